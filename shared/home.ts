@@ -1,0 +1,34 @@
+// Where everything lives under CARAKA_HOME.
+import { mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+/** The checkout or installed package: every bundle is in its dist/ folder. */
+export const packageRoot = () => resolve(__dirname, '..');
+
+export const expandTilde = (path: string) => path.replace(/^~(?=$|[/\\])/, homedir);
+
+export function findHome(given = process.env.CARAKA_HOME) {
+  const root = resolve(expandTilde(given || '~/.caraka'));
+  const run = join(root, 'run');
+  return {
+    root,
+    run,
+    config: join(root, 'config.yaml'),
+    database: join(root, 'state.db'),
+    presets: join(root, 'presets'),
+    secrets: join(root, 'secrets'),
+    logs: join(root, 'logs'),
+    /** Files on their way between a chat and an agent. */
+    spool: join(root, 'spool'),
+    /** Adapters that Caraka installed. */
+    agents: join(root, 'agents'),
+    socket: `ipc://${join(run, 'gateway.sock')}`,
+  };
+}
+export type Home = ReturnType<typeof findHome>;
+
+export function prepareHome(home: Home) {
+  for (const folder of [home.root, home.run, home.secrets, home.logs, home.spool])
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+}

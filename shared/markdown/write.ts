@@ -1,0 +1,52 @@
+// Builds markdown in which text from a user, an agent or a tool stays text.
+
+/** Markdown that `md` inserts as it is. */
+class Markup {
+  constructor(private readonly source: string) {}
+  toString() {
+    return this.source;
+  }
+}
+
+const oneLine = (text: string) => text.replace(/[\r\n]+/g, ' ');
+
+/** One line that shows exactly these characters. */
+export const literal = (text: string) =>
+  oneLine(text)
+    .trim()
+    .replace(/[\\`*_[\]<>|~&#]|^[-+=]|(?<=^\d+)[.)]/g, '\\$&');
+
+/** A template whose values are made literal, unless they come from `raw` or `code`. */
+export const md = (strings: TemplateStringsArray, ...values: (string | number | Markup)[]) =>
+  String.raw({ raw: strings }, ...values.map((value) => (typeof value === 'string' ? literal(value) : value)));
+
+export const raw = (markdown: string) => new Markup(markdown);
+
+function backticksAround(text: string, least: number) {
+  let longest = least - 1;
+  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
+  return '`'.repeat(longest + 1);
+}
+
+export function code(text: string) {
+  const ticks = backticksAround(text, 1);
+  const pad = ticks.length > 1 ? ' ' : '';
+  return raw(text && `${ticks}${pad}${oneLine(text)}${pad}${ticks}`);
+}
+
+export function fence(text: string, language = '') {
+  const ticks = backticksAround(text, 3);
+  return `${ticks}${language}\n${text.replace(/\n$/, '')}\n${ticks}`;
+}
+
+type Piece = string | false | undefined;
+export const paragraphs = (...pieces: Piece[]) => pieces.filter(Boolean).join('\n\n');
+
+/** A single line break shows as one. */
+export const lines = (...pieces: Piece[]) => pieces.filter(Boolean).join('\n');
+
+/** At most `most` UTF-16 units on one line, never half a character. */
+export function shorten(text: string, most: number) {
+  const line = oneLine(text.trim().slice(0, most * 4));
+  return line.length <= most ? line : `${line.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
