@@ -1,0 +1,23 @@
+// The parts of a tool call, whichever way an agent shapes it.
+
+export interface Call {
+  kind?: string | null;
+  title?: string | null;
+  name?: string | null;
+  rawInput?: unknown;
+  locations?: readonly { path: string }[] | null;
+  content?: readonly unknown[] | null;
+}
+
+export const fieldsOf = (value: unknown): Record<string, unknown> =>
+  typeof value === 'object' && value !== null ? { ...value } : {};
+
+const quote = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** The shell command that a call would run, whatever kind it claims to be. */
+export function commandOf(call: Call) {
+  const { command } = fieldsOf(call.rawInput);
+  if (typeof command === 'string') return command;
+  if (Array.isArray(command)) return command.map((word) => quote(String(word))).join(' ');
+  return (call.kind === 'execute' && call.title) || undefined;
+}
