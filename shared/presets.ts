@@ -1,0 +1,134 @@
+// A preset tells Caraka how to start an agent and how to make it ask. docs/agents.md describes every field.
+import { execFile } from 'node:child_process';
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { promisify } from 'node:util';
+import { parse } from 'yaml';
+import * as z from 'zod/v4';
+import { messageOf, SetupError } from './errors.ts';
+import { readText } from './files.ts';
+import { expandTilde, type Home, packageRoot } from './home.ts';
+import type { Language } from './texts/catalogue.ts';
+import { presetTexts } from './texts/presets.ts';
+
+const Word = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const Env = z.record(z.string(), Word);
+const Meta = z.record(z.string(), z.unknown());
+
+/** Laid over the recipe: maps merge, and anything else is replaced. */
+const overlay = { env: Env.optional(), meta: Meta.optional() };
+
+const Acp = z.strictObject({
+  command: z.string().min(1),
+  args: z.array(Word).default([]),
+  env: Env.default({}),
+  /** The npm package that provides `command`, at the version that the recipe was proved with. */
+  package: z
+    .string()
+    .regex(/^(@[\w.-]+\/)?\w[\w.-]*@\d[\w.+-]*$/, 'expected name@version')
+    .optional(),
+  asksPermission: z.boolean().default(false),
+  /** The `_meta` of every new, loaded or resumed session. */
+  meta: Meta.optional(),
+  /** The modes in which the agent asks. Sessions start in the first. */
+  modes: z.array(z.string()).default([]),
+  bypass: z.strictObject({ ...overlay, mode: z.string() }).optional(),
+  /** What changes for a workspace that sets `projectSettings: true`. */
+  projectSettings: z.strictObject(overlay).optional(),
+  /** The first of `files` that exists goes to the agent at the path `meta` in the session's `_meta`. */
+  instructions: z.strictObject({ files: z.array(z.string()).min(1), meta: z.array(z.string()).min(1) }).optional(),
+});
+
+const Preset = z
+  .strictObject({
+    id: z.string().regex(/^[a-z0-9][\w.-]{0,31}$/i),
+    name: z.string().optional(),
+    /** A command whose presence on PATH shows that the user has this agent. */
+    detect: z.string().optional(),
+    /** What the user runs to sign in. */
+    signIn: z.string().optional(),
+    acp: Acp,
+  })
+  .transform((preset) => ({ ...preset, name: preset.name ?? preset.id }));
+export type Preset = z.infer<typeof Preset>;
+
+const yamlFilesIn = (folder: string) =>
+  (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => /^[^.].*\.ya?ml$/.test(name))
+    .sort()
+    .map((name) => join(folder, name));
+
+function explain(error: unknown) {
+  if (!(error instanceof z.ZodError)) return messageOf(error).replace(/:?\n.*/s, '');
+  return error.issues.map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message)).join('; ');
+}
+
+/** The bundled presets, then the user's own, which replace those of the same id. `problems` names each bad file. */
+export function loadPresets(home: Home) {
+  const presets = new Map<string, Preset>();
+  const problems: string[] = [];
+  for (const file of [join(packageRoot(), 'presets', 'agents'), home.presets].flatMap(yamlFilesIn)) {
+    try {
+      const preset = Preset.parse(parse(readText(file) ?? ''));
+      presets.set(preset.id, preset);
+    } catch (error) {
+      problems.push(`${file}: ${explain(error)}`);
+    }
+  }
+  return { presets, problems };
+}
+
+/** Fills in `{node}`, the Node that runs Caraka, and `{caraka}`, the folder that Caraka is installed in. */
+export const fillIn = (word: string) =>
+  word.replace(/\{(node|caraka)\}/g, (_, name) => (name === 'node' ? process.execPath : packageRoot()));
+
+/** PATH, then Node's own folder, which a service manager's bare PATH lacks. A relative entry would mean the repository. */
+export function searchPath() {
+  const folders = [...(process.env.PATH ?? '').split(delimiter), dirname(process.execPath)];
+  return [...new Set(folders.filter((folder) => isAbsolute(folder)))].join(delimiter);
+}
+
+function isProgram(path: string) {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** The absolute path of a program, if there is one of that name. */
+export function findProgram(command: string, path = searchPath()) {
+  const candidates = isAbsolute(command) ? [command] : path.split(delimiter).map((folder) => join(folder, command));
+  return candidates.find(isProgram);
+}
+
+type AgentsHome = Pick<Home, 'agents'>;
+
+/** The adapter that Caraka installed for the preset, else its command on PATH. */
+export function findCommand(home: AgentsHome, { id, acp }: Preset) {
+  const installed = join(home.agents, id, 'node_modules', '.bin');
+  return findProgram(expandTilde(fillIn(acp.command)), [installed, acp.env.PATH ?? searchPath()].join(delimiter));
+}
+
+/** Whether the user has the agent itself, even if its adapter is still to be installed. */
+export const isDetected = (preset: Preset) => preset.detect !== undefined && findProgram(preset.detect) !== undefined;
+
+/** Installs the preset's pinned package under `home.agents`. Throws a SetupError. */
+export async function installAdapter(home: AgentsHome, preset: Preset, language: Language = 'en') {
+  const texts = presetTexts[language];
+  const pinned = preset.acp.package;
+  if (!pinned) throw new SetupError(texts.noPackage(preset.name, preset.acp.command));
+  const folder = join(home.agents, preset.id);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const flags = ['--prefix', folder, '--global=false', '--save-exact', '--no-audit', '--no-fund', '--loglevel=error'];
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CARAKA_')));
+  try {
+    await promisify(execFile)('npm', ['install', ...flags, pinned], {
+      cwd: folder,
+      env: { ...env, PATH: searchPath() },
+    });
+  } catch (error) {
+    throw new SetupError(texts.installFailed(pinned, messageOf(error).trim()));
+  }
+}
