@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import type { Home } from '../shared/home.ts';
+import type { Language } from '../shared/texts/catalogue.ts';
+import { cliTexts } from '../shared/texts/cli.ts';
+
+export interface Context {
+  home: Home;
+  /** The config's language, or else the locale's. */
+  language: Language;
+}
+
+/**
+ * What a verb's file exports as `define`: it adds its arguments, options, examples and action to its command.
+ * For a user's mistake the action throws a SetupError (exit 78) or a Refusal (exit 1), and only the message is shown.
+ */
+export type Verb = (command: Command, context: Context) => void;
+
+/** The command was understood and cannot be done now. */
+export class Refusal extends Error {}
+
+/** For `command.addHelpText('after', …)`. */
+export const examples = (language: Language, ...lines: string[]) =>
+  `\n${cliTexts[language].examples}\n${lines.map((line) => `  $ ${line}`).join('\n')}`;
