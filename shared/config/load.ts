@@ -1,15 +1,54 @@
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { parse } from 'yaml';
-import * as z from 'zod/v4';
 import { SetupError } from '../errors.ts';
-import { readText } from '../files.ts';
 import { expandTilde, type Home } from '../home.ts';
-import { Config } from './schema.ts';
+import type { Language } from '../texts/catalogue.ts';
+import { configTexts } from '../texts/config.ts';
+import { ConfigFile } from './forms.ts';
+import type { Config } from './schema.ts';
+import { describeProblem, parseYaml, readSource } from './yaml.ts';
+
+/** Found without parsing, so that a broken file is still explained in its owner's language. */
+const languageOf = (text: string): Language => (/^\s*"?language"?\s*:\s*["']?id\b/m.test(text) ? 'id' : 'en');
+
+function readConfigText(home: Home) {
+  const text = readSource(home.config);
+  if (text === undefined) throw new SetupError(configTexts.en.noConfig(home.config));
+  return text;
+}
+
+/** What `text` would mean as the config. A relative path starts at the config's folder, wherever Caraka was started. */
+export function parseConfig(home: Home, text: string): Config {
+  const config = parseYaml({ path: home.config, text, language: languageOf(text) }, ConfigFile);
+  for (const workspace of config.workspaces) workspace.path = resolve(home.root, expandTilde(workspace.path));
+  return config;
+}
 
 /** The config, with defaults filled in and absolute workspace paths. Throws a SetupError. */
-export function loadConfig(home: Home): Config {
-  const parsed = Config.safeParse(parse(readText(home.config) ?? ''));
-  if (!parsed.success) throw new SetupError(`${home.config}: ${z.prettifyError(parsed.error)}`);
-  for (const workspace of parsed.data.workspaces) workspace.path = resolve(home.root, expandTilde(workspace.path));
-  return parsed.data;
+export const loadConfig = (home: Home) => parseConfig(home, readConfigText(home));
+
+export function isFolder(path: string) {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * One line for each workspace whose folder is not there. Loading does not ask: an unplugged drive must not stop the
+ * other workspaces, or keep a service down that restarts meanwhile.
+ */
+export function missingFolders(home: Home) {
+  const text = readConfigText(home);
+  const { workspaces, language } = parseConfig(home, text);
+  const listed = /^[\s{]*"?workspaces"?\s*:/m.test(text);
+  return workspaces.flatMap(({ path: folder }, index) => {
+    if (isFolder(folder)) return [];
+    const path = listed ? ['workspaces', index, 'path'] : ['workspace', 'path'];
+    return describeProblem(
+      { path: home.config, text, language },
+      { path, fix: configTexts[language].noFolder(folder) },
+    );
+  });
 }

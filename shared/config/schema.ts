@@ -1,42 +1,99 @@
+// Every setting. docs/config.md describes each one, and a test keeps the two in step.
 import * as z from 'zod/v4';
+import type { Rule } from '../texts/config.ts';
 
-const PlatformId = z.union([z.string().trim().min(1), z.int()]).transform(String);
-const Url = z.url({ protocol: /^https?$/ }).transform((url) => url.replace(/\/+$/, ''));
+/** The error for a broken rule is the name of the text that says how to meet it. */
+export const rule = (name: Rule) => ({ error: name });
+
+// Ids are text, so that one typed as a number reaches its pattern with every character that was typed.
+const id = (pattern: RegExp, name: Rule) => z.string().trim().regex(pattern, rule(name));
+const TelegramUser = id(/^[1-9]\d*$/, 'telegramUser');
+const TelegramChat = id(/^-?[1-9]\d*$/, 'telegramChat');
+const DiscordId = id(/^[1-9]\d*$/, 'discordId');
+/** "+62 812-3456-789" is the same number as 628123456789. A national 0812… is not, and is refused. */
+const Phone = id(/^\+?[1-9][\d ()-]{4,24}$/, 'phone')
+  .refine((phone) => !phone.includes('(0'), rule('phone'))
+  .overwrite((phone) => phone.replace(/\D/g, ''));
+
+export const Url = z.url({ protocol: /^https?$/, ...rule('url') }).overwrite((url) => url.replace(/\/+$/, ''));
+export const PresetId = z.string().regex(/^[a-z0-9][\w.-]{0,39}$/i, rule('preset'));
 
 /** Who may use a channel, where, and for what. */
-const access = {
-  allowFrom: z.array(PlatformId).min(1),
-  allowChats: z.array(PlatformId).default([]),
-  modes: z.record(z.string(), z.enum(['assisted', 'read-only'])).default({}),
-};
-export type Access = z.infer<z.ZodObject<typeof access>>;
+const access = (sender: z.ZodString, chat: z.ZodString) => ({
+  allowFrom: z.array(sender).min(1, rule('senders')),
+  allowChats: z.array(chat).default([]),
+  modes: z.record(chat, z.enum(['assisted', 'read-only'])).default({}),
+});
+export type Access = z.infer<z.ZodObject<ReturnType<typeof access>>>;
 
-const Workspace = z.strictObject({
-  slug: z.string().regex(/^[a-z0-9][\w-]{0,31}$/i),
+export const Workspace = z.strictObject({
+  slug: z.string().regex(/^[a-z0-9][\w-]{0,31}$/i, rule('slug')),
   path: z.string().min(1),
-  agent: z.string().default('claude-code'),
+  agent: PresetId.default('claude-code'),
+  /** Forces one of the preset's routes. */
+  driver: z.enum(['acp', 'cli']).optional(),
   projectSettings: z.boolean().default(false),
 });
 export type Workspace = z.infer<typeof Workspace>;
+
+const Workspaces = z
+  .array(Workspace)
+  .min(1, rule('workspaces'))
+  .superRefine((workspaces, context) => {
+    // A phone capitalises as it pleases, so @Shop and @shop cannot be two places.
+    const seen = new Set<string>();
+    for (const [index, { slug }] of workspaces.entries()) {
+      if (seen.has(slug.toLowerCase()))
+        context.addIssue({ code: 'custom', path: [index, 'slug'], message: 'duplicateSlug' satisfies Rule });
+      seen.add(slug.toLowerCase());
+    }
+  });
 
 /** A section with `allowFrom` is a channel, served by `services/channel-<its key>`. */
 const channels = {
   telegram: z
     .strictObject({
-      ...access,
-      botUsername: z.string().optional(),
+      ...access(TelegramUser, TelegramChat),
+      botUsername: z
+        .string()
+        .overwrite((name) => name.replace(/^@/, ''))
+        .optional(),
       topics: z.boolean().default(true),
       apiRoot: Url.default('https://api.telegram.org'),
     })
     .optional(),
+  discord: z
+    .strictObject({
+      ...access(DiscordId, DiscordId),
+      appId: DiscordId,
+      threads: z.boolean().default(true),
+      apiRoot: Url.default('https://discord.com/api'),
+    })
+    .optional(),
+  whatsapp: z
+    .strictObject({
+      ...access(Phone, Phone),
+      provider: z.enum(['cloud-api', 'baileys']),
+      phoneNumberId: id(/^\d+$/, 'digits').optional(),
+      acknowledgeRisk: z.boolean().default(false),
+      webhook: z
+        .strictObject({
+          port: z.int().min(1).max(65535).default(7719),
+          path: z.string().startsWith('/', rule('urlPath')).default('/whatsapp'),
+        })
+        .prefault({}),
+      apiRoot: Url.default('https://graph.facebook.com'),
+    })
+    .optional(),
 };
+export type ChannelName = keyof typeof channels;
 
 export const Config = z.strictObject({
   version: z.literal(1).default(1),
   language: z.enum(['en', 'id']).default('en'),
-  workspaces: z.array(Workspace).min(1),
+  workspaces: Workspaces,
   ...channels,
-  proxy: z.url({ protocol: /^(https?|socks[45]?h?)$/ }).optional(),
+  proxy: z.url({ protocol: /^(https?|socks(4a?|5h?)?)$/, ...rule('proxy') }).optional(),
   memory: z
     .strictObject({
       provider: z.enum(['local', 'titen', 'none']).default('local'),
@@ -63,7 +120,7 @@ export function accessByChannel(config: Config) {
   const found = new Map<string, Access>([
     ['channel-terminal', { allowFrom: [TERMINAL_USER], allowChats: [], modes: {} }],
   ]);
-  for (const name of Object.keys(channels) as (keyof typeof channels)[]) {
+  for (const name of Object.keys(channels) as ChannelName[]) {
     if (config[name]) found.set(`channel-${name}`, config[name]);
   }
   return found;

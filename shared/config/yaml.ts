@@ -1,0 +1,156 @@
+// Reads a YAML file that a person wrote. Every fault is a SetupError that names the file, line, key and fix.
+import { type Document, type ErrorCode, isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
+import type * as z from 'zod/v4';
+import { SetupError } from '../errors.ts';
+import { readText } from '../files.ts';
+import type { Language } from '../texts/catalogue.ts';
+import { yamlTexts } from '../texts/config.ts';
+import { explain, flatten, type Path, type Problem, showPath, wording } from './issues.ts';
+
+const MOST_PROBLEMS_SHOWN = 8;
+
+const SYNTAX_FIXES: Partial<Record<ErrorCode, 'duplicateKey' | 'documents' | 'backslash' | 'quoteIt'>> = {
+  DUPLICATE_KEY: 'duplicateKey',
+  MULTIPLE_DOCS: 'documents',
+  BAD_DQ_ESCAPE: 'backslash',
+  BAD_SCALAR_START: 'quoteIt',
+  TAG_RESOLVE_FAILED: 'quoteIt',
+};
+
+export interface YamlFile {
+  path: string;
+  text: string;
+  /** The language of the errors. */
+  language?: Language;
+}
+
+/** The file's text, or undefined if there is no such file. */
+export function readSource(path: string, language: Language = 'en') {
+  try {
+    return readText(path);
+  } catch (error) {
+    throw new SetupError(yamlTexts[language].unreadable(path, `${(error as NodeJS.ErrnoException).code}`));
+  }
+}
+
+/** Editors indent with tabs and web pages with no-break spaces. YAML takes neither. */
+export const withPlainSpacing = (text: string) =>
+  text
+    .replace(/\r\n?/g, '\n')
+    .replaceAll('\u00a0', ' ')
+    .replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', '  '));
+
+/** Where the entry at `path` starts, or else the nearest one around it. */
+function offsetOf(document: Document, path: Path) {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
+    const start = isSeq(node) ? node.items[Number(step)] : pair?.key;
+    if (!isNode(start)) break;
+    offset = start.range?.[0] ?? offset;
+    node = pair ? pair.value : start;
+  }
+  return offset;
+}
+
+/** The keys that lead to the last entry that starts at or before `offset`. */
+function pathAt(node: unknown, offset: number): Path {
+  const begun = (start: unknown) => isNode(start) && (start.range?.[0] ?? 0) <= offset;
+  if (isSeq(node)) {
+    const index = node.items.findLastIndex(begun);
+    return index < 0 ? [] : [index, ...pathAt(node.items[index], offset)];
+  }
+  const pair = isMap(node) ? node.items.findLast(({ key }) => begun(key)) : undefined;
+  return pair ? [String(pair.key), ...pathAt(pair.value, offset)] : [];
+}
+
+/** Parses the text. `values` are as YAML reads them, and `spellings` the same tree with each value as it was typed. */
+function open({ path: file, text: saved, language = 'en' }: YamlFile) {
+  const t = yamlTexts[language];
+  const text = withPlainSpacing(saved);
+  const document = parseDocument(text, { stringKeys: true, merge: true, prettyErrors: false });
+  const describe = ({ path, fix }: Problem, offset = offsetOf(document, path)) =>
+    t.at(file, text.slice(0, offset).split('\n').length, showPath(path), fix);
+  const faultAt = (offset: number, fix: string) =>
+    new SetupError(describe({ path: pathAt(document.contents, offset), fix }, offset));
+
+  if (text.includes('\0')) throw faultAt(-text.length, t.encoding);
+  // The parser's own messages quote the source, and its later errors only follow from the first.
+  const fault = document.errors[0] ?? document.warnings.find(({ code }) => code in SYNTAX_FIXES);
+  if (fault) throw faultAt(fault.pos[0], t[SYNTAX_FIXES[fault.code] ?? 'syntax']);
+
+  const asTyped = document.clone();
+  visit(asTyped, {
+    Alias(_, alias) {
+      if (!alias.resolve(asTyped)) throw faultAt(alias.range?.[0] ?? 0, t.quoteIt);
+    },
+    Scalar(role, scalar) {
+      const { source = '', range } = scalar;
+      if (source.includes('\ufffd')) throw faultAt(range?.[0] ?? 0, t.encoding);
+      if (scalar.type === 'PLAIN' && /^[“”‘’„]/.test(source)) throw faultAt(range?.[0] ?? 0, t.curlyQuotes);
+      if (role !== 'key') scalar.value = source;
+    },
+  });
+  try {
+    return { describe, values: document.toJS() ?? {}, spellings: asTyped.toJS() };
+  } catch {
+    // Aliases that multiply without end, or a merge of something that is no map.
+    throw faultAt(0, t.syntax);
+  }
+}
+
+type Tree = Record<PropertyKey, unknown>;
+const valueAt = (tree: unknown, path: Path) => path.reduce((node, key) => (node as Tree | undefined)?.[key], tree);
+
+/**
+ * YAML guesses a type from the spelling, but the schema knows it. So an id keeps every character, `path: ~` is a
+ * path, `topics: no` is false, and a key with nothing after it is as good as absent.
+ */
+function reread(spelling: string, expected: string, value: unknown) {
+  if (expected === 'string' && spelling && spelling !== 'null') return spelling;
+  if (expected === 'boolean' && /^(true|yes|on)$/i.test(spelling)) return true;
+  if (expected === 'boolean' && /^(false|no|off)$/i.test(spelling)) return false;
+  if (expected === 'number' && /^\d+(\.\d+)?$/.test(spelling)) return Number(spelling);
+  return value ?? undefined;
+}
+
+/** The text's content as `schema` gives it. */
+export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Schema): z.output<Schema> {
+  const { language = 'en' } = file;
+  const { describe, values, spellings } = open(file);
+  for (;;) {
+    // Compiling a parser costs more than it saves on one small file.
+    const parsed = schema.safeParse(values, { error: wording(language), jitless: true });
+    if (parsed.success) return parsed.data;
+    const issues = flatten(parsed.error.issues);
+    let changed = false;
+    for (const issue of issues) {
+      const [key, spelling] = [issue.path.at(-1), valueAt(spellings, issue.path)];
+      if (key === undefined || typeof spelling !== 'string') continue;
+      const literal = issue.code === 'invalid_value' && typeof issue.values[0];
+      const expected = issue.code === 'invalid_type' ? issue.expected : literal;
+      if (!expected) continue;
+      const parent = valueAt(values, issue.path.slice(0, -1)) as Tree;
+      const value = reread(spelling, expected, parent[key]);
+      changed ||= !Object.is(value, parent[key]);
+      parent[key] = value;
+      // Each value is read again only once, so the loop ends.
+      (valueAt(spellings, issue.path.slice(0, -1)) as Tree)[key] = undefined;
+    }
+    if (changed) continue;
+    const problems = explain(issues, language);
+    const lines = problems.slice(0, MOST_PROBLEMS_SHOWN).map((problem) => describe(problem));
+    if (problems.length > lines.length) lines.push(yamlTexts[language].more(problems.length - lines.length));
+    throw new SetupError(lines.join('\n'));
+  }
+}
+
+/** The file's content as `schema` gives it, or undefined if there is no such file. */
+export function readYaml<Schema extends z.ZodType>(path: string, schema: Schema, language?: Language) {
+  const text = readSource(path, language);
+  return text === undefined ? undefined : parseYaml({ path, text, language }, schema);
+}
+
+/** Words a problem that only the caller can see, with its file, line and key. */
+export const describeProblem = (file: YamlFile, problem: Problem) => open(file).describe(problem);
