@@ -3,16 +3,14 @@ import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
-import { parse } from 'yaml';
 import * as z from 'zod/v4';
+import { readYaml } from './config/yaml.ts';
 import { messageOf, SetupError } from './errors.ts';
-import { readText } from './files.ts';
 import { expandTilde, type Home, packageRoot } from './home.ts';
 import type { Language } from './texts/catalogue.ts';
 import { presetTexts } from './texts/presets.ts';
 
-const Word = z.union([z.string(), z.number(), z.boolean()]).transform(String);
-const Env = z.record(z.string(), Word);
+const Env = z.record(z.string(), z.string());
 const Meta = z.record(z.string(), z.unknown());
 
 /** Laid over the recipe: maps merge, and anything else is replaced. */
@@ -20,7 +18,7 @@ const overlay = { env: Env.optional(), meta: Meta.optional() };
 
 const Acp = z.strictObject({
   command: z.string().min(1),
-  args: z.array(Word).default([]),
+  args: z.array(z.string()).default([]),
   env: Env.default({}),
   /** The npm package that provides `command`, at the version that the recipe was proved with. */
   package: z
@@ -58,21 +56,16 @@ const yamlFilesIn = (folder: string) =>
     .sort()
     .map((name) => join(folder, name));
 
-function explain(error: unknown) {
-  if (!(error instanceof z.ZodError)) return messageOf(error).replace(/:?\n.*/s, '');
-  return error.issues.map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message)).join('; ');
-}
-
 /** The bundled presets, then the user's own, which replace those of the same id. `problems` names each bad file. */
 export function loadPresets(home: Home) {
   const presets = new Map<string, Preset>();
   const problems: string[] = [];
   for (const file of [join(packageRoot(), 'presets', 'agents'), home.presets].flatMap(yamlFilesIn)) {
     try {
-      const preset = Preset.parse(parse(readText(file) ?? ''));
-      presets.set(preset.id, preset);
+      const preset = readYaml(file, Preset);
+      if (preset) presets.set(preset.id, preset);
     } catch (error) {
-      problems.push(`${file}: ${explain(error)}`);
+      problems.push(messageOf(error));
     }
   }
   return { presets, problems };
