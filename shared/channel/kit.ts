@@ -1,0 +1,18 @@
+import type { Home } from '../home.ts';
+import { sha256 } from '../ids.ts';
+import type { Log } from '../log.ts';
+import type { channelTexts } from '../texts/channel.ts';
+import type { Channel, Say } from './channel.ts';
+import type { Courier } from './courier.ts';
+
+/** What the parts of the kit share. */
+export interface Kit {
+  channel: Channel;
+  courier: Courier;
+  say: Say;
+  home: Home;
+  log: Log;
+  texts: (typeof channelTexts)['en'];
+}
+
+export const keyOf = (...names: (string | number)[]) => sha256(names.join('/')).slice(0, 24);

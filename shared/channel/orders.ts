@@ -1,0 +1,78 @@
+// Turns each of the gateway's orders into calls on the channel, and how they went into a result.
+import type { Address } from '../wire/channel.ts';
+import type { Order, Result } from '../wire/frames.ts';
+import { ChannelError, tolerate } from './failure.ts';
+import { download } from './files.ts';
+import type { Kit } from './kit.ts';
+import { edit, send } from './send.ts';
+
+const DONE = { type: 'done' } as const;
+
+export function createOrders(kit: Kit) {
+  const { channel, courier, log, texts } = kit;
+  const { threads } = channel;
+  const unsupported = { type: 'failed', text: texts.unsupported } as const;
+  const renames = new Map<string, { superseded: AbortController; over: Promise<unknown> }>();
+
+  /** One at a time for each thread, and a name that waits gives way to a newer one. */
+  async function rename(to: Address, name: string) {
+    const key = `${to.chat.id}/${to.thread}`;
+    const earlier = renames.get(key);
+    earlier?.superseded.abort();
+    const superseded = new AbortController();
+    const renamed = (async () => {
+      await earlier?.over;
+      await courier.persist(async () => threads?.rename(to, name), superseded.signal);
+    })();
+    renames.set(key, { superseded, over: renamed.catch(() => {}) });
+    try {
+      await renamed;
+    } catch (error) {
+      if (!superseded.signal.aborted) throw error;
+    } finally {
+      if (!superseded.signal.aborted) renames.delete(key);
+    }
+  }
+
+  async function carryOut(order: Order, id: string): Promise<Result> {
+    switch (order.type) {
+      case 'send': {
+        const message = await send(kit, order, id);
+        return message ? { type: 'sent', message } : DONE;
+      }
+      case 'edit':
+        return { type: 'sent', message: await edit(kit, order, id) };
+      case 'remove':
+        if (!channel.remove) return DONE;
+        await courier
+          .deliver({ to: order.to, kind: 'notice' }, async () => channel.remove?.(order.to, order.message))
+          .catch(tolerate('message-gone', 'thread-gone'));
+        return DONE;
+      case 'thread.open':
+        if (!threads) return unsupported;
+        return { type: 'thread', thread: await courier.persist(() => threads.open(order.to, order.name, order.from)) };
+      case 'thread.rename':
+        await rename(order.to, order.name);
+        return DONE;
+      case 'thread.close':
+        await courier.persist(async () => threads?.close(order.to));
+        return DONE;
+      case 'fetch':
+        return { type: 'files', files: await Promise.all(order.attachments.map((each) => download(kit, each))) };
+      case 'inspect':
+        return { type: 'text', text: (await courier.persist(async () => channel.inspect?.(order.to))) ?? '' };
+      default:
+        return unsupported;
+    }
+  }
+
+  return (order: Order, id: string) =>
+    carryOut(order, id).catch((error): Result => {
+      if (!(error instanceof ChannelError)) throw error;
+      const { failure, message } = error;
+      log.warn(failure.kind, { order: order.type, error: message });
+      if (failure.kind === 'thread-gone') return { type: 'thread.gone' };
+      if (failure.kind === 'held') return { type: 'held' };
+      return { type: 'failed', text: (failure.kind === 'refused' && failure.text) || texts.refused(message) };
+    });
+}

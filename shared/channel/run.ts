@@ -1,0 +1,68 @@
+// Joins a Channel to the gateway.
+import type { Config } from '../config/schema.ts';
+import type { Service } from '../service.ts';
+import { channelTexts } from '../texts/channel.ts';
+import type { MenuEntry } from '../wire/channel.ts';
+import { openLink } from '../wire/link.ts';
+import type { Channel, Say } from './channel.ts';
+import { createCourier } from './courier.ts';
+import type { Kit } from './kit.ts';
+import { createOrders } from './orders.ts';
+import { createPreviews } from './previews.ts';
+import { wait } from './wait.ts';
+
+const QUIET_MS = 400;
+const DRAIN_MS = 2300;
+
+/** A Service is one. `name` is the peer's name on the wire, such as `channel-terminal`. */
+type Host = Pick<Service, 'name' | 'home' | 'log'> & { config: Pick<Config, 'language'>; fail(error: unknown): void };
+
+/** Starts listening at once. Returns how to stop: `runService(name, (service) => runChannel(service, channel))`. */
+export function runChannel({ name, home, log, config, fail }: Host, channel: Channel) {
+  const courier = createCourier(channel, log);
+  const say: Say = (fact, id) => link.say(fact, id);
+  const kit: Kit = { channel, courier, say, home, log, texts: channelTexts[config.language] };
+  const carryOut = createOrders(kit);
+  const previews = createPreviews(kit);
+  const stopping = new AbortController();
+  let working = 0;
+  let lastWorkAt = 0;
+  let menuShown = '';
+
+  function showMenu(entries: MenuEntry[]) {
+    const menu = JSON.stringify(entries);
+    if (menu === menuShown) return;
+    menuShown = menu;
+    courier
+      .persist(async () => channel.menu?.(entries), stopping.signal)
+      .catch((error) => stopping.signal.aborted || log.warn('menu refused', { error }));
+  }
+
+  const link = openLink<'channel'>({
+    home,
+    log,
+    peer: name,
+    capabilities: channel.capabilities,
+    onOrder(order, id) {
+      working++;
+      return carryOut(order, id).finally(() => {
+        working--;
+        lastWorkAt = Date.now();
+      });
+    },
+    onPreview: (frame) => stopping.signal.aborted || previews.receive(frame),
+    onWelcome: showMenu,
+    onDisconnect: previews.endAll,
+  });
+  (async () => channel.listen(say, stopping.signal))().catch((error) => stopping.signal.aborted || fail(error));
+
+  /** Goes on delivering for a moment, because a gateway that is stopping too has last words for the chat. */
+  return async function stop() {
+    stopping.abort();
+    previews.endAll();
+    lastWorkAt = Date.now();
+    const deadline = lastWorkAt + DRAIN_MS;
+    while (Date.now() < deadline && (working || Date.now() - lastWorkAt < QUIET_MS)) await wait(25);
+    link.close();
+  };
+}

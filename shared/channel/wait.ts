@@ -1,0 +1,15 @@
+/** Resolves after `ms`, or as soon as `signal` aborts. */
+export function wait(ms: number, signal?: AbortSignal) {
+  return new Promise<void>((resolve) => {
+    const timer = setTimeout(done, signal?.aborted ? 0 : ms);
+    function done() {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', done);
+      resolve();
+    }
+    signal?.addEventListener('abort', done);
+  });
+}
+
+/** About a seventh of the outage so far: the end of a short one is seen within a second, and a long one costs little. */
+export const backoffMs = (failures: number) => Math.min(100 * 1.15 ** failures, 10_000);

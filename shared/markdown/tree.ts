@@ -1,0 +1,33 @@
+// The neutral form of a message. Every string in it is text to show as it is; a renderer adds its own markup.
+
+export interface Span {
+  text: string;
+  bold?: boolean;
+  italic?: boolean;
+  strike?: boolean;
+  code?: boolean;
+  /** The text is an http(s) address. Nothing else is ever a link, so none can hide where it goes. */
+  link?: boolean;
+}
+
+export interface Item {
+  /** Absent in a bulleted list. */
+  number?: number;
+  blocks: Block[];
+}
+
+export type Row = Span[][];
+export type Alignment = 'left' | 'center' | 'right';
+
+export type Block =
+  | { type: 'paragraph'; spans: Span[] }
+  | { type: 'heading'; level: number; spans: Span[] }
+  | { type: 'code'; text: string; language: string }
+  | { type: 'quote'; blocks: Block[] }
+  | { type: 'list'; items: Item[] }
+  | { type: 'table'; header: Row; rows: Row[]; align: Alignment[] }
+  | { type: 'rule' };
+
+export type BlockOf<Type extends Block['type']> = Extract<Block, { type: Type }>;
+
+export const textOf = (spans: Span[]) => spans.map((span) => span.text).join('');
