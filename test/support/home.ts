@@ -1,0 +1,46 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { stringify } from 'yaml';
+import { findHome, prepareHome } from '../../shared/home.ts';
+
+function write(path: string, content: string) {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileSync(path, content, { mode: 0o600 });
+}
+
+/** A temporary CARAKA_HOME, with a HOME and room for workspaces beside it. It can stand wherever a `Home` is wanted. */
+export function makeHome() {
+  // A short name, since the path of a Unix socket holds about a hundred bytes.
+  const base = realpathSync(mkdtempSync(join(tmpdir(), 'ck-')));
+  const home = findHome(join(base, 'caraka'));
+  const user = join(base, 'user');
+  prepareHome(home);
+  write(join(user, '.gitconfig'), '[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n');
+  const env = { PATH: process.env.PATH ?? '', HOME: user, CARAKA_HOME: home.root };
+
+  return {
+    ...home,
+    /** The folder that holds all of it. */
+    base,
+    user,
+    /** A whole environment for a child process: only PATH is inherited. */
+    env,
+    writeConfig: (config: object) => write(home.config, stringify(config)),
+    writePreset: (preset: { id: string; [key: string]: unknown }) =>
+      write(join(home.presets, `${preset.id}.yaml`), stringify(preset)),
+    writeSecret: (name: string, value: string) => write(join(home.secrets, name), value),
+    /** A git repository with `files` in its one commit. Returns its path. */
+    makeWorkspace(slug: string, files: Record<string, string> = { 'README.md': `# ${slug}\n` }) {
+      const cwd = join(base, 'work', slug);
+      mkdirSync(cwd, { recursive: true });
+      for (const [name, content] of Object.entries(files)) write(join(cwd, name), content);
+      for (const args of [['init'], ['add', '--all'], ['commit', '--allow-empty', '--message', 'Start']])
+        execFileSync('git', args, { cwd, env, stdio: 'pipe' });
+      return cwd;
+    },
+    remove: () => rmSync(base, { recursive: true, force: true, maxRetries: 5 }),
+  };
+}
+export type TestHome = ReturnType<typeof makeHome>;
