@@ -1,0 +1,17 @@
+/** An error answer of the Bot API. */
+export class Refusal extends Error {
+  readonly code: number;
+  readonly parameters?: object;
+
+  constructor(code: number, description: string, parameters?: object) {
+    super(description);
+    this.code = code;
+    this.parameters = parameters;
+  }
+}
+
+export function need(ok: unknown, why: string): asserts ok {
+  if (!ok) throw new Refusal(400, `Bad Request: ${why}`);
+}
+
+export const characters = (text: string) => [...text].length;
