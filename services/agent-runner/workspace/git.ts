@@ -1,0 +1,125 @@
+// The one place that runs git. An agent can write to a repository's config, so nothing that it names may run.
+import { environmentWithout } from './environment.ts';
+
+const TIME_LIMIT_MS = 60_000;
+const MOST_OUTPUT_BYTES = 64 * 2 ** 20;
+
+type Setting = [key: string, value: string];
+
+const SETTINGS = Object.entries({
+  'core.hooksPath': '/dev/null',
+  'core.fsmonitor': '',
+  'core.alternateRefsCommand': 'true',
+  'core.splitIndex': 'false',
+  'core.quotePath': 'false',
+  'core.safecrlf': 'false',
+  'submodule.recurse': 'false',
+  'diff.submodule': 'short',
+  'diff.ignoreSubmodules': 'dirty',
+  'log.showSignature': 'false',
+  'commit.gpgSign': 'false',
+  'gc.auto': '0',
+  'maintenance.auto': 'false',
+});
+
+/** Helpers that the config names itself, and what turns one of each kind off. */
+const NAMED_HELPERS: Record<string, Record<string, string>> = {
+  filter: { clean: '', smudge: '', process: '', required: 'false' },
+  hook: { enabled: 'false' },
+};
+
+/** No setting turns these off, so every command that can show a diff is given them. */
+const DIFF_FLAGS = ['--no-ext-diff', '--no-textconv', '--no-color', '--submodule=short', '--ignore-submodules=dirty'];
+
+/** Its message is git's own. */
+export class GitError extends Error {
+  constructor(
+    message: string,
+    readonly reason: 'refused' | 'missing' | 'too-large' | 'too-slow',
+  ) {
+    super(message);
+  }
+}
+
+interface Options {
+  input?: Uint8Array;
+  env?: Record<string, string>;
+}
+
+/** Throws a GitError. Prefer plumbing: `add`, `commit` and `stash` look into submodules, under their own config. */
+export type Git = (args: [command: string, ...rest: string[]], options?: Options) => Promise<Buffer>;
+
+function gitIn(cwd: string, settings: Setting[]): Git {
+  // Unlike `-c`, variables can carry a key that has an equals sign in it.
+  const config = settings.flatMap(([key, value], at) => [
+    [`GIT_CONFIG_KEY_${at}`, key],
+    [`GIT_CONFIG_VALUE_${at}`, value],
+  ]);
+  const fixed = {
+    ...environmentWithout('GIT_'),
+    ...Object.fromEntries(config),
+    GIT_CONFIG_COUNT: String(settings.length),
+    GIT_ALLOW_PROTOCOL: '',
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_TERMINAL_PROMPT: '0',
+    LC_ALL: 'C',
+  };
+  return async ([command, ...rest], { input = new Uint8Array(), env } = {}) => {
+    const { execa } = await import('execa');
+    const flags = /^(?:diff|log$|show$)/.test(command) ? DIFF_FLAGS : [];
+    const result = await execa('git', ['--no-pager', '-C', cwd, command, ...flags, ...rest], {
+      input,
+      env: { ...fixed, ...env },
+      extendEnv: false,
+      encoding: 'buffer',
+      stripFinalNewline: false,
+      maxBuffer: MOST_OUTPUT_BYTES,
+      timeout: TIME_LIMIT_MS,
+      reject: false,
+    });
+    if (!result.failed) return Buffer.from(result.stdout);
+    if (result.code === 'ENOENT') throw new GitError('git was not found', 'missing');
+    const reason = result.isMaxBuffer ? 'too-large' : result.timedOut ? 'too-slow' : 'refused';
+    throw new GitError(new TextDecoder().decode(result.stderr).trim(), reason);
+  };
+}
+
+function helpersOff(keys: Buffer) {
+  const settings = new Map<string, Setting>();
+  for (const key of keys.toString().split('\0')) {
+    const [, kind = '', name] = /^(filter|hook)\.(.*)\.[^.]+$/s.exec(key) ?? [];
+    // A variable cannot spell such a name, so its helper would stay on.
+    if (name?.includes('\ufffd')) throw new GitError(`the name of a ${kind} in the config is not UTF-8`, 'refused');
+    for (const [field, value] of Object.entries(NAMED_HELPERS[kind] ?? {}))
+      settings.set(`${kind}.${name}.${field}`, [`${kind}.${name}.${field}`, value]);
+  }
+  return [...settings.values()];
+}
+
+export interface Repository {
+  git: Git;
+  /** The folder that it was opened in. */
+  folder: string;
+  /** The path from the repository's top to that folder: empty, or ending in a slash. */
+  prefix: string;
+  objects: string;
+}
+
+/** Undefined if the folder is in no work tree. It reads the config once, so open it anew for each job. */
+export async function openRepository(folder: string): Promise<Repository | undefined> {
+  const plain = gitIn(folder, SETTINGS);
+  try {
+    const [place, keys] = await Promise.all([
+      plain(['rev-parse', '--is-inside-work-tree', '--show-prefix', '--path-format=absolute', '--git-path', 'objects']),
+      plain(['config', '--list', '--name-only', '-z']),
+    ]);
+    const [inside, prefix = '', objects = ''] = place.toString().split('\n');
+    if (inside !== 'true') return;
+    // Before 2.31 git knows neither that flag nor settings in variables, and prints the flag back.
+    if (objects.startsWith('--')) throw new GitError('git is older than 2.31', 'missing');
+    return { git: gitIn(folder, [...SETTINGS, ...helpersOff(keys)]), folder, prefix, objects };
+  } catch (error) {
+    if (!(error instanceof GitError && error.message.includes('not a git repository'))) throw error;
+  }
+}
