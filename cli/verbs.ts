@@ -5,5 +5,5 @@ export type VerbName = keyof (typeof cliTexts)['en']['verbs'];
 
 /** Every verb, in the order of the help. Its summary is in `cliTexts`, and its file is loaded only when it is used. */
 export const VERBS: { [Name in VerbName]?: () => Promise<{ define: Verb }> } = {
-  // A verb is one line here, such as `init: () => import('./init/main.ts')`.
+  init: () => import('./init/main.ts'),
 };

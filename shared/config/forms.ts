@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import * as z from 'zod/v4';
 import type { Rule } from '../texts/config.ts';
-import { Config, PresetId, Workspace } from './schema.ts';
+import { Config, channels, PresetId, rule, Workspace } from './schema.ts';
 
 /** The one-workspace form names an adapter where the list names a preset. */
 const PRESET_OF_ADAPTER = new Map([['claude-agent-acp', 'claude-code']]);
@@ -17,23 +17,40 @@ export const slugFrom = (name: string) =>
     ?.join('-')
     .slice(0, 32) ?? 'main';
 
-export const ConfigFile = Config.extend({
+const BothForms = Config.extend({
   workspaces: Config.shape.workspaces.optional(),
   workspace: z.strictObject({ name: z.string().optional(), path: Workspace.shape.path }).optional(),
   /** `adapterVersion` decides nothing: the preset pins the version that its asking recipe is known to hold for. */
   agent: z.strictObject({ adapter: PresetId, adapterVersion: z.string().optional() }).optional(),
-}).transform(({ workspaces, workspace, agent, ...rest }, context): Config => {
-  const refuse = (key: string, message: Rule) => {
-    context.addIssue({ code: 'custom', path: [key], message });
-    return z.NEVER;
-  };
-  if (workspaces && (workspace || agent)) return refuse(workspace ? 'workspace' : 'agent', 'twoForms');
-  if (workspaces) return { ...rest, workspaces };
-  if (!workspace) return refuse('workspaces', 'workspaces');
+});
+
+function asList(
+  { workspaces, workspace, agent, ...rest }: z.infer<typeof BothForms>,
+  context: z.RefinementCtx,
+): Config {
+  if (workspaces && (workspace || agent))
+    context.addIssue({ code: 'custom', path: [workspace ? 'workspace' : 'agent'], message: 'twoForms' satisfies Rule });
+  if (!workspace) return { ...rest, workspaces: workspaces ?? [] };
   const only = Workspace.parse({
     slug: slugFrom(workspace.name ?? basename(workspace.path)),
     path: workspace.path,
     agent: agent && (PRESET_OF_ADAPTER.get(agent.adapter) ?? agent.adapter),
   });
   return { ...rest, workspaces: [only] };
+}
+
+export const ConfigFile = BothForms.transform(asList).refine(({ workspaces }) => workspaces.length > 0, {
+  path: ['workspaces'],
+  ...rule('workspaces'),
 });
+
+/** A config that may still lack what `caraka init` adds: a workspace, or a channel's senders. */
+export function unfinishedFile() {
+  const allowFrom = z.array(z.string()).default([]);
+  const sections = Object.entries(channels).map(([name, section]) => [
+    name,
+    (section.unwrap() as z.ZodObject).extend({ allowFrom }).optional(),
+  ]);
+  const lenient = BothForms.extend({ ...Object.fromEntries(sections), workspaces: z.array(Workspace).optional() });
+  return (lenient as unknown as typeof BothForms).transform(asList);
+}

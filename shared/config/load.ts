@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type * as z from 'zod/v4';
 import { SetupError } from '../errors.ts';
 import { expandTilde, type Home } from '../home.ts';
 import type { Language } from '../texts/catalogue.ts';
@@ -9,7 +10,7 @@ import type { Config } from './schema.ts';
 import { describeProblem, parseYaml, readSource } from './yaml.ts';
 
 /** Found without parsing, so that a broken file is still explained in its owner's language. */
-const languageOf = (text: string): Language => (/^\s*"?language"?\s*:\s*["']?id\b/m.test(text) ? 'id' : 'en');
+export const languageOf = (text: string): Language => (/^\s*"?language"?\s*:\s*["']?id\b/m.test(text) ? 'id' : 'en');
 
 function readConfigText(home: Home) {
   const text = readSource(home.config);
@@ -18,8 +19,8 @@ function readConfigText(home: Home) {
 }
 
 /** What `text` would mean as the config. A relative path starts at the config's folder, wherever Caraka was started. */
-export function parseConfig(home: Home, text: string): Config {
-  const config = parseYaml({ path: home.config, text, language: languageOf(text) }, ConfigFile);
+export function parseConfig(home: Home, text: string, schema: z.ZodType<Config> = ConfigFile) {
+  const config = parseYaml({ path: home.config, text, language: languageOf(text) }, schema);
   for (const workspace of config.workspaces) workspace.path = resolve(home.root, expandTilde(workspace.path));
   return config;
 }

@@ -50,7 +50,7 @@ const Workspaces = z
   });
 
 /** A section with `allowFrom` is a channel, served by `services/channel-<its key>`. */
-const channels = {
+export const channels = {
   telegram: z
     .strictObject({
       ...access(TelegramUser, TelegramChat),

@@ -1,0 +1,5 @@
+import type { ChannelSetup } from '../step.ts';
+import { telegram } from './telegram.ts';
+
+/** Every channel that `caraka init` can connect. The first is the default. */
+export const CHANNELS: [ChannelSetup, ...ChannelSetup[]] = [telegram];

@@ -1,0 +1,103 @@
+import { Option } from 'commander';
+import { channels } from '../../../shared/config/schema.ts';
+import { SetupError } from '../../../shared/errors.ts';
+import { readSecret } from '../../../shared/secrets.ts';
+import { initTelegramTexts } from '../../../shared/texts/init-telegram.ts';
+import { Refusal } from '../../verb.ts';
+import { printable } from '../dialog.ts';
+import { checked } from '../flags.ts';
+import { ownCommand } from '../own-command.ts';
+import { pair, qrCode } from '../pairing.ts';
+import { isRunning } from '../running.ts';
+import { takeSecret } from '../secret.ts';
+import type { ChannelSetup, Setup } from '../step.ts';
+import type { Bot } from './telegram-bot.ts';
+
+const settings = channels.telegram.unwrap().shape;
+
+/** A bot with a webhook cannot be polled, and the webhook may be another program's. */
+async function clearWebhook({ language, flags, dialog }: Setup, bot: Bot) {
+  const t = initTelegramTexts[language];
+  const url = await bot.webhook();
+  if (!url) return;
+  // The rest of the address is often that program's secret.
+  const host = URL.canParse(url) ? new URL(url).host : printable(url.split('/')[0] ?? '');
+  if (!flags.deleteWebhook && !(await dialog.confirm(t.deleteWebhook(host), { initial: false })))
+    throw new Refusal(t.webhookKept(host));
+  await bot.deleteWebhook();
+  dialog.done(t.webhookDeleted);
+}
+
+function pairOperator(setup: Setup, bot: Bot) {
+  const { language, dialog, config } = setup;
+  const t = initTelegramTexts[language];
+  return pair(setup, {
+    invite(code) {
+      const link = `https://t.me/${bot.me.username}?start=${code}`;
+      dialog.say(t.invite);
+      dialog.show(`${qrCode(link)}\n${link}`);
+    },
+    listen: (code, signal) =>
+      bot.listen(code, signal, ({ message, edited_message }) => {
+        const { from, text } = message ?? edited_message ?? {};
+        const isTask = config.telegram?.allowFrom.includes(`${from?.id}`) && !/^\/start\b/.test(text ?? '');
+        return isTask ? new Refusal(t.tasksWaiting(ownCommand('start'))) : undefined;
+      }),
+  });
+}
+
+async function connect(setup: Setup) {
+  const { home, language, flags, dialog, config } = setup;
+  const t = initTelegramTexts[language];
+  const { allowFrom = [], allowChats = [], botUsername, topics = true } = config.telegram ?? {};
+  const apiRoot = checked('--api-root', flags.apiRoot ?? config.telegram?.apiRoot, settings.apiRoot, language);
+  const named = flags.allowFrom && checked('--allow-from', flags.allowFrom, settings.allowFrom, language);
+  if (!named && !allowFrom.length && !dialog.interactive) throw new SetupError(t.needsSender);
+
+  const choices = (['keep', 'person', 'bot'] as const).map((value) => ({ value, label: t.again[value] }));
+  const decided = named || flags.tokenFile !== undefined || !readSecret(home, 'telegram.token');
+  const wish = allowFrom.length && !decided ? await dialog.choose(t.again.question, choices, 'keep') : 'keep';
+
+  const { openBot } = await import('./telegram-bot.ts');
+  const { secret, proof: bot } = await takeSecret(setup, {
+    name: 'telegram.token',
+    howTo: t.howTo,
+    question: t.token,
+    file: flags.tokenFile,
+    fresh: wish === 'bot',
+    verify: (token) => openBot(setup, token, apiRoot),
+  });
+  const { username, has_topics_enabled } = bot.me;
+  dialog.done(t.connected(username));
+  if (topics && !has_topics_enabled) dialog.warn(t.topicsOff(username));
+
+  const pairs = !named && (!allowFrom.length || wish === 'person');
+  // A second poller would take the bridge's messages and end its poll.
+  if (pairs && isRunning(home, 'channel-telegram')) throw new Refusal(t.bridgePolling(ownCommand('stop')));
+  await clearWebhook(setup, bot);
+  const person = pairs ? await pairOperator(setup, bot) : undefined;
+  const senders = new Set(person ? [person.id] : named);
+
+  return {
+    secrets: { 'telegram.token': secret },
+    edit(edit) {
+      if (username !== botUsername) edit.set(['telegram', 'botUsername'], username);
+      for (const id of senders) {
+        if (!allowFrom.includes(id)) edit.append(['telegram', 'allowFrom'], id);
+        if (!allowChats.includes(id)) edit.append(['telegram', 'allowChats'], id);
+      }
+      if (flags.apiRoot) edit.set(['telegram', 'apiRoot'], apiRoot);
+    },
+    async afterwards() {
+      if (person) await bot.tell(person.id, t.paired);
+    },
+    next: t.next(username),
+  } satisfies Awaited<ReturnType<ChannelSetup['connect']>>;
+}
+
+export const telegram: ChannelSetup = {
+  name: 'telegram',
+  title: 'Telegram',
+  flags: (language) => [new Option('--delete-webhook', initTelegramTexts[language].deleteWebhookFlag)],
+  connect,
+};

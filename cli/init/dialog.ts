@@ -1,0 +1,90 @@
+// How set-up talks: prompts in a terminal, and plain lines with no question anywhere else.
+import * as clack from '@clack/prompts';
+import { SetupError } from '../../shared/errors.ts';
+import type { Language } from '../../shared/texts/catalogue.ts';
+import { initTexts } from '../../shared/texts/init.ts';
+
+export class Cancelled extends Error {}
+
+interface Choice<Value> {
+  value: Value;
+  label: string;
+  hint?: string;
+}
+
+async function answerTo<Value>(prompt: Promise<Value | symbol>) {
+  const answer = await prompt;
+  if (clack.isCancel(answer)) throw new Cancelled();
+  return answer as Value;
+}
+
+/** Text from a stranger or a server, which must not move the cursor or reorder the line. */
+export const printable = (text: string) => text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd');
+
+/** Without a terminal each question takes its `otherwise`. Ctrl-C at any of them throws Cancelled. */
+export function openDialog(interactive: boolean, language: Language) {
+  const t = initTexts[language];
+  return {
+    interactive,
+    say: interactive ? clack.log.info : console.log,
+    done: interactive ? clack.log.success : console.log,
+    warn: interactive ? clack.log.warn : console.error,
+    /** Lines that must not be wrapped or framed, such as a link or a QR code. */
+    show: (text: string) => console.log(`\n${text}\n`),
+
+    async confirm(message: string, { initial = true, otherwise = false } = {}) {
+      if (!interactive) return otherwise;
+      return answerTo<boolean>(clack.confirm({ message, initialValue: initial, active: t.yes, inactive: t.no }));
+    },
+
+    async choose<Value extends string>(message: string, choices: Choice<Value>[], otherwise: Value) {
+      if (!interactive || choices.length < 2) return otherwise;
+      const options = choices as clack.Option<Value>[];
+      return answerTo<Value>(clack.select({ message, options, initialValue: otherwise, showInstructions: false }));
+    },
+
+    /** Asks until `accept` throws no SetupError. Enter alone gives `otherwise`. */
+    async ask<Value>(
+      message: string,
+      accept: (answer: string) => Value | Promise<Value>,
+      { otherwise = '', secret = false } = {},
+    ) {
+      if (!interactive) return accept(otherwise);
+      for (;;) {
+        const prompt = secret
+          ? clack.password({ message })
+          : clack.text({ message, placeholder: otherwise, defaultValue: otherwise });
+        try {
+          return await accept(((await answerTo<string | undefined>(prompt)) ?? '').trim());
+        } catch (error) {
+          if (!(error instanceof SetupError)) throw error;
+          clack.log.error(error.message);
+        }
+      }
+    },
+
+    /** Shows that `work` is under way. On Ctrl-C it is told to stop, and is waited for so that it can tidy up. */
+    async wait<Value>(message: string, work: (signal: AbortSignal) => Promise<Value>) {
+      const stop = new AbortController();
+      const abort = () => stop.abort();
+      const spinner = interactive ? clack.spinner({ indicator: 'timer', cancelMessage: message }) : undefined;
+      process.once('SIGINT', abort);
+      if (spinner) {
+        spinner.start(message);
+        // The spinner would take Ctrl-C as a key and exit 0. As a signal it also reaches a child such as npm.
+        process.stdin.setRawMode(false);
+      } else console.log(`${message}…`);
+      try {
+        const result = await work(stop.signal);
+        stop.signal.throwIfAborted();
+        return result;
+      } catch (error) {
+        throw stop.signal.aborted ? new Cancelled() : error;
+      } finally {
+        process.off('SIGINT', abort);
+        spinner?.clear();
+      }
+    },
+  };
+}
+export type Dialog = ReturnType<typeof openDialog>;

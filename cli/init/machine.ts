@@ -1,0 +1,44 @@
+import { accessSync, constants, existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { isFolder } from '../../shared/config/load.ts';
+import { messageOf, SetupError } from '../../shared/errors.ts';
+import { packageRoot } from '../../shared/home.ts';
+import { findProgram } from '../../shared/presets.ts';
+import { initTexts } from '../../shared/texts/init.ts';
+import type { Setup } from './step.ts';
+
+const OLDEST_NODE = '20.19';
+const MOST_SOCKET_BYTES = process.platform === 'linux' ? 107 : 103;
+
+const NATIVE_MODULES = {
+  zeromq: () => import('zeromq'),
+  // Its binary loads with the first database.
+  'better-sqlite3': async () => new (await import('better-sqlite3')).default(':memory:').close(),
+};
+
+function canWriteIn(folder: string): boolean {
+  if (!existsSync(folder)) return canWriteIn(dirname(folder));
+  try {
+    accessSync(folder, constants.W_OK);
+    return isFolder(folder);
+  } catch {
+    return false;
+  }
+}
+
+/** Stops at whatever would keep the bridge from starting, before the user has done any work. */
+export async function checkMachine({ home, language, dialog }: Setup) {
+  const t = initTexts[language].machine;
+  const { node } = process.versions;
+  if (node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0) throw new SetupError(t.oldNode(node, OLDEST_NODE));
+  if (process.platform === 'win32') throw new SetupError(t.windows);
+  if (!canWriteIn(home.root)) throw new SetupError(t.unwritable(home.root));
+  if (Buffer.byteLength(home.socket.replace('ipc://', '')) > MOST_SOCKET_BYTES) throw new SetupError(t.deep(home.root));
+  for (const [name, load] of Object.entries(NATIVE_MODULES)) {
+    await load().catch((error) => {
+      throw new SetupError(t.native(name, packageRoot(), messageOf(error).split('\n')[0] ?? ''));
+    });
+  }
+  dialog.done(t.ready(node));
+  if (!findProgram('git')) dialog.warn(t.noGit);
+}

@@ -1,0 +1,45 @@
+import { Option } from 'commander';
+import { initTexts } from '../../shared/texts/init.ts';
+import { examples, type Verb } from '../verb.ts';
+import { CHANNELS } from './channels/index.ts';
+import { PROVIDERS } from './memory.ts';
+import { runInit } from './run.ts';
+import type { Flags } from './step.ts';
+
+export const define: Verb = (command, context) => {
+  const t = initTexts[context.language].flags;
+  const names: string[] = CHANNELS.map(({ name }) => name);
+  command
+    .argument('[channel]', names.join(', '))
+    .option('--workspace <path>', t.workspace)
+    .option('--agent <preset>', t.agent)
+    .option('--install', t.install)
+    .option('--no-install', t.noInstall)
+    .addOption(new Option('--language <code>', t.language).choices(['en', 'id']))
+    .addOption(new Option('--memory <provider>', t.memory).choices(PROVIDERS))
+    .option('--memory-endpoint <url>', t.memoryEndpoint)
+    .option('--token-file <path>', t.tokenFile)
+    .option('--allow-from <id>', t.allowFrom, (ids, earlier: string[] = []) => [...earlier, ...ids.split(',')])
+    .option('--api-root <url>', t.apiRoot)
+    .option('--proxy <url>', t.proxy)
+    .option('--no-input', t.noInput)
+    // Known only so that it is refused in our words, which do not repeat it.
+    .addOption(new Option('--token [value]').hideHelp());
+  for (const option of CHANNELS.flatMap((channel) => channel.flags?.(context.language) ?? []))
+    command.addOption(option);
+  command
+    .addHelpText(
+      'after',
+      examples(
+        context.language,
+        'caraka init',
+        'caraka init --workspace ~/dev/blog',
+        'caraka init telegram --workspace . --token-file bot.token --allow-from 88123456 --install',
+      ),
+    )
+    .action(async (channel: string | undefined, flags: Flags) => {
+      if (flags.token) command.error(t.noToken);
+      if (channel && !names.includes(channel)) command.error(t.noSuchChannel(names.join(', ')));
+      await runInit(context, flags, channel);
+    });
+};

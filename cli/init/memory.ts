@@ -1,0 +1,51 @@
+import { Url } from '../../shared/config/schema.ts';
+import { SetupError } from '../../shared/errors.ts';
+import { initTexts } from '../../shared/texts/init.ts';
+import { checked } from './flags.ts';
+import { takeSecret } from './secret.ts';
+import type { Change, Setup } from './step.ts';
+
+export const PROVIDERS = ['local', 'titen', 'none'] as const;
+const CHECK_MS = 5000;
+
+async function connectTiten(setup: Setup): Promise<Change> {
+  const { language, flags, dialog, config } = setup;
+  const t = initTexts[language].memory;
+  const endpoint = flags.memoryEndpoint
+    ? checked('--memory-endpoint', flags.memoryEndpoint, Url, language)
+    : await dialog.ask(t.where, (typed) => checked('Titen', typed, Url, language), {
+        otherwise: config.memory.endpoint,
+      });
+  const { host, hostname } = new URL(endpoint);
+  if (!/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)) dialog.warn(t.remote(host));
+
+  async function verify(key: string) {
+    if (!/^[!-~]+$/.test(key)) throw new SetupError(t.refused);
+    const request = { headers: { authorization: `Bearer ${key}` }, signal: AbortSignal.timeout(CHECK_MS) };
+    const response = await fetch(`${endpoint}/v1/principal`, request).catch(() => undefined);
+    if (response?.status === 401 || response?.status === 403) throw new SetupError(t.refused);
+    // Tasks run without memory while Titen is away, so that is no reason to stop.
+    if (response?.ok) dialog.done(t.connected(host));
+    else dialog.warn(t.unreachable(host));
+  }
+
+  const { secret } = await takeSecret(setup, { name: 'titen.key', howTo: t.howTo, question: t.key, verify });
+  return { secrets: { 'titen.key': secret }, edit: (edit) => edit.set(['memory', 'endpoint'], endpoint) };
+}
+
+export async function chooseMemory(setup: Setup): Promise<Change> {
+  const { language, flags, dialog, isNew } = setup;
+  const t = initTexts[language].memory;
+  const choices = PROVIDERS.map((value) => ({ value, ...t.providers[value] }));
+  const named = flags.memory ?? (flags.memoryEndpoint ? 'titen' : undefined);
+  const provider = named ?? (isNew ? await dialog.choose(t.which, choices, 'local') : undefined);
+  if (!provider) return {};
+  const titen = provider === 'titen' ? await connectTiten(setup) : {};
+  return {
+    secrets: titen.secrets,
+    edit(edit) {
+      edit.set(['memory', 'provider'], provider);
+      titen.edit?.(edit);
+    },
+  };
+}

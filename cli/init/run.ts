@@ -1,0 +1,120 @@
+// Set-up from start to end: every question first, then every write.
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { cancel, intro, outro } from '@clack/prompts';
+import { editConfig } from '../../shared/config/edit.ts';
+import { Config } from '../../shared/config/schema.ts';
+import { SetupError } from '../../shared/errors.ts';
+import { writeAtomically } from '../../shared/files.ts';
+import { prepareHome } from '../../shared/home.ts';
+import { initTexts } from '../../shared/texts/init.ts';
+import type { Context } from '../verb.ts';
+import { chooseAgent, offerAdapter } from './agent.ts';
+import { CHANNELS } from './channels/index.ts';
+import { Cancelled, openDialog } from './dialog.ts';
+import { checked } from './flags.ts';
+import { checkMachine } from './machine.ts';
+import { chooseMemory } from './memory.ts';
+import { ownCommand } from './own-command.ts';
+import { isRunning } from './running.ts';
+import type { Change, Flags, Setup } from './step.ts';
+import { chooseWorkspace, withTilde } from './workspace.ts';
+
+const EXIT_INTERRUPTED = 130;
+const LANGUAGES = [
+  { value: 'en', label: 'English' },
+  { value: 'id', label: 'Bahasa Indonesia' },
+] as const;
+
+/** Flags that change a finished config without a word to any chat platform. */
+const LOCAL_FLAGS = ['workspace', 'agent', 'install', 'language', 'memory', 'memoryEndpoint', 'proxy'];
+
+async function chooseChannel({ config, flags, dialog, language }: Setup, named?: string) {
+  const paired = CHANNELS.find(({ name }) => config[name]?.allowFrom.length);
+  const given = Object.keys(flags).filter((flag) => flag !== 'input');
+  if (!named && paired && given.length && given.every((flag) => LOCAL_FLAGS.includes(flag))) return;
+  const choices = CHANNELS.map(({ name, title }) => ({ value: name, label: title }));
+  const wanted = named ?? (await dialog.choose(initTexts[language].channel, choices, (paired ?? CHANNELS[0]).name));
+  return CHANNELS.find(({ name }) => name === wanted);
+}
+
+async function placeAndAgent(setup: Setup, offerAnother: boolean): Promise<Change[]> {
+  const { config, flags, dialog, language } = setup;
+  const t = initTexts[language].workspace;
+  const place = await chooseWorkspace(setup, offerAnother);
+  const changes: Change[] = [];
+  const agents = new Set(config.workspaces.filter(({ slug }) => slug !== place?.slug).map(({ agent }) => agent));
+  if (place) {
+    const { slug, path, known } = place;
+    const agent = await chooseAgent(setup, known?.agent);
+    agents.add(agent);
+    dialog.done(t.chosen(slug, withTilde(path), agent));
+    if (agent !== known?.agent)
+      changes.push({
+        edit: (edit) => edit.putWorkspace(known ? { slug, agent } : { slug, path: withTilde(path), agent }),
+      });
+  } else if (flags.agent) throw new SetupError(t.agentNeedsOne);
+  for (const agent of agents) changes.push(await offerAdapter(setup, agent));
+  return changes;
+}
+
+function save({ home, language, flags, config }: Setup, changes: Change[]) {
+  // Opened again, so that what was edited by hand during the questions is kept.
+  const edit = editConfig(home);
+  if (edit.isNew) edit.set(['version'], 1);
+  if (edit.isNew || language !== edit.before.language) edit.set(['language'], language);
+  for (const change of changes) change.edit?.(edit);
+  if (flags.proxy) edit.set(['proxy'], config.proxy);
+  // Secrets go first: a config is never there without the ones that it needs.
+  edit.save(() => {
+    prepareHome(home);
+    chmodSync(home.secrets, 0o700);
+    for (const [name, secret] of changes.flatMap(({ secrets = {} }) => Object.entries(secrets)))
+      writeAtomically(join(home.secrets, name), `${secret}\n`);
+  });
+}
+
+/** Returns whether it got to the end. After Ctrl-C it has said so and set the exit code. */
+export async function runInit({ home, language: presumed }: Context, flags: Flags = {}, channelName?: string) {
+  const interactive =
+    Boolean(process.stdin.isTTY && process.stdout.isTTY) && flags.input !== false && flags.tokenFile !== '-';
+  let language = flags.language ?? presumed;
+  let saved = false;
+  try {
+    const { before, isNew } = editConfig(home);
+    const proxy = checked('--proxy', flags.proxy ?? before.proxy, Config.shape.proxy, language);
+    if (interactive) intro('Caraka');
+    if (isNew && !flags.language)
+      language = await openDialog(interactive, language).choose('Language / Bahasa', [...LANGUAGES], language);
+    const dialog = openDialog(interactive, language);
+    const setup = { home, language, flags, dialog, isNew, config: { ...before, proxy } };
+    const t = initTexts[language];
+
+    await checkMachine(setup);
+    const channel = await chooseChannel(setup, channelName);
+    const changes = [...(await placeAndAgent(setup, Boolean(channel && !channelName))), await chooseMemory(setup)];
+    const connection = await channel?.connect(setup);
+    if (connection) changes.push(connection);
+
+    save(setup, changes);
+    saved = true;
+    dialog.done(t.saved(withTilde(home.config)));
+    for (const change of changes) await change.afterwards?.();
+
+    const step = isRunning(home, 'gateway') ? t.restart(ownCommand('ctl restart')) : t.start(ownCommand('start'));
+    dialog.say([step, connection?.next].filter(Boolean).join('\n'));
+    if (interactive) outro(t.ready);
+    return true;
+  } catch (error) {
+    const t = initTexts[language];
+    const outcome = saved ? t.savedWithoutAdapter(ownCommand('init --install')) : t.nothingSaved;
+    if (!(error instanceof Cancelled)) {
+      if (saved && error instanceof SetupError) error.message += `\n${outcome}`;
+      else if (interactive) cancel(outcome);
+      throw error;
+    }
+    (interactive ? cancel : console.error)(outcome);
+    process.exitCode = EXIT_INTERRUPTED;
+    return false;
+  }
+}

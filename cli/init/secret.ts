@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { SetupError } from '../../shared/errors.ts';
+import { readText } from '../../shared/files.ts';
+import { expandTilde } from '../../shared/home.ts';
+import { SECRETS, type SecretName } from '../../shared/secrets.ts';
+import { initTexts } from '../../shared/texts/init.ts';
+import type { Setup } from './step.ts';
+
+interface Wanted<Proof> {
+  name: SecretName;
+  /** Where to get one. */
+  howTo: string;
+  question: string;
+  /** A file to read it from, or `-` for standard input. */
+  file?: string;
+  /** Asks even though one is saved. */
+  fresh?: boolean;
+  /** Throws a SetupError if the secret is wrong, and another error if it cannot be checked. */
+  verify(secret: string): Promise<Proof>;
+}
+
+/** A verified secret from the first of: the given file, its variable, secrets/, and a prompt that shows nothing. */
+export async function takeSecret<Proof>({ home, language, dialog }: Setup, wanted: Wanted<Proof>) {
+  const t = initTexts[language].secret;
+  const variable = SECRETS[wanted.name];
+  const override = process.env[variable]?.trim();
+
+  async function accept(secret: string) {
+    const proof = await wanted.verify(secret);
+    if (override && override !== secret) dialog.warn(t.overridden(variable));
+    return { secret, proof };
+  }
+
+  if (wanted.file !== undefined) {
+    const content = wanted.file === '-' ? await text(process.stdin) : readText(expandTilde(wanted.file));
+    // The name is not repeated: it may be the secret itself, given by mistake.
+    if (content === undefined) throw new SetupError(t.noFile);
+    return accept(content.trim());
+  }
+  const saved = readText(join(home.secrets, wanted.name))?.trim();
+  const existing = wanted.fresh ? undefined : override || saved;
+  if (existing) {
+    try {
+      return await accept(existing);
+    } catch (error) {
+      if (!(error instanceof SetupError)) throw error;
+      const refusal = `${override ? variable : join(home.secrets, wanted.name)}: ${error.message}`;
+      if (!dialog.interactive) throw new SetupError(refusal);
+      dialog.warn(refusal);
+    }
+  }
+  if (!dialog.interactive) throw new SetupError(`${wanted.howTo}\n${t.needed(variable)}`);
+  dialog.say(wanted.howTo);
+  return dialog.ask(wanted.question, accept, { secret: true });
+}

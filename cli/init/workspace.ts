@@ -1,0 +1,57 @@
+import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, resolve, sep } from 'node:path';
+import { slugFrom } from '../../shared/config/forms.ts';
+import { isFolder } from '../../shared/config/load.ts';
+import { SetupError } from '../../shared/errors.ts';
+import { expandTilde, packageRoot } from '../../shared/home.ts';
+import { configTexts } from '../../shared/texts/config.ts';
+import { initTexts } from '../../shared/texts/init.ts';
+import type { Setup } from './step.ts';
+
+const real = (path: string) => (isFolder(path) ? realpathSync(path) : path);
+const holds = (outer: string, inner: string) => `${real(inner)}${sep}`.startsWith(real(outer).replace(/\/?$/, sep));
+
+/** As the config keeps it, so that the file still holds on a machine with another home folder. */
+export const withTilde = (path: string) =>
+  `${path}${sep}`.startsWith(`${homedir()}${sep}`) ? `~${path.slice(homedir().length)}` : path;
+
+/** A folder dragged into a terminal arrives quoted or escaped for a shell. */
+const unquoted = (typed: string) => /^(['"])(.*)\1$/.exec(typed)?.[2] ?? typed.replace(/\\(.)/g, '$1');
+
+function freeSlug(name: string, taken: string[]) {
+  const wanted = slugFrom(name);
+  let slug = wanted;
+  for (let number = 2; taken.includes(slug); number++) slug = `${wanted.slice(0, 28)}-${number}`;
+  return slug;
+}
+
+/** The folder to work in: a new workspace, one that the config has, or none if the config's are enough. */
+export async function chooseWorkspace({ home, language, flags, dialog, config }: Setup, offerAnother: boolean) {
+  const t = initTexts[language].workspace;
+  const { workspaces } = config;
+
+  function accept(typed: string) {
+    if (!typed && workspaces.length) return;
+    if (!typed) throw new SetupError(dialog.interactive ? t.needed : t.neededFlag);
+    const path = resolve(expandTilde(typed));
+    if (!isFolder(path)) throw new SetupError(configTexts[language].noFolder(path));
+    if (holds(home.root, path)) throw new SetupError(t.ours(path));
+    if (holds(path, homedir())) dialog.warn(t.wide(path));
+    const known = workspaces.find((workspace) => real(workspace.path) === real(path));
+    const taken = workspaces.map(({ slug }) => slug.toLowerCase());
+    return { known, path, slug: known?.slug ?? freeSlug(basename(path), taken) };
+  }
+
+  if (flags.workspace !== undefined) return accept(flags.workspace);
+  const acceptTyped = (typed: string) => accept(unquoted(typed));
+  if (workspaces.length) {
+    const slugs = workspaces.map(({ slug }) => `@${slug}`).join(', ');
+    return offerAnother ? dialog.ask(t.another(slugs), acceptTyped) : undefined;
+  }
+  // People run set-up from their home folder and from Caraka's own, and mean neither.
+  const here = process.cwd();
+  const meant = !holds(here, homedir()) && !holds(packageRoot(), here) && !holds(home.root, here);
+  const otherwise = meant ? withTilde(here) : '';
+  return dialog.ask(t.which, (typed) => (typed === otherwise ? accept(typed) : acceptTyped(typed)), { otherwise });
+}

@@ -1,0 +1,122 @@
+// Changes the config and leaves the rest of it, comments included, as its owner wrote it.
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isScalar,
+  isSeq,
+  type Node,
+  parseDocument,
+  Scalar,
+  stringify,
+  type YAMLMap,
+} from 'yaml';
+import { writeAtomically } from '../files.ts';
+import type { Home } from '../home.ts';
+import { unfinishedFile } from './forms.ts';
+import { parseConfig } from './load.ts';
+import type { Workspace } from './schema.ts';
+import { readSource, withPlainSpacing } from './yaml.ts';
+
+type Path = (string | number)[];
+
+/** With no value read as a number, each is written back as it was typed. */
+const parseVerbatim = (text: string): Document =>
+  parseDocument<Node>(text, { schema: 'failsafe', customTags: ['null'] });
+const nodeOf = (value: unknown) => parseVerbatim(stringify(value)).contents as Node;
+
+const commentsOf = (...nodes: unknown[]) =>
+  (nodes as (Node | undefined)[]).flatMap((node) => [node?.commentBefore, node?.comment]).filter(Boolean);
+
+/** Opens the config, or a new one, for changes. Nothing is written before `save`. Throws a SetupError. */
+export function editConfig(home: Home) {
+  const saved = readSource(home.config) ?? '';
+  /** What the file said when it was opened. It may lack a workspace or a channel's senders. */
+  const before = parseConfig(home, saved, unfinishedFile());
+  const document = parseVerbatim(withPlainSpacing(saved));
+  if (!isMap(document.contents)) {
+    document.commentBefore = commentsOf(document, document.contents).join('\n') || null;
+    document.comment = null;
+    document.contents = document.createNode({});
+  }
+
+  function replace(path: Path, node: Node) {
+    const [parent, key] = [parentOf(path), path.at(-1)];
+    const old = parent.get(key, true) as Node | undefined;
+    // A value that changes keeps its remarks, and whatever points at it still does.
+    const { comment, commentBefore, anchor } = (old ?? {}) as Partial<Scalar>;
+    const remarks = isCollection(node) ? { commentBefore: commentsOf(old).join('\n') } : { comment, commentBefore };
+    parent.set(key, Object.assign(node, remarks, { anchor }));
+  }
+
+  /** The list or map at `path`, made if it is absent or empty. An alias becomes a copy, so that one place changes. */
+  function collectionAt(path: Path, empty: object) {
+    const found = path.length ? parentOf(path).get(path.at(-1), true) : document.contents;
+    if (isCollection(found)) return found;
+    const source = isAlias(found) ? found.resolve(document) : undefined;
+    const made = isCollection(source) ? source.clone() : document.createNode(empty);
+    replace(path, made as Node);
+    return made as Extract<Node, { items: unknown }>;
+  }
+
+  function parentOf(path: Path): YAMLMap {
+    return collectionAt(path.slice(0, -1), {}) as YAMLMap;
+  }
+
+  const set = (path: Path, value: unknown) => replace(path, nodeOf(value));
+
+  function append(path: Path, value: unknown) {
+    const list = collectionAt(path, []);
+    if (!isSeq(list)) return;
+    if (!list.items.length) list.flow = typeof value === 'string';
+    list.add(nodeOf(value));
+  }
+
+  /** Rewrites the one-workspace form as a list, in place. */
+  function listTheOnlyWorkspace() {
+    const root = parentOf(['workspace']);
+    const [entry, agent] = ['workspace', 'agent'].map((name) => root.items.find(({ key }) => `${key}` === name));
+    const [only] = before.workspaces;
+    if (!only || !isScalar(entry?.key) || !isMap(entry.value)) return;
+    const name = entry.value.items.find(({ key }) => `${key}` === 'name');
+    if (isScalar(name?.key)) name.key.value = 'slug';
+    set(['workspace', 'slug'], only.slug);
+    if (agent) {
+      const inner = isMap(agent.value) ? agent.value.items.flatMap(({ key, value }) => [key, value]) : [];
+      const commentBefore = commentsOf(agent.key, agent.value, ...inner).join('\n');
+      entry.value.add({ key: Object.assign(new Scalar('agent'), { commentBefore }), value: nodeOf(only.agent) });
+      root.delete('agent');
+    }
+    entry.key.value = 'workspaces';
+    entry.value = document.createNode([entry.value]);
+  }
+
+  return {
+    before,
+    isNew: !saved.trim(),
+    set,
+    append,
+
+    /** Adds a workspace, or changes the given settings of the one with that slug. */
+    putWorkspace(workspace: Pick<Workspace, 'slug'> & Partial<Workspace>) {
+      listTheOnlyWorkspace();
+      const index = before.workspaces.findIndex(({ slug }) => slug === workspace.slug);
+      if (index < 0) return append(['workspaces'], workspace);
+      for (const [key, value] of Object.entries(workspace)) set(['workspaces', index, key], value);
+    },
+
+    /** Throws a SetupError, and writes nothing, unless the result is a whole and valid config. */
+    save(firstWrite?: () => void) {
+      const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+      parseConfig(home, text);
+      mkdirSync(home.root, { recursive: true, mode: 0o700 });
+      firstWrite?.();
+      // A config that is a link into someone's dotfiles stays one.
+      const target = existsSync(home.config) ? realpathSync(home.config) : home.config;
+      writeAtomically(target, saved.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+    },
+  };
+}
+export type ConfigEdit = ReturnType<typeof editConfig>;
