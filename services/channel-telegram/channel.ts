@@ -1,0 +1,46 @@
+// Telegram as a Channel.
+import type { Channel, Say } from '../../shared/channel/channel.ts';
+import { SetupError } from '../../shared/errors.ts';
+import { shorten } from '../../shared/markdown/write.ts';
+import { readSecret } from '../../shared/secrets.ts';
+import type { Service } from '../../shared/service.ts';
+import { telegramTexts } from '../../shared/texts/telegram.ts';
+import { openApi } from './api.ts';
+import { fits } from './format.ts';
+import { moved } from './incoming.ts';
+import { listen } from './listen.ts';
+import { createOutgoing } from './outgoing.ts';
+import { readiness } from './readiness.ts';
+
+export async function createTelegram(service: Service): Promise<Channel> {
+  const { telegram, language, proxy } = service.config;
+  const texts = telegramTexts[language];
+  const token = readSecret(service.home, 'telegram.token');
+  if (!telegram || !token) throw new SetupError(texts.notSetUp);
+  const botId = /^(\d+):[\w-]+$/.exec(token)?.[1];
+  if (!botId) throw new SetupError(texts['bad-token']);
+  const api = await openApi(token, telegram.apiRoot, proxy);
+  let sayAsBot: Say | undefined;
+
+  return {
+    capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: true },
+    fits,
+    listen(say, signal) {
+      // Another bot numbers its messages from 1 again.
+      sayAsBot = (fact, id) => say(fact, id && `${botId}/${id}`);
+      return listen(service, api, telegram.topics, sayAsBot, signal);
+    },
+    ...createOutgoing(api, (from, to) => {
+      const { fact, id } = moved(from, to);
+      void sayAsBot?.(fact, id);
+    }),
+    download: { maxBytes: 20 * 2 ** 20, open: ({ ref }) => api.download(ref) },
+    inspect: (to) => readiness(api, to, telegram.topics, texts),
+    async menu(entries) {
+      const commands = entries
+        .filter(({ name }) => /^[a-z0-9_]{1,32}$/.test(name))
+        .map(({ name, description }) => ({ command: name, description: shorten(description, 256) }));
+      await api.call('setMyCommands', { commands });
+    },
+  };
+}

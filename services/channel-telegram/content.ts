@@ -1,0 +1,81 @@
+// What a Telegram message holds: its words, its file, or something that cannot be passed on.
+import type { Message, MessageEntity, MessageOrigin, User } from 'grammy/types';
+import type { Attachment } from '../../shared/wire/channel.ts';
+import { everyBlock, readRich } from './read-rich.ts';
+
+const UNSUPPORTED = [
+  'sticker',
+  'venue',
+  'location',
+  'contact',
+  'poll',
+  'dice',
+  'game',
+  'story',
+  'checklist',
+  'paid_media',
+] as const;
+/** The fields of notices that Telegram writes by itself, such as "Ana joined" or "Topic renamed". */
+const NOTICE =
+  /^(new_|left_|delete_chat|pinned_|(general_)?forum_|migrate_|video_chat|giveaway|chat_|community_|boost_|checklist_|poll_option|write_access|connected_|proximity_|suggested_post_(?!info))|_(created|changed)$/;
+
+export const nameOf = ({ first_name, last_name }: Pick<User, 'first_name' | 'last_name'>) =>
+  [first_name, last_name].filter(Boolean).join(' ');
+
+export function originOf(origin: MessageOrigin) {
+  if (origin.type === 'user') return nameOf(origin.sender_user);
+  if (origin.type === 'hidden_user') return origin.sender_user_name;
+  const chat = origin.type === 'chat' ? origin.sender_chat : origin.chat;
+  return chat.title ?? chat.first_name ?? String(chat.id);
+}
+
+/** The words of a message, with the address after each link that hides one and less any mention of `bot`. */
+export function wordsOf(message: Message, bot?: string) {
+  let text = message.text ?? message.caption ?? readRich(message.rich_message?.blocks ?? []);
+  let mentioned = false;
+  const endOf = (entity: MessageEntity) => entity.offset + entity.length;
+  // From the end, so that the offsets of the rest hold.
+  for (const entity of (message.entities ?? message.caption_entities ?? []).toSorted((a, b) => endOf(b) - endOf(a))) {
+    const [before, after] = [text.slice(0, entity.offset), text.slice(endOf(entity))];
+    const label = text.slice(entity.offset, endOf(entity));
+    if (entity.type === 'text_link' && label !== entity.url) text = `${before}${label} (${entity.url})${after}`;
+    if (entity.type === 'mention' && bot && label.toLowerCase() === `@${bot}`) {
+      mentioned = true;
+      text = after ? before + after.replace(before ? /^ / : /^[,:]?\s*/, '') : before.trimEnd();
+    }
+  }
+  // A rich message has no entities.
+  if (bot && message.rich_message && text.toLowerCase().includes(`@${bot}`)) {
+    const less = text.replace(new RegExp(`(?<!\\w)@${bot}\\b ?`, 'gi'), '');
+    return { text: less, mentioned: less !== text };
+  }
+  return { text, mentioned };
+}
+
+type Media = Pick<Message, 'photo' | 'voice' | 'document' | 'audio' | 'video' | 'animation' | 'video_note'>;
+
+function attachmentOf(message: Media): Attachment | undefined {
+  const { photo, voice, document, audio } = message;
+  const largest = photo?.toSorted((a, b) => a.width * a.height - b.width * b.height).at(-1);
+  if (largest) return { ref: largest.file_id, name: 'photo.jpg', mime: 'image/jpeg' };
+  if (voice) return { ref: voice.file_id, name: 'voice.ogg', mime: voice.mime_type ?? 'audio/ogg', voice: true };
+  const video = message.video ?? message.animation ?? message.video_note;
+  const file: { file_id: string; file_name?: string; mime_type?: string } | undefined = document ?? audio ?? video;
+  if (!file) return;
+  const [name, mime] = video ? ['video.mp4', 'video/mp4'] : ['file', 'application/octet-stream'];
+  return { ref: file.file_id, name: file.file_name ?? name, mime: file.mime_type ?? mime };
+}
+
+export function attachmentsOf(message: Message) {
+  // A rich message's blocks name their files as a message does, but for a voice note.
+  const blocks = everyBlock(message.rich_message?.blocks ?? []).map((block) =>
+    block.type === 'voice_note' ? { voice: block.voice_note } : (block as Media),
+  );
+  return [message, ...blocks].flatMap((media) => attachmentOf(media) ?? []);
+}
+
+/** For a message with neither words nor a file. Undefined if nobody wrote it. */
+export function unsupportedKindOf(message: Message) {
+  if (Object.keys(message).some((field) => NOTICE.test(field))) return;
+  return UNSUPPORTED.find((kind) => kind in message)?.replace('_', ' ') ?? 'message of this kind';
+}

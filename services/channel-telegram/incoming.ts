@@ -1,0 +1,103 @@
+// Turns an update into the fact that the gateway hears, if there is one.
+import type { Chat, Message, Update, User, UserFromGetMe } from 'grammy/types';
+import type { ChannelFact } from '../../shared/wire/channel.ts';
+import { attachmentsOf, nameOf, originOf, unsupportedKindOf, wordsOf } from './content.ts';
+
+/** Clients cut a long paste at the last good break past half of the 4,096 that a message holds. */
+const PASTE_PIECE_CHARS = 2048;
+const COMMAND = /^(\/\w+)(?:@(\w+))?(?=\s|$)/;
+
+export interface Heard {
+  /** Unique for this bot, and the same each time that Telegram repeats the update. */
+  id: string;
+  fact: ChannelFact;
+}
+
+const chatOf = (chat: Chat) => ({ id: String(chat.id), room: chat.type !== 'private' });
+const senderOf = (user: User) => ({ id: String(user.id), name: nameOf(user) });
+
+export const moved = (from: number | string, to: number): Heard => ({
+  id: `${from}/moved`,
+  fact: { type: 'chat.moved', from: String(from), to: String(to) },
+});
+
+/** In a topic, every message seems to reply to the notice that opened it. */
+const repliedTo = ({ reply_to_message: earlier }: Message) => (earlier?.forum_topic_created ? undefined : earlier);
+
+function quoteOf(message: Message) {
+  if (message.quote) return message.quote.text;
+  const earlier = repliedTo(message);
+  return (
+    earlier &&
+    (wordsOf(earlier).text ||
+      attachmentsOf(earlier)
+        .map(({ name }) => `[${name}]`)
+        .join(' ') ||
+      undefined)
+  );
+}
+
+function fromMessage(message: Message, me: UserFromGetMe, topics: boolean, edited: boolean): ChannelFact | undefined {
+  const { chat, from, forward_origin: origin } = message;
+  const bot = me.username.toLowerCase();
+  // Someone else's words are passed on untouched, and address nobody.
+  const { text, mentioned } = wordsOf(message, origin ? undefined : bot);
+  const [typed, command, addressee = bot] = (!origin && COMMAND.exec(text)) || [];
+  if (addressee.toLowerCase() !== bot) return;
+  const attachments = attachmentsOf(message);
+  const empty = !text && !mentioned && !attachments.length;
+  const unsupported = empty && !edited ? unsupportedKindOf(message) : undefined;
+  if (!from || (empty && !unsupported)) return;
+  const addressed = chat.type === 'private' || command || mentioned || repliedTo(message)?.from?.id === me.id;
+  return {
+    type: 'message',
+    chat: chatOf(chat),
+    // A plain chain of replies has a thread id too, and General's is refused on sending.
+    thread:
+      message.is_topic_message && message.message_thread_id !== 1 ? message.message_thread_id?.toString() : undefined,
+    chatTitle: chat.title,
+    threads:
+      topics && Boolean(chat.type === 'private' ? me.has_topics_enabled || message.is_topic_message : chat.is_forum),
+    sender: senderOf(from),
+    message: String(message.message_id),
+    sentAt: (message.edit_date ?? message.date) * 1000,
+    text: typed ? command + text.slice(typed.length) : text,
+    attachments: attachments.length ? attachments : undefined,
+    quote: quoteOf(message),
+    forwardedFrom: origin && originOf(origin),
+    edited: edited || undefined,
+    more: (!edited && Boolean(message.media_group_id || text.length >= PASTE_PIECE_CHARS)) || undefined,
+    unsupported,
+    overheard: !addressed || undefined,
+  };
+}
+
+export function translate(update: Update, me: UserFromGetMe, topics: boolean): Heard | undefined {
+  const { callback_query: tap, stopped_message_generation: stop } = update;
+  if (tap?.message && tap.data) {
+    const fact = { chat: chatOf(tap.message.chat), sender: senderOf(tap.from), data: tap.data.slice(0, 256) };
+    return { id: `tap/${tap.id}`, fact: { type: 'tap', ...fact } };
+  }
+  if (stop) {
+    // Drafts exist only in private chats, where the chat is the person.
+    const { chat, message_thread_id: thread } = stop;
+    const id = `${chat.id}/stop/${update.update_id}`;
+    const who = { chat: chatOf(chat), sender: { id: String(chat.id), name: nameOf(chat) } };
+    const where = { thread: thread?.toString(), threads: topics, message: id };
+    return { id, fact: { type: 'message', ...who, ...where, sentAt: Date.now(), text: '/stop' } };
+  }
+  const message = update.message ?? update.edited_message;
+  if (!message) return;
+  if (message.migrate_to_chat_id) return moved(message.chat.id, message.migrate_to_chat_id);
+  const edited = !update.message;
+  const fact = fromMessage(message, me, topics, edited);
+  // Anonymous admins and channels share a placeholder sender, so nobody can be held to what they say.
+  if (message.sender_chat || message.from?.is_bot) {
+    if (fact?.type !== 'message' || fact.overheard) return;
+    const detail = `A bot, a channel or an anonymous admin wrote in chat ${message.chat.id} and was not served.`;
+    // The id repeats for an hour, so a flood is one row.
+    const hour = Math.floor(message.date / 3600);
+    return { id: `${message.chat.id}/anonymous/${hour}`, fact: { type: 'report', event: 'anonymous_refused', detail } };
+  }
+  return fact && { id: `${message.chat.id}/${message.message_id}${edited ? `/${update.update_id}` : ''}`, fact };
+}

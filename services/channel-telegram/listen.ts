@@ -1,0 +1,69 @@
+// Passes updates to the gateway, answers taps, and says how the polling goes.
+import type { Update, UserFromGetMe } from 'grammy/types';
+import type { Say } from '../../shared/channel/channel.ts';
+import { backoffMs, wait } from '../../shared/channel/wait.ts';
+import { SetupError } from '../../shared/errors.ts';
+import { literal, shorten } from '../../shared/markdown/write.ts';
+import type { Service } from '../../shared/service.ts';
+import { telegramTexts } from '../../shared/texts/telegram.ts';
+import type { BotApi } from './api.ts';
+import { translate } from './incoming.ts';
+import { type PollState, poll } from './poll.ts';
+
+const MAX_TOAST_CHARS = 200;
+
+/** Any fault that stops this stops the poll too, and is reported there. */
+async function identify(api: BotApi) {
+  for (let failures = 0; ; failures++) {
+    const me = await api.call('getMe', {}).catch(() => wait(backoffMs(failures)));
+    if (me) return me;
+  }
+}
+
+export function listen(service: Service, api: BotApi, topics: boolean, say: Say, signal: AbortSignal) {
+  const texts = telegramTexts[service.config.language];
+  let identity: string | undefined;
+  let latest: PollState | undefined;
+
+  function showHealth() {
+    if (!latest) return;
+    if (latest.state === 'polling') return service.report({ state: identity ? 'ready' : 'starting', identity });
+    const problem = latest.state === 'unreachable' ? texts.unreachable(latest.reason) : texts[latest.state];
+    if (latest.state === 'bad-token') service.fail(new SetupError(problem));
+    service.report({ state: 'degraded', problem, identity });
+  }
+
+  function report(next: PollState) {
+    if ((next.state === 'second-poller' || next.state === 'webhook') && next.state !== latest?.state) {
+      const problem = texts[next.state];
+      void say({ type: 'report', event: 'telegram_conflict', detail: problem, alert: literal(problem) });
+    }
+    latest = next;
+    showHealth();
+  }
+
+  async function pass(update: Update, me: UserFromGetMe) {
+    const heard = translate(update, me, topics);
+    const reply = heard && (await say(heard.fact, heard.id));
+    if (!update.callback_query) return;
+    const text = reply?.text && shorten(reply.text, MAX_TOAST_CHARS);
+    // The tap has counted whether or not its toast is still wanted.
+    api.call('answerCallbackQuery', { callback_query_id: update.callback_query.id, text }).catch(() => {});
+  }
+
+  async function handle(updates: Update[]) {
+    const me = await identified;
+    // An update that cannot be read would otherwise come back for ever, ahead of all the others.
+    await Promise.all(
+      updates.map((update) => pass(update, me).catch((error) => service.log.error('update skipped', { error }))),
+    );
+  }
+
+  const polling = poll({ api, signal, handle, report });
+  const identified = identify(api).then((me) => {
+    identity = `@${me.username}`;
+    showHealth();
+    return me;
+  });
+  return polling;
+}

@@ -1,0 +1,10 @@
+/**
+ * Telegram channel: translates between the Bot API and the wire.
+ * Distrusts every update, and decides nothing: the gateway says who may do what. Only it holds the bot's token.
+ * A crash loses nothing. Telegram repeats what was not confirmed, and the gateway what was not settled.
+ */
+import { runChannel } from '../../shared/channel/run.ts';
+import { runService } from '../../shared/service.ts';
+import { createTelegram } from './channel.ts';
+
+void runService('channel-telegram', async (service) => runChannel(service, await createTelegram(service)));

@@ -1,0 +1,122 @@
+// Messages, files, drafts and topics, each as one call to Telegram.
+import { statSync } from 'node:fs';
+import { InputFile } from 'grammy';
+import type { Channel, Envelope, Part } from '../../shared/channel/channel.ts';
+import { ChannelError, tolerate } from '../../shared/channel/failure.ts';
+import { shorten } from '../../shared/markdown/write.ts';
+import type { Address } from '../../shared/wire/channel.ts';
+import type { SpoolFile } from '../../shared/wire/values.ts';
+import { type BotApi, Refusal } from './api.ts';
+import { keyboard, plainMessage, richMessage } from './format.ts';
+
+const MAX_PHOTO_BYTES = 10 * 2 ** 20;
+const MAX_TOPIC_CHARS = 128;
+/** An upload may take a minute, and longer at this speed. */
+const SLOW_BYTES_PER_MS = 20;
+/** A preview would have Telegram fetch the address, with any secret in it. */
+const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
+
+const place = ({ chat, thread }: Address) => ({
+  chat_id: Number(chat.id),
+  message_thread_id: Number(thread) || undefined,
+});
+const topic = ({ chat, thread }: Address) => ({ chat_id: Number(chat.id), message_thread_id: Number(thread) });
+const addressed = ({ to, kind }: Envelope) => ({
+  ...place(to),
+  disable_notification: kind === 'notice' || kind === 'preview' || undefined,
+});
+const idOf = (message: { message_id: number }) => String(message.message_id);
+
+/** Whatever Telegram has against a rich message, a plain one may pass. An old server has no rich messages at all. */
+function asFormatRefusal(error: unknown): never {
+  const refused = error instanceof Refusal && !error.movedTo && ['refused', 'too-large'].includes(error.failure.kind);
+  throw refused ? new ChannelError({ kind: 'format-refused' }, error.message) : error;
+}
+
+function unlessUnchanged(error: unknown) {
+  if (!(error instanceof Refusal && /not[ _]modified/i.test(error.message))) throw error;
+}
+
+export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: number) => void) {
+  /** A group that becomes a supergroup gets a new id, and the message goes there. */
+  async function following<Sent extends Envelope>(sent: Sent, send: (sent: Sent) => Promise<{ message_id: number }>) {
+    try {
+      return idOf(await send(sent));
+    } catch (error) {
+      if (!(error instanceof Refusal && error.movedTo)) throw error;
+      onMoved(sent.to.chat.id, error.movedTo);
+      return idOf(await send({ ...sent, to: { chat: { id: String(error.movedTo), room: true } } }));
+    }
+  }
+
+  async function post(part: Part) {
+    const common = { ...addressed(part), reply_markup: keyboard(part.buttons) };
+    return part.plain
+      ? call('sendMessage', { ...common, ...plainMessage(part.blocks), ...NO_PREVIEW })
+      : call('sendRichMessage', { ...common, ...richMessage(part.blocks) }).catch(asFormatRefusal);
+  }
+
+  async function upload(file: SpoolFile, envelope: Envelope) {
+    const { size } = statSync(file.path);
+    const limits = { deadlineMs: 60_000 + size / SLOW_BYTES_PER_MS };
+    // The name goes into a header unquoted.
+    const input = () => new InputFile(file.path, file.name.replace(/[;"\\\p{Cc}]/gu, '_'));
+    const isPhoto = /^image\/(png|jpeg)$/.test(file.mime) && size <= MAX_PHOTO_BYTES;
+    // A photo can be refused for its shape, and is then still a file.
+    const photo =
+      isPhoto &&
+      (await call('sendPhoto', { ...addressed(envelope), photo: input() }, limits).catch(tolerate('refused')));
+    return photo || call('sendDocument', { ...addressed(envelope), document: input() }, limits);
+  }
+
+  async function edit(message: string, { to, blocks, plain, buttons }: Part) {
+    const target = { chat_id: Number(to.chat.id), message_id: Number(message), reply_markup: keyboard(buttons) };
+    const content = plain ? plainMessage(blocks) : richMessage(blocks);
+    const edited = call('editMessageText', { ...target, ...content, ...NO_PREVIEW }).catch(unlessUnchanged);
+    await (plain ? edited : edited.catch(asFormatRefusal));
+  }
+
+  async function draft({ to, key, blocks, plain }: Part) {
+    // The stop button stands for /stop, which only in a topic is sure to mean this run.
+    const common = { ...place(to), draft_id: Number.parseInt(key.slice(0, 7), 16) + 1, can_stop: Boolean(to.thread) };
+    if (plain) await call('sendMessageDraft', { ...common, ...plainMessage(blocks) });
+    else await call('sendRichMessageDraft', { ...common, ...richMessage(blocks) }).catch(asFormatRefusal);
+  }
+
+  return {
+    post: (part) => following(part, post),
+    upload: (file, envelope) => following(envelope, (sent) => upload(file, sent)),
+    maxUploadBytes: 50 * 2 ** 20,
+    edit,
+    async remove(to, message) {
+      await call('deleteMessage', { chat_id: Number(to.chat.id), message_id: Number(message) });
+    },
+    threads: {
+      async open(to, name) {
+        const opened = await call('createForumTopic', {
+          chat_id: Number(to.chat.id),
+          name: shorten(name, MAX_TOPIC_CHARS),
+        });
+        return String(opened.message_thread_id);
+      },
+      async rename(to, name) {
+        await call('editForumTopic', { ...topic(to), name: shorten(name, MAX_TOPIC_CHARS) }).catch(unlessUnchanged);
+      },
+      async close(to) {
+        // A private chat's topic can only be deleted, which would erase its messages.
+        if (to.chat.room) await call('closeForumTopic', topic(to)).catch(unlessUnchanged);
+      },
+    },
+    typing: {
+      refreshMs: 4500,
+      async show(to) {
+        await call('sendChatAction', { ...place(to), action: 'typing' });
+      },
+    },
+    preview: {
+      // A group takes 20 messages and edits a minute, and some must be left for cards. A draft fades after 30 s.
+      pace: (to) => (to.chat.room ? { everyMs: 5000 } : { everyMs: 1000, refreshMs: 20_000 }),
+      draft: { can: (to) => !to.chat.room, show: draft },
+    },
+  } satisfies Partial<Channel>;
+}

@@ -1,0 +1,57 @@
+// A rich message that a person sent, as markdown for the agent.
+import type { RichBlock, RichText } from 'grammy/types';
+import { fence } from '../../shared/markdown/write.ts';
+
+function words(text: RichText | undefined): string {
+  if (typeof text !== 'object') return text ?? '';
+  if (Array.isArray(text)) return text.map(words).join('');
+  if (text.type === 'custom_emoji') return text.alternative_text;
+  if (text.type === 'mathematical_expression') return text.expression;
+  const inner = 'text' in text ? words(text.text) : '';
+  if (text.type === 'url' && text.url !== inner) return `${inner} (${text.url})`;
+  return text.type === 'code' ? `\`${inner}\`` : inner;
+}
+
+function readBlock(block: RichBlock): string {
+  switch (block.type) {
+    case 'heading':
+      return `${'#'.repeat(block.size)} ${words(block.text)}`;
+    case 'pre':
+      return fence(words(block.text), block.language);
+    case 'list':
+      return block.items
+        .map((item) => {
+          const box = item.has_checkbox ? `[${item.is_checked ? 'x' : ' '}] ` : '';
+          return `${item.label || '-'} ${box}${readRich(item.blocks).replaceAll('\n', '\n  ')}`;
+        })
+        .join('\n');
+    case 'blockquote':
+      return readRich(block.blocks).replace(/^/gm, '> ');
+    case 'table':
+      return block.cells.map((row) => `| ${row.map((cell) => words(cell.text)).join(' | ')} |`).join('\n');
+    case 'details':
+      return `${words(block.summary)}\n${readRich(block.blocks)}`;
+    case 'divider':
+      return '---';
+    case 'mathematical_expression':
+      return block.expression;
+    case 'anchor':
+    case 'buttons':
+      return '';
+    default: {
+      if ('text' in block) return words(block.text);
+      const inside = 'blocks' in block ? readRich(block.blocks) : `[${block.type}]`;
+      return `${inside} ${words(block.caption?.text)}`.trim();
+    }
+  }
+}
+
+export const readRich = (blocks: RichBlock[]) => blocks.map(readBlock).filter(Boolean).join('\n\n');
+
+/** The blocks at any depth, for the files among them. */
+export const everyBlock = (blocks: RichBlock[]): RichBlock[] =>
+  blocks.flatMap((block) => {
+    const inner =
+      'blocks' in block ? block.blocks : block.type === 'list' ? block.items.flatMap((item) => item.blocks) : [];
+    return [block, ...everyBlock(inner)];
+  });
