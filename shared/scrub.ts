@@ -13,7 +13,7 @@ export interface Scrubber {
 /** Anything shorter would be found inside ordinary words. */
 const SHORTEST_SECRET = 6;
 
-const NOT_SYNTAX = /(?:[^\s;&|<>()$`'"\\]|\\[^"])+/g;
+const NOT_SYNTAX = /(?:\\\\|\\?[^\s;&|<>()$`'"\\])+/g;
 const WORD_BREAK = new RegExp(String.raw`[^${WORD}\ud800-\udbff]`, 'g');
 
 /** Matches the text as it is, and as markdown or JSON escapes it. */

@@ -16,7 +16,8 @@ const LINE_BREAK = /^(?:[\s\d"'+,>#*:|→-]|\\[nr]?)*$/;
 const isFullLine = (run: string) => run.length >= 40 && /[A-Z]/.test(run);
 /** Unlike a word, a number or a path. */
 const isLastLine = (run: string, next: string) =>
-  /^[\s"'\\-]?$/.test(next) && (run.endsWith('=') || (run.length >= 4 && /^[^/].*[A-Z]|^[A-Z].*\d/.test(run)));
+  /^[\s"'\\-]?$/.test(next) &&
+  (run.endsWith('=') || (run.length >= 4 && /^(?!\/[a-z]{3,}\/).+[A-Z]|^[A-Z].*\d/.test(run)));
 
 /** Remembers an open key from one call to the next. */
 export function keyFinder(): Finder {

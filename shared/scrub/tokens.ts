@@ -25,7 +25,7 @@ const SHAPES = {
   pypi: `pypi-AgE${urlSafe(50)}`,
   huggingFace: `hf${_}${alnum(34)}`,
   // Base64 data is full of EAA, but soon has a slash or a plus.
-  meta: `${opening('EAA')}(?<![A-Za-z0-9][+/]EAA)(?=[A-Za-z0-9]{0,40}[a-z])[A-Za-z0-9]{60,1024}(?![A-Za-z0-9+/=])`,
+  meta: `${opening('EAA')}(?<![A-Za-z0-9][+/]EAA)(?=[A-Za-z0-9]{0,40}[a-z])[A-Za-z0-9]{60,1024}(?![A-Za-z0-9+/=]|${MARKED})`,
   titen: `titen${_}sk${_}${urlSafe(16)}`,
   jwt: r`eyJ(?<![\w-]{12}eyJ)${urlSafe(8, 4096)}\.${urlSafe(8)}(?:\.${urlSafe(0)}){1,3}(?<!\.)`,
   discordWebhook: r`/api/webhooks/\d{15,22}/${urlSafe(60)}`,
@@ -34,7 +34,7 @@ const SHAPES = {
 /** These have no fixed prefix, so the search is for their separator, and the id before it is captured. */
 const BOT_TOKENS = {
   telegram: r`(?::|%3A)(?<=(\d{6,16})(?::|%3A))(?:AA${urlSafe(30)}|(?=[\w\\-]{0,34}[A-Z])${urlSafe(35, 35)}(?![\w-]|\\{0,2}[_\[]))`,
-  discord: r`\.(?=[\w\\-]{6,12}\.)(?<=([MNO][A-Za-z0-9]{22,27})\.)(?<![MNO](?:[a-z]{2,12}[A-Z]){1,8}[a-z]{2,12}\.)${urlSafe(6, 7)}\.${urlSafe(27)}`,
+  discord: r`\.(?=[\w\\-]{6,12}\.)(?<=([MNO][A-Za-z0-9]{22,27})\.)(?<![MNO](?:[a-z]{1,16}[A-Z]){1,8}[a-z]{2,16}\.)${urlSafe(6, 7)}\.${urlSafe(27)}`,
 };
 
 export const findTokens = matching(pattern('g', ...Object.values(SHAPES)));

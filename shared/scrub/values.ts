@@ -31,16 +31,18 @@ const PHRASE = new RegExp(r`(?<=${PHRASE_LEAD})[A-Za-z0-9][A-Za-z0-9 !]{1,80}(?=
 /** What a stream has just read when it is in the middle of such a phrase. */
 export const OPEN_PHRASE = `${PHRASE_LEAD}[A-Za-z0-9][A-Za-z0-9 !]{1,80}`;
 
-/** A reference, a path, a version, a type or a stand-in. */
+/** A variable, a template, a path, a version or a stand-in. */
 const NO_SECRET = pattern(
   'i',
   MARKED,
-  r`^(?:\$[a-z_]|\$\d?$|%[\w.]+%|%[sv(]|[#$]?\{|\\?[<\[]|\.{0,2}\/[\w.-]+(?:\/|$)|~\/|[a-z]+:\/\/|[~^]?\d+\.\d+\.[\dx])`,
-  r`^(?:your|my[-_]|example|placeholder|change[-_]?me|replace[-_]|required\b|x{4})|\.\.\.|^[\W_]+$`,
-  r`^(?:true|false|null|none|nil|undefined|string|number|boolean|bytes|object|unknown|text|optional|hashed|hidden)\W{0,2}$`,
-  r`^(?:[a-z]+[_-])*(?:password|secret|token|key)\d?$|^(?:u?int|float|bytes|varchar)\d{1,3}[a-z]*$`,
+  r`^(?:\$[a-z_]|\$\d?$|%[\w.]+%|%[sv(]|[#$]?\{|\\?[<\[]|(?:~|\.\.?|\/[a-z]{3,8})\/|[a-z]+:\/\/|[~^]?\d+\.\d+\.[\dx])`,
+  r`^(?:your|example|placeholder|change[-_]?me|replace[-_]|x{4})|\.\.\.|^[\W_]+$|^(?:true|false|null|none)$`,
+  r`^(?:process|os|env|self|this|config|settings)\.`,
 );
-/** `config.secret`, `env[name]`, `DEFAULT_TOKEN` */
+/** A type, a label or a rule. */
+const PLAIN_WORD =
+  /^(?:nil|undefined|string|number|boolean|bytes|object|unknown|text|optional|hashed|hidden|password|secret|token|(?:api[_-]?)?key)\W{0,2}$|^(?:u?int|float|bytes|varchar)\d{1,3}[a-z]*$|^required\b|PrivateKey$/i;
+/** `user.secret`, `env[name]`, `DEFAULT_TOKEN` */
 const REFERENCE =
   /^[*&!@:]?[A-Za-z_]{1,32}(?:\d{0,3}(?:[?!]?\.[A-Za-z_]{1,32}\d{0,3})+!?$|[\w.]{0,64}\[)|^[A-Z]+(?:_[A-Z]+)+$/;
 /** `userPassword`, `sha256Digest`, `hashed_pw`, `Secret` */
@@ -59,30 +61,46 @@ interface Sighting {
   next: string;
 }
 
+const PASSWORD_NAME = /(?:password|passwd|passphrase|[_.]pass|[_.]pwd)$/i;
+const KEY_NAME = /(?:secret|(?:api|access|secret|private|master|signing|encryption)[_-]?key)$/i;
+/** These name many harmless things too. */
+const VAGUE_NAME = /(?<!PUBLIC|PUBLISHABLE)_(?:KEY|CREDENTIALS?)$|[kK][eE][yY]_(?:base|BASE)$|_auth$/;
+
+const isCode = ({ value, quoted, next }: Sighting) =>
+  PLAIN_WORD.test(value) || (!quoted && (next === '(' || REFERENCE.test(value)));
+
 /** The surer the name and the form, the less the value itself has to look like a secret. */
-function isSecret({ lead, value, quoted, next }: Sighting) {
-  if (NO_SECRET.test(value)) return false;
-  if (lead.user) return !/^pass$/i.test(value);
-  if (!quoted && (next === '(' || REFERENCE.test(value))) return false;
-  if (lead.header) return value.length >= 8;
-  if (!lead.name) return mixed(value, lead.flag ? 6 : 12) || random(value);
+function isAssignedSecret(name: string, sighting: Sighting) {
+  const { lead, value, quoted, next } = sighting;
+  const password = PASSWORD_NAME.test(name);
+  const key = KEY_NAME.test(name);
+  if (!password && !key && !/token$/i.test(name)) return VAGUE_NAME.test(name) && random(value) && !isCode(sighting);
 
-  const name = lead.name.replaceAll('\\', '');
-  const password = /password$|passwd$|passphrase$|[_.]p(?:ass|wd)$/i.test(name);
-  if (!password && !/(?:secret|token|(?:api|access|secret|private|master|signing|encryption)[_-]?key)$/i.test(name))
-    return /[A-Z]_[A-Z]+$|key_base$|_auth$/.test(name) && !/PUBLI/.test(name) && random(value);
-
-  const setting = /[A-Z]{3}$|^--/.test(name);
-  if (setting && lead.joint === '=') return password || (value.length >= 4 && /\D/.test(value)) || value.length >= 8;
+  const variableOrFlag = /[A-Z]{3}$|^--/.test(name);
+  if (variableOrFlag && lead.joint === '=') {
+    if (!quoted && /^[a-z_.]+[([]/i.test(value + next)) return false;
+    return password || value.length >= (/\D/.test(value) ? 4 : 8);
+  }
+  if (isCode(sighting)) return false;
+  // A quoted value that goes on after a space is a sentence.
   if (quoted)
-    return password
-      ? value.length >= 4 && next !== ' '
-      : mixed(value, 6) || random(value) || (/secret|key/i.test(name) && value.length >= 8 && next !== ' ');
+    return (
+      mixed(value, 6) || random(value) || (next !== ' ' && (password || key) && value.length >= (password ? 4 : 8))
+    );
   // After a quoted name, a bare value is a JSON number or code.
   if (/["']/.test(lead.joint ?? '') || IDENTIFIER.test(value)) return false;
   if (/[,;)<]/.test(next)) return random(value);
   const wholeLine = lead.line !== undefined && /^[\r\n]?$/.test(next) && !lead.joint?.startsWith(' ');
-  return mixed(value, 6) || random(value) || (wholeLine && (password || setting) && value.length >= 6);
+  return mixed(value, 6) || random(value) || (wholeLine && (password || key || variableOrFlag) && value.length >= 6);
+}
+
+function isSecret(sighting: Sighting) {
+  const { lead, value } = sighting;
+  if (!value || NO_SECRET.test(value)) return false;
+  if (lead.name) return isAssignedSecret(lead.name.replaceAll('\\', ''), sighting);
+  if (lead.user) return !/^pass(?:word)?$/i.test(value);
+  if (isCode(sighting)) return false;
+  return lead.header ? value.length >= 8 : mixed(value, lead.flag ? 6 : 12) || random(value);
 }
 
 function read(regex: RegExp, text: string, at: number) {
@@ -106,8 +124,7 @@ export const findValues: Finder = (text, from) => {
     const lead = match.groups ?? {};
     const { start, value, quoted } = readValue(text, LEAD.lastIndex, lead);
     const end = start + value.length;
-    const secret =
-      value && isSecret({ lead, value: value.slice(0, 256).replace(/\\_/g, '_'), quoted, next: text.charAt(end) });
+    const secret = isSecret({ lead, value: value.slice(0, 256).replace(/\\_/g, '_'), quoted, next: text.charAt(end) });
     if (secret) spans.push([start, end]);
     // Reading a long value again from each name inside it would take quadratic time.
     if (secret || value.length > 256) LEAD.lastIndex = end;
