@@ -1,18 +1,13 @@
-import { parse } from 'yaml';
-import { readText } from '../shared/files.ts';
+import { readFileSync } from 'node:fs';
+import { languageOf } from '../shared/config/language.ts';
 import type { Home } from '../shared/home.ts';
 import type { Language } from '../shared/texts/catalogue.ts';
 
-function configured(home: Home): unknown {
-  try {
-    const text = readText(home.config);
-    return text === undefined ? undefined : (parse(text, { logLevel: 'silent' })?.language ?? 'en');
-  } catch {
-    // Help must work with a broken config. The verbs that need it say what is wrong.
-  }
-}
-
 export function findLanguage(home: Home): Language {
-  const locale = process.env.LC_ALL || process.env.LANG || '';
-  return (configured(home) ?? locale.slice(0, 2)) === 'id' ? 'id' : 'en';
+  try {
+    return languageOf(readFileSync(home.config, 'utf8'));
+  } catch {
+    // Help must work without a config. The verbs that need one say what is wrong with it.
+    return (process.env.LC_ALL || process.env.LANG)?.startsWith('id_') ? 'id' : 'en';
+  }
 }

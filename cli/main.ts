@@ -1,11 +1,11 @@
 // The `caraka` command: finds the verb, runs it, and turns its failure into a message and an exit code.
 import { Command } from 'commander';
 import { version } from '../package.json';
-import { EXIT_SETUP, SetupError } from '../shared/errors.ts';
 import { findHome } from '../shared/home.ts';
 import { cliTexts } from '../shared/texts/cli.ts';
+import { explain } from './failure.ts';
 import { findLanguage } from './language.ts';
-import { Refusal } from './verb.ts';
+import { exit } from './output.ts';
 import { VERBS, type VerbName } from './verbs.ts';
 
 const EXIT_USAGE = 2;
@@ -19,11 +19,12 @@ async function main(words: string[]) {
     .version(version, '-v, --version', texts.version)
     .helpOption('-h, --help', texts.help)
     .helpCommand('help [command]', texts.help)
+    .configureHelp({ styleTitle: (title) => texts.titles[title as keyof typeof texts.titles] ?? title })
     .showHelpAfterError(texts.seeHelp)
     .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT_USAGE));
   const wanted = words.find((word) => word !== 'help' && !word.startsWith('-'));
   for (const [name, load] of Object.entries(VERBS)) {
-    const command = program.command(name).description(texts.verbs[name as VerbName]);
+    const command = program.command(name, { hidden: name === 'welcome' }).description(texts.verbs[name as VerbName]);
     if (name === wanted) (await load()).define(command, { home, language });
   }
   await program.parseAsync(words.length ? words : ['--help'], { from: 'user' });
@@ -32,9 +33,7 @@ async function main(words: string[]) {
 // A reader that has seen enough, as `head` does, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
 
-main(process.argv.slice(2)).catch((error) => {
-  // A system error, such as a folder that may not be written, names its own cause.
-  const explained = error instanceof SetupError || error instanceof Refusal || error?.syscall;
-  console.error(explained ? error.message : error);
-  process.exit(error instanceof SetupError ? EXIT_SETUP : 1);
-});
+main(process.argv.slice(2)).then(
+  () => exit(),
+  (error) => exit(explain(error)),
+);

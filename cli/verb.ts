@@ -11,6 +11,7 @@ export interface Context {
 
 /**
  * What a verb's file exports as `define`: it adds its arguments, options, examples and action to its command.
+ * The process ends when the action does, so one that serves must wait.
  * For a user's mistake the action throws a SetupError (exit 78) or a Refusal (exit 1), and only the message is shown.
  */
 export type Verb = (command: Command, context: Context) => void;
@@ -21,3 +22,10 @@ export class Refusal extends Error {}
 /** For `command.addHelpText('after', …)`. */
 export const examples = (language: Language, ...lines: string[]) =>
   `\n${cliTexts[language].examples}\n${lines.map((line) => `  $ ${line}`).join('\n')}`;
+
+/** The service that the user means: `telegram` will do for `channel-telegram`, and `runner` for `agent-runner`. */
+export function pickService({ language }: Context, typed: string, known: string[]) {
+  const found = known.find((name) => name === typed || name.endsWith(`-${typed}`));
+  if (!found) throw new Refusal(cliTexts[language].unknownService(typed, known.join(', ')));
+  return found;
+}

@@ -4,6 +4,14 @@ import type { Verb } from './verb.ts';
 export type VerbName = keyof (typeof cliTexts)['en']['verbs'];
 
 /** Every verb, in the order of the help. Its summary is in `cliTexts`, and its file is loaded only when it is used. */
-export const VERBS: { [Name in VerbName]?: () => Promise<{ define: Verb }> } = {
+export const VERBS: Record<VerbName, () => Promise<{ define: Verb }>> = {
   init: () => import('./init/main.ts'),
+  start: () => import('./start.ts'),
+  stop: () => import('./stop.ts'),
+  status: () => import('./status.ts'),
+  chat: () => import('./chat/main.ts'),
+  ctl: () => import('./ctl.ts'),
+  trust: () => import('./trust.ts'),
+  lock: () => import('./lock.ts'),
+  welcome: () => import('./welcome.ts'),
 };

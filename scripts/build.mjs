@@ -1,24 +1,48 @@
-// Bundles each process into one CommonJS file under dist/.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+// Bundles each process into dist/bundles/, and writes the launcher that runs it as dist/<name>.cjs.
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 
 const { dependencies, peerDependencies = {} } = JSON.parse(readFileSync('package.json', 'utf8'));
 const entries = [
   ['caraka', 'cli/main.ts'],
+  ['ecosystem', 'cli/ecosystem.ts'],
   ['sample-agent', 'services/agent-runner/sample/main.ts'],
   ...readdirSync('services').map((name) => [name, `services/${name}/main.ts`]),
 ];
 
-await build({
+const { outputFiles } = await build({
   entryPoints: Object.fromEntries(entries.filter(([, source]) => existsSync(source))),
-  outdir: 'dist',
-  outExtension: { '.js': '.cjs' },
+  outdir: 'dist/bundles',
+  write: false,
   bundle: true,
   platform: 'node',
   target: 'node20',
   minify: true,
   // node-fetch, under grammy, knows an AbortSignal by its class name.
   keepNames: true,
+  // The launcher calls the bundle as Node would call a module. A script from the code cache cannot use import().
+  banner: { js: '(function (exports, require, module, __filename, __dirname) {' },
+  footer: { js: '})' },
+  supported: { 'dynamic-import': false },
   external: [...Object.keys({ ...dependencies, ...peerDependencies }), 'msgpackr-extract'],
   logLevel: 'warning',
-});
+}).catch(() => process.exit(1));
+
+/** A service that restarts during a build must not read half a file. */
+function replace(path, content, mode) {
+  writeFileSync(`${path}.new`, content, { mode });
+  renameSync(`${path}.new`, path);
+}
+
+rmSync('dist/cache', { recursive: true, force: true });
+for (const folder of ['dist/bundles', 'dist/cache']) mkdirSync(folder, { recursive: true });
+const launcher = readFileSync('scripts/launcher.cjs', 'utf8');
+for (const { path, contents } of outputFiles) {
+  const name = basename(path, '.js');
+  const digest = createHash('sha256').update(contents).digest('hex').slice(0, 12);
+  replace(path, contents);
+  const source = launcher.replace('BUNDLE_NAME', name).replace('BUNDLE_DIGEST', digest);
+  replace(`dist/${name}.cjs`, `#!/usr/bin/env node\n${source}`, 0o755);
+}

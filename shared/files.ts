@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { linkSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 
 /** The file's text without any byte-order mark, or undefined if there is no such file. */
 export function readText(path: string) {
@@ -14,4 +14,28 @@ export function writeAtomically(path: string, content: string | Uint8Array, { fl
   const temporary = `${path}.${process.pid}.tmp`;
   writeFileSync(temporary, content, { mode: 0o600, flush });
   renameSync(temporary, path);
+}
+
+/** Like `writeAtomically`, but only one of several racing writers succeeds. Says whether this one did. */
+export function createOnce(path: string, content: string, { flush = true } = {}) {
+  const temporary = `${path}.${process.pid}.tmp`;
+  writeFileSync(temporary, content, { mode: 0o600, flush });
+  try {
+    linkSync(temporary, path);
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    return false;
+  } finally {
+    rmSync(temporary);
+  }
+}
+
+/** A JSON file that Caraka wrote itself, or undefined if it is missing or a power cut left it empty. */
+export function readRecord<Shape>(path: string): Shape | undefined {
+  try {
+    return JSON.parse(readFileSync(path, 'utf8'));
+  } catch {
+    return undefined;
+  }
 }

@@ -1,5 +1,5 @@
 // Where everything lives under CARAKA_HOME.
-import { mkdirSync } from 'node:fs';
+import { chmodSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
@@ -29,6 +29,9 @@ export function findHome(given = process.env.CARAKA_HOME) {
 export type Home = ReturnType<typeof findHome>;
 
 export function prepareHome(home: Home) {
-  for (const folder of [home.root, home.run, home.secrets, home.logs, home.spool])
+  for (const folder of [home.run, home.secrets, home.logs, home.spool]) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
+    // One that was made by hand or restored from a copy is usually open to other users.
+    chmodSync(folder, 0o700);
+  }
 }

@@ -1,7 +1,6 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import { linkSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText } from './files.ts';
+import { createOnce, readText } from './files.ts';
 import type { Home } from './home.ts';
 
 /** Each file in secrets/, and the variable that overrides it. */
@@ -18,20 +17,12 @@ export type SecretName = keyof typeof SECRETS;
 export const readSecret = (home: Home, name: SecretName) =>
   process.env[SECRETS[name]]?.trim() || readText(join(home.secrets, name))?.trim() || undefined;
 
-function readOrCreateKey(home: Home) {
+function readOrCreateKey(home: Home): string {
   const path = join(home.secrets, 'approval.key');
   const existing = readText(path);
   if (existing !== undefined) return existing.trim();
-  // Services start together. A link appears whole and only once, so all of them end up with the winner's key.
-  const candidate = `${path}.${process.pid}.tmp`;
-  writeFileSync(candidate, randomBytes(32).toString('base64url'), { mode: 0o600, flush: true });
-  try {
-    linkSync(candidate, path);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-  } finally {
-    rmSync(candidate);
-  }
+  // Services start together, and all of them must end up with the winner's key.
+  createOnce(path, randomBytes(32).toString('base64url'));
   return readOrCreateKey(home);
 }
 

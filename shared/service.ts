@@ -1,15 +1,16 @@
 // The life of a service: its config, log and status file, and how it ends.
-import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { loadConfig } from './config/load.ts';
 import type { Config } from './config/schema.ts';
+import { adoptEnvironment } from './environment.ts';
 import { EXIT_SETUP, messageOf, SetupError } from './errors.ts';
-import { writeAtomically } from './files.ts';
 import { findHome, type Home, prepareHome } from './home.ts';
 import { type Log, openLog } from './log.ts';
+import { isAlive, ownStamp } from './process.ts';
+import { nextStreak, stopDeadlineMs } from './restarts.ts';
 import { createScrubber, type Scrubber } from './scrub.ts';
 import { knownSecrets } from './secrets.ts';
-
-const STOP_DEADLINE_MS = 3000;
+import { readStatus, type Status, writeStatus } from './status.ts';
 
 export interface Health {
   /** `ready` once it is doing its job; `degraded` while it waits out a fault. */
@@ -37,36 +38,62 @@ type Stop = () => Promise<void> | void;
 /** Runs `start`, which returns how to stop cleanly. */
 export async function runService(name: string, start: (service: Service) => Promise<Stop> | Stop) {
   const home = findHome();
+  const pm2Home = process.env.CARAKA_SERVICE && process.env.PM2_HOME;
+  if (pm2Home) adoptEnvironment(home);
   prepareHome(home);
   const scrubber = createScrubber(knownSecrets(home));
   const log = openLog(home, name, scrubber);
+
+  const previous = readStatus(home, name);
+  if (previous && isAlive(previous)) {
+    log.error('already running', { pid: previous.pid });
+    process.exit(EXIT_SETUP);
+  }
+  const streak = nextStreak(previous, Date.now());
+  const life = { name, ...ownStamp(), restarts: previous ? previous.restarts + 1 : 0, streak, pm2Home };
   let reported = '';
 
-  function report(health: Health) {
-    const status = scrubber.scrub(JSON.stringify({ pid: process.pid, ...health }));
-    if (status === reported) return;
-    reported = status;
-    log.info(health.state, { problem: health.problem });
-    writeAtomically(join(home.run, `${name}.json`), status, { flush: false });
+  function report({ state, problem, identity }: Pick<Status, 'state' | 'problem' | 'identity'>) {
+    const status = { ...life, state, problem: problem && scrubber.scrub(problem), identity };
+    if (JSON.stringify(status) === reported) return;
+    log[problem ? 'warn' : 'info'](state, { problem });
+    try {
+      writeStatus(home, status);
+      reported = JSON.stringify(status);
+    } catch (error) {
+      log.error('status not written', { error });
+    }
+    // pm2 passes this on to whoever started Caraka in the foreground.
+    if (pm2Home) process.send?.({ type: 'caraka:status', data: status }, undefined, {}, () => {});
   }
 
   function fail(error: unknown): never {
-    if (!(error instanceof SetupError)) log.error('crashed', { error });
-    report({ state: 'failed', problem: messageOf(error) });
-    process.exit(error instanceof SetupError ? EXIT_SETUP : 1);
+    const mendable = error instanceof SetupError;
+    if (!mendable) log.error('uncaught', { error });
+    report({ state: mendable ? 'failed' : 'crashed', problem: messageOf(error) });
+    process.exit(mendable ? EXIT_SETUP : 1);
+  }
+
+  function end(): never {
+    report({ state: 'stopped' });
+    process.exit(0);
   }
 
   process.on('uncaughtException', fail);
-  report({ state: 'starting' });
+  const stopWanted = new Promise<true>((resolve) => {
+    // `disconnect` is pm2 itself dying.
+    for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(event, () => resolve(true));
+    if (pm2Home && !process.connected) resolve(true);
+  });
+  const pause = streak.since - Date.now();
+  report({ state: 'starting', problem: pause > 0 ? previous?.problem : undefined });
+  if (pause > 0 && (await Promise.race([sleep(pause, false), stopWanted]))) end();
+
   const started = (async () => start({ name, home, config: loadConfig(home), log, scrubber, report, fail }))().catch(
     fail,
   );
-  // `disconnect` is pm2 itself dying.
-  await new Promise((resolve) => {
-    for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(event, resolve);
-  });
-  setTimeout(() => process.exit(0), STOP_DEADLINE_MS);
+  await stopWanted;
+  setTimeout(end, stopDeadlineMs(name));
   await (await started)();
-  log.info('stopped');
-  process.exit(0);
+  end();
 }

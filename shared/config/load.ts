@@ -3,14 +3,11 @@ import { resolve } from 'node:path';
 import type * as z from 'zod/v4';
 import { SetupError } from '../errors.ts';
 import { expandTilde, type Home } from '../home.ts';
-import type { Language } from '../texts/catalogue.ts';
 import { configTexts } from '../texts/config.ts';
 import { ConfigFile } from './forms.ts';
+import { languageOf } from './language.ts';
 import type { Config } from './schema.ts';
 import { describeProblem, parseYaml, readSource } from './yaml.ts';
-
-/** Found without parsing, so that a broken file is still explained in its owner's language. */
-export const languageOf = (text: string): Language => (/^\s*"?language"?\s*:\s*["']?id\b/m.test(text) ? 'id' : 'en');
 
 function readConfigText(home: Home) {
   const text = readSource(home.config);

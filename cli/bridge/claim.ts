@@ -1,0 +1,32 @@
+// What comes before any start: one bridge for each home, on a clean slate.
+import { rmSync } from 'node:fs';
+import { handOverEnvironment } from '../../shared/environment.ts';
+import { SetupError } from '../../shared/errors.ts';
+import { prepareHome } from '../../shared/home.ts';
+import { statusFile } from '../../shared/status.ts';
+import { runningTexts } from '../../shared/texts/running.ts';
+import { type Context, Refusal } from '../verb.ts';
+import { holderOf, takeSeat } from './seat.ts';
+import { readBridge } from './state.ts';
+
+const MAX_SOCKET_BYTES = process.platform === 'linux' ? 107 : 103;
+
+export function refuseUnlessFree({ home, language }: Context) {
+  const texts = runningTexts[language];
+  const excess = Buffer.byteLength(home.socket.replace('ipc://', '')) - MAX_SOCKET_BYTES;
+  if (excess > 0) throw new SetupError(texts.homeTooLong(home.root, Buffer.byteLength(home.root) - excess));
+  const { host, alive } = readBridge(home);
+  const pid = (host ?? alive[0])?.pid;
+  if (!pid) return;
+  throw new Refusal(pid === holderOf(home, 'chat')?.pid ? texts.heldByChat(pid) : texts.alreadyRunning(pid));
+}
+
+/** Makes this process the one that starts the services, and leaves them its environment. */
+export function claimHome(context: Context, environment = process.env) {
+  const { home, language } = context;
+  refuseUnlessFree(context);
+  prepareHome(home);
+  if (!takeSeat(home, 'host')) throw new Refusal(runningTexts[language].alreadyRunning(holderOf(home, 'host')?.pid));
+  for (const { name } of readBridge(home).statuses) rmSync(statusFile(home, name));
+  handOverEnvironment(home, environment);
+}

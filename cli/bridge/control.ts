@@ -1,0 +1,27 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { newId } from '../../shared/ids.ts';
+import { openLog } from '../../shared/log.ts';
+import { createScrubber } from '../../shared/scrub.ts';
+import { knownSecrets } from '../../shared/secrets.ts';
+import { runningTexts } from '../../shared/texts/running.ts';
+import type { Fact } from '../../shared/wire/frames.ts';
+import { openLink } from '../../shared/wire/link.ts';
+import { inert, print } from '../output.ts';
+import { type Context, Refusal } from '../verb.ts';
+import { readBridge, viewOf } from './state.ts';
+
+const ANSWER_MS = 5000;
+
+/** Says one thing to the gateway and prints its answer. */
+export async function tellGateway({ home, language }: Context, fact: Fact<'control'>) {
+  const texts = runningTexts[language];
+  if (!viewOf(readBridge(home), 'gateway').pid) throw new Refusal(texts.notRunning);
+  const log = openLog(home, 'cli', createScrubber(knownSecrets(home)));
+  const link = openLink<'control'>({ home, log, peer: `control-${newId()}` });
+  const reply = await Promise.race([link.say(fact), sleep(ANSWER_MS, undefined)]);
+  link.close();
+  if (!reply) throw new Refusal(texts.gatewaySilent);
+  const text = inert(reply.text ?? '');
+  if (reply.refused) throw new Refusal(text);
+  print(text);
+}

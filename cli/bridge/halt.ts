@@ -1,0 +1,32 @@
+import { withdrawEnvironment } from '../../shared/environment.ts';
+import type { Home } from '../../shared/home.ts';
+import { isAlive, type ProcessStamp } from '../../shared/process.ts';
+import { reachPm2 } from './pm2.ts';
+import { readBridge, within } from './state.ts';
+
+const PATIENCE_MS = 6000;
+
+/** Asks, and then insists. */
+async function end(processes: ProcessStamp[]) {
+  for (const signal of ['SIGTERM', 'SIGKILL']) {
+    for (const { pid } of processes.filter(isAlive)) {
+      try {
+        process.kill(pid, signal);
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+      }
+    }
+    await within(PATIENCE_MS, () => !processes.some(isAlive));
+  }
+}
+
+/** Stops everything of this home, however it was started. Says whether anything was running. */
+export async function halt(home: Home) {
+  const { host, pm2Home, running } = readBridge(home);
+  if (host) await end([host]);
+  else if (pm2Home) await (await reachPm2(home, pm2Home))?.stop();
+  // Those that have outlived their pm2.
+  await end(readBridge(home).alive);
+  withdrawEnvironment(home);
+  return running;
+}

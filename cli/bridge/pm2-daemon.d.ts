@@ -1,0 +1,18 @@
+// The two modules of pm2 that hosting it needs. It publishes no types for them.
+declare module 'pm2/lib/Daemon.js' {
+  export default class Daemon {
+    constructor(options: { ignore_signals: boolean });
+    innerStart(ready: () => void): void;
+  }
+}
+
+declare module 'pm2/lib/God.js' {
+  type Packet<Data> = { process: { name: string; namespace: string }; data: Data };
+  const god: {
+    bus: import('node:events').EventEmitter<{
+      'caraka:status': [Packet<import('../../shared/status.ts').Status>];
+      'log:err': [Packet<string>];
+    }>;
+  };
+  export default god;
+}

@@ -1,0 +1,56 @@
+// The process list. Every way of starting Caraka gives this to pm2.
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { accessByChannel, type Config } from '../../shared/config/schema.ts';
+import { launchEnvironment } from '../../shared/environment.ts';
+import { EXIT_SETUP } from '../../shared/errors.ts';
+import { findHome, type Home, packageRoot } from '../../shared/home.ts';
+import { sha256 } from '../../shared/ids.ts';
+import { stopDeadlineMs } from '../../shared/restarts.ts';
+
+/** Enough for the terminal chat, which is a channel but no service. */
+export const CORE_SERVICES = ['gateway', 'agent-runner'];
+
+export const servicesFor = (config: Config) => [
+  ...CORE_SERVICES,
+  ...[...accessByChannel(config).keys()].filter((name) => name !== 'channel-terminal'),
+];
+
+/** The runner cancels its work, the channels deliver word of that, and the gateway records it all. */
+export function stopStages<Named extends { name: string }>(services: Named[]) {
+  const stageOf = ({ name }: Named) => ({ 'agent-runner': 0, gateway: 2 })[name] ?? 1;
+  return [0, 1, 2].map((stage) => services.filter((service) => stageOf(service) === stage));
+}
+
+/** Several homes can share the user's pm2, so each has a namespace of its own. */
+export const namespaceOf = (home: Home) =>
+  home.root === findHome('').root ? 'caraka' : `caraka-${sha256(realpathSync(home.root)).slice(0, 6)}`;
+
+/** A small young heap and few threads: about 25 MB less after a burst of work. */
+export const LEAN_NODE = { flags: ['--max-semi-space-size=1', '--v8-pool-size=1'], env: { MALLOC_ARENA_MAX: '1' } };
+
+export function appsFor(home: Home, services: string[]) {
+  const namespace = namespaceOf(home);
+  const environment = { ...launchEnvironment(home), ...LEAN_NODE.env, CARAKA_HOME: home.root };
+  return services.map((service) => ({
+    name: `${namespace}-${service}`,
+    namespace,
+    // Without an interpreter pm2 adds no wrapper. It would hand a path to Node that holds a space to a shell.
+    script: '/usr/bin/env',
+    interpreter: 'none',
+    args: [process.execPath, ...LEAN_NODE.flags, join(packageRoot(), 'dist', `${service}.cjs`)],
+    cwd: home.root,
+    // Every name contains the empty string, so pm2 inherits nothing.
+    filter_env: [''],
+    env: { ...environment, CARAKA_SERVICE: service },
+    // Services keep their own logs, scrubbed and bounded. pm2's would be neither.
+    out_file: '/dev/null',
+    error_file: '/dev/null',
+    stop_exit_codes: [EXIT_SETUP],
+    max_restarts: 2 ** 31,
+    // The runner ends its agents itself, after it has cancelled their turns.
+    treekill: false,
+    kill_timeout: stopDeadlineMs(service) + 100,
+    kill_retry_time: 10,
+  }));
+}

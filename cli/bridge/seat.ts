@@ -1,0 +1,28 @@
+// A seat is something that only one process of a home may be: the host of pm2, or the terminal chat.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { createOnce, readRecord } from '../../shared/files.ts';
+import type { Home } from '../../shared/home.ts';
+import { isAlive, ownStamp, type ProcessStamp } from '../../shared/process.ts';
+
+type Seat = 'host' | 'chat';
+
+const fileOf = (home: Home, seat: Seat) => join(home.run, `${seat}.pid`);
+
+export function holderOf(home: Home, seat: Seat) {
+  const holder = readRecord<ProcessStamp>(fileOf(home, seat));
+  return holder && isAlive(holder) ? holder : undefined;
+}
+
+/** Says whether this process got the seat. It keeps it until it ends. */
+export function takeSeat(home: Home, seat: Seat) {
+  const file = fileOf(home, seat);
+  const take = () => createOnce(file, JSON.stringify(ownStamp()), { flush: false });
+  if (!take()) {
+    if (holderOf(home, seat)) return false;
+    rmSync(file, { force: true });
+    if (!take()) return false;
+  }
+  process.on('exit', () => rmSync(file, { force: true }));
+  return true;
+}

@@ -1,0 +1,75 @@
+// How messages look in a terminal. Every string from the chat passes through `inert` before it is styled.
+import { wrapAnsi } from 'fast-wrap-ansi';
+import { render } from '../../shared/markdown/render.ts';
+import type { Block, BlockOf, Span } from '../../shared/markdown/tree.ts';
+import type { Button } from '../../shared/wire/channel.ts';
+import { inert, paint } from '../output.ts';
+
+const MARGIN = 2;
+const WIDEST = 100;
+
+const width = () => Math.max(20, Math.min(process.stdout.columns || WIDEST, WIDEST) - MARGIN - 1);
+
+/** Line by line, so that no style runs into the margin of the next. */
+const paintLines = (style: Parameters<typeof paint>[0], text: string) =>
+  text.replace(/[^\n]+/g, (line) => paint(style, line));
+
+function span({ text, bold, italic, strike, code, link }: Span) {
+  const styles = [bold && 'bold', italic && 'italic', strike && 'strikethrough', code && 'cyan', link && 'underline'];
+  return paintLines(styles.filter(Boolean) as Parameters<typeof paint>[0], inert(text));
+}
+
+const spans = (some: Span[]) => some.map(span).join('');
+
+const DIFF_COLOURS = { '+': 'green', '-': 'red', '@': 'dim' } as const;
+
+function code({ text, language }: BlockOf<'code'>) {
+  if (language !== 'diff') return paintLines('cyan', inert(text));
+  return inert(text).replace(/^[+\-@].*/gm, (line) => paint(DIFF_COLOURS[line[0] as '+' | '-' | '@'], line));
+}
+
+const draw = (blocks: Block[]) =>
+  render(blocks, {
+    spans,
+    code,
+    heading: (block) => paintLines('bold', spans(block.spans)),
+    quote: paint('dim', '> '),
+    rule: paint('dim', '───'),
+    columns: width(),
+  });
+
+/** Wraps between words, and keeps the rest of an indented line or a list item under its beginning. */
+function wrap(line: string) {
+  const [lead = ''] = /^ {0,16}(?:(?:•|\d{1,3}\.) )?/.exec(line) ?? [];
+  const rows = wrapAnsi(line.slice(lead.length), width() - lead.length, { hard: true, trim: false }).split('\n');
+  return rows.map((row, index) => (index ? ' '.repeat(lead.length) + row.replace(/^ (?! )/, '') : lead + row));
+}
+
+/** In a pipe the text stays as it was written. */
+const rowsOf = (text: string) =>
+  process.stdout.isTTY ? text.replaceAll('\t', '    ').split('\n').flatMap(wrap) : text.split('\n');
+
+/** Only a card reaches the left edge of a terminal, so nothing that an agent writes can pass for one. */
+export const indented = (text: string) =>
+  rowsOf(text)
+    .map((row) => (process.stdout.isTTY && row ? ' '.repeat(MARGIN) + row : row))
+    .join('\n');
+
+export const message = (blocks: Block[]) => indented(draw(blocks));
+
+export const aside = (text: string) => paintLines('dim', indented(inert(text)));
+
+export function card(blocks: Block[], buttons: Button[]) {
+  const options = buttons.map(({ label, style }, index) => {
+    const colour = style ? ({ good: 'green', danger: 'red' } as const)[style] : 'cyan';
+    return `${paint(['bold', colour], `[${index + 1}]`)} ${inert(label)}`;
+  });
+  const bar = paint('yellow', '┃');
+  return rowsOf(`${draw(blocks)}\n\n${options.join('\n')}`)
+    .map((row) => (row ? `${bar} ${row}` : bar))
+    .join('\n');
+}
+
+/** The last few rows of work in progress. */
+export const glimpse = (blocks: Block[], most: number) =>
+  aside(render(blocks)).split('\n').filter(Boolean).slice(-most);

@@ -1,0 +1,85 @@
+// `caraka chat`: a channel on the same wire as the others, with this terminal as its platform.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { version } from '../../package.json';
+import { runChannel } from '../../shared/channel/run.ts';
+import { loadConfig } from '../../shared/config/load.ts';
+import type { Config } from '../../shared/config/schema.ts';
+import { SetupError } from '../../shared/errors.ts';
+import { prepareHome } from '../../shared/home.ts';
+import { openLog } from '../../shared/log.ts';
+import { createScrubber } from '../../shared/scrub.ts';
+import { knownSecrets } from '../../shared/secrets.ts';
+import { terminalTexts } from '../../shared/texts/terminal.ts';
+import { checkConfig } from '../bridge/check.ts';
+import { hostServices, stopSignal } from '../bridge/host.ts';
+import { CORE_SERVICES } from '../bridge/processes.ts';
+import { holderOf, takeSeat } from '../bridge/seat.ts';
+import { readBridge, viewOf } from '../bridge/state.ts';
+import { inert, paint, printError } from '../output.ts';
+import { type Context, examples, Refusal, type Verb } from '../verb.ts';
+import * as look from './look.ts';
+import { keyboardChat } from './prompt.ts';
+import { scriptedChat } from './script.ts';
+import { prepareTrial } from './trial.ts';
+
+const WATCH_MS = 1000;
+/** Long enough for `caraka ctl restart`. */
+const ABSENCE_MS = 6000;
+const LAST_WORDS_MS = 1000;
+
+function greet({ language }: Context, { workspaces }: Config, atKeyboard: boolean, note?: string) {
+  const texts = terminalTexts[language];
+  const places = workspaces.map(({ slug, agent, path }) => {
+    const folder = path.startsWith(`${homedir()}/`) ? path.replace(homedir(), '~') : path;
+    return look.indented(`${paint('cyan', `@${slug}`)}  ${inert(texts.place(agent, folder))}`);
+  });
+  const title = look.indented(`${paint(['bold', 'red'], 'Caraka')} ${paint('dim', version)}`);
+  const hints = [note, atKeyboard && texts.howTo].flatMap((hint) => (hint ? `\n${look.aside(hint)}` : []));
+  printError(['', title, ...places, ...hints, ''].join('\n'));
+}
+
+/** Fails once a service that the chat needs is gone and is not coming back. */
+async function watchServices({ home, language }: Context): Promise<never> {
+  for (let absentMs = 0; ; await sleep(WATCH_MS)) {
+    const bridge = readBridge(home);
+    const down = CORE_SERVICES.map((name) => viewOf(bridge, name)).find(({ state }) => state !== 'ready');
+    if (down?.state === 'failed') throw new SetupError(`${down.name}: ${inert(down.problem ?? '')}`);
+    absentMs = down?.state === 'stopped' || down?.state === 'restarting' ? absentMs + WATCH_MS : 0;
+    if (down && absentMs > ABSENCE_MS) throw new Refusal(terminalTexts[language].bridgeGone(down.name, down.problem));
+  }
+}
+
+export async function chat(given: Context) {
+  const trial = existsSync(given.home.config) ? undefined : prepareTrial(given);
+  const context = { ...given, home: trial?.home ?? given.home };
+  const { home, language } = context;
+  const joining = readBridge(home).running;
+  const config = joining ? loadConfig(home) : checkConfig(context);
+  prepareHome(home);
+  if (!takeSeat(home, 'chat')) throw new Refusal(terminalTexts[language].alreadyOpen(holderOf(home, 'chat')?.pid));
+
+  const signalled = stopSignal();
+  const stopServices = joining ? undefined : await hostServices(context, CORE_SERVICES);
+  const atKeyboard = Boolean(process.stdin.isTTY && process.stdout.isTTY);
+  greet(context, config, atKeyboard, trial?.note);
+  const { terminal, converse, close } = (atKeyboard ? keyboardChat : scriptedChat)(language);
+  const log = openLog(home, 'channel-terminal', createScrubber(knownSecrets(home)));
+  const fail = (error: unknown) => log.error('failed', { error });
+  const stopChannel = runChannel({ name: 'channel-terminal', home, log, config, fail }, terminal.channel);
+  try {
+    await Promise.race([converse(), signalled, watchServices(context)]);
+  } finally {
+    close();
+    await Promise.race([terminal.refuseOpenRequests(), sleep(LAST_WORDS_MS)]);
+    await stopServices?.(['agent-runner']);
+    await stopChannel();
+    await stopServices?.();
+  }
+}
+
+export const define: Verb = (command, context) =>
+  command
+    .addHelpText('after', examples(context.language, 'caraka chat', "printf 'run the tests\\n1\\n' | caraka chat"))
+    .action(() => chat(context));

@@ -1,0 +1,130 @@
+// The chat at a keyboard: a prompt that stays at the bottom, with work in progress just above it.
+import { clearScreenDown, createInterface, cursorTo, moveCursor } from 'node:readline';
+import stringWidth from 'fast-string-width';
+import type { Block } from '../../shared/markdown/tree.ts';
+import type { Language } from '../../shared/texts/catalogue.ts';
+import { terminalTexts } from '../../shared/texts/terminal.ts';
+import { paint, print } from '../output.ts';
+import { refusalOf } from './choices.ts';
+import * as look from './look.ts';
+import { createTerminal, PREVIEW_REFRESH_MS } from './terminal.ts';
+
+const PREVIEW_ROWS = 6;
+/** Lines that come faster than anyone types are one paste. */
+const PASTE_MS = 5;
+const SECOND_CTRL_C_MS = 2000;
+
+export function keyboardChat(language: Language) {
+  const texts = terminalTexts[language];
+  const { stdin: input, stdout: output } = process;
+  const editor = createInterface({ input, output, prompt: '', historySize: 200 });
+  const terminal = createTerminal(language, { print: printAbove, preview, onChoice });
+  let open = true;
+  let progress: string[] = [];
+  let fade: NodeJS.Timeout | undefined;
+  let offered: unknown;
+  const pasted: string[] = [];
+  let pasteEnd: NodeJS.Timeout | undefined;
+
+  function erase(rowsUp: number) {
+    moveCursor(output, 0, -rowsUp);
+    cursorTo(output, 0);
+    clearScreenDown(output);
+  }
+
+  function redraw() {
+    if (!open) return;
+    const choice = terminal.choices.current;
+    const above = choice && refusalOf(choice) ? [] : progress;
+    const mark = choice ? paint('yellow', `${texts.choose(choice.buttons.length)} ›`) : paint(['bold', 'red'], '›');
+    editor.setPrompt([...above, `${pasted.length ? paint('dim', '…') : mark} `].join('\n'));
+    editor.prompt(true);
+  }
+
+  function printAbove(text: string) {
+    if (!open) return print(`${text}\n`);
+    const { rows } = editor.getCursorPos();
+    erase(rows);
+    // The editor starts its redraw by going up as many rows as it last took.
+    output.write(`${text}\n\n${'\n'.repeat(rows)}`);
+    progress = [];
+    redraw();
+  }
+
+  /** A preview has no last frame: it goes once it is no longer repeated. */
+  function preview(blocks: Block[]) {
+    const show = (rows: string[]) => {
+      progress = rows.length ? [...rows, ''] : [];
+      redraw();
+    };
+    const most = Math.max(1, Math.min(PREVIEW_ROWS, output.rows - 4));
+    show(blocks.length ? look.glimpse(blocks, most) : [look.aside(texts.working)]);
+    clearTimeout(fade);
+    fade = setTimeout(show, PREVIEW_REFRESH_MS * 1.5, []);
+  }
+
+  /** A number that was typed for one card must not answer the next. */
+  function onChoice() {
+    const { current } = terminal.choices;
+    if (current !== offered && /^\s*\d+\s*$/.test(editor.line)) clearLine();
+    offered = current;
+    redraw();
+  }
+
+  function clearLine() {
+    editor.write(null, { ctrl: true, name: 'e' });
+    editor.write(null, { ctrl: true, name: 'u' });
+  }
+
+  function send() {
+    // A paste that does not end in a new line is finished by Enter.
+    if (editor.line) return;
+    const text = pasted.splice(0).join('\n');
+    if (!text.trim()) return redraw();
+    output.write(`\r${' '.repeat(2)}\n`);
+    redraw();
+    void terminal.enter(text);
+  }
+
+  function onLine(line: string) {
+    // The editor leaves its whole prompt behind. Only the line that was typed should stay.
+    const rows = editor.getPrompt().split('\n');
+    const last = `${rows.pop()}${line}`;
+    erase(rows.length + Math.floor(stringWidth(last) / (output.columns || 80)) + 1);
+    if (line.trim() || pasted.length) print(last);
+    pasted.push(line);
+    redraw();
+    clearTimeout(pasteEnd);
+    pasteEnd = setTimeout(send, PASTE_MS);
+  }
+
+  function close() {
+    if (!open) return;
+    open = false;
+    erase(editor.getCursorPos().rows);
+    editor.close();
+  }
+
+  let interruptedAt = -Infinity;
+  /** Ctrl-C drops what is typed, or else stops the task, or else leaves. */
+  async function interrupt() {
+    if (editor.line || pasted.splice(0).length) {
+      clearLine();
+      return redraw();
+    }
+    const again = performance.now() - interruptedAt < SECOND_CTRL_C_MS;
+    interruptedAt = performance.now();
+    if (again || !(await terminal.isBusy())) return close();
+    await terminal.enter('/stop');
+  }
+
+  const closed = new Promise((resolve) => editor.on('close', resolve));
+  editor.on('close', close).on('line', onLine).on('SIGINT', interrupt);
+
+  async function converse() {
+    redraw();
+    await closed;
+  }
+
+  return { terminal, converse, close };
+}

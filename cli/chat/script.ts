@@ -1,0 +1,53 @@
+// The chat with its input piped in. Each line waits for its turn, as if a person had typed it.
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Language } from '../../shared/texts/catalogue.ts';
+import { inert, paint, print, printError } from '../output.ts';
+import { refusalOf } from './choices.ts';
+import { createTerminal, type Terminal } from './terminal.ts';
+
+const RECHECK_MS = 500;
+
+/** These are meant for the task that is running. */
+const URGENT = /^\s*\/(stop|steer)\b/;
+
+async function nextDelivery({ deliveries }: Terminal) {
+  await once(deliveries, 'delivered', { signal: AbortSignal.timeout(RECHECK_MS) }).catch(() => {});
+  // The gateway is told of a delivery just after it.
+  await sleep(1);
+}
+
+/** A request or a question, as opposed to an offer such as Retry, which holds nothing up. */
+const isAsking = ({ choices: { current } }: Terminal) =>
+  current !== undefined && (refusalOf(current) !== undefined || current.content.kind === 'card');
+
+async function finish(terminal: Terminal) {
+  for (;;) {
+    await terminal.refuseOpenRequests();
+    if (!(await terminal.isBusy())) return;
+    const question = terminal.choices.current;
+    await nextDelivery(terminal);
+    // A question cannot be refused, and nobody is left to answer it.
+    const unanswered = question && question === terminal.choices.current && isAsking(terminal) && !refusalOf(question);
+    if (unanswered && (await terminal.isBusy())) await terminal.enter('/stop');
+  }
+}
+
+export function scriptedChat(language: Language) {
+  const terminal = createTerminal(language, { print: (text) => print(`${text}\n`) });
+
+  async function converse() {
+    for await (const read of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+      const line = read.replace(/^\ufeff/, '');
+      if (!line.trim()) continue;
+      if (!URGENT.test(line)) while (!isAsking(terminal) && (await terminal.isBusy())) await nextDelivery(terminal);
+      // On the error stream, so that the output is only what came back.
+      printError(`${paint('bold', '›')} ${inert(line)}\n`);
+      await terminal.enter(line);
+    }
+    await finish(terminal);
+  }
+
+  return { terminal, converse, close() {} };
+}

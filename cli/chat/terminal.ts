@@ -1,0 +1,124 @@
+// The terminal as a channel: messages are printed, and buttons become numbers.
+import { EventEmitter } from 'node:events';
+import { copyFileSync, mkdtempSync, readFileSync } from 'node:fs';
+import { tmpdir, userInfo } from 'node:os';
+import { basename, join } from 'node:path';
+import type { Channel, Part, Say } from '../../shared/channel/channel.ts';
+import { TERMINAL_USER } from '../../shared/config/schema.ts';
+import { newId } from '../../shared/ids.ts';
+import type { Block } from '../../shared/markdown/tree.ts';
+import type { Language } from '../../shared/texts/catalogue.ts';
+import { terminalTexts } from '../../shared/texts/terminal.ts';
+import type { Button } from '../../shared/wire/channel.ts';
+import type { SpoolFile } from '../../shared/wire/values.ts';
+import { inert } from '../output.ts';
+import { createChoices, refusalOf } from './choices.ts';
+import * as look from './look.ts';
+
+export interface Screen {
+  print(text: string): void;
+  /** Shows work in progress for a moment. Absent where nothing can be taken back. */
+  preview?(blocks: Block[]): void;
+  /** The choice on offer may have changed. */
+  onChoice?(): void;
+}
+
+export const PREVIEW_REFRESH_MS = 1000;
+
+const chat = { id: TERMINAL_USER, room: false };
+
+function ownName() {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container's user may have no entry.
+    return TERMINAL_USER;
+  }
+}
+
+export function createTerminal(language: Language, screen: Screen) {
+  const texts = terminalTexts[language];
+  const sender = { id: TERMINAL_USER, name: ownName() };
+  const deliveries = new EventEmitter<{ delivered: [] }>();
+  const choices = createChoices<Part>(({ content, buttons }) => screen.print(look.card(content.blocks, buttons)));
+  let say: Say;
+
+  function deliver(message: string, part: Part) {
+    if (part.buttons?.length) choices.offer({ message, buttons: part.buttons, content: part });
+    else {
+      screen.print(look.message(part.blocks));
+      choices.close(message);
+    }
+    screen.onChoice?.();
+    deliveries.emit('delivered');
+    return message;
+  }
+
+  /** The spool is cleared, so a file that cannot be printed is copied to where it will last. */
+  function showFile({ path, name, mime }: SpoolFile) {
+    if (mime.startsWith('text/'))
+      return screen.print(`${look.aside(name)}\n${look.indented(inert(readFileSync(path, 'utf8').trimEnd()))}`);
+    const kept = join(mkdtempSync(join(tmpdir(), 'caraka-file-')), basename(name).replace(/^\.*$/, 'file'));
+    copyFileSync(path, kept);
+    screen.print(look.aside(texts.savedFile(kept)));
+  }
+
+  const channel: Channel = {
+    capabilities: { buttons: true, edit: true, rooms: false, liveThreadNames: false },
+    fits: () => true,
+    listen(given) {
+      say = given;
+    },
+    post: async (part) => deliver(newId(), part),
+    edit: async (message, part) => void deliver(message, part),
+    remove: async (_to, message) => choices.close(message),
+    async upload(file) {
+      showFile(file);
+      return newId();
+    },
+    typing: screen.preview && { refreshMs: PREVIEW_REFRESH_MS, show: async () => screen.preview?.([]) },
+    preview: screen.preview && {
+      pace: () => ({ everyMs: 50, refreshMs: PREVIEW_REFRESH_MS }),
+      draft: { can: () => true, show: async ({ blocks }) => screen.preview?.(blocks) },
+    },
+  };
+
+  async function tap(message: string, { data }: Button) {
+    // Off the screen first: a number typed twice must not answer it twice.
+    choices.close(message);
+    screen.onChoice?.();
+    const { text, refused } = await say({ type: 'tap', chat, sender, data });
+    if (text && refused) screen.print(look.aside(text));
+  }
+
+  /** A number answers the choice on offer, and anything else is a message. */
+  async function enter(text: string) {
+    const choice = choices.current;
+    if (choice && /^\s*\d{1,2}\s*$/.test(text)) {
+      const button = choice.buttons[Number(text) - 1];
+      return button ? tap(choice.message, button) : screen.print(look.aside(texts.pickNumber(choice.buttons.length)));
+    }
+    if (choice && !refusalOf(choice)) choices.close(choice.message);
+    screen.onChoice?.();
+    await say({ type: 'message', chat, sender, threads: false, message: newId(), sentAt: Date.now(), text });
+  }
+
+  async function refuseOpenRequests() {
+    for (let choice = choices.current; choice; choice = choices.current) {
+      const refusal = refusalOf(choice);
+      if (!refusal) return;
+      await tap(choice.message, refusal);
+    }
+  }
+
+  return {
+    channel,
+    choices,
+    deliveries,
+    enter,
+    refuseOpenRequests,
+    /** Whether the gateway still owes this chat a task or a message. */
+    isBusy: async () => Boolean((await say({ type: 'backlog', chat: chat.id })).count),
+  };
+}
+export type Terminal = ReturnType<typeof createTerminal>;

@@ -1,0 +1,74 @@
+import { cliTexts } from '../shared/texts/cli.ts';
+import { runningTexts } from '../shared/texts/running.ts';
+import { checkConfig } from './bridge/check.ts';
+import { announce, announceOutcome } from './bridge/describe.ts';
+import { reachPm2 } from './bridge/pm2.ts';
+import { CORE_SERVICES, servicesFor } from './bridge/processes.ts';
+import { holderOf } from './bridge/seat.ts';
+import { readBridge, settle, viewOf } from './bridge/state.ts';
+import { define as defineLogs } from './logs.ts';
+import { define as defineStatus } from './status.ts';
+import { stop as stopEverything } from './stop.ts';
+import { type Context, examples, pickService, Refusal, type Verb } from './verb.ts';
+
+async function findPm2({ home, language }: Context) {
+  const { pm2Home } = readBridge(home);
+  const pm2 = pm2Home && (await reachPm2(home, pm2Home));
+  if (!pm2) throw new Refusal(runningTexts[language].notRunning);
+  return pm2;
+}
+
+/** A bridge that a terminal chat started for itself has no channels. */
+function wantedServices(context: Context) {
+  const services = servicesFor(checkConfig(context));
+  const chat = holderOf(context.home, 'chat');
+  return chat && chat.pid === holderOf(context.home, 'host')?.pid ? CORE_SERVICES : services;
+}
+
+async function stop(context: Context, typed: string) {
+  const pm2 = await findPm2(context);
+  const known = readBridge(context.home).statuses.map(({ name }) => name);
+  const name = pickService(context, typed, known);
+  await pm2.stop([name]);
+  announce(context.language, { name, state: 'stopped' });
+}
+
+/** Nothing is stopped unless the config would let it start again. Without a name, the list follows the config. */
+async function restart(context: Context, typed?: string) {
+  const wanted = wantedServices(context);
+  const chosen = typed === undefined ? undefined : [pickService(context, typed, wanted)];
+  const pm2 = await findPm2(context);
+  await pm2.stop(chosen);
+  const since = Date.now();
+  await pm2.start(chosen ?? wanted);
+  announceOutcome(context.language, await settle(context.home, chosen ?? wanted, since));
+}
+
+async function start(context: Context, typed: string) {
+  const service = viewOf(readBridge(context.home), pickService(context, typed, wantedServices(context)));
+  if (service.pid && service.state !== 'restarting') announce(context.language, service);
+  else await restart(context, typed);
+}
+
+export const define: Verb = (command, context) => {
+  const { language } = context;
+  const { help } = runningTexts[language];
+  defineStatus(command.command('status').description(cliTexts[language].verbs.status), context);
+  command
+    .command('stop [service]')
+    .description(help.stop)
+    .action((service) => (service === undefined ? stopEverything(context) : stop(context, service)));
+  command
+    .command('start <service>')
+    .description(help.start)
+    .action((service) => start(context, service));
+  command
+    .command('restart [service]')
+    .description(help.restart)
+    .action((service) => restart(context, service));
+  defineLogs(command.command('logs').description(help.logs), context);
+  command.addHelpText(
+    'after',
+    examples(language, 'caraka ctl restart', 'caraka ctl stop channel-telegram', 'caraka ctl logs gateway -f'),
+  );
+};

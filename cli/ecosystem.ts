@@ -1,0 +1,53 @@
+// Starting under the user's own pm2: `pm2 start ecosystem.config.cjs` and `pm2 start ecosystem`.
+import { findHome } from '../shared/home.ts';
+import { readStatuses } from '../shared/status.ts';
+import { runningTexts } from '../shared/texts/running.ts';
+import { checkConfig } from './bridge/check.ts';
+import { claimHome } from './bridge/claim.ts';
+import { reachPm2 } from './bridge/pm2.ts';
+import { appsFor, servicesFor } from './bridge/processes.ts';
+import { readBridge } from './bridge/state.ts';
+import { explain } from './failure.ts';
+import { findLanguage } from './language.ts';
+import { Refusal } from './verb.ts';
+
+const home = findHome();
+const context = { home, language: findLanguage(home) };
+
+function claim(environment?: NodeJS.ProcessEnv) {
+  const services = servicesFor(checkConfig(context));
+  claimHome(context, environment);
+  return services;
+}
+
+/** pm2 reads the config file for every command that names it, not only for `start`. */
+function servicesToList() {
+  const said = (...verbs: string[]) => verbs.some((verb) => process.argv.includes(verb));
+  if (said('stop', 'delete', 'del')) return readStatuses(home).map(({ name }) => name);
+  const { running, host } = readBridge(home);
+  if (running && !host && !said('start')) return servicesFor(checkConfig(context));
+  return claim();
+}
+
+export function listApps() {
+  try {
+    return appsFor(home, servicesToList());
+  } catch (error) {
+    process.exit(explain(error));
+  }
+}
+
+/** pm2 takes a name without an extension for an app. As that app, this starts the real ones and removes itself. */
+export async function startFromPm2() {
+  const { pm_id: id, PM2_HOME: pm2Home } = process.env;
+  const pm2 = id && pm2Home && (await reachPm2(home, pm2Home));
+  if (!pm2) process.exit(explain(new Refusal(runningTexts[context.language].onlyUnderPm2)));
+  try {
+    await pm2.start(claim(await pm2.environmentOf(Number(id))));
+  } catch (error) {
+    explain(error);
+  }
+  // pm2 ends this process before it answers, and an exit gives up the host's seat.
+  process.on('SIGINT', () => process.exit(0));
+  await pm2.remove(Number(id));
+}

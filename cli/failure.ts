@@ -1,0 +1,12 @@
+import { inspect } from 'node:util';
+import { EXIT_SETUP, messageOf, SetupError } from '../shared/errors.ts';
+import { printError } from './output.ts';
+import { Refusal } from './verb.ts';
+
+/** Prints why a command failed, with a stack only if the fault is Caraka's, and returns the exit code. */
+export function explain(error: unknown) {
+  // A system error, such as a folder that may not be written, names its own cause.
+  const fromSystem = error instanceof Error && 'syscall' in error;
+  printError(error instanceof SetupError || error instanceof Refusal || fromSystem ? messageOf(error) : inspect(error));
+  return error instanceof SetupError ? EXIT_SETUP : 1;
+}

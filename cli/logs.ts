@@ -1,0 +1,86 @@
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { InvalidArgumentError } from 'commander';
+import type { Home } from '../shared/home.ts';
+import { runningTexts } from '../shared/texts/running.ts';
+import { inert, paint, print, printError } from './output.ts';
+import { examples, pickService, type Verb } from './verb.ts';
+
+const FOLLOW_MS = 200;
+
+type Entry = { time: string; level: string; service: string; message: string };
+
+const loggedServices = (home: Home) =>
+  (existsSync(home.logs) ? readdirSync(home.logs) : []).flatMap((file) =>
+    file.endsWith('.log') ? basename(file, '.log') : [],
+  );
+
+function parseEntry(line: string): Entry[] {
+  try {
+    const entry = JSON.parse(line);
+    return typeof entry.time === 'string' ? [entry] : [];
+  } catch {
+    // A line that a full disk cut short.
+    return [];
+  }
+}
+
+/** Each call returns the entries that are new. Offsets belong to files, not names, so rotation loses nothing. */
+function createReader(home: Home) {
+  let offsets = new Map<number, number>();
+  return (services: string[]) => {
+    const reached = new Map<number, number>();
+    const paths = services.flatMap((name) => [`${name}.log.1`, `${name}.log`]).map((file) => join(home.logs, file));
+    const entries = paths.flatMap((path) => {
+      if (!statSync(path, { throwIfNoEntry: false })) return [];
+      const file = openSync(path, 'r');
+      const { ino, size } = fstatSync(file);
+      const known = offsets.get(ino) ?? 0;
+      const from = known > size ? 0 : known;
+      const bytes = Buffer.alloc(size - from);
+      readSync(file, bytes, { position: from });
+      closeSync(file);
+      const whole = bytes.lastIndexOf('\n') + 1;
+      reached.set(ino, from + whole);
+      return whole ? bytes.toString('utf8', 0, whole - 1).split('\n') : [];
+    });
+    offsets = reached;
+    return entries.flatMap(parseEntry).sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+  };
+}
+
+function format({ time, level, service, message, ...fields }: Entry) {
+  const details = Object.entries(fields).map(
+    ([name, value]) =>
+      ` ${paint('dim', `${name}=`)}${inert(typeof value === 'string' ? value : JSON.stringify(value))}`,
+  );
+  const style = ({ error: 'red', warn: 'yellow' } as const)[level] ?? 'dim';
+  const when = paint('dim', new Date(time).toLocaleString('sv'));
+  return `${when} ${paint(style, level.padEnd(5))} ${paint('cyan', service)} ${inert(message)}${details.join('')}`;
+}
+
+export const define: Verb = (command, context) => {
+  const { home, language } = context;
+  const texts = runningTexts[language];
+  function count(text: string) {
+    if (!/^\d+$/.test(text)) throw new InvalidArgumentError(texts.wholeNumber);
+    return Number(text);
+  }
+  command
+    .argument('[service]')
+    .option('-f, --follow', texts.help.follow)
+    .option('-n, --lines <count>', texts.help.lines, count, 50)
+    .option('--json', texts.help.json)
+    .addHelpText('after', examples(language, 'caraka ctl logs', 'caraka ctl logs channel-telegram -f'))
+    .action(async (typed: string | undefined, { follow, lines, json }) => {
+      if (!follow && !loggedServices(home).length) return printError(texts.noLogs(home.logs));
+      const chosen = typed && [pickService(context, typed, loggedServices(home))];
+      const read = createReader(home);
+      const next = () => read(chosen || loggedServices(home));
+      const show = (entry: Entry) => print(json ? JSON.stringify(entry) : format(entry));
+      const past = next();
+      past.slice(Math.max(0, past.length - lines)).forEach(show);
+      while (follow) await sleep(FOLLOW_MS).then(() => next().forEach(show));
+    });
+};

@@ -1,0 +1,93 @@
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { EXIT_SETUP } from '../shared/errors.ts';
+import { packageRoot } from '../shared/home.ts';
+import type { Status } from '../shared/status.ts';
+import { runningTexts } from '../shared/texts/running.ts';
+import { checkConfig } from './bridge/check.ts';
+import { refuseUnlessFree } from './bridge/claim.ts';
+import { announce, announceOutcome } from './bridge/describe.ts';
+import { hostServices, stopSignal } from './bridge/host.ts';
+import { CORE_SERVICES, LEAN_NODE, servicesFor } from './bridge/processes.ts';
+import { readBridge, settle, within } from './bridge/state.ts';
+import { inert, paint, print, printError } from './output.ts';
+import { type Context, examples, type Verb } from './verb.ts';
+
+/** Whether these failures leave nothing that could carry a task. */
+function isHopeless(services: string[], failed: string[]) {
+  const channels = services.filter((name) => !CORE_SERVICES.includes(name));
+  const lostEveryChannel = channels.length > 0 && channels.every((name) => failed.includes(name));
+  return lostEveryChannel || CORE_SERVICES.some((name) => failed.includes(name));
+}
+
+async function runInForeground(context: Context, services: string[]) {
+  const texts = runningTexts[context.language];
+  const firstOutcomes = new Map<string, Status['state']>();
+  const named = (wanted: string) => [...firstOutcomes].flatMap(([name, state]) => (state === wanted ? name : []));
+  let giveUp = () => {};
+  const hopeless = new Promise<'hopeless'>((resolve) => {
+    giveUp = () => resolve('hopeless');
+  });
+  let stopping = false;
+
+  function onStatus(status: Status) {
+    const { name, state } = status;
+    if (stopping || (state === 'starting' && (status.restarts === 0 || status.problem))) return;
+    announce(context.language, { ...status, state: state === 'crashed' ? 'restarting' : state });
+    if (state === 'failed' && firstOutcomes.has(name)) printError(texts.mendAndStart(name));
+    if (firstOutcomes.has(name) || (state !== 'ready' && state !== 'failed')) return;
+    firstOutcomes.set(name, state);
+    if (isHopeless(services, named('failed'))) giveUp();
+    else if (firstOutcomes.size === services.length) print(paint('bold', texts.inForeground));
+  }
+
+  // The bridge outlives a reader of its output, and a terminal that has gone.
+  for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners('error').on('error', () => {});
+  const signalled = stopSignal();
+  const stop = await hostServices(context, services, {
+    onStatus,
+    onOutput: (service, text) => printError(`${service}: ${inert(text.trimEnd())}`),
+  });
+  if (services.length === CORE_SERVICES.length) print(texts.noChannel);
+  const reason = await Promise.race([signalled, hopeless]);
+  stopping = true;
+  await stop();
+  if (reason === 'hopeless') process.exitCode = EXIT_SETUP;
+  else print(`${process.stdout.isTTY ? '\r' : ''}${texts.stopped}`);
+}
+
+/** The same foreground start, in a session of its own. */
+async function runDetached(context: Context, services: string[]) {
+  const { home, language } = context;
+  const since = Date.now();
+  const host = spawn(process.execPath, [...LEAN_NODE.flags, join(packageRoot(), 'dist', 'caraka.cjs'), 'start'], {
+    cwd: home.root,
+    env: { ...process.env, CARAKA_HOME: home.root },
+    detached: true,
+    stdio: 'ignore',
+  });
+  const ended = () => host.exitCode !== null || host.signalCode !== null;
+  const views = await settle(home, services, since, ended);
+  const failed = views.flatMap(({ name, state }) => (state === 'failed' ? name : []));
+  if (isHopeless(services, failed)) await within(6000, ended);
+  // Another start won the race.
+  if (readBridge(home).host?.pid !== host.pid) refuseUnlessFree(context);
+  announceOutcome(language, ended() ? views.filter(({ problem }) => problem) : views);
+  if (!ended()) return print(paint('bold', runningTexts[language].inBackground));
+  printError(runningTexts[language].didNotStart);
+  process.exitCode = host.exitCode || 1;
+}
+
+export async function start(context: Context, { detach = false } = {}) {
+  const services = servicesFor(checkConfig(context));
+  // Services whose pm2 was just killed are already on their way out.
+  await within(3000, () => !readBridge(context.home).orphaned);
+  refuseUnlessFree(context);
+  await (detach ? runDetached : runInForeground)(context, services);
+}
+
+export const define: Verb = (command, context) =>
+  command
+    .option('-d, --detach', runningTexts[context.language].help.detach)
+    .addHelpText('after', examples(context.language, 'caraka start', 'caraka start --detach'))
+    .action((options) => start(context, options));

@@ -1,0 +1,86 @@
+import { version } from '../package.json';
+import { loadConfig } from '../shared/config/load.ts';
+import { SetupError } from '../shared/errors.ts';
+import type { Home } from '../shared/home.ts';
+import type { Language } from '../shared/texts/catalogue.ts';
+import { runningTexts } from '../shared/texts/running.ts';
+import { COLOURS } from './bridge/describe.ts';
+import { servicesFor } from './bridge/processes.ts';
+import { readBridge, viewOf } from './bridge/state.ts';
+import { columns, inert, paint, print } from './output.ts';
+import { examples, type Verb } from './verb.ts';
+
+/** As `systemctl status` has it. */
+const EXIT_NOT_RUNNING = 3;
+
+/** What is running must still show when the config has been broken since. */
+function readConfig(home: Home) {
+  try {
+    const config = loadConfig(home);
+    return { workspaces: config.workspaces, services: servicesFor(config) };
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    return { workspaces: [], services: [], problem: error.message };
+  }
+}
+
+function readReport(home: Home) {
+  const bridge = readBridge(home);
+  const { workspaces, services, problem } = readConfig(home);
+  const names = new Set([...services, ...bridge.alive.map(({ name }) => name)]);
+  return {
+    version,
+    home: home.root,
+    running: bridge.running,
+    problem,
+    workspaces: workspaces.map(({ slug, path, agent }) => ({ slug, path, agent })),
+    services: [...names].map((name) => viewOf(bridge, name)),
+  };
+}
+
+function formatUptime(seconds: number) {
+  const [days, hours, minutes] = [seconds / 86_400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
+  if (days) return `${days}d ${hours}h`;
+  if (hours) return `${hours}h ${minutes}m`;
+  return minutes ? `${minutes}m` : `${seconds}s`;
+}
+
+function show(language: Language, { running, problem, workspaces, services }: ReturnType<typeof readReport>) {
+  const texts = runningTexts[language];
+  const serviceRows = services.map(({ name, state, pid, uptimeSeconds, restarts, identity }) => [
+    name,
+    texts.states[state],
+    `${pid ?? '-'}`,
+    uptimeSeconds === null ? '-' : formatUptime(uptimeSeconds),
+    `${restarts}`,
+    ...(identity ? [inert(identity)] : []),
+  ]);
+  const serviceTable = columns([texts.serviceColumns, ...serviceRows], (cell, row, column) => {
+    const service = services[row - 1];
+    if (!service) return paint('dim', cell);
+    return column === 1 ? paint(COLOURS[service.state], cell) : cell;
+  });
+  const workspaceTable = columns(
+    [texts.workspaceColumns, ...workspaces.map(({ slug, agent, path }) => [slug, agent, path].map(inert))],
+    (cell, row) => (row ? cell : paint('dim', cell)),
+  );
+  const problems = [problem, ...services.map(({ name, problem }) => problem && `${name}: ${problem}`)];
+  const sections = [
+    [paint('bold', running ? texts.running(version) : texts.notRunning)],
+    running && services.length ? serviceTable : [],
+    workspaces.length ? workspaceTable : [],
+    problems.flatMap((text) => (text ? `${paint('red', '✖')} ${inert(text)}` : [])),
+  ];
+  print(sections.flatMap((lines) => lines.join('\n') || []).join('\n\n'));
+}
+
+export const define: Verb = (command, { home, language }) =>
+  command
+    .option('--json', runningTexts[language].help.json)
+    .addHelpText('after', examples(language, 'caraka status', 'caraka ctl status --json'))
+    .action(({ json }) => {
+      const report = readReport(home);
+      if (json) return print(JSON.stringify(report, null, 2));
+      show(language, report);
+      if (!report.running) process.exitCode = EXIT_NOT_RUNNING;
+    });

@@ -1,0 +1,11 @@
+import { runningTexts } from '../shared/texts/running.ts';
+import { halt } from './bridge/halt.ts';
+import { print } from './output.ts';
+import { type Context, examples, type Verb } from './verb.ts';
+
+export async function stop({ home, language }: Context) {
+  print((await halt(home)) ? runningTexts[language].stopped : runningTexts[language].wasNotRunning);
+}
+
+export const define: Verb = (command, context) =>
+  command.addHelpText('after', examples(context.language, 'caraka stop')).action(() => stop(context));

@@ -1,0 +1,42 @@
+// What `npm start` runs: the bridge if there is a config, and otherwise a first choice.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageRoot } from '../shared/home.ts';
+import { runningTexts } from '../shared/texts/running.ts';
+import { terminalTexts } from '../shared/texts/terminal.ts';
+import { findLanguage } from './language.ts';
+import type { Context, Verb } from './verb.ts';
+
+const EXIT_INTERRUPTED = 130;
+
+async function ask({ language }: Context) {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) return 'terminal';
+  const { isCancel, select } = await import('@clack/prompts');
+  const texts = terminalTexts[language].welcome;
+  const choice = await select({
+    message: texts.question,
+    options: [
+      { value: 'terminal', label: texts.terminal, hint: texts.terminalHint },
+      { value: 'telegram', label: texts.telegram, hint: texts.telegramHint },
+    ],
+  });
+  return isCancel(choice) ? process.exit(EXIT_INTERRUPTED) : choice;
+}
+
+/** In a process of its own, so that the bridge does not carry the set-up's memory for as long as it runs. */
+function init() {
+  const command = [join(packageRoot(), 'dist', 'caraka.cjs'), 'init', 'telegram'];
+  const { status } = spawnSync(process.execPath, command, { stdio: 'inherit', cwd: process.env.INIT_CWD });
+  if (status !== 0) process.exit(status ?? EXIT_INTERRUPTED);
+}
+
+export const define: Verb = (command, context) =>
+  command.option('-d, --detach', runningTexts[context.language].help.detach).action(async (options) => {
+    const { home } = context;
+    if (!existsSync(home.config)) {
+      if ((await ask(context)) === 'terminal') return (await import('./chat/main.ts')).chat(context);
+      init();
+    }
+    await (await import('./start.ts')).start({ home, language: findLanguage(home) }, options);
+  });

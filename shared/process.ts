@@ -1,0 +1,41 @@
+// Tells a process from a later one that was given the same pid.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+
+export interface ProcessStamp {
+  pid: number;
+  startedAt: number;
+  /** Where the system has /proc: the boot, and the clock tick at which the process began. */
+  birth?: string;
+}
+
+/** `ps` gives whole seconds, and Node counts its uptime from a little after the process began. */
+const START_TOLERANCE_MS = 3000;
+
+function birthOf(pid: number) {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    if (fields[0] === 'Z') return undefined;
+    return `${readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim()}:${fields[19]}`;
+  } catch {
+    return undefined;
+  }
+}
+
+export const ownStamp = (): ProcessStamp => ({
+  pid: process.pid,
+  startedAt: Math.round(performance.timeOrigin),
+  birth: birthOf(process.pid),
+});
+
+export function isAlive({ pid, startedAt, birth }: ProcessStamp) {
+  if (birth) return birthOf(pid) === birth;
+  try {
+    process.kill(pid, 0);
+    const began = execFileSync('/bin/ps', ['-o', 'lstart=', '-p', `${pid}`], { env: { TZ: 'UTC' }, encoding: 'utf8' });
+    return Math.abs(Date.parse(`${began.trim()} UTC`) - startedAt) < START_TOLERANCE_MS;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,40 @@
+// Each service keeps its state in run/<name>.json, so that asking needs neither pm2 nor the gateway.
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { readRecord, writeAtomically } from './files.ts';
+import type { Home } from './home.ts';
+import type { ProcessStamp } from './process.ts';
+
+export interface Status extends ProcessStamp {
+  name: string;
+  /** `failed` waits for the user to put something right. After `crashed`, pm2 starts it again. */
+  state: 'starting' | 'ready' | 'degraded' | 'failed' | 'crashed' | 'stopped';
+  problem?: string;
+  identity?: string;
+  restarts: number;
+  /** When this process began its work, after any pause, and how many just before it lasted only a moment. */
+  streak: { since: number; shortLives: number };
+  /** The pm2 that supervises it, if one does. */
+  pm2Home?: string;
+}
+
+export const statusFile = (home: Home, name: string) => join(home.run, `${name}.json`);
+
+export const readStatus = (home: Home, name: string) => readRecord<Status>(statusFile(home, name));
+
+export const writeStatus = (home: Home, status: Status) =>
+  writeAtomically(statusFile(home, status.name), JSON.stringify(status), { flush: false });
+
+/** The last word of every service that ran since the latest start, alive or not. */
+export function readStatuses(home: Home) {
+  let files: string[];
+  try {
+    files = readdirSync(home.run);
+  } catch {
+    return [];
+  }
+  return files.flatMap((file) => {
+    const status = file.endsWith('.json') ? readStatus(home, basename(file, '.json')) : undefined;
+    return status?.streak ? [status] : [];
+  });
+}
