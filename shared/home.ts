@@ -21,6 +21,8 @@ export function findHome(given = process.env.CARAKA_HOME) {
     logs: join(root, 'logs'),
     /** Files on their way between a chat and an agent. */
     spool: join(root, 'spool'),
+    /** Attachments, where an agent can read them. */
+    inbox: join(root, 'inbox'),
     /** Adapters that Caraka installed. */
     agents: join(root, 'agents'),
     socket: `ipc://${join(run, 'gateway.sock')}`,

@@ -5,6 +5,7 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
 import * as z from 'zod/v4';
 import { readYaml } from './config/yaml.ts';
+import { readYaml } from './config/yaml.ts';
 import { messageOf, SetupError } from './errors.ts';
 import { expandTilde, type Home, packageRoot } from './home.ts';
 import type { Language } from './texts/catalogue.ts';
@@ -33,7 +34,7 @@ const Acp = z.strictObject({
   bypass: z.strictObject({ ...overlay, mode: z.string() }).optional(),
   /** What changes for a workspace that sets `projectSettings: true`. */
   projectSettings: z.strictObject(overlay).optional(),
-  /** The first of `files` that exists goes to the agent at the path `meta` in the session's `_meta`. */
+  /** Those of `files` that exist go to the agent at the path `meta` in the session's `_meta`. */
   instructions: z.strictObject({ files: z.array(z.string()).min(1), meta: z.array(z.string()).min(1) }).optional(),
 });
 
@@ -57,7 +58,7 @@ const yamlFilesIn = (folder: string) =>
     .map((name) => join(folder, name));
 
 /** The bundled presets, then the user's own, which replace those of the same id. `problems` names each bad file. */
-export function loadPresets(home: Home) {
+export function loadPresets(home: Pick<Home, 'presets'>, language?: Language) {
   const presets = new Map<string, Preset>();
   const problems: string[] = [];
   for (const file of [join(packageRoot(), 'presets', 'agents'), home.presets].flatMap(yamlFilesIn)) {
@@ -71,9 +72,9 @@ export function loadPresets(home: Home) {
   return { presets, problems };
 }
 
-/** Fills in `{node}`, the Node that runs Caraka, and `{caraka}`, the folder that Caraka is installed in. */
-export const fillIn = (word: string) =>
-  word.replace(/\{(node|caraka)\}/g, (_, name) => (name === 'node' ? process.execPath : packageRoot()));
+/** Fills in `{node}`, the Node that runs Caraka, `{caraka}`, the folder that it is installed in, and `{language}`. */
+export const fillIn = (word: string, language: Language = 'en') =>
+  word.replaceAll('{node}', () => process.execPath).replaceAll('{caraka}', packageRoot).replaceAll('{language}', language);
 
 /** PATH, then Node's own folder, which a service manager's bare PATH lacks. A relative entry would mean the repository. */
 export function searchPath() {

@@ -3,5 +3,5 @@ id: sample
 name: Sample agent
 acp:
   command: "{node}"
-  args: ["{caraka}/dist/sample-agent.cjs"]
+  args: ["{caraka}/dist/sample-agent.cjs", "{language}"]
   asksPermission: true

@@ -1,0 +1,108 @@
+// An agent that speaks the Agent Client Protocol: its handshake, and how its sessions open.
+import { client, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
+import { version } from '../../../package.json';
+import type { Service } from '../../../shared/service.ts';
+import { runnerTexts } from '../../../shared/texts/runner.ts';
+import type { Agent } from '../agents/agent.ts';
+import { Problem } from '../agents/problem.ts';
+import type { Site } from '../agents/site.ts';
+import { connect, Refusal } from './connection.ts';
+import { sessionParams } from './recipe.ts';
+import { askQuestions, requestPermission } from './requests.ts';
+import { AcpSession } from './session.ts';
+
+const NOT_FOUND = -32002;
+const NO_SUCH_METHOD = -32601;
+/** Not every agent uses the protocol's code for it. */
+const UNKNOWN_SESSION =
+  /\b(session|conversation|thread)\b.{0,60}\b(not found|does not exist)|\b(no|no such|unknown|invalid) (session|conversation|thread)\b/i;
+
+const isForgotten = (error: unknown) =>
+  error instanceof Refusal && ([NOT_FOUND, NO_SUCH_METHOD].includes(error.code) || UNKNOWN_SESSION.test(error.detail));
+
+export function startAgent(service: Service, site: Site): Agent {
+  const texts = runnerTexts[service.config.language];
+  const sessions = new Map<string, AcpSession>();
+  const listenerOf = (id: unknown) => sessions.get(String(id))?.listener;
+  const app = client({ name: 'caraka' })
+    .onNotification('session/update', ({ params }) => sessions.get(params.sessionId)?.receive(params.update))
+    .onRequest('session/request_permission', ({ params, signal }) =>
+      requestPermission(service, listenerOf(params.sessionId), params, signal),
+    )
+    .onRequest('elicitation/create', ({ params, signal }) =>
+      askQuestions('sessionId' in params ? listenerOf(params.sessionId) : undefined, params, signal),
+    );
+  const connection = connect(service, site, app, ({ sessionId, text, messageId }) => {
+    const listener = listenerOf(sessionId);
+    (listener?.current() ?? (text.trim() ? listener?.adopt() : undefined))?.text(text, messageId);
+  });
+  const { agent, promptly } = connection;
+
+  const handshake = promptly(
+    agent.request('initialize', {
+      protocolVersion: PROTOCOL_VERSION,
+      clientCapabilities: { elicitation: { form: {} } },
+      clientInfo: { name: 'caraka', version },
+    }),
+  ).then((offer) => {
+    if (offer.protocolVersion === PROTOCOL_VERSION) return offer;
+    throw new Problem(texts.otherProtocol(site.preset.name, offer.protocolVersion));
+  });
+  handshake.catch((problem) => connection.end(problem));
+
+  /** The session has no listener yet, so a history that the agent replays goes nowhere. */
+  function register(id: string, offer: Awaited<typeof handshake>) {
+    const session: AcpSession = new AcpSession(id, { site, texts, connection, offer, onClose: () => sessions.delete(id) });
+    sessions.set(id, session);
+    return session;
+  }
+
+  async function create(params: ReturnType<typeof sessionParams>) {
+    const offer = await handshake;
+    const opened = await promptly(agent.request('session/new', params));
+    return register(opened.sessionId, offer).begin(opened);
+  }
+
+  async function reopen(sessionId: string) {
+    const offer = await handshake;
+    const { loadSession, sessionCapabilities } = offer.agentCapabilities ?? {};
+    const method = sessionCapabilities?.resume ? 'session/resume' : loadSession ? 'session/load' : undefined;
+    if (!method) return undefined;
+    const session = register(sessionId, offer);
+    const opened = await promptly(agent.request(method, { ...sessionParams(site), sessionId })).catch((error) => {
+      sessions.delete(sessionId);
+      if (!isForgotten(error)) throw error;
+      return false as const;
+    });
+    return opened === false ? undefined : session.begin(opened ?? {});
+  }
+
+  let spare: { params: string; session: Promise<AcpSession> } | undefined;
+
+  /** The spare session, made anew if the instruction files have changed since. */
+  function prepare() {
+    const params = sessionParams(site);
+    const key = JSON.stringify(params);
+    if (spare?.params === key) return spare.session;
+    if (spare) connection.forget(spare.session.then((stale) => stale.close()));
+    const session = create(params);
+    spare = { params: key, session };
+    session.catch(() => {
+      if (spare?.session === session) spare = undefined;
+    });
+    return session;
+  }
+
+  function takeSpare() {
+    const session = prepare();
+    spare = undefined;
+    return session;
+  }
+
+  return {
+    open: async (id) => (id === undefined ? undefined : await reopen(id)) ?? takeSpare(),
+    prepare,
+    gone: connection.gone,
+    end: () => connection.end(),
+  };
+}

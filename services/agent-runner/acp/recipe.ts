@@ -1,0 +1,58 @@
+// Turns a preset's asking recipe into what one agent in one workspace is started with.
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import type { Site } from '../agents/site.ts';
+
+const MAX_INSTRUCTION_BYTES = 256 * 1024;
+
+type Meta = Record<string, unknown>;
+
+const isMap = (value: unknown): value is Meta => typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function merge(under: Meta, over: Meta = {}) {
+  const merged = { ...under };
+  for (const [key, value] of Object.entries(over)) {
+    const old = merged[key];
+    merged[key] = isMap(old) && isMap(value) ? merge(old, value) : value;
+  }
+  return merged;
+}
+
+const layersOf = ({ preset: { acp }, workspace, bypass }: Site) => [
+  acp,
+  workspace.projectSettings ? acp.projectSettings : undefined,
+  bypass ? acp.bypass : undefined,
+];
+
+export const envOf = (site: Site): Record<string, string> =>
+  Object.fromEntries(layersOf(site).flatMap((layer) => Object.entries(layer?.env ?? {})));
+
+/** The real path of a file that lies in the workspace, whatever links lead to it. */
+function resolveInside(workspace: string, file: string) {
+  try {
+    const path = realpathSync(join(workspace, file));
+    const stats = statSync(path);
+    const inside = path.startsWith(realpathSync(workspace) + sep);
+    return inside && stats.isFile() && stats.size <= MAX_INSTRUCTION_BYTES ? path : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** With the repository's settings off, an agent no longer reads its instruction files by itself. */
+function instructionsOf({ preset, workspace }: Site) {
+  const { instructions } = preset.acp;
+  if (!instructions || workspace.projectSettings) return undefined;
+  const found = new Map(instructions.files.map((file) => [resolveInside(workspace.path, file), file]));
+  const sections = [...found].flatMap(([path, file]) =>
+    path ? `Instructions for this project, from ${file}:\n\n${new TextDecoder().decode(readFileSync(path))}` : [],
+  );
+  if (!sections.length) return undefined;
+  return instructions.meta.reduceRight<unknown>((value, key) => ({ [key]: value }), sections.join('\n\n')) as Meta;
+}
+
+/** What every new, loaded or resumed session is opened with. */
+export function sessionParams(site: Site) {
+  const meta = [...layersOf(site).map((layer) => layer?.meta), instructionsOf(site)].reduce<Meta>(merge, {});
+  return { cwd: site.workspace.path, mcpServers: [], ...(Object.keys(meta).length ? { _meta: meta } : {}) };
+}

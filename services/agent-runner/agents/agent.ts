@@ -1,0 +1,66 @@
+// What a run needs of an agent, and what an agent tells a run, whatever protocol lies between them.
+import type { Answer, Progress, Question, SessionInfo } from '../../../shared/wire/runner.ts';
+import type { Call } from '../assess/index.ts';
+
+export type Decision = 'allow' | 'reject' | 'cancel';
+
+/** A tool call, or those of its fields that have changed. */
+export interface ToolCall extends Call {
+  toolCallId: string;
+  status?: 'pending' | 'in_progress' | 'completed' | 'failed' | null;
+}
+
+export interface Image {
+  mimeType: string;
+  /** Base64. */
+  data: string;
+}
+
+/** Where an agent's work goes. A request's signal aborts when the agent stops waiting for the reply. */
+export interface Turn {
+  /** `message` tells one message of the turn from the next, where the agent says. */
+  text(chunk: string, message?: string): void;
+  thinking(): void;
+  /** Something that the user should read when the turn ends: markdown in their language. */
+  warn(problem: string): void;
+  image(image: Image): void;
+  toolCall(call: ToolCall): void;
+  todos(todos: NonNullable<Progress['todos']>): void;
+  permit(call: ToolCall, signal: AbortSignal): Promise<Decision>;
+  ask(questions: Question[], signal: AbortSignal): Promise<Answer[] | undefined>;
+}
+
+export interface Listener {
+  /** The turn that is open, if one is. */
+  current(): Turn | undefined;
+  /** The open turn, or else a new one for work that the agent began by itself. */
+  adopt(): Turn | undefined;
+}
+
+/** One conversation with an agent. Its methods fail with a Problem. */
+export interface Session {
+  /** The agent's own id for it. */
+  readonly id: string;
+  readonly takesImages: boolean;
+  /** Without one, output is dropped and requests are refused. */
+  listener?: Listener;
+  /** Applies what the user picked, and resolves only once the session is in a mode that it may run in. */
+  configure(picked: { model?: string; mode?: string }): Promise<void>;
+  prompt(texts: string[], images: Image[]): Promise<{ cancelled: boolean; problem?: string }>;
+  cancel(): void;
+  /** Whether the text reached the running turn. */
+  steer(text: string): Promise<boolean>;
+  info(): SessionInfo;
+  close(): void;
+}
+
+export interface Agent {
+  /** Continues the session of that id. Opens a new one if there is no id, or the agent no longer knows it. */
+  open(id?: string): Promise<Session>;
+  /** Makes the next new session ready ahead of need. */
+  prepare(): Promise<unknown>;
+  /** Resolves, with the reason, once the agent is of no more use. */
+  readonly gone: Promise<Error>;
+  /** Resolves once none of its processes is left. */
+  end(): Promise<void>;
+}

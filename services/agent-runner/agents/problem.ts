@@ -1,0 +1,20 @@
+import { messageOf } from '../../../shared/errors.ts';
+import type { Service } from '../../../shared/service.ts';
+import { runnerTexts } from '../../../shared/texts/runner.ts';
+
+/** A failure whose message is for the chat: markdown in the user's language, with the next step. */
+export class Problem extends Error {
+  constructor(
+    message: string,
+    /** `interrupted` if the agent died under the turn. */
+    readonly outcome: 'failed' | 'interrupted' = 'failed',
+  ) {
+    super(message);
+  }
+}
+
+export function explain({ config, log, scrubber }: Service, error: unknown) {
+  if (error instanceof Problem) return scrubber.scrub(error.message);
+  log.error('unexpected failure', { error });
+  return runnerTexts[config.language].unexpected(scrubber.scrub(messageOf(error)));
+}

@@ -1,0 +1,59 @@
+import type { Service } from '../../shared/service.ts';
+import { runnerTexts } from '../../shared/texts/runner.ts';
+import type { Order, Result } from '../../shared/wire/frames.ts';
+import type { AgentPool } from './agents/pool.ts';
+import { explain } from './agents/problem.ts';
+import { findWorkspace } from './agents/site.ts';
+import type { Runs } from './runs/runs.ts';
+import { diffWorkspace } from './workspace/diff.ts';
+import { exportFile } from './workspace/export.ts';
+import { transcribe } from './workspace/transcribe.ts';
+
+interface Runner {
+  service: Service;
+  runs: Runs;
+  pool: AgentPool;
+}
+
+const DONE: Result = { type: 'done' };
+
+/** Orders take effect as they arrive: nothing is awaited before one does. */
+async function dispatch(order: Order, { service, runs, pool }: Runner): Promise<Result> {
+  const texts = runnerTexts[service.config.language];
+  const doneIf = (applied: boolean | undefined, text: string): Result => (applied ? DONE : { type: 'failed', text });
+  switch (order.type) {
+    case 'warm':
+      pool.warm(order);
+      return DONE;
+    case 'start':
+      runs.start(order);
+      return DONE;
+    case 'decide':
+      return doneIf(runs.waitingOn(order.id)?.decide(order.id, order.digest, order.decision), texts.notOpen);
+    case 'answer':
+      return doneIf(runs.waitingOn(order.id)?.answer(order.id, order.answers), texts.notOpen);
+    case 'cancel':
+      runs.get(order.run)?.cancel();
+      return DONE;
+    case 'steer':
+      return doneIf(await runs.get(order.run)?.steer(order.text), texts.notSteered);
+    case 'session.close':
+      pool.release(order.session);
+      return DONE;
+    case 'agent.end':
+      runs.cancelIn(order.workspace);
+      await pool.end(order.workspace);
+      return DONE;
+    case 'diff':
+      return diffWorkspace(service, findWorkspace(service, order.workspace).path);
+    case 'export':
+      return exportFile(service, findWorkspace(service, order.workspace).path, order.path);
+    case 'transcribe':
+      return transcribe(service, order.file);
+    default:
+      throw new Error(`${order.type} is no order for the runner`);
+  }
+}
+
+export const carryOut = (order: Order, runner: Runner) =>
+  dispatch(order, runner).catch((error): Result => ({ type: 'failed', text: explain(runner.service, error) }));

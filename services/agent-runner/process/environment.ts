@@ -1,0 +1,14 @@
+import { searchPath } from '../../../shared/presets.ts';
+
+const OURS = /^(CARAKA_|PM2_|NODE_APP_INSTANCE$|NODE_CHANNEL_|MALLOC_ARENA_MAX$|INIT_CWD$)/;
+/** pm2 and `npm start` hand down their own settings under lower-case names. A user's are proxies and npm's config. */
+const SUPERVISORS = /^(?!\w+_proxy$|npm_config_(?!\w*prefix$))[a-z_]/;
+
+/** The user's environment and the preset's, without anything that belongs to Caraka or to what started it. */
+export function agentEnvironment(preset: Record<string, string>, secrets: string[]) {
+  const inherited = Object.entries(process.env).filter(([name]) => !OURS.test(name) && !SUPERVISORS.test(name));
+  const all = Object.entries({ ...Object.fromEntries(inherited), PATH: searchPath(), ...preset });
+  return Object.fromEntries(
+    all.filter(([name, value]) => !name.startsWith('CARAKA_') && !secrets.some((secret) => value.includes(secret))),
+  );
+}

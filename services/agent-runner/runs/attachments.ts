@@ -1,0 +1,56 @@
+// Files that came with a task. Images go in the prompt where they can; the rest wait in a folder that it names.
+import { copyFile, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { dirname, extname, join, resolve } from 'node:path';
+import { newId } from '../../../shared/ids.ts';
+import type { Service } from '../../../shared/service.ts';
+import { runnerTexts } from '../../../shared/texts/runner.ts';
+import type { SpoolFile } from '../../../shared/wire/values.ts';
+import type { Image } from '../agents/agent.ts';
+import { Problem } from '../agents/problem.ts';
+
+const KEPT_MS = 7 * 24 * 3600_000;
+const IMAGE_TYPES = /^image\/(png|jpeg|gif|webp)$/;
+/** Models take five megabytes of base64. */
+const MAX_IMAGE_BYTES = 3.75e6;
+
+/** Nothing that a shell, an option parser or an agent's own settings would take for more than a name. */
+function safeName(name: string, index: number) {
+  const plain = (part: string) => part.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '_');
+  const extension = extname(name).slice(0, 12);
+  const stem = [...name.slice(0, name.length - extname(name).length)].slice(0, 48).join('');
+  return `${index + 1}-${plain(stem)}${plain(extension)}`;
+}
+
+export async function clearOldAttachments({ home, log }: Service) {
+  try {
+    for (const name of await readdir(home.inbox).catch(() => [])) {
+      const folder = join(home.inbox, name);
+      if (Date.now() - (await stat(folder)).mtimeMs > KEPT_MS) await rm(folder, { recursive: true, force: true });
+    }
+  } catch (error) {
+    log.warn('old attachments not cleared', { error });
+  }
+}
+
+/** The spool's copy stays, for a retry. `note` is for the agent, and empty if nothing was saved. */
+export async function attach(service: Service, files: SpoolFile[], takesImages: boolean) {
+  const { home, config } = service;
+  const images: Image[] = [];
+  const saved: string[] = [];
+  const folder = files.length ? join(home.inbox, newId()) : '';
+  for (const [index, { path, name, mime }] of files.entries()) {
+    const stats = dirname(resolve(path)) === home.spool ? await stat(path).catch(() => undefined) : undefined;
+    if (!stats) throw new Problem(runnerTexts[config.language].noAttachment(name));
+    if (takesImages && IMAGE_TYPES.test(mime) && stats.size <= MAX_IMAGE_BYTES) {
+      images.push({ mimeType: mime, data: await readFile(path, 'base64') });
+      continue;
+    }
+    const target = join(folder, safeName(name, index));
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await copyFile(path, target);
+    saved.push(`- ${target}`);
+  }
+  if (!saved.length) return { images, note: '' };
+  void clearOldAttachments(service);
+  return { images, note: ['Files attached to this message:', ...saved].join('\n') };
+}

@@ -1,0 +1,180 @@
+// One run, from its order to its end: its limits, its cancellation and its last facts.
+import type { Service } from '../../../shared/service.ts';
+import { type RunnerTexts, runnerTexts } from '../../../shared/texts/runner.ts';
+import type { Link } from '../../../shared/wire/link.ts';
+import type { RunnerFact } from '../../../shared/wire/runner.ts';
+import type { Of } from '../../../shared/wire/values.ts';
+import type { Turn } from '../agents/agent.ts';
+import type { Lease } from '../agents/pool.ts';
+import { explain, Problem } from '../agents/problem.ts';
+import { describeRequest } from '../cards/request.ts';
+import { Countdown } from './countdown.ts';
+import { Evidence } from './evidence.ts';
+import { MAX_OUTPUT_MB, Output } from './output.ts';
+import { Requests } from './requests.ts';
+import { tidyInfo } from './tidy.ts';
+import { ToolCalls } from './tool-calls.ts';
+
+const CANCEL_GRACE_MS = 5000;
+/** No message ends a turn that the agent began by itself, so silence does: a short one if its last act was to speak. */
+const QUIET_MS = { spoke: 2000, worked: 20_000 };
+
+export interface RunKey {
+  run: string;
+  session: string;
+  workspace: string;
+}
+
+type Outcome = Of<RunnerFact, 'run.ended'>['outcome'];
+
+export class Run {
+  readonly requests: Requests;
+  readonly ended: Promise<void>;
+  /** Resolves once the gateway has committed the run's end. */
+  reported?: Promise<unknown>;
+  private state: 'starting' | 'running' | 'cancelling' | 'ended' = 'starting';
+  private readonly texts: RunnerTexts;
+  private readonly output: Output;
+  private readonly calls = new ToolCalls();
+  private readonly timeLimit: Countdown;
+  private announceEnd = () => {};
+  private lease?: Lease;
+  private evidence?: Evidence;
+  private adopted = false;
+  private problem?: string;
+  private quiet?: NodeJS.Timeout;
+  private grace?: NodeJS.Timeout;
+
+  constructor(
+    private readonly service: Service,
+    private readonly link: Link<'runner'>,
+    readonly key: RunKey,
+    private readonly onEnd: () => void,
+  ) {
+    const { language, limits } = service.config;
+    this.texts = runnerTexts[language];
+    this.ended = new Promise((resolve) => {
+      this.announceEnd = resolve;
+    });
+    this.timeLimit = new Countdown(limits.runMinutes * 60_000, () => this.cancel(this.texts.tooLong(limits.runMinutes)));
+    this.output = new Output(service, {
+      show: (progress) => link.preview({ type: 'progress', run: key.run, ...progress }),
+      onFull: () => this.cancel(this.texts.tooMuch(MAX_OUTPUT_MB)),
+    });
+    this.requests = new Requests(service, link, key.run, (waiting) => {
+      this.timeLimit.pause(waiting);
+      this.stir('worked');
+    });
+  }
+
+  get isOver() {
+    return this.state === 'ended';
+  }
+
+  /** Ties the run to its session, and returns where that session's work goes. */
+  begin(lease: Lease, { adopted = false } = {}): Turn {
+    const { service, output, calls, requests } = this;
+    const workspace = lease.site.workspace.path;
+    const evidence = new Evidence(workspace);
+    Object.assign(this, { lease, evidence, adopted, state: 'running' });
+    if (adopted) void lease.agent.gone.then((error) => this.fail(error));
+    // No request will say when the first write is near.
+    if (lease.site.bypass) setImmediate(evidence.watch);
+    this.stir('worked');
+
+    return {
+      text: (chunk, message) => {
+        output.text(chunk, message);
+        this.stir('spoke');
+      },
+      thinking: () => this.stir('worked'),
+      warn: (problem) => {
+        this.problem ??= problem;
+      },
+      image: output.image,
+      todos: output.todos,
+      toolCall: (update) => {
+        const { isNew, isWriting, images } = calls.update(update);
+        if (isNew) output.endMessage();
+        if (isWriting) void evidence.watch();
+        for (const image of images) output.image(image);
+        output.activity(calls.activity());
+        this.stir('worked');
+      },
+      permit: async (update, signal) => {
+        const { call } = calls.update(update);
+        const request = describeRequest(service, call, workspace);
+        const watch = request.risk === 'read' ? undefined : evidence.watch;
+        const decision = await requests.permit(request, signal, watch);
+        if (decision === 'allow') await watch?.();
+        else calls.refused(call.toolCallId);
+        this.stir('worked');
+        return this.state === 'running' ? decision : 'cancel';
+      },
+      ask: (questions, signal) => requests.ask(questions, signal),
+    };
+  }
+
+  /** A run that has not reached its agent yet never will. An agent that does not stop in time is ended. */
+  cancel(problem?: string) {
+    if (this.state === 'starting') this.end('cancelled', problem);
+    if (this.state !== 'running') return;
+    this.state = 'cancelling';
+    this.problem = problem;
+    this.lease?.session.cancel();
+    this.requests.close();
+    this.stir('spoke');
+    this.grace = setTimeout(() => {
+      void this.lease?.agent.end();
+      this.end('cancelled', problem ?? this.texts.forced);
+    }, CANCEL_GRACE_MS);
+  }
+
+  async steer(text: string) {
+    return this.state === 'running' && (await this.lease?.session.steer(text));
+  }
+
+  fail(error: unknown) {
+    if (this.state === 'cancelling') this.end('cancelled');
+    if (this.isOver) return;
+    // An agent that died before the prompt reached it has interrupted nothing.
+    const outcome = error instanceof Problem && this.state === 'running' ? error.outcome : 'failed';
+    this.end(outcome, explain(this.service, error));
+  }
+
+  end(outcome: Outcome, problem?: string) {
+    if (this.isOver) return;
+    const { service, link, calls, lease } = this;
+    const { run } = this.key;
+    const cancelled = this.state === 'cancelling' && outcome !== 'interrupted';
+    this.state = 'ended';
+    this.requests.close();
+    this.timeLimit.pause(true);
+    clearTimeout(this.quiet);
+    clearTimeout(this.grace);
+    this.reported = link.say({
+      type: 'run.ended',
+      run,
+      outcome: cancelled ? 'cancelled' : outcome,
+      problem: problem ?? this.problem,
+      ...this.output.finish(),
+      tools: calls.titles(service.scrubber),
+      info: lease && tidyInfo(service.scrubber, lease.session.info()),
+    });
+    this.onEnd();
+    this.announceEnd();
+    void this.reported.then(async () => {
+      const evidence = await this.evidence?.gather(calls.failedCommands());
+      if (evidence) await link.say({ type: 'run.evidence', run, ...evidence });
+    });
+  }
+
+  /** Starts an adopted run's wait for silence over. */
+  private stir(lastAct: keyof typeof QUIET_MS) {
+    if (!this.adopted || this.isOver) return;
+    clearTimeout(this.quiet);
+    const stopping = this.state === 'cancelling';
+    if (!stopping && (this.requests.size || this.calls.activity() !== undefined)) return;
+    this.quiet = setTimeout(() => this.end('done'), QUIET_MS[stopping ? 'spoke' : lastAct]);
+  }
+}

@@ -1,0 +1,102 @@
+// The open runs, and how each comes to have a session.
+import { newId } from '../../../shared/ids.ts';
+import type { Service } from '../../../shared/service.ts';
+import { runnerTexts } from '../../../shared/texts/runner.ts';
+import type { Link } from '../../../shared/wire/link.ts';
+import type { RunnerOrder } from '../../../shared/wire/runner.ts';
+import type { Of } from '../../../shared/wire/values.ts';
+import type { AgentPool, Lease } from '../agents/pool.ts';
+import { keepAwake } from '../process/awake.ts';
+import { attach } from './attachments.ts';
+import { Run, type RunKey } from './run.ts';
+
+type Start = Of<RunnerOrder, 'start'>;
+
+export class Runs {
+  private readonly open = new Map<string, Run>();
+  private letSleep?: () => void;
+  private stopping = false;
+
+  constructor(
+    private readonly service: Service,
+    private readonly link: Link<'runner'>,
+    private readonly pool: AgentPool,
+  ) {}
+
+  get = (id: string) => this.open.get(id);
+
+  /** The requests of the run that waits for this one. */
+  waitingOn = (request: string) => [...this.open.values()].find((run) => run.requests.has(request))?.requests;
+
+  start(order: Start) {
+    if (this.open.has(order.run)) return;
+    // The agent may have begun work of its own just as this order left the gateway.
+    const earlier = this.runsIn(order.workspace).map((run) => run.ended);
+    const run = this.add(order);
+    this.drive(run, order, earlier).catch((error) => run.fail(error));
+  }
+
+  /** For when the workspace's agent is about to be ended. */
+  cancelIn(workspace: string) {
+    for (const run of this.runsIn(workspace)) run.end('cancelled');
+  }
+
+  /** Resolves once the gateway has heard of every run's end. */
+  interruptAll() {
+    this.stopping = true;
+    const runs = [...this.open.values()];
+    for (const run of runs) run.end('interrupted', runnerTexts[this.service.config.language].stopping);
+    return Promise.all(runs.map((run) => run.reported));
+  }
+
+  private runsIn = (workspace: string) => [...this.open.values()].filter((run) => run.key.workspace === workspace);
+
+  private add(key: RunKey) {
+    const run = new Run(this.service, this.link, key, () => {
+      this.open.delete(key.run);
+      if (!this.open.size) this.letSleep?.();
+    });
+    if (!this.open.size) this.letSleep = keepAwake();
+    this.open.set(key.run, run);
+    return run;
+  }
+
+  private async drive(run: Run, order: Start, earlier: Promise<void>[]) {
+    await Promise.all(earlier);
+    if (run.isOver) return;
+    const lease = await this.pool.lease(order, run.ended);
+    const { session } = lease;
+    await session.configure(order);
+    const { images, note } = await attach(this.service, order.files ?? [], session.takesImages);
+    if (run.isOver) return;
+
+    this.listen(run, lease);
+    const turn = session.prompt([order.prompt, note].filter(Boolean), images);
+    if (session.id !== order.agentSession) {
+      lease.announced();
+      const lost = order.agentSession !== undefined;
+      void this.link.say({ type: 'session.opened', session: order.session, agentSession: session.id, lost });
+    }
+    const { cancelled, problem } = await turn;
+    run.end(problem ? 'failed' : cancelled ? 'cancelled' : 'done', problem);
+  }
+
+  /** Gives the run what the session says, and after it ends makes a run of any work that the agent goes on with. */
+  private listen(first: Run, lease: Lease) {
+    const { session, workspace } = first.key;
+    let run = first;
+    let turn = run.begin(lease);
+    lease.session.listener = {
+      current: () => (run.isOver ? undefined : turn),
+      adopt: () => {
+        if (!run.isOver) return turn;
+        if (this.stopping) return undefined;
+        run = this.add({ run: newId(), session, workspace });
+        void this.link.say({ type: 'run.adopted', run: run.key.run, session });
+        lease.hold(run.ended);
+        turn = run.begin(lease, { adopted: true });
+        return turn;
+      },
+    };
+  }
+}

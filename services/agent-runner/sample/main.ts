@@ -1,0 +1,53 @@
+/**
+ * Sample agent: stands in for a coding agent, so that Caraka can be tried on a machine that has none.
+ * It has no model. It asks before it writes its one file, in the folder that it was started in.
+ * It remembers nothing, so a crash costs only the turn.
+ */
+import { randomUUID } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Readable, Writable } from 'node:stream';
+import { agent, ndJsonStream, PROTOCOL_VERSION, type SessionUpdate } from '@agentclientprotocol/sdk';
+import { readText } from '../../../shared/files.ts';
+import { sampleTexts } from '../../../shared/texts/sample.ts';
+
+const FILE = 'caraka-sample.txt';
+const texts = sampleTexts[process.argv[2] === 'id' ? 'id' : 'en'];
+
+agent({ name: 'sample' })
+  .onRequest('initialize', () => ({ protocolVersion: PROTOCOL_VERSION, agentCapabilities: { loadSession: true } }))
+  .onRequest('session/new', () => ({ sessionId: randomUUID() }))
+  .onRequest('session/load', () => ({}))
+  .onNotification('session/cancel', () => {})
+  .onRequest('session/prompt', async ({ params: { sessionId, prompt }, client }) => {
+    const send = (update: SessionUpdate) => client.notify('session/update', { sessionId, update });
+    const say = (text: string) => send({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
+    const path = join(process.cwd(), FILE);
+    const newText = `${prompt.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n')}\n`;
+    const toolCall = {
+      toolCallId: randomUUID(),
+      title: texts.title(FILE),
+      kind: 'edit' as const,
+      locations: [{ path }],
+      content: [{ type: 'diff' as const, path, oldText: readText(path), newText }],
+    };
+
+    await say(`${texts.introduction}\n`);
+    await send({ sessionUpdate: 'tool_call', status: 'pending', ...toolCall });
+    const { outcome } = await client.request('session/request_permission', {
+      sessionId,
+      toolCall,
+      options: [
+        { optionId: 'allow', name: 'Allow', kind: 'allow_once' },
+        { optionId: 'reject', name: 'Reject', kind: 'reject_once' },
+      ],
+    });
+    if (outcome.outcome !== 'selected') return { stopReason: 'cancelled' };
+    const allowed = outcome.optionId === 'allow';
+    if (allowed) writeFileSync(path, newText);
+    const status = allowed ? 'completed' : 'failed';
+    await send({ sessionUpdate: 'tool_call_update', toolCallId: toolCall.toolCallId, status });
+    await say(allowed ? texts.wrote(path) : texts.wroteNothing);
+    return { stopReason: 'end_turn' };
+  })
+  .connect(ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>));
