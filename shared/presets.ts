@@ -5,7 +5,6 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
 import * as z from 'zod/v4';
 import { readYaml } from './config/yaml.ts';
-import { readYaml } from './config/yaml.ts';
 import { messageOf, SetupError } from './errors.ts';
 import { expandTilde, type Home, packageRoot } from './home.ts';
 import type { Language } from './texts/catalogue.ts';
@@ -63,7 +62,7 @@ export function loadPresets(home: Pick<Home, 'presets'>, language?: Language) {
   const problems: string[] = [];
   for (const file of [join(packageRoot(), 'presets', 'agents'), home.presets].flatMap(yamlFilesIn)) {
     try {
-      const preset = readYaml(file, Preset);
+      const preset = readYaml(file, Preset, language);
       if (preset) presets.set(preset.id, preset);
     } catch (error) {
       problems.push(messageOf(error));
@@ -74,7 +73,10 @@ export function loadPresets(home: Pick<Home, 'presets'>, language?: Language) {
 
 /** Fills in `{node}`, the Node that runs Caraka, `{caraka}`, the folder that it is installed in, and `{language}`. */
 export const fillIn = (word: string, language: Language = 'en') =>
-  word.replaceAll('{node}', () => process.execPath).replaceAll('{caraka}', packageRoot).replaceAll('{language}', language);
+  word
+    .replaceAll('{node}', () => process.execPath)
+    .replaceAll('{caraka}', packageRoot)
+    .replaceAll('{language}', language);
 
 /** PATH, then Node's own folder, which a service manager's bare PATH lacks. A relative entry would mean the repository. */
 export function searchPath() {

@@ -95,7 +95,8 @@ export const runnerTexts = catalogue(
     cutShort: (agent) => md`${agent} mencapai batasnya sendiri untuk satu giliran. Minta ia melanjutkan.`,
     tooLong: (minutes) =>
       md`Tugas mencapai batas ${minutes} menit (${code('limits.runMinutes')}). Minta agen melanjutkan jika masih perlu.`,
-    tooMuch: (megabytes) => `Agen menulis lebih dari ${megabytes} MB dalam satu giliran. Yang sudah masuk tetap disimpan.`,
+    tooMuch: (megabytes) =>
+      `Agen menulis lebih dari ${megabytes} MB dalam satu giliran. Yang sudah masuk tetap disimpan.`,
     forced: 'Agen tidak berhenti saat diminta, jadi prosesnya diakhiri.',
     stopping: 'Runner agen Caraka dihentikan.',
     onlyAlways:

@@ -15,6 +15,7 @@ const {
   modes = ['default', 'plan', 'acceptEdits', 'bypassPermissions'],
   commands,
   forgets,
+  reopenError,
 } = JSON.parse(readFile('options.json'));
 
 const OPTIONAL = {
@@ -60,6 +61,7 @@ async function open({ id, cwd, history }) {
 function reopen(event, params) {
   const { sessionId, cwd } = params;
   log(event, { sessionId, cwd, params });
+  if (reopenError) throw rpcError(-32603, reopenError);
   if (sessions.has(sessionId)) return sessions.get(sessionId);
   const saved = readFile(`${sessionId}.session`);
   if (forgets || !saved) throw notFound(sessionId);

@@ -20,7 +20,11 @@ export type Step =
   | { think: string }
   | { stream: string[]; everyMs?: number }
   /** Written to stdout as it is. */
-  | { raw: string }
+  | { raw: string; times?: number }
+  /** Says it in one message, written a byte at a time. */
+  | { bytewise: string }
+  /** Starts a process that ignores SIGTERM, in the agent's process group or in one of its own. */
+  | { child: 'grouped' | 'detached' }
   | { stderr: string }
   /** The body of any `session/update`. */
   | { update: object }
@@ -64,13 +68,15 @@ export interface AgentOptions {
   commands?: { name: string; description: string }[];
   /** Knows no session from an earlier process. */
   forgets?: boolean;
+  /** Fails every load and resume with this message. */
+  reopenError?: string;
 }
 
 export type EventName =
   | ('start' | 'initialize' | 'eof')
   | ('new' | 'load' | 'resume' | 'close' | 'mode' | 'model')
   | ('prompt' | 'chunk' | 'ask' | 'outcome' | 'withdraw' | 'question' | 'answer')
-  | ('wait' | 'hang' | 'crash' | 'flooded' | 'cancel' | 'steer' | 'end');
+  | ('wait' | 'child' | 'hang' | 'crash' | 'flooded' | 'cancel' | 'steer' | 'end');
 
 export interface AgentEvent {
   event: EventName;
@@ -80,6 +86,8 @@ export interface AgentEvent {
   /** The process's title, which names it even inside a pid namespace. */
   who: string;
   script?: string;
+  /** The pid that a `child` step started. */
+  child?: number;
   sessionId?: string;
   cwd?: string;
   env?: Record<string, string>;

@@ -1,5 +1,5 @@
 // An agent that speaks the Agent Client Protocol: its handshake, and how its sessions open.
-import { client, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
+import { client, type NewSessionRequest, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
 import { version } from '../../../package.json';
 import type { Service } from '../../../shared/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
@@ -52,12 +52,18 @@ export function startAgent(service: Service, site: Site): Agent {
 
   /** The session has no listener yet, so a history that the agent replays goes nowhere. */
   function register(id: string, offer: Awaited<typeof handshake>) {
-    const session: AcpSession = new AcpSession(id, { site, texts, connection, offer, onClose: () => sessions.delete(id) });
+    const session: AcpSession = new AcpSession(id, {
+      site,
+      texts,
+      connection,
+      offer,
+      onClose: () => sessions.delete(id),
+    });
     sessions.set(id, session);
     return session;
   }
 
-  async function create(params: ReturnType<typeof sessionParams>) {
+  async function create(params: NewSessionRequest) {
     const offer = await handshake;
     const opened = await promptly(agent.request('session/new', params));
     return register(opened.sessionId, offer).begin(opened);

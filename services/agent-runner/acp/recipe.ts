@@ -1,6 +1,7 @@
 // Turns a preset's asking recipe into what one agent in one workspace is started with.
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import type { NewSessionRequest } from '@agentclientprotocol/sdk';
 import type { Site } from '../agents/site.ts';
 
 const MAX_INSTRUCTION_BYTES = 256 * 1024;
@@ -52,7 +53,7 @@ function instructionsOf({ preset, workspace }: Site) {
 }
 
 /** What every new, loaded or resumed session is opened with. */
-export function sessionParams(site: Site) {
+export function sessionParams(site: Site): NewSessionRequest {
   const meta = [...layersOf(site).map((layer) => layer?.meta), instructionsOf(site)].reduce<Meta>(merge, {});
   return { cwd: site.workspace.path, mcpServers: [], ...(Object.keys(meta).length ? { _meta: meta } : {}) };
 }

@@ -1,5 +1,5 @@
 // One session of an ACP agent: its prompts, its updates, and the watch on its mode.
-import type { InitializeResponse, SessionUpdate } from '@agentclientprotocol/sdk';
+import type { InitializeResponse, PromptResponse, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { RunnerTexts } from '../../../shared/texts/runner.ts';
 import type { SessionInfo } from '../../../shared/wire/runner.ts';
 import type { Image, Listener, Session } from '../agents/agent.ts';
@@ -59,7 +59,7 @@ export class AcpSession implements Session {
     const { connection, site, texts: words } = this.context;
     const prompt = [...images.map((image) => ({ type: 'image' as const, ...image })), ...texts.map(textBlock)];
     const { stopReason } = await connection.guard(
-      connection.agent.request('session/prompt', { sessionId: this.id, prompt }),
+      connection.agent.request<PromptResponse>('session/prompt', { sessionId: this.id, prompt }),
     );
     const cancelled = stopReason === 'cancelled';
     if (cancelled || stopReason === 'end_turn') return { cancelled };
@@ -75,7 +75,11 @@ export class AcpSession implements Session {
     const { connection, offer } = this.context;
     if (!(offer._meta?.steering as { supported?: boolean } | undefined)?.supported) return false;
     // Without `idleBehavior`, an agent whose turn has just ended would start one that no run watches.
-    const params = { sessionId: this.id, prompt: [textBlock(text)], _meta: { steering: { idleBehavior: 'promptRequired' } } };
+    const params = {
+      sessionId: this.id,
+      prompt: [textBlock(text)],
+      _meta: { steering: { idleBehavior: 'promptRequired' } },
+    };
     const reply = await connection.guard(connection.agent.request<{ outcome?: string }>('_session/steering', params));
     return reply?.outcome !== 'promptRequired' && reply?.outcome !== 'failed';
   }

@@ -57,6 +57,8 @@ export class Settings {
 
   private async set(configId: string, value: string) {
     const { agent, promptly } = this.connection;
-    this.read(await promptly(agent.request('session/set_config_option', { sessionId: this.sessionId, configId, value })));
+    this.read(
+      await promptly(agent.request('session/set_config_option', { sessionId: this.sessionId, configId, value })),
+    );
   }
 }

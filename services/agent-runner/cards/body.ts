@@ -7,7 +7,12 @@ import { fieldsOf } from '../assess/call.ts';
 import { type Call, commandOf } from '../assess/index.ts';
 import { showEdit, showPath } from './diff.ts';
 
-const Edit = z.object({ type: z.literal('diff'), path: z.string(), oldText: z.string().nullish(), newText: z.string() });
+const Edit = z.object({
+  type: z.literal('diff'),
+  path: z.string(),
+  oldText: z.string().nullish(),
+  newText: z.string(),
+});
 const Words = z.object({ content: z.object({ text: z.string() }) });
 
 /** Inputs that change nothing about what is done. */

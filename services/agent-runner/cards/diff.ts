@@ -34,13 +34,16 @@ function wholeTexts({ oldText, newText }: Edit, onDisk: string | undefined): [st
 }
 
 function hunksOf(before: string, after: string) {
-  const hunks = before ? structuredPatch('', '', before, after, '', '', { context: 3, timeout: DIFF_MS })?.hunks : undefined;
+  const hunks = before
+    ? structuredPatch('', '', before, after, '', '', { context: 3, timeout: DIFF_MS })?.hunks
+    : undefined;
   if (hunks)
     return hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
       `@@ -${oldStart},${oldLines} +${newLines ? newStart : newStart - 1},${newLines} @@`,
       lines.join('\n'),
     ]);
-  const signed = (sign: string, text: string) => (text ? text.replace(/\n$/, '').split('\n') : []).map((line) => sign + line);
+  const signed = (sign: string, text: string) =>
+    (text ? text.replace(/\n$/, '').split('\n') : []).map((line) => sign + line);
   const [removed, added] = [signed('-', before), signed('+', after)];
   const range = ({ length }: string[]) => `${length ? 1 : 0},${length}`;
   return [`@@ -${range(removed)} +${range(added)} @@`, ...removed, ...added];
@@ -59,6 +62,10 @@ export function showEdit(edit: Edit, workspace: string, mayRead: boolean, replac
   const file = look(resolve(workspace, edit.path), mayRead);
   const name = showPath(workspace, edit.path);
   const unseen = file && file.text === undefined && !edit.oldText;
-  const header = [...(unseen ? [`# ${replaces}`] : []), `--- ${file || edit.oldText ? name : '/dev/null'}`, `+++ ${name}`];
+  const header = [
+    ...(unseen ? [`# ${replaces}`] : []),
+    `--- ${file || edit.oldText ? name : '/dev/null'}`,
+    `+++ ${name}`,
+  ];
   return [...header, ...hunksOf(...wholeTexts(edit, file?.text))].join('\n');
 }

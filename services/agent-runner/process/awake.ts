@@ -20,7 +20,10 @@ export function keepAwake() {
     const [program, flags = []] = findInhibitor() ?? [];
     if (!program) return;
     // It lasts as long as `cat` does, which ends when the pipe closes, even if the runner is killed.
-    const child = spawn(program, [...flags, 'cat'], { stdio: ['pipe', 'ignore', 'ignore'], env: { PATH: searchPath() } });
+    const child = spawn(program, [...flags, 'cat'], {
+      stdio: ['pipe', 'ignore', 'ignore'],
+      env: { PATH: searchPath() },
+    });
     tether = child.on('error', () => {}).stdin;
   }, DELAY_MS);
   return () => {

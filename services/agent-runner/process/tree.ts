@@ -8,7 +8,9 @@ const POLL_MS = 20;
 /** The pid of the parent, or nothing for a process that has ended. */
 function parentOf(pid: number) {
   try {
-    const [state, parent] = readFileSync(`/proc/${pid}/stat`, 'latin1').replace(/^.*\) /s, '').split(' ');
+    const [state, parent] = readFileSync(`/proc/${pid}/stat`, 'latin1')
+      .replace(/^.*\) /s, '')
+      .split(' ');
     return state === 'Z' ? undefined : Number(parent);
   } catch {
     return undefined;

@@ -41,7 +41,8 @@ export class Output {
     if (!chunk || !this.spend(Buffer.byteLength(chunk))) return;
     const last = this.message;
     const isNext = last && (id === undefined ? last.isOver : id !== last.id);
-    const text = isNext && !last.ending.endsWith('\n\n') ? `${last.ending.endsWith('\n') ? '' : '\n'}\n${chunk}` : chunk;
+    const text =
+      isNext && !last.ending.endsWith('\n\n') ? `${last.ending.endsWith('\n') ? '' : '\n'}\n${chunk}` : chunk;
     this.message = { id, isOver: false, ending: ((last?.ending ?? '') + text.slice(-2)).slice(-2) };
     this.append(this.stream.push(text));
   }

@@ -56,7 +56,9 @@ export class Run {
     this.ended = new Promise((resolve) => {
       this.announceEnd = resolve;
     });
-    this.timeLimit = new Countdown(limits.runMinutes * 60_000, () => this.cancel(this.texts.tooLong(limits.runMinutes)));
+    this.timeLimit = new Countdown(limits.runMinutes * 60_000, () =>
+      this.cancel(this.texts.tooLong(limits.runMinutes)),
+    );
     this.output = new Output(service, {
       show: (progress) => link.preview({ type: 'progress', run: key.run, ...progress }),
       onFull: () => this.cancel(this.texts.tooMuch(MAX_OUTPUT_MB)),

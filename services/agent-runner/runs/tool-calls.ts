@@ -9,7 +9,9 @@ import { tidyLine } from './tidy.ts';
 const MAX_TITLES = 50;
 const WRITING_KINDS = ['edit', 'delete', 'move', 'execute'];
 
-const ImageResult = z.object({ content: z.object({ type: z.literal('image'), mimeType: z.string(), data: z.string() }) });
+const ImageResult = z.object({
+  content: z.object({ type: z.literal('image'), mimeType: z.string(), data: z.string() }),
+});
 
 const isMap = (value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value);
 
@@ -21,7 +23,9 @@ function merge(old: ToolCall | undefined, update: ToolCall): ToolCall {
     kind: update.kind ?? old?.kind,
     name: update.name ?? old?.name,
     title: update.title ?? old?.title,
-    rawInput: bothMaps ? { ...fieldsOf(old?.rawInput), ...fieldsOf(update.rawInput) } : (update.rawInput ?? old?.rawInput),
+    rawInput: bothMaps
+      ? { ...fieldsOf(old?.rawInput), ...fieldsOf(update.rawInput) }
+      : (update.rawInput ?? old?.rawInput),
     locations: update.locations?.length ? update.locations : old?.locations,
     content: update.content?.length ? update.content : old?.content,
   };

@@ -7,7 +7,13 @@ import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
-import { agent, ndJsonStream, PROTOCOL_VERSION, type SessionUpdate } from '@agentclientprotocol/sdk';
+import {
+  agent,
+  ndJsonStream,
+  PROTOCOL_VERSION,
+  type RequestPermissionResponse,
+  type SessionUpdate,
+} from '@agentclientprotocol/sdk';
 import { readText } from '../../../shared/files.ts';
 import { sampleTexts } from '../../../shared/texts/sample.ts';
 
@@ -34,7 +40,7 @@ agent({ name: 'sample' })
 
     await say(`${texts.introduction}\n`);
     await send({ sessionUpdate: 'tool_call', status: 'pending', ...toolCall });
-    const { outcome } = await client.request('session/request_permission', {
+    const { outcome } = await client.request<RequestPermissionResponse>('session/request_permission', {
       sessionId,
       toolCall,
       options: [

@@ -1,4 +1,5 @@
 // What each step of a script does. The steps are described in ../agent.ts.
+import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
@@ -85,7 +86,19 @@ const steps = {
       await sleep(everyMs);
     }
   },
-  raw: (_, { raw }) => write(raw),
+  raw: (_, { raw, times = 1 }) => write(raw.repeat(times)),
+  async bytewise({ session }, { bytewise: text }) {
+    const body = { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } };
+    const message = { jsonrpc: '2.0', method: 'session/update', params: { sessionId: session.id, update: body } };
+    for (const byte of Buffer.from(`${JSON.stringify(message)}\n`)) {
+      await write(Buffer.of(byte));
+      if (byte > 127) await sleep(10);
+    }
+  },
+  child(turn, { child }) {
+    const options = { detached: child === 'detached', stdio: ['ignore', 'inherit', 'ignore'] };
+    turn.log('child', { child: spawn('sh', ['-c', 'trap "" TERM; exec sleep 60'], options).pid });
+  },
   stderr: (_, { stderr }) => new Promise((done) => process.stderr.write(stderr, done)),
   update: (turn, step) => update(turn.session.id, step.update),
   tool: (turn, { tool }) => tell(turn, 'tool_call', { status: 'completed', ...toolCallOf(turn, tool) }),
