@@ -49,7 +49,9 @@ function textSteps({ channel, texts }: Planner, order: Send, plain: boolean, blo
 
 export function plan(kit: Planner, order: Send): Step[] {
   const files = (order.files ?? []).map((file): Step => ({ type: 'file', file }));
-  return [...textSteps(kit, order, false, order.whole ? undefined : parse(order.text)), ...files];
+  // Buttons need a message to be on.
+  const text = order.buttons?.length && !order.text.trim() ? '…' : order.text;
+  return [...textSteps(kit, order, false, order.whole ? undefined : parse(text)), ...files];
 }
 
 /** What replaces `steps` from `sent` on, once the platform has refused the formatting of that step. */

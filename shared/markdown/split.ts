@@ -1,4 +1,5 @@
 // Cuts the block tree into messages. Each is a whole tree, so its code blocks and styles are balanced.
+import { sample } from './sample.ts';
 import { labelledRows } from './table.ts';
 import { type Block, type BlockOf, type Span, textOf } from './tree.ts';
 
@@ -36,7 +37,7 @@ function sliceSpans(spans: Span[], from: number, to: number) {
     if (at >= to) break;
     const text = span.text.slice(Math.max(0, from - at), to - at);
     // Part of an address would lead somewhere else.
-    if (text) sliced.push(text.length === span.text.length ? span : { ...span, text, link: false });
+    if (text) sliced.push(text.length === span.text.length ? span : { ...span, text, link: undefined });
     at += span.text.length;
   }
   return sliced;
@@ -108,13 +109,24 @@ function cut(blocks: Block[], here: Fits, alone: Fits): Cut {
   return [[...whole, ...head], tail.concat(blocks.slice(count + 1))];
 }
 
+/** Tries ever longer starts first, so that a huge block is not measured whole for each message cut from it. */
+const startFirst =
+  (fits: Fits): Fits =>
+  (blocks) => {
+    for (let size = 4096; ; size *= 4) {
+      const start = sample(blocks, size);
+      if (!start) return fits(blocks);
+      if (!fits(start)) return false;
+    }
+  };
+
 /** As much of the start as fits, to the brim. */
 export const opening = (blocks: Block[], fits: Fits) => cut(blocks, fits, () => false)[0];
 
 /** Lazy, so that a caller who wants three messages pays for three. */
 export function* split(blocks: Block[], fits: Fits) {
   for (let rest = blocks; rest.length; ) {
-    const [head, tail] = cut(rest, fits, fits);
+    const [head, tail] = cut(rest, startFirst(fits), startFirst(fits));
     if (!head.length) throw new RangeError('a message has no room for a single character');
     yield head;
     rest = tail;
