@@ -11,6 +11,7 @@ import {
   parseDocument,
   Scalar,
   stringify,
+  visit,
   type YAMLMap,
 } from 'yaml';
 import { writeAtomically } from '../files.ts';
@@ -42,23 +43,36 @@ export function editConfig(home: Home) {
     document.contents = document.createNode({});
   }
 
+  /** Gives each alias of `node` its own copy, so that a change to one place changes no other. */
+  function unshare(node: unknown) {
+    if (!(isScalar(node) || isCollection(node)) || !node.anchor) return;
+    visit(document, {
+      Alias(_, alias) {
+        const { comment, commentBefore } = alias;
+        if (alias.resolve(document) === node)
+          return Object.assign(node.clone(), { anchor: undefined, comment, commentBefore }) as Node;
+      },
+    });
+    node.anchor = undefined;
+  }
+
+  /** A value that changes keeps its comments. */
   function replace(path: Path, node: Node) {
     const [parent, key] = [parentOf(path), path.at(-1)];
     const old = parent.get(key, true) as Node | undefined;
-    // A value that changes keeps its remarks, and whatever points at it still does.
-    const { comment, commentBefore, anchor } = (old ?? {}) as Partial<Scalar>;
-    const remarks = isCollection(node) ? { commentBefore: commentsOf(old).join('\n') } : { comment, commentBefore };
-    parent.set(key, Object.assign(node, remarks, { anchor }));
+    unshare(old);
+    const { comment, commentBefore } = old ?? {};
+    const comments = isCollection(node) ? { commentBefore: commentsOf(old).join('\n') } : { comment, commentBefore };
+    parent.set(key, Object.assign(node, comments));
   }
 
-  /** The list or map at `path`, made if it is absent or empty. An alias becomes a copy, so that one place changes. */
-  function collectionAt(path: Path, empty: object) {
-    const found = path.length ? parentOf(path).get(path.at(-1), true) : document.contents;
-    if (isCollection(found)) return found;
-    const source = isAlias(found) ? found.resolve(document) : undefined;
-    const made = isCollection(source) ? source.clone() : document.createNode(empty);
-    replace(path, made as Node);
-    return made as Extract<Node, { items: unknown }>;
+  /** The list or map at `path`, ready to be changed. It is made if it is absent or empty. */
+  function collectionAt(path: Path, empty: object): unknown {
+    const find = (): unknown => (path.length ? parentOf(path).get(path.at(-1), true) : document.contents);
+    const found = find();
+    unshare(isAlias(found) ? found.resolve(document) : found);
+    if (!isCollection(find())) replace(path, document.createNode(empty));
+    return find();
   }
 
   function parentOf(path: Path): YAMLMap {

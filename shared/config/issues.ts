@@ -64,7 +64,8 @@ function nearest(typed: string, known: string[]) {
   const [best] = known
     .map((key) => ({ key, distance: editDistance(word, key.toLowerCase()) }))
     .sort((a, b) => a.distance - b.distance);
-  if (best && best.distance <= Math.max(2, word.length / 2)) return best.key;
+  if (best && best.distance <= Math.max(2, word.length / 3)) return best.key;
+  return known.find((key) => word.length > 2 && key.toLowerCase().startsWith(word));
 }
 
 export function explain(issues: Issue[], language: Language): Problem[] {

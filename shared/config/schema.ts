@@ -16,6 +16,8 @@ const Phone = id(/^\+?[1-9][\d ()-]{4,24}$/, 'phone')
   .overwrite((phone) => phone.replace(/\D/g, ''));
 
 export const Url = z.url({ protocol: /^https?$/, ...rule('url') }).overwrite((url) => url.replace(/\/+$/, ''));
+/** Up to a week: a timer that is set much further off fires at once. */
+const Minutes = z.number().positive().max(10_080);
 export const PresetId = z.string().regex(/^[a-z0-9][\w.-]{0,39}$/i, rule('preset'));
 
 /** Who may use a channel, where, and for what. */
@@ -105,8 +107,8 @@ export const Config = z.strictObject({
   limits: z
     .strictObject({
       messagesPerMinute: z.int().positive().default(20),
-      runMinutes: z.number().positive().default(30),
-      cardMinutes: z.number().positive().default(10),
+      runMinutes: Minutes.default(30),
+      cardMinutes: Minutes.default(10),
     })
     .prefault({}),
 });

@@ -72,6 +72,7 @@ function open({ path: file, text: saved, language = 'en' }: YamlFile) {
   const document = parseDocument(text, { stringKeys: true, merge: true, prettyErrors: false });
   const describe = ({ path, fix }: Problem, offset = offsetOf(document, path)) =>
     t.at(file, text.slice(0, offset).split('\n').length, showPath(path), fix);
+  const inOrder = (a: Problem, b: Problem) => offsetOf(document, a.path) - offsetOf(document, b.path);
   const faultAt = (offset: number, fix: string) =>
     new SetupError(describe({ path: pathAt(document.contents, offset), fix }, offset));
 
@@ -93,7 +94,7 @@ function open({ path: file, text: saved, language = 'en' }: YamlFile) {
     },
   });
   try {
-    return { describe, values: document.toJS() ?? {}, spellings: asTyped.toJS() };
+    return { describe, inOrder, values: document.toJS() ?? {}, spellings: asTyped.toJS() };
   } catch {
     // Aliases that multiply without end, or a merge of something that is no map.
     throw faultAt(0, t.syntax);
@@ -118,7 +119,7 @@ function reread(spelling: string, expected: string, value: unknown) {
 /** The text's content as `schema` gives it. */
 export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Schema): z.output<Schema> {
   const { language = 'en' } = file;
-  const { describe, values, spellings } = open(file);
+  const { describe, inOrder, values, spellings } = open(file);
   for (;;) {
     // Compiling a parser costs more than it saves on one small file.
     const parsed = schema.safeParse(values, { error: wording(language), jitless: true });
@@ -139,7 +140,7 @@ export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Sche
       (valueAt(spellings, issue.path.slice(0, -1)) as Tree)[key] = undefined;
     }
     if (changed) continue;
-    const problems = explain(issues, language);
+    const problems = explain(issues, language).sort(inOrder);
     const lines = problems.slice(0, MOST_PROBLEMS_SHOWN).map((problem) => describe(problem));
     if (problems.length > lines.length) lines.push(yamlTexts[language].more(problems.length - lines.length));
     throw new SetupError(lines.join('\n'));

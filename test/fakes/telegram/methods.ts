@@ -129,9 +129,14 @@ export function createMethods(world: World, updates: Updates): Record<string, (p
       has_topics_enabled: world.privateTopics,
     }),
     getUpdates: updates.poll,
-    getWebhookInfo: () => ({ url: '', has_custom_certificate: false, pending_update_count: updates.pending() }),
+    getWebhookInfo: () => ({
+      ...updates.webhook,
+      has_custom_certificate: false,
+      pending_update_count: updates.pending(),
+    }),
     deleteWebhook(params) {
       if (isTrue(params.drop_pending_updates)) updates.drop();
+      updates.webhook.url = '';
       return true;
     },
     getChat: (params) => world.wireChat(chatOf(params).id),

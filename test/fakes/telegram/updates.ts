@@ -14,6 +14,7 @@ export function createUpdates() {
   let lastId = 1000;
   let wake: ((error?: Refusal) => void) | undefined;
   let stalled = false;
+  const webhook = { url: '' };
 
   const nextUpdate = (seconds: number) =>
     new Promise<void>((resolve, reject) => {
@@ -28,7 +29,10 @@ export function createUpdates() {
     });
 
   return {
+    /** While its `url` is set, nobody can poll. */
+    webhook,
     async poll({ offset = 0, limit, timeout, allowed_updates }: Params) {
+      if (webhook.url) throw new Refusal(409, "Conflict: can't use getUpdates method while webhook is active");
       wake?.(CONFLICT);
       allowed = allowed_updates ?? allowed;
       const from = Number(offset);
