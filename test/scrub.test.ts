@@ -43,6 +43,7 @@ const [BEGIN, END] = [edge('BEGIN'), edge('END')];
 const NAMED = [
   ['PASSWORD=§', 'swordfish'],
   ['PASSWORD=§', 'secret'],
+  [`TOKEN=$T,PASSWORD=§`, noise(300)],
   ['JWT_SECRET=§', 'correct.horse'],
   ['MYSQL_PWD=§', 'my-secret-pw'],
   ['export DB_PASSWORD="§"', 'swordfish'],

@@ -27,7 +27,7 @@ const SHAPES = {
   // Base64 data is full of EAA, but soon has a slash or a plus.
   meta: `${opening('EAA')}(?<![A-Za-z0-9][+/]EAA)(?=[A-Za-z0-9]{0,40}[a-z])[A-Za-z0-9]{60,1024}(?![A-Za-z0-9+/=]|${MARKED})`,
   titen: `titen${_}sk${_}${urlSafe(16)}`,
-  jwt: r`eyJ(?<![\w-]{12}eyJ)${urlSafe(8, 4096)}\.${urlSafe(8)}(?:\.${urlSafe(0)}){1,3}(?<!\.)`,
+  jwt: r`eyJ(?<!eyJ[\w-]{0,128}eyJ)${urlSafe(8, 4096)}\.${urlSafe(8)}(?:\.${urlSafe(0)}){1,3}(?<!\.)`,
   discordWebhook: r`/api/webhooks/\d{15,22}/${urlSafe(60)}`,
 };
 

@@ -3,6 +3,8 @@ import { type Finder, LONGEST, MARKED, pattern, type Span, WORD } from './spans.
 
 const r = String.raw;
 
+const JUDGED_CHARS = 256;
+
 /** One character of a value. It stops at an expansion, and at any escape but those of markdown and a backslash. */
 const valueChar = (stops: string) => r`(?:(?![\\"\x60${stops}]|\$[({])[${WORD}]|\\(?![${stops}])[\\_*#~&|<>\[\]])`;
 
@@ -122,12 +124,13 @@ export const findValues: Finder = (text, from) => {
   LEAD.lastIndex = Math.max(0, from - 1);
   for (let match = LEAD.exec(text); match; match = LEAD.exec(text)) {
     const lead = match.groups ?? {};
-    const { start, value, quoted } = readValue(text, LEAD.lastIndex, lead);
-    const end = start + value.length;
-    const secret = isSecret({ lead, value: value.slice(0, 256).replace(/\\_/g, '_'), quoted, next: text.charAt(end) });
-    if (secret) spans.push([start, end]);
-    // Reading a long value again from each name inside it would take quadratic time.
-    if (secret || value.length > 256) LEAD.lastIndex = end;
+    const at = LEAD.lastIndex;
+    // Only the opening is judged: reading a long value again from each name inside it would take quadratic time.
+    const { start, value, quoted } = readValue(text.slice(0, at + JUDGED_CHARS), at, lead);
+    const next = text.charAt(start + value.length);
+    if (!isSecret({ lead, value: value.replaceAll('\\_', '_'), quoted, next })) continue;
+    LEAD.lastIndex = start + readValue(text, at, lead).value.length;
+    spans.push([start, LEAD.lastIndex]);
   }
   return spans;
 };
