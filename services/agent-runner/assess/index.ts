@@ -1,13 +1,26 @@
-// Says how much a tool call risks. Only what is understood is a read or ordinary.
+// Says how much a tool call risks. A call is a read or ordinary only if every part of it is understood.
+import { shorten } from '../../../shared/markdown/write.ts';
 import type { Language } from '../../../shared/texts/catalogue.ts';
 import { riskTexts } from '../../../shared/texts/risk.ts';
 import type { Request } from '../../../shared/wire/runner.ts';
 import type { Call } from './call.ts';
+import { Doubt } from './doubt.ts';
+import { Survey } from './survey.ts';
+import { checkCall, labelOf } from './tools.ts';
 
 export { type Call, commandOf } from './call.ts';
 
 type Assessment = Pick<Request, 'risk' | 'reason' | 'scope'>;
 
 export function assess(call: Call, place: { workspace: string; language: Language }): Assessment {
-  return { risk: 'high', reason: riskTexts[place.language].tool(call.name ?? call.title ?? '?') };
+  try {
+    const survey = new Survey(place.workspace);
+    const scope = checkCall(survey, call);
+    return survey.acts ? { risk: 'ordinary', scope } : { risk: 'read' };
+  } catch (error) {
+    // A folder that cannot be listed, or nesting too deep to follow, is not understood either.
+    const { why, part } = error instanceof Doubt ? error : new Doubt('tool', labelOf(call));
+    const shown = shorten(part, 80).replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd');
+    return { risk: 'high', reason: riskTexts[place.language][why](shown || "''") };
+  }
 }

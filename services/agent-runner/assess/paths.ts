@@ -8,7 +8,7 @@ const LONGEST_PATH = 4096;
 const SEPARATOR = sep === '/' ? '/' : /[\\/]/;
 
 /** A link's target, or undefined for anything else. */
-export type ReadLink = (path: string) => string | undefined;
+type ReadLink = (path: string) => string | undefined;
 
 const readLink: ReadLink = (path) =>
   lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
@@ -39,8 +39,8 @@ export function follow(from: string, path: string, targetOf = readLink) {
       }
     }
     return here;
-  } catch {
-    return;
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).code) throw error;
   }
 }
 
@@ -69,10 +69,22 @@ function anyName(lines: string[], end = '(?:[\\\\/]|$)') {
 
 const CREDENTIAL = anyName(known.credentials, '(?:~|\\.(?:bak|backup|old|orig))?(?:[\\\\/]|$)');
 const TEMPLATE = anyName(known.notCredentials, '$');
+const SOMETIMES_CREDENTIAL = anyName(known.credentialsIfFilled, '$');
 const SETTINGS = anyName(known.settings);
+const INSTRUCTIONS = anyName(known.instructions);
+const TASK_FILE = anyName(known.taskFiles);
 
 /** Judged by name alone. Give it a path from the workspace, so that the folders above do not count. */
 export const isCredential = (path: string) => CREDENTIAL.test(TEMPLATE.test(path) ? dirname(path) : path);
 
-/** Files that tell git, an agent, an editor or a CI service what to run. */
+/** A credential file by name that, in most projects, holds only settings. */
+export const isOftenHarmless = (path: string) => SOMETIMES_CREDENTIAL.test(path) && !isCredential(dirname(path));
+
+/** The own files of git and of the agents. */
 export const isSettings = (path: string) => SETTINGS.test(path);
+
+/** Harmless to read, but an agent, a hook, an editor or a CI service obeys it. */
+export const isInstructions = (path: string) => INSTRUCTIONS.test(path);
+
+/** Decides what a task such as `test` runs. */
+export const isTaskFile = (path: string) => TASK_FILE.test(path);

@@ -1,0 +1,110 @@
+// What a recursive search would open. It passes only if no credential file is among that.
+import { basename, dirname, join, relative } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { readText } from '../../../shared/files.ts';
+import { doubt } from './doubt.ts';
+import { alternatives, nameMatcher } from './globs.ts';
+import { isCredential, isOftenHarmless } from './paths.ts';
+import type { Survey } from './survey.ts';
+
+export interface Filter {
+  takes: boolean;
+  of: 'file' | 'folder' | 'both';
+  matches(name: string): boolean;
+}
+
+export interface Reach {
+  skipsHidden?: boolean;
+  skipsIgnored?: boolean;
+  followsLinks?: boolean;
+  filters: Filter[];
+}
+
+/** Errs towards opening a file: a pattern that takes is read widely, and one that skips counts only if it is plain. */
+export function filterFor(pattern: string, takes: boolean, of: Filter['of']): Filter {
+  if (takes) {
+    const matchers = alternatives(pattern).map((choice) => nameMatcher(basename(choice), 'i'));
+    return { takes, of, matches: (name) => matchers.some((matches) => matches(name)) };
+  }
+  return { takes, of, matches: /^[\w.*-]+$/.test(pattern) ? nameMatcher(pattern) : () => false };
+}
+
+/** A glob as ripgrep reads it, where `!` skips. */
+export const globFilter = (glob: string) =>
+  glob.startsWith('!') ? filterFor(glob.replace(/^!(\*\*\/)?/, ''), false, 'both') : filterFor(glob, true, 'both');
+
+const SECRET = /auth(?!or)|token|password|extraheader|https?:\/\/[^/\s]{1,512}@/i;
+export const holdsSecret = (file: string) =>
+  SECRET.test(readText(file)?.replace(/^\[branch .*|^\s*merge =.*/gm, '') ?? '');
+
+/** For a file that is read only because it is among many. */
+export function passOver(survey: Survey, file: string) {
+  const name = survey.name(file);
+  if (isCredential(name) && (!isOftenHarmless(name) || survey.kindOf(file) !== 'file' || holdsSecret(file)))
+    doubt('credential', name);
+}
+
+/** Ignore files, the one that wins first. */
+type Rules = { folder: string; patterns: Ignore }[];
+
+function rulesIn(survey: Survey, folder: string, above: Rules, has: (name: string) => boolean): Rules {
+  const inRepository = (at: string): boolean =>
+    survey.kindOf(join(at, '.git')) !== undefined || (dirname(at) !== at && inRepository(dirname(at)));
+  const own = ['.rgignore', '.ignore', '.gitignore']
+    .filter((name) => has(name) && (name !== '.gitignore' || inRepository(folder)))
+    .map((name) => {
+      const file = join(folder, name);
+      if (survey.madeAs(file)) doubt('made', survey.name(file));
+      const text = survey.kindOf(file) === 'file' ? readText(file) : undefined;
+      return { folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text ?? '') };
+    });
+  // A repository inside another does not inherit what that one ignores.
+  return has('.git') ? own : [...own, ...above];
+}
+
+function rulesAbove(survey: Survey, folder: string): Rules {
+  if (folder === survey.root) return [];
+  const parent = dirname(folder);
+  const has = (name: string) => Boolean(survey.kindOf(join(parent, name)) ?? survey.madeAs(join(parent, name)));
+  return rulesIn(survey, parent, rulesAbove(survey, parent), has);
+}
+
+/** Whether the search opens an entry. One rule that brings it back outweighs every rule that ignores it. */
+function opens(path: string, of: 'file' | 'folder', rules: Rules, { filters, skipsHidden }: Reach) {
+  const applicable = filters.filter((filter) => filter.of === of || filter.of === 'both');
+  const filter = applicable.findLast(({ matches }) => matches(basename(path)));
+  if (filter) return filter.takes;
+  if (of === 'file' && applicable[0]?.takes) return false;
+  const verdicts = rules.map(({ folder, patterns }) =>
+    patterns.test(relative(folder, path) + (of === 'folder' ? '/' : '')),
+  );
+  if (verdicts.some(({ unignored }) => unignored)) return true;
+  return !verdicts.some(({ ignored }) => ignored) && !(skipsHidden && basename(path).startsWith('.'));
+}
+
+export function search(survey: Survey, cwd: string, path: string, reach: Reach) {
+  const start = survey.read(cwd, path);
+  if ((survey.kindOf(start) ?? survey.madeAs(start)) !== 'folder') return;
+  const above = reach.skipsIgnored ? rulesAbove(survey, start) : [];
+  // A folder that is named is searched even if it is ignored.
+  const queue = new Map([
+    [start, start === survey.root || opens(start, 'folder', above, { filters: [] }) ? above : []],
+  ]);
+  for (const [folder, inherited] of queue) {
+    const entries = survey.entries(folder, path);
+    survey.spend(entries.size * reach.filters.length * 0.1, path);
+    const rules = reach.skipsIgnored ? rulesIn(survey, folder, inherited, (name) => entries.has(name)) : [];
+    const route = survey.name(folder);
+    for (const [name, kind] of entries) {
+      if (kind === 'file' ? !isCredential(`${route}/${name}`) : kind === 'link' && !reach.followsLinks) continue;
+      const entry = join(folder, name);
+      if (kind === 'link') {
+        const real = survey.read(survey.root, survey.name(entry));
+        if (!queue.has(real)) queue.set(real, []);
+      } else if (!opens(entry, kind, rules, reach)) continue;
+      else if (kind === 'file') passOver(survey, entry);
+      else if (name === '.git') passOver(survey, join(entry, 'config'));
+      else queue.set(entry, rules);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+// The workspace as one request would find and leave it. Every path that the request names is checked here.
+import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { doubt } from './doubt.ts';
+import { follow, isCredential, isInstructions, isSettings, isTaskFile, within } from './paths.ts';
+
+/** A step is about one word or one folder entry. The limit keeps loops, globs and searches quick. */
+const MOST_STEPS = 100_000;
+const STEPS_FOR_A_SYSTEM_CALL = 10;
+
+type Kind = 'file' | 'folder' | 'link';
+const kindFrom = (entry: { isSymbolicLink(): boolean; isDirectory(): boolean }): Kind =>
+  entry.isSymbolicLink() ? 'link' : entry.isDirectory() ? 'folder' : 'file';
+
+export class Survey {
+  /** Whether the request changes a file or runs the repository's code. */
+  acts = false;
+  /** Whether parts of it run at the same time, so that their order is unknown. */
+  concurrent = false;
+  /** A file that the request writes and that says what a task runs. */
+  taskFile?: string;
+  /** Links that the request makes or moves. Where they lead depends on which of its parts succeed. */
+  readonly newLinks = new Set<string>();
+  readonly root: string;
+  /** What the request writes, by folder and name. */
+  private readonly made = new Map<string, Map<string, Kind>>();
+  private readonly kinds = new Map<string, Kind | undefined>();
+  private readonly followed = new Map<string, string>();
+  private steps = 0;
+
+  constructor(workspace: string) {
+    this.root = follow(process.cwd(), workspace) ?? doubt('outside', workspace);
+  }
+
+  spend(steps: number, part: string) {
+    this.steps += steps;
+    if (this.steps > MOST_STEPS) doubt('large', part);
+  }
+
+  /** What is on the disk now. */
+  kindOf(path: string) {
+    if (!this.kinds.has(path)) {
+      const parent = dirname(path);
+      const possible = (parent === path || this.kindOf(parent) === 'folder') && Buffer.byteLength(basename(path)) < 256;
+      if (possible) this.spend(STEPS_FOR_A_SYSTEM_CALL, path);
+      const stats = possible && lstatSync(path, { throwIfNoEntry: false });
+      this.kinds.set(path, stats ? kindFrom(stats) : undefined);
+    }
+    return this.kinds.get(path);
+  }
+
+  madeAs = (path: string) => this.made.get(dirname(path))?.get(basename(path));
+
+  /** A real folder's entries, with those that the request has made so far. */
+  entries(folder: string, part: string) {
+    for (const link of this.newLinks) doubt('made', this.name(link));
+    const entries = new Map(this.made.get(folder));
+    if (this.kindOf(folder) === 'folder')
+      for (const entry of readdirSync(folder, { withFileTypes: true })) entries.set(entry.name, kindFrom(entry));
+    this.spend(STEPS_FOR_A_SYSTEM_CALL * 4 + entries.size * 2, part);
+    return entries;
+  }
+
+  /** A path inside the workspace, as seen from its top. */
+  name = (path: string) =>
+    path.startsWith(this.root + sep) ? path.slice(this.root.length + 1) : (within(this.root, path) ?? basename(path));
+
+  /** The real path of something whose name and size, but not its content, may be seen. */
+  look(cwd: string, path: string): string {
+    const key = `${cwd}\0${path}`;
+    let real = this.followed.get(key);
+    if (real === undefined) {
+      real = follow(cwd, path, this.targetOf) ?? doubt('outside', path);
+      if (real !== this.root && !real.startsWith(join(this.root, sep))) doubt('outside', path);
+      // Many programs drop `a/..` before they open a path, and would then reach another file than the system does.
+      if (path.includes('..') && follow(cwd, resolve(cwd, path), this.targetOf) !== real) doubt('outside', path);
+      this.followed.set(key, real);
+    }
+    return real;
+  }
+
+  /** The real path of something whose content may be seen. Both the name given and the real one count. */
+  read(cwd: string, path: string, alsoGuarded?: (name: string) => boolean) {
+    const real = this.look(cwd, path);
+    for (const name of new Set([real, resolve(cwd, path)].map(this.name))) {
+      if (isCredential(name)) doubt('credential', name);
+      if (isSettings(name) || alsoGuarded?.(name)) doubt('settings', name);
+    }
+    return real;
+  }
+
+  /** The real path of something that a program may or may not change. */
+  change(cwd: string, path: string) {
+    this.acts = true;
+    return this.read(cwd, path, isInstructions);
+  }
+
+  write(cwd: string, path: string, kind: Kind = 'file') {
+    const real = this.change(cwd, path);
+    // A glob would hand such a name to a program as a flag.
+    if (basename(real).startsWith('-')) doubt('command', path);
+    if (isTaskFile(this.name(real))) this.taskFile = this.name(real);
+    for (let at = real; at !== this.root && !this.madeAs(at); at = dirname(at)) {
+      const siblings = this.made.get(dirname(at)) ?? new Map<string, Kind>();
+      this.made.set(dirname(at), siblings.set(basename(at), at === real ? kind : 'folder'));
+    }
+    if (kind === 'link') {
+      this.newLinks.add(real);
+      this.followed.clear();
+    }
+  }
+
+  private targetOf = (path: string) => {
+    this.spend(path.length / 256, path);
+    if (this.newLinks.has(path)) doubt('made', this.name(path));
+    return this.kindOf(path) === 'link' ? readlinkSync(path) : undefined;
+  };
+}
