@@ -11,10 +11,15 @@ import { readBridge } from './state.ts';
 
 const MAX_SOCKET_BYTES = process.platform === 'linux' ? 107 : 103;
 
-export function refuseUnlessFree({ home, language }: Context) {
+export function refuseLongHome({ home, language }: Context) {
   const texts = runningTexts[language];
   const excess = Buffer.byteLength(home.socket.replace('ipc://', '')) - MAX_SOCKET_BYTES;
   if (excess > 0) throw new SetupError(texts.homeTooLong(home.root, Buffer.byteLength(home.root) - excess));
+}
+
+export function refuseUnlessFree({ home, language }: Context) {
+  const texts = runningTexts[language];
+  refuseLongHome({ home, language });
   const { host, alive } = readBridge(home);
   const pid = (host ?? alive[0])?.pid;
   if (!pid) return;

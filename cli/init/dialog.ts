@@ -3,8 +3,11 @@ import * as clack from '@clack/prompts';
 import { SetupError } from '../../shared/errors.ts';
 import type { Language } from '../../shared/texts/catalogue.ts';
 import { initTexts } from '../../shared/texts/init.ts';
+import { print, printError } from '../output.ts';
 
 export class Cancelled extends Error {}
+
+type Tell = (text: string) => void;
 
 interface Choice<Value> {
   value: Value;
@@ -18,19 +21,24 @@ async function answerTo<Value>(prompt: Promise<Value | symbol>) {
   return answer as Value;
 }
 
-/** Text from a stranger or a server, which must not move the cursor or reorder the line. */
-export const printable = (text: string) => text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd');
+/** Breaks lines between words to fit beside clack's gutter. An indented line is a command, and stays whole. */
+function wrapped(text: string) {
+  const width = Math.max(20, (process.stdout.columns || 80) - 4);
+  const line = new RegExp(`(.{1,${width}}|\\S+)(?: +|$)`, 'g');
+  return text.replace(/^\S.*/gm, (paragraph) => paragraph.replace(line, '$1\n').trimEnd());
+}
 
 /** Without a terminal each question takes its `otherwise`. Ctrl-C at any of them throws Cancelled. */
 export function openDialog(interactive: boolean, language: Language) {
   const t = initTexts[language];
+  const teller = (framed: Tell, plain: Tell) => (text: string) => (interactive ? framed(wrapped(text)) : plain(text));
   return {
     interactive,
-    say: interactive ? clack.log.info : console.log,
-    done: interactive ? clack.log.success : console.log,
-    warn: interactive ? clack.log.warn : console.error,
+    say: teller(clack.log.info, print),
+    done: teller(clack.log.success, print),
+    warn: teller(clack.log.warn, printError),
     /** Lines that must not be wrapped or framed, such as a link or a QR code. */
-    show: (text: string) => console.log(`\n${text}\n`),
+    show: (text: string) => print(text),
 
     async confirm(message: string, { initial = true, otherwise = false } = {}) {
       if (!interactive) return otherwise;
@@ -58,7 +66,7 @@ export function openDialog(interactive: boolean, language: Language) {
           return await accept(((await answerTo<string | undefined>(prompt)) ?? '').trim());
         } catch (error) {
           if (!(error instanceof SetupError)) throw error;
-          clack.log.error(error.message);
+          clack.log.error(wrapped(error.message));
         }
       }
     },
@@ -73,7 +81,7 @@ export function openDialog(interactive: boolean, language: Language) {
         spinner.start(message);
         // The spinner would take Ctrl-C as a key and exit 0. As a signal it also reaches a child such as npm.
         process.stdin.setRawMode(false);
-      } else console.log(`${message}…`);
+      } else print(`${message}…`);
       try {
         const result = await work(stop.signal);
         stop.signal.throwIfAborted();

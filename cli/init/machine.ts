@@ -5,10 +5,10 @@ import { messageOf, SetupError } from '../../shared/errors.ts';
 import { packageRoot } from '../../shared/home.ts';
 import { findProgram } from '../../shared/presets.ts';
 import { initTexts } from '../../shared/texts/init.ts';
+import { refuseLongHome } from '../bridge/claim.ts';
 import type { Setup } from './step.ts';
 
 const OLDEST_NODE = '20.19';
-const MOST_SOCKET_BYTES = process.platform === 'linux' ? 107 : 103;
 
 const NATIVE_MODULES = {
   zeromq: () => import('zeromq'),
@@ -33,7 +33,7 @@ export async function checkMachine({ home, language, dialog }: Setup) {
   if (node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0) throw new SetupError(t.oldNode(node, OLDEST_NODE));
   if (process.platform === 'win32') throw new SetupError(t.windows);
   if (!canWriteIn(home.root)) throw new SetupError(t.unwritable(home.root));
-  if (Buffer.byteLength(home.socket.replace('ipc://', '')) > MOST_SOCKET_BYTES) throw new SetupError(t.deep(home.root));
+  refuseLongHome({ home, language });
   for (const [name, load] of Object.entries(NATIVE_MODULES)) {
     await load().catch((error) => {
       throw new SetupError(t.native(name, packageRoot(), messageOf(error).split('\n')[0] ?? ''));

@@ -8,6 +8,8 @@ import { SetupError } from '../../shared/errors.ts';
 import { writeAtomically } from '../../shared/files.ts';
 import { prepareHome } from '../../shared/home.ts';
 import { initTexts } from '../../shared/texts/init.ts';
+import { readBridge } from '../bridge/state.ts';
+import { printError } from '../output.ts';
 import type { Context } from '../verb.ts';
 import { chooseAgent, offerAdapter } from './agent.ts';
 import { CHANNELS } from './channels/index.ts';
@@ -16,7 +18,6 @@ import { checked } from './flags.ts';
 import { checkMachine } from './machine.ts';
 import { chooseMemory } from './memory.ts';
 import { ownCommand } from './own-command.ts';
-import { isRunning } from './running.ts';
 import type { Change, Flags, Setup } from './step.ts';
 import { chooseWorkspace, withTilde } from './workspace.ts';
 
@@ -74,8 +75,7 @@ function save({ home, language, flags, config }: Setup, changes: Change[]) {
   });
 }
 
-/** Returns whether it got to the end. After Ctrl-C it has said so and set the exit code. */
-export async function runInit({ home, language: presumed }: Context, flags: Flags = {}, channelName?: string) {
+export async function runInit({ home, language: presumed }: Context, flags: Flags, channelName?: string) {
   const interactive =
     Boolean(process.stdin.isTTY && process.stdout.isTTY) && flags.input !== false && flags.tokenFile !== '-';
   let language = flags.language ?? presumed;
@@ -101,10 +101,9 @@ export async function runInit({ home, language: presumed }: Context, flags: Flag
     dialog.done(t.saved(withTilde(home.config)));
     for (const change of changes) await change.afterwards?.();
 
-    const step = isRunning(home, 'gateway') ? t.restart(ownCommand('ctl restart')) : t.start(ownCommand('start'));
-    dialog.say([step, connection?.next].filter(Boolean).join('\n'));
+    const step = readBridge(home).running ? t.restart(ownCommand('ctl restart')) : t.start(ownCommand('start'));
+    dialog.say([!flags.beforeStart && step, connection?.next].filter(Boolean).join('\n'));
     if (interactive) outro(t.ready);
-    return true;
   } catch (error) {
     const t = initTexts[language];
     const outcome = saved ? t.savedWithoutAdapter(ownCommand('init --install')) : t.nothingSaved;
@@ -113,8 +112,7 @@ export async function runInit({ home, language: presumed }: Context, flags: Flag
       else if (interactive) cancel(outcome);
       throw error;
     }
-    (interactive ? cancel : console.error)(outcome);
+    (interactive ? cancel : printError)(outcome);
     process.exitCode = EXIT_INTERRUPTED;
-    return false;
   }
 }

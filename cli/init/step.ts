@@ -19,6 +19,8 @@ export interface Flags {
   apiRoot?: string;
   proxy?: string;
   input?: boolean;
+  /** The caller starts the bridge next, so the user is not told to. */
+  beforeStart?: boolean;
   /** Those that a channel adds. */
   [name: string]: unknown;
 }
@@ -38,11 +40,15 @@ export interface Change {
   afterwards?(): Promise<void>;
 }
 
+export interface Connection extends Change {
+  /** Says where to send the first task. */
+  next: string;
+}
+
 export interface ChannelSetup {
   name: ChannelName;
   title: string;
   /** Flags beyond `--token-file`, `--allow-from` and `--api-root`, which every channel has. */
   flags?(language: Language): Option[];
-  /** `next` says where to send the first task. */
-  connect(setup: Setup): Promise<Change & { next: string }>;
+  connect(setup: Setup): Promise<Connection>;
 }

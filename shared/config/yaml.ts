@@ -79,6 +79,8 @@ function open({ path: file, text: saved, language = 'en' }: YamlFile) {
   if (text.includes('\0')) throw faultAt(-text.length, t.encoding);
   // The parser's own messages quote the source, and its later errors only follow from the first.
   const fault = document.errors[0] ?? document.warnings.find(({ code }) => code in SYNTAX_FIXES);
+  const fence = fault ? text.search(/^```/m) : -1;
+  if (fence >= 0) throw faultAt(fence, t.fence);
   if (fault) throw faultAt(fault.pos[0], t[SYNTAX_FIXES[fault.code] ?? 'syntax']);
 
   const asTyped = document.clone();
@@ -106,9 +108,13 @@ const valueAt = (tree: unknown, path: Path) => path.reduce((node, key) => (node 
 
 /**
  * YAML guesses a type from the spelling, but the schema knows it. So an id keeps every character, `path: ~` is a
- * path, `topics: no` is false, and a key with nothing after it is as good as absent.
+ * path, `topics: no` is false, `Read-Only` is `read-only`, and a key with nothing after it is as good as absent.
  */
-function reread(spelling: string, expected: string, value: unknown) {
+function reread(spelling: string, issue: z.core.$ZodIssue, value: unknown) {
+  if (issue.code === 'invalid_value')
+    return issue.values.find((allowed) => String(allowed).toLowerCase() === spelling.toLowerCase()) ?? value;
+  if (issue.code !== 'invalid_type') return value;
+  const { expected } = issue;
   if (expected === 'string' && spelling && spelling !== 'null') return spelling;
   if (expected === 'boolean' && /^(true|yes|on)$/i.test(spelling)) return true;
   if (expected === 'boolean' && /^(false|no|off)$/i.test(spelling)) return false;
@@ -129,11 +135,8 @@ export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Sche
     for (const issue of issues) {
       const [key, spelling] = [issue.path.at(-1), valueAt(spellings, issue.path)];
       if (key === undefined || typeof spelling !== 'string') continue;
-      const literal = issue.code === 'invalid_value' && typeof issue.values[0];
-      const expected = issue.code === 'invalid_type' ? issue.expected : literal;
-      if (!expected) continue;
       const parent = valueAt(values, issue.path.slice(0, -1)) as Tree;
-      const value = reread(spelling, expected, parent[key]);
+      const value = reread(spelling, issue, parent[key]);
       changed ||= !Object.is(value, parent[key]);
       parent[key] = value;
       // Each value is read again only once, so the loop ends.

@@ -22,9 +22,9 @@ export const initTelegramTexts = catalogue(
     webhookDeleted: 'Deleted the webhook.',
     otherPoller: "Another program is reading this bot's messages. Stop it, or make a new bot for Caraka.",
     bridgePolling: (stop: string) =>
-      `Caraka is running, and pairing would take its messages. Add the sender with --allow-from ID, or first run: ${stop}`,
+      `Caraka is running, and pairing would take its messages. Add the sender with --allow-from ID, or first run:\n  ${stop}`,
     tasksWaiting: (start: string) =>
-      `A message to the bot is still waiting, and pairing would discard it. Add the sender with --allow-from ID, or first let Caraka take it: ${start}`,
+      `A message to the bot is still waiting, and pairing would discard it. Add the sender with --allow-from ID, or first let Caraka take it:\n  ${start}`,
     needsSender: 'Pairing is confirmed in a terminal. Run this in one, or pass your user id with --allow-from ID.',
     again: {
       question: 'Telegram is already set up.',
@@ -32,9 +32,9 @@ export const initTelegramTexts = catalogue(
       person: 'Pair another person',
       bot: 'Use another token',
     },
-    invite: 'Scan this code or open the link, then press Start in Telegram.',
+    invite: 'Scan the code or open the link, then press Start in Telegram',
     paired: 'Paired. Once Caraka is started on the computer, send a task here.',
-    next: (bot: string) => `Then send a task to https://t.me/${bot}`,
+    next: (bot: string) => `Send your first task to https://t.me/${bot}`,
   },
   {
     deleteWebhookFlag: 'hapus webhook bot Telegram bila ada',
@@ -56,9 +56,9 @@ export const initTelegramTexts = catalogue(
     webhookDeleted: 'Webhook dihapus.',
     otherPoller: 'Program lain sedang membaca pesan bot ini. Hentikan program itu, atau buat bot baru untuk Caraka.',
     bridgePolling: (stop) =>
-      `Caraka sedang berjalan, dan pemasangan akan mengambil pesannya. Tambahkan pengirim dengan --allow-from ID, atau jalankan dulu: ${stop}`,
+      `Caraka sedang berjalan, dan pemasangan akan mengambil pesannya. Tambahkan pengirim dengan --allow-from ID, atau jalankan dulu:\n  ${stop}`,
     tasksWaiting: (start) =>
-      `Masih ada pesan yang menunggu di bot, dan pemasangan akan membuangnya. Tambahkan pengirim dengan --allow-from ID, atau biarkan Caraka mengambilnya dulu: ${start}`,
+      `Masih ada pesan yang menunggu di bot, dan pemasangan akan membuangnya. Tambahkan pengirim dengan --allow-from ID, atau biarkan Caraka mengambilnya dulu:\n  ${start}`,
     needsSender:
       'Pemasangan dikonfirmasi di terminal. Jalankan di terminal, atau berikan id Anda dengan --allow-from ID.',
     again: {
@@ -67,8 +67,8 @@ export const initTelegramTexts = catalogue(
       person: 'Pasangkan orang lain',
       bot: 'Pakai token lain',
     },
-    invite: 'Pindai kode ini atau buka tautannya, lalu tekan Start di Telegram.',
+    invite: 'Pindai kode atau buka tautannya, lalu tekan Start di Telegram',
     paired: 'Sudah dipasangkan. Setelah Caraka dijalankan di komputer, kirim tugas ke sini.',
-    next: (bot) => `Lalu kirim tugas ke https://t.me/${bot}`,
+    next: (bot) => `Kirim tugas pertama Anda ke https://t.me/${bot}`,
   },
 );

@@ -11,7 +11,7 @@ export const initTexts = catalogue(
     restart: (command: string) => `Caraka is running. Apply the change with:\n  ${command}`,
     ready: 'All set.',
     nothingSaved: 'Stopped. Nothing was saved.',
-    savedWithoutAdapter: (command: string) => `Everything else is saved. Install the adapter later with: ${command}`,
+    savedWithoutAdapter: (command: string) => `Everything else is saved. Install the adapter later with:\n  ${command}`,
     flags: {
       workspace: 'a folder for the agent to work in',
       agent: "that workspace's agent (default: one found here)",
@@ -34,7 +34,6 @@ export const initTexts = catalogue(
         `Caraka needs Node ${oldest} or newer, and this is ${node}. Upgrade it.`,
       windows: 'Caraka needs Linux or macOS. On Windows, run it inside WSL.',
       unwritable: (home: string) => `Cannot write in ${home}. Set CARAKA_HOME to a folder of your own.`,
-      deep: (home: string) => `${home} is too long a path for a socket. Set CARAKA_HOME to a shorter one.`,
       native: (name: string, root: string, why: string) =>
         `${name} does not load (${why}). Run \`npm rebuild\` in ${root} with this version of Node.`,
       noGit: 'git is not on PATH. Tasks will run, but Caraka cannot show what they changed until you install it.',
@@ -58,11 +57,11 @@ export const initTexts = catalogue(
       offer: (agent: string, pinned: string, folder: string) =>
         `Caraka talks to ${agent} through ${pinned}. Install it under ${folder}?`,
       notInstalled: (agent: string, command: string) =>
-        `${agent} cannot take tasks until its adapter is installed: ${command}`,
+        `${agent} cannot take tasks until its adapter is installed:\n  ${command}`,
       installYourself: (agent: string, program: string) => `${agent} cannot take tasks until "${program}" is on PATH.`,
       installing: (pinned: string) => `Installing ${pinned}`,
       installed: (pinned: string) => `Installed ${pinned}`,
-      signIn: (agent: string, command: string) => `If you have not signed in to ${agent} here, run: ${command}`,
+      signIn: (agent: string, command: string) => `If you have not signed in to ${agent} here, run:\n  ${command}`,
     },
     memory: {
       which: 'Where should Caraka keep what it remembers between sessions?',
@@ -86,7 +85,6 @@ export const initTexts = catalogue(
       overridden: (variable: string) => `${variable} holds another value and overrides this one. Unset it.`,
     },
     pairing: {
-      waiting: 'Waiting for you',
       confirm: (name: string, id: string) => `Let ${name}, id ${id}, run tasks on this machine?`,
       declined: 'Not paired. That code no longer works; here is a new one.',
       expired: (minutes: number) => `Nobody paired within ${minutes} minutes. Run set-up again for a new code.`,
@@ -101,7 +99,7 @@ export const initTexts = catalogue(
     restart: (command) => `Caraka sedang berjalan. Terapkan perubahannya dengan:\n  ${command}`,
     ready: 'Semua siap.',
     nothingSaved: 'Dihentikan. Tidak ada yang disimpan.',
-    savedWithoutAdapter: (command) => `Yang lain sudah tersimpan. Pasang adapternya nanti dengan: ${command}`,
+    savedWithoutAdapter: (command) => `Yang lain sudah tersimpan. Pasang adapternya nanti dengan:\n  ${command}`,
     flags: {
       workspace: 'folder tempat agen bekerja',
       agent: 'agen untuk workspace itu (bawaan: yang ditemukan di sini)',
@@ -123,7 +121,6 @@ export const initTexts = catalogue(
       oldNode: (node, oldest) => `Caraka butuh Node ${oldest} atau lebih baru, sedangkan ini ${node}. Perbarui dulu.`,
       windows: 'Caraka butuh Linux atau macOS. Di Windows, jalankan di dalam WSL.',
       unwritable: (home) => `Tidak bisa menulis di ${home}. Arahkan CARAKA_HOME ke folder milik Anda.`,
-      deep: (home) => `Path ${home} terlalu panjang untuk soket. Arahkan CARAKA_HOME ke path yang lebih pendek.`,
       native: (name, root, why) =>
         `${name} gagal dimuat (${why}). Jalankan \`npm rebuild\` di ${root} dengan versi Node ini.`,
       noGit:
@@ -146,11 +143,11 @@ export const initTexts = catalogue(
       sample: 'hanya untuk mencoba Caraka',
       unknown: (id, ids) => `Tidak ada preset bernama "${id}". Isi --agent dengan salah satu dari: ${ids}.`,
       offer: (agent, pinned, folder) => `Caraka berbicara dengan ${agent} lewat ${pinned}. Pasang di ${folder}?`,
-      notInstalled: (agent, command) => `${agent} baru bisa menerima tugas setelah adapternya dipasang: ${command}`,
+      notInstalled: (agent, command) => `${agent} baru bisa menerima tugas setelah adapternya dipasang:\n  ${command}`,
       installYourself: (agent, program) => `${agent} baru bisa menerima tugas setelah "${program}" ada di PATH.`,
       installing: (pinned) => `Memasang ${pinned}`,
       installed: (pinned) => `${pinned} terpasang`,
-      signIn: (agent, command) => `Bila belum masuk ke ${agent} di mesin ini, jalankan: ${command}`,
+      signIn: (agent, command) => `Bila belum masuk ke ${agent} di mesin ini, jalankan:\n  ${command}`,
     },
     memory: {
       which: 'Di mana Caraka menyimpan ingatannya antarsesi?',
@@ -174,7 +171,6 @@ export const initTexts = catalogue(
       overridden: (variable) => `${variable} berisi nilai lain dan mengalahkan yang ini. Hapus variabel itu.`,
     },
     pairing: {
-      waiting: 'Menunggu Anda',
       confirm: (name, id) => `Izinkan ${name}, id ${id}, menjalankan tugas di mesin ini?`,
       declined: 'Tidak dipasangkan. Kode tadi tidak berlaku lagi; ini yang baru.',
       expired: (minutes) => `Tidak ada yang memasangkan dalam ${minutes} menit. Ulangi penyiapan untuk kode baru.`,

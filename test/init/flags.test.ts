@@ -39,12 +39,11 @@ describe('caraka init without a terminal', () => {
     const { init, script, home, tg, bin, secret } = await newUser({ topics: false });
     writeFileSync(join(home.user, 'bot.token'), `\ufeff${tg.token}\r\n`);
     symlinkSync(bundle('caraka'), join(bin, 'caraka'));
-    execSync(`chmod +x '${bundle('caraka')}'`);
     const { output } = await init([...script.flags, '--token-file', '~/bot.token']);
     expect(secret('telegram.token')).toBe(tg.token);
     expect(output).toMatch(/ caraka start$/m);
     expect(output).toContain('Threaded Mode');
-    expect(output).toMatch(/until its adapter is installed: .*caraka init --install/);
+    expect(output).toMatch(/until its adapter is installed:\s.*caraka init --install/);
     expect(existsSync(home.agents)).toBe(false);
   });
 

@@ -36,6 +36,7 @@ export async function newUser(options?: TelegramOptions) {
   }
   const bin = folder('bin');
   writeFileSync(join(bin, 'npm'), NPM, { mode: 0o755 });
+  writeFileSync(join(bin, 'claude'), '#!/bin/sh\n', { mode: 0o755 });
   const shop = folder('code/shop');
 
   function launch(command: string, args: string[], env: object, cwd = shop) {
@@ -74,7 +75,7 @@ export async function newUser(options?: TelegramOptions) {
     },
 
     initInTerminal(args: string[] = [], env = {}) {
-      const words = [process.execPath, bundle('caraka'), 'init', '--api-root', tg.apiRoot, ...args];
+      const words = [process.execPath, bundle('caraka'), 'init', 'telegram', '--api-root', tg.apiRoot, ...args];
       const line = `stty cols 200 rows 60; exec ${words.map((word) => `'${word}'`).join(' ')}`;
       const { child, ended, screen } = launch('script', ['-qefc', line, '/dev/null'], { TERM: 'xterm', ...env });
       let read = 0;

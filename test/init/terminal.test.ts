@@ -1,6 +1,8 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { ownStamp } from '../../shared/process.ts';
+import { writeStatus } from '../../shared/status.ts';
 import { OWNER, ROOM } from '../fakes/telegram.ts';
 import { until } from '../support/until.ts';
 import { hasTerminal, KEYS, newUser } from './rig.ts';
@@ -13,7 +15,7 @@ async function pairingAnother(prepare) {
   const user = await newUser();
   await user.init([...user.script.flags, '--agent', 'sample'], user.script);
   await prepare(user);
-  const terminal = user.initInTerminal(['telegram']);
+  const terminal = user.initInTerminal();
   await terminal.answer(/already set up/, down + enter);
   return { ...user, terminal };
 }
@@ -64,7 +66,7 @@ describe.skipIf(!hasTerminal)('caraka init in a terminal', () => {
     const first = await terminal.code();
     const from = { id: 666, is_bot: false, first_name: 'Eve\x1b[2K\u202e' };
     tg.say(`/start ${first}`, { from: 666, fields: { from } });
-    await terminal.answer(/Izinkan Eve\ufffd\[2K\ufffd, id 666/);
+    await terminal.answer(/Izinkan Eve\\u\{1b\}\[2K\\u\{202e\}, id 666/);
 
     const second = await terminal.code();
     await until('a poll', tg.updates.polling);
@@ -78,15 +80,7 @@ describe.skipIf(!hasTerminal)('caraka init in a terminal', () => {
     expect(tg.updates.drop().map(({ message }) => message.text)).toEqual(['my first task']);
   });
 
-  const STEPS = [
-    /Language/,
-    /Which folder/,
-    /Which agent/,
-    /Install it/,
-    /remembers/,
-    /bot's token/,
-    /Waiting for you/,
-  ];
+  const STEPS = [/Language/, /Which folder/, /Which agent/, /Install it/, /remembers/, /bot's token/, /Scan the code/];
   it.each(STEPS.map((step, index) => [step, index]))('leaves nothing after Ctrl-C at %s', async (step, index) => {
     const { initInTerminal, tg, wroteNothing } = await newUser();
     const terminal = initInTerminal();
@@ -125,7 +119,7 @@ describe.skipIf(!hasTerminal)('caraka init in a terminal', () => {
 
   it('does not poll beside a running bridge', async () => {
     const { terminal, tg } = await pairingAnother(({ home }) =>
-      writeFileSync(join(home.run, 'channel-telegram.json'), JSON.stringify({ pid: process.pid, state: 'ready' })),
+      writeStatus(home, { ...ownStamp(), name: 'channel-telegram', state: 'ready', streak: {} }),
     );
     expect((await terminal.ended).output).toMatch(/Caraka is running.*--allow-from/);
     expect(tg.calls.map(({ method }) => method)).not.toContain('getUpdates');

@@ -6,8 +6,8 @@ import type { Update } from 'grammy/types';
 import { proxyAgent, proxyFor } from '../../../shared/channel/proxy.ts';
 import { SetupError } from '../../../shared/errors.ts';
 import { initTelegramTexts } from '../../../shared/texts/init-telegram.ts';
+import { inert } from '../../output.ts';
 import { Refusal } from '../../verb.ts';
-import { printable } from '../dialog.ts';
 import type { Person } from '../pairing.ts';
 import type { Setup } from '../step.ts';
 
@@ -44,7 +44,7 @@ export async function openBot({ language, config, dialog }: Setup, token: string
     if (!(error instanceof GrammyError)) throw error;
     if (error.error_code === 401 || error.error_code === 404) throw new SetupError(t.refused);
     if (error.error_code === 409) throw new Refusal(t.otherPoller);
-    throw new Refusal(t.failed(host, printable(`${error.description}`)));
+    throw new Refusal(t.failed(host, inert(`${error.description}`)));
   }
 
   /** Asking for `offset` makes Telegram forget every update before it. Outlasts a network that comes and goes. */

@@ -3,14 +3,14 @@ import { channels } from '../../../shared/config/schema.ts';
 import { SetupError } from '../../../shared/errors.ts';
 import { readSecret } from '../../../shared/secrets.ts';
 import { initTelegramTexts } from '../../../shared/texts/init-telegram.ts';
+import { readBridge, viewOf } from '../../bridge/state.ts';
+import { inert } from '../../output.ts';
 import { Refusal } from '../../verb.ts';
-import { printable } from '../dialog.ts';
 import { checked } from '../flags.ts';
 import { ownCommand } from '../own-command.ts';
 import { pair, qrCode } from '../pairing.ts';
-import { isRunning } from '../running.ts';
 import { takeSecret } from '../secret.ts';
-import type { ChannelSetup, Setup } from '../step.ts';
+import type { ChannelSetup, Connection, Setup } from '../step.ts';
 import type { Bot } from './telegram-bot.ts';
 
 const settings = channels.telegram.unwrap().shape;
@@ -21,7 +21,7 @@ async function clearWebhook({ language, flags, dialog }: Setup, bot: Bot) {
   const url = await bot.webhook();
   if (!url) return;
   // The rest of the address is often that program's secret.
-  const host = URL.canParse(url) ? new URL(url).host : printable(url.split('/')[0] ?? '');
+  const host = URL.canParse(url) ? new URL(url).host : inert(url.split('/')[0] ?? '');
   if (!flags.deleteWebhook && !(await dialog.confirm(t.deleteWebhook(host), { initial: false })))
     throw new Refusal(t.webhookKept(host));
   await bot.deleteWebhook();
@@ -34,9 +34,9 @@ function pairOperator(setup: Setup, bot: Bot) {
   return pair(setup, {
     invite(code) {
       const link = `https://t.me/${bot.me.username}?start=${code}`;
-      dialog.say(t.invite);
-      dialog.show(`${qrCode(link)}\n${link}`);
+      dialog.show(`\n${qrCode(link)}\n${link}`);
     },
+    hint: t.invite,
     listen: (code, signal) =>
       bot.listen(code, signal, ({ message, edited_message }) => {
         const { from, text } = message ?? edited_message ?? {};
@@ -46,7 +46,7 @@ function pairOperator(setup: Setup, bot: Bot) {
   });
 }
 
-async function connect(setup: Setup) {
+async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, dialog, config } = setup;
   const t = initTelegramTexts[language];
   const { allowFrom = [], allowChats = [], botUsername, topics = true } = config.telegram ?? {};
@@ -73,7 +73,8 @@ async function connect(setup: Setup) {
 
   const pairs = !named && (!allowFrom.length || wish === 'person');
   // A second poller would take the bridge's messages and end its poll.
-  if (pairs && isRunning(home, 'channel-telegram')) throw new Refusal(t.bridgePolling(ownCommand('stop')));
+  const polling = !['stopped', 'failed'].includes(viewOf(readBridge(home), 'channel-telegram').state);
+  if (pairs && polling) throw new Refusal(t.bridgePolling(ownCommand('stop')));
   await clearWebhook(setup, bot);
   const person = pairs ? await pairOperator(setup, bot) : undefined;
   const senders = new Set(person ? [person.id] : named);
@@ -92,7 +93,7 @@ async function connect(setup: Setup) {
       if (person) await bot.tell(person.id, t.paired);
     },
     next: t.next(username),
-  } satisfies Awaited<ReturnType<ChannelSetup['connect']>>;
+  };
 }
 
 export const telegram: ChannelSetup = {
