@@ -11,21 +11,25 @@ import { explain } from './failure.ts';
 import { findLanguage } from './language.ts';
 import { Refusal } from './verb.ts';
 
+const HANDOVER_MS = 2000;
+
 const home = findHome();
 const context = { home, language: findLanguage(home) };
 
 function claim(environment?: NodeJS.ProcessEnv) {
   const services = servicesFor(checkConfig(context));
-  claimHome(context, environment);
+  // The services' own status shows that the home is taken, once they have had time to write it.
+  setTimeout(claimHome(context, environment), HANDOVER_MS).unref();
   return services;
 }
 
-/** pm2 reads the config file for every command that names it, not only for `start`. */
+/** pm2 reads the config file for every command that names it, and so do other tools. Only a start claims the home. */
 function servicesToList() {
   const said = (...verbs: string[]) => verbs.some((verb) => process.argv.includes(verb));
   if (said('stop', 'delete', 'del')) return readStatuses(home).map(({ name }) => name);
   const { running, host } = readBridge(home);
-  if (running && !host && !said('start')) return servicesFor(checkConfig(context));
+  const byPm2 = process.env.PM2_USAGE || process.env.PM2_PROGRAMMATIC;
+  if (!byPm2 || (running && !host && !said('start'))) return servicesFor(checkConfig(context));
   return claim();
 }
 

@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { EXIT_SETUP, messageOf, SetupError } from '../shared/errors.ts';
+import { typeable } from './hint.ts';
 import { printError } from './output.ts';
 import { Refusal } from './verb.ts';
 
@@ -7,6 +8,8 @@ import { Refusal } from './verb.ts';
 export function explain(error: unknown) {
   // A system error, such as a folder that may not be written, names its own cause.
   const fromSystem = error instanceof Error && 'syscall' in error;
-  printError(error instanceof SetupError || error instanceof Refusal || fromSystem ? messageOf(error) : inspect(error));
+  printError(
+    error instanceof SetupError || error instanceof Refusal || fromSystem ? typeable(messageOf(error)) : inspect(error),
+  );
   return error instanceof SetupError ? EXIT_SETUP : 1;
 }

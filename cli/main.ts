@@ -3,7 +3,6 @@ import { Command } from 'commander';
 import { version } from '../package.json';
 import { findHome } from '../shared/home.ts';
 import { cliTexts } from '../shared/texts/cli.ts';
-import { explain } from './failure.ts';
 import { findLanguage } from './language.ts';
 import { exit } from './output.ts';
 import { VERBS, type VerbName } from './verbs.ts';
@@ -35,5 +34,5 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.
 
 main(process.argv.slice(2)).then(
   () => exit(),
-  (error) => exit(explain(error)),
+  async (error) => exit((await import('./failure.ts')).explain(error)),
 );

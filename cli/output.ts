@@ -4,7 +4,8 @@ import { styleText } from 'node:util';
 type Style = Parameters<typeof styleText>[0];
 
 /** Plain when the output is no terminal, or NO_COLOR is set. */
-export const paint = (style: Style, text: string) => styleText(style, text, { stream: process.stdout });
+export const paint = (style: Style, text: string) =>
+  process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text, { validateStream: false }) : text;
 
 export const print = (text = '') => void process.stdout.write(`${text}\n`);
 

@@ -10,6 +10,7 @@ import { announce, announceOutcome } from './bridge/describe.ts';
 import { hostServices, stopSignal } from './bridge/host.ts';
 import { CORE_SERVICES, LEAN_NODE, servicesFor } from './bridge/processes.ts';
 import { readBridge, settle, within } from './bridge/state.ts';
+import { typeable } from './hint.ts';
 import { inert, paint, print, printError } from './output.ts';
 import { type Context, examples, type Verb } from './verb.ts';
 
@@ -34,7 +35,7 @@ async function runInForeground(context: Context, services: string[]) {
     const { name, state } = status;
     if (stopping || (state === 'starting' && (status.restarts === 0 || status.problem))) return;
     announce(context.language, { ...status, state: state === 'crashed' ? 'restarting' : state });
-    if (state === 'failed' && firstOutcomes.has(name)) printError(texts.mendAndStart(name));
+    if (state === 'failed' && firstOutcomes.has(name)) printError(typeable(texts.mendAndStart(name)));
     if (firstOutcomes.has(name) || (state !== 'ready' && state !== 'failed')) return;
     firstOutcomes.set(name, state);
     if (isHopeless(services, named('failed'))) giveUp();
@@ -48,7 +49,7 @@ async function runInForeground(context: Context, services: string[]) {
     onStatus,
     onOutput: (service, text) => printError(`${service}: ${inert(text.trimEnd())}`),
   });
-  if (services.length === CORE_SERVICES.length) print(texts.noChannel);
+  if (services.length === CORE_SERVICES.length) print(typeable(texts.noChannel));
   const reason = await Promise.race([signalled, hopeless]);
   stopping = true;
   await stop();
@@ -73,8 +74,8 @@ async function runDetached(context: Context, services: string[]) {
   // Another start won the race.
   if (readBridge(home).host?.pid !== host.pid) refuseUnlessFree(context);
   announceOutcome(language, ended() ? views.filter(({ problem }) => problem) : views);
-  if (!ended()) return print(paint('bold', runningTexts[language].inBackground));
-  printError(runningTexts[language].didNotStart);
+  if (!ended()) return print(paint('bold', typeable(runningTexts[language].inBackground)));
+  printError(typeable(runningTexts[language].didNotStart));
   process.exitCode = host.exitCode || 1;
 }
 

@@ -7,6 +7,7 @@ import { runningTexts } from '../shared/texts/running.ts';
 import { COLOURS } from './bridge/describe.ts';
 import { servicesFor } from './bridge/processes.ts';
 import { readBridge, viewOf } from './bridge/state.ts';
+import { typeable } from './hint.ts';
 import { columns, inert, paint, print } from './output.ts';
 import { examples, type Verb } from './verb.ts';
 
@@ -66,10 +67,10 @@ function show(language: Language, { running, problem, workspaces, services }: Re
   );
   const problems = [problem, ...services.map(({ name, problem }) => problem && `${name}: ${problem}`)];
   const sections = [
-    [paint('bold', running ? texts.running(version) : texts.notRunning)],
+    [paint('bold', running ? texts.running(version) : typeable(texts.notRunning))],
     running && services.length ? serviceTable : [],
     workspaces.length ? workspaceTable : [],
-    problems.flatMap((text) => (text ? `${paint('red', '✖')} ${inert(text)}` : [])),
+    problems.flatMap((text) => (text ? `${paint('red', '✖')} ${inert(typeable(text))}` : [])),
   ];
   print(sections.flatMap((lines) => lines.join('\n') || []).join('\n\n'));
 }

@@ -38,6 +38,10 @@ function replace(path, content, mode) {
 
 rmSync('dist/cache', { recursive: true, force: true });
 for (const folder of ['dist/bundles', 'dist/cache']) mkdirSync(folder, { recursive: true });
+const names = outputFiles.map(({ path }) => basename(path, '.js'));
+for (const name of readdirSync('dist/bundles').map((file) => basename(file, '.js')))
+  if (!names.includes(name))
+    for (const gone of [`bundles/${name}.js`, `${name}.cjs`]) rmSync(`dist/${gone}`, { force: true });
 const launcher = readFileSync('scripts/launcher.cjs', 'utf8');
 for (const { path, contents } of outputFiles) {
   const name = basename(path, '.js');

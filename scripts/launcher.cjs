@@ -5,6 +5,8 @@ const { join } = require('node:path');
 const { Script } = require('node:vm');
 
 const WARM_MS = 2000;
+/** Exit codes of a run that got too little done to be worth caching. */
+const CUT_SHORT = [1, 2, 78];
 const RELAUNCH_PAUSE_MS = 3000;
 
 function launch(name, digest) {
@@ -25,7 +27,7 @@ function launch(name, digest) {
   });
 
   if (script.cachedDataRejected !== false) {
-    const saveAtExit = (code) => code || save();
+    const saveAtExit = (code) => CUT_SHORT.includes(code) || save();
     const save = () => {
       process.off('exit', saveAtExit);
       attempt(() => {

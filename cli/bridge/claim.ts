@@ -31,7 +31,9 @@ export function claimHome(context: Context, environment = process.env) {
   const { home, language } = context;
   refuseUnlessFree(context);
   prepareHome(home);
-  if (!takeSeat(home, 'host')) throw new Refusal(runningTexts[language].alreadyRunning(holderOf(home, 'host')?.pid));
+  const leaveSeat = takeSeat(home, 'host');
+  if (!leaveSeat) throw new Refusal(runningTexts[language].alreadyRunning(holderOf(home, 'host')?.pid));
   for (const { name } of readBridge(home).statuses) rmSync(statusFile(home, name));
   handOverEnvironment(home, environment);
+  return leaveSeat;
 }

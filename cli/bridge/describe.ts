@@ -1,6 +1,7 @@
 import { EXIT_SETUP } from '../../shared/errors.ts';
 import type { Language } from '../../shared/texts/catalogue.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
+import { typeable } from '../hint.ts';
 import { inert, paint, print, printError } from '../output.ts';
 import type { ServiceView } from './state.ts';
 
@@ -21,7 +22,7 @@ const MARKS = { green: '✔', yellow: '!', red: '✖', dim: '-' };
 export function announce(language: Language, { name, state, problem, identity }: Seen) {
   const mark = paint(COLOURS[state], MARKS[COLOURS[state]]);
   const line = `${name} ${runningTexts[language].states[state]}${identity ? ` (${identity})` : ''}`;
-  if (problem) printError(`${mark} ${inert(`${line}: ${problem}`)}`);
+  if (problem) printError(`${mark} ${inert(`${line}: ${typeable(problem)}`)}`);
   else print(`${mark} ${inert(line)}`);
 }
 

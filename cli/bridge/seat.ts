@@ -14,15 +14,19 @@ export function holderOf(home: Home, seat: Seat) {
   return holder && isAlive(holder) ? holder : undefined;
 }
 
-/** Says whether this process got the seat. It keeps it until it ends. */
+/** If the seat was free, returns how to leave it before this process ends. */
 export function takeSeat(home: Home, seat: Seat) {
   const file = fileOf(home, seat);
   const take = () => createOnce(file, JSON.stringify(ownStamp()), { flush: false });
   if (!take()) {
-    if (holderOf(home, seat)) return false;
+    if (holderOf(home, seat)) return undefined;
     rmSync(file, { force: true });
-    if (!take()) return false;
+    if (!take()) return undefined;
   }
-  process.on('exit', () => rmSync(file, { force: true }));
-  return true;
+  function leave() {
+    process.off('exit', leave);
+    rmSync(file, { force: true });
+  }
+  process.on('exit', leave);
+  return leave;
 }

@@ -1,4 +1,5 @@
 // `caraka chat`: a channel on the same wire as the others, with this terminal as its platform.
+
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -17,6 +18,7 @@ import { hostServices, stopSignal } from '../bridge/host.ts';
 import { CORE_SERVICES } from '../bridge/processes.ts';
 import { holderOf, takeSeat } from '../bridge/seat.ts';
 import { readBridge, viewOf } from '../bridge/state.ts';
+import { typeable } from '../hint.ts';
 import { inert, paint, printError } from '../output.ts';
 import { type Context, examples, Refusal, type Verb } from '../verb.ts';
 import * as look from './look.ts';
@@ -36,7 +38,7 @@ function greet({ language }: Context, { workspaces }: Config, atKeyboard: boolea
     return look.indented(`${paint('cyan', `@${slug}`)}  ${inert(texts.place(agent, folder))}`);
   });
   const title = look.indented(`${paint(['bold', 'red'], 'Caraka')} ${paint('dim', version)}`);
-  const hints = [note, atKeyboard && texts.howTo].flatMap((hint) => (hint ? `\n${look.aside(hint)}` : []));
+  const hints = [note, atKeyboard && texts.howTo].flatMap((hint) => (hint ? `\n${look.aside(typeable(hint))}` : []));
   printError(['', title, ...places, ...hints, ''].join('\n'));
 }
 

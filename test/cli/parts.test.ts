@@ -1,0 +1,123 @@
+import { appendFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { createChoices } from '../../cli/chat/choices.ts';
+import { card, message } from '../../cli/chat/look.ts';
+import { version } from '../../package.json';
+import { parseMinutes } from '../../shared/duration.ts';
+import { parse } from '../../shared/markdown/parse.ts';
+import { nextStreak } from '../../shared/restarts.ts';
+import { makeHome } from '../support/home.ts';
+import { bundle } from '../support/services.ts';
+import { launch } from './fixture.ts';
+
+const seeded = { seed: 7, numRuns: 200 };
+
+describe('durations', () => {
+  it.each([
+    ['30m', 30],
+    ['1h', 60],
+    ['1h30m', 90],
+    ['90s', 1.5],
+    ['45 min', 45],
+    [' 1 Hour 5 minutes ', 65],
+    ['0,5 jam', 30],
+  ])('reads %j', (text, minutes) => expect(parseMinutes(text)).toBe(minutes));
+
+  it.each(['', '30', 'm', '0m', '-5m', '1h30', '5 miles', '30m please', '1e3m', `${'9'.repeat(400)}m`])(
+    'refuses %j',
+    (text) => expect(parseMinutes(text)).toBeUndefined(),
+  );
+
+  it('adds up any hours and minutes', () => {
+    const sums = (hours, minutes) => parseMinutes(`${hours}h ${minutes}m`) === hours * 60 + minutes;
+    fc.assert(fc.property(fc.nat(99), fc.integer({ min: 1, max: 999 }), sums), seeded);
+  });
+});
+
+describe('pauses between restarts', () => {
+  /** The pause before each of a series of lives that last `livedMs` and end in `state`. */
+  function pauses(count, state, livedMs) {
+    let previous: Parameters<typeof nextStreak>[0];
+    let now = 0;
+    return Array.from({ length: count }, () => {
+      const streak = nextStreak(previous, now);
+      const pause = streak.since - now;
+      previous = { state, streak };
+      now = streak.since + livedMs;
+      return pause;
+    });
+  }
+
+  it.each(['crashed', 'starting'])('grow, up to a limit, for one that keeps dying while %s', (state) => {
+    expect(pauses(7, state, 50)).toEqual([0, 0, 0, 0, 250, 500, 1000]);
+    expect(pauses(2000, state, 50).at(-1)).toBe(15_000);
+  });
+
+  it('stay short for one that keeps being killed', () => expect(Math.max(...pauses(1000, 'ready', 50))).toBe(250));
+
+  it('do not happen after a long life or a clean stop', () =>
+    expect(new Set([...pauses(20, 'crashed', 60_000), ...pauses(20, 'stopped', 50)])).toEqual(new Set([0])));
+});
+
+describe('the terminal', () => {
+  it('never shows a control character', () => {
+    const unit = fc.constantFrom(...'\x1b\x9b\x07\r\b\u202e\u2066[m`*|->#\n\t a', '```', '&#27;', 'http://a.b/');
+    const safe = (text) =>
+      !/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/u.test(
+        message(parse(text)) + card(parse(text), [{ label: text, data: '' }]),
+      );
+    fc.assert(fc.property(fc.string({ unit, maxLength: 60, size: 'max' }), safe), seeded);
+  });
+
+  it('keeps a request on offer until it is closed, and shows every other one in its turn', () => {
+    const step = fc.record({ id: fc.nat(5), close: fc.boolean() });
+    const property = fc.property(fc.array(step, { maxLength: 40, size: 'max' }), (steps) => {
+      let lastShown = '';
+      const choices = createChoices(({ message }) => {
+        lastShown = message;
+      });
+      const open = new Set<string>();
+      for (const { id, close } of steps) {
+        if (close) choices.close(`${id}`);
+        else choices.offer({ message: `${id}`, buttons: [{ label: 'No', data: '', style: 'danger' }], content: null });
+        open[close ? 'delete' : 'add'](`${id}`);
+        expect(choices.current?.message).toBe([...open][0]);
+        if (open.size) expect(lastShown).toBe([...open][0]);
+      }
+    });
+    fc.assert(property, seeded);
+  });
+});
+
+describe('the command', () => {
+  it('gives its version, help in the language of the config, and 2 for a misuse', async ({ onTestFinished }) => {
+    const home = makeHome();
+    onTestFinished(home.remove);
+    const caraka = (...words) => launch([bundle('caraka'), ...words], home.env).done;
+    expect(await caraka('--version')).toEqual({ code: 0, stdout: `${version}\n`, stderr: '' });
+    expect(await caraka('strat')).toMatchObject({ code: 2, stderr: expect.stringContaining('start') });
+    expect(await caraka('start')).toMatchObject({ code: 78, stderr: expect.stringContaining('init') });
+    home.writeConfig({ language: 'id' });
+    expect((await caraka('help', 'start')).stdout).toMatch(/latar belakang[\s\S]*Contoh:/);
+  });
+
+  it('follows a log through its rotation, with each line once', async ({ onTestFinished }) => {
+    const home = makeHome();
+    const path = join(home.logs, 'gateway.log');
+    const write = (message) =>
+      appendFileSync(path, `${JSON.stringify({ time: new Date(), level: 'info', service: 'gateway', message })}\n`);
+    for (const message of ['line0', 'line1']) write(message);
+    const { child, done, prints } = launch([bundle('caraka'), ...'ctl logs gateway -f -n 1'.split(' ')], home.env);
+    onTestFinished(home.remove);
+    onTestFinished(() => void child.kill());
+    await prints(/line1/);
+    write('line2');
+    renameSync(path, `${path}.1`);
+    write('line3');
+    await prints(/line3/);
+    child.kill();
+    expect((await done).stdout.match(/line\d/g)).toEqual(['line1', 'line2', 'line3']);
+  });
+});
