@@ -92,5 +92,5 @@ export function showPath(path: Path) {
   return path
     .map((key) => (typeof key === 'number' ? `[${key}]` : `.${showable.test(String(key)) ? String(key) : '…'}`))
     .join('')
-    .replace(/^\./, '');
+    .replace(/^\.(…$)?/, '');
 }
