@@ -106,7 +106,7 @@ export function startAgent(service: Service, site: Site): Agent {
   }
 
   return {
-    open: async (id) => (id === undefined ? undefined : await reopen(id)) ?? takeSpare(),
+    open: async (id) => (id === undefined ? undefined : (sessions.get(id) ?? (await reopen(id)))) ?? takeSpare(),
     prepare,
     gone: connection.gone,
     end: () => connection.end(),

@@ -96,9 +96,11 @@ export class AcpSession implements Session {
 
   close() {
     const { connection, offer, onClose } = this.context;
+    this.listener = undefined;
+    // An agent that cannot close a session goes on holding it, and so do we.
+    if (!offer.agentCapabilities?.sessionCapabilities?.close) return;
     onClose();
-    if (offer.agentCapabilities?.sessionCapabilities?.close)
-      connection.forget(connection.agent.request('session/close', { sessionId: this.id }));
+    connection.forget(connection.agent.request('session/close', { sessionId: this.id }));
   }
 
   receive(update: SessionUpdate) {

@@ -1,28 +1,51 @@
+import { sep } from 'node:path';
 import { sha256 } from '../../../shared/ids.ts';
 import type { Service } from '../../../shared/service.ts';
 import { toLongText } from '../../../shared/spool.ts';
+import type { Language } from '../../../shared/texts/catalogue.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { Request } from '../../../shared/wire/runner.ts';
 import type { ToolCall } from '../agents/agent.ts';
-import { assess } from '../assess/index.ts';
+import { assess, commandOf } from '../assess/index.ts';
 import { tidyLine } from '../runs/tidy.ts';
 import { bodyOf } from './body.ts';
 import { makeVisible } from './visible.ts';
 
+interface Place {
+  workspace: string;
+  /** The folder of the session's attachments. */
+  inbox: string;
+}
+
+function assessIn({ workspace, inbox }: Place, call: ToolCall, language: Language) {
+  const { locations } = call;
+  // A command's relative paths would mean the workspace, so only a tool that names its files counts.
+  const inInbox =
+    commandOf(call) === undefined && locations?.length && locations.every(({ path }) => path.startsWith(inbox + sep));
+  const asAttachment = inInbox ? assess(call, { workspace: inbox, language }) : undefined;
+  return asAttachment?.risk === 'read' ? asAttachment : assess(call, { workspace, language });
+}
+
+/** Where no command or diff says what the tool is, its name does. */
+function titleOf({ name, title, kind }: ToolCall, form: Request['form']) {
+  if (form === 'other' && name && title && !title.includes(name)) return `${name}: ${title}`;
+  return title ?? name ?? kind ?? '';
+}
+
 /** A tool call as a person is to see and decide it. */
-export function describeRequest({ config, home, scrubber }: Service, call: ToolCall, workspace: string): Request {
+export function describeRequest({ config, home, scrubber }: Service, call: ToolCall, place: Place): Request {
   const { language } = config;
   const texts = runnerTexts[language];
-  const { risk, reason, scope } = assess(call, { workspace, language });
+  const { risk, reason, scope } = assessIn(place, call, language);
   // A high-risk path may be a credential or lie outside, so nothing is read from it.
-  const { form, body } = bodyOf(call, { workspace, texts, mayRead: risk !== 'high' });
+  const { form, body } = bodyOf(call, { workspace: place.workspace, texts, mayRead: risk !== 'high' });
   const shown = scrubber.scrub(body);
   const why = reason && makeVisible(scrubber.scrub(reason));
   return {
     call: call.toolCallId.slice(0, 256),
     digest: sha256(JSON.stringify(call)),
     form,
-    title: tidyLine(scrubber, call.title ?? call.name ?? call.kind ?? ''),
+    title: tidyLine(scrubber, titleOf(call, form)),
     body: toLongText(home, makeVisible(shown)),
     ...(shown === body
       ? { risk, reason: why, scope }

@@ -1,3 +1,5 @@
+import { delimiter, join } from 'node:path';
+import { packageRoot } from '../../../shared/home.ts';
 import { searchPath } from '../../../shared/presets.ts';
 
 const OURS = /^(CARAKA_|PM2_|NODE_APP_INSTANCE$|NODE_CHANNEL_|MALLOC_ARENA_MAX$|INIT_CWD$)/;
@@ -7,7 +9,13 @@ const SUPERVISORS = /^(?!\w+_proxy$|npm_config_(?!\w*prefix$))[a-z_]/;
 /** The user's environment and the preset's, without anything that belongs to Caraka or to what started it. */
 export function agentEnvironment(preset: Record<string, string>, secrets: string[]) {
   const inherited = Object.entries(process.env).filter(([name]) => !OURS.test(name) && !SUPERVISORS.test(name));
-  const all = Object.entries({ ...Object.fromEntries(inherited), PATH: searchPath(), ...preset });
+  // `npm start` puts our own tools ahead of the user's.
+  const ourTools = join(packageRoot(), 'node_modules', '.bin');
+  const PATH = searchPath()
+    .split(delimiter)
+    .filter((folder) => folder !== ourTools)
+    .join(delimiter);
+  const all = Object.entries({ ...Object.fromEntries(inherited), PATH, ...preset });
   return Object.fromEntries(
     all.filter(([name, value]) => !name.startsWith('CARAKA_') && !secrets.some((secret) => value.includes(secret))),
   );

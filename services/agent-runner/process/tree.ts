@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execaSync } from 'execa';
 
 const GRACE_MS = 1500;
-const POLL_MS = 20;
+const POLL_MS = 50;
 
 /** The pid of the parent, or nothing for a process that has ended. */
 function parentOf(pid: number) {

@@ -1,7 +1,7 @@
 // Files that came with a task. Images go in the prompt where they can; the rest wait in a folder that it names.
 import { copyFile, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
-import { newId } from '../../../shared/ids.ts';
+import { newId, sha256 } from '../../../shared/ids.ts';
 import type { Service } from '../../../shared/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
@@ -21,6 +21,9 @@ function safeName(name: string, index: number) {
   return `${index + 1}-${plain(stem)}${plain(extension)}`;
 }
 
+/** Where a session's attachments are. Its agent reads them without a card. */
+export const inboxOf = ({ home }: Service, session: string) => join(home.inbox, sha256(session).slice(0, 12));
+
 export async function clearOldAttachments({ home, log }: Service) {
   try {
     for (const name of await readdir(home.inbox).catch(() => [])) {
@@ -33,11 +36,11 @@ export async function clearOldAttachments({ home, log }: Service) {
 }
 
 /** The spool's copy stays, for a retry. `note` is for the agent, and empty if nothing was saved. */
-export async function attach(service: Service, files: SpoolFile[], takesImages: boolean) {
+export async function attach(service: Service, session: string, files: SpoolFile[], takesImages: boolean) {
   const { home, config } = service;
   const images: Image[] = [];
   const saved: string[] = [];
-  const folder = files.length ? join(home.inbox, newId()) : '';
+  const folder = files.length ? join(inboxOf(service, session), newId()) : '';
   for (const [index, { path, name, mime }] of files.entries()) {
     const stats = dirname(resolve(path)) === home.spool ? await stat(path).catch(() => undefined) : undefined;
     if (!stats) throw new Problem(runnerTexts[config.language].noAttachment(name));

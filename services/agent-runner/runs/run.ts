@@ -8,6 +8,7 @@ import type { Turn } from '../agents/agent.ts';
 import type { Lease } from '../agents/pool.ts';
 import { explain, Problem } from '../agents/problem.ts';
 import { describeRequest } from '../cards/request.ts';
+import { inboxOf } from './attachments.ts';
 import { Countdown } from './countdown.ts';
 import { Evidence } from './evidence.ts';
 import { MAX_OUTPUT_MB, Output } from './output.ts';
@@ -105,7 +106,7 @@ export class Run {
       },
       permit: async (update, signal) => {
         const { call } = calls.update(update);
-        const request = describeRequest(service, call, workspace);
+        const request = describeRequest(service, call, { workspace, inbox: inboxOf(service, this.key.session) });
         const watch = request.risk === 'read' ? undefined : evidence.watch;
         const decision = await requests.permit(request, signal, watch);
         if (decision === 'allow') await watch?.();
