@@ -24,6 +24,7 @@ describe('a recursive search', () => {
       'rg key node_modules': 'high',
       "rg key -g '*.{ts,js}'": 'read',
       "rg key -g '*'": 'high',
+      "rg key -g '[!/]env'": 'high',
       "rg key -g '**/.e[m-o]v'": 'high',
     }));
 

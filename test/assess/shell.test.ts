@@ -8,6 +8,7 @@ describe('a read', () => {
   it.each([
     ...lines`
       ls -la . src deep/
+      node --version
       ls -l .env && test -f .env
       cat deep/cart.ts
       cat src/../README.md
@@ -40,6 +41,8 @@ describe('ordinary', () => {
   it.each([
     ...lines`
       ls > files.txt
+      ls | tee -a README.md >> package.json
+      php artisan test
       sort -o sorted.txt README.md
       sed -i '' -e 's/a/b/' README.md
       sed -ni.bak p README.md
@@ -52,7 +55,7 @@ describe('ordinary', () => {
       ln -s src/lib lib
       for f in src/*.ts; do cp "$f" "$f.bak"; done
       gcc -Wall -o main main.c && ./main`,
-    "cat > test/new.test.ts <<'END'\nit(`works`, () => {});\nEND\nnpm test",
+    "cat > test/cart.test.ts <<'END'\nit(`works`, () => {});\nEND\nnpm test",
     `git commit -m "$(cat <<'END'\nFix the total\n\nIt didn't count tax.\nEND\n)"`,
   ])('%s', (command) => expect(judge(command)).toMatchObject({ risk: 'ordinary', scope: expect.any(String) }));
 });
@@ -124,6 +127,13 @@ describe('high, naming the part', () => {
       touch .github/workflows/ci.yml  →  .github/workflows/ci.yml
       mkdir -p x/workflows && touch x/workflows/a && mv x .github  →  .github/workflows
       touch ./-delete; find *  →  -delete
+      echo "" > src/index.ts  →  discard
+      cat /dev/null > README.md  →  discard
+      sort README.md > README.md  →  discard
+      sort -o README.md package.json  →  discard
+      true | tee README.md  →  discard
+      cp package.json README.md  →  discard
+      tsc --outDir src  →  discard
       ln -s /etc etc  →  /etc
       ln -s .env plain  →  .env
       ln -s .. src/up && echo x > src/up/../x  →  src/up
@@ -135,6 +145,7 @@ describe('high, naming the part', () => {
       ['cat <<END\n$(rm -rf src)\nEND', 'rm'],
       ['cat <<END\nEN\\\nD\nrm -rf src\nEND', 'rm'],
       ['ls\nrm -rf src', 'rm'],
+      [`cat ${'<('.repeat(5000)}`, 'too much'],
       ['ls \u202e# x', 'U+202E'],
       ['ls\rrm x', 'U+000D'],
       [`echo ${'a'.repeat(200_000)}`, 'too much'],

@@ -40,6 +40,7 @@ export function alternatives(pattern: string): string[] {
 /** The paths that a shell could put in place of a pattern, with `**` as deep as any shell takes it. */
 export function expandGlob(survey: Survey, cwd: string, pattern: string) {
   const shown = unescapeGlob(pattern);
+  if (pattern.length > LONGEST_PATTERN) doubt('large', shown);
   if (/\*\*\*|\[[^\]]{0,64}\/|[*?\]]\/\.\.(\/|$)/.test(pattern)) doubt('syntax', shown);
   const list = (folder: string) => [...survey.entries(survey.look(cwd, folder || '.'), shown)];
   const andBelow = (folder: string): string[] => [

@@ -72,6 +72,7 @@ const TEMPLATE = anyName(known.notCredentials, '$');
 const SOMETIMES_CREDENTIAL = anyName(known.credentialsIfFilled, '$');
 const SETTINGS = anyName(known.settings);
 const INSTRUCTIONS = anyName(known.instructions);
+const OUTPUT = anyName(known.outputs);
 const TASK_FILE = anyName(known.taskFiles);
 
 /** Judged by name alone. Give it a path from the workspace, so that the folders above do not count. */
@@ -85,6 +86,9 @@ export const isSettings = (path: string) => SETTINGS.test(path);
 
 /** Harmless to read, but an agent, a hook, an editor or a CI service obeys it. */
 export const isInstructions = (path: string) => INSTRUCTIONS.test(path);
+
+/** Named like what a build or a test run leaves behind. */
+export const isOutput = (path: string) => OUTPUT.test(path);
 
 /** Decides what a task such as `test` runs. */
 export const isTaskFile = (path: string) => TASK_FILE.test(path);

@@ -64,7 +64,8 @@ function checkInvocation(site: Site, call: Invocation) {
   if (usage.effect === 'build' && survey.taskFile) doubt('made', survey.taskFile);
   if (usage.effect !== 'read' || traits.has('acts')) survey.acts = true;
   // Alone, `env` and `set` print every variable, and an interpreter runs what is piped to it.
-  if (traits.has('needsOperand') && !operands.length && !call.rest && !traits.has('complete')) doubt('command', name);
+  if (usage.traits.includes('needsOperand') && !operands.length && !call.rest && !traits.has('complete'))
+    doubt('command', name);
   if (traits.has('noPaths') && call.beforeDashes !== undefined) doubt('loses', operands.at(-1)?.text ?? name);
 
   const filters: Filter[] = [];

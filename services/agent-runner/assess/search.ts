@@ -23,7 +23,9 @@ export interface Reach {
 /** Errs towards opening a file: a pattern that takes is read widely, and one that skips counts only if it is plain. */
 export function filterFor(pattern: string, takes: boolean, of: Filter['of']): Filter {
   if (takes) {
-    const matchers = alternatives(pattern).map((choice) => nameMatcher(basename(choice), 'i'));
+    // Only the last name counts, and a slash in brackets hides where that starts.
+    const lastName = (choice: string) => (/\[[^\]]*\//.test(choice) ? '*' : basename(choice));
+    const matchers = alternatives(pattern).map((choice) => nameMatcher(lastName(choice), 'i'));
     return { takes, of, matches: (name) => matchers.some((matches) => matches(name)) };
   }
   return { takes, of, matches: /^[\w.*-]+$/.test(pattern) ? nameMatcher(pattern) : () => false };

@@ -1,24 +1,16 @@
 // Walks a shell script, keeping every folder and set of variables that it may be in at each command.
 import { accessSync, constants } from 'node:fs';
 import { resolve } from 'node:path';
-import {
-  type Assignment,
-  type Command,
-  type For,
-  type ParsedScript,
-  parse,
-  type Redirection,
-  type SyntaxNode,
-} from 'unbash';
+import type { Assignment, Command, For, ParsedScript, Redirection, SyntaxNode } from 'unbash';
 import { doubt } from './doubt.ts';
 import { checkProgram } from './program.ts';
+import { parseSource } from './source.ts';
 import type { Survey } from './survey.ts';
 import { checkVariable } from './values.ts';
 import { type Argument, type Expansion, expand, expandBody, expandOne, type Shell } from './words.ts';
 
-const LONGEST_COMMAND = 128 * 1024;
 const MOST_STATES = 16;
-const INVISIBLE = /[^\P{Cc}\t\n]|\p{Bidi_Control}/u;
+const STEPS_FOR_A_SCRIPT = 50;
 
 /** The states after a command, by whether it succeeded. */
 interface Outcome {
@@ -36,14 +28,12 @@ const merge = (outcomes: Outcome[]): Outcome => ({
 });
 
 export function checkShell(survey: Survey, source: string, cwd: string) {
-  if (source.length > LONGEST_COMMAND) doubt('large', source);
-  const hidden = INVISIBLE.exec(source)?.[0];
-  if (hidden) doubt('syntax', `U+${hidden.charCodeAt(0).toString(16).padStart(4, '0').toUpperCase()}`);
   const textOf = (node: SyntaxNode) => source.slice(node.pos, node.end);
   const within = (shell: Shell): Expansion => ({ survey, shell, run: (script) => runScript(script, [shell]) });
 
   function runScript(script: ParsedScript, shells: Shell[]) {
     for (const { pos } of script.errors ?? []) doubt('syntax', source.slice(pos) || source);
+    survey.spend(STEPS_FOR_A_SCRIPT, source);
     inOrder(script.commands, shells);
   }
 
@@ -133,7 +123,8 @@ export function checkShell(survey: Survey, source: string, cwd: string) {
     return assign(shell, name, argument);
   }
 
-  function redirect(node: Redirection, shell: Shell) {
+  /** With `spelledOut`, the request itself holds the new content, as an edit does. */
+  function redirect(node: Redirection, shell: Shell, spelledOut = false) {
     if (node.descriptor?.type === 'FileDescriptorVariable') doubt('syntax', textOf(node));
     if (node.type === 'HereDoc') {
       // Shells disagree on whether a line that is continued can end the document.
@@ -148,7 +139,9 @@ export function checkShell(survey: Survey, source: string, cwd: string) {
     if (node.operator === '<') survey.read(shell.cwd, target);
     else if (node.operator.endsWith('&') || node.operator === '<>' || target.startsWith('!'))
       doubt('syntax', textOf(node));
-    else survey.write(shell.cwd, target);
+    else if (node.operator.endsWith('>>') || (spelledOut && node.operator === '>' && !node.descriptor))
+      survey.write(shell.cwd, target);
+    else survey.replace(shell.cwd, target);
   }
 
   function changeFolder(node: Command, shell: Shell): Outcome {
@@ -165,7 +158,11 @@ export function checkShell(survey: Survey, source: string, cwd: string) {
 
   function runCommand(node: Command, shell: Shell): Outcome {
     const assignments = node.prefix.filter((item) => item.type === 'Assignment');
-    for (const each of node.redirects) redirect(each, shell);
+    const spelledOut =
+      node.name?.text === 'cat' &&
+      !node.args.length &&
+      node.redirects.some((each) => each.type === 'HereDoc' && each.body.text.trim());
+    for (const each of node.redirects) redirect(each, shell, spelledOut);
     if (!node.name) {
       if (node.redirects.length) doubt('command', textOf(node));
       return either([assignments.reduce((state, each) => assigned(state, each, false), shell)]);
@@ -185,5 +182,5 @@ export function checkShell(survey: Survey, source: string, cwd: string) {
     return either([shell]);
   }
 
-  runScript(parse(source), [{ cwd, pwd: cwd, variables: new Map() }]);
+  runScript(parseSource(source), [{ cwd, pwd: cwd, variables: new Map() }]);
 }

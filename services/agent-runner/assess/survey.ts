@@ -2,7 +2,7 @@
 import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { doubt } from './doubt.ts';
-import { follow, isCredential, isInstructions, isSettings, isTaskFile, within } from './paths.ts';
+import { follow, isCredential, isInstructions, isOutput, isSettings, isTaskFile, within } from './paths.ts';
 
 /** A step is about one word or one folder entry. The limit keeps loops, globs and searches quick. */
 const MOST_STEPS = 100_000;
@@ -26,6 +26,7 @@ export class Survey {
   private readonly made = new Map<string, Map<string, Kind>>();
   private readonly kinds = new Map<string, Kind | undefined>();
   private readonly followed = new Map<string, string>();
+  private readonly cleared = new Set<string>();
   private steps = 0;
 
   constructor(workspace: string) {
@@ -71,7 +72,7 @@ export class Survey {
     let real = this.followed.get(key);
     if (real === undefined) {
       real = follow(cwd, path, this.targetOf) ?? doubt('outside', path);
-      if (real !== this.root && !real.startsWith(join(this.root, sep))) doubt('outside', path);
+      if (real !== this.root && !real.startsWith(this.root + sep)) doubt('outside', path);
       // Many programs drop `a/..` before they open a path, and would then reach another file than the system does.
       if (path.includes('..') && follow(cwd, resolve(cwd, path), this.targetOf) !== real) doubt('outside', path);
       this.followed.set(key, real);
@@ -80,11 +81,15 @@ export class Survey {
   }
 
   /** The real path of something whose content may be seen. Both the name given and the real one count. */
-  read(cwd: string, path: string, alsoGuarded?: (name: string) => boolean) {
+  read(cwd: string, path: string, changing = false) {
     const real = this.look(cwd, path);
-    for (const name of new Set([real, resolve(cwd, path)].map(this.name))) {
+    const names = real === cwd + sep + path ? [real] : [real, resolve(cwd, path)];
+    for (const name of names.map(this.name)) {
+      if (this.cleared.has(name)) continue;
       if (isCredential(name)) doubt('credential', name);
-      if (isSettings(name) || alsoGuarded?.(name)) doubt('settings', name);
+      if (isSettings(name)) doubt('settings', name);
+      if (!isInstructions(name)) this.cleared.add(name);
+      else if (changing) doubt('settings', name);
     }
     return real;
   }
@@ -92,7 +97,7 @@ export class Survey {
   /** The real path of something that a program may or may not change. */
   change(cwd: string, path: string) {
     this.acts = true;
-    return this.read(cwd, path, isInstructions);
+    return this.read(cwd, path, true);
   }
 
   write(cwd: string, path: string, kind: Kind = 'file') {
@@ -108,6 +113,13 @@ export class Survey {
       this.newLinks.add(real);
       this.followed.clear();
     }
+  }
+
+  /** A write that drops what the file held, which is fair only for a new file or a build's output. */
+  replace(cwd: string, path: string) {
+    const real = this.change(cwd, path);
+    if (this.kindOf(real) === 'file' && !isOutput(this.name(real))) doubt('loses', this.name(real));
+    this.write(cwd, path);
   }
 
   private targetOf = (path: string) => {

@@ -11,10 +11,11 @@ export function transfer(survey: Survey, cwd: string, how: 'copy' | 'move' | 'li
     const kind = kindOf(from) ?? 'file';
     if (how === 'move') survey.change(cwd, from);
     else survey.read(cwd, from);
-    if (how === 'move' && kind !== 'folder' && survey.kindOf(to)) doubt('loses', survey.name(to));
+
     const inside = kind === 'folder' ? [...survey.entries(from, survey.name(from)).keys()] : [];
     if (kind === 'link') links.push(to);
-    else survey.write(cwd, to, kind);
+    else if (kind === 'folder') survey.write(cwd, to, kind);
+    else survey.replace(cwd, to);
     for (const name of inside) carry(join(from, name), join(to, name));
   }
 

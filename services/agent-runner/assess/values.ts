@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { doubt } from './doubt.ts';
 import { plainVariables, safeEnvironment, scriptNames, taskNames, taskNamesNever } from './knowledge/names.ts';
 import { isPlainAwk, isPlainJq, isPlainSed } from './one-liners.ts';
+import { isOutput } from './paths.ts';
 import type { Survey } from './survey.ts';
 import type { Argument } from './words.ts';
 
@@ -84,15 +85,13 @@ const TYPES: Record<string, Check> = {
   file: (text, survey, cwd) => isStream(text) || survey.read(cwd, text),
   changed: (text, survey, cwd) => survey.change(cwd, text),
   out: (text, survey, cwd) => text === '/dev/null' || (survey.write(cwd, text) ?? true),
+  replaced: (text, survey, cwd) => text === '/dev/null' || (survey.replace(cwd, text) ?? true),
   folder: (text, survey, cwd) => survey.write(cwd, text, 'folder') ?? true,
-  /** Where a build writes. Some empty it first, so it must be new or be named like a build's folder. */
+  /** Where a build writes. Some empty it first, so it must be new or be named like an output. */
   output: (text, survey, cwd) => {
     if (text === '/dev/null') return true;
     const real = survey.change(cwd, text);
-    return (
-      !survey.kindOf(real) ||
-      /^(?:\.?v?env|dist|build|out|bin|target|coverage|tmp)\b|\.(?:out|xml|html|log)$/.test(survey.name(real))
-    );
+    return !survey.kindOf(real) || isOutput(survey.name(real)) || doubt('loses', text);
   },
   /** A revision or a path, or `revision:path`. */
   revision: (text, survey, cwd) => !text.startsWith(':') && survey.read(cwd, text.slice(text.lastIndexOf(':') + 1)),
