@@ -1,6 +1,6 @@
 // The workspace as one request would find and leave it. Every path that the request names is checked here.
 import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, resolve, sep } from 'node:path';
 import { doubt } from './doubt.ts';
 import { follow, isCredential, isInstructions, isOutput, isSettings, isTaskFile, within } from './paths.ts';
 
