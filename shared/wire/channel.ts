@@ -10,6 +10,8 @@ export const Capabilities = z.object({
   rooms: z.boolean(),
   /** Whether a thread can be renamed often enough to show its session's state. */
   liveThreadNames: z.boolean(),
+  /** Whether `bounced` may follow `sent`, so that the gateway must keep what it sent for a day. */
+  bounces: z.boolean().optional(),
 });
 export type Capabilities = z.infer<typeof Capabilities>;
 

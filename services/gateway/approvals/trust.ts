@@ -1,0 +1,90 @@
+// Opens and closes windows and grants. policy.ts says what they cover.
+import { newId } from '../../../shared/ids.ts';
+import { trustTexts } from '../../../shared/texts/trust.ts';
+import type { Fact, Reply } from '../../../shared/wire/frames.ts';
+import type { Of } from '../../../shared/wire/values.ts';
+import { actorOf, audit } from '../audit/audit.ts';
+import type { Gateway } from '../gateway.ts';
+import { notify, orderRunner, type Place } from '../outbox/outbox.ts';
+import { findWorkspace } from '../sessions/find.ts';
+import { clearTimer, MINUTE, setTimer } from '../store/timers.ts';
+import type { Trust } from './policy.ts';
+
+export const MOST_MINUTES = 60;
+const TERMINAL = 'terminal';
+
+interface Opening {
+  workspace: string;
+  minutes: number;
+  /** Absent from the terminal. */
+  opener?: { place: Place; sender: string };
+  grant?: { session: string; scope: string; label: string };
+  bypass?: boolean;
+}
+
+export function openTrust(gw: Gateway, { workspace, minutes, opener, grant, bypass = false }: Opening) {
+  const id = newId();
+  const place = opener?.place;
+  const expiresAt = Math.ceil(Date.now() + minutes * MINUTE);
+  gw.db
+    .run`INSERT INTO trust VALUES (${id}, ${workspace}, ${place?.channel}, ${place?.chat.id}, ${place?.chat.room}, ${place?.thread},
+    ${opener?.sender}, ${grant?.session}, ${grant?.scope}, ${grant?.label}, ${bypass}, ${expiresAt})`;
+  setTimer(gw, 'trust', id, expiresAt);
+  const actor = opener ? actorOf(opener.place.channel, opener.sender) : TERMINAL;
+  audit(
+    gw,
+    'trust.opened',
+    { actor, session: grant?.session },
+    { trust: id, workspace, minutes, bypass, grant: grant?.label },
+  );
+}
+
+export function closeTrust(gw: Gateway, trust: Trust, why: 'locked' | 'expired' | 'restart', actor?: string) {
+  gw.db.run`DELETE FROM trust WHERE id = ${trust.id}`;
+  clearTimer(gw, 'trust', trust.id);
+  audit(gw, 'trust.closed', { actor, session: trust.session }, { trust: trust.id, workspace: trust.workspace, why });
+  // An agent that was told not to ask cannot be trusted to start asking again.
+  if (trust.bypass) orderRunner(gw, { type: 'agent.end', workspace: trust.workspace });
+  if (!trust.channel || !trust.chat || trust.scope || why === 'locked') return;
+  const place = {
+    channel: trust.channel,
+    chat: { id: trust.chat, room: Boolean(trust.room) },
+    thread: trust.thread ?? undefined,
+  };
+  notify(gw, place, trustTexts[gw.language].windowClosed(trust.workspace, why));
+}
+
+export const openTrusts = (gw: Gateway) => gw.db.all<Trust>`SELECT * FROM trust ORDER BY expiresAt`;
+
+export function endTrust(gw: Gateway, id: string) {
+  for (const trust of openTrusts(gw)) if (trust.id === id) closeTrust(gw, trust, 'expired');
+}
+
+export function closeAllTrust(gw: Gateway) {
+  for (const trust of openTrusts(gw)) closeTrust(gw, trust, 'restart');
+}
+
+const noSuchWorkspace = (gw: Gateway, slug: string): Reply => ({
+  text: trustTexts[gw.language].noSuchWorkspace(
+    slug,
+    gw.config.workspaces.map((workspace) => workspace.slug),
+  ),
+  refused: true,
+});
+
+export function trustFromTerminal(gw: Gateway, { workspace: slug, minutes, bypass }: Of<Fact, 'trust'>): Reply {
+  const texts = trustTexts[gw.language];
+  const workspace = findWorkspace(gw, slug)?.slug;
+  if (!workspace) return noSuchWorkspace(gw, slug);
+  if (minutes > MOST_MINUTES) return { text: texts.tooLong(MOST_MINUTES), refused: true };
+  openTrust(gw, { workspace, minutes, bypass });
+  return { text: texts.openedFromTerminal(workspace, minutes, bypass) };
+}
+
+export function lockFromTerminal(gw: Gateway, { workspace: slug }: Of<Fact, 'lock'>): Reply {
+  const workspace = findWorkspace(gw, slug)?.slug;
+  if (slug && !workspace) return noSuchWorkspace(gw, slug);
+  const closing = openTrusts(gw).filter((trust) => !workspace || trust.workspace === workspace);
+  for (const trust of closing) closeTrust(gw, trust, 'locked', TERMINAL);
+  return { text: trustTexts[gw.language].locked(closing.length) };
+}

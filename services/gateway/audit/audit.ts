@@ -1,0 +1,47 @@
+import { sha256 } from '../../../shared/ids.ts';
+import { type AuditRow, chainHash } from '../../../shared/store/chain.ts';
+import type { Gateway } from '../gateway.ts';
+import { HOUR } from '../store/timers.ts';
+
+const MAX_VALUE_CHARS = 2000;
+const ROWS_AN_HOUR = 20;
+
+interface Subject {
+  actor?: string;
+  session?: string | null;
+  run?: string | null;
+}
+
+export const actorOf = (channel: string, sender: string) => `${channel.replace('channel-', '')}:${sender}`;
+
+/** All that the log keeps of chat text. */
+export const measure = (text: string) => ({ length: text.length, sha256: sha256(text) });
+
+export function audit(gw: Gateway, event: string, subject: Subject = {}, detail: object = {}) {
+  const last = gw.db.get<Pick<AuditRow, 'id' | 'hash'>>`SELECT id, hash FROM audit ORDER BY id DESC LIMIT 1`;
+  const row = {
+    id: (last?.id ?? 0) + 1,
+    at: Date.now(),
+    event,
+    actor: subject.actor ?? 'caraka',
+    session: subject.session ?? null,
+    run: subject.run ?? null,
+    detail: JSON.stringify(detail, (_key, value) =>
+      typeof value === 'string' ? gw.scrub(value).slice(0, MAX_VALUE_CHARS) : value,
+    ),
+  };
+  gw.db.run`INSERT INTO audit VALUES (${row.id}, ${row.at}, ${row.event}, ${row.actor}, ${row.session}, ${row.run},
+    ${row.detail}, ${chainHash(gw.keys.audit, last?.hash ?? '', row)})`;
+}
+
+const budgets = new Map<string, { since: number; rows: number; skipped: number }>();
+
+/** For what anyone can cause at will: a flood must not fill the disk. The next row says how many were skipped. */
+export function auditSparingly(gw: Gateway, event: string, subject: Subject, detail: object) {
+  const budget = budgets.get(event) ?? { since: 0, rows: 0, skipped: 0 };
+  budgets.set(event, budget);
+  if (Date.now() - budget.since > HOUR) Object.assign(budget, { since: Date.now(), rows: 0 });
+  if (++budget.rows > ROWS_AN_HOUR) return void budget.skipped++;
+  audit(gw, event, subject, { ...detail, skippedBefore: budget.skipped || undefined });
+  budget.skipped = 0;
+}

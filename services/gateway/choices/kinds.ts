@@ -1,0 +1,28 @@
+import { noteChoice, permissionChoice } from '../approvals/permission.ts';
+import { questionChoice } from '../approvals/questions.ts';
+import { settingChoice } from '../commands/agent.ts';
+import { unqueueChoice } from '../commands/runs.ts';
+import { sessionChoice } from '../commands/sessions.ts';
+import { windowChoice } from '../commands/trust.ts';
+import { staleChoice, workspaceChoice } from '../intake/confirm.ts';
+import { roomChoice } from '../intake/rooms.ts';
+import { mediaChoice } from '../runs/media.ts';
+import { retryChoice } from '../runs/retry.ts';
+import type { Choice, ChoiceKind } from './choices.ts';
+
+const kinds = [
+  permissionChoice,
+  noteChoice,
+  questionChoice,
+  retryChoice,
+  mediaChoice,
+  workspaceChoice,
+  staleChoice,
+  roomChoice,
+  windowChoice,
+  sessionChoice,
+  settingChoice,
+  unqueueChoice,
+];
+
+export const kindOf = (choice: Choice) => kinds.find((kind) => kind.name === choice.kind) as ChoiceKind<unknown>;

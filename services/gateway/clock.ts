@@ -1,0 +1,51 @@
+// Fires the timers that are due.
+import { endTrust } from './approvals/trust.ts';
+import { remind } from './approvals/waiting.ts';
+import { attempt } from './attempt.ts';
+import { expireChoice } from './choices/answer.ts';
+import type { Gateway } from './gateway.ts';
+import { releaseWaiting } from './intake/receive.ts';
+import { forgetTask } from './runs/retry.ts';
+import { prune } from './store/prune.ts';
+import { clearTimer, type TimerKind } from './store/timers.ts';
+
+/** setTimeout stands still while the machine sleeps, so the wall clock is read at least this often. */
+const LONGEST_WAIT_MS = 30_000;
+const RETRY_MS = 1000;
+
+const handlers: Record<TimerKind, (gw: Gateway, subject: string) => void> = {
+  inbox: releaseWaiting,
+  choice: expireChoice,
+  reminder: remind,
+  trust: endTrust,
+  retry: forgetTask,
+  prune,
+};
+
+export function startClock(gw: Gateway) {
+  let alarm: NodeJS.Timeout | undefined;
+  const next = () =>
+    gw.db.get<{ kind: TimerKind; subject: string; dueAt: number }>`SELECT * FROM timers ORDER BY dueAt, rowid LIMIT 1`;
+
+  function arm(wait = (next()?.dueAt ?? Infinity) - Date.now()) {
+    clearTimeout(alarm);
+    alarm = setTimeout(fire, Math.max(0, Math.min(wait, LONGEST_WAIT_MS)));
+  }
+
+  function fire() {
+    const timer = next();
+    if (!timer || timer.dueAt > Date.now()) return arm();
+    const clear = () => {
+      clearTimer(gw, timer.kind, timer.subject);
+      return true;
+    };
+    const work = () => {
+      clear();
+      handlers[timer.kind](gw, timer.subject);
+      return true;
+    };
+    if (!attempt(gw, `timer ${timer.kind}`, work, clear)) arm(RETRY_MS);
+  }
+
+  gw.afterEveryCommit(arm);
+}

@@ -1,0 +1,103 @@
+import { lines, md, paragraphs } from '../../../shared/markdown/write.ts';
+import { commandTexts } from '../../../shared/texts/commands.ts';
+import { runTexts } from '../../../shared/texts/runs.ts';
+import { actorOf, audit } from '../audit/audit.ts';
+import { type ChoiceKind, offer } from '../choices/choices.ts';
+import type { Gateway } from '../gateway.ts';
+import { isOperator } from '../intake/access.ts';
+import type { Incoming } from '../intake/message.ts';
+import { submitTask } from '../intake/task.ts';
+import type { Place } from '../outbox/outbox.ts';
+import { runnerTakesRuns } from '../peers/peers.ts';
+import { endRun, stopRun } from '../runs/end.ts';
+import { retry } from '../runs/retry.ts';
+import { findRun, openRunsIn, promptOf, type Run, subjectOf, taskOf } from '../runs/runs.ts';
+import { steer } from '../runs/steer.ts';
+import { sessionAt, workspaceAt } from '../sessions/find.ts';
+import { sessionById, titleFrom } from '../sessions/sessions.ts';
+import { type Handler, inWorkspace } from './command.ts';
+
+const LISTED = 20;
+
+function cameFrom(gw: Gateway, run: Run, { channel, chat }: Place) {
+  const session = sessionById(gw, run.session);
+  return session.channel === channel && session.chat === chat.id;
+}
+
+const openRunsAt = (gw: Gateway, message: Incoming) => openRunsIn(gw, workspaceAt(gw, message) ?? '');
+const unqueue = (gw: Gateway, run: Run) => endRun(gw, run, 'cancelled', { retriable: false });
+
+export const stop: Handler = (gw, message) => {
+  const texts = commandTexts[gw.language];
+  const open = openRunsAt(gw, message);
+  const [first] = open;
+  const actor = actorOf(message.channel, message.sender.id);
+  if (!first || (first.state !== 'running' && !cameFrom(gw, first, message))) return texts.nothingRuns;
+  audit(gw, 'run.stop', { ...subjectOf(first), actor });
+  if (first.state !== 'running') {
+    unqueue(gw, first);
+    return runTexts[gw.language].stopped;
+  }
+  for (const run of open) if (run.state === 'running') stopRun(gw, run, 'cancelled');
+  // The run's own conversation hears when it has stopped.
+  const toldHere =
+    first.session === sessionAt(gw, message)?.id && (message.thread || !sessionById(gw, first.session).thread);
+  return toldHere && runnerTakesRuns(gw) ? undefined : texts.stopping(first.workspace);
+};
+
+export const steerTurn: Handler = (gw, message, text) => {
+  const session = sessionAt(gw, message);
+  const run = openRunsAt(gw, message).find((open) => open.state === 'running' && open.session === session?.id);
+  if (!run) return void submitTask(gw, { ...message, text, joined: true });
+  return run.sender === message.sender.id ? void steer(gw, run, text) : commandTexts[gw.language].notYourTask;
+};
+
+export const retryLast: Handler = (gw, message) => {
+  const run = gw.db
+    .get<Run>`SELECT * FROM runs WHERE session = ${sessionAt(gw, message)?.id} AND endedAt AND task IS NOT NULL ORDER BY seq DESC LIMIT 1`;
+  if (run && run.sender !== message.sender.id) return commandTexts[gw.language].notYourTask;
+  return retry(gw, run) ? undefined : runTexts[gw.language].nothingToRetry;
+};
+
+export const unqueueChoice: ChoiceKind<null> = {
+  name: 'unqueue',
+  decide(gw, _choice, { value }) {
+    const texts = commandTexts[gw.language];
+    const run = findRun(gw, value);
+    if (!run || run.endedAt || run.state === 'running') return texts.noLongerWaiting;
+    unqueue(gw, run);
+    return texts.unqueued;
+  },
+};
+
+/** Another chat's tasks show only as places in the line. */
+export const listQueue = inWorkspace((gw, message, _argument, workspace) => {
+  const texts = commandTexts[gw.language];
+  const { channel, sender } = message;
+  const waiting = openRunsIn(gw, workspace).filter((run) => run.state !== 'running');
+  if (!waiting.length) return texts.queueEmpty(workspace);
+  const listed = waiting
+    .slice(0, LISTED)
+    .map((run, index) => ({ run, position: index + 1, here: cameFrom(gw, run, message) }));
+  const text = paragraphs(
+    texts.queueOf(workspace, waiting.length),
+    lines(
+      ...listed.map(
+        ({ run, position, here }) =>
+          md`${position}. ${here ? titleFrom(gw, promptOf(taskOf(gw, run))) || '📎' : texts.fromElsewhere}`,
+      ),
+    ),
+  );
+  const options = listed
+    .filter(({ run, here }) => here && (run.sender === sender.id || isOperator(gw, channel, sender.id)))
+    .map(({ run, position }) => ({ value: run.id, label: texts.removeButton(position) }));
+  if (!options.length) return text;
+  return void offer(gw, unqueueChoice, {
+    place: message,
+    principal: sender.id,
+    text,
+    options,
+    payload: null,
+    quiet: true,
+  });
+});

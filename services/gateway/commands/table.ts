@@ -1,0 +1,96 @@
+// Every chat command. /help, the platforms' menus and docs/commands.md all come from this table.
+import { code, lines, md, paragraphs, raw } from '../../../shared/markdown/write.ts';
+import { commandTexts } from '../../../shared/texts/commands.ts';
+import type { MenuEntry } from '../../../shared/wire/channel.ts';
+import { actorOf, audit } from '../audit/audit.ts';
+import type { Gateway } from '../gateway.ts';
+import { isOperator } from '../intake/access.ts';
+import type { Incoming } from '../intake/message.ts';
+import { notify } from '../outbox/outbox.ts';
+import { chooseSetting, listAgentCommands, showUsage, switchAgent } from './agent.ts';
+import type { Handler } from './command.ts';
+import { sendDiff, sendFile } from './files.ts';
+import { listQueue, retryLast, steerTurn, stop } from './runs.ts';
+import { closeSession, listSessions, listWorkspaces, newSession } from './sessions.ts';
+import { showStatus } from './status.ts';
+import { listGrants, lock, offerWindow } from './trust.ts';
+
+interface Command {
+  name: keyof typeof commandTexts.en.about;
+  aliases?: string[];
+  /** In angle brackets if it must be given. */
+  argument?: string;
+  operatorOnly?: boolean;
+  /** Not held back by the rate limit. */
+  neverWaits?: boolean;
+  /** Like a task, it is confirmed first if it arrives late. */
+  startsWork?: boolean;
+  run: Handler;
+}
+
+export const COMMANDS: Command[] = [
+  { name: 'new', argument: '[@workspace] [title]', run: newSession },
+  { name: 'stop', neverWaits: true, run: stop },
+  { name: 'status', run: showStatus },
+  { name: 'steer', argument: '<text>', startsWork: true, run: steerTurn },
+  { name: 'retry', startsWork: true, run: retryLast },
+  { name: 'queue', run: listQueue },
+  { name: 'diff', run: sendDiff },
+  { name: 'file', argument: '<path>', run: sendFile },
+  { name: 'sessions', run: listSessions },
+  { name: 'close', run: closeSession },
+  { name: 'ws', run: listWorkspaces },
+  { name: 'model', run: chooseSetting('model') },
+  { name: 'mode', operatorOnly: true, run: chooseSetting('mode') },
+  { name: 'switch', argument: '<preset>', operatorOnly: true, run: switchAgent },
+  { name: 'commands', run: listAgentCommands },
+  { name: 'usage', run: showUsage },
+  { name: 'yolo', argument: '<duration>', operatorOnly: true, run: offerWindow },
+  { name: 'lock', neverWaits: true, run: lock },
+  { name: 'grants', run: listGrants },
+  { name: 'help', aliases: ['start'], run: help },
+];
+
+export const usageOf = ({ name, argument }: Command) => (argument ? `/${name} ${argument}` : `/${name}`);
+
+const describe = (gw: Gateway, command: Command) =>
+  md`${code(usageOf(command))}: ${commandTexts[gw.language].about[command.name]}`;
+
+function help(gw: Gateway, { channel, sender }: Incoming) {
+  const usable = COMMANDS.filter((command) => !command.operatorOnly || isOperator(gw, channel, sender.id));
+  return paragraphs(
+    commandTexts[gw.language].intro,
+    lines(...usable.map((command) => md`- ${raw(describe(gw, command))}`)),
+  );
+}
+
+export const menu = (gw: Gateway): MenuEntry[] =>
+  COMMANDS.map(({ name, argument }) => ({
+    name,
+    description: commandTexts[gw.language].about[name],
+    takesText: Boolean(argument),
+  }));
+
+const COMMAND = /^\/(\w+)(?:\s+|$)/;
+
+/** Text that only looks like a command, a forward or a caption is a task. */
+export function commandIn({ text, forwardedFrom, attachments }: Incoming) {
+  if (forwardedFrom !== undefined || attachments?.length) return undefined;
+  const word = COMMAND.exec(text)?.[1]?.toLowerCase() ?? '';
+  return COMMANDS.find(({ name, aliases }) => name === word || aliases?.includes(word));
+}
+
+function replyTo(gw: Gateway, command: Command, message: Incoming) {
+  const { channel, sender, text } = message;
+  const argument = text.replace(COMMAND, '').trim();
+  if (command.operatorOnly && !isOperator(gw, channel, sender.id)) {
+    audit(gw, 'command.refused', { actor: actorOf(channel, sender.id) }, { command: command.name });
+    return commandTexts[gw.language].operatorOnly(command.name);
+  }
+  return command.argument?.startsWith('<') && !argument ? describe(gw, command) : command.run(gw, message, argument);
+}
+
+export function runCommand(gw: Gateway, command: Command, message: Incoming) {
+  const reply = replyTo(gw, command, message);
+  if (reply) notify(gw, message, reply);
+}

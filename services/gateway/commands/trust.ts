@@ -1,0 +1,70 @@
+import { parseMinutes } from '../../../shared/duration.ts';
+import { lines } from '../../../shared/markdown/write.ts';
+import { trustTexts } from '../../../shared/texts/trust.ts';
+import { closeTrust, MOST_MINUTES, openTrust, openTrusts } from '../approvals/trust.ts';
+import { actorOf, audit } from '../audit/audit.ts';
+import { CARD_MARK, type ChoiceKind, offer } from '../choices/choices.ts';
+import type { Gateway } from '../gateway.ts';
+import { isOperator, isReadOnly } from '../intake/access.ts';
+import type { Incoming } from '../intake/message.ts';
+import { MINUTE } from '../store/timers.ts';
+import { type Handler, inWorkspace } from './command.ts';
+
+export const windowChoice: ChoiceKind<{ workspace: string; minutes: number }> = {
+  name: 'window',
+  operatorOnly: true,
+  decide(gw, { place, payload }, { by, value }) {
+    const texts = trustTexts[gw.language];
+    if (value !== 'open') return texts.notOpened;
+    openTrust(gw, { ...payload, opener: { place, sender: by.id } });
+    return texts.opened(payload.workspace, payload.minutes, by.name);
+  },
+};
+
+export const offerWindow = inWorkspace((gw, message, argument, workspace) => {
+  const texts = trustTexts[gw.language];
+  const { channel, chat, sender } = message;
+  const minutes = parseMinutes(argument);
+  if (isReadOnly(gw, channel, chat.id, sender.id)) {
+    audit(gw, 'command.refused', { actor: actorOf(channel, sender.id) }, { command: 'yolo', why: 'read-only' });
+    return texts.readOnly;
+  }
+  if (!minutes) return texts.howLong;
+  if (minutes > MOST_MINUTES) return texts.tooLong(MOST_MINUTES);
+  return void offer(gw, windowChoice, {
+    place: message,
+    principal: sender.id,
+    text: `${CARD_MARK} ${texts.offer(workspace, minutes)}`,
+    options: [
+      { value: 'open', label: texts.openButton, style: 'good' },
+      { value: 'cancel', label: texts.cancelButton, style: 'danger' },
+    ],
+    payload: { workspace, minutes },
+    openFor: gw.config.limits.cardMinutes * MINUTE,
+  });
+});
+
+/** A chat sees its own, and the operator's direct chat those from the terminal too. */
+const trustsAt = (gw: Gateway, { channel, chat, sender }: Incoming) =>
+  openTrusts(gw).filter((trust) =>
+    trust.channel
+      ? trust.channel === channel && trust.chat === chat.id
+      : !chat.room && isOperator(gw, channel, sender.id),
+  );
+
+export const describeTrust = (gw: Gateway, message: Incoming) =>
+  lines(
+    ...trustsAt(gw, message).map((trust) =>
+      trustTexts[gw.language].entry({ ...trust, leftMs: trust.expiresAt - Date.now() }),
+    ),
+  );
+
+export const listGrants: Handler = (gw, message) => describeTrust(gw, message) || trustTexts[gw.language].none;
+
+/** Locking is always safe, so the operator's closes everything, wherever it was opened. */
+export const lock: Handler = (gw, message) => {
+  const { channel, sender } = message;
+  const closing = isOperator(gw, channel, sender.id) ? openTrusts(gw) : trustsAt(gw, message);
+  for (const trust of closing) closeTrust(gw, trust, 'locked', actorOf(channel, sender.id));
+  return trustTexts[gw.language].locked(closing.length);
+};

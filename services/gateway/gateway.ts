@@ -1,0 +1,44 @@
+// What every handler is given. A handler is synchronous and runs inside one transaction.
+import type { Database } from 'better-sqlite3';
+import { accessByChannel } from '../../shared/config/schema.ts';
+import { deriveKey, masterKey } from '../../shared/secrets.ts';
+import type { Service } from '../../shared/service.ts';
+import { createSql } from '../../shared/store/sql.ts';
+import type { Socket } from './peers/socket.ts';
+import { createVault } from './store/vault.ts';
+
+export function createGateway({ config, home, log, scrubber, report }: Service, database: Database, socket: Socket) {
+  const master = masterKey(home);
+  const inTransaction = database.transaction((work: () => unknown) => work());
+  const listeners: (() => void)[] = [];
+  let effects: (() => void)[] = [];
+
+  return {
+    config,
+    home,
+    log,
+    report,
+    socket,
+    language: config.language,
+    access: accessByChannel(config),
+    scrub: scrubber.scrub,
+    db: createSql(database),
+    vault: createVault(deriveKey(master, 'vault')),
+    keys: {
+      audit: deriveKey(master, 'audit'),
+      choices: deriveKey(master, 'choices'),
+      fingerprint: deriveKey(master, 'fingerprint'),
+    },
+
+    transact<Value>(work: () => Value) {
+      effects = [];
+      const value = inTransaction(work) as Value;
+      for (const effect of [...effects, ...listeners]) effect();
+      return value;
+    },
+    /** Holds back what cannot be undone until the present transaction has committed. */
+    afterCommit: (effect: () => void) => void effects.push(effect),
+    afterEveryCommit: (listener: () => void) => void listeners.push(listener),
+  };
+}
+export type Gateway = ReturnType<typeof createGateway>;

@@ -1,0 +1,64 @@
+// Cards that hold a message back until its sender says where it goes, or that it still stands.
+import { shorten } from '../../../shared/markdown/write.ts';
+import { intakeTexts } from '../../../shared/texts/intake.ts';
+import { type ChoiceKind, offer } from '../choices/choices.ts';
+import type { Gateway } from '../gateway.ts';
+import { MINUTE } from '../store/timers.ts';
+import { stickTo } from './chats.ts';
+import { resubmit } from './inbox.ts';
+import type { Incoming } from './message.ts';
+
+const STALE_AFTER = 15 * MINUTE;
+
+/** Without a message, the pick only sticks. */
+export const workspaceChoice: ChoiceKind<Incoming | null> = {
+  name: 'workspace',
+  decide(gw, { place, payload: message }, { value }) {
+    stickTo(gw, place, value);
+    if (message) resubmit(gw, message);
+    return intakeTexts[gw.language].workspacePicked(value);
+  },
+};
+
+export function askForWorkspace(
+  gw: Gateway,
+  message: Incoming,
+  { text = intakeTexts[gw.language].whichWorkspace, hold = true } = {},
+) {
+  const options = gw.config.workspaces.map(({ slug }) => ({ value: slug, label: slug }));
+  offer(gw, workspaceChoice, {
+    place: message,
+    principal: message.sender.id,
+    text,
+    options,
+    payload: hold ? message : null,
+    quiet: !hold,
+  });
+}
+
+export const staleChoice: ChoiceKind<Incoming> = {
+  name: 'stale',
+  decide(gw, { payload: message }, { value }) {
+    const texts = intakeTexts[gw.language];
+    if (value === 'run') resubmit(gw, message);
+    return value === 'run' ? texts.staleRun : texts.staleDropped;
+  },
+};
+
+/** Returns whether the message is so old, as after the machine slept, that it waits for a card. */
+export function confirmIfStale(gw: Gateway, message: Incoming) {
+  const age = Date.now() - message.sentAt;
+  if (age <= STALE_AFTER) return false;
+  const texts = intakeTexts[gw.language];
+  offer(gw, staleChoice, {
+    place: message,
+    principal: message.sender.id,
+    text: texts.stale(age, shorten(gw.scrub(message.text), 40)),
+    options: [
+      { value: 'run', label: texts.runButton, style: 'good' },
+      { value: 'drop', label: texts.dropButton, style: 'danger' },
+    ],
+    payload: message,
+  });
+  return true;
+}

@@ -1,0 +1,66 @@
+// The way in: who sent it, whether it must wait, and whether it is a command, an answer or a task.
+import { intakeTexts } from '../../../shared/texts/intake.ts';
+import type { ChannelFact } from '../../../shared/wire/channel.ts';
+import type { Reply } from '../../../shared/wire/frames.ts';
+import type { Of } from '../../../shared/wire/values.ts';
+import { actorOf, audit, auditSparingly, measure } from '../audit/audit.ts';
+import { answerByTap, answerByText } from '../choices/answer.ts';
+import { answerByCode } from '../choices/codes.ts';
+import { commandIn, runCommand } from '../commands/table.ts';
+import type { Gateway } from '../gateway.ts';
+import { notify } from '../outbox/outbox.ts';
+import { isAllowed, isServed } from './access.ts';
+import { holdChat } from './chats.ts';
+import { confirmIfStale } from './confirm.ts';
+import { holdIfEarly, joinWaiting, takeWaiting } from './inbox.ts';
+import type { Incoming } from './message.ts';
+import { askToServe } from './rooms.ts';
+import { editTask, submitTask } from './task.ts';
+
+/** Whoever is turned away gets no reply, so that nobody learns what listens here. */
+function admit(gw: Gateway, channel: string, fact: Of<ChannelFact, 'message' | 'tap'>) {
+  const served = isServed(gw, channel, fact);
+  const event = isAllowed(gw, channel, fact.sender.id) ? 'chat.refused' : 'stranger.refused';
+  if (served) holdChat(gw, channel, fact.chat.id, false);
+  else auditSparingly(gw, event, { actor: actorOf(channel, fact.sender.id) }, { chat: fact.chat.id, sent: fact.type });
+  return served;
+}
+
+export const receiveTap = (gw: Gateway, tap: Of<ChannelFact, 'tap'>, channel: string): Reply =>
+  admit(gw, channel, tap) ? answerByTap(gw, tap, channel) : {};
+
+export function receiveMessage(gw: Gateway, message: Incoming) {
+  const { channel, chat, sender } = message;
+  if (message.overheard) return void (!message.edited && joinWaiting(gw, message));
+  if (!admit(gw, channel, message)) return askToServe(gw, message);
+  // Ahead of the audit row, whose hash would give away four characters.
+  if (answerByCode(gw, message)) return;
+
+  const command = commandIn(message);
+  const detail = {
+    chat: chat.id,
+    command: command?.name,
+    edited: message.edited,
+    attachments: message.attachments?.length,
+  };
+  audit(gw, 'message.received', { actor: actorOf(channel, sender.id) }, { ...detail, ...measure(message.text) });
+  if (message.edited) return editTask(gw, message);
+  if (!command && joinWaiting(gw, message)) return;
+  if (command?.neverWaits || !holdIfEarly(gw, message)) route(gw, message);
+}
+
+export function releaseWaiting(gw: Gateway, seq: string) {
+  const message = takeWaiting(gw, seq);
+  if (message && isServed(gw, message.channel, message)) route(gw, message);
+}
+
+function route(gw: Gateway, message: Incoming) {
+  const command = commandIn(message);
+  const hasFiles = Boolean(message.attachments?.length);
+  if (command) return void ((command.startsWork && confirmIfStale(gw, message)) || runCommand(gw, command, message));
+  if (message.unsupported || !(message.text.trim() || hasFiles)) {
+    return notify(gw, message, intakeTexts[gw.language].unsupported(message.unsupported));
+  }
+  if (confirmIfStale(gw, message)) return;
+  if (hasFiles || message.forwardedFrom !== undefined || !answerByText(gw, message)) submitTask(gw, message);
+}

@@ -1,0 +1,94 @@
+// Takes the result of each order and does what follows from it.
+import { literal } from '../../../shared/markdown/write.ts';
+import { runTexts } from '../../../shared/texts/runs.ts';
+import type { ChannelFact } from '../../../shared/wire/channel.ts';
+import type { Fact, Order, Result } from '../../../shared/wire/frames.ts';
+import type { Of } from '../../../shared/wire/values.ts';
+import { audit, measure } from '../audit/audit.ts';
+import { loseCard } from '../choices/answer.ts';
+import type { Gateway } from '../gateway.ts';
+import { holdChat } from '../intake/chats.ts';
+import { capabilitiesOf } from '../peers/peers.ts';
+import { takeFiles, takeTranscript } from '../runs/prepare.ts';
+import { takeSteerResult } from '../runs/steer.ts';
+import { forgetThread, takeThread } from '../sessions/threads.ts';
+import { release } from './dispatch.ts';
+import { type Content, type Context, notify, type OutboxRow, send } from './outbox.ts';
+
+type Follower<Settled> = (gw: Gateway, result: Result, content: Context & { order: Settled }) => void;
+
+const reasonOf = (gw: Gateway, result: Of<Result, 'failed'>) => result.text || runTexts[gw.language].seeLogs;
+
+const afterMessage: Follower<Of<Order, 'send' | 'edit'>> = (gw, result, { order, place, card, run }) => {
+  const detail = { chat: order.to.chat.id, kind: order.type === 'send' ? order.kind : 'edit', ...measure(order.text) };
+  audit(gw, result.type === 'failed' ? 'message.failed' : 'message.sent', { session: place?.session, run }, detail);
+  if (result.type === 'sent') gw.db.run`UPDATE choices SET message = ${result.message} WHERE id = ${card}`;
+  if (result.type !== 'failed' || !place) return;
+  // A notice about a notice could go on for ever.
+  if (order.type === 'send' && order.kind !== 'notice') {
+    notify(gw, place, runTexts[gw.language].undelivered(reasonOf(gw, result)));
+  }
+  if (card) loseCard(gw, card);
+};
+
+const showResult: Follower<Order> = (gw, result, { place }) => {
+  if (!place) return;
+  if (result.type === 'failed') notify(gw, place, reasonOf(gw, result));
+  if (result.type === 'text')
+    send(gw, place, { kind: result.files ? 'answer' : 'notice', text: result.text, files: result.files });
+};
+
+const followers: { [Type in Order['type']]?: Follower<Of<Order, Type>> } = {
+  send: afterMessage,
+  edit: afterMessage,
+  'thread.open': takeThread,
+  fetch: takeFiles,
+  transcribe: takeTranscript,
+  steer: takeSteerResult,
+  inspect: showResult,
+  diff: showResult,
+  export: showResult,
+};
+
+export function settle(gw: Gateway, { order: id, result }: Of<Fact, 'settled'>, peer: string) {
+  const row = gw.db.get<OutboxRow>`SELECT * FROM outbox WHERE id = ${id} AND peer = ${peer} AND message IS NULL`;
+  gw.afterCommit(() => release(id));
+  if (!row) return;
+  const content = gw.vault.open<Content>(row.content);
+  const { order, place } = content;
+
+  if (result.type === 'thread.gone' && place) forgetThread(gw, place);
+  if (order.type === 'send' || order.type === 'edit') {
+    if (result.type === 'held') return holdChat(gw, peer, order.to.chat.id, true);
+    if (result.type === 'thread.gone' && (place?.thread || place?.session)) {
+      const moved = {
+        ...content,
+        order: { ...order, to: { chat: order.to.chat } },
+        place: { ...place, thread: undefined },
+      };
+      return void gw.db.run`UPDATE outbox SET content = ${gw.vault.seal(moved)}, partsSent = 0 WHERE id = ${id}`;
+    }
+  }
+  if (result.type === 'sent' && capabilitiesOf(gw, peer).bounces) {
+    gw.db.run`UPDATE outbox SET message = ${result.message} WHERE id = ${id}`;
+  } else gw.db.run`DELETE FROM outbox WHERE id = ${id}`;
+  (followers[order.type] as Follower<Order> | undefined)?.(gw, result, content);
+}
+
+export function notePartsSent(gw: Gateway, { order, parts }: Of<ChannelFact, 'parts.sent'>, peer: string) {
+  gw.db.run`UPDATE outbox SET partsSent = ${parts} WHERE id = ${order} AND peer = ${peer}`;
+}
+
+export function bounce(gw: Gateway, { message, hold, why }: Of<ChannelFact, 'bounced'>, peer: string) {
+  const row = gw.db.get<
+    OutboxRow & { chat: string }
+  >`SELECT * FROM outbox WHERE peer = ${peer} AND message = ${message}`;
+  if (!row) return;
+  audit(gw, 'message.bounced', { actor: peer }, { chat: row.chat, why, hold });
+  if (hold) {
+    gw.db.run`UPDATE outbox SET message = NULL, partsSent = 0 WHERE id = ${row.id}`;
+    return holdChat(gw, peer, row.chat, true);
+  }
+  gw.db.run`DELETE FROM outbox WHERE id = ${row.id}`;
+  afterMessage(gw, { type: 'failed', text: literal(why) }, gw.vault.open(row.content));
+}

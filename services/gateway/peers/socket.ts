@@ -1,0 +1,44 @@
+import { Router } from 'zeromq';
+import type { Home } from '../../../shared/home.ts';
+import { masterKey } from '../../../shared/secrets.ts';
+import { createCodec } from '../../../shared/wire/codec.ts';
+import { type Down, MAX_FRAME_BYTES } from '../../../shared/wire/frames.ts';
+
+export async function bindSocket(home: Home) {
+  const key = masterKey(home);
+  const router = new Router({
+    mandatory: true,
+    handover: true,
+    sendTimeout: 0,
+    linger: 0,
+    maxMessageSize: MAX_FRAME_BYTES,
+  });
+  await router.bind(home.socket);
+  /** The peers that have said hello to this process and are not known to have gone. */
+  const present = new Set<string>();
+
+  return {
+    present,
+
+    async *frames() {
+      for await (const [name, ...parts] of router) {
+        const peer = String(name);
+        yield { peer, decode: () => createCodec(key, peer, 'up').decode(parts) };
+      }
+    },
+
+    /** Resolves to false if the frame certainly did not leave: the peer is gone, or is not reading. */
+    async send(peer: string, frame: Down) {
+      try {
+        await router.send([peer, ...createCodec(key, peer, 'down').encode(frame)]);
+        return true;
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') present.delete(peer);
+        return false;
+      }
+    },
+
+    close: () => router.close(),
+  };
+}
+export type Socket = Awaited<ReturnType<typeof bindSocket>>;

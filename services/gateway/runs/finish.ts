@@ -1,0 +1,76 @@
+// What the chat is told when a turn ends.
+import { runTexts } from '../../../shared/texts/runs.ts';
+import type { RunnerFact, SessionInfo } from '../../../shared/wire/runner.ts';
+import type { Of } from '../../../shared/wire/values.ts';
+import { withoutCardMark } from '../choices/choices.ts';
+import type { Gateway } from '../gateway.ts';
+import { certainlyUndelivered, release } from '../outbox/dispatch.ts';
+import { type Content, notify, type OutboxRow, send } from '../outbox/outbox.ts';
+import { bootOf, RUNNER } from '../peers/peers.ts';
+import { infoOf, noteInfo } from '../sessions/agent.ts';
+import { placeOf, type Session, sessionById } from '../sessions/sessions.ts';
+import { endRun, withdrawRequests } from './end.ts';
+import { offerMedia } from './media.ts';
+import { offerRetry } from './retry.ts';
+import { findRun, type Run, runningRuns } from './runs.ts';
+
+/** An agent reports what its session has cost so far, and may start again from zero when it restarts. */
+function noteCost(gw: Gateway, run: Run, session: Session, info: SessionInfo) {
+  const total = info.usage?.cost;
+  if (!total) return;
+  const before = infoOf(session).usage?.cost?.amount ?? 0;
+  const cost = total.amount >= before ? total.amount - before : total.amount;
+  gw.db.run`UPDATE runs SET cost = ${cost}, currency = ${total.currency} WHERE id = ${run.id}`;
+}
+
+export function finishRun(gw: Gateway, ended: Of<RunnerFact, 'run.ended'>) {
+  const run = findRun(gw, ended.run);
+  if (run?.state !== 'running') return;
+  const texts = runTexts[gw.language];
+  const session = sessionById(gw, run.session);
+  const place = placeOf(session);
+  const { answer, files, problem, info = {} } = ended;
+  const state = run.stopping === 'parked' || ended.outcome !== 'done' ? (run.stopping ?? ended.outcome) : 'done';
+
+  withdrawRequests(gw, run);
+  if (answer.text.trim() || files?.length) {
+    const kind = state === 'done' ? 'answer' : 'notice';
+    send(gw, place, { ...answer, text: withoutCardMark(answer.text), files, kind }, { run: run.id });
+    offerMedia(gw, run, answer.text);
+  } else if (state === 'done' && run.origin !== 'agent') send(gw, place, { kind: 'answer', text: texts.doneInSilence });
+
+  const unasked: string[] = JSON.parse(run.unasked);
+  if (unasked.length) notify(gw, place, texts.unasked(unasked));
+  if (state === 'done' && problem) notify(gw, place, problem);
+  if (state === 'cancelled' && !problem) notify(gw, place, texts.stopped);
+  else if (state !== 'done' && state !== 'parked') offerRetry(gw, run, texts.ended(state, problem));
+
+  noteCost(gw, run, session, info);
+  noteInfo(gw, session, info);
+  endRun(gw, run, state);
+}
+
+/** The runner has restarted. A run that it may have begun is never begun again unasked. */
+export function loseRuns(gw: Gateway) {
+  const dropped = gw.db
+    .all<OutboxRow>`DELETE FROM outbox WHERE peer = ${RUNNER} AND boot != ${bootOf(gw, RUNNER)} RETURNING *`;
+  for (const { id, content } of dropped) {
+    const { order } = gw.vault.open<Content>(content);
+    if (order.type === 'start' && certainlyUndelivered(id)) {
+      gw.db.run`UPDATE runs SET state = 'queued' WHERE id = ${order.run} AND stopping IS NULL`;
+    }
+    gw.afterCommit(() => release(id));
+  }
+  const problem = runTexts[gw.language].runnerDied;
+  for (const { id } of runningRuns(gw)) {
+    finishRun(gw, { type: 'run.ended', run: id, outcome: 'interrupted', answer: { text: '' }, problem });
+  }
+}
+
+export function showEvidence(gw: Gateway, evidence: Of<RunnerFact, 'run.evidence'>) {
+  const run = findRun(gw, evidence.run);
+  if (!run?.endedAt || !run.startedAt) return;
+  const cost = run.cost && run.currency ? { amount: run.cost, currency: run.currency } : undefined;
+  const line = runTexts[gw.language].evidence({ ...evidence, ms: run.endedAt - run.startedAt, cost });
+  notify(gw, placeOf(sessionById(gw, run.session)), line);
+}

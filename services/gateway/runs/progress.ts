@@ -1,0 +1,89 @@
+// Previews of running turns. They are never stored: after a restart the next one replaces them.
+import { code, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
+import { runTexts } from '../../../shared/texts/runs.ts';
+import type { ChannelFact } from '../../../shared/wire/channel.ts';
+import type { Progress } from '../../../shared/wire/runner.ts';
+import type { Of } from '../../../shared/wire/values.ts';
+import { withoutCardMark } from '../choices/choices.ts';
+import type { Gateway } from '../gateway.ts';
+import { addressOf, orderInTurn, type Place } from '../outbox/outbox.ts';
+import { locate, placeOf, type Session, sessionById } from '../sessions/sessions.ts';
+import { isAwaiting } from '../sessions/state.ts';
+import { findRun, type Run, runningRuns } from './runs.ts';
+
+const TODO_MARKS = { pending: '☐', in_progress: '▶', completed: '☑' };
+const MOST_TODOS = 10;
+
+const latest = new Map<string, Progress>();
+
+function compose(gw: Gateway, run: Run, { text = '', activity, todos = [] }: Partial<Progress> = {}) {
+  const unasked: string[] = JSON.parse(run.unasked);
+  const firstShown = Math.max(
+    0,
+    Math.min(todos.findIndex((todo) => todo.state !== 'completed') - 2, todos.length - MOST_TODOS),
+  );
+  const shownTodos = todos.slice(firstShown, firstShown + MOST_TODOS);
+  // The agent's text goes last, since it may end inside a code block.
+  return withoutCardMark(
+    paragraphs(
+      lines(...shownTodos.map((todo) => md`${TODO_MARKS[todo.state]} ${shorten(todo.text, 60)}`)),
+      lines(
+        unasked.length > 0 && runTexts[gw.language].unasked(unasked),
+        activity && md`⚙️ ${code(shorten(activity, 120))}`,
+      ),
+      text,
+    ),
+  );
+}
+
+function show(gw: Gateway, id: string) {
+  const run = findRun(gw, id);
+  if (run?.state !== 'running') return;
+  const session = sessionById(gw, run.session);
+  const threadIsComing = session.ownThread && !session.thread;
+  if (threadIsComing || !gw.socket.present.has(session.channel)) return;
+  const preview = { run: id, message: run.preview ?? undefined, ...locate(session, compose(gw, run, latest.get(id))) };
+  void gw.socket.send(
+    session.channel,
+    isAwaiting(gw, id) ? { type: 'preview.end', run: id } : { type: 'preview', ...preview },
+  );
+}
+
+export function noteProgress(gw: Gateway, progress: Progress) {
+  if (findRun(gw, progress.run)?.state !== 'running') return;
+  latest.set(progress.run, progress);
+  show(gw, progress.run);
+}
+
+export function showPreviewsIn(gw: Gateway, session: Session) {
+  for (const run of runningRuns(gw)) if (run.session === session.id) gw.afterCommit(() => show(gw, run.id));
+}
+
+export function showPreviewsOn(gw: Gateway, channel: string) {
+  for (const run of runningRuns(gw))
+    if (sessionById(gw, run.session).channel === channel) gw.afterCommit(() => show(gw, run.id));
+}
+
+const remove = (gw: Gateway, place: Place, message: string) =>
+  orderInTurn(gw, place, { type: 'remove', to: addressOf(place), message });
+
+export function notePreviewMessage(
+  gw: Gateway,
+  { run: id, to, message }: Of<ChannelFact, 'preview.opened'>,
+  channel: string,
+) {
+  const run = findRun(gw, id);
+  if (!run || sessionById(gw, run.session).channel !== channel || run.preview === message) return;
+  if (run.state !== 'running') return remove(gw, { ...to, channel }, message);
+  if (run.preview) remove(gw, { ...to, channel }, run.preview);
+  gw.db.run`UPDATE runs SET preview = ${message} WHERE id = ${id}`;
+}
+
+export function removePreview(gw: Gateway, run: Run) {
+  const place = placeOf(sessionById(gw, run.session));
+  if (run.preview) remove(gw, place, run.preview);
+  gw.afterCommit(() => {
+    latest.delete(run.id);
+    void gw.socket.send(place.channel, { type: 'preview.end', run: run.id });
+  });
+}

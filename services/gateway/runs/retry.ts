@@ -1,0 +1,56 @@
+// Retry and Resume: a new run that continues the session. Either works once, and allows nothing by itself.
+import { runTexts } from '../../../shared/texts/runs.ts';
+import { type Choice, type ChoiceKind, offer, openChoicesOf, withdraw } from '../choices/choices.ts';
+import type { Gateway } from '../gateway.ts';
+import { placeOf, sessionById } from '../sessions/sessions.ts';
+import { RETRY_FOR } from './end.ts';
+import { enqueue } from './queue.ts';
+import { findRun, type Run, taskOf } from './runs.ts';
+
+const INTERRUPTED =
+  '[Caraka] Your last turn on this task was interrupted before it finished. Check what was already done, do not repeat it, and continue.';
+const PARKED =
+  '[Caraka] Your last turn on this task was paused because a request of yours got no answer in time. It was neither allowed nor rejected. The user is back: continue where you stood, and ask again for what you need.';
+
+export function forgetTask(gw: Gateway, run: string) {
+  gw.db.run`UPDATE runs SET task = NULL WHERE id = ${run}`;
+}
+
+/** Returns false if the run has been retried already, or is too old. */
+export function retry(gw: Gateway, run: Run | undefined) {
+  if (!run?.task) return false;
+  const preface = run.startedAt ? (run.stopping === 'parked' ? PARKED : INTERRUPTED) : undefined;
+  forgetTask(gw, run.id);
+  for (const choice of openChoicesOf(gw, run.id)) withdraw(gw, choice, runTexts[gw.language].retrying);
+  enqueue(gw, sessionById(gw, run.session), {
+    ...run,
+    message: undefined,
+    urgent: false,
+    task: { ...taskOf(gw, run), preface },
+  });
+  return true;
+}
+
+export const retryChoice: ChoiceKind<null> = {
+  name: 'retry',
+  decide(gw, choice) {
+    const texts = runTexts[gw.language];
+    return retry(gw, findRun(gw, choice.run)) ? texts.retrying : texts.nothingToRetry;
+  },
+};
+
+/** With `expired`, that card turns into the offer, and its button reads Resume. */
+export function offerRetry(gw: Gateway, run: Run, text: string, expired?: Choice) {
+  const texts = runTexts[gw.language];
+  offer(gw, retryChoice, {
+    place: placeOf(sessionById(gw, run.session)),
+    principal: run.sender,
+    run: run.id,
+    text,
+    summary: text,
+    options: [{ value: 'retry', label: expired ? texts.resumeButton : texts.retryButton }],
+    payload: null,
+    openFor: RETRY_FOR,
+    replaces: expired,
+  });
+}

@@ -1,0 +1,43 @@
+import { closeSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { SetupError } from '../../../shared/errors.ts';
+import type { Service } from '../../../shared/service.ts';
+import { MIGRATIONS } from '../../../shared/store/migrations.ts';
+import { storeTexts } from '../../../shared/texts/store.ts';
+
+const failedWith = (error: unknown, codes: RegExp) => error instanceof Database.SqliteError && codes.test(error.code);
+
+/** A fault of the disk, which may pass, as opposed to a fault in the work that was asked for. */
+export const isStorageFault = (error: unknown) =>
+  failedWith(error, /^SQLITE_(FULL|IOERR|BUSY|CANTOPEN|READONLY|NOMEM)/);
+
+/** Held until the process ends, however it ends. */
+export function holdLock({ home, config }: Service) {
+  const lock = new Database(join(home.run, 'gateway.lock'), { timeout: 0 });
+  try {
+    return lock.exec('BEGIN EXCLUSIVE');
+  } catch (error) {
+    throw failedWith(error, /^SQLITE_BUSY/) ? new SetupError(storeTexts[config.language].locked(home.root)) : error;
+  }
+}
+
+export function openDatabase({ home, config }: Service) {
+  const texts = storeTexts[config.language];
+  closeSync(openSync(home.database, 'a', 0o600));
+  try {
+    const database = new Database(home.database);
+    const version = Number(database.pragma('user_version', { simple: true }));
+    if (version > MIGRATIONS.length) throw new SetupError(texts.newer(home.database));
+    database.pragma('journal_mode = WAL');
+    database.pragma('synchronous = FULL');
+    database.pragma('secure_delete = ON');
+    for (const [applied, migration] of MIGRATIONS.entries()) {
+      if (applied >= version)
+        database.transaction(() => database.exec(migration).pragma(`user_version = ${applied + 1}`))();
+    }
+    return database;
+  } catch (error) {
+    throw failedWith(error, /^SQLITE_(CORRUPT|NOTADB)/) ? new SetupError(texts.corrupt(home.database)) : error;
+  }
+}

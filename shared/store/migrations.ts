@@ -1,0 +1,137 @@
+// The schema of state.db. Its `user_version` counts the migrations applied. A released one is never changed.
+// Times are milliseconds since 1970. A BLOB is JSON sealed with AES-GCM under a key from secrets/approval.key.
+
+export const MIGRATIONS = [
+  `
+  CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+
+  CREATE TABLE peers (name TEXT PRIMARY KEY, boot TEXT NOT NULL, capabilities TEXT) STRICT;
+
+  CREATE TABLE seen (peer TEXT, fact TEXT, at INTEGER NOT NULL, PRIMARY KEY (peer, fact)) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE timers (kind TEXT, subject TEXT, dueAt INTEGER NOT NULL, PRIMARY KEY (kind, subject)) STRICT;
+  CREATE INDEX timers_due ON timers (dueAt);
+
+  CREATE TABLE chats (
+    channel TEXT, id TEXT,
+    workspace TEXT,                     -- the one last picked
+    pairedAt INTEGER,                   -- a room that the operator confirmed
+    linear INTEGER NOT NULL DEFAULT 0,  -- the platform refused a thread
+    held INTEGER NOT NULL DEFAULT 0,    -- takes nothing until its user writes
+    PRIMARY KEY (channel, id)
+  ) STRICT;
+
+  -- Messages that wait: for the rest of an album or paste, or for the rate limit.
+  CREATE TABLE inbox (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    channel TEXT NOT NULL, chat TEXT NOT NULL, sender TEXT NOT NULL,
+    pieces BLOB NOT NULL,
+    openUntil INTEGER NOT NULL,         -- more pieces join it until then
+    dueAt INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE sessions (
+    id TEXT PRIMARY KEY,
+    channel TEXT NOT NULL, chat TEXT NOT NULL, room INTEGER NOT NULL, sender TEXT NOT NULL,
+    thread TEXT,
+    ownThread INTEGER NOT NULL,         -- Caraka made the thread, or is making it
+    threadName TEXT,
+    workspace TEXT NOT NULL,
+    title TEXT NOT NULL,
+    agent TEXT, model TEXT, mode TEXT,  -- what the user picked, if anything
+    agentSession TEXT,
+    agentSessionOf TEXT,                -- the preset that knows agentSession
+    info TEXT NOT NULL DEFAULT '{}',
+    createdAt INTEGER NOT NULL, usedAt INTEGER NOT NULL, closedAt INTEGER
+  ) STRICT;
+  CREATE INDEX sessions_chat ON sessions (channel, chat, usedAt);
+  CREATE INDEX sessions_thread ON sessions (channel, chat, thread, usedAt);
+  CREATE INDEX sessions_used ON sessions (usedAt);
+
+  CREATE TABLE runs (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    workspace TEXT NOT NULL,
+    sender TEXT NOT NULL,
+    origin TEXT NOT NULL,               -- typed, forward, schedule or agent
+    message TEXT,                       -- the chat message that an edit would name
+    state TEXT NOT NULL,                -- preparing, queued, running, done, failed, cancelled, interrupted or parked
+    urgent INTEGER NOT NULL DEFAULT 0,
+    stopping TEXT,                      -- the state that it was asked to end in
+    task BLOB,                          -- until it ends, or for a day if it can be retried
+    agent TEXT,
+    preview TEXT,
+    unasked TEXT NOT NULL DEFAULT '[]', -- the titles of what a window or grant allowed
+    cost REAL, currency TEXT,
+    createdAt INTEGER NOT NULL, startedAt INTEGER, endedAt INTEGER
+  ) STRICT;
+  CREATE INDEX runs_session ON runs (session, seq);
+  CREATE INDEX runs_open ON runs (workspace) WHERE endedAt IS NULL;
+  CREATE INDEX runs_message ON runs (message) WHERE message IS NOT NULL;
+
+  CREATE TABLE choices (
+    id TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    channel TEXT NOT NULL, chat TEXT NOT NULL, room INTEGER NOT NULL, thread TEXT, session TEXT,
+    principal TEXT NOT NULL,
+    run TEXT,
+    request TEXT,                       -- the runner's id, while an agent waits on this
+    digest TEXT NOT NULL,
+    shown TEXT NOT NULL,
+    summary TEXT NOT NULL,              -- what stays on the card once it is closed
+    options TEXT NOT NULL,
+    payload BLOB,
+    takesText INTEGER NOT NULL,
+    code TEXT,                          -- an HMAC of it
+    card TEXT NOT NULL,                 -- the first choice shown in the same chat message
+    message TEXT,
+    createdAt INTEGER NOT NULL, expiresAt INTEGER NOT NULL,
+    closedAt INTEGER, outcome TEXT, decidedBy TEXT
+  ) STRICT;
+  CREATE INDEX choices_open ON choices (channel, chat) WHERE closedAt IS NULL;
+  CREATE INDEX choices_run ON choices (run) WHERE run IS NOT NULL;
+
+  CREATE TABLE wrongCodes (scope TEXT PRIMARY KEY, count INTEGER NOT NULL) STRICT;
+
+  -- Open windows and grants. One from the terminal has no chat.
+  CREATE TABLE trust (
+    id TEXT PRIMARY KEY,
+    workspace TEXT NOT NULL,
+    channel TEXT, chat TEXT, room INTEGER, thread TEXT, sender TEXT,
+    session TEXT, scope TEXT, label TEXT, -- only for a grant
+    bypass INTEGER NOT NULL,
+    expiresAt INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE outbox (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    peer TEXT NOT NULL,
+    lane TEXT NOT NULL,                 -- rows in one lane go one at a time, in order
+    boot TEXT,                          -- only this boot of the peer may have it
+    chat TEXT,
+    content BLOB NOT NULL,
+    partsSent INTEGER NOT NULL DEFAULT 0,
+    createdAt INTEGER NOT NULL,
+    message TEXT                        -- set on a sent row that is kept because it may yet bounce
+  ) STRICT;
+  CREATE INDEX outbox_waiting ON outbox (lane, seq) WHERE message IS NULL;
+
+  CREATE TABLE audit (
+    id INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL,
+    event TEXT NOT NULL,
+    actor TEXT NOT NULL,
+    session TEXT, run TEXT,
+    detail TEXT NOT NULL,
+    hash TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX audit_run ON audit (run) WHERE run IS NOT NULL;
+  CREATE TRIGGER audit_no_update BEFORE UPDATE ON audit BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
+  CREATE TRIGGER audit_no_delete BEFORE DELETE ON audit BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
+  -- INSERT OR REPLACE skips the delete trigger.
+  CREATE TRIGGER audit_no_replace BEFORE INSERT ON audit WHEN NEW.id <= (SELECT max(id) FROM audit)
+    BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
+  `,
+];

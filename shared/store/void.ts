@@ -1,0 +1,13 @@
+import type { Sql } from './sql.ts';
+
+/** Gives up all that was under way, for when the database no longer matches the world or its key. */
+export function voidPending(db: Sql) {
+  const now = Date.now();
+  db.run`DELETE FROM inbox`;
+  db.run`DELETE FROM outbox`;
+  db.run`DELETE FROM trust`;
+  db.run`UPDATE choices SET closedAt = ${now}, outcome = 'withdrawn', payload = NULL WHERE closedAt IS NULL`;
+  db.run`UPDATE runs SET state = 'cancelled', endedAt = ${now} WHERE endedAt IS NULL`;
+  db.run`UPDATE runs SET task = NULL WHERE task IS NOT NULL`;
+  db.run`UPDATE sessions SET ownThread = 0 WHERE thread IS NULL AND ownThread`;
+}

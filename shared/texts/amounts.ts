@@ -1,0 +1,17 @@
+import type { Language } from './catalogue.ts';
+
+const UNITS = { en: ['s', 'min', 'h'], id: ['dtk', 'mnt', 'jam'] };
+
+/** In the largest unit that still says enough. */
+export function duration(ms: number, language: Language) {
+  const [second, minute, hour] = UNITS[language];
+  if (ms < 90_000 && Math.round(ms / 1000) !== 60) return `${Math.max(1, Math.round(ms / 1000))} ${second}`;
+  return ms < 120 * 60_000 ? `${Math.round(ms / 60_000)} ${minute}` : `${Math.round(ms / 3_600_000)} ${hour}`;
+}
+
+export function money({ amount, currency }: { amount: number; currency: string }) {
+  const figure = amount.toFixed(amount < 0.01 ? 4 : 2);
+  return currency === 'USD' ? `$${figure}` : `${figure} ${currency.replace(/[^\p{L}]/gu, '')}`;
+}
+
+export const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,0 +1,88 @@
+import { code, md, paragraphs } from '../markdown/write.ts';
+import { duration } from './amounts.ts';
+import { catalogue } from './catalogue.ts';
+
+export const intakeTexts = catalogue(
+  {
+    bug: 'Caraka could not handle that, and nothing was run. Try again; caraka ctl logs has the details.',
+    unsupported: (kind?: string) =>
+      `Caraka cannot pass on this kind of message${kind ? md` (${kind})` : ''}. Send text, a photo, a file or a voice note.`,
+    slowDown: (limit: number) =>
+      `🕓 That is more than ${limit} messages in a minute. The rest wait their turn, and none is lost.`,
+    tooManyWaiting: (most: number) =>
+      `${most} of your messages are already waiting, so further ones are refused. Send them again later.`,
+    queueFull: (workspace: string) =>
+      md`The queue for ${workspace} is full, so this task was not taken. Send it again later, or make room with \`/queue\`.`,
+    whichWorkspace: 'Which workspace is this for? Next time you can begin with `@name`.',
+    workspacePicked: (workspace: string) => md`📁 New tasks here go to **${workspace}**.`,
+    stale: (ageMs: number, opening: string) =>
+      paragraphs(
+        `🕓 This was sent ${duration(ageMs, 'en')} ago, while Caraka was away. Do you still want it done?`,
+        md`${code(opening)}`,
+      ),
+    runButton: 'Run it',
+    dropButton: 'Drop it',
+    staleRun: '▶️ Running the late task.',
+    staleDropped: 'The late task was dropped.',
+    editTaken: '✏️ The waiting task now has your new text.',
+    editTooLate: '✏️ That task is already running with the old text. Use `/steer` to correct it, or `/stop`.',
+    editIgnored: '✏️ The edit changed nothing and started nothing. Send the new text as a new message.',
+    editCannotMove: (workspace: string) =>
+      md`✏️ An edit cannot move a task out of ${workspace}. Remove it with \`/queue\` and send it again.`,
+    serveRoom: (title: string, id: string, who: string) =>
+      paragraphs(
+        md`**Serve the group ${title}?**`,
+        md`${who} wrote to Caraka there (${code(id)}).`,
+        'Every member will see cards, paths and output. Only the people on your allowlist can send tasks, and each decides only their own cards.',
+      ),
+    serveButton: 'Serve it',
+    ignoreButton: 'Not now',
+    roomServed: (title: string) => md`✅ The group ${title} is now served.`,
+    roomDeclined: (title: string) => md`The group ${title} is not served.`,
+    roomGreeting:
+      'Caraka now serves this group. It answers commands, mentions and replies to itself. Send your task again.',
+    roomMoved: (from: string, to: string) =>
+      md`This read-only group has a new id. To go on, replace ${code(from)} with ${code(to)} in the config and restart Caraka.`,
+  },
+  {
+    bug: 'Caraka tidak bisa memprosesnya, dan tidak ada yang dijalankan. Coba lagi; rinciannya ada di caraka ctl logs.',
+    unsupported: (kind) =>
+      `Caraka tidak bisa meneruskan pesan jenis ini${kind ? md` (${kind})` : ''}. Kirim teks, foto, berkas, atau pesan suara.`,
+    slowDown: (limit) =>
+      `🕓 Sudah lebih dari ${limit} pesan dalam semenit. Sisanya menunggu giliran, dan tidak ada yang hilang.`,
+    tooManyWaiting: (most) =>
+      `Sudah ada ${most} pesan Anda yang menunggu, jadi pesan berikutnya ditolak. Kirim lagi nanti.`,
+    queueFull: (workspace) =>
+      md`Antrean ${workspace} penuh, jadi tugas ini tidak diterima. Kirim lagi nanti, atau kosongkan lewat \`/queue\`.`,
+    whichWorkspace: 'Untuk workspace yang mana? Lain kali Anda bisa mengawali dengan `@nama`.',
+    workspacePicked: (workspace) => md`📁 Tugas baru di sini masuk ke **${workspace}**.`,
+    stale: (ageMs, opening) =>
+      paragraphs(
+        `🕓 Ini dikirim ${duration(ageMs, 'id')} lalu, saat Caraka tidak aktif. Masih ingin dikerjakan?`,
+        md`${code(opening)}`,
+      ),
+    runButton: 'Jalankan',
+    dropButton: 'Batalkan',
+    staleRun: '▶️ Tugas yang terlambat dijalankan.',
+    staleDropped: 'Tugas yang terlambat dibatalkan.',
+    editTaken: '✏️ Tugas yang menunggu kini memakai teks baru Anda.',
+    editTooLate: '✏️ Tugas itu sudah berjalan dengan teks lama. Pakai `/steer` untuk meralatnya, atau `/stop`.',
+    editIgnored: '✏️ Suntingan itu tidak mengubah atau memulai apa pun. Kirim teks barunya sebagai pesan baru.',
+    editCannotMove: (workspace) =>
+      md`✏️ Suntingan tidak bisa memindahkan tugas dari ${workspace}. Hapus lewat \`/queue\` lalu kirim lagi.`,
+    serveRoom: (title, id, who) =>
+      paragraphs(
+        md`**Layani grup ${title}?**`,
+        md`${who} menulis kepada Caraka di sana (${code(id)}).`,
+        'Semua anggota akan melihat kartu, path, dan keluaran. Hanya orang di daftar izin Anda yang bisa mengirim tugas, dan masing-masing hanya memutuskan kartunya sendiri.',
+      ),
+    serveButton: 'Layani',
+    ignoreButton: 'Jangan dulu',
+    roomServed: (title) => md`✅ Grup ${title} kini dilayani.`,
+    roomDeclined: (title) => md`Grup ${title} tidak dilayani.`,
+    roomGreeting:
+      'Caraka kini melayani grup ini. Ia menjawab perintah, sebutan, dan balasan kepadanya. Kirim lagi tugas Anda.',
+    roomMoved: (from, to) =>
+      md`Grup hanya-baca ini punya id baru. Untuk melanjutkan, ganti ${code(from)} dengan ${code(to)} di config lalu mulai ulang Caraka.`,
+  },
+);

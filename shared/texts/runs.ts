@@ -1,0 +1,90 @@
+import { code, md, paragraphs, raw } from '../markdown/write.ts';
+import { duration, money, plural } from './amounts.ts';
+import { catalogue } from './catalogue.ts';
+
+type Unfinished = 'failed' | 'cancelled' | 'interrupted';
+
+interface Evidence {
+  files: number;
+  added: number;
+  removed: number;
+  failedCommands: number;
+  ms: number;
+  cost?: { amount: number; currency: string };
+}
+
+const dotted = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
+const lastFew = (names: string[]) => `${names.length > 3 ? '… ' : ''}${names.slice(-3).map(code).join(', ')}`;
+
+export const runTexts = catalogue(
+  {
+    queued: (position: number, workspace: string) => md`🕓 Queued as number ${position} for ${workspace}.`,
+    runnerAway: '🕓 Queued. It starts as soon as the agent runner is up; `caraka status` shows its state.',
+    runnerDied: 'The agent runner restarted while this task was running. Part of the work may have been done.',
+    freshStart: 'The agent no longer has this conversation, so it starts afresh, without what was said before.',
+    doneInSilence: '✅ Done. The agent had nothing to add.',
+    stopped: '⏹ Stopped.',
+    ended: (state: Unfinished, problem?: string) =>
+      paragraphs(
+        {
+          failed: '❌ The task failed.',
+          cancelled: '⏹ The task was cancelled.',
+          interrupted: '⚠️ The task was interrupted.',
+        }[state],
+        problem,
+      ),
+    retryButton: 'Retry',
+    resumeButton: 'Resume',
+    retrying: '▶️ Continuing.',
+    nothingToRetry: 'There is nothing to retry here. A task that did not finish can be retried once, for 24 hours.',
+    steered: '↪️ The agent has your words.',
+    notStarted: (why: string) => paragraphs('❌ The task was not started.', why),
+    heard: (transcript: string) => md`🎙 ${transcript}`,
+    unasked: (names: string[]) => md`⚡ ${names.length} allowed without a card: ${raw(lastFew(names))}`,
+    evidence: ({ files, added, removed, failedCommands, ms, cost }: Evidence) =>
+      `📊 ${dotted(
+        files > 0 && `${plural(files, 'file')} changed, +${added} −${removed}`,
+        failedCommands > 0 && `${plural(failedCommands, 'command')} failed`,
+        duration(ms, 'en'),
+        cost && money(cost),
+      )}`,
+    offersFile: (path: string) => md`📎 The agent offers ${code(path)}`,
+    sendButton: 'Send',
+    sendingFile: (path: string) => md`📎 You asked for ${code(path)}`,
+    undelivered: (why: string) => paragraphs('⚠️ A message could not be delivered here.', why),
+    seeLogs: 'Something went wrong inside Caraka. `caraka ctl logs` has the details.',
+  },
+  {
+    queued: (position, workspace) => md`🕓 Masuk antrean nomor ${position} untuk ${workspace}.`,
+    runnerAway: '🕓 Masuk antrean. Tugas mulai begitu agent runner aktif; `caraka status` menunjukkan keadaannya.',
+    runnerDied: 'Agent runner dimulai ulang saat tugas ini berjalan. Sebagian pekerjaan mungkin sudah dilakukan.',
+    freshStart: 'Agen tidak lagi menyimpan percakapan ini, jadi ia mulai dari awal, tanpa isi sebelumnya.',
+    doneInSilence: '✅ Selesai. Agen tidak menambahkan apa pun.',
+    stopped: '⏹ Dihentikan.',
+    ended: (state, problem) =>
+      paragraphs(
+        { failed: '❌ Tugas gagal.', cancelled: '⏹ Tugas dibatalkan.', interrupted: '⚠️ Tugas terputus.' }[state],
+        problem,
+      ),
+    retryButton: 'Coba lagi',
+    resumeButton: 'Lanjutkan',
+    retrying: '▶️ Dilanjutkan.',
+    nothingToRetry: 'Tidak ada yang bisa diulang di sini. Tugas yang tidak selesai bisa diulang sekali, dalam 24 jam.',
+    steered: '↪️ Pesan Anda sudah sampai ke agen.',
+    notStarted: (why) => paragraphs('❌ Tugas tidak dimulai.', why),
+    heard: (transcript) => md`🎙 ${transcript}`,
+    unasked: (names) => md`⚡ ${names.length} diizinkan tanpa kartu: ${raw(lastFew(names))}`,
+    evidence: ({ files, added, removed, failedCommands, ms, cost }) =>
+      `📊 ${dotted(
+        files > 0 && `${files} berkas berubah, +${added} −${removed}`,
+        failedCommands > 0 && `${failedCommands} perintah gagal`,
+        duration(ms, 'id'),
+        cost && money(cost),
+      )}`,
+    offersFile: (path) => md`📎 Agen menawarkan ${code(path)}`,
+    sendButton: 'Kirim',
+    sendingFile: (path) => md`📎 Anda meminta ${code(path)}`,
+    undelivered: (why) => paragraphs('⚠️ Ada pesan yang tidak bisa dikirim ke sini.', why),
+    seeLogs: 'Terjadi kesalahan di dalam Caraka. Rinciannya ada di `caraka ctl logs`.',
+  },
+);
