@@ -12,19 +12,34 @@ export const refusalOf = ({ buttons }: { buttons: Button[] }) => buttons.find(({
 
 export function createChoices<Content>(show: (choice: Choice<Content>) => void) {
   let current: Choice<Content> | undefined;
+  let answered = false;
   const waiting: Choice<Content>[] = [];
 
   /** An offer gives way to whatever comes next. A request keeps its place until it is settled. */
   function advance() {
     while (waiting.length && !(current && refusalOf(current))) {
       current = waiting.shift();
+      answered = false;
       if (current) show(current);
     }
   }
 
+  function forget(message: string) {
+    const place = waiting.findIndex((choice) => choice.message === message);
+    if (place >= 0) waiting.splice(place, 1);
+  }
+
   return {
+    /** The choice that a number would answer now. */
     get current() {
-      return current;
+      return answered ? undefined : current;
+    },
+    /** Every choice that is still to be answered, shown or not. */
+    open: () => [...(current && !answered ? [current] : []), ...waiting],
+    /** It takes no more answers. The current one keeps its place until its outcome has been shown. */
+    markAnswered(message: string) {
+      if (current?.message === message) answered = true;
+      else forget(message);
     },
     /** Adds a choice, or replaces the one of the same message. */
     offer(choice: Choice<Content>) {
@@ -33,13 +48,13 @@ export function createChoices<Content>(show: (choice: Choice<Content>) => void) 
       else if (current?.message !== choice.message) waiting.push(choice);
       else {
         current = choice;
+        answered = false;
         show(choice);
       }
       advance();
     },
     close(message: string) {
-      const place = waiting.findIndex((choice) => choice.message === message);
-      if (place >= 0) waiting.splice(place, 1);
+      forget(message);
       if (current?.message === message) current = undefined;
       advance();
     },

@@ -19,18 +19,12 @@ async function nextDelivery({ deliveries }: Terminal) {
 }
 
 /** A request or a question, as opposed to an offer such as Retry, which holds nothing up. */
-const isAsking = ({ choices: { current } }: Terminal) =>
-  current !== undefined && (refusalOf(current) !== undefined || current.content.kind === 'card');
+const isAsking = ({ choices: { current } }: Terminal) => current && refusalOf(current);
 
 async function finish(terminal: Terminal) {
-  for (;;) {
+  for (; ; await nextDelivery(terminal)) {
     await terminal.refuseOpenRequests();
     if (!(await terminal.isBusy())) return;
-    const question = terminal.choices.current;
-    await nextDelivery(terminal);
-    // A question cannot be refused, and nobody is left to answer it.
-    const unanswered = question && question === terminal.choices.current && isAsking(terminal) && !refusalOf(question);
-    if (unanswered && (await terminal.isBusy())) await terminal.enter('/stop');
   }
 }
 

@@ -84,11 +84,13 @@ export function createTerminal(language: Language, screen: Screen) {
   };
 
   async function tap(message: string, { data }: Button) {
-    // Off the screen first: a number typed twice must not answer it twice.
-    choices.close(message);
+    choices.markAnswered(message);
     screen.onChoice?.();
     const { text, refused } = await say({ type: 'tap', chat, sender, data });
-    if (text && refused) screen.print(look.aside(text));
+    if (!refused) return;
+    if (text) screen.print(look.aside(text));
+    choices.close(message);
+    screen.onChoice?.();
   }
 
   /** A number answers the choice on offer, and anything else is a message. */
@@ -104,10 +106,9 @@ export function createTerminal(language: Language, screen: Screen) {
   }
 
   async function refuseOpenRequests() {
-    for (let choice = choices.current; choice; choice = choices.current) {
+    for (const choice of choices.open()) {
       const refusal = refusalOf(choice);
-      if (!refusal) return;
-      await tap(choice.message, refusal);
+      if (refusal) await tap(choice.message, refusal);
     }
   }
 

@@ -1,0 +1,120 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { edit, shell } from '../fakes/agent.ts';
+import { makeHome } from '../support/home.ts';
+import { bundle } from '../support/services.ts';
+import { isRunning, launch, prepare, type Rig } from './fixture.ts';
+
+let rig: Rig;
+beforeAll(async () => {
+  rig = await prepare();
+});
+afterAll(() => rig.close());
+
+const chat = (...lines) => rig.caraka('chat', {}, lines.map((line) => `${line}\n`).join(''));
+const outcomes = (task) => task.events('outcome').map(({ outcome }) => outcome);
+
+describe('with no config', () => {
+  let home: Rig['home'];
+  beforeAll(() => {
+    home = makeHome();
+  });
+  afterAll(() => home.remove());
+
+  function tryIt(words, input, cwd) {
+    const TMPDIR = join(home.base, 't');
+    mkdirSync(TMPDIR, { recursive: true });
+    const { child, done } = launch([bundle('caraka'), words], { ...home.env, PATH: '/usr/bin:/bin', TMPDIR }, cwd);
+    child.stdin.end(input);
+    return done.then((result) => ({ ...result, left: readdirSync(TMPDIR).map((name) => join(TMPDIR, name)) }));
+  }
+
+  it('refuses the sample agent when the input ends, and leaves nothing anywhere', async () => {
+    const before = readdirSync(home.root, { recursive: true });
+    const { code, stdout, left } = await tryIt('welcome', 'hello');
+    expect([code, left]).toEqual([0, []]);
+    expect(stdout).toMatch(/sample/i);
+    expect(stdout).toMatch(/\[2\] Reject/);
+    expect(readdirSync(home.root, { recursive: true })).toEqual(before);
+  });
+
+  it('lets the sample agent write its one file once that is allowed', async () => {
+    const { code, stderr, left } = await tryIt('welcome', '\ufeffhello\r\n1\r\n');
+    expect([code, left.length, readdirSync(left[0]).length]).toEqual([0, 1, 1]);
+    expect(stderr).toContain(left[0]);
+  });
+
+  it('prefers an agent on the machine, in the current folder', async () => {
+    home.writePreset(rig.agent.preset);
+    const folder = home.makeWorkspace('my shop');
+    const task = rig.agent.script([{ say: 'Here.' }]);
+    expect((await tryIt('chat', task.prompt, folder)).stdout).toContain('Here.');
+    expect((await task.event('prompt')).cwd).toBe(folder);
+  });
+});
+
+it('runs the gateway and the runner for its own lifetime, and keeps a second chat or start out', async () => {
+  const open = rig.begin('chat');
+  open.child.stdin.write('hello\n');
+  await open.prints(/Noted\./);
+  const { services } = await rig.status();
+  expect(services.map(({ state }) => state)).toEqual(['ready', 'ready', 'stopped']);
+  expect(await chat('hi')).toMatchObject({ code: 1, stderr: expect.stringContaining('already open') });
+  expect(await rig.caraka('start')).toMatchObject({ code: 1, stderr: expect.stringContaining('terminal chat') });
+  open.child.stdin.end();
+  expect((await open.done).code).toBe(0);
+  expect(services.filter(({ pid }) => pid && isRunning(pid))).toEqual([]);
+  expect(rig.tg.calls).toEqual([]);
+});
+
+describe('joining a running bridge', () => {
+  beforeAll(() => rig.caraka('start --detach'));
+
+  it('answers cards in turn, refuses the rest when the input ends, and leaves the bridge running', async () => {
+    const before = await rig.ready();
+    const write = (name) => ({ ask: edit(name, 'x\n'), write: true });
+    const task = rig.agent.script([write('a.txt'), write('b.txt'), write('c.txt'), { say: 'All asked.' }]);
+    const { code, stdout } = await chat(task.prompt, '9', '2', '1');
+    expect([code, outcomes(task)]).toEqual([0, ['reject_once', 'allow_once', 'reject_once']]);
+    expect(stdout).toMatch(/Type a number from 1 to \d[\s\S]*All asked\./);
+    const folder = rig.config.workspaces[0].path;
+    expect([existsSync(join(folder, 'a.txt')), readFileSync(join(folder, 'b.txt'), 'utf8')]).toEqual([false, 'x\n']);
+    expect(await rig.ready()).toEqual(before);
+  });
+
+  it('offers requests that come together one at a time', async () => {
+    const task = rig.agent.script([{ ask: [shell('rm -rf ../one'), shell('rm -rf ../two')] }]);
+    const { stdout } = await chat(task.prompt, '2', '1');
+    const [allowed] = task.events('outcome').filter(({ outcome }) => outcome === 'allow_once');
+    const shown = [...new Set(stdout.match(/(?<=┃.*\.\.\/)(one|two)/g))];
+    expect([shown.length, shown[1]]).toEqual([2, ['one', 'two'][allowed.index]]);
+  });
+
+  it('takes a number for a message when nothing is on offer, and /stop without waiting', async () => {
+    const task = rig.agent.script([{ wait: true }]);
+    const open = rig.begin('chat');
+    open.child.stdin.write(`42\n${task.prompt}\n`);
+    await task.event('wait');
+    open.child.stdin.end('/stop\n');
+    expect((await open.done).code).toBe(0);
+    expect(rig.agent.events('prompt').some(({ text }) => text === '42')).toBe(true);
+    expect(task.events('cancel')).toHaveLength(1);
+  });
+
+  it('skips a question that nobody is left to answer', async () => {
+    const task = rig.agent.script([{ question: { text: 'Which one?', options: ['Red', 'Blue'] } }]);
+    expect(await chat(task.prompt)).toMatchObject({ code: 0, stdout: expect.stringContaining('Which one?') });
+  });
+
+  it('lets no escape from an agent reach the terminal', async () => {
+    const hostile = 'a\x1b[2Jb \x9b31m \x1b]52;c;eA==\x07 \u202eevil\rover';
+    const task = rig.agent.script([
+      { ask: shell(`echo ${hostile} > /x`) },
+      { say: `${hostile}\n\n\`\`\`\n${hostile}` },
+    ]);
+    const { stdout } = await chat(task.prompt);
+    expect(stdout).toContain('evil');
+    expect(stdout).not.toMatch(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/u);
+  });
+});

@@ -1,0 +1,176 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { shell } from '../fakes/agent.ts';
+import { until } from '../support/until.ts';
+import { filesHolding, isRunning, prepare, type Rig, SERVICES } from './fixture.ts';
+
+describe('in the foreground', () => {
+  let rig: Rig;
+  let host: ReturnType<Rig['begin']>;
+  beforeAll(async () => {
+    rig = await prepare({ AGENT_API_KEY: 'made-up-agent-key', autorestart: 'false', npm_lifecycle_event: 'start' });
+    host = rig.begin('start');
+    await host.prints(/Caraka is running/);
+  });
+  afterAll(() => rig.close());
+
+  it('shows each service, the bot and the workspaces, and no token', async () => {
+    const { services, workspaces, running } = await rig.status();
+    expect(running).toBe(true);
+    expect(services.map(({ name, state, restarts }) => [name, state, restarts])).toEqual(
+      SERVICES.map((name) => [name, 'ready', 0]),
+    );
+    expect(workspaces).toMatchObject([{ slug: 'shop', agent: 'scripted' }]);
+    const { code, stdout } = await rig.caraka('status');
+    expect(code).toBe(0);
+    expect(stdout).toMatch(new RegExp(`channel-telegram +ready +${services[2].pid} .*@${rig.tg.bot.username}`));
+    expect(stdout).not.toContain(rig.tg.token);
+  });
+
+  it("gives agents the user's environment, and nothing of Caraka's or pm2's", async () => {
+    const { env } = await rig.agent.event('start');
+    expect(env).toMatchObject({ AGENT_API_KEY: 'made-up-agent-key' });
+    expect(Object.keys(env).filter((name) => /^(CARAKA_|PM2_|pm_|MALLOC_|npm_)/.test(name))).toEqual([]);
+    const pids = Object.values(await rig.ready()).join(',');
+    expect(execFileSync('ps', ['-o', 'args=', '-p', pids], { encoding: 'utf8' })).not.toContain(rig.tg.token);
+  });
+
+  it.each(['start', 'start --detach'])('refuses a second `%s`', async (words) => {
+    const { code, stderr } = await rig.caraka(words);
+    expect([code, stderr]).toEqual([1, expect.stringContaining(`already running (pid ${host.child.pid})`)]);
+  });
+
+  it('brings a killed service back every time, with its token', async () => {
+    for (let kills = 1; kills <= 6; kills++) {
+      process.kill(rig.statusFile('channel-telegram').pid, 'SIGKILL');
+      await until('its return', () => {
+        const { restarts, state } = rig.statusFile('channel-telegram');
+        return restarts === kills && state === 'ready';
+      });
+    }
+    rig.owner.say('hello');
+    await rig.owner.sees('Noted.');
+  });
+
+  it('stops and starts one service', async () => {
+    const before = await rig.ready();
+    expect((await rig.caraka('ctl stop telegram')).code).toBe(0);
+    expect((await rig.status()).services[2]).toMatchObject({ state: 'stopped', pid: null });
+    expect(isRunning(before['channel-telegram'])).toBe(false);
+    expect((await rig.caraka('ctl start channel-telegram', { CARAKA_TELEGRAM_TOKEN: '' })).code).toBe(0);
+    expect(await rig.ready()).toMatchObject({ gateway: before.gateway, 'agent-runner': before['agent-runner'] });
+    expect(await rig.caraka('ctl stop nope')).toMatchObject({ code: 1, stderr: expect.stringContaining('gateway') });
+  });
+
+  it('restarts into a changed config, and never into a broken one', async () => {
+    const before = await rig.ready();
+    rig.home.writeConfig({ ...rig.config, langauge: 'id' });
+    expect(await rig.caraka('ctl restart')).toMatchObject({ code: 78, stderr: expect.stringContaining('langauge') });
+    expect((await rig.status()).problem).toContain('langauge');
+    expect(await rig.ready()).toEqual(before);
+
+    rig.home.writeConfig({ ...rig.config, telegram: undefined });
+    expect((await rig.caraka('ctl restart')).code).toBe(0);
+    expect(Object.keys(await rig.ready())).toEqual(['gateway', 'agent-runner']);
+    rig.home.writeConfig(rig.config);
+    expect((await rig.caraka('ctl restart')).stdout).toContain('channel-telegram ready');
+  });
+
+  it('opens and closes a trust window from the terminal', async () => {
+    expect(await rig.caraka('trust shop --for 30m')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('shop'),
+    });
+    const task = rig.agent.script([{ ask: shell('npm test') }, { say: 'Tested.' }]);
+    rig.owner.say(task.prompt);
+    expect((await task.event('outcome')).outcome).toBe('allow_once');
+    await rig.owner.sees('Tested.');
+    expect((await rig.caraka('lock')).code).toBe(0);
+    expect((await rig.caraka('trust shop --for 2h')).code).toBe(1);
+    expect((await rig.caraka('trust nowhere --for 5m')).code).toBe(1);
+    expect(await rig.caraka('trust shop --for soon')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('30m'),
+    });
+  });
+
+  it('stops in order, tells the chat, and leaves no process and no secret behind', async () => {
+    const pids = Object.values(await rig.ready());
+    const task = rig.agent.script([{ ask: shell('npm test') }]);
+    rig.owner.say(task.prompt);
+    await rig.owner.card();
+    rig.owner.mark();
+    host.child.kill('SIGTERM');
+    expect((await host.done).code).toBe(0);
+    expect(pids.filter(isRunning)).toEqual([]);
+    expect(rig.agent.alive()).toEqual([]);
+    expect(rig.owner.news().flatMap(({ buttons }) => buttons.map(({ text }) => text))).toEqual(['Retry']);
+    const entries = (await rig.caraka('ctl logs --json -n 1000')).stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const stopped = entries.filter(({ message }) => message === 'stopped').map(({ service }) => service);
+    expect(stopped.slice(-3)).toEqual(['agent-runner', 'channel-telegram', 'gateway']);
+    for (const secret of [rig.tg.token, 'made-up-agent-key']) expect(filesHolding(rig.home.root, secret)).toEqual([]);
+    expect((await rig.caraka('status')).code).toBe(3);
+  });
+});
+
+describe('other starts', () => {
+  let rig: Rig;
+  beforeAll(async () => {
+    rig = await prepare();
+  });
+  afterAll(() => rig.close());
+
+  it.each([
+    ['an unknown key', () => ({ ...rig.config, limit: {} }), 'limit'],
+    ['an unknown agent', () => ({ workspaces: [{ ...rig.config.workspaces[0], agent: 'nobody' }] }), 'scripted'],
+    ['no folder to work in', () => ({ workspaces: [{ slug: 'shop', path: '/no/such/folder' }] }), '/no/such/folder'],
+  ])('exits 78 on %s before anything starts', async (_fault, config, named) => {
+    rig.home.writeConfig(config());
+    expect(await rig.caraka('start')).toMatchObject({ code: 78, stderr: expect.stringContaining(named) });
+    expect(existsSync(join(rig.home.run, 'gateway.json'))).toBe(false);
+    rig.home.writeConfig(rig.config);
+  });
+
+  it('names a home that is too long for a socket', async () => {
+    const long = join(rig.home.base, 'x'.repeat(100));
+    mkdirSync(long);
+    writeFileSync(join(long, 'config.yaml'), `workspace: { name: here, path: . }`);
+    const { code, stderr } = await rig.caraka('start', { CARAKA_HOME: long });
+    expect([code, stderr]).toEqual([78, expect.stringMatching(/too long.*CARAKA_HOME/)]);
+  });
+
+  it.each(['start', 'start --detach'])('`%s` shows why the only channel failed, and ends', async (words) => {
+    const { code, stderr } = await rig.caraka(words, { CARAKA_TELEGRAM_TOKEN: `7000000001:${'x'.repeat(35)}` });
+    expect([code, stderr]).toEqual([78, expect.stringMatching(/channel-telegram failed: .*token/)]);
+    const { running, services } = await rig.status();
+    expect([running, services[2].state]).toEqual([false, 'failed']);
+  });
+
+  it('lets one of two racing starts win, and ends the services when their pm2 is killed', async () => {
+    const starts = await Promise.all([rig.caraka('start --detach'), rig.caraka('start --detach')]);
+    expect(starts.map(({ code }) => code).sort()).toEqual([0, 1]);
+    await rig.ready();
+    process.kill(JSON.parse(readFileSync(join(rig.home.run, 'host.pid'), 'utf8')).pid, 'SIGKILL');
+    await until('the services to end', async () => !(await rig.status()).running);
+
+    expect((await rig.caraka('start --detach')).code).toBe(0);
+    const pids = Object.values(await rig.ready());
+    expect((await rig.caraka('stop')).stdout).toContain('has stopped');
+    expect(pids.filter(isRunning)).toEqual([]);
+  });
+
+  it('takes a reused pid for no service, and never signals it', async () => {
+    const stale = { ...rig.statusFile('gateway'), state: 'ready', pid: process.pid, startedAt: 0 };
+    for (const file of ['gateway.json', 'host.pid']) writeFileSync(join(rig.home.run, file), JSON.stringify(stale));
+    const { running, services } = await rig.status();
+    expect([running, services[0].state, services[0].pid]).toEqual([false, 'stopped', null]);
+    expect((await rig.caraka('stop')).stdout).toContain('was not running');
+    expect((await rig.caraka('ctl restart')).code).toBe(1);
+    expect((await rig.caraka('lock')).stderr).toContain('not running');
+  });
+});
