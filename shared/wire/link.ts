@@ -84,7 +84,13 @@ export function openLink<R extends Role>(options: LinkOptions): Link<R> {
     if (working.has(id) || !options.onOrder) return;
     working.add(id);
     try {
-      await say({ type: 'settled', order: id, result: await options.onOrder(order, id) });
+      const result = await options.onOrder(order, id);
+      // These bring the order back, perhaps ahead of the acknowledgement, and that is no repeat.
+      if (result.type === 'thread.gone' || result.type === 'held') {
+        working.delete(id);
+        return void say({ type: 'settled', order: id, result });
+      }
+      await say({ type: 'settled', order: id, result });
     } catch (error) {
       log.error('order failed', { order: order.type, error });
       await say({ type: 'settled', order: id, result: { type: 'failed', text: '' } });
