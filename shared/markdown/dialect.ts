@@ -26,7 +26,7 @@ function bareAddress(state: StateInline, silent: boolean) {
   if (silent || state.src[state.pos] !== ':') return false;
   const scheme = /https?$/i.exec(state.src.slice(Math.max(0, state.pos - 5), state.pos))?.[0];
   const rest = scheme && trimAddress(matchHere(AFTER_SCHEME, state) ?? '');
-  if (!scheme || !rest) return false;
+  if (!scheme || !rest || !state.pending.endsWith(scheme)) return false;
   state.pending = state.pending.slice(0, -scheme.length);
   state.push('address', '', 0).content = scheme + rest.replaceAll('\\', '');
   state.pos += rest.length;

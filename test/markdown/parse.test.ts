@@ -26,6 +26,7 @@ describe('text that only looks like markup', () => {
     '2*3*4 and 2**8 + 2**9',
     'src/**/*.ts and lib/**/*.js',
     'C:\\Users\\ana',
+    'C:\\https://example.com',
     '1. one\n5. five',
   ])('shows every character of %j', (text) => expect(shown(text)).toBe(text));
 
