@@ -36,7 +36,10 @@ describe.each([
       { text: 'fix *the*  header\n', cwd: bridge.workspaces[1].path },
     ]);
     if (topics)
-      await bridge.until('the glyph', () => bridge.tg.topics.get(answer.thread).name === '✅ blog · fix *the*  header');
+      await bridge.until(
+        'the glyph',
+        () => bridge.tg.topics().find(({ id }) => id === answer.thread).name === '✅ blog · fix *the*  header',
+      );
     else expect(answer.text).toMatch(/^blog · fix \*the\*/);
   });
 
