@@ -1,10 +1,15 @@
 // Fires the timers that are due.
+
 import { endTrust } from './approvals/trust.ts';
 import { remind } from './approvals/waiting.ts';
 import { attempt } from './attempt.ts';
 import { expireChoice } from './choices/answer.ts';
 import type { Gateway } from './gateway.ts';
 import { releaseWaiting } from './intake/receive.ts';
+import { askTiten, giveUpRecall } from './memory/ask.ts';
+import { pruneMemory, wipeLog } from './memory/erase.ts';
+import { runJobs } from './memory/jobs.ts';
+import { keepObservation } from './memory/observe.ts';
 import { forgetTask } from './runs/retry.ts';
 import { prune } from './store/prune.ts';
 import { clearTimer, type TimerKind } from './store/timers.ts';
@@ -20,6 +25,12 @@ const handlers: Record<TimerKind, (gw: Gateway, subject: string) => void> = {
   trust: endTrust,
   retry: forgetTask,
   prune,
+  ask: askTiten,
+  recall: giveUpRecall,
+  observe: keepObservation,
+  titen: runJobs,
+  memory: pruneMemory,
+  wipe: wipeLog,
 };
 
 export function startClock(gw: Gateway) {

@@ -1,10 +1,12 @@
 // What every handler is given. A handler is synchronous and runs inside one transaction.
+
 import type { Database } from 'better-sqlite3';
 import { accessByChannel } from '../../shared/config/schema.ts';
 import { deriveKey, masterKey } from '../../shared/secrets.ts';
 import type { Service } from '../../shared/service.ts';
 import { createSql } from '../../shared/store/sql.ts';
 import type { Socket } from './peers/socket.ts';
+import { emptyLog } from './store/open.ts';
 import { createVault } from './store/vault.ts';
 
 export function createGateway({ config, home, log, scrubber, report }: Service, database: Database, socket: Socket) {
@@ -23,6 +25,7 @@ export function createGateway({ config, home, log, scrubber, report }: Service, 
     access: accessByChannel(config),
     scrub: scrubber.scrub,
     db: createSql(database),
+    emptyLog: () => emptyLog(database),
     vault: createVault(deriveKey(master, 'vault')),
     keys: {
       audit: deriveKey(master, 'audit'),

@@ -118,6 +118,44 @@ export const MIGRATIONS = [
   ) STRICT;
   CREATE INDEX outbox_waiting ON outbox (lane, seq) WHERE message IS NULL;
 
+  CREATE TABLE memories (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,                 -- note or observation
+    channel TEXT NOT NULL, chat TEXT NOT NULL, sender TEXT NOT NULL,
+    workspace TEXT,                     -- an observation's
+    text TEXT NOT NULL,
+    shelf TEXT NOT NULL, drawer TEXT NOT NULL, terms TEXT NOT NULL,
+    remote TEXT,                        -- its id in Titen; empty if Titen refused it
+    createdAt INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX memories_owner ON memories (channel, chat, sender, kind);
+  CREATE INDEX memories_age ON memories (kind, createdAt);
+  CREATE INDEX memories_remote ON memories (remote, kind);
+  CREATE VIRTUAL TABLE memoryTerms USING fts5 (terms, content = '', detail = none, columnsize = 0, tokenize = ascii);
+  INSERT INTO memoryTerms (memoryTerms, rank) VALUES ('secure-delete', 1);
+  CREATE TRIGGER memories_index AFTER INSERT ON memories BEGIN
+    INSERT INTO memoryTerms (rowid, terms) VALUES (NEW.id, NEW.drawer || replace(NEW.terms, ' ', ' ' || NEW.drawer));
+  END;
+  CREATE TRIGGER memories_unindex AFTER DELETE ON memories BEGIN
+    INSERT INTO memoryTerms (memoryTerms, rowid, terms)
+      VALUES ('delete', OLD.id, OLD.drawer || replace(OLD.terms, ' ', ' ' || OLD.drawer));
+  END;
+
+  -- What a session's agent has seen already.
+  CREATE TABLE sessionMemories (
+    session TEXT REFERENCES sessions ON DELETE CASCADE, item INTEGER REFERENCES memories ON DELETE CASCADE,
+    PRIMARY KEY (session, item)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX sessionMemories_item ON sessionMemories (item);
+
+  -- Finished turns that are not yet in memory.
+  CREATE TABLE observing (run TEXT PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE, turn BLOB NOT NULL) STRICT;
+
+  CREATE TABLE titenJobs (
+    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, content BLOB NOT NULL,
+    failures INTEGER NOT NULL DEFAULT 0, dueAt INTEGER NOT NULL
+  ) STRICT;
+
   CREATE TABLE audit (
     id INTEGER PRIMARY KEY,
     at INTEGER NOT NULL,

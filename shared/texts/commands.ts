@@ -35,6 +35,9 @@ export const commandTexts = catalogue(
       yolo: 'Let ordinary requests through for a while',
       lock: 'Close trust windows and grants',
       grants: 'List trust windows and grants',
+      remember: 'Keep a note for later tasks',
+      forget: 'Erase something from memory',
+      memory: 'List or search what is remembered',
       help: 'List these commands',
     },
     intro:
@@ -121,6 +124,9 @@ export const commandTexts = catalogue(
       yolo: 'Loloskan permintaan biasa untuk sementara',
       lock: 'Tutup jendela kepercayaan dan izin',
       grants: 'Lihat jendela kepercayaan dan izin',
+      remember: 'Simpan catatan untuk tugas berikutnya',
+      forget: 'Hapus sesuatu dari memori',
+      memory: 'Lihat atau cari isi memori',
       help: 'Lihat daftar perintah ini',
     },
     intro:

@@ -1,5 +1,7 @@
 // Every chat command. /help, the platforms' menus and docs/commands.md all come from this table.
+
 import { code, lines, md, paragraphs, raw } from '../../../shared/markdown/write.ts';
+import type { Language } from '../../../shared/texts/catalogue.ts';
 import { commandTexts } from '../../../shared/texts/commands.ts';
 import type { MenuEntry } from '../../../shared/wire/channel.ts';
 import { actorOf, audit } from '../audit/audit.ts';
@@ -10,6 +12,7 @@ import { notify } from '../outbox/outbox.ts';
 import { chooseSetting, listAgentCommands, showUsage, switchAgent } from './agent.ts';
 import type { Handler } from './command.ts';
 import { sendDiff, sendFile } from './files.ts';
+import { forget, listMemory, remember } from './memory.ts';
 import { listQueue, retryLast, steerTurn, stop } from './runs.ts';
 import { closeSession, listSessions, listWorkspaces, newSession } from './sessions.ts';
 import { showStatus } from './status.ts';
@@ -17,6 +20,8 @@ import { listGrants, lock, offerWindow } from './trust.ts';
 
 interface Command {
   name: keyof typeof commandTexts.en.about;
+  /** The name that Indonesian menus show. Both names work in either language. */
+  indonesian?: string;
   aliases?: string[];
   /** In angle brackets if it must be given. */
   argument?: string;
@@ -48,13 +53,19 @@ export const COMMANDS: Command[] = [
   { name: 'yolo', argument: '<duration>', operatorOnly: true, run: offerWindow },
   { name: 'lock', neverWaits: true, run: lock },
   { name: 'grants', run: listGrants },
+  { name: 'remember', indonesian: 'ingat', argument: '<note>', run: remember },
+  { name: 'forget', indonesian: 'lupakan', argument: '<number>', run: forget },
+  { name: 'memory', indonesian: 'memori', argument: '[words]', run: listMemory },
   { name: 'help', aliases: ['start'], run: help },
 ];
 
-export const usageOf = ({ name, argument }: Command) => (argument ? `/${name} ${argument}` : `/${name}`);
+const nameIn = (language: Language, { name, indonesian = name }: Command) => (language === 'id' ? indonesian : name);
+
+export const usageOf = (command: Command, language: Language = 'en') =>
+  [`/${nameIn(language, command)}`, command.argument].filter(Boolean).join(' ');
 
 const describe = (gw: Gateway, command: Command) =>
-  md`${code(usageOf(command))}: ${commandTexts[gw.language].about[command.name]}`;
+  md`${code(usageOf(command, gw.language))}: ${commandTexts[gw.language].about[command.name]}`;
 
 function help(gw: Gateway, { channel, sender }: Incoming) {
   const usable = COMMANDS.filter((command) => !command.operatorOnly || isOperator(gw, channel, sender.id));
@@ -65,10 +76,10 @@ function help(gw: Gateway, { channel, sender }: Incoming) {
 }
 
 export const menu = (gw: Gateway): MenuEntry[] =>
-  COMMANDS.map(({ name, argument }) => ({
-    name,
-    description: commandTexts[gw.language].about[name],
-    takesText: Boolean(argument),
+  COMMANDS.map((command) => ({
+    name: nameIn(gw.language, command),
+    description: commandTexts[gw.language].about[command.name],
+    takesText: Boolean(command.argument),
   }));
 
 const COMMAND = /^\/(\w+)(?:\s+|$)/;
@@ -77,7 +88,7 @@ const COMMAND = /^\/(\w+)(?:\s+|$)/;
 export function commandIn({ text, forwardedFrom, attachments }: Incoming) {
   if (forwardedFrom !== undefined || attachments?.length) return undefined;
   const word = COMMAND.exec(text)?.[1]?.toLowerCase() ?? '';
-  return COMMANDS.find(({ name, aliases }) => name === word || aliases?.includes(word));
+  return COMMANDS.find(({ name, indonesian, aliases = [] }) => [name, indonesian, ...aliases].includes(word));
 }
 
 function replyTo(gw: Gateway, command: Command, message: Incoming) {

@@ -1,9 +1,11 @@
 // What the chat is told when a turn ends.
+
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { RunnerFact, SessionInfo } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { withoutCardMark } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
+import { observe } from '../memory/observe.ts';
 import { certainlyUndelivered, release } from '../outbox/dispatch.ts';
 import { type Content, notify, type OutboxRow, send } from '../outbox/outbox.ts';
 import { bootOf, RUNNER } from '../peers/peers.ts';
@@ -45,6 +47,7 @@ export function finishRun(gw: Gateway, ended: Of<RunnerFact, 'run.ended'>) {
   if (state === 'cancelled' && !problem) notify(gw, place, texts.stopped);
   else if (state !== 'done' && state !== 'parked') offerRetry(gw, run, texts.ended(state, problem));
 
+  if (state === 'done') observe(gw, run, ended);
   noteCost(gw, run, session, info);
   noteInfo(gw, session, info);
   endRun(gw, run, state);

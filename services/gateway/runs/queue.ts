@@ -1,4 +1,5 @@
 // One run at a time in each workspace, and the rest in order.
+
 import { newId } from '../../../shared/ids.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { RunnerFact } from '../../../shared/wire/runner.ts';
@@ -7,6 +8,7 @@ import { bypassFor } from '../approvals/policy.ts';
 import { standingOf } from '../approvals/standing.ts';
 import { actorOf, audit, measure } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
+import { recall } from '../memory/recall.ts';
 import { notify, orderAside, orderRunner } from '../outbox/outbox.ts';
 import { runnerTakesRuns } from '../peers/peers.ts';
 import { agentOf } from '../sessions/agent.ts';
@@ -48,13 +50,15 @@ export function enqueue(gw: Gateway, session: Session, { task, sender, origin, m
   showState(gw, session.id);
 }
 
-/** Returns the id of the run that it started, if any. */
+/** Returns the id of the run that it started or is about to start, if any. */
 export function startNext(gw: Gateway, workspace: string) {
   const [run] = openRunsIn(gw, workspace);
   if (run?.state !== 'queued' || !runnerTakesRuns(gw)) return undefined;
   const session = sessionById(gw, run.session);
   const agent = agentOf(gw, session);
   const task = taskOf(gw, run);
+  const memory = recall(gw, run, session, task, agent);
+  if (memory === undefined) return run.id;
   const bypass = bypassFor(standingOf(gw, run));
   gw.db.run`UPDATE runs SET state = 'running', agent = ${agent}, startedAt = ${Date.now()} WHERE id = ${run.id}`;
   audit(gw, 'run.started', subjectOf(run), { workspace, agent, bypass: bypass?.id });
@@ -67,7 +71,7 @@ export function startNext(gw: Gateway, workspace: string) {
       workspace,
       agent,
       agentSession: (session.agentSessionOf === agent && session.agentSession) || undefined,
-      prompt: promptOf(task),
+      prompt: memory + promptOf(task),
       files: task.files,
       model: session.model ?? undefined,
       mode: session.mode ?? undefined,

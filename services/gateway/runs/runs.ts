@@ -1,7 +1,9 @@
 // A run is one task and the turn that the agent spends on it.
+
 import type { Attachment } from '../../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import type { Gateway } from '../gateway.ts';
+import type { Compiled } from '../memory/titen.ts';
 
 export type EndState = 'done' | 'failed' | 'cancelled' | 'interrupted' | 'parked';
 export type RunState = 'preparing' | 'queued' | 'running' | EndState;
@@ -36,6 +38,8 @@ export interface Task {
   recordings?: SpoolFile[];
   transcripts?: string[];
   files?: SpoolFile[];
+  /** What Titen picked for it. */
+  recalled?: Compiled;
 }
 
 export const findRun = (gw: Gateway, id: string | null | undefined) =>

@@ -1,9 +1,11 @@
 // What a session knows of its agent.
+
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { RunnerFact, SessionInfo } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
+import { forgetSession } from '../memory/known.ts';
 import { notify } from '../outbox/outbox.ts';
 import { findWorkspace } from './find.ts';
 import { findSession, placeOf, type Session } from './sessions.ts';
@@ -36,6 +38,7 @@ export function noteAgentSession(gw: Gateway, fact: Of<RunnerFact, 'session.open
   gw.db
     .run`UPDATE sessions SET agentSession = ${fact.agentSession}, agentSessionOf = ${running?.agent}, info = '{}' WHERE id = ${session.id}`;
   if (!fact.lost) return;
+  forgetSession(gw, session.id);
   audit(gw, 'session.lost', { session: session.id });
   notify(gw, placeOf(session), runTexts[gw.language].freshStart);
 }

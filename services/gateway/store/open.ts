@@ -41,3 +41,14 @@ export function openDatabase({ home, config }: Service) {
     throw failedWith(error, /^SQLITE_(CORRUPT|NOTADB)/) ? new SetupError(texts.corrupt(home.database)) : error;
   }
 }
+
+/** Moves the write-ahead log into the database and cuts it to nothing. Returns false, at once, if a reader needs it. */
+export function emptyLog(database: Database.Database) {
+  const patience = database.pragma('busy_timeout', { simple: true });
+  database.pragma('busy_timeout = 0');
+  try {
+    return database.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0;
+  } finally {
+    database.pragma(`busy_timeout = ${patience}`);
+  }
+}

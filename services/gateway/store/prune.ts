@@ -24,6 +24,7 @@ export function prune(gw: Gateway) {
   db.run`DELETE FROM choices WHERE closedAt < ${old}`;
   db.run`DELETE FROM runs WHERE endedAt < ${old}`;
   db.run`DELETE FROM sessions WHERE closedAt < ${old}`;
+  setTimer(gw, 'memory', '', now);
   setTimer(gw, 'prune', '', now + 6 * HOUR);
 
   const neededSince = db.count`SELECT min(since) FROM (SELECT ${now} AS since

@@ -5,7 +5,19 @@ export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
-export type TimerKind = 'inbox' | 'choice' | 'reminder' | 'trust' | 'retry' | 'prune';
+export type TimerKind =
+  | 'inbox'
+  | 'choice'
+  | 'reminder'
+  | 'trust'
+  | 'retry'
+  | 'prune'
+  | 'ask'
+  | 'recall'
+  | 'observe'
+  | 'titen'
+  | 'memory'
+  | 'wipe';
 
 export function setTimer(gw: Gateway, kind: TimerKind, subject: string, dueAt: number) {
   gw.db.run`INSERT OR REPLACE INTO timers VALUES (${kind}, ${subject}, ${Math.ceil(dueAt)})`;

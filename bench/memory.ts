@@ -1,0 +1,65 @@
+// How long local recall takes, at an ordinary size and with 100,000 items that all belong to one person and workspace.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { packBlock } from '../services/gateway/memory/block.ts';
+import { addItem, shelfOf } from '../services/gateway/memory/items.ts';
+import { queryOf } from '../services/gateway/memory/recall.ts';
+import { search } from '../services/gateway/memory/search.ts';
+import { MIGRATIONS } from '../shared/store/migrations.ts';
+import { createSql, type Sql } from '../shared/store/sql.ts';
+
+const VOCABULARY = 50_000;
+const QUERIES = 300;
+const PROMPT_WORDS = { short: 8, long: 400 };
+const OWNER = { channel: 'channel-telegram', chat: '1', sender: '1' };
+
+let seed = 1;
+function random() {
+  seed = (seed * 48_271) % 2_147_483_647;
+  return seed / 2_147_483_647;
+}
+
+/** Zipf's law. None of them is a stop word, so the commonest are in nearly every item. */
+const word = () => `w${Math.floor(VOCABULARY ** random()).toString(36)}x`;
+const words = (count: number) => Array.from({ length: count }, word).join(' ');
+
+function timeRecall(db: Sql, size: number, length: number) {
+  let hits = 0;
+  const times = Array.from({ length: QUERIES }, (_, index) => {
+    // Every other prompt begins like an item, so that no figure comes from finding nothing.
+    const like = db.get<{ text: string }>`SELECT text FROM memories WHERE id = ${Math.ceil(random() * size)}`?.text;
+    const prompt = `${index % 2 ? like : ''} ${words(length)}`.trim().split(' ').slice(0, length).join(' ');
+    const start = performance.now();
+    const query = { shelf: shelfOf(db, OWNER) ?? '', workspaces: ['shop'], text: queryOf({ prompt }) };
+    if (packBlock(search(db, query).relevant).block) hits++;
+    return performance.now() - start;
+  }).sort((a, b) => a - b);
+  if (hits < QUERIES * 0.4) throw new Error(`Only ${hits} of ${QUERIES} prompts recalled anything.`);
+  return Number(times[Math.floor(QUERIES * 0.95)]?.toFixed(2));
+}
+
+export default async function benchMemory() {
+  const folder = mkdtempSync(join(tmpdir(), 'caraka-bench-'));
+  const database = new Database(join(folder, 'state.db'));
+  try {
+    database.exec(`PRAGMA journal_mode = WAL; ${MIGRATIONS.join('')}`);
+    const db = createSql(database);
+    let count = 0;
+    return [1000, 100_000].flatMap((size) => {
+      database.transaction(() => {
+        for (; count < size; count++)
+          addItem(db, count % 100 ? { ...OWNER, workspace: 'shop', text: words(60) } : { ...OWNER, text: words(10) });
+      })();
+      return Object.entries(PROMPT_WORDS).map(([name, length]) => ({
+        name: `Recall over ${size.toLocaleString('en')} items, ${name} prompt, p95`,
+        value: timeRecall(db, size, length),
+        unit: 'ms',
+      }));
+    });
+  } finally {
+    database.close();
+    rmSync(folder, { recursive: true });
+  }
+}
