@@ -24,7 +24,8 @@ async function main(words: string[]) {
   const wanted = words.find((word) => word !== 'help' && !word.startsWith('-'));
   for (const [name, load] of Object.entries(VERBS)) {
     const command = program.command(name, { hidden: name === 'welcome' }).description(texts.verbs[name as VerbName]);
-    if (name === wanted) (await load()).define(command, { home, language });
+    // Completions are made from every verb's definition.
+    if (name === wanted || wanted === 'completion') (await load()).define(command, { home, language });
   }
   await program.parseAsync(words.length ? words : ['--help'], { from: 'user' });
 }

@@ -13,5 +13,13 @@ export const VERBS: Record<VerbName, () => Promise<{ define: Verb }>> = {
   ctl: () => import('./ctl.ts'),
   trust: () => import('./trust.ts'),
   lock: () => import('./lock.ts'),
+  workspace: () => import('./workspace.ts'),
+  audit: () => import('./audit/main.ts'),
+  service: () => import('./service/main.ts'),
+  backup: () => import('./backup/save.ts'),
+  restore: () => import('./backup/restore.ts'),
+  uninstall: () => import('./uninstall.ts'),
+  completion: () => import('./completion.ts'),
+  schema: () => import('./schema.ts'),
   welcome: () => import('./welcome.ts'),
 };

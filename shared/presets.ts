@@ -37,7 +37,7 @@ const Acp = z.strictObject({
   instructions: z.strictObject({ files: z.array(z.string()).min(1), meta: z.array(z.string()).min(1) }).optional(),
 });
 
-const Preset = z
+export const Preset = z
   .strictObject({
     id: z.string().regex(/^[a-z0-9][\w.-]{0,31}$/i),
     name: z.string().optional(),

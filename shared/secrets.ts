@@ -17,8 +17,10 @@ export type SecretName = keyof typeof SECRETS;
 export const readSecret = (home: Home, name: SecretName) =>
   process.env[SECRETS[name]]?.trim() || readText(join(home.secrets, name))?.trim() || undefined;
 
+export const keyFile = (home: Home) => join(home.secrets, 'approval.key');
+
 function readOrCreateKey(home: Home): string {
-  const path = join(home.secrets, 'approval.key');
+  const path = keyFile(home);
   const existing = readText(path);
   if (existing !== undefined) return existing.trim();
   // Services start together, and all of them must end up with the winner's key.

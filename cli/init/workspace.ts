@@ -10,7 +10,8 @@ import { initTexts } from '../../shared/texts/init.ts';
 import type { Setup } from './step.ts';
 
 const real = (path: string) => (isFolder(path) ? realpathSync(path) : path);
-const holds = (outer: string, inner: string) => `${real(inner)}${sep}`.startsWith(real(outer).replace(/\/?$/, sep));
+export const holds = (outer: string, inner: string) =>
+  `${real(inner)}${sep}`.startsWith(real(outer).replace(/\/?$/, sep));
 
 /** As the config keeps it, so that the file still holds on a machine with another home folder. */
 export const withTilde = (path: string) =>

@@ -121,6 +121,13 @@ export function editConfig(home: Home) {
       for (const [key, value] of Object.entries(workspace)) set(['workspaces', index, key], value);
     },
 
+    removeWorkspace(index: number) {
+      const list = collectionAt(['workspaces'], []);
+      if (!isSeq(list)) return;
+      visit(list.items[index] as Node, { Node: (_, node) => unshare(node) });
+      list.delete(index);
+    },
+
     /** Throws a SetupError, and writes nothing, unless the result is a whole and valid config. */
     save(firstWrite?: () => void) {
       const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });

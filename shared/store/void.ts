@@ -13,3 +13,6 @@ export function voidPending(db: Sql) {
   db.run`UPDATE runs SET task = NULL WHERE task IS NOT NULL`;
   db.run`UPDATE sessions SET ownThread = 0 WHERE thread IS NULL AND ownThread`;
 }
+
+/** When a backup was last restored, or 0. What was sent or fell due before then may have run, with no record here. */
+export const restoredAt = (db: Sql) => db.count`SELECT value FROM settings WHERE name = 'restoredAt'`;

@@ -1,5 +1,5 @@
 import { sha256 } from '../../../shared/ids.ts';
-import { type AuditRow, chainHash } from '../../../shared/store/chain.ts';
+import { appendAuditRow } from '../../../shared/store/chain.ts';
 import type { Gateway } from '../gateway.ts';
 import { HOUR } from '../store/timers.ts';
 
@@ -18,10 +18,7 @@ export const actorOf = (channel: string, sender: string) => `${channel.replace('
 export const measure = (text: string) => ({ length: text.length, sha256: sha256(text) });
 
 export function audit(gw: Gateway, event: string, subject: Subject = {}, detail: object = {}) {
-  const last = gw.db.get<Pick<AuditRow, 'id' | 'hash'>>`SELECT id, hash FROM audit ORDER BY id DESC LIMIT 1`;
-  const row = {
-    id: (last?.id ?? 0) + 1,
-    at: Date.now(),
+  appendAuditRow(gw.db, gw.keys.audit, {
     event,
     actor: subject.actor ?? 'caraka',
     session: subject.session ?? null,
@@ -29,9 +26,7 @@ export function audit(gw: Gateway, event: string, subject: Subject = {}, detail:
     detail: JSON.stringify(detail, (_key, value) =>
       typeof value === 'string' ? gw.scrub(value).slice(0, MAX_VALUE_CHARS) : value,
     ),
-  };
-  gw.db.run`INSERT INTO audit VALUES (${row.id}, ${row.at}, ${row.event}, ${row.actor}, ${row.session}, ${row.run},
-    ${row.detail}, ${chainHash(gw.keys.audit, last?.hash ?? '', row)})`;
+  });
 }
 
 const budgets = new Map<string, { since: number; rows: number; skipped: number }>();

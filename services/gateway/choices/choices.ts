@@ -1,9 +1,10 @@
 // The one primitive behind every card: offered to one person in one chat, signed, and spent once.
 import { newId, sha256 } from '../../../shared/ids.ts';
 import { paragraphs, shorten } from '../../../shared/markdown/write.ts';
+import { cardHash } from '../../../shared/store/chain.ts';
 import { choiceTexts } from '../../../shared/texts/choices.ts';
 import type { Button, Sender } from '../../../shared/wire/channel.ts';
-import { audit } from '../audit/audit.ts';
+import { actorOf, audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { addressOf, notify, orderInTurn, type Place, send } from '../outbox/outbox.ts';
 import { capabilitiesOf } from '../peers/peers.ts';
@@ -149,6 +150,13 @@ export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, given: Of
       ${principal}, ${given.run}, ${given.request}, ${digest}, ${shown}, ${gw.scrub(given.summary ?? '')}, ${JSON.stringify(options)},
       ${gw.vault.seal(given.payload)}, ${kind.takesText ?? false}, ${code && hashCode(gw.keys.choices, code)}, ${card}, ${now}, ${Math.ceil(now + openFor)})`;
   setTimer(gw, 'choice', id, now + openFor);
+  const offered = { choice: id, kind: kind.name, to: actorOf(place.channel, principal), chat: place.chat.id };
+  audit(
+    gw,
+    'choice.offered',
+    { session: place.session, run: given.run },
+    { ...offered, shown: cardHash(shown, JSON.stringify(options)) },
+  );
 
   const howToAnswer = code && choiceTexts[gw.language].howToAnswer(code, options);
   const text = shown.length > SHORT_CARD_CHARS ? paragraphs(howToAnswer, shown) : paragraphs(shown, howToAnswer);

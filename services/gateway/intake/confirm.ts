@@ -1,5 +1,6 @@
 // Cards that hold a message back until its sender says where it goes, or that it still stands.
-import { shorten } from '../../../shared/markdown/write.ts';
+import { paragraphs, shorten } from '../../../shared/markdown/write.ts';
+import { restoredAt } from '../../../shared/store/void.ts';
 import { intakeTexts } from '../../../shared/texts/intake.ts';
 import { type ChoiceKind, offer } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
@@ -45,15 +46,16 @@ export const staleChoice: ChoiceKind<Incoming> = {
   },
 };
 
-/** Returns whether the message is so old, as after the machine slept, that it waits for a card. */
+/** Returns whether the message waits for a card: it is old, as after the machine slept, or older than a restore. */
 export function confirmIfStale(gw: Gateway, message: Incoming) {
   const age = Date.now() - message.sentAt;
-  if (age <= STALE_AFTER) return false;
+  const mayHaveRun = message.sentAt <= restoredAt(gw.db);
+  if (age <= STALE_AFTER && !mayHaveRun) return false;
   const texts = intakeTexts[gw.language];
   offer(gw, staleChoice, {
     place: message,
     principal: message.sender.id,
-    text: texts.stale(age, shorten(gw.scrub(message.text), 40)),
+    text: paragraphs(texts.stale(age, shorten(gw.scrub(message.text), 40)), mayHaveRun && texts.beforeRestore),
     options: [
       { value: 'run', label: texts.runButton, style: 'good' },
       { value: 'drop', label: texts.dropButton, style: 'danger' },

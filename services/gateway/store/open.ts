@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { SetupError } from '../../../shared/errors.ts';
 import type { Service } from '../../../shared/service.ts';
-import { MIGRATIONS } from '../../../shared/store/migrations.ts';
+import { isNewer, migrate } from '../../../shared/store/migrate.ts';
 import { storeTexts } from '../../../shared/texts/store.ts';
 
 const failedWith = (error: unknown, codes: RegExp) => error instanceof Database.SqliteError && codes.test(error.code);
@@ -27,15 +27,11 @@ export function openDatabase({ home, config }: Service) {
   closeSync(openSync(home.database, 'a', 0o600));
   try {
     const database = new Database(home.database);
-    const version = Number(database.pragma('user_version', { simple: true }));
-    if (version > MIGRATIONS.length) throw new SetupError(texts.newer(home.database));
+    if (isNewer(database)) throw new SetupError(texts.newer(home.database));
     database.pragma('journal_mode = WAL');
     database.pragma('synchronous = FULL');
     database.pragma('secure_delete = ON');
-    for (const [applied, migration] of MIGRATIONS.entries()) {
-      if (applied >= version)
-        database.transaction(() => database.exec(migration).pragma(`user_version = ${applied + 1}`))();
-    }
+    migrate(database);
     return database;
   } catch (error) {
     throw failedWith(error, /^SQLITE_(CORRUPT|NOTADB)/) ? new SetupError(texts.corrupt(home.database)) : error;

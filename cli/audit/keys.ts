@@ -1,0 +1,18 @@
+import { SetupError } from '../../shared/errors.ts';
+import { readText } from '../../shared/files.ts';
+import { expandTilde } from '../../shared/home.ts';
+import { deriveKey, keyFile } from '../../shared/secrets.ts';
+import { auditTexts } from '../../shared/texts/audit.ts';
+import type { Context } from '../verb.ts';
+
+/** The chain's key, from the text of an approval.key. */
+export const chainKey = (text: string) => deriveKey(Buffer.from(text.trim()), 'audit');
+
+/** The present key and the earlier ones in these files. A missing key is never made: a new one would prove nothing. */
+export function readChainKeys({ home, language }: Context, earlier: string[] = []) {
+  return [keyFile(home), ...earlier.map(expandTilde)].map((path) => {
+    const text = readText(path);
+    if (text === undefined) throw new SetupError(auditTexts[language].noKey(path));
+    return chainKey(text);
+  });
+}

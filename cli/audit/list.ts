@@ -1,0 +1,116 @@
+// Listing, following and exporting rows.
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Database } from 'better-sqlite3';
+import { type AuditRow, lastAuditRow } from '../../shared/store/chain.ts';
+import { createSql } from '../../shared/store/sql.ts';
+import { inert, paint } from '../output.ts';
+
+const FOLLOW_MS = 200;
+/** Rows are read a page at a time, so that a slow reader holds neither memory nor the gateway's checkpoint. */
+const PAGE_ROWS = 1000;
+
+export interface Filter {
+  event?: string;
+  actor?: string;
+  session?: string;
+  run?: string;
+  search?: string;
+  since?: number;
+  until?: number;
+}
+
+const CONDITIONS: Record<keyof Filter, string> = {
+  event: "instr(event || '.', @event || '.') = 1",
+  actor: "instr(':' || actor || ':', ':' || @actor || ':')",
+  session: 'session = @session',
+  run: 'run = @run',
+  search: 'instr(lower(detail), lower(@search))',
+  since: 'at >= @since',
+  until: 'at < @until',
+};
+
+/** A row that was tampered with must still show. */
+export function detailOf({ detail }: AuditRow): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(detail) };
+  } catch {
+    return { unreadable: detail };
+  }
+}
+
+export const localTime = (at: number) => new Date(at).toLocaleString('sv');
+const isoTime = (at: number) => new Date(at).toJSON();
+export const oneLine = (text: string) => inert(text).replaceAll('\n', '\\n');
+
+/** A spreadsheet runs a cell that starts like a formula, quoted or not, and some split a line at every semicolon. */
+const csvCell = (value: string | number | null) =>
+  `"${oneLine(`${value ?? ''}`)
+    .replace(/(^|[;\t])(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'")
+    .replaceAll('"', '""')}"`;
+
+function asText(row: AuditRow) {
+  const fields = Object.entries({ run: row.run ?? undefined, ...detailOf(row) }).flatMap(([name, value]) => {
+    if (value === undefined) return [];
+    const plain = typeof value === 'string' && /^[^\s"]+$/.test(value);
+    const shown = plain ? value.replace(/^([\da-f]{8})[\da-f]{56}$/, '$1…') : JSON.stringify(value);
+    return paint('dim', `${oneLine(name)}=`) + oneLine(shown);
+  });
+  const event = paint(
+    /refused|rejected|failed|dropped|wrong/.test(row.event) ? 'red' : 'cyan',
+    oneLine(row.event).padEnd(16),
+  );
+  return [paint('dim', `${row.id} ${localTime(row.at)}`), event, oneLine(row.actor), ...fields].join(' ');
+}
+
+export const FORMATS = {
+  text: { header: '', line: (row: AuditRow) => `${asText(row)}\n` },
+  jsonl: {
+    header: '',
+    line: (row: AuditRow) => `${JSON.stringify({ ...row, at: isoTime(row.at), detail: detailOf(row) })}\n`,
+  },
+  csv: {
+    // Without the mark, Excel reads UTF-8 as the system's code page.
+    header: '\ufeffid,at,event,actor,session,run,detail,hash\r\n',
+    line: ({ id, at, event, actor, session, run, detail, hash }: AuditRow) =>
+      `${[id, isoTime(at), event, actor, session, run, detail, hash].map(csvCell).join(',')}\r\n`,
+  },
+};
+
+async function write(text: string) {
+  if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+}
+
+interface Listing extends Filter {
+  format: keyof typeof FORMATS;
+  /** Only the last so many. */
+  lines?: number;
+  follow?: boolean;
+}
+
+/** Prints the matching rows, oldest first, and returns how many there were. */
+export async function printRows(database: Database, { format, lines, follow, ...filter }: Listing) {
+  const given = Object.entries(CONDITIONS).filter(([name]) => name in filter);
+  const matching = `FROM audit WHERE ${['id <= @last', ...given.map(([, condition]) => condition)].join(' AND ')}`;
+  const page = database.prepare<object, AuditRow>(
+    `SELECT * ${matching} AND id > @after ORDER BY id LIMIT ${PAGE_ROWS}`,
+  );
+  const justBefore = database
+    .prepare<object, number>(`SELECT id ${matching} ORDER BY id DESC LIMIT 1 OFFSET @lines`)
+    .pluck();
+  const db = createSql(database);
+  let last = lastAuditRow(db)?.id ?? 0;
+  let after = (lines === undefined ? undefined : justBefore.get({ ...filter, last, lines })) ?? -Infinity;
+  let count = 0;
+  await write(FORMATS[format].header);
+  for (;;) {
+    const rows = page.all({ ...filter, last, after });
+    count += rows.length;
+    await write(rows.map(FORMATS[format].line).join(''));
+    after = rows[PAGE_ROWS - 1]?.id ?? last;
+    if (after < last) continue;
+    if (!follow) return count;
+    await sleep(FOLLOW_MS);
+    last = lastAuditRow(db)?.id ?? 0;
+  }
+}

@@ -1,0 +1,117 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { parseMinutes } from '../../shared/duration.ts';
+import { lastAuditRow } from '../../shared/store/chain.ts';
+import { createSql } from '../../shared/store/sql.ts';
+import { auditTexts } from '../../shared/texts/audit.ts';
+import { cliTexts } from '../../shared/texts/cli.ts';
+import { readDatabase } from '../database.ts';
+import { typeable } from '../hint.ts';
+import { paint, print, printError } from '../output.ts';
+import { withProgress } from '../progress.ts';
+import { type Context, examples, Refusal, type Verb } from '../verb.ts';
+import { type Head, verifyChain } from './chain.ts';
+import { readChainKeys } from './keys.ts';
+import { printRows } from './list.ts';
+import { drawReceipt, readReceipt } from './receipt.ts';
+
+const EXIT_UNCHECKED = 3;
+
+interface Checking {
+  head?: Head;
+  oldKey?: string[];
+  json?: boolean;
+}
+
+/** A span back from now, or a date with or without a time. It is local time unless it names an offset. */
+function parseTime(typed: string) {
+  const [, days] = /^(\d+)\s*(d|days?|hari)$/i.exec(typed) ?? [];
+  const minutes = days ? Number(days) * 24 * 60 : parseMinutes(typed);
+  if (minutes) return Date.now() - minutes * 60_000;
+  const [, date, time = '00:00'] = /^(\d{4}-\d\d-\d\d)(?:[T ](.+))?$/.exec(typed) ?? [];
+  // Date would read 30 February as 2 March.
+  return date && new Date(date).toJSON()?.startsWith(date) ? Date.parse(`${date}T${time}`) : Number.NaN;
+}
+
+async function verify(context: Context, { head, oldKey, json }: Checking) {
+  const t = auditTexts[context.language];
+  const verdict = await readDatabase(context, (database) =>
+    withProgress(t.verifying, (report) => verifyChain(database, readChainKeys(context, oldKey), { head, report })),
+  );
+  const { verified, unchecked, fault } = verdict;
+  process.exitCode = fault ? 1 : unchecked.length && EXIT_UNCHECKED;
+  if (json) return print(JSON.stringify({ intact: !process.exitCode, ...verdict }));
+  for (const { from, to } of unchecked) print(`${paint('yellow', '!')} ${typeable(t.unchecked(from, to))}`);
+  if (fault) print(`${paint('red', '✖')} ${t.faults[fault.kind](fault.row)}`);
+  else print(`${paint('green', '✔')} ${t.verified(verified)} ${typeable(head ? t.reachesHead(head.id) : t.noHead)}`);
+}
+
+async function showHead(context: Context, { json }: Checking) {
+  const head = await readDatabase(context, (database) => lastAuditRow(createSql(database)));
+  if (!head) throw new Refusal(auditTexts[context.language].noRows);
+  print(json ? JSON.stringify(head) : `${head.id}:${head.hash}`);
+}
+
+async function showReceipt(context: Context, typed: string, { oldKey, json }: Checking) {
+  const receipt = await readDatabase(context, (database) =>
+    readReceipt(database, readChainKeys(context, oldKey), typed),
+  );
+  if (!receipt) throw new Refusal(auditTexts[context.language].receipt.none(typed));
+  print(json ? JSON.stringify(receipt) : drawReceipt(context.language, receipt));
+  if (receipt.faults.length) process.exitCode = 1;
+}
+
+export const define: Verb = (command, context) => {
+  const { language } = context;
+  const t = auditTexts[language];
+  const { json, wholeNumber } = cliTexts[language];
+  function refuse(why: string): never {
+    throw new InvalidArgumentError(why);
+  }
+  const time = (typed: string) => parseTime(typed) || refuse(t.badTime);
+  const count = (typed: string) => (/^\d{1,15}$/.test(typed) ? Number(typed) : refuse(wholeNumber));
+  function head(typed: string) {
+    const [, id, hash] = /^([1-9]\d*):([\da-f]{64})$/.exec(typed.trim().toLowerCase()) ?? refuse(t.badHead);
+    return { id: Number(id), hash };
+  }
+  const verb = (usage: string, description: string, example: string, isDefault = false) =>
+    command.command(usage, { isDefault }).description(description).addHelpText('after', examples(language, example));
+  const filtered = (sub: Command) =>
+    sub
+      .option('--event <name>', t.help.event)
+      .option('--actor <who>', t.help.actor)
+      .option('--session <id>', t.help.session)
+      .option('--run <id>', t.help.run)
+      .option('--search <text>', t.help.search)
+      .option('--since <time>', t.help.since, time)
+      .option('--until <time>', t.help.until, time);
+  const oldKey = () =>
+    new Option('--old-key <file>', t.help.oldKey).argParser((file, files: string[] = []) => [...files, file]);
+
+  filtered(verb('list', t.help.list, 'caraka audit --event request --since 2h', true))
+    .option('-n, --lines <count>', t.help.lines, count, 50)
+    .option('-f, --follow', t.help.follow)
+    .option('--json', json)
+    .action(async ({ json, ...options }) => {
+      const listing = { ...options, format: json ? 'jsonl' : 'text' };
+      if (!(await readDatabase(context, (database) => printRows(database, listing)))) printError(t.noRows);
+    });
+  filtered(verb('export', t.help.export, 'caraka audit export --format csv --since 30d > audit.csv'))
+    .addOption(new Option('--format <format>', t.help.format).choices(['jsonl', 'csv']).default('jsonl'))
+    .action(async (options) => void (await readDatabase(context, (database) => printRows(database, options))));
+  verb('verify', t.help.verify, 'caraka audit verify --head "$(cat audit.head)"')
+    .option('--head <value>', t.help.headValue, head)
+    .addOption(oldKey())
+    .option('--json', json)
+    .action((options) => verify(context, options));
+  verb('head', t.help.head, 'caraka audit head > audit.head')
+    .option('--json', json)
+    .action((options) => showHead(context, options));
+  verb('receipt <row>', t.help.receipt, 'caraka audit receipt 42')
+    .addOption(oldKey())
+    .option('--json', json)
+    .action((typed, options) => showReceipt(context, typed, options));
+  command.addHelpText(
+    'after',
+    examples(language, 'caraka audit -f', 'caraka audit list --help', 'caraka audit verify', 'caraka audit receipt 42'),
+  );
+};

@@ -1,0 +1,29 @@
+// The command's way into state.db, which only ever reads.
+import { existsSync } from 'node:fs';
+import Database from 'better-sqlite3';
+import { SetupError } from '../shared/errors.ts';
+import { isNewer, versionOf } from '../shared/store/migrate.ts';
+import { auditTexts } from '../shared/texts/audit.ts';
+import { storeTexts } from '../shared/texts/store.ts';
+import { type Context, Refusal } from './verb.ts';
+
+export const isDamage = (error: unknown) =>
+  error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(error.code);
+
+/** Damage can show at any read, so all of them happen inside `read`. */
+export async function readDatabase<Value>({ home, language }: Context, read: (database: Database.Database) => Value) {
+  const nothingYet = new Refusal(auditTexts[language].noDatabase(home.root));
+  if (!existsSync(home.database)) throw nothingYet;
+  let database: Database.Database | undefined;
+  try {
+    database = new Database(home.database, { readonly: true });
+    if (isNewer(database)) throw new SetupError(storeTexts[language].newer(home.database));
+    if (!versionOf(database)) throw nothingYet;
+    return await read(database);
+  } catch (error) {
+    if (isDamage(error)) throw new SetupError(storeTexts[language].corrupt(home.database));
+    throw error instanceof Database.SqliteError ? new Refusal(`${home.database}: ${error.message}`) : error;
+  } finally {
+    database?.close();
+  }
+}

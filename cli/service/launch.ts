@@ -1,0 +1,50 @@
+// What a service manager must be told, since it starts Caraka with none of the shell's environment.
+import { realpathSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { isFolder } from '../../shared/config/load.ts';
+import { type Home, packageRoot } from '../../shared/home.ts';
+import { findProgram, searchPath } from '../../shared/presets.ts';
+import { LEAN_NODE } from '../bridge/processes.ts';
+
+export interface Launch {
+  command: string[];
+  environment: Record<string, string>;
+}
+
+const SYSTEM_FOLDERS = ['/usr/local/bin', '/usr/bin', '/bin'];
+/** fnm gives each shell a link of its own, which a restart removes. Other links are kept, so that upgrades hold. */
+const SHORT_LIVED = /_multishells\/|^\/run\/user\//;
+const ADDED_BY_NPM = /\/node_modules\/\.bin$|\/node-gyp-bin$/;
+
+/** Settings of Node, the network and version managers. */
+const CARRIED =
+  /^(LANG|TZ|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(HTTPS?|NO)_PROXY|XDG_(CONFIG|DATA)_HOME|(NVM|FNM|ASDF(_DATA)?|MISE_DATA|CLAUDE_CONFIG)_DIR|(VOLTA|PNPM|CODEX|JAVA|CARGO|RUSTUP)_HOME|(PYENV|RBENV|NODENV)_ROOT)$/i;
+const SECRET = /^CARAKA_\w+_(TOKEN|SECRET)$|_API_KEY$|_(O?AUTH)_TOKEN$/;
+
+const variables = () => Object.entries(process.env).filter((entry): entry is [string, string] => Boolean(entry[1]));
+const isSecret = ([name, value]: [string, string]) =>
+  SECRET.test(name) || (/^https?_proxy$/i.test(name) && value.includes('@'));
+
+/** The variables that this shell has and a unit must not: any user can read one. */
+export const withheldVariables = () => variables().flatMap((entry) => (isSecret(entry) ? entry[0] : []));
+
+export function launchFor(home: Home): Launch {
+  const folders = [...searchPath().split(delimiter), ...SYSTEM_FOLDERS]
+    .filter((folder) => isFolder(folder) && !ADDED_BY_NPM.test(folder))
+    .map((folder) => (SHORT_LIVED.test(folder) ? realpathSync(folder) : folder));
+  const onPath = findProgram('node', folders.join(delimiter));
+  const isThisNode = onPath && realpathSync(onPath) === process.execPath;
+  return {
+    command: [
+      isThisNode ? onPath : process.execPath,
+      ...LEAN_NODE.flags,
+      join(packageRoot(), 'dist', 'caraka.cjs'),
+      'start',
+    ],
+    environment: {
+      PATH: [...new Set(folders)].join(delimiter),
+      CARAKA_HOME: home.root,
+      ...Object.fromEntries(variables().filter((entry) => CARRIED.test(entry[0]) && !isSecret(entry))),
+    },
+  };
+}

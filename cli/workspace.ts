@@ -1,0 +1,93 @@
+import { editConfig } from '../shared/config/edit.ts';
+import { isFolder, loadConfig } from '../shared/config/load.ts';
+import { Workspace } from '../shared/config/schema.ts';
+import { cliTexts } from '../shared/texts/cli.ts';
+import { initTexts } from '../shared/texts/init.ts';
+import { operatorTexts } from '../shared/texts/operator.ts';
+import { runningTexts } from '../shared/texts/running.ts';
+import { readBridge } from './bridge/state.ts';
+import { chooseAgent, offerAdapter } from './init/agent.ts';
+import { openDialog } from './init/dialog.ts';
+import { checked } from './init/flags.ts';
+import { ownCommand } from './init/own-command.ts';
+import { chooseWorkspace, withTilde } from './init/workspace.ts';
+import { columns, inert, paint, print } from './output.ts';
+import { type Context, examples, Refusal, type Verb } from './verb.ts';
+
+const positionOf = (workspaces: Workspace[], typed: string) =>
+  workspaces.findIndex(({ slug }) => slug.toLowerCase() === typed.replace(/^@/, '').toLowerCase());
+
+function sayHowToApply({ home, language }: Context) {
+  if (readBridge(home).running) print(initTexts[language].restart(ownCommand('ctl restart')));
+}
+
+async function add(context: Context, folder: string, options: { name?: string; agent?: string; install?: boolean }) {
+  const { home, language } = context;
+  const t = operatorTexts[language].workspace;
+  const edit = editConfig(home);
+  const { workspaces } = edit.before;
+  const flags = { ...options, workspace: folder };
+  const setup = { ...context, flags, dialog: openDialog(false, language), config: edit.before, isNew: edit.isNew };
+  const place = await chooseWorkspace(setup, false);
+  if (!place) throw new Refusal(initTexts[language].workspace.needed);
+  if (place.known) throw new Refusal(t.known(place.path, place.known.slug));
+  const slug = checked('--name', options.name?.replace(/^@/, '') ?? place.slug, Workspace.shape.slug, language);
+  if (positionOf(workspaces, slug) >= 0) throw new Refusal(t.taken(slug));
+  const agent = await chooseAgent(setup, workspaces[0]?.agent);
+  const adapter = await offerAdapter(setup, agent);
+  const path = withTilde(place.path);
+  edit.putWorkspace({ slug, path, agent });
+  edit.save();
+  print(initTexts[language].workspace.chosen(slug, inert(path), agent));
+  await adapter.afterwards?.();
+  sayHowToApply(context);
+}
+
+function list({ home, language }: Context, { json = false }) {
+  const workspaces = loadConfig(home).workspaces.map((entry) => ({ ...entry, exists: isFolder(entry.path) }));
+  if (json) return print(JSON.stringify(workspaces, null, 2));
+  const missing = ` (${operatorTexts[language].workspace.missing})`;
+  const rows = workspaces.map(({ slug, agent, path, exists }) => [slug, agent, inert(path) + (exists ? '' : missing)]);
+  const table = [runningTexts[language].workspaceColumns, ...rows];
+  print(columns(table, (cell, row) => (row ? cell : paint('dim', cell))).join('\n'));
+}
+
+function remove(context: Context, typed: string) {
+  const t = operatorTexts[context.language].workspace;
+  const { workspaces } = loadConfig(context.home);
+  const position = positionOf(workspaces, typed);
+  const found = workspaces[position];
+  if (!found) throw new Refusal(t.unknown(typed, workspaces.map(({ slug }) => slug).join(', ')));
+  if (workspaces.length === 1) throw new Refusal(t.last(found.slug));
+  const edit = editConfig(context.home);
+  edit.removeWorkspace(position);
+  edit.save();
+  print(t.removed(found.slug, inert(found.path)));
+  sayHowToApply(context);
+}
+
+export const define: Verb = (command, context) => {
+  const { language } = context;
+  const { help } = operatorTexts[language].workspace;
+  const after = (...lines: string[]) => examples(language, ...lines.map((line) => `caraka workspace ${line}`));
+  command
+    .command('add <folder>')
+    .description(help.add)
+    .option('--name <slug>', help.name)
+    .option('--agent <preset>', help.agent)
+    .option('--install', initTexts[language].flags.install)
+    .addHelpText('after', after('add .', 'add ~/dev/blog --name notes'))
+    .action((folder, options) => add(context, folder, options));
+  command
+    .command('list', { isDefault: true })
+    .description(help.list)
+    .option('--json', cliTexts[language].json)
+    .addHelpText('after', after('list --json'))
+    .action((options) => list(context, options));
+  command
+    .command('remove <name>')
+    .description(help.remove)
+    .addHelpText('after', after('remove blog'))
+    .action((name) => remove(context, name));
+  command.addHelpText('after', after('add ~/dev/blog', 'list', 'remove blog'));
+};

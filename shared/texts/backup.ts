@@ -1,0 +1,69 @@
+import { catalogue } from './catalogue.ts';
+
+/** Backup, restore and uninstall. Plain text, for the terminal. */
+export const backupTexts = catalogue(
+  {
+    force: 'replace the file if it exists',
+    isFolder: (path: string) => `${path} is a folder. Name the file to write, such as ${path}/caraka.backup.`,
+    noFolder: (path: string) => `There is no folder ${path}. Make it first, or choose another.`,
+    insideHome: (home: string) => `A backup inside ${home} would be lost with it. Choose a place outside.`,
+    exists: (file: string) => `${file} exists. Choose another name, or add --force to replace it.`,
+    copying: 'Copying the database',
+    saved: (file: string, megabytes: string, rows: number, files: string[]) =>
+      `Saved ${file} (${megabytes} MB).\nIt holds the database (audit rows: ${rows}) and ${files.join(', ')}.\nIt is not encrypted and holds secrets. Only you can read it; keep it that way, and out of any workspace.`,
+    running: 'Caraka is running. Stop it with `caraka stop`, then restore.',
+    checking: 'Checking the backup',
+    noFile: (file: string) => `There is no file ${file}.`,
+    notABackup: (file: string) => `${file} is damaged, or was not made by \`caraka backup\`. Nothing was changed.`,
+    brokenChain: (fault: string) => `The audit log in this backup does not verify. ${fault}`,
+    question: (time: string) => `Go back to the backup of ${time}? The present state is kept aside.`,
+    restored: (time: string) =>
+      `Restored the backup of ${time}. What was queued, running or waiting then is cancelled.`,
+    aside: (folder: string) => `What was here before is in ${folder}.`,
+    next: 'Start Caraka with `caraka start`.',
+    uninstall: {
+      dryRun: 'only list what would be removed',
+      nothing: (home: string) => `${home} holds no Caraka set-up, so there is nothing to remove.`,
+      willRemove: 'This stops Caraka and removes these, with its secrets and the audit log:',
+      backUpFirst: 'To keep a copy, run `caraka backup FILE` first.',
+      question: 'Remove them for good?',
+      removed: "Caraka's data is removed. Your workspaces were not touched.",
+      left: (home: string, names: string) => `Left in ${home}: ${names}`,
+      unit: (file: string, command: string) => `${file} would start Caraka again. Run "${command}" and delete it.`,
+      program: (root: string) =>
+        `The program is in ${root}. Delete that clone, or remove it with npm if npm installed it.`,
+      tokens: "Your bots' tokens stay valid until you revoke them in each chat app.",
+    },
+  },
+  {
+    force: 'timpa berkasnya bila sudah ada',
+    isFolder: (path) => `${path} adalah folder. Sebutkan nama berkasnya, misalnya ${path}/caraka.backup.`,
+    noFolder: (path) => `Folder ${path} tidak ada. Buat dulu, atau pilih yang lain.`,
+    insideHome: (home) => `Cadangan di dalam ${home} akan ikut hilang bersamanya. Pilih tempat di luarnya.`,
+    exists: (file) => `${file} sudah ada. Pilih nama lain, atau tambahkan --force untuk menimpanya.`,
+    copying: 'Menyalin basis data',
+    saved: (file, megabytes, rows, files) =>
+      `Tersimpan di ${file} (${megabytes} MB).\nIsinya basis data (${rows} baris audit) serta ${files.join(', ')}.\nBerkas ini tidak dienkripsi dan memuat rahasia. Hanya Anda yang bisa membacanya; jaga tetap begitu, dan jangan taruh di workspace.`,
+    running: 'Caraka sedang berjalan. Hentikan dengan `caraka stop`, lalu pulihkan.',
+    checking: 'Memeriksa cadangan',
+    noFile: (file) => `Berkas ${file} tidak ada.`,
+    notABackup: (file) => `${file} rusak, atau bukan buatan \`caraka backup\`. Tidak ada yang diubah.`,
+    brokenChain: (fault) => `Log audit di cadangan ini gagal diverifikasi. ${fault}`,
+    question: (time) => `Kembali ke cadangan ${time}? Keadaan sekarang disimpan terpisah.`,
+    restored: (time) => `Cadangan ${time} dipulihkan. Yang saat itu antre, berjalan atau menunggu telah dibatalkan.`,
+    aside: (folder) => `Isi sebelumnya ada di ${folder}.`,
+    next: 'Jalankan Caraka dengan `caraka start`.',
+    uninstall: {
+      dryRun: 'hanya tampilkan yang akan dihapus',
+      nothing: (home) => `Tidak ada pengaturan Caraka di ${home}, jadi tidak ada yang perlu dihapus.`,
+      willRemove: 'Caraka akan dihentikan dan berikut ini dihapus, termasuk rahasia dan log auditnya:',
+      backUpFirst: 'Untuk menyimpan salinan, jalankan `caraka backup BERKAS` dulu.',
+      question: 'Hapus untuk selamanya?',
+      removed: 'Data Caraka sudah dihapus. Workspace Anda tidak disentuh.',
+      left: (home, names) => `Tersisa di ${home}: ${names}`,
+      unit: (file, command) => `${file} akan menjalankan Caraka lagi. Jalankan "${command}" lalu hapus berkasnya.`,
+      program: (root) => `Programnya ada di ${root}. Hapus klon itu, atau copot dengan npm bila dipasang lewat npm.`,
+      tokens: 'Token bot Anda tetap berlaku sampai dicabut di tiap aplikasi chat.',
+    },
+  },
+);
