@@ -30,6 +30,8 @@ const Acp = z.strictObject({
   meta: Meta.optional(),
   /** The modes in which the agent asks. Sessions start in the first. */
   modes: z.array(z.string()).default([]),
+  /** For an agent that would hear words sent during a request only once its turn is over. */
+  interruptToSteer: z.boolean().default(false),
   bypass: z.strictObject({ ...overlay, mode: z.string() }).optional(),
   /** What changes for a workspace that sets `projectSettings: true`. */
   projectSettings: z.strictObject(overlay).optional(),

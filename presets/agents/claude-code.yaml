@@ -7,6 +7,7 @@ acp:
   package: "@agentclientprotocol/claude-agent-acp@0.117.1"
   asksPermission: true
   modes: [default, plan]
+  interruptToSteer: true
   meta:
     claudeCode:
       options:

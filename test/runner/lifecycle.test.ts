@@ -146,6 +146,17 @@ describe('a session', () => {
   });
 });
 
+describe('a note', () => {
+  test('interrupts an agent that would hear it too late', { acp: { interruptToSteer: true } }, async (rig, expect) => {
+    const run = rig.start([{ ask: shell('npm test') }, { say: 'A way around.' }]);
+    const asked = await run.fact('permission');
+    const note = rig.agent.script([{ say: 'As you say.' }]);
+    expect((await rig.order({ type: 'steer', run: run.id, text: note.prompt })).type).toBe('done');
+    await rig.decide(asked, 'reject');
+    expect(await run.ended()).toMatchObject({ outcome: 'done', answer: { text: 'As you say.' } });
+  });
+});
+
 describe('a runaway', () => {
   test('that crashes interrupts its turn and takes its children along', {}, async (rig, expect) => {
     const run = rig.start([{ child: 'grouped' }, { say: 'Half.' }, { stderr: 'Out of memory\n' }, { crash: true }]);

@@ -1,11 +1,17 @@
-// One session of an ACP agent: its prompts, its updates, and the watch on its mode.
-import type { InitializeResponse, PromptResponse, SessionUpdate } from '@agentclientprotocol/sdk';
+// One session of an ACP agent: its prompts and its updates.
+import type {
+  ContentBlock,
+  InitializeResponse,
+  PromptResponse,
+  SessionUpdate,
+  StopReason,
+} from '@agentclientprotocol/sdk';
 import type { RunnerTexts } from '../../../shared/texts/runner.ts';
 import type { SessionInfo } from '../../../shared/wire/runner.ts';
 import type { Image, Listener, Session } from '../agents/agent.ts';
-import { Problem } from '../agents/problem.ts';
 import type { Site } from '../agents/site.ts';
-import { type Connection, Refusal } from './connection.ts';
+import type { Connection } from './connection.ts';
+import { ModeGuard } from './modes.ts';
 import { type Offered, Settings } from './settings.ts';
 
 interface Context {
@@ -23,9 +29,9 @@ export class AcpSession implements Session {
   readonly takesImages: boolean;
   private readonly settings: Settings;
   private reported: Pick<SessionInfo, 'commands' | 'usage'> = {};
-  /** The modes that it may be in. The first is where it starts, and where it is put back. */
-  private permitted: string[] = [];
-  private switching?: Promise<void>;
+  private readonly modes: ModeGuard;
+  /** While a prompt is open: the words that it was interrupted for, with which it goes on. */
+  private interjections?: string[];
 
   constructor(
     readonly id: string,
@@ -33,46 +39,46 @@ export class AcpSession implements Session {
   ) {
     this.takesImages = context.offer.agentCapabilities?.promptCapabilities?.image === true;
     this.settings = new Settings(id, context.connection);
+    this.modes = new ModeGuard(this.settings, context);
   }
 
   /** Puts a session that has just been opened into its first mode. */
   async begin(opened: Offered) {
-    const { preset, bypass } = this.context.site;
     this.settings.read(opened);
-    const recipe = bypass && preset.acp.bypass ? [preset.acp.bypass.mode] : preset.acp.modes;
-    const { current } = this.settings.mode;
-    // A preset that names no modes vouches only for the one that the agent starts in.
-    this.permitted = recipe.length || current === undefined ? recipe : [current];
-    if (recipe[0]) await this.switchTo(recipe[0]);
+    await this.modes.begin();
     return this;
   }
 
   async configure({ model, mode }: { model?: string; mode?: string }) {
-    await this.switching;
+    // Changing the model can change the mode, so it comes first.
     if (model) await this.settings.setModel(model);
-    if (mode && mode !== this.settings.mode.current && this.permitted.includes(mode)) await this.switchTo(mode);
-    // Changing the model can change the mode.
-    await this.watchMode();
+    await this.modes.ensure(mode);
   }
 
   async prompt(texts: string[], images: Image[]) {
-    const { connection, site, texts: words } = this.context;
-    const prompt = [...images.map((image) => ({ type: 'image' as const, ...image })), ...texts.map(textBlock)];
-    const { stopReason } = await connection.guard(
-      connection.agent.request<PromptResponse>('session/prompt', { sessionId: this.id, prompt }),
-    );
+    const { site, texts: words } = this.context;
+    const blocks = [...images.map((image) => ({ type: 'image' as const, ...image })), ...texts.map(textBlock)];
+    this.interjections = [];
+    const stopReason = await this.converse(blocks).finally(() => {
+      this.interjections = undefined;
+    });
     const cancelled = stopReason === 'cancelled';
     if (cancelled || stopReason === 'end_turn') return { cancelled };
     return { cancelled, problem: (stopReason === 'refusal' ? words.declined : words.cutShort)(site.preset.name) };
   }
 
   cancel() {
-    const { agent, forget } = this.context.connection;
-    forget(agent.notify('session/cancel', { sessionId: this.id }));
+    this.interjections = undefined;
+    this.interrupt();
   }
 
-  async steer(text: string) {
-    const { connection, offer } = this.context;
+  async steer(text: string, waiting: boolean) {
+    const { connection, offer, site } = this.context;
+    if (waiting && site.preset.acp.interruptToSteer && this.interjections) {
+      this.interjections.push(text);
+      this.interrupt();
+      return true;
+    }
     if (!(offer._meta?.steering as { supported?: boolean } | undefined)?.supported) return false;
     // Without `idleBehavior`, an agent whose turn has just ended would start one that no run watches.
     const params = {
@@ -86,7 +92,7 @@ export class AcpSession implements Session {
 
   info(): SessionInfo {
     const { model, mode } = this.settings;
-    const asking = this.context.site.bypass ? [] : mode.options.filter(({ value }) => this.permitted.includes(value));
+    const asking = this.context.site.bypass ? [] : mode.options.filter(({ value }) => this.modes.permits(value));
     return {
       ...this.reported,
       model: model && { current: model.current, options: model.options },
@@ -131,39 +137,22 @@ export class AcpSession implements Session {
       }
       case 'current_mode_update':
         this.settings.mode.current = update.currentModeId;
-        this.context.connection.forget(this.watchMode());
+        this.context.connection.forget(this.modes.ensure());
         break;
       case 'config_option_update':
         this.settings.read(update);
-        this.context.connection.forget(this.watchMode());
+        this.context.connection.forget(this.modes.ensure());
     }
   }
 
-  private isAstray() {
-    const { current } = this.settings.mode;
-    return this.permitted.length > 0 && current !== undefined && !this.permitted.includes(current);
+  private async converse(prompt: ContentBlock[]): Promise<StopReason> {
+    const { agent, guard } = this.context.connection;
+    const { stopReason } = await guard(agent.request<PromptResponse>('session/prompt', { sessionId: this.id, prompt }));
+    return this.interjections?.length ? this.converse(this.interjections.splice(0).map(textBlock)) : stopReason;
   }
 
-  private async watchMode() {
-    const [first] = this.permitted;
-    await (this.switching ?? (first && this.isAstray() ? this.switchTo(first) : undefined));
-  }
-
-  /** An agent that will not go into a permitted mode is ended: it might act without asking. */
-  private switchTo(mode: string) {
-    const { connection, site, texts } = this.context;
-    const giveUp = (detail: string) => {
-      const problem = new Problem(texts.wrongMode(site.preset.name, mode, detail));
-      void connection.end(problem);
-      throw problem;
-    };
-    this.switching = this.settings.setMode(mode).then(
-      () => {
-        this.switching = undefined;
-        if (this.isAstray()) giveUp('');
-      },
-      (error) => (error instanceof Refusal ? giveUp(error.detail) : Promise.reject(error)),
-    );
-    return this.switching;
+  private interrupt() {
+    const { agent, forget } = this.context.connection;
+    forget(agent.notify('session/cancel', { sessionId: this.id }));
   }
 }

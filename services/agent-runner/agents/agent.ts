@@ -48,8 +48,8 @@ export interface Session {
   configure(picked: { model?: string; mode?: string }): Promise<void>;
   prompt(texts: string[], images: Image[]): Promise<{ cancelled: boolean; problem?: string }>;
   cancel(): void;
-  /** Whether the text reached the running turn. */
-  steer(text: string): Promise<boolean>;
+  /** Whether the text reached the running turn. `waiting` says that the turn has a request open. */
+  steer(text: string, waiting: boolean): Promise<boolean>;
   info(): SessionInfo;
   close(): void;
 }

@@ -134,7 +134,7 @@ export class Run {
   }
 
   async steer(text: string) {
-    return this.state === 'running' && (await this.lease?.session.steer(text));
+    return this.state === 'running' && (await this.lease?.session.steer(text, this.requests.size > 0));
   }
 
   fail(error: unknown) {
