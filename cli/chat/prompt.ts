@@ -41,14 +41,18 @@ export function keyboardChat(language: Language) {
     editor.prompt(true);
   }
 
-  function printAbove(text: string) {
-    if (!open) return print(`${text}\n`);
+  function writeAbove(text: string) {
     const { rows } = editor.getCursorPos();
     erase(rows);
     // The editor starts its redraw by going up as many rows as it last took.
-    output.write(`${text}\n\n${'\n'.repeat(rows)}`);
-    progress = [];
+    output.write(text + '\n'.repeat(rows));
     redraw();
+  }
+
+  function printAbove(text: string) {
+    progress = [];
+    if (open) writeAbove(`${text}\n\n`);
+    else print(`${text}\n`);
   }
 
   /** A preview has no last frame: it goes once it is no longer repeated. */
@@ -81,8 +85,7 @@ export function keyboardChat(language: Language) {
     if (editor.line) return;
     const text = pasted.splice(0).join('\n');
     if (!text.trim()) return redraw();
-    output.write(`\r${' '.repeat(2)}\n`);
-    redraw();
+    if (open) writeAbove('\n');
     void terminal.enter(text);
   }
 
@@ -90,7 +93,7 @@ export function keyboardChat(language: Language) {
     // The editor leaves its whole prompt behind. Only the line that was typed should stay.
     const rows = editor.getPrompt().split('\n');
     const last = `${rows.pop()}${line}`;
-    erase(rows.length + Math.floor(stringWidth(last) / (output.columns || 80)) + 1);
+    erase(rows.length + Math.ceil(stringWidth(last) / (output.columns || 80)));
     if (line.trim() || pasted.length) print(last);
     pasted.push(line);
     redraw();
