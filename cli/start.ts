@@ -8,7 +8,7 @@ import { checkConfig } from './bridge/check.ts';
 import { refuseUnlessFree } from './bridge/claim.ts';
 import { announce, announceOutcome } from './bridge/describe.ts';
 import { hostServices, stopSignal } from './bridge/host.ts';
-import { CORE_SERVICES, LEAN_NODE, servicesFor } from './bridge/processes.ts';
+import { CORE_SERVICES, LEAN_FLAGS, servicesFor } from './bridge/processes.ts';
 import { readBridge, settle, within } from './bridge/state.ts';
 import { typeable } from './hint.ts';
 import { inert, paint, print, printError } from './output.ts';
@@ -61,7 +61,7 @@ async function runInForeground(context: Context, services: string[]) {
 async function runDetached(context: Context, services: string[]) {
   const { home, language } = context;
   const since = Date.now();
-  const host = spawn(process.execPath, [...LEAN_NODE.flags, join(packageRoot(), 'dist', 'caraka.cjs'), 'start'], {
+  const host = spawn(process.execPath, [...LEAN_FLAGS, join(packageRoot(), 'dist', 'caraka.cjs'), 'start'], {
     cwd: home.root,
     env: { ...process.env, CARAKA_HOME: home.root },
     detached: true,

@@ -27,18 +27,21 @@ export const namespaceOf = (home: Home) =>
   home.root === findHome('').root ? 'caraka' : `caraka-${sha256(realpathSync(home.root)).slice(0, 6)}`;
 
 /** A small young heap and few threads: about 25 MB less after a burst of work. */
-export const LEAN_NODE = { flags: ['--max-semi-space-size=1', '--v8-pool-size=1'], env: { MALLOC_ARENA_MAX: '1' } };
+export const LEAN_FLAGS = ['--max-semi-space-size=1', '--v8-pool-size=1'];
+
+/** Left to itself, glibc raises this threshold after one large block, and then keeps 6 MB that a service has freed. */
+const LEAN_MALLOC = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' };
 
 export function appsFor(home: Home, services: string[]) {
   const namespace = namespaceOf(home);
-  const environment = { ...launchEnvironment(home), ...LEAN_NODE.env, CARAKA_HOME: home.root };
+  const environment = { ...launchEnvironment(home), ...LEAN_MALLOC, CARAKA_HOME: home.root };
   return services.map((service) => ({
     name: `${namespace}-${service}`,
     namespace,
     // Without an interpreter pm2 adds no wrapper. It would hand a path to Node that holds a space to a shell.
     script: '/usr/bin/env',
     interpreter: 'none',
-    args: [process.execPath, ...LEAN_NODE.flags, join(packageRoot(), 'dist', `${service}.cjs`)],
+    args: [process.execPath, ...LEAN_FLAGS, join(packageRoot(), 'dist', `${service}.cjs`)],
     cwd: home.root,
     // Every name contains the empty string, so pm2 inherits nothing.
     filter_env: [''],
