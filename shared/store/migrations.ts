@@ -1,6 +1,16 @@
 // The schema of state.db. Its `user_version` counts the migrations applied. A released one is never changed.
 // Times are milliseconds since 1970. A BLOB is JSON sealed with AES-GCM under a key from secrets/approval.key.
 
+/** The audit rows that must be found without reading the log. The rest are NULL, and cost a write no index entry. */
+export const NOTABLE = `CASE
+    WHEN event = 'run.unasked' THEN 'unasked'
+    WHEN event = 'run.started' AND instr(detail, '"bypass":') THEN 'bypass'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"window"') THEN 'window'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"grant"') THEN 'grant'
+    WHEN event GLOB 'trust.*' THEN 'trust'
+    WHEN event = 'error' OR event GLOB '*.refused' OR event GLOB '*.failed' OR event GLOB '*.bounced' THEN 'trouble'
+  END`;
+
 export const MIGRATIONS = [
   `
   CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
@@ -166,6 +176,7 @@ export const MIGRATIONS = [
     hash TEXT NOT NULL
   ) STRICT;
   CREATE INDEX audit_run ON audit (run) WHERE run IS NOT NULL;
+  CREATE INDEX audit_notable ON audit (${NOTABLE}) WHERE ${NOTABLE} IS NOT NULL;
   CREATE TRIGGER audit_no_update BEFORE UPDATE ON audit BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
   CREATE TRIGGER audit_no_delete BEFORE DELETE ON audit BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
   -- INSERT OR REPLACE skips the delete trigger.

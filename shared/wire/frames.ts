@@ -30,6 +30,8 @@ const ControlFact = z.discriminatedUnion('type', [
   tagged('trust', { workspace: Id, minutes: z.number().positive(), bypass: z.boolean() }),
   /** Closes the workspace's windows and grants, or all of them. */
   tagged('lock', { workspace: Id.optional() }),
+  /** The dashboard is about to listen on an address other than 127.0.0.1. */
+  tagged('dashboard.exposed', { host: Id, port: z.int() }),
 ]);
 
 /** What each role may say. */

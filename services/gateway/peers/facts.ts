@@ -6,6 +6,7 @@ import { receiveRequest } from '../approvals/permission.ts';
 import { receiveQuestions } from '../approvals/questions.ts';
 import { lockFromTerminal, trustFromTerminal } from '../approvals/trust.ts';
 import { withdrawRequest } from '../approvals/waiting.ts';
+import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { isServed } from '../intake/access.ts';
 import { backlogOf, moveChat } from '../intake/chats.ts';
@@ -45,6 +46,8 @@ const handlers: { [Type in Fact['type']]: Handler<Type> } = {
   withdrawn: withdrawRequest,
   'run.ended': finishRun,
   'run.evidence': showEvidence,
+
+  'dashboard.exposed': (gw, { type, host, port }) => audit(gw, type, { actor: 'terminal' }, { host, port }),
 
   settled: settle,
   goodbye: (gw, _fact, peer) => rememberGoodbye(gw, peer),

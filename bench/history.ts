@@ -1,0 +1,137 @@
+// A seeded past for a home: sessions, runs, cards and a correctly chained audit log, all finished.
+import { writeFileSync } from 'node:fs';
+import Database from 'better-sqlite3';
+import type { Home } from '../shared/home.ts';
+import { sha256 } from '../shared/ids.ts';
+import { code, fence, paragraphs } from '../shared/markdown/write.ts';
+import { deriveKey, masterKey } from '../shared/secrets.ts';
+import { chainHash } from '../shared/store/chain.ts';
+import { MIGRATIONS } from '../shared/store/migrations.ts';
+import { createSql } from '../shared/store/sql.ts';
+import { approvalTexts } from '../shared/texts/approvals.ts';
+
+const DAY = 86_400_000;
+const OWNER = '88123456';
+const ACTOR = `telegram:${OWNER}`;
+const WORKSPACES = ['shop', 'shop', 'api', 'docs'];
+const VERBS = ['Fix', 'Test', 'Speed up', 'Document', 'Simplify', 'Review'];
+const SUBJECTS = ['the cart total', 'the login form', 'order exports', 'the search index', 'invoice emails', 'refunds'];
+const STATES = [...Array(17).fill('done'), 'failed', 'cancelled', 'interrupted'];
+const DIFF = `--- src/cart.ts
++++ src/cart.ts
+@@ -12,4 +12,5 @@
+ export function total(cart: Cart) {
+-  return cart.items.reduce((sum, item) => sum + item.price, 0);
++  const lines = cart.items.map((item) => item.price * item.quantity);
++  return lines.reduce((sum, line) => sum + line, 0);
+ }`;
+const REQUESTS = [
+  { form: 'diff', name: 'Edit src/cart.ts', body: fence(DIFF, 'diff'), risk: 'ordinary' },
+  { form: 'command', name: 'npm test', body: fence('npm test', 'sh'), risk: 'ordinary' },
+  { form: 'command', name: 'git push origin main', body: fence('git push origin main', 'sh'), risk: 'high' },
+] as const;
+
+export interface HistorySize {
+  runs?: number;
+  /** Met exactly, as long as it is at least ten for each run. */
+  auditRows?: number;
+  /** Up to now. The default is just short of what the gateway prunes. */
+  days?: number;
+  seed?: number;
+}
+
+/** Writes the home's state.db, which must not exist yet. The same seed gives the same rows, their times aside. */
+export function buildHistory(home: Home, size: HistorySize = {}) {
+  const { runs = 100_000, auditRows = runs * 10, days = 88 } = size;
+  let seed = size.seed ?? 1;
+  function random() {
+    seed = (seed * 48_271) % 0x7fffffff;
+    return seed / 0x7fffffff;
+  }
+  const pick = <Item>(items: readonly Item[]) => items[Math.floor(random() * items.length)] as Item;
+  const newId = () => Buffer.from(Array.from({ length: 9 }, () => random() * 256)).toString('base64url');
+
+  writeFileSync(home.database, '', { flag: 'wx', mode: 0o600 });
+  const database = new Database(home.database);
+  database.exec('PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000; BEGIN');
+  for (const migration of MIGRATIONS) database.exec(migration);
+  const db = createSql(database);
+  const key = deriveKey(masterKey(home), 'audit');
+  const end = Date.now();
+  const last = { id: 0, hash: '', at: end - days * DAY };
+  let session = { id: '', workspace: '' };
+
+  function audit(event: string, detail: object, run: string | null = null, actor = 'caraka') {
+    const row = { id: ++last.id, at: last.at, event, actor, session: run && session.id, run };
+    const text = JSON.stringify(detail);
+    last.hash = chainHash(key, last.hash, { ...row, detail: text });
+    db.run`INSERT INTO audit VALUES (${row.id}, ${row.at}, ${event}, ${actor}, ${row.session}, ${run}, ${text}, ${last.hash})`;
+  }
+
+  function openSession() {
+    db.run`UPDATE sessions SET closedAt = usedAt WHERE id = ${session.id}`;
+    session = { id: newId(), workspace: pick(WORKSPACES) };
+    db.run`INSERT INTO sessions (id, channel, chat, room, sender, thread, ownThread, workspace, title, createdAt, usedAt)
+      VALUES (${session.id}, 'channel-telegram', ${OWNER}, 0, ${OWNER}, ${`${1_000_000 + last.id}`}, 1, ${session.workspace},
+        ${`${pick(VERBS)} ${pick(SUBJECTS)}`}, ${last.at}, ${last.at})`;
+  }
+
+  function ask(run: string, digest: string, waitMs: number) {
+    const { form, name, body, risk } = pick(REQUESTS);
+    const [choice, request, askedAt] = [newId(), newId(), last.at];
+    const outcome = random() < 0.9 ? 'allow' : 'reject';
+    const shown = paragraphs(`🔐 **${approvalTexts.en.headings[form]}**`, body);
+    audit('request.asked', { request, digest, name, form, risk, choice, to: OWNER }, run);
+    last.at += waitMs;
+    audit('choice.decided', { choice, kind: 'permission', outcome, digest }, run, ACTOR);
+    audit(`request.${outcome}ed`, { request, digest, name, by: 'card', choice }, run);
+    db.run`INSERT INTO choices (id, kind, channel, chat, room, session, principal, run, request, digest, shown, summary,
+        options, takesText, card, createdAt, expiresAt, closedAt, outcome, decidedBy)
+      VALUES (${choice}, 'permission', 'channel-telegram', ${OWNER}, 0, ${session.id}, ${OWNER}, ${run}, ${request}, ${digest},
+        ${shown}, ${`${code(name)}`}, '[]', 0, ${choice}, ${askedAt}, ${askedAt + 600_000}, ${last.at}, ${outcome}, ${ACTOR})`;
+  }
+
+  /** One run that is over within `slotMs`, and leaves the log at `rows` rows. */
+  function play(slotMs: number, rows: number) {
+    const part = () => Math.floor((random() * Math.min(slotMs, 400_000)) / 4);
+    const [run, state, createdAt] = [newId(), pick(STATES), last.at];
+    const digest = sha256(run);
+    const text = { length: 20 + Math.floor(random() * 400), sha256: digest };
+    if (!session.id || random() < 0.25) openSession();
+    const { workspace } = session;
+    audit('message.received', { chat: OWNER, ...text }, null, ACTOR);
+    audit('run.queued', { workspace, origin: 'typed', ...text }, run, ACTOR);
+    audit('run.started', { workspace, agent: 'claude-code', bypass: random() < 0.002 ? newId() : undefined }, run);
+    last.at += part();
+    if (random() < 0.7) ask(run, digest, part());
+    if (random() < 0.002) audit('run.unasked', { name: 'Edit src/cart.ts' }, run);
+    while (last.id < rows - 2) {
+      const by = pick(['read', 'read', 'read', 'read', 'read', 'read', 'window', 'grant']);
+      const grounds =
+        by === 'read'
+          ? { name: 'git diff', by, form: 'command', risk: 'read' }
+          : { name: 'npm test', by, trust: newId(), form: 'command', risk: 'ordinary' };
+      audit('request.allowed', { request: newId(), digest, ...grounds }, run);
+    }
+    last.at += part();
+    audit('run.ended', { state }, run);
+    audit('message.sent', { chat: OWNER, kind: 'answer', ...text }, run);
+    db.run`INSERT INTO runs (id, session, workspace, sender, origin, message, state, agent, cost, currency, createdAt, startedAt, endedAt)
+      VALUES (${run}, ${session.id}, ${workspace}, ${OWNER}, 'typed', ${`past-${last.id}`}, ${state}, 'claude-code',
+        ${0.02 + random() * 0.4}, 'USD', ${createdAt}, ${createdAt}, ${last.at})`;
+    db.run`UPDATE sessions SET usedAt = ${createdAt} WHERE id = ${session.id}`;
+  }
+
+  audit('gateway.started', {});
+  last.at += 48_000;
+  for (let done = 0; done < runs; done++) {
+    const from = last.at;
+    // Busy days and quiet ones.
+    const pace = 1 + 0.55 * Math.sin((end - from) / DAY / 0.9);
+    const slotMs = Math.floor(((end - from) / (runs - done + 1)) * pace);
+    play(slotMs, Math.round((auditRows * (done + 1)) / runs));
+    last.at = from + slotMs;
+  }
+  database.exec(`PRAGMA user_version = ${MIGRATIONS.length}; COMMIT; PRAGMA journal_mode = WAL`).close();
+  return { runs, auditRows: last.id, head: last.hash };
+}
