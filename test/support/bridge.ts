@@ -13,8 +13,7 @@ function transcript({ shown, calls }: Telegram) {
   return ['--- shown in Telegram', ...seen, '--- refused by Telegram', ...refused.slice(-10)].join('\n');
 }
 
-export async function startBridge(options: CoreOptions & TelegramOptions = {}) {
-  const tg = await startTelegram(options);
+export function telegramChannel(tg: Telegram, options: TelegramOptions) {
   const telegram = {
     botUsername: tg.bot.username,
     allowFrom: [`${OWNER}`],
@@ -22,13 +21,18 @@ export async function startBridge(options: CoreOptions & TelegramOptions = {}) {
     topics: options.topics ?? true,
     apiRoot: tg.apiRoot,
   };
-  const core = await startCore(options, {
+  return {
     services: ['channel-telegram'],
     config: { telegram },
     env: { CARAKA_TELEGRAM_TOKEN: tg.token },
     transcript: () => transcript(tg),
     close: tg.close,
-  });
+  };
+}
+
+export async function startBridge(options: CoreOptions & TelegramOptions = {}) {
+  const tg = await startTelegram(options);
+  const core = await startCore(options, telegramChannel(tg, options));
   /** The operator in their private chat, outside any topic, unless told otherwise. */
   const person = (who?: Pick<Sending, 'from' | 'chat' | 'thread'>) => createPerson(tg, who, core.until);
   return { ...core, tg, person, owner: person() };

@@ -107,6 +107,7 @@ export function createPeople(world: World, updates: Updates) {
       Object.assign(message, { text, entities: entitiesIn(text) });
       updates.push('edited_message', { ...wireMessage(message), edit_date: unixTime() });
     },
+    redeliver: (message: Message) => updates.push('message', wireMessage(message)),
     photo,
     /** One update for each photo, with the caption on the first. */
     album(photos: (Buffer | string)[], { caption, ...sending }: SendingFile = {}) {

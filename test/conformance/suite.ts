@@ -1,0 +1,229 @@
+// What every channel must do, through the real processes. Each channel's test file supplies the platform.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { edit, type Step, shell } from '../fakes/agent.ts';
+import { type Core, type Platform, startBridgeOn, type User } from './driver.ts';
+
+interface Stage {
+  bridge: Core;
+  user: User;
+  platform: Platform;
+}
+
+async function send({ bridge, user }: Stage, ...steps: Step[]) {
+  const task = bridge.agent.script(steps);
+  await user.say(`@shop ${task.prompt}`);
+  return task;
+}
+
+/** Waits until no run is left and all that was owed to the chat is in it. */
+const settled = ({ bridge }: Stage) =>
+  bridge.until('the bridge to have nothing left to do', () => {
+    const owed = `SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM inbox
+      UNION ALL SELECT 1 FROM outbox WHERE message IS NULL AND chat IS NOT NULL`;
+    return !bridge.db().prepare(owed).get();
+  });
+
+async function seesOnce(stage: Stage, text: string) {
+  const holding = () => stage.platform.seen().filter((seen) => seen.text.includes(text));
+  await stage.bridge.until(`a message with ${text}`, () => holding().length);
+  await settled(stage);
+  expect(holding()).toHaveLength(1);
+}
+
+function required<Act>(act: Act | undefined) {
+  if (!act) throw new Error('The driver must supply this, or say why the case cannot apply.');
+  return act;
+}
+
+// The chooser is first, because the first pick sticks.
+const CASES = {
+  async chooser({ bridge, user }: Stage) {
+    const task = bridge.agent.script([{ say: 'In the blog.' }]);
+    await user.say(task.prompt);
+    const card = await user.card('Which workspace');
+    expect(card.options).toEqual(['shop', 'blog']);
+    expect(task.events('prompt')).toEqual([]);
+    await user.choose(card, 'blog');
+    await user.sees('In the blog.');
+    expect(bridge.agent.events('new').at(-1)?.params?.cwd).toBe(bridge.workspaces[1]?.path);
+  },
+
+  async task(stage: Stage) {
+    const answer = 'Dev <dev@example.com> ran a && b on List<T> in 日本語 🎉';
+    const task = await send(stage, { say: answer });
+    await seesOnce(stage, answer);
+    expect(task.events('prompt').map(({ text }) => text)).toEqual([expect.stringContaining(task.prompt)]);
+  },
+
+  async stream(stage: Stage) {
+    const glimpsed = required(stage.platform.glimpsed);
+    const task = await send(stage, { say: 'First half, ' }, { wait: true }, { say: 'second half.' });
+    await stage.bridge.until('a preview', () => glimpsed().some((text) => text.includes('First half')));
+    expect(task.events('end')).toEqual([]);
+    task.release();
+    await stage.user.sees('First half, second half.');
+    await seesOnce(stage, 'First half');
+  },
+
+  async card(stage: Stage) {
+    const command = 'npm test -- --grep "a<b" && echo *done*';
+    const task = await send(stage, { ask: shell(command) }, { say: 'Left alone.' });
+    const card = await stage.user.card(command);
+    expect(card.options.slice(0, 2)).toEqual(['Allow', 'Reject']);
+    expect(task.events('outcome')).toEqual([]);
+    await stage.user.choose(card, 'Reject');
+    expect((await task.event('outcome')).outcome).toBe('reject_once');
+    await stage.user.sees('Left alone.');
+  },
+
+  async 'tap or code'(stage: Stage) {
+    const task = await send(stage, { ask: shell('npm run first') }, { ask: shell('npm run second') });
+    await stage.user.choose(await stage.user.card('npm run first'), 'Allow');
+    const second = await stage.user.card('npm run second');
+    expect(task.events('outcome').map(({ outcome }) => outcome)).toEqual(['allow_once']);
+    await stage.user.choose(second, 'Reject');
+    expect((await task.event('outcome', 1)).outcome).toBe('reject_once');
+    expect(task.events('prompt')).toHaveLength(1);
+  },
+
+  async 'trust window'(stage: Stage) {
+    const { user } = stage;
+    await user.say('@shop');
+    await user.sees('New tasks here go to');
+    await user.say('/yolo 5m');
+    await user.choose(await user.card('Trust the agent'), 'Open the window');
+    await user.sees('opened a trust window');
+    const task = await send(stage, { ask: edit('notes.txt', 'hello\n') }, { ask: shell('git push --force') });
+    const risky = await user.card('git push --force');
+    expect(task.events('outcome').map(({ outcome }) => outcome)).toEqual(['allow_once']);
+    await user.choose(risky, 'Reject');
+    await settled(stage);
+    await user.say('/lock');
+    await user.sees('1 standing permission closed');
+  },
+
+  async question(stage: Stage) {
+    const task = await send(stage, { question: { text: 'Which database?', options: ['SQLite', 'Postgres'] } });
+    await stage.user.choose(await stage.user.card('Which database?'), 'Postgres');
+    expect((await task.event('answer')).answer).toEqual({ action: 'accept', content: { question_0: 'Postgres' } });
+  },
+
+  async Retry(stage: Stage) {
+    const task = await send(stage, { once: [{ crash: true }] }, { say: 'Second time lucky.' });
+    const card = await stage.user.card();
+    expect(task.events('prompt')).toHaveLength(1);
+    await stage.user.choose(card, 'Retry');
+    await stage.user.sees('Second time lucky.');
+    expect(task.events('prompt')).toHaveLength(2);
+  },
+
+  async 'long answer'(stage: Stage) {
+    const shownLines = () => stage.user.news().flatMap(({ text }) => text.match(/Line \d+ ends\./g) ?? []);
+    const numbered = (count: number) => Array.from({ length: count }, (_, index) => `Line ${index} ends.`);
+    const [split, filed] = [numbered(300), numbered(9000)];
+    await send(stage, { say: split.join('\n') });
+    await stage.user.sees('Line 299 ends.');
+    await settled(stage);
+    expect(shownLines()).toEqual(split);
+    // Past three messages the whole is a file, after its opening.
+    await send(stage, { say: filed.join('\n') });
+    await stage.user.sees('Line 8999 ends.');
+    await settled(stage);
+    expect(shownLines().slice(-filed.length)).toEqual(filed);
+  },
+
+  async attachment({ bridge, platform }: Stage) {
+    const task = bridge.agent.script([{ wait: true }]);
+    await required(platform.attach)('trace.log', 'TypeError: é is not a function\n', `@shop ${task.prompt}`);
+    const prompt = await task.event('prompt');
+    const inbox = readdirSync(bridge.home.inbox, { recursive: true, encoding: 'utf8' });
+    const path = join(bridge.home.inbox, inbox.find((name) => name.endsWith('.log')) ?? '');
+    const content = readFileSync(path, 'utf8');
+    task.release();
+    expect(prompt.text).toContain(path);
+    expect(content).toBe('TypeError: é is not a function\n');
+  },
+
+  async stranger(stage: Stage) {
+    const { bridge, user, platform } = stage;
+    const theirs = bridge.agent.script([{ say: 'Not for you.' }]);
+    await platform.say(`@shop ${theirs.prompt}`, 'stranger');
+    await bridge.until('the refusal to be audited', () => bridge.audit('stranger.refused').length);
+    const task = await send(stage, { ask: shell('npm run deploy') });
+    const card = await user.card('npm run deploy');
+    await user.choose(card, 'Allow', 'stranger');
+    await user.choose(card, 'Reject');
+    expect((await task.event('outcome')).outcome).toBe('reject_once');
+    await settled(stage);
+    expect(theirs.events('prompt')).toEqual([]);
+    expect(platform.seen('stranger')).toEqual([]);
+  },
+
+  async 'duplicate delivery'(stage: Stage) {
+    const task = await send(stage, { say: 'Only once.' });
+    await task.event('prompt');
+    await required(stage.platform.redeliver)();
+    // Messages arrive in order, so the repeat has been dealt with once a later one has.
+    await send(stage, { say: 'After the repeat.' });
+    await stage.user.sees('After the repeat.');
+    await seesOnce(stage, 'Only once.');
+    expect(task.events('prompt')).toHaveLength(1);
+  },
+
+  async 'rate limit'(stage: Stage) {
+    const refusals = required(stage.platform.rateLimit)('Worth the wait.');
+    await send(stage, { say: 'Worth the wait.' });
+    await seesOnce(stage, 'Worth the wait.');
+    // A preview may meet the limit as well as the answer. Any more would be a retry that did not wait.
+    expect(refusals()).toBeOneOf([1, 2]);
+  },
+
+  async 'kill -9 mid-run'(stage: Stage) {
+    const task = await send(stage, { wait: true }, { ask: shell('npm run build') }, { say: 'Survived.' });
+    await task.event('wait');
+    await stage.user.crash();
+    task.release();
+    await stage.user.choose(await stage.user.card('npm run build'), 'Allow');
+    await seesOnce(stage, 'Survived.');
+    expect(task.events('prompt')).toHaveLength(1);
+    expect(task.events('cancel')).toEqual([]);
+  },
+
+  async 'kill -9 with a card open'(stage: Stage) {
+    const task = await send(stage, { ask: shell('npm run lint') }, { say: 'Still there.' });
+    const card = await stage.user.card('npm run lint');
+    await stage.user.crash();
+    await stage.user.choose(card, 'Allow');
+    await seesOnce(stage, 'Still there.');
+    expect(task.events('outcome').map(({ outcome }) => outcome)).toEqual(['allow_once']);
+  },
+};
+
+/** `cannot` gives the reason for each case that does not apply to the channel. */
+export function conformance(
+  name: string,
+  start: () => Platform | Promise<Platform>,
+  cannot: Partial<Record<keyof typeof CASES, string>> = {},
+) {
+  describe(name, () => {
+    let stage: Stage;
+    beforeAll(async () => {
+      const platform = await start();
+      const bridge = await startBridgeOn({ platform }, { workspaces: ['shop', 'blog'] });
+      stage = { bridge, platform, user: bridge.users.platform };
+    });
+    afterAll(() => stage?.bridge.close());
+
+    for (const [title, play] of Object.entries(CASES)) {
+      const why = cannot[title as keyof typeof CASES];
+      if (why) it.skip(`${title}: ${why}`);
+      else
+        it(title, async () => {
+          await play(stage);
+          await settled(stage);
+        });
+    }
+  });
+}
