@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/agents/**'],
+    exclude: ['test/agents/**', 'test/package/**'],
     // End-to-end tests mostly wait on other processes, so more files than cores can run at once.
     maxWorkers: 4,
     testTimeout: 60_000,

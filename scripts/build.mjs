@@ -37,7 +37,7 @@ function replace(path, content, mode) {
 }
 
 rmSync('dist/cache', { recursive: true, force: true });
-for (const folder of ['dist/bundles', 'dist/cache']) mkdirSync(folder, { recursive: true });
+mkdirSync('dist/bundles', { recursive: true });
 const names = outputFiles.map(({ path }) => basename(path, '.js'));
 for (const name of readdirSync('dist/bundles').map((file) => basename(file, '.js')))
   if (!names.includes(name))

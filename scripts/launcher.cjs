@@ -1,7 +1,7 @@
 // Each command in dist/ is a copy of this file. It runs its bundle through V8's code cache, which Node 20 does not
 // offer by itself, and so starts in half the time.
-const { readFileSync, renameSync, writeFileSync } = require('node:fs');
-const { join } = require('node:path');
+const { mkdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
+const { dirname, join } = require('node:path');
 const { Script } = require('node:vm');
 
 const WARM_MS = 2000;
@@ -31,6 +31,7 @@ function launch(name, digest) {
     const save = () => {
       process.off('exit', saveAtExit);
       attempt(() => {
+        mkdirSync(dirname(cache), { recursive: true });
         writeFileSync(`${cache}.${process.pid}`, script.createCachedData(), { flush: true });
         renameSync(`${cache}.${process.pid}`, cache);
       });
