@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import { isFolder } from '../../shared/config/load.ts';
 import { type Home, packageRoot } from '../../shared/home.ts';
 import { findProgram, searchPath } from '../../shared/presets.ts';
-import { LEAN_NODE } from '../bridge/processes.ts';
+import { LEAN_FLAGS } from '../bridge/processes.ts';
 
 export interface Launch {
   command: string[];
@@ -37,7 +37,7 @@ export function launchFor(home: Home): Launch {
   return {
     command: [
       isThisNode ? onPath : process.execPath,
-      ...LEAN_NODE.flags,
+      ...LEAN_FLAGS,
       join(packageRoot(), 'dist', 'caraka.cjs'),
       'start',
     ],

@@ -13,6 +13,8 @@ beforeAll(async () => {
 });
 afterAll(() => bridge.close());
 
+const fileWith = (content) =>
+  bridge.until(`a file with ${content}`, () => owner.news().find(({ file }) => file?.bytes.includes(content)));
 const uploads = () => bridge.tg.calls.filter(({ method }) => method === 'sendDocument');
 
 it('ends a turn that changed something with evidence from git, and sends the diff on request', async () => {
@@ -27,7 +29,7 @@ it('ends a turn that changed something with evidence from git, and sends the dif
   owner.tap(await owner.card('npm test'), 'Allow');
   await owner.sees(/1 file changed, \+2 −0 · 1 command failed · \d+ s · \$0\.25/);
   owner.say('/diff');
-  await owner.sees('+two');
+  await fileWith('+two');
 });
 
 it('only offers a file that an answer names, and sends it through the same gate as /file', async () => {
@@ -39,7 +41,7 @@ it('only offers a file that an answer names, and sends it through the same gate 
   owner.tap(env, 'Send');
   await owner.sees(/credential/);
   owner.tap(notes, 'Send');
-  await owner.sees('one\ntwo');
+  await fileWith('one\ntwo');
   owner.say(`/file ${bridge.home.config}`);
   await owner.sees(/outside/);
   expect(uploads()).toHaveLength(before + 1);
