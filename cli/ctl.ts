@@ -57,14 +57,17 @@ export const define: Verb = (command, context) => {
   command
     .command('stop [service]')
     .description(help.stop)
+    .addHelpText('after', examples(language, 'caraka ctl stop telegram'))
     .action((service) => (service === undefined ? stopEverything(context) : stop(context, service)));
   command
     .command('start <service>')
     .description(help.start)
+    .addHelpText('after', examples(language, 'caraka ctl start telegram'))
     .action((service) => start(context, service));
   command
     .command('restart [service]')
     .description(help.restart)
+    .addHelpText('after', examples(language, 'caraka ctl restart'))
     .action((service) => restart(context, service));
   defineLogs(command.command('logs').description(help.logs), context);
   command.addHelpText(

@@ -10,23 +10,12 @@ const FILES = {
   preset: { schema: Preset, rules: {} },
 };
 
-/** A JSON Schema pattern has no flags, so a letter range of a case-blind one is given in both cases. */
-const inBothCases = (pattern: string) => pattern.replaceAll('a-z', 'a-zA-Z');
-
 /** An editor must not mark what Caraka reads well: where text is wanted, an id or `true` may be left unquoted. */
-function asLenientAsTheLoader({
-  zodSchema,
-  jsonSchema,
-}: {
-  zodSchema: z.core.$ZodType;
-  jsonSchema: z.core.JSONSchema.BaseSchema;
-}) {
-  if (jsonSchema.type !== 'string' || jsonSchema.enum || jsonSchema.const || jsonSchema.format === 'uri') return;
-  const patterns: Set<RegExp> = (zodSchema._zod.bag.patterns as Set<RegExp>) ?? new Set();
-  if (jsonSchema.pattern && [...patterns].some(({ ignoreCase }) => ignoreCase))
-    jsonSchema.pattern = inBothCases(jsonSchema.pattern);
-  if (jsonSchema.pattern) delete jsonSchema.format;
-  Object.assign(jsonSchema, { type: jsonSchema.pattern ? ['string', 'integer'] : ['string', 'number', 'boolean'] });
+function asLenientAsTheLoader({ jsonSchema: value }: { jsonSchema: z.core.JSONSchema.BaseSchema }) {
+  if (value.type !== 'string' || value.enum || value.const || value.format === 'uri') return;
+  // zod names formats of its own, which the pattern beside them already covers.
+  delete value.format;
+  Object.assign(value, { type: value.pattern ? ['string', 'integer'] : ['string', 'number', 'boolean'] });
 }
 
 export const define: Verb = (command, { language }) =>

@@ -41,7 +41,7 @@ const Acp = z.strictObject({
 
 export const Preset = z
   .strictObject({
-    id: z.string().regex(/^[a-z0-9][\w.-]{0,31}$/i),
+    id: z.string().regex(/^[a-zA-Z0-9][\w.-]{0,31}$/),
     name: z.string().optional(),
     /** A command whose presence on PATH shows that the user has this agent. */
     detect: z.string().optional(),

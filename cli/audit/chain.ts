@@ -40,7 +40,8 @@ export const signerOf = (keys: Buffer[], previous: string, row: AuditRow) =>
 /**
  * A `key.changed` row opens a stretch with a key of its own, and excuses nothing. Anyone who can write the database
  * can forge one, or have the gateway write a true one. So once one row of a stretch holds under a key, all of them
- * must; a stretch in which none does is never counted as verified; and the last stretch must hold.
+ * must; a stretch in which none does is never counted as verified; and the last must hold under the
+ * present key, which is the first of `keys`.
  */
 export function verifyChain(
   database: Database,
@@ -78,6 +79,6 @@ export function verifyChain(
     if (row.id % REPORT_EVERY === 0) report?.(row.id / total);
     previous = row;
   }
-  if (previous.id && !stretch.keys) return broken('unsigned', stretch.from);
+  if (previous.id && stretch.keys?.[0] !== keys[0]) return broken('unsigned', stretch.from);
   return head && head.id > previous.id ? broken('cut', previous.id + 1) : verdict;
 }

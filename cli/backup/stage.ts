@@ -1,6 +1,7 @@
 // Turns a copy of a backup into the database that a restore puts in place. The home is not touched.
 import { chmodSync, copyFileSync, existsSync } from 'node:fs';
 import type { Database } from 'better-sqlite3';
+import { isFolder } from '../../shared/config/load.ts';
 import { appendAuditRow, lastAuditRow } from '../../shared/store/chain.ts';
 import { isNewer, migrate } from '../../shared/store/migrate.ts';
 import { createSql, type Sql } from '../../shared/store/sql.ts';
@@ -17,6 +18,7 @@ import { isKept, KEY, type Kept, openCopy } from './archive.ts';
 export function openBackup({ language }: Context, file: string, path: string) {
   const t = backupTexts[language];
   if (!existsSync(file)) throw new Refusal(t.noFile(file));
+  if (isFolder(file)) throw new Refusal(t.notABackup(file));
   copyFileSync(file, path);
   chmodSync(path, 0o600);
   try {

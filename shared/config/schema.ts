@@ -18,7 +18,7 @@ const Phone = id(/^\+?[1-9][\d ()-]{4,24}$/, 'phone')
 export const Url = z.url({ protocol: /^https?$/, ...rule('url') }).overwrite((url) => url.replace(/\/+$/, ''));
 /** Up to a week: a timer that is set much further off fires at once. */
 const Minutes = z.number().positive().max(10_080);
-export const PresetId = z.string().regex(/^[a-z0-9][\w.-]{0,39}$/i, rule('preset'));
+export const PresetId = z.string().regex(/^[a-zA-Z0-9][\w.-]{0,39}$/, rule('preset'));
 
 /** Who may use a channel, where, and for what. */
 const access = (sender: z.ZodString, chat: z.ZodString) => ({
@@ -29,7 +29,7 @@ const access = (sender: z.ZodString, chat: z.ZodString) => ({
 export type Access = z.infer<z.ZodObject<ReturnType<typeof access>>>;
 
 export const Workspace = z.strictObject({
-  slug: z.string().regex(/^[a-z0-9][\w-]{0,31}$/i, rule('slug')),
+  slug: z.string().regex(/^[a-zA-Z0-9][\w-]{0,31}$/, rule('slug')),
   path: z.string().min(1),
   agent: PresetId.default('claude-code'),
   /** Forces one of the preset's routes. */
