@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { shell } from '../fakes/agent.ts';
 import { until } from '../support/until.ts';
 import { filesHolding, isRunning, prepare, type Rig, SERVICES } from './fixture.ts';
@@ -123,6 +123,7 @@ describe('other starts', () => {
   beforeAll(async () => {
     rig = await prepare();
   });
+  afterEach(() => rig.home.writeConfig(rig.config));
   afterAll(() => rig.close());
 
   it.each([
@@ -133,7 +134,6 @@ describe('other starts', () => {
     rig.home.writeConfig(config());
     expect(await rig.caraka('start')).toMatchObject({ code: 78, stderr: expect.stringContaining(named) });
     expect(existsSync(join(rig.home.run, 'gateway.json'))).toBe(false);
-    rig.home.writeConfig(rig.config);
   });
 
   it('names a home that is too long for a socket', async () => {
