@@ -1,7 +1,7 @@
 // Bundles each process into dist/bundles/, and writes the launcher that runs it as dist/<name>.cjs.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const { dependencies, peerDependencies = {} } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -11,6 +11,20 @@ const entries = [
   ['sample-agent', 'services/agent-runner/sample/main.ts'],
   ...readdirSync('services').map((name) => [name, `services/${name}/main.ts`]),
 ];
+
+const discordLibraries = {
+  name: 'discord',
+  setup({ onResolve }) {
+    const to = (path) => ({ path: resolve(path) });
+    // The build for Node differs only in loading undici, which Caraka has no use for.
+    onResolve({ filter: /^@discordjs\/rest$/ }, () => to('node_modules/@discordjs/rest/dist/web.js'));
+    // Its ES module reads import.meta, which a script does not have.
+    onResolve({ filter: /^@discordjs\/ws$/ }, () => to('node_modules/@discordjs/ws/dist/index.js'));
+    onResolve({ filter: /^ws$/ }, ({ importer }) =>
+      importer.includes('@discordjs') ? to('shared/discord/websocket.ts') : undefined,
+    );
+  },
+};
 
 const { outputFiles } = await build({
   entryPoints: Object.fromEntries(entries.filter(([, source]) => existsSync(source))),
@@ -27,6 +41,7 @@ const { outputFiles } = await build({
   footer: { js: '})' },
   supported: { 'dynamic-import': false },
   external: [...Object.keys({ ...dependencies, ...peerDependencies }), 'msgpackr-extract'],
+  plugins: [discordLibraries],
   logLevel: 'warning',
 }).catch(() => process.exit(1));
 

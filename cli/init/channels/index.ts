@@ -1,5 +1,6 @@
 import type { ChannelSetup } from '../step.ts';
+import { discord } from './discord.ts';
 import { telegram } from './telegram.ts';
 
 /** Every channel that `caraka init` can connect. The first is the default. */
-export const CHANNELS: [ChannelSetup, ...ChannelSetup[]] = [telegram];
+export const CHANNELS: [ChannelSetup, ...ChannelSetup[]] = [telegram, discord];

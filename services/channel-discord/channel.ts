@@ -1,0 +1,42 @@
+// Discord as a Channel.
+import type { Channel } from '../../shared/channel/channel.ts';
+import { createClient } from '../../shared/discord/client.ts';
+import { openMemory } from '../../shared/discord/memory.ts';
+import { botIdIn } from '../../shared/discord/token.ts';
+import { SetupError } from '../../shared/errors.ts';
+import { readSecret } from '../../shared/secrets.ts';
+import type { Service } from '../../shared/service.ts';
+import { discordTexts } from '../../shared/texts/discord.ts';
+import type { Bot } from './bot.ts';
+import { registerCommands } from './commands.ts';
+import { fits } from './format.ts';
+import { listen } from './listen.ts';
+import { createOutgoing } from './outgoing.ts';
+import { createPlaces } from './places.ts';
+import { readiness } from './readiness.ts';
+import { createThreads } from './threads.ts';
+
+export function createDiscord(service: Service): Channel {
+  const { home, config, log } = service;
+  const { discord: settings, proxy } = config;
+  const texts = discordTexts[config.language];
+  const token = readSecret(home, 'discord.token');
+  if (!settings || !token) throw new SetupError(texts.notSetUp);
+  const id = botIdIn(token);
+  if (!id) throw new SetupError(texts.badToken);
+  const onBadToken = () => service.fail(new SetupError(texts.badToken));
+  const client = createClient({ token, apiRoot: settings.apiRoot, proxy, onBadToken });
+  const memory = openMemory(home, id);
+  const bot: Bot = { ...client, id, settings, memory, places: createPlaces(client, memory), log, texts };
+
+  return {
+    capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: false },
+    fits,
+    listen: (say, signal) => listen(service, bot, say, signal),
+    ...createOutgoing(bot),
+    threads: createThreads(bot),
+    download: { maxBytes: 500 * 2 ** 20, open: ({ ref }) => client.download(ref) },
+    inspect: (to) => readiness(bot, to),
+    menu: (entries) => registerCommands(bot, entries),
+  };
+}

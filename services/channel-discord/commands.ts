@@ -1,0 +1,57 @@
+// Slash commands: one for each chat command, and /task, which needs no mention.
+import {
+  type APIChatInputApplicationCommandInteraction,
+  type APIUser,
+  ApplicationIntegrationType,
+  InteractionContextType,
+  ApplicationCommandOptionType as Option,
+  type RESTPutAPIApplicationCommandsJSONBody,
+} from '@discordjs/core/http-only';
+import { timeOf } from '../../shared/discord/memory.ts';
+import { shorten } from '../../shared/markdown/write.ts';
+import type { MenuEntry } from '../../shared/wire/channel.ts';
+import type { Bot } from './bot.ts';
+import { attachmentOf, senderOf, type Words } from './incoming.ts';
+
+const TASK = 'task';
+const MAX_DESCRIPTION_CHARS = 100;
+/** Marks the id of a message that was a slash command, and so is not in the chat. */
+export const SLASH = 'slash/';
+
+export async function registerCommands({ api, settings, texts }: Bot, entries: MenuEntry[]) {
+  const commands: RESTPutAPIApplicationCommandsJSONBody = [
+    {
+      name: TASK,
+      description: texts.slash.task,
+      options: [
+        { type: Option.String, name: 'text', description: texts.slash.taskText, required: true },
+        { type: Option.Attachment, name: 'file', description: texts.slash.taskFile },
+      ],
+    },
+    ...entries.map(({ name, description, takesText }) => ({
+      name,
+      description: shorten(description, MAX_DESCRIPTION_CHARS),
+      options: takesText ? [{ type: Option.String as const, name: 'text', description: texts.slash.argument }] : [],
+    })),
+  ];
+  const where = {
+    contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
+    integration_types: [ApplicationIntegrationType.GuildInstall],
+  };
+  await api.applicationCommands.bulkOverwriteGlobalCommands(
+    settings.appId,
+    commands.map((command) => ({ ...command, ...where })),
+  );
+}
+
+export function readCommand({ id, data }: APIChatInputApplicationCommandInteraction, user: APIUser): Words {
+  const argument = data.options?.find((option) => option.type === Option.String)?.value ?? '';
+  const files = Object.values(data.resolved?.attachments ?? {});
+  return {
+    sender: senderOf(user),
+    message: SLASH + id,
+    sentAt: timeOf(id),
+    text: data.name === TASK ? argument : `/${data.name} ${argument}`.trimEnd(),
+    attachments: files.length ? files.map((file) => attachmentOf(file)) : undefined,
+  };
+}
