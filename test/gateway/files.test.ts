@@ -43,7 +43,7 @@ it('only offers a file that an answer names, and sends it through the same gate 
   owner.tap(notes, 'Send');
   await fileWith('one\ntwo');
   owner.say(`/file ${bridge.home.config}`);
-  await owner.sees(/outside/);
+  await owner.sees(/inside the workspace/);
   expect(uploads()).toHaveLength(before + 1);
 });
 
