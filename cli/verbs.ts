@@ -15,6 +15,7 @@ export const VERBS: Record<VerbName, () => Promise<{ define: Verb }>> = {
   lock: () => import('./lock.ts'),
   workspace: () => import('./workspace.ts'),
   audit: () => import('./audit/main.ts'),
+  mcp: () => import('./mcp.ts'),
   service: () => import('./service/main.ts'),
   backup: () => import('./backup/save.ts'),
   restore: () => import('./backup/restore.ts'),

@@ -6,11 +6,13 @@ import { attempt } from './attempt.ts';
 import { expireChoice } from './choices/answer.ts';
 import type { Gateway } from './gateway.ts';
 import { releaseWaiting } from './intake/receive.ts';
+import { reportUnheard } from './mcp/messages.ts';
 import { askTiten, giveUpRecall } from './memory/ask.ts';
 import { pruneMemory, wipeLog } from './memory/erase.ts';
 import { runJobs } from './memory/jobs.ts';
 import { keepObservation } from './memory/observe.ts';
 import { forgetTask } from './runs/retry.ts';
+import { fireSchedule } from './schedules/schedules.ts';
 import { prune } from './store/prune.ts';
 import { clearTimer, type TimerKind } from './store/timers.ts';
 
@@ -31,6 +33,8 @@ const handlers: Record<TimerKind, (gw: Gateway, subject: string) => void> = {
   titen: runJobs,
   memory: pruneMemory,
   wipe: wipeLog,
+  schedule: fireSchedule,
+  unheard: reportUnheard,
 };
 
 export function startClock(gw: Gateway) {

@@ -3,6 +3,7 @@
  * Trusts a peer only as far as its role, and no text at all. Calls no chat app and starts no process.
  * If it dies, peers keep their facts and turns go on; only trust windows and grants are lost.
  */
+
 import { runService } from '../../shared/service.ts';
 import { closeAllTrust } from './approvals/trust.ts';
 import { audit } from './audit/audit.ts';
@@ -11,6 +12,7 @@ import { createGateway } from './gateway.ts';
 import { dispatch } from './outbox/dispatch.ts';
 import { receiveFrames } from './peers/receive.ts';
 import { bindSocket } from './peers/socket.ts';
+import { rearmSchedules } from './schedules/schedules.ts';
 import { checkKey } from './store/key.ts';
 import { holdLock, openDatabase } from './store/open.ts';
 import { MINUTE, setTimer } from './store/timers.ts';
@@ -28,6 +30,7 @@ void runService('gateway', async (service) => {
     checkKey(gw);
     audit(gw, 'gateway.started');
     closeAllTrust(gw);
+    rearmSchedules(gw);
     setTimer(gw, 'prune', '', Date.now() + MINUTE);
   });
   receiveFrames(gw).catch(service.fail);

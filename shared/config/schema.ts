@@ -90,9 +90,19 @@ export const channels = {
 };
 export type ChannelName = keyof typeof channels;
 
+function isTimeZone(timeZone: string) {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
 export const Config = z.strictObject({
   version: z.literal(1).default(1),
   language: z.enum(['en', 'id']).default('en'),
+  /** For schedules. Without it, the machine's own. */
+  timeZone: z.string().refine(isTimeZone, rule('timeZone')).optional(),
   workspaces: Workspaces,
   ...channels,
   proxy: z.url({ protocol: /^(https?|socks(4a?|5h?)?)$/, ...rule('proxy') }).optional(),

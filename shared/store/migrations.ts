@@ -166,6 +166,24 @@ export const MIGRATIONS = [
     failures INTEGER NOT NULL DEFAULT 0, dueAt INTEGER NOT NULL
   ) STRICT;
 
+  CREATE TABLE schedules (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    channel TEXT NOT NULL, chat TEXT NOT NULL, room INTEGER NOT NULL, sender TEXT NOT NULL, thread TEXT,
+    threads INTEGER NOT NULL,           -- its session can have a thread of its own
+    workspace TEXT NOT NULL,
+    typed TEXT NOT NULL, rule TEXT NOT NULL, -- when: as the operator wrote it, and as it was read
+    task BLOB NOT NULL,
+    session TEXT,
+    dueAt INTEGER NOT NULL
+  ) STRICT;
+
+  -- What the operator left for agents that use the MCP server.
+  CREATE TABLE mcpInbox (
+    id INTEGER PRIMARY KEY, text BLOB NOT NULL, createdAt INTEGER NOT NULL,
+    lentTo TEXT, lentUntil INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE INDEX choices_mcp ON choices (request) WHERE kind = 'mcp';
+
   CREATE TABLE audit (
     id INTEGER PRIMARY KEY,
     at INTEGER NOT NULL,

@@ -38,6 +38,8 @@ export const commandTexts = catalogue(
       remember: 'Keep a note for later tasks',
       forget: 'Erase something from memory',
       memory: 'List or search what is remembered',
+      cron: 'Run a task on a schedule',
+      inbox: 'Leave a message for an IDE agent',
       help: 'List these commands',
     },
     intro:
@@ -127,6 +129,8 @@ export const commandTexts = catalogue(
       remember: 'Simpan catatan untuk tugas berikutnya',
       forget: 'Hapus sesuatu dari memori',
       memory: 'Lihat atau cari isi memori',
+      cron: 'Jalankan tugas menurut jadwal',
+      inbox: 'Titipkan pesan untuk agen IDE',
       help: 'Lihat daftar perintah ini',
     },
     intro:

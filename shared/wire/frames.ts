@@ -1,6 +1,8 @@
 // Every frame on the wire, and who may send it. docs/architecture.md describes the protocol.
+
 import * as z from 'zod/v4';
 import { Capabilities, ChannelFact, ChannelOrder, ChannelPreview, channelResults, MenuEntry } from './channel.ts';
+import { McpFact } from './mcp.ts';
 import { Progress, RunnerFact, RunnerOrder } from './runner.ts';
 import { Id, SpoolFile, tagged } from './values.ts';
 
@@ -39,15 +41,17 @@ export const FACTS = {
   channel: z.discriminatedUnion('type', [ChannelFact, WorkerFact, Backlog]),
   runner: z.discriminatedUnion('type', [RunnerFact, WorkerFact]),
   control: ControlFact,
+  mcp: McpFact,
 };
 export type Role = keyof typeof FACTS;
 export type Fact<R extends Role = Role> = z.infer<(typeof FACTS)[R]>;
 
-/** A peer is `channel-<name>`, `agent-runner` or `control-<anything unique>`. Its key is derived from that name. */
+/** A peer is `channel-<name>`, `agent-runner`, `control-<id>` or `mcp-<id>`. Its key is derived from that name. */
 export function roleOf(peer: string): Role | undefined {
   if (peer === 'agent-runner') return 'runner';
   if (peer.startsWith('channel-')) return 'channel';
   if (peer.startsWith('control-')) return 'control';
+  if (peer.startsWith('mcp-')) return 'mcp';
 }
 
 export const Up = z.discriminatedUnion('type', [
@@ -62,6 +66,7 @@ export const Reply = z.object({
   text: z.string().optional(),
   refused: z.boolean().optional(),
   count: z.number().optional(),
+  inbox: z.array(z.object({ text: z.string(), at: z.number() })).optional(),
 });
 export type Reply = z.infer<typeof Reply>;
 
@@ -72,6 +77,8 @@ export const Down = z.discriminatedUnion('type', [
   tagged('welcome', { menu: z.array(MenuEntry) }),
   /** The gateway has no `hello` from this peer. */
   tagged('unknown', {}),
+  /** What the peer waits for has changed, so it is worth asking again. */
+  tagged('nudge', {}),
   tagged('ack', { id: Id, reply: Reply }),
   tagged('order', { id: Id, order: Order }),
   ChannelPreview,

@@ -31,6 +31,7 @@ interface LinkOptions {
   onPreview?(preview: ChannelPreview): void;
   /** Called again after each restart of the gateway. */
   onWelcome?(menu: MenuEntry[]): void;
+  onNudge?(): void;
   onDisconnect?(): void;
 }
 
@@ -106,6 +107,8 @@ export function openLink<R extends Role>(options: LinkOptions): Link<R> {
         return options.onWelcome?.(frame.menu);
       case 'unknown':
         return greet();
+      case 'nudge':
+        return options.onNudge?.();
       case 'ack':
         if (unacknowledged[0]?.id !== frame.id) return;
         unacknowledged.shift()?.resolve(frame.reply);

@@ -69,6 +69,8 @@ export interface Offer<Payload> {
   text: string;
   /** The path of what `text` shows only the opening of. */
   whole?: string;
+  /** Shown after `text`, but not kept with the choice. `digest` must then cover it. */
+  unstored?: string;
   summary?: string;
   options: Option[];
   payload: Payload;
@@ -159,7 +161,8 @@ export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, given: Of
   );
 
   const howToAnswer = code && choiceTexts[gw.language].howToAnswer(code, options);
-  const text = shown.length > SHORT_CARD_CHARS ? paragraphs(howToAnswer, shown) : paragraphs(shown, howToAnswer);
+  const body = paragraphs(shown, given.unstored);
+  const text = body.length > SHORT_CARD_CHARS ? paragraphs(howToAnswer, body) : paragraphs(body, howToAnswer);
   const buttons = code
     ? undefined
     : options.map(({ label, style }, index) => ({ label, style, data: signOption(gw.keys.choices, binding, index) }));

@@ -1,11 +1,13 @@
 import { noteChoice, permissionChoice } from '../approvals/permission.ts';
 import { questionChoice } from '../approvals/questions.ts';
 import { settingChoice } from '../commands/agent.ts';
+import { scheduleChoice } from '../commands/cron.ts';
 import { unqueueChoice } from '../commands/runs.ts';
 import { sessionChoice } from '../commands/sessions.ts';
 import { windowChoice } from '../commands/trust.ts';
 import { staleChoice, workspaceChoice } from '../intake/confirm.ts';
 import { roomChoice } from '../intake/rooms.ts';
+import { mcpChoice } from '../mcp/messages.ts';
 import { mediaChoice } from '../runs/media.ts';
 import { retryChoice } from '../runs/retry.ts';
 import type { Choice, ChoiceKind } from './choices.ts';
@@ -23,6 +25,8 @@ const kinds = [
   sessionChoice,
   settingChoice,
   unqueueChoice,
+  scheduleChoice,
+  mcpChoice,
 ];
 
 export const kindOf = (choice: Choice) => kinds.find((kind) => kind.name === choice.kind) as ChoiceKind<unknown>;

@@ -8,9 +8,11 @@ import { actorOf, audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator } from '../intake/access.ts';
 import type { Incoming } from '../intake/message.ts';
+import { leaveInInbox } from '../mcp/inbox.ts';
 import { notify } from '../outbox/outbox.ts';
 import { chooseSetting, listAgentCommands, showUsage, switchAgent } from './agent.ts';
 import type { Handler } from './command.ts';
+import { cron } from './cron.ts';
 import { sendDiff, sendFile } from './files.ts';
 import { forget, listMemory, remember } from './memory.ts';
 import { listQueue, retryLast, steerTurn, stop } from './runs.ts';
@@ -56,6 +58,8 @@ export const COMMANDS: Command[] = [
   { name: 'remember', indonesian: 'ingat', argument: '<note>', run: remember },
   { name: 'forget', indonesian: 'lupakan', argument: '<number>', run: forget },
   { name: 'memory', indonesian: 'memori', argument: '[words]', run: listMemory },
+  { name: 'cron', argument: '[add|list|remove]', operatorOnly: true, run: cron },
+  { name: 'inbox', argument: '<text>', operatorOnly: true, run: leaveInInbox },
   { name: 'help', aliases: ['start'], run: help },
 ];
 

@@ -50,6 +50,7 @@ export function moveChat(gw: Gateway, { from, to }: Of<ChannelFact, 'chat.moved'
   gw.db.run`UPDATE OR IGNORE chats SET id = ${to} WHERE channel = ${channel} AND id = ${from}`;
   gw.db.run`UPDATE sessions SET chat = ${to} WHERE channel = ${channel} AND chat = ${from}`;
   gw.db.run`UPDATE memories SET chat = ${to} WHERE channel = ${channel} AND chat = ${from}`;
+  gw.db.run`UPDATE schedules SET chat = ${to} WHERE channel = ${channel} AND chat = ${from}`;
   pairRoom(gw, place);
 }
 

@@ -41,7 +41,7 @@ export function addJob<Kind extends keyof Jobs>(gw: Gateway, kind: Kind, content
   wakeJobs(gw);
 }
 
-/** Returns what to commit. */
+/** Returns what else is to be committed, if anything. */
 async function carryOut(gw: Gateway, { kind, content }: JobRow) {
   if (kind === 'purge') return void (await purge(gw, gw.vault.open<Jobs['purge']>(content)));
   if (kind === 'report') {

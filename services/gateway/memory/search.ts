@@ -3,15 +3,19 @@ import type { Sql } from '../../../shared/store/sql.ts';
 import { drawerOf, type Item } from './items.ts';
 import { termsOf } from './words.ts';
 
-const MOST_TERMS = 48;
+const MOST_TERMS = { note: 96, observation: 32 };
 /** Of the items that hold a term, only the newest count. A term that has more says little anyway. */
-const MOST_HOLDERS = 200;
-const MOST_CANDIDATES = 40;
+const MOST_HOLDERS = 100;
+const MOST_CANDIDATES = 24;
 
 /** How many terms an item and a query must share, and what part that must be of the shorter of the two. */
 const RELEVANT = { note: { terms: 1, part: 0.15 }, observation: { terms: 2, part: 0.34 } };
 
 const weightOf = (holders: number) => Math.log(1 + MOST_HOLDERS / holders);
+
+/** A long text says what it wants at its start or its end. */
+const edges = (terms: string[], most: number) =>
+  terms.length > most ? [...terms.slice(0, most / 2), ...terms.slice(-most / 2)] : terms;
 
 interface Query {
   shelf: string;
@@ -23,10 +27,7 @@ interface Query {
 
 function searchDrawer(db: Sql, drawer: string, terms: string[], except: Query['except']) {
   const scores = new Map<number, number>();
-  // A long text says what it wants at its start or its end.
-  const sought =
-    terms.length > MOST_TERMS ? [...terms.slice(0, MOST_TERMS / 2), ...terms.slice(-MOST_TERMS / 2)] : terms;
-  for (const term of sought) {
+  for (const term of terms) {
     const holders: number[] = JSON.parse(
       db.get<{ ids: string }>`SELECT json_group_array(rowid) AS ids FROM (SELECT rowid FROM memoryTerms
         WHERE memoryTerms MATCH ${`"${drawer}${term}"`} ORDER BY rowid DESC LIMIT ${MOST_HOLDERS})`?.ids ?? '[]',
@@ -49,8 +50,10 @@ export function search(db: Sql, { shelf, workspaces, text, except }: Query) {
     const least = RELEVANT[item.kind];
     return shared >= least.terms && shared >= least.part * Math.min(own.length, terms.length);
   }
-  const found = [undefined, ...workspaces]
-    .flatMap((workspace) => searchDrawer(db, drawerOf(shelf, workspace), terms, except))
-    .filter((item) => item.shelf === shelf);
+  const notes = searchDrawer(db, drawerOf(shelf), edges(terms, MOST_TERMS.note), except);
+  const observations = workspaces.flatMap((workspace) =>
+    searchDrawer(db, drawerOf(shelf, workspace), edges(terms, MOST_TERMS.observation), except),
+  );
+  const found = [...notes, ...observations].filter((item) => item.shelf === shelf);
   return { found, relevant: found.filter(isRelevant) };
 }

@@ -1,4 +1,5 @@
 // Where each fact goes.
+
 import { intakeTexts } from '../../../shared/texts/intake.ts';
 import type { Fact, Reply } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
@@ -11,6 +12,8 @@ import type { Gateway } from '../gateway.ts';
 import { isServed } from '../intake/access.ts';
 import { backlogOf, moveChat } from '../intake/chats.ts';
 import { receiveMessage, receiveTap } from '../intake/receive.ts';
+import { lendInbox, settleInbox } from '../mcp/inbox.ts';
+import { endQuestion, outcomeOf, receiveNotice, receiveQuestion } from '../mcp/messages.ts';
 import { notify } from '../outbox/outbox.ts';
 import { bounce, notePartsSent, settle } from '../outbox/settle.ts';
 import { finishRun, showEvidence } from '../runs/finish.ts';
@@ -28,6 +31,10 @@ const asking = {
   backlog: backlogOf,
   trust: trustFromTerminal,
   lock: lockFromTerminal,
+  'mcp.notify': receiveNotice,
+  'mcp.ask': receiveQuestion,
+  'mcp.outcome': outcomeOf,
+  'mcp.inbox': lendInbox,
 } satisfies { [Type in Fact['type']]?: (...given: Parameters<Handler<Type>>) => Reply };
 
 const handlers: { [Type in Fact['type']]: Handler<Type> } = {
@@ -48,6 +55,8 @@ const handlers: { [Type in Fact['type']]: Handler<Type> } = {
   'run.evidence': showEvidence,
 
   'dashboard.exposed': (gw, { type, host, port }) => audit(gw, type, { actor: 'terminal' }, { host, port }),
+
+  'mcp.done': (...given) => [endQuestion(...given), settleInbox(...given)],
 
   settled: settle,
   goodbye: (gw, _fact, peer) => rememberGoodbye(gw, peer),

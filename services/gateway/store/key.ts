@@ -10,5 +10,6 @@ export function checkKey(gw: Gateway) {
   gw.db.run`INSERT OR REPLACE INTO settings VALUES ('key', ${fingerprint})`;
   if (!known) return;
   voidPending(gw.db);
+  gw.db.run`DELETE FROM schedules`;
   audit(gw, 'key.changed');
 }

@@ -17,7 +17,9 @@ export type TimerKind =
   | 'observe'
   | 'titen'
   | 'memory'
-  | 'wipe';
+  | 'wipe'
+  | 'schedule'
+  | 'unheard';
 
 export function setTimer(gw: Gateway, kind: TimerKind, subject: string, dueAt: number) {
   gw.db.run`INSERT OR REPLACE INTO timers VALUES (${kind}, ${subject}, ${Math.ceil(dueAt)})`;

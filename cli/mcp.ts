@@ -1,0 +1,15 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { packageRoot } from '../shared/home.ts';
+import { mcpTexts } from '../shared/texts/mcp.ts';
+import { printError } from './output.ts';
+import type { Verb } from './verb.ts';
+
+export const define: Verb = (command, { language }) =>
+  command.addHelpText('after', `\n${mcpTexts[language].setUp}`).action(() => {
+    if (process.stdin.isTTY) return printError(mcpTexts[language].setUp);
+    // A bundle of its own, so that no other verb reads the SDK. It ends the process itself.
+    const server = join(packageRoot(), 'dist', 'mcp.cjs');
+    createRequire(server)(server);
+    return new Promise(() => {});
+  });

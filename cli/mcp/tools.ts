@@ -1,0 +1,93 @@
+// The three tools. Their descriptions and results are read by a model, and so are in English.
+import { basename } from 'node:path';
+import { CLIENT_INFO_META_KEY, McpServer, type ServerContext } from '@modelcontextprotocol/server';
+import * as z from 'zod/v4';
+import { version } from '../../package.json';
+import { McpMinutes, McpOptions, McpText } from '../../shared/wire/mcp.ts';
+import type { Context } from '../verb.ts';
+import { type Call, openCall } from './call.ts';
+
+/** A client that hears nothing for a minute usually gives up. */
+const HEARTBEAT_MS = 15_000;
+const UNANSWERED: Record<string, string> = {
+  skip: 'The user skipped the question and chose nothing.',
+  expired: 'The user gave no answer in time. Do not assume one.',
+};
+
+const Envelope = z.object({ [CLIENT_INFO_META_KEY]: z.object({ name: z.string() }) });
+
+function keepAlive({ mcpReq: { _meta, notify } }: ServerContext) {
+  const progressToken = _meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  let progress = 0;
+  const beat = () => notify({ method: 'notifications/progress', params: { progressToken, progress: ++progress } });
+  return setInterval(() => beat().catch(() => {}), HEARTBEAT_MS);
+}
+
+async function readInbox(call: Call): Promise<string[]> {
+  const { inbox } = await call.say({ type: 'mcp.inbox' });
+  // The acknowledgement of a repeat is empty.
+  if (!inbox) return readInbox(call);
+  return inbox.length ? inbox.map(({ at, text }) => `[${new Date(at).toISOString()}] ${text}`) : ['No messages.'];
+}
+
+export function createServer(context: Context) {
+  const server = new McpServer({ name: 'caraka', version });
+
+  /** What `work` throws, the SDK returns as the tool's error. */
+  async function serve(request: ServerContext, work: (call: Call) => Promise<string[]>) {
+    const client =
+      Envelope.safeParse(request.mcpReq.envelope).data?.[CLIENT_INFO_META_KEY] ?? server.server.getClientVersion();
+    const origin = [client?.name || 'MCP', basename(process.cwd())].filter(Boolean).join(' · ').slice(0, 256);
+    const call = openCall(context, origin, request.mcpReq.signal);
+    const heartbeat = keepAlive(request);
+    let texts: string[] | undefined;
+    try {
+      texts = await work(call);
+      return { content: texts.map((text) => ({ type: 'text' as const, text })) };
+    } finally {
+      clearInterval(heartbeat);
+      call.end(Boolean(texts));
+    }
+  }
+
+  server.registerTool(
+    'notify',
+    {
+      description: "Send a short plain-text message to the user's phone, as when a long task has finished or is stuck.",
+      inputSchema: z.object({ text: McpText }),
+    },
+    ({ text }, request) =>
+      serve(request, async (call) => {
+        await call.say({ type: 'mcp.notify', origin: call.origin, text });
+        return ["The message is on its way to the user's chat."];
+      }),
+  );
+
+  server.registerTool(
+    'ask',
+    {
+      description: 'Ask the user a question on their phone, and wait until they choose one of the options.',
+      inputSchema: z.object({
+        question: McpText,
+        options: McpOptions,
+        minutes: McpMinutes.default(10).describe('How long to wait for the answer.'),
+      }),
+    },
+    ({ question, options, minutes }, request) =>
+      serve(request, async (call) => {
+        await call.say({ type: 'mcp.ask', origin: call.origin, text: question, options, minutes });
+        const outcome = await call.outcome(Date.now() + minutes * 60_000);
+        const chosen = options[Number(outcome)];
+        return [chosen ? `The user chose: ${chosen}` : (UNANSWERED[outcome] ?? 'The question was closed unanswered.')];
+      }),
+  );
+
+  server.registerTool(
+    'inbox',
+    { description: 'Read the messages that the user left for you from their phone. Each is returned only once.' },
+    (request) => serve(request, readInbox),
+  );
+
+  return server;
+}
