@@ -6,7 +6,7 @@ import { parseConfig } from '../../shared/config/load.ts';
 import { findHome } from '../../shared/home.ts';
 import { SECRETS } from '../../shared/secrets.ts';
 
-const page = readFileSync('docs/config.md', 'utf8');
+const page = readFileSync('docs/config.md', 'utf8').replace(/ +\|/g, ' |');
 
 /** Each setting as `[key, default, allowed values]`, in the words of the page's tables. */
 function settingsOf(schema, prefix = '') {
