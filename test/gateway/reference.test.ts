@@ -7,7 +7,10 @@ import { commandTexts } from '../../shared/texts/commands.ts';
 const PAGE = fileURLToPath(new URL('../../docs/commands.md', import.meta.url));
 
 function row(command) {
-  const names = [usageOf(command), ...(command.aliases ?? []).map((alias) => `/${alias}`)];
+  const names = [
+    usageOf(command),
+    ...[command.indonesian ?? [], command.aliases ?? []].flat().map((alias) => `/${alias}`),
+  ];
   const cells = [
     names.map((name) => `\`${name}\``).join(', '),
     commandTexts.en.about[command.name],
