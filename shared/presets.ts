@@ -7,6 +7,7 @@ import * as z from 'zod/v4';
 import { readYaml } from './config/yaml.ts';
 import { messageOf, SetupError } from './errors.ts';
 import { expandTilde, type Home, packageRoot } from './home.ts';
+import { Cli } from './preset-cli.ts';
 import type { Language } from './texts/catalogue.ts';
 import { presetTexts } from './texts/presets.ts';
 
@@ -26,6 +27,8 @@ const Acp = z.strictObject({
     .regex(/^(@[\w.-]+\/)?\w[\w.-]*@\d[\w.+-]*$/, 'expected name@version')
     .optional(),
   asksPermission: z.boolean().default(false),
+  /** A workspace's own files that can switch the asking off in spite of the recipe. With one present, it may not ask. */
+  overriddenBy: z.array(z.string().min(1)).default([]),
   /** The `_meta` of every new, loaded or resumed session. */
   meta: Meta.optional(),
   /** The modes in which the agent asks. Sessions start in the first. */
@@ -47,8 +50,12 @@ export const Preset = z
     detect: z.string().optional(),
     /** What the user runs to sign in. */
     signIn: z.string().optional(),
-    acp: Acp,
+    /** The command that continues `{session}` in a terminal, word by word. */
+    desk: z.array(z.string()).min(1).optional(),
+    acp: Acp.optional(),
+    cli: Cli.optional(),
   })
+  .refine(({ acp, cli }) => acp ?? cli, { path: ['acp'], error: 'expected acp, cli or both' })
   .transform((preset) => ({ ...preset, name: preset.name ?? preset.id }));
 export type Preset = z.infer<typeof Preset>;
 
@@ -103,10 +110,13 @@ export function findProgram(command: string, path = searchPath()) {
 
 type AgentsHome = Pick<Home, 'agents'>;
 
-/** The adapter that Caraka installed for the preset, else its command on PATH. */
-export function findCommand(home: AgentsHome, { id, acp }: Preset) {
-  const installed = join(home.agents, id, 'node_modules', '.bin');
-  return findProgram(expandTilde(fillIn(acp.command)), [installed, acp.env.PATH ?? searchPath()].join(delimiter));
+/** The route that is tried first. */
+export const firstRoute = ({ acp, cli }: Preset) => (acp ?? cli) as NonNullable<typeof acp | typeof cli>;
+
+/** A route's command: the one that Caraka installed for the preset, else the one on PATH. */
+export function findCommand(home: AgentsHome, preset: Preset, { command, env } = firstRoute(preset)) {
+  const installed = join(home.agents, preset.id, 'node_modules', '.bin');
+  return findProgram(expandTilde(fillIn(command)), [installed, env.PATH ?? searchPath()].join(delimiter));
 }
 
 /** Whether the user has the agent itself, even if its adapter is still to be installed. */
@@ -115,8 +125,8 @@ export const isDetected = (preset: Preset) => preset.detect !== undefined && fin
 /** Installs the preset's pinned package under `home.agents`. Throws a SetupError. */
 export async function installAdapter(home: AgentsHome, preset: Preset, language: Language = 'en') {
   const texts = presetTexts[language];
-  const pinned = preset.acp.package;
-  if (!pinned) throw new SetupError(texts.noPackage(preset.name, preset.acp.command));
+  const pinned = preset.acp?.package;
+  if (!pinned) throw new SetupError(texts.noPackage(preset.name, firstRoute(preset).command));
   const folder = join(home.agents, preset.id);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const flags = ['--prefix', folder, '--global=false', '--save-exact', '--no-audit', '--no-fund', '--loglevel=error'];

@@ -28,7 +28,7 @@ function sampleFolder({ language }: Context) {
 export function prepareTrial(context: Context) {
   const { home: own, language } = context;
   const texts = terminalTexts[language];
-  const real = [...loadPresets(own).presets.values()].filter(({ id, acp }) => id !== SAMPLE && acp.asksPermission);
+  const real = [...loadPresets(own).presets.values()].filter(({ id, acp }) => id !== SAMPLE && acp?.asksPermission);
   const agent = real.find((preset) => findCommand(own, preset));
   // npm runs its scripts in the package's folder, and says where it was called from.
   const here = (process.env.npm_lifecycle_event === 'start' && process.env.INIT_CWD) || process.cwd();

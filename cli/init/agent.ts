@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError } from '../../shared/errors.ts';
-import { findCommand, installAdapter, isDetected, loadPresets, type Preset } from '../../shared/presets.ts';
+import { findCommand, firstRoute, installAdapter, isDetected, loadPresets, type Preset } from '../../shared/presets.ts';
 import { initTexts } from '../../shared/texts/init.ts';
 import { ownCommand } from './own-command.ts';
 import type { Change, Setup } from './step.ts';
@@ -17,7 +17,7 @@ export async function chooseAgent({ home, language, flags, dialog }: Setup, curr
     return named;
   }
   // A preset that needs nothing but Caraka is the sample, which is no find.
-  const isOurs = ({ acp }: Preset) => acp.args.some((word) => word.includes('{caraka}'));
+  const isOurs = ({ acp }: Preset) => acp?.args.some((word) => word.includes('{caraka}'));
   const ranked = [...presets.values()]
     .map((preset) => {
       const found = !isOurs(preset) && (isDetected(preset) || Boolean(findCommand(home, preset)));
@@ -26,7 +26,7 @@ export async function chooseAgent({ home, language, flags, dialog }: Setup, curr
         value: preset.id,
         label: preset.name,
         hint,
-        rank: found ? 0 : !isOurs(preset) && preset.acp.package ? 1 : 2,
+        rank: found ? 0 : !isOurs(preset) && preset.acp?.package ? 1 : 2,
       };
     })
     .sort((a, b) => a.rank - b.rank);
@@ -53,9 +53,9 @@ export async function offerAdapter(setup: Setup, id: string): Promise<Change> {
   const t = initTexts[language].agent;
   const preset = loadPresets(home).presets.get(id);
   if (!preset || findCommand(home, preset)) return {};
-  const pinned = preset.acp.package;
+  const pinned = preset.acp?.package;
   if (!pinned) {
-    dialog.warn(t.installYourself(preset.name, preset.acp.command));
+    dialog.warn(t.installYourself(preset.name, firstRoute(preset).command));
     return {};
   }
   if (!(flags.install ?? (await dialog.confirm(t.offer(preset.name, pinned, home.agents))))) {

@@ -8,7 +8,7 @@ export const AGENTS = fileURLToPath(new URL('../../.agents', import.meta.url));
 
 export async function setup() {
   for (const preset of loadPresets({ presets: AGENTS }).presets.values()) {
-    const pinned = preset.acp.package;
+    const pinned = preset.acp?.package;
     const stamp = join(AGENTS, preset.id, 'installed');
     if (!pinned || readText(stamp) === pinned) continue;
     console.log(`Installing ${basename(pinned)} into .agents/`);

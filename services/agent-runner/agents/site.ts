@@ -8,7 +8,7 @@ import { Problem } from './problem.ts';
 
 export interface Site {
   workspace: Workspace;
-  preset: Preset;
+  preset: Preset & Required<Pick<Preset, 'acp'>>;
   /** The absolute path of the preset's command. */
   command: string;
   bypass: boolean;
@@ -30,8 +30,8 @@ export function findSite(service: Service, workspace: Workspace, agent: string, 
   for (const problem of problems) service.log.warn('bad preset', { problem });
   const preset = presets.get(agent);
   if (!preset) throw new Problem(texts.noPreset(agent, [...presets.keys()], problems));
-  if (!preset.acp.asksPermission) throw new Problem(texts.mayNotAsk(preset.name));
+  if (!preset.acp?.asksPermission) throw new Problem(texts.mayNotAsk(preset.name));
   const command = findCommand(service.home, preset);
   if (!command) throw new Problem(texts.noCommand(preset.name, preset.acp.command, preset.acp.package));
-  return { workspace, preset, command, bypass };
+  return { workspace, preset: { ...preset, acp: preset.acp }, command, bypass };
 }

@@ -1,0 +1,49 @@
+// A preset's `cli` route: how to run an agent once for each turn, and how to read what it prints.
+import * as z from 'zod/v4';
+
+const Words = z.array(z.string());
+const Env = z.record(z.string(), z.string());
+/** Keys with dots between, such as `message.content.*.text`. `*` stands for every item of a list. */
+const Path = z.string().regex(/^[^.]+(\.[^.]+)*$/, 'expected keys with dots between, such as item.text');
+
+/** What to take from a JSON value that the agent printed. Every rule that fits applies. */
+const Rule = z.strictObject({
+  /** The values that these paths must have. `null` also fits a path that is absent. */
+  when: z.record(Path, z.union([z.string(), z.number(), z.boolean(), z.null()])).default({}),
+  /** The agent's id for the session. */
+  session: Path.optional(),
+  /** A whole message. */
+  text: Path.optional(),
+  /** A piece of a message. */
+  chunk: Path.optional(),
+  /** The answer, used only if no `text` or `chunk` came. */
+  answer: Path.optional(),
+  /** The title of a tool call. */
+  tool: Path.optional(),
+  /** Why the turn failed. */
+  error: Path.optional(),
+});
+export type Rule = z.infer<typeof Rule>;
+
+export const Cli = z
+  .strictObject({
+    command: z.string().min(1),
+    /**
+     * The same on every turn, so that no sandbox flag is lost on resume. The prompt goes to standard input, unless a
+     * word holds `{promptFile}` or `{prompt}`.
+     */
+    args: Words.default([]),
+    /** What continues `{session}`. Takes the place of the word `{resume}` in `args`, or else follows them. */
+    resume: Words.optional(),
+    env: Env.default({}),
+    /** For a workspace that sets `projectSettings: true`: `args` are replaced and `env` is laid over. */
+    projectSettings: z.strictObject({ args: Words.optional(), env: Env.optional() }).optional(),
+    /** With these arguments it can neither write nor run commands, so it needs nobody's consent. */
+    readOnly: z.boolean().default(false),
+    output: z.enum(['text', 'json', 'jsonl']).default('text'),
+    read: z.array(Rule).default([]),
+  })
+  .refine(({ output, read }) => output === 'text' || read.some((rule) => rule.text ?? rule.chunk ?? rule.answer), {
+    path: ['read'],
+    error: 'expected a rule with text, chunk or answer, which says where the answer is',
+  });
