@@ -10,6 +10,7 @@ export const VERBS: Record<VerbName, () => Promise<{ define: Verb }>> = {
   stop: () => import('./stop.ts'),
   status: () => import('./status.ts'),
   chat: () => import('./chat/main.ts'),
+  dashboard: () => import('./dashboard.ts'),
   ctl: () => import('./ctl.ts'),
   trust: () => import('./trust.ts'),
   lock: () => import('./lock.ts'),

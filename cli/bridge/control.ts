@@ -23,5 +23,5 @@ export async function tellGateway({ home, language }: Context, fact: Fact<'contr
   if (!reply) throw new Refusal(texts.gatewaySilent);
   const text = inert(reply.text ?? '');
   if (reply.refused) throw new Refusal(text);
-  print(text);
+  if (text) print(text);
 }

@@ -14,6 +14,7 @@ export const CORE_SERVICES = ['gateway', 'agent-runner'];
 export const servicesFor = (config: Config) => [
   ...CORE_SERVICES,
   ...[...accessByChannel(config).keys()].filter((name) => name !== 'channel-terminal'),
+  ...(config.dashboard ? ['dashboard'] : []),
 ];
 
 /** The runner cancels its work, the channels deliver word of that, and the gateway records it all. */

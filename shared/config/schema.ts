@@ -98,6 +98,8 @@ function isTimeZone(timeZone: string) {
   }
 }
 
+export const DASHBOARD_PORT = 7718;
+
 export const Config = z.strictObject({
   version: z.literal(1).default(1),
   language: z.enum(['en', 'id']).default('en'),
@@ -114,6 +116,10 @@ export const Config = z.strictObject({
     .prefault({}),
   /** The program and its arguments. `{file}` stands for the recording, and the transcript is what it prints. */
   voice: z.strictObject({ command: z.array(z.string()).min(1) }).optional(),
+  /** With this section, even an empty one, the dashboard runs with the other services. */
+  dashboard: z
+    .preprocess((section) => section ?? {}, z.strictObject({ port: z.int().min(1).max(65535).default(DASHBOARD_PORT) }))
+    .optional(),
   limits: z
     .strictObject({
       messagesPerMinute: z.int().positive().default(20),

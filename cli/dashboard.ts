@@ -1,0 +1,87 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { isIP } from 'node:net';
+import { networkInterfaces } from 'node:os';
+import { join } from 'node:path';
+import { InvalidArgumentError } from 'commander';
+import { loadConfig } from '../shared/config/load.ts';
+import { DASHBOARD_PORT } from '../shared/config/schema.ts';
+import { type Address, DASHBOARD_HOST, type Door, doorFile, LINK_MINUTES, linkTo } from '../shared/door.ts';
+import { readRecord } from '../shared/files.ts';
+import { packageRoot } from '../shared/home.ts';
+import { isAlive } from '../shared/process.ts';
+import { dashboardCommandTexts } from '../shared/texts/dashboard-command.ts';
+import { tellGateway } from './bridge/control.ts';
+import { readBridge, viewOf } from './bridge/state.ts';
+import { typeable } from './hint.ts';
+import { paint, print, printError } from './output.ts';
+import { type Context, examples, Refusal, type Verb } from './verb.ts';
+
+/** Nothing listens until the warning is out and the gateway has committed the audit row. */
+async function expose(context: Context, address: Address) {
+  const texts = dashboardCommandTexts[context.language];
+  if (!viewOf(readBridge(context.home), 'gateway').pid) throw new Refusal(texts.needsGateway(address.host));
+  printError(texts.exposed(address.host));
+  await tellGateway(context, { type: 'dashboard.exposed', ...address });
+}
+
+/** The server is a child that ends when this command does. */
+async function startServer({ home, language }: Context, { host, port }: Address) {
+  const child = fork(join(packageRoot(), 'dist', 'dashboard.cjs'), [host, `${port}`], {
+    env: { ...process.env, CARAKA_HOME: home.root },
+  });
+  const ended = once(child, 'exit');
+  const [word] = await Promise.race([once(child, 'message'), ended]);
+  const { door, problem }: { door?: Door; problem?: string } = word ?? {};
+  if (!door) throw new Refusal(problem ?? dashboardCommandTexts[language].ended);
+  return { door, ended };
+}
+
+/** A link cannot name "every address", so it names one that another device can reach. */
+function reachable(host: string) {
+  if (host !== '0.0.0.0' && host !== '::') return host;
+  const addresses = Object.values(networkInterfaces()).flat();
+  return addresses.find((found) => found?.family === 'IPv4' && !found.internal)?.address ?? DASHBOARD_HOST;
+}
+
+async function open(context: Context, options: Partial<Address> & { json?: boolean }) {
+  const { home, language } = context;
+  const texts = dashboardCommandTexts[language];
+  const { dashboard } = loadConfig(home);
+  const { host, port = dashboard?.port ?? DASHBOARD_PORT, json } = options;
+  function show(door: Door, closing: string) {
+    const url = linkTo({ ...door, host: reachable(door.host) });
+    if (json) print(JSON.stringify({ url, host: door.host, port: door.port, pid: door.pid }));
+    else print(`${texts.open(LINK_MINUTES)}\n\n  ${paint('cyan', url)}\n\n${typeable(closing)}`);
+  }
+
+  const running = readRecord<Door>(doorFile(home, port));
+  if (running && isAlive(running)) {
+    if (host && host !== running.host) throw new Refusal(texts.elsewhere(running.host, port));
+    return show(running, texts.alreadyRunning);
+  }
+  const address = { host: host ?? DASHBOARD_HOST, port };
+  if (address.host !== DASHBOARD_HOST) await expose(context, address);
+  const { door, ended } = await startServer(context, address);
+  show(door, texts.inForeground);
+  if ((await ended)[0] !== 0) throw new Refusal(texts.ended);
+}
+
+export const define: Verb = (command, context) => {
+  const texts = dashboardCommandTexts[context.language];
+  function port(typed: string) {
+    if (!/^\d+$/.test(typed) || Number(typed) > 65_535) throw new InvalidArgumentError(texts.portExample);
+    return Number(typed);
+  }
+  function host(typed: string) {
+    if (typed === 'localhost') return DASHBOARD_HOST;
+    if (!isIP(typed)) throw new InvalidArgumentError(texts.hostExample);
+    return typed;
+  }
+  command
+    .option('--port <n>', texts.help.port(DASHBOARD_PORT), port)
+    .option('--host <address>', texts.help.host, host)
+    .option('--json', texts.help.json)
+    .addHelpText('after', examples(context.language, 'caraka dashboard', 'caraka dashboard --port 8080'))
+    .action((options) => open(context, options));
+};

@@ -1,0 +1,78 @@
+// The routes, in the order in which a request meets them.
+import type { HttpBindings } from '@hono/node-server';
+import { type Context, Hono } from 'hono';
+import type { Config } from '../../shared/config/schema.ts';
+import { SetupError } from '../../shared/errors.ts';
+import type { Home } from '../../shared/home.ts';
+import { dashboardTexts } from '../../shared/texts/dashboard.ts';
+import { ASSETS } from './assets/index.ts';
+import { createGuard, HEADERS, isOwnHost, type Secrets } from './guard.ts';
+import { markOf, streamChanges } from './live.ts';
+import { approvals } from './panels/approvals.ts';
+import { audit } from './panels/audit.ts';
+import { memory } from './panels/memory.ts';
+import { overview } from './panels/overview.ts';
+import { policy } from './panels/policy.ts';
+import { run } from './panels/run.ts';
+import { runs } from './panels/runs.ts';
+import { sessions } from './panels/sessions.ts';
+import { reading } from './store/open.ts';
+import { createFormats } from './view/formats.ts';
+import { framed, notice } from './view/frame.ts';
+import type { Panel } from './view/page.ts';
+
+export interface Setting {
+  home: Home;
+  config: Config;
+  onError(error: unknown): void;
+}
+
+const PANELS: Record<string, Panel> = {
+  '': overview,
+  sessions,
+  runs,
+  'runs/:id': run,
+  approvals,
+  audit,
+  policy,
+  memory,
+};
+
+export function createApp({ home, config, onError }: Setting, secrets: Secrets) {
+  const { language } = config;
+  const { base, proof } = secrets;
+  const texts = dashboardTexts[language];
+  const format = createFormats(language);
+  const guard = createGuard(secrets);
+  const app = new Hono<{ Bindings: HttpBindings }>();
+  const missing = (context: Context) => context.html(notice(language, texts.missing, `${base}/`), 404);
+
+  app.use(async (context, next) => {
+    for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
+    if (!isOwnHost(context.env)) return context.text(texts.foreignHost, 403);
+    if (context.req.method !== 'GET') return context.text(texts.onlyGet, 405, { Allow: 'GET' });
+    return next();
+  });
+  for (const [name, [type, content]] of Object.entries(ASSETS))
+    app.get(`/assets/${name}`, (context) => context.body(content, 200, { 'Content-Type': `${type}; charset=utf-8` }));
+  app.get('/', (context, next) => (guard.admit(context) ? context.redirect(`${base}/`, 303) : next()));
+  app.use(async (context, next) => (guard.knows(context) ? next() : context.html(notice(language, texts.locked), 401)));
+
+  app.get(`${base}/changes`, (context) => streamChanges(context, proof, () => reading(home, language, markOf(home))));
+  for (const [path, panel] of Object.entries(PANELS))
+    app.get(`${base}/${path}`, (context) =>
+      reading(home, language, (store) => {
+        const query = { ...context.req.query(), ...context.req.param() };
+        const page = { ...store, home, config, texts, format, base, query, path: context.req.path, now: Date.now() };
+        const shown = panel(page);
+        return shown ? context.html(framed(page, shown, { proof, mark: markOf(home)(store) })) : missing(context);
+      }),
+    );
+
+  app.notFound(missing);
+  app.onError((error, context) => {
+    if (!(error instanceof SetupError)) onError(error);
+    return context.html(notice(language, texts.broken(error.message)), 500);
+  });
+  return app;
+}

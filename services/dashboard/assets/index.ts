@@ -1,0 +1,16 @@
+// Every asset is part of the bundle, so a page needs no network and the server reads no path.
+import htmx from 'htmx.org/dist/htmx.min.js' with { type: 'text' };
+import client from './client.js' with { type: 'text' };
+import frame from './frame.css' with { type: 'text' };
+import icon from './icon.svg' with { type: 'text' };
+import listing from './listing.css' with { type: 'text' };
+import parts from './parts.css' with { type: 'text' };
+import theme from './theme.css' with { type: 'text' };
+import timeline from './timeline.css' with { type: 'text' };
+
+export const ASSETS: Record<string, [type: string, content: string]> = {
+  'htmx.js': ['text/javascript', htmx],
+  'client.js': ['text/javascript', client],
+  'style.css': ['text/css', theme + frame + parts + listing + timeline],
+  'icon.svg': ['image/svg+xml', icon],
+};

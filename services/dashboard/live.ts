@@ -1,0 +1,34 @@
+// Tells an open page when to draw itself again. With no page in view, nothing here runs.
+import type { Context } from 'hono';
+import { streamSSE } from 'hono/streaming';
+import type { Home } from '../../shared/home.ts';
+import type { Store } from './store/open.ts';
+import { servicesOf } from './store/services.ts';
+
+const LOOK_EVERY_MS = 500;
+/** How often "3 min ago" goes stale. */
+const TICK_MS = 30_000;
+
+/** Changes whenever a page would. The gateway audits all that the panels show. */
+export const markOf =
+  (home: Home) =>
+  ({ db }: Store) =>
+    [
+      db.count`SELECT max(id) FROM audit`,
+      ...servicesOf(home).map(({ state }) => state),
+      Math.floor(Date.now() / TICK_MS),
+    ].join('-');
+
+export const streamChanges = (context: Context, proof: string, mark: () => string) =>
+  streamSSE(
+    context,
+    async (stream) => {
+      for (let told = ''; !stream.aborted; await stream.sleep(LOOK_EVERY_MS)) {
+        const latest = mark();
+        if (latest !== told) await stream.writeSSE({ data: `${proof} ${latest}` });
+        told = latest;
+      }
+    },
+    // The page comes back by itself, and says meanwhile that it is cut off.
+    async () => {},
+  );

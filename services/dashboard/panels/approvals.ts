@@ -1,0 +1,59 @@
+import { html } from 'hono/html';
+import { list, matching } from '../store/list.ts';
+import { upTo } from '../store/time.ts';
+import { drawSummary } from '../view/card.ts';
+import { controls, listing, optionsOf } from '../view/listing.ts';
+import { hrefTo, hrefToRun, type Page, type Panel } from '../view/page.ts';
+import { badge, link, time } from '../view/parts.ts';
+
+const OUTCOMES = ['open', 'allow', 'grant', 'reject', 'answered', 'expired', 'withdrawn'];
+
+/** A question's outcome is the number of an option, and a rejection with a note takes two cards. */
+const OUTCOME = `CASE WHEN outcome IS NULL THEN 'open' WHEN outcome IN ('expired', 'withdrawn') THEN outcome
+  WHEN kind = 'question' THEN 'answered' WHEN kind = 'note' OR outcome = 'note' THEN 'reject' ELSE outcome END`;
+
+/** The choices that an agent waited on. `payload` is sealed, and stays unread. */
+export const CARDS = {
+  table: 'choices',
+  keys: ['rowid'],
+  columns: `id, run, summary, channel, principal, createdAt, expiresAt, closedAt, decidedBy, ${OUTCOME} AS outcome,
+    (SELECT workspace FROM runs WHERE runs.id = run) AS workspace`,
+  reach: 10_000,
+};
+
+export interface Card extends Record<'id' | 'run' | 'summary' | 'channel' | 'principal' | 'outcome', string> {
+  workspace: string | null;
+  createdAt: number;
+  expiresAt: number;
+  closedAt: number | null;
+  decidedBy: string | null;
+}
+
+export const linkToCard = (page: Page, card: Card) =>
+  link(`${hrefToRun(page, card.run)}#card-${card.id}`, drawSummary(card.summary));
+
+export const approvals: Panel = (page) => {
+  const { texts, query, format, now } = page;
+  const { columns } = texts;
+  const filters = [...matching(query.q, 'summary', 'decidedBy')];
+  if (query.outcome) filters.push([`${OUTCOME} = ?`, query.outcome]);
+  const found = list<Card>(
+    page,
+    { ...CARDS, scope: [[`request IS NOT NULL AND kind != 'note'`], upTo(page, 'choices', query.until)], filters },
+    query.before,
+  );
+  const others = (['window', 'grant'] as const).map((kind) => link(hrefTo(page, 'audit', { kind }), texts.kinds[kind]));
+  return {
+    panel: 'approvals',
+    lead: html`${texts.leads.approvals} ${others[0]} · ${others[1]}`,
+    controls: controls(page, [['outcome', texts.any.outcome, optionsOf(OUTCOMES, texts.states)]]),
+    body: listing(page, found, texts.empty.approvals, [
+      [columns.request, (card) => linkToCard(page, card), 'main'],
+      [columns.outcome, (card) => badge(page, card.outcome)],
+      [columns.decidedBy, (card) => card.decidedBy],
+      [columns.workspace, (card) => card.workspace],
+      [columns.asked, (card) => time(page, card.createdAt)],
+      [columns.waited, (card) => format.span((card.closedAt ?? now) - card.createdAt), 'figure'],
+    ]),
+  };
+};

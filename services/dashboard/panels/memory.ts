@@ -1,0 +1,44 @@
+import { html } from 'hono/html';
+import { list, matching } from '../store/list.ts';
+import { controls, listing, workspaceSelect } from '../view/listing.ts';
+import { type Panel, wordFor } from '../view/page.ts';
+import { channelName, prose, time } from '../view/parts.ts';
+
+interface Memory extends Record<'kind' | 'channel' | 'sender' | 'text', string> {
+  id: number;
+  workspace: string | null;
+  createdAt: number;
+}
+
+export const memory: Panel = (page) => {
+  const { texts, query, config } = page;
+  const { columns } = texts;
+  const found = list<Memory>(
+    page,
+    {
+      table: 'memories',
+      keys: ['id'],
+      columns: 'id, kind, channel, sender, workspace, text, createdAt',
+      filters: [
+        query.kind && ['kind = ?', query.kind],
+        query.workspace && ['workspace = ?', query.workspace],
+        ...matching(query.q, 'text', 'sender'),
+      ],
+      reach: 5000,
+    },
+    query.before,
+  );
+  return {
+    panel: 'memory',
+    lead: prose(texts.providers[config.memory.provider]),
+    controls: controls(page, [['kind', texts.any.memory, texts.memoryKinds], workspaceSelect(page)], { dated: false }),
+    body: listing(page, found, config.memory.provider === 'none' ? texts.empty.memoryOff : texts.empty.memory, [
+      [columns.text, (item) => html`<bdi class="text">${item.text}</bdi>`, 'main'],
+      [columns.kind, (item) => html`<span class="badge">${wordFor(texts.memoryKinds, item.kind)}</span>`],
+      [columns.workspace, (item) => item.workspace],
+      [columns.from, (item) => `${channelName(item.channel)}:${item.sender}`],
+      [columns.when, (item) => time(page, item.createdAt)],
+      [columns.row, (item) => item.id, 'figure'],
+    ]),
+  };
+};

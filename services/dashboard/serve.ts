@@ -1,0 +1,36 @@
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { type Address, type Door, doorFile } from '../../shared/door.ts';
+import { messageOf, SetupError } from '../../shared/errors.ts';
+import { writeAtomically } from '../../shared/files.ts';
+import { prepareHome } from '../../shared/home.ts';
+import { ownStamp } from '../../shared/process.ts';
+import { dashboardCommandTexts } from '../../shared/texts/dashboard-command.ts';
+import { createApp, type Setting } from './app.ts';
+import { newSecrets } from './guard.ts';
+
+export async function serve(setting: Setting, { host, port }: Address) {
+  const { home, config } = setting;
+  const texts = dashboardCommandTexts[config.language];
+  const secrets = newSecrets();
+  const server = createServer(getRequestListener(createApp(setting, secrets).fetch));
+  await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'EADDRINUSE') throw new SetupError(texts.portTaken(port));
+    throw new SetupError(error.code === 'EADDRNOTAVAIL' ? texts.notMine(host) : texts.cannotListen(messageOf(error)));
+  });
+
+  const door: Door = { ...ownStamp(), host, port: (server.address() as AddressInfo).port, key: secrets.links };
+  const file = doorFile(home, door.port);
+  prepareHome(home);
+  writeAtomically(file, JSON.stringify(door), { flush: false });
+  return {
+    door,
+    close() {
+      rmSync(file, { force: true });
+      server.close().closeAllConnections();
+    },
+  };
+}

@@ -1,0 +1,25 @@
+import { duration, money } from '../../../shared/texts/amounts.ts';
+import type { Language } from '../../../shared/texts/catalogue.ts';
+
+/** In this machine's time zone. Each format is made when it is first used, since that loads locale data. */
+export function createFormats(language: Language) {
+  const locale = language === 'en' ? 'en-GB' : language;
+  function dates(options: Intl.DateTimeFormatOptions) {
+    let format: Intl.DateTimeFormat | undefined;
+    return (at: number) => {
+      format ??= new Intl.DateTimeFormat(locale, options);
+      return format.format(at);
+    };
+  }
+  return {
+    day: dates({ day: 'numeric', month: 'short' }),
+    minute: dates({ day: 'numeric', month: 'short', hour: '2-digit', minute: '2-digit' }),
+    second: dates({ day: 'numeric', month: 'short', hour: '2-digit', minute: '2-digit', second: '2-digit' }),
+    clock: dates({ timeStyle: 'medium' }),
+    full: dates({ dateStyle: 'full', timeStyle: 'long' }),
+    number: (value: number) => value.toLocaleString(locale),
+    span: (ms: number) => duration(ms, language),
+    money: (amount: number | null, currency?: string | null) => (amount && currency ? money({ amount, currency }) : ''),
+  };
+}
+export type Formats = ReturnType<typeof createFormats>;

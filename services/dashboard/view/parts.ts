@@ -1,0 +1,55 @@
+// The small pieces that panels are made of.
+import { html } from 'hono/html';
+import { type Content, type Page, wordFor } from './page.ts';
+
+const TONES = {
+  good: ['ready', 'done', 'allow', 'grant', 'answered'],
+  bad: ['failed', 'interrupted', 'reject', 'bypass'],
+  warn: ['awaiting', 'open', 'degraded', 'parked', 'expired', 'window', 'granted'],
+  busy: ['running', 'starting', 'queued', 'preparing', 'assisted'],
+};
+
+/** One of Caraka's own texts, in which backticks mark what to type. */
+export const prose = (text = '') =>
+  text.split('`').map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+
+export function badge({ texts }: Page, state: string) {
+  const [tone = ''] = Object.entries(TONES).find(([, states]) => states.includes(state)) ?? [];
+  return html`<span class="badge ${tone}">${wordFor(texts.states, state)}</span>`;
+}
+
+export const time = ({ format }: Page, at: number, precision: 'minute' | 'second' | 'clock' = 'minute') =>
+  html`<time datetime="${new Date(at).toISOString()}" title="${format.full(at)}">${format[precision](at)}</time>`;
+
+export const channelName = (peer: string) => peer.replace('channel-', '');
+
+/** Someone else's words, which cannot reorder what stands beside them. */
+export const link = (href: string, text: Content) => html`<a href="${href}"><bdi>${text}</bdi></a>`;
+
+export const empty = ([title, advice]: string[]) =>
+  html`<div class="empty"><strong>${title}</strong><p>${prose(advice)}</p></div>`;
+
+export const section = (title: string, body: Content, aside?: Content) =>
+  html`<section class="card"><header><h2>${title}</h2>${aside}</header>${body}</section>`;
+
+export const facts = (entries: [string, Content][]) =>
+  html`<dl class="facts">${entries.map(([name, value]) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
+
+/** An item of a short list: a subject, a remark under it and something at its end. */
+export type Line = [subject: Content, remark: Content, end?: Content];
+
+export const lines = (items: Line[]) =>
+  html`<ul class="lines">${items.map(
+    ([subject, remark, end]) => html`<li><div>${subject}${remark && html`<small>${remark}</small>`}</div>${end}</li>`,
+  )}</ul>`;
+
+/** On a phone, the `main` column leads each row, and a `figure` keeps its heading beside it. */
+export type Column<Row> = [heading: string, cell: (row: Row) => Content, kind?: 'main' | 'figure'];
+
+export const table = <Row>(rows: Row[], columns: Column<Row>[]) => html`<table>
+  <thead><tr>${columns.map(([heading, , kind]) => html`<th scope="col" class="${kind}">${heading}</th>`)}</tr></thead>
+  <tbody>${rows.map(
+    (row) =>
+      html`<tr>${columns.map(([heading, cell, kind]) => html`<td class="${kind}" data-label="${heading}">${cell(row)}</td>`)}</tr>`,
+  )}</tbody>
+</table>`;
