@@ -24,7 +24,6 @@ export const define: Verb = (command, context) => {
     .option('--proxy <url>', t.proxy)
     .option('--no-input', t.noInput)
     .addOption(new Option('--before-start').hideHelp())
-    .addOption(new Option('--before-start').hideHelp())
     // Known only so that it is refused in our words, which do not repeat it.
     .addOption(new Option('--token [value]').hideHelp());
   for (const option of CHANNELS.flatMap((channel) => channel.flags?.(context.language) ?? []))
