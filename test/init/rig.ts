@@ -74,8 +74,8 @@ export async function newUser(options?: TelegramOptions) {
       return ended;
     },
 
-    initInTerminal(args: string[] = [], env = {}) {
-      const words = [process.execPath, bundle('caraka'), 'init', 'telegram', '--api-root', tg.apiRoot, ...args];
+    initInTerminal(args: string[] = [], env = {}, channel = 'telegram') {
+      const words = [process.execPath, bundle('caraka'), 'init', channel, '--api-root', tg.apiRoot, ...args];
       const line = `stty cols 200 rows 60; exec ${words.map((word) => `'${word}'`).join(' ')}`;
       const { child, ended, screen } = launch('script', ['-qefc', line, '/dev/null'], { TERM: 'xterm', ...env });
       let read = 0;
