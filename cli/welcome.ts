@@ -26,7 +26,7 @@ async function ask({ language }: Context) {
 
 /** In a process of its own, so that the bridge does not carry the set-up's memory for as long as it runs. */
 function init() {
-  const command = [join(packageRoot(), 'dist', 'caraka.cjs'), 'init', 'telegram', '--before-start', '--before-start'];
+  const command = [join(packageRoot(), 'dist', 'caraka.cjs'), 'init', 'telegram', '--before-start'];
   const { status } = spawnSync(process.execPath, command, { stdio: 'inherit', cwd: process.env.INIT_CWD });
   if (status !== 0) process.exit(status ?? EXIT_INTERRUPTED);
 }

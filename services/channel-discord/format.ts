@@ -28,10 +28,10 @@ export const escaped = (text: string) =>
 
 function inlineCode(text: string) {
   if (!text.includes('`')) return `\`${text}\``;
-  return `\`\`${text
-    .replace(/`(?=`)/g, `\`${GAP}`)
-    .replace(/^`/, ' `')
-    .replace(/`$/, '` ')}\`\``;
+  const apart = text.replace(/`(?=`)/g, `\`${GAP}`);
+  // The client drops one space between its own marks and a backtick.
+  const [before, after] = [/^ *`/.test(apart), /` *$/.test(apart)];
+  return `\`\`${before ? ' ' : ''}${apart}${after ? ' ' : ''}\`\``;
 }
 
 function span({ text, bold, italic, strike, code, link }: Span) {

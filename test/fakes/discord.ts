@@ -174,4 +174,3 @@ export async function startDiscord({ latency = 0, heartbeatMs = 41_250, bucket }
     },
   };
 }
-export type Discord = Awaited<ReturnType<typeof startDiscord>>;

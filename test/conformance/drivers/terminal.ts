@@ -1,53 +1,64 @@
-// `caraka chat` with its input piped in, joining a bridge that is already running.
+// `caraka chat` in a real terminal, joining a bridge that is already running. It needs util-linux's `script`.
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { stripVTControlCharacters } from 'node:util';
 import { bundle } from '../../support/services.ts';
 import type { Core, Platform } from '../driver.ts';
 
+/** The chat clears below the cursor before it writes a message, and again before it draws its prompt. */
+const CLEAR = '\x1b[0J';
+
 export function terminalPlatform(): Platform {
   let core: Core;
-  let chat: ChildProcessWithoutNullStreams | undefined;
+  let terminal: ChildProcessWithoutNullStreams | undefined;
+  let pid: number;
   let output = '';
-  let asides = '';
 
-  function open() {
-    chat = spawn(process.execPath, [bundle('caraka'), 'chat'], { cwd: core.home.base, env: core.env });
-    chat.stdout.setEncoding('utf8').on('data', (text) => {
+  const drawings = () => output.split(CLEAR).map((drawing) => stripVTControlCharacters(drawing).replaceAll('\r', ''));
+  const say = (text: string) => terminal?.stdin.write(`${text}\r`);
+
+  async function open() {
+    const from = output.length;
+    const line = `stty cols 100 rows 40; echo "pid $$"; exec '${process.execPath}' '${bundle('caraka')}' chat`;
+    terminal = spawn('script', ['-qefc', line, '/dev/null'], {
+      cwd: core.home.base,
+      env: { ...core.env, TERM: 'xterm' },
+    });
+    terminal.stdout.setEncoding('utf8').on('data', (text) => {
       output += text;
     });
-    chat.stderr.on('data', (text) => {
-      asides += text;
-    });
+    const [, found] = await core.until('the prompt', () => /pid (\d+)[\s\S]*›/.exec(output.slice(from)));
+    pid = Number(found);
   }
 
   async function kill() {
-    if (chat?.kill('SIGKILL')) await once(chat, 'exit');
+    if (terminal?.exitCode !== null) return;
+    pid ? process.kill(pid, 'SIGKILL') : terminal.kill('SIGKILL');
+    await once(terminal, 'exit');
   }
-
-  const say = (text: string) => chat?.stdin.write(`${text}\n`);
 
   return {
     join(running) {
       core = running;
-      open();
+      return open();
     },
     say,
-    // A blank line ends each message, and a card has none.
     seen: () =>
-      output
-        .split('\n\n')
+      drawings()
         .slice(0, -1)
+        .filter((text) => text.endsWith('\n\n') && text.trim())
         .map((text, index) => ({
           id: `${index}`,
           text,
           options: [...text.matchAll(/^┃ \[\d+\] (.+)/gm)].map(([, label = '']) => label),
         })),
+    glimpsed: drawings,
     choose: ({ options }, label) => say(`${options.indexOf(label) + 1}`),
     async crash() {
       await kill();
-      open();
+      await open();
     },
-    transcript: () => `--- the terminal\n${output.slice(-2000)}\n${asides.slice(-1000)}`,
+    transcript: () => `--- the terminal\n${drawings().join('').slice(-2000)}`,
     close: kill,
   };
 }
