@@ -17,14 +17,12 @@ function measure(folder: string, runs: number) {
 
   function caraka(words: string[], output: 'pipe' | 'ignore' = 'pipe') {
     const start = performance.now();
-    const printed = execFileSync(
-      process.execPath,
-      ['--require', probe, resolve('dist/caraka.cjs'), 'audit', ...words],
-      {
-        env: { CARAKA_HOME: home.root },
-        stdio: ['ignore', output, 'inherit'],
-      },
-    );
+    // A direct child's peak would start at this process's own.
+    const command = [process.execPath, '--require', probe, resolve('dist/caraka.cjs'), 'audit', ...words];
+    const printed = execFileSync('/bin/sh', ['-c', '"$@"; exit', 'sh', ...command], {
+      env: { CARAKA_HOME: home.root },
+      stdio: ['ignore', output, 'inherit'],
+    });
     const ms = Math.round(performance.now() - start);
     return { ms, megabytes: Math.round(Number(readFileSync(`${probe}.kb`, 'utf8')) / 1024), printed: `${printed}` };
   }

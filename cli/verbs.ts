@@ -15,6 +15,7 @@ export const VERBS: Record<VerbName, () => Promise<{ define: Verb }>> = {
   trust: () => import('./trust.ts'),
   lock: () => import('./lock.ts'),
   workspace: () => import('./workspace.ts'),
+  doctor: () => import('./doctor/main.ts'),
   audit: () => import('./audit/main.ts'),
   mcp: () => import('./mcp.ts'),
   service: () => import('./service/main.ts'),

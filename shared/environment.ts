@@ -24,7 +24,7 @@ export function handOverEnvironment(home: Home, environment: NodeJS.ProcessEnv) 
 
 export const withdrawEnvironment = (home: Home) => rmSync(fileOf(home), { force: true });
 
-const handedOver = (home: Home) => readRecord<NodeJS.ProcessEnv>(fileOf(home));
+export const handedOver = (home: Home) => readRecord<NodeJS.ProcessEnv>(fileOf(home));
 
 /** The part that pm2 may see. */
 export const launchEnvironment = (home: Home) =>

@@ -50,6 +50,8 @@ export const Preset = z
     detect: z.string().optional(),
     /** What the user runs to sign in. */
     signIn: z.string().optional(),
+    /** A command that exits 0 only when the user is signed in, for `caraka doctor`. */
+    signInCheck: z.array(z.string()).min(1).optional(),
     /** The command that continues `{session}` in a terminal, word by word. */
     desk: z.array(z.string()).min(1).optional(),
     acp: Acp.optional(),

@@ -6,7 +6,8 @@ import { packageRoot } from '../../shared/home.ts';
 import { findProgram } from '../../shared/presets.ts';
 import { initTexts } from '../../shared/texts/init.ts';
 import { refuseLongHome } from '../bridge/claim.ts';
-import type { Setup } from './step.ts';
+import type { Context } from '../verb.ts';
+import type { Dialog } from './dialog.ts';
 
 const OLDEST_NODE = '20.19';
 
@@ -27,7 +28,7 @@ function canWriteIn(folder: string): boolean {
 }
 
 /** Stops at whatever would keep the bridge from starting, before the user has done any work. */
-export async function checkMachine({ home, language, dialog }: Setup) {
+export async function checkMachine({ home, language, dialog }: Context & { dialog: Pick<Dialog, 'done' | 'warn'> }) {
   const t = initTexts[language].machine;
   const { node } = process.versions;
   if (node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0) throw new SetupError(t.oldNode(node, OLDEST_NODE));

@@ -8,6 +8,8 @@ import type { Change, Setup } from './step.ts';
 export const PROVIDERS = ['local', 'titen', 'none'] as const;
 const CHECK_MS = 5000;
 
+export const isRemote = (url: string) => !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+
 async function connectTiten(setup: Setup): Promise<Change> {
   const { language, flags, dialog, config } = setup;
   const t = initTexts[language].memory;
@@ -16,8 +18,8 @@ async function connectTiten(setup: Setup): Promise<Change> {
     : await dialog.ask(t.where, (typed) => checked('Titen', typed, Url, language), {
         otherwise: config.memory.endpoint,
       });
-  const { host, hostname } = new URL(endpoint);
-  if (!/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)) dialog.warn(t.remote(host));
+  const { host } = new URL(endpoint);
+  if (isRemote(endpoint)) dialog.warn(t.remote(host));
 
   async function verify(key: string) {
     if (!/^[!-~]+$/.test(key)) throw new SetupError(t.refused);

@@ -2,6 +2,7 @@ id: claude-code
 name: Claude Code
 detect: claude
 signIn: claude auth login
+signInCheck: [claude, auth, status]
 acp:
   command: claude-agent-acp
   package: "@agentclientprotocol/claude-agent-acp@0.117.1"

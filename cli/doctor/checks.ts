@@ -1,0 +1,46 @@
+// Every check, in the order shown. A new one is a row here and a title in `doctorTexts`.
+import { loadConfig } from '../../shared/config/load.ts';
+import { SetupError } from '../../shared/errors.ts';
+import type { doctorTexts } from '../../shared/texts/doctor.ts';
+import { checkMachine } from '../init/machine.ts';
+import type { Context } from '../verb.ts';
+import { checkAgents, checkWorkspaces } from './agents.ts';
+import type { Check, Configured } from './check.ts';
+import { checkChannels, checkMemory, checkProxy } from './connections.ts';
+import { checkFiles, checkServices } from './home.ts';
+
+export type CheckName = keyof (typeof doctorTexts)['en']['titles'];
+
+function configOf({ home }: Context) {
+  try {
+    return loadConfig(home);
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+  }
+}
+
+/** Says nothing while the config does not load, which has a check of its own. */
+const withConfig =
+  (check: Check<Configured>): Check =>
+  (context, report) => {
+    const config = configOf(context);
+    return config && check({ ...context, config }, report);
+  };
+
+export const CHECKS: Record<CheckName, Check> = {
+  machine: (context, report) => checkMachine({ ...context, dialog: { done: report.ok, warn: report.warn } }),
+  config({ home }, report) {
+    loadConfig(home);
+    report.ok(home.config);
+  },
+  files: checkFiles,
+  workspaces: withConfig(checkWorkspaces),
+  agents: withConfig(checkAgents),
+  proxy: withConfig(checkProxy),
+  channels: withConfig(checkChannels),
+  memory: withConfig(checkMemory),
+  // Loaded late, so that the other checks still run where SQLite does not load.
+  database: async (context, report) => (await import('./store.ts')).checkDatabase(context, report),
+  audit: async (context, report) => (await import('./store.ts')).checkAuditLog(context, report),
+  services: checkServices,
+};

@@ -1,0 +1,74 @@
+// Whatever Caraka reaches over the network. Credentials are proved by set-up's own steps, which write nothing.
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { proxyFor } from '../../shared/channel/proxy.ts';
+import { type ChannelName, channels } from '../../shared/config/schema.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { readSecret, SECRETS, type SecretName } from '../../shared/secrets.ts';
+import { doctorTexts } from '../../shared/texts/doctor.ts';
+import { initTexts } from '../../shared/texts/init.ts';
+import { CHANNELS } from '../init/channels/index.ts';
+import { chooseMemory, isRemote } from '../init/memory.ts';
+import type { Context } from '../verb.ts';
+import { asSetup, type Check, type Configured, NETWORK_MS, type Report } from './check.ts';
+
+const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443 };
+const SOCKS_PORT = 1080;
+
+const channelsIn = ({ config }: Configured) => (Object.keys(channels) as ChannelName[]).filter((name) => config[name]);
+
+/** Says where the secret comes from, and returns whether there is one. */
+function hasSecret({ home, language }: Context, report: Report, name: SecretName, init: string) {
+  const t = doctorTexts[language];
+  const variable = SECRETS[name];
+  const found = readSecret(home, name) !== undefined;
+  if (found) report.ok(t.secretFrom(name, process.env[variable]?.trim() ? variable : join(home.secrets, name)));
+  else report.fail(t.noSecret(name, variable, init));
+  return found;
+}
+
+async function checkChannel(context: Configured, report: Report, name: ChannelName) {
+  const { config, language } = context;
+  const t = doctorTexts[language];
+  const setup = CHANNELS.find((channel) => channel.name === name);
+  // A linked device is proved only by taking its one connection from the bridge.
+  if (!setup || (name === 'whatsapp' && config.whatsapp?.provider === 'baileys')) return report.warn(t.unproved(name));
+  const secrets = (Object.keys(SECRETS) as SecretName[]).filter((secret) => secret.startsWith(`${name}.`));
+  if (!secrets.map((secret) => hasSecret(context, report, secret, name)).every(Boolean)) return;
+  // With senders in the config and no terminal, set-up does not pair, so it takes no message from a running bridge.
+  await setup
+    .connect(asSetup(context, report, config))
+    .catch((error) => report.fail(t.setUpAgain(messageOf(error), name)));
+}
+
+export const checkChannels: Check<Configured> = async (context, report) => {
+  if (!channelsIn(context).length) report.warn(doctorTexts[context.language].noChannel);
+  for (const name of channelsIn(context)) await checkChannel(context, report, name);
+};
+
+export const checkProxy: Check<Configured> = async (context, report) => {
+  const { config, language } = context;
+  const t = doctorTexts[language];
+  const proxies = channelsIn(context).flatMap((name) => proxyFor(config[name]?.apiRoot ?? '', config.proxy) ?? []);
+  for (const proxy of new Set(proxies)) {
+    const { protocol, hostname, port, host } = new URL(proxy);
+    const source = config.proxy ? 'config.yaml' : 'HTTPS_PROXY';
+    const socket = connect(Number(port) || (DEFAULT_PORTS[protocol] ?? SOCKS_PORT), hostname.replace(/^\[|\]$/g, ''));
+    await once(socket, 'connect', { signal: AbortSignal.timeout(NETWORK_MS) }).then(
+      () => report.ok(t.proxy(host, source)),
+      () => report.fail(t.proxyDown(host, source)),
+    );
+    socket.destroy();
+  }
+};
+
+export const checkMemory: Check<Configured> = async (context, report) => {
+  const { config, language } = context;
+  const { provider, endpoint } = config.memory;
+  const t = initTexts[language].memory;
+  if (provider !== 'titen') return report.ok(t.providers[provider].label);
+  if (hasSecret(context, report, 'titen.key', '--memory titen'))
+    await chooseMemory(asSetup(context, report, config, { memory: provider }));
+  else if (isRemote(endpoint)) report.warn(t.remote(new URL(endpoint).host));
+};

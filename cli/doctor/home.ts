@@ -1,0 +1,39 @@
+// The home's files, and what runs in it.
+import { chmodSync, existsSync, lstatSync, readdirSync, statfsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { handedOver, withdrawEnvironment } from '../../shared/environment.ts';
+import { doctorTexts } from '../../shared/texts/doctor.ts';
+import { runningTexts } from '../../shared/texts/running.ts';
+import { readBridge, viewOf } from '../bridge/state.ts';
+import type { Check } from './check.ts';
+
+const LEAST_FREE_MB = 100;
+
+export const checkFiles: Check = ({ home, language }, report) => {
+  const t = doctorTexts[language];
+  // A folder that CARAKA_HOME names by mistake is not ours to close.
+  if (!existsSync(home.config)) return;
+  const secrets = existsSync(home.secrets) ? readdirSync(home.secrets).map((name) => join(home.secrets, name)) : [];
+  const paths = [home.root, home.run, home.logs, home.spool, home.secrets, home.database, ...secrets];
+  // A link's target is its owner's to look after.
+  const open = paths.filter(
+    (path) => existsSync(path) && !lstatSync(path).isSymbolicLink() && statSync(path).mode & 0o077,
+  );
+  for (const path of open) report.fail(t.open(path), () => chmodSync(path, statSync(path).mode & 0o700));
+  if (!open.length) report.ok(t.private);
+  if (handedOver(home) && !readBridge(home).running) report.warn(t.leftEnvironment, () => withdrawEnvironment(home));
+  const { bavail, bsize } = statfsSync(home.root);
+  const free = Math.floor((bavail * bsize) / 1e6);
+  if (free < LEAST_FREE_MB) report.warn(t.diskFull(free));
+};
+
+export const checkServices: Check = ({ home, language }, report) => {
+  const { states } = runningTexts[language];
+  const bridge = readBridge(home);
+  if (!bridge.running) return report.ok(doctorTexts[language].stopped);
+  const views = bridge.statuses.map(({ name }) => viewOf(bridge, name));
+  const ready = views.filter(({ state }) => state === 'ready').map(({ name }) => name);
+  if (ready.length) report.ok(`${ready.join(', ')}: ${states.ready}`);
+  for (const { name, state, problem = doctorTexts[language].seeLog(name) } of views)
+    if (state !== 'ready') report[state === 'failed' ? 'fail' : 'warn'](`${name} ${states[state]}. ${problem}`);
+};

@@ -1,0 +1,78 @@
+import { wrapAnsi } from 'fast-wrap-ansi';
+import { handedOver } from '../../shared/environment.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { cliTexts } from '../../shared/texts/cli.ts';
+import { doctorTexts } from '../../shared/texts/doctor.ts';
+import { readBridge } from '../bridge/state.ts';
+import { typeable } from '../hint.ts';
+import { inert, paint, print } from '../output.ts';
+import { withProgress } from '../progress.ts';
+import { type Context, examples, type Verb } from '../verb.ts';
+import type { Finding, Report } from './check.ts';
+import { CHECKS, type CheckName } from './checks.ts';
+
+const MARKS = { ok: ['green', '✔'], fixed: ['green', '✔'], warn: ['yellow', '!'], fail: ['red', '✖'] } as const;
+
+async function runCheck(context: Context, check: CheckName, fix: boolean) {
+  const findings: Finding[] = [];
+  const note = (status: Finding['status']) => (message: string, repair?: () => void) =>
+    void findings.push({ status, message, repair });
+  const report: Report = { ok: note('ok'), warn: note('warn'), fail: note('fail') };
+  try {
+    await CHECKS[check](context, report);
+    for (const finding of fix ? findings : []) {
+      finding.repair?.();
+      if (finding.repair) finding.status = 'fixed';
+    }
+  } catch (error) {
+    report.fail(messageOf(error));
+  }
+  return findings.map(({ status, message, repair }) => ({
+    check,
+    status,
+    message,
+    fixable: Boolean(repair) && status !== 'fixed',
+  }));
+}
+
+/** A running bridge is judged by the tokens and PATH that it was started with, not by this shell's. */
+async function examine(context: Context, fix: boolean) {
+  const t = doctorTexts[context.language];
+  const shell = process.env;
+  if (readBridge(context.home).running) process.env = handedOver(context.home) ?? shell;
+  const results = [];
+  for (const check of Object.keys(CHECKS) as CheckName[])
+    results.push(...(await withProgress(t.titles[check], () => runCheck(context, check, fix))));
+  process.env = shell;
+  return results;
+}
+
+function show({ language }: Context, results: Awaited<ReturnType<typeof examine>>) {
+  const t = doctorTexts[language];
+  const indent = Math.max(...Object.values(t.titles).map((title) => title.length)) + 4;
+  for (const { check, status, message, fixable } of results) {
+    const [colour, mark] = MARKS[status];
+    const text = inert(
+      typeable([message, fixable && t.fixable, status === 'fixed' && t.fixed].filter(Boolean).join(' ')),
+    );
+    const lines = process.stdout.columns ? wrapAnsi(text, process.stdout.columns - indent) : text;
+    print(
+      `${paint(colour, mark)} ${t.titles[check].padEnd(indent - 2)}${lines.replaceAll('\n', `\n${' '.repeat(indent)}`)}`,
+    );
+  }
+  const count = (wanted: string) => results.filter(({ status }) => status === wanted).length;
+  print(`\n${paint('bold', t.summary(count('fail'), count('warn')))}`);
+}
+
+export const define: Verb = (command, context) =>
+  command
+    .option('--fix', doctorTexts[context.language].fixFlag)
+    .option('--json', cliTexts[context.language].json)
+    .addHelpText('after', examples(context.language, 'caraka doctor', 'caraka doctor --fix'))
+    .action(async ({ fix = false, json }) => {
+      const checks = await examine(context, fix);
+      const healthy = checks.every(({ status }) => status !== 'fail');
+      if (json) print(JSON.stringify({ healthy, checks }, null, 2));
+      else show(context, checks);
+      if (!healthy) process.exitCode = 1;
+    });

@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { auditTexts } from '../../shared/texts/audit.ts';
+import { doctorTexts } from '../../shared/texts/doctor.ts';
+import { storeTexts } from '../../shared/texts/store.ts';
+import { verifyChain } from '../audit/chain.ts';
+import { readChainKeys } from '../audit/keys.ts';
+import { readDatabase } from '../database.ts';
+import type { Check } from './check.ts';
+
+const GUARDS = ['audit_no_update', 'audit_no_delete', 'audit_no_replace'];
+
+export const checkDatabase: Check = async (context, report) => {
+  const { home, language } = context;
+  const t = doctorTexts[language];
+  if (!existsSync(home.database)) return report.ok(t.noDatabase);
+  await readDatabase(context, (database) => {
+    if (database.pragma('quick_check', { simple: true }) !== 'ok')
+      return report.fail(storeTexts[language].corrupt(home.database));
+    const triggers = database.prepare("SELECT name FROM sqlite_schema WHERE type = 'trigger'").pluck().all();
+    if (GUARDS.every((name) => triggers.includes(name))) report.ok(t.sound);
+    else report.fail(t.unguarded);
+  });
+};
+
+export const checkAuditLog: Check = async (context, report) => {
+  if (!existsSync(context.home.database)) return;
+  const t = auditTexts[context.language];
+  const { verified, unchecked, fault } = await readDatabase(context, (database) =>
+    verifyChain(database, readChainKeys(context)),
+  );
+  for (const { from, to } of unchecked) report.warn(t.unchecked(from, to));
+  if (fault) report.fail(doctorTexts[context.language].tampered(t.faults[fault.kind](fault.row)));
+  else report.ok(t.verified(verified));
+};
