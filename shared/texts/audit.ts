@@ -29,7 +29,7 @@ export const auditTexts = catalogue(
     noRows: 'No rows match.',
     verifying: 'Checking the audit log',
     verified: (rows: number) =>
-      `${rows.toLocaleString('en')} ${rows === 1 ? 'row is' : 'rows are'} as Caraka wrote them.`,
+      `${rows.toLocaleString('en')} ${rows === 1 ? 'row is' : 'rows are'} as Caraka wrote ${rows === 1 ? 'it' : 'them'}.`,
     reachesHead: (row: number) => `Row ${row} is the head that you kept.`,
     noHead: 'To notice rows cut from the end too, keep `caraka audit head` elsewhere and pass it as --head.',
     unchecked: (from: number, to: number) =>

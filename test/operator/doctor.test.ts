@@ -5,6 +5,7 @@ import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { keyFile } from '../../shared/secrets.ts';
 import { launch, prepare } from '../cli/fixture.ts';
+import { APP, OWNER, startDiscord } from '../fakes/discord.ts';
 import { startTelegram } from '../fakes/telegram.ts';
 import { makeHome } from '../support/home.ts';
 import { listen } from '../support/listen.ts';
@@ -12,11 +13,14 @@ import { bundle } from '../support/services.ts';
 
 let rig;
 let closed;
+let whileRunning;
 
 beforeAll(async () => {
   rig = await prepare();
   await rig.caraka('start --detach');
   await rig.ready();
+  whileRunning = await rig.caraka('doctor', { CARAKA_TELEGRAM_TOKEN: '' });
+  await rig.caraka('stop');
   const server = await listen(createServer());
   await server.close();
   closed = server.url;
@@ -28,12 +32,10 @@ const troubles = ({ stdout }) =>
     status === 'ok' ? [] : `${status} ${check}: ${message}`,
   );
 
-it('finds a running bridge healthy by the token that it was started with, and leaves its poll alone', async () => {
-  const result = await rig.caraka('doctor', { CARAKA_TELEGRAM_TOKEN: '' });
-  expect(result).toMatchObject({ code: 0, stdout: expect.stringContaining('All is well') });
-  expect(result.stdout).toContain('telegram.token comes from CARAKA_TELEGRAM_TOKEN');
+it('finds a running bridge healthy by the token that it was started with, and leaves its poll alone', () => {
+  expect(whileRunning).toMatchObject({ code: 0, stdout: expect.stringContaining('All is well') });
+  expect(whileRunning.stdout).toContain('telegram.token comes from CARAKA_TELEGRAM_TOKEN');
   expect(rig.tg.calls.filter(({ status }) => status === 409)).toEqual([]);
-  await rig.caraka('stop');
 });
 
 /** A healthy home, with the history that the bridge left. */
@@ -122,6 +124,18 @@ it.each(FAULTS)('names %s', async (expected, plant) => {
   const found = troubles(result);
   expect(found).toContainEqual(expect.stringMatching(expected));
   expect(result.code).toBe(found.some((line) => line.startsWith('fail')) ? 1 : 0);
+});
+
+it('proves a Discord token with reads alone', async () => {
+  const { home, config, doctor } = await patient();
+  const discord = await startDiscord();
+  onTestFinished(discord.close);
+  config.discord = { appId: APP, allowFrom: [OWNER], apiRoot: discord.apiRoot };
+  home.writeSecret('discord.token', discord.token);
+  expect(troubles(await doctor())).toEqual([]);
+  home.writeSecret('discord.token', `${discord.token}x`);
+  expect(troubles(await doctor())).toEqual([expect.stringMatching(/^fail channels: .*discord\.token: Discord/)]);
+  expect(discord.calls.filter(({ route }) => !route.startsWith('GET'))).toEqual([]);
 });
 
 it('repairs modes and leftovers, and only when told to', async () => {

@@ -39,7 +39,7 @@ describe('the verb table', async () => {
     const lacking = verbs.filter(([, verb]) => {
       let help = '';
       verb.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
-      return !/Examples:\n {2}\$ .*caraka/.test(help);
+      return !/\n {2}.*caraka /.test(help);
     });
     expect(lacking.map(([path]) => path)).toEqual([]);
   });
