@@ -1,12 +1,14 @@
 import { execFile } from 'node:child_process';
-import { accessSync, constants } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { isFolder } from '../../shared/config/load.ts';
+import type { Workspace } from '../../shared/config/schema.ts';
 import { findCommand, findProgram, loadPresets, type Preset, searchPath } from '../../shared/presets.ts';
 import { doctorTexts } from '../../shared/texts/doctor.ts';
-import { runnerTexts } from '../../shared/texts/runner.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
-import { type Check, type Configured, NETWORK_MS } from './check.ts';
+import type { Context } from '../verb.ts';
+import { type Check, type Configured, NETWORK_MS, type Report } from './check.ts';
 
 export const checkWorkspaces: Check<Configured> = ({ config, language }, report) => {
   const t = doctorTexts[language];
@@ -22,12 +24,12 @@ export const checkWorkspaces: Check<Configured> = ({ config, language }, report)
 };
 
 /** Undefined if there is no way to tell without spending a prompt. */
-async function isSignedIn({ signInCheck = [], acp }: Preset, cwd: string) {
+async function isSignedIn({ signInCheck = [] }: Preset, own: Record<string, string>, cwd: string) {
   const [name, ...args] = signInCheck;
   const program = name && findProgram(name);
   if (!program) return undefined;
   const inherited = Object.entries(process.env).filter(([variable]) => !variable.startsWith('CARAKA_'));
-  const env = { ...Object.fromEntries(inherited), PATH: searchPath(), ...acp.env };
+  const env = { ...Object.fromEntries(inherited), PATH: searchPath(), ...own };
   const running = promisify(execFile)(program, args, { cwd, env, timeout: NETWORK_MS });
   running.child.stdin?.end();
   return running.then(
@@ -36,20 +38,37 @@ async function isSignedIn({ signInCheck = [], acp }: Preset, cwd: string) {
   );
 }
 
-export const checkAgents: Check<Configured> = async ({ home, config, language }, report) => {
+async function checkAgent(
+  { home, language }: Context,
+  report: Report,
+  preset: Preset,
+  { slug, path, driver }: Workspace,
+) {
   const t = doctorTexts[language];
+  const { name, acp, cli } = preset;
+  const routes = (driver ? [preset[driver]] : [acp, cli]).filter((route) => route !== undefined);
+  const route = routes.find((each) => findCommand(home, preset, each));
+  if (!routes[0]) return report.fail(t.noRoute(slug, name));
+  if (!route) return report.fail(t.noCommand(name, routes[0].command, routes[0] === acp ? acp.package : undefined));
+  const override = acp?.overriddenBy.find((file) => existsSync(join(path, file)));
+  if (route !== routes[0]) report.warn(t.noCommand(name, routes[0].command, acp?.package));
+  if (route !== acp || !acp.asksPermission || override) report.warn(t.mayNotAsk(slug, name, override));
+  const signedIn = await isSignedIn(preset, route.env, home.root);
+  if (signedIn === false) report.fail(t.signedOut(name, preset.signIn));
+  else report.ok(`@${slug} ${t.agent(name, `${findCommand(home, preset, route)}`, signedIn)}`);
+}
+
+export const checkAgents: Check<Configured> = async (context, report) => {
+  const { home, config, language } = context;
   const { presets, problems } = loadPresets(home, language);
   for (const problem of problems) report.fail(problem);
-  for (const [id, slug] of new Map(config.workspaces.map(({ agent, slug }) => [agent, slug]))) {
-    const preset = presets.get(id);
-    const command = preset && findCommand(home, preset);
-    if (!preset) report.fail(runningTexts[language].unknownAgent(slug, id, [...presets.keys()].join(', ')));
-    else if (!preset.acp.asksPermission) report.fail(runnerTexts[language].mayNotAsk(preset.name));
-    else if (!command) report.fail(t.noCommand(preset.name, preset.acp.command, preset.acp.package));
-    else {
-      const signedIn = await isSignedIn(preset, home.root);
-      if (signedIn === false) report.fail(t.signedOut(preset.name, preset.signIn));
-      else report.ok(t.agent(preset.name, command, signedIn));
-    }
-  }
+  const checking = config.workspaces.map((workspace) => {
+    const preset = presets.get(workspace.agent);
+    return preset
+      ? checkAgent(context, report, preset, workspace)
+      : report.fail(
+          runningTexts[language].unknownAgent(workspace.slug, workspace.agent, [...presets.keys()].join(', ')),
+        );
+  });
+  await Promise.all(checking);
 };

@@ -36,6 +36,9 @@ export const doctorTexts = catalogue(
       `${name}, ${signedIn ? 'signed in' : 'sign-in not checked'}: ${command}`,
     noCommand: (name: string, command: string, pinned?: string) =>
       `${name} needs "${command}". ${pinned ? 'Install it with `caraka init --install`.' : 'Install it, or put it on PATH.'}`,
+    noRoute: (slug: string, name: string) => `@${slug} has a driver that ${name} lacks. Take it out of the config.`,
+    mayNotAsk: (slug: string, name: string, file?: string) =>
+      `In @${slug}, ${name} may not ask before it acts, so it cannot work through cards. ${file ? `Remove ${file} there.` : 'Use an ACP preset with asksPermission.'}`,
     signedOut: (name: string, command?: string) =>
       `${name} is not signed in. ${command ? `Run "${command}".` : 'Sign in.'}`,
     noChannel: 'No chat app is connected. Connect one with `caraka init`.',
@@ -86,6 +89,9 @@ export const doctorTexts = catalogue(
       `${name}, ${signedIn ? 'sudah masuk' : 'status masuk tidak diperiksa'}: ${command}`,
     noCommand: (name, command, pinned) =>
       `${name} butuh "${command}". ${pinned ? 'Pasang dengan `caraka init --install`.' : 'Pasang, atau taruh di PATH.'}`,
+    noRoute: (slug, name) => `@${slug} memakai driver yang tidak dimiliki ${name}. Hapus dari konfigurasi.`,
+    mayNotAsk: (slug, name, file) =>
+      `Di @${slug}, ${name} mungkin bertindak tanpa bertanya, jadi tidak bisa bekerja lewat kartu. ${file ? `Hapus ${file} di sana.` : 'Pakai preset ACP dengan asksPermission.'}`,
     signedOut: (name, command) => `Belum masuk ke ${name}. ${command ? `Jalankan "${command}".` : 'Masuk dulu.'}`,
     noChannel: 'Belum ada aplikasi chat yang terhubung. Hubungkan dengan `caraka init`.',
     secretFrom: (name, source) => `${name} diambil dari ${source}`,

@@ -82,7 +82,7 @@ const FAULTS = [
     /^fail agents: scripted needs "no-such-agent"/,
     ({ preset }) => Object.assign(preset.acp, { command: 'no-such-agent' }),
   ],
-  [/^fail agents: .*asksPermission/, ({ preset }) => Object.assign(preset.acp, { asksPermission: false })],
+  [/^warn agents: .*asksPermission/, ({ preset }) => Object.assign(preset.acp, { asksPermission: false })],
   [
     /^fail agents: .*not signed in.*my login/,
     ({ preset }) => Object.assign(preset, { signIn: 'my login', signInCheck: ['false'] }),
