@@ -6,6 +6,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 
 const SOURCES = ['cli', 'services', 'shared', 'scripts'];
+const QUIET = ['--no-audit', '--no-fund', '--loglevel=error'];
 
 function quit(message) {
   console.error(message);
@@ -28,11 +29,10 @@ function unlessDone(stamp, inputs, work) {
 
 function install() {
   console.error('Installing packages. The first time, this can take a few minutes.');
-  const quiet = ['--no-audit', '--no-fund', '--loglevel=error'];
-  run('npm', ...(existsSync('node_modules') ? ['install', '--no-save'] : ['ci']), '--include=dev', ...quiet);
+  run('npm', ...(existsSync('node_modules') ? ['install', '--no-save'] : ['ci']), '--include=dev', ...QUIET);
   // SQLite's binary suits one major version of Node.
   const probe = spawnSync(process.execPath, ['-e', 'new (require("better-sqlite3"))(":memory:")']);
-  if (probe.status !== 0) run('npm', 'rebuild', 'better-sqlite3', '--ignore-scripts=false', ...quiet);
+  if (probe.status !== 0) run('npm', 'rebuild', 'better-sqlite3', '--ignore-scripts=false', ...QUIET);
 }
 
 const [major, minor] = process.versions.node.split('.').map(Number);
@@ -41,6 +41,15 @@ if (major < 20 || (major === 20 && minor < 19))
 
 const manifests = ['package.json', 'package-lock.json'].map((file) => readFileSync(file, 'utf8'));
 const installed = unlessDone('node_modules/.installed', [manifests, process.versions.modules, process.arch], install);
+
+// Only the type check and the tests need Baileys here. A user who chooses it gets it from `caraka init whatsapp`.
+if (process.argv.includes('--baileys')) {
+  const name = '@whiskeysockets/baileys';
+  const pinned = `${name}@${JSON.parse(manifests[0]).peerDependencies[name]}`;
+  unlessDone('.baileys/installed', pinned, () =>
+    run('npm', 'install', '--prefix', '.baileys', '--save-exact', '--ignore-scripts', ...QUIET, pinned),
+  );
+}
 
 const sources = SOURCES.flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
   .sort()

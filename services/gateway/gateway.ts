@@ -5,9 +5,9 @@ import { accessByChannel } from '../../shared/config/schema.ts';
 import { deriveKey, masterKey } from '../../shared/secrets.ts';
 import type { Service } from '../../shared/service.ts';
 import { createSql } from '../../shared/store/sql.ts';
+import { createVault } from '../../shared/vault.ts';
 import type { Socket } from './peers/socket.ts';
 import { emptyLog } from './store/open.ts';
-import { createVault } from './store/vault.ts';
 
 export function createGateway({ config, home, log, scrubber, report }: Service, database: Database, socket: Socket) {
   const master = masterKey(home);

@@ -82,6 +82,8 @@ export const channels = {
         .strictObject({
           port: z.int().min(1).max(65535).default(7719),
           path: z.string().startsWith('/', rule('urlPath')).default('/whatsapp'),
+          /** The one way to listen elsewhere than on 127.0.0.1. */
+          exposeOn: z.union([z.ipv4(), z.ipv6()], rule('ipAddress')).optional(),
         })
         .prefault({}),
       apiRoot: Url.default('https://graph.facebook.com'),

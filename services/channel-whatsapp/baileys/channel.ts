@@ -1,0 +1,112 @@
+// A device linked through Baileys, as a Channel.
+import { join } from 'node:path';
+import type { WASocket } from '@whiskeysockets/baileys';
+import type { Channel, Say } from '../../../shared/channel/channel.ts';
+import { ChannelError } from '../../../shared/channel/failure.ts';
+import { SetupError } from '../../../shared/errors.ts';
+import type { Service } from '../../../shared/service.ts';
+import { whatsappTexts } from '../../../shared/texts/whatsapp.ts';
+import { authFolder, forgetLink, linkedNumber, openAuth } from '../../../shared/whatsapp/auth.ts';
+import { createDialler, loadBaileys, PINNED_BAILEYS } from '../../../shared/whatsapp/baileys.ts';
+import { format, MAX_TEXT_CHARS } from '../markup.ts';
+import { giveUp, MAX_FILE_BYTES, NO_THREADS_OR_ROOMS, type Settings } from '../provider.ts';
+import { stayConnected } from './connection.ts';
+import { createGate, PROGRESS_EVERY_MS } from './gate.ts';
+import { isOwnId } from './ids.ts';
+import { createTranslator } from './incoming.ts';
+import { openJournal } from './journal.ts';
+import { createDownloader } from './media.ts';
+import { createOutgoing } from './outgoing.ts';
+
+const TYPING_REFRESH_MS = 10_000;
+const RESTRICTED = '463';
+
+export async function createChannel(service: Service, { acknowledgeRisk, allowFrom }: Settings): Promise<Channel> {
+  const { home, log, config } = service;
+  const texts = whatsappTexts[config.language];
+  if (!acknowledgeRisk) throw new SetupError(texts.riskNotAcknowledged);
+  log.warn(texts.separateNumber);
+  const number = linkedNumber(authFolder(home));
+  if (!number) throw new SetupError(texts.notLinked);
+  const baileys = loadBaileys(home);
+  if (!baileys) throw new SetupError(texts.notInstalled(PINNED_BAILEYS));
+
+  const identity = `+${number}; ${texts.separateNumber}`;
+  const { dial, learnVersion } = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
+  const translate = createTranslator(baileys, number);
+  const download = createDownloader(baileys, config.proxy);
+  const gate = createGate(join(home.root, 'whatsapp-gate.json'));
+  let connected: WASocket | undefined;
+  const { getMessage, showTyping, ...outgoing } = createOutgoing(gate, () => connected);
+  const { ERROR } = baileys.WAMessageStatus;
+
+  async function listen(say: Say, signal: AbortSignal) {
+    const keepAndSay = openJournal(home, say, log);
+    let inOrder = Promise.resolve();
+
+    function watch(socket: WASocket) {
+      // Whatever its type: `append` is also how messages come that waited while Caraka was away.
+      socket.ev.on('messages.upsert', ({ messages }) => {
+        for (const message of messages)
+          inOrder = inOrder
+            .then(async () => {
+              const heard = await translate(socket, message);
+              if (heard?.fact.type === 'report') log.warn(heard.fact.detail);
+              if (heard?.fact.type === 'message' && allowFrom.includes(heard.fact.chat.id)) keepAndSay(heard);
+              // Only to be refused and audited, so it need not outlast a crash.
+              else if (heard) say(heard.fact, heard.id).catch((error) => log.error('message skipped', { error }));
+            })
+            .catch((error) => log.error('message skipped', { error }));
+      });
+      socket.ev.on('messages.update', (updates) => {
+        for (const { key, update } of updates) {
+          if (update.status !== ERROR || !key.id || !isOwnId(key.id)) continue;
+          const code = `${update.messageStubParameters?.[0]}`;
+          const why = code === RESTRICTED ? texts.restricted : `error ${code}`;
+          // Never sent again: each try would count against a restricted account.
+          void say({ type: 'bounced', message: key.id, hold: false, why }, `${key.id}/failed`);
+          if (code !== RESTRICTED) continue;
+          const today = new Date().toDateString();
+          void say({ type: 'report', event: 'whatsapp_restricted', detail: why, alert: why }, `restricted/${today}`);
+        }
+      });
+      return socket;
+    }
+
+    const ending = await stayConnected(
+      {
+        dial: () => watch(dial({ getMessage })),
+        learnVersion,
+        onOpen(socket) {
+          connected = socket;
+          gate.setOpen(true);
+          service.report({ state: 'ready', identity });
+        },
+        onClose(code) {
+          connected = undefined;
+          gate.setOpen(false);
+          service.report({ state: 'degraded', identity, problem: texts.disconnected(code) });
+        },
+      },
+      signal,
+    );
+    if (ending === 'loggedOut') forgetLink(authFolder(home));
+    if (ending) await giveUp(service, say, 'whatsapp_stopped', texts.stopped[ending]);
+  }
+
+  return {
+    capabilities: { ...NO_THREADS_OR_ROOMS, buttons: false, edit: true },
+    fits: (content) => format(content).length <= MAX_TEXT_CHARS,
+    longTextAs: 'txt',
+    listen,
+    ...outgoing,
+    maxUploadBytes: MAX_FILE_BYTES,
+    download: { maxBytes: MAX_FILE_BYTES, open: ({ ref }) => download(ref) },
+    typing: { refreshMs: TYPING_REFRESH_MS, show: showTyping },
+    preview: { pace: () => ({ everyMs: PROGRESS_EVERY_MS }) },
+    async gate(turn) {
+      if (!allowFrom.includes(turn.to.chat.id)) throw new ChannelError({ kind: 'refused' }, 'not in allowFrom');
+      await gate.turn(turn);
+    },
+  };
+}

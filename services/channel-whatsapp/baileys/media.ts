@@ -1,0 +1,44 @@
+// Downloads and decrypts a file. Baileys' own download takes no SOCKS proxy, has no deadline and checks no MAC.
+import { createDecipheriv, createHmac, timingSafeEqual } from 'node:crypto';
+import type { MediaType } from '@whiskeysockets/baileys';
+import { ChannelError } from '../../../shared/channel/failure.ts';
+import type { Baileys } from '../../../shared/whatsapp/baileys.ts';
+import { createHttp, fileIn } from '../../../shared/whatsapp/http.ts';
+
+const MAC_BYTES = 10;
+
+export interface MediaRef {
+  kind: MediaType;
+  /** The sender also names a host, which is never used. */
+  directPath: string;
+  /** Base64. It opens only this file. */
+  mediaKey: string;
+}
+
+type Keys = Awaited<ReturnType<Baileys['getMediaKeys']>>;
+
+async function* decrypt(source: AsyncIterable<Buffer>, { iv, cipherKey, macKey }: Keys) {
+  const decipher = createDecipheriv('aes-256-cbc', cipherKey, iv);
+  const mac = createHmac('sha256', macKey ?? '').update(iv);
+  let tail = Buffer.alloc(0);
+  for await (const chunk of source) {
+    const bytes = Buffer.concat([tail, chunk]);
+    const body = bytes.subarray(0, -MAC_BYTES);
+    tail = bytes.subarray(-MAC_BYTES);
+    mac.update(body);
+    yield decipher.update(body);
+  }
+  if (tail.length < MAC_BYTES || !timingSafeEqual(tail, mac.digest().subarray(0, MAC_BYTES)))
+    throw new ChannelError({ kind: 'refused' }, 'the file arrived damaged');
+  yield decipher.final();
+}
+
+export function createDownloader(baileys: Baileys, proxy?: string) {
+  const request = createHttp(proxy);
+  return async (ref: string) => {
+    const { kind, directPath, mediaKey }: MediaRef = JSON.parse(ref);
+    const keys = await baileys.getMediaKeys(mediaKey, kind);
+    const url = new URL(baileys.getUrlFromDirectPath(directPath));
+    return decrypt(fileIn(await request(url, { headers: { origin: baileys.DEFAULT_ORIGIN } })), keys);
+  };
+}

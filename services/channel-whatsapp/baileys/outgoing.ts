@@ -1,0 +1,75 @@
+// Writes through the socket. Each call here has had its turn at the gate.
+import { readFile } from 'node:fs/promises';
+import type { AnyMessageContent, proto, WAMessageKey, WASocket } from '@whiskeysockets/baileys';
+import type { Channel } from '../../../shared/channel/channel.ts';
+import { ChannelError } from '../../../shared/channel/failure.ts';
+import { keyOf } from '../../../shared/channel/kit.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import type { Address } from '../../../shared/wire/channel.ts';
+import type { SpoolFile } from '../../../shared/wire/values.ts';
+import { format } from '../markup.ts';
+import { mediaKindOf, remember } from '../provider.ts';
+import type { Gate } from './gate.ts';
+import { ownId } from './ids.ts';
+
+/** WhatsApp ignores an edit after 15 minutes, and does not say so. */
+const EDITABLE_MS = 14 * 60_000;
+const DEADLINE_MS = 60_000;
+const UPLOAD_DEADLINE_MS = 10 * 60_000;
+/** While the connection holds, a call that keeps failing is at fault itself, and must not block its chat for ever. */
+const MOST_FAILURES = 5;
+
+const jidOf = ({ chat }: Address) => `${chat.id}@s.whatsapp.net`;
+const keyIn = (to: Address, id: string): WAMessageKey => ({ remoteJid: jidOf(to), fromMe: true, id });
+
+/** Always bytes: given a path or an address, Baileys would open whatever it names. */
+async function contentOf({ path, name, mime: mimetype }: SpoolFile): Promise<AnyMessageContent> {
+  const bytes = await readFile(path);
+  const kind = mediaKindOf(mimetype, bytes.length);
+  if (kind === 'image') return { image: bytes, mimetype };
+  if (kind === 'video') return { video: bytes, mimetype };
+  if (kind === 'voice') return { audio: bytes, mimetype: 'audio/ogg; codecs=opus', ptt: true };
+  return kind === 'audio' ? { audio: bytes, mimetype } : { document: bytes, mimetype, fileName: name };
+}
+
+export function createOutgoing(gate: Gate, connected: () => WASocket | undefined) {
+  const sent = new Map<string, { at: number; message?: proto.IMessage | null }>();
+  const failures = new Map<string, number>();
+
+  async function write(to: Address, key: string, content: AnyMessageContent, deadlineMs = DEADLINE_MS) {
+    const socket = connected();
+    if (!socket) throw new ChannelError({ kind: 'unreachable' }, 'not connected');
+    const messageId = ownId(key);
+    const result = await gate
+      .write(() => {
+        const sending = socket.sendMessage(jidOf(to), content, { messageId });
+        return new Promise<Awaited<typeof sending>>((resolve, reject) => {
+          const overdue = setTimeout(reject, deadlineMs, new Error('no answer'));
+          sending.then(resolve, reject).finally(() => clearTimeout(overdue));
+        });
+      })
+      .catch((error) => {
+        const count = (failures.get(key) ?? 0) + Number(connected() === socket);
+        remember(failures, key, count);
+        throw new ChannelError({ kind: count < MOST_FAILURES ? 'unreachable' : 'refused' }, messageOf(error));
+      });
+    remember(sent, messageId, { at: Date.now(), message: result?.message });
+    return messageId;
+  }
+
+  return {
+    // With a link preview, this machine would fetch whatever address an agent wrote.
+    post: (part) => write(part.to, part.key, { text: format(part), linkPreview: null }),
+    upload: async (file, { to, key }) => write(to, key, await contentOf(file), UPLOAD_DEADLINE_MS),
+    async edit(message, part) {
+      if (Date.now() - (sent.get(message)?.at ?? 0) > EDITABLE_MS) throw new ChannelError({ kind: 'message-gone' });
+      await write(part.to, part.key, { text: format(part), linkPreview: null, edit: keyIn(part.to, message) });
+    },
+    async remove(to, message) {
+      await write(to, keyOf(message, 'remove'), { delete: keyIn(to, message) });
+    },
+    showTyping: async (to: Address) => connected()?.sendPresenceUpdate('composing', jidOf(to)),
+    /** For when a phone could not decrypt a message, and asks for it again. */
+    getMessage: async ({ id }: WAMessageKey) => sent.get(id ?? '')?.message ?? undefined,
+  } satisfies Partial<Channel> & Record<string, unknown>;
+}

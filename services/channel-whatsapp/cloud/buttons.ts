@@ -1,0 +1,43 @@
+// A choice as the Cloud API can show it: up to three reply buttons, or else lists of up to ten rows.
+import { shorten } from '../../../shared/markdown/write.ts';
+import type { Button } from '../../../shared/wire/channel.ts';
+
+export const MAX_BODY_CHARS = 1024;
+const MAX_BUTTONS = 3;
+const BUTTON_CHARS = 20;
+const MAX_ROWS = 10;
+const ROW_CHARS = 24;
+const DESCRIPTION_CHARS = 72;
+
+interface Texts {
+  choose: string;
+  moreOptions(from: number, to: number, of: number): string;
+}
+
+const areDistinct = (titles: string[]) => new Set(titles).size === titles.length;
+
+/** A title that is cut has its whole label below it, and titles that would look alike are numbered. */
+function rowsOf(buttons: Button[]) {
+  const numbered = !areDistinct(buttons.map(({ label }) => shorten(label, ROW_CHARS)));
+  return buttons.map(({ label, data }, index) => {
+    const whole = numbered || !label.trim() ? `${index + 1}. ${label}` : label;
+    const description = whole.length > ROW_CHARS ? shorten(label, DESCRIPTION_CHARS) : undefined;
+    return { id: data, title: shorten(whole, ROW_CHARS), description };
+  });
+}
+
+/** The `interactive` object of each message. A reply button is never cut: a label that is too long makes it a list. */
+export function interactives(text: string, buttons: Button[], texts: Texts): object[] {
+  const labels = buttons.map(({ label }) => label.trim());
+  if (labels.length <= MAX_BUTTONS && areDistinct(labels) && labels.every((it) => it && it.length <= BUTTON_CHARS)) {
+    const replies = buttons.map(({ data }, index) => ({ type: 'reply', reply: { id: data, title: labels[index] } }));
+    return [{ type: 'button', body: { text }, action: { buttons: replies } }];
+  }
+  const all = rowsOf(buttons);
+  return Array.from({ length: Math.ceil(all.length / MAX_ROWS) }, (_, page) => {
+    const from = page * MAX_ROWS;
+    const rows = all.slice(from, from + MAX_ROWS);
+    const body = { text: page ? texts.moreOptions(from + 1, from + rows.length, all.length) : text };
+    return { type: 'list', body, action: { button: texts.choose, sections: [{ rows }] } };
+  });
+}

@@ -1,0 +1,105 @@
+// Sends through the Cloud API, with its failures as the kit knows them.
+import { isUtf8 } from 'node:buffer';
+import { readFile } from 'node:fs/promises';
+import type { Envelope, Part } from '../../../shared/channel/channel.ts';
+import { ChannelError, type Failure } from '../../../shared/channel/failure.ts';
+import type { WhatsAppTexts } from '../../../shared/texts/whatsapp.ts';
+import { type Graph, GraphError } from '../../../shared/whatsapp/graph.ts';
+import type { SpoolFile } from '../../../shared/wire/values.ts';
+import { format } from '../markup.ts';
+import { mediaKindOf, remember } from '../provider.ts';
+import { interactives } from './buttons.ts';
+import { isFatal, meaningOf } from './errors.ts';
+
+const RATE_WAITS_MS = [1000, 4000, 16_000, 64_000];
+const DOCUMENT = /^application\/(pdf|msword|vnd\.(ms-(excel|powerpoint)|openxmlformats-officedocument\.[\w.]+))$/;
+
+interface Sender {
+  graph: Graph;
+  texts: WhatsAppTexts;
+  /** What recent messages said, by id. */
+  recent: Map<string, string>;
+  onFatal(error: GraphError): void;
+}
+
+export function createOutgoing({ graph, texts, recent, onFatal }: Sender) {
+  const slowdowns = new Map<string, number>();
+  /** The ids of what a part has got through, so that another attempt repeats none of it. */
+  const unfinished = new Map<string, string[]>();
+  const underWay = new Set<Promise<unknown>>();
+
+  function failureOf(error: GraphError, chat: string): Failure {
+    const meaning = meaningOf(error.code);
+    if (meaning === 'windowShut') return { kind: 'held' };
+    if (meaning === 'pairRate' || meaning === 'throttled') {
+      const times = slowdowns.get(chat) ?? 0;
+      slowdowns.set(chat, times + 1);
+      return { kind: 'rate-limited', retryAfterMs: RATE_WAITS_MS[times] ?? Math.max(...RATE_WAITS_MS) };
+    }
+    if (isFatal(meaning)) onFatal(error);
+    // What meets a fatal error is kept for the next start.
+    return { kind: meaning || error.status >= 500 ? 'unreachable' : 'refused' };
+  }
+
+  async function attempt<T>(chat: string, call: () => Promise<T>) {
+    const calling = call();
+    underWay.add(calling);
+    try {
+      return await calling;
+    } catch (error) {
+      throw error instanceof GraphError ? new ChannelError(failureOf(error, chat), error.message) : error;
+    } finally {
+      underWay.delete(calling);
+    }
+  }
+
+  async function send(to: string, type: string, content: object, gist: string) {
+    const fields = { recipient_type: 'individual', to, type, [type]: content };
+    const [{ id }] = (await graph.message<{ messages: [{ id: string }] }>(fields)).messages;
+    slowdowns.delete(to);
+    remember(recent, id, gist);
+    return id;
+  }
+
+  async function post({ to: { chat }, key, blocks, buttons }: Part) {
+    const body = format({ blocks });
+    if (!buttons?.length) return send(chat.id, 'text', { body, preview_url: false }, body);
+    const ids = unfinished.get(key) ?? [];
+    remember(unfinished, key, ids);
+    for (const interactive of interactives(body, buttons, texts).slice(ids.length))
+      ids.push(await send(chat.id, 'interactive', interactive, body));
+    unfinished.delete(key);
+    return ids[0] ?? '';
+  }
+
+  async function upload({ path, name, mime }: SpoolFile, chat: string) {
+    const bytes = await readFile(path);
+    const kind = mediaKindOf(mime, bytes.length);
+    const gist = `[${name}]`;
+    if (kind === 'voice') return send(chat, 'audio', { id: await graph.upload(bytes, 'audio/ogg'), voice: true }, gist);
+    if (kind !== 'document') return send(chat, kind, { id: await graph.upload(bytes, mime) }, gist);
+    // Meta takes text of no other type, and a phone opens it by its extension.
+    const asText = !DOCUMENT.test(mime) && isUtf8(bytes);
+    const filename = asText && !name.endsWith('.txt') ? `${name}.txt` : name;
+    const id = await graph.upload(bytes, asText ? 'text/plain' : mime).catch((error) => {
+      if (!(error instanceof GraphError) || meaningOf(error.code) || asText || DOCUMENT.test(mime)) throw error;
+      throw new ChannelError({ kind: 'refused', text: texts.fileTypeRefused(name) }, error.message);
+    });
+    return send(chat, 'document', { id, filename }, gist);
+  }
+
+  return {
+    post: (part: Part) => attempt(part.to.chat.id, () => post(part)),
+    upload: (file: SpoolFile, { to }: Envelope) => attempt(to.chat.id, () => upload(file, to.chat.id)),
+    download: (media: string) => attempt('', () => graph.download(media)),
+    /** Typing is shown in answer to a message, which this also marks as read. */
+    async showTyping(message: string) {
+      await graph.message({ status: 'read', message_id: message, typing_indicator: { type: 'text' } });
+    },
+    /** Resolves once each call that is now under way has ended, and its order's result is on its way to the gateway. */
+    async settled() {
+      await Promise.allSettled(underWay);
+      await new Promise(setImmediate);
+    },
+  };
+}

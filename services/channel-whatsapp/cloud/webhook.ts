@@ -1,0 +1,76 @@
+// The HTTP server that Meta calls. Nothing in a request is read before its signature has been checked.
+import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import { createServer, type IncomingMessage } from 'node:http';
+import type { Log } from '../../../shared/log.ts';
+
+const MAX_BODY_BYTES = 3 * 2 ** 20;
+const REQUEST_MS = 30_000;
+/** Meta is then told to try again, rather than kept waiting on a gateway that is away. */
+const PATIENCE_MS = 10_000;
+const WARN_EVERY_MS = 60_000;
+
+interface Webhook {
+  path: string;
+  appSecret: string;
+  verifyToken: string;
+  log: Log;
+  /** Resolves once the gateway has all of it. */
+  receive(payload: unknown): Promise<unknown>;
+}
+
+const digest = (text: string) => createHash('sha256').update(text).digest();
+const same = (a: string, b: string) => timingSafeEqual(digest(a), digest(b));
+
+/** Undefined if it is too large. */
+async function bodyOf(request: IncomingMessage) {
+  if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return;
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    bytes += chunk.length;
+    if (bytes > MAX_BODY_BYTES) return;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+export function createWebhook({ path, appSecret, verifyToken, log, receive }: Webhook) {
+  let warnedAt = 0;
+
+  /** Anyone can cause these, so they cannot fill the log. */
+  function refuse(status: number, why: string): [number] {
+    if (Date.now() - warnedAt > WARN_EVERY_MS) {
+      warnedAt = Date.now();
+      log.warn('webhook refused', { why });
+    }
+    return [status];
+  }
+
+  async function answer(request: IncomingMessage): Promise<[status: number, body?: string]> {
+    const { pathname, searchParams: query } = new URL(request.url ?? '', 'http://localhost');
+    if (pathname !== path) return [404];
+    if (request.method === 'GET') {
+      const verified = query.get('hub.mode') === 'subscribe' && same(query.get('hub.verify_token') ?? '', verifyToken);
+      return verified ? [200, query.get('hub.challenge') ?? ''] : refuse(403, 'wrong verify token');
+    }
+    if (request.method !== 'POST') return [405];
+    const body = await bodyOf(request);
+    if (!body) return refuse(413, 'too large');
+    const signature = `sha256=${createHmac('sha256', appSecret).update(body).digest('hex')}`;
+    if (!same(`${request.headers['x-hub-signature-256']}`, signature))
+      return refuse(401, 'wrong signature: is the app secret right?');
+    const received = receive(JSON.parse(body.toString()));
+    return new Promise((resolve, reject) => {
+      const overdue = setTimeout(resolve, PATIENCE_MS, [503]);
+      received.then(() => resolve([200]), reject).finally(() => clearTimeout(overdue));
+    });
+  }
+
+  return createServer({ requestTimeout: REQUEST_MS, headersTimeout: REQUEST_MS }, async (request, response) => {
+    // An error's message could quote the body.
+    const [status, body] = await answer(request).catch((error) => refuse(400, error.name));
+    // The rest of a body that was not read is not waited for.
+    response.shouldKeepAlive &&= status === 200;
+    response.writeHead(status, { 'content-type': 'text/plain', 'x-content-type-options': 'nosniff' }).end(body);
+  });
+}

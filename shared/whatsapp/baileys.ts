@@ -1,0 +1,74 @@
+// Baileys is no part of Caraka's own install: set-up puts the pinned version under the home, and it is loaded from there.
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type * as Library from '@whiskeysockets/baileys';
+import { peerDependencies } from '../../package.json';
+import { proxyAgent, proxyFor } from '../channel/proxy.ts';
+import { readRecord } from '../files.ts';
+import type { Home } from '../home.ts';
+import type { Auth } from './auth.ts';
+
+export type Baileys = typeof Library;
+
+const NAME = '@whiskeysockets/baileys';
+export const PINNED_BAILEYS = `${NAME}@${peerDependencies[NAME]}`;
+
+export const baileysFolder = (home: Home) => join(home.root, 'baileys');
+
+/** Undefined unless exactly the pinned version is installed. */
+export function loadBaileys(home: Home): Baileys | undefined {
+  const manifest = join(baileysFolder(home), 'node_modules', NAME, 'package.json');
+  if (readRecord<{ version: string }>(manifest)?.version !== peerDependencies[NAME]) return;
+  // libsignal prints whole sessions, private keys included, through these two.
+  console.info = console.warn = () => {};
+  return createRequire(manifest)(NAME);
+}
+
+const nothing = () => {};
+/** Baileys logs keys and chat text. */
+const SILENT: Library.SocketConfig['logger'] = {
+  level: 'silent',
+  child: () => SILENT,
+  trace: nothing,
+  debug: nothing,
+  info: nothing,
+  warn: nothing,
+  error: nothing,
+};
+
+export const closeCodeOf = ({ lastDisconnect }: Partial<Library.ConnectionState>) =>
+  (lastDisconnect?.error as { output?: { statusCode?: number } } | undefined)?.output?.statusCode;
+
+/** WhatsApp asks for a new connection at once, as it always does after linking. */
+export const RESTART_REQUIRED = 515;
+/** The version of WhatsApp Web that Baileys claims to be is too old. */
+export const OUTDATED = 405;
+
+/** Returns how to open a socket. One that has closed is never reopened. */
+export async function createDialler(baileys: Baileys, auth: Auth, configuredProxy?: string) {
+  const proxy = proxyFor('https://web.whatsapp.com', configuredProxy);
+  const agent = (proxy ? await proxyAgent(proxy) : undefined) as Library.SocketConfig['agent'];
+  let newer: { version: Library.WAVersion } | undefined;
+
+  return {
+    dial(options: Partial<Library.SocketConfig> = {}) {
+      const socket = baileys.makeWASocket({
+        auth: auth.state,
+        logger: SILENT,
+        agent,
+        fetchAgent: agent,
+        // Otherwise the phone stops showing notifications.
+        markOnlineOnConnect: false,
+        syncFullHistory: false,
+        ...newer,
+        ...options,
+      });
+      socket.ev.on('creds.update', auth.save);
+      return socket;
+    },
+    /** Baileys would make this request past the proxy, so with one it is not made. */
+    async learnVersion() {
+      if (!proxy) newer = { version: (await baileys.fetchLatestWaWebVersion()).version };
+    },
+  };
+}

@@ -1,0 +1,94 @@
+// Meta's Graph API, for the service and for set-up. The token travels in a header, so no error holds it.
+import { randomUUID } from 'node:crypto';
+import { text } from 'node:stream/consumers';
+import { ChannelError } from '../channel/failure.ts';
+import { createHttp, fileIn, type Request, unreachable } from './http.ts';
+
+const VERSION = 'v25.0';
+const MEDIA_ORIGIN = 'https://lookaside.fbsbx.com';
+
+/** As it comes in an answer, and in a failed status. */
+export interface Complaint {
+  code: number;
+  message?: string;
+  title?: string;
+  error_data?: { details?: string };
+}
+
+export const reasonOf = ({ code, message, title, error_data }: Complaint) =>
+  `${error_data?.details ?? message ?? title ?? 'error'} (${code})`;
+
+/** Meta answered, and said no. */
+export class GraphError extends Error {
+  readonly code: number;
+
+  constructor(
+    readonly status: number,
+    complaint: Complaint,
+  ) {
+    super(reasonOf(complaint));
+    this.code = complaint.code;
+  }
+}
+
+function parsed(body: string) {
+  try {
+    return JSON.parse(body);
+  } catch {
+    return undefined;
+  }
+}
+
+export type Graph = ReturnType<typeof openGraph>;
+
+export function openGraph(account: { apiRoot: string; phoneNumberId: string; token: string; proxy?: string }) {
+  const { apiRoot, phoneNumberId, token, proxy } = account;
+  const request = createHttp(proxy);
+  const authorization = `Bearer ${token}`;
+
+  /** Throws a GraphError, or a ChannelError if Meta was not reached. */
+  async function call<Answer>(path: string, given: Request = {}): Promise<Answer> {
+    const headers = { ...given.headers, authorization };
+    const response = await request(new URL(`${apiRoot}/${VERSION}/${path}`), { ...given, headers });
+    const answer = parsed(await text(response).catch((error) => Promise.reject(unreachable(error))));
+    const status = response.statusCode ?? 0;
+    if (answer?.error) throw new GraphError(status, answer.error);
+    if (answer && status === 200) return answer;
+    throw new ChannelError({ kind: status === 413 ? 'too-large' : 'unreachable' }, `HTTP ${status}`);
+  }
+
+  return {
+    /** With `appsecret_proof`, the call also proves the app secret. */
+    describeNumber: (query: Record<string, string> = {}, signal?: AbortSignal) =>
+      call<{ display_phone_number: string }>(
+        `${phoneNumberId}?${new URLSearchParams({ fields: 'display_phone_number', ...query })}`,
+        { signal },
+      ),
+
+    message: <Answer>(fields: object) =>
+      call<Answer>(`${phoneNumberId}/messages`, {
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify({ messaging_product: 'whatsapp', ...fields }),
+      }),
+
+    /** Resolves to the media's id. The name that the user sees goes in the message. */
+    async upload(bytes: Buffer, mime: string) {
+      const boundary = randomUUID();
+      const part = (name: string) => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`;
+      const head = `${part('messaging_product')}\r\n\r\nwhatsapp\r\n${part('type')}\r\n\r\n${mime}\r\n${part('file')}; filename="file"\r\nContent-Type: ${mime}\r\n\r\n`;
+      const { id } = await call<{ id: string }>(`${phoneNumberId}/media`, {
+        headers: { 'content-type': `multipart/form-data; boundary=${boundary}` },
+        body: Buffer.concat([Buffer.from(head), bytes, Buffer.from(`\r\n--${boundary}--\r\n`)]),
+      });
+      return id;
+    },
+
+    async download(media: string) {
+      const url = new URL((await call<{ url: string }>(encodeURIComponent(media))).url);
+      // The download needs the token, which only Meta may see.
+      if (url.origin !== MEDIA_ORIGIN && url.origin !== new URL(apiRoot).origin)
+        throw new ChannelError({ kind: 'refused' }, `the file is at ${url.host}, which is not Meta's media host`);
+      return fileIn(await request(url, { headers: { authorization } }));
+    },
+  };
+}
