@@ -126,19 +126,22 @@ export const isDetected = (preset: Preset) => preset.detect !== undefined && fin
 
 /** Installs the preset's pinned package under `home.agents`. Throws a SetupError. */
 export async function installAdapter(home: AgentsHome, preset: Preset, language: Language = 'en') {
-  const texts = presetTexts[language];
   const pinned = preset.acp?.package;
-  if (!pinned) throw new SetupError(texts.noPackage(preset.name, firstRoute(preset).command));
-  const folder = join(home.agents, preset.id);
+  if (!pinned) throw new SetupError(presetTexts[language].noPackage(preset.name, firstRoute(preset).command));
+  await installPackage(join(home.agents, preset.id), pinned, language);
+}
+
+/** Installs `name@version` from npm into a folder of its own. Throws a SetupError. */
+export async function installPackage(folder: string, pinned: string, language: Language, moreFlags: string[] = []) {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const flags = ['--prefix', folder, '--global=false', '--save-exact', '--no-audit', '--no-fund', '--loglevel=error'];
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CARAKA_')));
   try {
-    await promisify(execFile)('npm', ['install', ...flags, pinned], {
+    await promisify(execFile)('npm', ['install', ...flags, ...moreFlags, pinned], {
       cwd: folder,
       env: { ...env, PATH: searchPath() },
     });
   } catch (error) {
-    throw new SetupError(texts.installFailed(pinned, messageOf(error).trim()));
+    throw new SetupError(presetTexts[language].installFailed(pinned, messageOf(error).trim()));
   }
 }

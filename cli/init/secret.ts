@@ -14,6 +14,8 @@ interface Wanted<Proof> {
   question: string;
   /** A file to read it from, or `-` for standard input. */
   file?: string;
+  /** The flag that named it, unless that is `--token-file`. */
+  fileFlag?: string;
   /** Asks even though one is saved. */
   fresh?: boolean;
   /** Throws a SetupError if the secret is wrong, and another error if it cannot be checked. */
@@ -35,7 +37,7 @@ export async function takeSecret<Proof>({ home, language, dialog }: Setup, wante
   if (wanted.file !== undefined) {
     const content = wanted.file === '-' ? await text(process.stdin) : readText(expandTilde(wanted.file));
     // The name is not repeated: it may be the secret itself, given by mistake.
-    if (content === undefined) throw new SetupError(t.noFile);
+    if (content === undefined) throw new SetupError(t.noFile(wanted.fileFlag ?? '--token-file'));
     return accept(content.trim());
   }
   const saved = readText(join(home.secrets, wanted.name))?.trim();

@@ -80,7 +80,8 @@ export const initTexts = catalogue(
         `Titen does not answer at ${host}, so the key is unchecked. Tasks run without memory until it does.`,
     },
     secret: {
-      noFile: '--token-file names no file. Give it the path of a file that holds the token, or - for standard input.',
+      noFile: (flag: string) =>
+        `${flag} names no file. Give it the path of a file that holds the secret, or - for standard input.`,
       needed: (variable: string) => `Set ${variable} to it, or run this in a terminal.`,
       overridden: (variable: string) => `${variable} holds another value and overrides this one. Unset it.`,
     },
@@ -166,7 +167,8 @@ export const initTexts = catalogue(
         `Titen tidak menjawab di ${host}, jadi kuncinya belum diperiksa. Sementara itu tugas berjalan tanpa memori.`,
     },
     secret: {
-      noFile: 'Berkas pada --token-file tidak ada. Isi dengan path berkas berisi token, atau - untuk masukan standar.',
+      noFile: (flag) =>
+        `Berkas pada ${flag} tidak ada. Isi dengan path berkas berisi rahasianya, atau - untuk masukan standar.`,
       needed: (variable) => `Isikan ke ${variable}, atau jalankan perintah ini di terminal.`,
       overridden: (variable) => `${variable} berisi nilai lain dan mengalahkan yang ini. Hapus variabel itu.`,
     },

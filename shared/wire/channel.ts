@@ -68,8 +68,11 @@ export const ChannelFact = z.discriminatedUnion('type', [
   tagged('parts.sent', { order: Id, parts: z.number().int() }),
   /** A preview became a message, which the gateway has removed when the run ends. */
   tagged('preview.opened', { run: Id, to: Address, message: Id }),
-  /** The platform accepted a message and later gave up on it. With `hold`, it goes again when the user next writes. */
-  tagged('bounced', { message: Id, hold: z.boolean(), why: z.string() }),
+  /**
+   * The platform accepted a message and later gave up on it.
+   * With `hold` it goes again when the user next writes, and with `again` at once.
+   */
+  tagged('bounced', { message: Id, hold: z.boolean(), again: z.boolean().optional(), why: z.string() }),
   tagged('chat.moved', { from: Id, to: Id }),
   /** Becomes an audit row. With `alert`, the operators on the other channels get that markdown. */
   tagged('report', { event: Id, detail: z.string(), alert: z.string().optional() }),

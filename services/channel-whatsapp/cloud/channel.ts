@@ -35,7 +35,7 @@ export async function createChannel(service: Service, settings: Settings): Promi
 
   const graph = openGraph({ apiRoot, phoneNumberId, token, proxy: config.proxy });
   const recent = new Map<string, string>();
-  const latest = new Map<string, string>();
+  const latest = new Map<string, { id: string; timestamp: number }>();
   let stop: ((problem: string) => void) | undefined;
   const onFatal = ({ code, message }: GraphError) => {
     const meaning = meaningOf(code);
@@ -95,7 +95,7 @@ export async function createChannel(service: Service, settings: Settings): Promi
       refreshMs: TYPING_REFRESH_MS,
       async show({ chat }) {
         const message = latest.get(chat.id);
-        if (message) await outgoing.showTyping(message);
+        if (message) await outgoing.showTyping(message.id);
       },
     },
   };

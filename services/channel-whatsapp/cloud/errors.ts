@@ -18,3 +18,6 @@ export function meaningOf(code: number) {
 
 /** Nothing can be sent until the user has done something about it. */
 export const isFatal = (meaning?: Meaning) => meaning === 'token' || meaning === 'permission' || meaning === 'blocked';
+
+export const isPassing = (meaning?: Meaning) =>
+  meaning === 'pairRate' || meaning === 'throttled' || meaning === 'passing';

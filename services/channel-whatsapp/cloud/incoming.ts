@@ -46,7 +46,13 @@ const Complaint = z.object({
   message: text,
   error_data: z.object({ details: text }).optional(),
 });
-const Status = z.object({ id: z.string(), status: z.string(), errors: z.array(Complaint).optional() });
+const Status = z.object({
+  id: z.string(),
+  status: z.string(),
+  timestamp: z.coerce.number(),
+  recipient_id: z.string().default(''),
+  errors: z.array(Complaint).optional(),
+});
 export type Status = z.infer<typeof Status>;
 
 const Contact = z.object({ wa_id: text, user_id: text, profile: z.object({ name: text }).optional() });

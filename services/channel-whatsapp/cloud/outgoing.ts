@@ -24,6 +24,8 @@ interface Sender {
 
 export function createOutgoing({ graph, texts, recent, onFatal }: Sender) {
   const slowdowns = new Map<string, number>();
+  /** Messages that Meta accepted and then could not deliver, since the last one that it could. */
+  const bounces = new Map<string, { times: number; until: number }>();
   /** The ids of what a part has got through, so that another attempt repeats none of it. */
   const unfinished = new Map<string, string[]>();
   const underWay = new Set<Promise<unknown>>();
@@ -42,6 +44,8 @@ export function createOutgoing({ graph, texts, recent, onFatal }: Sender) {
   }
 
   async function attempt<T>(chat: string, call: () => Promise<T>) {
+    const retryAfterMs = (bounces.get(chat)?.until ?? 0) - Date.now();
+    if (retryAfterMs > 0) throw new ChannelError({ kind: 'rate-limited', retryAfterMs });
     const calling = call();
     underWay.add(calling);
     try {
@@ -96,6 +100,16 @@ export function createOutgoing({ graph, texts, recent, onFatal }: Sender) {
     async showTyping(message: string) {
       await graph.message({ status: 'read', message_id: message, typing_indicator: { type: 'text' } });
     },
+    /** Pauses the chat after a failed status. Returns whether another try is still worth it. */
+    backOff(chat: string) {
+      const { times, until } = bounces.get(chat) ?? { times: 0, until: 0 };
+      // Messages that failed together count once.
+      if (until > Date.now()) return true;
+      const pause = RATE_WAITS_MS[times];
+      if (pause) bounces.set(chat, { times: times + 1, until: Date.now() + pause });
+      return pause !== undefined;
+    },
+    noteDelivery: (chat: string) => void bounces.delete(chat),
     /** Resolves once each call that is now under way has ended, and its order's result is on its way to the gateway. */
     async settled() {
       await Promise.allSettled(underWay);

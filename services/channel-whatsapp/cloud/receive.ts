@@ -1,21 +1,22 @@
 // Passes on what a webhook holds: messages, taps, and word that a message of ours failed.
-import type { Part, Say } from '../../../shared/channel/channel.ts';
+import type { Say } from '../../../shared/channel/channel.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import type { Service } from '../../../shared/service.ts';
 import { whatsappTexts } from '../../../shared/texts/whatsapp.ts';
 import { GraphError, reasonOf } from '../../../shared/whatsapp/graph.ts';
 import { remember, type Settings } from '../provider.ts';
-import { isFatal, meaningOf } from './errors.ts';
+import { isFatal, isPassing, meaningOf } from './errors.ts';
 import { type Contact, type Message, type Status, translate, Webhook } from './incoming.ts';
+import type { createOutgoing } from './outgoing.ts';
 import { createSenders } from './senders.ts';
 
 interface Receiver {
   say: Say;
-  outgoing: { post(part: Part): Promise<string>; settled(): Promise<void> };
+  outgoing: ReturnType<typeof createOutgoing>;
   /** What recent messages said, by id: of a quoted message, Meta passes on only that. */
   recent: Map<string, string>;
   /** Each allowed sender's newest message. */
-  latest: Map<string, string>;
+  latest: Map<string, Pick<Message, 'id' | 'timestamp'>>;
   onFatal(error: GraphError): void;
 }
 
@@ -29,7 +30,7 @@ export function createReceiver(service: Service, settings: Settings, receiver: R
     const sender = senderOf(message, contacts);
     const { id, fact } = translate(message, sender, quoteOf);
     if (fact.type !== 'report' && settings.allowFrom.includes(sender.id) && !message.group_id) {
-      latest.set(sender.id, id);
+      if (message.timestamp >= (latest.get(sender.id)?.timestamp ?? 0)) latest.set(sender.id, message);
       if (fact.type === 'message' && fact.text) remember(recent, fact.message, fact.text);
     }
     const { text } = await say(fact, id);
@@ -40,7 +41,8 @@ export function createReceiver(service: Service, settings: Settings, receiver: R
       .catch((error) => log.warn('tap not answered', { error: error.message }));
   }
 
-  async function passStatus({ id, status, errors }: Status) {
+  async function passStatus({ id, status, timestamp, recipient_id: chat, errors }: Status) {
+    if (status === 'delivered') outgoing.noteDelivery(chat);
     if (status !== 'failed') return;
     const complaint = errors?.[0] ?? { code: -1 };
     const meaning = meaningOf(complaint.code);
@@ -48,7 +50,10 @@ export function createReceiver(service: Service, settings: Settings, receiver: R
     log.warn('message failed', { why });
     // The status can overtake the answer to the call, and the gateway must know the message before it hears of this.
     await outgoing.settled();
-    await say({ type: 'bounced', message: id, hold: meaning !== undefined, why }, `${id}/failed`);
+    // Webhooks come in any order, so the user may have opened the window since.
+    const reopened = meaning === 'windowShut' && (latest.get(chat)?.timestamp ?? 0) > timestamp;
+    const again = reopened || (isPassing(meaning) && outgoing.backOff(chat));
+    await say({ type: 'bounced', message: id, hold: Boolean(meaning) && !again, again, why }, `${id}/failed`);
     if (isFatal(meaning)) setImmediate(onFatal, new GraphError(400, complaint));
   }
 

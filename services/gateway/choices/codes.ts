@@ -10,7 +10,11 @@ import { type Choice, type ChoiceRow, toChoice } from './choices.ts';
 import { hashCode } from './signing.ts';
 
 const MOST_WRONG_CODES = 5;
-const SHAPE = /^\s*(ok|no|\d{1,2})[.,]?\s+([a-z\d]{4})[.!]?\s*$/i;
+/** Copying the line from the card brings its backticks along. */
+const SHAPE = /^[\s`]*(ok|no|\d{1,2})[.,]?\s+([a-z\d]{4})[\s`.!]*$/i;
+const WORD = /(?<![a-z\d])[a-z\d]{4}(?![a-z\d])/gi;
+const CODE_ON_CARD = /(?<=\b(?:ok|no|\d{1,2}) )[A-Z\d]{4}(?=`? →)/g;
+const HIDDEN = '[code]';
 
 /** Guesses count against the session, so that a new card gives no new tries. */
 const scopeOf = (choice: Choice) => choice.session ?? choice.id;
@@ -29,6 +33,17 @@ function countWrongCode(gw: Gateway, message: Incoming, guessable: Choice[]) {
   const closed = scopes.some((scope) => wrongCodes(gw, scope) === MOST_WRONG_CODES);
   audit(gw, closed ? 'code.closed' : 'code.wrong', { actor: actorOf(message.channel, message.sender.id) });
   notify(gw, message, closed ? texts.codesClosed : texts.wrongCode);
+}
+
+/** A code that comes back among other words, as in a quoted card, must not reach a prompt or a title. */
+export function withoutCodes(gw: Gateway, message: Incoming): Incoming {
+  if (capabilitiesOf(gw, message.channel).buttons) return message;
+  const open = gw.db.all<{ code: string }>`SELECT code FROM choices
+    WHERE channel = ${message.channel} AND chat = ${message.chat.id} AND closedAt IS NULL`.map(({ code }) => code);
+  const isOpen = (word: string) => open.length > 0 && open.includes(hashCode(gw.keys.choices, word));
+  const hide = (text: string) =>
+    text.replace(CODE_ON_CARD, HIDDEN).replace(WORD, (word) => (isOpen(word) ? HIDDEN : word));
+  return { ...message, text: hide(message.text), quote: message.quote && hide(message.quote) };
 }
 
 /** Returns whether the message had the shape of a code. Such a message never reaches an agent. */

@@ -5,7 +5,7 @@ import type { Reply } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { actorOf, audit, auditSparingly, measure } from '../audit/audit.ts';
 import { answerByTap, answerByText } from '../choices/answer.ts';
-import { answerByCode } from '../choices/codes.ts';
+import { answerByCode, withoutCodes } from '../choices/codes.ts';
 import { commandIn, runCommand } from '../commands/table.ts';
 import type { Gateway } from '../gateway.ts';
 import { notify } from '../outbox/outbox.ts';
@@ -30,12 +30,14 @@ export const receiveTap = (gw: Gateway, tap: Of<ChannelFact, 'tap'>, channel: st
   admit(gw, channel, tap) ? answerByTap(gw, tap, channel) : {};
 
 export function receiveMessage(gw: Gateway, message: Incoming) {
-  const { channel, chat, sender } = message;
   if (message.overheard) return void (!message.edited && joinWaiting(gw, message));
-  if (!admit(gw, channel, message)) return askToServe(gw, message);
+  if (!admit(gw, message.channel, message)) return askToServe(gw, message);
   // Ahead of the audit row, whose hash would give away four characters.
-  if (answerByCode(gw, message)) return;
+  if (!answerByCode(gw, message)) takeIn(gw, withoutCodes(gw, message));
+}
 
+function takeIn(gw: Gateway, message: Incoming) {
+  const { channel, chat, sender } = message;
   const command = commandIn(message);
   const detail = {
     chat: chat.id,

@@ -20,7 +20,9 @@ type Follower<Settled> = (gw: Gateway, result: Result, content: Context & { orde
 const reasonOf = (gw: Gateway, result: Of<Result, 'failed'>) => result.text || runTexts[gw.language].seeLogs;
 
 const afterMessage: Follower<Of<Order, 'send' | 'edit'>> = (gw, result, { order, place, card, run }) => {
-  const detail = { chat: order.to.chat.id, kind: order.type === 'send' ? order.kind : 'edit', ...measure(order.text) };
+  // The rest of a card is on record, so its hash would give away its code.
+  const measured = card && !order.buttons ? {} : measure(order.text);
+  const detail = { chat: order.to.chat.id, kind: order.type === 'send' ? order.kind : 'edit', ...measured };
   audit(gw, result.type === 'failed' ? 'message.failed' : 'message.sent', { session: place?.session, run }, detail);
   if (result.type === 'sent') gw.db.run`UPDATE choices SET message = ${result.message} WHERE id = ${card}`;
   if (result.type !== 'failed' || !place) return;
@@ -79,15 +81,15 @@ export function notePartsSent(gw: Gateway, { order, parts }: Of<ChannelFact, 'pa
   gw.db.run`UPDATE outbox SET partsSent = ${parts} WHERE id = ${order} AND peer = ${peer}`;
 }
 
-export function bounce(gw: Gateway, { message, hold, why }: Of<ChannelFact, 'bounced'>, peer: string) {
+export function bounce(gw: Gateway, { message, hold, again, why }: Of<ChannelFact, 'bounced'>, peer: string) {
   const row = gw.db.get<
     OutboxRow & { chat: string }
   >`SELECT * FROM outbox WHERE peer = ${peer} AND message = ${message}`;
   if (!row) return;
   audit(gw, 'message.bounced', { actor: peer }, { chat: row.chat, why, hold });
-  if (hold) {
+  if (hold || again) {
     gw.db.run`UPDATE outbox SET message = NULL, partsSent = 0 WHERE id = ${row.id}`;
-    return holdChat(gw, peer, row.chat, true);
+    return void (hold && holdChat(gw, peer, row.chat, true));
   }
   gw.db.run`DELETE FROM outbox WHERE id = ${row.id}`;
   afterMessage(gw, { type: 'failed', text: literal(why) }, gw.vault.open(row.content));

@@ -1,0 +1,142 @@
+import { catalogue } from './catalogue.ts';
+
+const code = (closedWith?: number) => (closedWith ? ` (${closedWith})` : '');
+
+export const initWhatsAppTexts = catalogue(
+  {
+    risk: "There are two ways to WhatsApp. The Cloud API is Meta's own. Baileys is unofficial: WhatsApp forbids such use, and may ban the number for good, without warning. Link only a separate number that you can afford to lose. More in docs/whatsapp-risk.md.",
+    which: 'Which way?',
+    providers: {
+      'cloud-api': { label: 'Cloud API', hint: 'official; needs a Meta app and a public HTTPS address' },
+      baileys: { label: 'Baileys', hint: 'unofficial; links a number as WhatsApp Web does' },
+    },
+    needsProvider: 'Choose with --provider cloud-api or --provider baileys.',
+    acceptRisk: 'Do you accept that the linked number may be banned?',
+    riskNotAccepted: 'Baileys needs that risk accepted (--acknowledge-risk). The Cloud API does not carry it.',
+    needsSender: 'Name who may send tasks, with the country code: --allow-from +628123456789.',
+    yourNumber: 'The number that you will send tasks from, with its country code',
+    number: 'Number',
+    flags: {
+      provider: 'WhatsApp: the way to connect',
+      phoneNumberId: "WhatsApp Cloud API: the business number's id",
+      appSecretFile: 'WhatsApp Cloud API: a file that holds the app secret',
+      exposeWebhook: 'WhatsApp Cloud API: listen on this IP address, not 127.0.0.1',
+      acknowledgeRisk: 'WhatsApp by Baileys: accept that the number may be banned',
+      linkPhone: 'WhatsApp by Baileys: link this number by a pairing code, not a QR code',
+      relink: 'WhatsApp by Baileys: replace the linked number',
+    },
+    cloud: {
+      numberIdHowTo: 'Open your app at https://developers.facebook.com/apps. Its WhatsApp API Setup page shows the id.',
+      numberId: 'Phone number ID (not the phone number)',
+      needsNumberId: 'Give it with --phone-number-id.',
+      tokenHowTo:
+        "Make a system user's access token with whatsapp_business_messaging. The one on the API Setup page soon expires.",
+      token: 'Access token',
+      appSecretHowTo: 'The app secret proves that a webhook comes from Meta. It is under App settings, Basic.',
+      appSecret: 'App secret',
+      checking: 'Checking with Meta',
+      malformedToken: 'That is not an access token, which is one long word. Copy it again.',
+      badToken: (reason: string) => `Meta does not accept this token: ${reason}. Make a new one.`,
+      badNumberId: (id: string, reason: string) =>
+        `Meta has no phone number ID ${id} that this token may use: ${reason}. Check the id on the API Setup page.`,
+      badAppSecret: "That is not the secret of this token's app. Copy it again from App settings, Basic.",
+      unreachable: (host: string, reason: string) =>
+        `${host} cannot be reached (${reason}). Check the network, or give a proxy with --proxy.`,
+      connected: (number: string) => `Connected to ${number}.`,
+      next: (local: string, file: string, number: string) =>
+        [
+          `Once Caraka runs, put a public HTTPS address in front of ${local}, with a tunnel or a reverse proxy.`,
+          `In the app's WhatsApp Configuration, give that address and the verify token from ${file}, and subscribe to "messages".`,
+          `Then send a task to ${number}.`,
+        ].join('\n'),
+    },
+    baileys: {
+      offer: (pinned: string, folder: string) => `Install ${pinned} (about 50 MB, part GPL-3.0) into ${folder}?`,
+      needsInstall: 'A number cannot be linked without Baileys. Run this again with --install.',
+      installing: (pinned: string) => `Installing ${pinned}`,
+      installed: (pinned: string) => `Installed ${pinned}.`,
+      keepLink: (number: string) => `+${number} is linked. Keep it?`,
+      inUse: (stop: string) => `Caraka is using the present link. Run "${stop}" first.`,
+      how: 'How will you link the number?',
+      ways: { qr: 'Scan a QR code', code: 'Type a pairing code' },
+      numberToLink: 'The number to link, with its country code',
+      scan: 'On its phone: WhatsApp, Linked devices, Link a device',
+      enterCode: 'On its phone: Linked devices, Link with phone number instead',
+      notLinked: (closedWith?: number) =>
+        `WhatsApp closed the connection before the number was linked${code(closedWith)}. A code lasts only a short time: run this again.`,
+      unreachable: (closedWith?: number) =>
+        `WhatsApp cannot be reached${code(closedWith)}. Check the network, or give a proxy with --proxy.`,
+      linked: (number: string) => `Linked to +${number}.`,
+      next: (number: string) => `Then send a task to +${number} on WhatsApp.`,
+    },
+  },
+  {
+    risk: 'Ada dua jalan ke WhatsApp. Cloud API resmi dari Meta. Baileys tidak resmi: WhatsApp melarang pemakaian seperti ini, dan bisa memblokir nomornya selamanya tanpa peringatan. Tautkan hanya nomor terpisah yang rela Anda lepas. Selengkapnya di docs/id/whatsapp-risk.md.',
+    which: 'Lewat jalan mana?',
+    providers: {
+      'cloud-api': { label: 'Cloud API', hint: 'resmi; perlu aplikasi Meta dan alamat HTTPS publik' },
+      baileys: { label: 'Baileys', hint: 'tidak resmi; menautkan nomor seperti WhatsApp Web' },
+    },
+    needsProvider: 'Pilih dengan --provider cloud-api atau --provider baileys.',
+    acceptRisk: 'Anda menerima bahwa nomor yang ditautkan bisa diblokir?',
+    riskNotAccepted:
+      'Baileys hanya bisa dipakai jika risiko itu diterima (--acknowledge-risk). Cloud API bebas darinya.',
+    needsSender: 'Sebutkan siapa yang boleh mengirim tugas, dengan kode negara: --allow-from +628123456789.',
+    yourNumber: 'Nomor yang akan Anda pakai untuk mengirim tugas, dengan kode negaranya',
+    number: 'Nomor',
+    flags: {
+      provider: 'WhatsApp: cara menyambung',
+      phoneNumberId: 'WhatsApp Cloud API: id nomor bisnis',
+      appSecretFile: 'WhatsApp Cloud API: berkas berisi app secret',
+      exposeWebhook: 'WhatsApp Cloud API: buka di alamat IP ini, bukan 127.0.0.1',
+      acknowledgeRisk: 'WhatsApp lewat Baileys: terima bahwa nomornya bisa diblokir',
+      linkPhone: 'WhatsApp lewat Baileys: tautkan nomor ini dengan kode, bukan QR',
+      relink: 'WhatsApp lewat Baileys: ganti nomor yang tertaut',
+    },
+    cloud: {
+      numberIdHowTo:
+        'Buka aplikasi Anda di https://developers.facebook.com/apps. Id-nya ada di halaman WhatsApp API Setup.',
+      numberId: 'Phone number ID (bukan nomor teleponnya)',
+      needsNumberId: 'Berikan dengan --phone-number-id.',
+      tokenHowTo:
+        'Buat token akses system user dengan whatsapp_business_messaging. Token di halaman API Setup cepat kedaluwarsa.',
+      token: 'Token akses',
+      appSecretHowTo: 'App secret membuktikan bahwa webhook berasal dari Meta. Letaknya di App settings, Basic.',
+      appSecret: 'App secret',
+      checking: 'Memeriksa ke Meta',
+      malformedToken: 'Itu bukan token akses, yang berupa satu kata panjang. Salin ulang.',
+      badToken: (reason) => `Meta tidak menerima token ini: ${reason}. Buat yang baru.`,
+      badNumberId: (id, reason) =>
+        `Meta tidak punya phone number ID ${id} yang boleh dipakai token ini: ${reason}. Periksa id di halaman API Setup.`,
+      badAppSecret: 'Itu bukan secret dari aplikasi pemilik token ini. Salin ulang dari App settings, Basic.',
+      unreachable: (host, reason) =>
+        `${host} tidak terjangkau (${reason}). Periksa jaringan, atau berikan proxy dengan --proxy.`,
+      connected: (number) => `Tersambung ke ${number}.`,
+      next: (local, file, number) =>
+        [
+          `Setelah Caraka berjalan, pasang alamat HTTPS publik di depan ${local}, dengan tunnel atau reverse proxy.`,
+          `Di WhatsApp Configuration aplikasi, isikan alamat itu dan verify token dari ${file}, lalu langgani "messages".`,
+          `Lalu kirim tugas ke ${number}.`,
+        ].join('\n'),
+    },
+    baileys: {
+      offer: (pinned, folder) => `Pasang ${pinned} (sekitar 50 MB, sebagian GPL-3.0) ke ${folder}?`,
+      needsInstall: 'Nomor tidak bisa ditautkan tanpa Baileys. Jalankan lagi dengan --install.',
+      installing: (pinned) => `Memasang ${pinned}`,
+      installed: (pinned) => `${pinned} terpasang.`,
+      keepLink: (number) => `+${number} sudah tertaut. Tetap pakai?`,
+      inUse: (stop) => `Caraka sedang memakai tautan yang ada. Jalankan "${stop}" dulu.`,
+      how: 'Bagaimana nomornya akan ditautkan?',
+      ways: { qr: 'Pindai kode QR', code: 'Ketik kode penautan' },
+      numberToLink: 'Nomor yang akan ditautkan, dengan kode negaranya',
+      scan: 'Di ponselnya: WhatsApp, Perangkat tertaut, Tautkan perangkat',
+      enterCode: 'Di ponselnya: Perangkat tertaut, Tautkan dengan nomor telepon saja',
+      notLinked: (closedWith) =>
+        `WhatsApp menutup koneksi sebelum nomornya tertaut${code(closedWith)}. Kode hanya berlaku sebentar: jalankan lagi.`,
+      unreachable: (closedWith) =>
+        `WhatsApp tidak terjangkau${code(closedWith)}. Periksa jaringan, atau berikan proxy dengan --proxy.`,
+      linked: (number) => `Tertaut ke +${number}.`,
+      next: (number) => `Lalu kirim tugas ke +${number} di WhatsApp.`,
+    },
+  },
+);

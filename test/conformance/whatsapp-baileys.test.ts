@@ -1,0 +1,4 @@
+import { baileysPlatform } from './drivers/whatsapp.ts';
+import { conformance } from './suite.ts';
+
+conformance('WhatsApp by Baileys', baileysPlatform);
