@@ -34,8 +34,11 @@ function spans(all: Span[]) {
   /** Marks count only within a line, hard against the text, and clear of the letters around them. */
   function styled(span: Span, line: string, around: string) {
     const words = line.trim();
-    let shown = span.link ? words : words.replace(/\S+/g, (word) => (isRisky(word) ? monospace(word) : word));
     if (!words) return line;
+    // The next span, or a closing mark, may follow the last word with no space.
+    const guard = (word: string, at: number) =>
+      isRisky(at + word.length === words.length ? `${word}.` : word) ? monospace(word) : word;
+    let shown = span.link ? words : words.replace(/\S+/g, guard);
     if (!span.link && !WORD_CHARACTER.test(around))
       for (const [style, mark] of MARKS) if (span[style] && !words.includes(mark)) shown = mark + shown + mark;
     return line.replace(words, () => shown);
