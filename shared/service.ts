@@ -11,6 +11,7 @@ import { nextStreak, stopDeadlineMs } from './restarts.ts';
 import { createScrubber, type Scrubber } from './scrub.ts';
 import { knownSecrets } from './secrets.ts';
 import { readStatus, type Status, writeStatus } from './status.ts';
+import { watchOthers } from './watchdog.ts';
 
 export interface Health {
   /** `ready` once it is doing its job; `degraded` while it waits out a fault. */
@@ -87,6 +88,7 @@ export async function runService(name: string, start: (service: Service) => Prom
   });
   const pause = streak.since - Date.now();
   report({ state: 'starting', problem: pause > 0 ? previous?.problem : undefined });
+  if (pm2Home) watchOthers(home, log, name);
   if (pause > 0 && (await Promise.race([sleep(pause, false), stopWanted]))) end();
 
   const started = (async () => start({ name, home, config: loadConfig(home), log, scrubber, report, fail }))().catch(

@@ -1,5 +1,5 @@
 // Each service keeps its state in run/<name>.json, so that asking needs neither pm2 nor the gateway.
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readRecord, writeAtomically } from './files.ts';
 import type { Home } from './home.ts';
@@ -25,16 +25,15 @@ export const readStatus = (home: Home, name: string) => readRecord<Status>(statu
 export const writeStatus = (home: Home, status: Status) =>
   writeAtomically(statusFile(home, status.name), JSON.stringify(status), { flush: false });
 
-/** The last word of every service that ran since the latest start, alive or not. */
-export function readStatuses(home: Home) {
-  let files: string[];
-  try {
-    files = readdirSync(home.run);
-  } catch {
-    return [];
-  }
-  return files.flatMap((file) => {
-    const status = file.endsWith('.json') ? readStatus(home, basename(file, '.json')) : undefined;
+/** The names of the services that ran since the latest start, alive or not. */
+export const reportingServices = (home: Home) =>
+  (existsSync(home.run) ? readdirSync(home.run) : []).flatMap((file) =>
+    file.endsWith('.json') ? basename(file, '.json') : [],
+  );
+
+/** The last word of each of them. */
+export const readStatuses = (home: Home) =>
+  reportingServices(home).flatMap((name) => {
+    const status = readStatus(home, name);
     return status?.streak ? [status] : [];
   });
-}

@@ -14,7 +14,7 @@ import { keepObservation } from './memory/observe.ts';
 import { forgetTask } from './runs/retry.ts';
 import { fireSchedule } from './schedules/schedules.ts';
 import { prune } from './store/prune.ts';
-import { clearTimer, type TimerKind } from './store/timers.ts';
+import { clearTimer, followClock, type TimerKind, wasSetBack } from './store/timers.ts';
 
 /** setTimeout stands still while the machine sleeps, so the wall clock is read at least this often. */
 const LONGEST_WAIT_MS = 30_000;
@@ -42,12 +42,21 @@ export function startClock(gw: Gateway) {
   const next = () =>
     gw.db.get<{ kind: TimerKind; subject: string; dueAt: number }>`SELECT * FROM timers ORDER BY dueAt, rowid LIMIT 1`;
 
-  function arm(wait = (next()?.dueAt ?? Infinity) - Date.now()) {
+  function arm(wait = wasSetBack() ? 0 : (next()?.dueAt ?? Infinity) - Date.now()) {
     clearTimeout(alarm);
     alarm = setTimeout(fire, Math.max(0, Math.min(wait, LONGEST_WAIT_MS)));
   }
 
   function fire() {
+    if (wasSetBack())
+      return (
+        attempt(
+          gw,
+          'clock',
+          () => followClock(gw),
+          () => true,
+        ) || arm(RETRY_MS)
+      );
     const timer = next();
     if (!timer || timer.dueAt > Date.now()) return arm();
     const clear = () => {

@@ -23,7 +23,7 @@ export function createCourier(channel: Pick<Channel, 'gate'>, log: Log) {
 
   async function reopen(chat: string, pause: Pause) {
     for (;;) {
-      while (pause.until > Date.now()) await wait(pause.until - Date.now());
+      while (pause.until > performance.now()) await wait(pause.until - performance.now());
       const next = pause.waiting.sort((a, b) => a.rank - b.rank).shift();
       if (!next) return pauses.delete(chat);
       await next.go();
@@ -32,7 +32,7 @@ export function createCourier(channel: Pick<Channel, 'gate'>, log: Log) {
 
   function pauseChat(chat: string, ms: number) {
     const pause = pauses.get(chat) ?? { until: 0, waiting: [] };
-    pause.until = Math.max(pause.until, Date.now() + Math.max(ms, backoffMs(0)));
+    pause.until = Math.max(pause.until, performance.now() + Math.max(ms, backoffMs(0)));
     if (pauses.has(chat)) return;
     pauses.set(chat, pause);
     void reopen(chat, pause);

@@ -58,27 +58,30 @@ export function joinWaiting(gw: Gateway, message: Incoming) {
 export function holdIfEarly(gw: Gateway, message: Incoming) {
   const texts = intakeTexts[gw.language];
   const now = Date.now();
+  // Paces are kept on the clock that cannot be set back.
+  const uptime = performance.now();
   const limit = gw.config.limits.messagesPerMinute;
   const actor = actorOf(message.channel, message.sender.id);
-  const pace = paces.get(actor) ?? { turns: [], toldUntil: 0, refusedAt: 0 };
+  const pace = paces.get(actor) ?? { turns: [], toldUntil: 0, refusedAt: -MINUTE };
   paces.set(actor, pace);
   const waiting = waitingFrom(gw, message);
   if (waiting.length >= MOST_WAITING) {
     auditSparingly(gw, 'message.refused', { actor }, { why: 'too many waiting' });
-    if (now - pace.refusedAt > MINUTE) notify(gw, message, texts.tooManyWaiting(MOST_WAITING));
-    pace.refusedAt = now;
+    if (uptime - pace.refusedAt > MINUTE) notify(gw, message, texts.tooManyWaiting(MOST_WAITING));
+    pace.refusedAt = uptime;
     return true;
   }
 
-  const turn = Math.max(now, (pace.turns.at(-limit) ?? -MINUTE) + MINUTE);
+  const turn = Math.max(uptime, (pace.turns.at(-limit) ?? -MINUTE) + MINUTE);
   pace.turns = [...pace.turns, turn].slice(-limit);
-  if (turn > now) {
-    if (pace.toldUntil < now) notify(gw, message, texts.slowDown(limit));
+  const wait = Math.ceil(turn - uptime);
+  if (wait) {
+    if (pace.toldUntil < uptime) notify(gw, message, texts.slowDown(limit));
     pace.toldUntil = turn;
   }
   const openUntil = message.more ? now + JOIN_MS : 0;
-  if (turn === now && !openUntil && !waiting.length) return false;
-  hold(gw, message, Math.max(turn, openUntil, waiting.at(-1)?.dueAt ?? 0), openUntil);
+  if (!wait && !openUntil && !waiting.length) return false;
+  hold(gw, message, Math.max(now + wait, openUntil, waiting.at(-1)?.dueAt ?? 0), openUntil);
   return true;
 }
 

@@ -2,15 +2,12 @@
 import type { Order } from '../../../shared/wire/frames.ts';
 import type { Gateway } from '../gateway.ts';
 import { findSession, locate } from '../sessions/sessions.ts';
-import type { Content, OutboxRow } from './outbox.ts';
+import { type Content, neverLeft, type OutboxRow } from './outbox.ts';
 
 const RETRY_MS = 1000;
 
 /** The peer that each order was handed to, until it is settled. */
 const handedOver = new Map<string, string>();
-/** Orders of which no copy can have reached a worker. */
-const neverLeft = new Set<string>();
-const startedAt = Date.now();
 let retry: NodeJS.Timeout | undefined;
 
 /** Fills in what was not known when the order was written. */
@@ -24,8 +21,8 @@ function complete(gw: Gateway, row: OutboxRow): Order {
   return message ? { ...located, message } : { ...located, type: 'send', kind: 'notice' };
 }
 
-async function handOver(gw: Gateway, row: OutboxRow & { createdAt: number }) {
-  const untried = neverLeft.delete(row.id) || (row.createdAt > startedAt && !handedOver.has(row.id));
+async function handOver(gw: Gateway, row: OutboxRow) {
+  const untried = neverLeft.delete(row.id);
   handedOver.set(row.id, row.peer);
   if (await gw.socket.send(row.peer, { type: 'order', id: row.id, order: complete(gw, row) })) return;
   if (untried) neverLeft.add(row.id);
@@ -42,12 +39,10 @@ export function dispatch(gw: Gateway) {
     ORDER BY seq`;
   for (const { id, peer } of heads) {
     if (handedOver.get(id) || !gw.socket.present.has(peer)) continue;
-    const row = gw.db.get<OutboxRow & { createdAt: number }>`SELECT * FROM outbox WHERE id = ${id}`;
+    const row = gw.db.get<OutboxRow>`SELECT * FROM outbox WHERE id = ${id}`;
     if (row) void handOver(gw, row);
   }
 }
-
-export const certainlyUndelivered = (order: string) => neverLeft.has(order);
 
 /** The order is settled or dropped. If its row stays, it goes out again. */
 export function release(order: string) {

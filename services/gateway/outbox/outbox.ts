@@ -32,6 +32,9 @@ export interface OutboxRow {
   partsSent: number;
 }
 
+/** The starts of which no copy can have reached a runner. After a restart, nothing is known of the earlier ones. */
+export const neverLeft = new Set<string>();
+
 export const addressOf = ({ chat, thread }: Address): Address => ({ chat, thread });
 
 /** Drops whatever else the object holds, such as a whole message. */
@@ -39,6 +42,7 @@ const justPlace = (place: Place): Place => ({ ...addressOf(place), channel: plac
 
 function write(gw: Gateway, peer: string, content: Content, route: { lane?: string; boot?: string; chat?: string }) {
   const id = newId();
+  if (content.order.type === 'start') neverLeft.add(id);
   const sealed = gw.vault.seal({ ...content, place: content.place && justPlace(content.place) });
   gw.db.run`INSERT INTO outbox (id, peer, lane, boot, chat, content, createdAt)
     VALUES (${id}, ${peer}, ${route.lane ?? id}, ${route.boot}, ${route.chat}, ${sealed}, ${Date.now()})`;

@@ -6,8 +6,8 @@ import type { Of } from '../../../shared/wire/values.ts';
 import { withoutCardMark } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { observe } from '../memory/observe.ts';
-import { certainlyUndelivered, release } from '../outbox/dispatch.ts';
-import { type Content, notify, type OutboxRow, send } from '../outbox/outbox.ts';
+import { release } from '../outbox/dispatch.ts';
+import { type Content, neverLeft, notify, type OutboxRow, send } from '../outbox/outbox.ts';
 import { bootOf, RUNNER } from '../peers/peers.ts';
 import { infoOf, noteInfo } from '../sessions/agent.ts';
 import { placeOf, type Session, sessionById } from '../sessions/sessions.ts';
@@ -59,7 +59,7 @@ export function loseRuns(gw: Gateway) {
     .all<OutboxRow>`DELETE FROM outbox WHERE peer = ${RUNNER} AND boot != ${bootOf(gw, RUNNER)} RETURNING *`;
   for (const { id, content } of dropped) {
     const { order } = gw.vault.open<Content>(content);
-    if (order.type === 'start' && certainlyUndelivered(id)) {
+    if (order.type === 'start' && neverLeft.has(id)) {
       gw.db.run`UPDATE runs SET state = 'queued' WHERE id = ${order.run} AND stopping IS NULL`;
     }
     gw.afterCommit(() => release(id));

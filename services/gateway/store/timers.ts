@@ -21,7 +21,29 @@ export type TimerKind =
   | 'schedule'
   | 'unheard';
 
+const JITTER_MS = 1000;
+const clockOffset = () => Date.now() - performance.now();
+let knownOffset = clockOffset();
+
+export const wasSetBack = () => clockOffset() < knownOffset - JITTER_MS;
+
+/**
+ * A clock that is set back must not stretch a trust window or a wait, so the deadlines go back with it.
+ * One that leaps ahead, as after sleep, means that the time has really passed. A schedule follows the clock either way.
+ */
+export function followClock(gw: Gateway) {
+  const offset = clockOffset();
+  const jump = Math.round(offset - knownOffset);
+  if (wasSetBack()) {
+    gw.db.run`UPDATE timers SET dueAt = dueAt + ${jump} WHERE kind != 'schedule'`;
+    gw.db.run`UPDATE inbox SET dueAt = dueAt + ${jump}, openUntil = openUntil + ${jump}`;
+  }
+  knownOffset = offset;
+  return true;
+}
+
 export function setTimer(gw: Gateway, kind: TimerKind, subject: string, dueAt: number) {
+  followClock(gw);
   gw.db.run`INSERT OR REPLACE INTO timers VALUES (${kind}, ${subject}, ${Math.ceil(dueAt)})`;
 }
 
