@@ -14,7 +14,7 @@ export class Refusal extends ChannelError {
 
   constructor(error: DiscordAPIError) {
     // The library's message spells out each field that was refused.
-    super(classify(error), error.message || `HTTP ${error.status}`);
+    super(classify(error), typeof error.code === 'number' ? error.message : `HTTP ${error.status}`);
     this.status = error.status;
     this.code = Number(error.code);
   }
@@ -27,6 +27,8 @@ function classify({ status, code }: DiscordAPIError): Failure {
   // A revoked token ends the service, and what waits to be sent is kept for the next one.
   if (status === 401) return { kind: 'unreachable' };
   if (status === 413 || code === Code.RequestEntityTooLarge) return { kind: 'too-large' };
+  // Without a code, it was a proxy or a firewall that answered.
+  if (typeof code !== 'number') return { kind: 'unreachable' };
   if (code === Code.CannotSendMessagesToThisUser || code === NO_SHARED_SERVER) return { kind: 'held' };
   if (code === Code.UnknownMessage || code === Code.MaximumNumberOfEditsToMessagesOlderThanOneHourReached)
     return { kind: 'message-gone' };

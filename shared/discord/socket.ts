@@ -18,8 +18,6 @@ import type { Memory } from './memory.ts';
 import { connectThrough } from './websocket.ts';
 
 const LASTING_FAILURES = 5;
-/** By now the session is over, and its own address may be what is down. */
-const RESUME_FOR_MS = 5 * 60_000;
 /** Another program with the same token may be using them up. */
 const SPARE_IDENTIFIES = 20;
 const WORTH_SAYING_MS = 10_000;
@@ -41,7 +39,6 @@ interface Listener {
 export async function openSocket({ api, token, proxy }: Client, { memory, signal, onEvent, report }: Listener) {
   let session = memory.kept.session ?? null;
   let failures = 0;
-  let failingSince = 0;
   let networkFailed = false;
   let closeCode = 0;
   const options = {
@@ -54,8 +51,7 @@ export async function openSocket({ api, token, proxy }: Client, { memory, signal
   } as unknown as FetchingStrategyOptions;
 
   function noteFailure(reason: string) {
-    if (!failures++) failingSince = Date.now();
-    if (failures >= LASTING_FAILURES) report({ state: 'unreachable', reason });
+    if (++failures >= LASTING_FAILURES) report({ state: 'unreachable', reason });
   }
 
   async function ration(ms: number) {
@@ -83,7 +79,11 @@ export async function openSocket({ api, token, proxy }: Client, { memory, signal
   /** Left to itself, the library tries twice a second for ever. */
   async function beforeConnecting() {
     if (failures > 1) await wait(backoffMs(failures), signal);
-    if (failures >= LASTING_FAILURES && Date.now() - failingSince > RESUME_FOR_MS) session = null;
+    if (session && failures && failures % LASTING_FAILURES === 0) {
+      // If Discord answers here, it is the session's own address that is gone.
+      const main = await api.gateway.getBot().catch(() => undefined);
+      if (main) session = { ...session, resumeURL: main.url };
+    }
     if (!session) await awaitTurnToIdentify();
     if (signal.aborted) await new Promise(() => {});
     const through = proxyFor(session?.resumeURL ?? options.gatewayInformation.url, proxy);

@@ -234,15 +234,16 @@ describe('what is sent to the bot', () => {
 });
 
 describe('what the bot sends', () => {
-  it('shows an answer once although Discord fails, and then its reply is lost', async () => {
+  it('shows an answer once although Discord fails, a proxy refuses and then the reply is lost', async () => {
     let attempts = 0;
     const stop = rig.dc.intercept((call) => {
       if (!call.body.content?.includes('Hard won.')) return;
       if (++attempts === 1) throw new Refusal(502, 0, 'Bad Gateway');
-      call.loseAnswer = attempts === 2;
+      if (attempts === 2) throw new Refusal(407, 0, 'Proxy Authentication Required');
+      call.loseAnswer = attempts === 3;
     });
     rig.dc.say(answering('Hard won.').prompt);
-    await rig.until('the third attempt', () => attempts >= 3);
+    await rig.until('the fourth attempt', () => attempts >= 4);
     await rig.idle();
     stop();
     expect(rig.dc.view().filter(({ text }) => text.includes('Hard won.'))).toHaveLength(1);

@@ -39,9 +39,13 @@ describe('the connection', () => {
   }
 
   it('resumes from its last sequence number after a drop', async () => {
+    // A command is passed on only after the first catch-up, which would otherwise find the task too.
+    rig.dc.slash('task', rig.agent.script([{ say: 'Before.' }]).prompt);
+    await rig.sees('Before.');
+    await rig.idle();
     await survives(() => rig.dc.socket.drop());
-    // READY and GUILD_CREATE came before the drop.
-    expect(rig.dc.socket.logins.at(-1)).toMatchObject({ kind: 'resume', seq: 2 });
+    // The task, and at most a late preview of the one before.
+    expect(rig.dc.socket.logins.at(-1)).toMatchObject({ kind: 'resume', replayed: expect.toBeOneOf([1, 2]) });
   });
 
   it('resumes after a connection that went silent', () => survives(() => rig.dc.socket.stall()));
@@ -58,6 +62,20 @@ describe('the connection', () => {
       },
     );
     expect(await becomes('ready')).toMatchObject({ identity: '@caraka_test' });
+  });
+
+  it('resumes at the main address when the session’s own is gone', async () => {
+    const gone = await listen(createServer());
+    await gone.close();
+    await survives(
+      () => rig.stop(SERVICE),
+      () => {
+        const kept = JSON.parse(readFileSync(file(), 'utf8'));
+        kept.session.resumeURL = gone.url.replace('http', 'ws');
+        writeFileSync(file(), JSON.stringify(kept));
+        return rig.start(SERVICE);
+      },
+    );
   });
 
   it('loses no message that it had taken but the gateway had not confirmed', () =>

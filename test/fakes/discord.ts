@@ -107,7 +107,8 @@ export async function startDiscord({ latency = 0, heartbeatMs = 41_250, bucket }
   function refuse(call: Call, error: unknown) {
     const { status, code, message, headers } = error instanceof Refusal ? error : new Refusal(400, 50109, `${error}`);
     Object.assign(call, { status, error: message });
-    if (status >= 500) return { headers: { 'content-type': 'text/html' }, answer: `<html>${message}</html>` };
+    if (status >= 500 || status === 407)
+      return { headers: { 'content-type': 'text/html' }, answer: `<html>${message}</html>` };
     const retry_after = Number(headers['retry-after']) || undefined;
     return { headers: { ...JSON_TYPE, ...headers }, answer: JSON.stringify({ code, message, retry_after }) };
   }

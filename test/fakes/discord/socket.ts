@@ -29,7 +29,7 @@ export interface SocketOptions {
 export function createSocket(server: Server, world: World, { token, latency, heartbeatMs, isDown }: SocketOptions) {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 4096 });
   const sessions = new Map<string, Session>();
-  const logins: { t: number; kind: 'identify' | 'resume'; seq?: number; intents?: number }[] = [];
+  const logins: { t: number; kind: 'identify' | 'resume'; replayed?: number; intents?: number }[] = [];
   const allowance = { total: 1000, remaining: 1000, reset_after: 86_400_000, max_concurrency: 1 };
   const silent = new WeakSet<WebSocket>();
   const url = () => world.links.http.replace('http', 'ws');
@@ -63,8 +63,8 @@ export function createSocket(server: Server, world: World, { token, latency, hea
   }
 
   function resume(socket: WebSocket, { session_id, seq }: Frame['d']) {
-    logins.push({ t: now(), kind: 'resume', seq });
     const session = sessions.get(session_id);
+    logins.push({ t: now(), kind: 'resume', replayed: session && session.events.length - seq });
     if (!session) return write(socket, { op: 9, d: false });
     if (!(seq <= session.events.length)) return socket.close(4007);
     session.socket?.terminate();
