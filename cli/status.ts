@@ -4,7 +4,7 @@ import { SetupError } from '../shared/errors.ts';
 import type { Home } from '../shared/home.ts';
 import type { Language } from '../shared/texts/catalogue.ts';
 import { runningTexts } from '../shared/texts/running.ts';
-import { COLOURS } from './bridge/describe.ts';
+import { COLOURS, containmentLine } from './bridge/describe.ts';
 import { servicesFor } from './bridge/processes.ts';
 import { readBridge, viewOf } from './bridge/state.ts';
 import { typeable } from './hint.ts';
@@ -70,6 +70,7 @@ function show(language: Language, { running, problem, workspaces, services }: Re
     [paint('bold', running ? texts.running(version) : typeable(texts.notRunning))],
     running && services.length ? serviceTable : [],
     workspaces.length ? workspaceTable : [],
+    services.flatMap(({ containment }) => (containment ? containmentLine(language, containment) : [])),
     problems.flatMap((text) => (text ? `${paint('red', '✖')} ${inert(typeable(text))}` : [])),
   ];
   print(sections.flatMap((lines) => lines.join('\n') || []).join('\n\n'));

@@ -20,6 +20,8 @@ export interface Health {
   problem?: string;
   /** Who it is on its platform, such as the bot's name. */
   identity?: string;
+  /** The runner's: whether its agents are contained. */
+  containment?: Status['containment'];
 }
 
 export interface Service {
@@ -54,8 +56,8 @@ export async function runService(name: string, start: (service: Service) => Prom
   const life = { name, ...ownStamp(), restarts: previous ? previous.restarts + 1 : 0, streak, pm2Home };
   let reported = '';
 
-  function report({ state, problem, identity }: Pick<Status, 'state' | 'problem' | 'identity'>) {
-    const status = { ...life, state, problem: problem && scrubber.scrub(problem), identity };
+  function report({ state, problem, identity, containment }: Omit<Health, 'state'> & Pick<Status, 'state'>) {
+    const status = { ...life, state, problem: problem && scrubber.scrub(problem), identity, containment };
     if (JSON.stringify(status) === reported) return;
     log[problem ? 'warn' : 'info'](state, { problem });
     try {

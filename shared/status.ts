@@ -1,6 +1,7 @@
 // Each service keeps its state in run/<name>.json, so that asking needs neither pm2 nor the gateway.
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { Containment } from './containment.ts';
 import { readRecord, writeAtomically } from './files.ts';
 import type { Home } from './home.ts';
 import type { ProcessStamp } from './process.ts';
@@ -11,6 +12,7 @@ export interface Status extends ProcessStamp {
   state: 'starting' | 'ready' | 'degraded' | 'failed' | 'crashed' | 'stopped';
   problem?: string;
   identity?: string;
+  containment?: Containment;
   restarts: number;
   /** When this process began its work, after any pause, and how many just before it lasted only a moment. */
   streak: { since: number; shortLives: number };

@@ -1,3 +1,4 @@
+import { type Containment, describeContainment } from '../../shared/containment.ts';
 import { EXIT_SETUP } from '../../shared/errors.ts';
 import type { Language } from '../../shared/texts/catalogue.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
@@ -5,7 +6,7 @@ import { typeable } from '../hint.ts';
 import { inert, paint, print, printError } from '../output.ts';
 import type { ServiceView } from './state.ts';
 
-type Seen = Pick<ServiceView, 'name' | 'state' | 'problem' | 'identity'>;
+type Seen = Pick<ServiceView, 'name' | 'state' | 'problem' | 'identity' | 'containment'>;
 
 export const COLOURS = {
   ready: 'green',
@@ -18,12 +19,18 @@ export const COLOURS = {
 
 const MARKS = { green: '✔', yellow: '!', red: '✖', dim: '-' };
 
+export function containmentLine(language: Language, containment: Containment) {
+  const colour = containment.state === 'on' ? 'green' : 'yellow';
+  return `${paint(colour, MARKS[colour])} ${inert(describeContainment(containment, language))}`;
+}
+
 /** One line on how a service is doing. Trouble goes to the error stream. */
-export function announce(language: Language, { name, state, problem, identity }: Seen) {
+export function announce(language: Language, { name, state, problem, identity, containment }: Seen) {
   const mark = paint(COLOURS[state], MARKS[COLOURS[state]]);
   const line = `${name} ${runningTexts[language].states[state]}${identity ? ` (${identity})` : ''}`;
   if (problem) printError(`${mark} ${inert(`${line}: ${typeable(problem)}`)}`);
   else print(`${mark} ${inert(line)}`);
+  if (containment && containment.state !== 'on') print(containmentLine(language, containment));
 }
 
 /** Announces how a start went, and sets the exit code by it. A degraded service is running, and will mend by itself. */

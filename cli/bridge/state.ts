@@ -15,6 +15,7 @@ export interface ServiceView {
   restarts: number;
   problem?: string;
   identity?: string;
+  containment?: Status['containment'];
 }
 
 function hasDaemon(pm2Home: string) {
@@ -61,6 +62,7 @@ export function viewOf(bridge: Bridge, name: string): ServiceView {
     restarts: status.restarts,
     problem: status.problem,
     identity: status.identity,
+    containment: alive ? status.containment : undefined,
   };
 }
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { cancel, intro, outro } from '@clack/prompts';
 import { editConfig } from '../../shared/config/edit.ts';
 import { Config } from '../../shared/config/schema.ts';
+import { describeContainment, probeContainment } from '../../shared/containment.ts';
 import { SetupError } from '../../shared/errors.ts';
 import { writeAtomically } from '../../shared/files.ts';
 import { prepareHome } from '../../shared/home.ts';
@@ -91,6 +92,8 @@ export async function runInit({ home, language: presumed }: Context, flags: Flag
     const t = initTexts[language];
 
     await checkMachine(setup);
+    const containment = probeContainment(before.containment);
+    dialog[containment.state === 'on' ? 'done' : 'warn'](describeContainment(containment, language));
     const channel = await chooseChannel(setup, channelName);
     const changes = [...(await placeAndAgent(setup, Boolean(channel && !channelName))), await chooseMemory(setup)];
     const connection = await channel?.connect(setup);

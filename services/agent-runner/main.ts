@@ -8,6 +8,7 @@ import { runService } from '../../shared/service.ts';
 import { openLink } from '../../shared/wire/link.ts';
 import { AgentPool } from './agents/pool.ts';
 import { carryOut } from './orders.ts';
+import { containmentOf } from './process/contain.ts';
 import { clearOldAttachments } from './runs/attachments.ts';
 import { Runs } from './runs/runs.ts';
 
@@ -21,10 +22,13 @@ void runService('agent-runner', (service) => {
     peer: service.name,
     onOrder: (order) => carryOut(order, { service, runs, pool }),
     onWelcome() {
-      service.report({ state: 'ready' });
+      service.report({ state: 'ready', containment });
       void clearOldAttachments(service);
     },
   });
+  // Probed while the link connects.
+  const containment = containmentOf(service);
+  if (containment.state !== 'on') service.log.warn('agents are not contained', containment);
   const pool: AgentPool = new AgentPool(service);
   const runs: Runs = new Runs(service, link, pool);
 

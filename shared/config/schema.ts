@@ -110,6 +110,7 @@ export const Config = z.strictObject({
   workspaces: Workspaces,
   ...channels,
   proxy: z.url({ protocol: /^(https?|socks(4a?|5h?)?)$/, ...rule('proxy') }).optional(),
+  containment: z.boolean().default(true),
   memory: z
     .strictObject({
       provider: z.enum(['local', 'titen', 'none']).default('local'),

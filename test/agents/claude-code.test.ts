@@ -226,14 +226,14 @@ it('asks for what it does after its turn has ended', async () => {
 });
 
 it('does not carry on with a command once the runner is killed', async () => {
-  send([bash('echo $$ > pid.tmp; mv pid.tmp pid; sleep 60; touch carried-on')]);
+  const sleep = `sleep 60.${Date.now()}`;
+  send([bash(`touch begun; ${sleep}; touch carried-on`)]);
   owner.tap(await owner.card('carried-on'), 'Allow');
-  await bridge.until('the command to start', () => existsSync(at('pid')));
-  const pid = Number(readFileSync(at('pid'), 'utf8'));
-  expect(isAlive(pid)).toBe(true);
+  await bridge.until('the command to start', () => existsSync(at('begun')));
+  expect(isAlive(sleep)).toBe(true);
   await bridge.kill('agent-runner');
   await owner.card('interrupted');
-  await bridge.until('the command to end', () => !isAlive(pid));
+  await bridge.until('the command to end', () => !isAlive(sleep));
   expect(existsSync(at('carried-on'))).toBe(false);
 });
 

@@ -25,6 +25,8 @@ export type Step =
   | { bytewise: string }
   /** Starts a process that ignores SIGTERM, in the agent's process group or in one of its own. */
   | { child: 'grouped' | 'detached' }
+  /** Really runs this in the session's folder, unasked, and logs what it printed. */
+  | { run: string[] }
   | { stderr: string }
   /** The body of any `session/update`. */
   | { update: object }
@@ -76,18 +78,17 @@ export type EventName =
   | ('start' | 'initialize' | 'eof')
   | ('new' | 'load' | 'resume' | 'close' | 'mode' | 'model')
   | ('prompt' | 'chunk' | 'ask' | 'outcome' | 'withdraw' | 'question' | 'answer')
-  | ('wait' | 'child' | 'hang' | 'crash' | 'flooded' | 'cancel' | 'steer' | 'end');
+  | ('wait' | 'child' | 'ran' | 'hang' | 'crash' | 'flooded' | 'cancel' | 'steer' | 'end');
 
 export interface AgentEvent {
   event: EventName;
   /** On the clock of `now()`. */
   t: number;
-  pid: number;
   /** The process's title, which names it even inside a pid namespace. */
   who: string;
   script?: string;
-  /** The pid that a `child` step started. */
-  child?: number;
+  /** The title of the process that a `child` step started. */
+  child?: string;
   sessionId?: string;
   cwd?: string;
   env?: Record<string, string>;

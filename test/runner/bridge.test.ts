@@ -52,21 +52,21 @@ it('a conversation outlasts two restarts, and one that the agent forgot starts a
 it('a task that was killed during a tool call is reported, and does not carry on', async () => {
   const task = send([{ ask: shell('npm test') }, { hang: true }]);
   owner.tap(await owner.card('npm test'), 'Allow');
-  const { pid } = await task.event('hang');
+  const { who } = await task.event('hang');
   for (const name of ['gateway', 'channel-telegram', 'agent-runner']) await bridge.stop(name, 'SIGKILL');
   await bridge.restart();
   await owner.card('interrupted');
   owner.say('hello');
   await owner.sees('Noted.');
   expect(bridge.agent.events('prompt').at(-1).text).toBe('hello');
-  expect([task.events('prompt').length, isAlive(pid)]).toEqual([1, false]);
+  expect([task.events('prompt').length, isAlive(who)]).toEqual([1, false]);
 });
 
 it('after /stop, an agent that ignores cancel makes way for the next task', async () => {
   const task = send([{ hang: true }]);
-  const { pid } = await task.event('hang');
+  const { who } = await task.event('hang');
   owner.say('/stop');
   send([{ say: 'The next task ran.' }]);
   await owner.sees('The next task ran.');
-  expect(isAlive(pid)).toBe(false);
+  expect(isAlive(who)).toBe(false);
 });

@@ -95,10 +95,10 @@ describe('the recipe', () => {
       async function opened(fields) {
         const run = rig.start([], fields);
         await run.ended();
-        const { sessionId, text, pid } = run.events('prompt')[0];
-        const events = rig.agent.events().filter((event) => event.sessionId === sessionId && event.pid === pid);
+        const { sessionId, text, who } = run.events('prompt')[0];
+        const events = rig.agent.events().filter((event) => event.sessionId === sessionId && event.who === who);
         expect(text).toBe(run.prompt);
-        return { meta: events[0].params._meta, mode: events.findLast(({ event }) => event === 'mode').value, pid };
+        return { meta: events[0].params._meta, mode: events.findLast(({ event }) => event === 'mode').value, who };
       }
       const plain = await opened({ session: 's' });
       expect(plain).toMatchObject({ meta: acp.meta, mode: 'plan' });
@@ -108,7 +108,7 @@ describe('the recipe', () => {
       const bypass = await opened({ session: 's', bypass: true });
       expect(bypass).toMatchObject({ meta: { options: { sources: ['user'], ask: [] } }, mode: 'bypassPermissions' });
       await rig.order({ type: 'agent.end', workspace: 'shop' });
-      expect([plain.pid, bypass.pid].filter(isAlive)).toEqual([]);
+      expect([plain.who, bypass.who].filter(isAlive)).toEqual([]);
       expect(await opened({ session: 's' })).toMatchObject({ meta: plain.meta, mode: 'plan' });
 
       await rig.order(WARM);
@@ -170,11 +170,11 @@ describe('a runaway', () => {
 
   test('that ignores cancel is ended with all that it started', {}, async (rig, expect) => {
     const run = rig.start([{ child: 'detached' }, { hang: true }]);
-    const { pid } = await run.event('hang');
+    const { who } = await run.event('hang');
     await run.cancel();
     expect(await run.ended()).toMatchObject({ outcome: 'cancelled', problem: expect.stringMatching('did not stop') });
     expect((await rig.start([], { session: run.session }).ended()).outcome).toBe('done');
-    expect([pid, run.events('child')[0].child].filter(isAlive)).toEqual([]);
+    expect([who, run.events('child')[0].child].filter(isAlive)).toEqual([]);
   });
 
   const limits = { runMinutes: 0.05 };
@@ -237,7 +237,7 @@ describe('the runner', () => {
 
   test('leaves no process when it is killed', { env }, async (rig, expect) => {
     const run = rig.start([{ child: 'grouped' }, { hang: true }]);
-    const pids = [(await run.event('hang')).pid, run.events('child')[0].child, await inhibitor(rig)];
+    const pids = [(await run.event('hang')).who, run.events('child')[0].child, await inhibitor(rig)];
     expect(pids.filter(isAlive)).toEqual(pids);
     await rig.stop('SIGKILL');
     await allGone(rig, pids);
@@ -245,7 +245,7 @@ describe('the runner', () => {
 
   test('says goodbye when it is stopped, interrupts its turns and leaves no process', {}, async (rig, expect) => {
     const run = rig.start([{ child: 'detached' }, { say: 'Half.' }, { hang: true }]);
-    const pids = [(await run.event('hang')).pid, run.events('child')[0].child];
+    const pids = [(await run.event('hang')).who, run.events('child')[0].child];
     expect(await rig.stop()).toBe(0);
     expect(rig.facts.slice(-2)).toMatchObject([
       { type: 'goodbye' },

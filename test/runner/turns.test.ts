@@ -255,7 +255,7 @@ describe('files', () => {
   const spooled = (name, mime, content) => ({ path: writeToSpool(rig.home, content), name, mime });
 
   it('go in as image blocks, or under safe names outside the repository', async () => {
-    const stale = join(rig.home.inbox, 'stale');
+    const stale = join(rig.home.inbox, 'shop', 'stale');
     mkdirSync(stale, { recursive: true });
     utimesSync(stale, 0, 0);
     const files = [spooled('a.png', 'image/png', 'pixels'), spooled('../../-rf $(x)\n.pdf', 'application/pdf', 'doc')];

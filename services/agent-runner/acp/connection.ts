@@ -38,7 +38,7 @@ export function connect(service: Service, site: Site, app: ClientApp, onText: (c
   const texts = runnerTexts[service.config.language];
   const env = agentEnvironment(envOf(site), knownSecrets(service.home));
   const args = preset.acp.args.map((word) => fillIn(word, service.config.language));
-  const child = spawnAgent([site.command, ...args], workspace.path, env);
+  const child = spawnAgent(service, workspace, [site.command, ...args], env);
   const rpc = app.connect(openStream(child, onText));
   service.log.info('agent started', { workspace: workspace.slug, agent: preset.id });
 

@@ -1,6 +1,9 @@
 // The one place where an agent's process starts.
 import type { Readable, Writable } from 'node:stream';
 import { execa } from 'execa';
+import type { Workspace } from '../../../shared/config/schema.ts';
+import type { Service } from '../../../shared/service.ts';
+import { contain } from './contain.ts';
 import { endTree } from './tree.ts';
 
 const STDERR_CHARS = 4000;
@@ -19,9 +22,14 @@ export interface AgentProcess {
   end(): Promise<void>;
 }
 
-export function spawnAgent(argv: string[], cwd: string, env: Record<string, string>): AgentProcess {
-  const child = execa('/bin/sh', ['-c', TETHER, 'agent', ...argv], {
-    cwd,
+export function spawnAgent(
+  service: Service,
+  workspace: Workspace,
+  argv: string[],
+  env: Record<string, string>,
+): AgentProcess {
+  const child = execa('/bin/sh', ['-c', TETHER, 'agent', ...contain(service, workspace, argv)], {
+    cwd: workspace.path,
     env,
     extendEnv: false,
     detached: true,

@@ -1,12 +1,18 @@
 // Files that came with a task. Images go in the prompt where they can; the rest wait in a folder that it names.
 import { copyFile, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
+import type { Home } from '../../../shared/home.ts';
 import { newId, sha256 } from '../../../shared/ids.ts';
 import type { Service } from '../../../shared/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import type { Image } from '../agents/agent.ts';
 import { Problem } from '../agents/problem.ts';
+
+interface Owner {
+  workspace: string;
+  session: string;
+}
 
 const KEPT_MS = 7 * 24 * 3600_000;
 const IMAGE_TYPES = /^image\/(png|jpeg|gif|webp)$/;
@@ -21,13 +27,19 @@ function safeName(name: string, index: number) {
   return `${index + 1}-${plain(stem)}${plain(extension)}`;
 }
 
+/** All that a workspace's agent is shown of the inbox, if it is contained. */
+export const inboxesIn = (home: Home, workspace: string) => join(home.inbox, workspace);
+
 /** Where a session's attachments are. Its agent reads them without a card. */
-export const inboxOf = ({ home }: Service, session: string) => join(home.inbox, sha256(session).slice(0, 12));
+export const inboxOf = ({ home }: Service, { workspace, session }: Owner) =>
+  join(inboxesIn(home, workspace), sha256(session).slice(0, 12));
+
+const pathsIn = async (folder: string) => (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
 
 export async function clearOldAttachments({ home, log }: Service) {
   try {
-    for (const name of await readdir(home.inbox).catch(() => [])) {
-      const folder = join(home.inbox, name);
+    // A workspace's own folder stays: a running agent has it mounted.
+    for (const folder of (await Promise.all((await pathsIn(home.inbox)).map(pathsIn))).flat()) {
       if (Date.now() - (await stat(folder)).mtimeMs > KEPT_MS) await rm(folder, { recursive: true, force: true });
     }
   } catch (error) {
@@ -36,11 +48,11 @@ export async function clearOldAttachments({ home, log }: Service) {
 }
 
 /** The spool's copy stays, for a retry. `note` is for the agent, and empty if nothing was saved. */
-export async function attach(service: Service, session: string, files: SpoolFile[], takesImages: boolean) {
+export async function attach(service: Service, owner: Owner, files: SpoolFile[], takesImages: boolean) {
   const { home, config } = service;
   const images: Image[] = [];
   const saved: string[] = [];
-  const folder = files.length ? join(inboxOf(service, session), newId()) : '';
+  const folder = files.length ? join(inboxOf(service, owner), newId()) : '';
   for (const [index, { path, name, mime }] of files.entries()) {
     const stats = dirname(resolve(path)) === home.spool ? await stat(path).catch(() => undefined) : undefined;
     if (!stats) throw new Problem(runnerTexts[config.language].noAttachment(name));

@@ -106,7 +106,7 @@ export class Run {
       },
       permit: async (update, signal) => {
         const { call } = calls.update(update);
-        const request = describeRequest(service, call, { workspace, inbox: inboxOf(service, this.key.session) });
+        const request = describeRequest(service, call, { workspace, inbox: inboxOf(service, this.key) });
         const watch = request.risk === 'read' ? undefined : evidence.watch;
         const decision = await requests.permit(request, signal, watch);
         if (decision === 'allow') await watch?.();

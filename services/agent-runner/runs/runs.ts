@@ -67,7 +67,7 @@ export class Runs {
     const lease = await this.pool.lease(order, run.ended);
     const { session } = lease;
     await session.configure(order);
-    const { images, note } = await attach(this.service, order.session, order.files ?? [], session.takesImages);
+    const { images, note } = await attach(this.service, order, order.files ?? [], session.takesImages);
     if (run.isOver) return;
 
     this.listen(run, lease);

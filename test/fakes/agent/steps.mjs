@@ -1,6 +1,6 @@
 // What each step of a script does. The steps are described in ../agent.ts.
-import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+import { execFileSync, spawn } from 'node:child_process';
+import { randomInt, randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
@@ -97,8 +97,12 @@ const steps = {
   },
   child(turn, { child }) {
     const options = { detached: child === 'detached', stdio: ['ignore', 'inherit', 'ignore'] };
-    turn.log('child', { child: spawn('sh', ['-c', 'trap "" TERM; exec sleep 60'], options).pid });
+    const title = `sleep 60.${randomInt(1e9, 1e10)}`;
+    spawn('sh', ['-c', `trap "" TERM; exec ${title}`], options);
+    turn.log('child', { child: title });
   },
+  run: (turn, { run: [program, ...args] }) =>
+    turn.log('ran', { text: execFileSync(program, args, { cwd: turn.session.cwd, encoding: 'utf8' }) }),
   stderr: (_, { stderr }) => new Promise((done) => process.stderr.write(stderr, done)),
   update: (turn, step) => update(turn.session.id, step.update),
   tool: (turn, { tool }) => tell(turn, 'tool_call', { status: 'completed', ...toolCallOf(turn, tool) }),
