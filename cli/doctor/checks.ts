@@ -1,5 +1,6 @@
 // Every check, in the order shown. A new one is a row here and a title in `doctorTexts`.
 import { loadConfig } from '../../shared/config/load.ts';
+import { describeContainment, probeContainment } from '../../shared/containment.ts';
 import { SetupError } from '../../shared/errors.ts';
 import type { doctorTexts } from '../../shared/texts/doctor.ts';
 import { checkMachine } from '../init/machine.ts';
@@ -36,6 +37,10 @@ export const CHECKS: Record<CheckName, Check> = {
   files: checkFiles,
   workspaces: withConfig(checkWorkspaces),
   agents: withConfig(checkAgents),
+  containment: withConfig(({ config, language }, report) => {
+    const containment = probeContainment(config.containment);
+    report[containment.state === 'on' ? 'ok' : 'warn'](describeContainment(containment, language));
+  }),
   proxy: withConfig(checkProxy),
   channels: withConfig(checkChannels),
   memory: withConfig(checkMemory),
