@@ -64,6 +64,8 @@ export async function createDialler(baileys: Baileys, auth: Auth, configuredProx
         ...options,
       });
       socket.ev.on('creds.update', auth.save);
+      // Baileys would wait for ever on an answer that is no WebSocket, as from a proxy that refuses.
+      socket.ws.on('unexpected-response', () => void socket.end(new Error('not a WebSocket')));
       return socket;
     },
     /** Baileys would make this request past the proxy, so with one it is not made. */

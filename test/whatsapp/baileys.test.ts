@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, it } from 'vitest';
 import { authFolder } from '../../shared/whatsapp/auth.ts';
@@ -97,6 +97,24 @@ it('carries a voice note in and an image out, and refuses a file that is damaged
   await user.sees('arrived damaged');
   await fake.attach('document', Buffer.from('x'), { directPath: '@127.0.0.1:1/' });
   await user.sees('cannot pass on');
+});
+
+it('sends a voice note as one, and any other file under its name', async () => {
+  const bytes = Buffer.from([0x4f, 0, 0xff]);
+  for (const name of ['note.ogg', 'app.zip']) {
+    writeFileSync(join(bridge.workspaces[0].path, name), bytes);
+    await user.say(`/file ${name}`);
+    await bridge.until(name, () => user.news().some(({ text }) => text === `${bytes}`));
+  }
+  expect(
+    fake
+      .view()
+      .flatMap(({ file }) => file ?? [])
+      .slice(-2),
+  ).toMatchObject([
+    { kind: 'voice', bytes },
+    { name: 'app.zip', mime: 'application/octet-stream', bytes },
+  ]);
 });
 
 it('does not repeat a message that a restricted account was refused, and says so on Telegram', async () => {

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterEach, expect, it } from 'vitest';
 import { cloudPlatform } from '../conformance/drivers/whatsapp.ts';
 import { shell } from '../fakes/agent.ts';
@@ -161,6 +163,25 @@ it('carries an album, a voice note and a quote in, and an image out', async () =
   const reply = bridge.agent.script([]);
   await fake.say(reply.prompt, OWNER, { context: { id: shown('Drawn.')[0].id } });
   expect((await reply.event('prompt')).text).toContain('Drawn.');
+});
+
+it('sends a voice note as one, text as .txt, and names a file that Meta does not take', async () => {
+  const binary = Buffer.from([0x4f, 0, 0xff]);
+  for (const [name, content] of Object.entries({ 'note.ogg': binary, 'main.ts': 'let é;', 'app.zip': binary })) {
+    writeFileSync(join(bridge.workspaces[0].path, name), content);
+    await user.say(`/file ${name}`);
+    await settled();
+  }
+  await user.sees('does not take files like app.zip');
+  expect(
+    fake
+      .view()
+      .flatMap(({ file }) => file ?? [])
+      .slice(-2),
+  ).toMatchObject([
+    { kind: 'voice', bytes: binary },
+    { name: 'main.ts.txt', mime: 'text/plain', bytes: Buffer.from('let é;') },
+  ]);
 });
 
 it("does not take the token to a host that is not Meta's", async () => {

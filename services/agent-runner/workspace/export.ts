@@ -17,6 +17,8 @@ const MIME: Record<string, string> = {
   '.webp': 'image/webp',
   '.pdf': 'application/pdf',
   '.mp3': 'audio/mpeg',
+  '.ogg': 'audio/ogg',
+  '.opus': 'audio/ogg',
   '.mp4': 'video/mp4',
 };
 

@@ -22,6 +22,8 @@ const PACKAGE = join('node_modules', '@whiskeysockets', 'baileys');
 /** `npm test` installs it there. */
 const REAL = fileURLToPath(new URL(`../../../.baileys/${PACKAGE}`, import.meta.url));
 
+export const loadReal = (): typeof Library => createRequire(import.meta.url)(REAL);
+
 export const jidOf = (phone: string) => `${phone}@s.whatsapp.net`;
 export const ME = { id: `${BOT}:7@s.whatsapp.net`, lid: '100000000000009:7@lid' };
 
@@ -44,7 +46,7 @@ export interface BaileysOptions {
 }
 
 export async function startBaileys({ latency = 0, speed = 40 }: BaileysOptions = {}) {
-  const real: typeof Library = createRequire(import.meta.url)(REAL);
+  const real = loadReal();
   const calls: Call[] = [];
   const shown: Shown[] = [];
   const glimpsed: string[] = [];

@@ -1,5 +1,6 @@
 // Stands in for Baileys in a test's home: the real package, less the three exports that would reach WhatsApp.
 // The real socket cannot be pointed at a fake, since its handshake wants WhatsApp's own certificate.
+import { EventEmitter } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
@@ -30,6 +31,7 @@ type Socket = Pick<
   real.WASocket,
   'ev' | 'user' | 'end' | 'sendMessage' | 'sendPresenceUpdate' | 'requestPairingCode'
 > & {
+  ws: EventEmitter;
   signalRepository: { lidMapping: Pick<real.WASocket['signalRepository']['lidMapping'], 'getPNForLID'> };
 };
 
@@ -95,6 +97,7 @@ export function makeWASocket({ auth, logger, version, markOnlineOnConnect }: rea
   return {
     ev,
     end,
+    ws: new EventEmitter(),
     get user() {
       return auth.creds.me;
     },
