@@ -8,7 +8,7 @@ import { jidOf, ME } from '../fakes/whatsapp/baileys.ts';
 import { BOT, OWNER, STRANGER } from '../fakes/whatsapp/phone.ts';
 import { SERVICE, startRig } from './rig.ts';
 
-const platform = await baileysPlatform({ speed: 100 });
+const platform = await baileysPlatform();
 const { fake } = platform;
 const voice = { command: [process.execPath, '-p', 'fs.readFileSync(process.argv[1], "utf8")', '{file}'] };
 const { bridge, user, send, settled, reports, failure } = await startRig(platform, {
@@ -122,9 +122,12 @@ it('does not repeat a message that a restricted account was refused, and says so
   const stop = fake.intercept((call) => tries().includes(call) && Object.assign(call, { ackError: 463 }));
   await send({ say: 'Restricted.' });
   await bridge.users.telegram.sees('463');
+  await user.sees('463');
   await settled();
   stop();
-  expect(tries().filter(({ ackError }) => ackError)).toHaveLength(1);
+  // Progress may have shown the same words, under an id of its own.
+  expect(new Set(tries().map(({ id }) => id)).size).toBe(tries().length);
+  expect(bridge.audit('message.failed')).toHaveLength(1);
 });
 
 it('has kept every write so far within the gate, across those restarts', () => {

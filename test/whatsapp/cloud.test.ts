@@ -149,8 +149,8 @@ it('sends a long command whole, as a text file, ahead of its card', async () => 
 
 it('carries an album, a voice note and a quote in, and an image out', async () => {
   const album = bridge.agent.script([{ image: true }, { say: 'Drawn.' }]);
-  await fake.attach('image', Buffer.from('one'), 'image/png', { caption: album.prompt });
-  await fake.attach('image', Buffer.from('two'), 'image/png');
+  for (const caption of [album.prompt, undefined])
+    void fake.attach('image', Buffer.from('x'), 'image/png', { caption });
   expect((await album.event('prompt')).blocks.filter(({ type }) => type === 'image')).toHaveLength(2);
   await bridge.until('the image', () => fake.view().some(({ file }) => file?.kind === 'image'));
   await settled();

@@ -5,7 +5,7 @@ import { baileysPlatform, repliesIn } from '../conformance/drivers/whatsapp.ts';
 import { shell } from '../fakes/agent.ts';
 import { startRig } from './rig.ts';
 
-const platform = await baileysPlatform({ speed: 100 });
+const platform = await baileysPlatform();
 const { fake } = platform;
 const { bridge, user, send, settled } = await startRig(platform);
 afterEach(settled);
