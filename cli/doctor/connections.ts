@@ -3,20 +3,23 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { proxyFor } from '../../shared/channel/proxy.ts';
-import { type ChannelName, channels } from '../../shared/config/schema.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { readSecret, SECRETS, type SecretName } from '../../shared/secrets.ts';
 import { doctorTexts } from '../../shared/texts/doctor.ts';
 import { initTexts } from '../../shared/texts/init.ts';
+import { whatsappTexts } from '../../shared/texts/whatsapp.ts';
+import { authFolder, linkedNumber } from '../../shared/whatsapp/auth.ts';
+import { loadBaileys, PINNED_BAILEYS } from '../../shared/whatsapp/baileys.ts';
 import { CHANNELS } from '../init/channels/index.ts';
 import { chooseMemory, isRemote } from '../init/memory.ts';
+import type { ChannelSetup } from '../init/step.ts';
 import type { Context } from '../verb.ts';
 import { asSetup, type Check, type Configured, NETWORK_MS, type Report } from './check.ts';
 
 const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443 };
 const SOCKS_PORT = 1080;
 
-const channelsIn = ({ config }: Configured) => (Object.keys(channels) as ChannelName[]).filter((name) => config[name]);
+const channelsIn = ({ config }: Configured) => CHANNELS.filter(({ name }) => config[name]);
 
 /** Says where the secret comes from, and returns whether there is one. */
 function hasSecret({ home, language }: Context, report: Report, name: SecretName, init: string) {
@@ -28,12 +31,21 @@ function hasSecret({ home, language }: Context, report: Report, name: SecretName
   return found;
 }
 
-async function checkChannel(context: Configured, report: Report, name: ChannelName) {
+/** Only files are read: a connection would take the linked device's one session from the bridge. */
+function checkBaileys({ home, config, language }: Configured, report: Report) {
+  const t = whatsappTexts[language];
+  const number = linkedNumber(authFolder(home));
+  if (!config.whatsapp?.acknowledgeRisk) report.fail(t.riskNotAcknowledged);
+  if (!loadBaileys(home)) report.fail(t.notInstalled(PINNED_BAILEYS));
+  if (number) report.ok(`WhatsApp +${number}: ${t.separateNumber}`);
+  else report.fail(t.notLinked);
+}
+
+async function checkChannel(context: Configured, report: Report, setup: ChannelSetup) {
   const { config, language } = context;
+  const { name } = setup;
   const t = doctorTexts[language];
-  const setup = CHANNELS.find((channel) => channel.name === name);
-  // A linked device is proved only by taking its one connection from the bridge.
-  if (!setup || (name === 'whatsapp' && config.whatsapp?.provider === 'baileys')) return report.warn(t.unproved(name));
+  if (name === 'whatsapp' && config.whatsapp?.provider === 'baileys') return checkBaileys(context, report);
   const secrets = (Object.keys(SECRETS) as SecretName[]).filter((secret) => secret.startsWith(`${name}.`));
   if (!secrets.map((secret) => hasSecret(context, report, secret, name)).every(Boolean)) return;
   // With senders in the config and no terminal, set-up does not pair, so it takes no message from a running bridge.
@@ -44,13 +56,13 @@ async function checkChannel(context: Configured, report: Report, name: ChannelNa
 
 export const checkChannels: Check<Configured> = async (context, report) => {
   if (!channelsIn(context).length) report.warn(doctorTexts[context.language].noChannel);
-  for (const name of channelsIn(context)) await checkChannel(context, report, name);
+  for (const setup of channelsIn(context)) await checkChannel(context, report, setup);
 };
 
 export const checkProxy: Check<Configured> = async (context, report) => {
   const { config, language } = context;
   const t = doctorTexts[language];
-  const proxies = channelsIn(context).flatMap((name) => proxyFor(config[name]?.apiRoot ?? '', config.proxy) ?? []);
+  const proxies = channelsIn(context).flatMap(({ name }) => proxyFor(config[name]?.apiRoot ?? '', config.proxy) ?? []);
   for (const proxy of new Set(proxies)) {
     const { protocol, hostname, port, host } = new URL(proxy);
     const source = config.proxy ? 'config.yaml' : 'HTTPS_PROXY';

@@ -1,5 +1,4 @@
 // What must outlast a restart, in one small file. Nothing in it moves past an event that the gateway has not confirmed.
-import { join } from 'node:path';
 import type { SessionInfo } from '@discordjs/ws';
 import { readRecord, writeAtomically } from '../files.ts';
 import type { Home } from '../home.ts';
@@ -41,7 +40,7 @@ export type Memory = ReturnType<typeof openMemory>;
 
 /** A bot that is new here starts from now. */
 export function openMemory(home: Home, bot: string) {
-  const path = join(home.root, 'discord.json');
+  const path = home.discordState;
   const found = readRecord<Kept>(path);
   const kept: Kept =
     found?.bot === bot ? found : { bot, identifies: { lastAt: 0, paidAt: 0 }, floor: idAt(Date.now()), places: {} };

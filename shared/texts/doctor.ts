@@ -47,8 +47,6 @@ export const doctorTexts = catalogue(
     noSecret: (name: string, variable: string, init: string) =>
       `There is no ${name} in secrets/, and ${variable} is not set. Run \`caraka init ${init}\`.`,
     setUpAgain: (why: string, channel: string) => `${why} Set-up is \`caraka init ${channel}\`.`,
-    unproved: (channel: string) =>
-      `The credentials for ${channel} show only in use. Start Caraka and see \`caraka status\`.`,
     proxy: (host: string, source: string) => `${host}, from ${source}, takes connections.`,
     proxyDown: (host: string, source: string) => `Nothing answers at ${host}. Start the proxy, or correct ${source}.`,
     noDatabase: 'None yet. The first start makes it.',
@@ -100,8 +98,6 @@ export const doctorTexts = catalogue(
     noSecret: (name, variable, init) =>
       `${name} tidak ada di secrets/, dan ${variable} tidak diisi. Jalankan \`caraka init ${init}\`.`,
     setUpAgain: (why, channel) => `${why} Pengaturannya lewat \`caraka init ${channel}\`.`,
-    unproved: (channel) =>
-      `Kredensial ${channel} baru terbukti saat dipakai. Jalankan Caraka lalu lihat \`caraka status\`.`,
     proxy: (host, source) => `${host}, dari ${source}, menerima koneksi.`,
     proxyDown: (host, source) => `Tidak ada jawaban dari ${host}. Jalankan proxy-nya, atau betulkan ${source}.`,
     noDatabase: 'Belum ada. Akan dibuat saat pertama dijalankan.',

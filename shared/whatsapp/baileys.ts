@@ -13,11 +13,9 @@ export type Baileys = typeof Library;
 const NAME = '@whiskeysockets/baileys';
 export const PINNED_BAILEYS = `${NAME}@${peerDependencies[NAME]}`;
 
-export const baileysFolder = (home: Home) => join(home.root, 'baileys');
-
 /** Undefined unless exactly the pinned version is installed. */
 export function loadBaileys(home: Home): Baileys | undefined {
-  const manifest = join(baileysFolder(home), 'node_modules', NAME, 'package.json');
+  const manifest = join(home.baileys, 'node_modules', NAME, 'package.json');
   if (readRecord<{ version: string }>(manifest)?.version !== peerDependencies[NAME]) return;
   // libsignal prints whole sessions, private keys included, through these two.
   console.info = console.warn = () => {};

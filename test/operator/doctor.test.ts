@@ -7,6 +7,7 @@ import { keyFile } from '../../shared/secrets.ts';
 import { launch, prepare } from '../cli/fixture.ts';
 import { APP, OWNER, startDiscord } from '../fakes/discord.ts';
 import { startTelegram } from '../fakes/telegram.ts';
+import { startCloud } from '../fakes/whatsapp/cloud.ts';
 import { makeHome } from '../support/home.ts';
 import { listen } from '../support/listen.ts';
 import { bundle } from '../support/services.ts';
@@ -19,7 +20,7 @@ beforeAll(async () => {
   rig = await prepare();
   await rig.caraka('start --detach');
   await rig.ready();
-  whileRunning = await rig.caraka('doctor', { CARAKA_TELEGRAM_TOKEN: '' });
+  whileRunning = await rig.caraka('doctor --json', { CARAKA_TELEGRAM_TOKEN: '' });
   await rig.caraka('stop');
   const server = await listen(createServer());
   await server.close();
@@ -27,13 +28,14 @@ beforeAll(async () => {
 });
 afterAll(() => rig.close());
 
+/** Whether agents can be contained is up to the machine. */
 const troubles = ({ stdout }) =>
   JSON.parse(stdout).checks.flatMap(({ check, status, message }) =>
-    status === 'ok' ? [] : `${status} ${check}: ${message}`,
+    status === 'ok' || check === 'containment' ? [] : `${status} ${check}: ${message}`,
   );
 
 it('finds a running bridge healthy by the token that it was started with, and leaves its poll alone', () => {
-  expect(whileRunning).toMatchObject({ code: 0, stdout: expect.stringContaining('All is well') });
+  expect([whileRunning.code, troubles(whileRunning)]).toEqual([0, []]);
   expect(whileRunning.stdout).toContain('telegram.token comes from CARAKA_TELEGRAM_TOKEN');
   expect(rig.tg.calls.filter(({ status }) => status === 409)).toEqual([]);
 });
@@ -136,6 +138,22 @@ it('proves a Discord token with reads alone', async () => {
   home.writeSecret('discord.token', `${discord.token}x`);
   expect(troubles(await doctor())).toEqual([expect.stringMatching(/^fail channels: .*discord\.token: Discord/)]);
   expect(discord.calls.filter(({ route }) => !route.startsWith('GET'))).toEqual([]);
+});
+
+it('proves the Cloud API’s credentials, and names what Baileys lacks without connecting', async () => {
+  const { home, config, doctor } = await patient();
+  const cloud = await startCloud();
+  onTestFinished(cloud.close);
+  const { apiRoot, phoneNumberId } = cloud;
+  config.whatsapp = { provider: 'cloud-api', allowFrom: ['628123456789'], apiRoot, phoneNumberId };
+  home.writeSecret('whatsapp.token', cloud.token);
+  home.writeSecret('whatsapp.verify', 'a-word');
+  home.writeSecret('whatsapp.appsecret', 'wrong');
+  expect(troubles(await doctor())).toEqual([
+    expect.stringMatching(/^fail channels: .*whatsapp\.appsecret: .*not the secret/),
+  ]);
+  config.whatsapp.provider = 'baileys';
+  expect(troubles(await doctor()).join()).toMatch(/acknowledgeRisk.*not installed.*No WhatsApp number is linked/);
 });
 
 it('repairs modes and leftovers, and only when told to', async () => {

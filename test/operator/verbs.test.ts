@@ -138,6 +138,7 @@ describe('uninstall', () => {
     const [{ path: shop }] = rig.config.workspaces;
     writeFileSync(join(home.root, 'notes.txt'), 'mine');
     symlinkSync(shop, home.agents);
+    mkdirSync(home.baileys);
     await rig.caraka('start --detach');
     const pids = Object.values(await rig.ready());
     expect(await rig.caraka('uninstall')).toMatchObject({ code: 1, stderr: expect.stringContaining('--yes') });

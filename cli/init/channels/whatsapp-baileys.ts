@@ -8,7 +8,6 @@ import { initWhatsAppTexts } from '../../../shared/texts/init-whatsapp.ts';
 import { authFolder, linkedNumber, openAuth } from '../../../shared/whatsapp/auth.ts';
 import {
   type Baileys,
-  baileysFolder,
   closeCodeOf,
   createDialler,
   loadBaileys,
@@ -42,7 +41,7 @@ async function replaceFolder(folder: string, fill: (staging: string) => Promise<
 
 async function install({ home, language, flags, dialog }: Setup) {
   const t = initWhatsAppTexts[language].baileys;
-  const folder = baileysFolder(home);
+  const folder = home.baileys;
   if (!(flags.install ?? (await dialog.confirm(t.offer(PINNED_BAILEYS, withTilde(folder))))))
     throw new SetupError(t.needsInstall);
   prepareHome(home);

@@ -1,5 +1,4 @@
 // A device linked through Baileys, as a Channel.
-import { join } from 'node:path';
 import type { WASocket } from '@whiskeysockets/baileys';
 import type { Channel, Say } from '../../../shared/channel/channel.ts';
 import { ChannelError } from '../../../shared/channel/failure.ts';
@@ -35,7 +34,7 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
   const { dial, learnVersion } = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
   const translate = createTranslator(baileys, number);
   const download = createDownloader(baileys, config.proxy);
-  const gate = createGate(join(home.root, 'whatsapp-gate.json'));
+  const gate = createGate(home.whatsappGate);
   let connected: WASocket | undefined;
   const { getMessage, showTyping, ...outgoing } = createOutgoing(gate, () => connected);
   const { ERROR } = baileys.WAMessageStatus;

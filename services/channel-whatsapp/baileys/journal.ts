@@ -12,7 +12,7 @@ import type { Heard } from '../provider.ts';
 
 /** Passes on what an earlier process left, and returns how to pass on more. */
 export function openJournal(home: Home, say: Say, log: Log) {
-  const folder = join(home.root, 'whatsapp-journal');
+  const folder = home.whatsappJournal;
   const vault = createVault(deriveKey(masterKey(home), 'whatsapp journal'));
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const left = readdirSync(folder)

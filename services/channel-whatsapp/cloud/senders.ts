@@ -1,11 +1,10 @@
 // Who sent a message. Meta may leave out the number of someone with a username, and give only their user id.
-import { join } from 'node:path';
 import { readRecord, writeAtomically } from '../../../shared/files.ts';
 import type { Home } from '../../../shared/home.ts';
 import type { Contact, Message } from './incoming.ts';
 
 export function createSenders(home: Home, allowFrom: string[]) {
-  const path = join(home.root, 'whatsapp-users.json');
+  const path = home.whatsappUsers;
   const phones = new Map(readRecord<[string, string][]>(path));
 
   return function senderOf({ from, from_user_id }: Message, contacts: (Contact | undefined)[]) {

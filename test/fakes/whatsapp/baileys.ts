@@ -13,7 +13,6 @@ import type * as Library from '@whiskeysockets/baileys';
 import { transformSync } from 'esbuild';
 import type { Home } from '../../../shared/home.ts';
 import { authFolder, openAuth } from '../../../shared/whatsapp/auth.ts';
-import { baileysFolder } from '../../../shared/whatsapp/baileys.ts';
 import { listen } from '../../support/listen.ts';
 import { now } from '../../support/until.ts';
 import { BOT, OWNER, onScreen, type Shown } from './phone.ts';
@@ -177,7 +176,7 @@ export async function startBaileys({ latency = 0, speed = 40 }: BaileysOptions =
     install,
     /** Leaves a home as `caraka init whatsapp` would. */
     linkTo(home: Home) {
-      install(baileysFolder(home));
+      install(home.baileys);
       const auth = openAuth(real, authFolder(home));
       Object.assign(auth.state.creds, { me: ME, account: { details: Buffer.from('account') } });
       auth.save();
