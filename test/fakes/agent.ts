@@ -84,6 +84,8 @@ export interface AgentEvent {
   event: EventName;
   /** On the clock of `now()`. */
   t: number;
+  /** On the wall clock, as in the audit log. */
+  at: number;
   /** The process's title, which names it even inside a pid namespace. */
   who: string;
   script?: string;
@@ -160,10 +162,13 @@ export function createAgent(folder: string, options: AgentOptions = {}, patience
     /** The last script that a prompt names is played. A prompt that names none is answered "Noted.". */
     script(steps: Step[]) {
       const name = `t${++scripts}`;
-      writeFileSync(join(folder, `${name}.json`), JSON.stringify(steps));
+      const rewrite = (next: Step[]) => writeFileSync(join(folder, `${name}.json`), JSON.stringify(next));
+      rewrite(steps);
       return {
         prompt: `script:${name}`,
         ...watch(name),
+        /** Replaces the steps, for turns that begin from now on. */
+        rewrite,
         /** Lets one `wait` or `withdraw` go on, whether or not it has been reached. */
         release: () => appendFileSync(join(folder, `${name}.releases`), '.'),
       };

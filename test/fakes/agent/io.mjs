@@ -13,7 +13,7 @@ export const readFile = (name) => (existsSync(join(folder, name)) ? readFileSync
 export const writeFile = (name, text) => writeFileSync(join(folder, name), text);
 
 export function log(event, fields) {
-  const line = JSON.stringify({ event, t: now(), who, ...fields });
+  const line = JSON.stringify({ event, t: now(), at: Date.now(), who, ...fields });
   appendFileSync(join(folder, 'events.ndjson'), `${line}\n`);
 }
 

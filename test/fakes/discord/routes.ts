@@ -30,6 +30,7 @@ const NONCE_MS = 180_000;
 
 export function createRoutes(world: World, socket: Socket): Record<string, (request: Request) => unknown> {
   const { channels, wireChannel, wireMessage } = world;
+  const byNonce = new Map<string, Message>();
   const may = ({ id, parent }: Channel, right: Right) => !channels.get(parent ?? id)?.denied?.includes(right);
   const announce = (type: string, message: Message) =>
     socket.dispatch(type, { ...wireMessage(message), guild_id: world.guildOf(message.channel) });
@@ -141,12 +142,12 @@ export function createRoutes(world: World, socket: Socket): Record<string, (requ
       if (channel.type === 15) throw new Refusal(400, 50008, 'Cannot send messages in a non-text channel');
       const { nonce, enforce_nonce } = body;
       const content = contentIn(body, files);
-      const isRepeat = (sent: Message) => nonce && sent.nonce === nonce && now() - sent.t < NONCE_MS;
-      const first = enforce_nonce && [...world.messages.values()].find(isRepeat);
-      if (first) return wireMessage(first);
+      const first = enforce_nonce && nonce && byNonce.get(nonce);
+      if (first && now() - first.t < NONCE_MS) return wireMessage(first);
       channel.archived &&= false;
       const message = world.store({ channel: channel.id, from: BOT, files, nonce, ...content });
-      world.show({ kind: 'send', channel: channel.id, text: message.text, buttons: message.buttons });
+      if (nonce) byNonce.set(nonce, message);
+      world.show({ kind: 'send', channel: channel.id, text: message.text, buttons: message.buttons, message });
       announce('MESSAGE_CREATE', message);
       return wireMessage(message);
     },

@@ -66,6 +66,8 @@ export interface Shown {
   channel: string;
   text: string;
   buttons?: Button[];
+  /** Of a `send` to a channel. */
+  message?: Message;
 }
 
 export const wireUser = (id: string) =>
@@ -76,6 +78,7 @@ export const wireUser = (id: string) =>
 export function createWorld() {
   const channels = new Map<string, Channel>([[ROOM, { id: ROOM, type: 0, name: 'dev' }]]);
   const messages = new Map<string, Message>();
+  const byChannel = new Map<string, Message[]>();
   const shown: Shown[] = [];
   const links = { http: '' };
   let lastId = 0n;
@@ -96,11 +99,10 @@ export function createWorld() {
   const directChat = (user: string) =>
     [...channels.values()].find(({ type, owner }) => type === 1 && owner === user) ?? add({ type: 1, owner: user });
   const guildOf = (channel: string) => (channels.get(channel)?.type === 1 ? undefined : GUILD);
-  const history = (channel: string) =>
-    [...messages.values()].filter((each) => each.channel === channel && !each.deleted);
+  const history = (channel: string) => (byChannel.get(channel) ?? []).filter(({ deleted }) => !deleted);
 
   function wireChannel({ id, type, name, parent, owner = '', archived = false, locked = false, denied = [] }: Channel) {
-    const common = { id, type, last_message_id: history(id).at(-1)?.id ?? null };
+    const common = { id, type, last_message_id: byChannel.get(id)?.findLast(({ deleted }) => !deleted)?.id ?? null };
     if (type === 1) return { ...common, recipients: [wireUser(owner)] };
     const inGuild = { ...common, name, guild_id: GUILD, parent_id: parent ?? '160000000000000999' };
     if (parent) return { ...inGuild, owner_id: owner, thread_metadata: { archived, locked } };
@@ -158,6 +160,7 @@ export function createWorld() {
     store(given: Pick<Message, 'channel' | 'from' | 'content'> & Partial<Message>) {
       const message = { id: nextId(), t: now(), text: given.content, buttons: [], files: [], flags: 0, ...given };
       messages.set(message.id, message);
+      if (!byChannel.get(message.channel)?.push(message)) byChannel.set(message.channel, [message]);
       return message;
     },
   };

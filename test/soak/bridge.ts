@@ -1,0 +1,82 @@
+// A real `caraka start` in a temporary home, on the fake platforms and the scripted agent.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import Database from 'better-sqlite3';
+import { readStatus } from '../../shared/status.ts';
+import { launch } from '../cli/fixture.ts';
+import { createAgent } from '../fakes/agent.ts';
+import { makeHome } from '../support/home.ts';
+import { bundle } from '../support/services.ts';
+import { until } from '../support/until.ts';
+import type { Platform } from './platforms.ts';
+import { childrenOf } from './processes.ts';
+
+export const WORKSPACES = ['shop', 'blog', 'api', 'docs', 'app', 'site', 'data', 'ops'];
+export const PATIENCE = { timeoutMs: 60_000 };
+
+const OWED = `SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM inbox
+  UNION ALL SELECT 1 FROM outbox WHERE message IS NULL`;
+
+export function startBridge(platforms: Platform[]) {
+  const home = makeHome();
+  const agent = createAgent(join(home.base, 'agent'));
+  const folder = (...names: string[]) => {
+    mkdirSync(join(home.base, ...names), { recursive: true });
+    return join(home.base, ...names);
+  };
+  home.writePreset(agent.preset);
+  home.writeConfig({
+    // In a repository each approved turn costs a dozen git processes, so only one workspace is one.
+    workspaces: WORKSPACES.map((slug, index) => ({
+      slug,
+      path: index ? folder('work', slug) : home.makeWorkspace(slug),
+      agent: 'scripted',
+    })),
+    ...Object.fromEntries(platforms.map(({ name, config }) => [name, config])),
+    limits: { messagesPerMinute: 1000 },
+  });
+  const probe = fileURLToPath(new URL('probe.cjs', import.meta.url));
+  const own = { ...home.env, TMPDIR: folder('tmp'), NODE_OPTIONS: `--require "${probe}"` };
+  const env = Object.assign(own, ...platforms.map((platform) => platform.env));
+  const caraka = (...words: string[]) => launch([bundle('caraka'), ...words], env, home.base);
+  const host = caraka('start');
+  const pm2 = host.child.pid as number;
+  const services = ['gateway', 'agent-runner', ...platforms.map(({ name }) => `channel-${name}`)];
+
+  /** Only ever a living child of the pm2 that was started here. */
+  function pidOf(service: string) {
+    const pid = readStatus(home, service)?.pid;
+    return childrenOf(pm2).find((child) => child === pid);
+  }
+
+  /** A connection that stayed open would spare a killed gateway the recovery of its log. */
+  function query<Row>(sql: string, ...values: unknown[]) {
+    const database = new Database(home.database, { readonly: true });
+    try {
+      return database.prepare(sql).all(...values) as Row[];
+    } finally {
+      database.close();
+    }
+  }
+
+  const isReady = (service: string) => pidOf(service) && readStatus(home, service)?.state === 'ready';
+  return {
+    home,
+    agent,
+    services,
+    pm2,
+    pidOf,
+    query,
+    caraka,
+    async rest() {
+      await until('every service to be ready', () => services.every(isReady), PATIENCE);
+      await until('every run to end and every message to leave', () => !query(OWED).length, PATIENCE);
+    },
+    stop() {
+      host.child.kill('SIGTERM');
+      return host.done;
+    },
+  };
+}
+export type Bridge = ReturnType<typeof startBridge>;

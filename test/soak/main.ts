@@ -1,0 +1,127 @@
+// `npm run soak -- [--seed N] [--tasks N] [--kills N]`. docs/soak.md has the method.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { messageOf } from '../../shared/errors.ts';
+import { until } from '../support/until.ts';
+import { type Bridge, startBridge } from './bridge.ts';
+import { calmStretch, judgeFlatness } from './flatness.ts';
+import { type Complain, judge, type Row } from './oracle.ts';
+import { createPeople } from './people.ts';
+import { startPlatforms } from './platforms.ts';
+import { commandOf, signal, workingIn } from './processes.ts';
+import type { Story } from './record.ts';
+import { findRepeats } from './repeats.ts';
+import { createStorm } from './storm.ts';
+
+function readOptions() {
+  const text = { type: 'string' } as const;
+  try {
+    const { values } = parseArgs({ options: { seed: text, tasks: text, kills: text } });
+    const [seed, tasks] = [Number(values.seed ?? 1), Number(values.tasks ?? 10_000)];
+    const kills = Number(values.kills ?? Math.floor(tasks / 10));
+    if (![seed, tasks - 20, kills].every((value) => Number.isInteger(value) && value >= 0))
+      throw new Error('Each option takes a whole number, and --tasks at least 20.');
+    if (process.platform !== 'linux') throw new Error('The soak reads /proc, so it needs Linux.');
+    return { seed, tasks, kills };
+  } catch (error) {
+    console.error(`${messageOf(error)}\nUsage: npm run soak -- [--seed N] [--tasks N] [--kills N]`);
+    process.exit(2);
+  }
+}
+
+function tally(names: unknown[]) {
+  const counts = new Map<unknown, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [
+    names.length,
+    ...(names.length
+      ? [
+          `(${[...counts]
+            .sort()
+            .map(([name, count]) => `${name} ${count}`)
+            .join(', ')})`,
+        ]
+      : []),
+  ].join(' ');
+}
+
+async function stopAndInspect({ home, stop, caraka }: Bridge, complain: Complain) {
+  void stop();
+  await until('every process to end', () => !workingIn(home.base).length, { timeoutMs: 15_000 }).catch(() => {
+    for (const pid of workingIn(home.base)) {
+      complain('process left', commandOf(pid));
+      signal(pid, 'SIGKILL');
+    }
+  });
+  const { code, stdout, stderr } = await caraka('audit', 'verify').done;
+  if (code !== 0) complain('chain broken', stdout + stderr);
+  for (const file of readdirSync(home.logs))
+    for (const line of readFileSync(join(home.logs, file), 'utf8').match(/^.*"(uncaught|printed|order failed)".*$/gm) ??
+      [])
+      complain('a service failed by itself', `${file}: ${line.slice(0, 400)}`);
+}
+
+const { seed, tasks, kills } = readOptions();
+const began = Date.now();
+const say = (line: string) => console.log(`${`${Math.round((Date.now() - began) / 1000)} s`.padStart(6)}  ${line}`);
+const complaints = new Map<string, string[]>();
+const complain: Complain = (rule, about) => complaints.get(rule)?.push(about) ?? complaints.set(rule, [about]);
+
+const story: Story = { tasks: [], posts: [], faults: [] };
+const platforms = await startPlatforms((post) => {
+  story.posts.push(post);
+  setImmediate(people.read, post);
+});
+const bridge = startBridge(platforms);
+process.on('exit', bridge.stop);
+for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => process.exit(130));
+const people = createPeople(seed, bridge, platforms, story);
+const storm = createStorm({ seed, bridge, platforms, people, story });
+const progress = setInterval(() => say(`${story.tasks.length} tasks`), 30_000);
+const calm = Math.floor(tasks / 10);
+let figures: string[] = [];
+try {
+  say(`Seed ${seed}: ${tasks} tasks and ${kills} kills, in ${bridge.home.base}`);
+  await bridge.rest();
+  const first = await calmStretch(bridge, people, story, calm);
+  say('The storm begins');
+  await storm.rage(tasks - calm, kills);
+  await bridge.rest();
+  // So that both stretches begin with new processes. With no kills, one life of each spans the whole soak.
+  if (kills) await Promise.all(bridge.services.map(storm.killService));
+  await bridge.rest();
+  say('The storm is over');
+  figures = judgeFlatness(first, await calmStretch(bridge, people, story, tasks), complain);
+} catch (error) {
+  complain('stalled', messageOf(error));
+}
+clearInterval(progress);
+await stopAndInspect(bridge, complain);
+await Promise.all(platforms.map((platform) => platform.close()));
+
+const audit = bridge
+  .query<Omit<Row, 'detail'> & { detail: string }>('SELECT id, at, event, run, detail FROM audit ORDER BY id')
+  .map((row): Row => ({ ...row, detail: JSON.parse(row.detail) }));
+const events = bridge.agent.events();
+const { repeats, originals } = findRepeats(story, complain);
+judge(story, originals, events, audit, complain);
+
+const { faults, posts } = story;
+console.log(`
+Tasks: ${story.tasks.length}
+Runs: ${tally(audit.flatMap(({ event, detail }) => (event === 'run.ended' ? detail.state : [])))}
+Decisions that agents received: ${tally(events.flatMap(({ outcome }) => outcome ?? []))}
+Kills: ${tally(faults.flatMap(({ kind, target }) => (kind === 'kill' ? target : [])))}
+Other faults: ${tally(faults.flatMap(({ kind }) => (kind === 'kill' ? [] : kind)))}
+Chat messages: ${tally(posts.map(({ channel }) => channel))}
+Repeated: ${tally(repeats.map(({ post, cause }) => `${post.channel} after ${cause?.kind ?? 'nothing'}`))}
+Audit rows: ${audit.length}
+
+${figures.join('\n')}
+`);
+for (const [rule, cases] of complaints)
+  console.log(`FAILED, ${rule}: ${cases.length}\n  ${cases.slice(0, 5).join('\n  ')}`);
+say(complaints.size ? `Failed. The home, its logs and the agents' log are in ${bridge.home.base}` : 'Passed');
+if (!complaints.size) bridge.home.remove();
+process.exit(complaints.size ? 1 : 0);

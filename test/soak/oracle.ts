@@ -1,0 +1,100 @@
+// Judges the promises from three sources that cannot cover for each other: the chats, the agents' log and the audit log.
+import { sha256 } from '../../shared/ids.ts';
+import type { AgentEvent } from '../fakes/agent.ts';
+import { type Attempt, attemptIn, groupBy, type Post, type Story, wordsIn } from './record.ts';
+
+export interface Row {
+  id: number;
+  at: number;
+  event: string;
+  run: string;
+  detail: Record<string, string>;
+}
+
+export type Complain = (rule: string, about: string) => void;
+
+/** All that is known of one attempt. */
+interface Case {
+  attempt: Attempt;
+  /** Of its run. */
+  rows: Row[];
+  heard: AgentEvent[];
+  /** Without repeats. */
+  posts: Post[];
+}
+
+const endOf = (rows: Row[]) => rows.find(({ event }) => event === 'run.ended');
+
+function judgeRun({ attempt, rows, heard }: Case, complain: Complain) {
+  const prompts = heard.filter(({ event }) => event === 'prompt').length;
+  if (prompts > 1) complain('ran twice', `${attempt.name} reached an agent ${prompts} times`);
+  const end = endOf(rows);
+  const ran = end?.detail.state === 'done' && heard.some(({ event }) => event === 'end');
+  const reported = end && end.detail.state !== 'done' && attempt.reported === end.run;
+  if (!ran && !reported) complain('lost', `${attempt.name} (${end?.detail.state ?? rows.at(-1)?.event ?? 'no run'})`);
+}
+
+function judgeAnswer({ attempt, rows, posts }: Case, complain: Complain) {
+  if (endOf(rows)?.detail.state !== 'done') return;
+  const parts = posts.filter(({ silent }) => !silent);
+  const file = parts.find(({ isFile }) => isFile);
+  const [arrived, said] = [parts.flatMap(({ text }) => wordsIn(text)), wordsIn(attempt.answer)];
+  if (file ? !file.text.includes(attempt.answer) : `${arrived}` !== `${said}`)
+    complain('answer not whole', `${attempt.name}: ${arrived.length} of ${said.length} words`);
+}
+
+function judgeDecisions({ attempt, rows, heard }: Case, complain: Complain) {
+  const outcomes = heard.filter(({ event }) => event === 'outcome');
+  for (const [index, { outcome = '', at }] of outcomes.entries()) {
+    const { command = attempt.name, wanted, tappedAt = Infinity, choice } = attempt.asks[index] ?? {};
+    if (!outcome.startsWith('allow')) {
+      const refused = outcome === 'reject_once' && wanted === 'Reject' && tappedAt <= at;
+      if (!refused && endOf(rows)?.detail.state === 'done') complain('decision changed', `${command}: ${outcome}`);
+      continue;
+    }
+    if (outcome !== 'allow_once' || wanted !== 'Allow' || tappedAt > at) complain('allowed without a tap', command);
+    const earlier = rows.filter((row) => row.at <= at && row.detail.choice === choice);
+    const decided = earlier.some(({ event, detail }) => event === 'choice.decided' && detail.outcome === 'allow');
+    const allowed = earlier.some(({ event, detail }) => event === 'request.allowed' && detail.name === command);
+    if (!decided || !allowed) complain('allowed without an audit row', command);
+  }
+}
+
+/** Only the death of the runner or of its agent may cost a turn, and each costs a workspace at most one. */
+function judgeInterruptions({ faults }: Story, audit: Row[], rowsOf: (run: string) => Row[], complain: Complain) {
+  const starts = audit.filter(({ event }) => event === 'run.started');
+  for (const workspace of new Set(starts.map(({ detail }) => detail.workspace))) {
+    const kills = faults.filter((fault) => fault.target === 'agent-runner' || fault.workspace === workspace).reverse();
+    let since = 0;
+    for (const { run, at } of starts.filter(({ detail }) => detail.workspace === workspace)) {
+      const end = endOf(rowsOf(run));
+      if (end && end.detail.state !== 'done') {
+        while ((kills.at(-1)?.at ?? Infinity) < since) kills.pop();
+        if ((kills.at(-1)?.at ?? Infinity) <= end.at) kills.pop();
+        else complain('interrupted without cause', `run ${run} in ${workspace} (${end.detail.state})`);
+      }
+      if (end?.detail.state === 'done') since = at;
+    }
+  }
+}
+
+/** `posts` are the story's, without repeats. */
+export function judge(story: Story, posts: Post[], events: AgentEvent[], audit: Row[], complain: Complain) {
+  const rowsOf = groupBy(audit, ({ run }) => run);
+  const queuedFor = groupBy(audit, ({ event, detail }) => event === 'run.queued' && detail.sha256);
+  const heardOf = groupBy(events, ({ script }) => script);
+  const postsOf = groupBy(posts, ({ text }) => attemptIn(text));
+  for (const { prompt, attempts } of story.tasks) {
+    const runs = queuedFor(sha256(prompt));
+    if (runs.length > attempts.length) complain('ran twice', `${prompt} became ${runs.length} runs`);
+    for (const [index, attempt] of attempts.entries()) {
+      const next = attempts[index + 1]?.givenAt ?? Infinity;
+      const heard = heardOf(attempt.script).filter(({ at }) => at >= attempt.givenAt && at < next);
+      const known = { attempt, rows: runs[index] ? rowsOf(runs[index].run) : [], heard, posts: postsOf(attempt.name) };
+      for (const rule of [judgeRun, judgeAnswer, judgeDecisions]) rule(known, complain);
+    }
+  }
+  judgeInterruptions(story, audit, rowsOf, complain);
+  for (const { event, detail } of audit)
+    if (['error', 'message.failed', 'frame.dropped'].includes(event)) complain(event, JSON.stringify(detail));
+}

@@ -1,0 +1,30 @@
+// What Linux says about processes.
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+
+/** A process can end between any two looks at it. */
+function look<Value>(read: () => Value, ifGone: Value) {
+  try {
+    return read();
+  } catch {
+    return ifGone;
+  }
+}
+
+const read = (pid: number, file: string) => look(() => readFileSync(`/proc/${pid}/${file}`, 'latin1'), '');
+
+export const commandOf = (pid: number) => read(pid, 'cmdline').replaceAll('\0', ' ').trim();
+export const folderOf = (pid: number) => look(() => readlinkSync(`/proc/${pid}/cwd`), '');
+export const childrenOf = (pid: number) => read(pid, `task/${pid}/children`).split(' ').filter(Boolean).map(Number);
+export const descendantsOf = (pid: number): number[] =>
+  childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child)]);
+export const descriptorsOf = (pid: number) => readdirSync(`/proc/${pid}/fd`).length;
+export const residentKiB = (pid: number) => Number(/VmRSS:\s*(\d+)/.exec(read(pid, 'status'))?.[1]);
+/** Of its main thread. */
+export const cpuMs = (pid: number) => Number.parseInt(read(pid, 'schedstat'), 10) / 1e6;
+export const signal = (pid: number, name: NodeJS.Signals) => look(() => process.kill(pid, name), false);
+
+/** Every process that works in this folder or below it, whoever its parent is by now. */
+export const workingIn = (folder: string) =>
+  readdirSync('/proc')
+    .map(Number)
+    .filter((pid) => pid && `${folderOf(pid)}/`.startsWith(`${folder}/`));

@@ -1,0 +1,65 @@
+// What the soak did and saw, from outside the product. Times are on the wall clock, as in the audit log.
+export type ChannelName = 'telegram' | 'discord' | 'whatsapp';
+
+/** A message as the bot sent it. */
+export interface Post {
+  at: number;
+  channel: ChannelName;
+  /** The chat, and the thread in it. */
+  place: string;
+  /** For a file, its content. */
+  text: string;
+  isFile: boolean;
+  /** Made no sound, where the platform can tell: a notice or a preview. */
+  silent: boolean;
+  /** What each button carries, by its label. */
+  buttons: Record<string, string>;
+  isDeleted(): boolean;
+  tap(label: string): void;
+}
+
+/** One go at a task: the message that gave it, or a tap on Retry. */
+export interface Attempt {
+  /** Such as `t12a0`. Every command and every word of the answer begins with it. */
+  name: string;
+  script: string;
+  givenAt: number;
+  answer: string;
+  asks: { command: string; wanted: 'Allow' | 'Reject'; tappedAt?: number; choice?: string }[];
+  /** The id of the run whose Retry card came for it. */
+  reported?: string;
+  /** From the message until the last word of the answer. */
+  tookMs?: number;
+}
+
+export interface Task {
+  prompt: string;
+  attempts: Attempt[];
+}
+
+export interface Fault {
+  kind: 'kill' | 'outage' | 'lost answer' | '429' | 'duplicate';
+  /** A service's name, or `agent`. */
+  target: string;
+  /** Of an agent. */
+  workspace?: string;
+  at: number;
+  /** Until then, what was sent before the fault may still arrive. */
+  until: number;
+}
+
+export interface Story {
+  tasks: Task[];
+  posts: Post[];
+  faults: Fault[];
+}
+
+/** The name of the attempt that a text belongs to. */
+export const attemptIn = (text: string) => /\bt\d+a\d+(?=[qwz])/.exec(text)?.[0];
+export const wordsIn = (text: string): string[] => text.match(/\bt\d+a\d+[wz]\d*/g) ?? [];
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key) {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return (key: Key) => groups.get(key) ?? [];
+}

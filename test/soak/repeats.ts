@@ -1,0 +1,44 @@
+// Finds the chat messages that came twice, and the fault that explains each.
+import type { Complain } from './oracle.ts';
+import { attemptIn, type Fault, groupBy, type Post, type Story } from './record.ts';
+
+const CUTTING: Fault['kind'][] = ['kill', 'outage', 'lost answer'];
+
+const contentOf = ({ place, text, buttons, isFile }: Post) => JSON.stringify([place, text, buttons, isFile]);
+
+/**
+ * A repeat is in order only if its channel died or lost its connection after the first copy and before the record of it.
+ * Nothing later is sent before that record, so the copies are neighbours, and one fault cannot repeat two of a lane.
+ */
+export function findRepeats({ posts, faults }: Story, complain: Complain) {
+  const cutsOf = groupBy(faults, ({ kind, target }) => CUTTING.includes(kind) && target);
+  const lastCopy = new Map<string, Post>();
+  const lastIn = new Map<string, Post>();
+  const spent = new Map<Fault, Set<string>>(faults.map((fault) => [fault, new Set()]));
+  const repeats: { post: Post; cause?: Fault }[] = [];
+  const originals: Post[] = [];
+
+  // Discord's previews are silent messages, which come and go.
+  for (const post of posts.filter(({ channel, silent }) => channel !== 'discord' || !silent)) {
+    const content = contentOf(post);
+    const named = attemptIn(post.text) ?? Object.values(post.buttons)[0];
+    const lane = named ?? post.place;
+    const first = lastCopy.get(content);
+    const isNeighbour = first === lastIn.get(lane);
+    lastCopy.set(content, post);
+    lastIn.set(lane, post).set(post.place, post);
+    // A notice that names no task, such as "Allowed", is new whenever something else came between.
+    if (!first || !(named || isNeighbour)) {
+      originals.push(post);
+      continue;
+    }
+    const explains = (fault: Fault) => fault.at <= post.at && fault.until >= first.at && !spent.get(fault)?.has(lane);
+    // Discord takes an idempotency key, so nothing excuses a repeat there.
+    const excusable = isNeighbour && post.channel !== 'discord';
+    const cause = excusable ? cutsOf(`channel-${post.channel}`).find(explains) : undefined;
+    if (cause) spent.get(cause)?.add(lane);
+    else complain('repeated without cause', `${post.channel} ${post.place}: ${JSON.stringify(post.text.slice(0, 80))}`);
+    repeats.push({ post, cause });
+  }
+  return { repeats, originals };
+}

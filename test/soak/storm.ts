@@ -1,0 +1,127 @@
+// The faults. They are spread over the tasks, not over time, so that a slow machine meets as many as a fast one.
+import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '../support/until.ts';
+import { type Bridge, PATIENCE } from './bridge.ts';
+import type { People } from './people.ts';
+import type { Platform } from './platforms.ts';
+import { commandOf, descendantsOf, folderOf, signal } from './processes.ts';
+import { type Random, randomFor } from './random.ts';
+import type { Fault, Story } from './record.ts';
+
+const VICTIMS = {
+  agent: 30,
+  gateway: 20,
+  'agent-runner': 8,
+  'channel-telegram': 14,
+  'channel-discord': 14,
+  'channel-whatsapp': 14,
+};
+const MISHAPS = { duplicate: 10, 'lost answer': 5, outage: 2, 429: 2 };
+const TASKS_PER_MISHAP = 8;
+
+interface Stage {
+  seed: number;
+  bridge: Bridge;
+  platforms: Platform[];
+  people: People;
+  story: Story;
+}
+
+export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
+  const answersToLose = new Map(platforms.map((platform) => [platform, 0]));
+  const slowness = randomFor(seed, 'slowness');
+  let raging = false;
+
+  function note(kind: Fault['kind'], target: string, workspace?: string) {
+    const fault = { kind, target, workspace, at: Date.now(), until: Date.now() };
+    story.faults.push(fault);
+    return fault;
+  }
+
+  for (const platform of platforms)
+    platform.intercept((call) => {
+      if (!raging) return;
+      // A slow answer widens the moment between a send and its record.
+      if (slowness.chance(0.05)) call.holdMs = slowness.below(100);
+      const left = answersToLose.get(platform) ?? 0;
+      if (!left) return;
+      answersToLose.set(platform, left - 1);
+      call.loseAnswer = true;
+      const fault = note('lost answer', `channel-${platform.name}`);
+      setImmediate(() => Object.assign(fault, { until: Date.now() }));
+    });
+
+  /** Resolves once it is dead, which for a service is not yet when it is back. */
+  async function killService(service: string) {
+    const pid = await until(`${service} to come back`, () => bridge.pidOf(service), PATIENCE);
+    const fault = note('kill', service);
+    signal(pid, 'SIGKILL');
+    fault.until = Infinity;
+    const successor = () => (bridge.pidOf(service) ?? pid) !== pid;
+    until('its successor', successor, PATIENCE).then(
+      () => Object.assign(fault, { until: Date.now() }),
+      () => {},
+    );
+    await until(`${service} to die`, () => bridge.pidOf(service) !== pid, PATIENCE);
+  }
+
+  /** Just after the runner's death there is no agent, and then the gateway stands in. */
+  async function killAgent(random: Random) {
+    const pid = random.pick(descendantsOf(bridge.pm2).filter((each) => commandOf(each).startsWith('scripted-agent')));
+    if (!pid) return killService('gateway');
+    note('kill', 'agent', basename(folderOf(pid)));
+    signal(pid, 'SIGKILL');
+  }
+
+  async function kill(random: Random) {
+    await sleep(random.below(60));
+    const victim = random.weighted(VICTIMS);
+    await (victim === 'agent' ? killAgent(random) : killService(victim));
+  }
+
+  function mishap(random: Random) {
+    const [kind, platform] = [String(random.weighted(MISHAPS)), random.pick(platforms)];
+    if (kind === 'lost answer') return void answersToLose.set(platform, (answersToLose.get(platform) ?? 0) + 1);
+    if (kind === 'duplicate') {
+      const { target, again } = random.pick(people.redeliveries.slice(-random.pick([10, 1000])));
+      note(kind, target);
+      return again();
+    }
+    note(kind as Fault['kind'], `channel-${platform.name}`);
+    if (kind === 'outage') platform.outage(50 + random.below(400));
+    else platform.throttle();
+  }
+
+  return {
+    killService,
+    /** Has the people work up to task `last`, with all the kills on the way. */
+    async rage(last: number, kills: number) {
+      const first = story.tasks.length;
+      const random = randomFor(seed, 'kills');
+      const dueAt = Array.from({ length: kills }, () => first + random.below(last - first)).sort((a, b) => b - a);
+      let killing = Promise.resolve();
+      let mishaps = 0;
+      /** No task is held back for its own kills, only for earlier ones that have yet to happen. */
+      async function pace() {
+        const earlier = killing;
+        while (mishaps < (story.tasks.length - first) / TASKS_PER_MISHAP) mishap(randomFor(seed, 'mishap', mishaps++));
+        if ((dueAt.at(-1) ?? Infinity) > story.tasks.length) return;
+        while ((dueAt.at(-1) ?? Infinity) <= story.tasks.length) {
+          const own = randomFor(seed, 'kill', dueAt.length);
+          dueAt.pop();
+          killing = killing.then(() => kill(own));
+          killing.catch(() => {});
+        }
+        await earlier;
+      }
+      raging = true;
+      try {
+        await people.workUntil(last, pace);
+      } finally {
+        await killing;
+        raging = false;
+      }
+    },
+  };
+}
