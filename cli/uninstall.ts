@@ -29,7 +29,9 @@ function belongingsOf(home: Home) {
   const names = [...Object.values(home), `${home.database}-wal`, `${home.database}-shm`]
     .filter((path) => dirname(path) === home.root)
     .map((path) => basename(path));
-  const spared = [...(workspaces ?? []), packageRoot()];
+  // A fork holds work that is nowhere else.
+  const forks = existsSync(home.forks) && readdirSync(home.forks).length ? [home.forks] : [];
+  const spared = [...(workspaces ?? []), ...forks, packageRoot()];
   return readdirSync(home.root)
     .filter((name) => names.includes(name))
     .map((name) => join(home.root, name))

@@ -32,6 +32,8 @@ export function findHome(given = process.env.CARAKA_HOME) {
     whatsappGate: join(root, 'whatsapp-gate.json'),
     whatsappJournal: join(root, 'whatsapp-journal'),
     whatsappUsers: join(root, 'whatsapp-users.json'),
+    /** A git worktree for each open fork. */
+    forks: join(root, 'forks'),
     socket: `ipc://${join(run, 'gateway.sock')}`,
   };
 }

@@ -1,19 +1,13 @@
-import type { Service } from '../../shared/service.ts';
+import { isFork } from '../../shared/forks.ts';
 import { runnerTexts } from '../../shared/texts/runner.ts';
 import type { Order, Result } from '../../shared/wire/frames.ts';
-import type { AgentPool } from './agents/pool.ts';
 import { explain } from './agents/problem.ts';
 import { findWorkspace } from './agents/site.ts';
-import type { Runs } from './runs/runs.ts';
+import { doForkJob } from './forks/jobs.ts';
+import type { Runner } from './runner.ts';
 import { diffWorkspace } from './workspace/diff.ts';
 import { exportFile } from './workspace/export.ts';
 import { transcribe } from './workspace/transcribe.ts';
-
-interface Runner {
-  service: Service;
-  runs: Runs;
-  pool: AgentPool;
-}
 
 const DONE: Result = { type: 'done' };
 
@@ -44,7 +38,13 @@ async function dispatch(order: Order, { service, runs, pool }: Runner): Promise<
       runs.cancelIn(order.workspace);
       await pool.end(order.workspace);
       return DONE;
+    case 'fork.open':
+    case 'fork.review':
+    case 'fork.settle':
+    case 'fork.remove':
+      return doForkJob(order, { service, runs, pool });
     case 'diff':
+      if (isFork(order.workspace)) return doForkJob(order, { service, runs, pool });
       return diffWorkspace(service, findWorkspace(service, order.workspace).path);
     case 'export':
       return exportFile(service, findWorkspace(service, order.workspace).path, order.path);

@@ -128,6 +128,7 @@ export const Config = z.strictObject({
       messagesPerMinute: z.int().positive().default(20),
       runMinutes: Minutes.default(30),
       cardMinutes: Minutes.default(10),
+      forks: z.int().positive().default(4),
     })
     .prefault({}),
 });

@@ -80,6 +80,15 @@ export const MIGRATIONS = [
   CREATE INDEX runs_open ON runs (workspace) WHERE endedAt IS NULL;
   CREATE INDEX runs_message ON runs (message) WHERE message IS NOT NULL;
 
+  -- Open forks. The key stands in for the workspace in the fork's session and runs.
+  CREATE TABLE forks (
+    key TEXT PRIMARY KEY,
+    workspace TEXT NOT NULL,
+    session TEXT NOT NULL REFERENCES sessions,
+    principal TEXT NOT NULL,
+    state TEXT NOT NULL                 -- opening, open or settling
+  ) STRICT;
+
   CREATE TABLE choices (
     id TEXT PRIMARY KEY,
     kind TEXT NOT NULL,

@@ -9,6 +9,7 @@ export function voidPending(db: Sql) {
   db.run`DELETE FROM observing`;
   db.run`DELETE FROM titenJobs`;
   db.run`DELETE FROM mcpInbox`;
+  db.run`UPDATE forks SET state = 'open'`;
   db.run`UPDATE choices SET closedAt = ${now}, outcome = 'withdrawn', payload = NULL WHERE closedAt IS NULL`;
   db.run`UPDATE runs SET state = 'cancelled', endedAt = ${now} WHERE endedAt IS NULL`;
   db.run`UPDATE runs SET task = NULL WHERE task IS NOT NULL`;

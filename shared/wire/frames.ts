@@ -4,7 +4,7 @@ import * as z from 'zod/v4';
 import { Capabilities, ChannelFact, ChannelOrder, ChannelPreview, channelResults, MenuEntry } from './channel.ts';
 import { McpFact } from './mcp.ts';
 import { Progress, RunnerFact, RunnerOrder } from './runner.ts';
-import { Id, SpoolFile, tagged } from './values.ts';
+import { Id, LongText, SpoolFile, tagged } from './values.ts';
 
 export const PROTOCOL = 1;
 export const MAX_FRAME_BYTES = 8 * 2 ** 20;
@@ -15,6 +15,9 @@ export const Result = z.discriminatedUnion('type', [
   tagged('failed', { text: z.string() }),
   tagged('text', { text: z.string(), files: z.array(SpoolFile).optional() }),
   tagged('files', { files: z.array(SpoolFile) }),
+  /** What a fork would bring to the branch `into`. `digest` names exactly that. */
+  tagged('review', { text: z.string(), patch: LongText, digest: z.string(), into: z.string(), empty: z.boolean() }),
+  tagged('merged', { commit: z.string(), into: z.string() }),
   ...channelResults,
 ]);
 export type Result = z.infer<typeof Result>;

@@ -127,6 +127,13 @@ export const RunnerOrder = z.discriminatedUnion('type', [
   tagged('diff', { workspace: Id }),
   /** Copies a file of the workspace into the spool. Settled by `text` (what was left out, if anything) with the file. */
   tagged('export', { workspace: Id, path: z.string() }),
+  /** Makes the worktree of the fork whose key is `workspace`. Every other order takes that key for a slug. */
+  tagged('fork.open', { workspace: Id }),
+  /** Settled by `review`. */
+  tagged('fork.review', { workspace: Id }),
+  /** Settled by a new `review` unless `digest` still holds. Then by `merged`, given a commit message, or else by `done`. */
+  tagged('fork.settle', { workspace: Id, digest: z.string(), merge: z.string().optional() }),
+  tagged('fork.remove', { workspace: Id }),
   /** Settled by `text`, which here is plain. */
   tagged('transcribe', { file: SpoolFile }),
 ]);

@@ -94,7 +94,7 @@ export class AgentPool {
 
   close() {
     this.closed = true;
-    return Promise.all(this.service.config.workspaces.map(({ slug }) => this.end(slug)));
+    return Promise.all([...this.slots.keys(), ...this.ending.keys()].map((slug) => this.end(slug)));
   }
 
   private slotFor({ workspace: slug, agent, bypass = false }: Wanted) {
@@ -135,6 +135,8 @@ export class AgentPool {
   }
 
   private favour(slot: Slot) {
+    // A fork has one session, and needs no spare.
+    if (slot.site.workspace.fork) return;
     const before = this.likeliest;
     this.likeliest = slot;
     if (before && before !== slot) this.rest(before);

@@ -2,11 +2,11 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import type { Workspace } from '../../../shared/config/schema.ts';
 import { BASE_FLAGS, type Containment, probeContainment } from '../../../shared/containment.ts';
 import { findHome, type Home, packageRoot } from '../../../shared/home.ts';
 import type { Service } from '../../../shared/service.ts';
 import { readStatus } from '../../../shared/status.ts';
+import type { Checkout } from '../agents/site.ts';
 import { within } from '../assess/paths.ts';
 import { inboxesIn } from '../runs/attachments.ts';
 
@@ -50,7 +50,7 @@ const lend = (home: Home, kind: Layer['kind'], path: string): Layer[] =>
   }));
 
 /** Outer folders first. Of two layers at one path, the later wins. */
-function layersFor({ home, name }: Service, workspace: Workspace) {
+function layersFor({ home, name }: Service, workspace: Checkout) {
   const inbox = inboxesIn(home, workspace.slug);
   mkdirSync(inbox, { recursive: true, mode: 0o700 });
   const links = [home.root, home.secrets].flatMap(linksIn).filter((link) => link !== home.agents);
@@ -61,10 +61,16 @@ function layersFor({ home, name }: Service, workspace: Workspace) {
   const isClosed = ({ at }: Layer) => closed.some((outer) => within(outer.at, at));
   const code = layers('read-only', [...ownCode(), home.agents]);
   const isCovered = ({ at }: Layer) => [...code, ...closed].some((outer) => within(outer.at, at) !== undefined);
+  // A link on the way to a workspace could have been turned to one of these.
+  const ours = layers('hidden', [home.run, home.secrets, home.logs, home.spool, home.presets, home.inbox, home.agents]);
+  const isLendable = ({ at }: Layer) => ours.every((folder) => within(folder.at, at) === undefined);
+  const { fork } = workspace;
   return [
     ...code,
     // A mount of its own would cost any other workspace its hard links to a package store.
-    ...layers('writable', [workspace.path]).filter(isCovered),
+    ...layers('writable', fork ? [fork.top, fork.gitDir] : [workspace.path])
+      .filter(isCovered)
+      .filter(isLendable),
     ...closed.filter((layer) => !isClosed(layer)),
     ...[home.agents, inbox].flatMap((path) => lend(home, 'read-only', path)),
   ].sort((a, b) => a.at.length - b.at.length);
@@ -77,8 +83,8 @@ const foldersAbove = (path: string): string[] =>
  * Moving a folder above a layer would take the layer along, and free its path for a forgery. A mount point cannot be
  * moved, even once it is covered: so each becomes one, the inner first, and only the outermost stays in sight.
  */
-const pins = (all: Layer[]) =>
-  [...new Set(all.flatMap(({ at }) => foldersAbove(at)))]
+const pins = (all: Layer[], workspaces: Layer[]) =>
+  [...new Set([...all.map(({ at }) => at), ...workspaces.map(({ at }) => join(at, '_'))].flatMap(foldersAbove))]
     .sort((a, b) => b.length - a.length)
     .flatMap((folder) => ['--dev-bind-try', folder, folder]);
 
@@ -91,12 +97,17 @@ function mount(layer: Layer) {
 }
 
 /** The command that runs `argv` contained, or `argv` itself where containment is not in effect. */
-export function contain(service: Service, workspace: Workspace, argv: string[]) {
+export function contain(service: Service, workspace: Checkout, argv: string[]) {
   const containment = containmentOf(service);
   if (containment.state !== 'on') return argv;
   const all = layersFor(service, workspace);
   const seals = all.flatMap((layer) => (layer.kind === 'hidden' && isEmptied(layer) ? ['--remount-ro', layer.at] : []));
-  const flags = [...BASE_FLAGS, ...pins(all), ...all.flatMap(mount), ...seals];
+  // One that gave way to a link to Caraka's code would be writable at the next start.
+  const workspaces = layers(
+    'writable',
+    service.config.workspaces.map(({ path }) => path),
+  );
+  const flags = [...BASE_FLAGS, ...pins(all, workspaces), ...all.flatMap(mount), ...seals];
   // No --die-with-parent, which would turn each SIGTERM into a SIGKILL. The sandbox's first process is in the
   // agent's process group, and the end of that one ends all the rest.
   return [containment.program, ...flags, '--chdir', realpathSync(workspace.path), '--', ...argv];

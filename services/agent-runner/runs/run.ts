@@ -78,7 +78,7 @@ export class Run {
   begin(lease: Lease, { adopted = false } = {}): Turn {
     const { service, output, calls, requests } = this;
     const workspace = lease.site.workspace.path;
-    const evidence = new Evidence(workspace);
+    const evidence = new Evidence(lease.site.workspace);
     Object.assign(this, { lease, evidence, adopted, state: 'running' });
     if (adopted) void lease.agent.gone.then((error) => this.fail(error));
     // No request will say when the first write is near.

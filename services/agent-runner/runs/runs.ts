@@ -49,7 +49,7 @@ export class Runs {
     return Promise.all(runs.map((run) => run.reported));
   }
 
-  private runsIn = (workspace: string) => [...this.open.values()].filter((run) => run.key.workspace === workspace);
+  runsIn = (workspace: string) => [...this.open.values()].filter((run) => run.key.workspace === workspace);
 
   private add(key: RunKey) {
     const run = new Run(this.service, this.link, key, () => {

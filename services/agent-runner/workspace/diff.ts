@@ -50,10 +50,12 @@ async function readChanges(repository: Repository) {
   }
 }
 
-async function describe(service: Service, repository: Repository): Promise<Result> {
+type Changes = Awaited<ReturnType<typeof readChanges>>;
+
+/** A summary, and as much of the patch as may leave for a chat. */
+export function describeChanges(service: Service, folder: string, { changes, skipped, patch }: Changes) {
   const texts = diffTexts[service.config.language];
-  const { changes, skipped, patch } = await readChanges(repository);
-  if (!changes.length && !skipped.length) return { type: 'text', text: texts.none };
+  if (!changes.length && !skipped.length) return { text: texts.none, patch };
 
   const omissions = new Map<string, Omission>(skipped.map((path) => [path, path.endsWith('/') ? 'special' : 'unread']));
   const kept: Buffer[] = [];
@@ -63,7 +65,7 @@ async function describe(service: Service, repository: Repository): Promise<Resul
   function keep({ paths, regular, binary }: Change, section: string): Omission | undefined {
     if (!regular) return 'special';
     const refusal = paths
-      .map((path) => admit(service, repository.folder, nameOf(path)))
+      .map((path) => admit(service, folder, nameOf(path)))
       .find((verdict) => typeof verdict === 'string');
     if (refusal) return refusal === 'outside' ? 'special' : 'credential';
     if (binary) return 'binary';
@@ -100,9 +102,14 @@ async function describe(service: Service, repository: Repository): Promise<Resul
     left.length > 0 && paragraphs(texts.leftOut, list(left)),
     redacted && texts.redacted,
   );
-  if (!kept.length) return { type: 'text', text };
-  const path = writeToSpool(service.home, Buffer.concat(kept));
-  return { type: 'text', text, files: [{ path, name: `${basename(repository.folder)}.diff`, mime: 'text/plain' }] };
+  return { text, patch: Buffer.concat(kept) };
+}
+
+export function diffResult(service: Service, folder: string, changes: Changes): Result {
+  const { text, patch } = describeChanges(service, folder, changes);
+  if (!patch.length) return { type: 'text', text };
+  const path = writeToSpool(service.home, patch);
+  return { type: 'text', text, files: [{ path, name: `${basename(folder)}.diff`, mime: 'text/plain' }] };
 }
 
 /** Everything that differs from the last commit, whether staged, unstaged or untracked: a summary and the patch. */
@@ -110,7 +117,9 @@ export async function diffWorkspace(service: Service, workspacePath: string): Pr
   const texts = diffTexts[service.config.language];
   try {
     const repository = await openRepository(workspacePath);
-    return repository ? await describe(service, repository) : { type: 'failed', text: texts.noRepository };
+    return repository
+      ? diffResult(service, workspacePath, await readChanges(repository))
+      : { type: 'failed', text: texts.noRepository };
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     return { type: 'failed', text: texts.failed[error.reason](shorten(service.scrubber.scrub(error.message), 400)) };

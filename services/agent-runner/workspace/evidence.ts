@@ -1,5 +1,5 @@
 // What a turn changed, according to git rather than the agent.
-import { openRepository } from './git.ts';
+import { openRepository, type Worktree } from './git.ts';
 import { inspect, listChanges, openScratch, snapshot, total } from './snapshot.ts';
 
 type Evidence = ReturnType<typeof total>;
@@ -16,11 +16,11 @@ function stamp(folder: string, path: string) {
  * Takes a baseline, and gives the function that counts what has changed since. Call that whatever becomes of the turn,
  * because it also frees the baseline; a second call repeats the count. Neither rejects: what git cannot tell is zero.
  */
-export async function watchChanges(workspacePath: string): Promise<() => Promise<Evidence>> {
+export async function watchChanges(workspacePath: string, worktree?: Worktree): Promise<() => Promise<Evidence>> {
   let scratch: ReturnType<typeof openScratch> | undefined;
 
   async function look() {
-    const repository = await openRepository(workspacePath);
+    const repository = await openRepository(workspacePath, worktree);
     if (!repository) return;
     scratch ??= openScratch();
     const git = scratch.over(repository);

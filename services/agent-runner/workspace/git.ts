@@ -18,6 +18,7 @@ const SETTINGS = Object.entries({
   'diff.ignoreSubmodules': 'dirty',
   'log.showSignature': 'false',
   'commit.gpgSign': 'false',
+  'merge.renormalize': 'false',
   'gc.auto': '0',
   'maintenance.auto': 'false',
 });
@@ -26,6 +27,8 @@ const SETTINGS = Object.entries({
 const NAMED_HELPERS: Record<string, Record<string, string>> = {
   filter: { clean: '', smudge: '', process: '', required: 'false' },
   hook: { enabled: 'false' },
+  // The command that always fails, so a file that needs its own driver is a conflict.
+  merge: { driver: 'false' },
 };
 
 /** No setting turns these off, so every command that can show a diff is given them. */
@@ -36,6 +39,7 @@ export class GitError extends Error {
   constructor(
     message: string,
     readonly reason: 'refused' | 'missing' | 'too-large' | 'too-slow',
+    readonly output = Buffer.alloc(0),
   ) {
     super(message);
   }
@@ -49,7 +53,9 @@ interface Options {
 /** Throws a GitError. Prefer plumbing: `add`, `commit` and `stash` look into submodules, under their own config. */
 export type Git = (args: [command: string, ...rest: string[]], options?: Options) => Promise<Buffer>;
 
-function gitIn(cwd: string, settings: Setting[]): Git {
+export const lineOf = (output: Buffer) => output.toString().replace(/\n$/, '');
+
+function gitIn(cwd: string, settings: Setting[], pins?: Record<string, string>): Git {
   // Unlike `-c`, variables can carry a key that has an equals sign in it.
   const config = settings.flatMap(([key, value], at) => [
     [`GIT_CONFIG_KEY_${at}`, key],
@@ -58,9 +64,11 @@ function gitIn(cwd: string, settings: Setting[]): Git {
   const fixed = {
     ...environmentWithout('GIT_'),
     ...Object.fromEntries(config),
+    ...pins,
     GIT_CONFIG_COUNT: String(settings.length),
     GIT_ALLOW_PROTOCOL: '',
     GIT_NO_LAZY_FETCH: '1',
+    GIT_NO_REPLACE_OBJECTS: '1',
     GIT_OPTIONAL_LOCKS: '0',
     GIT_TERMINAL_PROMPT: '0',
     LC_ALL: 'C',
@@ -81,14 +89,14 @@ function gitIn(cwd: string, settings: Setting[]): Git {
     if (!result.failed) return Buffer.from(result.stdout);
     if (result.code === 'ENOENT') throw new GitError('git was not found', 'missing');
     const reason = result.isMaxBuffer ? 'too-large' : result.timedOut ? 'too-slow' : 'refused';
-    throw new GitError(new TextDecoder().decode(result.stderr).trim(), reason);
+    throw new GitError(new TextDecoder().decode(result.stderr).trim(), reason, Buffer.from(result.stdout ?? []));
   };
 }
 
 function helpersOff(keys: Buffer) {
   const settings = new Map<string, Setting>();
   for (const key of keys.toString().split('\0')) {
-    const [, kind = '', name] = /^(filter|hook)\.(.*)\.[^.]+$/s.exec(key) ?? [];
+    const [, kind = '', name] = /^(filter|hook|merge)\.(.*)\.[^.]+$/s.exec(key) ?? [];
     // A variable cannot spell such a name, so its helper would stay on.
     if (name?.includes('\ufffd')) throw new GitError(`the name of a ${kind} in the config is not UTF-8`, 'refused');
     for (const [field, value] of Object.entries(NAMED_HELPERS[kind] ?? {}))
@@ -106,9 +114,18 @@ export interface Repository {
   objects: string;
 }
 
+/** A worktree that Caraka made. Its `.git` file, and all that this leads to, are the agent's to rewrite. */
+export interface Worktree {
+  top: string;
+  /** The repository's own folder. */
+  gitDir: string;
+  index: string;
+}
+
 /** Undefined if the folder is in no work tree. It reads the config once, so open it anew for each job. */
-export async function openRepository(folder: string): Promise<Repository | undefined> {
-  const plain = gitIn(folder, SETTINGS);
+export async function openRepository(folder: string, worktree?: Worktree): Promise<Repository | undefined> {
+  const pins = worktree && { GIT_DIR: worktree.gitDir, GIT_WORK_TREE: worktree.top, GIT_INDEX_FILE: worktree.index };
+  const plain = gitIn(folder, SETTINGS, pins);
   try {
     const [place, keys] = await Promise.all([
       plain(['rev-parse', '--is-inside-work-tree', '--show-prefix', '--path-format=absolute', '--git-path', 'objects']),
@@ -118,8 +135,15 @@ export async function openRepository(folder: string): Promise<Repository | undef
     if (inside !== 'true') return;
     // Before 2.31 git knows neither that flag nor settings in variables, and prints the flag back.
     if (objects.startsWith('--')) throw new GitError('git is older than 2.31', 'missing');
-    return { git: gitIn(folder, [...SETTINGS, ...helpersOff(keys)]), folder, prefix, objects };
+    return { git: gitIn(folder, [...SETTINGS, ...helpersOff(keys)], pins), folder, prefix, objects };
   } catch (error) {
     if (!(error instanceof GitError && error.message.includes('not a git repository'))) throw error;
   }
+}
+
+/** HEAD in it is the repository's, not the worktree's, so name commits outright. */
+export async function openWorktree(worktree: Worktree) {
+  const repository = await openRepository(worktree.top, worktree);
+  if (!repository) throw new GitError(`not a git repository: ${worktree.gitDir}`, 'refused');
+  return repository;
 }

@@ -14,20 +14,20 @@ const SUBMODULE = '160000';
 const bytesOf = (path: string) => Buffer.from(path, 'latin1');
 const pathOf = (name: string) => Buffer.from(name).toString('latin1');
 export const nameOf = (path: string) => bytesOf(path).toString();
-const records = (output: Buffer) => output.toString('latin1').split('\0').slice(0, -1);
-const toInput = (items: string[]) => bytesOf(items.map((item) => `${item}\0`).join(''));
+export const records = (output: Buffer) => output.toString('latin1').split('\0').slice(0, -1);
+export const toInput = (items: string[]) => bytesOf(items.map((item) => `${item}\0`).join(''));
 
 export function openScratch() {
   const folder = mkdtempSync(join(tmpdir(), 'caraka-'));
   mkdirSync(join(folder, 'objects'));
   return {
-    /** The same repository, with a new, empty index, and writing its objects here. */
-    over(repository: Repository): Git {
-      const env = {
-        GIT_INDEX_FILE: join(folder, newId()),
+    /** The same repository, with a new, empty index, and writing its objects here unless it is to `keep` them. */
+    over(repository: Repository, { keep = false } = {}): Git {
+      const aside = {
         GIT_OBJECT_DIRECTORY: join(folder, 'objects'),
         GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(repository.objects),
       };
+      const env = { GIT_INDEX_FILE: join(folder, newId()), ...(keep ? {} : aside) };
       return (args, options) => repository.git(args, { ...options, env });
     },
     remove: () => rm(folder, { recursive: true, force: true }),

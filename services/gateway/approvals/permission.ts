@@ -1,4 +1,5 @@
 // A permission request, from the runner's report to the decision that goes back.
+import { mainOf } from '../../../shared/forks.ts';
 import { sha256 } from '../../../shared/ids.ts';
 import { paragraphs } from '../../../shared/markdown/write.ts';
 import { approvalTexts } from '../../../shared/texts/approvals.ts';
@@ -94,7 +95,7 @@ export const permissionChoice: ChoiceKind<Pending> = {
       label: payload.scope === 'edits' ? texts.edits : payload.name,
     };
     openTrust(gw, {
-      workspace: run.workspace,
+      workspace: mainOf(run.workspace),
       minutes: MOST_MINUTES,
       opener: { place: choice.place, sender: by.id },
       grant,

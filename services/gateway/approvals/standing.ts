@@ -1,3 +1,4 @@
+import { mainOf } from '../../../shared/forks.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator, isReadOnly } from '../intake/access.ts';
 import type { Run } from '../runs/runs.ts';
@@ -8,7 +9,7 @@ import type { Standing, Trust } from './policy.ts';
 export function standingOf(gw: Gateway, { workspace, session, sender, origin }: Run): Standing {
   const { channel, chat, room } = sessionById(gw, session);
   return {
-    workspace,
+    workspace: mainOf(workspace),
     session,
     channel,
     chat,

@@ -1,9 +1,11 @@
 // Opens and closes windows and grants. policy.ts says what they cover.
+
 import { newId } from '../../../shared/ids.ts';
 import { trustTexts } from '../../../shared/texts/trust.ts';
 import type { Fact, Reply } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { actorOf, audit } from '../audit/audit.ts';
+import { forksOf } from '../forks/forks.ts';
 import type { Gateway } from '../gateway.ts';
 import { notify, orderRunner, type Place } from '../outbox/outbox.ts';
 import { findWorkspace } from '../sessions/find.ts';
@@ -44,7 +46,8 @@ export function closeTrust(gw: Gateway, trust: Trust, why: 'locked' | 'expired' 
   clearTimer(gw, 'trust', trust.id);
   audit(gw, 'trust.closed', { actor, session: trust.session }, { trust: trust.id, workspace: trust.workspace, why });
   // An agent that was told not to ask cannot be trusted to start asking again.
-  if (trust.bypass) orderRunner(gw, { type: 'agent.end', workspace: trust.workspace });
+  const covered = trust.bypass ? [trust.workspace, ...forksOf(gw, trust.workspace).map(({ key }) => key)] : [];
+  for (const workspace of covered) orderRunner(gw, { type: 'agent.end', workspace });
   if (!trust.channel || !trust.chat || trust.scope || why === 'locked') return;
   const place = {
     channel: trust.channel,

@@ -5,6 +5,7 @@ import { scheduleChoice } from '../commands/cron.ts';
 import { unqueueChoice } from '../commands/runs.ts';
 import { sessionChoice } from '../commands/sessions.ts';
 import { windowChoice } from '../commands/trust.ts';
+import { forkChoice } from '../forks/card.ts';
 import { staleChoice, workspaceChoice } from '../intake/confirm.ts';
 import { roomChoice } from '../intake/rooms.ts';
 import { mcpChoice } from '../mcp/messages.ts';
@@ -18,6 +19,7 @@ const kinds = [
   questionChoice,
   retryChoice,
   mediaChoice,
+  forkChoice,
   workspaceChoice,
   staleChoice,
   roomChoice,

@@ -1,3 +1,4 @@
+import { mainOf } from '../../../shared/forks.ts';
 import { sha256 } from '../../../shared/ids.ts';
 import { fence, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { scheduleTexts } from '../../../shared/texts/schedules.ts';
@@ -77,7 +78,7 @@ const add: Handler = (gw, message, argument) => {
   if (!task) return texts.noTask(when);
   if (task.length > TASK_CHARS) return texts.tooLong(TASK_CHARS);
   if (schedulesAt(gw, message).length >= MOST_SCHEDULES) return texts.tooMany(MOST_SCHEDULES);
-  const workspace = named ?? workspaceAt(gw, message);
+  const workspace = named ?? mainOf(workspaceAt(gw, message) ?? '');
   if (!workspace) return void askForWorkspace(gw, message);
 
   const clock = clockOf(gw);

@@ -1,7 +1,9 @@
+import { isFork, mainOf } from '../../../shared/forks.ts';
 import { code, lines, md, paragraphs } from '../../../shared/markdown/write.ts';
 import { commandTexts } from '../../../shared/texts/commands.ts';
 import { actorOf, audit } from '../audit/audit.ts';
 import { type ChoiceKind, offer } from '../choices/choices.ts';
+import { showForkCard } from '../forks/card.ts';
 import { setLinear, stickTo } from '../intake/chats.ts';
 import { askForWorkspace } from '../intake/confirm.ts';
 import { splitWorkspace } from '../intake/task.ts';
@@ -28,7 +30,7 @@ export const newSession: Handler = (gw, message, argument) => {
   const texts = commandTexts[gw.language];
   const { named, rest } = splitWorkspace(gw, argument);
   if (!named && rest.startsWith('@')) return texts.noSuchWorkspace(rest.split(/\s/)[0] ?? '');
-  const workspace = named ?? workspaceAt(gw, message);
+  const workspace = named ?? mainOf(workspaceAt(gw, message) ?? '');
   if (!workspace) return void askForWorkspace(gw, message);
   stickTo(gw, message, workspace);
   // Threads may have been switched on since one was last refused.
@@ -45,7 +47,7 @@ export const sessionChoice: ChoiceKind<{ threads: boolean }> = {
     const session = findSession(gw, value);
     if (!session) return texts.noSession;
     touchSession(gw, session.id);
-    stickTo(gw, place, session.workspace);
+    stickTo(gw, place, payload.threads || session.thread ? mainOf(session.workspace) : session.workspace);
     // Beside threads, a session can be continued only in one of its own.
     if (payload.threads && !session.thread && !session.ownThread) {
       gw.db.run`UPDATE sessions SET ownThread = 1 WHERE id = ${session.id}`;
@@ -79,6 +81,8 @@ export const closeSession: Handler = (gw, message) => {
   const session = continuedBy(gw, message);
   if (!session) return texts.noSessionHere;
   if (openRunsIn(gw, session.workspace).some((run) => run.session === session.id)) return texts.stillBusy;
+  // A fork ends by Merge or Discard.
+  if (isFork(session.workspace)) return showForkCard(gw, message, '');
   gw.db.run`UPDATE sessions SET closedAt = ${Date.now()} WHERE id = ${session.id}`;
   audit(gw, 'session.closed', { actor: actorOf(message.channel, message.sender.id), session: session.id });
   orderRunner(gw, { type: 'session.close', session: session.id });

@@ -5,6 +5,8 @@ import type { Language } from '../../../shared/texts/catalogue.ts';
 import { commandTexts } from '../../../shared/texts/commands.ts';
 import type { MenuEntry } from '../../../shared/wire/channel.ts';
 import { actorOf, audit } from '../audit/audit.ts';
+import { showForkCard } from '../forks/card.ts';
+import { startFork } from '../forks/open.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator } from '../intake/access.ts';
 import type { Incoming } from '../intake/message.ts';
@@ -42,6 +44,8 @@ export const COMMANDS: Command[] = [
   { name: 'steer', argument: '<text>', startsWork: true, run: steerTurn },
   { name: 'retry', startsWork: true, run: retryLast },
   { name: 'queue', run: listQueue },
+  { name: 'fork', argument: '<task>', startsWork: true, run: startFork },
+  { name: 'merge', run: showForkCard },
   { name: 'diff', run: sendDiff },
   { name: 'file', argument: '<path>', run: sendFile },
   { name: 'sessions', run: listSessions },

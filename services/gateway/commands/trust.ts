@@ -1,4 +1,5 @@
 import { parseMinutes } from '../../../shared/duration.ts';
+import { mainOf } from '../../../shared/forks.ts';
 import { lines } from '../../../shared/markdown/write.ts';
 import { trustTexts } from '../../../shared/texts/trust.ts';
 import { closeTrust, MOST_MINUTES, openTrust, openTrusts } from '../approvals/trust.ts';
@@ -21,7 +22,8 @@ export const windowChoice: ChoiceKind<{ workspace: string; minutes: number }> = 
   },
 };
 
-export const offerWindow = inWorkspace((gw, message, argument, workspace) => {
+export const offerWindow = inWorkspace((gw, message, argument, here) => {
+  const workspace = mainOf(here);
   const texts = trustTexts[gw.language];
   const { channel, chat, sender } = message;
   const minutes = parseMinutes(argument);

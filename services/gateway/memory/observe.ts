@@ -1,4 +1,5 @@
 // Each finished task leaves an observation. It is only set aside here, and indexed once the answer has left.
+import { mainOf } from '../../../shared/forks.ts';
 import { lines, shorten } from '../../../shared/markdown/write.ts';
 import type { RunnerFact } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
@@ -42,7 +43,8 @@ export function keepObservation(gw: Gateway, id: string) {
   const about = lines(task, answer, tools);
   if (termsOf(about).length < 2) return;
   const text = lines(`Task: ${task}`, answer && `Answer: ${answer}`, tools && `Tools: ${tools}`);
-  const item = addItem(gw.db, { ...sessionById(gw, run.session), sender: run.sender, text, about });
+  const workspace = mainOf(run.workspace);
+  const item = addItem(gw.db, { ...sessionById(gw, run.session), workspace, sender: run.sender, text, about });
   markKnown(gw, run.session, item);
   wakeJobs(gw);
 }

@@ -1,4 +1,5 @@
 // What a run is reminded of as it starts.
+import { mainOf } from '../../../shared/forks.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { type Run, subjectOf, type Task } from '../runs/runs.ts';
@@ -40,7 +41,7 @@ const itemsBehind = (gw: Gateway, { items }: Compiled, shelf: string, workspace:
     .sort((a, b) => a.kind.localeCompare(b.kind));
 
 function find(gw: Gateway, run: Run, task: Task, shelf: string): Found[] | undefined {
-  const { workspace } = run;
+  const workspace = mainOf(run.workspace);
   const except = knownIn(gw, run.session);
   if (gw.config.memory.provider === 'local')
     return search(gw.db, { shelf, workspaces: [workspace], text: queryOf(task), except }).relevant;

@@ -1,4 +1,5 @@
 // Takes the result of each order and does what follows from it.
+
 import { literal } from '../../../shared/markdown/write.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { ChannelFact } from '../../../shared/wire/channel.ts';
@@ -6,6 +7,9 @@ import type { Fact, Order, Result } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { audit, measure } from '../audit/audit.ts';
 import { loseCard } from '../choices/answer.ts';
+import { takeReview, takeSettlement } from '../forks/card.ts';
+import { takeRemoval } from '../forks/end.ts';
+import { takeWorktree } from '../forks/open.ts';
 import type { Gateway } from '../gateway.ts';
 import { holdChat } from '../intake/chats.ts';
 import { capabilitiesOf } from '../peers/peers.ts';
@@ -50,6 +54,10 @@ const followers: { [Type in Order['type']]?: Follower<Of<Order, Type>> } = {
   inspect: showResult,
   diff: showResult,
   export: showResult,
+  'fork.open': takeWorktree,
+  'fork.review': takeReview,
+  'fork.settle': takeSettlement,
+  'fork.remove': takeRemoval,
 };
 
 export function settle(gw: Gateway, { order: id, result }: Of<Fact, 'settled'>, peer: string) {

@@ -4,6 +4,7 @@ import { runTexts } from '../../../shared/texts/runs.ts';
 import type { RunnerFact, SessionInfo } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { withoutCardMark } from '../choices/choices.ts';
+import { reviewFork } from '../forks/card.ts';
 import type { Gateway } from '../gateway.ts';
 import { observe } from '../memory/observe.ts';
 import { release } from '../outbox/dispatch.ts';
@@ -51,6 +52,7 @@ export function finishRun(gw: Gateway, ended: Of<RunnerFact, 'run.ended'>) {
   noteCost(gw, run, session, info);
   noteInfo(gw, session, info);
   endRun(gw, run, state);
+  if (state === 'done') reviewFork(gw, run.workspace);
 }
 
 /** The runner has restarted. A run that it may have begun is never begun again unasked. */

@@ -1,5 +1,6 @@
 // One run at a time in each workspace, and the rest in order.
 
+import { mainOf } from '../../../shared/forks.ts';
 import { newId } from '../../../shared/ids.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { RunnerFact } from '../../../shared/wire/runner.ts';
@@ -7,6 +8,7 @@ import type { Of } from '../../../shared/wire/values.ts';
 import { bypassFor } from '../approvals/policy.ts';
 import { standingOf } from '../approvals/standing.ts';
 import { actorOf, audit, measure } from '../audit/audit.ts';
+import { isHeld } from '../forks/forks.ts';
 import type { Gateway } from '../gateway.ts';
 import { recall } from '../memory/recall.ts';
 import { notify, orderAside, orderRunner } from '../outbox/outbox.ts';
@@ -53,7 +55,7 @@ export function enqueue(gw: Gateway, session: Session, { task, sender, origin, m
 /** Returns the id of the run that it started or is about to start, if any. */
 export function startNext(gw: Gateway, workspace: string) {
   const [run] = openRunsIn(gw, workspace);
-  if (run?.state !== 'queued' || !runnerTakesRuns(gw)) return undefined;
+  if (run?.state !== 'queued' || !runnerTakesRuns(gw) || isHeld(gw, workspace)) return undefined;
   const session = sessionById(gw, run.session);
   const agent = agentOf(gw, session);
   const task = taskOf(gw, run);
@@ -91,7 +93,7 @@ export function startWaiting(gw: Gateway) {
 /** Has the agent started ahead of its first message: the given workspace's, or else the likeliest one's. */
 export function warmUp(gw: Gateway, slug?: string) {
   const likeliest = () => gw.db.get<Session>`SELECT workspace FROM sessions ORDER BY usedAt DESC LIMIT 1`?.workspace;
-  const workspace = findWorkspace(gw, slug ?? likeliest()) ?? gw.config.workspaces[0];
+  const workspace = findWorkspace(gw, mainOf(slug ?? likeliest() ?? '')) ?? gw.config.workspaces[0];
   if (workspace) orderRunner(gw, { type: 'warm', workspace: workspace.slug, agent: workspace.agent });
 }
 

@@ -1,5 +1,6 @@
 // What a session knows of its agent.
 
+import { mainOf } from '../../../shared/forks.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { RunnerFact, SessionInfo } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
@@ -11,7 +12,7 @@ import { findWorkspace } from './find.ts';
 import { findSession, placeOf, type Session } from './sessions.ts';
 
 export const agentOf = (gw: Gateway, session: Pick<Session, 'agent' | 'workspace'>) =>
-  session.agent ?? findWorkspace(gw, session.workspace)?.agent ?? 'unknown';
+  session.agent ?? findWorkspace(gw, mainOf(session.workspace))?.agent ?? 'unknown';
 
 export const infoOf = (session: Session): SessionInfo => JSON.parse(session.info);
 

@@ -1,4 +1,6 @@
 // Which workspace and which session a message means.
+import { mainOf } from '../../../shared/forks.ts';
+import { findFork } from '../forks/forks.ts';
 import type { Gateway } from '../gateway.ts';
 import { chatAt } from '../intake/chats.ts';
 import type { Incoming } from '../intake/message.ts';
@@ -9,13 +11,15 @@ import { openThread } from './threads.ts';
 export const findWorkspace = (gw: Gateway, slug: string | null | undefined) =>
   gw.config.workspaces.find((workspace) => workspace.slug.toLowerCase() === slug?.toLowerCase());
 
-/** The thread's, else the one last picked in the chat, else the only one. */
+/** The thread's, else the one or the fork last picked in the chat, else the only one. */
 export function workspaceAt(gw: Gateway, place: Place) {
   const { workspaces } = gw.config;
+  const picked = chatAt(gw, place).workspace;
   const ofThread = place.thread ? latestSessionIn(gw, place)?.workspace : undefined;
   return (
     ofThread ??
-    (findWorkspace(gw, chatAt(gw, place).workspace) ?? (workspaces.length === 1 ? workspaces[0] : undefined))?.slug
+    (place.thread ? undefined : findFork(gw, picked)?.key) ??
+    (findWorkspace(gw, picked && mainOf(picked)) ?? (workspaces.length === 1 ? workspaces[0] : undefined))?.slug
   );
 }
 

@@ -1,8 +1,9 @@
 // The thread that Caraka makes for a session. One that a person made is never renamed or closed.
+import { isFork } from '../../../shared/forks.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
-import { setLinear } from '../intake/chats.ts';
+import { setLinear, stickTo } from '../intake/chats.ts';
 import { addressOf, type Context, orderAside, orderInTurn, type Place } from '../outbox/outbox.ts';
 import { capabilitiesOf } from '../peers/peers.ts';
 import { showPreviewsIn } from '../runs/progress.ts';
@@ -28,6 +29,7 @@ export function takeThread(gw: Gateway, result: Result, { place }: Context) {
   else {
     gw.db.run`UPDATE sessions SET ownThread = 0 WHERE id = ${session.id}`;
     setLinear(gw, placeOf(session), true);
+    if (isFork(session.workspace)) stickTo(gw, placeOf(session), session.workspace);
   }
   showState(gw, session.id);
 }

@@ -1,0 +1,64 @@
+// The orders about forks. Those of one workspace go one at a time, so each merge sees the one before it.
+import { mainOf } from '../../../shared/forks.ts';
+import { shorten } from '../../../shared/markdown/write.ts';
+import { forkTexts } from '../../../shared/texts/forks.ts';
+import type { Order, Result } from '../../../shared/wire/frames.ts';
+import type { Of } from '../../../shared/wire/values.ts';
+import { Problem } from '../agents/problem.ts';
+import { findFork } from '../agents/site.ts';
+import type { Runner } from '../runner.ts';
+import { GitError } from '../workspace/git.ts';
+import { mergedAlready, mergeFork } from './merge.ts';
+import { diffFork, inspectFork, reviewOf } from './review.ts';
+import { createFork, removeFork } from './worktree.ts';
+
+type Job = Of<Order, `fork.${string}` | 'diff'>;
+
+const latest = new Map<string, Promise<unknown>>();
+
+async function settle({ workspace, digest, merge }: Of<Order, 'fork.settle'>, runner: Runner): Promise<Result> {
+  const { service, runs, pool } = runner;
+  // Whatever it left running would go on changing the files.
+  await pool.end(workspace);
+  const fork = findFork(service, workspace);
+  const found = await inspectFork(service, fork, { keep: Boolean(merge) });
+  let commit = await mergedAlready(fork, found);
+  if (!commit && found.digest !== digest) return reviewOf(service, found);
+  if (merge) commit ??= await mergeFork(service, fork, found, merge, () => runs.runsIn(mainOf(workspace)).length > 0);
+  return commit ? { type: 'merged', commit, into: found.into } : { type: 'done' };
+}
+
+async function work(job: Job, runner: Runner): Promise<Result> {
+  const { service, runs, pool } = runner;
+  const { workspace } = job;
+  switch (job.type) {
+    case 'diff':
+      return diffFork(service, findFork(service, workspace));
+    case 'fork.review':
+      return reviewOf(service, await inspectFork(service, findFork(service, workspace)));
+    case 'fork.settle':
+      return settle(job, runner);
+    case 'fork.open':
+      await createFork(service, workspace);
+      return { type: 'done' };
+    case 'fork.remove':
+      runs.cancelIn(workspace);
+      await pool.end(workspace);
+      await removeFork(service, workspace);
+      return { type: 'done' };
+  }
+}
+
+export function doForkJob(job: Job, runner: Runner) {
+  const { config, scrubber } = runner.service;
+  const slug = mainOf(job.workspace);
+  const next = () => work(job, runner);
+  const result = (latest.get(slug) ?? Promise.resolve()).then(next, next);
+  latest.set(slug, result);
+  return result.catch((error) => {
+    if (!(error instanceof GitError)) throw error;
+    throw new Problem(
+      forkTexts[config.language].gitFailed(shorten(scrubber.scrub(error.message || error.reason), 400)),
+    );
+  });
+}
