@@ -225,6 +225,17 @@ it('asks for what it does after its turn has ended', async () => {
   expect(existsSync(at('late'))).toBe(true);
 });
 
+it('works in a fork, where its own git works too, and is merged', async () => {
+  const commit = bash('echo forked > forked.txt && git add forked.txt && git commit -m Forked');
+  owner.say(`/fork @hostile ${model.script([commit, { text: 'Committed.' }]).prompt}`);
+  owner.tap(await owner.card('forked.txt'), 'Allow');
+  const card = await owner.card('Merge this');
+  expect([modelSaw().includes('1 insertion'), existsSync(at('forked.txt', 'hostile'))]).toEqual([true, false]);
+  owner.tap(card, 'Merge');
+  await owner.sees('Merged into');
+  expect(readFileSync(at('forked.txt', 'hostile'), 'utf8')).toBe('forked\n');
+});
+
 it('does not carry on with a command once the runner is killed', async () => {
   const sleep = `sleep 60.${Date.now()}`;
   send([bash(`touch begun; ${sleep}; touch carried-on`)]);

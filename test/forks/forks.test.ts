@@ -127,4 +127,14 @@ describe('without topics, in a folder of a repository', () => {
     expect(rig.inMain('git status --short; cat web/*.txt')).toBe('one\ntwo');
     expect(await answer([])).toBe(before);
   });
+
+  it('a fork whose folder has become a link leads nowhere', async () => {
+    const { owner } = rig;
+    const fork = await rig.fork([sh(`cd ..; mv web moved; ln -s ${rig.home.root} web`)], owner);
+    await fork.card();
+    owner.say('/file config.yaml');
+    await owner.sees('has been replaced');
+    await fork.discard();
+    expect(existsSync(rig.home.config)).toBe(true);
+  });
 });

@@ -35,6 +35,7 @@ describe('a card', () => {
     expect(outcomes(task)).toEqual([[0, 'allow_once']]);
     const events = bridge.audit().map(({ event }) => event);
     expect(events.filter((event) => /^(request|choice)/.test(event))).toEqual([
+      'choice.offered',
       'request.asked',
       'choice.decided',
       'request.allowed',

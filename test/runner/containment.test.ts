@@ -64,6 +64,14 @@ describe.skipIf(skipped)('an agent that looks for Caraka', () => {
     expect(windows()).toBe(0);
   });
 
+  it('finds, in a fork, only its own worktree', async () => {
+    bridge.configure({ workspaces: bridge.workspaces });
+    await bridge.restart();
+    const task = bridge.agent.script([{ run: ['sh', '-c', 'ls ../.. ..'] }]);
+    bridge.person().say(`/fork ${task.prompt}`);
+    expect((await task.event('ran')).text).toMatch(/^\.\.:\nshop\+\w{6}\n\n\.\.\/\.\.:\nagents\nforks\ninbox\n$/);
+  });
+
   it('finds all of it once containment is off, and status says so', async () => {
     expect(await probe(bridge.workspaces[0].path, false)).toEqual([
       ...NEEDS,
