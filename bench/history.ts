@@ -5,7 +5,7 @@ import type { Home } from '../shared/home.ts';
 import { sha256 } from '../shared/ids.ts';
 import { code, fence, paragraphs } from '../shared/markdown/write.ts';
 import { deriveKey, masterKey } from '../shared/secrets.ts';
-import { chainHash } from '../shared/store/chain.ts';
+import { cardHash, chainHash } from '../shared/store/chain.ts';
 import { MIGRATIONS } from '../shared/store/migrations.ts';
 import { createSql } from '../shared/store/sql.ts';
 import { approvalTexts } from '../shared/texts/approvals.ts';
@@ -81,6 +81,7 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
     const [choice, request, askedAt] = [newId(), newId(), last.at];
     const outcome = random() < 0.9 ? 'allow' : 'reject';
     const shown = paragraphs(`🔐 **${approvalTexts.en.headings[form]}**`, body);
+    audit('choice.offered', { choice, kind: 'permission', to: ACTOR, chat: OWNER, shown: cardHash(shown, '[]') }, run);
     audit('request.asked', { request, digest, name, form, risk, choice, to: OWNER }, run);
     last.at += waitMs;
     audit('choice.decided', { choice, kind: 'permission', outcome, digest }, run, ACTOR);

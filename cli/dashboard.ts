@@ -6,10 +6,8 @@ import { join } from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import { loadConfig } from '../shared/config/load.ts';
 import { DASHBOARD_PORT } from '../shared/config/schema.ts';
-import { type Address, DASHBOARD_HOST, type Door, doorFile, LINK_MINUTES, linkTo } from '../shared/door.ts';
-import { readRecord } from '../shared/files.ts';
+import { type Address, DASHBOARD_HOST, type Door, findDoor, LINK_MINUTES, linkTo } from '../shared/door.ts';
 import { packageRoot } from '../shared/home.ts';
-import { isAlive } from '../shared/process.ts';
 import { dashboardCommandTexts } from '../shared/texts/dashboard-command.ts';
 import { tellGateway } from './bridge/control.ts';
 import { readBridge, viewOf } from './bridge/state.ts';
@@ -55,8 +53,8 @@ async function open(context: Context, options: Partial<Address> & { json?: boole
     else print(`${texts.open(LINK_MINUTES)}\n\n  ${paint('cyan', url)}\n\n${typeable(closing)}`);
   }
 
-  const running = readRecord<Door>(doorFile(home, port));
-  if (running && isAlive(running)) {
+  const running = findDoor(home, port);
+  if (running) {
     if (host && host !== running.host) throw new Refusal(texts.elsewhere(running.host, port));
     return show(running, texts.alreadyRunning);
   }

@@ -3,7 +3,8 @@ import { createHmac } from 'node:crypto';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
 import type { Home } from './home.ts';
-import type { ProcessStamp } from './process.ts';
+import { readRecord } from './files.ts';
+import { isAlive, type ProcessStamp } from './process.ts';
 
 export const DASHBOARD_HOST = '127.0.0.1';
 export const LINK_MINUTES = 10;
@@ -20,7 +21,13 @@ export interface Door extends Address, ProcessStamp {
 
 export const doorFile = (home: Home, port: number) => join(home.run, `dashboard.${port}.door`);
 
-export const originOf = ({ host, port }: Address) => `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+/** The dashboard that holds this port now, if one does. */
+export function findDoor(home: Home, port: number) {
+  const door = readRecord<Door>(doorFile(home, port));
+  return door && isAlive(door) ? door : undefined;
+}
+
+const originOf = ({ host, port }: Address) => `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 
 export const ticketFor = (key: string, expiresAt: number) =>
   `${expiresAt.toString(36)}.${createHmac('sha256', key).update(`${expiresAt}`).digest('base64url').slice(0, 22)}`;

@@ -5,7 +5,7 @@ import type { Home } from '../../shared/home.ts';
 import type { Store } from './store/open.ts';
 import { servicesOf } from './store/services.ts';
 
-const LOOK_EVERY_MS = 500;
+const LOOK_EVERY_MS = 1000;
 /** How often "3 min ago" goes stale. */
 const TICK_MS = 30_000;
 
@@ -23,10 +23,10 @@ export const streamChanges = (context: Context, proof: string, mark: () => strin
   streamSSE(
     context,
     async (stream) => {
-      for (let told = ''; !stream.aborted; await stream.sleep(LOOK_EVERY_MS)) {
-        const latest = mark();
-        if (latest !== told) await stream.writeSSE({ data: `${proof} ${latest}` });
-        told = latest;
+      // Said again even when nothing changed, so a page that had to put off an update makes it next time.
+      while (!stream.aborted) {
+        await stream.writeSSE({ data: `${proof} ${mark()}` });
+        await stream.sleep(LOOK_EVERY_MS);
       }
     },
     // The page comes back by itself, and says meanwhile that it is cut off.

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { type Address, type Door, doorFile } from '../../shared/door.ts';
+import { type Address, type Door, doorFile, findDoor } from '../../shared/door.ts';
 import { messageOf, SetupError } from '../../shared/errors.ts';
 import { writeAtomically } from '../../shared/files.ts';
 import { prepareHome } from '../../shared/home.ts';
@@ -18,7 +18,7 @@ export async function serve(setting: Setting, { host, port }: Address) {
   const secrets = newSecrets();
   const server = createServer(getRequestListener(createApp(setting, secrets).fetch));
   await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
-    if (error.code === 'EADDRINUSE') throw new SetupError(texts.portTaken(port));
+    if (error.code === 'EADDRINUSE') throw new SetupError(findDoor(home, port) ? texts.heldByCommand(port) : texts.portTaken(port));
     throw new SetupError(error.code === 'EADDRNOTAVAIL' ? texts.notMine(host) : texts.cannotListen(messageOf(error)));
   });
 

@@ -18,6 +18,7 @@ export const dashboardCommandTexts = catalogue(
       `Listening on ${host} must go into the audit log first, and the gateway, which writes it, is not running. Run \`caraka start\`, or leave out --host.`,
     portTaken: (port: number) =>
       `Another program holds port ${port}. Do not open it in a browser: choose another with --port, or with dashboard.port in the config.`,
+    heldByCommand: (port: number) => `A dashboard that was started in a terminal holds port ${port}. End it with Ctrl-C.`,
     notMine: (host: string) => `${host} is not an address of this machine. Choose one that is, or leave out --host.`,
     cannotListen: (why: string) => `The dashboard cannot listen there (${why}). Choose another port or address.`,
     ended: 'The dashboard ended unexpectedly. Run `caraka dashboard` again.',
@@ -41,6 +42,7 @@ export const dashboardCommandTexts = catalogue(
       `Mendengarkan di ${host} harus dicatat dulu di log audit, padahal gateway yang menulisnya tidak berjalan. Jalankan \`caraka start\`, atau hapus --host.`,
     portTaken: (port) =>
       `Port ${port} dipakai program lain. Jangan buka di peramban: pilih port lain dengan --port, atau dengan dashboard.port di konfigurasi.`,
+    heldByCommand: (port) => `Port ${port} dipakai dasbor yang dijalankan dari terminal. Hentikan dengan Ctrl-C.`,
     notMine: (host) => `${host} bukan alamat mesin ini. Pilih alamat milik mesin ini, atau hapus --host.`,
     cannotListen: (why) => `Dasbor tidak bisa mendengarkan di sana (${why}). Pilih port atau alamat lain.`,
     ended: 'Dasbor berhenti tanpa diduga. Jalankan `caraka dashboard` lagi.',

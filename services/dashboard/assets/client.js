@@ -27,6 +27,8 @@ function listen() {
 
 document.addEventListener('visibilitychange', listen);
 document.addEventListener('htmx:beforeRequest', (event) => cutOff.hidden || event.preventDefault());
+// The whole page says what went wrong.
+document.addEventListener('htmx:responseError', () => location.reload());
 document.addEventListener('htmx:beforeSwap', () => {
   focused = links().find((link) => link === document.activeElement)?.href;
 });

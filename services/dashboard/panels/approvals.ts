@@ -10,9 +10,12 @@ const OUTCOMES = ['open', 'allow', 'grant', 'reject', 'answered', 'expired', 'wi
 
 /** A question's outcome is the number of an option, and a rejection with a note takes two cards. */
 const OUTCOME = `CASE WHEN outcome IS NULL THEN 'open' WHEN outcome IN ('expired', 'withdrawn') THEN outcome
-  WHEN kind = 'question' THEN 'answered' WHEN kind = 'note' OR outcome = 'note' THEN 'reject' ELSE outcome END`;
+  WHEN kind IN ('question', 'mcp') THEN 'answered' WHEN kind = 'note' OR outcome = 'note' THEN 'reject' ELSE outcome END`;
 
-/** The choices that an agent waited on. `payload` is sealed, and stays unread. */
+/** The choices that an agent waited on. A note only follows up a rejection. */
+export const AWAITED = `request IS NOT NULL AND kind != 'note'`;
+
+/** `payload` is sealed, and stays unread. */
 export const CARDS = {
   table: 'choices',
   keys: ['rowid'],
@@ -21,7 +24,9 @@ export const CARDS = {
   reach: 10_000,
 };
 
-export interface Card extends Record<'id' | 'run' | 'summary' | 'channel' | 'principal' | 'outcome', string> {
+export interface Card extends Record<'id' | 'summary' | 'channel' | 'principal' | 'outcome', string> {
+  /** An IDE agent's question belongs to no run. */
+  run: string | null;
   workspace: string | null;
   createdAt: number;
   expiresAt: number;
@@ -29,8 +34,8 @@ export interface Card extends Record<'id' | 'run' | 'summary' | 'channel' | 'pri
   decidedBy: string | null;
 }
 
-export const linkToCard = (page: Page, card: Card) =>
-  link(`${hrefToRun(page, card.run)}#card-${card.id}`, drawSummary(card.summary));
+export const linkToCard = (page: Page, { id, run, summary }: Card) =>
+  run ? link(`${hrefToRun(page, run)}#card-${id}`, drawSummary(summary)) : drawSummary(summary);
 
 export const approvals: Panel = (page) => {
   const { texts, query, format, now } = page;
@@ -39,7 +44,7 @@ export const approvals: Panel = (page) => {
   if (query.outcome) filters.push([`${OUTCOME} = ?`, query.outcome]);
   const found = list<Card>(
     page,
-    { ...CARDS, scope: [[`request IS NOT NULL AND kind != 'note'`], upTo(page, 'choices', query.until)], filters },
+    { ...CARDS, scope: [[AWAITED], upTo(page, 'choices', query.until)], filters },
     query.before,
   );
   const others = (['window', 'grant'] as const).map((kind) => link(hrefTo(page, 'audit', { kind }), texts.kinds[kind]));

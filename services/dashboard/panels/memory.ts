@@ -4,11 +4,15 @@ import { controls, listing, workspaceSelect } from '../view/listing.ts';
 import { type Panel, wordFor } from '../view/page.ts';
 import { channelName, prose, time } from '../view/parts.ts';
 
-interface Memory extends Record<'kind' | 'channel' | 'sender' | 'text', string> {
+interface Memory extends Record<'kind' | 'channel' | 'sender', string> {
+  text: string | null;
   id: number;
   workspace: string | null;
   createdAt: number;
 }
+
+/** An observation quotes a prompt and its answer, so it is neither shown nor searched. */
+const TEXT = `iif(kind = 'note', text, NULL)`;
 
 export const memory: Panel = (page) => {
   const { texts, query, config } = page;
@@ -18,11 +22,11 @@ export const memory: Panel = (page) => {
     {
       table: 'memories',
       keys: ['id'],
-      columns: 'id, kind, channel, sender, workspace, text, createdAt',
+      columns: `id, kind, channel, sender, workspace, createdAt, ${TEXT} AS text`,
       filters: [
         query.kind && ['kind = ?', query.kind],
         query.workspace && ['workspace = ?', query.workspace],
-        ...matching(query.q, 'text', 'sender'),
+        ...matching(query.q, TEXT, 'sender'),
       ],
       reach: 5000,
     },
@@ -33,7 +37,14 @@ export const memory: Panel = (page) => {
     lead: prose(texts.providers[config.memory.provider]),
     controls: controls(page, [['kind', texts.any.memory, texts.memoryKinds], workspaceSelect(page)], { dated: false }),
     body: listing(page, found, config.memory.provider === 'none' ? texts.empty.memoryOff : texts.empty.memory, [
-      [columns.text, (item) => html`<bdi class="text">${item.text}</bdi>`, 'main'],
+      [
+        columns.text,
+        ({ text }) =>
+          text === null
+            ? html`<span class="quiet">${prose(texts.observation)}</span>`
+            : html`<bdi class="text">${text}</bdi>`,
+        'main',
+      ],
       [columns.kind, (item) => html`<span class="badge">${wordFor(texts.memoryKinds, item.kind)}</span>`],
       [columns.workspace, (item) => item.workspace],
       [columns.from, (item) => `${channelName(item.channel)}:${item.sender}`],

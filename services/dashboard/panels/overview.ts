@@ -87,7 +87,10 @@ export const overview: Panel = (page) => {
     .map(
       (card): Line => [
         linkToCard(page, card),
-        `${card.workspace} · ${card.expiresAt > now ? texts.expiresIn(format.span(card.expiresAt - now)) : texts.states.expired}`,
+        [
+          card.workspace && `${card.workspace} · `,
+          card.expiresAt > now ? texts.expiresIn(format.span(card.expiresAt - now)) : texts.states.expired,
+        ],
       ],
     );
   const runLines = open

@@ -4,7 +4,7 @@ import { loadConfig } from '../../../shared/config/load.ts';
 import { accessByChannel, type Config } from '../../../shared/config/schema.ts';
 import { gatewayIsUp } from '../store/services.ts';
 import { hrefTo, type Page, type Panel } from '../view/page.ts';
-import { badge, channelName, empty, facts, type Line, lines, link, prose, section } from '../view/parts.ts';
+import { badge, channelName, empty, facts, type Line, lines, link, prose, section, time } from '../view/parts.ts';
 
 interface Trust extends Record<'channel' | 'sender' | 'label', string | null> {
   workspace: string;
@@ -48,6 +48,14 @@ function access(page: Page, config: Config) {
   );
 }
 
+function schedules(page: Page) {
+  const { texts, db } = page;
+  const found = db.all<Record<'typed' | 'workspace', string> & Record<'id' | 'dueAt', number>>`
+    SELECT id, typed, workspace, dueAt FROM schedules ORDER BY dueAt`;
+  if (!found.length) return empty(texts.empty.schedules);
+  return lines(found.map(({ id, typed, workspace, dueAt }) => [typed, `#${id} · ${workspace}`, time(page, dueAt)]));
+}
+
 export const policy: Panel = (page) => {
   const { texts, format } = page;
   const config = loadConfig(page.home);
@@ -67,8 +75,9 @@ export const policy: Panel = (page) => {
   return {
     panel: 'policy',
     lead: prose(texts.leads.policy),
-    body: html`${section(texts.trustOpen, trusts(page), link(hrefTo(page, 'audit', { kind: 'trust' }), texts.history))}
-    <div class="halves">
+    body: html`<div class="halves">
+      ${section(texts.trustOpen, trusts(page), link(hrefTo(page, 'audit', { kind: 'trust' }), texts.history))}
+      ${section(texts.schedules, schedules(page), html`<small>${texts.nextDue}</small>`)}
       ${section(texts.whoMay, access(page, config))}
       ${section(texts.whatAsks, lines(texts.risks.map(([risk, rule]) => [risk, rule])))}
       ${section(texts.workspaces, lines(workspaces))}

@@ -46,4 +46,4 @@ export const drawShown = (markdown: string) =>
   html`<div class="shown">${parse(markdown.replace(/^🔐 /, '')).map(block)}</div>`;
 
 export const drawSummary = (markdown: string) =>
-  parse(markdown).map((part) => ('spans' in part ? part.spans.map(span) : block(part)));
+  parse(markdown).map((part) => ('spans' in part ? [part.spans.map(span), ' '] : block(part)));

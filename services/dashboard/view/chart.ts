@@ -25,7 +25,7 @@ export function chart({ format, texts }: Page, days: Day[], { title, figure, rem
   }
   const heightOf = (amount = 0) => amount && Math.max(2, (100 * amount) / most);
   return html`<figure class="card chart">
-    <figcaption><h3>${title}</h3><strong>${figure}</strong> <span>${remark}</span></figcaption>
+    <figcaption><h3>${title}</h3><strong>${figure}</strong> <span class="${part && 'legend'}">${remark}</span></figcaption>
     <small>${most ? texts.peak(label(most)) : texts.nothingYet}</small>
     <svg role="img" aria-label="${title}. ${days.map(say).join(', ')}">${days.map(
       (day, index) =>

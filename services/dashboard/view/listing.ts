@@ -42,8 +42,8 @@ export function controls(page: Page, selects: Select[], { dated = true } = {}) {
 export function listing<Row>(page: Page, listed: Listed<Row>, whenEmpty: string[], columns: Column<Row>[]) {
   const { texts, query, format } = page;
   const { rows, next, stoppedAfter } = listed;
-  const narrowed = Object.values(query).some(Boolean);
-  return html`<div class="card">${rows.length ? table(rows, columns) : empty(narrowed ? texts.noMatch : whenEmpty)}</div>
+  const nothing = stoppedAfter ? texts.noMatchYet : Object.values(query).some(Boolean) ? texts.noMatch : whenEmpty;
+  return html`<div class="card">${rows.length ? table(rows, columns) : empty(nothing)}</div>
     <footer class="pager">
       <p>${stoppedAfter && texts.stoppedAfter(format.number(stoppedAfter))}</p>
       ${query.before && html`<a class="button" href="${hrefWith(page, { before: '' })}">${texts.newest}</a>`}
