@@ -2,8 +2,8 @@
 import { createHmac } from 'node:crypto';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import type { Home } from './home.ts';
 import { readRecord } from './files.ts';
+import type { Home } from './home.ts';
 import { isAlive, type ProcessStamp } from './process.ts';
 
 export const DASHBOARD_HOST = '127.0.0.1';

@@ -8,8 +8,10 @@ import { DASHBOARD_PORT } from '../../shared/config/schema.ts';
 import { DASHBOARD_HOST } from '../../shared/door.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { findHome } from '../../shared/home.ts';
-import { runService } from '../../shared/service.ts';
+import { runService, type Service } from '../../shared/service.ts';
 import { serve } from './serve.ts';
+
+const RETRY_MS = 2000;
 
 /** For `caraka dashboard`, which is no part of the bridge: it keeps no status file, and ends with its parent. */
 async function serveForTerminal(host: string, port: number) {
@@ -21,13 +23,24 @@ async function serveForTerminal(host: string, port: number) {
   process.send?.({ door });
 }
 
+/** A port that is taken must not keep the bridge from starting, so this waits for it. */
+function serveForBridge({ home, config, log, report }: Service) {
+  const onError = (error: unknown) => log.error('page failed', { error });
+  const address = { host: DASHBOARD_HOST, port: config.dashboard?.port ?? DASHBOARD_PORT };
+  let stop = () => {};
+  async function attempt() {
+    try {
+      stop = (await serve({ home, config, onError }, address)).close;
+      report({ state: 'ready', identity: `${address.host}:${address.port}` });
+    } catch (error) {
+      report({ state: 'degraded', problem: messageOf(error) });
+      setTimeout(attempt, RETRY_MS);
+    }
+  }
+  void attempt();
+  return () => stop();
+}
+
 const [host, port] = process.argv.slice(2);
 if (host) serveForTerminal(host, Number(port)).catch((error) => process.send?.({ problem: messageOf(error) }));
-else
-  void runService('dashboard', async ({ home, config, log, report }) => {
-    const onError = (error: unknown) => log.error('page failed', { error });
-    const address = { host: DASHBOARD_HOST, port: config.dashboard?.port ?? DASHBOARD_PORT };
-    const { close } = await serve({ home, config, onError }, address);
-    report({ state: 'ready', identity: `${address.host}:${address.port}` });
-    return close;
-  });
+else void runService('dashboard', serveForBridge);

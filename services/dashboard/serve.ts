@@ -18,7 +18,8 @@ export async function serve(setting: Setting, { host, port }: Address) {
   const secrets = newSecrets();
   const server = createServer(getRequestListener(createApp(setting, secrets).fetch));
   await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
-    if (error.code === 'EADDRINUSE') throw new SetupError(findDoor(home, port) ? texts.heldByCommand(port) : texts.portTaken(port));
+    if (error.code === 'EADDRINUSE')
+      throw new SetupError(findDoor(home, port) ? texts.heldByCommand(port) : texts.portTaken(port));
     throw new SetupError(error.code === 'EADDRNOTAVAIL' ? texts.notMine(host) : texts.cannotListen(messageOf(error)));
   });
 

@@ -18,7 +18,8 @@ export const dashboardCommandTexts = catalogue(
       `Listening on ${host} must go into the audit log first, and the gateway, which writes it, is not running. Run \`caraka start\`, or leave out --host.`,
     portTaken: (port: number) =>
       `Another program holds port ${port}. Do not open it in a browser: choose another with --port, or with dashboard.port in the config.`,
-    heldByCommand: (port: number) => `A dashboard that was started in a terminal holds port ${port}. End it with Ctrl-C.`,
+    heldByCommand: (port: number) =>
+      `A dashboard that was started in a terminal holds port ${port}. End it with Ctrl-C.`,
     notMine: (host: string) => `${host} is not an address of this machine. Choose one that is, or leave out --host.`,
     cannotListen: (why: string) => `The dashboard cannot listen there (${why}). Choose another port or address.`,
     ended: 'The dashboard ended unexpectedly. Run `caraka dashboard` again.',

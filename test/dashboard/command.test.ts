@@ -129,17 +129,18 @@ it('names the cause when the database cannot be read', async () => {
   expect([reply.status, await reply.text()]).toEqual([500, expect.stringMatching(/not a database.*caraka doctor/s)]);
 });
 
-it('binds another address only with a warning and an audit row, and runs as a service', async () => {
+it('binds another address only with a warning and an audit row, and as a service waits for its port', async () => {
   const flags = ['--host', '127.0.0.2', '--port', '0'];
   const refused = await start(flags);
   expect([await refused.ended, refused.link]).toEqual([1, '']);
   expect(refused.output.stderr).toContain('audit log first');
 
   const spare = await listen(createServer());
-  await spare.close();
   const core = await startCore({ config: { dashboard: { port: Number(new URL(spare.url).port) } } });
   try {
-    await core.start('dashboard');
+    await core.start('dashboard', 'degraded');
+    await spare.close();
+    await core.until('the port to be taken over', () => core.health('dashboard').state === 'ready');
     const joined = await start([], core.env);
     expect(await joined.ended).toBe(0);
     expect(await (await signIn(joined.link)).text('')).toMatch(/dashboard<small>127\.0\.0\.1:\d+/);
