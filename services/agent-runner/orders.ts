@@ -26,9 +26,11 @@ async function dispatch(order: Order, { service, runs, pool }: Runner): Promise<
       return doneIf(runs.waitingOn(order.id)?.decide(order.id, order.digest, order.decision), texts.notOpen);
     case 'answer':
       return doneIf(runs.waitingOn(order.id)?.answer(order.id, order.answers), texts.notOpen);
-    case 'cancel':
-      runs.get(order.run)?.cancel();
-      return DONE;
+    case 'cancel': {
+      const run = runs.get(order.run);
+      run?.cancel();
+      return doneIf(Boolean(run), texts.notOpen);
+    }
     case 'steer':
       return doneIf(await runs.get(order.run)?.steer(order.text), texts.notSteered);
     case 'session.close':

@@ -116,6 +116,7 @@ export const RunnerOrder = z.discriminatedUnion('type', [
   tagged('decide', { id: Id, digest: z.string(), decision: z.enum(['allow', 'reject', 'cancel']) }),
   /** One answer for each question, or none if the user gave none. */
   tagged('answer', { id: Id, answers: z.array(Answer).optional() }),
+  /** Settled by `failed` if the runner has no such run, so that no `run.ended` is still to come. */
   tagged('cancel', { run: Id }),
   /** Settled by `done` if the text reached the running turn, else by `failed`. */
   tagged('steer', { run: Id, text: z.string() }),

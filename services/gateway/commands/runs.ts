@@ -7,14 +7,14 @@ import type { Gateway } from '../gateway.ts';
 import { isOperator } from '../intake/access.ts';
 import type { Incoming } from '../intake/message.ts';
 import { submitTask } from '../intake/task.ts';
-import type { Place } from '../outbox/outbox.ts';
+import { notify, type Place } from '../outbox/outbox.ts';
 import { runnerTakesRuns } from '../peers/peers.ts';
 import { endRun, stopRun } from '../runs/end.ts';
 import { retry } from '../runs/retry.ts';
 import { findRun, openRunsIn, promptOf, type Run, subjectOf, taskOf } from '../runs/runs.ts';
 import { steer } from '../runs/steer.ts';
 import { sessionAt, workspaceAt } from '../sessions/find.ts';
-import { sessionById, titleFrom } from '../sessions/sessions.ts';
+import { placeOf, sessionById, titleFrom } from '../sessions/sessions.ts';
 import { type Handler, inWorkspace } from './command.ts';
 
 const LISTED = 20;
@@ -32,10 +32,15 @@ export const stop: Handler = (gw, message) => {
   const open = openRunsAt(gw, message);
   const [first] = open;
   const actor = actorOf(message.channel, message.sender.id);
-  if (!first || (first.state !== 'running' && !cameFrom(gw, first, message))) return texts.nothingRuns;
+  if (!first) return texts.nothingRuns;
+  const isOurs = cameFrom(gw, first, message);
+  // A download that another channel never finishes would hold up the whole queue.
+  const holdsUpQueue = first.state === 'preparing' && isOperator(gw, message.channel, message.sender.id);
+  if (first.state !== 'running' && !isOurs && !holdsUpQueue) return texts.nothingRuns;
   audit(gw, 'run.stop', { ...subjectOf(first), actor });
   if (first.state !== 'running') {
     unqueue(gw, first);
+    if (!isOurs) notify(gw, placeOf(sessionById(gw, first.session)), runTexts[gw.language].stopped);
     return runTexts[gw.language].stopped;
   }
   for (const run of open) if (run.state === 'running') stopRun(gw, run, 'cancelled');

@@ -13,6 +13,7 @@ import { takeWorktree } from '../forks/open.ts';
 import type { Gateway } from '../gateway.ts';
 import { holdChat } from '../intake/chats.ts';
 import { capabilitiesOf } from '../peers/peers.ts';
+import { finishRun } from '../runs/finish.ts';
 import { takeFiles, takeTranscript } from '../runs/prepare.ts';
 import { takeSteerResult } from '../runs/steer.ts';
 import { forgetThread, takeThread } from '../sessions/threads.ts';
@@ -44,6 +45,11 @@ const showResult: Follower<Order> = (gw, result, { place }) => {
     send(gw, place, { kind: result.files ? 'answer' : 'notice', text: result.text, files: result.files });
 };
 
+/** The runner reports in order, so a run that it does not know and that is still open here will never be reported. */
+const afterCancel: Follower<Of<Order, 'cancel'>> = (gw, result, { order: { run } }) => {
+  if (result.type === 'failed') finishRun(gw, { type: 'run.ended', run, outcome: 'cancelled', answer: { text: '' } });
+};
+
 const followers: { [Type in Order['type']]?: Follower<Of<Order, Type>> } = {
   send: afterMessage,
   edit: afterMessage,
@@ -51,6 +57,7 @@ const followers: { [Type in Order['type']]?: Follower<Of<Order, Type>> } = {
   fetch: takeFiles,
   transcribe: takeTranscript,
   steer: takeSteerResult,
+  cancel: afterCancel,
   inspect: showResult,
   diff: showResult,
   export: showResult,

@@ -16,6 +16,7 @@ import { lendInbox, settleInbox } from '../mcp/inbox.ts';
 import { endQuestion, outcomeOf, receiveNotice, receiveQuestion } from '../mcp/messages.ts';
 import { notify } from '../outbox/outbox.ts';
 import { bounce, notePartsSent, settle } from '../outbox/settle.ts';
+import { abandonRun } from '../runs/end.ts';
 import { finishRun, showEvidence } from '../runs/finish.ts';
 import { notePreviewMessage } from '../runs/progress.ts';
 import { adoptRun } from '../runs/queue.ts';
@@ -67,10 +68,11 @@ export function handleFact(gw: Gateway, peer: string, fact: Fact): Reply {
   return fact.type in asking ? (reply as Reply) : {};
 }
 
-/** What is left to do when a handler failed: the sender is told, and no lane stays blocked. */
+/** What is left to do when a handler failed: the sender is told, and no lane or workspace stays blocked. */
 export function apologise(gw: Gateway, peer: string, fact: Fact): Reply {
   const text = intakeTexts[gw.language].bug;
   if (fact.type === 'message' && isServed(gw, peer, fact)) notify(gw, { ...fact, channel: peer }, text);
+  if (fact.type === 'permission' || fact.type === 'questions' || fact.type === 'run.ended') abandonRun(gw, fact.run);
   if (fact.type === 'settled') gw.db.run`DELETE FROM outbox WHERE id = ${fact.order} AND peer = ${peer}`;
   return { text, refused: true };
 }

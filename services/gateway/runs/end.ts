@@ -1,13 +1,15 @@
 import { approvalTexts } from '../../../shared/texts/approvals.ts';
+import { runTexts } from '../../../shared/texts/runs.ts';
 import { audit } from '../audit/audit.ts';
 import { openChoicesOf, withdraw } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
-import { orderRunner } from '../outbox/outbox.ts';
+import { notify, orderRunner } from '../outbox/outbox.ts';
+import { placeOf, sessionById } from '../sessions/sessions.ts';
 import { showState } from '../sessions/threads.ts';
 import { DAY, setTimer } from '../store/timers.ts';
 import { removePreview } from './progress.ts';
 import { startNext } from './queue.ts';
-import { type EndState, type Run, subjectOf } from './runs.ts';
+import { type EndState, findRun, type Run, subjectOf } from './runs.ts';
 
 export const RETRY_FOR = DAY;
 
@@ -21,6 +23,14 @@ export function stopRun(gw: Gateway, run: Run, as: NonNullable<Run['stopping']>)
   orderRunner(gw, { type: 'cancel', run: run.id });
   gw.db.run`UPDATE runs SET stopping = coalesce(stopping, ${as}) WHERE id = ${run.id}`;
   withdrawRequests(gw, run);
+}
+
+/** For when something that the run reported could not be handled: its agent, or its queue, would wait for ever. */
+export function abandonRun(gw: Gateway, id: string) {
+  const run = findRun(gw, id);
+  if (run?.state !== 'running') return;
+  notify(gw, placeOf(sessionById(gw, run.session)), runTexts[gw.language].seeLogs);
+  stopRun(gw, run, 'cancelled');
 }
 
 /** Closes the books on a run and lets the next one start. */
