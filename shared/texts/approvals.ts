@@ -19,6 +19,7 @@ export const approvalTexts = catalogue(
     grantEditsButton: 'Allow edits for an hour',
     edits: 'edits inside the workspace',
     typeNote: '✏️ Send your note for the agent as your next message.',
+    replyInRoom: 'To type in a group, reply to this message.',
     allowed: (who: string) => md`✅ Allowed by ${who}`,
     granted: (who: string, edits: boolean) =>
       md`✅ Allowed by ${who}, and so for an hour ${edits ? 'are edits inside the workspace' : 'is this exact command'}, in this session. \`/lock\` ends that.`,
@@ -60,6 +61,7 @@ export const approvalTexts = catalogue(
     grantEditsButton: 'Izinkan suntingan satu jam',
     edits: 'suntingan di dalam workspace',
     typeNote: '✏️ Kirim catatan untuk agen sebagai pesan berikutnya.',
+    replyInRoom: 'Untuk mengetik di grup, balas pesan ini.',
     allowed: (who) => md`✅ Diizinkan oleh ${who}`,
     granted: (who, edits) =>
       md`✅ Diizinkan oleh ${who}. Selama satu jam di sesi ini, ${edits ? 'suntingan di dalam workspace' : 'perintah yang persis sama'} juga diizinkan. \`/lock\` mengakhirinya.`,

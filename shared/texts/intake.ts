@@ -4,9 +4,10 @@ import { catalogue } from './catalogue.ts';
 
 export const intakeTexts = catalogue(
   {
-    bug: 'Caraka could not handle that, and nothing was run. Try again; caraka ctl logs has the details.',
-    unsupported: (kind?: string) =>
-      `Caraka cannot pass on this kind of message${kind ? md` (${kind})` : ''}. Send text, a photo, a file or a voice note.`,
+    bug: 'Caraka could not handle that, and nothing was run. Try again; `caraka ctl logs` has the details.',
+    unsupported: (kind: string) =>
+      md`Caraka cannot pass on this kind of message (${kind}). Send text, a photo, a file or a voice note.`,
+    noWords: 'Write your task in the same message. `/help` lists the commands.',
     slowDown: (limit: number) =>
       `🕓 That is more than ${limit} messages in a minute. The rest wait their turn, and none is lost.`,
     tooManyWaiting: (most: number) =>
@@ -15,11 +16,10 @@ export const intakeTexts = catalogue(
       md`The queue for ${workspace} is full, so this task was not taken. Send it again later, or make room with \`/queue\`.`,
     whichWorkspace: 'Which workspace is this for? Next time you can begin with `@name`.',
     workspacePicked: (workspace: string) => md`📁 New tasks here go to **${workspace}**.`,
-    stale: (ageMs: number, opening: string) =>
-      paragraphs(
-        `🕓 This was sent ${duration(ageMs, 'en')} ago, while Caraka was away. Do you still want it done?`,
-        md`${code(opening)}`,
-      ),
+    pickedElsewhere: (picked: string, here: string) =>
+      md`📁 New sessions go to **${picked}**. This topic stays with **${here}**.`,
+    stale: (ageMs: number) =>
+      `🕓 This was sent ${duration(ageMs, 'en')} ago, while Caraka was away. Do you still want it done?`,
     runButton: 'Run it',
     dropButton: 'Drop it',
     beforeRestore: '⚠️ A backup was restored after you sent it, so it may have run already.',
@@ -46,9 +46,10 @@ export const intakeTexts = catalogue(
       md`This read-only group has a new id. To go on, replace ${code(from)} with ${code(to)} in the config and restart Caraka.`,
   },
   {
-    bug: 'Caraka tidak bisa memprosesnya, dan tidak ada yang dijalankan. Coba lagi; rinciannya ada di caraka ctl logs.',
+    bug: 'Caraka tidak bisa memprosesnya, dan tidak ada yang dijalankan. Coba lagi; rinciannya ada di `caraka ctl logs`.',
     unsupported: (kind) =>
-      `Caraka tidak bisa meneruskan pesan jenis ini${kind ? md` (${kind})` : ''}. Kirim teks, foto, berkas, atau pesan suara.`,
+      md`Caraka tidak bisa meneruskan pesan jenis ini (${kind}). Kirim teks, foto, berkas, atau pesan suara.`,
+    noWords: 'Tulis tugas Anda di pesan yang sama. `/help` menampilkan daftar perintah.',
     slowDown: (limit) =>
       `🕓 Sudah lebih dari ${limit} pesan dalam semenit. Sisanya menunggu giliran, dan tidak ada yang hilang.`,
     tooManyWaiting: (most) =>
@@ -57,11 +58,8 @@ export const intakeTexts = catalogue(
       md`Antrean ${workspace} penuh, jadi tugas ini tidak diterima. Kirim lagi nanti, atau kosongkan lewat \`/queue\`.`,
     whichWorkspace: 'Untuk workspace yang mana? Lain kali Anda bisa mengawali dengan `@nama`.',
     workspacePicked: (workspace) => md`📁 Tugas baru di sini masuk ke **${workspace}**.`,
-    stale: (ageMs, opening) =>
-      paragraphs(
-        `🕓 Ini dikirim ${duration(ageMs, 'id')} lalu, saat Caraka tidak aktif. Masih ingin dikerjakan?`,
-        md`${code(opening)}`,
-      ),
+    pickedElsewhere: (picked, here) => md`📁 Sesi baru masuk ke **${picked}**. Topik ini tetap di **${here}**.`,
+    stale: (ageMs) => `🕓 Ini dikirim ${duration(ageMs, 'id')} lalu, saat Caraka tidak aktif. Masih ingin dikerjakan?`,
     runButton: 'Jalankan',
     dropButton: 'Batalkan',
     beforeRestore: '⚠️ Cadangan dipulihkan setelah Anda mengirimnya, jadi mungkin sudah pernah dijalankan.',

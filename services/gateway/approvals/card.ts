@@ -1,9 +1,11 @@
 // How a permission request looks in the chat.
+
+import { CARD_MARK } from '../../../shared/markdown/mark.ts';
 import { code, fence, literal, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { approvalTexts } from '../../../shared/texts/approvals.ts';
 import type { Language } from '../../../shared/texts/catalogue.ts';
 import type { Request } from '../../../shared/wire/runner.ts';
-import { CARD_MARK, type Option } from '../choices/choices.ts';
+import type { Option } from '../choices/choices.ts';
 
 const FENCE_LANGUAGES = { command: 'sh', diff: 'diff', other: '' };
 

@@ -3,7 +3,7 @@ import { lines, literal, md, paragraphs, shorten } from '../../../shared/markdow
 import { approvalTexts } from '../../../shared/texts/approvals.ts';
 import type { Answer, Question, RunnerFact } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
-import { type Choice, type ChoiceKind, MOST_OPTIONS, type Option, withoutCardMark } from '../choices/choices.ts';
+import { type Choice, type ChoiceKind, MOST_OPTIONS, type Option } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { orderRunner } from '../outbox/outbox.ts';
 import { findLiveRun, type Run } from '../runs/runs.ts';
@@ -32,8 +32,9 @@ function askNext(gw: Gateway, run: Run, interview: Interview, replaces?: Choice)
 
   const count = questions.length > 1 ? ` (${answers.length + 1}/${questions.length})` : '';
   const described = question.options.some((option) => option.description) || question.options.length > MOST_OPTIONS - 2;
+  const [opening = '', ...more] = question.text.trim().split('\n');
   const text = paragraphs(
-    md`❓ **${question.text}**` + count,
+    lines(md`❓ **${opening}**` + count, ...more.map(literal)),
     described &&
       lines(
         ...question.options.map(({ label, description }) =>
@@ -44,7 +45,7 @@ function askNext(gw: Gateway, run: Run, interview: Interview, replaces?: Choice)
   );
   const summary = `❓ ${literal(shorten(question.text, 200))}`;
   ask(gw, run, questionChoice, {
-    text: withoutCardMark(text),
+    text,
     summary,
     options,
     payload: interview,

@@ -37,9 +37,11 @@ export function ask<Payload>(
   card: Omit<Offer<Payload>, 'place' | 'principal'> & { request: string },
 ) {
   const openFor = gw.config.limits.cardMinutes * MINUTE;
+  const place = placeOf(sessionById(gw, run.session));
   const id = offer(gw, kind, {
     ...card,
-    place: placeOf(sessionById(gw, run.session)),
+    text: paragraphs(card.text, kind.takesText && place.chat.room && approvalTexts[gw.language].replyInRoom),
+    place,
     principal: run.sender,
     run: run.id,
     openFor,

@@ -13,6 +13,9 @@ import { type Choice, type ChoiceRow, closeCard, type Decision, findChoice, spen
 import { kindOf } from './kinds.ts';
 import { choiceIdIn, verifyOption } from './signing.ts';
 
+/** A message's time is by its platform's clock, and a choice's by this machine's. */
+const CLOCKS_DIFFER_MS = 10_000;
+
 function conclude(gw: Gateway, choice: Choice, note: string | undefined) {
   if (note) closeCard(gw, choice, note);
   if (choice.session) showState(gw, choice.session);
@@ -48,11 +51,16 @@ export function answerByTap(gw: Gateway, { chat, sender, data }: Of<ChannelFact,
   return decide(gw, choice, { by: sender, value: option.value });
 }
 
-/** Returns whether a question or a rejection was waiting for these words. No word approves anything. */
-export function answerByText(gw: Gateway, message: Incoming) {
+/**
+ * Returns whether a question or a rejection was waiting for these words. No word approves anything.
+ * Words sent before it was asked, or to another `workspace`, are no answer to it.
+ */
+export function answerByText(gw: Gateway, message: Incoming, workspace?: string) {
   const row = gw.db.get<ChoiceRow>`SELECT choices.* FROM choices JOIN sessions ON sessions.id = session
     WHERE choices.channel = ${message.channel} AND choices.chat = ${message.chat.id} AND choices.closedAt IS NULL AND takesText
       AND principal = ${message.sender.id} AND sessions.thread IS ${message.thread} AND expiresAt > ${Date.now()}
+      AND (sessions.thread IS NOT NULL OR NOT ownThread) AND workspace = coalesce(${workspace}, workspace)
+      AND choices.createdAt <= ${message.sentAt + CLOCKS_DIFFER_MS}
     ORDER BY choices.rowid DESC`;
   return Boolean(
     row && !decide(gw, toChoice(gw, row), { by: message.sender, value: 'typed', typed: message.text }).refused,

@@ -1,5 +1,6 @@
 // The one primitive behind every card: offered to one person in one chat, signed, and spent once.
 import { newId, sha256 } from '../../../shared/ids.ts';
+import { CARD_MARK, withoutCardMark } from '../../../shared/markdown/mark.ts';
 import { paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { cardHash } from '../../../shared/store/chain.ts';
 import { choiceTexts } from '../../../shared/texts/choices.ts';
@@ -15,10 +16,6 @@ export const MOST_OPTIONS = 25;
 const LABEL_CHARS = 60;
 /** A longer card may be cut to its opening, so its code goes on top. */
 const SHORT_CARD_CHARS = 1500;
-
-/** Only Caraka's own cards carry it. */
-export const CARD_MARK = '🔐';
-export const withoutCardMark = (text: string) => text.replaceAll(CARD_MARK, '🔒');
 
 export interface Option extends Omit<Button, 'data'> {
   value: string;
@@ -128,10 +125,12 @@ export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, given: Of
   const can = capabilitiesOf(gw, place.channel);
   const now = Date.now();
   const id = newId();
-  const shown = gw.scrub(given.text);
+  const scrubbed = gw.scrub(given.text);
+  const head = scrubbed.startsWith(CARD_MARK) ? CARD_MARK : '';
+  const shown = head + withoutCardMark(scrubbed.slice(head.length));
   const options = given.options
     .slice(0, MOST_OPTIONS)
-    .map((option) => ({ ...option, label: shorten(gw.scrub(option.label), LABEL_CHARS) }));
+    .map((option) => ({ ...option, label: shorten(withoutCardMark(gw.scrub(option.label)), LABEL_CHARS) }));
   const digest = given.digest ?? sha256(shown);
   const binding = {
     id,
@@ -161,7 +160,7 @@ export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, given: Of
   );
 
   const howToAnswer = code && choiceTexts[gw.language].howToAnswer(code, options);
-  const body = paragraphs(shown, given.unstored);
+  const body = paragraphs(shown, given.unstored && withoutCardMark(given.unstored));
   const text = body.length > SHORT_CARD_CHARS ? paragraphs(howToAnswer, body) : paragraphs(body, howToAnswer);
   const buttons = code
     ? undefined
@@ -192,7 +191,7 @@ export function spend(gw: Gateway, choice: Choice, outcome: string, decidedBy?: 
 
 /** Shrinks the card to its outcome and takes its buttons away. */
 export function closeCard(gw: Gateway, choice: Choice, note: string) {
-  if (capabilitiesOf(gw, choice.channel).edit) rewrite(gw, choice, paragraphs(choice.summary, note));
+  if (capabilitiesOf(gw, choice.channel).edit) rewrite(gw, choice, withoutCardMark(paragraphs(choice.summary, note)));
   else notify(gw, choice.place, note);
 }
 

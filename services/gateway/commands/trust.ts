@@ -1,10 +1,11 @@
 import { parseMinutes } from '../../../shared/duration.ts';
 import { mainOf } from '../../../shared/forks.ts';
+import { CARD_MARK } from '../../../shared/markdown/mark.ts';
 import { lines } from '../../../shared/markdown/write.ts';
 import { trustTexts } from '../../../shared/texts/trust.ts';
 import { closeTrust, MOST_MINUTES, openTrust, openTrusts } from '../approvals/trust.ts';
 import { actorOf, audit } from '../audit/audit.ts';
-import { CARD_MARK, type ChoiceKind, offer } from '../choices/choices.ts';
+import { type ChoiceKind, offer } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator, isReadOnly } from '../intake/access.ts';
 import type { Incoming } from '../intake/message.ts';

@@ -1,11 +1,13 @@
 // The card that ends a fork: Merge and Discard apply to the tree that it showed, or to none.
+
+import { CARD_MARK } from '../../../shared/markdown/mark.ts';
 import { fence, paragraphs } from '../../../shared/markdown/write.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { Order, Result } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { actorOf, audit } from '../audit/audit.ts';
-import { CARD_MARK, type ChoiceKind, type Option, offer } from '../choices/choices.ts';
+import { type ChoiceKind, type Option, offer } from '../choices/choices.ts';
 import type { Handler } from '../commands/command.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator, isReadOnly } from '../intake/access.ts';

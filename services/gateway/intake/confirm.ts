@@ -1,9 +1,11 @@
 // Cards that hold a message back until its sender says where it goes, or that it still stands.
-import { paragraphs, shorten } from '../../../shared/markdown/write.ts';
+import { code, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { restoredAt } from '../../../shared/store/void.ts';
 import { intakeTexts } from '../../../shared/texts/intake.ts';
 import { type ChoiceKind, offer } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
+import type { Place } from '../outbox/outbox.ts';
+import { workspaceAt } from '../sessions/find.ts';
 import { MINUTE } from '../store/timers.ts';
 import { stickTo } from './chats.ts';
 import { resubmit } from './inbox.ts';
@@ -11,13 +13,20 @@ import type { Incoming } from './message.ts';
 
 const STALE_AFTER = 15 * MINUTE;
 
+/** A thread keeps the workspace of its session, whatever is picked in it. */
+export function describePick(gw: Gateway, place: Place, picked: string) {
+  const texts = intakeTexts[gw.language];
+  const here = workspaceAt(gw, place) ?? picked;
+  return here === picked ? texts.workspacePicked(picked) : texts.pickedElsewhere(picked, here);
+}
+
 /** Without a message, the pick only sticks. */
 export const workspaceChoice: ChoiceKind<Incoming | null> = {
   name: 'workspace',
   decide(gw, { place, payload: message }, { value }) {
     stickTo(gw, place, value);
     if (message) resubmit(gw, message);
-    return intakeTexts[gw.language].workspacePicked(value);
+    return describePick(gw, place, value);
   },
 };
 
@@ -47,20 +56,27 @@ export const staleChoice: ChoiceKind<Incoming> = {
 };
 
 /** Returns whether the message waits for a card: it is old, as after the machine slept, or older than a restore. */
-export function confirmIfStale(gw: Gateway, message: Incoming) {
+export function confirmIfStale(gw: Gateway, message: Incoming, { named, rest }: { named?: string; rest: string }) {
   const age = Date.now() - message.sentAt;
   const mayHaveRun = message.sentAt <= restoredAt(gw.db);
-  if (age <= STALE_AFTER && !mayHaveRun) return false;
+  if (message.cleared || (age <= STALE_AFTER && !mayHaveRun)) return false;
+  if (!rest && !message.attachments?.length) return false;
+  // The messages behind this one may pick another workspace before its card is answered.
+  if (named) stickTo(gw, message, named);
+  const meantFor = named ?? workspaceAt(gw, message);
   const texts = intakeTexts[gw.language];
+  const opening = code(shorten(gw.scrub(rest), 40) || '📎');
+  const summary = meantFor ? md`**${meantFor}** · ${opening}` : md`${opening}`;
   offer(gw, staleChoice, {
     place: message,
     principal: message.sender.id,
-    text: paragraphs(texts.stale(age, shorten(gw.scrub(message.text), 40)), mayHaveRun && texts.beforeRestore),
+    text: paragraphs(texts.stale(age), summary, mayHaveRun && texts.beforeRestore),
+    summary,
     options: [
       { value: 'run', label: texts.runButton, style: 'good' },
       { value: 'drop', label: texts.dropButton, style: 'danger' },
     ],
-    payload: message,
+    payload: { ...message, meantFor },
   });
   return true;
 }

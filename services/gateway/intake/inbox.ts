@@ -32,7 +32,7 @@ function hold(gw: Gateway, message: Incoming, dueAt: number, openUntil = 0) {
 }
 
 /** Has a message handled again, now that a card has cleared its way. */
-export const resubmit = (gw: Gateway, message: Incoming) => hold(gw, { ...message, sentAt: Date.now() }, Date.now());
+export const resubmit = (gw: Gateway, message: Incoming) => hold(gw, { ...message, cleared: true }, Date.now());
 
 /** Returns whether the message was the next piece of one that waits for it. */
 export function joinWaiting(gw: Gateway, message: Incoming) {

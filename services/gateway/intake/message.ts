@@ -6,6 +6,10 @@ export type Incoming = Of<ChannelFact, 'message'> & {
   channel: string;
   /** Made of several chat messages, so an edit of one cannot stand for the whole. */
   joined?: boolean;
+  /** A card held it back and has let it go on, so its age no longer counts. */
+  cleared?: boolean;
+  /** The workspace that was picked when it arrived, if it was held back after that. */
+  meantFor?: string;
 };
 
 /** Makes one message of an album or a split paste. */

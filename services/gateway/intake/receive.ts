@@ -15,7 +15,7 @@ import { confirmIfStale } from './confirm.ts';
 import { holdIfEarly, joinWaiting, takeWaiting } from './inbox.ts';
 import type { Incoming } from './message.ts';
 import { askToServe } from './rooms.ts';
-import { editTask, submitTask } from './task.ts';
+import { editTask, submitTask, wordsOf } from './task.ts';
 
 /** Whoever is turned away gets no reply, so that nobody learns what listens here. */
 function admit(gw: Gateway, channel: string, fact: Of<ChannelFact, 'message' | 'tap'>) {
@@ -58,11 +58,14 @@ export function releaseWaiting(gw: Gateway, seq: string) {
 
 function route(gw: Gateway, message: Incoming) {
   const command = commandIn(message);
+  const words = wordsOf(gw, message);
   const hasFiles = Boolean(message.attachments?.length);
-  if (command) return void ((command.startsWork && confirmIfStale(gw, message)) || runCommand(gw, command, message));
-  if (message.unsupported || !(message.text.trim() || hasFiles)) {
-    return notify(gw, message, intakeTexts[gw.language].unsupported(message.unsupported));
-  }
-  if (confirmIfStale(gw, message)) return;
-  if (hasFiles || message.forwardedFrom !== undefined || !answerByText(gw, message)) submitTask(gw, message);
+  if (command)
+    return void ((command.startsWork && confirmIfStale(gw, message, words)) || runCommand(gw, command, message));
+  const texts = intakeTexts[gw.language];
+  if (message.unsupported) return notify(gw, message, texts.unsupported(message.unsupported));
+  if (!message.text.trim() && !hasFiles) return notify(gw, message, texts.noWords);
+  if (confirmIfStale(gw, message, words)) return;
+  const isTask = hasFiles || message.cleared || message.forwardedFrom !== undefined;
+  if (isTask || !answerByText(gw, message, words.named)) submitTask(gw, message);
 }

@@ -1,9 +1,10 @@
 // A room is served once the operator has confirmed it in their own chat.
 
 import { sha256 } from '../../../shared/ids.ts';
+import { CARD_MARK } from '../../../shared/markdown/mark.ts';
 import { intakeTexts } from '../../../shared/texts/intake.ts';
 import { actorOf, audit } from '../audit/audit.ts';
-import { CARD_MARK, type ChoiceKind, offer } from '../choices/choices.ts';
+import { type ChoiceKind, offer } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { addressOf, notify, orderInTurn, type Place } from '../outbox/outbox.ts';
 import { capabilitiesOf } from '../peers/peers.ts';

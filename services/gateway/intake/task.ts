@@ -8,7 +8,7 @@ import { type Run, saveTask, subjectOf, taskOf } from '../runs/runs.ts';
 import { continuedBy, findWorkspace, openSession, workspaceAt } from '../sessions/find.ts';
 import { placeOf, sessionById, titleFrom } from '../sessions/sessions.ts';
 import { stickTo } from './chats.ts';
-import { askForWorkspace } from './confirm.ts';
+import { askForWorkspace, describePick } from './confirm.ts';
 import { editWaiting } from './inbox.ts';
 import { type Incoming, promptFrom } from './message.ts';
 
@@ -19,7 +19,7 @@ export function splitWorkspace(gw: Gateway, text: string) {
   return { named, rest: named ? text.slice(prefix.length) : text };
 }
 
-const wordsOf = (gw: Gateway, message: Incoming) =>
+export const wordsOf = (gw: Gateway, message: Incoming) =>
   message.forwardedFrom === undefined ? splitWorkspace(gw, message.text) : { named: undefined, rest: message.text };
 
 export function submitTask(gw: Gateway, message: Incoming) {
@@ -31,7 +31,7 @@ export function submitTask(gw: Gateway, message: Incoming) {
   if (named) stickTo(gw, message, named);
   if (!rest && !attachments?.length) {
     warmUp(gw, workspace);
-    return notify(gw, message, texts.workspacePicked(workspace));
+    return notify(gw, message, describePick(gw, message, workspace));
   }
   if (queueIsFull(gw, workspace)) {
     audit(gw, 'message.refused', { actor: actorOf(message.channel, sender.id) }, { why: 'queue full', workspace });

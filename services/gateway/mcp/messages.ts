@@ -1,5 +1,6 @@
 // What an agent outside Caraka may do: tell the operator something, or ask them to choose. Neither allows anything.
 import { TERMINAL_USER } from '../../../shared/config/schema.ts';
+import { withoutCardMark } from '../../../shared/markdown/mark.ts';
 import { lines, literal, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { choiceTexts } from '../../../shared/texts/choices.ts';
 import { mcpTexts } from '../../../shared/texts/mcp.ts';
@@ -14,7 +15,6 @@ import {
   offer,
   toChoice,
   withdraw,
-  withoutCardMark,
 } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { operatorChat } from '../intake/access.ts';

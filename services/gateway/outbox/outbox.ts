@@ -1,5 +1,6 @@
 // Writes orders, in the transaction that caused them. dispatch.ts sends them and settle.ts takes their results.
 import { newId } from '../../../shared/ids.ts';
+import { withoutCardMark } from '../../../shared/markdown/mark.ts';
 import type { Address, ChannelOrder } from '../../../shared/wire/channel.ts';
 import type { Order } from '../../../shared/wire/frames.ts';
 import type { RunnerOrder } from '../../../shared/wire/runner.ts';
@@ -79,7 +80,8 @@ export function orderJob(gw: Gateway, order: RunnerOrder, context: Context) {
 type Message = Omit<Of<ChannelOrder, 'send'>, 'type' | 'to'>;
 
 export function send(gw: Gateway, place: Place, message: Message, context?: Context) {
-  orderInTurn(gw, place, { ...message, type: 'send', to: addressOf(place), text: gw.scrub(message.text) }, context);
+  const text = gw.scrub(context?.card ? message.text : withoutCardMark(message.text));
+  orderInTurn(gw, place, { ...message, type: 'send', to: addressOf(place), text }, context);
 }
 
 export const notify = (gw: Gateway, place: Place, text: string) => send(gw, place, { kind: 'notice', text });

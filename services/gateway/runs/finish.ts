@@ -3,7 +3,6 @@
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { RunnerFact, SessionInfo } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
-import { withoutCardMark } from '../choices/choices.ts';
 import { reviewFork } from '../forks/card.ts';
 import type { Gateway } from '../gateway.ts';
 import { observe } from '../memory/observe.ts';
@@ -38,7 +37,7 @@ export function finishRun(gw: Gateway, ended: Of<RunnerFact, 'run.ended'>) {
   withdrawRequests(gw, run);
   if (answer.text.trim() || files?.length) {
     const kind = state === 'done' ? 'answer' : 'notice';
-    send(gw, place, { ...answer, text: withoutCardMark(answer.text), files, kind }, { run: run.id });
+    send(gw, place, { ...answer, files, kind }, { run: run.id });
     offerMedia(gw, run, answer.text);
   } else if (state === 'done' && run.origin !== 'agent') send(gw, place, { kind: 'answer', text: texts.doneInSilence });
 

@@ -1,10 +1,11 @@
 // Previews of running turns. They are never stored: after a restart the next one replaces them.
+
+import { withoutCardMark } from '../../../shared/markdown/mark.ts';
 import { code, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { ChannelFact } from '../../../shared/wire/channel.ts';
 import type { Progress } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
-import { withoutCardMark } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { addressOf, orderInTurn, type Place } from '../outbox/outbox.ts';
 import { locate, placeOf, type Session, sessionById } from '../sessions/sessions.ts';

@@ -12,7 +12,8 @@ export const findWorkspace = (gw: Gateway, slug: string | null | undefined) =>
   gw.config.workspaces.find((workspace) => workspace.slug.toLowerCase() === slug?.toLowerCase());
 
 /** The thread's, else the one or the fork last picked in the chat, else the only one. */
-export function workspaceAt(gw: Gateway, place: Place) {
+export function workspaceAt(gw: Gateway, place: Place & Pick<Incoming, 'meantFor'>) {
+  if (place.meantFor) return place.meantFor;
   const { workspaces } = gw.config;
   const picked = chatAt(gw, place).workspace;
   const ofThread = place.thread ? latestSessionIn(gw, place)?.workspace : undefined;

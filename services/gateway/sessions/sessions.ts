@@ -1,5 +1,6 @@
 // A session is one conversation with an agent: a thread, or a stretch of a chat that has none.
 import { newId } from '../../../shared/ids.ts';
+import { withoutCardMark } from '../../../shared/markdown/mark.ts';
 import { md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import type { Address } from '../../../shared/wire/channel.ts';
 import type { Gateway } from '../gateway.ts';
@@ -28,7 +29,8 @@ export interface Session {
 
 const TITLE_CHARS = 40;
 
-export const titleFrom = (gw: Gateway, text: string) => shorten(gw.scrub(text.slice(0, 4096)), TITLE_CHARS);
+export const titleFrom = (gw: Gateway, text: string) =>
+  shorten(withoutCardMark(gw.scrub(text.slice(0, 4096))), TITLE_CHARS);
 
 export const findSession = (gw: Gateway, id: string | null | undefined) =>
   gw.db.get<Session>`SELECT * FROM sessions WHERE id = ${id}`;
