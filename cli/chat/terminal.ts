@@ -13,6 +13,7 @@ import type { Button } from '../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../shared/wire/values.ts';
 import { inert } from '../output.ts';
 import { createChoices, refusalOf } from './choices.ts';
+import { createHeaders } from './headers.ts';
 import * as look from './look.ts';
 
 export interface Screen {
@@ -40,13 +41,16 @@ export function createTerminal(language: Language, screen: Screen) {
   const texts = terminalTexts[language];
   const sender = { id: TERMINAL_USER, name: ownName() };
   const deliveries = new EventEmitter<{ delivered: [] }>();
-  const choices = createChoices<Part>(({ content, buttons }) => screen.print(look.card(content.blocks, buttons)));
+  const headers = createHeaders();
+  const choices = createChoices<Part>(({ content, buttons }) =>
+    screen.print(look.card(headers.once(content.blocks), buttons)),
+  );
   let say: Say;
 
   function deliver(message: string, part: Part) {
     if (part.buttons?.length) choices.offer({ message, buttons: part.buttons, content: part });
     else {
-      screen.print(look.message(part.blocks));
+      screen.print(look.message(headers.once(part.blocks)));
       choices.close(message);
     }
     screen.onChoice?.();
@@ -64,7 +68,7 @@ export function createTerminal(language: Language, screen: Screen) {
   }
 
   const channel: Channel = {
-    capabilities: { buttons: true, edit: true, rooms: false, liveThreadNames: false },
+    capabilities: { buttons: true, edit: true, rooms: false, liveThreadNames: false, forgets: true },
     fits: () => true,
     listen(given) {
       say = given;
@@ -79,7 +83,7 @@ export function createTerminal(language: Language, screen: Screen) {
     typing: screen.preview && { refreshMs: PREVIEW_REFRESH_MS, show: async () => screen.preview?.([]) },
     preview: screen.preview && {
       pace: () => ({ everyMs: 50, refreshMs: PREVIEW_REFRESH_MS }),
-      draft: { can: () => true, show: async ({ blocks }) => screen.preview?.(blocks) },
+      draft: { can: () => true, show: async ({ blocks }) => screen.preview?.(headers.unlessShown(blocks)) },
     },
   };
 

@@ -12,6 +12,8 @@ export const Capabilities = z.object({
   liveThreadNames: z.boolean(),
   /** Whether `bounced` may follow `sent`, so that the gateway must keep what it sent for a day. */
   bounces: z.boolean().optional(),
+  /** Whether what it showed is gone when it restarts, so that its open cards can no longer be answered. */
+  forgets: z.boolean().optional(),
 });
 export type Capabilities = z.infer<typeof Capabilities>;
 

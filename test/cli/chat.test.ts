@@ -83,6 +83,22 @@ describe('joining a running bridge', () => {
     expect(await rig.ready()).toEqual(before);
   });
 
+  it('names the session once, and again when it changes', async () => {
+    const { stdout } = await chat('/new first', 'one', 'two', '/new second', 'three');
+    expect(stdout.match(/shop · \w+|Noted/g)).toEqual(['shop · first', 'Noted', 'Noted', 'shop · second', 'Noted']);
+  });
+
+  it('offers to resume the task whose card was open when the last chat was killed', async () => {
+    const task = rig.agent.script([{ ask: shell('rm a') }, { say: 'Finished.' }]);
+    const killed = rig.begin('chat');
+    killed.child.stdin.write(`${task.prompt}\n`);
+    await killed.prints(/Allow/);
+    killed.child.kill('SIGKILL');
+    await killed.done;
+    expect((await chat('1', '1')).stdout).toMatch(/rm a.*Resume.*Run this command.*Finished/s);
+    expect(outcomes(task)).toEqual(['cancelled', 'allow_once']);
+  });
+
   it('offers requests that come together one at a time', async () => {
     const task = rig.agent.script([{ ask: [shell('rm -rf ../one'), shell('rm -rf ../two')] }]);
     const { stdout } = await chat(task.prompt, '2', '1');

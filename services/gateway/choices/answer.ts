@@ -76,6 +76,13 @@ export function expireChoice(gw: Gateway, id: string) {
   if (capabilitiesOf(gw, choice.channel).edit) closeCard(gw, choice, choiceTexts[gw.language].expired);
 }
 
+/** Whoever opens the chat next did not see these asked, so their tasks are parked and offer Resume. */
+export function loseCardsOn(gw: Gateway, channel: string) {
+  const open = gw.db.all<ChoiceRow>`SELECT * FROM choices
+    WHERE channel = ${channel} AND closedAt IS NULL AND run IS NOT NULL AND request IS NOT NULL`;
+  for (const { id } of open) expireChoice(gw, id);
+}
+
 /** A card that could not be shown can never be decided, so an agent must not wait for it. */
 export function loseCard(gw: Gateway, card: string) {
   const row = gw.db

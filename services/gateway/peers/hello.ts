@@ -1,6 +1,7 @@
 import type { Up } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { audit } from '../audit/audit.ts';
+import { loseCardsOn } from '../choices/answer.ts';
 import { menu } from '../commands/table.ts';
 import type { Gateway } from '../gateway.ts';
 import { resendAll } from '../outbox/dispatch.ts';
@@ -20,6 +21,7 @@ export function welcome(gw: Gateway, peer: string, hello: Of<Up, 'hello'>) {
   if (restarted) {
     rememberPeer(gw, peer, hello.boot, hello.capabilities);
     audit(gw, 'service.started', { actor: peer });
+    if (hello.capabilities?.forgets) loseCardsOn(gw, peer);
   }
   if (peer !== RUNNER) return showPreviewsOn(gw, peer);
   if (restarted) loseRuns(gw);
