@@ -26,6 +26,7 @@ export const MIGRATIONS = [
     channel TEXT, id TEXT,
     workspace TEXT,                     -- the one last picked
     pairedAt INTEGER,                   -- a room that the operator confirmed
+    title TEXT,                         -- and its name at the time
     linear INTEGER NOT NULL DEFAULT 0,  -- the platform refused a thread
     held INTEGER NOT NULL DEFAULT 0,    -- takes nothing until its user writes
     PRIMARY KEY (channel, id)

@@ -42,6 +42,10 @@ export const intakeTexts = catalogue(
     roomDeclined: (title: string) => md`The group ${title} is not served.`,
     roomGreeting:
       'Caraka now serves this group. It answers commands, mentions and replies to itself. Send your task again.',
+    whichRoom: 'Which group should Caraka stop serving? Its tasks are stopped.',
+    noRooms:
+      'No group here was confirmed by a card. To stop serving one that `allowChats` lists, take it out of the config.',
+    roomFarewell: 'Caraka no longer serves this group.',
     roomMoved: (from: string, to: string) =>
       md`This read-only group has a new id. To go on, replace ${code(from)} with ${code(to)} in the config and restart Caraka.`,
   },
@@ -82,6 +86,9 @@ export const intakeTexts = catalogue(
     roomDeclined: (title) => md`Grup ${title} tidak dilayani.`,
     roomGreeting:
       'Caraka kini melayani grup ini. Ia menjawab perintah, sebutan, dan balasan kepadanya. Kirim lagi tugas Anda.',
+    whichRoom: 'Grup mana yang tidak perlu dilayani lagi? Tugas-tugasnya akan dihentikan.',
+    noRooms: 'Tidak ada grup yang dikonfirmasi lewat kartu di sini. Untuk grup di `allowChats`, hapus dari config.',
+    roomFarewell: 'Caraka tidak lagi melayani grup ini.',
     roomMoved: (from, to) =>
       md`Grup hanya-baca ini punya id baru. Untuk melanjutkan, ganti ${code(from)} dengan ${code(to)} di config lalu mulai ulang Caraka.`,
   },

@@ -54,6 +54,27 @@ it('serves a room only once the operator has confirmed it in their own chat', as
   await member.sees(/privacy/i);
 });
 
+it('stops serving a room, and its tasks, when the operator takes that back', async () => {
+  const member = bridge.person({ from: COLLEAGUE, chat: NEW_ROOM });
+  const running = give(member, [{ ask: shell('rm a') }]);
+  const request = await member.card('rm a');
+  const waiting = give(member, []);
+  await member.sees('number 1');
+  const elsewhere = bridge.person({ from: OWNER, chat: ROOM });
+  elsewhere.say('/groups');
+  await elsewhere.sees('No group here');
+
+  bridge.owner.say('/groups');
+  bridge.owner.tap(await bridge.owner.card('stop serving'), /./);
+  await member.sees('no longer serves');
+  member.tap(request, 'Allow');
+  expect((await running.event('outcome')).outcome).toBe('cancelled');
+  const refused = give(member, []);
+  bridge.owner.tap(await bridge.owner.card('Serve the group'), 'Not now');
+  await bridge.owner.sees('is not served');
+  expect([...waiting.events(), ...refused.events()]).toEqual([]);
+});
+
 it("lets only a task's sender decide or steer it, and gives a second sender nothing of the operator's trust", async () => {
   const [operator, colleague] = [OWNER, COLLEAGUE].map((from) => bridge.person({ from, chat: ROOM }));
   colleague.say('/yolo 5m');

@@ -2,6 +2,7 @@ import { noteChoice, permissionChoice } from '../approvals/permission.ts';
 import { questionChoice } from '../approvals/questions.ts';
 import { settingChoice } from '../commands/agent.ts';
 import { scheduleChoice } from '../commands/cron.ts';
+import { leaveChoice } from '../commands/groups.ts';
 import { unqueueChoice } from '../commands/runs.ts';
 import { sessionChoice } from '../commands/sessions.ts';
 import { windowChoice } from '../commands/trust.ts';
@@ -23,6 +24,7 @@ const kinds = [
   workspaceChoice,
   staleChoice,
   roomChoice,
+  leaveChoice,
   windowChoice,
   sessionChoice,
   settingChoice,

@@ -16,6 +16,7 @@ import { chooseSetting, listAgentCommands, showUsage, switchAgent } from './agen
 import type { Handler } from './command.ts';
 import { cron } from './cron.ts';
 import { sendDiff, sendFile } from './files.ts';
+import { listGroups } from './groups.ts';
 import { forget, listMemory, remember } from './memory.ts';
 import { listQueue, retryLast, steerTurn, stop } from './runs.ts';
 import { closeSession, listSessions, listWorkspaces, newSession } from './sessions.ts';
@@ -59,6 +60,7 @@ export const COMMANDS: Command[] = [
   { name: 'yolo', argument: '<duration>', operatorOnly: true, run: offerWindow },
   { name: 'lock', neverWaits: true, run: lock },
   { name: 'grants', run: listGrants },
+  { name: 'groups', operatorOnly: true, run: listGroups },
   { name: 'remember', indonesian: 'ingat', argument: '<note>', run: remember },
   { name: 'forget', indonesian: 'lupakan', argument: '<number>', run: forget },
   { name: 'memory', indonesian: 'memori', argument: '[words]', run: listMemory },

@@ -32,9 +32,9 @@ export function holdChat(gw: Gateway, channel: string, chat: string, held: boole
     ON CONFLICT DO UPDATE SET held = excluded.held WHERE held != excluded.held`;
 }
 
-export function pairRoom(gw: Gateway, { channel, chat }: Place) {
-  gw.db.run`INSERT INTO chats (channel, id, pairedAt) VALUES (${channel}, ${chat.id}, ${Date.now()})
-    ON CONFLICT DO UPDATE SET pairedAt = excluded.pairedAt`;
+export function pairRoom(gw: Gateway, { channel, chat }: Place, title?: string) {
+  gw.db.run`INSERT INTO chats (channel, id, pairedAt, title) VALUES (${channel}, ${chat.id}, ${Date.now()}, ${title})
+    ON CONFLICT DO UPDATE SET pairedAt = excluded.pairedAt, title = coalesce(excluded.title, title)`;
 }
 
 /** A room got a new id. One that the config restricts by its old id is not served until the config follows. */

@@ -22,7 +22,7 @@ export const roomChoice: ChoiceKind<{ room: Place; title: string }> = {
   decide(gw, { payload: { room, title } }, { by, value }) {
     const texts = intakeTexts[gw.language];
     if (value !== 'serve') return texts.roomDeclined(title);
-    pairRoom(gw, room);
+    pairRoom(gw, room, title);
     audit(gw, 'room.paired', { actor: actorOf(room.channel, by.id) }, { chat: room.chat.id });
     notify(gw, room, texts.roomGreeting);
     reportReadiness(gw, room);
