@@ -1,6 +1,6 @@
 // Whatever goes wrong with one task, its workspace does not stay blocked.
 import Database from 'better-sqlite3';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, it } from 'vitest';
 import { shell } from '../fakes/agent.ts';
 import { OWNER, ROOM } from '../fakes/telegram.ts';
 import { startBridge } from '../support/bridge.ts';
