@@ -3,12 +3,16 @@ name: Claude Code
 detect: claude
 signIn: claude auth login
 signInCheck: [claude, auth, status]
+desk: [claude, --resume, "{session}"]
 acp:
   command: claude-agent-acp
   package: "@agentclientprotocol/claude-agent-acp@0.117.1"
+  # Each command is assessed as if it starts in the workspace, so a `cd` must not outlast its own command.
+  env: { CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1" }
   asksPermission: true
   modes: [default, plan]
   interruptToSteer: true
+  planning: { tool: EnterPlanMode, folder: ~/.claude/plans }
   meta:
     claudeCode:
       options:
@@ -35,3 +39,32 @@ acp:
           allowDangerouslySkipPermissions: true
           settings:
             permissions: { ask: [] }
+cli:
+  command: claude
+  # It edits the workspace, and is refused whatever else it would have to ask for.
+  args:
+    - --print
+    - --output-format=stream-json
+    - --verbose
+    - --include-partial-messages
+    - --permission-mode=acceptEdits
+    - '--settings={"disableAllHooks":true}'
+    - --setting-sources=user
+    - --append-system-prompt=If the project has a CLAUDE.md or an AGENTS.md, read it first and follow it.
+  projectSettings:
+    args:
+      - --print
+      - --output-format=stream-json
+      - --verbose
+      - --include-partial-messages
+      - --permission-mode=acceptEdits
+      - '--settings={"disableAllHooks":true}'
+  resume: ["--resume={session}"]
+  output: jsonl
+  read:
+    - { when: { type: system, subtype: init }, session: session_id }
+    - { when: { type: stream_event, parent_tool_use_id: null }, chunk: event.delta.text }
+    - { when: { type: assistant }, tool: message.content.*.name }
+    - { when: { type: result, is_error: false }, answer: result }
+    - { when: { type: result, is_error: true }, error: result }
+    - { when: { type: result, is_error: true }, error: errors.* }

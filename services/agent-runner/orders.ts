@@ -3,6 +3,7 @@ import { runnerTexts } from '../../shared/texts/runner.ts';
 import type { Order, Result } from '../../shared/wire/frames.ts';
 import { explain } from './agents/problem.ts';
 import { findWorkspace } from './agents/site.ts';
+import { handOff, listSessions, takeOver } from './desk.ts';
 import { doForkJob } from './forks/jobs.ts';
 import type { Runner } from './runner.ts';
 import { diffWorkspace } from './workspace/diff.ts';
@@ -34,8 +35,14 @@ async function dispatch(order: Order, { service, runs, pool }: Runner): Promise<
     case 'steer':
       return doneIf(await runs.get(order.run)?.steer(order.text), texts.notSteered);
     case 'session.close':
-      pool.release(order.session);
+      void pool.release(order.session);
       return DONE;
+    case 'desk.list':
+      return listSessions({ service, runs, pool }, order);
+    case 'desk.resume':
+      return takeOver({ service, runs, pool }, order);
+    case 'desk.handoff':
+      return handOff({ service, runs, pool }, order);
     case 'agent.end':
       runs.cancelIn(order.workspace);
       await pool.end(order.workspace);

@@ -53,6 +53,7 @@ export const MIGRATIONS = [
     agentSession TEXT,
     agentSessionOf TEXT,                -- the preset that knows agentSession
     info TEXT NOT NULL DEFAULT '{}',
+    atDesk INTEGER NOT NULL DEFAULT 0,  -- handed off, and not used here since
     createdAt INTEGER NOT NULL, usedAt INTEGER NOT NULL, closedAt INTEGER
   ) STRICT;
   CREATE INDEX sessions_chat ON sessions (channel, chat, usedAt);
@@ -72,6 +73,7 @@ export const MIGRATIONS = [
     stopping TEXT,                      -- the state that it was asked to end in
     task BLOB,                          -- until it ends, or for a day if it can be retried
     agent TEXT,
+    mode TEXT,                          -- the session's, as the run began
     preview TEXT,
     unasked TEXT NOT NULL DEFAULT '[]', -- the titles of what a window or grant allowed
     cost REAL, currency TEXT,
@@ -123,6 +125,14 @@ export const MIGRATIONS = [
     bypass INTEGER NOT NULL,
     expiresAt INTEGER NOT NULL
   ) STRICT;
+
+  -- Who agreed that an agent may act without asking in a session.
+  CREATE TABLE consents (
+    session TEXT REFERENCES sessions ON DELETE CASCADE, sender TEXT, agent TEXT, PRIMARY KEY (session, sender, agent)
+  ) STRICT, WITHOUT ROWID;
+
+  -- Agents that edited a workspace without asking.
+  CREATE TABLE caught (workspace TEXT, agent TEXT, PRIMARY KEY (workspace, agent)) STRICT, WITHOUT ROWID;
 
   CREATE TABLE outbox (
     seq INTEGER PRIMARY KEY,

@@ -2,7 +2,7 @@
 import { code, fence, md, paragraphs, shorten } from '../markdown/write.ts';
 import { catalogue } from './catalogue.ts';
 
-const quoted = (output: string) => output && fence(output.split('\n').slice(-12).join('\n').slice(-1000).trim());
+export const quoted = (output: string) => output && fence(output.split('\n').slice(-12).join('\n').slice(-1000).trim());
 const brief = (detail: string) => shorten(detail, 500);
 
 export const runnerTexts = catalogue(
@@ -16,8 +16,6 @@ export const runnerTexts = catalogue(
         md`There is no agent preset ${code(id)}. Choose one of these: ${known.join(', ')}.`,
         problems.length > 0 && `These preset files did not load:\n${quoted(problems.join('\n'))}`,
       ),
-    mayNotAsk: (agent: string) =>
-      md`${agent} was not started, because it might act without asking. If it does ask, set ${code('asksPermission: true')} in its preset.`,
     noCommand: (agent: string, command: string, pinned: string | undefined) =>
       md`${agent} cannot start: ${code(command)} is not on Caraka's PATH. ` +
       (pinned
@@ -67,8 +65,6 @@ export const runnerTexts = catalogue(
         md`Tidak ada preset agen ${code(id)}. Pilih salah satu dari: ${known.join(', ')}.`,
         problems.length > 0 && `Berkas preset ini gagal dimuat:\n${quoted(problems.join('\n'))}`,
       ),
-    mayNotAsk: (agent) =>
-      md`${agent} tidak dijalankan karena bisa saja bertindak tanpa meminta izin. Jika ia memang meminta izin, tulis ${code('asksPermission: true')} di presetnya.`,
     noCommand: (agent, command, pinned) =>
       md`${agent} tidak bisa dijalankan: ${code(command)} tidak ada di PATH Caraka. ` +
       (pinned

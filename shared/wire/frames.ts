@@ -18,6 +18,7 @@ export const Result = z.discriminatedUnion('type', [
   /** What a fork would bring to the branch `into`. `digest` names exactly that. */
   tagged('review', { text: z.string(), patch: LongText, digest: z.string(), into: z.string(), empty: z.boolean() }),
   tagged('merged', { commit: z.string(), into: z.string() }),
+  tagged('sessions', { sessions: z.array(z.object({ id: Id, title: z.string(), usedAt: z.number().optional() })) }),
   ...channelResults,
 ]);
 export type Result = z.infer<typeof Result>;

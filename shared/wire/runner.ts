@@ -47,6 +47,10 @@ export const SessionInfo = z.object({
 });
 export type SessionInfo = z.infer<typeof SessionInfo>;
 
+/** Why an agent may not ask. With `settings`, `file` is the one that can switch its asking off. */
+export const Doubt = z.object({ why: z.enum(['cli', 'unproven', 'settings', 'caught']), file: z.string().optional() });
+export type Doubt = z.infer<typeof Doubt>;
+
 /** Where an agent works. `workspace` is a slug in the config and `agent` a preset's id. */
 const Site = { workspace: Id, agent: Id };
 
@@ -57,6 +61,12 @@ export const RunnerFact = z.discriminatedUnion('type', [
   tagged('run.adopted', { run: Id, session: Id }),
   tagged('permission', { run: Id, id: Id, request: Request }),
   tagged('questions', { run: Id, id: Id, questions: z.array(Question).min(1) }),
+  /** The agent of that `name` may act without asking, and is not started before a `decide` allows it. */
+  tagged('consent', { run: Id, id: Id, digest: z.string(), name: z.string(), doubt: Doubt }),
+  /** ACP did not start, so the run takes the CLI route. `text` is markdown that says why. */
+  tagged('run.fell', { run: Id, text: z.string() }),
+  /** An edit of that `name` completed with no request. `run.ended` follows. */
+  tagged('run.unasked', { run: Id, name: z.string() }),
   /** The agent no longer waits for that permission or those questions. */
   tagged('withdrawn', { id: Id }),
   /** Ends every open request of the run too. */
@@ -96,8 +106,8 @@ export const Progress = tagged('progress', {
 export type Progress = z.infer<typeof Progress>;
 
 export const RunnerOrder = z.discriminatedUnion('type', [
-  /** Starts the agent, and a spare session, ahead of the first message. */
-  tagged('warm', Site),
+  /** Starts the agent, and a spare session, ahead of the first message. Opens the given session too. */
+  tagged('warm', { ...Site, session: Id.optional(), agentSession: z.string().optional() }),
   /** Settled at once; `run.ended` follows whatever happens. */
   tagged('start', {
     ...Site,
@@ -111,6 +121,10 @@ export const RunnerOrder = z.discriminatedUnion('type', [
     mode: z.string().optional(),
     /** Runs in the preset's mode that does not ask, until `agent.end`. */
     bypass: z.boolean().optional(),
+    /** The sender has agreed that it may act without asking in this session. */
+    consented: z.boolean().optional(),
+    /** It has edited this workspace without asking before. */
+    caught: z.boolean().optional(),
   }),
   /** Applies only if `digest` is that of the open request. `reject` lets the turn go on; `cancel` comes with its end. */
   tagged('decide', { id: Id, digest: z.string(), decision: z.enum(['allow', 'reject', 'cancel']) }),
@@ -122,6 +136,12 @@ export const RunnerOrder = z.discriminatedUnion('type', [
   tagged('steer', { run: Id, text: z.string() }),
   /** Frees what the agent holds for a session. */
   tagged('session.close', { session: Id }),
+  /** Settled by `sessions`: the agent's own latest in the workspace. */
+  tagged('desk.list', Site),
+  /** Opens one of those. Settled by `text`, a recap. */
+  tagged('desk.resume', { ...Site, session: Id, agentSession: z.string() }),
+  /** Lets a session go. Settled by `text`, with the command that continues it in a terminal. */
+  tagged('desk.handoff', { ...Site, session: Id, agentSession: z.string() }),
   /** Ends the workspace's agent processes, and with them any turn. */
   tagged('agent.end', { workspace: Id }),
   /** Settled by `text` (a summary) with the patch among its `files`. */

@@ -16,6 +16,7 @@ const {
   commands,
   forgets,
   reopenError,
+  replaysEdit,
 } = JSON.parse(readFile('options.json'));
 
 const OPTIONAL = {
@@ -118,6 +119,7 @@ const handlers = {
     const session = await reopen('load', params);
     for (const [speaker, text] of session.history)
       await update(session.id, { sessionUpdate: `${speaker}_message_chunk`, content: { type: 'text', text } });
+    if (replaysEdit) await update(session.id, { sessionUpdate: 'tool_call', toolCallId: 'past', ...replaysEdit });
     return settingsOf(session);
   },
   'session/list': (params) => ({

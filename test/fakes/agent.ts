@@ -72,6 +72,8 @@ export interface AgentOptions {
   forgets?: boolean;
   /** Fails every load and resume with this message. */
   reopenError?: string;
+  /** The last of what a load replays. */
+  replaysEdit?: Call;
 }
 
 export type EventName =

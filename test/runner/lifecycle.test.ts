@@ -62,7 +62,6 @@ describe('starting', () => {
     rmSync(rig.path('gone'), { recursive: true });
     expect(await problem({ workspace: 'gone' })).toMatch(`is missing: \`${rig.path('gone')}\``);
     expect(await problem(preset('absent', { command: 'absent-acp' }))).toMatch(/absent-acp.*not on .* PATH/);
-    expect(await problem(preset('bold', { asksPermission: false }))).toMatch(/without asking/);
     expect(await problem(preset('typo', { comand: 'x' }))).toMatch(/no agent preset.*typo\.yaml.*comand/s);
     expect(rig.agent.events()).toEqual([]);
     const dies = { args: ['-e', 'console.error("Needs Node 99"); process.exit(3)'] };

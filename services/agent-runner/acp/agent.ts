@@ -3,9 +3,9 @@ import { client, type NewSessionRequest, PROTOCOL_VERSION } from '@agentclientpr
 import { version } from '../../../package.json';
 import type { Service } from '../../../shared/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
-import type { Agent } from '../agents/agent.ts';
+import { type Agent, type OnHistory, UNKNOWN_SESSION } from '../agents/agent.ts';
 import { Problem } from '../agents/problem.ts';
-import type { Site } from '../agents/site.ts';
+import type { AcpSite } from '../agents/site.ts';
 import { connect, Refusal } from './connection.ts';
 import { sessionParams } from './recipe.ts';
 import { askQuestions, requestPermission } from './requests.ts';
@@ -13,16 +13,15 @@ import { AcpSession } from './session.ts';
 
 const NOT_FOUND = -32002;
 const NO_SUCH_METHOD = -32601;
-/** Not every agent uses the protocol's code for it. */
-const UNKNOWN_SESSION =
-  /\b(session|conversation|thread)\b.{0,60}\b(not found|does not exist)|\b(no|no such|unknown|invalid) (session|conversation|thread)\b/i;
 
 const isForgotten = (error: unknown) =>
   error instanceof Refusal && ([NOT_FOUND, NO_SUCH_METHOD].includes(error.code) || UNKNOWN_SESSION.test(error.detail));
 
-export function startAgent(service: Service, site: Site): Agent {
+export function startAgent(service: Service, site: AcpSite): Agent {
   const texts = runnerTexts[service.config.language];
   const sessions = new Map<string, AcpSession>();
+  /** A session is not opened again while the agent is still closing it. */
+  const closing = new Map<string, Promise<unknown>>();
   const listenerOf = (id: unknown) => sessions.get(String(id))?.listener;
   const app = client({ name: 'caraka' })
     .onNotification('session/update', ({ params }) => sessions.get(params.sessionId)?.receive(params.update))
@@ -34,6 +33,7 @@ export function startAgent(service: Service, site: Site): Agent {
     );
   const connection = connect(service, site, app, ({ sessionId, text, messageId }) => {
     const listener = listenerOf(sessionId);
+    sessions.get(sessionId)?.onHistory?.('agent', text);
     (listener?.current() ?? (text.trim() ? listener?.adopt() : undefined))?.text(text, messageId);
   });
   const { agent, promptly } = connection;
@@ -57,7 +57,11 @@ export function startAgent(service: Service, site: Site): Agent {
       texts,
       connection,
       offer,
-      onClose: () => sessions.delete(id),
+      onClose(closed) {
+        sessions.delete(id);
+        closing.set(id, closed);
+        void closed.then(() => closing.delete(id));
+      },
     });
     sessions.set(id, session);
     return session;
@@ -69,17 +73,21 @@ export function startAgent(service: Service, site: Site): Agent {
     return register(opened.sessionId, offer).begin(opened);
   }
 
-  async function reopen(sessionId: string) {
+  async function reopen(sessionId: string, onHistory?: OnHistory) {
     const offer = await handshake;
+    await closing.get(sessionId);
     const { loadSession, sessionCapabilities } = offer.agentCapabilities ?? {};
-    const method = sessionCapabilities?.resume ? 'session/resume' : loadSession ? 'session/load' : undefined;
+    const resumes = sessionCapabilities?.resume && !(onHistory && loadSession);
+    const method = resumes ? 'session/resume' : loadSession ? 'session/load' : undefined;
     if (!method) return undefined;
     const session = register(sessionId, offer);
+    session.onHistory = onHistory;
     const opened = await promptly(agent.request(method, { ...sessionParams(site), sessionId })).catch((error) => {
       sessions.delete(sessionId);
       if (!isForgotten(error)) throw error;
       return false as const;
     });
+    session.onHistory = undefined;
     return opened === false ? undefined : session.begin(opened ?? {});
   }
 
@@ -105,8 +113,22 @@ export function startAgent(service: Service, site: Site): Agent {
     return session;
   }
 
+  async function list() {
+    if (!(await handshake).agentCapabilities?.sessionCapabilities?.list) return undefined;
+    const listed = await promptly(agent.request('session/list', { cwd: site.workspace.path }));
+    return listed.sessions.map(({ sessionId, cwd, title, updatedAt }) => ({
+      id: sessionId,
+      folder: cwd,
+      title: title ?? '',
+      usedAt: Date.parse(updatedAt ?? '') || undefined,
+    }));
+  }
+
   return {
-    open: async (id) => (id === undefined ? undefined : (sessions.get(id) ?? (await reopen(id)))) ?? takeSpare(),
+    ready: handshake,
+    open: async (id, onHistory) =>
+      (id === undefined ? undefined : (!onHistory && sessions.get(id)) || (await reopen(id, onHistory))) ?? takeSpare(),
+    list,
     prepare,
     gone: connection.gone,
     end: () => connection.end(),

@@ -7,7 +7,7 @@ import { knownSecrets } from '../../../shared/secrets.ts';
 import type { Service } from '../../../shared/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import { Problem } from '../agents/problem.ts';
-import type { Site } from '../agents/site.ts';
+import type { AcpSite } from '../agents/site.ts';
 import { agentEnvironment } from '../process/environment.ts';
 import { spawnAgent } from '../process/spawn.ts';
 import { envOf } from './recipe.ts';
@@ -32,7 +32,7 @@ export class Refusal extends Problem {
 
 export type Connection = ReturnType<typeof connect>;
 
-export function connect(service: Service, site: Site, app: ClientApp, onText: (chunk: TextChunk) => void) {
+export function connect(service: Service, site: AcpSite, app: ClientApp, onText: (chunk: TextChunk) => void) {
   const { preset, workspace } = site;
   const { scrub } = service.scrubber;
   const texts = runnerTexts[service.config.language];

@@ -1,7 +1,7 @@
 // Keeps a session in a mode in which its agent asks, or in the one that a bypass calls for.
 import type { RunnerTexts } from '../../../shared/texts/runner.ts';
 import { Problem } from '../agents/problem.ts';
-import type { Site } from '../agents/site.ts';
+import type { AcpSite } from '../agents/site.ts';
 import { type Connection, Refusal } from './connection.ts';
 import type { Settings } from './settings.ts';
 
@@ -12,7 +12,7 @@ export class ModeGuard {
 
   constructor(
     private readonly settings: Settings,
-    private readonly context: { site: Site; texts: RunnerTexts; connection: Connection },
+    private readonly context: { site: AcpSite; texts: RunnerTexts; connection: Connection },
   ) {}
 
   permits = (mode: string) => this.permitted.includes(mode);

@@ -2,7 +2,7 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { NewSessionRequest } from '@agentclientprotocol/sdk';
-import type { Site } from '../agents/site.ts';
+import type { AcpSite } from '../agents/site.ts';
 
 const MAX_INSTRUCTION_BYTES = 256 * 1024;
 
@@ -19,13 +19,13 @@ function merge(under: Meta, over: Meta = {}) {
   return merged;
 }
 
-const layersOf = ({ preset: { acp }, workspace, bypass }: Site) => [
+const layersOf = ({ preset: { acp }, workspace, bypass }: AcpSite) => [
   acp,
   workspace.projectSettings ? acp.projectSettings : undefined,
   bypass ? acp.bypass : undefined,
 ];
 
-export const envOf = (site: Site): Record<string, string> =>
+export const envOf = (site: AcpSite): Record<string, string> =>
   Object.fromEntries(layersOf(site).flatMap((layer) => Object.entries(layer?.env ?? {})));
 
 /** The real path of a file that lies in the workspace, whatever links lead to it. */
@@ -41,7 +41,7 @@ function resolveInside(workspace: string, file: string) {
 }
 
 /** With the repository's settings off, an agent no longer reads its instruction files by itself. */
-function instructionsOf({ preset, workspace }: Site) {
+function instructionsOf({ preset, workspace }: AcpSite) {
   const { instructions } = preset.acp;
   if (!instructions || workspace.projectSettings) return undefined;
   const found = new Map(instructions.files.map((file) => [resolveInside(workspace.path, file), file]));
@@ -53,7 +53,7 @@ function instructionsOf({ preset, workspace }: Site) {
 }
 
 /** What every new, loaded or resumed session is opened with. */
-export function sessionParams(site: Site): NewSessionRequest {
+export function sessionParams(site: AcpSite): NewSessionRequest {
   const meta = [...layersOf(site).map((layer) => layer?.meta), instructionsOf(site)].reduce<Meta>(merge, {});
   return { cwd: site.workspace.path, mcpServers: [], ...(Object.keys(meta).length ? { _meta: meta } : {}) };
 }

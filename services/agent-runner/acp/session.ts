@@ -8,24 +8,26 @@ import type {
 } from '@agentclientprotocol/sdk';
 import type { RunnerTexts } from '../../../shared/texts/runner.ts';
 import type { SessionInfo } from '../../../shared/wire/runner.ts';
-import type { Image, Listener, Session } from '../agents/agent.ts';
-import type { Site } from '../agents/site.ts';
+import type { Image, Listener, OnHistory, Session } from '../agents/agent.ts';
+import type { AcpSite } from '../agents/site.ts';
 import type { Connection } from './connection.ts';
 import { ModeGuard } from './modes.ts';
 import { type Offered, Settings } from './settings.ts';
 
 interface Context {
-  site: Site;
+  site: AcpSite;
   texts: RunnerTexts;
   connection: Connection;
   offer: InitializeResponse;
-  onClose(): void;
+  onClose(closed: Promise<unknown>): void;
 }
 
 const textBlock = (text: string) => ({ type: 'text' as const, text });
 
 export class AcpSession implements Session {
   listener?: Listener;
+  /** Set while the agent replays the session's past. */
+  onHistory?: OnHistory;
   readonly takesImages: boolean;
   private readonly settings: Settings;
   private reported: Pick<SessionInfo, 'commands' | 'usage'> = {};
@@ -100,13 +102,18 @@ export class AcpSession implements Session {
     };
   }
 
-  close() {
+  async close() {
     const { connection, offer, onClose } = this.context;
     this.listener = undefined;
     // An agent that cannot close a session goes on holding it, and so do we.
-    if (!offer.agentCapabilities?.sessionCapabilities?.close) return;
-    onClose();
-    connection.forget(connection.agent.request('session/close', { sessionId: this.id }));
+    if (!offer.agentCapabilities?.sessionCapabilities?.close) return false;
+    const request = connection.promptly(connection.agent.request('session/close', { sessionId: this.id }));
+    const closed = request.then(
+      () => true,
+      () => false,
+    );
+    onClose(closed);
+    return closed;
   }
 
   receive(update: SessionUpdate) {
@@ -115,10 +122,14 @@ export class AcpSession implements Session {
       case 'agent_message_chunk':
         if (update.content.type === 'image') listener?.adopt()?.image(update.content);
         break;
+      case 'user_message_chunk':
+        if (update.content.type === 'text') this.onHistory?.('user', update.content.text);
+        break;
       case 'agent_thought_chunk':
         listener?.current()?.thinking();
         break;
       case 'tool_call':
+        this.onHistory?.('tool', '');
         listener?.adopt()?.toolCall(update);
         break;
       case 'tool_call_update':

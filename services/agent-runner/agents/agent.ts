@@ -10,6 +10,18 @@ export interface ToolCall extends Call {
   status?: 'pending' | 'in_progress' | 'completed' | 'failed' | null;
 }
 
+/** How agents say that they do not know a session, where they have no code for it. */
+export const UNKNOWN_SESSION =
+  /\b(session|conversation|thread)\b.{0,60}\b(not found|does not exist)|\b(no|no such|unknown|invalid) (session|conversation|thread|rollout)\b/i;
+
+/** Whether an agent's id for a session can stand on a command line without being read as a flag. */
+export const isSafeId = (id: string) => /^\w[^\p{C}]{0,199}$/u.test(id);
+
+export type Speaker = 'user' | 'agent';
+
+/** Takes a session's past in pieces, oldest first. */
+export type OnHistory = (speaker: Speaker | 'tool', text: string) => void;
+
 export interface Image {
   mimeType: string;
   /** Base64. */
@@ -35,12 +47,14 @@ export interface Listener {
   current(): Turn | undefined;
   /** The open turn, or else a new one for work that the agent began by itself. */
   adopt(): Turn | undefined;
+  /** The agent has given the session this id. `lost` says that it no longer knew the one before. */
+  named(id: string, lost: boolean): void;
 }
 
 /** One conversation with an agent. Its methods fail with a Problem. */
 export interface Session {
-  /** The agent's own id for it. */
-  readonly id: string;
+  /** The agent's own id for it. Some give one only during the first turn. */
+  readonly id: string | undefined;
   readonly takesImages: boolean;
   /** Without one, output is dropped and requests are refused. */
   listener?: Listener;
@@ -51,12 +65,17 @@ export interface Session {
   /** Whether the text reached the running turn. `waiting` says that the turn has a request open. */
   steer(text: string, waiting: boolean): Promise<boolean>;
   info(): SessionInfo;
-  close(): void;
+  /** Resolves with whether the agent has let go of it. Never fails. */
+  close(): Promise<boolean>;
 }
 
 export interface Agent {
+  /** Fails if it does not start. */
+  readonly ready: Promise<unknown>;
   /** Continues the session of that id. Opens a new one if there is no id, or the agent no longer knows it. */
-  open(id?: string): Promise<Session>;
+  open(id?: string, onHistory?: OnHistory): Promise<Session>;
+  /** The sessions that it keeps, those from its own terminal too. Nothing if it cannot tell. */
+  list(): Promise<{ id: string; folder: string; title: string; usedAt?: number }[] | undefined>;
   /** Makes the next new session ready ahead of need. */
   prepare(): Promise<unknown>;
   /** Resolves, with the reason, once the agent is of no more use. */

@@ -2,8 +2,9 @@
 import { messageOf } from '../../../shared/errors.ts';
 import type { Service } from '../../../shared/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
-import type { Agent, Session } from './agent.ts';
-import { Problem } from './problem.ts';
+import type { Agent, OnHistory, Session } from './agent.ts';
+import { doubtAbout } from './doubt.ts';
+import { NotStarted, Problem } from './problem.ts';
 import { findSite, findWorkspace, type Site } from './site.ts';
 
 const IDLE_MS = 30 * 60_000;
@@ -16,6 +17,12 @@ interface Wanted {
   workspace: string;
   agent: string;
   bypass?: boolean;
+}
+
+interface WantedSession extends Wanted {
+  session: string;
+  agentSession?: string;
+  onHistory?: OnHistory;
 }
 
 interface Held {
@@ -38,6 +45,8 @@ export interface Lease {
   site: Site;
   agent: Agent;
   session: Session;
+  /** The task's sender has agreed that it may act without asking. */
+  consented?: boolean;
   /** Notes that the gateway now knows the session by the agent's id. */
   announced(): void;
   /** Keeps the agent from being ended as idle until `until` resolves. */
@@ -45,6 +54,12 @@ export interface Lease {
 }
 
 const ignore = () => {};
+
+async function startAgent(service: Service, site: Site, after: unknown) {
+  // biome-ignore lint/style/noRestrictedImports: the runner's own cli folder, not the `caraka` command's
+  if (site.route === 'cli') return (await Promise.all([import('../cli/agent.ts'), after]))[0].startAgent(service, site);
+  return (await Promise.all([import('../acp/agent.ts'), after]))[0].startAgent(service, site);
+}
 
 export class AgentPool {
   private readonly slots = new Map<string, Slot>();
@@ -56,17 +71,57 @@ export class AgentPool {
 
   constructor(private readonly service: Service) {}
 
-  warm(wanted: Wanted) {
-    const slot = this.slots.get(wanted.workspace) ?? this.slotFor(wanted);
-    this.favour(slot);
-    if (!slot.runs) this.prepare(slot);
+  /** The site of the agent that is up, if that will do. A route with no process is chosen anew for each turn. */
+  siteFor({ workspace: slug, agent, bypass = false }: Wanted) {
+    const workspace = findWorkspace(this.service, slug);
+    const site = this.slots.get(slug)?.site;
+    const fits = site?.route === 'acp' && site.preset.id === agent && site.bypass === bypass;
+    return fits ? site : findSite(this.service, workspace, agent, bypass);
   }
 
-  async lease(wanted: Wanted & { session: string; agentSession?: string }, until: Promise<unknown>): Promise<Lease> {
-    const slot = this.slotFor(wanted);
+  /** The site of the workspace's agent, while it is in use. */
+  busyAt(workspace: string) {
+    const slot = this.slots.get(workspace);
+    return slot?.runs ? slot.site : undefined;
+  }
+
+  warm(wanted: Wanted & Partial<WantedSession>) {
+    const { session, agentSession } = wanted;
+    const site = this.slots.get(wanted.workspace)?.site ?? this.siteFor(wanted);
+    if (doubtAbout(site)) return;
+    const slot = this.slotFor(wanted, site);
+    this.favour(slot);
+    if (slot.runs) return;
+    if (session && agentSession && site.preset.id === wanted.agent && !slot.held.has(session))
+      this.sessionIn(slot, { ...wanted, session });
+    this.prepare(slot);
+  }
+
+  list(wanted: Wanted, site: Site) {
+    const slot = this.slotFor(wanted, site);
+    const listed = slot.agent.then((agent) => agent.list());
+    this.hold(slot, listed.catch(ignore));
+    return listed;
+  }
+
+  /** Opens a session anew from what the agent has stored. A run that wants it meanwhile waits for the same opening. */
+  reopen(wanted: WantedSession, site: Site) {
+    const slot = this.slotFor(wanted, site);
+    this.favour(slot);
+    void this.release(wanted.session);
+    const { session } = this.sessionIn(slot, wanted);
+    this.hold(slot, session.catch(ignore));
+    return session;
+  }
+
+  async lease(wanted: WantedSession, until: Promise<unknown>, site = this.siteFor(wanted)): Promise<Lease> {
+    const slot = this.slotFor(wanted, site);
     this.favour(slot);
     this.hold(slot, until);
-    const held = this.sessionIn(slot, wanted.session, wanted.agentSession);
+    const held = this.sessionIn(slot, wanted);
+    await (await slot.agent).ready.catch((error) => {
+      throw error instanceof Problem ? new NotStarted(error.message) : error;
+    });
     const session = await held.session;
     return {
       site: slot.site,
@@ -79,11 +134,14 @@ export class AgentPool {
     };
   }
 
-  release(session: string) {
-    for (const { held } of this.slots.values()) {
-      held.get(session)?.session.then((open) => open.close(), ignore);
+  /** Resolves with whether no agent holds it any longer. */
+  async release(session: string) {
+    const closing = [...this.slots.values()].map(({ held }) => {
+      const closed = held.get(session)?.session.then((open) => open.close(), ignore);
       held.delete(session);
-    }
+      return closed;
+    });
+    return !(await Promise.all(closing)).includes(false);
   }
 
   end(workspace: string) {
@@ -97,31 +155,27 @@ export class AgentPool {
     return Promise.all([...this.slots.keys(), ...this.ending.keys()].map((slug) => this.end(slug)));
   }
 
-  private slotFor({ workspace: slug, agent, bypass = false }: Wanted) {
+  private slotFor({ workspace: slug }: Wanted, site: Site) {
     const { service } = this;
     if (this.closed) throw new Problem(runnerTexts[service.config.language].stopping, 'interrupted');
-    const workspace = findWorkspace(service, slug);
     const present = this.slots.get(slug);
-    if (present?.site.preset.id === agent && present.site.bypass === bypass) return present;
+    if (present?.site === site) return present;
 
-    const site = findSite(service, workspace, agent, bypass);
     // The last agent goes first, since both could write to the same session.
-    const started = Promise.all([import('../acp/agent.ts'), this.end(slug)]).then(([acp]) =>
-      acp.startAgent(service, site),
-    );
+    const started = startAgent(service, site, this.end(slug));
     const slot: Slot = { site, agent: started, held: new Map(), runs: 0 };
     this.slots.set(slug, slot);
     started.then(({ gone }) => gone, ignore).then(() => this.retire(slot));
     return slot;
   }
 
-  private sessionIn(slot: Slot, id: string, known: string | undefined) {
-    if (slot.held.get(id)?.known !== known) this.release(id);
-    const held = slot.held.get(id) ?? { known, session: slot.agent.then((agent) => agent.open(known)) };
+  private sessionIn(slot: Slot, { session: id, agentSession: known, onHistory }: WantedSession) {
+    if (slot.held.get(id)?.known !== known) void this.release(id);
+    const held = slot.held.get(id) ?? { known, session: slot.agent.then((agent) => agent.open(known, onHistory)) };
     slot.held.delete(id);
     slot.held.set(id, held);
     held.session.catch(() => slot.held.get(id) === held && slot.held.delete(id));
-    for (const oldest of [...slot.held.keys()].slice(0, -MAX_HELD_SESSIONS)) this.release(oldest);
+    for (const oldest of [...slot.held.keys()].slice(0, -MAX_HELD_SESSIONS)) void this.release(oldest);
     return held;
   }
 
@@ -153,6 +207,7 @@ export class AgentPool {
   }
 
   private prepare(slot: Slot) {
+    if (doubtAbout(slot.site)) return;
     slot.agent
       .then((agent) => agent.prepare())
       .catch((error) => this.service.log.warn('no spare session', { problem: messageOf(error) }));

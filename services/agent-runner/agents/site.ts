@@ -7,20 +7,33 @@ import { isFork, mainOf } from '../../../shared/forks.ts';
 import { findCommand, loadPresets, type Preset } from '../../../shared/presets.ts';
 import type { Service } from '../../../shared/service.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
+import { routeTexts } from '../../../shared/texts/routes.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
+import type { Doubt } from '../../../shared/wire/runner.ts';
 import { type Fork, readFork } from '../forks/record.ts';
+import { doubtAbout } from './doubt.ts';
 import { Problem } from './problem.ts';
 
 /** A workspace of the config, or a fork of one under its own key and path. */
 export type Checkout = Workspace & { fork?: Fork };
 
-export interface Site {
+type Route = 'acp' | 'cli';
+
+interface SiteOn<On extends Route> {
   workspace: Checkout;
-  preset: Preset & Required<Pick<Preset, 'acp'>>;
-  /** The absolute path of the preset's command. */
+  route: On;
+  preset: Preset & Required<Pick<Preset, On>>;
+  /** The absolute path of the route's command. */
   command: string;
   bypass: boolean;
+  /** Why it may not ask, as things stood when it was chosen. */
+  doubt?: Doubt;
+  /** Why ACP could not be used: markdown in the user's language. */
+  fell?: string;
 }
+export type AcpSite = SiteOn<'acp'>;
+export type CliSite = SiteOn<'cli'>;
+export type Site = AcpSite | CliSite;
 
 export function findFork({ home, config }: Service, key: string) {
   const fork = readFork(home, key);
@@ -45,14 +58,39 @@ export function findWorkspace(service: Service, slug: string): Checkout {
 }
 
 /** Reads the presets afresh, so that a new or mended one needs no restart. */
-export function findSite(service: Service, workspace: Workspace, agent: string, bypass: boolean): Site {
-  const texts = runnerTexts[service.config.language];
-  const { presets, problems } = loadPresets(service.home, service.config.language);
-  for (const problem of problems) service.log.warn('bad preset', { problem });
+export function findPreset({ config, home, log }: Service, agent: string) {
+  const { presets, problems } = loadPresets(home, config.language);
+  for (const problem of problems) log.warn('bad preset', { problem });
   const preset = presets.get(agent);
-  if (!preset) throw new Problem(texts.noPreset(agent, [...presets.keys()], problems));
-  if (!preset.acp?.asksPermission) throw new Problem(texts.mayNotAsk(preset.name));
-  const command = findCommand(service.home, preset);
-  if (!command) throw new Problem(texts.noCommand(preset.name, preset.acp.command, preset.acp.package));
-  return { workspace, preset: { ...preset, acp: preset.acp }, command, bypass };
+  if (!preset) throw new Problem(runnerTexts[config.language].noPreset(agent, [...presets.keys()], problems));
+  return preset;
+}
+
+type Wanted = Pick<SiteOn<never>, 'workspace' | 'preset' | 'bypass'>;
+
+function siteOn({ home }: Service, { workspace, preset, bypass }: Wanted, route: Route) {
+  const command = preset[route] && findCommand(home, preset, preset[route]);
+  if (!command) return undefined;
+  const site = { workspace, preset, route, command, bypass } as Site;
+  return { ...site, doubt: doubtAbout(site) };
+}
+
+/** The CLI route in place of ACP, unless the workspace forces a route or there is none. */
+export function fallBack(service: Service, wanted: Wanted, fell: string): Site | undefined {
+  const site = wanted.workspace.driver ? undefined : siteOn(service, wanted, 'cli');
+  return site && { ...site, fell };
+}
+
+export function findSite(service: Service, workspace: Checkout, agent: string, bypass: boolean): Site {
+  const { language } = service.config;
+  const preset = findPreset(service, agent);
+  const wanted = { workspace, preset, bypass };
+  const route = workspace.driver ?? (preset.acp ? 'acp' : 'cli');
+  const recipe = preset[route];
+  if (!recipe) throw new Problem(routeTexts[language].noRoute(preset.name, route));
+  const pinned = 'package' in recipe ? recipe.package : undefined;
+  const missing = runnerTexts[language].noCommand(preset.name, recipe.command, pinned);
+  const site = siteOn(service, wanted, route) ?? fallBack(service, wanted, missing);
+  if (!site) throw new Problem(missing);
+  return site;
 }

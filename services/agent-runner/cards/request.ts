@@ -15,9 +15,16 @@ interface Place {
   workspace: string;
   /** The folder of the session's attachments. */
   inbox: string;
+  /** The call only drafts a plan. */
+  planning?: boolean;
 }
 
-function assessIn({ workspace, inbox }: Place, call: ToolCall, language: Language) {
+function assessIn(
+  { workspace, inbox, planning }: Place,
+  call: ToolCall,
+  language: Language,
+): ReturnType<typeof assess> {
+  if (planning) return { risk: 'read' };
   const { locations } = call;
   // A command's relative paths would mean the workspace, so only a tool that names its files counts.
   const inInbox =

@@ -1,8 +1,8 @@
 // The permission requests and questions of one run that wait for a person.
-import { newId } from '../../../shared/ids.ts';
+import { newId, sha256 } from '../../../shared/ids.ts';
 import type { Service } from '../../../shared/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
-import type { Answer, Question, Request } from '../../../shared/wire/runner.ts';
+import type { Answer, Doubt, Question, Request } from '../../../shared/wire/runner.ts';
 import type { Decision } from '../agents/agent.ts';
 import { tidyQuestions } from './tidy.ts';
 
@@ -33,6 +33,13 @@ export class Requests {
   async permit(request: Request, signal: AbortSignal, onShown?: () => void) {
     const say = (id: string) => this.link.say({ type: 'permission', run: this.run, id, request }).then(onShown);
     return (await this.wait(say, signal, request.digest)).decision ?? 'cancel';
+  }
+
+  /** Whether the sender lets the agent of that name run although it may not ask. */
+  async consent(name: string, doubt: Doubt) {
+    const digest = sha256(JSON.stringify([this.run, name, doubt]));
+    const say = (id: string) => this.link.say({ type: 'consent', run: this.run, id, digest, name, doubt });
+    return (await this.wait(say, new AbortController().signal, digest)).decision === 'allow';
   }
 
   async ask(asked: Question[], signal: AbortSignal) {

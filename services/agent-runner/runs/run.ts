@@ -1,20 +1,24 @@
 // One run, from its order to its end: its limits, its cancellation and its last facts.
 import type { Service } from '../../../shared/service.ts';
+import { routeTexts } from '../../../shared/texts/routes.ts';
 import { type RunnerTexts, runnerTexts } from '../../../shared/texts/runner.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { RunnerFact } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
-import type { Turn } from '../agents/agent.ts';
+import type { ToolCall, Turn } from '../agents/agent.ts';
 import type { Lease } from '../agents/pool.ts';
 import { explain, Problem } from '../agents/problem.ts';
+import type { Checkout } from '../agents/site.ts';
+import { isPlanning } from '../cards/planning.ts';
 import { describeRequest } from '../cards/request.ts';
 import { inboxOf } from './attachments.ts';
 import { Countdown } from './countdown.ts';
 import { Evidence } from './evidence.ts';
 import { MAX_OUTPUT_MB, Output } from './output.ts';
 import { Requests } from './requests.ts';
-import { tidyInfo } from './tidy.ts';
+import { tidyInfo, tidyLine } from './tidy.ts';
 import { ToolCalls } from './tool-calls.ts';
+import { editedUnasked, noteAsked } from './tripwire.ts';
 
 const CANCEL_GRACE_MS = 5000;
 /** No message ends a turn that the agent began by itself, so silence does: a short one if its last act was to speak. */
@@ -74,11 +78,17 @@ export class Run {
     return this.state === 'ended';
   }
 
+  /** No request will say when the first write is near, so the state before it is taken now. */
+  async expectWrites(workspace: Checkout) {
+    this.evidence = new Evidence(workspace);
+    await this.evidence.watch();
+  }
+
   /** Ties the run to its session, and returns where that session's work goes. */
   begin(lease: Lease, { adopted = false } = {}): Turn {
     const { service, output, calls, requests } = this;
     const workspace = lease.site.workspace.path;
-    const evidence = new Evidence(lease.site.workspace);
+    const evidence = this.evidence ?? new Evidence(lease.site.workspace);
     Object.assign(this, { lease, evidence, adopted, state: 'running' });
     if (adopted) void lease.agent.gone.then((error) => this.fail(error));
     // No request will say when the first write is near.
@@ -97,16 +107,19 @@ export class Run {
       image: output.image,
       todos: output.todos,
       toolCall: (update) => {
-        const { isNew, isWriting, images } = calls.update(update);
+        const { call, isNew, isWriting, hasEnded, images } = calls.update(update);
         if (isNew) output.endMessage();
         if (isWriting) void evidence.watch();
         for (const image of images) output.image(image);
         output.activity(calls.activity());
         this.stir('worked');
+        if (hasEnded && editedUnasked(lease.session, call)) this.trip(lease, call);
       },
       permit: async (update, signal) => {
         const { call } = calls.update(update);
-        const request = describeRequest(service, call, { workspace, inbox: inboxOf(service, this.key) });
+        noteAsked(lease.session, call);
+        const place = { workspace, inbox: inboxOf(service, this.key), planning: isPlanning(lease, call) };
+        const request = describeRequest(service, call, place);
         const watch = request.risk === 'read' ? undefined : evidence.watch;
         const decision = await requests.permit(request, signal, watch);
         if (decision === 'allow') await watch?.();
@@ -170,6 +183,15 @@ export class Run {
       const evidence = await this.evidence?.gather(calls.failedCommands());
       if (evidence) await link.say({ type: 'run.evidence', run, ...evidence });
     });
+  }
+
+  /** An agent that has stopped asking gets no time to finish. */
+  private trip({ site, agent, consented }: Lease, { title, name, kind }: ToolCall) {
+    if (site.bypass || consented) return;
+    const edit = tidyLine(this.service.scrubber, title ?? name ?? kind ?? '');
+    void agent.end();
+    void this.link.say({ type: 'run.unasked', run: this.key.run, name: edit });
+    this.end('cancelled', routeTexts[this.service.config.language].tripped(site.preset.name, edit));
   }
 
   /** Starts an adopted run's wait for silence over. */

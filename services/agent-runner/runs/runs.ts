@@ -7,6 +7,7 @@ import type { RunnerOrder } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import type { AgentPool, Lease } from '../agents/pool.ts';
 import { keepAwake } from '../process/awake.ts';
+import { Admission } from './admission.ts';
 import { attach } from './attachments.ts';
 import { Run, type RunKey } from './run.ts';
 
@@ -16,12 +17,15 @@ export class Runs {
   private readonly open = new Map<string, Run>();
   private letSleep?: () => void;
   private stopping = false;
+  private readonly admission: Admission;
 
   constructor(
     private readonly service: Service,
     private readonly link: Link<'runner'>,
-    private readonly pool: AgentPool,
-  ) {}
+    pool: AgentPool,
+  ) {
+    this.admission = new Admission(service, link, pool);
+  }
 
   get = (id: string) => this.open.get(id);
 
@@ -64,7 +68,8 @@ export class Runs {
   private async drive(run: Run, order: Start, earlier: Promise<void>[]) {
     await Promise.all(earlier);
     if (run.isOver) return;
-    const lease = await this.pool.lease(order, run.ended);
+    const lease = await this.admission.admit(run, order);
+    if (!lease) return;
     const { session } = lease;
     await session.configure(order);
     const { images, note } = await attach(this.service, order, order.files ?? [], session.takesImages);
@@ -72,11 +77,8 @@ export class Runs {
 
     this.listen(run, lease);
     const turn = session.prompt([order.prompt, note].filter(Boolean), images);
-    if (session.id !== order.agentSession) {
-      lease.announced();
-      const lost = order.agentSession !== undefined;
-      void this.link.say({ type: 'session.opened', session: order.session, agentSession: session.id, lost });
-    }
+    if (session.id && session.id !== order.agentSession)
+      session.listener?.named(session.id, order.agentSession !== undefined);
     const { cancelled, problem } = await turn;
     run.end(problem ? 'failed' : cancelled ? 'cancelled' : 'done', problem);
   }
@@ -88,6 +90,10 @@ export class Runs {
     let turn = run.begin(lease);
     lease.session.listener = {
       current: () => (run.isOver ? undefined : turn),
+      named: (agentSession, lost) => {
+        lease.announced();
+        void this.link.say({ type: 'session.opened', session, agentSession, lost });
+      },
       adopt: () => {
         if (!run.isOver) return turn;
         if (this.stopping) return undefined;

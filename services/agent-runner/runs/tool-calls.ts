@@ -57,6 +57,7 @@ export class ToolCalls {
     return {
       call,
       isNew,
+      hasEnded: wasOpen && finished,
       isWriting: call.status === 'in_progress' && WRITING_KINDS.includes(call.kind ?? ''),
       images: results.flatMap((result) => ImageResult.safeParse(result).data?.content ?? []),
     };

@@ -21,3 +21,13 @@ export function standingOf(gw: Gateway, { workspace, session, sender, origin }: 
     now: Date.now(),
   };
 }
+
+/** Whether the agent has edited that workspace, or a fork of it, without asking. */
+export const wasCaught = (gw: Gateway, workspace: string, agent: string) =>
+  Boolean(gw.db.get`SELECT 1 FROM caught WHERE workspace = ${mainOf(workspace)} AND agent = ${agent}`);
+
+/** Whether the run's sender has agreed that the agent may act without asking in its session. */
+export const hasConsent = (gw: Gateway, run: Run, agent: string) =>
+  Boolean(
+    gw.db.get`SELECT 1 FROM consents WHERE session = ${run.session} AND sender = ${run.sender} AND agent = ${agent}`,
+  ) && !standingOf(gw, run).readOnly;

@@ -1,7 +1,9 @@
+import { consentChoice } from '../approvals/consent.ts';
 import { noteChoice, permissionChoice } from '../approvals/permission.ts';
 import { questionChoice } from '../approvals/questions.ts';
 import { settingChoice } from '../commands/agent.ts';
 import { scheduleChoice } from '../commands/cron.ts';
+import { resumeChoice } from '../commands/desk.ts';
 import { leaveChoice } from '../commands/groups.ts';
 import { unqueueChoice } from '../commands/runs.ts';
 import { sessionChoice } from '../commands/sessions.ts';
@@ -17,6 +19,8 @@ import type { Choice, ChoiceKind } from './choices.ts';
 const kinds = [
   permissionChoice,
   noteChoice,
+  consentChoice,
+  resumeChoice,
   questionChoice,
   retryChoice,
   mediaChoice,

@@ -15,6 +15,7 @@ import { notify } from '../outbox/outbox.ts';
 import { chooseSetting, listAgentCommands, showUsage, switchAgent } from './agent.ts';
 import type { Handler } from './command.ts';
 import { cron } from './cron.ts';
+import { handOff, resume } from './desk.ts';
 import { sendDiff, sendFile } from './files.ts';
 import { listGroups } from './groups.ts';
 import { forget, listMemory, remember } from './memory.ts';
@@ -51,6 +52,8 @@ export const COMMANDS: Command[] = [
   { name: 'file', argument: '<path>', run: sendFile },
   { name: 'sessions', run: listSessions },
   { name: 'close', run: closeSession },
+  { name: 'resume', operatorOnly: true, run: resume },
+  { name: 'handoff', run: handOff },
   { name: 'ws', run: listWorkspaces },
   { name: 'model', run: chooseSetting('model') },
   { name: 'mode', operatorOnly: true, run: chooseSetting('mode') },

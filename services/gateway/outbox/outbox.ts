@@ -6,6 +6,7 @@ import type { Order } from '../../../shared/wire/frames.ts';
 import type { RunnerOrder } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import type { Gateway } from '../gateway.ts';
+import type { Incoming } from '../intake/message.ts';
 import { bootOf, RUNNER } from '../peers/peers.ts';
 
 /** Where a message goes. With `session`, its thread is looked up when it is sent. */
@@ -20,6 +21,8 @@ export interface Context {
   run?: string;
   /** The choice whose chat message this order sends or edits. */
   card?: string;
+  /** The command that the result answers. */
+  message?: Incoming;
 }
 
 export interface Content extends Context {

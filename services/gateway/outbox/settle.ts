@@ -7,6 +7,7 @@ import type { Fact, Order, Result } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { audit, measure } from '../audit/audit.ts';
 import { loseCard } from '../choices/answer.ts';
+import { offerSessions } from '../commands/desk.ts';
 import { takeReview, takeSettlement } from '../forks/card.ts';
 import { takeRemoval } from '../forks/end.ts';
 import { takeWorktree } from '../forks/open.ts';
@@ -59,6 +60,9 @@ const followers: { [Type in Order['type']]?: Follower<Of<Order, Type>> } = {
   steer: takeSteerResult,
   cancel: afterCancel,
   inspect: showResult,
+  'desk.list': offerSessions,
+  'desk.resume': showResult,
+  'desk.handoff': showResult,
   diff: showResult,
   export: showResult,
   'fork.open': takeWorktree,

@@ -3,6 +3,7 @@
 import { intakeTexts } from '../../../shared/texts/intake.ts';
 import type { Fact, Reply } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
+import { askConsent, noteFall, noteUnasked } from '../approvals/consent.ts';
 import { receiveRequest } from '../approvals/permission.ts';
 import { receiveQuestions } from '../approvals/questions.ts';
 import { lockFromTerminal, trustFromTerminal } from '../approvals/trust.ts';
@@ -52,6 +53,9 @@ const handlers: { [Type in Fact['type']]: Handler<Type> } = {
   permission: receiveRequest,
   questions: receiveQuestions,
   withdrawn: withdrawRequest,
+  consent: askConsent,
+  'run.fell': noteFall,
+  'run.unasked': noteUnasked,
   'run.ended': finishRun,
   'run.evidence': showEvidence,
 

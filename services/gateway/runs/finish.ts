@@ -9,7 +9,7 @@ import { observe } from '../memory/observe.ts';
 import { release } from '../outbox/dispatch.ts';
 import { type Content, neverLeft, notify, type OutboxRow, send } from '../outbox/outbox.ts';
 import { bootOf, RUNNER } from '../peers/peers.ts';
-import { infoOf, noteInfo } from '../sessions/agent.ts';
+import { agentOf, infoOf, noteInfo } from '../sessions/agent.ts';
 import { placeOf, type Session, sessionById } from '../sessions/sessions.ts';
 import { endRun, withdrawRequests } from './end.ts';
 import { offerMedia } from './media.ts';
@@ -23,6 +23,12 @@ function noteCost(gw: Gateway, run: Run, session: Session, info: SessionInfo) {
   const before = infoOf(session).usage?.cost?.amount ?? 0;
   const cost = total.amount >= before ? total.amount - before : total.amount;
   gw.db.run`UPDATE runs SET cost = ${cost}, currency = ${total.currency} WHERE id = ${run.id}`;
+}
+
+/** An agent changes its own mode, as when its plan is approved. A pick made during the run still stands. */
+function followMode(gw: Gateway, run: Run, session: Session, { mode }: SessionInfo) {
+  if (mode?.current && session.mode === run.mode && agentOf(gw, session) === run.agent)
+    gw.db.run`UPDATE sessions SET mode = ${mode.current} WHERE id = ${session.id}`;
 }
 
 export function finishRun(gw: Gateway, ended: Of<RunnerFact, 'run.ended'>) {
@@ -50,6 +56,7 @@ export function finishRun(gw: Gateway, ended: Of<RunnerFact, 'run.ended'>) {
   if (state === 'done') observe(gw, run, ended);
   noteCost(gw, run, session, info);
   noteInfo(gw, session, info);
+  followMode(gw, run, session, info);
   endRun(gw, run, state);
   if (state === 'done') reviewFork(gw, run.workspace);
 }

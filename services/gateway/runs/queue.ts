@@ -6,14 +6,14 @@ import { runTexts } from '../../../shared/texts/runs.ts';
 import type { RunnerFact } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { bypassFor } from '../approvals/policy.ts';
-import { standingOf } from '../approvals/standing.ts';
+import { hasConsent, standingOf, wasCaught } from '../approvals/standing.ts';
 import { actorOf, audit, measure } from '../audit/audit.ts';
 import { isHeld } from '../forks/forks.ts';
 import type { Gateway } from '../gateway.ts';
 import { recall } from '../memory/recall.ts';
 import { notify, orderAside, orderRunner } from '../outbox/outbox.ts';
 import { runnerTakesRuns } from '../peers/peers.ts';
-import { agentOf } from '../sessions/agent.ts';
+import { agentOf, infoOf } from '../sessions/agent.ts';
 import { findWorkspace } from '../sessions/find.ts';
 import { findSession, placeOf, type Session, sessionById, touchSession } from '../sessions/sessions.ts';
 import { showState } from '../sessions/threads.ts';
@@ -62,7 +62,8 @@ export function startNext(gw: Gateway, workspace: string) {
   const memory = recall(gw, run, session, task, agent);
   if (memory === undefined) return run.id;
   const bypass = bypassFor(standingOf(gw, run));
-  gw.db.run`UPDATE runs SET state = 'running', agent = ${agent}, startedAt = ${Date.now()} WHERE id = ${run.id}`;
+  gw.db.run`UPDATE runs SET state = 'running', agent = ${agent}, mode = ${session.mode}, startedAt = ${Date.now()}
+    WHERE id = ${run.id}`;
   audit(gw, 'run.started', subjectOf(run), { workspace, agent, bypass: bypass?.id });
   orderRunner(
     gw,
@@ -78,6 +79,8 @@ export function startNext(gw: Gateway, workspace: string) {
       model: session.model ?? undefined,
       mode: session.mode ?? undefined,
       bypass: Boolean(bypass),
+      consented: hasConsent(gw, run, agent),
+      caught: wasCaught(gw, workspace, agent),
     },
     { run: run.id },
   );
@@ -90,11 +93,18 @@ export function startWaiting(gw: Gateway) {
   for (const { workspace } of waiting) startNext(gw, workspace);
 }
 
-/** Has the agent started ahead of its first message: the given workspace's, or else the likeliest one's. */
+/** Has the agent started, and its latest session opened, ahead of need: in the given workspace, or the likeliest. */
 export function warmUp(gw: Gateway, slug?: string) {
   const likeliest = () => gw.db.get<Session>`SELECT workspace FROM sessions ORDER BY usedAt DESC LIMIT 1`?.workspace;
   const workspace = findWorkspace(gw, mainOf(slug ?? likeliest() ?? '')) ?? gw.config.workspaces[0];
-  if (workspace) orderRunner(gw, { type: 'warm', workspace: workspace.slug, agent: workspace.agent });
+  if (!workspace) return;
+  const latest = gw.db.get<Session>`SELECT * FROM sessions INDEXED BY sessions_used
+    WHERE workspace = ${workspace.slug} AND closedAt IS NULL ORDER BY usedAt DESC LIMIT 1`;
+  const agent = latest?.agent ?? workspace.agent;
+  if (wasCaught(gw, workspace.slug, agent)) return;
+  // One that is at the desk would be stale by the time it is used here.
+  const agentSession = (latest?.agentSessionOf === agent && !latest.atDesk && latest.agentSession) || undefined;
+  orderRunner(gw, { type: 'warm', workspace: workspace.slug, agent, session: latest?.id, agentSession });
 }
 
 /** Work that an agent began by itself belongs to whoever last gave it a task in that session. */
@@ -104,9 +114,9 @@ export function adoptRun(gw: Gateway, fact: Of<RunnerFact, 'run.adopted'>) {
     .get<Run>`SELECT * FROM runs WHERE session = ${fact.session} AND startedAt ORDER BY startedAt DESC LIMIT 1`;
   if (!session || !last) return orderRunner(gw, { type: 'cancel', run: fact.run });
   const now = Date.now();
-  gw.db.run`INSERT INTO runs (id, session, workspace, sender, origin, state, task, agent, createdAt, startedAt)
+  gw.db.run`INSERT INTO runs (id, session, workspace, sender, origin, state, task, agent, mode, createdAt, startedAt)
     VALUES (${fact.run}, ${session.id}, ${session.workspace}, ${last.sender}, 'agent', 'running',
-      ${gw.vault.seal({ prompt: '' })}, ${last.agent}, ${now}, ${now})`;
+      ${gw.vault.seal({ prompt: '' })}, ${last.agent}, ${infoOf(session).mode?.current}, ${now}, ${now})`;
   audit(gw, 'run.started', { session: session.id, run: fact.run }, { workspace: session.workspace, origin: 'agent' });
   showState(gw, session.id);
 }

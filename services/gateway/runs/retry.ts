@@ -19,7 +19,7 @@ export function forgetTask(gw: Gateway, run: string) {
 /** Returns false if the run has been retried already, or is too old. */
 export function retry(gw: Gateway, run: Run | undefined) {
   if (!run?.task) return false;
-  const preface = run.startedAt ? (run.stopping === 'parked' ? PARKED : INTERRUPTED) : undefined;
+  const preface = run.startedAt ? (run.stopping === 'parked' ? PARKED : INTERRUPTED) : taskOf(gw, run).preface;
   forgetTask(gw, run.id);
   for (const choice of openChoicesOf(gw, run.id)) withdraw(gw, choice, runTexts[gw.language].retrying);
   enqueue(gw, sessionById(gw, run.session), {

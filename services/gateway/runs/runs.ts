@@ -20,6 +20,7 @@ export interface Run {
   stopping: 'cancelled' | 'parked' | null;
   task: Buffer | null;
   agent: string | null;
+  mode: string | null;
   preview: string | null;
   unasked: string;
   cost: number | null;

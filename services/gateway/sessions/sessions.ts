@@ -23,6 +23,7 @@ export interface Session {
   agentSession: string | null;
   agentSessionOf: string | null;
   info: string;
+  atDesk: number;
   usedAt: number;
   closedAt: number | null;
 }
@@ -56,7 +57,7 @@ export function insertSession(
 /** Makes it the latest session, even if the clock stands still or goes back. */
 export function touchSession(gw: Gateway, id: string) {
   gw.db
-    .run`UPDATE sessions SET closedAt = NULL, usedAt = max(${Date.now()}, (SELECT max(usedAt) + 1 FROM sessions)) WHERE id = ${id}`;
+    .run`UPDATE sessions SET closedAt = NULL, atDesk = 0, usedAt = max(${Date.now()}, (SELECT max(usedAt) + 1 FROM sessions)) WHERE id = ${id}`;
 }
 
 /** The latest session in exactly this thread, or in no thread. It may be closed. */

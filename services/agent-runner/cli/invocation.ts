@@ -1,0 +1,52 @@
+// The command line of one turn, and the way by which its prompt gets there.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { newId } from '../../../shared/ids.ts';
+import { fillIn } from '../../../shared/presets.ts';
+import type { Service } from '../../../shared/service.ts';
+import type { CliSite } from '../agents/site.ts';
+import { inboxesIn } from '../runs/attachments.ts';
+
+/** Linux takes 128 KB in one argument. */
+const MAX_ARGUMENT_BYTES = 100_000;
+/** A flag, a file of flags, or a subcommand. With a space before it, it is none of them. */
+const MISTAKABLE = /^([-+@]|[\w-]+$)/;
+const PLACEHOLDER = /\{(prompt|promptFile|session)\}/g;
+
+export function invocationOf(
+  { home, config }: Service,
+  site: CliSite,
+  prompt: string,
+  session: { id: string; resumed: boolean },
+) {
+  const { cli } = site.preset;
+  const layer = site.workspace.projectSettings ? cli.projectSettings : undefined;
+  const args = layer?.args ?? cli.args;
+  const words = (args.includes('{resume}') ? args : [...args, '{resume}'])
+    .flatMap((word) => (word === '{resume}' ? (session.resumed && cli.resume) || [] : word))
+    .map((word) => fillIn(word, config.language));
+
+  let file: string | undefined;
+  function promptFile() {
+    const inbox = inboxesIn(home, site.workspace.slug);
+    file ??= join(inbox, `${newId()}.md`);
+    mkdirSync(inbox, { recursive: true, mode: 0o700 });
+    writeFileSync(file, prompt, { mode: 0o600 });
+    return file;
+  }
+
+  function fill(_: string, name: string, offset: number) {
+    if (name === 'session') return session.id;
+    if (name === 'promptFile') return promptFile();
+    if (prompt.includes('\0') || Buffer.byteLength(prompt) > MAX_ARGUMENT_BYTES)
+      return `Your task is in the file ${promptFile()}. Read all of it, then carry it out.`;
+    return offset === 0 && MISTAKABLE.test(prompt) ? ` ${prompt}` : prompt;
+  }
+
+  return {
+    argv: [site.command, ...words.map((word) => word.replace(PLACEHOLDER, fill))],
+    env: { NO_COLOR: '1', ...cli.env, ...layer?.env },
+    input: words.some((word) => /\{prompt(File)?\}/.test(word)) ? '' : prompt,
+    cleanUp: () => file && rmSync(file, { force: true }),
+  };
+}

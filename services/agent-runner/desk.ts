@@ -1,0 +1,72 @@
+// Moves a session between the agent's own terminal and the chat.
+import { realpathSync } from 'node:fs';
+import { shorten } from '../../shared/markdown/write.ts';
+import { deskTexts } from '../../shared/texts/desk.ts';
+import type { Result } from '../../shared/wire/frames.ts';
+import type { RunnerOrder } from '../../shared/wire/runner.ts';
+import type { Of } from '../../shared/wire/values.ts';
+import { isSafeId, type Speaker } from './agents/agent.ts';
+import { doubtAbout } from './agents/doubt.ts';
+import { Problem } from './agents/problem.ts';
+import { findPreset, findWorkspace } from './agents/site.ts';
+import { quote } from './assess/call.ts';
+import type { Runner } from './runner.ts';
+import { tidyLine } from './runs/tidy.ts';
+
+const LISTED = 10;
+const RECAP_CHARS = { user: 200, agent: 600 };
+
+/** Looking at sessions ends nobody's turn, and starts no agent that would need consent. */
+function siteFor({ service, pool }: Runner, wanted: { workspace: string; agent: string }) {
+  const texts = deskTexts[service.config.language];
+  const busy = pool.busyAt(wanted.workspace);
+  if (busy && busy.preset.id !== wanted.agent) throw new Problem(texts.otherAgent(busy.preset.name));
+  const site = busy ?? pool.siteFor(wanted);
+  if (site.route === 'cli') throw new Problem(site.fell ?? texts.cannotList(site.preset.name));
+  if (doubtAbout(site)) throw new Problem(texts.mayNotAsk(site.preset.name));
+  return site;
+}
+
+export async function listSessions(runner: Runner, order: Of<RunnerOrder, 'desk.list'>): Promise<Result> {
+  const { config, scrubber } = runner.service;
+  const site = siteFor(runner, order);
+  const all = await runner.pool.list(order, site);
+  if (!all) throw new Problem(deskTexts[config.language].cannotList(site.preset.name));
+  const folders = [site.workspace.path, realpathSync(site.workspace.path)];
+  const sessions = all
+    .filter(({ id, folder }) => folders.includes(folder) && isSafeId(id))
+    .sort((a, b) => (b.usedAt ?? 0) - (a.usedAt ?? 0))
+    .slice(0, LISTED)
+    .map(({ id, title, usedAt }) => ({ id, title: tidyLine(scrubber, title), usedAt }));
+  return { type: 'sessions', sessions };
+}
+
+/** Opens the session afresh, since the desk may have added to it, and tells its last exchange. */
+export async function takeOver(runner: Runner, order: Of<RunnerOrder, 'desk.resume'>): Promise<Result> {
+  const { config, scrubber } = runner.service;
+  const site = siteFor(runner, order);
+  const said = { user: '', agent: '' };
+  let last: Speaker | 'tool' | undefined;
+  function onHistory(speaker: Speaker | 'tool', text: string) {
+    if (speaker === 'user') said.agent = '';
+    if (speaker !== 'tool') said[speaker] = (speaker === last ? said[speaker] : '') + text;
+    last = speaker;
+  }
+  const session = await runner.pool.reopen({ ...order, onHistory }, site);
+  const texts = deskTexts[config.language];
+  if (session.id !== order.agentSession) throw new Problem(texts.forgotten);
+  const brief = (speaker: Speaker) => shorten(scrubber.scrub(said[speaker]), RECAP_CHARS[speaker]);
+  return { type: 'text', text: texts.recap(site.preset.name, brief('user'), brief('agent')) };
+}
+
+export async function handOff({ service, pool }: Runner, order: Of<RunnerOrder, 'desk.handoff'>): Promise<Result> {
+  const { workspace, session, agentSession } = order;
+  const texts = deskTexts[service.config.language];
+  // An agent that cannot close a session would go on from its own copy, without what is said at the desk.
+  if (!(await pool.release(session)) && !pool.busyAt(workspace)) await pool.end(workspace);
+  const { name, desk } = findPreset(service, order.agent);
+  const { path } = findWorkspace(service, workspace);
+  if (!desk || !isSafeId(agentSession)) return { type: 'text', text: texts.noCommand(name, agentSession) };
+  const words = desk.map((word) => quote(word.replaceAll('{session}', () => agentSession)));
+  return { type: 'text', text: texts.handedOff(`cd ${quote(path)} && ${words.join(' ')}`) };
+}

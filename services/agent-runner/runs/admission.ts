@@ -1,0 +1,54 @@
+// Gets a run its agent: on the first route that starts, and with the sender's consent if that route may not ask.
+import type { Service } from '../../../shared/service.ts';
+import { routeTexts } from '../../../shared/texts/routes.ts';
+import type { Link } from '../../../shared/wire/link.ts';
+import type { RunnerOrder } from '../../../shared/wire/runner.ts';
+import type { Of } from '../../../shared/wire/values.ts';
+import { doubtAbout } from '../agents/doubt.ts';
+import type { AgentPool, Lease } from '../agents/pool.ts';
+import { NotStarted } from '../agents/problem.ts';
+import { fallBack, type Site } from '../agents/site.ts';
+import type { Run } from './run.ts';
+
+type Start = Of<RunnerOrder, 'start'>;
+
+export class Admission {
+  /** The sessions that have been told that they are on the CLI route. */
+  private readonly fallen = new Set<string>();
+
+  constructor(
+    private readonly service: Service,
+    private readonly link: Link<'runner'>,
+    private readonly pool: AgentPool,
+  ) {}
+
+  /** Nothing if the run ended first. */
+  async admit(run: Run, order: Start, site = this.pool.siteFor(order)): Promise<Lease | undefined> {
+    const { consented, caught } = order;
+    const doubt = doubtAbout(site) ?? (caught ? { why: 'caught' as const } : undefined);
+    this.tellOfFall(order, site);
+    if (doubt && !consented && !(await run.requests.consent(site.preset.name, doubt))) run.end('cancelled');
+    if (run.isOver) return undefined;
+    try {
+      const lease = await this.pool.lease(order, run.ended, site);
+      if (!site.fell) this.fallen.delete(order.session);
+      if (doubt) await run.expectWrites(site.workspace);
+      return { ...lease, consented: Boolean(doubt) };
+    } catch (error) {
+      const next = error instanceof NotStarted && !run.isOver && fallBack(this.service, site, error.message);
+      if (!next) throw error;
+      return this.admit(run, { ...order, consented: consented || Boolean(doubt) }, next);
+    }
+  }
+
+  private tellOfFall({ run, session }: Start, { fell, preset }: Site) {
+    if (!fell || this.fallen.has(session)) return;
+    this.fallen.add(session);
+    const why = this.service.scrubber.scrub(fell);
+    void this.link.say({
+      type: 'run.fell',
+      run,
+      text: routeTexts[this.service.config.language].fell(preset.name, why),
+    });
+  }
+}

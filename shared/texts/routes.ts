@@ -1,0 +1,69 @@
+// The CLI route, and agents that may act without asking. All of it is markdown.
+import { code, md, paragraphs } from '../markdown/write.ts';
+import type { Doubt } from '../wire/runner.ts';
+import { catalogue } from './catalogue.ts';
+import { quoted } from './runner.ts';
+
+export const routeTexts = catalogue(
+  {
+    noRoute: (agent: string, route: string) =>
+      md`${agent} has no ${code(route)} route. Remove ${code('driver')} from the workspace in the config, or add that route to its preset.`,
+    fell: (agent: string, why: string) =>
+      paragraphs(md`⚠️ ${agent} is on its command-line route, where it cannot show you cards.`, why),
+    unreadable: (agent: string, output: string) =>
+      paragraphs(
+        md`${agent} printed nothing that Caraka could read. Check ${code('cli.output')} and ${code('cli.read')} in its preset.`,
+        quoted(output),
+      ),
+    tripped: (agent: string, edit: string) =>
+      md`⚠️ ${agent} made an edit without asking, so it was ended: ${code(edit)}. The edit was not undone; ${code('/diff')} shows what changed. From now on it needs your consent to run here.`,
+    consent: (agent: string, workspace: string) => md`**${agent} can act without approval in ${workspace}**`,
+    why: ({ why, file = '' }: Doubt) =>
+      ({
+        cli: 'On its command-line route it has no way to ask.',
+        unproven: 'Its preset does not say that it asks first.',
+        settings: md`This folder's ${code(file)} can switch its asking off.`,
+        caught: 'It has edited this workspace without asking before.',
+      })[why],
+    meaning: 'If you run it, it may change files and run commands with no card, for all your tasks in this session.',
+    runButton: 'Run without approval',
+    rejectButton: 'Reject',
+    mendedButton: 'I have fixed it',
+    consented: (name: string) => md`✅ ${name} let it run in this session.`,
+    declined: (name: string) => md`🚫 ${name} rejected it. Nothing was run.`,
+    unanswered: '⏸ No answer came, so nothing was run. Resume asks again.',
+    mended: 'It is expected to ask again, and is stopped if it does not.',
+    readOnly: (agent: string) => md`🚫 ${agent} can act without approval, so it does not run in a read-only chat.`,
+  },
+  {
+    noRoute: (agent, route) =>
+      md`${agent} tidak punya jalur ${code(route)}. Hapus ${code('driver')} dari workspace di konfigurasi, atau tambahkan jalur itu ke presetnya.`,
+    fell: (agent, why) =>
+      paragraphs(md`⚠️ ${agent} memakai jalur baris perintah, sehingga tidak bisa menampilkan kartu.`, why),
+    unreadable: (agent, output) =>
+      paragraphs(
+        md`Keluaran ${agent} tidak ada yang bisa dibaca Caraka. Periksa ${code('cli.output')} dan ${code('cli.read')} di presetnya.`,
+        quoted(output),
+      ),
+    tripped: (agent, edit) =>
+      md`⚠️ ${agent} mengubah berkas tanpa meminta izin, jadi dihentikan: ${code(edit)}. Perubahannya tidak dibatalkan; lihat dengan ${code('/diff')}. Mulai sekarang ia perlu persetujuan Anda untuk berjalan di sini.`,
+    consent: (agent, workspace) => md`**${agent} bisa bertindak tanpa persetujuan di ${workspace}**`,
+    why: ({ why, file = '' }) =>
+      ({
+        cli: 'Di jalur baris perintah ia tidak bisa meminta izin.',
+        unproven: 'Presetnya tidak menyatakan bahwa ia meminta izin dulu.',
+        settings: md`${code(file)} di folder ini bisa membuatnya tidak meminta izin.`,
+        caught: 'Ia pernah mengubah workspace ini tanpa meminta izin.',
+      })[why],
+    meaning:
+      'Jika dijalankan, ia bisa mengubah berkas dan menjalankan perintah tanpa kartu, untuk semua tugas Anda di sesi ini.',
+    runButton: 'Jalankan tanpa persetujuan',
+    rejectButton: 'Tolak',
+    mendedButton: 'Sudah saya perbaiki',
+    consented: (name) => md`✅ ${name} mengizinkannya berjalan di sesi ini.`,
+    declined: (name) => md`🚫 ${name} menolaknya. Tidak ada yang dijalankan.`,
+    unanswered: '⏸ Tidak ada jawaban, jadi tidak ada yang dijalankan. Lanjutkan untuk ditanya lagi.',
+    mended: 'Ia diharapkan meminta izin lagi, dan akan dihentikan jika tidak.',
+    readOnly: (agent) => md`🚫 ${agent} bisa bertindak tanpa persetujuan, jadi tidak dijalankan di chat hanya-baca.`,
+  },
+);
