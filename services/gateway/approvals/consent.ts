@@ -1,13 +1,14 @@
 // An agent that may act without asking runs only once its task's sender has said so, on a card that no window covers.
 import { mainOf } from '../../../shared/forks.ts';
 import { sha256 } from '../../../shared/ids.ts';
+import { CARD_MARK } from '../../../shared/markdown/mark.ts';
 import { paragraphs } from '../../../shared/markdown/write.ts';
 import { approvalTexts } from '../../../shared/texts/approvals.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
 import type { RunnerFact } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { actorOf, audit } from '../audit/audit.ts';
-import { CARD_MARK, type ChoiceKind, type Option } from '../choices/choices.ts';
+import type { ChoiceKind, Option } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator } from '../intake/access.ts';
 import { forgetSession } from '../memory/known.ts';
