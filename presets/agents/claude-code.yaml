@@ -48,6 +48,7 @@ cli:
     - --verbose
     - --include-partial-messages
     - --permission-mode=acceptEdits
+    - --add-dir={inbox}
     - '--settings={"disableAllHooks":true}'
     - --setting-sources=user
     - --append-system-prompt=If the project has a CLAUDE.md or an AGENTS.md, read it first and follow it.
@@ -58,6 +59,7 @@ cli:
       - --verbose
       - --include-partial-messages
       - --permission-mode=acceptEdits
+      - --add-dir={inbox}
       - '--settings={"disableAllHooks":true}'
   resume: ["--resume={session}"]
   output: jsonl

@@ -94,6 +94,16 @@ it('on the CLI route starts afresh when its session is gone, and says how to sig
   await owner.sees('claude auth login');
 });
 
+it('on the CLI route reads an attached file', async () => {
+  bridge.tg.document('report.txt', 'Sales rose.', { caption: `@plain ${answering('Got the file.')}` });
+  owner.tap(await owner.card('can act without approval'), 'Run');
+  await owner.sees('Got the file.');
+  const [file_path] = /\/[^\s"]+report\.txt/.exec(modelSaw());
+  owner.say(model.script([{ tool: 'Read', input: { file_path } }, { text: 'Read it.' }]).prompt);
+  await owner.sees('Read it.');
+  expect(modelSaw()).toContain('Sales rose.');
+});
+
 it('continues from the chat what was begun at the desk, and the other way round', async () => {
   await atDesk(`claude -p 'The number is 52. ${answering('Noted at the desk.')}'`);
   owner.say('@shop');

@@ -11,7 +11,7 @@ import { inboxesIn } from '../runs/attachments.ts';
 const MAX_ARGUMENT_BYTES = 100_000;
 /** A flag, a file of flags, or a subcommand. With a space before it, it is none of them. */
 const MISTAKABLE = /^([-+@]|[\w-]+$)/;
-const PLACEHOLDER = /\{(prompt|promptFile|session)\}/g;
+const PLACEHOLDER = /\{(prompt|promptFile|session|inbox)\}/g;
 
 export function invocationOf(
   { home, config }: Service,
@@ -26,17 +26,22 @@ export function invocationOf(
     .flatMap((word) => (word === '{resume}' ? (session.resumed && cli.resume) || [] : word))
     .map((word) => fillIn(word, config.language));
 
+  function inbox() {
+    const folder = inboxesIn(home, site.workspace.slug);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return folder;
+  }
+
   let file: string | undefined;
   function promptFile() {
-    const inbox = inboxesIn(home, site.workspace.slug);
-    file ??= join(inbox, `${newId()}.md`);
-    mkdirSync(inbox, { recursive: true, mode: 0o700 });
+    file ??= join(inbox(), `${newId()}.md`);
     writeFileSync(file, prompt, { mode: 0o600 });
     return file;
   }
 
   function fill(_: string, name: string, offset: number) {
     if (name === 'session') return session.id;
+    if (name === 'inbox') return inbox();
     if (name === 'promptFile') return promptFile();
     if (prompt.includes('\0') || Buffer.byteLength(prompt) > MAX_ARGUMENT_BYTES)
       return `Your task is in the file ${promptFile()}. Read all of it, then carry it out.`;
