@@ -88,3 +88,18 @@ it('shows the mark of a card only at the head of a card, whoever else writes it'
   const shown = bridge.tg.shown.slice(from).map(({ text, buttons = [] }) => [text, ...buttons.map(({ text }) => text)]);
   expect(JSON.stringify(shown).match(/🔐 ?\w*/g)).toEqual(['🔐 Go', '🔐 Run']);
 });
+
+it('joins to a long message nothing that was sent minutes later, though both arrive together', async () => {
+  const [long, next] = [[], []].map((steps) => bridge.agent.script(steps));
+  owner.say(`@shop ${long.prompt} ${'word '.repeat(500)}`, secondsAgo(300));
+  owner.say(next.prompt);
+  expect((await next.event('prompt')).text).toBe(next.prompt);
+  expect(long.events('prompt')).toHaveLength(1);
+});
+
+it('stops a long message that was still waiting for its rest', async () => {
+  const task = bridge.agent.script([{ wait: true }]);
+  owner.say(`@shop ${task.prompt} ${'word '.repeat(500)}`);
+  owner.say('/stop');
+  await owner.sees('Stopped');
+});

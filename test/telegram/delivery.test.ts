@@ -180,6 +180,20 @@ describe('delivery', () => {
     await owner.sees('Kept answer.');
   });
 
+  it('goes on making topics for someone who had blocked the bot when one was due', async () => {
+    const { tg } = bridge;
+    const owner = bridge.person();
+    tg.block();
+    owner.say('Sent just before blocking');
+    await bridge.until('the refusal', () =>
+      tg.calls.some(({ method, error }) => method === 'createForumTopic' && error),
+    );
+    await bridge.until('the hold', () => bridge.db().prepare('SELECT 1 FROM chats WHERE held').get());
+    tg.unblock();
+    owner.say('/status');
+    expect((await owner.sees('Noted.')).thread).toBeDefined();
+  });
+
   it('reports a lasting 409 as a second poller, and gets messages once it is gone', async () => {
     const { tg, owner } = bridge;
     const restore = tg.conflict();

@@ -7,6 +7,8 @@ import { MINUTE, setTimer } from '../store/timers.ts';
 import { type Incoming, join } from './message.ts';
 
 const JOIN_MS = 1000;
+/** After sleep, messages that were sent minutes apart arrive together. */
+const SENT_TOGETHER_MS = 10_000;
 const MOST_WAITING = 100;
 const MOST_PIECES = 50;
 
@@ -44,7 +46,8 @@ export function joinWaiting(gw: Gateway, message: Incoming) {
   const belongs =
     first.chat.id === message.chat.id &&
     first.thread === message.thread &&
-    first.forwardedFrom === message.forwardedFrom;
+    first.forwardedFrom === message.forwardedFrom &&
+    message.sentAt - (pieces.at(-1) ?? first).sentAt <= SENT_TOGETHER_MS;
   if (!belongs || message.unsupported || pieces.length >= MOST_PIECES) return false;
   const openUntil = message.more ? now + JOIN_MS : now;
   const dueAt = last.dueAt > last.openUntil ? Math.max(last.dueAt, openUntil) : openUntil;
@@ -84,6 +87,12 @@ export function holdIfEarly(gw: Gateway, message: Incoming) {
   hold(gw, message, Math.max(now + wait, openUntil, waiting.at(-1)?.dueAt ?? 0), openUntil);
   return true;
 }
+
+/** The sender's messages that wait only for more pieces, or behind such a one. */
+export const soonDue = (gw: Gateway, message: Incoming) =>
+  waitingFrom(gw, message)
+    .filter(({ dueAt }) => dueAt <= Date.now() + JOIN_MS)
+    .map(({ seq }) => String(seq));
 
 export function takeWaiting(gw: Gateway, seq: string) {
   const row = gw.db.get<Waiting>`DELETE FROM inbox WHERE seq = ${Number(seq)} RETURNING *`;

@@ -12,7 +12,7 @@ import { notify } from '../outbox/outbox.ts';
 import { isAllowed, isServed } from './access.ts';
 import { holdChat } from './chats.ts';
 import { confirmIfStale } from './confirm.ts';
-import { holdIfEarly, joinWaiting, takeWaiting } from './inbox.ts';
+import { holdIfEarly, joinWaiting, soonDue, takeWaiting } from './inbox.ts';
 import type { Incoming } from './message.ts';
 import { askToServe } from './rooms.ts';
 import { editTask, submitTask, wordsOf } from './task.ts';
@@ -48,6 +48,8 @@ function takeIn(gw: Gateway, message: Incoming) {
   audit(gw, 'message.received', { actor: actorOf(channel, sender.id) }, { ...detail, ...measure(message.text) });
   if (message.edited) return editTask(gw, message);
   if (!command && joinWaiting(gw, message)) return;
+  // A /stop must not overtake the task that it is meant for.
+  if (command?.neverWaits) for (const seq of soonDue(gw, message)) releaseWaiting(gw, seq);
   if (command?.neverWaits || !holdIfEarly(gw, message)) route(gw, message);
 }
 

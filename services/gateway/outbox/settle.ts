@@ -79,8 +79,9 @@ export function settle(gw: Gateway, { order: id, result }: Of<Fact, 'settled'>, 
   const { order, place } = content;
 
   if (result.type === 'thread.gone' && place) forgetThread(gw, place);
+  if (result.type === 'held' && (order.type === 'send' || order.type === 'edit' || order.type === 'thread.open'))
+    return holdChat(gw, peer, order.to.chat.id, true);
   if (order.type === 'send' || order.type === 'edit') {
-    if (result.type === 'held') return holdChat(gw, peer, order.to.chat.id, true);
     if (result.type === 'thread.gone' && (place?.thread || place?.session)) {
       const moved = {
         ...content,
