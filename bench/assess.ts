@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { assess } from '../services/agent-runner/assess/index.ts';
+import { median } from './support/figure.ts';
 
 const RUNS = 21;
 
@@ -43,8 +44,8 @@ export default async function benchAssess() {
         const { risk, reason } = assess({ kind: 'execute', rawInput: { command } }, { workspace, language: 'en' });
         if (risk !== expected) throw new Error(`${name} is ${risk}, not ${expected}. ${reason ?? ''}`);
         return performance.now() - start;
-      }).sort((a, b) => a - b);
-      return { name: `Assessing ${name}, median`, value: Number(times[RUNS >> 1]?.toFixed(2)), unit: 'ms' };
+      });
+      return { name: `Assessing ${name}`, value: median(times), unit: 'ms' };
     });
   } finally {
     rmSync(workspace, { recursive: true });

@@ -1,54 +1,65 @@
-// The built `caraka audit` on a million rows: time, and peak memory beside that for a fifth as many.
+// The built `caraka audit` on a million rows: time, and peak memory beside that for a tenth as many.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { findHome, prepareHome } from '../shared/home.ts';
-import { buildHistory } from './history.ts';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { makeHome } from '../test/support/home.ts';
+import { bundle } from '../test/support/services.ts';
+import { MILLION, type Size, TENFOLD } from './support/bridge.ts';
+import { above } from './support/figure.ts';
+import { bareNode } from './support/floors.ts';
+import { copyHistory } from './support/past.ts';
 
+const VERIFY_MS = 10_000;
 const PEAK_PROBE = `process.on('exit', () => require('fs').writeFileSync(__filename + '.kb', '' + process.resourceUsage().maxRSS))`;
 
-function measure(folder: string, runs: number) {
-  const home = findHome(join(folder, `${runs}`));
-  prepareHome(home);
-  const { auditRows, head } = buildHistory(home, { runs });
-  const probe = join(folder, 'peak.cjs');
-  writeFileSync(probe, PEAK_PROBE);
+function measure({ runs }: Size) {
+  const home = makeHome();
+  const probe = join(home.base, 'peak.cjs');
 
   function caraka(words: string[], output: 'pipe' | 'ignore' = 'pipe') {
     const start = performance.now();
     // A direct child's peak would start at this process's own.
-    const command = [process.execPath, '--require', probe, resolve('dist/caraka.cjs'), 'audit', ...words];
+    const command = [process.execPath, '--require', probe, bundle('caraka'), 'audit', ...words];
     const printed = execFileSync('/bin/sh', ['-c', '"$@"; exit', 'sh', ...command], {
-      env: { CARAKA_HOME: home.root },
+      env: home.env,
       stdio: ['ignore', output, 'inherit'],
     });
-    const ms = Math.round(performance.now() - start);
-    return { ms, megabytes: Math.round(Number(readFileSync(`${probe}.kb`, 'utf8')) / 1024), printed: `${printed}` };
+    const ms = performance.now() - start;
+    return { ms, peak: Number(readFileSync(`${probe}.kb`, 'utf8')) / 1024, printed: `${printed}` };
   }
 
-  const verify = caraka(['verify', '--json', '--head', `${auditRows}:${head}`]);
-  if (JSON.parse(verify.printed).verified !== auditRows)
-    throw new Error(`Not every row was verified: ${verify.printed}`);
-  return { verify, caraka };
+  try {
+    writeFileSync(probe, PEAK_PROBE);
+    const { auditRows, head } = copyHistory(home, runs);
+    const verify = caraka(['verify', '--json', '--head', `${auditRows}:${head}`]);
+    if (JSON.parse(verify.printed).verified !== auditRows)
+      throw new Error(`Not every row was verified: ${verify.printed}`);
+    return {
+      verify,
+      list: caraka(['list']),
+      'list --search': caraka(['--search', '{}']),
+      export: caraka(['export', '--format', 'csv'], 'ignore'),
+    };
+  } finally {
+    home.remove();
+  }
 }
 
-export default async function benchAudit() {
-  const folder = mkdtempSync(join(tmpdir(), 'caraka-bench-'));
-  try {
-    const small = measure(folder, 20_000);
-    const { verify, caraka } = measure(folder, 100_000);
-    const exported = caraka(['export', '--format', 'csv'], 'ignore');
-    return [
-      { name: '`audit verify`, 1,000,000 rows', value: verify.ms, unit: 'ms' },
-      { name: '`audit verify`, 1,000,000 rows, peak memory', value: verify.megabytes, unit: 'MB' },
-      { name: '`audit verify`, 200,000 rows, peak memory', value: small.verify.megabytes, unit: 'MB' },
-      { name: '`audit`, the last 50 of 1,000,000 rows', value: caraka([]).ms, unit: 'ms' },
-      { name: '`audit --search`, one match in 1,000,000 rows', value: caraka(['--search', '{}']).ms, unit: 'ms' },
-      { name: '`audit export` as CSV, 1,000,000 rows', value: exported.ms, unit: 'ms' },
-      { name: '`audit export` as CSV, peak memory', value: exported.megabytes, unit: 'MB' },
-    ];
-  } finally {
-    rmSync(folder, { recursive: true });
+export default async function* benchAudit() {
+  const [tenth, whole, floor] = [measure(TENFOLD), measure(MILLION), await bareNode()];
+  for (const [verb, { ms }] of Object.entries(whole))
+    yield {
+      ...above(`\`caraka audit ${verb}\`, a million rows`, ms, floor),
+      target: verb === 'verify' ? VERIFY_MS : undefined,
+    };
+  for (const verb of ['verify', 'export'] as const) {
+    const beside = { value: tenth[verb].peak, what: 'a tenth of the rows' };
+    yield {
+      name: `\`caraka audit ${verb}\`, peak memory`,
+      value: whole[verb].peak,
+      unit: 'MiB',
+      beside,
+      target: beside.value * 1.5,
+    };
   }
 }

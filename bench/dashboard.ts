@@ -1,11 +1,14 @@
 // Every page of the built dashboard, over HTTP, on a million audit rows and 100,000 runs.
-import { execFile } from 'node:child_process';
-import { once } from 'node:events';
 import Database from 'better-sqlite3';
+import { runDashboard, signIn } from '../test/dashboard/rig.ts';
 import { makeHome } from '../test/support/home.ts';
-import { buildHistory } from './history.ts';
+import { MILLION } from './support/bridge.ts';
+import { above, median, repeat, timed } from './support/figure.ts';
+import { trips } from './support/floors.ts';
+import { copyHistory } from './support/past.ts';
 
 const RUNS = 11;
+const PAGE_MS = 50;
 const MEMORIES = 10_000;
 const day = (ago: number) => new Date(Date.now() - ago * 86_400_000).toISOString().slice(0, 10);
 
@@ -44,33 +47,23 @@ function furnish(path: string) {
   return `${run}`;
 }
 
-export default async function benchDashboard() {
+export default async function* benchDashboard() {
   const home = makeHome();
   home.writeConfig({ workspaces: [{ slug: 'shop', path: home.user }] });
-  buildHistory(home);
+  copyHistory(home, MILLION.runs);
   const run = furnish(home.database);
-  const words = ['dist/caraka.cjs', 'dashboard', '--port', '0', '--json'];
-  const command = execFile(process.execPath, words, { env: home.env });
+  const dashboard = await runDashboard(home.env);
   try {
-    const [printed] = await once(command.stdout ?? command, 'data', { signal: AbortSignal.timeout(30_000) });
-    const { url } = JSON.parse(printed);
-    const { headers } = await fetch(url, { redirect: 'manual' });
-    const signedIn = { headers: { cookie: `${headers.get('set-cookie')?.split(';')[0]}` } };
-    const rows = [];
+    const { text } = await signIn(dashboard.link);
+    const floor = await trips(0);
     for (const [name, [path, holds]] of Object.entries(pages(run))) {
-      const times = [];
-      for (let round = 0; round < RUNS; round++) {
-        const start = performance.now();
-        const page = await (await fetch(new URL(headers.get('location') + path, url), signedIn)).text();
-        times.push(performance.now() - start);
-        if (!page.includes(holds)) throw new Error(`The page "${name}" lacks "${holds}".`);
+      async function visit() {
+        if (!(await text(path)).includes(holds)) throw new Error(`The page "${name}" lacks "${holds}".`);
       }
-      const median = times.sort((a, b) => a - b)[RUNS >> 1];
-      rows.push({ name: `Dashboard: ${name}, median`, value: Number(median?.toFixed(1)), unit: 'ms' });
+      yield { ...above(`Dashboard: ${name}`, median(await repeat(RUNS, () => timed(visit))), floor), target: PAGE_MS };
     }
-    return rows;
   } finally {
-    command.kill();
+    await dashboard.stop();
     home.remove();
   }
 }

@@ -9,13 +9,15 @@ import { cardHash, chainHash } from '../shared/store/chain.ts';
 import { MIGRATIONS } from '../shared/store/migrations.ts';
 import { createSql } from '../shared/store/sql.ts';
 import { approvalTexts } from '../shared/texts/approvals.ts';
+import { seeded } from './support/inputs.ts';
 
 const DAY = 86_400_000;
-const OWNER = '88123456';
-const ACTOR = `telegram:${OWNER}`;
+/** The share of runs that go to one session outside any topic, which is never closed. */
+const LASTING = 0.2;
 const WORKSPACES = ['shop', 'shop', 'api', 'docs'];
 const VERBS = ['Fix', 'Test', 'Speed up', 'Document', 'Simplify', 'Review'];
 const SUBJECTS = ['the cart total', 'the login form', 'order exports', 'the search index', 'invoice emails', 'refunds'];
+const INFO = JSON.stringify({ commands: VERBS.map((name) => ({ name, description: SUBJECTS.join() })) });
 const STATES = [...Array(17).fill('done'), 'failed', 'cancelled', 'interrupted'];
 const DIFF = `--- src/cart.ts
 +++ src/cart.ts
@@ -38,16 +40,15 @@ export interface HistorySize {
   /** Up to now. The default is just short of what the gateway prunes. */
   days?: number;
   seed?: number;
+  /** The Telegram user whose past it is. */
+  owner?: string;
 }
 
 /** Writes the home's state.db, which must not exist yet. The same seed gives the same rows, their times aside. */
 export function buildHistory(home: Home, size: HistorySize = {}) {
-  const { runs = 100_000, auditRows = runs * 10, days = 88 } = size;
-  let seed = size.seed ?? 1;
-  function random() {
-    seed = (seed * 48_271) % 0x7fffffff;
-    return seed / 0x7fffffff;
-  }
+  const { runs = 100_000, auditRows = runs * 10, days = 88, owner = '88123456' } = size;
+  const ownerActor = `telegram:${owner}`;
+  const random = seeded(size.seed);
   const pick = <Item>(items: readonly Item[]) => items[Math.floor(random() * items.length)] as Item;
   const newId = () => Buffer.from(Array.from({ length: 9 }, () => random() * 256)).toString('base64url');
 
@@ -59,7 +60,9 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
   const key = deriveKey(masterKey(home), 'audit');
   const end = Date.now();
   const last = { id: 0, hash: '', at: end - days * DAY };
-  let session = { id: '', workspace: '' };
+  const lasting = openSession('shop');
+  let session = lasting;
+  let topic: typeof session | undefined;
 
   function audit(event: string, detail: object, run: string | null = null, actor = 'caraka') {
     const row = { id: ++last.id, at: last.at, event, actor, session: run && session.id, run };
@@ -68,12 +71,22 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
     db.run`INSERT INTO audit VALUES (${row.id}, ${row.at}, ${event}, ${actor}, ${row.session}, ${run}, ${text}, ${last.hash})`;
   }
 
-  function openSession() {
-    db.run`UPDATE sessions SET closedAt = usedAt WHERE id = ${session.id}`;
-    session = { id: newId(), workspace: pick(WORKSPACES) };
-    db.run`INSERT INTO sessions (id, channel, chat, room, sender, thread, ownThread, workspace, title, createdAt, usedAt)
-      VALUES (${session.id}, 'channel-telegram', ${OWNER}, 0, ${OWNER}, ${`${1_000_000 + last.id}`}, 1, ${session.workspace},
-        ${`${pick(VERBS)} ${pick(SUBJECTS)}`}, ${last.at}, ${last.at})`;
+  function openSession(workspace: string, thread?: string) {
+    const id = newId();
+    db.run`INSERT INTO sessions (id, channel, chat, room, sender, thread, ownThread, workspace, title, agentSessionOf, info,
+        createdAt, usedAt)
+      VALUES (${id}, 'channel-telegram', ${owner}, 0, ${owner}, ${thread}, ${Boolean(thread)}, ${workspace},
+        ${`${pick(VERBS)} ${pick(SUBJECTS)}`}, 'claude-code', ${INFO}, ${last.at}, ${last.at})`;
+    return { id, workspace };
+  }
+
+  function nextSession() {
+    if (random() < LASTING) return lasting;
+    if (topic && random() > 0.25) return topic;
+    // Most people leave a finished topic open.
+    if (random() < 0.3) db.run`UPDATE sessions SET closedAt = usedAt WHERE id = ${topic?.id}`;
+    topic = openSession(pick(WORKSPACES), `${1_000_000 + last.id}`);
+    return topic;
   }
 
   function ask(run: string, digest: string, waitMs: number) {
@@ -81,15 +94,19 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
     const [choice, request, askedAt] = [newId(), newId(), last.at];
     const outcome = random() < 0.9 ? 'allow' : 'reject';
     const shown = paragraphs(`🔐 **${approvalTexts.en.headings[form]}**`, body);
-    audit('choice.offered', { choice, kind: 'permission', to: ACTOR, chat: OWNER, shown: cardHash(shown, '[]') }, run);
-    audit('request.asked', { request, digest, name, form, risk, choice, to: OWNER }, run);
+    audit(
+      'choice.offered',
+      { choice, kind: 'permission', to: ownerActor, chat: owner, shown: cardHash(shown, '[]') },
+      run,
+    );
+    audit('request.asked', { request, digest, name, form, risk, choice, to: owner }, run);
     last.at += waitMs;
-    audit('choice.decided', { choice, kind: 'permission', outcome, digest }, run, ACTOR);
+    audit('choice.decided', { choice, kind: 'permission', outcome, digest }, run, ownerActor);
     audit(`request.${outcome}ed`, { request, digest, name, by: 'card', choice }, run);
     db.run`INSERT INTO choices (id, kind, channel, chat, room, session, principal, run, request, digest, shown, summary,
         options, takesText, card, createdAt, expiresAt, closedAt, outcome, decidedBy)
-      VALUES (${choice}, 'permission', 'channel-telegram', ${OWNER}, 0, ${session.id}, ${OWNER}, ${run}, ${request}, ${digest},
-        ${shown}, ${`${code(name)}`}, '[]', 0, ${choice}, ${askedAt}, ${askedAt + 600_000}, ${last.at}, ${outcome}, ${ACTOR})`;
+      VALUES (${choice}, 'permission', 'channel-telegram', ${owner}, 0, ${session.id}, ${owner}, ${run}, ${request}, ${digest},
+        ${shown}, ${`${code(name)}`}, '[]', 0, ${choice}, ${askedAt}, ${askedAt + 600_000}, ${last.at}, ${outcome}, ${ownerActor})`;
   }
 
   /** One run that is over within `slotMs`, and leaves the log at `rows` rows. */
@@ -98,10 +115,10 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
     const [run, state, createdAt] = [newId(), pick(STATES), last.at];
     const digest = sha256(run);
     const text = { length: 20 + Math.floor(random() * 400), sha256: digest };
-    if (!session.id || random() < 0.25) openSession();
+    session = nextSession();
     const { workspace } = session;
-    audit('message.received', { chat: OWNER, ...text }, null, ACTOR);
-    audit('run.queued', { workspace, origin: 'typed', ...text }, run, ACTOR);
+    audit('message.received', { chat: owner, ...text }, null, ownerActor);
+    audit('run.queued', { workspace, origin: 'typed', ...text }, run, ownerActor);
     audit('run.started', { workspace, agent: 'claude-code', bypass: random() < 0.002 ? newId() : undefined }, run);
     last.at += part();
     if (random() < 0.7) ask(run, digest, part());
@@ -116,11 +133,13 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
     }
     last.at += part();
     audit('run.ended', { state }, run);
-    audit('message.sent', { chat: OWNER, kind: 'answer', ...text }, run);
+    audit('message.sent', { chat: owner, kind: 'answer', ...text }, run);
     db.run`INSERT INTO runs (id, session, workspace, sender, origin, message, state, agent, cost, currency, createdAt, startedAt, endedAt)
-      VALUES (${run}, ${session.id}, ${workspace}, ${OWNER}, 'typed', ${`past-${last.id}`}, ${state}, 'claude-code',
+      VALUES (${run}, ${session.id}, ${workspace}, ${owner}, 'typed', ${`past-${last.id}`}, ${state}, 'claude-code',
         ${0.02 + random() * 0.4}, 'USD', ${createdAt}, ${createdAt}, ${last.at})`;
     db.run`UPDATE sessions SET usedAt = ${createdAt} WHERE id = ${session.id}`;
+    for (let fact = end - last.at < 7 * DAY ? 10 : 0; fact > 0; fact--)
+      db.run`INSERT INTO seen VALUES (${pick(['channel-telegram', 'agent-runner'])}, ${newId()}, ${last.at})`;
   }
 
   audit('gateway.started', {});

@@ -9,17 +9,16 @@ import { queryOf } from '../services/gateway/memory/recall.ts';
 import { search } from '../services/gateway/memory/search.ts';
 import { MIGRATIONS } from '../shared/store/migrations.ts';
 import { createSql, type Sql } from '../shared/store/sql.ts';
+import { percentile } from './support/figure.ts';
+import { STEP_MARGIN_MS } from './support/floors.ts';
+import { seeded } from './support/inputs.ts';
 
 const VOCABULARY = 50_000;
 const QUERIES = 300;
 const PROMPT_WORDS = { short: 8, long: 400 };
 const OWNER = { channel: 'channel-telegram', chat: '1', sender: '1' };
 
-let seed = 1;
-function random() {
-  seed = (seed * 48_271) % 2_147_483_647;
-  return seed / 2_147_483_647;
-}
+const random = seeded();
 
 /** Zipf's law. None of them is a stop word, so the commonest are in nearly every item. */
 const word = () => `w${Math.floor(VOCABULARY ** random()).toString(36)}x`;
@@ -35,9 +34,9 @@ function timeRecall(db: Sql, size: number, length: number) {
     const query = { shelf: shelfOf(db, OWNER) ?? '', workspaces: ['shop'], text: queryOf({ prompt }) };
     if (packBlock(search(db, query).relevant).block) hits++;
     return performance.now() - start;
-  }).sort((a, b) => a - b);
+  });
   if (hits < QUERIES * 0.4) throw new Error(`Only ${hits} of ${QUERIES} prompts recalled anything.`);
-  return Number(times[Math.floor(QUERIES * 0.95)]?.toFixed(2));
+  return percentile(times, 0.95);
 }
 
 export default async function benchMemory() {
@@ -47,7 +46,7 @@ export default async function benchMemory() {
     database.exec(`PRAGMA journal_mode = WAL; ${MIGRATIONS.join('')}`);
     const db = createSql(database);
     let count = 0;
-    return [1000, 100_000].flatMap((size) => {
+    return [1000, 10_000, 100_000].flatMap((size) => {
       database.transaction(() => {
         for (; count < size; count++)
           addItem(db, count % 100 ? { ...OWNER, workspace: 'shop', text: words(60) } : { ...OWNER, text: words(10) });
@@ -56,6 +55,7 @@ export default async function benchMemory() {
         name: `Recall over ${size.toLocaleString('en')} items, ${name} prompt, p95`,
         value: timeRecall(db, size, length),
         unit: 'ms',
+        target: STEP_MARGIN_MS,
       }));
     });
   } finally {

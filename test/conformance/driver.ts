@@ -11,6 +11,8 @@ export interface Seen {
   text: string;
   /** The labels that can be chosen, whether by button, list or code. */
   options: string[];
+  /** When it was sent or last edited, on the clock of `now()`. */
+  t: number;
 }
 
 /** A platform's far end, with what it adds to a bridge, as seen from a direct chat. The default `who` is the operator. */
@@ -39,7 +41,7 @@ const matches = (text: string, pattern: RegExp | string) =>
   typeof pattern === 'string' ? text.includes(pattern) : text.search(pattern) >= 0;
 
 function createUser(platform: Platform, core: Core) {
-  const stamp = (seen: Seen) => JSON.stringify(seen);
+  const stamp = ({ id, text, options }: Seen) => JSON.stringify([id, text, options]);
   const offered = new Set<string>();
   let old = new Set<string>();
   /** What was sent or changed since the user last wrote. */

@@ -29,10 +29,11 @@ export async function discordPlatform(options?: DiscordOptions) {
       dc.say(caption, { files: [{ name, mime: 'text/plain; charset=utf-8', bytes: Buffer.from(content) }] }),
     seen: (who) =>
       dc.view(dc.world.directChat(idOf(who)).id).map((message) => {
-        const { id, text, files, buttons } = message;
+        const { id, t, text, files, buttons } = message;
         if (buttons.length) cards.set(id, { ...message });
         return {
           id,
+          t,
           text: text + files.map(({ bytes }) => bytes).join(''),
           options: buttons.map(({ label }) => label),
         };

@@ -17,9 +17,9 @@ export async function telegramPlatform(options: TelegramOptions = {}) {
     attach: (name, content, caption) => tg.document(name, content, { caption, mimeType: 'text/plain' }),
     seen: (who) =>
       tg.view(idOf(who)).map((message) => {
-        const { id, text, file, buttons } = message;
+        const { id, t, text, file, buttons } = message;
         if (buttons.length) cards.set(`${id}`, { ...message });
-        return { id: `${id}`, text: file ? `${file.bytes}` : text, options: buttons.map((button) => button.text) };
+        return { id: `${id}`, t, text: file ? `${file.bytes}` : text, options: buttons.map((button) => button.text) };
       }),
     glimpsed: () => tg.shown.map(({ text }) => text),
     choose({ id }, label, who) {

@@ -3,6 +3,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 import { bundle } from '../../support/services.ts';
+import { now } from '../../support/until.ts';
 import type { Core, Platform } from '../driver.ts';
 
 /** The chat clears below the cursor before it writes a message, and again before it draws its prompt. */
@@ -13,6 +14,7 @@ export function terminalPlatform(): Platform {
   let terminal: ChildProcessWithoutNullStreams | undefined;
   let pid: number;
   let output = '';
+  const clearedAt: number[] = [];
 
   const drawings = () => output.split(CLEAR).map((drawing) => stripVTControlCharacters(drawing).replaceAll('\r', ''));
   const say = (text: string) => terminal?.stdin.write(`${text}\r`);
@@ -26,6 +28,7 @@ export function terminalPlatform(): Platform {
     });
     terminal.stdout.setEncoding('utf8').on('data', (text) => {
       output += text;
+      for (let left = output.split(CLEAR).length - 1 - clearedAt.length; left > 0; left--) clearedAt.push(now());
     });
     const [, found] = await core.until('the prompt', () => /pid (\d+)[\s\S]*›/.exec(output.slice(from)));
     pid = Number(found);
@@ -46,9 +49,11 @@ export function terminalPlatform(): Platform {
     seen: () =>
       drawings()
         .slice(0, -1)
-        .filter((text) => text.endsWith('\n\n') && text.trim())
-        .map((text, index) => ({
+        .map((text, index) => ({ text, t: clearedAt[index] ?? 0 }))
+        .filter(({ text }) => text.endsWith('\n\n') && text.trim())
+        .map(({ text, t }, index) => ({
           id: `${index}`,
+          t,
           text,
           options: [...text.matchAll(/^┃ \[\d+\] (.+)/gm)].map(([, label = '']) => label),
         })),

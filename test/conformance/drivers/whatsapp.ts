@@ -28,7 +28,7 @@ export async function cloudPlatform(options: CloudOptions = {}) {
     attach: (filename, content, caption) =>
       fake.attach('document', Buffer.from(content), 'text/plain', { filename, caption }),
     seen: (who) =>
-      fake.view(phoneOf(who)).map(({ id, text, options }) => ({ id, text, options: options.map(labelOf) })),
+      fake.view(phoneOf(who)).map(({ id, t, text, options }) => ({ id, t, text, options: options.map(labelOf) })),
     choose({ id }, label, who) {
       const card = fake.shown.find((message) => message.id === id);
       const option = card?.options.find((each) => labelOf(each) === label);
@@ -64,7 +64,9 @@ export async function baileysPlatform(options?: BaileysOptions) {
     attach: (fileName, content, caption) =>
       fake.attach('document', Buffer.from(content), { fileName, caption, mimetype: 'text/plain' }),
     seen: (who) =>
-      fake.view(phoneOf(who)).map(({ id, text }) => ({ id, text, options: repliesIn(text).map(([, label]) => label) })),
+      fake
+        .view(phoneOf(who))
+        .map(({ id, t, text }) => ({ id, t, text, options: repliesIn(text).map(([, label]) => label) })),
     glimpsed: () => fake.glimpsed,
     choose: ({ text }, label, who) =>
       fake.say(repliesIn(text).find((reply) => reply[1] === label)?.[0] ?? '', phoneOf(who)),

@@ -1,0 +1,64 @@
+// What a bridge costs while nothing happens. It reads /proc, so it needs Linux. Agents are not counted.
+import { spawn } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Bridge, startBridge } from './support/bridge.ts';
+import { baileys, networked, telegram } from './support/platforms.ts';
+
+/** V8 gives back what start-up used within this time. */
+const SETTLING_MS = 20_000;
+const WINDOW_MS = 10_000;
+const TARGETS = { bridgeMiB: 100, channelMiB: 35, cpuPercent: 0.15 };
+
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+const proc = (path: string) => readFileSync(`/proc/${path}`, 'utf8');
+const pssMiB = (pid = 0) => Number(/^Pss: +(\d+)/m.exec(proc(`${pid}/smaps_rollup`))?.[1]) / 1024;
+const cpuMs = (pid = 0) =>
+  sum(readdirSync(`/proc/${pid}/task`).map((task) => Number.parseInt(proc(`${pid}/task/${task}/schedstat`), 10))) / 1e6;
+
+async function* wholeBridge() {
+  await using bridge = await startBridge([await telegram()]);
+  const pids = [bridge.hostPid(), ...bridge.services.map((name) => bridge.status(name)?.pid)];
+  await sleep(SETTLING_MS);
+  const before = sum(pids.map(cpuMs));
+  await sleep(WINDOW_MS);
+  const value = (100 * (sum(pids.map(cpuMs)) - before)) / WINDOW_MS;
+  const memory = sum(pids.map(pssMiB));
+  const beside = { value: 4 * (await bareNodeMiB()), what: 'four idle Nodes' };
+  yield {
+    name: 'Idle memory: pm2, gateway, runner and Telegram',
+    value: memory,
+    unit: 'MiB',
+    beside,
+    target: TARGETS.bridgeMiB,
+  };
+  yield { name: 'Idle CPU of the same', value, unit: '%', target: TARGETS.cpuPercent };
+}
+
+async function bareNodeMiB() {
+  const child = spawn(process.execPath, ['-e', 'process.stdin.resume()']);
+  await sleep(500);
+  const memory = pssMiB(child.pid);
+  child.kill();
+  return memory;
+}
+
+async function* eachChannel() {
+  const platforms = await networked();
+  const phone = await baileys();
+  await using bridge = await startBridge(Object.values(platforms));
+  await using other = await startBridge([phone]);
+  await sleep(SETTLING_MS);
+  const beside = { value: await bareNodeMiB(), what: 'an idle Node' };
+  for (const [name, platform] of Object.entries({ ...platforms, Baileys: phone })) {
+    const host: Bridge = platform === phone ? other : bridge;
+    const value = pssMiB(host.status(platform.services?.[0] ?? '')?.pid);
+    yield { name: `Idle memory: ${name}`, value, unit: 'MiB', beside, target: TARGETS.channelMiB };
+  }
+}
+
+export default async function* benchIdle() {
+  if (process.platform !== 'linux') return console.error('The idle group needs Linux, and was skipped.');
+  yield* wholeBridge();
+  yield* eachChannel();
+}
