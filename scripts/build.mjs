@@ -42,6 +42,8 @@ const { outputFiles } = await build({
   footer: { js: '})' },
   supported: { 'dynamic-import': false },
   external: [...Object.keys({ ...dependencies, ...peerDependencies }), 'msgpackr-extract'],
+  // node-fetch brings a URL parser, with 260 KB of Unicode tables, for Nodes that have none.
+  alias: { 'whatwg-url': 'node:url' },
   plugins: [discordLibraries],
   logLevel: 'warning',
 }).catch(() => process.exit(1));

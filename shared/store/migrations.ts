@@ -56,7 +56,8 @@ export const MIGRATIONS = [
     atDesk INTEGER NOT NULL DEFAULT 0,  -- handed off, and not used here since
     createdAt INTEGER NOT NULL, usedAt INTEGER NOT NULL, closedAt INTEGER
   ) STRICT;
-  CREATE INDEX sessions_chat ON sessions (channel, chat, usedAt);
+  CREATE INDEX sessions_open ON sessions (channel, chat, usedAt) WHERE closedAt IS NULL;
+  CREATE INDEX sessions_agent ON sessions (workspace, agentSessionOf, usedAt);
   CREATE INDEX sessions_thread ON sessions (channel, chat, thread, usedAt);
   CREATE INDEX sessions_used ON sessions (usedAt);
 
@@ -80,6 +81,8 @@ export const MIGRATIONS = [
     createdAt INTEGER NOT NULL, startedAt INTEGER, endedAt INTEGER
   ) STRICT;
   CREATE INDEX runs_session ON runs (session, seq);
+  CREATE INDEX runs_started ON runs (session, startedAt);
+  CREATE INDEX runs_kept ON runs (session, seq) WHERE task IS NOT NULL;
   CREATE INDEX runs_open ON runs (workspace) WHERE endedAt IS NULL;
   CREATE INDEX runs_message ON runs (message) WHERE message IS NOT NULL;
 

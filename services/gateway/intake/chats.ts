@@ -58,5 +58,6 @@ export function moveChat(gw: Gateway, { from, to }: Of<ChannelFact, 'chat.moved'
 export const backlogOf = (gw: Gateway, { chat }: Of<Fact, 'backlog'>, channel: string): Reply => ({
   count: gw.db.count`SELECT (SELECT count(*) FROM inbox WHERE channel = ${channel} AND chat = ${chat})
     + (SELECT count(*) FROM outbox WHERE message IS NULL AND chat = ${chat})
-    + (SELECT count(*) FROM runs JOIN sessions ON sessions.id = session WHERE endedAt IS NULL AND channel = ${channel} AND chat = ${chat})`,
+    + (SELECT count(*) FROM runs INDEXED BY runs_open CROSS JOIN sessions ON sessions.id = session
+      WHERE endedAt IS NULL AND channel = ${channel} AND chat = ${chat})`,
 });

@@ -1,10 +1,12 @@
 // What a session's agent has seen already, and is not told again.
 import type { Gateway } from '../gateway.ts';
 
-export const knownIn = (gw: Gateway, session: string) =>
-  new Set(
-    gw.db.all<{ item: number }>`SELECT item FROM sessionMemories WHERE session = ${session}`.map(({ item }) => item),
-  );
+/** A long session knows thousands, which cost far less as one row than as a row each. */
+export function knownIn(gw: Gateway, session: string) {
+  const known = gw.db.get<{ items: string }>`
+    SELECT json_group_array(item) AS items FROM sessionMemories WHERE session = ${session}`;
+  return new Set<number>(JSON.parse(known?.items ?? '[]'));
+}
 
 /** The agent has lost the conversation, and with it all that it was reminded of. */
 export function forgetSession(gw: Gateway, session: string) {

@@ -23,9 +23,12 @@ export function noteInfo(gw: Gateway, session: Session, info: SessionInfo) {
 
 /** What the session's agent offers. Before its first turn, what the same agent offered last in this workspace. */
 export function offersOf(gw: Gateway, session: Pick<Session, 'agent' | 'workspace'> & { id?: string }): SessionInfo {
-  const known = gw.db.get<Session>`SELECT * FROM sessions
-    WHERE workspace = ${session.workspace} AND agentSessionOf = ${agentOf(gw, session)} AND info != '{}'
-    ORDER BY id IS ${session.id} DESC, usedAt DESC LIMIT 1`;
+  const agent = agentOf(gw, session);
+  const known =
+    gw.db
+      .get<Session>`SELECT * FROM sessions WHERE id = ${session.id} AND agentSessionOf = ${agent} AND info != '{}'` ??
+    gw.db.get<Session>`SELECT * FROM sessions
+      WHERE workspace = ${session.workspace} AND agentSessionOf = ${agent} AND info != '{}' ORDER BY usedAt DESC LIMIT 1`;
   const { commands, model, mode } = known ? infoOf(known) : ({} as SessionInfo);
   return { commands, model, mode };
 }
