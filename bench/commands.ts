@@ -6,7 +6,7 @@ import { intakeTexts } from '../shared/texts/intake.ts';
 import type { Platform } from '../test/conformance/driver.ts';
 import type { Step } from '../test/fakes/agent.ts';
 import { now } from '../test/support/until.ts';
-import { type Bridge, type Size, settle, standBack, startBridge, TENFOLD, USUAL } from './support/bridge.ts';
+import { type Bridge, type Size, settle, startBridge, TENFOLD, USUAL } from './support/bridge.ts';
 import { above, median, repeat } from './support/figure.ts';
 import { STEP_MARGIN_MS, trips } from './support/floors.ts';
 import { prose, words } from './support/inputs.ts';
@@ -29,14 +29,14 @@ const USES: Record<string, Use> = {
   new: { reply: /New session/ },
   stop: { reply: /Stopped/, after: [{ wait: true }], works: true },
   status: { reply: /Agent: scripted/ },
-  steer: { argument: () => words(8), reply: /./, after: [{ wait: true }], works: true },
+  steer: { argument: () => words(8), reply: /has your words/, after: [{ wait: true }], works: true },
   retry: {
     reply: /Recovered/,
     after: [{ once: [{ error: { message: 'Overloaded' } }] }, { say: 'Recovered' }],
     works: true,
   },
   queue: { reply: /No task is waiting/ },
-  diff: { reply: /notes\/0\.md/, works: true },
+  diff: { reply: /^@@ /m, works: true },
   file: { argument: () => 'notes/1.md', reply: /\w{4}/, works: true },
   sessions: { reply: /Which session/ },
   close: { reply: /Session closed/, after: [] },
@@ -47,15 +47,16 @@ const USES: Record<string, Use> = {
   commands: { reply: /review/ },
   usage: { reply: /Context/, after: [{ usage: { used: 9000, size: 200_000 } }] },
   yolo: { argument: () => '5m', reply: /Trust the agent/ },
-  lock: { reply: /./ },
-  grants: { reply: /./ },
-  remember: { argument: () => words(12), reply: /./ },
-  forget: { argument: (sample) => `${sample + 1}`, reply: /./ },
-  memory: { argument: () => words(3), reply: /./ },
-  cron: { argument: () => `add every weekday at 9:00 ${words(6)}`, reply: /./ },
+  lock: { reply: /Nothing was open/ },
+  grants: { reply: /No trust window/ },
+  groups: { reply: /No group/ },
+  remember: { argument: () => words(12), reply: /Noted/ },
+  forget: { argument: (sample) => `${sample + 1}`, reply: /is erased/ },
+  memory: { reply: /Your notes/ },
+  cron: { argument: () => `add every weekday at 9:00 ${words(6)}`, reply: /Schedule this task/ },
   inbox: { argument: () => words(8), reply: /Left in the inbox/ },
-  fork: { argument: () => words(8), reply: /Noted/, works: true },
-  merge: { reply: /./, works: true },
+  fork: { argument: () => words(8), reply: /Forked/, works: true },
+  merge: { reply: /nothing to merge/, works: true },
   help: { reply: /Send a task/ },
 };
 
@@ -69,10 +70,9 @@ async function use(bridge: Bridge, chat: Platform, name: string, sample: number)
   const since = now();
   chat.say(`/${name} ${argument?.(sample) ?? ''}`.trim());
   const shown = await bridge.sees(chat, since, ({ text }) => reply.test(text));
-  if (!sample && process.env.SHOW) console.error(name, JSON.stringify(shown.text.slice(0, 90)));
   if (shown.text.includes(intakeTexts.en.bug)) throw new Error(`/${name} failed.`);
   task?.release();
-  await (task ? settle : standBack)();
+  await bridge.idle();
   return shown.t - since;
 }
 

@@ -1,6 +1,7 @@
 // The built product under `caraka start`, as a user runs it, with fake platforms and the scripted agent.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import Database from 'better-sqlite3';
 import { readStatus } from '../../shared/status.ts';
 import { launch } from '../../test/cli/fixture.ts';
 import type { Core, Platform, Seen } from '../../test/conformance/driver.ts';
@@ -93,6 +94,14 @@ export async function prepareBridge(platforms: Platform[], { size = USUAL, ...op
     async sees(platform: Platform, since: number, fits: (seen: Seen) => unknown) {
       await standBack();
       return wait(`a message that fits ${fits}`, () => platform.seen().find((seen) => seen.t > since && fits(seen)));
+    },
+    /** Waits until no run is left and the chat has all that it is owed. */
+    async idle() {
+      const database = new Database(home.database, { readonly: true });
+      const owed = database.prepare(
+        'SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM outbox WHERE message IS NULL',
+      );
+      await wait('the bridge to have nothing left to do', () => !owed.get()).finally(() => database.close());
     },
     async [Symbol.asyncDispose]() {
       await stop();
