@@ -6,6 +6,7 @@ import { isMainThread } from 'node:worker_threads';
 if (isMainThread) register(import.meta.url);
 
 export async function load(url, context, next) {
+  if (url.endsWith('.json')) return next(url, { ...context, importAttributes: { type: 'json' } });
   if (!url.endsWith('.ts')) return next(url, context);
   const { transform } = await import('esbuild');
   const options = { loader: 'ts', target: 'node20', sourcefile: url, sourcemap: 'inline' };

@@ -12,8 +12,13 @@ export function readText(path: string) {
 /** Readers see the old content or the new, never a part. Only the owner can read it. */
 export function writeAtomically(path: string, content: string | Uint8Array, { flush = true } = {}) {
   const temporary = `${path}.${process.pid}.tmp`;
-  writeFileSync(temporary, content, { mode: 0o600, flush });
-  renameSync(temporary, path);
+  try {
+    writeFileSync(temporary, content, { mode: 0o600, flush });
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
 }
 
 /** Like `writeAtomically`, but only one of several racing writers succeeds. Says whether this one did. */

@@ -36,6 +36,8 @@ export interface Service {
   fail(error: unknown): never;
 }
 
+const REWRITE_MS = 1000;
+
 type Stop = () => Promise<void> | void;
 
 /** Runs `start`, which returns how to stop cleanly. */
@@ -55,17 +57,25 @@ export async function runService(name: string, start: (service: Service) => Prom
   const streak = nextStreak(previous, Date.now());
   const life = { name, ...ownStamp(), restarts: previous ? previous.restarts + 1 : 0, streak, pm2Home };
   let reported = '';
+  let rewrite: NodeJS.Timeout | undefined;
+
+  /** Others find this process by its status, so one that cannot be written now is written later. */
+  function record(status: Status, { again = false } = {}) {
+    clearTimeout(rewrite);
+    try {
+      writeStatus(home, status);
+    } catch (error) {
+      if (!again) log.error('status not written', { error });
+      rewrite = setTimeout(record, REWRITE_MS, status, { again: true }).unref();
+    }
+  }
 
   function report({ state, problem, identity, containment }: Omit<Health, 'state'> & Pick<Status, 'state'>) {
     const status = { ...life, state, problem: problem && scrubber.scrub(problem), identity, containment };
     if (JSON.stringify(status) === reported) return;
     log[problem ? 'warn' : 'info'](state, { problem });
-    try {
-      writeStatus(home, status);
-      reported = JSON.stringify(status);
-    } catch (error) {
-      log.error('status not written', { error });
-    }
+    reported = JSON.stringify(status);
+    record(status);
     // pm2 passes this on to whoever started Caraka in the foreground.
     if (pm2Home) process.send?.({ type: 'caraka:status', data: status }, undefined, {}, () => {});
   }

@@ -1,5 +1,5 @@
 // Each service keeps its state in run/<name>.json, so that asking needs neither pm2 nor the gateway.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Containment } from './containment.ts';
 import { readRecord, writeAtomically } from './files.ts';
@@ -24,8 +24,15 @@ export const statusFile = (home: Home, name: string) => join(home.run, `${name}.
 
 export const readStatus = (home: Home, name: string) => readRecord<Status>(statusFile(home, name));
 
-export const writeStatus = (home: Home, status: Status) =>
-  writeAtomically(statusFile(home, status.name), JSON.stringify(status), { flush: false });
+export function writeStatus(home: Home, status: Status) {
+  const [path, text] = [statusFile(home, status.name), JSON.stringify(status)];
+  try {
+    writeAtomically(path, text, { flush: false });
+  } catch {
+    // A full disk is when the status matters most, and the room that the old file has can still be written over.
+    writeFileSync(path, text.padEnd(statSync(path).size), { flag: 'r+' });
+  }
+}
 
 /** The names of the services that ran since the latest start, alive or not. */
 export const reportingServices = (home: Home) =>

@@ -57,7 +57,11 @@ function spans(all: Span[]) {
         return styled(span, line, before + (/\s$/.test(line) ? '' : whole.charAt(end)));
       });
     })
-    .reduce((text, next) => (text.endsWith('`') && next.startsWith('`') ? text + ZERO_WIDTH_SPACE : text) + next, '');
+    .filter(Boolean)
+    .map(
+      (piece, at, pieces) => (piece.startsWith('`') && pieces[at - 1]?.endsWith('`') ? ZERO_WIDTH_SPACE : '') + piece,
+    )
+    .join('');
 }
 
 const WHATSAPP: Partial<Markup> = {

@@ -1,6 +1,6 @@
 // Carries out `send` and `edit`, in plain text if the platform refuses the formatting.
 import { parse } from '../markdown/parse.ts';
-import { writeToSpool } from '../spool.ts';
+import { onceThereIsRoom, writeToSpool } from '../spool.ts';
 import type { ChannelOrder } from '../wire/channel.ts';
 import type { Of } from '../wire/values.ts';
 import type { Envelope, Part } from './channel.ts';
@@ -21,11 +21,11 @@ function wholeText({ channel, home, texts }: Kit, order: Send) {
   };
 }
 
-function take(kit: Kit, order: Send, step: Step, envelope: Envelope) {
+async function take(kit: Kit, order: Send, step: Step, envelope: Envelope) {
   if (step.type === 'post')
     return kit.courier.deliver(envelope, () => kit.channel.post({ ...envelope, ...step.content }));
   if (step.type === 'file') return upload(kit, step.file, envelope);
-  return upload(kit, wholeText(kit, order), envelope);
+  return upload(kit, await onceThereIsRoom(() => wholeText(kit, order)), envelope);
 }
 
 /** Resolves to the id of the part that has the buttons, or else of the last; to nothing if there was nothing to send. */

@@ -14,7 +14,7 @@ const oneLine = (text: string) => text.replace(/[\r\n]+/g, ' ');
 export const literal = (text: string) =>
   oneLine(text)
     .trim()
-    .replace(/[\\`*_[\]<>|~&#]|^[-+=]|(?<=^\d+)[.)]/g, '\\$&');
+    .replace(/[\\`*_[\]<>|~&#]|^[-+=]|[.)](?<=^\d+.)/g, '\\$&');
 
 /** A template whose values are made literal, unless they come from `raw` or `code`. */
 export const md = (strings: TemplateStringsArray, ...values: (string | number | Markup)[]) =>

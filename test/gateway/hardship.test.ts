@@ -1,11 +1,12 @@
 // What a laptop does to a bridge: it sleeps, its clock is corrected, and its disk fills.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { writeAtomically } from '../../shared/files.ts';
+import { readStatus, statusFile, writeStatus } from '../../shared/status.ts';
 import { shell } from '../fakes/agent.ts';
 import { startBridge } from '../support/bridge.ts';
 
@@ -19,7 +20,9 @@ let owner;
 beforeAll(async () => {
   setClock(0);
   const preload = fileURLToPath(new URL('../support/clock.cjs', import.meta.url));
-  bridge = await startBridge({ env: { TEST_CLOCK, NODE_OPTIONS: `--require "${preload}"` } });
+  // A full disk sends no signal, unlike the limit that stands in for it below.
+  const unsignalled = `data:text/javascript,process.on('SIGXFSZ',()=>{})`;
+  bridge = await startBridge({ env: { TEST_CLOCK, NODE_OPTIONS: `--require "${preload}" --import "${unsignalled}"` } });
   owner = bridge.owner;
 });
 afterAll(async () => {
@@ -57,32 +60,66 @@ it('does not stretch a window, or cut a card short, when the clock is set back',
   setClock(0);
 });
 
-// With its limit on file size at zero, every write of the gateway's fails as on a full disk.
-it.skipIf(spawnSync('prlimit', ['--version']).error)(
-  'allows and acknowledges nothing that it cannot record, and recovers',
-  async () => {
-    const limitFiles = (bytes) => execFileSync('prlimit', ['--pid', `${bridge.pid('gateway')}`, `--fsize=${bytes}:`]);
-    const task = bridge.agent.script([{ ask: shell('rm c') }, { say: 'Recorded.' }]);
-    const next = bridge.agent.script([{ say: 'Not lost.' }]);
-    owner.say(task.prompt);
-    const card = await owner.card('rm c');
-    await bridge.until('an empty outbox', () => !bridge.db().prepare('SELECT 1 FROM outbox').get());
-    const rows = bridge.audit().length;
+// Past a service's limit on file size, its writes fail as on a full disk.
+const limitFiles = (name, bytes) => execFileSync('prlimit', ['--pid', `${bridge.pid(name)}`, `--fsize=${bytes}:`]);
+const onFullDisk = it.skipIf(spawnSync('prlimit', ['--version']).error);
 
-    limitFiles(0);
-    const tapped = bridge.tg.calls.length;
-    owner.tap(card, 'Allow');
-    owner.say(next.prompt);
-    await expect(bridge.until('an allow', () => task.events('outcome')[0], { timeoutMs: 1500 })).rejects.toThrow(
-      'Gave up',
-    );
-    expect(bridge.audit()).toHaveLength(rows);
-    expect(bridge.tg.calls.slice(tapped).filter(({ method }) => method === 'getUpdates')).toEqual([]);
+onFullDisk('allows and acknowledges nothing that it cannot record, and recovers', async () => {
+  const task = bridge.agent.script([{ ask: shell('rm c') }, { say: 'Recorded.' }]);
+  const next = bridge.agent.script([{ say: 'Not lost.' }]);
+  owner.say(task.prompt);
+  const card = await owner.card('rm c');
+  await bridge.until('an empty outbox', () => !bridge.db().prepare('SELECT 1 FROM outbox').get());
+  const rows = bridge.audit().length;
 
-    limitFiles('unlimited');
-    await owner.sees('Not lost.');
-    expect(task.events('outcome')).toMatchObject([{ outcome: 'allow_once' }]);
-    expect(next.events('prompt')).toHaveLength(1);
-    expect(bridge.health('gateway')).toMatchObject({ state: 'ready', restarts: 0 });
-  },
-);
+  limitFiles('gateway', 0);
+  const tapped = bridge.tg.calls.length;
+  owner.tap(card, 'Allow');
+  owner.say(next.prompt);
+  await expect(bridge.until('an allow', () => task.events('outcome')[0], { timeoutMs: 1500 })).rejects.toThrow(
+    'Gave up',
+  );
+  expect(bridge.audit()).toHaveLength(rows);
+  expect(bridge.tg.calls.slice(tapped).filter(({ method }) => method === 'getUpdates')).toEqual([]);
+
+  limitFiles('gateway', 'unlimited');
+  await owner.sees('Not lost.');
+  expect(task.events('outcome')).toMatchObject([{ outcome: 'allow_once' }]);
+  expect(next.events('prompt')).toHaveLength(1);
+  expect(bridge.health('gateway')).toMatchObject({ state: 'ready', restarts: 0 });
+});
+
+onFullDisk.each([
+  ['agent-runner', 200_000],
+  ['channel-telegram', 110_000],
+])('keeps a long answer until %s has room for it', async (name, chars) => {
+  const spool = () => statSync(bridge.home.spool).mtimeMs;
+  const [before, files] = [spool(), readdirSync(bridge.home.spool).length];
+  const answer = `${name} ${'word '.repeat(chars / 5)}end`;
+  limitFiles(name, 50_000);
+  owner.say(bridge.agent.script([{ say: answer }]).prompt);
+  await bridge.until(
+    'a write to be taken back',
+    () => spool() > before && readdirSync(bridge.home.spool).length === files,
+  );
+  limitFiles(name, 'unlimited');
+  await bridge.until('the whole answer', () => owner.news().some(({ file }) => `${file?.bytes}`.includes(answer)));
+});
+
+onFullDisk('says what is wrong as soon as there is room to say it', async () => {
+  const written = () => statSync(bridge.home.run).mtimeMs;
+  const before = written();
+  limitFiles('channel-telegram', 0);
+  onTestFinished(bridge.tg.conflict());
+  await bridge.until('a write to fail', () => written() > before);
+  limitFiles('channel-telegram', 'unlimited');
+  await bridge.until('the status', () => bridge.health('channel-telegram')?.state === 'degraded');
+});
+
+it('writes a status over the old one when no new file can be made', () => {
+  const status = { name: 'cramped', state: 'degraded', problem: 'The disk is full.' };
+  writeStatus(bridge.home, status);
+  mkdirSync(`${statusFile(bridge.home, 'cramped')}.${process.pid}.tmp`);
+  writeStatus(bridge.home, { name: 'cramped', state: 'ready' });
+  expect(readStatus(bridge.home, 'cramped')).toEqual({ name: 'cramped', state: 'ready' });
+});

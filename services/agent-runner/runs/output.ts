@@ -1,6 +1,6 @@
 // What a turn has produced: its scrubbed answer, its images, and the paced previews of both.
 import type { Service } from '../../../shared/service.ts';
-import { toLongText, writeToSpool } from '../../../shared/spool.ts';
+import { isOutOfRoom, toLongText, writeToSpool } from '../../../shared/spool.ts';
 import type { Progress } from '../../../shared/wire/runner.ts';
 import type { Image } from '../agents/agent.ts';
 import { tidyLine } from './tidy.ts';
@@ -21,6 +21,7 @@ export class Output {
   /** The answer so far is `earlier` and then `recent`, which stays short so that a preview costs the same at any length. */
   private readonly earlier: string[] = [];
   private recent = '';
+  private whole?: string;
   private readonly images: Image[] = [];
   private bytesLeft = MAX_OUTPUT_MB * 2 ** 20;
   /** `id` is the agent's, if it gives one. */
@@ -68,19 +69,21 @@ export class Output {
     this.previewSoon();
   };
 
+  /** Throws if the disk is full, and can then be called again. */
   finish() {
     const { home, log } = this.service;
     clearTimeout(this.timer);
-    const answer = [...this.earlier, this.recent, this.stream.end()].join('');
+    this.whole ??= [...this.earlier, this.recent, this.stream.end()].join('');
     try {
       const files = this.images.map(({ data, mimeType }, index) => ({
         path: writeToSpool(home, Buffer.from(data, 'base64')),
         name: `image-${index + 1}.${/^image\/(\w+)/.exec(mimeType)?.[1] ?? 'bin'}`,
         mime: mimeType.slice(0, 100),
       }));
-      return { answer: toLongText(home, answer), files };
+      return { answer: toLongText(home, this.whole), files };
     } catch (error) {
-      // The run must end even on a full disk.
+      if (isOutOfRoom(error)) throw error;
+      // The run must end even so.
       log.error('output not spooled', { error });
       return { answer: { text: `…${this.tail()}` } };
     }

@@ -1,6 +1,8 @@
 // One run, from its order to its end: its limits, its cancellation and its last facts.
+
 import type { Service } from '../../../shared/service.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
+import { onceThereIsRoom } from '../../../shared/spool.ts';
 import { type RunnerTexts, runnerTexts } from '../../../shared/texts/runner.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { RunnerFact } from '../../../shared/wire/runner.ts';
@@ -168,15 +170,17 @@ export class Run {
     this.timeLimit.pause(true);
     clearTimeout(this.quiet);
     clearTimeout(this.grace);
-    this.reported = link.say({
-      type: 'run.ended',
-      run,
-      outcome: cancelled ? 'cancelled' : outcome,
-      problem: problem ?? this.problem,
-      ...this.output.finish(),
-      tools: calls.titles(service.scrubber),
-      info: lease && tidyInfo(service.scrubber, lease.session.info()),
-    });
+    this.reported = onceThereIsRoom(() =>
+      link.say({
+        type: 'run.ended',
+        run,
+        outcome: cancelled ? 'cancelled' : outcome,
+        problem: problem ?? this.problem,
+        ...this.output.finish(),
+        tools: calls.titles(service.scrubber),
+        info: lease && tidyInfo(service.scrubber, lease.session.info()),
+      }),
+    );
     this.onEnd();
     this.announceEnd();
     void this.reported.then(async () => {
