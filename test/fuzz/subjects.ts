@@ -3,6 +3,7 @@ import { message } from '../../cli/chat/look.ts';
 import { inert } from '../../cli/output.ts';
 import { assess } from '../../services/agent-runner/assess/index.ts';
 import { makeVisible } from '../../services/agent-runner/cards/visible.ts';
+import { createReader } from '../../services/agent-runner/cli/reader.ts';
 import * as discord from '../../services/channel-discord/format.ts';
 import * as telegram from '../../services/channel-telegram/format.ts';
 import * as whatsapp from '../../services/channel-whatsapp/markup.ts';
@@ -129,11 +130,40 @@ function sending(fits: Channel['fits'], write: (content: Content) => unknown): S
   return { ...MARKDOWN, run };
 }
 
+const PRINTED = {
+  marks: [
+    ...TEXT,
+    '{',
+    '}',
+    '[',
+    ']',
+    '[ ',
+    '{"a":',
+    '{"a":"b"}\n',
+    '{\n',
+    '[1],',
+    '\r\n',
+    '\u001b',
+    '\u001b[',
+    '\u001b[1;',
+    '\u001b[0m',
+  ],
+  openings: ['', '{"a":"', '[', '\u001b['],
+};
+
+const inPieces = (text: string) => text.match(/.{1,16}/gs) ?? [];
+
+const readPrinted = (text: string) =>
+  (['text', 'jsonl', 'json'] as const).map((output) => {
+    const reader = createReader({ output, read: [{ when: {}, text: 'a', chunk: '*.*' }] });
+    return [inPieces(text).map(reader.push), reader.end()];
+  });
+
 const scrubber = createScrubber(['made-up-secret']);
 
 function scrubInPieces(text: string) {
   const stream = scrubber.stream();
-  return (text.match(/.{1,16}/gs) ?? []).map(stream.push).join('') + stream.end();
+  return inPieces(text).map(stream.push).join('') + stream.end();
 }
 
 /** Lines are wrapped only for a terminal. */
@@ -167,6 +197,7 @@ export const subjectsIn = (workspace: string): Record<string, Subject> => ({
     openings: ['', 'a'],
     run: (text) => [literal, code, fence, inert, makeVisible].map((write) => write(text)),
   },
+  "Reading a CLI agent's output": { ...PRINTED, run: readPrinted },
   'Assessing a command': {
     ...SHELL,
     run: (command) => assess({ kind: 'execute', rawInput: { command } }, { workspace, language: 'en' }),
