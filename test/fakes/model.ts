@@ -1,9 +1,10 @@
-// A scripted Anthropic Messages API on loopback, so that a real coding agent can run offline.
+// A scripted model on loopback, so that a real coding agent can run offline. This file speaks Anthropic's API.
 import { randomBytes } from 'node:crypto';
 import { createServer, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listen } from '../support/listen.ts';
+import { dialectOf } from './model-dialects.ts';
 
 interface ToolUse {
   tool: string;
@@ -130,11 +131,13 @@ export async function startModel() {
   const server = createServer(async (request, response) => {
     const path = request.url?.split('?')[0] ?? '';
     if (path.endsWith('/count_tokens')) return sendJson(response, 200, { input_tokens: 100 });
-    if (request.method !== 'POST' || !path.endsWith('/messages')) return sendError(response, 404, `Not faked: ${path}`);
+    const dialect = dialectOf(path);
+    if (request.method !== 'POST' || !(dialect || path.endsWith('/messages'))) return sendError(response, 404, `Not faked: ${path}`);
     try {
-      const body = (await json(request)) as ModelRequest;
+      const sent = (await json(request)) as ModelRequest;
+      const body = dialect?.read(sent) ?? sent;
       requests.push(body);
-      await answer(response, body, pickReply(scripts, body));
+      await (dialect?.answer ?? answer)(response, body, pickReply(scripts, body));
     } catch (error) {
       if (response.headersSent) response.destroy();
       else sendError(response, 400, String(error));
