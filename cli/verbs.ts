@@ -16,6 +16,7 @@ export const VERBS: Record<VerbName, () => Promise<{ define: Verb }>> = {
   lock: () => import('./lock.ts'),
   workspace: () => import('./workspace.ts'),
   doctor: () => import('./doctor/main.ts'),
+  agents: () => import('./agents/main.ts'),
   audit: () => import('./audit/main.ts'),
   mcp: () => import('./mcp.ts'),
   service: () => import('./service/main.ts'),

@@ -1,7 +1,7 @@
 // A preset tells Caraka how to start an agent and how to make it ask. docs/agents.md describes every field.
 import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { delimiter, dirname, isAbsolute, join, parse } from 'node:path';
 import { promisify } from 'node:util';
 import * as z from 'zod/v4';
 import { readYaml } from './config/yaml.ts';
@@ -26,6 +26,8 @@ const Acp = z.strictObject({
     .string()
     .regex(/^(@[\w.-]+\/)?\w[\w.-]*@\d[\w.+-]*$/, 'expected name@version')
     .optional(),
+  /** The oldest major version of Node that `command` runs on. */
+  node: z.int().positive().optional(),
   asksPermission: z.boolean().default(false),
   /** A workspace's own files that can switch the asking off in spite of the recipe. With one present, it may not ask. */
   overriddenBy: z.array(z.string().min(1)).default([]),
@@ -40,14 +42,18 @@ const Acp = z.strictObject({
   bypass: z.strictObject({ ...overlay, mode: z.string() }).optional(),
   /** What changes for a workspace that sets `projectSettings: true`. */
   projectSettings: z.strictObject(overlay).optional(),
-  /** Those of `files` that exist go to the agent at the path `meta` in the session's `_meta`. */
-  instructions: z.strictObject({ files: z.array(z.string()).min(1), meta: z.array(z.string()).min(1) }).optional(),
+  /** Those of `files` that exist go to the agent at the path `meta` in the session's `_meta`, or else with its first task. */
+  instructions: z
+    .strictObject({ files: z.array(z.string()).min(1), meta: z.array(z.string()).min(1).optional() })
+    .optional(),
 });
 
 export const Preset = z
   .strictObject({
     id: z.string().regex(/^[a-zA-Z0-9][\w.-]{0,31}$/),
     name: z.string().optional(),
+    /** How far the real agent has been seen to work. */
+    verified: z.enum(['asking', 'handshake', 'docs']).optional(),
     /** A command whose presence on PATH shows that the user has this agent. */
     detect: z.string().optional(),
     /** What the user runs to sign in. */
@@ -69,11 +75,21 @@ const yamlFilesIn = (folder: string) =>
     .sort()
     .map((name) => join(folder, name));
 
-/** The bundled presets, then the user's own, which replace those of the same id. `problems` names each bad file. */
-export function loadPresets(home: Pick<Home, 'presets'>, language?: Language) {
+/**
+ * The bundled presets, then the user's own, which replace those of the same id. `problems` names each bad file.
+ * If every id in `needed` is found, the other bundled presets are not read.
+ */
+export function loadPresets(home: Pick<Home, 'presets'>, language?: Language, needed?: string[]) {
+  const bundled = yamlFilesIn(join(packageRoot(), 'presets', 'agents'));
+  const own = yamlFilesIn(home.presets);
+  const few = needed && readAll([...bundled.filter((file) => needed.includes(parse(file).name)), ...own], language);
+  return few && needed.every((id) => few.presets.has(id)) ? few : readAll([...bundled, ...own], language);
+}
+
+function readAll(files: string[], language?: Language) {
   const presets = new Map<string, Preset>();
   const problems: string[] = [];
-  for (const file of [join(packageRoot(), 'presets', 'agents'), home.presets].flatMap(yamlFilesIn)) {
+  for (const file of files) {
     try {
       const preset = readYaml(file, Preset, language);
       if (preset) presets.set(preset.id, preset);

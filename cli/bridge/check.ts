@@ -8,7 +8,11 @@ import type { Context } from '../verb.ts';
 /** The config, if the services could work with it. Throws a SetupError, and warns of what affects only a part. */
 export function checkConfig({ home, language }: Context) {
   const config = loadConfig(home);
-  const { presets, problems } = loadPresets(home);
+  const { presets, problems } = loadPresets(
+    home,
+    undefined,
+    config.workspaces.map(({ agent }) => agent),
+  );
   const unknown = config.workspaces
     .filter(({ agent }) => !presets.has(agent))
     .map(({ slug, agent }) => runningTexts[language].unknownAgent(slug, agent, [...presets.keys()].join(', ')));

@@ -43,7 +43,7 @@ function greet({ language }: Context, { workspaces }: Config, atKeyboard: boolea
 }
 
 /** Fails once a service that the chat needs is gone and is not coming back. */
-async function watchServices({ home, language }: Context): Promise<never> {
+export async function watchServices({ home, language }: Context): Promise<never> {
   for (let absentMs = 0; ; await sleep(WATCH_MS)) {
     const bridge = readBridge(home);
     const down = CORE_SERVICES.map((name) => viewOf(bridge, name)).find(({ state }) => state !== 'ready');

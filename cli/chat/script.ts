@@ -12,7 +12,7 @@ const RECHECK_MS = 500;
 /** These are meant for the task that is running. */
 const URGENT = /^\s*\/(stop|steer)\b/;
 
-async function nextDelivery({ deliveries }: Terminal) {
+export async function nextDelivery({ deliveries }: Terminal) {
   await once(deliveries, 'delivered', { signal: AbortSignal.timeout(RECHECK_MS) }).catch(() => {});
   // The gateway is told of a delivery just after it.
   await sleep(1);

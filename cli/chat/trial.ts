@@ -3,14 +3,13 @@ import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { findHome } from '../../shared/home.ts';
-import { findCommand, isDetected, loadPresets } from '../../shared/presets.ts';
+import { loadPresets } from '../../shared/presets.ts';
 import { terminalTexts } from '../../shared/texts/terminal.ts';
+import { discover, SAMPLE } from '../agents/discover.ts';
 import { printError } from '../output.ts';
 import type { Context } from '../verb.ts';
 
-const SAMPLE = 'sample';
-
-const scratch = (prefix: string) => realpathSync(mkdtempSync(join(tmpdir(), prefix)));
+export const scratch = (prefix: string) => realpathSync(mkdtempSync(join(tmpdir(), prefix)));
 
 const slugOf = (folder: string) => basename(folder).match(/[a-z0-9][\w-]{0,31}/i)?.[0] ?? 'here';
 
@@ -25,24 +24,30 @@ function sampleFolder({ language }: Context) {
 }
 
 /** The user's own home is only read, for the presets and adapters in it. */
+export function throwawayHome({ home: own, language }: Context, config: object) {
+  const home = findHome(scratch('caraka-'));
+  process.on('exit', () => rmSync(home.root, { recursive: true, force: true, maxRetries: 3 }));
+  for (const folder of ['presets', 'agents'] as const)
+    if (existsSync(own[folder])) symlinkSync(own[folder], home[folder]);
+  writeFileSync(home.config, JSON.stringify({ language, ...config }, null, 2));
+  return home;
+}
+
 export function prepareTrial(context: Context) {
   const { home: own, language } = context;
   const texts = terminalTexts[language];
-  const real = [...loadPresets(own).presets.values()].filter(({ id, acp }) => id !== SAMPLE && acp?.asksPermission);
-  const agent = real.find((preset) => findCommand(own, preset));
+  const real = discover(own, loadPresets(own).presets).filter(
+    ({ isFound, preset }) => isFound && preset.acp?.asksPermission,
+  );
+  const agent = real.find(({ presence }) => presence === 'ready')?.preset;
   // npm runs its scripts in the package's folder, and says where it was called from.
   const here = (process.env.npm_lifecycle_event === 'start' && process.env.INIT_CWD) || process.cwd();
   const workspace = agent
     ? { slug: slugOf(here), path: here, agent: agent.id }
     : { slug: SAMPLE, path: sampleFolder(context), agent: SAMPLE };
+  const home = throwawayHome(context, { workspaces: [workspace] });
 
-  const home = findHome(scratch('caraka-'));
-  process.on('exit', () => rmSync(home.root, { recursive: true, force: true, maxRetries: 3 }));
-  for (const folder of ['presets', 'agents'] as const)
-    if (agent && existsSync(own[folder])) symlinkSync(own[folder], home[folder]);
-  writeFileSync(home.config, JSON.stringify({ language, workspaces: [workspace] }, null, 2));
-
-  const lacksAdapter = real.find(isDetected);
+  const lacksAdapter = real[0]?.preset;
   const note = agent ? texts.trial : lacksAdapter ? texts.needsAdapter(lacksAdapter.name) : texts.noAgent;
   return { home, note };
 }

@@ -1,8 +1,8 @@
-import { renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { SetupError } from '../../shared/errors.ts';
-import { findCommand, firstRoute, installAdapter, isDetected, loadPresets, type Preset } from '../../shared/presets.ts';
+import { findCommand, firstRoute, loadPresets } from '../../shared/presets.ts';
 import { initTexts } from '../../shared/texts/init.ts';
+import { discover, SAMPLE } from '../agents/discover.ts';
+import { install } from '../agents/install.ts';
 import { ownCommand } from './own-command.ts';
 import type { Change, Setup } from './step.ts';
 
@@ -16,35 +16,12 @@ export async function chooseAgent({ home, language, flags, dialog }: Setup, curr
     if (!presets.has(named)) throw new SetupError(t.unknown(named, [...presets.keys()].join(', ')));
     return named;
   }
-  // A preset that needs nothing but Caraka is the sample, which is no find.
-  const isOurs = ({ acp }: Preset) => acp?.args.some((word) => word.includes('{caraka}'));
-  const ranked = [...presets.values()]
-    .map((preset) => {
-      const found = !isOurs(preset) && (isDetected(preset) || Boolean(findCommand(home, preset)));
-      const hint = found ? t.found : isOurs(preset) ? t.sample : t.notFound;
-      return {
-        value: preset.id,
-        label: preset.name,
-        hint,
-        rank: found ? 0 : !isOurs(preset) && preset.acp?.package ? 1 : 2,
-      };
-    })
-    .sort((a, b) => a.rank - b.rank);
+  const ranked = discover(home, presets).map(({ preset: { id, name }, isFound }) => ({
+    value: id,
+    label: name,
+    hint: isFound ? t.found : id === SAMPLE ? t.sample : t.notFound,
+  }));
   return dialog.choose(t.which, ranked, ranked[0]?.value ?? '');
-}
-
-/** Installs beside the final place and moves in whole, so that an interrupted download is never taken for an adapter. */
-async function install({ home, language }: Setup, preset: Preset) {
-  const staging = join(home.agents, '.installing');
-  const remove = (folder: string) => rmSync(folder, { recursive: true, force: true });
-  try {
-    remove(staging);
-    await installAdapter({ agents: staging }, preset, language);
-    remove(join(home.agents, preset.id));
-    renameSync(join(staging, preset.id), join(home.agents, preset.id));
-  } finally {
-    remove(staging);
-  }
 }
 
 /** Offers the agent's pinned adapter if it is missing. The download waits until everything else is saved. */

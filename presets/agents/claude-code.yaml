@@ -1,5 +1,6 @@
 id: claude-code
 name: Claude Code
+verified: asking
 detect: claude
 signIn: claude auth login
 signInCheck: [claude, auth, status]

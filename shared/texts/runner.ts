@@ -16,11 +16,13 @@ export const runnerTexts = catalogue(
         md`There is no agent preset ${code(id)}. Choose one of these: ${known.join(', ')}.`,
         problems.length > 0 && `These preset files did not load:\n${quoted(problems.join('\n'))}`,
       ),
-    noCommand: (agent: string, command: string, pinned: string | undefined) =>
+    noCommand: (agent: string, command: string, installable: string | undefined) =>
       md`${agent} cannot start: ${code(command)} is not on Caraka's PATH. ` +
-      (pinned
-        ? md`Run ${code('caraka init')} on the computer to install it, or ${code(`npm install -g ${pinned}`)}.`
+      (installable
+        ? md`Run ${code(`caraka agents install ${installable}`)} on the computer.`
         : 'Install it, or give its full path in the preset.'),
+    oldNode: (agent: string, least: number) =>
+      md`${agent} needs Node ${least} or newer, and there is none on Caraka's PATH. Install one on the computer, as with ${code(`nvm install ${least}`)}, add its folder to the end of PATH, and start Caraka again.`,
     signIn: (agent: string, command: string | undefined) =>
       command
         ? md`${agent} is not signed in. Run ${code(command)} on the computer, then try again.`
@@ -65,11 +67,13 @@ export const runnerTexts = catalogue(
         md`Tidak ada preset agen ${code(id)}. Pilih salah satu dari: ${known.join(', ')}.`,
         problems.length > 0 && `Berkas preset ini gagal dimuat:\n${quoted(problems.join('\n'))}`,
       ),
-    noCommand: (agent, command, pinned) =>
+    noCommand: (agent, command, installable) =>
       md`${agent} tidak bisa dijalankan: ${code(command)} tidak ada di PATH Caraka. ` +
-      (pinned
-        ? md`Jalankan ${code('caraka init')} di komputer untuk memasangnya, atau ${code(`npm install -g ${pinned}`)}.`
+      (installable
+        ? md`Jalankan ${code(`caraka agents install ${installable}`)} di komputer.`
         : 'Pasang dulu, atau tulis path lengkapnya di preset.'),
+    oldNode: (agent, least) =>
+      md`${agent} perlu Node ${least} atau yang lebih baru, dan tidak ada di PATH Caraka. Pasang di komputer, misalnya dengan ${code(`nvm install ${least}`)}, tambahkan foldernya di akhir PATH, lalu jalankan Caraka lagi.`,
     signIn: (agent, command) =>
       command
         ? md`${agent} belum login. Jalankan ${code(command)} di komputer, lalu coba lagi.`

@@ -1,12 +1,32 @@
 // Installs each bundled preset's pinned adapter into .agents/, apart from Caraka's own dependencies.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { TestProject } from 'vitest/node';
 import { readText, writeAtomically } from '../../shared/files.ts';
 import { installAdapter, loadPresets } from '../../shared/presets.ts';
 
 export const AGENTS = fileURLToPath(new URL('../../.agents', import.meta.url));
 
-export async function setup() {
+declare module 'vitest' {
+  interface ProvidedContext {
+    /** The folder of a Node 24, for the agents that do not run on 20. */
+    newerNode: string;
+  }
+}
+
+function findNewerNode() {
+  const stamp = join(AGENTS, 'newer-node');
+  const known = readText(stamp);
+  if (known && existsSync(join(known, 'node'))) return known;
+  const script = fileURLToPath(new URL('../../.ci/node-24', import.meta.url));
+  const folder = execFileSync(script, [join(AGENTS, '.node')], { encoding: 'utf8' }).trim();
+  writeAtomically(stamp, folder);
+  return folder;
+}
+
+export async function setup(project: TestProject) {
   for (const preset of loadPresets({ presets: AGENTS }).presets.values()) {
     const pinned = preset.acp?.package;
     const stamp = join(AGENTS, preset.id, 'installed');
@@ -15,4 +35,5 @@ export async function setup() {
     await installAdapter({ agents: AGENTS }, preset);
     writeAtomically(stamp, pinned);
   }
+  project.provide('newerNode', findNewerNode());
 }

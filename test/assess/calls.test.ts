@@ -121,3 +121,15 @@ describe('paths', () => {
     expect([...secret, ...plain].filter(isCredential)).toEqual(secret);
   });
 });
+
+it('takes a list of one command or of files for what it names, and doubts the rest', () => {
+  const riskOf = (kind, rawInput) =>
+    assess({ kind, title: 'tool', rawInput }, { workspace: root, language: 'en' }).risk;
+  expect(riskOf('execute', { commands: ['ls'] })).toBe('read');
+  expect(riskOf('execute', { command: 'ls', commands: ['ls'] })).toBe('read');
+  expect(riskOf('execute', { command: 'ls', commands: ['rm -rf ~'] })).toBe('high');
+  expect(riskOf('execute', { commands: ['ls', 'rm -rf ~'] })).toBe('high');
+  expect(riskOf('read', { files: [{ path: 'src/index.ts', start_line: 2 }] })).toBe('read');
+  expect(riskOf('read', { files: [{ path: 'src/index.ts' }, { path: '.env' }] })).toBe('high');
+  expect(riskOf('read', { files: [{ path: 'src/index.ts', file_path: '.env' }] })).toBe('high');
+});

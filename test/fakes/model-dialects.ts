@@ -49,7 +49,12 @@ const responses: Dialect = {
 };
 
 function completion({ text, tool, input }: Reply, field: 'delta' | 'message') {
-  const call = { index: 0, id: newId('call'), type: 'function', function: { name: tool, arguments: JSON.stringify(input) } };
+  const call = {
+    index: 0,
+    id: newId('call'),
+    type: 'function',
+    function: { name: tool, arguments: JSON.stringify(input) },
+  };
   const message = { role: 'assistant', content: text ?? null, tool_calls: tool ? [call] : undefined };
   return {
     id: newId('chatcmpl'),
@@ -71,7 +76,10 @@ const chatCompletions: Dialect = {
 
 const candidate = ({ text, tool, input }: Reply) => ({
   candidates: [
-    { content: { role: 'model', parts: [tool ? { functionCall: { name: tool, args: input } } : { text }] }, finishReason: 'STOP' },
+    {
+      content: { role: 'model', parts: [tool ? { functionCall: { name: tool, args: input } } : { text }] },
+      finishReason: 'STOP',
+    },
   ],
   usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 20, totalTokenCount: 120 },
 });
@@ -90,10 +98,15 @@ export function dialectOf(path: string) {
     read: (body: Body): ModelRequest => ({
       ...body,
       model: body.model ?? '',
-      messages: (dialect.history(body) ?? []).map((item) => ({ role: item.role ?? 'tool', content: JSON.stringify(item) })),
+      messages: (dialect.history(body) ?? []).map((item) => ({
+        role: item.role ?? 'tool',
+        content: JSON.stringify(item),
+      })),
     }),
     answer(response: ServerResponse, body: Body, reply: Reply = { text: 'ok' }) {
-      const whole = reply.status ? { error: { code: reply.status, message: 'scripted failure' } } : dialect.whole?.(reply, path, body);
+      const whole = reply.status
+        ? { error: { code: reply.status, message: 'scripted failure' } }
+        : dialect.whole?.(reply, path, body);
       response.writeHead(reply.status ?? 200, { 'content-type': whole ? 'application/json' : 'text/event-stream' });
       if (whole) return response.end(JSON.stringify(whole));
       for (const event of dialect.events(reply)) response.write(`data: ${JSON.stringify(event)}\n\n`);

@@ -132,7 +132,8 @@ export async function startModel() {
     const path = request.url?.split('?')[0] ?? '';
     if (path.endsWith('/count_tokens')) return sendJson(response, 200, { input_tokens: 100 });
     const dialect = dialectOf(path);
-    if (request.method !== 'POST' || !(dialect || path.endsWith('/messages'))) return sendError(response, 404, `Not faked: ${path}`);
+    if (request.method !== 'POST' || !(dialect || path.endsWith('/messages')))
+      return sendError(response, 404, `Not faked: ${path}`);
     try {
       const sent = (await json(request)) as ModelRequest;
       const body = dialect?.read(sent) ?? sent;

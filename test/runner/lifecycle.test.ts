@@ -1,6 +1,6 @@
 // Agents starting, failing, running away and ending.
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, it } from 'vitest';
 import { shell } from '../fakes/agent.ts';
@@ -38,8 +38,19 @@ describe('starting', () => {
   });
 
   const secret = '7100000001:AAHdqTcvCH1vGWJxfSeofSAs0K5PALDsaw1';
-  const ours = { CARAKA_TELEGRAM_TOKEN: secret, COPY: `bot${secret}`, PM2_HOME: '/pm2', pm_id: '1', name: 'runner' };
-  const theirs = { EDITOR: 'vi', https_proxy: 'http://127.0.0.1:1', npm_config_cache: '/cache' };
+  const ours = {
+    CARAKA_TELEGRAM_TOKEN: secret,
+    COPY: `bot${secret}`,
+    PM2_HOME: '/pm2',
+    pm_id: '1',
+    npm_execpath: '/npm',
+  };
+  const theirs = {
+    EDITOR: 'vi',
+    database_url: 'shop.db',
+    https_proxy: 'http://127.0.0.1:1',
+    npm_config_cache: '/cache',
+  };
   const options = { env: { ...ours, ...theirs }, acp: { env: { LEVEL: 3 } } };
   test("gives an agent the user's environment and none of ours", options, async (rig, expect) => {
     await rig.start([]).ended();
@@ -113,6 +124,40 @@ describe('the recipe', () => {
       await rig.order(WARM);
       writeFileSync(join(rig.path(), 'AGENTS.md'), 'Use spaces.');
       expect((await opened({})).meta.system.append).toMatch(/spaces/);
+    },
+  );
+});
+
+describe('a recipe with no `_meta`', () => {
+  const acp = {
+    env: { TRUST: '{{workspaceJson}: false}', PASSWORD: '{random}', POLICY: '{caraka}/x' },
+    instructions: { files: ['AGENTS.md'] },
+  };
+  const workspaces = { shop: { files: { 'AGENTS.md': 'Use tabs.' } } };
+
+  test(
+    "fills in its variables, and adds the instructions to a session's first task",
+    { acp, workspaces },
+    async (rig, expect) => {
+      for (const _ of ['first', 'second']) await rig.start([], { session: 's' }).ended();
+      expect(rig.agent.events('prompt').map(({ text }) => text.includes('Use tabs.'))).toEqual([true, false]);
+      const { env } = await rig.agent.event('start');
+      expect(env).toMatchObject({ TRUST: `{"${rig.path()}": false}`, POLICY: resolve('x') });
+      expect(env.PASSWORD).toMatch(/^[0-9a-f]{48}$/);
+    },
+  );
+
+  const newer = (home) => join(home.base, 'newer');
+  const env = (home) => ({ PATH: `${process.env.PATH}:${newer(home)}` });
+  test(
+    'asks for a newer Node, and puts one first on PATH once there is one',
+    { acp: { node: 99 }, env },
+    async (rig, expect) => {
+      expect((await rig.start([]).ended()).problem).toMatch(/needs Node 99 or newer.*nvm install 99/);
+      mkdirSync(newer(rig.home));
+      writeFileSync(join(newer(rig.home), 'node'), '#!/bin/sh\necho v99.0.0', { mode: 0o700 });
+      await rig.start([]).ended();
+      expect((await rig.agent.event('start')).env.PATH.split(':')[0]).toBe(newer(rig.home));
     },
   );
 });

@@ -70,7 +70,9 @@ export function startAgent(service: Service, site: AcpSite): Agent {
   async function create(params: NewSessionRequest) {
     const offer = await handshake;
     const opened = await promptly(agent.request('session/new', params));
-    return register(opened.sessionId, offer).begin(opened);
+    const session = register(opened.sessionId, offer);
+    session.isUnbriefed = true;
+    return session.begin(opened);
   }
 
   async function reopen(sessionId: string, onHistory?: OnHistory) {

@@ -1,4 +1,5 @@
 // One agent's process and the JSON-RPC connection to it. Whatever goes wrong comes out as a Problem.
+import { delimiter } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ClientApp, RequestError } from '@agentclientprotocol/sdk';
 import { messageOf } from '../../../shared/errors.ts';
@@ -37,6 +38,7 @@ export function connect(service: Service, site: AcpSite, app: ClientApp, onText:
   const { scrub } = service.scrubber;
   const texts = runnerTexts[service.config.language];
   const env = agentEnvironment(envOf(site), knownSecrets(service.home));
+  if (site.nodeFolder) env.PATH = [site.nodeFolder, env.PATH].join(delimiter);
   const args = preset.acp.args.map((word) => fillIn(word, service.config.language));
   const child = spawnAgent(service, workspace, [site.command, ...args], env);
   const rpc = app.connect(openStream(child, onText));

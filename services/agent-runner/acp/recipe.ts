@@ -1,7 +1,10 @@
 // Turns a preset's asking recipe into what one agent in one workspace is started with.
+import { randomBytes } from 'node:crypto';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { NewSessionRequest } from '@agentclientprotocol/sdk';
+import { fillIn } from '../../../shared/presets.ts';
+import { projectFolders } from '../agents/doubt.ts';
 import type { AcpSite } from '../agents/site.ts';
 
 const MAX_INSTRUCTION_BYTES = 256 * 1024;
@@ -25,8 +28,18 @@ const layersOf = ({ preset: { acp }, workspace, bypass }: AcpSite) => [
   bypass ? acp.bypass : undefined,
 ];
 
-export const envOf = (site: AcpSite): Record<string, string> =>
-  Object.fromEntries(layersOf(site).flatMap((layer) => Object.entries(layer?.env ?? {})));
+/** Two placeholders are paths as JSON strings, and `{random}` is new for each process. */
+export function envOf(site: AcpSite): Record<string, string> {
+  const own: Record<string, string> = {
+    '{workspaceJson}': JSON.stringify(site.workspace.path),
+    '{repositoryJson}': JSON.stringify(projectFolders(site.workspace.path).at(-1) ?? site.workspace.path),
+    '{random}': randomBytes(24).toString('hex'),
+  };
+  const entries = layersOf(site).flatMap((layer) => Object.entries(layer?.env ?? {}));
+  return Object.fromEntries(
+    entries.map(([name, value]) => [name, value.replace(/\{\w+\}/g, (word) => own[word] ?? fillIn(word))]),
+  );
+}
 
 /** The real path of a file that lies in the workspace, whatever links lead to it. */
 function resolveInside(workspace: string, file: string) {
@@ -43,17 +56,26 @@ function resolveInside(workspace: string, file: string) {
 /** With the repository's settings off, an agent no longer reads its instruction files by itself. */
 function instructionsOf({ preset, workspace }: AcpSite) {
   const { instructions } = preset.acp;
-  if (!instructions || workspace.projectSettings) return undefined;
+  if (!instructions || (workspace.projectSettings && preset.acp.projectSettings)) return undefined;
   const found = new Map(instructions.files.map((file) => [resolveInside(workspace.path, file), file]));
   const sections = [...found].flatMap(([path, file]) =>
     path ? `Instructions for this project, from ${file}:\n\n${new TextDecoder().decode(readFileSync(path))}` : [],
   );
-  if (!sections.length) return undefined;
-  return instructions.meta.reduceRight<unknown>((value, key) => ({ [key]: value }), sections.join('\n\n')) as Meta;
+  return sections.join('\n\n') || undefined;
 }
+
+function instructionsAsMeta(site: AcpSite) {
+  const path = site.preset.acp.instructions?.meta;
+  const text = path && instructionsOf(site);
+  return text ? (path.reduceRight<unknown>((value, key) => ({ [key]: value }), text) as Meta) : undefined;
+}
+
+/** For an agent whose `_meta` has no place for them. */
+export const instructionsAsText = (site: AcpSite) =>
+  site.preset.acp.instructions?.meta ? undefined : instructionsOf(site);
 
 /** What every new, loaded or resumed session is opened with. */
 export function sessionParams(site: AcpSite): NewSessionRequest {
-  const meta = [...layersOf(site).map((layer) => layer?.meta), instructionsOf(site)].reduce<Meta>(merge, {});
+  const meta = [...layersOf(site).map((layer) => layer?.meta), instructionsAsMeta(site)].reduce<Meta>(merge, {});
   return { cwd: site.workspace.path, mcpServers: [], ...(Object.keys(meta).length ? { _meta: meta } : {}) };
 }

@@ -12,6 +12,7 @@ import type { Image, Listener, OnHistory, Session } from '../agents/agent.ts';
 import type { AcpSite } from '../agents/site.ts';
 import type { Connection } from './connection.ts';
 import { ModeGuard } from './modes.ts';
+import { instructionsAsText } from './recipe.ts';
 import { type Offered, Settings } from './settings.ts';
 
 interface Context {
@@ -28,6 +29,8 @@ export class AcpSession implements Session {
   listener?: Listener;
   /** Set while the agent replays the session's past. */
   onHistory?: OnHistory;
+  /** Whether it is new, and has yet to be given the workspace's instructions. */
+  isUnbriefed = false;
   readonly takesImages: boolean;
   private readonly settings: Settings;
   private reported: Pick<SessionInfo, 'commands' | 'usage'> = {};
@@ -60,6 +63,12 @@ export class AcpSession implements Session {
   async prompt(texts: string[], images: Image[]) {
     const { site, texts: words } = this.context;
     const blocks = [...images.map((image) => ({ type: 'image' as const, ...image })), ...texts.map(textBlock)];
+    // The agent would take them for a slash command's arguments.
+    if (this.isUnbriefed && !texts[0]?.startsWith('/')) {
+      this.isUnbriefed = false;
+      const instructions = instructionsAsText(site);
+      if (instructions) blocks.push(textBlock(`\n\n${instructions}`));
+    }
     this.interjections = [];
     const stopReason = await this.converse(blocks).finally(() => {
       this.interjections = undefined;

@@ -6,7 +6,7 @@ import type { Doubt } from '../../../shared/wire/runner.ts';
 import type { Site } from './site.ts';
 
 /** An agent looks for a project's settings up to the top of the repository. Those at home are the user's own. */
-function projectFolders(folder: string): string[] {
+export function projectFolders(folder: string): string[] {
   if (folder === homedir()) return [];
   const isTop = folder === dirname(folder) || existsSync(join(folder, '.git'));
   return [folder, ...(isTop ? [] : projectFolders(dirname(folder)))];

@@ -3,6 +3,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Workspace } from '../../../shared/config/schema.ts';
+import { findNodeFolder } from '../../../shared/find-node.ts';
 import { isFork, mainOf } from '../../../shared/forks.ts';
 import { findCommand, loadPresets, type Preset } from '../../../shared/presets.ts';
 import type { Service } from '../../../shared/service.ts';
@@ -26,6 +27,8 @@ interface SiteOn<On extends Route> {
   /** The absolute path of the route's command. */
   command: string;
   bypass: boolean;
+  /** The folder of the Node that it needs, if its preset names a version. */
+  nodeFolder?: string;
   /** Why it may not ask, as things stood when it was chosen. */
   doubt?: Doubt;
   /** Why ACP could not be used: markdown in the user's language. */
@@ -59,7 +62,7 @@ export function findWorkspace(service: Service, slug: string): Checkout {
 
 /** Reads the presets afresh, so that a new or mended one needs no restart. */
 export function findPreset({ config, home, log }: Service, agent: string) {
-  const { presets, problems } = loadPresets(home, config.language);
+  const { presets, problems } = loadPresets(home, config.language, [agent]);
   for (const problem of problems) log.warn('bad preset', { problem });
   const preset = presets.get(agent);
   if (!preset) throw new Problem(runnerTexts[config.language].noPreset(agent, [...presets.keys()], problems));
@@ -89,8 +92,16 @@ export function findSite(service: Service, workspace: Checkout, agent: string, b
   const recipe = preset[route];
   if (!recipe) throw new Problem(routeTexts[language].noRoute(preset.name, route));
   const pinned = 'package' in recipe ? recipe.package : undefined;
-  const missing = runnerTexts[language].noCommand(preset.name, recipe.command, pinned);
-  const site = siteOn(service, wanted, route) ?? fallBack(service, wanted, missing);
-  if (!site) throw new Problem(missing);
-  return site;
+  const texts = runnerTexts[language];
+  function otherwise(why: string) {
+    const site = fallBack(service, wanted, why);
+    if (!site) throw new Problem(why);
+    return site;
+  }
+  const site = siteOn(service, wanted, route);
+  if (!site) return otherwise(texts.noCommand(preset.name, recipe.command, pinned && preset.id));
+  const least = site.route === 'acp' && site.preset.acp.node;
+  if (!least) return site;
+  const nodeFolder = findNodeFolder(least, recipe.env.PATH);
+  return nodeFolder ? { ...site, nodeFolder } : otherwise(texts.oldNode(preset.name, least));
 }

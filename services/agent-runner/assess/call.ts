@@ -12,12 +12,20 @@ export interface Call {
 export const fieldsOf = (value: unknown): Record<string, unknown> =>
   typeof value === 'object' && value !== null ? { ...value } : {};
 
+/** A list of one command is that command. Several may each start afresh, so they are not one script. */
+export function inputOf(call: Call): Record<string, unknown> {
+  const { commands, ...others } = fieldsOf(call.rawInput);
+  const [only] = Array.isArray(commands) && commands.length === 1 ? commands : [];
+  const isOne = typeof only === 'string' && (others.command ?? only) === only;
+  return isOne ? { ...others, command: only } : fieldsOf(call.rawInput);
+}
+
 /** As one word of a shell command. */
 export const quote = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** The shell command that a call would run, whatever kind it claims to be. */
 export function commandOf(call: Call) {
-  const { command } = fieldsOf(call.rawInput);
+  const { command } = inputOf(call);
   if (typeof command === 'string') return command;
   if (Array.isArray(command)) return command.map((word) => quote(String(word))).join(' ');
   return (call.kind === 'execute' && call.title) || undefined;

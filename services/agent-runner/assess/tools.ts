@@ -2,7 +2,7 @@
 import { isAbsolute } from 'node:path';
 import { expandTilde } from '../../../shared/home.ts';
 import { sha256 } from '../../../shared/ids.ts';
-import { type Call, commandOf, fieldsOf } from './call.ts';
+import { type Call, commandOf, fieldsOf, inputOf } from './call.ts';
 import { doubt } from './doubt.ts';
 import known from './knowledge/tools.json';
 import { globFilter, search } from './search.ts';
@@ -35,9 +35,15 @@ function folderInNote(blocks: Record<string, unknown>[]) {
   return after.length === 1 || after[0] === ' [background' ? folder : doubt('syntax', note);
 }
 
+/** A file may be named together with the lines that are wanted. */
+function withoutRange(file: unknown) {
+  const { path, start_line, end_line, ...others } = fieldsOf(file);
+  return path && !Object.keys(others).length ? path : file;
+}
+
 /** Throws a doubt, or returns what a grant for the call would cover. */
 export function checkCall(survey: Survey, call: Call) {
-  const input = fieldsOf(call.rawInput);
+  const input = inputOf(call);
   const blocks = (call.content ?? []).map(fieldsOf);
   const diffs = blocks.filter(({ type }) => type === 'diff');
   const asPath = (value: unknown) => (typeof value === 'string' ? expandTilde(value) : doubt('tool', labelOf(call)));
@@ -58,9 +64,10 @@ export function checkCall(survey: Survey, call: Call) {
   for (const [field, value] of Object.entries(input))
     if (value && !fields.includes(field)) doubt('tool', `${labelOf(call)}: ${field}`);
 
-  const paths = [...given(known.pathFields), ...[...(call.locations ?? []), ...diffs].map(({ path }) => path)].map(
-    asPath,
-  );
+  const paths = [
+    ...given(known.pathFields).map(withoutRange),
+    ...[...(call.locations ?? []), ...diffs].map(({ path }) => path),
+  ].map(asPath);
   if (edits || job === 'edit') {
     if (!paths.length) doubt('tool', labelOf(call));
     for (const diff of diffs)

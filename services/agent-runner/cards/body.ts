@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import * as z from 'zod/v4';
 import type { RunnerTexts } from '../../../shared/texts/runner.ts';
 import type { Request } from '../../../shared/wire/runner.ts';
-import { fieldsOf } from '../assess/call.ts';
+import { fieldsOf, inputOf } from '../assess/call.ts';
 import { type Call, commandOf } from '../assess/index.ts';
 import { showEdit, showPath } from './diff.ts';
 
@@ -29,7 +29,7 @@ export interface View {
 
 /** One comment line for each input that the rest of the card does not show. */
 function otherInputs(call: Call, isShown: (key: string, value: unknown) => boolean) {
-  return Object.entries(fieldsOf(call.rawInput))
+  return Object.entries(inputOf(call))
     .filter(([key, value]) => value != null && !INCIDENTAL.includes(key) && !isShown(key, value))
     .filter(([key, value]) => value !== false || !OFF_BY_DEFAULT.test(key))
     .map(([key, value]) => `# ${JSON.stringify(key).slice(1, -1)}: ${JSON.stringify(value)}`);
@@ -47,7 +47,7 @@ export function bodyOf(call: Call, { workspace, texts, mayRead }: View): { form:
     const notes = otherInputs(call, (key, value) => {
       if (key === 'command') return typeof value === 'string' || Array.isArray(value);
       if (/^(cwd|workdir)$/.test(key)) return value === workspace;
-      return edits.length > 0 && (key === 'diff' || edited.includes(value as string));
+      return edits.length > 0 && (/^(file)?diff$/.test(key) || edited.includes(value as string));
     });
     // With no input, the words beside a command are all that says where it runs.
     const remarks = call.rawInput == null ? words.map((text) => text.replace(/^/gm, '# ')) : [];

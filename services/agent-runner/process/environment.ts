@@ -3,8 +3,8 @@ import { packageRoot } from '../../../shared/home.ts';
 import { searchPath } from '../../../shared/presets.ts';
 
 const OURS = /^(CARAKA_|PM2_|NODE_APP_INSTANCE$|NODE_CHANNEL_|MALLOC_ARENA_MAX$|INIT_CWD$)/;
-/** pm2 and `npm start` hand down their own settings under lower-case names. A user's are proxies and npm's config. */
-const SUPERVISORS = /^(?!\w+_proxy$|npm_config_(?!\w*prefix$))[a-z_]/;
+/** What pm2 and `npm start` hand down. npm's config is the user's, but for the folder that it would install into. */
+const SUPERVISORS = /^(pm_|npm_(?!config_)|npm_config_\w*prefix$)/;
 
 /** The user's environment and the preset's, without anything that belongs to Caraka or to what started it. */
 export function agentEnvironment(preset: Record<string, string>, secrets: string[]) {

@@ -1,0 +1,79 @@
+// `caraka agents`: which presets there are, installing one's package, and trying it out.
+import { firstRoute, loadPresets } from '../../shared/presets.ts';
+import { agentTexts } from '../../shared/texts/agents.ts';
+import { cliTexts } from '../../shared/texts/cli.ts';
+import { initTexts } from '../../shared/texts/init.ts';
+import { presetTexts } from '../../shared/texts/presets.ts';
+import { ownCommand } from '../init/own-command.ts';
+import { columns, inert, paint, print, printError } from '../output.ts';
+import { withProgress } from '../progress.ts';
+import { type Context, examples, Refusal, type Verb } from '../verb.ts';
+import { discover } from './discover.ts';
+import { install } from './install.ts';
+
+function readPresets({ home, language }: Context) {
+  const { presets, problems } = loadPresets(home, language);
+  for (const problem of problems) printError(inert(problem));
+  return presets;
+}
+
+function pick(context: Context, id: string) {
+  const presets = readPresets(context);
+  const preset = presets.get(id);
+  if (!preset) throw new Refusal(initTexts[context.language].agent.unknown(inert(id), [...presets.keys()].join(', ')));
+  return preset;
+}
+
+function list(context: Context, { json = false }) {
+  const t = agentTexts[context.language];
+  const agents = discover(context.home, readPresets(context)).map(({ preset, presence }) => ({
+    id: preset.id,
+    name: preset.name,
+    presence,
+    verified: preset.verified ?? null,
+    package: preset.acp?.package ?? null,
+  }));
+  if (json) return print(JSON.stringify(agents, null, 2));
+  const rows = agents.map(({ id, name, presence, verified, package: pinned }) => [
+    id,
+    inert(name),
+    presence === 'absent' && pinned ? t.installable : t.presence[presence],
+    verified ? t.verified[verified] : '-',
+  ]);
+  print(columns([t.columns, ...rows], (cell, row) => (row ? cell : paint('dim', cell))).join('\n'));
+  print(`\n${t.next(ownCommand('agents install <id>'), ownCommand('agents test <id>'))}`);
+}
+
+async function installOne(context: Context, id: string) {
+  const { language } = context;
+  const t = initTexts[language].agent;
+  const preset = pick(context, id);
+  const pinned = preset.acp?.package;
+  if (!pinned) throw new Refusal(presetTexts[language].noPackage(preset.name, firstRoute(preset).command));
+  await withProgress(t.installing(pinned), () => install(context, preset));
+  print(t.installed(pinned));
+  if (preset.signIn) print(t.signIn(preset.name, preset.signIn));
+}
+
+export const define: Verb = (command, context) => {
+  const { language } = context;
+  const { help } = agentTexts[language];
+  const after = (...lines: string[]) => examples(language, ...lines.map((line) => `caraka agents ${line}`));
+  command
+    .command('list', { isDefault: true })
+    .description(help.list)
+    .option('--json', cliTexts[language].json)
+    .addHelpText('after', after('list --json'))
+    .action((options) => list(context, options));
+  command
+    .command('install <id>')
+    .description(help.install)
+    .addHelpText('after', after('install <id>'))
+    .action((id) => installOne(context, id));
+  command
+    .command('test <id>')
+    .description(help.test)
+    .addHelpText('after', after('test <id>'))
+    .action(async (id) => (await import('./test.ts')).testAgent(context, pick(context, id)));
+  command.addHelpText('after', after('list', 'install <id>', 'test <id>'));
+};

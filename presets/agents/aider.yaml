@@ -1,0 +1,8 @@
+id: aider
+name: aider
+verified: docs
+detect: aider
+cli:
+  command: aider
+  args: ["--message={prompt}", --yes, --no-stream, --no-auto-commits]
+  resume: [--restore-chat-history]

@@ -1,0 +1,7 @@
+# The adapter is not by Amp's makers.
+id: amp
+name: Amp
+verified: docs
+detect: amp
+acp:
+  command: amp-acp

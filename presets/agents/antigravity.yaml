@@ -1,0 +1,7 @@
+id: antigravity
+name: Antigravity
+verified: docs
+detect: agy_acp_server.par
+acp:
+  command: agy_acp_server.par
+  args: [--uid=]

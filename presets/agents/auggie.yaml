@@ -1,0 +1,9 @@
+id: auggie
+name: Auggie
+verified: handshake
+detect: auggie
+signIn: auggie login
+acp:
+  command: auggie
+  args: [--acp]
+  package: "@augmentcode/auggie@0.36.0"

@@ -1,0 +1,7 @@
+id: autohand
+name: Autohand
+verified: docs
+detect: autohand
+acp:
+  command: autohand
+  args: [--acp]

@@ -1,0 +1,32 @@
+id: codex
+name: Codex
+verified: asking
+detect: codex
+signIn: codex login
+desk: [codex, resume, "{session}"]
+acp:
+  command: codex-acp
+  package: "@agentclientprotocol/codex-acp@2.14.1"
+  node: 22
+  asksPermission: true
+  modes: [read-only]
+  env:
+    INITIAL_AGENT_MODE: read-only
+    # The adapter would trust the folder, whose rules could then skip the card and whose MCP servers would start.
+    CODEX_CONFIG: >-
+      {"projects": {{workspaceJson}: {"trust_level": "untrusted"}, {repositoryJson}: {"trust_level": "untrusted"}}}
+  instructions:
+    files: [AGENTS.md]
+  projectSettings:
+    env: { CODEX_CONFIG: "{}" }
+cli:
+  command: codex
+  args: [exec, --json, --sandbox, workspace-write, --skip-git-repo-check, "{resume}", "-"]
+  resume: [resume, "{session}"]
+  output: jsonl
+  read:
+    - { when: { type: thread.started }, session: thread_id }
+    - { when: { type: item.completed, item.type: agent_message }, text: item.text }
+    - { when: { type: item.started, item.type: command_execution }, tool: item.command }
+    - { when: { type: item.started, item.type: file_change }, tool: item.changes.*.path }
+    - { when: { type: turn.failed }, error: error.message }

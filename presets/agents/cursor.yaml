@@ -1,0 +1,7 @@
+id: cursor
+name: Cursor
+verified: docs
+detect: cursor-agent
+acp:
+  command: cursor-agent
+  args: [acp]

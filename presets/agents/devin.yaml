@@ -1,0 +1,7 @@
+id: devin
+name: Devin
+verified: docs
+detect: devin
+acp:
+  command: devin
+  args: [acp]

@@ -1,0 +1,6 @@
+id: mistral-vibe
+name: Mistral Vibe
+verified: docs
+detect: vibe-acp
+acp:
+  command: vibe-acp

@@ -1,0 +1,7 @@
+id: openhands
+name: OpenHands
+verified: docs
+detect: openhands
+acp:
+  command: openhands
+  args: [acp]

@@ -1,0 +1,9 @@
+id: qoder
+name: Qoder
+verified: handshake
+detect: qodercli
+signIn: qodercli login
+acp:
+  command: qodercli
+  args: [--acp]
+  package: "@qoder-ai/qodercli@1.1.112"

@@ -1,0 +1,7 @@
+id: stakpak
+name: Stakpak
+verified: docs
+detect: stakpak
+acp:
+  command: stakpak
+  args: [acp]
