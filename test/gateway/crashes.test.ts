@@ -76,6 +76,19 @@ describe('when the runner is killed', () => {
   });
 });
 
+it('joins a paste whose pieces arrive on either side of a crash of the gateway', async () => {
+  const task = bridge.agent.script([{ say: 'Pasted.' }]);
+  const opening = `${task.prompt} `.padEnd(4096, 'x');
+  owner.say(opening);
+  const { dueAt } = await bridge.until('the first piece', () => bridge.db().prepare('SELECT dueAt FROM inbox').get());
+  await bridge.stop('gateway', 'SIGKILL');
+  owner.say('the rest');
+  await bridge.until('its wait to have run out', () => Date.now() > dueAt);
+  await bridge.start('gateway');
+  await owner.sees('Pasted.');
+  expect(task.events('prompt').map(({ text }) => text)).toEqual([`${opening}\nthe rest`]);
+});
+
 it('keeps no prompt in the clear, and none at all once its run is done', async () => {
   const task = bridge.agent.script([{ wait: true }, { say: 'Sealed.' }]);
   owner.say(`${task.prompt} the plaintextmarker`);

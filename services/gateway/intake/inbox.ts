@@ -57,6 +57,14 @@ export function joinWaiting(gw: Gateway, message: Incoming) {
   return true;
 }
 
+/** No piece could arrive while a service was down, so the wait for the next one begins anew. */
+export function reopenWaiting(gw: Gateway) {
+  const until = Date.now() + 2 * JOIN_MS;
+  const reopened = gw.db
+    .all<Waiting>`UPDATE inbox SET openUntil = ${until}, dueAt = ${until} WHERE openUntil = dueAt RETURNING seq`;
+  for (const { seq } of reopened) setTimer(gw, 'inbox', String(seq), until);
+}
+
 /** Returns whether the message has to wait, or is past the limit of those that may. */
 export function holdIfEarly(gw: Gateway, message: Incoming) {
   const texts = intakeTexts[gw.language];
@@ -91,7 +99,7 @@ export function holdIfEarly(gw: Gateway, message: Incoming) {
 /** The sender's messages that wait only for more pieces, or behind such a one. */
 export const soonDue = (gw: Gateway, message: Incoming) =>
   waitingFrom(gw, message)
-    .filter(({ dueAt }) => dueAt <= Date.now() + JOIN_MS)
+    .filter(({ dueAt }) => dueAt <= Date.now() + 2 * JOIN_MS)
     .map(({ seq }) => String(seq));
 
 export function takeWaiting(gw: Gateway, seq: string) {

@@ -4,6 +4,7 @@ import { audit } from '../audit/audit.ts';
 import { loseCardsOn } from '../choices/answer.ts';
 import { menu } from '../commands/table.ts';
 import type { Gateway } from '../gateway.ts';
+import { reopenWaiting } from '../intake/inbox.ts';
 import { resendAll } from '../outbox/dispatch.ts';
 import { loseRuns } from '../runs/finish.ts';
 import { showPreviewsOn } from '../runs/progress.ts';
@@ -23,7 +24,10 @@ export function welcome(gw: Gateway, peer: string, hello: Of<Up, 'hello'>) {
     audit(gw, 'service.started', { actor: peer });
     if (hello.capabilities?.forgets) loseCardsOn(gw, peer);
   }
-  if (peer !== RUNNER) return showPreviewsOn(gw, peer);
+  if (peer !== RUNNER) {
+    reopenWaiting(gw);
+    return showPreviewsOn(gw, peer);
+  }
   if (restarted) loseRuns(gw);
   startWaiting(gw);
   if (restarted) warmUp(gw);
