@@ -38,10 +38,17 @@ const draw = (blocks: Block[]) =>
     columns: width(),
   });
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a style's code must stay in one piece
+const WORD_PIECE = /((?:\x1b\[\d+m|[^ ]){1,2000})(?=([^ ]?))/gu;
+
+/** The time that it takes to wrap a word outside ASCII grows with the square of its length. */
+const breakEndlessWords = (line: string) => line.replace(WORD_PIECE, (_, piece, more) => (more ? `${piece}\n` : piece));
+
 /** Wraps between words, and keeps the rest of an indented line or a list item under its beginning. */
 function wrap(line: string) {
   const [lead = ''] = /^ {0,16}(?:(?:•|\d{1,3}\.) )?/.exec(line) ?? [];
-  const rows = wrapAnsi(line.slice(lead.length), width() - lead.length, { hard: true, trim: false }).split('\n');
+  const text = breakEndlessWords(line.slice(lead.length));
+  const rows = wrapAnsi(text, width() - lead.length, { hard: true, trim: false }).split('\n');
   return rows.map((row, index) => (index ? ' '.repeat(lead.length) + row.replace(/^ (?! )/, '') : lead + row));
 }
 

@@ -9,14 +9,15 @@ import { commandOf, descendantsOf, folderOf, signal } from './processes.ts';
 import { type Random, randomFor } from './random.ts';
 import type { Fault, Story } from './record.ts';
 
-const VICTIMS = {
-  agent: 30,
-  gateway: 20,
-  'agent-runner': 8,
-  'channel-telegram': 14,
-  'channel-discord': 14,
-  'channel-whatsapp': 14,
-};
+/** Dealt like cards, so that a short soak too has every victim. */
+const VICTIMS = Object.entries({
+  agent: 5,
+  gateway: 3,
+  'agent-runner': 2,
+  'channel-telegram': 2,
+  'channel-discord': 2,
+  'channel-whatsapp': 2,
+}).flatMap(([name, cards]) => Array<string>(cards).fill(name));
 const MISHAPS = { duplicate: 10, 'lost answer': 5, outage: 2, 429: 2 };
 const TASKS_PER_MISHAP = 8;
 
@@ -31,6 +32,7 @@ interface Stage {
 export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
   const answersToLose = new Map(platforms.map((platform) => [platform, 0]));
   const slowness = randomFor(seed, 'slowness');
+  const undealt: string[] = [];
   let raging = false;
 
   function note(kind: Fault['kind'], target: string, workspace?: string) {
@@ -76,7 +78,8 @@ export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
 
   async function kill(random: Random) {
     await sleep(random.below(60));
-    const victim = random.weighted(VICTIMS);
+    if (!undealt.length) undealt.push(...VICTIMS);
+    const [victim] = undealt.splice(random.below(undealt.length), 1);
     await (victim === 'agent' ? killAgent(random) : killService(victim));
   }
 
