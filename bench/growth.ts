@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { INLINE_CHARS } from '../shared/wire/values.ts';
 import { type Subject, subjectsIn } from '../test/fuzz/subjects.ts';
+import { above } from './support/figure.ts';
+import { STEP_MARGIN_MS } from './support/floors.ts';
 
 /** The longest text that is parsed. A longer one travels as a file. */
 const LARGE = INLINE_CHARS;
@@ -16,22 +18,26 @@ function time({ run }: Subject, [opening, mark]: string[], chars: number) {
   return performance.now() - start;
 }
 
-const best = (measure: () => number) => Number(Math.min(measure(), measure(), measure()).toFixed(2));
+const best = (measure: () => number) => Math.min(measure(), measure(), measure());
 
 /** Time that grows too fast shows as the slowest shape at the larger size, so that is the one reported. */
 export default async function benchGrowth() {
   const workspace = mkdtempSync(join(tmpdir(), 'caraka-bench-'));
   try {
-    return Object.entries(subjectsIn(workspace)).flatMap(([name, subject]) => {
+    return Object.entries(subjectsIn(workspace)).map(([name, subject]) => {
       const { marks, openings } = subject;
       const shapes = marks.map((mark, index) => [openings[index % openings.length] ?? '', mark]);
       const timed = shapes.map((shape) => ({ shape, ms: time(subject, shape, LARGE) }));
       const { shape } = timed.reduce((slowest, next) => (next.ms > slowest.ms ? next : slowest));
-      return [SMALL, LARGE].map((chars) => ({
-        name: `${name}, slowest of ${shapes.length} hostile shapes, ${Math.round(chars / 1024)} KB`,
-        value: best(() => time(subject, shape, chars)),
-        unit: 'ms',
-      }));
+      const [small = 0, value = 0] = [SMALL, LARGE].map((chars) => best(() => time(subject, shape, chars)));
+      const beside = { value: 10 * small, what: 'a tenth, ten times' };
+      const size = `${LARGE / 1024} KB`;
+      return above(
+        `${name}, slowest of ${shapes.length} hostile shapes, ${size}`,
+        value,
+        beside,
+        2 * beside.value + STEP_MARGIN_MS,
+      );
     });
   } finally {
     rmSync(workspace, { recursive: true });

@@ -13,6 +13,7 @@ const GROUPS = [
   'transfers',
   'agents',
   'assess',
+  'growth',
   'memory',
   'verbs',
   'idle',

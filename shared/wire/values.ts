@@ -1,6 +1,9 @@
 // Values that frames of more than one role carry.
 import * as z from 'zod/v4';
 
+// zod would compile each schema as it first meets it, which costs the first message more than all later ones gain.
+z.config({ jitless: true });
+
 export const Id = z.string().min(1).max(256);
 
 /** Text longer than this travels as a file in the spool. */

@@ -1,9 +1,13 @@
 import type { Checkout } from '../agents/site.ts';
 import { watchChanges } from '../workspace/evidence.ts';
 
+/** Long enough for a card to leave, and far shorter than anybody takes to read one. */
+const CARD_FIRST_MS = 20;
+
 /** What a turn changed, by git's account. A turn that never came near a write costs no git command. */
 export class Evidence {
   private baseline?: ReturnType<typeof watchChanges>;
+  private due?: NodeJS.Timeout;
 
   constructor(private readonly workspace: Checkout) {}
 
@@ -13,7 +17,13 @@ export class Evidence {
     return this.baseline;
   };
 
+  /** For a request that waits for its decision. Until its card has left, git would only compete with it. */
+  watchSoon = () => {
+    this.due ??= setTimeout(this.watch, CARD_FIRST_MS);
+  };
+
   async gather(failedCommands: number) {
+    clearTimeout(this.due);
     const changes = await this.baseline?.then((count) => count());
     if (!changes?.files && !failedCommands) return undefined;
     return { files: 0, added: 0, removed: 0, ...changes, failedCommands };

@@ -122,9 +122,9 @@ export class Run {
         noteAsked(lease.session, call);
         const place = { workspace, inbox: inboxOf(service, this.key), planning: isPlanning(lease, call) };
         const request = describeRequest(service, call, place);
-        const watch = request.risk === 'read' ? undefined : evidence.watch;
-        const decision = await requests.permit(request, signal, watch);
-        if (decision === 'allow') await watch?.();
+        const watched = request.risk === 'read' ? undefined : evidence;
+        const decision = await requests.permit(request, signal, watched?.watchSoon);
+        if (decision === 'allow') await watched?.watch();
         else calls.refused(call.toolCallId);
         this.stir('worked');
         return this.state === 'running' ? decision : 'cancel';

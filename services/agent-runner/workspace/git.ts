@@ -1,4 +1,6 @@
 // The one place that runs git. An agent can write to a repository's config, so nothing that it names may run.
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { environmentWithout } from './environment.ts';
 
 const TIME_LIMIT_MS = 60_000;
@@ -55,6 +57,10 @@ export type Git = (args: [command: string, ...rest: string[]], options?: Options
 
 export const lineOf = (output: Buffer) => output.toString().replace(/\n$/, '');
 
+// A turn that asks runs git a dozen times, and execa would double what each costs the runner.
+const run = promisify(execFile);
+type Failure = { code?: string | number; killed?: boolean; stdout?: Buffer; stderr?: Buffer };
+
 function gitIn(cwd: string, settings: Setting[], pins?: Record<string, string>): Git {
   // Unlike `-c`, variables can carry a key that has an equals sign in it.
   const config = settings.flatMap(([key, value], at) => [
@@ -73,23 +79,24 @@ function gitIn(cwd: string, settings: Setting[], pins?: Record<string, string>):
     GIT_TERMINAL_PROMPT: '0',
     LC_ALL: 'C',
   };
-  return async ([command, ...rest], { input = new Uint8Array(), env } = {}) => {
-    const { execa } = await import('execa');
+  return async ([command, ...rest], { input, env } = {}) => {
     const flags = /^(?:diff|log$|show$)/.test(command) ? DIFF_FLAGS : [];
-    const result = await execa('git', ['--no-pager', '-C', cwd, command, ...flags, ...rest], {
-      input,
-      env: { ...fixed, ...env },
-      extendEnv: false,
-      encoding: 'buffer',
-      stripFinalNewline: false,
-      maxBuffer: MOST_OUTPUT_BYTES,
-      timeout: TIME_LIMIT_MS,
-      reject: false,
-    });
-    if (!result.failed) return Buffer.from(result.stdout);
-    if (result.code === 'ENOENT') throw new GitError('git was not found', 'missing');
-    const reason = result.isMaxBuffer ? 'too-large' : result.timedOut ? 'too-slow' : 'refused';
-    throw new GitError(new TextDecoder().decode(result.stderr).trim(), reason, Buffer.from(result.stdout ?? []));
+    try {
+      const running = run('git', ['--no-pager', '-C', cwd, command, ...flags, ...rest], {
+        env: { ...fixed, ...env },
+        encoding: 'buffer',
+        maxBuffer: MOST_OUTPUT_BYTES,
+        timeout: TIME_LIMIT_MS,
+      });
+      // A git that ends without reading says why by its exit code.
+      running.child.stdin?.on('error', () => {}).end(input);
+      return (await running).stdout;
+    } catch (error) {
+      const { code, killed, stdout = Buffer.of(), stderr } = error as Failure;
+      if (code === 'ENOENT') throw new GitError('git was not found', 'missing');
+      const reason = code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER' ? 'too-large' : killed ? 'too-slow' : 'refused';
+      throw new GitError(new TextDecoder().decode(stderr).trim(), reason, stdout);
+    }
   };
 }
 
