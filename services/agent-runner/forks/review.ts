@@ -8,7 +8,8 @@ import { Problem } from '../agents/problem.ts';
 import { makeVisible } from '../cards/visible.ts';
 import { describeChanges, diffResult } from '../workspace/diff.ts';
 import { lineOf, openRepository, openWorktree } from '../workspace/git.ts';
-import { compareTrees, listChanges, openScratch, snapshot } from '../workspace/snapshot.ts';
+import { openScratch } from '../workspace/scratch.ts';
+import { compareTrees, listChanges, snapshot } from '../workspace/snapshot.ts';
 import type { Fork } from './record.ts';
 
 export type Inspection = Awaited<ReturnType<typeof inspectFork>>;

@@ -7,7 +7,8 @@ import { diffTexts } from '../../../shared/texts/workspace.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
 import { admit, MOST_BYTES, MOST_MEGABYTES, scrubContent } from './gate.ts';
 import { type Git, GitError, openRepository, type Repository } from './git.ts';
-import { type Change, compareTrees, listChanges, nameOf, openScratch, snapshot, total } from './snapshot.ts';
+import { openScratch } from './scratch.ts';
+import { type Change, compareTrees, listChanges, nameOf, snapshot, total } from './snapshot.ts';
 
 const MOST_LISTED = 20;
 

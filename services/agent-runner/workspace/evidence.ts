@@ -1,6 +1,7 @@
 // What a turn changed, according to git rather than the agent.
 import { openRepository, type Worktree } from './git.ts';
-import { inspect, listChanges, openScratch, snapshot, total } from './snapshot.ts';
+import { openScratch } from './scratch.ts';
+import { inspect, listChanges, snapshot, total } from './snapshot.ts';
 
 type Evidence = ReturnType<typeof total>;
 

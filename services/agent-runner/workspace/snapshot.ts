@@ -1,9 +1,6 @@
 // A workspace's files as a git tree. The index and objects for it go to a scratch folder, never to the repository.
-import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { accessSync, constants, lstatSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { newId } from '../../../shared/ids.ts';
 import type { Git, Repository } from './git.ts';
 
 /** A data set or an unignored node_modules must not be copied on every turn. */
@@ -16,23 +13,6 @@ const pathOf = (name: string) => Buffer.from(name).toString('latin1');
 export const nameOf = (path: string) => bytesOf(path).toString();
 export const records = (output: Buffer) => output.toString('latin1').split('\0').slice(0, -1);
 export const toInput = (items: string[]) => bytesOf(items.map((item) => `${item}\0`).join(''));
-
-export function openScratch() {
-  const folder = mkdtempSync(join(tmpdir(), 'caraka-'));
-  mkdirSync(join(folder, 'objects'));
-  return {
-    /** The same repository, with a new, empty index, and writing its objects here unless it is to `keep` them. */
-    over(repository: Repository, { keep = false } = {}): Git {
-      const aside = {
-        GIT_OBJECT_DIRECTORY: join(folder, 'objects'),
-        GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(repository.objects),
-      };
-      const env = { GIT_INDEX_FILE: join(folder, newId()), ...(keep ? {} : aside) };
-      return (args, options) => repository.git(args, { ...options, env });
-    },
-    remove: () => rm(folder, { recursive: true, force: true }),
-  };
-}
 
 /** Undefined if nothing is there, or only behind a link to a folder. */
 export function inspect(folder: string, path: string) {
