@@ -59,7 +59,7 @@ export const lineOf = (output: Buffer) => output.toString().replace(/\n$/, '');
 
 // A turn that asks runs git a dozen times, and execa would double what each costs the runner.
 const run = promisify(execFile);
-type Failure = { code?: string | number; killed?: boolean; stdout?: Buffer; stderr?: Buffer };
+type Failure = { code?: string | number; killed?: boolean; stdout?: Buffer<ArrayBuffer>; stderr?: Buffer };
 
 function gitIn(cwd: string, settings: Setting[], pins?: Record<string, string>): Git {
   // Unlike `-c`, variables can carry a key that has an equals sign in it.
