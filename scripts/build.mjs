@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { notices } from './notices.mjs';
 
 const { dependencies, peerDependencies = {} } = JSON.parse(readFileSync('package.json', 'utf8'));
 const entries = [
@@ -27,10 +28,11 @@ const discordLibraries = {
   },
 };
 
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
   entryPoints: Object.fromEntries(entries.filter(([, source]) => existsSync(source))),
   outdir: 'dist/bundles',
   write: false,
+  metafile: true,
   bundle: true,
   platform: 'node',
   target: 'node20',
@@ -56,6 +58,7 @@ function replace(path, content, mode) {
 
 rmSync('dist/cache', { recursive: true, force: true });
 mkdirSync('dist/bundles', { recursive: true });
+replace('dist/NOTICES.txt', notices(metafile));
 const names = outputFiles.map(({ path }) => basename(path, '.js'));
 for (const name of readdirSync('dist/bundles').map((file) => basename(file, '.js')))
   if (!names.includes(name))

@@ -9,7 +9,7 @@ import { prepare, ROOT } from '../cli/fixture.ts';
 import { edit } from '../fakes/agent.ts';
 
 const SHIPPED =
-  /^(dist\/[\w-]+\.cjs|dist\/bundles\/[\w-]+\.js|presets\/agents\/[\w.-]+\.yaml|ecosystem(\.config\.cjs)?|docs\/(id\/)?whatsapp-risk\.md|package\.json|README\.md|LICENSE)$/;
+  /^(dist\/[\w-]+\.cjs|dist\/bundles\/[\w-]+\.js|presets\/agents\/[\w.-]+\.yaml|ecosystem(\.config\.cjs)?|dist\/NOTICES\.txt|docs\/[\w/-]+\.(md|png)|package\.json|README\.md|LICENSE)$/;
 
 const base = realpathSync(mkdtempSync(join(tmpdir(), 'caraka-package-')));
 const prebuilds = join(base, 'prebuilds');
@@ -67,6 +67,7 @@ it.each([tarball, gitUrl].map((source) => [source.name, source]))(
       .filter((entry) => entry.isFile())
       .map(({ parentPath, name }) => relative(installed, join(parentPath, name)));
     expect(files.filter((file) => !file.startsWith('node_modules/') && !SHIPPED.test(file))).toEqual([]);
+    expect(files).toContain('dist/NOTICES.txt');
     expect(files.filter((file) => /^node_modules\/(esbuild|vitest|typescript)\//.test(file))).toEqual([]);
 
     const rig = await prepare({ PATH });
