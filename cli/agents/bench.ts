@@ -21,6 +21,8 @@ import type { Context } from '../verb.ts';
 
 const RUNNER = ['agent-runner'];
 const RUN_MINUTES = 3;
+/** A line of choices, which nobody can pick here. */
+const BUTTONS = /\n.*\[1\] .*/g;
 
 export type Bench = Awaited<ReturnType<typeof openBench>>;
 
@@ -65,7 +67,7 @@ export async function openBench(given: Context, agent: string) {
     const state = await readDatabase(context, (db) =>
       db.prepare('SELECT state FROM runs ORDER BY seq DESC').pluck().get(),
     );
-    return { isDone: state === 'done', hasAsked, shown: shown.join('\n') };
+    return { isDone: state === 'done', hasAsked, shown: shown.join('\n').replace(BUTTONS, '') };
   }
 
   return {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { isFolder } from '../../shared/config/load.ts';
 import type { Workspace } from '../../shared/config/schema.ts';
+import { findNodeFolder } from '../../shared/find-node.ts';
 import { findCommand, findProgram, loadPresets, type Preset, searchPath } from '../../shared/presets.ts';
 import { doctorTexts } from '../../shared/texts/doctor.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
@@ -51,6 +52,8 @@ async function checkAgent(
   if (!routes[0]) return report.fail(t.noRoute(slug, name));
   if (!route) return report.fail(t.noCommand(name, routes[0].command, routes[0] === acp ? acp.package : undefined));
   const override = acp?.overriddenBy.find((file) => existsSync(join(path, file)));
+  const least = route === acp && acp.node;
+  if (least && !findNodeFolder(least, route.env.PATH)) return report.fail(t.needsNode(name, least));
   if (route !== routes[0]) report.warn(t.noCommand(name, routes[0].command, acp?.package));
   if (route !== acp || !acp.asksPermission || override) report.warn(t.mayNotAsk(slug, name, override));
   const signedIn = await isSignedIn(preset, route.env, home.root);

@@ -37,6 +37,8 @@ export const doctorTexts = catalogue(
       `${name}, ${signedIn ? 'signed in' : 'sign-in not checked'}: ${command}`,
     noCommand: (name: string, command: string, pinned?: string) =>
       `${name} needs "${command}". ${pinned ? 'Install it with `caraka init --install`.' : 'Install it, or put it on PATH.'}`,
+    needsNode: (name: string, least: number) =>
+      `${name} needs Node ${least} or newer. Install one, as with \`nvm install ${least}\`, and add its folder to the end of PATH.`,
     noRoute: (slug: string, name: string) => `@${slug} has a driver that ${name} lacks. Take it out of the config.`,
     mayNotAsk: (slug: string, name: string, file?: string) =>
       `In @${slug}, ${name} may not ask before it acts, so it cannot work through cards. ${file ? `Remove ${file} there.` : 'Use an ACP preset with asksPermission.'}`,
@@ -89,6 +91,8 @@ export const doctorTexts = catalogue(
       `${name}, ${signedIn ? 'sudah masuk' : 'status masuk tidak diperiksa'}: ${command}`,
     noCommand: (name, command, pinned) =>
       `${name} butuh "${command}". ${pinned ? 'Pasang dengan `caraka init --install`.' : 'Pasang, atau taruh di PATH.'}`,
+    needsNode: (name, least) =>
+      `${name} perlu Node ${least} atau yang lebih baru. Pasang, misalnya dengan \`nvm install ${least}\`, lalu tambahkan foldernya di akhir PATH.`,
     noRoute: (slug, name) => `@${slug} memakai driver yang tidak dimiliki ${name}. Hapus dari konfigurasi.`,
     mayNotAsk: (slug, name, file) =>
       `Di @${slug}, ${name} mungkin bertindak tanpa bertanya, jadi tidak bisa bekerja lewat kartu. ${file ? `Hapus ${file} di sana.` : 'Pakai preset ACP dengan asksPermission.'}`,
