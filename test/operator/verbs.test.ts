@@ -104,7 +104,7 @@ it('prints schemas that take what Caraka takes, and mark mistakes', async () => 
     'workspace: { path: x }\ntelegram: { allowFrom: ["@me"] }',
   ])
     expect(config(parse(text)), text).toBe(false);
-  for (const file of readdirSync('presets/agents'))
+  for (const file of readdirSync('presets/agents').filter((name) => name.endsWith('.yaml')))
     expect(preset(parse(readFileSync(join('presets/agents', file), 'utf8'))) || preset.errors).toBe(true);
   expect(preset({ id: 'mine', acp: { comand: 'x' } })).toBe(false);
 });
