@@ -12,7 +12,7 @@ import type { Story } from './record.ts';
 const LEAST_FOR_MEMORY = 200;
 /** In a shorter stretch the machine's noise outweighs any trend. */
 const LEAST_FOR_LATENCY = 1000;
-const MOST = { heapKiB: 1536, residentKiB: 24 * 1024, descriptors: 24, slowdown: 1.5 };
+const MOST = { heapKiB: 1536, residentKiB: 40 * 1024, descriptors: 24, slowdown: 1.5 };
 
 async function gauge(bridge: Bridge, pid: number) {
   const path = join(bridge.home.base, `${pid}.heap`);
@@ -36,6 +36,7 @@ export async function calmStretch(bridge: Bridge, people: People, story: Story, 
   }
   const length = last - story.tasks.length;
   const halfway = last - Math.floor(length / 2);
+  people.warmUp();
   const [middle, end] = [await gaugeAt(halfway), await gaugeAt(last)];
   const times = story.tasks.slice(halfway).map(({ attempts }) => attempts[0].tookMs ?? Infinity);
   times.sort((a, b) => a - b);

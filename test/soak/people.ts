@@ -7,8 +7,9 @@ import type { Desk, Platform } from './platforms.ts';
 import { type Random, randomFor } from './random.ts';
 import { type Attempt, attemptIn, type Post, type Story, type Task } from './record.ts';
 
-/** Several messages on Discord, several on WhatsApp, several on Telegram, and a file everywhere. */
-const LONG_ANSWER_CHARS = [3000, 9000, 40_000, 110_000];
+/** By their odds. The long ones are several messages on Discord, on WhatsApp, on Telegram, and a file everywhere. */
+const ANSWER_CHARS = { 60: 388, 3000: 6, 9000: 3, 40000: 2, 110000: 1 };
+const FILE_CHARS = 110_000;
 const MOST_ATTEMPTS = 3;
 
 function answerFor(name: string, chars: number) {
@@ -17,16 +18,14 @@ function answerFor(name: string, chars: number) {
   return `${text}${name}z`;
 }
 
-function plan(script: string, index: number, random: Random): [Attempt, Step[]] {
+function plan(script: string, index: number, random: Random, asFile: boolean): [Attempt, Step[]] {
   const name = `${script}a${index}`;
-  const asks = Array.from({ length: Number(random.weighted({ 0: 50, 1: 45, 2: 5 })) }, (_, ask) => ({
+  const asks = Array.from({ length: Number(random.weighted({ 0: 67, 1: 30, 2: 3 })) }, (_, ask) => ({
     command: `touch ${name}q${ask}`,
     wanted: random.weighted({ Allow: 2, Reject: 1 }),
   }));
-  const chars = Number(
-    random.weighted(Object.fromEntries([[60, 190], ...LONG_ANSWER_CHARS.map((n, i) => [n, 4 - i])])),
-  );
-  const answer = answerFor(name, chars);
+  const chars = Number(random.weighted(ANSWER_CHARS));
+  const answer = answerFor(name, asFile ? FILE_CHARS : chars);
   const chunks = [answer.slice(0, 20), ...(answer.slice(20).match(/.{1,4000}/gs) ?? [])];
   const steps = [...asks.map(({ command }) => ({ ask: shell(command) })), ...chunks.map((say) => ({ say }))];
   return [{ name, script, givenAt: Date.now(), answer, asks }, steps];
@@ -38,6 +37,7 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
   const waiting = new Map<Attempt, (retryCard?: Post) => void>();
   const cardsSeen = new Set<string>();
   const redeliveries: { target: string; again(): void }[] = [];
+  const cold = new Set<Desk>();
   const workspaceAt = new Map<Desk, string>();
 
   /** Some people tap twice. */
@@ -102,7 +102,7 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
     tasksByHash.set(sha256(prompt), task);
     let card: Post | undefined;
     do {
-      const [attempt, steps] = plan(prompt.replace('script:', ''), task.attempts.length, random);
+      const [attempt, steps] = plan(prompt.replace('script:', ''), task.attempts.length, random, cold.delete(desk));
       task.attempts.push(attempt);
       attempts.set(attempt.name, attempt);
       rewrite(steps);
@@ -118,6 +118,10 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
   return {
     read,
     redeliveries,
+    /** Everyone's next answer is a file, for which a channel loads more code. That must not pass for a leak later. */
+    warmUp() {
+      for (const desk of platforms.flatMap(({ desks }) => desks)) cold.add(desk);
+    },
     /** Everyone works until that many tasks have been given and have ended. `pace` is awaited before each. */
     async workUntil(total: number, pace?: () => Promise<void>) {
       let limit = total;

@@ -11,9 +11,9 @@ import type { Fault, Story } from './record.ts';
 
 /** Dealt like cards, so that a short soak too has every victim. */
 const VICTIMS = Object.entries({
-  agent: 5,
+  agent: 6,
   gateway: 3,
-  'agent-runner': 2,
+  'agent-runner': 1,
   'channel-telegram': 2,
   'channel-discord': 2,
   'channel-whatsapp': 2,
