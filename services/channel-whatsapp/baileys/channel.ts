@@ -1,5 +1,5 @@
 // A device linked through Baileys, as a Channel.
-import type { WASocket } from '@whiskeysockets/baileys';
+import type { WAMessage, WASocket } from '@whiskeysockets/baileys';
 import type { Channel, Say } from '../../../shared/channel/channel.ts';
 import { ChannelError } from '../../../shared/channel/failure.ts';
 import { SetupError } from '../../../shared/errors.ts';
@@ -13,6 +13,7 @@ import { stayConnected } from './connection.ts';
 import { createGate, PROGRESS_EVERY_MS } from './gate.ts';
 import { isOwnId } from './ids.ts';
 import { createTranslator } from './incoming.ts';
+import { takeMessages } from './intake.ts';
 import { openJournal } from './journal.ts';
 import { createDownloader } from './media.ts';
 import { createOutgoing } from './outgoing.ts';
@@ -39,23 +40,24 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
   const { getMessage, showTyping, ...outgoing } = createOutgoing(gate, () => connected);
   const { ERROR } = baileys.WAMessageStatus;
 
-  async function listen(say: Say, signal: AbortSignal) {
+  const skipped = (error: unknown) => log.error('message skipped', { error });
+
+  const listen = async (say: Say, signal: AbortSignal) => {
     const keepAndSay = openJournal(home, say, log);
     let inOrder = Promise.resolve();
 
-    function watch(socket: WASocket) {
-      // Whatever its type: `append` is also how messages come that waited while Caraka was away.
-      socket.ev.on('messages.upsert', ({ messages }) => {
-        for (const message of messages)
-          inOrder = inOrder
-            .then(async () => {
-              const heard = await translate(socket, message);
-              if (heard?.fact.type === 'report') log.warn(heard.fact.detail);
-              if (heard?.fact.type === 'message' && allowFrom.includes(heard.fact.chat.id)) keepAndSay(heard);
-              // Only to be refused and audited, so it need not outlast a crash.
-              else if (heard) say(heard.fact, heard.id).catch((error) => log.error('message skipped', { error }));
-            })
-            .catch((error) => log.error('message skipped', { error }));
+    async function pass(socket: WASocket, message: WAMessage) {
+      const heard = await translate(socket, message);
+      if (heard?.fact.type === 'report') log.warn(heard.fact.detail);
+      if (heard?.fact.type === 'message' && allowFrom.includes(heard.fact.chat.id)) keepAndSay(heard);
+      // Only to be refused and audited, so it need not outlast a crash.
+      else if (heard) say(heard.fact, heard.id).catch(skipped);
+    }
+
+    const watch = (socket: WASocket) => {
+      takeMessages(baileys, socket, (message) => {
+        inOrder = inOrder.then(() => pass(socket, message)).catch(skipped);
+        return inOrder;
       });
       socket.ev.on('messages.update', (updates) => {
         for (const { key, update } of updates) {
@@ -70,7 +72,7 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
         }
       });
       return socket;
-    }
+    };
 
     const ending = await stayConnected(
       {
@@ -91,7 +93,7 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
     );
     if (ending === 'loggedOut') forgetLink(authFolder(home));
     if (ending) await giveUp(service, say, 'whatsapp_stopped', texts.stopped[ending]);
-  }
+  };
 
   return {
     capabilities: { ...NO_THREADS_OR_ROOMS, buttons: false, edit: true },

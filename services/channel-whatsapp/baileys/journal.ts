@@ -1,5 +1,4 @@
-// Baileys tells WhatsApp that a message has arrived before Caraka sees it, and WhatsApp never sends it again.
-// So it is kept here, encrypted, until the gateway has it.
+// WhatsApp hands a message over only once. So it is kept here, encrypted, until the gateway has it.
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Say } from '../../../shared/channel/channel.ts';

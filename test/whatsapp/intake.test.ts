@@ -1,0 +1,79 @@
+// The real Baileys and real Signal sessions. The socket never gets past its handshake, so stanzas are handed to it.
+import { once } from 'node:events';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
+import { takeMessages } from '../../services/channel-whatsapp/baileys/intake.ts';
+import { openAuth } from '../../shared/whatsapp/auth.ts';
+import { createDialler } from '../../shared/whatsapp/baileys.ts';
+import { loadReal, ME } from '../fakes/whatsapp/baileys.ts';
+import { until } from '../support/until.ts';
+
+const OWNER = '100000000000001@lid';
+const baileys = loadReal();
+const root = mkdtempSync(join(tmpdir(), 'caraka-intake-'));
+const silent = createServer((line) => line.on('error', () => {}).unref()).listen(0, '127.0.0.1');
+await once(silent, 'listening');
+vi.spyOn(console, 'info').mockImplementation(() => {});
+afterAll(() => {
+  silent.close();
+  rmSync(root, { recursive: true });
+});
+
+async function device(name: string, me = ME) {
+  const auth = openAuth(baileys, join(root, name));
+  auth.state.creds.me = me;
+  auth.save();
+  const { dial } = await createDialler(baileys, auth);
+  const socket = dial({ waWebSocketUrl: `ws://127.0.0.1:${silent.address().port}` });
+  onTestFinished(() => socket.end(undefined));
+  return socket;
+}
+
+async function stanzaFor({ authState: { creds } }, text: string) {
+  const { signalRepository: phone } = await device(`phone ${text}`, { id: OWNER });
+  const { keyId, keyPair, signature } = creds.signedPreKey;
+  const session = {
+    registrationId: creds.registrationId,
+    identityKey: baileys.generateSignalPubKey(creds.signedIdentityKey.public),
+    signedPreKey: { keyId, signature, publicKey: baileys.generateSignalPubKey(keyPair.public) },
+  };
+  await phone.injectE2ESession({ jid: ME.lid, session });
+  const data = baileys.encodeWAMessage({ conversation: text });
+  const { type, ciphertext: content } = await phone.encryptMessage({ jid: ME.lid, data });
+  const attrs = { id: '3A01', from: OWNER, t: '1800000000', notify: 'Dev' };
+  return { tag: 'message', attrs, content: [{ tag: 'enc', attrs: { type }, content }] };
+}
+
+it('takes a message whose receipt cannot be sent, which Baileys would drop with its key spent', async () => {
+  const socket = await device('dropped');
+  const heard = [];
+  takeMessages(baileys, socket, async (message) => void heard.push(message));
+  socket.ws.emit('CB:message', await stanzaFor(socket, 'deploy'));
+  expect(await until('the message', () => heard[0])).toMatchObject({
+    key: { id: '3A01', remoteJid: OWNER, fromMe: false },
+    pushName: 'Dev',
+    messageTimestamp: 1_800_000_000,
+    message: { conversation: 'deploy' },
+  });
+  socket.ev.emit('messages.upsert', { messages: [heard[0]], type: 'notify' });
+  socket.ev.flush();
+  expect(heard).toHaveLength(1);
+});
+
+it('can read a message again after a crash just before it was written down', async () => {
+  const socket = await device('crashing');
+  const stanza = await stanzaFor(socket, 'once more');
+  await new Promise((crashed) => {
+    takeMessages(baileys, socket, () => new Promise(() => setImmediate(crashed)));
+    socket.ws.emit('CB:message', stanza);
+  });
+  cpSync(join(root, 'crashing'), join(root, 'restarted'), { recursive: true });
+  const next = await device('restarted');
+  const heard = [];
+  takeMessages(baileys, next, async ({ message }) => void heard.push(message));
+  next.ws.emit('CB:message', stanza);
+  expect(await until('the message', () => heard[0])).toMatchObject({ conversation: 'once more' });
+});
