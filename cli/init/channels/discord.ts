@@ -1,40 +1,19 @@
-import { channels } from '../../../shared/config/schema.ts';
-import { SetupError } from '../../../shared/errors.ts';
-import { readSecret } from '../../../shared/secrets.ts';
 import { initDiscordTexts } from '../../../shared/texts/init-discord.ts';
 import { readBridge, viewOf } from '../../bridge/state.ts';
-import { checked } from '../flags.ts';
-import { takeSecret } from '../secret.ts';
 import type { ChannelSetup, Connection, Setup } from '../step.ts';
-
-const settings = channels.discord.unwrap().shape;
+import { takeBot } from './bot.ts';
 
 async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, dialog, config } = setup;
   const t = initDiscordTexts[language];
   const { allowFrom = [], appId } = config.discord ?? {};
-  const apiRoot = checked('--api-root', flags.apiRoot ?? config.discord?.apiRoot, settings.apiRoot, language);
-  const named = flags.allowFrom && checked('--allow-from', flags.allowFrom, settings.allowFrom, language);
-  if (!named && !allowFrom.length && !dialog.interactive) throw new SetupError(t.needsSender);
-
-  const choices = (['keep', 'person', 'bot'] as const).map((value) => ({ value, label: t.again[value] }));
-  const decided = named || flags.tokenFile !== undefined || !readSecret(home, 'discord.token');
-  const wish = allowFrom.length && !decided ? await dialog.choose(t.again.question, choices, 'keep') : 'keep';
-
-  const { openBot } = await import('./discord-bot.ts');
-  const { secret, proof: bot } = await takeSecret(setup, {
-    name: 'discord.token',
-    howTo: t.howTo,
-    question: t.token,
-    file: flags.tokenFile,
-    fresh: wish === 'bot',
-    verify: (token) => openBot(setup, token, apiRoot),
-  });
+  const { secret, bot, apiRoot, named, pairs } = await takeBot(setup, 'discord', t, async (token, root) =>
+    (await import('./discord-bot.ts')).openBot(setup, token, root),
+  );
   dialog.done(t.connected(bot.name));
   dialog.say(t.addToServer);
   dialog.show(`\n${bot.inviteLink}\n`);
 
-  const pairs = !named && (!allowFrom.length || wish === 'person');
   const senders = new Set(pairs ? [(await bot.pairOperator()).id] : named);
 
   return {

@@ -1,19 +1,13 @@
 import { Option } from 'commander';
-import { channels } from '../../../shared/config/schema.ts';
-import { SetupError } from '../../../shared/errors.ts';
-import { readSecret } from '../../../shared/secrets.ts';
 import { initTelegramTexts } from '../../../shared/texts/init-telegram.ts';
 import { readBridge, viewOf } from '../../bridge/state.ts';
 import { inert } from '../../output.ts';
 import { Refusal } from '../../verb.ts';
-import { checked } from '../flags.ts';
 import { ownCommand } from '../own-command.ts';
 import { pair, qrCode } from '../pairing.ts';
-import { takeSecret } from '../secret.ts';
 import type { ChannelSetup, Connection, Setup } from '../step.ts';
+import { takeBot } from './bot.ts';
 import type { Bot } from './telegram-bot.ts';
-
-const settings = channels.telegram.unwrap().shape;
 
 /** A bot with a webhook cannot be polled, and the webhook may be another program's. */
 async function clearWebhook({ language, flags, dialog }: Setup, bot: Bot) {
@@ -50,28 +44,13 @@ async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, dialog, config } = setup;
   const t = initTelegramTexts[language];
   const { allowFrom = [], allowChats = [], botUsername, topics = true } = config.telegram ?? {};
-  const apiRoot = checked('--api-root', flags.apiRoot ?? config.telegram?.apiRoot, settings.apiRoot, language);
-  const named = flags.allowFrom && checked('--allow-from', flags.allowFrom, settings.allowFrom, language);
-  if (!named && !allowFrom.length && !dialog.interactive) throw new SetupError(t.needsSender);
-
-  const choices = (['keep', 'person', 'bot'] as const).map((value) => ({ value, label: t.again[value] }));
-  const decided = named || flags.tokenFile !== undefined || !readSecret(home, 'telegram.token');
-  const wish = allowFrom.length && !decided ? await dialog.choose(t.again.question, choices, 'keep') : 'keep';
-
-  const { openBot } = await import('./telegram-bot.ts');
-  const { secret, proof: bot } = await takeSecret(setup, {
-    name: 'telegram.token',
-    howTo: t.howTo,
-    question: t.token,
-    file: flags.tokenFile,
-    fresh: wish === 'bot',
-    verify: (token) => openBot(setup, token, apiRoot),
-  });
+  const { secret, bot, apiRoot, named, pairs } = await takeBot(setup, 'telegram', t, async (token, root) =>
+    (await import('./telegram-bot.ts')).openBot(setup, token, root),
+  );
   const { username, has_topics_enabled } = bot.me;
   dialog.done(t.connected(username));
   if (topics && !has_topics_enabled) dialog.warn(t.topicsOff(username));
 
-  const pairs = !named && (!allowFrom.length || wish === 'person');
   // A second poller would take the bridge's messages and end its poll.
   const polling = !['stopped', 'failed'].includes(viewOf(readBridge(home), 'channel-telegram').state);
   if (pairs && polling) throw new Refusal(t.bridgePolling(ownCommand('stop')));
