@@ -5,8 +5,8 @@ import { backoffMs, wait } from '../../shared/channel/wait.ts';
 import { SetupError } from '../../shared/errors.ts';
 import { literal, shorten } from '../../shared/markdown/write.ts';
 import type { Service } from '../../shared/service.ts';
+import type { BotApi } from '../../shared/telegram/api.ts';
 import { telegramTexts } from '../../shared/texts/telegram.ts';
-import type { BotApi } from './api.ts';
 import { translate } from './incoming.ts';
 import { type PollState, poll } from './poll.ts';
 

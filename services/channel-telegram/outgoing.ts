@@ -3,16 +3,17 @@ import { statSync } from 'node:fs';
 import { InputFile } from 'grammy';
 import type { Channel, Envelope, Part } from '../../shared/channel/channel.ts';
 import { ChannelError, tolerate } from '../../shared/channel/failure.ts';
+import { deadlineFor } from '../../shared/channel/http.ts';
 import { shorten } from '../../shared/markdown/write.ts';
+import { type BotApi, Refusal } from '../../shared/telegram/api.ts';
 import type { Address } from '../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../shared/wire/values.ts';
-import { type BotApi, Refusal } from './api.ts';
 import { keyboard, plainMessage, richMessage } from './format.ts';
 
 const MAX_PHOTO_BYTES = 10 * 2 ** 20;
 const MAX_TOPIC_CHARS = 128;
-/** An upload may take a minute, and longer at this speed. */
-const SLOW_BYTES_PER_MS = 20;
+/** Telegram works on a file before it answers. */
+const PROCESSING_MS = 40_000;
 /** A preview would have Telegram fetch the address, with any secret in it. */
 const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
 
@@ -58,7 +59,7 @@ export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: num
 
   async function upload(file: SpoolFile, envelope: Envelope) {
     const { size } = statSync(file.path);
-    const limits = { deadlineMs: 60_000 + size / SLOW_BYTES_PER_MS };
+    const limits = { deadlineMs: deadlineFor(size) + PROCESSING_MS };
     // The name goes into a header unquoted.
     const input = () => new InputFile(file.path, file.name.replace(/[;"\\\p{Cc}]/gu, '_'));
     const isPhoto = /^image\/(png|jpeg)$/.test(file.mime) && size <= MAX_PHOTO_BYTES;

@@ -2,7 +2,7 @@
 import type { Update } from 'grammy/types';
 import { ChannelError } from '../../shared/channel/failure.ts';
 import { backoffMs, wait } from '../../shared/channel/wait.ts';
-import { type BotApi, Refusal } from './api.ts';
+import { type BotApi, Refusal } from '../../shared/telegram/api.ts';
 
 const POLL_SECONDS = 30;
 /** A poll that takes this much longer than it should is on a dead connection, as after the laptop slept. */

@@ -1,9 +1,9 @@
 // What works in a group: which of its messages Telegram delivers, and whether topics can be made.
 import { tolerate } from '../../shared/channel/failure.ts';
 import { lines } from '../../shared/markdown/write.ts';
+import type { BotApi } from '../../shared/telegram/api.ts';
 import type { telegramTexts } from '../../shared/texts/telegram.ts';
 import type { Address } from '../../shared/wire/channel.ts';
-import type { BotApi } from './api.ts';
 
 export async function readiness({ call }: BotApi, to: Address, topics: boolean, texts: (typeof telegramTexts)['en']) {
   const chat_id = Number(to.chat.id);

@@ -23,7 +23,6 @@ export const MAX_FILE_BYTES = 100 * 2 ** 20;
 /** WhatsApp does not say whose message it was. */
 export const FORWARDED = 'another WhatsApp chat';
 
-const MAX_REMEMBERED = 200;
 const ALERT_PATIENCE_MS = 5000;
 const EXTENSIONS: Record<string, string> = { jpeg: 'jpg', mpeg: 'mp3', plain: 'txt', 'octet-stream': 'bin' };
 
@@ -45,15 +44,6 @@ export function mediaKindOf(mime: string, bytes: number) {
   if (/^audio\/(ogg|opus)\b/.test(mime)) return 'voice';
   if (/^audio\/(aac|amr|mpeg|mp4)$/.test(mime)) return 'audio';
   return mime === 'video/mp4' ? 'video' : 'document';
-}
-
-/** Sets a key in a map that keeps only the newest. */
-export function remember<Value>(recent: Map<string, Value>, key: string, value: Value) {
-  recent.set(key, value);
-  for (const oldest of recent.keys()) {
-    if (recent.size <= MAX_REMEMBERED) break;
-    recent.delete(oldest);
-  }
 }
 
 /** Stops until the user has put `problem` right. They cannot be told here, so the other channels do it. */

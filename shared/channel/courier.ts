@@ -5,6 +5,9 @@ import { type Channel, PRIORITIES, type Priority } from './channel.ts';
 import { failureOf } from './failure.ts';
 import { backoffMs, wait } from './wait.ts';
 
+/** About three minutes' worth. */
+const MOST_FAULTS = 40;
+
 interface Turn {
   to: Address;
   kind: Priority;
@@ -20,6 +23,7 @@ export type Courier = ReturnType<typeof createCourier>;
 
 export function createCourier(channel: Pick<Channel, 'gate'>, log: Log) {
   const pauses = new Map<string, Pause>();
+  let delivered = 0;
 
   async function reopen(chat: string, pause: Pause) {
     for (;;) {
@@ -53,13 +57,21 @@ export function createCourier(channel: Pick<Channel, 'gate'>, log: Log) {
 
   /** For a call that is no message. A rate limit that it meets holds up nothing else. */
   async function persist<T>(call: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    let faults = 0;
+    let deliveredAtFirstFault = 0;
     for (let failures = 0; ; failures++) {
       signal?.throwIfAborted();
+      const deliveredBefore = delivered;
       try {
         return await call();
       } catch (error) {
         const failure = failureOf(error);
         if (failure?.kind !== 'unreachable' && failure?.kind !== 'rate-limited') throw error;
+        if (failure.kind === 'unreachable' && failure.answered) {
+          if (!faults++) deliveredAtFirstFault = delivered;
+          // It is no outage, so this call would block its conversation for ever.
+          if (faults > MOST_FAULTS && deliveredBefore > deliveredAtFirstFault) throw error;
+        }
         if (!failures) log.warn(failure.kind, { error: (error as Error).message });
         await wait(
           failure.kind === 'rate-limited' ? Math.max(failure.retryAfterMs, backoffMs(0)) : backoffMs(failures),
@@ -76,7 +88,9 @@ export function createCourier(channel: Pick<Channel, 'gate'>, log: Log) {
       if (gated && channel.gate) await channel.gate(turn);
       turn.signal?.throwIfAborted();
       try {
-        return { result: await call() };
+        const result = await call();
+        if (turn.kind !== 'preview') delivered++;
+        return { result };
       } catch (error) {
         const failure = failureOf(error);
         if (failure?.kind !== 'rate-limited' || turn.kind === 'preview') throw error;

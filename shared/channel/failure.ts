@@ -2,8 +2,8 @@
 export type Failure =
   /** Waits that long and tries again. */
   | { kind: 'rate-limited'; retryAfterMs: number }
-  /** Backs off and tries again, for ever. */
-  | { kind: 'unreachable' }
+  /** Backs off and tries again: for ever, unless it is `answered` so for minutes while other messages get through. */
+  | { kind: 'unreachable'; answered?: true }
   /** Sends it as plain text. */
   | { kind: 'format-refused' }
   /** Posts a new message in place of an edit. */
@@ -16,6 +16,9 @@ export type Failure =
   | { kind: 'too-large' }
   /** Gives up. `text` is markdown in the user's language, with the next step; the default quotes the platform. */
   | { kind: 'refused'; text?: string };
+
+/** The platform answered with an error of its own: an outage, or something about this call that it chokes on. */
+export const PLATFORM_FAULT: Failure = { kind: 'unreachable', answered: true };
 
 export class ChannelError extends Error {
   /** `message` is the platform's own reason. It is logged, so it holds no token and no chat text. */

@@ -10,6 +10,8 @@ export interface Kit {
   channel: Channel;
   courier: Courier;
   say: Say;
+  /** For each recent part, the id by which the gateway knows its whole message, once that has been sent. */
+  wholes: Map<string, Promise<string | undefined>>;
   home: Home;
   log: Log;
   texts: (typeof channelTexts)['en'];

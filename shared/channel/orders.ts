@@ -4,6 +4,7 @@ import type { Order, Result } from '../wire/frames.ts';
 import { ChannelError, tolerate } from './failure.ts';
 import { download } from './files.ts';
 import type { Kit } from './kit.ts';
+import { remember } from './recent.ts';
 import { edit, send } from './send.ts';
 
 const DONE = { type: 'done' } as const;
@@ -37,7 +38,10 @@ export function createOrders(kit: Kit) {
   async function carryOut(order: Order, id: string): Promise<Result> {
     switch (order.type) {
       case 'send': {
-        const message = await send(kit, order, id);
+        const sending: Promise<string | undefined> = send(kit, order, id, (part) =>
+          remember(kit.wholes, part, sending),
+        );
+        const message = await sending;
         return message ? { type: 'sent', message } : DONE;
       }
       case 'edit':

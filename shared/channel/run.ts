@@ -20,8 +20,14 @@ type Host = Pick<Service, 'name' | 'home' | 'log'> & { config: Pick<Config, 'lan
 /** Starts listening at once. Returns how to stop: `runService(name, (service) => runChannel(service, channel))`. */
 export function runChannel({ name, home, log, config, fail }: Host, channel: Channel) {
   const courier = createCourier(channel, log);
-  const say: Say = (fact, id) => link.say(fact, id);
-  const kit: Kit = { channel, courier, say, home, log, texts: channelTexts[config.language] };
+  const say: Say = async (fact, id) => {
+    if (fact.type !== 'bounced') return link.say(fact, id);
+    const whole = await kit.wholes.get(fact.message)?.catch(() => undefined);
+    // The order's result goes first.
+    await new Promise(setImmediate);
+    return link.say({ ...fact, message: whole ?? fact.message }, id);
+  };
+  const kit: Kit = { channel, courier, say, wholes: new Map(), home, log, texts: channelTexts[config.language] };
   const carryOut = createOrders(kit);
   const previews = createPreviews(kit);
   const stopping = new AbortController();

@@ -28,8 +28,11 @@ async function take(kit: Kit, order: Send, step: Step, envelope: Envelope) {
   return upload(kit, await onceThereIsRoom(() => wholeText(kit, order)), envelope);
 }
 
-/** Resolves to the id of the part that has the buttons, or else of the last; to nothing if there was nothing to send. */
-export async function send(kit: Kit, order: Send, id: string) {
+/**
+ * Resolves to the id of the part that has the buttons, or else of the last; to nothing if there was nothing to send.
+ * `onPart` hears the id of each.
+ */
+export async function send(kit: Kit, order: Send, id: string, onPart: (message: string) => void) {
   const formatted = plan(kit, order);
   let progress = order.partsSent ?? 0;
   let withButtons: string | undefined;
@@ -38,6 +41,7 @@ export async function send(kit: Kit, order: Send, id: string) {
   async function takeAll(steps: Step[], stride: number) {
     for (const [index, step] of steps.entries()) {
       last = await take(kit, order, step, { to: order.to, kind: order.kind, key: keyOf(id, progress, stride) });
+      onPart(last);
       if (step.type === 'post' && step.content.buttons?.length) withButtons = last;
       progress += stride;
       if (index < steps.length - 1) await kit.say({ type: 'parts.sent', order: id, parts: progress });

@@ -1,8 +1,8 @@
 // Discord's REST API, one attempt a call, with failures as the kit knows them. No error from here holds a token.
 import { API, RESTJSONErrorCodes as Code } from '@discordjs/core/http-only';
-import { DiscordAPIError, HTTPError, RateLimitError, REST } from '@discordjs/rest';
-import { ChannelError, type Failure } from '../channel/failure.ts';
-import { createHttp } from './http.ts';
+import { DiscordAPIError, HTTPError, RateLimitError, REST, type RESTOptions, type ResponseLike } from '@discordjs/rest';
+import { ChannelError, type Failure, PLATFORM_FAULT } from '../channel/failure.ts';
+import { createHttp } from '../channel/http.ts';
 
 const FILE_HOSTS = ['https://cdn.discordapp.com', 'https://media.discordapp.net'];
 const NO_SHARED_SERVER = 50278;
@@ -28,7 +28,7 @@ function classify({ status, code }: DiscordAPIError): Failure {
   if (status === 401) return { kind: 'unreachable' };
   if (status === 413 || code === Code.RequestEntityTooLarge) return { kind: 'too-large' };
   // Without a code, it was a proxy or a firewall that answered.
-  if (typeof code !== 'number') return { kind: 'unreachable' };
+  if (typeof code !== 'number') return PLATFORM_FAULT;
   if (code === Code.CannotSendMessagesToThisUser || code === NO_SHARED_SERVER) return { kind: 'held' };
   if (code === Code.UnknownMessage || code === Code.MaximumNumberOfEditsToMessagesOlderThanOneHourReached)
     return { kind: 'message-gone' };
@@ -37,9 +37,16 @@ function classify({ status, code }: DiscordAPIError): Failure {
 
 function asChannelError(error: unknown) {
   if (error instanceof DiscordAPIError) return new Refusal(error);
-  if (error instanceof HTTPError) return new ChannelError({ kind: 'unreachable' }, `HTTP ${error.status}`);
+  if (error instanceof HTTPError) return new ChannelError(PLATFORM_FAULT, `HTTP ${error.status}`);
   if (!(error instanceof RateLimitError)) return error;
   return new ChannelError({ kind: 'rate-limited', retryAfterMs: error.retryAfter || error.timeToReset });
+}
+
+async function encode(body: unknown): Promise<{ headers?: object; body?: Buffer }> {
+  if (!body) return {};
+  if (typeof body === 'string') return { body: Buffer.from(body) };
+  const form = new Response(body as FormData);
+  return { headers: Object.fromEntries(form.headers), body: Buffer.from(await form.arrayBuffer()) };
 }
 
 interface ClientOptions {
@@ -52,7 +59,23 @@ interface ClientOptions {
 export type Client = ReturnType<typeof createClient>;
 
 export function createClient({ token, apiRoot, proxy, onBadToken }: ClientOptions) {
-  const { open, makeRequest } = createHttp(proxy);
+  const http = createHttp(proxy);
+
+  const makeRequest: RESTOptions['makeRequest'] = async (url, init) => {
+    const { headers: added, body } = await encode(init.body);
+    const sending = { method: init.method, headers: { ...(init.headers as object), ...added }, body };
+    const { status, headers, bytes } = await http.request(url, sending);
+    const header = (name: string) => headers[name.toLowerCase()]?.toString() ?? null;
+    // Only what the library reads: the global Response and Headers would load undici.
+    return {
+      status,
+      statusText: '',
+      ok: status >= 200 && status < 300,
+      headers: { get: header, has: (name: string) => header(name) !== null },
+      json: async () => JSON.parse(`${bytes}`),
+      arrayBuffer: async () => new Uint8Array(bytes).buffer,
+    } as ResponseLike;
+  };
 
   function lane() {
     // The kit does the waiting and retrying, and `makeRequest` keeps the deadline.
@@ -71,11 +94,7 @@ export function createClient({ token, apiRoot, proxy, onBadToken }: ClientOption
     const { origin } = new URL(url);
     if (![...FILE_HOSTS, new URL(apiRoot).origin].includes(origin))
       throw new ChannelError({ kind: 'refused' }, `${origin} is not Discord`);
-    const response = await open(url);
-    const status = response.statusCode ?? 0;
-    if (status === 200) return response;
-    response.resume();
-    throw new ChannelError({ kind: status >= 500 || status === 429 ? 'unreachable' : 'refused' }, `HTTP ${status}`);
+    return http.download(url);
   }
 
   return {

@@ -1,8 +1,7 @@
 // Meta's Graph API, for the service and for set-up. The token travels in a header, so no error holds it.
 import { randomUUID } from 'node:crypto';
-import { text } from 'node:stream/consumers';
-import { ChannelError } from '../channel/failure.ts';
-import { createHttp, fileIn, type Request, unreachable } from './http.ts';
+import { ChannelError, PLATFORM_FAULT } from '../channel/failure.ts';
+import { createHttp, type Sending } from '../channel/http.ts';
 
 const VERSION = 'v25.0';
 const MEDIA_ORIGIN = 'https://lookaside.fbsbx.com';
@@ -43,18 +42,18 @@ export type Graph = ReturnType<typeof openGraph>;
 
 export function openGraph(account: { apiRoot: string; phoneNumberId: string; token: string; proxy?: string }) {
   const { apiRoot, phoneNumberId, token, proxy } = account;
-  const request = createHttp(proxy);
+  const http = createHttp(proxy);
   const authorization = `Bearer ${token}`;
 
   /** Throws a GraphError, or a ChannelError if Meta was not reached. */
-  async function call<Answer>(path: string, given: Request = {}): Promise<Answer> {
+  async function call<Answer>(path: string, given: Sending = {}): Promise<Answer> {
     const headers = { ...given.headers, authorization };
-    const response = await request(new URL(`${apiRoot}/${VERSION}/${path}`), { ...given, headers });
-    const answer = parsed(await text(response).catch((error) => Promise.reject(unreachable(error))));
-    const status = response.statusCode ?? 0;
+    const method = given.body ? 'POST' : 'GET';
+    const { status, bytes } = await http.request(`${apiRoot}/${VERSION}/${path}`, { ...given, method, headers });
+    const answer = parsed(`${bytes}`);
     if (answer?.error) throw new GraphError(status, answer.error);
     if (answer && status === 200) return answer;
-    throw new ChannelError({ kind: status === 413 ? 'too-large' : 'unreachable' }, `HTTP ${status}`);
+    throw new ChannelError(status === 413 ? { kind: 'too-large' } : PLATFORM_FAULT, `HTTP ${status}`);
   }
 
   return {
@@ -88,7 +87,7 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
       // The download needs the token, which only Meta may see.
       if (url.origin !== MEDIA_ORIGIN && url.origin !== new URL(apiRoot).origin)
         throw new ChannelError({ kind: 'refused' }, `the file is at ${url.host}, which is not Meta's media host`);
-      return fileIn(await request(url, { headers: { authorization } }));
+      return http.download(url.href, { authorization });
     },
   };
 }

@@ -40,7 +40,15 @@ export function makeKit(home, overrides = {}) {
   };
   const log = { info() {}, warn() {}, error() {} };
   const say = async (fact) => ({ count: bench.facts.push(fact) });
-  const kit = { channel, courier: createCourier(channel, log), say, home, log, texts: channelTexts.en };
+  const kit = {
+    channel,
+    courier: createCourier(channel, log),
+    say,
+    wholes: new Map(),
+    home,
+    log,
+    texts: channelTexts.en,
+  };
   const order = createOrders(kit);
   return Object.assign(bench, {
     order,

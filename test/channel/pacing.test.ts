@@ -17,6 +17,30 @@ const failOnce = (error) => {
 };
 const limited = failure('rate-limited', { retryAfterMs: 35_000 });
 
+describe('a message that keeps failing', () => {
+  async function outcomeOf(error, meanwhile) {
+    kit.fault = ({ text }) => text === 'stuck' && Promise.reject(error);
+    let result = 'still trying';
+    kit.send('stuck').then((settled) => (result = settled.type));
+    await pass(3_600_000);
+    meanwhile();
+    await pass(20_000);
+    return result;
+  }
+  const another = () => kit.send('another', { to: ROOM }, 'o2');
+
+  it('is given up once the platform has shown that it takes others', async () => {
+    expect(await outcomeOf(failure('unreachable', { answered: true }), another)).toBe('failed');
+  });
+
+  it('is kept through an outage of any length, and through a bad connection', async () => {
+    expect(await outcomeOf(failure('unreachable', { answered: true }), () => preview('only this'))).toBe(
+      'still trying',
+    );
+    expect(await outcomeOf(failure('unreachable'), another)).toBe('still trying');
+  });
+});
+
 describe('a rate limit', () => {
   it('is waited out in that chat only, and then the most urgent goes first', async () => {
     failOnce(limited);

@@ -1,6 +1,6 @@
 import { afterAll, expect, it, vi } from 'vitest';
-import { openApi } from '../../services/channel-telegram/api.ts';
 import { poll } from '../../services/channel-telegram/poll.ts';
+import { openApi } from '../../shared/telegram/api.ts';
 import { startTelegram } from '../fakes/telegram.ts';
 import { until } from '../support/until.ts';
 

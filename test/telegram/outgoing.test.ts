@@ -1,10 +1,10 @@
 // Single calls against the fake Telegram, for answers that a whole bridge rarely meets.
 import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
-import { openApi } from '../../services/channel-telegram/api.ts';
 import { createOutgoing } from '../../services/channel-telegram/outgoing.ts';
 import { readiness } from '../../services/channel-telegram/readiness.ts';
 import { parse } from '../../shared/markdown/parse.ts';
 import { writeToSpool } from '../../shared/spool.ts';
+import { openApi } from '../../shared/telegram/api.ts';
 import { telegramTexts } from '../../shared/texts/telegram.ts';
 import { OWNER, Refusal, ROOM, startTelegram } from '../fakes/telegram.ts';
 import { makeHome } from '../support/home.ts';

@@ -106,6 +106,12 @@ it('sends again unasked after a status that names a rate limit', async () => {
   expect(second.t - first.t).toBeGreaterThan(950);
 });
 
+it('does so too when the status names the first of several parts', async () => {
+  once('First part', (call) => Object.assign(call, { failLater: 130429 }));
+  await send({ say: `First part. ${'word '.repeat(1000)}` });
+  await user.sees('First part.');
+});
+
 it('says so when a card could not be delivered, and allows nothing', async () => {
   once('npm run lost', (call) => Object.assign(call, { failLater: 131026 }));
   const task = await send({ ask: shell('npm run lost') });

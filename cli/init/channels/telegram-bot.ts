@@ -1,10 +1,11 @@
 // The few Bot API calls that set-up makes, with each failure put into words.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Api, GrammyError, HttpError } from 'grammy';
 import type { Update } from 'grammy/types';
-import { proxyAgent, proxyFor } from '../../../shared/channel/proxy.ts';
+import { ChannelError, failureOf } from '../../../shared/channel/failure.ts';
+import { proxyFor } from '../../../shared/channel/proxy.ts';
 import { SetupError } from '../../../shared/errors.ts';
+import { openApi, Refusal as TelegramRefusal } from '../../../shared/telegram/api.ts';
 import { initTelegramTexts } from '../../../shared/texts/init-telegram.ts';
 import { inert } from '../../output.ts';
 import { Refusal } from '../../verb.ts';
@@ -12,13 +13,7 @@ import type { Person } from '../pairing.ts';
 import type { Setup } from '../step.ts';
 
 const POLL_SECONDS = 15;
-const RETRY_SECONDS = 2;
-
-/** grammy types its signals by a polyfill. */
-type ApiSignal = Parameters<Api['getMe']>[0];
-
-const isPassing = (error: unknown) =>
-  error instanceof HttpError || (error instanceof GrammyError && (error.error_code === 429 || error.error_code >= 500));
+const RETRY_MS = 2000;
 
 /** Who sent the code, if this update is the link being opened: in private, and not as a forward. */
 function senderOf({ message }: Update, code: string): Person | undefined {
@@ -31,20 +26,15 @@ export async function openBot({ language, config, dialog }: Setup, token: string
   const t = initTelegramTexts[language];
   if (!/^\d+:[\w-]+$/.test(token)) throw new SetupError(t.malformed);
   const proxy = proxyFor(apiRoot, config.proxy);
-  const baseFetchConfig = proxy ? { agent: await proxyAgent(proxy) } : {};
-  const api = new Api(token, { apiRoot, baseFetchConfig, timeoutSeconds: POLL_SECONDS + 10 });
+  const { call } = await openApi(token, apiRoot, config.proxy);
 
-  /** Never passes the error on: an HttpError holds the request's address, and with it the token. */
   function explain(error: unknown): never {
+    if (!(error instanceof ChannelError)) throw error;
     const { host } = new URL(apiRoot);
-    if (error instanceof HttpError) {
-      const code = (error.error as NodeJS.ErrnoException | undefined)?.code;
-      throw new Refusal(t.unreachable(host, proxy && new URL(proxy).host, code));
-    }
-    if (!(error instanceof GrammyError)) throw error;
-    if (error.error_code === 401 || error.error_code === 404) throw new SetupError(t.refused);
-    if (error.error_code === 409) throw new Refusal(t.otherPoller);
-    throw new Refusal(t.failed(host, inert(`${error.description}`)));
+    if (!(error instanceof TelegramRefusal))
+      throw new Refusal(t.unreachable(host, proxy && new URL(proxy).host, error.message));
+    if (error.code === 401 || error.code === 404) throw new SetupError(t.refused);
+    throw new Refusal(error.code === 409 ? t.otherPoller : t.failed(host, inert(error.message)));
   }
 
   /** Asking for `offset` makes Telegram forget every update before it. Outlasts a network that comes and goes. */
@@ -52,22 +42,23 @@ export async function openBot({ language, config, dialog }: Setup, token: string
     for (;;) {
       try {
         // Telegram remembers this list, and the empty one leaves nothing out that the bridge will want.
-        return await api.getUpdates({ offset, timeout, allowed_updates: [] }, signal as ApiSignal);
+        return await call('getUpdates', { offset, timeout, allowed_updates: [] }, { signal });
       } catch (error) {
-        if (!isPassing(error)) explain(error);
-        const seconds = (error instanceof GrammyError && error.parameters.retry_after) || RETRY_SECONDS;
-        await sleep(seconds * 1000, undefined, { signal });
+        if (error instanceof TelegramRefusal ? error.code < 500 && error.code !== 429 : !failureOf(error))
+          explain(error);
+        const failure = failureOf(error);
+        await sleep(failure?.kind === 'rate-limited' ? failure.retryAfterMs : RETRY_MS, undefined, { signal });
       }
     }
   }
 
-  const me = await dialog.wait(t.checking, (signal) => api.getMe(signal as ApiSignal).catch(explain));
+  const me = await dialog.wait(t.checking, (signal) => call('getMe', {}, { signal }).catch(explain));
   return {
     me,
-    webhook: async () => (await api.getWebhookInfo().catch(explain)).url,
-    deleteWebhook: () => api.deleteWebhook().catch(explain),
+    webhook: async () => (await call('getWebhookInfo', {}).catch(explain)).url,
+    deleteWebhook: () => call('deleteWebhook', {}).catch(explain),
     /** A courtesy: set-up has succeeded whether or not it arrives. */
-    tell: (chat: string, text: string) => api.sendMessage(chat, text).catch(() => {}),
+    tell: (chat: string, text: string) => call('sendMessage', { chat_id: chat, text }).catch(() => {}),
 
     /** Takes the code's message off Telegram's queue, and all before it. Throws rather than take one that `keep` wants. */
     async listen(code: string, signal: AbortSignal, keep: (update: Update) => Error | undefined) {

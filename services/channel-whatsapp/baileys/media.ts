@@ -2,8 +2,8 @@
 import { createDecipheriv, createHmac, timingSafeEqual } from 'node:crypto';
 import type { MediaType } from '@whiskeysockets/baileys';
 import { ChannelError } from '../../../shared/channel/failure.ts';
+import { createHttp } from '../../../shared/channel/http.ts';
 import type { Baileys } from '../../../shared/whatsapp/baileys.ts';
-import { createHttp, fileIn } from '../../../shared/whatsapp/http.ts';
 
 const MAC_BYTES = 10;
 
@@ -34,11 +34,11 @@ async function* decrypt(source: AsyncIterable<Buffer>, { iv, cipherKey, macKey }
 }
 
 export function createDownloader(baileys: Baileys, proxy?: string) {
-  const request = createHttp(proxy);
+  const http = createHttp(proxy);
   return async (ref: string) => {
     const { kind, directPath, mediaKey }: MediaRef = JSON.parse(ref);
     const keys = await baileys.getMediaKeys(mediaKey, kind);
-    const url = new URL(baileys.getUrlFromDirectPath(directPath));
-    return decrypt(fileIn(await request(url, { headers: { origin: baileys.DEFAULT_ORIGIN } })), keys);
+    const url = baileys.getUrlFromDirectPath(directPath);
+    return decrypt(await http.download(url, { origin: baileys.DEFAULT_ORIGIN }), keys);
   };
 }

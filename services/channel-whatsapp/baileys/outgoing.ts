@@ -4,11 +4,12 @@ import type { AnyMessageContent, proto, WAMessageKey, WASocket } from '@whiskeys
 import type { Channel } from '../../../shared/channel/channel.ts';
 import { ChannelError } from '../../../shared/channel/failure.ts';
 import { keyOf } from '../../../shared/channel/kit.ts';
+import { remember } from '../../../shared/channel/recent.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Address } from '../../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import { format } from '../markup.ts';
-import { mediaKindOf, remember } from '../provider.ts';
+import { mediaKindOf } from '../provider.ts';
 import type { Gate } from './gate.ts';
 import { ownId } from './ids.ts';
 

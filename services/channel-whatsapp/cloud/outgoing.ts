@@ -2,12 +2,13 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import type { Envelope, Part } from '../../../shared/channel/channel.ts';
-import { ChannelError, type Failure } from '../../../shared/channel/failure.ts';
+import { ChannelError, type Failure, PLATFORM_FAULT } from '../../../shared/channel/failure.ts';
+import { remember } from '../../../shared/channel/recent.ts';
 import type { WhatsAppTexts } from '../../../shared/texts/whatsapp.ts';
 import { type Graph, GraphError } from '../../../shared/whatsapp/graph.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import { format } from '../markup.ts';
-import { mediaKindOf, remember } from '../provider.ts';
+import { mediaKindOf } from '../provider.ts';
 import { interactives } from './buttons.ts';
 import { isFatal, meaningOf } from './errors.ts';
 
@@ -38,9 +39,10 @@ export function createOutgoing({ graph, texts, recent, onFatal }: Sender) {
       slowdowns.set(chat, times + 1);
       return { kind: 'rate-limited', retryAfterMs: RATE_WAITS_MS[times] ?? Math.max(...RATE_WAITS_MS) };
     }
-    if (isFatal(meaning)) onFatal(error);
+    if (!isFatal(meaning)) return meaning || error.status >= 500 ? PLATFORM_FAULT : { kind: 'refused' };
+    onFatal(error);
     // What meets a fatal error is kept for the next start.
-    return { kind: meaning || error.status >= 500 ? 'unreachable' : 'refused' };
+    return { kind: 'unreachable' };
   }
 
   async function attempt<T>(chat: string, call: () => Promise<T>) {

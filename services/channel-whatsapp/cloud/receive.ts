@@ -1,10 +1,11 @@
 // Passes on what a webhook holds: messages, taps, and word that a message of ours failed.
 import type { Say } from '../../../shared/channel/channel.ts';
+import { remember } from '../../../shared/channel/recent.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import type { Service } from '../../../shared/service.ts';
 import { whatsappTexts } from '../../../shared/texts/whatsapp.ts';
 import { GraphError, reasonOf } from '../../../shared/whatsapp/graph.ts';
-import { remember, type Settings } from '../provider.ts';
+import type { Settings } from '../provider.ts';
 import { isFatal, isPassing, meaningOf } from './errors.ts';
 import { type Contact, type Message, type Status, translate, Webhook } from './incoming.ts';
 import type { createOutgoing } from './outgoing.ts';

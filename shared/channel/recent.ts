@@ -1,0 +1,10 @@
+const MAX_REMEMBERED = 200;
+
+/** Sets a key in a map that keeps only the newest. */
+export function remember<Value>(recent: Map<string, Value>, key: string, value: Value) {
+  recent.set(key, value);
+  for (const oldest of recent.keys()) {
+    if (recent.size <= MAX_REMEMBERED) break;
+    recent.delete(oldest);
+  }
+}
