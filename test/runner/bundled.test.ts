@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { fillIn, loadPresets } from '../../shared/presets.ts';
 import { realAgents } from '../agents/table.ts';
@@ -14,6 +14,21 @@ it('there are at least 25 agents, each in the file of its id, with the files tha
   expect(presets.map(({ id }) => `${id}.yaml`)).toEqual(files.sort());
   const named = JSON.stringify(agents).match(/\{caraka\}[^"]+/g);
   expect(named.filter((path) => !existsSync(fillIn(path)))).toEqual([]);
+});
+
+it("no agent's name appears in services/", () => {
+  // Also words of code, so these count only as a name is written.
+  const common = ['cursor', 'amp', 'pi'];
+  const names = agents.flatMap(({ id, name }) => (common.includes(id) ? [] : [id, id.split('-')[0], name]));
+  const written = agents.filter(({ id }) => common.includes(id)).map(({ name }) => name);
+  const patterns = [new RegExp(`(?<![a-z])(${names.join('|')})`, 'i'), new RegExp(`\\b(${written.join('|')})\\b`)];
+  const found = readdirSync('services', { recursive: true })
+    .map((file) => `services/${file}`)
+    .filter((path) => statSync(path).isFile())
+    .flatMap((path) =>
+      patterns.flatMap((name) => name.exec(readFileSync(path, 'utf8'))?.[0].concat(` in ${path}`) ?? []),
+    );
+  expect(found).toEqual([]);
 });
 
 it('only the presets that are needed are read, unless one is unknown', () => {

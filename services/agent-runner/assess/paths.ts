@@ -1,7 +1,7 @@
 // Where a path really leads, and which files are never shown or changed without a decision.
 import { lstatSync, readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, parse, relative, sep } from 'node:path';
-import known from './knowledge/paths.json';
+import known from '../../../presets/assess/paths.json';
 
 const MOST_LINKS = 40;
 const LONGEST_PATH = 4096;

@@ -1,10 +1,10 @@
 // Works out what a tool call does from all that it carries. Its label can only add to that.
 import { isAbsolute } from 'node:path';
+import known from '../../../presets/assess/tools.json';
 import { expandTilde } from '../../../shared/home.ts';
 import { sha256 } from '../../../shared/ids.ts';
 import { type Call, commandOf, fieldsOf, inputOf } from './call.ts';
 import { doubt } from './doubt.ts';
-import known from './knowledge/tools.json';
 import { globFilter, search } from './search.ts';
 import { checkShell } from './shell.ts';
 import type { Survey } from './survey.ts';
