@@ -11,11 +11,13 @@ import { carryOut } from './orders.ts';
 import { containmentOf } from './process/contain.ts';
 import { clearOldAttachments } from './runs/attachments.ts';
 import { Runs } from './runs/runs.ts';
+import { clearScratches } from './workspace/scratch.ts';
 
 /** A gateway that stops with the runner may never acknowledge its last facts. */
 const FAREWELL_MS = 1000;
 
 void runService('agent-runner', (service) => {
+  void clearScratches(service.home);
   const link = openLink<'runner'>({
     home: service.home,
     log: service.log,

@@ -23,6 +23,8 @@ export const forkTexts = catalogue(
     notYours: 'Only whoever started this fork, or the operator, can decide on it.',
     forkBusy: 'This fork is still at work. Wait for its next card, or send /stop and then /merge.',
     heading: (branch: string) => md`Merge this into ${code(branch || 'HEAD')}?`,
+    unseen: (files: number) =>
+      `⚠️ **Merge also takes ${files === 1 ? '1 file' : `${files} files`} whose content is not shown**, named below after a \`#\`.`,
     nothingToMerge: 'This fork has nothing to merge',
     mergeButton: 'Merge',
     keepButton: 'Keep',
@@ -72,6 +74,8 @@ export const forkTexts = catalogue(
     notYours: 'Hanya pembuat fork ini atau operator yang bisa memutuskannya.',
     forkBusy: 'Fork ini masih bekerja. Tunggu kartu berikutnya, atau kirim /stop lalu /merge.',
     heading: (branch) => md`Gabungkan ke ${code(branch || 'HEAD')}?`,
+    unseen: (files) =>
+      `⚠️ **Ada ${files} berkas yang isinya tidak ditampilkan tetapi ikut digabungkan.** Namanya ada di bawah, setelah tanda \`#\`.`,
     nothingToMerge: 'Tidak ada yang bisa digabungkan dari fork ini',
     mergeButton: 'Gabungkan',
     keepButton: 'Simpan',

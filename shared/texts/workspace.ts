@@ -62,6 +62,7 @@ export const diffTexts = catalogue(
     deleted: 'deleted',
     more: (count: number) => `and ${count} more`,
     leftOut: 'Left out of the patch:',
+    linkTo: (target: string) => `a link to ${target}`,
     omitted: {
       credential: () => 'credentials',
       special: () => 'a link or a repository of its own',
@@ -88,6 +89,7 @@ export const diffTexts = catalogue(
     deleted: 'dihapus',
     more: (count) => `dan ${count} lainnya`,
     leftOut: 'Tidak disertakan dalam patch:',
+    linkTo: (target) => `tautan ke ${target}`,
     omitted: {
       credential: () => 'kredensial',
       special: () => 'tautan atau repositori tersendiri',

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { edit } from '../fakes/agent.ts';
 import { startRunner } from '../runner/rig.ts';
 import { sh, startForks } from './rig.ts';
 
@@ -35,6 +36,40 @@ it('refuses a tree that is not the one shown, and offers the new one', async () 
   expect((await fork.card()).text).toContain('+unseen');
   await fork.choose('Merge', /Merged into/);
   expect(JSON.parse(rig.audit('fork.merged').at(-1).detail).digest).toContain(rig.inMain('git rev-parse HEAD^{tree}'));
+});
+
+it('warns of every file that Merge takes unseen, and says where a link leads', async () => {
+  const binaries = "for n in $(seq 10 34); do printf '\\0' > $n.bin; done";
+  const fork = await rig.fork([sh(`${binaries}; echo A=canary > .env; ln -s ../elsewhere y; ln -s 'a\n.txt' z`)]);
+  const { text } = await fork.card();
+  expect(text).toContain('Merge also takes 28 files whose content is not shown');
+  expect(text.match(/^# \d+\.bin: binary \(new\)$/gm)).toHaveLength(25);
+  expect(text).toContain('# y: a link to ../elsewhere (new)\n# z: a link to a␊.txt (new)');
+  expect(text).toContain('# .env: credentials');
+  expect(text).not.toContain('canary');
+  await fork.discard();
+});
+
+it('is not pruned by a git that cannot see its worktree, as a contained one cannot', async () => {
+  const fork = await rig.fork([sh('echo b > b.txt')]);
+  await fork.card();
+  rig.inMain(`mv ${fork.top} ${fork.top}.away; git worktree prune; mv ${fork.top}.away ${fork.top}`);
+  expect(rig.inMain(`git -C ${fork.top} status --short`)).toBe('?? b.txt');
+  await fork.discard();
+  expect(existsSync(join(rig.home.inbox, fork.key))).toBe(false);
+});
+
+it('clears the scratch folder of a runner that was killed', async () => {
+  const runner = await startRunner();
+  onTestFinished(runner.close);
+  const scratch = join(runner.home.run, 'scratch');
+  const held = () => (existsSync(scratch) ? readdirSync(scratch).length : 0);
+  runner.start([{ ask: edit('a.txt', 'a') }]);
+  await runner.until('a baseline', held);
+  await runner.stop('SIGKILL');
+  expect(held()).toBe(1);
+  await runner.boot();
+  await runner.until('no scratch folder', () => !held());
 });
 
 it.each([

@@ -19,7 +19,7 @@ it('gives staged, unstaged and untracked changes as a patch that applies', async
     '- `b.txt` +1 −1',
     '- `gone.txt` +0 −1 (deleted)',
     '- `new *é*.txt` +1 −0 (new)',
-    '- `old.txt` → `renamed.txt` +0 −0',
+    '- `old.txt → renamed.txt` +0 −0',
   ]);
   expect(result.files[0].name).toBe('shop.diff');
   git('apply', '--reverse', result.files[0].path);
@@ -70,8 +70,8 @@ it('leaves out credentials, links, binaries and huge files, and says which', asy
   const result = await diffWorkspace(service, path);
   for (const line of [
     '`.env`: credentials',
-    '`notes.txt`: credentials',
-    '`becomes-link`: a link',
+    '`.env.local → notes.txt`: credentials',
+    '`becomes-link`: a link to /',
     '`nested/`: a link',
     '`logo.png`: binary',
     '`huge.csv`: too large',

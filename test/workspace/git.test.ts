@@ -26,7 +26,7 @@ function trapped() {
 }
 
 async function runEveryJob({ root, path, service, write }) {
-  const changes = await watchChanges(path);
+  const changes = await watchChanges(service.home, path);
   write({ 'a.txt': 'two\n' });
   expect(await changes()).toEqual({ files: 1, added: 1, removed: 1 });
   expect(sent(await diffWorkspace(service, path))).toContain('+two');

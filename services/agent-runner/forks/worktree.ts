@@ -7,6 +7,7 @@ import type { Service } from '../../../shared/service.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
 import { Problem } from '../agents/problem.ts';
 import { findWorkspace } from '../agents/site.ts';
+import { inboxesIn } from '../runs/attachments.ts';
 import { lineOf, openRepository, openWorktree } from '../workspace/git.ts';
 import { type Fork, readFork, recordOf, topOf, writeFork } from './record.ts';
 
@@ -29,7 +30,8 @@ export async function createFork(service: Service, key: string) {
   const fork = { key, main, prefix, gitDir, top: topOf(home, key), index: join(gitDir, 'worktrees', key, 'index') };
   await clear(fork);
   try {
-    await git(['worktree', 'add', '--no-checkout', '-B', branchOf(key), fork.top, head]);
+    // Locked, since a contained agent's git cannot see the worktree and would prune it.
+    await git(['worktree', 'add', '--lock', '--no-checkout', '-B', branchOf(key), fork.top, head]);
     await (await openWorktree(fork)).git(['read-tree', '--reset', '-u', head]);
     mkdirSync(join(fork.top, prefix), { recursive: true });
   } catch (error) {
@@ -49,5 +51,6 @@ async function erase(fork: Fork) {
 export async function removeFork({ home }: Service, key: string) {
   const fork = readFork(home, key);
   if (fork) await erase(fork);
+  await rm(inboxesIn(home, key), { recursive: true, force: true });
   await rm(recordOf(home, key), { force: true });
 }

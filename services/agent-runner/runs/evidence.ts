@@ -1,3 +1,4 @@
+import type { Home } from '../../../shared/home.ts';
 import type { Checkout } from '../agents/site.ts';
 import { watchChanges } from '../workspace/evidence.ts';
 
@@ -9,11 +10,14 @@ export class Evidence {
   private baseline?: ReturnType<typeof watchChanges>;
   private due?: NodeJS.Timeout;
 
-  constructor(private readonly workspace: Checkout) {}
+  constructor(
+    private readonly home: Home,
+    private readonly workspace: Checkout,
+  ) {}
 
   /** Resolves once the state before the turn's first write is known, or cannot be. */
   watch = () => {
-    this.baseline ??= watchChanges(this.workspace.path, this.workspace.fork);
+    this.baseline ??= watchChanges(this.home, this.workspace.path, this.workspace.fork);
     return this.baseline;
   };
 

@@ -82,7 +82,8 @@ export class Run {
 
   /** No request will say when the first write is near, so the state before it is taken now. */
   async expectWrites(workspace: Checkout) {
-    this.evidence = new Evidence(workspace);
+    if (this.isOver) return;
+    this.evidence = new Evidence(this.service.home, workspace);
     await this.evidence.watch();
   }
 
@@ -90,7 +91,7 @@ export class Run {
   begin(lease: Lease, { adopted = false } = {}): Turn {
     const { service, output, calls, requests } = this;
     const workspace = lease.site.workspace.path;
-    const evidence = this.evidence ?? new Evidence(lease.site.workspace);
+    const evidence = this.evidence ?? new Evidence(service.home, lease.site.workspace);
     Object.assign(this, { lease, evidence, adopted, state: 'running' });
     if (adopted) void lease.agent.gone.then((error) => this.fail(error));
     // No request will say when the first write is near.

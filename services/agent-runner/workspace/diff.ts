@@ -1,14 +1,15 @@
 import { basename } from 'node:path';
-import { code, lines, md, paragraphs, raw, shorten } from '../../../shared/markdown/write.ts';
+import { code, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { MARK } from '../../../shared/scrub/spans.ts';
 import type { Service } from '../../../shared/service.ts';
 import { writeToSpool } from '../../../shared/spool.ts';
 import { diffTexts } from '../../../shared/texts/workspace.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
+import { makeVisible } from '../cards/visible.ts';
+import { type Changes, readChanges } from './changes.ts';
 import { admit, MOST_BYTES, MOST_MEGABYTES, scrubContent } from './gate.ts';
-import { type Git, GitError, openRepository, type Repository } from './git.ts';
-import { openScratch } from './scratch.ts';
-import { type Change, compareTrees, listChanges, nameOf, snapshot, total } from './snapshot.ts';
+import { type Git, GitError, lineOf, openRepository } from './git.ts';
+import { type Change, nameOf, total } from './snapshot.ts';
 
 const MOST_LISTED = 20;
 
@@ -17,8 +18,16 @@ type Omission = keyof typeof diffTexts.en.omitted;
 /** The last commit's tree, or the empty tree if there is no commit yet. */
 const baseTree = (git: Git) =>
   git(['rev-parse', '--verify', 'HEAD^{tree}'])
-    .catch(() => git(['mktree']))
-    .then((id) => String(id).trim());
+    .catch(() => git(['hash-object', '-t', 'tree', '--stdin']))
+    .then(lineOf);
+
+const list = (rows: string[], more: (count: number) => string) =>
+  lines(
+    ...rows.slice(0, MOST_LISTED).map((row) => `- ${row}`),
+    rows.length > MOST_LISTED && `- ${more(rows.length - MOST_LISTED)}`,
+  );
+
+const brief = (name: string) => code(shorten(name, 160));
 
 /** One for each change. Git writes a change of type as two sections under the same heading. */
 function sections(patch: Buffer, changes: Change[]) {
@@ -38,27 +47,13 @@ const withoutKeyTails = (section: string) =>
     tail.replace(/[A-Za-z0-9+/=]{4,}/g, MARK),
   );
 
-async function readChanges(repository: Repository) {
-  const scratch = openScratch();
-  try {
-    const git = scratch.over(repository);
-    const base = await baseTree(git);
-    const { tree, skipped } = await snapshot(repository, git);
-    const changes = await listChanges(git, base, tree);
-    return { changes, skipped, patch: await compareTrees(git, base, tree, '--patch') };
-  } finally {
-    await scratch.remove();
-  }
-}
-
-type Changes = Awaited<ReturnType<typeof readChanges>>;
-
-/** A summary, and as much of the patch as may leave for a chat. */
-export function describeChanges(service: Service, folder: string, { changes, skipped, patch }: Changes) {
+/** A summary, as much of the patch as may leave for a chat, and each file that it leaves out, in plain text. */
+export function describeChanges(service: Service, folder: string, { changes, skipped, patch, targets }: Changes) {
   const texts = diffTexts[service.config.language];
-  if (!changes.length && !skipped.length) return { text: texts.none, patch };
-
-  const omissions = new Map<string, Omission>(skipped.map((path) => [path, path.endsWith('/') ? 'special' : 'unread']));
+  const plain = (text: string) => makeVisible(service.scrubber.scrub(text)).replaceAll('\n', '␊');
+  const nameFor = (paths: string[]) => paths.map((path) => plain(nameOf(path))).join(' → ');
+  const noted = (text: string, { status }: Change) =>
+    status === 'A' ? `${text} (${texts.added})` : status === 'D' ? `${text} (${texts.deleted})` : text;
   const kept: Buffer[] = [];
   let room = MOST_BYTES;
   let redacted = false;
@@ -81,33 +76,32 @@ export function describeChanges(service: Service, folder: string, { changes, ski
   }
 
   const texted = sections(patch, changes);
-  const shown = changes.filter((change, at) => {
+  const rows: string[] = [];
+  const left: { name: string; why: string }[] = [];
+  for (const [at, change] of changes.entries()) {
+    const { paths, link = '', added, removed } = change;
+    const name = nameFor(paths);
     const omission = keep(change, texted[at] ?? '');
-    if (omission) omissions.set(change.paths.at(-1) ?? '', omission);
-    return !omission;
-  });
+    const target = targets.get(link);
+    if (target !== undefined) left.push({ name, why: noted(texts.linkTo(plain(target)), change) });
+    else if (omission) left.push({ name, why: noted(texts.omitted[omission](MOST_MEGABYTES), change) });
+    else rows.push(noted(md`${brief(name)} +${added} −${removed}`, change));
+  }
+  for (const path of skipped)
+    left.push({ name: nameFor([path]), why: texts.omitted[path.endsWith('/') ? 'special' : 'unread']() });
 
-  const name = (path: string) => code(shorten(service.scrubber.scrub(nameOf(path)), 160));
-  const list = (rows: string[]) =>
-    lines(
-      ...rows.slice(0, MOST_LISTED).map((row) => `- ${row}`),
-      rows.length > MOST_LISTED && `- ${texts.more(rows.length - MOST_LISTED)}`,
-    );
-  const row = ({ paths, status, added, removed }: Change) =>
-    md`${raw(paths.map(name).join(' → '))} +${added} −${removed}${raw(status === 'A' ? ` (${texts.added})` : status === 'D' ? ` (${texts.deleted})` : '')}`;
   const { added, removed } = total(changes);
-  const left = [...omissions].map(([path, why]) => md`${name(path)}: ${texts.omitted[why](MOST_MEGABYTES)}`);
-  const text = paragraphs(
-    texts.heading(shown.length + omissions.size, added, removed),
-    list(shown.map(row)),
-    left.length > 0 && paragraphs(texts.leftOut, list(left)),
-    redacted && texts.redacted,
-  );
-  return { text, patch: Buffer.concat(kept) };
+  const heading = texts.heading(rows.length + left.length, added, removed);
+  const text = paragraphs(heading, list(rows, texts.more), redacted && texts.redacted);
+  return { text, patch: Buffer.concat(kept), left };
 }
 
-export function diffResult(service: Service, folder: string, changes: Changes): Result {
-  const { text, patch } = describeChanges(service, folder, changes);
+export function diffResult(service: Service, folder: string, found: Changes): Result {
+  const texts = diffTexts[service.config.language];
+  if (!found.changes.length && !found.skipped.length) return { type: 'text', text: texts.none };
+  const { text: summary, patch, left } = describeChanges(service, folder, found);
+  const rows = left.map(({ name, why }) => md`${brief(name)}: ${shorten(why, 160)}`);
+  const text = paragraphs(summary, rows.length > 0 && paragraphs(texts.leftOut, list(rows, texts.more)));
   if (!patch.length) return { type: 'text', text };
   const path = writeToSpool(service.home, patch);
   return { type: 'text', text, files: [{ path, name: `${basename(folder)}.diff`, mime: 'text/plain' }] };
@@ -118,9 +112,9 @@ export async function diffWorkspace(service: Service, workspacePath: string): Pr
   const texts = diffTexts[service.config.language];
   try {
     const repository = await openRepository(workspacePath);
-    return repository
-      ? diffResult(service, workspacePath, await readChanges(repository))
-      : { type: 'failed', text: texts.noRepository };
+    if (!repository) return { type: 'failed', text: texts.noRepository };
+    const base = await baseTree(repository.git);
+    return diffResult(service, workspacePath, await readChanges(service.home, repository, base));
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     return { type: 'failed', text: texts.failed[error.reason](shorten(service.scrubber.scrub(error.message), 400)) };

@@ -1,4 +1,5 @@
 // What a turn changed, according to git rather than the agent.
+import type { Home } from '../../../shared/home.ts';
 import { openRepository, type Worktree } from './git.ts';
 import { openScratch } from './scratch.ts';
 import { inspect, listChanges, snapshot, total } from './snapshot.ts';
@@ -17,13 +18,17 @@ function stamp(folder: string, path: string) {
  * Takes a baseline, and gives the function that counts what has changed since. Call that whatever becomes of the turn,
  * because it also frees the baseline; a second call repeats the count. Neither rejects: what git cannot tell is zero.
  */
-export async function watchChanges(workspacePath: string, worktree?: Worktree): Promise<() => Promise<Evidence>> {
+export async function watchChanges(
+  home: Home,
+  workspacePath: string,
+  worktree?: Worktree,
+): Promise<() => Promise<Evidence>> {
   let scratch: ReturnType<typeof openScratch> | undefined;
 
   async function look() {
     const repository = await openRepository(workspacePath, worktree);
     if (!repository) return;
-    scratch ??= openScratch();
+    scratch ??= openScratch(home);
     const git = scratch.over(repository);
     const { tree, skipped } = await snapshot(repository, git);
     return { git, tree, skipped: new Map(skipped.map((path) => [path, stamp(workspacePath, path)])) };

@@ -1,34 +1,17 @@
-// A temporary folder for git's index and objects, which can hold copies of a workspace's files.
-import { mkdirSync, mkdtempSync } from 'node:fs';
-import { readdir, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+// A folder for an index and objects that must not go into the repository. A contained agent cannot see it.
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Home } from '../../../shared/home.ts';
 import { newId } from '../../../shared/ids.ts';
 import type { Git, Repository } from './git.ts';
 
-const PREFIX = 'caraka-scratch-';
+const scratchesIn = (home: Home) => join(home.run, 'scratch');
+const remove = (folder: string) => rm(folder, { recursive: true, force: true });
 
-let _swept: Promise<void> | undefined;
-
-function hasEnded(pid: number) {
-  try {
-    return !process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH';
-  }
-}
-
-/** Removes the folders of runners that were killed. Each has its maker's pid in its name. */
-async function sweep() {
-  for (const name of await readdir(tmpdir()))
-    if (name.startsWith(PREFIX) && hasEnded(Number.parseInt(name.slice(PREFIX.length), 10)))
-      await rm(join(tmpdir(), name), { recursive: true, force: true }).catch(() => {});
-}
-
-export function openScratch() {
-  _swept ??= sweep().catch(() => {});
-  const folder = mkdtempSync(join(tmpdir(), `${PREFIX}${process.pid}-`));
-  mkdirSync(join(folder, 'objects'));
+export function openScratch(home: Home) {
+  const folder = join(scratchesIn(home), newId());
+  mkdirSync(join(folder, 'objects'), { recursive: true });
   return {
     /** The same repository, with a new, empty index, and writing its objects here unless it is to `keep` them. */
     over(repository: Repository, { keep = false } = {}): Git {
@@ -39,6 +22,12 @@ export function openScratch() {
       const env = { GIT_INDEX_FILE: join(folder, newId()), ...(keep ? {} : aside) };
       return (args, options) => repository.git(args, { ...options, env });
     },
-    remove: () => rm(folder, { recursive: true, force: true }),
+    remove: () => remove(folder),
   };
+}
+
+/** Removes what an earlier runner left. Call it before this one opens any. */
+export function clearScratches(home: Home) {
+  const all = scratchesIn(home);
+  return Promise.allSettled((existsSync(all) ? readdirSync(all) : []).map((name) => remove(join(all, name))));
 }

@@ -6,6 +6,7 @@ import type { Git, Repository } from './git.ts';
 /** A data set or an unignored node_modules must not be copied on every turn. */
 const MOST = { fileBytes: 8 * 2 ** 20, bytes: 64 * 2 ** 20, files: 2000 };
 const SUBMODULE = '160000';
+const LINK = '120000';
 
 /** A name need not be UTF-8, so paths are held one byte to a character until they are shown. */
 const bytesOf = (path: string) => Buffer.from(path, 'latin1');
@@ -82,6 +83,8 @@ export interface Change {
   status: string;
   /** Neither a link nor a submodule, before or after. */
   regular: boolean;
+  /** If it is a link now, the id of the object that holds its target. */
+  link?: string;
   binary: boolean;
   added: number;
   removed: number;
@@ -96,9 +99,10 @@ export async function listChanges(git: Git, before: string, after: string) {
   const take = () => fields.pop() ?? '';
   const heads = [];
   while (fields.at(-1)?.startsWith(':')) {
-    const [oldMode = '', newMode = '', , , [status = 'M'] = ''] = take().slice(1).split(' ');
+    const [oldMode = '', newMode = '', , id, [status = 'M'] = ''] = take().slice(1).split(' ');
     const regular = [oldMode, newMode].every((mode) => /^[01]0/.test(mode));
-    heads.push({ status, regular, paths: status === 'R' ? [take(), take()] : [take()] });
+    const link = newMode === LINK ? id : undefined;
+    heads.push({ status, regular, link, paths: status === 'R' ? [take(), take()] : [take()] });
   }
   return heads.map((head): Change => {
     const [added, removed] = take().split('\t');
