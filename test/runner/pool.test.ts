@@ -5,23 +5,29 @@ import { loadConfig } from '../../shared/config/load.ts';
 import { openLog } from '../../shared/log.ts';
 import { createScrubber } from '../../shared/scrub.ts';
 import { createAgent } from '../fakes/agent.ts';
+import { oneShot } from '../routes/cli.ts';
 import { makeHome } from '../support/home.ts';
 
 const HOUR = 3600_000;
 
-it('ends an idle agent, but neither a busy one nor the one used last', async () => {
+function openPool(slugs) {
   const home = makeHome();
-  const slugs = ['busy', 'idle', 'last'];
   const scrubber = createScrubber([]);
   home.writeConfig({ workspaces: slugs.map((slug) => ({ slug, path: home.makeWorkspace(slug) })) });
-  home.writePreset(createAgent(join(home.base, 'agent')).preset);
   const pool = new AgentPool({ home, config: loadConfig(home), scrubber, log: openLog(home, 'test', scrubber) });
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] });
   onTestFinished(async () => {
     vi.useRealTimers();
     await pool.close();
     home.remove();
   });
+  return { home, pool };
+}
+
+it('ends an idle agent, but neither a busy one nor the one used last', async () => {
+  const slugs = ['busy', 'idle', 'last'];
+  const { home, pool } = openPool(slugs);
+  home.writePreset(createAgent(join(home.base, 'agent')).preset);
 
   const agents = {};
   const use = async (slug) => {
@@ -36,4 +42,24 @@ it('ends an idle agent, but neither a busy one nor the one used last', async () 
   expect(await use('busy')).toBe(agents.busy);
   expect(await use('last')).toBe(agents.last);
   expect(await use('idle')).not.toBe(agents.idle);
+});
+
+it('takes the CLI route at once after an adapter has hung, until its preset changes or some time passes', async () => {
+  const { home, pool } = openPool(['shop']);
+  const preset = (seconds) => ({ id: 'mute', acp: { command: 'sleep', args: [seconds] }, cli: oneShot(home).route() });
+  const wanted = { workspace: 'shop', agent: 'mute', session: 'one' };
+  home.writePreset(preset('300'));
+  const failure = pool.lease(wanted, new Promise(() => {})).catch((error) => error);
+  while (!vi.getTimerCount()) await new Promise(setImmediate);
+  vi.advanceTimersByTime(90_000);
+  const { message } = await failure;
+  await pool.end('shop');
+  expect(pool.siteFor(wanted)).toMatchObject({ route: 'cli', fell: message, doubt: { why: 'cli' } });
+
+  home.writePreset(preset('301'));
+  expect(pool.siteFor(wanted).route).toBe('acp');
+  home.writePreset(preset('300'));
+  expect(pool.siteFor(wanted).route).toBe('cli');
+  vi.advanceTimersByTime(HOUR);
+  expect(pool.siteFor(wanted).route).toBe('acp');
 });

@@ -7,7 +7,7 @@ import { fillIn } from '../../../shared/presets.ts';
 import { knownSecrets } from '../../../shared/secrets.ts';
 import type { Service } from '../../../shared/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
-import { Problem } from '../agents/problem.ts';
+import { Problem, Silence } from '../agents/problem.ts';
 import type { AcpSite } from '../agents/site.ts';
 import { agentEnvironment } from '../process/environment.ts';
 import { spawnAgent } from '../process/spawn.ts';
@@ -87,7 +87,7 @@ export function connect(service: Service, site: AcpSite, app: ClientApp, onText:
     guard,
     /** Awaits a request, and ends an agent that leaves it unanswered. */
     promptly<Response>(request: Promise<Response>) {
-      const timer = setTimeout(() => end(new Problem(texts.silent(preset.name, PATIENCE_MS / 1000))), PATIENCE_MS);
+      const timer = setTimeout(() => end(new Silence(texts.silent(preset.name, PATIENCE_MS / 1000))), PATIENCE_MS);
       return guard(request).finally(() => clearTimeout(timer));
     },
     /** For what needs no answer. */

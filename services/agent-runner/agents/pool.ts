@@ -5,7 +5,8 @@ import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { Agent, OnHistory, Session } from './agent.ts';
 import { doubtAbout } from './doubt.ts';
 import { NotStarted, Problem } from './problem.ts';
-import { findSite, findWorkspace, type Site } from './site.ts';
+import { fallBack, findSite, findWorkspace, type Site } from './site.ts';
+import { Stalls } from './stalls.ts';
 
 const IDLE_MS = 30 * 60_000;
 /** Opening a session can take a core for a second, so the answer leaves first. */
@@ -67,6 +68,7 @@ export class AgentPool {
   private readonly ending = new Map<string, Promise<unknown>>();
   /** Where the next task will probably go. Its agent stays however long it is idle, and keeps a spare session. */
   private likeliest?: Slot;
+  private readonly stalls = new Stalls();
   private closed = false;
 
   constructor(private readonly service: Service) {}
@@ -76,7 +78,10 @@ export class AgentPool {
     const workspace = findWorkspace(this.service, slug);
     const site = this.slots.get(slug)?.site;
     const fits = site?.route === 'acp' && site.preset.id === agent && site.bypass === bypass;
-    return fits ? site : findSite(this.service, workspace, agent, bypass);
+    if (fits) return site;
+    const found = findSite(this.service, workspace, agent, bypass);
+    const why = this.stalls.at(found);
+    return (why && fallBack(this.service, found, why)) || found;
   }
 
   /** The site of the workspace's agent, while it is in use. */
@@ -165,6 +170,7 @@ export class AgentPool {
     const started = startAgent(service, site, this.end(slug));
     const slot: Slot = { site, agent: started, held: new Map(), runs: 0 };
     this.slots.set(slug, slot);
+    started.then(({ ready }) => ready).catch((error) => this.stalls.note(site, error));
     started.then(({ gone }) => gone, ignore).then(() => this.retire(slot));
     return slot;
   }

@@ -16,6 +16,9 @@ export class Problem extends Error {
 /** The agent did not get as far as opening a session, so another route may be tried. */
 export class NotStarted extends Problem {}
 
+/** The agent left a request unanswered for too long. */
+export class Silence extends Problem {}
+
 export function explain({ config, log, scrubber }: Service, error: unknown) {
   if (error instanceof Problem) return scrubber.scrub(error.message);
   log.error('unexpected failure', { error });
