@@ -1,5 +1,7 @@
 // A read reveals no credential that it does not name, and runs nothing that the repository chose.
-import { describe, expect, it } from 'vitest';
+import { execFileSync } from 'node:child_process';
+import { chmodSync } from 'node:fs';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { assess } from '../../services/agent-runner/assess/index.ts';
 import { makeWorkspace, shell } from './workspace.ts';
 
@@ -35,6 +37,19 @@ describe('a recursive search', () => {
     expectRisks(risk, { 'rg key': 'read', 'rg --hidden key': 'high' });
     write('.ignore', '!.env\n');
     expect(risk('rg key')).toBe('high');
+  });
+
+  it('trusts no ignore file that is a link', () => {
+    const { write, link, risk } = makeWorkspace();
+    write('rules', '!.env\n');
+    link('.ignore', 'rules');
+    expect(risk('rg key')).toBe('high');
+  });
+
+  it('does not wait on an ignore file that is a pipe', () => {
+    const { root, risk } = makeWorkspace();
+    execFileSync('mkfifo', [`${root}/src/.ignore`]);
+    expect(risk('rg key src')).toBe('high');
   });
 
   it('passes a settings file only while it holds no secret', () => {
@@ -99,19 +114,35 @@ describe('git', () => {
     },
   );
 
-  it('is no read where a hook or a submodule could run something', () => {
+  it('is no read where a hook could run something', () => {
     const hooked = makeWorkspace();
     hooked.git('config', 'core.hooksPath', '.husky/_');
     expect(hooked.risk('git status')).toBe('read');
     hooked.write('.husky/_/post-index-change');
     expect(hooked.risk('git status')).toBe('ordinary');
+  });
 
-    const { write, risk } = makeWorkspace();
-    write('.git/modules/libs/a/HEAD');
-    write('.git/modules/libs/a/config', '[core]\n\tworktree = ../../../../libs/a\n');
+  it.each(['inside it', "among the repository's modules"])('heeds the settings of a submodule, kept %s', (where) => {
+    const { root, write, git, risk } = makeWorkspace();
+    write('.git/modules/.keep');
+    git('init', '-q', ...(where === 'inside it' ? [] : [`--separate-git-dir=${root}/.git/modules/a`]), 'libs/a');
+    git('-C', 'libs/a', 'config', 'core.worktree', `${root}/libs/a`);
+    git('-C', 'libs/a', 'commit', '-qm', 'First', '--allow-empty');
+    git('update-index', '--add', 'libs/a');
     expect(risk('git status')).toBe('read');
-    write('.git/modules/libs/a/config', '[core] fsmonitor = true\n');
+    git('-C', 'libs/a', 'config', 'core.fsmonitor', 'true');
+    expectRisks(risk, { 'git status': 'ordinary', 'git -C src status': 'ordinary' });
+    git('update-index', '--split-index');
     expect(risk('git status')).toBe('ordinary');
+  });
+
+  it('gives all the listings of one request one second', () => {
+    const { write, root, risk } = makeWorkspace();
+    write('slow/git', '#!/bin/sh\nexec sleep 0.4\n');
+    chmodSync(`${root}/slow/git`, 0o755);
+    vi.stubEnv('PATH', `${root}/slow:${process.env.PATH}`);
+    onTestFinished(vi.unstubAllEnvs);
+    expect(risk('git diff; git show; git diff --cached')).toBe('high');
   });
 
   it('does not enter a bare repository made of plain files', () => {

@@ -1,59 +1,13 @@
 // What git would do beyond its arguments: run what its settings name, and print files that nobody named.
-import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { readText } from '../../../shared/files.ts';
+import { join } from 'node:path';
 import type { Invocation } from './arguments.ts';
 import { doubt } from './doubt.ts';
-import { inertGitSettings } from './knowledge/git.ts';
 import { isCredential, within } from './paths.ts';
+import { activeSetting, askGit, repositoryAt } from './repository.ts';
 import { holdsSecret, passOver, search } from './search.ts';
 import type { Survey } from './survey.ts';
 
-const PATIENCE_MS = 1000;
 const STEPS_FOR_A_LISTING = 15_000;
-
-/** `store` is the folder with the repository's settings and hooks. */
-function repositoryAt(survey: Survey, folder: string): { top: string; store: string } | undefined {
-  const marker = join(folder, '.git');
-  const kind = survey.kindOf(marker);
-  if (kind === 'link') doubt('settings', survey.name(marker));
-  if (kind) {
-    const own = kind === 'folder' ? marker : resolve(folder, readText(marker)?.replace('gitdir:', '').trim() ?? '');
-    return { top: folder, store: resolve(own, readText(join(own, 'commondir'))?.trim() ?? '.') };
-  }
-  // Plain files can make a bare repository, with settings of its own.
-  const head = join(folder, 'HEAD');
-  if (survey.kindOf(head) === 'file' || survey.kindOf(head) === 'link' || survey.madeAs(head))
-    doubt('settings', survey.name(head));
-  return dirname(folder) === folder ? undefined : repositoryAt(survey, dirname(folder));
-}
-
-/** The first setting or hook, here or in a submodule, that could make a reading command run a program. */
-function activeSetting(survey: Survey, top: string, store: string, isSubmodule = false): string | undefined {
-  survey.spend(50, 'git');
-  let section = '';
-  let hooks = join(store, 'hooks');
-  for (const line of readText(join(store, 'config'))?.match(/^[ \t]*[^\s#;].*/gm) ?? []) {
-    const header = /^\s*\[([\w-]+)(?: "[^"\\]*")?\]\s*$/.exec(line);
-    const [, key = line, value = ''] = /^\s*([\w-]+)\s*(?:=\s*(.*[^\\])?)?$/.exec(line) ?? [];
-    const setting = `${section}.${key}`.toLowerCase();
-    if (header) section = header[1] ?? '';
-    else if (isSubmodule && setting === 'core.worktree') continue;
-    else if (key === line || !inertGitSettings.test(setting)) return setting;
-    else if (setting === 'core.hookspath') hooks = resolve(top, value.trim());
-  }
-  // Even `git status` refreshes the index.
-  if (existsSync(join(hooks, 'post-index-change'))) return 'post-index-change';
-  const folders = [join(store, 'modules')].filter(existsSync);
-  for (const folder of folders) {
-    const entries = survey.entries(folder, 'git');
-    const found = entries.has('HEAD') && activeSetting(survey, top, folder, true);
-    if (found) return found;
-    if (!entries.has('HEAD'))
-      for (const [name, kind] of entries) if (kind === 'folder') folders.push(join(folder, name));
-  }
-}
 
 const NAMES = ['--name-only', '--no-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules', '--no-relative'];
 const HISTORY = ['log', ...NAMES, '--format=', '-m', '--root', '--no-show-signature'];
@@ -88,12 +42,12 @@ export function checkGit(survey: Survey, cwd: string, call: Invocation) {
     return;
   }
   const { top, store } = repository;
-  if (call.traits.has('remotes') && holdsSecret(join(store, 'config'))) doubt('credential', '.git/config');
+  if (call.traits.has('remotes') && holdsSecret(survey, join(store, 'config'))) doubt('credential', '.git/config');
   for (const { type, text } of call.operands) {
     const fromTop = type === 'revision' && /:(?!\.\.?\/)(.+)/.exec(text)?.[1];
     if (fromTop) survey.read(top, fromTop);
   }
-  const setting = activeSetting(survey, top, store);
+  const setting = activeSetting(survey, repository);
   if (setting) survey.acts = true;
   if (!listing) return;
   if (setting) doubt('settings', setting);
@@ -103,23 +57,7 @@ export function checkGit(survey: Survey, cwd: string, call: Invocation) {
       if (type !== 'text' && !survey.kindOf(survey.look(cwd, text))) doubt('command', `${call.name} ${text}`);
 
   survey.spend(STEPS_FOR_A_LISTING, call.name);
-  const { stdout, stderr, status, error } = spawnSync(
-    'git',
-    ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null', ...listing],
-    {
-      cwd,
-      env: {
-        PATH: process.env.PATH,
-        HOME: process.env.HOME,
-        XDG_CONFIG_HOME: process.env.XDG_CONFIG_HOME,
-        LC_ALL: 'C',
-      },
-      encoding: 'utf8',
-      timeout: PATIENCE_MS,
-      maxBuffer: 8 << 20,
-    },
-  );
-  if (error) doubt('large', call.name);
+  const { stdout, stderr, status } = askGit(survey, cwd, listing, call.name);
   if (stderr.includes('dereferences to'))
     doubt('command', `${call.name} ${call.operands.map(({ text }) => text).join(' ')}`);
   // The real command will most likely fail too, but that is not a thing to let through unasked.

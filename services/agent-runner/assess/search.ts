@@ -1,7 +1,6 @@
 // What a recursive search would open. It passes only if no credential file is among that.
 import { basename, dirname, join, relative } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { readText } from '../../../shared/files.ts';
 import { doubt } from './doubt.ts';
 import { alternatives, nameMatcher } from './globs.ts';
 import { isCredential, isOftenHarmless } from './paths.ts';
@@ -36,13 +35,13 @@ export const globFilter = (glob: string) =>
   glob.startsWith('!') ? filterFor(glob.replace(/^!(\*\*\/)?/, ''), false, 'both') : filterFor(glob, true, 'both');
 
 const SECRET = /auth(?!or)|token|password|extraheader|https?:\/\/[^/\s]{1,512}@/i;
-export const holdsSecret = (file: string) =>
-  SECRET.test(readText(file)?.replace(/^\[branch .*|^\s*merge =.*/gm, '') ?? '');
+export const holdsSecret = (survey: Survey, file: string) =>
+  SECRET.test(survey.textOf(file).replace(/^\[branch .*|^\s*merge =.*/gm, ''));
 
 /** For a file that is read only because it is among many. */
 export function passOver(survey: Survey, file: string) {
   const name = survey.name(file);
-  if (isCredential(name) && (!isOftenHarmless(name) || survey.kindOf(file) !== 'file' || holdsSecret(file)))
+  if (isCredential(name) && (!isOftenHarmless(name) || survey.kindOf(file) !== 'file' || holdsSecret(survey, file)))
     doubt('credential', name);
 }
 
@@ -57,8 +56,10 @@ function rulesIn(survey: Survey, folder: string, above: Rules, has: (name: strin
     .map((name) => {
       const file = join(folder, name);
       if (survey.madeAs(file)) doubt('made', survey.name(file));
-      const text = survey.kindOf(file) === 'file' ? readText(file) : undefined;
-      return { folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text ?? '') };
+      // Some searches follow it and some do not, and its rules could bring an ignored file back.
+      if (survey.kindOf(file) === 'link') doubt('settings', survey.name(file));
+      const text = survey.kindOf(file) === 'file' ? survey.textOf(file) : '';
+      return { folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) };
     });
   // A repository inside another does not inherit what that one ignores.
   return has('.git') ? own : [...own, ...above];

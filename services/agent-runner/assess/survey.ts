@@ -1,5 +1,5 @@
 // The workspace as one request would find and leave it. Every path that the request names is checked here.
-import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { doubt } from './doubt.ts';
 import { follow, isCredential, isInstructions, isOutput, isSettings, isTaskFile, within } from './paths.ts';
@@ -7,6 +7,7 @@ import { follow, isCredential, isInstructions, isOutput, isSettings, isTaskFile,
 /** A step is about one word or one folder entry. The limit keeps loops, globs and searches quick. */
 const MOST_STEPS = 100_000;
 const STEPS_FOR_A_SYSTEM_CALL = 10;
+const MOST_TEXT_BYTES = 2 ** 20;
 
 type Kind = 'file' | 'folder' | 'link';
 const kindFrom = (entry: { isSymbolicLink(): boolean; isDirectory(): boolean }): Kind =>
@@ -21,6 +22,8 @@ export class Survey {
   taskFile?: string;
   /** Links that the request makes or moves. Where they lead depends on which of its parts succeed. */
   readonly newLinks = new Set<string>();
+  /** How much longer git may take, in all. */
+  patienceMs = 1000;
   readonly root: string;
   /** What the request writes, by folder and name. */
   private readonly made = new Map<string, Map<string, Kind>>();
@@ -49,6 +52,15 @@ export class Survey {
     }
     return this.kinds.get(path);
   }
+
+  /** Empty if there is no such file. A pipe or a device would never end. */
+  bytesOf(path: string, most: number) {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats && (!stats.isFile() || stats.size > most)) doubt('large', this.name(path));
+    return stats ? readFileSync(path) : Buffer.alloc(0);
+  }
+
+  textOf = (path: string) => new TextDecoder().decode(this.bytesOf(path, MOST_TEXT_BYTES));
 
   madeAs = (path: string) => this.made.get(dirname(path))?.get(basename(path));
 
