@@ -7,11 +7,21 @@ import type { Service } from '../../shared/service.ts';
 import { createSql } from '../../shared/store/sql.ts';
 import { createVault } from '../../shared/vault.ts';
 import type { Socket } from './peers/socket.ts';
-import { emptyLog } from './store/open.ts';
+import { damageIn, emptyLog } from './store/open.ts';
 
-export function createGateway({ config, home, log, scrubber, report }: Service, database: Database, socket: Socket) {
+export function createGateway(service: Service, database: Database, socket: Socket) {
+  const { config, home, log, scrubber, report } = service;
   const master = masterKey(home);
-  const inTransaction = database.transaction((work: () => unknown) => work());
+  const transaction = database.transaction((work: () => unknown) => work());
+  function inTransaction(work: () => unknown) {
+    try {
+      return transaction(work);
+    } catch (error) {
+      const damage = damageIn(service, error);
+      if (damage) service.fail(damage);
+      throw error;
+    }
+  }
   const listeners: (() => void)[] = [];
   let effects: (() => void)[] = [];
 

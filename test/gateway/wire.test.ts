@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { Dealer } from 'zeromq';
 import { deriveKey, masterKey } from '../../shared/secrets.ts';
 import { chainHash } from '../../shared/store/chain.ts';
+import { migrate } from '../../shared/store/migrate.ts';
 import { createCodec } from '../../shared/wire/codec.ts';
 import { MAX_FRAME_BYTES, PROTOCOL } from '../../shared/wire/frames.ts';
 import { startCore } from '../support/core.ts';
@@ -131,7 +132,17 @@ describe('the audit log', () => {
   });
 });
 
+/** The header and the schema stay sound, so the file opens. */
+function spoilSecondPage(path) {
+  const database = new Database(path);
+  database.pragma('journal_mode = WAL');
+  migrate(database);
+  database.close();
+  writeFileSync(path, readFileSync(path).fill('x', 4096, 8192));
+}
+
 it.each([
+  ['damaged', spoilSecondPage],
   ['damaged', (path) => writeFileSync(path, 'not a database, '.repeat(500))],
   ['newer', (path) => new Database(path).exec('PRAGMA user_version = 9999').close()],
 ])('leaves a %s database untouched and says so', (word, spoil) => {

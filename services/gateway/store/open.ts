@@ -12,6 +12,12 @@ const failedWith = (error: unknown, codes: RegExp) => error instanceof Database.
 export const isStorageFault = (error: unknown) =>
   failedWith(error, /^SQLITE_(FULL|IOERR|BUSY|CANTOPEN|READONLY|NOMEM)/);
 
+/** Damage deep in the file shows only when that page is read. The gateway then stops before it writes any more. */
+export const damageIn = ({ home, config }: Service, error: unknown) =>
+  failedWith(error, /^SQLITE_(CORRUPT|NOTADB)/)
+    ? new SetupError(storeTexts[config.language].corrupt(home.database))
+    : undefined;
+
 /** Held until the process ends, however it ends. */
 export function holdLock({ home, config }: Service) {
   const lock = new Database(join(home.run, 'gateway.lock'), { timeout: 0 });
@@ -22,7 +28,8 @@ export function holdLock({ home, config }: Service) {
   }
 }
 
-export function openDatabase({ home, config }: Service) {
+export function openDatabase(service: Service) {
+  const { home, config } = service;
   const texts = storeTexts[config.language];
   closeSync(openSync(home.database, 'a', 0o600));
   try {
@@ -34,7 +41,7 @@ export function openDatabase({ home, config }: Service) {
     migrate(database);
     return database;
   } catch (error) {
-    throw failedWith(error, /^SQLITE_(CORRUPT|NOTADB)/) ? new SetupError(texts.corrupt(home.database)) : error;
+    throw damageIn(service, error) ?? error;
   }
 }
 
