@@ -88,6 +88,17 @@ it('delivers once what it owed while the connection was down, and learns a newer
   expect(fake.calls.filter(({ method }) => method === 'linkPreview')).toEqual([]);
 });
 
+it('sends again what it wrote to a connection that was already dead', async () => {
+  const stop = fake.intercept((call) => Object.assign(call, { swallowed: true }));
+  await user.say('/queue');
+  const lost = await bridge.until('the write', () =>
+    fake.calls.find(({ method, swallowed }) => swallowed && method === 'send'),
+  );
+  stop();
+  fake.drop(408);
+  await bridge.until('the same message', () => fake.view().find(({ id }) => id === lost.id));
+});
+
 it('carries a voice note in and an image out, and refuses a file that is damaged or elsewhere', async () => {
   const spoken = bridge.agent.script([{ image: true }]);
   await fake.attach('audio', Buffer.from(spoken.prompt), { ptt: true, mimetype: 'audio/ogg; codecs=opus' });

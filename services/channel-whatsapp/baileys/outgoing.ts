@@ -1,6 +1,6 @@
 // Writes through the socket. Each call here has had its turn at the gate.
 import { readFile } from 'node:fs/promises';
-import type { AnyMessageContent, proto, WAMessageKey, WASocket } from '@whiskeysockets/baileys';
+import type { AnyMessageContent, ConnectionState, proto, WAMessageKey, WASocket } from '@whiskeysockets/baileys';
 import type { Channel } from '../../../shared/channel/channel.ts';
 import { ChannelError } from '../../../shared/channel/failure.ts';
 import { keyOf } from '../../../shared/channel/kit.ts';
@@ -33,6 +33,28 @@ async function contentOf({ path, name, mime: mimetype }: SpoolFile): Promise<Any
   return kind === 'audio' ? { audio: bytes, mimetype } : { document: bytes, mimetype, fileName: name };
 }
 
+/** Baileys calls a message sent once it is written, even to a dead connection. This waits for WhatsApp's answer. */
+function sendConfirmed(socket: WASocket, jid: string, content: AnyMessageContent, messageId: string, ms: number) {
+  const tag = `TAG:${messageId}`;
+  let stopWaiting = () => {};
+  return new Promise<proto.IMessage | null | undefined>((resolve, reject) => {
+    const overdue = setTimeout(reject, ms, new Error('no answer'));
+    const onUpdate = ({ connection }: Partial<ConnectionState>) =>
+      connection === 'close' && reject(new Error('closed'));
+    stopWaiting = () => {
+      clearTimeout(overdue);
+      socket.ws.removeAllListeners(tag);
+      socket.ev.off('connection.update', onUpdate);
+    };
+    socket.ev.on('connection.update', onUpdate);
+    const answered = new Promise((heard) => socket.ws.once(tag, heard));
+    Promise.all([socket.sendMessage(jid, content, { messageId }), answered]).then(
+      ([sent]) => resolve(sent?.message),
+      reject,
+    );
+  }).finally(stopWaiting);
+}
+
 export function createOutgoing(gate: Gate, connected: () => WASocket | undefined) {
   const sent = new Map<string, { at: number; message?: proto.IMessage | null }>();
   const failures = new Map<string, number>();
@@ -41,20 +63,15 @@ export function createOutgoing(gate: Gate, connected: () => WASocket | undefined
     const socket = connected();
     if (!socket) throw new ChannelError({ kind: 'unreachable' }, 'not connected');
     const messageId = ownId(key);
-    const result = await gate
-      .write(() => {
-        const sending = socket.sendMessage(jidOf(to), content, { messageId });
-        return new Promise<Awaited<typeof sending>>((resolve, reject) => {
-          const overdue = setTimeout(reject, deadlineMs, new Error('no answer'));
-          sending.then(resolve, reject).finally(() => clearTimeout(overdue));
-        });
-      })
+    const message = await gate
+      .write(() => sendConfirmed(socket, jidOf(to), content, messageId, deadlineMs))
       .catch((error) => {
-        const count = (failures.get(key) ?? 0) + Number(connected() === socket);
+        // Baileys reports a dead connection closed up to 30 seconds after it began to refuse writes.
+        const count = (failures.get(key) ?? 0) + Number(socket.ws.isOpen);
         remember(failures, key, count);
         throw new ChannelError({ kind: count < MOST_FAILURES ? 'unreachable' : 'refused' }, messageOf(error));
       });
-    remember(sent, messageId, { at: Date.now(), message: result?.message });
+    remember(sent, messageId, { at: Date.now(), message });
     return messageId;
   }
 

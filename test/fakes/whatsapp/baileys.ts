@@ -34,6 +34,8 @@ export interface Call {
   message?: Library.proto.IMessage;
   /** Set by a fault: the message is taken, and then refused with this code. */
   ackError?: number;
+  /** Set by a fault: the connection is dead, and nobody knows yet. The write succeeds and goes nowhere. */
+  swallowed?: boolean;
   [param: string]: unknown;
 }
 
@@ -89,7 +91,8 @@ export async function startBaileys({ latency = 0, speed = 40 }: BaileysOptions =
     phoneFor: ({ lid }) => phones.get(lid) ?? null,
     pairingCode: () => 'PAIR2345',
     upload: ({ bytes }) => store(Buffer.from(bytes, 'base64')),
-    async send({ jid, id, message, ackError }) {
+    async send({ jid, id, message, ackError, swallowed }) {
+      if (swallowed) return true;
       const key = { remoteJid: jid, id, fromMe: true };
       const refused = { status: real.WAMessageStatus.ERROR, messageStubParameters: [`${ackError}`] };
       if (ackError) return void setTimeout(push, 20, { event: 'messages.update', data: [{ key, update: refused }] });

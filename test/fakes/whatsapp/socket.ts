@@ -39,6 +39,7 @@ const failure = (statusCode: number) => Object.assign(new Error('Connection Clos
 
 export function makeWASocket({ auth, logger, version, markOnlineOnConnect }: real.SocketConfig): Socket {
   const ev = real.makeEventBuffer(logger);
+  const ws = Object.assign(new EventEmitter(), { isOpen: true });
   const line = connect({ port: FAKE.port, host: '127.0.0.1', noDelay: true });
   const pending = new Map<number, { resolve(answer: string): void; reject(error: Error): void }>();
   let calls = 0;
@@ -54,6 +55,7 @@ export function makeWASocket({ auth, logger, version, markOnlineOnConnect }: rea
   async function end(error?: Error) {
     if (closed) return;
     closed = true;
+    ws.isOpen = false;
     line.end();
     for (const { reject } of pending.values()) reject(failure(428));
     ev.emit('connection.update', { connection: 'close', lastDisconnect: { error, date: new Date() } });
@@ -97,7 +99,7 @@ export function makeWASocket({ auth, logger, version, markOnlineOnConnect }: rea
   return {
     ev,
     end,
-    ws: new EventEmitter(),
+    ws,
     get user() {
       return auth.creds.me;
     },
@@ -119,7 +121,9 @@ export function makeWASocket({ auth, logger, version, markOnlineOnConnect }: rea
         ...options,
       });
       const bytes = Buffer.from(real.proto.Message.encode(message.message ?? {}).finish()).toString('base64');
-      await call('send', { jid, id: message.key.id, bytes });
+      const { id } = message.key;
+      const swallowed = await call('send', { jid, id, bytes });
+      if (!swallowed) setImmediate(() => ws.emit(`${real.DEF_TAG_PREFIX}${id}`, { tag: 'ack', attrs: { id } }));
       ev.emit('messages.upsert', { messages: [message], type: 'append' });
       return message;
     },

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
 import { takeMessages } from '../../services/channel-whatsapp/baileys/intake.ts';
+import { createOutgoing } from '../../services/channel-whatsapp/baileys/outgoing.ts';
 import { openAuth } from '../../shared/whatsapp/auth.ts';
 import { createDialler } from '../../shared/whatsapp/baileys.ts';
 import { loadReal, ME } from '../fakes/whatsapp/baileys.ts';
@@ -61,6 +62,15 @@ it('takes a message whose receipt cannot be sent, which Baileys would drop with 
   socket.ev.emit('messages.upsert', { messages: [heard[0]], type: 'notify' });
   socket.ev.flush();
   expect(heard).toHaveLength(1);
+});
+
+it('holds no failure against a message while the socket cannot be written to', async () => {
+  const socket = await device('closing');
+  const { post } = createOutgoing({ write: (call) => call() }, () => socket);
+  for (let tries = 0; tries < 6; tries++) {
+    const posting = post({ to: { chat: { id: '1' } }, key: 'a'.repeat(24), blocks: [] });
+    await expect(posting).rejects.toMatchObject({ failure: { kind: 'unreachable' } });
+  }
 });
 
 it('can read a message again after a crash just before it was written down', async () => {
