@@ -63,3 +63,20 @@ it('takes the CLI route at once after an adapter has hung, until its preset chan
   vi.advanceTimersByTime(HOUR);
   expect(pool.siteFor(wanted).route).toBe('acp');
 });
+
+it('lets old sessions go, but never the one that is at work', async () => {
+  const { home, pool } = openPool(['shop']);
+  vi.useRealTimers();
+  home.writePreset(createAgent(join(home.base, 'agent')).preset);
+  const wanted = (session) => ({ workspace: 'shop', agent: 'scripted', session });
+  let finish;
+  const turn = new Promise((resolve) => {
+    finish = resolve;
+  });
+  const { session, site } = await pool.lease(wanted('working'), turn);
+  const close = vi.spyOn(session, 'close');
+  for (const other of ['a', 'b', 'c', 'd']) await pool.reopen(wanted(other), site);
+  expect(close).not.toHaveBeenCalled();
+  finish();
+  await vi.waitFor(() => expect(close).toHaveBeenCalled());
+});

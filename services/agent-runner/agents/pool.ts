@@ -181,7 +181,6 @@ export class AgentPool {
     slot.held.delete(id);
     slot.held.set(id, held);
     held.session.catch(() => slot.held.get(id) === held && slot.held.delete(id));
-    for (const oldest of [...slot.held.keys()].slice(0, -MAX_HELD_SESSIONS)) void this.release(oldest);
     return held;
   }
 
@@ -206,6 +205,8 @@ export class AgentPool {
   private rest(slot: Slot) {
     clearTimeout(slot.timer);
     if (slot.runs || !this.isLive(slot)) return;
+    // Only now, since the oldest could be the one at work.
+    for (const oldest of [...slot.held.keys()].slice(0, -MAX_HELD_SESSIONS)) void this.release(oldest);
     slot.timer =
       slot === this.likeliest
         ? setTimeout(() => this.prepare(slot), SPARE_DELAY_MS)
