@@ -13,7 +13,8 @@ import { transcribe } from './workspace/transcribe.ts';
 const DONE: Result = { type: 'done' };
 
 /** Orders take effect as they arrive: nothing is awaited before one does. */
-async function dispatch(order: Order, { service, runs, pool }: Runner): Promise<Result> {
+async function dispatch(order: Order, runner: Runner): Promise<Result> {
+  const { service, runs, pool } = runner;
   const texts = runnerTexts[service.config.language];
   const doneIf = (applied: boolean | undefined, text: string): Result => (applied ? DONE : { type: 'failed', text });
   switch (order.type) {
@@ -38,11 +39,11 @@ async function dispatch(order: Order, { service, runs, pool }: Runner): Promise<
       void pool.release(order.session);
       return DONE;
     case 'desk.list':
-      return listSessions({ service, runs, pool }, order);
+      return listSessions(runner, order);
     case 'desk.resume':
-      return takeOver({ service, runs, pool }, order);
+      return takeOver(runner, order);
     case 'desk.handoff':
-      return handOff({ service, runs, pool }, order);
+      return handOff(runner, order);
     case 'agent.end':
       runs.cancelIn(order.workspace);
       await pool.end(order.workspace);
@@ -51,9 +52,9 @@ async function dispatch(order: Order, { service, runs, pool }: Runner): Promise<
     case 'fork.review':
     case 'fork.settle':
     case 'fork.remove':
-      return doForkJob(order, { service, runs, pool });
+      return doForkJob(order, runner);
     case 'diff':
-      if (isFork(order.workspace)) return doForkJob(order, { service, runs, pool });
+      if (isFork(order.workspace)) return doForkJob(order, runner);
       return diffWorkspace(service, findWorkspace(service, order.workspace).path);
     case 'export':
       return exportFile(service, findWorkspace(service, order.workspace).path, order.path);

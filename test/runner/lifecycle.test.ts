@@ -90,7 +90,7 @@ describe('the recipe', () => {
   const acp = {
     modes: ['plan'],
     meta: { options: { sources: ['user'], ask: ['*'] } },
-    instructions: { files: ['OUT.md', 'AGENTS.md', 'SAME.md'], meta: ['system', 'append'] },
+    instructions: { files: ['OUT.md', 'AGENTS.md', 'SAME.md', 'KEYS.md', 'AGENTS.md/x'], meta: ['system', 'append'] },
     projectSettings: { meta: { options: { sources: ['project'] } } },
     bypass: { mode: 'bypassPermissions', meta: { options: { ask: [] } } },
   };
@@ -102,6 +102,8 @@ describe('the recipe', () => {
     async (rig, expect) => {
       symlinkSync(rig.home.config, join(rig.path(), 'OUT.md'));
       symlinkSync('AGENTS.md', join(rig.path(), 'SAME.md'));
+      writeFileSync(join(rig.path(), '.env'), 'A=canary');
+      symlinkSync('.env', join(rig.path(), 'KEYS.md'));
       async function opened(fields) {
         const run = rig.start([], fields);
         await run.ended();

@@ -1,15 +1,12 @@
 // One agent's process and the JSON-RPC connection to it. Whatever goes wrong comes out as a Problem.
-import { delimiter } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ClientApp, RequestError } from '@agentclientprotocol/sdk';
 import { messageOf } from '../../../shared/errors.ts';
 import { fillIn } from '../../../shared/presets.ts';
-import { knownSecrets } from '../../../shared/secrets.ts';
 import type { Service } from '../../../shared/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import { Problem, Silence } from '../agents/problem.ts';
 import type { AcpSite } from '../agents/site.ts';
-import { agentEnvironment } from '../process/environment.ts';
 import { spawnAgent } from '../process/spawn.ts';
 import { envOf } from './recipe.ts';
 import { EndlessLine, openStream, type TextChunk } from './stream.ts';
@@ -37,10 +34,8 @@ export function connect(service: Service, site: AcpSite, app: ClientApp, onText:
   const { preset, workspace } = site;
   const { scrub } = service.scrubber;
   const texts = runnerTexts[service.config.language];
-  const env = agentEnvironment(envOf(site), knownSecrets(service.home));
-  if (site.nodeFolder) env.PATH = [site.nodeFolder, env.PATH].join(delimiter);
   const args = preset.acp.args.map((word) => fillIn(word, service.config.language));
-  const child = spawnAgent(service, workspace, [site.command, ...args], env);
+  const child = spawnAgent(service, site, [site.command, ...args], envOf(site));
   const rpc = app.connect(openStream(child, onText));
   service.log.info('agent started', { workspace: workspace.slug, agent: preset.id });
 

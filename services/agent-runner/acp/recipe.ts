@@ -1,17 +1,16 @@
 // Turns a preset's asking recipe into what one agent in one workspace is started with.
 import { randomBytes } from 'node:crypto';
-import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
 import type { NewSessionRequest } from '@agentclientprotocol/sdk';
 import { fillIn } from '../../../shared/presets.ts';
 import { projectFolders } from '../agents/doubt.ts';
 import type { AcpSite } from '../agents/site.ts';
+import { isMap } from '../assess/call.ts';
+import { isCredential, resolveInside } from '../assess/paths.ts';
 
 const MAX_INSTRUCTION_BYTES = 256 * 1024;
 
 type Meta = Record<string, unknown>;
-
-const isMap = (value: unknown): value is Meta => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function merge(under: Meta, over: Meta = {}) {
   const merged = { ...under };
@@ -41,23 +40,19 @@ export function envOf(site: AcpSite): Record<string, string> {
   );
 }
 
-/** The real path of a file that lies in the workspace, whatever links lead to it. */
-function resolveInside(workspace: string, file: string) {
-  try {
-    const path = realpathSync(join(workspace, file));
-    const stats = statSync(path);
-    const inside = path.startsWith(realpathSync(workspace) + sep);
-    return inside && stats.isFile() && stats.size <= MAX_INSTRUCTION_BYTES ? path : undefined;
-  } catch {
-    return undefined;
-  }
+/** The real path of a file that lies in the workspace and holds no credentials, whatever links lead to it. */
+function readablePath(workspace: string, file: string) {
+  const found = resolveInside(workspace, file);
+  const path = found && !isCredential(found.relative) ? found.real : undefined;
+  const stats = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  return stats?.isFile() && stats.size <= MAX_INSTRUCTION_BYTES ? path : undefined;
 }
 
 /** With the repository's settings off, an agent no longer reads its instruction files by itself. */
 function instructionsOf({ preset, workspace }: AcpSite) {
   const { instructions } = preset.acp;
   if (!instructions || (workspace.projectSettings && preset.acp.projectSettings)) return undefined;
-  const found = new Map(instructions.files.map((file) => [resolveInside(workspace.path, file), file]));
+  const found = new Map(instructions.files.map((file) => [readablePath(workspace.path, file), file]));
   const sections = [...found].flatMap(([path, file]) =>
     path ? `Instructions for this project, from ${file}:\n\n${new TextDecoder().decode(readFileSync(path))}` : [],
   );

@@ -2,14 +2,12 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { paragraphs } from '../../../shared/markdown/write.ts';
-import { knownSecrets } from '../../../shared/secrets.ts';
 import type { Service } from '../../../shared/service.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import { isSafeId, type Listener, type Session, UNKNOWN_SESSION } from '../agents/agent.ts';
 import { Problem } from '../agents/problem.ts';
 import type { CliSite } from '../agents/site.ts';
-import { agentEnvironment } from '../process/environment.ts';
 import { type AgentProcess, spawnAgent } from '../process/spawn.ts';
 import { invocationOf } from './invocation.ts';
 import { createReader } from './reader.ts';
@@ -64,7 +62,7 @@ export class CliSession implements Session {
     const { cli } = site.preset;
     const id = (resumed && this.id) || randomUUID();
     const { argv, env, input, cleanUp } = invocationOf(service, site, prompt, { id, resumed });
-    const child = spawnAgent(service, site.workspace, argv, agentEnvironment(env, knownSecrets(service.home)));
+    const child = spawnAgent(service, site, argv, env);
     this.child = child;
     // An agent may exit before it has read its input.
     child.stdin.on('error', () => {}).end(input);

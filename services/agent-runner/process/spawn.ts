@@ -1,9 +1,13 @@
 // The one place where an agent's process starts.
+
+import { delimiter } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { execa } from 'execa';
-import type { Workspace } from '../../../shared/config/schema.ts';
+import { knownSecrets } from '../../../shared/secrets.ts';
 import type { Service } from '../../../shared/service.ts';
+import type { Site } from '../agents/site.ts';
 import { contain } from './contain.ts';
+import { agentEnvironment } from './environment.ts';
 import { endTree } from './tree.ts';
 
 const STDERR_CHARS = 4000;
@@ -22,12 +26,16 @@ export interface AgentProcess {
   end(): Promise<void>;
 }
 
+/** `variables` are the preset's. */
 export function spawnAgent(
   service: Service,
-  workspace: Workspace,
+  site: Site,
   argv: string[],
-  env: Record<string, string>,
+  variables: Record<string, string>,
 ): AgentProcess {
+  const { workspace, nodeFolder } = site;
+  const env = agentEnvironment(variables, knownSecrets(service.home));
+  if (nodeFolder) env.PATH = [nodeFolder, env.PATH].join(delimiter);
   const child = execa('/bin/sh', ['-c', TETHER, 'agent', ...contain(service, workspace, argv)], {
     cwd: workspace.path,
     env,

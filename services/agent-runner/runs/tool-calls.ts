@@ -2,8 +2,7 @@
 import * as z from 'zod/v4';
 import type { Scrubber } from '../../../shared/scrub.ts';
 import type { ToolCall } from '../agents/agent.ts';
-import { fieldsOf } from '../assess/call.ts';
-import { commandOf } from '../assess/index.ts';
+import { commandOf, isMap } from '../assess/call.ts';
 import { tidyLine } from './tidy.ts';
 
 const MAX_TITLES = 50;
@@ -13,19 +12,15 @@ const ImageResult = z.object({
   content: z.object({ type: z.literal('image'), mimeType: z.string(), data: z.string() }),
 });
 
-const isMap = (value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value);
-
 function merge(old: ToolCall | undefined, update: ToolCall): ToolCall {
-  const bothMaps = isMap(old?.rawInput) && isMap(update.rawInput);
+  const [before, after] = [old?.rawInput, update.rawInput];
   return {
     toolCallId: update.toolCallId,
     status: update.status ?? old?.status,
     kind: update.kind ?? old?.kind,
     name: update.name ?? old?.name,
     title: update.title ?? old?.title,
-    rawInput: bothMaps
-      ? { ...fieldsOf(old?.rawInput), ...fieldsOf(update.rawInput) }
-      : (update.rawInput ?? old?.rawInput),
+    rawInput: isMap(before) && isMap(after) ? { ...before, ...after } : (after ?? before),
     locations: update.locations?.length ? update.locations : old?.locations,
     content: update.content?.length ? update.content : old?.content,
   };
