@@ -290,12 +290,13 @@ describe('the runner', () => {
   });
 
   test('says goodbye when it is stopped, interrupts its turns and leaves no process', {}, async (rig, expect) => {
-    const run = rig.start([{ child: 'detached' }, { say: 'Half.' }, { hang: true }]);
+    const run = rig.start([{ child: 'detached' }, { say: 'Half done.' }, { hang: true }]);
     const pids = [(await run.event('hang')).who, run.events('child')[0].child];
+    await rig.until('the runner to have read it', () => run.previews().length);
     expect(await rig.stop()).toBe(0);
     expect(rig.facts.slice(-2)).toMatchObject([
       { type: 'goodbye' },
-      { type: 'run.ended', outcome: 'interrupted', answer: { text: 'Half.' } },
+      { type: 'run.ended', outcome: 'interrupted', answer: { text: 'Half done.' } },
     ]);
     await allGone(rig, pids);
   });

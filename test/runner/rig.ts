@@ -29,7 +29,8 @@ export async function startRunner({ workspaces = { shop: {} }, config = {}, env 
 
   const [up, down] = ['up', 'down'].map((direction) => createCodec(masterKey(home), PEER, direction));
   const socket = new Router({ handover: true, sendTimeout: 0, linger: 0 });
-  const send = (frame) => socket.send([PEER, ...down.encode(frame)]);
+  // A frame can still be on its way in when the test ends.
+  const send = (frame) => socket.closed || socket.send([PEER, ...down.encode(frame)]);
   const seen = new Set();
   await socket.bind(home.socket);
   void (async () => {
