@@ -1,6 +1,6 @@
 /**
  * Discord channel: translates between Discord's API and the wire.
- * Distrusts every event, and decides nothing: the gateway says who may do what. Only it holds the bot's token.
+ * Distrusts every event, and decides nothing: the gateway says who may do what. Only it uses the bot's token.
  * A crash loses nothing. It resumes after the last event that the gateway confirmed, or else reads the chats' history.
  */
 import { runChannel } from '../../shared/channel/run.ts';

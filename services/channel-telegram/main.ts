@@ -1,6 +1,6 @@
 /**
  * Telegram channel: translates between the Bot API and the wire.
- * Distrusts every update, and decides nothing: the gateway says who may do what. Only it holds the bot's token.
+ * Distrusts every update, and decides nothing: the gateway says who may do what. Only it uses the bot's token.
  * A crash loses nothing. Telegram repeats what was not confirmed, and the gateway what was not settled.
  */
 import { runChannel } from '../../shared/channel/run.ts';

@@ -1,6 +1,6 @@
 /**
  * WhatsApp channel: translates between the wire and either Meta's Cloud API or a device linked through Baileys.
- * Distrusts every webhook and message, and decides nothing: the gateway says who may do what. Only it holds the keys.
+ * Distrusts every webhook and message, and decides nothing: the gateway says who may do what. Only it uses the keys.
  * After a crash the gateway repeats what was not settled, Meta what was not answered, and a journal what Baileys took in.
  */
 import { runChannel } from '../../shared/channel/run.ts';

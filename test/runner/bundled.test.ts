@@ -64,7 +64,8 @@ it('the table in the docs is the one that the presets give', async () => {
       ]),
   );
   const head = ['Preset', 'Agent', 'Routes', 'Verified', 'Tried with', 'Needs consent in a repository with'];
-  const table = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
+  const line = (cells) => `| ${cells.join(' | ')} |\n`.replace(/ {2,}/g, ' ');
+  const table = `${line(head)}|${'---|'.repeat(head.length)}\n${rows.map(line).join('')}`;
   const page = readFileSync('docs/agents.md', 'utf8').replace(/^\| Preset .*\n(\|.*\n)+/m, () => table);
   expect(page).toContain(table);
   await expect(page).toMatchFileSnapshot('../../docs/agents.md');
