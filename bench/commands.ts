@@ -57,8 +57,8 @@ const USES: Record<string, Use> = {
   inbox: { argument: () => words(8), reply: /Left in the inbox/ },
   fork: { argument: () => words(8), reply: /Forked/, works: true },
   merge: { reply: /nothing to merge/, works: true },
-  resume: { reply: /./, works: true },
-  handoff: { reply: /./, works: true },
+  resume: { reply: /Which session in shop/, works: true },
+  handoff: { reply: /is released/, works: true },
   help: { reply: /Send a task/ },
 };
 

@@ -20,7 +20,7 @@ const sessionFor = (gw: Gateway, message: Incoming, workspace: string) =>
 
 export const switchAgent = inWorkspace((gw, message, id, workspace) => {
   const texts = commandTexts[gw.language];
-  const { presets } = loadPresets(gw.home);
+  const { presets } = loadPresets(gw.home, gw.language, [id]);
   if (!presets.has(id)) return texts.noSuchPreset(id, [...presets.keys()]);
   const session = sessionFor(gw, message, workspace);
   if (agentOf(gw, session) === id) return texts.sameAgent(id);
