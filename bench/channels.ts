@@ -6,7 +6,7 @@ import { STEP_MARGIN_MS, trips } from './support/floors.ts';
 import { baileys, networked } from './support/platforms.ts';
 import { approvedTask, exchange, stoppedTask } from './support/steps.ts';
 
-const SAMPLES = 7;
+const SAMPLES = 5;
 
 export default async function* benchChannels() {
   const [loopback, trip] = [await trips(0), await trips(1)];

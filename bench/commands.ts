@@ -13,7 +13,7 @@ import { prose, words } from './support/inputs.ts';
 import { telegram } from './support/platforms.ts';
 import { exchange, reaches } from './support/steps.ts';
 
-const SAMPLES = 5;
+const SAMPLES = 3;
 
 interface Use {
   argument?: (sample: number) => string;

@@ -3,11 +3,12 @@ import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Bridge, startBridge } from './support/bridge.ts';
+import { median, repeat } from './support/figure.ts';
 import { baileys, networked, telegram } from './support/platforms.ts';
 
 /** V8 gives back what start-up used within this time. */
 const SETTLING_MS = 20_000;
-const WINDOW_MS = 10_000;
+const WINDOW_MS = 5000;
 const TARGETS = { bridgeMiB: 100, channelMiB: 35, cpuPercent: 0.15 };
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
@@ -20,9 +21,14 @@ async function* wholeBridge() {
   await using bridge = await startBridge([await telegram()]);
   const pids = [bridge.hostPid(), ...bridge.services.map((name) => bridge.status(name)?.pid)];
   await sleep(SETTLING_MS);
-  const before = sum(pids.map(cpuMs));
-  await sleep(WINDOW_MS);
-  const value = (100 * (sum(pids.map(cpuMs)) - before)) / WINDOW_MS;
+  // The median leaves out the one collection that each process makes at some time in its first minute.
+  const value = median(
+    await repeat(3, async () => {
+      const before = sum(pids.map(cpuMs));
+      await sleep(WINDOW_MS);
+      return (100 * (sum(pids.map(cpuMs)) - before)) / WINDOW_MS;
+    }),
+  );
   const memory = sum(pids.map(pssMiB));
   const beside = { value: 4 * (await bareNodeMiB()), what: 'four idle Nodes' };
   yield {

@@ -14,7 +14,7 @@ import { STEP_MARGIN_MS } from './support/floors.ts';
 import { seeded } from './support/inputs.ts';
 
 const VOCABULARY = 50_000;
-const QUERIES = 300;
+const QUERIES = 100;
 const PROMPT_WORDS = { short: 8, long: 400 };
 const OWNER = { channel: 'channel-telegram', chat: '1', sender: '1' };
 

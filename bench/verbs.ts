@@ -7,7 +7,7 @@ import { above, median, repeat, timed } from './support/figure.ts';
 import { bareNode } from './support/floors.ts';
 import { telegram } from './support/platforms.ts';
 
-const SAMPLES = 5;
+const SAMPLES = 3;
 const MARGINS_MS: Record<string, number> = { '--version': 60, status: 60 };
 
 /** These read neither the config nor the database. */

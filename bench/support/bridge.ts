@@ -61,6 +61,10 @@ export async function prepareBridge(platforms: Platform[], { size = USUAL, ...op
   const status = (name: string) => readStatus(home, name);
   let host: ReturnType<typeof launch> | undefined;
 
+  // A run that ends abruptly, as when its reader leaves, must leave no bridge behind.
+  const abandon = () => host?.child.kill();
+  process.on('exit', abandon);
+
   async function stop() {
     host?.child.kill();
     await host?.done;
@@ -105,6 +109,7 @@ export async function prepareBridge(platforms: Platform[], { size = USUAL, ...op
     },
     async [Symbol.asyncDispose]() {
       await stop();
+      process.off('exit', abandon);
       for (const platform of platforms) await platform.close?.();
       home.remove();
     },
