@@ -59,8 +59,9 @@ export function spawnAgent(
     stdin,
     stdout,
     exited: new Promise((resolve) => {
-      child.once('exit', (code, signal) => resolve(String(signal ?? code)));
-      void child.then(({ code }) => resolve(String(code)));
+      // Its last words may still be in the pipe. Between two turns of the event loop, the pipe is read.
+      child.once('exit', (code, signal) => setImmediate(() => setImmediate(resolve, String(signal ?? code))));
+      void child.then(({ code }) => pid === undefined && resolve(String(code)));
     }),
     lastWords: () => errors.trim(),
     end() {
