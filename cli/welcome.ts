@@ -18,7 +18,7 @@ async function ask({ language }: Context) {
     message: texts.question,
     options: [
       { value: 'terminal', label: texts.terminal, hint: texts.terminalHint },
-      { value: 'telegram', label: texts.telegram, hint: texts.telegramHint },
+      { value: 'connect', label: texts.connect },
     ],
   });
   return isCancel(choice) ? process.exit(EXIT_INTERRUPTED) : choice;
@@ -26,7 +26,7 @@ async function ask({ language }: Context) {
 
 /** In a process of its own, so that the bridge does not carry the set-up's memory for as long as it runs. */
 function init() {
-  const command = [join(packageRoot(), 'dist', 'caraka.cjs'), 'init', 'telegram', '--before-start'];
+  const command = [join(packageRoot(), 'dist', 'caraka.cjs'), 'init', '--before-start'];
   const { status } = spawnSync(process.execPath, command, { stdio: 'inherit', cwd: process.env.INIT_CWD });
   if (status !== 0) process.exit(status ?? EXIT_INTERRUPTED);
 }

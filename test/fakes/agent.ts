@@ -183,4 +183,3 @@ export function createAgent(folder: string, options: AgentOptions = {}, patience
   };
 }
 export type Agent = ReturnType<typeof createAgent>;
-export type Task = ReturnType<Agent['script']>;
