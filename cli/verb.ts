@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { Home } from '../shared/home.ts';
 import type { Language } from '../shared/texts/catalogue.ts';
 import { cliTexts } from '../shared/texts/cli.ts';
@@ -18,6 +18,14 @@ export type Verb = (command: Command, context: Context) => void;
 
 /** The command was understood and cannot be done now. */
 export class Refusal extends Error {}
+
+export const EXIT_INTERRUPTED = 130;
+
+/** Reads an option's value. */
+export const wholeNumber = (language: Language) => (typed: string) => {
+  if (!/^\d{1,15}$/.test(typed)) throw new InvalidArgumentError(cliTexts[language].wholeNumber);
+  return Number(typed);
+};
 
 /** For `command.addHelpText('after', …)`. */
 export const examples = (language: Language, ...lines: string[]) =>

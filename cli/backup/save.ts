@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isFolder } from '../../shared/config/load.ts';
 import { expandTilde } from '../../shared/home.ts';
@@ -10,10 +10,11 @@ import { backupTexts } from '../../shared/texts/backup.ts';
 import { cliTexts } from '../../shared/texts/cli.ts';
 import { readChainKeys } from '../audit/keys.ts';
 import { readDatabase } from '../database.ts';
+import { configIfSound } from '../home.ts';
 import { holds } from '../init/workspace.ts';
 import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { type Context, examples, Refusal, type Verb } from '../verb.ts';
+import { type Context, EXIT_INTERRUPTED, examples, Refusal, type Verb } from '../verb.ts';
 import { openCopy, readKeptFiles } from './archive.ts';
 
 /** In one step, since a copy that is made in several starts again whenever the gateway writes. */
@@ -43,14 +44,17 @@ async function writeBackup(context: Context, path: string) {
 async function backUp(context: Context, typed: string, { force = false, json = false }) {
   const t = backupTexts[context.language];
   const file = resolve(expandTilde(typed));
-  if (isFolder(file)) throw new Refusal(t.isFolder(file));
+  const there = isFolder(dirname(file)) && statSync(file, { throwIfNoEntry: false });
+  if (there && !there.isFile()) throw new Refusal(t.notAFile(file));
   if (!isFolder(dirname(file))) throw new Refusal(t.noFolder(dirname(file)));
   if (holds(context.home.root, dirname(file))) throw new Refusal(t.insideHome(context.home.root));
-  if (existsSync(file) && !force) throw new Refusal(t.exists(file));
+  const workspace = configIfSound(context.home)?.workspaces.find(({ path }) => holds(path, dirname(file)));
+  if (workspace) throw new Refusal(t.insideWorkspace(workspace.path));
+  if (there && !force) throw new Refusal(t.exists(file));
 
   const partial = `${file}.${process.pid}.tmp`;
   process.on('exit', () => rmSync(partial, { force: true }));
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(EXIT_INTERRUPTED));
   const { auditRows, files } = await withProgress(t.copying, () => writeBackup(context, partial));
   renameSync(partial, file);
   const bytes = statSync(file).size;

@@ -4,13 +4,15 @@ import { catalogue } from './catalogue.ts';
 export const backupTexts = catalogue(
   {
     force: 'replace the file if it exists',
-    isFolder: (path: string) => `${path} is a folder. Name the file to write, such as ${path}/caraka.backup.`,
+    notAFile: (path: string) => `${path} is not a file. Name the file to write, such as ~/caraka.backup.`,
+    insideWorkspace: (folder: string) =>
+      `A backup holds secrets, and an agent may read ${folder} without asking. Choose a place outside.`,
     noFolder: (path: string) => `There is no folder ${path}. Make it first, or choose another.`,
     insideHome: (home: string) => `A backup inside ${home} would be lost with it. Choose a place outside.`,
     exists: (file: string) => `${file} exists. Choose another name, or add --force to replace it.`,
     copying: 'Copying the database',
     saved: (file: string, megabytes: string, rows: number, files: string[]) =>
-      `Saved ${file} (${megabytes} MB).\nIt holds the database (audit rows: ${rows}) and ${files.join(', ')}.\nIt is not encrypted and holds secrets. Only you can read it; keep it that way, and out of any workspace.`,
+      `Saved ${file} (${megabytes} MB).\nIt holds the database (audit rows: ${rows}) and ${files.join(', ')}.\nIt is not encrypted and holds secrets. Only you can read it; keep it that way.`,
     running: 'Caraka is running. Stop it with `caraka stop`, then restore.',
     checking: 'Checking the backup',
     noFile: (file: string) => `There is no file ${file}.`,
@@ -37,13 +39,15 @@ export const backupTexts = catalogue(
   },
   {
     force: 'timpa berkasnya bila sudah ada',
-    isFolder: (path) => `${path} adalah folder. Sebutkan nama berkasnya, misalnya ${path}/caraka.backup.`,
+    notAFile: (path) => `${path} bukan berkas. Sebutkan nama berkasnya, misalnya ~/caraka.backup.`,
+    insideWorkspace: (folder) =>
+      `Cadangan memuat rahasia, dan agen boleh membaca ${folder} tanpa bertanya. Pilih tempat di luarnya.`,
     noFolder: (path) => `Folder ${path} tidak ada. Buat dulu, atau pilih yang lain.`,
     insideHome: (home) => `Cadangan di dalam ${home} akan ikut hilang bersamanya. Pilih tempat di luarnya.`,
     exists: (file) => `${file} sudah ada. Pilih nama lain, atau tambahkan --force untuk menimpanya.`,
     copying: 'Menyalin basis data',
     saved: (file, megabytes, rows, files) =>
-      `Tersimpan di ${file} (${megabytes} MB).\nIsinya basis data (${rows} baris audit) serta ${files.join(', ')}.\nBerkas ini tidak dienkripsi dan memuat rahasia. Hanya Anda yang bisa membacanya; jaga tetap begitu, dan jangan taruh di workspace.`,
+      `Tersimpan di ${file} (${megabytes} MB).\nIsinya basis data (${rows} baris audit) serta ${files.join(', ')}.\nBerkas ini tidak dienkripsi dan memuat rahasia. Hanya Anda yang bisa membacanya; jaga tetap begitu.`,
     running: 'Caraka sedang berjalan. Hentikan dengan `caraka stop`, lalu pulihkan.',
     checking: 'Memeriksa cadangan',
     noFile: (file) => `Berkas ${file} tidak ada.`,

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
@@ -73,6 +74,16 @@ it('writes one private file with no prompt in it, and replaces none unasked', as
   copy.close();
   expect(existsSync(`${file}-wal`)).toBe(false);
   expect(await caraka('backup', file)).toMatchObject({ code: 1, stderr: expect.stringContaining('--force') });
+});
+
+it('is not written where an agent may read it, or over what is no file', async () => {
+  const [{ path }] = JSON.parse((await caraka('workspace', 'list', '--json')).stdout);
+  expect((await caraka('backup', join(path, 'copy'))).stderr).toContain('an agent may read');
+  expect(existsSync(join(path, 'copy'))).toBe(false);
+  const pipe = join(bridge.home.base, 'pipe');
+  execFileSync('mkfifo', [pipe]);
+  expect((await caraka('backup', pipe, '--force')).stderr).toContain('not a file');
+  expect(statSync(pipe).isFIFO()).toBe(true);
 });
 
 it('changes nothing while running, unconfirmed, or from a file that is no backup', async () => {

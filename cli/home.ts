@@ -1,0 +1,26 @@
+// CARAKA_HOME may have been set by mistake, to a folder that only has some of the same names in it.
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { isFolder, loadConfig } from '../shared/config/load.ts';
+import { SetupError } from '../shared/errors.ts';
+import type { Home } from '../shared/home.ts';
+import { keyFile } from '../shared/secrets.ts';
+
+/** Undefined if the config is missing or has a fault. */
+export function configIfSound(home: Home) {
+  try {
+    return loadConfig(home);
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+  }
+}
+
+export const isSetUp = (home: Home) => existsSync(keyFile(home)) || configIfSound(home) !== undefined;
+
+/** The paths directly in the home, by whether they have a name that Caraka uses. */
+export function entriesOf(home: Home) {
+  const known = [...Object.values(home), `${home.database}-wal`, `${home.database}-shm`];
+  const paths = isFolder(home.root) ? readdirSync(home.root).map((name) => join(home.root, name)) : [];
+  const isOurs = (path: string) => known.includes(path.replace(/\.new$/, ''));
+  return { ours: paths.filter(isOurs), others: paths.filter((path) => !isOurs(path)) };
+}
