@@ -1,41 +1,24 @@
 import { existsSync, readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { loadConfig } from '../shared/config/load.ts';
-import { SetupError } from '../shared/errors.ts';
 import { expandTilde, type Home, packageRoot } from '../shared/home.ts';
-import { keyFile } from '../shared/secrets.ts';
 import { backupTexts } from '../shared/texts/backup.ts';
 import { cliTexts } from '../shared/texts/cli.ts';
 import { halt } from './bridge/halt.ts';
 import { confirm } from './confirm.ts';
 import { typeable } from './hint.ts';
+import { configIfSound, entriesOf, isSetUp } from './home.ts';
 import { holds } from './init/workspace.ts';
 import { print } from './output.ts';
 import { managersFor } from './service/managers.ts';
 import { type Context, examples, type Verb } from './verb.ts';
 
-function workspacesOf(home: Home) {
-  try {
-    return loadConfig(home).workspaces.map(({ path }) => path);
-  } catch (error) {
-    if (!(error instanceof SetupError)) throw error;
-  }
-}
-
-/** CARAKA_HOME may be a folder that holds other things, or have been set by mistake. A link is removed, not followed. */
+/** A link is removed, not followed. */
 function belongingsOf(home: Home) {
-  const workspaces = workspacesOf(home);
-  if (!workspaces && !existsSync(keyFile(home))) return [];
-  const names = [...Object.values(home), `${home.database}-wal`, `${home.database}-shm`]
-    .filter((path) => dirname(path) === home.root)
-    .map((path) => basename(path));
+  if (!isSetUp(home)) return [];
+  const workspaces = configIfSound(home)?.workspaces.map(({ path }) => path) ?? [];
   // A fork holds work that is nowhere else.
   const forks = existsSync(home.forks) && readdirSync(home.forks).length ? [home.forks] : [];
-  const spared = [...(workspaces ?? []), ...forks, packageRoot()];
-  return readdirSync(home.root)
-    .filter((name) => names.includes(name))
-    .map((name) => join(home.root, name))
-    .filter((path) => !spared.some((folder) => holds(path, folder)));
+  const spared = [...workspaces, ...forks, packageRoot()];
+  return entriesOf(home).ours.filter((path) => !spared.some((folder) => holds(path, folder)));
 }
 
 async function uninstall(context: Context, { yes = false, dryRun = false }) {

@@ -1,10 +1,9 @@
 // Every check, in the order shown. A new one is a row here and a title in `doctorTexts`.
 import { loadConfig } from '../../shared/config/load.ts';
 import { describeContainment, probeContainment } from '../../shared/containment.ts';
-import { SetupError } from '../../shared/errors.ts';
 import type { doctorTexts } from '../../shared/texts/doctor.ts';
+import { configIfSound } from '../home.ts';
 import { checkMachine } from '../init/machine.ts';
-import type { Context } from '../verb.ts';
 import { checkAgents, checkWorkspaces } from './agents.ts';
 import type { Check, Configured } from './check.ts';
 import { checkChannels, checkMemory, checkProxy } from './connections.ts';
@@ -12,19 +11,11 @@ import { checkFiles, checkServices } from './home.ts';
 
 export type CheckName = keyof (typeof doctorTexts)['en']['titles'];
 
-function configOf({ home }: Context) {
-  try {
-    return loadConfig(home);
-  } catch (error) {
-    if (!(error instanceof SetupError)) throw error;
-  }
-}
-
 /** Says nothing while the config does not load, which has a check of its own. */
 const withConfig =
   (check: Check<Configured>): Check =>
   (context, report) => {
-    const config = configOf(context);
+    const config = configIfSound(context.home);
     return config && check({ ...context, config }, report);
   };
 

@@ -5,6 +5,7 @@ import { handedOver, withdrawEnvironment } from '../../shared/environment.ts';
 import { doctorTexts } from '../../shared/texts/doctor.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
 import { readBridge, viewOf } from '../bridge/state.ts';
+import { isSetUp } from '../home.ts';
 import type { Check } from './check.ts';
 
 const LEAST_FREE_MB = 100;
@@ -12,7 +13,7 @@ const LEAST_FREE_MB = 100;
 export const checkFiles: Check = ({ home, language }, report) => {
   const t = doctorTexts[language];
   // A folder that CARAKA_HOME names by mistake is not ours to close.
-  if (!existsSync(home.config)) return;
+  if (!isSetUp(home)) return;
   const secrets = existsSync(home.secrets) ? readdirSync(home.secrets).map((name) => join(home.secrets, name)) : [];
   const paths = [home.root, home.run, home.logs, home.spool, home.secrets, home.database, ...secrets];
   // A link's target is its owner's to look after.

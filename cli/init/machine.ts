@@ -1,11 +1,12 @@
 import { accessSync, constants, existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { isFolder } from '../../shared/config/load.ts';
 import { messageOf, SetupError } from '../../shared/errors.ts';
 import { packageRoot } from '../../shared/home.ts';
 import { findProgram } from '../../shared/presets.ts';
 import { initTexts } from '../../shared/texts/init.ts';
 import { refuseLongHome } from '../bridge/claim.ts';
+import { entriesOf, isSetUp } from '../home.ts';
 import type { Context } from '../verb.ts';
 import type { Dialog } from './dialog.ts';
 
@@ -34,6 +35,9 @@ export async function checkMachine({ home, language, dialog }: Context & { dialo
   if (node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0) throw new SetupError(t.oldNode(node, OLDEST_NODE));
   if (process.platform === 'win32') throw new SetupError(t.windows);
   if (!canWriteIn(home.root)) throw new SetupError(t.unwritable(home.root));
+  // Caraka would take such a folder's logs/ and secrets/ for its own, and remove them when it is uninstalled.
+  const isInUse = entriesOf(home).others.some((path) => isFolder(path) && basename(path) !== 'lost+found');
+  if (isInUse && !isSetUp(home)) throw new SetupError(t.inUse(home.root));
   refuseLongHome({ home, language });
   for (const [name, load] of Object.entries(NATIVE_MODULES)) {
     await load().catch((error) => {

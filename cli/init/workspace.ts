@@ -38,7 +38,7 @@ export async function chooseWorkspace({ home, language, flags, dialog, config }:
     const path = resolve(expandTilde(typed));
     if (!isFolder(path)) throw new SetupError(configTexts[language].noFolder(path));
     if (holds(home.root, path)) throw new SetupError(t.ours(path));
-    if (holds(path, homedir())) dialog.warn(t.wide(path));
+    if (holds(path, homedir())) throw new SetupError(t.wide(path));
     const known = workspaces.find((workspace) => real(workspace.path) === real(path));
     const taken = workspaces.map(({ slug }) => slug.toLowerCase());
     return { known, path, slug: known?.slug ?? freeSlug(basename(path), taken) };

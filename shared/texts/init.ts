@@ -34,6 +34,7 @@ export const initTexts = catalogue(
         `Caraka needs Node ${oldest} or newer, and this is ${node}. Upgrade it.`,
       windows: 'Caraka needs Linux or macOS. On Windows, run it inside WSL.',
       unwritable: (home: string) => `Cannot write in ${home}. Set CARAKA_HOME to a folder of your own.`,
+      inUse: (home: string) => `${home} holds other folders. Set CARAKA_HOME to an empty folder or a new one.`,
       native: (name: string, root: string, why: string) =>
         `${name} does not load (${why}). Run \`npm rebuild\` in ${root} with this version of Node.`,
       noGit: 'git is not on PATH. Tasks will run, but Caraka cannot show what they changed until you install it.',
@@ -44,7 +45,8 @@ export const initTexts = catalogue(
       needed: "Type the path of a project's folder, such as ~/dev/shop.",
       neededFlag: "Name a project's folder with --workspace PATH.",
       ours: (path: string) => `${path} holds Caraka's own files and secrets. Choose a project's folder.`,
-      wide: (path: string) => `An agent may read a workspace without asking, and ${path} holds all your files.`,
+      wide: (path: string) =>
+        `An agent may read a workspace without asking, and ${path} holds all your files. Choose a project's folder.`,
       chosen: (slug: string, path: string, agent: string) => `Workspace @${slug}: ${path}, with ${agent}`,
       agentNeedsOne: '--agent sets the agent of one workspace. Name its folder with --workspace PATH.',
     },
@@ -122,6 +124,7 @@ export const initTexts = catalogue(
       oldNode: (node, oldest) => `Caraka butuh Node ${oldest} atau lebih baru, sedangkan ini ${node}. Perbarui dulu.`,
       windows: 'Caraka butuh Linux atau macOS. Di Windows, jalankan di dalam WSL.',
       unwritable: (home) => `Tidak bisa menulis di ${home}. Arahkan CARAKA_HOME ke folder milik Anda.`,
+      inUse: (home) => `${home} sudah berisi folder lain. Arahkan CARAKA_HOME ke folder kosong atau folder baru.`,
       native: (name, root, why) =>
         `${name} gagal dimuat (${why}). Jalankan \`npm rebuild\` di ${root} dengan versi Node ini.`,
       noGit:
@@ -133,7 +136,8 @@ export const initTexts = catalogue(
       needed: 'Ketik path folder proyek, misalnya ~/dev/toko.',
       neededFlag: 'Sebutkan folder proyek dengan --workspace PATH.',
       ours: (path) => `${path} berisi berkas dan rahasia milik Caraka. Pilih folder proyek.`,
-      wide: (path) => `Agen boleh membaca workspace tanpa bertanya, padahal ${path} memuat semua berkas Anda.`,
+      wide: (path) =>
+        `Agen boleh membaca workspace tanpa bertanya, padahal ${path} memuat semua berkas Anda. Pilih folder sebuah proyek.`,
       chosen: (slug, path, agent) => `Workspace @${slug}: ${path}, dengan ${agent}`,
       agentNeedsOne: '--agent mengatur agen untuk satu workspace. Sebutkan foldernya dengan --workspace PATH.',
     },

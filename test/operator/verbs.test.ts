@@ -1,5 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
 import { Command } from 'commander';
@@ -119,6 +128,7 @@ it('adds, lists and removes workspaces, and keeps the rest of the config', async
   expect(await refusal('add', shop)).toContain('already the workspace @shop');
   expect(await refusal('add', blog, '--name', 'SHOP')).toContain('another --name');
   expect(await refusal('add', home.secrets)).toContain('own files');
+  for (const wide of ['~', '/']) expect(await refusal('add', wide)).toContain('all your files');
   expect((await caraka('workspace', 'add', blog)).code).toBe(0);
   expect(JSON.parse((await caraka('workspace', 'list', '--json')).stdout)[1]).toMatchObject({
     slug: 'my-blog',
@@ -153,7 +163,16 @@ describe('uninstall', () => {
     const { home, caraka } = newHome();
     writeFileSync(home.config, 'site: mine\n');
     mkdirSync(home.agents);
+    chmodSync(home.logs, 0o755);
+    await caraka('doctor', '--fix');
+    expect(statSync(home.logs).mode & 0o777).toBe(0o755);
     expect((await caraka('uninstall', '--yes')).stdout).toContain('nothing to remove');
     expect([home.config, home.agents, home.logs].every((path) => existsSync(path))).toBe(true);
   });
+});
+
+it('does not set up in a folder that is in other use', async () => {
+  const { home, caraka } = newHome();
+  mkdirSync(join(home.root, 'src'));
+  expect(await caraka('init')).toMatchObject({ code: 78, stderr: expect.stringContaining('holds other folders') });
 });
