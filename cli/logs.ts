@@ -1,11 +1,11 @@
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InvalidArgumentError } from 'commander';
 import type { Home } from '../shared/home.ts';
+import { cliTexts } from '../shared/texts/cli.ts';
 import { runningTexts } from '../shared/texts/running.ts';
 import { inert, paint, print, printError } from './output.ts';
-import { examples, pickService, type Verb } from './verb.ts';
+import { examples, pickService, type Verb, wholeNumber } from './verb.ts';
 
 const FOLLOW_MS = 200;
 
@@ -63,15 +63,11 @@ function format({ time, level, service, message, ...fields }: Entry) {
 export const define: Verb = (command, context) => {
   const { home, language } = context;
   const texts = runningTexts[language];
-  function count(text: string) {
-    if (!/^\d+$/.test(text)) throw new InvalidArgumentError(texts.wholeNumber);
-    return Number(text);
-  }
   command
     .argument('[service]')
     .option('-f, --follow', texts.help.follow)
-    .option('-n, --lines <count>', texts.help.lines, count, 50)
-    .option('--json', texts.help.json)
+    .option('-n, --lines <count>', texts.help.lines, wholeNumber(language), 50)
+    .option('--json', cliTexts[language].json)
     .addHelpText('after', examples(language, 'caraka ctl logs', 'caraka ctl logs channel-telegram -f'))
     .action(async (typed: string | undefined, { follow, lines, json }) => {
       if (!follow && !loggedServices(home).length) return printError(texts.noLogs(home.logs));

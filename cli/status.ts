@@ -3,6 +3,7 @@ import { loadConfig } from '../shared/config/load.ts';
 import { SetupError } from '../shared/errors.ts';
 import type { Home } from '../shared/home.ts';
 import type { Language } from '../shared/texts/catalogue.ts';
+import { cliTexts } from '../shared/texts/cli.ts';
 import { runningTexts } from '../shared/texts/running.ts';
 import { COLOURS, containmentLine } from './bridge/describe.ts';
 import { servicesFor } from './bridge/processes.ts';
@@ -78,7 +79,7 @@ function show(language: Language, { running, problem, workspaces, services }: Re
 
 export const define: Verb = (command, { home, language }) =>
   command
-    .option('--json', runningTexts[language].help.json)
+    .option('--json', cliTexts[language].json)
     .addHelpText('after', examples(language, 'caraka status', 'caraka ctl status --json'))
     .action(({ json }) => {
       const report = readReport(home);

@@ -6,9 +6,7 @@ import { packageRoot } from '../shared/home.ts';
 import { runningTexts } from '../shared/texts/running.ts';
 import { terminalTexts } from '../shared/texts/terminal.ts';
 import { findLanguage } from './language.ts';
-import type { Context, Verb } from './verb.ts';
-
-const EXIT_INTERRUPTED = 130;
+import { type Context, EXIT_INTERRUPTED, type Verb } from './verb.ts';
 
 async function ask({ language }: Context) {
   if (!process.stdin.isTTY || !process.stdout.isTTY) return 'terminal';

@@ -8,7 +8,7 @@ import { readDatabase } from '../database.ts';
 import { typeable } from '../hint.ts';
 import { paint, print, printError } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { type Context, examples, Refusal, type Verb } from '../verb.ts';
+import { type Context, examples, Refusal, type Verb, wholeNumber } from '../verb.ts';
 import { type Head, verifyChain } from './chain.ts';
 import { readChainKeys } from './keys.ts';
 import { printRows } from './list.ts';
@@ -63,12 +63,11 @@ async function showReceipt(context: Context, typed: string, { oldKey, json }: Ch
 export const define: Verb = (command, context) => {
   const { language } = context;
   const t = auditTexts[language];
-  const { json, wholeNumber } = cliTexts[language];
+  const { json } = cliTexts[language];
   function refuse(why: string): never {
     throw new InvalidArgumentError(why);
   }
   const time = (typed: string) => parseTime(typed) || refuse(t.badTime);
-  const count = (typed: string) => (/^\d{1,15}$/.test(typed) ? Number(typed) : refuse(wholeNumber));
   function head(typed: string) {
     const [, id, hash] = /^([1-9]\d*):([\da-f]{64})$/.exec(typed.trim().toLowerCase()) ?? refuse(t.badHead);
     return { id: Number(id), hash };
@@ -88,7 +87,7 @@ export const define: Verb = (command, context) => {
     new Option('--old-key <file>', t.help.oldKey).argParser((file, files: string[] = []) => [...files, file]);
 
   filtered(verb('list', t.help.list, 'caraka audit --event request --since 2h', true))
-    .option('-n, --lines <count>', t.help.lines, count, 50)
+    .option('-n, --lines <count>', t.help.lines, wholeNumber(language), 50)
     .option('-f, --follow', t.help.follow)
     .option('--json', json)
     .action(async ({ json, ...options }) => {

@@ -1,5 +1,6 @@
 // How set-up talks: prompts in a terminal, and plain lines with no question anywhere else.
 import * as clack from '@clack/prompts';
+import { wrapAnsi } from 'fast-wrap-ansi';
 import { SetupError } from '../../shared/errors.ts';
 import type { Language } from '../../shared/texts/catalogue.ts';
 import { initTexts } from '../../shared/texts/init.ts';
@@ -24,8 +25,7 @@ async function answerTo<Value>(prompt: Promise<Value | symbol>) {
 /** Breaks lines between words to fit beside clack's gutter. An indented line is a command, and stays whole. */
 function wrapped(text: string) {
   const width = Math.max(20, (process.stdout.columns || 80) - 4);
-  const line = new RegExp(`(.{1,${width}}|\\S+)(?: +|$)`, 'g');
-  return text.replace(/^\S.*/gm, (paragraph) => paragraph.replace(line, '$1\n').trimEnd());
+  return text.replace(/^\S.*/gm, (paragraph) => wrapAnsi(paragraph, width));
 }
 
 /** Without a terminal each question takes its `otherwise`. Ctrl-C at any of them throws Cancelled. */

@@ -11,7 +11,7 @@ import { prepareHome } from '../../shared/home.ts';
 import { initTexts } from '../../shared/texts/init.ts';
 import { readBridge } from '../bridge/state.ts';
 import { printError } from '../output.ts';
-import type { Context } from '../verb.ts';
+import { type Context, EXIT_INTERRUPTED } from '../verb.ts';
 import { chooseAgent, offerAdapter } from './agent.ts';
 import { CHANNELS } from './channels/index.ts';
 import { Cancelled, openDialog } from './dialog.ts';
@@ -22,7 +22,6 @@ import { ownCommand } from './own-command.ts';
 import type { Change, Flags, Setup } from './step.ts';
 import { chooseWorkspace, withTilde } from './workspace.ts';
 
-const EXIT_INTERRUPTED = 130;
 const LANGUAGES = [
   { value: 'en', label: 'English' },
   { value: 'id', label: 'Bahasa Indonesia' },

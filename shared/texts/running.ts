@@ -4,7 +4,6 @@ export const runningTexts = catalogue(
   {
     help: {
       detach: 'keep running in the background',
-      json: 'print JSON',
       stop: 'stop one service, or all of Caraka',
       start: 'start a service that was stopped',
       restart: 'restart one service, or all of them with the current config',
@@ -43,13 +42,11 @@ export const runningTexts = catalogue(
     onlyUnderPm2: 'This file is for `pm2 start ecosystem`. Without pm2, run `caraka start`.',
     gatewaySilent: 'The gateway did not answer. See `caraka status`.',
     noLogs: (folder: string) => `Nothing has been logged in ${folder} yet.`,
-    wholeNumber: 'Give a whole number.',
     durationExample: 'Give a length of time, such as 30m or 1h.',
   },
   {
     help: {
       detach: 'tetap berjalan di latar belakang',
-      json: 'cetak JSON',
       stop: 'hentikan satu layanan, atau seluruh Caraka',
       start: 'jalankan layanan yang dihentikan',
       restart: 'mulai ulang satu layanan, atau semuanya dengan konfigurasi terbaru',
@@ -89,7 +86,6 @@ export const runningTexts = catalogue(
     onlyUnderPm2: 'Berkas ini untuk `pm2 start ecosystem`. Tanpa pm2, jalankan `caraka start`.',
     gatewaySilent: 'Gateway tidak menjawab. Lihat `caraka status`.',
     noLogs: (folder) => `Belum ada log di ${folder}.`,
-    wholeNumber: 'Isi dengan bilangan bulat.',
     durationExample: 'Isi dengan lama waktu, misalnya 30m atau 1h.',
   },
 );
