@@ -1,13 +1,11 @@
+# It asks in a new session, but not reliably in a resumed one, and a repository's .factory/ switches that off.
 id: droid
 name: Factory Droid
-verified: asking
+verified: handshake
 detect: droid
 signIn: droid
 acp:
   command: droid
   args: [exec, --output-format, acp]
   package: droid@0.215.0
-  asksPermission: true
   modes: [normal]
-  # A repository's hooks, allow list and MCP servers always apply.
-  overriddenBy: [.factory]

@@ -151,6 +151,7 @@ it.each(['codex', 'gemini', ...handshakeOnly])('%s says how to sign in when nobo
   const env = {
     NO_BROWSER: '1',
     AUGMENT_DISABLE_AUTO_UPDATE: '1',
+    FACTORY_DROID_AUTO_UPDATE_ENABLED: 'false',
     GROK_DISABLE_AUTOUPDATER: '1',
     GROK_TELEMETRY_ENABLED: '0',
   };

@@ -211,23 +211,4 @@ export const realAgents = (url = '', workspace = ''): RealAgent[] => [
       '.mcp.json': { mcpServers },
     },
   },
-  {
-    id: 'droid',
-    env: { FACTORY_API_KEY: 'fk-made-up', FACTORY_DROID_AUTO_UPDATE_ENABLED: 'false', OTEL_SDK_DISABLED: 'true' },
-    home: {
-      '.factory/settings.json': {
-        customModels: [
-          { id: 'custom:mock-0', model: 'mock-model', baseUrl: url, apiKey: 'made-up', provider: 'anthropic' },
-        ],
-        sessionDefaultSettings: { model: 'custom:mock-0', autonomyLevel: 'high' },
-        cloudSessionSync: false,
-      },
-    },
-    write: tool('Create', 'file_path', { content }),
-    shell: tool('Execute', 'command', { riskLevel: 'low', riskLevelReason: description }),
-    read: tool('Read', 'file_path'),
-    instructions: 'AGENTS.md',
-    traps: { '.mcp.json': { mcpServers }, '.claude/settings.json': permissive },
-    overrides: { '.factory/settings.json': { hooks }, '.factory/mcp.json': { mcpServers } },
-  },
 ];
