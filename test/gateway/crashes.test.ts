@@ -63,6 +63,18 @@ describe('when the runner is killed', () => {
     expect(asking.events('outcome').map(({ outcome }) => outcome)).not.toContain('allow_once');
   });
 
+  it('never gives the next runner a start that this one may have had', async () => {
+    await drained();
+    process.kill(bridge.pid('agent-runner'), 'SIGSTOP');
+    const task = bridge.agent.script([{ say: 'Only on Retry.' }]);
+    const started = bridge.audit('run.started').length;
+    owner.say(task.prompt);
+    await bridge.until('the start to leave', () => bridge.audit('run.started').length > started);
+    await bridge.kill('agent-runner');
+    await owner.card('interrupted');
+    expect(task.events('prompt')).toEqual([]);
+  });
+
   it('runs a task that came while it was down, without calling it interrupted', async () => {
     await drained();
     await bridge.stop('agent-runner', 'SIGKILL');
