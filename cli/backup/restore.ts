@@ -38,6 +38,8 @@ function setAside(home: Home) {
 async function restore(context: Context, typed: string, { yes = false, json = false }) {
   const { home, language } = context;
   const t = backupTexts[language];
+  const file = resolve(expandTilde(typed));
+  if (!existsSync(file)) throw new Refusal(t.noFile(file));
   prepareHome(home);
   // The seat keeps a start out until this is over.
   if (readBridge(home).running || !takeSeat(home, 'host')) throw new Refusal(t.running);
@@ -46,7 +48,7 @@ async function restore(context: Context, typed: string, { yes = false, json = fa
   discard();
   process.on('exit', discard);
 
-  const backup = await withProgress(t.checking, () => openBackup(context, resolve(expandTilde(typed)), staged));
+  const backup = await withProgress(t.checking, () => openBackup(context, file, staged));
   const { fault, madeAt, files } = backup;
   if (fault) printError(t.brokenChain(auditTexts[language].faults[fault.kind](fault.row)));
   const occupied = databaseFiles(home).length > 0 || readKeptFiles(home).length > 0;

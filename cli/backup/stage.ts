@@ -1,5 +1,5 @@
 // Turns a copy of a backup into the database that a restore puts in place. The home is not touched.
-import { chmodSync, copyFileSync, existsSync } from 'node:fs';
+import { chmodSync, copyFileSync } from 'node:fs';
 import type { Database } from 'better-sqlite3';
 import { isFolder } from '../../shared/config/load.ts';
 import { appendAuditRow, lastAuditRow } from '../../shared/store/chain.ts';
@@ -17,7 +17,6 @@ import { isKept, KEY, type Kept, openCopy } from './archive.ts';
 /** Copies the backup to `path` and checks it. */
 export function openBackup({ language }: Context, file: string, path: string) {
   const t = backupTexts[language];
-  if (!existsSync(file)) throw new Refusal(t.noFile(file));
   if (isFolder(file)) throw new Refusal(t.notABackup(file));
   copyFileSync(file, path);
   chmodSync(path, 0o600);

@@ -130,6 +130,7 @@ it('restores onto a new machine, and writes only its own files', async () => {
   rmSync(home.root, { recursive: true });
   new Database(file).exec("INSERT INTO backupFiles VALUES ('presets/../../outside.yaml', x'00')").close();
   const there = commandIn(home.env);
+  expect([(await there('restore', `${file}.absent`)).code, existsSync(home.root)]).toEqual([1, false]);
   expect((await there('restore', file)).code).toBe(0);
   expect((await there('audit', 'verify')).code).toBe(0);
   expect(readFileSync(home.config, 'utf8')).toBe(readFileSync(bridge.home.config, 'utf8'));
