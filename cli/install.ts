@@ -1,18 +1,33 @@
-import { renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { installAdapter, type Preset } from '../../shared/presets.ts';
-import type { Context } from '../verb.ts';
+import { execFile } from 'node:child_process';
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { messageOf, SetupError } from '../shared/errors.ts';
+import { searchPath } from '../shared/presets.ts';
+import type { Language } from '../shared/texts/catalogue.ts';
+import { presetTexts } from '../shared/texts/presets.ts';
 
-/** Installs beside the final place and moves in whole, so that an interrupted download is never taken for an adapter. */
-export async function install({ home, language }: Context, preset: Preset) {
-  const staging = join(home.agents, '.installing');
-  const remove = (folder: string) => rmSync(folder, { recursive: true, force: true });
+/** Fills a folder beside its final place and moves it in whole, so that interrupted work is never taken for done. */
+export async function replaceFolder(folder: string, fill: (staging: string) => Promise<unknown>) {
+  const staging = `${folder}.new`;
+  const remove = (path: string) => rmSync(path, { recursive: true, force: true });
   try {
     remove(staging);
-    await installAdapter({ agents: staging }, preset, language);
-    remove(join(home.agents, preset.id));
-    renameSync(join(staging, preset.id), join(home.agents, preset.id));
+    await fill(staging);
+    remove(folder);
+    renameSync(staging, folder);
   } finally {
     remove(staging);
   }
 }
+
+/** Installs `name@version` from npm into a folder of its own. Throws a SetupError. */
+export const installPackage = (folder: string, pinned: string, language: Language, moreFlags: string[] = []) =>
+  replaceFolder(folder, async (cwd) => {
+    mkdirSync(cwd, { recursive: true, mode: 0o700 });
+    const flags = ['--prefix', cwd, '--global=false', '--save-exact', '--no-audit', '--no-fund', '--loglevel=error'];
+    const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('CARAKA_'));
+    const env = { ...Object.fromEntries(inherited), PATH: searchPath() };
+    await promisify(execFile)('npm', ['install', ...flags, ...moreFlags, pinned], { cwd, env }).catch((error) => {
+      throw new SetupError(presetTexts[language].installFailed(pinned, messageOf(error).trim()), { cause: error });
+    });
+  });

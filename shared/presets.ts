@@ -1,15 +1,12 @@
 // A preset tells Caraka how to start an agent and how to make it ask. docs/agents.md describes every field.
-import { execFile } from 'node:child_process';
-import { accessSync, constants, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, parse } from 'node:path';
-import { promisify } from 'node:util';
 import * as z from 'zod/v4';
 import { readYaml } from './config/yaml.ts';
-import { messageOf, SetupError } from './errors.ts';
+import { messageOf } from './errors.ts';
 import { expandTilde, type Home, packageRoot } from './home.ts';
 import { Cli } from './preset-cli.ts';
 import type { Language } from './texts/catalogue.ts';
-import { presetTexts } from './texts/presets.ts';
 
 const Env = z.record(z.string(), z.string());
 const Meta = z.record(z.string(), z.unknown());
@@ -141,25 +138,3 @@ export function findCommand(home: AgentsHome, preset: Preset, { command, env } =
 
 /** Whether the user has the agent itself, even if its adapter is still to be installed. */
 export const isDetected = (preset: Preset) => preset.detect !== undefined && findProgram(preset.detect) !== undefined;
-
-/** Installs the preset's pinned package under `home.agents`. Throws a SetupError. */
-export async function installAdapter(home: AgentsHome, preset: Preset, language: Language = 'en') {
-  const pinned = preset.acp?.package;
-  if (!pinned) throw new SetupError(presetTexts[language].noPackage(preset.name, firstRoute(preset).command));
-  await installPackage(join(home.agents, preset.id), pinned, language);
-}
-
-/** Installs `name@version` from npm into a folder of its own. Throws a SetupError. */
-export async function installPackage(folder: string, pinned: string, language: Language, moreFlags: string[] = []) {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const flags = ['--prefix', folder, '--global=false', '--save-exact', '--no-audit', '--no-fund', '--loglevel=error'];
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CARAKA_')));
-  try {
-    await promisify(execFile)('npm', ['install', ...flags, ...moreFlags, pinned], {
-      cwd: folder,
-      env: { ...env, PATH: searchPath() },
-    });
-  } catch (error) {
-    throw new SetupError(presetTexts[language].installFailed(pinned, messageOf(error).trim()));
-  }
-}

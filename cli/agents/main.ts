@@ -1,15 +1,16 @@
 // `caraka agents`: which presets there are, installing one's package, and trying it out.
+import { join } from 'node:path';
 import { firstRoute, loadPresets } from '../../shared/presets.ts';
 import { agentTexts } from '../../shared/texts/agents.ts';
 import { cliTexts } from '../../shared/texts/cli.ts';
 import { initTexts } from '../../shared/texts/init.ts';
 import { presetTexts } from '../../shared/texts/presets.ts';
 import { ownCommand } from '../init/own-command.ts';
+import { installPackage } from '../install.ts';
 import { columns, inert, paint, print, printError } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { type Context, examples, Refusal, type Verb } from '../verb.ts';
 import { discover } from './discover.ts';
-import { install } from './install.ts';
 
 function readPresets({ home, language }: Context) {
   const { presets, problems } = loadPresets(home, language);
@@ -50,7 +51,9 @@ async function installOne(context: Context, id: string) {
   const preset = pick(context, id);
   const pinned = preset.acp?.package;
   if (!pinned) throw new Refusal(presetTexts[language].noPackage(preset.name, firstRoute(preset).command));
-  await withProgress(t.installing(pinned), () => install(context, preset));
+  await withProgress(t.installing(pinned), () =>
+    installPackage(join(context.home.agents, preset.id), pinned, language),
+  );
   print(t.installed(pinned));
   if (preset.signIn) print(t.signIn(preset.name, preset.signIn));
 }

@@ -1,8 +1,9 @@
+import { join } from 'node:path';
 import { SetupError } from '../../shared/errors.ts';
 import { findCommand, firstRoute, loadPresets } from '../../shared/presets.ts';
 import { initTexts } from '../../shared/texts/init.ts';
 import { discover, SAMPLE } from '../agents/discover.ts';
-import { install } from '../agents/install.ts';
+import { installPackage } from '../install.ts';
 import { ownCommand } from './own-command.ts';
 import type { Change, Setup } from './step.ts';
 
@@ -41,7 +42,7 @@ export async function offerAdapter(setup: Setup, id: string): Promise<Change> {
   }
   return {
     async afterwards() {
-      await dialog.wait(t.installing(pinned), () => install(setup, preset));
+      await dialog.wait(t.installing(pinned), () => installPackage(join(home.agents, preset.id), pinned, language));
       dialog.done(t.installed(pinned));
       if (preset.signIn) dialog.say(t.signIn(preset.name, preset.signIn));
     },

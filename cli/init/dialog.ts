@@ -87,7 +87,9 @@ export function openDialog(interactive: boolean, language: Language) {
         stop.signal.throwIfAborted();
         return result;
       } catch (error) {
-        throw stop.signal.aborted ? new Cancelled() : error;
+        // A child's end by the same Ctrl-C can be heard before the signal itself.
+        const { cause } = error as { cause?: { signal?: string } };
+        throw stop.signal.aborted || cause?.signal === 'SIGINT' ? new Cancelled() : error;
       } finally {
         process.off('SIGINT', abort);
         spinner?.clear();

@@ -4,8 +4,9 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { TestProject } from 'vitest/node';
+import { installPackage } from '../../cli/install.ts';
 import { readText, writeAtomically } from '../../shared/files.ts';
-import { installAdapter, loadPresets } from '../../shared/presets.ts';
+import { loadPresets } from '../../shared/presets.ts';
 
 export const AGENTS = fileURLToPath(new URL('../../.agents', import.meta.url));
 
@@ -32,7 +33,7 @@ export async function setup(project: TestProject) {
     const stamp = join(AGENTS, preset.id, 'installed');
     if (!pinned || readText(stamp) === pinned) continue;
     console.log(`Installing ${basename(pinned)} into .agents/`);
-    await installAdapter({ agents: AGENTS }, preset);
+    await installPackage(join(AGENTS, preset.id), pinned, 'en');
     writeAtomically(stamp, pinned);
   }
   project.provide('newerNode', findNewerNode());

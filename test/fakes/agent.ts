@@ -182,4 +182,3 @@ export function createAgent(folder: string, options: AgentOptions = {}, patience
     },
   };
 }
-export type Agent = ReturnType<typeof createAgent>;

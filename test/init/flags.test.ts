@@ -160,3 +160,9 @@ describe('caraka init without a terminal', () => {
     expect(readdirSync(home.agents)).toEqual(['claude-code']);
   });
 });
+
+it('takes an npm that Ctrl-C ended for an interruption, not a failure', async () => {
+  const { init, script, bin } = await newUser();
+  writeFileSync(join(bin, 'npm'), '#!/bin/sh\nkill -INT $$\n');
+  expect((await init([...script.flags, '--agent', 'claude-code', '--install'], script)).code).toBe(130);
+});

@@ -1,9 +1,7 @@
 // Installs Baileys and links a number. Both are made beside their final place and moved in whole.
-import { renameSync, rmSync } from 'node:fs';
 import { channels } from '../../../shared/config/schema.ts';
 import { SetupError } from '../../../shared/errors.ts';
 import { prepareHome } from '../../../shared/home.ts';
-import { installPackage } from '../../../shared/presets.ts';
 import { initWhatsAppTexts } from '../../../shared/texts/init-whatsapp.ts';
 import { authFolder, linkedNumber, openAuth } from '../../../shared/whatsapp/auth.ts';
 import {
@@ -16,6 +14,7 @@ import {
   RESTART_REQUIRED,
 } from '../../../shared/whatsapp/baileys.ts';
 import { readBridge, viewOf } from '../../bridge/state.ts';
+import { installPackage, replaceFolder } from '../../install.ts';
 import { Refusal } from '../../verb.ts';
 import { checked } from '../flags.ts';
 import { ownCommand } from '../own-command.ts';
@@ -26,27 +25,13 @@ import { withTilde } from '../workspace.ts';
 const Phone = channels.whatsapp.unwrap().shape.allowFrom.element;
 const MOST_DIALS = 4;
 
-async function replaceFolder(folder: string, fill: (staging: string) => Promise<unknown>) {
-  const staging = `${folder}.new`;
-  const remove = (path: string) => rmSync(path, { recursive: true, force: true });
-  try {
-    remove(staging);
-    await fill(staging);
-    remove(folder);
-    renameSync(staging, folder);
-  } finally {
-    remove(staging);
-  }
-}
-
 async function install({ home, language, flags, dialog }: Setup) {
   const t = initWhatsAppTexts[language].baileys;
   const folder = home.baileys;
   if (!(flags.install ?? (await dialog.confirm(t.offer(PINNED_BAILEYS, withTilde(folder))))))
     throw new SetupError(t.needsInstall);
-  prepareHome(home);
   await dialog.wait(t.installing(PINNED_BAILEYS), () =>
-    replaceFolder(folder, (staging) => installPackage(staging, PINNED_BAILEYS, language, ['--ignore-scripts'])),
+    installPackage(folder, PINNED_BAILEYS, language, ['--ignore-scripts']),
   );
   const baileys = loadBaileys(home);
   if (!baileys) throw new SetupError(t.needsInstall);
