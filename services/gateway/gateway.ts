@@ -7,7 +7,7 @@ import type { Service } from '../../shared/service.ts';
 import { createSql } from '../../shared/store/sql.ts';
 import { createVault } from '../../shared/vault.ts';
 import type { Socket } from './peers/socket.ts';
-import { damageIn, emptyLog, withoutFlush } from './store/open.ts';
+import { damageIn, emptyLog } from './store/open.ts';
 
 export function createGateway(service: Service, database: Database, socket: Socket) {
   const { config, home, log, scrubber, report } = service;
@@ -36,7 +36,6 @@ export function createGateway(service: Service, database: Database, socket: Sock
     scrub: scrubber.scrub,
     db: createSql(database),
     emptyLog: () => emptyLog(database),
-    withoutFlush: <Value>(work: () => Value) => withoutFlush(database, work),
     vault: createVault(deriveKey(master, 'vault')),
     keys: {
       audit: deriveKey(master, 'audit'),

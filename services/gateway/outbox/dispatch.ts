@@ -8,9 +8,6 @@ const RETRY_MS = 1000;
 
 /** The peer that each order was handed to, until it is settled. */
 const handedOver = new Map<string, string>();
-/** Nothing follows from these being done. After a power cut a rename is repeated, and the rest address a dead runner. */
-const ROUTINE: Order['type'][] = ['start', 'decide', 'answer', 'warm', 'thread.rename'];
-const routine = new Set<string>();
 let retry: NodeJS.Timeout | undefined;
 
 /** Fills in what was not known when the order was written. */
@@ -27,9 +24,7 @@ function complete(gw: Gateway, row: OutboxRow): Order {
 async function handOver(gw: Gateway, row: OutboxRow) {
   const untried = neverLeft.delete(row.id);
   handedOver.set(row.id, row.peer);
-  const order = complete(gw, row);
-  if (ROUTINE.includes(order.type)) routine.add(row.id);
-  if (await gw.socket.send(row.peer, { type: 'order', id: row.id, order })) return;
+  if (await gw.socket.send(row.peer, { type: 'order', id: row.id, order: complete(gw, row) })) return;
   if (untried) neverLeft.add(row.id);
   handedOver.set(row.id, '');
   clearTimeout(retry);
@@ -52,11 +47,8 @@ export function dispatch(gw: Gateway) {
 /** The order is settled or dropped. If its row stays, it goes out again. */
 export function release(order: string) {
   handedOver.delete(order);
-  routine.delete(order);
   neverLeft.delete(order);
 }
-
-export const isRoutine = (order: string) => routine.has(order);
 
 /** A worker ignores an order that it is already carrying out. */
 export function resendAll(peer: string) {

@@ -5,7 +5,6 @@ import type { Of } from '../../../shared/wire/values.ts';
 import { attempt } from '../attempt.ts';
 import { auditSparingly } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
-import { isRoutine } from '../outbox/dispatch.ts';
 import { noteProgress } from '../runs/progress.ts';
 import { apologise, handleFact } from './facts.ts';
 import { welcome } from './hello.ts';
@@ -30,23 +29,15 @@ function handleOnce(gw: Gateway, peer: string, id: string, fact: Fact): Reply {
   return reply;
 }
 
-function commitFact(gw: Gateway, peer: string, id: string, fact: Fact) {
-  const commit = () =>
-    attempt(
-      gw,
-      fact.type,
-      () => handleOnce(gw, peer, id, fact),
-      () => apologise(gw, peer, fact),
-    );
-  // Half of a task's facts are such receipts, and the next message or card would wait for each to reach the disk.
-  const isReceipt = fact.type === 'settled' && fact.result.type === 'done' && isRoutine(fact.order);
-  return isReceipt ? gw.withoutFlush(commit) : commit();
-}
-
 function receiveFact(gw: Gateway, peer: string, role: Role, frame: Of<Up, 'fact'>) {
   const { data: fact, error } = FACTS[role].safeParse(frame.fact);
   const reply = fact
-    ? commitFact(gw, peer, frame.id, fact)
+    ? attempt(
+        gw,
+        fact.type,
+        () => handleOnce(gw, peer, frame.id, fact),
+        () => apologise(gw, peer, fact),
+      )
     : drop(gw, peer, `not a fact of its role (${error.issues[0]?.path.join('.')})`);
   if (reply) void gw.socket.send(peer, { type: 'ack', id: frame.id, reply });
 }

@@ -45,16 +45,6 @@ export function openDatabase(service: Service) {
   }
 }
 
-/** Commits made in `work` outlast a killed process at once, and a power cut from the next ordinary commit on. */
-export function withoutFlush<Value>(database: Database.Database, work: () => Value) {
-  database.exec('PRAGMA synchronous = NORMAL');
-  try {
-    return work();
-  } finally {
-    database.exec('PRAGMA synchronous = FULL');
-  }
-}
-
 /** Moves the write-ahead log into the database and cuts it to nothing. Returns false, at once, if a reader needs it. */
 export function emptyLog(database: Database.Database) {
   const patience = database.pragma('busy_timeout', { simple: true });
