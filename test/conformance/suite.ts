@@ -47,7 +47,7 @@ const CASES = {
     expect(task.events('prompt')).toEqual([]);
     await user.choose(card, 'blog');
     await user.sees('In the blog.');
-    expect(bridge.agent.events('new').at(-1)?.params?.cwd).toBe(bridge.workspaces[1]?.path);
+    expect((await task.event('prompt')).cwd).toBe(bridge.workspaces[1]?.path);
   },
 
   async task(stage: Stage) {
