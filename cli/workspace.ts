@@ -1,4 +1,3 @@
-import { editConfig } from '../shared/config/edit.ts';
 import { isFolder, loadConfig } from '../shared/config/load.ts';
 import { Workspace } from '../shared/config/schema.ts';
 import { cliTexts } from '../shared/texts/cli.ts';
@@ -6,6 +5,7 @@ import { initTexts } from '../shared/texts/init.ts';
 import { operatorTexts } from '../shared/texts/operator.ts';
 import { runningTexts } from '../shared/texts/running.ts';
 import { readBridge } from './bridge/state.ts';
+import { editConfig } from './config-file.ts';
 import { chooseAgent, offerAdapter } from './init/agent.ts';
 import { openDialog } from './init/dialog.ts';
 import { checked } from './init/flags.ts';

@@ -5,7 +5,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const SOURCES = ['cli', 'services', 'shared', 'scripts'];
+const SOURCES = ['cli', 'presets', 'services', 'shared', 'scripts'];
 const QUIET = ['--no-audit', '--no-fund', '--loglevel=error'];
 
 function quit(message) {

@@ -2,7 +2,6 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { cancel, intro, outro } from '@clack/prompts';
-import { editConfig } from '../../shared/config/edit.ts';
 import { Config } from '../../shared/config/schema.ts';
 import { describeContainment, probeContainment } from '../../shared/containment.ts';
 import { SetupError } from '../../shared/errors.ts';
@@ -10,6 +9,7 @@ import { writeAtomically } from '../../shared/files.ts';
 import { prepareHome } from '../../shared/home.ts';
 import { initTexts } from '../../shared/texts/init.ts';
 import { readBridge } from '../bridge/state.ts';
+import { editConfig } from '../config-file.ts';
 import { printError } from '../output.ts';
 import { type Context, EXIT_INTERRUPTED } from '../verb.ts';
 import { chooseAgent, offerAdapter } from './agent.ts';

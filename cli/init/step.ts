@@ -1,9 +1,9 @@
 // A step of set-up asks and checks, and hands back what it would change. Only `run.ts` writes.
 import type { Option } from 'commander';
-import type { ConfigEdit } from '../../shared/config/edit.ts';
 import type { ChannelName, Config } from '../../shared/config/schema.ts';
 import type { SecretName } from '../../shared/secrets.ts';
 import type { Language } from '../../shared/texts/catalogue.ts';
+import type { ConfigEdit } from '../config-file.ts';
 import type { Context } from '../verb.ts';
 import type { Dialog } from './dialog.ts';
 

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { editConfig } from '../../shared/config/edit.ts';
+import { editConfig } from '../../cli/config-file.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import { makeHome, type TestHome } from '../support/home.ts';
 

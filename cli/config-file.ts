@@ -14,12 +14,12 @@ import {
   visit,
   type YAMLMap,
 } from 'yaml';
-import { writeAtomically } from '../files.ts';
-import type { Home } from '../home.ts';
-import { unfinishedFile } from './forms.ts';
-import { parseConfig } from './load.ts';
-import type { Workspace } from './schema.ts';
-import { readSource, withPlainSpacing } from './yaml.ts';
+import { unfinishedFile } from '../shared/config/forms.ts';
+import { parseConfig } from '../shared/config/load.ts';
+import type { Workspace } from '../shared/config/schema.ts';
+import { readSource, withPlainSpacing } from '../shared/config/yaml.ts';
+import { writeAtomically } from '../shared/files.ts';
+import type { Home } from '../shared/home.ts';
 
 type Path = (string | number)[];
 
