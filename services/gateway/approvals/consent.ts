@@ -16,7 +16,7 @@ import { notify, orderRunner } from '../outbox/outbox.ts';
 import { stopRun } from '../runs/end.ts';
 import { offerRetry } from '../runs/retry.ts';
 import { findLiveRun, findRun, type Run, subjectOf } from '../runs/runs.ts';
-import { placeOf, sessionById } from '../sessions/sessions.ts';
+import { placeFor } from '../sessions/sessions.ts';
 import { standingOf } from './standing.ts';
 import { ask } from './waiting.ts';
 
@@ -71,7 +71,7 @@ export function askConsent(gw: Gateway, { run: runId, id, digest, name, doubt }:
   const run = findLiveRun(gw, runId);
   if (!run) return orderRunner(gw, { type: 'decide', id, digest, decision: 'cancel' });
   const { readOnly, channel } = standingOf(gw, run);
-  if (readOnly) return notify(gw, placeOf(sessionById(gw, run.session)), refuseInReadOnly(gw, run, name));
+  if (readOnly) return notify(gw, placeFor(gw, run), refuseInReadOnly(gw, run, name));
 
   const summary = texts.consent(name, run.workspace);
   const options: Option[] = [
@@ -104,5 +104,5 @@ export function noteFall(gw: Gateway, { run: id, text }: Of<RunnerFact, 'run.fel
   const run = findRun(gw, id);
   if (!run) return;
   audit(gw, 'run.fell', subjectOf(run), { workspace: run.workspace, agent: run.agent });
-  notify(gw, placeOf(sessionById(gw, run.session)), text);
+  notify(gw, placeFor(gw, run), text);
 }

@@ -11,7 +11,7 @@ import type { Gateway } from '../gateway.ts';
 import { notify, orderRunner } from '../outbox/outbox.ts';
 import { findLiveRun, type Run, subjectOf } from '../runs/runs.ts';
 import { steer } from '../runs/steer.ts';
-import { placeOf, sessionById } from '../sessions/sessions.ts';
+import { placeFor } from '../sessions/sessions.ts';
 import { showState } from '../sessions/threads.ts';
 import { drawCard, nameOf } from './card.ts';
 import { canBeTrusted, judge } from './policy.ts';
@@ -131,11 +131,7 @@ export function receiveRequest(gw: Gateway, { run: runId, id, request }: Of<Runn
   if (verdict.action === 'refuse' || tooManyUndecided(gw, run)) {
     const readOnly = verdict.action === 'refuse';
     answer(gw, run, pending, 'reject', { by: readOnly ? 'read-only' : 'too-many', form, risk });
-    return notify(
-      gw,
-      placeOf(sessionById(gw, run.session)),
-      readOnly ? texts.readOnly(pending.name) : texts.tooMany(pending.name),
-    );
+    return notify(gw, placeFor(gw, run), readOnly ? texts.readOnly(pending.name) : texts.tooMany(pending.name));
   }
 
   const card = drawCard(request, gw.language, {

@@ -7,7 +7,7 @@ import type { Of } from '../../../shared/wire/values.ts';
 import { actorOf, audit } from '../audit/audit.ts';
 import { forksOf } from '../forks/forks.ts';
 import type { Gateway } from '../gateway.ts';
-import { notify, orderRunner, type Place } from '../outbox/outbox.ts';
+import { notify, orderRunner, type Place, placeIn } from '../outbox/outbox.ts';
 import { findWorkspace } from '../sessions/find.ts';
 import { clearTimer, MINUTE, setTimer } from '../store/timers.ts';
 import type { Trust } from './policy.ts';
@@ -49,11 +49,7 @@ export function closeTrust(gw: Gateway, trust: Trust, why: 'locked' | 'expired' 
   const covered = trust.bypass ? [trust.workspace, ...forksOf(gw, trust.workspace).map(({ key }) => key)] : [];
   for (const workspace of covered) orderRunner(gw, { type: 'agent.end', workspace });
   if (!trust.channel || !trust.chat || trust.scope || why === 'locked') return;
-  const place = {
-    channel: trust.channel,
-    chat: { id: trust.chat, room: Boolean(trust.room) },
-    thread: trust.thread ?? undefined,
-  };
+  const place = placeIn({ ...trust, channel: trust.channel, chat: trust.chat });
   notify(gw, place, trustTexts[gw.language].windowClosed(trust.workspace, why));
 }
 

@@ -19,7 +19,7 @@ import { send } from '../outbox/outbox.ts';
 import { stopRun } from '../runs/end.ts';
 import { offerRetry } from '../runs/retry.ts';
 import { findLiveRun, type Run } from '../runs/runs.ts';
-import { placeOf, sessionById } from '../sessions/sessions.ts';
+import { placeFor } from '../sessions/sessions.ts';
 import { showState } from '../sessions/threads.ts';
 import { MINUTE, setTimer } from '../store/timers.ts';
 
@@ -37,7 +37,7 @@ export function ask<Payload>(
   card: Omit<Offer<Payload>, 'place' | 'principal'> & { request: string },
 ) {
   const openFor = gw.config.limits.cardMinutes * MINUTE;
-  const place = placeOf(sessionById(gw, run.session));
+  const place = placeFor(gw, run);
   const id = offer(gw, kind, {
     ...card,
     text: paragraphs(card.text, kind.takesText && place.chat.room && approvalTexts[gw.language].replyInRoom),

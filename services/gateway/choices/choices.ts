@@ -7,7 +7,7 @@ import { choiceTexts } from '../../../shared/texts/choices.ts';
 import type { Button, Sender } from '../../../shared/wire/channel.ts';
 import { actorOf, audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
-import { addressOf, notify, orderInTurn, type Place, send } from '../outbox/outbox.ts';
+import { addressOf, notify, orderInTurn, type Place, placeIn, send } from '../outbox/outbox.ts';
 import { capabilitiesOf } from '../peers/peers.ts';
 import { clearTimer, DAY, setTimer } from '../store/timers.ts';
 import { type Binding, hashCode, newCode, signOption } from './signing.ts';
@@ -84,12 +84,7 @@ export interface Offer<Payload> {
 
 export const toChoice = (gw: Gateway, row: ChoiceRow): Choice => ({
   ...row,
-  place: {
-    channel: row.channel,
-    chat: { id: row.chat, room: Boolean(row.room) },
-    thread: row.thread ?? undefined,
-    session: row.session ?? undefined,
-  },
+  place: { ...placeIn(row), session: row.session ?? undefined },
   options: JSON.parse(row.options),
   payload: row.payload && gw.vault.open(row.payload),
 });

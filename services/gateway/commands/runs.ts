@@ -14,7 +14,7 @@ import { retry } from '../runs/retry.ts';
 import { findRun, openRunsIn, promptOf, type Run, subjectOf, taskOf } from '../runs/runs.ts';
 import { steer } from '../runs/steer.ts';
 import { sessionAt, workspaceAt } from '../sessions/find.ts';
-import { placeOf, sessionById, titleFrom } from '../sessions/sessions.ts';
+import { placeFor, sessionById, titleFrom } from '../sessions/sessions.ts';
 import { type Handler, inWorkspace } from './command.ts';
 
 const LISTED = 20;
@@ -40,7 +40,7 @@ export const stop: Handler = (gw, message) => {
   audit(gw, 'run.stop', { ...subjectOf(first), actor });
   if (first.state !== 'running') {
     unqueue(gw, first);
-    if (!isOurs) notify(gw, placeOf(sessionById(gw, first.session)), runTexts[gw.language].stopped);
+    if (!isOurs) notify(gw, placeFor(gw, first), runTexts[gw.language].stopped);
     return runTexts[gw.language].stopped;
   }
   for (const run of open) if (run.state === 'running') stopRun(gw, run, 'cancelled');

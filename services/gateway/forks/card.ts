@@ -15,11 +15,10 @@ import { notify, orderJob } from '../outbox/outbox.ts';
 import { startNext } from '../runs/queue.ts';
 import { openRunsIn } from '../runs/runs.ts';
 import { workspaceAt } from '../sessions/find.ts';
-import { placeOf, sessionById } from '../sessions/sessions.ts';
+import { placeFor, sessionById } from '../sessions/sessions.ts';
 import { endFork, withdrawCards } from './end.ts';
 import { type Fork, findFork, setForkState } from './forks.ts';
 
-const placeFor = (gw: Gateway, fork: Fork) => placeOf(sessionById(gw, fork.session));
 const isAtRest = (gw: Gateway, fork: Fork) => fork.state === 'open' && !openRunsIn(gw, fork.key).length;
 
 /** Does nothing unless the key is that of a fork with no task left. Says whether a card will come. */

@@ -8,7 +8,7 @@ import { type Context, notify, orderJob } from '../outbox/outbox.ts';
 import { endRun } from '../runs/end.ts';
 import { startNext } from '../runs/queue.ts';
 import { openRunsIn } from '../runs/runs.ts';
-import { latestSessionIn, placeOf, sessionById } from '../sessions/sessions.ts';
+import { latestSessionIn, placeFor, sessionById } from '../sessions/sessions.ts';
 import { closeThread, showState } from '../sessions/threads.ts';
 import type { Fork } from './forks.ts';
 
@@ -23,7 +23,7 @@ export function withdrawCards(gw: Gateway, { session }: Fork, note: string, kind
 export function endFork(gw: Gateway, fork: Fork, farewell: string) {
   const texts = forkTexts[gw.language];
   const { key, workspace, session } = fork;
-  const place = placeOf(sessionById(gw, session));
+  const place = placeFor(gw, fork);
   notify(gw, place, farewell);
   const waiting = openRunsIn(gw, key);
   for (const run of waiting) endRun(gw, run, 'cancelled', { retriable: false });

@@ -6,7 +6,7 @@ import { notify } from '../outbox/outbox.ts';
 import { enqueue, queueIsFull, warmUp } from '../runs/queue.ts';
 import { type Run, saveTask, subjectOf, taskOf } from '../runs/runs.ts';
 import { continuedBy, findWorkspace, openSession, workspaceAt } from '../sessions/find.ts';
-import { placeOf, sessionById, titleFrom } from '../sessions/sessions.ts';
+import { placeFor, titleFrom } from '../sessions/sessions.ts';
 import { stickTo } from './chats.ts';
 import { askForWorkspace, describePick } from './confirm.ts';
 import { editWaiting } from './inbox.ts';
@@ -56,7 +56,7 @@ export function editTask(gw: Gateway, edit: Incoming) {
   const run = gw.db.get<Run>`SELECT runs.* FROM runs JOIN sessions ON sessions.id = session
     WHERE message = ${edit.message} AND channel = ${edit.channel} AND chat = ${edit.chat.id} AND runs.sender = ${edit.sender.id}`;
   if (!run) return notify(gw, edit, texts.editIgnored);
-  const place = placeOf(sessionById(gw, run.session));
+  const place = placeFor(gw, run);
   const { named = run.workspace, rest } = wordsOf(gw, edit);
   if (run.state === 'running') return notify(gw, place, texts.editTooLate);
   if (run.endedAt) return notify(gw, place, texts.editIgnored);

@@ -39,6 +39,13 @@ export interface OutboxRow {
 /** The starts of which no copy can have reached a runner. After a restart, nothing is known of the earlier ones. */
 export const neverLeft = new Set<string>();
 
+/** The place that a row's columns name. */
+export const placeIn = (row: { channel: string; chat: string; room: number | null; thread: string | null }): Place => ({
+  channel: row.channel,
+  chat: { id: row.chat, room: Boolean(row.room) },
+  thread: row.thread ?? undefined,
+});
+
 export const addressOf = ({ chat, thread }: Address): Address => ({ chat, thread });
 
 /** Drops whatever else the object holds, such as a whole message. */

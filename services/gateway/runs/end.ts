@@ -4,7 +4,7 @@ import { audit } from '../audit/audit.ts';
 import { openChoicesOf, withdraw } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { notify, orderRunner } from '../outbox/outbox.ts';
-import { placeOf, sessionById } from '../sessions/sessions.ts';
+import { placeFor } from '../sessions/sessions.ts';
 import { showState } from '../sessions/threads.ts';
 import { DAY, setTimer } from '../store/timers.ts';
 import { removePreview } from './progress.ts';
@@ -29,7 +29,7 @@ export function stopRun(gw: Gateway, run: Run, as: NonNullable<Run['stopping']>)
 export function abandonRun(gw: Gateway, id: string) {
   const run = findRun(gw, id);
   if (run?.state !== 'running') return;
-  notify(gw, placeOf(sessionById(gw, run.session)), runTexts[gw.language].seeLogs);
+  notify(gw, placeFor(gw, run), runTexts[gw.language].seeLogs);
   stopRun(gw, run, 'cancelled');
 }
 

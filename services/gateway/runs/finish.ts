@@ -10,7 +10,7 @@ import { release } from '../outbox/dispatch.ts';
 import { type Content, neverLeft, notify, type OutboxRow, send } from '../outbox/outbox.ts';
 import { bootOf, RUNNER } from '../peers/peers.ts';
 import { agentOf, infoOf, noteInfo } from '../sessions/agent.ts';
-import { placeOf, type Session, sessionById } from '../sessions/sessions.ts';
+import { placeFor, placeOf, type Session, sessionById } from '../sessions/sessions.ts';
 import { endRun, withdrawRequests } from './end.ts';
 import { offerMedia } from './media.ts';
 import { offerRetry } from './retry.ts';
@@ -83,5 +83,5 @@ export function showEvidence(gw: Gateway, evidence: Of<RunnerFact, 'run.evidence
   if (!run?.endedAt || !run.startedAt) return;
   const cost = run.cost && run.currency ? { amount: run.cost, currency: run.currency } : undefined;
   const line = runTexts[gw.language].evidence({ ...evidence, ms: run.endedAt - run.startedAt, cost });
-  notify(gw, placeOf(sessionById(gw, run.session)), line);
+  notify(gw, placeFor(gw, run), line);
 }

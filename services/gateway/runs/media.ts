@@ -3,7 +3,7 @@ import { runTexts } from '../../../shared/texts/runs.ts';
 import { type ChoiceKind, offer } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { orderJob } from '../outbox/outbox.ts';
-import { placeOf, sessionById } from '../sessions/sessions.ts';
+import { placeFor } from '../sessions/sessions.ts';
 import type { Run } from './runs.ts';
 
 const MOST_OFFERS = 5;
@@ -23,7 +23,7 @@ export function offerMedia(gw: Gateway, run: Run, answer: string) {
   );
   for (const path of [...paths].slice(0, MOST_OFFERS)) {
     offer(gw, mediaChoice, {
-      place: placeOf(sessionById(gw, run.session)),
+      place: placeFor(gw, run),
       principal: run.sender,
       text: texts.offersFile(path),
       options: [{ value: 'send', label: texts.sendButton }],

@@ -3,7 +3,7 @@ import { runTexts } from '../../../shared/texts/runs.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
 import type { Gateway } from '../gateway.ts';
 import { type Context, notify, orderJob } from '../outbox/outbox.ts';
-import { placeOf, sessionById, titleFrom } from '../sessions/sessions.ts';
+import { placeFor, titleFrom } from '../sessions/sessions.ts';
 import { endRun } from './end.ts';
 import { startNext } from './queue.ts';
 import { findRun, type Run, saveTask, type Task, taskOf } from './runs.ts';
@@ -19,11 +19,7 @@ function proceed(gw: Gateway, run: Run, task: Task) {
 /** Running it without its attachment would be running another task. */
 function giveUp(gw: Gateway, run: Run, result: Result) {
   const texts = runTexts[gw.language];
-  notify(
-    gw,
-    placeOf(sessionById(gw, run.session)),
-    texts.notStarted((result.type === 'failed' && result.text) || texts.seeLogs),
-  );
+  notify(gw, placeFor(gw, run), texts.notStarted((result.type === 'failed' && result.text) || texts.seeLogs));
   endRun(gw, run, 'failed', { retriable: false });
 }
 
@@ -45,6 +41,6 @@ export function takeTranscript(gw: Gateway, result: Result, context: Context) {
   if (result.type !== 'text') return giveUp(gw, run, result);
   const { recordings = [], transcripts = [], ...task } = taskOf(gw, run);
   gw.db.run`UPDATE sessions SET title = ${titleFrom(gw, result.text)} WHERE id = ${run.session} AND title = ''`;
-  notify(gw, placeOf(sessionById(gw, run.session)), runTexts[gw.language].heard(result.text));
+  notify(gw, placeFor(gw, run), runTexts[gw.language].heard(result.text));
   proceed(gw, run, { ...task, recordings: recordings.slice(1), transcripts: [...transcripts, result.text] });
 }

@@ -8,7 +8,7 @@ import type { Progress } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import type { Gateway } from '../gateway.ts';
 import { addressOf, orderInTurn, type Place } from '../outbox/outbox.ts';
-import { locate, placeOf, type Session, sessionById } from '../sessions/sessions.ts';
+import { locate, placeFor, type Session, sessionById } from '../sessions/sessions.ts';
 import { isAwaiting } from '../sessions/state.ts';
 import { findRun, type Run, runningRuns } from './runs.ts';
 
@@ -81,7 +81,7 @@ export function notePreviewMessage(
 }
 
 export function removePreview(gw: Gateway, run: Run) {
-  const place = placeOf(sessionById(gw, run.session));
+  const place = placeFor(gw, run);
   if (run.preview) remove(gw, place, run.preview);
   gw.afterCommit(() => {
     latest.delete(run.id);

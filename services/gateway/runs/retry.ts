@@ -2,7 +2,7 @@
 import { runTexts } from '../../../shared/texts/runs.ts';
 import { type Choice, type ChoiceKind, offer, openChoicesOf, withdraw } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
-import { placeOf, sessionById } from '../sessions/sessions.ts';
+import { placeFor, sessionById } from '../sessions/sessions.ts';
 import { RETRY_FOR } from './end.ts';
 import { enqueue } from './queue.ts';
 import { findRun, type Run, taskOf } from './runs.ts';
@@ -43,7 +43,7 @@ export const retryChoice: ChoiceKind<null> = {
 export function offerRetry(gw: Gateway, run: Run, text: string, expired?: Choice) {
   const texts = runTexts[gw.language];
   offer(gw, retryChoice, {
-    place: placeOf(sessionById(gw, run.session)),
+    place: placeFor(gw, run),
     principal: run.sender,
     run: run.id,
     text,

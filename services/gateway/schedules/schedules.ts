@@ -5,7 +5,7 @@ import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator, isServed } from '../intake/access.ts';
 import { chatAt } from '../intake/chats.ts';
-import { notify, type Place } from '../outbox/outbox.ts';
+import { notify, placeIn } from '../outbox/outbox.ts';
 import { enqueue, queueIsFull } from '../runs/queue.ts';
 import { openRunsIn } from '../runs/runs.ts';
 import { findWorkspace } from '../sessions/find.ts';
@@ -30,12 +30,6 @@ export interface Schedule {
   dueAt: number;
 }
 
-const placeFor = ({ channel, chat, room, thread }: Schedule): Place => ({
-  channel,
-  chat: { id: chat, room: Boolean(room) },
-  thread: thread ?? undefined,
-});
-
 export function removeSchedule(gw: Gateway, id: number) {
   gw.db.run`DELETE FROM schedules WHERE id = ${id}`;
   clearTimer(gw, 'schedule', String(id));
@@ -59,7 +53,7 @@ export function canRun(gw: Gateway, schedule: Schedule) {
   const { channel, sender, workspace } = schedule;
   return (
     isOperator(gw, channel, sender) &&
-    isServed(gw, channel, { ...placeFor(schedule), sender: { id: sender, name: '' } }) &&
+    isServed(gw, channel, { ...placeIn(schedule), sender: { id: sender, name: '' } }) &&
     findWorkspace(gw, workspace)?.slug === workspace
   );
 }
@@ -76,7 +70,7 @@ function obstacleTo(gw: Gateway, schedule: Schedule) {
 function sessionFor(gw: Gateway, schedule: Schedule, prompt: string) {
   const kept = findSession(gw, schedule.session);
   if (kept && !kept.closedAt) return kept;
-  const place = placeFor(schedule);
+  const place = placeIn(schedule);
   const ownThread = Boolean(schedule.threads && !chatAt(gw, place).linear);
   const fields = { ...schedule, title: titleFrom(gw, `⏰ ${prompt}`), ownThread };
   const session = insertSession(gw, ownThread ? { ...place, thread: undefined } : place, fields);
@@ -93,7 +87,7 @@ export function fireSchedule(gw: Gateway, id: string) {
   if (why) return audit(gw, 'schedule.skipped', {}, { schedule: schedule.id, why });
 
   const prompt = gw.vault.open<string>(schedule.task);
-  const current = latestSessionIn(gw, placeFor(schedule), schedule.workspace);
+  const current = latestSessionIn(gw, placeIn(schedule), schedule.workspace);
   const session = sessionFor(gw, schedule, prompt);
   audit(gw, 'schedule.due', { session: session.id }, { schedule: schedule.id });
   notify(gw, placeOf(session), scheduleTexts[gw.language].due(schedule.id, schedule.typed));

@@ -4,7 +4,7 @@ import { withoutCardMark } from '../../../shared/markdown/mark.ts';
 import { md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import type { Address } from '../../../shared/wire/channel.ts';
 import type { Gateway } from '../gateway.ts';
-import type { Place } from '../outbox/outbox.ts';
+import { type Place, placeIn } from '../outbox/outbox.ts';
 
 export interface Session {
   id: string;
@@ -70,12 +70,10 @@ export const openSessionsOf = (gw: Gateway, { channel, chat }: Place, most: numb
   gw.db.all<Session>`SELECT * FROM sessions WHERE channel = ${channel} AND chat = ${chat.id} AND closedAt IS NULL
     ORDER BY usedAt DESC LIMIT ${most}`;
 
-export const placeOf = (session: Session): Place => ({
-  channel: session.channel,
-  chat: { id: session.chat, room: Boolean(session.room) },
-  thread: session.thread ?? undefined,
-  session: session.id,
-});
+export const placeOf = (session: Session): Place => ({ ...placeIn(session), session: session.id });
+
+/** Where the messages of a run or a fork go. */
+export const placeFor = (gw: Gateway, { session }: { session: string }) => placeOf(sessionById(gw, session));
 
 export const labelOf = ({ workspace, title }: Session) =>
   title ? md`**${workspace}** · ${title}` : md`**${workspace}**`;
