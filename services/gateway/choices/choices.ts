@@ -1,4 +1,5 @@
 // The one primitive behind every card: offered to one person in one chat, signed, and spent once.
+
 import { newId, sha256 } from '../../../shared/ids.ts';
 import { CARD_MARK, withoutCardMark } from '../../../shared/markdown/mark.ts';
 import { paragraphs, shorten } from '../../../shared/markdown/write.ts';
@@ -7,6 +8,7 @@ import { choiceTexts } from '../../../shared/texts/choices.ts';
 import type { Button, Sender } from '../../../shared/wire/channel.ts';
 import { actorOf, audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
+import type { Incoming } from '../intake/message.ts';
 import { addressOf, notify, orderInTurn, type Place, placeIn, send } from '../outbox/outbox.ts';
 import { capabilitiesOf } from '../peers/peers.ts';
 import { clearTimer, DAY, setTimer } from '../store/timers.ts';
@@ -164,6 +166,14 @@ export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, given: Of
   else send(gw, place, { kind: given.quiet ? 'notice' : 'card', text, whole, buttons }, { card, run: given.run });
   return id;
 }
+
+/** Offers a choice to a message's sender, where they wrote. */
+export const offerInReply = <Payload>(
+  gw: Gateway,
+  kind: ChoiceKind<Payload>,
+  message: Incoming,
+  card: Omit<Offer<Payload>, 'place' | 'principal'>,
+) => void offer(gw, kind, { ...card, place: message, principal: message.sender.id });
 
 /** The single UPDATE that closes a choice. A decision counts only before the expiry. */
 export function spend(gw: Gateway, choice: Choice, outcome: string, decidedBy?: string) {

@@ -3,7 +3,7 @@ import { sha256 } from '../../../shared/ids.ts';
 import { fence, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { scheduleTexts } from '../../../shared/texts/schedules.ts';
 import { actorOf, audit, measure } from '../audit/audit.ts';
-import { type ChoiceKind, offer } from '../choices/choices.ts';
+import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { askForWorkspace } from '../intake/confirm.ts';
 import type { Incoming } from '../intake/message.ts';
@@ -83,9 +83,7 @@ const add: Handler = (gw, message, argument) => {
 
   const clock = clockOf(gw);
   const payload = { workspace, when, rule, task, threads: message.threads };
-  return void offer(gw, scheduleChoice, {
-    place: message,
-    principal: message.sender.id,
+  return offerInReply(gw, scheduleChoice, message, {
     text: paragraphs(
       texts.offer(workspace, when),
       lines(texts.nextTimes(clock.resolvedOptions().timeZone), ...times.map((time) => md`- ${clock.format(time)}`)),

@@ -5,7 +5,7 @@ import type { Order, Result } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { wasCaught } from '../approvals/standing.ts';
 import { actorOf, audit } from '../audit/audit.ts';
-import { type ChoiceKind, offer } from '../choices/choices.ts';
+import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { stickTo } from '../intake/chats.ts';
 import type { Incoming } from '../intake/message.ts';
@@ -43,9 +43,7 @@ export function offerSessions(gw: Gateway, result: Result, content: Context & { 
   if (result.type === 'failed') return notify(gw, message, result.text);
   if (result.type !== 'sessions' || !result.sessions.length) return notify(gw, message, texts.none(order.workspace));
   const titles = Object.fromEntries(result.sessions.map(({ id, title }) => [id, titleFrom(gw, title) || '…']));
-  offer(gw, resumeChoice, {
-    place: message,
-    principal: message.sender.id,
+  offerInReply(gw, resumeChoice, message, {
     text: texts.which(order.workspace),
     options: result.sessions.map(({ id, usedAt }) => ({
       value: id,

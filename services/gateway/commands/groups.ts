@@ -2,7 +2,7 @@
 import { intakeTexts } from '../../../shared/texts/intake.ts';
 import { closeTrust, openTrusts } from '../approvals/trust.ts';
 import { actorOf, audit } from '../audit/audit.ts';
-import { type ChoiceKind, offer } from '../choices/choices.ts';
+import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import { notify } from '../outbox/outbox.ts';
 import { endRun, stopRun } from '../runs/end.ts';
 import type { Run } from '../runs/runs.ts';
@@ -34,19 +34,11 @@ export const leaveChoice: ChoiceKind<null> = {
 /** A room sees only itself. */
 export const listGroups: Handler = (gw, message) => {
   const texts = intakeTexts[gw.language];
-  const { channel, chat, sender } = message;
+  const { channel, chat } = message;
   const options = gw.db.all<{ id: string; title: string | null }>`SELECT id, title FROM chats
     WHERE channel = ${channel} AND pairedAt IS NOT NULL AND (NOT ${chat.room} OR id = ${chat.id}) ORDER BY pairedAt DESC`
     .filter(({ id }) => !gw.access.get(channel)?.allowChats.includes(id))
     .map(({ id, title }) => ({ value: id, label: title ?? id }));
   if (!options.length) return texts.noRooms;
-  const text = texts.whichRoom;
-  return void offer(gw, leaveChoice, {
-    place: message,
-    principal: sender.id,
-    text,
-    options,
-    payload: null,
-    quiet: true,
-  });
+  return offerInReply(gw, leaveChoice, message, { text: texts.whichRoom, options, payload: null, quiet: true });
 };

@@ -2,7 +2,7 @@ import { lines, md, paragraphs } from '../../../shared/markdown/write.ts';
 import { commandTexts } from '../../../shared/texts/commands.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
 import { actorOf, audit } from '../audit/audit.ts';
-import { type ChoiceKind, offer } from '../choices/choices.ts';
+import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator } from '../intake/access.ts';
 import type { Incoming } from '../intake/message.ts';
@@ -97,12 +97,5 @@ export const listQueue = inWorkspace((gw, message, _argument, workspace) => {
     .filter(({ run, here }) => here && (run.sender === sender.id || isOperator(gw, channel, sender.id)))
     .map(({ run, position }) => ({ value: run.id, label: texts.removeButton(position) }));
   if (!options.length) return text;
-  return void offer(gw, unqueueChoice, {
-    place: message,
-    principal: sender.id,
-    text,
-    options,
-    payload: null,
-    quiet: true,
-  });
+  return offerInReply(gw, unqueueChoice, message, { text, options, payload: null, quiet: true });
 });

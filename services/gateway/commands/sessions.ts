@@ -2,7 +2,7 @@ import { isFork, mainOf } from '../../../shared/forks.ts';
 import { code, lines, md, paragraphs } from '../../../shared/markdown/write.ts';
 import { commandTexts } from '../../../shared/texts/commands.ts';
 import { actorOf, audit } from '../audit/audit.ts';
-import { type ChoiceKind, offer } from '../choices/choices.ts';
+import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import { showForkCard } from '../forks/card.ts';
 import { setLinear, stickTo } from '../intake/chats.ts';
 import { askForWorkspace } from '../intake/confirm.ts';
@@ -66,14 +66,7 @@ export const listSessions: Handler = (gw, message) => {
   }));
   if (!options.length) return texts.noSession;
   const payload = { threads: message.threads };
-  return void offer(gw, sessionChoice, {
-    place: message,
-    principal: message.sender.id,
-    text: texts.whichSession,
-    options,
-    payload,
-    quiet: true,
-  });
+  return offerInReply(gw, sessionChoice, message, { text: texts.whichSession, options, payload, quiet: true });
 };
 
 export const closeSession: Handler = (gw, message) => {

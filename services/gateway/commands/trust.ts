@@ -5,7 +5,7 @@ import { lines } from '../../../shared/markdown/write.ts';
 import { trustTexts } from '../../../shared/texts/trust.ts';
 import { closeTrust, MOST_MINUTES, openTrust, openTrusts } from '../approvals/trust.ts';
 import { actorOf, audit } from '../audit/audit.ts';
-import { type ChoiceKind, offer } from '../choices/choices.ts';
+import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator, isReadOnly } from '../intake/access.ts';
 import type { Incoming } from '../intake/message.ts';
@@ -34,9 +34,7 @@ export const offerWindow = inWorkspace((gw, message, argument, here) => {
   }
   if (!minutes) return texts.howLong;
   if (minutes > MOST_MINUTES) return texts.tooLong(MOST_MINUTES);
-  return void offer(gw, windowChoice, {
-    place: message,
-    principal: sender.id,
+  return offerInReply(gw, windowChoice, message, {
     text: `${CARD_MARK} ${texts.offer(workspace, minutes)}`,
     options: [
       { value: 'open', label: texts.openButton, style: 'good' },

@@ -2,7 +2,7 @@
 import { code, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { restoredAt } from '../../../shared/store/void.ts';
 import { intakeTexts } from '../../../shared/texts/intake.ts';
-import { type ChoiceKind, offer } from '../choices/choices.ts';
+import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import type { Place } from '../outbox/outbox.ts';
 import { workspaceAt } from '../sessions/find.ts';
@@ -36,14 +36,7 @@ export function askForWorkspace(
   { text = intakeTexts[gw.language].whichWorkspace, hold = true } = {},
 ) {
   const options = gw.config.workspaces.map(({ slug }) => ({ value: slug, label: slug }));
-  offer(gw, workspaceChoice, {
-    place: message,
-    principal: message.sender.id,
-    text,
-    options,
-    payload: hold ? message : null,
-    quiet: !hold,
-  });
+  offerInReply(gw, workspaceChoice, message, { text, options, payload: hold ? message : null, quiet: !hold });
 }
 
 export const staleChoice: ChoiceKind<Incoming> = {
@@ -67,9 +60,7 @@ export function confirmIfStale(gw: Gateway, message: Incoming, { named, rest }: 
   const texts = intakeTexts[gw.language];
   const opening = code(shorten(gw.scrub(rest), 40) || '📎');
   const summary = meantFor ? md`**${meantFor}** · ${opening}` : md`${opening}`;
-  offer(gw, staleChoice, {
-    place: message,
-    principal: message.sender.id,
+  offerInReply(gw, staleChoice, message, {
     text: paragraphs(texts.stale(age), summary, mayHaveRun && texts.beforeRestore),
     summary,
     options: [
