@@ -1,6 +1,7 @@
 import { sha256 } from '../../../shared/ids.ts';
 import { appendAuditRow } from '../../../shared/store/chain.ts';
 import type { Gateway } from '../gateway.ts';
+import type { Incoming } from '../intake/message.ts';
 import { HOUR } from '../store/timers.ts';
 
 const MAX_VALUE_CHARS = 2000;
@@ -13,6 +14,8 @@ interface Subject {
 }
 
 export const actorOf = (channel: string, sender: string) => `${channel.replace('channel-', '')}:${sender}`;
+
+export const authorOf = ({ channel, sender }: Incoming) => actorOf(channel, sender.id);
 
 /** All that the log keeps of chat text. */
 export const measure = (text: string) => ({ length: text.length, sha256: sha256(text) });

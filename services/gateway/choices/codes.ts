@@ -1,6 +1,6 @@
 // Where there are no buttons, a choice is answered with `ok CODE`, `no CODE` or `<number> CODE`.
 import { choiceTexts } from '../../../shared/texts/choices.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { audit, authorOf } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import type { Incoming } from '../intake/message.ts';
 import { notify } from '../outbox/outbox.ts';
@@ -31,7 +31,7 @@ function countWrongCode(gw: Gateway, message: Incoming, guessable: Choice[]) {
   for (const scope of scopes)
     gw.db.run`INSERT INTO wrongCodes VALUES (${scope}, 1) ON CONFLICT DO UPDATE SET count = count + 1`;
   const closed = scopes.some((scope) => wrongCodes(gw, scope) === MOST_WRONG_CODES);
-  audit(gw, closed ? 'code.closed' : 'code.wrong', { actor: actorOf(message.channel, message.sender.id) });
+  audit(gw, closed ? 'code.closed' : 'code.wrong', { actor: authorOf(message) });
   notify(gw, message, closed ? texts.codesClosed : texts.wrongCode);
 }
 
@@ -61,7 +61,7 @@ export function answerByCode(gw: Gateway, message: Incoming) {
 
   if (message.forwardedFrom || message.edited) notify(gw, message, texts.codeNotTyped);
   else if (!open.length) notify(gw, message, texts.noOpenCard);
-  else if (!guessable.length) audit(gw, 'code.ignored', { actor: actorOf(message.channel, message.sender.id) });
+  else if (!guessable.length) audit(gw, 'code.ignored', { actor: authorOf(message) });
   else if (!choice) countWrongCode(gw, message, guessable);
   else {
     const option = optionFor(choice, word.toLowerCase());

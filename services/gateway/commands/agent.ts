@@ -2,7 +2,7 @@
 import { code, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { loadPresets } from '../../../shared/presets.ts';
 import { commandTexts } from '../../../shared/texts/commands.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { actorOf, audit, authorOf } from '../audit/audit.ts';
 import { type ChoiceKind, offer } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import type { Incoming } from '../intake/message.ts';
@@ -25,12 +25,7 @@ export const switchAgent = inWorkspace((gw, message, id, workspace) => {
   const session = sessionFor(gw, message, workspace);
   if (agentOf(gw, session) === id) return texts.sameAgent(id);
   gw.db.run`UPDATE sessions SET agent = ${id}, model = NULL, mode = NULL WHERE id = ${session.id}`;
-  audit(
-    gw,
-    'session.changed',
-    { actor: actorOf(message.channel, message.sender.id), session: session.id },
-    { agent: id },
-  );
+  audit(gw, 'session.changed', { actor: authorOf(message), session: session.id }, { agent: id });
   return void notify(gw, placeOf(session), texts.switched(id));
 });
 

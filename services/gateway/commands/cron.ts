@@ -2,7 +2,7 @@ import { mainOf } from '../../../shared/forks.ts';
 import { sha256 } from '../../../shared/ids.ts';
 import { fence, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { scheduleTexts } from '../../../shared/texts/schedules.ts';
-import { actorOf, audit, measure } from '../audit/audit.ts';
+import { actorOf, audit, authorOf, measure } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { askForWorkspace } from '../intake/confirm.ts';
@@ -118,7 +118,7 @@ const remove: Handler = (gw, message, argument) => {
   const schedule = schedulesAt(gw, message).find(({ id }) => `${id}` === argument.replace('#', ''));
   if (!schedule) return texts.noSuchSchedule;
   removeSchedule(gw, schedule.id);
-  audit(gw, 'schedule.removed', { actor: actorOf(message.channel, message.sender.id) }, { schedule: schedule.id });
+  audit(gw, 'schedule.removed', { actor: authorOf(message) }, { schedule: schedule.id });
   return texts.removed(schedule.id);
 };
 

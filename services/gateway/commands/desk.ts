@@ -4,7 +4,7 @@ import { deskTexts } from '../../../shared/texts/desk.ts';
 import type { Order, Result } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { wasCaught } from '../approvals/standing.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { actorOf, audit, authorOf } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { stickTo } from '../intake/chats.ts';
@@ -103,7 +103,7 @@ export const handOff: Handler = (gw, message) => {
   if (isBusy(gw, session)) return texts.busy;
   const { id, workspace, agentSession, agentSessionOf: agent } = session;
   gw.db.run`UPDATE sessions SET atDesk = 1 WHERE id = ${id}`;
-  audit(gw, 'session.released', { actor: actorOf(message.channel, message.sender.id), session: id });
+  audit(gw, 'session.released', { actor: authorOf(message), session: id });
   return void orderJob(
     gw,
     { type: 'desk.handoff', workspace, agent, session: id, agentSession },

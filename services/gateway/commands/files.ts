@@ -1,4 +1,4 @@
-import { actorOf, audit } from '../audit/audit.ts';
+import { audit, authorOf } from '../audit/audit.ts';
 import { orderJob } from '../outbox/outbox.ts';
 import { inWorkspace } from './command.ts';
 
@@ -7,6 +7,6 @@ export const sendDiff = inWorkspace(
 );
 
 export const sendFile = inWorkspace((gw, message, path, workspace) => {
-  audit(gw, 'file.requested', { actor: actorOf(message.channel, message.sender.id) }, { workspace, path });
+  audit(gw, 'file.requested', { actor: authorOf(message) }, { workspace, path });
   return void orderJob(gw, { type: 'export', workspace, path }, { place: message });
 });

@@ -1,6 +1,6 @@
 import { lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { memoryTexts } from '../../../shared/texts/memory.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { audit, authorOf } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator } from '../intake/access.ts';
 import type { Incoming } from '../intake/message.ts';
@@ -37,7 +37,7 @@ export const remember: Handler = (gw, message, note) => {
   const text = gw.scrub(visible(note));
   if (!termsOf(text).length) return texts.noWords;
   const id = addItem(gw.db, { ...owner, text });
-  audit(gw, 'memory.noted', { actor: actorOf(owner.channel, owner.sender) }, { item: id, chat: owner.chat });
+  audit(gw, 'memory.noted', { actor: authorOf(message) }, { item: id, chat: owner.chat });
   wakeJobs(gw);
   return paragraphs(texts.noted(id), text !== visible(note) && texts.redacted);
 };
@@ -54,7 +54,7 @@ export const forget: Handler = (gw, message, argument) => {
     const isHere = item?.channel === channel && item.chat === chat;
     if (!isHere || (item.sender !== sender && !isOperator(gw, channel, sender))) return texts.noSuchItem(id);
     erase(gw, item);
-    audit(gw, 'memory.erased', { actor: actorOf(channel, sender) }, { item: id, chat });
+    audit(gw, 'memory.erased', { actor: authorOf(message) }, { item: id, chat });
     return texts.forgotten(id);
   });
   wipeLog(gw);

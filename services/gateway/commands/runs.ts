@@ -1,7 +1,7 @@
 import { lines, md, paragraphs } from '../../../shared/markdown/write.ts';
 import { commandTexts } from '../../../shared/texts/commands.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { audit, authorOf } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator } from '../intake/access.ts';
@@ -31,7 +31,7 @@ export const stop: Handler = (gw, message) => {
   const texts = commandTexts[gw.language];
   const open = openRunsAt(gw, message);
   const [first] = open;
-  const actor = actorOf(message.channel, message.sender.id);
+  const actor = authorOf(message);
   if (!first) return texts.nothingRuns;
   const isOurs = cameFrom(gw, first, message);
   // A download that another channel never finishes would hold up the whole queue.

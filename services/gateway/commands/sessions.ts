@@ -1,7 +1,7 @@
 import { isFork, mainOf } from '../../../shared/forks.ts';
 import { code, lines, md, paragraphs } from '../../../shared/markdown/write.ts';
 import { commandTexts } from '../../../shared/texts/commands.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { audit, authorOf } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import { showForkCard } from '../forks/card.ts';
 import { setLinear, stickTo } from '../intake/chats.ts';
@@ -77,7 +77,7 @@ export const closeSession: Handler = (gw, message) => {
   // A fork ends by Merge or Discard.
   if (isFork(session.workspace)) return showForkCard(gw, message, '');
   gw.db.run`UPDATE sessions SET closedAt = ${Date.now()} WHERE id = ${session.id}`;
-  audit(gw, 'session.closed', { actor: actorOf(message.channel, message.sender.id), session: session.id });
+  audit(gw, 'session.closed', { actor: authorOf(message), session: session.id });
   orderRunner(gw, { type: 'session.close', session: session.id });
   notify(gw, placeOf(session), texts.sessionClosed);
   showState(gw, session.id);

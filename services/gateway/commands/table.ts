@@ -4,7 +4,7 @@ import { code, lines, md, paragraphs, raw } from '../../../shared/markdown/write
 import type { Language } from '../../../shared/texts/catalogue.ts';
 import { commandTexts } from '../../../shared/texts/commands.ts';
 import type { MenuEntry } from '../../../shared/wire/channel.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { audit, authorOf } from '../audit/audit.ts';
 import { showForkCard } from '../forks/card.ts';
 import { startFork } from '../forks/open.ts';
 import type { Gateway } from '../gateway.ts';
@@ -108,7 +108,7 @@ function replyTo(gw: Gateway, command: Command, message: Incoming) {
   const { channel, sender, text } = message;
   const argument = text.replace(COMMAND, '').trim();
   if (command.operatorOnly && !isOperator(gw, channel, sender.id)) {
-    audit(gw, 'command.refused', { actor: actorOf(channel, sender.id) }, { command: command.name });
+    audit(gw, 'command.refused', { actor: authorOf(message) }, { command: command.name });
     return commandTexts[gw.language].operatorOnly(command.name);
   }
   return command.argument?.startsWith('<') && !argument ? describe(gw, command) : command.run(gw, message, argument);

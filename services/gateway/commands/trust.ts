@@ -4,7 +4,7 @@ import { CARD_MARK } from '../../../shared/markdown/mark.ts';
 import { lines } from '../../../shared/markdown/write.ts';
 import { trustTexts } from '../../../shared/texts/trust.ts';
 import { closeTrust, MOST_MINUTES, openTrust, openTrusts } from '../approvals/trust.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { audit, authorOf } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator, isReadOnly } from '../intake/access.ts';
@@ -29,7 +29,7 @@ export const offerWindow = inWorkspace((gw, message, argument, here) => {
   const { channel, chat, sender } = message;
   const minutes = parseMinutes(argument);
   if (isReadOnly(gw, channel, chat.id, sender.id)) {
-    audit(gw, 'command.refused', { actor: actorOf(channel, sender.id) }, { command: 'yolo', why: 'read-only' });
+    audit(gw, 'command.refused', { actor: authorOf(message) }, { command: 'yolo', why: 'read-only' });
     return texts.readOnly;
   }
   if (!minutes) return texts.howLong;
@@ -66,6 +66,6 @@ export const listGrants: Handler = (gw, message) => describeTrust(gw, message) |
 export const lock: Handler = (gw, message) => {
   const { channel, sender } = message;
   const closing = isOperator(gw, channel, sender.id) ? openTrusts(gw) : trustsAt(gw, message);
-  for (const trust of closing) closeTrust(gw, trust, 'locked', actorOf(channel, sender.id));
+  for (const trust of closing) closeTrust(gw, trust, 'locked', authorOf(message));
   return trustTexts[gw.language].locked(closing.length);
 };

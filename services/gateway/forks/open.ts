@@ -5,7 +5,7 @@ import { forkTexts } from '../../../shared/texts/forks.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { Order, Result } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { audit, authorOf } from '../audit/audit.ts';
 import type { Handler } from '../commands/command.ts';
 import type { Gateway } from '../gateway.ts';
 import { isReadOnly } from '../intake/access.ts';
@@ -23,7 +23,7 @@ import { findFork, forksOf, setForkState } from './forks.ts';
 export const startFork: Handler = (gw, message, argument) => {
   const texts = forkTexts[gw.language];
   const { channel, chat, sender } = message;
-  const actor = actorOf(channel, sender.id);
+  const actor = authorOf(message);
   const refuse = (why: string, text: string) => {
     audit(gw, 'fork.refused', { actor }, { why });
     return text;

@@ -1,6 +1,6 @@
 // Messages that must wait: for the rest of an album or paste, or for the sender's rate limit.
 import { intakeTexts } from '../../../shared/texts/intake.ts';
-import { actorOf, auditSparingly } from '../audit/audit.ts';
+import { auditSparingly, authorOf } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { notify } from '../outbox/outbox.ts';
 import { MINUTE, setTimer } from '../store/timers.ts';
@@ -72,7 +72,7 @@ export function holdIfEarly(gw: Gateway, message: Incoming) {
   // Paces are kept on the clock that cannot be set back.
   const uptime = performance.now();
   const limit = gw.config.limits.messagesPerMinute;
-  const actor = actorOf(message.channel, message.sender.id);
+  const actor = authorOf(message);
   const pace = paces.get(actor) ?? { turns: [], toldUntil: 0, refusedAt: -MINUTE };
   paces.set(actor, pace);
   const waiting = waitingFrom(gw, message);

@@ -3,7 +3,7 @@ import { intakeTexts } from '../../../shared/texts/intake.ts';
 import type { ChannelFact } from '../../../shared/wire/channel.ts';
 import type { Reply } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
-import { actorOf, audit, auditSparingly, measure } from '../audit/audit.ts';
+import { actorOf, audit, auditSparingly, authorOf, measure } from '../audit/audit.ts';
 import { answerByTap, answerByText } from '../choices/answer.ts';
 import { answerByCode, withoutCodes } from '../choices/codes.ts';
 import { commandIn, runCommand } from '../commands/table.ts';
@@ -37,15 +37,14 @@ export function receiveMessage(gw: Gateway, message: Incoming) {
 }
 
 function takeIn(gw: Gateway, message: Incoming) {
-  const { channel, chat, sender } = message;
   const command = commandIn(message);
   const detail = {
-    chat: chat.id,
+    chat: message.chat.id,
     command: command?.name,
     edited: message.edited,
     attachments: message.attachments?.length,
   };
-  audit(gw, 'message.received', { actor: actorOf(channel, sender.id) }, { ...detail, ...measure(message.text) });
+  audit(gw, 'message.received', { actor: authorOf(message) }, { ...detail, ...measure(message.text) });
   if (message.edited) return editTask(gw, message);
   if (!command && joinWaiting(gw, message)) return;
   // A /stop must not overtake the task that it is meant for.

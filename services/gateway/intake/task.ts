@@ -1,6 +1,6 @@
 // Turns a message into a run in the right workspace and session.
 import { intakeTexts } from '../../../shared/texts/intake.ts';
-import { actorOf, audit, measure } from '../audit/audit.ts';
+import { audit, authorOf, measure } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { notify } from '../outbox/outbox.ts';
 import { enqueue, queueIsFull, warmUp } from '../runs/queue.ts';
@@ -34,7 +34,7 @@ export function submitTask(gw: Gateway, message: Incoming) {
     return notify(gw, message, describePick(gw, message, workspace));
   }
   if (queueIsFull(gw, workspace)) {
-    audit(gw, 'message.refused', { actor: actorOf(message.channel, sender.id) }, { why: 'queue full', workspace });
+    audit(gw, 'message.refused', { actor: authorOf(message) }, { why: 'queue full', workspace });
     return notify(gw, message, texts.queueFull(workspace));
   }
 
@@ -63,6 +63,6 @@ export function editTask(gw: Gateway, edit: Incoming) {
   if (named !== run.workspace) return notify(gw, place, texts.editCannotMove(run.workspace));
   const prompt = promptFrom(edit, rest);
   saveTask(gw, run, { ...taskOf(gw, run), prompt });
-  audit(gw, 'run.edited', { ...subjectOf(run), actor: actorOf(edit.channel, edit.sender.id) }, measure(prompt));
+  audit(gw, 'run.edited', { ...subjectOf(run), actor: authorOf(edit) }, measure(prompt));
   notify(gw, place, texts.editTaken);
 }
