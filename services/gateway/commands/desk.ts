@@ -10,7 +10,7 @@ import type { Gateway } from '../gateway.ts';
 import { stickTo } from '../intake/chats.ts';
 import type { Incoming } from '../intake/message.ts';
 import { type Context, notify, orderJob, orderRunner } from '../outbox/outbox.ts';
-import { openRunsIn } from '../runs/runs.ts';
+import { isBusy } from '../runs/runs.ts';
 import { agentOf } from '../sessions/agent.ts';
 import { continuedBy, makesThreads, openSession, sessionAt } from '../sessions/find.ts';
 import { placeOf, type Session, titleFrom, touchSession } from '../sessions/sessions.ts';
@@ -22,8 +22,6 @@ interface Listing {
   agent: string;
   titles: Record<string, string>;
 }
-
-const isBusy = (gw: Gateway, { id, workspace }: Session) => openRunsIn(gw, workspace).some((run) => run.session === id);
 
 const askForSessions = inWorkspace((gw, message, _argument, here) => {
   // A fork has one session, and takes no other.

@@ -4,7 +4,7 @@ import { closeTrust, openTrusts } from '../approvals/trust.ts';
 import { actorOf, audit } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import { notify } from '../outbox/outbox.ts';
-import { endRun, stopRun } from '../runs/end.ts';
+import { dropRun, stopRun } from '../runs/end.ts';
 import type { Run } from '../runs/runs.ts';
 import type { Handler } from './command.ts';
 
@@ -24,7 +24,7 @@ export const leaveChoice: ChoiceKind<null> = {
       WHERE endedAt IS NULL AND channel = ${channel} AND chat = ${chat} ORDER BY urgent, seq DESC`;
     for (const run of open) {
       if (run.state === 'running') stopRun(gw, run, 'cancelled');
-      else endRun(gw, run, 'cancelled', { retriable: false });
+      else dropRun(gw, run);
     }
     notify(gw, { channel, chat: { id: chat, room: true } }, texts.roomFarewell);
     return texts.roomDeclined(room?.title ?? chat);

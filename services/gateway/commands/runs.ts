@@ -9,7 +9,7 @@ import type { Incoming } from '../intake/message.ts';
 import { submitTask } from '../intake/task.ts';
 import { notify, type Place } from '../outbox/outbox.ts';
 import { runnerTakesRuns } from '../peers/peers.ts';
-import { endRun, stopRun } from '../runs/end.ts';
+import { dropRun, stopRun } from '../runs/end.ts';
 import { retry } from '../runs/retry.ts';
 import { findRun, openRunsIn, promptOf, type Run, subjectOf, taskOf } from '../runs/runs.ts';
 import { steer } from '../runs/steer.ts';
@@ -25,7 +25,6 @@ function cameFrom(gw: Gateway, run: Run, { channel, chat }: Place) {
 }
 
 const openRunsAt = (gw: Gateway, message: Incoming) => openRunsIn(gw, workspaceAt(gw, message) ?? '');
-const unqueue = (gw: Gateway, run: Run) => endRun(gw, run, 'cancelled', { retriable: false });
 
 export const stop: Handler = (gw, message) => {
   const texts = commandTexts[gw.language];
@@ -39,7 +38,7 @@ export const stop: Handler = (gw, message) => {
   if (first.state !== 'running' && !isOurs && !holdsUpQueue) return texts.nothingRuns;
   audit(gw, 'run.stop', { ...subjectOf(first), actor });
   if (first.state !== 'running') {
-    unqueue(gw, first);
+    dropRun(gw, first);
     if (!isOurs) notify(gw, placeFor(gw, first), runTexts[gw.language].stopped);
     return runTexts[gw.language].stopped;
   }
@@ -70,7 +69,7 @@ export const unqueueChoice: ChoiceKind<null> = {
     const texts = commandTexts[gw.language];
     const run = findRun(gw, value);
     if (!run || run.endedAt || run.state === 'running') return texts.noLongerWaiting;
-    unqueue(gw, run);
+    dropRun(gw, run);
     return texts.unqueued;
   },
 };

@@ -9,7 +9,7 @@ import { askForWorkspace } from '../intake/confirm.ts';
 import { splitWorkspace } from '../intake/task.ts';
 import { notify, orderRunner } from '../outbox/outbox.ts';
 import { warmUp } from '../runs/queue.ts';
-import { openRunsIn } from '../runs/runs.ts';
+import { isBusy, openRunsIn } from '../runs/runs.ts';
 import { continuedBy, openSession, workspaceAt } from '../sessions/find.ts';
 import {
   findSession,
@@ -73,7 +73,7 @@ export const closeSession: Handler = (gw, message) => {
   const texts = commandTexts[gw.language];
   const session = continuedBy(gw, message);
   if (!session) return texts.noSessionHere;
-  if (openRunsIn(gw, session.workspace).some((run) => run.session === session.id)) return texts.stillBusy;
+  if (isBusy(gw, session)) return texts.stillBusy;
   // A fork ends by Merge or Discard.
   if (isFork(session.workspace)) return showForkCard(gw, message, '');
   gw.db.run`UPDATE sessions SET closedAt = ${Date.now()} WHERE id = ${session.id}`;

@@ -3,7 +3,6 @@
 import { CARD_MARK } from '../../../shared/markdown/mark.ts';
 import { fence, paragraphs } from '../../../shared/markdown/write.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
-import { runTexts } from '../../../shared/texts/runs.ts';
 import type { Order, Result } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { actorOf, audit } from '../audit/audit.ts';
@@ -11,7 +10,7 @@ import { type ChoiceKind, type Option, offer } from '../choices/choices.ts';
 import type { Handler } from '../commands/command.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator, isReadOnly } from '../intake/access.ts';
-import { notify, orderJob } from '../outbox/outbox.ts';
+import { notify, orderJob, reasonOf } from '../outbox/outbox.ts';
 import { startNext } from '../runs/queue.ts';
 import { openRunsIn } from '../runs/runs.ts';
 import { workspaceAt } from '../sessions/find.ts';
@@ -43,7 +42,7 @@ export const showForkCard: Handler = (gw, message) => {
 function offerCard(gw: Gateway, fork: Fork, result: Result) {
   const texts = forkTexts[gw.language];
   const review = result.type === 'review' ? result : undefined;
-  const problem = result.type === 'failed' && (result.text || runTexts[gw.language].seeLogs);
+  const problem = result.type === 'failed' && reasonOf(gw, result);
   const mergeable = review?.empty === false;
   const merge: Option[] = mergeable ? [{ value: 'merge', label: texts.mergeButton, style: 'good' }] : [];
   withdrawCards(gw, fork, texts.replaced, forkChoice.name);
@@ -113,7 +112,7 @@ export function takeSettlement(gw: Gateway, result: Result, { order }: { order: 
     audit(gw, 'fork.merged', { session: fork.session }, { fork: key, digest, commit });
     return endFork(gw, fork, texts.merged(into, commit.slice(0, 7)));
   }
-  const why = result.type === 'failed' ? result.text || runTexts[gw.language].seeLogs : texts.changed;
+  const why = result.type === 'failed' ? reasonOf(gw, result) : texts.changed;
   audit(gw, 'fork.refused', { session: fork.session }, { fork: key, digest, why });
   notify(gw, placeFor(gw, fork), why);
   setForkState(gw, fork, 'open');

@@ -5,7 +5,7 @@ import { audit } from '../audit/audit.ts';
 import { type ChoiceRow, toChoice, withdraw } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { type Context, notify, orderJob } from '../outbox/outbox.ts';
-import { endRun } from '../runs/end.ts';
+import { dropRun } from '../runs/end.ts';
 import { startNext } from '../runs/queue.ts';
 import { openRunsIn } from '../runs/runs.ts';
 import { latestSessionIn, placeFor, sessionById } from '../sessions/sessions.ts';
@@ -26,7 +26,7 @@ export function endFork(gw: Gateway, fork: Fork, farewell: string) {
   const place = placeFor(gw, fork);
   notify(gw, place, farewell);
   const waiting = openRunsIn(gw, key);
-  for (const run of waiting) endRun(gw, run, 'cancelled', { retriable: false });
+  for (const run of waiting) dropRun(gw, run);
   if (waiting.length && fork.state !== 'opening') notify(gw, place, texts.tasksDropped);
   withdrawCards(gw, fork, texts.ended);
   gw.db.run`UPDATE runs SET task = NULL WHERE session = ${session}`;

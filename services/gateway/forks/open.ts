@@ -2,7 +2,6 @@
 import { branchOf, mainOf, newForkKey } from '../../../shared/forks.ts';
 import { paragraphs } from '../../../shared/markdown/write.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
-import { runTexts } from '../../../shared/texts/runs.ts';
 import type { Order, Result } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { audit, authorOf } from '../audit/audit.ts';
@@ -13,7 +12,7 @@ import { stickTo } from '../intake/chats.ts';
 import { askForWorkspace } from '../intake/confirm.ts';
 import { promptFrom } from '../intake/message.ts';
 import { splitWorkspace } from '../intake/task.ts';
-import { notify, orderJob } from '../outbox/outbox.ts';
+import { notify, orderJob, reasonOf } from '../outbox/outbox.ts';
 import { enqueue, startNext } from '../runs/queue.ts';
 import { openSession, workspaceAt } from '../sessions/find.ts';
 import { placeOf, sessionById, titleFrom } from '../sessions/sessions.ts';
@@ -51,7 +50,7 @@ export function takeWorktree(gw: Gateway, result: Result, { order }: { order: Of
   if (!fork) return;
   const { key, workspace } = fork;
   audit(gw, result.type === 'failed' ? 'fork.failed' : 'fork.opened', { session: fork.session }, { fork: key });
-  if (result.type === 'failed') return endFork(gw, fork, result.text || runTexts[gw.language].seeLogs);
+  if (result.type === 'failed') return endFork(gw, fork, reasonOf(gw, result));
   setForkState(gw, fork, 'open');
   startNext(gw, key);
   const session = sessionById(gw, fork.session);

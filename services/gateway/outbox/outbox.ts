@@ -1,8 +1,10 @@
 // Writes orders, in the transaction that caused them. dispatch.ts sends them and settle.ts takes their results.
+
 import { newId } from '../../../shared/ids.ts';
 import { withoutCardMark } from '../../../shared/markdown/mark.ts';
+import { runTexts } from '../../../shared/texts/runs.ts';
 import type { Address, ChannelOrder } from '../../../shared/wire/channel.ts';
-import type { Order } from '../../../shared/wire/frames.ts';
+import type { Order, Result } from '../../../shared/wire/frames.ts';
 import type { RunnerOrder } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import type { Gateway } from '../gateway.ts';
@@ -95,3 +97,7 @@ export function send(gw: Gateway, place: Place, message: Message, context?: Cont
 }
 
 export const notify = (gw: Gateway, place: Place, text: string) => send(gw, place, { kind: 'notice', text });
+
+/** What the chat is told of an order that did not bring what was asked. */
+export const reasonOf = (gw: Gateway, result: Result) =>
+  (result.type === 'failed' && result.text) || runTexts[gw.language].seeLogs;

@@ -19,11 +19,9 @@ import { takeFiles, takeTranscript } from '../runs/prepare.ts';
 import { takeSteerResult } from '../runs/steer.ts';
 import { forgetThread, takeThread } from '../sessions/threads.ts';
 import { release } from './dispatch.ts';
-import { type Content, type Context, notify, type OutboxRow, send } from './outbox.ts';
+import { type Content, type Context, notify, type OutboxRow, reasonOf, send } from './outbox.ts';
 
 type Follower<Settled> = (gw: Gateway, result: Result, content: Context & { order: Settled }) => void;
-
-const reasonOf = (gw: Gateway, result: Of<Result, 'failed'>) => result.text || runTexts[gw.language].seeLogs;
 
 const afterMessage: Follower<Of<Order, 'send' | 'edit'>> = (gw, result, { order, place, card, run }) => {
   // The rest of a card is on record, so its hash would give away its code.
@@ -77,19 +75,18 @@ export function settle(gw: Gateway, { order: id, result }: Of<Fact, 'settled'>, 
   if (!row) return;
   const content = gw.vault.open<Content>(row.content);
   const { order, place } = content;
+  const isMessage = order.type === 'send' || order.type === 'edit';
 
   if (result.type === 'thread.gone' && place) forgetThread(gw, place);
-  if (result.type === 'held' && (order.type === 'send' || order.type === 'edit' || order.type === 'thread.open'))
+  if (result.type === 'held' && (isMessage || order.type === 'thread.open'))
     return holdChat(gw, peer, order.to.chat.id, true);
-  if (order.type === 'send' || order.type === 'edit') {
-    if (result.type === 'thread.gone' && (place?.thread || place?.session)) {
-      const moved = {
-        ...content,
-        order: { ...order, to: { chat: order.to.chat } },
-        place: { ...place, thread: undefined },
-      };
-      return void gw.db.run`UPDATE outbox SET content = ${gw.vault.seal(moved)}, partsSent = 0 WHERE id = ${id}`;
-    }
+  if (isMessage && result.type === 'thread.gone' && (place?.thread || place?.session)) {
+    const moved = {
+      ...content,
+      order: { ...order, to: { chat: order.to.chat } },
+      place: { ...place, thread: undefined },
+    };
+    return void gw.db.run`UPDATE outbox SET content = ${gw.vault.seal(moved)}, partsSent = 0 WHERE id = ${id}`;
   }
   if (result.type === 'sent' && capabilitiesOf(gw, peer).bounces) {
     gw.db.run`UPDATE outbox SET message = ${result.message} WHERE id = ${id}`;

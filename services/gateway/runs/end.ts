@@ -44,3 +44,6 @@ export function endRun(gw: Gateway, run: Run, state: EndState, { retriable = sta
   startNext(gw, run.workspace);
   showState(gw, run.session);
 }
+
+/** Takes a run that has not started out of the queue for good. */
+export const dropRun = (gw: Gateway, run: Run) => endRun(gw, run, 'cancelled', { retriable: false });

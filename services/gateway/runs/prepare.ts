@@ -2,7 +2,7 @@
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
 import type { Gateway } from '../gateway.ts';
-import { type Context, notify, orderJob } from '../outbox/outbox.ts';
+import { type Context, notify, orderJob, reasonOf } from '../outbox/outbox.ts';
 import { placeFor, titleFrom } from '../sessions/sessions.ts';
 import { endRun } from './end.ts';
 import { startNext } from './queue.ts';
@@ -18,8 +18,7 @@ function proceed(gw: Gateway, run: Run, task: Task) {
 
 /** Running it without its attachment would be running another task. */
 function giveUp(gw: Gateway, run: Run, result: Result) {
-  const texts = runTexts[gw.language];
-  notify(gw, placeFor(gw, run), texts.notStarted((result.type === 'failed' && result.text) || texts.seeLogs));
+  notify(gw, placeFor(gw, run), runTexts[gw.language].notStarted(reasonOf(gw, result)));
   endRun(gw, run, 'failed', { retriable: false });
 }
 

@@ -4,9 +4,9 @@ import type { Attachment } from '../../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import type { Gateway } from '../gateway.ts';
 import type { Compiled } from '../memory/titen.ts';
+import type { Session } from '../sessions/sessions.ts';
 
 export type EndState = 'done' | 'failed' | 'cancelled' | 'interrupted' | 'parked';
-export type RunState = 'preparing' | 'queued' | 'running' | EndState;
 
 export interface Run {
   seq: number;
@@ -16,7 +16,7 @@ export interface Run {
   sender: string;
   /** Who wrote the task. Only a typed one can be covered by a window. */
   origin: 'typed' | 'forward' | 'schedule' | 'agent';
-  state: RunState;
+  state: 'preparing' | 'queued' | 'running' | EndState;
   stopping: 'cancelled' | 'parked' | null;
   task: Buffer | null;
   agent: string | null;
@@ -56,6 +56,9 @@ export function findLiveRun(gw: Gateway, id: string | null | undefined) {
 export const openRunsIn = (gw: Gateway, workspace: string) =>
   gw.db.all<Run>`SELECT * FROM runs WHERE workspace = ${workspace} AND endedAt IS NULL
     ORDER BY state = 'running' DESC, urgent DESC, seq`;
+
+export const isBusy = (gw: Gateway, { id, workspace }: Session) =>
+  openRunsIn(gw, workspace).some((run) => run.session === id);
 
 export const runningRuns = (gw: Gateway) =>
   gw.db.all<Run>`SELECT * FROM runs INDEXED BY runs_open WHERE endedAt IS NULL AND state = 'running'`;

@@ -1,5 +1,5 @@
 import type { Gateway } from '../gateway.ts';
-import type { RunState } from '../runs/runs.ts';
+import type { Run } from '../runs/runs.ts';
 import type { Session } from './sessions.ts';
 
 export const GLYPHS = {
@@ -22,12 +22,11 @@ export const isAwaiting = (gw: Gateway, run: string) =>
 export function stateOf(gw: Gateway, session: Session): SessionState {
   if (session.closedAt) return 'closed';
   const run =
-    gw.db.get<{ id: string; state: RunState }>`SELECT id, state FROM runs INDEXED BY runs_open
+    gw.db.get<Pick<Run, 'id' | 'state'>>`SELECT id, state FROM runs INDEXED BY runs_open
       WHERE endedAt IS NULL AND session = ${session.id} ORDER BY state = 'running' DESC LIMIT 1` ??
-    gw.db.get<{
-      id: string;
-      state: RunState;
-    }>`SELECT id, state FROM runs WHERE session = ${session.id} ORDER BY seq DESC LIMIT 1`;
+    gw.db.get<
+      Pick<Run, 'id' | 'state'>
+    >`SELECT id, state FROM runs WHERE session = ${session.id} ORDER BY seq DESC LIMIT 1`;
   if (!run) return 'idle';
   if (run.state === 'running' && isAwaiting(gw, run.id)) return 'awaiting';
   if (run.state === 'preparing') return 'queued';
