@@ -8,7 +8,7 @@ import { isStorageFault } from './store/open.ts';
  * Commits `work`. If the work itself is at fault, it commits `giveUp` instead, so that one bad fact
  * blocks no other. If the disk is, it returns undefined, and the caller must try again later.
  */
-export function attempt<Value>(gw: Gateway, what: string, work: () => Value, giveUp: () => Value) {
+export function attempt<Value>(gw: Gateway, what: string, work: () => Value, giveUp?: () => Value) {
   function commit() {
     try {
       return gw.transact(work);
@@ -17,7 +17,7 @@ export function attempt<Value>(gw: Gateway, what: string, work: () => Value, giv
       gw.log.error('handler failed', { what, error });
       return gw.transact(() => {
         audit(gw, 'error', {}, { what, error: messageOf(error) });
-        return giveUp();
+        return giveUp?.();
       });
     }
   }

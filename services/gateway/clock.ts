@@ -48,15 +48,8 @@ export function startClock(gw: Gateway) {
   }
 
   function fire() {
-    if (wasSetBack())
-      return (
-        attempt(
-          gw,
-          'clock',
-          () => followClock(gw),
-          () => true,
-        ) || arm(RETRY_MS)
-      );
+    const follow = () => followClock(gw);
+    if (wasSetBack()) return attempt(gw, 'clock', follow, () => true) || arm(RETRY_MS);
     const timer = next();
     if (!timer || timer.dueAt > Date.now()) return arm();
     const clear = () => {

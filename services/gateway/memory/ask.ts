@@ -31,13 +31,7 @@ export function askTiten(gw: Gateway, id: string) {
   const shelf = run && shelfOf(gw.db, { ...sessionById(gw, run.session), sender: run.sender });
   const keywords = run ? keywordsOf(queryOf(taskOf(gw, run), gw.scrub)) : [];
   if (!shelf || !keywords.length || gw.config.memory.provider !== 'titen') return goOn(gw, id);
-  const inTime = (work: () => void) =>
-    attempt(
-      gw,
-      'recall',
-      () => void (isAsking(gw, id) && work()),
-      () => {},
-    );
+  const inTime = (work: () => void) => attempt(gw, 'recall', () => isAsking(gw, id) && work());
   gw.afterCommit(() =>
     compile(gw, shelf, keywords.slice(0, MOST_KEYWORDS).join(' ')).then(
       (compiled) => inTime(() => goOn(gw, id, compiled)),

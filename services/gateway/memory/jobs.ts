@@ -78,7 +78,7 @@ async function work(gw: Gateway, job: JobRow) {
     conclude();
     wakeJobs(gw);
   };
-  attempt(gw, 'titen', commit, () => {});
+  attempt(gw, 'titen', commit);
 }
 
 export function runJobs(gw: Gateway) {

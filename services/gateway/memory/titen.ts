@@ -8,7 +8,7 @@ export const CALL_MS = 10_000;
 /** The budget counts Titen's own JSON, so far more is asked for than will be used. */
 const ASKED = { max_tokens: 12_000, top_k: 24 };
 
-export class TitenRefusal extends Error {
+class TitenRefusal extends Error {
   constructor(readonly status: number) {
     super(`Titen answered ${status}${status === 401 || status === 403 ? ': check titen.key and its scopes' : ''}`);
   }

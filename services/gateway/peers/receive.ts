@@ -54,7 +54,7 @@ function receive(gw: Gateway, peer: string, frame: Up) {
       welcome(gw, peer, frame);
       return true;
     };
-    if (attempt(gw, 'hello', takeIn, () => false)) return;
+    if (attempt(gw, 'hello', takeIn)) return;
     gw.socket.present.delete(peer);
     return setTimeout(() => gw.socket.send(peer, { type: 'unknown' }), 1000);
   }
