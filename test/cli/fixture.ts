@@ -1,7 +1,7 @@
 // A home with a config, the fake Telegram and the scripted agent, in which nothing runs until a test starts it.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createAgent } from '../fakes/agent.ts';
@@ -39,11 +39,11 @@ export function isRunning(pid: number) {
   }
 }
 
+/** grep passes over a file that a running service removes meanwhile. */
 export const filesHolding = (folder: string, text: string) =>
-  readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map(({ parentPath, name }) => join(parentPath, name))
-    .filter((path) => readFileSync(path, 'latin1').includes(text));
+  spawnSync('grep', ['-rlsF', '-D', 'skip', '-e', text, folder], { encoding: 'utf8' })
+    .stdout.split('\n')
+    .filter(Boolean);
 
 export type Rig = Awaited<ReturnType<typeof prepare>>;
 
