@@ -1,7 +1,7 @@
 // Completion scripts, made from the verbs' own definitions. They start no process when Tab is pressed.
 import { Argument, type Command } from 'commander';
 import { print } from './output.ts';
-import { examples, type Verb } from './verb.ts';
+import type { Verb } from './verb.ts';
 
 /** `words` may follow `after`: a path of verbs, or such a path and an option that takes a value. None means a file. */
 interface Place {
@@ -90,16 +90,12 @@ ${places
   .join('\n')}`,
 };
 
-export const define: Verb = (command, { language }) =>
+export const define: Verb = (command) =>
   command
     .addArgument(new Argument('<shell>').choices(Object.keys(SHELLS)))
-    .addHelpText(
-      'after',
-      examples(
-        language,
-        `echo 'eval "$(caraka completion bash)"' >> ~/.bashrc`,
-        `echo 'eval "$(caraka completion zsh)"' >> ~/.zshrc`,
-        'caraka completion fish > ~/.config/fish/completions/caraka.fish',
-      ),
+    .examples(
+      `echo 'eval "$(caraka completion bash)"' >> ~/.bashrc`,
+      `echo 'eval "$(caraka completion zsh)"' >> ~/.zshrc`,
+      'caraka completion fish > ~/.config/fish/completions/caraka.fish',
     )
     .action((shell: keyof typeof SHELLS) => print(SHELLS[shell](placesOf(command.parent ?? command))));

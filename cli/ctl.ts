@@ -9,7 +9,7 @@ import { readBridge, settle, viewOf } from './bridge/state.ts';
 import { define as defineLogs } from './logs.ts';
 import { define as defineStatus } from './status.ts';
 import { stop as stopEverything } from './stop.ts';
-import { type Context, examples, pickService, Refusal, type Verb } from './verb.ts';
+import { type Context, pickService, Refusal, type Verb } from './verb.ts';
 
 async function findPm2({ home, language }: Context) {
   const { pm2Home } = readBridge(home);
@@ -57,21 +57,18 @@ export const define: Verb = (command, context) => {
   command
     .command('stop [service]')
     .description(help.stop)
-    .addHelpText('after', examples(language, 'caraka ctl stop telegram'))
+    .examples('caraka ctl stop telegram')
     .action((service) => (service === undefined ? stopEverything(context) : stop(context, service)));
   command
     .command('start <service>')
     .description(help.start)
-    .addHelpText('after', examples(language, 'caraka ctl start telegram'))
+    .examples('caraka ctl start telegram')
     .action((service) => start(context, service));
   command
     .command('restart [service]')
     .description(help.restart)
-    .addHelpText('after', examples(language, 'caraka ctl restart'))
+    .examples('caraka ctl restart')
     .action((service) => restart(context, service));
   defineLogs(command.command('logs').description(help.logs), context);
-  command.addHelpText(
-    'after',
-    examples(language, 'caraka ctl restart', 'caraka ctl stop channel-telegram', 'caraka ctl logs gateway -f'),
-  );
+  command.examples('caraka ctl restart', 'caraka ctl stop channel-telegram', 'caraka ctl logs gateway -f');
 };

@@ -13,7 +13,7 @@ import { tellGateway } from './bridge/control.ts';
 import { readBridge, viewOf } from './bridge/state.ts';
 import { typeable } from './hint.ts';
 import { paint, print, printError } from './output.ts';
-import { type Context, examples, Refusal, type Verb } from './verb.ts';
+import { type Context, Refusal, type Verb } from './verb.ts';
 
 /** Nothing listens until the warning is out and the gateway has committed the audit row. */
 async function expose(context: Context, address: Address) {
@@ -80,6 +80,6 @@ export const define: Verb = (command, context) => {
     .option('--port <n>', texts.help.port(DASHBOARD_PORT), port)
     .option('--host <address>', texts.help.host, host)
     .option('--json', texts.help.json)
-    .addHelpText('after', examples(context.language, 'caraka dashboard', 'caraka dashboard --port 8080'))
+    .examples('caraka dashboard', 'caraka dashboard --port 8080')
     .action((options) => open(context, options));
 };

@@ -5,7 +5,7 @@ import type { Home } from '../shared/home.ts';
 import { cliTexts } from '../shared/texts/cli.ts';
 import { runningTexts } from '../shared/texts/running.ts';
 import { inert, paint, print, printError } from './output.ts';
-import { examples, pickService, type Verb, wholeNumber } from './verb.ts';
+import { pickService, type Verb, wholeNumber } from './verb.ts';
 
 const FOLLOW_MS = 200;
 
@@ -68,7 +68,7 @@ export const define: Verb = (command, context) => {
     .option('-f, --follow', texts.help.follow)
     .option('-n, --lines <count>', texts.help.lines, wholeNumber(language), 50)
     .option('--json', cliTexts[language].json)
-    .addHelpText('after', examples(language, 'caraka ctl logs', 'caraka ctl logs channel-telegram -f'))
+    .examples('caraka ctl logs', 'caraka ctl logs channel-telegram -f')
     .action(async (typed: string | undefined, { follow, lines, json }) => {
       if (!follow && !loggedServices(home).length) return printError(texts.noLogs(home.logs));
       const chosen = typed && [pickService(context, typed, loggedServices(home))];

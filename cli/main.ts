@@ -1,10 +1,11 @@
 // The `caraka` command: finds the verb, runs it, and turns its failure into a message and an exit code.
-import { Command } from 'commander';
+
 import { version } from '../package.json';
 import { findHome } from '../shared/home.ts';
 import { cliTexts } from '../shared/texts/cli.ts';
 import { findLanguage } from './language.ts';
 import { exit } from './output.ts';
+import { CarakaCommand } from './verb.ts';
 import { VERBS, type VerbName } from './verbs.ts';
 
 const EXIT_USAGE = 2;
@@ -13,7 +14,7 @@ async function main(words: string[]) {
   const home = findHome();
   const language = findLanguage(home);
   const texts = cliTexts[language];
-  const program = new Command('caraka')
+  const program = new CarakaCommand(language, 'caraka')
     .description(texts.about)
     .version(version, '-v, --version', texts.version)
     .helpOption('-h, --help', texts.help)

@@ -3,13 +3,16 @@ import { join } from 'node:path';
 import { packageRoot } from '../shared/home.ts';
 import { mcpTexts } from '../shared/texts/mcp.ts';
 import { printError } from './output.ts';
-import { examples, type Verb } from './verb.ts';
+import type { Verb } from './verb.ts';
 
 export const define: Verb = (command, { language }) =>
-  command.addHelpText('after', `\n${mcpTexts[language].setUp}\n${examples(language, 'caraka mcp')}`).action(() => {
-    if (process.stdin.isTTY) return printError(mcpTexts[language].setUp);
-    // A bundle of its own, so that no other verb reads the SDK. It ends the process itself.
-    const server = join(packageRoot(), 'dist', 'mcp.cjs');
-    createRequire(server)(server);
-    return new Promise(() => {});
-  });
+  command
+    .addHelpText('after', `\n${mcpTexts[language].setUp}`)
+    .examples('caraka mcp')
+    .action(() => {
+      if (process.stdin.isTTY) return printError(mcpTexts[language].setUp);
+      // A bundle of its own, so that no other verb reads the SDK. It ends the process itself.
+      const server = join(packageRoot(), 'dist', 'mcp.cjs');
+      createRequire(server)(server);
+      return new Promise(() => {});
+    });

@@ -3,7 +3,7 @@ import * as z from 'zod/v4';
 import { ConfigFile } from '../shared/config/forms.ts';
 import { Preset } from '../shared/presets.ts';
 import { print } from './output.ts';
-import { examples, type Verb } from './verb.ts';
+import type { Verb } from './verb.ts';
 
 const FILES = {
   config: { schema: ConfigFile, rules: { anyOf: [{ required: ['workspaces'] }, { required: ['workspace'] }] } },
@@ -18,10 +18,10 @@ function asLenientAsTheLoader({ jsonSchema: value }: { jsonSchema: z.core.JSONSc
   Object.assign(value, { type: value.pattern ? ['string', 'integer'] : ['string', 'number', 'boolean'] });
 }
 
-export const define: Verb = (command, { language }) =>
+export const define: Verb = (command) =>
   command
     .addArgument(new Argument('<file>').choices(Object.keys(FILES)))
-    .addHelpText('after', examples(language, 'caraka schema config > ~/.caraka/config.schema.json'))
+    .examples('caraka schema config > ~/.caraka/config.schema.json')
     .action((file: keyof typeof FILES) => {
       const { schema, rules } = FILES[file];
       // Draft 7 is the one that every YAML editor knows.

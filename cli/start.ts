@@ -12,7 +12,7 @@ import { CORE_SERVICES, LEAN_FLAGS, servicesFor } from './bridge/processes.ts';
 import { readBridge, settle, within } from './bridge/state.ts';
 import { typeable } from './hint.ts';
 import { inert, paint, print, printError } from './output.ts';
-import { type Context, examples, type Verb } from './verb.ts';
+import type { Context, Verb } from './verb.ts';
 
 /** Whether these failures leave nothing that could carry a task. */
 function isHopeless(services: string[], failed: string[]) {
@@ -90,5 +90,5 @@ export async function start(context: Context, { detach = false } = {}) {
 export const define: Verb = (command, context) =>
   command
     .option('-d, --detach', runningTexts[context.language].help.detach)
-    .addHelpText('after', examples(context.language, 'caraka start', 'caraka start --detach'))
+    .examples('caraka start', 'caraka start --detach')
     .action((options) => start(context, options));

@@ -10,7 +10,7 @@ import { servicesFor } from './bridge/processes.ts';
 import { readBridge, viewOf } from './bridge/state.ts';
 import { typeable } from './hint.ts';
 import { columns, inert, paint, print } from './output.ts';
-import { examples, type Verb } from './verb.ts';
+import type { Verb } from './verb.ts';
 
 /** As `systemctl status` has it. */
 const EXIT_NOT_RUNNING = 3;
@@ -80,7 +80,7 @@ function show(language: Language, { running, problem, workspaces, services }: Re
 export const define: Verb = (command, { home, language }) =>
   command
     .option('--json', cliTexts[language].json)
-    .addHelpText('after', examples(language, 'caraka status', 'caraka ctl status --json'))
+    .examples('caraka status', 'caraka ctl status --json')
     .action(({ json }) => {
       const report = readReport(home);
       if (json) return print(JSON.stringify(report, null, 2));

@@ -1,11 +1,10 @@
 import { runningTexts } from '../shared/texts/running.ts';
 import { halt } from './bridge/halt.ts';
 import { print } from './output.ts';
-import { type Context, examples, type Verb } from './verb.ts';
+import type { Context, Verb } from './verb.ts';
 
 export async function stop({ home, language }: Context) {
   print((await halt(home)) ? runningTexts[language].stopped : runningTexts[language].wasNotRunning);
 }
 
-export const define: Verb = (command, context) =>
-  command.addHelpText('after', examples(context.language, 'caraka stop')).action(() => stop(context));
+export const define: Verb = (command, context) => command.examples('caraka stop').action(() => stop(context));

@@ -2,7 +2,7 @@ import { InvalidArgumentError } from 'commander';
 import { parseMinutes } from '../shared/duration.ts';
 import { runningTexts } from '../shared/texts/running.ts';
 import { tellGateway } from './bridge/control.ts';
-import { examples, type Verb } from './verb.ts';
+import type { Verb } from './verb.ts';
 
 export const define: Verb = (command, context) => {
   const texts = runningTexts[context.language];
@@ -15,7 +15,7 @@ export const define: Verb = (command, context) => {
     .argument('<workspace>')
     .requiredOption('--for <duration>', texts.help.trustFor, duration)
     .option('--bypass', texts.help.bypass, false)
-    .addHelpText('after', examples(context.language, 'caraka trust shop --for 30m', 'caraka lock shop'))
+    .examples('caraka trust shop --for 30m', 'caraka lock shop')
     .action((workspace: string, { for: minutes, bypass }) =>
       tellGateway(context, { type: 'trust', workspace: workspace.replace(/^@/, '') || workspace, minutes, bypass }),
     );

@@ -9,7 +9,7 @@ import { configIfSound, entriesOf, isSetUp } from './home.ts';
 import { holds } from './init/workspace.ts';
 import { print } from './output.ts';
 import { managersFor } from './service/managers.ts';
-import { type Context, examples, type Verb } from './verb.ts';
+import type { Context, Verb } from './verb.ts';
 
 /** A link is removed, not followed. */
 function belongingsOf(home: Home) {
@@ -47,5 +47,5 @@ export const define: Verb = (command, context) =>
   command
     .option('-y, --yes', cliTexts[context.language].yes)
     .option('--dry-run', backupTexts[context.language].uninstall.dryRun)
-    .addHelpText('after', examples(context.language, 'caraka uninstall --dry-run', 'caraka uninstall'))
+    .examples('caraka uninstall --dry-run', 'caraka uninstall')
     .action((options) => uninstall(context, options));

@@ -12,7 +12,7 @@ import { checked } from './init/flags.ts';
 import { ownCommand } from './init/own-command.ts';
 import { chooseWorkspace, withTilde } from './init/workspace.ts';
 import { columns, inert, paint, print } from './output.ts';
-import { type Context, examples, Refusal, type Verb } from './verb.ts';
+import { type Context, Refusal, type Verb } from './verb.ts';
 
 const positionOf = (workspaces: Workspace[], typed: string) =>
   workspaces.findIndex(({ slug }) => slug.toLowerCase() === typed.replace(/^@/, '').toLowerCase());
@@ -69,25 +69,24 @@ function remove(context: Context, typed: string) {
 export const define: Verb = (command, context) => {
   const { language } = context;
   const { help } = operatorTexts[language].workspace;
-  const after = (...lines: string[]) => examples(language, ...lines.map((line) => `caraka workspace ${line}`));
   command
     .command('add <folder>')
     .description(help.add)
     .option('--name <slug>', help.name)
     .option('--agent <preset>', help.agent)
     .option('--install', initTexts[language].flags.install)
-    .addHelpText('after', after('add .', 'add ~/dev/blog --name notes'))
+    .examples('caraka workspace add .', 'caraka workspace add ~/dev/blog --name notes')
     .action((folder, options) => add(context, folder, options));
   command
     .command('list', { isDefault: true })
     .description(help.list)
     .option('--json', cliTexts[language].json)
-    .addHelpText('after', after('list --json'))
+    .examples('caraka workspace list --json')
     .action((options) => list(context, options));
   command
     .command('remove <name>')
     .description(help.remove)
-    .addHelpText('after', after('remove blog'))
+    .examples('caraka workspace remove blog')
     .action((name) => remove(context, name));
-  command.addHelpText('after', after('add ~/dev/blog', 'list', 'remove blog'));
+  command.examples('caraka workspace add ~/dev/blog', 'caraka workspace list', 'caraka workspace remove blog');
 };

@@ -9,7 +9,7 @@ import { ownCommand } from '../init/own-command.ts';
 import { installPackage } from '../install.ts';
 import { columns, inert, paint, print, printError } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { type Context, examples, Refusal, type Verb } from '../verb.ts';
+import { type Context, Refusal, type Verb } from '../verb.ts';
 import { discover } from './discover.ts';
 
 function readPresets({ home, language }: Context) {
@@ -61,22 +61,21 @@ async function installOne(context: Context, id: string) {
 export const define: Verb = (command, context) => {
   const { language } = context;
   const { help } = agentTexts[language];
-  const after = (...lines: string[]) => examples(language, ...lines.map((line) => `caraka agents ${line}`));
   command
     .command('list', { isDefault: true })
     .description(help.list)
     .option('--json', cliTexts[language].json)
-    .addHelpText('after', after('list --json'))
+    .examples('caraka agents list --json')
     .action((options) => list(context, options));
   command
     .command('install <id>')
     .description(help.install)
-    .addHelpText('after', after('install <id>'))
+    .examples('caraka agents install <id>')
     .action((id) => installOne(context, id));
   command
     .command('test <id>')
     .description(help.test)
-    .addHelpText('after', after('test <id>'))
+    .examples('caraka agents test <id>')
     .action(async (id) => (await import('./test.ts')).testAgent(context, pick(context, id)));
-  command.addHelpText('after', after('list', 'install <id>', 'test <id>'));
+  command.examples('caraka agents list', 'caraka agents install <id>', 'caraka agents test <id>');
 };

@@ -8,7 +8,7 @@ import { readDatabase } from '../database.ts';
 import { typeable } from '../hint.ts';
 import { paint, print, printError } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { type Context, examples, Refusal, type Verb, wholeNumber } from '../verb.ts';
+import { type Context, Refusal, type Verb, wholeNumber } from '../verb.ts';
 import { type Head, verifyChain } from './chain.ts';
 import { readChainKeys } from './keys.ts';
 import { printRows } from './list.ts';
@@ -73,7 +73,7 @@ export const define: Verb = (command, context) => {
     return { id: Number(id), hash };
   }
   const verb = (usage: string, description: string, example: string, isDefault = false) =>
-    command.command(usage, { isDefault }).description(description).addHelpText('after', examples(language, example));
+    command.command(usage, { isDefault }).description(description).examples(example);
   const filtered = (sub: Command) =>
     sub
       .option('--event <name>', t.help.event)
@@ -109,8 +109,5 @@ export const define: Verb = (command, context) => {
     .addOption(oldKey())
     .option('--json', json)
     .action((typed, options) => showReceipt(context, typed, options));
-  command.addHelpText(
-    'after',
-    examples(language, 'caraka audit -f', 'caraka audit list --help', 'caraka audit verify', 'caraka audit receipt 42'),
-  );
+  command.examples('caraka audit -f', 'caraka audit list --help', 'caraka audit verify', 'caraka audit receipt 42');
 };

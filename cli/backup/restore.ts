@@ -12,7 +12,7 @@ import { confirm } from '../confirm.ts';
 import { typeable } from '../hint.ts';
 import { print, printError } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { type Context, examples, Refusal, type Verb } from '../verb.ts';
+import { type Context, Refusal, type Verb } from '../verb.ts';
 import { type Kept, readKeptFiles, TOKENS } from './archive.ts';
 import { makeCurrent, openBackup } from './stage.ts';
 
@@ -69,5 +69,5 @@ export const define: Verb = (command, context) =>
     .argument('<file>')
     .option('-y, --yes', cliTexts[context.language].yes)
     .option('--json', cliTexts[context.language].json)
-    .addHelpText('after', examples(context.language, 'caraka stop', 'caraka restore ~/caraka-2027-01-31.backup'))
+    .examples('caraka stop', 'caraka restore ~/caraka-2027-01-31.backup')
     .action((file, options) => restore(context, file, options));

@@ -14,7 +14,7 @@ import { configIfSound } from '../home.ts';
 import { holds } from '../init/workspace.ts';
 import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { type Context, EXIT_INTERRUPTED, examples, Refusal, type Verb } from '../verb.ts';
+import { type Context, EXIT_INTERRUPTED, Refusal, type Verb } from '../verb.ts';
 import { openCopy, readKeptFiles } from './archive.ts';
 
 /** In one step, since a copy that is made in several starts again whenever the gateway writes. */
@@ -70,5 +70,5 @@ export const define: Verb = (command, context) =>
     .argument('<file>')
     .option('--force', backupTexts[context.language].force)
     .option('--json', cliTexts[context.language].json)
-    .addHelpText('after', examples(context.language, 'caraka backup ~/caraka-$(date +%F).backup'))
+    .examples('caraka backup ~/caraka-$(date +%F).backup')
     .action((file, options) => backUp(context, file, options));

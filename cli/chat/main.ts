@@ -20,7 +20,7 @@ import { holderOf, takeSeat } from '../bridge/seat.ts';
 import { readBridge, viewOf } from '../bridge/state.ts';
 import { typeable } from '../hint.ts';
 import { inert, paint, printError } from '../output.ts';
-import { type Context, examples, Refusal, type Verb } from '../verb.ts';
+import { type Context, Refusal, type Verb } from '../verb.ts';
 import * as look from './look.ts';
 import { keyboardChat } from './prompt.ts';
 import { scriptedChat } from './script.ts';
@@ -82,6 +82,4 @@ export async function chat(given: Context) {
 }
 
 export const define: Verb = (command, context) =>
-  command
-    .addHelpText('after', examples(context.language, 'caraka chat', "printf 'run the tests\\n1\\n' | caraka chat"))
-    .action(() => chat(context));
+  command.examples('caraka chat', "printf 'run the tests\\n1\\n' | caraka chat").action(() => chat(context));

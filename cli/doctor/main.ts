@@ -7,7 +7,7 @@ import { readBridge } from '../bridge/state.ts';
 import { typeable } from '../hint.ts';
 import { inert, paint, print } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { type Context, examples, type Verb } from '../verb.ts';
+import type { Context, Verb } from '../verb.ts';
 import type { Finding, Report } from './check.ts';
 import { CHECKS, type CheckName } from './checks.ts';
 
@@ -68,7 +68,7 @@ export const define: Verb = (command, context) =>
   command
     .option('--fix', doctorTexts[context.language].fixFlag)
     .option('--json', cliTexts[context.language].json)
-    .addHelpText('after', examples(context.language, 'caraka doctor', 'caraka doctor --fix'))
+    .examples('caraka doctor', 'caraka doctor --fix')
     .action(async ({ fix = false, json }) => {
       const checks = await examine(context, fix);
       const healthy = checks.every(({ status }) => status !== 'fail');

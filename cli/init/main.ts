@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { initTexts } from '../../shared/texts/init.ts';
-import { examples, type Verb } from '../verb.ts';
+import type { Verb } from '../verb.ts';
 import { CHANNELS } from './channels/index.ts';
 import { PROVIDERS } from './memory.ts';
 import { runInit } from './run.ts';
@@ -29,14 +29,10 @@ export const define: Verb = (command, context) => {
   for (const option of CHANNELS.flatMap((channel) => channel.flags?.(context.language) ?? []))
     command.addOption(option);
   command
-    .addHelpText(
-      'after',
-      examples(
-        context.language,
-        'caraka init',
-        'caraka init --workspace ~/dev/blog',
-        'caraka init telegram --workspace . --token-file bot.token --allow-from 88123456 --install',
-      ),
+    .examples(
+      'caraka init',
+      'caraka init --workspace ~/dev/blog',
+      'caraka init telegram --workspace . --token-file bot.token --allow-from 88123456 --install',
     )
     .action(async (channel: string | undefined, flags: Flags) => {
       if (flags.token) command.error(t.noToken);

@@ -5,7 +5,7 @@ import { operatorTexts } from '../../shared/texts/operator.ts';
 import { checkConfig } from '../bridge/check.ts';
 import { ownCommand } from '../init/own-command.ts';
 import { print, printError } from '../output.ts';
-import { type Context, examples, type Verb } from '../verb.ts';
+import type { Context, Verb } from '../verb.ts';
 import { launchFor, withheldVariables } from './launch.ts';
 import { MANAGERS, managersFor } from './managers.ts';
 
@@ -35,8 +35,5 @@ export const define: Verb = (command, context) =>
         .choices(MANAGERS)
         .makeOptionMandatory(),
     )
-    .addHelpText(
-      'after',
-      examples(context.language, 'caraka service --print systemd > ~/.config/systemd/user/caraka.service'),
-    )
+    .examples('caraka service --print systemd > ~/.config/systemd/user/caraka.service')
     .action(({ print: name }) => printUnit(context, name));

@@ -11,9 +11,9 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
-import { Command } from 'commander';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
+import { CarakaCommand } from '../../cli/verb.ts';
 import { VERBS } from '../../cli/verbs.ts';
 import { findHome } from '../../shared/home.ts';
 import { findProgram } from '../../shared/presets.ts';
@@ -28,7 +28,7 @@ function newHome() {
 }
 
 describe('the verb table', async () => {
-  const program = new Command('caraka');
+  const program = new CarakaCommand('en', 'caraka');
   for (const [name, load] of Object.entries(VERBS))
     if (name !== 'welcome') (await load()).define(program.command(name), { home: findHome(), language: 'en' });
   const under = (command, path) =>
