@@ -1,11 +1,12 @@
+import { readBridge, viewOf } from '../shared/bridge.ts';
+import { holderOf } from '../shared/seat.ts';
 import { cliTexts } from '../shared/texts/cli.ts';
 import { runningTexts } from '../shared/texts/running.ts';
 import { checkConfig } from './bridge/check.ts';
 import { announce, announceOutcome } from './bridge/describe.ts';
 import { reachPm2 } from './bridge/pm2.ts';
 import { CORE_SERVICES, servicesFor } from './bridge/processes.ts';
-import { holderOf } from './bridge/seat.ts';
-import { readBridge, settle, viewOf } from './bridge/state.ts';
+import { settle } from './bridge/settle.ts';
 import { define as defineLogs } from './logs.ts';
 import { define as defineStatus } from './status.ts';
 import { stop as stopEverything } from './stop.ts';

@@ -1,4 +1,5 @@
 // Starting under the user's own pm2: `pm2 start ecosystem.config.cjs` and `pm2 start ecosystem`.
+import { readBridge } from '../shared/bridge.ts';
 import { findHome } from '../shared/home.ts';
 import { readStatuses } from '../shared/status.ts';
 import { runningTexts } from '../shared/texts/running.ts';
@@ -6,7 +7,6 @@ import { checkConfig } from './bridge/check.ts';
 import { claimHome } from './bridge/claim.ts';
 import { reachPm2 } from './bridge/pm2.ts';
 import { appsFor, servicesFor } from './bridge/processes.ts';
-import { readBridge } from './bridge/state.ts';
 import { explain } from './failure.ts';
 import { findLanguage } from './language.ts';
 import { Refusal } from './verb.ts';

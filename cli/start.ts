@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
+import { readBridge } from '../shared/bridge.ts';
 import { EXIT_SETUP } from '../shared/errors.ts';
 import { packageRoot } from '../shared/home.ts';
 import type { Status } from '../shared/status.ts';
@@ -9,7 +10,7 @@ import { refuseUnlessFree } from './bridge/claim.ts';
 import { announce, announceOutcome } from './bridge/describe.ts';
 import { hostServices, stopSignal } from './bridge/host.ts';
 import { CORE_SERVICES, LEAN_FLAGS, servicesFor } from './bridge/processes.ts';
-import { readBridge, settle, within } from './bridge/state.ts';
+import { settle, within } from './bridge/settle.ts';
 import { typeable } from './hint.ts';
 import { inert, paint, print, printError } from './output.ts';
 import type { Context, Verb } from './verb.ts';

@@ -1,4 +1,5 @@
 import { version } from '../package.json';
+import { readBridge, viewOf } from '../shared/bridge.ts';
 import { loadConfig } from '../shared/config/load.ts';
 import { SetupError } from '../shared/errors.ts';
 import type { Home } from '../shared/home.ts';
@@ -7,7 +8,6 @@ import { cliTexts } from '../shared/texts/cli.ts';
 import { runningTexts } from '../shared/texts/running.ts';
 import { COLOURS, containmentLine } from './bridge/describe.ts';
 import { servicesFor } from './bridge/processes.ts';
-import { readBridge, viewOf } from './bridge/state.ts';
 import { typeable } from './hint.ts';
 import { columns, inert, paint, print } from './output.ts';
 import type { Verb } from './verb.ts';

@@ -1,10 +1,10 @@
+import { readBridge } from '../shared/bridge.ts';
 import { isFolder, loadConfig } from '../shared/config/load.ts';
 import { Workspace } from '../shared/config/schema.ts';
 import { cliTexts } from '../shared/texts/cli.ts';
 import { initTexts } from '../shared/texts/init.ts';
 import { operatorTexts } from '../shared/texts/operator.ts';
 import { runningTexts } from '../shared/texts/running.ts';
-import { readBridge } from './bridge/state.ts';
 import { editConfig } from './config-file.ts';
 import { chooseAgent, offerAdapter } from './init/agent.ts';
 import { openDialog } from './init/dialog.ts';

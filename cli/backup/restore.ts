@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { readBridge } from '../../shared/bridge.ts';
 import { writeAtomically } from '../../shared/files.ts';
 import { expandTilde, type Home, prepareHome } from '../../shared/home.ts';
+import { takeSeat } from '../../shared/seat.ts';
 import { auditTexts } from '../../shared/texts/audit.ts';
 import { backupTexts } from '../../shared/texts/backup.ts';
 import { cliTexts } from '../../shared/texts/cli.ts';
 import { localTime } from '../audit/list.ts';
-import { takeSeat } from '../bridge/seat.ts';
-import { readBridge } from '../bridge/state.ts';
 import { confirm } from '../confirm.ts';
 import { typeable } from '../hint.ts';
 import { print, printError } from '../output.ts';

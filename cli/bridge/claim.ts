@@ -1,13 +1,14 @@
 // What comes before any start: one bridge for each home, on a clean slate.
+
 import { rmSync } from 'node:fs';
+import { readBridge } from '../../shared/bridge.ts';
 import { handOverEnvironment } from '../../shared/environment.ts';
 import { SetupError } from '../../shared/errors.ts';
 import { prepareHome } from '../../shared/home.ts';
+import { holderOf, takeSeat } from '../../shared/seat.ts';
 import { statusFile } from '../../shared/status.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
 import { type Context, Refusal } from '../verb.ts';
-import { holderOf, takeSeat } from './seat.ts';
-import { readBridge } from './state.ts';
 
 const MAX_SOCKET_BYTES = process.platform === 'linux' ? 107 : 103;
 

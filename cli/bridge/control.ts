@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { readBridge, viewOf } from '../../shared/bridge.ts';
 import { newId } from '../../shared/ids.ts';
 import { openLog } from '../../shared/log.ts';
 import { createScrubber } from '../../shared/scrub.ts';
@@ -8,7 +9,6 @@ import type { Fact } from '../../shared/wire/frames.ts';
 import { openLink } from '../../shared/wire/link.ts';
 import { inert, print } from '../output.ts';
 import { type Context, Refusal } from '../verb.ts';
-import { readBridge, viewOf } from './state.ts';
 
 const ANSWER_MS = 5000;
 

@@ -1,10 +1,10 @@
+import type { ServiceView } from '../../shared/bridge.ts';
 import { type Containment, describeContainment } from '../../shared/containment.ts';
 import { EXIT_SETUP } from '../../shared/errors.ts';
 import type { Language } from '../../shared/texts/catalogue.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
 import { typeable } from '../hint.ts';
 import { inert, paint, print, printError } from '../output.ts';
-import type { ServiceView } from './state.ts';
 
 type Seen = Pick<ServiceView, 'name' | 'state' | 'problem' | 'identity' | 'containment'>;
 

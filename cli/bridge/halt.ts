@@ -1,8 +1,9 @@
+import { readBridge } from '../../shared/bridge.ts';
 import { withdrawEnvironment } from '../../shared/environment.ts';
 import type { Home } from '../../shared/home.ts';
 import { isAlive, type ProcessStamp } from '../../shared/process.ts';
 import { reachPm2 } from './pm2.ts';
-import { readBridge, within } from './state.ts';
+import { within } from './settle.ts';
 
 const PATIENCE_MS = 6000;
 

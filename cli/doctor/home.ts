@@ -1,10 +1,11 @@
 // The home's files, and what runs in it.
+
 import { chmodSync, existsSync, lstatSync, readdirSync, statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { readBridge, viewOf } from '../../shared/bridge.ts';
 import { handedOver, withdrawEnvironment } from '../../shared/environment.ts';
 import { doctorTexts } from '../../shared/texts/doctor.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
-import { readBridge, viewOf } from '../bridge/state.ts';
 import { isSetUp } from '../home.ts';
 import type { Check } from './check.ts';
 

@@ -1,9 +1,9 @@
 import { wrapAnsi } from 'fast-wrap-ansi';
+import { readBridge } from '../../shared/bridge.ts';
 import { handedOver } from '../../shared/environment.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { cliTexts } from '../../shared/texts/cli.ts';
 import { doctorTexts } from '../../shared/texts/doctor.ts';
-import { readBridge } from '../bridge/state.ts';
 import { typeable } from '../hint.ts';
 import { inert, paint, print } from '../output.ts';
 import { withProgress } from '../progress.ts';

@@ -1,14 +1,15 @@
 // Set-up from start to end: every question first, then every write.
+
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { cancel, intro, outro } from '@clack/prompts';
+import { readBridge } from '../../shared/bridge.ts';
 import { Config } from '../../shared/config/schema.ts';
 import { describeContainment, probeContainment } from '../../shared/containment.ts';
 import { SetupError } from '../../shared/errors.ts';
 import { writeAtomically } from '../../shared/files.ts';
 import { prepareHome } from '../../shared/home.ts';
 import { initTexts } from '../../shared/texts/init.ts';
-import { readBridge } from '../bridge/state.ts';
 import { editConfig } from '../config-file.ts';
 import { printError } from '../output.ts';
 import { type Context, EXIT_INTERRUPTED } from '../verb.ts';

@@ -1,6 +1,8 @@
 // One tool call's link to the gateway. It ends with the call, so nothing is said after the client was told that it failed.
+
 import { EventEmitter, once } from 'node:events';
 import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
+import { isUp } from '../../shared/bridge.ts';
 import { newId } from '../../shared/ids.ts';
 import { openLog } from '../../shared/log.ts';
 import { createScrubber } from '../../shared/scrub.ts';
@@ -8,7 +10,6 @@ import { knownSecrets } from '../../shared/secrets.ts';
 import { mcpTexts } from '../../shared/texts/mcp.ts';
 import type { Fact } from '../../shared/wire/frames.ts';
 import { openLink } from '../../shared/wire/link.ts';
-import { readBridge, viewOf } from '../bridge/state.ts';
 import { type Context, Refusal } from '../verb.ts';
 
 /** Long enough for the gateway to restart. */
@@ -20,7 +21,7 @@ export const unsettled = new Set<Promise<unknown>>();
 
 export function openCall({ home, language }: Context, origin: string, cancelled: AbortSignal) {
   const texts = mcpTexts[language];
-  if (['stopped', 'failed'].includes(viewOf(readBridge(home), 'gateway').state)) throw new Refusal(texts.notRunning);
+  if (!isUp(home, 'gateway')) throw new Refusal(texts.notRunning);
   const news = new EventEmitter();
   const link = openLink<'mcp'>({
     home,

@@ -1,12 +1,16 @@
 // The verb and its guards, on a home whose gateway is stopped unless a test starts it.
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, get } from 'node:http';
+import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { buildHistory } from '../../bench/history.ts';
 import { servicesFor } from '../../cli/bridge/processes.ts';
 import { parseConfig } from '../../shared/config/load.ts';
 import { doorFile, ticketFor } from '../../shared/door.ts';
 import { sha256 } from '../../shared/ids.ts';
+import { ownStamp } from '../../shared/process.ts';
+import { statusFile, writeStatus } from '../../shared/status.ts';
 import { startCore } from '../support/core.ts';
 import { makeHome } from '../support/home.ts';
 import { listen } from '../support/listen.ts';
@@ -103,6 +107,23 @@ describe('with a history', () => {
       }
     expect((await visit.get('runs/unknown')).status).toBe(404);
   });
+});
+
+it('calls a crashed service restarting while pm2 is there to bring it back, and stopped once it is not', async () => {
+  const pidFile = join(home.user, 'pm2.pid');
+  const common = { restarts: 0, streak: { since: 0, shortLives: 0 }, pm2Home: home.user };
+  writeFileSync(pidFile, `${process.pid}`);
+  writeStatus(home, { ...common, ...ownStamp(), name: 'agent-runner', state: 'ready' });
+  writeStatus(home, { ...common, ...ownStamp(), birth: 'gone', name: 'gateway', state: 'crashed' });
+  onTestFinished(() => {
+    for (const name of ['agent-runner', 'gateway']) rmSync(statusFile(home, name));
+  });
+  const visit = await signIn((await start()).link);
+  const page = await visit.text('');
+  expect(page).toContain('<span class="badge warn">Restarting</span>');
+  expect(page).toContain('The gateway is stopped');
+  rmSync(pidFile);
+  expect(await visit.text('')).toContain('<span class="badge ">Stopped</span>');
 });
 
 it('forgets its cookies when it ends, and prints no link to whoever holds the port next', async () => {

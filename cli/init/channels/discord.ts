@@ -1,5 +1,5 @@
+import { isUp } from '../../../shared/bridge.ts';
 import { initDiscordTexts } from '../../../shared/texts/init-discord.ts';
-import { readBridge, viewOf } from '../../bridge/state.ts';
 import type { ChannelSetup, Connection, Setup } from '../step.ts';
 import { takeBot } from './bot.ts';
 
@@ -25,7 +25,7 @@ async function connect(setup: Setup): Promise<Connection> {
     },
     async afterwards() {
       // A service that is running owns that file, and has already passed the code on.
-      if (['stopped', 'failed'].includes(viewOf(readBridge(home), 'channel-discord').state)) bot.markStart();
+      if (!isUp(home, 'channel-discord')) bot.markStart();
       await bot.tellPaired();
     },
     next: t.next(bot.name),

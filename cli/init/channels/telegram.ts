@@ -1,6 +1,6 @@
 import { Option } from 'commander';
+import { isUp } from '../../../shared/bridge.ts';
 import { initTelegramTexts } from '../../../shared/texts/init-telegram.ts';
-import { readBridge, viewOf } from '../../bridge/state.ts';
 import { inert } from '../../output.ts';
 import { Refusal } from '../../verb.ts';
 import { ownCommand } from '../own-command.ts';
@@ -52,7 +52,7 @@ async function connect(setup: Setup): Promise<Connection> {
   if (topics && !has_topics_enabled) dialog.warn(t.topicsOff(username));
 
   // A second poller would take the bridge's messages and end its poll.
-  const polling = !['stopped', 'failed'].includes(viewOf(readBridge(home), 'channel-telegram').state);
+  const polling = isUp(home, 'channel-telegram');
   if (pairs && polling) throw new Refusal(t.bridgePolling(ownCommand('stop')));
   await clearWebhook(setup, bot);
   const person = pairs ? await pairOperator(setup, bot) : undefined;

@@ -1,4 +1,5 @@
 // Installs Baileys and links a number. Both are made beside their final place and moved in whole.
+import { isUp } from '../../../shared/bridge.ts';
 import { channels } from '../../../shared/config/schema.ts';
 import { SetupError } from '../../../shared/errors.ts';
 import { prepareHome } from '../../../shared/home.ts';
@@ -13,7 +14,6 @@ import {
   PINNED_BAILEYS,
   RESTART_REQUIRED,
 } from '../../../shared/whatsapp/baileys.ts';
-import { readBridge, viewOf } from '../../bridge/state.ts';
 import { installPackage, replaceFolder } from '../../install.ts';
 import { Refusal } from '../../verb.ts';
 import { checked } from '../flags.ts';
@@ -96,8 +96,7 @@ export async function connectProvider(setup: Setup): Promise<Connection> {
   const asked = flags.relink || flags.linkPhone;
   if (!earlier || asked || !(await dialog.confirm(t.keepLink(earlier), { otherwise: true }))) {
     // The service would go on writing its old keys among the new.
-    if (earlier && !['stopped', 'failed'].includes(viewOf(readBridge(home), 'channel-whatsapp').state))
-      throw new Refusal(t.inUse(ownCommand('ctl stop channel-whatsapp')));
+    if (earlier && isUp(home, 'channel-whatsapp')) throw new Refusal(t.inUse(ownCommand('ctl stop channel-whatsapp')));
     const phone = await chooseWay(setup);
     prepareHome(home);
     await replaceFolder(folder, (staging) => link(setup, baileys, staging, phone));

@@ -5,7 +5,7 @@ import { type Content, type Page, wordFor } from './page.ts';
 const TONES = {
   good: ['ready', 'done', 'allow', 'grant', 'answered'],
   bad: ['failed', 'interrupted', 'reject', 'bypass'],
-  warn: ['awaiting', 'open', 'degraded', 'parked', 'expired', 'window', 'granted'],
+  warn: ['awaiting', 'open', 'degraded', 'restarting', 'parked', 'expired', 'window', 'granted'],
   busy: ['running', 'starting', 'queued', 'preparing', 'assisted'],
 };
 

@@ -1,11 +1,10 @@
 // What is running in a home, read from files alone.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Home } from '../../shared/home.ts';
-import { isAlive } from '../../shared/process.ts';
-import { readStatuses, type Status } from '../../shared/status.ts';
+import type { Home } from './home.ts';
+import { isAlive } from './process.ts';
 import { holderOf } from './seat.ts';
+import { readStatuses, type Status } from './status.ts';
 
 export interface ServiceView {
   name: string;
@@ -42,7 +41,7 @@ export function readBridge(home: Home) {
 }
 export type Bridge = ReturnType<typeof readBridge>;
 
-function stateOf(bridge: Bridge, status: Status): ServiceView['state'] {
+export function stateOf(bridge: Bridge, status: Status): ServiceView['state'] {
   if (status.state === 'failed' || status.state === 'stopped') return status.state;
   if (!bridge.alive.includes(status))
     return bridge.running && status.pm2Home && hasDaemon(status.pm2Home) ? 'restarting' : 'stopped';
@@ -66,19 +65,5 @@ export function viewOf(bridge: Bridge, name: string): ServiceView {
   };
 }
 
-/** Says whether `holds` came true in time. */
-export async function within(ms: number, holds: () => boolean) {
-  for (const end = performance.now() + ms; !holds(); await sleep(15)) if (performance.now() > end) return false;
-  return true;
-}
-
-const SETTLE_MS = 15_000;
-
-/** Waits until each service that started after `since` is ready or has said what is wrong, or until `givenUp`. */
-export async function settle(home: Home, services: string[], since: number, givenUp = () => false) {
-  const hasSettled = ({ name, startedAt, state, problem }: Status) =>
-    services.includes(name) && startedAt >= since && (state === 'ready' || problem !== undefined);
-  await within(SETTLE_MS, () => givenUp() || readStatuses(home).filter(hasSettled).length === services.length);
-  const bridge = readBridge(home);
-  return services.map((name) => viewOf(bridge, name));
-}
+/** It runs, or is about to again. */
+export const isUp = (home: Home, name: string) => !['stopped', 'failed'].includes(viewOf(readBridge(home), name).state);

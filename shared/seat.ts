@@ -1,9 +1,9 @@
 // A seat is something that only one process of a home may be: the host of pm2, or the terminal chat.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { createOnce, readRecord } from '../../shared/files.ts';
-import type { Home } from '../../shared/home.ts';
-import { isAlive, ownStamp, type ProcessStamp } from '../../shared/process.ts';
+import { createOnce, readRecord } from './files.ts';
+import type { Home } from './home.ts';
+import { isAlive, ownStamp, type ProcessStamp } from './process.ts';
 
 type Seat = 'host' | 'chat';
 
