@@ -20,13 +20,12 @@ export const Url = z.url({ protocol: /^https?$/, ...rule('url') }).overwrite((ur
 const Minutes = z.number().positive().max(10_080);
 export const PresetId = z.string().regex(/^[a-zA-Z0-9][\w.-]{0,39}$/, rule('preset'));
 
-/** Who may use a channel, where, and for what. */
+/** Who may use a channel, and for what. */
 const access = (sender: z.ZodString, chat: z.ZodString) => ({
   allowFrom: z.array(sender).min(1, rule('senders')),
-  allowChats: z.array(chat).default([]),
   modes: z.record(chat, z.enum(['assisted', 'read-only'])).default({}),
 });
-export type Access = z.infer<z.ZodObject<ReturnType<typeof access>>>;
+type Access = z.infer<z.ZodObject<ReturnType<typeof access>>> & { allowChats: string[] };
 
 export const Workspace = z.strictObject({
   slug: z.string().regex(/^[a-zA-Z0-9][\w-]{0,31}$/, rule('slug')),
@@ -56,6 +55,7 @@ export const channels = {
   telegram: z
     .strictObject({
       ...access(TelegramUser, TelegramChat),
+      allowChats: z.array(TelegramChat).default([]),
       botUsername: z
         .string()
         .overwrite((name) => name.replace(/^@/, ''))
@@ -67,6 +67,7 @@ export const channels = {
   discord: z
     .strictObject({
       ...access(DiscordId, DiscordId),
+      allowChats: z.array(DiscordId).default([]),
       appId: DiscordId,
       threads: z.boolean().default(true),
       apiRoot: Url.default('https://discord.com/api'),
@@ -143,7 +144,7 @@ export function accessByChannel(config: Config) {
     ['channel-terminal', { allowFrom: [TERMINAL_USER], allowChats: [], modes: {} }],
   ]);
   for (const name of Object.keys(channels) as ChannelName[]) {
-    if (config[name]) found.set(`channel-${name}`, config[name]);
+    if (config[name]) found.set(`channel-${name}`, { allowChats: [], ...config[name] });
   }
   return found;
 }
