@@ -23,8 +23,10 @@ export async function exit(code = process.exitCode): Promise<never> {
   process.exit(code);
 }
 
+const dimHeading = (cell: string, row: number, _column: number) => (row ? cell : paint('dim', cell));
+
 /** Aligned columns. `colour` is applied after padding, so that its codes take no width. */
-export function columns(rows: string[][], colour = (cell: string, _row: number, _column: number) => cell) {
+export function columns(rows: string[][], colour = dimHeading) {
   const widthOf = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   const pad = (cell: string, column: number, row: string[]) =>
     column < row.length - 1 ? cell.padEnd(widthOf(column)) : cell;

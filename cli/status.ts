@@ -62,10 +62,10 @@ function show(language: Language, { running, problem, workspaces, services }: Re
     if (!service) return paint('dim', cell);
     return column === 1 ? paint(COLOURS[service.state], cell) : cell;
   });
-  const workspaceTable = columns(
-    [texts.workspaceColumns, ...workspaces.map(({ slug, agent, path }) => [slug, agent, path].map(inert))],
-    (cell, row) => (row ? cell : paint('dim', cell)),
-  );
+  const workspaceTable = columns([
+    texts.workspaceColumns,
+    ...workspaces.map(({ slug, agent, path }) => [slug, agent, path].map(inert)),
+  ]);
   const problems = [problem, ...services.map(({ name, problem }) => problem && `${name}: ${problem}`)];
   const sections = [
     [paint('bold', running ? texts.running(version) : typeable(texts.notRunning))],

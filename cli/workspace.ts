@@ -11,7 +11,7 @@ import { openDialog } from './init/dialog.ts';
 import { checked } from './init/flags.ts';
 import { ownCommand } from './init/own-command.ts';
 import { chooseWorkspace, withTilde } from './init/workspace.ts';
-import { columns, inert, paint, print } from './output.ts';
+import { columns, inert, print } from './output.ts';
 import { type Context, Refusal, type Verb } from './verb.ts';
 
 const positionOf = (workspaces: Workspace[], typed: string) =>
@@ -49,7 +49,7 @@ function list({ home, language }: Context, { json = false }) {
   const missing = ` (${operatorTexts[language].workspace.missing})`;
   const rows = workspaces.map(({ slug, agent, path, exists }) => [slug, agent, inert(path) + (exists ? '' : missing)]);
   const table = [runningTexts[language].workspaceColumns, ...rows];
-  print(columns(table, (cell, row) => (row ? cell : paint('dim', cell))).join('\n'));
+  print(columns(table).join('\n'));
 }
 
 function remove(context: Context, typed: string) {

@@ -7,7 +7,7 @@ import { initTexts } from '../../shared/texts/init.ts';
 import { presetTexts } from '../../shared/texts/presets.ts';
 import { ownCommand } from '../init/own-command.ts';
 import { installPackage } from '../install.ts';
-import { columns, inert, paint, print, printError } from '../output.ts';
+import { columns, inert, print, printError } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { type Context, Refusal, type Verb } from '../verb.ts';
 import { discover } from './discover.ts';
@@ -41,7 +41,7 @@ function list(context: Context, { json = false }) {
     presence === 'absent' && pinned ? t.installable : t.presence[presence],
     verified ? t.verified[verified] : '-',
   ]);
-  print(columns([t.columns, ...rows], (cell, row) => (row ? cell : paint('dim', cell))).join('\n'));
+  print(columns([t.columns, ...rows]).join('\n'));
   print(`\n${t.next(ownCommand('agents install <id>'), ownCommand('agents test <id>'))}`);
 }
 
