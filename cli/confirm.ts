@@ -5,7 +5,7 @@ import { type Context, Refusal } from './verb.ts';
 export async function confirm({ language }: Context, question: string) {
   const texts = cliTexts[language];
   if (!process.stdin.isTTY || !process.stdout.isTTY) throw new Refusal(texts.needsYes);
-  const { Cancelled, openDialog } = await import('./init/dialog.ts');
+  const { Cancelled, openDialog } = await import('./dialog.ts');
   const agreed = await openDialog(true, language)
     .confirm(question, { initial: false })
     .catch((error) => (error instanceof Cancelled ? false : Promise.reject(error)));

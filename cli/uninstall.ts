@@ -6,8 +6,8 @@ import { halt } from './bridge/halt.ts';
 import { confirm } from './confirm.ts';
 import { typeable } from './hint.ts';
 import { configIfSound, entriesOf, isSetUp } from './home.ts';
-import { holds } from './init/workspace.ts';
 import { print } from './output.ts';
+import { holds } from './paths.ts';
 import { managersFor } from './service/managers.ts';
 import type { Context, Verb } from './verb.ts';
 

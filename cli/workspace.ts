@@ -6,12 +6,13 @@ import { initTexts } from '../shared/texts/init.ts';
 import { operatorTexts } from '../shared/texts/operator.ts';
 import { runningTexts } from '../shared/texts/running.ts';
 import { editConfig } from './config-file.ts';
+import { openDialog } from './dialog.ts';
+import { ownCommand } from './hint.ts';
 import { chooseAgent, offerAdapter } from './init/agent.ts';
-import { openDialog } from './init/dialog.ts';
 import { checked } from './init/flags.ts';
-import { ownCommand } from './init/own-command.ts';
-import { chooseWorkspace, withTilde } from './init/workspace.ts';
+import { chooseWorkspace } from './init/workspace.ts';
 import { columns, inert, print } from './output.ts';
+import { withTilde } from './paths.ts';
 import { type Context, Refusal, type Verb } from './verb.ts';
 
 const positionOf = (workspaces: Workspace[], typed: string) =>

@@ -1,11 +1,12 @@
 // `caraka agents`: which presets there are, installing one's package, and trying it out.
+
 import { join } from 'node:path';
 import { firstRoute, loadPresets } from '../../shared/presets.ts';
 import { agentTexts } from '../../shared/texts/agents.ts';
 import { cliTexts } from '../../shared/texts/cli.ts';
 import { initTexts } from '../../shared/texts/init.ts';
 import { presetTexts } from '../../shared/texts/presets.ts';
-import { ownCommand } from '../init/own-command.ts';
+import { ownCommand } from '../hint.ts';
 import { installPackage } from '../install.ts';
 import { columns, inert, print, printError } from '../output.ts';
 import { withProgress } from '../progress.ts';

@@ -1,5 +1,5 @@
 import type { Config } from '../../shared/config/schema.ts';
-import type { Dialog } from '../init/dialog.ts';
+import type { Dialog } from '../dialog.ts';
 import type { Setup } from '../init/step.ts';
 import type { Context } from '../verb.ts';
 

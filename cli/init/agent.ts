@@ -3,8 +3,8 @@ import { SetupError } from '../../shared/errors.ts';
 import { findCommand, firstRoute, loadPresets } from '../../shared/presets.ts';
 import { initTexts } from '../../shared/texts/init.ts';
 import { discover, SAMPLE } from '../agents/discover.ts';
+import { ownCommand } from '../hint.ts';
 import { installPackage } from '../install.ts';
-import { ownCommand } from './own-command.ts';
 import type { Change, Setup } from './step.ts';
 
 /** The id of the agent for a workspace: the one named, else the one it has, else one found on this machine. */

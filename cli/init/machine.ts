@@ -6,9 +6,9 @@ import { packageRoot } from '../../shared/home.ts';
 import { findProgram } from '../../shared/presets.ts';
 import { initTexts } from '../../shared/texts/init.ts';
 import { refuseLongHome } from '../bridge/claim.ts';
+import type { Dialog } from '../dialog.ts';
 import { entriesOf, isSetUp } from '../home.ts';
 import type { Context } from '../verb.ts';
-import type { Dialog } from './dialog.ts';
 
 const OLDEST_NODE = '20.19';
 

@@ -11,17 +11,18 @@ import { writeAtomically } from '../../shared/files.ts';
 import { prepareHome } from '../../shared/home.ts';
 import { initTexts } from '../../shared/texts/init.ts';
 import { editConfig } from '../config-file.ts';
+import { Cancelled, openDialog } from '../dialog.ts';
+import { ownCommand } from '../hint.ts';
 import { printError } from '../output.ts';
+import { withTilde } from '../paths.ts';
 import { type Context, EXIT_INTERRUPTED } from '../verb.ts';
 import { chooseAgent, offerAdapter } from './agent.ts';
 import { CHANNELS } from './channels/index.ts';
-import { Cancelled, openDialog } from './dialog.ts';
 import { checked } from './flags.ts';
 import { checkMachine } from './machine.ts';
 import { chooseMemory } from './memory.ts';
-import { ownCommand } from './own-command.ts';
 import type { Change, Flags, Setup } from './step.ts';
-import { chooseWorkspace, withTilde } from './workspace.ts';
+import { chooseWorkspace } from './workspace.ts';
 
 const LANGUAGES = [
   { value: 'en', label: 'English' },

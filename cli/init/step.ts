@@ -4,8 +4,8 @@ import type { ChannelName, Config } from '../../shared/config/schema.ts';
 import type { SecretName } from '../../shared/secrets.ts';
 import type { Language } from '../../shared/texts/catalogue.ts';
 import type { ConfigEdit } from '../config-file.ts';
+import type { Dialog } from '../dialog.ts';
 import type { Context } from '../verb.ts';
-import type { Dialog } from './dialog.ts';
 
 export interface Flags {
   workspace?: string;

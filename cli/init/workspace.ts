@@ -1,21 +1,13 @@
-import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, resolve, sep } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { slugFrom } from '../../shared/config/forms.ts';
 import { isFolder } from '../../shared/config/load.ts';
 import { SetupError } from '../../shared/errors.ts';
 import { expandTilde, packageRoot } from '../../shared/home.ts';
 import { configTexts } from '../../shared/texts/config.ts';
 import { initTexts } from '../../shared/texts/init.ts';
+import { holds, real, withTilde } from '../paths.ts';
 import type { Setup } from './step.ts';
-
-const real = (path: string) => (isFolder(path) ? realpathSync(path) : path);
-export const holds = (outer: string, inner: string) =>
-  `${real(inner)}${sep}`.startsWith(real(outer).replace(/\/?$/, sep));
-
-/** As the config keeps it, so that the file still holds on a machine with another home folder. */
-export const withTilde = (path: string) =>
-  `${path}${sep}`.startsWith(`${homedir()}${sep}`) ? `~${path.slice(homedir().length)}` : path;
 
 /** A folder dragged into a terminal arrives quoted or escaped for a shell. */
 const unquoted = (typed: string) => /^(['"])(.*)\1$/.exec(typed)?.[2] ?? typed.replace(/\\(.)/g, '$1');

@@ -3,7 +3,7 @@ import { Option } from 'commander';
 import { findCommand, loadPresets } from '../../shared/presets.ts';
 import { operatorTexts } from '../../shared/texts/operator.ts';
 import { checkConfig } from '../bridge/check.ts';
-import { ownCommand } from '../init/own-command.ts';
+import { ownCommand } from '../hint.ts';
 import { print, printError } from '../output.ts';
 import type { Context, Verb } from '../verb.ts';
 import { launchFor, withheldVariables } from './launch.ts';

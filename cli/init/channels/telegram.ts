@@ -1,9 +1,9 @@
 import { Option } from 'commander';
 import { isUp } from '../../../shared/bridge.ts';
 import { initTelegramTexts } from '../../../shared/texts/init-telegram.ts';
+import { ownCommand } from '../../hint.ts';
 import { inert } from '../../output.ts';
 import { Refusal } from '../../verb.ts';
-import { ownCommand } from '../own-command.ts';
 import { pair, qrCode } from '../pairing.ts';
 import type { ChannelSetup, Connection, Setup } from '../step.ts';
 import { takeBot } from './bot.ts';

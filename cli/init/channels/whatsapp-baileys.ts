@@ -1,4 +1,5 @@
 // Installs Baileys and links a number. Both are made beside their final place and moved in whole.
+
 import { isUp } from '../../../shared/bridge.ts';
 import { channels } from '../../../shared/config/schema.ts';
 import { SetupError } from '../../../shared/errors.ts';
@@ -14,13 +15,13 @@ import {
   PINNED_BAILEYS,
   RESTART_REQUIRED,
 } from '../../../shared/whatsapp/baileys.ts';
+import { ownCommand } from '../../hint.ts';
 import { installPackage, replaceFolder } from '../../install.ts';
+import { withTilde } from '../../paths.ts';
 import { Refusal } from '../../verb.ts';
 import { checked } from '../flags.ts';
-import { ownCommand } from '../own-command.ts';
 import { qrCode } from '../pairing.ts';
 import type { Connection, Setup } from '../step.ts';
-import { withTilde } from '../workspace.ts';
 
 const Phone = channels.whatsapp.unwrap().shape.allowFrom.element;
 const MOST_DIALS = 4;

@@ -1,4 +1,5 @@
 // The Cloud API's credentials, each proved by a call.
+
 import { createHmac, randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { failureOf } from '../../../shared/channel/failure.ts';
@@ -9,11 +10,11 @@ import { initWhatsAppTexts } from '../../../shared/texts/init-whatsapp.ts';
 import { whatsappTexts } from '../../../shared/texts/whatsapp.ts';
 import { GraphError, openGraph } from '../../../shared/whatsapp/graph.ts';
 import { inert } from '../../output.ts';
+import { withTilde } from '../../paths.ts';
 import { Refusal } from '../../verb.ts';
 import { checked } from '../flags.ts';
 import { takeSecret } from '../secret.ts';
 import type { Connection, Setup } from '../step.ts';
-import { withTilde } from '../workspace.ts';
 
 const settings = channels.whatsapp.unwrap().shape;
 const BAD_PARAMETER = 100;

@@ -1,10 +1,10 @@
-// How set-up talks: prompts in a terminal, and plain lines with no question anywhere else.
+// How a verb asks: prompts in a terminal, and plain lines with no question anywhere else.
 import * as clack from '@clack/prompts';
 import { wrapAnsi } from 'fast-wrap-ansi';
-import { SetupError } from '../../shared/errors.ts';
-import type { Language } from '../../shared/texts/catalogue.ts';
-import { initTexts } from '../../shared/texts/init.ts';
-import { print, printError } from '../output.ts';
+import { SetupError } from '../shared/errors.ts';
+import type { Language } from '../shared/texts/catalogue.ts';
+import { initTexts } from '../shared/texts/init.ts';
+import { print, printError } from './output.ts';
 
 export class Cancelled extends Error {}
 
