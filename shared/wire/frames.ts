@@ -4,7 +4,7 @@ import * as z from 'zod/v4';
 import { Capabilities, ChannelFact, ChannelOrder, ChannelPreview, channelResults, MenuEntry } from './channel.ts';
 import { McpFact } from './mcp.ts';
 import { Progress, RunnerFact, RunnerOrder } from './runner.ts';
-import { Id, LongText, SpoolFile, tagged } from './values.ts';
+import { Id, LongText, type Of, SpoolFile, tagged } from './values.ts';
 
 export const PROTOCOL = 1;
 export const MAX_FRAME_BYTES = 8 * 2 ** 20;
@@ -49,6 +49,7 @@ export const FACTS = {
 };
 export type Role = keyof typeof FACTS;
 export type Fact<R extends Role = Role> = z.infer<(typeof FACTS)[R]>;
+export type FactOf<Type extends string> = Of<Fact, Type>;
 
 /** A peer is `channel-<name>`, `agent-runner`, `control-<id>` or `mcp-<id>`. Its key is derived from that name. */
 export function roleOf(peer: string): Role | undefined {

@@ -1,12 +1,12 @@
 // An agent that may act without asking runs only once its task's sender has said so, on a card that no window covers.
+
 import { mainOf } from '../../../shared/forks.ts';
 import { sha256 } from '../../../shared/ids.ts';
 import { CARD_MARK } from '../../../shared/markdown/mark.ts';
 import { paragraphs } from '../../../shared/markdown/write.ts';
 import { approvalTexts } from '../../../shared/texts/approvals.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
-import type { RunnerFact } from '../../../shared/wire/runner.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf } from '../../../shared/wire/frames.ts';
 import { actorOf, audit } from '../audit/audit.ts';
 import type { ChoiceKind, Option } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
@@ -66,7 +66,7 @@ export const consentChoice: ChoiceKind<{ id: string; digest: string; name: strin
   },
 };
 
-export function askConsent(gw: Gateway, { run: runId, id, digest, name, doubt }: Of<RunnerFact, 'consent'>) {
+export function askConsent(gw: Gateway, { run: runId, id, digest, name, doubt }: FactOf<'consent'>) {
   const texts = routeTexts[gw.language];
   const run = findLiveRun(gw, runId);
   if (!run) return orderRunner(gw, { type: 'decide', id, digest, decision: 'cancel' });
@@ -91,7 +91,7 @@ export function askConsent(gw: Gateway, { run: runId, id, digest, name, doubt }:
 }
 
 /** The runner has ended the agent already, and the run's end tells the chat. */
-export function noteUnasked(gw: Gateway, { run: id, name }: Of<RunnerFact, 'run.unasked'>) {
+export function noteUnasked(gw: Gateway, { run: id, name }: FactOf<'run.unasked'>) {
   const run = findRun(gw, id);
   if (!run) return;
   gw.db.run`INSERT OR IGNORE INTO caught VALUES (${mainOf(run.workspace)}, ${run.agent})`;
@@ -100,7 +100,7 @@ export function noteUnasked(gw: Gateway, { run: id, name }: Of<RunnerFact, 'run.
   audit(gw, 'run.unasked', subjectOf(run), { name, workspace: run.workspace, agent: run.agent });
 }
 
-export function noteFall(gw: Gateway, { run: id, text }: Of<RunnerFact, 'run.fell'>) {
+export function noteFall(gw: Gateway, { run: id, text }: FactOf<'run.fell'>) {
   const run = findRun(gw, id);
   if (!run) return;
   audit(gw, 'run.fell', subjectOf(run), { workspace: run.workspace, agent: run.agent });

@@ -1,10 +1,10 @@
 // A permission request, from the runner's report to the decision that goes back.
+
 import { mainOf } from '../../../shared/forks.ts';
 import { sha256 } from '../../../shared/ids.ts';
 import { paragraphs } from '../../../shared/markdown/write.ts';
 import { approvalTexts } from '../../../shared/texts/approvals.ts';
-import type { RunnerFact } from '../../../shared/wire/runner.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf } from '../../../shared/wire/frames.ts';
 import { audit } from '../audit/audit.ts';
 import type { Choice, ChoiceKind } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
@@ -104,7 +104,7 @@ export const permissionChoice: ChoiceKind<Pending> = {
   },
 };
 
-export function receiveRequest(gw: Gateway, { run: runId, id, request }: Of<RunnerFact, 'permission'>) {
+export function receiveRequest(gw: Gateway, { run: runId, id, request }: FactOf<'permission'>) {
   const texts = approvalTexts[gw.language];
   const { digest, scope, form, risk, call } = request;
   const pending = { id, digest, scope, name: nameOf(request, 200) };

@@ -1,8 +1,9 @@
 // An agent's questions, one card at a time. Where several options may be picked, each tap redraws the card.
+
 import { lines, literal, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { approvalTexts } from '../../../shared/texts/approvals.ts';
-import type { Answer, Question, RunnerFact } from '../../../shared/wire/runner.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf } from '../../../shared/wire/frames.ts';
+import type { Answer, Question } from '../../../shared/wire/runner.ts';
 import { type Choice, type ChoiceKind, MOST_OPTIONS, type Option } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { orderRunner } from '../outbox/outbox.ts';
@@ -78,7 +79,7 @@ export const questionChoice: ChoiceKind<Interview> = {
   },
 };
 
-export function receiveQuestions(gw: Gateway, { run: runId, id, questions }: Of<RunnerFact, 'questions'>) {
+export function receiveQuestions(gw: Gateway, { run: runId, id, questions }: FactOf<'questions'>) {
   const run = findLiveRun(gw, runId);
   if (!run || tooManyUndecided(gw, run)) return orderRunner(gw, { type: 'answer', id });
   askNext(gw, run, { id, questions, answers: [], picked: [] });

@@ -2,8 +2,7 @@
 
 import { newId } from '../../../shared/ids.ts';
 import { trustTexts } from '../../../shared/texts/trust.ts';
-import type { Fact, Reply } from '../../../shared/wire/frames.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
 import { actorOf, audit } from '../audit/audit.ts';
 import { forksOf } from '../forks/forks.ts';
 import type { Gateway } from '../gateway.ts';
@@ -71,7 +70,7 @@ const noSuchWorkspace = (gw: Gateway, slug: string): Reply => ({
   refused: true,
 });
 
-export function trustFromTerminal(gw: Gateway, { workspace: slug, minutes, bypass }: Of<Fact, 'trust'>): Reply {
+export function trustFromTerminal(gw: Gateway, { workspace: slug, minutes, bypass }: FactOf<'trust'>): Reply {
   const texts = trustTexts[gw.language];
   const workspace = findWorkspace(gw, slug)?.slug;
   if (!workspace) return noSuchWorkspace(gw, slug);
@@ -80,7 +79,7 @@ export function trustFromTerminal(gw: Gateway, { workspace: slug, minutes, bypas
   return { text: texts.openedFromTerminal(workspace, minutes, bypass) };
 }
 
-export function lockFromTerminal(gw: Gateway, { workspace: slug }: Of<Fact, 'lock'>): Reply {
+export function lockFromTerminal(gw: Gateway, { workspace: slug }: FactOf<'lock'>): Reply {
   const workspace = findWorkspace(gw, slug)?.slug;
   if (slug && !workspace) return noSuchWorkspace(gw, slug);
   const closing = openTrusts(gw).filter((trust) => !workspace || trust.workspace === workspace);

@@ -1,8 +1,8 @@
 // What permission requests and questions share: an agent waits on them, and not for ever.
+
 import { paragraphs } from '../../../shared/markdown/write.ts';
 import { approvalTexts } from '../../../shared/texts/approvals.ts';
-import type { RunnerFact } from '../../../shared/wire/runner.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf } from '../../../shared/wire/frames.ts';
 import {
   type Choice,
   type ChoiceKind,
@@ -69,7 +69,7 @@ export function park(gw: Gateway, choice: Choice) {
   return undefined;
 }
 
-export function withdrawRequest(gw: Gateway, { id }: Of<RunnerFact, 'withdrawn'>) {
+export function withdrawRequest(gw: Gateway, { id }: FactOf<'withdrawn'>) {
   const row = gw.db
     .get<ChoiceRow>`SELECT * FROM choices INDEXED BY choices_open WHERE closedAt IS NULL AND request = ${id}`;
   if (!row?.session) return;

@@ -1,8 +1,6 @@
 // The ways in which a choice ends: a tap, a code, a typed answer, or nothing in time.
 import { choiceTexts } from '../../../shared/texts/choices.ts';
-import type { ChannelFact } from '../../../shared/wire/channel.ts';
-import type { Reply } from '../../../shared/wire/frames.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
 import { actorOf, auditSparingly } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator } from '../intake/access.ts';
@@ -44,7 +42,7 @@ export function decide(gw: Gateway, choice: Choice, decision: Decision): Reply {
   return {};
 }
 
-export function answerByTap(gw: Gateway, { chat, sender, data }: Of<ChannelFact, 'tap'>, channel: string): Reply {
+export function answerByTap(gw: Gateway, { chat, sender, data }: FactOf<'tap'>, channel: string): Reply {
   const choice = findChoice(gw, choiceIdIn(data));
   const option = choice?.options[verifyOption(gw.keys.choices, { ...choice, channel, chat: chat.id }, data) ?? -1];
   if (!choice || !option) return refuse(gw, actorOf(channel, sender.id), 'forged');

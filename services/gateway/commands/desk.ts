@@ -1,15 +1,14 @@
 // /resume brings one of the agent's own sessions into the chat, and /handoff gives one back to the desk.
 import { mainOf } from '../../../shared/forks.ts';
 import { deskTexts } from '../../../shared/texts/desk.ts';
-import type { Order, Result } from '../../../shared/wire/frames.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { Result } from '../../../shared/wire/frames.ts';
 import { wasCaught } from '../approvals/standing.ts';
 import { actorOf, audit, authorOf } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { stickTo } from '../intake/chats.ts';
 import type { Incoming } from '../intake/message.ts';
-import { type Context, notify, orderJob, orderRunner } from '../outbox/outbox.ts';
+import { type Content, notify, orderJob, orderRunner } from '../outbox/outbox.ts';
 import { isBusy } from '../runs/runs.ts';
 import { agentOf } from '../sessions/agent.ts';
 import { continuedBy, makesThreads, openSession, sessionAt } from '../sessions/find.ts';
@@ -34,7 +33,7 @@ const askForSessions = inWorkspace((gw, message, _argument, here) => {
 export const resume: Handler = (gw, message, argument) =>
   message.chat.room ? deskTexts[gw.language].onlyDirect : askForSessions(gw, message, argument);
 
-export function offerSessions(gw: Gateway, result: Result, content: Context & { order: Of<Order, 'desk.list'> }) {
+export function offerSessions(gw: Gateway, result: Result, content: Content<'desk.list'>) {
   const texts = deskTexts[gw.language];
   const { message, order } = content;
   if (!message) return;

@@ -3,14 +3,13 @@
 import { CARD_MARK } from '../../../shared/markdown/mark.ts';
 import { fence, paragraphs } from '../../../shared/markdown/write.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
-import type { Order, Result } from '../../../shared/wire/frames.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { Result } from '../../../shared/wire/frames.ts';
 import { actorOf, audit } from '../audit/audit.ts';
 import { type ChoiceKind, type Option, offer } from '../choices/choices.ts';
 import type { Handler } from '../commands/command.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator, isReadOnly } from '../intake/access.ts';
-import { notify, orderJob, reasonOf } from '../outbox/outbox.ts';
+import { type Content, notify, orderJob, reasonOf } from '../outbox/outbox.ts';
 import { startNext } from '../runs/queue.ts';
 import { openRunsIn } from '../runs/runs.ts';
 import { workspaceAt } from '../sessions/find.ts';
@@ -65,7 +64,7 @@ function offerCard(gw: Gateway, fork: Fork, result: Result) {
   });
 }
 
-export function takeReview(gw: Gateway, result: Result, { order }: { order: Of<Order, 'fork.review'> }) {
+export function takeReview(gw: Gateway, result: Result, { order }: Content<'fork.review'>) {
   const fork = findFork(gw, order.workspace);
   if (fork && isAtRest(gw, fork)) offerCard(gw, fork, result);
 }
@@ -101,7 +100,7 @@ export const forkChoice: ChoiceKind<{ key: string; digest?: string }> = {
   },
 };
 
-export function takeSettlement(gw: Gateway, result: Result, { order }: { order: Of<Order, 'fork.settle'> }) {
+export function takeSettlement(gw: Gateway, result: Result, { order }: Content<'fork.settle'>) {
   const texts = forkTexts[gw.language];
   const { workspace: key, digest } = order;
   const fork = findFork(gw, key);

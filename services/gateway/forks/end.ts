@@ -1,10 +1,9 @@
 import { forkTexts } from '../../../shared/texts/forks.ts';
-import type { Order, Result } from '../../../shared/wire/frames.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { Result } from '../../../shared/wire/frames.ts';
 import { audit } from '../audit/audit.ts';
 import { type ChoiceRow, toChoice, withdraw } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
-import { type Context, notify, orderJob } from '../outbox/outbox.ts';
+import { type Content, notify, orderJob } from '../outbox/outbox.ts';
 import { dropRun } from '../runs/end.ts';
 import { startNext } from '../runs/queue.ts';
 import { openRunsIn } from '../runs/runs.ts';
@@ -43,11 +42,7 @@ export function endFork(gw: Gateway, fork: Fork, farewell: string) {
   startNext(gw, workspace);
 }
 
-export function takeRemoval(
-  gw: Gateway,
-  result: Result,
-  { order, place }: Context & { order: Of<Order, 'fork.remove'> },
-) {
+export function takeRemoval(gw: Gateway, result: Result, { order, place }: Content<'fork.remove'>) {
   const failed = result.type === 'failed';
   audit(gw, failed ? 'fork.failed' : 'fork.removed', { session: place?.session }, { fork: order.workspace });
   if (failed && place) notify(gw, place, forkTexts[gw.language].notRemoved(order.workspace, result.text));

@@ -2,8 +2,7 @@
 import { branchOf, mainOf, newForkKey } from '../../../shared/forks.ts';
 import { paragraphs } from '../../../shared/markdown/write.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
-import type { Order, Result } from '../../../shared/wire/frames.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { Result } from '../../../shared/wire/frames.ts';
 import { audit, authorOf } from '../audit/audit.ts';
 import type { Handler } from '../commands/command.ts';
 import type { Gateway } from '../gateway.ts';
@@ -12,7 +11,7 @@ import { stickTo } from '../intake/chats.ts';
 import { askForWorkspace } from '../intake/confirm.ts';
 import { promptFrom } from '../intake/message.ts';
 import { splitWorkspace } from '../intake/task.ts';
-import { notify, orderJob, reasonOf } from '../outbox/outbox.ts';
+import { type Content, notify, orderJob, reasonOf } from '../outbox/outbox.ts';
 import { enqueue, startNext } from '../runs/queue.ts';
 import { openSession, workspaceAt } from '../sessions/find.ts';
 import { placeOf, sessionById, titleFrom } from '../sessions/sessions.ts';
@@ -44,7 +43,7 @@ export const startFork: Handler = (gw, message, argument) => {
   return void enqueue(gw, session, { task: { prompt: promptFrom(message, rest) }, sender: sender.id, origin: 'typed' });
 };
 
-export function takeWorktree(gw: Gateway, result: Result, { order }: { order: Of<Order, 'fork.open'> }) {
+export function takeWorktree(gw: Gateway, result: Result, { order }: Content<'fork.open'>) {
   const texts = forkTexts[gw.language];
   const fork = findFork(gw, order.workspace);
   if (!fork) return;

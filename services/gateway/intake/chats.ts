@@ -1,8 +1,6 @@
 // What is remembered about a chat.
 import { intakeTexts } from '../../../shared/texts/intake.ts';
-import type { ChannelFact } from '../../../shared/wire/channel.ts';
-import type { Fact, Reply } from '../../../shared/wire/frames.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { notify, type Place } from '../outbox/outbox.ts';
@@ -38,7 +36,7 @@ export function pairRoom(gw: Gateway, { channel, chat }: Place, title?: string) 
 }
 
 /** A room got a new id. One that the config restricts by its old id is not served until the config follows. */
-export function moveChat(gw: Gateway, { from, to }: Of<ChannelFact, 'chat.moved'>, channel: string) {
+export function moveChat(gw: Gateway, { from, to }: FactOf<'chat.moved'>, channel: string) {
   const access = gw.access.get(channel);
   const place = { channel, chat: { id: to, room: true } };
   const served = access?.allowChats.includes(from) || chatAt(gw, { channel, chat: { id: from, room: true } }).pairedAt;
@@ -55,7 +53,7 @@ export function moveChat(gw: Gateway, { from, to }: Of<ChannelFact, 'chat.moved'
 }
 
 /** How many tasks and messages the chat is still owed. */
-export const backlogOf = (gw: Gateway, { chat }: Of<Fact, 'backlog'>, channel: string): Reply => ({
+export const backlogOf = (gw: Gateway, { chat }: FactOf<'backlog'>, channel: string): Reply => ({
   count: gw.db.count`SELECT (SELECT count(*) FROM inbox WHERE channel = ${channel} AND chat = ${chat})
     + (SELECT count(*) FROM outbox WHERE message IS NULL AND chat = ${chat})
     + (SELECT count(*) FROM runs INDEXED BY runs_open CROSS JOIN sessions ON sessions.id = session

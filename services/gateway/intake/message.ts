@@ -1,8 +1,7 @@
 // A message from a chat, and the prompt that it makes.
-import type { ChannelFact } from '../../../shared/wire/channel.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf } from '../../../shared/wire/frames.ts';
 
-export type Incoming = Of<ChannelFact, 'message'> & {
+export type Incoming = FactOf<'message'> & {
   channel: string;
   /** Made of several chat messages, so an edit of one cannot stand for the whole. */
   joined?: boolean;

@@ -1,8 +1,6 @@
 // The way in: who sent it, whether it must wait, and whether it is a command, an answer or a task.
 import { intakeTexts } from '../../../shared/texts/intake.ts';
-import type { ChannelFact } from '../../../shared/wire/channel.ts';
-import type { Reply } from '../../../shared/wire/frames.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
 import { actorOf, audit, auditSparingly, authorOf, measure } from '../audit/audit.ts';
 import { answerByTap, answerByText } from '../choices/answer.ts';
 import { answerByCode, withoutCodes } from '../choices/codes.ts';
@@ -18,7 +16,7 @@ import { askToServe } from './rooms.ts';
 import { editTask, submitTask, wordsOf } from './task.ts';
 
 /** Whoever is turned away gets no reply, so that nobody learns what listens here. */
-function admit(gw: Gateway, channel: string, fact: Of<ChannelFact, 'message' | 'tap'>) {
+function admit(gw: Gateway, channel: string, fact: FactOf<'message' | 'tap'>) {
   const served = isServed(gw, channel, fact);
   const event = isAllowed(gw, channel, fact.sender.id) ? 'chat.refused' : 'stranger.refused';
   if (served) holdChat(gw, channel, fact.chat.id, false);
@@ -26,7 +24,7 @@ function admit(gw: Gateway, channel: string, fact: Of<ChannelFact, 'message' | '
   return served;
 }
 
-export const receiveTap = (gw: Gateway, tap: Of<ChannelFact, 'tap'>, channel: string): Reply =>
+export const receiveTap = (gw: Gateway, tap: FactOf<'tap'>, channel: string): Reply =>
   admit(gw, channel, tap) ? answerByTap(gw, tap, channel) : {};
 
 export function receiveMessage(gw: Gateway, message: Incoming) {

@@ -1,7 +1,6 @@
 // Messages that the operator leaves for agents outside Caraka. One is lent to a call, and goes once that has passed it on.
 import { mcpTexts } from '../../../shared/texts/mcp.ts';
-import type { Fact, Reply } from '../../../shared/wire/frames.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
 import { actorOf, audit, measure } from '../audit/audit.ts';
 import type { Handler } from '../commands/command.ts';
 import type { Gateway } from '../gateway.ts';
@@ -36,7 +35,7 @@ export function lendInbox(gw: Gateway, _fact: unknown, peer: string): Reply {
   return { inbox: lent.map(({ text, createdAt }) => ({ text: gw.vault.open(text), at: createdAt })) };
 }
 
-export function settleInbox(gw: Gateway, { origin, heard }: Of<Fact, 'mcp.done'>, peer: string) {
+export function settleInbox(gw: Gateway, { origin, heard }: FactOf<'mcp.done'>, peer: string) {
   if (!heard) return void gw.db.run`UPDATE mcpInbox SET lentTo = NULL, lentUntil = 0 WHERE lentTo = ${peer}`;
   const count = gw.db.run`DELETE FROM mcpInbox WHERE lentTo = ${peer}`;
   if (count) audit(gw, 'mcp.read', subjectFor(gw, origin), { count });

@@ -4,8 +4,7 @@ import { withoutCardMark } from '../../../shared/markdown/mark.ts';
 import { lines, literal, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { choiceTexts } from '../../../shared/texts/choices.ts';
 import { mcpTexts } from '../../../shared/texts/mcp.ts';
-import type { Fact, Reply } from '../../../shared/wire/frames.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
 import { audit, auditSparingly, measure } from '../audit/audit.ts';
 import {
   type Choice,
@@ -58,7 +57,7 @@ function refuseIfTooFast(gw: Gateway, origin: string) {
   gw.afterCommit(() => sentAt.push(Date.now()));
 }
 
-export function receiveNotice(gw: Gateway, { origin, text }: Of<Fact, 'mcp.notify'>): Reply {
+export function receiveNotice(gw: Gateway, { origin, text }: FactOf<'mcp.notify'>): Reply {
   const refusal = refuseIfTooFast(gw, origin);
   if (refusal) return refusal;
   audit(gw, 'mcp.notified', subjectFor(gw, origin), measure(text));
@@ -87,7 +86,7 @@ export const mcpChoice: ChoiceKind<null> = {
 
 export function receiveQuestion(
   gw: Gateway,
-  { origin, text, options, minutes }: Of<Fact, 'mcp.ask'>,
+  { origin, text, options, minutes }: FactOf<'mcp.ask'>,
   peer: string,
 ): Reply {
   const texts = mcpTexts[gw.language];
@@ -125,7 +124,7 @@ export function outcomeOf(gw: Gateway, _fact: unknown, peer: string): Reply {
   return { text: question ? (question.outcome ?? undefined) : 'withdrawn' };
 }
 
-export function endQuestion(gw: Gateway, { heard }: Of<Fact, 'mcp.done'>, peer: string) {
+export function endQuestion(gw: Gateway, { heard }: FactOf<'mcp.done'>, peer: string) {
   const question = questionOf(gw, peer);
   if (!question) return;
   if (heard) clearTimer(gw, 'unheard', question.id);

@@ -1,8 +1,8 @@
 // Each finished task leaves an observation. It is only set aside here, and indexed once the answer has left.
+
 import { mainOf } from '../../../shared/forks.ts';
 import { lines, shorten } from '../../../shared/markdown/write.ts';
-import type { RunnerFact } from '../../../shared/wire/runner.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf } from '../../../shared/wire/frames.ts';
 import type { Gateway } from '../gateway.ts';
 import { findRun, type Run, taskOf } from '../runs/runs.ts';
 import { sessionById } from '../sessions/sessions.ts';
@@ -21,7 +21,7 @@ const QUOTE = /^\[Quoted .*\]\n(?:> .*\n)*/;
 type Turn = Record<keyof typeof KEPT_CHARS, string>;
 
 /** Only what the sender typed: a forward could plant words for a later task that a trust window covers. */
-export function observe(gw: Gateway, run: Run, { answer, tools = [] }: Of<RunnerFact, 'run.ended'>) {
+export function observe(gw: Gateway, run: Run, { answer, tools = [] }: FactOf<'run.ended'>) {
   if (gw.config.memory.provider === 'none' || run.origin !== 'typed') return;
   const { prompt, transcripts = [] } = taskOf(gw, run);
   const turn: Turn = {

@@ -27,8 +27,8 @@ export interface Context {
   message?: Incoming;
 }
 
-export interface Content extends Context {
-  order: Order;
+export interface Content<Type extends Order['type'] = Order['type']> extends Context {
+  order: Of<Order, Type>;
 }
 
 export interface OutboxRow {

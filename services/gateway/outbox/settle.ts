@@ -2,8 +2,7 @@
 
 import { literal } from '../../../shared/markdown/write.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
-import type { ChannelFact } from '../../../shared/wire/channel.ts';
-import type { Fact, Order, Result } from '../../../shared/wire/frames.ts';
+import type { FactOf, Order, Result } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { audit, measure } from '../audit/audit.ts';
 import { loseCard } from '../choices/answer.ts';
@@ -69,7 +68,7 @@ const followers: { [Type in Order['type']]?: Follower<Of<Order, Type>> } = {
   'fork.remove': takeRemoval,
 };
 
-export function settle(gw: Gateway, { order: id, result }: Of<Fact, 'settled'>, peer: string) {
+export function settle(gw: Gateway, { order: id, result }: FactOf<'settled'>, peer: string) {
   const row = gw.db.get<OutboxRow>`SELECT * FROM outbox WHERE id = ${id} AND peer = ${peer} AND message IS NULL`;
   gw.afterCommit(() => release(id));
   if (!row) return;
@@ -94,11 +93,11 @@ export function settle(gw: Gateway, { order: id, result }: Of<Fact, 'settled'>, 
   (followers[order.type] as Follower<Order> | undefined)?.(gw, result, content);
 }
 
-export function notePartsSent(gw: Gateway, { order, parts }: Of<ChannelFact, 'parts.sent'>, peer: string) {
+export function notePartsSent(gw: Gateway, { order, parts }: FactOf<'parts.sent'>, peer: string) {
   gw.db.run`UPDATE outbox SET partsSent = ${parts} WHERE id = ${order} AND peer = ${peer}`;
 }
 
-export function bounce(gw: Gateway, { message, hold, again, why }: Of<ChannelFact, 'bounced'>, peer: string) {
+export function bounce(gw: Gateway, { message, hold, again, why }: FactOf<'bounced'>, peer: string) {
   const row = gw.db.get<
     OutboxRow & { chat: string }
   >`SELECT * FROM outbox WHERE peer = ${peer} AND message = ${message}`;

@@ -1,8 +1,7 @@
 // Where each fact goes.
 
 import { intakeTexts } from '../../../shared/texts/intake.ts';
-import type { Fact, Reply } from '../../../shared/wire/frames.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { Fact, FactOf, Reply } from '../../../shared/wire/frames.ts';
 import { askConsent, noteFall, noteUnasked } from '../approvals/consent.ts';
 import { receiveRequest } from '../approvals/permission.ts';
 import { receiveQuestions } from '../approvals/questions.ts';
@@ -25,7 +24,7 @@ import { noteAgentSession } from '../sessions/agent.ts';
 import { rememberGoodbye } from './peers.ts';
 import { receiveReport } from './report.ts';
 
-type Handler<Type extends string> = (gw: Gateway, fact: Of<Fact, Type>, peer: string) => unknown;
+type Handler<Type extends string> = (gw: Gateway, fact: FactOf<Type>, peer: string) => unknown;
 
 /** These acknowledge with a reply. */
 const asking = {

@@ -1,13 +1,12 @@
 import { TERMINAL_USER } from '../../../shared/config/schema.ts';
-import type { ChannelFact } from '../../../shared/wire/channel.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf } from '../../../shared/wire/frames.ts';
 import { auditSparingly } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { operatorChat } from '../intake/access.ts';
 import { send } from '../outbox/outbox.ts';
 
 /** A channel that is in trouble cannot tell its own operator, so the other channels do. */
-export function receiveReport(gw: Gateway, { event, detail, alert }: Of<ChannelFact, 'report'>, reporter: string) {
+export function receiveReport(gw: Gateway, { event, detail, alert }: FactOf<'report'>, reporter: string) {
   auditSparingly(gw, 'channel.report', { actor: reporter }, { event, detail });
   if (!alert) return;
   for (const channel of gw.access.keys()) {

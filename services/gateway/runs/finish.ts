@@ -1,8 +1,8 @@
 // What the chat is told when a turn ends.
 
 import { runTexts } from '../../../shared/texts/runs.ts';
-import type { RunnerFact, SessionInfo } from '../../../shared/wire/runner.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf } from '../../../shared/wire/frames.ts';
+import type { SessionInfo } from '../../../shared/wire/runner.ts';
 import { reviewFork } from '../forks/card.ts';
 import type { Gateway } from '../gateway.ts';
 import { observe } from '../memory/observe.ts';
@@ -31,7 +31,7 @@ function followMode(gw: Gateway, run: Run, session: Session, { mode }: SessionIn
     gw.db.run`UPDATE sessions SET mode = ${mode.current} WHERE id = ${session.id}`;
 }
 
-export function finishRun(gw: Gateway, ended: Of<RunnerFact, 'run.ended'>) {
+export function finishRun(gw: Gateway, ended: FactOf<'run.ended'>) {
   const run = findRun(gw, ended.run);
   if (run?.state !== 'running') return;
   const texts = runTexts[gw.language];
@@ -78,7 +78,7 @@ export function loseRuns(gw: Gateway) {
   }
 }
 
-export function showEvidence(gw: Gateway, evidence: Of<RunnerFact, 'run.evidence'>) {
+export function showEvidence(gw: Gateway, evidence: FactOf<'run.evidence'>) {
   const run = findRun(gw, evidence.run);
   if (!run?.endedAt || !run.startedAt) return;
   const cost = run.cost && run.currency ? { amount: run.cost, currency: run.currency } : undefined;

@@ -3,9 +3,8 @@
 import { withoutCardMark } from '../../../shared/markdown/mark.ts';
 import { code, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
-import type { ChannelFact } from '../../../shared/wire/channel.ts';
+import type { FactOf } from '../../../shared/wire/frames.ts';
 import type { Progress } from '../../../shared/wire/runner.ts';
-import type { Of } from '../../../shared/wire/values.ts';
 import type { Gateway } from '../gateway.ts';
 import { addressOf, orderInTurn, type Place } from '../outbox/outbox.ts';
 import { locate, placeFor, type Session, sessionById } from '../sessions/sessions.ts';
@@ -68,11 +67,7 @@ export function showPreviewsOn(gw: Gateway, channel: string) {
 const remove = (gw: Gateway, place: Place, message: string) =>
   orderInTurn(gw, place, { type: 'remove', to: addressOf(place), message });
 
-export function notePreviewMessage(
-  gw: Gateway,
-  { run: id, to, message }: Of<ChannelFact, 'preview.opened'>,
-  channel: string,
-) {
+export function notePreviewMessage(gw: Gateway, { run: id, to, message }: FactOf<'preview.opened'>, channel: string) {
   const run = findRun(gw, id);
   if (!run || sessionById(gw, run.session).channel !== channel || run.preview === message) return;
   if (run.state !== 'running') return remove(gw, { ...to, channel }, message);

@@ -3,8 +3,7 @@
 import { mainOf } from '../../../shared/forks.ts';
 import { newId } from '../../../shared/ids.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
-import type { RunnerFact } from '../../../shared/wire/runner.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf } from '../../../shared/wire/frames.ts';
 import { bypassFor } from '../approvals/policy.ts';
 import { hasConsent, standingOf, wasCaught } from '../approvals/standing.ts';
 import { actorOf, audit, measure } from '../audit/audit.ts';
@@ -108,7 +107,7 @@ export function warmUp(gw: Gateway, slug?: string) {
 }
 
 /** Work that an agent began by itself belongs to whoever last gave it a task in that session. */
-export function adoptRun(gw: Gateway, fact: Of<RunnerFact, 'run.adopted'>) {
+export function adoptRun(gw: Gateway, fact: FactOf<'run.adopted'>) {
   const session = findSession(gw, fact.session);
   const last = gw.db
     .get<Run>`SELECT * FROM runs WHERE session = ${fact.session} AND startedAt ORDER BY startedAt DESC LIMIT 1`;

@@ -1,10 +1,9 @@
 // Words for a running turn. Where the agent cannot take them mid-turn, they go first in the queue.
 import { runTexts } from '../../../shared/texts/runs.ts';
-import type { Order, Result } from '../../../shared/wire/frames.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { Result } from '../../../shared/wire/frames.ts';
 import { actorOf, audit, measure } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
-import { type Context, notify, orderJob } from '../outbox/outbox.ts';
+import { type Content, notify, orderJob } from '../outbox/outbox.ts';
 import { placeOf, sessionById } from '../sessions/sessions.ts';
 import { enqueue } from './queue.ts';
 import { findRun, type Run, subjectOf } from './runs.ts';
@@ -16,7 +15,7 @@ export function steer(gw: Gateway, run: Run, text: string) {
   orderJob(gw, { type: 'steer', run: run.id, text }, {});
 }
 
-export function takeSteerResult(gw: Gateway, result: Result, { order }: Context & { order: Of<Order, 'steer'> }) {
+export function takeSteerResult(gw: Gateway, result: Result, { order }: Content<'steer'>) {
   const run = findRun(gw, order.run);
   if (!run) return;
   const session = sessionById(gw, run.session);

@@ -2,8 +2,8 @@
 
 import { mainOf } from '../../../shared/forks.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
-import type { RunnerFact, SessionInfo } from '../../../shared/wire/runner.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { FactOf } from '../../../shared/wire/frames.ts';
+import type { SessionInfo } from '../../../shared/wire/runner.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { forgetSession } from '../memory/known.ts';
@@ -33,7 +33,7 @@ export function offersOf(gw: Gateway, session: Pick<Session, 'agent' | 'workspac
   return { commands, model, mode };
 }
 
-export function noteAgentSession(gw: Gateway, fact: Of<RunnerFact, 'session.opened'>) {
+export function noteAgentSession(gw: Gateway, fact: FactOf<'session.opened'>) {
   const session = findSession(gw, fact.session);
   if (!session) return;
   const running = gw.db.get<{
