@@ -2,7 +2,7 @@ import { html } from 'hono/html';
 import { list, matching } from '../store/list.ts';
 import { controls, listing, workspaceSelect } from '../view/listing.ts';
 import { type Panel, wordFor } from '../view/page.ts';
-import { channelName, prose, time } from '../view/parts.ts';
+import { personOf, prose, time } from '../view/parts.ts';
 
 interface Memory extends Record<'kind' | 'channel' | 'sender', string> {
   text: string | null;
@@ -47,7 +47,7 @@ export const memory: Panel = (page) => {
       ],
       [columns.kind, (item) => html`<span class="badge">${wordFor(texts.memoryKinds, item.kind)}</span>`],
       [columns.workspace, (item) => item.workspace],
-      [columns.from, (item) => `${channelName(item.channel)}:${item.sender}`],
+      [columns.from, (item) => personOf(item.channel, item.sender)],
       [columns.when, (item) => time(page, item.createdAt)],
       [columns.row, (item) => item.id, 'figure'],
     ]),

@@ -6,7 +6,7 @@ import { list } from '../store/list.ts';
 import { drawShown } from '../view/card.ts';
 import { detailOf, drawDetail } from '../view/detail.ts';
 import { type Content, hrefTo, hrefWith, type Page, type Panel, wordFor } from '../view/page.ts';
-import { badge, channelName, facts, link, time } from '../view/parts.ts';
+import { badge, facts, link, personOf, time } from '../view/parts.ts';
 import { AWAITED, CARDS, type Card } from './approvals.ts';
 import { RUNS, type Run, tookOf } from './runs.ts';
 
@@ -28,7 +28,7 @@ function cardStep(page: Page, card: ShownCard): Step {
   const waited = format.span((closedAt ?? now) - createdAt);
   const verdict = decidedBy
     ? texts.decidedAfter(decidedBy, waited)
-    : texts.sentTo(`${channelName(card.channel)}:${card.principal}`, waited);
+    : texts.sentTo(personOf(card.channel, card.principal), waited);
   return {
     tone: 'asked',
     content: html`<article class="card" id="card-${card.id}">
@@ -95,7 +95,7 @@ export const run: Panel = (page) => {
       [columns.state, badge(page, found.state)],
       [columns.workspace, found.workspace],
       [columns.agent, found.agent],
-      [columns.from, `${channelName(found.channel)}:${found.sender}`],
+      [columns.from, personOf(found.channel, found.sender)],
       [columns.origin, found.origin !== 'typed' && wordFor(texts.origins, found.origin)],
       [columns.sent, time(page, found.createdAt)],
       [columns.took, tookOf(page, found)],

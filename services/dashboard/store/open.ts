@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { SetupError } from '../../../shared/errors.ts';
 import type { Home } from '../../../shared/home.ts';
+import { migrate, versionOf } from '../../../shared/store/migrate.ts';
 import { MIGRATIONS } from '../../../shared/store/migrations.ts';
 import { createSql, type Sql } from '../../../shared/store/sql.ts';
 import type { Language } from '../../../shared/texts/catalogue.ts';
@@ -15,8 +16,8 @@ export interface Store {
 
 function blank() {
   const database = new Database(':memory:');
-  for (const migration of MIGRATIONS) database.exec(migration);
-  return database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+  migrate(database);
+  return database;
 }
 
 /**
@@ -26,8 +27,7 @@ function blank() {
 export function reading<Value>(home: Home, language: Language, read: (store: Store) => Value) {
   const database = existsSync(home.database) ? new Database(home.database, { readonly: true }) : blank();
   try {
-    if (database.pragma('user_version', { simple: true }) !== MIGRATIONS.length)
-      throw new SetupError(dashboardTexts[language].otherVersion);
+    if (versionOf(database) !== MIGRATIONS.length) throw new SetupError(dashboardTexts[language].otherVersion);
     return read({ database: database.exec('BEGIN'), db: createSql(database) });
   } finally {
     database.close();
