@@ -2,6 +2,7 @@
 import { messageOf } from '../../../shared/errors.ts';
 import type { Service } from '../../../shared/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
+import { warmAssessor } from '../assess/index.ts';
 import type { Agent, OnHistory, Session } from './agent.ts';
 import { doubtAbout } from './doubt.ts';
 import { NotStarted, Problem } from './problem.ts';
@@ -100,6 +101,7 @@ export class AgentPool {
     if (session && agentSession && site.preset.id === wanted.agent && !slot.held.has(session))
       this.sessionIn(slot, { ...wanted, session });
     this.prepare(slot);
+    slot.agent.then(({ ready }) => ready).then(() => warmAssessor(site.workspace.path), ignore);
   }
 
   list(wanted: Wanted, site: Site) {

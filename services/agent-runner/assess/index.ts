@@ -24,3 +24,10 @@ export function assess(call: Call, place: { workspace: string; language: Languag
     return { risk: 'high', reason: riskTexts[place.language][why](shown || "''") };
   }
 }
+
+/** The first assessment builds tables and compiles patterns, which the first card should not wait for. Nothing is run. */
+export function warmAssessor(workspace: string) {
+  // Twice, since V8 compiles a pattern again on its second use.
+  for (const command of ['npm test -- src', 'cat README.md | head -n 5'])
+    assess({ kind: 'execute', rawInput: { command } }, { workspace, language: 'en' });
+}
