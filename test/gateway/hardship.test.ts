@@ -123,3 +123,22 @@ it('writes a status over the old one when no new file can be made', () => {
   writeStatus(bridge.home, { name: 'cramped', state: 'ready' });
   expect(readStatus(bridge.home, 'cramped')).toEqual({ name: 'cramped', state: 'ready' });
 });
+
+it('prunes what is finished and old, but neither the audit log nor a session that may still be wanted', async () => {
+  const count = (table) => bridge.db().prepare(`SELECT count(*) FROM ${table}`).pluck().get();
+  async function ageBy(days) {
+    const due = bridge.db().prepare("SELECT dueAt FROM timers WHERE kind = 'prune'").pluck();
+    const before = due.get();
+    setClock(days * 24 * 60 * MINUTE);
+    // Any commit makes the gateway look at the clock.
+    await bridge.kill('channel-telegram');
+    await bridge.until('the pruning', () => due.get() > before);
+  }
+  const rows = count('audit');
+  await ageBy(2);
+  await ageBy(100);
+  expect(['runs', 'sessions'].map(count)).toEqual([0, 1]);
+  await ageBy(400);
+  expect(['sessions', 'choices'].map(count)).toEqual([0, 0]);
+  expect(count('audit')).toBeGreaterThan(rows);
+});

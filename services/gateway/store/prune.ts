@@ -6,6 +6,8 @@ import { DAY, HOUR, setTimer } from './timers.ts';
 /** A platform may repeat a delivery for a week. */
 const SEEN_FOR = 8 * DAY;
 const HISTORY_FOR = 90 * DAY;
+/** Where each task gets a topic, hardly any session is ever closed. */
+const UNUSED_FOR = 365 * DAY;
 
 async function clearSpool(folder: string, before: number) {
   for (const name of await readdir(folder)) {
@@ -23,7 +25,9 @@ export function prune(gw: Gateway) {
   db.run`DELETE FROM outbox WHERE message IS NOT NULL AND createdAt < ${now - DAY}`;
   db.run`DELETE FROM choices WHERE closedAt < ${old}`;
   db.run`DELETE FROM runs WHERE endedAt < ${old}`;
-  db.run`DELETE FROM sessions WHERE closedAt < ${old}`;
+  db.run`DELETE FROM sessions WHERE (closedAt < ${old} OR usedAt < ${now - UNUSED_FOR})
+    AND id NOT IN (SELECT session FROM forks) AND NOT EXISTS (SELECT 1 FROM runs WHERE session = sessions.id)`;
+  db.run`DELETE FROM wrongCodes WHERE scope NOT IN (SELECT id FROM sessions) AND scope NOT IN (SELECT id FROM choices)`;
   setTimer(gw, 'memory', '', now);
   setTimer(gw, 'prune', '', now + 6 * HOUR);
 
