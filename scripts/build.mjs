@@ -56,6 +56,10 @@ function replace(path, content, mode) {
   renameSync(`${path}.new`, path);
 }
 
+/** V8 keeps a script's source, at two bytes a character if any is wide. esbuild leaves those in templates and patterns. */
+const asAscii = (source) =>
+  source.replace(/[\u0080-\uffff]/g, (wide) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 rmSync('dist/cache', { recursive: true, force: true });
 mkdirSync('dist/bundles', { recursive: true });
 replace('dist/NOTICES.txt', notices(metafile));
@@ -64,7 +68,8 @@ for (const name of readdirSync('dist/bundles').map((file) => basename(file, '.js
   if (!names.includes(name))
     for (const gone of [`bundles/${name}.js`, `${name}.cjs`]) rmSync(`dist/${gone}`, { force: true });
 const launcher = readFileSync('scripts/launcher.cjs', 'utf8');
-for (const { path, contents } of outputFiles) {
+for (const { path, text } of outputFiles) {
+  const contents = asAscii(text);
   const name = basename(path, '.js');
   const digest = createHash('sha256').update(contents).digest('hex').slice(0, 12);
   replace(path, contents);

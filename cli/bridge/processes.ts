@@ -30,8 +30,8 @@ export const namespaceOf = (home: Home) =>
 /** A small young heap and few threads: about 25 MB less after a burst of work. */
 export const LEAN_FLAGS = ['--max-semi-space-size=1', '--v8-pool-size=1'];
 
-/** Left to itself, glibc raises this threshold after one large block, and then keeps 6 MB that a service has freed. */
-const LEAN_MALLOC = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' };
+/** Blocks from this size on, those of V8's parser among them, go back to the system once freed. glibc would keep 9 MB. */
+const LEAN_MALLOC = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '30000' };
 
 export function appsFor(home: Home, services: string[]) {
   const namespace = namespaceOf(home);

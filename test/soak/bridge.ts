@@ -67,6 +67,7 @@ export function startBridge(platforms: Platform[]) {
     services,
     pm2,
     pidOf,
+    isReady,
     query,
     caraka,
     async rest() {

@@ -37,7 +37,11 @@ export function findRepeats({ posts, faults }: Story, complain: Complain) {
     const excusable = isNeighbour && post.channel !== 'discord';
     const cause = excusable ? cutsOf(`channel-${post.channel}`).find(explains) : undefined;
     if (cause) spent.get(cause)?.add(lane);
-    else complain('repeated without cause', `${post.channel} ${post.place}: ${JSON.stringify(post.text.slice(0, 80))}`);
+    else {
+      const cut = cutsOf(`channel-${post.channel}`).findLast(({ at }) => at <= post.at);
+      const evidence = { text: post.text.slice(0, 80), copies: [first.at, post.at], isNeighbour, lastCut: cut };
+      complain('repeated without cause', `${post.channel} ${post.place}: ${JSON.stringify(evidence)}`);
+    }
     repeats.push({ post, cause });
   }
   return { repeats, originals };

@@ -60,7 +60,8 @@ export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
     const fault = note('kill', service);
     signal(pid, 'SIGKILL');
     fault.until = Infinity;
-    const successor = () => (bridge.pidOf(service) ?? pid) !== pid;
+    // On a busy machine a fake can read the dead process's last request after its successor has been born.
+    const successor = () => (bridge.pidOf(service) ?? pid) !== pid && bridge.isReady(service);
     until('its successor', successor, PATIENCE).then(
       () => Object.assign(fault, { until: Date.now() }),
       () => {},
