@@ -1,8 +1,12 @@
 // Finds the chat messages that came twice, and the fault that explains each.
+import { choiceTexts } from '../../shared/texts/choices.ts';
 import type { Complain } from './oracle.ts';
 import { attemptIn, type Fault, groupBy, type Post, type Story } from './record.ts';
 
 const CUTTING: Fault['kind'][] = ['kill', 'outage', 'lost answer'];
+
+/** WhatsApp has no toast, so each tap on a closed card gets this message of its own. */
+const ANSWER_TO_A_LATE_TAP = choiceTexts.en.refusals.spent;
 
 const contentOf = ({ place, text, buttons, isFile }: Post) => JSON.stringify([place, text, buttons, isFile]);
 
@@ -28,7 +32,7 @@ export function findRepeats({ posts, faults }: Story, complain: Complain) {
     lastCopy.set(content, post);
     lastIn.set(lane, post).set(post.place, post);
     // A notice that names no task, such as "Allowed", is new whenever something else came between.
-    if (!first || !(named || isNeighbour)) {
+    if (!first || !(named || isNeighbour) || post.text === ANSWER_TO_A_LATE_TAP) {
       originals.push(post);
       continue;
     }
