@@ -1,8 +1,9 @@
 import { html } from 'hono/html';
+import { actorOf } from '../../../shared/store/actor.ts';
 import { list, matching } from '../store/list.ts';
 import { controls, listing, workspaceSelect } from '../view/listing.ts';
 import { type Panel, wordFor } from '../view/page.ts';
-import { personOf, prose, time } from '../view/parts.ts';
+import { prose, time } from '../view/parts.ts';
 
 interface Memory extends Record<'kind' | 'channel' | 'sender', string> {
   text: string | null;
@@ -47,7 +48,7 @@ export const memory: Panel = (page) => {
       ],
       [columns.kind, (item) => html`<span class="badge">${wordFor(texts.memoryKinds, item.kind)}</span>`],
       [columns.workspace, (item) => item.workspace],
-      [columns.from, (item) => personOf(item.channel, item.sender)],
+      [columns.from, (item) => actorOf(item.channel, item.sender)],
       [columns.when, (item) => time(page, item.createdAt)],
       [columns.row, (item) => item.id, 'figure'],
     ]),

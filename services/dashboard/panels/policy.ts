@@ -1,10 +1,12 @@
 // Who may do what: the config as it is now, and what has been opened or confirmed since.
+
 import { html } from 'hono/html';
 import { loadConfig } from '../../../shared/config/load.ts';
 import { accessByChannel, type Config } from '../../../shared/config/schema.ts';
+import { actorOf } from '../../../shared/store/actor.ts';
 import { gatewayIsUp } from '../store/services.ts';
 import { hrefTo, type Page, type Panel } from '../view/page.ts';
-import { badge, empty, facts, type Line, lines, link, personOf, prose, section, time } from '../view/parts.ts';
+import { badge, empty, facts, type Line, lines, link, prose, section, time } from '../view/parts.ts';
 
 interface Trust extends Record<'channel' | 'sender' | 'label', string | null> {
   workspace: string;
@@ -23,7 +25,7 @@ function trusts(page: Page) {
   return lines(
     open.map(({ workspace, channel, sender, label, bypass, expiresAt }) => [
       [workspace, label && html` <code>${label}</code>`],
-      `${channel ? personOf(channel, sender) : 'terminal'} · ${texts.expiresIn(format.span(expiresAt - now))}`,
+      `${channel ? actorOf(channel, sender) : 'terminal'} · ${texts.expiresIn(format.span(expiresAt - now))}`,
       badge(page, bypass ? 'bypass' : label ? 'granted' : 'window'),
     ]),
   );
@@ -36,7 +38,7 @@ function access(page: Page, config: Config) {
       const paired = db.all<{ id: string }>`SELECT id FROM chats WHERE channel = ${channel} AND pairedAt IS NOT NULL`;
       const rooms = new Set([...allowChats, ...paired.map(({ id }) => id)].filter((id) => !allowFrom.includes(id)));
       const line = (id: string, role: string): Line => [
-        personOf(channel, id),
+        actorOf(channel, id),
         role,
         badge(page, modes[id] ?? 'assisted'),
       ];

@@ -1,12 +1,14 @@
 // One run as a timeline: its audit rows, with each card as it was shown and who decided it.
+
 import { html } from 'hono/html';
+import { actorOf } from '../../../shared/store/actor.ts';
 import type { AuditRow } from '../../../shared/store/chain.ts';
 import { INLINE_CHARS } from '../../../shared/wire/values.ts';
 import { list } from '../store/list.ts';
 import { drawShown } from '../view/card.ts';
 import { detailOf, drawDetail } from '../view/detail.ts';
 import { type Content, hrefTo, hrefWith, type Page, type Panel, wordFor } from '../view/page.ts';
-import { badge, facts, link, personOf, time } from '../view/parts.ts';
+import { badge, facts, link, time } from '../view/parts.ts';
 import { AWAITED, CARDS, type Card } from './approvals.ts';
 import { RUNS, type Run, tookOf } from './runs.ts';
 
@@ -28,7 +30,7 @@ function cardStep(page: Page, card: ShownCard): Step {
   const waited = format.span((closedAt ?? now) - createdAt);
   const verdict = decidedBy
     ? texts.decidedAfter(decidedBy, waited)
-    : texts.sentTo(personOf(card.channel, card.principal), waited);
+    : texts.sentTo(actorOf(card.channel, card.principal), waited);
   return {
     tone: 'asked',
     content: html`<article class="card" id="card-${card.id}">
@@ -95,7 +97,7 @@ export const run: Panel = (page) => {
       [columns.state, badge(page, found.state)],
       [columns.workspace, found.workspace],
       [columns.agent, found.agent],
-      [columns.from, personOf(found.channel, found.sender)],
+      [columns.from, actorOf(found.channel, found.sender)],
       [columns.origin, found.origin !== 'typed' && wordFor(texts.origins, found.origin)],
       [columns.sent, time(page, found.createdAt)],
       [columns.took, tookOf(page, found)],

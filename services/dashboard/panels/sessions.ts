@@ -1,7 +1,8 @@
+import { actorOf } from '../../../shared/store/actor.ts';
 import { list, matching } from '../store/list.ts';
 import { controls, listing, optionsOf, workspaceSelect } from '../view/listing.ts';
 import { hrefTo, type Panel } from '../view/page.ts';
-import { badge, link, personOf, time } from '../view/parts.ts';
+import { badge, link, time } from '../view/parts.ts';
 import { RUN_STATE } from './runs.ts';
 
 interface Session extends Record<'id' | 'title' | 'workspace' | 'channel' | 'sender' | 'state', string> {
@@ -41,7 +42,7 @@ export const sessions: Panel = (page) => {
       [columns.session, ({ id, title }) => link(hrefTo(page, 'runs', { session: id }), title || id), 'main'],
       [columns.state, (session) => badge(page, session.state)],
       [columns.workspace, (session) => session.workspace],
-      [columns.from, (session) => personOf(session.channel, session.sender)],
+      [columns.from, (session) => actorOf(session.channel, session.sender)],
       [columns.lastUsed, (session) => time(page, session.usedAt)],
       [texts.panels.runs, (session) => format.number(session.runs), 'figure'],
     ]),

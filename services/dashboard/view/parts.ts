@@ -21,8 +21,6 @@ export function badge({ texts }: Page, state: string) {
 export const time = ({ format }: Page, at: number, precision: 'minute' | 'second' | 'clock' = 'minute') =>
   html`<time datetime="${new Date(at).toISOString()}" title="${format.full(at)}">${format[precision](at)}</time>`;
 
-export const personOf = (channel: string, id: string | null) => `${channel.replace('channel-', '')}:${id}`;
-
 /** Someone else's words, which cannot reorder what stands beside them. */
 export const link = (href: string, text: Content) => html`<a href="${href}"><bdi>${text}</bdi></a>`;
 

@@ -1,9 +1,10 @@
 // Opens and closes windows and grants. policy.ts says what they cover.
 
 import { newId } from '../../../shared/ids.ts';
+import { actorOf } from '../../../shared/store/actor.ts';
 import { trustTexts } from '../../../shared/texts/trust.ts';
 import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { audit } from '../audit/audit.ts';
 import { forksOf } from '../forks/forks.ts';
 import type { Gateway } from '../gateway.ts';
 import { notify, orderRunner, type Place, placeIn } from '../outbox/outbox.ts';

@@ -1,4 +1,5 @@
 import { sha256 } from '../../../shared/ids.ts';
+import { actorOf } from '../../../shared/store/actor.ts';
 import { appendAuditRow } from '../../../shared/store/chain.ts';
 import type { Gateway } from '../gateway.ts';
 import type { Incoming } from '../intake/message.ts';
@@ -12,8 +13,6 @@ interface Subject {
   session?: string | null;
   run?: string | null;
 }
-
-export const actorOf = (channel: string, sender: string) => `${channel.replace('channel-', '')}:${sender}`;
 
 export const authorOf = ({ channel, sender }: Incoming) => actorOf(channel, sender.id);
 

@@ -1,7 +1,8 @@
 // The ways in which a choice ends: a tap, a code, a typed answer, or nothing in time.
+import { actorOf } from '../../../shared/store/actor.ts';
 import { choiceTexts } from '../../../shared/texts/choices.ts';
 import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
-import { actorOf, auditSparingly } from '../audit/audit.ts';
+import { auditSparingly } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator } from '../intake/access.ts';
 import type { Incoming } from '../intake/message.ts';

@@ -3,10 +3,11 @@
 import { newId, sha256 } from '../../../shared/ids.ts';
 import { CARD_MARK, withoutCardMark } from '../../../shared/markdown/mark.ts';
 import { paragraphs, shorten } from '../../../shared/markdown/write.ts';
+import { actorOf } from '../../../shared/store/actor.ts';
 import { cardHash } from '../../../shared/store/chain.ts';
 import { choiceTexts } from '../../../shared/texts/choices.ts';
 import type { Button, Sender } from '../../../shared/wire/channel.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import type { Incoming } from '../intake/message.ts';
 import { addressOf, notify, orderInTurn, type Place, placeIn, send } from '../outbox/outbox.ts';

@@ -1,8 +1,10 @@
 // Commands about the session's agent.
+
 import { code, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { loadPresets } from '../../../shared/presets.ts';
+import { actorOf } from '../../../shared/store/actor.ts';
 import { commandTexts } from '../../../shared/texts/commands.ts';
-import { actorOf, audit, authorOf } from '../audit/audit.ts';
+import { audit, authorOf } from '../audit/audit.ts';
 import { type ChoiceKind, offer } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import type { Incoming } from '../intake/message.ts';

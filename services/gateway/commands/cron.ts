@@ -1,8 +1,9 @@
 import { mainOf } from '../../../shared/forks.ts';
 import { sha256 } from '../../../shared/ids.ts';
 import { fence, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
+import { actorOf } from '../../../shared/store/actor.ts';
 import { scheduleTexts } from '../../../shared/texts/schedules.ts';
-import { actorOf, audit, authorOf, measure } from '../audit/audit.ts';
+import { audit, authorOf, measure } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { askForWorkspace } from '../intake/confirm.ts';

@@ -1,9 +1,11 @@
 // /resume brings one of the agent's own sessions into the chat, and /handoff gives one back to the desk.
+
 import { mainOf } from '../../../shared/forks.ts';
+import { actorOf } from '../../../shared/store/actor.ts';
 import { deskTexts } from '../../../shared/texts/desk.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
 import { wasCaught } from '../approvals/standing.ts';
-import { actorOf, audit, authorOf } from '../audit/audit.ts';
+import { audit, authorOf } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { stickTo } from '../intake/chats.ts';

@@ -1,7 +1,8 @@
 // Lists the rooms that the operator confirmed, and takes a confirmation back.
+import { actorOf } from '../../../shared/store/actor.ts';
 import { intakeTexts } from '../../../shared/texts/intake.ts';
 import { closeTrust, openTrusts } from '../approvals/trust.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { audit } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import { notify } from '../outbox/outbox.ts';
 import { dropRun, stopRun } from '../runs/end.ts';

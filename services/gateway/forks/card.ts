@@ -2,9 +2,10 @@
 
 import { CARD_MARK } from '../../../shared/markdown/mark.ts';
 import { fence, paragraphs } from '../../../shared/markdown/write.ts';
+import { actorOf } from '../../../shared/store/actor.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { audit } from '../audit/audit.ts';
 import { type ChoiceKind, type Option, offer } from '../choices/choices.ts';
 import type { Handler } from '../commands/command.ts';
 import type { Gateway } from '../gateway.ts';

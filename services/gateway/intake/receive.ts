@@ -1,7 +1,8 @@
 // The way in: who sent it, whether it must wait, and whether it is a command, an answer or a task.
+import { actorOf } from '../../../shared/store/actor.ts';
 import { intakeTexts } from '../../../shared/texts/intake.ts';
 import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
-import { actorOf, audit, auditSparingly, authorOf, measure } from '../audit/audit.ts';
+import { audit, auditSparingly, authorOf, measure } from '../audit/audit.ts';
 import { answerByTap, answerByText } from '../choices/answer.ts';
 import { answerByCode, withoutCodes } from '../choices/codes.ts';
 import { commandIn, runCommand } from '../commands/table.ts';

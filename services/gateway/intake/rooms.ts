@@ -2,8 +2,9 @@
 
 import { sha256 } from '../../../shared/ids.ts';
 import { CARD_MARK } from '../../../shared/markdown/mark.ts';
+import { actorOf } from '../../../shared/store/actor.ts';
 import { intakeTexts } from '../../../shared/texts/intake.ts';
-import { actorOf, audit } from '../audit/audit.ts';
+import { audit } from '../audit/audit.ts';
 import { type ChoiceKind, offer } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { addressOf, notify, orderInTurn, type Place } from '../outbox/outbox.ts';

@@ -1,7 +1,8 @@
 // Messages that the operator leaves for agents outside Caraka. One is lent to a call, and goes once that has passed it on.
+import { actorOf } from '../../../shared/store/actor.ts';
 import { mcpTexts } from '../../../shared/texts/mcp.ts';
 import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
-import { actorOf, audit, measure } from '../audit/audit.ts';
+import { audit, measure } from '../audit/audit.ts';
 import type { Handler } from '../commands/command.ts';
 import type { Gateway } from '../gateway.ts';
 import { isReadOnly } from '../intake/access.ts';

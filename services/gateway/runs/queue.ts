@@ -2,11 +2,12 @@
 
 import { mainOf } from '../../../shared/forks.ts';
 import { newId } from '../../../shared/ids.ts';
+import { actorOf } from '../../../shared/store/actor.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { FactOf } from '../../../shared/wire/frames.ts';
 import { bypassFor } from '../approvals/policy.ts';
 import { hasConsent, standingOf, wasCaught } from '../approvals/standing.ts';
-import { actorOf, audit, measure } from '../audit/audit.ts';
+import { audit, measure } from '../audit/audit.ts';
 import { isHeld } from '../forks/forks.ts';
 import type { Gateway } from '../gateway.ts';
 import { recall } from '../memory/recall.ts';

@@ -1,7 +1,8 @@
 // Words for a running turn. Where the agent cannot take them mid-turn, they go first in the queue.
+import { actorOf } from '../../../shared/store/actor.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
-import { actorOf, audit, measure } from '../audit/audit.ts';
+import { audit, measure } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { type Content, notify, orderJob } from '../outbox/outbox.ts';
 import { placeOf, sessionById } from '../sessions/sessions.ts';
