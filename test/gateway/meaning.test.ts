@@ -13,8 +13,11 @@ beforeAll(async () => {
   bridge = await startBridge({ workspaces: ['shop', 'blog'], topics: false });
   owner = bridge.owner;
 });
-beforeEach(() => {
+beforeEach(async () => {
   owner.thread = undefined;
+  // A task left over from the test before would take this one's /stop or answer.
+  const left = bridge.db().prepare('SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM inbox');
+  await bridge.until('earlier tasks to end', () => !left.get());
 });
 afterAll(() => bridge.close());
 
