@@ -18,6 +18,7 @@ import { terminalTexts } from '../../shared/texts/terminal.ts';
 import { checkConfig } from '../bridge/check.ts';
 import { hostServices, stopSignal } from '../bridge/host.ts';
 import { CORE_SERVICES } from '../bridge/processes.ts';
+import { settle } from '../bridge/settle.ts';
 import { typeable } from '../hint.ts';
 import { inert, paint, printError } from '../output.ts';
 import { type Context, Refusal, type Verb } from '../verb.ts';
@@ -63,6 +64,7 @@ export async function chat(given: Context) {
   if (!takeSeat(home, 'chat')) throw new Refusal(terminalTexts[language].alreadyOpen(holderOf(home, 'chat')?.pid));
 
   const signalled = stopSignal();
+  const since = Date.now();
   const stopServices = joining ? undefined : await hostServices(context, CORE_SERVICES);
   const atKeyboard = Boolean(process.stdin.isTTY && process.stdout.isTTY);
   greet(context, config, atKeyboard, trial?.note);
@@ -70,8 +72,9 @@ export async function chat(given: Context) {
   const log = openLog(home, 'channel-terminal', createScrubber(knownSecrets(home)));
   const fail = (error: unknown) => log.error('failed', { error });
   const stopChannel = runChannel({ name: 'channel-terminal', home, log, config, fail }, terminal.channel);
+  const ready = Promise.resolve(joining || settle(home, CORE_SERVICES, since));
   try {
-    await Promise.race([converse(), signalled, watchServices(context)]);
+    await Promise.race([ready.then(converse), signalled, watchServices(context)]);
   } finally {
     close();
     await Promise.race([terminal.refuseOpenRequests(), sleep(LAST_WORDS_MS)]);

@@ -1,9 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { edit, shell } from '../fakes/agent.ts';
 import { makeHome } from '../support/home.ts';
 import { bundle } from '../support/services.ts';
+import { until } from '../support/until.ts';
 import { isRunning, launch, prepare, type Rig } from './fixture.ts';
 
 let rig: Rig;
@@ -35,6 +37,7 @@ describe('with no config', () => {
     const { code, stdout, left } = await tryIt('welcome', 'hello');
     expect([code, left]).toEqual([0, []]);
     expect(stdout).toMatch(/sample/i);
+    expect(stdout).not.toContain('Queued');
     expect(stdout).toMatch(/\[2\] Reject/);
     expect(readdirSync(home.root, { recursive: true })).toEqual(before);
   });
@@ -69,7 +72,13 @@ it('runs the gateway and the runner for its own lifetime, and keeps a second cha
 });
 
 describe('joining a running bridge', () => {
-  beforeAll(() => rig.caraka('start --detach'));
+  let db: Database.Database;
+  beforeAll(async () => {
+    await rig.caraka('start --detach');
+    db = new Database(rig.home.database, { readonly: true });
+  });
+  afterAll(() => db.close());
+  const openCard = () => db.prepare("SELECT * FROM choices WHERE closedAt IS NULL AND kind = 'permission'").get();
 
   it('answers cards in turn, refuses the rest when the input ends, and leaves the bridge running', async () => {
     const before = await rig.ready();
@@ -93,10 +102,24 @@ describe('joining a running bridge', () => {
     const killed = rig.begin('chat');
     killed.child.stdin.write(`${task.prompt}\n`);
     await killed.prints(/Allow/);
+    await until('the card to be on record as shown', () => openCard()?.message);
     killed.child.kill('SIGKILL');
     await killed.done;
     expect((await chat('1', '1')).stdout).toMatch(/rm a.*Resume.*Run this command.*Finished/s);
     expect(outcomes(task)).toEqual(['cancelled', 'allow_once']);
+  });
+
+  it('shows a card that came while no chat was open', async () => {
+    const task = rig.agent.script([{ wait: true }, { ask: shell('rm b') }, { say: 'Finished.' }]);
+    const killed = rig.begin('chat');
+    killed.child.stdin.write(`${task.prompt}\n`);
+    await task.event('wait');
+    killed.child.kill('SIGKILL');
+    await killed.done;
+    task.release();
+    await until('the card', openCard);
+    expect((await chat('1')).stdout).toMatch(/rm b.*Finished/s);
+    expect(outcomes(task)).toEqual(['allow_once']);
   });
 
   it('offers requests that come together one at a time', async () => {

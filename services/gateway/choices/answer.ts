@@ -75,10 +75,11 @@ export function expireChoice(gw: Gateway, id: string) {
   if (capabilitiesOf(gw, choice.channel).edit) closeCard(gw, choice, choiceTexts[gw.language].expired);
 }
 
-/** Whoever opens the chat next did not see these asked, so their tasks are parked and offer Resume. */
+/** The cards that went with the old screen park their tasks and offer Resume. One not yet shown is still on its way. */
 export function loseCardsOn(gw: Gateway, channel: string) {
   const open = gw.db.all<ChoiceRow>`SELECT * FROM choices
-    WHERE channel = ${channel} AND closedAt IS NULL AND run IS NOT NULL AND request IS NOT NULL`;
+    WHERE channel = ${channel} AND closedAt IS NULL AND run IS NOT NULL AND request IS NOT NULL
+      AND (SELECT message FROM choices AS first WHERE first.id = choices.card) IS NOT NULL`;
   for (const { id } of open) expireChoice(gw, id);
 }
 
