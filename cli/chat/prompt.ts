@@ -1,5 +1,5 @@
 // The chat at a keyboard: a prompt that stays at the bottom, with work in progress just above it.
-import { clearScreenDown, createInterface, cursorTo, moveCursor } from 'node:readline';
+import { clearScreenDown, createInterface, cursorTo, type Key, moveCursor } from 'node:readline';
 import stringWidth from 'fast-string-width';
 import type { Block } from '../../shared/markdown/tree.ts';
 import type { Language } from '../../shared/texts/catalogue.ts';
@@ -10,8 +10,8 @@ import * as look from './look.ts';
 import { createTerminal, PREVIEW_REFRESH_MS } from './terminal.ts';
 
 const PREVIEW_ROWS = 6;
-/** Lines that come faster than anyone types are one paste. */
-const PASTE_MS = 5;
+/** Asks the terminal to mark where a paste starts and ends, however slowly it arrives. */
+const MARK_PASTES = { on: '\x1b[?2004h', off: '\x1b[?2004l' };
 const SECOND_CTRL_C_MS = 2000;
 
 export function keyboardChat(language: Language) {
@@ -24,7 +24,7 @@ export function keyboardChat(language: Language) {
   let fade: NodeJS.Timeout | undefined;
   let offered: unknown;
   const pasted: string[] = [];
-  let pasteEnd: NodeJS.Timeout | undefined;
+  let pasting = false;
 
   function erase(rowsUp: number) {
     moveCursor(output, 0, -rowsUp);
@@ -82,7 +82,7 @@ export function keyboardChat(language: Language) {
 
   function send() {
     // A paste that does not end in a new line is finished by Enter.
-    if (editor.line) return;
+    if (pasting || editor.line) return;
     const text = pasted.splice(0).join('\n');
     if (!text.trim()) return redraw();
     if (open) writeAbove('\n');
@@ -97,20 +97,29 @@ export function keyboardChat(language: Language) {
     if (line.trim() || pasted.length) print(last);
     pasted.push(line);
     redraw();
-    clearTimeout(pasteEnd);
-    pasteEnd = setTimeout(send, PASTE_MS);
+    // Where pastes are not marked, lines that came in one read are still one message.
+    setImmediate(send);
+  }
+
+  function onKey(_text: string | undefined, { name }: Key) {
+    if (name === 'paste-start') pasting = true;
+    if (name !== 'paste-end') return;
+    pasting = false;
+    send();
   }
 
   function close() {
     if (!open) return;
     open = false;
     erase(editor.getCursorPos().rows);
+    output.write(MARK_PASTES.off);
     editor.close();
   }
 
   let interruptedAt = -Infinity;
   /** Ctrl-C drops what is typed, or else stops the task, or else leaves. */
   async function interrupt() {
+    pasting = false;
     if (editor.line || pasted.splice(0).length) {
       clearLine();
       return redraw();
@@ -123,6 +132,8 @@ export function keyboardChat(language: Language) {
 
   const closed = new Promise((resolve) => editor.on('close', resolve));
   editor.on('close', close).on('line', onLine).on('SIGINT', interrupt);
+  input.on('keypress', onKey);
+  output.write(MARK_PASTES.on);
 
   async function converse() {
     redraw();
