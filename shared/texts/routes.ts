@@ -16,14 +16,14 @@ export const routeTexts = catalogue(
         quoted(output),
       ),
     tripped: (agent: string, edit: string) =>
-      md`⚠️ ${agent} made an edit without asking, so it was ended: ${code(edit)}. The edit was not undone; ${code('/diff')} shows what changed. From now on it needs your consent to run here.`,
+      md`⚠️ ${agent} made an edit without approval, so it was ended: ${code(edit)}. The edit was not undone; ${code('/diff')} shows what changed. From now on it needs your consent to run here.`,
     consent: (agent: string, workspace: string) => md`**${agent} can act without approval in ${workspace}**`,
     why: ({ why, file = '' }: Doubt) =>
       ({
         cli: 'On its command-line route it has no way to ask.',
         unproven: 'Its preset does not say that it asks first.',
         settings: md`This folder's ${code(file)} can switch its asking off.`,
-        caught: 'It has edited this workspace without asking before.',
+        caught: 'It has edited this workspace without approval before.',
       })[why],
     meaning: 'If you run it, it may change files and run commands with no card, for all your tasks in this session.',
     runButton: 'Run without approval',
@@ -46,14 +46,14 @@ export const routeTexts = catalogue(
         quoted(output),
       ),
     tripped: (agent, edit) =>
-      md`⚠️ ${agent} mengubah berkas tanpa meminta izin, jadi dihentikan: ${code(edit)}. Perubahannya tidak dibatalkan; lihat dengan ${code('/diff')}. Mulai sekarang ia perlu persetujuan Anda untuk berjalan di sini.`,
+      md`⚠️ ${agent} mengubah berkas tanpa izin, jadi dihentikan: ${code(edit)}. Perubahannya tidak dibatalkan; lihat dengan ${code('/diff')}. Mulai sekarang ia perlu persetujuan Anda untuk berjalan di sini.`,
     consent: (agent, workspace) => md`**${agent} bisa bertindak tanpa persetujuan di ${workspace}**`,
     why: ({ why, file = '' }) =>
       ({
         cli: 'Di jalur baris perintah ia tidak bisa meminta izin.',
         unproven: 'Presetnya tidak menyatakan bahwa ia meminta izin dulu.',
         settings: md`${code(file)} di folder ini bisa membuatnya tidak meminta izin.`,
-        caught: 'Ia pernah mengubah workspace ini tanpa meminta izin.',
+        caught: 'Ia pernah mengubah workspace ini tanpa izin.',
       })[why],
     meaning:
       'Jika dijalankan, ia bisa mengubah berkas dan menjalankan perintah tanpa kartu, untuk semua tugas Anda di sesi ini.',

@@ -33,9 +33,16 @@ export type Step =
   /** A tool call that asks nobody. */
   | { tool: Call }
   /** Several calls are asked at once. With `write`, an allowed call's diffs are really written; no command ever runs. */
-  | { ask: Call | Call[]; offer?: PermissionOptionKind[]; write?: boolean; fails?: boolean }
-  /** Asks, and takes the request back at the next `release()`. */
-  | { withdraw: Call }
+  | {
+      ask: Call | Call[];
+      offer?: PermissionOptionKind[];
+      write?: boolean;
+      fails?: boolean;
+      /** The call's last status whatever the answer, or null for none. */
+      reports?: 'completed' | null;
+    }
+  /** Asks, and takes the request back at the next `release()`. With `keeps` it goes on then, and leaves it open. */
+  | { withdraw: Call; keeps?: boolean }
   | { question: Question | Question[] }
   /** Asks to leave plan mode, with this plan. */
   | { plan: string }

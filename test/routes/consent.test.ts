@@ -142,7 +142,7 @@ it('does not trip on an edit in progress that then asks, on a failed one, or on 
 
 it('ends an agent that edits unasked, and asks for consent there until the operator says it is fixed', async () => {
   send('shop', [{ tool: edit('sly.txt', 'x') }, { hang: true }]);
-  await owner.sees(/without asking.*Write sly\.txt/);
+  await owner.sees(/without approval.*Write sly\.txt/);
   expect(bridge.audit('run.unasked').map(({ detail }) => JSON.parse(detail))).toEqual([
     { name: 'Write sly.txt', workspace: 'shop', agent: 'scripted' },
   ]);
@@ -152,7 +152,7 @@ it('ends an agent that edits unasked, and asks for consent there until the opera
   await bridge.restart();
   owner = bridge.person();
   const task = send('shop', [{ say: 'Behaving.' }]);
-  const card = await owner.card(/without asking before/);
+  const card = await owner.card(/without approval before/);
   expect(startsIn('shop')).toHaveLength(starts);
   owner.tap(card, 'fixed');
   owner.tap(await owner.card('expected to ask again'), 'Resume');

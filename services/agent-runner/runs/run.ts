@@ -20,7 +20,7 @@ import { MAX_OUTPUT_MB, Output } from './output.ts';
 import { Requests } from './requests.ts';
 import { tidyInfo, tidyLine } from './tidy.ts';
 import { ToolCalls } from './tool-calls.ts';
-import { editedUnasked, noteAsked } from './tripwire.ts';
+import { Tripwire } from './tripwire.ts';
 
 const CANCEL_GRACE_MS = 5000;
 /** No message ends a turn that the agent began by itself, so silence does: a short one if its last act was to speak. */
@@ -92,6 +92,7 @@ export class Run {
     const { service, output, calls, requests } = this;
     const workspace = lease.site.workspace.path;
     const evidence = this.evidence ?? new Evidence(service.home, lease.site.workspace);
+    const tripwire = new Tripwire(lease.session, workspace);
     Object.assign(this, { lease, evidence, adopted, state: 'running' });
     if (adopted) void lease.agent.gone.then((error) => this.fail(error));
     // No request will say when the first write is near.
@@ -116,11 +117,12 @@ export class Run {
         for (const image of images) output.image(image);
         output.activity(calls.activity());
         this.stir('worked');
-        if (hasEnded && editedUnasked(lease.session, call)) this.trip(lease, call);
+        const edit = tripwire.check(call, hasEnded);
+        if (edit) this.trip(lease, edit);
       },
       permit: async (update, signal) => {
         const { call } = calls.update(update);
-        noteAsked(lease.session, call);
+        tripwire.withhold(call);
         const place = { workspace, inbox: inboxOf(service, this.key), planning: isPlanning(lease, call) };
         const request = describeRequest(service, call, place);
         const watched = request.risk === 'read' ? undefined : evidence;
@@ -128,7 +130,10 @@ export class Run {
         if (decision === 'allow') await watched?.watch();
         else calls.refused(call.toolCallId);
         this.stir('worked');
-        return this.state === 'running' ? decision : 'cancel';
+        const answer = this.state === 'running' ? decision : 'cancel';
+        if (answer === 'allow') tripwire.allow(call);
+        else tripwire.withhold(call);
+        return answer;
       },
       ask: (questions, signal) => requests.ask(questions, signal),
     };

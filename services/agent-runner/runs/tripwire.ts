@@ -1,20 +1,82 @@
-// Catches an agent that is meant to ask, and edits without asking.
+// Catches an agent that is meant to ask, and edits without asking or without being allowed to.
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import known from '../../../presets/assess/tools.json';
+import { expandTilde } from '../../../shared/home.ts';
 import type { Session, ToolCall } from '../agents/agent.ts';
-import { fieldsOf } from '../assess/call.ts';
+import { commandOf, fieldsOf } from '../assess/call.ts';
 
 const EDITING_KINDS = ['edit', 'delete', 'move'];
 
 /** By session, since a call that was asked about in one run can complete in the next. */
 const asked = new WeakMap<Session, Set<string>>();
 
-export function noteAsked(session: Session, { toolCallId }: ToolCall) {
-  asked.set(session, (asked.get(session) ?? new Set()).add(toolCallId));
+const diffsOf = ({ content }: ToolCall) => (content ?? []).map(fieldsOf).filter(({ type }) => type === 'diff');
+
+const isEdit = (call: ToolCall) =>
+  EDITING_KINDS.includes(call.kind ?? '') || (call.kind !== 'read' && diffsOf(call).length > 0);
+
+/** Differs once the file has been written, made or removed. Nothing is read from it, as it may be a credential. */
+function stampOf(file: string) {
+  try {
+    const { ino, size, mtimeNs } = statSync(file, { bigint: true });
+    return `${ino} ${size} ${mtimeNs}`;
+  } catch {
+    return 'none';
+  }
 }
 
-const isEdit = ({ kind, content }: ToolCall) =>
-  EDITING_KINDS.includes(kind ?? '') || (kind !== 'read' && content?.some((block) => fieldsOf(block).type === 'diff'));
+/** One run's. Some agents report a rejected edit as completed, so only a change to its files counts against them. */
+export class Tripwire {
+  /** The edits that were asked about and not allowed, with the stamps of their files. */
+  private readonly withheld = new Map<string, { call: ToolCall; stamps: Map<string, string> }>();
+  /** The allowed calls that are under way. */
+  private readonly allowed = new Map<string, ToolCall>();
 
-/** For a call that has just finished. One that is only in progress may be about to ask. */
-export function editedUnasked(session: Session, call: ToolCall) {
-  return !asked.get(session)?.delete(call.toolCallId) && call.status === 'completed' && isEdit(call);
+  constructor(
+    private readonly session: Session,
+    private readonly workspace: string,
+  ) {}
+
+  /** For a request, and again for its refusal: the person may have changed the files while the card was open. */
+  withhold(call: ToolCall) {
+    asked.set(this.session, (asked.get(this.session) ?? new Set()).add(call.toolCallId));
+    if (!isEdit(call)) return;
+    const stamps = new Map(this.filesOf(call).map((file) => [file, stampOf(file)]));
+    this.withheld.set(call.toolCallId, { call, stamps });
+    for (const other of this.allowed.values()) this.excuse(other, stamps);
+  }
+
+  allow(call: ToolCall) {
+    this.withheld.delete(call.toolCallId);
+    this.allowed.set(call.toolCallId, call);
+    for (const { stamps } of this.withheld.values()) this.excuse(call, stamps);
+  }
+
+  /** The edit that this update gives away, if any. A call that is only in progress may be about to ask. */
+  check(call: ToolCall, hasJustEnded: boolean) {
+    const { toolCallId: id, status } = call;
+    if (status !== 'completed' && status !== 'failed') return undefined;
+    const withheld = this.withheld.get(id);
+    const isUnasked = hasJustEnded && !asked.get(this.session)?.delete(id);
+    this.withheld.delete(id);
+    this.allowed.delete(id);
+    if (status === 'failed') return undefined;
+    if (withheld) return [...withheld.stamps].some(([file, was]) => stampOf(file) !== was) ? withheld.call : undefined;
+    return isUnasked && isEdit(call) ? call : undefined;
+  }
+
+  /** A change that an allowed call may have made proves nothing, and a command may change any file. */
+  private excuse(call: ToolCall, stamps: Map<string, string>) {
+    if (commandOf(call) !== undefined) stamps.clear();
+    else if (isEdit(call)) for (const file of this.filesOf(call)) stamps.delete(file);
+  }
+
+  private filesOf(call: ToolCall) {
+    const input = fieldsOf(call.rawInput);
+    return [
+      ...[...(call.locations ?? []), ...diffsOf(call)].map(({ path }) => path),
+      ...known.pathFields.split(' ').map((field) => input[field]),
+    ].flatMap((path) => (typeof path === 'string' ? resolve(this.workspace, expandTilde(path)) : []));
+  }
 }

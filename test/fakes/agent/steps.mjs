@@ -63,8 +63,8 @@ async function askAndRun(turn, call, step, index) {
   const { toolCall, outcome } = askPermission(turn, call, step, index);
   const allowed = (await outcome).startsWith('allow');
   if (allowed && step.write) applyDiffs(toolCall);
-  const status = allowed && !step.fails ? 'completed' : 'failed';
-  await tell(turn, 'tool_call_update', { toolCallId: toolCall.toolCallId, status });
+  const { reports: status = allowed && !step.fails ? 'completed' : 'failed' } = step;
+  if (status) await tell(turn, 'tool_call_update', { toolCallId: toolCall.toolCallId, status });
 }
 
 function formFields({ text, title = 'Question', options, multiple }, index) {
@@ -110,6 +110,7 @@ const steps = {
   async withdraw(turn, step) {
     const { id } = askPermission(turn, step.withdraw, step, 0);
     await waitForRelease(turn);
+    if (step.keeps) return;
     await send({ method: '$/cancel_request', params: { requestId: id } });
     turn.log('withdraw');
   },
