@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { promisify } from 'node:util';
+import { withoutOurs } from '../shared/environment.ts';
 import { messageOf, SetupError } from '../shared/errors.ts';
 import { searchPath } from '../shared/presets.ts';
 import type { Language } from '../shared/texts/catalogue.ts';
@@ -25,8 +26,7 @@ export const installPackage = (folder: string, pinned: string, language: Languag
   replaceFolder(folder, async (cwd) => {
     mkdirSync(cwd, { recursive: true, mode: 0o700 });
     const flags = ['--prefix', cwd, '--global=false', '--save-exact', '--no-audit', '--no-fund', '--loglevel=error'];
-    const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('CARAKA_'));
-    const env = { ...Object.fromEntries(inherited), PATH: searchPath() };
+    const env = { ...withoutOurs(process.env), PATH: searchPath() };
     await promisify(execFile)('npm', ['install', ...flags, ...moreFlags, pinned], { cwd, env }).catch((error) => {
       throw new SetupError(presetTexts[language].installFailed(pinned, messageOf(error).trim()), { cause: error });
     });

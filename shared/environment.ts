@@ -14,8 +14,12 @@ const LEFT_BY_LAUNCHER = /^(npm_(package_|lifecycle_|command$|config_local_prefi
 
 const fileOf = (home: Home) => join(home.secrets, 'environment.json');
 
-const pick = (environment: NodeJS.ProcessEnv, wanted: (name: string) => boolean) =>
+const pick = <Value>(environment: Record<string, Value>, wanted: (name: string) => boolean) =>
   Object.fromEntries(Object.entries(environment).filter(([name]) => wanted(name)));
+
+/** For another program: without Caraka's own variables, which hold its tokens, and those with any other given prefix. */
+export const withoutOurs = <Value>(environment: Record<string, Value>, ...prefixes: string[]) =>
+  pick(environment, (name) => !['CARAKA_', ...prefixes].some((prefix) => name.startsWith(prefix)));
 
 export function handOverEnvironment(home: Home, environment: NodeJS.ProcessEnv) {
   const kept = pick(environment, (name) => !LEFT_BY_LAUNCHER.test(name));

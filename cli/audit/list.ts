@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from 'better-sqlite3';
-import { type AuditRow, lastAuditRow } from '../../shared/store/chain.ts';
+import { type AuditRow, detailOf, lastAuditRow } from '../../shared/store/chain.ts';
 import { createSql } from '../../shared/store/sql.ts';
 import { inert, paint } from '../output.ts';
 
@@ -29,15 +29,6 @@ const CONDITIONS: Record<keyof Filter, string> = {
   since: 'at >= @since',
   until: 'at < @until',
 };
-
-/** A row that was tampered with must still show. */
-export function detailOf({ detail }: AuditRow): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(detail) };
-  } catch {
-    return { unreadable: detail };
-  }
-}
 
 export const localTime = (at: number) => new Date(at).toLocaleString('sv');
 const isoTime = (at: number) => new Date(at).toJSON();

@@ -1,12 +1,12 @@
 // What a card showed, to whom, and what they decided. Only the card's text comes from outside the chain.
 import type { Database } from 'better-sqlite3';
-import { type AuditRow, cardHash } from '../../shared/store/chain.ts';
+import { type AuditRow, cardHash, detailOf } from '../../shared/store/chain.ts';
 import { createSql } from '../../shared/store/sql.ts';
 import { auditTexts } from '../../shared/texts/audit.ts';
 import type { Language } from '../../shared/texts/catalogue.ts';
 import { columns, inert, paint } from '../output.ts';
 import { rowAt, signerOf } from './chain.ts';
-import { detailOf, localTime, oneLine } from './list.ts';
+import { localTime, oneLine } from './list.ts';
 
 interface Card {
   shown: string;

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { isFolder } from '../../shared/config/load.ts';
 import type { Workspace } from '../../shared/config/schema.ts';
+import { withoutOurs } from '../../shared/environment.ts';
 import { findNodeFolder } from '../../shared/find-node.ts';
 import { findCommand, findProgram, loadPresets, type Preset, searchPath } from '../../shared/presets.ts';
 import { doctorTexts } from '../../shared/texts/doctor.ts';
@@ -29,8 +30,7 @@ async function isSignedIn({ signInCheck = [] }: Preset, own: Record<string, stri
   const [name, ...args] = signInCheck;
   const program = name && findProgram(name);
   if (!program) return undefined;
-  const inherited = Object.entries(process.env).filter(([variable]) => !variable.startsWith('CARAKA_'));
-  const env = { ...Object.fromEntries(inherited), PATH: searchPath(), ...own };
+  const env = { ...withoutOurs(process.env), PATH: searchPath(), ...own };
   const running = promisify(execFile)(program, args, { cwd, env, timeout: NETWORK_MS });
   running.child.stdin?.end();
   return running.then(

@@ -14,6 +14,15 @@ export interface AuditRow {
   hash: string;
 }
 
+/** A row that was tampered with must still show. */
+export function detailOf({ detail }: Pick<AuditRow, 'detail'>): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(detail) };
+  } catch {
+    return { unreadable: detail };
+  }
+}
+
 /** Binds a row to the hash of the one before it, which for the first row is empty. */
 export const chainHash = (key: Buffer, previous: string, row: Omit<AuditRow, 'hash'>) =>
   createHmac('sha256', key)

@@ -1,8 +1,9 @@
 import { delimiter, join } from 'node:path';
+import { withoutOurs } from '../../../shared/environment.ts';
 import { packageRoot } from '../../../shared/home.ts';
 import { searchPath } from '../../../shared/presets.ts';
 
-const OURS = /^(CARAKA_|PM2_|NODE_APP_INSTANCE$|NODE_CHANNEL_|MALLOC_ARENA_MAX$|INIT_CWD$)/;
+const OURS = /^(PM2_|NODE_APP_INSTANCE$|NODE_CHANNEL_|MALLOC_ARENA_MAX$|INIT_CWD$)/;
 /** What pm2 and `npm start` hand down. npm's config is the user's, but for the folder that it would install into. */
 const SUPERVISORS = /^(pm_|npm_(?!config_)|npm_config_\w*prefix$)/;
 
@@ -15,8 +16,6 @@ export function agentEnvironment(preset: Record<string, string>, secrets: string
     .split(delimiter)
     .filter((folder) => folder !== ourTools)
     .join(delimiter);
-  const all = Object.entries({ ...Object.fromEntries(inherited), PATH, ...preset });
-  return Object.fromEntries(
-    all.filter(([name, value]) => !name.startsWith('CARAKA_') && !secrets.some((secret) => value.includes(secret))),
-  );
+  const all = Object.entries(withoutOurs({ ...Object.fromEntries(inherited), PATH, ...preset }));
+  return Object.fromEntries(all.filter(([, value]) => !secrets.some((secret) => value.includes(secret))));
 }

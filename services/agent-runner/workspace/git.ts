@@ -1,7 +1,7 @@
 // The one place that runs git. An agent can write to a repository's config, so nothing that it names may run.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { environmentWithout } from './environment.ts';
+import { withoutOurs } from '../../../shared/environment.ts';
 
 const TIME_LIMIT_MS = 60_000;
 const MOST_OUTPUT_BYTES = 64 * 2 ** 20;
@@ -68,7 +68,7 @@ function gitIn(cwd: string, settings: Setting[], pins?: Record<string, string>):
     [`GIT_CONFIG_VALUE_${at}`, value],
   ]);
   const fixed = {
-    ...environmentWithout('GIT_'),
+    ...withoutOurs(process.env, 'GIT_'),
     ...Object.fromEntries(config),
     ...pins,
     GIT_CONFIG_COUNT: String(settings.length),

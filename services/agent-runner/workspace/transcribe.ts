@@ -1,10 +1,10 @@
+import { withoutOurs } from '../../../shared/environment.ts';
 import { expandTilde } from '../../../shared/home.ts';
 import { shorten } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/service.ts';
 import { voiceTexts } from '../../../shared/texts/workspace.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
 import { INLINE_CHARS, type SpoolFile } from '../../../shared/wire/values.ts';
-import { environmentWithout } from './environment.ts';
 
 const MINUTES = 5;
 
@@ -15,7 +15,7 @@ async function run(program: string, args: string[], cwd: string) {
   const { execa } = await import('execa');
   const child = execa(program, args, {
     cwd,
-    env: environmentWithout(),
+    env: withoutOurs(process.env),
     extendEnv: false,
     stdin: 'ignore',
     maxBuffer: { stdout: INLINE_CHARS },

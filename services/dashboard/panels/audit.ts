@@ -1,9 +1,10 @@
 import { html } from 'hono/html';
 import type { AuditRow } from '../../../shared/store/chain.ts';
+import { detailOf } from '../../../shared/store/chain.ts';
 import { NOTABLE } from '../../../shared/store/migrations.ts';
 import { list, matching } from '../store/list.ts';
 import { upTo } from '../store/time.ts';
-import { detailOf, drawDetail } from '../view/detail.ts';
+import { drawDetail } from '../view/detail.ts';
 import { controls, listing } from '../view/listing.ts';
 import { hrefToRun, type Panel } from '../view/page.ts';
 import { link, prose, time } from '../view/parts.ts';
@@ -34,11 +35,7 @@ export const audit: Panel = (page) => {
     controls: controls(page, [['kind', texts.any.kind, texts.kinds]]),
     body: listing(page, found, texts.empty.audit, [
       [columns.when, (row) => time(page, row.at, 'second')],
-      [
-        columns.event,
-        (row) => html`<code class="event">${row.event}</code>${drawDetail(detailOf(row.detail))}`,
-        'main',
-      ],
+      [columns.event, (row) => html`<code class="event">${row.event}</code>${drawDetail(detailOf(row))}`, 'main'],
       [columns.actor, (row) => row.actor],
       [columns.run, ({ run, kept }) => run && html`<code>${kept ? link(hrefToRun(page, run), run) : run}</code>`],
       [columns.row, (row) => row.id, 'figure'],

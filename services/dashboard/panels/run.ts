@@ -3,10 +3,11 @@
 import { html } from 'hono/html';
 import { actorOf } from '../../../shared/store/actor.ts';
 import type { AuditRow } from '../../../shared/store/chain.ts';
+import { detailOf } from '../../../shared/store/chain.ts';
 import { INLINE_CHARS } from '../../../shared/wire/values.ts';
 import { list } from '../store/list.ts';
 import { drawShown } from '../view/card.ts';
-import { detailOf, drawDetail } from '../view/detail.ts';
+import { drawDetail } from '../view/detail.ts';
 import { type Content, hrefTo, hrefWith, type Page, type Panel, wordFor } from '../view/page.ts';
 import { badge, facts, link, time } from '../view/parts.ts';
 import { AWAITED, CARDS, type Card } from './approvals.ts';
@@ -41,9 +42,10 @@ function cardStep(page: Page, card: ShownCard): Step {
 }
 
 /** Nothing for a row whose story a card tells. */
-function rowStep(page: Page, { event, actor, detail: json }: AuditRow): Step | undefined {
+function rowStep(page: Page, row: AuditRow): Step | undefined {
+  const { event, actor } = row;
   const { texts } = page;
-  const detail = detailOf(json);
+  const detail = detailOf(row);
   const { by, name, state, bypass, agent, kind } = detail;
   const step = (label: string, more?: Content, tone?: string) => ({ tone, content: html`<p>${label} ${more}</p>` });
   const label = wordFor(texts.events, event);
@@ -72,7 +74,7 @@ function timeline(page: Page, run: string, from: number) {
   let chars = 0;
   for (const [index, row] of rows.entries()) {
     if (index === MOST_ROWS || chars > MOST_CHARS) return { items, later: row.id };
-    const card = row.event === 'choice.offered' ? cardNamed.get(`${detailOf(row.detail).choice}`) : undefined;
+    const card = row.event === 'choice.offered' ? cardNamed.get(`${detailOf(row).choice}`) : undefined;
     const step = card ? cardStep(page, card) : rowStep(page, row);
     if (step) items.push(html`<li class="${step.tone}">${time(page, row.at, 'clock')}${step.content}</li>`);
     chars += card?.shown.length ?? 0;

@@ -2,15 +2,6 @@ import { html } from 'hono/html';
 
 const HASH = /^[0-9a-f]{64}$/;
 
-/** A row that someone has tampered with must still show. */
-export function detailOf(json: string): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(json) };
-  } catch {
-    return { detail: json };
-  }
-}
-
 /** An audit row's detail as names and values. */
 export const drawDetail = (detail: Record<string, unknown>) =>
   html`<span class="detail">${Object.entries(detail).map(([name, value]) => {
