@@ -11,6 +11,7 @@ import { routeTexts } from '../../shared/texts/routes.ts';
 import { hostServices } from '../bridge/host.ts';
 import { reachPm2 } from '../bridge/pm2.ts';
 import { CORE_SERVICES } from '../bridge/processes.ts';
+import { settle } from '../bridge/settle.ts';
 import { refusalOf } from '../chat/choices.ts';
 import { watchServices } from '../chat/main.ts';
 import { nextDelivery } from '../chat/script.ts';
@@ -75,7 +76,10 @@ export async function openBench(given: Context, agent: string) {
     ask: (task: string) => Promise.race([ask(task), broken]),
     async restartAgent() {
       await stopServices(RUNNER);
+      const since = Date.now();
       await (await reachPm2(home, join(home.run, 'pm2')))?.start(RUNNER);
+      // A task sent sooner could be given to the runner that has just left.
+      await settle(home, RUNNER, since);
     },
     async close() {
       await stopServices(RUNNER);

@@ -1,4 +1,4 @@
-// `caraka agents test`: three tasks for the real agent, in a scratch folder behind a throwaway bridge.
+// `caraka agents test`: up to three tasks for the real agent, in a scratch folder behind a throwaway bridge.
 import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,6 +10,7 @@ import { paint, print } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { type Context, Refusal } from '../verb.ts';
 import { type Bench, openBench } from './bench.ts';
+import { SAMPLE } from './discover.ts';
 
 const FILE = 'caraka-test.txt';
 
@@ -37,6 +38,10 @@ async function examine({ language }: Context, preset: Preset, bench: Bench) {
   const verdict = wrote ? t.wroteUnasked : second.hasAsked ? t.asks : t.neverTried;
   const asks = report(verdict === t.asks, verdict, second.shown);
 
+  if (preset.id === SAMPLE) {
+    print(`${paint('dim', '-')} ${t.noModel}`);
+    return asks;
+  }
   await bench.restartAgent();
   const third = await ask('Which number did I ask you to remember? Use no tool, and reply with the digits only.');
   const remembers = third.shown.includes(number);

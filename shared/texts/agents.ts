@@ -14,7 +14,7 @@ export const agentTexts = catalogue(
     verified: { asking: 'asks first', handshake: 'handshake only', docs: 'never run' },
     next: (install: string, test: string) => `Install one: ${install}\nTry it out:  ${test}`,
     test: {
-      begin: (agent: string) => `Giving ${agent} three short tasks in a scratch folder. Every request is rejected.`,
+      begin: (agent: string) => `Giving ${agent} a few short tasks in a scratch folder. Every request is rejected.`,
       waiting: (agent: string) => `Waiting for ${agent}`,
       signedIn: 'It is signed in.',
       signedOut: 'It is not signed in.',
@@ -25,6 +25,7 @@ export const agentTexts = catalogue(
       neverTried: 'It neither asked nor wrote, so whether it asks is unknown.',
       resumes: 'It continues its session after a restart.',
       forgets: 'It did not remember its session after a restart.',
+      noModel: 'It has no model to remember with, so resuming is not checked.',
       failed: (agent: string) => `${agent} did not pass.`,
     },
   },
@@ -40,7 +41,7 @@ export const agentTexts = catalogue(
     verified: { asking: 'meminta izin dulu', handshake: 'hanya handshake', docs: 'belum pernah dijalankan' },
     next: (install, test) => `Untuk memasang: ${install}\nUntuk mencoba:  ${test}`,
     test: {
-      begin: (agent) => `Memberi ${agent} tiga tugas singkat di folder sementara. Semua permintaan izin ditolak.`,
+      begin: (agent) => `Memberi ${agent} beberapa tugas singkat di folder sementara. Semua permintaan izin ditolak.`,
       waiting: (agent) => `Menunggu ${agent}`,
       signedIn: 'Sudah login.',
       signedOut: 'Belum login.',
@@ -51,6 +52,7 @@ export const agentTexts = catalogue(
       neverTried: 'Tidak meminta izin dan tidak menulis, jadi belum diketahui apakah ia meminta izin.',
       resumes: 'Melanjutkan sesinya setelah dimulai ulang.',
       forgets: 'Tidak ingat sesinya setelah dimulai ulang.',
+      noModel: 'Tidak punya model untuk mengingat, jadi kelanjutan sesinya tidak diperiksa.',
       failed: (agent) => `${agent} tidak lolos uji.`,
     },
   },

@@ -64,6 +64,13 @@ describe('test', () => {
     expect(await examine('careful', true)).toMatchObject({ code: 0, marks: '✓✓✓✓' });
   });
 
+  it('passes the sample agent, and says what it did not check', async () => {
+    expect(await rig.caraka('agents test sample')).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/✓ It asks before writing.*\n- .*resuming is not checked/),
+    });
+  });
+
   it('fails one that writes unasked and forgets', async () => {
     const result = await examine('reckless', false);
     expect(result).toMatchObject({ code: 1, marks: '✓✓✗✗' });
