@@ -15,6 +15,8 @@ export function findHome(given = process.env.CARAKA_HOME) {
     root,
     run,
     config: join(root, 'config.yaml'),
+    /** Where a restore leaves the backup's config, if another is in use. */
+    configFromBackup: join(root, 'config.from-backup.yaml'),
     database: join(root, 'state.db'),
     presets: join(root, 'presets'),
     secrets: join(root, 'secrets'),

@@ -5,9 +5,10 @@ import Database from 'better-sqlite3';
 import type { Home } from '../../shared/home.ts';
 import { SECRETS } from '../../shared/secrets.ts';
 
+export const CONFIG = 'config.yaml';
 export const KEY = 'secrets/approval.key';
 export const TOKENS = Object.keys(SECRETS).map((name) => `secrets/${name}`);
-const FIXED = ['config.yaml', KEY, ...TOKENS];
+const FIXED = [CONFIG, KEY, ...TOKENS];
 
 export interface Kept {
   /** Its path inside the home. */

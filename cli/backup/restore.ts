@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readBridge } from '../../shared/bridge.ts';
 import { writeAtomically } from '../../shared/files.ts';
@@ -13,7 +13,7 @@ import { typeable } from '../hint.ts';
 import { print, printError } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { type Context, Refusal, type Verb } from '../verb.ts';
-import { type Kept, readKeptFiles, TOKENS } from './archive.ts';
+import { CONFIG, type Kept, readKeptFiles, TOKENS } from './archive.ts';
 import { makeCurrent, openBackup } from './stage.ts';
 
 const databaseFiles = (home: Home) => ['', '-wal', '-shm'].map((suffix) => home.database + suffix).filter(existsSync);
@@ -33,6 +33,14 @@ function setAside(home: Home) {
   writeInto(aside, readKeptFiles(home));
   for (const file of databaseFiles(home)) renameSync(file, join(aside, basename(file)));
   return aside;
+}
+
+/** The config and tokens that are here stay: the backup's may let in a sender or a bot that was shut out since. */
+function placed(home: Home, file: Kept): Kept[] {
+  const path = join(home.root, file.name);
+  if (![CONFIG, ...TOKENS].includes(file.name) || !existsSync(path)) return [file];
+  const differs = file.name === CONFIG && !file.content.equals(readFileSync(path));
+  return differs ? [{ ...file, name: basename(home.configFromBackup) }] : [];
 }
 
 async function restore(context: Context, typed: string, { yes = false, json = false }) {
@@ -56,12 +64,16 @@ async function restore(context: Context, typed: string, { yes = false, json = fa
   await makeCurrent(context, backup);
 
   const aside = occupied ? setAside(home) : undefined;
-  // A token that is here is no older than the backup's, which may have been revoked since.
-  const wanted = files.filter(({ name }) => !TOKENS.includes(name) || !existsSync(join(home.root, name)));
+  const wanted = files.flatMap((file) => placed(home, file));
+  const names = wanted.map(({ name }) => name);
   writeInto(home.root, wanted);
   renameSync(staged, home.database);
-  if (json) return print(JSON.stringify({ madeAt: new Date(madeAt), files: wanted.map(({ name }) => name), aside }));
-  print([t.restored(localTime(madeAt)), aside && t.aside(aside), typeable(t.next)].filter(Boolean).join('\n'));
+  if (json) return print(JSON.stringify({ madeAt: new Date(madeAt), files: names, aside }));
+  print(t.restored(localTime(madeAt)));
+  if (aside) print(t.aside(aside));
+  if (names.includes(CONFIG)) print(t.configRestored(home.config));
+  if (names.includes(basename(home.configFromBackup))) print(t.configKept(home.configFromBackup));
+  print(typeable(t.next));
 }
 
 export const define: Verb = (command, context) =>

@@ -22,6 +22,9 @@ export const backupTexts = catalogue(
     restored: (time: string) =>
       `Restored the backup of ${time}. What was queued, running or waiting then is cancelled.`,
     aside: (folder: string) => `What was here before is in ${folder}.`,
+    configRestored: (file: string) => `${file} is the backup's. Check that its allowFrom lists are still right.`,
+    configKept: (file: string) =>
+      `Your config.yaml was kept, since it says who may send tasks. The backup's differs, and is in ${file}.`,
     next: 'Start Caraka with `caraka start`.',
     uninstall: {
       dryRun: 'only list what would be removed',
@@ -56,6 +59,9 @@ export const backupTexts = catalogue(
     question: (time) => `Kembali ke cadangan ${time}? Keadaan sekarang disimpan terpisah.`,
     restored: (time) => `Cadangan ${time} dipulihkan. Yang saat itu antre, berjalan atau menunggu telah dibatalkan.`,
     aside: (folder) => `Isi sebelumnya ada di ${folder}.`,
+    configRestored: (file) => `${file} berasal dari cadangan. Pastikan daftar allowFrom di dalamnya masih benar.`,
+    configKept: (file) =>
+      `config.yaml Anda dipertahankan karena menentukan siapa yang boleh mengirim tugas. Versi di cadangan berbeda, dan disimpan di ${file}.`,
     next: 'Jalankan Caraka dengan `caraka start`.',
     uninstall: {
       dryRun: 'hanya tampilkan yang akan dihapus',

@@ -12,14 +12,17 @@ const SERVICES = ['gateway', 'agent-runner', 'channel-telegram'];
 let bridge;
 let caraka;
 let file;
+let configThen;
 let card;
 let tasks;
 const delivered = [];
 
 const prompts = () => tasks.map((task) => task.events('prompt').length);
 const stopAll = () => Promise.all(SERVICES.map((name) => bridge.stop(name)));
+/** An update that Telegram still holds at a stop would come again after the restore. */
+const confirmed = () => bridge.until('Telegram to have no update left', () => !bridge.tg.updates.pending());
 
-/** Starts again, and has Telegram repeat every message and the tap. Then a new task goes through behind them. */
+/** Starts again, and has Telegram repeat every message and the tap. A new task goes through behind them. */
 async function startWithRepeats() {
   await bridge.restart();
   for (const message of delivered) bridge.tg.updates.push('message', message);
@@ -27,11 +30,14 @@ async function startWithRepeats() {
   const mark = bridge.tg.shown.length;
   const fresh = bridge.agent.script([{ say: 'Fresh.' }]);
   bridge.owner.say(fresh.prompt, { date: Math.ceil(Date.now() / 1000) });
+  await fresh.event('end');
   await bridge.owner.sees('Fresh.');
-  return bridge.tg.shown
-    .slice(mark)
-    .map(({ text }) => text)
-    .join('\n');
+  await confirmed();
+  return () =>
+    bridge.tg.shown
+      .slice(mark)
+      .map(({ text }) => text)
+      .join('\n');
 }
 
 // The backup is taken with a card open and a task queued. Both then finish, and so does a later task.
@@ -39,7 +45,8 @@ beforeAll(async () => {
   bridge = await startBridge({ topics: false, prepare: (home) => home.writeSecret('discord.token', 'revoked-since') });
   caraka = commandIn(bridge.env);
   file = join(bridge.home.base, 'my backup');
-  const { owner, agent, tg } = bridge;
+  configThen = readFileSync(bridge.home.config, 'utf8');
+  const { owner, agent } = bridge;
   const say = ({ prompt }) => {
     const { id, date } = owner.say(prompt);
     const person = { id: owner.id, first_name: 'Owner' };
@@ -63,7 +70,7 @@ beforeAll(async () => {
   await owner.sees('Second.');
   say(tasks[2]);
   await owner.sees('Third.');
-  await bridge.until('Telegram to have no update left', () => !tg.updates.pending());
+  await confirmed();
 });
 afterAll(() => bridge.close());
 
@@ -108,7 +115,8 @@ it('runs nothing twice after a restore, and keeps the present state aside', asyn
   expect((await commandIn({ ...bridge.env, CARAKA_HOME: aside })('audit', 'verify', '--head', head)).code).toBe(0);
   expect(readFileSync(join(bridge.home.secrets, 'discord.token'), 'utf8')).toBe('present');
 
-  expect(await startWithRepeats()).not.toMatch(/First|Second|Third|may have run/);
+  const shown = await startWithRepeats();
+  expect(shown()).not.toMatch(/First|Second|Third|may have run/);
   expect(prompts()).toEqual([1, 1, 1]);
   expect(tasks[0].events('outcome')).toHaveLength(1);
   expect((await caraka('audit', 'verify')).code).toBe(0);
@@ -120,8 +128,23 @@ it('asks before it runs a repeat that only a lost database knew of', async () =>
   for (const suffix of ['-wal', '-shm']) rmSync(bridge.home.database + suffix, { force: true });
   writeFileSync(bridge.home.database, 'damaged beyond reading');
   expect((await caraka('restore', file, '--yes')).code).toBe(0);
-  expect(await startWithRepeats()).toContain('may have run already');
+  const shown = await startWithRepeats();
+  await bridge.until('the question', () => shown().includes('may have run already'));
   expect(prompts()).toEqual([1, 1, 1]);
+});
+
+it("does not let a removed sender back in, and leaves the backup's config beside the present one", async () => {
+  const { home, owner } = bridge;
+  await stopAll();
+  expect(existsSync(home.configFromBackup)).toBe(false);
+  bridge.configure({ telegram: { allowFrom: ['1002'] } });
+  expect((await caraka('restore', file, '--yes')).stdout).toMatch(/config\.yaml was kept.*config\.from-backup\.yaml/);
+  expect(readFileSync(home.configFromBackup, 'utf8')).toBe(configThen);
+
+  await bridge.restart();
+  owner.say('hello');
+  const refusals = async () => (await caraka('audit', '--event', 'stranger.refused')).stdout;
+  expect(await bridge.until('the message to be refused', refusals)).toContain(`telegram:${owner.id}`);
 });
 
 it('restores onto a new machine, and writes only its own files', async () => {
@@ -131,9 +154,9 @@ it('restores onto a new machine, and writes only its own files', async () => {
   new Database(file).exec("INSERT INTO backupFiles VALUES ('presets/../../outside.yaml', x'00')").close();
   const there = commandIn(home.env);
   expect([(await there('restore', `${file}.absent`)).code, existsSync(home.root)]).toEqual([1, false]);
-  expect((await there('restore', file)).code).toBe(0);
+  expect(await there('restore', file)).toMatchObject({ code: 0, stdout: expect.stringContaining('allowFrom') });
   expect((await there('audit', 'verify')).code).toBe(0);
-  expect(readFileSync(home.config, 'utf8')).toBe(readFileSync(bridge.home.config, 'utf8'));
+  expect(readFileSync(home.config, 'utf8')).toBe(configThen);
   for (const path of [home.database, join(home.secrets, 'discord.token'), join(home.presets, 'scripted.yaml')])
     expect(statSync(path).mode & 0o777).toBe(0o600);
   expect(existsSync(join(home.base, 'outside.yaml'))).toBe(false);
