@@ -1,5 +1,4 @@
 // Whatever goes wrong with one task, its workspace does not stay blocked.
-import Database from 'better-sqlite3';
 import { afterAll, beforeAll, it } from 'vitest';
 import { shell } from '../fakes/agent.ts';
 import { OWNER, ROOM } from '../fakes/telegram.ts';
@@ -11,18 +10,12 @@ beforeAll(async () => {
 });
 afterAll(() => bridge.close());
 
-function alter(statement) {
-  const database = new Database(bridge.home.database);
-  database.exec(statement);
-  database.close();
-}
-
 it.each([
   ['a request', { ask: shell('rm a') }, 'INSERT ON choices'],
   ['a question', { question: { text: 'Which?', options: ['a'] } }, 'INSERT ON choices'],
   ['the end of a turn', { say: 'Lost.' }, "UPDATE ON runs WHEN NEW.state = 'done'"],
 ])('stops a task and says so when the handler of %s throws', async (_what, step, when) => {
-  const { owner } = bridge;
+  const { owner, alter } = bridge;
   alter(`CREATE TRIGGER fault BEFORE ${when} BEGIN SELECT RAISE(ABORT, 'a bug'); END`);
   owner.say(bridge.agent.script([step]).prompt);
   await owner.sees('went wrong inside Caraka').finally(() => alter('DROP TRIGGER fault'));

@@ -1,33 +1,28 @@
 // What a laptop does to a bridge: it sleeps, its clock is corrected, and its disk fills.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { writeAtomically } from '../../shared/files.ts';
 import { readStatus, statusFile, writeStatus } from '../../shared/status.ts';
 import { shell } from '../fakes/agent.ts';
 import { startBridge } from '../support/bridge.ts';
+import { createClock } from '../support/clock.ts';
 
 const MINUTE = 60_000;
-const folder = mkdtempSync(join(tmpdir(), 'ck-clock-'));
-const TEST_CLOCK = join(folder, 'offset');
-const setClock = (ms) => writeAtomically(TEST_CLOCK, String(ms), { flush: false });
+const clock = createClock();
 
 let bridge;
 let owner;
 beforeAll(async () => {
-  setClock(0);
-  const preload = fileURLToPath(new URL('../support/clock.cjs', import.meta.url));
   // A full disk sends no signal, unlike the limit that stands in for it below.
   const unsignalled = `data:text/javascript,process.on('SIGXFSZ',()=>{})`;
-  bridge = await startBridge({ env: { TEST_CLOCK, NODE_OPTIONS: `--require "${preload}" --import "${unsignalled}"` } });
+  bridge = await startBridge({
+    env: { ...clock.env, NODE_OPTIONS: `${clock.env.NODE_OPTIONS} --import "${unsignalled}"` },
+  });
   owner = bridge.owner;
 });
 afterAll(async () => {
   await bridge.close();
-  rmSync(folder, { recursive: true });
+  clock.remove();
 });
 
 async function openWindow(duration) {
@@ -41,7 +36,7 @@ it('honours neither a card nor a window that ran out while the machine slept', a
   const task = bridge.agent.script([{ ask: shell('rm a') }]);
   owner.say(task.prompt);
   const card = await owner.card('rm a');
-  setClock(11 * MINUTE);
+  clock.set(11 * MINUTE);
   owner.tap(card, 'Allow');
   await owner.card('paused');
   await owner.sees('has closed');
@@ -50,14 +45,14 @@ it('honours neither a card nor a window that ran out while the machine slept', a
 
 it('does not stretch a window, or cut a card short, when the clock is set back', async () => {
   await openWindow('2s');
-  setClock(-60 * MINUTE);
+  clock.set(-60 * MINUTE);
   const task = bridge.agent.script([{ ask: shell('rm b') }, { say: 'Finished.' }]);
   bridge.tg.say(task.prompt, { thread: owner.thread });
   const card = await owner.card('rm b');
   await owner.sees('has closed');
   owner.tap(card, 'Allow');
   await owner.sees('Finished.');
-  setClock(0);
+  clock.set(0);
 });
 
 // Past a service's limit on file size, its writes fail as on a full disk.
@@ -70,6 +65,7 @@ onFullDisk('allows and acknowledges nothing that it cannot record, and recovers'
   owner.say(task.prompt);
   const card = await owner.card('rm c');
   await bridge.until('an empty outbox', () => !bridge.db().prepare('SELECT 1 FROM outbox').get());
+  await bridge.until('the next poll', bridge.tg.updates.polling);
   const rows = bridge.audit().length;
 
   limitFiles('gateway', 0);
@@ -129,7 +125,7 @@ it('prunes what is finished and old, but neither the audit log nor a session tha
   async function ageBy(days) {
     const due = bridge.db().prepare("SELECT dueAt FROM timers WHERE kind = 'prune'").pluck();
     const before = due.get();
-    setClock(days * 24 * 60 * MINUTE);
+    clock.set(days * 24 * 60 * MINUTE);
     // Any commit makes the gateway look at the clock.
     await bridge.kill('channel-telegram');
     await bridge.until('the pruning', () => due.get() > before);

@@ -1,19 +1,35 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { shell } from '../fakes/agent.ts';
 import { startBridge } from '../support/bridge.ts';
+import { createClock } from '../support/clock.ts';
 
+const clock = createClock();
 let bridge;
 let owner;
 beforeAll(async () => {
-  bridge = await startBridge({ config: { limits: { cardMinutes: 0.04 } } });
+  bridge = await startBridge({ config: { limits: { cardMinutes: 5 } }, env: clock.env });
   owner = bridge.owner;
 });
-afterAll(() => bridge.close());
+afterAll(async () => {
+  await bridge.close();
+  clock.remove();
+});
+
+let minutesAhead = 0;
+function pass(minutes) {
+  minutesAhead += minutes;
+  clock.set(minutesAhead * 60_000);
+  // Any commit makes the gateway look at its clock.
+  bridge.tg.say('/grants');
+}
 
 it('reminds once, parks the task at expiry, frees the workspace, and asks again on Resume', async () => {
   const task = bridge.agent.script([{ ask: shell('rm a') }, { say: 'Finished.' }]);
   owner.say(task.prompt);
   const expired = await owner.card('rm a');
+  pass(4);
+  await owner.sees('still waiting');
+  pass(1);
   const parked = await owner.card('paused');
   expect(parked.id).toBe(expired.id);
   expect(owner.news().filter(({ text }) => text.includes('still waiting'))).toHaveLength(1);
@@ -41,6 +57,8 @@ it('reminds once, parks the task at expiry, frees the workspace, and asks again 
 it('ends the wait for an unanswered question in plain sight', async () => {
   const task = bridge.agent.script([{ question: { text: 'Which?', options: ['a', 'b'] } }]);
   owner.say(task.prompt);
+  await owner.card('Which?');
+  pass(5);
   await owner.card(/Which\?.*paused/s);
   expect((await task.event('answer')).answer.action).not.toBe('accept');
 });

@@ -76,6 +76,16 @@ export async function startCore(options: CoreOptions = {}, channel: Channel = {}
     return database;
   }
 
+  /** Changes the database behind the gateway's back, which sees all of it or none. */
+  function alter(statements: string) {
+    const writer = new Database(home.database, { fileMustExist: true });
+    try {
+      writer.exec(`BEGIN IMMEDIATE; ${statements}; COMMIT`);
+    } finally {
+      writer.close();
+    }
+  }
+
   async function close() {
     database?.close();
     await services.close();
@@ -103,6 +113,7 @@ export async function startCore(options: CoreOptions = {}, channel: Channel = {}
     workspaces,
     configure,
     db,
+    alter,
     audit: (event?: string) =>
       db()
         .prepare<[], AuditRow>('SELECT id, at, event, actor, detail FROM audit ORDER BY id')
