@@ -124,7 +124,9 @@ export async function startTiten() {
 
   const server = createServer(async (request, response) => {
     const { method, url: path = '', headers } = request;
-    const body = await text(request).catch(() => '');
+    const body = await text(request).catch(() => undefined);
+    // Its sender died before the request was whole.
+    if (body === undefined) return;
     const fault = state.fault?.(path);
     if (fault === 'silent') return;
     const refusal = headers.authorization === `Bearer ${state.key}` ? typeof fault === 'number' && fault : 401;

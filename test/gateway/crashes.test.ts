@@ -69,7 +69,10 @@ describe('when the runner is killed', () => {
     const task = bridge.agent.script([{ say: 'Only on Retry.' }]);
     const started = bridge.audit('run.started').length;
     owner.say(task.prompt);
-    await bridge.until('the start to leave', () => bridge.audit('run.started').length > started);
+    await bridge.until('the start', () => bridge.audit('run.started').length > started);
+    // It leaves only after its commit, but before the gateway hears the next message.
+    owner.say('/status');
+    await owner.sees('running');
     await bridge.kill('agent-runner');
     await owner.card('interrupted');
     expect(task.events('prompt')).toEqual([]);
@@ -91,9 +94,12 @@ describe('when the runner is killed', () => {
 it('joins a paste whose pieces arrive on either side of a crash of the gateway', async () => {
   const task = bridge.agent.script([{ say: 'Pasted.' }]);
   const opening = `${task.prompt} `.padEnd(4096, 'x');
+  // Its timer is held back until the crash, which on a busy machine may take longer than the wait for a piece.
+  bridge.alter("CREATE TRIGGER held BEFORE INSERT ON timers WHEN NEW.kind = 'inbox' BEGIN SELECT RAISE(IGNORE); END");
   owner.say(opening);
   const { dueAt } = await bridge.until('the first piece', () => bridge.db().prepare('SELECT dueAt FROM inbox').get());
   await bridge.stop('gateway', 'SIGKILL');
+  bridge.alter("DROP TRIGGER held; INSERT INTO timers SELECT 'inbox', seq, dueAt FROM inbox");
   owner.say('the rest');
   await bridge.until('its wait to have run out', () => Date.now() > dueAt);
   await bridge.start('gateway');

@@ -28,6 +28,13 @@ function give(person, steps) {
   return task;
 }
 
+/** In a room, a preview is a message too, and may hold the whole answer while its run goes on. */
+async function finish(person) {
+  await person.sees('Finished.');
+  const left = bridge.db().prepare('SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM outbox');
+  await bridge.until('every run to end and be answered', () => !left.get());
+}
+
 it('gives a flood of strangers no reply and a bounded record', async () => {
   for (let n = 0; n < 60; n++) bridge.tg.say('hello', { from: STRANGER + n });
   bridge.owner.say('/help');
@@ -47,7 +54,7 @@ it('serves a room only once the operator has confirmed it in their own chat', as
   await member.sees('now serves this group');
   await member.sees(/privacy/i);
   give(member, []);
-  await member.sees('Finished.');
+  await finish(member);
   expect(early.events('prompt')).toEqual([]);
   expect(bridge.db().prepare("SELECT count(*) FROM choices WHERE kind = 'room'").pluck().get()).toBe(1);
   member.say('/status');
@@ -81,7 +88,7 @@ it("lets only a task's sender decide or steer it, and gives a second sender noth
   await colleague.sees('Only the operator');
   give(operator, [{ ask: shell('npm test') }]);
   operator.tap(await operator.card(), 'for an hour');
-  await operator.sees('Finished.');
+  await finish(operator);
   operator.say('/yolo 5m');
   const offer = await operator.card();
   colleague.tap(offer, 'Open');
@@ -96,7 +103,7 @@ it("lets only a task's sender decide or steer it, and gives a second sender noth
   expect(task.events('outcome')).toEqual([]);
   expect(bridge.audit('choice.refused').map(({ detail }) => JSON.parse(detail).why)).toEqual(['notYours', 'notYours']);
   colleague.tap(card, 'Reject');
-  await colleague.sees('Finished.');
+  await finish(colleague);
 
   give(bridge.owner, [{ ask: shell('npm test') }]);
   bridge.owner.tap(await bridge.owner.card('npm test'), 'Reject');
@@ -112,7 +119,7 @@ it.each([
   const person = bridge.person(who);
   const mislabelled = { ...shell('touch x'), kind: 'read' };
   const task = give(person, [{ ask: shell('ls') }, { ask: edit('a.txt', 'a') }, { ask: mislabelled }]);
-  await person.sees('Finished.');
+  await finish(person);
   expect(task.events('outcome').map(({ outcome }) => outcome)).toEqual(['allow_once', 'reject_once', 'reject_once']);
   expect(JSON.parse(bridge.audit('request.rejected').at(-1).detail).by).toBe('read-only');
   person.say('/yolo 5m');

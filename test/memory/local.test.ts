@@ -65,7 +65,8 @@ it("remembers nothing of other people's words", async () => {
 
 it('leaves no trace of a forgotten note in the database, its index or its log', async () => {
   const { owner, home } = bridge;
-  const onDisk = () => ['', '-wal'].some((end) => readFileSync(home.database + end).includes('xylophonix'));
+  // The log is read first, since a checkpoint moves its pages into the database.
+  const onDisk = () => ['-wal', ''].some((end) => readFileSync(home.database + end).includes('xylophonix'));
   const id = await note(owner, 'xylophonix tunes quartz');
   expect(onDisk()).toBe(true);
   owner.say(`/lupakan #${id}`);
