@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { edit } from '../fakes/agent.ts';
 import { OWNER, ROOM } from '../fakes/telegram.ts';
@@ -7,6 +6,8 @@ import { type Bridge, startBridge } from '../support/bridge.ts';
 import type { Person } from '../support/person.ts';
 
 const GUEST = 1002;
+/** Hours away both in Jakarta and in UTC, so that no schedule falls due by itself. */
+const [TIME, JAKARTA_IN_UTC] = new Date().getUTCHours() < 12 ? ['22:00', '15:00'] : ['10:00', '03:00'];
 let bridge: Bridge;
 beforeAll(async () => {
   const telegram = { allowFrom: [`${OWNER}`, `${GUEST}`] };
@@ -25,10 +26,8 @@ async function oversleep(id: string, sql = '') {
   const outcomes = () => bridge.audit().filter(({ event }) => /^schedule.(due|skipped)/.test(event));
   const before = outcomes().length;
   const dueAt = Date.now() - 7 * 86_400_000;
-  const database = new Database(bridge.home.database);
-  database.exec(`UPDATE schedules SET dueAt = ${dueAt} WHERE id = ${id};
+  bridge.alter(`UPDATE schedules SET dueAt = ${dueAt} WHERE id = ${id};
     UPDATE timers SET dueAt = ${dueAt} WHERE kind = 'schedule' AND subject = '${id}'; ${sql}`);
-  database.close();
   // Any commit makes the gateway look at its clock.
   bridge.owner.say('/grants');
   return bridge.until('the schedule', () => outcomes()[before]);
@@ -38,13 +37,13 @@ const dueAt = (id: string) => bridge.db().prepare('SELECT dueAt FROM schedules W
 
 it('shows the task and the next three times, and keeps the task sealed', async () => {
   const { owner, home } = bridge;
-  owner.say('/cron add daily 09:00 audit the *wombat* files');
+  owner.say(`/cron add daily ${TIME} audit the *wombat* files`);
   const card = await owner.card();
-  expect(card.text).toMatch(/Asia\/Jakarta.*(09:00.*){3}audit the \*wombat\* files/s);
+  expect(card.text).toMatch(new RegExp(`Asia/Jakarta.*(${TIME}.*){3}audit the \\*wombat\\* files`, 's'));
   owner.tap(card, 'Cancel');
   await owner.sees('Nothing was scheduled');
-  const id = await schedule(owner, 'daily 09:00 audit the wombat files');
-  expect(new Date(dueAt(id)).toISOString()).toContain('T02:00:00');
+  const id = await schedule(owner, `daily ${TIME} audit the wombat files`);
+  expect(new Date(dueAt(id)).toISOString()).toContain(`T${JAKARTA_IN_UTC}:00`);
   for (const end of ['', '-wal']) expect(readFileSync(home.database + end).includes('wombat')).toBe(false);
 
   const room = bridge.person({ chat: ROOM });
@@ -100,13 +99,13 @@ it('has a topic of its own where there are topics, and stops when its room is no
   bridge.configure({ telegram: { topics: true } });
   await bridge.restart();
   const room = bridge.person({ chat: ROOM });
-  const id = await schedule(room, 'daily 9:00 report');
+  const id = await schedule(room, `daily ${TIME} report`);
   await oversleep(id);
   expect((await room.sees('Noted.')).thread).toBeTruthy();
 
   bridge.configure({ timeZone: 'UTC', telegram: { allowChats: [] } });
   await bridge.kill('gateway');
-  expect(new Date(dueAt(id)).toISOString()).toContain('T09:00:00');
+  expect(new Date(dueAt(id)).toISOString()).toContain(`T${TIME}:00`);
   expect((await oversleep(id)).detail).toContain('not served');
   owner.say('/cron list');
   await owner.sees('Does not run');
