@@ -1,6 +1,5 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { openLink } from '../../shared/wire/link.ts';
 import { type Bridge, startBridge } from '../support/bridge.ts';
@@ -88,7 +87,7 @@ it('says so when nobody picks up the answer', async () => {
   dying.close();
   owner.tap(await owner.card('Ship it?'), 'Yes');
   await owner.sees('→ 1. Yes');
-  new Database(bridge.home.database).exec("UPDATE timers SET dueAt = 0 WHERE kind = 'unheard'").close();
+  bridge.alter("UPDATE timers SET dueAt = 0 WHERE kind = 'unheard'");
   owner.say('/status');
   expect((await owner.sees('not picked up')).text).toContain('Ship it?');
 });
@@ -105,8 +104,19 @@ it('gives each message of the inbox once, and keeps one that never reached a cli
   expect((await dying.say({ type: 'mcp.inbox' })).inbox).toHaveLength(1);
   dying.close();
   expect(await call('inbox')).toBe('No messages.');
-  new Database(bridge.home.database).exec('UPDATE mcpInbox SET lentUntil = 1').close();
+  bridge.alter('UPDATE mcpInbox SET lentUntil = 1');
   expect(await call('inbox')).toMatch(/^\[.*\] still here$/);
+});
+
+it('loses no message that is left between a look at the empty inbox and its resend', async () => {
+  const slow = linkAs('mcp-slow');
+  expect((await slow.say({ type: 'mcp.inbox' }, 'look')).inbox).toEqual([]);
+  await leave('just in time');
+  // A call that had to resend takes the first acknowledgement, and never sees this one.
+  await slow.say({ type: 'mcp.inbox' }, 'look');
+  await slow.say({ type: 'mcp.done', origin: 'Cline', heard: true });
+  slow.close();
+  expect(await call('inbox')).toMatch(/just in time$/);
 });
 
 it('can say nothing else on the wire', async () => {

@@ -25,7 +25,9 @@ function handleOnce(gw: Gateway, peer: string, id: string, fact: Fact): Reply {
   const changes = () => gw.db.count`SELECT total_changes()`;
   const before = changes();
   const reply = handleFact(gw, peer, fact);
-  if (changes() > before) gw.db.run`INSERT INTO seen VALUES (${peer}, ${id}, ${Date.now()})`;
+  // The resend of a look at an empty inbox would be lent messages that its call never sees.
+  if (changes() > before || fact.type === 'mcp.inbox')
+    gw.db.run`INSERT INTO seen VALUES (${peer}, ${id}, ${Date.now()})`;
   return reply;
 }
 
