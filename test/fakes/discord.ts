@@ -9,6 +9,7 @@ import { Refusal, tooManyRequests } from './discord/refusal.ts';
 import { createRoutes, type Request } from './discord/routes.ts';
 import { createSocket } from './discord/socket.ts';
 import { APP, BOT, createWorld, OWNER, ROOM } from './discord/world.ts';
+import { throttling } from './throttle.ts';
 
 export { APP, BOT, OWNER, Refusal, ROOM };
 
@@ -155,15 +156,8 @@ export async function startDiscord({ latency = 0, heartbeatMs = 41_250, bucket }
 
     intercept,
     /** From the first call that matches, matching calls get 429 for that many seconds. */
-    throttle(matches: (call: Call) => boolean, seconds: number) {
-      let end: number | undefined;
-      return intercept((call) => {
-        if (!matches(call)) return;
-        end ??= call.t + seconds * 1000;
-        // A client's timer may fire a little early.
-        if (end - call.t > 20) throw tooManyRequests((end - call.t - 20) / 1000);
-      });
-    },
+    throttle: (matches: (call: Call) => boolean, seconds: number) =>
+      intercept(throttling(matches, seconds, tooManyRequests)),
     /** Every connection drops and none can be made, for `ms` or until the returned function is called. */
     outage(ms = Infinity) {
       downUntil = now() + ms;

@@ -8,9 +8,10 @@ import { now } from '../support/until.ts';
 import { createMethods } from './telegram/methods.ts';
 import { decodeParams, type Params } from './telegram/params.ts';
 import { createPeople, OWNER, ROOM } from './telegram/people.ts';
-import { Refusal } from './telegram/refusal.ts';
+import { Refusal, tooManyRequests } from './telegram/refusal.ts';
 import { CONFLICT, createUpdates } from './telegram/updates.ts';
 import { createWorld } from './telegram/world.ts';
+import { throttling } from './throttle.ts';
 
 export { OWNER, Refusal, ROOM };
 
@@ -108,16 +109,8 @@ export async function startTelegram(options: TelegramOptions = {}) {
 
     intercept,
     /** From the first call that matches, matching calls get 429 for that many seconds. */
-    throttle(matches: (call: Call) => boolean, seconds: number) {
-      let end: number | undefined;
-      return intercept((call) => {
-        if (!matches(call)) return;
-        end ??= call.t + seconds * 1000;
-        // A client's timer may fire a little early.
-        const left = Math.ceil((end - call.t - 20) / 1000);
-        if (left > 0) throw new Refusal(429, `Too Many Requests: retry after ${left}`, { retry_after: left });
-      });
-    },
+    throttle: (matches: (call: Call) => boolean, seconds: number) =>
+      intercept(throttling(matches, seconds, tooManyRequests)),
     /** Every call gets an HTML 502, for `ms` or until the returned function is called. */
     badGateway(ms = Infinity) {
       const end = now() + ms;

@@ -10,6 +10,9 @@ export class Refusal extends Error {
   }
 }
 
+export const tooManyRequests = (seconds: number) =>
+  new Refusal(429, `Too Many Requests: retry after ${seconds}`, { retry_after: seconds });
+
 export function need(ok: unknown, why: string): asserts ok {
   if (!ok) throw new Refusal(400, `Bad Request: ${why}`);
 }
