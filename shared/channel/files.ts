@@ -1,5 +1,5 @@
 // Files between the spool and the platform, within the platform's limits.
-import { createWriteStream, rmSync, statSync } from 'node:fs';
+import { createWriteStream, openSync, rmSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../errors.ts';
 import { newSpoolPath } from '../spool.ts';
@@ -45,9 +45,11 @@ export async function download({ channel, courier, home, texts }: Kit, attachmen
   if (!source) throw refusal(texts.unsupported, 'no downloads');
   const path = newSpoolPath(home);
   try {
-    await courier.persist(async () =>
-      pipeline(capped(await source.open(attachment), source.maxBytes), createWriteStream(path, { mode: 0o600 })),
-    );
+    await courier.persist(async () => {
+      const bytes = capped(await source.open(attachment), source.maxBytes);
+      // Left to the stream, the file could be made after a failure has removed it.
+      await pipeline(bytes, createWriteStream(path, { fd: openSync(path, 'w', 0o600) }));
+    });
     return { path, name: attachment.name, mime: attachment.mime };
   } catch (error) {
     rmSync(path, { force: true });

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { afterAll, describe, expect, it } from 'vitest';
 import { proxyFor } from '../../shared/channel/proxy.ts';
@@ -132,6 +133,15 @@ describe('a download', () => {
       yield Buffer.from('c');
     });
     expect(readFileSync(files[0].path, 'utf8')).toBe('abc');
+  });
+
+  it('leaves nothing when it fails before its first byte', async () => {
+    const before = readdirSync(home.spool);
+    for (let tries = 0; tries < 100; tries++)
+      await fetch(async function* () {
+        yield Buffer.alloc(2 ** 20 + 1);
+      });
+    expect(await readdir(home.spool)).toEqual(before);
   });
 
   it('past the limit is refused by name and leaves nothing', async () => {
