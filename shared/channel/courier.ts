@@ -24,6 +24,7 @@ export type Courier = ReturnType<typeof createCourier>;
 export function createCourier(channel: Pick<Channel, 'gate'>, log: Log) {
   const pauses = new Map<string, Pause>();
   let delivered = 0;
+  let heard = 0;
 
   async function reopen(chat: string, pause: Pause) {
     for (;;) {
@@ -61,11 +62,13 @@ export function createCourier(channel: Pick<Channel, 'gate'>, log: Log) {
     let deliveredAtFirstFault = 0;
     for (let failures = 0; ; failures++) {
       signal?.throwIfAborted();
-      const deliveredBefore = delivered;
+      const [deliveredBefore, heardBefore] = [delivered, heard];
       try {
         return await call();
       } catch (error) {
         const failure = failureOf(error);
+        // A hold lasts until the user writes, which they may just have done.
+        if (failure?.kind === 'held' && heard > heardBefore) continue;
         if (failure?.kind !== 'unreachable' && failure?.kind !== 'rate-limited') throw error;
         if (failure.kind === 'unreachable' && failure.answered) {
           if (!faults++) deliveredAtFirstFault = delivered;
@@ -106,5 +109,5 @@ export function createCourier(channel: Pick<Channel, 'gate'>, log: Log) {
     }, turn.signal);
   }
 
-  return { persist, deliver };
+  return { persist, deliver, noteHeard: () => void heard++ };
 }

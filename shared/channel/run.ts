@@ -21,6 +21,7 @@ type Host = Pick<Service, 'name' | 'home' | 'log'> & { config: Pick<Config, 'lan
 export function runChannel({ name, home, log, config, fail }: Host, channel: Channel) {
   const courier = createCourier(channel, log);
   const say: Say = async (fact, id) => {
+    if (fact.type === 'message' || fact.type === 'tap') courier.noteHeard();
     if (fact.type !== 'bounced') return link.say(fact, id);
     const whole = await kit.wholes.get(fact.message)?.catch(() => undefined);
     // The order's result goes first.

@@ -180,6 +180,22 @@ describe('delivery', () => {
     await owner.sees('Kept answer.');
   });
 
+  it('holds nothing back for a refusal that arrives after the person has written again', async () => {
+    const { tg, owner } = bridge;
+    const task = await begin(owner, 'Overtaken answer.');
+    const received = () => bridge.audit('message.received').length;
+    const restore = tg.intercept(async (call) => {
+      if (!holds('Overtaken answer.')(call)) return;
+      restore();
+      const before = received();
+      owner.say('/status');
+      await bridge.until('the command', () => received() > before);
+      throw new Refusal(403, 'Forbidden: bot was blocked by the user');
+    });
+    task.release();
+    await owner.sees('Overtaken answer.');
+  });
+
   it('goes on making topics for someone who had blocked the bot when one was due', async () => {
     const { tg } = bridge;
     const owner = bridge.person();
