@@ -91,6 +91,15 @@ it('counts the gap from the end of a slow write', async () => {
   expect(rig.passed[0].at - start).toBeGreaterThanOrEqual(11_200);
 });
 
+it('gives no second turn before the first is used, however long the process stalls', async () => {
+  const rig = newGate();
+  void rig.ask('answer');
+  vi.setSystemTime(Date.now() + 5000);
+  void rig.ask('card');
+  await vi.runAllTimersAsync();
+  expect(rig.gaps()[0]).toBeGreaterThanOrEqual(1200);
+});
+
 it('is not shut by a clock that was set back', async () => {
   const rig = newGate();
   await rig.ask('answer');

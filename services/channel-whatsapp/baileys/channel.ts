@@ -37,7 +37,7 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
   const download = createDownloader(baileys, config.proxy);
   const gate = createGate(home.whatsappGate);
   let connected: WASocket | undefined;
-  const { getMessage, showTyping, ...outgoing } = createOutgoing(gate, () => connected);
+  const { getMessage, showTyping, settled, ...outgoing } = createOutgoing(gate, () => connected);
   const { ERROR } = baileys.WAMessageStatus;
 
   const skipped = (error: unknown) => log.error('message skipped', { error });
@@ -59,11 +59,13 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
         inOrder = inOrder.then(() => pass(socket, message)).catch(skipped);
         return inOrder;
       });
-      socket.ev.on('messages.update', (updates) => {
+      socket.ev.on('messages.update', async (updates) => {
         for (const { key, update } of updates) {
           if (update.status !== ERROR || !key.id || !isOwnId(key.id)) continue;
           const code = `${update.messageStubParameters?.[0]}`;
           const why = code === RESTRICTED ? texts.restricted : `error ${code}`;
+          // The refusal can overtake the end of the write, and the gateway must know the message first.
+          await settled();
           // Never sent again: each try would count against a restricted account.
           void say({ type: 'bounced', message: key.id, hold: false, why }, `${key.id}/failed`);
           if (code !== RESTRICTED) continue;

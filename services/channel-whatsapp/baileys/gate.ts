@@ -29,6 +29,7 @@ export function createGate(path: string) {
   let timer: NodeJS.Timeout | undefined;
   let open = false;
   let writing = false;
+  let turnIsOut = false;
   let lastKind: Priority | undefined;
 
   function stamp(earlier: number[]) {
@@ -45,7 +46,7 @@ export function createGate(path: string) {
 
   function admit() {
     clearTimeout(timer);
-    if (!open || writing || !waiting.size) return;
+    if (!open || writing || turnIsOut || !waiting.size) return;
     const now = Date.now();
     // A clock that was set back must not shut the gate until it has caught up.
     ledger.writes = ledger.writes.map((at) => Math.min(at, now));
@@ -60,8 +61,13 @@ export function createGate(path: string) {
     lastKind = next.kind;
     ledger.gap = randomInt(GAP_MS.least, GAP_MS.most + 1);
     stamp(ledger.writes);
+    // Its write begins before the event loop goes on, if at all. A stall until then must not pass for a gap.
+    turnIsOut = true;
+    setImmediate(() => {
+      turnIsOut = false;
+      admit();
+    });
     next.go();
-    admit();
   }
 
   return {

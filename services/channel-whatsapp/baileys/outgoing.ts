@@ -58,33 +58,44 @@ function sendConfirmed(socket: WASocket, jid: string, content: AnyMessageContent
 export function createOutgoing(gate: Gate, connected: () => WASocket | undefined) {
   const sent = new Map<string, { at: number; message?: proto.IMessage | null }>();
   const failures = new Map<string, number>();
+  let latestWrite: Promise<unknown> | undefined;
 
-  async function write(to: Address, key: string, content: AnyMessageContent, deadlineMs = DEADLINE_MS) {
+  async function write(
+    to: Address,
+    key: string,
+    content: () => AnyMessageContent | Promise<AnyMessageContent>,
+    deadlineMs = DEADLINE_MS,
+  ) {
     const socket = connected();
     if (!socket) throw new ChannelError({ kind: 'unreachable' }, 'not connected');
     const messageId = ownId(key);
-    const message = await gate
-      .write(() => sendConfirmed(socket, jidOf(to), content, messageId, deadlineMs))
-      .catch((error) => {
-        // Baileys reports a dead connection closed up to 30 seconds after it began to refuse writes.
-        const count = (failures.get(key) ?? 0) + Number(socket.ws.isOpen);
-        remember(failures, key, count);
-        throw new ChannelError({ kind: count < MOST_FAILURES ? 'unreachable' : 'refused' }, messageOf(error));
-      });
+    const writing = gate.write(async () => sendConfirmed(socket, jidOf(to), await content(), messageId, deadlineMs));
+    latestWrite = writing;
+    const message = await writing.catch((error) => {
+      // Baileys reports a dead connection closed up to 30 seconds after it began to refuse writes.
+      const count = (failures.get(key) ?? 0) + Number(socket.ws.isOpen);
+      remember(failures, key, count);
+      throw new ChannelError({ kind: count < MOST_FAILURES ? 'unreachable' : 'refused' }, messageOf(error));
+    });
     remember(sent, messageId, { at: Date.now(), message });
     return messageId;
   }
 
   return {
     // With a link preview, this machine would fetch whatever address an agent wrote.
-    post: (part) => write(part.to, part.key, { text: format(part), linkPreview: null }),
-    upload: async (file, { to, key }) => write(to, key, await contentOf(file), UPLOAD_DEADLINE_MS),
+    post: (part) => write(part.to, part.key, () => ({ text: format(part), linkPreview: null })),
+    upload: (file, { to, key }) => write(to, key, () => contentOf(file), UPLOAD_DEADLINE_MS),
     async edit(message, part) {
       if (Date.now() - (sent.get(message)?.at ?? 0) > EDITABLE_MS) throw new ChannelError({ kind: 'message-gone' });
-      await write(part.to, part.key, { text: format(part), linkPreview: null, edit: keyIn(part.to, message) });
+      await write(part.to, part.key, () => ({ text: format(part), linkPreview: null, edit: keyIn(part.to, message) }));
     },
     async remove(to, message) {
-      await write(to, keyOf(message, 'remove'), { delete: keyIn(to, message) });
+      await write(to, keyOf(message, 'remove'), () => ({ delete: keyIn(to, message) }));
+    },
+    /** Resolves once the write that is under way has ended, and its order's result is on its way to the gateway. */
+    async settled() {
+      await Promise.allSettled([latestWrite]);
+      await new Promise(setImmediate);
     },
     showTyping: async (to: Address) => connected()?.sendPresenceUpdate('composing', jidOf(to)),
     /** For when a phone could not decrypt a message, and asks for it again. */

@@ -95,7 +95,8 @@ export async function startBaileys({ latency = 0, speed = 40 }: BaileysOptions =
       if (swallowed) return true;
       const key = { remoteJid: jid, id, fromMe: true };
       const refused = { status: real.WAMessageStatus.ERROR, messageStubParameters: [`${ackError}`] };
-      if (ackError) return void setTimeout(push, 20, { event: 'messages.update', data: [{ key, update: refused }] });
+      // The refusal is part of WhatsApp's answer, so it can be heard before the write has ended.
+      if (ackError) return push({ event: 'messages.update', data: [{ key, update: refused }] });
       const { protocolMessage: change } = message;
       const content = change?.editedMessage ?? message;
       const raw = content.conversation || content.extendedTextMessage?.text || '';
