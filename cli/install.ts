@@ -21,13 +21,26 @@ export async function replaceFolder(folder: string, fill: (staging: string) => P
   }
 }
 
+interface Installing {
+  moreFlags?: string[];
+  signal?: AbortSignal;
+}
+
 /** Installs `name@version` from npm into a folder of its own. Throws a SetupError. */
-export const installPackage = (folder: string, pinned: string, language: Language, moreFlags: string[] = []) =>
+export const installPackage = (
+  folder: string,
+  pinned: string,
+  language: Language,
+  { moreFlags = [], signal }: Installing = {},
+) =>
   replaceFolder(folder, async (cwd) => {
     mkdirSync(cwd, { recursive: true, mode: 0o700 });
     const flags = ['--prefix', cwd, '--global=false', '--save-exact', '--no-audit', '--no-fund', '--loglevel=error'];
     const env = { ...withoutOurs(process.env), PATH: searchPath() };
-    await promisify(execFile)('npm', ['install', ...flags, ...moreFlags, pinned], { cwd, env }).catch((error) => {
+    const installing = promisify(execFile)('npm', ['install', ...flags, ...moreFlags, pinned], { cwd, env });
+    // A Ctrl-C just as npm starts misses it. execFile's own `signal` would not wait for it to stop writing.
+    signal?.addEventListener('abort', () => installing.child.kill());
+    await installing.catch((error) => {
       throw new SetupError(presetTexts[language].installFailed(pinned, messageOf(error).trim()), { cause: error });
     });
   });

@@ -42,7 +42,9 @@ export async function offerAdapter(setup: Setup, id: string): Promise<Change> {
   }
   return {
     async afterwards() {
-      await dialog.wait(t.installing(pinned), () => installPackage(join(home.agents, preset.id), pinned, language));
+      await dialog.wait(t.installing(pinned), (signal) =>
+        installPackage(join(home.agents, preset.id), pinned, language, { signal }),
+      );
       dialog.done(t.installed(pinned));
       if (preset.signIn) dialog.say(t.signIn(preset.name, preset.signIn));
     },

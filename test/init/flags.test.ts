@@ -161,8 +161,12 @@ describe('caraka init without a terminal', () => {
   });
 });
 
-it('takes an npm that Ctrl-C ended for an interruption, not a failure', async () => {
-  const { init, script, bin } = await newUser();
-  writeFileSync(join(bin, 'npm'), '#!/bin/sh\nkill -INT $$\n');
-  expect((await init([...script.flags, '--agent', 'claude-code', '--install'], script)).code).toBe(130);
+it.each([
+  ['ends npm first', 'kill -INT $$'],
+  ['misses npm', 'kill -INT $PPID; exec sleep 90'],
+])('takes a Ctrl-C that %s for an interruption, and leaves no part of the adapter', async (_, npm) => {
+  const { init, script, bin, home } = await newUser();
+  writeFileSync(join(bin, 'npm'), `#!/bin/sh\n${npm}\n`);
+  const { code } = await init([...script.flags, '--agent', 'claude-code', '--install'], script);
+  expect([code, readdirSync(home.agents)]).toEqual([130, []]);
 });

@@ -31,8 +31,8 @@ async function install({ home, language, flags, dialog }: Setup) {
   const folder = home.baileys;
   if (!(flags.install ?? (await dialog.confirm(t.offer(PINNED_BAILEYS, withTilde(folder))))))
     throw new SetupError(t.needsInstall);
-  await dialog.wait(t.installing(PINNED_BAILEYS), () =>
-    installPackage(folder, PINNED_BAILEYS, language, ['--ignore-scripts']),
+  await dialog.wait(t.installing(PINNED_BAILEYS), (signal) =>
+    installPackage(folder, PINNED_BAILEYS, language, { moreFlags: ['--ignore-scripts'], signal }),
   );
   const baileys = loadBaileys(home);
   if (!baileys) throw new SetupError(t.needsInstall);
