@@ -1,4 +1,4 @@
-import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Home } from '../shared/home.ts';
@@ -26,25 +26,36 @@ function parseEntry(line: string): Entry[] {
   }
 }
 
+function openIfThere(path: string) {
+  try {
+    return [openSync(path, 'r')];
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+    return [];
+  }
+}
+
 /** Each call returns the entries that are new. Offsets belong to files, not names, so rotation loses nothing. */
 function createReader(home: Home) {
   let offsets = new Map<number, number>();
   return (services: string[]) => {
     const reached = new Map<number, number>();
-    const paths = services.flatMap((name) => [`${name}.log.1`, `${name}.log`]).map((file) => join(home.logs, file));
-    const entries = paths.flatMap((path) => {
-      if (!statSync(path, { throwIfNoEntry: false })) return [];
-      const file = openSync(path, 'r');
-      const { ino, size } = fstatSync(file);
-      const known = offsets.get(ino) ?? 0;
-      const from = known > size ? 0 : known;
-      const bytes = Buffer.alloc(size - from);
-      readSync(file, bytes, { position: from });
-      closeSync(file);
-      const whole = bytes.lastIndexOf('\n') + 1;
-      reached.set(ino, from + whole);
-      return whole ? bytes.toString('utf8', 0, whole - 1).split('\n') : [];
-    });
+    // The newer is opened first: a rotation in between then gives one file twice, and hides none.
+    const opened = (name: string) =>
+      [`${name}.log`, `${name}.log.1`].flatMap((file) => openIfThere(join(home.logs, file)));
+    const entries = services
+      .flatMap((name) => opened(name).reverse())
+      .flatMap((file) => {
+        const { ino, size } = fstatSync(file);
+        const known = reached.get(ino) ?? offsets.get(ino) ?? 0;
+        const from = known > size ? 0 : known;
+        const bytes = Buffer.alloc(size - from);
+        readSync(file, bytes, { position: from });
+        closeSync(file);
+        const whole = bytes.lastIndexOf('\n') + 1;
+        reached.set(ino, from + whole);
+        return whole ? bytes.toString('utf8', 0, whole - 1).split('\n') : [];
+      });
     offsets = reached;
     return entries.flatMap(parseEntry).sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
   };

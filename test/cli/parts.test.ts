@@ -1,4 +1,4 @@
-import { appendFileSync, renameSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -103,21 +103,40 @@ describe('the command', () => {
     expect((await caraka('help', 'start')).stdout).toMatch(/latar belakang[\s\S]*Contoh:/);
   });
 
-  it('follows a log through its rotation, with each line once', async ({ onTestFinished }) => {
-    const home = makeHome();
-    const path = join(home.logs, 'gateway.log');
-    const write = (message) =>
-      appendFileSync(path, `${JSON.stringify({ time: new Date(), level: 'info', service: 'gateway', message })}\n`);
-    for (const message of ['line0', 'line1']) write(message);
-    const { child, done, prints } = launch([bundle('caraka'), ...'ctl logs gateway -f -n 1'.split(' ')], home.env);
-    onTestFinished(home.remove);
-    onTestFinished(() => void child.kill());
-    await prints(/line1/);
-    write('line2');
-    renameSync(path, `${path}.1`);
-    write('line3');
-    await prints(/line3/);
-    child.kill();
-    expect((await done).stdout.match(/line\d/g)).toEqual(['line1', 'line2', 'line3']);
-  });
+  // Each look opens two files, so the third opening begins the second look and the fourth is in the middle of it.
+  it.for([3, 4])(
+    'follows a log that is rotated before opening %i, with each line once',
+    async (at, { onTestFinished }) => {
+      const home = makeHome();
+      const path = join(home.logs, 'gateway.log');
+      const line = (n) =>
+        `${JSON.stringify({ time: new Date(n), level: 'info', service: 'gateway', message: `line${n}` })}\n`;
+      writeFileSync(`${path}.1`, line(0));
+      writeFileSync(path, line(1));
+      const preload = join(home.base, 'rotate.cjs');
+      writeFileSync(
+        preload,
+        `const fs = require('node:fs');
+      const [open, [at, path, before, after]] = [fs.openSync, ${JSON.stringify([at, path, line(2), line(3)])}];
+      let opened = 0;
+      fs.openSync = (file, flags, ...rest) => {
+        if (flags === 'r' && file.startsWith(path) && ++opened === at) {
+          fs.appendFileSync(path, before);
+          fs.renameSync(path, path + '.1');
+          fs.appendFileSync(path, after);
+        }
+        return open(file, flags, ...rest);
+      };`,
+      );
+      const words = 'ctl logs gateway -f -n 1'.split(' ');
+      const { child, done, prints } = launch(['--require', preload, bundle('caraka'), ...words], home.env);
+      onTestFinished(home.remove);
+      onTestFinished(() => void child.kill());
+      await prints(/line3/);
+      appendFileSync(path, line(4));
+      await prints(/line4/);
+      child.kill();
+      expect((await done).stdout.match(/line\d/g)).toEqual(['line1', 'line2', 'line3', 'line4']);
+    },
+  );
 });
