@@ -71,9 +71,10 @@ async function runDetached(context: Context, services: string[]) {
   const ended = () => host.exitCode !== null || host.signalCode !== null;
   const views = await settle(home, services, since, ended);
   const failed = views.flatMap(({ name, state }) => (state === 'failed' ? name : []));
-  if (isHopeless(services, failed)) await within(6000, ended);
-  // Another start won the race.
-  if (readBridge(home).host?.pid !== host.pid) refuseUnlessFree(context);
+  const holdsHome = () => readBridge(home).host?.pid === host.pid;
+  // If another start won the race, this one's host must be gone before it could take over from the winner.
+  if (isHopeless(services, failed) || !holdsHome()) await within(6000, ended);
+  if (!holdsHome()) refuseUnlessFree(context);
   announceOutcome(language, ended() ? views.filter(({ problem }) => problem) : views);
   if (!ended()) return print(paint('bold', typeable(runningTexts[language].inBackground)));
   printError(typeable(runningTexts[language].didNotStart));

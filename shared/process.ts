@@ -39,3 +39,14 @@ export function isAlive({ pid, startedAt, birth }: ProcessStamp) {
     return false;
   }
 }
+
+/** Signals those that are still there. */
+export function signalAll(processes: ProcessStamp[], signal: string) {
+  for (const { pid } of processes.filter(isAlive)) {
+    try {
+      process.kill(pid, signal);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+    }
+  }
+}

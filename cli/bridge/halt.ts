@@ -1,7 +1,7 @@
 import { readBridge } from '../../shared/bridge.ts';
 import { withdrawEnvironment } from '../../shared/environment.ts';
 import type { Home } from '../../shared/home.ts';
-import { isAlive, type ProcessStamp } from '../../shared/process.ts';
+import { isAlive, type ProcessStamp, signalAll } from '../../shared/process.ts';
 import { reachPm2 } from './pm2.ts';
 import { within } from './settle.ts';
 
@@ -10,13 +10,7 @@ const PATIENCE_MS = 6000;
 /** Asks, and then insists. */
 async function end(processes: ProcessStamp[]) {
   for (const signal of ['SIGTERM', 'SIGKILL']) {
-    for (const { pid } of processes.filter(isAlive)) {
-      try {
-        process.kill(pid, signal);
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
-      }
-    }
+    signalAll(processes, signal);
     await within(PATIENCE_MS, () => !processes.some(isAlive));
   }
 }

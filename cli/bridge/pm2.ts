@@ -5,7 +5,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Home } from '../../shared/home.ts';
-import { appsFor, namespaceOf, stopStages } from './processes.ts';
+import { isAlive, signalAll } from '../../shared/process.ts';
+import { readStatus, writeStatus } from '../../shared/status.ts';
+import { appsFor, namespaceOf, STOP_MS, stopStages } from './processes.ts';
 
 /** How long a slow service holds up the next to stop, so that all are gone within five seconds. */
 const HEAD_START_MS = 2000;
@@ -63,12 +65,19 @@ export async function reachPm2(home: Home, pm2Home: string) {
   /** Stops the services in order and has pm2 forget them. Without names, all of this home's. */
   async function stop(services?: string[]) {
     const chosen = (await ours()).filter(({ name }) => services?.includes(name) ?? true);
+    const statuses = () => chosen.flatMap(({ name }) => readStatus(home, name) ?? []);
+    // pm2 would count each service's time from its own turn.
+    const cutOff = setTimeout(() => signalAll(statuses(), 'SIGKILL'), STOP_MS);
     const stopping = [];
     for (const stage of stopStages(chosen)) {
       stopping.push(...stage.map(({ id }) => call('delete', id)));
       await Promise.race([Promise.all(stopping), sleep(HEAD_START_MS)]);
     }
-    await Promise.all(stopping);
+    await Promise.all(stopping).finally(() => clearTimeout(cutOff));
+    // One that was killed had no last word, and would be shown as restarting for ever.
+    for (const status of statuses())
+      if (!['stopped', 'failed'].includes(status.state) && !isAlive(status))
+        writeStatus(home, { ...status, state: 'stopped' });
   }
 
   return {

@@ -6,7 +6,6 @@ import { launchEnvironment } from '../../shared/environment.ts';
 import { EXIT_SETUP } from '../../shared/errors.ts';
 import { findHome, type Home, packageRoot } from '../../shared/home.ts';
 import { sha256 } from '../../shared/ids.ts';
-import { stopDeadlineMs } from '../../shared/restarts.ts';
 
 /** Enough for the terminal chat, which is a channel but no service. */
 export const CORE_SERVICES = ['gateway', 'agent-runner'];
@@ -22,6 +21,9 @@ export function stopStages<Named extends { name: string }>(services: Named[]) {
   const stageOf = ({ name }: Named) => ({ 'agent-runner': 0, gateway: 2 })[name] ?? 1;
   return [0, 1, 2].map((stage) => services.filter((service) => stageOf(service) === stage));
 }
+
+/** What a whole stop may take. Each service has a shorter deadline of its own, and is killed only if it hangs. */
+export const STOP_MS = 4800;
 
 /** Several homes can share the user's pm2, so each has a namespace of its own. */
 export const namespaceOf = (home: Home) =>
@@ -54,7 +56,7 @@ export function appsFor(home: Home, services: string[]) {
     max_restarts: 2 ** 31,
     // The runner ends its agents itself, after it has cancelled their turns.
     treekill: false,
-    kill_timeout: stopDeadlineMs(service) + 100,
+    kill_timeout: STOP_MS,
     kill_retry_time: 10,
   }));
 }

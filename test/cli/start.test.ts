@@ -64,6 +64,14 @@ describe('in the foreground', () => {
     expect(await rig.caraka('ctl stop nope')).toMatchObject({ code: 1, stderr: expect.stringContaining('gateway') });
   });
 
+  it('kills a service that hangs in its stop, and shows it as stopped', async () => {
+    const { pid } = rig.statusFile('channel-telegram');
+    process.kill(pid, 'SIGSTOP');
+    expect((await rig.caraka('ctl stop telegram')).code).toBe(0);
+    expect([isRunning(pid), (await rig.status()).services[2].state]).toEqual([false, 'stopped']);
+    expect((await rig.caraka('ctl start telegram')).code).toBe(0);
+  });
+
   it('restarts into a changed config, and never into a broken one', async () => {
     const before = await rig.ready();
     rig.home.writeConfig({ ...rig.config, langauge: 'id' });
@@ -100,7 +108,7 @@ describe('in the foreground', () => {
     const pids = Object.values(await rig.ready());
     const task = rig.agent.script([{ ask: shell('npm test') }]);
     rig.owner.say(task.prompt);
-    await rig.owner.card();
+    await rig.owner.card('npm test');
     rig.owner.mark();
     host.child.kill('SIGTERM');
     expect((await host.done).code).toBe(0);
