@@ -6,13 +6,15 @@ import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { buildHistory } from '../../bench/history.ts';
 import { edit, shell } from '../fakes/agent.ts';
 import { type Bridge, startBridge } from '../support/bridge.ts';
-import { listen } from '../support/listen.ts';
+import { listen, reservePort } from '../support/listen.ts';
 import { chromiumPath, launchChromium, PANELS, runDashboard } from './rig.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const COMMAND = `curl '</pre><script>alert(2)</script>'`;
 const NOTE = '<b hx-get="/x" hx-trigger="load">tabs</b> & spaces';
 const [LATE_IN_PROMPT, ANSWER] = ['quinceprompt', 'quinceanswer'];
+/** What htmx logs when a search takes the place of a request in flight. One that fails logs more. */
+const SUPERSEDED = ['htmx:afterRequest', 'htmx:sendAbort'];
 
 const skipped = !chromiumPath && !process.env.CI;
 if (skipped) process.stderr.write("Skipped the dashboard's browser tests: Chromium is not on PATH.\n");
@@ -35,9 +37,12 @@ describe.skipIf(skipped)('in Chromium', () => {
       config: { memory: { provider: 'local' } },
       prepare: (home) => buildHistory(home, { runs: 120, days: 20 }),
     });
-    dashboard = await runDashboard(bridge.env);
+    dashboard = await runDashboard(bridge.env, ['--port', `${await reservePort()}`]);
     page = await (await browser.newContext()).newPage();
-    page.on('console', (message) => ['error', 'warning'].includes(message.type()) && errors.push(message.text()));
+    page.on('console', (message) => {
+      if (['error', 'warning'].includes(message.type()) && !SUPERSEDED.includes(message.text()))
+        errors.push(message.text());
+    });
     page.on('pageerror', (error) => errors.push(error.message));
     page.on('request', (request) => new URL(request.url()).port === dashboard.port || errors.push(request.url()));
     const reply = await page.goto(dashboard.link);
@@ -70,9 +75,13 @@ describe.skipIf(skipped)('in Chromium', () => {
     expect(verdicts).toEqual(
       ['Allowed', 'Rejected'].map((word) => expect.stringContaining(`${word} by telegram:${owner.id}`)),
     );
-    const lines = await page
-      .locator('.diff :is(.removed, .added)')
-      .evaluateAll((all) => all.map((line) => [line.textContent, getComputedStyle(line).backgroundColor]));
+    // In one step, since a live update may replace the elements that a locator has found.
+    const lines = await page.evaluate(() =>
+      [...document.querySelectorAll('.diff :is(.removed, .added)')].map((line) => [
+        line.textContent,
+        getComputedStyle(line).backgroundColor,
+      ]),
+    );
     expect(lines.map(([text]) => text)).toEqual(['-old\n', '+new\n']);
     expect(lines[0][1]).not.toBe(lines[1][1]);
   });
@@ -128,12 +137,27 @@ describe.skipIf(skipped)('in Chromium', () => {
     });
 
     const link = rows.getByRole('link').nth(2);
+    const href = await link.getAttribute('href');
     await link.focus();
     const mark = await page.locator('#live').getAttribute('data-mark');
     bridge.owner.say('/status');
     await page.locator(`#live:not([data-mark="${mark}"])`).waitFor();
-    expect(await link.evaluate((element) => element === document.activeElement)).toBe(true);
+    expect(await page.evaluate(() => document.activeElement.getAttribute('href'))).toBe(href);
     expect(await link.textContent()).toContain('refunds');
+  });
+
+  it('puts off a live update while a link is pressed, so that the click counts', async () => {
+    await page.goto(`${root}runs`);
+    await page.locator('tbody a').first().hover();
+    await page.mouse.down();
+    const mark = await page.locator('#live').getAttribute('data-mark');
+    const updated = page.waitForRequest(`${root}runs`);
+    bridge.owner.say('/status');
+    await updated;
+    await page.locator('#live:not(.htmx-request)').waitFor();
+    expect(await page.locator('#live').getAttribute('data-mark')).toBe(mark);
+    await page.mouse.up();
+    await page.waitForURL(/runs\/[\w-]+$/);
   });
 
   it('sends no cookie to another port of the same host', async () => {

@@ -13,7 +13,7 @@ import { ownStamp } from '../../shared/process.ts';
 import { statusFile, writeStatus } from '../../shared/status.ts';
 import { startCore } from '../support/core.ts';
 import { makeHome } from '../support/home.ts';
-import { listen } from '../support/listen.ts';
+import { listen, reservePort } from '../support/listen.ts';
 import { PANELS, runDashboard, signIn } from './rig.ts';
 
 const home = makeHome();
@@ -127,7 +127,7 @@ it('calls a crashed service restarting while pm2 is there to bring it back, and 
 });
 
 it('forgets its cookies when it ends, and prints no link to whoever holds the port next', async () => {
-  const first = await start();
+  const first = await start(['--port', `${await reservePort()}`]);
   const visit = await signIn(first.link);
   const door = readFileSync(doorFile(home, first.port));
   await first.stop();
@@ -156,8 +156,9 @@ it('binds another address only with a warning and an audit row, and as a service
   expect([await refused.ended, refused.link]).toEqual([1, '']);
   expect(refused.output.stderr).toContain('audit log first');
 
-  const spare = await listen(createServer());
-  const core = await startCore({ config: { dashboard: { port: Number(new URL(spare.url).port) } } });
+  const port = await reservePort();
+  const spare = await listen(createServer(), port);
+  const core = await startCore({ config: { dashboard: { port } } });
   try {
     await core.start('dashboard', 'degraded');
     await spare.close();

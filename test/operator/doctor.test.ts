@@ -1,5 +1,4 @@
 import { chmodSync, copyFileSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
@@ -9,7 +8,7 @@ import { APP, OWNER, startDiscord } from '../fakes/discord.ts';
 import { startTelegram } from '../fakes/telegram.ts';
 import { startCloud } from '../fakes/whatsapp/cloud.ts';
 import { makeHome } from '../support/home.ts';
-import { listen } from '../support/listen.ts';
+import { reservePort } from '../support/listen.ts';
 import { bundle } from '../support/services.ts';
 
 let rig;
@@ -22,9 +21,7 @@ beforeAll(async () => {
   await rig.ready();
   whileRunning = await rig.caraka('doctor --json', { CARAKA_TELEGRAM_TOKEN: '' });
   await rig.caraka('stop');
-  const server = await listen(createServer());
-  await server.close();
-  closed = server.url;
+  closed = `http://127.0.0.1:${await reservePort()}`;
 });
 afterAll(() => rig.close());
 

@@ -29,7 +29,9 @@ document.addEventListener('visibilitychange', listen);
 document.addEventListener('htmx:beforeRequest', (event) => cutOff.hidden || event.preventDefault());
 // The whole page says what went wrong.
 document.addEventListener('htmx:responseError', () => location.reload());
-document.addEventListener('htmx:beforeSwap', () => {
+document.addEventListener('htmx:beforeSwap', (event) => {
+  // A link that is replaced between press and release gets no click.
+  if (event.detail.requestConfig.elt === live() && live().querySelector('a:active')) event.preventDefault();
   focused = links().find((link) => link === document.activeElement)?.href;
 });
 document.addEventListener('htmx:afterSwap', () => {
