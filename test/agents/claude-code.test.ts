@@ -1,4 +1,5 @@
 // Real Claude Code behind the whole bridge, with a temporary home, a made-up key and a scripted model on loopback.
+import { EventEmitter, once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
@@ -52,7 +53,7 @@ beforeEach(() => {
 
 const at = (name, slug = 'shop') => join(bridge.workspaces.find((each) => each.slug === slug).path, name);
 const lastTurn = () => model.requests.findLast(({ tools }) => tools?.length);
-const modelSaw = () => JSON.stringify(lastTurn().messages);
+const modelSaw = () => JSON.stringify(lastTurn()?.messages ?? []);
 
 /** Sends a task that these replies answer, in a new session unless the owner is in a topic. */
 function send(replies, slug = 'shop') {
@@ -172,7 +173,8 @@ it('starts each command in the workspace, whatever the one before did', async ()
 });
 
 it('is steered in mid-turn', async () => {
-  const counting = model.script([{ text: 'counting '.repeat(30), chunkMs: 100 }]).prompt;
+  const gate = new EventEmitter();
+  const counting = model.script([{ text: 'Counting.', after: once(gate, 'open') }]).prompt;
   owner.say(`@shop ${counting}`);
   await bridge.until('the turn to begin', () => modelSaw().includes(counting));
   owner.thread = await bridge
@@ -181,6 +183,7 @@ it('is steered in mid-turn', async () => {
   const runs = bridge.audit('run.started').length;
   owner.say(`/steer ${model.script([{ text: 'Changed course.' }]).prompt}`);
   await owner.sees('has your words');
+  gate.emit('open');
   await owner.sees('Changed course.');
   expect(bridge.audit('run.started')).toHaveLength(runs);
 });
@@ -226,10 +229,12 @@ it('in a trust window edits without a card, and still asks for what is high-risk
 });
 
 it('asks for what it does after its turn has ended', async () => {
-  const background = { tool: 'Bash', input: { command: 'sleep 1; touch slept', run_in_background: true } };
+  const command = 'until [ -e go-on ]; do sleep 0.1; done';
+  const background = { tool: 'Bash', input: { command, run_in_background: true } };
   send([background, { text: 'Started.' }, bash('touch late'), { text: 'The job finished.' }]);
   owner.tap(await owner.card('run_in_background'), 'Allow');
   await owner.sees('Started.');
+  writeFileSync(at('go-on'), '');
   owner.tap(await owner.card('touch late'), 'Allow');
   await owner.sees('The job finished.');
   expect(existsSync(at('late'))).toBe(true);

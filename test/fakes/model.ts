@@ -2,7 +2,6 @@
 import { randomBytes } from 'node:crypto';
 import { createServer, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { listen } from '../support/listen.ts';
 import { dialectOf } from './model-dialects.ts';
 
@@ -17,9 +16,8 @@ export interface Reply extends Partial<ToolUse> {
   thinking?: string;
   /** Called in parallel. */
   tools?: ToolUse[];
-  delayMs?: number;
-  /** Between words. */
-  chunkMs?: number;
+  /** Holds the reply back until it settles. */
+  after?: Promise<unknown>;
   /** An HTTP error in place of the reply. */
   status?: number;
 }
@@ -98,7 +96,7 @@ const sendError = (response: ServerResponse, status: number, message: string) =>
   sendJson(response, status, { type: 'error', error: { type: ERRORS[status] ?? 'api_error', message } });
 
 async function answer(response: ServerResponse, { model, stream }: ModelRequest, reply: Reply = { text: 'ok' }) {
-  if (reply.delayMs) await sleep(reply.delayMs, undefined, { ref: false });
+  await reply.after;
   if (reply.status) return sendError(response, reply.status, reply.text ?? 'scripted failure');
   const content = blocksOf(reply);
   const stop = { stop_reason: content.at(-1)?.type === 'tool_use' ? 'tool_use' : 'end_turn', stop_sequence: null };
@@ -113,11 +111,7 @@ async function answer(response: ServerResponse, { model, stream }: ModelRequest,
   for (const [index, block] of content.entries()) {
     const { opening, deltas } = streamed(block);
     emit('content_block_start', { index, content_block: opening });
-    for (const delta of deltas) {
-      if (response.destroyed) return;
-      emit('content_block_delta', { index, delta });
-      if (reply.chunkMs) await sleep(reply.chunkMs);
-    }
+    for (const delta of deltas) emit('content_block_delta', { index, delta });
     emit('content_block_stop', { index });
   }
   emit('message_delta', { delta: stop, usage });
