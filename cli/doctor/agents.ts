@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process';
-import { accessSync, constants, existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { accessSync, constants } from 'node:fs';
 import { promisify } from 'node:util';
 import { isFolder } from '../../shared/config/load.ts';
 import type { Workspace } from '../../shared/config/schema.ts';
 import { withoutOurs } from '../../shared/environment.ts';
 import { findNodeFolder } from '../../shared/find-node.ts';
+import { findOverride } from '../../shared/overrides.ts';
 import { findCommand, findProgram, loadPresets, type Preset, searchPath } from '../../shared/presets.ts';
 import { doctorTexts } from '../../shared/texts/doctor.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
@@ -39,19 +39,15 @@ async function isSignedIn({ signInCheck = [] }: Preset, own: Record<string, stri
   );
 }
 
-async function checkAgent(
-  { home, language }: Context,
-  report: Report,
-  preset: Preset,
-  { slug, path, driver }: Workspace,
-) {
+async function checkAgent({ home, language }: Context, report: Report, preset: Preset, workspace: Workspace) {
+  const { slug, driver } = workspace;
   const t = doctorTexts[language];
   const { name, acp, cli } = preset;
   const routes = (driver ? [preset[driver]] : [acp, cli]).filter((route) => route !== undefined);
   const route = routes.find((each) => findCommand(home, preset, each));
   if (!routes[0]) return report.fail(t.noRoute(slug, name));
   if (!route) return report.fail(t.noCommand(name, routes[0].command, routes[0] === acp ? acp.package : undefined));
-  const override = acp?.overriddenBy.find((file) => existsSync(join(path, file)));
+  const override = acp && findOverride(acp.overriddenBy, workspace);
   const least = route === acp && acp.node;
   if (least && !findNodeFolder(least, route.env.PATH)) return report.fail(t.needsNode(name, least));
   if (route !== routes[0]) report.warn(t.noCommand(name, routes[0].command, acp?.package));

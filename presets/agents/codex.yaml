@@ -15,6 +15,8 @@ acp:
     # The adapter would trust the folder, whose rules could then skip the card and whose MCP servers would start.
     CODEX_CONFIG: >-
       {"projects": {{workspaceJson}: {"trust_level": "untrusted"}, {repositoryJson}: {"trust_level": "untrusted"}}}
+  # Codex saves a rule here at each "don't ask again", and a command that matches one runs with no request.
+  overriddenBy: [~/.codex/rules]
   instructions:
     files: [AGENTS.md]
   projectSettings:

@@ -21,3 +21,5 @@ acp:
     - .mcp.json
     - .claude/settings.json
     - .claude/settings.local.json
+    - ~/.copilot/hooks
+    - ~/.copilot/permissions-config.json

@@ -41,7 +41,7 @@ export const doctorTexts = catalogue(
       `${name} needs Node ${least} or newer. Install one, as with \`nvm install ${least}\`, and add its folder to the end of PATH.`,
     noRoute: (slug: string, name: string) => `@${slug} has a driver that ${name} lacks. Take it out of the config.`,
     mayNotAsk: (slug: string, name: string, file?: string) =>
-      `In @${slug}, ${name} may not ask before it acts, so it cannot work through cards. ${file ? `Remove ${file} there.` : 'Use an ACP preset with asksPermission.'}`,
+      `In @${slug}, ${name} may not ask before it acts, so it cannot work through cards. ${file ? `Remove ${file}.` : 'Use an ACP preset with asksPermission.'}`,
     signedOut: (name: string, command?: string) =>
       `${name} is not signed in. ${command ? `Run "${command}".` : 'Sign in.'}`,
     noChannel: 'No chat app is connected. Connect one with `caraka init`.',
@@ -95,7 +95,7 @@ export const doctorTexts = catalogue(
       `${name} perlu Node ${least} atau yang lebih baru. Pasang, misalnya dengan \`nvm install ${least}\`, lalu tambahkan foldernya di akhir PATH.`,
     noRoute: (slug, name) => `@${slug} memakai driver yang tidak dimiliki ${name}. Hapus dari konfigurasi.`,
     mayNotAsk: (slug, name, file) =>
-      `Di @${slug}, ${name} mungkin bertindak tanpa bertanya, jadi tidak bisa bekerja lewat kartu. ${file ? `Hapus ${file} di sana.` : 'Pakai preset ACP dengan asksPermission.'}`,
+      `Di @${slug}, ${name} mungkin bertindak tanpa bertanya, jadi tidak bisa bekerja lewat kartu. ${file ? `Hapus ${file}.` : 'Pakai preset ACP dengan asksPermission.'}`,
     signedOut: (name, command) => `Belum masuk ke ${name}. ${command ? `Jalankan "${command}".` : 'Masuk dulu.'}`,
     noChannel: 'Belum ada aplikasi chat yang terhubung. Hubungkan dengan `caraka init`.',
     secretFrom: (name, source) => `${name} diambil dari ${source}`,

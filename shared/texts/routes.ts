@@ -22,7 +22,7 @@ export const routeTexts = catalogue(
       ({
         cli: 'On its command-line route it has no way to ask.',
         unproven: 'Its preset does not say that it asks first.',
-        settings: md`This folder's ${code(file)} can switch its asking off.`,
+        settings: md`The settings in ${code(file)} can switch its asking off.`,
         caught: 'It has edited this workspace without approval before.',
       })[why],
     meaning: 'If you run it, it may change files and run commands with no card, for all your tasks in this session.',
@@ -52,7 +52,7 @@ export const routeTexts = catalogue(
       ({
         cli: 'Di jalur baris perintah ia tidak bisa meminta izin.',
         unproven: 'Presetnya tidak menyatakan bahwa ia meminta izin dulu.',
-        settings: md`${code(file)} di folder ini bisa membuatnya tidak meminta izin.`,
+        settings: md`Pengaturan di ${code(file)} bisa membuatnya tidak meminta izin.`,
         caught: 'Ia pernah mengubah workspace ini tanpa izin.',
       })[why],
     meaning:

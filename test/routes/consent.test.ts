@@ -1,7 +1,8 @@
 // Agents that may not ask, as a person meets them in the chat.
 import { execFileSync } from 'node:child_process';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
 import { edit } from '../fakes/agent.ts';
 import { OWNER, ROOM } from '../fakes/telegram.ts';
 import { startBridge } from '../support/bridge.ts';
@@ -35,7 +36,10 @@ beforeAll(async () => {
       cli = oneShot(home);
       home.writePreset({ id: 'once', cli: cli.route() });
       home.writePreset({ id: 'bold', acp });
-      home.writePreset({ id: 'swayed', acp: { ...acp, asksPermission: true, overriddenBy: Object.keys(files) } });
+      home.writePreset({
+        id: 'swayed',
+        acp: { ...acp, asksPermission: true, overriddenBy: [...Object.keys(files), '~/.agent/rules'] },
+      });
     },
   });
 });
@@ -123,6 +127,19 @@ it("counts a folder's own settings against it, even new ones, unless the operato
   owner.tap(await owner.card(CARD), 'Reject');
   await owner.sees('Stopped');
   expect(startsIn('hostile')).toEqual([]);
+});
+
+it("counts the user's saved rules against it, even in a trusted folder, so a read-only sender is refused", async () => {
+  const rules = join(bridge.home.user, '.agent', 'rules');
+  mkdirSync(rules, { recursive: true });
+  onTestFinished(() => rmSync(rules, { recursive: true }));
+  const task = send('chosen', []);
+  owner.tap(await owner.card('~/.agent/rules'), 'Reject');
+  await owner.sees('Stopped');
+  const reader = bridge.person({ from: READER });
+  reader.say(`@chosen ${task.prompt}`);
+  await reader.sees('read-only');
+  expect(task.events('prompt')).toEqual([]);
 });
 
 it('does not trip on an edit in progress that then asks, on a failed one, or on history', async () => {

@@ -63,7 +63,7 @@ it('the table in the docs is the one that the presets give', async () => {
         (acp?.overriddenBy ?? []).map(code).join(', '),
       ]),
   );
-  const head = ['Preset', 'Agent', 'Routes', 'Verified', 'Tried with', 'Needs consent in a repository with'];
+  const head = ['Preset', 'Agent', 'Routes', 'Verified', 'Tried with', 'Needs consent beside'];
   const line = (cells) => `| ${cells.join(' | ')} |\n`.replace(/ {2,}/g, ' ');
   const table = `${line(head)}|${'---|'.repeat(head.length)}\n${rows.map(line).join('')}`;
   const page = readFileSync('docs/agents.md', 'utf8').replace(/^\| Preset .*\n(\|.*\n)+/m, () => table);

@@ -2,8 +2,8 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import type { NewSessionRequest } from '@agentclientprotocol/sdk';
+import { projectFolders } from '../../../shared/overrides.ts';
 import { fillIn } from '../../../shared/presets.ts';
-import { projectFolders } from '../agents/doubt.ts';
 import type { AcpSite } from '../agents/site.ts';
 import { isMap } from '../assess/call.ts';
 import { isCredential, resolveInside } from '../assess/paths.ts';
