@@ -111,7 +111,8 @@ describe('the command', () => {
       const path = join(home.logs, 'gateway.log');
       const line = (n) =>
         `${JSON.stringify({ time: new Date(n), level: 'info', service: 'gateway', message: `line${n}` })}\n`;
-      writeFileSync(`${path}.1`, line(0));
+      // Long, as a rotated log is: the new file may be given its inode, and is then told apart by size.
+      writeFileSync(`${path}.1`, line(0).repeat(100));
       writeFileSync(path, line(1));
       const preload = join(home.base, 'rotate.cjs');
       writeFileSync(
