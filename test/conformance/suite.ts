@@ -17,19 +17,12 @@ async function send({ bridge, user }: Stage, ...steps: Step[]) {
   return task;
 }
 
-/** Waits until no run is left and all that was owed to the chat is in it. */
-const settled = ({ bridge }: Stage) =>
-  bridge.until('the bridge to have nothing left to do', () => {
-    const owed = `SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM inbox
-      UNION ALL SELECT 1 FROM outbox WHERE message IS NULL AND chat IS NOT NULL`;
-    return !bridge.db().prepare(owed).get();
-  });
-
 async function seesOnce(stage: Stage, text: string) {
   const holding = () => stage.platform.seen().filter((seen) => seen.text.includes(text));
   await stage.bridge.until(`a message with ${text}`, () => holding().length);
-  await settled(stage);
-  expect(holding()).toHaveLength(1);
+  await stage.bridge.settled();
+  // The gateway may hear of a preview only after the answer, and removes it then.
+  await stage.bridge.until(`only one message with ${text}`, () => holding().length === 1);
 }
 
 function required<Act>(act: Act | undefined) {
@@ -99,7 +92,7 @@ const CASES = {
     const risky = await user.card('git push --force');
     expect(task.events('outcome').map(({ outcome }) => outcome)).toEqual(['allow_once']);
     await user.choose(risky, 'Reject');
-    await settled(stage);
+    await stage.bridge.settled();
     await user.say('/lock');
     await user.sees('1 standing permission closed');
   },
@@ -125,12 +118,12 @@ const CASES = {
     const [split, filed] = [numbered(300), numbered(9000)];
     await send(stage, { say: split.join('\n') });
     await stage.user.sees('Line 299 ends.');
-    await settled(stage);
+    await stage.bridge.settled();
     expect(shownLines()).toEqual(split);
     // Past three messages the whole is a file, after its opening.
     await send(stage, { say: filed.join('\n') });
     await stage.user.sees('Line 8999 ends.');
-    await settled(stage);
+    await stage.bridge.settled();
     expect(shownLines().slice(-filed.length)).toEqual(filed);
   },
 
@@ -156,7 +149,7 @@ const CASES = {
     await user.choose(card, 'Allow', 'stranger');
     await user.choose(card, 'Reject');
     expect((await task.event('outcome')).outcome).toBe('reject_once');
-    await settled(stage);
+    await stage.bridge.settled();
     expect(theirs.events('prompt')).toEqual([]);
     expect(platform.seen('stranger')).toEqual([]);
   },
@@ -222,7 +215,7 @@ export function conformance(
       else
         it(title, async () => {
           await play(stage);
-          await settled(stage);
+          await stage.bridge.settled();
         });
     }
   });

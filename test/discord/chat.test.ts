@@ -44,9 +44,8 @@ describe('threads', () => {
     rig.mention(answering('In yours.').prompt, { channel: thread.id });
     await rig.sees('In yours.', thread.id);
     await rig.idle();
-    const before = rig.dc.view(thread.id).length;
     rig.dc.slash('close', undefined, { channel: thread.id });
-    await rig.until('the reply', () => rig.dc.view(thread.id).length > before);
+    await rig.sees('Session closed', thread.id);
     await rig.idle();
     expect(rig.dc.calls.filter(({ route, ids }) => route === 'PATCH /channels/:' && ids[0] === thread.id)).toEqual([]);
   });
@@ -185,11 +184,17 @@ describe('what is sent to the bot', () => {
     rig.dc.say(task.prompt);
     const card = await rig.card('npm run quick');
     const stop = rig.dc.intercept(({ route }) => route.endsWith('/callback') && task.event('outcome'));
+    const gateway = Number(rig.pid('gateway'));
+    process.kill(gateway, 'SIGSTOP');
     const tappedAt = rig.tap(card, 'Allow');
+    const callback = await rig
+      .until('the acknowledgement', () =>
+        rig.dc.calls.find(({ t, route }) => t > tappedAt && route.endsWith('/callback')),
+      )
+      .finally(() => process.kill(gateway, 'SIGCONT'));
+    expect(callback.body).toEqual({ type: 6 });
     await task.event('outcome');
     stop();
-    const after = rig.dc.calls.filter(({ t, route }) => t > tappedAt && /callback|PATCH/.test(route));
-    expect(after[0]).toMatchObject({ route: 'POST /interactions/:/:/callback', body: { type: 6 } });
   });
 
   it('labels a reply’s quote and a forward, which is never a command', async () => {

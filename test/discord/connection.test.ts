@@ -13,7 +13,7 @@ const SERVICE = 'channel-discord';
 describe('the connection', () => {
   let rig: Rig;
   beforeAll(async () => {
-    rig = await startRig({ heartbeatMs: 1000, bucket: { limit: 5, ms: 500 } });
+    rig = await startRig({ bucket: { limit: 5, ms: 500 } });
   });
   afterAll(() => rig.close());
 
@@ -48,7 +48,17 @@ describe('the connection', () => {
     expect(rig.dc.socket.logins.at(-1)).toMatchObject({ kind: 'resume', replayed: expect.toBeOneOf([1, 2]) });
   });
 
-  it('resumes after a connection that went silent', () => survives(() => rig.dc.socket.stall()));
+  it('resumes after a connection that went silent', () =>
+    survives(async () => {
+      // Only this connection has a quick heartbeat, since any pause of that length looks like silence too.
+      const { socket } = rig.dc;
+      const before = socket.logins.length;
+      socket.setHeartbeat(300);
+      socket.drop();
+      await rig.until('a new connection', () => socket.logins.length > before);
+      socket.setHeartbeat();
+      socket.stall();
+    }));
 
   it('says that Discord is unreachable during an outage, and resumes after it', async () => {
     let end = () => {};
@@ -65,8 +75,8 @@ describe('the connection', () => {
   });
 
   it('resumes at the main address when the session’s own is gone', async () => {
-    const gone = await listen(createServer());
-    await gone.close();
+    const gone = await listen(createServer().on('connection', (socket) => socket.destroy()));
+    onTestFinished(gone.close);
     await survives(
       () => rig.stop(SERVICE),
       () => {
@@ -148,7 +158,7 @@ describe('the connection', () => {
   it('stops for good on a fatal close code or a revoked token, with the reason', async () => {
     rig.dc.socket.drop(4014);
     expect((await becomes('failed')).problem).toContain('4014: Used disallowed intents');
-    expect(await rig.stop(SERVICE)).toBe(78);
+    expect(await rig.stop(SERVICE, 0)).toBe(78);
 
     rig.dc.intercept(() => {
       throw new Refusal(401, 0, '401: Unauthorized');

@@ -30,11 +30,8 @@ export async function startRig(options: CoreOptions & DiscordOptions = {}) {
       bridge.until(`the aside "${text}"`, () =>
         dc.shown.find((each) => each.kind === 'aside' && each.text.includes(text)),
       ),
-    idle: () =>
-      bridge.until('the runs to end and their messages to leave', () => {
-        const owed = 'SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM outbox WHERE chat IS NOT NULL';
-        return !bridge.db().prepare(owed).get();
-      }),
+    /** Discord can put a rename off for ten minutes. */
+    idle: () => bridge.settled({ renames: false }),
   };
 }
 export type Rig = Awaited<ReturnType<typeof startRig>>;

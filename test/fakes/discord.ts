@@ -32,7 +32,6 @@ type Fault = (call: Call) => unknown;
 export interface DiscordOptions {
   /** A round trip in ms: half passes before a call takes effect, half before its answer or an event arrives. */
   latency?: number;
-  heartbeatMs?: number;
   /** Limits a channel's sends, edits and deletions, each by itself, and says so in headers. Discord's is about 5 in 5 s. */
   bucket?: { limit: number; ms: number };
 }
@@ -54,7 +53,7 @@ async function decode(type: string, bytes: Buffer): Promise<Pick<Request, 'body'
   return { body: JSON.parse(`${form.get('payload_json') ?? '{}'}`), files: await Promise.all(files) };
 }
 
-export async function startDiscord({ latency = 0, heartbeatMs = 41_250, bucket }: DiscordOptions = {}) {
+export async function startDiscord({ latency = 0, bucket }: DiscordOptions = {}) {
   const token = `${Buffer.from(BOT).toString('base64url')}.GmadeU.${'made-up-token_'.repeat(3).slice(0, 38)}`;
   const world = createWorld();
   const calls: Call[] = [];
@@ -126,7 +125,7 @@ export async function startDiscord({ latency = 0, heartbeatMs = 41_250, bucket }
     if (call.loseAnswer) return response.destroy();
     response.writeHead(call.status, headers).end(answer);
   });
-  const socket = createSocket(server, world, { token, latency, heartbeatMs, isDown: () => now() < downUntil });
+  const socket = createSocket(server, world, { token, latency, isDown: () => now() < downUntil });
   const routes = createRoutes(world, socket);
   const { url, close } = await listen(server);
   world.links.http = url;

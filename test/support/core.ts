@@ -121,6 +121,12 @@ export async function startCore(options: CoreOptions = {}, channel: Channel = {}
         .filter((row) => !event || row.event === event),
     /** `until`, with the chat and the logs printed when it fails. */
     until: ((what, probe, own) => until(what, probe, { ...patience, ...own })) as typeof until,
+    /** Waits until no task is left and every order is settled. With `renames: false`, a thread's name may be owed. */
+    settled({ renames = true } = {}) {
+      const owed = db().prepare(`SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM inbox
+        UNION ALL SELECT 1 FROM outbox WHERE message IS NULL AND (${renames} OR lane NOT LIKE 'name %')`);
+      return until('the bridge to have nothing left to do', () => !owed.get(), patience);
+    },
     /** A clean stop and start. The gateway stops first, while the others can still carry its last words. */
     async restart() {
       for (const name of names) await services.stop(name);

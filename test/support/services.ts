@@ -48,8 +48,8 @@ export function createServices(home: TestHome, env: NodeJS.ProcessEnv) {
     await until(`${name} to be ${state}`, reached, { explain: logs });
   }
 
-  /** Signals a service and waits for it to end. Returns its exit code. */
-  async function stop(name: string, signal: NodeJS.Signals = 'SIGTERM') {
+  /** Signals a service and waits for it to end; with 0 it only waits. Returns its exit code. */
+  async function stop(name: string, signal: NodeJS.Signals | 0 = 'SIGTERM') {
     const child = children.get(name);
     if (child && isRunning(child)) {
       const stuck = setTimeout(() => child.kill('SIGKILL'), 5000);

@@ -1,5 +1,5 @@
 // Topics, progress and a failing network, through the real processes.
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { OWNER, Refusal, ROOM } from '../fakes/telegram.ts';
 import { type Bridge, startBridge } from '../support/bridge.ts';
 import { now } from '../support/until.ts';
@@ -9,6 +9,7 @@ let bridge: Bridge;
 beforeAll(async () => {
   bridge = await startBridge();
 });
+afterEach(() => bridge.settled());
 afterAll(() => bridge.close());
 
 const copies = (text, chat = OWNER) => bridge.tg.view(chat).filter((sent) => sent.text.includes(text)).length;
@@ -17,6 +18,7 @@ const holds =
   ({ method, params }) =>
     method === 'sendRichMessage' && JSON.stringify(params).includes(text);
 const becomes = (state) => bridge.until(state, () => bridge.health(CHANNEL).state === state && bridge.health(CHANNEL));
+const held = () => bridge.until('the hold', () => bridge.db().prepare('SELECT 1 FROM chats WHERE held').get());
 
 /** A run that is under way, and ends with `answer` once it is released. */
 async function begin(person, answer, words = '') {
@@ -40,6 +42,7 @@ describe('topics and progress', () => {
     const answer = await owner.sees('Orphan answer.');
     expect(answer.thread).toBeUndefined();
     expect(answer.text).toContain('Mend the cart');
+    await bridge.settled();
     expect(copies('Orphan answer.')).toBe(1);
     const before = tg.calls.length;
     owner.say('and again');
@@ -88,6 +91,7 @@ describe('topics and progress', () => {
     if (ending.wait) owner.say('/stop');
     else task.release();
     await owner.sees(said);
+    await bridge.settled();
     typedOut.push({ typing, at: now(), count: typing().length });
   });
 
@@ -147,6 +151,7 @@ describe('delivery', () => {
 
   it('confirms nothing that the gateway does not have', async () => {
     const { tg, owner, agent } = bridge;
+    await bridge.until('earlier updates to be confirmed', () => !tg.updates.pending());
     await bridge.stop('gateway', 'SIGKILL');
     const task = agent.script([{ say: 'Not lost.' }]);
     owner.say(task.prompt);
@@ -174,7 +179,7 @@ describe('delivery', () => {
     const task = await begin(owner, 'Kept answer.');
     tg.block();
     task.release();
-    await bridge.until('the refusal', () => bridge.logs().includes('"held"'));
+    await held();
     tg.unblock();
     owner.say('/status');
     await owner.sees('Kept answer.');
@@ -204,7 +209,7 @@ describe('delivery', () => {
     await bridge.until('the refusal', () =>
       tg.calls.some(({ method, error }) => method === 'createForumTopic' && error),
     );
-    await bridge.until('the hold', () => bridge.db().prepare('SELECT 1 FROM chats WHERE held').get());
+    await held();
     tg.unblock();
     owner.say('/status');
     expect((await owner.sees('Noted.')).thread).toBeDefined();
@@ -226,7 +231,9 @@ describe('delivery', () => {
   });
 
   it('stops for good when the token is revoked', async () => {
-    bridge.tg.updates.interrupt(new Refusal(401, 'Unauthorized'));
+    const revoked = new Refusal(401, 'Unauthorized');
+    bridge.tg.intercept(() => Promise.reject(revoked));
+    bridge.tg.updates.interrupt(revoked);
     expect((await becomes('failed')).problem).toContain('@BotFather');
   });
 });

@@ -49,6 +49,7 @@ it("serves the chat with oneself, and takes neither its own messages, the owner'
   const { id } = await bridge.until('the answer', () =>
     fake.view(BOT).find(({ text }) => text.includes('Note to self.')),
   );
+  await settled();
   await bridge.kill(SERVICE);
   write({ remoteJid: jidOf(BOT), fromMe: true, id });
   await write({}).event('end');

@@ -14,7 +14,12 @@ const { bridge, user, send, settled, reports, failure } = await startRig(platfor
   withTelegram: true,
   config: { voice },
 });
-afterEach(settled);
+afterEach(async () => {
+  // A status that is on its way can bring a message back, or end a pause that the next test means to cause.
+  await settled();
+  await bridge.until('every status to arrive', () => !fake.webhooks.owed());
+  await settled();
+});
 
 const shown = (text: string) => fake.view().filter((message) => message.text.includes(text));
 const textBody = (body: string, more = {}) => ({
@@ -214,8 +219,8 @@ it('knows a sender by their user id alone, also after a restart, and serves no g
 });
 
 it('stops when the token expires, says so on Telegram, and keeps the answer for the next start', async () => {
-  once('Kept for later', () => {
-    throw new Refusal(190, 'Session has expired');
+  const renew = fake.intercept(({ body }) => {
+    if (body?.text?.body.includes('Kept for later')) throw new Refusal(190, 'Session has expired');
   });
   const task = await send({ wait: true }, { say: 'Kept for later.' });
   await task.event('wait');
@@ -223,6 +228,7 @@ it('stops when the token expires, says so on Telegram, and keeps the answer for 
   expect(await failure()).toContain('caraka init whatsapp');
   await bridge.users.telegram.sees('Session has expired');
   await bridge.stop(SERVICE);
+  renew();
   await bridge.start(SERVICE);
   await settled();
   expect(shown('Kept for later.')).toHaveLength(1);

@@ -15,6 +15,12 @@ async function openCard(command: string) {
   const card = await user.card(command);
   return { task, card, code: repliesIn(card.text)[0][0].slice(-4) };
 }
+function everythingKept() {
+  const tables = bridge.db().prepare("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage").pluck().all();
+  const cells = tables.flatMap((table) => bridge.db().prepare(`SELECT * FROM "${table}"`).raw().all().flat());
+  return [...cells.filter((cell) => typeof cell === 'string'), bridge.logs()].join('\n');
+}
+const wordsIn = (text: string) => new Set(text.toUpperCase().match(/[\w-]+/g));
 const prompts = () => bridge.agent.events().flatMap(({ text }) => text ?? []);
 
 it('takes a code in any letter case, once, and never passes such a message on', async () => {
@@ -42,23 +48,22 @@ it('takes no code from a forward or an edit', async () => {
 });
 
 it('keeps the code out of prompts, the database, the audit log and every file, even when the card is quoted', async () => {
+  const known = wordsIn(everythingKept());
   const { card, code } = await openCard('npm run three');
   const { raw } = fake.view().find(({ id }) => id === card.id);
   const asking = bridge.agent.script([]);
   const contextInfo = { quotedMessage: { conversation: raw } };
-  fake.write({ extendedTextMessage: { text: `${asking.prompt} what is ${code} for?`, contextInfo } });
+  fake.write({ extendedTextMessage: { text: `${asking.prompt} is ${code} for me?`, contextInfo } });
   await user.say(`no ${code}`);
   const asked = await bridge.until('the question', () => prompts().find((text) => text.includes(asking.prompt)));
   await settled();
-  expect(asked).toContain('what is [code] for?');
+  expect(asked).toContain('is [code] for me?');
   expect(asked).toContain('npm run three');
   expect(asked).not.toContain(code);
 
-  // Four characters turn up by chance among ids and ciphertext, but not as a word.
-  const tables = bridge.db().prepare("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage").pluck().all();
-  const cells = tables.flatMap((table) => bridge.db().prepare(`SELECT * FROM "${table}"`).raw().all().flat());
-  const everything = [...cells.filter((cell) => typeof cell === 'string'), bridge.logs()].join('\n');
-  expect(everything).not.toMatch(new RegExp(`(?<![\\w-])${code}(?![\\w-])`, 'i'));
+  // Four characters turn up by chance among ids and ciphertext, or spell a word such as CHAT, but not a new word.
+  const everything = everythingKept();
+  expect([...wordsIn(everything)].filter((word) => !known.has(word))).not.toContain(code);
   for (const words of [`ok ${code}`, `no ${code}`]) {
     expect(filesHolding(bridge.home.root, words)).toEqual([]);
     expect(everything).not.toContain(sha256(words));

@@ -6,6 +6,7 @@ import { shell } from '../fakes/agent.ts';
 import { until } from '../support/until.ts';
 import { SERVICE } from './rig.ts';
 
+// Twenty-two starts of a service take most of a minute on a busy machine.
 it('leaves a Telegram run untouched while WhatsApp is killed twenty times, hung and restarted', async () => {
   const [discord, whatsapp] = await Promise.all([discordPlatform(), cloudPlatform()]);
   const rig = await prepare({ ...discord.env, ...whatsapp.env });
@@ -49,4 +50,4 @@ it('leaves a Telegram run untouched while WhatsApp is killed twenty times, hung 
   // What was written to the hung process is answered by the next.
   await asked;
   await until('the help on WhatsApp', () => whatsapp.seen().length);
-});
+}, 180_000);

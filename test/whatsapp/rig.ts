@@ -26,13 +26,7 @@ export async function startRig(
       await user.say(task.prompt);
       return task;
     },
-    /** Waits until no run is left and all that was owed to the chat is in it. */
-    settled: () =>
-      bridge.until('the bridge to have nothing left to do', () => {
-        const owed = `SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM inbox
-          UNION ALL SELECT 1 FROM outbox WHERE message IS NULL AND chat IS NOT NULL`;
-        return !bridge.db().prepare(owed).get();
-      }),
+    settled: () => bridge.settled(),
     reports: (event: string) => bridge.audit('channel.report').filter(({ detail }) => detail.includes(event)),
     failure: () =>
       bridge.until(

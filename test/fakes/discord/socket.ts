@@ -6,6 +6,7 @@ import { APP, BOT, GUILD, type World, wireUser } from './world.ts';
 
 const PRIVILEGED = 2 | 256 | 32768;
 const IDENTIFY_GAP_MS = 4900;
+const HEARTBEAT_MS = 41_250;
 
 interface Session {
   id: string;
@@ -22,11 +23,10 @@ interface Frame {
 export interface SocketOptions {
   token: string;
   latency: number;
-  heartbeatMs: number;
   isDown(): boolean;
 }
 
-export function createSocket(server: Server, world: World, { token, latency, heartbeatMs, isDown }: SocketOptions) {
+export function createSocket(server: Server, world: World, { token, latency, isDown }: SocketOptions) {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 4096 });
   const sessions = new Map<string, Session>();
   const logins: { t: number; kind: 'identify' | 'resume'; replayed?: number; intents?: number }[] = [];
@@ -34,6 +34,7 @@ export function createSocket(server: Server, world: World, { token, latency, hea
   const silent = new WeakSet<WebSocket>();
   const url = () => world.links.http.replace('http', 'ws');
   let lastIdentifyAt = -Infinity;
+  let heartbeatMs = HEARTBEAT_MS;
 
   const later = (act: () => void) => (latency ? setTimeout(act, latency / 2) : act());
   const write = (socket: WebSocket | undefined, frame: string | object) =>
@@ -115,6 +116,10 @@ export function createSocket(server: Server, world: World, { token, latency, hea
     /** Ends each connection: with a close code, or else as a broken network does. */
     drop(code?: number) {
       for (const socket of sockets.clients) code ? socket.close(code) : socket.terminate();
+    },
+    /** For the connections that are made from now on. */
+    setHeartbeat(ms = HEARTBEAT_MS) {
+      heartbeatMs = ms;
     },
     /** Nothing more arrives on the open connections, and they stay open: the laptop slept. */
     stall() {

@@ -92,7 +92,7 @@ export async function startBaileys({ latency = 0, speed = 40 }: BaileysOptions =
     pairingCode: () => 'PAIR2345',
     upload: ({ bytes }) => store(Buffer.from(bytes, 'base64')),
     async send({ jid, id, message, ackError, swallowed }) {
-      if (swallowed) return true;
+      if (swallowed || !online) return true;
       const key = { remoteJid: jid, id, fromMe: true };
       const refused = { status: real.WAMessageStatus.ERROR, messageStubParameters: [`${ackError}`] };
       // The refusal is part of WhatsApp's answer, so it can be heard before the write has ended.

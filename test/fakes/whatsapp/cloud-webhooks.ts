@@ -14,6 +14,7 @@ export function createWebhooks(account: { url: string; appSecret: string; phoneN
   const sign = (body: string | Buffer) =>
     `sha256=${createHmac('sha256', account.appSecret).update(body).digest('hex')}`;
   let closed = false;
+  let owed = 0;
 
   /** One attempt. Resolves to the status, or to 0 if there was no answer. */
   function post(body: string | Buffer, headers: object = { 'x-hub-signature-256': sign(body) }) {
@@ -38,9 +39,13 @@ export function createWebhooks(account: { url: string; appSecret: string; phoneN
       );
     },
     async deliver(body: string) {
+      owed++;
       if (account.latency) await sleep(account.latency / 2);
       while (!closed && (await post(body)) !== 200) await sleep(RETRY_MS);
+      owed--;
     },
+    /** How many have not been answered with 200 yet. */
+    owed: () => owed,
     close() {
       closed = true;
       agent.destroy();

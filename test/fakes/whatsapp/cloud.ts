@@ -3,7 +3,7 @@ import { createHmac } from 'node:crypto';
 import { createServer, type IncomingMessage } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listen } from '../../support/listen.ts';
+import { listen, reservePort } from '../../support/listen.ts';
 import { now } from '../../support/until.ts';
 import { checked, checkUpload, Message, Refusal, Typing } from './cloud-rules.ts';
 import { createWebhooks, newMessageId, seconds } from './cloud-webhooks.ts';
@@ -35,14 +35,8 @@ export interface CloudOptions {
   pairRate?: boolean;
 }
 
-async function freePort() {
-  const { url, close } = await listen(createServer());
-  await close();
-  return Number(new URL(url).port);
-}
-
 export async function startCloud({ latency = 0, pairRate = true }: CloudOptions = {}) {
-  const port = await freePort();
+  const port = await reservePort();
   const account = {
     phoneNumberId: '1500000000',
     token: `EAAG${'madeUpToken'.repeat(6)}`,

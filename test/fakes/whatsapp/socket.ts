@@ -13,10 +13,12 @@ declare const FAKE: { port: number; mediaRoot: string; speed: number; since: num
 
 // The gate's gaps are real, so this process's clock runs fast instead. It goes on from where the last process's was.
 const [realNow, realTimeout] = [Date.now, setTimeout];
+// A deadline for another process keeps its length, as that one is no faster. The gate never waits as long as this.
+let deadlinesFromMs = 60_000;
 Date.now = () => FAKE.since + (realNow() - FAKE.since) * FAKE.speed;
 globalThis.setTimeout = Object.assign(
   (action: (...given: unknown[]) => void, ms = 0, ...given: unknown[]) =>
-    realTimeout(action, ms / FAKE.speed, ...given),
+    realTimeout(action, ms < deadlinesFromMs ? ms / FAKE.speed : ms, ...given),
   realTimeout,
 );
 
@@ -87,6 +89,8 @@ export function makeWASocket({ auth, logger, version, markOnlineOnConnect }: rea
       ev.emit('messages.upsert', { messages: decoded, type });
     }
     if (event) ev.emit(event, data);
+    // After a logout, all that is left is to wait for the gateway to take the alert.
+    if (close === 401) deadlinesFromMs = 0;
     if (close) await end(failure(close));
   }
 
