@@ -35,6 +35,7 @@ it('proves each Cloud API credential by a call, and adds to an existing config',
   expect(existsSync(join(user.home.root, 'baileys'))).toBe(false);
 });
 
+// Six runs of the command, three of which load Baileys, take most of a minute on a busy machine.
 it('names the risk first, installs the pinned Baileys only on request, and links by QR or pairing code', async () => {
   const [user, fake] = await Promise.all([newUser(), startBaileys({ speed: 1 })]);
   onTestFinished(fake.close);
@@ -70,4 +71,4 @@ it('names the risk first, installs the pinned Baileys only on request, and links
   expect(readFileSync(join(user.home.user, 'npm-args'), 'utf8')).toMatch(
     /^install .* @whiskeysockets\/baileys@7\S+\n$/,
   );
-});
+}, 180_000);
