@@ -122,7 +122,7 @@ export async function startTiten() {
     }
   }
 
-  const server = createServer(async (request, response) => {
+  const server = createServer({ keepAliveTimeout: 60_000 }, async (request, response) => {
     const { method, url: path = '', headers } = request;
     const body = await text(request).catch(() => undefined);
     // Its sender died before the request was whole.

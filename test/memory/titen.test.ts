@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, it } from 'vitest';
 import { ROOM } from '../fakes/telegram.ts';
 import { startTiten, type Titen } from '../fakes/titen.ts';
 import { type Bridge, startBridge } from '../support/bridge.ts';
@@ -11,6 +11,11 @@ beforeAll(async () => {
   const config = { memory: { provider: 'titen', endpoint: titen.url } };
   bridge = await startBridge({ topics: false, config, env: { CARAKA_TITEN_API_KEY: titen.key } });
 });
+// A busy machine may miss Titen's half second, so it has a minute more unless a test says otherwise.
+beforeEach(() =>
+  bridge.alter(`CREATE TRIGGER IF NOT EXISTS patience AFTER INSERT ON timers WHEN NEW.kind = 'recall'
+    BEGIN UPDATE timers SET dueAt = dueAt + 60000 WHERE kind = 'recall' AND subject = NEW.subject; END`),
+);
 afterEach(() => {
   titen.fault = undefined;
   expect(titen.calls.filter(({ status }) => status >= 400 && status < 500)).toEqual([]);
@@ -30,8 +35,7 @@ it('stores a note, recalls it in its own chat only, and reports its use', async 
   await note(room, 'Lunch is at noon');
   await stored('noon');
   expect(await promptFor(bridge, room, 'is staging up?')).toBe('is staging up?');
-  // A busy machine may miss the half second.
-  await bridge.until('the note', async () => (await promptFor(bridge, owner, 'is staging up?'))?.includes('5433'));
+  expect(await promptFor(bridge, owner, 'is staging up?')).toContain('5433');
   await bridge.until('the report', () => titen.feedback.some(({ outcome }) => outcome === 'used'));
   expect(await continueWith(bridge, owner, 'port 5433')).toBe('port 5433');
 });
@@ -44,10 +48,10 @@ it('feeds a turn back without the characters that Titen refuses', async () => {
 });
 
 it.each([
-  // On a busy machine, a refusal too may come late.
-  [503, /answered 503|no answer/],
+  [503, /answered 503/],
   ['silent', /no answer in 500 ms/],
 ] as const)('runs the task without memory when Titen is %s', async (fault, why) => {
+  if (fault === 'silent') bridge.alter('DROP TRIGGER patience');
   titen.fault = (path) => (path.endsWith('compile') ? fault : undefined);
   expect(await promptFor(bridge, bridge.owner, 'staging')).toBe('staging');
   expect(bridge.audit('memory_degraded').at(-1)?.detail).toMatch(why);
@@ -60,7 +64,9 @@ it('runs a task once when the gateway dies while Titen is asked', async () => {
   });
   bridge.owner.say(`staging ${task.prompt}`);
   await asked;
-  await bridge.kill('gateway');
+  await bridge.stop('gateway', 'SIGKILL');
+  bridge.alter("UPDATE timers SET dueAt = dueAt - 60000 WHERE kind = 'recall'");
+  await bridge.start('gateway');
   await bridge.owner.sees('Survived.');
   expect(task.events('prompt')).toHaveLength(1);
 });
