@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { assess } from '../../services/agent-runner/assess/index.ts';
-import { makeWorkspace, shell } from './workspace.ts';
+import { makeWorkspace, patienceMs, shell } from './workspace.ts';
 
 const expectRisks = (risk, expected) =>
   expect(Object.fromEntries(Object.keys(expected).map((command) => [command, risk(command)]))).toEqual(expected);
@@ -137,12 +137,14 @@ describe('git', () => {
   });
 
   it('gives all the listings of one request one second', () => {
-    const { write, root, risk } = makeWorkspace();
+    const { write, root } = makeWorkspace();
     write('slow/git', '#!/bin/sh\nexec sleep 0.4\n');
     chmodSync(`${root}/slow/git`, 0o755);
     vi.stubEnv('PATH', `${root}/slow:${process.env.PATH}`);
     onTestFinished(vi.unstubAllEnvs);
-    expect(risk('git diff; git show; git diff --cached')).toBe('high');
+    expect(assess(shell('git diff; git show; git diff --cached'), { workspace: root, language: 'en' }).risk).toBe(
+      'high',
+    );
   });
 
   it('does not enter a bare repository made of plain files', () => {
@@ -154,7 +156,7 @@ describe('git', () => {
   it('prints nothing from the rest of a repository that the workspace is part of', () => {
     const { root, write } = makeWorkspace();
     write('README.md', 'changed\n');
-    expectRisks((command) => assess(shell(command), { workspace: `${root}/src`, language: 'en' }).risk, {
+    expectRisks((command) => assess(shell(command), { workspace: `${root}/src`, language: 'en', patienceMs }).risk, {
       'git diff': 'high',
       'git diff .': 'read',
       'git show HEAD:README.md': 'high',

@@ -9,6 +9,9 @@ import { assess } from '../../services/agent-runner/assess/index.ts';
 const top = realpathSync(mkdtempSync(join(tmpdir(), 'caraka-assess-')));
 afterAll(() => rmSync(top, { recursive: true }));
 
+/** So that no verdict depends on how busy the machine is. */
+export const patienceMs = 60_000;
+
 export const shell = (command) => ({ kind: 'execute', title: command, rawInput: { command } });
 
 /** Two commits, an ignored `.env`, and links: `away` leads outside, `deep` to `src/lib`, `notes` to `.env`. */
@@ -40,6 +43,6 @@ export function makeWorkspace() {
   link('notes', '.env');
 
   const judge = (call, language = 'en') =>
-    assess(typeof call === 'string' ? shell(call) : call, { workspace: root, language });
+    assess(typeof call === 'string' ? shell(call) : call, { workspace: root, language, patienceMs });
   return { root, outside, write, link, git, judge, risk: (call) => judge(call).risk };
 }

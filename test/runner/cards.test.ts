@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyPatch } from 'diff';
 import fc from 'fast-check';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { describeRequest } from '../../services/agent-runner/cards/request.ts';
 import { makeVisible } from '../../services/agent-runner/cards/visible.ts';
 import { createScrubber } from '../../shared/scrub.ts';
@@ -61,7 +61,10 @@ describe('an edit', () => {
     expect(body(edit(at('new.txt'), 'a\nb\n'))).toBe('--- /dev/null\n+++ new.txt\n@@ -0,0 +1,2 @@\n+a\n+b');
   });
 
-  it('of a fragment is shown in its place', () => {
+  it('of a fragment is shown in its place, however slow the machine', () => {
+    let now = 0;
+    const clock = vi.spyOn(Date, 'now').mockImplementation(() => 1000 * now++);
+    onTestFinished(() => clock.mockRestore());
     expect(body(edit(at('notes.txt'), '2', 'two'))).toBe(
       '--- notes.txt\n+++ notes.txt\n@@ -1,3 +1,3 @@\n one\n-two\n+2\n three',
     );

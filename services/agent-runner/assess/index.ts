@@ -12,9 +12,9 @@ export { type Call, commandOf } from './call.ts';
 
 type Assessment = Pick<Request, 'risk' | 'reason' | 'scope'>;
 
-export function assess(call: Call, place: { workspace: string; language: Language }): Assessment {
+export function assess(call: Call, place: { workspace: string; language: Language; patienceMs?: number }): Assessment {
   try {
-    const survey = new Survey(place.workspace);
+    const survey = new Survey(place.workspace, place.patienceMs);
     const scope = checkCall(survey, call);
     return survey.acts ? { risk: 'ordinary', scope } : { risk: 'read' };
   } catch (error) {

@@ -22,8 +22,6 @@ export class Survey {
   taskFile?: string;
   /** Links that the request makes or moves. Where they lead depends on which of its parts succeed. */
   readonly newLinks = new Set<string>();
-  /** How much longer git may take, in all. */
-  patienceMs = 1000;
   readonly root: string;
   /** What the request writes, by folder and name. */
   private readonly made = new Map<string, Map<string, Kind>>();
@@ -32,7 +30,11 @@ export class Survey {
   private readonly cleared = new Set<string>();
   private steps = 0;
 
-  constructor(workspace: string) {
+  constructor(
+    workspace: string,
+    /** How much longer git may take, in all. */
+    public patienceMs = 1000,
+  ) {
     this.root = follow(process.cwd(), workspace) ?? doubt('outside', workspace);
   }
 

@@ -6,6 +6,8 @@ import { structuredPatch } from 'diff';
 const MAX_READ_BYTES = 2 ** 20;
 /** Past this, the diff is all of the old text and then all of the new. */
 const DIFF_MS = 25;
+/** A change of so few lines is quick to find, and is not held to a clock that a busy machine can overrun. */
+const FEW_LINES = 20;
 
 export interface Edit {
   path: string;
@@ -34,9 +36,9 @@ function wholeTexts({ oldText, newText }: Edit, onDisk: string | undefined): [st
 }
 
 function hunksOf(before: string, after: string) {
-  const hunks = before
-    ? structuredPatch('', '', before, after, '', '', { context: 3, timeout: DIFF_MS })?.hunks
-    : undefined;
+  const compare = (limit: { maxEditLength: number } | { timeout: number }) =>
+    structuredPatch('', '', before, after, '', '', { context: 3, ...limit })?.hunks;
+  const hunks = before ? (compare({ maxEditLength: FEW_LINES }) ?? compare({ timeout: DIFF_MS })) : undefined;
   if (hunks)
     return hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
       `@@ -${oldStart},${oldLines} +${newLines ? newStart : newStart - 1},${newLines} @@`,
