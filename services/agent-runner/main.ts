@@ -3,7 +3,6 @@
  * Distrusts all agent output. Opens no database, talks to no chat app and allows no request by itself.
  * If it dies its agents die with it, and the gateway marks their turns interrupted and tells the chat.
  */
-import { setTimeout as sleep } from 'node:timers/promises';
 import { runService } from '../../shared/service.ts';
 import { openLink } from '../../shared/wire/link.ts';
 import { AgentPool } from './agents/pool.ts';
@@ -13,17 +12,20 @@ import { clearOldAttachments } from './runs/attachments.ts';
 import { Runs } from './runs/runs.ts';
 import { clearScratches } from './workspace/scratch.ts';
 
-/** A gateway that stops with the runner may never acknowledge its last facts. */
-const FAREWELL_MS = 1000;
-
 void runService('agent-runner', (service) => {
   void clearScratches(service.home);
+  let gatewayGone = Promise.resolve();
+  let noteGone = () => {};
   const link = openLink<'runner'>({
     home: service.home,
     log: service.log,
     peer: service.name,
     onOrder: (order) => carryOut(order, { service, runs, pool }),
+    onDisconnect: () => noteGone(),
     onWelcome() {
+      gatewayGone = new Promise((resolve) => {
+        noteGone = resolve;
+      });
       service.report({ state: 'ready', containment });
       void clearOldAttachments(service);
     },
@@ -36,7 +38,8 @@ void runService('agent-runner', (service) => {
 
   return async () => {
     void link.say({ type: 'goodbye' });
-    await Promise.all([Promise.race([runs.interruptAll(), sleep(FAREWELL_MS)]), pool.close()]);
+    // A gateway that is slow to acknowledge the last facts has until the deadline of every stop.
+    await Promise.all([Promise.race([runs.interruptAll(), gatewayGone]), pool.close()]);
     link.close();
   };
 });

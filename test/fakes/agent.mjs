@@ -4,12 +4,11 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { folder, log, now, readFile, rpcError, send, settle, update, writeFile } from './agent/io.mjs';
+import { folder, log, now, readFile, rpcError, send, settle, update, waitFor, writeFile } from './agent/io.mjs';
 import { play, state } from './agent/steps.mjs';
 
 const {
   startMs,
-  sessionMs,
   supports = ['resume', 'load', 'list', 'close', 'steering', 'image'],
   models = ['small', 'large'],
   modes = ['default', 'plan', 'acceptEdits', 'bypassPermissions'],
@@ -50,7 +49,6 @@ function settingsOf(session) {
 }
 
 async function open({ id, cwd, history }) {
-  if (sessionMs) await sleep(sessionMs);
   const session = { id, cwd, history, mode: modes[0], model: models[0], queue: Promise.resolve() };
   sessions.set(id, session);
   save(session);
@@ -185,9 +183,13 @@ log('start', { env: process.env, cwd: process.cwd() });
 // A dead client must not end a hanging agent through a broken pipe.
 process.stdout.on('error', () => {});
 if (startMs) await sleep(startMs);
+await waitFor(() => !JSON.parse(readFile('options.json') || '{}').held);
+// A turn of the event loop for each line, so that a cancel finds the prompt that was read together with it.
 createInterface({ input: process.stdin })
-  .on('line', receive)
-  .on('close', () => {
-    log('eof');
-    if (!state.hanging) process.exit(0);
-  });
+  .on('line', (line) => setImmediate(receive, line))
+  .on('close', () =>
+    setImmediate(() => {
+      log('eof');
+      if (!state.hanging) process.exit(0);
+    }),
+  );

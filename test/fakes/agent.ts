@@ -1,6 +1,6 @@
 // The test's side of the scripted agent: writes scripts for agent.mjs and reads what it logged.
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { ContentBlock, PermissionOptionKind, StopReason, ToolCallUpdate } from '@agentclientprotocol/sdk';
@@ -68,7 +68,8 @@ export type Step =
 
 export interface AgentOptions {
   startMs?: number;
-  sessionMs?: number;
+  /** Answers nothing until `configure` takes this away. */
+  held?: boolean;
   /** All of them unless given. */
   supports?: ('resume' | 'load' | 'list' | 'close' | 'steering' | 'image')[];
   /** The first of each is the one that a session starts with. */
@@ -142,7 +143,12 @@ export const read = (path: string): Call => ({
 export function createAgent(folder: string, options: AgentOptions = {}, patience: Patience = {}) {
   const log = join(folder, 'events.ndjson');
   const launch = { command: process.execPath, args: [fileURLToPath(new URL('agent.mjs', import.meta.url)), folder] };
-  const configure = (next: AgentOptions) => writeFileSync(join(folder, 'options.json'), JSON.stringify(next));
+  /** All at once, since an agent may be reading. */
+  function put(name: string, value: unknown) {
+    writeFileSync(join(folder, 'next'), JSON.stringify(value));
+    renameSync(join(folder, 'next'), join(folder, name));
+  }
+  const configure = (next: AgentOptions) => put('options.json', next);
   let scripts = 0;
   mkdirSync(folder, { recursive: true });
   appendFileSync(log, '');
@@ -171,7 +177,7 @@ export function createAgent(folder: string, options: AgentOptions = {}, patience
     /** The last script that a prompt names is played. A prompt that names none is answered "Noted.". */
     script(steps: Step[]) {
       const name = `t${++scripts}`;
-      const rewrite = (next: Step[]) => writeFileSync(join(folder, `${name}.json`), JSON.stringify(next));
+      const rewrite = (next: Step[]) => put(`${name}.json`, next);
       rewrite(steps);
       return {
         prompt: `script:${name}`,

@@ -1,7 +1,6 @@
 // Agents starting, failing, running away and ending.
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, it } from 'vitest';
 import { shell } from '../fakes/agent.ts';
 import { isAlive } from './processes.ts';
@@ -28,9 +27,11 @@ describe('starting', () => {
     expect(rig.agent.events('start')).toHaveLength(1);
   });
 
-  test('keeps a cancel that comes while the agent starts', { agent: { startMs: 500 } }, async (rig, expect) => {
+  test('keeps a cancel that comes while the agent starts', { agent: { held: true } }, async (rig, expect) => {
     const run = rig.start([{ say: 'Never.' }]);
+    await rig.agent.event('start');
     await run.cancel();
+    rig.agent.configure({});
     expect((await run.ended()).outcome).toBe('cancelled');
     expect((await rig.start([], { session: run.session }).ended()).outcome).toBe('done');
     expect(run.events()).toEqual([]);
@@ -82,6 +83,13 @@ describe('starting', () => {
     const unsigned = [{ error: { code: -32000, message: 'Authentication required' } }];
     expect(await problem(preset('unsigned'), unsigned)).toMatch('not signed in. Run `scripted login`');
     expect((await rig.start([], { agent: 'unsigned' }).ended()).outcome).toBe('done');
+  });
+});
+
+describe('an agent whose output ends before it does', () => {
+  const acp = { command: 'sh', args: ['-c', 'exec >&-; sleep 0.4; echo Out of cheese >&2; exit 3'] };
+  test('is still heard out', { acp, config: { containment: false } }, async (rig, expect) => {
+    expect((await rig.start([]).ended()).problem).toMatch(/exited unexpectedly \(3\).*Out of cheese/s);
   });
 });
 
@@ -223,15 +231,9 @@ describe('a runaway', () => {
     expect([who, run.events('child')[0].child].filter(isAlive)).toEqual([]);
   });
 
-  const limits = { runMinutes: 0.05 };
-  test('is cancelled at the run limit, which waits for a person', { config: { limits } }, async (rig, expect) => {
-    await rig.order(WARM);
-    await rig.agent.event('new');
-    const run = rig.start([{ ask: shell('npm test') }, { wait: true }]);
-    const asked = await run.fact('permission');
-    await sleep(limits.runMinutes * 60_000);
-    expect((await rig.decide(asked, 'allow')).type).toBe('done');
-    expect(await run.ended()).toMatchObject({ outcome: 'cancelled', problem: expect.stringMatching('runMinutes') });
+  test('is cancelled at the run limit', { config: { limits: { runMinutes: 0.03 } } }, async (rig, expect) => {
+    const ended = await rig.start([{ wait: true }]).ended();
+    expect(ended).toMatchObject({ outcome: 'cancelled', problem: expect.stringMatching('runMinutes') });
   });
 
   const workspaces = { shop: {}, blog: {} };

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { AgentPool } from '../../services/agent-runner/agents/pool.ts';
+import { Run } from '../../services/agent-runner/runs/run.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import { openLog } from '../../shared/log.ts';
 import { createScrubber } from '../../shared/scrub.ts';
@@ -14,14 +15,15 @@ function openPool(slugs) {
   const home = makeHome();
   const scrubber = createScrubber([]);
   home.writeConfig({ workspaces: slugs.map((slug) => ({ slug, path: home.makeWorkspace(slug) })) });
-  const pool = new AgentPool({ home, config: loadConfig(home), scrubber, log: openLog(home, 'test', scrubber) });
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] });
+  const service = { home, config: loadConfig(home), scrubber, log: openLog(home, 'test', scrubber) };
+  const pool = new AgentPool(service);
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
   onTestFinished(async () => {
     vi.useRealTimers();
     await pool.close();
     home.remove();
   });
-  return { home, pool };
+  return { home, pool, service };
 }
 
 it('ends an idle agent, but neither a busy one nor the one used last', async () => {
@@ -79,4 +81,19 @@ it('lets old sessions go, but never the one that is at work', async () => {
   expect(close).not.toHaveBeenCalled();
   finish();
   await vi.waitFor(() => expect(close).toHaveBeenCalled());
+});
+
+it("does not count a wait for a person toward a run's limit", () => {
+  const { service } = openPool(['shop']);
+  const facts = [];
+  const link = { say: async (fact) => facts.push(fact) };
+  const run = new Run(service, link, { run: 'r', session: 's', workspace: 'shop' }, () => {});
+  vi.advanceTimersByTime(service.config.limits.runMinutes * 60_000 - 2);
+  void run.requests.permit({ digest: 'd' }, new AbortController().signal);
+  vi.advanceTimersByTime(HOUR);
+  expect(run.requests.decide(facts[0].id, 'd', 'allow')).toBe(true);
+  vi.advanceTimersByTime(1);
+  expect(run.isOver).toBe(false);
+  vi.advanceTimersByTime(1);
+  expect(run.isOver).toBe(true);
 });

@@ -15,6 +15,8 @@ import { EndlessLine, openStream, type TextChunk } from './stream.ts';
 const PATIENCE_MS = 90_000;
 /** An agent's exit and the end of its output come in either order, and a child of its own can hold the pipe open. */
 const EXIT_SKEW_MS = 200;
+/** An agent whose output has ended is nearly always exiting, and its status and last words say why. */
+const EXIT_WAIT_MS = 3000;
 const AUTH_REQUIRED = -32000;
 
 /** The agent answered, with an error. */
@@ -44,7 +46,7 @@ export function connect(service: Service, site: AcpSite, app: ClientApp, onText:
     const { reason } = rpc.signal;
     if (reason instanceof Problem) return reason;
     if (reason instanceof EndlessLine) return new Problem(texts.endlessLine(preset.name), 'interrupted');
-    const status = await Promise.race([child.exited, sleep(EXIT_SKEW_MS, 'EOF')]);
+    const status = await Promise.race([child.exited, sleep(EXIT_WAIT_MS, 'EOF', { ref: false })]);
     service.log.warn('agent exited', { workspace: workspace.slug, agent: preset.id, status });
     return new Problem(texts.exited(preset.name, status, scrub(child.lastWords())), 'interrupted');
   });

@@ -48,8 +48,10 @@ function signal(pids: Iterable<number>, name: NodeJS.Signals) {
 /** Ends a process group, and the descendants of its leader that made groups of their own, as tool calls do. */
 export async function endTree(leader: number) {
   let tree = treeOf([leader]);
-  signal([-leader, ...tree], 'SIGTERM');
-  for (const deadline = performance.now() + GRACE_MS; tree.size && performance.now() < deadline; tree = treeOf(tree))
-    await sleep(POLL_MS);
-  signal([-leader, ...tree], 'SIGKILL');
+  // Even SIGKILL takes a moment, in which the next agent must not start.
+  for (const name of ['SIGTERM', 'SIGKILL'] as const) {
+    signal([-leader, ...tree], name);
+    for (const deadline = performance.now() + GRACE_MS; tree.size && performance.now() < deadline; tree = treeOf(tree))
+      await sleep(POLL_MS);
+  }
 }

@@ -1,6 +1,6 @@
 // The scripted agent's two ways out: JSON-RPC on stdout, and the folder that it shares with the test.
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -10,7 +10,12 @@ process.title = who;
 
 export const now = () => Number(process.hrtime.bigint()) / 1e6;
 export const readFile = (name) => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : '');
-export const writeFile = (name, text) => writeFileSync(join(folder, name), text);
+
+/** All at once, since the agent may be killed, and another may be reading. */
+export function writeFile(name, text) {
+  writeFileSync(join(folder, who), text);
+  renameSync(join(folder, who), join(folder, name));
+}
 
 export function log(event, fields) {
   const line = JSON.stringify({ event, t: now(), at: Date.now(), who, ...fields });
