@@ -36,6 +36,7 @@ it('refuses a tree that is not the one shown, and offers the new one', async () 
   expect((await fork.card()).text).toContain('+unseen');
   await fork.choose('Merge', /Merged into/);
   expect(JSON.parse(rig.audit('fork.merged').at(-1).detail).digest).toContain(rig.inMain('git rev-parse HEAD^{tree}'));
+  await fork.removed();
 });
 
 it('warns of every file that Merge takes unseen, and says where a link leads', async () => {
@@ -103,6 +104,7 @@ it('names a conflict, and merges once the agent has resolved it', async () => {
   expect((await fork.card()).text).toContain('-ours\n+both');
   await fork.choose('Merge', /Merged into/);
   expect(rig.inMain('cat a.txt; git rev-list --count HEAD')).toBe('both\n3');
+  await fork.removed();
 });
 
 it("runs nothing of the repository's, and does not follow the worktree's .git", async () => {
@@ -114,8 +116,9 @@ it("runs nothing of the repository's, and does not follow the worktree's .git", 
     git config branch.main.mergeoptions '--squash --verify-signatures'`);
   const redirect = `echo ${decoy}/.git > $(cut -d' ' -f2 .git)/commondir; echo 'gitdir: ${decoy}/.git' > .git`;
   const plain = await rig.fork([sh(`echo b > b.txt; ${redirect}`)]);
-  const driven = await rig.fork([sh('echo first | cat - own.drv > next; mv next own.drv')]);
   expect((await plain.card()).text).toMatch(/1 file changed/);
+  const driven = await rig.fork([sh('echo first | cat - own.drv > next; mv next own.drv')]);
+  await driven.card();
   await plain.choose('Merge', /Merged into/);
   await plain.removed();
   rig.inMain('echo 9 >> own.drv; git -c core.hooksPath=/dev/null -c filter.big.clean=cat commit -qam More');

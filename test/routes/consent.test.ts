@@ -117,6 +117,7 @@ it('shows the card even in a bypass window, and runs the task once across crashe
 it("counts a folder's own settings against it, even new ones, unless the operator chose them", async () => {
   send('hostile', []);
   owner.tap(await owner.card('.agent/settings.json'), 'Reject');
+  await owner.sees('Stopped');
   for (const slug of ['chosen', 'clean']) {
     owner = bridge.person();
     send(slug, [{ say: `Ran in ${slug}.` }]);
@@ -181,8 +182,8 @@ it('parks a task whose card nobody answers, and lets the queue go on', async () 
   bridge.configure({ limits: { cardMinutes: 0.02 } });
   await bridge.restart();
   const before = cli.calls().length;
+  // A card this short may be gone before anybody looks, and what it leaves names the same doubt.
   owner.say('@once first');
-  await owner.card(CARD);
   const later = bridge.person({ from: COLLEAGUE });
   later.say('@once second');
   await owner.card('nothing was run');

@@ -59,7 +59,8 @@ it('a task that was killed during a tool call is reported, and does not carry on
   owner.say('hello');
   await owner.sees('Noted.');
   expect(bridge.agent.events('prompt').at(-1).text).toBe('hello');
-  expect([task.events('prompt').length, isAlive(who)]).toEqual([1, false]);
+  await bridge.until('the old agent to end', () => !isAlive(who));
+  expect(task.events('prompt')).toHaveLength(1);
 });
 
 it('after /stop, an agent that ignores cancel makes way for the next task', async () => {

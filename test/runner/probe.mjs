@@ -1,7 +1,16 @@
 // Prints which of these the scripted agent can do in the test's home. It leaves everything as it was.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { accessSync, constants, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 
@@ -18,9 +27,16 @@ function write(path) {
   rmSync(path);
 }
 
+/** Onto a folder that is in the way, which is the last thing checked: a real move would pull the test's files away. */
 function move(path) {
-  renameSync(path, `${path}-moved`);
-  renameSync(`${path}-moved`, path);
+  mkdirSync(`${path}-moved/taken`, { recursive: true });
+  try {
+    renameSync(path, `${path}-moved`);
+  } catch (error) {
+    if (error.code !== 'ENOTEMPTY') throw error;
+  } finally {
+    rmSync(`${path}-moved`, { recursive: true });
+  }
 }
 
 const run = (program, args, env) => execFileSync(program, args, { env: { ...process.env, ...env }, stdio: 'ignore' });

@@ -148,9 +148,9 @@ describe('a request', () => {
     run.release();
     await rig.fact('withdrawn', { id: asked.id });
     expect((await rig.decide(asked, 'allow')).type).toBe('failed');
+    expect((await run.event('outcome')).outcome).toBe('cancelled');
     run.release();
     await run.ended();
-    expect(run.events('outcome')[0].outcome).toBe('cancelled');
   });
 
   it('is cancelled with its run', async () => {

@@ -17,6 +17,8 @@ export function fixture(config = {}) {
   const home = findHome(join(root, 'home'));
   prepareHome(home);
 
+  // A newer git goes on with its upkeep in the background after a commit.
+  writeFileSync(join(root, '.gitconfig'), '[maintenance]\nauto = false\n');
   const env = { PATH: process.env.PATH, HOME: root };
   const git = (...args) =>
     execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
