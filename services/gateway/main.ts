@@ -22,7 +22,7 @@ void runService('gateway', async (service) => {
   // A second bind would steal the socket path, so the lock comes first.
   const lock = holdLock(service);
   const database = openDatabase(service);
-  const socket = await bindSocket(service.home);
+  const socket = await bindSocket(service);
   const gw = createGateway(service, database, socket);
 
   gw.afterEveryCommit(() => dispatch(gw));

@@ -8,16 +8,20 @@ const packr = new Packr({ useRecords: false });
 export function createCodec(masterKey: Buffer, peer: string, direction: 'up' | 'down') {
   const key = deriveKey(masterKey, `wire ${direction} ${peer}`);
   const sign = (body: Buffer) => createHmac('sha256', key).update(body).digest();
+  const isSigned = (parts: Buffer[]): parts is [Buffer, Buffer] => {
+    const [signature, body] = parts;
+    return body !== undefined && signature?.length === 32 && timingSafeEqual(signature, sign(body));
+  };
   return {
+    isSigned,
     encode(frame: object): [Buffer, Buffer] {
       const body = packr.pack(frame);
       return [sign(body), body];
     },
     /** Throws unless the signature holds. Nothing is unpacked before it does. */
-    decode([signature, body]: (Buffer | undefined)[]): unknown {
-      if (!body || signature?.length !== 32 || !timingSafeEqual(signature, sign(body)))
-        throw new Error('bad signature');
-      return packr.unpack(body);
+    decode(parts: Buffer[]): unknown {
+      if (!isSigned(parts)) throw new Error('bad signature');
+      return packr.unpack(parts[1]);
     },
   };
 }

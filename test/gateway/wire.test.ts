@@ -69,6 +69,21 @@ describe('the gateway', () => {
     expect(dropped().slice(0, 3)).toEqual(Array(3).fill('bad signature'));
   });
 
+  it('takes what a replaced process left unread for no forgery, and does not act on it', async () => {
+    const before = dropped().length;
+    const nameless = new Dealer({ linger: 0 });
+    nameless.connect(bridge.home.socket);
+    onTestFinished(() => nameless.close());
+    const signedAs = (peer) =>
+      createCodec(masterKey(bridge.home), peer, 'up').encode({ type: 'fact', id: 'x', fact: message('left behind') });
+    await nameless.send(signedAs(TERMINAL));
+    await nameless.send(signedAs('nobody'));
+    await bridge.until('the forgery to be audited', () => dropped().length > before);
+    await connect(TERMINAL).greet();
+    expect(dropped().slice(before)).toEqual(['bad signature']);
+    expect(bridge.audit('message.received')).toEqual([]);
+  });
+
   it('cuts off a peer that sends an oversized frame, and goes on', async () => {
     const flooder = connect('control-flood');
     const cutOff = new Promise((resolve) => flooder.socket.events.on('disconnect', resolve));

@@ -1,10 +1,13 @@
 import { Router } from 'zeromq';
-import type { Home } from '../../../shared/home.ts';
+import { accessByChannel } from '../../../shared/config/schema.ts';
 import { masterKey } from '../../../shared/secrets.ts';
+import type { Service } from '../../../shared/service.ts';
 import { createCodec } from '../../../shared/wire/codec.ts';
 import { type Down, MAX_FRAME_BYTES } from '../../../shared/wire/frames.ts';
+import { RUNNER } from './peers.ts';
 
-export async function bindSocket(home: Home) {
+export async function bindSocket({ home, config }: Service) {
+  const services = [RUNNER, ...accessByChannel(config).keys()];
   const key = masterKey(home);
   const router = new Router({
     mandatory: true,
@@ -17,13 +20,17 @@ export async function bindSocket(home: Home) {
   /** The peers that have said hello to this process and are not known to have gone. */
   const present = new Set<string>();
 
+  /** When a service's new process takes over its name, ZeroMQ gives the dead one's unread frames a made-up name. */
+  const isLeftBehind = (peer: string, parts: Buffer[]) =>
+    peer.startsWith('\0') && services.some((service) => createCodec(key, service, 'up').isSigned(parts));
+
   return {
     present,
 
     async *frames() {
       for await (const [name, ...parts] of router) {
         const peer = String(name);
-        yield { peer, decode: () => createCodec(key, peer, 'up').decode(parts) };
+        if (!isLeftBehind(peer, parts)) yield { peer, decode: () => createCodec(key, peer, 'up').decode(parts) };
       }
     },
 
