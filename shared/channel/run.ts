@@ -69,7 +69,7 @@ export function runChannel({ name, home, log, config, fail }: Host, channel: Cha
     previews.endAll();
     lastWorkAt = Date.now();
     const deadline = lastWorkAt + DRAIN_MS;
-    while (Date.now() < deadline && (working || Date.now() - lastWorkAt < QUIET_MS)) await wait(25);
+    while (Date.now() < deadline && (working || link.isOwed() || Date.now() - lastWorkAt < QUIET_MS)) await wait(25);
     link.close();
   };
 }

@@ -40,6 +40,8 @@ export interface Link<R extends Role> {
   say(fact: Fact<R>, id?: string): Promise<Reply>;
   /** Dropped while the gateway is away. */
   preview(progress: Progress): void;
+  /** Whether the gateway is there and has yet to acknowledge a fact. Any order that the fact causes comes first. */
+  isOwed(): boolean;
   close(): void;
 }
 
@@ -141,6 +143,7 @@ export function openLink<R extends Role>(options: LinkOptions): Link<R> {
   return {
     say,
     preview: (progress) => void (welcomed && send(progress)),
+    isOwed: () => welcomed && unacknowledged.length > 0,
     close() {
       clearTimeout(resend);
       socket.close();

@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { shell } from '../fakes/agent.ts';
+import { startBridge } from '../support/bridge.ts';
 import { until } from '../support/until.ts';
 import { filesHolding, isRunning, prepare, type Rig, SERVICES } from './fixture.ts';
 
@@ -124,6 +126,26 @@ describe('in the foreground', () => {
     for (const secret of [rig.tg.token, 'made-up-agent-key']) expect(filesHolding(rig.home.root, secret)).toEqual([]);
     expect((await rig.caraka('status')).code).toBe(3);
   });
+});
+
+it("has a stopping channel wait for a slow gateway's last words", async ({ onTestFinished }) => {
+  const { agent, owner, tg, pid, stop, close } = await startBridge({ topics: false });
+  onTestFinished(close);
+  owner.say(agent.script([{ ask: shell('npm test') }]).prompt);
+  await owner.card('npm test');
+  // Retry is sent only once the gateway has heard that the card was closed.
+  let paused = false;
+  tg.intercept(({ method, params }) => {
+    if (method === 'editMessageText' && JSON.stringify(params).includes('npm test'))
+      paused ||= process.kill(pid('gateway'), 'SIGSTOP');
+  });
+  void stop('agent-runner');
+  await until('the card to be closed', () => paused);
+  const stopped = stop('channel-telegram');
+  await sleep(600);
+  process.kill(pid('gateway'), 'SIGCONT');
+  await stopped;
+  expect(owner.news().flatMap(({ buttons }) => buttons.map(({ text }) => text))).toEqual(['Retry']);
 });
 
 describe('other starts', () => {
