@@ -73,6 +73,7 @@ it.each(['plain', 'hostile'])('on the CLI route in the %s repository, edits and 
   await consentTo(`@${slug} --version The number is 4171. ${model.script(replies('first')).prompt}`);
   expect((await owner.sees('Wrote first')).text).toBe('Wrote first');
   await owner.sees('1 file changed');
+  await bridge.settled();
   await bridge.restart();
   owner.say(model.script(replies('second')).prompt);
   await owner.sees('Wrote second');

@@ -54,7 +54,7 @@ export async function startCore(options: CoreOptions = {}, channel: Channel = {}
   const home = makeHome();
   const env = { ...home.env, ...channel.env, ...options.env };
   const services = createServices(home, env);
-  const names = ['gateway', 'agent-runner', ...(channel.services ?? [])];
+  const names = ['agent-runner', ...(channel.services ?? []), 'gateway'];
   const patience = { explain: () => `${channel.transcript?.() ?? ''}\n${services.logs()}` };
   const agent = createAgent(join(home.base, 'agent'), options.agent, patience);
   const workspaces = (options.workspaces ?? ['shop']).map((given) => {
@@ -127,7 +127,7 @@ export async function startCore(options: CoreOptions = {}, channel: Channel = {}
         UNION ALL SELECT 1 FROM outbox WHERE message IS NULL AND (${renames} OR lane NOT LIKE 'name %')`);
       return until('the bridge to have nothing left to do', () => !owed.get(), patience);
     },
-    /** A clean stop and start. The gateway stops first, while the others can still carry its last words. */
+    /** A clean stop and start. As in `caraka stop`, the gateway goes last, so that it records what was sent. */
     async restart() {
       for (const name of names) await services.stop(name);
       await startAll();
