@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Language } from '../../shared/texts/catalogue.ts';
 import { inert, paint, print, printError } from '../output.ts';
 import { refusalOf } from './choices.ts';
-import { createTerminal, type Terminal } from './terminal.ts';
+import { createTerminal, isNumber, type Terminal } from './terminal.ts';
 
 const RECHECK_MS = 500;
 
@@ -32,10 +32,16 @@ export function scriptedChat(language: Language) {
   const terminal = createTerminal(language, { print: (text) => print(`${text}\n`) });
 
   async function converse() {
+    let hasBegun = false;
     for await (const read of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
       const line = read.replace(/^\ufeff/, '');
       if (!line.trim()) continue;
-      if (!URGENT.test(line)) while (!isAsking(terminal) && (await terminal.isBusy())) await nextDelivery(terminal);
+      if (!URGENT.test(line)) {
+        // The numbers further down are meant for this script's tasks, not for one that an earlier chat left running.
+        if (!hasBegun && !isNumber(line)) await finish(terminal);
+        hasBegun = true;
+        while (!isAsking(terminal) && (await terminal.isBusy())) await nextDelivery(terminal);
+      }
       // On the error stream, so that the output is only what came back.
       printError(`${paint('bold', '›')} ${inert(line)}\n`);
       await terminal.enter(line);

@@ -26,6 +26,8 @@ export interface Screen {
 
 export const PREVIEW_REFRESH_MS = 1000;
 
+export const isNumber = (text: string) => /^\s*\d{1,2}\s*$/.test(text);
+
 const chat = { id: TERMINAL_USER, room: false };
 
 function ownName() {
@@ -100,7 +102,7 @@ export function createTerminal(language: Language, screen: Screen) {
   /** A number answers the choice on offer, and anything else is a message. */
   async function enter(text: string) {
     const choice = choices.current;
-    if (choice && /^\s*\d{1,2}\s*$/.test(text)) {
+    if (choice && isNumber(text)) {
       const button = choice.buttons[Number(text) - 1];
       return button ? tap(choice.message, button) : screen.print(look.aside(texts.pickNumber(choice.buttons.length)));
     }

@@ -109,7 +109,7 @@ describe('joining a running bridge', () => {
     expect(outcomes(task)).toEqual(['cancelled', 'allow_once']);
   });
 
-  it('shows a card that came while no chat was open', async () => {
+  async function askedWithNoChatOpen() {
     const task = rig.agent.script([{ wait: true }, { ask: shell('rm b') }, { say: 'Finished.' }]);
     const killed = rig.begin('chat');
     killed.child.stdin.write(`${task.prompt}\n`);
@@ -118,8 +118,20 @@ describe('joining a running bridge', () => {
     await killed.done;
     task.release();
     await until('the card', openCard);
+    return task;
+  }
+
+  it('shows a card that came while no chat was open', async () => {
+    const task = await askedWithNoChatOpen();
     expect((await chat('1')).stdout).toMatch(/rm b.*Finished/s);
     expect(outcomes(task)).toEqual(['allow_once']);
+  });
+
+  it("lets no answer meant for a script's own task allow an earlier one", async () => {
+    const earlier = await askedWithNoChatOpen();
+    const own = rig.agent.script([{ ask: shell('npm test') }]);
+    await chat(own.prompt, '1');
+    expect([outcomes(earlier), outcomes(own)]).toEqual([['reject_once'], ['allow_once']]);
   });
 
   it('offers requests that come together one at a time', async () => {
