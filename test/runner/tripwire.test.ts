@@ -31,6 +31,7 @@ it.each([
   ['a new file', 'reject', edit('new.txt', 'x'), ['touch', 'new.txt']],
   ['a change of the same size', 'reject', edit('old.txt', 'two', 'one'), ['sh', '-c', 'printf two > old.txt']],
   ['a deletion', 'reject', { kind: 'delete', title: 'Delete', rawInput: { path: 'doomed.txt' } }, ['rm', 'doomed.txt']],
+  ['a file in a list', 'reject', { kind: 'edit', title: 'Edit', rawInput: { files: [{ path: 'b' }] } }, ['touch', 'b']],
   ['a file whose card was cancelled', 'cancel', edit('late.txt', 'x'), ['touch', 'late.txt']],
 ])('trips on an edit that is made although refused: %s', async (_, decision, call, command) => {
   const run = runner.start([silently('c', call), { run: command }, completed('c'), { hang: true }]);
@@ -48,11 +49,14 @@ it('trips on an edit that does not wait for its answer', async () => {
   expect(await verdict(run)).toEqual(['cancelled', 'Write hasty.txt']);
 });
 
-it('trips on a rejected edit beside an allowed one of another file', async () => {
-  const asks = [silently('a', edit('yes.txt', 'x')), silently('b', edit('no.txt', 'x'))];
-  const run = runner.start([...asks, { run: ['touch', 'yes.txt', 'no.txt'] }, completed('a'), completed('b')]);
+it.each([
+  ['edit of another file', edit('yes.txt', 'x'), 'no.txt'],
+  ['read', shell('ls'), 'never.txt'],
+])('trips on a rejected edit beside an allowed %s', async (_, allowed, name) => {
+  const asks = [silently('a', allowed), silently('b', edit(name, 'x'))];
+  const run = runner.start([...asks, { run: ['touch', 'yes.txt', name] }, completed('a'), completed('b')]);
   await decide(run, 'allow', 'reject');
-  expect(await verdict(run)).toEqual(['cancelled', 'Write no.txt']);
+  expect(await verdict(run)).toEqual(['cancelled', `Write ${name}`]);
 });
 
 it('does not trip if nothing was written, or only by the person while the card was open', async () => {

@@ -1,4 +1,5 @@
 // The parts of a tool call, whichever way an agent shapes it.
+import known from '../../../presets/assess/tools.json';
 
 export interface Call {
   kind?: string | null;
@@ -21,6 +22,21 @@ export function inputOf(call: Call): Record<string, unknown> {
   const [only] = Array.isArray(commands) && commands.length === 1 ? commands : [];
   const isOne = typeof only === 'string' && (others.command ?? only) === only;
   return isOne ? { ...others, command: only } : fieldsOf(call.rawInput);
+}
+
+export const diffsOf = ({ content }: Call) => (content ?? []).map(fieldsOf).filter(({ type }) => type === 'diff');
+
+/** A file may be named together with the lines that are wanted. */
+function withoutRange(file: unknown) {
+  const { path, start_line, end_line, ...others } = fieldsOf(file);
+  return path && !Object.keys(others).length ? path : file;
+}
+
+/** Whatever the call gives as a path, which need not be a string. */
+export function pathsIn(call: Call): unknown[] {
+  const input = inputOf(call);
+  const given = known.pathFields.split(' ').flatMap((field) => input[field] ?? []);
+  return [...given.map(withoutRange), ...[...(call.locations ?? []), ...diffsOf(call)].map(({ path }) => path)];
 }
 
 /** As one word of a shell command. */

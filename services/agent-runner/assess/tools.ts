@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import known from '../../../presets/assess/tools.json';
 import { expandTilde } from '../../../shared/home.ts';
 import { sha256 } from '../../../shared/ids.ts';
-import { type Call, commandOf, fieldsOf, inputOf } from './call.ts';
+import { type Call, commandOf, diffsOf, fieldsOf, inputOf, pathsIn } from './call.ts';
 import { doubt } from './doubt.ts';
 import { globFilter, search } from './search.ts';
 import { checkShell } from './shell.ts';
@@ -35,17 +35,11 @@ function folderInNote(blocks: Record<string, unknown>[]) {
   return after.length === 1 || after[0] === ' [background' ? folder : doubt('syntax', note);
 }
 
-/** A file may be named together with the lines that are wanted. */
-function withoutRange(file: unknown) {
-  const { path, start_line, end_line, ...others } = fieldsOf(file);
-  return path && !Object.keys(others).length ? path : file;
-}
-
 /** Throws a doubt, or returns what a grant for the call would cover. */
 export function checkCall(survey: Survey, call: Call) {
   const input = inputOf(call);
   const blocks = (call.content ?? []).map(fieldsOf);
-  const diffs = blocks.filter(({ type }) => type === 'diff');
+  const diffs = diffsOf(call);
   const asPath = (value: unknown) => (typeof value === 'string' ? expandTilde(value) : doubt('tool', labelOf(call)));
   const given = (fields: string) => listed(fields).flatMap((field) => input[field] ?? []);
 
@@ -64,10 +58,7 @@ export function checkCall(survey: Survey, call: Call) {
   for (const [field, value] of Object.entries(input))
     if (value && !fields.includes(field)) doubt('tool', `${labelOf(call)}: ${field}`);
 
-  const paths = [
-    ...given(known.pathFields).map(withoutRange),
-    ...[...(call.locations ?? []), ...diffs].map(({ path }) => path),
-  ].map(asPath);
+  const paths = pathsIn(call).map(asPath);
   if (edits || job === 'edit') {
     if (!paths.length) doubt('tool', labelOf(call));
     for (const diff of diffs)

@@ -131,7 +131,7 @@ export class Run {
         else calls.refused(call.toolCallId);
         this.stir('worked');
         const answer = this.state === 'running' ? decision : 'cancel';
-        if (answer === 'allow') tripwire.allow(call);
+        if (answer === 'allow') tripwire.allow(call, request.risk === 'read');
         else tripwire.withhold(call);
         return answer;
       },

@@ -1,17 +1,14 @@
 // Catches an agent that is meant to ask, and edits without asking or without being allowed to.
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import known from '../../../presets/assess/tools.json';
 import { expandTilde } from '../../../shared/home.ts';
 import type { Session, ToolCall } from '../agents/agent.ts';
-import { commandOf, fieldsOf } from '../assess/call.ts';
+import { commandOf, diffsOf, pathsIn } from '../assess/call.ts';
 
 const EDITING_KINDS = ['edit', 'delete', 'move'];
 
 /** By session, since a call that was asked about in one run can complete in the next. */
 const asked = new WeakMap<Session, Set<string>>();
-
-const diffsOf = ({ content }: ToolCall) => (content ?? []).map(fieldsOf).filter(({ type }) => type === 'diff');
 
 const isEdit = (call: ToolCall) =>
   EDITING_KINDS.includes(call.kind ?? '') || (call.kind !== 'read' && diffsOf(call).length > 0);
@@ -47,8 +44,9 @@ export class Tripwire {
     for (const other of this.allowed.values()) this.excuse(other, stamps);
   }
 
-  allow(call: ToolCall) {
+  allow(call: ToolCall, isRead: boolean) {
     this.withheld.delete(call.toolCallId);
+    if (isRead) return;
     this.allowed.set(call.toolCallId, call);
     for (const { stamps } of this.withheld.values()) this.excuse(call, stamps);
   }
@@ -73,10 +71,8 @@ export class Tripwire {
   }
 
   private filesOf(call: ToolCall) {
-    const input = fieldsOf(call.rawInput);
-    return [
-      ...[...(call.locations ?? []), ...diffsOf(call)].map(({ path }) => path),
-      ...known.pathFields.split(' ').map((field) => input[field]),
-    ].flatMap((path) => (typeof path === 'string' ? resolve(this.workspace, expandTilde(path)) : []));
+    return pathsIn(call).flatMap((path) =>
+      typeof path === 'string' ? resolve(this.workspace, expandTilde(path)) : [],
+    );
   }
 }
