@@ -60,6 +60,7 @@ export function createCourier(channel: Pick<Channel, 'gate'>, log: Log) {
   async function persist<T>(call: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     let faults = 0;
     let deliveredAtFirstFault = 0;
+    let overtaken = 0;
     for (let failures = 0; ; failures++) {
       signal?.throwIfAborted();
       const [deliveredBefore, heardBefore] = [delivered, heard];
@@ -67,8 +68,8 @@ export function createCourier(channel: Pick<Channel, 'gate'>, log: Log) {
         return await call();
       } catch (error) {
         const failure = failureOf(error);
-        // A hold lasts until the user writes, which they may just have done.
-        if (failure?.kind === 'held' && heard > heardBefore) continue;
+        // A hold lasts until the user writes, which they may just have done. It may also have been anyone else.
+        if (failure?.kind === 'held' && heard > heardBefore && !overtaken++) continue;
         if (failure?.kind !== 'unreachable' && failure?.kind !== 'rate-limited') throw error;
         if (failure.kind === 'unreachable' && failure.answered) {
           if (!faults++) deliveredAtFirstFault = delivered;

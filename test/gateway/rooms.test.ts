@@ -31,8 +31,7 @@ function give(person, steps) {
 /** In a room, a preview is a message too, and may hold the whole answer while its run goes on. */
 async function finish(person) {
   await person.sees('Finished.');
-  const left = bridge.db().prepare('SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM outbox');
-  await bridge.until('every run to end and be answered', () => !left.get());
+  await bridge.settled();
 }
 
 it('gives a flood of strangers no reply and a bounded record', async () => {
