@@ -26,7 +26,7 @@ const Acp = z.strictObject({
   /** The oldest major version of Node that `command` runs on. */
   node: z.int().positive().optional(),
   asksPermission: z.boolean().default(false),
-  /** Files of a workspace, or under `~/`, that can switch the asking off in spite of the recipe. */
+  /** Files of a workspace, or under `~/` or `$VARIABLE/`, that can switch the asking off in spite of the recipe. */
   overriddenBy: z.array(z.string().min(1)).default([]),
   /** The `_meta` of every new, loaded or resumed session. */
   meta: Meta.optional(),

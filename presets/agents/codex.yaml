@@ -16,7 +16,7 @@ acp:
     CODEX_CONFIG: >-
       {"projects": {{workspaceJson}: {"trust_level": "untrusted"}, {repositoryJson}: {"trust_level": "untrusted"}}}
   # Codex saves a rule here at each "don't ask again", and a command that matches one runs with no request.
-  overriddenBy: [~/.codex/rules]
+  overriddenBy: [~/.codex/rules, $CODEX_HOME/rules]
   instructions:
     files: [AGENTS.md]
   projectSettings:

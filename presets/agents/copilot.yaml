@@ -23,3 +23,5 @@ acp:
     - .claude/settings.local.json
     - ~/.copilot/hooks
     - ~/.copilot/permissions-config.json
+    - $COPILOT_HOME/hooks
+    - $COPILOT_HOME/permissions-config.json
