@@ -14,18 +14,12 @@ import { clearScratches } from './workspace/scratch.ts';
 
 void runService('agent-runner', (service) => {
   void clearScratches(service.home);
-  let gatewayGone = Promise.resolve();
-  let noteGone = () => {};
   const link = openLink<'runner'>({
     home: service.home,
     log: service.log,
     peer: service.name,
     onOrder: (order) => carryOut(order, { service, runs, pool }),
-    onDisconnect: () => noteGone(),
     onWelcome() {
-      gatewayGone = new Promise((resolve) => {
-        noteGone = resolve;
-      });
       service.report({ state: 'ready', containment });
       void clearOldAttachments(service);
     },
@@ -39,7 +33,7 @@ void runService('agent-runner', (service) => {
   return async () => {
     void link.say({ type: 'goodbye' });
     // A gateway that is slow to acknowledge the last facts has until the deadline of every stop.
-    await Promise.all([Promise.race([runs.interruptAll(), gatewayGone]), pool.close()]);
+    await Promise.all([Promise.race([runs.interruptAll(), link.gone()]), pool.close()]);
     link.close();
   };
 });

@@ -42,6 +42,8 @@ export interface Link<R extends Role> {
   preview(progress: Progress): void;
   /** Whether the gateway is there and has yet to acknowledge a fact. Any order that the fact causes comes first. */
   isOwed(): boolean;
+  /** Resolves when the gateway goes away, or at once if it is not there. */
+  gone(): Promise<unknown>;
   close(): void;
 }
 
@@ -144,6 +146,7 @@ export function openLink<R extends Role>(options: LinkOptions): Link<R> {
     say,
     preview: (progress) => void (welcomed && send(progress)),
     isOwed: () => welcomed && unacknowledged.length > 0,
+    gone: async () => welcomed && new Promise((resolve) => socket.events.on('disconnect', resolve)),
     close() {
       clearTimeout(resend);
       socket.close();
