@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { FORMATS } from '../../cli/audit/list.ts';
 import { keyFile } from '../../shared/secrets.ts';
@@ -15,7 +14,7 @@ let caraka;
 let decided;
 const audit = (...words) => caraka('audit', ...words);
 const rows = async (...words) => (await audit(...words)).stdout.split('\n').filter(Boolean).map(JSON.parse);
-const tamper = (sql) => new Database(bridge.home.database).exec(sql).close();
+const tamper = (sql) => bridge.alter(sql);
 
 beforeAll(async () => {
   bridge = await startBridge({ topics: false });

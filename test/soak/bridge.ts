@@ -6,6 +6,7 @@ import Database from 'better-sqlite3';
 import { readStatus } from '../../shared/status.ts';
 import { launch } from '../cli/fixture.ts';
 import { createAgent } from '../fakes/agent.ts';
+import { OWED } from '../support/core.ts';
 import { makeHome } from '../support/home.ts';
 import { bundle } from '../support/services.ts';
 import { until } from '../support/until.ts';
@@ -14,9 +15,6 @@ import { childrenOf } from './processes.ts';
 
 export const WORKSPACES = ['shop', 'blog', 'api', 'docs', 'app', 'site', 'data', 'ops'];
 export const PATIENCE = { timeoutMs: 60_000 };
-
-const OWED = `SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM inbox
-  UNION ALL SELECT 1 FROM outbox WHERE message IS NULL`;
 
 export function startBridge(platforms: Platform[]) {
   const home = makeHome();

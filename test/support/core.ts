@@ -39,6 +39,10 @@ export interface AuditRow {
   detail: string;
 }
 
+/** Finds a row while a task is left or an order is unsettled. */
+export const OWED = `SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM inbox
+  UNION ALL SELECT 1 FROM outbox WHERE message IS NULL`;
+
 const isSection = (value: unknown): value is Section => value?.constructor === Object;
 
 function overlay(base: Section, over: Section = {}) {
@@ -123,8 +127,7 @@ export async function startCore(options: CoreOptions = {}, channel: Channel = {}
     until: ((what, probe, own) => until(what, probe, { ...patience, ...own })) as typeof until,
     /** Waits until no task is left and every order is settled. With `renames: false`, a thread's name may be owed. */
     settled({ renames = true } = {}) {
-      const owed = db().prepare(`SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM inbox
-        UNION ALL SELECT 1 FROM outbox WHERE message IS NULL AND (${renames} OR lane NOT LIKE 'name %')`);
+      const owed = db().prepare(renames ? OWED : `${OWED} AND lane NOT LIKE 'name %'`);
       return until('the bridge to have nothing left to do', () => !owed.get(), patience);
     },
     /** A clean stop and start. As in `caraka stop`, the gateway goes last, so that it records what was sent. */

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { expandTilde } from '../../../shared/home.ts';
 import type { ToolCall } from '../agents/agent.ts';
 import type { Lease } from '../agents/pool.ts';
-import { fieldsOf } from '../assess/call.ts';
+import { diffsOf, fieldsOf } from '../assess/call.ts';
 import { assess } from '../assess/index.ts';
 
 /** The plan files that each session made. Any other that exists is somebody's own. */
@@ -18,8 +18,7 @@ export function isPlanning({ site, session }: Pick<Lease, 'site' | 'session'>, c
   const folder = expandTilde(planning.folder);
   const { file_path, path: named = file_path } = fieldsOf(call.rawInput);
   const path = join(folder, basename(String(named)));
-  const diffs = (call.content ?? []).map(fieldsOf).filter(({ type }) => type === 'diff');
-  const paths = [named, file_path ?? named, ...[...(call.locations ?? []), ...diffs].map((each) => each.path)];
+  const paths = [named, file_path ?? named, ...[...(call.locations ?? []), ...diffsOf(call)].map((each) => each.path)];
   if (paths.some((each) => each !== path) || !path.endsWith('.md')) return false;
   if (assess(call, { workspace: folder, language: 'en' }).scope !== 'edits') return false;
 

@@ -1,6 +1,5 @@
 import { html } from 'hono/html';
-import type { AuditRow } from '../../../shared/store/chain.ts';
-import { detailOf } from '../../../shared/store/chain.ts';
+import { type AuditRow, detailOf } from '../../../shared/store/chain.ts';
 import { NOTABLE } from '../../../shared/store/migrations.ts';
 import { list, matching } from '../store/list.ts';
 import { upTo } from '../store/time.ts';

@@ -2,8 +2,7 @@
 
 import { html } from 'hono/html';
 import { actorOf } from '../../../shared/store/actor.ts';
-import type { AuditRow } from '../../../shared/store/chain.ts';
-import { detailOf } from '../../../shared/store/chain.ts';
+import { type AuditRow, detailOf } from '../../../shared/store/chain.ts';
 import { INLINE_CHARS } from '../../../shared/wire/values.ts';
 import { list } from '../store/list.ts';
 import { drawShown } from '../view/card.ts';

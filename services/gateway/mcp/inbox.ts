@@ -1,8 +1,7 @@
 // Messages that the operator leaves for agents outside Caraka. One is lent to a call, and goes once that has passed it on.
-import { actorOf } from '../../../shared/store/actor.ts';
 import { mcpTexts } from '../../../shared/texts/mcp.ts';
 import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
-import { audit, measure } from '../audit/audit.ts';
+import { audit, authorOf, measure } from '../audit/audit.ts';
 import type { Handler } from '../commands/command.ts';
 import type { Gateway } from '../gateway.ts';
 import { isReadOnly } from '../intake/access.ts';
@@ -12,9 +11,10 @@ const MOST_WAITING = 50;
 const MOST_CHARS = 8000;
 const LENT_MS = 30_000;
 
-export const leaveInInbox: Handler = (gw, { channel, chat, sender }, text) => {
+export const leaveInInbox: Handler = (gw, message, text) => {
+  const { channel, chat, sender } = message;
   const texts = mcpTexts[gw.language];
-  const actor = actorOf(channel, sender.id);
+  const actor = authorOf(message);
   if (isReadOnly(gw, channel, chat.id, sender.id)) {
     audit(gw, 'command.refused', { actor }, { command: 'inbox', why: 'read-only' });
     return texts.readOnly;
