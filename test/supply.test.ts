@@ -26,3 +26,8 @@ it('ships the licences of bundled packages, and bundles no copyleft code', () =>
   expect(licences.length).toBeGreaterThan(20);
   expect(licences.filter((licence) => !/^(MIT|ISC|Apache-2\.0|0BSD|BSD-\d-Clause)$/.test(licence))).toEqual([]);
 });
+
+it('installs on Node 20 the last better-sqlite3 that has a binary for it, so that nobody needs a compiler', () => {
+  expect(packages['node_modules/better-sqlite3'].version).toBe('12.9.0');
+  expect(JSON.parse(read('package.json')).dependencies['better-sqlite3']).toMatch(/^12\.9\.0 \|\| 13\./);
+});
