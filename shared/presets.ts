@@ -26,6 +26,8 @@ const Acp = z.strictObject({
   /** The oldest major version of Node that `command` runs on. */
   node: z.int().positive().optional(),
   asksPermission: z.boolean().default(false),
+  /** The commands that it runs without asking are in a sandbox of its own, where they can change nothing. */
+  confinesCommands: z.boolean().default(false),
   /** Files of a workspace, or under `~/` or `$VARIABLE/`, that can switch the asking off in spite of the recipe. */
   overriddenBy: z.array(z.string().min(1)).default([]),
   /** The `_meta` of every new, loaded or resumed session. */
@@ -59,6 +61,8 @@ export const Preset = z
     signInCheck: z.array(z.string()).min(1).optional(),
     /** The command that continues `{session}` in a terminal, word by word. */
     desk: z.array(z.string()).min(1).optional(),
+    /** The files and folders of a workspace that the agent takes settings from. Changing one always needs a card. */
+    settingsFiles: z.array(z.string().min(1)).default([]),
     acp: Acp.optional(),
     cli: Cli.optional(),
   })

@@ -2,6 +2,7 @@ id: aider
 name: aider
 verified: docs
 detect: aider
+settingsFiles: [".aider*"]
 cli:
   command: aider
   args: ["--message={prompt}", --yes, --no-stream, --no-auto-commits]

@@ -3,5 +3,6 @@ id: amp
 name: Amp
 verified: docs
 detect: amp
+settingsFiles: [.amp]
 acp:
   command: amp-acp

@@ -3,6 +3,7 @@ name: Auggie
 verified: handshake
 detect: auggie
 signIn: auggie login
+settingsFiles: [.augment]
 acp:
   command: auggie
   args: [--acp]

@@ -5,6 +5,7 @@ detect: claude
 signIn: claude auth login
 signInCheck: [claude, auth, status]
 desk: [claude, --resume, "{session}"]
+settingsFiles: [.claude, .claude.json, .mcp.json]
 acp:
   command: claude-agent-acp
   package: "@agentclientprotocol/claude-agent-acp@0.117.1"

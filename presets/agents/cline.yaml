@@ -3,6 +3,7 @@ name: Cline
 verified: asking
 detect: cline
 signIn: cline auth
+settingsFiles: [.cline]
 acp:
   command: cline
   args: [--acp, --auto-approve, "false"]

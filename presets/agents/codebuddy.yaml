@@ -3,6 +3,7 @@ name: CodeBuddy
 verified: asking
 detect: codebuddy
 signIn: codebuddy
+settingsFiles: [.codebuddy]
 acp:
   command: codebuddy
   # An allow rule or a hook in any settings file, the user's too, would skip the card.

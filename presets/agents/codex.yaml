@@ -4,11 +4,13 @@ verified: asking
 detect: codex
 signIn: codex login
 desk: [codex, resume, "{session}"]
+settingsFiles: [.codex, .agents]
 acp:
   command: codex-acp
   package: "@agentclientprotocol/codex-acp@2.14.1"
   node: 22
   asksPermission: true
+  confinesCommands: true
   modes: [read-only]
   env:
     INITIAL_AGENT_MODE: read-only

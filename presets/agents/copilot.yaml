@@ -4,6 +4,7 @@ verified: asking
 detect: copilot
 signIn: copilot login
 desk: [copilot, --resume, "{session}"]
+settingsFiles: [.github/copilot, .github/mcp.json]
 acp:
   command: copilot
   args: [--acp, --no-auto-update]

@@ -4,6 +4,7 @@ name: Factory Droid
 verified: handshake
 detect: droid
 signIn: droid
+settingsFiles: [.factory]
 acp:
   command: droid
   args: [exec, --output-format, acp]

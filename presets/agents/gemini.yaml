@@ -4,6 +4,7 @@ verified: asking
 detect: gemini
 signIn: gemini
 desk: [gemini, --resume, "{session}"]
+settingsFiles: [.gemini]
 acp:
   command: gemini
   args: [--acp, --approval-mode, default, --policy, "{caraka}/presets/agents/files/gemini-ask.toml"]

@@ -2,6 +2,7 @@ id: junie
 name: Junie
 verified: docs
 detect: junie
+settingsFiles: [.junie]
 acp:
   command: junie
   args: [--acp=true]

@@ -4,6 +4,7 @@ verified: asking
 detect: kilo
 signIn: kilo auth login
 desk: [kilo, --session, "{session}"]
+settingsFiles: [.kilo, .kilocode, kilo.json, kilo.jsonc]
 acp:
   command: kilo
   args: [acp]

@@ -4,6 +4,7 @@ verified: asking
 detect: opencode
 signIn: opencode auth login
 desk: [opencode, --session, "{session}"]
+settingsFiles: [.opencode, opencode.json, opencode.jsonc]
 acp:
   command: opencode
   args: [acp]

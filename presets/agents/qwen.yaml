@@ -4,6 +4,7 @@ verified: asking
 detect: qwen
 signIn: qwen
 desk: [qwen, --resume, "{session}"]
+settingsFiles: [.qwen]
 acp:
   command: qwen
   args: [--acp, --approval-mode, default]

@@ -224,4 +224,22 @@ export const MIGRATIONS = [
   CREATE TRIGGER audit_no_replace BEFORE INSERT ON audit WHEN NEW.id <= (SELECT max(id) FROM audit)
     BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
   `,
+  `
+  -- The workspaces that the operator lets a group use.
+  CREATE TABLE roomWorkspaces (
+    channel TEXT, chat TEXT, workspace TEXT,
+    PRIMARY KEY (channel, chat, workspace)
+  ) STRICT, WITHOUT ROWID;
+
+  -- A hash of each recent message's text, to tell an edit from a reaction that arrives as one.
+  CREATE TABLE messageHashes (
+    channel TEXT, chat TEXT, message TEXT,
+    hash TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    PRIMARY KEY (channel, chat, message)
+  ) STRICT, WITHOUT ROWID;
+
+  -- Set on a follow-up that waits behind a paused task of its session.
+  ALTER TABLE runs ADD COLUMN held INTEGER NOT NULL DEFAULT 0;
+  `,
 ];

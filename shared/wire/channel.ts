@@ -46,6 +46,8 @@ export const ChannelFact = z.discriminatedUnion('type', [
     chatTitle: z.string().optional(),
     /** Whether a thread could be opened in this chat. */
     threads: z.boolean(),
+    /** It was typed in the chat's main view, and the app made `thread` for it. The bot is expected to name that. */
+    newThread: z.boolean().optional(),
     sender: Sender,
     /** The platform's id. An edit repeats the id of the message that it changes. */
     message: Id,
@@ -55,9 +57,11 @@ export const ChannelFact = z.discriminatedUnion('type', [
     attachments: z.array(Attachment).optional(),
     /** The selected words, or else the whole message that this one replies to. */
     quote: z.string().optional(),
+    /** The files of the message that this one replies to. */
+    quotedAttachments: z.array(Attachment).optional(),
     forwardedFrom: z.string().optional(),
     edited: z.boolean().optional(),
-    /** Set on an album's item and on text long enough to be a piece of a split paste: more may follow at once. */
+    /** More may follow at once: it is an album's item, a piece of a split paste, or is known to precede a forward. */
     more: z.boolean().optional(),
     /** Names a kind of content that cannot be passed on, such as "sticker". */
     unsupported: z.string().optional(),
@@ -102,6 +106,8 @@ export const ChannelOrder = z.discriminatedUnion('type', [
   tagged('thread.open', { to: Address, name: z.string(), from: Id.optional() }),
   tagged('thread.rename', { to: Address, name: z.string() }),
   tagged('thread.close', { to: Address }),
+  /** Deletes a thread and its messages. Only for a `newThread` that holds nothing but a command. */
+  tagged('thread.delete', { to: Address }),
   /** Downloads into the spool. Settled by `files`, in the same order. */
   tagged('fetch', { attachments: z.array(Attachment) }),
   /** Settled by `text`: which messages of this room arrive, and whether threads work in it. */
@@ -120,7 +126,13 @@ export const channelResults = [
 
 export const ChannelPreview = z.discriminatedUnion('type', [
   /** Shown until `preview.end`. Empty text means only "typing". `message` is from an earlier `preview.opened`. */
-  tagged('preview', { run: Id, to: Address, text: z.string(), message: Id.optional() }),
+  tagged('preview', {
+    run: Id,
+    to: Address,
+    text: z.string(),
+    buttons: z.array(Button).optional(),
+    message: Id.optional(),
+  }),
   tagged('preview.end', { run: Id }),
 ]);
 export type ChannelPreview = z.infer<typeof ChannelPreview>;

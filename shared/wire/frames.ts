@@ -15,6 +15,8 @@ export const Result = z.discriminatedUnion('type', [
   tagged('failed', { text: z.string() }),
   tagged('text', { text: z.string(), files: z.array(SpoolFile).optional() }),
   tagged('files', { files: z.array(SpoolFile) }),
+  /** Git ignores the file, so it may hold secrets. `path` is where it really is, relative to the workspace. */
+  tagged('ignored', { path: z.string() }),
   /** What a fork would bring to the branch `into`. `digest` names exactly that. */
   tagged('review', { text: z.string(), patch: LongText, digest: z.string(), into: z.string(), empty: z.boolean() }),
   tagged('merged', { commit: z.string(), into: z.string() }),

@@ -144,10 +144,13 @@ export const RunnerOrder = z.discriminatedUnion('type', [
   tagged('desk.handoff', { ...Site, session: Id, agentSession: z.string() }),
   /** Ends the workspace's agent processes, and with them any turn. */
   tagged('agent.end', { workspace: Id }),
-  /** Settled by `text` (a summary) with the patch among its `files`. */
-  tagged('diff', { workspace: Id }),
-  /** Copies a file of the workspace into the spool. Settled by `text` (what was left out, if anything) with the file. */
-  tagged('export', { workspace: Id, path: z.string() }),
+  /** Settled by `text` (a summary) with the patch among its `files`. `against` is a revision as the user typed it. */
+  tagged('diff', { workspace: Id, against: z.string().optional() }),
+  /**
+   * Copies a file of the workspace into the spool. Settled by `text` (what was left out, if anything) with the file,
+   * or by `ignored` unless the operator has `confirmed` that path.
+   */
+  tagged('export', { workspace: Id, path: z.string(), confirmed: z.boolean().optional() }),
   /** Makes the worktree of the fork whose key is `workspace`. Every other order takes that key for a slug. */
   tagged('fork.open', { workspace: Id }),
   /** Settled by `review`. */
