@@ -6,6 +6,8 @@ import { findValues, OPEN_PHRASE } from './scrub/values.ts';
 
 export interface Scrubber {
   scrub(text: string): string;
+  /** For files, where a wrong guess would corrupt source code: only known values, token shapes and private keys. */
+  scrubCertain(text: string): string;
   /** For text that comes in chunks. `push` returns what is now safe to show, and `end` the rest. */
   stream(): { push(chunk: string): string; end(): string };
 }
@@ -53,7 +55,8 @@ export function createScrubber(secrets: string[]): Scrubber {
     .filter((secret) => secret.length >= SHORTEST_SECRET && !MARK.includes(secret))
     .sort((a, b) => b.length - a.length);
   const findKnown = known.length ? [matching(pattern('g', ...new Set(known.map(spelling))))] : [];
-  const newFinders = () => [...findKnown, findTokens, findBotTokens, findValues, keyFinder()];
+  const certainFinders = () => [...findKnown, findTokens, findBotTokens, keyFinder()];
+  const newFinders = () => [...certainFinders(), findValues];
 
   const openings = known.flatMap((secret) =>
     [...secret.slice(0, -1).matchAll(WORD_BREAK)].map(({ index }) => spelling(secret.slice(0, index + 1))),
@@ -101,5 +104,9 @@ export function createScrubber(secrets: string[]): Scrubber {
     };
   }
 
-  return { scrub: (text) => redact(newFinders(), text, 0), stream };
+  return {
+    scrub: (text) => redact(newFinders(), text, 0),
+    scrubCertain: (text) => redact(certainFinders(), text, 0),
+    stream,
+  };
 }

@@ -23,7 +23,7 @@ export function admit({ home }: Service, workspace: string, path: string) {
 
 function scrubAs(scrubber: Scrubber, bytes: Buffer, encoding: BufferEncoding) {
   const text = bytes.toString(encoding);
-  const safe = scrubber.scrub(text);
+  const safe = scrubber.scrubCertain(text);
   return safe === text ? bytes : Buffer.from(safe, encoding);
 }
 
