@@ -28,7 +28,7 @@ export async function createTelegram(service: Service): Promise<Channel> {
     listen(say, signal) {
       // Another bot numbers its messages from 1 again.
       sayAsBot = (fact, id) => say(fact, id && `${botId}/${id}`);
-      return listen(service, api, telegram.topics, sayAsBot, signal);
+      return listen(service, { id: botId, api, topics: telegram.topics }, sayAsBot, signal);
     },
     ...createOutgoing(api, (from, to) => {
       const { fact, id } = moved(from, to);

@@ -8,6 +8,7 @@ import type { Service } from '../../shared/service.ts';
 import type { BotApi } from '../../shared/telegram/api.ts';
 import { telegramTexts } from '../../shared/texts/telegram.ts';
 import { translate } from './incoming.ts';
+import { createNewTopics } from './new-topics.ts';
 import { type PollState, poll } from './poll.ts';
 
 const MAX_TOAST_CHARS = 200;
@@ -20,7 +21,15 @@ async function identify(api: BotApi) {
   }
 }
 
-export function listen(service: Service, api: BotApi, topics: boolean, say: Say, signal: AbortSignal) {
+interface Bot {
+  id: string;
+  api: BotApi;
+  /** The setting `telegram.topics`. */
+  topics: boolean;
+}
+
+export function listen(service: Service, { id, api, topics }: Bot, say: Say, signal: AbortSignal) {
+  const newTopics = createNewTopics(service, id);
   const texts = telegramTexts[service.config.language];
   let identity: string | undefined;
   let latest: PollState | undefined;
@@ -43,7 +52,9 @@ export function listen(service: Service, api: BotApi, topics: boolean, say: Say,
   }
 
   async function pass(update: Update, me: UserFromGetMe) {
+    const newThread = update.message && newTopics.isFirst(update.message);
     const heard = translate(update, me, topics);
+    if (newThread && heard?.fact.type === 'message') heard.fact.newThread = true;
     const reply = heard && (await say(heard.fact, heard.id));
     if (!update.callback_query) return;
     const text = reply?.text && shorten(reply.text, MAX_TOAST_CHARS);
@@ -57,6 +68,7 @@ export function listen(service: Service, api: BotApi, topics: boolean, say: Say,
     await Promise.all(
       updates.map((update) => pass(update, me).catch((error) => service.log.error('update skipped', { error }))),
     );
+    newTopics.save();
   }
 
   const polling = poll({ api, signal, handle, report });

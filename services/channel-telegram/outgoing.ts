@@ -107,6 +107,9 @@ export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: num
         // A private chat's topic can only be deleted, which would erase its messages.
         if (to.chat.room) await call('closeForumTopic', topic(to)).catch(unlessUnchanged);
       },
+      async delete(to) {
+        await call('deleteForumTopic', topic(to));
+      },
     },
     typing: {
       refreshMs: 4500,

@@ -52,6 +52,8 @@ export interface Channel {
     open(to: Address, name: string, from?: string): Promise<string>;
     rename(to: Address, name: string): Promise<void>;
     close(to: Address): Promise<void>;
+    /** Erases the thread's messages too. Only a channel that reports `newThread` needs it. */
+    delete?(to: Address): Promise<void>;
   };
   typing?: { refreshMs: number; show(to: Address): Promise<void> };
   preview?: {

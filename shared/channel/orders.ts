@@ -61,6 +61,9 @@ export function createOrders(kit: Kit) {
       case 'thread.close':
         await courier.persist(async () => threads?.close(order.to));
         return DONE;
+      case 'thread.delete':
+        await courier.persist(async () => threads?.delete?.(order.to)).catch(tolerate('thread-gone'));
+        return DONE;
       case 'fetch':
         return { type: 'files', files: await Promise.all(order.attachments.map((each) => download(kit, each))) };
       case 'inspect':

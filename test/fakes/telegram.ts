@@ -34,13 +34,15 @@ export interface TelegramOptions {
   latency?: number;
   /** Whether private chats have topics. */
   topics?: boolean;
+  /** Whether users may make topics there. Their app then makes one for each message typed in the main view. */
+  appTopics?: boolean;
 }
 
 const BAD_GATEWAY = new Refusal(502, 'Bad Gateway');
 
 export async function startTelegram(options: TelegramOptions = {}) {
   const { token = `7000000001:${'made-up-token_'.repeat(3).slice(0, 35)}`, latency = 0, topics = true } = options;
-  const world = createWorld(Number.parseInt(token, 10), topics);
+  const world = createWorld(Number.parseInt(token, 10), topics, topics && Boolean(options.appTopics));
   const updates = createUpdates();
   const methods = createMethods(world, updates);
   const people = createPeople(world, updates);
@@ -102,6 +104,7 @@ export async function startTelegram(options: TelegramOptions = {}) {
     calls,
     /** All that anyone could have seen, in order: drafts, each edit, topic names, toasts and the text of documents. */
     shown: world.shown,
+    /** The chat's list of topics, each with its current name. */
     topics: (chat = OWNER) => [...world.topics.values()].filter((topic) => topic.chat === chat),
     /** What the bot has left in a chat: last edits, no drafts, nothing deleted. */
     view: (chat = OWNER) =>

@@ -127,6 +127,7 @@ export function createMethods(world: World, updates: Updates): Record<string, (p
       can_join_groups: true,
       can_read_all_group_messages: false,
       has_topics_enabled: world.privateTopics,
+      allows_users_to_create_topics: world.appTopics,
     }),
     getUpdates: updates.poll,
     getWebhookInfo: () => ({

@@ -62,8 +62,28 @@ export function createPeople(world: World, updates: Updates) {
     );
   }
 
+  function openTopic(created: { name: string; is_name_implicit?: true }, { from = OWNER, chat = from }: Sending = {}) {
+    const fields = { forum_topic_created: { ...created, icon_color: 0x6fb9f0 } };
+    const notice = world.store({ from, chat: setChat(chat), text: '', fields });
+    notice.thread = notice.id;
+    topics.set(notice.id, { id: notice.id, chat, name: created.name, byBot: false });
+    updates.push('message', wireMessage(notice));
+    return notice.id;
+  }
+
+  const appMakesTopic = (text: string, sending?: Sending) =>
+    openTopic({ name: [...text].slice(0, 16).join('') || 'New Chat', is_name_implicit: true }, sending);
+
+  /** Where the app puts what is typed: in the open topic, or from the main view in a new one if it may make them. */
+  function threadFor(text: string, sending: Sending) {
+    const { from = OWNER, chat = from, thread } = sending;
+    if (thread || !world.appTopics || chat < 0) return thread;
+    return appMakesTopic(text, sending);
+  }
+
   function say(text: string, sending: Sending = {}, media?: object): Message {
-    const { from = OWNER, chat = from, thread, replyTo, quote, forwardedFrom, date = unixTime(), anonymous } = sending;
+    const { from = OWNER, chat = from, replyTo, quote, forwardedFrom, date = unixTime(), anonymous } = sending;
+    const thread = threadFor(text, sending);
     const fields = {
       reply_to_message: replyTo ? wireMessage(replyTo) : topicNotice(thread),
       // In a group, a plain chain of replies has a thread id too.
@@ -112,8 +132,17 @@ export function createPeople(world: World, updates: Updates) {
     /** One update for each photo, with the caption on the first. */
     album(photos: (Buffer | string)[], { caption, ...sending }: SendingFile = {}) {
       const fields = { media_group_id: `${world.nextId()}`, ...sending.fields };
-      return photos.map((bytes, index) => photo(bytes, { ...sending, fields, caption: index ? undefined : caption }));
+      const common = { ...sending, fields, thread: threadFor(caption ?? '', sending) };
+      return photos.map((bytes, index) => photo(bytes, { ...common, caption: index ? undefined : caption }));
     },
+    /** A forward with a comment is two messages, the comment first. */
+    forward(text: string, { comment, forwardedFrom = 'Budi', ...sending }: Sending & { comment?: string } = {}) {
+      const common = { ...sending, thread: threadFor(comment ?? text, sending) };
+      if (comment) say(comment, common);
+      return say(text, { ...common, forwardedFrom });
+    },
+    /** Some reactions reach the bot as an edit that changes nothing, of its own messages too. */
+    react: (message: Message) => updates.push('edited_message', { ...wireMessage(message), edit_date: unixTime() }),
     document: (name: string, bytes: Buffer | string, sending: SendingFile = {}) =>
       say(sending.caption ?? '', sending, {
         document: { ...keep(bytes, name), file_name: name, mime_type: sending.mimeType },
@@ -141,14 +170,9 @@ export function createPeople(world: World, updates: Updates) {
       });
     },
     /** A topic that a person makes. Returns its thread id. */
-    createTopic(name: string, { from = OWNER, chat = from }: Sending = {}) {
-      const fields = { forum_topic_created: { name, icon_color: 0x6fb9f0 } };
-      const notice = world.store({ from, chat: setChat(chat), text: '', fields });
-      notice.thread = notice.id;
-      topics.set(notice.id, { id: notice.id, chat, name, byBot: false });
-      updates.push('message', wireMessage(notice));
-      return notice.id;
-    },
+    createTopic: (name: string, sending?: Sending) => openTopic({ name }, sending),
+    /** Only the first half of a message typed in the main view. Returns the thread id, for the message to follow. */
+    appMakesTopic,
     /** Telegram does not tell the bot. */
     deleteTopic: world.deleteTopic,
     addToGroup(chat: number, settings: Partial<Chat> = {}, from = OWNER) {

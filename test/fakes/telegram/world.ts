@@ -62,7 +62,7 @@ export interface Shown {
 
 export const unixTime = () => Math.floor(Date.now() / 1000);
 
-export function createWorld(botId: number, privateTopics: boolean) {
+export function createWorld(botId: number, privateTopics: boolean, appTopics: boolean) {
   const bot = { id: botId, is_bot: true, first_name: 'Caraka', username: 'caraka_test_bot' };
   const chats = new Map<number, Chat>();
   const topics = new Map<number, Topic>();
@@ -99,6 +99,7 @@ export function createWorld(botId: number, privateTopics: boolean) {
   return {
     bot,
     privateTopics,
+    appTopics,
     chats,
     topics,
     messages,
