@@ -23,6 +23,9 @@ export const runTexts = catalogue(
     runnerDied: 'The agent runner restarted while this task was running. Part of the work may have been done.',
     freshStart: 'The agent no longer has this conversation, so it starts afresh, without what was said before.',
     doneInSilence: '✅ Done. The agent had nothing to add.',
+    stopButton: 'Stop',
+    stopping: 'Stopping the task.',
+    alreadyEnded: 'That task has already ended.',
     stopped: '⏹ Stopped.',
     ended: (state: Unfinished, problem?: string) =>
       paragraphs(
@@ -60,6 +63,9 @@ export const runTexts = catalogue(
     runnerDied: 'Agent runner dimulai ulang saat tugas ini berjalan. Sebagian pekerjaan mungkin sudah dilakukan.',
     freshStart: 'Agen tidak lagi menyimpan percakapan ini, jadi ia mulai dari awal, tanpa isi sebelumnya.',
     doneInSilence: '✅ Selesai. Agen tidak menambahkan apa pun.',
+    stopButton: 'Hentikan',
+    stopping: 'Menghentikan tugas.',
+    alreadyEnded: 'Tugas itu sudah berakhir.',
     stopped: '⏹ Dihentikan.',
     ended: (state, problem) =>
       paragraphs(

@@ -1,4 +1,5 @@
 // The way in: who sent it, whether it must wait, and whether it is a command, an answer or a task.
+
 import { actorOf } from '../../../shared/store/actor.ts';
 import { intakeTexts } from '../../../shared/texts/intake.ts';
 import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
@@ -8,6 +9,7 @@ import { answerByCode, withoutCodes } from '../choices/codes.ts';
 import { commandIn, runCommand } from '../commands/table.ts';
 import type { Gateway } from '../gateway.ts';
 import { notify } from '../outbox/outbox.ts';
+import { stopByTap } from '../runs/stop-button.ts';
 import { isAllowed, isServed } from './access.ts';
 import { holdChat } from './chats.ts';
 import { confirmIfStale } from './confirm.ts';
@@ -26,7 +28,7 @@ function admit(gw: Gateway, channel: string, fact: FactOf<'message' | 'tap'>) {
 }
 
 export const receiveTap = (gw: Gateway, tap: FactOf<'tap'>, channel: string): Reply =>
-  admit(gw, channel, tap) ? answerByTap(gw, tap, channel) : {};
+  admit(gw, channel, tap) ? (stopByTap(gw, tap, channel) ?? answerByTap(gw, tap, channel)) : {};
 
 export function receiveMessage(gw: Gateway, message: Incoming) {
   if (message.overheard) return void (!message.edited && joinWaiting(gw, message));

@@ -7,9 +7,11 @@ import type { FactOf } from '../../../shared/wire/frames.ts';
 import type { Progress } from '../../../shared/wire/runner.ts';
 import type { Gateway } from '../gateway.ts';
 import { addressOf, orderInTurn, type Place } from '../outbox/outbox.ts';
+import { capabilitiesOf } from '../peers/peers.ts';
 import { locate, placeFor, type Session, sessionById } from '../sessions/sessions.ts';
 import { isAwaiting } from '../sessions/state.ts';
 import { findRun, type Run, runningRuns } from './runs.ts';
+import { stopButton } from './stop-button.ts';
 
 const TODO_MARKS = { pending: '☐', in_progress: '▶', completed: '☑' };
 const MOST_TODOS = 10;
@@ -42,7 +44,12 @@ function show(gw: Gateway, id: string) {
   const session = sessionById(gw, run.session);
   const threadIsComing = session.ownThread && !session.thread;
   if (threadIsComing || !gw.socket.present.has(session.channel)) return;
-  const preview = { run: id, message: run.preview ?? undefined, ...locate(session, compose(gw, run, latest.get(id))) };
+  const preview = {
+    run: id,
+    message: run.preview ?? undefined,
+    buttons: capabilitiesOf(gw, session.channel).buttons ? [stopButton(gw, run)] : undefined,
+    ...locate(session, compose(gw, run, latest.get(id))),
+  };
   void gw.socket.send(
     session.channel,
     isAwaiting(gw, id) ? { type: 'preview.end', run: id } : { type: 'preview', ...preview },
