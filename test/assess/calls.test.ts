@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { assess, commandOf } from '../../services/agent-runner/assess/index.ts';
-import { isCredential, resolveInside } from '../../services/agent-runner/assess/paths.ts';
+import { isCredential, isDependencyOrBuild, resolveInside } from '../../services/agent-runner/assess/paths.ts';
 import { makeWorkspace, shell } from './workspace.ts';
 
 const { root, outside, link, judge, risk } = makeWorkspace();
@@ -105,6 +105,12 @@ describe('paths', () => {
   it('hold in a workspace that is reached through a link', () => {
     const workspace = `${root}/../alias`;
     expect(assess(shell(`cd ${workspace}/src && cat index.ts`), { workspace, language: 'en' }).risk).toBe('read');
+  });
+
+  it('are dependencies or builds by name', () => {
+    const generated = ['node_modules/', 'web/node_modules/a/b.js', 'target', 'app/__pycache__/a.pyc', 'src/main.o'];
+    const others = ['deploy_key', 'config/database.yml', 'tmp/notes.txt', 'debug.log', 'builder/a.ts', 'data.sqlite'];
+    expect([...generated, ...others].filter(isDependencyOrBuild)).toEqual(generated);
   });
 
   it('are credentials by name', () => {

@@ -73,6 +73,7 @@ const SOMETIMES_CREDENTIAL = anyName(known.credentialsIfFilled, '$');
 const SETTINGS = anyName(known.settings);
 const INSTRUCTIONS = anyName(known.instructions);
 const OUTPUT = anyName(known.outputs);
+const DEPENDENCY_OR_BUILD = anyName([...known.dependencyAndBuildFolders, ...known.buildFiles]);
 const TASK_FILE = anyName(known.taskFiles);
 
 /** Judged by name alone. Give it a path from the workspace, so that the folders above do not count. */
@@ -89,6 +90,12 @@ export const isInstructions = (path: string) => INSTRUCTIONS.test(path);
 
 /** Named like what a build or a test run leaves behind. */
 export const isOutput = (path: string) => OUTPUT.test(path);
+
+/**
+ * Named like a dependency or build folder, something in one, or a compiler's or cache's own file. A project may keep
+ * sources under such a name, so ask this only of a path that git ignores. Give it a path from the workspace.
+ */
+export const isDependencyOrBuild = (path: string) => DEPENDENCY_OR_BUILD.test(path);
 
 /** Decides what a task such as `test` runs. */
 export const isTaskFile = (path: string) => TASK_FILE.test(path);
