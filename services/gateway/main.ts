@@ -9,6 +9,7 @@ import { closeAllTrust } from './approvals/trust.ts';
 import { audit } from './audit/audit.ts';
 import { startClock } from './clock.ts';
 import { createGateway } from './gateway.ts';
+import { bindRoomsToOnlyWorkspace } from './intake/bindings.ts';
 import { reopenWaiting } from './intake/inbox.ts';
 import { dispatch } from './outbox/dispatch.ts';
 import { receiveFrames } from './peers/receive.ts';
@@ -31,6 +32,7 @@ void runService('gateway', async (service) => {
     checkKey(gw);
     audit(gw, 'gateway.started');
     closeAllTrust(gw);
+    bindRoomsToOnlyWorkspace(gw);
     reopenWaiting(gw);
     rearmSchedules(gw);
     setTimer(gw, 'prune', '', Date.now() + MINUTE);

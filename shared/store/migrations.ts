@@ -241,5 +241,7 @@ export const MIGRATIONS = [
 
   -- Set on a follow-up that waits behind a paused task of its session.
   ALTER TABLE runs ADD COLUMN held INTEGER NOT NULL DEFAULT 0;
+  -- When the task's message was sent, by the platform's clock.
+  ALTER TABLE runs ADD COLUMN sentAt INTEGER;
   `,
 ];

@@ -1,6 +1,8 @@
 import { lines, md, paragraphs } from '../../../shared/markdown/write.ts';
+import { actorOf } from '../../../shared/store/actor.ts';
 import { commandTexts } from '../../../shared/texts/commands.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
+import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
 import { audit, authorOf } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
@@ -13,6 +15,7 @@ import { dropRun, stopRun } from '../runs/end.ts';
 import { retry } from '../runs/retry.ts';
 import { findRun, openRunsIn, promptOf, type Run, subjectOf, taskOf } from '../runs/runs.ts';
 import { steer } from '../runs/steer.ts';
+import { runOfStopButton } from '../runs/stop-button.ts';
 import { sessionAt, workspaceAt } from '../sessions/find.ts';
 import { placeFor, sessionById, titleFrom } from '../sessions/sessions.ts';
 import { type Handler, inWorkspace } from './command.ts';
@@ -48,6 +51,17 @@ export const stop: Handler = (gw, message) => {
     first.session === sessionAt(gw, message)?.id && (message.thread || !sessionById(gw, first.session).thread);
   return toldHere && runnerTakesRuns(gw) ? undefined : texts.stopping(first.workspace);
 };
+
+/** Undefined if the tap is not on a Stop button. */
+export function stopByTap(gw: Gateway, { chat, sender, data }: FactOf<'tap'>, channel: string): Reply | undefined {
+  const texts = runTexts[gw.language];
+  const run = runOfStopButton(gw, channel, chat.id, data);
+  if (!run) return undefined;
+  if (run.state !== 'running') return { text: texts.alreadyEnded, refused: true };
+  audit(gw, 'run.stop', { ...subjectOf(run), actor: actorOf(channel, sender.id) });
+  stopRun(gw, run, 'cancelled');
+  return { text: texts.stopping };
+}
 
 export const steerTurn: Handler = (gw, message, text) => {
   const session = sessionAt(gw, message);
