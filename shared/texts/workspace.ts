@@ -1,11 +1,13 @@
 // What the runner says about a workspace's files and changes, and about voice notes.
-import { code, fence, md, paragraphs } from '../markdown/write.ts';
+import { code, fence, md, paragraphs, shorten } from '../markdown/write.ts';
 import { catalogue } from './catalogue.ts';
 
 const REDACTED = {
   en: 'Secrets in this copy were replaced with `[redacted]`. Nothing on your computer was changed.',
   id: 'Rahasia dalam salinan ini diganti dengan `[redacted]`. Tidak ada yang diubah di komputer Anda.',
 };
+
+const revision = (typed: string) => code(shorten(typed, 80));
 
 type Refusal = (path: string, megabytes: number) => string;
 type Refused =
@@ -56,6 +58,10 @@ export const exportTexts = catalogue<{ redacted: string; refused: Record<Refused
 export const diffTexts = catalogue(
   {
     none: 'No changes since the last commit.',
+    noneSince: (typed: string) => md`No changes since ${revision(typed)}.`,
+    comparedWith: (typed: string) => md`Compared with ${revision(typed)}:`,
+    unknownRevision: (typed: string) =>
+      md`${revision(typed)} is not a commit, branch or tag in this repository. Name one, as in \`/diff HEAD~1\`, or send /diff alone for the uncommitted changes.`,
     heading: (files: number, added: number, removed: number) =>
       `**${files} ${files === 1 ? 'file' : 'files'} changed**, +${added} −${removed}`,
     added: 'new',
@@ -84,6 +90,10 @@ export const diffTexts = catalogue(
   },
   {
     none: 'Tidak ada perubahan sejak commit terakhir.',
+    noneSince: (typed) => md`Tidak ada perubahan sejak ${revision(typed)}.`,
+    comparedWith: (typed) => md`Dibandingkan dengan ${revision(typed)}:`,
+    unknownRevision: (typed) =>
+      md`${revision(typed)} bukan commit, branch, atau tag di repositori ini. Sebutkan salah satunya, misalnya \`/diff HEAD~1\`, atau kirim /diff saja untuk perubahan yang belum di-commit.`,
     heading: (files, added, removed) => `**${files} berkas berubah**, +${added} −${removed}`,
     added: 'baru',
     deleted: 'dihapus',

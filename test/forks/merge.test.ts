@@ -168,3 +168,17 @@ it('can be discarded once its worktree is gone', async () => {
   await fork.discard();
   expect(rig.inMain('git branch')).toBe('* main');
 });
+
+it("takes HEAD in a fork's diff for the fork's own", async () => {
+  const runner = await startRunner();
+  onTestFinished(runner.close);
+  const workspace = 'shop+abc123';
+  await runner.order({ type: 'fork.open', workspace });
+  rig.inMain(`cd ${join(runner.home.forks, workspace)}
+    for name in b c; do echo $name > $name.txt; git add .; git commit -qm $name; done`);
+  const diff = async (against) => (await runner.order({ type: 'diff', workspace, against })).text;
+  expect(await diff('HEAD~1')).toMatch(/1 file changed.*c\.txt/s);
+  expect(await diff('@')).toBe('No changes since `@`.');
+  expect(await diff('main')).toContain('2 files changed');
+  expect(await diff('--all')).toContain('is not a commit');
+});

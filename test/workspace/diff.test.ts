@@ -129,3 +129,31 @@ it("passes on git's own complaint", async () => {
     text: expect.stringMatching(/index.*git status/),
   });
 });
+
+it('compares with the revision that was typed', async () => {
+  const { path, service, git, write, commit } = fixture();
+  commit({ 'a.txt': 'one\n' });
+  git('tag', '-am', 'First', 'v1');
+  commit({ 'a.txt': 'two\n' });
+  expect((await diffWorkspace(service, path, 'main')).text).toBe('No changes since `main`.');
+  write({ 'b.txt': 'new\n' });
+  for (const against of ['HEAD~1', 'v1', 'main^']) {
+    const result = await diffWorkspace(service, path, against);
+    expect(result.text).toContain(`Compared with \`${against}\``);
+    expect(sent(result)).toMatch(/-one\n\+two.*\+new/s);
+  }
+});
+
+it('takes nothing but one commit for a revision', async () => {
+  const { path, service, git, commit } = fixture();
+  commit({ '.ssh/notes': 'canary\n' });
+  commit({ 'a.txt': 'one\n' });
+  const options = ['--output=out', '--all', '-h', '--'];
+  const others = ['mian', 'HEAD~9', 'HEAD~1..HEAD', '^HEAD', 'HEAD:.ssh', 'a.txt', 'HEAD\nHEAD', 'a\0', 'f'.repeat(40)];
+  for (const against of [...options, ...others])
+    expect(await diffWorkspace(service, path, against), against).toEqual({
+      type: 'failed',
+      text: expect.stringContaining('is not a commit, branch or tag'),
+    });
+  expect(git('status', '--short')).toBe('');
+});

@@ -33,7 +33,7 @@ async function work(job: Job, runner: Runner): Promise<Result> {
   const { workspace } = job;
   switch (job.type) {
     case 'diff':
-      return diffFork(service, findFork(service, workspace));
+      return diffFork(service, findFork(service, workspace), job.against);
     case 'fork.review':
       return reviewOf(service, await inspectFork(service, findFork(service, workspace)));
     case 'fork.settle':

@@ -18,5 +18,8 @@ export interface Fork extends Worktree {
 export const topOf = (home: Home, key: string) => join(realpathSync(home.forks), key);
 export const recordOf = (home: Home, key: string) => join(home.forks, `${key}.json`);
 
+/** The name by which the main repository knows the worktree's HEAD. */
+export const headOf = ({ key }: Fork) => `worktrees/${key}/HEAD`;
+
 export const readFork = (home: Home, key: string) => readRecord<Fork>(recordOf(home, key));
 export const writeFork = (home: Home, fork: Fork) => writeAtomically(recordOf(home, fork.key), JSON.stringify(fork));

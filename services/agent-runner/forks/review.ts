@@ -4,13 +4,14 @@ import { paragraphs } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/service.ts';
 import { toLongText } from '../../../shared/spool.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
+import { diffTexts } from '../../../shared/texts/workspace.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
 import { Problem } from '../agents/problem.ts';
 import { makeVisible } from '../cards/visible.ts';
 import { readChanges } from '../workspace/changes.ts';
 import { describeChanges, diffResult } from '../workspace/diff.ts';
-import { lineOf, openRepository, openWorktree } from '../workspace/git.ts';
-import type { Fork } from './record.ts';
+import { findCommit, lineOf, openRepository, openWorktree } from '../workspace/git.ts';
+import { type Fork, headOf } from './record.ts';
 
 export type Inspection = Awaited<ReturnType<typeof inspectFork>>;
 
@@ -44,5 +45,10 @@ export function reviewOf(service: Service, found: Inspection): Result {
 }
 
 /** For `/diff`, which in a fork also shows what its agent has committed. */
-export const diffFork = async (service: Service, fork: Fork) =>
-  diffResult(service, fork.top, await inspectFork(service, fork));
+export async function diffFork(service: Service, fork: Fork, against?: string): Promise<Result> {
+  if (!against) return diffResult(service, fork.top, await inspectFork(service, fork));
+  const own = await openWorktree(fork);
+  const base = await findCommit(own.git, against.replace(/^(?:HEAD|@)(?=$|[~^]|@\{)/, headOf(fork)));
+  if (!base) return { type: 'failed', text: diffTexts[service.config.language].unknownRevision(against) };
+  return diffResult(service, fork.top, await readChanges(service.home, own, base), against);
+}

@@ -8,7 +8,7 @@ import type { Result } from '../../../shared/wire/frames.ts';
 import { makeVisible } from '../cards/visible.ts';
 import { type Changes, readChanges } from './changes.ts';
 import { admit, MOST_BYTES, MOST_MEGABYTES, scrubContent } from './gate.ts';
-import { type Git, GitError, lineOf, openRepository } from './git.ts';
+import { findCommit, type Git, GitError, lineOf, openRepository } from './git.ts';
 import { type Change, nameOf, total } from './snapshot.ts';
 
 const MOST_LISTED = 20;
@@ -96,25 +96,34 @@ export function describeChanges(service: Service, folder: string, { changes, ski
   return { text, patch: Buffer.concat(kept), left };
 }
 
-export function diffResult(service: Service, folder: string, found: Changes): Result {
+export function diffResult(service: Service, folder: string, found: Changes, against?: string): Result {
   const texts = diffTexts[service.config.language];
-  if (!found.changes.length && !found.skipped.length) return { type: 'text', text: texts.none };
+  if (!found.changes.length && !found.skipped.length)
+    return { type: 'text', text: against ? texts.noneSince(against) : texts.none };
   const { text: summary, patch, left } = describeChanges(service, folder, found);
   const rows = left.map(({ name, why }) => md`${brief(name)}: ${shorten(why, 160)}`);
-  const text = paragraphs(summary, rows.length > 0 && paragraphs(texts.leftOut, list(rows, texts.more)));
+  const text = paragraphs(
+    against && texts.comparedWith(against),
+    summary,
+    rows.length > 0 && paragraphs(texts.leftOut, list(rows, texts.more)),
+  );
   if (!patch.length) return { type: 'text', text };
   const path = writeToSpool(service.home, patch);
   return { type: 'text', text, files: [{ path, name: `${basename(folder)}.diff`, mime: 'text/plain' }] };
 }
 
-/** Everything that differs from the last commit, whether staged, unstaged or untracked: a summary and the patch. */
-export async function diffWorkspace(service: Service, workspacePath: string): Promise<Result> {
+/**
+ * Everything that differs from the last commit, or from the revision `against`, whether staged, unstaged or untracked:
+ * a summary and the patch.
+ */
+export async function diffWorkspace(service: Service, workspacePath: string, against?: string): Promise<Result> {
   const texts = diffTexts[service.config.language];
   try {
     const repository = await openRepository(workspacePath);
     if (!repository) return { type: 'failed', text: texts.noRepository };
-    const base = await baseTree(repository.git);
-    return diffResult(service, workspacePath, await readChanges(service.home, repository, base));
+    const base = await (against ? findCommit(repository.git, against) : baseTree(repository.git));
+    if (!base) return { type: 'failed', text: texts.unknownRevision(against ?? 'HEAD') };
+    return diffResult(service, workspacePath, await readChanges(service.home, repository, base), against);
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     return { type: 'failed', text: texts.failed[error.reason](shorten(service.scrubber.scrub(error.message), 400)) };

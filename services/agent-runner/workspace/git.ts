@@ -57,6 +57,18 @@ export type Git = (args: [command: string, ...rest: string[]], options?: Options
 
 export const lineOf = (output: Buffer) => output.toString().replace(/\n$/, '');
 
+/** The id of the commit that a revision names, if it names one. It may be text that a user typed. */
+export async function findCommit(git: Git, revision: string) {
+  const verify = async (name: string) => lineOf(await git(['rev-parse', '--verify', '--end-of-options', name]));
+  try {
+    // In two steps, because a suffix would become part of a revision such as `:/message`.
+    const id = await verify(revision);
+    return /^[0-9a-f]+$/.test(id) ? await verify(`${id}^{commit}`) : undefined;
+  } catch (error) {
+    if (!(error instanceof GitError && error.reason === 'refused')) throw error;
+  }
+}
+
 // A turn that asks runs git a dozen times, and execa would double what each costs the runner.
 const run = promisify(execFile);
 type Failure = { code?: string | number; killed?: boolean; stdout?: Buffer<ArrayBuffer>; stderr?: Buffer };
