@@ -16,6 +16,8 @@ export const forkTexts = catalogue(
     tooMany: (workspace: string, most: number) =>
       md`**${workspace}** is at its limit of forks (${most}). Merge or discard one first: find it with /sessions, then send /merge.`,
     noCommit: 'A fork needs a git repository with at least one commit. Make one, or send the task without /fork.',
+    ignoredFolder:
+      'This workspace is inside a git repository that ignores it, so a fork would have none of its files. Ask the agent to run `git init` here and commit, or send the task without /fork.',
     opened: (branch: string) => md`Forked from the last commit, on the branch ${code(branch)}.`,
     wayBack: (workspace: string) =>
       md`Your messages now go to this fork. ${code(`@${workspace}`)} leaves it, and /sessions brings you back.`,
@@ -67,6 +69,8 @@ export const forkTexts = catalogue(
       md`Jumlah fork **${workspace}** sudah mencapai batas (${most}). Gabungkan atau buang salah satunya dulu: cari dengan /sessions, lalu kirim /merge.`,
     noCommit:
       'Fork memerlukan repositori git dengan setidaknya satu commit. Buat dulu, atau kirim tugasnya tanpa /fork.',
+    ignoredFolder:
+      'Workspace ini berada di dalam repositori git yang mengabaikannya, jadi fork tidak akan memuat berkasnya. Minta agen menjalankan `git init` di sini lalu commit, atau kirim tugasnya tanpa /fork.',
     opened: (branch) => md`Fork dibuat dari commit terakhir, di branch ${code(branch)}.`,
     wayBack: (workspace) =>
       md`Pesan Anda kini masuk ke fork ini. Kirim ${code(`@${workspace}`)} untuk keluar, dan /sessions untuk kembali.`,

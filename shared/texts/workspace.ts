@@ -2,11 +2,6 @@
 import { code, fence, md, paragraphs, shorten } from '../markdown/write.ts';
 import { catalogue } from './catalogue.ts';
 
-const REDACTED = {
-  en: 'Secrets in this copy were replaced with `[redacted]`. Nothing on your computer was changed.',
-  id: 'Rahasia dalam salinan ini diganti dengan `[redacted]`. Tidak ada yang diubah di komputer Anda.',
-};
-
 const revision = (typed: string) => code(shorten(typed, 80));
 
 type Refusal = (path: string, megabytes: number) => string;
@@ -15,7 +10,7 @@ type Refused =
 
 export const exportTexts = catalogue<{ redacted: string; refused: Record<Refused, Refusal> }>(
   {
-    redacted: REDACTED.en,
+    redacted: 'Secrets in this copy were replaced with `[redacted]`. Nothing on your computer was changed.',
     refused: {
       outside: (path) =>
         md`${code(path)} does not lead to a file inside the workspace, and only those are sent. Check the path, or ask the agent to copy the file in.`,
@@ -34,7 +29,7 @@ export const exportTexts = catalogue<{ redacted: string; refused: Record<Refused
     },
   },
   {
-    redacted: REDACTED.id,
+    redacted: 'Rahasia dalam salinan ini diganti dengan `[redacted]`. Tidak ada yang diubah di komputer Anda.',
     refused: {
       outside: (path) =>
         md`${code(path)} tidak mengarah ke berkas di dalam workspace, jadi tidak dikirim. Periksa path-nya, atau minta agen menyalin berkasnya ke workspace.`,
@@ -71,12 +66,15 @@ export const diffTexts = catalogue(
     linkTo: (target: string) => `a link to ${target}`,
     omitted: {
       credential: () => 'credentials',
+      secret: () => 'holds a secret',
       special: () => 'a link or a repository of its own',
+      repository: () => 'a submodule or a repository of its own',
       binary: () => 'binary',
       unread: () => 'too large, one of too many, or unreadable',
       large: (megabytes: number) => `past the limit of ${megabytes} MB`,
     },
-    redacted: REDACTED.en,
+    ignoredFolder:
+      'This workspace is inside a git repository that ignores it, so git cannot tell what changed. Ask the agent to run `git init` here and commit, or get one file with /file.',
     noRepository:
       'This workspace is not in a git repository, so there is nothing to compare with. Ask the agent to run `git init`, or get one file with /file.',
     failed: {
@@ -102,12 +100,15 @@ export const diffTexts = catalogue(
     linkTo: (target) => `tautan ke ${target}`,
     omitted: {
       credential: () => 'kredensial',
+      secret: () => 'memuat rahasia',
       special: () => 'tautan atau repositori tersendiri',
+      repository: () => 'submodule atau repositori tersendiri',
       binary: () => 'biner',
       unread: () => 'terlalu besar, terlalu banyak, atau tidak terbaca',
       large: (megabytes) => `melewati batas ${megabytes} MB`,
     },
-    redacted: REDACTED.id,
+    ignoredFolder:
+      'Workspace ini berada di dalam repositori git yang mengabaikannya, jadi git tidak tahu apa yang berubah. Minta agen menjalankan `git init` di sini lalu commit, atau ambil satu berkas dengan /file.',
     noRepository:
       'Workspace ini tidak berada dalam repositori git, jadi tidak ada pembandingnya. Minta agen menjalankan `git init`, atau ambil satu berkas dengan /file.',
     failed: {

@@ -128,6 +128,13 @@ describe('without topics, in a folder of a repository', () => {
     expect(await answer([])).toBe(before);
   });
 
+  it('says so where the repository ignores the whole folder', async () => {
+    rig.inMain('echo web > .git/info/exclude; git rm -qr --cached web; git commit -qm Untrack');
+    rig.owner.say('/fork anything');
+    await rig.owner.sees('ignores');
+    rig.inMain(': > .git/info/exclude; git add web; git commit -qm Track');
+  });
+
   it('a fork whose folder has become a link leads nowhere', async () => {
     const { owner } = rig;
     const fork = await rig.fork([sh(`cd ..; mv web moved; ln -s ${rig.home.root} web`)], owner);

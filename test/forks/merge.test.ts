@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { edit } from '../fakes/agent.ts';
 import { startRunner } from '../runner/rig.ts';
+import { TOKEN } from '../workspace/fixture.ts';
 import { sh, startForks } from './rig.ts';
 
 let rig;
@@ -48,6 +49,16 @@ it('warns of every file that Merge takes unseen, and says where a link leads', a
   expect(text).toContain('# y: a link to ../elsewhere (new)\n# z: a link to a␊.txt (new)');
   expect(text).toContain('# .env: credentials');
   expect(text).not.toContain('canary');
+  await fork.discard();
+});
+
+it('shows a patch that is true, even where a chat message would be redacted', async () => {
+  const fork = await rig.fork([sh(`echo 'const password = "Tr0ub4dor9xQ";' > sample.ts; echo ${TOKEN} > token.txt`)]);
+  const { text } = await fork.card();
+  expect(text).toContain('# token.txt: holds a secret (new)');
+  const patch = `${fork.person.news().find(({ file }) => file)?.file.bytes}`;
+  expect(patch).toContain('+const password = "Tr0ub4dor9xQ";');
+  expect(text + patch).not.toMatch(/redacted|ghp_/);
   await fork.discard();
 });
 

@@ -59,6 +59,7 @@ it('leaves out credentials, links, binaries and huge files, and says which', asy
     'huge.csv': 'x'.repeat(9 * 2 ** 20),
     'logo.png': Buffer.from([1, 0, 2]),
     'nested/file': 'canary',
+    'routes.ts': "export const routes = { resetPassword: '/reset-password' };\n",
     'z.ts': `use('${TOKEN}')\n`,
     'z.txt': Buffer.from(`café ${TOKEN}\n`, 'latin1'),
   });
@@ -72,15 +73,15 @@ it('leaves out credentials, links, binaries and huge files, and says which', asy
     '`.env`: credentials',
     '`.env.local → notes.txt`: credentials',
     '`becomes-link`: a link to /',
-    '`nested/`: a link',
+    '`nested/`: a submodule or a repository',
     '`logo.png`: binary',
     '`huge.csv`: too large',
-    'Secrets in this copy',
+    '`z.ts`: holds a secret',
+    '`z.txt`: holds a secret',
   ])
     expect(result.text).toContain(line);
-  expect(sent(result, 'latin1')).toContain("+use('[redacted]')");
-  expect(sent(result, 'latin1')).toContain('+café [redacted]');
-  expect(sent(result)).not.toMatch(/canary|ghp_/);
+  expect(sent(result)).toContain("resetPassword: '/reset-password'");
+  expect(sent(result)).not.toMatch(/canary|ghp_|redacted/);
 });
 
 it('shows no part of a private key that lies just above a change', async () => {
@@ -88,9 +89,10 @@ it('shows no part of a private key that lies just above a change', async () => {
   const key = `-----BEGIN PRIVATE KEY-----\n${`${'Kx9z'.repeat(16)}\n`.repeat(8)}-----END PRIVATE KEY-----\n`;
   commit({ 'fixture.txt': `${key}one\n` });
   write({ 'fixture.txt': `${key}two\n` });
-  const patch = sent(await diffWorkspace(service, path));
-  expect(patch).toContain('+two');
-  expect(patch).not.toContain('Kx9z');
+  expect(await diffWorkspace(service, path)).toEqual({
+    type: 'text',
+    text: expect.stringMatching(/Left out of the patch:\s+- `fixture.txt`: holds a secret$/),
+  });
 });
 
 it('works in the middle of a conflicted merge', async () => {
@@ -156,4 +158,50 @@ it('takes nothing but one commit for a revision', async () => {
       text: expect.stringContaining('is not a commit, branch or tag'),
     });
   expect(git('status', '--short')).toBe('');
+});
+
+it('shows what changed inside submodules, committed there or not, as a patch that applies', async () => {
+  const { path, service, git, write, commit } = fixture();
+  commit({ 'a.txt': 'deep\n' }, 'web/lib/deep');
+  commit({ 'a.txt': 'one\n', 'old.txt': 'same\n', '.env': 'A=canary\n' }, 'web/lib');
+  commit({ '.gitmodules': '[submodule "lib"]\npath = web/lib\nignore = all\n' });
+  expect((await diffWorkspace(service, path)).text).toContain('No changes');
+  write({ 'web/lib/a.txt': 'two\n', 'web/lib/deep/a.txt': 'deeper\n', 'web/lib/.env': 'A=canary2\n' });
+  git('-C', 'web/lib', 'mv', 'old.txt', 'new.txt');
+  const listed = (under) =>
+    `- \`${under}/a.txt\` +1 −1\n- \`${under}/old.txt → ${under}/new.txt\` +0 −0\n- \`${under}/deep/a.txt\` +1 −1`;
+  expect((await diffWorkspace(service, join(path, 'web'))).text).toContain(listed('lib'));
+
+  git('-C', 'web/lib', 'commit', '-qam', 'Inside');
+  const result = await diffWorkspace(service, path);
+  expect(result.text).toContain(listed('web/lib'));
+  expect(result.text).toContain('- `web/lib`: a submodule or a repository of its own\n- `web/lib/.env`: credentials');
+  expect(sent(result)).not.toContain('canary');
+  git('apply', '--reverse', result.files[0].path);
+  expect(git('-C', 'web/lib', 'status', '--short')).toBe(' M a.txt\n D new.txt\n?? old.txt\n');
+});
+
+it('names a submodule that holds files but cannot be compared', async () => {
+  const { path, service, write, commit } = fixture();
+  commit({ 'a.txt': 'canary\n' }, '../other');
+  for (const name of ['broken', 'elsewhere', 'empty', 'unset']) commit({ 'b.txt': 'one\n' }, name);
+  commit();
+  for (const name of ['elsewhere/.git', 'empty/.git', 'empty/b.txt', 'unset/.git'])
+    rmSync(join(path, name), { recursive: true });
+  write({ 'broken/.git/index': 'broken', 'elsewhere/.git': 'gitdir: ../../other/.git\n' });
+  const { text, files } = await diffWorkspace(service, path);
+  expect(text.match(/\w+(?=\/`: a submodule)/g)).toEqual(['broken', 'elsewhere', 'unset']);
+  expect(files).toBeUndefined();
+});
+
+it.each(['apps', 'apps/blog/*', '*\n!*/'])('says that a parent repository ignores the folder (%j)', async (rule) => {
+  const { path, service, git, commit } = fixture();
+  commit({ '.gitignore': `${rule}\n!.gitignore\n`, 'apps/blog/a.txt': 'one\n' });
+  const blog = join(path, 'apps/blog');
+  expect(await diffWorkspace(service, blog)).toEqual({
+    type: 'failed',
+    text: expect.stringMatching(/ignores.*git init/),
+  });
+  git('-C', blog, 'init', '-q');
+  expect(sent(await diffWorkspace(service, blog))).toContain('+one');
 });

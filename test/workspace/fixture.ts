@@ -33,11 +33,12 @@ export function fixture(config = {}) {
       writeFileSync(join(path, name), content);
     }
   }
-  function commit(files = {}) {
-    write(files);
-    git('init', '-qb', 'main');
-    git('add', '-A');
-    git('commit', '-qm', 'Change');
+  /** With `folder`, in a repository of that folder's own. */
+  function commit(files = {}, folder = '.') {
+    write(Object.fromEntries(Object.entries(files).map(([name, content]) => [join(folder, name), content])));
+    git('-C', folder, 'init', '-qb', 'main');
+    git('-C', folder, 'add', '-A');
+    git('-C', folder, 'commit', '-qm', 'Change');
   }
   const service = { home, config: { language: 'en', ...config }, scrubber: createScrubber([]) };
   return { root, path, service, git, write, commit };

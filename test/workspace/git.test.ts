@@ -65,13 +65,16 @@ it('never runs a hook', async () => {
 
 it('never runs the helpers of a submodule', async () => {
   const place = trapped();
-  place.write({ 'lib/b.txt': 'one\n', 'lib/.gitattributes': '* filter=inner\n' });
+  place.write({ 'lib/b.txt': 'one\n', 'lib/.gitattributes': '* filter=inner diff=inner\n' });
   for (const command of ['init -q', 'add -A', 'commit -qm Start']) place.git('-C', 'lib', ...command.split(' '));
   place.commit();
-  place.git('-C', 'lib', 'config', 'filter.inner.clean', place.helper);
+  for (const key of ['filter.inner.clean', 'diff.inner.textconv', 'diff.external', 'core.fsmonitor'])
+    place.git('-C', 'lib', 'config', key, place.helper);
+  place.install(join(place.path, 'lib/.git/hooks/post-index-change'));
   place.git('config', 'diff.submodule', 'diff');
   place.write({ 'lib/b.txt': 'two\n' });
   await runEveryJob(place);
+  expect(sent(await diffWorkspace(place.service, place.path))).toContain('+++ b/lib/b.txt');
   expect(existsSync(place.marker)).toBe(false);
   expect(place.ranUnder('diff')).toBe(true);
 });

@@ -2,7 +2,7 @@
 import { branchOf } from '../../../shared/forks.ts';
 import { paragraphs } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/service.ts';
-import { toLongText } from '../../../shared/spool.ts';
+import { toLongText, writeToSpool } from '../../../shared/spool.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
 import { diffTexts } from '../../../shared/texts/workspace.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
@@ -34,10 +34,13 @@ export function reviewOf(service: Service, found: Inspection): Result {
   const { text, patch, left } = describeChanges(service, found.own.folder, found);
   const unseen = left.length - found.skipped.length;
   const names = left.map(({ name, why }) => `# ${name}: ${why}\n`).join('');
+  const whole = names + makeVisible(patch.toString());
+  // A chat message is redacted on weaker evidence than a file. A patch that this would alter goes as a file.
+  const staysTrue = service.scrubber.scrub(whole) === whole;
   return {
     type: 'review',
     text: paragraphs(text, unseen > 0 && forkTexts[service.config.language].unseen(unseen)),
-    patch: toLongText(service.home, names + makeVisible(patch.toString())),
+    patch: staysTrue ? toLongText(service.home, whole) : { text: names, whole: writeToSpool(service.home, whole) },
     digest: found.digest,
     into: service.scrubber.scrub(found.into),
     empty: !found.changes.length && !found.skipped.length,

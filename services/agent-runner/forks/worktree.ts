@@ -8,6 +8,7 @@ import { forkTexts } from '../../../shared/texts/forks.ts';
 import { Problem } from '../agents/problem.ts';
 import { findWorkspace } from '../agents/site.ts';
 import { inboxesIn } from '../runs/attachments.ts';
+import { isIgnoredFolder } from '../workspace/changes.ts';
 import { lineOf, openRepository, openWorktree } from '../workspace/git.ts';
 import { type Fork, readFork, recordOf, topOf, writeFork } from './record.ts';
 
@@ -22,6 +23,7 @@ export async function createFork(service: Service, key: string) {
   const repository = await openRepository(path);
   const head = await repository?.git(['rev-parse', '--verify', 'HEAD^{commit}']).then(lineOf, () => undefined);
   if (!repository || !head) throw new Problem(forkTexts[config.language].noCommit);
+  if (await isIgnoredFolder(repository)) throw new Problem(forkTexts[config.language].ignoredFolder);
 
   const { git, prefix } = repository;
   mkdirSync(home.forks, { recursive: true, mode: 0o700 });

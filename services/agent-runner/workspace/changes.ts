@@ -1,10 +1,24 @@
-// How a workspace's files differ from a commit.
+// How a workspace's files differ from a commit, inside its submodules too.
+import { readdirSync } from 'node:fs';
 import type { Home } from '../../../shared/home.ts';
-import type { Git, Repository } from './git.ts';
+import { findCommit, type Git, lineOf, type Repository } from './git.ts';
 import { openScratch } from './scratch.ts';
-import { type Change, compareTrees, listChanges, snapshot } from './snapshot.ts';
+import { type Change, compareTrees, listChanges, nameOf, snapshot, writeTree } from './snapshot.ts';
+import { openSubmodule } from './submodules.ts';
 
-export type Changes = Awaited<ReturnType<typeof readChanges>>;
+type Scratch = ReturnType<typeof openScratch>;
+
+export interface Changes {
+  /** The files as they are now. Of a submodule it has only the commit. */
+  tree: string;
+  /** Changed files that were not read. A submodule or nested repository ends in a slash. */
+  skipped: string[];
+  changes: Change[];
+  patch: Buffer;
+  targets: Map<string, string>;
+  /** Those that are checked out, at any depth. */
+  submodules: { path: string; repository: Repository; uncommitted: boolean }[];
+}
 
 /** Where each link leads, by the id of its object. */
 async function readLinks(git: Git, changes: Change[]) {
@@ -21,18 +35,73 @@ async function readLinks(git: Git, changes: Change[]) {
   return targets;
 }
 
+/** The last commit's tree, or the empty tree if there is no commit yet. */
+export const headTree = (git: Git) =>
+  git(['rev-parse', '--verify', 'HEAD^{tree}'])
+    .catch(() => git(['hash-object', '-t', 'tree', '--stdin']))
+    .then(lineOf);
+
+/** A tree that holds nothing but `tree`, in the folder `under`. */
+async function moveUnder(git: Git, under: string, tree: string) {
+  await git(['read-tree', `--prefix=${nameOf(under)}`, tree]);
+  return writeTree(git);
+}
+
+/** `under` is a submodule's path from the workspace, with a slash at its end. */
+async function compare(scratch: Scratch, repository: Repository, base: string, { keep = false, under = '' }) {
+  const git = scratch.over(repository, { keep });
+  const { tree, skipped, submodules } = await snapshot(repository, git);
+  const placed = (id: string) => (under ? moveUnder(scratch.over(repository), under, id) : id);
+  const [before, after] = await Promise.all([placed(base), placed(tree)]);
+  const [changes, patch] = await Promise.all([
+    listChanges(git, before, after),
+    compareTrees(git, before, after, '--patch'),
+  ]);
+  const found: Changes = {
+    tree,
+    skipped: skipped.map((path) => under + path),
+    changes,
+    patch,
+    targets: await readLinks(git, changes),
+    submodules: [],
+  };
+  for (const path of submodules) {
+    try {
+      const submodule = await openSubmodule(repository, path);
+      if (submodule) await addSubmodule(scratch, found, submodule, under + path);
+    } catch {
+      // One broken submodule must not hide the rest of the changes.
+      found.skipped.push(`${under}${path}/`);
+    }
+  }
+  return found;
+}
+
+/** Adds how a submodule's files differ from the commit that its parent recorded. */
+async function addSubmodule(scratch: Scratch, found: Changes, repository: Repository, path: string) {
+  const head = await headTree(repository.git);
+  const moved = found.changes.find(({ paths }) => paths.at(-1) === path)?.submodule;
+  const recorded = moved && (await findCommit(repository.git, moved.before));
+  const inner = await compare(scratch, repository, recorded ?? head, { under: `${path}/` });
+  found.skipped = found.skipped.concat(inner.skipped);
+  found.changes = found.changes.concat(inner.changes);
+  found.patch = Buffer.concat([found.patch, inner.patch]);
+  found.targets = new Map([...found.targets, ...inner.targets]);
+  found.submodules.push({ path, repository, uncommitted: inner.tree !== head }, ...inner.submodules);
+}
+
 /** With `keep`, the tree's objects go into the repository, for a commit. */
 export async function readChanges(home: Home, repository: Repository, base: string, { keep = false } = {}) {
   const scratch = openScratch(home);
   try {
-    const git = scratch.over(repository, { keep });
-    const { tree, skipped } = await snapshot(repository, git);
-    const [changes, patch] = await Promise.all([
-      listChanges(git, base, tree),
-      compareTrees(git, base, tree, '--patch'),
-    ]);
-    return { tree, skipped, changes, patch, targets: await readLinks(git, changes) };
+    return await compare(scratch, repository, base, { keep });
   } finally {
     await scratch.remove();
   }
+}
+
+/** Whether the folder has files, and the repository around it ignores them all. */
+export async function isIgnoredFolder({ git, folder, prefix }: Repository) {
+  if (!prefix || !readdirSync(folder).length) return false;
+  return !(await git(['ls-files', '--cached', '--others', '--exclude-standard'])).length;
 }

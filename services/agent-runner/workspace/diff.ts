@@ -1,25 +1,18 @@
 import { basename } from 'node:path';
 import { code, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
-import { MARK } from '../../../shared/scrub/spans.ts';
 import type { Service } from '../../../shared/service.ts';
 import { writeToSpool } from '../../../shared/spool.ts';
 import { diffTexts } from '../../../shared/texts/workspace.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
 import { makeVisible } from '../cards/visible.ts';
-import { type Changes, readChanges } from './changes.ts';
+import { type Changes, headTree, isIgnoredFolder, readChanges } from './changes.ts';
 import { admit, MOST_BYTES, MOST_MEGABYTES, scrubContent } from './gate.ts';
-import { findCommit, type Git, GitError, lineOf, openRepository } from './git.ts';
+import { findCommit, GitError, openRepository } from './git.ts';
 import { type Change, nameOf, total } from './snapshot.ts';
 
 const MOST_LISTED = 20;
 
 type Omission = keyof typeof diffTexts.en.omitted;
-
-/** The last commit's tree, or the empty tree if there is no commit yet. */
-const baseTree = (git: Git) =>
-  git(['rev-parse', '--verify', 'HEAD^{tree}'])
-    .catch(() => git(['hash-object', '-t', 'tree', '--stdin']))
-    .then(lineOf);
 
 const list = (rows: string[], more: (count: number) => string) =>
   lines(
@@ -42,10 +35,7 @@ function sections(patch: Buffer, changes: Change[]) {
 const withoutLabels = (section: string) => section.replace(/(?<=\n)(@@ [-+\d, ]+ @@)[^\n]*/g, '$1');
 
 /** A hunk can begin inside a private key, past the marker by which the scrubber knows one. */
-const withoutKeyTails = (section: string) =>
-  section.replace(/(?<=@@\n)(?: [^\n]*\n){1,2}(?= [^\n]{0,80}-----END [A-Z ]*PRIVATE KEY)/g, (tail) =>
-    tail.replace(/[A-Za-z0-9+/=]{4,}/g, MARK),
-  );
+const KEY_TAIL = /@@\n(?: [^\n]*\n){1,2} [^\n]{0,80}-----END [A-Z ]*PRIVATE KEY/;
 
 /** A summary, as much of the patch as may leave for a chat, and each file that it leaves out, in plain text. */
 export function describeChanges(service: Service, folder: string, { changes, skipped, patch, targets }: Changes) {
@@ -56,23 +46,22 @@ export function describeChanges(service: Service, folder: string, { changes, ski
     status === 'A' ? `${text} (${texts.added})` : status === 'D' ? `${text} (${texts.deleted})` : text;
   const kept: Buffer[] = [];
   let room = MOST_BYTES;
-  let redacted = false;
 
-  function keep({ paths, regular, binary }: Change, section: string): Omission | undefined {
+  function keep({ paths, regular, submodule, binary }: Change, section: string): Omission | undefined {
+    if (submodule) return 'repository';
     if (!regular) return 'special';
     const refusal = paths
       .map((path) => admit(service, folder, nameOf(path)))
       .find((verdict) => typeof verdict === 'string');
     if (refusal) return refusal === 'outside' ? 'special' : 'credential';
     if (binary) return 'binary';
-    const whole = withoutLabels(section);
-    const cut = withoutKeyTails(whole);
-    const safe = scrubContent(service.scrubber, Buffer.from(cut, 'latin1'));
-    if (!safe) return 'credential';
-    if (safe.content.length > room) return 'large';
-    room -= safe.content.length;
-    redacted ||= safe.redacted || cut !== whole;
-    kept.push(safe.content);
+    const content = Buffer.from(section, 'latin1');
+    const scrubbed = scrubContent(service.scrubber, content);
+    // A redacted patch would still apply, and write the mark into the source.
+    if (!scrubbed || scrubbed.redacted || KEY_TAIL.test(section)) return 'secret';
+    if (content.length > room) return 'large';
+    room -= content.length;
+    kept.push(content);
   }
 
   const texted = sections(patch, changes);
@@ -81,18 +70,18 @@ export function describeChanges(service: Service, folder: string, { changes, ski
   for (const [at, change] of changes.entries()) {
     const { paths, link = '', added, removed } = change;
     const name = nameFor(paths);
-    const omission = keep(change, texted[at] ?? '');
+    const omission = keep(change, withoutLabels(texted[at] ?? ''));
     const target = targets.get(link);
     if (target !== undefined) left.push({ name, why: noted(texts.linkTo(plain(target)), change) });
     else if (omission) left.push({ name, why: noted(texts.omitted[omission](MOST_MEGABYTES), change) });
     else rows.push(noted(md`${brief(name)} +${added} −${removed}`, change));
   }
   for (const path of skipped)
-    left.push({ name: nameFor([path]), why: texts.omitted[path.endsWith('/') ? 'special' : 'unread']() });
+    left.push({ name: nameFor([path]), why: texts.omitted[path.endsWith('/') ? 'repository' : 'unread']() });
 
   const { added, removed } = total(changes);
   const heading = texts.heading(rows.length + left.length, added, removed);
-  const text = paragraphs(heading, list(rows, texts.more), redacted && texts.redacted);
+  const text = paragraphs(heading, list(rows, texts.more));
   return { text, patch: Buffer.concat(kept), left };
 }
 
@@ -121,7 +110,8 @@ export async function diffWorkspace(service: Service, workspacePath: string, aga
   try {
     const repository = await openRepository(workspacePath);
     if (!repository) return { type: 'failed', text: texts.noRepository };
-    const base = await (against ? findCommit(repository.git, against) : baseTree(repository.git));
+    if (await isIgnoredFolder(repository)) return { type: 'failed', text: texts.ignoredFolder };
+    const base = await (against ? findCommit(repository.git, against) : headTree(repository.git));
     if (!base) return { type: 'failed', text: texts.unknownRevision(against ?? 'HEAD') };
     return diffResult(service, workspacePath, await readChanges(service.home, repository, base), against);
   } catch (error) {

@@ -1,7 +1,7 @@
 // A workspace's files as a git tree. The index and objects for it go to a scratch folder, never to the repository.
 import { accessSync, constants, lstatSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Git, Repository } from './git.ts';
+import { type Git, lineOf, type Repository } from './git.ts';
 
 /** A data set or an unignored node_modules must not be copied on every turn. */
 const MOST = { fileBytes: 8 * 2 ** 20, bytes: 64 * 2 ** 20, files: 2000 };
@@ -73,8 +73,11 @@ export async function snapshot(repository: Repository, scratch: Git) {
   await scratch(['update-index', '-z', '--index-info'], { input: toInput(listing) });
   if (read.length)
     await scratch(['update-index', '-z', '--add', '--remove', '--replace', '--stdin'], { input: toInput(read) });
-  return { tree: String(await scratch(['write-tree', '--missing-ok'])).trim(), skipped };
+  const submodules = [...entries].filter(([, entry]) => entry.startsWith(SUBMODULE)).map(([path]) => path);
+  return { tree: await writeTree(scratch), skipped, submodules };
 }
+
+export const writeTree = async (scratch: Git) => lineOf(await scratch(['write-tree', '--missing-ok']));
 
 export interface Change {
   /** Two if the file was renamed: the old path, then the new. */
@@ -85,6 +88,8 @@ export interface Change {
   regular: boolean;
   /** If it is a link now, the id of the object that holds its target. */
   link?: string;
+  /** If it is a submodule now, the id that it had and the commit that it has. */
+  submodule?: { before: string; after: string };
   binary: boolean;
   added: number;
   removed: number;
@@ -99,10 +104,11 @@ export async function listChanges(git: Git, before: string, after: string) {
   const take = () => fields.pop() ?? '';
   const heads = [];
   while (fields.at(-1)?.startsWith(':')) {
-    const [oldMode = '', newMode = '', , id, [status = 'M'] = ''] = take().slice(1).split(' ');
+    const [oldMode = '', newMode = '', oldId = '', id = '', [status = 'M'] = ''] = take().slice(1).split(' ');
     const regular = [oldMode, newMode].every((mode) => /^[01]0/.test(mode));
     const link = newMode === LINK ? id : undefined;
-    heads.push({ status, regular, link, paths: status === 'R' ? [take(), take()] : [take()] });
+    const submodule = newMode === SUBMODULE ? { before: oldId, after: id } : undefined;
+    heads.push({ status, regular, link, submodule, paths: status === 'R' ? [take(), take()] : [take()] });
   }
   return heads.map((head): Change => {
     const [added, removed] = take().split('\t');
