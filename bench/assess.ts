@@ -7,6 +7,10 @@ import { assess } from '../services/agent-runner/assess/index.ts';
 import { median } from './support/figure.ts';
 
 const RUNS = 21;
+/** As long as the templates that projects start from. */
+const IGNORE_RULES =
+  Array.from({ length: 50 }, (_, n) => `*.ext${n}\ncache${n}/\n/local${n}.json\n.tool${n}/*\n`).join('') +
+  'deploy_key\n*.log\n';
 
 function fill(piece: (index: number) => string) {
   let text = '';
@@ -17,6 +21,10 @@ function fill(piece: (index: number) => string) {
 /** Each with the risk that it must get, so that no figure comes from giving up early. */
 const COMMANDS: Record<string, [risk: string, command: string]> = {
   '`npm test`': ['ordinary', 'npm test 2>&1 | tail -20'],
+  '`cat` of a source file': ['read', 'cat src/part0/0.ts'],
+  '`cat` of an ignored file': ['high', 'cat deploy_key'],
+  '`>` over a log': ['ordinary', 'npm test > test.log'],
+  '`grep -r` over 2,000 files': ['read', 'grep -rn cart src'],
   '`rg` over 2,000 files': ['read', 'rg -n cart'],
   '`git diff`': ['read', 'git diff'],
   '100 KB here-document': ['ordinary', `cat > big.ts <<'END'\n${fill((n) => `export const a${n} = ${n};\n`)}END`],
@@ -33,6 +41,8 @@ export default async function benchAssess() {
       mkdirSync(join(workspace, `src/part${part}`), { recursive: true });
       for (let file = 0; file < 100; file++) writeFileSync(join(workspace, `src/part${part}/${file}.ts`), '');
     }
+    writeFileSync(join(workspace, '.gitignore'), IGNORE_RULES);
+    for (const name of ['deploy_key', 'test.log']) writeFileSync(join(workspace, name), 'text');
     for (const words of [
       ['init', '-q'],
       ['add', '.'],

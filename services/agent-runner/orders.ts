@@ -57,7 +57,7 @@ async function dispatch(order: Order, runner: Runner): Promise<Result> {
       if (isFork(order.workspace)) return doForkJob(order, runner);
       return diffWorkspace(service, findWorkspace(service, order.workspace).path);
     case 'export':
-      return exportFile(service, findWorkspace(service, order.workspace).path, order.path);
+      return exportFile(service, findWorkspace(service, order.workspace).path, order.path, order.confirmed);
     case 'transcribe':
       return transcribe(service, order.file);
     default:

@@ -3,10 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { assess } from '../../services/agent-runner/assess/index.ts';
-import { makeWorkspace, patienceMs, shell } from './workspace.ts';
-
-const expectRisks = (risk, expected) =>
-  expect(Object.fromEntries(Object.keys(expected).map((command) => [command, risk(command)]))).toEqual(expected);
+import { expectRisks, makeWorkspace, patienceMs, shell } from './workspace.ts';
 
 describe('a recursive search', () => {
   it('is a read only if it would open no credential file', () =>

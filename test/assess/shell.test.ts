@@ -45,7 +45,7 @@ describe('ordinary', () => {
       php artisan test
       sort -o sorted.txt README.md
       sed -i '' -e 's/a/b/' README.md
-      sed -ni.bak p README.md
+      sed -Ei.bak s/a/b/ README.md
       git branch topic
       ./node_modules/.bin/vitest run
       export CI=1; npm test

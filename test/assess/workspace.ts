@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { afterAll } from 'vitest';
+import { afterAll, expect } from 'vitest';
 import { assess } from '../../services/agent-runner/assess/index.ts';
 
 const top = realpathSync(mkdtempSync(join(tmpdir(), 'caraka-assess-')));
@@ -13,6 +13,9 @@ afterAll(() => rmSync(top, { recursive: true }));
 export const patienceMs = 60_000;
 
 export const shell = (command) => ({ kind: 'execute', title: command, rawInput: { command } });
+
+export const expectRisks = (risk, expected) =>
+  expect(Object.fromEntries(Object.keys(expected).map((command) => [command, risk(command)]))).toEqual(expected);
 
 /** Two commits, an ignored `.env`, and links: `away` leads outside, `deep` to `src/lib`, `notes` to `.env`. */
 export function makeWorkspace() {

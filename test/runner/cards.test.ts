@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyPatch } from 'diff';
 import fc from 'fast-check';
@@ -86,6 +86,36 @@ describe('an edit', () => {
     expect(body(edit(at('.env'), 'A=1\n'))).toBe(
       '# replaces all that the file now holds\n--- .env\n+++ .env\n@@ -0,0 +1,1 @@\n+A=1',
     );
+  });
+
+  it('of a file that git ignores shows none of the lines around it', () => {
+    const before = 'host: db\npool: 5\nword: plum\n';
+    writeFileSync(at('.gitignore'), 'database.yml\n');
+    writeFileSync(at('database.yml'), before);
+    const fragment = edit(at('database.yml'), 'pool: 9', 'pool: 5');
+    const whole = edit(at('database.yml'), before.replace('5', '9'), before);
+    for (const call of [fragment, whole]) expect(body(call)).toMatch(/@@\n-pool: 5\n\+pool: 9$/);
+    expect(body(edit(at('database.yml'), 'new\n'))).not.toContain('plum');
+  });
+
+  it('of a file that may be read but not changed is shown in its place', () => {
+    writeFileSync(at('Jenkinsfile'), 'one\ntwo\n');
+    expect(card(edit(at('Jenkinsfile'), '2', 'two'))).toMatchObject({
+      risk: 'high',
+      body: { text: expect.stringContaining(' one\n-two\n+2') },
+    });
+  });
+
+  it("of the settings that one of the user's own presets names is high-risk", () => {
+    const risks = () => ['c++ agent.json', 'RULES.md', 'kilo.json'].map((name) => card(edit(at(name), 'x')).risk);
+    expect(risks()).toEqual(['ordinary', 'ordinary', 'high']);
+    const acp = { command: 'mine', instructions: { files: ['./RULES.md'] } };
+    mkdirSync(home.presets, { recursive: true });
+    writeFileSync(
+      join(home.presets, 'kilo.yaml'),
+      JSON.stringify({ id: 'kilo', settingsFiles: ['c++ agent.json'], acp }),
+    );
+    expect(risks()).toEqual(['high', 'high', 'high']);
   });
 
   it('shows an input that disagrees with its diff', () => {

@@ -66,6 +66,38 @@ it.each([
   expect(readdirSync(service.home.spool)).toEqual([]);
 });
 
+it('sends a file that git ignores only once its real path is confirmed', async () => {
+  const { path, service, write, commit } = fixture();
+  commit({ '.gitignore': 'database.yml\n.env\ndist/\n' });
+  write({ 'config/database.yml': `host: db\nkey: ${TOKEN}\n`, '.env': 'x', 'dist/app.js': 'built' });
+  symlinkSync('config/database.yml', join(path, 'settings'));
+  for (const asked of ['./config/database.yml', 'settings'])
+    expect(await exportFile(service, path, asked)).toEqual({ type: 'ignored', path: 'config/database.yml' });
+  expect(readdirSync(service.home.spool)).toEqual([]);
+
+  expect(sent(await exportFile(service, path, 'config/database.yml', true))).toBe('host: db\nkey: [redacted]\n');
+  expect(sent(await exportFile(service, path, 'dist/app.js'))).toBe('built');
+  for (const confirmed of [false, true])
+    expect((await exportFile(service, path, '.env', confirmed)).text).toContain('credentials');
+});
+
+it('takes a confirmation for the path that was shown, and for no other', async () => {
+  const { path, service, write, commit } = fixture();
+  commit({ '.gitignore': '*_key*\n' });
+  write({ deploy_key: 'other', "'a_key'": 'quoted', a_key: 'bare' });
+  symlinkSync('deploy_key', join(path, 'shown_key'));
+  expect(await exportFile(service, path, 'shown_key', true)).toEqual({ type: 'ignored', path: 'deploy_key' });
+  expect(sent(await exportFile(service, path, "'a_key'", true))).toBe('quoted');
+});
+
+it('asks about no ignored file that it could not send', async () => {
+  const { path, service, write, commit } = fixture();
+  commit({ '.gitignore': '*.log\n' });
+  write({ 'empty.log': '' });
+  for (const asked of ['empty.log', 'missing.log'])
+    expect((await exportFile(service, path, asked)).type).toBe('failed');
+});
+
 it("refuses Caraka's own files when the workspace holds its home", async () => {
   const { root, service, write } = fixture();
   write({ '../home/state.db': 'history' });

@@ -66,8 +66,10 @@ export function checkGit(survey: Survey, cwd: string, call: Invocation) {
   for (const name of new Set(stdout.split('\0'))) {
     if (!name) continue;
     if (!wholeRepository && within(survey.root, join(top, name)) === undefined) doubt('outside', name);
-    if (!isCredential(name)) continue;
-    if (call.traits.has('greps')) passOver(survey, join(top, name));
-    else doubt('credential', name);
+    if (call.traits.has('greps')) {
+      if (isCredential(name)) passOver(survey, join(top, name));
+    } else if (isCredential(name)) doubt('credential', name);
+    // A file may have been committed before it was ignored.
+    else survey.reveal(join(top, name));
   }
 }

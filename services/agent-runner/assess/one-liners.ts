@@ -15,6 +15,36 @@ const SED = new RegExp(`^${SED_COMMAND}(?:; *${SED_COMMAND})*;?$`);
 
 export const isPlainSed = (script: string) => script.length < LONGEST && SED.test(script);
 
+const SED_PARTS = new RegExp(
+  String.raw`(?<address>${ADDRESS})?(?<others>(?:,(?:${ADDRESS}|\+\d+))?!?) ?(?<action>[pdq=]|${SUBSTITUTIONS.join('|')})`,
+  'g',
+);
+
+/** Whether every match of a regular expression has two given letters or digits in a row. */
+function hasWord(expression: string) {
+  if (expression.includes('|')) return false;
+  const plain = expression.replace(/\\[^({?+]|\[(?:\[:\w+:\]|[^\]])+\]/g, ' ').replace(/\(.*\)/, ' ');
+  return /[\p{L}\d]{2}/u.test(plain.replace(/.\\?(?:[*?]|\{[^}]*\})/g, ' '));
+}
+
+/** Whether it can match any text. An empty expression stands for the one before it. */
+const hasWildcard = (expression: string) =>
+  !expression || /[.[]|\\[wWS]/.test(expression.replace(/\\[^wWS]|\[(?:\[:(?:space|blank):\]|[ \\t])+\]/g, ''));
+
+/** Whether a plain sed script removes only lines and text that it names, by a word or by one line's number. */
+export function keepsMostLines(script: string) {
+  if (!isPlainSed(script)) return false;
+  return [...script.matchAll(SED_PARTS)].every(({ groups: { address = '', others, action = '' } = {} }) => {
+    // Line 1 may be the only one.
+    const isChosen = !others && (address.startsWith('/') ? hasWord(address) : Number(address) > 1);
+    if (action === 'q') return false;
+    if (action === 'd') return isChosen;
+    if (!action.startsWith('s')) return true;
+    const expression = new RegExp(`^${upTo(action.charAt(1))}`).exec(action.slice(2))?.[0] ?? '';
+    return isChosen || hasWord(expression) || !hasWildcard(expression);
+  });
+}
+
 const AWK_WORDS =
   /^(?:BEGIN|END|NR|NF|FNR|FILENAME|print|printf|length|substr|tolower|toupper|if|else|for|in|next|exit|[a-z]|sum|total|count|seen|max|min)$/;
 

@@ -61,11 +61,18 @@ export function resolveInside(workspace: string, path: string) {
   return root && route !== undefined ? { real: join(root, route), relative: route } : undefined;
 }
 
-/** Matches a path with any of these names in it. Case is ignored, as some file systems ignore it. */
-function anyName(lines: string[], end = '(?:[\\\\/]|$)') {
-  const names = lines.join(' ').replaceAll('.', '\\.').replaceAll('/', '[\\\\/]').replaceAll('*', '[^\\\\/]{0,255}');
-  return new RegExp(`(?:^|[\\\\/])(?:${names.replaceAll(' ', '|')})${end}`, 'i');
+/** Matches a path with any of these names in it. `*` is a wildcard. Case is ignored, as some file systems ignore it. */
+export function anyOf(names: string[], end = '(?:[\\\\/]|$)') {
+  const sources = names.map((name) =>
+    name
+      .replace(/[$()+.?[\\\]^{|}]/g, '\\$&')
+      .replaceAll('/', '[\\\\/]')
+      .replaceAll('*', '[^\\\\/]{0,255}'),
+  );
+  return new RegExp(`(?:^|[\\\\/])(?:${sources.join('|') || '(?!)'})${end}`, 'i');
 }
+
+const anyName = (lines: string[], end?: string) => anyOf(lines.join(' ').split(' '), end);
 
 const CREDENTIAL = anyName(known.credentials, '(?:~|\\.(?:bak|backup|old|orig))?(?:[\\\\/]|$)');
 const TEMPLATE = anyName(known.notCredentials, '$');
@@ -73,7 +80,8 @@ const SOMETIMES_CREDENTIAL = anyName(known.credentialsIfFilled, '$');
 const SETTINGS = anyName(known.settings);
 const INSTRUCTIONS = anyName(known.instructions);
 const OUTPUT = anyName(known.outputs);
-const DEPENDENCY_OR_BUILD = anyName([...known.dependencyAndBuildFolders, ...known.buildFiles]);
+const DEPENDENCY_OR_BUILD = anyName(known.dependencyAndBuildFolders);
+const BUILD_FILE = anyName(known.buildFiles, '$');
 const TASK_FILE = anyName(known.taskFiles);
 
 /** Judged by name alone. Give it a path from the workspace, so that the folders above do not count. */
@@ -82,20 +90,23 @@ export const isCredential = (path: string) => CREDENTIAL.test(TEMPLATE.test(path
 /** A credential file by name that, in most projects, holds only settings. */
 export const isOftenHarmless = (path: string) => SOMETIMES_CREDENTIAL.test(path) && !isCredential(dirname(path));
 
-/** The own files of git and of the agents. */
+/** The own files of git, and of agents that no preset describes. */
 export const isSettings = (path: string) => SETTINGS.test(path);
 
 /** Harmless to read, but an agent, a hook, an editor or a CI service obeys it. */
 export const isInstructions = (path: string) => INSTRUCTIONS.test(path);
 
-/** Named like what a build or a test run leaves behind. */
+/** Named like what a build or a test run leaves behind. A tracked file can have such a name too. */
 export const isOutput = (path: string) => OUTPUT.test(path);
 
+/** Named like a compiler's or a cache's own file, which may lie among the sources. */
+export const isBuildFile = (path: string) => BUILD_FILE.test(path);
+
 /**
- * Named like a dependency or build folder, something in one, or a compiler's or cache's own file. A project may keep
+ * Named like a dependency or build folder, something in one, or a build's own file. A project may keep
  * sources under such a name, so ask this only of a path that git ignores. Give it a path from the workspace.
  */
-export const isDependencyOrBuild = (path: string) => DEPENDENCY_OR_BUILD.test(path);
+export const isDependencyOrBuild = (path: string) => DEPENDENCY_OR_BUILD.test(path) || isBuildFile(path);
 
 /** Decides what a task such as `test` runs. */
 export const isTaskFile = (path: string) => TASK_FILE.test(path);

@@ -4,6 +4,7 @@ import { type Invocation, sortArguments } from './arguments.ts';
 import { doubt } from './doubt.ts';
 import { checkGit } from './git.ts';
 import { javascript } from './knowledge/builds.ts';
+import { keepsMostLines } from './one-liners.ts';
 import { type Filter, filterFor, globFilter, search } from './search.ts';
 import type { Survey } from './survey.ts';
 import { transfer } from './transfer.ts';
@@ -77,8 +78,8 @@ function checkInvocation(site: Site, call: Invocation) {
     else if (type === 'newRef' && traits.has('lists')) continue;
     else if (type === 'searched') searched.push(text);
     else if (type === 'shell') site.runShell(text, cwd);
-    else if (type !== 'cd' && !checkValue(type === 'file' && traits.has('edits') ? 'out' : type, text, survey, cwd))
-      doubt('command', `${name} ${text}`);
+    else if (type === 'file' && traits.has('edits')) editInPlace(survey, cwd, call, text);
+    else if (type !== 'cd' && !checkValue(type, text, survey, cwd)) doubt('command', `${name} ${text}`);
   }
 
   const deep = traits.has('deep') && !traits.has('namesOnly');
@@ -102,6 +103,15 @@ function checkInvocation(site: Site, call: Invocation) {
   }
   if (traits.has('git')) checkGit(survey, cwd, call);
   if (call.rest) checkRest({ ...site, cwd }, call, call.rest);
+}
+
+/** `sed -i` keeps only what its script prints. */
+function editInPlace(survey: Survey, cwd: string, { traits, options, operands }: Invocation, file: string) {
+  survey.edit(cwd, file);
+  const scripts = [...options, ...operands].filter(({ type }) => type === 'sed');
+  if (traits.has('quiet') || !scripts.every(({ text }) => keepsMostLines(text))) survey.replace(cwd, file);
+  else survey.write(cwd, file);
+  for (const { type, text } of options) if (type === 'suffix') survey.replace(cwd, file + text);
 }
 
 function checkRest(site: Site, { name, traits }: Invocation, { type, words }: NonNullable<Invocation['rest']>) {

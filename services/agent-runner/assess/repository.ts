@@ -1,7 +1,7 @@
 // The repository that a git command would work in, and whether its settings could make that command run a program.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { doubt } from './doubt.ts';
 import { inertGitSettings } from './knowledge/git.ts';
 import type { Survey } from './survey.ts';
@@ -9,8 +9,10 @@ import type { Survey } from './survey.ts';
 const MOST_LISTING_BYTES = 64 * 2 ** 20;
 /** The mode of a submodule's entry, as an index holds it. */
 const SUBMODULE_MODE = Buffer.from('0000e000', 'hex');
+const STEPS_FOR_A_LOOKUP = 100;
+const INDEX_VERSION_AT = 7;
 
-interface Repository {
+export interface Repository {
   top: string;
   /** The folder with its index. */
   own: string;
@@ -38,14 +40,26 @@ export function askGit(survey: Survey, cwd: string, args: string[], part: string
   return result.error ? doubt('large', part) : result;
 }
 
+/** The repository whose top is this very folder. */
+export function repositoryIn(survey: Survey, folder: string): Repository | undefined {
+  const marker = join(folder, '.git');
+  const stats = survey.kindOf(marker) && statSync(marker, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  const own = stats.isDirectory() ? marker : resolve(folder, survey.textOf(marker).replace('gitdir:', '').trim());
+  return { top: folder, own, store: resolve(own, survey.textOf(join(own, 'commondir')).trim()) };
+}
+
+export function repositoryAround(survey: Survey, folder: string): Repository | undefined {
+  const parent = dirname(folder);
+  return repositoryIn(survey, folder) ?? (parent === folder ? undefined : repositoryAround(survey, parent));
+}
+
+/** The repository that git would find from a folder, or a doubt if that is unsure. */
 export function repositoryAt(survey: Survey, folder: string): Repository | undefined {
   const marker = join(folder, '.git');
-  const kind = survey.kindOf(marker);
-  if (kind === 'link') doubt('settings', survey.name(marker));
-  if (kind) {
-    const own = kind === 'folder' ? marker : resolve(folder, survey.textOf(marker).replace('gitdir:', '').trim());
-    return { top: folder, own, store: resolve(own, survey.textOf(join(own, 'commondir')).trim()) };
-  }
+  if (survey.kindOf(marker) === 'link') doubt('settings', survey.name(marker));
+  const repository = repositoryIn(survey, folder);
+  if (repository) return repository;
   // Plain files can make a bare repository, with settings of its own.
   const head = join(folder, 'HEAD');
   if (survey.kindOf(head) === 'file' || survey.kindOf(head) === 'link' || survey.madeAs(head))
@@ -53,10 +67,38 @@ export function repositoryAt(survey: Survey, folder: string): Repository | undef
   return dirname(folder) === folder ? undefined : repositoryAt(survey, dirname(folder));
 }
 
+/** The bytes of the index, which is two files if it is split. */
+function indexesOf(survey: Survey, { own }: Repository) {
+  const names = existsSync(own) ? readdirSync(own).filter((name) => /^(index$|sharedindex\.)/.test(name)) : [];
+  return names.map((name) => survey.bytesOf(join(own, name), MOST_LISTING_BYTES));
+}
+
+/** Whether git tracks the file at a real path, or any file in the folder there. */
+export function tracks(survey: Survey, path: string) {
+  const repository = repositoryAround(survey, path);
+  if (!repository) return false;
+  const { top } = repository;
+  if (top === path) return true;
+  const name = relative(top, path).replaceAll(sep, '/');
+  const ending = survey.kindOf(path) === 'folder' ? '/' : '\0';
+  survey.spend(STEPS_FOR_A_LOOKUP, survey.name(path));
+  let listing = survey.trackedFiles.get(top);
+  if (listing === undefined) {
+    // Before version 4 an index spells each name out, so its bytes can say no without git.
+    const mayHave = (index: Buffer) => index[INDEX_VERSION_AT] === 4 || index.includes(name + ending);
+    if (!indexesOf(survey, repository).some(mayHave)) return false;
+    const { stdout, status } = askGit(survey, top, ['ls-files', '-z'], survey.name(path));
+    if (status !== 0) doubt('tool', survey.name(path));
+    listing = `\0${stdout}`;
+    survey.trackedFiles.set(top, listing);
+  }
+  return listing.includes(`\0${name}${ending}`);
+}
+
 /** Git enters whatever the index calls a submodule. Most indexes have none, and their bytes tell that without git. */
-function submodulesOf(survey: Survey, { top, own }: Repository) {
-  const indexes = existsSync(own) ? readdirSync(own).filter((name) => /^(index$|sharedindex\.)/.test(name)) : [];
-  if (!indexes.some((name) => survey.bytesOf(join(own, name), MOST_LISTING_BYTES).includes(SUBMODULE_MODE))) return [];
+function submodulesOf(survey: Survey, repository: Repository) {
+  const { top } = repository;
+  if (!indexesOf(survey, repository).some((index) => index.includes(SUBMODULE_MODE))) return [];
   const { stdout } = askGit(survey, top, ['ls-files', '-z', '--stage'], 'git');
   return [...stdout.matchAll(/(?:^|\0)160000 [^\t]+\t([^\0]+)/g)].flatMap(([, name = '']) => {
     // A name that is not UTF-8 cannot be looked up.

@@ -27,6 +27,13 @@ const merge = (outcomes: Outcome[]): Outcome => ({
   failed: union(...outcomes.map(({ failed }) => failed)),
 });
 
+/** `cat > file <<END`, with text of its own. A substitution may print nothing, above all one that reads the emptied file. */
+function spellsOutFile({ name, args, redirects }: Command) {
+  if (name?.text !== 'cat' || args.length || redirects.length !== 2) return false;
+  const body = redirects.find((each) => each.type === 'HereDoc')?.body;
+  return Boolean(body?.text.trim()) && !body?.parts?.some(({ type }) => type === 'CommandExpansion');
+}
+
 export function checkShell(survey: Survey, source: string, cwd: string) {
   const textOf = (node: SyntaxNode) => source.slice(node.pos, node.end);
   const within = (shell: Shell): Expansion => ({ survey, shell, run: (script) => runScript(script, [shell]) });
@@ -158,10 +165,7 @@ export function checkShell(survey: Survey, source: string, cwd: string) {
 
   function runCommand(node: Command, shell: Shell): Outcome {
     const assignments = node.prefix.filter((item) => item.type === 'Assignment');
-    const spelledOut =
-      node.name?.text === 'cat' &&
-      !node.args.length &&
-      node.redirects.some((each) => each.type === 'HereDoc' && each.body.text.trim());
+    const spelledOut = spellsOutFile(node);
     for (const each of node.redirects) redirect(each, shell, spelledOut);
     if (!node.name) {
       if (node.redirects.length) doubt('command', textOf(node));

@@ -1,8 +1,11 @@
 // The workspace as one request would find and leave it. Every path that the request names is checked here.
 import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { basename, dirname, resolve, sep } from 'node:path';
+import type { AgentFiles } from './agent-files.ts';
 import { doubt } from './doubt.ts';
+import { IgnoredFiles } from './ignored.ts';
 import { follow, isCredential, isInstructions, isOutput, isSettings, isTaskFile, within } from './paths.ts';
+import { tracks } from './repository.ts';
 
 /** A step is about one word or one folder entry. The limit keeps loops, globs and searches quick. */
 const MOST_STEPS = 100_000;
@@ -23,6 +26,9 @@ export class Survey {
   /** Links that the request makes or moves. Where they lead depends on which of its parts succeed. */
   readonly newLinks = new Set<string>();
   readonly root: string;
+  readonly ignored = new IgnoredFiles(this);
+  /** What `git ls-files` printed, by the top of each repository that was asked. */
+  readonly trackedFiles = new Map<string, string>();
   /** What the request writes, by folder and name. */
   private readonly made = new Map<string, Map<string, Kind>>();
   private readonly kinds = new Map<string, Kind | undefined>();
@@ -32,6 +38,7 @@ export class Survey {
 
   constructor(
     workspace: string,
+    private readonly agentFiles: AgentFiles[],
     /** How much longer git may take, in all. */
     public patienceMs = 1000,
   ) {
@@ -94,15 +101,28 @@ export class Survey {
     return real;
   }
 
-  /** The real path of something whose content may be seen. Both the name given and the real one count. */
-  read(cwd: string, path: string, changing = false) {
+  /** The real path of something whose content may be seen. */
+  read(cwd: string, path: string) {
+    const real = this.checkNames(cwd, path, false);
+    this.reveal(real);
+    return real;
+  }
+
+  /** The content of the file at a real path may be printed, or put where it can be read. */
+  reveal(real: string) {
+    if (real !== this.root && this.ignored.mayHoldSecrets(real)) doubt('ignored', this.name(real));
+  }
+
+  /** Both the name given and the real one count. Returns the real path. */
+  private checkNames(cwd: string, path: string, changing: boolean) {
     const real = this.look(cwd, path);
     const names = real === cwd + sep + path ? [real] : [real, resolve(cwd, path)];
     for (const name of names.map(this.name)) {
       if (this.cleared.has(name)) continue;
       if (isCredential(name)) doubt('credential', name);
-      if (isSettings(name)) doubt('settings', name);
-      if (!isInstructions(name)) this.cleared.add(name);
+      if (isSettings(name) || this.agentFiles.some(({ settings }) => settings.test(name))) doubt('settings', name);
+      const isObeyed = isInstructions(name) || this.agentFiles.some(({ instructions }) => instructions.test(name));
+      if (!isObeyed) this.cleared.add(name);
       else if (changing) doubt('settings', name);
     }
     return real;
@@ -111,7 +131,19 @@ export class Survey {
   /** The real path of something that a program may or may not change. */
   change(cwd: string, path: string) {
     this.acts = true;
-    return this.read(cwd, path, true);
+    return this.checkNames(cwd, path, true);
+  }
+
+  /** The real path of something that a program may both show and change. */
+  edit(cwd: string, path: string) {
+    const real = this.change(cwd, path);
+    this.reveal(real);
+    return real;
+  }
+
+  /** Whether what is at a real path can be dropped: nothing, or what a build or a test run left and git does not track. */
+  isDisposable(real: string) {
+    return !this.kindOf(real) || (isOutput(this.name(real)) && !tracks(this, real));
   }
 
   write(cwd: string, path: string, kind: Kind = 'file') {
@@ -132,7 +164,7 @@ export class Survey {
   /** A write that drops what the file held, which is fair only for a new file or a build's output. */
   replace(cwd: string, path: string) {
     const real = this.change(cwd, path);
-    if (this.kindOf(real) === 'file' && !isOutput(this.name(real))) doubt('loses', this.name(real));
+    if (this.kindOf(real) === 'file' && !this.isDisposable(real)) doubt('loses', this.name(real));
     this.write(cwd, path);
   }
 

@@ -35,6 +35,13 @@ function folderInNote(blocks: Record<string, unknown>[]) {
   return after.length === 1 || after[0] === ' [background' ? folder : doubt('syntax', note);
 }
 
+/** An edit that leaves nothing of a file is a deletion. Without `oldText`, the new text replaces the whole file. */
+function checkEmptying(survey: Survey, file: string, newText: unknown, oldText?: unknown) {
+  if (typeof newText !== 'string' || newText.trim() || survey.kindOf(file) !== 'file') return;
+  const present = survey.textOf(file).trim();
+  if (present && (!oldText || String(oldText).trim() === present)) survey.replace(survey.root, file);
+}
+
 /** Throws a doubt, or returns what a grant for the call would cover. */
 export function checkCall(survey: Survey, call: Call) {
   const input = inputOf(call);
@@ -63,7 +70,10 @@ export function checkCall(survey: Survey, call: Call) {
     if (!paths.length) doubt('tool', labelOf(call));
     for (const diff of diffs)
       if (fieldsOf(diff._meta).kind === 'delete') doubt('loses', survey.name(asPath(diff.path)));
-    for (const path of paths) survey.change(cwd, path);
+    for (const path of paths) survey.edit(cwd, path);
+    for (const { path, oldText, newText } of diffs)
+      checkEmptying(survey, survey.look(cwd, asPath(path)), newText, oldText);
+    for (const path of paths) checkEmptying(survey, survey.look(cwd, path), input.content ?? input.file_text);
   }
   if (job === 'edit') return 'edits';
   if (job === 'shell') {

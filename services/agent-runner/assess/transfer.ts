@@ -9,7 +9,7 @@ export function transfer(survey: Survey, cwd: string, how: 'copy' | 'move' | 'li
 
   function carry(from: string, to: string) {
     const kind = kindOf(from) ?? 'file';
-    if (how === 'move') survey.change(cwd, from);
+    if (how === 'move') survey.edit(cwd, from);
     else survey.read(cwd, from);
 
     const inside = kind === 'folder' ? [...survey.entries(from, survey.name(from)).keys()] : [];

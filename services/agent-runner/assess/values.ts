@@ -3,7 +3,6 @@ import { basename, join } from 'node:path';
 import { doubt } from './doubt.ts';
 import { plainVariables, safeEnvironment, scriptNames, taskNames, taskNamesNever } from './knowledge/names.ts';
 import { isPlainAwk, isPlainJq, isPlainSed } from './one-liners.ts';
-import { isOutput } from './paths.ts';
 import type { Survey } from './survey.ts';
 import type { Argument } from './words.ts';
 
@@ -25,7 +24,7 @@ export const isTask = (name: string) =>
 /** A path, a test's name or a pattern, as build tools take them. Whatever could be a path in it must be a fair one. */
 const argument: Check = (text, survey, cwd) =>
   !/:\/\/|^[@~]|[`;|&<>]|\$[({]|[{,]\s*(?:\/|\.\.)/.test(text) &&
-  text.split(/[=:,]/).every((piece) => survey.change(cwd, piece));
+  text.split(/[=:,]/).every((piece) => survey.edit(cwd, piece));
 
 /** The repository's own code, if its name says that it builds, tests or starts the project. */
 const script: Check = (text, survey, cwd) => {
@@ -36,6 +35,10 @@ const script: Check = (text, survey, cwd) => {
   const telling = [words[0], wordsOf(basename(name))[0], words.at(-1)];
   return isHarmless(name) && telling.some((word = '') => taskNames.has(word) || scriptNames.has(word));
 };
+
+/** Where a build writes. Some empty it first. */
+const output: Check = (text, survey, cwd) =>
+  text === '/dev/null' || survey.isDisposable(survey.change(cwd, text)) || doubt('loses', text);
 
 const TYPES: Record<string, Check> = {
   text: () => true,
@@ -67,8 +70,9 @@ const TYPES: Record<string, Check> = {
   /** With the number of `-j 4`. */
   makeGoal: (text) => isTask(text) || /^\d+$/.test(text),
   /** In these two, `clean` is the tool's own, and empties only its output folder. */
-  gradleTask: (text) => isTask(text) || text === 'clean',
-  mavenGoal: (text) => isTask(text) || /^(?:clean|dependency:(?:tree|analyze))$/.test(text),
+  gradleTask: (text, survey, cwd) => (text === 'clean' ? output('build', survey, cwd) : isTask(text)),
+  mavenGoal: (text, survey, cwd) =>
+    text === 'clean' ? output('target', survey, cwd) : isTask(text) || /^dependency:(?:tree|analyze)$/.test(text),
   goSetting: matching(/^GO(?:PATH|ROOT|OS|ARCH|VERSION|MOD|CACHE|MODCACHE)$/),
   localProject: matching(/^\.(?:\[[\w,-]+\])?$/),
   requirements: (text, survey, cwd) => /^[\w./-]+$/.test(text) && !survey.madeAs(survey.read(cwd, text)),
@@ -87,12 +91,7 @@ const TYPES: Record<string, Check> = {
   out: (text, survey, cwd) => text === '/dev/null' || (survey.write(cwd, text) ?? true),
   replaced: (text, survey, cwd) => text === '/dev/null' || (survey.replace(cwd, text) ?? true),
   folder: (text, survey, cwd) => survey.write(cwd, text, 'folder') ?? true,
-  /** Where a build writes. Some empty it first, so it must be new or be named like an output. */
-  output: (text, survey, cwd) => {
-    if (text === '/dev/null') return true;
-    const real = survey.change(cwd, text);
-    return !survey.kindOf(real) || isOutput(survey.name(real)) || doubt('loses', text);
-  },
+  output,
   /** A revision or a path, or `revision:path`. */
   revision: (text, survey, cwd) => !text.startsWith(':') && survey.read(cwd, text.slice(text.lastIndexOf(':') + 1)),
   /** A branch or a tag to make, which is more than a read. */

@@ -23,8 +23,8 @@ const OFF_BY_DEFAULT = /^(replace_?all|run_in_background|dangerously)/i;
 export interface View {
   workspace: string;
   texts: RunnerTexts;
-  /** Whether files that the request names may be read for context. */
-  mayRead: boolean;
+  /** Whether a file that the request names may be shown for context. */
+  mayRead(path: string): boolean;
 }
 
 /** One comment line for each input that the rest of the card does not show. */
@@ -51,7 +51,7 @@ export function bodyOf(call: Call, { workspace, texts, mayRead }: View): { form:
     });
     // With no input, the words beside a command are all that says where it runs.
     const remarks = call.rawInput == null ? words.map((text) => text.replace(/^/gm, '# ')) : [];
-    const diffs = edits.map((edit) => showEdit(edit, workspace, mayRead, texts.replacesFile));
+    const diffs = edits.map((edit) => showEdit(edit, workspace, mayRead(edit.path), texts.replacesFile));
     const body = [...notes, ...remarks, ...(command === undefined ? [] : [command]), ...diffs].join('\n');
     return { form: command === undefined ? 'diff' : 'command', body };
   }

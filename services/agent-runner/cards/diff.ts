@@ -8,6 +8,7 @@ const MAX_READ_BYTES = 2 ** 20;
 const DIFF_MS = 25;
 /** A change of so few lines is quick to find, and is not held to a clock that a busy machine can overrun. */
 const FEW_LINES = 20;
+const CONTEXT_LINES = 3;
 
 export interface Edit {
   path: string;
@@ -35,9 +36,9 @@ function wholeTexts({ oldText, newText }: Edit, onDisk: string | undefined): [st
   return isFragment ? [`${oldText}\n`, newText && `${newText}\n`] : [oldText, newText];
 }
 
-function hunksOf(before: string, after: string) {
+function hunksOf(before: string, after: string, context: number) {
   const compare = (limit: { maxEditLength: number } | { timeout: number }) =>
-    structuredPatch('', '', before, after, '', '', { context: 3, ...limit })?.hunks;
+    structuredPatch('', '', before, after, '', '', { context, ...limit })?.hunks;
   const hunks = before ? (compare({ maxEditLength: FEW_LINES }) ?? compare({ timeout: DIFF_MS })) : undefined;
   if (hunks)
     return hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
@@ -69,5 +70,6 @@ export function showEdit(edit: Edit, workspace: string, mayRead: boolean, replac
     `--- ${file || edit.oldText ? name : '/dev/null'}`,
     `+++ ${name}`,
   ];
-  return [...header, ...hunksOf(...wholeTexts(edit, file?.text))].join('\n');
+  // Some agents send the whole of a file as its old text, so the context is left out of that too.
+  return [...header, ...hunksOf(...wholeTexts(edit, file?.text), mayRead ? CONTEXT_LINES : 0)].join('\n');
 }

@@ -2,7 +2,6 @@ import { sep } from 'node:path';
 import { sha256 } from '../../../shared/ids.ts';
 import type { Service } from '../../../shared/service.ts';
 import { toLongText } from '../../../shared/spool.ts';
-import type { Language } from '../../../shared/texts/catalogue.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { Request } from '../../../shared/wire/runner.ts';
 import type { ToolCall } from '../agents/agent.ts';
@@ -22,7 +21,7 @@ interface Place {
 function assessIn(
   { workspace, inbox, planning }: Place,
   call: ToolCall,
-  language: Language,
+  { config: { language }, home }: Service,
 ): ReturnType<typeof assess> {
   if (planning) return { risk: 'read' };
   const { locations } = call;
@@ -30,7 +29,7 @@ function assessIn(
   const inInbox =
     commandOf(call) === undefined && locations?.length && locations.every(({ path }) => path.startsWith(inbox + sep));
   const asAttachment = inInbox ? assess(call, { workspace: inbox, language }) : undefined;
-  return asAttachment?.risk === 'read' ? asAttachment : assess(call, { workspace, language });
+  return asAttachment?.risk === 'read' ? asAttachment : assess(call, { workspace, language, home });
 }
 
 /** Where no command or diff says what the tool is, its name does. */
@@ -40,12 +39,15 @@ function titleOf({ name, title, kind }: ToolCall, form: Request['form']) {
 }
 
 /** A tool call as a person is to see and decide it. */
-export function describeRequest({ config, home, scrubber }: Service, call: ToolCall, place: Place): Request {
-  const { language } = config;
-  const texts = runnerTexts[language];
-  const { risk, reason, scope } = assessIn(place, call, language);
-  // A high-risk path may be a credential or lie outside, so nothing is read from it.
-  const { form, body } = bodyOf(call, { workspace: place.workspace, texts, mayRead: risk !== 'high' });
+export function describeRequest(service: Service, call: ToolCall, place: Place): Request {
+  const { config, home, scrubber } = service;
+  const texts = runnerTexts[config.language];
+  const { risk, reason, scope } = assessIn(place, call, service);
+  // A high-risk path may hold secrets or lie outside, so it is shown only if reading it would need no card.
+  const mayRead = (path: string) =>
+    risk !== 'high' ||
+    assessIn(place, { toolCallId: call.toolCallId, kind: 'read', locations: [{ path }] }, service).risk === 'read';
+  const { form, body } = bodyOf(call, { workspace: place.workspace, texts, mayRead });
   const shown = scrubber.scrub(body);
   const why = reason && makeVisible(scrubber.scrub(reason));
   return {

@@ -6,6 +6,7 @@ import type { Service } from '../../../shared/service.ts';
 import { writeToSpool } from '../../../shared/spool.ts';
 import { exportTexts } from '../../../shared/texts/workspace.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
+import { isIgnoredSecret } from '../assess/index.ts';
 import { admit, MOST_BYTES, MOST_MEGABYTES, scrubContent } from './gate.ts';
 
 /** The kinds that a chat app shows in place. */
@@ -35,21 +36,32 @@ async function readRegular(path: string) {
   }
 }
 
-/** Copies a file of the workspace into the spool. The result's text says what was taken out of it, if anything. */
-export async function exportFile(service: Service, workspacePath: string, file: string): Promise<Result> {
+/**
+ * Copies a file of the workspace into the spool. The result's text says what was taken out of it, if anything.
+ * A file that git ignores is copied only if `confirmed`, and `file` is then the path that the `ignored` result gave.
+ */
+export async function exportFile(
+  service: Service,
+  workspacePath: string,
+  file: string,
+  confirmed = false,
+): Promise<Result> {
   const texts = exportTexts[service.config.language];
-  const asked = file.trim().replace(/^["'`“‘](.+)["'`”’]$/, '$1');
+  const asked = confirmed ? file : file.trim().replace(/^["'`“‘](.+)["'`”’]$/, '$1');
   const refuse = (why: keyof typeof texts.refused): Result => ({
     type: 'failed',
     text: texts.refused[why](service.scrubber.scrub(asked) || '.', MOST_MEGABYTES),
   });
 
-  const target = admit(service, workspacePath, expandTilde(asked));
+  const target = admit(service, workspacePath, confirmed ? asked : expandTilde(asked));
   if (typeof target === 'string') return refuse(target);
   const bytes = await readRegular(target.real).catch(({ code }) => (code === 'ENOENT' ? 'missing' : 'unreadable'));
   if (typeof bytes === 'string') return refuse(bytes);
   const safe = scrubContent(service.scrubber, bytes);
   if (!safe) return refuse('secret');
+  // A confirmed path that has since become a link leads to a file that nobody agreed to.
+  const isAgreed = confirmed && target.relative === file;
+  if (!isAgreed && isIgnoredSecret(workspacePath, target.real)) return { type: 'ignored', path: target.relative };
 
   const name = service.scrubber.scrub(basename(target.real));
   const mime = MIME[extname(name).toLowerCase()] ?? (safe.isText ? 'text/plain' : 'application/octet-stream');

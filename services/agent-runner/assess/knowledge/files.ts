@@ -46,7 +46,7 @@ export const reads = {
   column: '-[t] -s=char <file>...',
   'comm|cmp': '-[123s] <file>...',
   diff: `+deep+follows -[abBciNqruwy] -U=num --brief --unified=?num --color=?word <searched>...`,
-  sed: '-[Enr] --quiet -e|--expression=sed+patterned -i|--in-place=?suffix+edits <sed> <file>...',
+  sed: '-[Er] -n|--quiet+quiet -e|--expression=sed+patterned -i|--in-place=?suffix+edits <sed> <file>...',
   awk: '-F=char <awk> <file>...',
   jq: '-[cCeMjnrRsS] --raw-output --compact-output --sort-keys --tab --indent=num <jq> <file>...',
   'grep|egrep|fgrep': `${matching} -# -[abcEFGhHiIlLnoPqsvwxzZ] --extended-regexp -r|--recursive+deep -R+deep+follows
