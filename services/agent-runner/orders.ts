@@ -55,7 +55,7 @@ async function dispatch(order: Order, runner: Runner): Promise<Result> {
       return doForkJob(order, runner);
     case 'diff':
       if (isFork(order.workspace)) return doForkJob(order, runner);
-      return diffWorkspace(service, findWorkspace(service, order.workspace).path);
+      return diffWorkspace(service, findWorkspace(service, order.workspace).path, order.against);
     case 'export':
       return exportFile(service, findWorkspace(service, order.workspace).path, order.path, order.confirmed);
     case 'transcribe':

@@ -8,6 +8,9 @@ import { assess } from '../../services/agent-runner/assess/index.ts';
 
 const top = realpathSync(mkdtempSync(join(tmpdir(), 'caraka-assess-')));
 afterAll(() => rmSync(top, { recursive: true }));
+// The global excludes of whoever runs the tests would change the verdicts.
+process.env.HOME = top;
+process.env.XDG_CONFIG_HOME = '';
 
 /** So that no verdict depends on how busy the machine is. */
 export const patienceMs = 60_000;
