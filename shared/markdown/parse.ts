@@ -1,6 +1,6 @@
 // Markdown to the block tree. HTML stays text, an image is only its address, and no text is dropped.
 import type { Token } from 'markdown-it';
-import { dialect } from './dialect.ts';
+import { dialect, guardLines, withoutGuards } from './dialect.ts';
 import { type Alignment, type Block, type Item, type Row, type Span, textOf } from './tree.ts';
 
 interface Node {
@@ -8,12 +8,6 @@ interface Node {
   children: Node[];
 }
 type Style = Omit<Span, 'text'>;
-
-const STYLES: Record<string, Style> = {
-  strong_open: { bold: true },
-  em_open: { italic: true },
-  s_open: { strike: true },
-};
 
 function nest(tokens: Token[]) {
   const top: Node[] = [];
@@ -42,24 +36,27 @@ function destination(token: Token, label: Span[], style: Style): Span[] {
   return [{ ...style, text: shown ? ' (' : '(' }, address(target, style), { ...style, text: `${title})` }];
 }
 
-/** A loop with a stack of styles, because emphasis can nest deeper than calls can. */
 function toSpans(tokens: Token[], outer: Style = {}) {
   const spans: Span[] = [];
-  const open: { token: Token; style: Style; from: number }[] = [];
+  /** How many pairs of marks are open, for each style. */
+  const depths: Record<string, number> = {};
+  let style = outer;
+  let link: { token: Token; from: number } | undefined;
   for (const token of tokens) {
-    const style = open.at(-1)?.style ?? outer;
-    if (token.nesting > 0) open.push({ token, style: { ...style, ...STYLES[token.type] }, from: spans.length });
-    else if (token.nesting < 0) {
-      const closed = open.pop();
-      if (closed?.token.type === 'link_open') spans.push(...destination(closed.token, spans.slice(closed.from), style));
-    } else if (token.type === 'image') {
+    if (token.type === 'style_on' || token.type === 'style_off') {
+      depths[token.info] = (depths[token.info] ?? 0) + (token.type === 'style_on' ? 1 : -1);
+      const open = Object.keys(depths).filter((name) => depths[name]);
+      style = { ...outer, ...Object.fromEntries(open.map((name) => [name, true])) };
+    } else if (token.type === 'link_open') link = { token, from: spans.length };
+    else if (token.type === 'link_close' && link) spans.push(...destination(link.token, spans.slice(link.from), style));
+    else if (token.type === 'image') {
       const label = toSpans(token.children ?? [], style);
       for (const span of [...label, ...destination(token, label, style)]) spans.push(span);
     } else if (token.type === 'address') spans.push(address(token.content, style));
     else if (token.type === 'code_inline') spans.push({ ...style, text: token.content, code: true });
     else spans.push({ ...style, text: token.type.endsWith('break') ? '\n' : token.content });
   }
-  return joinAlike(spans);
+  return joinAlike(spans.map((span) => ({ ...span, text: withoutGuards(span.text) })));
 }
 
 function joinAlike(spans: Span[]) {
@@ -75,23 +72,24 @@ function joinAlike(spans: Span[]) {
 
 const spansIn = ({ children }: Node) => toSpans(children[0]?.token.children ?? []);
 
-/** A table discards the cells past its header's width, as when code in a cell has a pipe. They join the last cell. */
-function toRow(row: Node, lines: string[]): Row {
-  const cells = row.children.map(spansIn);
-  const line = lines[row.token.map?.[0] ?? -1] ?? '';
-  const typed = line
-    .trimEnd()
-    .replace(/^[\s>]*\||(?<!\\)\|$/g, '')
-    .split(/(?<!\\)\|/);
-  if (typed.length <= cells.length) return cells;
-  const [last] = dialect.parseInline(
-    typed
-      .slice(cells.length - 1)
-      .join('|')
-      .trim(),
-    {},
-  );
-  return cells.with(-1, toSpans(last?.children ?? []));
+/** A row with too many cells has pipes in its text. Those in code, and then those with no spaces, divide nothing. */
+function cellsIn(line: string, count: number) {
+  const row = line.trimEnd().replace(/^[\s>]*\||(?<!\\)\|$/g, '');
+  const pipes = [...row.matchAll(/(?<!\\)\|/g)].map(({ index }) => index);
+  if (pipes.length < count) return undefined;
+  const masked = row.replace(/`[^`]*`/g, (code) => '`'.repeat(code.length));
+  const outsideCode = pipes.filter((at) => masked[at] === '|');
+  const spaced = outsideCode.filter((at) => row[at - 1] === ' ' && row[at + 1] === ' ');
+  const dividers = [spaced, outsideCode].find((some) => some.length >= count - 1) ?? outsideCode;
+  const starts = [-1, ...dividers.slice(0, count - 1)];
+  return Array.from({ length: count }, (_, cell) => row.slice((starts[cell] ?? row.length) + 1, starts[cell + 1]));
+}
+
+/** markdown-it discards the cells past the header's width, so such a row is divided again. */
+function toRow({ token, children }: Node, lines: string[]): Row {
+  const cells = cellsIn(lines[token.map?.[0] ?? -1] ?? '', children.length);
+  if (!cells) return children.map(spansIn);
+  return cells.map((cell) => toSpans(dialect.parseInline(cell.trim().replaceAll('\\|', '|'), {})[0]?.children ?? []));
 }
 
 function toTable({ children: [head, body] }: Node, lines: string[]): Block {
@@ -117,7 +115,7 @@ function toCode({ info, content }: Token): Block {
   const label = info.trim();
   const isLanguage = /^[\w+#.-]{0,24}$/.test(label) && (content !== '' || !label);
   const text = isLanguage ? content : `${label}\n${content}`;
-  return { type: 'code', language: isLanguage ? label : '', text: text.replace(/\n$/, '') };
+  return { type: 'code', language: isLanguage ? label : '', text: withoutGuards(text).replace(/\n$/, '') };
 }
 
 function toBlocks(nodes: Node[], lines: string[]): Block[] {
@@ -145,6 +143,6 @@ function toBlocks(nodes: Node[], lines: string[]): Block[] {
 
 export function parse(markdown: string) {
   // A platform refuses half a character.
-  const source = markdown.replace(/\p{Surrogate}/gu, '\ufffd');
+  const source = guardLines(markdown.replace(/\p{Surrogate}/gu, '\ufffd'));
   return toBlocks(nest(dialect.parse(source, {})), source.split(/\r\n?|\n/));
 }

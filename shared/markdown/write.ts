@@ -1,4 +1,6 @@
 // Builds markdown in which text from a user, an agent or a tool stays text.
+import { isGlob } from './emphasis.ts';
+import { keepsBackslashes, STRICT_LINE } from './escapes.ts';
 
 /** Markdown that `md` inserts as it is. */
 class Markup {
@@ -10,11 +12,16 @@ class Markup {
 
 const oneLine = (text: string) => text.replace(/[\r\n]+/g, ' ');
 
+/** Every character that can be markup. A star between two letters or digits cannot. */
+const MARKS = /[\\`_[\]<>|~&#]|(?<![a-z\d])\*|\*(?![a-z\d])|^[-+=]|[.)](?<=^\d+.)(?!\S)/gi;
+
 /** One line that shows exactly these characters. */
-export const literal = (text: string) =>
-  oneLine(text)
-    .trim()
-    .replace(/[\\`*_[\]<>|~&#]|^[-+=]|[.)](?<=^\d+.)/g, '\\$&');
+export function literal(text: string) {
+  const escaped = oneLine(text).trim().replace(MARKS, '\\$&');
+  const isAmbiguous = isGlob(escaped) || escaped.split(/\s/).some(keepsBackslashes);
+  // At the end, because anywhere else it could hide a secret from the scrubber.
+  return isAmbiguous ? escaped + STRICT_LINE : escaped;
+}
 
 /** A template whose values are made literal, unless they come from `raw` or `code`. */
 export const md = (strings: TemplateStringsArray, ...values: (string | number | Markup)[]) =>

@@ -1,0 +1,67 @@
+// Where `*`, `**`, `_` and `~~` style words. CommonMark also pairs those of globs, pointers, patterns and products.
+
+const r = String.raw;
+const anyOf = (...patterns: string[]) => new RegExp(patterns.join('|'), 'uy');
+
+/** A letter or digit of a script that has spaces between its words. */
+const LETTER = r`(?![\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\p{scx=Thai}])[\p{L}\p{N}]`;
+/** A space, or an emoji, a dash, a curly quote or the like. */
+const GAP = r`(?!${LETTER})[^!-~]`;
+const RUN = r`(?:\*+(?!\*)|_|~~)`;
+
+const opensAfter = (signs: string) => r`(?<=^|${GAP}|[${signs}])${RUN}(?=\S)`;
+const closesBefore = (signs: string) => r`(?<=\S)${RUN}(?=$|${GAP}|[${signs}])`;
+
+/** As in `"**"`, `***-**-1234` and a glob's folders. */
+const BETWEEN_TWINS = r`(?<=(?<twin>["'/\\-]))${RUN}\k<twin>`;
+
+/** One mark may follow another only where both begin a word: not in `test_*_spec`. */
+const AFTER_INNER_MARK = r`(?<=[*_~])(?<!(?:^|\s)[*_~]{1,3})`;
+
+const DOUBLE = {
+  opens: anyOf(
+    opensAfter(r`([*_~"'>`),
+    r`(?<=[/:,-])${RUN}(?=[\p{L}\p{N}\x60])`,
+    // Part of a word.
+    r`(?<=\p{L})\*\*(?=\p{L}{2,40}\*\*)`,
+  ),
+  closes: anyOf(closesBefore(r`.,;:!?)\]*_~"'</-`), r`(?<=[\p{L}:\x60])${RUN}(?=\p{L})`),
+  neverOpens: anyOf(BETWEEN_TWINS, AFTER_INNER_MARK),
+  neverCloses: anyOf(BETWEEN_TWINS),
+};
+
+const SINGLE = {
+  opens: anyOf(opensAfter('([*_~')),
+  closes: anyOf(closesBefore(r`.,;:!?)\]*_~"'-`)),
+  neverOpens: anyOf(
+    r`${RUN}[./\\,;:)\]=-]`,
+    AFTER_INNER_MARK,
+    // After a bracket within a word, and in `*test*.js`.
+    r`(?<=[!-~][([])(?<!(?:^|\s)[*_~(["]{2,3})|\*[\w-]{1,80}\*\.\w`,
+    // `(*pointer)`, `_("text")` and `_SOME_NAME_`
+    r`(?<=\()\*[^(*\n]{0,80}\)|_\(["']|_[\p{L}\p{N}]{1,80}_[\p{L}\p{N}]`,
+  ),
+  neverCloses: anyOf(r`(?<=[/\\([{=^]|\s\.)`, r`${RUN}[._][\p{L}\p{N}]`, r`_\p{L}`),
+};
+
+export const STYLE_OF = { '**': 'bold', '*': 'italic', _: 'italic', '~~': 'strike' } as const;
+export type Mark = keyof typeof STYLE_OF;
+
+/** The marks that a run of one character stands for. `__` is none, because of names like `__init__`. */
+export function marksIn(run: string): Mark[] {
+  if (run === '***') return ['**', '*'];
+  return run in STYLE_OF ? [run as Mark] : [];
+}
+
+/** What a mark can do in the run that starts at `at`. */
+export function rolesOf(mark: Mark, text: string, at: number) {
+  const { opens, closes, neverOpens, neverCloses } = mark.length === 2 ? DOUBLE : SINGLE;
+  function matches(pattern: RegExp) {
+    pattern.lastIndex = at;
+    return pattern.test(text);
+  }
+  return { opens: matches(opens) && !matches(neverOpens), closes: matches(closes) && !matches(neverCloses) };
+}
+
+/** Whether what lies between two marks makes them the ends of a glob, which matches a folder at any depth. */
+export const isGlob = (between: string) => between.startsWith('/') && between.endsWith('/');
