@@ -2,12 +2,15 @@
 import http, { type Agent, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
 import { buffer } from 'node:stream/consumers';
+import { version } from '../../package.json';
 import { ChannelError, PLATFORM_FAULT } from './failure.ts';
 import { proxyAgent, proxyFor } from './proxy.ts';
 
 const DEADLINE_MS = 20_000;
 const TCP_PROBE_MS = 15_000;
 const SLOW_BYTES_PER_MS = 20;
+/** Node sends none, and Meta's media host refuses a request without one. */
+const USER_AGENT = `caraka/${version}`;
 
 export interface Sending {
   method?: string;
@@ -44,21 +47,29 @@ export function createHttp(configuredProxy?: string) {
 
   async function open(url: string, { body, ...options }: Sending = {}) {
     const agent = await agentFor(url);
+    const headers = { 'user-agent': USER_AGENT, ...options.headers };
     return new Promise<IncomingMessage>((resolve, reject) => {
-      const request = transportOf(url).request(url, { ...options, agent });
-      // A request's own timeout starts only once it has a socket, which a proxy may never give it.
+      const request = transportOf(url).request(url, { ...options, headers, agent });
+      // A request's own timeout and signal take effect only once it has a socket, which a proxy may never give it.
       const deadline = setTimeout(giveUp, deadlineFor(body?.length));
+      const onAbort = () => fail({ code: 'ABORT_ERR' });
+      options.signal?.addEventListener('abort', onAbort);
+      function stopWatching() {
+        clearTimeout(deadline);
+        options.signal?.removeEventListener('abort', onAbort);
+      }
+      function fail(error?: { code?: string }) {
+        stopWatching();
+        reject(unreachable(error));
+      }
       function giveUp() {
         dropIdleConnections(agent);
         request.destroy();
-        reject(unreachable());
+        fail();
       }
-      request.on('error', (error: NodeJS.ErrnoException) => {
-        clearTimeout(deadline);
-        reject(unreachable(error));
-      });
+      request.on('error', fail);
       request.on('response', (response) => {
-        clearTimeout(deadline);
+        stopWatching();
         request.setTimeout(DEADLINE_MS, giveUp);
         resolve(response);
       });
