@@ -16,6 +16,13 @@ export const initWhatsAppTexts = catalogue(
     needsSender: 'Name who may send tasks, with the country code: --allow-from +628123456789.',
     yourNumber: 'The number that you will send tasks from, with its country code',
     number: 'Number',
+    pairing: {
+      another: 'Pair another number that may send tasks?',
+      invite: 'On the phone that you will send tasks from, scan this or open the link, then send the message',
+      noNumber: 'Meta did not pass on the number of that sender. Run this again with --allow-from NUMBER.',
+      bridgeRunning: (stop: string) =>
+        `Caraka is running, and pairing needs its connection to WhatsApp. Add the sender with --allow-from NUMBER, or first run:\n  ${stop}`,
+    },
     flags: {
       provider: 'WhatsApp: the way to connect',
       phoneNumberId: "WhatsApp Cloud API: the business number's id",
@@ -30,7 +37,7 @@ export const initWhatsAppTexts = catalogue(
       numberId: 'Phone number ID (not the phone number)',
       needsNumberId: 'Give it with --phone-number-id.',
       tokenHowTo:
-        "Make a system user's access token with whatsapp_business_messaging. The one on the API Setup page soon expires.",
+        "Make a system user's access token with whatsapp_business_messaging and whatsapp_business_management. The one on the API Setup page soon expires.",
       token: 'Access token',
       appSecretHowTo: 'The app secret proves that a webhook comes from Meta. It is under App settings, Basic.',
       appSecret: 'App secret',
@@ -43,6 +50,24 @@ export const initWhatsAppTexts = catalogue(
       unreachable: (host: string, reason: string) =>
         `${host} cannot be reached (${reason}). Check the network, or give a proxy with --proxy.`,
       connected: (number: string) => `Connected to ${number}.`,
+      notSubscribed: (init: string) =>
+        `The app is not subscribed to the business account, so no message can arrive. "${init}" subscribes it.`,
+      subscribing: 'Subscribing the app',
+      subscribed: 'Subscribed the app to the business account.',
+      subscriptionRefused: (reason: string) =>
+        `The app could not be subscribed: ${reason}. Run this again with a token that has whatsapp_business_management and full control of the account.`,
+      subscriptionUnknown: (reason: string, init: string) =>
+        `Caraka could not check that the app is subscribed to the business account: ${reason}. If no message arrives, run "${init}" with a token that also has whatsapp_business_management.`,
+      webhookHowTo: (local: string, verifyToken: string) =>
+        [
+          `The webhook is listening. Put a public HTTPS address in front of ${local}, with a tunnel or a reverse proxy.`,
+          `In the app's WhatsApp Configuration, give that address and this verify token, and subscribe to "messages":`,
+          `  ${verifyToken}`,
+        ].join('\n'),
+      webhookReady: 'Has Meta accepted the address?',
+      pairWhen: { now: 'Yes. Pair by a message', later: 'I will do that later. Type my number instead' },
+      webhookRefused: (why: string) => `The webhook refused a request (${why}).`,
+      nextPaired: (number: string) => `Then send a task to ${number}.`,
       next: (local: string, file: string, number: string) =>
         [
           `Once Caraka runs, put a public HTTPS address in front of ${local}, with a tunnel or a reverse proxy.`,
@@ -62,6 +87,10 @@ export const initWhatsAppTexts = catalogue(
       numberToLink: 'The number to link, with its country code',
       scan: 'On its phone: WhatsApp, Linked devices, Link a device',
       enterCode: 'On its phone: Linked devices, Link with phone number instead',
+      scanAgain: 'WhatsApp has retired that code, and the phone may say that linking failed. Scan this new one.',
+      tryCode: (init: string) => `If the phone said that it could not link, use a pairing code instead:\n  ${init}`,
+      lostWhilePairing: (closedWith?: number) =>
+        `The connection to WhatsApp closed before anyone paired${code(closedWith)}. Run this again, with --relink if the phone no longer lists this device.`,
       notLinked: (closedWith?: number) =>
         `WhatsApp closed the connection before the number was linked${code(closedWith)}. A code lasts only a short time: run this again.`,
       unreachable: (closedWith?: number) =>
@@ -84,6 +113,13 @@ export const initWhatsAppTexts = catalogue(
     needsSender: 'Sebutkan siapa yang boleh mengirim tugas, dengan kode negara: --allow-from +628123456789.',
     yourNumber: 'Nomor yang akan Anda pakai untuk mengirim tugas, dengan kode negaranya',
     number: 'Nomor',
+    pairing: {
+      another: 'Pasangkan nomor lain yang boleh mengirim tugas?',
+      invite: 'Di ponsel yang akan mengirim tugas, pindai ini atau buka tautannya, lalu kirim pesannya',
+      noNumber: 'Meta tidak meneruskan nomor pengirim itu. Jalankan lagi dengan --allow-from NOMOR.',
+      bridgeRunning: (stop) =>
+        `Caraka sedang berjalan, dan pemasangan memerlukan koneksi WhatsApp-nya. Tambahkan pengirim dengan --allow-from NOMOR, atau jalankan dulu:\n  ${stop}`,
+    },
     flags: {
       provider: 'WhatsApp: cara menyambung',
       phoneNumberId: 'WhatsApp Cloud API: id nomor bisnis',
@@ -99,7 +135,7 @@ export const initWhatsAppTexts = catalogue(
       numberId: 'Phone number ID (bukan nomor teleponnya)',
       needsNumberId: 'Berikan dengan --phone-number-id.',
       tokenHowTo:
-        'Buat token akses system user dengan whatsapp_business_messaging. Token di halaman API Setup cepat kedaluwarsa.',
+        'Buat token akses system user dengan whatsapp_business_messaging dan whatsapp_business_management. Token di halaman API Setup cepat kedaluwarsa.',
       token: 'Token akses',
       appSecretHowTo: 'App secret membuktikan bahwa webhook berasal dari Meta. Letaknya di App settings, Basic.',
       appSecret: 'App secret',
@@ -112,6 +148,24 @@ export const initWhatsAppTexts = catalogue(
       unreachable: (host, reason) =>
         `${host} tidak terjangkau (${reason}). Periksa jaringan, atau berikan proxy dengan --proxy.`,
       connected: (number) => `Tersambung ke ${number}.`,
+      notSubscribed: (init) =>
+        `Aplikasi belum berlangganan ke akun bisnis, jadi tidak ada pesan yang bisa tiba. "${init}" akan melanggankannya.`,
+      subscribing: 'Melanggankan aplikasi',
+      subscribed: 'Aplikasi sudah berlangganan ke akun bisnis.',
+      subscriptionRefused: (reason) =>
+        `Aplikasi tidak bisa dilanggankan: ${reason}. Jalankan lagi dengan token yang punya whatsapp_business_management dan kendali penuh atas akunnya.`,
+      subscriptionUnknown: (reason, init) =>
+        `Caraka tidak bisa memeriksa apakah aplikasi berlangganan ke akun bisnis: ${reason}. Jika tidak ada pesan yang tiba, jalankan "${init}" dengan token yang juga punya whatsapp_business_management.`,
+      webhookHowTo: (local, verifyToken) =>
+        [
+          `Webhook sudah terbuka. Pasang alamat HTTPS publik di depan ${local}, dengan tunnel atau reverse proxy.`,
+          'Di WhatsApp Configuration aplikasi, isikan alamat itu dan verify token ini, lalu langgani "messages":',
+          `  ${verifyToken}`,
+        ].join('\n'),
+      webhookReady: 'Apakah Meta sudah menerima alamatnya?',
+      pairWhen: { now: 'Sudah. Pasangkan lewat pesan', later: 'Nanti saja. Ketik nomor saya' },
+      webhookRefused: (why) => `Webhook menolak sebuah permintaan (${why}).`,
+      nextPaired: (number) => `Lalu kirim tugas ke ${number}.`,
       next: (local, file, number) =>
         [
           `Setelah Caraka berjalan, pasang alamat HTTPS publik di depan ${local}, dengan tunnel atau reverse proxy.`,
@@ -131,6 +185,10 @@ export const initWhatsAppTexts = catalogue(
       numberToLink: 'Nomor yang akan ditautkan, dengan kode negaranya',
       scan: 'Di ponselnya: WhatsApp, Perangkat tertaut, Tautkan perangkat',
       enterCode: 'Di ponselnya: Perangkat tertaut, Tautkan dengan nomor telepon saja',
+      scanAgain: 'WhatsApp membatalkan kode tadi, dan ponsel mungkin bilang penautan gagal. Pindai kode baru ini.',
+      tryCode: (init) => `Jika ponsel bilang tidak bisa menautkan, pakai kode penautan:\n  ${init}`,
+      lostWhilePairing: (closedWith) =>
+        `Koneksi ke WhatsApp terputus sebelum ada yang memasangkan${code(closedWith)}. Jalankan lagi, dengan --relink jika perangkat ini tidak lagi terdaftar di ponsel.`,
       notLinked: (closedWith) =>
         `WhatsApp menutup koneksi sebelum nomornya tertaut${code(closedWith)}. Kode hanya berlaku sebentar: jalankan lagi.`,
       unreachable: (closedWith) =>

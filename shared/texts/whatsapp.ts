@@ -28,6 +28,7 @@ export const whatsappTexts = catalogue(
     notLinked: `No WhatsApp number is linked. Run ${INIT}.`,
     notInstalled: (pinned: string) => `${pinned} is not installed. Run ${INIT}.`,
     disconnected: (code?: number) => `The connection to WhatsApp closed${code ? ` (${code})` : ''}.`,
+    offline: 'WhatsApp cannot be reached. Check the network and the proxy. Caraka keeps trying.',
     restricted:
       'WhatsApp refused a message with error 463, so the number may be restricted. Check WhatsApp on its phone.',
 
@@ -43,7 +44,7 @@ export const whatsappTexts = catalogue(
       loggedOut: `WhatsApp has logged Caraka out. To link it again, run ${INIT} on the computer, then ${RESTART}.`,
       banned: `WhatsApp refuses this number, which usually means a ban. Check WhatsApp on its phone. If it works there, run ${RESTART}.`,
       replaced: `Another program has taken over Caraka's WhatsApp link. Stop it, then run ${RESTART}.`,
-      exhausted: `WhatsApp could not be reached in six tries, so Caraka has stopped trying. Check the network, then run ${RESTART}.`,
+      exhausted: `WhatsApp could not be reached in six tries: it closed each connection, so Caraka has stopped trying. Check WhatsApp on its phone, then run ${RESTART}.`,
     },
   },
   {
@@ -68,6 +69,7 @@ export const whatsappTexts = catalogue(
     notLinked: `Belum ada nomor WhatsApp yang tertaut. Jalankan ${INIT}.`,
     notInstalled: (pinned) => `${pinned} belum terpasang. Jalankan ${INIT}.`,
     disconnected: (code) => `Koneksi ke WhatsApp terputus${code ? ` (${code})` : ''}.`,
+    offline: 'WhatsApp tidak terjangkau. Periksa jaringan dan proxy. Caraka terus mencoba.',
     restricted:
       'WhatsApp menolak pesan dengan galat 463, jadi nomornya mungkin dibatasi. Periksa WhatsApp di ponselnya.',
 
@@ -83,7 +85,7 @@ export const whatsappTexts = catalogue(
       loggedOut: `WhatsApp telah mengeluarkan Caraka. Untuk menautkannya lagi, jalankan ${INIT} di komputer, lalu ${RESTART}.`,
       banned: `WhatsApp menolak nomor ini, yang biasanya berarti diblokir. Periksa WhatsApp di ponselnya. Jika di sana berfungsi, jalankan ${RESTART}.`,
       replaced: `Program lain mengambil alih tautan WhatsApp milik Caraka. Hentikan program itu, lalu jalankan ${RESTART}.`,
-      exhausted: `WhatsApp tidak terjangkau setelah enam kali dicoba, jadi Caraka berhenti mencoba. Periksa jaringan, lalu jalankan ${RESTART}.`,
+      exhausted: `WhatsApp memutus koneksi dalam enam percobaan berturut-turut, jadi Caraka berhenti mencoba. Periksa WhatsApp di ponselnya, lalu jalankan ${RESTART}.`,
     },
   },
 );

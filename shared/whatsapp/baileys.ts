@@ -7,6 +7,7 @@ import { proxyAgent, proxyFor } from '../channel/proxy.ts';
 import { readRecord } from '../files.ts';
 import type { Home } from '../home.ts';
 import type { Auth } from './auth.ts';
+import { fetchWebVersion } from './baileys/version.ts';
 
 export type Baileys = typeof Library;
 
@@ -41,34 +42,39 @@ export const closeCodeOf = ({ lastDisconnect }: Partial<Library.ConnectionState>
 export const RESTART_REQUIRED = 515;
 /** The version of WhatsApp Web that Baileys claims to be is too old. */
 export const OUTDATED = 405;
+export const LOGGED_OUT = 401;
+
+type Ending = 'loggedOut' | 'banned' | 'replaced';
+const ENDINGS: Record<number, Ending> = { [LOGGED_OUT]: 'loggedOut', 411: 'loggedOut', 403: 'banned', 440: 'replaced' };
+
+/** Why a connection that closed with this code must not be tried again, if it must not. */
+export const endingOf = (code = 0): Ending | undefined => ENDINGS[code];
 
 /** Returns how to open a socket. One that has closed is never reopened. */
 export async function createDialler(baileys: Baileys, auth: Auth, configuredProxy?: string) {
   const proxy = proxyFor('https://web.whatsapp.com', configuredProxy);
   const agent = (proxy ? await proxyAgent(proxy) : undefined) as Library.SocketConfig['agent'];
-  let newer: { version: Library.WAVersion } | undefined;
+  let version: Library.WAVersion | undefined;
 
-  return {
-    dial(options: Partial<Library.SocketConfig> = {}) {
-      const socket = baileys.makeWASocket({
-        auth: auth.state,
-        logger: SILENT,
-        agent,
-        fetchAgent: agent,
-        // Otherwise the phone stops showing notifications.
-        markOnlineOnConnect: false,
-        syncFullHistory: false,
-        ...newer,
-        ...options,
-      });
-      socket.ev.on('creds.update', auth.save);
-      // Baileys would wait for ever on an answer that is no WebSocket, as from a proxy that refuses.
-      socket.ws.on('unexpected-response', () => void socket.end(new Error('not a WebSocket')));
-      return socket;
-    },
-    /** Baileys would make this request past the proxy, so with one it is not made. */
-    async learnVersion() {
-      if (!proxy) newer = { version: (await baileys.fetchLatestWaWebVersion()).version };
-    },
+  return async function dial(options: Partial<Library.SocketConfig> = {}) {
+    version ??= await fetchWebVersion(baileys, configuredProxy);
+    const socket = baileys.makeWASocket({
+      auth: auth.state,
+      logger: SILENT,
+      agent,
+      fetchAgent: agent,
+      // Otherwise the phone stops showing notifications.
+      markOnlineOnConnect: false,
+      syncFullHistory: false,
+      ...(version && { version }),
+      ...options,
+    });
+    socket.ev.on('creds.update', auth.save);
+    socket.ev.on('connection.update', (update) => {
+      if (closeCodeOf(update) === OUTDATED) version = undefined;
+    });
+    // Baileys would wait for ever on an answer that is no WebSocket, as from a proxy that refuses.
+    socket.ws.on('unexpected-response', () => void socket.end(new Error('not a WebSocket')));
+    return socket;
   };
 }

@@ -30,6 +30,9 @@ export class GraphError extends Error {
   }
 }
 
+type Health = { health_status?: { entities?: { entity_type: string; id?: string }[] } };
+type Subscriptions = { data: { whatsapp_business_api_data?: { id: string } }[] };
+
 function parsed(body: string) {
   try {
     return JSON.parse(body);
@@ -48,7 +51,7 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
   /** Throws a GraphError, or a ChannelError if Meta was not reached. */
   async function call<Answer>(path: string, given: Sending = {}): Promise<Answer> {
     const headers = { ...given.headers, authorization };
-    const method = given.body ? 'POST' : 'GET';
+    const method = given.method ?? (given.body ? 'POST' : 'GET');
     const { status, bytes } = await http.request(`${apiRoot}/${VERSION}/${path}`, { ...given, method, headers });
     const answer = parsed(`${bytes}`);
     if (answer?.error) throw new GraphError(status, answer.error);
@@ -63,6 +66,19 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
         `${phoneNumberId}?${new URLSearchParams({ fields: 'display_phone_number', ...query })}`,
         { signal },
       ),
+
+    /** The number's business account, and whether the token's app is subscribed to it. */
+    async findSubscription(signal?: AbortSignal) {
+      // Of a number's fields, only this one names its account and the app.
+      const { health_status: health } = await call<Health>(`${phoneNumberId}?fields=health_status`, { signal });
+      const [account, app] = ['WABA', 'APP'].map((type) => health?.entities?.find((it) => it.entity_type === type)?.id);
+      if (!account || !app) throw new ChannelError({ kind: 'refused' }, 'Meta did not name the account');
+      const { data } = await call<Subscriptions>(`${account}/subscribed_apps`, { signal });
+      return { account, subscribed: data.some((it) => it.whatsapp_business_api_data?.id === app) };
+    },
+
+    subscribe: (account: string, signal?: AbortSignal) =>
+      call(`${account}/subscribed_apps`, { method: 'POST', signal }),
 
     message: <Answer>(fields: object) =>
       call<Answer>(`${phoneNumberId}/messages`, {

@@ -30,6 +30,10 @@ it('warns at every start, and stays out of sight of the phone', () => {
   expect(logins()).toMatchObject([{ markOnlineOnConnect: false }]);
 });
 
+it('claims the current version of WhatsApp Web from its first dial', () => {
+  expect(logins()[0].version).toEqual([2, 3000, fake.web.revision]);
+});
+
 it('matches a LID by its mapping, device aside, and refuses one that has none with a logged reason', async () => {
   const unmapped = write({ remoteJid: `${OWNER}@lid` });
   fake.phones.set('100000000000001@lid', `${OWNER}:0@s.whatsapp.net`);
@@ -82,11 +86,21 @@ it('loses nothing that WhatsApp has handed over, even if it is killed while the 
 it('delivers once what it owed while the connection was down, and learns a newer version when told to', async () => {
   const task = await send({ wait: true }, { say: 'After the drop, see https://example.com.' });
   await task.event('wait');
+  fake.web.revision = 9_999_999_999;
   fake.drop(405);
   task.release();
   await user.sees('After the drop');
   expect(logins().at(-1).version).toEqual([2, 3000, 9_999_999_999]);
   expect(fake.calls.filter(({ method }) => method === 'linkPreview')).toEqual([]);
+});
+
+it('outlasts any number of tries without a network', async () => {
+  const before = logins().length;
+  fake.setNetwork(false);
+  await bridge.until('eight tries', () => logins().length >= before + 8);
+  expect(bridge.health(SERVICE).problem).toContain('keeps trying');
+  fake.setNetwork(true);
+  await write({}).event('end');
 });
 
 it('sends again what it wrote to a connection that was already dead', async () => {

@@ -1,15 +1,17 @@
 // The real Baileys and real Signal sessions. The socket never gets past its handshake, so stanzas are handed to it.
 import { once } from 'node:events';
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
-import { takeMessages } from '../../services/channel-whatsapp/baileys/intake.ts';
 import { createOutgoing } from '../../services/channel-whatsapp/baileys/outgoing.ts';
 import { openAuth } from '../../shared/whatsapp/auth.ts';
+import { takeMessages } from '../../shared/whatsapp/baileys/intake.ts';
 import { createDialler } from '../../shared/whatsapp/baileys.ts';
 import { loadReal, ME } from '../fakes/whatsapp/baileys.ts';
+import { listen } from '../support/listen.ts';
 import { until } from '../support/until.ts';
 
 const OWNER = '100000000000001@lid';
@@ -17,9 +19,11 @@ const baileys = loadReal();
 const root = mkdtempSync(join(tmpdir(), 'caraka-intake-'));
 const silent = createServer((line) => line.on('error', () => {}).unref()).listen(0, '127.0.0.1');
 await once(silent, 'listening');
+const site = await listen(createHttpServer((_, response) => response.writeHead(404).end()));
 vi.spyOn(console, 'info').mockImplementation(() => {});
 afterAll(() => {
   silent.close();
+  site.close();
   rmSync(root, { recursive: true });
 });
 
@@ -27,8 +31,8 @@ async function device(name: string, me = ME) {
   const auth = openAuth(baileys, join(root, name));
   auth.state.creds.me = me;
   auth.save();
-  const { dial } = await createDialler(baileys, auth);
-  const socket = dial({ waWebSocketUrl: `ws://127.0.0.1:${silent.address().port}` });
+  const dial = await createDialler({ ...baileys, DEFAULT_ORIGIN: site.url }, auth);
+  const socket = await dial({ waWebSocketUrl: `ws://127.0.0.1:${silent.address().port}` });
   onTestFinished(() => socket.end(undefined));
   return socket;
 }
@@ -64,9 +68,29 @@ it('takes a message whose receipt cannot be sent, which Baileys would drop with 
   expect(heard).toHaveLength(1);
 });
 
+it('takes a view-once photo, which Baileys would confirm and drop', async () => {
+  const socket = await device('view once');
+  const heard = [];
+  takeMessages(baileys, socket, async (message) => void heard.push(message));
+  const content = [{ tag: 'unavailable', attrs: { type: 'view_once_unavailable_fanout' } }];
+  socket.ws.emit('CB:message', { tag: 'message', attrs: { id: '3A02', from: OWNER, t: '1800000000' }, content });
+  expect(heard).toMatchObject([{ key: { id: '3A02', remoteJid: OWNER, isViewOnce: true } }]);
+});
+
+it("tells that the sender's next message has arrived, before that is decrypted", async () => {
+  const socket = await device('followed');
+  const followers = [];
+  takeMessages(baileys, socket, async (_, next) => void followers.push(next?.key.id));
+  const [first, second] = [await stanzaFor(socket, 'forward'), await stanzaFor(socket, 'comment')];
+  second.attrs.id = '3A02';
+  for (const stanza of [first, second]) socket.ws.emit('CB:message', stanza);
+  await until('both messages', () => followers.length === 2);
+  expect(followers).toEqual(['3A02', undefined]);
+});
+
 it('holds no failure against a message while the socket cannot be written to', async () => {
   const socket = await device('closing');
-  const { post } = createOutgoing({ write: (call) => call() }, () => socket);
+  const { post } = createOutgoing({ write: (call) => call() }, () => socket, String);
   for (let tries = 0; tries < 6; tries++) {
     const posting = post({ to: { chat: { id: '1' } }, key: 'a'.repeat(24), blocks: [] });
     await expect(posting).rejects.toMatchObject({ failure: { kind: 'unreachable' } });

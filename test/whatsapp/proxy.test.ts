@@ -39,13 +39,13 @@ it('takes Cloud API calls and downloads through the proxy', async () => {
   expect(await text(await graph.download(id))).toBe('pixels');
 });
 
-it("takes Baileys' real socket, and downloads, through the proxy", async () => {
+it("takes Baileys' real socket, its look-up of the version, and downloads, through the proxy", async () => {
   const [baileys, home, proxy] = [loadReal(), makeHome(), await startProxy()];
   onTestFinished(home.remove);
-  const { dial } = await createDialler(baileys, openAuth(baileys, authFolder(home)), proxy.url);
-  const { ev } = dial();
+  const dial = await createDialler(baileys, openAuth(baileys, authFolder(home)), proxy.url);
+  const { ev } = await dial();
   await new Promise((resolve) => ev.on('connection.update', ({ connection }) => connection === 'close' && resolve(0)));
   const ref = JSON.stringify({ kind: 'image', directPath: '/v/1', mediaKey: 'AAAA' });
   await expect(createDownloader(baileys, proxy.url)(ref)).rejects.toThrow('403');
-  expect(proxy.asked).toEqual(['web.whatsapp.com:443', 'mmg.whatsapp.net:443']);
+  expect(proxy.asked).toEqual(['web.whatsapp.com:443', 'web.whatsapp.com:443', 'mmg.whatsapp.net:443']);
 });

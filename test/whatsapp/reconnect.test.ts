@@ -8,23 +8,28 @@ afterEach(() => {
   vi.restoreAllMocks();
 });
 
+const NO_NETWORK = 0;
+
 /** Each socket closes with its code, after being open for so many ms if that is given. */
 async function play(lives: [code: number, openMs?: number][], random = 1) {
   vi.spyOn(Math, 'random').mockReturnValue(random);
   const pauses: number[] = [];
   let closedAt: number | undefined;
-  function dial() {
+  async function dial() {
     if (closedAt) pauses.push(Date.now() - closedAt);
-    const ev = new EventEmitter();
+    const [ev, ws] = [new EventEmitter(), new EventEmitter()];
     const [statusCode, openMs] = lives.shift() ?? [408];
-    if (openMs) queueMicrotask(() => ev.emit('connection.update', { connection: 'open' }));
+    setTimeout(() => {
+      if (statusCode !== NO_NETWORK) ws.emit('open');
+      if (openMs) ev.emit('connection.update', { connection: 'open' });
+    });
     setTimeout(() => {
       closedAt = Date.now();
       ev.emit('connection.update', { connection: 'close', lastDisconnect: { error: { output: { statusCode } } } });
     }, openMs ?? 1);
-    return { ev, end() {} };
+    return { ev, ws, end() {} };
   }
-  const ending = stayConnected({ dial, learnVersion() {}, onOpen() {}, onClose() {} }, new AbortController().signal);
+  const ending = stayConnected({ dial, onOpen() {}, onClose() {} }, new AbortController().signal);
   await vi.runAllTimersAsync();
   return { ending: await ending, seconds: pauses.map((ms) => ms / 1000) };
 }
@@ -32,6 +37,14 @@ async function play(lives: [code: number, openMs?: number][], random = 1) {
 it('doubles from 5 s with full jitter, and stops after six', async () => {
   expect(await play([])).toEqual({ ending: 'exhausted', seconds: [5, 10, 20, 40, 80, 160] });
   expect((await play([], 0.1)).seconds).toEqual([0.5, 1, 2, 4, 8, 16]);
+});
+
+it('does not count a try that found no network, and looks for one at least every half minute', async () => {
+  const outage = Array.from({ length: 8 }, () => [NO_NETWORK]);
+  expect(await play([[428], ...outage])).toEqual({
+    ending: 'exhausted',
+    seconds: [5, 5, 10, 20, 30, 30, 30, 30, 30, 10, 20, 40, 80, 160],
+  });
 });
 
 it('starts over only after a minute of steady connection', async () => {

@@ -1,30 +1,40 @@
 // Installs Baileys and links a number. Both are made beside their final place and moved in whole.
 
+import type { WASocket } from '@whiskeysockets/baileys';
 import { isUp } from '../../../shared/bridge.ts';
+import { wait } from '../../../shared/channel/wait.ts';
 import { channels } from '../../../shared/config/schema.ts';
-import { SetupError } from '../../../shared/errors.ts';
+import { messageOf, SetupError } from '../../../shared/errors.ts';
 import { prepareHome } from '../../../shared/home.ts';
 import { initWhatsAppTexts } from '../../../shared/texts/init-whatsapp.ts';
 import { authFolder, linkedNumber, openAuth } from '../../../shared/whatsapp/auth.ts';
+import { createTranslator } from '../../../shared/whatsapp/baileys/incoming.ts';
+import { takeMessages } from '../../../shared/whatsapp/baileys/intake.ts';
+import { openJournal } from '../../../shared/whatsapp/baileys/journal.ts';
 import {
   type Baileys,
   closeCodeOf,
   createDialler,
+  endingOf,
   loadBaileys,
   OUTDATED,
   PINNED_BAILEYS,
   RESTART_REQUIRED,
 } from '../../../shared/whatsapp/baileys.ts';
+import { openContacts } from '../../../shared/whatsapp/contacts.ts';
 import { ownCommand } from '../../hint.ts';
 import { installPackage, replaceFolder } from '../../install.ts';
 import { withTilde } from '../../paths.ts';
 import { Refusal } from '../../verb.ts';
 import { checked } from '../flags.ts';
 import { qrCode } from '../pairing.ts';
-import type { Connection, Setup } from '../step.ts';
+import type { Setup } from '../step.ts';
+import { createPairing, type WhatsAppConnection } from './whatsapp-pairing.ts';
+import { watchQr } from './whatsapp-qr.ts';
 
 const Phone = channels.whatsapp.unwrap().shape.allowFrom.element;
 const MOST_DIALS = 4;
+const REDIAL_MS = 1000;
 
 async function install({ home, language, flags, dialog }: Setup) {
   const t = initWhatsAppTexts[language].baileys;
@@ -53,22 +63,24 @@ async function link(setup: Setup, baileys: Baileys, folder: string, phone?: stri
   const { language, dialog, config } = setup;
   const t = initWhatsAppTexts[language].baileys;
   const auth = openAuth(baileys, folder);
-  const { dial, learnVersion } = await createDialler(baileys, auth, config.proxy);
+  const dial = await createDialler(baileys, auth, config.proxy);
   let invited = false;
 
   /** Resolves once the socket is open, or to the code with which it closed. */
   async function attempt(signal: AbortSignal) {
-    const socket = dial();
-    async function invite(qr: string) {
+    const socket = await dial();
+    async function invite(qr: string, rescan: boolean) {
       if (phone && invited) return;
       invited = true;
+      if (rescan) dialog.say(t.scanAgain);
       const code = phone && (await socket.requestPairingCode(phone));
       dialog.show(code ? `\n\n    ${code.slice(0, 4)}-${code.slice(4)}\n` : `\n\n${qrCode(qr)}`);
     }
     const outcome = await new Promise<'open' | number | undefined>((resolve) => {
+      if (signal.aborted) resolve(undefined);
       signal.addEventListener('abort', () => resolve(undefined));
+      watchQr(baileys, socket, auth, (qr, rescan) => invite(qr, rescan).catch(() => resolve(undefined)));
       socket.ev.on('connection.update', (update) => {
-        if (update.qr) invite(update.qr).catch(() => resolve(undefined));
         if (update.connection === 'open') resolve('open');
         if (update.connection === 'close') resolve(closeCodeOf(update));
       });
@@ -81,14 +93,55 @@ async function link(setup: Setup, baileys: Baileys, folder: string, phone?: stri
     for (let dials = 1; ; dials++) {
       const outcome = await attempt(signal);
       if (outcome === 'open') return auth.save();
-      if (dials === MOST_DIALS || (outcome !== RESTART_REQUIRED && outcome !== OUTDATED))
-        throw new Refusal(invited ? t.notLinked(outcome) : t.unreachable(outcome));
-      if (outcome === OUTDATED) await learnVersion();
+      if (dials < MOST_DIALS && (outcome === RESTART_REQUIRED || outcome === OUTDATED)) continue;
+      if (!invited) throw new Refusal(t.unreachable(outcome));
+      const otherWay = phone ? '' : `\n${t.tryCode(ownCommand('init whatsapp --link-phone NUMBER'))}`;
+      throw new Refusal(t.notLinked(outcome) + otherWay);
     }
   });
 }
 
-export async function connectProvider(setup: Setup): Promise<Connection> {
+/** Stays connected as the linked `number` until somebody has paired, and resolves to their id. */
+async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
+  const { home, language, dialog, config } = setup;
+  const t = initWhatsAppTexts[language].baileys;
+  const dial = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
+  const translate = createTranslator(baileys, number, openContacts(home, config.whatsapp?.allowFrom ?? []));
+  const pairing = createPairing(setup);
+  const journal = openJournal(home);
+  const done = new AbortController();
+
+  /** Resolves to the code with which the socket closed. A task that arrives is left in the journal, for the bridge. */
+  function listen(socket: WASocket) {
+    takeMessages(baileys, socket, async (message, next) => {
+      try {
+        const heard = await translate(socket, message, next);
+        if (heard && pairing.hear(heard)) journal.add(heard);
+      } catch (error) {
+        dialog.warn(messageOf(error));
+      }
+    });
+    return new Promise<number | undefined>((resolve) => {
+      if (done.signal.aborted) resolve(undefined);
+      done.signal.addEventListener('abort', () => resolve(undefined));
+      socket.ev.on('connection.update', (update) => {
+        if (update.connection === 'close') resolve(closeCodeOf(update));
+      });
+    }).finally(() => socket.end(undefined));
+  }
+
+  async function stayConnected(): Promise<never> {
+    for (let dials = 1; ; dials++) {
+      const code = await listen(await dial());
+      await wait(REDIAL_MS, done.signal);
+      if (done.signal.aborted || dials === MOST_DIALS || endingOf(code)) throw new Refusal(t.lostWhilePairing(code));
+    }
+  }
+
+  return pairing.run(number, stayConnected()).finally(() => done.abort());
+}
+
+export async function connectProvider(setup: Setup, pairs: boolean): Promise<WhatsAppConnection> {
   const { home, language, flags, dialog, config } = setup;
   const t = initWhatsAppTexts[language].baileys;
   const folder = authFolder(home);
@@ -105,6 +158,7 @@ export async function connectProvider(setup: Setup): Promise<Connection> {
   const number = linkedNumber(folder) ?? '';
   dialog.done(t.linked(number));
   return {
+    paired: pairs ? [await pairByDevice(setup, baileys, number)] : [],
     edit: (edit) => void (config.whatsapp?.acknowledgeRisk || edit.set(['whatsapp', 'acknowledgeRisk'], true)),
     next: t.next(number),
   };

@@ -1,6 +1,7 @@
-// The Cloud API's credentials, each proved by a call.
+// The Cloud API's credentials, each proved by a call, and pairing through its webhook.
 
 import { createHmac, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { failureOf } from '../../../shared/channel/failure.ts';
 import { channels } from '../../../shared/config/schema.ts';
@@ -8,13 +9,18 @@ import { messageOf, SetupError } from '../../../shared/errors.ts';
 import { readSecret } from '../../../shared/secrets.ts';
 import { initWhatsAppTexts } from '../../../shared/texts/init-whatsapp.ts';
 import { whatsappTexts } from '../../../shared/texts/whatsapp.ts';
+import { translate, Webhook } from '../../../shared/whatsapp/cloud/incoming.ts';
+import { createWebhook } from '../../../shared/whatsapp/cloud/webhook.ts';
+import { openContacts } from '../../../shared/whatsapp/contacts.ts';
 import { GraphError, openGraph } from '../../../shared/whatsapp/graph.ts';
 import { inert } from '../../output.ts';
 import { withTilde } from '../../paths.ts';
 import { Refusal } from '../../verb.ts';
 import { checked } from '../flags.ts';
 import { takeSecret } from '../secret.ts';
-import type { Connection, Setup } from '../step.ts';
+import type { Setup } from '../step.ts';
+import { createPairing, type WhatsAppConnection } from './whatsapp-pairing.ts';
+import { checkSubscription } from './whatsapp-subscription.ts';
 
 const settings = channels.whatsapp.unwrap().shape;
 const BAD_PARAMETER = 100;
@@ -29,7 +35,49 @@ async function chooseNumberId({ language, flags, dialog, config }: Setup) {
   return dialog.ask(t.numberId, (typed) => accept(t.numberId, typed), { otherwise: known });
 }
 
-export async function connectProvider(setup: Setup): Promise<Connection> {
+interface Account extends Record<'host' | 'path' | 'appSecret' | 'verifyToken' | 'phoneNumberId' | 'number', string> {
+  port: number;
+}
+
+/** Serves the webhook until somebody has paired. Resolves to their id, or to nothing if the user puts it off. */
+async function pairByWebhook(setup: Setup, { host, port, phoneNumberId, number, ...webhook }: Account) {
+  const { home, language, dialog, config } = setup;
+  const t = initWhatsAppTexts[language].cloud;
+  const pairing = createPairing(setup);
+  const contacts = openContacts(home, config.whatsapp?.allowFrom ?? []);
+  const server = createWebhook({
+    ...webhook,
+    warn: (why) => dialog.warn(t.webhookRefused(why)),
+    async receive(payload) {
+      const changes = Webhook.parse(payload).entry.flatMap((entry) => entry.changes);
+      let holdsTask = false;
+      for (const change of changes) {
+        if (change?.value.metadata?.phone_number_id !== phoneNumberId) continue;
+        for (const message of change.value.messages)
+          if (message && pairing.hear(translate(message, change.value, contacts))) holdsTask = true;
+      }
+      return !holdsTask;
+    },
+  });
+  await once(server.listen(port, host), 'listening').catch(({ code }) => {
+    throw new SetupError(whatsappTexts[language].cannotListen(`${host}:${port}`, code));
+  });
+  try {
+    dialog.say(t.webhookHowTo(`http://${host}:${port}${webhook.path}`, webhook.verifyToken));
+    const ways = (['now', 'later'] as const).map((value) => ({ value, label: t.pairWhen[value] }));
+    return (await dialog.choose(t.webhookReady, ways, 'now')) === 'now' ? await pairing.run(number) : undefined;
+  } finally {
+    server.close();
+    server.closeAllConnections();
+  }
+}
+
+function askForNumber({ language, dialog }: Setup) {
+  const t = initWhatsAppTexts[language];
+  return dialog.ask(t.yourNumber, (typed) => checked(t.number, typed, settings.allowFrom.element, language));
+}
+
+export async function connectProvider(setup: Setup, pairs: boolean): Promise<WhatsAppConnection> {
   const { home, language, flags, dialog, config } = setup;
   const t = initWhatsAppTexts[language].cloud;
   const apiRoot = checked('--api-root', flags.apiRoot ?? config.whatsapp?.apiRoot, settings.apiRoot, language);
@@ -37,15 +85,18 @@ export async function connectProvider(setup: Setup): Promise<Connection> {
   const { port, path, exposeOn: host = '127.0.0.1' } = checked('--expose-webhook', wanted, settings.webhook, language);
   const phoneNumberId = await chooseNumberId(setup);
 
+  const graphFor = (token: string) => openGraph({ apiRoot, phoneNumberId, token, proxy: config.proxy });
+
   /** `blame` turns Meta's refusal into the error for whatever is being proved. */
   function ask(token: string, query: Record<string, string>, blame: (reason: string, code: number) => Error) {
-    const graph = openGraph({ apiRoot, phoneNumberId, token, proxy: config.proxy });
     return dialog.wait(t.checking, (signal) =>
-      graph.describeNumber(query, signal).catch((error) => {
-        if (error instanceof GraphError && error.status < 500) throw blame(inert(error.message), error.code);
-        if (!(error instanceof GraphError || failureOf(error))) throw error;
-        throw new Refusal(t.unreachable(new URL(apiRoot).host, inert(messageOf(error))));
-      }),
+      graphFor(token)
+        .describeNumber(query, signal)
+        .catch((error) => {
+          if (error instanceof GraphError && error.status < 500) throw blame(inert(error.message), error.code);
+          if (!(error instanceof GraphError || failureOf(error))) throw error;
+          throw new Refusal(t.unreachable(new URL(apiRoot).host, inert(messageOf(error))));
+        }),
     );
   }
 
@@ -76,17 +127,28 @@ export async function connectProvider(setup: Setup): Promise<Connection> {
   dialog.done(t.connected(number));
   if (host !== '127.0.0.1') dialog.warn(whatsappTexts[language].exposed(host, port));
 
+  const verifyToken = readSecret(home, 'whatsapp.verify') ?? randomBytes(24).toString('hex');
+  const subscribe = await checkSubscription(setup, graphFor(token));
+  if (pairs) await subscribe?.();
+  const account = { host, port, path, appSecret, verifyToken, phoneNumberId, number };
+  const sender = pairs ? await pairByWebhook(setup, account) : undefined;
+
   return {
+    paired: pairs ? [sender ?? (await askForNumber(setup))] : [],
+    // Unless pairing needs it sooner, the account is changed only with the config, and so never by `doctor`.
+    afterwards: pairs ? undefined : subscribe,
     secrets: {
       'whatsapp.token': token,
       'whatsapp.appsecret': appSecret,
-      'whatsapp.verify': readSecret(home, 'whatsapp.verify') ?? randomBytes(24).toString('hex'),
+      'whatsapp.verify': verifyToken,
     },
     edit(edit) {
       if (phoneNumberId !== config.whatsapp?.phoneNumberId) edit.set(['whatsapp', 'phoneNumberId'], phoneNumberId);
       if (flags.exposeWebhook) edit.set(['whatsapp', 'webhook', 'exposeOn'], host);
       if (flags.apiRoot) edit.set(['whatsapp', 'apiRoot'], apiRoot);
     },
-    next: t.next(`http://${host}:${port}${path}`, withTilde(join(home.secrets, 'whatsapp.verify')), number),
+    next: sender
+      ? t.nextPaired(number)
+      : t.next(`http://${host}:${port}${path}`, withTilde(join(home.secrets, 'whatsapp.verify')), number),
   };
 }

@@ -1,7 +1,11 @@
 import { Option } from 'commander';
+import { isUp } from '../../../shared/bridge.ts';
 import { channels } from '../../../shared/config/schema.ts';
 import { SetupError } from '../../../shared/errors.ts';
 import { initWhatsAppTexts } from '../../../shared/texts/init-whatsapp.ts';
+import { openContacts } from '../../../shared/whatsapp/contacts.ts';
+import { ownCommand } from '../../hint.ts';
+import { Refusal } from '../../verb.ts';
 import { checked } from '../flags.ts';
 import type { ChannelSetup, Connection, Setup } from '../step.ts';
 
@@ -20,30 +24,34 @@ async function chooseProvider({ language, flags, dialog, config }: Setup) {
   return provider;
 }
 
-/** The numbers to add to those that are allowed. */
-async function chooseSenders({ language, flags, dialog, config }: Setup) {
+/** Whether a sender is to be paired by a message, as it is unless one was named or is known. */
+async function wantsPairing({ home, language, flags, dialog, config }: Setup) {
   const t = initWhatsAppTexts[language];
-  const known = config.whatsapp?.allowFrom ?? [];
-  if (!flags.allowFrom && known.length) return [];
-  if (!flags.allowFrom && !dialog.interactive) throw new SetupError(t.needsSender);
-  const given = flags.allowFrom
-    ? checked('--allow-from', flags.allowFrom, settings.allowFrom, language)
-    : await dialog.ask(t.yourNumber, (typed) => checked(t.number, [typed], settings.allowFrom, language));
-  return [...new Set(given)].filter((phone) => !known.includes(phone));
+  const known = Boolean(config.whatsapp?.allowFrom.length);
+  if (flags.allowFrom) return false;
+  if (known && !(await dialog.confirm(t.pairing.another, { initial: false }))) return false;
+  if (!dialog.interactive) throw new SetupError(t.needsSender);
+  if (isUp(home, 'channel-whatsapp')) throw new Refusal(t.pairing.bridgeRunning(ownCommand('stop')));
+  return true;
 }
 
 async function connect(setup: Setup): Promise<Connection> {
+  const { home, language, flags, config } = setup;
   const provider = await chooseProvider(setup);
-  const senders = await chooseSenders(setup);
+  const named = checked('--allow-from', flags.allowFrom, settings.allowFrom.optional(), language) ?? [];
+  const pairs = await wantsPairing(setup);
   const { connectProvider } = await (provider === 'baileys'
     ? import('./whatsapp-baileys.ts')
     : import('./whatsapp-cloud.ts'));
-  const connection = await connectProvider(setup);
+  const { paired, ...connection } = await connectProvider(setup, pairs);
+  const known = config.whatsapp?.allowFrom ?? [];
+  // Listing the id of a number that is listed already would make it a second person, who is not the operator.
+  const senders = new Set([...named, ...paired].map(openContacts(home, known).listedAs));
   return {
     ...connection,
     edit(edit) {
-      if (provider !== setup.config.whatsapp?.provider) edit.set(['whatsapp', 'provider'], provider);
-      for (const phone of senders) edit.append(['whatsapp', 'allowFrom'], phone);
+      if (provider !== config.whatsapp?.provider) edit.set(['whatsapp', 'provider'], provider);
+      for (const phone of senders) if (!known.includes(phone)) edit.append(['whatsapp', 'allowFrom'], phone);
       connection.edit?.(edit);
     },
   };

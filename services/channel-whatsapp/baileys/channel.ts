@@ -6,17 +6,18 @@ import { SetupError } from '../../../shared/errors.ts';
 import type { Service } from '../../../shared/service.ts';
 import { whatsappTexts } from '../../../shared/texts/whatsapp.ts';
 import { authFolder, forgetLink, linkedNumber, openAuth } from '../../../shared/whatsapp/auth.ts';
+import { isOwnId } from '../../../shared/whatsapp/baileys/ids.ts';
+import { createTranslator } from '../../../shared/whatsapp/baileys/incoming.ts';
+import { takeMessages } from '../../../shared/whatsapp/baileys/intake.ts';
 import { createDialler, loadBaileys, PINNED_BAILEYS } from '../../../shared/whatsapp/baileys.ts';
+import { openContacts } from '../../../shared/whatsapp/contacts.ts';
 import { format, MAX_TEXT_CHARS } from '../markup.ts';
 import { giveUp, MAX_FILE_BYTES, NO_THREADS_OR_ROOMS, type Settings } from '../provider.ts';
 import { stayConnected } from './connection.ts';
 import { createGate, PROGRESS_EVERY_MS } from './gate.ts';
-import { isOwnId } from './ids.ts';
-import { createTranslator } from './incoming.ts';
-import { takeMessages } from './intake.ts';
-import { openJournal } from './journal.ts';
 import { createDownloader } from './media.ts';
 import { createOutgoing } from './outgoing.ts';
+import { startRelay } from './relay.ts';
 
 const TYPING_REFRESH_MS = 10_000;
 const RESTRICTED = '463';
@@ -32,22 +33,23 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
   if (!baileys) throw new SetupError(texts.notInstalled(PINNED_BAILEYS));
 
   const identity = `+${number}; ${texts.separateNumber}`;
-  const { dial, learnVersion } = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
-  const translate = createTranslator(baileys, number);
+  const contacts = openContacts(home, allowFrom);
+  const dial = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
+  const translate = createTranslator(baileys, number, contacts);
   const download = createDownloader(baileys, config.proxy);
   const gate = createGate(home.whatsappGate);
   let connected: WASocket | undefined;
-  const { getMessage, showTyping, settled, ...outgoing } = createOutgoing(gate, () => connected);
+  const { getMessage, showTyping, settled, ...outgoing } = createOutgoing(gate, () => connected, contacts.idOf);
   const { ERROR } = baileys.WAMessageStatus;
 
   const skipped = (error: unknown) => log.error('message skipped', { error });
 
   const listen = async (say: Say, signal: AbortSignal) => {
-    const keepAndSay = openJournal(home, say, log);
+    const keepAndSay = startRelay(home, say, log);
     let inOrder = Promise.resolve();
 
-    async function pass(socket: WASocket, message: WAMessage) {
-      const heard = await translate(socket, message);
+    async function pass(socket: WASocket, message: WAMessage, next?: WAMessage) {
+      const heard = await translate(socket, message, next);
       if (heard?.fact.type === 'report') log.warn(heard.fact.detail);
       if (heard?.fact.type === 'message' && allowFrom.includes(heard.fact.chat.id)) keepAndSay(heard);
       // Only to be refused and audited, so it need not outlast a crash.
@@ -55,8 +57,8 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
     }
 
     const watch = (socket: WASocket) => {
-      takeMessages(baileys, socket, (message) => {
-        inOrder = inOrder.then(() => pass(socket, message)).catch(skipped);
+      takeMessages(baileys, socket, (message, next) => {
+        inOrder = inOrder.then(() => pass(socket, message, next)).catch(skipped);
         return inOrder;
       });
       socket.ev.on('messages.update', async (updates) => {
@@ -78,17 +80,16 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
 
     const ending = await stayConnected(
       {
-        dial: () => watch(dial({ getMessage })),
-        learnVersion,
+        dial: async () => watch(await dial({ getMessage })),
         onOpen(socket) {
           connected = socket;
           gate.setOpen(true);
           service.report({ state: 'ready', identity });
         },
-        onClose(code) {
+        onClose({ code, reached }) {
           connected = undefined;
           gate.setOpen(false);
-          service.report({ state: 'degraded', identity, problem: texts.disconnected(code) });
+          service.report({ state: 'degraded', identity, problem: reached ? texts.disconnected(code) : texts.offline });
         },
       },
       signal,

@@ -1,19 +1,11 @@
 // Downloads and decrypts a file. Baileys' own download takes no SOCKS proxy, has no deadline and checks no MAC.
 import { createDecipheriv, createHmac, timingSafeEqual } from 'node:crypto';
-import type { MediaType } from '@whiskeysockets/baileys';
 import { ChannelError } from '../../../shared/channel/failure.ts';
 import { createHttp } from '../../../shared/channel/http.ts';
+import type { MediaRef } from '../../../shared/whatsapp/baileys/incoming.ts';
 import type { Baileys } from '../../../shared/whatsapp/baileys.ts';
 
 const MAC_BYTES = 10;
-
-export interface MediaRef {
-  kind: MediaType;
-  /** The sender also names a host, which is never used. */
-  directPath: string;
-  /** Base64. It opens only this file. */
-  mediaKey: string;
-}
 
 type Keys = Awaited<ReturnType<Baileys['getMediaKeys']>>;
 

@@ -6,12 +6,12 @@ import { ChannelError } from '../../../shared/channel/failure.ts';
 import { keyOf } from '../../../shared/channel/kit.ts';
 import { remember } from '../../../shared/channel/recent.ts';
 import { messageOf } from '../../../shared/errors.ts';
+import { ownId } from '../../../shared/whatsapp/baileys/ids.ts';
 import type { Address } from '../../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import { format } from '../markup.ts';
 import { mediaKindOf } from '../provider.ts';
 import type { Gate } from './gate.ts';
-import { ownId } from './ids.ts';
 
 /** WhatsApp ignores an edit after 15 minutes, and does not say so. */
 const EDITABLE_MS = 14 * 60_000;
@@ -19,9 +19,6 @@ const DEADLINE_MS = 60_000;
 const UPLOAD_DEADLINE_MS = 10 * 60_000;
 /** While the connection holds, a call that keeps failing is at fault itself, and must not block its chat for ever. */
 const MOST_FAILURES = 5;
-
-const jidOf = ({ chat }: Address) => `${chat.id}@s.whatsapp.net`;
-const keyIn = (to: Address, id: string): WAMessageKey => ({ remoteJid: jidOf(to), fromMe: true, id });
 
 /** Always bytes: given a path or an address, Baileys would open whatever it names. */
 async function contentOf({ path, name, mime: mimetype }: SpoolFile): Promise<AnyMessageContent> {
@@ -55,7 +52,9 @@ function sendConfirmed(socket: WASocket, jid: string, content: AnyMessageContent
   }).finally(stopWaiting);
 }
 
-export function createOutgoing(gate: Gate, connected: () => WASocket | undefined) {
+export function createOutgoing(gate: Gate, connected: () => WASocket | undefined, idOf: (number: string) => string) {
+  const jidOf = ({ chat }: Address) => `${idOf(chat.id)}@s.whatsapp.net`;
+  const keyIn = (to: Address, id: string): WAMessageKey => ({ remoteJid: jidOf(to), fromMe: true, id });
   const sent = new Map<string, { at: number; message?: proto.IMessage | null }>();
   const failures = new Map<string, number>();
   let latestWrite: Promise<unknown> | undefined;

@@ -7,14 +7,15 @@ import { messageOf, SetupError } from '../../../shared/errors.ts';
 import { readSecret } from '../../../shared/secrets.ts';
 import type { Service } from '../../../shared/service.ts';
 import { whatsappTexts } from '../../../shared/texts/whatsapp.ts';
+import { createWebhook } from '../../../shared/whatsapp/cloud/webhook.ts';
 import { GraphError, openGraph } from '../../../shared/whatsapp/graph.ts';
+import type { Said } from '../../../shared/whatsapp/said.ts';
 import { format, MAX_TEXT_CHARS } from '../markup.ts';
 import { giveUp, MAX_FILE_BYTES, NO_THREADS_OR_ROOMS, type Settings } from '../provider.ts';
 import { MAX_BODY_CHARS } from './buttons.ts';
 import { isFatal, meaningOf } from './errors.ts';
 import { createOutgoing } from './outgoing.ts';
 import { createReceiver } from './receive.ts';
-import { createWebhook } from './webhook.ts';
 
 /** The indicator lasts 25 seconds. */
 const TYPING_REFRESH_MS = 22_000;
@@ -34,7 +35,7 @@ export async function createChannel(service: Service, settings: Settings): Promi
   }
 
   const graph = openGraph({ apiRoot, phoneNumberId, token, proxy: config.proxy });
-  const recent = new Map<string, string>();
+  const recent = new Map<string, Said>();
   const latest = new Map<string, { id: string; timestamp: number }>();
   let stop: ((problem: string) => void) | undefined;
   const onFatal = ({ code, message }: GraphError) => {
@@ -82,7 +83,8 @@ export async function createChannel(service: Service, settings: Settings): Promi
     async listen(say, signal) {
       stop = (problem) => void giveUp(service, say, 'whatsapp_stopped', problem);
       const receive = createReceiver(service, settings, { say, outgoing, recent, latest, onFatal });
-      const server = createWebhook({ path: webhook.path, appSecret, verifyToken, log, receive });
+      const warn = (why: string) => log.warn('webhook refused', { why });
+      const server = createWebhook({ path: webhook.path, appSecret, verifyToken, warn, receive });
       signal.addEventListener('abort', () => server.close());
       const [problem, identity] = await Promise.all([bind(server, say), identify(signal)]);
       if (identity) service.report({ state: 'ready', identity, problem });

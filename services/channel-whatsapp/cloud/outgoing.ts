@@ -5,7 +5,9 @@ import type { Envelope, Part } from '../../../shared/channel/channel.ts';
 import { ChannelError, type Failure, PLATFORM_FAULT } from '../../../shared/channel/failure.ts';
 import { remember } from '../../../shared/channel/recent.ts';
 import type { WhatsAppTexts } from '../../../shared/texts/whatsapp.ts';
+import { writtenForm } from '../../../shared/whatsapp/contacts.ts';
 import { type Graph, GraphError } from '../../../shared/whatsapp/graph.ts';
+import type { Said } from '../../../shared/whatsapp/said.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import { format } from '../markup.ts';
 import { mediaKindOf } from '../provider.ts';
@@ -13,13 +15,14 @@ import { interactives } from './buttons.ts';
 import { isFatal, meaningOf } from './errors.ts';
 
 const RATE_WAITS_MS = [1000, 4000, 16_000, 64_000];
+const NOT_A_TEST_RECIPIENT = 131030;
 const DOCUMENT = /^application\/(pdf|msword|vnd\.(ms-(excel|powerpoint)|openxmlformats-officedocument\.[\w.]+))$/;
 
 interface Sender {
   graph: Graph;
   texts: WhatsAppTexts;
   /** What recent messages said, by id. */
-  recent: Map<string, string>;
+  recent: Map<string, Said>;
   onFatal(error: GraphError): void;
 }
 
@@ -29,6 +32,8 @@ export function createOutgoing({ graph, texts, recent, onFatal }: Sender) {
   const bounces = new Map<string, { times: number; until: number }>();
   /** The ids of what a part has got through, so that another attempt repeats none of it. */
   const unfinished = new Map<string, string[]>();
+  /** Meta's test numbers know a recipient only by the written number, even where the id differs from it. */
+  const writtenOnly = new Set<string>();
   const underWay = new Set<Promise<unknown>>();
 
   function failureOf(error: GraphError, chat: string): Failure {
@@ -59,21 +64,29 @@ export function createOutgoing({ graph, texts, recent, onFatal }: Sender) {
     }
   }
 
-  async function send(to: string, type: string, content: object, gist: string) {
-    const fields = { recipient_type: 'individual', to, type, [type]: content };
-    const [{ id }] = (await graph.message<{ messages: [{ id: string }] }>(fields)).messages;
-    slowdowns.delete(to);
-    remember(recent, id, gist);
-    return id;
+  async function send(chat: string, type: string, content: object, said: Said): Promise<string> {
+    const to = writtenOnly.has(chat) ? writtenForm(chat) : chat;
+    try {
+      const fields = { recipient_type: 'individual', to, type, [type]: content };
+      const [{ id }] = (await graph.message<{ messages: [{ id: string }] }>(fields)).messages;
+      slowdowns.delete(chat);
+      remember(recent, id, said);
+      return id;
+    } catch (error) {
+      if (!(error instanceof GraphError) || error.code !== NOT_A_TEST_RECIPIENT || to === writtenForm(chat))
+        throw error;
+      writtenOnly.add(chat);
+      return send(chat, type, content, said);
+    }
   }
 
   async function post({ to: { chat }, key, blocks, buttons }: Part) {
     const body = format({ blocks });
-    if (!buttons?.length) return send(chat.id, 'text', { body, preview_url: false }, body);
+    if (!buttons?.length) return send(chat.id, 'text', { body, preview_url: false }, { text: body });
     const ids = unfinished.get(key) ?? [];
     remember(unfinished, key, ids);
     for (const interactive of interactives(body, buttons, texts).slice(ids.length))
-      ids.push(await send(chat.id, 'interactive', interactive, body));
+      ids.push(await send(chat.id, 'interactive', interactive, { text: body }));
     unfinished.delete(key);
     return ids[0] ?? '';
   }
@@ -81,9 +94,10 @@ export function createOutgoing({ graph, texts, recent, onFatal }: Sender) {
   async function upload({ path, name, mime }: SpoolFile, chat: string) {
     const bytes = await readFile(path);
     const kind = mediaKindOf(mime, bytes.length);
-    const gist = `[${name}]`;
-    if (kind === 'voice') return send(chat, 'audio', { id: await graph.upload(bytes, 'audio/ogg'), voice: true }, gist);
-    if (kind !== 'document') return send(chat, kind, { id: await graph.upload(bytes, mime) }, gist);
+    const sendFile = (type: string, id: string, fields = {}) =>
+      send(chat, type, { id, ...fields }, { text: '', attachments: [{ ref: id, name, mime }] });
+    if (kind === 'voice') return sendFile('audio', await graph.upload(bytes, 'audio/ogg'), { voice: true });
+    if (kind !== 'document') return sendFile(kind, await graph.upload(bytes, mime));
     // Meta takes text of no other type, and a phone opens it by its extension.
     const asText = !DOCUMENT.test(mime) && isUtf8(bytes);
     const filename = asText && !name.endsWith('.txt') ? `${name}.txt` : name;
@@ -91,7 +105,7 @@ export function createOutgoing({ graph, texts, recent, onFatal }: Sender) {
       if (!(error instanceof GraphError) || meaningOf(error.code) || asText || DOCUMENT.test(mime)) throw error;
       throw new ChannelError({ kind: 'refused', text: texts.fileTypeRefused(name) }, error.message);
     });
-    return send(chat, 'document', { id, filename }, gist);
+    return sendFile('document', id, { filename });
   }
 
   return {

@@ -4,18 +4,25 @@ import { remember } from '../../../shared/channel/recent.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import type { Service } from '../../../shared/service.ts';
 import { whatsappTexts } from '../../../shared/texts/whatsapp.ts';
+import {
+  type Delivery,
+  type Message,
+  type Status,
+  translate,
+  Webhook,
+} from '../../../shared/whatsapp/cloud/incoming.ts';
+import { openContacts } from '../../../shared/whatsapp/contacts.ts';
 import { GraphError, reasonOf } from '../../../shared/whatsapp/graph.ts';
+import type { Said } from '../../../shared/whatsapp/said.ts';
 import type { Settings } from '../provider.ts';
 import { isFatal, isPassing, meaningOf } from './errors.ts';
-import { type Contact, type Message, type Status, translate, Webhook } from './incoming.ts';
 import type { createOutgoing } from './outgoing.ts';
-import { createSenders } from './senders.ts';
 
 interface Receiver {
   say: Say;
   outgoing: ReturnType<typeof createOutgoing>;
   /** What recent messages said, by id: of a quoted message, Meta passes on only that. */
-  recent: Map<string, string>;
+  recent: Map<string, Said>;
   /** Each allowed sender's newest message. */
   latest: Map<string, Pick<Message, 'id' | 'timestamp'>>;
   onFatal(error: GraphError): void;
@@ -24,15 +31,18 @@ interface Receiver {
 export function createReceiver(service: Service, settings: Settings, receiver: Receiver) {
   const { say, outgoing, recent, latest, onFatal } = receiver;
   const { home, log, config } = service;
-  const senderOf = createSenders(home, settings.allowFrom);
-  const quoteOf = (id: string) => recent.get(id) ?? whatsappTexts[config.language].unknownQuote;
+  const contacts = openContacts(home, settings.allowFrom);
+  const earlier = (id: string) => recent.get(id) ?? { text: whatsappTexts[config.language].unknownQuote };
 
-  async function passMessage(message: Message, contacts: (Contact | undefined)[]) {
-    const sender = senderOf(message, contacts);
-    const { id, fact } = translate(message, sender, quoteOf);
-    if (fact.type !== 'report' && settings.allowFrom.includes(sender.id) && !message.group_id) {
-      if (message.timestamp >= (latest.get(sender.id)?.timestamp ?? 0)) latest.set(sender.id, message);
-      if (fact.type === 'message' && fact.text) remember(recent, fact.message, fact.text);
+  async function passMessage(message: Message, delivery: Delivery) {
+    const { id, fact } = translate(message, delivery, contacts, earlier);
+    if (
+      (fact.type === 'message' || fact.type === 'tap') &&
+      !fact.chat.room &&
+      settings.allowFrom.includes(fact.chat.id)
+    ) {
+      if (message.timestamp >= (latest.get(fact.chat.id)?.timestamp ?? 0)) latest.set(fact.chat.id, message);
+      if (fact.type === 'message') remember(recent, fact.message, fact);
     }
     const { text } = await say(fact, id);
     if (fact.type !== 'tap' || !text) return;
@@ -42,7 +52,8 @@ export function createReceiver(service: Service, settings: Settings, receiver: R
       .catch((error) => log.warn('tap not answered', { error: error.message }));
   }
 
-  async function passStatus({ id, status, timestamp, recipient_id: chat, errors }: Status) {
+  async function passStatus({ id, status, timestamp, recipient_id: recipient, errors }: Status) {
+    const chat = contacts.listedAs(recipient);
     if (status === 'delivered') outgoing.noteDelivery(chat);
     if (status !== 'failed') return;
     const complaint = errors?.[0] ?? { code: -1 };
@@ -66,7 +77,7 @@ export function createReceiver(service: Service, settings: Settings, receiver: R
     const changes = Webhook.parse(payload).entry.flatMap((entry) => entry.changes);
     const passing = changes.flatMap((change): Promise<unknown>[] => {
       if (!change) return [unreadable()];
-      const { metadata, contacts, messages, statuses } = change.value;
+      const { metadata, messages, statuses } = change.value;
       // One app's webhook hears of all its numbers.
       if (change.field !== 'messages' || metadata?.phone_number_id !== settings.phoneNumberId) {
         log.info('webhook skipped', { field: change.field, phoneNumberId: metadata?.phone_number_id });
@@ -74,9 +85,10 @@ export function createReceiver(service: Service, settings: Settings, receiver: R
       }
       return [
         ...statuses.map((status) => (status ? passStatus(status) : unreadable())),
-        ...messages.map((message) => (message ? passMessage(message, contacts) : unreadable())),
+        ...messages.map((message) => (message ? passMessage(message, change.value) : unreadable())),
       ];
     });
     await Promise.all(passing);
+    return true;
   };
 }

@@ -26,6 +26,8 @@ export const loadReal = (): typeof Library => createRequire(import.meta.url)(REA
 export const jidOf = (phone: string) => `${phone}@s.whatsapp.net`;
 export const ME = { id: `${BOT}:7@s.whatsapp.net`, lid: '100000000000009:7@lid' };
 
+const newId = () => `3A${randomBytes(9).toString('hex')}`;
+
 export interface Call {
   t: number;
   /** On the service's own clock. */
@@ -57,6 +59,8 @@ export async function startBaileys({ latency = 0, speed = 40 }: BaileysOptions =
   const unconfirmed = new Map<string, object>();
   const lines = new Set<Socket>();
   let current: Socket | undefined;
+  const web: { revision?: number; hangs?: boolean } = { revision: 9_000_000_000 };
+  let hasNetwork = true;
   let online = false;
   let refusal: number | undefined;
   let last: Library.WAMessage | undefined;
@@ -79,9 +83,11 @@ export async function startBaileys({ latency = 0, speed = 40 }: BaileysOptions =
 
   const methods = {
     login({ me }) {
+      if (!hasNetwork) return push({ close: 408 });
+      push({ reached: true });
       online = Boolean(me) && !refusal;
       if (refusal) return push({ close: refusal });
-      if (!me) return update({ qr: `2@${randomBytes(48).toString('base64')}` });
+      if (!me) return push({ ref: '2@first' });
       update({ connection: 'open' });
       if (unconfirmed.size) push({ messages: [...unconfirmed.values()], type: 'append' });
     },
@@ -134,9 +140,15 @@ export async function startBaileys({ latency = 0, speed = 40 }: BaileysOptions =
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const media = await listen(
-    createHttpServer(({ url = '' }, response) => response.writeHead(files.has(url) ? 200 : 404).end(files.get(url))),
+    createHttpServer(({ url = '', headers }, response) => {
+      if (url !== '/sw.js') return response.writeHead(files.has(url) ? 200 : 404).end(files.get(url));
+      if (web.hangs) return;
+      const isBrowser = headers['user-agent']?.startsWith('Mozilla/') && headers['sec-fetch-site'];
+      if (!isBrowser || !web.revision) return response.writeHead(400).end();
+      response.end(`self.__swData=JSON.parse(${JSON.stringify(JSON.stringify({ client_revision: web.revision }))});`);
+    }),
   );
-  const settings = { port: (server.address() as AddressInfo).port, mediaRoot: media.url, speed, since: Date.now() };
+  const settings = { port: (server.address() as AddressInfo).port, webRoot: media.url, speed, since: Date.now() };
 
   /** It waits at WhatsApp until a socket has confirmed it. */
   function deliver(message: Library.WAMessage) {
@@ -151,8 +163,16 @@ export async function startBaileys({ latency = 0, speed = 40 }: BaileysOptions =
   }
 
   function write(message: Library.proto.IMessage | undefined, key: Library.WAMessageKey = {}, sentAt = Date.now()) {
-    const whole = { remoteJid: jidOf(OWNER), fromMe: false, id: `3A${randomBytes(9).toString('hex')}`, ...key };
+    const whole = { remoteJid: jidOf(OWNER), fromMe: false, id: newId(), ...key };
     return deliver({ key: whole, message, pushName: 'Dev', messageTimestamp: Math.floor(sentAt / 1000) });
+  }
+
+  /** The content of a message with this file, which the phone has put on WhatsApp's servers. */
+  async function upload(kind: Library.MediaType, bytes: Buffer, fields: object) {
+    const { mediaKey, encFilePath } = await real.encryptedStream(bytes, kind);
+    const directPath = store(readFileSync(encFilePath));
+    rmSync(encFilePath);
+    return { [`${kind}Message`]: { mediaKey, directPath, url: 'https://127.0.0.1:1/never', ...fields } };
   }
 
   /** Puts the stand-in where npm would put Baileys. */
@@ -187,14 +207,45 @@ export async function startBaileys({ latency = 0, speed = 40 }: BaileysOptions =
     },
     /** The phone scans the QR code, or takes the pairing code. */
     scan: () => push({ linked: ME, close: 515 }),
-    write,
-    say: (conversation: string, from = OWNER) => write({ conversation }, { remoteJid: jidOf(from) }),
-    async attach(kind: Library.MediaType, bytes: Buffer, fields: object) {
-      const { mediaKey, encFilePath } = await real.encryptedStream(bytes, kind);
-      const directPath = store(readFileSync(encFilePath));
-      rmSync(encFilePath);
-      return write({ [`${kind}Message`]: { mediaKey, directPath, url: 'https://127.0.0.1:1/never', ...fields } });
+    /** Retires the secret in the QR code, as WhatsApp does for some accounts once the phone has scanned it. */
+    retireQr: () =>
+      push({
+        stanza: {
+          tag: 'notification',
+          attrs: { id: '77', from: '@s.whatsapp.net', type: 'companion_reg_refresh' },
+          content: [{ tag: 'companion_reg_refresh', attrs: {} }],
+        },
+      }),
+    nextQr: (ref: string) => push({ ref }),
+    /** What the site of WhatsApp Web says of its version. */
+    web,
+    /** Without a network, the socket closes and no new one gets as far as WhatsApp. */
+    setNetwork(up: boolean) {
+      hasNetwork = up;
+      if (up) return;
+      online = false;
+      push({ close: 408 });
     },
+    /** A message that WhatsApp keeps from linked devices, which get a stanza with no content. */
+    withhold: (type: string) =>
+      push({
+        stanza: {
+          tag: 'message',
+          attrs: { id: newId(), from: jidOf(OWNER), type: 'media', t: `${Math.floor(Date.now() / 1000)}` },
+          content: [{ tag: 'unavailable', attrs: { type } }],
+        },
+      }),
+    write,
+    /** Several messages in one delivery. */
+    writeTogether(messages: Library.proto.IMessage[]) {
+      online = false;
+      for (const message of messages) write(message);
+      online = true;
+      push({ messages: [...unconfirmed.values()], type: 'append' });
+    },
+    say: (conversation: string, from = OWNER) => write({ conversation }, { remoteJid: jidOf(from) }),
+    upload,
+    attach: async (kind: Library.MediaType, bytes: Buffer, fields: object) => write(await upload(kind, bytes, fields)),
     redeliver: () => last && deliver(last),
     /** How many messages no socket has confirmed. */
     waiting: () => unconfirmed.size,

@@ -7,11 +7,14 @@ import { listen, reservePort } from '../../support/listen.ts';
 import { now } from '../../support/until.ts';
 import { checked, checkUpload, Message, Refusal, Typing } from './cloud-rules.ts';
 import { createWebhooks, newMessageId, seconds } from './cloud-webhooks.ts';
-import { BOT, OWNER, onScreen, type Shown } from './phone.ts';
+import { BOT, IDS, OWNER, onScreen, type Shown } from './phone.ts';
 
 export { Refusal };
 
 const WINDOW_MS = 24 * 3600_000;
+const [ACCOUNT_ID, APP_ID] = ['2600000000', '3700000000'];
+/** Meta subscribes an app of its own to a new account. */
+const OTHER_APP_ID = '4800000000';
 const PAIR = { everyMs: 6000, burst: 45 };
 
 export interface Call {
@@ -33,9 +36,18 @@ export interface CloudOptions {
   latency?: number;
   /** Whether one person gets at most a message in six seconds, after a burst of 45. */
   pairRate?: boolean;
+  /** Whether the app is subscribed to the business account, as set-up leaves it. If not, no webhook is sent. */
+  subscribed?: boolean;
+  /** Makes it one of Meta's test numbers, which writes only to these, and only as they were written. */
+  testRecipients?: string[];
 }
 
-export async function startCloud({ latency = 0, pairRate = true }: CloudOptions = {}) {
+export async function startCloud({
+  latency = 0,
+  pairRate = true,
+  subscribed = true,
+  testRecipients,
+}: CloudOptions = {}) {
   const port = await reservePort();
   const account = {
     phoneNumberId: '1500000000',
@@ -52,18 +64,41 @@ export async function startCloud({ latency = 0, pairRate = true }: CloudOptions 
   const received = new Set<string>();
   const wroteAt = new Map<string, number>();
   const paidUntil = new Map<string, number>();
+  const app = { subscribed, mayManage: true };
   let lastWebhook = '';
+
+  const deliver = async (body: string) => app.subscribed && webhooks.deliver(body);
+
+  function subscriptions(method?: string) {
+    if (!app.mayManage) throw new Refusal(200, 'Requires whatsapp_business_management permission', 403);
+    if (method === 'POST') {
+      app.subscribed = true;
+      return { success: true };
+    }
+    const ids = app.subscribed ? [OTHER_APP_ID, APP_ID] : [OTHER_APP_ID];
+    return { data: ids.map((id) => ({ whatsapp_business_api_data: { id, name: `App ${id}` } })) };
+  }
+
+  function describeNumber(field: string | null) {
+    const { phoneNumberId: id } = account;
+    if (field === 'display_phone_number') return { id, display_phone_number: `+${BOT}` };
+    if (field !== 'health_status') throw new Refusal(100, `Tried accessing nonexisting field (${field})`);
+    const entities = Object.entries({ PHONE_NUMBER: id, WABA: ACCOUNT_ID, BUSINESS: '5900000000', APP: APP_ID });
+    return { id, health_status: { entities: entities.map(([entity_type, id]) => ({ entity_type, id })) } };
+  }
 
   function status(id: string, to: string, code?: number) {
     const errors = code === undefined ? undefined : [{ code, title: `error ${code}` }];
     const statuses = [{ id, status: errors ? 'failed' : 'delivered', timestamp: seconds(), recipient_id: to, errors }];
-    void webhooks.deliver(webhooks.wrap({ statuses }));
+    void deliver(webhooks.wrap({ statuses }));
   }
 
   function send(call: Call) {
-    const { to, type, [type]: content } = checked(Message, call.body);
+    const { to: written, type, [type]: content } = checked(Message, call.body);
     const file = content.id && media.get(content.id);
     if (content.id && file?.sentAs !== type) throw new Refusal(131009, 'No such media of this kind');
+    if (testRecipients && !testRecipients.includes(written)) throw new Refusal(131030, 'Recipient not in allowed list');
+    const to = IDS[written] ?? written;
     const paid = Math.max(paidUntil.get(to) ?? 0, now());
     if (pairRate && paid - now() > (PAIR.burst - 1) * PAIR.everyMs) throw new Refusal(131056, 'Pair rate limit hit');
     paidUntil.set(to, paid + PAIR.everyMs);
@@ -76,7 +111,7 @@ export async function startCloud({ latency = 0, pairRate = true }: CloudOptions 
     if (failure === undefined)
       shown.push({ id, to, t: now(), raw, text: file ? `${file.bytes}` : onScreen(raw), options, file: attached });
     status(id, to, failure);
-    return { messaging_product: 'whatsapp', contacts: [{ input: to, wa_id: to }], messages: [{ id }] };
+    return { messaging_product: 'whatsapp', contacts: [{ input: written, wa_id: to }], messages: [{ id }] };
   }
 
   function store(file: { bytes: Buffer; mime: string; sentAs?: string; url?: string }) {
@@ -89,17 +124,21 @@ export async function startCloud({ latency = 0, pairRate = true }: CloudOptions 
     const { pathname, searchParams: query } = new URL(request.url ?? '', apiRoot);
     const [, node = '', edge] = /^\/v\d+\.0\/(\d+)(?:\/(\w+))?$/.exec(pathname) ?? [];
     const parsed = new Response(body, { headers: { 'content-type': request.headers['content-type'] ?? '' } });
-    if (edge) call.body = edge === 'media' ? Object.fromEntries(await parsed.formData()) : await parsed.json();
+    if (edge && body.length)
+      call.body = edge === 'media' ? Object.fromEntries(await parsed.formData()) : await parsed.json();
     if (request.headers.authorization !== `Bearer ${account.token}`) throw new Refusal(190, 'Invalid access token');
     const proof = createHmac('sha256', account.appSecret).update(account.token).digest('hex');
     if ((query.get('appsecret_proof') ?? proof) !== proof) throw new Refusal(100, 'Invalid appsecret_proof');
     for (const fault of faults) await fault(call);
 
     const file = media.get(query.get('mid') ?? node);
+    if (pathname === '/attachments' && !request.headers['user-agent'])
+      throw new Refusal(1, 'Sorry, something went wrong');
     if (file && pathname === '/attachments') return file.bytes;
     if (file) return { id: node, mime_type: file.mime, url: file.url ?? `${apiRoot}/attachments?mid=${node}` };
+    if (node === ACCOUNT_ID && edge === 'subscribed_apps') return subscriptions(request.method);
     if (node !== account.phoneNumberId) throw new Refusal(100, `Object with ID '${node}' does not exist`);
-    if (!edge) return { id: node, display_phone_number: `+${BOT}` };
+    if (!edge) return describeNumber(query.get('fields'));
     if (request.method !== 'POST' || !call.body) throw new Refusal(100, 'Unsupported get request');
     if (edge === 'media') {
       const { messaging_product: product, type: mime, file: blob } = call.body;
@@ -137,7 +176,7 @@ export async function startCloud({ latency = 0, pairRate = true }: CloudOptions 
     received.add(message.id);
     wroteAt.set(from, Date.now());
     lastWebhook = webhooks.wrap({ contacts, messages: [message] });
-    await webhooks.deliver(lastWebhook);
+    await deliver(lastWebhook);
     return message.id;
   }
 
@@ -146,6 +185,8 @@ export async function startCloud({ latency = 0, pairRate = true }: CloudOptions 
     apiRoot,
     port,
     webhooks,
+    /** Whether the app is subscribed, and whether its token has `whatsapp_business_management`. */
+    app,
     /** Every request, refused or not. */
     calls,
     shown,

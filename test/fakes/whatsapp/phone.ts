@@ -5,6 +5,11 @@ export const STRANGER = '628111000002';
 /** The number that Caraka writes from. */
 export const BOT = '628111000009';
 
+export const BRAZIL = { written: '5531987650001', id: '553187650001' };
+export const MEXICO = { written: '525512340001', id: '5215512340001' };
+/** WhatsApp's id for each number that is written otherwise. */
+export const IDS = Object.fromEntries([BRAZIL, MEXICO].map(({ written, id }) => [written, id]));
+
 export interface Shown {
   id: string;
   to: string;

@@ -9,7 +9,7 @@ import * as real from '@whiskeysockets/baileys';
 export * from '@whiskeysockets/baileys';
 
 /** Filled in when the stand-in is installed. */
-declare const FAKE: { port: number; mediaRoot: string; speed: number; since: number };
+declare const FAKE: { port: number; webRoot: string; speed: number; since: number };
 
 // The gate's gaps are real, so this process's clock runs fast instead. It goes on from where the last process's was.
 const [realNow, realTimeout] = [Date.now, setTimeout];
@@ -22,16 +22,13 @@ globalThis.setTimeout = Object.assign(
   realTimeout,
 );
 
-export const getUrlFromDirectPath: typeof real.getUrlFromDirectPath = (path) => FAKE.mediaRoot + path;
+export const getUrlFromDirectPath: typeof real.getUrlFromDirectPath = (path) => FAKE.webRoot + path;
 
-export const fetchLatestWaWebVersion: typeof real.fetchLatestWaWebVersion = async () => ({
-  version: [2, 3000, 9_999_999_999],
-  isLatest: true,
-});
+export const DEFAULT_ORIGIN = FAKE.webRoot;
 
 type Socket = Pick<
   real.WASocket,
-  'ev' | 'user' | 'end' | 'sendMessage' | 'sendPresenceUpdate' | 'requestPairingCode'
+  'ev' | 'user' | 'end' | 'sendMessage' | 'sendNode' | 'sendPresenceUpdate' | 'requestPairingCode'
 > & {
   ws: EventEmitter;
   signalRepository: { lidMapping: Pick<real.WASocket['signalRepository']['lidMapping'], 'getPNForLID'> };
@@ -44,6 +41,8 @@ export function makeWASocket({ auth, logger, version, markOnlineOnConnect }: rea
   const ws = Object.assign(new EventEmitter(), { isOpen: true });
   const line = connect({ port: FAKE.port, host: '127.0.0.1', noDelay: true });
   const pending = new Map<number, { resolve(answer: string): void; reject(error: Error): void }>();
+  // Baileys puts the secret that it began with into every QR code of a connection.
+  const firstSecret = auth.creds.advSecretKey;
   let calls = 0;
   let closed = false;
 
@@ -69,7 +68,15 @@ export function makeWASocket({ auth, logger, version, markOnlineOnConnect }: rea
   }
 
   async function receive(frame: string) {
-    const { answer, result, error, close, linked, messages, type, event, data } = JSON.parse(frame);
+    const { answer, result, error, close, linked, messages, type, event, data, reached, ref, stanza } =
+      JSON.parse(frame);
+    if (reached) ws.emit('open');
+    if (ref)
+      ev.emit('connection.update', {
+        qr: real.buildPairingQRData(ref, 'noise', 'identity', firstSecret, ['', 'Chrome', '']),
+      });
+    if (stanza)
+      for (const name of [`${stanza.tag},type:${stanza.attrs.type}`, stanza.tag]) ws.emit(`CB:${name}`, stanza);
     if (answer) {
       if (error) pending.get(answer)?.reject(new Error(error));
       else pending.get(answer)?.resolve(result);
@@ -108,6 +115,7 @@ export function makeWASocket({ auth, logger, version, markOnlineOnConnect }: rea
       return auth.creds.me;
     },
     signalRepository: { lidMapping: { getPNForLID: (lid) => call('phoneFor', { lid }) } },
+    sendNode: async (node) => void (await call('node', { node, secret: auth.creds.advSecretKey })),
     sendPresenceUpdate: async (presence, jid) => void (await call('presence', { presence, jid })),
     requestPairingCode(phone) {
       updateCreds({ me: { id: `${phone}@s.whatsapp.net` } });

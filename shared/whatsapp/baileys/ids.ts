@@ -1,6 +1,6 @@
 // The ids of Caraka's own messages. In a chat with oneself nothing else tells them from the user's, so each one
 // carries its own check, which no restart can lose.
-import { sha256 } from '../../../shared/ids.ts';
+import { sha256 } from '../../ids.ts';
 
 const STEM_CHARS = 16;
 const withCheck = (stem: string) => stem + sha256(`caraka ${stem}`).slice(0, 6).toUpperCase();

@@ -1,6 +1,7 @@
 // Turns a webhook's messages into the facts that the gateway hears.
 import * as z from 'zod/v4';
-import { FORWARDED, type Heard, type Said, withMedia } from '../provider.ts';
+import type { Contacts } from '../contacts.ts';
+import { FORWARDED, type Heard, quoting, type Said, withMedia } from '../said.ts';
 
 const text = z.string().optional();
 const Media = z
@@ -18,6 +19,8 @@ const Content = z.object({
   interactive: z.object({ button_reply: Picked, list_reply: Picked }).optional(),
   /** A button of a template, which Caraka never sends. */
   button: z.object({ text: z.string() }).optional(),
+  /** What Meta says of a kind that it does not pass on. */
+  unsupported: z.object({ type: text }).optional(),
   context: z
     .object({ id: text, forwarded: z.boolean().optional(), frequently_forwarded: z.boolean().optional() })
     .optional(),
@@ -56,7 +59,7 @@ const Status = z.object({
 export type Status = z.infer<typeof Status>;
 
 const Contact = z.object({ wa_id: text, user_id: text, profile: z.object({ name: text }).optional() });
-export type Contact = z.infer<typeof Contact>;
+type Contact = z.infer<typeof Contact>;
 
 /** A member that cannot be read becomes undefined, and costs no other. */
 const listOf = <Member extends z.ZodType>(member: Member) => z.array(member.optional().catch(undefined)).default([]);
@@ -70,11 +73,17 @@ const Change = z.object({
     statuses: listOf(Status),
   }),
 });
+export type Delivery = z.infer<typeof Change>['value'];
 export const Webhook = z.object({ entry: z.array(z.object({ changes: listOf(Change) })) });
 
 /** Not something that a person said, and so not worth a reply. */
 const NO_MESSAGE = ['reaction', 'system'];
-const KIND_NAMES: Record<string, string> = { revoke: 'deletion', unsupported: 'unknown' };
+/** Meta does not say that a message was view once, only that it is unsupported. */
+const UNNAMED = 'view once, or unknown';
+const KIND_NAMES: Record<string, string> = { revoke: 'deletion', unsupported: UNNAMED, unknown: UNNAMED };
+
+const kindOf = ({ type, unsupported }: z.infer<typeof Content>) => unsupported?.type ?? type;
+const isForward = ({ context }: Message) => Boolean(context?.forwarded || context?.frequently_forwarded);
 
 function saidIn(content: z.infer<typeof Content>): Said {
   const words = content.text?.body ?? content.button?.text;
@@ -87,20 +96,43 @@ function saidIn(content: z.infer<typeof Content>): Said {
         media.caption,
       );
   }
-  return { text: '', unsupported: KIND_NAMES[content.type] ?? content.type };
+  return { text: '', unsupported: KIND_NAMES[kindOf(content)] ?? kindOf(content) };
 }
 
+function senderOf({ from, from_user_id }: Message, profiles: (Contact | undefined)[], contacts: Contacts) {
+  const profile =
+    profiles.find((it) => (from ? it?.wa_id === from : from_user_id && it?.user_id === from_user_id)) ??
+    (!from && !from_user_id && profiles.length === 1 ? profiles[0] : undefined);
+  const user = from_user_id ?? profile?.user_id;
+  const phone = from ?? profile?.wa_id;
+  const id = phone ? contacts.recognise(phone, user) : contacts.numberOfUser(user);
+  return { id, name: profile?.profile?.name || id };
+}
+
+/** Whether the delivery also holds this forward's comment, or this comment's forward, as the sender's next message. */
+function continues(message: Message, { messages }: Delivery) {
+  const next = messages
+    .slice(messages.indexOf(message) + 1)
+    .find((it) => it?.from === message.from && it?.from_user_id === message.from_user_id);
+  return next !== undefined && (isForward(message) || isForward(next));
+}
+
+/** `earlier` tells what the message with an id said: of a quoted message, Meta passes on only the id. */
 export function translate(
   message: Message,
-  sender: { id: string; name: string },
-  quoteOf: (id: string) => string,
+  delivery: Delivery,
+  contacts: Contacts,
+  earlier?: (id: string) => Said,
 ): Heard {
-  const { id, type, context, edit, interactive, group_id: group } = message;
+  const { id, context, edit, interactive, group_id: group } = message;
+  const sender = senderOf(message, delivery.contacts, contacts);
+  const type = kindOf(message);
   const chat = { id: group ?? sender.id, room: group !== undefined };
   const data = (interactive?.button_reply ?? interactive?.list_reply)?.id;
   if (data) return { id, fact: { type: 'tap', chat, sender, data: data.slice(0, 256) } };
   if (NO_MESSAGE.includes(type))
     return { id, fact: { type: 'report', event: 'whatsapp_ignored', detail: `A ${type} event from ${sender.id}.` } };
+  const said = saidIn(edit?.message ?? message);
   return {
     id,
     fact: {
@@ -110,9 +142,10 @@ export function translate(
       threads: false,
       message: edit?.original_message_id ?? id,
       sentAt: message.timestamp * 1000,
-      ...saidIn(edit?.message ?? message),
-      quote: context?.id && quoteOf(context.id),
-      forwardedFrom: context?.forwarded || context?.frequently_forwarded ? FORWARDED : undefined,
+      ...said,
+      ...quoting(context?.id ? earlier?.(context.id) : undefined),
+      more: continues(message, delivery) || said.more,
+      forwardedFrom: isForward(message) ? FORWARDED : undefined,
       edited: edit && true,
     },
   };

@@ -1,7 +1,6 @@
 // The HTTP server that Meta calls. Nothing in a request is read before its signature has been checked.
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import { createServer, type IncomingMessage } from 'node:http';
-import type { Log } from '../../../shared/log.ts';
 
 const MAX_BODY_BYTES = 3 * 2 ** 20;
 const REQUEST_MS = 30_000;
@@ -13,9 +12,10 @@ interface Webhook {
   path: string;
   appSecret: string;
   verifyToken: string;
-  log: Log;
-  /** Resolves once the gateway has all of it. */
-  receive(payload: unknown): Promise<unknown>;
+  /** Says why a request was refused, at most once a minute. */
+  warn(why: string): void;
+  /** Resolves to true once all of it is taken care of, or to false if Meta is to send it again later. */
+  receive(payload: unknown): Promise<boolean>;
 }
 
 const digest = (text: string) => createHash('sha256').update(text).digest();
@@ -34,14 +34,14 @@ async function bodyOf(request: IncomingMessage) {
   return Buffer.concat(chunks);
 }
 
-export function createWebhook({ path, appSecret, verifyToken, log, receive }: Webhook) {
+export function createWebhook({ path, appSecret, verifyToken, warn, receive }: Webhook) {
   let warnedAt = 0;
 
   /** Anyone can cause these, so they cannot fill the log. */
   function refuse(status: number, why: string): [number] {
     if (Date.now() - warnedAt > WARN_EVERY_MS) {
       warnedAt = Date.now();
-      log.warn('webhook refused', { why });
+      warn(why);
     }
     return [status];
   }
@@ -62,7 +62,7 @@ export function createWebhook({ path, appSecret, verifyToken, log, receive }: We
     const received = receive(JSON.parse(body.toString()));
     return new Promise((resolve, reject) => {
       const overdue = setTimeout(resolve, PATIENCE_MS, [503]);
-      received.then(() => resolve([200]), reject).finally(() => clearTimeout(overdue));
+      received.then((taken) => resolve([taken ? 200 : 503]), reject).finally(() => clearTimeout(overdue));
     });
   }
 

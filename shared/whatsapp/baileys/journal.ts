@@ -1,0 +1,32 @@
+// WhatsApp hands a message over only once. So it is kept here, encrypted, until the gateway has it.
+import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeAtomically } from '../../files.ts';
+import type { Home } from '../../home.ts';
+import { deriveKey, masterKey } from '../../secrets.ts';
+import { createVault } from '../../vault.ts';
+import type { Heard } from '../said.ts';
+
+/** Entries are numbered in the order of their arrival. */
+export function openJournal(home: Home) {
+  const folder = home.whatsappJournal;
+  const vault = createVault(deriveKey(masterKey(home), 'whatsapp journal'));
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const pathOf = (entry: number) => join(folder, `${entry}`);
+  const left = readdirSync(folder)
+    .map(Number)
+    .filter(Number.isInteger)
+    .sort((a, b) => a - b);
+  let last = left.at(-1) ?? 0;
+
+  return {
+    /** The entries that an earlier process left. */
+    left,
+    read: (entry: number) => vault.open<Heard>(readFileSync(pathOf(entry))),
+    add(heard: Heard) {
+      writeAtomically(pathOf(++last), vault.seal(heard));
+      return last;
+    },
+    remove: (entry: number) => rmSync(pathOf(entry), { force: true }),
+  };
+}

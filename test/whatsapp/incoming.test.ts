@@ -1,0 +1,67 @@
+// What people send, as each provider delivers it. The config has their numbers as they are written.
+import { afterEach, describe, expect, it } from 'vitest';
+import { baileysPlatform, cloudPlatform } from '../conformance/drivers/whatsapp.ts';
+import { jidOf } from '../fakes/whatsapp/baileys.ts';
+import { BRAZIL, MEXICO, OWNER } from '../fakes/whatsapp/phone.ts';
+import { SERVICE, startRig } from './rig.ts';
+
+describe('on the Cloud API', async () => {
+  const platform = await cloudPlatform({ testRecipients: [OWNER, BRAZIL.written, MEXICO.written] });
+  const { fake } = platform;
+  const { bridge, user, settled } = await startRig(platform, {
+    config: { whatsapp: { allowFrom: [OWNER, BRAZIL.written, MEXICO.id] } },
+  });
+  afterEach(settled);
+
+  it.each([BRAZIL, MEXICO])(
+    "serves $written, who writes as $id, from one of Meta's test numbers too",
+    async ({ id }) => {
+      await fake.say(bridge.agent.script([{ say: 'Served.' }]).prompt, id);
+      await bridge.until('the answer', () => fake.view(id).find(({ text }) => text.includes('Served.')));
+    },
+  );
+
+  it('answers a view-once photo, and no reaction', async () => {
+    const before = fake.view().length;
+    await fake.write({ type: 'reaction', reaction: { message_id: 'wamid.1', emoji: '👍' } });
+    await fake.write({ type: 'unsupported', unsupported: { type: 'reaction' }, errors: [{ code: 131051 }] });
+    await fake.write({ type: 'unsupported', errors: [{ code: 131051, title: 'Message type unknown' }] });
+    await user.sees(/view once.*Send/);
+    await settled();
+    expect(fake.view()).toHaveLength(before + 1);
+  });
+});
+
+describe('on a linked device', async () => {
+  const platform = await baileysPlatform();
+  const { fake } = platform;
+  const { bridge, settled } = await startRig(platform, {
+    config: { whatsapp: { allowFrom: [OWNER, BRAZIL.written, MEXICO.written] } },
+  });
+  afterEach(settled);
+
+  it.each([BRAZIL, MEXICO])('serves $written, who writes as $id, and answers there after a restart', async ({ id }) => {
+    const task = bridge.agent.script([{ wait: true }, { say: 'Served.' }]);
+    fake.write({ conversation: task.prompt }, { remoteJid: jidOf(id) });
+    await task.event('wait');
+    await bridge.kill(SERVICE);
+    task.release();
+    await bridge.until('the answer', () => fake.view(id).find(({ text }) => text.includes('Served.')));
+  });
+
+  it.each([
+    ['a view-once photo', 'view once', () => fake.withhold('view_once')],
+    ['a view-once photo that Baileys drops', 'view once', () => fake.withhold('view_once_unavailable_fanout')],
+    ['an empty view-once wrapper', 'view once', () => fake.write({ viewOnceMessageV2: {} })],
+    ['a message that only the phone may show', 'unknown', () => fake.write({ placeholderMessage: { type: 0 } })],
+    ['a kind that is newer than Baileys', 'unknown', () => fake.write({ messageContextInfo: {} })],
+  ])('answers %s, and no reaction', async (_, kind, send) => {
+    const before = fake.view().length;
+    fake.write({ reactionMessage: { key: { id: '3A00' }, text: '👍' } });
+    fake.write({ ephemeralMessage: { message: { reactionMessage: { key: { id: '3A00' }, text: '' } } } });
+    send();
+    await bridge.until('the answer', () => fake.view().length > before);
+    await settled();
+    expect(fake.view().slice(before)).toMatchObject([{ text: expect.stringMatching(`${kind}.*Send`) }]);
+  });
+});
