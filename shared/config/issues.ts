@@ -1,5 +1,7 @@
 // Turns what zod found into what to change, without repeating any value.
+
 import type * as z from 'zod/v4';
+import { nearest } from '../spelling.ts';
 import type { Language } from '../texts/catalogue.ts';
 import { ruleTexts, yamlTexts } from '../texts/config.ts';
 
@@ -45,29 +47,6 @@ export function flatten(issues: Issue[]): Issue[] {
   });
 }
 
-function editDistance(from: string, to: string) {
-  let row = Array.from({ length: to.length + 1 }, (_, index) => index);
-  for (const letter of from) {
-    const above = row;
-    let left = Number.POSITIVE_INFINITY;
-    row = above.map((cost, index) => {
-      const replaced = (above[index - 1] ?? Number.POSITIVE_INFINITY) + (letter === to[index - 1] ? 0 : 1);
-      left = Math.min(cost + 1, left + 1, replaced);
-      return left;
-    });
-  }
-  return row.at(-1) ?? 0;
-}
-
-function nearest(typed: string, known: string[]) {
-  const word = typed.slice(0, 64).toLowerCase();
-  const [best] = known
-    .map((key) => ({ key, distance: editDistance(word, key.toLowerCase()) }))
-    .sort((a, b) => a.distance - b.distance);
-  if (best && best.distance <= Math.max(2, word.length / 3)) return best.key;
-  return known.find((key) => word.length > 2 && key.toLowerCase().startsWith(word));
-}
-
 export function explain(issues: Issue[], language: Language): Problem[] {
   const t = yamlTexts[language];
   const rules: Record<string, string> = ruleTexts[language];
@@ -77,7 +56,7 @@ export function explain(issues: Issue[], language: Language): Problem[] {
     return issue.keys.map((key) => {
       const path = [...issue.path, key];
       if (/token|secret|password|key$/i.test(key)) return { path, fix: t.secret };
-      const meant = nearest(key, issue.message.split(', '));
+      const meant = nearest(key, issue.message.split(', '), 2);
       if (meant) misspelt.add([...issue.path, meant].join());
       return { path, fix: meant ? t.didYouMean(meant) : t.knownKeys(issue.message) };
     });

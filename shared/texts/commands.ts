@@ -1,4 +1,4 @@
-import { code, lines, md, raw } from '../markdown/write.ts';
+import { code, lines, md, paragraphs, raw } from '../markdown/write.ts';
 import { money, plural } from './amounts.ts';
 import { catalogue } from './catalogue.ts';
 
@@ -24,7 +24,7 @@ export const commandTexts = catalogue(
       queue: 'List the waiting tasks, and remove one',
       fork: 'Run a task beside the others, in its own git worktree',
       merge: "Show this fork's changes, to merge, keep or discard",
-      diff: "Get the workspace's uncommitted changes",
+      diff: 'Get the uncommitted changes, or all since a commit',
       file: 'Get a file from the workspace',
       sessions: "List this chat's sessions, and pick one",
       close: 'Close this session',
@@ -37,9 +37,9 @@ export const commandTexts = catalogue(
       commands: "List the agent's own commands",
       usage: 'Show the context used and the cost',
       yolo: 'Let ordinary requests through for a while',
-      lock: 'Close trust windows and grants',
-      grants: 'List trust windows and grants',
-      groups: 'Stop serving a group',
+      lock: 'End all that lets work through without a card',
+      grants: 'List all that lets work through without a card',
+      groups: "Change a group's workspaces, or stop serving it",
       remember: 'Keep a note for later tasks',
       forget: 'Erase something from memory',
       memory: 'List or search what is remembered',
@@ -50,6 +50,9 @@ export const commandTexts = catalogue(
     intro:
       'Send a task, and the coding agent on your machine does it. Before it changes anything, you get a card. Begin with `@name` to pick a workspace.',
     operatorOnly: (name: string) => md`Only the operator can use ${code(`/${name}`)}.`,
+    takesNoArgument: (name: string) =>
+      md`${code(`/${name}`)} takes nothing after it, so nothing was done. Send it alone.`,
+    wordsUnused: (name: string) => md`The words after ${code(`/${name}`)} were not used, and did not reach the agent.`,
     notYourTask: 'Only the person who sent that task can do this.',
 
     states: {
@@ -92,11 +95,27 @@ export const commandTexts = catalogue(
     stillBusy: 'This session still has a task. End it first with `/stop` or `/queue`.',
     sessionClosed: '🗄 Session closed. The next task starts a new one.',
 
+    sendIgnored: (path: string, workspace: string, chat?: string) =>
+      paragraphs(
+        md`**Send ${code(path)} from ${workspace}?**`,
+        'Git ignores this file, so it may hold secrets.',
+        chat && md`It was asked for by ${chat}, and would go there.`,
+      ),
+    aGroup: (title: string) => `the group ${title}`,
+    anotherChat: (id: string) => `the chat ${id}`,
+    sendIgnoredButton: 'Send it',
+    refuseIgnoredButton: 'Do not send',
+    operatorAsked: (path: string) =>
+      md`Git ignores ${code(path)}, so it may hold secrets. The operator has been asked whether to send it.`,
+    notSent: (path: string) => md`${code(path)} was not sent.`,
+
     noSuchPreset: (id: string, known: string[]) => md`There is no preset ${code(id)}. There are: ${known.join(', ')}.`,
     sameAgent: (id: string) => md`This session already uses ${id}.`,
     switched: (id: string) =>
       md`🔁 From the next task on, this session uses **${id}**, which does not know what was said so far.`,
     whichSetting: (setting: Setting) => `Which ${setting} should this session use?`,
+    noSuchSetting: (setting: Setting, name: string) =>
+      md`${code(name)} does not name exactly one ${setting} on offer here.`,
     settingChanged: (setting: Setting, label: string) => md`✅ From the next task on, the ${setting} is **${label}**.`,
     noOffers: (setting: Setting) =>
       `The agent has offered no choice of ${setting}. If it has any, they show after its first task.`,
@@ -120,7 +139,7 @@ export const commandTexts = catalogue(
       queue: 'Lihat antrean tugas, dan hapus salah satu',
       fork: 'Jalankan tugas berdampingan, di worktree git tersendiri',
       merge: 'Tampilkan perubahan fork ini untuk digabungkan, disimpan, atau dibuang',
-      diff: 'Ambil perubahan workspace yang belum di-commit',
+      diff: 'Ambil perubahan yang belum di-commit, atau semua sejak suatu commit',
       file: 'Ambil berkas dari workspace',
       sessions: 'Lihat sesi di chat ini, dan pilih satu',
       close: 'Tutup sesi ini',
@@ -133,9 +152,9 @@ export const commandTexts = catalogue(
       commands: 'Lihat perintah milik agen',
       usage: 'Lihat pemakaian konteks dan biaya',
       yolo: 'Loloskan permintaan biasa untuk sementara',
-      lock: 'Tutup jendela kepercayaan dan izin',
-      grants: 'Lihat jendela kepercayaan dan izin',
-      groups: 'Berhenti melayani sebuah grup',
+      lock: 'Akhiri semua yang meloloskan pekerjaan tanpa kartu',
+      grants: 'Lihat semua yang meloloskan pekerjaan tanpa kartu',
+      groups: 'Ubah workspace sebuah grup, atau berhenti melayaninya',
       remember: 'Simpan catatan untuk tugas berikutnya',
       forget: 'Hapus sesuatu dari memori',
       memory: 'Lihat atau cari isi memori',
@@ -146,6 +165,9 @@ export const commandTexts = catalogue(
     intro:
       'Kirim tugas, dan agen koding di komputer Anda mengerjakannya. Sebelum ia mengubah apa pun, Anda mendapat kartu. Awali dengan `@nama` untuk memilih workspace.',
     operatorOnly: (name) => md`Hanya operator yang bisa memakai ${code(`/${name}`)}.`,
+    takesNoArgument: (name) =>
+      md`${code(`/${name}`)} tidak menerima apa pun sesudahnya, jadi tidak ada yang dilakukan. Kirim perintahnya saja.`,
+    wordsUnused: (name) => md`Kata-kata setelah ${code(`/${name}`)} tidak dipakai, dan tidak sampai ke agen.`,
     notYourTask: 'Hanya pengirim tugas itu yang bisa melakukannya.',
 
     states: {
@@ -188,10 +210,25 @@ export const commandTexts = catalogue(
     stillBusy: 'Sesi ini masih punya tugas. Akhiri dulu dengan `/stop` atau `/queue`.',
     sessionClosed: '🗄 Sesi ditutup. Tugas berikutnya memulai sesi baru.',
 
+    sendIgnored: (path, workspace, chat) =>
+      paragraphs(
+        md`**Kirim ${code(path)} dari ${workspace}?**`,
+        'Git mengabaikan berkas ini, jadi isinya mungkin rahasia.',
+        chat && md`Berkas ini diminta oleh ${chat}, dan akan dikirim ke sana.`,
+      ),
+    aGroup: (title) => `grup ${title}`,
+    anotherChat: (id) => `chat ${id}`,
+    sendIgnoredButton: 'Kirim',
+    refuseIgnoredButton: 'Jangan kirim',
+    operatorAsked: (path) =>
+      md`Git mengabaikan ${code(path)}, jadi isinya mungkin rahasia. Operator sudah ditanya apakah boleh dikirim.`,
+    notSent: (path) => md`${code(path)} tidak dikirim.`,
+
     noSuchPreset: (id, known) => md`Tidak ada preset ${code(id)}. Yang tersedia: ${known.join(', ')}.`,
     sameAgent: (id) => md`Sesi ini sudah memakai ${id}.`,
     switched: (id) => md`🔁 Mulai tugas berikutnya, sesi ini memakai **${id}**, yang tidak tahu percakapan sejauh ini.`,
     whichSetting: (setting) => `Sesi ini memakai ${setting} yang mana?`,
+    noSuchSetting: (setting, name) => md`${code(name)} tidak menunjuk tepat satu ${setting} yang tersedia di sini.`,
     settingChanged: (setting, label) => md`✅ Mulai tugas berikutnya, ${setting} yang dipakai adalah **${label}**.`,
     noOffers: (setting) =>
       `Agen belum menawarkan pilihan ${setting}. Jika ada, pilihannya muncul setelah tugas pertama.`,

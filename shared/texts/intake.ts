@@ -16,6 +16,19 @@ export const intakeTexts = catalogue(
       md`The queue for ${workspace} is full, so this task was not taken. Send it again later, or make room with \`/queue\`.`,
     whichWorkspace: 'Which workspace is this for? Next time you can begin with `@name`.',
     workspacePicked: (workspace: string) => md`📁 New tasks here go to **${workspace}**.`,
+    unknownName: {
+      mistyped: (word: string) => md`There is no workspace ${code(word)} here. Where should this go?`,
+      notLoaded: (word: string) =>
+        md`${code(word)} is in the config, but Caraka has not been restarted since it was added. Restart Caraka and try again, or pick another workspace.`,
+      configUnreadable: (word: string) =>
+        md`Caraka knows no workspace ${code(word)}, and the config has an error that \`caraka doctor\` can show. Where should this go?`,
+    },
+    tryAgainButton: 'Try again',
+    asTextButton: (word: string) => `Keep @${word} as text`,
+    cancelButton: 'Cancel',
+    sentAgain: '▶️ Trying again.',
+    sentAsText: '▶️ Sent as you wrote it.',
+    notSent: 'Cancelled. Nothing was run.',
     pickedElsewhere: (picked: string, here: string) =>
       md`📁 New sessions go to **${picked}**. This topic stays with **${here}**.`,
     stale: (ageMs: number) =>
@@ -30,19 +43,34 @@ export const intakeTexts = catalogue(
     editIgnored: '✏️ The edit changed nothing and started nothing. Send the new text as a new message.',
     editCannotMove: (workspace: string) =>
       md`✏️ An edit cannot move a task out of ${workspace}. Remove it with \`/queue\` and send it again.`,
-    serveRoom: (title: string, id: string, who: string) =>
+    serveRoom: (title: string, id: string, who?: string) =>
       paragraphs(
         md`**Serve the group ${title}?**`,
-        md`${who} wrote to Caraka there (${code(id)}).`,
+        who && md`${who} wrote to Caraka there (${code(id)}).`,
         'Every member will see cards, paths and output. Only the people on your allowlist can send tasks, and each decides only their own cards.',
       ),
+    roomWorkspaces: (slugs: string[]) =>
+      slugs.length ? md`It may use: **${slugs.join(', ')}**.` : 'Tick the workspaces that it may use.',
+    pickFirst: '⚠️ Tick at least one workspace first.',
+    moreButton: 'More workspaces',
     serveButton: 'Serve it',
     ignoreButton: 'Not now',
-    roomServed: (title: string) => md`✅ The group ${title} is now served.`,
+    roomServed: (title: string, slugs: string[]) =>
+      md`✅ The group ${title} is now served, in **${slugs.join(', ')}**.`,
     roomDeclined: (title: string) => md`The group ${title} is not served.`,
-    roomGreeting:
-      'Caraka now serves this group. It answers commands, mentions and replies to itself. Send your task again.',
+    roomGreeting: (slugs: string[]) =>
+      md`Caraka now serves this group, in **${slugs.join(', ')}**. It answers commands, mentions and replies to itself. Send your task again.`,
     whichRoom: 'Which group should Caraka stop serving? Its tasks are stopped.',
+    whichRoomOrWorkspaces:
+      'Change the workspaces of a group, or stop serving it? Tasks that it may no longer run are stopped.',
+    leaveButton: (title: string) => `Stop serving ${title}`,
+    workspacesButton: (title: string) => `Workspaces of ${title}`,
+    pickInOwnChat: (title: string) =>
+      md`The workspaces of ${title} are picked on a card in the operator's direct chat.`,
+    roomRebound: (slugs: string[]) => md`From now on this group may use: **${slugs.join(', ')}**.`,
+    roomUnchanged: (title: string) => md`Nothing has changed for the group ${title}.`,
+    roomHasNoWorkspace:
+      'This group has no workspace yet, so nothing was done. The operator has a card to pick some, in their direct chat with Caraka.',
     noRooms:
       'No group here was confirmed by a card. To stop serving one that `allowChats` lists, take it out of the config.',
     roomFarewell: 'Caraka no longer serves this group.',
@@ -62,6 +90,19 @@ export const intakeTexts = catalogue(
       md`Antrean ${workspace} penuh, jadi tugas ini tidak diterima. Kirim lagi nanti, atau kosongkan lewat \`/queue\`.`,
     whichWorkspace: 'Untuk workspace yang mana? Lain kali Anda bisa mengawali dengan `@nama`.',
     workspacePicked: (workspace) => md`📁 Tugas baru di sini masuk ke **${workspace}**.`,
+    unknownName: {
+      mistyped: (word) => md`Tidak ada workspace ${code(word)} di sini. Ini untuk yang mana?`,
+      notLoaded: (word) =>
+        md`${code(word)} ada di config, tetapi Caraka belum dimulai ulang sejak ditambahkan. Mulai ulang Caraka lalu coba lagi, atau pilih workspace lain.`,
+      configUnreadable: (word) =>
+        md`Caraka tidak mengenal workspace ${code(word)}, dan config berisi kesalahan yang bisa ditunjukkan \`caraka doctor\`. Ini untuk yang mana?`,
+    },
+    tryAgainButton: 'Coba lagi',
+    asTextButton: (word) => `Biarkan @${word} sebagai teks`,
+    cancelButton: 'Batal',
+    sentAgain: '▶️ Mencoba lagi.',
+    sentAsText: '▶️ Dikirim seperti yang Anda tulis.',
+    notSent: 'Dibatalkan. Tidak ada yang dijalankan.',
     pickedElsewhere: (picked, here) => md`📁 Sesi baru masuk ke **${picked}**. Topik ini tetap di **${here}**.`,
     stale: (ageMs) => `🕓 Ini dikirim ${duration(ageMs, 'id')} lalu, saat Caraka tidak aktif. Masih ingin dikerjakan?`,
     runButton: 'Jalankan',
@@ -77,16 +118,29 @@ export const intakeTexts = catalogue(
     serveRoom: (title, id, who) =>
       paragraphs(
         md`**Layani grup ${title}?**`,
-        md`${who} menulis kepada Caraka di sana (${code(id)}).`,
+        who && md`${who} menulis kepada Caraka di sana (${code(id)}).`,
         'Semua anggota akan melihat kartu, path, dan keluaran. Hanya orang di daftar izin Anda yang bisa mengirim tugas, dan masing-masing hanya memutuskan kartunya sendiri.',
       ),
+    roomWorkspaces: (slugs) =>
+      slugs.length ? md`Grup ini boleh memakai: **${slugs.join(', ')}**.` : 'Centang workspace yang boleh dipakainya.',
+    pickFirst: '⚠️ Centang setidaknya satu workspace dulu.',
+    moreButton: 'Workspace lainnya',
     serveButton: 'Layani',
     ignoreButton: 'Jangan dulu',
-    roomServed: (title) => md`✅ Grup ${title} kini dilayani.`,
+    roomServed: (title, slugs) => md`✅ Grup ${title} kini dilayani, di **${slugs.join(', ')}**.`,
     roomDeclined: (title) => md`Grup ${title} tidak dilayani.`,
-    roomGreeting:
-      'Caraka kini melayani grup ini. Ia menjawab perintah, sebutan, dan balasan kepadanya. Kirim lagi tugas Anda.',
+    roomGreeting: (slugs) =>
+      md`Caraka kini melayani grup ini, di **${slugs.join(', ')}**. Ia menjawab perintah, sebutan, dan balasan kepadanya. Kirim lagi tugas Anda.`,
     whichRoom: 'Grup mana yang tidak perlu dilayani lagi? Tugas-tugasnya akan dihentikan.',
+    whichRoomOrWorkspaces:
+      'Ubah workspace sebuah grup, atau berhenti melayaninya? Tugas yang tidak lagi diizinkan akan dihentikan.',
+    leaveButton: (title) => `Berhenti melayani ${title}`,
+    workspacesButton: (title) => `Workspace ${title}`,
+    pickInOwnChat: (title) => md`Workspace untuk ${title} dipilih lewat kartu di chat pribadi operator.`,
+    roomRebound: (slugs) => md`Mulai sekarang grup ini boleh memakai: **${slugs.join(', ')}**.`,
+    roomUnchanged: (title) => md`Tidak ada yang berubah untuk grup ${title}.`,
+    roomHasNoWorkspace:
+      'Grup ini belum punya workspace, jadi tidak ada yang dikerjakan. Operator mendapat kartu untuk memilihnya, di chat pribadinya dengan Caraka.',
     noRooms: 'Tidak ada grup yang dikonfirmasi lewat kartu di sini. Untuk grup di `allowChats`, hapus dari config.',
     roomFarewell: 'Caraka tidak lagi melayani grup ini.',
     roomMoved: (from, to) =>

@@ -38,6 +38,8 @@ export const runTexts = catalogue(
       ),
     retryButton: 'Retry',
     resumeButton: 'Resume',
+    followUpsHeld: (count: number) =>
+      `${plural(count, 'queued message')} in this session will wait until you resume or write again. \`/queue\` can remove ${count === 1 ? 'it' : 'them'}.`,
     retrying: '▶️ Continuing.',
     nothingToRetry: 'There is nothing to retry here. A task that did not finish can be retried once, for 24 hours.',
     steered: '↪️ The agent has your words.',
@@ -74,6 +76,8 @@ export const runTexts = catalogue(
       ),
     retryButton: 'Coba lagi',
     resumeButton: 'Lanjutkan',
+    followUpsHeld: (count) =>
+      `${count} pesan dalam antrean sesi ini menunggu sampai Anda melanjutkan atau menulis lagi. \`/queue\` bisa menghapusnya.`,
     retrying: '▶️ Dilanjutkan.',
     nothingToRetry: 'Tidak ada yang bisa diulang di sini. Tugas yang tidak selesai bisa diulang sekali, dalam 24 jam.',
     steered: '↪️ Pesan Anda sudah sampai ke agen.',

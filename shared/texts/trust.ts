@@ -34,6 +34,8 @@ export const trustTexts = catalogue(
       label
         ? md`⚡ Grant on ${workspace} for ${code(label)}: ${duration(leftMs, 'en')} left`
         : md`⚡ ${bypass ? 'Bypass' : 'Trust window'} on ${workspace}: ${duration(leftMs, 'en')} left`,
+    consentEntry: (agent: string, workspace: string) =>
+      md`⚡ ${agent} runs without approval in ${workspace}, in the sessions where that was agreed`,
     none: 'No trust window or grant is open here.',
     locked: (closed: number) =>
       closed ? `🔒 Locked: ${plural(closed, 'standing permission')} closed.` : '🔒 Nothing was open.',
@@ -65,6 +67,8 @@ export const trustTexts = catalogue(
       label
         ? md`⚡ Izin di ${workspace} untuk ${code(label)}: sisa ${duration(leftMs, 'id')}`
         : md`⚡ ${bypass ? 'Bypass' : 'Jendela kepercayaan'} di ${workspace}: sisa ${duration(leftMs, 'id')}`,
+    consentEntry: (agent, workspace) =>
+      md`⚡ ${agent} berjalan tanpa persetujuan di ${workspace}, di sesi yang sudah menyetujuinya`,
     none: 'Tidak ada jendela kepercayaan atau izin yang terbuka di sini.',
     locked: (closed) => (closed ? `🔒 Terkunci: ${closed} izin ditutup.` : '🔒 Tidak ada yang terbuka.'),
     noSuchWorkspace: (slug, known) => `Tidak ada workspace "${slug}". Config berisi: ${known.join(', ')}.`,

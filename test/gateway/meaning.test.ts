@@ -1,8 +1,10 @@
 // A message means what its sender meant when they sent it, whatever happened while it was on its way.
+
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
 import { shell } from '../fakes/agent.ts';
 import { ROOM } from '../fakes/telegram.ts';
 import { startBridge } from '../support/bridge.ts';
+import { bindRoomToAll } from '../support/rooms.ts';
 
 const QUESTION = { question: { text: 'Which one?\n1. This\n2. That', options: ['a', 'b'] } };
 const secondsAgo = (seconds) => ({ date: Math.floor(Date.now() / 1000) - seconds });
@@ -62,6 +64,7 @@ it('does not claim to move a topic to another workspace', async () => {
 });
 
 it('tells a group how to be heard', async () => {
+  bindRoomToAll(bridge);
   const member = bridge.person({ chat: ROOM });
   const mention = `@${bridge.tg.bot.username}`;
   member.say(mention);

@@ -1,4 +1,5 @@
 // Agents that may not ask, as a person meets them in the chat.
+
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,6 +7,7 @@ import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vit
 import { edit } from '../fakes/agent.ts';
 import { OWNER, ROOM } from '../fakes/telegram.ts';
 import { startBridge } from '../support/bridge.ts';
+import { bindRoomToAll } from '../support/rooms.ts';
 import { bundle } from '../support/services.ts';
 import { oneShot } from './cli.ts';
 
@@ -76,6 +78,7 @@ it('starts nothing ahead or on Reject, and after consent lets the agent edit for
 });
 
 it('asks each sender and each session, and never runs for a read-only one', async () => {
+  bindRoomToAll(bridge);
   const first = bridge.person({ chat: ROOM });
   first.say(`@once hello @${bridge.tg.bot.username}`);
   const card = await first.card(CARD);

@@ -1,5 +1,6 @@
 // Opens and closes windows and grants. policy.ts says what they cover.
 
+import { mainOf } from '../../../shared/forks.ts';
 import { newId } from '../../../shared/ids.ts';
 import { actorOf } from '../../../shared/store/actor.ts';
 import { trustTexts } from '../../../shared/texts/trust.ts';
@@ -10,6 +11,7 @@ import type { Gateway } from '../gateway.ts';
 import { notify, orderRunner, type Place, placeIn } from '../outbox/outbox.ts';
 import { findWorkspace } from '../sessions/find.ts';
 import { clearTimer, MINUTE, setTimer } from '../store/timers.ts';
+import { allConsents, type Consent, endConsents } from './consents.ts';
 import type { Trust } from './policy.ts';
 
 export const MOST_MINUTES = 60;
@@ -63,6 +65,13 @@ export function closeAllTrust(gw: Gateway) {
   for (const trust of openTrusts(gw)) closeTrust(gw, trust, 'restart');
 }
 
+/** Returns what to tell whoever locked them. */
+export function lockAll(gw: Gateway, trusts: Trust[], consents: Consent[], actor: string) {
+  for (const trust of trusts) closeTrust(gw, trust, 'locked', actor);
+  endConsents(gw, consents, actor);
+  return trustTexts[gw.language].locked(trusts.length + consents.filter(({ closedAt }) => !closedAt).length);
+}
+
 const noSuchWorkspace = (gw: Gateway, slug: string): Reply => ({
   text: trustTexts[gw.language].noSuchWorkspace(
     slug,
@@ -84,6 +93,6 @@ export function lockFromTerminal(gw: Gateway, { workspace: slug }: FactOf<'lock'
   const workspace = findWorkspace(gw, slug)?.slug;
   if (slug && !workspace) return noSuchWorkspace(gw, slug);
   const closing = openTrusts(gw).filter((trust) => !workspace || trust.workspace === workspace);
-  for (const trust of closing) closeTrust(gw, trust, 'locked', TERMINAL);
-  return { text: trustTexts[gw.language].locked(closing.length) };
+  const consents = allConsents(gw).filter((consent) => !workspace || mainOf(consent.workspace) === workspace);
+  return { text: lockAll(gw, closing, consents, TERMINAL) };
 }

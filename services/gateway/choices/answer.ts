@@ -1,12 +1,15 @@
 // The ways in which a choice ends: a tap, a code, a typed answer, or nothing in time.
+
 import { actorOf } from '../../../shared/store/actor.ts';
 import { choiceTexts } from '../../../shared/texts/choices.ts';
 import type { FactOf, Reply } from '../../../shared/wire/frames.ts';
 import { auditSparingly } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator } from '../intake/access.ts';
+import { mayUse } from '../intake/bindings.ts';
 import type { Incoming } from '../intake/message.ts';
 import { capabilitiesOf } from '../peers/peers.ts';
+import { findSession } from '../sessions/sessions.ts';
 import { showState } from '../sessions/threads.ts';
 import { type Choice, type ChoiceRow, closeCard, type Decision, findChoice, spend, toChoice } from './choices.ts';
 import { kindOf } from './kinds.ts';
@@ -36,6 +39,8 @@ export function decide(gw: Gateway, choice: Choice, decision: Decision): Reply {
   const actor = actorOf(choice.channel, id);
   if (id !== choice.principal || (kind.operatorOnly && !isOperator(gw, choice.channel, id)))
     return refuse(gw, actor, 'notYours', choice);
+  const session = findSession(gw, choice.session);
+  if (session && !mayUse(gw, choice.place, session.workspace)) return refuse(gw, actor, 'expired', choice);
   if (!spend(gw, choice, decision.value, actor)) {
     return refuse(gw, actor, (choice.outcome ?? 'expired') === 'expired' ? 'expired' : 'spent', choice);
   }

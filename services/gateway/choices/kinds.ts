@@ -4,11 +4,13 @@ import { questionChoice } from '../approvals/questions.ts';
 import { settingChoice } from '../commands/agent.ts';
 import { scheduleChoice } from '../commands/cron.ts';
 import { resumeChoice } from '../commands/desk.ts';
+import { ignoredFileChoice } from '../commands/files.ts';
 import { leaveChoice } from '../commands/groups.ts';
 import { unqueueChoice } from '../commands/runs.ts';
 import { sessionChoice } from '../commands/sessions.ts';
 import { windowChoice } from '../commands/trust.ts';
 import { forkChoice } from '../forks/card.ts';
+import { nameChoice } from '../intake/addressing.ts';
 import { staleChoice, workspaceChoice } from '../intake/confirm.ts';
 import { roomChoice } from '../intake/rooms.ts';
 import { mcpChoice } from '../mcp/messages.ts';
@@ -26,6 +28,8 @@ const kinds = [
   mediaChoice,
   forkChoice,
   workspaceChoice,
+  nameChoice,
+  ignoredFileChoice,
   staleChoice,
   roomChoice,
   leaveChoice,

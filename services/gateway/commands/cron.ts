@@ -6,9 +6,9 @@ import { scheduleTexts } from '../../../shared/texts/schedules.ts';
 import { audit, authorOf, measure } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
+import { askAboutName, splitWorkspace } from '../intake/addressing.ts';
 import { askForWorkspace } from '../intake/confirm.ts';
 import type { Incoming } from '../intake/message.ts';
-import { splitWorkspace } from '../intake/task.ts';
 import { arm, canRun, removeSchedule, type Schedule } from '../schedules/schedules.ts';
 import { nextTimes, type Rule, splitWhen } from '../schedules/when.ts';
 import { workspaceAt } from '../sessions/find.ts';
@@ -69,11 +69,13 @@ export const scheduleChoice: ChoiceKind<Draft> = {
 const add: Handler = (gw, message, argument) => {
   const texts = scheduleTexts[gw.language];
   const now = Date.now();
-  const before = splitWorkspace(gw, argument);
+  const before = splitWorkspace(gw, message, argument);
+  if (before.unknown) return askAboutName(gw, message, before.unknown);
   const split = splitWhen(before.rest, now);
   if (!split) return paragraphs(argument && texts.unreadable, texts.howTo);
   const { rule, when } = split;
-  const { named = before.named, rest: task } = splitWorkspace(gw, split.task);
+  const { named = before.named, unknown, rest: task } = splitWorkspace(gw, message, split.task);
+  if (unknown) return askAboutName(gw, message, unknown);
   const times = nextTimes(rule, 3, now, gw.config.timeZone);
   if (!times.length) return texts.never(when);
   if (!task) return texts.noTask(when);

@@ -7,16 +7,18 @@ import { audit, authorOf } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator } from '../intake/access.ts';
-import type { Incoming } from '../intake/message.ts';
+import { splitWorkspace } from '../intake/addressing.ts';
+import { findWorkspaceIn } from '../intake/bindings.ts';
+import { attachmentsOf, type Incoming, promptFrom } from '../intake/message.ts';
 import { submitTask } from '../intake/task.ts';
 import { notify, type Place } from '../outbox/outbox.ts';
 import { runnerTakesRuns } from '../peers/peers.ts';
 import { dropRun, stopRun } from '../runs/end.ts';
 import { retry } from '../runs/retry.ts';
-import { findRun, openRunsIn, promptOf, type Run, subjectOf, taskOf } from '../runs/runs.ts';
+import { findRun, openRunsIn, promptOf, type Run, runningRuns, subjectOf, taskOf } from '../runs/runs.ts';
 import { steer } from '../runs/steer.ts';
 import { runOfStopButton } from '../runs/stop-button.ts';
-import { sessionAt, workspaceAt } from '../sessions/find.ts';
+import { runningIn, sessionAt, workspaceAt } from '../sessions/find.ts';
 import { placeFor, sessionById, titleFrom } from '../sessions/sessions.ts';
 import { type Handler, inWorkspace } from './command.ts';
 
@@ -27,11 +29,21 @@ function cameFrom(gw: Gateway, run: Run, { channel, chat }: Place) {
   return session.channel === channel && session.chat === chat.id;
 }
 
-const openRunsAt = (gw: Gateway, message: Incoming) => openRunsIn(gw, workspaceAt(gw, message) ?? '');
+/** In a thread, its workspace. Elsewhere, where this chat's task is running, or else the workspace last picked. */
+function workspaceToStop(gw: Gateway, message: Incoming) {
+  const picked = workspaceAt(gw, message) ?? '';
+  const isOursThere = openRunsIn(gw, picked).some((run) => run.state === 'running' && cameFrom(gw, run, message));
+  return message.thread || isOursThere ? picked : (runningIn(gw, message)?.workspace ?? picked);
+}
 
-export const stop: Handler = (gw, message) => {
+export const stop: Handler = (gw, message, argument) => {
   const texts = commandTexts[gw.language];
-  const open = openRunsAt(gw, message);
+  const [name = ''] = argument.split(/\s/);
+  const named = findWorkspaceIn(gw, message, name);
+  if (!named && name.startsWith('@')) return texts.noSuchWorkspace(name);
+  // Whatever else was typed, as in "/stop now", must not keep the task running.
+  if (argument !== (named ? name : '')) notify(gw, message, texts.wordsUnused('stop'));
+  const open = openRunsIn(gw, named ?? workspaceToStop(gw, message));
   const [first] = open;
   const actor = authorOf(message);
   if (!first) return texts.nothingRuns;
@@ -65,9 +77,13 @@ export function stopByTap(gw: Gateway, { chat, sender, data }: FactOf<'tap'>, ch
 
 export const steerTurn: Handler = (gw, message, text) => {
   const session = sessionAt(gw, message);
-  const run = openRunsAt(gw, message).find((open) => open.state === 'running' && open.session === session?.id);
-  if (!run) return void submitTask(gw, { ...message, text, joined: true });
-  return run.sender === message.sender.id ? void steer(gw, run, text) : commandTexts[gw.language].notYourTask;
+  const run = runningRuns(gw).find((running) => running.session === session?.id);
+  const { named, unknown } = splitWorkspace(gw, message, text);
+  // A running turn takes no files, and no words that are meant for another workspace.
+  if (!run || attachmentsOf(message).length || unknown || (named && named !== run.workspace))
+    return void submitTask(gw, { ...message, text, joined: true });
+  if (run.sender !== message.sender.id) return commandTexts[gw.language].notYourTask;
+  return void steer(gw, run, promptFrom(message, text));
 };
 
 export const retryLast: Handler = (gw, message) => {

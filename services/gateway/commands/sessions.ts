@@ -4,9 +4,12 @@ import { commandTexts } from '../../../shared/texts/commands.ts';
 import { audit, authorOf } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import { showForkCard } from '../forks/card.ts';
+import type { Gateway } from '../gateway.ts';
+import { splitWorkspace } from '../intake/addressing.ts';
+import { findWorkspaceIn, mayUse, workspacesOf } from '../intake/bindings.ts';
 import { setLinear, stickTo } from '../intake/chats.ts';
-import { askForWorkspace } from '../intake/confirm.ts';
-import { splitWorkspace } from '../intake/task.ts';
+import { askForWorkspace, describePick } from '../intake/confirm.ts';
+import type { Incoming } from '../intake/message.ts';
 import { notify, orderRunner } from '../outbox/outbox.ts';
 import { warmUp } from '../runs/queue.ts';
 import { isBusy, openRunsIn } from '../runs/runs.ts';
@@ -28,7 +31,7 @@ const LISTED = 10;
 
 export const newSession: Handler = (gw, message, argument) => {
   const texts = commandTexts[gw.language];
-  const { named, rest } = splitWorkspace(gw, argument);
+  const { named, rest } = splitWorkspace(gw, message, argument);
   if (!named && rest.startsWith('@')) return texts.noSuchWorkspace(rest.split(/\s/)[0] ?? '');
   const workspace = named ?? mainOf(workspaceAt(gw, message) ?? '');
   if (!workspace) return void askForWorkspace(gw, message);
@@ -45,7 +48,7 @@ export const sessionChoice: ChoiceKind<{ threads: boolean }> = {
   decide(gw, { place, payload }, { value }) {
     const texts = commandTexts[gw.language];
     const session = findSession(gw, value);
-    if (!session) return texts.noSession;
+    if (!session || !mayUse(gw, place, session.workspace)) return texts.noSession;
     touchSession(gw, session.id);
     stickTo(gw, place, payload.threads || session.thread ? mainOf(session.workspace) : session.workspace);
     // Beside threads, a session can be continued only in one of its own.
@@ -84,15 +87,25 @@ export const closeSession: Handler = (gw, message) => {
   return void closeThread(gw, sessionById(gw, session.id));
 };
 
-export const listWorkspaces: Handler = (gw, message) => {
+function pickWorkspace(gw: Gateway, message: Incoming, name: string) {
+  const slug = findWorkspaceIn(gw, message, name);
+  if (!slug) return commandTexts[gw.language].noSuchWorkspace(name);
+  stickTo(gw, message, slug);
+  warmUp(gw, slug);
+  return describePick(gw, message, slug);
+}
+
+export const listWorkspaces: Handler = (gw, message, name) => {
+  if (name) return pickWorkspace(gw, message, name);
+  const workspaces = workspacesOf(gw, message);
   const current = workspaceAt(gw, message);
   const list = lines(
-    ...gw.config.workspaces.map(({ slug, path, agent }) => {
+    ...workspaces.map(({ slug, path, agent }) => {
       const marks = `${slug === current ? ' ←' : ''}${openRunsIn(gw, slug).length ? ` ${GLYPHS.running}` : ''}`;
       return md`- **${slug}** · ${agent} · ${code(path)}` + marks;
     }),
   );
-  if (gw.config.workspaces.length === 1) return list;
+  if (workspaces.length === 1) return list;
   return void askForWorkspace(gw, message, {
     text: paragraphs(list, commandTexts[gw.language].pickWorkspace),
     hold: false,

@@ -24,7 +24,7 @@ import { closeSession, listSessions, listWorkspaces, newSession } from './sessio
 import { showStatus } from './status.ts';
 import { listGrants, lock, offerWindow } from './trust.ts';
 
-interface Command {
+export interface Command {
   name: keyof typeof commandTexts.en.about;
   /** The name that Indonesian menus show. Both names work in either language. */
   indonesian?: string;
@@ -36,27 +36,29 @@ interface Command {
   neverWaits?: boolean;
   /** Like a task, it is confirmed first if it arrives late. */
   startsWork?: boolean;
+  /** It may open a session, so it keeps a thread that the chat app has made for it. */
+  opensSession?: boolean;
   run: Handler;
 }
 
 export const COMMANDS: Command[] = [
-  { name: 'new', argument: '[@workspace] [title]', run: newSession },
-  { name: 'stop', neverWaits: true, run: stop },
+  { name: 'new', argument: '[@workspace] [title]', opensSession: true, run: newSession },
+  { name: 'stop', argument: '[@workspace]', neverWaits: true, run: stop },
   { name: 'status', run: showStatus },
   { name: 'steer', argument: '<text>', startsWork: true, run: steerTurn },
   { name: 'retry', startsWork: true, run: retryLast },
   { name: 'queue', run: listQueue },
-  { name: 'fork', argument: '<task>', startsWork: true, run: startFork },
+  { name: 'fork', argument: '<task>', startsWork: true, opensSession: true, run: startFork },
   { name: 'merge', run: showForkCard },
-  { name: 'diff', run: sendDiff },
+  { name: 'diff', argument: '[commit]', run: sendDiff },
   { name: 'file', argument: '<path>', run: sendFile },
   { name: 'sessions', run: listSessions },
   { name: 'close', run: closeSession },
   { name: 'resume', operatorOnly: true, run: resume },
   { name: 'handoff', run: handOff },
-  { name: 'ws', run: listWorkspaces },
-  { name: 'model', run: chooseSetting('model') },
-  { name: 'mode', operatorOnly: true, run: chooseSetting('mode') },
+  { name: 'ws', argument: '[name]', run: listWorkspaces },
+  { name: 'model', argument: '[name]', run: chooseSetting('model') },
+  { name: 'mode', argument: '[name]', operatorOnly: true, run: chooseSetting('mode') },
   { name: 'switch', argument: '<preset>', operatorOnly: true, run: switchAgent },
   { name: 'commands', run: listAgentCommands },
   { name: 'usage', run: showUsage },
@@ -69,7 +71,7 @@ export const COMMANDS: Command[] = [
   { name: 'memory', indonesian: 'memori', argument: '[words]', run: listMemory },
   { name: 'cron', argument: '[add|list|remove]', operatorOnly: true, run: cron },
   { name: 'inbox', argument: '<text>', operatorOnly: true, run: leaveInInbox },
-  { name: 'help', aliases: ['start'], run: help },
+  { name: 'help', argument: '[command]', aliases: ['start'], run: help },
 ];
 
 const nameIn = (language: Language, { name, indonesian = name }: Command) => (language === 'id' ? indonesian : name);
@@ -80,7 +82,13 @@ export const usageOf = (command: Command, language: Language = 'en') =>
 const describe = (gw: Gateway, command: Command) =>
   md`${code(usageOf(command, gw.language))}: ${commandTexts[gw.language].about[command.name]}`;
 
-function help(gw: Gateway, { channel, sender }: Incoming) {
+const findCommand = (word: string) =>
+  COMMANDS.find(({ name, indonesian, aliases = [] }) => [name, indonesian, ...aliases].includes(word.toLowerCase()));
+
+/** An argument that names no command gets the whole list: `/start` has one when a link opened the chat. */
+function help(gw: Gateway, { channel, sender }: Incoming, argument: string) {
+  const asked = findCommand(argument.replace('/', ''));
+  if (asked) return describe(gw, asked);
   const usable = COMMANDS.filter((command) => !command.operatorOnly || isOperator(gw, channel, sender.id));
   return paragraphs(
     commandTexts[gw.language].intro,
@@ -100,18 +108,22 @@ const COMMAND = /^\/(\w+)(?:\s+|$)/;
 /** Text that only looks like a command, a forward or a caption is a task. */
 export function commandIn({ text, forwardedFrom, attachments }: Incoming) {
   if (forwardedFrom !== undefined || attachments?.length) return undefined;
-  const word = COMMAND.exec(text)?.[1]?.toLowerCase() ?? '';
-  return COMMANDS.find(({ name, indonesian, aliases = [] }) => [name, indonesian, ...aliases].includes(word));
+  return findCommand(COMMAND.exec(text)?.[1] ?? '');
 }
 
 function replyTo(gw: Gateway, command: Command, message: Incoming) {
+  const texts = commandTexts[gw.language];
   const { channel, sender, text } = message;
   const argument = text.replace(COMMAND, '').trim();
   if (command.operatorOnly && !isOperator(gw, channel, sender.id)) {
     audit(gw, 'command.refused', { actor: authorOf(message) }, { command: command.name });
-    return commandTexts[gw.language].operatorOnly(command.name);
+    return texts.operatorOnly(command.name);
   }
-  return command.argument?.startsWith('<') && !argument ? describe(gw, command) : command.run(gw, message, argument);
+  if (command.argument?.startsWith('<') && !argument) return describe(gw, command);
+  if (command.argument || !argument) return command.run(gw, message, argument);
+  // A command that only makes things safer is obeyed whatever follows it.
+  if (command.neverWaits) return paragraphs(command.run(gw, message, ''), texts.wordsUnused(command.name));
+  return paragraphs(texts.takesNoArgument(command.name), describe(gw, command));
 }
 
 export function runCommand(gw: Gateway, command: Command, message: Incoming) {

@@ -3,7 +3,8 @@ import { mainOf } from '../../../shared/forks.ts';
 import { CARD_MARK } from '../../../shared/markdown/mark.ts';
 import { lines } from '../../../shared/markdown/write.ts';
 import { trustTexts } from '../../../shared/texts/trust.ts';
-import { closeTrust, MOST_MINUTES, openTrust, openTrusts } from '../approvals/trust.ts';
+import { allConsents } from '../approvals/consents.ts';
+import { lockAll, MOST_MINUTES, openTrust, openTrusts } from '../approvals/trust.ts';
 import { audit, authorOf } from '../audit/audit.ts';
 import { type ChoiceKind, offerInReply } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
@@ -53,19 +54,24 @@ const trustsAt = (gw: Gateway, { channel, chat, sender }: Incoming) =>
       : !chat.room && isOperator(gw, channel, sender.id),
   );
 
-export const describeTrust = (gw: Gateway, message: Incoming) =>
-  lines(
-    ...trustsAt(gw, message).map((trust) =>
-      trustTexts[gw.language].entry({ ...trust, leftMs: trust.expiresAt - Date.now() }),
-    ),
+const consentsAt = (gw: Gateway, { channel, chat }: Incoming) =>
+  allConsents(gw).filter((consent) => consent.channel === channel && consent.chat === chat.id);
+
+export function describeTrust(gw: Gateway, message: Incoming) {
+  const texts = trustTexts[gw.language];
+  const consents = consentsAt(gw, message).filter(({ closedAt }) => !closedAt);
+  return lines(
+    ...trustsAt(gw, message).map((trust) => texts.entry({ ...trust, leftMs: trust.expiresAt - Date.now() })),
+    ...new Set(consents.map(({ agent, workspace }) => texts.consentEntry(agent, mainOf(workspace)))),
   );
+}
 
 export const listGrants: Handler = (gw, message) => describeTrust(gw, message) || trustTexts[gw.language].none;
 
 /** Locking is always safe, so the operator's closes everything, wherever it was opened. */
 export const lock: Handler = (gw, message) => {
   const { channel, sender } = message;
-  const closing = isOperator(gw, channel, sender.id) ? openTrusts(gw) : trustsAt(gw, message);
-  for (const trust of closing) closeTrust(gw, trust, 'locked', authorOf(message));
-  return trustTexts[gw.language].locked(closing.length);
+  const actor = authorOf(message);
+  if (isOperator(gw, channel, sender.id)) return lockAll(gw, openTrusts(gw), allConsents(gw), actor);
+  return lockAll(gw, trustsAt(gw, message), consentsAt(gw, message), actor);
 };

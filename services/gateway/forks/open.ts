@@ -7,10 +7,10 @@ import { audit, authorOf } from '../audit/audit.ts';
 import type { Handler } from '../commands/command.ts';
 import type { Gateway } from '../gateway.ts';
 import { isReadOnly } from '../intake/access.ts';
+import { askAboutName, splitWorkspace } from '../intake/addressing.ts';
 import { stickTo } from '../intake/chats.ts';
 import { askForWorkspace } from '../intake/confirm.ts';
-import { promptFrom } from '../intake/message.ts';
-import { splitWorkspace } from '../intake/task.ts';
+import { attachmentsOf, promptFrom } from '../intake/message.ts';
 import { type Content, notify, orderJob, reasonOf } from '../outbox/outbox.ts';
 import { enqueue, startNext } from '../runs/queue.ts';
 import { openSession, workspaceAt } from '../sessions/find.ts';
@@ -27,7 +27,8 @@ export const startFork: Handler = (gw, message, argument) => {
     return text;
   };
   if (isReadOnly(gw, channel, chat.id, sender.id)) return refuse('read-only', texts.readOnly);
-  const { named = workspaceAt(gw, message), rest } = splitWorkspace(gw, argument);
+  const { named = workspaceAt(gw, message), unknown, rest } = splitWorkspace(gw, message, argument);
+  if (unknown) return askAboutName(gw, message, unknown);
   if (!rest) return texts.noTask;
   if (!named) return void askForWorkspace(gw, message);
   const workspace = mainOf(named);
@@ -40,7 +41,11 @@ export const startFork: Handler = (gw, message, argument) => {
   if (!session.ownThread && !session.thread) stickTo(gw, message, key);
   audit(gw, 'fork.requested', { actor, session: session.id }, { fork: key });
   orderJob(gw, { type: 'fork.open', workspace: key }, { place: placeOf(session) });
-  return void enqueue(gw, session, { task: { prompt: promptFrom(message, rest) }, sender: sender.id, origin: 'typed' });
+  return void enqueue(gw, session, {
+    task: { prompt: promptFrom(message, rest), attachments: attachmentsOf(message) },
+    sender: sender.id,
+    origin: 'typed',
+  });
 };
 
 export function takeWorktree(gw: Gateway, result: Result, { order }: Content<'fork.open'>) {

@@ -1,8 +1,10 @@
 // Who is served, where, and how far.
+
 import type { Chat, Sender } from '../../../shared/wire/channel.ts';
 import type { Gateway } from '../gateway.ts';
 import type { Place } from '../outbox/outbox.ts';
 import { capabilitiesOf } from '../peers/peers.ts';
+import { workspacesOf } from './bindings.ts';
 import { chatAt } from './chats.ts';
 
 export const isAllowed = (gw: Gateway, channel: string, sender: string) =>
@@ -17,12 +19,18 @@ export const operatorChat = (gw: Gateway, channel: string): Place => ({
   chat: { id: operatorOf(gw, channel), room: false },
 });
 
-/** An allowed sender, in their own direct chat or in a room that the config lists or the operator confirmed. */
+/** A room that the config lists or the operator confirmed. */
+export function isAcceptedRoom(gw: Gateway, room: Place) {
+  const accepted = gw.access.get(room.channel)?.allowChats.includes(room.chat.id) || chatAt(gw, room).pairedAt;
+  return Boolean(accepted && capabilitiesOf(gw, room.channel).rooms);
+}
+
+export const isServedRoom = (gw: Gateway, room: Place) => isAcceptedRoom(gw, room) && workspacesOf(gw, room).length > 0;
+
+/** An allowed sender, in their own direct chat or in an accepted room that has a workspace. */
 export function isServed(gw: Gateway, channel: string, { chat, sender }: { chat: Chat; sender: Sender }) {
   if (!isAllowed(gw, channel, sender.id)) return false;
-  if (!chat.room) return chat.id === sender.id;
-  const confirmed = gw.access.get(channel)?.allowChats.includes(chat.id) || chatAt(gw, { channel, chat }).pairedAt;
-  return Boolean(confirmed && capabilitiesOf(gw, channel).rooms);
+  return chat.room ? isServedRoom(gw, { channel, chat }) : chat.id === sender.id;
 }
 
 /** The stricter of the chat's mode and the sender's. Someone who is no longer allowed may change nothing. */

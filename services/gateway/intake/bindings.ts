@@ -10,6 +10,10 @@ export function workspacesOf(gw: Gateway, { channel, chat }: Place) {
   return gw.config.workspaces.filter(({ slug }) => bound.some(({ workspace }) => workspace === slug));
 }
 
+/** The slug that a typed name, with or without its `@`, stands for in this chat. */
+export const findWorkspaceIn = (gw: Gateway, place: Place, name: string) =>
+  workspacesOf(gw, place).find(({ slug }) => slug.toLowerCase() === name.replace(/^@/, '').toLowerCase())?.slug;
+
 /** `workspace` may be a fork's key. */
 export const mayUse = (gw: Gateway, place: Place, workspace: string) =>
   !place.chat.room || workspacesOf(gw, place).some(({ slug }) => slug === mainOf(workspace));

@@ -8,6 +8,7 @@ import { notify, type Place } from '../outbox/outbox.ts';
 interface ChatRow {
   workspace: string | null;
   pairedAt: number | null;
+  title: string | null;
   linear: number;
   held: number;
 }
@@ -30,9 +31,14 @@ export function holdChat(gw: Gateway, channel: string, chat: string, held: boole
     ON CONFLICT DO UPDATE SET held = excluded.held WHERE held != excluded.held`;
 }
 
-export function pairRoom(gw: Gateway, { channel, chat }: Place, title?: string) {
-  gw.db.run`INSERT INTO chats (channel, id, pairedAt, title) VALUES (${channel}, ${chat.id}, ${Date.now()}, ${title})
-    ON CONFLICT DO UPDATE SET pairedAt = excluded.pairedAt, title = coalesce(excluded.title, title)`;
+export function nameRoom(gw: Gateway, { channel, chat }: Place, title: string) {
+  gw.db.run`INSERT INTO chats (channel, id, title) VALUES (${channel}, ${chat.id}, ${title})
+    ON CONFLICT DO UPDATE SET title = excluded.title`;
+}
+
+export function pairRoom(gw: Gateway, { channel, chat }: Place) {
+  gw.db.run`INSERT INTO chats (channel, id, pairedAt) VALUES (${channel}, ${chat.id}, ${Date.now()})
+    ON CONFLICT DO UPDATE SET pairedAt = excluded.pairedAt`;
 }
 
 /** A room got a new id. One that the config restricts by its old id is not served until the config follows. */
@@ -42,6 +48,8 @@ export function moveChat(gw: Gateway, { from, to }: FactOf<'chat.moved'>, channe
   const served = access?.allowChats.includes(from) || chatAt(gw, { channel, chat: { id: from, room: true } }).pairedAt;
   if (!served) return;
   audit(gw, 'chat.moved', { actor: channel }, { from, to });
+  gw.db.run`INSERT OR IGNORE INTO roomWorkspaces (channel, chat, workspace)
+    SELECT channel, ${to}, workspace FROM roomWorkspaces WHERE channel = ${channel} AND chat = ${from}`;
   if (access?.modes[from] === 'read-only' && !access.modes[to]) {
     return notify(gw, place, intakeTexts[gw.language].roomMoved(from, to));
   }
@@ -57,5 +65,5 @@ export const backlogOf = (gw: Gateway, { chat }: FactOf<'backlog'>, channel: str
   count: gw.db.count`SELECT (SELECT count(*) FROM inbox WHERE channel = ${channel} AND chat = ${chat})
     + (SELECT count(*) FROM outbox WHERE message IS NULL AND chat = ${chat})
     + (SELECT count(*) FROM runs INDEXED BY runs_open CROSS JOIN sessions ON sessions.id = session
-      WHERE endedAt IS NULL AND channel = ${channel} AND chat = ${chat})`,
+      WHERE endedAt IS NULL AND NOT held AND channel = ${channel} AND chat = ${chat})`,
 });

@@ -1,4 +1,5 @@
 // Cards that hold a message back until its sender says where it goes, or that it still stands.
+
 import { code, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import { restoredAt } from '../../../shared/store/void.ts';
 import { intakeTexts } from '../../../shared/texts/intake.ts';
@@ -7,9 +8,11 @@ import type { Gateway } from '../gateway.ts';
 import type { Place } from '../outbox/outbox.ts';
 import { workspaceAt } from '../sessions/find.ts';
 import { MINUTE } from '../store/timers.ts';
+import type { Addressed } from './addressing.ts';
+import { workspacesOf } from './bindings.ts';
 import { stickTo } from './chats.ts';
 import { resubmit } from './inbox.ts';
-import type { Incoming } from './message.ts';
+import { hasMoreThanText, type Incoming } from './message.ts';
 
 const STALE_AFTER = 15 * MINUTE;
 
@@ -35,7 +38,7 @@ export function askForWorkspace(
   message: Incoming,
   { text = intakeTexts[gw.language].whichWorkspace, hold = true } = {},
 ) {
-  const options = gw.config.workspaces.map(({ slug }) => ({ value: slug, label: slug }));
+  const options = workspacesOf(gw, message).map(({ slug }) => ({ value: slug, label: slug }));
   offerInReply(gw, workspaceChoice, message, { text, options, payload: hold ? message : null, quiet: !hold });
 }
 
@@ -49,11 +52,11 @@ export const staleChoice: ChoiceKind<Incoming> = {
 };
 
 /** Returns whether the message waits for a card: it is old, as after the machine slept, or older than a restore. */
-export function confirmIfStale(gw: Gateway, message: Incoming, { named, rest }: { named?: string; rest: string }) {
+export function confirmIfStale(gw: Gateway, message: Incoming, { named, rest }: Addressed) {
   const age = Date.now() - message.sentAt;
   const mayHaveRun = message.sentAt <= restoredAt(gw.db);
   if (message.cleared || (age <= STALE_AFTER && !mayHaveRun)) return false;
-  if (!rest && !message.attachments?.length) return false;
+  if (!rest && !hasMoreThanText(message)) return false;
   // The messages behind this one may pick another workspace before its card is answered.
   if (named) stickTo(gw, message, named);
   const meantFor = named ?? workspaceAt(gw, message);

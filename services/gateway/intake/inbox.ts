@@ -45,8 +45,9 @@ export function joinWaiting(gw: Gateway, message: Incoming) {
   const [first] = pieces;
   const belongs =
     first.chat.id === message.chat.id &&
-    first.thread === message.thread &&
-    first.forwardedFrom === message.forwardedFrom &&
+    (first.thread === message.thread || (first.newThread && message.newThread)) &&
+    // A command's argument counts as the sender's own words, so no forward may become a part of it.
+    (first.forwardedFrom === message.forwardedFrom || !first.text.startsWith('/')) &&
     message.sentAt - (pieces.at(-1) ?? first).sentAt <= SENT_TOGETHER_MS;
   if (!belongs || message.unsupported || pieces.length >= MOST_PIECES) return false;
   const openUntil = message.more ? now + JOIN_MS : now;

@@ -7,6 +7,7 @@ import type { Of } from '../../../shared/wire/values.ts';
 import { audit, measure } from '../audit/audit.ts';
 import { loseCard } from '../choices/answer.ts';
 import { offerSessions } from '../commands/desk.ts';
+import { offerIgnoredFile } from '../commands/files.ts';
 import { takeReview, takeSettlement } from '../forks/card.ts';
 import { takeRemoval } from '../forks/end.ts';
 import { takeWorktree } from '../forks/open.ts';
@@ -43,6 +44,13 @@ const showResult: Follower<Order> = (gw, result, { place }) => {
     send(gw, place, { kind: result.files ? 'answer' : 'notice', text: result.text, files: result.files });
 };
 
+const afterExport: Follower<Of<Order, 'export'>> = (gw, result, content) => {
+  const { order, place } = content;
+  if (result.type === 'ignored' && place)
+    offerIgnoredFile(gw, { workspace: order.workspace, path: result.path, place });
+  else showResult(gw, result, content);
+};
+
 /** The runner reports in order, so a run that it does not know and that is still open here will never be reported. */
 const afterCancel: Follower<Of<Order, 'cancel'>> = (gw, result, { order: { run } }) => {
   if (result.type === 'failed') finishRun(gw, { type: 'run.ended', run, outcome: 'cancelled', answer: { text: '' } });
@@ -61,7 +69,7 @@ const followers: { [Type in Order['type']]?: Follower<Of<Order, Type>> } = {
   'desk.resume': showResult,
   'desk.handoff': showResult,
   diff: showResult,
-  export: showResult,
+  export: afterExport,
   'fork.open': takeWorktree,
   'fork.review': takeReview,
   'fork.settle': takeSettlement,

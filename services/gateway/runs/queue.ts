@@ -10,6 +10,7 @@ import { hasConsent, standingOf, wasCaught } from '../approvals/standing.ts';
 import { audit, measure } from '../audit/audit.ts';
 import { isHeld } from '../forks/forks.ts';
 import type { Gateway } from '../gateway.ts';
+import { mayUse } from '../intake/bindings.ts';
 import { recall } from '../memory/recall.ts';
 import { notify, orderAside, orderRunner } from '../outbox/outbox.ts';
 import { runnerTakesRuns } from '../peers/peers.ts';
@@ -17,27 +18,27 @@ import { agentOf, infoOf } from '../sessions/agent.ts';
 import { findWorkspace } from '../sessions/find.ts';
 import { findSession, placeOf, type Session, sessionById, touchSession } from '../sessions/sessions.ts';
 import { showState } from '../sessions/threads.ts';
-import { openRunsIn, promptOf, type Run, subjectOf, type Task, taskOf } from './runs.ts';
-
-const MAX_WAITING = 100;
+import { MOST_WAITING, openRunsIn, promptOf, type Run, subjectOf, type Task, taskOf } from './runs.ts';
 
 interface NewRun extends Pick<Run, 'sender' | 'origin'> {
   task: Task;
   message?: string;
+  sentAt?: number | null;
   /** Goes ahead of the others that wait. */
   urgent?: boolean;
 }
 
 export const queueIsFull = (gw: Gateway, workspace: string) =>
   gw.db.count`SELECT count(*) FROM runs WHERE workspace = ${workspace} AND endedAt IS NULL AND state != 'running'` >=
-  MAX_WAITING;
+  MOST_WAITING;
 
-export function enqueue(gw: Gateway, session: Session, { task, sender, origin, message, urgent = false }: NewRun) {
+export function enqueue(gw: Gateway, session: Session, given: NewRun) {
+  const { task, sender, origin, message, sentAt, urgent = false } = given;
   const texts = runTexts[gw.language];
   const id = newId();
   const { attachments } = task;
-  gw.db.run`INSERT INTO runs (id, session, workspace, sender, origin, message, state, urgent, task, createdAt)
-    VALUES (${id}, ${session.id}, ${session.workspace}, ${sender}, ${origin}, ${message},
+  gw.db.run`INSERT INTO runs (id, session, workspace, sender, origin, message, sentAt, state, urgent, task, createdAt)
+    VALUES (${id}, ${session.id}, ${session.workspace}, ${sender}, ${origin}, ${message}, ${sentAt},
       ${attachments?.length ? 'preparing' : 'queued'}, ${urgent}, ${gw.vault.seal(task)}, ${Date.now()})`;
   const subject = { actor: actorOf(session.channel, sender), session: session.id, run: id };
   audit(gw, 'run.queued', subject, { workspace: session.workspace, origin, ...measure(task.prompt) });
@@ -45,7 +46,7 @@ export function enqueue(gw: Gateway, session: Session, { task, sender, origin, m
   if (attachments?.length) orderAside(gw, placeOf(session), { type: 'fetch', attachments }, { run: id });
   if (startNext(gw, session.workspace) === id) return;
 
-  const open = openRunsIn(gw, session.workspace);
+  const open = openRunsIn(gw, session.workspace).filter((run) => !run.held);
   const position = open.filter((run) => run.state !== 'running').findIndex((run) => run.id === id) + 1;
   if (open.length > 1) notify(gw, placeOf(session), texts.queued(position, session.workspace));
   else if (!runnerTakesRuns(gw)) notify(gw, placeOf(session), texts.runnerAway);
@@ -55,7 +56,7 @@ export function enqueue(gw: Gateway, session: Session, { task, sender, origin, m
 /** Returns the id of the run that it started or is about to start, if any. */
 export function startNext(gw: Gateway, workspace: string) {
   const [run] = openRunsIn(gw, workspace);
-  if (run?.state !== 'queued' || !runnerTakesRuns(gw) || isHeld(gw, workspace)) return undefined;
+  if (run?.state !== 'queued' || run.held || !runnerTakesRuns(gw) || isHeld(gw, workspace)) return undefined;
   const session = sessionById(gw, run.session);
   const agent = agentOf(gw, session);
   const task = taskOf(gw, run);
@@ -112,7 +113,8 @@ export function adoptRun(gw: Gateway, fact: FactOf<'run.adopted'>) {
   const session = findSession(gw, fact.session);
   const last = gw.db
     .get<Run>`SELECT * FROM runs WHERE session = ${fact.session} AND startedAt ORDER BY startedAt DESC LIMIT 1`;
-  if (!session || !last) return orderRunner(gw, { type: 'cancel', run: fact.run });
+  if (!session || !last || !mayUse(gw, placeOf(session), session.workspace))
+    return orderRunner(gw, { type: 'cancel', run: fact.run });
   const now = Date.now();
   gw.db.run`INSERT INTO runs (id, session, workspace, sender, origin, state, task, agent, mode, createdAt, startedAt)
     VALUES (${fact.run}, ${session.id}, ${session.workspace}, ${last.sender}, 'agent', 'running',

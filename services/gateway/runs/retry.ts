@@ -1,11 +1,12 @@
 // Retry and Resume: a new run that continues the session. Either works once, and allows nothing by itself.
+import { paragraphs } from '../../../shared/markdown/write.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
 import { type Choice, type ChoiceKind, offer, openChoicesOf, withdraw } from '../choices/choices.ts';
 import type { Gateway } from '../gateway.ts';
 import { placeFor, sessionById } from '../sessions/sessions.ts';
 import { RETRY_FOR } from './end.ts';
 import { enqueue } from './queue.ts';
-import { findRun, type Run, taskOf } from './runs.ts';
+import { findRun, holdFollowUps, type Run, releaseFollowUps, taskOf } from './runs.ts';
 
 const INTERRUPTED =
   '[Caraka] Your last turn on this task was interrupted before it finished. Check what was already done, do not repeat it, and continue.';
@@ -25,7 +26,8 @@ export function retry(gw: Gateway, run: Run | undefined) {
   enqueue(gw, sessionById(gw, run.session), {
     ...run,
     message: undefined,
-    urgent: false,
+    // It goes ahead of the follow-ups that have waited for it.
+    urgent: releaseFollowUps(gw, run.session) > 0,
     task: { ...taskOf(gw, run), preface },
   });
   return true;
@@ -39,15 +41,16 @@ export const retryChoice: ChoiceKind<null> = {
   },
 };
 
-/** With `expired`, that card turns into the offer, and its button reads Resume. */
-export function offerRetry(gw: Gateway, run: Run, text: string, expired?: Choice) {
+/** With `expired`, the task is paused: that card turns into the offer, and the session's follow-ups wait for Resume. */
+export function offerRetry(gw: Gateway, run: Run, summary: string, expired?: Choice) {
   const texts = runTexts[gw.language];
+  const held = expired ? holdFollowUps(gw, run.session) : 0;
   offer(gw, retryChoice, {
     place: placeFor(gw, run),
     principal: run.sender,
     run: run.id,
-    text,
-    summary: text,
+    text: paragraphs(summary, held > 0 && texts.followUpsHeld(held)),
+    summary,
     options: [{ value: 'retry', label: expired ? texts.resumeButton : texts.retryButton }],
     payload: null,
     openFor: RETRY_FOR,

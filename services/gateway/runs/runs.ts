@@ -6,6 +6,9 @@ import type { Gateway } from '../gateway.ts';
 import type { Compiled } from '../memory/titen.ts';
 import type { Session } from '../sessions/sessions.ts';
 
+/** How many runs may wait for one workspace. */
+export const MOST_WAITING = 100;
+
 export type EndState = 'done' | 'failed' | 'cancelled' | 'interrupted' | 'parked';
 
 export interface Run {
@@ -18,6 +21,10 @@ export interface Run {
   origin: 'typed' | 'forward' | 'schedule' | 'agent';
   state: 'preparing' | 'queued' | 'running' | EndState;
   stopping: 'cancelled' | 'parked' | null;
+  /** Whether it waits behind a paused task of its session. */
+  held: number;
+  /** When its message was sent, by the platform's clock. */
+  sentAt: number | null;
   task: Buffer | null;
   agent: string | null;
   mode: string | null;
@@ -55,13 +62,22 @@ export function findLiveRun(gw: Gateway, id: string | null | undefined) {
 /** Those running, then those waiting in the order in which they will start. */
 export const openRunsIn = (gw: Gateway, workspace: string) =>
   gw.db.all<Run>`SELECT * FROM runs WHERE workspace = ${workspace} AND endedAt IS NULL
-    ORDER BY state = 'running' DESC, urgent DESC, seq`;
+    ORDER BY state = 'running' DESC, held, urgent DESC, seq`;
 
 export const isBusy = (gw: Gateway, { id, workspace }: Session) =>
   openRunsIn(gw, workspace).some((run) => run.session === id);
 
 export const runningRuns = (gw: Gateway) =>
   gw.db.all<Run>`SELECT * FROM runs INDEXED BY runs_open WHERE endedAt IS NULL AND state = 'running'`;
+
+/** Follow-ups were written for the finished work, so they must not run on what a paused task left half done. */
+export const holdFollowUps = (gw: Gateway, session: string) =>
+  gw.db
+    .run`UPDATE runs INDEXED BY runs_open SET held = 1 WHERE endedAt IS NULL AND session = ${session} AND state != 'running'`;
+
+/** Returns how many there were. The caller starts the queue. */
+export const releaseFollowUps = (gw: Gateway, session: string) =>
+  gw.db.run`UPDATE runs INDEXED BY runs_open SET held = 0 WHERE endedAt IS NULL AND session = ${session} AND held`;
 
 export const taskOf = (gw: Gateway, run: Run): Task => (run.task ? gw.vault.open(run.task) : { prompt: '' });
 

@@ -1,9 +1,11 @@
 // A schedule puts an ordinary task in the queue whenever it is due. No window covers such a run.
+
 import { restoredAt } from '../../../shared/store/void.ts';
 import { scheduleTexts } from '../../../shared/texts/schedules.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { isOperator, isServed } from '../intake/access.ts';
+import { mayUse } from '../intake/bindings.ts';
 import { chatAt } from '../intake/chats.ts';
 import { notify, placeIn } from '../outbox/outbox.ts';
 import { enqueue, queueIsFull } from '../runs/queue.ts';
@@ -54,7 +56,8 @@ export function canRun(gw: Gateway, schedule: Schedule) {
   return (
     isOperator(gw, channel, sender) &&
     isServed(gw, channel, { ...placeIn(schedule), sender: { id: sender, name: '' } }) &&
-    findWorkspace(gw, workspace)?.slug === workspace
+    findWorkspace(gw, workspace)?.slug === workspace &&
+    mayUse(gw, placeIn(schedule), workspace)
   );
 }
 

@@ -1,9 +1,11 @@
 // A session is one conversation with an agent: a thread, or a stretch of a chat that has none.
+
 import { newId } from '../../../shared/ids.ts';
 import { withoutCardMark } from '../../../shared/markdown/mark.ts';
 import { md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import type { Address } from '../../../shared/wire/channel.ts';
 import type { Gateway } from '../gateway.ts';
+import { mayUse } from '../intake/bindings.ts';
 import { type Place, placeIn } from '../outbox/outbox.ts';
 
 export interface Session {
@@ -65,10 +67,11 @@ export const latestSessionIn = (gw: Gateway, { channel, chat, thread }: Place, w
   gw.db.get<Session>`SELECT * FROM sessions WHERE channel = ${channel} AND chat = ${chat.id} AND thread IS ${thread}
     AND workspace = coalesce(${workspace}, workspace) ORDER BY usedAt DESC LIMIT 1`;
 
-/** Latest first. A chat sees only its own. */
-export const openSessionsOf = (gw: Gateway, { channel, chat }: Place, most: number) =>
-  gw.db.all<Session>`SELECT * FROM sessions WHERE channel = ${channel} AND chat = ${chat.id} AND closedAt IS NULL
-    ORDER BY usedAt DESC LIMIT ${most}`;
+/** Latest first. A chat sees only its own, in the workspaces that it may use. */
+export const openSessionsOf = (gw: Gateway, place: Place, most: number) =>
+  gw.db
+    .all<Session>`SELECT * FROM sessions WHERE channel = ${place.channel} AND chat = ${place.chat.id} AND closedAt IS NULL
+    ORDER BY usedAt DESC LIMIT ${most}`.filter(({ workspace }) => mayUse(gw, place, workspace));
 
 export const placeOf = (session: Session): Place => ({ ...placeIn(session), session: session.id });
 

@@ -1,13 +1,15 @@
-// The thread that Caraka makes for a session. One that a person made is never renamed or closed.
+// The thread that Caraka or the chat app makes for a session. One that a person made is never renamed or closed.
+
 import { isFork } from '../../../shared/forks.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
 import { setLinear, stickTo } from '../intake/chats.ts';
+import type { Incoming } from '../intake/message.ts';
 import { addressOf, type Context, orderAside, orderInTurn, type Place } from '../outbox/outbox.ts';
 import { capabilitiesOf } from '../peers/peers.ts';
 import { showPreviewsIn } from '../runs/progress.ts';
-import { findSession, placeOf, type Session, sessionById } from './sessions.ts';
+import { findSession, latestSessionIn, placeOf, type Session, sessionById } from './sessions.ts';
 import { GLYPHS, stateOf } from './state.ts';
 
 function nameOf(gw: Gateway, session: Session, state = stateOf(gw, session)) {
@@ -60,4 +62,14 @@ export function showState(gw: Gateway, id: string) {
 export function closeThread(gw: Gateway, session: Session) {
   if (session.ownThread && session.thread)
     orderInTurn(gw, placeOf(session), { type: 'thread.close', to: addressOf(placeOf(session)) });
+}
+
+/**
+ * For a message that opens no session. If the chat app made a thread for it, that thread is deleted.
+ * Returns the message as it was typed: in the chat's main view.
+ */
+export function leaveNewThread(gw: Gateway, message: Incoming): Incoming {
+  if (!message.newThread || latestSessionIn(gw, message)) return message;
+  orderInTurn(gw, message, { type: 'thread.delete', to: addressOf(message) });
+  return { ...message, thread: undefined, newThread: undefined };
 }
