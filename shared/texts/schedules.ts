@@ -9,7 +9,8 @@ export const scheduleTexts = catalogue(
       'Send `/cron add <when> <task>`, `/cron list` or `/cron remove <number>`. When is one of:',
       ...examples('daily 09:00', 'weekdays 9:30', 'mon,thu 5pm', 'every 2h', '0 9 1 * *'),
     ),
-    unreadable: 'Nothing was scheduled: that does not begin with a time that Caraka can read.',
+    unreadable:
+      'Nothing was scheduled: that does not begin with a time that Caraka can read. If your app dropped the asterisks of a cron expression, say the time in words.',
     never: (when: string) => md`Nothing was scheduled: ${code(when)} never comes. Check its hours, minutes and days.`,
     noTask: (when: string) => md`Put the task after the time, as in ${code(`/cron add ${when} run the tests`)}.`,
     tooLong: (most: number) =>
@@ -35,7 +36,8 @@ export const scheduleTexts = catalogue(
       'Kirim `/cron add <waktu> <tugas>`, `/cron list`, atau `/cron remove <nomor>`. Contoh waktu:',
       ...examples('setiap hari 09.00', 'hari kerja 9.30', 'senin,kamis jam 5 sore', 'tiap 2 jam', '0 9 1 * *'),
     ),
-    unreadable: 'Tidak ada yang dijadwalkan: awalnya bukan waktu yang bisa dibaca Caraka.',
+    unreadable:
+      'Tidak ada yang dijadwalkan: awalnya bukan waktu yang bisa dibaca Caraka. Jika aplikasi Anda membuang tanda bintang pada ekspresi cron, tulis waktunya dengan kata-kata.',
     never: (when) => md`Tidak ada yang dijadwalkan: ${code(when)} tidak pernah tiba. Periksa jam, menit, dan harinya.`,
     noTask: (when) => md`Tulis tugasnya setelah waktu, misalnya ${code(`/cron add ${when} jalankan tes`)}.`,
     tooLong: (most) =>

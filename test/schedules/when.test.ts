@@ -19,6 +19,19 @@ it.each([
   ['senin,kamis jam 5 sore', '0 17 * * 1,4'],
   ['*/15 9-17 * * MON-FRI', '*/15 9-17 * * mon-fri'],
   ['“0 9 1 * *”', '0 9 1 * *'],
+  ...[...'‐‑‒–—―−－'].map((dash) => [`0 9 * * 1${dash}5`, '0 9 * * 1-5']),
+  ['0 9 – 17 * * Mon — Fri', '0 9-17 * * mon-fri'],
+  ['mon—fri 9：30\u202fa.m.', '30 9 * * 1-5'],
+  ['\u200e0\u00a09 *\u200b * 1\u2060-5', '0 9 * * 1-5'],
+  ['„0 9 L * ?“', '0 9 l * ?'],
+  ['« 0 9 1 jan,jul * »', '0 9 1 jan,jul *'],
+  ['```0 9 * * 5#2```', '0 9 * * 5#2'],
+  ['**0 9 * * 1-5**', '0 9 * * 1-5'],
+  ['_daily 9:00_', '0 9 * * *'],
+  ['0 9 \\* \\* 1', '0 9 * * 1'],
+  ['0 9 ∗ *️⃣ ＊', '0 9 * * *'],
+  ['0 9 ** 1', '0 9 * * 1'],
+  ['_/15 9 _ * 1', '*/15 9 * * 1'],
   ['@weekly', '@weekly'],
   ['every 2h', 2 * HOUR],
   ['every hour', HOUR],
@@ -35,6 +48,18 @@ it.each(['tomorrow 9:00', 'daily', 'daily 3', 'every 5s', 'every 2', '0 0 9 * * 
   'does not guess at %s',
   (when) => expect(splitWhen(`${when} things`, 0)).toBeUndefined(),
 );
+
+it.each(['0 9 1-5 run the', '0 9   1–5 run all the', '/15 9 1 mon', '0 0 9 * * 1–5', 'every 2 days at 9：00'])(
+  'does not guess at %s, where a field was dropped or is left over',
+  (when) => expect(splitWhen(`${when} tests`, 0)).toBeUndefined(),
+);
+
+it('leaves the task as it was typed', () => {
+  expect(splitWhen('0 9 * * 1–5 – read “pages 1–5”', 0)).toMatchObject({
+    when: '0 9 * * 1-5',
+    task: '– read “pages 1–5”',
+  });
+});
 
 it.each(['daily 25:00', 'mon 9:75', '0 9 31 2 *', '61 * * * *'])('finds no time for %s', (when) =>
   expect(nextTimes(splitWhen(`${when} x`, 0).rule, 3, Date.now())).toEqual([]),

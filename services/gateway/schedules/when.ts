@@ -35,14 +35,39 @@ const DAY_PARTS: Record<string, [twelve: number, added: number]> = {
 
 const EVERY = /^(?:every|each|setiap|tiap) /;
 const AT_TIME = /^(.+?),? (?:(at|jam|pukul) )?(\d{1,2})(?:[:.](\d\d))? ?(am|pm|pagi|siang|sore|malam)?$/;
-const CRON = /^(?:@(?:hourly|daily|weekly|monthly|yearly)|[\d*][\d*/,-]*(?: [\w*?#/,-]+){4})$/;
-const QUOTED = /^["'`“”‘’](.*)["'`“”‘’]$/;
+/** A number, or the name of a month or a day. */
+const VALUE = String.raw`(?:\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|sun|mon|tue|wed|thu|fri|sat)`;
+const CRON = new RegExp(
+  String.raw`^(?:@(?:hourly|daily|weekly|monthly|yearly)|[\d*][\d*/,-]*(?: (?:${VALUE}|[lw*?#/,-])+){4})$`,
+);
+const SPACED_RANGE = new RegExp(`(?<=${VALUE}) ?- ?(?=${VALUE})`, 'g');
+/** Quotes, or the marks of a style. */
+const WRAPPED = /^(?:["'\p{Pi}\p{Pf}„‚] ?(.*?) ?["'\p{Pi}\p{Pf}]|(`+|\*\*?|_) ?(.*?) ?\2)$/u;
+
+/** Undoes what keyboards and chat apps do to dashes, spaces and asterisks. */
+const asAscii = (typed: string) =>
+  typed
+    .normalize('NFKC')
+    .replace(/\p{Cf}|\u20e3|\ufe0f|\\(?=\*)/gu, '')
+    .replace(/[\p{Pd}−]/gu, '-')
+    .replace(/[∗⁎✱✳]/g, '*')
+    .replace(/\s+/g, ' ')
+    .trim();
+
+/** An app that took two asterisks for a style gives back underscores, or drops the space between them. */
+function cronIn(text: string) {
+  const cron = text
+    .replaceAll('_', '*')
+    .replace(/\*(?=\*)/g, '* ')
+    .replace(SPACED_RANGE, '-');
+  return CRON.test(cron) ? cron : undefined;
+}
 
 function daysIn(text: string) {
   const set = DAY_SETS.find(([name]) => name.test(text))?.[1];
   if (set) return set;
   const numbered = DAYS.reduce((rest, name, day) => rest.replace(name, `${day}`), text)
-    .replace(/ ?[-–] ?| (?:to|sampai) /g, '-')
+    .replace(/ ?- ?| (?:to|sampai) /g, '-')
     .replace(/,? (?:and|dan) |, ?| /g, ',')
     .replace('-0', '-7');
   return !/\d/.test(text) && /^\d([,-]\d)*$/.test(numbered) ? numbered : undefined;
@@ -62,14 +87,14 @@ function periodIn(text: string) {
   return ms >= MINUTE && ms <= LONGEST_PERIOD ? ms : undefined;
 }
 
-function ruleIn(typed: string, now: number): Rule | undefined {
-  const text = typed.toLowerCase().replace(/[:,]$/, '').replace(QUOTED, '$1');
-  if (CRON.test(text)) return { cron: text };
+function ruleIn(text: string, now: number): Rule | undefined {
+  const cron = cronIn(text);
+  if (cron) return { cron };
   if (text === 'hourly') return { cron: '@hourly' };
   const rest = text.replace(EVERY, '');
   const everyMs = rest !== text && periodIn(rest);
   if (everyMs) return { everyMs, from: now };
-  const [, days = '', at, hour, minute, part] = AT_TIME.exec(rest) ?? [];
+  const [, days = '', at, hour, minute, part] = AT_TIME.exec(rest.replace(/([ap])\.m\.?$/, '$1m')) ?? [];
   const weekdays = daysIn(days);
   // In "daily 3 things to check", the number is no hour.
   if (!weekdays || !(at || minute || part)) return undefined;
@@ -80,16 +105,19 @@ function ruleIn(typed: string, now: number): Rule | undefined {
 export function splitWhen(text: string, now: number) {
   const ends = Array.from(text.matchAll(/\S+/g), (word) => word.index + word[0].length).slice(0, MOST_WORDS);
   for (const end of ends.reverse()) {
-    const when = text.slice(0, end).replace(/\s+/g, ' ');
-    const rule = ruleIn(when, now);
+    const typed = asAscii(text.slice(0, end));
+    const opening = typed.toLowerCase();
+    const when = opening.replace(/[:,]$/, '');
+    const rule = ruleIn(when, now) ?? ruleIn(when.replace(WRAPPED, '$1$3'), now);
     if (!rule) continue;
     const task = text.slice(end).trim();
     // A sixth field, or a time of day after a period, would otherwise pass for the start of the task.
+    const next = asAscii(task);
     const leftOver =
       'cron' in rule
-        ? CRON.test(when) && /^[\d*?/,-]+(\s|$)/.test(task)
-        : /^((at|jam|pukul) )?\d+[:.]\d\d\b/i.test(task);
-    return leftOver ? undefined : { rule, when: when.replace(/[:,]$/, ''), task };
+        ? cronIn(opening) && /^(?!- )[\d*?/,-]+( |$)/.test(next)
+        : /^((at|jam|pukul) )?\d+[:.]\d\d\b/i.test(next);
+    return leftOver ? undefined : { rule, when: typed.replace(/[:,]$/, ''), task };
   }
 }
 
