@@ -2,8 +2,12 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { baileysPlatform, cloudPlatform } from '../conformance/drivers/whatsapp.ts';
 import { jidOf } from '../fakes/whatsapp/baileys.ts';
+import { newMessageId, seconds } from '../fakes/whatsapp/cloud-webhooks.ts';
 import { BRAZIL, MEXICO, OWNER } from '../fakes/whatsapp/phone.ts';
 import { SERVICE, startRig } from './rig.ts';
+
+const MARKED = 'rename *bold* _italic_ ~struck~ `code` and ```a block```';
+const hasImage = ({ blocks }) => blocks.some(({ type }) => type === 'image');
 
 describe('on the Cloud API', async () => {
   const platform = await cloudPlatform({ testRecipients: [OWNER, BRAZIL.written, MEXICO.written] });
@@ -29,6 +33,39 @@ describe('on the Cloud API', async () => {
     await user.sees(/view once.*Send/);
     await settled();
     expect(fake.view()).toHaveLength(before + 1);
+  });
+
+  it('passes on the marks of formatted text, and the screenshot that it replies to', async () => {
+    const first = bridge.agent.script([{ image: true }]);
+    const own = await fake.attach('image', Buffer.from('x'), 'image/png', { caption: first.prompt });
+    const drawn = await bridge.until('the image', () => fake.view().find(({ file }) => file?.kind === 'image'));
+    for (const id of [own, drawn.id]) {
+      await settled();
+      const reply = bridge.agent.script([]);
+      await fake.say(`${reply.prompt} ${MARKED}`, OWNER, { context: { id } });
+      const prompt = await reply.event('prompt');
+      expect(prompt.text).toContain(MARKED);
+      expect(hasImage(prompt)).toBe(true);
+    }
+  });
+
+  it('makes one task of a forward and its comment, in either order', async () => {
+    const message = (body: string, context?: object) => ({
+      from: OWNER,
+      id: newMessageId(),
+      timestamp: seconds(),
+      type: 'text',
+      text: { body },
+      context,
+    });
+    for (const order of ['forward first', 'comment first']) {
+      const task = bridge.agent.script([]);
+      const messages = [message('It crashes on login', { forwarded: true }), message(task.prompt)];
+      if (order === 'comment first') messages.reverse();
+      await fake.webhooks.deliver(fake.webhooks.wrap({ messages }));
+      expect((await task.event('prompt')).text).toContain('> It crashes on login');
+      await settled();
+    }
   });
 });
 
@@ -63,5 +100,23 @@ describe('on a linked device', async () => {
     await bridge.until('the answer', () => fake.view().length > before);
     await settled();
     expect(fake.view().slice(before)).toMatchObject([{ text: expect.stringMatching(`${kind}.*Send`) }]);
+  });
+
+  it('passes on the marks of formatted text, and the screenshot that it replies to', async () => {
+    const reply = bridge.agent.script([]);
+    const quotedMessage = await fake.upload('image', Buffer.from('x'), { mimetype: 'image/png', caption: 'Login' });
+    fake.write({ extendedTextMessage: { text: `${reply.prompt} ${MARKED}`, contextInfo: { quotedMessage } } });
+    const prompt = await reply.event('prompt');
+    expect(prompt.text).toContain(MARKED);
+    expect(prompt.text).toContain('> Login');
+    expect(hasImage(prompt)).toBe(true);
+  });
+
+  it('makes one task of a forward and its comment, and two of two typed messages', async () => {
+    const [comment, first, second] = [1, 2, 3].map(() => bridge.agent.script([]));
+    const forward = { extendedTextMessage: { text: 'It crashes on login', contextInfo: { isForwarded: true } } };
+    fake.writeTogether([forward, ...[comment, first, second].map(({ prompt }) => ({ conversation: prompt }))]);
+    expect((await comment.event('prompt')).text).toContain('> It crashes on login');
+    expect((await second.event('prompt')).text).not.toContain(first.prompt);
   });
 });
