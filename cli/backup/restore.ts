@@ -1,8 +1,10 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { parseDocument } from 'yaml';
 import { readBridge } from '../../shared/bridge.ts';
 import { writeAtomically } from '../../shared/files.ts';
 import { expandTilde, type Home, prepareHome } from '../../shared/home.ts';
+import { loadPresets } from '../../shared/presets.ts';
 import { takeSeat } from '../../shared/seat.ts';
 import { auditTexts } from '../../shared/texts/audit.ts';
 import { backupTexts } from '../../shared/texts/backup.ts';
@@ -10,11 +12,11 @@ import { cliTexts } from '../../shared/texts/cli.ts';
 import { localTime } from '../audit/list.ts';
 import { confirm } from '../confirm.ts';
 import { typeable } from '../hint.ts';
-import { print, printError } from '../output.ts';
+import { inert, print, printError } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { type Context, Refusal, type Verb } from '../verb.ts';
-import { CONFIG, type Kept, readKeptFiles, TOKENS } from './archive.ts';
-import { makeCurrent, openBackup } from './stage.ts';
+import { CONFIG, KEY, type Kept, readKeptFiles, TOKENS } from './archive.ts';
+import { type Changes, makeCurrent, openBackup } from './stage.ts';
 
 const databaseFiles = (home: Home) => ['', '-wal', '-shm'].map((suffix) => home.database + suffix).filter(existsSync);
 
@@ -35,15 +37,43 @@ function setAside(home: Home) {
   return aside;
 }
 
-/** The config and tokens that are here stay: the backup's may let in a sender or a bot that was shut out since. */
+const PRESET_SUFFIX = '.from-backup';
+
+const presetIdIn = (content: Buffer) => String(parseDocument(content.toString()).get('id'));
+
+/**
+ * The config, presets and tokens that are here stay: the backup's may let in a sender or a bot that was shut out since,
+ * or trust an agent that no longer asks. So does a bundled preset that the backup's would replace.
+ */
 function placed(home: Home, file: Kept): Kept[] {
-  const path = join(home.root, file.name);
-  if (![CONFIG, ...TOKENS].includes(file.name) || !existsSync(path)) return [file];
-  const differs = file.name === CONFIG && !file.content.equals(readFileSync(path));
-  return differs ? [{ ...file, name: basename(home.configFromBackup) }] : [];
+  const { name, content } = file;
+  const path = join(home.root, name);
+  if (name === KEY) return [file];
+  const beside = { content, name: name === CONFIG ? basename(home.configFromBackup) : name + PRESET_SUFFIX };
+  if (existsSync(path)) return TOKENS.includes(name) || content.equals(readFileSync(path)) ? [] : [beside];
+  const replacesAnother = dirname(path) === home.presets && loadPresets(home).presets.has(presetIdIn(content));
+  return replacesAnother && existsSync(home.config) ? [beside] : [file];
 }
 
-async function restore(context: Context, typed: string, { yes = false, json = false }) {
+/** What was not brought back, and what was kept although the backup lacks it. */
+function describe({ language }: Context, { compared, groupsNotServed, schedules, forgotten, forks }: Changes) {
+  const t = backupTexts[language].changes;
+  const listed = (names: string[], text: (list: string) => string) => names.length > 0 && text(inert(names.join('; ')));
+  return [
+    compared ? t.compared : t.notCompared,
+    listed(groupsNotServed, t.groupsNotServed),
+    listed(schedules.removed, t.schedulesLeftOut),
+    listed(schedules.newer, t.newerSchedules),
+    forgotten > 0 && t.forgotten(forgotten),
+    listed(forks.kept, t.forksKept),
+    listed(forks.ended, t.forksEnded),
+    listed(forks.unknown, t.forksUnknown),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+async function restore(context: Context, typed: string, { yes = false, json = false, withSchedules = false }) {
   const { home, language } = context;
   const t = backupTexts[language];
   const file = resolve(expandTilde(typed));
@@ -61,18 +91,20 @@ async function restore(context: Context, typed: string, { yes = false, json = fa
   if (fault) printError(t.brokenChain(auditTexts[language].faults[fault.kind](fault.row)));
   const occupied = databaseFiles(home).length > 0 || readKeptFiles(home).length > 0;
   if (occupied && !yes) await confirm(context, t.question(localTime(madeAt)));
-  await makeCurrent(context, backup);
+  const changes = makeCurrent(home, backup, withSchedules);
 
   const aside = occupied ? setAside(home) : undefined;
   const wanted = files.flatMap((file) => placed(home, file));
   const names = wanted.map(({ name }) => name);
   writeInto(home.root, wanted);
   renameSync(staged, home.database);
-  if (json) return print(JSON.stringify({ madeAt: new Date(madeAt), files: names, aside }));
+  if (json) return print(JSON.stringify({ madeAt: new Date(madeAt), files: names, aside, ...changes }));
   print(t.restored(localTime(madeAt)));
+  print(describe(context, changes));
   if (aside) print(t.aside(aside));
   if (names.includes(CONFIG)) print(t.configRestored(home.config));
   if (names.includes(basename(home.configFromBackup))) print(t.configKept(home.configFromBackup));
+  for (const name of names.filter((name) => name.endsWith(PRESET_SUFFIX))) print(t.presetKept(join(home.root, name)));
   print(typeable(t.next));
 }
 
@@ -80,6 +112,7 @@ export const define: Verb = (command, context) =>
   command
     .argument('<file>')
     .option('-y, --yes', cliTexts[context.language].yes)
+    .option('--with-schedules', backupTexts[context.language].withSchedules)
     .option('--json', cliTexts[context.language].json)
     .examples('caraka stop', 'caraka restore ~/caraka-2027-01-31.backup')
     .action((file, options) => restore(context, file, options));

@@ -25,6 +25,25 @@ export const backupTexts = catalogue(
     configRestored: (file: string) => `${file} is the backup's. Check that its allowFrom lists are still right.`,
     configKept: (file: string) =>
       `Your config.yaml was kept, since it says who may send tasks. The backup's differs, and is in ${file}.`,
+    presetKept: (file: string) =>
+      `The preset in use was kept, since it says whether an agent asks first. The backup's differs, and is in ${file}.`,
+    withSchedules: "bring back all of the backup's schedules, even removed ones",
+    changes: {
+      compared: 'Served groups, their workspaces, consents and tripwire marks stay as they were before this restore.',
+      notCompared:
+        'The database here was missing, damaged or from another history, so Caraka cannot tell what you took back since the backup. Groups and consents are asked for again. Notes that you forgot since may be back, so check /memory. Newer tripwire marks may be lost.',
+      groupsNotServed: (names: string) =>
+        `These groups are not served: ${names}. To serve one again, mention the bot there and confirm its card.`,
+      schedulesLeftOut: (names: string) =>
+        `These schedules were not brought back: ${names}. If you want them, restore again with --with-schedules.`,
+      newerSchedules: (names: string) =>
+        `These schedules were made after the backup, and are gone: ${names}. Add them again with /cron.`,
+      forgotten: (count: number) => `Memories that were forgotten since stay forgotten (${count}).`,
+      forksKept: (keys: string) => `These newer forks stay open: ${keys}.`,
+      forksEnded: (keys: string) => `These forks are no longer on disk, and are closed: ${keys}.`,
+      forksUnknown: (folders: string) =>
+        `No chat knows these forks any more. Their files are untouched, so copy out what you need: ${folders}`,
+    },
     next: 'Start Caraka with `caraka start`.',
     uninstall: {
       dryRun: 'only list what would be removed',
@@ -62,6 +81,26 @@ export const backupTexts = catalogue(
     configRestored: (file) => `${file} berasal dari cadangan. Pastikan daftar allowFrom di dalamnya masih benar.`,
     configKept: (file) =>
       `config.yaml Anda dipertahankan karena menentukan siapa yang boleh mengirim tugas. Versi di cadangan berbeda, dan disimpan di ${file}.`,
+    presetKept: (file) =>
+      `Preset yang sedang dipakai dipertahankan karena menentukan apakah agen meminta izin dulu. Versi di cadangan berbeda, dan disimpan di ${file}.`,
+    withSchedules: 'pulihkan semua jadwal di cadangan, termasuk yang sudah dihapus',
+    changes: {
+      compared:
+        'Grup yang dilayani, workspace-nya, persetujuan dan tanda tripwire tetap seperti sebelum pemulihan ini.',
+      notCompared:
+        'Basis data di sini hilang, rusak atau riwayatnya berbeda, jadi Caraka tidak tahu apa yang Anda cabut sejak cadangan dibuat. Grup dan persetujuan akan ditanyakan lagi. Catatan yang sudah dilupakan bisa muncul lagi, jadi periksa /memory. Tanda tripwire yang lebih baru mungkin hilang.',
+      groupsNotServed: (names) =>
+        `Grup ini tidak dilayani: ${names}. Untuk melayaninya lagi, sebut bot di sana lalu setujui kartunya.`,
+      schedulesLeftOut: (names) =>
+        `Jadwal ini tidak dipulihkan: ${names}. Bila masih perlu, pulihkan lagi dengan --with-schedules.`,
+      newerSchedules: (names) =>
+        `Jadwal ini dibuat setelah cadangan, dan kini hilang: ${names}. Tambahkan lagi dengan /cron.`,
+      forgotten: (count) => `Memori yang sudah dilupakan tetap dilupakan (${count}).`,
+      forksKept: (keys) => `Fork yang lebih baru ini tetap terbuka: ${keys}.`,
+      forksEnded: (keys) => `Fork ini sudah tidak ada di disk, dan ditutup: ${keys}.`,
+      forksUnknown: (folders) =>
+        `Fork ini tidak lagi dikenal chat mana pun. Berkasnya utuh, jadi salin yang Anda perlukan: ${folders}`,
+    },
     next: 'Jalankan Caraka dengan `caraka start`.',
     uninstall: {
       dryRun: 'hanya tampilkan yang akan dihapus',

@@ -1,0 +1,12 @@
+import { statSync } from 'node:fs';
+
+const SMALLEST_PAGE_BYTES = 512;
+
+/**
+ * Whether the database file has lost its content. Ask before opening it: SQLite takes an empty file for a new database,
+ * and deletes the write-ahead log beside it.
+ */
+export function isTruncated(path: string) {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats !== undefined && stats.size < SMALLEST_PAGE_BYTES;
+}
