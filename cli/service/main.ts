@@ -1,25 +1,35 @@
-import { dirname } from 'node:path';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { Option } from 'commander';
 import { findCommand, loadPresets } from '../../shared/presets.ts';
 import { operatorTexts } from '../../shared/texts/operator.ts';
 import { checkConfig } from '../bridge/check.ts';
 import { ownCommand } from '../hint.ts';
 import { print, printError } from '../output.ts';
+import { holds } from '../paths.ts';
 import type { Context, Verb } from '../verb.ts';
 import { launchFor, withheldVariables } from './launch.ts';
 import { MANAGERS, managersFor } from './managers.ts';
+
+/** A terminal has the user's permission for these. A launch agent needs its own. */
+const GUARDED_BY_MACOS = ['Documents', 'Desktop', 'Downloads'];
 
 /** Only the unit goes to standard output. */
 function printUnit(context: Context, name: (typeof MANAGERS)[number]) {
   const { home, language } = context;
   const t = operatorTexts[language].service;
-  const agents = checkConfig(context).workspaces.map(({ agent }) => agent);
+  const { workspaces } = checkConfig(context);
+  const agents = workspaces.map(({ agent }) => agent);
   const { write, file, enable } = managersFor(home)[name];
   const launch = launchFor(home);
   print(write(launch));
 
   const withheld = withheldVariables();
   if (withheld.length) printError(t.withheld(withheld.join(', '), home.secrets));
+  for (const { slug, path } of name === 'launchd' ? workspaces : []) {
+    const folder = GUARDED_BY_MACOS.find((folder) => holds(join(homedir(), folder), path));
+    if (folder) printError(t.guardedFolder(slug, folder, process.execPath));
+  }
   const steps = [`mkdir -p ${dirname(file)}`, `${ownCommand(`service --print ${name}`)} > ${file}`, enable];
   // From here on, programs are sought as the service will seek them.
   process.env.PATH = launch.environment.PATH;

@@ -32,6 +32,7 @@ WantedBy=default.target`;
 /** ASCII only, so that no reader has to know the encoding. */
 const xml = (text: string) => text.replace(/[&<>]|[^ -~]/gu, (character) => `&#${character.codePointAt(0)};`);
 
+/** Without `ProcessType`, launchd throttles the CPU and disk of a job, and so of every agent and build under it. */
 function launchd(name: string, log: string, { command, environment }: Launch) {
   const string = (text: string) => `<string>${xml(text)}</string>`;
   return `<?xml version="1.0" encoding="UTF-8"?>
@@ -49,6 +50,7 @@ function launchd(name: string, log: string, { command, environment }: Launch) {
       .map(([key, value]) => `<key>${key}</key>${string(value)}`)
       .join('\n    ')}
   </dict>
+  <key>ProcessType</key><string>Interactive</string>
   <key>RunAtLoad</key><true/>
   <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
   <key>ThrottleInterval</key><integer>30</integer>

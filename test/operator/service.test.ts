@@ -98,3 +98,20 @@ it.each([systemdCommand, schtasksCommand])(
 it('names an agent that the service would not find', async () => {
   expect((await rig.caraka('service --print systemd')).stderr).toContain('would not find scripted');
 });
+
+it('keeps launchd from throttling Caraka, and names the workspaces that macOS would close to it', async () => {
+  expect(printed.launchd.stdout).toContain('<key>ProcessType</key><string>Interactive</string>');
+  const { user } = rig.home;
+  const folders = { docs: 'Documents/shop', desk: 'Desktop', near: 'Documents-old/shop', down: 'Downloads/x' };
+  for (const folder of Object.values(folders)) mkdirSync(join(user, folder), { recursive: true });
+  symlinkSync(join(user, folders.down), join(user, 'linked'));
+  const workspaces = Object.entries({ ...folders, down: 'linked' }).map(([slug, folder]) => ({
+    slug,
+    path: join(user, folder),
+    agent: 'scripted',
+  }));
+  writeFileSync(join(root, 'config.yaml'), JSON.stringify({ workspaces }));
+  const warned = async (manager) => (await rig.caraka(`service --print ${manager}`)).stderr.match(/@\w+(?=.*macOS)/g);
+  expect(await warned('launchd')).toEqual(['@docs', '@desk', '@down']);
+  expect(await warned('systemd')).toBeNull();
+});
