@@ -1,4 +1,4 @@
-import { linkSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 
 /** The file's text without any byte-order mark, or undefined if there is no such file. */
 export function readText(path: string) {
@@ -24,15 +24,15 @@ export function writeAtomically(path: string, content: string | Uint8Array, { fl
 /** Like `writeAtomically`, but only one of several racing writers succeeds. Says whether this one did. */
 export function createOnce(path: string, content: string, { flush = true } = {}) {
   const temporary = `${path}.${process.pid}.tmp`;
-  writeFileSync(temporary, content, { mode: 0o600, flush });
   try {
+    writeFileSync(temporary, content, { mode: 0o600, flush });
     linkSync(temporary, path);
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
     return false;
   } finally {
-    rmSync(temporary);
+    rmSync(temporary, { force: true });
   }
 }
 
@@ -42,5 +42,14 @@ export function readRecord<Shape>(path: string): Shape | undefined {
     return JSON.parse(readFileSync(path, 'utf8'));
   } catch {
     return undefined;
+  }
+}
+
+/** Makes a private folder again if it was deleted. It makes none above it, so a home that was removed stays so. */
+export function ensureFolder(path: string) {
+  try {
+    mkdirSync(path, { mode: 0o700 });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
   }
 }
