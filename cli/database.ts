@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { SetupError } from '../shared/errors.ts';
 import { isNewer, versionOf } from '../shared/store/migrate.ts';
+import { isTruncated } from '../shared/store/truncated.ts';
 import { auditTexts } from '../shared/texts/audit.ts';
 import { storeTexts } from '../shared/texts/store.ts';
 import { type Context, Refusal } from './verb.ts';
@@ -14,6 +15,7 @@ export const isDamage = (error: unknown) =>
 export async function readDatabase<Value>({ home, language }: Context, read: (database: Database.Database) => Value) {
   const nothingYet = new Refusal(auditTexts[language].noDatabase(home.root));
   if (!existsSync(home.database)) throw nothingYet;
+  if (isTruncated(home.database)) throw new SetupError(storeTexts[language].corrupt(home.database));
   let database: Database.Database | undefined;
   try {
     database = new Database(home.database, { readonly: true });

@@ -1,6 +1,7 @@
 // Starting under the user's own pm2: `pm2 start ecosystem.config.cjs` and `pm2 start ecosystem`.
 import { readBridge } from '../shared/bridge.ts';
 import { findHome } from '../shared/home.ts';
+import { findLanguage } from '../shared/language.ts';
 import { readStatuses } from '../shared/status.ts';
 import { runningTexts } from '../shared/texts/running.ts';
 import { checkConfig } from './bridge/check.ts';
@@ -8,7 +9,6 @@ import { claimHome } from './bridge/claim.ts';
 import { reachPm2 } from './bridge/pm2.ts';
 import { appsFor, servicesFor } from './bridge/processes.ts';
 import { explain } from './failure.ts';
-import { findLanguage } from './language.ts';
 import { Refusal } from './verb.ts';
 
 const HANDOVER_MS = 2000;

@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { findHome, packageRoot } from '../shared/home.ts';
 import { findProgram } from '../shared/presets.ts';
 
-const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+export const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** What this user types, from this folder, to run `caraka <words>`. A clone has no `caraka` on PATH. */
 export function ownCommand(words: string) {

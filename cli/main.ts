@@ -2,8 +2,8 @@
 
 import { version } from '../package.json';
 import { findHome } from '../shared/home.ts';
+import { findLanguage } from '../shared/language.ts';
 import { cliTexts } from '../shared/texts/cli.ts';
-import { findLanguage } from './language.ts';
 import { exit } from './output.ts';
 import { CarakaCommand } from './verb.ts';
 import { VERBS, type VerbName } from './verbs.ts';

@@ -66,18 +66,30 @@ async function runDetached(context: Context, services: string[]) {
     cwd: home.root,
     env: { ...process.env, CARAKA_HOME: home.root },
     detached: true,
-    stdio: 'ignore',
+    // A host that cannot write a file can still say why through a pipe.
+    stdio: ['ignore', 'ignore', 'pipe'],
   });
-  const ended = () => host.exitCode !== null || host.signalCode !== null;
+  let complaints = '';
+  host.stderr.setEncoding('utf8').on('data', (text) => {
+    complaints += text;
+  });
+  const ended = () => host.stderr.readableEnded && (host.exitCode !== null || host.signalCode !== null);
   const views = await settle(home, services, since, ended);
   const failed = views.flatMap(({ name, state }) => (state === 'failed' ? name : []));
   const holdsHome = () => readBridge(home).host?.pid === host.pid;
   // If another start won the race, this one's host must be gone before it could take over from the winner.
   if (isHopeless(services, failed) || !holdsHome()) await within(6000, ended);
   if (!holdsHome()) refuseUnlessFree(context);
-  announceOutcome(language, ended() ? views.filter(({ problem }) => problem) : views);
-  if (!ended()) return print(paint('bold', typeable(runningTexts[language].inBackground)));
-  printError(typeable(runningTexts[language].didNotStart));
+  const texts = runningTexts[language];
+  const troubled = views.filter(({ problem }) => problem);
+  announceOutcome(language, ended() ? troubled : views);
+  // A service that reported its problem has just been shown. Any other cause is known only to the host.
+  const cause = troubled.length ? '' : complaints.trimEnd();
+  if (cause && (ended() || process.exitCode)) printError(inert(cause));
+  if (!ended()) return print(paint('bold', typeable(texts.inBackground)));
+  if (cause) printError(texts.didNotStart);
+  else if (host.signalCode) printError(`${texts.didNotStart} ${texts.killed(host.signalCode)}`);
+  else printError(`${texts.didNotStart} ${typeable(texts.seeLogs)}`);
   process.exitCode = host.exitCode || 1;
 }
 

@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../shared/home.ts';
+import { findLanguage } from '../shared/language.ts';
 import { runningTexts } from '../shared/texts/running.ts';
 import { terminalTexts } from '../shared/texts/terminal.ts';
-import { findLanguage } from './language.ts';
 import { type Context, EXIT_INTERRUPTED, type Verb } from './verb.ts';
 
 async function ask({ language }: Context) {

@@ -11,6 +11,7 @@ export const expandTilde = (path: string) => path.replace(/^~(?=$|[/\\])/, homed
 export function findHome(given = process.env.CARAKA_HOME) {
   const root = resolve(expandTilde(given || '~/.caraka'));
   const run = join(root, 'run');
+  const socketFile = join(run, 'gateway.sock');
   return {
     root,
     run,
@@ -18,6 +19,8 @@ export function findHome(given = process.env.CARAKA_HOME) {
     /** Where a restore leaves the backup's config, if another is in use. */
     configFromBackup: join(root, 'config.from-backup.yaml'),
     database: join(root, 'state.db'),
+    /** Keeps a second gateway from the database. It is not in run/, which people delete. */
+    lock: join(root, 'gateway.lock'),
     presets: join(root, 'presets'),
     secrets: join(root, 'secrets'),
     logs: join(root, 'logs'),
@@ -36,7 +39,8 @@ export function findHome(given = process.env.CARAKA_HOME) {
     whatsappUsers: join(root, 'whatsapp-users.json'),
     /** A git worktree for each open fork. */
     forks: join(root, 'forks'),
-    socket: `ipc://${join(run, 'gateway.sock')}`,
+    socketFile,
+    socket: `ipc://${socketFile}`,
   };
 }
 export type Home = ReturnType<typeof findHome>;

@@ -1,6 +1,7 @@
 // One JSON line for each event in logs/<service>.log. Never give it chat text.
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { ensureFolder } from './files.ts';
 import type { Home } from './home.ts';
 import type { Scrubber } from './scrub.ts';
 
@@ -19,7 +20,9 @@ export function openLog(home: Home, service: string, scrubber: Scrubber): Log {
   const at = (level: string) => (message: string, fields?: object) => {
     const line = JSON.stringify({ time: new Date().toISOString(), level, service, message, ...fields }, printable);
     try {
-      if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES) renameSync(path, `${path}.1`);
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (!stats) ensureFolder(home.logs);
+      else if (stats.size > MAX_FILE_BYTES) renameSync(path, `${path}.1`);
       appendFileSync(path, `${line}\n`, { mode: 0o600 });
     } catch {
       // A full disk must not end the service that is trying to report it.

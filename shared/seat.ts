@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { createOnce, readRecord } from './files.ts';
 import type { Home } from './home.ts';
 import { isAlive, ownStamp, type ProcessStamp } from './process.ts';
+import { keepInPlace } from './run-folder.ts';
 
 type Seat = 'host' | 'chat';
 
@@ -23,7 +24,13 @@ export function takeSeat(home: Home, seat: Seat) {
     rmSync(file, { force: true });
     if (!take()) return undefined;
   }
+  const stopKeeping = keepInPlace(home, {
+    path: file,
+    putBack: take,
+    onHomeGone: () => process.kill(process.pid, 'SIGTERM'),
+  });
   function leave() {
+    stopKeeping();
     process.off('exit', leave);
     rmSync(file, { force: true });
   }

@@ -1,7 +1,12 @@
 import { createHmac, randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { SetupError } from './errors.ts';
 import { createOnce, readText } from './files.ts';
 import type { Home } from './home.ts';
+import { findLanguage } from './language.ts';
+import { secretsIn, slipIn } from './secret-slips.ts';
+import { secretTexts } from './texts/secrets.ts';
 
 /** Each file in secrets/, and the variable that overrides it. */
 export const SECRETS = {
@@ -14,27 +19,58 @@ export const SECRETS = {
 } as const;
 export type SecretName = keyof typeof SECRETS;
 
-export const readSecret = (home: Home, name: SecretName) =>
-  process.env[SECRETS[name]]?.trim() || readText(join(home.secrets, name))?.trim() || undefined;
+/** The secret as it was saved, and the variable or file that it is in. */
+export function findSecret(home: Home, name: SecretName) {
+  const variable = SECRETS[name];
+  const override = process.env[variable]?.trim();
+  const file = join(home.secrets, name);
+  const text = override || readText(file)?.trim();
+  return text ? { text, source: override ? variable : file } : undefined;
+}
+
+/** Throws a SetupError if more than the secret was saved. */
+export function readSecret(home: Home, name: SecretName) {
+  const found = findSecret(home, name);
+  const slip = found && slipIn(found.text);
+  if (slip) throw new SetupError(`${found.source}: ${secretTexts[findLanguage(home)].slips[slip]}`);
+  return found?.text;
+}
 
 export const keyFile = (home: Home) => join(home.secrets, 'approval.key');
 
-function readOrCreateKey(home: Home): string {
-  const path = keyFile(home);
-  const existing = readText(path);
-  if (existing !== undefined) return existing.trim();
+/** The length of a key that Caraka makes. */
+export const KEY_CHARS = 43;
+/** 128 bits in base64. A key that the user made may be shorter than Caraka's, but not than this. */
+const LEAST_KEY_CHARS = 22;
+
+export const damagedKey = (home: Home) => new SetupError(secretTexts[findLanguage(home)].damagedKey(keyFile(home)));
+
+export function ensureKey(home: Home) {
   // Services start together, and all of them must end up with the winner's key.
-  createOnce(path, randomBytes(32).toString('base64url'));
-  return readOrCreateKey(home);
+  if (!existsSync(keyFile(home))) createOnce(keyFile(home), randomBytes(32).toString('base64url'));
+}
+
+/** Undefined if there is none yet. Throws a SetupError if the file holds no whole key. */
+export function readKey(home: Home) {
+  const key = readText(keyFile(home))?.trim();
+  if (key !== undefined && (key.length < LEAST_KEY_CHARS || slipIn(key))) throw damagedKey(home);
+  return key;
 }
 
 /** The key from which those for frames, choices, stored prompts and the audit chain are derived. */
-export const masterKey = (home: Home) => Buffer.from(readOrCreateKey(home));
+export function masterKey(home: Home) {
+  ensureKey(home);
+  const key = readKey(home);
+  // A link that leads nowhere.
+  if (key === undefined) throw damagedKey(home);
+  return Buffer.from(key);
+}
 
 export const deriveKey = (master: Buffer, purpose: string) => createHmac('sha256', master).update(purpose).digest();
 
-/** Every secret that Caraka holds, for the scrubber. */
-export const knownSecrets = (home: Home) => [
-  readOrCreateKey(home),
-  ...(Object.keys(SECRETS) as SecretName[]).flatMap((name) => readSecret(home, name) ?? []),
-];
+/** Every secret that Caraka holds, for the scrubber. It makes no key and refuses nothing. */
+export function knownSecrets(home: Home) {
+  const key = readText(keyFile(home))?.trim() ?? '';
+  const tokens = (Object.keys(SECRETS) as SecretName[]).flatMap((name) => findSecret(home, name)?.text ?? []);
+  return [...(key.length < LEAST_KEY_CHARS ? [] : [key]), ...tokens].flatMap(secretsIn);
+}

@@ -5,12 +5,15 @@ import type { Config } from './config/schema.ts';
 import { adoptEnvironment } from './environment.ts';
 import { EXIT_SETUP, messageOf, SetupError } from './errors.ts';
 import { findHome, type Home, prepareHome } from './home.ts';
+import { findLanguage } from './language.ts';
 import { type Log, openLog } from './log.ts';
 import { isAlive, ownStamp } from './process.ts';
 import { nextStreak, stopDeadlineMs } from './restarts.ts';
+import { keepInPlace } from './run-folder.ts';
 import { createScrubber, type Scrubber } from './scrub.ts';
-import { knownSecrets } from './secrets.ts';
-import { readStatus, type Status, writeStatus } from './status.ts';
+import { ensureKey, knownSecrets } from './secrets.ts';
+import { readStatus, type Status, statusFile, writeStatus } from './status.ts';
+import { storeTexts } from './texts/store.ts';
 import { watchOthers } from './watchdog.ts';
 
 export interface Health {
@@ -46,6 +49,7 @@ export async function runService(name: string, start: (service: Service) => Prom
   const pm2Home = process.env.CARAKA_SERVICE && process.env.PM2_HOME;
   if (pm2Home) adoptEnvironment(home);
   prepareHome(home);
+  ensureKey(home);
   const scrubber = createScrubber(knownSecrets(home));
   const log = openLog(home, name, scrubber);
 
@@ -100,6 +104,11 @@ export async function runService(name: string, start: (service: Service) => Prom
   });
   const pause = streak.since - Date.now();
   report({ state: 'starting', problem: pause > 0 ? previous?.problem : undefined });
+  keepInPlace(home, {
+    path: statusFile(home, name),
+    putBack: () => writeStatus(home, JSON.parse(reported)),
+    onHomeGone: () => fail(new SetupError(storeTexts[findLanguage(home)].homeDeleted(home.root))),
+  });
   if (pm2Home) watchOthers(home, log, name);
   if (pause > 0 && (await Promise.race([sleep(pause, false), stopWanted]))) end();
 

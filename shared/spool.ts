@@ -2,13 +2,17 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ensureFolder } from './files.ts';
 import type { Home } from './home.ts';
 import { newId } from './ids.ts';
 import { INLINE_CHARS, type LongText } from './wire/values.ts';
 
 const RETRY_MS = 1000;
 
-export const newSpoolPath = (home: Home) => join(home.spool, newId());
+export function newSpoolPath(home: Home) {
+  ensureFolder(home.spool);
+  return join(home.spool, newId());
+}
 
 export function writeToSpool(home: Home, content: string | Uint8Array) {
   const path = newSpoolPath(home);

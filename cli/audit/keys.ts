@@ -1,7 +1,7 @@
 import { SetupError } from '../../shared/errors.ts';
 import { readText } from '../../shared/files.ts';
 import { expandTilde } from '../../shared/home.ts';
-import { deriveKey, keyFile } from '../../shared/secrets.ts';
+import { deriveKey, keyFile, readKey } from '../../shared/secrets.ts';
 import { auditTexts } from '../../shared/texts/audit.ts';
 import type { Context } from '../verb.ts';
 
@@ -10,8 +10,11 @@ export const chainKey = (text: string) => deriveKey(Buffer.from(text.trim()), 'a
 
 /** The present key and the earlier ones in these files. A missing key is never made: a new one would prove nothing. */
 export function readChainKeys({ home, language }: Context, earlier: string[] = []) {
-  return [keyFile(home), ...earlier.map(expandTilde)].map((path) => {
-    const text = readText(path);
+  const files = [
+    { path: keyFile(home), text: readKey(home) },
+    ...earlier.map(expandTilde).map((path) => ({ path, text: readText(path) })),
+  ];
+  return files.map(({ path, text }) => {
     if (text === undefined) throw new SetupError(auditTexts[language].noKey(path));
     return chainKey(text);
   });

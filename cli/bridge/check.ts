@@ -1,13 +1,29 @@
 import { loadConfig, missingFolders } from '../../shared/config/load.ts';
-import { SetupError } from '../../shared/errors.ts';
+import type { Config } from '../../shared/config/schema.ts';
+import { messageOf, SetupError } from '../../shared/errors.ts';
+import type { Home } from '../../shared/home.ts';
 import { loadPresets } from '../../shared/presets.ts';
+import { readKey, readSecret } from '../../shared/secrets.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
 import { printError } from '../output.ts';
 import type { Context } from '../verb.ts';
+import { refuseForeignFiles } from './access.ts';
+
+/** Tasks run without memory when Titen refuses its key, so nothing else would show that the key was saved wrongly. */
+function titenKeyProblems(home: Home, { memory }: Config) {
+  try {
+    if (memory.provider === 'titen') readSecret(home, 'titen.key');
+    return [];
+  } catch (error) {
+    return [messageOf(error)];
+  }
+}
 
 /** The config, if the services could work with it. Throws a SetupError, and warns of what affects only a part. */
 export function checkConfig({ home, language }: Context) {
+  refuseForeignFiles({ home, language });
   const config = loadConfig(home);
+  readKey(home);
   const { presets, problems } = loadPresets(
     home,
     undefined,
@@ -19,6 +35,6 @@ export function checkConfig({ home, language }: Context) {
   if (unknown.length) throw new SetupError([...problems, ...unknown].join('\n'));
   const missing = missingFolders(home);
   if (missing.length === config.workspaces.length) throw new SetupError(missing.join('\n'));
-  for (const warning of [...problems, ...missing]) printError(warning);
+  for (const warning of [...problems, ...missing, ...titenKeyProblems(home, config)]) printError(warning);
   return config;
 }

@@ -6,6 +6,7 @@ import { handOverEnvironment } from '../../shared/environment.ts';
 import { SetupError } from '../../shared/errors.ts';
 import { prepareHome } from '../../shared/home.ts';
 import { holderOf, takeSeat } from '../../shared/seat.ts';
+import { ensureKey } from '../../shared/secrets.ts';
 import { statusFile } from '../../shared/status.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
 import { type Context, Refusal } from '../verb.ts';
@@ -14,7 +15,7 @@ const MAX_SOCKET_BYTES = process.platform === 'linux' ? 107 : 103;
 
 export function refuseLongHome({ home, language }: Context) {
   const texts = runningTexts[language];
-  const excess = Buffer.byteLength(home.socket.replace('ipc://', '')) - MAX_SOCKET_BYTES;
+  const excess = Buffer.byteLength(home.socketFile) - MAX_SOCKET_BYTES;
   if (excess > 0) throw new SetupError(texts.homeTooLong(home.root, Buffer.byteLength(home.root) - excess));
 }
 
@@ -32,6 +33,7 @@ export function claimHome(context: Context, environment = process.env) {
   const { home, language } = context;
   refuseUnlessFree(context);
   prepareHome(home);
+  ensureKey(home);
   const leaveSeat = takeSeat(home, 'host');
   if (!leaveSeat) throw new Refusal(runningTexts[language].alreadyRunning(holderOf(home, 'host')?.pid));
   for (const { name } of readBridge(home).statuses) rmSync(statusFile(home, name));

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { format } from 'node:util';
 import { withdrawEnvironment } from '../../shared/environment.ts';
 import { openLog } from '../../shared/log.ts';
+import { keepInPlace } from '../../shared/run-folder.ts';
 import { createScrubber } from '../../shared/scrub.ts';
 import { knownSecrets } from '../../shared/secrets.ts';
 import type { Status } from '../../shared/status.ts';
@@ -15,6 +16,11 @@ interface Watcher {
   onStatus(status: Status): void;
   /** What a service printed. It does so only when it cannot even load, or Node itself gives up. */
   onOutput(service: string, text: string): void;
+}
+
+function preparePm2Home(pm2Home: string) {
+  mkdirSync(join(pm2Home, 'pids'), { recursive: true, mode: 0o700 });
+  writeFileSync(join(pm2Home, 'module_conf.json'), JSON.stringify({ pm2: { sysmonit: 'false' } }));
 }
 
 /** Starts the services, and returns how to stop them. */
@@ -32,13 +38,22 @@ export async function hostServices(context: Context, services: string[], watcher
   console.log = (...words) => /failed to kill/.test(words[0]) || log.info(format(...words));
   console.error = console.warn = (...words) => log.error(format(...words));
 
-  mkdirSync(pm2Home, { recursive: true, mode: 0o700 });
-  writeFileSync(join(pm2Home, 'module_conf.json'), JSON.stringify({ pm2: { sysmonit: 'false' } }));
+  preparePm2Home(pm2Home);
   configurePm2(pm2Home);
   // `pm2.connect(true)` does the same, but waits 100 ms first, and links to pm2's cloud if it finds a SECRET_KEY set.
   const { default: Daemon } = await import('pm2/lib/Daemon.js');
   const { default: god } = await import('pm2/lib/God.js');
-  await new Promise<void>((resolve) => new Daemon({ ignore_signals: true }).innerStart(() => resolve()));
+  const daemon = new Daemon({ ignore_signals: true });
+  await new Promise<void>((resolve) => daemon.innerStart(() => resolve()));
+  keepInPlace(home, {
+    path: pm2Home,
+    putBack() {
+      preparePm2Home(pm2Home);
+      writeFileSync(daemon.pid_path, `${process.pid}`);
+      daemon.rep.bind(daemon.rpc_socket_file);
+      daemon.pub.bind(daemon.pub_socket_file);
+    },
+  });
   god.bus.on('caraka:status', ({ data }) => watcher?.onStatus(data));
   god.bus.on('log:err', ({ process: { name, namespace }, data }) => {
     const service = name.slice(namespace.length + 1);

@@ -3,6 +3,11 @@ declare module 'pm2/lib/Daemon.js' {
   export default class Daemon {
     constructor(options: { ignore_signals: boolean });
     innerStart(ready: () => void): void;
+    pid_path: string;
+    rpc_socket_file: string;
+    pub_socket_file: string;
+    rep: { bind(path: string): void };
+    pub: { bind(path: string): void };
   }
 }
 

@@ -1,12 +1,13 @@
 // Whatever Caraka reaches over the network. Credentials are proved by set-up's own steps, which write nothing.
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { join } from 'node:path';
 import { proxyFor } from '../../shared/channel/proxy.ts';
 import { messageOf } from '../../shared/errors.ts';
-import { readSecret, SECRETS, type SecretName } from '../../shared/secrets.ts';
+import { slipIn } from '../../shared/secret-slips.ts';
+import { findSecret, SECRETS, type SecretName } from '../../shared/secrets.ts';
 import { doctorTexts } from '../../shared/texts/doctor.ts';
 import { initTexts } from '../../shared/texts/init.ts';
+import { secretTexts } from '../../shared/texts/secrets.ts';
 import { whatsappTexts } from '../../shared/texts/whatsapp.ts';
 import { authFolder, linkedNumber } from '../../shared/whatsapp/auth.ts';
 import { loadBaileys, PINNED_BAILEYS } from '../../shared/whatsapp/baileys.ts';
@@ -21,14 +22,15 @@ const SOCKS_PORT = 1080;
 
 const channelsIn = ({ config }: Configured) => CHANNELS.filter(({ name }) => config[name]);
 
-/** Says where the secret comes from, and returns whether there is one. */
+/** Says where the secret comes from, and returns whether there is one that is worth trying. */
 function hasSecret({ home, language }: Context, report: Report, name: SecretName, init: string) {
   const t = doctorTexts[language];
-  const variable = SECRETS[name];
-  const found = readSecret(home, name) !== undefined;
-  if (found) report.ok(t.secretFrom(name, process.env[variable]?.trim() ? variable : join(home.secrets, name)));
-  else report.fail(t.noSecret(name, variable, init));
-  return found;
+  const found = findSecret(home, name);
+  const slip = found && slipIn(found.text);
+  if (!found) report.fail(t.noSecret(name, SECRETS[name], init));
+  else if (slip) report.fail(`${found.source}: ${secretTexts[language].slips[slip]}`);
+  else report.ok(t.secretFrom(name, found.source));
+  return found !== undefined && !slip;
 }
 
 /** Only files are read: a connection would take the linked device's one session from the bridge. */

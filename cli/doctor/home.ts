@@ -4,8 +4,10 @@ import { chmodSync, existsSync, lstatSync, readdirSync, statfsSync, statSync } f
 import { join } from 'node:path';
 import { readBridge, viewOf } from '../../shared/bridge.ts';
 import { handedOver, withdrawEnvironment } from '../../shared/environment.ts';
+import { readKey } from '../../shared/secrets.ts';
 import { doctorTexts } from '../../shared/texts/doctor.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
+import { refuseForeignFiles } from '../bridge/access.ts';
 import { isSetUp } from '../home.ts';
 import type { Check } from './check.ts';
 
@@ -13,6 +15,7 @@ const LEAST_FREE_MB = 100;
 
 export const checkFiles: Check = ({ home, language }, report) => {
   const t = doctorTexts[language];
+  refuseForeignFiles({ home, language });
   // A folder that CARAKA_HOME names by mistake is not ours to close.
   if (!isSetUp(home)) return;
   const secrets = existsSync(home.secrets) ? readdirSync(home.secrets).map((name) => join(home.secrets, name)) : [];
@@ -27,6 +30,7 @@ export const checkFiles: Check = ({ home, language }, report) => {
   const { bavail, bsize } = statfsSync(home.root);
   const free = Math.floor((bavail * bsize) / 1e6);
   if (free < LEAST_FREE_MB) report.warn(t.diskFull(free));
+  readKey(home);
 };
 
 export const checkServices: Check = ({ home, language }, report) => {

@@ -1,10 +1,11 @@
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { SetupError } from '../../shared/errors.ts';
 import { readText } from '../../shared/files.ts';
 import { expandTilde } from '../../shared/home.ts';
-import { SECRETS, type SecretName } from '../../shared/secrets.ts';
+import { slipIn } from '../../shared/secret-slips.ts';
+import { findSecret, SECRETS, type SecretName } from '../../shared/secrets.ts';
 import { initTexts } from '../../shared/texts/init.ts';
+import { secretTexts } from '../../shared/texts/secrets.ts';
 import type { Setup } from './step.ts';
 
 interface Wanted<Proof> {
@@ -29,6 +30,8 @@ export async function takeSecret<Proof>({ home, language, dialog }: Setup, wante
   const override = process.env[variable]?.trim();
 
   async function accept(secret: string) {
+    const slip = slipIn(secret);
+    if (slip) throw new SetupError(secretTexts[language].slips[slip]);
     const proof = await wanted.verify(secret);
     if (override && override !== secret) dialog.warn(t.overridden(variable));
     return { secret, proof };
@@ -40,14 +43,13 @@ export async function takeSecret<Proof>({ home, language, dialog }: Setup, wante
     if (content === undefined) throw new SetupError(t.noFile(wanted.fileFlag ?? '--token-file'));
     return accept(content.trim());
   }
-  const saved = readText(join(home.secrets, wanted.name))?.trim();
-  const existing = wanted.fresh ? undefined : override || saved;
+  const existing = wanted.fresh ? undefined : findSecret(home, wanted.name);
   if (existing) {
     try {
-      return await accept(existing);
+      return await accept(existing.text);
     } catch (error) {
       if (!(error instanceof SetupError)) throw error;
-      const refusal = `${override ? variable : join(home.secrets, wanted.name)}: ${error.message}`;
+      const refusal = `${existing.source}: ${error.message}`;
       if (!dialog.interactive) throw new SetupError(refusal);
       dialog.warn(refusal);
     }

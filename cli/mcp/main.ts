@@ -6,7 +6,7 @@
 import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { findHome } from '../../shared/home.ts';
-import { findLanguage } from '../language.ts';
+import { findLanguage } from '../../shared/language.ts';
 import { unsettled } from './call.ts';
 import { createServer } from './tools.ts';
 

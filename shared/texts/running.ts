@@ -28,7 +28,12 @@ export const runningTexts = catalogue(
     inForeground: 'Caraka is running. Ctrl-C stops it.',
     inBackground: 'Caraka is running in the background. `caraka stop` stops it.',
     noChannel: 'No chat app is connected. Run `caraka init` to connect one, or `caraka chat` in another terminal.',
-    didNotStart: 'Caraka did not start. `caraka ctl logs` has the details.',
+    didNotStart: 'Caraka did not start.',
+    seeLogs: '`caraka ctl logs` has the details.',
+    killed: (signal: string) => `It was ended by ${signal}.`,
+    diskFull: (why: string) => `A file cannot be written (${why}). Free some disk space, and try again.`,
+    notYours: (path: string, home: string) =>
+      `You have no permission to use ${path}. If Caraka was run with sudo, take its files back with: sudo chown -R "$(id -un)" ${home}`,
     stopped: 'Caraka has stopped.',
     wasNotRunning: 'Caraka was not running.',
     alreadyRunning: (pid?: number) =>
@@ -72,7 +77,12 @@ export const runningTexts = catalogue(
     inBackground: 'Caraka berjalan di latar belakang. Hentikan dengan `caraka stop`.',
     noChannel:
       'Belum ada aplikasi chat yang terhubung. Hubungkan dengan `caraka init`, atau jalankan `caraka chat` di terminal lain.',
-    didNotStart: 'Caraka gagal dijalankan. Rinciannya ada di `caraka ctl logs`.',
+    didNotStart: 'Caraka gagal dijalankan.',
+    seeLogs: 'Rinciannya ada di `caraka ctl logs`.',
+    killed: (signal) => `Prosesnya dihentikan oleh ${signal}.`,
+    diskFull: (why) => `Berkas tidak bisa ditulis (${why}). Kosongkan ruang disk, lalu coba lagi.`,
+    notYours: (path, home) =>
+      `Anda tidak punya izin memakai ${path}. Bila Caraka pernah dijalankan dengan sudo, ambil kembali berkasnya dengan: sudo chown -R "$(id -un)" ${home}`,
     stopped: 'Caraka sudah berhenti.',
     wasNotRunning: 'Caraka memang tidak berjalan.',
     alreadyRunning: (pid) =>

@@ -7,6 +7,7 @@ export const storeTexts = catalogue(
       `${path} was written by a newer Caraka and has not been touched. Update Caraka to open it.`,
     corrupt: (path: string) =>
       `${path} is damaged and has not been touched. Restore a backup, or move the file away to start with no history.`,
+    homeDeleted: (home: string) => `${home} was deleted while Caraka was running.`,
     unwritable: (why: string) =>
       `The database cannot be written (${why}). Nothing is acknowledged or allowed until it can. Free some disk space.`,
   },
@@ -15,6 +16,7 @@ export const storeTexts = catalogue(
     newer: (path) => `${path} ditulis oleh Caraka yang lebih baru dan tidak diubah. Perbarui Caraka untuk membukanya.`,
     corrupt: (path) =>
       `${path} rusak dan tidak diubah. Pulihkan cadangan, atau pindahkan berkas itu untuk mulai tanpa riwayat.`,
+    homeDeleted: (home) => `${home} dihapus saat Caraka sedang berjalan.`,
     unwritable: (why) =>
       `Basis data tidak bisa ditulis (${why}). Tidak ada yang diterima atau diizinkan sampai bisa lagi. Kosongkan ruang disk.`,
   },

@@ -1,7 +1,7 @@
 // How setting up a bot begins, on Telegram and Discord alike.
 import { channels } from '../../../shared/config/schema.ts';
 import { SetupError } from '../../../shared/errors.ts';
-import { readSecret } from '../../../shared/secrets.ts';
+import { findSecret } from '../../../shared/secrets.ts';
 import { checked } from '../flags.ts';
 import { takeSecret } from '../secret.ts';
 import type { Setup } from '../step.ts';
@@ -28,7 +28,7 @@ export async function takeBot<Bot>(
 
   const name = `${channel}.token` as const;
   const choices = WISHES.map((value) => ({ value, label: t.again[value] }));
-  const decided = named || flags.tokenFile !== undefined || !readSecret(home, name);
+  const decided = named || flags.tokenFile !== undefined || !findSecret(home, name);
   const wish = known && !decided ? await dialog.choose(t.again.question, choices, 'keep') : 'keep';
   const { secret, proof: bot } = await takeSecret(setup, {
     name,

@@ -1,5 +1,6 @@
 import { Router } from 'zeromq';
 import { accessByChannel } from '../../../shared/config/schema.ts';
+import { keepInPlace } from '../../../shared/run-folder.ts';
 import { masterKey } from '../../../shared/secrets.ts';
 import type { Service } from '../../../shared/service.ts';
 import { createCodec } from '../../../shared/wire/codec.ts';
@@ -17,6 +18,8 @@ export async function bindSocket({ home, config }: Service) {
     maxMessageSize: MAX_FRAME_BYTES,
   });
   await router.bind(home.socket);
+  // Peers that are connected stay so. An asynchronous bind would fail the sends that are made meanwhile.
+  const stopKeeping = keepInPlace(home, { path: home.socketFile, putBack: () => router.bindSync(home.socket) });
   /** The peers that have said hello to this process and are not known to have gone. */
   const present = new Set<string>();
 
@@ -45,7 +48,10 @@ export async function bindSocket({ home, config }: Service) {
       }
     },
 
-    close: () => router.close(),
+    close() {
+      stopKeeping();
+      router.close();
+    },
   };
 }
 export type Socket = Awaited<ReturnType<typeof bindSocket>>;

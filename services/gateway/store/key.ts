@@ -1,3 +1,4 @@
+import { damagedKey, KEY_CHARS, masterKey } from '../../../shared/secrets.ts';
 import { voidPending } from '../../../shared/store/void.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../gateway.ts';
@@ -7,6 +8,8 @@ export function checkKey(gw: Gateway) {
   const fingerprint = gw.keys.fingerprint.toString('hex');
   const known = gw.db.get<{ value: string }>`SELECT value FROM settings WHERE name = 'key'`;
   if (known?.value === fingerprint) return;
+  // Giving up cannot be undone, and a shorter key is more likely the old one cut off than a new one.
+  if (masterKey(gw.home).length < KEY_CHARS) throw damagedKey(gw.home);
   gw.db.run`INSERT OR REPLACE INTO settings VALUES ('key', ${fingerprint})`;
   if (!known) return;
   voidPending(gw.db);

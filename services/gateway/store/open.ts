@@ -1,9 +1,10 @@
-import { closeSync, openSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { SetupError } from '../../../shared/errors.ts';
+import { writeAtomically } from '../../../shared/files.ts';
 import type { Service } from '../../../shared/service.ts';
 import { isNewer, migrate } from '../../../shared/store/migrate.ts';
+import { isTruncated } from '../../../shared/store/truncated.ts';
 import { storeTexts } from '../../../shared/texts/store.ts';
 
 const failedWith = (error: unknown, codes: RegExp) => error instanceof Database.SqliteError && codes.test(error.code);
@@ -20,18 +21,31 @@ export const damageIn = ({ home, config }: Service, error: unknown) =>
 
 /** Held until the process ends, however it ends. */
 export function holdLock({ home, config }: Service) {
-  const lock = new Database(join(home.run, 'gateway.lock'), { timeout: 0 });
+  const lock = new Database(home.lock, { timeout: 0 });
   try {
+    // Nothing is ever written, so no journal file is needed beside it.
+    lock.pragma('journal_mode = MEMORY');
     return lock.exec('BEGIN EXCLUSIVE');
   } catch (error) {
     throw failedWith(error, /^SQLITE_BUSY/) ? new SetupError(storeTexts[config.language].locked(home.root)) : error;
   }
 }
 
+/** The file appears whole or not at all, so an empty one always means damage, and never a first start that was killed. */
+function createDatabase(path: string) {
+  const fresh = new Database(':memory:');
+  migrate(fresh);
+  // SQLite would apply to the new file the log of one that was moved away.
+  for (const suffix of ['-wal', '-shm']) rmSync(path + suffix, { force: true });
+  writeAtomically(path, fresh.serialize());
+  fresh.close();
+}
+
 export function openDatabase(service: Service) {
   const { home, config } = service;
   const texts = storeTexts[config.language];
-  closeSync(openSync(home.database, 'a', 0o600));
+  if (isTruncated(home.database)) throw new SetupError(texts.corrupt(home.database));
+  if (!existsSync(home.database)) createDatabase(home.database);
   try {
     const database = new Database(home.database);
     if (isNewer(database)) throw new SetupError(texts.newer(home.database));

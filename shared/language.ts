@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { languageOf } from '../shared/config/language.ts';
-import type { Home } from '../shared/home.ts';
-import type { Language } from '../shared/texts/catalogue.ts';
+import { languageOf } from './config/language.ts';
+import type { Home } from './home.ts';
+import type { Language } from './texts/catalogue.ts';
 
 export function findLanguage(home: Home): Language {
   try {

@@ -1,0 +1,29 @@
+// A run under sudo leaves files that the home's owner cannot use. Services would crash on them, and could not log why.
+import { accessSync, constants, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { SetupError } from '../../shared/errors.ts';
+import { keyFile, SECRETS } from '../../shared/secrets.ts';
+import { runningTexts } from '../../shared/texts/running.ts';
+import { quoted } from '../hint.ts';
+import type { Context } from '../verb.ts';
+
+const { R_OK, W_OK } = constants;
+
+export function refuseForeignFiles({ home, language }: Context) {
+  function need(mode: number, ...paths: string[]) {
+    for (const path of paths) {
+      try {
+        accessSync(path, mode);
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code === 'EACCES')
+          throw new SetupError(runningTexts[language].notYours(path, quoted(home.root)));
+      }
+    }
+  }
+  const inside = (folder: string) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
+
+  need(R_OK | W_OK, home.root, home.run, home.secrets, home.logs, home.spool, home.inbox, home.forks, home.lock);
+  need(R_OK | W_OK, ...['', '-wal', '-shm'].map((suffix) => home.database + suffix));
+  need(R_OK | W_OK, ...inside(home.run), ...inside(home.logs));
+  need(R_OK, home.config, keyFile(home), ...Object.keys(SECRETS).map((name) => join(home.secrets, name)));
+}
