@@ -15,7 +15,8 @@ import type { Bot } from './bot.ts';
 import { type Attempt, type Missed, missedMessages } from './catch-up.ts';
 import { readCommand } from './commands.ts';
 import { escaped, INERT } from './format.ts';
-import { readMessage, senderOf, type Words } from './incoming.ts';
+import { mayBeForBot, readMessage, senderOf, type Words } from './incoming.ts';
+import { createRoleFinder } from './roles.ts';
 
 /** Messages of different channels can arrive a little out of order. */
 const DISORDER_MS = 10_000;
@@ -33,6 +34,7 @@ const aside = (text: string) => ({
 export function createEvents(bot: Bot, say: Say, attempt: Attempt) {
   const { api, places, settings, log } = bot;
   const { kept } = bot.memory;
+  const findOwnRole = createRoleFinder(bot, attempt);
   let latest: Promise<unknown> = Promise.resolve();
 
   /** Looking a channel up must not let a later message overtake. */
@@ -57,10 +59,12 @@ export function createEvents(bot: Bot, say: Say, attempt: Attempt) {
     return place;
   }
 
-  const read = (message: Missed, edited = false) => readMessage(message, bot.id, Boolean(message.guild_id), edited);
+  const isWanted = (message: Missed) => mayBeForBot(message, bot.id);
+  const read = async (message: Missed, edited = false) =>
+    isWanted(message) ? readMessage(bot, message, await findOwnRole(message), edited) : undefined;
 
   async function onMessage(message: Missed) {
-    const words = read(message);
+    const words = await read(message);
     const place = words && (await pass(words, message.id, message.channel_id, message.guild_id));
     if (place) place.after = laterOf(message.id, place.after);
     kept.floor = laterOf(kept.floor, idAt(timeOf(message.id) - DISORDER_MS));
@@ -69,7 +73,7 @@ export function createEvents(bot: Bot, say: Say, attempt: Attempt) {
 
   /** Discord also calls it an update when a link unfolds or a thread starts, but leaves the time of the edit alone. */
   async function onEdit(message: Missed) {
-    const words = message.edited_timestamp && read(message, true);
+    const words = message.edited_timestamp && (await read(message, true));
     return words && pass(words, `${message.id}/${words.sentAt}`, message.channel_id, message.guild_id);
   }
 
@@ -95,7 +99,7 @@ export function createEvents(bot: Bot, say: Say, attempt: Attempt) {
   }
 
   async function catchUp() {
-    for (const message of await missedMessages(bot, attempt, read)) await onMessage(message);
+    for (const message of await missedMessages(bot, attempt, isWanted)) await onMessage(message);
     return true;
   }
 

@@ -7,8 +7,12 @@ import {
   MessageType,
 } from '@discordjs/core/http-only';
 import { timeOf } from '../../shared/discord/memory.ts';
+import { paragraphs } from '../../shared/markdown/write.ts';
 import type { Attachment, ChannelFact } from '../../shared/wire/channel.ts';
 import type { Of } from '../../shared/wire/values.ts';
+import type { Bot } from './bot.ts';
+import type { Missed } from './catch-up.ts';
+import { componentText, embedText, isPreview } from './embeds.ts';
 
 /** The parts of a `message` fact that do not depend on where it was sent. */
 export type Words = Omit<Of<ChannelFact, 'message'>, 'type' | 'chat' | 'threads'>;
@@ -25,38 +29,70 @@ export const attachmentOf = ({ url, filename, content_type }: APIAttachment, voi
   voice: voice || undefined,
 });
 
-const withoutMention = (text: string, bot: string) =>
-  text.replace(new RegExp(`^\\s*<@!?${bot}>[,:]?\\s*| ?<@!?${bot}>`, 'g'), '');
+type Body = Pick<APIMessage, 'content' | 'attachments' | 'flags' | 'sticker_items'> &
+  Partial<Pick<APIMessage, 'embeds' | 'components'>>;
 
-function quoteOf({ referenced_message: earlier }: APIMessage, bot: string) {
-  if (!earlier) return undefined;
-  const files = earlier.attachments.map(({ filename }) => `[${filename}]`).join(' ');
-  return withoutMention(earlier.content, bot) || files || undefined;
+const forwardIn = (message: APIMessage): Body | undefined => message.message_snapshots?.[0]?.message;
+
+function withoutMention(text: string, bot: string, role = bot) {
+  const mention = `<@(?:!?${bot}|&${role})>`;
+  return text.replace(new RegExp(`^\\s*${mention}[,:]?\\s*| ?${mention}`, 'g'), '');
 }
+
+function filesOf({ attachments, flags = 0 }: Body) {
+  const voice = Boolean(flags & MessageFlags.IsVoiceMessage);
+  return attachments.length ? attachments.map((each) => attachmentOf(each, voice)) : undefined;
+}
+
+/** Everything that can be read in a message that is quoted or forwarded. */
+const allWordsOf = (body: Body) =>
+  paragraphs(body.content, componentText(body.components), ...(body.embeds ?? []).map((each) => embedText(each, body)));
+
+/** A person types no embed, so those of their own message are set apart like a quotation. */
+function quoteOf(message: APIMessage, earlier: Body | undefined, bot: string) {
+  const embeds = message.embeds.filter((each) => !isPreview(each, message)).map((each) => embedText(each, message));
+  return paragraphs(earlier && withoutMention(allWordsOf(earlier), bot), ...embeds) || undefined;
+}
+
+const mentionsBot = ({ guild_id, mentions }: Missed, bot: string) => !guild_id || mentions.some(({ id }) => id === bot);
 
 /** In a guild, the content of a message that does not mention the bot is withheld from it. */
-function isForBot(message: APIMessage, bot: string, inGuild: boolean) {
-  const { author, webhook_id, type, mentions } = message;
+export function mayBeForBot(message: Missed, bot: string) {
+  const { author, webhook_id, type, mention_roles } = message;
   if (author.bot || webhook_id || (type !== MessageType.Default && type !== MessageType.Reply)) return false;
-  return !inGuild || mentions.some(({ id }) => id === bot);
+  return mentionsBot(message, bot) || mention_roles.length > 0;
 }
 
-export function readMessage(message: APIMessage, bot: string, inGuild: boolean, edited = false): Words | undefined {
-  if (!isForBot(message, bot, inGuild)) return undefined;
-  const forward = message.message_snapshots?.[0]?.message;
-  const { content, attachments, flags = 0, sticker_items } = forward ?? message;
-  const empty = !content && !attachments.length;
-  const voice = Boolean(flags & MessageFlags.IsVoiceMessage);
-  const kind = sticker_items?.length ? 'sticker' : message.poll && 'poll';
-  return {
+/** `role` is the bot's own role, if the message mentions that. */
+export function readMessage(
+  { id: bot, texts }: Bot,
+  message: Missed,
+  role?: string,
+  edited = false,
+): Words | undefined {
+  if (!role && !mentionsBot(message, bot)) return undefined;
+  const heading = {
     sender: senderOf(message.author),
     message: message.id,
     sentAt: edited ? Date.parse(`${message.edited_timestamp}`) : timeOf(message.id),
-    text: forward ? content : withoutMention(content, bot),
-    attachments: attachments.length ? attachments.map((each) => attachmentOf(each, voice)) : undefined,
-    quote: quoteOf(message, bot),
-    forwardedFrom: forward && FORWARD_ORIGIN,
     edited: edited || undefined,
-    unsupported: empty ? kind : undefined,
+  };
+  const isWithheld = role && !message.content;
+  if (isWithheld) return edited ? undefined : { ...heading, text: '', unsupported: texts.roleMention };
+
+  const forward = forwardIn(message);
+  const body = forward ?? message;
+  const { referenced_message: repliedTo } = message;
+  const earlier = repliedTo ? (forwardIn(repliedTo) ?? repliedTo) : undefined;
+  const text = forward ? allWordsOf(forward) : withoutMention(message.content, bot, role);
+  const kind = body.sticker_items?.length ? 'sticker' : message.poll && 'poll';
+  return {
+    ...heading,
+    text,
+    attachments: filesOf(body),
+    quote: quoteOf(message, earlier, bot),
+    quotedAttachments: earlier && filesOf(earlier),
+    forwardedFrom: forward && FORWARD_ORIGIN,
+    unsupported: text || body.attachments.length ? undefined : kind,
   };
 }

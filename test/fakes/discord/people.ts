@@ -10,6 +10,7 @@ export interface Sending {
   /** Pings its author. */
   replyTo?: Message;
   files?: Message['files'];
+  embeds?: Message['embeds'];
   flags?: number;
   /** Merged into the message on the wire. */
   fields?: object;

@@ -7,11 +7,13 @@ import {
   APP,
   BITS,
   BOT,
+  BOT_ROLE,
   bitsOf,
   type Channel,
   GUILD,
   type Message,
   type Right,
+  TEAM_ROLE,
   type World,
   wireUser,
 } from './world.ts';
@@ -24,7 +26,6 @@ export interface Request {
   files: Message['files'];
 }
 
-const BOT_ROLE = '150000000000000002';
 const RENAME_WINDOW_MS = 600_000;
 const NONCE_MS = 180_000;
 
@@ -102,7 +103,8 @@ export function createRoutes(world: World, socket: Socket): Record<string, (requ
     'POST /users/@me/channels': ({ body }) => wireChannel(world.directChat(`${body.recipient_id}`)),
     'GET /guilds/:/roles': () => [
       { id: GUILD, permissions: '0' },
-      { id: BOT_ROLE, permissions: bitsOf(Object.keys(BITS)) },
+      { id: BOT_ROLE, permissions: bitsOf(Object.keys(BITS)), managed: true, tags: { bot_id: BOT } },
+      { id: TEAM_ROLE, permissions: '0' },
     ],
     'GET /guilds/:/members/:': ({ ids }) => ({ user: wireUser(ids[1] ?? ''), roles: ids[1] === BOT ? [BOT_ROLE] : [] }),
     'GET /guilds/:/threads/active': () => ({ threads: world.activeThreads(), members: [] }),

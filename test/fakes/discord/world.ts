@@ -4,6 +4,9 @@ import { now } from '../../support/until.ts';
 export const BOT = '140000000000000001';
 export const APP = '140000000000000002';
 export const GUILD = '150000000000000001';
+/** Discord makes this role for the bot, with the bot's name. */
+export const BOT_ROLE = '150000000000000002';
+export const TEAM_ROLE = '150000000000000003';
 export const ROOM = '160000000000000001';
 /** Who writes unless a test says otherwise. */
 export const OWNER = '230000000000000123';
@@ -48,6 +51,7 @@ export interface Message {
   text: string;
   buttons: Button[];
   files: { name: string; mime?: string; bytes: Buffer }[];
+  embeds?: object[];
   flags: number;
   nonce?: string;
   replyTo?: Message;
@@ -130,7 +134,9 @@ export function createWorld() {
       author: wireUser(from),
       content: readable ? content : '',
       attachments: readable ? wireFiles(message) : [],
+      embeds: (readable && message.embeds) || [],
       mentions: mentioned.map(wireUser),
+      mention_roles: [...content.matchAll(/<@&(\d+)>/g)].map(([, role]) => role),
       edited_timestamp: editedAt,
       flags,
       ...(replyTo && !nested && { referenced_message: wireMessage(replyTo, true) }),
