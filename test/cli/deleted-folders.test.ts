@@ -62,8 +62,8 @@ it('keeps a second gateway out before the first has noticed', async () => {
   await until('the second gateway to end', () => second.child.exitCode === 78);
 });
 
-it('starts an agent with secrets/ deleted, and makes no second key', async () => {
-  const { home, owner, agent, close } = await startBridge({ topics: false });
+it('starts an uncontained agent with secrets/ deleted, and makes no second key', async () => {
+  const { home, owner, agent, close } = await startBridge({ topics: false, config: { containment: 'off' } });
   onTestFinished(close);
   await agent.event('start');
   remove(home.secrets);
