@@ -1,16 +1,11 @@
 import { html } from 'hono/html';
 import { list, matching } from '../store/list.ts';
+import { OUTCOME, OUTCOMES } from '../store/outcomes.ts';
 import { upTo } from '../store/time.ts';
 import { drawSummary } from '../view/card.ts';
 import { controls, listing, optionsOf } from '../view/listing.ts';
 import { hrefTo, hrefToRun, type Page, type Panel } from '../view/page.ts';
 import { badge, link, time } from '../view/parts.ts';
-
-const OUTCOMES = ['open', 'allow', 'grant', 'reject', 'answered', 'expired', 'withdrawn'];
-
-/** A question's outcome is the number of an option, and a rejection with a note takes two cards. */
-const OUTCOME = `CASE WHEN outcome IS NULL THEN 'open' WHEN outcome IN ('expired', 'withdrawn') THEN outcome
-  WHEN kind IN ('question', 'mcp') THEN 'answered' WHEN kind = 'note' OR outcome = 'note' THEN 'reject' ELSE outcome END`;
 
 /** The choices that an agent waited on. A note only follows up a rejection. */
 export const AWAITED = `request IS NOT NULL AND kind != 'note'`;

@@ -62,7 +62,7 @@ export const overview: Panel = (page) => {
   const { texts, format, database, now } = page;
   const open = database
     .prepare<[], Run>(
-      `SELECT ${RUNS.columns} FROM runs INDEXED BY runs_open ${RUNS.join} WHERE endedAt IS NULL ORDER BY startedAt IS NULL, urgent DESC, seq`,
+      `SELECT ${RUNS.columns} FROM runs INDEXED BY runs_open ${RUNS.join} WHERE endedAt IS NULL ORDER BY startedAt IS NULL, held, urgent DESC, seq`,
     )
     .all();
   const cards = database

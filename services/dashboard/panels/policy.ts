@@ -4,7 +4,10 @@ import { html } from 'hono/html';
 import { loadConfig } from '../../../shared/config/load.ts';
 import { accessByChannel, type Config } from '../../../shared/config/schema.ts';
 import { actorOf } from '../../../shared/store/actor.ts';
+import { routeTexts } from '../../../shared/texts/routes.ts';
+import { doubtsAbout } from '../store/doubts.ts';
 import { gatewayIsUp } from '../store/services.ts';
+import { drawSummary } from '../view/card.ts';
 import { hrefTo, type Page, type Panel } from '../view/page.ts';
 import { badge, empty, facts, type Line, lines, link, prose, section, time } from '../view/parts.ts';
 
@@ -14,21 +17,37 @@ interface Trust extends Record<'channel' | 'sender' | 'label', string | null> {
   expiresAt: number;
 }
 
-function trusts(page: Page) {
+function trusts(page: Page): Line[] {
   const { texts, format, db, now } = page;
   // The gateway closes them all as it starts, so without it none is in force.
   const open = gatewayIsUp(page.home)
     ? db.all<Trust>`SELECT workspace, channel, sender, label, bypass, expiresAt FROM trust
         WHERE expiresAt > ${now} ORDER BY expiresAt`
     : [];
-  if (!open.length) return empty(texts.empty.trust);
-  return lines(
-    open.map(({ workspace, channel, sender, label, bypass, expiresAt }) => [
-      [workspace, label && html` <code>${label}</code>`],
-      `${channel ? actorOf(channel, sender) : 'terminal'} · ${texts.expiresIn(format.span(expiresAt - now))}`,
-      badge(page, bypass ? 'bypass' : label ? 'granted' : 'window'),
-    ]),
-  );
+  return open.map(({ workspace, channel, sender, label, bypass, expiresAt }) => [
+    [workspace, label && html` <code>${label}</code>`],
+    `${channel ? actorOf(channel, sender) : 'terminal'} · ${texts.expiresIn(format.span(expiresAt - now))}`,
+    badge(page, bypass ? 'bypass' : label ? 'granted' : 'window'),
+  ]);
+}
+
+/** Unlike a window, a consent outlasts a restart. It ends with its session, or at `/lock`. */
+function consents(page: Page): Line[] {
+  const given = page.db.all<Record<'session' | 'workspace' | 'agent' | 'channel' | 'sender' | 'title', string>>`
+    SELECT session, workspace, consents.agent, channel, consents.sender, title
+    FROM consents CROSS JOIN sessions ON sessions.id = session WHERE closedAt IS NULL ORDER BY usedAt DESC`;
+  return given.map(({ session, workspace, agent, channel, sender, title }) => [
+    html`${workspace} <code>${agent}</code>`,
+    [`${actorOf(channel, sender)} · `, link(hrefTo(page, 'runs', { session }), title || session)],
+    badge(page, 'consented'),
+  ]);
+}
+
+function roomRole({ db, texts }: Page, config: Config, channel: string, chat: string) {
+  const bound = db.all<{ workspace: string }>`SELECT workspace FROM roomWorkspaces
+    WHERE channel = ${channel} AND chat = ${chat}`.map(({ workspace }) => workspace);
+  const slugs = config.workspaces.map(({ slug }) => slug).filter((slug) => bound.includes(slug));
+  return slugs.length ? texts.roles.room(slugs.join(', ')) : texts.roles.unboundRoom;
 }
 
 function access(page: Page, config: Config) {
@@ -44,7 +63,7 @@ function access(page: Page, config: Config) {
       ];
       return [
         ...allowFrom.map((id, index) => line(id, index ? texts.roles.sender : texts.roles.operator)),
-        ...[...rooms].map((id) => line(id, texts.roles.room)),
+        ...[...rooms].map((id) => line(id, roomRole(page, config, channel, id))),
       ];
     }),
   );
@@ -62,13 +81,18 @@ export const policy: Panel = (page) => {
   const { texts, format } = page;
   const config = loadConfig(page.home);
   const { messagesPerMinute, runMinutes, cardMinutes } = config.limits;
-  const workspaces = config.workspaces.map(
-    ({ slug, path, agent, projectSettings }): Line => [
-      slug,
-      [path, projectSettings && ` · ${texts.projectSettings}`],
-      html`<span class="quiet">${agent}</span>`,
-    ],
-  );
+  const doubts = doubtsAbout(page, page.home, config.workspaces);
+  const workspaces = config.workspaces.map(({ slug, path, agent, projectSettings }): Line => {
+    const doubt = doubts.get(slug);
+    const why = doubt && drawSummary(routeTexts[page.config.language].why(doubt));
+    return [
+      html`${slug} <code>${agent}</code>`,
+      [path, projectSettings && ` · ${texts.projectSettings}`, why && [' · ', why]],
+      doubt && badge(page, 'mayNotAsk'),
+    ];
+  });
+  const inForce = [...trusts(page), ...consents(page)];
+  const noneInForce = empty(doubts.size ? texts.noConsentYet([...doubts.keys()].join(', ')) : texts.empty.trust);
   const limits = facts([
     [texts.limits.messages, format.number(messagesPerMinute)],
     [texts.limits.run, format.span(runMinutes * 60_000)],
@@ -78,10 +102,10 @@ export const policy: Panel = (page) => {
     panel: 'policy',
     lead: prose(texts.leads.policy),
     body: html`<div class="halves">
-      ${section(texts.trustOpen, trusts(page), link(hrefTo(page, 'audit', { kind: 'trust' }), texts.history))}
+      ${section(texts.trustOpen, inForce.length ? lines(inForce) : noneInForce, link(hrefTo(page, 'audit', { kind: 'trust' }), texts.history))}
       ${section(texts.schedules, schedules(page), html`<small>${texts.nextDue}</small>`)}
       ${section(texts.whoMay, access(page, config))}
-      ${section(texts.whatAsks, lines(texts.risks.map(([risk, rule]) => [risk, rule])))}
+      ${section(texts.whatAsks, lines(texts.risks.map(([risk, rule]) => [risk, prose(rule)])))}
       ${section(texts.workspaces, lines(workspaces))}
       ${section(texts.limits.title, limits)}
     </div>`,

@@ -15,7 +15,7 @@ import { RUNS, type Run, tookOf } from './runs.ts';
 const MOST_ROWS = 300;
 /** Of cards, on one page. */
 const MOST_CHARS = 200_000;
-const TOLD_BY_CARDS = ['request.asked', 'choice.offered', 'choice.decided', 'choice.closed'];
+const TOLD_BY_CARDS = ['request.asked', 'choice.offered', 'choice.decided', 'choice.closed', 'run.consented'];
 
 interface Step {
   tone?: string;
@@ -45,13 +45,15 @@ function rowStep(page: Page, row: AuditRow): Step | undefined {
   const { event, actor } = row;
   const { texts } = page;
   const detail = detailOf(row);
-  const { by, name, state, bypass, agent, kind } = detail;
+  const { by, name, state, bypass, agent, kind, why } = detail;
   const step = (label: string, more?: Content, tone?: string) => ({ tone, content: html`<p>${label} ${more}</p>` });
   const label = wordFor(texts.events, event);
   const named = name ? html`<code>${`${name}`}</code>` : drawDetail(detail);
   if (TOLD_BY_CARDS.includes(event) || by === 'card') return undefined;
   if (event === 'message.sent') return kind === 'answer' ? step(label) : undefined;
   if (event.startsWith('request.')) return step(wordFor(texts.grounds, `${by}`), named);
+  if (event === 'choice.refused' || event === 'run.refused')
+    return step(label, html`<span class="quiet">${wordFor(texts.refusals, `${why}`)}</span>`);
   if (event === 'run.unasked') return step(label, named, 'bad');
   if (event === 'run.ended') return step(label, badge(page, `${state}`), state === 'done' ? 'good' : undefined);
   if (event === 'run.started')

@@ -4,11 +4,12 @@ import { controls, listing, optionsOf, workspaceSelect } from '../view/listing.t
 import { hrefToRun, type Page, type Panel } from '../view/page.ts';
 import { badge, link, time } from '../view/parts.ts';
 
-const STATES = ['queued', 'running', 'awaiting', 'done', 'failed', 'interrupted', 'cancelled', 'parked'];
+const STATES = ['queued', 'held', 'running', 'awaiting', 'done', 'failed', 'interrupted', 'cancelled', 'parked'];
 
-/** A running run that waits for a person is `awaiting`. */
+/** A running run that waits for a person is `awaiting`, and a follow-up behind a paused task is `held`. */
 export const RUN_STATE = `CASE WHEN runs.state = 'running' AND EXISTS (SELECT 1 FROM choices
-  WHERE choices.run = runs.id AND request IS NOT NULL AND choices.closedAt IS NULL) THEN 'awaiting' ELSE runs.state END`;
+  WHERE choices.run = runs.id AND request IS NOT NULL AND choices.closedAt IS NULL) THEN 'awaiting'
+  WHEN runs.held AND runs.endedAt IS NULL THEN 'held' ELSE runs.state END`;
 
 /** Named one by one: `task` is sealed, and stays unread. */
 export const RUNS = {

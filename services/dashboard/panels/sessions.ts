@@ -10,10 +10,10 @@ interface Session extends Record<'id' | 'title' | 'workspace' | 'channel' | 'sen
   runs: number;
 }
 
-/** That of the run under way, or else of the latest. */
+/** That of the run under way, or else of the latest that is not held behind a paused one. */
 const STATE = `iif(closedAt, 'closed', coalesce(
   (SELECT ${RUN_STATE} FROM runs INDEXED BY runs_open WHERE endedAt IS NULL AND session = sessions.id AND runs.state = 'running'),
-  (SELECT runs.state FROM runs WHERE session = sessions.id ORDER BY seq DESC LIMIT 1), 'idle'))`;
+  (SELECT runs.state FROM runs WHERE session = sessions.id AND NOT (held AND endedAt IS NULL) ORDER BY seq DESC LIMIT 1), 'idle'))`;
 
 export const sessions: Panel = (page) => {
   const { texts, query, format } = page;

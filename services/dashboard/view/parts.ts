@@ -4,8 +4,20 @@ import { type Content, type Page, wordFor } from './page.ts';
 
 const TONES = {
   good: ['ready', 'done', 'allow', 'grant', 'answered'],
-  bad: ['failed', 'interrupted', 'reject', 'bypass'],
-  warn: ['awaiting', 'open', 'degraded', 'restarting', 'parked', 'expired', 'window', 'granted'],
+  bad: ['failed', 'interrupted', 'reject', 'refused', 'bypass', 'consented'],
+  warn: [
+    'awaiting',
+    'open',
+    'degraded',
+    'restarting',
+    'parked',
+    'held',
+    'late',
+    'mayNotAsk',
+    'expired',
+    'window',
+    'granted',
+  ],
   busy: ['running', 'starting', 'queued', 'preparing', 'assisted'],
 };
 
