@@ -136,7 +136,7 @@ export const dashboardTexts = catalogue(
       window: 'Window',
       granted: 'Grant',
       bypass: 'Bypass: asks nothing',
-      mayNotAsk: 'May not ask',
+      mayNotAsk: 'Might not ask',
       assisted: 'Assisted',
       'read-only': 'Read-only',
     },
@@ -170,7 +170,7 @@ export const dashboardTexts = catalogue(
       notYours: 'the card was for someone else',
       expired: 'the card had expired',
       spent: 'the card was already closed',
-      'read-only': 'the agent may not ask, and the chat is read-only',
+      'read-only': 'the agent might not ask, and the chat is read-only',
     },
     grounds: {
       read: 'Allowed as a read',
@@ -213,7 +213,7 @@ export const dashboardTexts = catalogue(
       ['An ordinary request', 'Unless a window or a grant covers it. Refused in a read-only chat.'],
       ['A high-risk request', 'Always, unless a bypass is open. Refused in a read-only chat.'],
       [
-        'An agent that may not ask',
+        'An agent that might not ask',
         'One card for the session, and then none for what it does unasked. `/lock` ends that consent.',
       ],
     ],

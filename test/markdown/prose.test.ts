@@ -1,7 +1,7 @@
 // Paths, patterns and formulas in prose show as they were written, and real markup still works beside them.
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { contentOf } from '../../services/channel-discord/format.ts';
 import { format } from '../../services/channel-whatsapp/markup.ts';
 import { parse } from '../../shared/markdown/parse.ts';
@@ -9,6 +9,7 @@ import { render } from '../../shared/markdown/render.ts';
 import { textOf } from '../../shared/markdown/tree.ts';
 import { code, md } from '../../shared/markdown/write.ts';
 import { read } from '../fakes/discord/markdown.ts';
+import { startBridge } from '../support/bridge.ts';
 
 const SENTENCES = readFileSync(new URL('prose.txt', import.meta.url), 'utf8')
   .trimEnd()
@@ -22,6 +23,14 @@ describe('prose', () => {
     expect(shown(text)).toBe(text);
     expect(read(contentOf(parse(text))).text).toBe(text);
     expect(format({ blocks: parse(text) }).replace(/```|\u200b/g, '')).toBe(text);
+  });
+
+  it('reaches the chat whole in an agent’s answer', async () => {
+    const bridge = await startBridge();
+    onTestFinished(() => bridge.close());
+    const say = SENTENCES.slice(0, 20).join(' ');
+    bridge.owner.say(bridge.agent.script([{ say }]).prompt);
+    await bridge.owner.sees(say);
   });
 
   it.each(['curl -s \\\n--fail', '$$\na\n=\nb\n+ c\n$$'])('keeps the lines of %j', (text) =>
