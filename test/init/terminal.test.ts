@@ -31,7 +31,8 @@ describe.skipIf(!hasTerminal)('caraka init in a terminal', () => {
     await terminal.answer(/Which agent/);
     await terminal.answer(/Install it under/);
     await terminal.answer(/what it remembers/, down + down + enter);
-    await terminal.answer(/bot's token/, `1:wrong${enter}`);
+    await terminal.answer(/bot's token/, `"${tg.token}"${enter}`);
+    await terminal.answer(/in quotes.*bot's token/s, `1:wrong${enter}`);
     await terminal.answer(/does not know this token.*bot's token/s, tg.token + enter);
     await terminal.answer(/Delete that webhook/, 'y');
 
