@@ -78,10 +78,10 @@ describe('state.db', () => {
 });
 
 describe('start --detach', () => {
-  const detach = (env, ...wrapper) => {
-    const [program, ...words] = [...wrapper, process.execPath, bundle('caraka'), 'start', '--detach'];
-    return spawnSync(program, words, { env, encoding: 'utf8' });
-  };
+  function runUnder([program, ...flags], env, ...words) {
+    return spawnSync(program, [...flags, process.execPath, bundle('caraka'), ...words], { env, encoding: 'utf8' });
+  }
+  const detach = (env, ...wrapper) => runUnder(wrapper, env, 'start', '--detach');
 
   it('says that the disk is full', async () => {
     const { env } = await newRig();
@@ -104,6 +104,14 @@ describe('start --detach', () => {
       expect([status, stderr]).toEqual([78, expect.stringMatching(`${name}.*sudo chown`)]);
     },
   );
+
+  it.skipIf(!canDrop)('gives the same advice in the commands that one tries next', async () => {
+    const { home, env } = await newRig();
+    chmodSync(home.run, 0);
+    onTestFinished(() => chmodSync(home.run, 0o700));
+    for (const verb of ['status', 'stop', 'doctor'])
+      expect(runUnder(unprivileged, env, verb).stderr).toMatch(/run\. .*sudo chown/);
+  });
 });
 
 describe('a secret with more than itself in it', () => {

@@ -63,7 +63,7 @@ it('keeps a second gateway out before the first has noticed', async () => {
 });
 
 it('starts an uncontained agent with secrets/ deleted, and makes no second key', async () => {
-  const { home, owner, agent, close } = await startBridge({ topics: false, config: { containment: 'off' } });
+  const { home, owner, agent, close } = await startBridge({ topics: false, config: { containment: false } });
   onTestFinished(close);
   await agent.event('start');
   remove(home.secrets);
