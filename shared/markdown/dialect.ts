@@ -26,7 +26,9 @@ const LOOKS_LIKE_BLOCK = /^[ \t]*(?:[-*] |\d+\. )??(?=>[=\d&/]|>>>|\* \* (?!\*$)
 /** Put before such a line to make it text. It is a noncharacter, so no real text has it. */
 const PLAIN_LINE = '\ufdd0';
 
-export const guardLines = (markdown: string) => markdown.replace(LOOKS_LIKE_BLOCK, `$&${PLAIN_LINE}`);
+/** One that was there already must not vanish with the others, as from a command on a card. */
+export const guardLines = (markdown: string) =>
+  markdown.replaceAll(PLAIN_LINE, '\ufffd').replace(LOOKS_LIKE_BLOCK, `$&${PLAIN_LINE}`);
 export const withoutGuards = (text: string) => text.replaceAll(PLAIN_LINE, '').replaceAll(STRICT_LINE, '');
 
 function matchHere(pattern: RegExp, state: StateInline, at = state.pos) {

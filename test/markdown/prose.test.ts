@@ -7,7 +7,7 @@ import { format } from '../../services/channel-whatsapp/markup.ts';
 import { parse } from '../../shared/markdown/parse.ts';
 import { render } from '../../shared/markdown/render.ts';
 import { textOf } from '../../shared/markdown/tree.ts';
-import { code, md } from '../../shared/markdown/write.ts';
+import { code, fence, md } from '../../shared/markdown/write.ts';
 import { read } from '../fakes/discord/markdown.ts';
 import { startBridge } from '../support/bridge.ts';
 
@@ -102,6 +102,10 @@ describe('escapes', () => {
     ['🎙 rename the \\*big button\\*', '🎙 rename the *big button*'],
     ['\\- one\n1\\. two\n\\# three', '- one\n1. two\n# three'],
   ])('are read in %j, as an agent or an earlier release wrote it', (text, plain) => expect(shown(text)).toBe(plain));
+
+  it('hide no character of a command', () => {
+    expect(shown(fence('+ rm a\ufdd0b'))).toBe('+ rm a\ufffdb');
+  });
 
   it('keep any value as text, wherever a template puts it', () => {
     const value = fc
