@@ -1,5 +1,7 @@
 // A fork goes by a key wherever a workspace goes by its slug, and so has a queue, an agent and a folder of its own.
 import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import type { Home } from './home.ts';
 
 /** No slug has a plus in it. */
 export const newForkKey = (slug: string) => `${slug}+${randomBytes(3).toString('hex')}`;
@@ -10,3 +12,10 @@ export const mainOf = (key: string) => key.replace(/\+[0-9a-f]{6}$/, '');
 export const isFork = (key: string) => key !== mainOf(key);
 
 export const branchOf = (key: string) => `caraka/${key}`;
+
+/** How long the files and commits of an ended fork can be recovered. */
+export const KEPT_DAYS = 7;
+
+export const endedForksIn = (home: Home) => join(home.forks, 'ended');
+export const endedFilesOf = (home: Home, key: string) => join(endedForksIn(home), key, 'files');
+export const endedRefOf = (key: string) => `refs/caraka/ended/${key}`;

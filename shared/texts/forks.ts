@@ -1,3 +1,4 @@
+import { KEPT_DAYS } from '../forks.ts';
 import { code, lines, md, paragraphs, shorten } from '../markdown/write.ts';
 import { catalogue } from './catalogue.ts';
 
@@ -6,7 +7,7 @@ const MOST_LISTED = 10;
 const list = (names: string[]) =>
   lines(
     ...names.slice(0, MOST_LISTED).map((name) => md`- ${code(shorten(name, 160))}`),
-    names.length > MOST_LISTED && '- …',
+    names.length > MOST_LISTED && `- … (+${names.length - MOST_LISTED})`,
   );
 
 export const forkTexts = catalogue(
@@ -27,6 +28,12 @@ export const forkTexts = catalogue(
     heading: (branch: string) => md`Merge this into ${code(branch || 'HEAD')}?`,
     unseen: (files: number) =>
       `⚠️ **Merge also takes ${files === 1 ? '1 file' : `${files} files`} whose content is not shown**, named below after a \`#\`.`,
+    willRefuse: (why: string, names: string[]) => paragraphs(`⚠️ **Merge will refuse.** ${why}`, list(names)),
+    ignored: (names: string[]) =>
+      paragraphs(
+        `Git ignores these, so they are not merged. They are kept for ${KEPT_DAYS} days after the fork ends:`,
+        list(names),
+      ),
     nothingToMerge: 'This fork has nothing to merge',
     mergeButton: 'Merge',
     keepButton: 'Keep',
@@ -37,13 +44,21 @@ export const forkTexts = catalogue(
     ended: 'This fork has ended.',
     changed: 'The fork or the branch changed after that card was shown, so nothing was done. This is how it is now:',
     merged: (branch: string, commit: string) => md`Merged into ${code(branch)} as ${code(commit)}. The fork is closed.`,
-    discarded: 'Discarded, with its worktree and branch.',
+    discarded: 'Discarded. The fork is closed.',
+    recoverable: (folder: string, ref: string) =>
+      md`For ${KEPT_DAYS} days you can still copy its files from ${code(folder)}, and see its commits with ${code(`git log ${ref}`)}.`,
     tasksDropped: 'What was still waiting in this fork did not run. Send it again if you want it.',
     notRemoved: (key: string, why: string) =>
-      paragraphs(md`The worktree or branch of ${code(key)} could not be removed.`, why),
+      paragraphs(
+        md`${code(key)} could not be put away, so its files may still be in its worktree, and its commits on its branch.`,
+        why,
+      ),
     notMerged: (why: string, names: string[] = []) =>
       paragraphs(`**Not merged**, and both sides are as they were. ${why}`, list(names), 'Send /merge to try again.'),
     mainBusy: 'A task is running in the main workspace. Wait until it is done.',
+    diskFull: 'The disk is full, or cannot be written to. Free some space.',
+    notPutBack: (why: string) =>
+      md`The merge stopped half-way, and the main checkout could not be put back yet: ${code(why)} Put that right, then send /merge, which puts it back first.`,
     detached: 'The main checkout is on no branch. Switch to one.',
     oldGit: 'The branch has moved on, and merging then needs git 2.38 or later.',
     obstacles: {
@@ -53,6 +68,8 @@ export const forkTexts = catalogue(
       untracked: (_branch: string, _folder: string) => 'It would overwrite these in the main checkout. Move them away:',
       unread: (_branch: string, _folder: string) =>
         'These are too large, too many or unreadable, and would be lost. Have the agent commit, ignore or delete them:',
+      nested: (_branch: string, _folder: string) =>
+        'Each of these is a submodule or a repository of its own, with work that a merge cannot carry over. Have the agent push that work from a submodule, move the files into this repository, or undo it:',
       home: (_branch: string, _folder: string) =>
         "These would land in Caraka's own folder. Have the agent delete them:",
       filtered: (_branch: string, folder: string) =>
@@ -80,6 +97,12 @@ export const forkTexts = catalogue(
     heading: (branch) => md`Gabungkan ke ${code(branch || 'HEAD')}?`,
     unseen: (files) =>
       `⚠️ **Ada ${files} berkas yang isinya tidak ditampilkan tetapi ikut digabungkan.** Namanya ada di bawah, setelah tanda \`#\`.`,
+    willRefuse: (why, names) => paragraphs(`⚠️ **Penggabungan akan ditolak.** ${why}`, list(names)),
+    ignored: (names) =>
+      paragraphs(
+        `Berkas berikut diabaikan git, jadi tidak digabungkan. Semuanya disimpan ${KEPT_DAYS} hari setelah fork berakhir:`,
+        list(names),
+      ),
     nothingToMerge: 'Tidak ada yang bisa digabungkan dari fork ini',
     mergeButton: 'Gabungkan',
     keepButton: 'Simpan',
@@ -91,9 +114,15 @@ export const forkTexts = catalogue(
     changed:
       'Fork atau branch berubah setelah kartu itu ditampilkan, jadi tidak ada yang dilakukan. Keadaannya sekarang:',
     merged: (branch, commit) => md`Digabungkan ke ${code(branch)} sebagai ${code(commit)}. Fork ditutup.`,
-    discarded: 'Dibuang, beserta worktree dan branch-nya.',
+    discarded: 'Dibuang. Fork ditutup.',
+    recoverable: (folder, ref) =>
+      md`Selama ${KEPT_DAYS} hari, berkasnya masih bisa disalin dari ${code(folder)}, dan commit-nya bisa dilihat dengan ${code(`git log ${ref}`)}.`,
     tasksDropped: 'Tugas yang masih menunggu di fork ini tidak dijalankan. Kirim lagi jika masih diperlukan.',
-    notRemoved: (key, why) => paragraphs(md`Worktree atau branch ${code(key)} tidak bisa dihapus.`, why),
+    notRemoved: (key, why) =>
+      paragraphs(
+        md`${code(key)} tidak bisa dipindahkan, jadi berkasnya mungkin masih ada di worktree-nya, dan commit-nya di branch-nya.`,
+        why,
+      ),
     notMerged: (why, names = []) =>
       paragraphs(
         `**Tidak digabungkan**, dan kedua sisi tetap utuh. ${why}`,
@@ -101,6 +130,9 @@ export const forkTexts = catalogue(
         'Kirim /merge untuk mencoba lagi.',
       ),
     mainBusy: 'Ada tugas yang berjalan di workspace utama. Tunggu sampai selesai.',
+    diskFull: 'Disk penuh atau tidak bisa ditulisi. Kosongkan sebagian ruangnya.',
+    notPutBack: (why) =>
+      md`Penggabungan terhenti di tengah jalan, dan checkout utama belum bisa dipulihkan: ${code(why)} Perbaiki dulu, lalu kirim /merge, yang akan memulihkannya lebih dulu.`,
     detached: 'Checkout utama tidak berada di branch mana pun. Pindah dulu ke sebuah branch.',
     oldGit: 'Branch sudah bergerak maju, dan penggabungannya memerlukan git 2.38 atau lebih baru.',
     obstacles: {
@@ -110,6 +142,8 @@ export const forkTexts = catalogue(
       untracked: () => 'Berkas berikut di checkout utama akan tertimpa. Pindahkan dulu:',
       unread: () =>
         'Berkas berikut terlalu besar, terlalu banyak, atau tidak terbaca, dan akan hilang. Minta agen meng-commit, mengabaikan, atau menghapusnya:',
+      nested: () =>
+        'Folder berikut adalah submodule atau repositori tersendiri, dan pekerjaan di dalamnya tidak bisa ikut digabungkan. Minta agen mem-push pekerjaan itu dari submodule, memindahkan berkasnya ke repositori ini, atau membatalkannya:',
       home: () => 'Berkas berikut akan masuk ke folder milik Caraka. Minta agen menghapusnya:',
       filtered: (_branch, folder) =>
         md`Berkas berikut memerlukan filter git seperti LFS, yang tidak pernah dijalankan Caraka. Batalkan perubahannya, atau commit di ${code(folder)} lalu gabungkan dari komputer Anda:`,

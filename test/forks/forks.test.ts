@@ -44,7 +44,7 @@ describe('with topics', () => {
     expect(rig.inMain('grep fork list.txt')).toBe('fork-1\nfork-5\nfork-9');
     expect(rig.inMain('git status --short; git rev-list --count HEAD; git branch')).toBe('4\n* main');
     expect(rig.inMain('git worktree list').split('\n')).toHaveLength(1);
-    expect(readdirSync(rig.home.forks)).toEqual([]);
+    expect(readdirSync(rig.home.forks)).toEqual(['ended']);
     expect(rig.audit('fork.merged')).toHaveLength(3);
     expect(rig.agent.alive()).toHaveLength(1);
   });

@@ -1,6 +1,7 @@
 // The orders about forks. Those of one workspace go one at a time, so each merge sees the one before it.
 import { mainOf } from '../../../shared/forks.ts';
 import { shorten } from '../../../shared/markdown/write.ts';
+import { isOutOfRoom } from '../../../shared/spool.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
 import type { Order, Result } from '../../../shared/wire/frames.ts';
 import type { Of } from '../../../shared/wire/values.ts';
@@ -8,11 +9,16 @@ import { Problem } from '../agents/problem.ts';
 import { findFork } from '../agents/site.ts';
 import type { Runner } from '../runner.ts';
 import { GitError } from '../workspace/git.ts';
+import { removeFork } from './ended.ts';
 import { mergedAlready, mergeFork } from './merge.ts';
 import { diffFork, inspectFork, reviewOf } from './review.ts';
-import { createFork, removeFork } from './worktree.ts';
+import { finishMerge } from './rollback.ts';
+import { createFork } from './worktree.ts';
 
 type Job = Of<Order, `fork.${string}` | 'diff'>;
+
+/** Git gives no cause when it cannot write a file of the checkout. */
+const OUT_OF_ROOM = /No space left|quota exceeded|out of diskspace|unable to write|couldn't write/i;
 
 const latest = new Map<string, Promise<unknown>>();
 
@@ -21,6 +27,8 @@ async function settle({ workspace, digest, merge }: Of<Order, 'fork.settle'>, ru
   // Whatever it left running would go on changing the files.
   await pool.end(workspace);
   const fork = findFork(service, workspace);
+  // An earlier runner may have been killed in mid-merge.
+  await finishMerge(service, fork);
   const found = await inspectFork(service, fork, { keep: Boolean(merge) });
   let commit = await mergedAlready(fork, found);
   if (!commit && found.digest !== digest) return reviewOf(service, found);
@@ -56,9 +64,10 @@ export function doForkJob(job: Job, runner: Runner) {
   const result = (latest.get(slug) ?? Promise.resolve()).then(next, next);
   latest.set(slug, result);
   return result.catch((error) => {
+    const texts = forkTexts[config.language];
+    if (isOutOfRoom(error) || (error instanceof GitError && OUT_OF_ROOM.test(error.message)))
+      throw new Problem(job.type === 'fork.settle' && job.merge ? texts.notMerged(texts.diskFull) : texts.diskFull);
     if (!(error instanceof GitError)) throw error;
-    throw new Problem(
-      forkTexts[config.language].gitFailed(shorten(scrubber.scrub(error.message || error.reason), 400)),
-    );
+    throw new Problem(texts.gitFailed(shorten(scrubber.scrub(error.message || error.reason), 400)));
   });
 }

@@ -6,8 +6,10 @@ import { Problem } from '../agents/problem.ts';
 import { resolveInside } from '../assess/paths.ts';
 import { type Git, GitError, lineOf } from '../workspace/git.ts';
 import { nameOf, records, toInput } from '../workspace/snapshot.ts';
+import { strandedRepositories } from './leftovers.ts';
 import { type Fork, writeFork } from './record.ts';
 import type { Inspection } from './review.ts';
+import { finishMerge, prepareRollback } from './rollback.ts';
 
 type Obstacle = keyof typeof forkTexts.en.obstacles;
 
@@ -28,7 +30,7 @@ export async function mergedAlready({ merging }: Fork, { main, head }: Inspectio
   return isIn ? merging : undefined;
 }
 
-/** Returns the new commit. A Problem says what stands in the way, and then neither side has changed. */
+/** Returns the new commit. A Problem says what stands in the way. After a failure, neither side has changed. */
 export async function mergeFork(
   service: Service,
   fork: Fork,
@@ -62,6 +64,7 @@ export async function mergeFork(
   if (!into) throw new Problem(texts.notMerged(texts.detached));
   const paths = found.changes.flatMap((change) => change.paths);
   const isOurs = (path: string) => resolveInside(home.root, join(fork.main, nameOf(path)));
+  refuseAny('nested', await strandedRepositories(own, found));
   refuseAny('unread', found.skipped);
   refuseAny('home', resolveInside(home.root, fork.main) ? [] : paths.filter(isOurs));
   refuseAny('filtered', (await Promise.all([filtered(git, paths), filtered(own.git, paths)])).flat());
@@ -71,12 +74,17 @@ export async function mergeFork(
   const merging = head === base ? shown : await commit(`${await combine(shown)}`, head);
   if (isBusy()) throw new Problem(texts.notMerged(texts.mainBusy));
   writeFork(home, { ...fork, merging });
+  await prepareRollback(home, fork, git, head, merging);
   // Each flag also overrules a setting of the repository's. Git itself refuses to replace a file that it does not track.
   const plainly = ['--no-overwrite-ignore', '--no-verify-signatures', '--no-autostash', '--no-squash', '--commit'];
-  await git(['merge', '--quiet', '--no-stat', '--no-edit', ...plainly, '--ff-only', merging]).catch((error) => {
+  try {
+    await git(['merge', '--quiet', '--no-stat', '--no-edit', ...plainly, '--ff-only', merging]);
+  } catch (error) {
     const inTheWay = error instanceof GitError ? error.message.match(/(?<=^\t).+/gm) : undefined;
     refuseAny('untracked', inTheWay?.map((name) => Buffer.from(name).toString('latin1')) ?? []);
     throw error;
-  });
+  } finally {
+    await finishMerge(service, fork);
+  }
   return merging;
 }

@@ -9,8 +9,10 @@ import type { Result } from '../../../shared/wire/frames.ts';
 import { Problem } from '../agents/problem.ts';
 import { makeVisible } from '../cards/visible.ts';
 import { readChanges } from '../workspace/changes.ts';
-import { describeChanges, diffResult } from '../workspace/diff.ts';
+import { describeChanges, diffResult, plainName } from '../workspace/diff.ts';
 import { findCommit, lineOf, openRepository, openWorktree } from '../workspace/git.ts';
+import { nameOf } from '../workspace/snapshot.ts';
+import { ignoredFiles, strandedRepositories } from './leftovers.ts';
 import { type Fork, headOf } from './record.ts';
 
 export type Inspection = Awaited<ReturnType<typeof inspectFork>>;
@@ -30,7 +32,14 @@ export async function inspectFork({ config, home }: Service, fork: Fork, { keep 
 }
 
 /** The card's content. A file that the patch leaves out is named at its top, where no list is cut short. */
-export function reviewOf(service: Service, found: Inspection): Result {
+export async function reviewOf(service: Service, found: Inspection): Promise<Result> {
+  const texts = forkTexts[service.config.language];
+  const [stranded, ignored] = await Promise.all([
+    strandedRepositories(found.own, found),
+    ignoredFiles(found.own, found),
+  ]);
+  const shown = (paths: string[]) => paths.map((path) => plainName(service, nameOf(path)));
+  const empty = !found.changes.length && !found.skipped.length;
   const { text, patch, left } = describeChanges(service, found.own.folder, found);
   const unseen = left.length - found.skipped.length;
   const names = left.map(({ name, why }) => `# ${name}: ${why}\n`).join('');
@@ -39,11 +48,16 @@ export function reviewOf(service: Service, found: Inspection): Result {
   const staysTrue = service.scrubber.scrub(whole) === whole;
   return {
     type: 'review',
-    text: paragraphs(text, unseen > 0 && forkTexts[service.config.language].unseen(unseen)),
+    text: paragraphs(
+      !empty && text,
+      stranded.length > 0 && texts.willRefuse(texts.obstacles.nested(found.into, found.own.folder), shown(stranded)),
+      ignored.length > 0 && texts.ignored(shown(ignored)),
+      unseen > 0 && texts.unseen(unseen),
+    ),
     patch: staysTrue ? toLongText(service.home, whole) : { text: names, whole: writeToSpool(service.home, whole) },
     digest: found.digest,
     into: service.scrubber.scrub(found.into),
-    empty: !found.changes.length && !found.skipped.length,
+    empty,
   };
 }
 

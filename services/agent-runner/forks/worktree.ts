@@ -7,14 +7,16 @@ import type { Service } from '../../../shared/service.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
 import { Problem } from '../agents/problem.ts';
 import { findWorkspace } from '../agents/site.ts';
-import { inboxesIn } from '../runs/attachments.ts';
 import { isIgnoredFolder } from '../workspace/changes.ts';
 import { lineOf, openRepository, openWorktree } from '../workspace/git.ts';
-import { type Fork, readFork, recordOf, topOf, writeFork } from './record.ts';
+import { type Fork, readFork, topOf, writeFork } from './record.ts';
+
+/** Where git has the worktree's HEAD and index. */
+export const worktreeDataOf = ({ gitDir, key }: Fork) => join(gitDir, 'worktrees', key);
 
 /** Not `git worktree remove`, which would go by the links that the agent can rewrite. */
-const clear = ({ top, gitDir, key }: Fork) =>
-  Promise.all([top, join(gitDir, 'worktrees', key)].map((path) => rm(path, { recursive: true, force: true })));
+const clear = (fork: Fork) =>
+  Promise.all([fork.top, worktreeDataOf(fork)].map((path) => rm(path, { recursive: true, force: true })));
 
 export async function createFork(service: Service, key: string) {
   const { home, config } = service;
@@ -37,22 +39,22 @@ export async function createFork(service: Service, key: string) {
     await (await openWorktree(fork)).git(['read-tree', '--reset', '-u', head]);
     mkdirSync(join(fork.top, prefix), { recursive: true });
   } catch (error) {
-    await erase(fork);
+    await eraseWorktree(fork);
     throw error;
   }
   writeFork(home, fork);
 }
 
-async function erase(fork: Fork) {
-  await clear(fork);
-  const main = existsSync(fork.main) ? await openRepository(fork.main) : undefined;
-  // An agent could have made its branch a symbolic one, leading to the user's.
-  await main?.git(['update-ref', '--no-deref', '-d', `refs/heads/${branchOf(fork.key)}`]);
+/** Undefined if the main checkout is gone. */
+export const openMain = async ({ main }: Fork) => (existsSync(main) ? openRepository(main) : undefined);
+
+export async function deleteRef(fork: Fork, ref: string) {
+  // An agent could have made it a symbolic ref, leading to the user's branch.
+  await (await openMain(fork))?.git(['update-ref', '--no-deref', '-d', ref]);
 }
 
-export async function removeFork({ home }: Service, key: string) {
-  const fork = readFork(home, key);
-  if (fork) await erase(fork);
-  await rm(inboxesIn(home, key), { recursive: true, force: true });
-  await rm(recordOf(home, key), { force: true });
+export async function eraseWorktree(fork: Fork) {
+  // The branch goes first. A repeat that found it without the worktree's HEAD would take it for the last commit.
+  await deleteRef(fork, `refs/heads/${branchOf(fork.key)}`);
+  await clear(fork);
 }

@@ -87,7 +87,8 @@ async function addSubmodule(scratch: Scratch, found: Changes, repository: Reposi
   found.changes = found.changes.concat(inner.changes);
   found.patch = Buffer.concat([found.patch, inner.patch]);
   found.targets = new Map([...found.targets, ...inner.targets]);
-  found.submodules.push({ path, repository, uncommitted: inner.tree !== head }, ...inner.submodules);
+  const uncommitted = inner.tree !== head || inner.skipped.length > 0;
+  found.submodules.push({ path, repository, uncommitted }, ...inner.submodules);
 }
 
 /** With `keep`, the tree's objects go into the repository, for a commit. */

@@ -37,11 +37,14 @@ const withoutLabels = (section: string) => section.replace(/(?<=\n)(@@ [-+\d, ]+
 /** A hunk can begin inside a private key, past the marker by which the scrubber knows one. */
 const KEY_TAIL = /@@\n(?: [^\n]*\n){1,2} [^\n]{0,80}-----END [A-Z ]*PRIVATE KEY/;
 
+/** A file's name, or a link's target, as one line that hides nothing. */
+export const plainName = ({ scrubber }: Service, name: string) =>
+  makeVisible(scrubber.scrub(name)).replaceAll('\n', '␊');
+
 /** A summary, as much of the patch as may leave for a chat, and each file that it leaves out, in plain text. */
 export function describeChanges(service: Service, folder: string, { changes, skipped, patch, targets }: Changes) {
   const texts = diffTexts[service.config.language];
-  const plain = (text: string) => makeVisible(service.scrubber.scrub(text)).replaceAll('\n', '␊');
-  const nameFor = (paths: string[]) => paths.map((path) => plain(nameOf(path))).join(' → ');
+  const nameFor = (paths: string[]) => paths.map((path) => plainName(service, nameOf(path))).join(' → ');
   const noted = (text: string, { status }: Change) =>
     status === 'A' ? `${text} (${texts.added})` : status === 'D' ? `${text} (${texts.deleted})` : text;
   const kept: Buffer[] = [];
@@ -72,7 +75,7 @@ export function describeChanges(service: Service, folder: string, { changes, ski
     const name = nameFor(paths);
     const omission = keep(change, withoutLabels(texted[at] ?? ''));
     const target = targets.get(link);
-    if (target !== undefined) left.push({ name, why: noted(texts.linkTo(plain(target)), change) });
+    if (target !== undefined) left.push({ name, why: noted(texts.linkTo(plainName(service, target)), change) });
     else if (omission) left.push({ name, why: noted(texts.omitted[omission](MOST_MEGABYTES), change) });
     else rows.push(noted(md`${brief(name)} +${added} −${removed}`, change));
   }

@@ -3,8 +3,8 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { withoutOurs } from '../../../shared/environment.ts';
 
-const TIME_LIMIT_MS = 60_000;
-const MOST_OUTPUT_BYTES = 64 * 2 ** 20;
+export const TIME_LIMIT_MS = 60_000;
+export const MOST_OUTPUT_BYTES = 64 * 2 ** 20;
 
 type Setting = [key: string, value: string];
 

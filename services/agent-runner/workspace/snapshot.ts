@@ -9,8 +9,8 @@ const SUBMODULE = '160000';
 const LINK = '120000';
 
 /** A name need not be UTF-8, so paths are held one byte to a character until they are shown. */
-const bytesOf = (path: string) => Buffer.from(path, 'latin1');
-const pathOf = (name: string) => Buffer.from(name).toString('latin1');
+export const bytesOf = (path: string) => Buffer.from(path, 'latin1');
+export const pathOf = (name: string) => Buffer.from(name).toString('latin1');
 export const nameOf = (path: string) => bytesOf(path).toString();
 export const records = (output: Buffer) => output.toString('latin1').split('\0').slice(0, -1);
 export const toInput = (items: string[]) => bytesOf(items.map((item) => `${item}\0`).join(''));

@@ -51,7 +51,7 @@ function offerCard(gw: Gateway, fork: Fork, result: Result) {
     principal: fork.principal,
     text: paragraphs(
       `${CARD_MARK} **${mergeable ? texts.heading(review.into) : texts.nothingToMerge}**`,
-      mergeable ? review.text : problem,
+      review ? review.text : problem,
       review?.patch.text && fence(review.patch.text, 'diff'),
     ),
     whole: review?.patch.whole,

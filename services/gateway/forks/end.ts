@@ -1,3 +1,5 @@
+import { endedFilesOf, endedRefOf } from '../../../shared/forks.ts';
+import { paragraphs } from '../../../shared/markdown/write.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
 import type { Result } from '../../../shared/wire/frames.ts';
 import { audit } from '../audit/audit.ts';
@@ -23,7 +25,8 @@ export function endFork(gw: Gateway, fork: Fork, farewell: string) {
   const texts = forkTexts[gw.language];
   const { key, workspace, session } = fork;
   const place = placeFor(gw, fork);
-  notify(gw, place, farewell);
+  const recoverable = fork.state !== 'opening' && texts.recoverable(endedFilesOf(gw.home, key), endedRefOf(key));
+  notify(gw, place, paragraphs(farewell, recoverable));
   const waiting = openRunsIn(gw, key);
   for (const run of waiting) dropRun(gw, run);
   if (waiting.length && fork.state !== 'opening') notify(gw, place, texts.tasksDropped);
