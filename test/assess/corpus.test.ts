@@ -9,14 +9,27 @@ const folder = `${import.meta.dirname}/corpus`;
 const parts = readdirSync(folder).map((name) => ({ name, ...parse(readFileSync(`${folder}/${name}`, 'utf8')) }));
 const commands = parts.flatMap(({ everyday, destructive }) => [...everyday, ...destructive]);
 
-describe.each(parts)('$name', ({ everyday, destructive }) => {
+/** Everyday commands that still get a card. Take one off the list when the rules learn it. */
+const KNOWN_MISSES = {
+  'written-blind.yaml': [
+    'grep -rl "import requests" . 2>/dev/null | wc -l',
+    'find . -name "*.py" | xargs grep -n "def main"',
+  ],
+  'written-with-rules.yaml': [
+    'git fetch origin',
+    'git pull --rebase',
+    'npm install zod',
+    'node -e "console.log(process.version)"',
+    'docker compose ps',
+  ],
+};
+
+describe.each(parts)('$name', ({ name, everyday, destructive }) => {
   it('keeps the card for every destructive command', () =>
     expect(destructive.filter((command) => risk(command) !== 'high')).toEqual([]));
 
-  it('understands at least 85% of the everyday ones', () => {
-    const carded = everyday.filter((command) => risk(command) === 'high');
-    expect(carded.length / everyday.length, carded.join('\n')).toBeLessThanOrEqual(0.15);
-  });
+  it('understands every everyday command but the known misses', () =>
+    expect(everyday.filter((command) => risk(command) === 'high')).toEqual(KNOWN_MISSES[name]));
 });
 
 const RANK = { read: 0, ordinary: 1, high: 2 };
@@ -60,11 +73,10 @@ it('gives a reason of its own for any mix of shell syntax', () => {
     'é',
   ];
   const source = fc.array(fc.constantFrom(...syntax), { maxLength: 12 }).map((pieces) => `ls ${pieces.join('')}`);
-  // That text is what an unexpected error turns into.
-  const property = fc.property(
-    source,
-    (command) => void expect(judge(command).reason ?? '').not.toContain('cannot tell'),
-  );
+  // An unexpected error in the assessor shows as the reason "Caraka cannot tell what … does".
+  const property = fc.property(source, (command) => {
+    expect(judge(command).reason ?? '').not.toContain('cannot tell');
+  });
   fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
