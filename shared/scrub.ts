@@ -1,6 +1,7 @@
 // Takes secrets out of text. A redaction never covers shell syntax, and leaves JSON valid.
 import { keyFinder } from './scrub/keys.ts';
-import { CONTEXT_CHARS, type Finder, MARK, matching, pattern, WORD } from './scrub/spans.ts';
+import { KnownSecrets } from './scrub/known.ts';
+import { CONTEXT_CHARS, type Finder, MARK, WORD_BREAK } from './scrub/spans.ts';
 import { findBotTokens, findTokens } from './scrub/tokens.ts';
 import { findValues, OPEN_PHRASE } from './scrub/values.ts';
 
@@ -8,21 +9,15 @@ export interface Scrubber {
   scrub(text: string): string;
   /** For files, where a wrong guess would corrupt source code: only known values, token shapes and private keys. */
   scrubCertain(text: string): string;
+  /** Adds secret values, which are redacted from now on, in open streams too. */
+  learn(secrets: string[]): void;
   /** For text that comes in chunks. `push` returns what is now safe to show, and `end` the rest. */
   stream(): { push(chunk: string): string; end(): string };
 }
 
-/** Anything shorter would be found inside ordinary words. */
-const SHORTEST_SECRET = 6;
-
 const NOT_SYNTAX = /(?:\\\\|\\?[^\s;&|<>()$`'"\\])+/g;
-const WORD_BREAK = new RegExp(String.raw`[^${WORD}\ud800-\udbff]`, 'g');
-
-/** Matches the text as it is, and as markdown or JSON escapes it. */
-const spelling = (text: string) =>
-  text
-    .replace(/[^A-Za-z0-9]/g, (char) => String.raw`\\{0,2}\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)
-    .replace(/^\\\\\{0,2\}/, '');
+/** Matches at the end of a word, unless a quoted passphrase may be under way. */
+const WORD_END = new RegExp(`(?<=${WORD_BREAK})(?<!${OPEN_PHRASE})`, 'y');
 
 /** How many characters at `at` still belong to a JSON escape that began before it. */
 function restOfEscape(text: string, at: number) {
@@ -49,20 +44,14 @@ function redact(finders: Finder[], text: string, from: number) {
 }
 
 export function createScrubber(secrets: string[]): Scrubber {
-  // The half of a bot token after its colon is a secret by itself.
-  const known = secrets
-    .flatMap((secret) => [secret, encodeURIComponent(secret), /:(.{16,})/.exec(secret)?.[1] ?? ''])
-    .filter((secret) => secret.length >= SHORTEST_SECRET && !MARK.includes(secret))
-    .sort((a, b) => b.length - a.length);
-  const findKnown = known.length ? [matching(pattern('g', ...new Set(known.map(spelling))))] : [];
-  const certainFinders = () => [...findKnown, findTokens, findBotTokens, keyFinder()];
+  const known = new KnownSecrets();
+  const certainFinders = () => [known.find, findTokens, findBotTokens, keyFinder()];
   const newFinders = () => [...certainFinders(), findValues];
 
-  const openings = known.flatMap((secret) =>
-    [...secret.slice(0, -1).matchAll(WORD_BREAK)].map(({ index }) => spelling(secret.slice(0, index + 1))),
-  );
-  /** Matches at the end of a word, unless a secret of several words may be under way. */
-  const safeCut = new RegExp(`(?<=${WORD_BREAK.source})(?<!${[OPEN_PHRASE, ...openings].join('|')})`, 'y');
+  function learn(values: string[]) {
+    for (const value of values) known.add(value);
+  }
+  learn(secrets);
 
   function stream() {
     const finders = newFinders();
@@ -83,8 +72,8 @@ export function createScrubber(secrets: string[]): Scrubber {
       const start = recent.length;
       recent = text.slice(-CONTEXT_CHARS);
       for (let cut = chunk.length; cut > 0; cut--) {
-        safeCut.lastIndex = start + cut;
-        if (safeCut.test(text)) return cut;
+        WORD_END.lastIndex = start + cut;
+        if (WORD_END.test(text) && !known.isUnderWay(text, start + cut)) return cut;
       }
       return 0;
     }
@@ -107,6 +96,7 @@ export function createScrubber(secrets: string[]): Scrubber {
   return {
     scrub: (text) => redact(newFinders(), text, 0),
     scrubCertain: (text) => redact(certainFinders(), text, 0),
+    learn,
     stream,
   };
 }

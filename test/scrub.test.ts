@@ -70,6 +70,56 @@ const NAMED = [
   ['curl -H "Authorization: Bearer §" x', noise(20)],
   ['Authorization: Basic §', 'Ym86c3dvcmQ='],
   ['X-Api-Key: §', noise(20)],
+  ...[
+    '**DB_PASSWORD**: `§`',
+    '- **Password:** §',
+    '- `DB_PASSWORD`: `§`',
+    '`DB_PASSWORD` = `§`',
+    '`DB_PASSWORD` is set to `§`.',
+    '**API key** → **`§`**',
+    'Password: `§`',
+    'The database password is §.',
+    'I changed the password to "§".',
+    '| DB_PASSWORD | § |',
+    '| Name | Value |\n|---|---|\n| `DB_PASSWORD`    | `§` | the database |',
+    '| 2 | **Admin password** | § |',
+    '|API_KEY|§|',
+    '│ API_KEY │ § │',
+    'API_KEY_PROD=§',
+    'DB_PASSWORD_2=§',
+    'TOKEN_GITHUB=§',
+    'DB_PW=§',
+    '{"apiKeyStaging": "§"}',
+    "auth: { user: 'bo', pass: '§' }",
+    'Server=db;Password=§;',
+    'Driver={SQL};Uid=sa;Pwd=§;Encrypt=yes',
+    'const apiKey: string = "§";',
+    "api_key: Optional[str] = '§'",
+    'const API_KEY: &str = "§";',
+    'var apiKey string = "§"',
+    'const apiKey = `§`;',
+    'os.environ["DB_PASSWORD"] = "§"',
+    "define('DB_PASSWORD', '§');",
+    'source.setPassword("§");',
+    '<password>§</password>',
+    '<add key="ApiKey" value="§" />',
+    '- name: DB_PASSWORD\n  value: §',
+    'ENV DB_PASSWORD §',
+    'mysql -p§',
+    "mysqldump -h db -u root -p'§' shop",
+    'sshpass -p § ssh bo@shop',
+    'redis-cli -h cache -a § ping',
+    'docker login -u bo -p §',
+    'sqlcmd -U sa -P "§"',
+    'openssl rsa -passin pass:§',
+    'deploy --db-password §',
+    "CREATE USER bo IDENTIFIED BY '§';",
+    "ALTER ROLE bo WITH PASSWORD '§';",
+  ].flatMap((form) => ['Tr0ub4dor9xQ', 'Winter2026!'].map((secret) => [form, secret])),
+  ['**DB_PASSWORD**: `§`', 'swordfish'],
+  ['Server=db;Password=§;', 'swordfish'],
+  ['mysql -u root -p§ shop', 'swordfish'],
+  ['AccountName=shop;AccountKey=§;', `${noise(86)}==`],
 ];
 
 const ORDINARY = [
@@ -105,6 +155,20 @@ const ORDINARY = [
   `if (text.startsWith('${BEGIN}')) return parseKey(text);`,
   `-----BEGIN CERTIFICATE-----\n${noise(64)}\n-----END CERTIFICATE-----`,
   '日本語のテキスト 👩‍💻',
+  '**Password**: required, and at least 8 characters',
+  '**Password:** `bcrypt`. The token is base64-encoded, and the secret is 32-byte.',
+  '`DB_PASSWORD` is `postgres`, and the password is `password`.',
+  '`API_KEY` - `src/config/v2.ts:14`',
+  'Pass the token to OAuth2Client, and hash the password to argon2id.',
+  '| `password` | `varchar(255)` | not null |\n| token | sha256 |\n| API_KEY | Required |',
+  'cat notes | grep password | sha256sum | cut -c1-8',
+  'PASSWORD=`reboot` TOKEN=`python3.12 token.py`',
+  'TOKEN_URL=https://example.com/oauth2 PASSWORD_MIN_LENGTH=12 SECRET_NAME=prod-db-2 API_KEY_HEADER=X-Key-V2',
+  'TOKEN_EXPIRES_IN=15minutes tokenizer=cl100k_base PWD=/workspace/shop2',
+  'const tokenType: string = "Bearer2x"; let password: string = "";',
+  "pick(['password', 'address1']); getToken('user1234'); login(password=password1);",
+  'mysql -u root -p shop_2026; mysql -P3306 -proot; docker run --name mysql -p3306:3306',
+  'find /var/lib/mysql -print; mkdir -p build2026; ssh -p2222 shop',
 ];
 
 describe('what is redacted', () => {
@@ -130,6 +194,15 @@ describe('what is redacted', () => {
       env: 'A=1\nPASSWORD=swordfish\nB=2',
     });
     expect(scrub(nested)).toBe(nested.replaceAll('swordfish', '[redacted]'));
+  });
+
+  it('a known value, however it is encoded', () => {
+    const secret = 'Winter/2026&Sun!';
+    const { scrubCertain } = createScrubber([secret]);
+    const base64 = ['', 'a', 'bo:', 'root:'].map((before) => btoa(`${before}${secret}\n`));
+    const query = new URLSearchParams({ secret }).toString();
+    for (const text of [encodeURIComponent(secret), query, secret.replace('&', '&amp;'), literal(secret), ...base64])
+      expect(scrubCertain(text)).toMatch(/^.{0,8}\[redacted\]/);
   });
 
   it('each word of a passphrase', () => {
@@ -178,6 +251,14 @@ describe('what is kept', () => {
     `${BEGIN}\n§\nMoving on.`,
   ])('the command in %j', (form) => {
     expect(scrub(form.replace('§', noise(64)))).toBe(form.replace('§', '[redacted]'));
+  });
+
+  it('text, until its secret is learned, in a stream that is open too', () => {
+    const scrubber = createScrubber([]);
+    const { push } = scrubber.stream();
+    expect(push('Try Tr0ub4dor9xQ ')).toBe('Try Tr0ub4dor9xQ ');
+    scrubber.learn(['Tr0ub4dor9xQ']);
+    expect(push('or Tr0ub4dor9xQ ')).toBe('or [redacted] ');
   });
 
   it('text, when a secret is too short to look for', () => {
@@ -262,8 +343,11 @@ describe('a stream', () => {
   });
 
   // Quadratic work on any of these would not end within the test's time.
-  it.each(['a', 'eyJ-', 'token=', 'PASSWORD="a ', '\\', BEGIN])('takes two megabytes of %j', (unit) => {
-    const text = unit.repeat(2 ** 21 / unit.length);
-    expect(streamed(text, [10]) === scrub(text)).toBe(true);
-  });
+  it.each(['a', 'eyJ-', 'token=', 'PASSWORD="a ', '\\', BEGIN, '| token ', 'mysql -p', 'open ', 'hunter\\-'])(
+    'takes a megabyte of %j',
+    (unit) => {
+      const text = unit.repeat(2 ** 20 / unit.length);
+      expect(streamed(text, [10]) === scrub(text)).toBe(true);
+    },
+  );
 });

@@ -15,6 +15,9 @@ export const LONGEST = 16384;
 /** For a character class: what words are made of. Scripts that are written without spaces are not in it. */
 export const WORD = String.raw`!-~\x80-\u058f`;
 
+/** A character at which a word ends. The first half of a surrogate pair is none. */
+export const WORD_BREAK = String.raw`[^${WORD}\ud800-\udbff]`;
+
 export const MARK = '[redacted]';
 
 /** Matches the mark, also as markdown escapes it. */

@@ -1,4 +1,6 @@
-// Secrets that are known by what stands before them: a name, a header or a URL's user.
+// Secrets that are known by what stands before them: a name, a flag, a header or a URL's user.
+import { isDistinctive, isIdentifier, isMixed, isPasswordLike, isPlaceholder, isRandom } from './looks.ts';
+import { isVariable, kindOfName, namesSecret } from './names.ts';
 import { type Finder, LONGEST, MARKED, pattern, type Span, WORD } from './spans.ts';
 
 const r = String.raw;
@@ -8,23 +10,52 @@ const JUDGED_CHARS = 256;
 /** One character of a value. It stops at an expansion, and at any escape but those of markdown and a backslash. */
 const valueChar = (stops: string) => r`(?:(?![\\"\x60${stops}]|\$[({])[${WORD}]|\\(?![${stops}])[\\_*#~&|<>\[\]])`;
 
-const NAME = r`(?:[\w.-]|\\_){0,48}(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|key\\?_base|credentials?|\\?_auth)`;
+const NAME = r`(?:(?:api|access|secret) )?(?:[\w.-]|\\_){0,40}(?:pass|pw|secret|token|key|credential|auth|salt)(?:[\w-]|\\_){0,24}`;
 const QUOTE = r`\\{0,3}["']`;
 const LINE_START = r`(?:^|\n)[-+ \t]{0,32}`;
+/** Markdown's marks for bold, italics and code. */
+const EMPHASIS = r`(?:\\?[*\x60]){0,3}`;
+
+/** Joints between a name and its value that also join a name to much else. */
+const LOOSE_JOINTS = [
+  // Prose and lists: "**DB_PASSWORD**: x", "**Password:** x", "the password is x".
+  r`${EMPHASIS}(?::${EMPHASIS}| (?:is|was|(?:is )?(?:now|set to)|to|\\?[-–—→=]|\\?[-=]\\?>):?) {1,4}`,
+  // A declaration with a type: "apiKey: string = x", "apiKey string = x".
+  r`(?:\??: ?| )[\w&][\w&'<>[\]|?. ]{0,24}= ?(?=${QUOTE})`,
+  // Settings in XML and YAML: key="ApiKey" value="x", and "name: API_KEY" above "value: x".
+  r`(?:${QUOTE})?\s{1,24}value(?:=|: )`,
+];
+
+/** Programs, and the flag with which each takes a password. In a path outside `bin`, such a name is a folder's. */
+const PASSWORD_FLAGS = Object.entries({
+  '(?:mysql|mariadb)[a-z-]{0,8}': '-p',
+  'sshpass|(?:docker|podman|az) login|mongo(?:sh|dump|restore)?': '-p ?',
+  'sqlcmd|bcp': '-P ?',
+  'redis-cli': '-a ',
+  openssl: 'pass:',
+}).map(([programs, flag]) => r`(?<!(?<!bin)/)(?:${programs})(?: [^\n;|&]{0,128})? ${flag}`);
 
 /** Each match is the one character before a value or its quote. */
 const LEAD = pattern(
   'gi',
-  r`[:=> \t](?![\s=>:])(?<=(?<line>${LINE_START})?(?<name>${NAME})(?<joint>(?:${QUOTE})?(?::| {0,16}(?:=>?|:=))[ \t]{0,16}))`,
-  r` (?<=(?<flag>--(?:password|token|secret|api-key)) )`,
+  r`[:=> \t](?![\s=>:])(?<=(?<line>${LINE_START})?(?<name>${NAME})(?<joint>(?:${QUOTE}\]?)?(?::| {0,16}(?:=>?|:=))[ \t]{0,16}))`,
+  r` (?<=(?<flag>--(?:[a-z]{1,12}-){0,2}(?:pass(?:word|wd|phrase)?|token|secret|(?:api|secret|access)-key)) )`,
   r` (?<=(?<header>authorization(?:${QUOTE})?: ?(?:${QUOTE})?(?:basic|bearer|bot|token) )|bearer )`,
   r`:(?<=(?<user>:\/\/[\w.%+@\\-]{0,64}|curl [^\n]{0,128}(?:-u|--user) ["']?[\w.@-]{1,64}):)`,
+  r`[ p:](?!\s)(?<=(?<program>${PASSWORD_FLAGS.join('|')}))`,
+  r` (?=${QUOTE})(?<=(?<sql>identified (?:with \w{1,32} )?by|(?:with|encrypted|login) password) )`,
+  r`[ =](?![\s=>:])(?<=(?<label>${NAME})(?:${LOOSE_JOINTS.join('|')}))`,
+  // A table's row begins with a bar, and a pipeline does not.
+  r`[ |│](?!\s)(?<=(?:^|\n) {0,8}\\?[|│][^\n]{0,48}?(?<cell>${NAME})${EMPHASIS} {0,40}\\?[|│] {0,16})`,
+  // <password>x, setPassword("x"), define('DB_PASSWORD', 'x'), ENV DB_PASSWORD x
+  r`[>(, ](?!\s)(?<=(?:<(?=[\w\\.-]{1,72}>)|set(?=\w{1,64}\()|\(${QUOTE}(?=[\w\\.-]{1,72}["'],)|ENV (?=[\w\\]{1,72} ))(?<enclosed>${NAME})(?:[> ]|(?:\(|${QUOTE}, ?)(?=${QUOTE})))`,
 );
 
 const BARE = new RegExp(`${valueChar("';&|<>()")}{1,${LONGEST}}`, 'y');
 const URL_PASSWORD = new RegExp(`${valueChar("';|<>()/?")}{1,256}(?=@)`, 'y');
 const OPENING_QUOTE = new RegExp(r`${QUOTE}(?![,:\]})])`, 'y');
 const DOUBLE_QUOTED = new RegExp(`${valueChar('"')}{1,${LONGEST}}`, 'y');
+const OPENING_BACKTICK = /(?:\\?\*){0,2}\\?`/y;
 const SINGLE_QUOTED = new RegExp(`${valueChar("'")}{1,${LONGEST}}`, 'y');
 
 /** A quoted passphrase is the one value that may hold spaces: plain words only, so that it cannot hide a command. */
@@ -43,42 +74,46 @@ const NO_SECRET = pattern(
 );
 /** A type, a label or a rule. */
 const PLAIN_WORD =
-  /^(?:nil|undefined|string|number|boolean|bytes|object|unknown|text|optional|hashed|hidden|password|secret|token|(?:api[_-]?)?key)\W{0,2}$|^(?:u?int|float|bytes|varchar)\d{1,3}[a-z]*$|^required\b|PrivateKey$/i;
+  /^(?:nil|undefined|string|number|boolean|bytes|object|unknown|text|optional|hashed|hidden|password|secret|token|(?:api[_-]?)?key)\W{0,2}$|^(?:u?int|float|bytes)\d{1,3}[a-z]*$|^n?(?:var)?char\(?\d|^required\b|PrivateKey$/i;
 /** `user.secret`, `env[name]`, `DEFAULT_TOKEN` */
 const REFERENCE =
   /^[*&!@:]?[A-Za-z_]{1,32}(?:\d{0,3}(?:[?!]?\.[A-Za-z_]{1,32}\d{0,3})+!?$|[\w.]{0,64}\[)|^[A-Z]+(?:_[A-Z]+)+$/;
-/** `userPassword`, `sha256Digest`, `hashed_pw`, `Secret` */
-const IDENTIFIER = /^[A-Za-z][a-z]+\d{0,3}(?:(?:[A-Z]|_[a-z])[a-z]+\d{0,3})*(?:[A-Z]|_[a-z])[a-z]+$|^[A-Z][A-Za-z]+$/;
 
-const mixed = (value: string, least: number) => value.length >= least && /\d/.test(value) && /[a-z]/i.test(value);
-const random = (value: string) =>
-  value.length >= 16 &&
-  (value.match(/\d[a-z]|[a-z]\d/gi)?.length ?? 0) + (value.match(/[a-z][A-Z]{2}/g)?.length ?? 0) >= 3;
+type NamedLead = 'name' | 'label' | 'cell' | 'enclosed';
+type Lead = Partial<Record<NamedLead | 'line' | 'joint' | 'flag' | 'header' | 'user' | 'program' | 'sql', string>>;
 
 interface Sighting {
-  lead: Partial<Record<'line' | 'name' | 'joint' | 'flag' | 'header' | 'user', string>>;
+  lead: Lead;
   value: string;
   quoted: boolean;
+  /** Whether it stands in backticks: markdown's code, or a shell's command. */
+  inCode?: boolean;
   /** The character after the value. */
   next: string;
 }
 
-const PASSWORD_NAME = /(?:password|passwd|passphrase|[_.]pass|[_.]pwd)$/i;
-const KEY_NAME = /(?:secret|(?:api|access|secret|private|master|signing|encryption)[_-]?key)$/i;
-/** These name many harmless things too. */
-const VAGUE_NAME = /(?<!PUBLIC|PUBLISHABLE)_(?:KEY|CREDENTIALS?)$|[kK][eE][yY]_(?:base|BASE)$|_auth$/;
-
 const isCode = ({ value, quoted, next }: Sighting) =>
   PLAIN_WORD.test(value) || (!quoted && (next === '(' || REFERENCE.test(value)));
 
+/** Where the name or the form leaves a doubt, the value itself has to look like a secret. */
+function isLikelySecret(name: string, sighting: Sighting) {
+  const { lead, value, inCode, next } = sighting;
+  const kind = kindOfName(name);
+  if (!kind || kind === 'harmless' || isCode(sighting) || (inCode && !/[`\\]/.test(next))) return false;
+  if (kind === 'vague') return isVariable(name) || /key_base$|_auth$/i.test(name) ? isRandom(value) : false;
+  const isListedVariable = inCode && kind === 'password' && isVariable(name) && !lead.joint?.endsWith('=');
+  return isPasswordLike(value) || Boolean(isListedVariable && isDistinctive(value) && !isIdentifier(value));
+}
+
 /** The surer the name and the form, the less the value itself has to look like a secret. */
 function isAssignedSecret(name: string, sighting: Sighting) {
-  const { lead, value, quoted, next } = sighting;
-  const password = PASSWORD_NAME.test(name);
-  const key = KEY_NAME.test(name);
-  if (!password && !key && !/token$/i.test(name)) return VAGUE_NAME.test(name) && random(value) && !isCode(sighting);
+  const { lead, value, quoted, inCode, next } = sighting;
+  const kind = kindOfName(name);
+  if (!namesSecret(kind) || inCode) return isLikelySecret(name, sighting);
+  const password = kind === 'password';
+  const key = kind === 'key';
 
-  const variableOrFlag = /[A-Z]{3}$|^--/.test(name);
+  const variableOrFlag = isVariable(name) || name.startsWith('--');
   if (variableOrFlag && lead.joint === '=') {
     if (!quoted && /^[a-z_.]+[([]/i.test(value + next)) return false;
     return password || value.length >= (/\D/.test(value) ? 4 : 8);
@@ -87,22 +122,30 @@ function isAssignedSecret(name: string, sighting: Sighting) {
   // A quoted value that goes on after a space is a sentence.
   if (quoted)
     return (
-      mixed(value, 6) || random(value) || (next !== ' ' && (password || key) && value.length >= (password ? 4 : 8))
+      isMixed(value, 6) || isRandom(value) || (next !== ' ' && (password || key) && value.length >= (password ? 4 : 8))
     );
   // After a quoted name, a bare value is a JSON number or code.
-  if (/["']/.test(lead.joint ?? '') || IDENTIFIER.test(value)) return false;
-  if (/[,;)<]/.test(next)) return random(value);
+  if (/["']/.test(lead.joint ?? '') || isIdentifier(value)) return false;
+  // A connection string: "Server=db;Password=x;".
+  if (lead.joint === '=' && next === ';') return isPasswordLike(value) || (name === 'Password' && isDistinctive(value));
+  if (/[,;)<]/.test(next)) return isRandom(value);
   const wholeLine = lead.line !== undefined && /^[\r\n]?$/.test(next) && !lead.joint?.startsWith(' ');
-  return mixed(value, 6) || random(value) || (wholeLine && (password || key || variableOrFlag) && value.length >= 6);
+  return (
+    isMixed(value, 6) || isRandom(value) || (wholeLine && (password || key || variableOrFlag) && value.length >= 6)
+  );
 }
 
 function isSecret(sighting: Sighting) {
   const { lead, value } = sighting;
   if (!value || NO_SECRET.test(value)) return false;
   if (lead.name) return isAssignedSecret(lead.name.replaceAll('\\', ''), sighting);
+  const label = lead.label ?? lead.cell ?? lead.enclosed;
+  if (label) return isLikelySecret(label.replaceAll('\\', ''), sighting);
+  // Digits alone are a port, as in `mysql -P3306`.
+  if (lead.program || lead.sql) return value.length >= 4 && !/^-|^[\d:.]+$/.test(value) && !isPlaceholder(value);
   if (lead.user) return !/^pass(?:word)?$/i.test(value);
   if (isCode(sighting)) return false;
-  return lead.header ? value.length >= 8 : mixed(value, lead.flag ? 6 : 12) || random(value);
+  return lead.header ? value.length >= 8 : isMixed(value, lead.flag ? 6 : 12) || isRandom(value);
 }
 
 function read(regex: RegExp, text: string, at: number) {
@@ -110,9 +153,15 @@ function read(regex: RegExp, text: string, at: number) {
   return regex.exec(text)?.[0] ?? '';
 }
 
-function readValue(text: string, at: number, lead: Sighting['lead']) {
+function readValue(text: string, at: number, lead: Lead) {
   if (lead.user?.startsWith(':')) return { start: at, value: read(URL_PASSWORD, text, at), quoted: false };
-  const quote = lead.name || lead.flag ? read(OPENING_QUOTE, text, at) : '';
+  const backtick = lead.name || lead.label || lead.cell ? read(OPENING_BACKTICK, text, at) : '';
+  if (backtick) {
+    const start = at + backtick.length;
+    return { start, value: read(DOUBLE_QUOTED, text, start), quoted: false, inCode: true };
+  }
+  const isQuotable = Object.entries(lead).some(([part, text]) => text && part !== 'header' && part !== 'user');
+  const quote = isQuotable ? read(OPENING_QUOTE, text, at) : '';
   const start = at + quote.length;
   if (!quote) return { start, value: read(BARE, text, at).replace(/[,.}]{1,3}$/, ''), quoted: false };
   const value = read(PHRASE, text, start) || read(quote.endsWith('"') ? DOUBLE_QUOTED : SINGLE_QUOTED, text, start);
@@ -126,9 +175,9 @@ export const findValues: Finder = (text, from) => {
     const lead = match.groups ?? {};
     const at = LEAD.lastIndex;
     // Only the opening is judged: reading a long value again from each name inside it would take quadratic time.
-    const { start, value, quoted } = readValue(text.slice(0, at + JUDGED_CHARS), at, lead);
+    const { start, value, ...form } = readValue(text.slice(0, at + JUDGED_CHARS), at, lead);
     const next = text.charAt(start + value.length);
-    if (!isSecret({ lead, value: value.replaceAll('\\_', '_'), quoted, next })) continue;
+    if (!isSecret({ lead, value: value.replaceAll('\\_', '_'), next, ...form })) continue;
     LEAD.lastIndex = start + readValue(text, at, lead).value.length;
     spans.push([start, LEAD.lastIndex]);
   }

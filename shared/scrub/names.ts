@@ -1,0 +1,39 @@
+// What the name of a variable, a field or a flag says about its value.
+import { pattern } from './spans.ts';
+
+/**
+ * `password`, `key` and `token` name a secret. `likely` often does, and `vague` names many harmless things too.
+ * `harmless` names something that is no secret, even if it describes one, as `TOKEN_URL` does.
+ */
+export type NameKind = 'password' | 'key' | 'token' | 'likely' | 'vague' | 'harmless';
+
+/** Says which of several secrets it is: `API_KEY_PROD`, `dbPassword2`. */
+const QUALIFIER = /(?:_(?:prod|production|dev|development|stag(?:e|ing)|test|qa|uat|live|local|old|new|v?\d+))+$/;
+
+const HARMLESS_ENDINGS = `ids? url uri endpoint host hostname domain address email path file dir sock name user username
+  database db type kind algo?(?:rithm)? method mode provider driver header prefix field label pattern regex format
+  version length size count limit ttl expiry region bucket model sha hash digest commit fingerprint arn ref`;
+
+/** The first that fits counts. Each is tried on the name in snake case. */
+const KINDS = Object.entries({
+  harmless: pattern('', `(?:^|_)(?:${HARMLESS_ENDINGS.replace(/\s+/g, '|')})$`, '(?:^|_)(?:public|publishable)_'),
+  password: /(?:password|passwd|passphrase|[a-z]_pass|[a-z]_pwd)$/,
+  key: /(?:secret|(?:api|access|account|secret|private|master|signing|encryption)_?key)$/,
+  token: /token$/,
+  likely: /(?:^|_)(?:password|passwd|secret|token|api_?key)_|(?:^|_)(?:(?:db)?pass|pwd?)$/,
+  vague: /(?:_key|credentials?|key_base|(?:^|_)auth|salt)$|_key_/,
+}) as [NameKind, RegExp][];
+
+export function kindOfName(name: string) {
+  const snakeCase = name
+    .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)/g, '_')
+    .replace(/[^A-Za-z\d]+/g, '_')
+    .toLowerCase()
+    .replace(QUALIFIER, '');
+  return KINDS.find(([, names]) => names.test(snakeCase))?.[0];
+}
+
+export const namesSecret = (kind: NameKind | undefined) => kind === 'password' || kind === 'key' || kind === 'token';
+
+/** Written as an environment variable is. */
+export const isVariable = (name: string) => /[A-Z]{3}[A-Z\d_]*$/.test(name);
