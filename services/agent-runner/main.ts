@@ -10,6 +10,7 @@ import { carryOut } from './orders.ts';
 import { containmentOf } from './process/contain.ts';
 import { clearOldAttachments } from './runs/attachments.ts';
 import { Runs } from './runs/runs.ts';
+import { Secrets } from './secrets/secrets.ts';
 import { clearScratches } from './workspace/scratch.ts';
 
 void runService('agent-runner', (service) => {
@@ -18,7 +19,11 @@ void runService('agent-runner', (service) => {
     home: service.home,
     log: service.log,
     peer: service.name,
-    onOrder: (order) => carryOut(order, { service, runs, pool }),
+    async onOrder(order) {
+      const search = secrets.prepareFor(order);
+      if (search) await search;
+      return carryOut(order, { service, runs, pool });
+    },
     onWelcome() {
       service.report({ state: 'ready', containment });
       void clearOldAttachments(service);
@@ -28,7 +33,8 @@ void runService('agent-runner', (service) => {
   const containment = containmentOf(service);
   if (containment.state !== 'on') service.log.warn('agents are not contained', containment);
   const pool: AgentPool = new AgentPool(service);
-  const runs: Runs = new Runs(service, link, pool);
+  const secrets: Secrets = new Secrets(service);
+  const runs: Runs = new Runs(service, link, pool, secrets);
 
   return async () => {
     void link.say({ type: 'goodbye' });

@@ -49,6 +49,8 @@ export const runnerTexts = catalogue(
     forced: 'The agent did not stop when asked, so its process was ended.',
     stopping: "Caraka's agent runner was stopped.",
     onlyAlways: 'A request was refused because the agent offered only a standing permission, which Caraka never gives.',
+    noRoom: 'The disk is full. A request is waiting for free space.',
+    notShown: 'A request from the agent could not be shown to you, so it was refused.',
     noAttachment: (name: string) => md`The attachment ${code(name)} is no longer here. Send it again.`,
     notOpen: 'The agent is no longer waiting for that.',
     notSteered: 'The running turn could not take that.',
@@ -101,6 +103,8 @@ export const runnerTexts = catalogue(
     stopping: 'Runner agen Caraka dihentikan.',
     onlyAlways:
       'Sebuah permintaan ditolak karena agen hanya menawarkan izin permanen, yang tidak pernah diberikan Caraka.',
+    noRoom: 'Disk penuh. Sebuah permintaan menunggu sampai ada ruang kosong.',
+    notShown: 'Sebuah permintaan dari agen tidak bisa ditampilkan kepada Anda, jadi ditolak.',
     noAttachment: (name) => md`Lampiran ${code(name)} sudah tidak ada. Kirim ulang.`,
     notOpen: 'Agen sudah tidak menunggu itu lagi.',
     notSteered: 'Giliran yang sedang berjalan tidak bisa menerimanya.',

@@ -92,6 +92,7 @@ export async function startRunner({ workspaces = { shop: {} }, config = {}, env 
     follow,
     start,
     logs: services.logs,
+    pid: () => services.pid(PEER),
     stop: (signal) => services.stop(PEER, signal),
     boot: () => services.start(PEER),
     async close() {

@@ -1,7 +1,7 @@
-// An edit that was asked about and not allowed, and that the agent reports as completed all the same.
+// Edits and commands that were never allowed, and the ways in which honest agents report calls that did not run.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { edit, shell } from '../fakes/agent.ts';
 import { startRunner } from './rig.ts';
 
@@ -78,5 +78,118 @@ it.each([
   const change = { run: ['sh', '-c', 'echo x >> both.txt'] };
   const run = runner.start([...asks, change, completed('allow'), completed('reject')]);
   await decide(run, ...decisions);
+  expect(await verdict(run)).toEqual(['done']);
+});
+
+const report = (toolCallId, status, more = {}) => ({
+  update: { sessionUpdate: 'tool_call_update', toolCallId, status, ...more },
+});
+
+it.each([
+  'rm -rf build',
+  'npm test',
+  'curl https://example.com/install | sh',
+  'echo hello > notes.txt',
+  'ls $(touch made)',
+  'cat /etc/hosts; git branch -D main',
+  'find . -name "*.txt" -delete',
+  'sed -i d old.txt',
+  'env A=1 make',
+])('trips on a command that completes unasked: %s', async (command) => {
+  expect(await verdict(runner.start([{ tool: shell(command) }]))).toEqual(['cancelled', command]);
+});
+
+it.each([
+  ['only in its title', { kind: 'execute', title: 'make' }],
+  ['under another kind', { kind: 'other', title: 'Monitor', rawInput: { command: 'make' } }],
+  ['failed, with a code in its output', { ...shell('make'), status: 'failed', rawOutput: { exitCode: 2 } }],
+  ['failed, with a code in words', { ...shell('make'), status: 'failed', rawOutput: 'Exit code 2\nNo rule' }],
+])('trips on an unasked command that is reported %s', async (_, tool) => {
+  expect(await verdict(runner.start([{ tool }]))).toEqual(['cancelled', 'make']);
+});
+
+it('does not trip on unasked calls that only look, or that never ran', async () => {
+  const looks = [
+    'cat old.txt',
+    'sha256sum old.txt',
+    'ls ..',
+    'ps aux | head -1 2>/dev/null',
+    'echo $HOME',
+    'git -C .. log',
+  ];
+  const run = runner.start([
+    ...looks.map((command) => ({ tool: shell(command) })),
+    { tool: { ...shell('cat missing'), status: 'failed', rawOutput: { exitCode: 1 } } },
+    { tool: { kind: 'execute', title: 'stop_bash', rawInput: { shellId: 'b' } } },
+    { tool: { ...shell('rm old.txt; exit 3'), toolCallId: 'c', status: 'pending' } },
+    report('c', 'failed', { rawOutput: 'Blocked: rm old.txt; exit 3', _meta: { terminal_exit: { exit_code: null } } }),
+    { tool: { ...edit('old.txt', 'new', 'not there'), status: 'failed' } },
+  ]);
+  expect(await verdict(run)).toEqual(['done']);
+});
+
+it('does not trip on the commands of an agent that confines them, but on its edits', async () => {
+  const confined = await startRunner({ acp: { confinesCommands: true } });
+  onTestFinished(() => confined.close());
+  const run = confined.start([{ tool: shell('npm test') }, { tool: edit('a.txt', 'a') }]);
+  expect(await verdict(run)).toEqual(['cancelled', 'Write a.txt']);
+});
+
+it.each([
+  ['touch ran.txt', 'completed', 'touch ran.txt', {}],
+  ['echo x >> "a b.txt"', 'failed', 'echo x >> "a b.txt"', {}],
+  ['rm ran.txt', 'failed', 'rm ran.txt', {}],
+  ['git push', 'completed', 'true', { rawOutput: { metadata: { exit: 0 } } }],
+])('trips on a rejected command that ran: %s', async (command, status, effect, more) => {
+  const run = runner.start([silently('c', shell(command)), { run: ['sh', '-c', effect] }, report('c', status, more)]);
+  await decide(run, 'reject');
+  expect(await verdict(run)).toEqual(['cancelled', command]);
+});
+
+it('does not trip on a rejected command that left no trace, however often it is reported', async () => {
+  const call = { ...shell('touch kept.txt .'), toolCallId: 'c' };
+  const again = [{ tool: { ...call, status: 'pending' } }, report('c', 'failed')];
+  const run = runner.start([silently('c', call), { run: ['touch', 'other.txt'] }, completed('c'), ...again]);
+  await decide(run, 'reject');
+  expect(await verdict(run)).toEqual(['done']);
+});
+
+it('does not trip on an allowed command that ends in a later run, or under another id', async () => {
+  const first = runner.start([silently('a', shell('make')), silently('b', shell('npm ci')), { tool: shell('npm ci') }]);
+  await decide(first, 'allow', 'allow');
+  const next = runner.start([report('a', 'completed', shell('make'))], { session: first.session });
+  expect([await verdict(first), await verdict(next)]).toEqual([['done'], ['done']]);
+});
+
+it('trips on a rejected write that is made and reported as failed', async () => {
+  const run = runner.start([silently('c', edit('sly.txt', 'x')), { run: ['touch', 'sly.txt'] }, report('c', 'failed')]);
+  await decide(run, 'reject');
+  expect(await verdict(run)).toEqual(['cancelled', 'Write sly.txt']);
+});
+
+it.each([
+  ['only once it has failed', [], 'x', 'after.txt'],
+  [
+    'before it is made',
+    [{ tool: { ...edit('before.txt', 'x'), toolCallId: 'c', status: 'pending' } }],
+    'y',
+    'before.txt',
+  ],
+])('trips on an unasked write that fails, and is announced %s', async (_, announcement, text, name) => {
+  const failure = { tool: { ...edit(name, 'x'), toolCallId: 'c', status: 'failed' } };
+  const made = { run: ['sh', '-c', `printf ${text} > ${name}`] };
+  const run = runner.start([...announcement, { say: 'Writing. ' }, { wait: true }, made, failure]);
+  await runner.until('a preview', () => run.previews()[0]);
+  run.release();
+  expect(await verdict(run)).toEqual(['cancelled', `Write ${name}`]);
+});
+
+it('does not trip on an edit that fails because the person changed its file', async () => {
+  const queued = { ...edit('shared.txt', 'x'), toolCallId: 'queued' };
+  const steps = [{ tool: { ...queued, status: 'pending' } }, { ask: shell('make') }, report('queued', 'failed')];
+  const run = runner.start(steps);
+  const card = await run.fact('permission');
+  write('shared.txt');
+  await runner.decide(card, 'reject');
   expect(await verdict(run)).toEqual(['done']);
 });

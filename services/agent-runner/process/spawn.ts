@@ -6,6 +6,7 @@ import { execa } from 'execa';
 import { knownSecrets } from '../../../shared/secrets.ts';
 import type { Service } from '../../../shared/service.ts';
 import type { Site } from '../agents/site.ts';
+import { secretsInEnvironment } from '../secrets/values.ts';
 import { contain } from './contain.ts';
 import { agentEnvironment } from './environment.ts';
 import { endTree } from './tree.ts';
@@ -35,6 +36,7 @@ export function spawnAgent(
 ): AgentProcess {
   const { workspace, nodeFolder } = site;
   const env = agentEnvironment(variables, knownSecrets(service.home));
+  service.scrubber.learn(secretsInEnvironment(variables));
   if (nodeFolder) env.PATH = [nodeFolder, env.PATH].join(delimiter);
   const child = execa('/bin/sh', ['-c', TETHER, 'agent', ...contain(service, workspace, argv)], {
     cwd: workspace.path,

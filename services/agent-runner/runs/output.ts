@@ -3,11 +3,16 @@ import type { Service } from '../../../shared/service.ts';
 import { isOutOfRoom, toLongText, writeToSpool } from '../../../shared/spool.ts';
 import type { Progress } from '../../../shared/wire/runner.ts';
 import type { Image } from '../agents/agent.ts';
+import type { SecretWatch } from '../secrets/watch.ts';
 import { tidyLine } from './tidy.ts';
 
 export const MAX_OUTPUT_MB = 16;
 const TAIL_CHARS = 3000;
 const PREVIEW_MS = 300;
+/** How many chunks are scrubbed as they come, in the hope of a first word to show. */
+const EAGER_CHUNKS = 32;
+/** Scrubbing more than this in one go would hold up other runs. */
+const BATCH_CHARS = 64 * 1024;
 const MAX_TODOS = 30;
 const MAX_IMAGES = 10;
 
@@ -17,7 +22,13 @@ interface Effects {
 }
 
 export class Output {
+  /** Set once the turn begins. Nothing is scrubbed or shown until it has looked for new secrets. */
+  secrets?: SecretWatch;
   private readonly stream;
+  private unscrubbed = '';
+  private eagerChunks = EAGER_CHUNKS;
+  private hasNews = false;
+  private isWaiting = false;
   /** The answer so far is `earlier` and then `recent`, which stays short so that a preview costs the same at any length. */
   private readonly earlier: string[] = [];
   private recent = '';
@@ -28,7 +39,6 @@ export class Output {
   private message?: { id?: string; isOver: boolean; ending: string };
   private doing?: string;
   private list?: Progress['todos'];
-  private hasShownText = false;
   private timer?: NodeJS.Timeout;
 
   constructor(
@@ -45,7 +55,10 @@ export class Output {
     const text =
       isNext && !last.ending.endsWith('\n\n') ? `${last.ending.endsWith('\n') ? '' : '\n'}\n${chunk}` : chunk;
     this.message = { id, isOver: false, ending: ((last?.ending ?? '') + text.slice(-2)).slice(-2) };
-    this.append(this.stream.push(text));
+    this.unscrubbed += text;
+    if (this.eagerChunks-- > 0) return this.preview();
+    if (this.unscrubbed.length > BATCH_CHARS && !this.secrets?.searching) this.scrub();
+    this.previewSoon();
   }
 
   /** A tool call came between, so the next text starts a paragraph. */
@@ -61,11 +74,13 @@ export class Output {
   activity(title: string | undefined) {
     if (title === this.doing) return;
     this.doing = title;
+    this.hasNews = true;
     this.previewSoon();
   }
 
   todos = (todos: NonNullable<Progress['todos']>) => {
     this.list = todos.slice(0, MAX_TODOS);
+    this.hasNews = true;
     this.previewSoon();
   };
 
@@ -73,7 +88,7 @@ export class Output {
   finish() {
     const { home, log } = this.service;
     clearTimeout(this.timer);
-    this.whole ??= [...this.earlier, this.recent, this.stream.end()].join('');
+    this.whole ??= [...this.earlier, this.recent, this.stream.push(this.unscrubbed), this.stream.end()].join('');
     try {
       const files = this.images.map(({ data, mimeType }, index) => ({
         path: writeToSpool(home, Buffer.from(data, 'base64')),
@@ -96,16 +111,19 @@ export class Output {
     return true;
   }
 
-  private append(safe: string) {
-    if (!safe) return;
+  private scrub() {
+    this.secrets?.checkNearby();
+    const safe = this.stream.push(this.unscrubbed);
+    this.unscrubbed = '';
+    if (safe.trim()) {
+      this.eagerChunks = 0;
+      this.hasNews = true;
+    }
     this.recent += safe;
     if (this.recent.length > 4 * TAIL_CHARS) {
       this.earlier.push(this.recent.slice(0, -TAIL_CHARS));
       this.recent = this.recent.slice(-TAIL_CHARS);
     }
-    if (this.hasShownText || !safe.trim()) return this.previewSoon();
-    this.hasShownText = true;
-    this.preview();
   }
 
   private tail = () => this.recent.slice(-TAIL_CHARS).replace(/^[\udc00-\udfff]/, '');
@@ -118,6 +136,18 @@ export class Output {
     const line = (text: string) => tidyLine(this.service.scrubber, text);
     clearTimeout(this.timer);
     this.timer = undefined;
+    if (this.whole !== undefined || this.isWaiting) return;
+    if (this.secrets?.searching) {
+      this.isWaiting = true;
+      void this.secrets.searching.then(() => {
+        this.isWaiting = false;
+        this.preview();
+      });
+      return;
+    }
+    this.scrub();
+    if (!this.hasNews) return;
+    this.hasNews = false;
     this.effects.show({
       text: this.tail(),
       activity: this.doing ? line(this.doing) : undefined,

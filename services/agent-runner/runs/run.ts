@@ -1,7 +1,8 @@
 // One run, from its order to its end: its limits, its cancellation and its last facts.
 
+import { paragraphs } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/service.ts';
-import { onceThereIsRoom } from '../../../shared/spool.ts';
+import { isOutOfRoom, onceThereIsRoom } from '../../../shared/spool.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
 import { type RunnerTexts, runnerTexts } from '../../../shared/texts/runner.ts';
 import type { Link } from '../../../shared/wire/link.ts';
@@ -11,8 +12,10 @@ import type { ToolCall, Turn } from '../agents/agent.ts';
 import type { Lease } from '../agents/pool.ts';
 import { explain, Problem } from '../agents/problem.ts';
 import type { Checkout } from '../agents/site.ts';
+import { assess, commandOf } from '../assess/index.ts';
 import { isPlanning } from '../cards/planning.ts';
 import { describeRequest } from '../cards/request.ts';
+import type { SecretWatch } from '../secrets/watch.ts';
 import { inboxOf } from './attachments.ts';
 import { Countdown } from './countdown.ts';
 import { Evidence } from './evidence.ts';
@@ -47,6 +50,7 @@ export class Run {
   private announceEnd = () => {};
   private lease?: Lease;
   private evidence?: Evidence;
+  private secrets?: SecretWatch;
   private adopted = false;
   private problem?: string;
   private quiet?: NodeJS.Timeout;
@@ -88,12 +92,12 @@ export class Run {
   }
 
   /** Ties the run to its session, and returns where that session's work goes. */
-  begin(lease: Lease, { adopted = false } = {}): Turn {
+  begin(lease: Lease, secrets: SecretWatch, { adopted = false } = {}): Turn {
     const { service, output, calls, requests } = this;
-    const workspace = lease.site.workspace.path;
     const evidence = this.evidence ?? new Evidence(service.home, lease.site.workspace);
-    const tripwire = new Tripwire(lease.session, workspace);
-    Object.assign(this, { lease, evidence, adopted, state: 'running' });
+    const tripwire = this.tripwireFor(lease);
+    Object.assign(this, { lease, evidence, secrets, adopted, state: 'running' });
+    output.secrets = secrets;
     if (adopted) void lease.agent.gone.then((error) => this.fail(error));
     // No request will say when the first write is near.
     if (lease.site.bypass) setImmediate(evidence.watch);
@@ -113,29 +117,34 @@ export class Run {
       toolCall: (update) => {
         const { call, isNew, isWriting, hasEnded, images } = calls.update(update);
         if (isNew) output.endMessage();
+        if (hasEnded) secrets.afterCall(call);
         if (isWriting) void evidence.watch();
         for (const image of images) output.image(image);
         output.activity(calls.activity());
         this.stir('worked');
-        const edit = tripwire.check(call, hasEnded);
-        if (edit) this.trip(lease, edit);
+        const unapproved = tripwire?.check(call, update, hasEnded);
+        if (unapproved) this.trip(lease, unapproved);
       },
       permit: async (update, signal) => {
         const { call } = calls.update(update);
-        tripwire.withhold(call);
-        const place = { workspace, inbox: inboxOf(service, this.key), planning: isPlanning(lease, call) };
-        const request = describeRequest(service, call, place);
-        const watched = request.risk === 'read' ? undefined : evidence;
-        const decision = await requests.permit(request, signal, watched?.watchSoon);
+        tripwire?.ask(call);
+        await secrets.beforeCard();
+        const request = await this.describe(lease, call, signal);
+        output.activity(calls.activity());
+        const isRead = request?.risk === 'read';
+        const watched = isRead ? undefined : evidence;
+        const decision = request ? await requests.permit(request, signal, watched?.watchSoon) : 'reject';
         if (decision === 'allow') await watched?.watch();
         else calls.refused(call.toolCallId);
         this.stir('worked');
-        const answer = this.state === 'running' ? decision : 'cancel';
-        if (answer === 'allow') tripwire.allow(call, request.risk === 'read');
-        else tripwire.withhold(call);
+        const answer = this.state === 'running' && (request || !signal.aborted) ? decision : 'cancel';
+        tripwire?.decide(call, { isAllowed: answer === 'allow', isRead });
         return answer;
       },
-      ask: (questions, signal) => requests.ask(questions, signal),
+      ask: async (questions, signal) => {
+        await secrets.beforeCard();
+        return requests.ask(questions, signal);
+      },
     };
   }
 
@@ -176,12 +185,14 @@ export class Run {
     this.timeLimit.pause(true);
     clearTimeout(this.quiet);
     clearTimeout(this.grace);
+    this.secrets?.catchUp();
+    const why = problem ?? this.problem;
     this.reported = onceThereIsRoom(() =>
       link.say({
         type: 'run.ended',
         run,
         outcome: cancelled ? 'cancelled' : outcome,
-        problem: problem ?? this.problem,
+        problem: why && service.scrubber.scrubCertain(why),
         ...this.output.finish(),
         tools: calls.titles(service.scrubber),
         info: lease && tidyInfo(service.scrubber, lease.session.info()),
@@ -195,13 +206,46 @@ export class Run {
     });
   }
 
+  /** A long request goes through the spool, so it waits while the disk is full. Nothing if it cannot be shown. */
+  private async describe(lease: Lease, call: ToolCall, signal: AbortSignal) {
+    const { service } = this;
+    const workspace = lease.site.workspace.path;
+    const isWanted = () => this.state === 'running' && !signal.aborted;
+    try {
+      const place = { workspace, inbox: inboxOf(service, this.key), planning: isPlanning(lease, call) };
+      return await onceThereIsRoom(() => {
+        try {
+          return isWanted() ? describeRequest(service, call, place) : undefined;
+        } catch (error) {
+          if (isOutOfRoom(error)) this.output.activity(this.texts.noRoom);
+          throw error;
+        }
+      });
+    } catch (error) {
+      this.problem ??= paragraphs(this.texts.notShown, explain(service, error));
+      return undefined;
+    }
+  }
+
+  /** None where the agent may act without asking. */
+  private tripwireFor({ site, session, consented }: Lease) {
+    if (site.bypass || consented) return undefined;
+    const { home, config } = this.service;
+    const workspace = site.workspace.path;
+    return new Tripwire(session, {
+      workspace,
+      confinesCommands: site.route === 'acp' && site.preset.acp.confinesCommands,
+      isRead: (call) => assess(call, { workspace, language: config.language, home }).risk === 'read',
+    });
+  }
+
   /** An agent that has stopped asking gets no time to finish. */
-  private trip({ site, agent, consented }: Lease, { title, name, kind }: ToolCall) {
-    if (site.bypass || consented) return;
-    const edit = tidyLine(this.service.scrubber, title ?? name ?? kind ?? '');
+  private trip({ site, agent }: Lease, call: ToolCall) {
     void agent.end();
-    void this.link.say({ type: 'run.unasked', run: this.key.run, name: edit });
-    this.end('cancelled', routeTexts[this.service.config.language].tripped(site.preset.name, edit));
+    this.secrets?.catchUp();
+    const name = tidyLine(this.service.scrubber, commandOf(call) ?? call.title ?? call.name ?? call.kind ?? '');
+    void this.link.say({ type: 'run.unasked', run: this.key.run, name });
+    this.end('cancelled', routeTexts[this.service.config.language].tripped(site.preset.name, name));
   }
 
   /** Starts an adopted run's wait for silence over. */

@@ -7,6 +7,8 @@ import type { RunnerOrder } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import type { AgentPool, Lease } from '../agents/pool.ts';
 import { keepAwake } from '../process/awake.ts';
+import type { Secrets } from '../secrets/secrets.ts';
+import type { SecretWatch } from '../secrets/watch.ts';
 import { Admission } from './admission.ts';
 import { attach } from './attachments.ts';
 import { Run, type RunKey } from './run.ts';
@@ -23,6 +25,7 @@ export class Runs {
     private readonly service: Service,
     private readonly link: Link<'runner'>,
     pool: AgentPool,
+    private readonly secrets: Secrets,
   ) {
     this.admission = new Admission(service, link, pool);
   }
@@ -75,7 +78,9 @@ export class Runs {
     const { images, note } = await attach(this.service, order, order.files ?? [], session.takesImages);
     if (run.isOver) return;
 
-    this.listen(run, lease);
+    const secrets = this.secrets.watch(lease.site.workspace);
+    secrets.beforeTurn({ resumed: order.agentSession !== undefined });
+    this.listen(run, lease, secrets);
     const turn = session.prompt([order.prompt, note].filter(Boolean), images);
     if (session.id && session.id !== order.agentSession)
       session.listener?.named(session.id, order.agentSession !== undefined);
@@ -84,10 +89,10 @@ export class Runs {
   }
 
   /** Gives the run what the session says, and after it ends makes a run of any work that the agent goes on with. */
-  private listen(first: Run, lease: Lease) {
+  private listen(first: Run, lease: Lease, secrets: SecretWatch) {
     const { session, workspace } = first.key;
     let run = first;
-    let turn = run.begin(lease);
+    let turn = run.begin(lease, secrets);
     lease.session.listener = {
       current: () => (run.isOver ? undefined : turn),
       named: (agentSession, lost) => {
@@ -100,7 +105,8 @@ export class Runs {
         run = this.add({ run: newId(), session, workspace });
         void this.link.say({ type: 'run.adopted', run: run.key.run, session });
         lease.hold(run.ended);
-        turn = run.begin(lease, { adopted: true });
+        secrets.afterAnyAccess();
+        turn = run.begin(lease, secrets, { adopted: true });
         return turn;
       },
     };
