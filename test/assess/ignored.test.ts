@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { assess, isIgnoredSecret } from '../../services/agent-runner/assess/index.ts';
-import { expectRisks, makeWorkspace, patienceMs, shell } from './workspace.ts';
+import { expectRisks, gitTimeoutMs, makeWorkspace, shell } from './workspace.ts';
 
-const riskIn = (workspace) => (command) => assess(shell(command), { workspace, language: 'en', patienceMs }).risk;
+const riskIn = (workspace) => (command) => assess(shell(command), { workspace, language: 'en', gitTimeoutMs }).risk;
 
 function withSecrets() {
   const made = makeWorkspace();

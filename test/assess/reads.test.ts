@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { assess } from '../../services/agent-runner/assess/index.ts';
-import { expectRisks, makeWorkspace, patienceMs, shell } from './workspace.ts';
+import { expectRisks, gitTimeoutMs, makeWorkspace, shell } from './workspace.ts';
 
 describe('a recursive search', () => {
   it('is a read only if it would open no credential file', () =>
@@ -153,7 +153,7 @@ describe('git', () => {
   it('prints nothing from the rest of a repository that the workspace is part of', () => {
     const { root, write } = makeWorkspace();
     write('README.md', 'changed\n');
-    expectRisks((command) => assess(shell(command), { workspace: `${root}/src`, language: 'en', patienceMs }).risk, {
+    expectRisks((command) => assess(shell(command), { workspace: `${root}/src`, language: 'en', gitTimeoutMs }).risk, {
       'git diff': 'high',
       'git diff .': 'read',
       'git show HEAD:README.md': 'high',

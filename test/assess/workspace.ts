@@ -13,7 +13,7 @@ process.env.HOME = top;
 process.env.XDG_CONFIG_HOME = '';
 
 /** So that no verdict depends on how busy the machine is. */
-export const patienceMs = 60_000;
+export const gitTimeoutMs = 60_000;
 
 export const shell = (command) => ({ kind: 'execute', title: command, rawInput: { command } });
 
@@ -49,6 +49,6 @@ export function makeWorkspace() {
   link('notes', '.env');
 
   const judge = (call, language = 'en') =>
-    assess(typeof call === 'string' ? shell(call) : call, { workspace: root, language, patienceMs });
+    assess(typeof call === 'string' ? shell(call) : call, { workspace: root, language, gitTimeoutMs });
   return { root, outside, write, link, git, judge, risk: (call) => judge(call).risk };
 }

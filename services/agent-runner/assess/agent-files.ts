@@ -1,33 +1,35 @@
-// The files of a workspace that agents obey, as their presets name them.
+// The workspace files that configure or instruct agents, as listed in the agents' presets.
 import { posix } from 'node:path';
 import type { Home } from '../../../shared/home.ts';
 import { loadPresets, type Preset } from '../../../shared/presets.ts';
-import { anyOf } from './paths.ts';
+import { matcherForNames } from './paths.ts';
 
 export interface AgentFiles {
-  /** May hold tokens, so they are neither read nor changed without a card. */
+  /** Settings files may hold tokens, so both reading and changing one is high-risk. */
   settings: RegExp;
-  /** May be read, but not changed. */
+  /** Instruction files are safe to read, but changing one is high-risk. */
   instructions: RegExp;
 }
 
 function filesOf(presets: Preset[]): AgentFiles {
-  const inWorkspace = (paths: string[]) =>
-    anyOf(paths.filter((path) => !/^[~$/]/.test(path)).map((path) => posix.normalize(path).replace(/\/$/, '')));
+  const workspacePathsMatcher = (paths: string[]) =>
+    matcherForNames(
+      paths.filter((path) => !/^[~$/]/.test(path)).map((path) => posix.normalize(path).replace(/\/$/, '')),
+    );
   return {
-    settings: inWorkspace(presets.flatMap(({ settingsFiles }) => settingsFiles)),
-    instructions: inWorkspace(
+    settings: workspacePathsMatcher(presets.flatMap(({ settingsFiles }) => settingsFiles)),
+    instructions: workspacePathsMatcher(
       presets.flatMap(({ acp }) => [...(acp?.overriddenBy ?? []), ...(acp?.instructions?.files ?? [])]),
     ),
   };
 }
 
-/** Read on first use. They are part of the package, so they never change. */
+/** Cached on first use. The bundled presets are part of the package, so they never change. */
 let bundled: AgentFiles | undefined;
 
-/** Of every bundled preset, since any agent may be started here next, and of the user's own in `home`. */
+/** Covers the user's presets in `home` and every bundled preset, since any agent may work in this workspace later. */
 export function agentFiles(home?: Pick<Home, 'presets'>) {
   bundled ??= filesOf([...loadPresets({ presets: '' }).presets.values()]);
-  const own = home ? [...loadPresets(home, undefined, []).presets.values()] : [];
-  return own.length ? [bundled, filesOf(own)] : [bundled];
+  const userPresets = home ? [...loadPresets(home, undefined, []).presets.values()] : [];
+  return userPresets.length ? [bundled, filesOf(userPresets)] : [bundled];
 }

@@ -1,115 +1,123 @@
-// Sorts a program's arguments into subcommands, flags and operands, by its usage. What the usage lacks is a doubt.
-import { doubt } from './doubt.ts';
+// Parses a program's arguments into subcommands, flags and operands, following its usage line. An argument that the
+// usage line does not list makes the command high-risk.
+import { throwHighRisk } from './high-risk.ts';
 import type { Flag, Program, Usage } from './usage.ts';
 import type { Argument } from './words.ts';
 
-export interface Value extends Argument {
+/** An argument with the type that the usage line gives it. values.ts checks the types. */
+export interface TypedArgument extends Argument {
   type: string;
 }
 
 export interface Invocation {
-  /** The program and its subcommands. */
+  /** The program and its subcommands, such as `git stash pop`. */
   name: string;
   usage: Usage;
   traits: Set<string>;
   /** The values of the flags. */
-  options: Value[];
-  operands: Value[];
-  /** How many operands stand before `--`, if there is one. */
-  beforeDashes?: number;
-  /** Another command, which this one runs. */
-  rest?: { type: string; words: Argument[] };
+  options: TypedArgument[];
+  operands: TypedArgument[];
+  /** How many operands come before `--`. Undefined if there is no `--`. */
+  operandsBeforeDashes?: number;
+  /** The command that this one runs, such as `ls` in `timeout 5 ls`. */
+  nestedCommand?: { type: string; words: Argument[] };
 }
 
-const NO_USAGE: Usage = {
+const EMPTY_USAGE: Usage = {
   effect: 'build',
   flags: new Map(),
-  clusters: false,
+  combinesShortFlags: false,
   operands: [],
-  repeats: false,
+  lastOperandRepeats: false,
   traits: [],
 };
-const isUnknown = ({ from }: Argument) => from === 'output' || from === 'words';
+const isUnknown = ({ origin }: Argument) => origin === 'output' || origin === 'splitOutput';
 
-/** `startsCommand` says whether a word in an operand of that type begins another command. */
-export function sortArguments(
+/** `startsCommand` tells whether a word, as an operand of the given type, is the name of a nested command. */
+export function parseArguments(
   name: string,
   program: Program,
   words: Argument[],
   startsCommand: (type: string, word: string) => boolean,
 ): Invocation {
-  const call: Invocation = { name, usage: NO_USAGE, traits: new Set(), options: [], operands: [] };
-  const given: Argument[] = [];
-  let at = 0;
-  const refuse = (word: string): never => doubt('command', `${call.name} ${word}`);
-  const enter = (next: Program) => {
+  const invocation: Invocation = { name, usage: EMPTY_USAGE, traits: new Set(), options: [], operands: [] };
+  const operands: Argument[] = [];
+  let position = 0;
+  const refuse = (word: string): never => throwHighRisk('unknownCommand', `${invocation.name} ${word}`);
+  const enterProgram = (next: Program) => {
     program = next;
-    call.usage = next.usage ?? NO_USAGE;
-    for (const trait of call.usage.traits) call.traits.add(trait);
+    invocation.usage = next.usage ?? EMPTY_USAGE;
+    for (const trait of invocation.usage.traits) invocation.traits.add(trait);
   };
 
-  function takeFlag(word: string, flag: Flag, joined?: string) {
-    for (const trait of flag.traits) call.traits.add(trait);
+  function takeFlag(word: string, flag: Flag, attachedValue?: string) {
+    for (const trait of flag.traits) invocation.traits.add(trait);
     const { type } = flag;
-    if (joined !== undefined) call.options.push({ type: type ?? refuse(word), text: joined });
-    // BSD sed wants `-i ''`.
-    else if (type === 'suffix' && words[at]?.text === '') at++;
-    else if (type && !flag.joinedOnly) {
-      const value = words[at++] ?? refuse(word);
-      if (value.from && !(value.from === 'output' && type === 'message')) doubt('value', value.text);
-      // A tool for which the value is optional would take this for a flag.
-      if (call.usage.effect === 'build' && value.text.startsWith('-')) refuse(value.text);
-      call.options.push({ ...value, type });
+    if (attachedValue !== undefined) invocation.options.push({ type: type ?? refuse(word), text: attachedValue });
+    // BSD sed takes the empty backup suffix as a separate argument: `-i ''`.
+    else if (type === 'suffix' && words[position]?.text === '') position++;
+    else if (type && !flag.needsAttachedValue) {
+      const value = words[position++] ?? refuse(word);
+      if (value.origin && !(value.origin === 'output' && type === 'message')) throwHighRisk('unknownValue', value.text);
+      // If the flag's value is optional for this tool, it would read this word as another flag.
+      if (invocation.usage.effect === 'build' && value.text.startsWith('-')) refuse(value.text);
+      invocation.options.push({ ...value, type });
     }
   }
 
-  function takeFlags(word: string) {
-    const { flags, clusters } = call.usage;
+  function takeFlagWord(word: string) {
+    const { flags, combinesShortFlags } = invocation.usage;
     const equals = word.indexOf('=');
-    const long = word.startsWith('--') || !clusters;
-    const whole = flags.get(/^-\d+$/.test(word) && flags.has('-#') ? '-#' : word);
-    if (whole) return takeFlag(word, whole);
-    if (long)
-      return takeFlag(word, (equals > 0 && flags.get(word.slice(0, equals))) || refuse(word), word.slice(equals + 1));
+    const isLongFlag = word.startsWith('--') || !combinesShortFlags;
+    const exactFlag = flags.get(/^-\d+$/.test(word) && flags.has('-#') ? '-#' : word);
+    if (exactFlag) return takeFlag(word, exactFlag);
+    if (isLongFlag) {
+      const flag = equals > 0 ? flags.get(word.slice(0, equals)) : undefined;
+      if (!flag) return refuse(word);
+      return takeFlag(word, flag, word.slice(equals + 1));
+    }
     for (let index = 1; index < word.length; index++) {
       const flag = flags.get(`-${word[index]}`) ?? refuse(word);
-      // Parsers disagree on whether the `=` in `-o=x` is part of the value.
-      if (flag.type)
-        return takeFlag(word, flag, word[index + 1] === '=' ? refuse(word) : word.slice(index + 1) || undefined);
+      if (flag.type) {
+        // Parsers disagree on whether the `=` in `-o=x` is part of the value.
+        if (word[index + 1] === '=') refuse(word);
+        return takeFlag(word, flag, word.slice(index + 1) || undefined);
+      }
       takeFlag(word, flag);
     }
   }
 
-  enter(program);
-  if (call.traits.has('anything')) return call;
-  for (let word = words[at++]; word; word = words[at++]) {
+  enterProgram(program);
+  if (invocation.traits.has('anyArguments')) return invocation;
+  for (let word = words[position++]; word; word = words[position++]) {
     const { text } = word;
-    if (isUnknown(word) || (word.from && text.startsWith('-'))) doubt('value', text);
-    const ended = call.beforeDashes !== undefined;
-    const subcommand = !given.length && !ended && !word.from && program.subcommands.get(text);
-    const type = call.usage.operands[given.length];
+    if (isUnknown(word) || (word.origin && text.startsWith('-'))) throwHighRisk('unknownValue', text);
+    const isAfterDashes = invocation.operandsBeforeDashes !== undefined;
+    const mayBeSubcommand = !operands.length && !isAfterDashes && !word.origin;
+    const subcommand = mayBeSubcommand ? program.subcommands.get(text) : undefined;
+    const type = invocation.usage.operands[operands.length];
     if (subcommand) {
-      call.name += ` ${text}`;
-      enter(subcommand);
-    } else if (text === '--' && !ended) {
-      if (!call.usage.flags.has('--')) call.beforeDashes = given.length;
-    } else if (text.length > 1 && text.startsWith('-') && !ended) takeFlags(text);
+      invocation.name += ` ${text}`;
+      enterProgram(subcommand);
+    } else if (text === '--' && !isAfterDashes) {
+      if (!invocation.usage.flags.has('--')) invocation.operandsBeforeDashes = operands.length;
+    } else if (text.length > 1 && text.startsWith('-') && !isAfterDashes) takeFlagWord(text);
     // `find` and `test` read flags after `--` too.
-    else if (ended && /^-./.test(text) && type !== 'text' && type !== 'printFormat') refuse(text);
+    else if (isAfterDashes && /^-./.test(text) && type !== 'text' && type !== 'printFormat') refuse(text);
     else if (type && startsCommand(type, text)) {
-      call.rest = { type, words: words.slice(at - 1) };
+      invocation.nestedCommand = { type, words: words.slice(position - 1) };
       break;
-    } else if (type || call.usage.repeats) given.push(word);
+    } else if (type || invocation.usage.lastOperandRepeats) operands.push(word);
     else refuse(text);
   }
-  if (!program.usage) doubt('command', call.name);
+  if (!program.usage) throwHighRisk('unknownCommand', invocation.name);
 
-  // A flag such as `grep -e` stands in for the first operand.
-  const types = call.usage.operands.slice(call.traits.has('patterned') ? 1 : 0);
-  call.operands = given.map((word, index) => {
-    const repeated = call.usage.repeats && index >= types.length - 1;
-    if (word.from && !repeated) doubt('value', word.text);
+  // A flag such as `grep -e PATTERN` replaces the first operand, so the operand types shift by one.
+  const types = invocation.usage.operands.slice(invocation.traits.has('replacesOperand') ? 1 : 0);
+  invocation.operands = operands.map((word, index) => {
+    const repeated = invocation.usage.lastOperandRepeats && index >= types.length - 1;
+    if (word.origin && !repeated) throwHighRisk('unknownValue', word.text);
     return { ...word, type: types[repeated ? types.length - 1 : index] ?? refuse(word.text) };
   });
-  return call;
+  return invocation;
 }

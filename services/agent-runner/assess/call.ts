@@ -1,5 +1,5 @@
-// The parts of a tool call, whichever way an agent shapes it.
-import known from '../../../presets/assess/tools.json';
+// Reads the command, paths and diffs out of a tool call. Agents put them in different fields.
+import knownTools from '../../../presets/assess/tools.json';
 
 export interface Call {
   kind?: string | null;
@@ -10,42 +10,48 @@ export interface Call {
   content?: readonly unknown[] | null;
 }
 
+/** Whether the value is a JSON object. */
 export const isMap = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** A copy of an object's fields. Anything that is not an object has none. */
 export const fieldsOf = (value: unknown): Record<string, unknown> =>
   typeof value === 'object' && value !== null ? { ...value } : {};
 
-/** A list of one command is that command. Several may each start afresh, so they are not one script. */
+/**
+ * The call's input fields. A `commands` list with one entry becomes `command`. A longer list is left as it is: each
+ * entry may run in a new shell, so they cannot be checked as one script.
+ */
 export function inputOf(call: Call): Record<string, unknown> {
   const { commands, ...others } = fieldsOf(call.rawInput);
-  const [only] = Array.isArray(commands) && commands.length === 1 ? commands : [];
-  const isOne = typeof only === 'string' && (others.command ?? only) === only;
-  return isOne ? { ...others, command: only } : fieldsOf(call.rawInput);
+  const [single] = Array.isArray(commands) && commands.length === 1 ? commands : [];
+  const isSingleCommand = typeof single === 'string' && (others.command ?? single) === single;
+  return isSingleCommand ? { ...others, command: single } : fieldsOf(call.rawInput);
 }
 
 export const diffsOf = ({ content }: Call) => (content ?? []).map(fieldsOf).filter(({ type }) => type === 'diff');
 
-/** A file may be named together with the lines that are wanted. */
-function withoutRange(file: unknown) {
+/** Reduces `{ path, start_line, end_line }` to its path. Any other value is returned unchanged. */
+function withoutLineRange(file: unknown) {
   const { path, start_line, end_line, ...others } = fieldsOf(file);
   return path && !Object.keys(others).length ? path : file;
 }
 
-/** Whatever the call gives as a path, which need not be a string. */
+/** Every value that the call gives as a path. The values are not validated, so some may not be strings. */
 export function pathsIn(call: Call): unknown[] {
   const input = inputOf(call);
-  const given = known.pathFields.split(' ').flatMap((field) => input[field] ?? []);
-  return [...given.map(withoutRange), ...[...(call.locations ?? []), ...diffsOf(call)].map(({ path }) => path)];
+  const given = knownTools.pathFields.split(' ').flatMap((field) => input[field] ?? []);
+  return [...given.map(withoutLineRange), ...[...(call.locations ?? []), ...diffsOf(call)].map(({ path }) => path)];
 }
 
-/** As one word of a shell command. */
+/** Quotes text so that a shell reads it as one word. */
 export const quote = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-/** The shell command that a call would run, whatever kind it claims to be. */
+/** The shell command that the call would run, if any. A `command` field counts whatever the call's `kind` is. */
 export function commandOf(call: Call) {
   const { command } = inputOf(call);
   if (typeof command === 'string') return command;
   if (Array.isArray(command)) return command.map((word) => quote(String(word))).join(' ');
-  return (call.kind === 'execute' && call.title) || undefined;
+  if (call.kind === 'execute' && call.title) return call.title;
+  return undefined;
 }

@@ -1,75 +1,102 @@
-// What git would do beyond its arguments: run what its settings name, and print files that nobody named.
+// Checks what a git command does beyond its arguments: it may run a program named in the repository's config, and it
+// may print files that the command does not name.
 import { join } from 'node:path';
+import type { AccessChecker } from './access-checker.ts';
 import type { Invocation } from './arguments.ts';
-import { doubt } from './doubt.ts';
+import { throwHighRisk } from './high-risk.ts';
 import { isCredential, within } from './paths.ts';
-import { activeSetting, askGit, repositoryAt } from './repository.ts';
-import { holdsSecret, passOver, search } from './search.ts';
-import type { Survey } from './survey.ts';
+import { findRiskySetting, repositoryUsedByGit, runGit } from './repository.ts';
+import { checkSearch, checkSearchedFile, holdsSecret } from './search.ts';
 
-const STEPS_FOR_A_LISTING = 15_000;
+const STEPS_PER_LISTING = 15_000;
 
-const NAMES = ['--name-only', '--no-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules', '--no-relative'];
-const HISTORY = ['log', ...NAMES, '--format=', '-m', '--root', '--no-show-signature'];
+const NAMES_ONLY_FLAGS = [
+  '--name-only',
+  '--no-renames',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--ignore-submodules',
+  '--no-relative',
+];
+const LOG_NAMES_ONLY = ['log', ...NAMES_ONLY_FLAGS, '--format=', '-m', '--root', '--no-show-signature'];
 
-/** A fixed command that names the files whose content the real one would print or stage, if it does that. */
-function listingFor({ traits, operands, beforeDashes = operands.length }: Invocation) {
-  const given = operands.filter(({ type }) => type !== 'text').map(({ text }) => text);
+/**
+ * The arguments of a harmless git command that lists the files whose content this invocation would print or stage.
+ * Undefined if it prints and stages no content.
+ */
+function fileListingFor({ traits, operands, operandsBeforeDashes = operands.length }: Invocation) {
+  const targets = operands.filter(({ type }) => type !== 'text').map(({ text }) => text);
   if (traits.has('stages'))
-    return ['ls-files', '-z', '--full-name', '-mo', '--exclude-standard', '--', ...(given.length ? given : [':/'])];
-  if (traits.has('greps')) return ['ls-files', '-z', '--full-name', '--', ...given];
+    return ['ls-files', '-z', '--full-name', '-mo', '--exclude-standard', '--', ...(targets.length ? targets : [':/'])];
+  if (traits.has('grep')) return ['ls-files', '-z', '--full-name', '--', ...targets];
   if (!traits.has('patch') && (traits.has('log') || (traits.has('summary') && traits.has('diff')))) return;
-  // The hash of a file would print it without its name.
-  const revisions = given
-    .slice(0, beforeDashes)
+  // A blob's hash would print a file without naming it, so every hash must resolve to a commit.
+  const revisions = targets
+    .slice(0, operandsBeforeDashes)
     .map((text) => text.replace(/(?<=^|\.\.)[\da-f]{4,64}(?=$|\.\.)/gi, '$&^{commit}'));
-  const selection = ['-z', ...revisions, ...(beforeDashes < given.length ? ['--', ...given.slice(beforeDashes)] : [])];
-  if (traits.has('diff')) return ['diff', ...NAMES, ...(traits.has('cached') ? ['--cached'] : []), ...selection];
+  const selection = [
+    '-z',
+    ...revisions,
+    ...(operandsBeforeDashes < targets.length ? ['--', ...targets.slice(operandsBeforeDashes)] : []),
+  ];
+  if (traits.has('diff'))
+    return ['diff', ...NAMES_ONLY_FLAGS, ...(traits.has('cached') ? ['--cached'] : []), ...selection];
   if (traits.has('show'))
-    return [...HISTORY, '--no-walk', ...(traits.has('summary') && !traits.has('patch') ? ['-0'] : []), ...selection];
-  // Following a file through its renames can end at any other.
-  if (traits.has('follows')) return [...HISTORY, '--all', '-z'];
+    return [
+      ...LOG_NAMES_ONLY,
+      '--no-walk',
+      ...(traits.has('summary') && !traits.has('patch') ? ['-0'] : []),
+      ...selection,
+    ];
+  // `--follow` can lead through renames to any other file, so the whole history is listed.
+  if (traits.has('followsRenames')) return [...LOG_NAMES_ONLY, '--all', '-z'];
   if (traits.has('log'))
-    return [...HISTORY, '--full-history', ...(traits.has('everyRef') ? ['--all'] : []), ...selection];
+    return [...LOG_NAMES_ONLY, '--full-history', ...(traits.has('allRefs') ? ['--all'] : []), ...selection];
 }
 
-export function checkGit(survey: Survey, cwd: string, call: Invocation) {
-  const repository = repositoryAt(survey, cwd);
-  const listing = listingFor(call);
+export function checkGit(checker: AccessChecker, cwd: string, invocation: Invocation) {
+  const repository = repositoryUsedByGit(checker, cwd);
+  const listing = fileListingFor(invocation);
   if (!repository) {
     // Outside a repository, `git diff` compares any two folders.
-    if (listing) for (const { text } of call.operands) search(survey, cwd, text, { filters: [] });
+    if (listing) for (const { text } of invocation.operands) checkSearch(checker, cwd, text, { filters: [] });
     return;
   }
-  const { top, store } = repository;
-  if (call.traits.has('remotes') && holdsSecret(survey, join(store, 'config'))) doubt('credential', '.git/config');
-  for (const { type, text } of call.operands) {
-    const fromTop = type === 'revision' && /:(?!\.\.?\/)(.+)/.exec(text)?.[1];
-    if (fromTop) survey.read(top, fromTop);
+  const { root, commonDir } = repository;
+  if (invocation.traits.has('printsRemotes') && holdsSecret(checker, join(commonDir, 'config')))
+    throwHighRisk('credentialFile', '.git/config');
+  for (const { type, text } of invocation.operands) {
+    if (type !== 'revision') continue;
+    // In `revision:path`, the path starts at the repository's root unless it begins with `./` or `../`.
+    const pathFromRoot = /:(?!\.\.?\/)(.+)/.exec(text)?.[1];
+    if (pathFromRoot) checker.checkRead(root, pathFromRoot);
   }
-  const setting = activeSetting(survey, repository);
-  if (setting) survey.acts = true;
+  const setting = findRiskySetting(checker, repository);
+  if (setting) checker.hasEffects = true;
   if (!listing) return;
-  if (setting) doubt('settings', setting);
-  // `git grep` takes a revision there too, and other files than today's would be searched.
-  if (call.traits.has('greps'))
-    for (const { type, text } of call.operands.slice(0, call.beforeDashes))
-      if (type !== 'text' && !survey.kindOf(survey.look(cwd, text))) doubt('command', `${call.name} ${text}`);
+  if (setting) throwHighRisk('settingsFile', setting);
+  // Before `--`, an operand of `git grep` that is not a file is a revision, and the listing does not cover its files.
+  if (invocation.traits.has('grep'))
+    for (const { type, text } of invocation.operands.slice(0, invocation.operandsBeforeDashes))
+      if (type !== 'text' && !checker.kindOnDisk(checker.checkInside(cwd, text)))
+        throwHighRisk('unknownCommand', `${invocation.name} ${text}`);
 
-  survey.spend(STEPS_FOR_A_LISTING, call.name);
-  const { stdout, stderr, status } = askGit(survey, cwd, listing, call.name);
+  checker.countSteps(STEPS_PER_LISTING, invocation.name);
+  const { stdout, stderr, status } = runGit(checker, cwd, listing, invocation.name);
+  // Git says this when a hash names a blob or a tree, not a commit.
   if (stderr.includes('dereferences to'))
-    doubt('command', `${call.name} ${call.operands.map(({ text }) => text).join(' ')}`);
-  // The real command will most likely fail too, but that is not a thing to let through unasked.
-  if (status !== 0) survey.acts = true;
-  const wholeRepository = top === survey.root;
+    throwHighRisk('unknownCommand', `${invocation.name} ${invocation.operands.map(({ text }) => text).join(' ')}`);
+  // The listing failed, so it is unknown what the command would print. It then does not count as a plain read.
+  if (status !== 0) checker.hasEffects = true;
+  const isWorkspaceWholeRepository = root === checker.root;
   for (const name of new Set(stdout.split('\0'))) {
     if (!name) continue;
-    if (!wholeRepository && within(survey.root, join(top, name)) === undefined) doubt('outside', name);
-    if (call.traits.has('greps')) {
-      if (isCredential(name)) passOver(survey, join(top, name));
-    } else if (isCredential(name)) doubt('credential', name);
+    if (!isWorkspaceWholeRepository && within(checker.root, join(root, name)) === undefined)
+      throwHighRisk('outsideWorkspace', name);
+    if (invocation.traits.has('grep')) {
+      if (isCredential(name)) checkSearchedFile(checker, join(root, name));
+    } else if (isCredential(name)) throwHighRisk('credentialFile', name);
     // A file may have been committed before it was ignored.
-    else survey.reveal(join(top, name));
+    else checker.checkNotIgnoredSecret(join(root, name));
   }
 }

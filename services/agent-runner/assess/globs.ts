@@ -1,22 +1,26 @@
-// Wildcards. A bracket stands for any character, so a pattern may match more than it does in a shell, never less.
-import { doubt } from './doubt.ts';
-import type { Survey } from './survey.ts';
+// Glob matching. `[…]` is taken to match any character, so a pattern may match more than in a shell, but never less.
 
-const LONGEST_PATTERN = 1024;
-const MOST_ALTERNATIVES = 64;
+import type { AccessChecker } from './access-checker.ts';
+import { throwHighRisk } from './high-risk.ts';
+
+const MAX_PATTERN_LENGTH = 1024;
+const MAX_ALTERNATIVES = 64;
 
 export const escapeGlob = (text: string) => text.replace(/[\\*?[]/g, '\\$&');
 export const unescapeGlob = (pattern: string) => pattern.replace(/\\(.)/gs, '$1');
-const isWild = (pattern: string) => /[*?[]/.test(pattern.replace(/\\./gs, ''));
+const hasWildcard = (pattern: string) => /[*?[]/.test(pattern.replace(/\\./gs, ''));
 
-/** Tests one name. Each star takes the first place that fits and never backtracks, which keeps it quick. */
+/** Returns a test for one file name. The regex never backtracks into a `*`, so no pattern can make it slow. */
 export function nameMatcher(pattern: string, flags = '') {
-  if (pattern.length > LONGEST_PATTERN) doubt('large', pattern);
+  if (pattern.length > MAX_PATTERN_LENGTH) throwHighRisk('tooLarge', pattern);
   const pieces = [''];
   for (const [token] of pattern.matchAll(/\\.|\[[\w!^.-]+\]|\[.*|./gsu)) {
-    const any = token === '?' || /^\[[\w!^.-]+\]$/.test(token);
-    if (token === '*' || (token[0] === '[' && !any)) pieces.push('');
-    else pieces[pieces.length - 1] += any ? '.' : unescapeGlob(token).replace(/[$()*+.?[\\\]^{|}]/, '\\$&');
+    const matchesOneCharacter = token === '?' || /^\[[\w!^.-]+\]$/.test(token);
+    if (token === '*' || (token[0] === '[' && !matchesOneCharacter)) pieces.push('');
+    else
+      pieces[pieces.length - 1] += matchesOneCharacter
+        ? '.'
+        : unescapeGlob(token).replace(/[$()*+.?[\\\]^{|}]/, '\\$&');
   }
   const [first, ...others] = pieces;
   const last = others.pop();
@@ -25,47 +29,50 @@ export function nameMatcher(pattern: string, flags = '') {
   return (name: string) => expression.test(name);
 }
 
-/** `a{b,c}` as `ab` and `ac`. */
-export function alternatives(pattern: string): string[] {
-  if (pattern.length > LONGEST_PATTERN) doubt('large', pattern);
+/** Expands `a{b,c}` to `ab` and `ac`. */
+export function expandBraces(pattern: string): string[] {
+  if (pattern.length > MAX_PATTERN_LENGTH) throwHighRisk('tooLarge', pattern);
   const group = /\{([^{}]*)\}/.exec(pattern);
   if (!group) return [pattern];
-  const endings = alternatives(pattern.slice(group.index + group[0].length));
+  const endings = expandBraces(pattern.slice(group.index + group[0].length));
   const choices = (group[1] ?? '').split(',');
   const start = pattern.slice(0, group.index);
-  if (start.includes('{') || choices.length * endings.length > MOST_ALTERNATIVES) doubt('large', pattern);
+  if (start.includes('{') || choices.length * endings.length > MAX_ALTERNATIVES) throwHighRisk('tooLarge', pattern);
   return choices.flatMap((choice) => endings.map((ending) => start + choice + ending));
 }
 
-/** The paths that a shell could put in place of a pattern, with `**` as deep as any shell takes it. */
-export function expandGlob(survey: Survey, cwd: string, pattern: string) {
+/** Every path that a shell could expand the pattern to. `**` is taken as recursive, as it is in zsh. */
+export function expandGlob(checker: AccessChecker, cwd: string, pattern: string) {
   const shown = unescapeGlob(pattern);
-  if (pattern.length > LONGEST_PATTERN) doubt('large', shown);
-  if (/\*\*\*|\[[^\]]{0,64}\/|[*?\]]\/\.\.(\/|$)/.test(pattern)) doubt('syntax', shown);
-  const list = (folder: string) => [...survey.entries(survey.look(cwd, folder || '.'), shown)];
-  const andBelow = (folder: string): string[] => [
+  if (pattern.length > MAX_PATTERN_LENGTH) throwHighRisk('tooLarge', shown);
+  if (/\*\*\*|\[[^\]]{0,64}\/|[*?\]]\/\.\.(\/|$)/.test(pattern)) throwHighRisk('unsupportedSyntax', shown);
+  const entriesOf = (folder: string) => [...checker.listFolder(checker.checkInside(cwd, folder || '.'), shown)];
+  const withSubfolders = (folder: string): string[] => [
     folder,
-    ...list(folder).flatMap(([name, kind]) =>
-      kind === 'folder' && name[0] !== '.' ? andBelow(`${folder}${name}/`) : [],
+    ...entriesOf(folder).flatMap(([name, kind]) =>
+      kind === 'folder' && name[0] !== '.' ? withSubfolders(`${folder}${name}/`) : [],
     ),
   ];
-  const names = pattern.split('/');
+  const segments = pattern.split('/');
   let found = [''];
-  for (const [index, name] of names.entries()) {
-    const end = index < names.length - 1 ? '/' : '';
-    survey.spend(found.length, shown);
-    if (name === '**' && end) found = found.flatMap(andBelow);
-    else if (!isWild(name)) found = found.map((folder) => folder + unescapeGlob(name) + end);
+  for (const [index, name] of segments.entries()) {
+    const separator = index < segments.length - 1 ? '/' : '';
+    checker.countSteps(found.length, shown);
+    if (name === '**' && separator) found = found.flatMap(withSubfolders);
+    else if (!hasWildcard(name)) found = found.map((folder) => folder + unescapeGlob(name) + separator);
     else {
       const matches = nameMatcher(name);
       // Older shells let `.*` match `..` too.
-      if (name[0] === '.' && matches('..')) found.forEach((folder) => void survey.look(cwd, `${folder}..`));
+      if (name[0] === '.' && matches('..')) {
+        for (const folder of found) checker.checkInside(cwd, `${folder}..`);
+      }
       found = found.flatMap((folder) =>
-        list(folder)
+        entriesOf(folder)
           .filter(
-            ([entry, kind]) => (entry[0] !== '.' || name[0] === '.') && !(end && kind === 'file') && matches(entry),
+            ([entry, kind]) =>
+              (entry[0] !== '.' || name[0] === '.') && !(separator && kind === 'file') && matches(entry),
           )
-          .map(([entry]) => folder + entry + end),
+          .map(([entry]) => folder + entry + separator),
       );
     }
   }

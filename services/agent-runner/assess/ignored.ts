@@ -1,22 +1,27 @@
-// Which files git ignores. People keep secrets out of a repository that way, under names that no list can know.
+// Finds git-ignored files that may hold secrets. People keep secrets in ignored files of any name, so a list of
+// credential file names is not enough.
 import { basename, dirname, join, sep } from 'node:path';
+import type { AccessChecker } from './access-checker.ts';
 import { gitExcludes } from './excludes.ts';
-import { isBuildFile, isDependencyOrBuild } from './paths.ts';
-import { repositoryIn, tracks } from './repository.ts';
+import { isCompiledFile, isDependencyOrBuild } from './paths.ts';
+import { isTracked, repositoryRootedAt } from './repository.ts';
 import { RuleFile } from './rule-file.ts';
-import type { Survey } from './survey.ts';
 
-/** A name that only a rule for all of a folder's content matches, such as `dist/*`. */
-const ANY_NAME = '\u0001';
+/** A file name that no real rule mentions. If it is ignored, the rule covers the whole folder, as `dist/*` does. */
+const PROBE_NAME = '\u0001';
 
-/** What holds for the entries of one folder. */
-interface Scope {
-  /** The one that wins comes first. */
+/** The ignore rules that apply to the entries of one folder. */
+interface FolderRules {
+  /** In order of precedence, highest first. */
   rules: RuleFile[];
   ignoreCase?: boolean;
-  /** `generated`: it is, or is in, a dependency or build folder that is ignored as a whole. */
-  state: 'open' | 'ignored' | 'generated';
-  /** Whether the folder is ignored by a repository around the one that it is in. */
+  /**
+   * - `notIgnored`: `rules` decide for each entry.
+   * - `ignored`: the whole folder is ignored.
+   * - `generated`: the folder is, or is inside, an ignored dependency or build folder. Its files count as harmless.
+   */
+  state: 'notIgnored' | 'ignored' | 'generated';
+  /** Whether the folder is in a nested repository that the outer repository ignores. */
   inIgnoredRepository?: boolean;
 }
 
@@ -29,60 +34,60 @@ function isIgnoredBy(rules: RuleFile[], path: string, kind: 'file' | 'folder') {
 }
 
 export class IgnoredFiles {
-  private readonly scopes = new Map<string, Scope>();
+  private readonly rulesByFolder = new Map<string, FolderRules>();
 
-  constructor(private readonly survey: Survey) {}
+  constructor(private readonly checker: AccessChecker) {}
 
   /**
-   * Tests the files of a real folder: whether the rules ignore one that is no dependency, and that no build made.
-   * `mayHave` spares a caller that has listed the folder from having it looked at again.
+   * Returns a test for the files in `folder`: true if a file is ignored and is neither a dependency nor build output. A
+   * caller that has already listed the folder can pass `mayContain`, which saves looking for `.git` and `.gitignore`.
    */
-  suspectsIn(folder: string, mayHave?: (name: string) => boolean) {
-    const { rules, state } = this.scopeOf(folder, mayHave);
+  secretTestFor(folder: string, mayContain?: (name: string) => boolean) {
+    const { rules, state } = this.rulesOf(folder, mayContain);
     return (file: string) =>
-      (state === 'ignored' || (state === 'open' && isIgnoredBy(rules, file, 'file'))) && !isBuildFile(file);
+      (state === 'ignored' || (state === 'notIgnored' && isIgnoredBy(rules, file, 'file'))) && !isCompiledFile(file);
   }
 
-  /** Whether a real path is such a file. No rule applies to one that git tracks. */
+  /** Whether the file at a real path is ignored and may hold secrets. A file that git tracks is never ignored. */
   mayHoldSecrets(file: string) {
-    const isSuspect = this.suspectsIn(dirname(file));
-    if (!isSuspect(file) || this.survey.kindOf(file) !== 'file') return false;
-    return this.scopeOf(dirname(file)).inIgnoredRepository || !tracks(this.survey, file);
+    const mayBeSecret = this.secretTestFor(dirname(file));
+    if (!mayBeSecret(file) || this.checker.kindOnDisk(file) !== 'file') return false;
+    return this.rulesOf(dirname(file)).inIgnoredRepository || !isTracked(this.checker, file);
   }
 
-  private scopeOf(folder: string, mayHave = (_name: string) => true) {
-    const scope = this.scopes.get(folder) ?? this.readScope(folder, mayHave);
-    this.scopes.set(folder, scope);
-    return scope;
+  private rulesOf(folder: string, mayContain = (_name: string) => true) {
+    const folderRules = this.rulesByFolder.get(folder) ?? this.readRules(folder, mayContain);
+    this.rulesByFolder.set(folder, folderRules);
+    return folderRules;
   }
 
-  private readScope(folder: string, mayHave: (name: string) => boolean): Scope {
-    const { survey } = this;
-    const repository = mayHave('.git') && repositoryIn(survey, folder);
-    const isBelowRoot = folder.startsWith(survey.root + sep);
+  private readRules(folder: string, mayContain: (name: string) => boolean): FolderRules {
+    const { checker } = this;
+    const repository = mayContain('.git') ? repositoryRootedAt(checker, folder) : undefined;
+    const isBelowRoot = folder.startsWith(checker.root + sep);
     const isOutermost = dirname(folder) === folder || (repository && !isBelowRoot);
-    const parent: Scope = isOutermost ? { rules: [], state: 'open' } : this.scopeOf(dirname(folder));
+    const parent: FolderRules = isOutermost ? { rules: [], state: 'notIgnored' } : this.rulesOf(dirname(folder));
     if (parent.state === 'generated') return parent;
 
     const isIgnored = parent.state === 'ignored' || isIgnoredBy(parent.rules, folder, 'folder');
     const isNamedGenerated = isBelowRoot && isDependencyOrBuild(basename(folder));
-    if (isIgnored && folder !== survey.root) {
+    if (isIgnored && folder !== checker.root) {
       const inIgnoredRepository = parent.inIgnoredRepository || Boolean(repository);
       return { rules: [], state: isNamedGenerated ? 'generated' : 'ignored', inIgnoredRepository };
     }
 
-    // A workspace that a repository around it ignores is no part of that repository, so only its own rules count.
-    let rules = isIgnored ? [] : parent.rules.map((file) => file.entering(folder));
+    // If an outer repository ignores the workspace itself, that repository's rules do not apply inside it.
+    let rules = isIgnored ? [] : parent.rules.map((file) => file.forSubfolder(folder));
     let { ignoreCase } = parent;
     if (repository) {
       const excludes = gitExcludes(repository);
       ignoreCase = excludes.ignoreCase;
       rules = excludes.texts.flatMap((text) => RuleFile.parse(folder, text, ignoreCase));
     }
-    const own = join(folder, '.gitignore');
-    if (mayHave('.gitignore') && survey.kindOf(own) === 'file')
-      rules = [...RuleFile.parse(folder, survey.textOf(own), ignoreCase), ...rules];
-    const isGenerated = isNamedGenerated && isIgnoredBy(rules, join(folder, ANY_NAME), 'file');
-    return { rules, ignoreCase, state: isGenerated ? 'generated' : 'open' };
+    const gitignore = join(folder, '.gitignore');
+    if (mayContain('.gitignore') && checker.kindOnDisk(gitignore) === 'file')
+      rules = [...RuleFile.parse(folder, checker.readText(gitignore), ignoreCase), ...rules];
+    const isGenerated = isNamedGenerated && isIgnoredBy(rules, join(folder, PROBE_NAME), 'file');
+    return { rules, ignoreCase, state: isGenerated ? 'generated' : 'notIgnored' };
   }
 }

@@ -1,58 +1,64 @@
-// Says how much a tool call risks. A call is a read or ordinary only if every part of it is understood.
+// Rates an agent's tool call as `read`, `ordinary` or `high` risk. It works from an allowlist: a call is high-risk
+// unless every part of it is recognised as safe. Nothing in the call is run.
+//
+// tools.ts works out what the call does, shell.ts and program.ts check a shell command, and access-checker.ts checks
+// each path. The first check that fails throws a `HighRiskFinding`.
 
 import type { Home } from '../../../shared/home.ts';
 import { shorten } from '../../../shared/markdown/write.ts';
 import type { Language } from '../../../shared/texts/catalogue.ts';
-import { riskTexts } from '../../../shared/texts/risk.ts';
 import type { Request } from '../../../shared/wire/runner.ts';
+import { AccessChecker } from './access-checker.ts';
 import { agentFiles } from './agent-files.ts';
 import type { Call } from './call.ts';
-import { Doubt } from './doubt.ts';
-import { Survey } from './survey.ts';
+import { HighRiskFinding } from './high-risk.ts';
+import { riskTexts } from './texts.ts';
 import { checkCall, labelOf } from './tools.ts';
 
 export { type Call, commandOf } from './call.ts';
 
 type Assessment = Pick<Request, 'risk' | 'reason' | 'scope'>;
 
-interface Place {
+interface AssessOptions {
   workspace: string;
   language: Language;
   /** Where the user's own presets are. */
   home?: Pick<Home, 'presets'>;
-  patienceMs?: number;
+  /** The total time that git may take during one assessment. */
+  gitTimeoutMs?: number;
 }
 
-export function assess(call: Call, place: Place): Assessment {
+export function assess(call: Call, options: AssessOptions): Assessment {
   try {
-    const survey = new Survey(place.workspace, agentFiles(place.home), place.patienceMs);
-    const scope = checkCall(survey, call);
-    return survey.acts ? { risk: 'ordinary', scope } : { risk: 'read' };
+    const checker = new AccessChecker(options.workspace, agentFiles(options.home), options.gitTimeoutMs);
+    const scope = checkCall(checker, call);
+    return checker.hasEffects ? { risk: 'ordinary', scope } : { risk: 'read' };
   } catch (error) {
-    // A folder that cannot be listed, or nesting too deep to follow, is not understood either.
-    const { why, part } = error instanceof Doubt ? error : new Doubt('tool', labelOf(call));
+    // Any other error, such as an unreadable folder or a stack overflow, also makes the call high-risk.
+    const { reason, part } =
+      error instanceof HighRiskFinding ? error : new HighRiskFinding('unknownTool', labelOf(call));
     const shown = shorten(part, 80).replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd');
-    return { risk: 'high', reason: riskTexts[place.language][why](shown || "''") };
+    return { risk: 'high', reason: riskTexts[options.language][reason](shown || "''") };
   }
 }
 
 /**
- * Whether `path` (absolute, or relative to the workspace) leads to a file that git ignores and that may hold secrets:
- * any such file but a dependency or what a build made. True also where that cannot be told.
+ * Whether `path` (absolute, or relative to the workspace) is a git-ignored file that may hold secrets, which means any
+ * ignored file except dependencies and build output. Also true if the path cannot be checked.
  */
 export function isIgnoredSecret(workspace: string, path: string) {
   try {
-    const survey = new Survey(workspace, []);
-    survey.reveal(survey.look(survey.root, path));
+    const checker = new AccessChecker(workspace, []);
+    checker.checkNotIgnoredSecret(checker.checkInside(checker.root, path));
     return false;
   } catch {
     return true;
   }
 }
 
-/** The first assessment builds tables and compiles patterns, which the first card should not wait for. Nothing is run. */
+/** Assesses two sample commands, so that the first approval card does not wait for tables and regexes to be built. */
 export function warmAssessor(workspace: string) {
-  // Twice, since V8 compiles a pattern again on its second use.
+  // Two commands, because V8 compiles a regex to machine code only when it is used a second time.
   for (const command of ['npm test -- src', 'cat README.md | head -n 5'])
     assess({ kind: 'execute', rawInput: { command } }, { workspace, language: 'en' });
 }

@@ -1,10 +1,11 @@
-// Where a path really leads, and which files are never shown or changed without a decision.
+// Resolves symlinks in paths, and recognises credentials, settings and build output by name. The names are listed in
+// presets/assess/paths.json.
 import { lstatSync, readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, parse, relative, sep } from 'node:path';
-import known from '../../../presets/assess/paths.json';
+import knownPaths from '../../../presets/assess/paths.json';
 
-const MOST_LINKS = 40;
-const LONGEST_PATH = 4096;
+const MAX_LINKS = 40;
+const MAX_PATH_LENGTH = 4096;
 const SEPARATOR = sep === '/' ? '/' : /[\\/]/;
 
 /** A link's target, or undefined for anything else. */
@@ -14,55 +15,57 @@ const readLink: ReadLink = (path) =>
   lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
 
 /**
- * Follows a path from the real folder `from` a name at a time, as the system would, so `..` after a link leaves the
- * link's target. The file need not exist. Undefined if it cannot be followed: a loop, a file used as a folder.
+ * Resolves `path` from the folder `from`, which must have no symlinks in it. Like the operating system, it goes one
+ * segment at a time, so `..` after a symlink leads to the parent of its target. The file need not exist. Returns
+ * undefined if the path cannot be resolved, as with a symlink loop or a file used as a folder.
  */
-export function follow(from: string, path: string, targetOf = readLink) {
-  if (path.length > LONGEST_PATH || path.includes('\0')) return;
-  const ahead: string[] = [];
-  let here = from;
-  const enter = (route: string) => {
-    const { root } = parse(route);
-    if (root) here = root;
-    ahead.push(...route.slice(root.length).split(SEPARATOR).reverse());
+export function follow(from: string, path: string, linkTargetOf = readLink) {
+  if (path.length > MAX_PATH_LENGTH || path.includes('\0')) return;
+  const remaining: string[] = [];
+  let resolved = from;
+  const pushSegments = (subpath: string) => {
+    const { root } = parse(subpath);
+    if (root) resolved = root;
+    remaining.push(...subpath.slice(root.length).split(SEPARATOR).reverse());
   };
-  enter(path);
+  pushSegments(path);
   try {
-    for (let links = 0, name = ahead.pop(); name !== undefined; name = ahead.pop()) {
-      if (name === '..') here = dirname(here);
+    for (let links = 0, name = remaining.pop(); name !== undefined; name = remaining.pop()) {
+      if (name === '..') resolved = dirname(resolved);
       else if (name && name !== '.') {
-        const next = here.endsWith(sep) ? here + name : here + sep + name;
-        const target = targetOf(next);
-        if (target === undefined) here = next;
-        else if (++links > MOST_LINKS) return;
-        else enter(target);
+        const next = resolved.endsWith(sep) ? resolved + name : resolved + sep + name;
+        const target = linkTargetOf(next);
+        if (target === undefined) resolved = next;
+        else if (++links > MAX_LINKS) return;
+        else pushSegments(target);
       }
     }
-    return here;
+    return resolved;
   } catch (error) {
     if (!(error as NodeJS.ErrnoException).code) throw error;
   }
 }
 
-/** `path` as seen from `folder` ('' for the folder itself), or undefined if it is not in it. Follows no link. */
+/** `path` relative to `folder` ('' for the folder itself), or undefined if it is outside. Symlinks are not resolved. */
 export function within(folder: string, path: string) {
-  const route = relative(folder, path);
-  return route === '..' || route.startsWith(`..${sep}`) || isAbsolute(route) ? undefined : route;
+  const subpath = relative(folder, path);
+  return subpath === '..' || subpath.startsWith(`..${sep}`) || isAbsolute(subpath) ? undefined : subpath;
 }
 
 /**
- * Where `path` (absolute, or relative to the workspace) leads after symlinks: `real` is absolute and `relative` is
- * from the workspace. Undefined if that is outside the workspace, or cannot be told.
+ * Resolves the symlinks in `path` (absolute, or relative to the workspace). `real` is absolute, and `relative` starts
+ * at the workspace. Returns undefined if the result is outside the workspace, or if the path cannot be resolved.
  */
 export function resolveInside(workspace: string, path: string) {
   const root = follow(process.cwd(), workspace);
-  const real = root && follow(root, path);
-  const route = real ? within(root, real) : undefined;
-  return root && route !== undefined ? { real: join(root, route), relative: route } : undefined;
+  if (!root) return undefined;
+  const real = follow(root, path);
+  const subpath = real ? within(root, real) : undefined;
+  return subpath === undefined ? undefined : { real: join(root, subpath), relative: subpath };
 }
 
-/** Matches a path with any of these names in it. `*` is a wildcard. Case is ignored, as some file systems ignore it. */
-export function anyOf(names: string[], end = '(?:[\\\\/]|$)') {
+/** A regex for paths that contain one of these names. `*` is a wildcard. It ignores case, as some file systems do. */
+export function matcherForNames(names: string[], end = '(?:[\\\\/]|$)') {
   const sources = names.map((name) =>
     name
       .replace(/[$()+.?[\\\]^{|}]/g, '\\$&')
@@ -72,41 +75,41 @@ export function anyOf(names: string[], end = '(?:[\\\\/]|$)') {
   return new RegExp(`(?:^|[\\\\/])(?:${sources.join('|') || '(?!)'})${end}`, 'i');
 }
 
-const anyName = (lines: string[], end?: string) => anyOf(lines.join(' ').split(' '), end);
+const matcherForLines = (lines: string[], end?: string) => matcherForNames(lines.join(' ').split(' '), end);
 
-const CREDENTIAL = anyName(known.credentials, '(?:~|\\.(?:bak|backup|old|orig))?(?:[\\\\/]|$)');
-const TEMPLATE = anyName(known.notCredentials, '$');
-const SOMETIMES_CREDENTIAL = anyName(known.credentialsIfFilled, '$');
-const SETTINGS = anyName(known.settings);
-const INSTRUCTIONS = anyName(known.instructions);
-const OUTPUT = anyName(known.outputs);
-const DEPENDENCY_OR_BUILD = anyName(known.dependencyAndBuildFolders);
-const BUILD_FILE = anyName(known.buildFiles, '$');
-const TASK_FILE = anyName(known.taskFiles);
+const CREDENTIAL = matcherForLines(knownPaths.credentials, '(?:~|\\.(?:bak|backup|old|orig))?(?:[\\\\/]|$)');
+const CREDENTIAL_TEMPLATE = matcherForLines(knownPaths.notCredentials, '$');
+const SOMETIMES_CREDENTIAL = matcherForLines(knownPaths.credentialsIfFilled, '$');
+const SETTINGS = matcherForLines(knownPaths.settings);
+const INSTRUCTIONS = matcherForLines(knownPaths.instructions);
+const BUILD_OUTPUT = matcherForLines(knownPaths.outputs);
+const DEPENDENCY_OR_BUILD = matcherForLines(knownPaths.dependencyAndBuildFolders);
+const COMPILED_FILE = matcherForLines(knownPaths.buildFiles, '$');
+const TASK_FILE = matcherForLines(knownPaths.taskFiles);
 
-/** Judged by name alone. Give it a path from the workspace, so that the folders above do not count. */
-export const isCredential = (path: string) => CREDENTIAL.test(TEMPLATE.test(path) ? dirname(path) : path);
+/** Whether a path is named like a credential file. Pass it relative to the workspace, or its parents count too. */
+export const isCredential = (path: string) => CREDENTIAL.test(CREDENTIAL_TEMPLATE.test(path) ? dirname(path) : path);
 
-/** A credential file by name that, in most projects, holds only settings. */
-export const isOftenHarmless = (path: string) => SOMETIMES_CREDENTIAL.test(path) && !isCredential(dirname(path));
+/** Whether a path is a file such as `.npmrc`, which can hold credentials but in most projects holds only settings. */
+export const isSometimesCredential = (path: string) => SOMETIMES_CREDENTIAL.test(path) && !isCredential(dirname(path));
 
-/** The own files of git, and of agents that no preset describes. */
+/** Whether a path belongs to a version control system, or to an agent that has no preset. */
 export const isSettings = (path: string) => SETTINGS.test(path);
 
-/** Harmless to read, but an agent, a hook, an editor or a CI service obeys it. */
+/** Whether an agent, a hook, an editor or a CI service acts on this file. It is safe to read, but not to change. */
 export const isInstructions = (path: string) => INSTRUCTIONS.test(path);
 
-/** Named like what a build or a test run leaves behind. A tracked file can have such a name too. */
-export const isOutput = (path: string) => OUTPUT.test(path);
+/** Whether a path is named like the output of a build or a test run. A tracked file can have such a name too. */
+export const isBuildOutput = (path: string) => BUILD_OUTPUT.test(path);
 
-/** Named like a compiler's or a cache's own file, which may lie among the sources. */
-export const isBuildFile = (path: string) => BUILD_FILE.test(path);
+/** Whether a path is named like a compiled or cached file, which may sit among the sources. */
+export const isCompiledFile = (path: string) => COMPILED_FILE.test(path);
 
 /**
- * Named like a dependency or build folder, something in one, or a build's own file. A project may keep
- * sources under such a name, so ask this only of a path that git ignores. Give it a path from the workspace.
+ * Whether a path is in a dependency or build folder, or is a compiled file. A project may keep sources under such
+ * names, so call this only for a path that git ignores. Pass it relative to the workspace.
  */
-export const isDependencyOrBuild = (path: string) => DEPENDENCY_OR_BUILD.test(path) || isBuildFile(path);
+export const isDependencyOrBuild = (path: string) => DEPENDENCY_OR_BUILD.test(path) || isCompiledFile(path);
 
-/** Decides what a task such as `test` runs. */
+/** Whether a path is a file such as a Makefile or package.json, which defines what a task like `test` runs. */
 export const isTaskFile = (path: string) => TASK_FILE.test(path);

@@ -1,27 +1,28 @@
-// Checks one program with its arguments against what is known of it.
+// Checks one program and its arguments against the program's usage line in knowledge/.
 import { basename, dirname, join } from 'node:path';
-import { type Invocation, sortArguments } from './arguments.ts';
-import { doubt } from './doubt.ts';
+import type { AccessChecker } from './access-checker.ts';
+import { type Invocation, parseArguments } from './arguments.ts';
 import { checkGit } from './git.ts';
+import { throwHighRisk } from './high-risk.ts';
 import { javascript } from './knowledge/builds.ts';
 import { keepsMostLines } from './one-liners.ts';
-import { type Filter, filterFor, globFilter, search } from './search.ts';
-import type { Survey } from './survey.ts';
-import { transfer } from './transfer.ts';
+import { checkSearch, type Filter, filterFor, globFilter } from './search.ts';
+import { checkTransfer } from './transfer.ts';
 import { programNamed } from './usage.ts';
 import { checkValue, checkVariable, isTask } from './values.ts';
 import type { Argument } from './words.ts';
 
-interface Site {
-  survey: Survey;
+interface CommandContext {
+  checker: AccessChecker;
   cwd: string;
-  runShell(script: string, cwd: string): void;
+  /** Checks the script of a nested shell, as in `bash -c`. */
+  checkScript(script: string, cwd: string): void;
 }
 
-const SYSTEM_FOLDER = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?bin\/(?=[^/]+$)/;
-const ASKS_ABOUT_ITSELF = /^--(?:version|help)$/;
+const SYSTEM_BIN_PREFIX = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?bin\/(?=[^/]+$)/;
+const VERSION_OR_HELP = /^--(?:version|help)$/;
 
-const FILTERS: Record<string, (pattern: string) => Filter> = {
+const FILTER_BY_TYPE: Record<string, (pattern: string) => Filter> = {
   glob: globFilter,
   include: (pattern) => filterFor(pattern, true, 'file'),
   exclude: (pattern) => filterFor(pattern, false, 'file'),
@@ -36,95 +37,115 @@ function isBuildTool(name: string) {
 const isJavascriptTool = (name: string) =>
   Object.keys(javascript).some((key) => key.split(' ')[0]?.split('|').includes(name));
 
+/** Whether `word`, as an operand of this type, is the name of a nested command. */
 const startsCommand = (type: string, word: string) =>
   type === 'command' || type === 'tool' || (type === 'taskOrTool' && !isTask(word) && isBuildTool(word));
 
-export function checkProgram(site: Site, [first, ...words]: Argument[]) {
+export function checkProgram(context: CommandContext, [first, ...words]: Argument[]) {
   if (!first) return;
-  if (first.from) doubt('value', first.text);
-  const { survey, cwd } = site;
-  survey.spend(1 + words.length / 4, first.text);
-  let name = first.text.replace(SYSTEM_FOLDER, '');
+  if (first.origin) throwHighRisk('unknownValue', first.text);
+  const { checker, cwd } = context;
+  checker.countSteps(1 + words.length / 4, first.text);
+  let name = first.text.replace(SYSTEM_BIN_PREFIX, '');
   if (name.includes('/')) {
-    // The workspace's own copy of a tool, which may well be a link to one outside it.
-    if (survey.madeAs(join(survey.change(cwd, dirname(name)), basename(name)))) doubt('made', name);
-    if (!isBuildTool(basename(name))) return checkProgram(site, [{ text: 'sh' }, first, ...words]);
+    // A program in the workspace. Only its folder is resolved, since the file may be a symlink to an installed tool.
+    if (checker.kindWritten(join(checker.checkChange(cwd, dirname(name)), basename(name))))
+      throwHighRisk('createdByCommand', name);
+    // A file that is not a known build tool is checked as a script, as if `sh` ran it.
+    if (!isBuildTool(basename(name))) return checkProgram(context, [{ text: 'sh' }, first, ...words]);
     name = basename(name);
   }
-  const program = programNamed(name) ?? doubt('command', first.text);
-  const only = words.length === 1 && !words[0]?.from ? (words[0]?.text ?? '') : '';
-  if (ASKS_ABOUT_ITSELF.test(only) && !program.subcommands.has(only) && isBuildTool(name)) survey.acts = true;
-  else checkInvocation(site, sortArguments(name, program, words, startsCommand));
+  const program = programNamed(name) ?? throwHighRisk('unknownCommand', first.text);
+  const soleArgument = words.length === 1 && !words[0]?.origin ? (words[0]?.text ?? '') : '';
+  if (VERSION_OR_HELP.test(soleArgument) && !program.subcommands.has(soleArgument) && isBuildTool(name))
+    checker.hasEffects = true;
+  else checkInvocation(context, parseArguments(name, program, words, startsCommand));
 }
 
-function checkInvocation(site: Site, call: Invocation) {
-  const { survey } = site;
-  const { name, traits, options, operands, usage } = call;
-  let { cwd } = site;
-  for (const { type, text } of options) if (type === 'cd') cwd = survey.read(cwd, text);
-  if (usage.effect === 'build' && survey.taskFile) doubt('made', survey.taskFile);
-  if (usage.effect !== 'read' || traits.has('acts')) survey.acts = true;
-  // Alone, `env` and `set` print every variable, and an interpreter runs what is piped to it.
-  if (usage.traits.includes('needsOperand') && !operands.length && !call.rest && !traits.has('complete'))
-    doubt('command', name);
-  if (traits.has('noPaths') && call.beforeDashes !== undefined) doubt('loses', operands.at(-1)?.text ?? name);
+function checkInvocation(context: CommandContext, invocation: Invocation) {
+  const { checker } = context;
+  const { name, traits, options, operands, usage } = invocation;
+  let { cwd } = context;
+  for (const { type, text } of options) if (type === 'cd') cwd = checker.checkRead(cwd, text);
+  if (usage.effect === 'build' && checker.writtenTaskFile) throwHighRisk('createdByCommand', checker.writtenTaskFile);
+  if (usage.effect !== 'read' || traits.has('hasEffects')) checker.hasEffects = true;
+  // Without operands, `env` and `set` print every variable, and an interpreter runs whatever is piped to it.
+  if (
+    usage.traits.includes('needsOperand') &&
+    !operands.length &&
+    !invocation.nestedCommand &&
+    !traits.has('needsNoOperand')
+  )
+    throwHighRisk('unknownCommand', name);
+  if (traits.has('pathsLoseChanges') && invocation.operandsBeforeDashes !== undefined)
+    throwHighRisk('dataLoss', operands.at(-1)?.text ?? name);
 
   const filters: Filter[] = [];
-  const searched: string[] = [];
+  const searchedPaths: string[] = [];
   for (const { type, text } of [...options, ...operands]) {
-    const filter = FILTERS[type];
+    const filter = FILTER_BY_TYPE[type];
     if (filter) filters.push(filter(text));
-    // Once it lists, `git branch` takes patterns and makes nothing.
-    else if (type === 'newRef' && traits.has('lists')) continue;
-    else if (type === 'searched') searched.push(text);
-    else if (type === 'shell') site.runShell(text, cwd);
-    else if (type === 'file' && traits.has('edits')) editInPlace(survey, cwd, call, text);
-    else if (type !== 'cd' && !checkValue(type, text, survey, cwd)) doubt('command', `${name} ${text}`);
+    // With `--list` and similar flags, the operands of `git branch` are patterns and no branch is created.
+    else if (type === 'newRef' && traits.has('listsRefs')) continue;
+    else if (type === 'searched') searchedPaths.push(text);
+    else if (type === 'shell') context.checkScript(text, cwd);
+    else if (type === 'file' && traits.has('inPlace')) checkInPlaceEdit(checker, cwd, invocation, text);
+    else if (type !== 'cd' && !checkValue(type, text, checker, cwd)) throwHighRisk('unknownCommand', `${name} ${text}`);
   }
 
-  const deep = traits.has('deep') && !traits.has('namesOnly');
-  if (deep && !searched.length) searched.push('.');
-  const skipsIgnored = traits.has('ignores') && !traits.has('everything');
-  const skipsHidden = skipsIgnored && !traits.has('hidden');
-  for (const path of searched)
-    if (deep && path !== '/dev/null')
-      search(survey, cwd, path, { skipsHidden, skipsIgnored, followsLinks: traits.has('follows'), filters });
-    else checkValue(traits.has('namesOnly') ? 'path' : 'file', path, survey, cwd);
+  const isRecursive = traits.has('recursive') && !traits.has('namesOnly');
+  if (isRecursive && !searchedPaths.length) searchedPaths.push('.');
+  const skipsIgnored = traits.has('skipsIgnored') && !traits.has('searchesAll');
+  const skipsHidden = skipsIgnored && !traits.has('searchesHidden');
+  for (const path of searchedPaths)
+    if (isRecursive && path !== '/dev/null')
+      checkSearch(checker, cwd, path, { skipsHidden, skipsIgnored, followsLinks: traits.has('followsLinks'), filters });
+    else checkValue(traits.has('namesOnly') ? 'path' : 'file', path, checker, cwd);
 
-  for (const how of ['copy', 'move', 'link'] as const) {
-    if (!traits.has(how)) continue;
-    if (operands.length < 2 || operands.at(-1)?.from) doubt('command', name);
-    transfer(
-      survey,
+  for (const operation of ['copy', 'move', 'link'] as const) {
+    if (!traits.has(operation)) continue;
+    if (operands.length < 2 || operands.at(-1)?.origin) throwHighRisk('unknownCommand', name);
+    checkTransfer(
+      checker,
       cwd,
-      how,
+      operation,
       operands.map(({ text }) => text),
     );
   }
-  if (traits.has('git')) checkGit(survey, cwd, call);
-  if (call.rest) checkRest({ ...site, cwd }, call, call.rest);
+  if (traits.has('git')) checkGit(checker, cwd, invocation);
+  if (invocation.nestedCommand) checkNestedCommand({ ...context, cwd }, invocation, invocation.nestedCommand);
 }
 
-/** `sed -i` keeps only what its script prints. */
-function editInPlace(survey: Survey, cwd: string, { traits, options, operands }: Invocation, file: string) {
-  survey.edit(cwd, file);
+/** `sed -i` replaces a file with what its script prints. A script that may drop most lines counts as an overwrite. */
+function checkInPlaceEdit(
+  checker: AccessChecker,
+  cwd: string,
+  { traits, options, operands }: Invocation,
+  file: string,
+) {
+  checker.checkEdit(cwd, file);
   const scripts = [...options, ...operands].filter(({ type }) => type === 'sed');
-  if (traits.has('quiet') || !scripts.every(({ text }) => keepsMostLines(text))) survey.replace(cwd, file);
-  else survey.write(cwd, file);
-  for (const { type, text } of options) if (type === 'suffix') survey.replace(cwd, file + text);
+  if (traits.has('quiet') || !scripts.every(({ text }) => keepsMostLines(text))) checker.checkOverwrite(cwd, file);
+  else checker.checkWrite(cwd, file);
+  for (const { type, text } of options) if (type === 'suffix') checker.checkOverwrite(cwd, file + text);
 }
 
-function checkRest(site: Site, { name, traits }: Invocation, { type, words }: NonNullable<Invocation['rest']>) {
-  const start = traits.has('assigns') ? words.findIndex(({ text }) => !/^\w+=/.test(text)) : 0;
-  if (start < 0) doubt('command', name);
-  for (const { text, from } of words.slice(0, start)) {
+/** Checks the command that a wrapper such as `env`, `timeout` or `npx` runs. */
+function checkNestedCommand(
+  context: CommandContext,
+  { name, traits }: Invocation,
+  { type, words }: NonNullable<Invocation['nestedCommand']>,
+) {
+  const start = traits.has('setsVariables') ? words.findIndex(({ text }) => !/^\w+=/.test(text)) : 0;
+  if (start < 0) throwHighRisk('unknownCommand', name);
+  for (const { text, origin } of words.slice(0, start)) {
     const equals = text.indexOf('=');
-    checkVariable(text.slice(0, equals), { ...site, value: { text: text.slice(equals + 1), from } });
+    checkVariable(text.slice(0, equals), { ...context, value: { text: text.slice(equals + 1), origin } });
   }
 
   const program = words[start]?.text ?? '';
-  // Under another tool's name, npx would download a stranger's package.
-  const known = traits.has('downloads') ? isJavascriptTool : isBuildTool;
-  if (type !== 'command' && !known(program)) doubt('command', `${name} ${program}`);
-  checkProgram(site, words.slice(start));
+  // `npx NAME` downloads the npm package NAME. For a tool that is not from npm, anyone could own that package.
+  const isAllowed = traits.has('mayDownload') ? isJavascriptTool : isBuildTool;
+  if (type !== 'command' && !isAllowed(program)) throwHighRisk('unknownCommand', `${name} ${program}`);
+  checkProgram(context, words.slice(start));
 }

@@ -1,27 +1,28 @@
-// The repository that a git command would work in, and whether its settings could make that command run a program.
+// Finds the repository around a path, the files that it tracks, and any setting that makes git run another program.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { doubt } from './doubt.ts';
-import { inertGitSettings } from './knowledge/git.ts';
-import type { Survey } from './survey.ts';
+import type { AccessChecker } from './access-checker.ts';
+import { throwHighRisk } from './high-risk.ts';
+import { safeGitSettings } from './knowledge/git.ts';
 
-const MOST_LISTING_BYTES = 64 * 2 ** 20;
-/** The mode of a submodule's entry, as an index holds it. */
+const MAX_LISTING_BYTES = 64 * 2 ** 20;
+/** The file mode of a submodule (octal 160000), as git's index stores it. */
 const SUBMODULE_MODE = Buffer.from('0000e000', 'hex');
-const STEPS_FOR_A_LOOKUP = 100;
-const INDEX_VERSION_AT = 7;
+const STEPS_PER_LOOKUP = 100;
+const STEPS_PER_CONFIG = 50;
+const INDEX_VERSION_OFFSET = 7;
 
 export interface Repository {
-  top: string;
-  /** The folder with its index. */
-  own: string;
-  /** The folder with its settings and hooks, which worktrees share. */
-  store: string;
+  root: string;
+  /** The folder that holds this worktree's index. */
+  gitDir: string;
+  /** The folder that holds the config and the hooks, which all worktrees share. */
+  commonDir: string;
 }
 
-/** Runs a fixed command that only lists names. Every other run waits meanwhile, so a request's time for it is short. */
-export function askGit(survey: Survey, cwd: string, args: string[], part: string) {
+/** Runs a git command that only lists names. It blocks the whole runner, so each assessment has a short time limit. */
+export function runGit(checker: AccessChecker, cwd: string, args: string[], part: string) {
   const { PATH, HOME, XDG_CONFIG_HOME } = process.env;
   const began = performance.now();
   const result = spawnSync(
@@ -31,101 +32,105 @@ export function askGit(survey: Survey, cwd: string, args: string[], part: string
       cwd,
       env: { PATH, HOME, XDG_CONFIG_HOME, LC_ALL: 'C' },
       encoding: 'utf8',
-      timeout: Math.max(1, Math.ceil(survey.patienceMs)),
+      timeout: Math.max(1, Math.ceil(checker.gitTimeLeftMs)),
       killSignal: 'SIGKILL',
-      maxBuffer: MOST_LISTING_BYTES,
+      maxBuffer: MAX_LISTING_BYTES,
     },
   );
-  survey.patienceMs -= performance.now() - began;
-  return result.error ? doubt('large', part) : result;
+  checker.gitTimeLeftMs -= performance.now() - began;
+  if (result.error) throwHighRisk('tooLarge', part);
+  return result;
 }
 
-/** The repository whose top is this very folder. */
-export function repositoryIn(survey: Survey, folder: string): Repository | undefined {
-  const marker = join(folder, '.git');
-  const stats = survey.kindOf(marker) && statSync(marker, { throwIfNoEntry: false });
+/** The repository whose root is exactly this folder, if there is one. */
+export function repositoryRootedAt(checker: AccessChecker, folder: string): Repository | undefined {
+  const dotGit = join(folder, '.git');
+  const stats = checker.kindOnDisk(dotGit) ? statSync(dotGit, { throwIfNoEntry: false }) : undefined;
   if (!stats) return undefined;
-  const own = stats.isDirectory() ? marker : resolve(folder, survey.textOf(marker).replace('gitdir:', '').trim());
-  return { top: folder, own, store: resolve(own, survey.textOf(join(own, 'commondir')).trim()) };
+  const gitDir = stats.isDirectory() ? dotGit : resolve(folder, checker.readText(dotGit).replace('gitdir:', '').trim());
+  return { root: folder, gitDir, commonDir: resolve(gitDir, checker.readText(join(gitDir, 'commondir')).trim()) };
 }
 
-export function repositoryAround(survey: Survey, folder: string): Repository | undefined {
+export function enclosingRepository(checker: AccessChecker, folder: string): Repository | undefined {
   const parent = dirname(folder);
-  return repositoryIn(survey, folder) ?? (parent === folder ? undefined : repositoryAround(survey, parent));
+  return repositoryRootedAt(checker, folder) ?? (parent === folder ? undefined : enclosingRepository(checker, parent));
 }
 
-/** The repository that git would find from a folder, or a doubt if that is unsure. */
-export function repositoryAt(survey: Survey, folder: string): Repository | undefined {
-  const marker = join(folder, '.git');
-  if (survey.kindOf(marker) === 'link') doubt('settings', survey.name(marker));
-  const repository = repositoryIn(survey, folder);
+/** The repository that git would use in this folder. Throws a `HighRiskFinding` if that cannot be told for sure. */
+export function repositoryUsedByGit(checker: AccessChecker, folder: string): Repository | undefined {
+  const dotGit = join(folder, '.git');
+  if (checker.kindOnDisk(dotGit) === 'link') throwHighRisk('settingsFile', checker.relativePath(dotGit));
+  const repository = repositoryRootedAt(checker, folder);
   if (repository) return repository;
-  // Plain files can make a bare repository, with settings of its own.
+  // A file named HEAD could make git treat this folder as a bare repository, with a config that was never checked.
   const head = join(folder, 'HEAD');
-  if (survey.kindOf(head) === 'file' || survey.kindOf(head) === 'link' || survey.madeAs(head))
-    doubt('settings', survey.name(head));
-  return dirname(folder) === folder ? undefined : repositoryAt(survey, dirname(folder));
+  if (checker.kindOnDisk(head) === 'file' || checker.kindOnDisk(head) === 'link' || checker.kindWritten(head))
+    throwHighRisk('settingsFile', checker.relativePath(head));
+  return dirname(folder) === folder ? undefined : repositoryUsedByGit(checker, dirname(folder));
 }
 
-/** The bytes of the index, which is two files if it is split. */
-function indexesOf(survey: Survey, { own }: Repository) {
-  const names = existsSync(own) ? readdirSync(own).filter((name) => /^(index$|sharedindex\.)/.test(name)) : [];
-  return names.map((name) => survey.bytesOf(join(own, name), MOST_LISTING_BYTES));
+/** The contents of git's index files. A split index has more than one. */
+function readIndexFiles(checker: AccessChecker, { gitDir }: Repository) {
+  const names = existsSync(gitDir) ? readdirSync(gitDir).filter((name) => /^(index$|sharedindex\.)/.test(name)) : [];
+  return names.map((name) => checker.readBytes(join(gitDir, name), MAX_LISTING_BYTES));
 }
 
 /** Whether git tracks the file at a real path, or any file in the folder there. */
-export function tracks(survey: Survey, path: string) {
-  const repository = repositoryAround(survey, path);
+export function isTracked(checker: AccessChecker, path: string) {
+  const repository = enclosingRepository(checker, path);
   if (!repository) return false;
-  const { top } = repository;
-  if (top === path) return true;
-  const name = relative(top, path).replaceAll(sep, '/');
-  const ending = survey.kindOf(path) === 'folder' ? '/' : '\0';
-  survey.spend(STEPS_FOR_A_LOOKUP, survey.name(path));
-  let listing = survey.trackedFiles.get(top);
+  const { root } = repository;
+  if (root === path) return true;
+  const name = relative(root, path).replaceAll(sep, '/');
+  const ending = checker.kindOnDisk(path) === 'folder' ? '/' : '\0';
+  checker.countSteps(STEPS_PER_LOOKUP, checker.relativePath(path));
+  let listing = checker.trackedFiles.get(root);
   if (listing === undefined) {
-    // Before version 4 an index spells each name out, so its bytes can say no without git.
-    const mayHave = (index: Buffer) => index[INDEX_VERSION_AT] === 4 || index.includes(name + ending);
-    if (!indexesOf(survey, repository).some(mayHave)) return false;
-    const { stdout, status } = askGit(survey, top, ['ls-files', '-z'], survey.name(path));
-    if (status !== 0) doubt('tool', survey.name(path));
+    // An index older than version 4 stores each path in full. If the path is not in its bytes, git need not be run.
+    const mayListPath = (index: Buffer) => index[INDEX_VERSION_OFFSET] === 4 || index.includes(name + ending);
+    if (!readIndexFiles(checker, repository).some(mayListPath)) return false;
+    const { stdout, status } = runGit(checker, root, ['ls-files', '-z'], checker.relativePath(path));
+    if (status !== 0) throwHighRisk('unknownTool', checker.relativePath(path));
     listing = `\0${stdout}`;
-    survey.trackedFiles.set(top, listing);
+    checker.trackedFiles.set(root, listing);
   }
   return listing.includes(`\0${name}${ending}`);
 }
 
-/** Git enters whatever the index calls a submodule. Most indexes have none, and their bytes tell that without git. */
-function submodulesOf(survey: Survey, repository: Repository) {
-  const { top } = repository;
-  if (!indexesOf(survey, repository).some((index) => index.includes(SUBMODULE_MODE))) return [];
-  const { stdout } = askGit(survey, top, ['ls-files', '-z', '--stage'], 'git');
+/** The checked-out submodules, which git commands also enter. Git is run only if the index seems to list one. */
+function submodulesOf(checker: AccessChecker, repository: Repository) {
+  const { root } = repository;
+  if (!readIndexFiles(checker, repository).some((index) => index.includes(SUBMODULE_MODE))) return [];
+  const { stdout } = runGit(checker, root, ['ls-files', '-z', '--stage'], 'git');
   return [...stdout.matchAll(/(?:^|\0)160000 [^\t]+\t([^\0]+)/g)].flatMap(([, name = '']) => {
     // A name that is not UTF-8 cannot be looked up.
-    if (name.includes('\ufffd')) doubt('settings', name);
-    return (survey.kindOf(join(top, name, '.git')) && repositoryAt(survey, join(top, name))) || [];
+    if (name.includes('\ufffd')) throwHighRisk('settingsFile', name);
+    if (!checker.kindOnDisk(join(root, name, '.git'))) return [];
+    return repositoryUsedByGit(checker, join(root, name)) ?? [];
   });
 }
 
-/** The first setting or hook, here or in a submodule, that could make a reading command run a program. */
-export function activeSetting(survey: Survey, repository: Repository): string | undefined {
-  const { top, store } = repository;
-  survey.spend(50, 'git');
+/**
+ * The first setting or hook, in this repository or a submodule, that could make a read-only git command run a program.
+ */
+export function findRiskySetting(checker: AccessChecker, repository: Repository): string | undefined {
+  const { root, commonDir } = repository;
+  checker.countSteps(STEPS_PER_CONFIG, 'git');
   let section = '';
-  let hooks = join(store, 'hooks');
-  for (const line of survey.textOf(join(store, 'config')).match(/^[ \t]*[^\s#;].*/gm) ?? []) {
+  let hooks = join(commonDir, 'hooks');
+  for (const line of checker.readText(join(commonDir, 'config')).match(/^[ \t]*[^\s#;].*/gm) ?? []) {
     const header = /^\s*\[([\w-]+)(?: "[^"\\]*")?\]\s*$/.exec(line);
     const [, key = line, value = ''] = /^\s*([\w-]+)\s*(?:=\s*(.*[^\\])?)?$/.exec(line) ?? [];
     const setting = `${section}.${key}`.toLowerCase();
     if (header) section = header[1] ?? '';
-    else if (setting === 'core.worktree' && resolve(store, value.trim()) === top) continue;
-    else if (key === line || !inertGitSettings.test(setting)) return setting;
-    else if (setting === 'core.hookspath') hooks = resolve(top, value.trim());
+    else if (setting === 'core.worktree' && resolve(commonDir, value.trim()) === root) continue;
+    else if (key === line || !safeGitSettings.test(setting)) return setting;
+    else if (setting === 'core.hookspath') hooks = resolve(root, value.trim());
   }
-  // Even `git status` refreshes the index.
+  // This hook runs whenever the index is refreshed, which even `git status` does.
   if (existsSync(join(hooks, 'post-index-change'))) return 'post-index-change';
-  for (const submodule of submodulesOf(survey, repository)) {
-    const found = activeSetting(survey, submodule);
+  for (const submodule of submodulesOf(checker, repository)) {
+    const found = findRiskySetting(checker, submodule);
     if (found) return found;
   }
 }

@@ -1,17 +1,17 @@
-// One file of rules in the syntax of `.gitignore`.
+// One parsed file of ignore rules, in the syntax of `.gitignore`.
 import { sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { escapeGlob } from './globs.ts';
 
 const SIMPLE_BRACKET = /\[[\w!^.-]+\]/g;
 
-/** A regular expression for the last run of plain characters in a rule, which every path that it matches must have. */
-function hintOf(rule: string) {
+/** A cheap regex that matches every path the rule matches, and maybe more. It is the rule's last literal part. */
+function prefilterOf(rule: string) {
   const pattern = rule.replace(/^!/, '').trimEnd().replace(/\/$/, '').replace(SIMPLE_BRACKET, '?');
   if (/[[\\]/.test(pattern)) return '';
-  const runs = pattern.split('*').map((run) => run.replace(/^\/|\/$/g, ''));
-  const source = (runs.findLast(Boolean) ?? '').replace(/[$()+.^{|}\]]/g, '\\$&').replaceAll('?', '.');
-  return runs.at(-1) ? `${source}$` : source;
+  const literals = pattern.split('*').map((literal) => literal.replace(/^\/|\/$/g, ''));
+  const source = (literals.findLast(Boolean) ?? '').replace(/[$()+.^{|}\]]/g, '\\$&').replaceAll('?', '.');
+  return literals.at(-1) ? `${source}$` : source;
 }
 
 export class RuleFile {
@@ -20,42 +20,45 @@ export class RuleFile {
     private readonly base: string,
     private readonly ignoreCase: boolean,
     private readonly patterns: Ignore,
-    /** Clears most paths in one test. A search would otherwise try every rule on each of thousands of files. */
-    private readonly hints: RegExp,
+    /** Rules out most paths with one regex. Otherwise a search would try every rule on each of thousands of files. */
+    private readonly prefilter: RegExp,
   ) {}
 
-  /** A list of one, or of none if the text has no rule. */
+  /** Returns a list, for the caller to spread: one `RuleFile`, or none if the text has no rules. */
   static parse(folder: string, text: string, ignoreCase = false) {
     const rules = text.replace(/^\ufeff/, '').match(/^[^#\r\n].*/gm);
     if (!rules) return [];
     const patterns = ignore({ ignoreCase, allowRelativePaths: true }).add(text);
-    const hints = new RegExp(
+    const prefilter = new RegExp(
       rules
         .filter((rule) => rule.trim())
-        .map(hintOf)
+        .map(prefilterOf)
         .join('|'),
       ignoreCase ? 'si' : 's',
     );
-    return [new RuleFile(folder.endsWith(sep) ? folder : folder + sep, ignoreCase, patterns, hints)];
+    return [new RuleFile(folder.endsWith(sep) ? folder : folder + sep, ignoreCase, patterns, prefilter)];
   }
 
+  /** Whether this file is in one of the parents of `folder`. */
   isAbove = (folder: string) => folder.startsWith(this.base);
 
-  /** What the rules say of an absolute path in a folder that is not ignored. */
+  /** Whether the rules ignore an absolute path, re-include it with `!`, or neither. Its folder must not be ignored. */
   verdict(path: string, kind: 'file' | 'folder') {
-    const route = path.slice(this.base.length).replaceAll(sep, '/');
-    if (!this.hints.test(route)) return undefined;
-    const { ignored, unignored } = this.patterns.test(kind === 'folder' ? `${route}/` : route);
+    const relativePath = path.slice(this.base.length).replaceAll(sep, '/');
+    if (!this.prefilter.test(relativePath)) return undefined;
+    const { ignored, unignored } = this.patterns.test(kind === 'folder' ? `${relativePath}/` : relativePath);
     if (ignored) return 'ignored';
-    return unignored ? 'kept' : undefined;
+    return unignored ? 'reincluded' : undefined;
   }
 
-  /** The rules for what is in a folder that is entered, though they may ignore the folder itself. */
-  entering(folder: string) {
+  /**
+   * The rules to use inside `folder`. If they ignore the folder itself, that is undone, so each entry is judged alone.
+   */
+  forSubfolder(folder: string) {
     if (this.verdict(folder, 'folder') !== 'ignored') return this;
-    const route = folder.slice(this.base.length).replaceAll(sep, '/');
+    const relativePath = folder.slice(this.base.length).replaceAll(sep, '/');
     const patterns = ignore({ ignoreCase: this.ignoreCase, allowRelativePaths: true });
-    patterns.add(this.patterns).add([`!/${escapeGlob(route)}/`]);
-    return new RuleFile(this.base, this.ignoreCase, patterns, this.hints);
+    patterns.add(this.patterns).add([`!/${escapeGlob(relativePath)}/`]);
+    return new RuleFile(this.base, this.ignoreCase, patterns, this.prefilter);
   }
 }

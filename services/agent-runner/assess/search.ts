@@ -1,113 +1,132 @@
-// What a recursive search would open. It passes only if no credential file, and no ignored file that may hold secrets, is among that.
+// Checks the files that a recursive search such as `grep -r` or `rg` would open. The search is high-risk if one of them
+// is a credential file, or a git-ignored file that may hold secrets.
 import { basename, dirname, join, sep } from 'node:path';
-import { doubt } from './doubt.ts';
+import type { AccessChecker } from './access-checker.ts';
 import { searchExcludes } from './excludes.ts';
-import { alternatives, nameMatcher } from './globs.ts';
-import { isCredential, isOftenHarmless } from './paths.ts';
-import { repositoryAround, repositoryIn } from './repository.ts';
+import { expandBraces, nameMatcher } from './globs.ts';
+import { throwHighRisk } from './high-risk.ts';
+import { isCredential, isSometimesCredential } from './paths.ts';
+import { enclosingRepository, repositoryRootedAt } from './repository.ts';
 import { RuleFile } from './rule-file.ts';
-import type { Survey } from './survey.ts';
 
 export interface Filter {
-  takes: boolean;
-  of: 'file' | 'folder' | 'both';
+  /** True for an include pattern, false for an exclude pattern. */
+  includes: boolean;
+  appliesTo: 'file' | 'folder' | 'both';
   matches(name: string): boolean;
 }
 
-export interface Reach {
+export interface SearchOptions {
   skipsHidden?: boolean;
   skipsIgnored?: boolean;
   followsLinks?: boolean;
   filters: Filter[];
 }
 
-/** Errs towards opening a file: a pattern that takes is read widely, and one that skips counts only if it is plain. */
-export function filterFor(pattern: string, takes: boolean, of: Filter['of']): Filter {
-  if (takes) {
-    // Only the last name counts, and a slash in brackets hides where that starts.
-    const lastName = (choice: string) => (/\[[^\]]*\//.test(choice) ? '*' : basename(choice));
-    const matchers = alternatives(pattern).map((choice) => nameMatcher(lastName(choice), 'i'));
-    return { takes, of, matches: (name) => matchers.some((matches) => matches(name)) };
+/**
+ * Makes a filter from an include or exclude pattern. When unsure, it assumes that the file is opened: an include
+ * pattern matches generously, and an exclude pattern counts only if it is a simple name.
+ */
+export function filterFor(pattern: string, includes: boolean, appliesTo: Filter['appliesTo']): Filter {
+  if (includes) {
+    // Only the last path segment is matched. A slash in brackets makes its start unclear, so then anything matches.
+    const lastSegment = (choice: string) => (/\[[^\]]*\//.test(choice) ? '*' : basename(choice));
+    const matchers = expandBraces(pattern).map((choice) => nameMatcher(lastSegment(choice), 'i'));
+    return { includes, appliesTo, matches: (name) => matchers.some((matches) => matches(name)) };
   }
-  return { takes, of, matches: /^[\w.*-]+$/.test(pattern) ? nameMatcher(pattern) : () => false };
+  return { includes, appliesTo, matches: /^[\w.*-]+$/.test(pattern) ? nameMatcher(pattern) : () => false };
 }
 
-/** A glob as ripgrep reads it, where `!` skips. */
+/** Makes a filter from ripgrep's `--glob`, where a leading `!` excludes. */
 export const globFilter = (glob: string) =>
   glob.startsWith('!') ? filterFor(glob.replace(/^!(\*\*\/)?/, ''), false, 'both') : filterFor(glob, true, 'both');
 
 const SECRET = /auth(?!or)|token|password|extraheader|https?:\/\/[^/\s]{1,512}@/i;
-export const holdsSecret = (survey: Survey, file: string) =>
-  SECRET.test(survey.textOf(file).replace(/^\[branch .*|^\s*merge =.*/gm, ''));
+/** Whether a config file seems to hold a token or a password. Git's branch names are left out of the test. */
+export const holdsSecret = (checker: AccessChecker, file: string) =>
+  SECRET.test(checker.readText(file).replace(/^\[branch .*|^\s*merge =.*/gm, ''));
 
-/** For a file that is read only because it is among many. */
-export function passOver(survey: Survey, file: string) {
-  const name = survey.name(file);
-  if (isCredential(name) && (!isOftenHarmless(name) || survey.kindOf(file) !== 'file' || holdsSecret(survey, file)))
-    doubt('credential', name);
-  survey.reveal(file);
+/** Checks a file that a search opens but the command does not name. `.npmrc` and the like pass if free of secrets. */
+export function checkSearchedFile(checker: AccessChecker, file: string) {
+  const name = checker.relativePath(file);
+  if (
+    isCredential(name) &&
+    (!isSometimesCredential(name) || checker.kindOnDisk(file) !== 'file' || holdsSecret(checker, file))
+  )
+    throwHighRisk('credentialFile', name);
+  checker.checkNotIgnoredSecret(file);
 }
 
-function rulesIn(survey: Survey, folder: string, above: RuleFile[], has: (name: string) => boolean) {
-  const own = ['.rgignore', '.ignore', '.gitignore']
-    .filter((name) => has(name) && (name !== '.gitignore' || repositoryAround(survey, folder)))
+/** The ignore rules that a search applies in `folder`: its own, then those inherited from its parents. */
+function rulesIn(checker: AccessChecker, folder: string, inherited: RuleFile[], contains: (name: string) => boolean) {
+  const ownRules = ['.rgignore', '.ignore', '.gitignore']
+    .filter((name) => contains(name) && (name !== '.gitignore' || enclosingRepository(checker, folder)))
     .flatMap((name) => {
       const file = join(folder, name);
-      if (survey.madeAs(file)) doubt('made', survey.name(file));
-      // Some searches follow it and some do not, and its rules could bring an ignored file back.
-      if (survey.kindOf(file) === 'link') doubt('settings', survey.name(file));
-      const text = survey.kindOf(file) === 'file' ? survey.textOf(file) : '';
+      if (checker.kindWritten(file)) throwHighRisk('createdByCommand', checker.relativePath(file));
+      // Only some search tools follow a symlinked ignore file, and its `!` rules could re-include an ignored file.
+      if (checker.kindOnDisk(file) === 'link') throwHighRisk('settingsFile', checker.relativePath(file));
+      const text = checker.kindOnDisk(file) === 'file' ? checker.readText(file) : '';
       return RuleFile.parse(folder, text);
     });
-  // A repository inside another does not inherit what that one ignores.
-  const repository = has('.git') && repositoryIn(survey, folder);
-  if (repository) return [...own, ...searchExcludes(repository).flatMap((text) => RuleFile.parse(folder, text))];
-  return [...own, ...above.map((file) => file.entering(folder))];
+  // A nested repository does not inherit the ignore rules of the outer one.
+  const repository = contains('.git') ? repositoryRootedAt(checker, folder) : undefined;
+  if (repository) return [...ownRules, ...searchExcludes(repository).flatMap((text) => RuleFile.parse(folder, text))];
+  return [...ownRules, ...inherited.map((file) => file.forSubfolder(folder))];
 }
 
-function rulesAbove(survey: Survey, folder: string): RuleFile[] {
+/** The ignore rules that `folder` inherits from its parents. */
+function rulesAbove(checker: AccessChecker, folder: string): RuleFile[] {
   const parent = dirname(folder);
-  if (folder === (repositoryAround(survey, folder)?.top ?? survey.root)) return [];
-  const has = (name: string) => Boolean(survey.kindOf(join(parent, name)) ?? survey.madeAs(join(parent, name)));
-  return rulesIn(survey, parent, rulesAbove(survey, parent), has);
+  if (folder === (enclosingRepository(checker, folder)?.root ?? checker.root)) return [];
+  const contains = (name: string) =>
+    Boolean(checker.kindOnDisk(join(parent, name)) ?? checker.kindWritten(join(parent, name)));
+  return rulesIn(checker, parent, rulesAbove(checker, parent), contains);
 }
 
-/** Whether the search opens an entry. One rule that brings it back outweighs every rule that ignores it. */
-function opens(start: string, path: string, of: 'file' | 'folder', rules: RuleFile[], { filters, skipsHidden }: Reach) {
-  const applicable = filters.filter((filter) => filter.of === of || filter.of === 'both');
+/** Whether the search opens an entry. To be safe, any `!` rule that re-includes it wins over all that ignore it. */
+function isOpened(
+  start: string,
+  path: string,
+  kind: 'file' | 'folder',
+  rules: RuleFile[],
+  { filters, skipsHidden }: SearchOptions,
+) {
+  const applicable = filters.filter((filter) => filter.appliesTo === kind || filter.appliesTo === 'both');
   const filter = applicable.findLast(({ matches }) => matches(basename(path)));
-  if (filter) return filter.takes;
-  if (of === 'file' && applicable[0]?.takes) return false;
-  if (rules.some((file) => file.verdict(path, of) === 'kept')) return true;
-  // ripgrep 14 tests a rule from above its starting folder as if the entry lay directly in that folder.
+  if (filter) return filter.includes;
+  if (kind === 'file' && applicable[0]?.includes) return false;
+  if (rules.some((file) => file.verdict(path, kind) === 'reincluded')) return true;
+  // ripgrep 14 applies a rule from a parent of its starting folder as if the entry were directly in the starting
+  // folder. So such a rule counts only if it also matches that way.
   const ignores = (file: RuleFile) =>
-    file.verdict(path, of) === 'ignored' &&
-    (!file.isAbove(start) || file.verdict(join(start, basename(path)), of) === 'ignored');
+    file.verdict(path, kind) === 'ignored' &&
+    (!file.isAbove(start) || file.verdict(join(start, basename(path)), kind) === 'ignored');
   return !rules.some(ignores) && !(skipsHidden && basename(path).startsWith('.'));
 }
 
-export function search(survey: Survey, cwd: string, path: string, reach: Reach) {
-  const start = survey.read(cwd, path);
-  if ((survey.kindOf(start) ?? survey.madeAs(start)) !== 'folder') return;
-  // A folder that is named is searched even if it is ignored.
-  const queue = new Map([[start, reach.skipsIgnored ? rulesAbove(survey, start) : []]]);
+export function checkSearch(checker: AccessChecker, cwd: string, path: string, options: SearchOptions) {
+  const start = checker.checkRead(cwd, path);
+  if ((checker.kindOnDisk(start) ?? checker.kindWritten(start)) !== 'folder') return;
+  // The starting folder is searched even if it is ignored.
+  const queue = new Map([[start, options.skipsIgnored ? rulesAbove(checker, start) : []]]);
   for (const [folder, inherited] of queue) {
-    const entries = survey.entries(folder, path);
-    survey.spend(entries.size * reach.filters.length * 0.1, path);
-    const has = (name: string) => entries.has(name);
-    const isSuspect = survey.ignored.suspectsIn(folder, has);
-    const rules = reach.skipsIgnored ? rulesIn(survey, folder, inherited, has) : [];
-    const route = survey.name(folder);
+    const entries = checker.listFolder(folder, path);
+    checker.countSteps(entries.size * options.filters.length * 0.1, path);
+    const contains = (name: string) => entries.has(name);
+    const mayBeSecret = checker.ignored.secretTestFor(folder, contains);
+    const rules = options.skipsIgnored ? rulesIn(checker, folder, inherited, contains) : [];
+    const relativeFolder = checker.relativePath(folder);
     for (const [name, kind] of entries) {
       const entry = folder + sep + name;
-      if (kind === 'link' && !reach.followsLinks) continue;
-      if (kind === 'file' && !isCredential(`${route}/${name}`) && !isSuspect(entry)) continue;
+      if (kind === 'link' && !options.followsLinks) continue;
+      if (kind === 'file' && !isCredential(`${relativeFolder}/${name}`) && !mayBeSecret(entry)) continue;
       if (kind === 'link') {
-        const real = survey.read(survey.root, survey.name(entry));
+        const real = checker.checkRead(checker.root, checker.relativePath(entry));
         if (!queue.has(real)) queue.set(real, []);
-      } else if (!opens(start, entry, kind, rules, reach)) continue;
-      else if (kind === 'file') passOver(survey, entry);
-      else if (name === '.git') passOver(survey, join(entry, 'config'));
+      } else if (!isOpened(start, entry, kind, rules, options)) continue;
+      else if (kind === 'file') checkSearchedFile(checker, entry);
+      else if (name === '.git') checkSearchedFile(checker, join(entry, 'config'));
       else queue.set(entry, rules);
     }
   }

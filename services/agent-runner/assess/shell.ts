@@ -1,190 +1,233 @@
-// Walks a shell script, keeping every folder and set of variables that it may be in at each command.
+// Checks every command of a shell script. `cd` and assignments may sit in branches or may fail, so each command is
+// checked in every state (folder and variables) that the shell could be in by then.
 import { accessSync, constants } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Assignment, Command, For, ParsedScript, Redirection, SyntaxNode } from 'unbash';
-import { doubt } from './doubt.ts';
+import type { AccessChecker } from './access-checker.ts';
+import { throwHighRisk } from './high-risk.ts';
 import { checkProgram } from './program.ts';
 import { parseSource } from './source.ts';
-import type { Survey } from './survey.ts';
 import { checkVariable } from './values.ts';
-import { type Argument, type Expansion, expand, expandBody, expandOne, type Shell } from './words.ts';
+import {
+  type Argument,
+  checkHereDocument,
+  type ExpansionContext,
+  expand,
+  expandOne,
+  type ShellState,
+} from './words.ts';
 
-const MOST_STATES = 16;
-const STEPS_FOR_A_SCRIPT = 50;
+const MAX_STATES = 16;
+const STEPS_PER_SCRIPT = 50;
 
-/** The states after a command, by whether it succeeded. */
+/** The states that the shell could be in after a command succeeded, and after it failed. */
 interface Outcome {
-  ok: Shell[];
-  failed: Shell[];
+  succeeded: ShellState[];
+  failed: ShellState[];
 }
-const either = (shells: Shell[]): Outcome => ({ ok: shells, failed: shells });
-const union = (...lists: Shell[][]) => [...new Set(lists.flat())];
-const after = ({ ok, failed }: Outcome) => (ok === failed ? ok : union(ok, failed));
-/** A branch that seems never to be taken is checked all the same. */
-const branch = (outcome: Outcome, taken: keyof Outcome) => (outcome[taken].length ? outcome[taken] : after(outcome));
-const merge = (outcomes: Outcome[]): Outcome => ({
-  ok: union(...outcomes.map(({ ok }) => ok)),
+/** The outcome of a command that leaves these states whether it succeeds or fails. */
+const anyOutcome = (states: ShellState[]): Outcome => ({ succeeded: states, failed: states });
+const union = (...lists: ShellState[][]) => [...new Set(lists.flat())];
+const allStates = ({ succeeded, failed }: Outcome) => (succeeded === failed ? succeeded : union(succeeded, failed));
+/** The states in which a branch is entered. A branch that looks unreachable is still checked, in all states. */
+const statesEntering = (outcome: Outcome, taken: keyof Outcome) =>
+  outcome[taken].length ? outcome[taken] : allStates(outcome);
+const mergeOutcomes = (outcomes: Outcome[]): Outcome => ({
+  succeeded: union(...outcomes.map(({ succeeded }) => succeeded)),
   failed: union(...outcomes.map(({ failed }) => failed)),
 });
 
-/** `cat > file <<END`, with text of its own. A substitution may print nothing, above all one that reads the emptied file. */
-function spellsOutFile({ name, args, redirects }: Command) {
+/**
+ * Whether the command is `cat > file <<END` with literal text, so that the card shows the file's new content. A body
+ * with a command substitution does not count: `$(cat file)` would read the truncated file and leave it empty.
+ */
+function writesLiteralContent({ name, args, redirects }: Command) {
   if (name?.text !== 'cat' || args.length || redirects.length !== 2) return false;
   const body = redirects.find((each) => each.type === 'HereDoc')?.body;
   return Boolean(body?.text.trim()) && !body?.parts?.some(({ type }) => type === 'CommandExpansion');
 }
 
-export function checkShell(survey: Survey, source: string, cwd: string) {
-  const textOf = (node: SyntaxNode) => source.slice(node.pos, node.end);
-  const within = (shell: Shell): Expansion => ({ survey, shell, run: (script) => runScript(script, [shell]) });
+export function checkShell(checker: AccessChecker, source: string, cwd: string) {
+  const sourceOf = (node: SyntaxNode) => source.slice(node.pos, node.end);
+  const expansionIn = (shell: ShellState): ExpansionContext => ({
+    checker,
+    shell,
+    checkSubstitution: (script) => checkParsedScript(script, [shell]),
+  });
 
-  function runScript(script: ParsedScript, shells: Shell[]) {
-    for (const { pos } of script.errors ?? []) doubt('syntax', source.slice(pos) || source);
-    survey.spend(STEPS_FOR_A_SCRIPT, source);
-    inOrder(script.commands, shells);
+  function checkParsedScript(script: ParsedScript, states: ShellState[]) {
+    const [error] = script.errors ?? [];
+    if (error) throwHighRisk('unsupportedSyntax', source.slice(error.pos) || source);
+    checker.countSteps(STEPS_PER_SCRIPT, source);
+    checkSequence(script.commands, states);
   }
 
-  const inOrder = (nodes: readonly SyntaxNode[], shells: Shell[]) =>
-    nodes.reduce((outcome, node) => run(node, after(outcome)), either(shells));
+  const checkSequence = (nodes: readonly SyntaxNode[], states: ShellState[]) =>
+    nodes.reduce((outcome, node) => checkNode(node, allStates(outcome)), anyOutcome(states));
 
-  function run(node: SyntaxNode, shells: Shell[]): Outcome {
-    if (shells.length > MOST_STATES) doubt('large', textOf(node));
+  function checkNode(node: SyntaxNode, states: ShellState[]): Outcome {
+    if (states.length > MAX_STATES) throwHighRisk('tooLarge', sourceOf(node));
     switch (node.type) {
       case 'Statement': {
-        const outcome = run(node.command, shells);
-        survey.concurrent ||= Boolean(node.background);
-        return node.background ? either(shells) : outcome;
+        const outcome = checkNode(node.command, states);
+        if (node.background) checker.hasConcurrentCommands = true;
+        return node.background ? anyOutcome(states) : outcome;
       }
       case 'Command':
-        return shells.length === 1 && shells[0]
-          ? runCommand(node, shells[0])
-          : merge(shells.map((shell) => runCommand(node, shell)));
+        return states.length === 1 && states[0]
+          ? checkCommand(node, states[0])
+          : mergeOutcomes(states.map((shell) => checkCommand(node, shell)));
       case 'CompoundList':
-        return inOrder(node.commands, shells);
+        return checkSequence(node.commands, states);
       case 'BraceGroup':
-        return run(node.body, shells);
+        return checkNode(node.body, states);
       case 'Subshell':
-        run(node.body, shells);
-        return either(shells);
+        checkNode(node.body, states);
+        return anyOutcome(states);
       case 'Redirected':
-        for (const shell of shells) for (const each of node.redirects) redirect(each, shell);
-        return either(union(shells, after(run(node.command, shells))));
+        for (const shell of states) for (const each of node.redirects) checkRedirect(each, shell);
+        return anyOutcome(union(states, allStates(checkNode(node.command, states))));
       case 'Pipeline': {
-        survey.concurrent ||= node.commands.length > 1;
-        // zsh runs the last command in the shell itself, and bash does not.
-        const last = node.commands.map((command) => run(command, shells)).at(-1);
-        return either(union(shells, last ? after(last) : []));
+        if (node.commands.length > 1) checker.hasConcurrentCommands = true;
+        // A `cd` in the last command outlives the pipeline in zsh but not in bash, so both states are kept.
+        const last = node.commands.map((command) => checkNode(command, states)).at(-1);
+        return anyOutcome(union(states, last ? allStates(last) : []));
       }
       case 'AndOr':
         return node.commands.reduce((left, command, index) => {
-          if (index === 0) return run(command, shells);
+          if (index === 0) return checkNode(command, states);
           if (node.operators[index - 1] === '&&')
-            return merge([run(command, branch(left, 'ok')), { ok: [], failed: left.failed }]);
-          return merge([run(command, branch(left, 'failed')), { ok: left.ok, failed: [] }]);
-        }, either(shells));
+            return mergeOutcomes([
+              checkNode(command, statesEntering(left, 'succeeded')),
+              { succeeded: [], failed: left.failed },
+            ]);
+          return mergeOutcomes([
+            checkNode(command, statesEntering(left, 'failed')),
+            { succeeded: left.succeeded, failed: [] },
+          ]);
+        }, anyOutcome(states));
       case 'If': {
         const outcomes: Outcome[] = [];
-        let untaken = shells;
+        let untaken = states;
         for (const { clause, then } of [node, ...node.elif]) {
-          const tested = run(clause, untaken);
-          outcomes.push(run(then, branch(tested, 'ok')));
-          untaken = branch(tested, 'failed');
+          const tested = checkNode(clause, untaken);
+          outcomes.push(checkNode(then, statesEntering(tested, 'succeeded')));
+          untaken = statesEntering(tested, 'failed');
         }
-        return merge([...outcomes, node.else ? run(node.else, untaken) : either(untaken)]);
+        return mergeOutcomes([...outcomes, node.else ? checkNode(node.else, untaken) : anyOutcome(untaken)]);
       }
       case 'For':
-        return either(shells.map((shell) => runLoop(node, shell)));
+        return anyOutcome(states.map((shell) => checkLoop(node, shell)));
       case 'TestCommand': {
         const test = node.expression;
-        if (test.type !== 'TestUnary' || !/^-[defLrswx]$/.test(test.operator)) return doubt('syntax', textOf(node));
-        for (const shell of shells) survey.look(shell.cwd, expandOne(test.operand, within(shell)));
-        return either(shells);
+        if (test.type !== 'TestUnary' || !/^-[defLrswx]$/.test(test.operator))
+          return throwHighRisk('unsupportedSyntax', sourceOf(node));
+        for (const shell of states) checker.checkInside(shell.cwd, expandOne(test.operand, expansionIn(shell)));
+        return anyOutcome(states);
       }
       default:
-        return doubt('syntax', textOf(node));
+        return throwHighRisk('unsupportedSyntax', sourceOf(node));
     }
   }
 
-  function runLoop(node: For, shell: Shell) {
+  function checkLoop(node: For, shell: ShellState) {
     const name = node.name.text;
     checkVariable(name);
-    const values = node.wordlist?.flatMap((word) => expand(word, within(shell))) ?? doubt('syntax', textOf(node));
-    for (const { text, from } of values) {
-      const entered = assign(shell, name, from === 'glob' ? { text } : { text, from });
-      // How often a glob goes round is unsure, so a round may not depend on the one before.
-      if (after(run(node.body, [entered])).some((left) => left !== entered)) doubt('syntax', textOf(node));
+    const values =
+      node.wordlist?.flatMap((word) => expand(word, expansionIn(shell))) ??
+      throwHighRisk('unsupportedSyntax', sourceOf(node));
+    for (const { text, origin } of values) {
+      const entered = withVariable(shell, name, origin === 'glob' ? { text } : { text, origin });
+      // The number of iterations is not known for a glob, so the body must not change the shell's state.
+      if (allStates(checkNode(node.body, [entered])).some((state) => state !== entered))
+        throwHighRisk('unsupportedSyntax', sourceOf(node));
     }
-    return assign(shell, name, { text: `$${name}`, from: 'output' });
+    return withVariable(shell, name, { text: `$${name}`, origin: 'output' });
   }
 
-  function assign(shell: Shell, name: string, value: Argument): Shell {
-    survey.spend(1 + shell.variables.size, name);
+  function withVariable(shell: ShellState, name: string, value: Argument): ShellState {
+    checker.countSteps(1 + shell.variables.size, name);
     return { ...shell, variables: new Map(shell.variables).set(name, value) };
   }
 
-  function assigned(shell: Shell, { name, value, append, index, text }: Assignment, exported: boolean) {
-    if (value.type !== 'Word' || append || index || value.text.includes(':~')) return doubt('syntax', text);
-    if (value.parts?.some(({ type }) => type === 'Glob' || type === 'BraceExpansion')) doubt('syntax', text);
-    const [argument = { text: '' }] = expand(value, within(shell));
-    checkVariable(name, exported ? { survey, cwd: shell.cwd, value: argument } : undefined);
-    return assign(shell, name, argument);
+  /** Checks a `NAME=value` and returns the state after it. With `exported`, programs will see the variable. */
+  function checkAssignment(shell: ShellState, { name, value, append, index, text }: Assignment, exported: boolean) {
+    if (value.type !== 'Word' || append || index || value.text.includes(':~'))
+      return throwHighRisk('unsupportedSyntax', text);
+    if (value.parts?.some(({ type }) => type === 'Glob' || type === 'BraceExpansion'))
+      throwHighRisk('unsupportedSyntax', text);
+    const [argument = { text: '' }] = expand(value, expansionIn(shell));
+    checkVariable(name, exported ? { checker, cwd: shell.cwd, value: argument } : undefined);
+    return withVariable(shell, name, argument);
   }
 
-  /** With `spelledOut`, the request itself holds the new content, as an edit does. */
-  function redirect(node: Redirection, shell: Shell, spelledOut = false) {
-    if (node.descriptor?.type === 'FileDescriptorVariable') doubt('syntax', textOf(node));
+  /** With `hasLiteralContent`, the command itself holds the file's new content, so `>` counts as an edit. */
+  function checkRedirect(node: Redirection, shell: ShellState, hasLiteralContent = false) {
+    if (node.descriptor?.type === 'FileDescriptorVariable') throwHighRisk('unsupportedSyntax', sourceOf(node));
     if (node.type === 'HereDoc') {
-      // Shells disagree on whether a line that is continued can end the document.
-      if (!node.closing || (!node.delimiter?.quoted && node.body.text.includes('\\\n'))) doubt('syntax', textOf(node));
-      return expandBody(node.body.parts ?? [], within(shell));
+      // Shells disagree on whether a line continued with a backslash can form the closing delimiter.
+      if (!node.closing || (!node.delimiter?.quoted && node.body.text.includes('\\\n')))
+        throwHighRisk('unsupportedSyntax', sourceOf(node));
+      checkHereDocument(node.body.parts ?? [], expansionIn(shell));
+      return;
     }
-    const word = node.target ?? doubt('syntax', textOf(node));
-    if (node.type === 'HereString') return void expand(word, within(shell));
-    const target = expandOne(word, within(shell));
+    const word = node.target ?? throwHighRisk('unsupportedSyntax', sourceOf(node));
+    if (node.type === 'HereString') {
+      expand(word, expansionIn(shell));
+      return;
+    }
+    const target = expandOne(word, expansionIn(shell));
     if (/^\/dev\/(?:null|stdout|stderr)$/.test(target) || (node.operator.endsWith('&') && /^[12-]$/.test(target)))
       return;
-    if (node.operator === '<') survey.read(shell.cwd, target);
+    if (node.operator === '<') checker.checkRead(shell.cwd, target);
     else if (node.operator.endsWith('&') || node.operator === '<>' || target.startsWith('!'))
-      doubt('syntax', textOf(node));
-    else if (node.operator.endsWith('>>') || (spelledOut && node.operator === '>' && !node.descriptor))
-      survey.write(shell.cwd, target);
-    else survey.replace(shell.cwd, target);
+      throwHighRisk('unsupportedSyntax', sourceOf(node));
+    else if (node.operator.endsWith('>>') || (hasLiteralContent && node.operator === '>' && !node.descriptor))
+      checker.checkWrite(shell.cwd, target);
+    else checker.checkOverwrite(shell.cwd, target);
   }
 
-  function changeFolder(node: Command, shell: Shell): Outcome {
+  function checkCd(node: Command, shell: ShellState): Outcome {
     const [word, ...more] = node.args;
-    if (word?.type !== 'Word' || more.length || node.prefix.length) return doubt('command', textOf(node));
-    const path = expandOne(word, within(shell));
-    if (/^(?:$|[-+])/.test(path)) doubt('command', textOf(node));
-    const moved = { ...shell, cwd: survey.read(shell.cwd, path), pwd: resolve(shell.pwd, path) };
-    if (survey.look(shell.cwd, moved.pwd) !== moved.cwd) doubt('outside', path);
-    const certain = !survey.acts && !node.redirects.length && survey.kindOf(moved.cwd) === 'folder';
-    if (certain) accessSync(moved.cwd, constants.X_OK);
-    return { ok: [moved], failed: certain ? [] : [shell] };
+    if (word?.type !== 'Word' || more.length || node.prefix.length)
+      return throwHighRisk('unknownCommand', sourceOf(node));
+    const path = expandOne(word, expansionIn(shell));
+    if (/^(?:$|[-+])/.test(path)) throwHighRisk('unknownCommand', sourceOf(node));
+    const moved = { ...shell, cwd: checker.checkRead(shell.cwd, path), pwd: resolve(shell.pwd, path) };
+    if (checker.checkInside(shell.cwd, moved.pwd) !== moved.cwd) throwHighRisk('outsideWorkspace', path);
+    // `cd` can fail unless the folder exists now and nothing earlier in the call could have removed it.
+    const cannotFail = !checker.hasEffects && !node.redirects.length && checker.kindOnDisk(moved.cwd) === 'folder';
+    if (cannotFail) accessSync(moved.cwd, constants.X_OK);
+    return { succeeded: [moved], failed: cannotFail ? [] : [shell] };
   }
 
-  function runCommand(node: Command, shell: Shell): Outcome {
+  function checkCommand(node: Command, shell: ShellState): Outcome {
     const assignments = node.prefix.filter((item) => item.type === 'Assignment');
-    const spelledOut = spellsOutFile(node);
-    for (const each of node.redirects) redirect(each, shell, spelledOut);
+    const hasLiteralContent = writesLiteralContent(node);
+    for (const each of node.redirects) checkRedirect(each, shell, hasLiteralContent);
     if (!node.name) {
-      if (node.redirects.length) doubt('command', textOf(node));
-      return either([assignments.reduce((state, each) => assigned(state, each, false), shell)]);
+      if (node.redirects.length) throwHighRisk('unknownCommand', sourceOf(node));
+      return anyOutcome([assignments.reduce((state, each) => checkAssignment(state, each, false), shell)]);
     }
-    if (node.name.text === 'cd') return changeFolder(node, shell);
-    for (const each of assignments) assigned(shell, each, true);
+    if (node.name.text === 'cd') return checkCd(node, shell);
+    for (const each of assignments) checkAssignment(shell, each, true);
     if (node.name.text === 'export' && node.args.length && !node.redirects.length) {
-      const exported = node.args.map((each) => (each.type === 'Assignment' ? each : doubt('command', textOf(node))));
-      if (exported.length > 1 && textOf(node).includes('$')) doubt('syntax', textOf(node));
-      return either([exported.reduce((state, each) => assigned(state, each, true), shell)]);
+      const exported = node.args.map((each) =>
+        each.type === 'Assignment' ? each : throwHighRisk('unknownCommand', sourceOf(node)),
+      );
+      if (exported.length > 1 && sourceOf(node).includes('$')) throwHighRisk('unsupportedSyntax', sourceOf(node));
+      return anyOutcome([exported.reduce((state, each) => checkAssignment(state, each, true), shell)]);
     }
-    const context = within(shell);
+    const context = expansionIn(shell);
     const words = [node.name, ...node.args].flatMap((word) =>
-      word.type === 'Word' ? expand(word, context) : doubt('command', textOf(node)),
+      word.type === 'Word' ? expand(word, context) : throwHighRisk('unknownCommand', sourceOf(node)),
     );
-    checkProgram({ survey, cwd: shell.cwd, runShell: (script, folder) => checkShell(survey, script, folder) }, words);
-    return either([shell]);
+    checkProgram(
+      { checker, cwd: shell.cwd, checkScript: (script, folder) => checkShell(checker, script, folder) },
+      words,
+    );
+    return anyOutcome([shell]);
   }
 
-  runScript(parseSource(source), [{ cwd, pwd: cwd, variables: new Map() }]);
+  checkParsedScript(parseSource(source), [{ cwd, pwd: cwd, variables: new Map() }]);
 }

@@ -1,33 +1,36 @@
-// Parses a command, after a quick refusal of what would be slow to parse or misleading to read.
+// Parses a shell command. First it refuses one that would be slow to parse, or that has invisible characters.
 import { parse } from 'unbash';
-import { doubt } from './doubt.ts';
+import { throwHighRisk } from './high-risk.ts';
 
-const LONGEST_COMMAND = 128 * 1024;
-/** The parser reads the text again for each level of substitution, and a line again for each here-document on it. */
-const MOST_REREADING = 2 * LONGEST_COMMAND;
-const MOST_DOCUMENTS_ON_A_LINE = 64;
+const MAX_COMMAND_LENGTH = 128 * 1024;
+/** The parser rescans the text for each level of nested substitution, so this limits depth times length. */
+const MAX_RESCANNED_CHARS = 2 * MAX_COMMAND_LENGTH;
+/** The parser rescans a line for each here-document that starts on it. */
+const MAX_HEREDOCS_PER_LINE = 64;
 const INVISIBLE = /[^\P{Cc}\t\n]|\p{Bidi_Control}/u;
 
 function isSlowToParse(source: string) {
-  const open: boolean[] = [];
+  // For each open parenthesis, whether it starts a substitution.
+  const openParentheses: boolean[] = [];
   let depth = 0;
-  let documents = 0;
-  for (const [mark] of source.matchAll(/[$<>]?\(|\)|<<|\n/g)) {
-    if (mark === '\n') documents = 0;
-    else if (mark === '<<') documents++;
-    else if (mark === ')') depth -= Number(open.pop() ?? 0);
+  let heredocs = 0;
+  for (const [token] of source.matchAll(/[$<>]?\(|\)|<<|\n/g)) {
+    if (token === '\n') heredocs = 0;
+    else if (token === '<<') heredocs++;
+    else if (token === ')') depth -= Number(openParentheses.pop() ?? 0);
     else {
-      open.push(mark !== '(');
-      depth += mark.length - 1;
+      openParentheses.push(token !== '(');
+      depth += token.length - 1;
     }
-    if (depth * source.length > MOST_REREADING || documents > MOST_DOCUMENTS_ON_A_LINE) return true;
+    if (depth * source.length > MAX_RESCANNED_CHARS || heredocs > MAX_HEREDOCS_PER_LINE) return true;
   }
   return false;
 }
 
 export function parseSource(source: string) {
-  if (source.length > LONGEST_COMMAND || isSlowToParse(source)) doubt('large', source);
-  const hidden = INVISIBLE.exec(source)?.[0];
-  if (hidden) doubt('syntax', `U+${hidden.charCodeAt(0).toString(16).padStart(4, '0').toUpperCase()}`);
+  if (source.length > MAX_COMMAND_LENGTH || isSlowToParse(source)) throwHighRisk('tooLarge', source);
+  const invisible = INVISIBLE.exec(source)?.[0];
+  if (invisible)
+    throwHighRisk('unsupportedSyntax', `U+${invisible.charCodeAt(0).toString(16).padStart(4, '0').toUpperCase()}`);
   return parse(source);
 }

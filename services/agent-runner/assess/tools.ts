@@ -1,104 +1,126 @@
-// Works out what a tool call does from all that it carries. Its label can only add to that.
+// Works out what a tool call does from its input, diffs and locations, and checks that. The tool's name and kind can
+// add checks but never remove one: a call labelled `read` that carries a command is checked as a command.
 import { isAbsolute } from 'node:path';
-import known from '../../../presets/assess/tools.json';
+import knownTools from '../../../presets/assess/tools.json';
 import { expandTilde } from '../../../shared/home.ts';
 import { sha256 } from '../../../shared/ids.ts';
+import type { AccessChecker } from './access-checker.ts';
 import { type Call, commandOf, diffsOf, fieldsOf, inputOf, pathsIn } from './call.ts';
-import { doubt } from './doubt.ts';
-import { globFilter, search } from './search.ts';
+import { throwHighRisk } from './high-risk.ts';
+import { checkSearch, globFilter } from './search.ts';
 import { checkShell } from './shell.ts';
-import type { Survey } from './survey.ts';
 
-const listed = (names: string) => names.split(' ');
-const BY_NAME = new Map(
-  Object.entries(known.names).flatMap(([job, names]) =>
-    listed(names.toLowerCase()).map((name) => [name, job] as const),
+const splitNames = (names: string) => names.split(' ');
+const CATEGORY_BY_NAME = new Map(
+  Object.entries(knownTools.names).flatMap(([category, names]) =>
+    splitNames(names.toLowerCase()).map((name) => [name, category] as const),
   ),
 );
-const BY_KIND = new Map(Object.entries(known.kinds));
-const OTHER_FIELDS = new Map(Object.entries(known.otherFields));
+const CATEGORY_BY_KIND = new Map(Object.entries(knownTools.kinds));
+const OTHER_FIELDS_BY_CATEGORY = new Map(Object.entries(knownTools.otherFields));
 
 export const labelOf = (call: Call) => call.name || call.title || call.kind || '?';
 
-function jobOf(call: Call) {
-  const name = call.name || (call.kind === 'other' && call.title);
-  const job = name ? BY_NAME.get(name.toLowerCase()) : BY_KIND.get(call.kind ?? (commandOf(call) ? 'execute' : ''));
-  return job && (!call.kind || call.kind === 'other' || BY_KIND.has(call.kind)) ? job : doubt('tool', labelOf(call));
+/** The category in presets/assess/tools.json that the call's name or kind belongs to, such as `shell` or `read`. */
+function categoryOf(call: Call) {
+  const name = call.name || (call.kind === 'other' ? call.title : undefined);
+  const category = name
+    ? CATEGORY_BY_NAME.get(name.toLowerCase())
+    : CATEGORY_BY_KIND.get(call.kind ?? (commandOf(call) ? 'execute' : ''));
+  const hasKnownKind = !call.kind || call.kind === 'other' || CATEGORY_BY_KIND.has(call.kind);
+  if (!category || !hasKnownKind) throwHighRisk('unknownTool', labelOf(call));
+  return category;
 }
 
-/** An agent that has the command only in its title gives the folder in a note. */
-function folderInNote(blocks: Record<string, unknown>[]) {
+/** Some agents put the command in the call's title, and its folder in a text block such as `[in /path]`. */
+function folderInTextBlock(blocks: Record<string, unknown>[]) {
   const note = String(fieldsOf(blocks[0]?.content).text);
   const start = /^\[(?:current working directory|in) /.exec(note)?.[0];
   if (!start) return;
   const [folder, ...after] = note.slice(start.length).split(/\](?= \(| \[|$)/);
-  return after.length === 1 || after[0] === ' [background' ? folder : doubt('syntax', note);
+  if (after.length !== 1 && after[0] !== ' [background') throwHighRisk('unsupportedSyntax', note);
+  return folder;
 }
 
-/** An edit that leaves nothing of a file is a deletion. Without `oldText`, the new text replaces the whole file. */
-function checkEmptying(survey: Survey, file: string, newText: unknown, oldText?: unknown) {
-  if (typeof newText !== 'string' || newText.trim() || survey.kindOf(file) !== 'file') return;
-  const present = survey.textOf(file).trim();
-  if (present && (!oldText || String(oldText).trim() === present)) survey.replace(survey.root, file);
+/** An edit that empties a file counts as deleting it. Without `oldText`, the new text replaces the whole file. */
+function checkEmptying(checker: AccessChecker, file: string, newText: unknown, oldText?: unknown) {
+  if (typeof newText !== 'string' || newText.trim() || checker.kindOnDisk(file) !== 'file') return;
+  const currentText = checker.readText(file).trim();
+  if (currentText && (!oldText || String(oldText).trim() === currentText)) checker.checkOverwrite(checker.root, file);
 }
 
-/** Throws a doubt, or returns what a grant for the call would cover. */
-export function checkCall(survey: Survey, call: Call) {
+/**
+ * Throws a `HighRiskFinding` if the call is high-risk. Otherwise returns the scope that a grant for it would cover:
+ * `edits` for any edit, a hash for one command in one folder, and nothing for a read.
+ */
+export function checkCall(checker: AccessChecker, call: Call) {
   const input = inputOf(call);
   const blocks = (call.content ?? []).map(fieldsOf);
   const diffs = diffsOf(call);
-  const asPath = (value: unknown) => (typeof value === 'string' ? expandTilde(value) : doubt('tool', labelOf(call)));
-  const given = (fields: string) => listed(fields).flatMap((field) => input[field] ?? []);
+  const asPath = (value: unknown) =>
+    typeof value === 'string' ? expandTilde(value) : throwHighRisk('unknownTool', labelOf(call));
+  const valuesOf = (fields: string) => splitNames(fields).flatMap((field) => input[field] ?? []);
 
-  const [folder = input.command ? '.' : (folderInNote(blocks) ?? '.'), ...otherFolders] = given(known.folderFields);
-  const cwd = survey.read(survey.root, asPath(folder));
+  const [folder = input.command ? '.' : (folderInTextBlock(blocks) ?? '.'), ...otherFolders] = valuesOf(
+    knownTools.folderFields,
+  );
+  const cwd = checker.checkRead(checker.root, asPath(folder));
   const command = commandOf(call);
-  // First, since what a command does makes a better reason than the tool's name.
-  if (command !== undefined) checkShell(survey, command, cwd);
-  for (const link of survey.concurrent ? survey.newLinks : []) doubt('made', survey.name(link));
+  // The command is checked before the tool's name, since it gives the card a more useful reason.
+  if (command !== undefined) checkShell(checker, command, cwd);
+  // A command that runs at the same time could follow a new symlink, even if it comes earlier in the script.
+  const [newLink] = checker.newLinks;
+  if (newLink && checker.hasConcurrentCommands) throwHighRisk('createdByCommand', checker.relativePath(newLink));
 
-  const edits = call.kind === 'edit' || diffs.length > 0 || given(known.editFields).length > 0;
-  const labelled = jobOf(call);
-  const job = command !== undefined ? 'shell' : edits ? 'edit' : labelled;
-  if (otherFolders.length || (call.rawInput && typeof call.rawInput !== 'object')) doubt('tool', labelOf(call));
-  const fields = listed(`${known.folderFields} ${known.pathFields} ${known.editFields} ${OTHER_FIELDS.get(job)}`);
+  const isEdit = call.kind === 'edit' || diffs.length > 0 || valuesOf(knownTools.editFields).length > 0;
+  let category = categoryOf(call);
+  if (command !== undefined) category = 'shell';
+  else if (isEdit) category = 'edit';
+  if (otherFolders.length || (call.rawInput && typeof call.rawInput !== 'object'))
+    throwHighRisk('unknownTool', labelOf(call));
+  const { folderFields, pathFields, editFields } = knownTools;
+  const knownFields = splitNames(
+    `${folderFields} ${pathFields} ${editFields} ${OTHER_FIELDS_BY_CATEGORY.get(category)}`,
+  );
   for (const [field, value] of Object.entries(input))
-    if (value && !fields.includes(field)) doubt('tool', `${labelOf(call)}: ${field}`);
+    if (value && !knownFields.includes(field)) throwHighRisk('unknownTool', `${labelOf(call)}: ${field}`);
 
   const paths = pathsIn(call).map(asPath);
-  if (edits || job === 'edit') {
-    if (!paths.length) doubt('tool', labelOf(call));
+  if (isEdit || category === 'edit') {
+    if (!paths.length) throwHighRisk('unknownTool', labelOf(call));
     for (const diff of diffs)
-      if (fieldsOf(diff._meta).kind === 'delete') doubt('loses', survey.name(asPath(diff.path)));
-    for (const path of paths) survey.edit(cwd, path);
+      if (fieldsOf(diff._meta).kind === 'delete') throwHighRisk('dataLoss', checker.relativePath(asPath(diff.path)));
+    for (const path of paths) checker.checkEdit(cwd, path);
     for (const { path, oldText, newText } of diffs)
-      checkEmptying(survey, survey.look(cwd, asPath(path)), newText, oldText);
-    for (const path of paths) checkEmptying(survey, survey.look(cwd, path), input.content ?? input.file_text);
+      checkEmptying(checker, checker.checkInside(cwd, asPath(path)), newText, oldText);
+    for (const path of paths) checkEmptying(checker, checker.checkInside(cwd, path), input.content ?? input.file_text);
   }
-  if (job === 'edit') return 'edits';
-  if (job === 'shell') {
-    if (!command?.trim()) doubt('tool', labelOf(call));
-    for (const path of paths) if (path !== '/dev/null') survey.look(cwd, path);
+  if (category === 'edit') return 'edits';
+  if (category === 'shell') {
+    if (!command?.trim()) throwHighRisk('unknownTool', labelOf(call));
+    for (const path of paths) if (path !== '/dev/null') checker.checkInside(cwd, path);
     return sha256(`${cwd}\0${command}`);
   }
-  checkLooking(survey, cwd, job, paths.length || !input.pattern ? paths : ['.'], input, labelOf(call));
+  checkReadOnlyCall(checker, cwd, category, paths.length || !input.pattern ? paths : ['.'], input, labelOf(call));
 }
 
-function checkLooking(
-  survey: Survey,
+/** Checks a call that reads, lists or searches files, or that only keeps the agent's own notes. */
+function checkReadOnlyCall(
+  checker: AccessChecker,
   cwd: string,
-  job: string,
+  category: string,
   paths: string[],
   input: Record<string, unknown>,
   label: string,
 ) {
-  if (job === 'notes' ? paths.length : !paths.length) doubt('tool', label);
+  const needsPaths = category !== 'notes';
+  if (needsPaths !== Boolean(paths.length)) throwHighRisk('unknownTool', label);
   const pattern = String(input.pattern ?? '');
   const globs = String(input.glob ?? input.include ?? '').match(/\S+/g) ?? [];
   const filters = globs.flatMap((glob) => (glob.includes('{') ? glob : glob.split(','))).map(globFilter);
   for (const path of paths) {
-    if (job !== 'list') search(survey, cwd, path, { skipsIgnored: job === 'grep', filters });
-    else if (/\.\.|[{,][/~]|^~/.test(pattern)) doubt('outside', pattern);
-    else survey.look(isAbsolute(pattern) ? cwd : survey.look(cwd, path), pattern);
+    if (category !== 'list') checkSearch(checker, cwd, path, { skipsIgnored: category === 'grep', filters });
+    else if (/\.\.|[{,][/~]|^~/.test(pattern)) throwHighRisk('outsideWorkspace', pattern);
+    else checker.checkInside(isAbsolute(pattern) ? cwd : checker.checkInside(cwd, path), pattern);
   }
 }

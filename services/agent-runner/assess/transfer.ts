@@ -1,40 +1,47 @@
-// Copies, moves and links: each file is checked where it comes from and where it lands.
+// Checks `cp`, `mv` and `ln -s`: each file is checked at both its source and its destination.
 import { basename, dirname, join, resolve } from 'node:path';
-import { doubt } from './doubt.ts';
-import type { Survey } from './survey.ts';
+import type { AccessChecker } from './access-checker.ts';
+import { throwHighRisk } from './high-risk.ts';
 
-export function transfer(survey: Survey, cwd: string, how: 'copy' | 'move' | 'link', paths: string[]) {
-  const kindOf = (path: string) => survey.kindOf(path) ?? survey.madeAs(path);
+export function checkTransfer(
+  checker: AccessChecker,
+  cwd: string,
+  operation: 'copy' | 'move' | 'link',
+  paths: string[],
+) {
+  const kindOf = (path: string) => checker.kindOnDisk(path) ?? checker.kindWritten(path);
   const links: string[] = [];
 
-  function carry(from: string, to: string) {
+  function checkEntry(from: string, to: string) {
     const kind = kindOf(from) ?? 'file';
-    if (how === 'move') survey.edit(cwd, from);
-    else survey.read(cwd, from);
+    if (operation === 'move') checker.checkEdit(cwd, from);
+    else checker.checkRead(cwd, from);
 
-    const inside = kind === 'folder' ? [...survey.entries(from, survey.name(from)).keys()] : [];
+    const children = kind === 'folder' ? [...checker.listFolder(from, checker.relativePath(from)).keys()] : [];
     if (kind === 'link') links.push(to);
-    else if (kind === 'folder') survey.write(cwd, to, kind);
-    else survey.replace(cwd, to);
-    for (const name of inside) carry(join(from, name), join(to, name));
+    else if (kind === 'folder') checker.checkWrite(cwd, to, kind);
+    else checker.checkOverwrite(cwd, to);
+    for (const name of children) checkEntry(join(from, name), join(to, name));
   }
 
   const destination = paths.at(-1) ?? '.';
-  const real = survey.change(cwd, destination);
-  const intoFolder = kindOf(real) === 'folder' || destination.endsWith('/');
+  const realDestination = checker.checkChange(cwd, destination);
+  const intoFolder = kindOf(realDestination) === 'folder' || destination.endsWith('/');
   for (const source of paths.slice(0, -1)) {
-    const to = intoFolder ? join(real, basename(source)) : real;
-    if (how === 'link') {
-      survey.change(dirname(to), source);
+    const to = intoFolder ? join(realDestination, basename(source)) : realDestination;
+    if (operation === 'link') {
+      checker.checkChange(dirname(to), source);
       links.push(to);
       continue;
     }
-    const target = survey.read(cwd, source);
-    if (target === survey.root || basename(source) === '..') doubt('large', source);
-    if (target !== resolve(cwd, source)) links.push(to);
-    carry(target, to);
-    // It lands at the destination itself if an earlier `mkdir` did not run, or with BSD's `cp -r a/ b`.
-    if (intoFolder && (!survey.kindOf(real) || (how === 'copy' && source.endsWith('/')))) carry(target, real);
+    const realSource = checker.checkRead(cwd, source);
+    if (realSource === checker.root || basename(source) === '..') throwHighRisk('tooLarge', source);
+    if (realSource !== resolve(cwd, source)) links.push(to);
+    checkEntry(realSource, to);
+    // The source becomes the destination itself, not an entry in it, if an earlier `mkdir` did not run or with BSD's
+    // `cp -r a/ b`. So that case is checked too.
+    if (intoFolder && (!checker.kindOnDisk(realDestination) || (operation === 'copy' && source.endsWith('/'))))
+      checkEntry(realSource, realDestination);
   }
-  for (const link of new Set(links)) survey.write(cwd, link, 'link');
+  for (const link of new Set(links)) checker.checkWrite(cwd, link, 'link');
 }

@@ -1,30 +1,47 @@
-// Reads the usage lines in knowledge/ into a tree of programs and their subcommands.
+// Parses the usage lines in knowledge/ into a tree of programs and their subcommands. A usage line lists every
+// argument that is known to be safe for a program:
 //
-//   'git add|stage'   a program and its subcommands; `|` separates names
-//   -[abc] --all      flags that take nothing; `-#` is a number, as in `head -5`
-//   -n|--lines=num    flags that take a value of that type; with `=?`, only a value joined to the flag
-//   -r+deep  +deep    a trait that the flag, or the program itself, gives the command
-//   <text> <file>...  the operands; the last may repeat
-//   --                flags go on after `--`, since they are handed to another tool
+//   'git add|stage'   the key: a program and its subcommands, with `|` between alternative names
+//   -[abc] --all      flags that take no value; `-#` is a number, as in `head -5`
+//   -n|--lines=num    flags that take a value of that type; with `=?`, the value is optional and must be attached
+//   <text> <file>...  the types of the operands; `...` lets the last one repeat
+//   --                flags are still parsed after `--`, since the program passes them to another tool
+//   +recursive        a trait that the program always has
+//   -r+recursive      a trait that this flag adds
 //
-// values.ts has the types, and program.ts acts on the traits.
+// values.ts defines the types. A trait is a fact about the command that changes how it is checked:
+//
+//   anyArguments          no argument can do harm, so none is checked
+//   needsOperand          it is unsafe without an operand, unless a flag adds `needsNoOperand`
+//   replacesOperand       the flag takes the place of the first operand, as `grep -e` does
+//   hasEffects            it changes something, although the program usually only reads
+//   recursive             it opens every file under its `searched` operands, unless a flag adds `namesOnly`
+//   skipsIgnored          the search skips ignored and hidden files; `searchesHidden` and `searchesAll` undo that
+//   followsLinks          the search follows symlinks
+//   inPlace, quiet        sed's `-i` and `-n`
+//   copy, move, link      it copies, moves or links its operands to the last one
+//   setsVariables         `NAME=value` words may come before its nested command
+//   mayDownload           it downloads its nested command if that is not installed
+//   git                   git.ts checks it too; knowledge/git.ts lists the traits that only git has
 import { builds } from './knowledge/builds.ts';
 import { changes, reads } from './knowledge/files.ts';
 import { gitChanges, gitReads } from './knowledge/git.ts';
 
 export interface Flag {
+  /** The type of the flag's value. Undefined if it takes none. */
   type?: string;
-  joinedOnly: boolean;
+  needsAttachedValue: boolean;
   traits: string[];
 }
 
 export interface Usage {
+  /** Whether the program only reads, changes files, or runs the project's own code. */
   effect: 'read' | 'change' | 'build';
   flags: Map<string, Flag>;
-  /** Whether `-ab` means `-a -b`. It does not in a program that has flags such as `-name`. */
-  clusters: boolean;
+  /** Whether `-ab` means `-a -b`. False for a program that has single-dash long flags, such as `find -name`. */
+  combinesShortFlags: boolean;
   operands: string[];
-  repeats: boolean;
+  lastOperandRepeats: boolean;
   traits: string[];
 }
 
@@ -33,32 +50,43 @@ export interface Program {
   subcommands: Map<string, Program>;
 }
 
-function readUsage(effect: Usage['effect'], line: string) {
-  const usage: Usage = { effect, flags: new Map(), clusters: true, operands: [], repeats: false, traits: [] };
+/** The flags that `-[abc]` or `-n|--lines` stands for. */
+function flagNamesIn(notation: string) {
+  if (notation.startsWith('-[')) return [...notation.slice(2, -1)].map((letter) => `-${letter}`);
+  return notation.split('|');
+}
+
+function parseUsage(effect: Usage['effect'], line: string) {
+  const usage: Usage = {
+    effect,
+    flags: new Map(),
+    combinesShortFlags: true,
+    operands: [],
+    lastOperandRepeats: false,
+    traits: [],
+  };
   for (const token of line.match(/\S+/g) ?? []) {
     const [head = '', ...traits] = token.split('+');
     const [names = '', type] = head.split('=');
     if (!head) usage.traits.push(...traits);
     else if (head.startsWith('<')) {
       usage.operands.push(head.slice(1, head.indexOf('>')));
-      usage.repeats = head.endsWith('...');
+      usage.lastOperandRepeats = head.endsWith('...');
     } else
-      for (const name of names.startsWith('-[')
-        ? [...names.slice(2, -1)].map((letter) => `-${letter}`)
-        : names.split('|')) {
-        usage.flags.set(name, { type: type?.replace('?', ''), joinedOnly: type?.[0] === '?', traits });
-        if (/^-[^-]./.test(name)) usage.clusters = false;
+      for (const name of flagNamesIn(names)) {
+        usage.flags.set(name, { type: type?.replace('?', ''), needsAttachedValue: type?.[0] === '?', traits });
+        if (/^-[^-]./.test(name)) usage.combinesShortFlags = false;
       }
   }
   return usage;
 }
 
-function readKnowledge() {
-  const top: Program = { subcommands: new Map() };
+function buildProgramTree() {
+  const root: Program = { subcommands: new Map() };
   const tables = { build: builds, change: { ...changes, ...gitChanges }, read: { ...reads, ...gitReads } };
   for (const effect of ['build', 'change', 'read'] as const)
     for (const [key, line] of Object.entries(tables[effect])) {
-      let programs = [top];
+      let programs = [root];
       for (const names of key.split(' '))
         programs = programs.flatMap(({ subcommands }) =>
           names.split('|').map((name) => {
@@ -67,15 +95,15 @@ function readKnowledge() {
             return program;
           }),
         );
-      const usage = readUsage(effect, line);
+      const usage = parseUsage(effect, line);
       for (const program of programs) program.usage = usage;
     }
-  return top.subcommands;
+  return root.subcommands;
 }
 
 let programs: Map<string, Program> | undefined;
 
 export function programNamed(name: string) {
-  programs ??= readKnowledge();
+  programs ??= buildProgramTree();
   return programs.get(name);
 }

@@ -1,127 +1,164 @@
-// The types that a usage line can give to a flag's value or an operand.
+// Checks a flag's value or an operand against the type that its usage line gives it, such as `num` or `file`.
 import { basename, join } from 'node:path';
-import { doubt } from './doubt.ts';
-import { plainVariables, safeEnvironment, scriptNames, taskNames, taskNamesNever } from './knowledge/names.ts';
-import { isPlainAwk, isPlainJq, isPlainSed } from './one-liners.ts';
-import type { Survey } from './survey.ts';
+import type { AccessChecker } from './access-checker.ts';
+import { throwHighRisk } from './high-risk.ts';
+import {
+  riskyTaskWords,
+  safeEnvironment,
+  safeScriptWords,
+  safeShellVariables,
+  safeTaskWords,
+} from './knowledge/names.ts';
+import { isSafeAwk, isSafeJq, isSafeSed } from './one-liners.ts';
 import type { Argument } from './words.ts';
 
-type Check = (text: string, survey: Survey, cwd: string) => unknown;
+/** Returns a truthy value if the text is safe. */
+type Check = (text: string, checker: AccessChecker, cwd: string) => unknown;
 
 const matching = (expression: RegExp) => (text: string) => expression.test(text);
-const isStream = matching(/^(?:-|\/dev\/null)$/);
+const isStdinOrNull = matching(/^(?:-|\/dev\/null)$/);
+/** Splits a name such as `buildDebug` or `test:unit` into lower-case words. */
 const wordsOf = (name: string) =>
   name
     .replace(/([a-z])(?=[A-Z])/g, '$1 ')
     .toLowerCase()
     .match(/[a-z\d]+/g) ?? [];
-const isHarmless = (name: string) => !wordsOf(name).some((word) => taskNamesNever.has(word));
+const hasNoRiskyWord = (name: string) => !wordsOf(name).some((word) => riskyTaskWords.has(word));
 
-/** `test`, `test:unit`, `buildDebug`, and Gradle's `:app:test`. */
+/** Whether a name is that of a safe build task, such as `test`, `test:unit`, `buildDebug` or Gradle's `:app:test`. */
 export const isTask = (name: string) =>
-  /^[\w:.-]+$/.test(name) && taskNames.has(wordsOf(name.replace(/^:.*:/, ''))[0] ?? '') && isHarmless(name);
+  /^[\w:.-]+$/.test(name) && safeTaskWords.has(wordsOf(name.replace(/^:.*:/, ''))[0] ?? '') && hasNoRiskyWord(name);
 
-/** A path, a test's name or a pattern, as build tools take them. Whatever could be a path in it must be a fair one. */
-const argument: Check = (text, survey, cwd) =>
-  !/:\/\/|^[@~]|[`;|&<>]|\$[({]|[{,]\s*(?:\/|\.\.)/.test(text) &&
-  text.split(/[=:,]/).every((piece) => survey.edit(cwd, piece));
-
-/** The repository's own code, if its name says that it builds, tests or starts the project. */
-const script: Check = (text, survey, cwd) => {
-  const real = survey.change(cwd, text);
-  if (survey.madeAs(real) === 'file') doubt('made', text);
-  const name = survey.name(real) || 'main';
-  const words = wordsOf(name.replace(/\.\w+$/, ''));
-  const telling = [words[0], wordsOf(basename(name))[0], words.at(-1)];
-  return isHarmless(name) && telling.some((word = '') => taskNames.has(word) || scriptNames.has(word));
+/** An argument of a build tool: a path, a test name or a pattern. Each piece that may be a path is checked as one. */
+const toolArg: Check = (text, checker, cwd) => {
+  // A URL, an `@file` of more arguments, a path in the home folder, shell syntax, or a list that leaves the workspace.
+  if (/:\/\/|^[@~]|[`;|&<>]|\$[({]|[{,]\s*(?:\/|\.\.)/.test(text)) return false;
+  for (const piece of text.split(/[=:,]/)) checker.checkEdit(cwd, piece);
+  return true;
 };
 
-/** Where a build writes. Some empty it first. */
-const output: Check = (text, survey, cwd) =>
-  text === '/dev/null' || survey.isDisposable(survey.change(cwd, text)) || doubt('loses', text);
+/** A script in the repository. It is safe if its name says that it builds, tests or starts the project. */
+const script: Check = (text, checker, cwd) => {
+  const real = checker.checkChange(cwd, text);
+  if (checker.kindWritten(real) === 'file') throwHighRisk('createdByCommand', text);
+  const name = checker.relativePath(real) || 'main';
+  const words = wordsOf(name.replace(/\.\w+$/, ''));
+  const significantWords = [words[0], wordsOf(basename(name))[0], words.at(-1)];
+  return (
+    hasNoRiskyWord(name) && significantWords.some((word = '') => safeTaskWords.has(word) || safeScriptWords.has(word))
+  );
+};
 
-const TYPES: Record<string, Check> = {
+/** A path that a build writes to. Some tools empty it first, so it must hold nothing worth keeping. */
+const buildOutput: Check = (text, checker, cwd) => {
+  if (text !== '/dev/null' && !checker.isDisposable(checker.checkChange(cwd, text))) throwHighRisk('dataLoss', text);
+  return true;
+};
+
+const CHECK_BY_TYPE: Record<string, Check> = {
   text: () => true,
-  /** Text that may come from a substitution. */
+  /** Like `text`, but it may also come from a command substitution, as a commit message often does. */
   message: () => true,
   num: matching(/^[-+]?\d[\d.,]*[a-zA-Z%]{0,3}$/),
   char: matching(/^\\?.?$/su),
   word: matching(/^\w[\w.,:+=-]*$/),
   fields: matching(/^[\d,-]+$/),
-  /** A package of the same repository. */
-  member: matching(/^(?!.*\.\.\/)[\w@:.*][\w@:./*,-]*$/),
+  /** The name of a package in a monorepo, or a filter for such names. */
+  package: matching(/^(?!.*\.\.\/)[\w@:.*][\w@:./*,-]*$/),
   suffix: matching(/^\.(?:bak|orig|tmp)$/),
   dateFormat: matching(/^\+/),
-  /** Other conversions assign to variables, or evaluate their argument in zsh. */
+  /** A printf format with only `%s` and `%b`. Other conversions can assign to variables, or evaluate code in zsh. */
   printFormat: (text) => !text.replace(/%(?:%|-?\d*s|b)/g, '').includes('%'),
   nodeOptions: matching(
     /^(?:--(?:max[-_]old[-_]space[-_]size=\d+|experimental-vm-modules|no-warnings|enable-source-maps) ?)+$/,
   ),
   mode: matching(/^(?:[ug]?\+x|a\+x|[67][0-5][0-5])$/),
   shellOption: matching(/^(?:pipefail|errexit|nounset)$/),
-  /** A format without the fields that check a signature, which runs a program. */
+  /** A git format without signature fields, since checking a signature runs a program. */
   gitFormat: (text) => !/%[-+ ]?G|signature/.test(text),
   gitKey: matching(/^(?:user\.(?:name|email)|core\.\w+|init\.defaultBranch)$/i),
-  sed: isPlainSed,
-  awk: isPlainAwk,
-  jq: isPlainJq,
+  sed: isSafeSed,
+  awk: isSafeAwk,
+  jq: isSafeJq,
   task: isTask,
   taskOrTool: isTask,
-  /** With the number of `-j 4`. */
+  /** A number is allowed too, because the `4` in `make -j 4` is parsed as an operand. */
   makeGoal: (text) => isTask(text) || /^\d+$/.test(text),
-  /** In these two, `clean` is the tool's own, and empties only its output folder. */
-  gradleTask: (text, survey, cwd) => (text === 'clean' ? output('build', survey, cwd) : isTask(text)),
-  mavenGoal: (text, survey, cwd) =>
-    text === 'clean' ? output('target', survey, cwd) : isTask(text) || /^dependency:(?:tree|analyze)$/.test(text),
+  /** In Gradle and Maven, `clean` is built in and only empties the output folder. */
+  gradleTask: (text, checker, cwd) => (text === 'clean' ? buildOutput('build', checker, cwd) : isTask(text)),
+  mavenGoal: (text, checker, cwd) =>
+    text === 'clean' ? buildOutput('target', checker, cwd) : isTask(text) || /^dependency:(?:tree|analyze)$/.test(text),
   goSetting: matching(/^GO(?:PATH|ROOT|OS|ARCH|VERSION|MOD|CACHE|MODCACHE)$/),
   localProject: matching(/^\.(?:\[[\w,-]+\])?$/),
-  requirements: (text, survey, cwd) => /^[\w./-]+$/.test(text) && !survey.madeAs(survey.read(cwd, text)),
-  argument,
-  /** An argument of the repository's own code. */
-  parameter: (text, survey, cwd) => isHarmless(text) && argument(text, survey, cwd),
+  /** A pip requirements file that the call has not written itself. */
+  requirements: (text, checker, cwd) => /^[\w./-]+$/.test(text) && !checker.kindWritten(checker.checkRead(cwd, text)),
+  toolArg,
+  /** An argument for the repository's own script. It may be a subcommand, so words such as `deploy` are refused. */
+  scriptArg: (text, checker, cwd) => hasNoRiskyWord(text) && toolArg(text, checker, cwd),
   script,
-  /** A Go package: a folder here, never a module to download. */
-  localPackage: (text, survey, cwd) => /^\.|\.go$/.test(text) && script(text, survey, cwd),
-  activate: (text, survey, cwd) =>
-    /(?:^|\/)\.?v?env\/bin\/activate$/.test(text) && !survey.madeAs(survey.change(cwd, text)),
-  /** Only its name and size are seen. */
-  path: (text, survey, cwd) => survey.look(cwd, text),
-  file: (text, survey, cwd) => isStream(text) || survey.read(cwd, text),
-  changed: (text, survey, cwd) => survey.change(cwd, text),
-  out: (text, survey, cwd) => text === '/dev/null' || (survey.write(cwd, text) ?? true),
-  replaced: (text, survey, cwd) => text === '/dev/null' || (survey.replace(cwd, text) ?? true),
-  folder: (text, survey, cwd) => survey.write(cwd, text, 'folder') ?? true,
-  output,
+  /** A Go package in the workspace. Any other name would be a module to download. */
+  localPackage: (text, checker, cwd) => /^\.|\.go$/.test(text) && script(text, checker, cwd),
+  /** The `activate` script of a Python virtual environment. */
+  venvActivate: (text, checker, cwd) =>
+    /(?:^|\/)\.?v?env\/bin\/activate$/.test(text) && !checker.kindWritten(checker.checkChange(cwd, text)),
+  /** A path whose content is not read, as for `ls`. */
+  path: (text, checker, cwd) => checker.checkInside(cwd, text),
+  file: (text, checker, cwd) => {
+    if (!isStdinOrNull(text)) checker.checkRead(cwd, text);
+    return true;
+  },
+  changed: (text, checker, cwd) => checker.checkChange(cwd, text),
+  written: (text, checker, cwd) => {
+    if (text !== '/dev/null') checker.checkWrite(cwd, text);
+    return true;
+  },
+  overwritten: (text, checker, cwd) => {
+    if (text !== '/dev/null') checker.checkOverwrite(cwd, text);
+    return true;
+  },
+  newFolder: (text, checker, cwd) => {
+    checker.checkWrite(cwd, text, 'folder');
+    return true;
+  },
+  buildOutput,
   /** A revision or a path, or `revision:path`. */
-  revision: (text, survey, cwd) => !text.startsWith(':') && survey.read(cwd, text.slice(text.lastIndexOf(':') + 1)),
-  /** A branch or a tag to make, which is more than a read. */
-  newRef: (text, survey) => {
-    survey.acts = true;
+  revision: (text, checker, cwd) => {
+    if (text.startsWith(':')) return false;
+    return checker.checkRead(cwd, text.slice(text.lastIndexOf(':') + 1));
+  },
+  /** A branch or tag that the command creates or merges, so the command is not just a read. */
+  newRef: (text, checker) => {
+    checker.hasEffects = true;
     return /^\w[\w./@^~{}-]*$/.test(text);
   },
-  /** Given a file's name instead, `git checkout` would discard its changes. */
-  branch: (text, survey, cwd) => {
+  /** A branch to check out. It must not look like a file, since `git checkout FILE` discards that file's changes. */
+  branch: (text, checker, cwd) => {
     const path = join(cwd, text);
-    if (survey.kindOf(survey.look(cwd, text)) || survey.madeAs(path) || /\.[a-z]{2,}$|\/$/i.test(text))
-      doubt('loses', text);
+    if (
+      checker.kindOnDisk(checker.checkInside(cwd, text)) ||
+      checker.kindWritten(path) ||
+      /\.[a-z]{2,}$|\/$/i.test(text)
+    )
+      throwHighRisk('dataLoss', text);
     return /^(?:-|\w[\w./@^~{}-]*)$/.test(text);
   },
 };
 
-/** Whether the text is a fair value of that type. Throws a doubt where there is a better reason to give. */
-export function checkValue(type: string, text: string, survey: Survey, cwd: string) {
-  const check = TYPES[type];
+/** Whether the text is a safe value of that type. Some types throw instead, to give a more specific reason. */
+export function checkValue(type: string, text: string, checker: AccessChecker, cwd: string) {
+  const check = CHECK_BY_TYPE[type];
   if (!check) throw new Error(`A usage line names the unknown type ${type}`);
-  return Boolean(check(text, survey, cwd));
+  return Boolean(check(text, checker, cwd));
 }
 
-/** With `exported`, programs will see the variable; without it only the shell does. */
-export function checkVariable(name: string, exported?: { survey: Survey; cwd: string; value: Argument }) {
+/** Checks a variable assignment. Pass `exported` if programs will see the variable, and not only the shell. */
+export function checkVariable(name: string, exported?: { checker: AccessChecker; cwd: string; value: Argument }) {
+  if (!exported) {
+    if (!safeShellVariables.test(name) || name in process.env) throwHighRisk('unsafeVariable', name);
+    return;
+  }
+  const { checker, cwd, value } = exported;
   const type = safeEnvironment.get(name);
-  const fair = exported
-    ? type &&
-      !exported.value.from &&
-      (!exported.value.text || checkValue(type, exported.value.text, exported.survey, exported.cwd))
-    : plainVariables.test(name) && !(name in process.env);
-  if (!fair) doubt('variable', name);
+  if (!type || value.origin) throwHighRisk('unsafeVariable', name);
+  if (value.text && !checkValue(type, value.text, checker, cwd)) throwHighRisk('unsafeVariable', name);
 }

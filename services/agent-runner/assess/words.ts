@@ -1,111 +1,121 @@
-// Turns a word of the shell into the arguments that a program would get.
+// Expands a shell word (variables, substitutions, braces, globs and `~`) into the arguments that a program receives.
 import { homedir } from 'node:os';
 import type { ParsedScript, Word, WordPart } from 'unbash';
-import { doubt } from './doubt.ts';
-import { alternatives, escapeGlob, expandGlob, unescapeGlob } from './globs.ts';
-import type { Survey } from './survey.ts';
+import type { AccessChecker } from './access-checker.ts';
+import { escapeGlob, expandBraces, expandGlob, unescapeGlob } from './globs.ts';
+import { throwHighRisk } from './high-risk.ts';
 
 export interface Argument {
   text: string;
-  /** `glob`: one of an unsure number of matches. `output`: what a command prints. `words`: the same, unquoted. */
-  from?: 'glob' | 'output' | 'words';
+  /**
+   * Set if the argument is not known exactly before the command runs:
+   * - `glob`: one of a glob's matches, whose number may differ by then.
+   * - `output`: a quoted command substitution, which gives one unknown argument.
+   * - `splitOutput`: an unquoted command substitution, which gives any number of unknown arguments.
+   */
+  origin?: 'glob' | 'output' | 'splitOutput';
 }
 
 /** One state that the shell may be in. */
-export interface Shell {
-  /** The real folder. */
+export interface ShellState {
+  /** The working directory, with symlinks resolved. */
   cwd: string;
-  /** The folder as the shell names it, links and all. */
+  /** The working directory as `$PWD` has it, with symlinks unresolved. */
   pwd: string;
   variables: ReadonlyMap<string, Argument>;
 }
 
-export interface Expansion {
-  survey: Survey;
-  shell: Shell;
-  /** Assesses the commands of a substitution. */
-  run(script: ParsedScript): void;
+export interface ExpansionContext {
+  checker: AccessChecker;
+  shell: ShellState;
+  /** Checks the commands inside a `$(…)`. */
+  checkSubstitution(script: ParsedScript): void;
 }
 
-const MOST_ALTERNATIVES = 64;
+const MAX_ALTERNATIVES = 64;
 
-function variable(name: string, { shell }: Expansion): Argument {
-  const builtIn = name === 'PWD' ? shell.pwd : name === 'HOME' ? homedir() : undefined;
-  if (builtIn) return { text: builtIn };
-  if (name === '?') return { text: '$?', from: 'output' };
-  return shell.variables.get(name) ?? doubt('value', `$${name}`);
+function valueOfVariable(name: string, { shell }: ExpansionContext): Argument {
+  if (name === 'PWD') return { text: shell.pwd };
+  if (name === 'HOME' && homedir()) return { text: homedir() };
+  if (name === '?') return { text: '$?', origin: 'output' };
+  return shell.variables.get(name) ?? throwHighRisk('unknownValue', `$${name}`);
 }
 
-function substitute(part: WordPart, context: Expansion): Argument {
-  if (part.type === 'SimpleExpansion') return variable(part.text.slice(1), context);
+function substitute(part: WordPart, context: ExpansionContext): Argument {
+  if (part.type === 'SimpleExpansion') return valueOfVariable(part.text.slice(1), context);
   if (part.type === 'ParameterExpansion' && part.text === `\${${part.parameter}}`)
-    return variable(part.parameter, context);
-  if (part.type !== 'CommandExpansion' || !part.script || part.text.startsWith('${')) return doubt('value', part.text);
+    return valueOfVariable(part.parameter, context);
+  if (part.type !== 'CommandExpansion' || !part.script || part.text.startsWith('${'))
+    return throwHighRisk('unknownValue', part.text);
   if (part.text === '$(pwd)') return { text: context.shell.pwd };
-  context.run(part.script);
-  return { text: part.text, from: 'output' };
+  context.checkSubstitution(part.script);
+  return { text: part.text, origin: 'output' };
 }
 
-/** The parts as glob patterns, one for each choice in braces, with all else escaped. */
-function patternsOf(parts: readonly WordPart[], quoted: boolean, context: Expansion) {
+/** Turns a word's parts into glob patterns, one for each brace alternative. Literal text is escaped. */
+function patternsOf(parts: readonly WordPart[], quoted: boolean, context: ExpansionContext) {
   let patterns = [''];
-  let wild = false;
-  let from: Argument['from'];
+  let hasWildcard = false;
+  let origin: Argument['origin'];
   const append = (...choices: string[]) => {
-    if (patterns.length * choices.length > MOST_ALTERNATIVES) doubt('large', choices.join());
-    context.survey.spend(patterns.length * (0.2 + (choices[0] ?? '').length / 64), choices[0] ?? '');
+    if (patterns.length * choices.length > MAX_ALTERNATIVES) throwHighRisk('tooLarge', choices.join());
+    context.checker.countSteps(patterns.length * (0.2 + (choices[0] ?? '').length / 64), choices[0] ?? '');
     patterns = patterns.flatMap((pattern) => choices.map((choice) => pattern + choice));
   };
-  const add = (part: WordPart, inQuotes: boolean) => {
-    if (part.type === 'DoubleQuoted') for (const child of part.parts) add(child, true);
+  const appendPart = (part: WordPart, inQuotes: boolean) => {
+    if (part.type === 'DoubleQuoted') for (const child of part.parts) appendPart(child, true);
     else if (part.type === 'Literal' || part.type === 'SingleQuoted') append(escapeGlob(part.value));
     else if (part.type === 'AnsiCQuoted' && /^\$'(?:[^\\]|\\[nrt])*'$/.test(part.text)) append(escapeGlob(part.value));
     else if (part.type === 'Glob' && /^(?:[*?]+|\[[\w!^.-]+\])$/.test(part.text)) {
-      wild = true;
+      hasWildcard = true;
       append(part.text);
     } else if (part.type === 'BraceExpansion' && /^\{[\w.,/-]*\}$/.test(part.text) && !part.text.includes('..'))
-      append(...alternatives(part.text));
+      append(...expandBraces(part.text));
     else {
       const value = substitute(part, context);
-      if (value.from === 'output' || value.from === 'words') from = inQuotes && from !== 'words' ? 'output' : 'words';
-      // Unquoted, the shell would split it and expand it again.
-      else if (!inQuotes && /^$|[\s*?[\\(]/.test(value.text)) doubt('value', part.text);
-      else from ??= value.from;
+      if (value.origin === 'output' || value.origin === 'splitOutput')
+        origin = inQuotes && origin !== 'splitOutput' ? 'output' : 'splitOutput';
+      // The shell would split or glob this unquoted value, or drop it if it is empty.
+      else if (!inQuotes && /^$|[\s*?[\\(]/.test(value.text)) throwHighRisk('unknownValue', part.text);
+      else origin ??= value.origin;
       append(escapeGlob(value.text));
     }
   };
-  for (const part of parts) add(part, quoted);
-  return { patterns, wild, from };
+  for (const part of parts) appendPart(part, quoted);
+  return { patterns, hasWildcard, origin };
 }
 
-/** Expands what is in a here-document, for the sake of the commands in it. */
-export const expandBody = (parts: readonly WordPart[], context: Expansion) => void patternsOf(parts, true, context);
+/** Checks the variables and command substitutions in a here-document. The expanded text is not needed. */
+export function checkHereDocument(parts: readonly WordPart[], context: ExpansionContext) {
+  patternsOf(parts, true, context);
+}
 
-// Another user's home, a tilde that only some shells expand, and what zsh reads as a program's path or a modifier.
+// Words that are not expanded here, since the result depends on the shell or the machine: `~user`, a `~` after `NAME=`,
+// and zsh's `=program`, `$name:modifier` and `$name[index]`.
 const SHELL_DEPENDENT = /^~[^/]|^\w+=(?:[^'"]*:)?~|^=\w|\$\w+(?::[a-zA-Z&]|\[)/;
 
-export function expand(word: Word, context: Expansion): Argument[] {
-  context.survey.spend(1 + word.text.length / 64, word.text);
-  if (SHELL_DEPENDENT.test(word.text) && !/^'[^']*'$/.test(word.text)) doubt('syntax', word.text);
-  const atHome = (text: string) => (word.text[0] === '~' ? homedir() + text.slice(1) : text);
-  if (!word.parts) return [{ text: atHome(word.value) }];
-  const { patterns, wild, from } = patternsOf(word.parts, false, context);
-  return patterns.map(atHome).flatMap((pattern): Argument[] => {
-    if (wild && from) doubt('value', word.text);
-    const matches = wild ? expandGlob(context.survey, context.shell.cwd, pattern) : [];
-    // Brackets match more here than in the shell, which may find nothing and pass the pattern on.
+export function expand(word: Word, context: ExpansionContext): Argument[] {
+  context.checker.countSteps(1 + word.text.length / 64, word.text);
+  if (SHELL_DEPENDENT.test(word.text) && !/^'[^']*'$/.test(word.text)) throwHighRisk('unsupportedSyntax', word.text);
+  const withHomeExpanded = (text: string) => (word.text[0] === '~' ? homedir() + text.slice(1) : text);
+  if (!word.parts) return [{ text: withHomeExpanded(word.value) }];
+  const { patterns, hasWildcard, origin } = patternsOf(word.parts, false, context);
+  return patterns.map(withHomeExpanded).flatMap((pattern): Argument[] => {
+    if (hasWildcard && origin) throwHighRisk('unknownValue', word.text);
+    const matches = hasWildcard ? expandGlob(context.checker, context.shell.cwd, pattern) : [];
+    // A bracket matches any character here. The shell may find no match, and then passes the pattern itself.
     if (matches.length && pattern.includes('[')) matches.push(unescapeGlob(pattern));
-    if (matches.length) return matches.map((text) => ({ text, from: 'glob' }));
-    // The shell drops a choice in braces that is empty, which moves every argument after it.
-    if (!pattern && patterns.length > 1) doubt('syntax', word.text);
-    return [{ text: unescapeGlob(pattern), from }];
+    if (matches.length) return matches.map((text) => ({ text, origin: 'glob' }));
+    // The shell drops an empty brace alternative, which shifts the position of every later argument.
+    if (!pattern && patterns.length > 1) throwHighRisk('unsupportedSyntax', word.text);
+    return [{ text: unescapeGlob(pattern), origin }];
   });
 }
 
-/** For a place that takes exactly one known word. */
-export function expandOne(word: Word, context: Expansion) {
+/** Expands a word that must give exactly one known argument, such as the target of `cd` or of a redirection. */
+export function expandOne(word: Word, context: ExpansionContext) {
   const [only, ...more] = expand(word, context);
-  return only && !more.length && only.from !== 'output' && only.from !== 'words'
-    ? only.text
-    : doubt('value', word.text);
+  if (!only || more.length || only.origin === 'output' || only.origin === 'splitOutput')
+    throwHighRisk('unknownValue', word.text);
+  return only.text;
 }

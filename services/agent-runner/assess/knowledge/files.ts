@@ -1,19 +1,19 @@
-// Programs that read or change files, with every flag that is understood. usage.ts explains the notation.
+// Usage lines for programs that read or change files. usage.ts explains the notation.
 
-const context = '-A|-B|-C|--after-context|--before-context|--context|-m|--max-count=num';
-const matching = `${context} -e|--regexp=text+patterned -f|--file=file+patterned --color=?word --ignore-case --line-number
-  --count --files-with-matches --files-without-match --fixed-strings --word-regexp --invert-match --only-matching --quiet
-  --no-filename --with-filename --line-buffered --null`;
+const contextFlags = '-A|-B|-C|--after-context|--before-context|--context|-m|--max-count=num';
+const searchFlags = `${contextFlags} -e|--regexp=text+replacesOperand -f|--file=file+replacesOperand --color=?word
+  --ignore-case --line-number --count --files-with-matches --files-without-match --fixed-strings --word-regexp
+  --invert-match --only-matching --quiet --no-filename --with-filename --line-buffered --null`;
 
 export const reads = {
-  echo: '+anything',
+  echo: '+anyArguments',
   printf: '<printFormat> <text>...',
   'true|false|pwd|whoami|nproc|id': '-[P]',
   uname: '-[amrs]',
   date: '-[uR] -I=?word <dateFormat>',
   'sleep|seq|exit': '<num>...',
   'which|type': '-[a] <word>...',
-  set: '+needsOperand -[eux]+complete -o=shellOption+complete',
+  set: '+needsOperand -[eux]+needsNoOperand -o=shellOption+needsNoOperand',
   'test|[': '-[defLnrswxz] <path>...',
   'basename|dirname': '<text>...',
   'realpath|readlink': '-[f] <path>...',
@@ -26,8 +26,8 @@ export const reads = {
   find: `-name|-iname|-path|-ipath|-wholename|-regex|-iregex|-printf|-perm|-newermt=text -type=word -newer=path
     -maxdepth|-mindepth|-size|-mtime|-mmin=num -not -and -or -a -o -empty -prune -print -print0 -ls -quit -executable
     <path>...`,
-  'fd|fdfind': `-[HIaFgips] --hidden --no-ignore --glob -e|--extension|-t|--type=word -E|--exclude=text -d|--max-depth=num
-    <text> <path>...`,
+  'fd|fdfind': `-[HIaFgips] --hidden --no-ignore --glob -e|--extension|-t|--type=word -E|--exclude=text
+    -d|--max-depth=num <text> <path>...`,
 
   cat: '-[AbEensTtv] <file>...',
   'head|tail': '-# -[qv] -n|--lines|-c|--bytes=num <file>...',
@@ -38,29 +38,29 @@ export const reads = {
   file: '-[bi] --mime --mime-type <file>...',
   xxd: '-l|-s|-c=num <file>',
   'od|hexdump': '-[bcCx] -n|-N=num <file>...',
-  sort: '-[bdfghMnrsuV] -k=word -t=char -o=replaced <file>...',
+  sort: '-[bdfghMnrsuV] -k=word -t=char -o=overwritten <file>...',
   uniq: '-[cdiu] <file>',
   cut: '-[s] -d=char -f|-c|-b=fields <file>...',
   tr: '-[cds] <text>...',
   paste: '-[s] -d=char <file>...',
   column: '-[t] -s=char <file>...',
   'comm|cmp': '-[123s] <file>...',
-  diff: `+deep+follows -[abBciNqruwy] -U=num --brief --unified=?num --color=?word <searched>...`,
-  sed: '-[Er] -n|--quiet+quiet -e|--expression=sed+patterned -i|--in-place=?suffix+edits <sed> <file>...',
+  diff: `+recursive+followsLinks -[abBciNqruwy] -U=num --brief --unified=?num --color=?word <searched>...`,
+  sed: '-[Er] -n|--quiet+quiet -e|--expression=sed+replacesOperand -i|--in-place=?suffix+inPlace <sed> <file>...',
   awk: '-F=char <awk> <file>...',
   jq: '-[cCeMjnrRsS] --raw-output --compact-output --sort-keys --tab --indent=num <jq> <file>...',
-  'grep|egrep|fgrep': `${matching} -# -[abcEFGhHiIlLnoPqsvwxzZ] --extended-regexp -r|--recursive+deep -R+deep+follows
-    --include=include --exclude=exclude --exclude-dir=excludeFolder <text> <searched>...`,
-  rg: `+deep+ignores ${matching} --color=word -[0abcFHiIlnNoPpqsSUvwx] --smart-case --case-sensitive --multiline --pcre2
-    --heading --no-heading --no-line-number --no-messages --column --json --stats --trim --vimgrep --count-matches
-    --sort=word -M|--max-columns|-d|--max-depth=num -r|--replace=text -g|--glob=glob -T|--type-not=word
-    -t|--type=word+hidden --hidden+hidden -u|--no-ignore+everything -L|--follow+follows --files+namesOnly+patterned
-    <text> <searched>...`,
+  'grep|egrep|fgrep': `${searchFlags} -# -[abcEFGhHiIlLnoPqsvwxzZ] --extended-regexp -r|--recursive+recursive
+    -R+recursive+followsLinks --include=include --exclude=exclude --exclude-dir=excludeFolder <text> <searched>...`,
+  rg: `+recursive+skipsIgnored ${searchFlags} --color=word -[0abcFHiIlnNoPpqsSUvwx] --smart-case --case-sensitive
+    --multiline --pcre2 --heading --no-heading --no-line-number --no-messages --column --json --stats --trim --vimgrep
+    --count-matches --sort=word -M|--max-columns|-d|--max-depth=num -r|--replace=text -g|--glob=glob -T|--type-not=word
+    -t|--type=word+searchesHidden --hidden+searchesHidden -u|--no-ignore+searchesAll -L|--follow+followsLinks
+    --files+namesOnly+replacesOperand <text> <searched>...`,
   'node|python|python3|ruby|php|rg|jq --version': '',
   'node -v': '',
 
-  // These run the command that follows, which is assessed in its turn.
-  env: '+assigns+needsOperand <command>',
+  // These run a nested command, which is checked too.
+  env: '+setsVariables+needsOperand <command>',
   'time|nice': '+needsOperand <command>',
   command: '<command>',
   'command -v': '<word>...',
@@ -69,11 +69,11 @@ export const reads = {
 };
 
 export const changes = {
-  mkdir: '-[pv] --parents <folder>...',
+  mkdir: '-[pv] --parents <newFolder>...',
   rmdir: '-[v] <changed>...',
-  touch: '<out>...',
-  tee: '<replaced>...',
-  'tee -a|--append': '<out>...',
+  touch: '<written>...',
+  tee: '<overwritten>...',
+  'tee -a|--append': '<written>...',
   cp: '+copy -[afinpRrv] <path>...',
   mv: '+move -[finv] <path>...',
   'ln -s': '+link <text>...',

@@ -1,25 +1,37 @@
-// Local git that loses no work. usage.ts explains the notation, and git.ts acts on the traits.
+// Usage lines for git commands that use no network and discard no work. usage.ts explains the notation.
+// These traits are only for git:
+//
+//   diff, show, log, grep  which subcommand it is, since each prints a different set of files
+//   stages                 it adds files to the index
+//   patch, summary         it prints the content of changes, or only names and counts
+//   cached, allRefs        it covers the index, or every branch and tag
+//   followsRenames         it follows a file's history through renames
+//   listsRefs              it lists branches or tags, and creates none
+//   printsRemotes          it prints remote URLs, which may hold a token
+//   pathsLoseChanges       given paths after `--`, it discards their changes
 
-const diffing = `-p|-u|--patch+patch -U|--unified=?num+patch --word-diff|--color-words=?word+patch
-  --stat=?num+summary --shortstat|--numstat|--name-only|--name-status|--summary|--compact-summary+summary
-  -s|--no-patch+summary --check+patch -[bwz] --ignore-all-space --ignore-space-change --color=?word --no-color --no-ext-diff
+const diffFlags = `-p|-u|--patch+patch -U|--unified=?num+patch --word-diff|--color-words=?word+patch --stat=?num+summary
+  --shortstat|--numstat|--name-only|--name-status|--summary|--compact-summary+summary -s|--no-patch+summary
+  --check+patch -[bwz] --ignore-all-space --ignore-space-change --color=?word --no-color --no-ext-diff
   -M|--find-renames=?num --no-renames --diff-filter=word --exit-code --minimal --patience --histogram`;
-const formatting = '--oneline --format|--pretty=?gitFormat --date=?text --abbrev-commit --decorate=?word --no-decorate';
-const listing = `--list|--contains|--merged|--no-merged|--points-at+lists --sort=text --format=gitFormat --color=?word --no-color`;
+const formatFlags =
+  '--oneline --format|--pretty=?gitFormat --date=?text --abbrev-commit --decorate=?word --no-decorate';
+const refListFlags = `--list|--contains|--merged|--no-merged|--points-at+listsRefs --sort=text --format=gitFormat
+  --color=?word --no-color`;
 
 export const gitReads = {
   git: '+git -C=cd -P|--no-pager --no-optional-locks --version',
   'git status': '-[sbz] --short --branch --porcelain=?word -u|--untracked-files=?word --ignored <path>...',
-  'git diff': `+diff ${diffing} --quiet+summary --cached|--staged+cached <revision>...`,
-  'git show': `+show ${diffing} ${formatting} <revision>...`,
-  'git log': `+log ${diffing} ${formatting} -# -n|--max-count|--skip=num --graph --reverse --merges --no-merges -i
-    --first-parent --left-right --all|--branches|--tags|--remotes+everyRef --follow+follows
+  'git diff': `+diff ${diffFlags} --quiet+summary --cached|--staged+cached <revision>...`,
+  'git show': `+show ${diffFlags} ${formatFlags} <revision>...`,
+  'git log': `+log ${diffFlags} ${formatFlags} -# -n|--max-count|--skip=num --graph --reverse --merges --no-merges -i
+    --first-parent --left-right --all|--branches|--tags|--remotes+allRefs --follow+followsRenames
     --author|--committer|--grep|--since|--after|--until|--before=text -S|-G=text <revision>...`,
   'git shortlog': '-[sne] --all --no-merges --since=text <revision>...',
   'git reflog': '-# -n=num --oneline --date=?text',
   'git reflog show': '-# -n=num --oneline <revision>',
   'git blame': '-[wMCes] -L=text --date=text --porcelain --line-porcelain <revision>...',
-  'git grep': `+greps -[cEFhiIlLnoPvw] -A|-B|-C=num -e=text+patterned --line-number --ignore-case --name-only
+  'git grep': `+grep -[cEFhiIlLnoPvw] -A|-B|-C=num -e=text+replacesOperand --line-number --ignore-case --name-only
     <text> <revision>...`,
   'git ls-files':
     '-[cdimosz] --cached --others --modified --deleted --ignored --exclude-standard --error-unmatch <path>...',
@@ -30,22 +42,23 @@ export const gitReads = {
   'git rev-list': '--count --left-right --all -n|--max-count=num <revision>...',
   'git merge-base': '--is-ancestor <revision>...',
   'git describe': '--tags --always --long --dirty --abbrev=?num <revision>',
-  'git branch': `${listing} -[arv] --all --remotes --show-current <newRef>...`,
-  'git tag': `${listing} -l+lists -n=?num -a+acts -m=message+acts <newRef>...`,
-  'git remote': '-v|--verbose+remotes',
-  'git remote get-url': '+remotes <word>',
+  'git branch': `${refListFlags} -[arv] --all --remotes --show-current <newRef>...`,
+  'git tag': `${refListFlags} -l+listsRefs -n=?num -a+hasEffects -m=message+hasEffects <newRef>...`,
+  'git remote': '-v|--verbose+printsRemotes',
+  'git remote get-url': '+printsRemotes <word>',
   'git config': '--get <gitKey>',
   'git stash|worktree list': '',
   'git stash show': '--stat --name-only <revision>',
   'git submodule status': '',
 };
 
-const resuming = '--continue --no-edit';
+const continueFlags = '--continue --no-edit';
 
 export const gitChanges = {
   'git add': '+stages -[AnNuv] --all --update --intent-to-add --dry-run <revision>...',
-  'git commit': `-[qs] -a|--all -m|--message=message -F|--file=file --allow-empty --signoff --quiet --fixup=word <revision>...`,
-  'git checkout': '+noPaths -q -t|--track -b=newRef <branch>',
+  'git commit': `-[qs] -a|--all -m|--message=message -F|--file=file --allow-empty --signoff --quiet --fixup=word
+    <revision>...`,
+  'git checkout': '+pathsLoseChanges -q -t|--track -b=newRef <branch>',
   'git switch': '-q -t|--track --detach -c|--create=newRef <text>',
   'git restore --staged': '<path>...',
   'git reset': '-q --soft <revision>...',
@@ -54,13 +67,13 @@ export const gitChanges = {
   'git stash': '-q -u|--include-untracked -m|--message=message',
   'git stash push': '-q -u|--include-untracked --staged -m|--message=message <revision>...',
   'git stash pop|apply': '-q --index <revision>',
-  'git merge': `${resuming} --ff-only --no-ff --squash --no-commit -m=message <newRef>`,
-  'git cherry-pick|revert': `${resuming} -[nx] --no-commit <newRef>...`,
+  'git merge': `${continueFlags} --ff-only --no-ff --squash --no-commit -m=message <newRef>`,
+  'git cherry-pick|revert': `${continueFlags} -[nx] --no-commit <newRef>...`,
   'git init': '-q -b|--initial-branch=word',
 };
 
-/** Settings, as `section.key`, that never make a reading command run a program or print more than it says. */
-export const inertGitSettings = new RegExp(
+/** Git settings, as `section.key`, that cannot make a read-only command run a program or print other files. */
+export const safeGitSettings = new RegExp(
   `^(?:${[
     'core.(?:repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf|eol)',
     'core.(?:safecrlf|quotepath|editor|sshcommand|hookspath|sparsecheckout|sparsecheckoutcone|untrackedcache|longpaths)',
