@@ -33,7 +33,11 @@ export async function approvedTask(bridge: Bridge, platform: Platform, answerLen
   const message = await reaches(task, 'prompt', () => platform.say(task.text));
   await settle();
   task.release();
-  const card = await bridge.sees(platform, since, ({ text, options }) => options.length && text.includes(command));
+  const card = await bridge.sees(
+    platform,
+    since,
+    ({ text, options }) => options.includes('Allow') && text.includes(command),
+  );
   await settle();
   const tap = await reaches(task, 'outcome', () => platform.choose(card, 'Allow'));
   if (task.events('outcome')[0]?.outcome !== 'allow_once') throw new Error('The tap did not allow the request.');

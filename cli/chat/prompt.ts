@@ -7,7 +7,7 @@ import { terminalTexts } from '../../shared/texts/terminal.ts';
 import { paint, print } from '../output.ts';
 import { refusalOf } from './choices.ts';
 import * as look from './look.ts';
-import { createTerminal, PREVIEW_REFRESH_MS } from './terminal.ts';
+import { createTerminal } from './terminal.ts';
 
 const PREVIEW_ROWS = 6;
 /** Asks the terminal to mark where a paste starts and ends, however slowly it arrives. */
@@ -21,7 +21,6 @@ export function keyboardChat(language: Language) {
   const terminal = createTerminal(language, { print: printAbove, preview, onChoice });
   let open = true;
   let progress: string[] = [];
-  let fade: NodeJS.Timeout | undefined;
   let offered: unknown;
   const pasted: string[] = [];
   let pasting = false;
@@ -50,21 +49,14 @@ export function keyboardChat(language: Language) {
   }
 
   function printAbove(text: string) {
-    progress = [];
     if (open) writeAbove(`${text}\n\n`);
     else print(`${text}\n`);
   }
 
-  /** A preview has no last frame: it goes once it is no longer repeated. */
-  function preview(blocks: Block[]) {
-    const show = (rows: string[]) => {
-      progress = rows.length ? [...rows, ''] : [];
-      redraw();
-    };
+  function preview(blocks?: Block[]) {
     const most = Math.max(1, Math.min(PREVIEW_ROWS, output.rows - 4));
-    show(blocks.length ? look.glimpse(blocks, most) : [look.aside(texts.working)]);
-    clearTimeout(fade);
-    fade = setTimeout(show, PREVIEW_REFRESH_MS * 1.5, []);
+    progress = blocks ? [...look.glimpse(blocks, most), ''] : [];
+    redraw();
   }
 
   /** A number that was typed for one card must not answer the next. */

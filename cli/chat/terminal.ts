@@ -18,13 +18,11 @@ import * as look from './look.ts';
 
 export interface Screen {
   print(text: string): void;
-  /** Shows work in progress for a moment. Absent where nothing can be taken back. */
-  preview?(blocks: Block[]): void;
+  /** Shows work in progress, until it is given none. Absent where nothing can be taken back. */
+  preview?(blocks?: Block[]): void;
   /** The choice on offer may have changed. */
   onChoice?(): void;
 }
-
-export const PREVIEW_REFRESH_MS = 1000;
 
 export const isNumber = (text: string) => /^\s*\d{1,2}\s*$/.test(text);
 
@@ -47,9 +45,22 @@ export function createTerminal(language: Language, screen: Screen) {
   const choices = createChoices<Part>(({ content, buttons }) =>
     screen.print(look.card(headers.once(content.blocks), buttons)),
   );
+  /** The progress of each running task, the newest last. Ctrl-C takes the place of its Stop button. */
+  const previews = new Map<string, Block[]>();
   let say: Say;
 
+  function setPreview(message: string, blocks?: Block[]) {
+    previews.delete(message);
+    if (blocks) previews.set(message, blocks);
+    const newest = [...previews.values()].at(-1);
+    screen.preview?.(newest && headers.unlessShown(newest));
+  }
+
   function deliver(message: string, part: Part) {
+    if (part.kind === 'preview') {
+      setPreview(message, part.blocks);
+      return message;
+    }
     if (part.buttons?.length) choices.offer({ message, buttons: part.buttons, content: part });
     else {
       screen.print(look.message(headers.once(part.blocks)));
@@ -77,16 +88,15 @@ export function createTerminal(language: Language, screen: Screen) {
     },
     post: async (part) => deliver(newId(), part),
     edit: async (message, part) => void deliver(message, part),
-    remove: async (_to, message) => choices.close(message),
+    async remove(_to, message) {
+      setPreview(message);
+      choices.close(message);
+    },
     async upload(file) {
       showFile(file);
       return newId();
     },
-    typing: screen.preview && { refreshMs: PREVIEW_REFRESH_MS, show: async () => screen.preview?.([]) },
-    preview: screen.preview && {
-      pace: () => ({ everyMs: 50, refreshMs: PREVIEW_REFRESH_MS }),
-      draft: { can: () => true, show: async ({ blocks }) => screen.preview?.(headers.unlessShown(blocks)) },
-    },
+    preview: screen.preview && { pace: () => ({ everyMs: 50 }) },
   };
 
   async function tap(message: string, { data }: Button) {

@@ -1,5 +1,5 @@
 // Telegram as a Channel.
-import type { Channel, Say } from '../../shared/channel/channel.ts';
+import type { Channel, Content, Say } from '../../shared/channel/channel.ts';
 import { SetupError } from '../../shared/errors.ts';
 import { shorten } from '../../shared/markdown/write.ts';
 import { readSecret } from '../../shared/secrets.ts';
@@ -21,19 +21,23 @@ export async function createTelegram(service: Service): Promise<Channel> {
   if (!botId) throw new SetupError(texts['bad-token']);
   const api = await openApi(token, telegram.apiRoot, proxy);
   let sayAsBot: Say | undefined;
+  const outgoing = createOutgoing(api, (from, to) => {
+    const { fact, id } = moved(from, to);
+    void sayAsBot?.(fact, id);
+  });
+  const asConfigured = <Given extends Content>(given: Given) =>
+    telegram.richMessages ? given : { ...given, plain: true };
 
   return {
     capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: true },
-    fits,
+    fits: (content) => fits(asConfigured(content)),
     listen(say, signal) {
       // Another bot numbers its messages from 1 again.
       sayAsBot = (fact, id) => say(fact, id && `${botId}/${id}`);
       return listen(service, { id: botId, api, topics: telegram.topics }, sayAsBot, signal);
     },
-    ...createOutgoing(api, (from, to) => {
-      const { fact, id } = moved(from, to);
-      void sayAsBot?.(fact, id);
-    }),
+    ...outgoing,
+    post: (part) => outgoing.post(asConfigured(part)),
     download: { maxBytes: 20 * 2 ** 20, open: ({ ref }) => api.download(ref) },
     inspect: (to) => readiness(api, to, telegram.topics, texts),
     async menu(entries) {

@@ -1,6 +1,7 @@
 // What a Telegram message holds: its words, its file, or something that cannot be passed on.
-import type { Message, MessageEntity, MessageOrigin, User } from 'grammy/types';
+import type { Message, MessageOrigin, User } from 'grammy/types';
 import type { Attachment } from '../../shared/wire/channel.ts';
+import { readEntities } from './read-entities.ts';
 import { everyBlock, readRich } from './read-rich.ts';
 
 const UNSUPPORTED = [
@@ -29,27 +30,14 @@ export function originOf(origin: MessageOrigin) {
   return chat.title ?? chat.first_name ?? String(chat.id);
 }
 
-/** The words of a message, with the address after each link that hides one and less any mention of `bot`. */
+/** The words of a message as Markdown, with the address after each link that hides one and less any mention of `bot`. */
 export function wordsOf(message: Message, bot?: string) {
-  let text = message.text ?? message.caption ?? readRich(message.rich_message?.blocks ?? []);
-  let mentioned = false;
-  const endOf = (entity: MessageEntity) => entity.offset + entity.length;
-  // From the end, so that the offsets of the rest hold.
-  for (const entity of (message.entities ?? message.caption_entities ?? []).toSorted((a, b) => endOf(b) - endOf(a))) {
-    const [before, after] = [text.slice(0, entity.offset), text.slice(endOf(entity))];
-    const label = text.slice(entity.offset, endOf(entity));
-    if (entity.type === 'text_link' && label !== entity.url) text = `${before}${label} (${entity.url})${after}`;
-    if (entity.type === 'mention' && bot && label.toLowerCase() === `@${bot}`) {
-      mentioned = true;
-      text = after ? before + after.replace(before ? /^ / : /^[,:]?\s*/, '') : before.trimEnd();
-    }
-  }
+  if (!message.rich_message)
+    return readEntities(message.text ?? message.caption ?? '', message.entities ?? message.caption_entities, bot);
   // A rich message has no entities.
-  if (bot && message.rich_message && text.toLowerCase().includes(`@${bot}`)) {
-    const less = text.replace(new RegExp(`(?<!\\w)@${bot}\\b ?`, 'gi'), '');
-    return { text: less, mentioned: less !== text };
-  }
-  return { text, mentioned };
+  const whole = readRich(message.rich_message.blocks);
+  const text = bot ? whole.replace(new RegExp(`(?<!\\w)@${bot}\\b ?`, 'gi'), '') : whole;
+  return { text, mentioned: text !== whole };
 }
 
 type Media = Pick<Message, 'photo' | 'voice' | 'document' | 'audio' | 'video' | 'animation' | 'video_note'>;
@@ -66,7 +54,7 @@ function attachmentOf(message: Media): Attachment | undefined {
   return { ref: file.file_id, name: file.file_name ?? name, mime: file.mime_type ?? mime };
 }
 
-export function attachmentsOf(message: Message) {
+export function attachmentsOf(message: Media & Pick<Message, 'rich_message'>) {
   // A rich message's blocks name their files as a message does, but for a voice note.
   const blocks = everyBlock(message.rich_message?.blocks ?? []).map((block) =>
     block.type === 'voice_note' ? { voice: block.voice_note } : (block as Media),

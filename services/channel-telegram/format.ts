@@ -1,15 +1,16 @@
 // The block tree as Telegram takes it. Blocks and entities are data, so no text can become a button or an image.
-import type { InlineKeyboardButton, InputRichBlock, MessageEntity, RichText } from 'grammy/types';
+import type { InlineKeyboardButton, InputRichBlock, RichText } from 'grammy/types';
 import type { Content } from '../../shared/channel/channel.ts';
-import { render } from '../../shared/markdown/render.ts';
 import { labelledRows } from '../../shared/markdown/table.ts';
 import { type Block, type Row, type Span, textOf } from '../../shared/markdown/tree.ts';
 import type { Button } from '../../shared/wire/channel.ts';
+import { plainMessage } from './entities.ts';
 
 const MAX_PLAIN_CHARS = 4096;
 const MAX_RICH_CHARS = 32_768;
 const MAX_RICH_BLOCKS = 500;
 const MAX_COLUMNS = 20;
+/** Telegram drops any more in silence. */
 const MAX_ENTITIES = 100;
 /** What a row of buttons shows on a narrow phone without cutting a label. */
 const ROW_CHARS = 24;
@@ -85,32 +86,35 @@ function count(block: Rich): number {
 }
 const countAll = (blocks: Rich[]) => blocks.reduce((sum, block) => sum + count(block), 0);
 
-export function fits({ blocks, plain }: Content) {
-  if (plain) return render(blocks).length <= MAX_PLAIN_CHARS;
+function fitsPlain(blocks: Block[]) {
+  const { text, entities } = plainMessage(blocks);
+  return text.length <= MAX_PLAIN_CHARS && entities.length <= MAX_ENTITIES;
+}
+
+function fitsRich(blocks: Block[]) {
   const rich = richBlocks(blocks);
   // Longer than the text however Telegram counts it, addresses included.
   return countAll(rich) <= MAX_RICH_BLOCKS && JSON.stringify(rich).length <= MAX_RICH_CHARS;
 }
 
-/** In plain text Telegram links README.md, @names and /commands by itself, unless they are code. */
-function unlinked(text: string) {
-  const entities: MessageEntity[] = [];
-  for (const { 0: word, index: offset } of text.matchAll(/https?:\/\/\S+|[@/]?[\p{L}\d_][\p{L}\d_@./-]*/giu)) {
-    const { length } = word.replace(/\.$/, '');
-    if (!/^https?:/i.test(word) && /^[@/]|\.\p{L}{2}/u.test(word)) entities.push({ type: 'code', offset, length });
-  }
-  return entities.length > MAX_ENTITIES ? [{ type: 'pre' as const, offset: 0, length: text.length }] : entities;
+/** Some apps show a rich message as "not supported", and no error says so. A card or a notice must be readable. */
+const mayBeRich = ({ kind, plain }: Content) => kind === 'answer' && !plain;
+
+export const fits = (content: Content) => (mayBeRich(content) ? fitsRich : fitsPlain)(content.blocks);
+
+function hasTableOrHeading(block: Block): boolean {
+  if (block.type === 'quote') return block.blocks.some(hasTableOrHeading);
+  if (block.type === 'list') return block.items.some((item) => item.blocks.some(hasTableOrHeading));
+  return block.type === 'table' || block.type === 'heading';
 }
+
+/** Only an answer that gains from it goes as a rich message. */
+export const isRich = (content: Content) =>
+  mayBeRich(content) && (content.blocks.some(hasTableOrHeading) || !fitsPlain(content.blocks));
 
 export const richMessage = (blocks: Block[]) => ({
   rich_message: { blocks: richBlocks(blocks), skip_entity_detection: true },
 });
-
-export function plainMessage(blocks: Block[]) {
-  const rendered = render(blocks);
-  const text = rendered.trim() ? rendered : '…';
-  return { text, entities: unlinked(text) };
-}
 
 export function keyboard(buttons: Button[] = []) {
   const rows: InlineKeyboardButton[][] = [];

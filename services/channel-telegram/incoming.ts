@@ -1,10 +1,14 @@
 // Turns an update into the fact that the gateway hears, if there is one.
-import type { Chat, Message, Update, User, UserFromGetMe } from 'grammy/types';
+import type { CallbackQuery, Chat, Message, Update, User, UserFromGetMe } from 'grammy/types';
 import type { ChannelFact } from '../../shared/wire/channel.ts';
+import type { Of } from '../../shared/wire/values.ts';
 import { attachmentsOf, nameOf, originOf, unsupportedKindOf, wordsOf } from './content.ts';
+import { readEntities } from './read-entities.ts';
 
 /** Clients cut a long paste at the last good break past half of the 4,096 that a message holds. */
 const PASTE_PIECE_CHARS = 2048;
+/** An app sends a comment and its forwards within this time, counted in Telegram's whole seconds. */
+const SAME_SENDING_MS = 2000;
 const COMMAND = /^(\/\w+)(?:@(\w+))?(?=\s|$)/;
 
 export interface Heard {
@@ -25,7 +29,7 @@ export const moved = (from: number | string, to: number): Heard => ({
 const repliedTo = ({ reply_to_message: earlier }: Message) => (earlier?.forum_topic_created ? undefined : earlier);
 
 function quoteOf(message: Message) {
-  if (message.quote) return message.quote.text;
+  if (message.quote) return readEntities(message.quote.text, message.quote.entities).text;
   const earlier = repliedTo(message);
   return (
     earlier &&
@@ -45,6 +49,9 @@ function fromMessage(message: Message, me: UserFromGetMe, topics: boolean, edite
   const [typed, command, addressee = bot] = (!origin && COMMAND.exec(text)) || [];
   if (addressee.toLowerCase() !== bot) return;
   const attachments = attachmentsOf(message);
+  // A message of another chat is an external reply.
+  const quoted = attachmentsOf(repliedTo(message) ?? message.external_reply ?? {});
+  const isPastePiece = (message.text?.length ?? 0) >= PASTE_PIECE_CHARS;
   const empty = !text && !mentioned && !attachments.length;
   const unsupported = empty && !edited ? unsupportedKindOf(message) : undefined;
   if (!from || (empty && !unsupported)) return;
@@ -64,31 +71,33 @@ function fromMessage(message: Message, me: UserFromGetMe, topics: boolean, edite
     text: typed ? command + text.slice(typed.length) : text,
     attachments: attachments.length ? attachments : undefined,
     quote: quoteOf(message),
+    quotedAttachments: quoted.length ? quoted : undefined,
     forwardedFrom: origin && originOf(origin),
     edited: edited || undefined,
-    more: (!edited && Boolean(message.media_group_id || text.length >= PASTE_PIECE_CHARS)) || undefined,
+    more: (!edited && Boolean(message.media_group_id || isPastePiece)) || undefined,
     unsupported,
     overheard: !addressed || undefined,
   };
 }
 
+/** An app can send any data for any message, so the message counts only if it has that button. */
+function messageWithButton({ message, data }: CallbackQuery) {
+  const buttons = message?.reply_markup?.inline_keyboard.flat() ?? [];
+  const hasIt = buttons.some((button) => 'callback_data' in button && button.callback_data === data);
+  return hasIt ? String(message?.message_id) : undefined;
+}
+
 export function translate(update: Update, me: UserFromGetMe, topics: boolean): Heard | undefined {
-  const { callback_query: tap, stopped_message_generation: stop } = update;
+  const { callback_query: tap } = update;
   if (tap?.message && tap.data) {
     const fact = { chat: chatOf(tap.message.chat), sender: senderOf(tap.from), data: tap.data.slice(0, 256) };
-    return { id: `tap/${tap.id}`, fact: { type: 'tap', ...fact } };
-  }
-  if (stop) {
-    // Drafts exist only in private chats, where the chat is the person.
-    const { chat, message_thread_id: thread } = stop;
-    const id = `${chat.id}/stop/${update.update_id}`;
-    const who = { chat: chatOf(chat), sender: { id: String(chat.id), name: nameOf(chat) } };
-    const where = { thread: thread?.toString(), threads: topics, message: id };
-    return { id, fact: { type: 'message', ...who, ...where, sentAt: Date.now(), text: '/stop' } };
+    return { id: `tap/${tap.id}`, fact: { type: 'tap', ...fact, message: messageWithButton(tap) } };
   }
   const message = update.message ?? update.edited_message;
   if (!message) return;
   if (message.migrate_to_chat_id) return moved(message.chat.id, message.migrate_to_chat_id);
+  // A reaction to one of the bot's own messages can arrive as an edit of it.
+  if (message.from?.id === me.id) return;
   const edited = !update.message;
   const fact = fromMessage(message, me, topics, edited);
   // Anonymous admins and channels share a placeholder sender, so nobody can be held to what they say.
@@ -100,4 +109,17 @@ export function translate(update: Update, me: UserFromGetMe, topics: boolean): H
     return { id: `${message.chat.id}/anonymous/${hour}`, fact: { type: 'report', event: 'anonymous_refused', detail } };
   }
   return fact && { id: `${message.chat.id}/${message.message_id}${edited ? `/${update.update_id}` : ''}`, fact };
+}
+
+/** Sets `more` on each message of a batch that a forward follows at once: its comment, or an earlier forward. */
+export function linkForwards(batch: (Heard | undefined)[]) {
+  const latest = new Map<string, Of<ChannelFact, 'message'>>();
+  for (const heard of batch) {
+    if (heard?.fact.type !== 'message' || heard.fact.edited) continue;
+    const { chat, sender, forwardedFrom, sentAt } = heard.fact;
+    const earlier = latest.get(`${chat.id}/${sender.id}`);
+    // After downtime, one batch holds messages that were sent hours apart.
+    if (earlier && forwardedFrom !== undefined && sentAt - earlier.sentAt <= SAME_SENDING_MS) earlier.more = true;
+    latest.set(`${chat.id}/${sender.id}`, heard.fact);
+  }
 }

@@ -7,7 +7,7 @@ import { literal, shorten } from '../../shared/markdown/write.ts';
 import type { Service } from '../../shared/service.ts';
 import type { BotApi } from '../../shared/telegram/api.ts';
 import { telegramTexts } from '../../shared/texts/telegram.ts';
-import { translate } from './incoming.ts';
+import { type Heard, linkForwards, translate } from './incoming.ts';
 import { createNewTopics } from './new-topics.ts';
 import { type PollState, poll } from './poll.ts';
 
@@ -51,10 +51,21 @@ export function listen(service: Service, { id, api, topics }: Bot, say: Say, sig
     showHealth();
   }
 
-  async function pass(update: Update, me: UserFromGetMe) {
-    const newThread = update.message && newTopics.isFirst(update.message);
-    const heard = translate(update, me, topics);
-    if (newThread && heard?.fact.type === 'message') heard.fact.newThread = true;
+  /** An update that cannot be passed on would otherwise come back for ever, ahead of all the others. */
+  const skip = (error: unknown) => service.log.error('update skipped', { error });
+
+  function read(update: Update, me: UserFromGetMe) {
+    try {
+      const newThread = update.message && newTopics.isFirst(update.message);
+      const heard = translate(update, me, topics);
+      if (newThread && heard?.fact.type === 'message') heard.fact.newThread = true;
+      return heard;
+    } catch (error) {
+      skip(error);
+    }
+  }
+
+  async function pass(update: Update, heard?: Heard) {
     const reply = heard && (await say(heard.fact, heard.id));
     if (!update.callback_query) return;
     const text = reply?.text && shorten(reply.text, MAX_TOAST_CHARS);
@@ -64,10 +75,9 @@ export function listen(service: Service, { id, api, topics }: Bot, say: Say, sig
 
   async function handle(updates: Update[]) {
     const me = await identified;
-    // An update that cannot be read would otherwise come back for ever, ahead of all the others.
-    await Promise.all(
-      updates.map((update) => pass(update, me).catch((error) => service.log.error('update skipped', { error }))),
-    );
+    const batch = updates.map((update) => read(update, me));
+    linkForwards(batch);
+    await Promise.all(updates.map((update, index) => pass(update, batch[index]).catch(skip)));
     newTopics.save();
   }
 

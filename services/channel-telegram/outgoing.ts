@@ -1,6 +1,7 @@
-// Messages, files, drafts and topics, each as one call to Telegram.
+// Messages, files and topics, each as one call to Telegram.
 import { statSync } from 'node:fs';
 import { InputFile } from 'grammy';
+import type { MessageEntity } from 'grammy/types';
 import type { Channel, Envelope, Part } from '../../shared/channel/channel.ts';
 import { ChannelError, tolerate } from '../../shared/channel/failure.ts';
 import { deadlineFor } from '../../shared/channel/http.ts';
@@ -8,7 +9,8 @@ import { shorten } from '../../shared/markdown/write.ts';
 import { type BotApi, Refusal } from '../../shared/telegram/api.ts';
 import type { Address } from '../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../shared/wire/values.ts';
-import { keyboard, plainMessage, richMessage } from './format.ts';
+import { plainMessage } from './entities.ts';
+import { isRich, keyboard, richMessage } from './format.ts';
 
 const MAX_PHOTO_BYTES = 10 * 2 ** 20;
 const MAX_TOPIC_CHARS = 128;
@@ -34,6 +36,17 @@ function asFormatRefusal(error: unknown): never {
   throw refused ? new ChannelError({ kind: 'format-refused' }, error.message) : error;
 }
 
+/** If Telegram refuses the entities, the text goes as one code block, in which nothing turns into a link. */
+async function sendPlain<Sent>({ blocks }: Part, send: (text: string, entities: MessageEntity[]) => Promise<Sent>) {
+  const { text, entities } = plainMessage(blocks);
+  try {
+    return await send(text, entities);
+  } catch (error) {
+    if (!(error instanceof Refusal && /entit(y|ies)/i.test(error.message))) throw error;
+    return send(text, [{ type: 'pre', offset: 0, length: text.length }]);
+  }
+}
+
 function unlessUnchanged(error: unknown) {
   if (!(error instanceof Refusal && /not[ _]modified/i.test(error.message))) throw error;
 }
@@ -52,9 +65,8 @@ export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: num
 
   async function post(part: Part) {
     const common = { ...addressed(part), reply_markup: keyboard(part.buttons) };
-    return part.plain
-      ? call('sendMessage', { ...common, ...plainMessage(part.blocks), ...NO_PREVIEW })
-      : call('sendRichMessage', { ...common, ...richMessage(part.blocks) }).catch(asFormatRefusal);
+    if (isRich(part)) return call('sendRichMessage', { ...common, ...richMessage(part.blocks) }).catch(asFormatRefusal);
+    return sendPlain(part, (text, entities) => call('sendMessage', { ...common, text, entities, ...NO_PREVIEW }));
   }
 
   async function upload(file: SpoolFile, envelope: Envelope) {
@@ -70,18 +82,12 @@ export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: num
     return photo || call('sendDocument', { ...addressed(envelope), document: input() }, limits);
   }
 
-  async function edit(message: string, { to, blocks, plain, buttons }: Part) {
-    const target = { chat_id: Number(to.chat.id), message_id: Number(message), reply_markup: keyboard(buttons) };
-    const content = plain ? plainMessage(blocks) : richMessage(blocks);
-    const edited = call('editMessageText', { ...target, ...content, ...NO_PREVIEW }).catch(unlessUnchanged);
-    await (plain ? edited : edited.catch(asFormatRefusal));
-  }
-
-  async function draft({ to, key, blocks, plain }: Part) {
-    // The stop button stands for /stop, which only in a topic is sure to mean this run.
-    const common = { ...place(to), draft_id: Number.parseInt(key.slice(0, 7), 16) + 1, can_stop: Boolean(to.thread) };
-    if (plain) await call('sendMessageDraft', { ...common, ...plainMessage(blocks) });
-    else await call('sendRichMessageDraft', { ...common, ...richMessage(blocks) }).catch(asFormatRefusal);
+  async function edit(message: string, part: Part) {
+    const target = { chat_id: Number(part.to.chat.id), message_id: Number(message) };
+    const common = { ...target, reply_markup: keyboard(part.buttons), ...NO_PREVIEW };
+    await sendPlain(part, (text, entities) =>
+      call('editMessageText', { ...common, text, entities }).catch(unlessUnchanged),
+    );
   }
 
   return {
@@ -117,10 +123,7 @@ export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: num
         await call('sendChatAction', { ...place(to), action: 'typing' });
       },
     },
-    preview: {
-      // A group takes 20 messages and edits a minute, and some must be left for cards. A draft fades after 30 s.
-      pace: (to) => (to.chat.room ? { everyMs: 5000 } : { everyMs: 1000, refreshMs: 20_000 }),
-      draft: { can: (to) => !to.chat.room, show: draft },
-    },
+    // A group takes 20 messages and edits a minute and a private chat 60, and some must be left for cards.
+    preview: { pace: (to) => ({ everyMs: to.chat.room ? 5000 : 1500 }) },
   } satisfies Partial<Channel>;
 }

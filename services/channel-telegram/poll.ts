@@ -13,7 +13,7 @@ const MAX_CONFLICT_PAUSE_MS = 5000;
 /** Our own last poll, still open at Telegram after a reconnect, can cause one or two conflicts. */
 const LASTING_CONFLICTS = 3;
 const LASTING_FAILURES = 10;
-const UPDATES = ['message', 'edited_message', 'callback_query', 'stopped_message_generation'] as const;
+const UPDATES = ['message', 'edited_message', 'callback_query'] as const;
 
 export type PollState =
   { state: 'polling' | 'second-poller' | 'webhook' | 'bad-token' } | { state: 'unreachable'; reason: string };

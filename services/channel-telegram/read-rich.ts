@@ -1,6 +1,7 @@
 // A rich message that a person sent, as markdown for the agent.
 import type { RichBlock, RichText } from 'grammy/types';
-import { fence } from '../../shared/markdown/write.ts';
+import { code, fence } from '../../shared/markdown/write.ts';
+import { MARKS } from './read-entities.ts';
 
 function words(text: RichText | undefined): string {
   if (typeof text !== 'object') return text ?? '';
@@ -9,7 +10,9 @@ function words(text: RichText | undefined): string {
   if (text.type === 'mathematical_expression') return text.expression;
   const inner = 'text' in text ? words(text.text) : '';
   if (text.type === 'url' && text.url !== inner) return `${inner} (${text.url})`;
-  return text.type === 'code' ? `\`${inner}\`` : inner;
+  if (text.type === 'code') return `${code(inner)}`;
+  const mark = MARKS[text.type] ?? '';
+  return mark + inner + mark;
 }
 
 function readBlock(block: RichBlock): string {

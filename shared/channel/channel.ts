@@ -9,6 +9,7 @@ export const PRIORITIES = ['card', 'answer', 'notice', 'preview'] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
 export interface Content {
+  kind: Priority;
   blocks: Block[];
   /** Set once the platform has refused the formatted form. */
   plain: boolean;
@@ -56,14 +57,10 @@ export interface Channel {
     delete?(to: Address): Promise<void>;
   };
   typing?: { refreshMs: number; show(to: Address): Promise<void> };
+  /** Progress is one message of kind `preview`, made with `post`, kept current with `edit` and ended with `remove`. */
   preview?: {
-    /** The least time between updates, and how soon one that fades must be repeated. */
-    pace(to: Address): { everyMs: number; refreshMs?: number };
-    /**
-     * Shows a preview that leaves no message behind, where `can`. Elsewhere a preview is one message of kind
-     * `preview`, made with `post` and kept current with `edit`. A run's drafts all have the same `key`.
-     */
-    draft?: { can(to: Address): boolean; show(part: Part): Promise<void> };
+    /** The least time between updates in that chat. */
+    pace(to: Address): { everyMs: number };
   };
   download?: { maxBytes: number; open(attachment: Attachment): Promise<AsyncIterable<Uint8Array>> };
   /** Markdown that says which messages of a room arrive, and whether threads work in it. */

@@ -32,13 +32,13 @@ function inMessages(blocks: Block[], most: number, fits: Fits, fitsLast: Fits) {
 
 /** `blocks` is what is left of the text after `sent` messages. It is absent if the text is too long to parse. */
 function textSteps({ channel, texts }: Planner, order: Send, plain: boolean, blocks?: Block[], sent = 0): Step[] {
-  const { buttons } = order;
-  const isCard = order.kind === 'card';
-  const fits: Fits = (some) => channel.fits({ blocks: some, plain });
-  const fitsLast: Fits = (some) => channel.fits({ blocks: some, plain, buttons });
+  const { kind, buttons } = order;
+  const isCard = kind === 'card';
+  const fits: Fits = (some) => channel.fits({ kind, blocks: some, plain });
+  const fitsLast: Fits = (some) => channel.fits({ kind, blocks: some, plain, buttons });
   const post = (some: Block[], last = true): Step => ({
     type: 'post',
-    content: { blocks: some, plain, buttons: last ? buttons : undefined },
+    content: { kind, blocks: some, plain, buttons: last ? buttons : undefined },
   });
 
   const messages = blocks && inMessages(blocks, isCard ? 1 : MAX_MESSAGES - sent, fits, fitsLast);

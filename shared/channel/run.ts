@@ -69,7 +69,8 @@ export function runChannel({ name, home, log, config, fail }: Host, channel: Cha
     previews.endAll();
     lastWorkAt = Date.now();
     const deadline = lastWorkAt + DRAIN_MS;
-    while (Date.now() < deadline && (working || link.isOwed() || Date.now() - lastWorkAt < QUIET_MS)) await wait(25);
+    const isBusy = () => working || previews.isBusy() || link.isOwed() || Date.now() - lastWorkAt < QUIET_MS;
+    while (Date.now() < deadline && isBusy()) await wait(25);
     link.close();
   };
 }

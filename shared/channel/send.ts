@@ -83,7 +83,7 @@ export async function edit(kit: Kit, { to, message, text, buttons }: Of<ChannelO
   const whole = parse(text);
   if (!whole.length) throw new ChannelError({ kind: 'refused' }, 'a message cannot be empty');
   const attempt = (plain: boolean) => {
-    const fits = (blocks: typeof whole) => kit.channel.fits({ blocks, plain, buttons });
+    const fits = (blocks: typeof whole) => kit.channel.fits({ kind: 'notice', blocks, plain, buttons });
     const envelope = { to, kind: 'notice', key: keyOf(id, Number(plain)) } as const;
     const part = { ...envelope, plain, buttons, blocks: fits(whole) ? whole : openingOf(text, '…', fits) };
     return editOrPost(kit, envelope, () => part, message);

@@ -61,6 +61,7 @@ export const channels = {
         .overwrite((name) => name.replace(/^@/, ''))
         .optional(),
       topics: z.boolean().default(true),
+      richMessages: z.boolean().default(true),
       apiRoot: Url.default('https://api.telegram.org'),
     })
     .optional(),

@@ -68,8 +68,8 @@ export const ChannelFact = z.discriminatedUnion('type', [
     /** In a room: neither a command, a mention nor a reply to the bot. Heard only as the rest of an album or paste. */
     overheard: z.boolean().optional(),
   }),
-  /** The acknowledgement carries the toast. */
-  tagged('tap', { chat: Chat, sender: Sender, data: z.string().max(256) }),
+  /** The acknowledgement carries the toast. `message` is the one that has the button. */
+  tagged('tap', { chat: Chat, sender: Sender, data: z.string().max(256), message: Id.optional() }),
   /** The first `parts` parts of an order are in the chat and are not to be sent again. */
   tagged('parts.sent', { order: Id, parts: z.number().int() }),
   /** A preview became a message, which the gateway has removed when the run ends. */
@@ -125,14 +125,17 @@ export const channelResults = [
 ] as const;
 
 export const ChannelPreview = z.discriminatedUnion('type', [
-  /** Shown until `preview.end`. Empty text means only "typing". `message` is from an earlier `preview.opened`. */
+  /** Shown until `preview.end`. `message` is from an earlier `preview.opened`. */
   tagged('preview', {
     run: Id,
     to: Address,
     text: z.string(),
+    /** Stands in for empty text after a moment, so that the buttons show. Without it, empty text means "typing". */
+    placeholder: z.string().optional(),
     buttons: z.array(Button).optional(),
     message: Id.optional(),
   }),
+  /** The run has ended, or waits for a card. */
   tagged('preview.end', { run: Id }),
 ]);
 export type ChannelPreview = z.infer<typeof ChannelPreview>;

@@ -32,10 +32,7 @@ export function makeKit(home, overrides = {}) {
     edit: (message, part) => record('edit', { ...part, message }),
     threads: { rename: (to, name) => record('rename', { to, name }) },
     typing: { refreshMs: 4000, show: (to) => record('typing', { to }) },
-    preview: {
-      pace: (to) => ({ everyMs: 1000, refreshMs: to.chat.room ? undefined : 20_000 }),
-      draft: { can: (to) => !to.chat.room, show: (part) => record('draft', part) },
-    },
+    preview: { pace: () => ({ everyMs: 1000 }) },
     ...overrides,
   };
   const log = { info() {}, warn() {}, error() {} };

@@ -111,7 +111,7 @@ it('asks a gate before each message, and drops a preview that ended while it wai
 });
 
 describe('previews', () => {
-  it('type at once, show the first text at once, then pace and refresh', async () => {
+  it('type at once, show the first text at once, then pace', async () => {
     kit.fault = ({ method, at }) => method === 'typing' && at > 0 && new Promise(() => {});
     preview('');
     await pass(4100);
@@ -122,14 +122,7 @@ describe('previews', () => {
     await pass(25_000);
     preview('abcd');
     await pass(0);
-    expect(timeline(kit.attempts)).toEqual([
-      '0 typing',
-      '4000 typing',
-      '4100 a',
-      '5100 abc',
-      '25100 abc',
-      '29400 abcd',
-    ]);
+    expect(timeline(kit.attempts)).toEqual(['0 typing', '4000 typing', '4100 a', '5100 abc', '29400 abcd']);
   });
 
   it.each([
@@ -146,7 +139,7 @@ describe('previews', () => {
     expect(vi.getTimerCount()).toBe(0);
   });
 
-  it('are one edited message where there are no drafts', async () => {
+  it('are one edited message', async () => {
     preview('a', ROOM);
     await pass(10);
     preview('ab', ROOM);
@@ -162,6 +155,58 @@ describe('previews', () => {
     preview('a', ROOM, { message: 'old' });
     await pass(10);
     expect(kit.sent).toMatchObject([{ method: 'edit', message: 'old' }]);
+  });
+
+  const STOP = { buttons: [{ label: 'Stop', data: 's' }], placeholder: 'Working' };
+  const pause = () => kit.previews.receive({ type: 'preview.end', run: 'r' });
+  const messages = () => timeline(kit.attempts.filter(({ method }) => method !== 'typing'));
+
+  it('show their buttons after a silence, and then the first words at once', async () => {
+    preview('', DM, STOP);
+    await pass(1100);
+    preview('a', DM, STOP);
+    await pass(10);
+    preview('', DM, STOP);
+    await pass(60_000);
+    expect(timeline(kit.attempts)).toEqual(['0 typing', '1000 Working', '1100 a', '2100 Working']);
+    expect(kit.sent.slice(1).map(({ buttons }) => buttons)).toEqual(Array(3).fill(STOP.buttons));
+  });
+
+  it('cost no message if the run ends in silence before that', async () => {
+    preview('', DM, STOP);
+    await pass(900);
+    pause();
+    await pass(60_000);
+    expect(messages()).toEqual([]);
+  });
+
+  it('rest while a card is open, and go on in a new message below it', async () => {
+    preview('a', DM, STOP);
+    await pass(10);
+    pause();
+    await pass(9990);
+    preview('a', DM, { ...STOP, message: 'm1' });
+    await pass(60_000);
+    expect(messages()).toEqual(['0 a', '11000 a']);
+    expect(kit.facts.map(({ message }) => message)).toEqual(['m1', 'm3']);
+  });
+
+  it('report a message that was on its way when the run ended', async () => {
+    kit.fault = () => new Promise((arrive) => setTimeout(arrive, 500));
+    preview('a', DM, STOP);
+    await pass(10);
+    pause();
+    expect(kit.previews.isBusy()).toBe(true);
+    await pass(500);
+    expect([kit.facts.length, kit.previews.isBusy()]).toEqual([1, false]);
+  });
+
+  it('of several runs share the pace of their chat', async () => {
+    for (let tick = 0; tick < 600; tick++) {
+      for (const run of ['a', 'b', 'c', 'd']) preview(`${tick}`, DM, { run });
+      await pass(100);
+    }
+    expect(kit.attempts.filter(({ method }) => method === 'edit').length).toBeLessThanOrEqual(60);
   });
 
   it('follow the run into its thread', async () => {

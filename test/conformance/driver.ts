@@ -1,5 +1,6 @@
 // What the conformance suite needs from a platform, and a bridge on any number of platforms at once.
 import { type Channel, type CoreOptions, startCore } from '../support/core.ts';
+import { onlyStops } from '../support/progress.ts';
 
 export type Core = Awaited<ReturnType<typeof startCore>>;
 export type Who = 'operator' | 'stranger';
@@ -58,7 +59,7 @@ function createUser(platform: Platform, core: Core) {
       core.until(`a message with ${pattern}`, () => news().find(({ text }) => matches(text, pattern))),
     /** The next message with options. */
     async card(pattern: RegExp | string = '') {
-      const isNew = (seen: Seen) => seen.options.length > 0 && !offered.has(stamp(seen));
+      const isNew = (seen: Seen) => seen.options.length > 0 && !onlyStops(seen.options) && !offered.has(stamp(seen));
       const card = await core.until(`a card ${pattern}`, () =>
         news().find((seen) => isNew(seen) && matches(seen.text, pattern)),
       );

@@ -5,6 +5,9 @@ import type { Sending } from '../fakes/discord/people.ts';
 import type { Message } from '../fakes/discord/world.ts';
 import { BOT, type DiscordOptions } from '../fakes/discord.ts';
 import type { CoreOptions } from '../support/core.ts';
+import { onlyStops } from '../support/progress.ts';
+
+const isCard = ({ buttons }: Message) => buttons.length > 0 && !onlyStops(buttons.map(({ label }) => label));
 
 export async function startRig(options: CoreOptions & DiscordOptions = {}) {
   const platform = await discordPlatform(options);
@@ -22,7 +25,7 @@ export async function startRig(options: CoreOptions & DiscordOptions = {}) {
     mention: (text: string, sending: Sending) => dc.say(`<@${BOT}> ${text}`, sending),
     card: (text: string, channel?: string) =>
       bridge.until(`a card with "${text}"`, () =>
-        dc.view(channel).find((message) => message.buttons.length && message.text.includes(text)),
+        dc.view(channel).find((message) => isCard(message) && message.text.includes(text)),
       ),
     tap: (card: Message, label: string, from?: string) =>
       dc.tap(card, card.buttons.find((button) => button.label === label)?.custom_id ?? '', from),

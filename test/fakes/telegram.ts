@@ -4,13 +4,14 @@ import { createServer, type IncomingMessage } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listen } from '../support/listen.ts';
+import { onlyStops } from '../support/progress.ts';
 import { now } from '../support/until.ts';
 import { createMethods } from './telegram/methods.ts';
 import { decodeParams, type Params } from './telegram/params.ts';
 import { createPeople, OWNER, ROOM } from './telegram/people.ts';
 import { Refusal, tooManyRequests } from './telegram/refusal.ts';
 import { CONFLICT, createUpdates } from './telegram/updates.ts';
-import { createWorld } from './telegram/world.ts';
+import { createWorld, type Message } from './telegram/world.ts';
 import { throttling } from './throttle.ts';
 
 export { OWNER, Refusal, ROOM };
@@ -36,13 +37,29 @@ export interface TelegramOptions {
   topics?: boolean;
   /** Whether users may make topics there. Their app then makes one for each message typed in the main view. */
   appTopics?: boolean;
+  /** False for an app that shows a rich message as "not supported", as the web app does. */
+  showsRich?: boolean;
 }
+
+const isProgress = ({ buttons }: Message) => onlyStops(buttons.map(({ text }) => text));
+
+/** Whether a call posts or edits a progress message. */
+export const showsProgress = ({ params }: Call) =>
+  onlyStops(params.reply_markup?.inline_keyboard?.flat().map(({ text }) => text) ?? []);
+
+/** Whether a call posts a message, other than progress, that holds `text`. */
+export const posts = (text: string) => (call: Call) =>
+  /^send(Rich)?Message$/.test(call.method) && !showsProgress(call) && JSON.stringify(call.params).includes(text);
 
 const BAD_GATEWAY = new Refusal(502, 'Bad Gateway');
 
 export async function startTelegram(options: TelegramOptions = {}) {
   const { token = `7000000001:${'made-up-token_'.repeat(3).slice(0, 35)}`, latency = 0, topics = true } = options;
-  const world = createWorld(Number.parseInt(token, 10), topics, topics && Boolean(options.appTopics));
+  const world = createWorld(Number.parseInt(token, 10), {
+    privateTopics: topics,
+    appTopics: topics && Boolean(options.appTopics),
+    showsRich: options.showsRich ?? true,
+  });
   const updates = createUpdates();
   const methods = createMethods(world, updates);
   const people = createPeople(world, updates);
@@ -93,6 +110,9 @@ export async function startTelegram(options: TelegramOptions = {}) {
     return () => void faults.delete(fault);
   }
 
+  const leftIn = (chat: number) =>
+    [...world.messages.values()].filter((sent) => sent.from === world.bot.id && sent.chat === chat && !sent.deleted);
+
   return {
     apiRoot: url,
     token,
@@ -106,9 +126,10 @@ export async function startTelegram(options: TelegramOptions = {}) {
     shown: world.shown,
     /** The chat's list of topics, each with its current name. */
     topics: (chat = OWNER) => [...world.topics.values()].filter((topic) => topic.chat === chat),
-    /** What the bot has left in a chat: last edits, no drafts, nothing deleted. */
-    view: (chat = OWNER) =>
-      [...world.messages.values()].filter((sent) => sent.from === world.bot.id && sent.chat === chat && !sent.deleted),
+    /** What the bot has left in a chat, but for progress: last edits, nothing deleted. */
+    view: (chat = OWNER) => leftIn(chat).filter((sent) => !isProgress(sent)),
+    /** The progress messages that are in a chat now. */
+    progress: (chat = OWNER) => leftIn(chat).filter(isProgress),
 
     intercept,
     /** From the first call that matches, matching calls get 429 for that many seconds. */

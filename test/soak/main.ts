@@ -11,7 +11,7 @@ import { createPeople } from './people.ts';
 import { startPlatforms } from './platforms.ts';
 import { commandOf, signal, workingIn } from './processes.ts';
 import type { Story } from './record.ts';
-import { findRepeats } from './repeats.ts';
+import { findLeftProgress, findRepeats } from './repeats.ts';
 import { createStorm } from './storm.ts';
 
 function readOptions() {
@@ -105,6 +105,7 @@ const audit = bridge
   .map((row): Row => ({ ...row, detail: JSON.parse(row.detail) }));
 const events = bridge.agent.events();
 const { repeats, originals } = findRepeats(story, complain);
+const leftProgress = findLeftProgress(story, complain);
 judge(story, originals, events, audit, complain);
 
 const { faults, posts } = story;
@@ -116,6 +117,7 @@ Kills: ${tally(faults.flatMap(({ kind, target }) => (kind === 'kill' ? target : 
 Other faults: ${tally(faults.flatMap(({ kind }) => (kind === 'kill' ? [] : kind)))}
 Chat messages: ${tally(posts.map(({ channel }) => channel))}
 Repeated: ${tally(repeats.map(({ post, cause }) => `${post.channel} after ${cause?.kind ?? 'nothing'}`))}
+Progress messages left after a fault: ${tally(leftProgress.map(({ channel }) => channel))}
 Audit rows: ${audit.length}
 
 ${figures.join('\n')}

@@ -5,7 +5,7 @@ import { type Step, shell } from '../fakes/agent.ts';
 import { type Bridge, PATIENCE, WORKSPACES } from './bridge.ts';
 import type { Desk, Platform } from './platforms.ts';
 import { type Random, randomFor } from './random.ts';
-import { type Attempt, attemptIn, type Post, type Story, type Task } from './record.ts';
+import { type Attempt, attemptIn, isProgress, type Post, type Story, type Task } from './record.ts';
 
 /** By their odds. The long ones are several messages on Discord, on WhatsApp, on Telegram, and a file everywhere. */
 const ANSWER_CHARS = { 60: 388, 3000: 6, 9000: 3, 40000: 2, 110000: 1 };
@@ -68,6 +68,7 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
   }
 
   function read(post: Post) {
+    if (isProgress(post)) return;
     const attempt = attempts.get(attemptIn(post.text) ?? '');
     const [button] = Object.values(post.buttons);
     if (button && !cardsSeen.has(button)) {

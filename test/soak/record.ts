@@ -1,4 +1,6 @@
 // What the soak did and saw, from outside the product. Times are on the wall clock, as in the audit log.
+import { onlyStops } from '../support/progress.ts';
+
 export type ChannelName = 'telegram' | 'discord' | 'whatsapp';
 
 /** A message as the bot sent it. */
@@ -53,6 +55,8 @@ export interface Story {
   posts: Post[];
   faults: Fault[];
 }
+
+export const isProgress = ({ buttons }: Post) => onlyStops(Object.keys(buttons));
 
 /** The name of the attempt that a text belongs to. */
 export const attemptIn = (text: string) => /\bt\d+a\d+(?=[qwz])/.exec(text)?.[0];

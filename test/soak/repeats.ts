@@ -1,9 +1,11 @@
 // Finds the chat messages that came twice, and the fault that explains each.
 import { choiceTexts } from '../../shared/texts/choices.ts';
 import type { Complain } from './oracle.ts';
-import { attemptIn, type Fault, groupBy, type Post, type Story } from './record.ts';
+import { attemptIn, type Fault, groupBy, isProgress, type Post, type Story } from './record.ts';
 
 const CUTTING: Fault['kind'][] = ['kill', 'outage', 'lost answer'];
+/** How long the id of a post may take to reach the gateway, which can be restarting. */
+const POSTING_MS = 3000;
 
 /** WhatsApp has no toast, so each tap on a closed card gets this message of its own. */
 const ANSWER_TO_A_LATE_TAP = choiceTexts.en.refusals.spent;
@@ -22,8 +24,7 @@ export function findRepeats({ posts, faults }: Story, complain: Complain) {
   const repeats: { post: Post; cause?: Fault }[] = [];
   const originals: Post[] = [];
 
-  // Discord's previews are silent messages, which come and go.
-  for (const post of posts.filter(({ channel, silent }) => channel !== 'discord' || !silent)) {
+  for (const post of posts.filter((each) => !isProgress(each))) {
     const content = contentOf(post);
     const named = attemptIn(post.text) ?? Object.values(post.buttons)[0];
     const lane = named ?? post.place;
@@ -49,4 +50,21 @@ export function findRepeats({ posts, faults }: Story, complain: Complain) {
     repeats.push({ post, cause });
   }
   return { repeats, originals };
+}
+
+/**
+ * Every progress message must be deleted. One may stay only if its id never reached the gateway, because its channel
+ * died or lost its connection while it was being posted. Returns those.
+ */
+export function findLeftProgress({ posts, faults }: Story, complain: Complain) {
+  const left = posts.filter((post) => isProgress(post) && !post.isDeleted());
+  for (const { channel, place, at, text } of left) {
+    const explains = (fault: Fault) =>
+      CUTTING.includes(fault.kind) &&
+      fault.target === `channel-${channel}` &&
+      fault.at - POSTING_MS <= at &&
+      at <= fault.until;
+    if (!faults.some(explains)) complain('progress left', `${channel} ${place} at ${at}: ${text.slice(0, 80)}`);
+  }
+  return left;
 }

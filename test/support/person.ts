@@ -32,9 +32,16 @@ export function createPerson(tg: Telegram, { from = OWNER, chat = from, thread }
       person.mark();
       return tg.say(text, { from, chat, thread: person.thread, ...sending });
     },
-    /** The bot's messages since the mark that are still there. */
+    /** The bot's messages since the mark that are still there, but for progress. */
     news: (): Message[] => tg.view(chat).filter(({ t }) => t > markedAt),
     sees: (pattern: RegExp | string) => next(`a message with ${pattern}`, ({ text }) => matches(text, pattern)),
+    /** A progress message that is in the chat now. The person follows it into its topic. */
+    async progress(pattern: RegExp | string = '') {
+      const find = () => tg.progress(chat).find(({ t, text }) => t > markedAt && matches(text, pattern));
+      const message = await wait(`progress with ${pattern} in chat ${chat}`, find);
+      person.thread = message.thread ?? person.thread;
+      return message;
+    },
     /** The next message with buttons since the mark, as it is now: later edits do not change what is returned. */
     async card(pattern: RegExp | string = '') {
       const isNew = (message: Message) => message.buttons.length > 0 && !offered.has(offer(message));

@@ -1,6 +1,6 @@
 // Topics, progress and a failing network, through the real processes.
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { OWNER, Refusal, ROOM } from '../fakes/telegram.ts';
+import { OWNER, posts, Refusal, ROOM, showsProgress } from '../fakes/telegram.ts';
 import { type Bridge, startBridge } from '../support/bridge.ts';
 import { now } from '../support/until.ts';
 
@@ -13,10 +13,6 @@ afterEach(() => bridge.settled());
 afterAll(() => bridge.close());
 
 const copies = (text, chat = OWNER) => bridge.tg.view(chat).filter((sent) => sent.text.includes(text)).length;
-const holds =
-  (text) =>
-  ({ method, params }) =>
-    method === 'sendRichMessage' && JSON.stringify(params).includes(text);
 const becomes = (state) => bridge.until(state, () => bridge.health(CHANNEL).state === state && bridge.health(CHANNEL));
 const held = () => bridge.until('the hold', () => bridge.db().prepare('SELECT 1 FROM chats WHERE held').get());
 
@@ -64,18 +60,6 @@ describe('topics and progress', () => {
     expect(touched).toEqual([]);
   });
 
-  it('shows a draft in a private chat, whose stop button stops the run', async () => {
-    const { tg } = bridge;
-    const before = tg.shown.length;
-    const task = await begin(bridge.person(), 'Never.');
-    const { thread } = await bridge.until('a draft', () =>
-      tg.shown.slice(before).find((seen) => seen.kind === 'draft' && seen.thread && seen.text.includes('Looking.')),
-    );
-    const chat = { id: OWNER, type: 'private', first_name: 'Ana' };
-    tg.updates.push('stopped_message_generation', { chat, message_thread_id: thread, draft_id: 1 });
-    expect((await task.event('end')).stopReason).toBe('cancelled');
-  });
-
   it.each([
     ['an answer', { say: 'Finished.' }, 'Finished.'],
     ['an error', { error: { message: 'It broke.' } }, 'It broke.'],
@@ -99,13 +83,13 @@ describe('topics and progress', () => {
     const { tg } = bridge;
     const member = bridge.person({ chat: ROOM });
     const restore = tg.intercept((call) => {
-      if (!holds('Looking.')(call)) return;
+      if (!showsProgress(call)) return;
       restore();
       call.loseAnswer = true;
       throw new Refusal(500, 'reset');
     });
     const task = await begin(member, 'Group answer.', `@${tg.bot.username} `);
-    const progress = await member.sees('Looking.');
+    const progress = await member.progress('Looking.');
     task.release();
     const answer = await member.sees('Group answer.');
     expect([progress.silent, answer.silent]).toEqual([true, false]);
@@ -117,11 +101,11 @@ describe('topics and progress', () => {
 describe('delivery', () => {
   it('waits out a 429 and then answers once', async () => {
     const { tg, owner } = bridge;
-    const restore = tg.throttle(holds('Patient answer.'), 1);
+    const restore = tg.throttle(posts('Patient answer.'), 1);
     (await begin(owner, 'Patient answer.')).release();
     await owner.sees('Patient answer.');
     restore();
-    expect(tg.calls.filter(holds('Patient answer.')).map(({ status }) => status)).toEqual([429, 200]);
+    expect(tg.calls.filter(posts('Patient answer.')).map(({ status }) => status)).toEqual([429, 200]);
   });
 
   it.each(['outage', 'badGateway'])('reports a lasting %s, then answers once, and logs no token', async (fault) => {
@@ -139,10 +123,10 @@ describe('delivery', () => {
 
   it('resumes a long answer at its first unsent part after a crash', async () => {
     const { tg, owner, agent } = bridge;
-    const restore = tg.throttle(holds('Part two.'), 600);
+    const restore = tg.throttle(posts('Part two.'), 600);
     const filler = 'word '.repeat(4000);
     owner.say(agent.script([{ say: `Part one. ${filler}\n\nPart two. ${filler}` }]).prompt);
-    await bridge.until('the second part', () => tg.calls.some(holds('Part two.')));
+    await bridge.until('the second part', () => tg.calls.some(posts('Part two.')));
     restore();
     await bridge.kill(CHANNEL);
     await owner.sees('Part two.');
@@ -190,7 +174,7 @@ describe('delivery', () => {
     const task = await begin(owner, 'Overtaken answer.');
     const received = () => bridge.audit('message.received').length;
     const restore = tg.intercept(async (call) => {
-      if (!holds('Overtaken answer.')(call)) return;
+      if (!posts('Overtaken answer.')(call)) return;
       restore();
       const before = received();
       owner.say('/status');

@@ -31,7 +31,7 @@ async function answer(text, last) {
 it.each(['rich', 'plain'])('shows every character once, as %s text', async (form) => {
   if (form === 'plain') refuseRich();
   const text = 'Dev <dev@example.com>, a && b and List<T>';
-  const sent = await answer(text, 'List<T>');
+  const sent = await answer(`# ${text}`, 'List<T>');
   expect(sent.map((message) => [message.text, Boolean(message.rich)])).toEqual([[text, form === 'rich']]);
 });
 
@@ -63,20 +63,21 @@ it('sends a table as a table, or else as labelled rows', async () => {
     '東京,2,3,4,last',
   ]);
   refuseRich();
-  expect((await answer(table, 'last'))[0].text).toBe('名前: 東京\nb: 2\nc: 3\nd: 4\ne: last');
+  const [{ text }] = await answer(table.replace('last', 'too wide for a phone'), 'phone');
+  expect(text).toBe('名前: 東京\nb: 2\nc: 3\nd: 4\ne: too wide for a phone');
 });
 
 it('links real addresses, and neither links nor previews file names', async () => {
   const text = 'See README.md, deploy.sh and main.py, or https://example.com/docs.';
-  const [{ rich }] = await answer(text, 'docs');
+  const [{ rich }] = await answer(`# ${text}`, 'docs');
   expect(rich.skip_entity_detection).toBe(true);
   expect(rich.blocks[0].text.flatMap(({ url }) => url ?? [])).toEqual(['https://example.com/docs']);
-  refuseRich();
   const [{ entities }] = await answer(text, 'docs');
   expect(entities.map(({ type, offset, length }) => `${type} ${text.substr(offset, length)}`)).toEqual([
     'code README.md',
     'code deploy.sh',
     'code main.py',
+    'url https://example.com/docs',
   ]);
   const plainCalls = bridge.tg.calls.filter(({ method }) => method === 'sendMessage');
   expect(plainCalls.every(({ params }) => params.link_preview_options.is_disabled)).toBe(true);
@@ -95,8 +96,7 @@ it('sends a huge answer as its opening and a file', async () => {
   expect([whole.file.filename, `${whole.file.bytes}` === text, more]).toEqual(['answer.md', true, []]);
 });
 
-it.each(['rich', 'plain'])('shows all of a 6,000-character command before its buttons, as %s text', async (form) => {
-  if (form === 'plain') refuseRich();
+it('shows all of a 6,000-character command before its buttons', async () => {
   const { owner, agent } = bridge;
   const command = `deploy ${'<a && '.repeat(1000)}true`;
   const task = agent.script([{ ask: shell(command) }, { say: 'Skipped.' }]);

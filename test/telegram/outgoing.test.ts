@@ -43,7 +43,13 @@ it('takes an edit that changes nothing as done, and knows a message that is gone
 
 it('asks for plain text where the server has no rich messages', async () => {
   refuse(({ method }) => method === 'sendRichMessage', 404, 'Not Found');
-  await expect(outgoing.post(part('hi'))).rejects.toMatchObject({ failure: { kind: 'format-refused' } });
+  await expect(outgoing.post(part('# hi'))).rejects.toMatchObject({ failure: { kind: 'format-refused' } });
+});
+
+it('sends a message whose entities are refused as one code block', async () => {
+  refuse(({ params }) => params.entities?.[0].type === 'bold', 400, 'Bad Request: ENTITIES_TOO_LONG');
+  await outgoing.post(part('**Allow** a.sh?'));
+  expect(tg.view().at(-1)).toMatchObject({ text: 'Allow a.sh?', entities: [{ type: 'pre', offset: 0, length: 11 }] });
 });
 
 it('follows a group that became a supergroup', async () => {

@@ -2,11 +2,12 @@
 
 import { withoutCardMark } from '../../../shared/markdown/mark.ts';
 import { code, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
+import { channelTexts } from '../../../shared/texts/channel.ts';
 import { runTexts } from '../../../shared/texts/runs.ts';
 import type { FactOf } from '../../../shared/wire/frames.ts';
 import type { Progress } from '../../../shared/wire/runner.ts';
 import type { Gateway } from '../gateway.ts';
-import { addressOf, orderInTurn, type Place } from '../outbox/outbox.ts';
+import { addressOf, orderAside, orderInTurn, type Place } from '../outbox/outbox.ts';
 import { capabilitiesOf } from '../peers/peers.ts';
 import { locate, placeFor, type Session, sessionById } from '../sessions/sessions.ts';
 import { isAwaiting } from '../sessions/state.ts';
@@ -44,10 +45,14 @@ function show(gw: Gateway, id: string) {
   const session = sessionById(gw, run.session);
   const threadIsComing = session.ownThread && !session.thread;
   if (threadIsComing || !gw.socket.present.has(session.channel)) return;
+  const stop = capabilitiesOf(gw, session.channel).buttons && {
+    buttons: [stopButton(gw, run)],
+    placeholder: locate(session, channelTexts[gw.language].working).text,
+  };
   const preview = {
     run: id,
     message: run.preview ?? undefined,
-    buttons: capabilitiesOf(gw, session.channel).buttons ? [stopButton(gw, run)] : undefined,
+    ...stop,
     ...locate(session, compose(gw, run, latest.get(id))),
   };
   void gw.socket.send(
@@ -71,8 +76,9 @@ export function showPreviewsOn(gw: Gateway, channel: string) {
     if (sessionById(gw, run.session).channel === channel) gw.afterCommit(() => show(gw, run.id));
 }
 
+/** No card and no answer waits for this. */
 const remove = (gw: Gateway, place: Place, message: string) =>
-  orderInTurn(gw, place, { type: 'remove', to: addressOf(place), message });
+  orderAside(gw, place, { type: 'remove', to: addressOf(place), message });
 
 export function notePreviewMessage(gw: Gateway, { run: id, to, message }: FactOf<'preview.opened'>, channel: string) {
   const run = findRun(gw, id);
@@ -84,7 +90,8 @@ export function notePreviewMessage(gw: Gateway, { run: id, to, message }: FactOf
 
 export function removePreview(gw: Gateway, run: Run) {
   const place = placeFor(gw, run);
-  if (run.preview) remove(gw, place, run.preview);
+  // In turn, so that the words stay in the chat until the answer is there.
+  if (run.preview) orderInTurn(gw, place, { type: 'remove', to: addressOf(place), message: run.preview });
   gw.afterCommit(() => {
     latest.delete(run.id);
     void gw.socket.send(place.channel, { type: 'preview.end', run: run.id });

@@ -34,10 +34,24 @@ function checkEntity(text: string, entity: MessageEntity) {
   need(entity.type !== 'text_link' || URL.canParse(entity.url), "can't parse entities: wrong URL");
 }
 
+/** Telegram drops, in silence, the entities that break these rules. */
+function checkNesting(entities: MessageEntity[]) {
+  need(entities.length <= 100, 'more than 100 entities');
+  for (const [index, a] of entities.entries()) {
+    for (const b of entities.slice(index + 1)) {
+      if (a.offset >= b.offset + b.length || b.offset >= a.offset + a.length) continue;
+      const types = [a.type, b.type].filter((type) => type !== 'blockquote');
+      const hasCode = types.length === 2 && types.some((type) => type === 'code' || type === 'pre');
+      need(types.length && !hasCode, `${a.type} cannot overlap ${b.type}`);
+    }
+  }
+}
+
 function readPlain(source: unknown = '', mode?: string, entities: MessageEntity[] = []) {
   need(!mode || mode === 'HTML', 'unsupported parse_mode');
   const text = mode ? readHtml(String(source)) : String(source);
   for (const entity of entities) checkEntity(text, entity);
+  checkNesting(entities);
   return { text: text.trim(), entities, rich: undefined };
 }
 

@@ -7,11 +7,16 @@ import type { Updates } from './updates.ts';
 import type { Chat, Message, World } from './world.ts';
 
 const MB = 2 ** 20;
+const DRAFT_MS = 30_000;
 const isTrue = (value: unknown) => String(value) === 'true';
 const managesTopics = (chat: Chat) => chat.id > 0 || Boolean(chat.admin && chat.canManageTopics !== false);
 
 export function createMethods(world: World, updates: Updates): Record<string, (params: Params) => unknown> {
   const { bot, topics, messages, files } = world;
+
+  /** The server takes a rich message whether or not the person's app can show it. */
+  const asShown = (rich: ReturnType<typeof richOf>) =>
+    world.showsRich ? rich : { ...rich, text: 'This message is not supported.' };
 
   function chatOf({ chat_id }: Params) {
     const chat = world.chats.get(Number(chat_id));
@@ -59,7 +64,9 @@ export function createMethods(world: World, updates: Updates): Record<string, (p
     const replyTo = reply && lookUp(params, reply.message_id)?.id;
     need(!reply || replyTo || reply.allow_sending_without_reply, 'message to be replied not found');
     const sent = { from: bot.id, replyTo, silent: isTrue(params.disable_notification) };
-    return show('send', world.store({ ...sent, ...placeOf(params), ...content, ...keyboardOf(params) }));
+    const place = placeOf(params);
+    world.drafts.delete(`${place.chat}/${place.thread}`);
+    return show('send', world.store({ ...sent, ...place, ...content, ...keyboardOf(params) }));
   }
 
   function edit(params: Params, content: Partial<Message>) {
@@ -77,7 +84,9 @@ export function createMethods(world: World, updates: Updates): Record<string, (p
   function draft(params: Params, { text }: { text: string }) {
     need(chatOf(params).id > 0, 'TEXTDRAFT_PEER_INVALID');
     need(Number(params.draft_id), 'RANDOM_ID_INVALID');
-    world.show({ kind: 'draft', ...placeOf(params), text });
+    const place = placeOf(params);
+    world.drafts.set(`${place.chat}/${place.thread}`, now() + DRAFT_MS);
+    world.show({ kind: 'draft', ...place, text });
     return true;
   }
 
@@ -158,7 +167,7 @@ export function createMethods(world: World, updates: Updates): Record<string, (p
     },
     deleteMyCommands: () => true,
     sendMessage: (params) => send(params, textOf(params)),
-    sendRichMessage: (params) => send(params, richOf(params)),
+    sendRichMessage: (params) => send(params, asShown(richOf(params))),
     sendMessageDraft: (params) => draft(params, textOf(params, { draft: true })),
     sendRichMessageDraft: (params) => draft(params, richOf(params, { draft: true })),
     sendDocument: (params) => upload(params, 'document', 50 * MB),
@@ -178,7 +187,7 @@ export function createMethods(world: World, updates: Updates): Record<string, (p
     },
     editMessageText(params) {
       need(!find(params, 'edit').file, 'there is no text in the message to edit');
-      return edit(params, params.rich_message ? richOf(params) : textOf(params));
+      return edit(params, params.rich_message ? asShown(richOf(params)) : textOf(params));
     },
     editMessageCaption(params) {
       need(find(params, 'edit').file, 'there is no caption in the message to edit');

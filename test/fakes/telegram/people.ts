@@ -1,5 +1,6 @@
 // The people's side of the fake Telegram. Each act queues the update that Telegram would send.
 import type { MessageEntity } from 'grammy/types';
+import { now } from '../../support/until.ts';
 import type { Updates } from './updates.ts';
 import { type Chat, type Message, unixTime, type World } from './world.ts';
 
@@ -83,6 +84,8 @@ export function createPeople(world: World, updates: Updates) {
 
   function say(text: string, sending: Sending = {}, media?: object): Message {
     const { from = OWNER, chat = from, replyTo, quote, forwardedFrom, date = unixTime(), anonymous } = sending;
+    const draftFades = world.drafts.get(`${chat}/${sending.thread}`) ?? 0;
+    if (draftFades > now()) throw new Error('The phone cannot send while a draft shows.');
     const thread = threadFor(text, sending);
     const fields = {
       reply_to_message: replyTo ? wireMessage(replyTo) : topicNotice(thread),

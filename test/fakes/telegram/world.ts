@@ -62,7 +62,10 @@ export interface Shown {
 
 export const unixTime = () => Math.floor(Date.now() / 1000);
 
-export function createWorld(botId: number, privateTopics: boolean, appTopics: boolean) {
+export function createWorld(
+  botId: number,
+  settings: { privateTopics: boolean; appTopics: boolean; showsRich: boolean },
+) {
   const bot = { id: botId, is_bot: true, first_name: 'Caraka', username: 'caraka_test_bot' };
   const chats = new Map<number, Chat>();
   const topics = new Map<number, Topic>();
@@ -98,8 +101,7 @@ export function createWorld(botId: number, privateTopics: boolean, appTopics: bo
 
   return {
     bot,
-    privateTopics,
-    appTopics,
+    ...settings,
     chats,
     topics,
     messages,
@@ -107,6 +109,8 @@ export function createWorld(botId: number, privateTopics: boolean, appTopics: bo
     shown,
     /** Taps that the bot has not answered. */
     openTaps: new Set<string>(),
+    /** When each draft fades, by chat and thread. */
+    drafts: new Map<string, number>(),
     nextId,
     wireUser,
     wireChat,

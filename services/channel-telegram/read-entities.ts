@@ -1,0 +1,92 @@
+// A person's formatted text as the Markdown that they would have typed. The apps turn typed marks into entities and
+// drop the marks, even those that were never meant as formatting: `__init__.py` arrives as an italic "init".
+import type { MessageEntity } from 'grammy/types';
+import { code, fence } from '../../shared/markdown/write.ts';
+
+/** The marks that the apps take for each style. */
+export const MARKS: Partial<Record<string, string>> = {
+  bold: '**',
+  italic: '__',
+  strikethrough: '~~',
+  spoiler: '||',
+};
+/** What routes a message: a command, a workspace and a mention of the bot, in any order. */
+const HEAD = /^(?:\s*(?:\/\w+(?:@\w+)?|@\S+)(?=\s|$))*/;
+
+const endOf = ({ offset, length }: MessageEntity) => offset + length;
+const isQuote = ({ type }: MessageEntity) => type === 'blockquote' || type === 'expandable_blockquote';
+const isCode = ({ type }: MessageEntity) => type === 'code' || type === 'pre';
+
+/** Over the same words, a quotation goes outside a style, and a style outside anything else. */
+function depthOf(entity: MessageEntity) {
+  if (isQuote(entity)) return 0;
+  return MARKS[entity.type] ? 1 : 2;
+}
+
+const outermostFirst = (a: MessageEntity, b: MessageEntity) =>
+  a.offset - b.offset || b.length - a.length || depthOf(a) - depthOf(b);
+
+/** Leaves out formatting whose marks would hide a command or a workspace, or become part of a command's value. */
+function harmless(text: string, entities: MessageEntity[]) {
+  const head = HEAD.exec(text)?.[0] ?? '';
+  const argument = /(^|\s)\//.test(head) ? text.slice(head.length).trim() : undefined;
+  return entities.filter((entity) => {
+    const words = text.slice(entity.offset, endOf(entity)).trim();
+    if (isCode(entity) ? words.includes('\n') : !MARKS[entity.type]) return true;
+    if (entity.offset < head.length) return false;
+    // An italic value is far more often a name such as __pycache__.
+    if (argument === undefined || entity.type === 'italic') return true;
+    // A value is the whole argument, as a path is, or has no letters, as a schedule or a number has none.
+    return words !== argument && /\p{L}/u.test(words);
+  });
+}
+
+/** `bot` is a lower-case user name, whose mentions are taken out. */
+export function readEntities(text: string, entities: MessageEntity[] = [], bot?: string) {
+  const waiting = harmless(text, entities).sort(outermostFirst).reverse();
+  let mentioned = false;
+  let at = 0;
+
+  function take(end: number) {
+    const taken = text.slice(at, end);
+    at = Math.max(at, end);
+    return taken;
+  }
+
+  /** A block stands on lines of its own. */
+  function asBlock(entity: MessageEntity, markdown: string) {
+    const before = entity.offset > 0 && text[entity.offset - 1] !== '\n' ? '\n' : '';
+    const after = at < text.length && text[at] !== '\n' ? '\n' : '';
+    return before + markdown + after;
+  }
+
+  function read(entity: MessageEntity) {
+    const label = text.slice(entity.offset, endOf(entity));
+    if (entity.type === 'mention' && label.toLowerCase() === `@${bot}`) {
+      mentioned = true;
+      const gap = (entity.offset ? /^ ?/ : /^[,:]?\s*/).exec(text.slice(endOf(entity)))?.[0] ?? '';
+      take(endOf(entity) + gap.length);
+      return '';
+    }
+    const inner = readUpTo(endOf(entity));
+    if (!inner) return '';
+    if (entity.type === 'pre') return asBlock(entity, fence(inner, entity.language));
+    if (entity.type === 'code') return inner.includes('\n') ? asBlock(entity, fence(inner)) : `${code(inner)}`;
+    if (isQuote(entity)) return asBlock(entity, inner.replace(/^/gm, '> '));
+    if (entity.type === 'text_link' && label !== entity.url) return `${inner} (${entity.url})`;
+    const mark = MARKS[entity.type] ?? '';
+    return mark + inner + mark;
+  }
+
+  function readUpTo(end: number) {
+    let markdown = '';
+    for (let entity = waiting.at(-1); entity && entity.offset < end; entity = waiting.at(-1)) {
+      waiting.pop();
+      markdown += take(entity.offset) + read(entity);
+    }
+    return markdown + take(end);
+  }
+
+  const markdown = readUpTo(text.length);
+  return { text: mentioned ? markdown.trimEnd() : markdown, mentioned };
+}
