@@ -5,6 +5,7 @@ import { assess } from '../../services/agent-runner/assess/index.ts';
 import { makeVisible } from '../../services/agent-runner/cards/visible.ts';
 import { createReader } from '../../services/agent-runner/cli/reader.ts';
 import * as discord from '../../services/channel-discord/format.ts';
+import { plainMessage } from '../../services/channel-telegram/entities.ts';
 import * as telegram from '../../services/channel-telegram/format.ts';
 import * as whatsapp from '../../services/channel-whatsapp/markup.ts';
 import type { Channel, Content } from '../../shared/channel/channel.ts';
@@ -183,8 +184,8 @@ export const subjectsIn = (workspace: string): Record<string, Subject> => ({
   'Parsing markdown': { ...MARKDOWN, run: parse },
   'An answer for Telegram': sending(telegram.fits, ({ blocks }) => telegram.richMessage(blocks)),
   'A plain answer for Telegram': sending(
-    ({ blocks }) => telegram.fits({ blocks, plain: true }),
-    ({ blocks }) => telegram.plainMessage(blocks),
+    ({ blocks }) => telegram.fits({ kind: 'answer', blocks, plain: true }),
+    ({ blocks }) => plainMessage(blocks),
   ),
   'An answer for Discord': sending(discord.fits, ({ blocks }) => discord.contentOf(blocks)),
   'An answer for WhatsApp': sending(

@@ -88,7 +88,7 @@ describe('a card', () => {
     const command = `deploy ${'"<a> && ```b```" '.repeat(350)}end`;
     give([{ ask: shell(command) }]);
     const card = await owner.card();
-    expect(card.text).toContain(command);
+    expect(`${owner.news().find(({ file }) => file).file.bytes}`).toContain(command);
     owner.tap(card, 'Reject');
     await owner.sees('Finished.');
   });

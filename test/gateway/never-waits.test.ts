@@ -1,6 +1,7 @@
 // Each test holds back one thing at Telegram for as long as it takes, and sees that another does not wait for it.
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { shell } from '../fakes/agent.ts';
+import { posts, showsProgress } from '../fakes/telegram.ts';
 import { startBridge } from '../support/bridge.ts';
 
 let bridge;
@@ -33,7 +34,9 @@ it('prompts the agent while its topic is still being made', async () => {
 });
 
 it('carries a card, its tap and the answer past previews, renames and toasts that hang', async () => {
-  const extras = holdBack(({ method }) => /Draft|ChatAction|editForumTopic|answerCallbackQuery/.test(method));
+  const extras = holdBack(
+    (call) => showsProgress(call) || /ChatAction|editForumTopic|answerCallbackQuery/.test(call.method),
+  );
   const person = bridge.person();
   const task = bridge.agent.script([{ say: 'Looking. ' }, { wait: true }, { ask: shell('rm a') }, { say: 'Past.' }]);
   person.say(`@shop ${task.prompt}`);
@@ -45,9 +48,7 @@ it('carries a card, its tap and the answer past previews, renames and toasts tha
 });
 
 it('answers in one conversation while a message of another hangs', async () => {
-  const stuck = holdBack(
-    ({ method, params }) => method === 'sendRichMessage' && JSON.stringify(params).includes('Stuck.'),
-  );
+  const stuck = holdBack(posts('Stuck.'));
   const [first, second] = [bridge.person(), bridge.person()];
   first.say(`@shop ${bridge.agent.script([{ say: 'Stuck.' }]).prompt}`);
   await stuck.reached();

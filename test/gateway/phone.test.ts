@@ -58,7 +58,7 @@ it('stops exactly the run whose Stop button is tapped, and nothing on a later or
   const { owner, tg, agent } = bridge;
   const [first, second] = [1, 2].map((n) => agent.script([{ say: `Working on ${n}. ` }, { wait: true }]));
   owner.say(first.prompt);
-  const progress = { ...(await bridge.until('a Stop button', () => tg.view().find(({ buttons }) => buttons.length))) };
+  const progress = { ...(await bridge.until('a Stop button', () => tg.progress()[0])) };
   tg.say(second.prompt);
   const data = progress.buttons[0].callback_data;
   const toast = (pattern) =>
