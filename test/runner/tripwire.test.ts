@@ -95,6 +95,8 @@ it.each([
   'find . -name "*.txt" -delete',
   'sed -i d old.txt',
   'env A=1 make',
+  'bash -c "ls; make"',
+  'git remote add mirror ../mirror',
 ])('trips on a command that completes unasked: %s', async (command) => {
   expect(await verdict(runner.start([{ tool: shell(command) }]))).toEqual(['cancelled', command]);
 });
@@ -116,6 +118,9 @@ it('does not trip on unasked calls that only look, or that never ran', async () 
     'ps aux | head -1 2>/dev/null',
     'echo $HOME',
     'git -C .. log',
+    'git -C .. branch -a --sort=-committerdate',
+    'bash -c "ls .."',
+    'find .. -executable',
   ];
   const run = runner.start([
     ...looks.map((command) => ({ tool: shell(command) })),

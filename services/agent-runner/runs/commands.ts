@@ -14,15 +14,19 @@ const LOOKING = new Set(
   tail test tr tree true type uname uniq wc where which whoami`.split(/\s+/),
 );
 
-const GIT_LOOKS = `(?:status|log|diff|show|blame|grep|shortlog|describe|ls-files|ls-tree|cat-file|rev-parse|rev-list)(?: |$)`;
-const GIT_LISTS = `(?:branch|remote|tag)(?: -[arv]+| --(?:all|remotes|verbose|show-current))*(?:$| (?:--list|--contains|--merged|--no-merged|show|get-url)\\b)`;
+/** A git subcommand that only looks, with those of its arguments that decide it. */
+const GIT_LOOKS = [
+  '(?:status|log|diff|show|blame|grep|shortlog|describe|ls-files|ls-tree|cat-file|rev-parse|rev-list|--version)(?: |$)',
+  'branch(?!.* (?:-[dDmMcCfu](?: |$)|--(?:delete|move|copy|force|track|(?:un)?set-upstream)))(?: -|$)',
+  'remote(?: -v| --verbose)?(?: show| get-url|$)',
+].join('|');
 
 /** The arguments with which one of those programs does more than look. */
 const ACTING: Record<string, RegExp> = {
   awk: /system ?\(|print[^;}]{0,200}[>|] ?"/,
   env: /(?:^| )(?!-|\w+=)\S/,
-  find: /(?:^| )-(?:delete|exec|ok|fprint|fls)/,
-  git: new RegExp(`^(?!(?:--no-pager |--no-optional-locks |-C \\S+ )*(?:${GIT_LOOKS}|${GIT_LISTS}|--version))`),
+  find: /(?:^| )-(?:delete|exec(?!utable)|ok|fprint|fls)/,
+  git: new RegExp(`^(?!(?:--[a-z-]+ |-C \\S+ )*(?:${GIT_LOOKS}))`),
   sed: /(?:^| )(?:-[A-Za-z]*i|--in-place)/,
   sort: /(?:^| )(?:-[A-Za-z]*o|--output)/,
 };
@@ -60,12 +64,15 @@ function fileWrittenBy(redirection: Redirect) {
 }
 
 /** Whether it changes nothing, wherever it looks: `ps aux`, `ls ..`. */
-export function onlyLooks(script: string) {
+export function onlyLooks(script: string): boolean {
   const parts = partsOf(script);
   if (!parts || parts.written.length) return false;
-  return parts.commands.every(
-    ({ program, args }) => program === undefined || (LOOKING.has(program) && !ACTING[program]?.test(args.join(' '))),
-  );
+  return parts.commands.every(({ program, args }) => {
+    if (program === undefined) return true;
+    const [flag = '', inner = ''] = args;
+    if (/^(?:ba|z)?sh$/.test(program)) return /^-l?c$/.test(flag) && onlyLooks(inner);
+    return LOOKING.has(program) && !ACTING[program]?.test(args.join(' '));
+  });
 }
 
 /** The words of a script that may name files that it changes. */
