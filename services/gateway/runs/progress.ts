@@ -16,6 +16,8 @@ import { stopButton } from './stop-button.ts';
 
 const TODO_MARKS = { pending: '☐', in_progress: '▶', completed: '☑' };
 const MOST_TODOS = 10;
+/** An answer that comes whole ends its run within this time, and then needs no progress message. */
+const SAME_MOMENT_MS = 3;
 
 const latest = new Map<string, Progress>();
 
@@ -63,8 +65,10 @@ function show(gw: Gateway, id: string) {
 
 export function noteProgress(gw: Gateway, progress: Progress) {
   if (findRun(gw, progress.run)?.state !== 'running') return;
+  const isFirst = !latest.has(progress.run);
   latest.set(progress.run, progress);
-  show(gw, progress.run);
+  if (isFirst) setTimeout(() => show(gw, progress.run), SAME_MOMENT_MS);
+  else show(gw, progress.run);
 }
 
 export function showPreviewsIn(gw: Gateway, session: Session) {
