@@ -161,6 +161,7 @@ const ORDINARY = [
   '`API_KEY` - `src/config/v2.ts:14`',
   'Pass the token to OAuth2Client, and hash the password to argon2id.',
   '| `password` | `varchar(255)` | not null |\n| token | sha256 |\n| API_KEY | Required |',
+  "{ renderPass: 'shadows' }; let tokenStart=0,matches; tokens[end.token - 1].types",
   'cat notes | grep password | sha256sum | cut -c1-8',
   'PASSWORD=`reboot` TOKEN=`python3.12 token.py`',
   'TOKEN_URL=https://example.com/oauth2 PASSWORD_MIN_LENGTH=12 SECRET_NAME=prod-db-2 API_KEY_HEADER=X-Key-V2',

@@ -24,7 +24,9 @@ const KINDS = Object.entries({
   vague: /(?:_key|credentials?|key_base|(?:^|_)auth|salt)$|_key_/,
 }) as [NameKind, RegExp][];
 
-export function kindOfName(name: string) {
+export function kindOfName(name: string): NameKind | undefined {
+  // `dbPass` is a password, and `renderPass` is not.
+  if (/[a-z]Pass$/.test(name)) return 'likely';
   const snakeCase = name
     .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)/g, '_')
     .replace(/[^A-Za-z\d]+/g, '_')
