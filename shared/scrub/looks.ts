@@ -33,7 +33,7 @@ export function isPlaceholder(value: string) {
 const LOCATION = /^(?:~|\.{0,2})\/|^[a-z]:\\|^[\w@./-]+\.[a-z]{1,5}(?::\d+){0,2}$/i;
 const TECHNICAL_TERM = pattern(
   'i',
-  String.raw`^\d+[-.]?[a-z]+$|^\d+[,\]]|^\d{4}-\d\d-\d\d`,
+  String.raw`^\d+[-.]?[a-z]+$|^\d+\\?[,\]]|^\d{4}-\d\d-\d\d`,
   String.raw`^(?:sha|md|aes|rsa|[her]s|ed|x|v|base|utf|argon|pbkdf|oauth|uuid|ipv|http|tls)[-_v]?\d`,
 );
 /** `us-east-1`, `address_line_2` */
