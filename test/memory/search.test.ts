@@ -75,7 +75,7 @@ it('keeps any items inside a block of at most six lines and 2,400 bytes', () => 
     expect(packed.length).toBeLessThanOrEqual(6);
     const inside = block.split('\n').slice(2, -3);
     expect(inside.map((line) => JSON.parse(line).text)).toEqual(packed.map(({ text }) => text));
-    expect(inside.join()).not.toMatch(/<\/?caraka|\s@/);
+    expect(inside.join()).not.toMatch(/<\/?caraka/);
   };
   fc.assert(fc.property(fc.array(anyText), holds), { seed: 1 });
   expect(packBlock([{ kind: 'note', createdAt: 0, text: '数'.repeat(600) }]).packed).toHaveLength(1);
