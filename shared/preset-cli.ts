@@ -1,8 +1,11 @@
 // A preset's `cli` route: how to run an agent once for each turn, and how to read what it prints.
 import * as z from 'zod/v4';
 
-const Words = z.array(z.string());
-const Env = z.record(z.string(), z.string());
+/** A map is passed as JSON. */
+const Word = z.union([z.string(), z.record(z.string(), z.unknown())], { error: 'expected a string or a map' });
+export const Words = z.array(Word);
+export const Env = z.record(z.string(), Word);
+export const Files = z.array(z.string().min(1));
 /** Keys with dots between, such as `message.content.*.text`. `*` stands for every item of a list. */
 const Path = z.string().regex(/^[^.]+(\.[^.]+)*$/, 'expected keys with dots between, such as item.text');
 
@@ -34,12 +37,18 @@ export const Cli = z
      */
     args: Words.default([]),
     /** What continues `{session}`. Takes the place of the word `{resume}` in `args`, or else follows them. */
-    resume: Words.optional(),
+    resume: z.array(z.string()).optional(),
     env: Env.default({}),
     /** For a workspace that sets `projectSettings: true`: `args` are replaced and `env` is laid over. */
     projectSettings: z.strictObject({ args: Words.optional(), env: Env.optional() }).optional(),
     /** With these arguments it can neither write nor run commands, so it needs nobody's consent. */
     readOnly: z.boolean().default(false),
+    /** The instruction files whose `@` imports it sends to the model by itself. */
+    importsFrom: Files.default([]),
+    /** It takes `@word` for any file with that word in its name, so every `@` may name a file. */
+    guessesMentions: z.boolean().default(false),
+    /** No card stands before its reads, so this holds unless a preset says otherwise. */
+    readsCredentials: z.boolean().default(true),
     output: z.enum(['text', 'json', 'jsonl']).default('text'),
     read: z.array(Rule).default([]),
   })

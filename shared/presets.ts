@@ -5,10 +5,9 @@ import * as z from 'zod/v4';
 import { readYaml } from './config/yaml.ts';
 import { messageOf } from './errors.ts';
 import { expandTilde, type Home, packageRoot } from './home.ts';
-import { Cli } from './preset-cli.ts';
+import { Cli, Env, Files, Words } from './preset-cli.ts';
 import type { Language } from './texts/catalogue.ts';
 
-const Env = z.record(z.string(), z.string());
 const Meta = z.record(z.string(), z.unknown());
 
 /** Laid over the recipe: maps merge, and anything else is replaced. */
@@ -16,7 +15,7 @@ const overlay = { env: Env.optional(), meta: Meta.optional() };
 
 const Acp = z.strictObject({
   command: z.string().min(1),
-  args: z.array(z.string()).default([]),
+  args: Words.default([]),
   env: Env.default({}),
   /** The npm package that provides `command`, at the version that the recipe was proved with. */
   package: z
@@ -29,7 +28,11 @@ const Acp = z.strictObject({
   /** The commands that it runs without asking are in a sandbox of its own, where they can change nothing. */
   confinesCommands: z.boolean().default(false),
   /** Files of a workspace, or under `~/` or `$VARIABLE/`, that can switch the asking off in spite of the recipe. */
-  overriddenBy: z.array(z.string().min(1)).default([]),
+  overriddenBy: Files.default([]),
+  /** It has a way to read a credential file without asking, which the recipe cannot close. */
+  readsCredentials: z.boolean().default(false),
+  /** The instruction files whose `@` imports it sends to the model by itself. */
+  importsFrom: Files.default([]),
   /** The `_meta` of every new, loaded or resumed session. */
   meta: Meta.optional(),
   /** The modes in which the agent asks. Sessions start in the first. */
@@ -40,11 +43,24 @@ const Acp = z.strictObject({
   planning: z.strictObject({ tool: z.string(), folder: z.string().regex(/^~?\/./, 'expected a full path') }).optional(),
   bypass: z.strictObject({ ...overlay, mode: z.string() }).optional(),
   /** What changes for a workspace that sets `projectSettings: true`. */
-  projectSettings: z.strictObject(overlay).optional(),
+  projectSettings: z.strictObject({ ...overlay, importsFrom: Files.optional() }).optional(),
   /** Those of `files` that exist go to the agent at the path `meta` in the session's `_meta`, or else with its first task. */
   instructions: z
     .strictObject({ files: z.array(z.string()).min(1), meta: z.array(z.string()).min(1).optional() })
     .optional(),
+});
+
+const Keys = z.array(z.string()).default([]);
+
+/** Where an agent's settings hold rules that only restrict it. Keys have dots between, such as `permissions.deny`. */
+const Restrictions = z.strictObject({
+  /** Of a workspace, or under `~/` or `$VARIABLE/`. */
+  files: Files,
+  /** The keys of lists of rules such as `Read(./notes.txt)`. */
+  deny: Keys,
+  ask: Keys,
+  /** The keys of maps such as `{bash: {"git push *": deny}}`. */
+  tables: Keys,
 });
 
 export const Preset = z
@@ -62,7 +78,8 @@ export const Preset = z
     /** The command that continues `{session}` in a terminal, word by word. */
     desk: z.array(z.string()).min(1).optional(),
     /** The files and folders of a workspace that the agent takes settings from. Changing one always needs a card. */
-    settingsFiles: z.array(z.string().min(1)).default([]),
+    settingsFiles: Files.default([]),
+    restrictions: Restrictions.optional(),
     acp: Acp.optional(),
     cli: Cli.optional(),
   })
@@ -134,10 +151,19 @@ type AgentsHome = Pick<Home, 'agents'>;
 /** The route that is tried first. */
 export const firstRoute = ({ acp, cli }: Preset) => (acp ?? cli) as NonNullable<typeof acp | typeof cli>;
 
+/** The variables that a route sets to plain text. */
+export const textVariables = ({ env }: { env: z.infer<typeof Env> }): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(env).flatMap(([name, value]) => (typeof value === 'string' ? [[name, value]] : [])),
+  );
+
 /** A route's command: the one that Caraka installed for the preset, else the one on PATH. */
-export function findCommand(home: AgentsHome, preset: Preset, { command, env } = firstRoute(preset)) {
+export function findCommand(home: AgentsHome, preset: Preset, route = firstRoute(preset)) {
   const installed = join(home.agents, preset.id, 'node_modules', '.bin');
-  return findProgram(expandTilde(fillIn(command)), [installed, env.PATH ?? searchPath()].join(delimiter));
+  return findProgram(
+    expandTilde(fillIn(route.command)),
+    [installed, textVariables(route).PATH ?? searchPath()].join(delimiter),
+  );
 }
 
 /** Whether the user has the agent itself, even if its adapter is still to be installed. */

@@ -6,7 +6,8 @@ import type { Workspace } from '../../shared/config/schema.ts';
 import { withoutOurs } from '../../shared/environment.ts';
 import { findNodeFolder } from '../../shared/find-node.ts';
 import { findOverride } from '../../shared/overrides.ts';
-import { findCommand, findProgram, loadPresets, type Preset, searchPath } from '../../shared/presets.ts';
+import { findCommand, findProgram, loadPresets, type Preset, searchPath, textVariables } from '../../shared/presets.ts';
+import { BrokenSettings, readRestrictions } from '../../shared/restrictions.ts';
 import { doctorTexts } from '../../shared/texts/doctor.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
 import type { Context } from '../verb.ts';
@@ -49,10 +50,17 @@ async function checkAgent({ home, language }: Context, report: Report, preset: P
   if (!route) return report.fail(t.noCommand(name, routes[0].command, routes[0] === acp ? acp.package : undefined));
   const override = acp && findOverride(acp.overriddenBy, workspace);
   const least = route === acp && acp.node;
-  if (least && !findNodeFolder(least, route.env.PATH)) return report.fail(t.needsNode(name, least));
+  if (least && !findNodeFolder(least, textVariables(route).PATH)) return report.fail(t.needsNode(name, least));
   if (route !== routes[0]) report.warn(t.noCommand(name, routes[0].command, acp?.package));
   if (route !== acp || !acp.asksPermission || override) report.warn(t.mayNotAsk(slug, name, override));
-  const signedIn = await isSignedIn(preset, route.env, home.root);
+  if (route.readsCredentials) report.warn(t.readsCredentials(slug, name));
+  try {
+    readRestrictions(preset, workspace.path);
+  } catch (error) {
+    if (!(error instanceof BrokenSettings)) throw error;
+    return report.fail(t.brokenSettings(slug, name, error.file));
+  }
+  const signedIn = await isSignedIn(preset, textVariables(route), home.root);
   if (signedIn === false) report.fail(t.signedOut(name, preset.signIn));
   else report.ok(`@${slug} ${t.agent(name, `${findCommand(home, preset, route)}`, signedIn)}`);
 }

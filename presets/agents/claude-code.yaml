@@ -6,11 +6,18 @@ signIn: claude auth login
 signInCheck: [claude, auth, status]
 desk: [claude, --resume, "{session}"]
 settingsFiles: [.claude, .claude.json, .mcp.json]
+restrictions:
+  files: [.claude/settings.json, .claude/settings.local.json]
+  deny: [permissions.deny]
+  ask: [permissions.ask]
 acp:
   command: claude-agent-acp
   package: "@agentclientprotocol/claude-agent-acp@0.117.1"
-  # Each command is assessed as if it starts in the workspace, so a `cd` must not outlast its own command.
-  env: { CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1" }
+  env:
+    # Each command is assessed as if it starts in the workspace, so a `cd` must not outlast its own command.
+    CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1"
+    # A slash command's own text can mention a file too, and Caraka never sees that text.
+    CLAUDE_CODE_DISABLE_FILE_MENTIONS: "1"
   asksPermission: true
   modes: [default, plan]
   interruptToSteer: true
@@ -24,7 +31,9 @@ acp:
         settings:
           # A hook or an allow rule would skip the card. "*" covers tools that later versions add.
           disableAllHooks: true
-          permissions: { ask: ["*"] }
+          permissions: { ask: ["*"], deny: ["{deny}"] }
+          # What an instruction file imports goes to the model with no request, so it may import only documents.
+          claudeMdExcludes: &excludes ["**/!(*.md|README|package.json)", "{workspace}/**/{credential}/**"]
   instructions:
     files: [CLAUDE.md, .claude/CLAUDE.md, AGENTS.md]
     meta: [systemPrompt, append]
@@ -40,9 +49,10 @@ acp:
         options:
           allowDangerouslySkipPermissions: true
           settings:
-            permissions: { ask: [] }
+            permissions: { ask: ["{ask}"] }
 cli:
   command: claude
+  env: { CLAUDE_CODE_DISABLE_FILE_MENTIONS: "1" }
   # It edits the workspace, and is refused whatever else it would have to ask for.
   args:
     - --print
@@ -51,7 +61,13 @@ cli:
     - --include-partial-messages
     - --permission-mode=acceptEdits
     - --add-dir={inbox}
-    - '--settings={"disableAllHooks":true}'
+    - --settings
+    - &settings
+      disableAllHooks: true
+      claudeMdExcludes: *excludes
+      permissions:
+        ask: ["{ask}"]
+        deny: ["Read(./**/{credential})", "Read(!{notCredential})", "{deny}"]
     - --setting-sources=user
     - --append-system-prompt=If the project has a CLAUDE.md or an AGENTS.md, read it first and follow it.
   projectSettings:
@@ -62,7 +78,8 @@ cli:
       - --include-partial-messages
       - --permission-mode=acceptEdits
       - --add-dir={inbox}
-      - '--settings={"disableAllHooks":true}'
+      - --settings
+      - *settings
   resume: ["--resume={session}"]
   output: jsonl
   read:

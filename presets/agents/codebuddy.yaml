@@ -3,7 +3,11 @@ name: CodeBuddy
 verified: asking
 detect: codebuddy
 signIn: codebuddy
-settingsFiles: [.codebuddy]
+settingsFiles: [.codebuddy, .mcp.json, mcp.json]
+restrictions:
+  files: [.codebuddy/settings.json, .codebuddy/settings.local.json, ~/.codebuddy/settings.json]
+  deny: [permissions.deny]
+  ask: [permissions.ask]
 acp:
   command: codebuddy
   # An allow rule or a hook in any settings file, the user's too, would skip the card.
@@ -12,7 +16,18 @@ acp:
     - --permission-mode=default
     - --setting-sources=none
     - --strict-mcp-config
-    - '--settings={"disableAllHooks": true, "permissions": {"ask": ["*"]}}'
+    - --settings
+    # "*" leaves out the tools and commands that it takes for reads.
+    - { disableAllHooks: true, permissions: { ask: ["*", Read, Grep, Bash], deny: ["{deny}"] } }
   package: "@tencent-ai/codebuddy-code@2.192.0"
   asksPermission: true
   modes: [default]
+  importsFrom:
+    - CODEBUDDY.md
+    - CODEBUDDY.mdc
+    - CODEBUDDY.local.md
+    - CODEBUDDY.local.mdc
+    - AGENTS.md
+    - AGENTS.mdc
+    - .codebuddy/CODEBUDDY.md
+    - .codebuddy/rules

@@ -5,12 +5,16 @@ detect: codex
 signIn: codex login
 desk: [codex, resume, "{session}"]
 settingsFiles: [.codex, .agents]
+restrictions:
+  files: [.codex/rules]
 acp:
   command: codex-acp
   package: "@agentclientprotocol/codex-acp@2.14.1"
   node: 22
   asksPermission: true
   confinesCommands: true
+  # Its sandbox stops writes, but lets a command read any file.
+  readsCredentials: true
   modes: [read-only]
   env:
     INITIAL_AGENT_MODE: read-only

@@ -4,7 +4,11 @@ verified: asking
 detect: gemini
 signIn: gemini
 desk: [gemini, --resume, "{session}"]
-settingsFiles: [.gemini]
+settingsFiles: [.gemini, .geminiignore]
+restrictions:
+  files: [.gemini/settings.json]
+  deny: [tools.exclude, excludeTools]
+  ask: [tools.confirmationRequired]
 acp:
   command: gemini
   args: [--acp, --approval-mode, default, --policy, "{caraka}/presets/agents/files/gemini-ask.toml"]
@@ -18,8 +22,11 @@ acp:
     files: [GEMINI.md]
   projectSettings:
     env: { GEMINI_CLI_TRUST_WORKSPACE: "true" }
+    importsFrom: [GEMINI.md, .gemini/GEMINI.md]
 cli:
   command: gemini
+  guessesMentions: true
+  importsFrom: [GEMINI.md, .gemini/GEMINI.md]
   args: [--output-format, stream-json, --skip-trust, --approval-mode, auto_edit]
   resume: [--resume, "{session}"]
   output: jsonl

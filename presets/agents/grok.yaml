@@ -4,6 +4,7 @@ name: Grok Build
 verified: handshake
 detect: grok
 signIn: grok login
+settingsFiles: [.grok]
 acp:
   command: grok
   args: [--permission-mode, default, agent, --no-leader, stdio]

@@ -4,18 +4,39 @@ verified: asking
 detect: kilo
 signIn: kilo auth login
 desk: [kilo, --session, "{session}"]
-settingsFiles: [.kilo, .kilocode, kilo.json, kilo.jsonc]
+settingsFiles: [.kilo, .kilocode, .kilocodeignore, .kilocodemodes, kilo.json, kilo.jsonc, opencode.json, opencode.jsonc]
+restrictions:
+  files:
+    - kilo.json
+    - kilo.jsonc
+    - opencode.json
+    - opencode.jsonc
+    - .kilo/kilo.json
+    - .kilo/kilo.jsonc
+    - .kilocode/kilo.json
+    - .kilocode/kilo.jsonc
+    - ~/.config/kilo/kilo.json
+    - ~/.config/kilo/kilo.jsonc
+    - $XDG_CONFIG_HOME/kilo/kilo.json
+    - $XDG_CONFIG_HOME/kilo/kilo.jsonc
+  tables: [tools, permission, agent.code.tools, agent.code.permission]
 acp:
   command: kilo
   args: [acp]
   package: "@kilocode/cli@7.7.7"
   asksPermission: true
-  modes: [code]
+  modes: [caraka]
   env:
-    # A subagent's requests never reach the client, and a request to read does not name its file.
-    KILO_PERMISSION: >-
-      {"*": "ask", "todowrite": "allow", "task": "deny",
-      "read": {"*": "allow", "*.env": "deny", "*.env.*": "deny", "*.env.example": "allow"}}
+    # The last rule that fits wins, and the user's config can put its own after any that we give a built-in agent.
+    # So sessions run as an agent of ours. A subagent's requests never reach the client.
+    KILO_CONFIG_CONTENT:
+      agent:
+        caraka:
+          mode: primary
+          description: Asks before it acts.
+          permission: { "*": ask, todowrite: allow, task: deny }
+    # For a slash command that names another agent. Keys that no config has yet go last.
+    KILO_PERMISSION: { "**": ask, "task*": deny }
     KILO_DISABLE_PROJECT_CONFIG: "1"
     # It serves HTTP on loopback, to anyone unless it has a password.
     KILO_SERVER_PASSWORD: "{random}"

@@ -5,17 +5,34 @@ detect: opencode
 signIn: opencode auth login
 desk: [opencode, --session, "{session}"]
 settingsFiles: [.opencode, opencode.json, opencode.jsonc]
+restrictions:
+  files:
+    - opencode.json
+    - opencode.jsonc
+    - .opencode/opencode.json
+    - .opencode/opencode.jsonc
+    - ~/.config/opencode/opencode.json
+    - ~/.config/opencode/opencode.jsonc
+    - $XDG_CONFIG_HOME/opencode/opencode.json
+    - $XDG_CONFIG_HOME/opencode/opencode.jsonc
+  tables: [tools, permission, agent.build.tools, agent.build.permission]
 acp:
   command: opencode
   args: [acp]
   package: "opencode-ai@1.19.5"
   asksPermission: true
-  modes: [build]
+  modes: [caraka]
   env:
-    # A subagent's requests never reach the client, and a request to read does not name its file.
-    OPENCODE_PERMISSION: >-
-      {"*": "ask", "todowrite": "allow", "task": "deny",
-      "read": {"*": "allow", "*.env": "deny", "*.env.*": "deny", "*.env.example": "allow"}}
+    # The last rule that fits wins, and the user's config can put its own after any that we give a built-in agent.
+    # So sessions run as an agent of ours. A subagent's requests never reach the client.
+    OPENCODE_CONFIG_CONTENT:
+      agent:
+        caraka:
+          mode: primary
+          description: Asks before it acts.
+          permission: { "*": ask, todowrite: allow, task: deny }
+    # For a slash command that names another agent. Keys that no config has yet go last.
+    OPENCODE_PERMISSION: { "**": ask, "task*": deny }
     OPENCODE_DISABLE_PROJECT_CONFIG: "1"
     # It serves HTTP on loopback, to anyone unless it has a password.
     OPENCODE_SERVER_PASSWORD: "{random}"
@@ -34,6 +51,15 @@ acp:
 cli:
   command: opencode
   args: [run, --format, json]
+  env:
+    # A key of its own goes after the config's rules for `read`, and does not replace them.
+    OPENCODE_PERMISSION:
+      "read*":
+        "{credential}": deny
+        "*/{credential}": deny
+        "{credential}/*": deny
+        "*/{credential}/*": deny
+        "*{notCredential}": allow
   resume: [--session, "{session}"]
   output: jsonl
   read:

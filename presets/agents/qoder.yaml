@@ -3,6 +3,7 @@ name: Qoder
 verified: handshake
 detect: qodercli
 signIn: qodercli login
+settingsFiles: [.qoder]
 acp:
   command: qodercli
   args: [--acp]

@@ -4,13 +4,26 @@ verified: asking
 detect: qwen
 signIn: qwen
 desk: [qwen, --resume, "{session}"]
-settingsFiles: [.qwen]
+settingsFiles: [.qwen, .qwenignore, .agentignore, .aiignore, .mcp.json]
+restrictions:
+  files: [.qwen/settings.json, ~/.qwen/settings.json]
+  deny: [permissions.deny, tools.exclude]
+  ask: [permissions.ask]
 acp:
   command: qwen
-  args: [--acp, --approval-mode, default]
+  # It never asks to read a file of the workspace, so what would need a card is refused outright.
+  args:
+    - --acp
+    - --approval-mode=default
+    - --exclude-tools={deny}
+    - --exclude-tools={askRead}
+    - --exclude-tools=Read(./**/{credential})
+    - --exclude-tools=Read(./**/{credential}/**)
   package: "@qwen-code/qwen-code@0.24.4"
   node: 22
   asksPermission: true
+  # Its search tool ignores those refusals.
+  readsCredentials: true
   modes: [default]
   env:
     # No hooks, allow rules or MCP servers.

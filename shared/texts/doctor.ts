@@ -42,6 +42,10 @@ export const doctorTexts = catalogue(
     noRoute: (slug: string, name: string) => `@${slug} has a driver that ${name} lacks. Take it out of the config.`,
     mayNotAsk: (slug: string, name: string, file?: string) =>
       `In @${slug}, ${name} may not ask before it acts, so it cannot work through cards. ${file ? `Remove ${file}.` : 'Use an ACP preset with asksPermission.'}`,
+    readsCredentials: (slug: string, name: string) =>
+      `In @${slug}, ${name} can read credential files such as .env without a card, and Caraka cannot stop that. Keep secrets out of its reach, or use another agent.`,
+    brokenSettings: (slug: string, name: string, file: string) =>
+      `In @${slug}, ${name} will not start, because ${file} cannot be read and may forbid it some things. Fix that file's syntax.`,
     signedOut: (name: string, command?: string) =>
       `${name} is not signed in. ${command ? `Run "${command}".` : 'Sign in.'}`,
     noChannel: 'No chat app is connected. Connect one with `caraka init`.',
@@ -96,6 +100,10 @@ export const doctorTexts = catalogue(
     noRoute: (slug, name) => `@${slug} memakai driver yang tidak dimiliki ${name}. Hapus dari konfigurasi.`,
     mayNotAsk: (slug, name, file) =>
       `Di @${slug}, ${name} mungkin bertindak tanpa bertanya, jadi tidak bisa bekerja lewat kartu. ${file ? `Hapus ${file}.` : 'Pakai preset ACP dengan asksPermission.'}`,
+    readsCredentials: (slug, name) =>
+      `Di @${slug}, ${name} bisa membaca berkas kredensial seperti .env tanpa kartu, dan Caraka tidak bisa mencegahnya. Jauhkan rahasia dari jangkauannya, atau pakai agen lain.`,
+    brokenSettings: (slug, name, file) =>
+      `Di @${slug}, ${name} tidak akan dijalankan, karena ${file} tidak bisa dibaca dan mungkin berisi larangan untuknya. Perbaiki sintaks berkas itu.`,
     signedOut: (name, command) => `Belum masuk ke ${name}. ${command ? `Jalankan "${command}".` : 'Masuk dulu.'}`,
     noChannel: 'Belum ada aplikasi chat yang terhubung. Hubungkan dengan `caraka init`.',
     secretFrom: (name, source) => `${name} diambil dari ${source}`,

@@ -17,6 +17,16 @@ export const routeTexts = catalogue(
       ),
     tripped: (agent: string, edit: string) =>
       md`⚠️ ${agent} made an edit without approval, so it was ended: ${code(edit)}. The edit was not undone; ${code('/diff')} shows what changed. From now on it needs your consent to run here.`,
+    brokenSettings: (agent: string, file: string) =>
+      md`${agent} was not started, because Caraka cannot read ${code(file)}, which may forbid it some things. Fix that file's syntax, then send the task again.`,
+    denied: (call: string, file: string) =>
+      md`🚫 ${code(call)} was refused, because a rule in ${code(file)} forbids it.`,
+    /** Plain text. */
+    restricted: (file: string) => `A rule in ${file} says that this needs approval.`,
+    /** Plain text. */
+    imports: (file: string, imported: string) => `${file} imports ${imported}`,
+    importRejected: (agent: string, file: string, imported: string) =>
+      md`${agent} was stopped: it would have sent ${code(imported)} to its model, because ${code(file)} imports it. Take that import out of the file, or allow it next time.`,
     consent: (agent: string, workspace: string) => md`**${agent} can act without approval in ${workspace}**`,
     why: ({ why, file = '' }: Doubt) =>
       ({
@@ -47,6 +57,13 @@ export const routeTexts = catalogue(
       ),
     tripped: (agent, edit) =>
       md`⚠️ ${agent} mengubah berkas tanpa izin, jadi dihentikan: ${code(edit)}. Perubahannya tidak dibatalkan; lihat dengan ${code('/diff')}. Mulai sekarang ia perlu persetujuan Anda untuk berjalan di sini.`,
+    brokenSettings: (agent, file) =>
+      md`${agent} tidak dijalankan, karena Caraka tidak bisa membaca ${code(file)}, yang mungkin berisi larangan untuknya. Perbaiki sintaks berkas itu, lalu kirim lagi tugasnya.`,
+    denied: (call, file) => md`🚫 ${code(call)} ditolak, karena dilarang oleh aturan di ${code(file)}.`,
+    restricted: (file) => `Menurut aturan di ${file}, ini perlu persetujuan.`,
+    imports: (file, imported) => `${file} mengimpor ${imported}`,
+    importRejected: (agent, file, imported) =>
+      md`${agent} dihentikan: ia akan mengirim ${code(imported)} ke modelnya, karena ${code(file)} mengimpornya. Hapus impor itu dari berkasnya, atau izinkan lain kali.`,
     consent: (agent, workspace) => md`**${agent} bisa bertindak tanpa persetujuan di ${workspace}**`,
     why: ({ why, file = '' }) =>
       ({

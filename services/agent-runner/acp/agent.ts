@@ -4,6 +4,7 @@ import { version } from '../../../package.json';
 import type { Service } from '../../../shared/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import { type Agent, type OnHistory, UNKNOWN_SESSION } from '../agents/agent.ts';
+import { ImportGuard } from '../agents/imports.ts';
 import { Problem } from '../agents/problem.ts';
 import type { AcpSite } from '../agents/site.ts';
 import { connect, Refusal } from './connection.ts';
@@ -26,7 +27,7 @@ export function startAgent(service: Service, site: AcpSite): Agent {
   const app = client({ name: 'caraka' })
     .onNotification('session/update', ({ params }) => sessions.get(params.sessionId)?.receive(params.update))
     .onRequest('session/request_permission', ({ params, signal }) =>
-      requestPermission(service, listenerOf(params.sessionId), params, signal),
+      requestPermission(service, sessions.get(params.sessionId), params, signal),
     )
     .onRequest('elicitation/create', ({ params, signal }) =>
       askQuestions('sessionId' in params ? listenerOf(params.sessionId) : undefined, params, signal),
@@ -55,6 +56,7 @@ export function startAgent(service: Service, site: AcpSite): Agent {
     const session: AcpSession = new AcpSession(id, {
       site,
       texts,
+      imports: new ImportGuard(site, service.config.language),
       connection,
       offer,
       onClose(closed) {

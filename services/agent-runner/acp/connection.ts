@@ -2,13 +2,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ClientApp, RequestError } from '@agentclientprotocol/sdk';
 import { messageOf } from '../../../shared/errors.ts';
-import { fillIn } from '../../../shared/presets.ts';
 import type { Service } from '../../../shared/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import { Problem, Silence } from '../agents/problem.ts';
 import type { AcpSite } from '../agents/site.ts';
 import { spawnAgent } from '../process/spawn.ts';
-import { envOf } from './recipe.ts';
+import { launchOf } from './recipe.ts';
 import { EndlessLine, openStream, type TextChunk } from './stream.ts';
 
 /** For every request but a prompt. */
@@ -36,8 +35,8 @@ export function connect(service: Service, site: AcpSite, app: ClientApp, onText:
   const { preset, workspace } = site;
   const { scrub } = service.scrubber;
   const texts = runnerTexts[service.config.language];
-  const args = preset.acp.args.map((word) => fillIn(word, service.config.language));
-  const child = spawnAgent(service, site, [site.command, ...args], envOf(site));
+  const { args, env } = launchOf(site, service.config.language);
+  const child = spawnAgent(service, site, [site.command, ...args], env);
   const rpc = app.connect(openStream(child, onText));
   service.log.info('agent started', { workspace: workspace.slug, agent: preset.id });
 

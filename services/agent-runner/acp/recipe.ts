@@ -4,22 +4,14 @@ import { readFileSync, statSync } from 'node:fs';
 import type { NewSessionRequest } from '@agentclientprotocol/sdk';
 import { projectFolders } from '../../../shared/overrides.ts';
 import { fillIn } from '../../../shared/presets.ts';
+import type { Language } from '../../../shared/texts/catalogue.ts';
 import type { AcpSite } from '../agents/site.ts';
-import { isMap } from '../assess/call.ts';
+import { createTemplate, merge } from '../agents/template.ts';
 import { isCredential, resolveInside } from '../assess/paths.ts';
 
 const MAX_INSTRUCTION_BYTES = 256 * 1024;
 
 type Meta = Record<string, unknown>;
-
-function merge(under: Meta, over: Meta = {}) {
-  const merged = { ...under };
-  for (const [key, value] of Object.entries(over)) {
-    const old = merged[key];
-    merged[key] = isMap(old) && isMap(value) ? merge(old, value) : value;
-  }
-  return merged;
-}
 
 const layersOf = ({ preset: { acp }, workspace, bypass }: AcpSite) => [
   acp,
@@ -27,17 +19,16 @@ const layersOf = ({ preset: { acp }, workspace, bypass }: AcpSite) => [
   bypass ? acp.bypass : undefined,
 ];
 
-/** Two placeholders are paths as JSON strings, and `{random}` is new for each process. */
-export function envOf(site: AcpSite): Record<string, string> {
-  const own: Record<string, string> = {
-    '{workspaceJson}': JSON.stringify(site.workspace.path),
-    '{repositoryJson}': JSON.stringify(projectFolders(site.workspace.path).at(-1) ?? site.workspace.path),
-    '{random}': randomBytes(24).toString('hex'),
-  };
-  const entries = layersOf(site).flatMap((layer) => Object.entries(layer?.env ?? {}));
-  return Object.fromEntries(
-    entries.map(([name, value]) => [name, value.replace(/\{\w+\}/g, (word) => own[word] ?? fillIn(word))]),
-  );
+/** The arguments and variables of one process. Two placeholders are paths as JSON strings, and `{random}` is new each time. */
+export function launchOf(site: AcpSite, language: Language) {
+  const own = new Map([
+    ['workspaceJson', JSON.stringify(site.workspace.path)],
+    ['repositoryJson', JSON.stringify(projectFolders(site.workspace.path).at(-1) ?? site.workspace.path)],
+    ['random', randomBytes(24).toString('hex')],
+  ]);
+  const template = createTemplate(site, (name) => own.get(name) ?? fillIn(`{${name}}`, language));
+  const env = Object.fromEntries(layersOf(site).flatMap((layer) => Object.entries(layer?.env ?? {})));
+  return { args: template.args(site.preset.acp.args), env: template.env(env) };
 }
 
 /** The real path of a file that lies in the workspace and holds no credentials, whatever links lead to it. */
@@ -71,6 +62,7 @@ export const instructionsAsText = (site: AcpSite) =>
 
 /** What every new, loaded or resumed session is opened with. */
 export function sessionParams(site: AcpSite): NewSessionRequest {
-  const meta = [...layersOf(site).map((layer) => layer?.meta), instructionsAsMeta(site)].reduce<Meta>(merge, {});
+  const recipe = layersOf(site).reduce<Meta>((under, layer) => merge(under, layer?.meta), {});
+  const meta = merge(createTemplate(site).map(recipe), instructionsAsMeta(site));
   return { cwd: site.workspace.path, mcpServers: [], ...(Object.keys(meta).length ? { _meta: meta } : {}) };
 }

@@ -9,10 +9,11 @@ import type { Service } from '../../../shared/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { Listener } from '../agents/agent.ts';
 import { readForm } from './form.ts';
+import type { AcpSession } from './session.ts';
 
 export async function requestPermission(
   { config }: Service,
-  listener: Listener | undefined,
+  session: AcpSession | undefined,
   { toolCall, options }: RequestPermissionRequest,
   signal: AbortSignal,
 ): Promise<RequestPermissionResponse> {
@@ -21,12 +22,12 @@ export async function requestPermission(
     const optionId = options.find((option) => option.kind === kind)?.optionId;
     return { outcome: optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } };
   };
-  const turn = listener?.adopt();
+  const turn = session?.listener?.adopt();
   if (!options.some(({ kind }) => kind === 'allow_once')) {
     turn?.warn(runnerTexts[config.language].onlyAlways);
     return select('reject_once');
   }
-  const decision = (await turn?.permit(toolCall, signal)) ?? 'cancel';
+  const decision = session && turn ? await session.permit(turn, toolCall, signal) : 'cancel';
   if (decision === 'cancel') return { outcome: { outcome: 'cancelled' } };
   return select(decision === 'allow' ? 'allow_once' : 'reject_once');
 }

@@ -8,8 +8,11 @@ import type {
 } from '@agentclientprotocol/sdk';
 import type { RunnerTexts } from '../../../shared/texts/runner.ts';
 import type { SessionInfo } from '../../../shared/wire/runner.ts';
-import type { Image, Listener, OnHistory, Session } from '../agents/agent.ts';
+import type { Decision, Image, Listener, OnHistory, Session, ToolCall, Turn } from '../agents/agent.ts';
+import type { ImportGuard } from '../agents/imports.ts';
+import { defuse } from '../agents/mentions.ts';
 import type { AcpSite } from '../agents/site.ts';
+import { CallPaths, isBareRead } from './call-paths.ts';
 import type { Connection } from './connection.ts';
 import { ModeGuard } from './modes.ts';
 import { instructionsAsText } from './recipe.ts';
@@ -18,12 +21,11 @@ import { type Offered, Settings } from './settings.ts';
 interface Context {
   site: AcpSite;
   texts: RunnerTexts;
+  imports: ImportGuard;
   connection: Connection;
   offer: InitializeResponse;
   onClose(closed: Promise<unknown>): void;
 }
-
-const textBlock = (text: string) => ({ type: 'text' as const, text });
 
 export class AcpSession implements Session {
   listener?: Listener;
@@ -35,6 +37,7 @@ export class AcpSession implements Session {
   private readonly settings: Settings;
   private reported: Pick<SessionInfo, 'commands' | 'usage'> = {};
   private readonly modes: ModeGuard;
+  private readonly paths = new CallPaths();
   /** While a prompt is open: the words that it was interrupted for, with which it goes on. */
   private interjections?: string[];
 
@@ -61,13 +64,14 @@ export class AcpSession implements Session {
   }
 
   async prompt(texts: string[], images: Image[]) {
-    const { site, texts: words } = this.context;
-    const blocks = [...images.map((image) => ({ type: 'image' as const, ...image })), ...texts.map(textBlock)];
+    const { site, texts: words, imports } = this.context;
+    if (!(await imports.beforePrompt(this.listener?.current()))) return { cancelled: true };
+    const blocks = [...images.map((image) => ({ type: 'image' as const, ...image })), ...texts.map(this.textBlock)];
     // The agent would take them for a slash command's arguments.
     if (this.isUnbriefed && !texts[0]?.startsWith('/')) {
       this.isUnbriefed = false;
       const instructions = instructionsAsText(site);
-      if (instructions) blocks.push(textBlock(`\n\n${instructions}`));
+      if (instructions) blocks.push(this.textBlock(`\n\n${instructions}`));
     }
     this.interjections = [];
     const stopReason = await this.converse(blocks).finally(() => {
@@ -94,11 +98,19 @@ export class AcpSession implements Session {
     // Without `idleBehavior`, an agent whose turn has just ended would start one that no run watches.
     const params = {
       sessionId: this.id,
-      prompt: [textBlock(text)],
+      prompt: [this.textBlock(text)],
       _meta: { steering: { idleBehavior: 'promptRequired' } },
     };
     const reply = await connection.guard(connection.agent.request<{ outcome?: string }>('_session/steering', params));
     return reply?.outcome !== 'promptRequired' && reply?.outcome !== 'failed';
+  }
+
+  async permit(turn: Turn, call: ToolCall, signal: AbortSignal): Promise<Decision> {
+    const paths = await this.paths.of(call);
+    const names = paths.map((path) => path.replace(`${this.context.site.workspace.path}/`, ''));
+    const title = isBareRead(call) ? [call.title, ...new Set(names)].join(' ') : call.title;
+    const decision = await turn.permit({ ...call, title }, signal);
+    return decision === 'allow' && !(await this.context.imports.beforeCall(turn, paths)) ? 'reject' : decision;
   }
 
   info(): SessionInfo {
@@ -140,9 +152,11 @@ export class AcpSession implements Session {
       case 'tool_call':
         this.onHistory?.('tool', '');
         listener?.adopt()?.toolCall(update);
+        this.paths.note(update);
         break;
       case 'tool_call_update':
         listener?.current()?.toolCall(update);
+        this.paths.note(update);
         break;
       case 'plan':
         listener?.current()?.todos(update.entries.map(({ content, status }) => ({ text: content, state: status })));
@@ -165,10 +179,16 @@ export class AcpSession implements Session {
     }
   }
 
+  /** All the words that the agent is sent pass through here. */
+  private readonly textBlock = (text: string) => ({
+    type: 'text' as const,
+    text: defuse(text, this.context.site.workspace.path),
+  });
+
   private async converse(prompt: ContentBlock[]): Promise<StopReason> {
     const { agent, guard } = this.context.connection;
     const { stopReason } = await guard(agent.request<PromptResponse>('session/prompt', { sessionId: this.id, prompt }));
-    return this.interjections?.length ? this.converse(this.interjections.splice(0).map(textBlock)) : stopReason;
+    return this.interjections?.length ? this.converse(this.interjections.splice(0).map(this.textBlock)) : stopReason;
   }
 
   private interrupt() {

@@ -1,4 +1,5 @@
 // One agent for each workspace in use, and the sessions that it holds.
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Service } from '../../../shared/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
@@ -6,7 +7,7 @@ import { warmAssessor } from '../assess/index.ts';
 import type { Agent, OnHistory, Session } from './agent.ts';
 import { doubtAbout } from './doubt.ts';
 import { NotStarted, Problem } from './problem.ts';
-import { fallBack, findSite, findWorkspace, type Site } from './site.ts';
+import { fallBack, findSite, findWorkspace, restrictionsAt, type Site } from './site.ts';
 import { Stalls } from './stalls.ts';
 
 const IDLE_MS = 30 * 60_000;
@@ -79,7 +80,8 @@ export class AgentPool {
     const workspace = findWorkspace(this.service, slug);
     const site = this.slots.get(slug)?.site;
     const fits = site?.route === 'acp' && site.preset.id === agent && site.bypass === bypass;
-    if (fits) return site;
+    // An agent is given its restrictions as it starts, so it starts again when they change.
+    if (fits && isDeepStrictEqual(site.restrictions, restrictionsAt(this.service, site.preset, workspace))) return site;
     const found = findSite(this.service, workspace, agent, bypass);
     const why = this.stalls.at(found);
     return (why && fallBack(this.service, found, why)) || found;

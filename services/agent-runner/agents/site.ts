@@ -5,7 +5,8 @@ import { resolve } from 'node:path';
 import type { Workspace } from '../../../shared/config/schema.ts';
 import { findNodeFolder } from '../../../shared/find-node.ts';
 import { isFork, mainOf } from '../../../shared/forks.ts';
-import { findCommand, loadPresets, type Preset } from '../../../shared/presets.ts';
+import { findCommand, loadPresets, type Preset, textVariables } from '../../../shared/presets.ts';
+import { BrokenSettings, type Restrictions, readRestrictions } from '../../../shared/restrictions.ts';
 import type { Service } from '../../../shared/service.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
@@ -27,6 +28,8 @@ interface SiteOn<On extends Route> {
   /** The absolute path of the route's command. */
   command: string;
   bypass: boolean;
+  /** As its settings files stood when it was chosen. */
+  restrictions: Restrictions[];
   /** The folder of the Node that it needs, if its preset names a version. */
   nodeFolder?: string;
   /** Why it may not ask, as things stood when it was chosen. */
@@ -69,12 +72,22 @@ export function findPreset({ config, home, log }: Service, agent: string) {
   return preset;
 }
 
+export function restrictionsAt({ config }: Service, preset: Preset, { path, fork }: Checkout) {
+  try {
+    return readRestrictions(preset, path, fork && resolve(fork.main, fork.prefix));
+  } catch (error) {
+    if (!(error instanceof BrokenSettings)) throw error;
+    throw new Problem(routeTexts[config.language].brokenSettings(preset.name, error.file));
+  }
+}
+
 type Wanted = Pick<SiteOn<never>, 'workspace' | 'preset' | 'bypass'>;
 
-function siteOn({ home }: Service, { workspace, preset, bypass }: Wanted, route: Route) {
-  const command = preset[route] && findCommand(home, preset, preset[route]);
+function siteOn(service: Service, { workspace, preset, bypass }: Wanted, route: Route) {
+  const command = preset[route] && findCommand(service.home, preset, preset[route]);
   if (!command) return undefined;
-  const site = { workspace, preset, route, command, bypass } as Site;
+  const restrictions = restrictionsAt(service, preset, workspace);
+  const site = { workspace, preset, route, command, bypass, restrictions } as Site;
   return { ...site, doubt: doubtAbout(site) };
 }
 
@@ -102,6 +115,6 @@ export function findSite(service: Service, workspace: Checkout, agent: string, b
   if (!site) return otherwise(texts.noCommand(preset.name, recipe.command, pinned && preset.id));
   const least = site.route === 'acp' && site.preset.acp.node;
   if (!least) return site;
-  const nodeFolder = findNodeFolder(least, recipe.env.PATH);
+  const nodeFolder = findNodeFolder(least, textVariables(recipe).PATH);
   return nodeFolder ? { ...site, nodeFolder } : otherwise(texts.oldNode(preset.name, least));
 }

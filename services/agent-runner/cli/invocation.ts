@@ -5,13 +5,13 @@ import { newId } from '../../../shared/ids.ts';
 import { fillIn } from '../../../shared/presets.ts';
 import type { Service } from '../../../shared/service.ts';
 import type { CliSite } from '../agents/site.ts';
+import { createTemplate } from '../agents/template.ts';
 import { inboxesIn } from '../runs/attachments.ts';
 
 /** Linux takes 128 KB in one argument. */
 const MAX_ARGUMENT_BYTES = 100_000;
 /** A flag, a file of flags, or a subcommand. With a space before it, it is none of them. */
 const MISTAKABLE = /^([-+@]|[\w-]+$)/;
-const PLACEHOLDER = /\{(prompt|promptFile|session|inbox)\}/g;
 
 export function invocationOf(
   { home, config }: Service,
@@ -22,9 +22,9 @@ export function invocationOf(
   const { cli } = site.preset;
   const layer = site.workspace.projectSettings ? cli.projectSettings : undefined;
   const args = layer?.args ?? cli.args;
-  const words = (args.includes('{resume}') ? args : [...args, '{resume}'])
-    .flatMap((word) => (word === '{resume}' ? (session.resumed && cli.resume) || [] : word))
-    .map((word) => fillIn(word, config.language));
+  const words = (args.includes('{resume}') ? args : [...args, '{resume}']).flatMap<(typeof args)[number]>((word) =>
+    word === '{resume}' ? (session.resumed && cli.resume) || [] : word,
+  );
 
   function inbox() {
     const folder = inboxesIn(home, site.workspace.slug);
@@ -39,19 +39,20 @@ export function invocationOf(
     return file;
   }
 
-  function fill(_: string, name: string, offset: number) {
+  function fill(name: string, offset: number) {
     if (name === 'session') return session.id;
     if (name === 'inbox') return inbox();
     if (name === 'promptFile') return promptFile();
+    if (name !== 'prompt') return fillIn(`{${name}}`, config.language);
     if (prompt.includes('\0') || Buffer.byteLength(prompt) > MAX_ARGUMENT_BYTES)
       return `Your task is in the file ${promptFile()}. Read all of it, then carry it out.`;
     return offset === 0 && MISTAKABLE.test(prompt) ? ` ${prompt}` : prompt;
   }
 
   return {
-    argv: [site.command, ...words.map((word) => word.replace(PLACEHOLDER, fill))],
-    env: { NO_COLOR: '1', ...cli.env, ...layer?.env },
-    input: words.some((word) => /\{prompt(File)?\}/.test(word)) ? '' : prompt,
+    argv: [site.command, ...createTemplate(site, fill).args(words)],
+    env: createTemplate(site, (name) => fillIn(`{${name}}`)).env({ NO_COLOR: '1', ...cli.env, ...layer?.env }),
+    input: /\{prompt(File)?\}/.test(JSON.stringify(words)) ? '' : prompt,
     cleanUp: () => file && rmSync(file, { force: true }),
   };
 }

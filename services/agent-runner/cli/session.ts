@@ -6,6 +6,8 @@ import type { Service } from '../../../shared/service.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import { isSafeId, type Listener, type Session, UNKNOWN_SESSION } from '../agents/agent.ts';
+import { ImportGuard } from '../agents/imports.ts';
+import { defuse } from '../agents/mentions.ts';
 import { Problem } from '../agents/problem.ts';
 import type { CliSite } from '../agents/site.ts';
 import { type AgentProcess, spawnAgent } from '../process/spawn.ts';
@@ -25,20 +27,24 @@ export class CliSession implements Session {
   readonly takesImages = false;
   private child?: AgentProcess;
   private cancelled = false;
+  private readonly imports: ImportGuard;
 
   constructor(
     private readonly service: Service,
     private readonly site: CliSite,
     public id: string | undefined,
-  ) {}
+  ) {
+    this.imports = new ImportGuard(site, service.config.language);
+  }
 
   configure = async () => {};
   steer = async () => false;
   info = () => ({});
 
   async prompt(texts: string[]) {
-    const prompt = texts.join('\n\n');
+    const prompt = defuse(texts.join('\n\n'), this.site.workspace.path, this.site.preset.cli);
     this.cancelled = false;
+    if (!(await this.imports.beforePrompt(this.listener?.current())) || this.cancelled) return { cancelled: true };
     const resumed = this.id !== undefined && isSafeId(this.id);
     let ending = await this.runOnce(prompt, resumed);
     // It has done nothing yet, so nothing is done twice.

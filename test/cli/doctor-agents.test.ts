@@ -1,0 +1,34 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { checkAgents } from '../../cli/doctor/agents.ts';
+import { makeHome } from '../support/home.ts';
+
+async function troubles(preset, files = {}) {
+  const home = makeHome();
+  onTestFinished(home.remove);
+  home.writePreset({ id: 'mine', ...preset });
+  const workspaces = [{ slug: 'shop', agent: 'mine', path: home.makeWorkspace('shop', files) }];
+  const found = [];
+  const report = { ok() {}, warn: (text) => found.push(`warn ${text}`), fail: (text) => found.push(`fail ${text}`) };
+  await checkAgents({ home, language: 'en', config: { workspaces } }, report);
+  return found;
+}
+
+const acp = { command: 'sh', asksPermission: true };
+
+it('warns of an agent that can read credentials, which any on a CLI route can', async () => {
+  const warning = expect.stringMatching(/^warn .*can read credential files/);
+  expect(await troubles({ acp })).toEqual([]);
+  expect(await troubles({ acp: { ...acp, readsCredentials: true } })).toEqual([warning]);
+  expect(await troubles({ cli: { command: 'sh' } })).toContainEqual(warning);
+});
+
+it('fails on a settings file whose restrictions cannot be read', async () => {
+  const found = await troubles({ acp, restrictions: { files: ['own.json'] } }, { 'own.json': '{' });
+  expect(found).toEqual([expect.stringMatching(/^fail .*own\.json cannot be read/)]);
+});
+
+it('counts a settings file as an override only while it has the key', async () => {
+  const preset = { acp: { ...acp, overriddenBy: ['own.json#hooks'] } };
+  expect(await troubles(preset, { 'own.json': '{"theme": "dark", "hooks": {}} // Mine.' })).toEqual([]);
+  expect(await troubles(preset, { 'own.json': '{"hooks": {"start": []}}' })).toHaveLength(1);
+});
