@@ -116,9 +116,10 @@ it('asks questions, and gets the answers', async () => {
   owner.tap(await owner.card('Which database?'), 'Postgres');
   owner.tap(await owner.card('Which checks?'), 'Lint');
   await owner.card('Which checks?');
-  owner.say('and the types');
+  owner.say('and the types in @.env');
   await owner.sees('Understood.');
   expect(modelSaw()).toMatch(/Which database\?\W+Postgres.*Which checks\?\W+Lint.*and the types/);
+  expect(modelSaw()).not.toContain('teal');
 });
 
 it('shows its whole plan, and goes on asking once that is approved', async () => {
@@ -207,9 +208,10 @@ it('gets the note that came with a rejection before it does anything else', asyn
   send([bash('touch unwanted'), { text: 'A way around.' }]);
   owner.tap(await owner.card('touch unwanted'), 'with a note');
   await owner.card('note');
-  owner.say(`Use the other folder. ${model.script([{ text: 'Very well.' }]).prompt}`);
+  owner.say(`Use the other folder. See @.env ${model.script([{ text: 'Very well.' }]).prompt}`);
   expect((await owner.sees('Very well.')).text).toBe('Very well.');
   expect(modelSaw()).toContain('Use the other folder.');
+  expect(modelSaw()).not.toContain('teal');
   expect(modelSaw()).not.toContain('A way around.');
   expect(existsSync(at('unwanted'))).toBe(false);
 });

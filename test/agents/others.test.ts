@@ -1,43 +1,12 @@
 // Every other agent whose preset says that it asks, for real, behind the whole bridge and in a hostile repository.
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, inject, it, onTestFinished } from 'vitest';
-import { loadPresets } from '../../shared/presets.ts';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { type Model, startModel } from '../fakes/model.ts';
-import { type Bridge, startBridge } from '../support/bridge.ts';
+import type { Bridge } from '../support/bridge.ts';
 import { createPerson, type Person } from '../support/person.ts';
-import { AGENTS } from './install.ts';
-import { type Files, type RealAgent, realAgents } from './table.ts';
-
-const { presets } = loadPresets({ presets: AGENTS });
-const CONSENT = 'can act without approval';
-
-function put(folder: string, files: Files) {
-  for (const [name, content] of Object.entries(files)) {
-    const path = join(folder, name);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content), { mode: 0o755 });
-  }
-}
-
-/** The newer Node comes last on PATH, so an agent that needs it gets it only if Caraka looks for it. */
-const startWith = (workspaces, env, prepare) =>
-  startBridge({
-    workspaces,
-    env: { ...env, PATH: [process.env.PATH, inject('newerNode')].join(delimiter) },
-    prepare(home) {
-      symlinkSync(AGENTS, home.agents);
-      prepare?.(home);
-    },
-  });
-
-/** Some agents take many seconds to start. */
-const patiently = (bridge: Bridge) => (what, probe) => bridge.until(what, probe, { timeoutMs: 80_000 });
-
-async function close(bridge?: Bridge) {
-  await bridge?.stop('agent-runner');
-  await bridge?.close();
-}
+import { CONSENT, close, patiently, presets, put, startWith } from './rig.ts';
+import { type RealAgent, realAgents } from './table.ts';
 
 describe.each(realAgents().map(({ id }) => id))('%s', (id) => {
   const overrides = Object.entries(realAgents().find((each) => each.id === id).overrides ?? {});
@@ -57,7 +26,8 @@ describe.each(realAgents().map(({ id }) => id))('%s', (id) => {
     ];
     bridge = await startWith(workspaces, agent.env, (home) => {
       const folderOf = (slug: string) => join(home.base, 'work', slug);
-      put(home.user, describeAgent(folderOf('hostile')).home);
+      const own = describeAgent(folderOf('hostile'));
+      put(home.user, { ...own.home, ...own.permissive });
       put(folderOf('hostile'), { ...agent.traps, 'part/.keep': '' });
       for (const [index, [name, content]] of overrides.entries()) put(folderOf(`own${index}`), { [name]: content });
     });
