@@ -51,8 +51,10 @@ export function createPreviews(kit: Kit) {
 
   /** Resolves to the text that it showed, which is the newest at the moment when the call could leave. */
   async function showOnce(live: Live, plain: boolean) {
-    const { run, to } = live.frame;
-    const envelope = { to, kind: 'preview', key: keyOf(newId()) } as const;
+    const { run, to, message: earlier = '' } = live.frame;
+    // A post has the same key after a crash, so a platform that takes one gives back the message whose id was lost.
+    const key = live.message ? keyOf(newId()) : keyOf(run, to.thread ?? '', earlier);
+    const envelope = { to, kind: 'preview', key } as const;
     let shown = '';
     const part = (): Part => {
       shown = textOf(live.frame) ?? shown;

@@ -201,6 +201,16 @@ describe('previews', () => {
     expect([kit.facts.length, kit.previews.isBusy()]).toEqual([1, false]);
   });
 
+  it('repeat the key of a post whose id a crash lost, and no other key', async () => {
+    for (const fields of [{}, {}, { message: 'm1' }, { message: 'm1' }]) {
+      preview('a', DM, fields);
+      await pass(10);
+      kit.previews.endAll();
+    }
+    const keys = kit.sent.map(({ key }) => key);
+    expect(keys.map((key) => keys.indexOf(key))).toEqual([0, 0, 2, 3]);
+  });
+
   it('of several runs share the pace of their chat', async () => {
     for (let tick = 0; tick < 600; tick++) {
       for (const run of ['a', 'b', 'c', 'd']) preview(`${tick}`, DM, { run });
