@@ -58,6 +58,17 @@ export function startBridge(platforms: Platform[]) {
     }
   }
 
+  /** Lets every room use every workspace, as if the operator had ticked them all. */
+  function bindRooms() {
+    const database = new Database(home.database, { fileMustExist: true });
+    const bind = database.prepare('INSERT INTO roomWorkspaces (channel, chat, workspace) VALUES (?, ?, ?)');
+    for (const { name, config } of platforms) {
+      for (const room of config.allowChats ?? [])
+        for (const slug of WORKSPACES) bind.run(`channel-${name}`, room, slug);
+    }
+    database.close();
+  }
+
   const isReady = (service: string) => pidOf(service) && readStatus(home, service)?.state === 'ready';
   return {
     home,
@@ -67,6 +78,7 @@ export function startBridge(platforms: Platform[]) {
     pidOf,
     isReady,
     query,
+    bindRooms,
     caraka,
     async rest() {
       await until('every service to be ready', () => services.every(isReady), PATIENCE);

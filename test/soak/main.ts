@@ -84,6 +84,7 @@ let figures: string[] = [];
 try {
   say(`Seed ${seed}: ${tasks} tasks and ${kills} kills, in ${bridge.home.base}`);
   await bridge.rest();
+  bridge.bindRooms();
   const first = await calmStretch(bridge, people, story, calm);
   say('The storm begins');
   await storm.rage(tasks - calm, kills);

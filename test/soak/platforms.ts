@@ -11,7 +11,7 @@ export interface Desk {
 
 export interface Platform {
   name: ChannelName;
-  config: object;
+  config: { allowChats?: string[]; [setting: string]: unknown };
   env: NodeJS.ProcessEnv;
   desks: Desk[];
   intercept(fault: (call: { holdMs?: number; loseAnswer?: boolean }) => void): unknown;
