@@ -44,7 +44,7 @@ export function finishRun(gw: Gateway, ended: FactOf<'run.ended'>) {
   if (answer.text.trim() || files?.length) {
     const kind = state === 'done' ? 'answer' : 'notice';
     send(gw, place, { ...answer, files, kind }, { run: run.id });
-    offerMedia(gw, run, answer.text);
+    offerMedia(gw, run, answer.text, answer.whole);
   } else if (state === 'done' && run.origin !== 'agent') send(gw, place, { kind: 'answer', text: texts.doneInSilence });
 
   const unasked: string[] = JSON.parse(run.unasked);
