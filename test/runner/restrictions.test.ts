@@ -147,3 +147,13 @@ it('keep the agent from running while their file is broken, and name that file',
   expect(await rig.start([]).ended()).toMatchObject({ outcome: 'failed', problem: expect.stringContaining(SETTINGS) });
   expect(rig.agent.events('prompt')).toHaveLength(1);
 });
+
+it('refuse what they deny with no card, and make a card of a read that they ask about', async () => {
+  const rig = await start({ deny: ['Bash(ls:*)'], ask: ['Read(*.csv)'] });
+  const run = rig.start([{ ask: shell('ls -l') }, { ask: touching('read', join(rig.path(), 'a.csv')) }]);
+  const asked = await run.fact('permission');
+  expect(asked.request).toMatchObject({ risk: 'high', reason: expect.stringContaining(SETTINGS) });
+  await rig.decide(asked, 'allow');
+  expect((await run.ended()).problem).toContain('forbids it');
+  expect(JSON.stringify(await run.event('outcome'))).toContain('reject');
+});

@@ -19,7 +19,11 @@ function filesOf(presets: Preset[]): AgentFiles {
   return {
     settings: workspacePathsMatcher(presets.flatMap(({ settingsFiles }) => settingsFiles)),
     instructions: workspacePathsMatcher(
-      presets.flatMap(({ acp }) => [...(acp?.overriddenBy ?? []), ...(acp?.instructions?.files ?? [])]),
+      presets.flatMap(({ acp }) => [
+        ...(acp?.overriddenBy ?? []),
+        ...(acp?.instructions?.files ?? []),
+        ...(acp?.importsFrom ?? []),
+      ]),
     ),
   };
 }

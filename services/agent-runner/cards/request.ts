@@ -2,6 +2,7 @@ import { sep } from 'node:path';
 import { sha256 } from '../../../shared/ids.ts';
 import type { Service } from '../../../shared/service.ts';
 import { toLongText } from '../../../shared/spool.ts';
+import { routeTexts } from '../../../shared/texts/routes.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { Request } from '../../../shared/wire/runner.ts';
 import type { ToolCall } from '../agents/agent.ts';
@@ -16,13 +17,16 @@ interface Place {
   inbox: string;
   /** The call only drafts a plan. */
   planning?: boolean;
+  /** The agent's settings file whose rules want a person to see the call. */
+  restrictedBy?: string;
 }
 
 function assessIn(
-  { workspace, inbox, planning }: Place,
+  { workspace, inbox, planning, restrictedBy }: Place,
   call: ToolCall,
   { config: { language }, home }: Service,
 ): ReturnType<typeof assess> {
+  if (restrictedBy) return { risk: 'high', reason: routeTexts[language].restricted(restrictedBy) };
   if (planning) return { risk: 'read' };
   const { locations } = call;
   // A command's relative paths would mean the workspace, so only a tool that names its files counts.

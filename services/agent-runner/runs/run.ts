@@ -11,6 +11,7 @@ import type { Of } from '../../../shared/wire/values.ts';
 import type { ToolCall, Turn } from '../agents/agent.ts';
 import type { Lease } from '../agents/pool.ts';
 import { explain, Problem } from '../agents/problem.ts';
+import { restrictionOn } from '../agents/restricted.ts';
 import type { Checkout } from '../agents/site.ts';
 import { assess, commandOf } from '../assess/index.ts';
 import { isPlanning } from '../cards/planning.ts';
@@ -206,13 +207,20 @@ export class Run {
     });
   }
 
-  /** A long request goes through the spool, so it waits while the disk is full. Nothing if it cannot be shown. */
+  /** A long request goes through the spool, so it waits while the disk is full. Nothing if it is denied or cannot be shown. */
   private async describe(lease: Lease, call: ToolCall, signal: AbortSignal) {
     const { service } = this;
     const workspace = lease.site.workspace.path;
     const isWanted = () => this.state === 'running' && !signal.aborted;
     try {
-      const place = { workspace, inbox: inboxOf(service, this.key), planning: isPlanning(lease, call) };
+      const restriction = restrictionOn(call, lease.site.restrictions, workspace);
+      if (restriction?.effect === 'deny') {
+        const name = tidyLine(service.scrubber, commandOf(call) ?? call.title ?? call.name ?? '');
+        this.problem ??= routeTexts[service.config.language].denied(name, restriction.file);
+        return undefined;
+      }
+      const planning = isPlanning(lease, call);
+      const place = { workspace, inbox: inboxOf(service, this.key), planning, restrictedBy: restriction?.file };
       return await onceThereIsRoom(() => {
         try {
           return isWanted() ? describeRequest(service, call, place) : undefined;
