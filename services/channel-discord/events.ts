@@ -93,7 +93,10 @@ export function createEvents(bot: Bot, say: Say, attempt: Attempt) {
     const chat = guild
       ? { id: (await places.find(channel.id)).parent ?? channel.id, room: true }
       : { id: user.id, room: false };
-    const { text } = await say({ type: 'tap', chat, sender: senderOf(user), data: interaction.data.custom_id }, id);
+    const { text } = await say(
+      { type: 'tap', chat, sender: senderOf(user), data: interaction.data.custom_id, message: interaction.message.id },
+      id,
+    );
     if (text) acknowledged.then(() => api.interactions.followUp(settings.appId, token, aside(text))).catch(late);
     return true;
   }

@@ -15,8 +15,8 @@ export const routeTexts = catalogue(
         md`${agent} printed nothing that Caraka could read. Check ${code('cli.output')} and ${code('cli.read')} in its preset.`,
         quoted(output),
       ),
-    tripped: (agent: string, edit: string) =>
-      md`⚠️ ${agent} made an edit without approval, so it was ended: ${code(edit)}. The edit was not undone; ${code('/diff')} shows what changed. From now on it needs your consent to run here.`,
+    tripped: (agent: string, call: string) =>
+      md`⚠️ ${agent} did this without approval, so it was ended: ${code(call)}. Nothing was undone; ${code('/diff')} shows what changed. From now on it needs your consent to run here.`,
     brokenSettings: (agent: string, file: string) =>
       md`${agent} was not started, because Caraka cannot read ${code(file)}, which may forbid it some things. Fix that file's syntax, then send the task again.`,
     denied: (call: string, file: string) =>
@@ -33,7 +33,7 @@ export const routeTexts = catalogue(
         cli: 'On its command-line route it has no way to ask.',
         unproven: 'Its preset does not say that it asks first.',
         settings: md`The settings in ${code(file)} can switch its asking off.`,
-        caught: 'It has edited this workspace without approval before.',
+        caught: 'It has acted in this workspace without approval before.',
       })[why],
     meaning: 'If you run it, it may change files and run commands with no card, for all your tasks in this session.',
     runButton: 'Run without approval',
@@ -55,8 +55,8 @@ export const routeTexts = catalogue(
         md`Keluaran ${agent} tidak ada yang bisa dibaca Caraka. Periksa ${code('cli.output')} dan ${code('cli.read')} di presetnya.`,
         quoted(output),
       ),
-    tripped: (agent, edit) =>
-      md`⚠️ ${agent} mengubah berkas tanpa izin, jadi dihentikan: ${code(edit)}. Perubahannya tidak dibatalkan; lihat dengan ${code('/diff')}. Mulai sekarang ia perlu persetujuan Anda untuk berjalan di sini.`,
+    tripped: (agent, call) =>
+      md`⚠️ ${agent} melakukan ini tanpa izin, jadi dihentikan: ${code(call)}. Tidak ada yang dibatalkan; lihat dengan ${code('/diff')}. Mulai sekarang ia perlu persetujuan Anda untuk berjalan di sini.`,
     brokenSettings: (agent, file) =>
       md`${agent} tidak dijalankan, karena Caraka tidak bisa membaca ${code(file)}, yang mungkin berisi larangan untuknya. Perbaiki sintaks berkas itu, lalu kirim lagi tugasnya.`,
     denied: (call, file) => md`🚫 ${code(call)} ditolak, karena dilarang oleh aturan di ${code(file)}.`,
@@ -70,7 +70,7 @@ export const routeTexts = catalogue(
         cli: 'Di jalur baris perintah ia tidak bisa meminta izin.',
         unproven: 'Presetnya tidak menyatakan bahwa ia meminta izin dulu.',
         settings: md`Pengaturan di ${code(file)} bisa membuatnya tidak meminta izin.`,
-        caught: 'Ia pernah mengubah workspace ini tanpa izin.',
+        caught: 'Ia pernah bertindak di workspace ini tanpa izin.',
       })[why],
     meaning:
       'Jika dijalankan, ia bisa mengubah berkas dan menjalankan perintah tanpa kartu, untuk semua tugas Anda di sesi ini.',

@@ -14,7 +14,6 @@ export const terminalTexts = catalogue(
     needsAdapter: (agent: string) =>
       `This trial uses a small sample agent in a scratch folder. To use your ${agent}, run \`caraka init\`, which installs its adapter.`,
     howTo: 'Type a task, or /help. Ctrl-C stops a task and Ctrl-D leaves.',
-    working: 'Working…',
     choose: (options: number) => (options > 1 ? `1-${options}` : '1'),
     pickNumber: (options: number) => (options > 1 ? `Type a number from 1 to ${options}.` : 'Type 1 to choose it.'),
     savedFile: (path: string) => `Saved as ${path}`,
@@ -37,7 +36,6 @@ export const terminalTexts = catalogue(
     needsAdapter: (agent) =>
       `Uji coba ini memakai agen contoh di folder sementara. Untuk memakai ${agent} Anda, jalankan \`caraka init\`, yang akan memasang adapternya.`,
     howTo: 'Ketik tugas, atau /help. Ctrl-C menghentikan tugas, Ctrl-D untuk keluar.',
-    working: 'Sedang bekerja…',
     choose: (options) => (options > 1 ? `1-${options}` : '1'),
     pickNumber: (options) => (options > 1 ? `Ketik angka 1 sampai ${options}.` : 'Ketik 1 untuk memilihnya.'),
     savedFile: (path) => `Disimpan sebagai ${path}`,

@@ -97,7 +97,7 @@ it('says that every change needs a card only until an agent is caught editing un
   alter("INSERT INTO caught VALUES ('shop', 'scripted')");
   const after = await words('policy');
   expect(after).not.toContain('Every change needs a card');
-  expect(after).toContain('It has edited this workspace without approval before.');
+  expect(after).toContain('It has acted in this workspace without approval before.');
 });
 
 it('shows the workspaces of each group', async () => {

@@ -73,6 +73,20 @@ it('deletes progress that was still on its way when the answer came', async () =
   await bridge.until('it to go', () => late.message.deleted);
 });
 
+it('deletes progress whose id was lost once its button is tapped', async () => {
+  const restore = bridge.tg.intercept((call) => {
+    if (!showsProgress(call)) return;
+    call.loseAnswer = true;
+    restore();
+  });
+  const { owner, task } = begin({ say: 'Unheard. ' }, { wait: true });
+  const lost = await owner.progress('Unheard.');
+  task.release();
+  await owner.sees('Unheard.');
+  owner.tap(lost, 'Stop');
+  await bridge.until('it to go', () => lost.deleted);
+});
+
 it.each(['channel-telegram', 'gateway', 'agent-runner'])('deletes it after a crash of the %s', async (service) => {
   const { owner, task } = begin({ say: 'Halfway. ' }, { wait: true });
   const progress = await owner.progress('Halfway.');

@@ -11,7 +11,7 @@ import { splitWorkspace } from '../intake/addressing.ts';
 import { findWorkspaceIn } from '../intake/bindings.ts';
 import { attachmentsOf, type Incoming, promptFrom } from '../intake/message.ts';
 import { submitTask } from '../intake/task.ts';
-import { notify, type Place } from '../outbox/outbox.ts';
+import { notify, orderAside, type Place } from '../outbox/outbox.ts';
 import { runnerTakesRuns } from '../peers/peers.ts';
 import { dropRun, stopRun } from '../runs/end.ts';
 import { retry } from '../runs/retry.ts';
@@ -65,10 +65,13 @@ export const stop: Handler = (gw, message, argument) => {
 };
 
 /** Undefined if the tap is not on a Stop button. */
-export function stopByTap(gw: Gateway, { chat, sender, data }: FactOf<'tap'>, channel: string): Reply | undefined {
+export function stopByTap(gw: Gateway, tap: FactOf<'tap'>, channel: string): Reply | undefined {
+  const { chat, sender, data, message } = tap;
   const texts = runTexts[gw.language];
   const run = runOfStopButton(gw, channel, chat.id, data);
   if (!run) return undefined;
+  // A progress message whose id was lost in a crash becomes known only by a tap on it.
+  if (message && message !== run.preview) orderAside(gw, { channel, chat }, { type: 'remove', to: { chat }, message });
   if (run.state !== 'running') return { text: texts.alreadyEnded, refused: true };
   audit(gw, 'run.stop', { ...subjectOf(run), actor: actorOf(channel, sender.id) });
   stopRun(gw, run, 'cancelled');
