@@ -6,6 +6,8 @@
 import { runService } from '../../shared/service.ts';
 import { openLink } from '../../shared/wire/link.ts';
 import { AgentPool } from './agents/pool.ts';
+import { agentFiles } from './assess/agent-files.ts';
+import { clearEndedForksHourly } from './forks/ended.ts';
 import { carryOut } from './orders.ts';
 import { containmentOf } from './process/contain.ts';
 import { clearOldAttachments } from './runs/attachments.ts';
@@ -15,6 +17,7 @@ import { clearScratches } from './workspace/scratch.ts';
 
 void runService('agent-runner', (service) => {
   void clearScratches(service.home);
+  void clearEndedForksHourly(service);
   const link = openLink<'runner'>({
     home: service.home,
     log: service.log,
@@ -27,6 +30,8 @@ void runService('agent-runner', (service) => {
     onWelcome() {
       service.report({ state: 'ready', containment });
       void clearOldAttachments(service);
+      // Loads the bundled presets now, so that the first card does not wait for them.
+      agentFiles();
     },
   });
   // Probed while the link connects.
