@@ -8,6 +8,7 @@ import { messageOf, SetupError } from '../../shared/errors.ts';
 import { writeAtomically } from '../../shared/files.ts';
 import { prepareHome } from '../../shared/home.ts';
 import { ownStamp } from '../../shared/process.ts';
+import { keepInPlace } from '../../shared/run-folder.ts';
 import { dashboardCommandTexts } from '../../shared/texts/dashboard-command.ts';
 import { createApp, type Setting } from './app.ts';
 import { newSecrets } from './guard.ts';
@@ -26,10 +27,13 @@ export async function serve(setting: Setting, { host, port }: Address) {
   const door: Door = { ...ownStamp(), host, port: (server.address() as AddressInfo).port, key: secrets.links };
   const file = doorFile(home, door.port);
   prepareHome(home);
-  writeAtomically(file, JSON.stringify(door), { flush: false });
+  const write = () => writeAtomically(file, JSON.stringify(door), { flush: false });
+  write();
+  const stopKeeping = keepInPlace(home, { path: file, putBack: write });
   return {
     door,
     close() {
+      stopKeeping();
       rmSync(file, { force: true });
       server.close().closeAllConnections();
     },

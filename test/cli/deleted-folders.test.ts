@@ -9,7 +9,15 @@ import { bundle } from '../support/services.ts';
 import { until } from '../support/until.ts';
 import { launch, prepare, type Rig, SERVICES } from './fixture.ts';
 
-const remove = (folder: string) => rmSync(folder, { recursive: true, maxRetries: 5 });
+/** A process may write in the folder while it is being emptied, and then the removal starts again. */
+function remove(folder: string) {
+  try {
+    rmSync(folder, { recursive: true });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOTEMPTY') throw error;
+    remove(folder);
+  }
+}
 
 let rig: Rig;
 let host: ReturnType<Rig['begin']>;
@@ -62,8 +70,8 @@ it('keeps a second gateway out before the first has noticed', async () => {
   await until('the second gateway to end', () => second.child.exitCode === 78);
 });
 
-it('starts an uncontained agent with secrets/ deleted, and makes no second key', async () => {
-  const { home, owner, agent, close } = await startBridge({ topics: false, config: { containment: false } });
+it('starts an agent with secrets/ deleted, and makes no second key', async () => {
+  const { home, owner, agent, close } = await startBridge({ topics: false });
   onTestFinished(close);
   await agent.event('start');
   remove(home.secrets);

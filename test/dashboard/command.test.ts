@@ -14,6 +14,7 @@ import { statusFile, writeStatus } from '../../shared/status.ts';
 import { startCore } from '../support/core.ts';
 import { makeHome } from '../support/home.ts';
 import { listen, reservePort } from '../support/listen.ts';
+import { until } from '../support/until.ts';
 import { PANELS, runDashboard, signIn } from './rig.ts';
 
 const home = makeHome();
@@ -38,6 +39,17 @@ it('says what to do on every panel before the first start, in Indonesian too, an
     expect(await visit.text(panel), panel).toMatch(/lang="id".*class="empty"><strong>\w.*<p>\w/s);
   expect(await visit.text('runs')).toContain('Belum ada tugas');
   expect(existsSync(home.database)).toBe(false);
+});
+
+it('is found again after run/ is deleted, and leaves no login file when it stops', async () => {
+  const dashboard = await start();
+  const file = doorFile(home, dashboard.port);
+  const before = readFileSync(file, 'utf8');
+  rmSync(home.run, { recursive: true });
+  await until('the login file', () => existsSync(file));
+  expect(readFileSync(file, 'utf8')).toBe(before);
+  await dashboard.stop();
+  expect(existsSync(file)).toBe(false);
 });
 
 describe('with a history', () => {

@@ -53,7 +53,10 @@ const lend = (home: Home, kind: Layer['kind'], path: string): Layer[] =>
 function layersFor({ home, name }: Service, workspace: Checkout) {
   const inbox = inboxesIn(home, workspace.slug);
   mkdirSync(inbox, { recursive: true, mode: 0o700 });
-  const links = [home.root, home.secrets].flatMap(linksIn).filter((link) => link !== home.agents);
+  const links = [home.root, home.secrets]
+    .filter(existsSync)
+    .flatMap(linksIn)
+    .filter((link) => link !== home.agents);
   const closed = [
     ...layers('private', [join(homedir(), '.pm2'), process.env.PM2_HOME, readStatus(home, name)?.pm2Home]),
     ...layers('hidden', [home.root, findHome('').root, ...links]),

@@ -1,7 +1,7 @@
 // WhatsApp hands a message over only once. So it is kept here, encrypted, until the gateway has it.
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeAtomically } from '../../files.ts';
+import { ensureFolder, writeAtomically } from '../../files.ts';
 import type { Home } from '../../home.ts';
 import { deriveKey, masterKey } from '../../secrets.ts';
 import { createVault } from '../../vault.ts';
@@ -24,6 +24,7 @@ export function openJournal(home: Home) {
     left,
     read: (entry: number) => vault.open<Heard>(readFileSync(pathOf(entry))),
     add(heard: Heard) {
+      ensureFolder(folder);
       writeAtomically(pathOf(++last), vault.seal(heard));
       return last;
     },
