@@ -7,22 +7,30 @@ import { newForkKey } from '../../shared/forks.ts';
 import { edit, shell } from '../fakes/agent.ts';
 import { startRunner } from '../runner/rig.ts';
 
+const SECRET = 'Zq7Lm2Vx9Kd4Tb8Wn3Hs';
 const files = { '.gitignore': 'deploy_key\n', deploy_key: 'plum\n', 'README.md': 'Shop\n' };
-const runner = await startRunner({ workspaces: { shop: { files } } });
+const runner = await startRunner({ workspaces: { shop: { files } }, env: { SHOP_TOKEN: SECRET } });
 afterAll(runner.close);
 
-async function riskOf(call) {
+async function requestFor(call) {
   const run = runner.start([{ ask: call }]);
   const { request } = await run.fact('permission');
   await run.cancel();
   await run.ended();
-  return request.risk;
+  return request;
 }
+const riskOf = async (call) => (await requestFor(call)).risk;
 
 it('asks before an ignored file is read, or the settings of another agent are changed', async () => {
   expect(await riskOf(shell('cat README.md'))).toBe('read');
   expect(await riskOf(shell('cat deploy_key'))).toBe('high');
   expect(await riskOf(edit(join(runner.path(), 'kilo.json'), '{}'))).toBe('high');
+});
+
+it('shows no start of a secret where the reason on a card is cut', async () => {
+  const { reason } = await requestFor(shell(`cat /${'a'.repeat(65)}/${SECRET}/notes.txt`));
+  expect(reason).toContain('/[redacted]/');
+  expect(reason).not.toContain(SECRET.slice(0, 4));
 });
 
 it('exports an ignored file only on a confirmed order', async () => {

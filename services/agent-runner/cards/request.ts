@@ -24,7 +24,7 @@ interface Place {
 function assessIn(
   { workspace, inbox, planning, restrictedBy }: Place,
   call: ToolCall,
-  { config: { language }, home }: Service,
+  { config: { language }, home, scrubber }: Service,
 ): ReturnType<typeof assess> {
   if (restrictedBy) return { risk: 'high', reason: routeTexts[language].restricted(restrictedBy) };
   if (planning) return { risk: 'read' };
@@ -33,7 +33,8 @@ function assessIn(
   const inInbox =
     commandOf(call) === undefined && locations?.length && locations.every(({ path }) => path.startsWith(inbox + sep));
   const asAttachment = inInbox ? assess(call, { workspace: inbox, language }) : undefined;
-  return asAttachment?.risk === 'read' ? asAttachment : assess(call, { workspace, language, home });
+  if (asAttachment?.risk === 'read') return asAttachment;
+  return assess(call, { workspace, language, home, scrub: (text) => scrubber.scrub(text) });
 }
 
 /** Where no command or diff says what the tool is, its name does. */
@@ -53,7 +54,7 @@ export function describeRequest(service: Service, call: ToolCall, place: Place):
     assessIn(place, { toolCallId: call.toolCallId, kind: 'read', locations: [{ path }] }, service).risk === 'read';
   const { form, body } = bodyOf(call, { workspace: place.workspace, texts, mayRead });
   const shown = scrubber.scrub(body);
-  const why = reason && makeVisible(scrubber.scrub(reason));
+  const why = reason && makeVisible(reason);
   return {
     call: call.toolCallId.slice(0, 256),
     digest: sha256(JSON.stringify(call)),
