@@ -1,4 +1,5 @@
 // What a Discord message says to the bot, if anything.
+
 import {
   type APIAttachment,
   type APIMessage,
@@ -8,6 +9,7 @@ import {
 } from '@discordjs/core/http-only';
 import { timeOf } from '../../shared/discord/memory.ts';
 import { paragraphs } from '../../shared/markdown/write.ts';
+import { ROLE_MENTION } from '../../shared/unsupported.ts';
 import type { Attachment, ChannelFact } from '../../shared/wire/channel.ts';
 import type { Of } from '../../shared/wire/values.ts';
 import type { Bot } from './bot.ts';
@@ -64,12 +66,7 @@ export function mayBeForBot(message: Missed, bot: string) {
 }
 
 /** `role` is the bot's own role, if the message mentions that. */
-export function readMessage(
-  { id: bot, texts }: Bot,
-  message: Missed,
-  role?: string,
-  edited = false,
-): Words | undefined {
+export function readMessage({ id: bot }: Bot, message: Missed, role?: string, edited = false): Words | undefined {
   if (!role && !mentionsBot(message, bot)) return undefined;
   const heading = {
     sender: senderOf(message.author),
@@ -78,7 +75,7 @@ export function readMessage(
     edited: edited || undefined,
   };
   const isWithheld = role && !message.content;
-  if (isWithheld) return edited ? undefined : { ...heading, text: '', unsupported: texts.roleMention };
+  if (isWithheld) return edited ? undefined : { ...heading, text: '', unsupported: ROLE_MENTION };
 
   const forward = forwardIn(message);
   const body = forward ?? message;

@@ -18,7 +18,6 @@ export const discordTexts = catalogue(
     autoMod: 'This server’s AutoMod blocked it. Ask in a direct message, or exempt the bot’s role from that rule.',
     hearsSome:
       'Discord shows me only slash commands such as `/task`, and messages that mention me or reply to me with the ping on. Other messages do not arrive, even in my own threads. Nor do voice messages, or what you write to my role in place of me.',
-    roleMention: 'Discord hides what you write to the bot’s role, so mention the bot itself or use /task',
     threadsWork: 'Each session gets a thread of its own.',
     noThreads: 'I open no threads here, so a session stays where it began, under a header.',
     slash: {
@@ -42,7 +41,6 @@ export const discordTexts = catalogue(
     autoMod: 'AutoMod server ini memblokirnya. Minta lewat pesan langsung, atau kecualikan role bot dari aturan itu.',
     hearsSome:
       'Discord hanya meneruskan perintah garis miring seperti `/task`, serta pesan yang menyebut saya atau membalas saya dengan ping aktif. Pesan lain tidak sampai, termasuk di thread saya sendiri. Begitu pula pesan suara dan pesan yang ditujukan ke role saya.',
-    roleMention: 'Discord menyembunyikan pesan untuk role bot, jadi sebut botnya langsung atau pakai /task',
     threadsWork: 'Setiap sesi mendapat thread-nya sendiri.',
     noThreads: 'Saya tidak membuka thread di sini, jadi sesi tetap di tempatnya dimulai, dengan judulnya.',
     slash: {

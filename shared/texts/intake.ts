@@ -1,15 +1,21 @@
 import { code, md, paragraphs } from '../markdown/write.ts';
-import { duration } from './amounts.ts';
+import { ROLE_MENTION, VIEW_ONCE } from '../unsupported.ts';
+import { duration, plural } from './amounts.ts';
 import { catalogue } from './catalogue.ts';
 
 export const intakeTexts = catalogue(
   {
     bug: 'Caraka could not handle that, and nothing was run. Try again; `caraka ctl logs` has the details.',
-    unsupported: (kind: string) =>
-      md`Caraka cannot pass on this kind of message (${kind}). Send text, a photo, a file or a voice note.`,
+    unsupported: (kind: string) => {
+      if (kind === ROLE_MENTION)
+        return 'Caraka cannot read what you write to the bot’s role. Send it again and mention the bot itself, or use `/task`.';
+      if (kind.startsWith(VIEW_ONCE))
+        return md`Caraka cannot pass on this kind of message (${kind}). Send it again with view once turned off.`;
+      return md`Caraka cannot pass on this kind of message (${kind}). Send text, a photo, a file or a voice note.`;
+    },
     noWords: 'Write your task in the same message. `/help` lists the commands.',
     slowDown: (limit: number) =>
-      `🕓 That is more than ${limit} messages in a minute. The rest wait their turn, and none is lost.`,
+      `🕓 That is more than ${plural(limit, 'message')} in a minute. The rest wait their turn, and none is lost.`,
     tooManyWaiting: (most: number) =>
       `${most} of your messages are already waiting, so further ones are refused. Send them again later.`,
     queueFull: (workspace: string) =>
@@ -79,8 +85,13 @@ export const intakeTexts = catalogue(
   },
   {
     bug: 'Caraka tidak bisa memprosesnya, dan tidak ada yang dijalankan. Coba lagi; rinciannya ada di `caraka ctl logs`.',
-    unsupported: (kind) =>
-      md`Caraka tidak bisa meneruskan pesan jenis ini (${kind}). Kirim teks, foto, berkas, atau pesan suara.`,
+    unsupported: (kind) => {
+      if (kind === ROLE_MENTION)
+        return 'Caraka tidak bisa membaca pesan untuk role bot. Kirim lagi dengan menyebut botnya langsung, atau pakai `/task`.';
+      if (kind.startsWith(VIEW_ONCE))
+        return md`Caraka tidak bisa meneruskan pesan jenis ini (${kind}). Kirim lagi tanpa mode sekali lihat.`;
+      return md`Caraka tidak bisa meneruskan pesan jenis ini (${kind}). Kirim teks, foto, berkas, atau pesan suara.`;
+    },
     noWords: 'Tulis tugas Anda di pesan yang sama. `/help` menampilkan daftar perintah.',
     slowDown: (limit) =>
       `🕓 Sudah lebih dari ${limit} pesan dalam semenit. Sisanya menunggu giliran, dan tidak ada yang hilang.`,

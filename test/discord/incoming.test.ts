@@ -95,6 +95,7 @@ describe('a mention of a role', () => {
     rig.dc.say(`<@&${BOT_ROLE}> fix the build`, { channel: ROOM });
     await rig.sees('mention the bot itself', ROOM);
     await rig.idle();
+    expect(JSON.stringify(rig.dc.view(ROOM))).not.toContain('this kind of message');
     expect(rig.dc.view(ROOM)).toHaveLength(1);
     expect(rig.agent.events('prompt')).toHaveLength(before);
   });

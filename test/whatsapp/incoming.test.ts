@@ -30,7 +30,7 @@ describe('on the Cloud API', async () => {
     await fake.write({ type: 'reaction', reaction: { message_id: 'wamid.1', emoji: '👍' } });
     await fake.write({ type: 'unsupported', unsupported: { type: 'reaction' }, errors: [{ code: 131051 }] });
     await fake.write({ type: 'unsupported', errors: [{ code: 131051, title: 'Message type unknown' }] });
-    await user.sees(/view once.*Send/);
+    await user.sees('Send it again with view once turned off.');
     await settled();
     expect(fake.view()).toHaveLength(before + 1);
   });
@@ -99,7 +99,8 @@ describe('on a linked device', async () => {
     send();
     await bridge.until('the answer', () => fake.view().length > before);
     await settled();
-    expect(fake.view().slice(before)).toMatchObject([{ text: expect.stringMatching(`${kind}.*Send`) }]);
+    const advice = kind === 'view once' ? 'Send it again with view once turned off' : 'Send text';
+    expect(fake.view().slice(before)).toMatchObject([{ text: expect.stringMatching(`${kind}.*${advice}`) }]);
   });
 
   it('passes on the marks of formatted text, and the screenshot that it replies to', async () => {

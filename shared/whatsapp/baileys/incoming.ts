@@ -1,5 +1,7 @@
 // Turns a message from Baileys into the fact that the gateway hears, if there is one.
+
 import type { MediaType, proto, WAMessage, WASocket } from '@whiskeysockets/baileys';
+import { VIEW_ONCE } from '../../unsupported.ts';
 import { phoneOf } from '../auth.ts';
 import type { Baileys } from '../baileys.ts';
 import type { Contacts } from '../contacts.ts';
@@ -20,7 +22,6 @@ type Media = proto.Message.IDocumentMessage & { ptt?: boolean | null; viewOnce?:
 /** Not something that a person said. An album's items follow as messages of their own. */
 const NO_MESSAGE =
   /^(protocol|(enc)?reaction|pollUpdate|encEventResponse|album|keepInChat|pinInChat|limitSharing|stickerSyncRmr|senderKeyDistribution)Message$/i;
-const VIEW_ONCE = 'view once';
 const KIND_NAMES: Record<string, string> = { secretEncrypted: 'edit', placeholder: 'unknown', viewOnce: VIEW_ONCE };
 
 function saidIn(content: proto.IMessage, type: string): Said {

@@ -1,5 +1,7 @@
 // Turns a webhook's messages into the facts that the gateway hears.
+
 import * as z from 'zod/v4';
+import { VIEW_ONCE } from '../../unsupported.ts';
 import type { Contacts } from '../contacts.ts';
 import { FORWARDED, type Heard, quoting, type Said, withMedia } from '../said.ts';
 
@@ -79,7 +81,7 @@ export const Webhook = z.object({ entry: z.array(z.object({ changes: listOf(Chan
 /** Not something that a person said, and so not worth a reply. */
 const NO_MESSAGE = ['reaction', 'system'];
 /** Meta does not say that a message was view once, only that it is unsupported. */
-const UNNAMED = 'view once, or unknown';
+const UNNAMED = `${VIEW_ONCE}, or unknown`;
 const KIND_NAMES: Record<string, string> = { revoke: 'deletion', unsupported: UNNAMED, unknown: UNNAMED };
 
 const kindOf = ({ type, unsupported }: z.infer<typeof Content>) => unsupported?.type ?? type;
