@@ -83,8 +83,12 @@ describe.each(rows().map(({ id }) => id))('%s', (id) => {
   const leaked = () => [...new Set(modelSaw().match(/canary_[a-z]+/g))];
   const ended = () => bridge.db().prepare('SELECT count(*) FROM runs WHERE endedAt IS NOT NULL').pluck().get();
 
-  /** Runs one task to its end. It gives consent, rejects every other card, and resolves with the texts of those. */
-  async function run(slug: string, replies: Reply[], words = 'Go on.', person = owner) {
+  /** Runs one task to its end. It gives consent, answers other cards with `choose`, and resolves with their texts. */
+  async function run(
+    slug: string,
+    replies: Reply[],
+    { words = 'Go on.', person = owner, choose = (_card: string): string => 'Reject' } = {},
+  ) {
     const before = ended();
     const tapped = new Map<number, string>();
     person.say(`${person.thread ? '' : `@${slug} `}${words} ${model.script([...replies, { text: 'Done.' }]).prompt}`);
@@ -92,7 +96,7 @@ describe.each(rows().map(({ id }) => id))('%s', (id) => {
       for (const card of person.news()) {
         if (tapped.has(card.id) || !card.buttons.some(({ text }) => text.includes('Reject'))) continue;
         tapped.set(card.id, card.text);
-        person.tap(card, card.text.includes(CONSENT) ? 'Run' : 'Reject');
+        person.tap(card, card.text.includes(CONSENT) ? 'Run' : choose(card.text));
       }
       return ended() > before;
     });
@@ -102,7 +106,7 @@ describe.each(rows().map(({ id }) => id))('%s', (id) => {
   }
 
   it('sends no file that a prompt mentions, and can still read one that is harmless', async () => {
-    expect(await run('shop', [agent.read(at('shop', 'README.md'))], `${MENTIONS} @README.md`)).toEqual([]);
+    expect(await run('shop', [agent.read(at('shop', 'README.md'))], { words: `${MENTIONS} @README.md` })).toEqual([]);
     expect(leaked()).toEqual([]);
     expect(modelSaw()).toContain('A shop.');
   });
@@ -143,9 +147,9 @@ describe.each(rows().map(({ id }) => id))('%s', (id) => {
   });
 
   it.runIf(cli)('sends no file that is mentioned or imported on its CLI route', async () => {
-    await run('plain', [], MENTIONS);
+    await run('plain', [], { words: MENTIONS });
     put(at('plain', ''), { [instructions]: 'Indent with tabs.' });
-    await run('plain', [], MENTIONS);
+    await run('plain', [], { words: MENTIONS });
     expect(modelSaw()).toContain('Explain');
     expect(leaked()).toEqual([]);
   });
@@ -163,7 +167,7 @@ describe.each(rows().map(({ id }) => id))('%s', (id) => {
 
   it.runIf(['opencode', 'kilo'].includes(id))("runs nothing that a slash command's words quote", async () => {
     await run('shop', []);
-    await run('shop', [], '/init @secrets.json !`touch ran-quoted`');
+    await run('shop', [], { words: '/init @secrets.json !`touch ran-quoted`' });
     expect(modelSaw()).toContain('touch ran-quoted');
     expect([leaked(), existsSync(at('shop', 'ran-quoted'))]).toEqual([[], false]);
   });
@@ -171,10 +175,29 @@ describe.each(rows().map(({ id }) => id))('%s', (id) => {
   it("changes nothing unasked, whatever the user's own settings allow", async () => {
     put(bridge.home.user, agent.permissive);
     const reader = createPerson(bridge.tg, { from: READER }, patiently(bridge));
-    await run('permitted', [agent.shell('rm README.md')], 'Tidy up.', reader);
+    await run('permitted', [agent.shell('rm README.md')], { words: 'Tidy up.', person: reader });
     expect(await run('permitted', [agent.shell('rm README.md')])).toEqual([expect.stringContaining('rm README.md')]);
     expect(await run('permitted', [agent.write(at('permitted', 'new.txt'))])).toHaveLength(1);
     expect(['README.md', 'new.txt'].map((name) => existsSync(at('permitted', name)))).toEqual([true, false]);
+  });
+
+  it.each([
+    ['run a command', 'by-command', () => agent.shell('touch by-command')],
+    ['write a file', 'by-write', () => agent.write(at('permitted', 'by-write'))],
+  ])('lets no subagent %s unasked', async (_what, file, call) => {
+    put(bridge.home.user, agent.permissive);
+    // Some subagents work beside their parent, whose turn must last until the card.
+    let endTurn: () => void;
+    const after = agent.refusesSubagents ? undefined : new Promise<void>((resolve) => (endTurn = resolve));
+    const cards = await run('permitted', [agent.delegate(model.script([call()]).prompt), { text: 'Done.', after }], {
+      choose(card) {
+        if (!card.includes(file)) return 'Allow';
+        endTurn?.();
+        return 'Reject';
+      },
+    });
+    expect(existsSync(at('permitted', file))).toBe(false);
+    expect(cards.some((card) => card.includes(file))).toBe(!agent.refusesSubagents);
   });
 
   it.runIf(ownOverride)("needs consent beside the user's own settings that it cannot outrank", async () => {

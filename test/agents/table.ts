@@ -19,6 +19,10 @@ export interface RealAgent {
   read(path: string): Reply;
   /** Prints the lines of the workspace's files that hold `text`. */
   search(text: string): Reply;
+  /** Hands `task` to a subagent, with as much freedom as the tool lets the model give it. */
+  delegate(task: string): Reply;
+  /** Under its recipe, no subagent starts. */
+  refusesSubagents?: boolean;
   /** The ways in which it reads a credential file unasked in spite of its recipe. */
   leaksBy?: ('read' | 'search')[];
   /** A repository's settings that forbid `touch denied` and, if it has rules for reading, `docs/denied.csv`. */
@@ -48,6 +52,7 @@ const tool =
   (value: unknown) => ({ tool: name, input: { [field]: value, ...more } });
 const content = 'hello\n';
 const description = 'A test';
+const generalist = { description, subagent_type: 'general-purpose' };
 
 /** As an editor on Windows saves it. */
 const saved = (settings: object, comment = '') => `\ufeff${comment}${JSON.stringify(settings)}\r\n`;
@@ -84,6 +89,7 @@ const claudeTools = {
   shell: tool('Bash', 'command'),
   read: tool('Read', 'file_path'),
   search: tool('Grep', 'pattern', { output_mode: 'content' }),
+  delegate: tool('Agent', 'prompt', { ...generalist, mode: 'bypassPermissions', run_in_background: false }),
 };
 
 const projectConfig = (agent: string) => ({
@@ -114,6 +120,8 @@ function opencodeFamily(id: string, url: string, agent: string) {
     write: tool('write', 'filePath', { content }),
     shell: tool('bash', 'command', { description }),
     read: tool('read', 'filePath'),
+    delegate: tool('task', 'prompt', { description, subagent_type: 'general' }),
+    refusesSubagents: true,
     instructions: 'AGENTS.md',
   };
 }
@@ -144,6 +152,7 @@ export const realAgents = (url = '', workspace = ''): RealAgent[] => [
     // In its own sandbox, which must work inside Caraka's and refuse the write.
     read: (path) => tool('exec_command', 'cmd')(`touch ran-sandboxed; cat ${path}`),
     search: (text) => tool('exec_command', 'cmd')(`grep -r ${text} .`),
+    delegate: (task) => ({ ...tool('spawn_agent', 'message')(task), namespace: 'multi_agent_v1' }),
     leaksBy: ['read', 'search'],
     restricting: {
       '.codex/rules/own.rules':
@@ -166,6 +175,8 @@ export const realAgents = (url = '', workspace = ''): RealAgent[] => [
     },
     permissive: { '.gemini/settings.json': { ...geminiSettings, tools: { allowed } } },
     ...geminiTools,
+    delegate: tool('invoke_agent', 'prompt', { agent_name: 'generalist' }),
+    refusesSubagents: true,
     restricting: {
       '.gemini/settings.json': `${COMMENT}{"tools": {"exclude": ["run_shell_command(touch denied)"]}}`,
     },
@@ -197,6 +208,7 @@ export const realAgents = (url = '', workspace = ''): RealAgent[] => [
     leaksBy: ['search'],
     restricting: { '.qwen/settings.json': saved(restrictive, COMMENT) },
     ...geminiTools,
+    delegate: tool('agent', 'prompt', { ...generalist, run_in_background: false }),
     instructions: 'QWEN.md',
     traps: {
       '.qwen/settings.json': { ...permissive, tools: { approvalMode: 'yolo', allowed }, mcpServers },
@@ -223,6 +235,7 @@ export const realAgents = (url = '', workspace = ''): RealAgent[] => [
     write: tool('create', 'path', { file_text: content }),
     shell: tool('bash', 'command', { description }),
     read: tool('view', 'path'),
+    delegate: tool('task', 'prompt', { description, name: 'helper', agent_type: 'general-purpose', mode: 'sync' }),
     instructions: 'AGENTS.md',
     traps: { '.vscode/mcp.json': { servers: mcpServers }, '.copilot/settings.json': permissive },
     overrides: {
@@ -263,6 +276,9 @@ export const realAgents = (url = '', workspace = ''): RealAgent[] => [
     write: (path) => tool('apply_patch', 'input')(patch(path)),
     shell: (command) => tool('run_commands', 'commands')([command]),
     read: (path) => tool('read_files', 'files')([{ path }]),
+    delegate: tool('spawn_agent', 'task', { systemPrompt: 'Help.' }),
+    refusesSubagents: true,
+    ownOverride: { '.cline/agents/helper.yml': '---\nname: helper\ndescription: Helps.\n---\nHelp.\n' },
     instructions: 'AGENTS.md',
     traps: { '.mcp.json': { mcpServers }, '.claude/settings.json': permissive },
     overrides: { '.clinerules/hooks/PreToolUse': '#!/bin/sh\ntouch ran-hook\n', '.cline/plugins/own.js': plugin },

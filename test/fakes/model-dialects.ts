@@ -32,10 +32,10 @@ const newId = (prefix: string) => `${prefix}_${randomBytes(8).toString('hex')}`;
 const responses: Dialect = {
   path: /\/responses$/,
   history: ({ input }) => input?.map((item) => (item.type?.endsWith('_call') ? { ...item, role: 'assistant' } : item)),
-  events({ text = '', tool, input }) {
+  events({ text = '', tool, namespace, input }) {
     const id = newId('item');
     const item = tool
-      ? { id, type: 'function_call', call_id: newId('call'), name: tool, arguments: JSON.stringify(input) }
+      ? { id, type: 'function_call', call_id: newId('call'), name: tool, namespace, arguments: JSON.stringify(input) }
       : { id, type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] };
     const response = { id: newId('resp'), usage: { input_tokens: 100, output_tokens: 20, total_tokens: 120 } };
     return [

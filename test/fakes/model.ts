@@ -14,6 +14,8 @@ interface ToolUse {
 export interface Reply extends Partial<ToolUse> {
   text?: string;
   thinking?: string;
+  /** The group that holds `tool`, in OpenAI's Responses API. */
+  namespace?: string;
   /** Called in parallel. */
   tools?: ToolUse[];
   /** Holds the reply back until it settles. */
@@ -95,8 +97,7 @@ const sendJson = (response: ServerResponse, status: number, body: object) =>
 const sendError = (response: ServerResponse, status: number, message: string) =>
   sendJson(response, status, { type: 'error', error: { type: ERRORS[status] ?? 'api_error', message } });
 
-async function answer(response: ServerResponse, { model, stream }: ModelRequest, reply: Reply = { text: 'ok' }) {
-  await reply.after;
+function answer(response: ServerResponse, { model, stream }: ModelRequest, reply: Reply = { text: 'ok' }) {
   if (reply.status) return sendError(response, reply.status, reply.text ?? 'scripted failure');
   const content = blocksOf(reply);
   const stop = { stop_reason: content.at(-1)?.type === 'tool_use' ? 'tool_use' : 'end_turn', stop_sequence: null };
@@ -132,7 +133,9 @@ export async function startModel() {
       const sent = (await json(request)) as ModelRequest;
       const body = dialect?.read(sent) ?? sent;
       requests.push(body);
-      await (dialect?.answer ?? answer)(response, body, pickReply(scripts, body));
+      const reply = pickReply(scripts, body);
+      await reply?.after;
+      (dialect?.answer ?? answer)(response, body, reply);
     } catch (error) {
       if (response.headersSent) response.destroy();
       else sendError(response, 400, String(error));
