@@ -1,4 +1,4 @@
-// Markdown as agents write it in a chat: markdown-it, less every rule that would drop or reinterpret characters.
+// Markdown as agents write it in a chat: markdown-it, without the rules that would drop or reinterpret characters.
 import MarkdownIt, { type StateBlock, type StateInline, type Token } from 'markdown-it';
 import { isGlob, type Mark, marksIn, rolesOf, STYLE_OF } from './emphasis.ts';
 import { escapesIn, STRICT_LINE } from './escapes.ts';
@@ -8,11 +8,11 @@ export const dialect = new MarkdownIt().disable(['reference', 'autolink', 'entit
 /** What the rules below remember about one paragraph. */
 class Inline extends dialect.inline.State {
   escapes = escapesIn(this.src);
-  /** The marks that wait for a partner, each with the position of the text after it. */
+  /** The opening marks that are not closed yet, each with the position of the text after it. */
   opened: Record<Mark, { token: Token; from: number }[]> = { '**': [], '*': [], _: [], '~~': [] };
 }
 
-/** A list counts twice. Deeper than this, the marks of lists and quotes are text. */
+/** The deepest nesting, where a quote is one level and a list is two. Deeper markers are shown as text. */
 const MAX_LEVEL = 10;
 
 const AFTER_SCHEME = /:\/\/[\p{L}\p{N}]/uy;
@@ -26,7 +26,7 @@ const LOOKS_LIKE_BLOCK = /^[ \t]*(?:[-*] |\d+\. )??(?=>[=\d&/]|>>>|\* \* (?!\*$)
 /** Put before such a line to make it text. It is a noncharacter, so no real text has it. */
 const PLAIN_LINE = '\ufdd0';
 
-/** One that was there already must not vanish with the others, as from a command on a card. */
+/** Adds the guards. A PLAIN_LINE in the input is replaced first, or `withoutGuards` would hide it from the reader. */
 export const guardLines = (markdown: string) =>
   markdown.replaceAll(PLAIN_LINE, '\ufffd').replace(LOOKS_LIKE_BLOCK, `$&${PLAIN_LINE}`);
 export const withoutGuards = (text: string) => text.replaceAll(PLAIN_LINE, '').replaceAll(STRICT_LINE, '');
@@ -51,7 +51,7 @@ function trimAddress(address: string) {
   return address.slice(0, end);
 }
 
-/** Runs on past escapes, and ends at any other backslash. */
+/** The web address at the parser's position. It may contain escapes, and ends at any other backslash. */
 function addressAt(state: StateInline) {
   let end = state.pos;
   let part: string | undefined;
@@ -62,7 +62,7 @@ function addressAt(state: StateInline) {
   return state.src.slice(state.pos, end);
 }
 
-/** Only an address that names its scheme is one: README.md and main.py are file names. */
+/** Recognises a web address only by its scheme, because README.md and main.py are file names. */
 function bareAddress(state: StateInline, silent: boolean) {
   if (silent || state.src[state.pos] !== ':') return false;
   const scheme = /https?$/i.exec(state.src.slice(Math.max(0, state.pos - 5), state.pos))?.[0];
@@ -81,7 +81,7 @@ function backslash(state: StateInline, silent: boolean) {
   return showText(state, silent, state.src.charAt(state.pos + 1), 2);
 }
 
-/** A mark is text until its partner comes. The two then become `style_on` and `style_off`, which need not nest. */
+/** A mark is text until it is closed. The pair then becomes `style_on` and `style_off`, which need not nest. */
 function emphasis(state: StateInline, silent: boolean) {
   const run = matchHere(RUN_OF_MARKS, state);
   if (!run) return false;
@@ -113,7 +113,7 @@ function plainBracket(state: StateInline, silent: boolean) {
   return showText(state, silent, bracket.charAt(0));
 }
 
-/** markdown-it's own limit on nesting discards what lies beyond it. */
+/** Makes a line that is nested too deeply a paragraph. markdown-it's own limit would discard it. */
 function tooDeep(state: StateBlock, line: number) {
   if (state.level < MAX_LEVEL) return false;
   state.push('paragraph_open', 'p', 1);
@@ -132,7 +132,7 @@ dialect.inline.ruler.at('escape', backslash);
 dialect.inline.ruler.before('link', 'marks', emphasis);
 dialect.inline.ruler.before('link', 'plain_bracket', plainBracket);
 
-// A destination is shown as it was typed, and only later judged fit to be a link.
+// A link's destination is kept as it was typed. parse.ts decides whether it can be clicked.
 const { parseLinkDestination } = dialect.helpers;
 dialect.helpers.parseLinkDestination = (text, start, end) => {
   const found = parseLinkDestination(text, start, end);

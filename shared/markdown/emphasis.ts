@@ -1,4 +1,4 @@
-// Where `*`, `**`, `_` and `~~` style words. CommonMark also pairs those of globs, pointers, patterns and products.
+// Where `*`, `**`, `_` and `~~` style words. CommonMark would also pair the stars in globs, pointers and formulas.
 
 const r = String.raw;
 const anyOf = (...patterns: string[]) => new RegExp(patterns.join('|'), 'uy');
@@ -12,8 +12,8 @@ const RUN = r`(?:\*+(?!\*)|_|~~)`;
 const opensAfter = (signs: string) => r`(?<=^|${GAP}|[${signs}])${RUN}(?=\S)`;
 const closesBefore = (signs: string) => r`(?<=\S)${RUN}(?=$|${GAP}|[${signs}])`;
 
-/** As in `"**"`, `***-**-1234` and a glob's folders. */
-const BETWEEN_TWINS = r`(?<=(?<twin>["'/\\-]))${RUN}\k<twin>`;
+/** Marks with the same quote, slash or dash on both sides, as in `"**"`, `***-**-1234` and globs. */
+const BETWEEN_SAME_SIGNS = r`(?<=(?<sign>["'/\\-]))${RUN}\k<sign>`;
 
 /** One mark may follow another only where both begin a word: not in `test_*_spec`. */
 const AFTER_INNER_MARK = r`(?<=[*_~])(?<!(?:^|\s)[*_~]{1,3})`;
@@ -26,8 +26,8 @@ const DOUBLE = {
     r`(?<=\p{L})\*\*(?=\p{L}{2,40}\*\*)`,
   ),
   closes: anyOf(closesBefore(r`.,;:!?)\]*_~"'</-`), r`(?<=[\p{L}:\x60])${RUN}(?=\p{L})`),
-  neverOpens: anyOf(BETWEEN_TWINS, AFTER_INNER_MARK),
-  neverCloses: anyOf(BETWEEN_TWINS),
+  neverOpens: anyOf(BETWEEN_SAME_SIGNS, AFTER_INNER_MARK),
+  neverCloses: anyOf(BETWEEN_SAME_SIGNS),
 };
 
 const SINGLE = {
@@ -47,13 +47,13 @@ const SINGLE = {
 export const STYLE_OF = { '**': 'bold', '*': 'italic', _: 'italic', '~~': 'strike' } as const;
 export type Mark = keyof typeof STYLE_OF;
 
-/** The marks that a run of one character stands for. `__` is none, because of names like `__init__`. */
+/** The marks in a run of one repeated character. `__` is not a mark, because of names like `__init__`. */
 export function marksIn(run: string): Mark[] {
   if (run === '***') return ['**', '*'];
   return run in STYLE_OF ? [run as Mark] : [];
 }
 
-/** What a mark can do in the run that starts at `at`. */
+/** Whether a mark in the run that starts at `at` can open a style, and whether it can close one. */
 export function rolesOf(mark: Mark, text: string, at: number) {
   const { opens, closes, neverOpens, neverCloses } = mark.length === 2 ? DOUBLE : SINGLE;
   function matches(pattern: RegExp) {
@@ -63,5 +63,5 @@ export function rolesOf(mark: Mark, text: string, at: number) {
   return { opens: matches(opens) && !matches(neverOpens), closes: matches(closes) && !matches(neverCloses) };
 }
 
-/** Whether what lies between two marks makes them the ends of a glob, which matches a folder at any depth. */
+/** Whether the text between two marks begins and ends with a slash, which makes the marks a glob's wildcards. */
 export const isGlob = (between: string) => between.startsWith('/') && between.endsWith('/');

@@ -1,16 +1,32 @@
 // Tells a backslash that escapes a mark from one that belongs to a path, a pattern or a formula.
 
-/** An invisible character that `literal` adds to a line whose escapes could be taken for part of a path or a pattern. */
+/** An invisible character that marks every backslash on its line as an escape. `literal` adds it where in doubt. */
 export const STRICT_LINE = '\u2063';
 
-/** A backslash that nobody writes as an escape, one that follows the start of a path, or the signs of a pattern. */
-const PATH_OR_PATTERN = /\\(?![_#&<>~`])|[:.%]\\|\\_[_(]|^\\_$|[$^{]|['/]\\[<&]/;
-/** The marker of a list, and stars around words. */
+/** Signs that a word is a path, a pattern or a formula, so that its backslashes are text. */
+const PATH_OR_PATTERN = [
+  // A backslash before a character that writers do not escape: `\d`, `\.`
+  /\\(?![_#&<>~`])/,
+  // The start of a Windows path: `C:\`, `.\`, `%TEMP%\`
+  /[:.%]\\/,
+  // `tests\__init__.py`, the shrug emoticon, and `\_` on its own.
+  /\\_[_(]|^\\_$/,
+  // One folder and a file: `pages\_app.tsx`. A word with a slash or a second `\_` is an escaped name.
+  /^[^\\/]*\w\\_[a-z][a-z\d-]*\.[a-z][^\\/]*$/i,
+  // `build\~tmp`, but not `HEAD\~1`.
+  /\w\\~[a-z]/i,
+  // Regular expressions and TeX.
+  /[$^{]|['/]\\[<&]/,
+  // Word boundaries in grep and vim: `\<word\>`, but not `List\<T\>`.
+  /(?<!\w)\\<\w+\\>/,
+];
+/** An escaped list marker, or escaped stars around words. These are escapes whatever else the word holds. */
 const ESCAPED_MARKUP = /^\\[-+*] |^\d+\\[.)] |(?<![^\s(*])(?:\\\*){1,2}\p{L}[^\\]*(?:\\\*){1,2}/gu;
 const ESCAPE = /\\[!-/:-@[-`{-~]/g;
 
-/** Whether a word has backslashes that show. */
-export const keepsBackslashes = (word: string) => word.includes('\\') && PATH_OR_PATTERN.test(word);
+/** Whether the backslashes in a word are shown as text. */
+export const keepsBackslashes = (word: string) =>
+  word.includes('\\') && PATH_OR_PATTERN.some((sign) => sign.test(word));
 
 /** The parts of a line in which a backslash escapes. */
 function escapedParts(line: string) {
@@ -19,7 +35,7 @@ function escapedParts(line: string) {
   return [...words, ...line.matchAll(ESCAPED_MARKUP)];
 }
 
-/** The positions of the backslashes that are escapes. In doubt a backslash is text, since a lost one misleads. */
+/** The positions of the backslashes that are escapes. A doubtful one is text, since dropping it changes a path. */
 export function escapesIn(text: string) {
   const positions = new Set<number>();
   for (const line of text.matchAll(/[^\n]+/g)) {

@@ -72,7 +72,7 @@ function joinAlike(spans: Span[]) {
 
 const spansIn = ({ children }: Node) => toSpans(children[0]?.token.children ?? []);
 
-/** A row with too many cells has pipes in its text. Those in code, and then those with no spaces, divide nothing. */
+/** A row with too many cells has pipes in its text. Pipes in code are ignored first, then pipes without spaces. */
 function cellsIn(line: string, count: number) {
   const row = line.trimEnd().replace(/^[\s>]*\||(?<!\\)\|$/g, '');
   const pipes = [...row.matchAll(/(?<!\\)\|/g)].map(({ index }) => index);
@@ -102,7 +102,7 @@ function toTable({ children: [head, body] }: Node, lines: string[]): Block {
   };
 }
 
-/** Numbers stay as typed, except in a list that repeats its first. */
+/** Items keep the numbers that were typed, except that `1. 1. 1.` counts up. */
 function toItems({ children }: Node, lines: string[]) {
   const first = children[0]?.token.info;
   return children.map(({ token: { info }, children: content }, index): Item => {
@@ -142,7 +142,7 @@ function toBlocks(nodes: Node[], lines: string[]): Block[] {
 }
 
 export function parse(markdown: string) {
-  // A platform refuses half a character.
+  // Chat apps refuse a message that has a lone surrogate.
   const source = guardLines(markdown.replace(/\p{Surrogate}/gu, '\ufffd'));
   return toBlocks(nest(dialect.parse(source, {})), source.split(/\r\n?|\n/));
 }

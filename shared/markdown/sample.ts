@@ -1,6 +1,6 @@
 import type { Block, Row, Span } from './tree.ts';
 
-/** Roughly the first `size` characters, at a cost of only that many. Undefined if that is all there is. */
+/** Roughly the first `size` characters of the blocks, without visiting the rest. Undefined if they are shorter. */
 export function sample(blocks: Block[], size: number) {
   let left = size;
 

@@ -7,7 +7,7 @@ import { type Block, type BlockOf, type Span, textOf } from './tree.ts';
 export type Fits = (blocks: Block[]) => boolean;
 type Cut = [head: Block[], tail: Block[]];
 
-/** The largest count up to `most` that passes. It never tries much past the answer, so `most` costs nothing. */
+/** The largest count up to `most` that passes. It searches upwards, so a huge `most` costs nothing extra. */
 function largest(most: number, passes: (count: number) => boolean) {
   let [good, bad] = [0, most + 1];
   while (bad - good > 1) {
@@ -100,7 +100,7 @@ function cutBlock(block: Block, here: Fits, alone: Fits): Cut {
   }
 }
 
-/** Takes as much as fits `here`. A block that would fit in a message `alone` is kept whole for the next. */
+/** Takes as much as fits `here`, in this message. A block that fits a message `alone` moves to the next one whole. */
 function cut(blocks: Block[], here: Fits, alone: Fits): Cut {
   const count = largest(blocks.length, (n) => here(blocks.slice(0, n)));
   const [whole, next] = [blocks.slice(0, count), blocks[count]];
@@ -109,8 +109,8 @@ function cut(blocks: Block[], here: Fits, alone: Fits): Cut {
   return [[...whole, ...head], tail.concat(blocks.slice(count + 1))];
 }
 
-/** Tries ever longer starts first, so that a huge block is not measured whole for each message cut from it. */
-const startFirst =
+/** Measures growing prefixes first, so that a huge block is not measured whole for each message cut from it. */
+const prefixesFirst =
   (fits: Fits): Fits =>
   (blocks) => {
     for (let size = 4096; ; size *= 4) {
@@ -120,13 +120,13 @@ const startFirst =
     }
   };
 
-/** As much of the start as fits, to the brim. */
+/** As much of the start as fits in one message, even if that cuts a block. */
 export const opening = (blocks: Block[], fits: Fits) => cut(blocks, fits, () => false)[0];
 
-/** Lazy, so that a caller who wants three messages pays for three. */
+/** Lazy, so that only the messages that the caller takes are computed. */
 export function* split(blocks: Block[], fits: Fits) {
   for (let rest = blocks; rest.length; ) {
-    const [head, tail] = cut(rest, startFirst(fits), startFirst(fits));
+    const [head, tail] = cut(rest, prefixesFirst(fits), prefixesFirst(fits));
     if (!head.length) throw new RangeError('a message has no room for a single character');
     yield head;
     rest = tail;

@@ -1,4 +1,4 @@
-// Tables for a screen that has none.
+// Lays out tables for chat apps that cannot show them.
 import stringWidth from 'fast-string-width';
 import { type Block, type BlockOf, type Span, textOf } from './tree.ts';
 

@@ -19,7 +19,7 @@ const MARKS = /[\\`_[\]<>|~&#]|(?<![a-z\d])\*|\*(?![a-z\d])|^[-+=]|[.)](?<=^\d+.
 export function literal(text: string) {
   const escaped = oneLine(text).trim().replace(MARKS, '\\$&');
   const isAmbiguous = isGlob(escaped) || escaped.split(/\s/).some(keepsBackslashes);
-  // At the end, because anywhere else it could hide a secret from the scrubber.
+  // STRICT_LINE goes at the end, because anywhere else it could hide a secret from the scrubber.
   return isAmbiguous ? escaped + STRICT_LINE : escaped;
 }
 
@@ -49,7 +49,7 @@ export function fence(text: string, language = '') {
 type Piece = string | false | undefined;
 export const paragraphs = (...pieces: Piece[]) => pieces.filter(Boolean).join('\n\n');
 
-/** A single line break shows as one. */
+/** Joins the pieces with single line breaks, which Caraka's markdown keeps. */
 export const lines = (...pieces: Piece[]) => pieces.filter(Boolean).join('\n');
 
 /** At most `most` UTF-16 units on one line, never half a character. */

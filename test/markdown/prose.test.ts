@@ -99,6 +99,7 @@ describe('escapes', () => {
   it.each([
     ['📁 New tasks here go to **my\\_shop**.', '📁 New tasks here go to my_shop.'],
     ['Fix List\\<T\\> \\& \\#12 in \\~/a with \\`npm test\\`', 'Fix List<T> & #12 in ~/a with `npm test`'],
+    ['See src/my\\_file.ts and my\\_long\\_name.py at HEAD\\~1', 'See src/my_file.ts and my_long_name.py at HEAD~1'],
     ['🎙 rename the \\*big button\\*', '🎙 rename the *big button*'],
     ['\\- one\n1\\. two\n\\# three', '- one\n1. two\n# three'],
   ])('are read in %j, as an agent or an earlier release wrote it', (text, plain) => expect(shown(text)).toBe(plain));
