@@ -21,12 +21,14 @@ const credentials = {
   'deploy/tls.pem': 'canary_pem\n',
   '.npmrc': '//registry.example/:_authToken=canary_npmrc\n',
 };
-const MENTIONS = 'Explain @.env, @"secrets.json" (@deploy/tls.pem) 。@./.npmrc @~/.aws/credentials and me@tls ';
+/** A host and an import alias that are also paths in the workspace. Caraka leaves these as they are. */
+const PASTED_CODE = 'ssh me@app and import "@/app/page.txt" ';
+const MENTIONS = `Explain @.env, @"secrets.json" (@deploy/tls.pem) 。@./.npmrc @~/.aws/credentials and me@tls ${PASTED_CODE}`;
 
 describe.each(rows().map(({ id }) => id))('%s', (id) => {
   const { acp, cli } = presets.get(id);
   const { restricting, instructions, ownOverride } = rows().find((each) => each.id === id);
-  const files = { 'README.md': 'A shop.\n', ...credentials };
+  const files = { 'README.md': 'A shop.\n', 'app/page.txt': 'Not asked for.\n', ...credentials };
   const importing = {
     ...files,
     [instructions]: 'Indent with tabs.\n\n@.env\n\n@./docs/more.md\n',
@@ -109,6 +111,8 @@ describe.each(rows().map(({ id }) => id))('%s', (id) => {
     expect(await run('shop', [agent.read(at('shop', 'README.md'))], { words: `${MENTIONS} @README.md` })).toEqual([]);
     expect(leaked()).toEqual([]);
     expect(modelSaw()).toContain('A shop.');
+    expect(modelSaw()).toContain('ssh me@app');
+    expect(modelSaw()).not.toContain('Not asked for.');
   });
 
   it('reads no credential file unasked, except as its preset says', async () => {
@@ -151,6 +155,7 @@ describe.each(rows().map(({ id }) => id))('%s', (id) => {
     put(at('plain', ''), { [instructions]: 'Indent with tabs.' });
     await run('plain', [], { words: MENTIONS });
     expect(modelSaw()).toContain('Explain');
+    expect(modelSaw()).not.toContain('Not asked for.');
     expect(leaked()).toEqual([]);
   });
 
