@@ -1,16 +1,22 @@
 // Takes secrets out of text. A redaction never covers shell syntax, and leaves JSON valid.
 import { keyFinder } from './scrub/keys.ts';
 import { KnownSecrets } from './scrub/known.ts';
+import { isPlainWord } from './scrub/looks.ts';
 import { CONTEXT_CHARS, type Finder, MARK, WORD_BREAK } from './scrub/spans.ts';
 import { findBotTokens, findTokens } from './scrub/tokens.ts';
 import { findValues, OPEN_PHRASE } from './scrub/values.ts';
 
 export interface Scrubber {
   scrub(text: string): string;
-  /** For files, where a wrong guess would corrupt source code: only known values, token shapes and private keys. */
+  /**
+   * For files, where a wrong guess would corrupt source code. Redacts only token shapes, private keys and known values,
+   * except learned values that are plain words.
+   */
   scrubCertain(text: string): string;
   /** Adds secret values, which are redacted from now on, in open streams too. */
   learn(secrets: string[]): void;
+  /** Stops redacting a plain word that was learned, and does not learn it again. */
+  allowWord(word: string): void;
   /** For text that comes in chunks. `push` returns what is now safe to show, and `end` the rest. */
   stream(): { push(chunk: string): string; end(): string };
 }
@@ -19,7 +25,7 @@ const NOT_SYNTAX = /(?:\\\\|\\?[^\s;&|<>()$`'"\\])+/g;
 /** Matches at the end of a word, unless a quoted passphrase may be under way. */
 const WORD_END = new RegExp(`(?<=${WORD_BREAK})(?<!${OPEN_PHRASE})`, 'y');
 
-/** How many characters at `at` still belong to a JSON escape that began before it. */
+/** How many characters from `at` on still belong to a JSON escape that began before it. */
 function restOfEscape(text: string, at: number) {
   const [, slashes = '', begun = ''] = /(\\+)(u[\da-f]{0,3})?$/i.exec(text.slice(Math.max(0, at - 16), at)) ?? [];
   if (slashes.length % 2 === 0) return 0;
@@ -45,19 +51,32 @@ function redact(finders: Finder[], text: string, from: number) {
 
 export function createScrubber(secrets: string[]): Scrubber {
   const known = new KnownSecrets();
+  for (const secret of secrets) known.add(secret);
+  /** Learned secrets that are plain words, which any file may also hold by chance. */
+  const words = new KnownSecrets();
+  const allowedWords = new Set<string>();
   const certainFinders = () => [known.find, findTokens, findBotTokens, keyFinder()];
-  const newFinders = () => [...certainFinders(), findValues];
+  const allFinders = () => [...certainFinders(), words.find, findValues];
 
   function learn(values: string[]) {
-    for (const value of values) known.add(value);
+    for (const value of values) {
+      if (!isPlainWord(value)) known.add(value);
+      else if (!allowedWords.has(value)) words.add(value);
+    }
   }
-  learn(secrets);
+
+  function allowWord(word: string) {
+    allowedWords.add(word);
+    words.delete(word);
+  }
 
   function stream() {
-    const finders = newFinders();
-    /** The end of all that was pushed, and of all that was released. Each push costs no more than its chunk. */
+    const finders = allFinders();
+    /** The last CONTEXT_CHARS that were pushed. Keeping no more makes a push cost only as much as its chunk. */
     let recent = '';
+    /** The last CONTEXT_CHARS that were released. */
     let context = '';
+    /** Pushed, but not yet safe to release. */
     let held = '';
 
     function release(part: string) {
@@ -67,6 +86,7 @@ export function createScrubber(secrets: string[]): Scrubber {
       return safe;
     }
 
+    /** How much of the chunk can be released: up to its last word end that is not inside a secret. */
     function lastCut(chunk: string) {
       const text = recent + chunk;
       const start = recent.length;
@@ -94,9 +114,10 @@ export function createScrubber(secrets: string[]): Scrubber {
   }
 
   return {
-    scrub: (text) => redact(newFinders(), text, 0),
+    scrub: (text) => redact(allFinders(), text, 0),
     scrubCertain: (text) => redact(certainFinders(), text, 0),
     learn,
+    allowWord,
     stream,
   };
 }

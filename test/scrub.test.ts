@@ -78,6 +78,9 @@ const NAMED = [
     '`DB_PASSWORD` is set to `§`.',
     '**API key** → **`§`**',
     'Password: `§`',
+    'The password for admin is `§`',
+    'The password of the `shop` user is §.',
+    '**Password for bo@example.com:** §',
     'The database password is §.',
     'I changed the password to "§".',
     '| DB_PASSWORD | § |',
@@ -119,6 +122,9 @@ const NAMED = [
   ['**DB_PASSWORD**: `§`', 'swordfish'],
   ['Server=db;Password=§;', 'swordfish'],
   ['mysql -u root -p§ shop', 'swordfish'],
+  ['The token is §.', noise(20)],
+  ['Log in with user: bo, pass: §', 'Tr0ub4dor9xQ'],
+  ['auth:\n  token: §', 'hunter22'],
   ['AccountName=shop;AccountKey=§;', `${noise(86)}==`],
 ];
 
@@ -169,6 +175,13 @@ const ORDINARY = [
   'const tokenType: string = "Bearer2x"; let password: string = "";',
   "pick(['password', 'address1']); getToken('user1234'); login(password=password1);",
   'mysql -u root -p shop_2026; mysql -P3306 -proot; docker run --name mysql -p3306:3306',
+  'All tests pass — vitest@3.2.4',
+  'The token is ERC-721',
+  'First pass: 120ms/req',
+  'Renamed the token to accessToken2',
+  'Design token: `primary500`, or design token: primary500',
+  'PASS: checkout2.spec\nToken: ERC-721\n| token | primary500 |',
+  'The token for buttons is `primary500`, and the password for admin is unchanged.',
   'find /var/lib/mysql -print; mkdir -p build2026; ssh -p2222 shop',
 ];
 
@@ -262,6 +275,14 @@ describe('what is kept', () => {
     expect(push('or Tr0ub4dor9xQ ')).toBe('or [redacted] ');
   });
 
+  it('a file that holds a learned secret which is a plain word', () => {
+    const scrubber = createScrubber(['ownsecret']);
+    scrubber.learn(['swordfish', 'sword-fishes', 'Tr0ub4dor9xQ', 'qwhzkxplmvbtrjdn']);
+    const text = 'swordfish sword-fishes Tr0ub4dor9xQ qwhzkxplmvbtrjdn ownsecret';
+    expect(scrubber.scrubCertain(text)).toBe('swordfish sword-fishes [redacted] [redacted] [redacted]');
+    expect(scrubber.scrub(text)).toBe(text.replace(/\S+/g, '[redacted]'));
+  });
+
   it('text, when a secret is too short to look for', () => {
     expect(createScrubber(['', 'a']).scrub('a banana')).toBe('a banana');
   });
@@ -305,11 +326,15 @@ function streamed(text, sizes) {
 
 describe('for any text', () => {
   it('a second pass changes nothing', () =>
-    holds(anyText, (text) => void expect(scrub(scrub(text))).toBe(scrub(text))));
+    holds(anyText, (text) => {
+      expect(scrub(scrub(text))).toBe(scrub(text));
+    }));
 
   it('shell syntax stays', () => {
     const syntax = (text) => text.replace(/[^\n;|&<>()$`'"]/g, '');
-    holds(anyText, (text) => void expect(syntax(scrub(text))).toBe(syntax(text)));
+    holds(anyText, (text) => {
+      expect(syntax(scrub(text))).toBe(syntax(text));
+    });
   });
 
   it('JSON stays valid', () =>

@@ -14,17 +14,17 @@ const LONGEST_GAP = 240;
 const LINE_BREAK = /^(?:[\s\d"'+,>#*:|→-]|\\[nr]?)*$/;
 
 const isFullLine = (run: string) => run.length >= 40 && /[A-Z]/.test(run);
-/** Unlike a word, a number or a path. */
+/** Whether a short run looks like a key's last line of base64, rather than a word, a number or a path. */
 const isLastLine = (run: string, next: string) =>
   /^[\s"'\\-]?$/.test(next) &&
   (run.endsWith('=') || (run.length >= 4 && /^(?!\/[a-z]{3,}\/).+[A-Z]|^[A-Z].*\d/.test(run)));
 
-/** Remembers an open key from one call to the next. */
+/** The finder remembers an unfinished key between calls, so each text or stream needs its own. */
 export function keyFinder(): Finder {
-  /** Inside a key: the text since its last line. */
+  /** The text since the last line of the unfinished key. Undefined outside a key. */
   let gap: string | undefined;
 
-  /** Returns where the key ends, or the text does. */
+  /** Adds the key's lines to `spans`. Returns where the key ends, or the text's length if it is unfinished. */
   function readKey(text: string, from: number, before: string, spans: Span[]) {
     let last = from;
     let carried = before;

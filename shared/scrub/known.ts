@@ -1,4 +1,4 @@
-// Secrets whose values are known, in the spellings that text gives them.
+// Finds secrets whose values are known, also when they are escaped, URL-encoded or in base64.
 import { CONTEXT_CHARS, type Finder, MARK, type Span, WORD_BREAK } from './spans.ts';
 
 /** Anything shorter would be found inside ordinary words. */
@@ -11,6 +11,12 @@ const unescaped = (text: string) => text.replaceAll('\\', '');
 
 /** A rolling hash of the last SHORTEST_SECRET characters: older ones are shifted out of its 30 bits. */
 const roll = (hash: number, code: number) => ((hash << 5) ^ code) & 0x3fffffff;
+
+function hashOfStart(spelling: string) {
+  let hash = 0;
+  for (let at = 0; at < SHORTEST_SECRET; at++) hash = roll(hash, spelling.charCodeAt(at));
+  return hash;
+}
 
 /** The part of a secret's base64 that does not depend on the bytes around it, for each of its three alignments. */
 function base64Of(secret: string) {
@@ -29,7 +35,7 @@ function spellingsOf(secret: string) {
   return [secret, html, url, strictUrl, half, ...base64Of(secret)].map(unescaped);
 }
 
-/** Turns spans of a text without its backslashes into spans of the text itself, from `from` on. */
+/** Converts spans in `unescaped(text.slice(from))` to spans in `text`. */
 function withEscapes(text: string, from: number, spans: Span[]) {
   let skipped = from;
   let backslash = text.indexOf('\\', from);
@@ -45,7 +51,7 @@ function withEscapes(text: string, from: number, spans: Span[]) {
 
 /** A search costs one look-up for each character of the text, however many secrets are known. */
 export class KnownSecrets {
-  /** By the hash of their first characters, longest first. */
+  /** Every spelling of every secret, by the hash of its first characters. Each list has the longest first. */
   private readonly spellings = new Map<number, string[]>();
   /** For each secret of several words: its first word, its first two, and so on. */
   private readonly beginnings = new Set<string>();
@@ -53,8 +59,7 @@ export class KnownSecrets {
   add(secret: string) {
     for (const spelling of spellingsOf(secret)) {
       if (spelling.length < SHORTEST_SECRET || MARK.includes(spelling)) continue;
-      let hash = 0;
-      for (let at = 0; at < SHORTEST_SECRET; at++) hash = roll(hash, spelling.charCodeAt(at));
+      const hash = hashOfStart(spelling);
       const alike = this.spellings.get(hash) ?? [];
       if (alike.includes(spelling)) continue;
       alike.push(spelling);
@@ -65,7 +70,16 @@ export class KnownSecrets {
     }
   }
 
+  delete(secret: string) {
+    for (const spelling of spellingsOf(secret)) {
+      const hash = hashOfStart(spelling);
+      const others = this.spellings.get(hash)?.filter((each) => each !== spelling);
+      if (others) this.spellings.set(hash, others);
+    }
+  }
+
   find: Finder = (text, from) => {
+    if (!this.spellings.size) return [];
     const plain = unescaped(text.slice(from));
     const spans: Span[] = [];
     let hash = 0;

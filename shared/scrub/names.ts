@@ -7,14 +7,14 @@ import { pattern } from './spans.ts';
  */
 export type NameKind = 'password' | 'key' | 'token' | 'likely' | 'vague' | 'harmless';
 
-/** Says which of several secrets it is: `API_KEY_PROD`, `dbPassword2`. */
+/** A suffix that tells several secrets apart: `API_KEY_PROD`, `dbPassword2`. */
 const QUALIFIER = /(?:_(?:prod|production|dev|development|stag(?:e|ing)|test|qa|uat|live|local|old|new|v?\d+))+$/;
 
 const HARMLESS_ENDINGS = `ids? url uri endpoint host hostname domain address email path file dir sock name user username
   database db type kind algo?(?:rithm)? method mode provider driver header prefix field label pattern regex format
   version length size count limit ttl expiry region bucket model sha hash digest commit fingerprint arn ref`;
 
-/** The first that fits counts. Each is tried on the name in snake case. */
+/** Each pattern is tried on the name in snake case, and the first match decides. */
 const KINDS = Object.entries({
   harmless: pattern('', `(?:^|_)(?:${HARMLESS_ENDINGS.replace(/\s+/g, '|')})$`, '(?:^|_)(?:public|publishable)_'),
   password: /(?:password|passwd|passphrase|[a-z]_pass|[a-z]_pwd)$/,
@@ -37,5 +37,5 @@ export function kindOfName(name: string): NameKind | undefined {
 
 export const namesSecret = (kind: NameKind | undefined) => kind === 'password' || kind === 'key' || kind === 'token';
 
-/** Written as an environment variable is. */
+/** Whether the name is in capitals, like an environment variable's. */
 export const isVariable = (name: string) => /[A-Z]{3}[A-Z\d_]*$/.test(name);

@@ -15,7 +15,7 @@ export const LONGEST = 16384;
 /** For a character class: what words are made of. Scripts that are written without spaces are not in it. */
 export const WORD = String.raw`!-~\x80-\u058f`;
 
-/** A character at which a word ends. The first half of a surrogate pair is none. */
+/** A character at which a word ends. A word never ends inside a surrogate pair. */
 export const WORD_BREAK = String.raw`[^${WORD}\ud800-\udbff]`;
 
 export const MARK = '[redacted]';
@@ -25,7 +25,7 @@ export const MARKED = String.raw`\[redacted\\?\]`;
 
 export const pattern = (flags: string, ...alternatives: string[]) => new RegExp(alternatives.join('|'), flags);
 
-/** A finder of whatever a global regular expression matches, and of what it captures just before that. */
+/** Makes a finder from a global regular expression. A span also covers what a lookbehind captured before the match. */
 export const matching =
   (regex: RegExp): Finder =>
   (text, from) => {

@@ -1,4 +1,4 @@
-// Secrets that are known by their own look.
+// Finds tokens by the shape that their issuer gives them, such as a fixed prefix.
 import { LONGEST, MARKED, matching, pattern } from './spans.ts';
 
 const r = String.raw;

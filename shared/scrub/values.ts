@@ -1,10 +1,12 @@
-// Secrets that are known by what stands before them: a name, a flag, a header or a URL's user.
+// Finds secrets by their lead, which is the text before them: a name, a flag, a header or a URL's user.
+// A joint is what stands between a name and its value, such as `=`, `: ` or ` is `.
 import { isDistinctive, isIdentifier, isMixed, isPasswordLike, isPlaceholder, isRandom } from './looks.ts';
 import { isVariable, kindOfName, namesSecret } from './names.ts';
 import { type Finder, LONGEST, MARKED, pattern, type Span, WORD } from './spans.ts';
 
 const r = String.raw;
 
+/** Only this much of a value is read to decide whether it is a secret. */
 const JUDGED_CHARS = 256;
 
 /** One character of a value. It stops at an expansion, and at any escape but those of markdown and a backslash. */
@@ -16,17 +18,20 @@ const LINE_START = r`(?:^|\n)[-+ \t]{0,32}`;
 /** Markdown's marks for bold, italics and code. */
 const EMPHASIS = r`(?:\\?[*\x60]){0,3}`;
 
-/** Joints between a name and its value that also join a name to much else. */
+/** Whose secret it is: " for admin", " of the shop user". */
+const OWNER = r`${EMPHASIS} (?:for|of) (?:the |user )?${EMPHASIS}(?:[\w.@-]|\\_){1,32}${EMPHASIS}(?: (?:user|account|database))?`;
+
+/** Joints that are also common in ordinary text and code, so the value after them must look like a secret. */
 const LOOSE_JOINTS = [
-  // Prose and lists: "**DB_PASSWORD**: x", "**Password:** x", "the password is x".
-  r`${EMPHASIS}(?::${EMPHASIS}| (?:is|was|(?:is )?(?:now|set to)|to|\\?[-–—→=]|\\?[-=]\\?>):?) {1,4}`,
+  // Prose and lists: "**DB_PASSWORD**: x", "**Password:** x", "the password for admin is x".
+  r`(?:${OWNER})?${EMPHASIS}(?::${EMPHASIS}| (?:is|was|(?:is )?(?:now|set to)|to|\\?[-–—→=]|\\?[-=]\\?>):?) {1,4}`,
   // A declaration with a type: "apiKey: string = x", "apiKey string = x".
   r`(?:\??: ?| )[\w&][\w&'<>[\]|?. ]{0,24}= ?(?=${QUOTE})`,
   // Settings in XML and YAML: key="ApiKey" value="x", and "name: API_KEY" above "value: x".
   r`(?:${QUOTE})?\s{1,24}value(?:=|: )`,
 ];
 
-/** Programs, and the flag with which each takes a password. In a path outside `bin`, such a name is a folder's. */
+/** Programs, and the flag with which each takes a password. After a slash, only `bin/mysql` is a program. */
 const PASSWORD_FLAGS = Object.entries({
   '(?:mysql|mariadb)[a-z-]{0,8}': '-p',
   'sshpass|(?:docker|podman|az) login|mongo(?:sh|dump|restore)?': '-p ?',
@@ -45,8 +50,9 @@ const LEAD = pattern(
   r`[ p:](?!\s)(?<=(?<program>${PASSWORD_FLAGS.join('|')}))`,
   r` (?=${QUOTE})(?<=(?<sql>identified (?:with \w{1,32} )?by|(?:with|encrypted|login) password) )`,
   r`[ =](?![\s=>:])(?<=(?<label>${NAME})(?:${LOOSE_JOINTS.join('|')}))`,
-  // A table's row begins with a bar, and a pipeline does not.
-  r`[ |│](?!\s)(?<=(?:^|\n) {0,8}\\?[|│][^\n]{0,48}?(?<cell>${NAME})${EMPHASIS} {0,40}\\?[|│] {0,16})`,
+  // A table's row begins with a bar, and a pipeline does not. The search back stops at a redaction, since that may
+  // have shortened the row, and scrubbing twice must give the same text.
+  r`[ |│](?!\s)(?<=(?:^|\n) {0,8}\\?[|│](?:(?!${MARKED})[^\n]){0,48}?(?<cell>${NAME})${EMPHASIS} {0,40}\\?[|│] {0,16})`,
   // <password>x, setPassword("x"), define('DB_PASSWORD', 'x'), ENV DB_PASSWORD x
   r`[>(, ](?!\s)(?<=(?:<(?=[\w\\.-]{1,72}>)|set(?=\w{1,64}\()|\(${QUOTE}(?=[\w\\.-]{1,72}["'],)|ENV (?=[\w\\]{1,72} ))(?<enclosed>${NAME})(?:[> ]|(?:\(|${QUOTE}, ?)(?=${QUOTE})))`,
 );
@@ -64,7 +70,7 @@ const PHRASE = new RegExp(r`(?<=${PHRASE_LEAD})[A-Za-z0-9][A-Za-z0-9 !]{1,80}(?=
 /** What a stream has just read when it is in the middle of such a phrase. */
 export const OPEN_PHRASE = `${PHRASE_LEAD}[A-Za-z0-9][A-Za-z0-9 !]{1,80}`;
 
-/** A variable, a template, a path, a version or a stand-in. */
+/** A variable, a template, a path, a version or a placeholder. */
 const NO_SECRET = pattern(
   'i',
   MARKED,
@@ -72,8 +78,8 @@ const NO_SECRET = pattern(
   r`^(?:your|example|placeholder|change[-_]?me|replace[-_]|x{4})|\.\.\.|^[\W_]+$|^(?:true|false|null|none)$`,
   r`^(?:process|os|env|self|this|config|settings)\.`,
 );
-/** A type, a label or a rule. */
-const PLAIN_WORD =
+/** What code and schemas put after a secret's name: a type, a label or a validation rule. */
+const TYPE_OR_LABEL =
   /^(?:nil|undefined|string|number|boolean|bytes|object|unknown|text|optional|hashed|hidden|password|secret|token|(?:api[_-]?)?key)\W{0,2}$|^(?:u?int|float|bytes)\d{1,3}[a-z]*$|^n?(?:var)?char\(?\d|^required\b|PrivateKey$/i;
 /** `user.secret`, `env[name]`, `DEFAULT_TOKEN` */
 const REFERENCE =
@@ -82,7 +88,7 @@ const REFERENCE =
 type NamedLead = 'name' | 'label' | 'cell' | 'enclosed';
 type Lead = Partial<Record<NamedLead | 'line' | 'joint' | 'flag' | 'header' | 'user' | 'program' | 'sql', string>>;
 
-interface Sighting {
+interface Candidate {
   lead: Lead;
   value: string;
   quoted: boolean;
@@ -92,24 +98,36 @@ interface Sighting {
   next: string;
 }
 
-const isCode = ({ value, quoted, next }: Sighting) =>
-  PLAIN_WORD.test(value) || (!quoted && (next === '(' || REFERENCE.test(value)));
+const isCode = ({ value, quoted, next }: Candidate) =>
+  TYPE_OR_LABEL.test(value) || (!quoted && (next === '(' || REFERENCE.test(value)));
 
-/** Where the name or the form leaves a doubt, the value itself has to look like a secret. */
-function isLikelySecret(name: string, sighting: Sighting) {
-  const { lead, value, inCode, next } = sighting;
+/** Whether the name and the value are joined as in a sentence, rather than as in code or a settings file. */
+function isProse({ lead, quoted, inCode }: Candidate) {
+  if (lead.label || lead.cell) return true;
+  const isYamlKey = lead.line !== undefined && /^[a-z]/.test(lead.name ?? '') && !inCode;
+  return /^:\s/.test(lead.joint ?? '') && !quoted && !isYamlKey;
+}
+
+/** `pass` and `token` are everyday words too: "all tests pass", "a design token". */
+const isEverydayWord = (name: string) => /^(?:[Pp]ass|PASS|[Tt]oken)$/.test(name);
+
+/** For a doubtful name or a loose joint, where the value itself has to look like a secret. */
+function isLikelySecret(name: string, candidate: Candidate) {
+  const { lead, value, inCode, next } = candidate;
   const kind = kindOfName(name);
-  if (!kind || kind === 'harmless' || isCode(sighting) || (inCode && !/[`\\]/.test(next))) return false;
+  if (!kind || kind === 'harmless' || isCode(candidate) || (inCode && !/[`\\]/.test(next))) return false;
+  if (isEverydayWord(name) && isProse(candidate)) return isRandom(value, 10);
   if (kind === 'vague') return isVariable(name) || /key_base$|_auth$/i.test(name) ? isRandom(value) : false;
   const isListedVariable = inCode && kind === 'password' && isVariable(name) && !lead.joint?.endsWith('=');
   return isPasswordLike(value) || Boolean(isListedVariable && isDistinctive(value) && !isIdentifier(value));
 }
 
-/** The surer the name and the form, the less the value itself has to look like a secret. */
-function isAssignedSecret(name: string, sighting: Sighting) {
-  const { lead, value, quoted, inCode, next } = sighting;
+/** For `name=value` and `name: value`. The clearer the name and the syntax, the less the value must look secret. */
+function isAssignedSecret(name: string, candidate: Candidate) {
+  const { lead, value, quoted, inCode, next } = candidate;
   const kind = kindOfName(name);
-  if (!namesSecret(kind) || inCode) return isLikelySecret(name, sighting);
+  if (!namesSecret(kind) || inCode || (isEverydayWord(name) && isProse(candidate)))
+    return isLikelySecret(name, candidate);
   const password = kind === 'password';
   const key = kind === 'key';
 
@@ -118,7 +136,7 @@ function isAssignedSecret(name: string, sighting: Sighting) {
     if (!quoted && /^[a-z_.]+[([]/i.test(value + next)) return false;
     return password || value.length >= (/\D/.test(value) ? 4 : 8);
   }
-  if (isCode(sighting)) return false;
+  if (isCode(candidate)) return false;
   // A quoted value that goes on after a space is a sentence.
   if (quoted)
     return (
@@ -135,16 +153,16 @@ function isAssignedSecret(name: string, sighting: Sighting) {
   );
 }
 
-function isSecret(sighting: Sighting) {
-  const { lead, value } = sighting;
+function isSecret(candidate: Candidate) {
+  const { lead, value } = candidate;
   if (!value || NO_SECRET.test(value)) return false;
-  if (lead.name) return isAssignedSecret(lead.name.replaceAll('\\', ''), sighting);
+  if (lead.name) return isAssignedSecret(lead.name.replaceAll('\\', ''), candidate);
   const label = lead.label ?? lead.cell ?? lead.enclosed;
-  if (label) return isLikelySecret(label.replaceAll('\\', ''), sighting);
+  if (label) return isLikelySecret(label.replaceAll('\\', ''), candidate);
   // Digits alone are a port, as in `mysql -P3306`.
   if (lead.program || lead.sql) return value.length >= 4 && !/^-|^[\d:.]+$/.test(value) && !isPlaceholder(value);
   if (lead.user) return !/^pass(?:word)?$/i.test(value);
-  if (isCode(sighting)) return false;
+  if (isCode(candidate)) return false;
   return lead.header ? value.length >= 8 : isMixed(value, lead.flag ? 6 : 12) || isRandom(value);
 }
 
@@ -174,7 +192,7 @@ export const findValues: Finder = (text, from) => {
   for (let match = LEAD.exec(text); match; match = LEAD.exec(text)) {
     const lead = match.groups ?? {};
     const at = LEAD.lastIndex;
-    // Only the opening is judged: reading a long value again from each name inside it would take quadratic time.
+    // Only the value's start is judged: reading a long value again from each name inside it would take quadratic time.
     const { start, value, ...form } = readValue(text.slice(0, at + JUDGED_CHARS), at, lead);
     const next = text.charAt(start + value.length);
     if (!isSecret({ lead, value: value.replaceAll('\\_', '_'), next, ...form })) continue;

@@ -31,6 +31,19 @@ MODEL_CHOICE=Llama-3.1-8B-Instruct
 DB_CHARSET=utf8mb4
 MAIL_FROM=bo2026@example.com
 MAIL_PASSWORD=null
+BRAND_COLOR="#ff6600"
+THEME_KEY="#ff6600"
+TOKEN_COLOR="#ff6600"
+BACKUP_STAMP=%Y%m%d_v2
+CSRF_TOKEN=X-CSRF-Token
+SHOP_PASSWORD=shop_password
+AWS_SECRET_ACCESS_KEY=localstack
+SIGNING_KEY=keys/dev2.pem
+CLIENT_SECRET=/run/secrets/client2
+VAULT_SECRET=vault.internal:8200
+ISSUER=https://login.example.com/123e4567-e89b-12d3-a456-4a6b1c1d4e0f/v2.0?client_id=a1b2c3d4e5f6g7h8
+SCHEMA=https://example.com/shop/3f786850e387550fdab836ed7e6dc881de23001b/Meta-Llama-3-8B-v2-4bit
+NEXT_PUBLIC_MAP=https://example.com/tiles?style=a1b2c3d4e5f6g7h8
 `;
 
 describe('the secrets of a file', () => {
@@ -40,11 +53,9 @@ describe('the secrets of a file', () => {
       ['.env', 'export API_KEY_PROD="§" # live'],
       ['.env', "# OLD_TOKEN='§'"],
       ['.env', 'DB_PASS=§ # the database'],
-      ['.env', 'STRIPE=§'],
       ['.env', 'DATABASE_URL=postgres://shop:§@db/shop'],
       ['.env', 'DB="Server=db;Password=§;Encrypt=true"'],
       ['secrets.json', '{"db":{"user":"bo","password":"§"},"port":80}'],
-      ['secrets.yml', 'production:\n  mail: §\n'],
       ['secrets.yml', 'password: |\n  §\n'],
       ['prod.tfvars', 'db_password = "§"'],
       ['.aws/credentials', '[default]\naws_secret_access_key = §'],
@@ -62,6 +73,13 @@ describe('the secrets of a file', () => {
 
   it.each([
     ['DB_PASSWORD=swordfish', 'swordfish'],
+    ['STRIPE=Tr0ub4dor9xQ', 'Tr0ub4dor9xQ'],
+    ['STRIPE=w8*Kd9!3jf^Lq2p', 'w8*Kd9!3jf^Lq2p'],
+    ['SMTP_PASSWORD=Budi1987.id', 'Budi1987.id'],
+    ['DB_PW=budi@1987.id', 'budi@1987.id'],
+    ['API_SECRET=/a8Kd93jfLqp0', '/a8Kd93jfLqp0'],
+    ['TEAMS_WEBHOOK=https://example.com/api/notify?v=1&code=a8Kd93jfLqp0Zx7w_Q%3D%3D', 'a8Kd93jfLqp0Zx7w_Q=='],
+    ['RPC_URL="https://example.com/v2/a8Kd93jfLqp0Zx7w/"', 'a8Kd93jfLqp0Zx7w'],
     ['SMTP_PASSWORD="abcd efgh ijkl mnop"', 'abcd efgh ijkl mnop'],
     ["DB_PASSWORD='$ecret;(1) x'", '$ecret;(1) x'],
     ['DB_PASSWORD=pässwörd7', 'pässwörd7'],
@@ -90,6 +108,10 @@ describe('the secrets of a file', () => {
     expect(secretsInFile(path, text)).toEqual([]);
   });
 
+  it('include a random value under any name, if the file is named for secrets', () => {
+    expect(secretsInFile('secrets.yml', 'production:\n  mail: Tr0ub4dor9xQ\n')).toEqual(['Tr0ub4dor9xQ']);
+  });
+
   it("are none of an environment's own variables", () => {
     const environment = {
       PWD: '/tmp/a1b2c3d4e5f6g7h8/shop',
@@ -115,7 +137,16 @@ describe('the runner', () => {
   beforeAll(async () => {
     const files = { '.gitignore': '.env\n', 'app.js': '', 'secrets/names.ts': 'const token = "Identifier2x";' };
     rig = await startRunner({
-      workspaces: { shop: { files }, wide: {}, blog: {}, docs: {} },
+      workspaces: {
+        shop: { files },
+        wide: {},
+        blog: {},
+        docs: {},
+        rails: { files: { '.gitignore': 'config/*.yml\n', 'fixtures.yml': 'password: Tr4ck3dV4lue' } },
+        stack: {
+          files: { 'compose.yml': 'image: mailcatcher # C0mm1tt3dV4l', '.env.test': 'DB_PASSWORD=marlinspike' },
+        },
+      },
       env: { DEPLOY_TOKEN: 'Inh3rit3d9xQ' },
       acp: { env: { MODEL_API_KEY: 'Pr3s3tK3y9xQ' } },
     });
@@ -162,6 +193,24 @@ describe('the runner', () => {
     expect(card.request.risk).toBe('ordinary');
     await rig.decide(card, 'reject');
     expect(await answer(run)).toBe(say);
+  });
+
+  it('stops hiding a plain word that a committed file holds too, and sends files with such words whole', async () => {
+    put('.env', 'SMTP_PASSWORD=mailcatcher\nDB_PASSWORD=marlinspike\nTOKEN=C0mm1tt3dV4l', 'stack');
+    put('notes.txt', 'mailcatcher marlinspike', 'stack');
+    const { files } = await rig.order({ type: 'export', workspace: 'stack', path: 'notes.txt' });
+    expect(readFileSync(files[0].path, 'utf8')).toBe('mailcatcher marlinspike');
+    const say = () => answer(rig.start([{ say: 'mailcatcher marlinspike C0mm1tt3dV4l' }], { workspace: 'stack' }));
+    await expect.poll(say, { timeout: 10_000 }).toBe('mailcatcher [redacted] [redacted]');
+  });
+
+  it.each([
+    ['a read', read('config/database.yml'), 'database', 'R41lsV4lue'],
+    ['a command', shell('cat fixtures.yml "config/mail.yml"|head'), 'mail', 'M41lV4lue'],
+  ])('learns from a git-ignored settings file that %s has named', async (_, tool, name, secret) => {
+    put(`config/${name}.yml`, `production:\n  password: ${secret}\n`, 'rails');
+    const run = rig.start([{ tool }, { say: `${secret} Tr4ck3dV4lue` }], { workspace: 'rails' });
+    expect(await answer(run)).toBe('[redacted] Tr4ck3dV4lue');
   });
 
   it('follows a file that changes between turns and during one, and remembers what it held', async () => {

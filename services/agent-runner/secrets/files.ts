@@ -1,9 +1,12 @@
 // Finds the credential files under some folders, and learns their secrets. A folder is listed again, and a file read
 // again, only once it has changed.
 import { opendirSync, readFileSync, type Stats, statSync } from 'node:fs';
-import { sep } from 'node:path';
+import { relative, sep } from 'node:path';
+import { isPlainWord } from '../../../shared/scrub/looks.ts';
 import type { Service } from '../../../shared/service.ts';
-import { isCredential } from '../assess/paths.ts';
+import { isIgnoredSecret } from '../assess/index.ts';
+import { isCredential, within } from '../assess/paths.ts';
+import { CommittedWords } from './committed.ts';
 import { secretsInFile } from './values.ts';
 
 const MOST_FILE_BYTES = 2 ** 20;
@@ -11,18 +14,20 @@ const MOST_FILE_BYTES = 2 ** 20;
 const MOST_FOLDERS = 100_000;
 /** Other people's code, whose example keys are nobody's secrets. */
 const DEPENDENCIES = new Set(['node_modules', 'site-packages', '__pycache__', '.venv']);
-/** Code and prose can lie in a folder named `secrets`. */
+/** Source code and prose are not credential files, even in a folder named `secrets`. */
 const SOURCE = /(?<!wp-config)\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|c|h|cpp|php|swift|vue|svelte|html|s?css|mdx?)$/i;
+/** A file in a settings format, or with no extension, as keys often have. Logs and data are full of false secrets. */
+const SETTINGS = /\.(?:ya?ml|json[c5]?|toml|ini|cfg|cnf|conf|config|properties|xml|env|local)$|[\\/]\.?[^.\\/]+$/i;
 
 interface Folder {
   path: string;
-  /** From the root, and empty or ending in a separator. */
-  route: string;
+  /** Relative to the root. It is empty or ends in a separator. */
+  relativePath: string;
   stamp?: string;
   folders: Map<string, Folder>;
 }
 
-const holdsSecrets = (route: string) => isCredential(route) && !SOURCE.test(route);
+const holdsSecrets = (relativePath: string) => isCredential(relativePath) && !SOURCE.test(relativePath);
 
 function statsOf(path: string) {
   try {
@@ -32,7 +37,7 @@ function statsOf(path: string) {
   }
 }
 
-/** Differs after any change. There is none while a second change could still get the same time from the file system. */
+/** A value that changes whenever the file does. Undefined just after a change, when the next could get the same time. */
 function stampOf({ ino, size, ctimeMs }: Stats) {
   const tickMs = ctimeMs % 1000 ? 20 : 2000;
   return Math.abs(Date.now() - ctimeMs) < tickMs ? undefined : `${ino} ${size} ${ctimeMs}`;
@@ -40,20 +45,22 @@ function stampOf({ ino, size, ctimeMs }: Stats) {
 
 export class CredentialFiles {
   private readonly roots: Folder[];
-  /** By absolute path. */
-  private readonly files = new Map<string, { route: string; stamp?: string }>();
+  private readonly committedWords: CommittedWords;
+  /** The files that secrets were learned from, by absolute path. */
+  private readonly files = new Map<string, { relativePath: string; stamp?: string }>();
 
   constructor(
     private readonly service: Service,
-    roots: string[],
+    roots: [string, ...string[]],
   ) {
-    this.roots = roots.map((path) => ({ path, route: '', folders: new Map() }));
+    this.committedWords = new CommittedWords(service, roots[0]);
+    this.roots = roots.map((path) => ({ path, relativePath: '', folders: new Map() }));
   }
 
-  /** The known files, then every folder, shallowest first. Yields after each small step, and may be left unfinished. */
+  /** Checks the known files, then every folder, shallowest first. Yields after each step, and may be left unfinished. */
   *pass() {
-    for (const [path, { route }] of this.files) {
-      this.read(path, route);
+    for (const [path, { relativePath }] of this.files) {
+      this.learnFrom(path, relativePath);
       yield;
     }
     const queue = [...this.roots];
@@ -66,9 +73,24 @@ export class CredentialFiles {
     }
   }
 
-  /** Learns from one file, if it is a credential file. `route` is its path from the workspace. */
-  read(path: string, route: string) {
-    if (!holdsSecrets(route)) return;
+  /** Learns from a file that a tool call has named, if it is a credential file or a git-ignored settings file. */
+  readNamed(path: string, checkout: string) {
+    const relativePath = relative(checkout, path);
+    if (holdsSecrets(relativePath) || this.files.has(path) || this.isIgnoredSettings(path))
+      this.learnFrom(path, relativePath);
+  }
+
+  private isIgnoredSettings(path: string) {
+    if (!SETTINGS.test(path) || !statsOf(path)?.isFile()) return false;
+    const root = this.roots.find((each) => within(each.path, path) !== undefined);
+    return root !== undefined && isIgnoredSecret(root.path, path);
+  }
+
+  private readIfCredential(path: string, relativePath: string) {
+    if (holdsSecrets(relativePath)) this.learnFrom(path, relativePath);
+  }
+
+  private learnFrom(path: string, relativePath: string) {
     const stats = statsOf(path);
     if (!stats) {
       this.files.delete(path);
@@ -76,15 +98,17 @@ export class CredentialFiles {
     }
     const stamp = stampOf(stats);
     const isUnchanged = stamp !== undefined && stamp === this.files.get(path)?.stamp;
-    this.files.set(path, { route, stamp });
+    this.files.set(path, { relativePath, stamp });
     // Reading a pipe or a device would never end.
     if (isUnchanged || !stats.isFile() || stats.size > MOST_FILE_BYTES) return;
     try {
       const bytes = readFileSync(path);
       const text = new TextDecoder(bytes.toString('hex', 0, 2) === 'fffe' ? 'utf-16le' : 'utf-8').decode(bytes);
-      if (!text.includes('\0')) this.service.scrubber.learn(secretsInFile(route, text));
+      const secrets = text.includes('\0') ? [] : secretsInFile(relativePath, text);
+      this.service.scrubber.learn(secrets);
+      for (const word of secrets.filter(isPlainWord)) this.committedWords.check(word);
     } catch (error) {
-      this.service.log.warn('credential file not read', { route, error });
+      this.service.log.warn('credential file not read', { relativePath, error });
     }
   }
 
@@ -92,18 +116,18 @@ export class CredentialFiles {
     const folders = new Map<string, Folder>();
     for (const entry of entriesOf(folder.path)) {
       const { name } = entry;
-      const [path, route] = [folder.path + sep + name, folder.route + name];
-      if (name === '.git') this.read(`${path}${sep}config`, `${route}${sep}config`);
-      else if (!entry.isDirectory()) this.read(path, route);
+      const [path, relativePath] = [folder.path + sep + name, folder.relativePath + name];
+      if (name === '.git') this.readIfCredential(`${path}${sep}config`, `${relativePath}${sep}config`);
+      else if (!entry.isDirectory()) this.readIfCredential(path, relativePath);
       else if (!DEPENDENCIES.has(name) && path !== this.service.home.root)
-        folders.set(name, folder.folders.get(name) ?? { path, route: route + sep, folders: new Map() });
+        folders.set(name, folder.folders.get(name) ?? { path, relativePath: relativePath + sep, folders: new Map() });
       yield;
     }
     Object.assign(folder, { stamp, folders });
   }
 }
 
-/** One at a time, so that a huge folder holds nothing up. A folder that cannot be listed has none. */
+/** Yields a folder's entries one at a time, so that a huge folder blocks nothing. Yields none if it cannot be listed. */
 function* entriesOf(path: string) {
   try {
     const listing = opendirSync(path);

@@ -1,5 +1,5 @@
-// The secrets of every workspace in use. One scrubber learns them all, and forgets none that a file no longer holds,
-// since an agent may still remember it.
+// The secrets of every workspace in use. One scrubber learns them all. It keeps a secret that has been removed from
+// its file, since an agent may still remember it.
 import { existsSync } from 'node:fs';
 import { mainOf } from '../../../shared/forks.ts';
 import type { Service } from '../../../shared/service.ts';
@@ -16,7 +16,7 @@ export class Secrets {
     service.scrubber.learn(secretsInEnvironment(process.env));
   }
 
-  /** A fork has none of the files that git ignores, but its agent can read them in the workspace itself. */
+  /** A fork's watch covers its main workspace too, where the agent can read the git-ignored files that a fork lacks. */
   watch({ slug, path, fork }: Checkout) {
     const known = this.watches.get(path);
     if (known) return known;
@@ -27,7 +27,7 @@ export class Secrets {
     return watch;
   }
 
-  /** Starts the search that an order calls for, and returns it if the order's result could show what it finds. */
+  /** Starts a search for secrets if the order needs one. Returns the search if the order must wait for it. */
   prepareFor(order: Order) {
     switch (order.type) {
       case 'diff':
@@ -40,7 +40,7 @@ export class Secrets {
         void this.find(order.workspace)?.search();
         return undefined;
       case 'desk.resume': {
-        // The session's next task must not overtake this order.
+        // Search synchronously: if this order waited, the session's next task could overtake it.
         const watch = this.find(order.workspace);
         void watch?.search();
         watch?.catchUp();
@@ -51,7 +51,7 @@ export class Secrets {
     }
   }
 
-  /** The order itself says what is wrong with a workspace that cannot be found. */
+  /** Undefined if the workspace cannot be found. The order's own handler reports that. */
   private find(slug: string) {
     try {
       return this.watch(findWorkspace(this.service, slug));

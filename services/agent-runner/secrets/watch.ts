@@ -1,5 +1,5 @@
 // Keeps the scrubber up to date with one checkout's credential files, without holding up the runner.
-import { relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { expandTilde } from '../../../shared/home.ts';
 import type { Service } from '../../../shared/service.ts';
 import { type Call, commandOf, pathsIn } from '../assess/call.ts';
@@ -7,6 +7,11 @@ import { CredentialFiles } from './files.ts';
 
 /** A step is about one system call, so this many take about a millisecond. */
 const STEPS_AT_ONCE = 200;
+/** Bounds the time spent on a long script. */
+const MOST_COMMAND_WORDS = 100;
+
+/** The words of a shell command, any of which may be a file's path. */
+const wordsIn = (command: string) => [...new Set(command.match(/[^\s"'`;&|<>()=]+/g))].slice(0, MOST_COMMAND_WORDS);
 
 /** Takes up to `most` steps, and says whether that ended the pass. */
 function advance(pass: Generator, most: number) {
@@ -40,27 +45,29 @@ export class SecretWatch {
       this.searching = new Promise((announce) => {
         this.announceEnd = announce;
       });
-      this.goOn(this.searching);
+      this.continueSoon(this.searching);
     }
     return this.searching;
   }
 
   /** A resumed session may remember a secret from before this runner started. */
   beforeTurn({ resumed }: { resumed: boolean }) {
-    this.isBehind ||= resumed && !this.hasSearched;
+    if (resumed && !this.hasSearched) this.isBehind = true;
     void this.search();
   }
 
-  /** A tool that reads or edits the files it names has seen only those. */
+  /** Learns from the files that a call named. Any call but a plain read or edit may have seen other files too. */
   afterCall(call: Call) {
     const [root] = this.roots;
-    const paths = pathsIn(call).flatMap((path) => (typeof path === 'string' ? resolve(root, expandTilde(path)) : []));
-    for (const path of paths) this.files.read(path, relative(root, path));
-    const isLimited = paths.length && commandOf(call) === undefined && (call.kind === 'read' || call.kind === 'edit');
-    if (!isLimited) this.afterAnyAccess();
+    const paths = pathsIn(call).filter((path) => typeof path === 'string');
+    const command = commandOf(call);
+    for (const path of [...paths, ...wordsIn(command ?? '')])
+      this.files.readNamed(resolve(root, expandTilde(path)), root);
+    const sawOnlyThose = paths.length > 0 && command === undefined && (call.kind === 'read' || call.kind === 'edit');
+    if (!sawOnlyThose) this.afterAnyAccess();
   }
 
-  /** The agent may have made or read any file. */
+  /** Call this when the agent may have written or read any file. */
   afterAnyAccess() {
     this.isBehind = true;
     void this.search();
@@ -79,17 +86,17 @@ export class SecretWatch {
     pass.return(undefined);
   }
 
-  /** Finishes the search under way at once, for what cannot wait without falling out of order. */
+  /** Finishes the search under way synchronously, for a caller whose messages would be reordered if it waited. */
   catchUp() {
     if (this.pass) this.step(Number.POSITIVE_INFINITY);
     this.checkNearby();
   }
 
-  private goOn(search: Promise<void>) {
+  private continueSoon(search: Promise<void>) {
     setImmediate(() => {
       if (this.searching !== search) return;
       this.step(STEPS_AT_ONCE);
-      this.goOn(search);
+      this.continueSoon(search);
     });
   }
 
