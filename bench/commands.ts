@@ -1,10 +1,10 @@
 // Every command in the gateway's table, from sending it on Telegram to its reply on the screen.
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { COMMANDS } from '../services/gateway/commands/table.ts';
-import { intakeTexts } from '../shared/texts/intake.ts';
+import { intakeTexts } from '../services/gateway/features/intake/texts.ts';
 import type { Platform } from '../test/conformance/driver.ts';
 import type { Step } from '../test/fakes/agent.ts';
+import { COMMANDS } from '../test/support/commands.ts';
 import { now } from '../test/support/until.ts';
 import { type Bridge, type Size, settle, startBridge, TENFOLD, USUAL } from './support/bridge.ts';
 import { above, median, repeat } from './support/figure.ts';

@@ -1,6 +1,7 @@
 // A seeded past for a home: sessions, runs, cards and a correctly chained audit log, all finished.
 import { writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
+import { approvalTexts } from '../services/gateway/features/approvals/texts.ts';
 import type { Home } from '../shared/home.ts';
 import { sha256 } from '../shared/ids.ts';
 import { code, fence, paragraphs } from '../shared/markdown/write.ts';
@@ -8,7 +9,6 @@ import { deriveKey, masterKey } from '../shared/secrets.ts';
 import { cardHash, chainHash } from '../shared/store/chain.ts';
 import { MIGRATIONS } from '../shared/store/migrations.ts';
 import { createSql } from '../shared/store/sql.ts';
-import { approvalTexts } from '../shared/texts/approvals.ts';
 import { seeded } from './support/inputs.ts';
 
 const DAY = 86_400_000;

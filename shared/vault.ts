@@ -11,7 +11,7 @@ export function createVault(key: Buffer) {
       const cipher = createCipheriv('aes-256-gcm', key, iv);
       return Buffer.concat([iv, cipher.update(JSON.stringify(value)), cipher.final(), cipher.getAuthTag()]);
     },
-    open<Value>(sealed: Buffer): Value {
+    open(sealed: Buffer): unknown {
       const decipher = createDecipheriv('aes-256-gcm', key, sealed.subarray(0, IV_BYTES));
       decipher.setAuthTag(sealed.subarray(-TAG_BYTES));
       return JSON.parse(

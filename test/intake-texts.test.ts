@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { intakeTexts } from '../shared/texts/intake.ts';
+import { intakeTexts } from '../services/gateway/features/intake/texts.ts';
 
 it.each([
   [1, 'more than 1 message in'],

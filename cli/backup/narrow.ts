@@ -60,7 +60,7 @@ export function forgetAgain(db: Sql, present: Present, sharedUntil: number) {
   return db.run`DELETE FROM memories WHERE createdAt <= ${sharedUntil} AND id NOT IN (SELECT value FROM json_each(${ids}))`;
 }
 
-/** What Titen has yet to erase. A job is sealed, so it is of use only under the same key. */
+/** What Titen has yet to erase: jobs in a 1.0.0 database, and orders in a later one. Each is sealed, so it is of use only under the same key. */
 export function keepPendingErasures(db: Sql, present: Present) {
   const key = db.get<{ value: string }>`SELECT value FROM settings WHERE name = 'key'`?.value ?? '';
   const jobs = present.read(
@@ -69,4 +69,10 @@ export function keepPendingErasures(db: Sql, present: Present) {
   );
   for (const { content, dueAt } of jobs ?? [])
     db.run`INSERT INTO titenJobs (kind, content, dueAt) VALUES ('purge', ${content}, ${dueAt})`;
+  const orders = present.read(
+    "SELECT id, peer, lane, content, createdAt FROM outbox, settings WHERE lane = 'memory.erase' AND name = 'key' AND value = ?",
+    key,
+  );
+  for (const { id, peer, lane, content, createdAt } of orders ?? [])
+    db.run`INSERT INTO outbox (id, peer, lane, content, createdAt) VALUES (${id}, ${peer}, ${lane}, ${content}, ${createdAt})`;
 }

@@ -66,7 +66,7 @@ function sharedUntil(db: Sql, present: Present) {
 /** So that no delivery is handled twice, and no note or schedule gets a number that another has had. */
 function keepPresentCounters(db: Sql, present: Present) {
   for (const { peer, fact, at } of present.read('SELECT peer, fact, at FROM seen') ?? [])
-    db.run`INSERT OR IGNORE INTO seen VALUES (${peer}, ${fact}, ${at})`;
+    db.run`INSERT OR IGNORE INTO seen (peer, fact, at) VALUES (${peer}, ${fact}, ${at})`;
   for (const { name, seq } of present.read('SELECT name, seq FROM sqlite_sequence') ?? []) {
     if (!db.run`UPDATE sqlite_sequence SET seq = max(seq, ${seq}) WHERE name = ${name}`)
       db.run`INSERT INTO sqlite_sequence VALUES (${name}, ${seq})`;

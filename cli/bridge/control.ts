@@ -5,15 +5,15 @@ import { openLog } from '../../shared/log.ts';
 import { createScrubber } from '../../shared/scrub.ts';
 import { knownSecrets } from '../../shared/secrets.ts';
 import { runningTexts } from '../../shared/texts/running.ts';
-import type { Fact } from '../../shared/wire/frames.ts';
 import { openLink } from '../../shared/wire/link.ts';
+import type { Request } from '../../shared/wire/messages.ts';
 import { inert, print } from '../output.ts';
 import { type Context, Refusal } from '../verb.ts';
 
 const ANSWER_MS = 5000;
 
 /** Says one thing to the gateway and prints its answer. */
-export async function tellGateway({ home, language }: Context, fact: Fact<'control'>) {
+export async function tellGateway({ home, language }: Context, fact: Request<'control'>) {
   const texts = runningTexts[language];
   if (!viewOf(readBridge(home), 'gateway').pid) throw new Refusal(texts.notRunning);
   const log = openLog(home, 'cli', createScrubber(knownSecrets(home)));
@@ -21,7 +21,7 @@ export async function tellGateway({ home, language }: Context, fact: Fact<'contr
   const reply = await Promise.race([link.say(fact), sleep(ANSWER_MS, undefined)]);
   link.close();
   if (!reply) throw new Refusal(texts.gatewaySilent);
-  const text = inert(reply.text ?? '');
+  const text = inert(('text' in reply && reply.text) || '');
   if (reply.refused) throw new Refusal(text);
   if (text) print(text);
 }

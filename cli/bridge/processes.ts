@@ -13,6 +13,7 @@ export const CORE_SERVICES = ['gateway', 'agent-runner'];
 export const servicesFor = (config: Config) => [
   ...CORE_SERVICES,
   ...[...accessByChannel(config).keys()].filter((name) => name !== 'channel-terminal'),
+  ...(config.memory.provider === 'titen' ? ['titen'] : []),
   ...(config.dashboard ? ['dashboard'] : []),
 ];
 

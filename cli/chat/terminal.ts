@@ -135,7 +135,10 @@ export function createTerminal(language: Language, screen: Screen) {
     enter,
     refuseOpenRequests,
     /** Whether the gateway still owes this chat a task or a message. */
-    isBusy: async () => Boolean((await say({ type: 'backlog', chat: chat.id })).count),
+    async isBusy() {
+      const reply = await say({ type: 'backlog', chat: chat.id });
+      return !reply.refused && reply.count > 0;
+    },
   };
 }
 export type Terminal = ReturnType<typeof createTerminal>;

@@ -8,8 +8,8 @@ import { openLog } from '../../shared/log.ts';
 import { createScrubber } from '../../shared/scrub.ts';
 import { knownSecrets } from '../../shared/secrets.ts';
 import { mcpTexts } from '../../shared/texts/mcp.ts';
-import type { Fact } from '../../shared/wire/frames.ts';
 import { openLink } from '../../shared/wire/link.ts';
+import type { Request } from '../../shared/wire/messages.ts';
 import { type Context, Refusal } from '../verb.ts';
 
 /** Long enough for the gateway to restart. */
@@ -27,7 +27,7 @@ export function openCall({ home, language }: Context, origin: string, cancelled:
     home,
     log: openLog(home, 'cli', createScrubber(knownSecrets(home))),
     peer: `mcp-${newId()}`,
-    onNudge: () => news.emit('news'),
+    onSignal: () => news.emit('news'),
     onWelcome: () => news.emit('news'),
   });
   const over = new AbortController();
@@ -39,7 +39,7 @@ export function openCall({ home, language }: Context, origin: string, cancelled:
     return Promise.race([work, late.then(() => Promise.reject(new Refusal(texts.silent)))]);
   }
 
-  async function say(fact: Fact<'mcp'>, deadline = Date.now() + ANSWER_MS) {
+  async function say<Sent extends Request<'mcp'>>(fact: Sent, deadline = Date.now() + ANSWER_MS) {
     const reply = await before(deadline, link.say(fact));
     if (reply.refused) throw new Refusal(reply.text);
     return reply;
@@ -55,7 +55,7 @@ export function openCall({ home, language }: Context, origin: string, cancelled:
   let reached = false;
   return {
     origin,
-    async say(fact: Fact<'mcp'>) {
+    async say<Sent extends Request<'mcp'>>(fact: Sent) {
       // A call that is cancelled on its way may have arrived all the same.
       reached = true;
       return say(fact).catch((error) => {
@@ -67,8 +67,8 @@ export function openCall({ home, language }: Context, origin: string, cancelled:
     async outcome(expiresAt: number) {
       for (;;) {
         const changed = once(news, 'news');
-        const { text } = await say({ type: 'mcp.outcome' }, expiresAt + ANSWER_MS);
-        if (text) return text;
+        const { outcome } = await say({ type: 'mcp.outcome' }, expiresAt + ANSWER_MS);
+        if (outcome) return outcome;
         await before(expiresAt + ANSWER_MS, changed);
       }
     },

@@ -25,10 +25,8 @@ function keepAlive({ mcpReq: { _meta, notify } }: ServerContext) {
 }
 
 async function readInbox(call: Call): Promise<string[]> {
-  const { inbox } = await call.say({ type: 'mcp.inbox' });
-  // The acknowledgement of a repeat is empty.
-  if (!inbox) return readInbox(call);
-  return inbox.length ? inbox.map(({ at, text }) => `[${new Date(at).toISOString()}] ${text}`) : ['No messages.'];
+  const { messages } = await call.say({ type: 'mcp.inbox' });
+  return messages.length ? messages.map(({ at, text }) => `[${new Date(at).toISOString()}] ${text}`) : ['No messages.'];
 }
 
 export function createServer(context: Context) {

@@ -4,7 +4,8 @@ verified: asking
 detect: copilot
 signIn: copilot login
 desk: [copilot, --resume, "{session}"]
-settingsFiles: [.github/copilot, .github/agents, .github/mcp.json, .github/lsp.json, .github/allowed_models.txt, .mcp.json]
+settingsFiles:
+  [.github/copilot, .github/agents, .github/mcp.json, .github/lsp.json, .github/allowed_models.txt, .mcp.json]
 acp:
   command: copilot
   # It never asks to read a file of the workspace, so credentials are refused outright.

@@ -2,7 +2,7 @@
 import { realpathSync } from 'node:fs';
 import { shorten } from '../../shared/markdown/write.ts';
 import { deskTexts } from '../../shared/texts/desk.ts';
-import type { Result } from '../../shared/wire/frames.ts';
+import type { ResultOf } from '../../shared/wire/messages.ts';
 import type { RunnerOrder } from '../../shared/wire/runner.ts';
 import type { Of } from '../../shared/wire/values.ts';
 import { isSafeId, type Speaker } from './agents/agent.ts';
@@ -27,7 +27,7 @@ function siteFor({ service, pool }: Runner, wanted: { workspace: string; agent: 
   return site;
 }
 
-export async function listSessions(runner: Runner, order: Of<RunnerOrder, 'desk.list'>): Promise<Result> {
+export async function listSessions(runner: Runner, order: Of<RunnerOrder, 'desk.list'>): Promise<ResultOf> {
   const { config, scrubber } = runner.service;
   const site = siteFor(runner, order);
   const all = await runner.pool.list(order, site);
@@ -42,7 +42,7 @@ export async function listSessions(runner: Runner, order: Of<RunnerOrder, 'desk.
 }
 
 /** Opens the session afresh, since the desk may have added to it, and tells its last exchange. */
-export async function takeOver(runner: Runner, order: Of<RunnerOrder, 'desk.resume'>): Promise<Result> {
+export async function takeOver(runner: Runner, order: Of<RunnerOrder, 'desk.resume'>): Promise<ResultOf> {
   const { config, scrubber } = runner.service;
   const site = siteFor(runner, order);
   const said = { user: '', agent: '' };
@@ -59,7 +59,7 @@ export async function takeOver(runner: Runner, order: Of<RunnerOrder, 'desk.resu
   return { type: 'text', text: texts.recap(site.preset.name, brief('user'), brief('agent')) };
 }
 
-export async function handOff({ service, pool }: Runner, order: Of<RunnerOrder, 'desk.handoff'>): Promise<Result> {
+export async function handOff({ service, pool }: Runner, order: Of<RunnerOrder, 'desk.handoff'>): Promise<ResultOf> {
   const { workspace, session, agentSession } = order;
   const texts = deskTexts[service.config.language];
   // An agent that cannot close a session would go on from its own copy, without what is said at the desk.

@@ -1,6 +1,6 @@
 import { isFork } from '../../shared/forks.ts';
 import { runnerTexts } from '../../shared/texts/runner.ts';
-import type { Order, Result } from '../../shared/wire/frames.ts';
+import type { Order, ResultOf } from '../../shared/wire/messages.ts';
 import { explain } from './agents/problem.ts';
 import { findWorkspace } from './agents/site.ts';
 import { handOff, listSessions, takeOver } from './desk.ts';
@@ -10,13 +10,13 @@ import { diffWorkspace } from './workspace/diff.ts';
 import { exportFile } from './workspace/export.ts';
 import { transcribe } from './workspace/transcribe.ts';
 
-const DONE: Result = { type: 'done' };
+const DONE: ResultOf = { type: 'done' };
 
 /** Orders take effect as they arrive: nothing is awaited before one does. */
-async function dispatch(order: Order, runner: Runner): Promise<Result> {
+async function dispatch(order: Order, runner: Runner): Promise<ResultOf> {
   const { service, runs, pool } = runner;
   const texts = runnerTexts[service.config.language];
-  const doneIf = (applied: boolean | undefined, text: string): Result => (applied ? DONE : { type: 'failed', text });
+  const doneIf = (applied: boolean | undefined, text: string): ResultOf => (applied ? DONE : { type: 'failed', text });
   switch (order.type) {
     case 'warm':
       pool.warm(order);
@@ -66,4 +66,4 @@ async function dispatch(order: Order, runner: Runner): Promise<Result> {
 }
 
 export const carryOut = (order: Order, runner: Runner) =>
-  dispatch(order, runner).catch((error): Result => ({ type: 'failed', text: explain(runner.service, error) }));
+  dispatch(order, runner).catch((error): ResultOf => ({ type: 'failed', text: explain(runner.service, error) }));

@@ -10,14 +10,14 @@ import {
 import { timeOf } from '../../shared/discord/memory.ts';
 import { paragraphs } from '../../shared/markdown/write.ts';
 import { ROLE_MENTION } from '../../shared/unsupported.ts';
-import type { Attachment, ChannelFact } from '../../shared/wire/channel.ts';
+import type { Attachment, ChannelRequest } from '../../shared/wire/channel.ts';
 import type { Of } from '../../shared/wire/values.ts';
 import type { Bot } from './bot.ts';
 import type { Missed } from './catch-up.ts';
 import { componentText, embedText, isPreview } from './embeds.ts';
 
 /** The parts of a `message` fact that do not depend on where it was sent. */
-export type Words = Omit<Of<ChannelFact, 'message'>, 'type' | 'chat' | 'threads'>;
+export type Words = Omit<Of<ChannelRequest, 'message'>, 'type' | 'chat' | 'threads'>;
 
 /** Discord does not say who wrote what is forwarded. */
 const FORWARD_ORIGIN = 'another Discord chat';

@@ -1,6 +1,6 @@
 // Turns an update into the fact that the gateway hears, if there is one.
 import type { CallbackQuery, Chat, Message, Update, User, UserFromGetMe } from 'grammy/types';
-import type { ChannelFact } from '../../shared/wire/channel.ts';
+import type { ChannelRequest } from '../../shared/wire/channel.ts';
 import type { Of } from '../../shared/wire/values.ts';
 import { attachmentsOf, nameOf, originOf, unsupportedKindOf, wordsOf } from './content.ts';
 import { readEntities } from './read-entities.ts';
@@ -14,7 +14,7 @@ const COMMAND = /^(\/\w+)(?:@(\w+))?(?=\s|$)/;
 export interface Heard {
   /** Unique for this bot, and the same each time that Telegram repeats the update. */
   id: string;
-  fact: ChannelFact;
+  fact: ChannelRequest;
 }
 
 const chatOf = (chat: Chat) => ({ id: String(chat.id), room: chat.type !== 'private' });
@@ -41,7 +41,12 @@ function quoteOf(message: Message) {
   );
 }
 
-function fromMessage(message: Message, me: UserFromGetMe, topics: boolean, edited: boolean): ChannelFact | undefined {
+function fromMessage(
+  message: Message,
+  me: UserFromGetMe,
+  topics: boolean,
+  edited: boolean,
+): ChannelRequest | undefined {
   const { chat, from, forward_origin: origin } = message;
   const bot = me.username.toLowerCase();
   // Someone else's words are passed on untouched, and address nobody.
@@ -113,7 +118,7 @@ export function translate(update: Update, me: UserFromGetMe, topics: boolean): H
 
 /** Sets `more` on each message of a batch that a forward follows at once: its comment, or an earlier forward. */
 export function linkForwards(batch: (Heard | undefined)[]) {
-  const latest = new Map<string, Of<ChannelFact, 'message'>>();
+  const latest = new Map<string, Of<ChannelRequest, 'message'>>();
   for (const heard of batch) {
     if (heard?.fact.type !== 'message' || heard.fact.edited) continue;
     const { chat, sender, forwardedFrom, sentAt } = heard.fact;

@@ -68,7 +68,7 @@ export function listen(service: Service, { id, api, topics }: Bot, say: Say, sig
   async function pass(update: Update, heard?: Heard) {
     const reply = heard && (await say(heard.fact, heard.id));
     if (!update.callback_query) return;
-    const text = reply?.text && shorten(reply.text, MAX_TOAST_CHARS);
+    const text = reply && 'text' in reply && reply.text ? shorten(reply.text, MAX_TOAST_CHARS) : undefined;
     // The tap has counted whether or not its toast is still wanted.
     api.call('answerCallbackQuery', { callback_query_id: update.callback_query.id, text }).catch(() => {});
   }

@@ -1,57 +1,28 @@
-// What every handler is given. A handler is synchronous and runs inside one transaction.
+// Puts the gateway together from its kernel, its core and the given features.
 
-import type { Database } from 'better-sqlite3';
-import { accessByChannel } from '../../shared/config/schema.ts';
-import { deriveKey, masterKey } from '../../shared/secrets.ts';
-import type { Service } from '../../shared/service.ts';
-import { createSql } from '../../shared/store/sql.ts';
-import { createVault } from '../../shared/vault.ts';
-import type { Socket } from './peers/socket.ts';
-import { damageIn, emptyLog } from './store/open.ts';
+import { addressing } from './core/addressing/index.ts';
+import { choices } from './core/choices/index.ts';
+import { conversations } from './core/conversations/index.ts';
+import { runs } from './core/runs/index.ts';
+import type { Gateway, Module } from './kernel/context.ts';
+import { createGateway } from './kernel/context.ts';
+import type { Resources } from './kernel/internals.ts';
+import { outbox } from './kernel/outbox/index.ts';
+import { peers } from './kernel/peers/index.ts';
+import { transact } from './kernel/transactions/transactions.ts';
+import { upkeep } from './kernel/upkeep/index.ts';
 
-export function createGateway(service: Service, database: Database, socket: Socket) {
-  const { config, home, log, scrubber, report } = service;
-  const master = masterKey(home);
-  const transaction = database.transaction((work: () => unknown) => work());
-  function inTransaction(work: () => unknown) {
-    try {
-      return transaction(work);
-    } catch (error) {
-      const damage = damageIn(service, error);
-      if (damage) service.fail(damage);
-      throw error;
-    }
-  }
-  const listeners: (() => void)[] = [];
-  let effects: (() => void)[] = [];
+/** From the bottom up. Hooks are called in this order, and then the features'. */
+const BUILT_IN = [upkeep, peers, outbox, conversations, choices, addressing, runs];
 
-  return {
-    config,
-    home,
-    log,
-    report,
-    socket,
-    language: config.language,
-    access: accessByChannel(config),
-    scrub: scrubber.scrub,
-    db: createSql(database),
-    emptyLog: () => emptyLog(database),
-    vault: createVault(deriveKey(master, 'vault')),
-    keys: {
-      audit: deriveKey(master, 'audit'),
-      choices: deriveKey(master, 'choices'),
-      fingerprint: deriveKey(master, 'fingerprint'),
-    },
-
-    transact<Value>(work: () => Value) {
-      effects = [];
-      const value = inTransaction(work) as Value;
-      for (const effect of [...effects, ...listeners]) effect();
-      return value;
-    },
-    /** Holds back what cannot be undone until the present transaction has committed. */
-    afterCommit: (effect: () => void) => void effects.push(effect),
-    afterEveryCommit: (listener: () => void) => void listeners.push(listener),
-  };
+export function startGateway(resources: Resources, features: Module[]) {
+  const gw = createGateway(resources, [...BUILT_IN, ...features]);
+  transact(gw, () => {
+    for (const module of gw.modules) module.onStart?.(gw);
+  });
+  return gw;
 }
-export type Gateway = ReturnType<typeof createGateway>;
+
+export function stopGateway(gw: Gateway) {
+  for (const module of gw.modules) module.onStop?.(gw);
+}

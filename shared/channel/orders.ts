@@ -1,6 +1,6 @@
 // Turns each of the gateway's orders into calls on the channel, and how they went into a result.
 import type { Address } from '../wire/channel.ts';
-import type { Order, Result } from '../wire/frames.ts';
+import type { Order, ResultOf } from '../wire/messages.ts';
 import { ChannelError, tolerate } from './failure.ts';
 import { download } from './files.ts';
 import type { Kit } from './kit.ts';
@@ -35,7 +35,7 @@ export function createOrders(kit: Kit) {
     }
   }
 
-  async function carryOut(order: Order, id: string): Promise<Result> {
+  async function carryOut(order: Order, id: string): Promise<ResultOf> {
     switch (order.type) {
       case 'send': {
         const sending: Promise<string | undefined> = send(kit, order, id, (part) =>
@@ -74,7 +74,7 @@ export function createOrders(kit: Kit) {
   }
 
   return (order: Order, id: string) =>
-    carryOut(order, id).catch((error): Result => {
+    carryOut(order, id).catch((error): ResultOf => {
       if (!(error instanceof ChannelError)) throw error;
       const { failure, message } = error;
       log.warn(failure.kind, { order: order.type, error: message });

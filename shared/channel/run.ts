@@ -2,8 +2,8 @@
 import type { Config } from '../config/schema.ts';
 import type { Service } from '../service.ts';
 import { channelTexts } from '../texts/channel.ts';
-import type { MenuEntry } from '../wire/channel.ts';
 import { openLink } from '../wire/link.ts';
+import type { Request } from '../wire/messages.ts';
 import type { Channel, Say } from './channel.ts';
 import { createCourier } from './courier.ts';
 import type { Kit } from './kit.ts';
@@ -20,13 +20,17 @@ type Host = Pick<Service, 'name' | 'home' | 'log'> & { config: Pick<Config, 'lan
 /** Starts listening at once. Returns how to stop: `runService(name, (service) => runChannel(service, channel))`. */
 export function runChannel({ name, home, log, config, fail }: Host, channel: Channel) {
   const courier = createCourier(channel, log);
-  const say: Say = async (fact, id) => {
-    if (fact.type === 'message' || fact.type === 'tap') courier.noteHeard();
-    if (fact.type !== 'bounced') return link.say(fact, id);
-    const whole = await kit.wholes.get(fact.message)?.catch(() => undefined);
+  /** A bounce names one part of a message, and the gateway knows only the id of the whole. */
+  async function withWholeMessage<Sent extends Request<'channel'>>(request: Sent) {
+    if (request.type !== 'bounced') return request;
+    const whole = await kit.wholes.get(request.message)?.catch(() => undefined);
     // The order's result goes first.
     await new Promise(setImmediate);
-    return link.say({ ...fact, message: whole ?? fact.message }, id);
+    return { ...request, message: whole ?? request.message };
+  }
+  const say: Say = async (request, id) => {
+    if (request.type === 'message' || request.type === 'tap') courier.noteHeard();
+    return link.say(request.type === 'bounced' ? await withWholeMessage(request) : request, id);
   };
   const kit: Kit = { channel, courier, say, wholes: new Map(), home, log, texts: channelTexts[config.language] };
   const carryOut = createOrders(kit);
@@ -36,7 +40,10 @@ export function runChannel({ name, home, log, config, fail }: Host, channel: Cha
   let lastWorkAt = 0;
   let menuShown = '';
 
-  function showMenu(entries: MenuEntry[]) {
+  async function showMenu() {
+    const reply = await link.say({ type: 'menu' });
+    if (reply.refused) return;
+    const { entries } = reply;
     const menu = JSON.stringify(entries);
     if (menu === menuShown) return;
     menuShown = menu;
@@ -57,7 +64,7 @@ export function runChannel({ name, home, log, config, fail }: Host, channel: Cha
         lastWorkAt = Date.now();
       });
     },
-    onPreview: (frame) => stopping.signal.aborted || previews.receive(frame),
+    onSignal: (frame) => stopping.signal.aborted || previews.receive(frame),
     onWelcome: showMenu,
     onDisconnect: previews.endAll,
   });
@@ -69,7 +76,7 @@ export function runChannel({ name, home, log, config, fail }: Host, channel: Cha
     previews.endAll();
     lastWorkAt = Date.now();
     const deadline = lastWorkAt + DRAIN_MS;
-    const isBusy = () => working || previews.isBusy() || link.isOwed() || Date.now() - lastWorkAt < QUIET_MS;
+    const isBusy = () => working || previews.isBusy() || link.isAwaitingReply() || Date.now() - lastWorkAt < QUIET_MS;
     while (Date.now() < deadline && isBusy()) await wait(25);
     link.close();
   };

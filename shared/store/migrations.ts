@@ -244,4 +244,15 @@ export const MIGRATIONS = [
   -- When the task's message was sent, by the platform's clock.
   ALTER TABLE runs ADD COLUMN sentAt INTEGER;
   `,
+  `
+  -- The reply that a fact got, for its resend.
+  ALTER TABLE seen ADD COLUMN reply BLOB;
+  ALTER TABLE outbox ADD COLUMN attempt INTEGER NOT NULL DEFAULT 1;
+
+  ALTER TABLE inbox RENAME TO pendingMessages;
+  ALTER TABLE mcpInbox RENAME TO mcpMailbox;
+  ALTER TABLE runs RENAME COLUMN unasked TO autoAllowed;
+  ALTER TABLE memories RENAME COLUMN shelf TO scope;
+  ALTER TABLE memories RENAME COLUMN drawer TO termPrefix;
+  `,
 ];

@@ -3,18 +3,16 @@ import type { Sql } from './sql.ts';
 /** Gives up all that was under way, for when the database no longer matches the world or its key. */
 export function voidPending(db: Sql) {
   const now = Date.now();
-  db.run`DELETE FROM inbox`;
+  db.run`DELETE FROM pendingMessages`;
   db.run`DELETE FROM outbox`;
   db.run`DELETE FROM trust`;
   db.run`DELETE FROM observing`;
   db.run`DELETE FROM titenJobs`;
-  db.run`DELETE FROM mcpInbox`;
+  db.run`DELETE FROM mcpMailbox`;
+  db.run`UPDATE seen SET reply = NULL WHERE reply IS NOT NULL`;
   db.run`UPDATE forks SET state = 'open'`;
   db.run`UPDATE choices SET closedAt = ${now}, outcome = 'withdrawn', payload = NULL WHERE closedAt IS NULL`;
   db.run`UPDATE runs SET state = 'cancelled', endedAt = ${now} WHERE endedAt IS NULL`;
   db.run`UPDATE runs SET task = NULL WHERE task IS NOT NULL`;
   db.run`UPDATE sessions SET ownThread = 0 WHERE thread IS NULL AND ownThread`;
 }
-
-/** When a backup was last restored, or 0. What was sent or fell due before then may have run, with no record here. */
-export const restoredAt = (db: Sql) => db.count`SELECT value FROM settings WHERE name = 'restoredAt'`;

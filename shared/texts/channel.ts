@@ -3,7 +3,6 @@ import { catalogue } from './catalogue.ts';
 
 export const channelTexts = catalogue(
   {
-    working: '⏳ Working…',
     answerFile: 'answer',
     cardFile: 'request',
     restBelow: '_This is only the opening. The whole text is in the file below._',
@@ -17,7 +16,6 @@ export const channelTexts = catalogue(
     fileGone: (name: string) => md`${name} waited too long to be sent and has been cleared away. Ask for it again.`,
   },
   {
-    working: '⏳ Sedang bekerja…',
     answerFile: 'jawaban',
     cardFile: 'permintaan',
     restBelow: '_Ini baru bagian awalnya. Teks lengkapnya ada di berkas di bawah._',

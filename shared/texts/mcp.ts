@@ -1,44 +1,14 @@
-import { md } from '../markdown/write.ts';
 import { catalogue } from './catalogue.ts';
 
 const ENTRY = '  { "mcpServers": { "caraka": { "command": "caraka", "args": ["mcp"] } } }';
 
 export const mcpTexts = catalogue(
   {
-    says: (origin: string) => md`📨 **${origin}** says, over MCP:`,
-    asks: (origin: string) => md`📨 **${origin}** asks, over MCP:`,
-    notAnApproval: 'This is no approval: Caraka only passes your answer on.',
-    skipButton: 'Skip',
-    withdrawn: 'The agent no longer waits for an answer.',
-    unheard: '⚠️ The agent has not picked up your answer. It may have stopped.',
-
-    left: '📥 Left in the inbox. The next IDE agent that checks it gets it.',
-    readOnly: 'This chat is read-only, so it cannot leave messages for an agent.',
-    tooLong: (most: number) => `Not left: a message holds at most ${most} characters.`,
-    full: (most: number) => `Not left: ${most} messages are still unread. Have your IDE agent call its \`inbox\` tool.`,
-
-    tooFast: (most: number) => `Not sent: Caraka passes on at most ${most} messages a minute. Try again in a minute.`,
-    tooManyOpen: (most: number) => `Not asked: ${most} questions are still open. Wait until one is answered.`,
     notRunning: 'Caraka is not running, so the user cannot be reached. They can start it with `caraka start --detach`.',
     silent: "Caraka's gateway does not answer. `caraka status` shows what is wrong.",
     setUp: `Your IDE starts this command. Add it to the IDE's MCP settings:\n${ENTRY}`,
   },
   {
-    says: (origin) => md`📨 **${origin}** mengabarkan, lewat MCP:`,
-    asks: (origin) => md`📨 **${origin}** bertanya, lewat MCP:`,
-    notAnApproval: 'Ini bukan persetujuan: Caraka hanya meneruskan jawaban Anda.',
-    skipButton: 'Lewati',
-    withdrawn: 'Agen tidak lagi menunggu jawaban.',
-    unheard: '⚠️ Agen belum mengambil jawaban Anda. Mungkin ia sudah berhenti.',
-
-    left: '📥 Dititipkan di kotak masuk. Agen IDE yang berikutnya memeriksa akan menerimanya.',
-    readOnly: 'Chat ini hanya-baca, jadi tidak bisa menitipkan pesan untuk agen.',
-    tooLong: (most) => `Tidak dititipkan: satu pesan paling banyak ${most} karakter.`,
-    full: (most) => `Tidak dititipkan: ${most} pesan belum dibaca. Minta agen IDE Anda memanggil alat \`inbox\`.`,
-
-    tooFast: (most) =>
-      `Tidak terkirim: Caraka meneruskan paling banyak ${most} pesan per menit. Coba lagi semenit lagi.`,
-    tooManyOpen: (most) => `Tidak ditanyakan: ${most} pertanyaan masih terbuka. Tunggu sampai ada yang dijawab.`,
     notRunning: 'Caraka tidak berjalan, jadi pengguna tidak bisa dihubungi. Jalankan dengan `caraka start --detach`.',
     silent: 'Gateway Caraka tidak menjawab. Lihat masalahnya dengan `caraka status`.',
     setUp: `Perintah ini dijalankan oleh IDE Anda. Tambahkan ke pengaturan MCP di IDE:\n${ENTRY}`,

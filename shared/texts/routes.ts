@@ -1,6 +1,6 @@
 // The CLI route, and agents that may act without asking. All of it is markdown.
 import { code, md, paragraphs } from '../markdown/write.ts';
-import type { Doubt } from '../wire/runner.ts';
+import type { ConsentReason } from '../wire/runner.ts';
 import { catalogue } from './catalogue.ts';
 import { quoted } from './runner.ts';
 
@@ -27,23 +27,15 @@ export const routeTexts = catalogue(
     imports: (file: string, imported: string) => `${file} imports ${imported}`,
     importRejected: (agent: string, file: string, imported: string) =>
       md`${agent} was stopped: it would have sent ${code(imported)} to its model, because ${code(file)} imports it. Take that import out of the file, or allow it next time.`,
-    consent: (agent: string, workspace: string) => md`**${agent} can act without approval in ${workspace}**`,
-    why: ({ why, file = '' }: Doubt) =>
+    why: ({ why, file = '' }: ConsentReason) =>
       ({
         cli: 'On its command-line route it has no way to ask.',
         unproven: 'Its preset does not say that it asks first.',
         settings: md`The settings in ${code(file)} can switch its asking off.`,
-        caught: 'It has acted in this workspace without approval before.',
+        tripped: 'It has acted in this workspace without approval before.',
       })[why],
-    meaning: 'If you run it, it may change files and run commands with no card, for all your tasks in this session.',
     runButton: 'Run without approval',
     rejectButton: 'Reject',
-    mendedButton: 'I have fixed it',
-    consented: (name: string) => md`✅ ${name} let it run in this session.`,
-    declined: (name: string) => md`🚫 ${name} rejected it. Nothing was run.`,
-    unanswered: '⏸ No answer came, so nothing was run. Resume asks again.',
-    mended: 'It is expected to ask again, and is stopped if it does not.',
-    readOnly: (agent: string) => md`🚫 ${agent} can act without approval, so it does not run in a read-only chat.`,
   },
   {
     noRoute: (agent, route) =>
@@ -64,23 +56,14 @@ export const routeTexts = catalogue(
     imports: (file, imported) => `${file} mengimpor ${imported}`,
     importRejected: (agent, file, imported) =>
       md`${agent} dihentikan: ia akan mengirim ${code(imported)} ke modelnya, karena ${code(file)} mengimpornya. Hapus impor itu dari berkasnya, atau izinkan lain kali.`,
-    consent: (agent, workspace) => md`**${agent} bisa bertindak tanpa persetujuan di ${workspace}**`,
     why: ({ why, file = '' }) =>
       ({
         cli: 'Di jalur baris perintah ia tidak bisa meminta izin.',
         unproven: 'Presetnya tidak menyatakan bahwa ia meminta izin dulu.',
         settings: md`Pengaturan di ${code(file)} bisa membuatnya tidak meminta izin.`,
-        caught: 'Ia pernah bertindak di workspace ini tanpa izin.',
+        tripped: 'Ia pernah bertindak di workspace ini tanpa izin.',
       })[why],
-    meaning:
-      'Jika dijalankan, ia bisa mengubah berkas dan menjalankan perintah tanpa kartu, untuk semua tugas Anda di sesi ini.',
     runButton: 'Jalankan tanpa persetujuan',
     rejectButton: 'Tolak',
-    mendedButton: 'Sudah saya perbaiki',
-    consented: (name) => md`✅ ${name} mengizinkannya berjalan di sesi ini.`,
-    declined: (name) => md`🚫 ${name} menolaknya. Tidak ada yang dijalankan.`,
-    unanswered: '⏸ Tidak ada jawaban, jadi tidak ada yang dijalankan. Lanjutkan untuk ditanya lagi.',
-    mended: 'Ia diharapkan meminta izin lagi, dan akan dihentikan jika tidak.',
-    readOnly: (agent) => md`🚫 ${agent} bisa bertindak tanpa persetujuan, jadi tidak dijalankan di chat hanya-baca.`,
   },
 );

@@ -1,15 +1,15 @@
 // What a person said, in the form that both providers give it.
-import type { Attachment, ChannelFact } from '../wire/channel.ts';
+import type { Attachment, ChannelRequest } from '../wire/channel.ts';
 import type { Of } from '../wire/values.ts';
 
 export interface Heard {
   /** The same each time that WhatsApp repeats it. */
   id: string;
-  fact: ChannelFact;
+  fact: ChannelRequest;
 }
 
 /** The part of a message that depends on its kind. */
-export type Said = Pick<Of<ChannelFact, 'message'>, 'text' | 'attachments' | 'more' | 'unsupported'>;
+export type Said = Pick<Of<ChannelRequest, 'message'>, 'text' | 'attachments' | 'more' | 'unsupported'>;
 
 /** WhatsApp does not say whose message it was. */
 export const FORWARDED = 'another WhatsApp chat';

@@ -1,53 +1,61 @@
-// A peer's end of the wire. Facts go one at a time, so they reach the gateway in order whatever restarts.
+// A peer's end of the wire. Requests go one at a time, so they reach the gateway in order whatever restarts.
 import { Dealer } from 'zeromq';
 import type { Home } from '../home.ts';
 import { newId } from '../ids.ts';
 import type { Log } from '../log.ts';
 import { masterKey } from '../secrets.ts';
-import type { Capabilities, ChannelPreview, MenuEntry } from './channel.ts';
+import type { Capabilities } from './channel.ts';
 import { createCodec } from './codec.ts';
+import type { Role } from './define.ts';
+import { Down, MAX_FRAME_BYTES, PROTOCOL, type Up } from './frames.ts';
 import {
-  Down,
-  type Fact,
-  MAX_FRAME_BYTES,
+  definitionOf,
   type Order,
-  PROTOCOL,
-  type Reply,
-  type Result,
-  type Role,
-  type Up,
-} from './frames.ts';
-import type { Progress } from './runner.ts';
+  REQUESTS,
+  Refusal,
+  type ReplyOf,
+  type Request,
+  type ResultOf,
+  type Signal,
+} from './messages.ts';
+import type { Of } from './values.ts';
 
 const RESEND_MS = 1000;
 
-interface LinkOptions {
+interface LinkOptions<R extends Role> {
   home: Home;
   log: Log;
   peer: string;
   capabilities?: Capabilities;
-  /** Called once for each order that this process is given. The result settles it. */
-  onOrder?(order: Order, id: string): Promise<Result> | Result;
-  onPreview?(preview: ChannelPreview): void;
+  /** Called once for each attempt at an order. The result settles it. */
+  onOrder?(order: Order<R>, id: string): Promise<ResultOf> | ResultOf;
+  onSignal?(signal: Signal<'down', R>): void;
   /** Called again after each restart of the gateway. */
-  onWelcome?(menu: MenuEntry[]): void;
-  onNudge?(): void;
+  onWelcome?(): void;
   onDisconnect?(): void;
 }
 
+/** A request's reply, or else its refusal. */
+export type Answered<Type extends Request['type']> = (ReplyOf<Type> & { refused?: never }) | Refusal;
+
 export interface Link<R extends Role> {
-  /** Resolves once the gateway has committed the fact, however long that takes. A repeat of an `id` changes nothing. */
-  say(fact: Fact<R>, id?: string): Promise<Reply>;
+  /** Resolves once the gateway has committed the request, however long that takes. A repeat of an `id` changes nothing. */
+  say<Sent extends Request<R>>(request: Sent, id?: string): Promise<Answered<Sent['type']>>;
   /** Dropped while the gateway is away. */
-  preview(progress: Progress): void;
-  /** Whether the gateway is there and has yet to acknowledge a fact. Any order that the fact causes comes first. */
-  isOwed(): boolean;
+  signal(signal: Signal<'up', R>): void;
+  /** Whether the gateway is there and has yet to reply to a request. Any order that the request causes comes first. */
+  isAwaitingReply(): boolean;
   /** Resolves when the gateway goes away, or at once if it is not there. */
-  gone(): Promise<unknown>;
+  gone(): Promise<void>;
   close(): void;
 }
 
-export function openLink<R extends Role>(options: LinkOptions): Link<R> {
+function parseReply(request: Request, reply: unknown) {
+  const parsed = Refusal.safeParse(reply).data ?? definitionOf(REQUESTS, request)?.result.safeParse(reply).data;
+  return parsed ?? { refused: true };
+}
+
+export function openLink<R extends Role>(options: LinkOptions<R>): Link<R> {
   const { home, log, peer, capabilities } = options;
   const key = masterKey(home);
   const [up, down] = [createCodec(key, peer, 'up'), createCodec(key, peer, 'down')];
@@ -59,48 +67,50 @@ export function openLink<R extends Role>(options: LinkOptions): Link<R> {
     reconnectInterval: 10,
     reconnectMaxInterval: 100,
   });
-  const unacknowledged: { id: string; parts: Buffer[]; resolve(reply: Reply): void }[] = [];
+  const unanswered: { id: string; parts: Buffer[]; resolve(reply: unknown): void }[] = [];
+  /** The attempts at orders that are under way, or whose result the gateway has yet to take. */
   const working = new Set<string>();
   let welcomed = false;
   let resend: NodeJS.Timeout | undefined;
 
-  // With no send timeout a send never stays pending. One that fails is made good by the next resend.
-  const write = (parts: Buffer[]) => void (socket.closed || socket.send(parts).catch(() => {}));
+  /** With no send timeout a send never stays pending. One that fails is made good by the next resend. */
+  function write(parts: Buffer[]) {
+    if (!socket.closed) socket.send(parts).catch(() => {});
+  }
   const send = (frame: Up) => write(up.encode(frame));
   const greet = () => send({ type: 'hello', protocol: PROTOCOL, boot, capabilities });
 
   function sendOldest() {
     clearTimeout(resend);
-    const [oldest] = unacknowledged;
+    const [oldest] = unanswered;
     if (!oldest || !welcomed) return;
     write(oldest.parts);
     resend = setTimeout(sendOldest, RESEND_MS);
   }
 
-  function say(fact: Fact, id = newId()) {
-    return new Promise<Reply>((resolve, reject) => {
-      const parts = up.encode({ type: 'fact', id, fact } satisfies Up);
-      if (parts[1].length > MAX_FRAME_BYTES) return reject(new RangeError(`a ${fact.type} is too large for the wire`));
-      if (unacknowledged.push({ id, parts, resolve }) === 1) sendOldest();
+  async function say(request: Request, id = newId()) {
+    const parts = up.encode({ type: 'request', id, request } satisfies Up);
+    if (parts[1].length > MAX_FRAME_BYTES) throw new RangeError(`a ${request.type} is too large for the wire`);
+    const reply = await new Promise((resolve) => {
+      unanswered.push({ id, parts, resolve });
+      if (unanswered.length === 1) sendOldest();
     });
+    return parseReply(request, reply);
   }
 
-  async function carryOut(id: string, order: Order) {
-    if (working.has(id) || !options.onOrder) return;
-    working.add(id);
+  async function carryOut({ id, attempt, order }: Of<Down, 'order'>) {
+    const key = `${id} ${attempt}`;
+    if (working.has(key) || !options.onOrder) return;
+    const settle = (result: ResultOf) => say({ type: 'settled', order: id, attempt, result });
+    working.add(key);
     try {
-      const result = await options.onOrder(order, id);
-      // These bring the order back, perhaps ahead of the acknowledgement, and that is no repeat.
-      if (result.type === 'thread.gone' || result.type === 'held') {
-        working.delete(id);
-        return void say({ type: 'settled', order: id, result });
-      }
-      await say({ type: 'settled', order: id, result });
+      // The gateway gives each role only its own orders.
+      await settle(await options.onOrder(order as Order<R>, id));
     } catch (error) {
       log.error('order failed', { order: order.type, error });
-      await say({ type: 'settled', order: id, result: { type: 'failed', text: '' } });
+      await settle({ type: 'failed', text: '' });
     }
-    working.delete(id);
+    working.delete(key);
   }
 
   function receive(frame: Down) {
@@ -108,19 +118,21 @@ export function openLink<R extends Role>(options: LinkOptions): Link<R> {
       case 'welcome':
         welcomed = true;
         sendOldest();
-        return options.onWelcome?.(frame.menu);
+        options.onWelcome?.();
+        break;
       case 'unknown':
-        return greet();
-      case 'nudge':
-        return options.onNudge?.();
-      case 'ack':
-        if (unacknowledged[0]?.id !== frame.id) return;
-        unacknowledged.shift()?.resolve(frame.reply);
-        return sendOldest();
+        greet();
+        break;
+      case 'reply':
+        if (unanswered[0]?.id !== frame.id) break;
+        unanswered.shift()?.resolve(frame.reply);
+        sendOldest();
+        break;
       case 'order':
-        return void carryOut(frame.id, frame.order);
-      default:
-        return options.onPreview?.(frame);
+        void carryOut(frame);
+        break;
+      case 'signal':
+        options.onSignal?.(frame.signal as Signal<'down', R>);
     }
   }
 
@@ -143,10 +155,14 @@ export function openLink<R extends Role>(options: LinkOptions): Link<R> {
   void listen();
 
   return {
-    say,
-    preview: (progress) => void (welcomed && send(progress)),
-    isOwed: () => welcomed && unacknowledged.length > 0,
-    gone: async () => welcomed && new Promise((resolve) => socket.events.on('disconnect', resolve)),
+    say: say as Link<R>['say'],
+    signal(signal) {
+      if (welcomed) send({ type: 'signal', signal });
+    },
+    isAwaitingReply: () => welcomed && unanswered.length > 0,
+    async gone() {
+      if (welcomed) await new Promise((resolve) => socket.events.on('disconnect', resolve));
+    },
     close() {
       clearTimeout(resend);
       socket.close();

@@ -1,6 +1,6 @@
 // What `caraka mcp` may say. Each tool call is a peer of its own, so the peer's name says which call is meant.
 import * as z from 'zod/v4';
-import { tagged } from './values.ts';
+import { fact, query, signal } from './define.ts';
 
 /** What the client calls itself, and the folder that it works in. */
 const origin = z.string().max(256);
@@ -9,14 +9,38 @@ export const McpText = z.string().trim().min(1).max(2000);
 export const McpOptions = z.array(z.string().trim().min(1).max(50)).min(2).max(9);
 export const McpMinutes = z.number().positive().max(60);
 
-export const McpFact = z.discriminatedUnion('type', [
-  tagged('mcp.notify', { origin, text: McpText }),
-  /** A `nudge` follows when the question is closed. */
-  tagged('mcp.ask', { origin, text: McpText, options: McpOptions, minutes: McpMinutes }),
-  /** Acknowledged with the option's index, `skip`, `expired` or `withdrawn`, or with no text while it is open. */
-  tagged('mcp.outcome', {}),
-  /** Acknowledged with the messages that wait, which are lent to this call. */
-  tagged('mcp.inbox', {}),
-  /** The call is over. `heard` says whether its result reached the client. */
-  tagged('mcp.done', { origin, heard: z.boolean() }),
-]);
+const from: ['mcp'] = ['mcp'];
+
+export const mcpRequests = [
+  fact('mcp.notify', { from, about: 'Tells the operator something.', params: { origin, text: McpText } }),
+  fact('mcp.ask', {
+    from,
+    about: 'Asks the operator to choose. `mcp.closed` follows.',
+    params: { origin, text: McpText, options: McpOptions, minutes: McpMinutes },
+  }),
+  query('mcp.outcome', {
+    from,
+    about:
+      "How this call's question ended: an option's index, `skip`, `expired` or `withdrawn`. Absent while it is open.",
+    params: {},
+    result: { outcome: z.string().optional() },
+  }),
+  fact('mcp.inbox', {
+    from,
+    about: 'Takes the messages that the operator left. They are only lent to this call, until `mcp.done`.',
+    params: {},
+    result: { messages: z.array(z.object({ text: z.string(), at: z.number() })) },
+  }),
+  fact('mcp.done', {
+    from,
+    about: 'The call is over. `heard` says whether its result reached the client.',
+    params: { origin, heard: z.boolean() },
+  }),
+];
+
+export const mcpClosed = signal('mcp.closed', {
+  peer: 'mcp',
+  way: 'down',
+  about: "This call's question has ended, so `mcp.outcome` is worth asking again.",
+  params: {},
+});

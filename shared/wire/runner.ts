@@ -1,9 +1,10 @@
-// What the runner and the gateway say to each other. All text coming up is already scrubbed.
+// What the runner and the gateway say to each other. All text from the runner is already scrubbed.
 import * as z from 'zod/v4';
-import { Id, LongText, SpoolFile, tagged } from './values.ts';
+import { Done, fact, type MessageOf, order, signal } from './define.ts';
+import { Id, LongText, SpoolFile, Text, tagged } from './values.ts';
 
-/** A permission request, as it is to be shown and decided. */
-export const Request = z.object({
+/** What an agent asks permission for, as it is to be shown and decided. */
+export const PermissionRequest = z.object({
   /** The agent's id for the tool call. */
   call: z.string(),
   /** SHA-256 of the whole request, before scrubbing. */
@@ -19,7 +20,7 @@ export const Request = z.object({
   /** What a grant for an ordinary request would cover: `edits`, or a hash of the exact command and its folder. */
   scope: z.string().optional(),
 });
-export type Request = z.infer<typeof Request>;
+export type PermissionRequest = z.infer<typeof PermissionRequest>;
 
 const Option = z.object({ value: z.string(), label: z.string(), description: z.string().optional() });
 
@@ -47,118 +48,240 @@ export const SessionInfo = z.object({
 });
 export type SessionInfo = z.infer<typeof SessionInfo>;
 
-/** Why an agent may not ask. With `settings`, `file` is the one that can switch its asking off. */
-export const Doubt = z.object({ why: z.enum(['cli', 'unproven', 'settings', 'caught']), file: z.string().optional() });
-export type Doubt = z.infer<typeof Doubt>;
-
-/** Where an agent works. `workspace` is a slug in the config and `agent` a preset's id. */
-const Site = { workspace: Id, agent: Id };
-
-export const RunnerFact = z.discriminatedUnion('type', [
-  /** Sent when the id differs from the one in `start`. `lost` says that the agent no longer knew that one. */
-  tagged('session.opened', { session: Id, agentSession: z.string(), lost: z.boolean() }),
-  /** The agent began work by itself after its turn ended. The runner chooses the run's id. */
-  tagged('run.adopted', { run: Id, session: Id }),
-  tagged('permission', { run: Id, id: Id, request: Request }),
-  tagged('questions', { run: Id, id: Id, questions: z.array(Question).min(1) }),
-  /** The agent of that `name` may act without asking, and is not started before a `decide` allows it. */
-  tagged('consent', { run: Id, id: Id, digest: z.string(), name: z.string(), doubt: Doubt }),
-  /** ACP did not start, so the run takes the CLI route. `text` is markdown that says why. */
-  tagged('run.fell', { run: Id, text: z.string() }),
-  /** An edit of that `name` completed with no request. `run.ended` follows. */
-  tagged('run.unasked', { run: Id, name: z.string() }),
-  /** The agent no longer waits for that permission or those questions. */
-  tagged('withdrawn', { id: Id }),
-  /** Ends every open request of the run too. */
-  tagged('run.ended', {
-    run: Id,
-    /** `interrupted`: the agent died or the runner is stopping. */
-    outcome: z.enum(['done', 'cancelled', 'failed', 'interrupted']),
-    /** What the agent wrote, whatever the outcome. */
-    answer: LongText,
-    /** What went wrong and what to do next: markdown in the user's language. */
-    problem: z.string().optional(),
-    /** Images that the agent returned. */
-    files: z.array(SpoolFile).optional(),
-    /** The titles of its tool calls, at most 50. */
-    tools: z.array(z.string()).optional(),
-    info: SessionInfo.optional(),
-  }),
-  /** Follows `run.ended` when the turn changed something, so that git never delays an answer. */
-  tagged('run.evidence', {
-    run: Id,
-    files: z.number(),
-    added: z.number(),
-    removed: z.number(),
-    failedCommands: z.number(),
-  }),
-]);
-export type RunnerFact = z.infer<typeof RunnerFact>;
-
-export const Progress = tagged('progress', {
-  run: Id,
-  /** The end of the answer so far, at most 3,000 characters. */
-  text: z.string(),
-  /** The title of the tool call under way. */
-  activity: z.string().optional(),
-  todos: z.array(z.object({ text: z.string(), state: z.enum(['pending', 'in_progress', 'completed']) })).optional(),
+/** Why an agent might act without asking. With `settings`, `file` is the one that can switch its asking off. */
+export const ConsentReason = z.object({
+  why: z.enum(['cli', 'unproven', 'settings', 'tripped']),
+  file: z.string().optional(),
 });
-export type Progress = z.infer<typeof Progress>;
+export type ConsentReason = z.infer<typeof ConsentReason>;
 
-export const RunnerOrder = z.discriminatedUnion('type', [
-  /** Starts the agent, and a spare session, ahead of the first message. Opens the given session too. */
-  tagged('warm', { ...Site, session: Id.optional(), agentSession: z.string().optional() }),
-  /** Settled at once; `run.ended` follows whatever happens. */
-  tagged('start', {
-    ...Site,
-    run: Id,
-    session: Id,
-    agentSession: z.string().optional(),
-    prompt: z.string(),
-    files: z.array(SpoolFile).optional(),
-    /** Values from SessionInfo that the user picked. */
-    model: z.string().optional(),
-    mode: z.string().optional(),
-    /** Runs in the preset's mode that does not ask, until `agent.end`. */
-    bypass: z.boolean().optional(),
-    /** The sender has agreed that it may act without asking in this session. */
-    consented: z.boolean().optional(),
-    /** It has edited this workspace without asking before. */
-    caught: z.boolean().optional(),
+const from: ['runner'] = ['runner'];
+const to = 'runner';
+
+export const runnerRequests = [
+  fact('session.opened', {
+    from,
+    about: "The agent's id for a session differs from the one in `start`. `lost` says that it no longer knew that one.",
+    params: { session: Id, agentSession: z.string(), lost: z.boolean() },
   }),
-  /** Applies only if `digest` is that of the open request. `reject` lets the turn go on; `cancel` comes with its end. */
-  tagged('decide', { id: Id, digest: z.string(), decision: z.enum(['allow', 'reject', 'cancel']) }),
-  /** One answer for each question, or none if the user gave none. */
-  tagged('answer', { id: Id, answers: z.array(Answer).optional() }),
-  /** Settled by `failed` if the runner has no such run, so that no `run.ended` is still to come. */
-  tagged('cancel', { run: Id }),
-  /** Settled by `done` if the text reached the running turn, else by `failed`. */
-  tagged('steer', { run: Id, text: z.string() }),
-  /** Frees what the agent holds for a session. */
-  tagged('session.close', { session: Id }),
-  /** Settled by `sessions`: the agent's own latest in the workspace. */
-  tagged('desk.list', Site),
-  /** Opens one of those. Settled by `text`, a recap. */
-  tagged('desk.resume', { ...Site, session: Id, agentSession: z.string() }),
-  /** Lets a session go. Settled by `text`, with the command that continues it in a terminal. */
-  tagged('desk.handoff', { ...Site, session: Id, agentSession: z.string() }),
-  /** Ends the workspace's agent processes, and with them any turn. */
-  tagged('agent.end', { workspace: Id }),
-  /** Settled by `text` (a summary) with the patch among its `files`. `against` is a revision as the user typed it. */
-  tagged('diff', { workspace: Id, against: z.string().optional() }),
-  /**
-   * Copies a file of the workspace into the spool. Settled by `text` (what was left out, if anything) with the file,
-   * or by `ignored` unless the operator has `confirmed` that path.
-   */
-  tagged('export', { workspace: Id, path: z.string(), confirmed: z.boolean().optional() }),
-  /** Makes the worktree of the fork whose key is `workspace`. Every other order takes that key for a slug. */
-  tagged('fork.open', { workspace: Id }),
-  /** Settled by `review`. */
-  tagged('fork.review', { workspace: Id }),
-  /** Settled by a new `review` unless `digest` still holds. Then by `merged`, given a commit message, or else by `done`. */
-  tagged('fork.settle', { workspace: Id, digest: z.string(), merge: z.string().optional() }),
-  tagged('fork.remove', { workspace: Id }),
-  /** Settled by `text`, which here is plain. */
-  tagged('transcribe', { file: SpoolFile }),
-]);
-export type RunnerOrder = z.infer<typeof RunnerOrder>;
+  fact('run.adopted', {
+    from,
+    about: "The agent began work by itself after its turn ended. The runner chooses the run's id.",
+    params: { run: Id, session: Id },
+  }),
+  fact('permission', {
+    from,
+    about: 'The agent waits for a `decide`.',
+    params: { run: Id, id: Id, request: PermissionRequest },
+  }),
+  fact('questions', {
+    from,
+    about: 'The agent waits for an `answer`.',
+    params: { run: Id, id: Id, questions: z.array(Question).min(1) },
+  }),
+  fact('consent', {
+    from,
+    about: 'The agent of that `name` might act without asking, so it is not started before a `decide` allows it.',
+    params: { run: Id, id: Id, digest: z.string(), name: z.string(), reason: ConsentReason },
+  }),
+  fact('run.fallback', {
+    from,
+    about: 'ACP did not start, so the run takes the CLI route. `text` is markdown that says why.',
+    params: { run: Id, text: z.string() },
+  }),
+  fact('run.tripped', {
+    from,
+    about: 'The agent made a change of that `name` without approval. `run.ended` follows.',
+    params: { run: Id, name: z.string() },
+  }),
+  fact('withdrawn', {
+    from,
+    about: 'The agent no longer waits for that permission or those questions.',
+    params: { id: Id },
+  }),
+  fact('run.ended', {
+    from,
+    about: 'A turn is over, and so is every open request of its run.',
+    params: {
+      run: Id,
+      /** `interrupted`: the agent died or the runner is stopping. */
+      outcome: z.enum(['done', 'cancelled', 'failed', 'interrupted']),
+      /** What the agent wrote, whatever the outcome. */
+      answer: LongText,
+      /** What went wrong and what to do next: markdown in the user's language. */
+      problem: z.string().optional(),
+      /** Images that the agent returned. */
+      files: z.array(SpoolFile).optional(),
+      /** The titles of its tool calls, at most 50. */
+      tools: z.array(z.string()).optional(),
+      info: SessionInfo.optional(),
+    },
+  }),
+  fact('run.evidence', {
+    from,
+    about: 'What a turn changed. It follows `run.ended`, so that git never delays an answer.',
+    params: { run: Id, files: z.number(), added: z.number(), removed: z.number(), failedCommands: z.number() },
+  }),
+  fact('goodbye', { from, about: 'The runner is stopping, and is to be given no more runs.', params: {} }),
+];
+export type RunnerFact = MessageOf<(typeof runnerRequests)[number]>;
+
+export const progress = signal('progress', {
+  peer: 'runner',
+  way: 'up',
+  about: 'What a running turn has said and is doing.',
+  params: {
+    run: Id,
+    /** The end of the answer so far, at most 3,000 characters. */
+    text: z.string(),
+    /** The title of the tool call under way. */
+    activity: z.string().optional(),
+    todos: z.array(z.object({ text: z.string(), state: z.enum(['pending', 'in_progress', 'completed']) })).optional(),
+  },
+});
+export type Progress = MessageOf<typeof progress>;
+
+/** `workspace` is a slug in the config or a fork's key, and `agent` is a preset's id. */
+const agentIn = { workspace: Id, agent: Id };
+
+/** What a fork would bring to the branch `into`. `digest` names exactly that. */
+const Review = tagged('review', {
+  text: z.string(),
+  patch: LongText,
+  digest: z.string(),
+  into: z.string(),
+  empty: z.boolean(),
+});
+
+export const runnerOrders = [
+  order('warm', {
+    to,
+    about: 'Starts the agent and a spare session ahead of the first message. Opens the given session too.',
+    params: { ...agentIn, session: Id.optional(), agentSession: z.string().optional() },
+    results: [Done],
+  }),
+  order('start', {
+    to,
+    about: 'Begins a run. It is settled at once, and `run.ended` follows whatever happens.',
+    params: {
+      ...agentIn,
+      run: Id,
+      session: Id,
+      agentSession: z.string().optional(),
+      prompt: z.string(),
+      files: z.array(SpoolFile).optional(),
+      /** Values from SessionInfo that the user picked. */
+      model: z.string().optional(),
+      mode: z.string().optional(),
+      /** Runs in the preset's mode that does not ask, until `agent.end`. */
+      bypass: z.boolean().optional(),
+      /** The sender has agreed that it may act without asking in this session. */
+      consented: z.boolean().optional(),
+      /** It has changed this workspace without approval before. */
+      tripped: z.boolean().optional(),
+    },
+    results: [Done],
+  }),
+  order('decide', {
+    to,
+    about:
+      'Answers a `permission` or `consent` whose digest matches. After `reject` the turn goes on; `cancel` comes with its end.',
+    params: { id: Id, digest: z.string(), decision: z.enum(['allow', 'reject', 'cancel']) },
+    results: [Done],
+  }),
+  order('answer', {
+    to,
+    about: 'Answers `questions`: one answer for each, or none if the user gave none.',
+    params: { id: Id, answers: z.array(Answer).optional() },
+    results: [Done],
+  }),
+  order('cancel', {
+    to,
+    about: 'Stops a run. It fails if the runner has no such run, and then no `run.ended` will come.',
+    params: { run: Id },
+    results: [Done],
+  }),
+  order('steer', {
+    to,
+    about: 'Gives a running turn more words. It fails if they did not reach it.',
+    params: { run: Id, text: z.string() },
+    results: [Done],
+  }),
+  order('session.close', {
+    to,
+    about: 'Frees what the agent holds for a session.',
+    params: { session: Id },
+    results: [Done],
+  }),
+  order('desk.list', {
+    to,
+    about: "Lists the agent's own latest sessions in the workspace.",
+    params: agentIn,
+    results: [
+      tagged('sessions', { sessions: z.array(z.object({ id: Id, title: z.string(), usedAt: z.number().optional() })) }),
+    ],
+  }),
+  order('desk.resume', {
+    to,
+    about: "Opens one of the agent's own sessions. The text is a recap.",
+    params: { ...agentIn, session: Id, agentSession: z.string() },
+    results: [Text],
+  }),
+  order('desk.handoff', {
+    to,
+    about: 'Lets a session go. The text has the command that continues it in a terminal.',
+    params: { ...agentIn, session: Id, agentSession: z.string() },
+    results: [Text],
+  }),
+  order('agent.end', {
+    to,
+    about: "Ends the workspace's agent processes, and with them any turn.",
+    params: { workspace: Id },
+    results: [Done],
+  }),
+  order('diff', {
+    to,
+    about: 'Gives a summary of the changes, and the patch as a file. `against` is a revision as the user typed it.',
+    params: { workspace: Id, against: z.string().optional() },
+    results: [Text],
+  }),
+  order('export', {
+    to,
+    about:
+      'Copies a file of the workspace into the spool. One that git ignores gives `ignored`, with its real path, unless the operator has `confirmed` that path.',
+    params: { workspace: Id, path: z.string(), confirmed: z.boolean().optional() },
+    results: [Text, tagged('ignored', { path: z.string() })],
+  }),
+  order('fork.open', {
+    to,
+    about: 'Makes the worktree of the fork whose key is `workspace`.',
+    params: { workspace: Id },
+    results: [Done],
+  }),
+  order('fork.review', {
+    to,
+    about: 'Says what merging the fork would bring.',
+    params: { workspace: Id },
+    results: [Review],
+  }),
+  order('fork.settle', {
+    to,
+    about:
+      'Gives a new `review` if the fork has changed since `digest`. Otherwise it is `merged`, given a commit message, or else `done`.',
+    params: { workspace: Id, digest: z.string(), merge: z.string().optional() },
+    results: [Review, tagged('merged', { commit: z.string(), into: z.string() }), Done],
+  }),
+  order('fork.remove', {
+    to,
+    about: "Takes away an ended fork's worktree and branch.",
+    params: { workspace: Id },
+    results: [Done],
+  }),
+  order('transcribe', {
+    to,
+    about: 'Turns a recording into plain text.',
+    params: { file: SpoolFile },
+    results: [Text],
+  }),
+];
+export type RunnerOrder = MessageOf<(typeof runnerOrders)[number]>;

@@ -23,3 +23,6 @@ export const tagged = <Type extends string, Shape extends z.ZodRawShape>(type: T
 
 /** The member of `Union` with that `type`. */
 export type Of<Union, Type extends string> = Extract<Union, { type: Type }>;
+
+/** The result of an order that gives markdown for the chat, and perhaps files. */
+export const Text = tagged('text', { text: z.string(), files: z.array(SpoolFile).optional() });

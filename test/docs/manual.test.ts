@@ -56,7 +56,10 @@ it('names tests that exist for each threat, and the same in both languages', () 
 });
 
 it('quotes in Troubleshooting only messages of the catalogue', () => {
-  const lines = readdirSync('shared/texts').flatMap((file) => read(join('shared/texts', file)).split('\n'));
+  const lines = ['cli', 'services', 'shared']
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
+    .filter((path) => /texts.*\.ts$/.test(path))
+    .flatMap((path) => read(path).split('\n'));
   const quoted = [...read('docs/troubleshooting.md').matchAll(/^\| (?!It says)(.+?) \|/gm)].map(([, text]) => text);
   const isSaid = (text) => lines.some((line) => text.split('…').every((part) => line.includes(part)));
   expect(quoted.length).toBeGreaterThan(30);

@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
-import { COMMANDS } from '../../services/gateway/commands/table.ts';
 import { startBridge } from '../support/bridge.ts';
+import { COMMANDS } from '../support/commands.ts';
 
 let bridge;
 let owner;

@@ -97,9 +97,11 @@ it('joins a paste whose pieces arrive on either side of a crash of the gateway',
   // Its timer is held back until the crash, which on a busy machine may take longer than the wait for a piece.
   bridge.alter("CREATE TRIGGER held BEFORE INSERT ON timers WHEN NEW.kind = 'inbox' BEGIN SELECT RAISE(IGNORE); END");
   owner.say(opening);
-  const { dueAt } = await bridge.until('the first piece', () => bridge.db().prepare('SELECT dueAt FROM inbox').get());
+  const { dueAt } = await bridge.until('the first piece', () =>
+    bridge.db().prepare('SELECT dueAt FROM pendingMessages').get(),
+  );
   await bridge.stop('gateway', 'SIGKILL');
-  bridge.alter("DROP TRIGGER held; INSERT INTO timers SELECT 'inbox', seq, dueAt FROM inbox");
+  bridge.alter("DROP TRIGGER held; INSERT INTO timers SELECT 'inbox', seq, dueAt FROM pendingMessages");
   owner.say('the rest');
   await bridge.until('its wait to have run out', () => Date.now() > dueAt);
   await bridge.start('gateway');

@@ -18,7 +18,7 @@ beforeAll(async () => {
 beforeEach(async () => {
   owner.thread = undefined;
   // A task left over from the test before would take this one's /stop or answer.
-  const left = bridge.db().prepare('SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM inbox');
+  const left = bridge.db().prepare('SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM pendingMessages');
   await bridge.until('earlier tasks to end', () => !left.get());
 });
 afterAll(() => bridge.close());

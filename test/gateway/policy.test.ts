@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { bypassFor, judge } from '../../services/gateway/approvals/policy.ts';
-import { signOption, verifyOption } from '../../services/gateway/choices/signing.ts';
+import { signOption, verifyOption } from '../../services/gateway/core/choices/signing.ts';
+import { bypassFor, judge } from '../../services/gateway/features/approvals/policy.ts';
+import { startInProcess } from '../support/in-process.ts';
 
 const settings = { seed: 7, numRuns: 3000 };
 const either = fc.constantFrom('a', 'b');
@@ -48,7 +49,7 @@ it('allows without a card only a read, or an ordinary request under a live trust
 });
 
 it('accepts a button only for the very choice and option that it was signed for', () => {
-  const key = Buffer.alloc(32, 1);
+  const { gw } = startInProcess();
   const binding = {
     id: 'abcdefghijkl',
     kind: 'permission',
@@ -65,11 +66,11 @@ it('accepts a button only for the very choice and option that it was signed for'
     fc.nat(32),
     fc.string({ maxLength: 2 }),
     (option, changed, at, other) => {
-      const data = signOption(key, binding, option);
+      const data = signOption(gw, binding, option);
       const altered = data.slice(0, at) + other + data.slice(at + 1);
-      expect(verifyOption(key, binding, data)).toBe(option);
-      expect(verifyOption(key, { ...binding, [changed]: 'otherwise123' }, data)).toBeUndefined();
-      if (altered !== data) expect(verifyOption(key, binding, altered)).toBeUndefined();
+      expect(verifyOption(gw, binding, data)).toBe(option);
+      expect(verifyOption(gw, { ...binding, [changed]: 'otherwise123' }, data)).toBeUndefined();
+      if (altered !== data) expect(verifyOption(gw, binding, altered)).toBeUndefined();
     },
   );
   fc.assert(property, { ...settings, numRuns: 500 });

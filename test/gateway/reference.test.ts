@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
-import { COMMANDS, usageOf } from '../../services/gateway/commands/table.ts';
-import { commandTexts } from '../../shared/texts/commands.ts';
+import { usageOf } from '../../services/gateway/features/intake/commands.ts';
+import { COMMANDS } from '../support/commands.ts';
 
 const PAGE = fileURLToPath(new URL('../../docs/commands.md', import.meta.url));
 
@@ -13,7 +13,7 @@ function row(command) {
   ];
   const cells = [
     names.map((name) => `\`${name}\``).join(', '),
-    commandTexts.en.about[command.name],
+    command.about.en,
     command.operatorOnly ? 'operator' : 'anyone',
   ];
   return `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |\n`;

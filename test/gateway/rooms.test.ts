@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { COMMANDS } from '../../services/gateway/commands/table.ts';
 import { edit, shell } from '../fakes/agent.ts';
 import { OWNER, ROOM } from '../fakes/telegram.ts';
 import { startBridge } from '../support/bridge.ts';
+import { COMMANDS } from '../support/commands.ts';
 
 const [COLLEAGUE, READER, STRANGER] = [1002, 1003, 6666];
 const [NEW_ROOM, QUIET_ROOM] = [-1002000000002, -1002000000003];

@@ -47,8 +47,8 @@ function connect(name) {
       await next(({ type }) => type === 'welcome');
     },
     async say(id, fact) {
-      await socket.send(up.encode({ type: 'fact', id, fact }));
-      return (await next((frame) => frame.type === 'ack' && frame.id === id)).reply;
+      await socket.send(up.encode({ type: 'request', id, request: fact }));
+      return (await next((frame) => frame.type === 'reply' && frame.id === id)).reply;
     },
   };
 }
@@ -75,7 +75,11 @@ describe('the gateway', () => {
     nameless.connect(bridge.home.socket);
     onTestFinished(() => nameless.close());
     const signedAs = (peer) =>
-      createCodec(masterKey(bridge.home), peer, 'up').encode({ type: 'fact', id: 'x', fact: message('left behind') });
+      createCodec(masterKey(bridge.home), peer, 'up').encode({
+        type: 'request',
+        id: 'x',
+        request: message('left behind'),
+      });
     await nameless.send(signedAs(TERMINAL));
     await nameless.send(signedAs('nobody'));
     await bridge.until('the forgery to be audited', () => dropped().length > before);
@@ -117,7 +121,7 @@ describe('the gateway', () => {
     for (const n of [2, 3, 4, 5, 6]) await channel.say(`m${n}`, message(`task ${n}`));
     await channel.say('stop', message('/stop'));
     expect(bridge.audit('run.queued')).toHaveLength(4);
-    expect(bridge.db().prepare('SELECT count(*) FROM inbox').pluck().get()).toBe(2);
+    expect(bridge.db().prepare('SELECT count(*) FROM pendingMessages').pluck().get()).toBe(2);
   });
 
   it('refuses to run twice on one home', () => {

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { mediaPathsIn } from '../../services/gateway/runs/media.ts';
+import { mediaPathsIn } from '../../services/gateway/features/files/media.ts';
 import { toLongText } from '../../shared/spool.ts';
 import { startBridge } from '../support/bridge.ts';
 import { makeHome } from '../support/home.ts';

@@ -101,16 +101,16 @@ it('gives each message of the inbox once, and keeps one that never reached a cli
 
   await leave('still here');
   const dying = linkAs('mcp-dying');
-  expect((await dying.say({ type: 'mcp.inbox' })).inbox).toHaveLength(1);
+  expect((await dying.say({ type: 'mcp.inbox' })).messages).toHaveLength(1);
   dying.close();
   expect(await call('inbox')).toBe('No messages.');
-  bridge.alter('UPDATE mcpInbox SET lentUntil = 1');
+  bridge.alter('UPDATE mcpMailbox SET lentUntil = 1');
   expect(await call('inbox')).toMatch(/^\[.*\] still here$/);
 });
 
 it('loses no message that is left between a look at the empty inbox and its resend', async () => {
   const slow = linkAs('mcp-slow');
-  expect((await slow.say({ type: 'mcp.inbox' }, 'look')).inbox).toEqual([]);
+  expect((await slow.say({ type: 'mcp.inbox' }, 'look')).messages).toEqual([]);
   await leave('just in time');
   // A call that had to resend takes the first acknowledgement, and never sees this one.
   await slow.say({ type: 'mcp.inbox' }, 'look');

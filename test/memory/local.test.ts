@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { addItem } from '../../services/gateway/memory/items.ts';
 import { createSql } from '../../shared/store/sql.ts';
 import { OWNER, ROOM } from '../fakes/telegram.ts';
 import { type Bridge, startBridge } from '../support/bridge.ts';
@@ -92,7 +91,18 @@ it('prunes observations by age and count, but no note', async () => {
   database.transaction(() => {
     db.run`UPDATE memories SET createdAt = 0`;
     for (let n = 0; n < 5010; n++)
-      addItem(db, { channel: 'c', chat: 'c', sender: 's', workspace: 'shop', text: `n${n}` });
+      db.insert('memories', {
+        kind: 'observation',
+        channel: 'c',
+        chat: 'c',
+        sender: 's',
+        workspace: 'shop',
+        text: `n${n}`,
+        scope: 's',
+        termPrefix: 'p',
+        terms: `n${n}`,
+        createdAt: Date.now(),
+      });
     db.run`INSERT OR REPLACE INTO timers VALUES ('memory', '', 0)`;
   })();
   const count = (kind: string) => db.count`SELECT count(*) FROM memories WHERE kind = ${kind}`;

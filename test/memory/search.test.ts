@@ -1,20 +1,19 @@
-import Database from 'better-sqlite3';
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
-import { packBlock } from '../../services/gateway/memory/block.ts';
-import { addItem, shelfOf } from '../../services/gateway/memory/items.ts';
-import { search } from '../../services/gateway/memory/search.ts';
-import { termsOf } from '../../services/gateway/memory/words.ts';
-import { MIGRATIONS } from '../../shared/store/migrations.ts';
-import { createSql } from '../../shared/store/sql.ts';
+import { afterAll, expect, it } from 'vitest';
+import { packBlock } from '../../services/gateway/features/memory/block.ts';
+import { search } from '../../services/gateway/features/memory/search.ts';
+import { addItem, scopeOf } from '../../services/gateway/features/memory/store.ts';
+import { termsOf } from '../../services/gateway/features/memory/words.ts';
+import { openInProcess } from '../support/in-process.ts';
 
-const db = createSql(new Database(':memory:').exec(MIGRATIONS.join('')));
+const { gw, database, close } = openInProcess();
+afterAll(close);
 let people = 0;
 
 function recalls(text: string, prompt: string, workspace?: string) {
   const owner = { channel: 'c', chat: 'c', sender: `${++people}` };
-  addItem(db, { ...owner, text, workspace });
-  return search(db, { shelf: shelfOf(db, owner), workspaces: ['shop'], text: prompt }).relevant.length > 0;
+  addItem(gw, { ...owner, text, workspace });
+  return search(gw, { scope: scopeOf(gw, owner), workspaces: ['shop'], text: prompt }).relevant.length > 0;
 }
 
 it.each([
@@ -63,9 +62,9 @@ it('finds any text by itself, and leaves the index empty once all is erased', ()
     fc.property(anyText, (text) => recalls(text, text) === termsOf(text).length > 0),
     { seed: 1, numRuns: 300 },
   );
-  db.run`DELETE FROM memories`;
-  db.run`CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab(main, memoryTerms, row)`;
-  expect(db.all`SELECT term FROM vocabulary`).toEqual([]);
+  database.exec('DELETE FROM memories');
+  database.exec('CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab(main, memoryTerms, row)');
+  expect(database.prepare('SELECT term FROM vocabulary').all()).toEqual([]);
 });
 
 it('keeps any items inside a block of at most six lines and 2,400 bytes', () => {

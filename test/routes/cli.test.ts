@@ -77,13 +77,13 @@ it.each([
   const { acp } = rig.agent.preset;
   rig.home.writePreset({ id: 'both', acp: { ...acp, ...broken }, cli: cli.route() });
   const run = start('hello', { agent: 'both', consented: false });
-  expect((await run.fact('run.fell')).text).toMatch(why);
-  const { id, digest, doubt } = await run.fact('consent');
-  expect(doubt.why).toBe('cli');
+  expect((await run.fact('run.fallback')).text).toMatch(why);
+  const { id, digest, reason } = await run.fact('consent');
+  expect(reason.why).toBe('cli');
   await rig.order({ type: 'decide', id, digest, decision: 'allow' });
   expect((await run.ended()).answer.text).toBe('Turn 1.');
   const next = start('more', { agent: 'both', session: run.session });
-  expect([(await next.ended()).answer.text, next.all('run.fell')]).toEqual(['Turn 2.', []]);
+  expect([(await next.ended()).answer.text, next.all('run.fallback')]).toEqual(['Turn 2.', []]);
   expect((await start('hi', { agent: 'both', workspace: 'byAcp' }).ended()).problem).toMatch(why);
 
   rig.home.writePreset({ id: 'both', acp, cli: cli.route() });

@@ -1,11 +1,9 @@
 // The real runner process, with the test in the gateway's place on the real wire.
+
 import { join } from 'node:path';
-import { Router } from 'zeromq';
 import { newId } from '../../shared/ids.ts';
-import { masterKey } from '../../shared/secrets.ts';
-import { createCodec } from '../../shared/wire/codec.ts';
-import { FACTS, Up } from '../../shared/wire/frames.ts';
 import { createAgent } from '../fakes/agent.ts';
+import { playGateway } from '../support/gateway-side.ts';
 import { makeHome } from '../support/home.ts';
 import { createServices } from '../support/services.ts';
 import { until } from '../support/until.ts';
@@ -15,8 +13,6 @@ const PEER = 'agent-runner';
 export async function startRunner({ workspaces = { shop: {} }, config = {}, env = {}, agent: options, acp } = {}) {
   const home = makeHome();
   const services = createServices(home, { ...home.env, ...(typeof env === 'function' ? env(home) : env) });
-  const facts = [];
-  const previews = [];
   const patience = { explain: () => `${JSON.stringify(facts.slice(-8)).slice(0, 4000)}\n${services.logs()}` };
   const agent = createAgent(join(home.base, 'agent'), options, patience);
   const entries = Object.entries(workspaces).map(([slug, { files, ...entry }]) => ({
@@ -27,36 +23,14 @@ export async function startRunner({ workspaces = { shop: {} }, config = {}, env 
   home.writeConfig({ workspaces: entries, ...config });
   home.writePreset({ ...agent.preset, acp: { ...agent.preset.acp, ...acp } });
 
-  const [up, down] = ['up', 'down'].map((direction) => createCodec(masterKey(home), PEER, direction));
-  const socket = new Router({ handover: true, sendTimeout: 0, linger: 0 });
-  // A frame can still be on its way in when the test ends.
-  const send = (frame) => socket.closed || socket.send([PEER, ...down.encode(frame)]);
-  const seen = new Set();
-  await socket.bind(home.socket);
-  void (async () => {
-    for await (const [, ...parts] of socket) {
-      const frame = Up.parse(up.decode(parts));
-      if (frame.type === 'hello') await send({ type: 'welcome', menu: [] });
-      if (frame.type === 'progress') previews.push(frame);
-      if (frame.type !== 'fact') continue;
-      if (!seen.has(frame.id)) facts.push(FACTS.runner.parse(frame.fact));
-      seen.add(frame.id);
-      await send({ type: 'ack', id: frame.id, reply: {} });
-    }
-  })();
+  const wait = (what, probe) => until(what, probe, patience);
+  const gateway = await playGateway(home, PEER, wait);
+  const { facts, signals: previews, order } = gateway;
   await services.start(PEER);
 
-  const wait = (what, probe) => until(what, probe, patience);
   const all = (type, fields = {}) =>
     facts.filter((fact) => fact.type === type && Object.entries(fields).every(([key, value]) => fact[key] === value));
   const fact = (type, fields, index = 0) => wait(`the fact ${type}`, () => all(type, fields)[index]);
-
-  /** Resolves with the result that settles it. */
-  async function order(body) {
-    const id = newId();
-    await send({ type: 'order', id, order: body });
-    return (await fact('settled', { order: id })).result;
-  }
 
   const decide = ({ id, request }, decision) => order({ type: 'decide', id, digest: request.digest, decision });
 
@@ -98,7 +72,7 @@ export async function startRunner({ workspaces = { shop: {} }, config = {}, env 
     async close() {
       await services.stop(PEER);
       await services.close();
-      socket.close();
+      gateway.close();
       home.remove();
     },
   };

@@ -24,7 +24,7 @@ async function decide(run, ...decisions) {
 
 async function verdict(run) {
   const { outcome } = await run.ended();
-  return [outcome, ...run.all('run.unasked').map(({ name }) => name)];
+  return [outcome, ...run.all('run.tripped').map(({ name }) => name)];
 }
 
 it.each([

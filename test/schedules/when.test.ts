@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { nextTimes, splitWhen } from '../../services/gateway/schedules/when.ts';
+import { nextTimes, splitWhen } from '../../services/gateway/features/schedules/when.ts';
 
 const HOUR = 3_600_000;
 

@@ -1,5 +1,5 @@
 // Finds the chat messages that came twice, and the fault that explains each.
-import { choiceTexts } from '../../shared/texts/choices.ts';
+import { choiceTexts } from '../../services/gateway/core/choices/texts.ts';
 import type { Complain } from './oracle.ts';
 import { attemptIn, type Fault, groupBy, isProgress, type Post, type Story } from './record.ts';
 

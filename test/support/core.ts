@@ -40,7 +40,7 @@ export interface AuditRow {
 }
 
 /** Finds a row while a task is left or an order is unsettled. */
-export const OWED = `SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM inbox
+export const OWED = `SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM pendingMessages
   UNION ALL SELECT 1 FROM outbox WHERE message IS NULL`;
 
 const isSection = (value: unknown): value is Section => value?.constructor === Object;
@@ -58,7 +58,8 @@ export async function startCore(options: CoreOptions = {}, channel: Channel = {}
   const home = makeHome();
   const env = { ...home.env, ...channel.env, ...options.env };
   const services = createServices(home, env);
-  const names = ['agent-runner', ...(channel.services ?? []), 'gateway'];
+  const usesTiten = options.config?.memory?.provider === 'titen';
+  const names = ['agent-runner', ...(channel.services ?? []), ...(usesTiten ? ['titen'] : []), 'gateway'];
   const patience = { explain: () => `${channel.transcript?.() ?? ''}\n${services.logs()}` };
   const agent = createAgent(join(home.base, 'agent'), options.agent, patience);
   const workspaces = (options.workspaces ?? ['shop']).map((given) => {

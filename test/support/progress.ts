@@ -1,4 +1,4 @@
-import { runTexts } from '../../shared/texts/runs.ts';
+import { runTexts } from '../../services/gateway/core/runs/texts.ts';
 
 /** Whether these are the labels of a progress message's buttons, by which a test tells it from a card. */
 export const onlyStops = (labels: string[]) =>

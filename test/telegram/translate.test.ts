@@ -6,7 +6,7 @@ import { fits, keyboard, richMessage } from '../../services/channel-telegram/for
 import { translate } from '../../services/channel-telegram/incoming.ts';
 import { parse } from '../../shared/markdown/parse.ts';
 import { split } from '../../shared/markdown/split.ts';
-import { ChannelFact } from '../../shared/wire/channel.ts';
+import { definitionOf, REQUESTS } from '../../shared/wire/messages.ts';
 import { richOf, textOf } from '../fakes/telegram/content.ts';
 import { documents } from '../markdown/documents.ts';
 
@@ -18,7 +18,7 @@ const mention = (offset) => [{ type: 'mention', offset, length: 9 }];
 
 function heard(fields, kind = 'message') {
   const found = translate({ update_id: 9, [kind]: { ...base, ...fields } }, me, true);
-  return found && ChannelFact.parse(found.fact);
+  return found && definitionOf(REQUESTS, found.fact).schema.parse(found.fact);
 }
 
 describe('an update', () => {

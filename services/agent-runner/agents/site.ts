@@ -11,7 +11,7 @@ import type { Service } from '../../../shared/service.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
-import type { Doubt } from '../../../shared/wire/runner.ts';
+import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import { type Fork, readFork } from '../forks/record.ts';
 import { doubtAbout } from './doubt.ts';
 import { Problem } from './problem.ts';
@@ -33,7 +33,7 @@ interface SiteOn<On extends Route> {
   /** The folder of the Node that it needs, if its preset names a version. */
   nodeFolder?: string;
   /** Why it may not ask, as things stood when it was chosen. */
-  doubt?: Doubt;
+  doubt?: ConsentReason;
   /** Why ACP could not be used: markdown in the user's language. */
   fell?: string;
 }

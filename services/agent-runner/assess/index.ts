@@ -7,7 +7,7 @@
 import type { Home } from '../../../shared/home.ts';
 import { shorten } from '../../../shared/markdown/write.ts';
 import type { Language } from '../../../shared/texts/catalogue.ts';
-import type { Request } from '../../../shared/wire/runner.ts';
+import type { PermissionRequest } from '../../../shared/wire/runner.ts';
 import { AccessChecker } from './access-checker.ts';
 import { agentFiles } from './agent-files.ts';
 import type { Call } from './call.ts';
@@ -17,7 +17,7 @@ import { checkCall, labelOf } from './tools.ts';
 
 export { type Call, commandOf } from './call.ts';
 
-type Assessment = Pick<Request, 'risk' | 'reason' | 'scope'>;
+type Assessment = Pick<PermissionRequest, 'risk' | 'reason' | 'scope'>;
 
 interface AssessOptions {
   workspace: string;

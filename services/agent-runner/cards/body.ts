@@ -2,7 +2,7 @@
 import { stringify } from 'yaml';
 import * as z from 'zod/v4';
 import type { RunnerTexts } from '../../../shared/texts/runner.ts';
-import type { Request } from '../../../shared/wire/runner.ts';
+import type { PermissionRequest } from '../../../shared/wire/runner.ts';
 import { fieldsOf, inputOf } from '../assess/call.ts';
 import { type Call, commandOf } from '../assess/index.ts';
 import { showEdit, showPath } from './diff.ts';
@@ -35,7 +35,10 @@ function otherInputs(call: Call, isShown: (key: string, value: unknown) => boole
     .map(([key, value]) => `# ${JSON.stringify(key).slice(1, -1)}: ${JSON.stringify(value)}`);
 }
 
-export function bodyOf(call: Call, { workspace, texts, mayRead }: View): { form: Request['form']; body: string } {
+export function bodyOf(
+  call: Call,
+  { workspace, texts, mayRead }: View,
+): { form: PermissionRequest['form']; body: string } {
   const content = call.content ?? [];
   const edits = content.flatMap((item) => Edit.safeParse(item).data ?? []);
   const words = content.flatMap((item) => Words.safeParse(item).data?.content.text ?? []);

@@ -4,7 +4,7 @@ import type { Service } from '../../../shared/service.ts';
 import { toLongText } from '../../../shared/spool.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
-import type { Request } from '../../../shared/wire/runner.ts';
+import type { PermissionRequest } from '../../../shared/wire/runner.ts';
 import type { ToolCall } from '../agents/agent.ts';
 import { assess, commandOf } from '../assess/index.ts';
 import { tidyLine } from '../runs/tidy.ts';
@@ -38,13 +38,13 @@ function assessIn(
 }
 
 /** Where no command or diff says what the tool is, its name does. */
-function titleOf({ name, title, kind }: ToolCall, form: Request['form']) {
+function titleOf({ name, title, kind }: ToolCall, form: PermissionRequest['form']) {
   if (form === 'other' && name && title && !title.includes(name)) return `${name}: ${title}`;
   return title ?? name ?? kind ?? '';
 }
 
 /** A tool call as a person is to see and decide it. */
-export function describeRequest(service: Service, call: ToolCall, place: Place): Request {
+export function describeRequest(service: Service, call: ToolCall, place: Place): PermissionRequest {
   const { config, home, scrubber } = service;
   const texts = runnerTexts[config.language];
   const { risk, reason, scope } = assessIn(place, call, service);

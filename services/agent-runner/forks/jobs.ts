@@ -3,7 +3,7 @@ import { mainOf } from '../../../shared/forks.ts';
 import { shorten } from '../../../shared/markdown/write.ts';
 import { isOutOfRoom } from '../../../shared/spool.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
-import type { Order, Result } from '../../../shared/wire/frames.ts';
+import type { Order, ResultOf } from '../../../shared/wire/messages.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { Problem } from '../agents/problem.ts';
 import { findFork } from '../agents/site.ts';
@@ -22,7 +22,7 @@ const OUT_OF_ROOM = /No space left|quota exceeded|out of diskspace|unable to wri
 
 const latest = new Map<string, Promise<unknown>>();
 
-async function settle({ workspace, digest, merge }: Of<Order, 'fork.settle'>, runner: Runner): Promise<Result> {
+async function settle({ workspace, digest, merge }: Of<Order, 'fork.settle'>, runner: Runner): Promise<ResultOf> {
   const { service, runs, pool } = runner;
   // Whatever it left running would go on changing the files.
   await pool.end(workspace);
@@ -36,7 +36,7 @@ async function settle({ workspace, digest, merge }: Of<Order, 'fork.settle'>, ru
   return commit ? { type: 'merged', commit, into: found.into } : { type: 'done' };
 }
 
-async function work(job: Job, runner: Runner): Promise<Result> {
+async function work(job: Job, runner: Runner): Promise<ResultOf> {
   const { service, runs, pool } = runner;
   const { workspace } = job;
   switch (job.type) {

@@ -5,7 +5,7 @@ import type { Service } from '../../../shared/service.ts';
 import { toLongText, writeToSpool } from '../../../shared/spool.ts';
 import { forkTexts } from '../../../shared/texts/forks.ts';
 import { diffTexts } from '../../../shared/texts/workspace.ts';
-import type { Result } from '../../../shared/wire/frames.ts';
+import type { ResultOf } from '../../../shared/wire/messages.ts';
 import { Problem } from '../agents/problem.ts';
 import { makeVisible } from '../cards/visible.ts';
 import { readChanges } from '../workspace/changes.ts';
@@ -32,7 +32,7 @@ export async function inspectFork({ config, home }: Service, fork: Fork, { keep 
 }
 
 /** The card's content. A file that the patch leaves out is named at its top, where no list is cut short. */
-export async function reviewOf(service: Service, found: Inspection): Promise<Result> {
+export async function reviewOf(service: Service, found: Inspection): Promise<ResultOf> {
   const texts = forkTexts[service.config.language];
   const [stranded, ignored] = await Promise.all([
     strandedRepositories(found.own, found),
@@ -62,7 +62,7 @@ export async function reviewOf(service: Service, found: Inspection): Promise<Res
 }
 
 /** For `/diff`, which in a fork also shows what its agent has committed. */
-export async function diffFork(service: Service, fork: Fork, against?: string): Promise<Result> {
+export async function diffFork(service: Service, fork: Fork, against?: string): Promise<ResultOf> {
   if (!against) return diffResult(service, fork.top, await inspectFork(service, fork));
   const own = await openWorktree(fork);
   const base = await findCommit(own.git, against.replace(/^(?:HEAD|@)(?=$|[~^]|@\{)/, headOf(fork)));

@@ -24,8 +24,8 @@ export class Admission {
 
   /** Nothing if the run ended first. */
   async admit(run: Run, order: Start, site = this.pool.siteFor(order)): Promise<Lease | undefined> {
-    const { consented, caught } = order;
-    const doubt = doubtAbout(site) ?? (caught ? { why: 'caught' as const } : undefined);
+    const { consented, tripped } = order;
+    const doubt = doubtAbout(site) ?? (tripped ? { why: 'tripped' as const } : undefined);
     this.tellOfFall(order, site);
     if (doubt && !consented && !(await run.requests.consent(site.preset.name, doubt))) run.end('cancelled');
     if (run.isOver) return undefined;
@@ -46,7 +46,7 @@ export class Admission {
     this.fallen.add(session);
     const why = this.service.scrubber.scrub(fell);
     void this.link.say({
-      type: 'run.fell',
+      type: 'run.fallback',
       run,
       text: routeTexts[this.service.config.language].fell(preset.name, why),
     });

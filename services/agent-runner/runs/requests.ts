@@ -2,7 +2,7 @@
 import { newId, sha256 } from '../../../shared/ids.ts';
 import type { Service } from '../../../shared/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
-import type { Answer, Doubt, Question, Request } from '../../../shared/wire/runner.ts';
+import type { Answer, ConsentReason, PermissionRequest, Question } from '../../../shared/wire/runner.ts';
 import type { Decision } from '../agents/agent.ts';
 import { tidyQuestions } from './tidy.ts';
 
@@ -30,15 +30,15 @@ export class Requests {
   has = (id: string) => this.open.has(id);
 
   /** `onShown` is called once the gateway has the request. */
-  async permit(request: Request, signal: AbortSignal, onShown?: () => void) {
+  async permit(request: PermissionRequest, signal: AbortSignal, onShown?: () => void) {
     const say = (id: string) => this.link.say({ type: 'permission', run: this.run, id, request }).then(onShown);
     return (await this.wait(say, signal, request.digest)).decision ?? 'cancel';
   }
 
   /** Whether the sender lets the agent of that name run although it may not ask. */
-  async consent(name: string, doubt: Doubt) {
+  async consent(name: string, doubt: ConsentReason) {
     const digest = sha256(JSON.stringify([this.run, name, doubt]));
-    const say = (id: string) => this.link.say({ type: 'consent', run: this.run, id, digest, name, doubt });
+    const say = (id: string) => this.link.say({ type: 'consent', run: this.run, id, digest, name, reason: doubt });
     return (await this.wait(say, new AbortController().signal, digest)).decision === 'allow';
   }
 

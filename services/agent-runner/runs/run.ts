@@ -72,7 +72,7 @@ export class Run {
       this.cancel(this.texts.tooLong(limits.runMinutes)),
     );
     this.output = new Output(service, {
-      show: (progress) => link.preview({ type: 'progress', run: key.run, ...progress }),
+      show: (progress) => link.signal({ type: 'progress', run: key.run, ...progress }),
       onFull: () => this.cancel(this.texts.tooMuch(MAX_OUTPUT_MB)),
     });
     this.requests = new Requests(service, link, key.run, (waiting) => {
@@ -252,7 +252,7 @@ export class Run {
     void agent.end();
     this.secrets?.catchUp();
     const name = tidyLine(this.service.scrubber, commandOf(call) ?? call.title ?? call.name ?? call.kind ?? '');
-    void this.link.say({ type: 'run.unasked', run: this.key.run, name });
+    void this.link.say({ type: 'run.tripped', run: this.key.run, name });
     this.end('cancelled', routeTexts[this.service.config.language].tripped(site.preset.name, name));
   }
 

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { mainOf } from '../../../shared/forks.ts';
 import type { Service } from '../../../shared/service.ts';
-import type { Order } from '../../../shared/wire/frames.ts';
+import type { Order } from '../../../shared/wire/messages.ts';
 import { type Checkout, findWorkspace } from '../agents/site.ts';
 import { secretsInEnvironment } from './values.ts';
 import { SecretWatch } from './watch.ts';

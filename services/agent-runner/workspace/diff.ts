@@ -3,7 +3,7 @@ import { code, lines, md, paragraphs, shorten } from '../../../shared/markdown/w
 import type { Service } from '../../../shared/service.ts';
 import { writeToSpool } from '../../../shared/spool.ts';
 import { diffTexts } from '../../../shared/texts/workspace.ts';
-import type { Result } from '../../../shared/wire/frames.ts';
+import type { ResultOf } from '../../../shared/wire/messages.ts';
 import { makeVisible } from '../cards/visible.ts';
 import { type Changes, headTree, isIgnoredFolder, readChanges } from './changes.ts';
 import { admit, MOST_BYTES, MOST_MEGABYTES, scrubContent } from './gate.ts';
@@ -88,7 +88,7 @@ export function describeChanges(service: Service, folder: string, { changes, ski
   return { text, patch: Buffer.concat(kept), left };
 }
 
-export function diffResult(service: Service, folder: string, found: Changes, against?: string): Result {
+export function diffResult(service: Service, folder: string, found: Changes, against?: string): ResultOf {
   const texts = diffTexts[service.config.language];
   if (!found.changes.length && !found.skipped.length)
     return { type: 'text', text: against ? texts.noneSince(against) : texts.none };
@@ -108,7 +108,7 @@ export function diffResult(service: Service, folder: string, found: Changes, aga
  * Everything that differs from the last commit, or from the revision `against`, whether staged, unstaged or untracked:
  * a summary and the patch.
  */
-export async function diffWorkspace(service: Service, workspacePath: string, against?: string): Promise<Result> {
+export async function diffWorkspace(service: Service, workspacePath: string, against?: string): Promise<ResultOf> {
   const texts = diffTexts[service.config.language];
   try {
     const repository = await openRepository(workspacePath);

@@ -5,7 +5,7 @@ import { expandTilde } from '../../../shared/home.ts';
 import type { Service } from '../../../shared/service.ts';
 import { writeToSpool } from '../../../shared/spool.ts';
 import { exportTexts } from '../../../shared/texts/workspace.ts';
-import type { Result } from '../../../shared/wire/frames.ts';
+import type { ResultOf } from '../../../shared/wire/messages.ts';
 import { isIgnoredSecret } from '../assess/index.ts';
 import { admit, MOST_BYTES, MOST_MEGABYTES, scrubContent } from './gate.ts';
 
@@ -45,10 +45,10 @@ export async function exportFile(
   workspacePath: string,
   file: string,
   confirmed = false,
-): Promise<Result> {
+): Promise<ResultOf> {
   const texts = exportTexts[service.config.language];
   const asked = confirmed ? file : file.trim().replace(/^["'`“‘](.+)["'`”’]$/, '$1');
-  const refuse = (why: keyof typeof texts.refused): Result => ({
+  const refuse = (why: keyof typeof texts.refused): ResultOf => ({
     type: 'failed',
     text: texts.refused[why](service.scrubber.scrub(asked) || '.', MOST_MEGABYTES),
   });

@@ -3,7 +3,7 @@ import { expandTilde } from '../../../shared/home.ts';
 import { shorten } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/service.ts';
 import { voiceTexts } from '../../../shared/texts/workspace.ts';
-import type { Result } from '../../../shared/wire/frames.ts';
+import type { ResultOf } from '../../../shared/wire/messages.ts';
 import { INLINE_CHARS, type SpoolFile } from '../../../shared/wire/values.ts';
 
 const MINUTES = 5;
@@ -43,9 +43,9 @@ async function run(program: string, args: string[], cwd: string) {
 }
 
 /** Runs the user's own command on a recording. The result's text is plain. */
-export async function transcribe({ config, home, scrubber }: Service, file: SpoolFile): Promise<Result> {
+export async function transcribe({ config, home, scrubber }: Service, file: SpoolFile): Promise<ResultOf> {
   const texts = voiceTexts[config.language];
-  const failed = (text: string): Result => ({ type: 'failed', text });
+  const failed = (text: string): ResultOf => ({ type: 'failed', text });
   const command = config.voice?.command;
   if (!command) return failed(texts.notSetUp);
 

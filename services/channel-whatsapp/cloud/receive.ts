@@ -44,7 +44,8 @@ export function createReceiver(service: Service, settings: Settings, receiver: R
       if (message.timestamp >= (latest.get(fact.chat.id)?.timestamp ?? 0)) latest.set(fact.chat.id, message);
       if (fact.type === 'message') remember(recent, fact.message, fact);
     }
-    const { text } = await say(fact, id);
+    const reply = await say(fact, id);
+    const text = 'text' in reply ? reply.text : undefined;
     if (fact.type !== 'tap' || !text) return;
     // There are no toasts, and buttons stay tappable for ever.
     outgoing

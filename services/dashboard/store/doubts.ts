@@ -3,11 +3,11 @@ import type { Workspace } from '../../../shared/config/schema.ts';
 import type { Home } from '../../../shared/home.ts';
 import { findOverride } from '../../../shared/overrides.ts';
 import { findCommand, loadPresets, type Preset } from '../../../shared/presets.ts';
-import type { Doubt } from '../../../shared/wire/runner.ts';
+import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import type { Store } from './open.ts';
 
 /** For the route that a task would take now: the command line where it is forced, or where ACP is not installed. */
-function doubtOfRoute(home: Home, preset: Preset, workspace: Workspace): Doubt | undefined {
+function doubtOfRoute(home: Home, preset: Preset, workspace: Workspace): ConsentReason | undefined {
   const { acp, cli } = preset;
   const fallsBack = !workspace.driver && cli && !findCommand(home, preset) && findCommand(home, preset, cli);
   if (!acp || workspace.driver === 'cli' || fallsBack) return cli?.readOnly ? undefined : { why: 'cli' };
@@ -23,14 +23,14 @@ export function doubtsAbout({ db }: Store, home: Home, workspaces: Workspace[]) 
     undefined,
     workspaces.map(({ agent }) => agent),
   );
-  const doubts = new Map<string, Doubt>();
+  const doubts = new Map<string, ConsentReason>();
   for (const workspace of workspaces) {
     const { slug, agent } = workspace;
     const preset = presets.get(agent);
     const doubt = preset && doubtOfRoute(home, preset, workspace);
     if (doubt) doubts.set(slug, doubt);
     else if (db.get`SELECT 1 FROM caught WHERE workspace = ${slug} AND agent = ${agent}`)
-      doubts.set(slug, { why: 'caught' });
+      doubts.set(slug, { why: 'tripped' });
   }
   return doubts;
 }

@@ -22,7 +22,7 @@ export function openJournal(home: Home) {
   return {
     /** The entries that an earlier process left. */
     left,
-    read: (entry: number) => vault.open<Heard>(readFileSync(pathOf(entry))),
+    read: (entry: number) => vault.open(readFileSync(pathOf(entry))) as Heard,
     add(heard: Heard) {
       ensureFolder(folder);
       writeAtomically(pathOf(++last), vault.seal(heard));

@@ -1,0 +1,105 @@
+// Reads the `@workspace` that a message begins with. A word that may have been meant as one is never guessed at.
+import * as z from 'zod/v4';
+import { loadConfig } from '../../../../shared/config/load.ts';
+import { SetupError } from '../../../../shared/errors.ts';
+import { nearest } from '../../../../shared/spelling.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
+import type { Option } from '../choices/kind.ts';
+import { choiceKind } from '../choices/kind.ts';
+import { offerInReply } from '../choices/offer.ts';
+import { Incoming } from '../conversations/incoming.ts';
+import { slugNamed, slugsOf, workspacesOf } from '../workspaces/workspaces.ts';
+import { resubmit } from './resubmit.ts';
+import { addressingTexts } from './texts.ts';
+
+/** A phone's keyboard may put a space after the sign, and a full stop after the name. */
+const AT_WORD = /^@ ?([\p{L}\p{N}_-]+)[:,.]?(?:\s+|$)/u;
+const MOST_OFFERED = 20;
+const PICK = 'pick:';
+
+/** A word that names none of the chat's workspaces, but was probably meant to. */
+interface UnknownName {
+  word: string;
+  why: 'mistyped' | 'notLoaded' | 'configUnreadable';
+}
+
+export interface Addressed {
+  /** The slug that the text begins with. */
+  named?: string;
+  unknown?: UnknownName;
+  /** The text, without the name of a workspace. */
+  rest: string;
+}
+
+/** The slugs in the config file as it is now. Undefined if it cannot be read. */
+function slugsOnDisk(gw: Gateway) {
+  try {
+    return slugsOf(loadConfig(gw.home).workspaces);
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    return undefined;
+  }
+}
+
+/** The slug that the word is a slip for, or is one part of. */
+const slugLike = (word: string, slugs: string[]) =>
+  nearest(word, slugs, 1) ?? slugs.find((slug) => slug.toLowerCase().split(/[-_]/).includes(word.toLowerCase()));
+
+function reasonToAsk(gw: Gateway, word: string): UnknownName['why'] | undefined {
+  const loaded = slugsOf(gw.config.workspaces);
+  const onDisk = slugsOnDisk(gw);
+  const added = onDisk?.filter((slug) => !loaded.includes(slug)) ?? [];
+  if (added.some((slug) => slug.toLowerCase() === word.toLowerCase())) return 'notLoaded';
+  if (slugLike(word, [...loaded, ...added])) return 'mistyped';
+  return onDisk ? undefined : 'configUnreadable';
+}
+
+/** Takes a leading `@slug` off `text`, a part of `message`. An `@word` that is like no workspace's name is just text. */
+export function splitWorkspace(gw: Gateway, message: Incoming, text: string): Addressed {
+  const [prefix = '', word] = AT_WORD.exec(text) ?? [];
+  if (!word) return { rest: text };
+  const named = slugNamed(gw, message, word);
+  if (named) return { named, rest: text.slice(prefix.length) };
+  const why = word === message.plainWord ? undefined : reasonToAsk(gw, word);
+  return { unknown: why && { word, why }, rest: text };
+}
+
+/** A forward's words are someone else's, so they name no workspace. */
+export const addressingOf = (gw: Gateway, message: Incoming): Addressed =>
+  message.forwardedFrom === undefined ? splitWorkspace(gw, message, message.text) : { rest: message.text };
+
+export const nameChoice = choiceKind({
+  name: 'name',
+  payload: sealedAs(z.object({ message: Incoming, word: z.string() })),
+  decide(gw, { payload: { message, word } }, { value }) {
+    const texts = addressingTexts[gw.language];
+    if (value === 'cancel') return texts.notSent;
+    if (value === 'text') {
+      resubmit(gw, { ...message, plainWord: word });
+      return texts.sentAsText;
+    }
+    const slug = value === 'again' ? word : value.slice(PICK.length);
+    // The word holds only letters, digits and dashes, so it needs no escaping.
+    resubmit(gw, { ...message, text: message.text.replace(new RegExp(`@ ?${word}`), `@${slug}`) });
+    return value === 'again' ? texts.sentAgain : texts.workspacePicked(slug);
+  },
+});
+
+/** Holds the message until its sender has said what the word means. The likeliest workspace comes first. */
+export function askAboutName(gw: Gateway, message: Incoming, { word, why }: UnknownName) {
+  const texts = addressingTexts[gw.language];
+  const slugs = slugsOf(workspacesOf(gw, message));
+  const offered = [...new Set([slugLike(word, slugs) ?? [], slugs].flat())].slice(0, MOST_OFFERED);
+  const again: Option[] = why === 'mistyped' ? [] : [{ value: 'again', label: texts.tryAgainButton }];
+  return offerInReply(gw, nameChoice, message, {
+    text: texts.unknownName[why](word),
+    options: [
+      ...again,
+      ...offered.map((slug) => ({ value: PICK + slug, label: slug })),
+      { value: 'text', label: texts.asTextButton(word) },
+      { value: 'cancel', label: texts.cancelButton, style: 'danger' },
+    ],
+    payload: { message, word },
+  });
+}

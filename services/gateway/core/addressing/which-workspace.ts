@@ -1,0 +1,51 @@
+// Asks which workspace a message is for, where the chat has several and has picked none.
+
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
+import { choiceKind } from '../choices/kind.ts';
+import { offerInReply } from '../choices/offer.ts';
+import { pickWorkspace } from '../conversations/chats.ts';
+import type { CommandHandler } from '../conversations/command.ts';
+import { Incoming } from '../conversations/incoming.ts';
+import { workspaceAt } from '../conversations/routing.ts';
+import { workspacesOf } from '../workspaces/workspaces.ts';
+import { resubmit } from './resubmit.ts';
+import { addressingTexts } from './texts.ts';
+
+/** A thread keeps the workspace of its session, whatever is picked in it. */
+export function describePick(gw: Gateway, place: Place, picked: string) {
+  const texts = addressingTexts[gw.language];
+  const here = workspaceAt(gw, place) ?? picked;
+  return here === picked ? texts.workspacePicked(picked) : texts.pickedElsewhere(picked, here);
+}
+
+/** The payload is the message that waits for the pick, if one does. */
+export const workspaceChoice = choiceKind({
+  name: 'workspace',
+  payload: sealedAs(Incoming.nullable()),
+  decide(gw, { place, payload: message }, { value }) {
+    pickWorkspace(gw, place, value);
+    if (message) resubmit(gw, message);
+    return describePick(gw, place, value);
+  },
+});
+
+export const workspaceOptions = (gw: Gateway, place: Place) =>
+  workspacesOf(gw, place).map(({ slug }) => ({ value: slug, label: slug }));
+
+/** Holds the message until its sender has picked. */
+export const askForWorkspace = (gw: Gateway, message: Incoming) =>
+  offerInReply(gw, workspaceChoice, message, {
+    text: addressingTexts[gw.language].whichWorkspace,
+    options: workspaceOptions(gw, message),
+    payload: message,
+  });
+
+/** For a command about a workspace. Where none is picked it asks, and the command runs once there is one. */
+export const inWorkspace =
+  (handler: (...given: [...Parameters<CommandHandler>, workspace: string]) => string | undefined): CommandHandler =>
+  (gw, message, argument) => {
+    const workspace = workspaceAt(gw, message);
+    return workspace ? handler(gw, message, argument, workspace) : askForWorkspace(gw, message);
+  };

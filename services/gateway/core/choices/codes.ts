@@ -1,0 +1,70 @@
+// Where there are no buttons, a choice is answered with `ok CODE`, `no CODE` or `<number> CODE`.
+
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { capabilitiesOf } from '../../kernel/peers/store.ts';
+import type { Incoming } from '../conversations/incoming.ts';
+import { authorOf } from '../conversations/incoming.ts';
+import { notify } from '../conversations/messages.ts';
+import { decide } from './close.ts';
+import type { Option } from './kind.ts';
+import { optionsOf } from './kind.ts';
+import { hashCode } from './signing.ts';
+import type { ChoiceRow } from './store.ts';
+import { countWrongCode, openChoicesIn, wrongCodesIn } from './store.ts';
+import { choiceTexts } from './texts.ts';
+
+const MOST_WRONG_CODES = 5;
+/** Copying the line from the card brings its backticks along. */
+const ANSWER_WITH_CODE = /^[\s`]*(ok|no|\d{1,2})[.,]?\s+([a-z\d]{4})[\s`.!]*$/i;
+const FOUR_CHARACTER_WORD = /(?<![a-z\d])[a-z\d]{4}(?![a-z\d])/gi;
+const CODE_ON_CARD = /(?<=\b(?:ok|no|\d{1,2}) )[A-Z\d]{4}(?=`? →)/g;
+const HIDDEN = '[code]';
+
+/** Guesses count against the session, so that a new card gives no new tries. */
+const guessScopeOf = (choice: ChoiceRow) => choice.session ?? choice.id;
+
+function optionFor(options: Option[], word: string) {
+  if (word === 'ok') return options.length === 1 ? options[0] : options.find((option) => option.style === 'good');
+  return word === 'no' ? options.find((option) => option.style === 'danger') : options[Number(word) - 1];
+}
+
+function refuseWrongCode(gw: Gateway, message: Incoming, answerable: ChoiceRow[]) {
+  const texts = choiceTexts[gw.language];
+  const scopes = [...new Set(answerable.map(guessScopeOf))];
+  for (const scope of scopes) countWrongCode(gw, scope);
+  const wasLastTry = scopes.some((scope) => wrongCodesIn(gw, scope) === MOST_WRONG_CODES);
+  audit(gw, wasLastTry ? 'code.closed' : 'code.wrong', { actor: authorOf(message) });
+  notify(gw, message, wasLastTry ? texts.codesClosed : texts.wrongCode);
+}
+
+/** A code that comes back among other words, as in a quoted card, must not reach a prompt or a title. */
+export function withoutCodes(gw: Gateway, message: Incoming): Incoming {
+  if (capabilitiesOf(gw, message.channel).buttons) return message;
+  const hashes = openChoicesIn(gw, message).map(({ code }) => code);
+  const isOpenCode = (word: string) => hashes.length > 0 && hashes.includes(hashCode(gw, word));
+  const hide = (text: string) =>
+    text.replace(CODE_ON_CARD, HIDDEN).replace(FOUR_CHARACTER_WORD, (word) => (isOpenCode(word) ? HIDDEN : word));
+  return { ...message, text: hide(message.text), quote: message.quote && hide(message.quote) };
+}
+
+/** Returns whether the message had the shape of an answer with a code. Such a message never reaches an agent. */
+export function decideByCode(gw: Gateway, message: Incoming) {
+  const [, word, code] = ANSWER_WITH_CODE.exec(message.text) ?? [];
+  if (!word || !code || capabilitiesOf(gw, message.channel).buttons) return false;
+  const texts = choiceTexts[gw.language];
+  const open = openChoicesIn(gw, message).filter(({ principal }) => principal === message.sender.id);
+  const answerable = open.filter((choice) => wrongCodesIn(gw, guessScopeOf(choice)) < MOST_WRONG_CODES);
+  const choice = answerable.find((row) => row.code === hashCode(gw, code));
+
+  if (message.forwardedFrom || message.edited) notify(gw, message, texts.codeNotTyped);
+  else if (!open.length) notify(gw, message, texts.noOpenCard);
+  else if (!answerable.length) audit(gw, 'code.ignored', { actor: authorOf(message) });
+  else if (!choice) refuseWrongCode(gw, message, answerable);
+  else {
+    const option = optionFor(optionsOf(choice), word.toLowerCase());
+    const refusal = option ? decide(gw, choice, { by: message.sender, value: option.value })?.text : texts.noSuchOption;
+    if (refusal) notify(gw, message, refusal);
+  }
+  return true;
+}

@@ -1,0 +1,149 @@
+// The one primitive behind every card: offered to one person in one chat, signed, and closed once.
+
+import { newId, sha256 } from '../../../../shared/ids.ts';
+import { CARD_MARK, withoutCardMark } from '../../../../shared/markdown/mark.ts';
+import { paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import { actorOf } from '../../../../shared/store/actor.ts';
+import { cardHash } from '../../../../shared/store/chain.ts';
+import type { Button } from '../../../../shared/wire/channel.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { addressOf } from '../../kernel/outbox/place.ts';
+import { capabilitiesOf } from '../../kernel/peers/store.ts';
+import { seal } from '../../kernel/store/sealed.ts';
+import { DAY, MINUTE } from '../../kernel/time.ts';
+import { setTimer } from '../../kernel/timers/timers.ts';
+import type { Incoming } from '../conversations/incoming.ts';
+import { orderInTurn, send } from '../conversations/messages.ts';
+import type { ChoiceKind, Option } from './kind.ts';
+import type { Signed } from './signing.ts';
+import { hashCode, newCode, signOption } from './signing.ts';
+import type { ChoiceRow } from './store.ts';
+import { insertChoice, openChoicesIn } from './store.ts';
+import { choiceTexts } from './texts.ts';
+
+export const MOST_OPTIONS = 25;
+const LABEL_CHARS = 60;
+/** A longer card may be cut to its opening, so its code goes on top. */
+const SHORT_CARD_CHARS = 1500;
+
+/** The chat message of an earlier choice. */
+export type Card = Pick<ChoiceRow, 'card'>;
+
+export interface Offer<Payload> {
+  place: Place;
+  /** The one person who may decide. */
+  principal: string;
+  text: string;
+  /** The path of the whole text, if `text` is only its opening. */
+  whole?: string;
+  /** Shown after `text`, but not kept with the choice. `digest` must then cover it. */
+  unstored?: string;
+  /** What stays on the card once it is closed. */
+  summary?: string;
+  options: Option[];
+  payload: Payload;
+  /** In milliseconds. A day unless given. */
+  openFor?: number;
+  run?: string;
+  /** The id by which a peer waits for this decision. */
+  request?: string;
+  /** Of what is being decided, where that is more than the text. */
+  digest?: string;
+  replaces?: Card;
+  /** Makes no sound, as when it answers a command. */
+  quiet?: boolean;
+}
+
+/** How long a card stays open that allows something. */
+export const cardLifetime = (gw: Gateway) => gw.config.limits.cardMinutes * MINUTE;
+
+function unusedCode(gw: Gateway, place: Place): string {
+  const code = newCode();
+  const isTaken = openChoicesIn(gw, place).some((choice) => choice.code === hashCode(gw, code));
+  return isTaken ? unusedCode(gw, place) : code;
+}
+
+/** Only the head of a card may carry the mark, so that no text inside one can pass for another. */
+function markOnlyHead(text: string) {
+  const head = text.startsWith(CARD_MARK) ? CARD_MARK : '';
+  return head + withoutCardMark(text.slice(head.length));
+}
+
+export function rewriteCard(gw: Gateway, place: Place, card: string, text: string, buttons?: Button[]) {
+  orderInTurn(
+    gw,
+    place,
+    { type: 'edit', to: addressOf(place), message: card, text: gw.scrub(text), buttons },
+    { card },
+  );
+}
+
+/** Returns the choice's id. */
+export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, given: Offer<Payload>) {
+  const { place, principal, run, openFor = DAY } = given;
+  const capabilities = capabilitiesOf(gw, place.channel);
+  const id = newId();
+  const now = Date.now();
+  const shown = markOnlyHead(gw.scrub(given.text));
+  const options = given.options
+    .slice(0, MOST_OPTIONS)
+    .map((option) => ({ ...option, label: shorten(withoutCardMark(gw.scrub(option.label)), LABEL_CHARS) }));
+  const signed: Signed = {
+    id,
+    kind: kind.name,
+    channel: place.channel,
+    chat: place.chat.id,
+    session: place.session ?? null,
+    principal,
+    digest: given.digest ?? sha256(shown),
+  };
+  const code = capabilities.buttons ? undefined : unusedCode(gw, place);
+  const card = capabilities.edit && given.replaces ? given.replaces.card : id;
+
+  insertChoice(gw, {
+    ...signed,
+    room: place.chat.room,
+    thread: place.thread,
+    run,
+    request: given.request,
+    shown,
+    summary: gw.scrub(given.summary ?? ''),
+    options: JSON.stringify(options),
+    payload: seal(gw, kind.payload, given.payload),
+    takesText: kind.takesText ?? false,
+    code: code && hashCode(gw, code),
+    card,
+    createdAt: now,
+    expiresAt: Math.ceil(now + openFor),
+  });
+  setTimer(gw, 'choice', id, now + openFor);
+  const offered = { choice: id, kind: kind.name, to: actorOf(place.channel, principal), chat: place.chat.id };
+  audit(
+    gw,
+    'choice.offered',
+    { session: place.session, run },
+    { ...offered, shown: cardHash(shown, JSON.stringify(options)) },
+  );
+
+  const howToAnswer = code && choiceTexts[gw.language].howToAnswer(code, options);
+  const body = paragraphs(shown, given.unstored && withoutCardMark(given.unstored));
+  const text = body.length > SHORT_CARD_CHARS ? paragraphs(howToAnswer, body) : paragraphs(body, howToAnswer);
+  const toButton = ({ label, style }: Option, index: number) => ({ label, style, data: signOption(gw, signed, index) });
+  const buttons = code ? undefined : options.map(toButton);
+  if (card === id)
+    send(gw, place, { kind: given.quiet ? 'notice' : 'card', text, whole: given.whole, buttons }, { card, run });
+  else rewriteCard(gw, place, card, text, buttons);
+  return id;
+}
+
+/** Offers a choice to a message's sender, where they wrote. */
+export function offerInReply<Payload>(
+  gw: Gateway,
+  kind: ChoiceKind<Payload>,
+  message: Incoming,
+  card: Omit<Offer<Payload>, 'place' | 'principal'>,
+): undefined {
+  offer(gw, kind, { ...card, place: message, principal: message.sender.id });
+}

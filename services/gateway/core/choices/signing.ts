@@ -1,0 +1,47 @@
+// What travels in a button: 12 characters of id, one for the option, and 20 of HMAC.
+
+import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+import type { Gateway } from '../../kernel/context.ts';
+import { keyFor } from '../../kernel/store/keys.ts';
+
+const ID_CHARS = 12;
+const MAC_CHARS = 20;
+/** Thirty-two symbols, without 0, O, 1 and I. */
+const CODE_SYMBOLS = 'ABCDEFGHJKLMNPQRSTUVWXYZ23456789';
+
+/** All that a button's signature covers. */
+export interface Signed {
+  id: string;
+  kind: string;
+  channel: string;
+  chat: string;
+  session: string | null;
+  principal: string;
+  digest: string;
+}
+
+const mac = (gw: Gateway, ...fields: unknown[]) =>
+  createHmac('sha256', keyFor(gw, 'choices')).update(JSON.stringify(fields)).digest('base64url');
+
+export function signOption(
+  gw: Gateway,
+  { id, kind, channel, chat, session, principal, digest }: Signed,
+  option: number,
+) {
+  const signature = mac(gw, id, option, kind, channel, chat, session, principal, digest);
+  return id + option.toString(36) + signature.slice(0, MAC_CHARS);
+}
+
+export const idInButton = (data: string) => data.slice(0, ID_CHARS);
+
+/** The index of the option that `data` stands for, if this gateway signed it for exactly this. */
+export function verifyOption(gw: Gateway, signed: Signed, data: string) {
+  const option = Number.parseInt(data.charAt(ID_CHARS), 36);
+  const [expected, given] = [Buffer.from(signOption(gw, signed, option)), Buffer.from(data)];
+  return expected.length === given.length && timingSafeEqual(expected, given) ? option : undefined;
+}
+
+/** What is typed in place of a tap, on a channel that has no buttons. */
+export const newCode = () => Array.from(randomBytes(4), (byte) => CODE_SYMBOLS[byte % CODE_SYMBOLS.length]).join('');
+
+export const hashCode = (gw: Gateway, code: string) => mac(gw, 'code', code.toUpperCase());

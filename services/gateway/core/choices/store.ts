@@ -1,0 +1,69 @@
+// The `choices` table has every card, and `wrongCodes` counts the guesses at their codes.
+import type { NewRow, Row } from '../../../../shared/store/rows.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { sqlOf } from '../../kernel/store/sql.ts';
+import { HISTORY_MS } from '../../kernel/time.ts';
+import type { Incoming } from '../conversations/incoming.ts';
+
+export type ChoiceRow = Row<'choices'>;
+
+export function insertChoice(gw: Gateway, row: NewRow<'choices'>) {
+  sqlOf(gw).insert('choices', row);
+}
+
+export const findChoice = (gw: Gateway, id: string | undefined) => sqlOf(gw).from('choices').get`WHERE id = ${id}`;
+
+export const openChoicesOfRun = (gw: Gateway, run: string) =>
+  sqlOf(gw).from('choices').all`WHERE run = ${run} AND closedAt IS NULL ORDER BY rowid`;
+
+export const openChoicesIn = (gw: Gateway, { channel, chat }: Place) =>
+  sqlOf(gw).from('choices').all`WHERE channel = ${channel} AND chat = ${chat.id} AND closedAt IS NULL`;
+
+type OpenChoiceFilter = Partial<Record<'kind' | 'session' | 'request' | 'card', string>>;
+
+export const openChoices = (gw: Gateway, { kind, session, request, card }: OpenChoiceFilter) =>
+  sqlOf(gw).from('choices').all`INDEXED BY choices_open WHERE closedAt IS NULL
+    AND kind = coalesce(${kind}, kind) AND session IS coalesce(${session}, session)
+    AND request IS coalesce(${request}, request) AND card = coalesce(${card}, card)`;
+
+/** The channel's open cards that an agent waits for, and that have reached the chat. */
+export const shownRequestsOn = (gw: Gateway, channel: string) =>
+  sqlOf(gw).from('choices')
+    .all`WHERE channel = ${channel} AND closedAt IS NULL AND run IS NOT NULL AND request IS NOT NULL
+    AND (SELECT message FROM choices AS first WHERE first.id = choices.card) IS NOT NULL`;
+
+/** The latest open choice in the message's conversation that takes typed words from its sender. */
+export const choiceAwaitingText = (gw: Gateway, message: Incoming, offeredBy: number, workspace?: string) =>
+  sqlOf(gw).from('choices').get`JOIN sessions ON sessions.id = session
+    WHERE choices.channel = ${message.channel} AND choices.chat = ${message.chat.id} AND choices.closedAt IS NULL
+      AND takesText AND principal = ${message.sender.id} AND expiresAt > ${Date.now()}
+      AND sessions.thread IS ${message.thread} AND (sessions.thread IS NOT NULL OR NOT ownThread)
+      AND workspace = coalesce(${workspace}, workspace) AND choices.createdAt <= ${offeredBy}
+    ORDER BY choices.rowid DESC`;
+
+/** The single UPDATE that closes a choice. Returns false if it was closed already, or if a decision comes after its expiry. */
+export function closeChoiceRow(gw: Gateway, id: string, outcome: string, decidedBy?: string) {
+  const now = Date.now();
+  const changed = sqlOf(gw)
+    .run`UPDATE choices SET closedAt = ${now}, outcome = ${outcome}, decidedBy = ${decidedBy}, payload = NULL
+    WHERE id = ${id} AND closedAt IS NULL AND (${decidedBy} IS NULL OR expiresAt > ${now})`;
+  return changed > 0;
+}
+
+export function saveCardMessage(gw: Gateway, card: string, message: string) {
+  sqlOf(gw).update('choices', { id: card }, { message });
+}
+
+export const wrongCodesIn = (gw: Gateway, scope: string) =>
+  sqlOf(gw).count`SELECT count FROM wrongCodes WHERE scope = ${scope}`;
+
+export function countWrongCode(gw: Gateway, scope: string) {
+  sqlOf(gw).run`INSERT INTO wrongCodes (scope, count) VALUES (${scope}, 1) ON CONFLICT DO UPDATE SET count = count + 1`;
+}
+
+export function pruneChoices(gw: Gateway) {
+  const sql = sqlOf(gw);
+  sql.run`DELETE FROM choices WHERE closedAt < ${Date.now() - HISTORY_MS}`;
+  sql.run`DELETE FROM wrongCodes WHERE scope NOT IN (SELECT id FROM sessions) AND scope NOT IN (SELECT id FROM choices)`;
+}

@@ -1,0 +1,47 @@
+import { lines, md } from '../../../../shared/markdown/write.ts';
+import { catalogue } from '../../../../shared/texts/catalogue.ts';
+
+type Options = { label: string; style?: 'good' | 'danger' }[];
+
+function replies(code: string, options: Options) {
+  const word = ({ style }: Options[number], index: number) =>
+    style === 'good' || options.length === 1 ? 'ok' : style === 'danger' ? 'no' : index + 1;
+  return lines(...options.map((option, index) => md`\`${word(option, index)} ${code}\` → ${option.label}`));
+}
+
+export const choiceTexts = catalogue(
+  {
+    howToAnswer: (code: string, options: Options) => lines('Reply with:', replies(code, options)),
+    expired: '⌛ This card has expired.',
+    refusals: {
+      forged: 'This button is not valid, so nothing was decided.',
+      notYours: 'Only the person this card is for can decide it.',
+      expired: 'This card has expired, so nothing was decided.',
+      spent: 'This card is already closed, so nothing changed.',
+    },
+    wrongCode: 'No open card has that code, so nothing was decided. Check the code on the card.',
+    codesClosed:
+      'That was the fifth wrong code, so this session takes no more codes. Send `/stop`, then `/new`, and give the task again.',
+    noOpenCard:
+      'That looks like the answer to a card, but none is open. If it was meant for the agent, say it in other words.',
+    noSuchOption: 'That card has no such option. Reply exactly as the card shows.',
+    codeNotTyped: 'A code counts only in a new message that you type yourself.',
+  },
+  {
+    howToAnswer: (code, options) => lines('Balas dengan:', replies(code, options)),
+    expired: '⌛ Kartu ini sudah kedaluwarsa.',
+    refusals: {
+      forged: 'Tombol ini tidak sah, jadi tidak ada yang diputuskan.',
+      notYours: 'Hanya orang yang dituju kartu ini yang bisa memutuskannya.',
+      expired: 'Kartu ini sudah kedaluwarsa, jadi tidak ada yang diputuskan.',
+      spent: 'Kartu ini sudah ditutup, jadi tidak ada yang berubah.',
+    },
+    wrongCode: 'Tidak ada kartu terbuka dengan kode itu, jadi tidak ada yang diputuskan. Periksa kode di kartu.',
+    codesClosed:
+      'Itu kode salah yang kelima, jadi sesi ini tidak menerima kode lagi. Kirim `/stop`, lalu `/new`, dan ulangi tugasnya.',
+    noOpenCard:
+      'Itu seperti jawaban untuk kartu, tetapi tidak ada kartu terbuka. Jika untuk agen, tulis dengan kata lain.',
+    noSuchOption: 'Kartu itu tidak punya pilihan tersebut. Balas persis seperti di kartu.',
+    codeNotTyped: 'Kode hanya berlaku dalam pesan baru yang Anda ketik sendiri.',
+  },
+);

@@ -1,0 +1,46 @@
+// What a session knows of its agent.
+import { mainOf } from '../../../../shared/forks.ts';
+import type { SessionInfo } from '../../../../shared/wire/runner.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { findWorkspace } from '../workspaces/workspaces.ts';
+import type { Session } from './store.ts';
+import { lastReportingSession, updateSession } from './store.ts';
+
+declare module '../../kernel/context.ts' {
+  interface Module {
+    /** The session's agent does not have what it was told before, or what was just prepared for it. */
+    onAgentContextLost?(gw: Gateway, session: string): void;
+  }
+}
+
+/** A session, or a workspace that has none yet. */
+type AgentUser = Pick<Session, 'workspace'> & Partial<Session>;
+
+/** The preset's id: the one picked with `/switch`, or else the workspace's. */
+export const agentOf = (gw: Gateway, { agent, workspace }: AgentUser) =>
+  agent ?? findWorkspace(gw, mainOf(workspace))?.agent ?? 'unknown';
+
+/** The agent's own id for the session, if it is this agent that gave it. */
+export const agentSessionFor = (session: Session | undefined, agent: string) =>
+  session?.agentSessionOf === agent ? (session.agentSession ?? undefined) : undefined;
+
+export const infoOf = (session: Pick<Session, 'info'>): SessionInfo => JSON.parse(session.info);
+
+/** Fields that the agent left out keep their values. */
+export function mergeInfo(gw: Gateway, session: Session, info: SessionInfo) {
+  const given = Object.entries(info).filter(([, value]) => value !== undefined);
+  updateSession(gw, session.id, { info: JSON.stringify({ ...infoOf(session), ...Object.fromEntries(given) }) });
+}
+
+/** The commands, models and modes of the session's agent. Before its first turn, those of its last one in this workspace. */
+export function offersOf(gw: Gateway, session: AgentUser): SessionInfo {
+  const agent = agentOf(gw, session);
+  const own = session.agentSessionOf === agent && session.info !== '{}' ? session.info : undefined;
+  const info = own ?? lastReportingSession(gw, session.workspace, agent)?.info ?? '{}';
+  const { commands, model, mode } = infoOf({ info });
+  return { commands, model, mode };
+}
+
+export function loseAgentContext(gw: Gateway, session: string) {
+  for (const module of gw.modules) module.onAgentContextLost?.(gw, session);
+}

@@ -1,0 +1,86 @@
+// What becomes of a message on its way to a chat.
+
+import { literal } from '../../../../shared/markdown/write.ts';
+import type { Order, RequestOf, ResultOf } from '../../../../shared/wire/messages.ts';
+import { audit, auditSparingly, measure } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { dropOrder } from '../../kernel/outbox/dispatch.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { handleResult } from '../../kernel/outbox/settle.ts';
+import type { Job, OrderContext, OutboxRow } from '../../kernel/outbox/store.ts';
+import { findSentOrder, jobOf, retryOrder } from '../../kernel/outbox/store.ts';
+import { IGNORED } from '../../kernel/peers/requests.ts';
+import { operatorChatsOnApps } from '../people/access.ts';
+import { notify, reasonOf, send } from './messages.ts';
+import { addressedFrom } from './sessions.ts';
+import { chatAt, findSession, updateChat } from './store.ts';
+import { conversationTexts } from './texts.ts';
+import { forgetThread } from './threads.ts';
+
+const isMessage = (order: Order) => order.type === 'send' || order.type === 'edit';
+
+/** A session's thread may have been made, or lost, since the message was written. */
+export function addressToSession(gw: Gateway, order: Order, { place }: OrderContext): Order {
+  if (!isMessage(order)) return order;
+  const session = findSession(gw, place?.session);
+  return session ? { ...order, ...addressedFrom(session, order.text) } : order;
+}
+
+/** A held chat takes nothing until its user writes. */
+export function setChatHeld(gw: Gateway, place: Place, held: boolean) {
+  if (Boolean(chatAt(gw, place).held) !== held) updateChat(gw, place, { held });
+}
+
+/** A message waits for a chat that is held, and goes to the chat itself if its thread is gone. */
+export function retryDelivery(gw: Gateway, result: ResultOf, job: Job, row: OutboxRow) {
+  const { order, place } = job;
+  if (!place) return false;
+  if (result.type === 'held' && (isMessage(order) || order.type === 'thread.open')) {
+    setChatHeld(gw, place, true);
+    retryOrder(gw, row);
+    return true;
+  }
+  if (result.type !== 'thread.gone') return false;
+  forgetThread(gw, place);
+  if (!isMessage(order) || (!place.thread && !place.session)) return false;
+  retryOrder(gw, row, {
+    ...job,
+    order: { ...order, to: { chat: order.to.chat } },
+    place: { ...place, thread: undefined },
+  });
+  return true;
+}
+
+export function onDelivered(
+  gw: Gateway,
+  result: ResultOf<'send'>,
+  { order, place, card, run }: Job<'send'> | Job<'edit'>,
+) {
+  // A card without buttons holds a code. The rest of its text is on record, so its hash would give the code away.
+  const measured = card && !order.buttons ? {} : measure(order.text);
+  const detail = { chat: order.to.chat.id, kind: order.type === 'send' ? order.kind : 'edit', ...measured };
+  audit(gw, result.type === 'failed' ? 'message.failed' : 'message.sent', { session: place?.session, run }, detail);
+  // A notice about a failed notice could go on for ever.
+  const isWorthTelling = order.type === 'send' && order.kind !== 'notice';
+  if (result.type === 'failed' && place && isWorthTelling)
+    notify(gw, place, conversationTexts[gw.language].undelivered(reasonOf(gw, result)));
+}
+
+export function onBounced(gw: Gateway, { message, hold, again, why }: RequestOf<'bounced'>, channel: string) {
+  const row = findSentOrder(gw, channel, message);
+  if (!row) return IGNORED;
+  const job = jobOf(gw, row);
+  audit(gw, 'message.bounced', { actor: channel }, { chat: row.chat ?? '', why, hold });
+  if (hold && job.place) setChatHeld(gw, job.place, true);
+  if (hold || again) return retryOrder(gw, row, job);
+  dropOrder(gw, channel, row.id);
+  handleResult(gw, { type: 'failed', text: literal(why) }, job);
+}
+
+/** A channel that is in trouble cannot tell its own operator, so the other channels do. */
+export function onChannelReport(gw: Gateway, { event, detail, alert }: RequestOf<'report'>, reporter: string) {
+  auditSparingly(gw, 'channel.report', { actor: reporter }, { event, detail });
+  if (!alert) return;
+  for (const place of operatorChatsOnApps(gw))
+    if (place.channel !== reporter) send(gw, place, { kind: 'answer', text: alert });
+}

@@ -1,0 +1,58 @@
+// Which workspace and which session a message means.
+import { isFork, mainOf } from '../../../../shared/forks.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { findWorkspace, mayUse, workspacesOf } from '../workspaces/workspaces.ts';
+import type { Incoming } from './incoming.ts';
+import type { Session } from './store.ts';
+import { chatAt, insertSession, latestSessionIn } from './store.ts';
+import { openThread, showState } from './threads.ts';
+
+/** The thread's, else the workspace or fork last picked in the chat, else the only one. Never one that the chat may not use. */
+export function workspaceAt(gw: Gateway, place: Place & Pick<Incoming, 'meantFor'>) {
+  const picked = chatAt(gw, place).workspace ?? '';
+  const pickedFork = isFork(picked) ? picked : undefined;
+  const [only, second] = workspacesOf(gw, place);
+  const candidates = [
+    place.meantFor,
+    place.thread ? latestSessionIn(gw, place)?.workspace : pickedFork,
+    findWorkspace(gw, mainOf(picked))?.slug,
+    second ? undefined : only?.slug,
+  ];
+  return candidates.find((workspace) => workspace && mayUse(gw, place, workspace));
+}
+
+/** Whether each new session in this chat gets a thread. */
+export const makesThreads = (gw: Gateway, message: Incoming) => message.threads && !chatAt(gw, message).linear;
+
+/** The open session that a task sent here would continue. In a chat with threads, the main view only starts new ones. */
+export function sessionToContinue(gw: Gateway, message: Incoming, workspace = workspaceAt(gw, message)) {
+  if (!message.thread && makesThreads(gw, message)) return undefined;
+  const session = latestSessionIn(gw, message, workspace);
+  return session && !session.closedAt && mayUse(gw, message, session.workspace) ? session : undefined;
+}
+
+interface NewSession {
+  workspace: string;
+  title: string;
+  /** A task starts with it, as opposed to `/new`. */
+  hasTask: boolean;
+}
+
+/** The session gets a thread of its own where one can be made, unless its task was sent in a thread that is free. */
+export function openSession(gw: Gateway, message: Incoming, { workspace, title, hasTask }: NewSession): Session {
+  const before = message.thread ? latestSessionIn(gw, message) : undefined;
+  const fields = { sender: message.sender.id, workspace, title };
+  if (message.newThread && !before) {
+    const adopted = insertSession(gw, message, { ...fields, ownThread: true });
+    // A task's thread gets its name as the task is queued.
+    if (!hasTask) showState(gw, adopted.id);
+    return adopted;
+  }
+  const isInFreeThread = message.thread && (!before || before.closedAt);
+  if (!makesThreads(gw, message) || (hasTask && isInFreeThread))
+    return insertSession(gw, message, { ...fields, ownThread: Boolean(before?.ownThread) });
+  const session = insertSession(gw, { ...message, thread: undefined }, { ...fields, ownThread: true });
+  openThread(gw, session, { from: message.thread ? undefined : message.message, hasTask });
+  return session;
+}

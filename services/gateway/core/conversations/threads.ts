@@ -1,0 +1,111 @@
+// The thread that Caraka or the chat app makes for a session. One that a person made is never renamed or closed.
+
+import { isFork } from '../../../../shared/forks.ts';
+import type { SessionState } from '../../../../shared/store/rows.ts';
+import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { giveOrderReplacing } from '../../kernel/outbox/orders.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { addressOf } from '../../kernel/outbox/place.ts';
+import type { OrderContext } from '../../kernel/outbox/store.ts';
+import { capabilitiesOf } from '../../kernel/peers/store.ts';
+import { pickWorkspace } from './chats.ts';
+import type { Incoming } from './incoming.ts';
+import { orderInTurn } from './messages.ts';
+import { placeOf } from './sessions.ts';
+import type { Session } from './store.ts';
+import {
+  detachThread,
+  findSession,
+  latestSessionIn,
+  sessionById,
+  sessionStateOf,
+  updateChat,
+  updateSession,
+} from './store.ts';
+
+declare module '../../kernel/context.ts' {
+  interface Module {
+    /** The session's state or its thread may have changed. */
+    onSessionChanged?(gw: Gateway, session: Session): void;
+  }
+}
+
+export const STATE_MARKS: Record<SessionState, string> = {
+  idle: '💬',
+  queued: '🕓',
+  running: '⚙️',
+  awaiting: '✋',
+  done: '✅',
+  failed: '❌',
+  cancelled: '⏹',
+  parked: '⏸',
+  closed: '🗄',
+};
+
+function threadNameOf(gw: Gateway, session: Session, state: SessionState) {
+  const name = [session.workspace, session.title].filter(Boolean).join(' · ');
+  return capabilitiesOf(gw, session.channel).liveThreadNames ? `${STATE_MARKS[state]} ${name}` : name;
+}
+
+/** The order is first in the session's lane, so the session's messages wait for the thread while its agent does not. */
+export function openThread(gw: Gateway, session: Session, { from, hasTask }: { from?: string; hasTask: boolean }) {
+  const name = threadNameOf(gw, session, hasTask ? 'running' : 'idle');
+  const place = placeOf(session);
+  updateSession(gw, session.id, { threadName: name });
+  orderInTurn(gw, place, { type: 'thread.open', to: addressOf(place), name, from });
+}
+
+/** Where no thread could be made, the chat goes on without threads. */
+export function onThreadOpened(gw: Gateway, result: ResultOf<'thread.open'>, { place }: OrderContext) {
+  const session = findSession(gw, place?.session);
+  if (!session) return;
+  if (result.type === 'thread') {
+    updateSession(gw, session.id, { thread: result.thread });
+  } else {
+    updateSession(gw, session.id, { ownThread: false });
+    updateChat(gw, placeOf(session), { linear: true });
+    if (isFork(session.workspace)) pickWorkspace(gw, placeOf(session), session.workspace);
+  }
+  showState(gw, session.id);
+}
+
+export function forgetThread(gw: Gateway, place: Place) {
+  const thread = findSession(gw, place.session)?.thread ?? place.thread;
+  if (detachThread(gw, { ...place, thread }))
+    audit(gw, 'thread.gone', { session: place.session }, { chat: place.chat.id });
+}
+
+/** Brings the thread's name, and whatever else shows the session's state, up to date. */
+export function showState(gw: Gateway, id: string) {
+  const session = sessionById(gw, id);
+  for (const module of gw.modules) module.onSessionChanged?.(gw, session);
+  if (!session.ownThread || !session.thread) return;
+  const name = threadNameOf(gw, session, sessionStateOf(gw, id));
+  if (name === session.threadName) return;
+  const place = placeOf(session);
+  updateSession(gw, id, { threadName: name });
+  giveOrderReplacing(
+    gw,
+    place.channel,
+    { place, order: { type: 'thread.rename', to: addressOf(place), name } },
+    `name ${id}`,
+  );
+}
+
+export function closeThread(gw: Gateway, id: string) {
+  const session = sessionById(gw, id);
+  const place = placeOf(session);
+  if (session.ownThread && session.thread) orderInTurn(gw, place, { type: 'thread.close', to: addressOf(place) });
+}
+
+/**
+ * For a message that opens no session. If the chat app made a thread for it, that thread is deleted.
+ * Returns the message as it was typed: in the chat's main view.
+ */
+export function leaveNewThread(gw: Gateway, message: Incoming): Incoming {
+  if (!message.newThread || latestSessionIn(gw, message)) return message;
+  orderInTurn(gw, message, { type: 'thread.delete', to: addressOf(message) });
+  return { ...message, thread: undefined, newThread: undefined };
+}

@@ -1,0 +1,34 @@
+// Who may use a channel, and how far. All of it comes from the config.
+import { TERMINAL_USER } from '../../../../shared/config/schema.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+
+export const isAllowed = (gw: Gateway, channel: string, sender: string) =>
+  Boolean(gw.access.get(channel)?.allowFrom.includes(sender));
+
+/** The first id in the channel's `allowFrom`. */
+const operatorOf = (gw: Gateway, channel: string) => gw.access.get(channel)?.allowFrom[0] ?? '';
+
+export const isOperator = (gw: Gateway, channel: string, sender: string) => operatorOf(gw, channel) === sender;
+
+export const operatorChat = (gw: Gateway, channel: string): Place => ({
+  channel,
+  chat: { id: operatorOf(gw, channel), room: false },
+});
+
+export const isOperatorsChat = (gw: Gateway, { channel, chat }: Place) =>
+  !chat.room && isOperator(gw, channel, chat.id);
+
+/** The operator's direct chat on each chat app. The terminal is left out, since nobody may be looking at it. */
+export const operatorChatsOnApps = (gw: Gateway) =>
+  [...gw.access.keys()].map((channel) => operatorChat(gw, channel)).filter(({ chat }) => chat.id !== TERMINAL_USER);
+
+/** Whether the config's `allowChats` has this room. */
+export const isListed = (gw: Gateway, { channel, chat }: Place) =>
+  Boolean(gw.access.get(channel)?.allowChats.includes(chat.id));
+
+/** The stricter of the chat's mode and the sender's. Someone who is no longer allowed may change nothing. */
+export function isReadOnly(gw: Gateway, { channel, chat }: Place, sender: string) {
+  const modes = gw.access.get(channel)?.modes ?? {};
+  return !isAllowed(gw, channel, sender) || modes[chat.id] === 'read-only' || modes[sender] === 'read-only';
+}

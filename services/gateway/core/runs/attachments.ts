@@ -1,0 +1,50 @@
+// A task with attachments keeps its place in the queue while they are downloaded and transcribed.
+
+import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
+import type { OrderContext } from '../../kernel/outbox/store.ts';
+import { notify, reasonOf } from '../conversations/messages.ts';
+import { placeFor, titleFrom, titleIfUntitled } from '../conversations/sessions.ts';
+import { sessionById } from '../conversations/store.ts';
+import { endRun } from './end.ts';
+import { startNext } from './queue.ts';
+import type { Run, Task } from './store.ts';
+import { findRun, saveTask, setRunState, taskOf } from './store.ts';
+import { runTexts } from './texts.ts';
+
+function prepareNext(gw: Gateway, run: Run, task: Task) {
+  saveTask(gw, run.id, task);
+  const [recording] = task.recordings ?? [];
+  if (recording) return orderAnyRunner(gw, { type: 'transcribe', file: recording }, { run: run.id });
+  setRunState(gw, run.id, 'queued');
+  startNext(gw, run.workspace);
+}
+
+/** Without its attachment it would be another task, so it does not run at all. */
+function failToPrepare(gw: Gateway, run: Run, result: ResultOf) {
+  notify(gw, placeFor(gw, run), runTexts[gw.language].notStarted(reasonOf(gw, result)));
+  endRun(gw, run, 'failed', { retriable: false });
+}
+
+export function onDownloaded(gw: Gateway, result: ResultOf<'fetch'>, context: OrderContext) {
+  const run = findRun(gw, context.run);
+  if (run?.state !== 'preparing') return;
+  if (result.type !== 'files') return failToPrepare(gw, run, result);
+  const { attachments = [], ...task } = taskOf(gw, run);
+  prepareNext(gw, run, {
+    ...task,
+    files: result.files.filter((_, index) => !attachments[index]?.voice),
+    recordings: result.files.filter((_, index) => attachments[index]?.voice),
+  });
+}
+
+export function onTranscribed(gw: Gateway, result: ResultOf<'transcribe'>, context: OrderContext) {
+  const run = findRun(gw, context.run);
+  if (run?.state !== 'preparing') return;
+  if (result.type !== 'text') return failToPrepare(gw, run, result);
+  const { recordings = [], transcripts = [], ...task } = taskOf(gw, run);
+  titleIfUntitled(gw, sessionById(gw, run.session), titleFrom(gw, result.text));
+  notify(gw, placeFor(gw, run), runTexts[gw.language].heard(result.text));
+  prepareNext(gw, run, { ...task, recordings: recordings.slice(1), transcripts: [...transcripts, result.text] });
+}

@@ -1,0 +1,62 @@
+// Runs: each workspace's queue, and a run's life from its message to its answer.
+
+import { RUNNER } from '../../../../shared/wire/frames.ts';
+import type { Gateway, Module } from '../../kernel/context.ts';
+import { sessionById } from '../conversations/store.ts';
+import { onDownloaded, onTranscribed } from './attachments.ts';
+import { abandonRun, endRunsOutsideBinding } from './end.ts';
+import { onPreviewOpened, onProgress, refreshPreviews } from './progress.ts';
+import { adoptRun, startNext } from './queue.ts';
+import {
+  finishRun,
+  finishUnreported,
+  onAgentSessionOpened,
+  onFallback,
+  recoverFromRunnerRestart,
+  showEvidence,
+} from './reports.ts';
+import { retryChoice } from './retry.ts';
+import { noteRunnerStopping, warmUp } from './runner.ts';
+import { onSteered } from './steer.ts';
+import { forgetTask, keptTasks, pruneRuns, workspacesWithOpenRuns } from './store.ts';
+
+function onRunnerConnected(gw: Gateway, restarted: boolean) {
+  if (restarted) recoverFromRunnerRestart(gw);
+  for (const workspace of workspacesWithOpenRuns(gw)) startNext(gw, workspace);
+  if (restarted) warmUp(gw);
+}
+
+export const runs: Module = {
+  requests: {
+    'session.opened': onAgentSessionOpened,
+    'run.adopted': adoptRun,
+    'run.fallback': onFallback,
+    'run.ended': finishRun,
+    'run.evidence': showEvidence,
+    'preview.opened': onPreviewOpened,
+    goodbye: noteRunnerStopping,
+  },
+  results: {
+    fetch: onDownloaded,
+    transcribe: onTranscribed,
+    steer: onSteered,
+    cancel(gw, result, { order }) {
+      // The runner reports in order, so a run that it does not know and that is still open here will never be reported.
+      if (result.type === 'failed') finishUnreported(gw, order.run, 'cancelled');
+    },
+  },
+  choices: [retryChoice],
+  timers: { retry: forgetTask },
+  onSignal: onProgress,
+  onRequestFailed(gw, request) {
+    if (request.type === 'run.ended') abandonRun(gw, request.run);
+  },
+  onPeerConnected(gw, peer, restarted) {
+    if (peer === RUNNER) onRunnerConnected(gw, restarted);
+    else refreshPreviews(gw, (run) => sessionById(gw, run.session).channel === peer);
+  },
+  onSessionChanged: (gw, session) => refreshPreviews(gw, (run) => run.session === session.id),
+  onRoomRebound: endRunsOutsideBinding,
+  sealedValuesInUse: keptTasks,
+  onPrune: pruneRuns,
+};

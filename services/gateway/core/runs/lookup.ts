@@ -1,0 +1,33 @@
+// Questions about runs that commands and features ask.
+
+import { paragraphs } from '../../../../shared/markdown/write.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Incoming } from '../conversations/incoming.ts';
+import { makesThreads, sessionToContinue } from '../conversations/routing.ts';
+import { openSessionsOf } from '../conversations/sessions.ts';
+import type { Session } from '../conversations/store.ts';
+import { findSession } from '../conversations/store.ts';
+import type { Run, Task } from './store.ts';
+import { findRun, openRunsFrom, openRunsIn } from './store.ts';
+
+export const isRunning = (run: Run) => run.state === 'running';
+
+/** The run, if its agent is at work and has not been told to stop. */
+export function findLiveRun(gw: Gateway, id: string | null | undefined) {
+  const run = findRun(gw, id);
+  return run?.state === 'running' && !run.stopping ? run : undefined;
+}
+
+export const hasOpenRun = (gw: Gateway, { id, workspace }: Session) =>
+  openRunsIn(gw, workspace).some((run) => run.session === id);
+
+/** The session that a command is about: this conversation's. In a main view, the chat's running one, or else its latest. */
+export function sessionAt(gw: Gateway, message: Incoming) {
+  if (message.thread || !makesThreads(gw, message)) return sessionToContinue(gw, message);
+  return findSession(gw, openRunsFrom(gw, message).find(isRunning)?.session) ?? openSessionsOf(gw, message, 1)[0];
+}
+
+export const promptOf = ({ preface, prompt, transcripts = [] }: Task) => paragraphs(preface, prompt, ...transcripts);
+
+/** The run as the subject of an audit row. */
+export const subjectOf = (run: Run) => ({ session: run.session, run: run.id });

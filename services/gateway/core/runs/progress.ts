@@ -1,0 +1,98 @@
+// Previews of running turns. Their text is never stored: after a restart the next one replaces it.
+
+import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
+import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import type { ChannelOrder } from '../../../../shared/wire/channel.ts';
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import type { Progress } from '../../../../shared/wire/runner.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { inMemory } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { addressOf } from '../../kernel/outbox/place.ts';
+import { isPresent, sendSignal } from '../../kernel/peers/presence.ts';
+import { capabilitiesOf } from '../../kernel/peers/store.ts';
+import { afterCommit } from '../../kernel/transactions/transactions.ts';
+import { orderAside, orderInTurn } from '../conversations/messages.ts';
+import { addressedFrom, placeFor } from '../conversations/sessions.ts';
+import { sessionById } from '../conversations/store.ts';
+import { isRunning } from './lookup.ts';
+import { stopButton } from './stop-button.ts';
+import type { Run } from './store.ts';
+import { autoAllowedIn, findRun, isAwaiting, runningRuns, updateRun } from './store.ts';
+import { runTexts } from './texts.ts';
+
+const TODO_MARKS = { pending: '☐', in_progress: '▶', completed: '☑' };
+const MOST_TODOS = 10;
+/** An answer that comes whole ends its run within this time, and then needs no progress message. */
+const SAME_MOMENT_MS = 3;
+
+const latestProgress = inMemory(() => new Map<string, Progress>());
+
+function previewText(gw: Gateway, run: Run, { text = '', activity, todos = [] }: Partial<Progress> = {}) {
+  const autoAllowed = autoAllowedIn(run);
+  // The list starts two items before the first that is still to do.
+  const nextTodo = todos.findIndex((todo) => todo.state !== 'completed');
+  const firstShown = Math.max(0, Math.min(nextTodo - 2, todos.length - MOST_TODOS));
+  const shownTodos = todos.slice(firstShown, firstShown + MOST_TODOS);
+  // The agent's text goes last, since it may end inside a code block.
+  return withoutCardMark(
+    paragraphs(
+      lines(...shownTodos.map((todo) => md`${TODO_MARKS[todo.state]} ${shorten(todo.text, 60)}`)),
+      lines(
+        autoAllowed.length > 0 && runTexts[gw.language].autoAllowed(autoAllowed),
+        activity && md`⚙️ ${code(shorten(activity, 120))}`,
+      ),
+      text,
+    ),
+  );
+}
+
+function showPreview(gw: Gateway, id: string) {
+  const run = findRun(gw, id);
+  if (run?.state !== 'running') return;
+  const session = sessionById(gw, run.session);
+  const { channel } = session;
+  const threadIsComing = session.ownThread && !session.thread;
+  if (threadIsComing || !isPresent(gw, channel)) return;
+  if (isAwaiting(gw, id)) return sendSignal(gw, channel, { type: 'preview.end', run: id });
+  const stop = capabilitiesOf(gw, channel).buttons && {
+    buttons: [stopButton(gw, run, session)],
+    placeholder: addressedFrom(session, runTexts[gw.language].working).text,
+  };
+  const content = addressedFrom(session, previewText(gw, run, latestProgress(gw).get(id)));
+  sendSignal(gw, channel, { type: 'preview', run: id, message: run.preview ?? undefined, ...content, ...stop });
+}
+
+export function onProgress(gw: Gateway, progress: Progress) {
+  if (findRun(gw, progress.run)?.state !== 'running') return;
+  const isFirst = !latestProgress(gw).has(progress.run);
+  latestProgress(gw).set(progress.run, progress);
+  if (isFirst) setTimeout(() => showPreview(gw, progress.run), SAME_MOMENT_MS);
+  else showPreview(gw, progress.run);
+}
+
+export function refreshPreviews(gw: Gateway, isWanted: (run: Run) => boolean) {
+  for (const run of runningRuns(gw).filter(isWanted)) afterCommit(gw, () => showPreview(gw, run.id));
+}
+
+const removal = (place: Place, message: string): ChannelOrder => ({ type: 'remove', to: addressOf(place), message });
+
+/** A run has one preview message at most, and none once it has ended. */
+export function onPreviewOpened(gw: Gateway, { run: id, to, message }: RequestOf<'preview.opened'>, channel: string) {
+  const run = findRun(gw, id);
+  if (!run || sessionById(gw, run.session).channel !== channel || run.preview === message) return;
+  const place = { ...to, channel };
+  const unwanted = isRunning(run) ? run.preview : message;
+  if (unwanted) orderAside(gw, place, removal(place, unwanted));
+  if (isRunning(run)) updateRun(gw, id, { preview: message });
+}
+
+export function removePreview(gw: Gateway, run: Run) {
+  const place = placeFor(gw, run);
+  // The removal waits its turn, so that the words stay in the chat until the answer is there.
+  if (run.preview) orderInTurn(gw, place, removal(place, run.preview));
+  afterCommit(gw, () => {
+    latestProgress(gw).delete(run.id);
+    sendSignal(gw, place.channel, { type: 'preview.end', run: run.id });
+  });
+}

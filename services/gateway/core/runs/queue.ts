@@ -1,0 +1,136 @@
+// One run at a time in each workspace, and the rest in order.
+
+import { newId } from '../../../../shared/ids.ts';
+import { actorOf } from '../../../../shared/store/actor.ts';
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import { audit, measure } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { orderRunner } from '../../kernel/outbox/orders.ts';
+import { agentOf, agentSessionFor, infoOf } from '../conversations/agent.ts';
+import { notify, orderAside } from '../conversations/messages.ts';
+import { placeOf } from '../conversations/sessions.ts';
+import type { Session } from '../conversations/store.ts';
+import { findSession, sessionById, touchSession } from '../conversations/store.ts';
+import { showState } from '../conversations/threads.ts';
+import { hasTripped } from '../workspaces/store.ts';
+import { mayUse } from '../workspaces/workspaces.ts';
+import { isRunning, promptOf, subjectOf } from './lookup.ts';
+import { runnerTakesRuns } from './runner.ts';
+import type { Run, Task } from './store.ts';
+import { countWaitingIn, insertRun, lastStartedRunOf, openRunsIn, setRunState, taskOf } from './store.ts';
+import { runTexts } from './texts.ts';
+
+/** What a feature adds to a run as it starts. */
+interface StartExtras {
+  /** Goes before the prompt. */
+  context?: string;
+  /** The id of the window under which the agent is not to ask at all. */
+  bypass?: string;
+  /** The sender has agreed that the agent may act without asking. */
+  consented?: boolean;
+}
+
+declare module '../../kernel/context.ts' {
+  interface Module {
+    /**
+     * Whether the run at the head of its queue may start. A module that says otherwise calls `startNext` once it may.
+     * `wait-briefly` is for a fraction of a second, so the chat is not told that the task is queued.
+     */
+    startGate?(gw: Gateway, run: Run): 'go' | 'wait' | 'wait-briefly';
+    /** Called once every gate has said go. */
+    onRunStarting?(gw: Gateway, run: Run, agent: string): StartExtras;
+  }
+}
+
+const MOST_WAITING = 100;
+
+interface NewRun extends Pick<Run, 'sender' | 'origin'>, Partial<Pick<Run, 'message' | 'sentAt'>> {
+  task: Task;
+  /** Goes ahead of the others that wait. */
+  urgent?: boolean;
+}
+
+export const isQueueFull = (gw: Gateway, workspace: string) => countWaitingIn(gw, workspace) >= MOST_WAITING;
+
+export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewRun): undefined {
+  const texts = runTexts[gw.language];
+  const { workspace } = session;
+  const { attachments = [] } = task;
+  const place = placeOf(session);
+  const id = newId();
+  insertRun(
+    gw,
+    { id, session: session.id, workspace, state: attachments.length ? 'preparing' : 'queued', ...fields },
+    task,
+  );
+  const subject = { actor: actorOf(session.channel, fields.sender), session: session.id, run: id };
+  audit(gw, 'run.queued', subject, { workspace, origin: fields.origin, ...measure(task.prompt) });
+  touchSession(gw, session.id);
+  if (attachments.length) orderAside(gw, place, { type: 'fetch', attachments }, { run: id });
+
+  if (startNext(gw, workspace) === id) return;
+  const open = openRunsIn(gw, workspace).filter((run) => !run.held);
+  const position = open.filter((run) => !isRunning(run)).findIndex((run) => run.id === id) + 1;
+  if (open.length > 1) notify(gw, place, texts.queued(position, workspace));
+  else if (!runnerTakesRuns(gw)) notify(gw, place, texts.runnerAway);
+  showState(gw, session.id);
+}
+
+function start(gw: Gateway, run: Run) {
+  const { workspace } = run;
+  const session = sessionById(gw, run.session);
+  const agent = agentOf(gw, session);
+  const task = taskOf(gw, run);
+  const extras: StartExtras = {};
+  for (const module of gw.modules) Object.assign(extras, module.onRunStarting?.(gw, run, agent));
+
+  setRunState(gw, run.id, 'running', { agent, mode: session.mode, startedAt: Date.now() });
+  audit(gw, 'run.started', subjectOf(run), { workspace, agent, bypass: extras.bypass });
+  orderRunner(gw, {
+    type: 'start',
+    run: run.id,
+    session: session.id,
+    workspace,
+    agent,
+    agentSession: agentSessionFor(session, agent),
+    prompt: (extras.context ?? '') + promptOf(task),
+    files: task.files,
+    model: session.model ?? undefined,
+    mode: session.mode ?? undefined,
+    bypass: Boolean(extras.bypass),
+    consented: extras.consented,
+    tripped: hasTripped(gw, workspace, agent),
+  });
+  showState(gw, session.id);
+}
+
+/** Returns the id of the run that has started or is about to, if any. */
+export function startNext(gw: Gateway, workspace: string) {
+  const [run] = openRunsIn(gw, workspace);
+  if (run?.state !== 'queued' || run.held || !runnerTakesRuns(gw)) return undefined;
+  for (const module of gw.modules) {
+    const verdict = module.startGate?.(gw, run) ?? 'go';
+    if (verdict !== 'go') return verdict === 'wait-briefly' ? run.id : undefined;
+  }
+  start(gw, run);
+  return run.id;
+}
+
+/** Work that an agent began by itself belongs to whoever last gave it a task in that session. */
+export function adoptRun(gw: Gateway, { run: id, session: sessionId }: RequestOf<'run.adopted'>) {
+  const session = findSession(gw, sessionId);
+  const last = lastStartedRunOf(gw, sessionId);
+  if (!session || !last || !mayUse(gw, placeOf(session), session.workspace))
+    return orderRunner(gw, { type: 'cancel', run: id });
+  const { workspace } = session;
+  const whose = {
+    session: sessionId,
+    workspace,
+    sender: last.sender,
+    agent: last.agent,
+    mode: infoOf(session).mode?.current,
+  };
+  insertRun(gw, { id, ...whose, origin: 'agent', state: 'running', startedAt: Date.now() }, { prompt: '' });
+  audit(gw, 'run.started', { session: sessionId, run: id }, { workspace, origin: 'agent' });
+  showState(gw, sessionId);
+}

@@ -1,0 +1,110 @@
+// What the runner reports about a turn, and what the chat is told of it.
+
+import type { EndState } from '../../../../shared/store/rows.ts';
+import { RUNNER } from '../../../../shared/wire/frames.ts';
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import type { SessionInfo } from '../../../../shared/wire/runner.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { dropOrdersForEarlierBoots } from '../../kernel/outbox/orders.ts';
+import { agentOf, infoOf, loseAgentContext, mergeInfo } from '../conversations/agent.ts';
+import { notify, send } from '../conversations/messages.ts';
+import { placeFor, placeOf } from '../conversations/sessions.ts';
+import type { Session } from '../conversations/store.ts';
+import { findSession, sessionById, updateSession } from '../conversations/store.ts';
+import { endRun, withdrawRequests } from './end.ts';
+import { findLiveRun, subjectOf } from './lookup.ts';
+import { offerRetry } from './retry.ts';
+import type { Run } from './store.ts';
+import { autoAllowedIn, findRun, lastStartedRunOf, runningRuns, setRunState, updateRun } from './store.ts';
+import { runTexts } from './texts.ts';
+
+/** An agent reports what its session has cost so far, and may start again from zero when it restarts. */
+function recordCost(gw: Gateway, run: Run, session: Session, info: SessionInfo) {
+  const total = info.usage?.cost;
+  if (!total) return;
+  const before = infoOf(session).usage?.cost?.amount ?? 0;
+  updateRun(gw, run.id, {
+    cost: total.amount >= before ? total.amount - before : total.amount,
+    currency: total.currency,
+  });
+}
+
+/** An agent changes its own mode, as when its plan is approved. A mode that the user picked during the run still stands. */
+function followAgentsMode(gw: Gateway, run: Run, session: Session, { mode }: SessionInfo) {
+  if (mode?.current && session.mode === run.mode && agentOf(gw, session) === run.agent)
+    updateSession(gw, session.id, { mode: mode.current });
+}
+
+/** A turn that finished before it could be cancelled is done. One that was paused stays so, since its request got no answer. */
+function endStateOf(run: Run, { outcome }: RequestOf<'run.ended'>): EndState {
+  if (outcome === 'done' && run.stopping !== 'parked') return 'done';
+  return run.stopping ?? outcome;
+}
+
+function tellOutcome(gw: Gateway, run: Run, state: EndState, { answer, files, problem }: RequestOf<'run.ended'>) {
+  const texts = runTexts[gw.language];
+  const place = placeFor(gw, run);
+  const autoAllowed = autoAllowedIn(run);
+  if (answer.text.trim() || files?.length)
+    send(gw, place, { ...answer, files, kind: state === 'done' ? 'answer' : 'notice' }, { run: run.id });
+  else if (state === 'done' && run.origin !== 'agent') send(gw, place, { kind: 'answer', text: texts.doneInSilence });
+  if (autoAllowed.length) notify(gw, place, texts.autoAllowed(autoAllowed));
+
+  // A paused run's card already offers Resume.
+  if (state === 'parked') return;
+  if (state === 'done') {
+    if (problem) notify(gw, place, problem);
+  } else if (state === 'cancelled' && !problem) notify(gw, place, texts.stopped);
+  else offerRetry(gw, run, texts.ended(state, problem));
+}
+
+export function finishRun(gw: Gateway, report: RequestOf<'run.ended'>) {
+  const run = findRun(gw, report.run);
+  if (run?.state !== 'running') return;
+  const session = sessionById(gw, run.session);
+  const state = endStateOf(run, report);
+  const { info = {} } = report;
+  withdrawRequests(gw, run);
+  tellOutcome(gw, run, state, report);
+  recordCost(gw, run, session, info);
+  mergeInfo(gw, session, info);
+  followAgentsMode(gw, run, session, info);
+  endRun(gw, run, state, { report });
+}
+
+/** For a run that the runner will never report on. */
+export function finishUnreported(gw: Gateway, run: string, outcome: 'cancelled' | 'interrupted', problem?: string) {
+  finishRun(gw, { type: 'run.ended', run, outcome, answer: { text: '' }, problem });
+}
+
+/** A run that the last runner may have begun is never begun again unless a person asks. */
+export function recoverFromRunnerRestart(gw: Gateway) {
+  for (const order of dropOrdersForEarlierBoots(gw, RUNNER))
+    if (order.type === 'start' && findLiveRun(gw, order.run)) setRunState(gw, order.run, 'queued');
+  for (const { id } of runningRuns(gw)) finishUnreported(gw, id, 'interrupted', runTexts[gw.language].runnerDied);
+}
+
+export function onAgentSessionOpened(gw: Gateway, { session: id, agentSession, lost }: RequestOf<'session.opened'>) {
+  const session = findSession(gw, id);
+  if (!session) return;
+  updateSession(gw, id, { agentSession, agentSessionOf: lastStartedRunOf(gw, id)?.agent, info: '{}' });
+  if (!lost) return;
+  loseAgentContext(gw, id);
+  audit(gw, 'session.lost', { session: id });
+  notify(gw, placeOf(session), runTexts[gw.language].freshStart);
+}
+
+export function onFallback(gw: Gateway, { run: id, text }: RequestOf<'run.fallback'>) {
+  const run = findRun(gw, id);
+  if (!run) return;
+  audit(gw, 'run.fell', subjectOf(run), { workspace: run.workspace, agent: run.agent });
+  notify(gw, placeFor(gw, run), text);
+}
+
+export function showEvidence(gw: Gateway, evidence: RequestOf<'run.evidence'>) {
+  const run = findRun(gw, evidence.run);
+  if (!run?.endedAt || !run.startedAt) return;
+  const cost = run.cost && run.currency ? { amount: run.cost, currency: run.currency } : undefined;
+  notify(gw, placeFor(gw, run), runTexts[gw.language].evidence({ ...evidence, ms: run.endedAt - run.startedAt, cost }));
+}

@@ -1,0 +1,73 @@
+// Retry and Resume: a new run that continues the session. Either works once, and allows nothing by itself.
+
+import { paragraphs } from '../../../../shared/markdown/write.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { withdraw } from '../choices/close.ts';
+import { choiceKind, NoPayload } from '../choices/kind.ts';
+import type { Card, Offer } from '../choices/offer.ts';
+import { offer } from '../choices/offer.ts';
+import { openChoicesOfRun } from '../choices/store.ts';
+import { placeFor } from '../conversations/sessions.ts';
+import { sessionById } from '../conversations/store.ts';
+import { RETRY_MS, stopRun } from './end.ts';
+import { enqueue } from './queue.ts';
+import type { Run } from './store.ts';
+import { findRun, forgetTask, holdFollowUps, releaseFollowUps, taskOf } from './store.ts';
+import { runTexts } from './texts.ts';
+
+const AFTER_INTERRUPTION =
+  '[Caraka] Your last turn on this task was interrupted before it finished. Check what was already done, do not repeat it, and continue.';
+const AFTER_PAUSE =
+  '[Caraka] Your last turn on this task was paused because a request of yours got no answer in time. It was neither allowed nor rejected. The user is back: continue where you stood, and ask again for what you need.';
+
+/** Returns false if the run has been retried already, or is too old. */
+export function retry(gw: Gateway, run: Run | undefined) {
+  if (!run?.task) return false;
+  const task = taskOf(gw, run);
+  if (run.startedAt) task.preface = run.stopping === 'parked' ? AFTER_PAUSE : AFTER_INTERRUPTION;
+  forgetTask(gw, run.id);
+  for (const choice of openChoicesOfRun(gw, run.id)) withdraw(gw, choice, runTexts[gw.language].retrying);
+  // It goes ahead of the follow-ups that have waited for it.
+  const urgent = releaseFollowUps(gw, run.session) > 0;
+  enqueue(gw, sessionById(gw, run.session), { task, sender: run.sender, origin: run.origin, urgent });
+  return true;
+}
+
+export const retryChoice = choiceKind({
+  name: 'retry',
+  payload: NoPayload,
+  decide(gw, choice) {
+    const texts = runTexts[gw.language];
+    return retry(gw, findRun(gw, choice.run)) ? texts.retrying : texts.nothingToRetry;
+  },
+});
+
+function offerToContinue(
+  gw: Gateway,
+  run: Run,
+  label: string,
+  card: Pick<Offer<null>, 'text' | 'summary' | 'replaces'>,
+) {
+  offer(gw, retryChoice, {
+    ...card,
+    place: placeFor(gw, run),
+    principal: run.sender,
+    run: run.id,
+    options: [{ value: 'retry', label }],
+    payload: null,
+    openFor: RETRY_MS,
+  });
+}
+
+export function offerRetry(gw: Gateway, run: Run, text: string) {
+  offerToContinue(gw, run, runTexts[gw.language].retryButton, { text, summary: text });
+}
+
+/** Ends the turn, holds its session's follow-ups, and turns the card that it waited for into an offer to resume. */
+export function pauseRun(gw: Gateway, run: Run, replaces: Card, summary: string): undefined {
+  const texts = runTexts[gw.language];
+  stopRun(gw, run, 'parked');
+  const held = holdFollowUps(gw, run.session);
+  const text = paragraphs(summary, held > 0 && texts.followUpsHeld(held));
+  offerToContinue(gw, run, texts.resumeButton, { text, summary, replaces });
+}

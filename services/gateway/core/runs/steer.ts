@@ -1,0 +1,31 @@
+// Words for a running turn. Where the agent cannot take them mid-turn, they go first in the queue.
+
+import { actorOf } from '../../../../shared/store/actor.ts';
+import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import { audit, measure } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
+import type { Job } from '../../kernel/outbox/store.ts';
+import { notify } from '../conversations/messages.ts';
+import { placeOf } from '../conversations/sessions.ts';
+import { sessionById } from '../conversations/store.ts';
+import { subjectOf } from './lookup.ts';
+import { enqueue } from './queue.ts';
+import type { Run } from './store.ts';
+import { findRun } from './store.ts';
+import { runTexts } from './texts.ts';
+
+export function steer(gw: Gateway, run: Run, text: string): undefined {
+  const actor = actorOf(sessionById(gw, run.session).channel, run.sender);
+  audit(gw, 'run.steered', { ...subjectOf(run), actor }, measure(text));
+  // A restarted runner does not know the run and says so, which puts the words in the queue.
+  orderAnyRunner(gw, { type: 'steer', run: run.id, text });
+}
+
+export function onSteered(gw: Gateway, result: ResultOf<'steer'>, { order }: Job<'steer'>) {
+  const run = findRun(gw, order.run);
+  if (!run) return;
+  const session = sessionById(gw, run.session);
+  if (result.type === 'done') notify(gw, placeOf(session), runTexts[gw.language].steered);
+  else enqueue(gw, session, { task: { prompt: order.text }, sender: run.sender, origin: 'typed', urgent: true });
+}

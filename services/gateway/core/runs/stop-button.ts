@@ -1,0 +1,25 @@
+// The Stop button on a run's progress message. It is signed like a card's, but needs no row: stopping twice is harmless.
+
+import type { Button } from '../../../../shared/wire/channel.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Signed } from '../choices/signing.ts';
+import { idInButton, signOption, verifyOption } from '../choices/signing.ts';
+import type { Session } from '../conversations/store.ts';
+import type { Run } from './store.ts';
+import { findRun } from './store.ts';
+import { runTexts } from './texts.ts';
+
+/** It is signed for no person: like `/stop`, it is for anyone who is served in the run's chat. */
+function signedFor(run: Run, channel: string, chat: string): Signed {
+  return { id: run.id, kind: 'stop', channel, chat, session: run.session, principal: '', digest: '' };
+}
+
+export function stopButton(gw: Gateway, run: Run, { channel, chat }: Session): Button {
+  return { label: runTexts[gw.language].stopButton, data: signOption(gw, signedFor(run, channel, chat), 0) };
+}
+
+/** The run whose Stop button in this chat carries `data`, if there is one. */
+export function runOfStopButton(gw: Gateway, channel: string, chat: string, data: string) {
+  const run = findRun(gw, idInButton(data));
+  return run && verifyOption(gw, signedFor(run, channel, chat), data) === 0 ? run : undefined;
+}

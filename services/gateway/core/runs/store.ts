@@ -1,0 +1,132 @@
+// The `runs` table. A run is one task and the turn that the agent spends on it.
+
+import * as z from 'zod/v4';
+import type { Columns, NewRow, Row, RunState } from '../../../../shared/store/rows.ts';
+import { Attachment } from '../../../../shared/wire/channel.ts';
+import { SpoolFile } from '../../../../shared/wire/values.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { seal, sealedAs, unseal } from '../../kernel/store/sealed.ts';
+import { sqlOf } from '../../kernel/store/sql.ts';
+import { HISTORY_MS } from '../../kernel/time.ts';
+import type { Incoming } from '../conversations/incoming.ts';
+
+export type Run = Row<'runs'>;
+
+export const Task = z.object({
+  prompt: z.string(),
+  /** Tells the agent why it sees the task again. */
+  preface: z.string().optional(),
+  /** Still to be downloaded. */
+  attachments: z.array(Attachment).optional(),
+  /** Downloaded, and still to be transcribed. */
+  recordings: z.array(SpoolFile).optional(),
+  transcripts: z.array(z.string()).optional(),
+  files: z.array(SpoolFile).optional(),
+});
+export type Task = z.infer<typeof Task>;
+
+const SealedTask = sealedAs(Task);
+
+/** The states that a run can go to from each. One that has ended never changes again. */
+export const NEXT_STATES: Partial<Record<RunState, RunState[]>> = {
+  preparing: ['queued', 'failed', 'cancelled'],
+  queued: ['running', 'cancelled'],
+  // Back to `queued` only if its start certainly never reached a runner.
+  running: ['queued', 'done', 'failed', 'cancelled', 'interrupted', 'parked'],
+};
+
+type OtherColumns = Omit<Columns<'runs'>, 'state' | 'task'>;
+
+export function insertRun(gw: Gateway, row: Omit<NewRow<'runs'>, 'task' | 'createdAt'>, task: Task) {
+  sqlOf(gw).insert('runs', { ...row, task: seal(gw, SealedTask, task), createdAt: Date.now() });
+}
+
+export const findRun = (gw: Gateway, id: string | null | undefined) => sqlOf(gw).from('runs').get`WHERE id = ${id}`;
+
+/** The one place where a run changes state. */
+export function setRunState(gw: Gateway, id: string, state: RunState, changes: OtherColumns = {}) {
+  const before = findRun(gw, id)?.state;
+  if (!before || !NEXT_STATES[before]?.includes(state))
+    throw new Error(`run ${id} cannot go from ${before} to ${state}`);
+  sqlOf(gw).update('runs', { id }, { ...changes, state });
+}
+
+export function updateRun(gw: Gateway, id: string, changes: OtherColumns) {
+  sqlOf(gw).update('runs', { id }, changes);
+}
+
+export const taskOf = (gw: Gateway, run: Run): Task => (run.task ? unseal(gw, SealedTask, run.task) : { prompt: '' });
+
+export function saveTask(gw: Gateway, id: string, task: Task) {
+  sqlOf(gw).update('runs', { id }, { task: seal(gw, SealedTask, task) });
+}
+
+/** Without its task, a run can no longer be retried. */
+export function forgetTask(gw: Gateway, id: string) {
+  sqlOf(gw).update('runs', { id }, { task: null });
+}
+
+export function forgetTasksOf(gw: Gateway, session: string) {
+  sqlOf(gw).update('runs', { session }, { task: null });
+}
+
+export const keptTasks = (gw: Gateway) =>
+  sqlOf(gw).from('runs').all`WHERE task IS NOT NULL`.flatMap(({ task }) => task ?? []);
+
+/** Those running, then those waiting in the order in which they will start. */
+export const openRunsIn = (gw: Gateway, workspace: string) =>
+  sqlOf(gw).from('runs').all`WHERE workspace = ${workspace} AND endedAt IS NULL
+    ORDER BY state = 'running' DESC, held, urgent DESC, seq`;
+
+/** Those of the session used last come first. */
+export const openRunsFrom = (gw: Gateway, { channel, chat }: Place) =>
+  sqlOf(gw).from('runs').all`INDEXED BY runs_open CROSS JOIN sessions ON sessions.id = session
+    WHERE endedAt IS NULL AND channel = ${channel} AND chat = ${chat.id} ORDER BY usedAt DESC`;
+
+export const runningRuns = (gw: Gateway) =>
+  sqlOf(gw).from('runs').all`INDEXED BY runs_open WHERE endedAt IS NULL AND state = 'running'`;
+
+export const countWaitingIn = (gw: Gateway, workspace: string) =>
+  sqlOf(gw).count`SELECT count(*) FROM runs WHERE workspace = ${workspace} AND endedAt IS NULL AND state != 'running'`;
+
+export const workspacesWithOpenRuns = (gw: Gateway) =>
+  sqlOf(gw).texts`SELECT DISTINCT workspace FROM runs WHERE endedAt IS NULL`;
+
+export const newestRunOf = (gw: Gateway, session: string) =>
+  sqlOf(gw).from('runs').get`WHERE session = ${session} ORDER BY seq DESC LIMIT 1`;
+
+export const lastStartedRunOf = (gw: Gateway, session: string) =>
+  sqlOf(gw).from('runs').get`WHERE session = ${session} AND startedAt ORDER BY startedAt DESC LIMIT 1`;
+
+export const lastRetriableRunOf = (gw: Gateway, session: string | undefined) =>
+  sqlOf(gw).from('runs').get`WHERE session = ${session} AND endedAt AND task IS NOT NULL ORDER BY seq DESC LIMIT 1`;
+
+/** The run that was made of this chat message. */
+export const runOfMessage = (gw: Gateway, { channel, chat, sender, message }: Incoming) =>
+  sqlOf(gw).from('runs').get`JOIN sessions ON sessions.id = session
+    WHERE message = ${message} AND channel = ${channel} AND chat = ${chat.id} AND runs.sender = ${sender.id}`;
+
+/** Whether the run's agent is waiting for a person. */
+export const isAwaiting = (gw: Gateway, id: string) =>
+  sqlOf(gw).from('runStates').get`WHERE id = ${id}`?.state === 'awaiting';
+
+/** Follow-ups were written for finished work, so they must not run on what a paused task left half done. Returns how many. */
+export const holdFollowUps = (gw: Gateway, session: string) =>
+  sqlOf(gw)
+    .run`UPDATE runs INDEXED BY runs_open SET held = 1 WHERE endedAt IS NULL AND session = ${session} AND state != 'running'`;
+
+/** Returns how many were held. The caller starts the queue. */
+export const releaseFollowUps = (gw: Gateway, session: string) =>
+  sqlOf(gw).run`UPDATE runs INDEXED BY runs_open SET held = 0 WHERE endedAt IS NULL AND session = ${session} AND held`;
+
+/** The names of the requests that a window or a grant allowed in this run. */
+export const autoAllowedIn = (run: Run): string[] => JSON.parse(run.autoAllowed);
+
+export function addAutoAllowed(gw: Gateway, id: string, name: string) {
+  sqlOf(gw).run`UPDATE runs SET autoAllowed = json_insert(autoAllowed, '$[#]', ${name}) WHERE id = ${id}`;
+}
+
+export function pruneRuns(gw: Gateway) {
+  sqlOf(gw).run`DELETE FROM runs WHERE endedAt < ${Date.now() - HISTORY_MS}`;
+}

@@ -1,0 +1,99 @@
+import { code, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
+import { duration, money, plural } from '../../../../shared/texts/amounts.ts';
+import { catalogue } from '../../../../shared/texts/catalogue.ts';
+
+type Unfinished = 'failed' | 'cancelled' | 'interrupted';
+
+interface Evidence {
+  files: number;
+  added: number;
+  removed: number;
+  failedCommands: number;
+  ms: number;
+  cost?: { amount: number; currency: string };
+}
+
+const dotted = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
+
+const lastFew = (names: string[]) => `${names.length > 3 ? '… ' : ''}${names.slice(-3).map(code).join(', ')}`;
+
+export const runTexts = catalogue(
+  {
+    queued: (position: number, workspace: string) => md`🕓 Queued as number ${position} for ${workspace}.`,
+    runnerAway: '🕓 Queued. It starts as soon as the agent runner is up; `caraka status` shows its state.',
+    runnerDied: 'The agent runner restarted while this task was running. Part of the work may have been done.',
+    freshStart: 'The agent no longer has this conversation, so it starts afresh, without what was said before.',
+    doneInSilence: '✅ Done. The agent had nothing to add.',
+    stopButton: 'Stop',
+    stopping: 'Stopping the task.',
+    alreadyEnded: 'That task has already ended.',
+    stopped: '⏹ Stopped.',
+    ended: (state: Unfinished, problem?: string) =>
+      paragraphs(
+        {
+          failed: '❌ The task failed.',
+          cancelled: '⏹ The task was cancelled.',
+          interrupted: '⚠️ The task was interrupted.',
+        }[state],
+        problem,
+      ),
+    retryButton: 'Retry',
+    resumeButton: 'Resume',
+    followUpsHeld: (count: number) =>
+      `${plural(count, 'queued message')} in this session will wait until you resume or write again. \`/queue\` can remove ${count === 1 ? 'it' : 'them'}.`,
+    retrying: '▶️ Continuing.',
+    nothingToRetry: 'There is nothing to retry here. A task that did not finish can be retried once, for 24 hours.',
+    steered: '↪️ The agent has your words.',
+    notStarted: (why: string) => paragraphs('❌ The task was not started.', why),
+    heard: (transcript: string) => md`🎙 ${transcript}`,
+    autoAllowed: (names: string[]) => md`⚡ ${names.length} allowed without a card: ${raw(lastFew(names))}`,
+    evidence: ({ files, added, removed, failedCommands, ms, cost }: Evidence) =>
+      `📊 ${dotted(
+        files > 0 && `${plural(files, 'file')} changed, +${added} −${removed}`,
+        failedCommands > 0 && `${plural(failedCommands, 'command')} failed`,
+        duration(ms, 'en'),
+        cost && money(cost),
+      )}`,
+    runEnded: '⏹ Not decided: the task ended first.',
+    queueFull: (workspace: string) =>
+      md`The queue for ${workspace} is full, so this task was not taken. Send it again later, or make room with \`/queue\`.`,
+    working: '⏳ Working…',
+  },
+  {
+    queued: (position, workspace) => md`🕓 Masuk antrean nomor ${position} untuk ${workspace}.`,
+    runnerAway: '🕓 Masuk antrean. Tugas mulai begitu agent runner aktif; `caraka status` menunjukkan keadaannya.',
+    runnerDied: 'Agent runner dimulai ulang saat tugas ini berjalan. Sebagian pekerjaan mungkin sudah dilakukan.',
+    freshStart: 'Agen tidak lagi menyimpan percakapan ini, jadi ia mulai dari awal, tanpa isi sebelumnya.',
+    doneInSilence: '✅ Selesai. Agen tidak menambahkan apa pun.',
+    stopButton: 'Hentikan',
+    stopping: 'Menghentikan tugas.',
+    alreadyEnded: 'Tugas itu sudah berakhir.',
+    stopped: '⏹ Dihentikan.',
+    ended: (state, problem) =>
+      paragraphs(
+        { failed: '❌ Tugas gagal.', cancelled: '⏹ Tugas dibatalkan.', interrupted: '⚠️ Tugas terputus.' }[state],
+        problem,
+      ),
+    retryButton: 'Coba lagi',
+    resumeButton: 'Lanjutkan',
+    followUpsHeld: (count) =>
+      `${count} pesan dalam antrean sesi ini menunggu sampai Anda melanjutkan atau menulis lagi. \`/queue\` bisa menghapusnya.`,
+    retrying: '▶️ Dilanjutkan.',
+    nothingToRetry: 'Tidak ada yang bisa diulang di sini. Tugas yang tidak selesai bisa diulang sekali, dalam 24 jam.',
+    steered: '↪️ Pesan Anda sudah sampai ke agen.',
+    notStarted: (why) => paragraphs('❌ Tugas tidak dimulai.', why),
+    heard: (transcript) => md`🎙 ${transcript}`,
+    autoAllowed: (names) => md`⚡ ${names.length} diizinkan tanpa kartu: ${raw(lastFew(names))}`,
+    evidence: ({ files, added, removed, failedCommands, ms, cost }) =>
+      `📊 ${dotted(
+        files > 0 && `${files} berkas berubah, +${added} −${removed}`,
+        failedCommands > 0 && `${failedCommands} perintah gagal`,
+        duration(ms, 'id'),
+        cost && money(cost),
+      )}`,
+    runEnded: '⏹ Tidak diputuskan: tugasnya lebih dulu berakhir.',
+    queueFull: (workspace) =>
+      md`Antrean ${workspace} penuh, jadi tugas ini tidak diterima. Kirim lagi nanti, atau kosongkan lewat \`/queue\`.`,
+    working: '⏳ Sedang bekerja…',
+  },
+);

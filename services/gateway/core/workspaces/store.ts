@@ -1,0 +1,26 @@
+// `roomWorkspaces` has the workspaces that each room may use. `caught` has the agents that set off the tripwire.
+import { mainOf } from '../../../../shared/forks.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { sqlOf } from '../../kernel/store/sql.ts';
+
+export const slugsBoundTo = (gw: Gateway, { channel, chat }: Place) =>
+  sqlOf(gw).texts`SELECT workspace FROM roomWorkspaces WHERE channel = ${channel} AND chat = ${chat.id}`;
+
+export function saveBinding(gw: Gateway, { channel, chat }: Place, slugs: string[]) {
+  const sql = sqlOf(gw);
+  sql.run`DELETE FROM roomWorkspaces WHERE channel = ${channel} AND chat = ${chat.id}`;
+  for (const workspace of slugs) sql.insert('roomWorkspaces', { channel, chat: chat.id, workspace });
+}
+
+/** Whether the agent has changed that workspace, or a fork of it, without approval. */
+export const hasTripped = (gw: Gateway, workspace: string, agent: string) =>
+  sqlOf(gw).exists`SELECT 1 FROM caught WHERE workspace = ${mainOf(workspace)} AND agent = ${agent}`;
+
+export function markTripped(gw: Gateway, workspace: string, agent: string) {
+  sqlOf(gw).insert('caught', { workspace: mainOf(workspace), agent }, 'IGNORE');
+}
+
+export function clearTripped(gw: Gateway, workspace: string, agent: string | null) {
+  sqlOf(gw).run`DELETE FROM caught WHERE workspace = ${mainOf(workspace)} AND agent = ${agent}`;
+}

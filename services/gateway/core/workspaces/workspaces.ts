@@ -1,0 +1,41 @@
+// Which workspaces a chat may use. A direct chat has them all, and a room those that the operator picked for it.
+
+import type { Workspace } from '../../../../shared/config/schema.ts';
+import { mainOf } from '../../../../shared/forks.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { saveBinding, slugsBoundTo } from './store.ts';
+
+declare module '../../kernel/context.ts' {
+  interface Module {
+    /** The room's workspaces have changed. What it has under way in any other must end. */
+    onRoomRebound?(gw: Gateway, room: Place, actor: string): void;
+  }
+}
+
+/** A phone capitalises as it pleases, so case does not count. */
+const isNamed = (name: string | null | undefined) => (workspace: Workspace) =>
+  workspace.slug.toLowerCase() === name?.toLowerCase();
+
+export const findWorkspace = (gw: Gateway, slug: string | null | undefined) => gw.config.workspaces.find(isNamed(slug));
+
+export function workspacesOf(gw: Gateway, place: Place) {
+  if (!place.chat.room) return gw.config.workspaces;
+  const bound = slugsBoundTo(gw, place);
+  return gw.config.workspaces.filter(({ slug }) => bound.includes(slug));
+}
+
+export const slugsOf = (workspaces: Workspace[]) => workspaces.map(({ slug }) => slug);
+
+/** The slug that a typed name, with or without its `@`, stands for in this chat. */
+export const slugNamed = (gw: Gateway, place: Place, name: string) =>
+  workspacesOf(gw, place).find(isNamed(name.replace(/^@/, '')))?.slug;
+
+/** `workspace` may be a fork's key. */
+export const mayUse = (gw: Gateway, place: Place, workspace: string) =>
+  !place.chat.room || slugsOf(workspacesOf(gw, place)).includes(mainOf(workspace));
+
+export function bindRoom(gw: Gateway, room: Place, slugs: string[], actor: string) {
+  saveBinding(gw, room, slugs);
+  for (const module of gw.modules) module.onRoomRebound?.(gw, room, actor);
+}

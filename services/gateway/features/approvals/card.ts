@@ -1,0 +1,40 @@
+// How a permission request looks in the chat.
+
+import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
+import { code, fence, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import type { Language } from '../../../../shared/texts/catalogue.ts';
+import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
+import type { Option } from '../../core/choices/kind.ts';
+import { approvalTexts } from './texts.ts';
+
+const FENCE_LANGUAGES = { command: 'sh', diff: 'diff', other: '' };
+
+/** One line by which a person would know the request again. */
+export const nameOfRequest = ({ form, title, body }: PermissionRequest, most: number) =>
+  shorten(form === 'command' ? body.text : title, most);
+
+export function drawCard(request: PermissionRequest, language: Language, { grantable }: { grantable: boolean }) {
+  const texts = approvalTexts[language];
+  const { form, title, body, reason } = request;
+  const options: Option[] = [
+    { value: 'allow', label: form === 'plan' ? texts.approveButton : texts.allowButton, style: 'good' },
+    { value: 'reject', label: texts.rejectButton, style: 'danger' },
+    { value: 'note', label: texts.noteButton },
+  ];
+  if (grantable)
+    options.push({ value: 'grant', label: request.scope === 'edits' ? texts.grantEditsButton : texts.grantButton });
+  const content =
+    form === 'plan'
+      ? [body.text]
+      : [
+          !body.text.includes(title) && literal(title),
+          reason && `⚠️ ${reason}`,
+          fence(body.text, FENCE_LANGUAGES[form]),
+        ];
+  return {
+    text: paragraphs(`${CARD_MARK} **${texts.headings[form]}**`, ...content),
+    whole: body.whole,
+    summary: md`${code(nameOfRequest(request, 200))}`,
+    options,
+  };
+}

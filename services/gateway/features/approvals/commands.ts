@@ -1,0 +1,137 @@
+// /yolo, /lock and /grants, and their twins at the terminal.
+
+import * as z from 'zod/v4';
+import { parseMinutes } from '../../../../shared/duration.ts';
+import { mainOf } from '../../../../shared/forks.ts';
+import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
+import { lines } from '../../../../shared/markdown/write.ts';
+import type { Refusal, RequestOf } from '../../../../shared/wire/messages.ts';
+import { inWorkspace } from '../../core/addressing/which-workspace.ts';
+import { choiceKind } from '../../core/choices/kind.ts';
+import { cardLifetime, offerInReply } from '../../core/choices/offer.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import { authorOf } from '../../core/conversations/incoming.ts';
+import { isOperator, isOperatorsChat, isReadOnly } from '../../core/people/access.ts';
+import { findWorkspace, slugsOf } from '../../core/workspaces/workspaces.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
+import type { ConsentInSession } from './consent.ts';
+import { consentsWithSessions, endConsents } from './consent.ts';
+import type { Trust } from './store.ts';
+import { allTrusts } from './store.ts';
+import { approvalTexts } from './texts.ts';
+import { closeTrust, MOST_MINUTES, openTrust, wasOpenedIn } from './trust.ts';
+
+export const windowChoice = choiceKind({
+  name: 'window',
+  payload: sealedAs(z.object({ workspace: z.string(), minutes: z.number() })),
+  operatorOnly: true,
+  decide(gw, { place, payload }, { by, value }) {
+    const texts = approvalTexts[gw.language];
+    if (value !== 'open') return texts.notOpened;
+    openTrust(gw, { ...payload, opener: { place, sender: by.id } });
+    return texts.opened(payload.workspace, payload.minutes, by.name);
+  },
+});
+
+export const yoloCommand: Command = {
+  name: 'yolo',
+  argument: '<duration>',
+  about: { en: 'Let ordinary requests through for a while', id: 'Loloskan permintaan biasa untuk sementara' },
+  operatorOnly: true,
+  run: inWorkspace((gw, message, argument, here) => {
+    const texts = approvalTexts[gw.language];
+    const workspace = mainOf(here);
+    const minutes = parseMinutes(argument);
+    if (isReadOnly(gw, message, message.sender.id)) {
+      audit(gw, 'command.refused', { actor: authorOf(message) }, { command: 'yolo', why: 'read-only' });
+      return texts.noWindowInReadOnly;
+    }
+    if (!minutes) return texts.howLong;
+    if (minutes > MOST_MINUTES) return texts.windowTooLong(MOST_MINUTES);
+    return offerInReply(gw, windowChoice, message, {
+      text: `${CARD_MARK} ${texts.offerWindow(workspace, minutes)}`,
+      options: [
+        { value: 'open', label: texts.openButton, style: 'good' },
+        { value: 'cancel', label: texts.cancelButton, style: 'danger' },
+      ],
+      payload: { workspace, minutes },
+      openFor: cardLifetime(gw),
+    });
+  }),
+};
+
+/** A chat sees its own, and the operator's direct chat those from the terminal too. */
+const trustsAt = (gw: Gateway, place: Place) =>
+  allTrusts(gw).filter((trust) => (trust.channel ? wasOpenedIn(trust, place) : isOperatorsChat(gw, place)));
+
+const consentsAt = (gw: Gateway, { channel, chat }: Place) =>
+  consentsWithSessions(gw).filter((consent) => consent.in.channel === channel && consent.in.chat === chat.id);
+
+const isInOpenSession = (consent: ConsentInSession) => !consent.in.closedAt;
+
+/** One line for each thing that lets work through in this chat without a card. */
+export function describeTrust(gw: Gateway, place: Place) {
+  const texts = approvalTexts[gw.language];
+  const consents = consentsAt(gw, place).filter(isInOpenSession);
+  return lines(
+    ...trustsAt(gw, place).map((trust) => texts.trustEntry({ ...trust, leftMs: trust.expiresAt - Date.now() })),
+    ...new Set(consents.map((consent) => texts.consentEntry(consent.agent, mainOf(consent.in.workspace)))),
+  );
+}
+
+export const grantsCommand: Command = {
+  name: 'grants',
+  about: {
+    en: 'List all that lets work through without a card',
+    id: 'Lihat semua yang meloloskan pekerjaan tanpa kartu',
+  },
+  run: (gw, message) => describeTrust(gw, message) || approvalTexts[gw.language].nothingOpen,
+};
+
+/** Returns what to tell whoever locked them. */
+function lock(gw: Gateway, trusts: Trust[], consents: ConsentInSession[], actor: string) {
+  for (const trust of trusts) closeTrust(gw, trust, 'locked', actor);
+  endConsents(gw, consents, actor);
+  return approvalTexts[gw.language].locked(trusts.length + consents.filter(isInOpenSession).length);
+}
+
+export const lockCommand: Command = {
+  name: 'lock',
+  about: {
+    en: 'End all that lets work through without a card',
+    id: 'Akhiri semua yang meloloskan pekerjaan tanpa kartu',
+  },
+  neverWaits: true,
+  run(gw, message) {
+    const actor = authorOf(message);
+    // Locking is always safe, so the operator's closes everything, wherever it was opened.
+    if (isOperator(gw, message.channel, message.sender.id))
+      return lock(gw, allTrusts(gw), consentsWithSessions(gw), actor);
+    return lock(gw, trustsAt(gw, message), consentsAt(gw, message), actor);
+  },
+};
+
+const refuseUnknownWorkspace = (gw: Gateway, slug: string): Refusal => ({
+  refused: true,
+  text: approvalTexts[gw.language].noSuchWorkspace(slug, slugsOf(gw.config.workspaces)),
+});
+
+export function trustFromTerminal(gw: Gateway, { workspace: slug, minutes, bypass }: RequestOf<'trust'>) {
+  const texts = approvalTexts[gw.language];
+  const workspace = findWorkspace(gw, slug)?.slug;
+  if (!workspace) return refuseUnknownWorkspace(gw, slug);
+  if (minutes > MOST_MINUTES) return { refused: true, text: texts.windowTooLong(MOST_MINUTES) } satisfies Refusal;
+  openTrust(gw, { workspace, minutes, bypass });
+  return { text: texts.openedFromTerminal(workspace, minutes, bypass) };
+}
+
+export function lockFromTerminal(gw: Gateway, { workspace: slug }: RequestOf<'lock'>) {
+  const only = findWorkspace(gw, slug)?.slug;
+  if (slug && !only) return refuseUnknownWorkspace(gw, slug);
+  const isMeant = ({ workspace }: { workspace: string }) => !only || mainOf(workspace) === only;
+  const consents = consentsWithSessions(gw).filter((consent) => isMeant(consent.in));
+  return { text: lock(gw, allTrusts(gw).filter(isMeant), consents, 'terminal') };
+}

@@ -1,0 +1,147 @@
+// An agent that might act without asking runs only once its task's sender has agreed, on a card that no window covers.
+
+import * as z from 'zod/v4';
+import { sha256 } from '../../../../shared/ids.ts';
+import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
+import { paragraphs } from '../../../../shared/markdown/write.ts';
+import { routeTexts } from '../../../../shared/texts/routes.ts';
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import type { Option } from '../../core/choices/kind.ts';
+import { choiceKind } from '../../core/choices/kind.ts';
+import type { Card } from '../../core/choices/offer.ts';
+import { loseAgentContext } from '../../core/conversations/agent.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { placeFor } from '../../core/conversations/sessions.ts';
+import { sessionById } from '../../core/conversations/store.ts';
+import { isOperator } from '../../core/people/access.ts';
+import { stopRun } from '../../core/runs/end.ts';
+import { findLiveRun, isRunning, subjectOf } from '../../core/runs/lookup.ts';
+import { pauseRun } from '../../core/runs/retry.ts';
+import type { Run } from '../../core/runs/store.ts';
+import { findRun, openRunsIn, updateRun } from '../../core/runs/store.ts';
+import { runTexts } from '../../core/runs/texts.ts';
+import { clearTripped, markTripped } from '../../core/workspaces/store.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { orderRunner } from '../../kernel/outbox/orders.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
+import { isRunReadOnly } from './situation.ts';
+import { allConsents, deleteConsent, insertConsent, isConsentGiven } from './store.ts';
+import { approvalTexts } from './texts.ts';
+import { askSender } from './waiting.ts';
+
+/** Whether the run's sender has agreed that this agent may act without asking in the session. */
+export const hasConsent = (gw: Gateway, run: Run, agent: string) =>
+  isConsentGiven(gw, { session: run.session, sender: run.sender, agent }) && !isRunReadOnly(gw, run);
+
+/** Without consent the agent never saw the task, nor anything that went with it. */
+function markNeverStarted(gw: Gateway, run: Run) {
+  updateRun(gw, run.id, { startedAt: null });
+  loseAgentContext(gw, run.session);
+}
+
+function cancelUnstarted(gw: Gateway, run: Run) {
+  markNeverStarted(gw, run);
+  stopRun(gw, run, 'cancelled');
+}
+
+function pauseUnstarted(gw: Gateway, run: Run, card: Card, text: string) {
+  markNeverStarted(gw, run);
+  return pauseRun(gw, run, card, text);
+}
+
+function refuseInReadOnly(gw: Gateway, run: Run, name: string) {
+  audit(gw, 'run.refused', subjectOf(run), { why: 'read-only', agent: run.agent });
+  cancelUnstarted(gw, run);
+  return approvalTexts[gw.language].noConsentInReadOnly(name);
+}
+
+export const consentChoice = choiceKind({
+  name: 'consent',
+  payload: sealedAs(z.object({ id: z.string(), digest: z.string(), name: z.string() })),
+  decide(gw, choice, { by, actor, value }) {
+    const texts = approvalTexts[gw.language];
+    const { id, digest, name } = choice.payload;
+    const run = findLiveRun(gw, choice.run);
+    if (!run?.agent) return runTexts[gw.language].runEnded;
+    const { workspace, session, sender, agent } = run;
+    const subject = { ...subjectOf(run), actor };
+    if (value === 'mended') {
+      clearTripped(gw, workspace, agent);
+      audit(gw, 'agent.cleared', subject, { workspace, agent });
+      return pauseUnstarted(gw, run, choice, texts.mended);
+    }
+    if (value !== 'run') {
+      cancelUnstarted(gw, run);
+      return texts.declined(by.name);
+    }
+    // The config may have changed since the card was shown.
+    if (isRunReadOnly(gw, run)) return refuseInReadOnly(gw, run, name);
+    insertConsent(gw, { session, sender, agent });
+    audit(gw, 'run.consented', subject, { workspace, agent, choice: choice.id });
+    orderRunner(gw, { type: 'decide', id, digest, decision: 'allow' });
+    return texts.consented(by.name);
+  },
+  expire(gw, choice) {
+    const run = findLiveRun(gw, choice.run);
+    if (!run) return runTexts[gw.language].runEnded;
+    return pauseUnstarted(gw, run, choice, paragraphs(choice.summary, approvalTexts[gw.language].unanswered));
+  },
+});
+
+export function askConsent(gw: Gateway, { run: runId, id, digest, name, reason }: RequestOf<'consent'>) {
+  const texts = approvalTexts[gw.language];
+  const run = findLiveRun(gw, runId);
+  if (!run) return orderRunner(gw, { type: 'decide', id, digest, decision: 'cancel' });
+  const place = placeFor(gw, run);
+  if (isRunReadOnly(gw, run)) return notify(gw, place, refuseInReadOnly(gw, run, name));
+  const summary = texts.consent(name, run.workspace);
+  const options: Option[] = [
+    { value: 'run', label: texts.runButton },
+    { value: 'reject', label: texts.rejectButton, style: 'danger' },
+  ];
+  if (reason.why === 'tripped' && isOperator(gw, place.channel, run.sender))
+    options.push({ value: 'mended', label: texts.mendedButton });
+  askSender(gw, run, consentChoice, {
+    text: paragraphs(`${CARD_MARK} ${summary}`, routeTexts[gw.language].why(reason), texts.whatConsentMeans),
+    summary,
+    options,
+    payload: { id, digest, name },
+    request: id,
+    digest: sha256(`${digest} ${run.workspace} ${run.agent}`),
+  });
+}
+
+/** The runner has ended the agent already, and the run's end tells the chat. From now on it needs consent anew. */
+export function onTripped(gw: Gateway, { run: id, name }: RequestOf<'run.tripped'>) {
+  const run = findRun(gw, id);
+  if (!run?.agent) return;
+  const { workspace, agent } = run;
+  markTripped(gw, workspace, agent);
+  for (const consent of consentsWithSessions(gw))
+    if (consent.agent === agent && consent.in.workspace === workspace) deleteConsent(gw, consent);
+  audit(gw, 'run.unasked', subjectOf(run), { name, workspace, agent });
+}
+
+export const consentsWithSessions = (gw: Gateway) =>
+  allConsents(gw).map((consent) => ({ ...consent, in: sessionById(gw, consent.session) }));
+export type ConsentInSession = ReturnType<typeof consentsWithSessions>[number];
+
+/** An agent that does not ask may be at work, or have left work running, so it is ended too. */
+export function endConsents(gw: Gateway, consents: ConsentInSession[], actor: string) {
+  for (const consent of consents) {
+    deleteConsent(gw, consent);
+    audit(
+      gw,
+      'consent.ended',
+      { actor, session: consent.session },
+      { workspace: consent.in.workspace, agent: consent.agent },
+    );
+  }
+  const reliesOnConsent = (run: Run) =>
+    consents.some(({ session, agent }) => session === run.session && agent === run.agent);
+  for (const workspace of new Set(consents.map((consent) => consent.in.workspace))) {
+    const running = openRunsIn(gw, workspace).filter(isRunning);
+    if (!running.length || running.some(reliesOnConsent)) orderRunner(gw, { type: 'agent.end', workspace });
+  }
+}

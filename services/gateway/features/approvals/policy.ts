@@ -1,0 +1,46 @@
+// The only source of an allow that nobody tapped. Pure: it reads no clock, config or database.
+import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
+import type { Trust } from './store.ts';
+
+/** Where a run came from, and what is open at this moment. */
+export interface Situation {
+  workspace: string;
+  session: string;
+  channel: string;
+  chat: string;
+  sender: string;
+  /** Its sender typed the task, as opposed to forwarding or scheduling it. */
+  typed: boolean;
+  inOperatorsOwnChat: boolean;
+  readOnly: boolean;
+  trusts: Trust[];
+  now: number;
+}
+
+export type Verdict = { action: 'allow'; trust?: Trust } | { action: 'refuse' } | { action: 'ask' };
+
+export const canBeTrusted = (situation: Situation) => situation.typed && !situation.readOnly;
+
+function trustsCovering(situation: Situation) {
+  if (!canBeTrusted(situation)) return [];
+  const isForThisSender = (trust: Trust) =>
+    trust.channel === null
+      ? situation.inOperatorsOwnChat
+      : trust.channel === situation.channel && trust.chat === situation.chat && trust.sender === situation.sender;
+  return situation.trusts.filter(
+    (trust) => trust.expiresAt > situation.now && trust.workspace === situation.workspace && isForThisSender(trust),
+  );
+}
+
+export function judge(request: Pick<PermissionRequest, 'risk' | 'scope'>, situation: Situation): Verdict {
+  if (request.risk === 'read') return { action: 'allow' };
+  if (situation.readOnly) return { action: 'refuse' };
+  if (request.risk === 'high') return { action: 'ask' };
+  const trust = trustsCovering(situation).find(
+    ({ scope, session }) => scope === null || (scope === request.scope && session === situation.session),
+  );
+  return trust ? { action: 'allow', trust } : { action: 'ask' };
+}
+
+/** The window under which the agent is not to ask at all. */
+export const bypassFor = (situation: Situation) => trustsCovering(situation).find((trust) => trust.bypass);

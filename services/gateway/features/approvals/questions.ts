@@ -1,0 +1,100 @@
+// An agent's questions, one card at a time. Where several options may be picked, each tap redraws the card.
+import * as z from 'zod/v4';
+import { lines, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import { Answer, Question } from '../../../../shared/wire/runner.ts';
+import type { ChoiceKind, Option } from '../../core/choices/kind.ts';
+import type { Card } from '../../core/choices/offer.ts';
+import { MOST_OPTIONS } from '../../core/choices/offer.ts';
+import { findLiveRun } from '../../core/runs/lookup.ts';
+import type { Run } from '../../core/runs/store.ts';
+import { runTexts } from '../../core/runs/texts.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { orderRunner } from '../../kernel/outbox/orders.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
+import { approvalTexts } from './texts.ts';
+import { askSender, hasTooManyUndecided, pauseOnExpiry } from './waiting.ts';
+
+/** Leaves space on a card for Done and Skip. */
+const MOST_BUTTONS = MOST_OPTIONS - 2;
+
+const Interview = z.object({
+  id: z.string(),
+  questions: z.array(Question),
+  answers: z.array(Answer),
+  /** Indexes of the options picked so far for the present question. */
+  picked: z.array(z.number()),
+});
+type Interview = z.infer<typeof Interview>;
+
+function buttonsFor(gw: Gateway, question: Question, picked: number[]) {
+  const texts = approvalTexts[gw.language];
+  const tick = (index: number) => (picked.includes(index) ? '☑ ' : '☐ ');
+  const options: Option[] = question.options
+    .slice(0, MOST_BUTTONS)
+    .map(({ label }, index) => ({ value: String(index), label: (question.multiple ? tick(index) : '') + label }));
+  if (question.multiple) options.push({ value: 'done', label: texts.doneButton, style: 'good' });
+  options.push({ value: 'skip', label: texts.skipButton, style: 'danger' });
+  return options;
+}
+
+/** Asks the next question, or gives the agent its answers if there is none. */
+function askNext(gw: Gateway, run: Run, interview: Interview, replaces?: Card): undefined {
+  const { id, questions, answers, picked } = interview;
+  const question = questions[answers.length];
+  if (!question) {
+    orderRunner(gw, { type: 'answer', id, answers });
+    return;
+  }
+  const { options, multiple } = question;
+  const count = questions.length > 1 ? ` (${answers.length + 1}/${questions.length})` : '';
+  const buttonsSayAll = options.length <= MOST_BUTTONS && !options.some((option) => option.description);
+  const [opening = '', ...more] = question.text.trim().split('\n');
+  const text = paragraphs(
+    lines(md`❓ **${opening}**` + count, ...more.map(literal)),
+    !buttonsSayAll &&
+      lines(
+        ...options.map(({ label, description }) => (description ? md`- ${label}: ${description}` : md`- ${label}`)),
+      ),
+    approvalTexts[gw.language].howToReply(options.length > 0, multiple),
+  );
+  askSender(gw, run, questionChoice, {
+    text,
+    summary: `❓ ${literal(shorten(question.text, 200))}`,
+    options: buttonsFor(gw, question, picked),
+    payload: interview,
+    request: id,
+    replaces,
+  });
+}
+
+export const questionChoice: ChoiceKind<Interview> = {
+  name: 'question',
+  payload: sealedAs(Interview),
+  takesText: true,
+  expire: pauseOnExpiry,
+  decide(gw, choice, { by, value, typed }) {
+    const interview = choice.payload;
+    const question = interview.questions[interview.answers.length];
+    const run = findLiveRun(gw, choice.run);
+    if (!run || !question) return runTexts[gw.language].runEnded;
+
+    const tapped = Number(value);
+    let picked = value === 'skip' ? [] : interview.picked;
+    if (Number.isInteger(tapped)) {
+      picked = picked.includes(tapped) ? picked.filter((index) => index !== tapped) : [...picked, tapped];
+      if (question.multiple) return askNext(gw, run, { ...interview, picked }, choice);
+    }
+    const chosen = question.options.filter((_, index) => picked.includes(index));
+    const answer = { picked: chosen.map((option) => option.value), typed };
+    askNext(gw, run, { ...interview, picked: [], answers: [...interview.answers, answer] });
+    const said = [...chosen.map((option) => option.label), ...(typed ? [shorten(typed, 200)] : [])];
+    return approvalTexts[gw.language].answered(by.name, said);
+  },
+};
+
+export function receiveQuestions(gw: Gateway, { run: runId, id, questions }: RequestOf<'questions'>) {
+  const run = findLiveRun(gw, runId);
+  if (!run || hasTooManyUndecided(gw, run)) orderRunner(gw, { type: 'answer', id });
+  else askNext(gw, run, { id, questions, answers: [], picked: [] });
+}

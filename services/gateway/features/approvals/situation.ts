@@ -1,0 +1,28 @@
+// Gathers what the policy needs to know about a run.
+
+import { mainOf } from '../../../../shared/forks.ts';
+import { placeFor } from '../../core/conversations/sessions.ts';
+import { isOperator, isReadOnly } from '../../core/people/access.ts';
+import type { Run } from '../../core/runs/store.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Situation } from './policy.ts';
+import { allTrusts } from './store.ts';
+
+export function situationOf(gw: Gateway, run: Run): Situation {
+  const { workspace, session, sender, origin } = run;
+  const place = placeFor(gw, run);
+  return {
+    workspace: mainOf(workspace),
+    session,
+    channel: place.channel,
+    chat: place.chat.id,
+    sender,
+    typed: origin === 'typed',
+    inOperatorsOwnChat: !place.chat.room && isOperator(gw, place.channel, sender),
+    readOnly: isRunReadOnly(gw, run),
+    trusts: allTrusts(gw),
+    now: Date.now(),
+  };
+}
+
+export const isRunReadOnly = (gw: Gateway, run: Run) => isReadOnly(gw, placeFor(gw, run), run.sender);

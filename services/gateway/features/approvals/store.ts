@@ -1,0 +1,32 @@
+// `trust` has the open windows and grants. `consents` has who agreed that an agent may act without asking, and where.
+import type { NewRow, Row } from '../../../../shared/store/rows.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { sqlOf } from '../../kernel/store/sql.ts';
+
+/** A window, or with `scope` a grant. One that was opened from the terminal has no channel. */
+export type Trust = Row<'trust'>;
+
+export const allTrusts = (gw: Gateway) => sqlOf(gw).from('trust').all`ORDER BY expiresAt`;
+
+export function insertTrust(gw: Gateway, row: NewRow<'trust'>) {
+  sqlOf(gw).insert('trust', row);
+}
+
+export function deleteTrust(gw: Gateway, id: string) {
+  sqlOf(gw).run`DELETE FROM trust WHERE id = ${id}`;
+}
+
+export type Consent = Row<'consents'>;
+
+export const allConsents = (gw: Gateway) => sqlOf(gw).from('consents').all``;
+
+export const isConsentGiven = (gw: Gateway, { session, sender, agent }: Consent) =>
+  sqlOf(gw).exists`SELECT 1 FROM consents WHERE session = ${session} AND sender = ${sender} AND agent = ${agent}`;
+
+export function insertConsent(gw: Gateway, consent: Consent) {
+  sqlOf(gw).insert('consents', consent, 'IGNORE');
+}
+
+export function deleteConsent(gw: Gateway, { session, sender, agent }: Consent) {
+  sqlOf(gw).run`DELETE FROM consents WHERE session = ${session} AND sender = ${sender} AND agent = ${agent}`;
+}

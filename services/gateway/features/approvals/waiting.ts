@@ -1,0 +1,67 @@
+// What permission requests, questions and consent share: an agent waits for the card, and not for ever.
+
+import { paragraphs } from '../../../../shared/markdown/write.ts';
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import { withdraw } from '../../core/choices/close.ts';
+import type { Choice, ChoiceKind } from '../../core/choices/kind.ts';
+import { placeOfChoice } from '../../core/choices/kind.ts';
+import type { Offer } from '../../core/choices/offer.ts';
+import { cardLifetime, offer } from '../../core/choices/offer.ts';
+import { findChoice, openChoices, openChoicesOfRun } from '../../core/choices/store.ts';
+import { send } from '../../core/conversations/messages.ts';
+import { placeFor } from '../../core/conversations/sessions.ts';
+import { showState } from '../../core/conversations/threads.ts';
+import { findLiveRun } from '../../core/runs/lookup.ts';
+import { pauseRun } from '../../core/runs/retry.ts';
+import type { Run } from '../../core/runs/store.ts';
+import { runTexts } from '../../core/runs/texts.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { setTimer } from '../../kernel/timers/timers.ts';
+import { approvalTexts } from './texts.ts';
+
+const MOST_UNDECIDED = 5;
+/** The part of a card's lifetime after which its one reminder comes. */
+const REMIND_AFTER = 0.8;
+
+export const hasTooManyUndecided = (gw: Gateway, run: Run) =>
+  openChoicesOfRun(gw, run.id).filter((choice) => choice.request).length >= MOST_UNDECIDED;
+
+/** Puts a card before the person who sent the task, and nobody else. Returns the choice's id. */
+export function askSender<Payload>(
+  gw: Gateway,
+  run: Run,
+  kind: ChoiceKind<Payload>,
+  card: Omit<Offer<Payload>, 'place' | 'principal'> & { request: string },
+) {
+  const openFor = cardLifetime(gw);
+  const place = placeFor(gw, run);
+  const text = paragraphs(card.text, kind.takesText && place.chat.room && approvalTexts[gw.language].replyInRoom);
+  const id = offer(gw, kind, { ...card, text, place, principal: run.sender, run: run.id, openFor });
+  setTimer(gw, 'reminder', id, Date.now() + openFor * REMIND_AFTER);
+  showState(gw, run.session);
+  return id;
+}
+
+export function remind(gw: Gateway, id: string) {
+  const choice = findChoice(gw, id);
+  if (!choice?.run) return;
+  const leftMs = choice.expiresAt - Date.now();
+  // Cards that came together get one reminder between them.
+  const isOldestOpen = openChoicesOfRun(gw, choice.run)[0]?.id === id;
+  if (leftMs > 0 && isOldestOpen)
+    send(gw, placeOfChoice(choice), { kind: 'answer', text: approvalTexts[gw.language].reminder(leftMs) });
+}
+
+/** Pauses the task. Refusing the request would not do, since the agent would try to work around it. */
+export function pauseOnExpiry(gw: Gateway, choice: Choice) {
+  const run = findLiveRun(gw, choice.run);
+  if (!run) return runTexts[gw.language].runEnded;
+  return pauseRun(gw, run, choice, paragraphs(choice.summary, approvalTexts[gw.language].paused));
+}
+
+export function withdrawRequest(gw: Gateway, { id }: RequestOf<'withdrawn'>) {
+  const [choice] = openChoices(gw, { request: id });
+  if (!choice?.session) return;
+  withdraw(gw, choice, approvalTexts[gw.language].withdrawn);
+  showState(gw, choice.session);
+}

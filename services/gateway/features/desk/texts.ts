@@ -1,0 +1,34 @@
+import { md } from '../../../../shared/markdown/write.ts';
+import { duration } from '../../../../shared/texts/amounts.ts';
+import { catalogue } from '../../../../shared/texts/catalogue.ts';
+
+const DAY_MS = 86_400_000;
+
+const days = (ms: number) => Math.round(ms / DAY_MS);
+
+export const deskTexts = catalogue(
+  {
+    onlyDirect: 'Use `/resume` in your direct chat with me, since it shows what you did at the computer.',
+    mayNotAsk: (agent: string) =>
+      md`${agent} might act without asking here, so it is not started to list its sessions.`,
+    none: (workspace: string) => md`The agent has no sessions for ${workspace} yet.`,
+    which: (workspace: string) => md`Which session in **${workspace}** do you want to continue here?`,
+    age: (ms: number) => `${ms < 2 * DAY_MS ? duration(ms, 'en') : `${days(ms)} days`} ago`,
+    picked: (title: string) => md`▶️ Continuing: ${title}`,
+    busy: 'That session has a task running or waiting. Let it finish, or use `/stop`.',
+    moved: 'The operator has taken this conversation to another chat. The next task here starts afresh.',
+    nothingToHand: 'There is no session here that the agent could continue yet.',
+  },
+  {
+    onlyDirect: 'Pakai `/resume` di chat pribadi dengan saya, karena isinya adalah pekerjaan Anda di komputer.',
+    mayNotAsk: (agent) =>
+      md`${agent} bisa saja bertindak tanpa izin di sini, jadi tidak dijalankan untuk menampilkan daftar sesinya.`,
+    none: (workspace) => md`Agen belum punya sesi untuk ${workspace}.`,
+    which: (workspace) => md`Sesi mana di **${workspace}** yang ingin dilanjutkan di sini?`,
+    age: (ms) => `${ms < 2 * DAY_MS ? duration(ms, 'id') : `${days(ms)} hari`} lalu`,
+    picked: (title) => md`▶️ Melanjutkan: ${title}`,
+    busy: 'Di sesi itu ada tugas yang berjalan atau menunggu. Tunggu sampai selesai, atau pakai `/stop`.',
+    moved: 'Operator memindahkan percakapan ini ke chat lain. Tugas berikutnya di sini dimulai dari awal.',
+    nothingToHand: 'Di sini belum ada sesi yang bisa dilanjutkan agen.',
+  },
+);

@@ -1,0 +1,61 @@
+// A file that git ignores may hold secrets, so it is sent only on the operator's tap.
+
+import * as z from 'zod/v4';
+import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
+import { choiceKind } from '../../core/choices/kind.ts';
+import { cardLifetime, offer } from '../../core/choices/offer.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { chatAt } from '../../core/conversations/store.ts';
+import { isOperatorsChat, operatorChat } from '../../core/people/access.ts';
+import { mayUse } from '../../core/workspaces/workspaces.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
+import { Place } from '../../kernel/outbox/place.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
+import { fileTexts } from './texts.ts';
+
+/** `place` is where it was asked for. */
+const IgnoredFile = z.object({ workspace: z.string(), path: z.string(), place: Place });
+type IgnoredFile = z.infer<typeof IgnoredFile>;
+
+function withhold(gw: Gateway, { path, place }: IgnoredFile) {
+  const note = fileTexts[gw.language].notSent(path);
+  if (!isOperatorsChat(gw, place)) notify(gw, place, note);
+  return note;
+}
+
+export const ignoredFileChoice = choiceKind({
+  name: 'ignoredFile',
+  payload: sealedAs(IgnoredFile),
+  operatorOnly: true,
+  expire: (gw, { payload }) => withhold(gw, payload),
+  decide(gw, { payload }, { actor, value }) {
+    const { workspace, path, place } = payload;
+    if (value !== 'send' || !mayUse(gw, place, workspace)) return withhold(gw, payload);
+    audit(gw, 'file.confirmed', { actor }, { workspace, path, chat: place.chat.id });
+    orderAnyRunner(gw, { type: 'export', workspace, path, confirmed: true }, { place });
+    return fileTexts[gw.language].sendingFile(path);
+  },
+});
+
+export function offerIgnoredFile(gw: Gateway, file: IgnoredFile) {
+  const texts = fileTexts[gw.language];
+  const { workspace, path, place } = file;
+  const isOwn = isOperatorsChat(gw, place);
+  const operator = operatorChat(gw, place.channel);
+  const { id, room } = place.chat;
+  const asker = room ? texts.aGroup(chatAt(gw, place).title ?? id) : texts.anotherChat(id);
+  if (!isOwn) notify(gw, place, texts.operatorAsked(path));
+  offer(gw, ignoredFileChoice, {
+    place: isOwn ? place : operator,
+    principal: operator.chat.id,
+    text: `${CARD_MARK} ${texts.sendIgnored(path, workspace, isOwn ? undefined : asker)}`,
+    options: [
+      { value: 'send', label: texts.sendIgnoredButton, style: 'good' },
+      { value: 'refuse', label: texts.refuseIgnoredButton, style: 'danger' },
+    ],
+    payload: file,
+    openFor: cardLifetime(gw),
+  });
+}

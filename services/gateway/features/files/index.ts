@@ -1,0 +1,50 @@
+// Files: a workspace's changes and files, sent to the chat. The runner reads them and decides what may leave.
+
+import { inWorkspace } from '../../core/addressing/which-workspace.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import { authorOf } from '../../core/conversations/incoming.ts';
+import { showResult } from '../../core/conversations/messages.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Module } from '../../kernel/context.ts';
+import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
+import { ignoredFileChoice, offerIgnoredFile } from './ignored.ts';
+import { mediaChoice, offerMedia } from './media.ts';
+
+const diffCommand: Command = {
+  name: 'diff',
+  argument: '[commit]',
+  about: {
+    en: 'Get the uncommitted changes, or all since a commit',
+    id: 'Ambil perubahan yang belum di-commit, atau semua sejak suatu commit',
+  },
+  run: inWorkspace((gw, message, against, workspace) => {
+    orderAnyRunner(gw, { type: 'diff', workspace, against: against || undefined }, { place: message });
+    return undefined;
+  }),
+};
+
+const fileCommand: Command = {
+  name: 'file',
+  argument: '<path>',
+  about: { en: 'Get a file from the workspace', id: 'Ambil berkas dari workspace' },
+  run: inWorkspace((gw, message, path, workspace) => {
+    audit(gw, 'file.requested', { actor: authorOf(message) }, { workspace, path });
+    orderAnyRunner(gw, { type: 'export', workspace, path }, { place: message });
+    return undefined;
+  }),
+};
+
+export const files: Module = {
+  commands: [diffCommand, fileCommand],
+  choices: [mediaChoice, ignoredFileChoice],
+  results: {
+    diff: showResult,
+    export(gw, result, { order: { workspace }, place }) {
+      if (result.type === 'ignored' && place) offerIgnoredFile(gw, { workspace, path: result.path, place });
+      else showResult(gw, result, { place });
+    },
+  },
+  onRunEnded(gw, run, _state, report) {
+    if (report) offerMedia(gw, run, report.answer);
+  },
+};

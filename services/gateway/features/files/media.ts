@@ -1,0 +1,74 @@
+// A line `MEDIA:<path>` in an answer only offers the file. An agent cannot make Caraka send one.
+
+import { readFileSync } from 'node:fs';
+import * as z from 'zod/v4';
+import { parse } from '../../../../shared/markdown/parse.ts';
+import type { Block } from '../../../../shared/markdown/tree.ts';
+import { textOf } from '../../../../shared/markdown/tree.ts';
+import type { LongText } from '../../../../shared/wire/values.ts';
+import { INLINE_CHARS } from '../../../../shared/wire/values.ts';
+import { choiceKind } from '../../core/choices/kind.ts';
+import { offer } from '../../core/choices/offer.ts';
+import { placeFor } from '../../core/conversations/sessions.ts';
+import type { Run } from '../../core/runs/store.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
+import { fileTexts } from './texts.ts';
+
+const MOST_OFFERS = 5;
+const LABEL = 'MEDIA:';
+const MEDIA_LINE = /^MEDIA:\s*["'“‘<]?(.{1,1024}?)["'”’>]?$/;
+
+export const mediaChoice = choiceKind({
+  name: 'media',
+  payload: sealedAs(z.object({ workspace: z.string(), path: z.string() })),
+  decide(gw, { payload, place }) {
+    orderAnyRunner(gw, { type: 'export', ...payload }, { place });
+    return fileTexts[gw.language].sendingFile(payload.path);
+  },
+});
+
+/** The lines with the label that the answer says itself. Code is an example, and a quotation is someone else's. */
+function labelledLines(blocks: Block[]): string[] {
+  return blocks.flatMap((block) => {
+    if (block.type === 'list') return block.items.flatMap((item) => labelledLines(item.blocks));
+    if (block.type !== 'paragraph') return [];
+    const text = textOf(block.spans.filter((span) => !span.strike));
+    const isExample = (line: string) =>
+      block.spans.some((span) => span.code && span.text.startsWith(LABEL) && line.startsWith(`${span.text} `));
+    return text.split('\n').filter((line) => line.startsWith(LABEL) && !isExample(line));
+  });
+}
+
+/** Parsing megabytes would hold up the gateway, so a long answer is cut down to its fences and its labelled lines. */
+function outlineOf(path: string) {
+  try {
+    const kept = readFileSync(path, 'utf8').match(/^.{0,16}(?:MEDIA|```|~~~).*/gm) ?? [];
+    return kept.join('\n\n').slice(0, INLINE_CHARS);
+  } catch {
+    // Delivering the answer reports a file that is gone.
+    return undefined;
+  }
+}
+
+export function mediaPathsIn({ text, whole }: LongText) {
+  const markdown = (whole && outlineOf(whole)) ?? text;
+  if (!markdown.includes('MEDIA')) return [];
+  const paths = labelledLines(parse(markdown)).flatMap((line) => MEDIA_LINE.exec(line.trim())?.[1] ?? []);
+  return [...new Set(paths)].slice(0, MOST_OFFERS);
+}
+
+export function offerMedia(gw: Gateway, run: Run, answer: LongText) {
+  const texts = fileTexts[gw.language];
+  for (const path of mediaPathsIn(answer)) {
+    offer(gw, mediaChoice, {
+      place: placeFor(gw, run),
+      principal: run.sender,
+      text: texts.offersFile(path),
+      options: [{ value: 'send', label: texts.sendButton }],
+      payload: { workspace: run.workspace, path },
+      quiet: true,
+    });
+  }
+}

@@ -1,0 +1,41 @@
+import { code, md, paragraphs } from '../../../../shared/markdown/write.ts';
+import { catalogue } from '../../../../shared/texts/catalogue.ts';
+
+export const fileTexts = catalogue(
+  {
+    sendIgnored: (path: string, workspace: string, chat?: string) =>
+      paragraphs(
+        md`**Send ${code(path)} from ${workspace}?**`,
+        'Git ignores this file, so it may hold secrets.',
+        chat && md`It was asked for by ${chat}, and would go there.`,
+      ),
+    aGroup: (title: string) => `the group ${title}`,
+    anotherChat: (id: string) => `the chat ${id}`,
+    sendIgnoredButton: 'Send it',
+    refuseIgnoredButton: 'Do not send',
+    operatorAsked: (path: string) =>
+      md`Git ignores ${code(path)}, so it may hold secrets. The operator has been asked whether to send it.`,
+    notSent: (path: string) => md`${code(path)} was not sent.`,
+    offersFile: (path: string) => md`📎 The agent offers ${code(path)}`,
+    sendButton: 'Send',
+    sendingFile: (path: string) => md`📎 You asked for ${code(path)}`,
+  },
+  {
+    sendIgnored: (path, workspace, chat) =>
+      paragraphs(
+        md`**Kirim ${code(path)} dari ${workspace}?**`,
+        'Git mengabaikan berkas ini, jadi isinya mungkin rahasia.',
+        chat && md`Berkas ini diminta oleh ${chat}, dan akan dikirim ke sana.`,
+      ),
+    aGroup: (title) => `grup ${title}`,
+    anotherChat: (id) => `chat ${id}`,
+    sendIgnoredButton: 'Kirim',
+    refuseIgnoredButton: 'Jangan kirim',
+    operatorAsked: (path) =>
+      md`Git mengabaikan ${code(path)}, jadi isinya mungkin rahasia. Operator sudah ditanya apakah boleh dikirim.`,
+    notSent: (path) => md`${code(path)} tidak dikirim.`,
+    offersFile: (path) => md`📎 Agen menawarkan ${code(path)}`,
+    sendButton: 'Kirim',
+    sendingFile: (path) => md`📎 Anda meminta ${code(path)}`,
+  },
+);

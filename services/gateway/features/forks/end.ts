@@ -1,0 +1,49 @@
+// Ends a fork that was merged or discarded, or could not be made.
+
+import { endedFilesOf, endedRefOf } from '../../../../shared/forks.ts';
+import { paragraphs } from '../../../../shared/markdown/write.ts';
+import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import { withdraw } from '../../core/choices/close.ts';
+import { openChoices } from '../../core/choices/store.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { placeFor } from '../../core/conversations/sessions.ts';
+import { latestSessionIn, returnFromFork } from '../../core/conversations/store.ts';
+import { closeThread, showState } from '../../core/conversations/threads.ts';
+import { dropRun } from '../../core/runs/end.ts';
+import { startNext } from '../../core/runs/queue.ts';
+import { forgetTasksOf, openRunsIn } from '../../core/runs/store.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
+import type { Job } from '../../kernel/outbox/store.ts';
+import type { Fork } from './store.ts';
+import { deleteFork } from './store.ts';
+import { forkTexts } from './texts.ts';
+
+/** Its conversation goes back to the main workspace, where no task that was meant for the fork may run. */
+export function endFork(gw: Gateway, fork: Fork, farewell: string) {
+  const texts = forkTexts[gw.language];
+  const { key, workspace, session } = fork;
+  const place = placeFor(gw, fork);
+  const wasMade = fork.state !== 'opening';
+  notify(gw, place, paragraphs(farewell, wasMade && texts.recoverable(endedFilesOf(gw.home, key), endedRefOf(key))));
+  const waiting = openRunsIn(gw, key);
+  for (const run of waiting) dropRun(gw, run);
+  if (waiting.length && wasMade) notify(gw, place, texts.tasksDropped);
+  for (const choice of openChoices(gw, { session })) withdraw(gw, choice, texts.ended);
+  forgetTasksOf(gw, session);
+  deleteFork(gw, key);
+  // Where sessions share a conversation, it goes on with the one that it had before the fork.
+  const before = latestSessionIn(gw, place, workspace);
+  returnFromFork(gw, key, before && before.usedAt - 1);
+  orderAnyRunner(gw, { type: 'fork.remove', workspace: key }, { place });
+  showState(gw, session);
+  closeThread(gw, session);
+  startNext(gw, workspace);
+}
+
+export function onWorktreeRemoved(gw: Gateway, result: ResultOf<'fork.remove'>, { order, place }: Job<'fork.remove'>) {
+  const hasFailed = result.type === 'failed';
+  audit(gw, hasFailed ? 'fork.failed' : 'fork.removed', { session: place?.session }, { fork: order.workspace });
+  if (hasFailed && place) notify(gw, place, forkTexts[gw.language].notRemoved(order.workspace, result.text));
+}

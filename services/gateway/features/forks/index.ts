@@ -1,0 +1,32 @@
+// Forks: a task that runs beside the others, in a git worktree of its own, and is then merged or discarded.
+
+import { isFork } from '../../../../shared/forks.ts';
+import type { Gateway, Module } from '../../kernel/context.ts';
+import { onWorktreeRemoved } from './end.ts';
+import { forkCommand, onWorktreeMade } from './open.ts';
+import { forkChoice, mergeCommand, onReviewed, onSettled, reviewFork } from './review.ts';
+import { findFork, forksOf } from './store.ts';
+
+/** No run starts in a worktree that is not ready, nor on either side of a merge. */
+function isRunnerAtWorkOn(gw: Gateway, workspace: string) {
+  const fork = findFork(gw, workspace);
+  return fork ? fork.state !== 'open' : forksOf(gw, workspace).some(({ state }) => state === 'settling');
+}
+
+export const forks: Module = {
+  commands: [forkCommand, mergeCommand],
+  choices: [forkChoice],
+  results: {
+    'fork.open': onWorktreeMade,
+    'fork.review': onReviewed,
+    'fork.settle': onSettled,
+    'fork.remove': onWorktreeRemoved,
+  },
+  startGate: (gw, run) => (isRunnerAtWorkOn(gw, run.workspace) ? 'wait' : 'go'),
+  onRunEnded(gw, run, state) {
+    const fork = findFork(gw, run.workspace);
+    if (fork && state === 'done') reviewFork(gw, fork);
+  },
+  // A fork ends by Merge or Discard, so closing it brings up its card.
+  closeInstead: (_gw, session) => (isFork(session.workspace) ? mergeCommand.run : undefined),
+};

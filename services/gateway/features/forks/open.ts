@@ -1,0 +1,81 @@
+// /fork. Its task waits in the fork's queue until the runner has made the worktree.
+
+import { branchOf, mainOf, newForkKey } from '../../../../shared/forks.ts';
+import { paragraphs } from '../../../../shared/markdown/write.ts';
+import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import { askAboutName, splitWorkspace } from '../../core/addressing/at-name.ts';
+import { askForWorkspace } from '../../core/addressing/which-workspace.ts';
+import { pickWorkspace } from '../../core/conversations/chats.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import { attachmentsOf, authorOf, promptFrom } from '../../core/conversations/incoming.ts';
+import { notify, reasonOf } from '../../core/conversations/messages.ts';
+import { openSession, workspaceAt } from '../../core/conversations/routing.ts';
+import { placeOf, titleFrom } from '../../core/conversations/sessions.ts';
+import type { Session } from '../../core/conversations/store.ts';
+import { sessionById } from '../../core/conversations/store.ts';
+import { isReadOnly } from '../../core/people/access.ts';
+import { enqueue, startNext } from '../../core/runs/queue.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
+import type { Job } from '../../kernel/outbox/store.ts';
+import { endFork } from './end.ts';
+import { findFork, forksOf, insertFork, updateFork } from './store.ts';
+import { forkTexts } from './texts.ts';
+
+/** Whether the session speaks in the chat's main view, which the main workspace's sessions use too. */
+const sharesChat = (session: Session) => !session.ownThread && !session.thread;
+
+export const forkCommand: Command = {
+  name: 'fork',
+  argument: '<task>',
+  about: {
+    en: 'Run a task beside the others, in its own git worktree',
+    id: 'Jalankan tugas berdampingan, di worktree git tersendiri',
+  },
+  startsWork: true,
+  opensSession: true,
+  run(gw, message, argument) {
+    const texts = forkTexts[gw.language];
+    const sender = message.sender.id;
+    const actor = authorOf(message);
+    const refuse = (why: string, text: string) => {
+      audit(gw, 'fork.refused', { actor }, { why });
+      return text;
+    };
+    if (isReadOnly(gw, message, sender)) return refuse('read-only', texts.readOnly);
+    const { named = workspaceAt(gw, message), unknown, rest } = splitWorkspace(gw, message, argument);
+    if (unknown) return askAboutName(gw, message, unknown);
+    if (!rest) return texts.noTask;
+    if (!named) return askForWorkspace(gw, message);
+    const workspace = mainOf(named);
+    const most = gw.config.limits.forks;
+    if (forksOf(gw, workspace).length >= most) return refuse('limit', texts.tooMany(workspace, most));
+
+    const key = newForkKey(workspace);
+    const session = openSession(gw, message, { workspace: key, title: titleFrom(gw, rest), hasTask: true });
+    insertFork(gw, { key, workspace, session: session.id, principal: sender, state: 'opening' });
+    if (sharesChat(session)) pickWorkspace(gw, message, key);
+    audit(gw, 'fork.requested', { actor, session: session.id }, { fork: key });
+    orderAnyRunner(gw, { type: 'fork.open', workspace: key }, { place: placeOf(session) });
+    const task = { prompt: promptFrom(message, rest), attachments: attachmentsOf(message) };
+    return enqueue(gw, session, { task, sender, origin: 'typed' });
+  },
+};
+
+export function onWorktreeMade(gw: Gateway, result: ResultOf<'fork.open'>, { order }: Job<'fork.open'>) {
+  const texts = forkTexts[gw.language];
+  const fork = findFork(gw, order.workspace);
+  if (!fork) return;
+  const { key, workspace } = fork;
+  audit(gw, result.type === 'failed' ? 'fork.failed' : 'fork.opened', { session: fork.session }, { fork: key });
+  if (result.type === 'failed') return endFork(gw, fork, reasonOf(gw, result));
+  updateFork(gw, key, { state: 'open' });
+  startNext(gw, key);
+  const session = sessionById(gw, fork.session);
+  notify(
+    gw,
+    placeOf(session),
+    paragraphs(texts.opened(branchOf(key)), sharesChat(session) && texts.wayBack(workspace)),
+  );
+}

@@ -1,0 +1,22 @@
+// The `forks` table. A fork's key stands in for a workspace's slug, so its runs have a queue and a worktree of their own.
+import type { Row } from '../../../../shared/store/rows.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { sqlOf } from '../../kernel/store/sql.ts';
+
+export type Fork = Row<'forks'>;
+
+export const findFork = (gw: Gateway, key: string | undefined) => sqlOf(gw).from('forks').get`WHERE key = ${key}`;
+
+export const forksOf = (gw: Gateway, workspace: string) => sqlOf(gw).from('forks').all`WHERE workspace = ${workspace}`;
+
+export function insertFork(gw: Gateway, fork: Fork) {
+  sqlOf(gw).insert('forks', fork);
+}
+
+export function updateFork(gw: Gateway, key: string, changes: Partial<Pick<Fork, 'state' | 'principal'>>) {
+  sqlOf(gw).update('forks', { key }, changes);
+}
+
+export function deleteFork(gw: Gateway, key: string) {
+  sqlOf(gw).run`DELETE FROM forks WHERE key = ${key}`;
+}

@@ -1,0 +1,89 @@
+import { KEPT_DAYS } from '../../../../shared/forks.ts';
+import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import { catalogue } from '../../../../shared/texts/catalogue.ts';
+
+const MOST_LISTED = 10;
+
+const list = (names: string[]) =>
+  lines(
+    ...names.slice(0, MOST_LISTED).map((name) => md`- ${code(shorten(name, 160))}`),
+    names.length > MOST_LISTED && `- … (+${names.length - MOST_LISTED})`,
+  );
+
+export const forkTexts = catalogue(
+  {
+    readOnly: 'This chat is read-only, so it cannot start, merge or discard a fork.',
+    noTask: 'Say what the fork should do: `/fork fix the login page`.',
+    tooMany: (workspace: string, most: number) =>
+      md`**${workspace}** is at its limit of forks (${most}). Merge or discard one first: find it with /sessions, then send /merge.`,
+    opened: (branch: string) => md`Forked from the last commit, on the branch ${code(branch)}.`,
+    wayBack: (workspace: string) =>
+      md`Your messages now go to this fork. ${code(`@${workspace}`)} leaves it, and /sessions brings you back.`,
+    noForkHere: 'This conversation is no fork. Go to one with /sessions, or start one with `/fork <task>`.',
+    notYours: 'Only whoever started this fork, or the operator, can decide on it.',
+    forkBusy: 'This fork is still at work. Wait for its next card, or send /stop and then /merge.',
+    heading: (branch: string) => md`Merge this into ${code(branch || 'HEAD')}?`,
+    nothingToMerge: 'This fork has nothing to merge',
+    mergeButton: 'Merge',
+    keepButton: 'Keep',
+    discardButton: 'Discard',
+    chose: (label: string, name: string) => md`${name} chose ${label}.`,
+    kept: 'Kept. Write here to go on with it, or send /merge to decide again.',
+    replaced: 'A newer card follows.',
+    ended: 'This fork has ended.',
+    changed: 'The fork or the branch changed after that card was shown, so nothing was done. This is how it is now:',
+    merged: (branch: string, commit: string) => md`Merged into ${code(branch)} as ${code(commit)}. The fork is closed.`,
+    discarded: 'Discarded. The fork is closed.',
+    recoverable: (folder: string, ref: string) =>
+      md`For ${KEPT_DAYS} days you can still copy its files from ${code(folder)}, and see its commits with ${code(`git log ${ref}`)}.`,
+    tasksDropped: 'What was still waiting in this fork did not run. Send it again if you want it.',
+    notRemoved: (key: string, why: string) =>
+      paragraphs(
+        md`${code(key)} could not be put away, so its files may still be in its worktree, and its commits on its branch.`,
+        why,
+      ),
+    notMerged: (why: string, names: string[] = []) =>
+      paragraphs(`**Not merged**, and both sides are as they were. ${why}`, list(names), 'Send /merge to try again.'),
+    mainBusy: 'A task is running in the main workspace. Wait until it is done.',
+  },
+  {
+    readOnly: 'Chat ini hanya-baca, jadi tidak bisa memulai, menggabungkan, atau membuang fork.',
+    noTask: 'Sebutkan tugas untuk fork ini: `/fork perbaiki halaman login`.',
+    tooMany: (workspace, most) =>
+      md`Jumlah fork **${workspace}** sudah mencapai batas (${most}). Gabungkan atau buang salah satunya dulu: cari dengan /sessions, lalu kirim /merge.`,
+    opened: (branch) => md`Fork dibuat dari commit terakhir, di branch ${code(branch)}.`,
+    wayBack: (workspace) =>
+      md`Pesan Anda kini masuk ke fork ini. Kirim ${code(`@${workspace}`)} untuk keluar, dan /sessions untuk kembali.`,
+    noForkHere: 'Percakapan ini bukan fork. Pilih fork dengan /sessions, atau mulai dengan `/fork <tugas>`.',
+    notYours: 'Hanya pembuat fork ini atau operator yang bisa memutuskannya.',
+    forkBusy: 'Fork ini masih bekerja. Tunggu kartu berikutnya, atau kirim /stop lalu /merge.',
+    heading: (branch) => md`Gabungkan ke ${code(branch || 'HEAD')}?`,
+    nothingToMerge: 'Tidak ada yang bisa digabungkan dari fork ini',
+    mergeButton: 'Gabungkan',
+    keepButton: 'Simpan',
+    discardButton: 'Buang',
+    chose: (label, name) => md`${name} memilih ${label}.`,
+    kept: 'Disimpan. Tulis di sini untuk melanjutkan, atau kirim /merge untuk memutuskan lagi.',
+    replaced: 'Ada kartu yang lebih baru.',
+    ended: 'Fork ini sudah berakhir.',
+    changed:
+      'Fork atau branch berubah setelah kartu itu ditampilkan, jadi tidak ada yang dilakukan. Keadaannya sekarang:',
+    merged: (branch, commit) => md`Digabungkan ke ${code(branch)} sebagai ${code(commit)}. Fork ditutup.`,
+    discarded: 'Dibuang. Fork ditutup.',
+    recoverable: (folder, ref) =>
+      md`Selama ${KEPT_DAYS} hari, berkasnya masih bisa disalin dari ${code(folder)}, dan commit-nya bisa dilihat dengan ${code(`git log ${ref}`)}.`,
+    tasksDropped: 'Tugas yang masih menunggu di fork ini tidak dijalankan. Kirim lagi jika masih diperlukan.',
+    notRemoved: (key, why) =>
+      paragraphs(
+        md`${code(key)} tidak bisa dipindahkan, jadi berkasnya mungkin masih ada di worktree-nya, dan commit-nya di branch-nya.`,
+        why,
+      ),
+    notMerged: (why, names = []) =>
+      paragraphs(
+        `**Tidak digabungkan**, dan kedua sisi tetap utuh. ${why}`,
+        list(names),
+        'Kirim /merge untuk mencoba lagi.',
+      ),
+    mainBusy: 'Ada tugas yang berjalan di workspace utama. Tunggu sampai selesai.',
+  },
+);

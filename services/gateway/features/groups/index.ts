@@ -1,0 +1,11 @@
+// Groups: the operator's cards that say which rooms are served, and in which workspaces.
+
+import type { Module } from '../../kernel/context.ts';
+import { groupsCommand, leaveChoice } from './list.ts';
+import { askToServe, roomChoice } from './serve.ts';
+
+export const groups: Module = {
+  commands: [groupsCommand],
+  choices: [roomChoice, leaveChoice],
+  onUnservedMessage: askToServe,
+};

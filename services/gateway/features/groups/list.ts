@@ -1,0 +1,67 @@
+// /groups lists the served rooms, to stop serving one or to change its workspaces.
+
+import type { Option } from '../../core/choices/kind.ts';
+import { choiceKind, NoPayload } from '../../core/choices/kind.ts';
+import { offerInReply } from '../../core/choices/offer.ts';
+import { acceptedRoomsOn, roomAt } from '../../core/conversations/chats.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { chatAt, updateChat } from '../../core/conversations/store.ts';
+import { isListed } from '../../core/people/access.ts';
+import { bindRoom, slugsOf, workspacesOf } from '../../core/workspaces/workspaces.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { offerRoom } from './serve.ts';
+import { groupTexts } from './texts.ts';
+
+const EDIT = 'edit:';
+
+const titleOfRoom = (gw: Gateway, room: Place) => chatAt(gw, room).title ?? room.chat.id;
+
+/** An option's value is a room's id, after `edit:` if its workspaces are to change. */
+export const leaveChoice = choiceKind({
+  name: 'leave',
+  payload: NoPayload,
+  operatorOnly: true,
+  decide(gw, { channel }, { actor, value }) {
+    const texts = groupTexts[gw.language];
+    const room = roomAt(channel, value.replace(EDIT, ''));
+    const title = titleOfRoom(gw, room);
+    if (value.startsWith(EDIT)) {
+      offerRoom(gw, { room, title, picked: slugsOf(workspacesOf(gw, room)) });
+      return texts.pickInOwnChat(title);
+    }
+    updateChat(gw, room, { pairedAt: null });
+    audit(gw, 'room.left', { actor }, { chat: room.chat.id });
+    bindRoom(gw, room, [], actor);
+    notify(gw, room, texts.roomFarewell);
+    return texts.roomDeclined(title);
+  },
+});
+
+export const groupsCommand: Command = {
+  name: 'groups',
+  about: {
+    en: "Change a group's workspaces, or stop serving it",
+    id: 'Ubah workspace sebuah grup, atau berhenti melayaninya',
+  },
+  operatorOnly: true,
+  run(gw, message) {
+    const texts = groupTexts[gw.language];
+    const { channel, chat } = message;
+    const hasChoice = gw.config.workspaces.length > 1;
+    // A room sees only itself.
+    const ids = chat.room ? [chat.id] : acceptedRoomsOn(gw, channel);
+    const options: Option[] = [];
+    for (const id of ids) {
+      const room = roomAt(channel, id);
+      const title = titleOfRoom(gw, room);
+      if (!isListed(gw, room)) options.push({ value: id, label: texts.leaveButton(title) });
+      if (hasChoice) options.push({ value: EDIT + id, label: texts.workspacesButton(title) });
+    }
+    if (!options.length) return texts.noRooms;
+    const text = hasChoice ? texts.whichRoomOrWorkspaces : texts.whichRoom;
+    return offerInReply(gw, leaveChoice, message, { text, options, payload: null, quiet: true });
+  },
+};

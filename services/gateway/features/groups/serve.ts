@@ -1,0 +1,114 @@
+// A room is served once the operator has confirmed it in their own chat, and picked its workspaces.
+import * as z from 'zod/v4';
+import { sha256 } from '../../../../shared/ids.ts';
+import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
+import { paragraphs } from '../../../../shared/markdown/write.ts';
+import type { ChoiceKind, Option } from '../../core/choices/kind.ts';
+import type { Card } from '../../core/choices/offer.ts';
+import { offer } from '../../core/choices/offer.ts';
+import { openChoicesIn } from '../../core/choices/store.ts';
+import { isAcceptedRoom, isServedRoom, reportReadiness } from '../../core/conversations/chats.ts';
+import type { Incoming } from '../../core/conversations/incoming.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { updateChat } from '../../core/conversations/store.ts';
+import { isAllowed, isListed, operatorChat } from '../../core/people/access.ts';
+import { bindRoom, slugsOf } from '../../core/workspaces/workspaces.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { Place } from '../../kernel/outbox/place.ts';
+import { capabilitiesOf } from '../../kernel/peers/store.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
+import { groupTexts } from './texts.ts';
+
+/** Leaves space on a card for its other buttons. */
+const PAGE_SIZE = 20;
+const PICK = 'pick:';
+
+const RoomCard = z.object({
+  room: Place,
+  title: z.string(),
+  /** The name of the person whose message brought up the card. */
+  asker: z.string().optional(),
+  picked: z.array(z.string()).optional(),
+  /** The index of the first workspace shown. */
+  from: z.number().optional(),
+});
+type RoomCard = z.infer<typeof RoomCard>;
+
+const digestOf = (room: Place) => sha256(`room ${room.chat.id}`);
+
+/** With several workspaces, each is a button that ticks it, and the card is drawn again after each tap. */
+export function offerRoom(
+  gw: Gateway,
+  payload: RoomCard,
+  { replaces, hint }: { replaces?: Card; hint?: string } = {},
+): undefined {
+  const texts = groupTexts[gw.language];
+  const { room, title, asker, picked = [], from = 0 } = payload;
+  const slugs = slugsOf(gw.config.workspaces);
+  const place = operatorChat(gw, room.channel);
+  const hasChoice = slugs.length > 1;
+  const ticks: Option[] = slugs
+    .slice(from, from + PAGE_SIZE)
+    .map((slug) => ({ value: PICK + slug, label: `${picked.includes(slug) ? '☑' : '☐'} ${slug}` }));
+  if (slugs.length > PAGE_SIZE) ticks.push({ value: 'more', label: texts.moreButton });
+  offer(gw, roomChoice, {
+    place,
+    principal: place.chat.id,
+    text: paragraphs(
+      `${CARD_MARK} ${texts.serveRoom(title, room.chat.id, asker)}`,
+      texts.roomWorkspaces(hasChoice ? picked : slugs),
+      hint,
+    ),
+    options: [
+      ...(hasChoice ? ticks : []),
+      { value: 'serve', label: texts.serveButton, style: 'good' },
+      { value: 'ignore', label: texts.ignoreButton, style: 'danger' },
+    ],
+    payload,
+    digest: digestOf(room),
+    replaces,
+  });
+}
+
+function serve(gw: Gateway, { room, title }: RoomCard, workspaces: string[], actor: string) {
+  const texts = groupTexts[gw.language];
+  const wasServed = isServedRoom(gw, room);
+  // A listed room is not marked as confirmed, so that taking it out of the config is enough to end its service.
+  updateChat(gw, room, isListed(gw, room) ? { title } : { title, pairedAt: Date.now() });
+  audit(gw, 'room.paired', { actor }, { chat: room.chat.id, workspaces });
+  bindRoom(gw, room, workspaces, actor);
+  notify(gw, room, wasServed ? texts.roomRebound(workspaces) : texts.roomGreeting(workspaces));
+  if (!wasServed) reportReadiness(gw, room);
+  return texts.roomServed(title, workspaces);
+}
+
+export const roomChoice: ChoiceKind<RoomCard> = {
+  name: 'room',
+  payload: sealedAs(RoomCard),
+  operatorOnly: true,
+  decide(gw, choice, { actor, value }) {
+    const texts = groupTexts[gw.language];
+    const { payload } = choice;
+    const { room, title, picked: before = [], from = 0 } = payload;
+    if (value === 'ignore') return isServedRoom(gw, room) ? texts.roomUnchanged(title) : texts.roomDeclined(title);
+    const slugs = slugsOf(gw.config.workspaces);
+    const picked = slugs.filter((slug) => (value === PICK + slug ? !before.includes(slug) : before.includes(slug)));
+    const workspaces = slugs.length === 1 ? slugs : picked;
+    if (value === 'serve' && workspaces.length) return serve(gw, payload, workspaces, actor);
+    const next = value === 'more' ? from + PAGE_SIZE : from;
+    const hint = value === 'serve' ? texts.pickFirst : undefined;
+    return offerRoom(gw, { ...payload, picked, from: next < slugs.length ? next : 0 }, { replaces: choice, hint });
+  },
+};
+
+/** Only someone who is allowed can bring up the card, and only one is open for a room. */
+export function askToServe(gw: Gateway, message: Incoming) {
+  const { channel, chat, thread, sender, chatTitle: title = chat.id } = message;
+  if (!chat.room || !isAllowed(gw, channel, sender.id) || !capabilitiesOf(gw, channel).rooms) return;
+  const room = { channel, chat, thread };
+  // A room that was never accepted must not learn what listens there.
+  if (isAcceptedRoom(gw, room) && !message.edited) notify(gw, room, groupTexts[gw.language].roomHasNoWorkspace);
+  const isAsked = openChoicesIn(gw, operatorChat(gw, channel)).some(({ digest }) => digest === digestOf(room));
+  if (!isAsked) offerRoom(gw, { room, title, asker: sender.name });
+}

@@ -1,0 +1,77 @@
+// Recognises and runs the features' commands. /help, the platforms' menus and docs/commands.md list the same ones.
+
+import { code, lines, md, paragraphs } from '../../../../shared/markdown/write.ts';
+import type { Language } from '../../../../shared/texts/catalogue.ts';
+import type { MenuEntry } from '../../../../shared/wire/channel.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import type { Incoming } from '../../core/conversations/incoming.ts';
+import { authorOf } from '../../core/conversations/incoming.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { conversationTexts } from '../../core/conversations/texts.ts';
+import { isOperator } from '../../core/people/access.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { intakeTexts } from './texts.ts';
+
+const COMMAND_WORD = /^\/(\w+)(?:\s+|$)/;
+
+const commandsOf = (gw: Gateway) => gw.modules.flatMap((module) => module.commands ?? []);
+
+const findCommand = (gw: Gateway, word: string) =>
+  commandsOf(gw).find(({ name, indonesian, aliases = [] }) =>
+    [name, indonesian, ...aliases].includes(word.toLowerCase()),
+  );
+
+const nameIn = (language: Language, { name, indonesian = name }: Command) => (language === 'id' ? indonesian : name);
+
+export const usageOf = (command: Command, language: Language = 'en') =>
+  [`/${nameIn(language, command)}`, command.argument].filter(Boolean).join(' ');
+
+const helpLine = (gw: Gateway, command: Command) =>
+  md`${code(usageOf(command, gw.language))}: ${command.about[gw.language]}`;
+
+export const helpCommand: Command = {
+  name: 'help',
+  aliases: ['start'],
+  argument: '[command]',
+  about: { en: 'List these commands', id: 'Lihat daftar perintah ini' },
+  run(gw, { channel, sender }, argument) {
+    const asked = findCommand(gw, argument.replace('/', ''));
+    if (asked) return helpLine(gw, asked);
+    // Any other argument gets the whole list: `/start` has one when a link opened the chat.
+    const usable = commandsOf(gw).filter((command) => !command.operatorOnly || isOperator(gw, channel, sender.id));
+    return paragraphs(intakeTexts[gw.language].intro, lines(...usable.map((command) => `- ${helpLine(gw, command)}`)));
+  },
+};
+
+export const menuEntries = (gw: Gateway): MenuEntry[] =>
+  commandsOf(gw).map((command) => ({
+    name: nameIn(gw.language, command),
+    description: command.about[gw.language],
+    takesText: Boolean(command.argument),
+  }));
+
+/** Text that only looks like a command, a forward and a caption are all tasks. */
+export function commandIn(gw: Gateway, { text, forwardedFrom, attachments }: Incoming) {
+  const word = COMMAND_WORD.exec(text)?.[1];
+  return word && forwardedFrom === undefined && !attachments?.length ? findCommand(gw, word) : undefined;
+}
+
+function replyTo(gw: Gateway, command: Command, message: Incoming) {
+  const texts = intakeTexts[gw.language];
+  const argument = message.text.replace(COMMAND_WORD, '').trim();
+  if (command.operatorOnly && !isOperator(gw, message.channel, message.sender.id)) {
+    audit(gw, 'command.refused', { actor: authorOf(message) }, { command: command.name });
+    return texts.operatorOnly(command.name);
+  }
+  if (command.argument?.startsWith('<') && !argument) return helpLine(gw, command);
+  if (command.argument || !argument) return command.run(gw, message, argument);
+  if (command.neverWaits)
+    return paragraphs(command.run(gw, message, ''), conversationTexts[gw.language].wordsUnused(command.name));
+  return paragraphs(texts.takesNoArgument(command.name), helpLine(gw, command));
+}
+
+export function runCommand(gw: Gateway, command: Command, message: Incoming) {
+  const reply = replyTo(gw, command, message);
+  if (reply) notify(gw, message, reply);
+}

@@ -1,0 +1,29 @@
+// An edit changes a task that has not started, and never starts anything.
+
+import { addressingOf } from '../../core/addressing/at-name.ts';
+import type { Incoming } from '../../core/conversations/incoming.ts';
+import { authorOf, promptFrom } from '../../core/conversations/incoming.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { placeFor } from '../../core/conversations/sessions.ts';
+import { isRunning, subjectOf } from '../../core/runs/lookup.ts';
+import { runOfMessage, saveTask, taskOf } from '../../core/runs/store.ts';
+import { audit, measure } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { editPending } from './pending.ts';
+import { intakeTexts } from './texts.ts';
+
+export function editTask(gw: Gateway, edit: Incoming) {
+  const texts = intakeTexts[gw.language];
+  if (editPending(gw, edit)) return notify(gw, edit, texts.editTaken);
+  const run = runOfMessage(gw, edit);
+  if (!run) return notify(gw, edit, texts.editIgnored);
+  const place = placeFor(gw, run);
+  const { named = run.workspace, unknown, rest } = addressingOf(gw, edit);
+  if (isRunning(run)) return notify(gw, place, texts.editTooLate);
+  if (run.endedAt) return notify(gw, place, texts.editIgnored);
+  if (unknown || named !== run.workspace) return notify(gw, place, texts.editCannotMove(run.workspace));
+  const prompt = promptFrom(edit, rest);
+  saveTask(gw, run.id, { ...taskOf(gw, run), prompt });
+  audit(gw, 'run.edited', { ...subjectOf(run), actor: authorOf(edit) }, measure(prompt));
+  notify(gw, place, texts.editTaken);
+}

@@ -1,0 +1,45 @@
+// Intake: everything that a person sends, up to the point where it is a task, a command or a decision.
+
+import { roleOf } from '../../../../shared/wire/frames.ts';
+import { isServed } from '../../core/conversations/chats.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { openRunsFrom } from '../../core/runs/store.ts';
+import type { Gateway, Module } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { countOrdersFor } from '../../kernel/outbox/store.ts';
+import { peerTexts } from '../../kernel/peers/texts.ts';
+import { helpCommand, menuEntries } from './commands.ts';
+import { holdMessage, restartWaitForPieces } from './pending.ts';
+import { receiveMessage, receiveTap, releasePending } from './receive.ts';
+import { staleChoice } from './stale.ts';
+import { countPendingIn, pruneHashes, shiftWaits } from './store.ts';
+
+/** How many tasks and messages the chat is still owed. A task that is held behind a paused one is not on its way. */
+function backlogOf(gw: Gateway, place: Place) {
+  const tasks = openRunsFrom(gw, place).filter(({ held }) => !held);
+  return countPendingIn(gw, place) + tasks.length + countOrdersFor(gw, place.chat.id);
+}
+
+export const intake: Module = {
+  commands: [helpCommand],
+  requests: {
+    message: receiveMessage,
+    tap: receiveTap,
+    menu: (gw) => ({ entries: menuEntries(gw) }),
+    backlog: (gw, { chat }, channel) => ({ count: backlogOf(gw, { channel, chat: { id: chat, room: false } }) }),
+  },
+  choices: [staleChoice],
+  timers: { inbox: (gw, seq) => releasePending(gw, Number(seq)) },
+  onResubmitted: (gw, message) => holdMessage(gw, message),
+  onRequestFailed(gw, request, channel) {
+    if (request.type !== 'message') return;
+    const place = { ...request, channel };
+    if (isServed(gw, place, request.sender.id)) notify(gw, place, peerTexts[gw.language].bug);
+  },
+  onStart: restartWaitForPieces,
+  onPeerConnected(gw, peer) {
+    if (roleOf(peer) === 'channel') restartWaitForPieces(gw);
+  },
+  onClockSetBack: shiftWaits,
+  onPrune: pruneHashes,
+};

@@ -1,0 +1,52 @@
+// A task that arrives late is confirmed before it runs.
+
+import { code, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import type { Addressed } from '../../core/addressing/at-name.ts';
+import { resubmit } from '../../core/addressing/resubmit.ts';
+import { choiceKind } from '../../core/choices/kind.ts';
+import { offerInReply } from '../../core/choices/offer.ts';
+import { pickWorkspace } from '../../core/conversations/chats.ts';
+import { hasMoreThanText, Incoming } from '../../core/conversations/incoming.ts';
+import { workspaceAt } from '../../core/conversations/routing.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
+import { restoredAt } from '../../kernel/store/store.ts';
+import { MINUTE } from '../../kernel/time.ts';
+import { intakeTexts } from './texts.ts';
+
+const STALE_AFTER_MS = 15 * MINUTE;
+
+export const staleChoice = choiceKind({
+  name: 'stale',
+  payload: sealedAs(Incoming),
+  decide(gw, { payload: message }, { value }) {
+    const texts = intakeTexts[gw.language];
+    if (value !== 'run') return texts.staleDropped;
+    resubmit(gw, message);
+    return texts.staleRun;
+  },
+});
+
+/** Returns whether the message waits for a card: it is old, as after the machine slept, or older than a restore. */
+export function confirmIfStale(gw: Gateway, message: Incoming, { named, rest }: Addressed) {
+  const texts = intakeTexts[gw.language];
+  const age = Date.now() - message.sentAt;
+  const mayHaveRun = message.sentAt <= restoredAt(gw);
+  if (message.cleared || (age <= STALE_AFTER_MS && !mayHaveRun)) return false;
+  if (!rest && !hasMoreThanText(message)) return false;
+  if (named) pickWorkspace(gw, message, named);
+  // The messages behind this one may pick another workspace before its card is answered.
+  const meantFor = named ?? workspaceAt(gw, message);
+  const opening = code(shorten(gw.scrub(rest), 40) || '📎');
+  const summary = meantFor ? md`**${meantFor}** · ${opening}` : md`${opening}`;
+  offerInReply(gw, staleChoice, message, {
+    text: paragraphs(texts.stale(age), summary, mayHaveRun && texts.beforeRestore),
+    summary,
+    options: [
+      { value: 'run', label: texts.runButton, style: 'good' },
+      { value: 'drop', label: texts.dropButton, style: 'danger' },
+    ],
+    payload: { ...message, meantFor },
+  });
+  return true;
+}

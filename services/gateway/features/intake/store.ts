@@ -1,0 +1,67 @@
+// `pendingMessages` has the messages that must wait. `messageHashes` tells an edit from a reaction.
+
+import * as z from 'zod/v4';
+import { sha256 } from '../../../../shared/ids.ts';
+import type { Row } from '../../../../shared/store/rows.ts';
+import { Incoming } from '../../core/conversations/incoming.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { seal, sealedAs, unseal } from '../../kernel/store/sealed.ts';
+import { sqlOf } from '../../kernel/store/sql.ts';
+import { REDELIVERY_MS } from '../../kernel/time.ts';
+
+export type Pending = Row<'pendingMessages'>;
+
+const Pieces = z.tuple([Incoming], Incoming);
+export type Pieces = z.infer<typeof Pieces>;
+const SealedPieces = sealedAs(Pieces);
+
+/** Oldest first. */
+export const pendingFrom = (gw: Gateway, { channel, sender }: Incoming) =>
+  sqlOf(gw).from('pendingMessages').all`WHERE channel = ${channel} AND sender = ${sender.id} ORDER BY seq`;
+
+export const findPending = (gw: Gateway, seq: number) => sqlOf(gw).from('pendingMessages').get`WHERE seq = ${seq}`;
+
+/** Those that wait for nothing but more pieces. */
+export const pendingForPieces = (gw: Gateway) => sqlOf(gw).from('pendingMessages').all`WHERE openUntil = dueAt`;
+
+export const countPendingIn = (gw: Gateway, { channel, chat }: Place) =>
+  sqlOf(gw).count`SELECT count(*) FROM pendingMessages WHERE channel = ${channel} AND chat = ${chat.id}`;
+
+export const piecesOf = (gw: Gateway, pending: Pending) => unseal(gw, SealedPieces, pending.pieces);
+
+export type Wait = Pick<Pending, 'openUntil' | 'dueAt'>;
+
+/** Returns its `seq`. */
+export function insertPending(gw: Gateway, message: Incoming, wait: Wait) {
+  const from = { channel: message.channel, chat: message.chat.id, sender: message.sender.id };
+  return sqlOf(gw).insert('pendingMessages', { ...from, pieces: seal(gw, SealedPieces, [message]), ...wait });
+}
+
+export function savePieces(gw: Gateway, seq: number, pieces: Pieces) {
+  sqlOf(gw).update('pendingMessages', { seq }, { pieces: seal(gw, SealedPieces, pieces) });
+}
+
+export function saveWait(gw: Gateway, seq: number, wait: Wait) {
+  sqlOf(gw).update('pendingMessages', { seq }, wait);
+}
+
+export function shiftWaits(gw: Gateway, ms: number) {
+  sqlOf(gw).run`UPDATE pendingMessages SET dueAt = dueAt + ${ms}, openUntil = openUntil + ${ms}`;
+}
+
+export function deletePending(gw: Gateway, seq: number) {
+  sqlOf(gw).run`DELETE FROM pendingMessages WHERE seq = ${seq}`;
+}
+
+/** Records a hash of the message's text, and returns whether that text is new. */
+export function recordText(gw: Gateway, { channel, chat, message, text }: Incoming) {
+  const changed = sqlOf(gw).run`INSERT INTO messageHashes (channel, chat, message, hash, at)
+    VALUES (${channel}, ${chat.id}, ${message}, ${sha256(text)}, ${Date.now()})
+    ON CONFLICT DO UPDATE SET hash = excluded.hash WHERE hash != excluded.hash`;
+  return changed > 0;
+}
+
+export function pruneHashes(gw: Gateway) {
+  sqlOf(gw).run`DELETE FROM messageHashes WHERE at < ${Date.now() - REDELIVERY_MS}`;
+}

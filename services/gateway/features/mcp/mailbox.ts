@@ -1,0 +1,44 @@
+// Messages that the operator leaves for agents outside Caraka. One is lent to a call, and deleted once that has passed it on.
+
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import { authorOf } from '../../core/conversations/incoming.ts';
+import { isReadOnly } from '../../core/people/access.ts';
+import { audit, measure } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { subjectOfClient } from './messages.ts';
+import { countMail, deleteLentMail, insertMail, lendMail, returnMail } from './store.ts';
+import { mcpTexts } from './texts.ts';
+
+const MOST_MESSAGES = 50;
+const MOST_CHARS = 8000;
+/** If the call has not ended by then, another may have the messages. */
+const LENT_MS = 30_000;
+
+export const inboxCommand: Command = {
+  name: 'inbox',
+  argument: '<text>',
+  about: { en: 'Leave a message for an IDE agent', id: 'Titipkan pesan untuk agen IDE' },
+  operatorOnly: true,
+  run(gw, message, text) {
+    const texts = mcpTexts[gw.language];
+    const actor = authorOf(message);
+    if (isReadOnly(gw, message, message.sender.id)) {
+      audit(gw, 'command.refused', { actor }, { command: 'inbox', why: 'read-only' });
+      return texts.readOnly;
+    }
+    if (text.length > MOST_CHARS) return texts.tooLong(MOST_CHARS);
+    if (countMail(gw) >= MOST_MESSAGES) return texts.full(MOST_MESSAGES);
+    insertMail(gw, gw.scrub(text));
+    audit(gw, 'mcp.left', { actor }, measure(text));
+    return texts.left;
+  },
+};
+
+export const takeMail = (gw: Gateway, peer: string) => ({ messages: lendMail(gw, peer, Date.now() + LENT_MS) });
+
+export function settleMail(gw: Gateway, { origin, heard }: RequestOf<'mcp.done'>, peer: string) {
+  if (!heard) return returnMail(gw, peer);
+  const count = deleteLentMail(gw, peer);
+  if (count) audit(gw, 'mcp.read', subjectOfClient(gw, origin), { count });
+}

@@ -1,0 +1,135 @@
+// What an agent outside Caraka may do: tell the operator something, or ask them to choose. Neither allows anything.
+
+import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
+import { lines, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import type { Refusal, RequestOf } from '../../../../shared/wire/messages.ts';
+import { withdraw } from '../../core/choices/close.ts';
+import type { Choice } from '../../core/choices/kind.ts';
+import { choiceKind, NoPayload, optionsOf, placeOfChoice } from '../../core/choices/kind.ts';
+import { offer } from '../../core/choices/offer.ts';
+import { findChoice, openChoices } from '../../core/choices/store.ts';
+import { choiceTexts } from '../../core/choices/texts.ts';
+import { withoutInvisible } from '../../core/conversations/invisible.ts';
+import { notify, send } from '../../core/conversations/messages.ts';
+import { operatorChat, operatorChatsOnApps } from '../../core/people/access.ts';
+import { audit, auditSparingly, measure } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { inMemory } from '../../kernel/context.ts';
+import { sendSignal } from '../../kernel/peers/presence.ts';
+import { MINUTE } from '../../kernel/time.ts';
+import { clearTimer } from '../../kernel/timers/store.ts';
+import { setTimer } from '../../kernel/timers/timers.ts';
+import { afterCommit } from '../../kernel/transactions/transactions.ts';
+import { questionOf } from './store.ts';
+import { mcpTexts } from './texts.ts';
+
+const MOST_A_MINUTE = 10;
+const MOST_OPEN_QUESTIONS = 5;
+/** How long a call has to collect its answer, before the operator is told that nobody heard it. */
+const COLLECT_MS = 10_000;
+
+/** When the latest messages went out. All clients share the limit, since each picks its own name. */
+const recent = inMemory(() => ({ sentAt: [] as number[] }));
+
+const asPlainText = (gw: Gateway, text: string) => withoutCardMark(gw.scrub(withoutInvisible(text)));
+
+const nameOfClient = (gw: Gateway, origin: string) => shorten(asPlainText(gw, origin), 60);
+
+export const subjectOfClient = (gw: Gateway, origin: string) => ({ actor: `mcp:${nameOfClient(gw, origin)}` });
+
+/** Every line stays inside the quote, as text. */
+function asQuote(gw: Gateway, text: string) {
+  const quoted = asPlainText(gw, text)
+    .split('\n')
+    .map((line) => `> ${literal(line)}`);
+  return lines(...quoted);
+}
+
+/** On the first chat app that is set up, or else in the terminal. */
+const whereOperatorReads = (gw: Gateway) => operatorChatsOnApps(gw)[0] ?? operatorChat(gw, 'channel-terminal');
+
+function refuse(gw: Gateway, origin: string, why: string, text: string): Refusal {
+  auditSparingly(gw, 'mcp.refused', subjectOfClient(gw, origin), { why });
+  return { refused: true, text };
+}
+
+/** Counts a message against the limit, unless it is past it. */
+function refuseIfTooFast(gw: Gateway, origin: string) {
+  const state = recent(gw);
+  state.sentAt = state.sentAt.filter((at) => at > Date.now() - MINUTE);
+  if (state.sentAt.length >= MOST_A_MINUTE)
+    return refuse(gw, origin, 'rate', mcpTexts[gw.language].tooFast(MOST_A_MINUTE));
+  afterCommit(gw, () => state.sentAt.push(Date.now()));
+  return undefined;
+}
+
+export function receiveNotice(gw: Gateway, { origin, text }: RequestOf<'mcp.notify'>) {
+  const refusal = refuseIfTooFast(gw, origin);
+  if (refusal) return refusal;
+  audit(gw, 'mcp.notified', subjectOfClient(gw, origin), measure(text));
+  const heading = mcpTexts[gw.language].says(nameOfClient(gw, origin));
+  send(gw, whereOperatorReads(gw), { kind: 'answer', text: paragraphs(heading, asQuote(gw, text)) });
+}
+
+/** The choice's `request` is the name of the call that waits for it. */
+function tellCall(gw: Gateway, { request }: Choice) {
+  if (request) afterCommit(gw, () => sendSignal(gw, request, { type: 'mcp.closed' }));
+}
+
+export const mcpChoice = choiceKind({
+  name: 'mcp',
+  payload: NoPayload,
+  operatorOnly: true,
+  decide(gw, choice, { value }) {
+    tellCall(gw, choice);
+    setTimer(gw, 'unheard', choice.id, Date.now() + COLLECT_MS);
+    return md`→ ${optionsOf(choice).find((option) => option.value === value)?.label ?? ''}`;
+  },
+  expire(gw, choice) {
+    tellCall(gw, choice);
+    return choiceTexts[gw.language].expired;
+  },
+});
+
+export function receiveQuestion(gw: Gateway, { origin, text, options, minutes }: RequestOf<'mcp.ask'>, peer: string) {
+  const texts = mcpTexts[gw.language];
+  if (openChoices(gw, { kind: mcpChoice.name }).length >= MOST_OPEN_QUESTIONS)
+    return refuse(gw, origin, 'too many open', texts.tooManyOpen(MOST_OPEN_QUESTIONS));
+  const refusal = refuseIfTooFast(gw, origin);
+  if (refusal) return refusal;
+  const place = whereOperatorReads(gw);
+  const heading = texts.asks(nameOfClient(gw, origin));
+  const choice = offer(gw, mcpChoice, {
+    place,
+    principal: place.chat.id,
+    request: peer,
+    text: paragraphs(heading, asQuote(gw, text), texts.notAnApproval),
+    summary: paragraphs(heading, asQuote(gw, shorten(asPlainText(gw, text), 200))),
+    // Numbered and uncoloured, so that no button can pass for a card's Allow.
+    options: [
+      ...options.map((label, index) => ({ value: `${index}`, label: `${index + 1}. ${asPlainText(gw, label)}` })),
+      { value: 'skip', label: texts.skipButton },
+    ],
+    payload: null,
+    openFor: minutes * MINUTE,
+  });
+  audit(gw, 'mcp.asked', subjectOfClient(gw, origin), { choice, ...measure(text) });
+}
+
+export function outcomeFor(gw: Gateway, peer: string) {
+  const question = questionOf(gw, peer);
+  return { outcome: question ? (question.outcome ?? undefined) : 'withdrawn' };
+}
+
+export function endQuestion(gw: Gateway, { heard }: RequestOf<'mcp.done'>, peer: string) {
+  const question = questionOf(gw, peer);
+  if (!question) return;
+  if (heard) clearTimer(gw, 'unheard', question.id);
+  else withdraw(gw, question, mcpTexts[gw.language].withdrawn);
+}
+
+/** The agent was gone by the time its question was answered. */
+export function reportUnheard(gw: Gateway, id: string) {
+  const choice = findChoice(gw, id);
+  if (choice) notify(gw, placeOfChoice(choice), paragraphs(choice.summary, mcpTexts[gw.language].unheard));
+}

@@ -1,0 +1,106 @@
+// /remember, /forget and /memory.
+
+import { lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import type { Incoming } from '../../core/conversations/incoming.ts';
+import { authorOf } from '../../core/conversations/incoming.ts';
+import { withoutInvisible } from '../../core/conversations/invisible.ts';
+import { isOperator } from '../../core/people/access.ts';
+import { slugsOf } from '../../core/workspaces/workspaces.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { erase, wipeLog } from './erase.ts';
+import { search } from './search.ts';
+import { copyNextItem } from './server.ts';
+import type { Item, Owner } from './store.ts';
+import { addItem, countItems, findItem, newestItems, scopeOf } from './store.ts';
+import { memoryTexts } from './texts.ts';
+import { termsOf } from './words.ts';
+
+/** The longest note that fits the recalled block in any script. */
+const NOTE_CHARS = 600;
+const MOST_NOTES = 1000;
+const LISTED = { note: 15, observation: 5 };
+const SHOWN_CHARS = { note: 160, observation: 80 };
+const MOST_AT_ONCE = 20;
+
+const ownerOf = ({ channel, chat, sender }: Incoming): Owner => ({ channel, chat: chat.id, sender: sender.id });
+
+export const rememberCommand: Command = {
+  name: 'remember',
+  indonesian: 'ingat',
+  argument: '<note>',
+  about: { en: 'Keep a note for later tasks', id: 'Simpan catatan untuk tugas berikutnya' },
+  run(gw, message, note) {
+    const texts = memoryTexts[gw.language];
+    const owner = ownerOf(message);
+    if (gw.config.memory.provider === 'none') return texts.off;
+    if (note.length > NOTE_CHARS) return texts.tooLong(NOTE_CHARS);
+    if (countItems(gw, owner, 'note') >= MOST_NOTES) return texts.tooMany(MOST_NOTES);
+    const typed = withoutInvisible(note);
+    const text = gw.scrub(typed);
+    if (!termsOf(text).length) return texts.noWords;
+    const id = addItem(gw, { ...owner, text });
+    audit(gw, 'memory.noted', { actor: authorOf(message) }, { item: id, chat: owner.chat });
+    copyNextItem(gw);
+    return paragraphs(texts.noted(id), text !== typed && texts.redacted);
+  },
+};
+
+/** A person erases their own items in this chat. In a room, the operator may erase anybody's. */
+function forgetItem(gw: Gateway, message: Incoming, id: number) {
+  const texts = memoryTexts[gw.language];
+  const { channel, chat, sender } = ownerOf(message);
+  const item = findItem(gw, id);
+  const isHere = item?.channel === channel && item.chat === chat;
+  if (!isHere || (item.sender !== sender && !isOperator(gw, channel, sender))) return texts.noSuchItem(id);
+  erase(gw, item);
+  audit(gw, 'memory.erased', { actor: authorOf(message) }, { item: id, chat });
+  return texts.forgotten(id);
+}
+
+export const forgetCommand: Command = {
+  name: 'forget',
+  indonesian: 'lupakan',
+  argument: '<number>',
+  about: { en: 'Erase something from memory', id: 'Hapus sesuatu dari memori' },
+  run(gw, message, argument) {
+    const typed = argument.split(/[\s,#]+/).filter(Boolean);
+    if (!typed.length || typed.length > MOST_AT_ONCE || !typed.every((id) => /^\d{1,15}$/.test(id)))
+      return memoryTexts[gw.language].whichNumber(MOST_AT_ONCE);
+    const outcomes = [...new Set(typed.map(Number))].map((id) => forgetItem(gw, message, id));
+    wipeLog(gw);
+    return lines(...outcomes);
+  },
+};
+
+function itemLine({ id, kind, text, workspace }: Item) {
+  const gist = workspace ? `${workspace} · ${text.replace(/^Task: |\n.*/g, '')}` : text;
+  return md`- **${id}** · ${shorten(gist, SHOWN_CHARS[kind])}`;
+}
+
+export const memoryCommand: Command = {
+  name: 'memory',
+  indonesian: 'memori',
+  argument: '[words]',
+  about: { en: 'List or search what is remembered', id: 'Lihat atau cari isi memori' },
+  run(gw, message, words) {
+    const texts = memoryTexts[gw.language];
+    const owner = ownerOf(message);
+    const scope = scopeOf(gw, owner);
+    const isOff = gw.config.memory.provider === 'none';
+    if (!scope) return isOff ? texts.off : texts.empty;
+    const found = words
+      ? search(gw, { scope, workspaces: slugsOf(gw.config.workspaces), text: words }).found
+      : undefined;
+    if (found?.length === 0) return texts.nothingFound;
+    const sections = (['note', 'observation'] as const).map((kind) => {
+      const items =
+        found?.filter((item) => item.kind === kind).slice(0, LISTED[kind]) ??
+        newestItems(gw, owner, kind, LISTED[kind]);
+      if (!items.length) return undefined;
+      return lines(texts.heading(kind, items.length, countItems(gw, owner, kind)), ...items.map(itemLine));
+    });
+    return paragraphs(isOff && texts.off, ...sections, texts.howTo);
+  },
+};

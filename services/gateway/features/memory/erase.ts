@@ -1,0 +1,44 @@
+// Forgetting, on request and by age. The index and SQLite overwrite what they delete.
+
+import type { Gateway } from '../../kernel/context.ts';
+import { emptyWriteAheadLog } from '../../kernel/store/open.ts';
+import { DAY } from '../../kernel/time.ts';
+import { clearTimer } from '../../kernel/timers/store.ts';
+import { setTimer } from '../../kernel/timers/timers.ts';
+import { afterCommit } from '../../kernel/transactions/transactions.ts';
+import { orderServer } from './server.ts';
+import type { Item } from './store.ts';
+import { deleteItem, newestItems, observationsBefore, ownerWithMoreObservationsThan } from './store.ts';
+
+const OBSERVATIONS_FOR_MS = 90 * DAY;
+const MOST_OBSERVATIONS = 5000;
+/** Erasing from the index is slow, so it goes in small batches, and no message waits long for one. */
+const BATCH_SIZE = 20;
+const PAUSE_MS = 250;
+const WIPE_RETRY_MS = 5000;
+
+export function erase(gw: Gateway, { id, remote }: Item) {
+  deleteItem(gw, id);
+  if (remote) orderServer(gw, { type: 'memory.erase', remote });
+}
+
+/** The write-ahead log holds earlier copies of each page. While somebody reads the database, emptying it has to wait. */
+export function wipeLog(gw: Gateway) {
+  setTimer(gw, 'wipe', '', Date.now() + WIPE_RETRY_MS);
+  afterCommit(gw, () => {
+    try {
+      if (emptyWriteAheadLog(gw)) clearTimer(gw, 'wipe', '');
+    } catch (error) {
+      gw.log.warn('log not emptied', { error });
+    }
+  });
+}
+
+export function eraseOldObservations(gw: Gateway) {
+  const overLimit = ownerWithMoreObservationsThan(gw, MOST_OBSERVATIONS);
+  const batch = overLimit
+    ? newestItems(gw, overLimit, 'observation', BATCH_SIZE, MOST_OBSERVATIONS)
+    : observationsBefore(gw, Date.now() - OBSERVATIONS_FOR_MS, BATCH_SIZE);
+  for (const item of batch) erase(gw, item);
+  if (batch.length) setTimer(gw, 'memory', '', Date.now() + PAUSE_MS);
+}

@@ -1,0 +1,42 @@
+// Memory: a person's notes and earlier tasks, recalled for the tasks that they bear on.
+
+import type { Module } from '../../kernel/context.ts';
+import { setTimer } from '../../kernel/timers/timers.ts';
+import { forgetCommand, memoryCommand, rememberCommand } from './commands.ts';
+import { eraseOldObservations, wipeLog } from './erase.ts';
+import { keepObservation, observe } from './observe.ts';
+import { goOnWithoutServer, onRecalled, recall, serverPicks, waitForServer } from './recall.ts';
+import { copyNextItem, noteDegraded, onItemCopied, orderServer } from './server.ts';
+import { clearSeen, moveItems, takeReleasedJobs } from './store.ts';
+
+export const memory: Module = {
+  commands: [rememberCommand, forgetCommand, memoryCommand],
+  requests: { 'memory.degraded': (gw, { step, why }) => noteDegraded(gw, step, why) },
+  results: {
+    'memory.store': onItemCopied,
+    'memory.recall': onRecalled,
+    'memory.used'(gw, result) {
+      if (result.type === 'failed') noteDegraded(gw, 'report', result.text);
+    },
+  },
+  timers: {
+    recall: (gw, run) => goOnWithoutServer(gw, run),
+    observe: keepObservation,
+    memory: eraseOldObservations,
+    wipe: wipeLog,
+  },
+  startGate: waitForServer,
+  onRunStarting: (gw, run, agent) => ({ context: recall(gw, run, agent) }),
+  onRunEnded(gw, run, state, report) {
+    serverPicks(gw).delete(run.id);
+    if (report && state === 'done') observe(gw, run, report);
+  },
+  onAgentContextLost: clearSeen,
+  onChatMoved: moveItems,
+  onStart(gw) {
+    for (const order of takeReleasedJobs(gw)) orderServer(gw, order);
+    // The provider may have changed since the items were made.
+    copyNextItem(gw);
+  },
+  onPrune: (gw) => setTimer(gw, 'memory', '', Date.now()),
+};

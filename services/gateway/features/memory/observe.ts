@@ -1,0 +1,47 @@
+// Each finished task leaves an observation. It is only set aside at first, and indexed once the answer has left.
+
+import { mainOf } from '../../../../shared/forks.ts';
+import { lines, shorten } from '../../../../shared/markdown/write.ts';
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import { withoutInvisible } from '../../core/conversations/invisible.ts';
+import { sessionById } from '../../core/conversations/store.ts';
+import type { Run } from '../../core/runs/store.ts';
+import { findRun, taskOf } from '../../core/runs/store.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { setTimer } from '../../kernel/timers/timers.ts';
+import { copyNextItem } from './server.ts';
+import type { Turn } from './store.ts';
+import { addItem, markSeen, setTurnAside, takeTurnSetAside } from './store.ts';
+import { termsOf } from './words.ts';
+
+/** Far more than is kept, so that the scrubber sees the whole of a secret that begins in the part that is. */
+const READ_CHARS = 4096;
+const KEPT_CHARS = { task: 240, answer: 480, tools: 160 };
+/** Somebody else's words, which must not come back as the sender's. */
+const QUOTE = /^\[Quoted .*\]\n(?:> .*\n)*/;
+
+/** Only what the sender typed is kept: a forward could plant words for a later task that a trust window covers. */
+export function observe(gw: Gateway, run: Run, { answer, tools = [] }: RequestOf<'run.ended'>) {
+  if (gw.config.memory.provider === 'none' || run.origin !== 'typed') return;
+  const { prompt, transcripts = [] } = taskOf(gw, run);
+  setTurnAside(gw, run.id, {
+    task: [prompt.replace(QUOTE, ''), ...transcripts].join(' ').slice(0, READ_CHARS),
+    answer: answer.text.slice(0, READ_CHARS),
+    tools: [...new Set(tools)].join('; ').slice(0, READ_CHARS),
+  });
+  setTimer(gw, 'observe', run.id, Date.now());
+}
+
+export function keepObservation(gw: Gateway, id: string) {
+  const turn = takeTurnSetAside(gw, id);
+  const run = findRun(gw, id);
+  if (!turn || !run) return;
+  const kept = (part: keyof Turn) => shorten(gw.scrub(withoutInvisible(turn[part])), KEPT_CHARS[part]);
+  const [task, answer, tools] = [kept('task'), kept('answer'), kept('tools')];
+  const about = lines(task, answer, tools);
+  if (termsOf(about).length < 2) return;
+  const text = lines(`Task: ${task}`, answer && `Answer: ${answer}`, tools && `Tools: ${tools}`);
+  const owner = { ...sessionById(gw, run.session), sender: run.sender };
+  markSeen(gw, run.session, addItem(gw, { ...owner, workspace: mainOf(run.workspace), text, about }));
+  copyNextItem(gw);
+}

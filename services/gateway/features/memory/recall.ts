@@ -1,0 +1,131 @@
+// What a run is reminded of as it starts.
+
+import { messageOf } from '../../../../shared/errors.ts';
+import { mainOf } from '../../../../shared/forks.ts';
+import { MEMORY_SERVER } from '../../../../shared/wire/frames.ts';
+import type { Recalled } from '../../../../shared/wire/memory.ts';
+import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import { sessionById } from '../../core/conversations/store.ts';
+import { subjectOf } from '../../core/runs/lookup.ts';
+import { startNext } from '../../core/runs/queue.ts';
+import type { Run, Task } from '../../core/runs/store.ts';
+import { findRun, taskOf } from '../../core/runs/store.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { inMemory } from '../../kernel/context.ts';
+import { cancelOrdersIn, giveOrder } from '../../kernel/outbox/orders.ts';
+import type { OrderContext } from '../../kernel/outbox/store.ts';
+import { isStorageFault } from '../../kernel/store/open.ts';
+import { clearTimer, hasTimer } from '../../kernel/timers/store.ts';
+import { setTimer } from '../../kernel/timers/timers.ts';
+import { packBlock } from './block.ts';
+import { search } from './search.ts';
+import { noteDegraded, orderServer, usesServer } from './server.ts';
+import type { Item } from './store.ts';
+import { clearSeen, itemByRemote, itemsSeenIn, markSeen, scopeOf } from './store.ts';
+import { keywordsOf } from './words.ts';
+
+/** How long a run waits for the memory server. */
+const RECALL_MS = 500;
+const MOST_KEYWORDS = 64;
+const EDGE_CHARS = 1000;
+/** An agent knows its own command only at the very start of a prompt, and takes all that follows for its argument. */
+const AGENT_COMMAND = /^\/[\w:.-]+(\s|$)/;
+
+const NO_PICKS: Recalled = { type: 'recalled', recall: '', picks: [] };
+
+/** What the server picked for each run that has yet to start. */
+export const serverPicks = inMemory(() => new Map<string, Recalled>());
+
+/** What the task says, without Caraka's labels on quotes and forwards, and without the middle of a long paste. */
+export function queryOf({ prompt, transcripts = [] }: Task, clean = (text: string) => text) {
+  const text = clean([prompt, ...transcripts].join('\n')).replace(/^\[(Quoted|Forwarded) .*\]$/gm, '');
+  return text.length > 2 * EDGE_CHARS ? `${text.slice(0, EDGE_CHARS)}\n${text.slice(-EDGE_CHARS)}` : text;
+}
+
+/** The run's task, and the scope to recall from. Nothing if the run is not to be reminded of anything. */
+function whatToRecallFor(gw: Gateway, run: Run) {
+  if (gw.config.memory.provider === 'none') return undefined;
+  const scope = scopeOf(gw, { ...sessionById(gw, run.session), sender: run.sender });
+  if (!scope) return undefined;
+  const task = taskOf(gw, run);
+  return AGENT_COMMAND.test(task.prompt) ? undefined : { scope, task };
+}
+
+const recallLane = (run: string) => `recall ${run}`;
+
+/** The run keeps its place at the head of the queue while the server is asked, until it answers or time is up. */
+export function waitForServer(gw: Gateway, run: Run) {
+  if (!usesServer(gw) || serverPicks(gw).has(run.id)) return 'go';
+  if (hasTimer(gw, 'recall', run.id)) return 'wait-briefly';
+  const wanted = whatToRecallFor(gw, run);
+  const keywords = wanted ? keywordsOf(queryOf(wanted.task, gw.scrub)).slice(0, MOST_KEYWORDS).join(' ') : '';
+  if (!wanted || !keywords) return 'go';
+  const order = { type: 'memory.recall' as const, scope: wanted.scope, keywords };
+  giveOrder(gw, MEMORY_SERVER, { order, run: run.id }, { lane: recallLane(run.id) });
+  setTimer(gw, 'recall', run.id, Date.now() + RECALL_MS);
+  return 'wait-briefly';
+}
+
+function stopWaiting(gw: Gateway, id: string, picks: Recalled) {
+  clearTimer(gw, 'recall', id);
+  cancelOrdersIn(gw, recallLane(id));
+  const run = findRun(gw, id);
+  if (run?.state !== 'queued') return;
+  serverPicks(gw).set(id, picks);
+  startNext(gw, run.workspace);
+}
+
+export function goOnWithoutServer(gw: Gateway, run: string, why = `no answer in ${RECALL_MS} ms`) {
+  noteDegraded(gw, 'recall', why, run);
+  stopWaiting(gw, run, NO_PICKS);
+}
+
+export function onRecalled(gw: Gateway, result: ResultOf<'memory.recall'>, { run }: OrderContext) {
+  if (!run) return;
+  if (result.type === 'failed') goOnWithoutServer(gw, run, result.text);
+  else stopWaiting(gw, run, result);
+}
+
+/** The server only picks and ranks. What was forgotten here, or was never this owner's, is not recalled whatever it says. */
+function itemsPicked(gw: Gateway, { picks }: Recalled, scope: string, workspace: string) {
+  const found = picks.flatMap(({ claim, sources }) =>
+    sources.flatMap((remote) => {
+      const item = itemByRemote(gw, remote);
+      return item?.scope === scope && (item.workspace ?? workspace) === workspace ? { ...item, claim } : [];
+    }),
+  );
+  return found.toSorted((a, b) => a.kind.localeCompare(b.kind));
+}
+
+function blockFor(gw: Gateway, run: Run, agent: string) {
+  const wanted = whatToRecallFor(gw, run);
+  if (!wanted) return '';
+  if (sessionById(gw, run.session).agentSessionOf !== agent) clearSeen(gw, run.session);
+  const { scope, task } = wanted;
+  const workspace = mainOf(run.workspace);
+  const except = itemsSeenIn(gw, run.session);
+  const picks = serverPicks(gw).get(run.id) ?? NO_PICKS;
+  const found: (Item & { claim?: string })[] = usesServer(gw)
+    ? itemsPicked(gw, picks, scope, workspace).filter(({ id }) => !except.has(id))
+    : search(gw, { scope, workspaces: [workspace], text: queryOf(task), except }).relevant;
+
+  const { packed, block } = packBlock(found);
+  for (const { id, claim } of found.filter((item) => packed.includes(item))) {
+    markSeen(gw, run.session, id);
+    if (claim) orderServer(gw, { type: 'memory.used', recall: picks.recall, claim });
+  }
+  if (block) audit(gw, 'memory.recalled', subjectOf(run), { items: packed.map(({ id }) => id) });
+  return block;
+}
+
+/** What goes before the prompt, which is mostly nothing. A fault in memory must not keep a task from running. */
+export function recall(gw: Gateway, run: Run, agent: string) {
+  try {
+    return blockFor(gw, run, agent);
+  } catch (error) {
+    if (isStorageFault(error)) throw error;
+    noteDegraded(gw, 'recall', messageOf(error), run.id);
+    return '';
+  }
+}

@@ -1,0 +1,61 @@
+// Finds items by their words. The work is bounded by the three limits below, however much is remembered.
+
+import type { Gateway } from '../../kernel/context.ts';
+import type { Item } from './store.ts';
+import { holdersOf, itemsByIds, termPrefixOf } from './store.ts';
+import { termsOf } from './words.ts';
+
+const MOST_TERMS = { note: 96, observation: 32 };
+/** Of the items that hold a term, only the newest count. A term that has more says little anyway. */
+const MOST_HOLDERS = 100;
+const MOST_CANDIDATES = 24;
+
+/** How many terms an item and a query must share, and what part that must be of the shorter of the two. */
+const RELEVANT = { note: { terms: 1, part: 0.15 }, observation: { terms: 2, part: 0.34 } };
+
+/** The fewer items hold a term, the more it counts. */
+const weightOf = (holders: number) => Math.log(1 + MOST_HOLDERS / holders);
+
+/** A long text says what it wants at its start or its end. */
+const firstAndLast = (terms: string[], most: number) =>
+  terms.length > most ? [...terms.slice(0, most / 2), ...terms.slice(-most / 2)] : terms;
+
+interface Query {
+  scope: string;
+  /** Those whose observations count. */
+  workspaces: string[];
+  text: string;
+  except?: Set<number>;
+}
+
+function bestMatches(gw: Gateway, termPrefix: string, terms: string[], except: Query['except']) {
+  const scores = new Map<number, number>();
+  for (const term of terms) {
+    const holders = holdersOf(gw, termPrefix + term, MOST_HOLDERS);
+    const weight = weightOf(holders.length);
+    for (const id of holders) if (!except?.has(id)) scores.set(id, (scores.get(id) ?? 0) + weight);
+  }
+  const best = [...scores].sort((a, b) => b[1] - a[1] || b[0] - a[0]).slice(0, MOST_CANDIDATES);
+  return itemsByIds(
+    gw,
+    best.map(([id]) => id),
+  );
+}
+
+/** Notes first, then observations, each with the best match first. `relevant` are those worth recalling unasked. */
+export function search(gw: Gateway, { scope, workspaces, text, except }: Query) {
+  const terms = termsOf(text);
+  const wanted = new Set(terms);
+  function isRelevant(item: Item) {
+    const own = item.terms.split(' ');
+    const shared = own.filter((term) => wanted.has(term)).length;
+    const least = RELEVANT[item.kind];
+    return shared >= least.terms && shared >= least.part * Math.min(own.length, terms.length);
+  }
+  const notes = bestMatches(gw, termPrefixOf(scope), firstAndLast(terms, MOST_TERMS.note), except);
+  const observations = workspaces.flatMap((workspace) =>
+    bestMatches(gw, termPrefixOf(scope, workspace), firstAndLast(terms, MOST_TERMS.observation), except),
+  );
+  const found = [...notes, ...observations].filter((item) => item.scope === scope);
+  return { found, relevant: found.filter(isRelevant) };
+}

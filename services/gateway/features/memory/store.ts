@@ -1,0 +1,153 @@
+// `memories` has the items and `memoryTerms` their index. `sessionMemories` has what each session's agent has seen,
+// and `observing` the finished turns that are not items yet. An item belongs to one person in one chat.
+
+import * as z from 'zod/v4';
+import { newId, sha256 } from '../../../../shared/ids.ts';
+import type { Row } from '../../../../shared/store/rows.ts';
+import type { Order } from '../../../../shared/wire/messages.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { SealedText, seal, sealedAs, unseal } from '../../kernel/store/sealed.ts';
+import { sqlOf } from '../../kernel/store/sql.ts';
+import { termsOf } from './words.ts';
+
+export type Item = Row<'memories'>;
+export type Owner = Pick<Item, 'channel' | 'chat' | 'sender'>;
+
+/** The id of all that an owner has, if they have anything. It stays the same when a room gets a new id. */
+export const scopeOf = (gw: Gateway, { channel, chat, sender }: Owner) =>
+  sqlOf(gw)
+    .texts`SELECT scope FROM memories WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} LIMIT 1`[0];
+
+/** Goes before each term in the index, so that a search reads only one scope's notes, or one workspace's observations. */
+export const termPrefixOf = (scope: string, workspace?: string) => sha256(`${scope} ${workspace ?? ''}`).slice(0, 10);
+
+interface NewItem extends Owner {
+  text: string;
+  /** The part of the text by which it is found, if not all. */
+  about?: string;
+  /** An observation's. A note holds in every workspace. */
+  workspace?: string;
+}
+
+/** Returns the item's id. */
+export function addItem(gw: Gateway, item: NewItem) {
+  const { channel, chat, sender, workspace, text, about = text } = item;
+  const scope = scopeOf(gw, item) ?? newId();
+  const index = { scope, termPrefix: termPrefixOf(scope, workspace), terms: termsOf(about).join(' ') };
+  const kind = workspace ? 'observation' : 'note';
+  return sqlOf(gw).insert('memories', {
+    kind,
+    channel,
+    chat,
+    sender,
+    workspace,
+    text,
+    ...index,
+    createdAt: Date.now(),
+  });
+}
+
+export const findItem = (gw: Gateway, id: number) => sqlOf(gw).from('memories').get`WHERE id = ${id}`;
+
+/** In the order of `ids`. */
+export const itemsByIds = (gw: Gateway, ids: number[]) =>
+  sqlOf(gw).from('memories')
+    .all`JOIN json_each(${JSON.stringify(ids)}) AS wanted ON memories.id = wanted.value ORDER BY wanted.key`;
+
+export const countItems = (gw: Gateway, { channel, chat, sender }: Owner, kind: Item['kind']) =>
+  sqlOf(gw)
+    .count`SELECT count(*) FROM memories WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} AND kind = ${kind}`;
+
+export const newestItems = (
+  gw: Gateway,
+  { channel, chat, sender }: Owner,
+  kind: Item['kind'],
+  most: number,
+  skip = 0,
+) =>
+  sqlOf(gw).from('memories').all`WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} AND kind = ${kind}
+    ORDER BY id DESC LIMIT ${most} OFFSET ${skip}`;
+
+/** One JSON row costs far less than a row for each id. */
+const idsIn = ([json = '[]']: string[]): number[] => JSON.parse(json);
+
+/** The ids of the newest items that hold a term. */
+export function holdersOf(gw: Gateway, prefixedTerm: string, most: number) {
+  const phrase = `"${prefixedTerm}"`;
+  return idsIn(sqlOf(gw).texts`SELECT json_group_array(rowid) FROM
+    (SELECT rowid FROM memoryTerms WHERE memoryTerms MATCH ${phrase} ORDER BY rowid DESC LIMIT ${most})`);
+}
+
+const OwnerRow = z.object({ channel: z.string(), chat: z.string(), sender: z.string() });
+
+export const ownerWithMoreObservationsThan = (gw: Gateway, most: number) =>
+  sqlOf(gw).select(OwnerRow).get`SELECT channel, chat, sender FROM memories WHERE kind = 'observation'
+    GROUP BY channel, chat, sender HAVING count(*) > ${most}`;
+
+export const observationsBefore = (gw: Gateway, time: number, most: number) =>
+  sqlOf(gw).from('memories').all`WHERE kind = 'observation' AND createdAt < ${time} LIMIT ${most}`;
+
+export function deleteItem(gw: Gateway, id: number) {
+  sqlOf(gw).run`DELETE FROM memories WHERE id = ${id}`;
+}
+
+export function moveItems(gw: Gateway, channel: string, from: string, to: string) {
+  sqlOf(gw).update('memories', { channel, chat: from }, { chat: to });
+}
+
+/** The next item to copy to the memory server. Notes go first. */
+export const nextUncopiedItem = (gw: Gateway) =>
+  sqlOf(gw).from('memories').get`WHERE remote IS NULL ORDER BY kind, id LIMIT 1`;
+
+export const itemByRemote = (gw: Gateway, remote: string) =>
+  sqlOf(gw).from('memories').get`WHERE remote = ${remote} AND remote != ''`;
+
+/** `remote` is empty if the server refused the item. Returns false if the item has been erased meanwhile. */
+export const saveRemote = (gw: Gateway, id: number, remote: string) =>
+  sqlOf(gw).update('memories', { id }, { remote }) > 0;
+
+export const itemsSeenIn = (gw: Gateway, session: string) =>
+  new Set(idsIn(sqlOf(gw).texts`SELECT json_group_array(item) FROM sessionMemories WHERE session = ${session}`));
+
+export function markSeen(gw: Gateway, session: string, item: number) {
+  sqlOf(gw).insert('sessionMemories', { session, item }, 'IGNORE');
+}
+
+export function clearSeen(gw: Gateway, session: string) {
+  sqlOf(gw).run`DELETE FROM sessionMemories WHERE session = ${session}`;
+}
+
+const Turn = z.object({ task: z.string(), answer: z.string(), tools: z.string() });
+export type Turn = z.infer<typeof Turn>;
+const SealedTurn = sealedAs(Turn);
+
+export function setTurnAside(gw: Gateway, run: string, turn: Turn) {
+  sqlOf(gw).insert('observing', { run, turn: seal(gw, SealedTurn, turn) });
+}
+
+export function takeTurnSetAside(gw: Gateway, run: string) {
+  const row = sqlOf(gw).from('observing').get`WHERE run = ${run}`;
+  sqlOf(gw).run`DELETE FROM observing WHERE run = ${run}`;
+  return row && unseal(gw, SealedTurn, row.turn);
+}
+
+const SealedStoreJob = sealedAs(
+  z.object({ id: z.number(), shelf: z.string(), kind: z.enum(['note', 'observation']), text: z.string() }),
+);
+
+const SealedReportJob = sealedAs(z.object({ context: z.string(), claim: z.string() }));
+
+/** Release 1.0.0 kept its unfinished calls to Titen in `titenJobs`. Empties that table, and returns them as orders. */
+export function takeReleasedJobs(gw: Gateway) {
+  const rows = sqlOf(gw).from('titenJobs').all`ORDER BY id`;
+  sqlOf(gw).run`DELETE FROM titenJobs`;
+  return rows.map(({ kind, content }): Order<'memory'> => {
+    if (kind === 'purge') return { type: 'memory.erase', remote: unseal(gw, SealedText, content) };
+    if (kind === 'report') {
+      const { context, claim } = unseal(gw, SealedReportJob, content);
+      return { type: 'memory.used', recall: context, claim };
+    }
+    const { id, shelf, ...item } = unseal(gw, SealedStoreJob, content);
+    return { type: 'memory.store', item: id, scope: shelf, ...item };
+  });
+}

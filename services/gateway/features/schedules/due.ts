@@ -1,0 +1,85 @@
+// A schedule puts an ordinary task in the queue whenever it is due. No window covers such a run.
+
+import { isServed } from '../../core/conversations/chats.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { placeOf, titleFrom } from '../../core/conversations/sessions.ts';
+import { chatAt, findSession, insertSession, latestSessionIn, updateSession } from '../../core/conversations/store.ts';
+import { openThread } from '../../core/conversations/threads.ts';
+import { isOperator } from '../../core/people/access.ts';
+import { enqueue, isQueueFull } from '../../core/runs/queue.ts';
+import { openRunsIn } from '../../core/runs/store.ts';
+import { slugsOf, workspacesOf } from '../../core/workspaces/workspaces.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { placeIn } from '../../kernel/outbox/place.ts';
+import { restoredAt } from '../../kernel/store/store.ts';
+import { clearTimer } from '../../kernel/timers/store.ts';
+import { setTimer } from '../../kernel/timers/timers.ts';
+import type { Schedule } from './store.ts';
+import { deleteSchedule, findSchedule, promptOfSchedule, updateSchedule } from './store.ts';
+import { scheduleTexts } from './texts.ts';
+import { nextTimes } from './when.ts';
+
+export function removeSchedule(gw: Gateway, id: number) {
+  deleteSchedule(gw, id);
+  clearTimer(gw, 'schedule', String(id));
+}
+
+/** It counts from now, so however many times were missed, they make one run. */
+export function setNextTime(gw: Gateway, { id, rule }: Pick<Schedule, 'id' | 'rule'>) {
+  const [dueAt] = nextTimes(JSON.parse(rule), 1, Date.now(), gw.config.timeZone);
+  if (!dueAt) return removeSchedule(gw, id);
+  updateSchedule(gw, id, { dueAt });
+  setTimer(gw, 'schedule', String(id), dueAt);
+}
+
+/** Whether its owner is still the operator, its chat is still served, and that chat may still use its workspace. */
+export function canRun(gw: Gateway, schedule: Schedule) {
+  const { channel, sender, workspace } = schedule;
+  const place = placeIn(schedule);
+  return (
+    isOperator(gw, channel, sender) &&
+    isServed(gw, place, sender) &&
+    slugsOf(workspacesOf(gw, place)).includes(workspace)
+  );
+}
+
+function reasonToSkip(gw: Gateway, schedule: Schedule) {
+  const { workspace, session, dueAt } = schedule;
+  if (!canRun(gw, schedule)) return 'not served';
+  if (dueAt <= restoredAt(gw)) return 'due before a restore';
+  if (openRunsIn(gw, workspace).some((run) => run.session === session && run.origin === 'schedule'))
+    return 'unfinished';
+  return isQueueFull(gw, workspace) ? 'queue full' : undefined;
+}
+
+/** A schedule keeps one session for all its runs, until that is closed. */
+function sessionOfSchedule(gw: Gateway, schedule: Schedule, prompt: string) {
+  const kept = findSession(gw, schedule.session);
+  if (kept && !kept.closedAt) return kept;
+  const place = placeIn(schedule);
+  const ownThread = Boolean(schedule.threads && !chatAt(gw, place).linear);
+  const fields = { ...schedule, title: titleFrom(gw, `⏰ ${prompt}`), ownThread };
+  const session = insertSession(gw, ownThread ? { ...place, thread: undefined } : place, fields);
+  if (ownThread) openThread(gw, session, { hasTask: true });
+  updateSchedule(gw, schedule.id, { session: session.id });
+  return session;
+}
+
+export function fireSchedule(gw: Gateway, id: number) {
+  const schedule = findSchedule(gw, id);
+  if (!schedule) return;
+  setNextTime(gw, schedule);
+  const why = reasonToSkip(gw, schedule);
+  if (why) return audit(gw, 'schedule.skipped', {}, { schedule: id, why });
+
+  const prompt = promptOfSchedule(gw, schedule);
+  const current = latestSessionIn(gw, placeIn(schedule), schedule.workspace);
+  const session = sessionOfSchedule(gw, schedule, prompt);
+  audit(gw, 'schedule.due', { session: session.id }, { schedule: id });
+  notify(gw, placeOf(session), scheduleTexts[gw.language].due(id, schedule.typed));
+  enqueue(gw, session, { task: { prompt }, sender: schedule.sender, origin: 'schedule' });
+  // Where sessions share a conversation, the next message must still reach the one that its sender was in.
+  if (current && current.id !== session.id && !session.ownThread)
+    updateSession(gw, session.id, { usedAt: current.usedAt - 1 });
+}

@@ -1,0 +1,39 @@
+// The `schedules` table.
+import type { NewRow, Row } from '../../../../shared/store/rows.ts';
+import type { Incoming } from '../../core/conversations/incoming.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { SealedText, seal, unseal } from '../../kernel/store/sealed.ts';
+import { sqlOf } from '../../kernel/store/sql.ts';
+
+export type Schedule = Row<'schedules'>;
+
+export const findSchedule = (gw: Gateway, id: number) => sqlOf(gw).from('schedules').get`WHERE id = ${id}`;
+
+export const schedulesNotYetDue = (gw: Gateway) => sqlOf(gw).from('schedules').all`WHERE dueAt > ${Date.now()}`;
+
+/** A room sees its own. The operator's direct chat sees those of rooms too, which may no longer be served. */
+export const schedulesAt = (gw: Gateway, { channel, chat, sender }: Incoming) =>
+  sqlOf(gw).from('schedules').all`WHERE channel = ${channel}
+    AND (chat = ${chat.id} OR (sender = ${sender.id} AND NOT ${chat.room})) ORDER BY id`;
+
+export const promptOfSchedule = (gw: Gateway, schedule: Schedule) => unseal(gw, SealedText, schedule.task);
+
+/** Returns its id. It has no next time yet. */
+export const insertSchedule = (gw: Gateway, row: Omit<NewRow<'schedules'>, 'task' | 'dueAt'>, prompt: string) =>
+  sqlOf(gw).insert('schedules', { ...row, task: seal(gw, SealedText, prompt), dueAt: 0 });
+
+export function updateSchedule(gw: Gateway, id: number, changes: Partial<Pick<Schedule, 'dueAt' | 'session'>>) {
+  sqlOf(gw).update('schedules', { id }, changes);
+}
+
+export function deleteSchedule(gw: Gateway, id: number) {
+  sqlOf(gw).run`DELETE FROM schedules WHERE id = ${id}`;
+}
+
+export function deleteAllSchedules(gw: Gateway) {
+  sqlOf(gw).run`DELETE FROM schedules`;
+}
+
+export function moveSchedules(gw: Gateway, channel: string, from: string, to: string) {
+  sqlOf(gw).update('schedules', { channel, chat: from }, { chat: to });
+}

@@ -1,0 +1,61 @@
+import { code, lines, md } from '../../../../shared/markdown/write.ts';
+import { catalogue } from '../../../../shared/texts/catalogue.ts';
+
+const examples = (...times: string[]) => times.map((time) => `- \`${time}\``);
+
+export const scheduleTexts = catalogue(
+  {
+    howTo: lines(
+      'Send `/cron add <when> <task>`, `/cron list` or `/cron remove <number>`. When is one of:',
+      ...examples('daily 09:00', 'weekdays 9:30', 'mon,thu 5pm', 'every 2h', '0 9 1 * *'),
+    ),
+    unreadable:
+      'Nothing was scheduled: that does not begin with a time that Caraka can read. If your app dropped the asterisks of a cron expression, say the time in words.',
+    never: (when: string) => md`Nothing was scheduled: ${code(when)} never comes. Check its hours, minutes and days.`,
+    noTask: (when: string) => md`Put the task after the time, as in ${code(`/cron add ${when} run the tests`)}.`,
+    tooLong: (most: number) =>
+      `Nothing was scheduled: the task may have at most ${most} characters. Put the rest in a file, and name that.`,
+    tooMany: (most: number) => `There are ${most} schedules already. Remove one with \`/cron remove <number>\`.`,
+    offer: (workspace: string, when: string) => md`⏰ **Schedule this task in ${workspace}?** ${code(when)}`,
+    nextTimes: (zone: string) => md`The next three times (${zone}):`,
+    addButton: 'Schedule',
+    cancelButton: 'Cancel',
+    notAdded: 'Nothing was scheduled.',
+    added: (id: number, when: string, task: string) =>
+      lines(md`⏰ **Schedule ${id}** · ${when}`, md`${task}`, `\`/cron remove ${id}\` ends it.`),
+    due: (id: number, when: string) => md`⏰ Schedule ${id} is due (${when}).`,
+    none: 'There are no schedules here.',
+    next: (time: string) => md`Next: ${time}`,
+    paused: '⏸ Does not run: its chat or workspace is no longer served.',
+    listEnd: (zone: string) => md`Times are in ${zone}. \`/cron remove <number>\` ends one.`,
+    noSuchSchedule: 'Give the number of a schedule from `/cron list`, as in `/cron remove 2`.',
+    removed: (id: number) => `🗑 Schedule ${id} is removed.`,
+  },
+  {
+    howTo: lines(
+      'Kirim `/cron add <waktu> <tugas>`, `/cron list`, atau `/cron remove <nomor>`. Contoh waktu:',
+      ...examples('setiap hari 09.00', 'hari kerja 9.30', 'senin,kamis jam 5 sore', 'tiap 2 jam', '0 9 1 * *'),
+    ),
+    unreadable:
+      'Tidak ada yang dijadwalkan: awalnya bukan waktu yang bisa dibaca Caraka. Jika aplikasi Anda membuang tanda bintang pada ekspresi cron, tulis waktunya dengan kata-kata.',
+    never: (when) => md`Tidak ada yang dijadwalkan: ${code(when)} tidak pernah tiba. Periksa jam, menit, dan harinya.`,
+    noTask: (when) => md`Tulis tugasnya setelah waktu, misalnya ${code(`/cron add ${when} jalankan tes`)}.`,
+    tooLong: (most) =>
+      `Tidak ada yang dijadwalkan: tugas paling banyak ${most} karakter. Taruh sisanya di berkas, lalu sebut berkas itu.`,
+    tooMany: (most) => `Sudah ada ${most} jadwal. Hapus salah satu dengan \`/cron remove <nomor>\`.`,
+    offer: (workspace, when) => md`⏰ **Jadwalkan tugas ini di ${workspace}?** ${code(when)}`,
+    nextTimes: (zone) => md`Tiga waktu berikutnya (${zone}):`,
+    addButton: 'Jadwalkan',
+    cancelButton: 'Batal',
+    notAdded: 'Tidak ada yang dijadwalkan.',
+    added: (id, when, task) =>
+      lines(md`⏰ **Jadwal ${id}** · ${when}`, md`${task}`, `Hentikan dengan \`/cron remove ${id}\`.`),
+    due: (id, when) => md`⏰ Waktunya jadwal ${id} (${when}).`,
+    none: 'Belum ada jadwal di sini.',
+    next: (time) => md`Berikutnya: ${time}`,
+    paused: '⏸ Tidak berjalan: chat atau workspace-nya tidak lagi dilayani.',
+    listEnd: (zone) => md`Waktu dalam ${zone}. Hapus dengan \`/cron remove <nomor>\`.`,
+    noSuchSchedule: 'Sebutkan nomor jadwal dari `/cron list`, misalnya `/cron remove 2`.',
+    removed: (id) => `🗑 Jadwal ${id} sudah dihapus.`,
+  },
+);

@@ -1,0 +1,81 @@
+// Sessions: the commands that go back to an earlier session, and that close one.
+
+import * as z from 'zod/v4';
+import { mainOf } from '../../../../shared/forks.ts';
+import { choiceKind } from '../../core/choices/kind.ts';
+import { offerInReply } from '../../core/choices/offer.ts';
+import { pickWorkspace } from '../../core/conversations/chats.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import { authorOf } from '../../core/conversations/incoming.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { sessionToContinue } from '../../core/conversations/routing.ts';
+import { labelOf, openSessionsOf, placeOf } from '../../core/conversations/sessions.ts';
+import { findSession, sessionStateOf, touchSession, updateSession } from '../../core/conversations/store.ts';
+import { closeThread, openThread, STATE_MARKS, showState } from '../../core/conversations/threads.ts';
+import { hasOpenRun } from '../../core/runs/lookup.ts';
+import { mayUse } from '../../core/workspaces/workspaces.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Module } from '../../kernel/context.ts';
+import { orderRunner } from '../../kernel/outbox/orders.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
+import { sessionTexts } from './texts.ts';
+
+const LISTED_SESSIONS = 10;
+
+/** An option's value is a session's id. The payload says whether the chat has threads. */
+const sessionChoice = choiceKind({
+  name: 'session',
+  payload: sealedAs(z.object({ threads: z.boolean() })),
+  decide(gw, { place, payload: { threads } }, { value }) {
+    const texts = sessionTexts[gw.language];
+    const session = findSession(gw, value);
+    if (!session || !mayUse(gw, place, session.workspace)) return texts.noSession;
+    const goesOnInThread = threads || Boolean(session.thread);
+    touchSession(gw, session.id);
+    // A fork that has a thread is reached through that thread, so the chat itself stays with the main workspace.
+    pickWorkspace(gw, place, goesOnInThread ? mainOf(session.workspace) : session.workspace);
+    if (threads && !session.thread && !session.ownThread) {
+      updateSession(gw, session.id, { ownThread: true });
+      openThread(gw, session, { hasTask: false });
+    }
+    if (goesOnInThread) notify(gw, placeOf(session), texts.continueHere);
+    return texts.sessionPicked(labelOf(session));
+  },
+});
+
+const sessionsCommand: Command = {
+  name: 'sessions',
+  about: { en: "List this chat's sessions, and pick one", id: 'Lihat sesi di chat ini, dan pilih satu' },
+  run(gw, message) {
+    const texts = sessionTexts[gw.language];
+    const options = openSessionsOf(gw, message, LISTED_SESSIONS).map(({ id, workspace, title }) => ({
+      value: id,
+      label: `${STATE_MARKS[sessionStateOf(gw, id)]} ${workspace} · ${title || '…'}`,
+    }));
+    if (!options.length) return texts.noSession;
+    const payload = { threads: message.threads };
+    return offerInReply(gw, sessionChoice, message, { text: texts.whichSession, options, payload, quiet: true });
+  },
+};
+
+const closeCommand: Command = {
+  name: 'close',
+  about: { en: 'Close this session', id: 'Tutup sesi ini' },
+  run(gw, message) {
+    const texts = sessionTexts[gw.language];
+    const session = sessionToContinue(gw, message);
+    if (!session) return texts.noSessionHere;
+    if (hasOpenRun(gw, session)) return texts.stillBusy;
+    const instead = gw.modules.map((module) => module.closeInstead?.(gw, session)).find(Boolean);
+    if (instead) return instead(gw, message, '');
+    updateSession(gw, session.id, { closedAt: Date.now() });
+    audit(gw, 'session.closed', { actor: authorOf(message), session: session.id });
+    orderRunner(gw, { type: 'session.close', session: session.id });
+    notify(gw, placeOf(session), texts.sessionClosed);
+    showState(gw, session.id);
+    closeThread(gw, session.id);
+    return undefined;
+  },
+};
+
+export const sessions: Module = { commands: [sessionsCommand, closeCommand], choices: [sessionChoice] };

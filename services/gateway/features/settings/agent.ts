@@ -1,0 +1,138 @@
+// The commands about a session's agent: which one it is, its model and mode, and what it reports.
+
+import * as z from 'zod/v4';
+import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import { loadPresets } from '../../../../shared/presets.ts';
+import { inWorkspace } from '../../core/addressing/which-workspace.ts';
+import type { Option } from '../../core/choices/kind.ts';
+import { choiceKind, optionsOf } from '../../core/choices/kind.ts';
+import { offer } from '../../core/choices/offer.ts';
+import { agentOf, infoOf, offersOf } from '../../core/conversations/agent.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import type { Incoming } from '../../core/conversations/incoming.ts';
+import { authorOf } from '../../core/conversations/incoming.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { openSession, sessionToContinue } from '../../core/conversations/routing.ts';
+import { openSessionsOf, placeOf } from '../../core/conversations/sessions.ts';
+import { sessionStateOf, updateSession } from '../../core/conversations/store.ts';
+import { sessionAt } from '../../core/runs/lookup.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
+import { settingTexts } from './texts.ts';
+
+const Setting = z.enum(['model', 'mode']);
+type Setting = z.infer<typeof Setting>;
+
+/** A setting needs a session to live in, so where the next task would open one, it is opened now. */
+function sessionForSetting(gw: Gateway, message: Incoming, workspace: string) {
+  const continued = sessionToContinue(gw, message, workspace);
+  if (continued) return continued;
+  // Several settings in a row are for one session, not for a new thread each.
+  const [latest] = message.thread ? [] : openSessionsOf(gw, message, 1);
+  if (latest?.workspace === workspace && sessionStateOf(gw, latest.id) === 'idle') return latest;
+  return openSession(gw, message, { workspace, title: '', hasTask: false });
+}
+
+const offersAt = (gw: Gateway, message: Incoming, workspace: string) =>
+  offersOf(gw, sessionToContinue(gw, message, workspace) ?? { workspace });
+
+/** Returns what to tell the chat. */
+function applySetting(gw: Gateway, session: string, setting: Setting, { value, label }: Option, actor: string) {
+  updateSession(gw, session, { [setting]: value });
+  audit(gw, 'session.changed', { actor, session }, { [setting]: value });
+  return settingTexts[gw.language].settingChanged(setting, label);
+}
+
+export const settingChoice = choiceKind({
+  name: 'setting',
+  payload: sealedAs(z.object({ setting: Setting, session: z.string() })),
+  decide(gw, choice, { actor, value }) {
+    const { setting, session } = choice.payload;
+    const shown = optionsOf(choice).find((option) => option.value === value)?.label ?? value;
+    return applySetting(gw, session, setting, { value, label: shown.replace(/^✓ /, '') }, actor);
+  },
+});
+
+/** The option of that id or label, or else the only one that contains the typed name. */
+function optionNamed(options: Option[], typed: string) {
+  const name = typed.toLowerCase();
+  const namesOf = ({ value, label }: Option) => [value.toLowerCase(), label.toLowerCase()];
+  const partial = options.filter((option) => namesOf(option).some((each) => each.includes(name)));
+  return partial.find((option) => namesOf(option).includes(name)) ?? (partial.length === 1 ? partial[0] : undefined);
+}
+
+const chooseSetting = (setting: Setting) =>
+  inWorkspace((gw, message, name, workspace) => {
+    const texts = settingTexts[gw.language];
+    const { options = [] } = offersAt(gw, message, workspace)[setting] ?? {};
+    if (!options.length) return texts.noOffers(setting);
+    const session = sessionForSetting(gw, message, workspace);
+    const named = name ? optionNamed(options, name) : undefined;
+    if (named) return notify(gw, placeOf(session), applySetting(gw, session.id, setting, named, authorOf(message)));
+    const current = session[setting] ?? infoOf(session)[setting]?.current;
+    offer(gw, settingChoice, {
+      place: placeOf(session),
+      principal: message.sender.id,
+      text: paragraphs(name && texts.noSuchSetting(setting, shorten(name, 60)), texts.whichSetting(setting)),
+      options: options.map(({ value, label }) => ({ value, label: value === current ? `✓ ${label}` : label })),
+      payload: { setting, session: session.id },
+      quiet: true,
+    });
+    return undefined;
+  });
+
+export const modelCommand: Command = {
+  name: 'model',
+  argument: '[name]',
+  about: { en: "Choose the agent's model", id: 'Pilih model agen' },
+  run: chooseSetting('model'),
+};
+
+export const modeCommand: Command = {
+  name: 'mode',
+  argument: '[name]',
+  about: { en: "Choose the agent's mode", id: 'Pilih mode agen' },
+  operatorOnly: true,
+  run: chooseSetting('mode'),
+};
+
+export const switchCommand: Command = {
+  name: 'switch',
+  argument: '<preset>',
+  about: { en: 'Use another agent in this session', id: 'Pakai agen lain di sesi ini' },
+  operatorOnly: true,
+  run: inWorkspace((gw, message, agent, workspace) => {
+    const texts = settingTexts[gw.language];
+    const { presets } = loadPresets(gw.home, gw.language, [agent]);
+    if (!presets.has(agent)) return texts.noSuchPreset(agent, [...presets.keys()]);
+    const session = sessionForSetting(gw, message, workspace);
+    if (agentOf(gw, session) === agent) return texts.sameAgent(agent);
+    updateSession(gw, session.id, { agent, model: null, mode: null });
+    audit(gw, 'session.changed', { actor: authorOf(message), session: session.id }, { agent });
+    return notify(gw, placeOf(session), texts.switched(agent));
+  }),
+};
+
+export const agentCommandsCommand: Command = {
+  name: 'commands',
+  about: { en: "List the agent's own commands", id: 'Lihat perintah milik agen' },
+  run: inWorkspace((gw, message, _argument, workspace) => {
+    const texts = settingTexts[gw.language];
+    const { commands = [] } = offersAt(gw, message, workspace);
+    if (!commands.length) return texts.noAgentCommands;
+    const rows = commands.map(({ name, description }) => md`- ${code(`/${name}`)}: ${shorten(description, 80)}`);
+    return paragraphs(texts.agentCommands, lines(...rows));
+  }),
+};
+
+export const usageCommand: Command = {
+  name: 'usage',
+  about: { en: 'Show the context used and the cost', id: 'Lihat pemakaian konteks dan biaya' },
+  run(gw, message) {
+    const texts = settingTexts[gw.language];
+    const session = sessionAt(gw, message);
+    const usage = session && infoOf(session).usage;
+    return usage ? texts.usage(usage) : texts.noUsage;
+  },
+};

@@ -1,0 +1,60 @@
+import { code, lines, md } from '../../../../shared/markdown/write.ts';
+import { money } from '../../../../shared/texts/amounts.ts';
+import { catalogue } from '../../../../shared/texts/catalogue.ts';
+
+type Setting = 'model' | 'mode';
+
+interface Usage {
+  used: number;
+  size: number;
+  cost?: { amount: number; currency: string };
+}
+
+const share = ({ used, size }: Usage) => (size > 0 ? Math.round((100 * used) / size) : 0);
+
+const grouped = (count: number, separator: string) => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, separator);
+
+export const settingTexts = catalogue(
+  {
+    pickWorkspace: 'Pick one for new tasks, or begin a task with `@name`.',
+    noSuchPreset: (id: string, known: string[]) => md`There is no preset ${code(id)}. There are: ${known.join(', ')}.`,
+    sameAgent: (id: string) => md`This session already uses ${id}.`,
+    switched: (id: string) =>
+      md`🔁 From the next task on, this session uses **${id}**, which does not know what was said so far.`,
+    whichSetting: (setting: Setting) => `Which ${setting} should this session use?`,
+    noSuchSetting: (setting: Setting, name: string) =>
+      md`${code(name)} does not name exactly one ${setting} on offer here.`,
+    settingChanged: (setting: Setting, label: string) => md`✅ From the next task on, the ${setting} is **${label}**.`,
+    noOffers: (setting: Setting) =>
+      `The agent has offered no choice of ${setting}. If it has any, they show after its first task.`,
+    agentCommands: "The agent's own commands. Send one like any task:",
+    noAgentCommands: 'The agent has named no commands of its own. If it has any, they show after its first task.',
+    usage: (usage: Usage) =>
+      lines(
+        `Context: ${grouped(usage.used, ',')} of ${grouped(usage.size, ',')} tokens (${share(usage)}%)`,
+        usage.cost && `Cost: ${money(usage.cost)}`,
+        'As the agent last reported them.',
+      ),
+    noUsage: 'The agent has reported no usage for this session yet.',
+  },
+  {
+    pickWorkspace: 'Pilih satu untuk tugas baru, atau awali tugas dengan `@nama`.',
+    noSuchPreset: (id, known) => md`Tidak ada preset ${code(id)}. Yang tersedia: ${known.join(', ')}.`,
+    sameAgent: (id) => md`Sesi ini sudah memakai ${id}.`,
+    switched: (id) => md`🔁 Mulai tugas berikutnya, sesi ini memakai **${id}**, yang tidak tahu percakapan sejauh ini.`,
+    whichSetting: (setting) => `Sesi ini memakai ${setting} yang mana?`,
+    noSuchSetting: (setting, name) => md`${code(name)} tidak menunjuk tepat satu ${setting} yang tersedia di sini.`,
+    settingChanged: (setting, label) => md`✅ Mulai tugas berikutnya, ${setting} yang dipakai adalah **${label}**.`,
+    noOffers: (setting) =>
+      `Agen belum menawarkan pilihan ${setting}. Jika ada, pilihannya muncul setelah tugas pertama.`,
+    agentCommands: 'Perintah milik agen. Kirim seperti tugas biasa:',
+    noAgentCommands: 'Agen belum menyebut perintahnya. Jika ada, daftarnya muncul setelah tugas pertama.',
+    usage: (usage) =>
+      lines(
+        `Konteks: ${grouped(usage.used, '.')} dari ${grouped(usage.size, '.')} token (${share(usage)}%)`,
+        usage.cost && `Biaya: ${money(usage.cost)}`,
+        'Menurut laporan terakhir agen.',
+      ),
+    noUsage: 'Agen belum melaporkan pemakaian untuk sesi ini.',
+  },
+);

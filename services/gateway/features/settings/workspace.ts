@@ -1,0 +1,43 @@
+import { code, lines, md, paragraphs } from '../../../../shared/markdown/write.ts';
+import { addressingTexts } from '../../core/addressing/texts.ts';
+import { describePick, workspaceChoice, workspaceOptions } from '../../core/addressing/which-workspace.ts';
+import { offerInReply } from '../../core/choices/offer.ts';
+import { pickWorkspace } from '../../core/conversations/chats.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import type { Incoming } from '../../core/conversations/incoming.ts';
+import { workspaceAt } from '../../core/conversations/routing.ts';
+import { STATE_MARKS } from '../../core/conversations/threads.ts';
+import { warmUp } from '../../core/runs/runner.ts';
+import { openRunsIn } from '../../core/runs/store.ts';
+import { slugNamed, workspacesOf } from '../../core/workspaces/workspaces.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { settingTexts } from './texts.ts';
+
+function pickByName(gw: Gateway, message: Incoming, name: string) {
+  const slug = slugNamed(gw, message, name);
+  if (!slug) return addressingTexts[gw.language].noSuchWorkspace(name);
+  pickWorkspace(gw, message, slug);
+  warmUp(gw, slug);
+  return describePick(gw, message, slug);
+}
+
+export const workspaceCommand: Command = {
+  name: 'ws',
+  argument: '[name]',
+  about: { en: 'List the workspaces, and pick one', id: 'Lihat daftar workspace, dan pilih satu' },
+  run(gw, message, name) {
+    if (name) return pickByName(gw, message, name);
+    const current = workspaceAt(gw, message);
+    const rows = workspacesOf(gw, message).map(({ slug, path, agent }) => {
+      const marks = [slug === current && '←', openRunsIn(gw, slug).length > 0 && STATE_MARKS.running];
+      return [md`- **${slug}** · ${agent} · ${code(path)}`, ...marks].filter(Boolean).join(' ');
+    });
+    if (rows.length === 1) return lines(...rows);
+    return offerInReply(gw, workspaceChoice, message, {
+      text: paragraphs(lines(...rows), settingTexts[gw.language].pickWorkspace),
+      options: workspaceOptions(gw, message),
+      payload: null,
+      quiet: true,
+    });
+  },
+};

@@ -1,0 +1,29 @@
+import { mainOf } from '../../../../shared/forks.ts';
+import { splitWorkspace } from '../../core/addressing/at-name.ts';
+import { addressingTexts } from '../../core/addressing/texts.ts';
+import { askForWorkspace } from '../../core/addressing/which-workspace.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { openSession, workspaceAt } from '../../core/conversations/routing.ts';
+import { placeOf, titleFrom } from '../../core/conversations/sessions.ts';
+import { updateChat } from '../../core/conversations/store.ts';
+import { warmUp } from '../../core/runs/runner.ts';
+import { taskTexts } from './texts.ts';
+
+export const newCommand: Command = {
+  name: 'new',
+  argument: '[@workspace] [title]',
+  about: { en: 'Start a new session', id: 'Mulai sesi baru' },
+  opensSession: true,
+  run(gw, message, argument) {
+    const { named, rest } = splitWorkspace(gw, message, argument);
+    if (!named && rest.startsWith('@')) return addressingTexts[gw.language].noSuchWorkspace(rest.split(/\s/)[0] ?? '');
+    const workspace = named ?? mainOf(workspaceAt(gw, message) ?? '');
+    if (!workspace) return askForWorkspace(gw, message);
+    // Threads may have been switched on since one was last refused.
+    updateChat(gw, message, { workspace, linear: false });
+    const session = openSession(gw, message, { workspace, title: titleFrom(gw, rest), hasTask: false });
+    warmUp(gw, workspace);
+    return notify(gw, placeOf(session), taskTexts[gw.language].sessionOpened);
+  },
+};

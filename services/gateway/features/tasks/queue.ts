@@ -1,0 +1,60 @@
+import { lines, md, paragraphs } from '../../../../shared/markdown/write.ts';
+import { inWorkspace } from '../../core/addressing/which-workspace.ts';
+import { choiceKind, NoPayload } from '../../core/choices/kind.ts';
+import { offerInReply } from '../../core/choices/offer.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import { titleFrom } from '../../core/conversations/sessions.ts';
+import { sessionById } from '../../core/conversations/store.ts';
+import { isOperator } from '../../core/people/access.ts';
+import { dropRun } from '../../core/runs/end.ts';
+import { isRunning, promptOf } from '../../core/runs/lookup.ts';
+import type { Run } from '../../core/runs/store.ts';
+import { findRun, openRunsIn, taskOf } from '../../core/runs/store.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { taskTexts } from './texts.ts';
+
+const LISTED_TASKS = 20;
+
+export function isRunFrom(gw: Gateway, run: Run, { channel, chat }: Place) {
+  const session = sessionById(gw, run.session);
+  return session.channel === channel && session.chat === chat.id;
+}
+
+/** An option's value is a run's id. */
+export const unqueueChoice = choiceKind({
+  name: 'unqueue',
+  payload: NoPayload,
+  decide(gw, _choice, { value }) {
+    const texts = taskTexts[gw.language];
+    const run = findRun(gw, value);
+    if (!run || run.endedAt || isRunning(run)) return texts.noLongerWaiting;
+    dropRun(gw, run);
+    return texts.unqueued;
+  },
+});
+
+export const queueCommand: Command = {
+  name: 'queue',
+  about: { en: 'List the waiting tasks, and remove one', id: 'Lihat antrean tugas, dan hapus salah satu' },
+  run: inWorkspace((gw, message, _argument, workspace) => {
+    const texts = taskTexts[gw.language];
+    const { channel, sender } = message;
+    const waiting = openRunsIn(gw, workspace).filter((run) => !isRunning(run));
+    if (!waiting.length) return texts.queueEmpty(workspace);
+    const listed = waiting
+      .slice(0, LISTED_TASKS)
+      .map((run, index) => ({ run, position: index + 1, isFromHere: isRunFrom(gw, run, message) }));
+    // Another chat's tasks show only as places in the line.
+    const rows = listed.map(({ run, position, isFromHere }) => {
+      const title = isFromHere ? titleFrom(gw, promptOf(taskOf(gw, run))) : texts.fromElsewhere;
+      return md`${position}. ${title || '📎'}`;
+    });
+    const text = paragraphs(texts.queueOf(workspace, waiting.length), lines(...rows));
+    const options = listed
+      .filter(({ run, isFromHere }) => isFromHere && (run.sender === sender.id || isOperator(gw, channel, sender.id)))
+      .map(({ run, position }) => ({ value: run.id, label: texts.removeButton(position) }));
+    if (!options.length) return text;
+    return offerInReply(gw, unqueueChoice, message, { text, options, payload: null, quiet: true });
+  }),
+};

@@ -1,0 +1,56 @@
+import { lines, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
+import { agentOf } from '../../core/conversations/agent.ts';
+import { reportReadiness } from '../../core/conversations/chats.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import type { Incoming } from '../../core/conversations/incoming.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { makesThreads, workspaceAt } from '../../core/conversations/routing.ts';
+import { labelOf, openSessionsOf } from '../../core/conversations/sessions.ts';
+import type { Session } from '../../core/conversations/store.ts';
+import { sessionStateOf } from '../../core/conversations/store.ts';
+import { STATE_MARKS } from '../../core/conversations/threads.ts';
+import { isReadOnly } from '../../core/people/access.ts';
+import { isRunning, sessionAt } from '../../core/runs/lookup.ts';
+import { runnerTakesRuns } from '../../core/runs/runner.ts';
+import { openRunsIn } from '../../core/runs/store.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { taskTexts } from './texts.ts';
+
+const LISTED_SESSIONS = 5;
+
+function sessionLine(gw: Gateway, session: Session) {
+  const state = sessionStateOf(gw, session.id);
+  return md`${STATE_MARKS[state]} ${raw(labelOf(session))}: ${taskTexts[gw.language].states[state]}`;
+}
+
+function statusOf(gw: Gateway, message: Incoming) {
+  const texts = taskTexts[gw.language];
+  const session = sessionAt(gw, message);
+  const workspace = session?.workspace ?? workspaceAt(gw, message);
+  const open = workspace ? openRunsIn(gw, workspace) : [];
+  const waiting = open.filter((run) => !isRunning(run)).length;
+  // Where each session has a thread, the list of threads already shows them.
+  const newest = makesThreads(gw, message) ? [] : openSessionsOf(gw, message, LISTED_SESSIONS);
+  return paragraphs(
+    lines(
+      session ? sessionLine(gw, session) : texts.idle(workspace),
+      workspace && texts.agentLine(agentOf(gw, session ?? { workspace }), session?.model),
+      open.some((run) => isRunning(run) && run.session !== session?.id) && texts.busyElsewhere,
+      waiting > 0 && texts.waitingLine(waiting),
+      isReadOnly(gw, message, message.sender.id) && texts.readOnlyLine,
+      !runnerTakesRuns(gw) && texts.runnerAwayLine,
+    ),
+    ...gw.modules.map((module) => module.describeStatus?.(gw, message)),
+    newest.length > 1 && lines(texts.newestSessions, ...newest.map((each) => `- ${sessionLine(gw, each)}`)),
+  );
+}
+
+export const statusCommand: Command = {
+  name: 'status',
+  about: { en: 'Show what is going on here', id: 'Lihat keadaan di sini' },
+  run(gw, message) {
+    notify(gw, message, statusOf(gw, message));
+    if (message.chat.room) reportReadiness(gw, message);
+    return undefined;
+  },
+};

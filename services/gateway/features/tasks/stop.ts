@@ -1,0 +1,71 @@
+import { addressingTexts } from '../../core/addressing/texts.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import type { Incoming } from '../../core/conversations/incoming.ts';
+import { authorOf } from '../../core/conversations/incoming.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { workspaceAt } from '../../core/conversations/routing.ts';
+import { placeFor } from '../../core/conversations/sessions.ts';
+import { sessionById } from '../../core/conversations/store.ts';
+import { conversationTexts } from '../../core/conversations/texts.ts';
+import { isOperator } from '../../core/people/access.ts';
+import { dropRun, stopRun } from '../../core/runs/end.ts';
+import { isRunning, sessionAt, subjectOf } from '../../core/runs/lookup.ts';
+import { runnerTakesRuns } from '../../core/runs/runner.ts';
+import type { Run } from '../../core/runs/store.ts';
+import { openRunsFrom, openRunsIn } from '../../core/runs/store.ts';
+import { runTexts } from '../../core/runs/texts.ts';
+import { slugNamed } from '../../core/workspaces/workspaces.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { isRunFrom } from './queue.ts';
+import { taskTexts } from './texts.ts';
+
+/** In a thread, its workspace. Elsewhere, where this chat's task is running, or else the workspace last picked. */
+function workspaceToStop(gw: Gateway, message: Incoming) {
+  const picked = workspaceAt(gw, message) ?? '';
+  const running = openRunsFrom(gw, message).filter(isRunning);
+  if (message.thread || running.some(({ workspace }) => workspace === picked)) return picked;
+  return running[0]?.workspace ?? picked;
+}
+
+/** For a queue whose first task has not started. */
+function dropWaiting(gw: Gateway, message: Incoming, run: Run) {
+  const { stopped } = runTexts[gw.language];
+  const isFromHere = isRunFrom(gw, run, message);
+  // A download that another channel never finishes would hold up the whole queue, so the operator may drop that too.
+  const holdsUpQueue = run.state === 'preparing' && isOperator(gw, message.channel, message.sender.id);
+  if (!isFromHere && !holdsUpQueue) return taskTexts[gw.language].nothingRuns;
+  audit(gw, 'run.stop', { ...subjectOf(run), actor: authorOf(message) });
+  dropRun(gw, run);
+  if (!isFromHere) notify(gw, placeFor(gw, run), stopped);
+  return stopped;
+}
+
+/** The run's own conversation hears when it has stopped, and needs no other reply. */
+function hearsOfItsEnd(gw: Gateway, message: Incoming, run: Run) {
+  const isSameView = Boolean(message.thread) || !sessionById(gw, run.session).thread;
+  return run.session === sessionAt(gw, message)?.id && isSameView && runnerTakesRuns(gw);
+}
+
+export const stopCommand: Command = {
+  name: 'stop',
+  argument: '[@workspace]',
+  about: { en: 'Stop the running task in this workspace', id: 'Hentikan tugas yang berjalan di workspace ini' },
+  neverWaits: true,
+  run(gw, message, argument) {
+    const texts = taskTexts[gw.language];
+    const [name = ''] = argument.split(/\s/);
+    const named = slugNamed(gw, message, name);
+    if (!named && name.startsWith('@')) return addressingTexts[gw.language].noSuchWorkspace(name);
+    // Whatever else was typed, as in "/stop now", must not keep the task running.
+    if (argument !== (named ? name : '')) notify(gw, message, conversationTexts[gw.language].wordsUnused('stop'));
+
+    const open = openRunsIn(gw, named ?? workspaceToStop(gw, message));
+    const [first] = open;
+    if (!first) return texts.nothingRuns;
+    if (!isRunning(first)) return dropWaiting(gw, message, first);
+    audit(gw, 'run.stop', { ...subjectOf(first), actor: authorOf(message) });
+    for (const run of open.filter(isRunning)) stopRun(gw, run, 'cancelled');
+    return hearsOfItsEnd(gw, message, first) ? undefined : texts.stopping(first.workspace);
+  },
+};

@@ -1,0 +1,68 @@
+import { md } from '../../../../shared/markdown/write.ts';
+import { plural } from '../../../../shared/texts/amounts.ts';
+import { catalogue } from '../../../../shared/texts/catalogue.ts';
+
+export const taskTexts = catalogue(
+  {
+    notYourTask: 'Only the person who sent that task can do this.',
+    states: {
+      idle: 'idle',
+      queued: 'queued',
+      running: 'running',
+      awaiting: 'awaiting approval',
+      done: 'done',
+      failed: 'failed',
+      cancelled: 'cancelled',
+      parked: 'paused',
+      closed: 'closed',
+    },
+    idle: (workspace?: string) =>
+      workspace ? md`💬 **${workspace}**: idle` : '💬 Caraka is idle here. Pick a workspace with `/ws`.',
+    agentLine: (agent: string, model?: string | null) => md`Agent: ${model ? `${agent} (${model})` : agent}`,
+    busyElsewhere: 'The workspace is busy with another session.',
+    waitingLine: (count: number) => `Waiting: ${plural(count, 'task')}`,
+    readOnlyLine: 'Mode: read-only',
+    runnerAwayLine: '⚠️ The agent runner is down. Start it with `caraka ctl start agent-runner`.',
+    newestSessions: 'Newest sessions (`/sessions` picks one):',
+    nothingRuns: 'Nothing is running here.',
+    stopping: (workspace: string) => md`⏹ Stopping the task in ${workspace}.`,
+    queueEmpty: (workspace: string) => md`No task is waiting for ${workspace}.`,
+    queueOf: (workspace: string, count: number) => md`**${plural(count, 'task')} waiting for ${workspace}**`,
+    fromElsewhere: '(from another chat)',
+    removeButton: (position: number) => `Remove ${position}`,
+    unqueued: '🗑 The task was removed from the queue.',
+    noLongerWaiting: 'That task is no longer waiting. `/stop` stops a running one.',
+    sessionOpened: '💬 New session. Send its first task.',
+  },
+  {
+    notYourTask: 'Hanya pengirim tugas itu yang bisa melakukannya.',
+    states: {
+      idle: 'siap',
+      queued: 'mengantre',
+      running: 'berjalan',
+      awaiting: 'menunggu persetujuan',
+      done: 'selesai',
+      failed: 'gagal',
+      cancelled: 'dibatalkan',
+      parked: 'dijeda',
+      closed: 'ditutup',
+    },
+    idle: (workspace) =>
+      workspace ? md`💬 **${workspace}**: siap` : '💬 Caraka siap di sini. Pilih workspace dengan `/ws`.',
+    agentLine: (agent, model) => md`Agen: ${model ? `${agent} (${model})` : agent}`,
+    busyElsewhere: 'Workspace sedang dipakai sesi lain.',
+    waitingLine: (count) => `Mengantre: ${count} tugas`,
+    readOnlyLine: 'Mode: hanya-baca',
+    runnerAwayLine: '⚠️ Agent runner mati. Jalankan dengan `caraka ctl start agent-runner`.',
+    newestSessions: 'Sesi terbaru (pilih dengan `/sessions`):',
+    nothingRuns: 'Tidak ada yang berjalan di sini.',
+    stopping: (workspace) => md`⏹ Menghentikan tugas di ${workspace}.`,
+    queueEmpty: (workspace) => md`Tidak ada tugas yang mengantre untuk ${workspace}.`,
+    queueOf: (workspace, count) => md`**${count} tugas mengantre untuk ${workspace}**`,
+    fromElsewhere: '(dari chat lain)',
+    removeButton: (position) => `Hapus ${position}`,
+    unqueued: '🗑 Tugas dihapus dari antrean.',
+    noLongerWaiting: 'Tugas itu tidak lagi mengantre. `/stop` menghentikan tugas yang berjalan.',
+    sessionOpened: '💬 Sesi baru. Kirim tugas pertamanya.',
+  },
+);

@@ -1,0 +1,58 @@
+// Writes the audit log. A row is part of the transaction that does what it records.
+import { sha256 } from '../../../../shared/ids.ts';
+import type { AuditDetail, AuditEvent } from '../../../../shared/store/events.ts';
+import type { Gateway } from '../context.ts';
+import { inMemory } from '../context.ts';
+import { HOUR } from '../time.ts';
+import { appendToAudit } from './store.ts';
+
+const MAX_VALUE_CHARS = 2000;
+const ROWS_AN_HOUR = 20;
+
+/** Who did it, and to which session and run. With no actor, it was the gateway itself. */
+export interface Subject {
+  actor?: string;
+  session?: string | null;
+  run?: string | null;
+}
+
+/** All that the log keeps of chat text. */
+export const measure = (text: string) => ({ length: text.length, sha256: sha256(text) });
+
+export function audit<Event extends AuditEvent>(
+  gw: Gateway,
+  event: Event,
+  subject: Subject,
+  detail?: AuditDetail<Event>,
+) {
+  appendToAudit(gw, {
+    event,
+    actor: subject.actor ?? 'caraka',
+    session: subject.session ?? null,
+    run: subject.run ?? null,
+    detail: JSON.stringify(detail ?? {}, (_key, value) =>
+      typeof value === 'string' ? gw.scrub(value).slice(0, MAX_VALUE_CHARS) : value,
+    ),
+  });
+}
+
+const hourlyCounts = inMemory(() => new Map<AuditEvent, { since: number; rows: number; skipped: number }>());
+
+/** For events that anyone can cause at will, so that a flood cannot fill the disk. The next row counts those skipped. */
+export function auditSparingly<Event extends AuditEvent>(
+  gw: Gateway,
+  event: Event,
+  subject: Subject,
+  detail: AuditDetail<Event>,
+) {
+  const counts = hourlyCounts(gw).get(event) ?? { since: 0, rows: 0, skipped: 0 };
+  hourlyCounts(gw).set(event, counts);
+  if (Date.now() - counts.since > HOUR) Object.assign(counts, { since: Date.now(), rows: 0 });
+  counts.rows++;
+  if (counts.rows > ROWS_AN_HOUR) {
+    counts.skipped++;
+    return;
+  }
+  audit(gw, event, subject, { ...detail, skippedBefore: counts.skipped || undefined });
+  counts.skipped = 0;
+}

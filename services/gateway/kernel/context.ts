@@ -1,0 +1,62 @@
+// The one argument that every function of the gateway takes, and the one value that every layer and feature exports.
+
+import type { Config } from '../../../shared/config/schema.ts';
+import { accessByChannel } from '../../../shared/config/schema.ts';
+import type { Home } from '../../../shared/home.ts';
+import type { Log } from '../../../shared/log.ts';
+import { createSql } from '../../../shared/store/sql.ts';
+import { createViews } from '../../../shared/store/views.ts';
+import type { Language } from '../../../shared/texts/catalogue.ts';
+import type { Internals, Resources } from './internals.ts';
+import { INTERNALS } from './internals.ts';
+
+/**
+ * What a layer or a feature plugs into the gateway. Each layer adds to this interface the tables and hooks that it
+ * calls, right where it calls them, so that nothing has to import from above. docs/architecture.md lists them all.
+ */
+export interface Module {
+  /** Called inside the transaction with which the gateway starts. */
+  onStart?(gw: Gateway): void;
+  /** Called as the process ends, to clear timeouts. */
+  onStop?(gw: Gateway): void;
+}
+
+export interface Gateway {
+  config: Config;
+  language: Language;
+  home: Home;
+  log: Log;
+  /** Takes secrets out of a text. */
+  scrub(text: string): string;
+  /** Who may use each channel, by the channel's name on the wire. */
+  access: ReturnType<typeof accessByChannel>;
+  modules: Module[];
+  [INTERNALS]: Internals;
+}
+
+export function createGateway(resources: Resources, modules: Module[]): Gateway {
+  const { config, home, log, scrubber } = resources.service;
+  createViews(resources.database);
+  return {
+    config,
+    language: config.language,
+    home,
+    log,
+    scrub: scrubber.scrub,
+    access: accessByChannel(config),
+    modules,
+    [INTERNALS]: { ...resources, sql: createSql(resources.database), memory: new Map() },
+  };
+}
+
+/**
+ * Declares state that is lost when the process ends. The returned function gives a gateway's own copy, made on first
+ * use. A transaction that fails does not take back a change to it.
+ */
+export function inMemory<State>(create: () => State) {
+  return (gw: Gateway) => {
+    const { memory } = gw[INTERNALS];
+    if (!memory.has(create)) memory.set(create, create());
+    return memory.get(create) as State;
+  };
+}

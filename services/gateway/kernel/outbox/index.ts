@@ -1,0 +1,24 @@
+// The outbox: all slow work is an order to a peer, stored until the peer has settled it.
+import type { Module } from '../context.ts';
+import { dispatch, dropOrder, resendOrders, stopDispatching } from './dispatch.ts';
+import { settle } from './settle.ts';
+import { clearSpool } from './spool.ts';
+import { allOrderContents, pruneSentOrders, savePartsSent } from './store.ts';
+
+export const outbox: Module = {
+  requests: {
+    settled: settle,
+    'parts.sent': (gw, { order, parts }, peer) => savePartsSent(gw, peer, order, parts),
+  },
+  onRequestFailed(gw, request, peer) {
+    if (request.type === 'settled') dropOrder(gw, peer, request.order);
+  },
+  onPeerConnected: resendOrders,
+  onCommit: dispatch,
+  onStop: stopDispatching,
+  sealedValuesInUse: allOrderContents,
+  onPrune(gw) {
+    pruneSentOrders(gw);
+    clearSpool(gw).catch((error) => gw.log.warn('spool not cleared', { error }));
+  },
+};

@@ -1,0 +1,17 @@
+// Where a message goes.
+
+import * as z from 'zod/v4';
+import { Address } from '../../../../shared/wire/channel.ts';
+
+/** With `session`, the thread is looked up as the message is sent, so that the thread need not exist yet. */
+export const Place = Address.extend({ channel: z.string(), session: z.string().optional() });
+export type Place = z.infer<typeof Place>;
+
+/** The place that a row's columns name. */
+export const placeIn = (row: { channel: string; chat: string; room: number | null; thread: string | null }): Place => ({
+  channel: row.channel,
+  chat: { id: row.chat, room: Boolean(row.room) },
+  thread: row.thread ?? undefined,
+});
+
+export const addressOf = ({ chat, thread }: Address): Address => ({ chat, thread });

@@ -1,0 +1,38 @@
+// Takes the result of each order, and passes it to the modules that wait for it.
+import type { Order, RequestOf, ResultOf } from '../../../../shared/wire/messages.ts';
+import { parseResult } from '../../../../shared/wire/messages.ts';
+import type { Gateway } from '../context.ts';
+import { capabilitiesOf } from '../peers/store.ts';
+import { releaseOrder } from './dispatch.ts';
+import type { Job, OutboxRow } from './store.ts';
+import { deleteOrder, findOpenOrder, jobOf, keepSentOrder } from './store.ts';
+
+declare module '../context.ts' {
+  interface Module {
+    /** What follows from an order's result. Several modules may handle the same order. */
+    results?: { [Type in Order['type']]?: (gw: Gateway, result: ResultOf<Type>, job: Job<Type>) => void };
+    /** Sees every result first. Returns true if it has had the order tried again, and then no handler sees the result. */
+    retryOnResult?(gw: Gateway, result: ResultOf, job: Job, row: OutboxRow): boolean;
+  }
+}
+
+export function handleResult(gw: Gateway, result: ResultOf, job: Job) {
+  for (const module of gw.modules) {
+    // The type checker cannot tell that a table's entry, the result and the job are of the same order.
+    const handler = module.results?.[job.order.type] as ((gw: Gateway, result: ResultOf, job: Job) => void) | undefined;
+    handler?.(gw, result, job);
+  }
+}
+
+export function settle(gw: Gateway, settled: RequestOf<'settled'>, peer: string) {
+  const row = findOpenOrder(gw, peer, settled.order);
+  if (row && row.attempt !== settled.attempt) return;
+  releaseOrder(gw, settled.order);
+  if (!row) return;
+  const job = jobOf(gw, row);
+  const result = parseResult(job.order, settled.result);
+  if (gw.modules.some((module) => module.retryOnResult?.(gw, result, job, row))) return;
+  if (result.type === 'sent' && capabilitiesOf(gw, peer).bounces) keepSentOrder(gw, row.id, result.message);
+  else deleteOrder(gw, peer, row.id);
+  handleResult(gw, result, job);
+}

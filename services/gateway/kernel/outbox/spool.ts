@@ -1,0 +1,38 @@
+// Removes the spool's old files that nothing waits for.
+
+import { readdir, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod/v4';
+import { ensureFolder } from '../../../../shared/files.ts';
+import type { Gateway } from '../context.ts';
+import { sealedAs, unseal } from '../store/sealed.ts';
+import { DAY } from '../time.ts';
+import { deliverableOrders } from './dispatch.ts';
+
+declare module '../context.ts' {
+  interface Module {
+    /** The sealed values that are still needed and may name files in the spool, anywhere in them. */
+    sealedValuesInUse?(gw: Gateway): Buffer[];
+  }
+}
+
+const AnyValue = sealedAs(z.unknown());
+const SPOOL_NAME = /(?<=\/spool\/)[\w-]+(?=")/g;
+
+function namedFiles(gw: Gateway) {
+  const values = gw.modules.flatMap((module) => module.sealedValuesInUse?.(gw) ?? []);
+  return new Set(values.flatMap((sealed) => JSON.stringify(unseal(gw, AnyValue, sealed)).match(SPOOL_NAME) ?? []));
+}
+
+export async function clearSpool(gw: Gateway) {
+  const { spool } = gw.home;
+  const named = namedFiles(gw);
+  // A peer that is working on an order may have files that only it knows of.
+  const busySince = Math.min(Date.now(), ...deliverableOrders(gw).map(({ createdAt }) => createdAt));
+  ensureFolder(spool);
+  for (const name of await readdir(spool)) {
+    const path = join(spool, name);
+    const isOld = !named.has(name) && (await stat(path)).mtimeMs < busySince - DAY;
+    if (isOld) await rm(path, { force: true, recursive: true });
+  }
+}

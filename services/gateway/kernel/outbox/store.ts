@@ -1,0 +1,111 @@
+// The `outbox` table. A row is an order until it is settled. A sent message may be kept longer, in case it bounces.
+
+import * as z from 'zod/v4';
+import { newId } from '../../../../shared/ids.ts';
+import type { Row } from '../../../../shared/store/rows.ts';
+import type { Order, OrderOf } from '../../../../shared/wire/messages.ts';
+import { AnyOrder } from '../../../../shared/wire/messages.ts';
+import type { Gateway } from '../context.ts';
+import { seal, sealedAs, unseal } from '../store/sealed.ts';
+import { sqlOf } from '../store/sql.ts';
+import { DAY } from '../time.ts';
+import { Place } from './place.ts';
+
+/** What an order is about, for whoever handles its result. */
+const OrderContext = z.object({
+  place: Place.optional(),
+  run: z.string().optional(),
+  /** The choice whose chat message this order sends or edits. */
+  card: z.string().optional(),
+  /** Anything else. The handler parses it. */
+  memo: z.unknown().optional(),
+});
+export type OrderContext = z.infer<typeof OrderContext>;
+
+/** An order with its context. */
+export type Job<Type extends Order['type'] = Order['type']> = OrderContext & { order: OrderOf<Type> };
+
+/** In version 1 the memo was called `message`. */
+const renameMemo = (older: unknown) => {
+  const { message, ...rest } = z.looseObject({ message: z.unknown().optional() }).parse(older);
+  return { ...rest, memo: message };
+};
+
+const SealedJob = sealedAs<Job>(OrderContext.extend({ order: AnyOrder }), renameMemo);
+
+export type OutboxRow = Row<'outbox'>;
+
+export interface Route {
+  /** Orders in one lane go one at a time, oldest first. Without a lane, an order waits for no other. */
+  lane?: string;
+  /** Only this process of the peer may have the order. */
+  boot?: string;
+  /** The chat that is owed it. */
+  chat?: string;
+}
+
+export function insertOrder(gw: Gateway, peer: string, job: Job, { lane, boot, chat }: Route) {
+  const id = newId();
+  // Parsing drops whatever else the object holds, such as a whole chat message.
+  const content = seal(gw, SealedJob, { ...job, place: job.place && Place.parse(job.place) });
+  sqlOf(gw).insert('outbox', { id, peer, lane: lane ?? id, boot, chat, content, createdAt: Date.now() });
+  return id;
+}
+
+export const jobOf = (gw: Gateway, row: OutboxRow) => unseal(gw, SealedJob, row.content);
+
+export const findOpenOrder = (gw: Gateway, peer: string, id: string) =>
+  sqlOf(gw).from('outbox').get`WHERE id = ${id} AND peer = ${peer} AND message IS NULL`;
+
+/** The order that sent this chat message, if it is still kept. */
+export const findSentOrder = (gw: Gateway, peer: string, message: string) =>
+  sqlOf(gw).from('outbox').get`WHERE peer = ${peer} AND message = ${message}`;
+
+const LaneHead = z.object({ id: z.string(), peer: z.string(), chat: z.string().nullable(), createdAt: z.number() });
+
+/** The oldest order of each lane, without its content. */
+export const laneHeads = (gw: Gateway) =>
+  sqlOf(gw).select(LaneHead).all`SELECT id, peer, chat, createdAt FROM outbox
+    WHERE seq IN (SELECT min(seq) FROM outbox WHERE message IS NULL GROUP BY lane) ORDER BY seq`;
+
+export const isLaneBusy = (gw: Gateway, lane: string) =>
+  sqlOf(gw).exists`SELECT 1 FROM outbox WHERE lane = ${lane} AND message IS NULL`;
+
+export const countOrdersFor = (gw: Gateway, chat: string) =>
+  sqlOf(gw).count`SELECT count(*) FROM outbox WHERE message IS NULL AND chat = ${chat}`;
+
+export const ordersForOtherBoots = (gw: Gateway, peer: string, boot: string | undefined) =>
+  sqlOf(gw).from('outbox').all`WHERE peer = ${peer} AND boot != ${boot}`;
+
+export const allOrderContents = (gw: Gateway) => sqlOf(gw).from('outbox').all``.map(({ content }) => content);
+
+export function deleteOrder(gw: Gateway, peer: string, id: string) {
+  sqlOf(gw).run`DELETE FROM outbox WHERE id = ${id} AND peer = ${peer}`;
+}
+
+/** Deletes the orders that wait behind the lane's oldest, which may have left already. */
+export function deleteWaitingIn(gw: Gateway, lane: string) {
+  sqlOf(gw).run`DELETE FROM outbox WHERE lane = ${lane} AND message IS NULL
+    AND seq > (SELECT min(seq) FROM outbox WHERE lane = ${lane} AND message IS NULL)`;
+}
+
+export const ordersIn = (gw: Gateway, lane: string) =>
+  sqlOf(gw).from('outbox').all`WHERE lane = ${lane} AND message IS NULL`;
+
+/** Has the order carried out again. Given a `job`, it starts over with that, and otherwise goes on where it stopped. */
+export function retryOrder(gw: Gateway, row: OutboxRow, job?: Job) {
+  const anew = job && { content: seal(gw, SealedJob, job), partsSent: 0 };
+  sqlOf(gw).update('outbox', { id: row.id }, { attempt: row.attempt + 1, message: null, ...anew });
+}
+
+export function keepSentOrder(gw: Gateway, id: string, message: string) {
+  sqlOf(gw).update('outbox', { id }, { message });
+}
+
+export function savePartsSent(gw: Gateway, peer: string, id: string, partsSent: number) {
+  sqlOf(gw).update('outbox', { id, peer }, { partsSent });
+}
+
+export function pruneSentOrders(gw: Gateway) {
+  sqlOf(gw).run`DELETE FROM outbox WHERE message IS NOT NULL AND createdAt < ${Date.now() - DAY}`;
+}

@@ -1,0 +1,24 @@
+// Which services are connected, and how a frame reaches a peer.
+
+import type { Down } from '../../../../shared/wire/frames.ts';
+import type { Signal } from '../../../../shared/wire/messages.ts';
+import type { Gateway } from '../context.ts';
+import { inMemory } from '../context.ts';
+import { INTERNALS } from '../internals.ts';
+
+/** The services that have said hello to this process and are not known to have gone. */
+export const presentPeers = inMemory(() => new Set<string>());
+
+export const isPresent = (gw: Gateway, peer: string) => presentPeers(gw).has(peer);
+
+/** Resolves to false if the frame certainly did not leave. */
+export async function sendFrame(gw: Gateway, peer: string, frame: Down) {
+  const outcome = await gw[INTERNALS].transport.send(peer, frame);
+  if (outcome === 'gone') presentPeers(gw).delete(peer);
+  return outcome === 'sent';
+}
+
+/** Sends at once, and only once. Inside a transaction, wrap it in `afterCommit`. */
+export function sendSignal(gw: Gateway, peer: string, signal: Signal<'down'>) {
+  void sendFrame(gw, peer, { type: 'signal', signal });
+}

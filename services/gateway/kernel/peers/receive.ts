@@ -1,0 +1,88 @@
+// Every frame comes in here, and is checked against its sender's role.
+
+import { messageOf } from '../../../../shared/errors.ts';
+import type { Role } from '../../../../shared/wire/define.ts';
+import { PROTOCOL, roleOf, Up } from '../../../../shared/wire/frames.ts';
+import type { Signal } from '../../../../shared/wire/messages.ts';
+import { definitionOf, SIGNALS } from '../../../../shared/wire/messages.ts';
+import type { Of } from '../../../../shared/wire/values.ts';
+import { audit } from '../audit/audit.ts';
+import type { Gateway } from '../context.ts';
+import { afterCommit, tryToCommit } from '../transactions/transactions.ts';
+import { isPresent, presentPeers, sendFrame } from './presence.ts';
+import { dropFrame, receiveRequest } from './requests.ts';
+import type { Socket } from './socket.ts';
+import { bootOf, savePeer } from './store.ts';
+
+declare module '../context.ts' {
+  interface Module {
+    /** A service has connected. `restarted` says that it is a new process, and not one that found the gateway again. */
+    onPeerConnected?(gw: Gateway, peer: string, restarted: boolean): void;
+    /** Called outside any transaction, so it must write nothing. */
+    onSignal?(gw: Gateway, signal: Signal<'up'>): void;
+  }
+}
+
+const HELLO_AGAIN_MS = 1000;
+
+/** A service takes orders and is remembered. A command's connection only makes requests. */
+const isService = (role: Role) => role !== 'control' && role !== 'mcp';
+
+function welcome(gw: Gateway, peer: string, { boot, capabilities }: Of<Up, 'hello'>) {
+  let isWelcome = false;
+  tryToCommit(gw, 'hello', () => {
+    const restarted = bootOf(gw, peer) !== boot;
+    presentPeers(gw).add(peer);
+    afterCommit(gw, () => {
+      isWelcome = true;
+      void sendFrame(gw, peer, { type: 'welcome' });
+    });
+    if (restarted) {
+      savePeer(gw, peer, boot, capabilities);
+      audit(gw, 'service.started', { actor: peer });
+    }
+    for (const module of gw.modules) module.onPeerConnected?.(gw, peer, restarted);
+  });
+  if (isWelcome) return;
+  presentPeers(gw).delete(peer);
+  setTimeout(() => sendFrame(gw, peer, { type: 'unknown' }), HELLO_AGAIN_MS);
+}
+
+function receiveSignal(gw: Gateway, peer: string, role: Role, { signal }: Of<Up, 'signal'>) {
+  const definition = definitionOf(SIGNALS, signal);
+  if (definition?.way !== 'up' || definition.roles[0] !== role) {
+    dropFrame(gw, peer, `${signal.type} from another role`);
+    return;
+  }
+  for (const module of gw.modules) module.onSignal?.(gw, signal as Signal<'up'>);
+}
+
+export function receiveFrame(gw: Gateway, peer: string, frame: Up) {
+  const role = roleOf(peer);
+  if (!role || (role === 'channel' && !gw.access.has(peer))) {
+    dropFrame(gw, peer, 'unknown peer');
+  } else if (frame.type === 'hello') {
+    if (frame.protocol !== PROTOCOL) dropFrame(gw, peer, `protocol ${frame.protocol}`);
+    else if (isService(role)) welcome(gw, peer, frame);
+    else void sendFrame(gw, peer, { type: 'welcome' });
+  } else if (isService(role) && !isPresent(gw, peer)) {
+    void sendFrame(gw, peer, { type: 'unknown' });
+  } else if (frame.type === 'request') {
+    receiveRequest(gw, peer, role, frame);
+  } else {
+    receiveSignal(gw, peer, role, frame);
+  }
+}
+
+export async function receiveFrames(gw: Gateway, socket: Socket) {
+  for await (const { peer, decode } of socket.frames()) {
+    let frame: Up;
+    try {
+      frame = Up.parse(decode());
+    } catch (error) {
+      dropFrame(gw, peer, messageOf(error).slice(0, 200));
+      continue;
+    }
+    receiveFrame(gw, peer, frame);
+  }
+}

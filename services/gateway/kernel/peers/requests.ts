@@ -1,0 +1,83 @@
+// Handles a peer's request in one transaction, and replies only once that has committed.
+
+import type { Role } from '../../../../shared/wire/define.ts';
+import type { Up } from '../../../../shared/wire/frames.ts';
+import type { Refusal, ReplyOf, Request, RequestOf } from '../../../../shared/wire/messages.ts';
+import { definitionOf, REQUESTS } from '../../../../shared/wire/messages.ts';
+import type { Of } from '../../../../shared/wire/values.ts';
+import { auditSparingly } from '../audit/audit.ts';
+import type { Gateway } from '../context.ts';
+import { tryToCommit } from '../transactions/transactions.ts';
+import { sendFrame } from './presence.ts';
+import { storedReply, storeReply } from './store.ts';
+import { peerTexts } from './texts.ts';
+
+/** What a handler returns for a fact that it ignored. Such a fact is not stored, so a flood of them costs no disk. */
+export const IGNORED = Symbol('ignored');
+
+/** A handler of a request whose reply is empty returns nothing. */
+type Handled<Type extends Request['type']> =
+  | ReplyOf<Type>
+  | Refusal
+  | typeof IGNORED
+  // biome-ignore lint/suspicious/noConfusingVoidType: it admits a function that has no return value
+  | (Record<string, never> extends ReplyOf<Type> ? void : never);
+
+declare module '../context.ts' {
+  interface Module {
+    /** The handlers of facts and queries. No two modules handle the same one. */
+    requests?: { [Type in Request['type']]?: (gw: Gateway, request: RequestOf<Type>, peer: string) => Handled<Type> };
+    /** A request's handler threw, and its changes are undone. Whatever would now wait for ever must be released. */
+    onRequestFailed?(gw: Gateway, request: Request, peer: string): void;
+  }
+}
+
+const REFUSED: Refusal = { refused: true };
+
+function handle(gw: Gateway, peer: string, request: Request) {
+  const handler = gw.modules.find((module) => module.requests?.[request.type])?.requests?.[request.type];
+  if (!handler) return REFUSED;
+  // The type checker cannot tell that a table's entry and the request are of the same type.
+  const handleAny = handler as (gw: Gateway, request: Request, peer: string) => object | typeof IGNORED | undefined;
+  return handleAny(gw, request, peer) ?? {};
+}
+
+function handleFactOnce(gw: Gateway, peer: string, id: string, fact: Request) {
+  const earlier = storedReply(gw, peer, id);
+  if (earlier) return earlier;
+  const reply = handle(gw, peer, fact);
+  if (reply === IGNORED) return {};
+  storeReply(gw, peer, id, reply);
+  return reply;
+}
+
+/** Returns whether the drop is on record. */
+export const dropFrame = (gw: Gateway, peer: string, why: string) =>
+  tryToCommit(gw, 'frame', () => auditSparingly(gw, 'frame.dropped', {}, { peer, why }));
+
+export function receiveRequest(gw: Gateway, peer: string, role: Role, frame: Of<Up, 'request'>) {
+  const { id } = frame;
+  const definition = definitionOf(REQUESTS, frame.request);
+  const isAllowed = definition?.roles.some((allowed) => allowed === role);
+  const parsed = isAllowed ? definition?.schema.safeParse(frame.request) : undefined;
+  const request = parsed?.data;
+  let reply: unknown = REFUSED;
+
+  function work(request: Request) {
+    reply = definition?.kind === 'fact' ? handleFactOnce(gw, peer, id, request) : handle(gw, peer, request);
+  }
+  function recover(request: Request) {
+    for (const module of gw.modules) module.onRequestFailed?.(gw, request, peer);
+    reply = { refused: true, text: peerTexts[gw.language].bug };
+  }
+  const committed = request
+    ? tryToCommit(
+        gw,
+        request.type,
+        () => work(request),
+        () => recover(request),
+      )
+    : dropFrame(gw, peer, `not a fact of its role (${parsed?.error?.issues[0]?.path.join('.') ?? 'type'})`);
+  // Without a reply the peer sends the request again, which is what a full disk calls for.
+  if (committed) void sendFrame(gw, peer, { type: 'reply', id, reply });
+}

@@ -1,0 +1,53 @@
+// The gateway's ZeroMQ socket, to which every peer connects.
+
+import { Router } from 'zeromq';
+import { accessByChannel } from '../../../../shared/config/schema.ts';
+import { keepInPlace } from '../../../../shared/run-folder.ts';
+import { masterKey } from '../../../../shared/secrets.ts';
+import type { Service } from '../../../../shared/service.ts';
+import { createCodec } from '../../../../shared/wire/codec.ts';
+import { MAX_FRAME_BYTES, MEMORY_SERVER, RUNNER } from '../../../../shared/wire/frames.ts';
+import type { Transport } from '../internals.ts';
+
+export async function bindSocket({ home, config }: Service) {
+  const services = [RUNNER, MEMORY_SERVER, ...accessByChannel(config).keys()];
+  const key = masterKey(home);
+  const router = new Router({
+    mandatory: true,
+    handover: true,
+    sendTimeout: 0,
+    linger: 0,
+    maxMessageSize: MAX_FRAME_BYTES,
+  });
+  await router.bind(home.socket);
+  // If the socket's file is deleted it is bound again. An asynchronous bind would fail the sends that are made meanwhile.
+  const stopKeeping = keepInPlace(home, { path: home.socketFile, putBack: () => router.bindSync(home.socket) });
+
+  /** When a service's new process takes over its name, ZeroMQ gives the dead one's unread frames a made-up name. */
+  const isLeftBehind = (peer: string, parts: Buffer[]) =>
+    peer.startsWith('\0') && services.some((service) => createCodec(key, service, 'up').isSigned(parts));
+
+  const send: Transport['send'] = async (peer, frame) => {
+    try {
+      await router.send([peer, ...createCodec(key, peer, 'down').encode(frame)]);
+      return 'sent';
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code === 'EAGAIN' ? 'busy' : 'gone';
+    }
+  };
+
+  return {
+    send,
+    async *frames() {
+      for await (const [name, ...parts] of router) {
+        const peer = String(name);
+        if (!isLeftBehind(peer, parts)) yield { peer, decode: () => createCodec(key, peer, 'up').decode(parts) };
+      }
+    },
+    close() {
+      stopKeeping();
+      router.close();
+    },
+  };
+}
+export type Socket = Awaited<ReturnType<typeof bindSocket>>;

@@ -1,0 +1,40 @@
+// The `peers` table has each service's latest boot, and `seen` the facts that have been handled.
+import * as z from 'zod/v4';
+import type { Capabilities } from '../../../../shared/wire/channel.ts';
+import type { Gateway } from '../context.ts';
+import { seal, sealedAs, unseal } from '../store/sealed.ts';
+import { sqlOf } from '../store/sql.ts';
+import { HOUR, REDELIVERY_MS } from '../time.ts';
+
+const SealedReply = sealedAs(z.unknown());
+
+const findPeer = (gw: Gateway, name: string) => sqlOf(gw).from('peers').get`WHERE name = ${name}`;
+
+/** The id of the peer's latest process. */
+export const bootOf = (gw: Gateway, peer: string) => findPeer(gw, peer)?.boot;
+
+/** What the channel last said that it can do. It is stored, so that a channel that is away can be written to. */
+export const capabilitiesOf = (gw: Gateway, channel: string): Partial<Capabilities> =>
+  JSON.parse(findPeer(gw, channel)?.capabilities ?? '{}');
+
+export function savePeer(gw: Gateway, name: string, boot: string, capabilities?: Capabilities) {
+  sqlOf(gw).insert('peers', { name, boot, capabilities: JSON.stringify(capabilities) }, 'REPLACE');
+}
+
+/** The reply that the fact got, if it has been handled before. */
+export function storedReply(gw: Gateway, peer: string, fact: string) {
+  const row = sqlOf(gw).from('seen').get`WHERE peer = ${peer} AND fact = ${fact}`;
+  return row && (row.reply ? unseal(gw, SealedReply, row.reply) : {});
+}
+
+export function storeReply(gw: Gateway, peer: string, fact: string, reply: object) {
+  const sealed = Object.keys(reply).length ? seal(gw, SealedReply, reply) : null;
+  sqlOf(gw).insert('seen', { peer, fact, at: Date.now(), reply: sealed });
+}
+
+/** A reply can hold chat text, and nobody waits an hour for one. Its fact's id is kept for longer. */
+export function pruneSeen(gw: Gateway) {
+  const sql = sqlOf(gw);
+  sql.run`DELETE FROM seen WHERE at < ${Date.now() - REDELIVERY_MS}`;
+  sql.run`UPDATE seen SET reply = NULL WHERE reply IS NOT NULL AND at < ${Date.now() - HOUR}`;
+}

@@ -1,0 +1,10 @@
+import { catalogue } from '../../../../shared/texts/catalogue.ts';
+
+export const peerTexts = catalogue(
+  {
+    bug: 'Caraka could not handle that, and nothing was run. Try again; `caraka ctl logs` has the details.',
+  },
+  {
+    bug: 'Caraka tidak bisa memprosesnya, dan tidak ada yang dijalankan. Coba lagi; rinciannya ada di `caraka ctl logs`.',
+  },
+);

@@ -1,0 +1,14 @@
+// The keys that are derived from secrets/approval.key, one for each purpose.
+
+import { deriveKey } from '../../../../shared/secrets.ts';
+import type { Gateway } from '../context.ts';
+import { inMemory } from '../context.ts';
+import { INTERNALS } from '../internals.ts';
+
+const derived = inMemory(() => new Map<string, Buffer>());
+
+export function keyFor(gw: Gateway, purpose: 'vault' | 'audit' | 'choices' | 'fingerprint') {
+  const key = derived(gw).get(purpose) ?? deriveKey(gw[INTERNALS].masterKey, purpose);
+  derived(gw).set(purpose, key);
+  return key;
+}

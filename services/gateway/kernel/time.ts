@@ -1,0 +1,9 @@
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+/** How long finished runs, cards and closed sessions are kept. */
+export const HISTORY_MS = 90 * DAY;
+
+/** How long a platform may go on repeating a delivery: a week, and a day to spare. */
+export const REDELIVERY_MS = 8 * DAY;

@@ -1,0 +1,84 @@
+// Deadlines are rows, so they outlast a restart. A handler must check that its subject still needs it.
+import type { Row } from '../../../../shared/store/rows.ts';
+import type { Gateway } from '../context.ts';
+import { inMemory } from '../context.ts';
+import { tryToCommit } from '../transactions/transactions.ts';
+import { clearTimer, nextTimer, saveTimer, shiftTimers } from './store.ts';
+
+declare module '../context.ts' {
+  interface Module {
+    /** What to do when a timer is due, by its kind. */
+    timers?: Record<string, (gw: Gateway, subject: string) => void>;
+    /** The kinds of timer that mean a time of day, and so stay put when the clock is set back. */
+    calendarTimers?: string[];
+    /** The clock was set back, and every other timer has moved by `ms`, which is negative. */
+    onClockSetBack?(gw: Gateway, ms: number): void;
+  }
+}
+
+/** setTimeout stands still while the machine sleeps, so the wall clock is read at least this often. */
+const LONGEST_WAIT_MS = 30_000;
+const RETRY_MS = 1000;
+const JITTER_MS = 1000;
+
+/** How far the wall clock is ahead of the one that cannot be set. */
+const clockOffset = () => Date.now() - performance.now();
+
+const clock = inMemory(() => ({ offset: clockOffset(), alarm: undefined as NodeJS.Timeout | undefined }));
+
+const wasSetBack = (gw: Gateway) => clockOffset() < clock(gw).offset - JITTER_MS;
+
+/**
+ * A clock that is set back must not stretch a trust window or a wait, so the deadlines go back with it.
+ * One that leaps ahead, as after sleep, means that the time has really passed.
+ */
+function followClock(gw: Gateway) {
+  const offset = clockOffset();
+  if (wasSetBack(gw)) {
+    const ms = Math.round(offset - clock(gw).offset);
+    shiftTimers(
+      gw,
+      ms,
+      gw.modules.flatMap((module) => module.calendarTimers ?? []),
+    );
+    for (const module of gw.modules) module.onClockSetBack?.(gw, ms);
+  }
+  clock(gw).offset = offset;
+}
+
+export function setTimer(gw: Gateway, kind: string, subject: string, dueAt: number) {
+  followClock(gw);
+  saveTimer(gw, kind, subject, dueAt);
+}
+
+export function stopAlarm(gw: Gateway) {
+  clearTimeout(clock(gw).alarm);
+}
+
+function wakeIn(gw: Gateway, ms: number) {
+  stopAlarm(gw);
+  clock(gw).alarm = setTimeout(() => wake(gw), Math.max(0, Math.min(ms, LONGEST_WAIT_MS)));
+}
+
+/** Called after every commit, since any may have set an earlier timer. */
+export function setAlarm(gw: Gateway) {
+  wakeIn(gw, wasSetBack(gw) ? 0 : (nextTimer(gw)?.dueAt ?? Infinity) - Date.now());
+}
+
+function fire(gw: Gateway, { kind, subject }: Row<'timers'>) {
+  const clear = () => clearTimer(gw, kind, subject);
+  const work = () => {
+    clear();
+    for (const module of gw.modules) module.timers?.[kind]?.(gw, subject);
+  };
+  return tryToCommit(gw, `timer ${kind}`, work, clear);
+}
+
+function wake(gw: Gateway) {
+  const timer = nextTimer(gw);
+  let committed: boolean;
+  if (wasSetBack(gw)) committed = tryToCommit(gw, 'clock', () => followClock(gw));
+  else if (timer && timer.dueAt <= Date.now()) committed = fire(gw, timer);
+  else return setAlarm(gw);
+  if (!committed) wakeIn(gw, RETRY_MS);
+}

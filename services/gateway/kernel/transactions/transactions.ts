@@ -1,0 +1,69 @@
+// Every handler is synchronous and runs inside one transaction: one fact in, rows and orders out.
+
+import { messageOf } from '../../../../shared/errors.ts';
+import { storeTexts } from '../../../../shared/texts/store.ts';
+import { audit } from '../audit/audit.ts';
+import type { Gateway } from '../context.ts';
+import { inMemory } from '../context.ts';
+import { INTERNALS } from '../internals.ts';
+import { damageIn, isStorageFault } from '../store/open.ts';
+
+declare module '../context.ts' {
+  interface Module {
+    /** Called after every transaction that commits. */
+    onCommit?(gw: Gateway): void;
+  }
+}
+
+const current = inMemory(() => ({ effects: [] as (() => void)[] }));
+
+/** Holds back what cannot be undone, such as a frame, until the present transaction has committed. */
+export function afterCommit(gw: Gateway, effect: () => void) {
+  current(gw).effects.push(effect);
+}
+
+export function transact<Value>(gw: Gateway, work: () => Value) {
+  const { database, service } = gw[INTERNALS];
+  const effects: (() => void)[] = [];
+  current(gw).effects = effects;
+  let value: Value;
+  try {
+    value = database.transaction(work)();
+  } catch (error) {
+    const damage = damageIn(service, error);
+    if (damage) service.fail(damage);
+    throw error;
+  }
+  for (const effect of effects) effect();
+  for (const module of gw.modules) module.onCommit?.(gw);
+  return value;
+}
+
+/**
+ * Commits `work` and returns whether anything was committed. If the work throws, the error is audited and `recover` is
+ * committed in its place, so that one bad fact blocks no other. If the disk fails, the caller must try again later.
+ */
+export function tryToCommit(gw: Gateway, what: string, work: () => void, recover?: () => void) {
+  const { report } = gw[INTERNALS].service;
+  function commit() {
+    try {
+      transact(gw, work);
+    } catch (error) {
+      if (isStorageFault(error)) throw error;
+      gw.log.error('handler failed', { what, error });
+      transact(gw, () => {
+        audit(gw, 'error', {}, { what, error: messageOf(error) });
+        recover?.();
+      });
+    }
+  }
+  try {
+    commit();
+    report({ state: 'ready' });
+    return true;
+  } catch (error) {
+    if (!isStorageFault(error)) throw error;
+    report({ state: 'degraded', problem: storeTexts[gw.language].unwritable(messageOf(error)) });
+    return false;
+  }
+}

@@ -1,0 +1,48 @@
+// What the gateway does by itself: it checks its key as it starts, keeps its alarm set, and prunes old rows.
+
+import { damagedKey, KEY_CHARS } from '../../../../shared/secrets.ts';
+import { audit } from '../audit/audit.ts';
+import type { Gateway, Module } from '../context.ts';
+import { INTERNALS } from '../internals.ts';
+import { keyFor } from '../store/keys.ts';
+import { readSetting, voidPendingWork, writeSetting } from '../store/store.ts';
+import { HOUR, MINUTE } from '../time.ts';
+import { setAlarm, setTimer, stopAlarm } from '../timers/timers.ts';
+
+declare module '../context.ts' {
+  interface Module {
+    /** Removes what is finished and old. Called a few times a day, from the top down. */
+    onPrune?(gw: Gateway): void;
+    /** approval.key was replaced, so nothing that was sealed before can be opened. Pending work is already void. */
+    onKeyChanged?(gw: Gateway): void;
+  }
+}
+
+function checkKey(gw: Gateway) {
+  const fingerprint = keyFor(gw, 'fingerprint').toString('hex');
+  const known = readSetting(gw, 'key');
+  if (known === fingerprint) return;
+  // Voiding cannot be undone, and a shorter key is more likely the old one cut off than a new one.
+  if (gw[INTERNALS].masterKey.length < KEY_CHARS) throw damagedKey(gw.home);
+  writeSetting(gw, 'key', fingerprint);
+  if (!known) return;
+  voidPendingWork(gw);
+  for (const module of gw.modules) module.onKeyChanged?.(gw);
+  audit(gw, 'key.changed', {});
+}
+
+export const upkeep: Module = {
+  onStart(gw) {
+    checkKey(gw);
+    audit(gw, 'gateway.started', {});
+    setTimer(gw, 'prune', '', Date.now() + MINUTE);
+  },
+  onCommit: setAlarm,
+  onStop: stopAlarm,
+  timers: {
+    prune(gw) {
+      for (const module of gw.modules.toReversed()) module.onPrune?.(gw);
+      setTimer(gw, 'prune', '', Date.now() + 6 * HOUR);
+    },
+  },
+};

@@ -1,0 +1,56 @@
+/**
+ * Titen: carries out the gateway's memory orders on a Titen server. It runs only while `memory.provider` is `titen`.
+ * Trusts the server only to pick and rank. Opens no database and talks to no chat app.
+ * A crash loses nothing: the gateway repeats what was not settled, and tasks run without memory meanwhile.
+ */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../shared/errors.ts';
+import { runService } from '../../shared/service.ts';
+import { MEMORY_SERVER } from '../../shared/wire/frames.ts';
+import { type Link, openLink } from '../../shared/wire/link.ts';
+import type { Order, ResultOf } from '../../shared/wire/messages.ts';
+import { createClient } from './client.ts';
+
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 300_000;
+
+/** `fetch` keeps the network's own reason in `cause`. */
+const reasonOf = (error: unknown) => messageOf(error instanceof Error && error.cause ? error.cause : error);
+
+void runService(MEMORY_SERVER, (service) => {
+  const client = createClient(service);
+
+  async function untilItWorks<Result>(step: string, call: () => Promise<Result>) {
+    for (let failures = 0; ; failures++) {
+      try {
+        return await call();
+      } catch (error) {
+        await link.say({ type: 'memory.degraded', step, why: reasonOf(error) });
+        await sleep(Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS));
+      }
+    }
+  }
+
+  function carryOut(order: Order<'memory'>): Promise<ResultOf<typeof order.type>> {
+    switch (order.type) {
+      case 'memory.store':
+        return untilItWorks('store', () => client.store(order));
+      case 'memory.erase':
+        return untilItWorks('purge', () => client.erase(order));
+      // These two are worth nothing once they are late, so they are tried once.
+      case 'memory.recall':
+        return client.recall(order);
+      case 'memory.used':
+        return client.reportUse(order);
+    }
+  }
+
+  const link: Link<'memory'> = openLink<'memory'>({
+    home: service.home,
+    log: service.log,
+    peer: service.name,
+    onOrder: (order) => carryOut(order).catch((error) => ({ type: 'failed', text: reasonOf(error) })),
+    onWelcome: () => service.report({ state: 'ready' }),
+  });
+  return link.close;
+});

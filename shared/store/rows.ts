@@ -1,0 +1,37 @@
+// The types of rows. tables.ts is generated from the migrations; this adds what SQLite's own types cannot say.
+import type { RequiredColumns, Tables } from './tables.ts';
+
+export type EndState = 'done' | 'failed' | 'cancelled' | 'interrupted' | 'parked';
+export type RunState = 'preparing' | 'queued' | 'running' | EndState;
+export type SessionState =
+  'idle' | 'queued' | 'running' | 'awaiting' | 'done' | 'failed' | 'cancelled' | 'parked' | 'closed';
+
+/** The text columns that hold one of a few words. */
+interface Enumerations {
+  runs: {
+    state: RunState;
+    /** Who wrote the task. Only a typed one can be covered by a trust window. */
+    origin: 'typed' | 'forward' | 'schedule' | 'agent';
+    /** The state that it was asked to end in. */
+    stopping: 'cancelled' | 'parked' | null;
+  };
+  /** While `opening` or `settling`, the runner is at work on the fork. */
+  forks: { state: 'opening' | 'open' | 'settling' };
+  memories: { kind: 'note' | 'observation' };
+  sessionStates: { state: SessionState };
+  runStates: { state: RunState | 'awaiting' };
+}
+
+export type Table = keyof Tables;
+
+export type Row<Name extends Table> = Name extends keyof Enumerations
+  ? Omit<Tables[Name], keyof Enumerations[Name]> & Enumerations[Name]
+  : Tables[Name];
+
+/** Values for some columns. A boolean is stored as 0 or 1, and undefined as NULL. */
+export type Columns<Name extends Table> = {
+  [Column in keyof Row<Name>]?: Row<Name>[Column] | (number extends Row<Name>[Column] ? boolean : never);
+};
+
+export type NewRow<Name extends Table> = Columns<Name> &
+  Required<Pick<Columns<Name>, RequiredColumns[Name] & keyof Columns<Name>>>;

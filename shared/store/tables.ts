@@ -1,0 +1,272 @@
+// Generated from migrations.ts and views.ts by tables.test.ts. Do not edit.
+
+export interface Tables {
+  audit: {
+    id: number;
+    at: number;
+    event: string;
+    actor: string;
+    session: string | null;
+    run: string | null;
+    detail: string;
+    hash: string;
+  };
+  caught: {
+    workspace: string;
+    agent: string;
+  };
+  chats: {
+    channel: string;
+    id: string;
+    workspace: string | null;
+    pairedAt: number | null;
+    title: string | null;
+    linear: number;
+    held: number;
+  };
+  choices: {
+    id: string;
+    kind: string;
+    channel: string;
+    chat: string;
+    room: number;
+    thread: string | null;
+    session: string | null;
+    principal: string;
+    run: string | null;
+    request: string | null;
+    digest: string;
+    shown: string;
+    summary: string;
+    options: string;
+    payload: Buffer | null;
+    takesText: number;
+    code: string | null;
+    card: string;
+    message: string | null;
+    createdAt: number;
+    expiresAt: number;
+    closedAt: number | null;
+    outcome: string | null;
+    decidedBy: string | null;
+  };
+  consents: {
+    session: string;
+    sender: string;
+    agent: string;
+  };
+  forks: {
+    key: string;
+    workspace: string;
+    session: string;
+    principal: string;
+    state: string;
+  };
+  mcpMailbox: {
+    id: number;
+    text: Buffer;
+    createdAt: number;
+    lentTo: string | null;
+    lentUntil: number;
+  };
+  memories: {
+    id: number;
+    kind: string;
+    channel: string;
+    chat: string;
+    sender: string;
+    workspace: string | null;
+    text: string;
+    scope: string;
+    termPrefix: string;
+    terms: string;
+    remote: string | null;
+    createdAt: number;
+  };
+  messageHashes: {
+    channel: string;
+    chat: string;
+    message: string;
+    hash: string;
+    at: number;
+  };
+  observing: {
+    run: string;
+    turn: Buffer;
+  };
+  outbox: {
+    seq: number;
+    id: string;
+    peer: string;
+    lane: string;
+    boot: string | null;
+    chat: string | null;
+    content: Buffer;
+    partsSent: number;
+    createdAt: number;
+    message: string | null;
+    attempt: number;
+  };
+  peers: {
+    name: string;
+    boot: string;
+    capabilities: string | null;
+  };
+  pendingMessages: {
+    seq: number;
+    channel: string;
+    chat: string;
+    sender: string;
+    pieces: Buffer;
+    openUntil: number;
+    dueAt: number;
+  };
+  roomWorkspaces: {
+    channel: string;
+    chat: string;
+    workspace: string;
+  };
+  runs: {
+    seq: number;
+    id: string;
+    session: string;
+    workspace: string;
+    sender: string;
+    origin: string;
+    message: string | null;
+    state: string;
+    urgent: number;
+    stopping: string | null;
+    task: Buffer | null;
+    agent: string | null;
+    mode: string | null;
+    preview: string | null;
+    autoAllowed: string;
+    cost: number | null;
+    currency: string | null;
+    createdAt: number;
+    startedAt: number | null;
+    endedAt: number | null;
+    held: number;
+    sentAt: number | null;
+  };
+  runStates: {
+    id: string;
+    state: string;
+  };
+  schedules: {
+    id: number;
+    channel: string;
+    chat: string;
+    room: number;
+    sender: string;
+    thread: string | null;
+    threads: number;
+    workspace: string;
+    typed: string;
+    rule: string;
+    task: Buffer;
+    session: string | null;
+    dueAt: number;
+  };
+  seen: {
+    peer: string;
+    fact: string;
+    at: number;
+    reply: Buffer | null;
+  };
+  sessionMemories: {
+    session: string;
+    item: number;
+  };
+  sessions: {
+    id: string;
+    channel: string;
+    chat: string;
+    room: number;
+    sender: string;
+    thread: string | null;
+    ownThread: number;
+    threadName: string | null;
+    workspace: string;
+    title: string;
+    agent: string | null;
+    model: string | null;
+    mode: string | null;
+    agentSession: string | null;
+    agentSessionOf: string | null;
+    info: string;
+    atDesk: number;
+    createdAt: number;
+    usedAt: number;
+    closedAt: number | null;
+  };
+  sessionStates: {
+    id: string;
+    state: string;
+  };
+  settings: {
+    name: string;
+    value: string;
+  };
+  timers: {
+    kind: string;
+    subject: string;
+    dueAt: number;
+  };
+  titenJobs: {
+    id: number;
+    kind: string;
+    content: Buffer;
+    failures: number;
+    dueAt: number;
+  };
+  trust: {
+    id: string;
+    workspace: string;
+    channel: string | null;
+    chat: string | null;
+    room: number | null;
+    thread: string | null;
+    sender: string | null;
+    session: string | null;
+    scope: string | null;
+    label: string | null;
+    bypass: number;
+    expiresAt: number;
+  };
+  wrongCodes: {
+    scope: string;
+    count: number;
+  };
+}
+
+/** The columns that a new row must be given. */
+export interface RequiredColumns {
+  audit: 'at' | 'event' | 'actor' | 'detail' | 'hash';
+  caught: 'workspace' | 'agent';
+  chats: 'channel' | 'id';
+  choices: 'id' | 'kind' | 'channel' | 'chat' | 'room' | 'principal' | 'digest' | 'shown' | 'summary' | 'options' | 'takesText' | 'card' | 'createdAt' | 'expiresAt';
+  consents: 'session' | 'sender' | 'agent';
+  forks: 'key' | 'workspace' | 'session' | 'principal' | 'state';
+  mcpMailbox: 'text' | 'createdAt';
+  memories: 'kind' | 'channel' | 'chat' | 'sender' | 'text' | 'scope' | 'termPrefix' | 'terms' | 'createdAt';
+  messageHashes: 'channel' | 'chat' | 'message' | 'hash' | 'at';
+  observing: 'run' | 'turn';
+  outbox: 'id' | 'peer' | 'lane' | 'content' | 'createdAt';
+  peers: 'name' | 'boot';
+  pendingMessages: 'channel' | 'chat' | 'sender' | 'pieces' | 'openUntil' | 'dueAt';
+  roomWorkspaces: 'channel' | 'chat' | 'workspace';
+  runs: 'id' | 'session' | 'workspace' | 'sender' | 'origin' | 'state' | 'createdAt';
+  runStates: 'id' | 'state';
+  schedules: 'channel' | 'chat' | 'room' | 'sender' | 'threads' | 'workspace' | 'typed' | 'rule' | 'task' | 'dueAt';
+  seen: 'peer' | 'fact' | 'at';
+  sessionMemories: 'session' | 'item';
+  sessions: 'id' | 'channel' | 'chat' | 'room' | 'sender' | 'ownThread' | 'workspace' | 'title' | 'createdAt' | 'usedAt';
+  sessionStates: 'id' | 'state';
+  settings: 'name' | 'value';
+  timers: 'kind' | 'subject' | 'dueAt';
+  titenJobs: 'kind' | 'content' | 'dueAt';
+  trust: 'id' | 'workspace' | 'bypass' | 'expiresAt';
+  wrongCodes: 'scope' | 'count';
+}

@@ -1,0 +1,52 @@
+// How a message of the wire is defined: who may send it, its parameters and its result.
+import * as z from 'zod/v4';
+import { tagged } from './values.ts';
+
+/** What a peer is. It decides which requests the peer may make and which orders it is given. */
+export type Role = 'channel' | 'runner' | 'memory' | 'control' | 'mcp';
+
+type Shape = z.ZodRawShape;
+
+interface Spec<Params extends Shape> {
+  /** One or two sentences for the protocol's page. */
+  about: string;
+  params: Params;
+}
+
+function request<Kind extends 'fact' | 'query'>(kind: Kind) {
+  return <Type extends string, From extends Role, Params extends Shape, Result extends Shape = Record<never, never>>(
+    type: Type,
+    { from, about, params, result }: Spec<Params> & { from: From[]; result?: Result },
+  ) => ({ kind, type, roles: from, about, schema: tagged(type, params), result: z.object(result ?? ({} as Result)) });
+}
+
+/** A request that changes something. The gateway stores its id and its reply, so a resend gets that reply again. */
+export const fact = request('fact');
+
+/** A request that only reads. It is never stored, so a resend is answered anew. */
+export const query = request('query');
+
+export const Done = tagged('done', {});
+
+/** Trying again would not help. `text` is markdown in the user's language, with the next step. */
+export const Failed = tagged('failed', { text: z.string() });
+
+/** Work that the gateway gives to a peer. Any order may also end in `failed`. */
+export function order<Type extends string, To extends Role, Params extends Shape, Result extends z.ZodObject>(
+  type: Type,
+  { to, about, params, results }: Spec<Params> & { to: To; results: Result[] },
+) {
+  const roles = [to];
+  return { kind: 'order' as const, type, roles, about, schema: tagged(type, params), results: [...results, Failed] };
+}
+
+/** A message that is neither stored nor answered. If one is lost, the next makes up for it. */
+export function signal<Type extends string, Peer extends Role, Way extends 'up' | 'down', Params extends Shape>(
+  type: Type,
+  { peer, way, about, params }: Spec<Params> & { peer: Peer; way: Way },
+) {
+  return { kind: 'signal' as const, type, roles: [peer], way, about, schema: tagged(type, params) };
+}
+
+/** The messages that these definitions describe, each with its `type`. */
+export type MessageOf<Definition> = Definition extends { schema: infer Schema } ? z.infer<Schema> : never;

@@ -1,0 +1,48 @@
+// What the gateway asks of a memory server. `scope` names all that one person has in one chat.
+import * as z from 'zod/v4';
+import { Done, fact, order } from './define.ts';
+import { Id, tagged } from './values.ts';
+
+const to = 'memory';
+
+/** The server's picks, best first. `recall` and `claim` are its own ids, and `sources` are ids that `stored` gave. */
+export const Recalled = tagged('recalled', {
+  recall: z.string(),
+  picks: z.array(z.object({ claim: z.string(), sources: z.array(z.string()) })),
+});
+export type Recalled = z.infer<typeof Recalled>;
+
+export const memoryRequests = [
+  fact('memory.degraded', {
+    from: ['memory'],
+    about: 'A call to the memory server failed, and will be tried again.',
+    params: { step: z.string(), why: z.string() },
+  }),
+];
+
+export const memoryOrders = [
+  order('memory.store', {
+    to,
+    about: "Copies an item to the server, however long that takes. `remote` is the server's id for it.",
+    params: { item: z.number(), scope: Id, kind: z.enum(['note', 'observation']), text: z.string() },
+    results: [tagged('stored', { remote: z.string() })],
+  }),
+  order('memory.erase', {
+    to,
+    about: 'Erases an item from the server, however long that takes.',
+    params: { remote: z.string() },
+    results: [Done],
+  }),
+  order('memory.recall', {
+    to,
+    about: 'Asks once which items suit a task.',
+    params: { scope: Id, keywords: z.string() },
+    results: [Recalled],
+  }),
+  order('memory.used', {
+    to,
+    about: 'Tells the server, once, that a pick was given to the agent.',
+    params: { recall: z.string(), claim: z.string() },
+    results: [Done],
+  }),
+];

@@ -1,0 +1,77 @@
+// Every message of the wire, and the types that follow from their definitions. docs/reference/protocol.md lists them.
+import * as z from 'zod/v4';
+import { channelOrders, channelRequests, channelSignals } from './channel.ts';
+import { controlRequests } from './control.ts';
+import { fact, type MessageOf, type Role } from './define.ts';
+import { mcpClosed, mcpRequests } from './mcp.ts';
+import { memoryOrders, memoryRequests } from './memory.ts';
+import { progress, runnerOrders, runnerRequests } from './runner.ts';
+import { Id, type Of } from './values.ts';
+
+const settled = fact('settled', {
+  from: ['channel', 'runner', 'memory'],
+  about: 'The result of one attempt at an order. It must be one of the results that the order lists.',
+  params: { order: Id, attempt: z.int(), result: z.unknown() },
+});
+
+export const REQUESTS = [
+  ...channelRequests,
+  ...runnerRequests,
+  ...memoryRequests,
+  ...controlRequests,
+  ...mcpRequests,
+  settled,
+];
+export const ORDERS = [...channelOrders, ...runnerOrders, ...memoryOrders];
+export const SIGNALS = [...channelSignals, progress, mcpClosed];
+
+type RequestDefinition = (typeof REQUESTS)[number];
+type OrderDefinition = (typeof ORDERS)[number];
+
+/** Those of the definitions that name the role. */
+type For<Definition, R extends Role> = Definition extends { roles: (infer Named)[] }
+  ? [Extract<Named, R>] extends [never]
+    ? never
+    : Definition
+  : never;
+
+/** A fact or a query. */
+export type Request<R extends Role = Role> = MessageOf<For<RequestDefinition, R>>;
+export type RequestOf<Type extends Request['type']> = Of<Request, Type>;
+export type ReplyOf<Type extends Request['type']> = z.infer<Of<RequestDefinition, Type>['result']>;
+
+/** Any request may get this in place of its reply. `text` says why, in the user's language. */
+export const Refusal = z.object({ refused: z.literal(true), text: z.string().optional() });
+export type Refusal = z.infer<typeof Refusal>;
+
+export type Order<R extends Role = Role> = MessageOf<For<OrderDefinition, R>>;
+export type OrderOf<Type extends Order['type']> = Of<Order, Type>;
+export type ResultOf<Type extends Order['type'] = Order['type']> = z.infer<
+  Of<OrderDefinition, Type>['results'][number]
+>;
+
+export type Signal<Way extends 'up' | 'down', R extends Role = Role> = MessageOf<
+  For<Extract<(typeof SIGNALS)[number], { way: Way }>, R>
+>;
+
+const Tag = z.looseObject({ type: z.string() });
+
+/** The definition that a message claims to follow. */
+export function definitionOf<Definition extends { type: string }>(definitions: Definition[], message: unknown) {
+  const claimed = Tag.safeParse(message).data?.type;
+  return definitions.find(({ type }) => type === claimed);
+}
+
+/** Parses any of these messages. */
+function anyOf<Definition extends { schema: z.ZodObject }>(definitions: Definition[]) {
+  const schemas = definitions.map(({ schema }) => schema) as [z.ZodObject];
+  return z.discriminatedUnion('type', schemas) as unknown as z.ZodType<MessageOf<Definition>>;
+}
+
+export const AnyOrder = anyOf(ORDERS);
+export const AnySignal = anyOf(SIGNALS);
+
+/** Throws unless the result is one that the order can have. */
+export function parseResult(order: Order, result: unknown): ResultOf {
+  return z.union(definitionOf(ORDERS, order)?.results ?? []).parse(result);
+}

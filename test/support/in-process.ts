@@ -1,0 +1,134 @@
+// The gateway in this process, on a database in memory, with the test in the place of the channel and the runner.
+// It has no sockets and no timing, so it suits the gateway's rules. Delivery and crashes need the real processes.
+import Database from 'better-sqlite3';
+import { onTestFinished } from 'vitest';
+import { FEATURES } from '../../services/gateway/features.ts';
+import { startGateway, stopGateway } from '../../services/gateway/gateway.ts';
+import { receiveFrame } from '../../services/gateway/kernel/peers/receive.ts';
+import { loadConfig } from '../../shared/config/load.ts';
+import { newId } from '../../shared/ids.ts';
+import { createScrubber } from '../../shared/scrub.ts';
+import { migrate } from '../../shared/store/migrate.ts';
+import { PROTOCOL, RUNNER } from '../../shared/wire/frames.ts';
+import { makeHome } from './home.ts';
+
+export const OPERATOR = '1001';
+export const COLLEAGUE = '1002';
+export const ROOM = { id: '-100', room: true };
+const CHANNEL = 'channel-telegram';
+const CAPABILITIES = { buttons: true, edit: true, rooms: true, liveThreadNames: false };
+
+/** The orders that the test settles by itself, and how. Any other stays open until `settle`. */
+const USUAL_RESULTS = {
+  send: () => ({ type: 'sent', message: newId() }),
+  edit: ({ message }) => ({ type: 'sent', message }),
+  inspect: () => ({ type: 'text', text: 'Ready.' }),
+  ...Object.fromEntries(
+    ['remove', 'warm', 'start', 'decide', 'answer', 'cancel', 'agent.end'].map((type) => [
+      type,
+      () => ({ type: 'done' }),
+    ]),
+  ),
+};
+
+export function openInProcess({ workspaces = ['shop'], config = {}, features = FEATURES } = {}) {
+  const home = makeHome();
+  home.writeConfig({
+    workspaces: workspaces.map((slug) => ({ slug, path: home.base, agent: 'scripted' })),
+    telegram: { allowFrom: [OPERATOR, COLLEAGUE], allowChats: [ROOM.id] },
+    limits: { messagesPerMinute: 600 },
+    ...config,
+  });
+  const database = new Database(':memory:');
+  migrate(database);
+  const errors = [];
+  const service = {
+    name: 'gateway',
+    home,
+    config: loadConfig(home),
+    log: { info() {}, warn() {}, error: (_what, { error }) => errors.push(error) },
+    scrubber: createScrubber([]),
+    report() {},
+  };
+  /** Every order so far, as `{ peer, id, attempt, ...order }`, with the order's own id as `request`. */
+  const orders = [];
+  const unsettled = [];
+  const replies = new Map();
+  const transport = {
+    async send(peer, frame) {
+      if (frame.type === 'reply') replies.set(frame.id, frame.reply);
+      if (frame.type !== 'order') return 'sent';
+      const given = { ...frame.order, request: frame.order.id, peer, id: frame.id, attempt: frame.attempt };
+      orders.push(given);
+      if (USUAL_RESULTS[given.type]) unsettled.push(given);
+      return 'sent';
+    },
+  };
+  const gw = startGateway({ service, database, transport, masterKey: Buffer.alloc(43, 'k') }, features);
+
+  function deliver(peer, frame) {
+    receiveFrame(gw, peer, frame);
+    const next = unsettled.shift();
+    if (next) settle(next, USUAL_RESULTS[next.type](next));
+  }
+  /** Returns the reply, once every order that follows from the request has been given. */
+  function say(peer, request, id = newId()) {
+    deliver(peer, { type: 'request', id, request });
+    return replies.get(id);
+  }
+  const settle = ({ peer, id, attempt }, result) => say(peer, { type: 'settled', order: id, attempt, result });
+  const connect = (peer, boot = 'first') =>
+    deliver(peer, { type: 'hello', protocol: PROTOCOL, boot, capabilities: CAPABILITIES });
+  const ordersOf = (type) => orders.filter((order) => order.type === type);
+  const messages = () => orders.filter(({ type }) => type === 'send' || type === 'edit');
+  connect(CHANNEL);
+  connect(RUNNER);
+
+  return {
+    gw,
+    database,
+    /** What handlers threw. */
+    errors,
+    say,
+    settle,
+    connect,
+    ordersOf,
+    fromRunner: (request, id) => say(RUNNER, request, id),
+    /** Returns the markdown of what the gateway sent in answer. */
+    write(text, { from = OPERATOR, chat = { id: from, room: false }, ...fields } = {}) {
+      const before = messages().length;
+      const sender = { id: from, name: from };
+      say(CHANNEL, {
+        type: 'message',
+        chat,
+        sender,
+        threads: false,
+        message: newId(),
+        sentAt: Date.now(),
+        text,
+        ...fields,
+      });
+      return messages()
+        .slice(before)
+        .map((message) => message.text)
+        .join('\n');
+    },
+    lastCard: () => messages().findLast(({ buttons }) => buttons?.length),
+    tap(card, label, { from = OPERATOR, id } = {}) {
+      const { data } = card.buttons.find((button) => button.label.includes(label));
+      return say(CHANNEL, { type: 'tap', chat: card.to.chat, sender: { id: from, name: from }, data }, id);
+    },
+    close() {
+      stopGateway(gw);
+      database.close();
+      home.remove();
+    },
+  };
+}
+
+/** For one test. */
+export function startInProcess(options) {
+  const gateway = openInProcess(options);
+  onTestFinished(gateway.close);
+  return gateway;
+}
