@@ -43,7 +43,7 @@ it.each([
   expect(await arrival(task)).toEqual({ folder: meant, text: '' });
 });
 
-it.each(['@Blog.', '@ blog', '@blog,'])('takes %s for the name', async (word) => {
+it.each(['@Blog.', '@ blog', '@blog,', '@Blog!'])('takes %s for the name', async (word) => {
   expect(await arrival(give(word))).toEqual({ folder: 'blog', text: '' });
 });
 

@@ -1,7 +1,9 @@
 // Which workspaces a group may use.
+
 import { afterEach, expect, it } from 'vitest';
 import { OWNER, ROOM } from '../fakes/telegram.ts';
 import { startBridge } from '../support/bridge.ts';
+import { bindRoomToAll } from '../support/rooms.ts';
 
 const NEW_ROOM = -1002000000002;
 let bridge;
@@ -99,4 +101,17 @@ it('stops the work, the schedules and the old buttons of a workspace that is tak
   inRoom.say(`@${bridge.tg.bot.username} ${next.prompt}`);
   expect(await folderOf(next)).toBe('shop');
   expect(failed.events('prompt')).toHaveLength(1);
+});
+
+it('asks the operator when a schedule falls due in a group that has no workspace, as after an upgrade', async () => {
+  bridge = await startBridge({ workspaces: ['shop', 'payroll'] });
+  const inRoom = bridge.person({ from: OWNER, chat: ROOM });
+  bindRoomToAll(bridge);
+  inRoom.say('/cron add daily 9:00 @payroll add up');
+  inRoom.tap(await inRoom.card('add up'), 'Schedule');
+  await bridge.until('the schedule', () => bridge.audit('schedule.added').length);
+  bridge.alter("DELETE FROM roomWorkspaces; UPDATE timers SET dueAt = 0 WHERE kind = 'schedule'");
+  bridge.owner.say('/grants');
+  await bridge.owner.card('Tick the workspaces');
+  expect(bridge.audit('run.queued')).toEqual([]);
 });

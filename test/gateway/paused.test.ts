@@ -46,9 +46,11 @@ async function expire() {
   return paused;
 }
 
-it('holds them over a restart, and runs them after the resumed task', async () => {
+it('holds them over a restart and a /stop, and runs them after the resumed task', async () => {
   const paused = await expire();
   await bridge.restart();
+  owner.say('/stop');
+  await owner.sees('Nothing is running');
   owner.say('/status');
   await owner.sees(': paused');
   owner.tap(paused, 'Resume');

@@ -49,8 +49,12 @@ it('applies commands from the main view to the whole chat, and leaves no topics 
   await task.event('cancel');
   await inMainView('/model one', 'the model is one');
   await inMainView('/model two', 'the model is two');
+  await inMainView('/fork', 'in its own git worktree');
+  await inMainView('/new @nope', 'There is no workspace');
+  await inMainView('go on', 'Noted.');
+  expect(bridge.agent.events('model').at(-1).value).toBe('two');
   await bridge.settled();
-  expect(topicNames()).toEqual([`⏹ shop · ${task.prompt}`, '✅ blog · hello', '💬 blog']);
+  expect(topicNames()).toEqual([`⏹ shop · ${task.prompt}`, '✅ blog · hello', '✅ blog · go on']);
 });
 
 it('stops exactly the run whose Stop button is tapped, and nothing on a later or forged tap', async () => {

@@ -13,8 +13,8 @@ import { slugNamed, slugsOf, workspacesOf } from '../workspaces/workspaces.ts';
 import { resubmit } from './resubmit.ts';
 import { addressingTexts } from './texts.ts';
 
-/** A phone's keyboard may put a space after the sign, and a full stop after the name. */
-const AT_WORD = /^@ ?([\p{L}\p{N}_-]+)[:,.]?(?:\s+|$)/u;
+/** A phone's keyboard may put a space after the sign, and a full stop after the name. `@shop.com` and `@shop/ui` are no names. */
+const AT_WORD = /^@ ?([\p{L}\p{N}_-]+)(?:[,:;!?]+\s*|\.?(?:\s+|$))/u;
 const MOST_OFFERED = 20;
 const PICK = 'pick:';
 

@@ -21,6 +21,8 @@ declare module '../../kernel/context.ts' {
     onChatMoved?(gw: Gateway, channel: string, from: string, to: string): void;
     /** A message came from a chat that is not served, or from a stranger. */
     onUnservedMessage?(gw: Gateway, message: Incoming): void;
+    /** Work fell due in an accepted room that has no workspace. */
+    onRoomNeedsWorkspace?(gw: Gateway, room: Place): void;
   }
 }
 

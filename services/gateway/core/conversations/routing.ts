@@ -1,11 +1,20 @@
 // Which workspace and which session a message means.
+
 import { isFork, mainOf } from '../../../../shared/forks.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { findWorkspace, mayUse, workspacesOf } from '../workspaces/workspaces.ts';
 import type { Incoming } from './incoming.ts';
 import type { Session } from './store.ts';
-import { chatAt, insertSession, latestSessionIn } from './store.ts';
+import {
+  chatAt,
+  insertSession,
+  latestSessionIn,
+  sessionById,
+  sessionStateOf,
+  touchSession,
+  updateSession,
+} from './store.ts';
 import { openThread, showState } from './threads.ts';
 
 /** The thread's, else the workspace or fork last picked in the chat, else the only one. Never one that the chat may not use. */
@@ -39,20 +48,35 @@ interface NewSession {
   hasTask: boolean;
 }
 
+/** In a chat with threads: the session that holds what `/model` and the like have set for the next task from the main view. */
+export function sessionAwaitingTask(gw: Gateway, message: Incoming, workspace: string) {
+  const session = makesThreads(gw, message) && latestSessionIn(gw, { ...message, thread: undefined }, workspace);
+  const isUnused = session && !session.title && !session.ownThread && sessionStateOf(gw, session.id) === 'idle';
+  return isUnused ? session : undefined;
+}
+
 /** The session gets a thread of its own where one can be made, unless its task was sent in a thread that is free. */
 export function openSession(gw: Gateway, message: Incoming, { workspace, title, hasTask }: NewSession): Session {
+  function createIn(thread: string | undefined, ownThread: boolean) {
+    const fields = { sender: message.sender.id, workspace, title, ownThread };
+    const prepared = sessionAwaitingTask(gw, message, workspace);
+    if (!prepared) return insertSession(gw, { ...message, thread }, fields);
+    updateSession(gw, prepared.id, { ...fields, thread });
+    touchSession(gw, prepared.id);
+    return sessionById(gw, prepared.id);
+  }
+
   const before = message.thread ? latestSessionIn(gw, message) : undefined;
-  const fields = { sender: message.sender.id, workspace, title };
   if (message.newThread && !before) {
-    const adopted = insertSession(gw, message, { ...fields, ownThread: true });
+    const adopted = createIn(message.thread, true);
     // A task's thread gets its name as the task is queued.
     if (!hasTask) showState(gw, adopted.id);
     return adopted;
   }
   const isInFreeThread = message.thread && (!before || before.closedAt);
   if (!makesThreads(gw, message) || (hasTask && isInFreeThread))
-    return insertSession(gw, message, { ...fields, ownThread: Boolean(before?.ownThread) });
-  const session = insertSession(gw, { ...message, thread: undefined }, { ...fields, ownThread: true });
+    return createIn(message.thread, Boolean(before?.ownThread));
+  const session = createIn(undefined, true);
   openThread(gw, session, { from: message.thread ? undefined : message.message, hasTask });
   return session;
 }

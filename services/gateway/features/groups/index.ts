@@ -2,10 +2,11 @@
 
 import type { Module } from '../../kernel/context.ts';
 import { groupsCommand, leaveChoice } from './list.ts';
-import { askToServe, roomChoice } from './serve.ts';
+import { askToServe, offerRoomOnce, roomChoice, titleOfRoom } from './serve.ts';
 
 export const groups: Module = {
   commands: [groupsCommand],
   choices: [roomChoice, leaveChoice],
   onUnservedMessage: askToServe,
+  onRoomNeedsWorkspace: (gw, room) => offerRoomOnce(gw, { room, title: titleOfRoom(gw, room) }),
 };

@@ -6,18 +6,14 @@ import { offerInReply } from '../../core/choices/offer.ts';
 import { acceptedRoomsOn, roomAt } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { notify } from '../../core/conversations/messages.ts';
-import { chatAt, updateChat } from '../../core/conversations/store.ts';
+import { updateChat } from '../../core/conversations/store.ts';
 import { isListed } from '../../core/people/access.ts';
 import { bindRoom, slugsOf, workspacesOf } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
-import type { Gateway } from '../../kernel/context.ts';
-import type { Place } from '../../kernel/outbox/place.ts';
-import { offerRoom } from './serve.ts';
+import { offerRoom, titleOfRoom } from './serve.ts';
 import { groupTexts } from './texts.ts';
 
 const EDIT = 'edit:';
-
-const titleOfRoom = (gw: Gateway, room: Place) => chatAt(gw, room).title ?? room.chat.id;
 
 /** An option's value is a room's id, after `edit:` if its workspaces are to change. */
 export const leaveChoice = choiceKind({

@@ -1,4 +1,5 @@
 // A room is served once the operator has confirmed it in their own chat, and picked its workspaces.
+
 import * as z from 'zod/v4';
 import { sha256 } from '../../../../shared/ids.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
@@ -10,7 +11,7 @@ import { openChoicesIn } from '../../core/choices/store.ts';
 import { isAcceptedRoom, isServedRoom, reportReadiness } from '../../core/conversations/chats.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
-import { updateChat } from '../../core/conversations/store.ts';
+import { chatAt, updateChat } from '../../core/conversations/store.ts';
 import { isAllowed, isListed, operatorChat } from '../../core/people/access.ts';
 import { bindRoom, slugsOf } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
@@ -102,13 +103,20 @@ export const roomChoice: ChoiceKind<RoomCard> = {
   },
 };
 
-/** Only someone who is allowed can bring up the card, and only one is open for a room. */
+export const titleOfRoom = (gw: Gateway, room: Place) => chatAt(gw, room).title ?? room.chat.id;
+
+/** Does nothing while a card for that room is open. */
+export function offerRoomOnce(gw: Gateway, card: RoomCard) {
+  const open = openChoicesIn(gw, operatorChat(gw, card.room.channel));
+  if (!open.some(({ digest }) => digest === digestOf(card.room))) offerRoom(gw, card);
+}
+
+/** Only someone who is allowed can bring up the card. */
 export function askToServe(gw: Gateway, message: Incoming) {
   const { channel, chat, thread, sender, chatTitle: title = chat.id } = message;
   if (!chat.room || !isAllowed(gw, channel, sender.id) || !capabilitiesOf(gw, channel).rooms) return;
   const room = { channel, chat, thread };
   // A room that was never accepted must not learn what listens there.
   if (isAcceptedRoom(gw, room) && !message.edited) notify(gw, room, groupTexts[gw.language].roomHasNoWorkspace);
-  const isAsked = openChoicesIn(gw, operatorChat(gw, channel)).some(({ digest }) => digest === digestOf(room));
-  if (!isAsked) offerRoom(gw, { room, title, asker: sender.name });
+  offerRoomOnce(gw, { room, title, asker: sender.name });
 }

@@ -8,12 +8,14 @@ import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { conversationTexts } from '../../core/conversations/texts.ts';
+import { leaveNewThread } from '../../core/conversations/threads.ts';
 import { isOperator } from '../../core/people/access.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { intakeTexts } from './texts.ts';
 
 const COMMAND_WORD = /^\/(\w+)(?:\s+|$)/;
+const RETYPABLE_CHARS = 40;
 
 const commandsOf = (gw: Gateway) => gw.modules.flatMap((module) => module.commands ?? []);
 
@@ -73,5 +75,7 @@ function replyTo(gw: Gateway, command: Command, message: Incoming) {
 
 export function runCommand(gw: Gateway, command: Command, message: Incoming) {
   const reply = replyTo(gw, command, message);
-  if (reply) notify(gw, message, reply);
+  if (!reply) return;
+  // A thread that the app made for a refused command goes, unless it holds a text that would be tedious to type again.
+  notify(gw, message.text.length > RETYPABLE_CHARS ? message : leaveNewThread(gw, message), reply);
 }

@@ -1,6 +1,5 @@
 // A schedule puts an ordinary task in the queue whenever it is due. No window covers such a run.
-
-import { isServed } from '../../core/conversations/chats.ts';
+import { isAcceptedRoom, isServed, isServedRoom } from '../../core/conversations/chats.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeOf, titleFrom } from '../../core/conversations/sessions.ts';
 import { chatAt, findSession, insertSession, latestSessionIn, updateSession } from '../../core/conversations/store.ts';
@@ -53,6 +52,14 @@ function reasonToSkip(gw: Gateway, schedule: Schedule) {
   return isQueueFull(gw, workspace) ? 'queue full' : undefined;
 }
 
+function skip(gw: Gateway, schedule: Schedule, why: string) {
+  const place = placeIn(schedule);
+  audit(gw, 'schedule.skipped', {}, { schedule: schedule.id, why });
+  // Nobody may write in that room for weeks, so the operator would not otherwise learn that it needs a workspace.
+  if (place.chat.room && isAcceptedRoom(gw, place) && !isServedRoom(gw, place))
+    for (const module of gw.modules) module.onRoomNeedsWorkspace?.(gw, place);
+}
+
 /** A schedule keeps one session for all its runs, until that is closed. */
 function sessionOfSchedule(gw: Gateway, schedule: Schedule, prompt: string) {
   const kept = findSession(gw, schedule.session);
@@ -71,7 +78,7 @@ export function fireSchedule(gw: Gateway, id: number) {
   if (!schedule) return;
   setNextTime(gw, schedule);
   const why = reasonToSkip(gw, schedule);
-  if (why) return audit(gw, 'schedule.skipped', {}, { schedule: id, why });
+  if (why) return skip(gw, schedule, why);
 
   const prompt = promptOfSchedule(gw, schedule);
   const current = latestSessionIn(gw, placeIn(schedule), schedule.workspace);

@@ -12,9 +12,9 @@ import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
-import { openSession, sessionToContinue } from '../../core/conversations/routing.ts';
-import { openSessionsOf, placeOf } from '../../core/conversations/sessions.ts';
-import { sessionStateOf, updateSession } from '../../core/conversations/store.ts';
+import { openSession, sessionAwaitingTask, sessionToContinue } from '../../core/conversations/routing.ts';
+import { placeOf } from '../../core/conversations/sessions.ts';
+import { insertSession, updateSession } from '../../core/conversations/store.ts';
 import { sessionAt } from '../../core/runs/lookup.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -24,18 +24,20 @@ import { settingTexts } from './texts.ts';
 const Setting = z.enum(['model', 'mode']);
 type Setting = z.infer<typeof Setting>;
 
-/** A setting needs a session to live in, so where the next task would open one, it is opened now. */
+/** A setting needs a session to live in. One that is made in a main view gets its thread with its first task. */
 function sessionForSetting(gw: Gateway, message: Incoming, workspace: string) {
   const continued = sessionToContinue(gw, message, workspace);
   if (continued) return continued;
-  // Several settings in a row are for one session, not for a new thread each.
-  const [latest] = message.thread ? [] : openSessionsOf(gw, message, 1);
-  if (latest?.workspace === workspace && sessionStateOf(gw, latest.id) === 'idle') return latest;
-  return openSession(gw, message, { workspace, title: '', hasTask: false });
+  if (message.thread) return openSession(gw, message, { workspace, title: '', hasTask: false });
+  const fields = { sender: message.sender.id, workspace, title: '', ownThread: false };
+  return sessionAwaitingTask(gw, message, workspace) ?? insertSession(gw, message, fields);
 }
 
 const offersAt = (gw: Gateway, message: Incoming, workspace: string) =>
-  offersOf(gw, sessionToContinue(gw, message, workspace) ?? { workspace });
+  offersOf(
+    gw,
+    sessionToContinue(gw, message, workspace) ?? sessionAwaitingTask(gw, message, workspace) ?? { workspace },
+  );
 
 /** Returns what to tell the chat. */
 function applySetting(gw: Gateway, session: string, setting: Setting, { value, label }: Option, actor: string) {

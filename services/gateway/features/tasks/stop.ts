@@ -60,7 +60,8 @@ export const stopCommand: Command = {
     // Whatever else was typed, as in "/stop now", must not keep the task running.
     if (argument !== (named ? name : '')) notify(gw, message, conversationTexts[gw.language].wordsUnused('stop'));
 
-    const open = openRunsIn(gw, named ?? workspaceToStop(gw, message));
+    // A follow-up that is held behind a paused task is not on its way, so there is nothing to stop.
+    const open = openRunsIn(gw, named ?? workspaceToStop(gw, message)).filter(({ held }) => !held);
     const [first] = open;
     if (!first) return texts.nothingRuns;
     if (!isRunning(first)) return dropWaiting(gw, message, first);
