@@ -2,5 +2,5 @@ import { defineConfig } from 'vitest/config';
 
 // These install from the registry, and so are no part of `npm test`.
 export default defineConfig({
-  test: { include: ['test/package/**/*.test.ts'], testTimeout: 600_000, hookTimeout: 120_000 },
+  test: { include: ['test/e2e/package/**/*.test.ts'], testTimeout: 600_000, hookTimeout: 120_000 },
 });

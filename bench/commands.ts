@@ -3,7 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { intakeTexts } from '../services/gateway/features/intake/texts.ts';
 import type { Platform } from '../test/conformance/driver.ts';
-import type { Step } from '../test/fakes/agent.ts';
+import type { Step } from '../test/support/fakes/agent.ts';
 import { COMMANDS } from '../test/support/commands.ts';
 import { now } from '../test/support/until.ts';
 import { type Bridge, type Size, settle, startBridge, TENFOLD, USUAL } from './support/bridge.ts';

@@ -1,6 +1,6 @@
 // Every page of the built dashboard, over HTTP, on a million audit rows and 100,000 runs.
 import Database from 'better-sqlite3';
-import { runDashboard, signIn } from '../test/dashboard/rig.ts';
+import { runDashboard, signIn } from '../test/services/dashboard/rig.ts';
 import { makeHome } from '../test/support/home.ts';
 import { MILLION } from './support/bridge.ts';
 import { above, median, repeat, timed } from './support/figure.ts';

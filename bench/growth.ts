@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { INLINE_CHARS } from '../shared/wire/values.ts';
-import { type Subject, subjectsIn } from '../test/fuzz/subjects.ts';
+import { type Subject, subjectsIn } from '../test/shared/fuzz/subjects.ts';
 import { above } from './support/figure.ts';
 import { STEP_MARGIN_MS } from './support/floors.ts';
 

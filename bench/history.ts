@@ -2,13 +2,13 @@
 import { writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { approvalTexts } from '../services/gateway/features/approvals/texts.ts';
-import type { Home } from '../shared/home.ts';
-import { sha256 } from '../shared/ids.ts';
+import type { Home } from '../shared/base/home.ts';
+import { sha256 } from '../shared/base/ids.ts';
 import { code, fence, paragraphs } from '../shared/markdown/write.ts';
-import { deriveKey, masterKey } from '../shared/secrets.ts';
-import { cardHash, chainHash } from '../shared/store/chain.ts';
-import { MIGRATIONS } from '../shared/store/migrations.ts';
-import { createSql } from '../shared/store/sql.ts';
+import { deriveKey, masterKey } from '../shared/secrets/secrets.ts';
+import { cardHash, chainHash } from '../shared/schema/chain.ts';
+import { MIGRATIONS } from '../shared/schema/migrations.ts';
+import { createSql } from '../shared/schema/sql.ts';
 import { seeded } from './support/inputs.ts';
 
 const DAY = 86_400_000;

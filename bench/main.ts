@@ -1,6 +1,6 @@
 // `npm run bench [-- group…]`: measures the built product and prints one table. docs/performance.md has the method.
 import { cpus, loadavg } from 'node:os';
-import { messageOf } from '../shared/errors.ts';
+import { messageOf } from '../shared/base/errors.ts';
 import type { Figures } from './support/figure.ts';
 import { SEED } from './support/inputs.ts';
 import { HEAD, heading, misses, row } from './support/table.ts';

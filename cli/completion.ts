@@ -1,7 +1,7 @@
 // Completion scripts, made from the verbs' own definitions. They start no process when Tab is pressed.
 import { Argument, type Command } from 'commander';
-import { print } from './output.ts';
-import type { Verb } from './verb.ts';
+import { print } from '../shared/cli-kit/output.ts';
+import type { Verb } from '../shared/cli-kit/verb.ts';
 
 /** `words` may follow `after`: a path of verbs, or such a path and an option that takes a value. None means a file. */
 interface Place {

@@ -1,7 +1,7 @@
-import { readBridge, viewOf } from '../shared/bridge.ts';
-import { holderOf } from '../shared/seat.ts';
-import { cliTexts } from '../shared/texts/cli.ts';
-import { runningTexts } from '../shared/texts/running.ts';
+import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
+import { holderOf } from '../shared/runtime/pid-lock.ts';
+import { cliTexts } from '../shared/cli-kit/texts.ts';
+import { runningTexts } from './bridge/texts.ts';
 import { checkConfig } from './bridge/check.ts';
 import { announce, announceOutcome } from './bridge/describe.ts';
 import { reachPm2 } from './bridge/pm2.ts';
@@ -10,7 +10,7 @@ import { settle } from './bridge/settle.ts';
 import { define as defineLogs } from './logs.ts';
 import { define as defineStatus } from './status.ts';
 import { stop as stopEverything } from './stop.ts';
-import { type Context, pickService, Refusal, type Verb } from './verb.ts';
+import { type Context, pickService, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
 
 async function findPm2({ home, language }: Context) {
   const { pm2Home } = readBridge(home);

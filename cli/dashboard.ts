@@ -4,16 +4,16 @@ import { isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { InvalidArgumentError } from 'commander';
-import { readBridge, viewOf } from '../shared/bridge.ts';
+import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
 import { loadConfig } from '../shared/config/load.ts';
 import { DASHBOARD_PORT } from '../shared/config/schema.ts';
-import { type Address, DASHBOARD_HOST, type Door, findDoor, LINK_MINUTES, linkTo } from '../shared/door.ts';
-import { packageRoot } from '../shared/home.ts';
-import { dashboardCommandTexts } from '../shared/texts/dashboard-command.ts';
+import { type Address, DASHBOARD_HOST, type Door, findDoor, LINK_MINUTES, linkTo } from '../shared/runtime/login-ticket.ts';
+import { packageRoot } from '../shared/base/home.ts';
+import { dashboardCommandTexts } from '../shared/runtime/dashboard-texts.ts';
 import { tellGateway } from './bridge/control.ts';
-import { typeable } from './hint.ts';
-import { paint, print, printError } from './output.ts';
-import { type Context, Refusal, type Verb } from './verb.ts';
+import { typeable } from '../shared/cli-kit/hint.ts';
+import { paint, print, printError } from '../shared/cli-kit/output.ts';
+import { type Context, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
 
 /** Nothing listens until the warning is out and the gateway has committed the audit row. */
 async function expose(context: Context, address: Address) {

@@ -1,12 +1,12 @@
 // The command's way into state.db, which only ever reads.
 import { existsSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { SetupError } from '../shared/errors.ts';
-import { isNewer, versionOf } from '../shared/store/migrate.ts';
-import { isTruncated } from '../shared/store/truncated.ts';
-import { auditTexts } from '../shared/texts/audit.ts';
-import { storeTexts } from '../shared/texts/store.ts';
-import { type Context, Refusal } from './verb.ts';
+import { SetupError } from '../shared/base/errors.ts';
+import { isNewer, versionOf } from '../shared/schema/migrate.ts';
+import { isTruncated } from '../shared/schema/truncated.ts';
+import { auditTexts } from './audit/texts.ts';
+import { storeTexts } from '../shared/schema/texts.ts';
+import { type Context, Refusal } from '../shared/cli-kit/verb.ts';
 
 export const isDamage = (error: unknown) =>
   error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(error.code);

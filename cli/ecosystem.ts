@@ -1,15 +1,15 @@
 // Starting under the user's own pm2: `pm2 start ecosystem.config.cjs` and `pm2 start ecosystem`.
-import { readBridge } from '../shared/bridge.ts';
-import { findHome } from '../shared/home.ts';
-import { findLanguage } from '../shared/language.ts';
-import { readStatuses } from '../shared/status.ts';
-import { runningTexts } from '../shared/texts/running.ts';
+import { readBridge } from '../shared/runtime/bridge.ts';
+import { findHome } from '../shared/base/home.ts';
+import { findLanguage } from '../shared/config/find-language.ts';
+import { readStatuses } from '../shared/runtime/status.ts';
+import { runningTexts } from './bridge/texts.ts';
 import { checkConfig } from './bridge/check.ts';
 import { claimHome } from './bridge/claim.ts';
 import { reachPm2 } from './bridge/pm2.ts';
 import { appsFor, servicesFor } from './bridge/processes.ts';
 import { explain } from './failure.ts';
-import { Refusal } from './verb.ts';
+import { Refusal } from '../shared/cli-kit/verb.ts';
 
 const HANDOVER_MS = 2000;
 

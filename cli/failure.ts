@@ -1,12 +1,12 @@
 import { inspect } from 'node:util';
-import { EXIT_SETUP, SetupError } from '../shared/errors.ts';
-import { findHome } from '../shared/home.ts';
-import { findLanguage } from '../shared/language.ts';
-import { isOutOfRoom } from '../shared/spool.ts';
-import { runningTexts } from '../shared/texts/running.ts';
-import { quoted, typeable } from './hint.ts';
-import { printError } from './output.ts';
-import { Refusal } from './verb.ts';
+import { EXIT_SETUP, SetupError } from '../shared/base/errors.ts';
+import { findHome } from '../shared/base/home.ts';
+import { findLanguage } from '../shared/config/find-language.ts';
+import { isOutOfRoom } from '../shared/wire/spool.ts';
+import { runningTexts } from './bridge/texts.ts';
+import { quoted, typeable } from '../shared/cli-kit/hint.ts';
+import { printError } from '../shared/cli-kit/output.ts';
+import { Refusal } from '../shared/cli-kit/verb.ts';
 
 /** A system error names its own cause. Two of them are common enough to be given their remedy. */
 function describeSystemError(error: NodeJS.ErrnoException) {

@@ -2,9 +2,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFolder, loadConfig } from '../shared/config/load.ts';
-import { SetupError } from '../shared/errors.ts';
-import type { Home } from '../shared/home.ts';
-import { keyFile } from '../shared/secrets.ts';
+import { SetupError } from '../shared/base/errors.ts';
+import type { Home } from '../shared/base/home.ts';
+import { keyFile } from '../shared/secrets/secrets.ts';
 
 /** Undefined if the config is missing or has a fault. */
 export function configIfSound(home: Home) {

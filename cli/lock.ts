@@ -1,5 +1,5 @@
 import { tellGateway } from './bridge/control.ts';
-import type { Verb } from './verb.ts';
+import type { Verb } from '../shared/cli-kit/verb.ts';
 
 export const define: Verb = (command, context) =>
   command

@@ -1,11 +1,11 @@
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Home } from '../shared/home.ts';
-import { cliTexts } from '../shared/texts/cli.ts';
-import { runningTexts } from '../shared/texts/running.ts';
-import { inert, paint, print, printError } from './output.ts';
-import { pickService, type Verb, wholeNumber } from './verb.ts';
+import type { Home } from '../shared/base/home.ts';
+import { cliTexts } from '../shared/cli-kit/texts.ts';
+import { runningTexts } from './bridge/texts.ts';
+import { inert, paint, print, printError } from '../shared/cli-kit/output.ts';
+import { pickService, type Verb, wholeNumber } from '../shared/cli-kit/verb.ts';
 
 const FOLLOW_MS = 200;
 

@@ -1,11 +1,11 @@
 // The `caraka` command: finds the verb, runs it, and turns its failure into a message and an exit code.
 
 import { version } from '../package.json';
-import { findHome } from '../shared/home.ts';
-import { findLanguage } from '../shared/language.ts';
-import { cliTexts } from '../shared/texts/cli.ts';
-import { exit } from './output.ts';
-import { CarakaCommand } from './verb.ts';
+import { findHome } from '../shared/base/home.ts';
+import { findLanguage } from '../shared/config/find-language.ts';
+import { cliTexts } from '../shared/cli-kit/texts.ts';
+import { exit } from '../shared/cli-kit/output.ts';
+import { CarakaCommand } from '../shared/cli-kit/verb.ts';
 import { VERBS, type VerbName } from './verbs.ts';
 
 const EXIT_USAGE = 2;

@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { packageRoot } from '../shared/home.ts';
-import { mcpTexts } from '../shared/texts/mcp.ts';
-import { printError } from './output.ts';
-import type { Verb } from './verb.ts';
+import { packageRoot } from '../shared/base/home.ts';
+import { mcpTexts } from './mcp/texts.ts';
+import { printError } from '../shared/cli-kit/output.ts';
+import type { Verb } from '../shared/cli-kit/verb.ts';
 
 export const define: Verb = (command, { language }) =>
   command

@@ -1,9 +1,9 @@
 import { Argument } from 'commander';
 import * as z from 'zod/v4';
 import { ConfigFile } from '../shared/config/forms.ts';
-import { Preset } from '../shared/presets.ts';
-import { print } from './output.ts';
-import type { Verb } from './verb.ts';
+import { Preset } from '../shared/presets/presets.ts';
+import { print } from '../shared/cli-kit/output.ts';
+import type { Verb } from '../shared/cli-kit/verb.ts';
 
 const FILES = {
   config: { schema: ConfigFile, rules: { anyOf: [{ required: ['workspaces'] }, { required: ['workspace'] }] } },

@@ -1,19 +1,19 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { readBridge } from '../shared/bridge.ts';
-import { EXIT_SETUP } from '../shared/errors.ts';
-import { packageRoot } from '../shared/home.ts';
-import type { Status } from '../shared/status.ts';
-import { runningTexts } from '../shared/texts/running.ts';
+import { readBridge } from '../shared/runtime/bridge.ts';
+import { EXIT_SETUP } from '../shared/base/errors.ts';
+import { packageRoot } from '../shared/base/home.ts';
+import type { Status } from '../shared/runtime/status.ts';
+import { runningTexts } from './bridge/texts.ts';
 import { checkConfig } from './bridge/check.ts';
 import { refuseUnlessFree } from './bridge/claim.ts';
 import { announce, announceOutcome } from './bridge/describe.ts';
 import { hostServices, stopSignal } from './bridge/host.ts';
 import { CORE_SERVICES, LEAN_FLAGS, servicesFor } from './bridge/processes.ts';
 import { settle, within } from './bridge/settle.ts';
-import { typeable } from './hint.ts';
-import { inert, paint, print, printError } from './output.ts';
-import type { Context, Verb } from './verb.ts';
+import { typeable } from '../shared/cli-kit/hint.ts';
+import { inert, paint, print, printError } from '../shared/cli-kit/output.ts';
+import type { Context, Verb } from '../shared/cli-kit/verb.ts';
 
 /** Whether these failures leave nothing that could carry a task. */
 function isHopeless(services: string[], failed: string[]) {

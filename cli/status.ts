@@ -1,16 +1,16 @@
 import { version } from '../package.json';
-import { readBridge, viewOf } from '../shared/bridge.ts';
+import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
 import { loadConfig } from '../shared/config/load.ts';
-import { SetupError } from '../shared/errors.ts';
-import type { Home } from '../shared/home.ts';
-import type { Language } from '../shared/texts/catalogue.ts';
-import { cliTexts } from '../shared/texts/cli.ts';
-import { runningTexts } from '../shared/texts/running.ts';
+import { SetupError } from '../shared/base/errors.ts';
+import type { Home } from '../shared/base/home.ts';
+import type { Language } from '../shared/base/catalogue.ts';
+import { cliTexts } from '../shared/cli-kit/texts.ts';
+import { runningTexts } from './bridge/texts.ts';
 import { COLOURS, containmentLine } from './bridge/describe.ts';
 import { servicesFor } from './bridge/processes.ts';
-import { typeable } from './hint.ts';
-import { columns, inert, paint, print } from './output.ts';
-import type { Verb } from './verb.ts';
+import { typeable } from '../shared/cli-kit/hint.ts';
+import { columns, inert, paint, print } from '../shared/cli-kit/output.ts';
+import type { Verb } from '../shared/cli-kit/verb.ts';
 
 /** As `systemctl status` has it. */
 const EXIT_NOT_RUNNING = 3;

@@ -1,7 +1,7 @@
-import { runningTexts } from '../shared/texts/running.ts';
+import { runningTexts } from './bridge/texts.ts';
 import { halt } from './bridge/halt.ts';
-import { print } from './output.ts';
-import type { Context, Verb } from './verb.ts';
+import { print } from '../shared/cli-kit/output.ts';
+import type { Context, Verb } from '../shared/cli-kit/verb.ts';
 
 export async function stop({ home, language }: Context) {
   print((await halt(home)) ? runningTexts[language].stopped : runningTexts[language].wasNotRunning);

@@ -1,8 +1,8 @@
 import { InvalidArgumentError } from 'commander';
-import { parseMinutes } from '../shared/duration.ts';
-import { runningTexts } from '../shared/texts/running.ts';
+import { parseMinutes } from '../shared/base/duration.ts';
+import { runningTexts } from './bridge/texts.ts';
 import { tellGateway } from './bridge/control.ts';
-import type { Verb } from './verb.ts';
+import type { Verb } from '../shared/cli-kit/verb.ts';
 
 export const define: Verb = (command, context) => {
   const texts = runningTexts[context.language];

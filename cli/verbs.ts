@@ -1,5 +1,5 @@
-import type { cliTexts } from '../shared/texts/cli.ts';
-import type { Verb } from './verb.ts';
+import type { cliTexts } from '../shared/cli-kit/texts.ts';
+import type { Verb } from '../shared/cli-kit/verb.ts';
 
 export type VerbName = keyof (typeof cliTexts)['en']['verbs'];
 

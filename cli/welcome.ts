@@ -2,11 +2,11 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '../shared/home.ts';
-import { findLanguage } from '../shared/language.ts';
-import { runningTexts } from '../shared/texts/running.ts';
-import { terminalTexts } from '../shared/texts/terminal.ts';
-import { type Context, EXIT_INTERRUPTED, type Verb } from './verb.ts';
+import { packageRoot } from '../shared/base/home.ts';
+import { findLanguage } from '../shared/config/find-language.ts';
+import { runningTexts } from './bridge/texts.ts';
+import { terminalTexts } from './chat/texts.ts';
+import { type Context, EXIT_INTERRUPTED, type Verb } from '../shared/cli-kit/verb.ts';
 
 async function ask({ language }: Context) {
   if (!process.stdin.isTTY || !process.stdout.isTTY) return 'terminal';

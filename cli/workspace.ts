@@ -1,19 +1,19 @@
-import { readBridge } from '../shared/bridge.ts';
+import { readBridge } from '../shared/runtime/bridge.ts';
 import { isFolder, loadConfig } from '../shared/config/load.ts';
 import { Workspace } from '../shared/config/schema.ts';
-import { cliTexts } from '../shared/texts/cli.ts';
-import { initTexts } from '../shared/texts/init.ts';
-import { operatorTexts } from '../shared/texts/operator.ts';
-import { runningTexts } from '../shared/texts/running.ts';
-import { editConfig } from './config-file.ts';
-import { openDialog } from './dialog.ts';
-import { ownCommand } from './hint.ts';
+import { cliTexts } from '../shared/cli-kit/texts.ts';
+import { initTexts } from '../shared/cli-kit/init-texts.ts';
+import { operatorTexts } from './service/texts.ts';
+import { runningTexts } from './bridge/texts.ts';
+import { editConfig } from '../shared/cli-kit/config-file.ts';
+import { openDialog } from '../shared/cli-kit/dialog.ts';
+import { ownCommand } from '../shared/cli-kit/hint.ts';
 import { chooseAgent, offerAdapter } from './init/agent.ts';
-import { checked } from './init/flags.ts';
+import { checked } from '../shared/cli-kit/flags.ts';
 import { chooseWorkspace } from './init/workspace.ts';
-import { columns, inert, print } from './output.ts';
-import { withTilde } from './paths.ts';
-import { type Context, Refusal, type Verb } from './verb.ts';
+import { columns, inert, print } from '../shared/cli-kit/output.ts';
+import { withTilde } from '../shared/cli-kit/paths.ts';
+import { type Context, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
 
 const positionOf = (workspaces: Workspace[], typed: string) =>
   workspaces.findIndex(({ slug }) => slug.toLowerCase() === typed.replace(/^@/, '').toLowerCase());

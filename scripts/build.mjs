@@ -23,7 +23,7 @@ const discordLibraries = {
     // Its ES module reads import.meta, which a script does not have.
     onResolve({ filter: /^@discordjs\/ws$/ }, () => to('node_modules/@discordjs/ws/dist/index.js'));
     onResolve({ filter: /^ws$/ }, ({ importer }) =>
-      importer.includes('@discordjs') ? to('shared/discord/websocket.ts') : undefined,
+      importer.includes('@discordjs') ? to('services/channel-discord/client/websocket.ts') : undefined,
     );
   },
 };

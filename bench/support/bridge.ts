@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
-import { readStatus } from '../../shared/status.ts';
+import { readStatus } from '../../shared/runtime/status.ts';
 import { launch } from '../../test/cli/fixture.ts';
 import type { Core, Platform, Seen } from '../../test/conformance/driver.ts';
-import { type AgentOptions, createAgent, type Step } from '../../test/fakes/agent.ts';
+import { type AgentOptions, createAgent, type Step } from '../../test/support/fakes/agent.ts';
 import { makeHome } from '../../test/support/home.ts';
 import { bundle } from '../../test/support/services.ts';
 import { now, until } from '../../test/support/until.ts';

@@ -1,7 +1,7 @@
 // Each size of history is built once in a run, and copied to the homes that need it.
 import { copyFileSync, cpSync } from 'node:fs';
-import type { Home } from '../../shared/home.ts';
-import { OWNER } from '../../test/fakes/telegram.ts';
+import type { Home } from '../../shared/base/home.ts';
+import { OWNER } from '../../test/support/fakes/telegram.ts';
 import { makeHome } from '../../test/support/home.ts';
 import { buildHistory } from '../history.ts';
 

@@ -1,6 +1,6 @@
 // The steps of a task, each from one end's clock reading to the other's.
 import type { Platform } from '../../test/conformance/driver.ts';
-import { type EventName, shell, type Task } from '../../test/fakes/agent.ts';
+import { type EventName, shell, type Task } from '../../test/support/fakes/agent.ts';
 import { now } from '../../test/support/until.ts';
 import { type Bridge, settle, standBack } from './bridge.ts';
 import { mark, prose } from './inputs.ts';

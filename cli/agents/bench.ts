@@ -1,12 +1,12 @@
 // A throwaway bridge with one agent in a scratch folder, and a chat that rejects every request.
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { runChannel } from '../../shared/channel/run.ts';
+import { runChannel } from '../../shared/channel-kit/run.ts';
 import { loadConfig } from '../../shared/config/load.ts';
-import { prepareHome } from '../../shared/home.ts';
-import { openLog } from '../../shared/log.ts';
-import { createScrubber } from '../../shared/scrub.ts';
-import { knownSecrets } from '../../shared/secrets.ts';
+import { prepareHome } from '../../shared/base/home.ts';
+import { openLog } from '../../shared/runtime/log.ts';
+import { createScrubber } from '../../shared/scrub/scrubber.ts';
+import { knownSecrets } from '../../shared/secrets/secrets.ts';
 import { routeTexts } from '../../shared/texts/routes.ts';
 import { hostServices } from '../bridge/host.ts';
 import { reachPm2 } from '../bridge/pm2.ts';
@@ -18,7 +18,7 @@ import { nextDelivery } from '../chat/script.ts';
 import { createTerminal } from '../chat/terminal.ts';
 import { scratch, throwawayHome } from '../chat/trial.ts';
 import { readDatabase } from '../database.ts';
-import type { Context } from '../verb.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 
 const RUNNER = ['agent-runner'];
 const RUN_MINUTES = 3;

@@ -1,6 +1,6 @@
 // Which agents this machine has, the best choice first.
-import type { Home } from '../../shared/home.ts';
-import { findCommand, isDetected, type Preset } from '../../shared/presets.ts';
+import type { Home } from '../../shared/base/home.ts';
+import { findCommand, isDetected, type Preset } from '../../shared/presets/presets.ts';
 
 /** It needs nothing but Caraka, so it is no find. */
 export const SAMPLE = 'sample';

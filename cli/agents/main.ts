@@ -1,16 +1,16 @@
 // `caraka agents`: which presets there are, installing one's package, and trying it out.
 
 import { join } from 'node:path';
-import { firstRoute, loadPresets } from '../../shared/presets.ts';
-import { agentTexts } from '../../shared/texts/agents.ts';
-import { cliTexts } from '../../shared/texts/cli.ts';
-import { initTexts } from '../../shared/texts/init.ts';
-import { presetTexts } from '../../shared/texts/presets.ts';
-import { ownCommand } from '../hint.ts';
-import { installPackage } from '../install.ts';
-import { columns, inert, print, printError } from '../output.ts';
-import { withProgress } from '../progress.ts';
-import { type Context, Refusal, type Verb } from '../verb.ts';
+import { firstRoute, loadPresets } from '../../shared/presets/presets.ts';
+import { agentTexts } from './texts.ts';
+import { cliTexts } from '../../shared/cli-kit/texts.ts';
+import { initTexts } from '../../shared/cli-kit/init-texts.ts';
+import { presetTexts } from '../../shared/cli-kit/install-texts.ts';
+import { ownCommand } from '../../shared/cli-kit/hint.ts';
+import { installPackage } from '../../shared/cli-kit/install.ts';
+import { columns, inert, print, printError } from '../../shared/cli-kit/output.ts';
+import { withProgress } from '../../shared/cli-kit/progress.ts';
+import { type Context, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
 import { discover } from './discover.ts';
 
 function readPresets({ home, language }: Context) {

@@ -2,13 +2,13 @@
 import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Preset } from '../../shared/presets.ts';
-import { agentTexts } from '../../shared/texts/agents.ts';
+import type { Preset } from '../../shared/presets/presets.ts';
+import { agentTexts } from './texts.ts';
 import { runnerTexts } from '../../shared/texts/runner.ts';
 import { stopSignal } from '../bridge/host.ts';
-import { paint, print } from '../output.ts';
-import { withProgress } from '../progress.ts';
-import { type Context, Refusal } from '../verb.ts';
+import { paint, print } from '../../shared/cli-kit/output.ts';
+import { withProgress } from '../../shared/cli-kit/progress.ts';
+import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 import { type Bench, openBench } from './bench.ts';
 import { SAMPLE } from './discover.ts';
 

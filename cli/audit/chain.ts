@@ -1,7 +1,7 @@
 // Walks the audit chain once, in flat memory.
 import type { Database } from 'better-sqlite3';
-import { type AuditRow, chainHash, lastAuditRow } from '../../shared/store/chain.ts';
-import { createSql } from '../../shared/store/sql.ts';
+import { type AuditRow, chainHash, lastAuditRow } from '../../shared/schema/chain.ts';
+import { createSql } from '../../shared/schema/sql.ts';
 
 const REPORT_EVERY = 50_000;
 

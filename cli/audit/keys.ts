@@ -1,9 +1,9 @@
-import { SetupError } from '../../shared/errors.ts';
-import { readText } from '../../shared/files.ts';
-import { expandTilde } from '../../shared/home.ts';
-import { deriveKey, keyFile, readKey } from '../../shared/secrets.ts';
-import { auditTexts } from '../../shared/texts/audit.ts';
-import type { Context } from '../verb.ts';
+import { SetupError } from '../../shared/base/errors.ts';
+import { readText } from '../../shared/base/files.ts';
+import { expandTilde } from '../../shared/base/home.ts';
+import { deriveKey, keyFile, readKey } from '../../shared/secrets/secrets.ts';
+import { auditTexts } from './texts.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 
 /** The chain's key, from the text of an approval.key. */
 export const chainKey = (text: string) => deriveKey(Buffer.from(text.trim()), 'audit');

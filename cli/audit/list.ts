@@ -2,9 +2,9 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from 'better-sqlite3';
-import { type AuditRow, detailOf, lastAuditRow } from '../../shared/store/chain.ts';
-import { createSql } from '../../shared/store/sql.ts';
-import { inert, paint } from '../output.ts';
+import { type AuditRow, detailOf, lastAuditRow } from '../../shared/schema/chain.ts';
+import { createSql } from '../../shared/schema/sql.ts';
+import { inert, paint } from '../../shared/cli-kit/output.ts';
 
 const FOLLOW_MS = 200;
 /** Rows are read a page at a time, so that a slow reader holds neither memory nor the gateway's checkpoint. */

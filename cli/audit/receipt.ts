@@ -1,10 +1,10 @@
 // What a card showed, to whom, and what they decided. Only the card's text comes from outside the chain.
 import type { Database } from 'better-sqlite3';
-import { type AuditRow, cardHash, detailOf } from '../../shared/store/chain.ts';
-import { createSql } from '../../shared/store/sql.ts';
-import { auditTexts } from '../../shared/texts/audit.ts';
-import type { Language } from '../../shared/texts/catalogue.ts';
-import { columns, inert, paint } from '../output.ts';
+import { type AuditRow, cardHash, detailOf } from '../../shared/schema/chain.ts';
+import { createSql } from '../../shared/schema/sql.ts';
+import { auditTexts } from './texts.ts';
+import type { Language } from '../../shared/base/catalogue.ts';
+import { columns, inert, paint } from '../../shared/cli-kit/output.ts';
 import { rowAt, signerOf } from './chain.ts';
 import { localTime, oneLine } from './list.ts';
 

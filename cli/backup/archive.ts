@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import type { Home } from '../../shared/home.ts';
-import { SECRETS } from '../../shared/secrets.ts';
+import type { Home } from '../../shared/base/home.ts';
+import { SECRETS } from '../../shared/secrets/secrets.ts';
 
 export const CONFIG = 'config.yaml';
 export const KEY = 'secrets/approval.key';

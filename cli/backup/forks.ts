@@ -1,9 +1,9 @@
 // A backup holds no worktree, so the disk says which forks a restored database has.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFork, mainOf } from '../../shared/forks.ts';
-import type { Home } from '../../shared/home.ts';
-import type { Sql } from '../../shared/store/sql.ts';
+import { isFork, mainOf } from '../../shared/base/forks.ts';
+import type { Home } from '../../shared/base/home.ts';
+import type { Sql } from '../../shared/schema/sql.ts';
 import type { Present } from './present.ts';
 
 /** Its conversation goes back to the main workspace. */

@@ -1,5 +1,5 @@
 // A restore allows nothing that the present database does not. Where that cannot be read, it allows nothing.
-import type { Sql } from '../../shared/store/sql.ts';
+import type { Sql } from '../../shared/schema/sql.ts';
 import type { Present } from './present.ts';
 
 /** Groups and their workspaces stay as they are now. Returns the names of the backup's groups that are not served. */

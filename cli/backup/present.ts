@@ -1,8 +1,8 @@
 // The database that a restore replaces. It may be missing, damaged in part, or of an older or newer schema.
 import { existsSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import type { Home } from '../../shared/home.ts';
-import { isTruncated } from '../../shared/store/truncated.ts';
+import type { Home } from '../../shared/base/home.ts';
+import { isTruncated } from '../../shared/schema/truncated.ts';
 
 export type Row = Record<string, string | number | Buffer | null>;
 

@@ -1,20 +1,20 @@
 import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isFolder } from '../../shared/config/load.ts';
-import { expandTilde } from '../../shared/home.ts';
-import { lastAuditRow } from '../../shared/store/chain.ts';
-import { migrate } from '../../shared/store/migrate.ts';
-import { createSql } from '../../shared/store/sql.ts';
-import { voidPending } from '../../shared/store/void.ts';
-import { backupTexts } from '../../shared/texts/backup.ts';
-import { cliTexts } from '../../shared/texts/cli.ts';
+import { expandTilde } from '../../shared/base/home.ts';
+import { lastAuditRow } from '../../shared/schema/chain.ts';
+import { migrate } from '../../shared/schema/migrate.ts';
+import { createSql } from '../../shared/schema/sql.ts';
+import { voidPending } from '../../shared/schema/void.ts';
+import { backupTexts } from './texts.ts';
+import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import { readChainKeys } from '../audit/keys.ts';
 import { readDatabase } from '../database.ts';
 import { configIfSound } from '../home.ts';
-import { print } from '../output.ts';
-import { holds } from '../paths.ts';
-import { withProgress } from '../progress.ts';
-import { type Context, EXIT_INTERRUPTED, Refusal, type Verb } from '../verb.ts';
+import { print } from '../../shared/cli-kit/output.ts';
+import { holds } from '../../shared/cli-kit/paths.ts';
+import { withProgress } from '../../shared/cli-kit/progress.ts';
+import { type Context, EXIT_INTERRUPTED, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
 import { openCopy, readKeptFiles } from './archive.ts';
 
 /** In one step, since a copy that is made in several starts again whenever the gateway writes. */

@@ -1,17 +1,17 @@
 // Turns a copy of a backup into the database that a restore puts in place. The home is not touched.
 import { chmodSync, copyFileSync } from 'node:fs';
 import { isFolder } from '../../shared/config/load.ts';
-import type { Home } from '../../shared/home.ts';
-import { type AuditRow, appendAuditRow, lastAuditRow } from '../../shared/store/chain.ts';
-import { isNewer, migrate } from '../../shared/store/migrate.ts';
-import { createSql, type Sql } from '../../shared/store/sql.ts';
-import { voidPending } from '../../shared/store/void.ts';
-import { backupTexts } from '../../shared/texts/backup.ts';
-import { storeTexts } from '../../shared/texts/store.ts';
+import type { Home } from '../../shared/base/home.ts';
+import { type AuditRow, appendAuditRow, lastAuditRow } from '../../shared/schema/chain.ts';
+import { isNewer, migrate } from '../../shared/schema/migrate.ts';
+import { createSql, type Sql } from '../../shared/schema/sql.ts';
+import { voidPending } from '../../shared/schema/void.ts';
+import { backupTexts } from './texts.ts';
+import { storeTexts } from '../../shared/schema/texts.ts';
 import { verifyChain } from '../audit/chain.ts';
 import { chainKey } from '../audit/keys.ts';
 import { isDamage } from '../database.ts';
-import { type Context, Refusal } from '../verb.ts';
+import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 import { isKept, KEY, type Kept, openCopy } from './archive.ts';
 import { matchForksToDisk } from './forks.ts';
 import {

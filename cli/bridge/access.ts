@@ -1,11 +1,11 @@
 // A run under sudo leaves files that the home's owner cannot use. Services would crash on them, and could not log why.
 import { accessSync, constants, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { SetupError } from '../../shared/errors.ts';
-import { keyFile, SECRETS } from '../../shared/secrets.ts';
-import { runningTexts } from '../../shared/texts/running.ts';
-import { quoted } from '../hint.ts';
-import type { Context } from '../verb.ts';
+import { SetupError } from '../../shared/base/errors.ts';
+import { keyFile, SECRETS } from '../../shared/secrets/secrets.ts';
+import { runningTexts } from './texts.ts';
+import { quoted } from '../../shared/cli-kit/hint.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 
 const { R_OK, W_OK } = constants;
 

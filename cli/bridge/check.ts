@@ -1,12 +1,12 @@
 import { loadConfig, missingFolders } from '../../shared/config/load.ts';
 import type { Config } from '../../shared/config/schema.ts';
-import { messageOf, SetupError } from '../../shared/errors.ts';
-import type { Home } from '../../shared/home.ts';
-import { loadPresets } from '../../shared/presets.ts';
-import { readKey, readSecret } from '../../shared/secrets.ts';
-import { runningTexts } from '../../shared/texts/running.ts';
-import { printError } from '../output.ts';
-import type { Context } from '../verb.ts';
+import { messageOf, SetupError } from '../../shared/base/errors.ts';
+import type { Home } from '../../shared/base/home.ts';
+import { loadPresets } from '../../shared/presets/presets.ts';
+import { readKey, readSecret } from '../../shared/secrets/secrets.ts';
+import { runningTexts } from './texts.ts';
+import { printError } from '../../shared/cli-kit/output.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 import { refuseForeignFiles } from './access.ts';
 
 /** Tasks run without memory when Titen refuses its key, so nothing else would show that the key was saved wrongly. */

@@ -1,15 +1,15 @@
 // What comes before any start: one bridge for each home, on a clean slate.
 
 import { rmSync } from 'node:fs';
-import { readBridge } from '../../shared/bridge.ts';
-import { handOverEnvironment } from '../../shared/environment.ts';
-import { SetupError } from '../../shared/errors.ts';
-import { prepareHome } from '../../shared/home.ts';
-import { holderOf, takeSeat } from '../../shared/seat.ts';
-import { ensureKey } from '../../shared/secrets.ts';
-import { statusFile } from '../../shared/status.ts';
-import { runningTexts } from '../../shared/texts/running.ts';
-import { type Context, Refusal } from '../verb.ts';
+import { readBridge } from '../../shared/runtime/bridge.ts';
+import { handOverEnvironment } from '../../shared/runtime/environment.ts';
+import { SetupError } from '../../shared/base/errors.ts';
+import { prepareHome } from '../../shared/base/home.ts';
+import { holderOf, takeSeat } from '../../shared/runtime/pid-lock.ts';
+import { ensureKey } from '../../shared/secrets/secrets.ts';
+import { statusFile } from '../../shared/runtime/status.ts';
+import { runningTexts } from './texts.ts';
+import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 
 const MAX_SOCKET_BYTES = process.platform === 'linux' ? 107 : 103;
 

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readBridge, viewOf } from '../../shared/bridge.ts';
-import { newId } from '../../shared/ids.ts';
-import { openLog } from '../../shared/log.ts';
-import { createScrubber } from '../../shared/scrub.ts';
-import { knownSecrets } from '../../shared/secrets.ts';
-import { runningTexts } from '../../shared/texts/running.ts';
+import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
+import { newId } from '../../shared/base/ids.ts';
+import { openLog } from '../../shared/runtime/log.ts';
+import { createScrubber } from '../../shared/scrub/scrubber.ts';
+import { knownSecrets } from '../../shared/secrets/secrets.ts';
+import { runningTexts } from './texts.ts';
 import { openLink } from '../../shared/wire/link.ts';
 import type { Request } from '../../shared/wire/messages.ts';
-import { inert, print } from '../output.ts';
-import { type Context, Refusal } from '../verb.ts';
+import { inert, print } from '../../shared/cli-kit/output.ts';
+import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 
 const ANSWER_MS = 5000;
 

@@ -1,10 +1,10 @@
-import type { ServiceView } from '../../shared/bridge.ts';
-import { type Containment, describeContainment } from '../../shared/containment.ts';
-import { EXIT_SETUP } from '../../shared/errors.ts';
-import type { Language } from '../../shared/texts/catalogue.ts';
-import { runningTexts } from '../../shared/texts/running.ts';
-import { typeable } from '../hint.ts';
-import { inert, paint, print, printError } from '../output.ts';
+import type { ServiceView } from '../../shared/runtime/bridge.ts';
+import { type Containment, describeContainment } from '../../shared/runtime/containment.ts';
+import { EXIT_SETUP } from '../../shared/base/errors.ts';
+import type { Language } from '../../shared/base/catalogue.ts';
+import { runningTexts } from './texts.ts';
+import { typeable } from '../../shared/cli-kit/hint.ts';
+import { inert, paint, print, printError } from '../../shared/cli-kit/output.ts';
 
 type Seen = Pick<ServiceView, 'name' | 'state' | 'problem' | 'identity' | 'containment'>;
 

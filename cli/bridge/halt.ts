@@ -1,7 +1,7 @@
-import { readBridge } from '../../shared/bridge.ts';
-import { withdrawEnvironment } from '../../shared/environment.ts';
-import type { Home } from '../../shared/home.ts';
-import { isAlive, type ProcessStamp, signalAll } from '../../shared/process.ts';
+import { readBridge } from '../../shared/runtime/bridge.ts';
+import { withdrawEnvironment } from '../../shared/runtime/environment.ts';
+import type { Home } from '../../shared/base/home.ts';
+import { isAlive, type ProcessStamp, signalAll } from '../../shared/base/process.ts';
 import { reachPm2 } from './pm2.ts';
 import { within } from './settle.ts';
 

@@ -2,13 +2,13 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { format } from 'node:util';
-import { withdrawEnvironment } from '../../shared/environment.ts';
-import { openLog } from '../../shared/log.ts';
-import { keepInPlace } from '../../shared/run-folder.ts';
-import { createScrubber } from '../../shared/scrub.ts';
-import { knownSecrets } from '../../shared/secrets.ts';
-import type { Status } from '../../shared/status.ts';
-import type { Context } from '../verb.ts';
+import { withdrawEnvironment } from '../../shared/runtime/environment.ts';
+import { openLog } from '../../shared/runtime/log.ts';
+import { keepInPlace } from '../../shared/base/run-folder.ts';
+import { createScrubber } from '../../shared/scrub/scrubber.ts';
+import { knownSecrets } from '../../shared/secrets/secrets.ts';
+import type { Status } from '../../shared/runtime/status.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 import { claimHome } from './claim.ts';
 import { configurePm2, reachPm2 } from './pm2.ts';
 

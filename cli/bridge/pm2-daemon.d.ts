@@ -15,7 +15,7 @@ declare module 'pm2/lib/God.js' {
   type Packet<Data> = { process: { name: string; namespace: string }; data: Data };
   const god: {
     bus: import('node:events').EventEmitter<{
-      'caraka:status': [Packet<import('../../shared/status.ts').Status>];
+      'caraka:status': [Packet<import('../../shared/runtime/status.ts').Status>];
       'log:err': [Packet<string>];
     }>;
   };

@@ -4,9 +4,9 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import type { Home } from '../../shared/home.ts';
-import { isAlive, signalAll } from '../../shared/process.ts';
-import { readStatus, writeStatus } from '../../shared/status.ts';
+import type { Home } from '../../shared/base/home.ts';
+import { isAlive, signalAll } from '../../shared/base/process.ts';
+import { readStatus, writeStatus } from '../../shared/runtime/status.ts';
 import { appsFor, namespaceOf, STOP_MS, stopStages } from './processes.ts';
 
 /** How long a slow service holds up the next to stop, so that all are gone within five seconds. */

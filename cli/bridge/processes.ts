@@ -2,10 +2,10 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { accessByChannel, type Config } from '../../shared/config/schema.ts';
-import { launchEnvironment } from '../../shared/environment.ts';
-import { EXIT_SETUP } from '../../shared/errors.ts';
-import { findHome, type Home, packageRoot } from '../../shared/home.ts';
-import { sha256 } from '../../shared/ids.ts';
+import { launchEnvironment } from '../../shared/runtime/environment.ts';
+import { EXIT_SETUP } from '../../shared/base/errors.ts';
+import { findHome, type Home, packageRoot } from '../../shared/base/home.ts';
+import { sha256 } from '../../shared/base/ids.ts';
 
 /** Enough for the terminal chat, which is a channel but no service. */
 export const CORE_SERVICES = ['gateway', 'agent-runner'];

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readBridge, viewOf } from '../../shared/bridge.ts';
-import type { Home } from '../../shared/home.ts';
-import { readStatuses, type Status } from '../../shared/status.ts';
+import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
+import type { Home } from '../../shared/base/home.ts';
+import { readStatuses, type Status } from '../../shared/runtime/status.ts';
 
 /** Says whether `holds` came true in time. */
 export async function within(ms: number, holds: () => boolean) {

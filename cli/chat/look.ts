@@ -3,7 +3,7 @@ import { wrapAnsi } from 'fast-wrap-ansi';
 import { render } from '../../shared/markdown/render.ts';
 import type { Block, BlockOf, Span } from '../../shared/markdown/tree.ts';
 import type { Button } from '../../shared/wire/channel.ts';
-import { inert, paint } from '../output.ts';
+import { inert, paint } from '../../shared/cli-kit/output.ts';
 
 const MARGIN = 2;
 const WIDEST = 100;

@@ -2,9 +2,9 @@
 import { clearScreenDown, createInterface, cursorTo, type Key, moveCursor } from 'node:readline';
 import stringWidth from 'fast-string-width';
 import type { Block } from '../../shared/markdown/tree.ts';
-import type { Language } from '../../shared/texts/catalogue.ts';
-import { terminalTexts } from '../../shared/texts/terminal.ts';
-import { paint, print } from '../output.ts';
+import type { Language } from '../../shared/base/catalogue.ts';
+import { terminalTexts } from './texts.ts';
+import { paint, print } from '../../shared/cli-kit/output.ts';
 import { refusalOf } from './choices.ts';
 import * as look from './look.ts';
 import { createTerminal } from './terminal.ts';

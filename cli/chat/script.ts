@@ -2,8 +2,8 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Language } from '../../shared/texts/catalogue.ts';
-import { inert, paint, print, printError } from '../output.ts';
+import type { Language } from '../../shared/base/catalogue.ts';
+import { inert, paint, print, printError } from '../../shared/cli-kit/output.ts';
 import { refusalOf } from './choices.ts';
 import { createTerminal, isNumber, type Terminal } from './terminal.ts';
 

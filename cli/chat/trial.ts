@@ -2,12 +2,12 @@
 import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { findHome } from '../../shared/home.ts';
-import { loadPresets } from '../../shared/presets.ts';
-import { terminalTexts } from '../../shared/texts/terminal.ts';
+import { findHome } from '../../shared/base/home.ts';
+import { loadPresets } from '../../shared/presets/presets.ts';
+import { terminalTexts } from './texts.ts';
 import { discover, SAMPLE } from '../agents/discover.ts';
-import { printError } from '../output.ts';
-import type { Context } from '../verb.ts';
+import { printError } from '../../shared/cli-kit/output.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 
 export const scratch = (prefix: string) => realpathSync(mkdtempSync(join(tmpdir(), prefix)));
 

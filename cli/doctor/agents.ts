@@ -3,14 +3,14 @@ import { accessSync, constants } from 'node:fs';
 import { promisify } from 'node:util';
 import { isFolder } from '../../shared/config/load.ts';
 import type { Workspace } from '../../shared/config/schema.ts';
-import { withoutOurs } from '../../shared/environment.ts';
-import { findNodeFolder } from '../../shared/find-node.ts';
-import { findOverride } from '../../shared/overrides.ts';
-import { findCommand, findProgram, loadPresets, type Preset, searchPath, textVariables } from '../../shared/presets.ts';
-import { BrokenSettings, readRestrictions } from '../../shared/restrictions.ts';
-import { doctorTexts } from '../../shared/texts/doctor.ts';
-import { runningTexts } from '../../shared/texts/running.ts';
-import type { Context } from '../verb.ts';
+import { withoutOurs } from '../../shared/runtime/environment.ts';
+import { findNodeFolder } from '../../shared/presets/find-node.ts';
+import { findOverride } from '../../shared/presets/overrides.ts';
+import { findCommand, findProgram, loadPresets, type Preset, searchPath, textVariables } from '../../shared/presets/presets.ts';
+import { BrokenSettings, readRestrictions } from '../../shared/presets/restrictions.ts';
+import { doctorTexts } from './texts.ts';
+import { runningTexts } from '../bridge/texts.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 import { type Check, type Configured, NETWORK_MS, type Report } from './check.ts';
 
 export const checkWorkspaces: Check<Configured> = ({ config, language }, report) => {

@@ -1,7 +1,7 @@
 import type { Config } from '../../shared/config/schema.ts';
-import type { Dialog } from '../dialog.ts';
-import type { Setup } from '../init/step.ts';
-import type { Context } from '../verb.ts';
+import type { Dialog } from '../../shared/cli-kit/dialog.ts';
+import type { Setup } from '../../shared/cli-kit/step.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 
 export interface Finding {
   status: 'ok' | 'warn' | 'fail' | 'fixed';

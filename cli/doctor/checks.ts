@@ -1,7 +1,7 @@
 // Every check, in the order shown. A new one is a row here and a title in `doctorTexts`.
 import { loadConfig } from '../../shared/config/load.ts';
-import { describeContainment, probeContainment } from '../../shared/containment.ts';
-import type { doctorTexts } from '../../shared/texts/doctor.ts';
+import { describeContainment, probeContainment } from '../../shared/runtime/containment.ts';
+import type { doctorTexts } from './texts.ts';
 import { configIfSound } from '../home.ts';
 import { checkMachine } from '../init/machine.ts';
 import { checkAgents, checkWorkspaces } from './agents.ts';

@@ -1,20 +1,20 @@
 // Whatever Caraka reaches over the network. Credentials are proved by set-up's own steps, which write nothing.
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { proxyFor } from '../../shared/channel/proxy.ts';
-import { messageOf } from '../../shared/errors.ts';
-import { slipIn } from '../../shared/secret-slips.ts';
-import { findSecret, SECRETS, type SecretName } from '../../shared/secrets.ts';
-import { doctorTexts } from '../../shared/texts/doctor.ts';
-import { initTexts } from '../../shared/texts/init.ts';
-import { secretTexts } from '../../shared/texts/secrets.ts';
-import { whatsappTexts } from '../../shared/texts/whatsapp.ts';
-import { authFolder, linkedNumber } from '../../shared/whatsapp/auth.ts';
-import { loadBaileys, PINNED_BAILEYS } from '../../shared/whatsapp/baileys.ts';
-import { CHANNELS } from '../init/channels/index.ts';
+import { proxyFor } from '../../shared/channel-kit/proxy.ts';
+import { messageOf } from '../../shared/base/errors.ts';
+import { slipIn } from '../../shared/secrets/slips.ts';
+import { findSecret, SECRETS, type SecretName } from '../../shared/secrets/secrets.ts';
+import { doctorTexts } from './texts.ts';
+import { initTexts } from '../../shared/cli-kit/init-texts.ts';
+import { secretTexts } from '../../shared/secrets/texts.ts';
+import { whatsappTexts } from '../../services/channel-whatsapp/texts.ts';
+import { authFolder, linkedNumber } from '../../services/channel-whatsapp/baileys/auth.ts';
+import { loadBaileys, PINNED_BAILEYS } from '../../services/channel-whatsapp/baileys/library.ts';
+import { CHANNELS } from '../init/channels.ts';
 import { chooseMemory, isRemote } from '../init/memory.ts';
-import type { ChannelSetup } from '../init/step.ts';
-import type { Context } from '../verb.ts';
+import type { ChannelSetup } from '../../shared/cli-kit/step.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 import { asSetup, type Check, type Configured, NETWORK_MS, type Report } from './check.ts';
 
 const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443 };

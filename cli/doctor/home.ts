@@ -2,11 +2,11 @@
 
 import { chmodSync, existsSync, lstatSync, readdirSync, statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readBridge, viewOf } from '../../shared/bridge.ts';
-import { handedOver, withdrawEnvironment } from '../../shared/environment.ts';
-import { readKey } from '../../shared/secrets.ts';
-import { doctorTexts } from '../../shared/texts/doctor.ts';
-import { runningTexts } from '../../shared/texts/running.ts';
+import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
+import { handedOver, withdrawEnvironment } from '../../shared/runtime/environment.ts';
+import { readKey } from '../../shared/secrets/secrets.ts';
+import { doctorTexts } from './texts.ts';
+import { runningTexts } from '../bridge/texts.ts';
 import { refuseForeignFiles } from '../bridge/access.ts';
 import { isSetUp } from '../home.ts';
 import type { Check } from './check.ts';

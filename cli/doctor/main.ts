@@ -1,13 +1,13 @@
 import { wrapAnsi } from 'fast-wrap-ansi';
-import { readBridge } from '../../shared/bridge.ts';
-import { handedOver } from '../../shared/environment.ts';
-import { messageOf } from '../../shared/errors.ts';
-import { cliTexts } from '../../shared/texts/cli.ts';
-import { doctorTexts } from '../../shared/texts/doctor.ts';
-import { typeable } from '../hint.ts';
-import { inert, paint, print } from '../output.ts';
-import { withProgress } from '../progress.ts';
-import type { Context, Verb } from '../verb.ts';
+import { readBridge } from '../../shared/runtime/bridge.ts';
+import { handedOver } from '../../shared/runtime/environment.ts';
+import { messageOf } from '../../shared/base/errors.ts';
+import { cliTexts } from '../../shared/cli-kit/texts.ts';
+import { doctorTexts } from './texts.ts';
+import { typeable } from '../../shared/cli-kit/hint.ts';
+import { inert, paint, print } from '../../shared/cli-kit/output.ts';
+import { withProgress } from '../../shared/cli-kit/progress.ts';
+import type { Context, Verb } from '../../shared/cli-kit/verb.ts';
 import type { Finding, Report } from './check.ts';
 import { CHECKS, type CheckName } from './checks.ts';
 

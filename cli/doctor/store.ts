@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { auditTexts } from '../../shared/texts/audit.ts';
-import { doctorTexts } from '../../shared/texts/doctor.ts';
-import { storeTexts } from '../../shared/texts/store.ts';
+import { auditTexts } from '../audit/texts.ts';
+import { doctorTexts } from './texts.ts';
+import { storeTexts } from '../../shared/schema/texts.ts';
 import { verifyChain } from '../audit/chain.ts';
 import { readChainKeys } from '../audit/keys.ts';
 import { readDatabase } from '../database.ts';

@@ -1,10 +1,10 @@
 import { Option } from 'commander';
-import { initTexts } from '../../shared/texts/init.ts';
-import type { Verb } from '../verb.ts';
-import { CHANNELS } from './channels/index.ts';
+import { initTexts } from '../../shared/cli-kit/init-texts.ts';
+import type { Verb } from '../../shared/cli-kit/verb.ts';
+import { CHANNELS } from './channels.ts';
 import { PROVIDERS } from './memory.ts';
 import { runInit } from './run.ts';
-import type { Flags } from './step.ts';
+import type { Flags } from '../../shared/cli-kit/step.ts';
 
 export const define: Verb = (command, context) => {
   const t = initTexts[context.language].flags;

@@ -1,9 +1,9 @@
 import { Url } from '../../shared/config/schema.ts';
-import { SetupError } from '../../shared/errors.ts';
-import { initTexts } from '../../shared/texts/init.ts';
-import { checked } from './flags.ts';
-import { takeSecret } from './secret.ts';
-import type { Change, Setup } from './step.ts';
+import { SetupError } from '../../shared/base/errors.ts';
+import { initTexts } from '../../shared/cli-kit/init-texts.ts';
+import { checked } from '../../shared/cli-kit/flags.ts';
+import { takeSecret } from '../../shared/cli-kit/secret.ts';
+import type { Change, Setup } from '../../shared/cli-kit/step.ts';
 
 export const PROVIDERS = ['local', 'titen', 'none'] as const;
 const CHECK_MS = 5000;

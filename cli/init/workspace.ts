@@ -2,12 +2,12 @@ import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { slugFrom } from '../../shared/config/forms.ts';
 import { isFolder } from '../../shared/config/load.ts';
-import { SetupError } from '../../shared/errors.ts';
-import { expandTilde, packageRoot } from '../../shared/home.ts';
-import { configTexts } from '../../shared/texts/config.ts';
-import { initTexts } from '../../shared/texts/init.ts';
-import { holds, real, withTilde } from '../paths.ts';
-import type { Setup } from './step.ts';
+import { SetupError } from '../../shared/base/errors.ts';
+import { expandTilde, packageRoot } from '../../shared/base/home.ts';
+import { configTexts } from '../../shared/config/texts.ts';
+import { initTexts } from '../../shared/cli-kit/init-texts.ts';
+import { holds, real, withTilde } from '../../shared/cli-kit/paths.ts';
+import type { Setup } from '../../shared/cli-kit/step.ts';
 
 /** A folder dragged into a terminal arrives quoted or escaped for a shell. */
 const unquoted = (typed: string) => /^(['"])(.*)\1$/.exec(typed)?.[2] ?? typed.replace(/\\(.)/g, '$1');

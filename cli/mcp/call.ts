@@ -2,15 +2,15 @@
 
 import { EventEmitter, once } from 'node:events';
 import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
-import { isUp } from '../../shared/bridge.ts';
-import { newId } from '../../shared/ids.ts';
-import { openLog } from '../../shared/log.ts';
-import { createScrubber } from '../../shared/scrub.ts';
-import { knownSecrets } from '../../shared/secrets.ts';
-import { mcpTexts } from '../../shared/texts/mcp.ts';
+import { isUp } from '../../shared/runtime/bridge.ts';
+import { newId } from '../../shared/base/ids.ts';
+import { openLog } from '../../shared/runtime/log.ts';
+import { createScrubber } from '../../shared/scrub/scrubber.ts';
+import { knownSecrets } from '../../shared/secrets/secrets.ts';
+import { mcpTexts } from './texts.ts';
 import { openLink } from '../../shared/wire/link.ts';
 import type { Request } from '../../shared/wire/messages.ts';
-import { type Context, Refusal } from '../verb.ts';
+import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 
 /** Long enough for the gateway to restart. */
 const ANSWER_MS = 10_000;

@@ -5,8 +5,8 @@
  */
 import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { findHome } from '../../shared/home.ts';
-import { findLanguage } from '../../shared/language.ts';
+import { findHome } from '../../shared/base/home.ts';
+import { findLanguage } from '../../shared/config/find-language.ts';
 import { unsettled } from './call.ts';
 import { createServer } from './tools.ts';
 

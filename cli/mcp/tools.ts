@@ -4,7 +4,7 @@ import { CLIENT_INFO_META_KEY, McpServer, type ServerContext } from '@modelconte
 import * as z from 'zod/v4';
 import { version } from '../../package.json';
 import { McpMinutes, McpOptions, McpText } from '../../shared/wire/mcp.ts';
-import type { Context } from '../verb.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 import { type Call, openCall } from './call.ts';
 
 /** A client that hears nothing for a minute usually gives up. */

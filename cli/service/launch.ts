@@ -2,8 +2,8 @@
 import { realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { isFolder } from '../../shared/config/load.ts';
-import { type Home, packageRoot } from '../../shared/home.ts';
-import { findProgram, searchPath } from '../../shared/presets.ts';
+import { type Home, packageRoot } from '../../shared/base/home.ts';
+import { findProgram, searchPath } from '../../shared/presets/presets.ts';
 import { LEAN_FLAGS } from '../bridge/processes.ts';
 
 export interface Launch {

@@ -1,13 +1,13 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Option } from 'commander';
-import { findCommand, loadPresets } from '../../shared/presets.ts';
-import { operatorTexts } from '../../shared/texts/operator.ts';
+import { findCommand, loadPresets } from '../../shared/presets/presets.ts';
+import { operatorTexts } from './texts.ts';
 import { checkConfig } from '../bridge/check.ts';
-import { ownCommand } from '../hint.ts';
-import { print, printError } from '../output.ts';
-import { holds } from '../paths.ts';
-import type { Context, Verb } from '../verb.ts';
+import { ownCommand } from '../../shared/cli-kit/hint.ts';
+import { print, printError } from '../../shared/cli-kit/output.ts';
+import { holds } from '../../shared/cli-kit/paths.ts';
+import type { Context, Verb } from '../../shared/cli-kit/verb.ts';
 import { launchFor, withheldVariables } from './launch.ts';
 import { MANAGERS, managersFor } from './managers.ts';
 

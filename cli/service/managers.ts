@@ -1,7 +1,7 @@
 // The unit for each service manager, each with that manager's own quoting.
 import { userInfo } from 'node:os';
-import { EXIT_SETUP } from '../../shared/errors.ts';
-import type { Home } from '../../shared/home.ts';
+import { EXIT_SETUP } from '../../shared/base/errors.ts';
+import type { Home } from '../../shared/base/home.ts';
 import { namespaceOf } from '../bridge/processes.ts';
 import type { Launch } from './launch.ts';
 

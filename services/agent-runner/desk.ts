@@ -1,7 +1,7 @@
 // Moves a session between the agent's own terminal and the chat.
 import { realpathSync } from 'node:fs';
 import { shorten } from '../../shared/markdown/write.ts';
-import { deskTexts } from '../../shared/texts/desk.ts';
+import { deskTexts } from './desk-texts.ts';
 import type { ResultOf } from '../../shared/wire/messages.ts';
 import type { RunnerOrder } from '../../shared/wire/runner.ts';
 import type { Of } from '../../shared/wire/values.ts';

@@ -3,7 +3,7 @@
  * Distrusts all agent output. Opens no database, talks to no chat app and allows no request by itself.
  * If it dies its agents die with it, and the gateway marks their turns interrupted and tells the chat.
  */
-import { runService } from '../../shared/service.ts';
+import { runService } from '../../shared/runtime/service.ts';
 import { openLink } from '../../shared/wire/link.ts';
 import { AgentPool } from './agents/pool.ts';
 import { agentFiles } from './assess/agent-files.ts';

@@ -1,4 +1,4 @@
-import { isFork } from '../../shared/forks.ts';
+import { isFork } from '../../shared/base/forks.ts';
 import { runnerTexts } from '../../shared/texts/runner.ts';
 import type { Order, ResultOf } from '../../shared/wire/messages.ts';
 import { explain } from './agents/problem.ts';

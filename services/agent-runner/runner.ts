@@ -1,4 +1,4 @@
-import type { Service } from '../../shared/service.ts';
+import type { Service } from '../../shared/runtime/service.ts';
 import type { AgentPool } from './agents/pool.ts';
 import type { Runs } from './runs/runs.ts';
 

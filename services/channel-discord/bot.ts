@@ -1,8 +1,8 @@
 import type { Config } from '../../shared/config/schema.ts';
-import type { Client } from '../../shared/discord/client.ts';
-import type { Memory } from '../../shared/discord/memory.ts';
-import type { Log } from '../../shared/log.ts';
-import type { discordTexts } from '../../shared/texts/discord.ts';
+import type { Client } from './client/client.ts';
+import type { Memory } from './client/memory.ts';
+import type { Log } from '../../shared/runtime/log.ts';
+import type { discordTexts } from './texts.ts';
 import type { Places } from './places.ts';
 
 /** What the parts of the channel share. */

@@ -1,6 +1,6 @@
 // A new session replays nothing, so what was missed is read from the history of each chat in use.
 import type { APIMessage } from '@discordjs/core/http-only';
-import { laterOf } from '../../shared/discord/memory.ts';
+import { laterOf } from './client/memory.ts';
 import type { Bot } from './bot.ts';
 
 const PAGE = 100;

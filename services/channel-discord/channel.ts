@@ -1,12 +1,12 @@
 // Discord as a Channel.
-import type { Channel } from '../../shared/channel/channel.ts';
-import { createClient } from '../../shared/discord/client.ts';
-import { openMemory } from '../../shared/discord/memory.ts';
-import { botIdIn } from '../../shared/discord/token.ts';
-import { SetupError } from '../../shared/errors.ts';
-import { readSecret } from '../../shared/secrets.ts';
-import type { Service } from '../../shared/service.ts';
-import { discordTexts } from '../../shared/texts/discord.ts';
+import type { Channel } from '../../shared/channel-kit/channel.ts';
+import { createClient } from './client/client.ts';
+import { openMemory } from './client/memory.ts';
+import { botIdIn } from './client/token.ts';
+import { SetupError } from '../../shared/base/errors.ts';
+import { readSecret } from '../../shared/secrets/secrets.ts';
+import type { Service } from '../../shared/runtime/service.ts';
+import { discordTexts } from './texts.ts';
 import type { Bot } from './bot.ts';
 import { registerCommands } from './commands.ts';
 import { fits } from './format.ts';

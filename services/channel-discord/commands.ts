@@ -7,7 +7,7 @@ import {
   ApplicationCommandOptionType as Option,
   type RESTPutAPIApplicationCommandsJSONBody,
 } from '@discordjs/core/http-only';
-import { timeOf } from '../../shared/discord/memory.ts';
+import { timeOf } from './client/memory.ts';
 import { shorten } from '../../shared/markdown/write.ts';
 import type { MenuEntry } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';

@@ -7,9 +7,9 @@ import {
   InteractionType,
   MessageFlags,
 } from '@discordjs/core/http-only';
-import type { Say } from '../../shared/channel/channel.ts';
-import { idAt, laterOf, timeOf } from '../../shared/discord/memory.ts';
-import { messageOf } from '../../shared/errors.ts';
+import type { Say } from '../../shared/channel-kit/channel.ts';
+import { idAt, laterOf, timeOf } from './client/memory.ts';
+import { messageOf } from '../../shared/base/errors.ts';
 import { shorten } from '../../shared/markdown/write.ts';
 import type { Bot } from './bot.ts';
 import { type Attempt, type Missed, missedMessages } from './catch-up.ts';

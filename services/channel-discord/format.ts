@@ -1,6 +1,6 @@
 // The block tree in Discord's markdown, in which text can only be text.
 import { ButtonStyle, ComponentType, MessageFlags } from '@discordjs/core/http-only';
-import type { Content } from '../../shared/channel/channel.ts';
+import type { Content } from '../../shared/channel-kit/channel.ts';
 import { render } from '../../shared/markdown/render.ts';
 import { sample } from '../../shared/markdown/sample.ts';
 import type { Block, BlockOf, Span } from '../../shared/markdown/tree.ts';

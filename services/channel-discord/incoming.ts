@@ -7,9 +7,9 @@ import {
   MessageFlags,
   MessageType,
 } from '@discordjs/core/http-only';
-import { timeOf } from '../../shared/discord/memory.ts';
+import { timeOf } from './client/memory.ts';
 import { paragraphs } from '../../shared/markdown/write.ts';
-import { ROLE_MENTION } from '../../shared/unsupported.ts';
+import { ROLE_MENTION } from '../../shared/wire/unsupported.ts';
 import type { Attachment, ChannelRequest } from '../../shared/wire/channel.ts';
 import type { Of } from '../../shared/wire/values.ts';
 import type { Bot } from './bot.ts';

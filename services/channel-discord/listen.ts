@@ -1,10 +1,10 @@
 // Keeps the socket open, records how far the gateway has confirmed, and says how it goes.
-import type { Say } from '../../shared/channel/channel.ts';
-import { createCourier } from '../../shared/channel/courier.ts';
-import { failureOf } from '../../shared/channel/failure.ts';
-import { openSocket, type SocketState } from '../../shared/discord/socket.ts';
-import { SetupError } from '../../shared/errors.ts';
-import type { Service } from '../../shared/service.ts';
+import type { Say } from '../../shared/channel-kit/channel.ts';
+import { createCourier } from '../../shared/channel-kit/courier.ts';
+import { failureOf } from '../../shared/channel-kit/failure.ts';
+import { openSocket, type SocketState } from './client/socket.ts';
+import { SetupError } from '../../shared/base/errors.ts';
+import type { Service } from '../../shared/runtime/service.ts';
 import type { Bot } from './bot.ts';
 import type { Attempt } from './catch-up.ts';
 import { createEvents } from './events.ts';

@@ -1,10 +1,10 @@
 // Messages, files and typing, each as one call to Discord.
 import { readFile } from 'node:fs/promises';
 import { RESTJSONErrorCodes as Code, MessageFlags } from '@discordjs/core/http-only';
-import type { Channel, Envelope, Part } from '../../shared/channel/channel.ts';
-import { ChannelError } from '../../shared/channel/failure.ts';
-import { Refusal, refusedWith } from '../../shared/discord/client.ts';
-import type { Permission } from '../../shared/discord/permissions.ts';
+import type { Channel, Envelope, Part } from '../../shared/channel-kit/channel.ts';
+import { ChannelError } from '../../shared/channel-kit/failure.ts';
+import { Refusal, refusedWith } from './client/client.ts';
+import type { Permission } from './client/permissions.ts';
 import type { Address } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
 import { componentsOf, contentOf, INERT } from './format.ts';

@@ -1,7 +1,7 @@
 // Discord's channels as the wire's addresses: a direct chat is its person, and a thread's chat is its parent.
 import { ChannelType } from '@discordjs/core/http-only';
-import type { Client } from '../../shared/discord/client.ts';
-import type { Memory, Place } from '../../shared/discord/memory.ts';
+import type { Client } from './client/client.ts';
+import type { Memory, Place } from './client/memory.ts';
 import type { Address } from '../../shared/wire/channel.ts';
 
 const MOST_THREADS_KEPT = 100;

@@ -1,6 +1,6 @@
 // What works in a guild channel: which of its messages Discord delivers, and what the bot may do there.
 import { type APIOverwrite, ChannelType, PermissionFlagsBits } from '@discordjs/core/http-only';
-import { PERMISSIONS, type Permission } from '../../shared/discord/permissions.ts';
+import { PERMISSIONS, type Permission } from './client/permissions.ts';
 import { lines } from '../../shared/markdown/write.ts';
 import type { Address } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';

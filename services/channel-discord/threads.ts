@@ -1,8 +1,8 @@
 // A public thread for each session.
 import { ChannelType, RESTJSONErrorCodes as Code, ThreadAutoArchiveDuration } from '@discordjs/core/http-only';
-import type { Channel } from '../../shared/channel/channel.ts';
-import { ChannelError } from '../../shared/channel/failure.ts';
-import { refusedWith } from '../../shared/discord/client.ts';
+import type { Channel } from '../../shared/channel-kit/channel.ts';
+import { ChannelError } from '../../shared/channel-kit/failure.ts';
+import { refusedWith } from './client/client.ts';
 import { shorten } from '../../shared/markdown/write.ts';
 import type { Address } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';

@@ -1,11 +1,11 @@
 // Telegram as a Channel.
-import type { Channel, Content, Say } from '../../shared/channel/channel.ts';
-import { SetupError } from '../../shared/errors.ts';
+import type { Channel, Content, Say } from '../../shared/channel-kit/channel.ts';
+import { SetupError } from '../../shared/base/errors.ts';
 import { shorten } from '../../shared/markdown/write.ts';
-import { readSecret } from '../../shared/secrets.ts';
-import type { Service } from '../../shared/service.ts';
-import { openApi } from '../../shared/telegram/api.ts';
-import { telegramTexts } from '../../shared/texts/telegram.ts';
+import { readSecret } from '../../shared/secrets/secrets.ts';
+import type { Service } from '../../shared/runtime/service.ts';
+import { openApi } from './api.ts';
+import { telegramTexts } from './texts.ts';
 import { fits } from './format.ts';
 import { moved } from './incoming.ts';
 import { listen } from './listen.ts';

@@ -1,6 +1,6 @@
 // The block tree as Telegram takes it. Blocks and entities are data, so no text can become a button or an image.
 import type { InlineKeyboardButton, InputRichBlock, RichText } from 'grammy/types';
-import type { Content } from '../../shared/channel/channel.ts';
+import type { Content } from '../../shared/channel-kit/channel.ts';
 import { labelledRows } from '../../shared/markdown/table.ts';
 import { type Block, type Row, type Span, textOf } from '../../shared/markdown/tree.ts';
 import type { Button } from '../../shared/wire/channel.ts';

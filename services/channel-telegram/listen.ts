@@ -1,12 +1,12 @@
 // Passes updates to the gateway, answers taps, and says how the polling goes.
 import type { Update, UserFromGetMe } from 'grammy/types';
-import type { Say } from '../../shared/channel/channel.ts';
-import { backoffMs, wait } from '../../shared/channel/wait.ts';
-import { SetupError } from '../../shared/errors.ts';
+import type { Say } from '../../shared/channel-kit/channel.ts';
+import { backoffMs, wait } from '../../shared/channel-kit/wait.ts';
+import { SetupError } from '../../shared/base/errors.ts';
 import { literal, shorten } from '../../shared/markdown/write.ts';
-import type { Service } from '../../shared/service.ts';
-import type { BotApi } from '../../shared/telegram/api.ts';
-import { telegramTexts } from '../../shared/texts/telegram.ts';
+import type { Service } from '../../shared/runtime/service.ts';
+import type { BotApi } from './api.ts';
+import { telegramTexts } from './texts.ts';
 import { type Heard, linkForwards, translate } from './incoming.ts';
 import { createNewTopics } from './new-topics.ts';
 import { type PollState, poll } from './poll.ts';

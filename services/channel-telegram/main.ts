@@ -3,8 +3,8 @@
  * Distrusts every update, and decides nothing: the gateway says who may do what. Only it uses the bot's token.
  * A crash loses nothing. Telegram repeats what was not confirmed, and the gateway what was not settled.
  */
-import { runChannel } from '../../shared/channel/run.ts';
-import { runService } from '../../shared/service.ts';
+import { runChannel } from '../../shared/channel-kit/run.ts';
+import { runService } from '../../shared/runtime/service.ts';
 import { createTelegram } from './channel.ts';
 
 void runService('channel-telegram', async (service) => runChannel(service, await createTelegram(service)));

@@ -3,8 +3,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Message } from 'grammy/types';
-import { readRecord, writeAtomically } from '../../shared/files.ts';
-import type { Service } from '../../shared/service.ts';
+import { readRecord, writeAtomically } from '../../shared/base/files.ts';
+import type { Service } from '../../shared/runtime/service.ts';
 
 export function createNewTopics({ home, log }: Pick<Service, 'home' | 'log'>, botId: string) {
   const path = join(home.run, `telegram.${botId}.topics`);

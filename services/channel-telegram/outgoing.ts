@@ -2,11 +2,11 @@
 import { statSync } from 'node:fs';
 import { InputFile } from 'grammy';
 import type { MessageEntity } from 'grammy/types';
-import type { Channel, Envelope, Part } from '../../shared/channel/channel.ts';
-import { ChannelError, tolerate } from '../../shared/channel/failure.ts';
-import { deadlineFor } from '../../shared/channel/http.ts';
+import type { Channel, Envelope, Part } from '../../shared/channel-kit/channel.ts';
+import { ChannelError, tolerate } from '../../shared/channel-kit/failure.ts';
+import { deadlineFor } from '../../shared/channel-kit/http.ts';
 import { shorten } from '../../shared/markdown/write.ts';
-import { type BotApi, Refusal } from '../../shared/telegram/api.ts';
+import { type BotApi, Refusal } from './api.ts';
 import type { Address } from '../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../shared/wire/values.ts';
 import { plainMessage } from './entities.ts';

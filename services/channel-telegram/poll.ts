@@ -1,8 +1,8 @@
 // Long polling. An update is confirmed, by asking for those after it, only once `handle` has resolved.
 import type { Update } from 'grammy/types';
-import { ChannelError } from '../../shared/channel/failure.ts';
-import { backoffMs, wait } from '../../shared/channel/wait.ts';
-import { type BotApi, Refusal } from '../../shared/telegram/api.ts';
+import { ChannelError } from '../../shared/channel-kit/failure.ts';
+import { backoffMs, wait } from '../../shared/channel-kit/wait.ts';
+import { type BotApi, Refusal } from './api.ts';
 
 const POLL_SECONDS = 30;
 /** A poll that takes this much longer than it should is on a dead connection, as after the laptop slept. */

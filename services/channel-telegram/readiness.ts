@@ -1,8 +1,8 @@
 // What works in a group: which of its messages Telegram delivers, and whether topics can be made.
-import { tolerate } from '../../shared/channel/failure.ts';
+import { tolerate } from '../../shared/channel-kit/failure.ts';
 import { lines } from '../../shared/markdown/write.ts';
-import type { BotApi } from '../../shared/telegram/api.ts';
-import type { telegramTexts } from '../../shared/texts/telegram.ts';
+import type { BotApi } from './api.ts';
+import type { telegramTexts } from './texts.ts';
 import type { Address } from '../../shared/wire/channel.ts';
 
 export async function readiness({ call }: BotApi, to: Address, topics: boolean, texts: (typeof telegramTexts)['en']) {

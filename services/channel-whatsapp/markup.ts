@@ -1,5 +1,5 @@
 // The block tree in WhatsApp's markup. That has no escapes, so text that would be taken for markup is set as code.
-import type { Content } from '../../shared/channel/channel.ts';
+import type { Content } from '../../shared/channel-kit/channel.ts';
 import { type Markup, render } from '../../shared/markdown/render.ts';
 import { type Span, textOf } from '../../shared/markdown/tree.ts';
 

@@ -1,9 +1,9 @@
 // What the two providers have in common.
-import type { Say } from '../../shared/channel/channel.ts';
-import { wait } from '../../shared/channel/wait.ts';
+import type { Say } from '../../shared/channel-kit/channel.ts';
+import { wait } from '../../shared/channel-kit/wait.ts';
 import type { Config } from '../../shared/config/schema.ts';
-import { SetupError } from '../../shared/errors.ts';
-import type { Service } from '../../shared/service.ts';
+import { SetupError } from '../../shared/base/errors.ts';
+import type { Service } from '../../shared/runtime/service.ts';
 
 export type Settings = NonNullable<Config['whatsapp']>;
 

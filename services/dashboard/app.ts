@@ -2,9 +2,9 @@
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import type { Config } from '../../shared/config/schema.ts';
-import { SetupError } from '../../shared/errors.ts';
-import type { Home } from '../../shared/home.ts';
-import { dashboardTexts } from '../../shared/texts/dashboard.ts';
+import { SetupError } from '../../shared/base/errors.ts';
+import type { Home } from '../../shared/base/home.ts';
+import { dashboardTexts } from './view/texts.ts';
 import { ASSETS } from './assets/index.ts';
 import { createGuard, HEADERS, isOwnHost, type Secrets } from './guard.ts';
 import { markOf, streamChanges } from './live.ts';

@@ -3,8 +3,8 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
-import { DASHBOARD_HOST, ticketFor } from '../../shared/door.ts';
-import { sha256 } from '../../shared/ids.ts';
+import { DASHBOARD_HOST, ticketFor } from '../../shared/runtime/login-ticket.ts';
+import { sha256 } from '../../shared/base/ids.ts';
 
 const COOKIE = 'caraka';
 

@@ -1,7 +1,7 @@
 // Tells an open page when to draw itself again. With no page in view, nothing here runs.
 import type { Context } from 'hono';
 import { streamSSE } from 'hono/streaming';
-import type { Home } from '../../shared/home.ts';
+import type { Home } from '../../shared/base/home.ts';
 import type { Store } from './store/open.ts';
 import { servicesOf } from './store/services.ts';
 

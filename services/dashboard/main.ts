@@ -5,10 +5,10 @@
  */
 import { loadConfig } from '../../shared/config/load.ts';
 import { DASHBOARD_PORT } from '../../shared/config/schema.ts';
-import { DASHBOARD_HOST } from '../../shared/door.ts';
-import { messageOf } from '../../shared/errors.ts';
-import { findHome } from '../../shared/home.ts';
-import { runService, type Service } from '../../shared/service.ts';
+import { DASHBOARD_HOST } from '../../shared/runtime/login-ticket.ts';
+import { messageOf } from '../../shared/base/errors.ts';
+import { findHome } from '../../shared/base/home.ts';
+import { runService, type Service } from '../../shared/runtime/service.ts';
 import { serve } from './serve.ts';
 
 const RETRY_MS = 2000;

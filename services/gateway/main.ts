@@ -4,8 +4,8 @@
  * If it dies, peers keep their facts and turns go on; only trust windows and grants are lost.
  */
 
-import { masterKey } from '../../shared/secrets.ts';
-import { runService } from '../../shared/service.ts';
+import { masterKey } from '../../shared/secrets/secrets.ts';
+import { runService } from '../../shared/runtime/service.ts';
 import { FEATURES } from './features.ts';
 import { startGateway, stopGateway } from './gateway.ts';
 import { receiveFrames } from './kernel/peers/receive.ts';

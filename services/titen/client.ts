@@ -1,7 +1,7 @@
 // Titen's HTTP API, as far as Caraka uses it. Each method makes one attempt, and is safe to repeat.
 import * as z from 'zod/v4';
-import { readSecret } from '../../shared/secrets.ts';
-import type { Service } from '../../shared/service.ts';
+import { readSecret } from '../../shared/secrets/secrets.ts';
+import type { Service } from '../../shared/runtime/service.ts';
 import type { OrderOf, ResultOf } from '../../shared/wire/messages.ts';
 
 const DEADLINE_MS = 10_000;

@@ -4,8 +4,8 @@
  * A crash loses nothing: the gateway repeats what was not settled, and tasks run without memory meanwhile.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../shared/errors.ts';
-import { runService } from '../../shared/service.ts';
+import { messageOf } from '../../shared/base/errors.ts';
+import { runService } from '../../shared/runtime/service.ts';
 import { MEMORY_SERVER } from '../../shared/wire/frames.ts';
 import { type Link, openLink } from '../../shared/wire/link.ts';
 import type { Order, ResultOf } from '../../shared/wire/messages.ts';

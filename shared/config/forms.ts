@@ -1,7 +1,7 @@
 // The file lists its workspaces, or names just one. Either way the rest of Caraka sees a list.
 import { basename } from 'node:path';
 import * as z from 'zod/v4';
-import type { Rule } from '../texts/config.ts';
+import type { Rule } from './texts.ts';
 import { Config, channels, PresetId, rule, Workspace } from './schema.ts';
 
 /** The one-workspace form names an adapter where the list names a preset. */

@@ -1,9 +1,9 @@
 // Turns what zod found into what to change, without repeating any value.
 
 import type * as z from 'zod/v4';
-import { nearest } from '../spelling.ts';
-import type { Language } from '../texts/catalogue.ts';
-import { ruleTexts, yamlTexts } from '../texts/config.ts';
+import { nearest } from '../base/spelling.ts';
+import type { Language } from '../base/catalogue.ts';
+import { ruleTexts, yamlTexts } from './texts.ts';
 
 export type Path = PropertyKey[];
 type Issue = z.core.$ZodIssue;

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type * as z from 'zod/v4';
-import { SetupError } from '../errors.ts';
-import { expandTilde, type Home } from '../home.ts';
-import { configTexts } from '../texts/config.ts';
+import { SetupError } from '../base/errors.ts';
+import { expandTilde, type Home } from '../base/home.ts';
+import { configTexts } from './texts.ts';
 import { ConfigFile } from './forms.ts';
 import { languageOf } from './language.ts';
 import type { Config } from './schema.ts';

@@ -1,6 +1,6 @@
 // Every setting. docs/config.md describes each one, and a test keeps the two in step.
 import * as z from 'zod/v4';
-import type { Rule } from '../texts/config.ts';
+import type { Rule } from './texts.ts';
 
 /** The error for a broken rule is the name of the text that says how to meet it. */
 export const rule = (name: Rule) => ({ error: name });

@@ -1,10 +1,10 @@
 // Reads a YAML file that a person wrote. Every fault is a SetupError that names the file, line, key and fix.
 import { type Document, type ErrorCode, isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import type * as z from 'zod/v4';
-import { SetupError } from '../errors.ts';
-import { readText } from '../files.ts';
-import type { Language } from '../texts/catalogue.ts';
-import { yamlTexts } from '../texts/config.ts';
+import { SetupError } from '../base/errors.ts';
+import { readText } from '../base/files.ts';
+import type { Language } from '../base/catalogue.ts';
+import { yamlTexts } from './texts.ts';
 import { explain, flatten, type Path, type Problem, showPath, wording } from './issues.ts';
 
 const MOST_PROBLEMS_SHOWN = 8;

@@ -1,7 +1,7 @@
 // The CLI route, and agents that may act without asking. All of it is markdown.
 import { code, md, paragraphs } from '../markdown/write.ts';
 import type { ConsentReason } from '../wire/runner.ts';
-import { catalogue } from './catalogue.ts';
+import { catalogue } from '../base/catalogue.ts';
 import { quoted } from './runner.ts';
 
 export const routeTexts = catalogue(

@@ -1,6 +1,6 @@
 // What the runner tells the chat. All of it is markdown.
 import { code, fence, md, paragraphs, shorten } from '../markdown/write.ts';
-import { catalogue } from './catalogue.ts';
+import { catalogue } from '../base/catalogue.ts';
 
 export const quoted = (output: string) => output && fence(output.split('\n').slice(-12).join('\n').slice(-1000).trim());
 const brief = (detail: string) => shorten(detail, 500);

@@ -1,9 +1,9 @@
 // A peer's end of the wire. Requests go one at a time, so they reach the gateway in order whatever restarts.
 import { Dealer } from 'zeromq';
-import type { Home } from '../home.ts';
-import { newId } from '../ids.ts';
-import type { Log } from '../log.ts';
-import { masterKey } from '../secrets.ts';
+import type { Home } from '../base/home.ts';
+import { newId } from '../base/ids.ts';
+import type { Log } from '../runtime/log.ts';
+import { masterKey } from '../secrets/secrets.ts';
 import type { Capabilities } from './channel.ts';
 import { createCodec } from './codec.ts';
 import type { Role } from './define.ts';

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { bundle } from '../support/services.ts';
 import { launch, prepare, type Rig } from './fixture.ts';
 
-const CANDIDATE = fileURLToPath(new URL('../fakes/candidate.mjs', import.meta.url));
+const CANDIDATE = fileURLToPath(new URL('../support/fakes/candidate.mjs', import.meta.url));
 
 let rig: Rig;
 beforeAll(async () => {

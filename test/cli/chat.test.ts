@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { edit, shell } from '../fakes/agent.ts';
+import { edit, shell } from '../support/fakes/agent.ts';
 import { makeHome } from '../support/home.ts';
 import { bundle } from '../support/services.ts';
 import { until } from '../support/until.ts';

@@ -4,8 +4,8 @@ import { chmodSync, existsSync, readFileSync, renameSync, statSync, writeFileSyn
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { keyFile, knownSecrets, masterKey, readSecret, SECRETS } from '../../shared/secrets.ts';
-import { newUser } from '../init/rig.ts';
+import { keyFile, knownSecrets, masterKey, readSecret, SECRETS } from '../../shared/secrets/secrets.ts';
+import { newUser } from './init/rig.ts';
 import { startBridge } from '../support/bridge.ts';
 import { makeHome } from '../support/home.ts';
 import { bundle } from '../support/services.ts';

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { isAlive } from '../../shared/process.ts';
-import { shell } from '../fakes/agent.ts';
+import { isAlive } from '../../shared/base/process.ts';
+import { shell } from '../support/fakes/agent.ts';
 import { startBridge } from '../support/bridge.ts';
 import { bundle } from '../support/services.ts';
 import { until } from '../support/until.ts';

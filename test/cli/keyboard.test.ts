@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { startBridgeOn } from '../conformance/driver.ts';
 import { terminalPlatform } from '../conformance/drivers/terminal.ts';
-import { hasTerminal } from '../init/rig.ts';
+import { hasTerminal } from './init/rig.ts';
 
 it.runIf(hasTerminal)('takes a paste as one message, whether it trickles in marked or comes at once', async () => {
   const platform = terminalPlatform();

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { shell } from '../fakes/agent.ts';
+import { shell } from '../support/fakes/agent.ts';
 import { startBridge } from '../support/bridge.ts';
 import { until } from '../support/until.ts';
 import { filesHolding, isRunning, prepare, type Rig, SERVICES } from './fixture.ts';

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { edit, type Step, shell } from '../fakes/agent.ts';
+import { edit, type Step, shell } from '../support/fakes/agent.ts';
 import { type Core, type Platform, startBridgeOn, type User } from './driver.ts';
 
 interface Stage {

@@ -1,5 +1,5 @@
 import { describe } from 'vitest';
-import { hasTerminal } from '../init/rig.ts';
+import { hasTerminal } from '../cli/init/rig.ts';
 import { terminalPlatform } from './drivers/terminal.ts';
 import { conformance } from './suite.ts';
 

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { shell } from '../fakes/agent.ts';
+import { shell } from '../support/fakes/agent.ts';
 import { startBridgeOn } from './driver.ts';
 import { discordPlatform } from './drivers/discord.ts';
 import { telegramPlatform } from './drivers/telegram.ts';

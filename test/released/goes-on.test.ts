@@ -10,7 +10,7 @@ import { basename, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { startTiten } from '../fakes/titen.ts';
+import { startTiten } from '../support/fakes/titen.ts';
 import { bundle } from '../support/services.ts';
 import { COLLEAGUE, MINUTE, outsideOf, upgrade } from './upgrade.ts';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { MIGRATIONS } from '../../shared/store/migrations.ts';
+import { MIGRATIONS } from '../../shared/schema/migrations.ts';
 
 // The hash is of the SQL as commit 4d9ab8d evaluates it, so it also covers the constants that are spliced in.
 it('keeps the migration of 1.0.0 as it was released', () => {

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { messageOf } from '../../shared/errors.ts';
+import { messageOf } from '../../shared/base/errors.ts';
 import { until } from '../support/until.ts';
 import { type Bridge, startBridge } from './bridge.ts';
 import { calmStretch, judgeFlatness } from './flatness.ts';

@@ -1,6 +1,6 @@
 // Judges the promises from three sources that cannot cover for each other: the chats, the agents' log and the audit log.
-import { sha256 } from '../../shared/ids.ts';
-import type { AgentEvent } from '../fakes/agent.ts';
+import { sha256 } from '../../shared/base/ids.ts';
+import type { AgentEvent } from '../support/fakes/agent.ts';
 import { type Attempt, attemptIn, groupBy, type Post, type Story, wordsIn } from './record.ts';
 
 export interface Row {

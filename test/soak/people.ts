@@ -1,7 +1,7 @@
 // The people: each gives a task, decides its cards, waits for the answer or the Retry card, and gives the next.
 import { idInButton } from '../../services/gateway/core/choices/signing.ts';
-import { sha256 } from '../../shared/ids.ts';
-import { type Step, shell } from '../fakes/agent.ts';
+import { sha256 } from '../../shared/base/ids.ts';
+import { type Step, shell } from '../support/fakes/agent.ts';
 import { type Bridge, PATIENCE, WORKSPACES } from './bridge.ts';
 import type { Desk, Platform } from './platforms.ts';
 import { type Random, randomFor } from './random.ts';

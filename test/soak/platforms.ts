@@ -1,7 +1,7 @@
 // The three fake platforms, each with four people at their desks, and the ways in which each can go wrong.
-import { APP, BOT, startDiscord } from '../fakes/discord.ts';
-import { startTelegram } from '../fakes/telegram.ts';
-import { Refusal, startCloud } from '../fakes/whatsapp/cloud.ts';
+import { APP, BOT, startDiscord } from '../support/fakes/discord.ts';
+import { startTelegram } from '../support/fakes/telegram.ts';
+import { Refusal, startCloud } from '../support/fakes/whatsapp/cloud.ts';
 import type { ChannelName, Post } from './record.ts';
 
 export interface Desk {

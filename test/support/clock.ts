@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { writeAtomically } from '../../shared/files.ts';
+import { writeAtomically } from '../../shared/base/files.ts';
 
 export function createClock(aheadMs = 0) {
   const folder = mkdtempSync(join(tmpdir(), 'ck-clock-'));

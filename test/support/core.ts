@@ -1,7 +1,7 @@
 // The part of a running bridge that is the same for every channel: a home, workspaces, the scripted agent, services.
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { type AgentOptions, createAgent } from '../fakes/agent.ts';
+import { type AgentOptions, createAgent } from './fakes/agent.ts';
 import { makeHome, type TestHome } from './home.ts';
 import { createServices } from './services.ts';
 import { until } from './until.ts';

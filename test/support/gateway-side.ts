@@ -1,7 +1,7 @@
 // The gateway's end of the real wire, for tests of one service by itself.
 import { Router } from 'zeromq';
-import { newId } from '../../shared/ids.ts';
-import { masterKey } from '../../shared/secrets.ts';
+import { newId } from '../../shared/base/ids.ts';
+import { masterKey } from '../../shared/secrets/secrets.ts';
 import { createCodec } from '../../shared/wire/codec.ts';
 import { Up } from '../../shared/wire/frames.ts';
 import { definitionOf, parseResult, REQUESTS } from '../../shared/wire/messages.ts';

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
-import { findHome, prepareHome } from '../../shared/home.ts';
+import { findHome, prepareHome } from '../../shared/base/home.ts';
 
 function write(path: string, content: string) {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

@@ -6,9 +6,9 @@ import { FEATURES } from '../../services/gateway/features.ts';
 import { startGateway, stopGateway } from '../../services/gateway/gateway.ts';
 import { receiveFrame } from '../../services/gateway/kernel/peers/receive.ts';
 import { loadConfig } from '../../shared/config/load.ts';
-import { newId } from '../../shared/ids.ts';
-import { createScrubber } from '../../shared/scrub.ts';
-import { migrate } from '../../shared/store/migrate.ts';
+import { newId } from '../../shared/base/ids.ts';
+import { createScrubber } from '../../shared/scrub/scrubber.ts';
+import { migrate } from '../../shared/schema/migrate.ts';
 import { PROTOCOL, RUNNER } from '../../shared/wire/frames.ts';
 import { makeHome } from './home.ts';
 

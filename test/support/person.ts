@@ -1,7 +1,7 @@
 // Someone using Caraka from Telegram: writes, reads what stays in the chat, and taps.
-import type { Sending } from '../fakes/telegram/people.ts';
-import type { Message } from '../fakes/telegram/world.ts';
-import { OWNER, type Telegram } from '../fakes/telegram.ts';
+import type { Sending } from './fakes/telegram/people.ts';
+import type { Message } from './fakes/telegram/world.ts';
+import { OWNER, type Telegram } from './fakes/telegram.ts';
 import { now, until } from './until.ts';
 
 const matches = (text: string, pattern: RegExp | string) =>

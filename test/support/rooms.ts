@@ -1,4 +1,4 @@
-import { ROOM } from '../fakes/telegram.ts';
+import { ROOM } from './fakes/telegram.ts';
 
 /** Lets the listed Telegram group use every workspace, as if the operator had ticked them all. */
 export function bindRoomToAll({ alter, workspaces }) {

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Health } from '../../shared/service.ts';
+import type { Health } from '../../shared/runtime/service.ts';
 import type { TestHome } from './home.ts';
 import { until } from './until.ts';
 

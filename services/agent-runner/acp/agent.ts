@@ -1,7 +1,7 @@
 // An agent that speaks the Agent Client Protocol: its handshake, and how its sessions open.
 import { client, type NewSessionRequest, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
 import { version } from '../../../package.json';
-import type { Service } from '../../../shared/service.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import { type Agent, type OnHistory, UNKNOWN_SESSION } from '../agents/agent.ts';
 import { ImportGuard } from '../agents/imports.ts';

@@ -1,8 +1,8 @@
 // One agent's process and the JSON-RPC connection to it. Whatever goes wrong comes out as a Problem.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ClientApp, RequestError } from '@agentclientprotocol/sdk';
-import { messageOf } from '../../../shared/errors.ts';
-import type { Service } from '../../../shared/service.ts';
+import { messageOf } from '../../../shared/base/errors.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import { Problem, Silence } from '../agents/problem.ts';
 import type { AcpSite } from '../agents/site.ts';

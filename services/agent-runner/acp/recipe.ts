@@ -2,9 +2,9 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import type { NewSessionRequest } from '@agentclientprotocol/sdk';
-import { projectFolders } from '../../../shared/overrides.ts';
-import { fillIn } from '../../../shared/presets.ts';
-import type { Language } from '../../../shared/texts/catalogue.ts';
+import { projectFolders } from '../../../shared/presets/overrides.ts';
+import { fillIn } from '../../../shared/presets/presets.ts';
+import type { Language } from '../../../shared/base/catalogue.ts';
 import type { AcpSite } from '../agents/site.ts';
 import { createTemplate, merge } from '../agents/template.ts';
 import { isCredential, resolveInside } from '../assess/paths.ts';

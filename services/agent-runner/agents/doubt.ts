@@ -1,5 +1,5 @@
 // Whether an agent is known to ask before it acts in a workspace.
-import { findOverride } from '../../../shared/overrides.ts';
+import { findOverride } from '../../../shared/presets/overrides.ts';
 import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import type { Site } from './site.ts';
 

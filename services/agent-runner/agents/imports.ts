@@ -2,9 +2,9 @@
 // Each such file is therefore decided like a read, before the agent gets the chance.
 import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
-import { newId } from '../../../shared/ids.ts';
-import { filesAt, isFile, projectFolders } from '../../../shared/overrides.ts';
-import type { Language } from '../../../shared/texts/catalogue.ts';
+import { newId } from '../../../shared/base/ids.ts';
+import { filesAt, isFile, projectFolders } from '../../../shared/presets/overrides.ts';
+import type { Language } from '../../../shared/base/catalogue.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
 import { within } from '../assess/paths.ts';
 import type { Turn } from './agent.ts';

@@ -1,7 +1,7 @@
 // Many agents treat `@path` as a mention: they send that file to the model without asking for permission.
 import { lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { expandTilde } from '../../../shared/home.ts';
+import { expandTilde } from '../../../shared/base/home.ts';
 import { isIgnoredSecret } from '../assess/index.ts';
 import { isCredential } from '../assess/paths.ts';
 

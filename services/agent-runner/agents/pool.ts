@@ -1,7 +1,7 @@
 // One agent for each workspace in use, and the sessions that it holds.
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '../../../shared/errors.ts';
-import type { Service } from '../../../shared/service.ts';
+import { messageOf } from '../../../shared/base/errors.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import { warmAssessor } from '../assess/index.ts';
 import type { Agent, OnHistory, Session } from './agent.ts';

@@ -1,5 +1,5 @@
-import { messageOf } from '../../../shared/errors.ts';
-import type { Service } from '../../../shared/service.ts';
+import { messageOf } from '../../../shared/base/errors.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 
 /** A failure whose message is for the chat: markdown in the user's language, with the next step. */

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
 import ignore from 'ignore';
-import { expandTilde } from '../../../shared/home.ts';
-import type { Restrictions, Rule } from '../../../shared/restrictions.ts';
+import { expandTilde } from '../../../shared/base/home.ts';
+import type { Restrictions, Rule } from '../../../shared/presets/restrictions.ts';
 import { commandOf, pathsIn } from '../assess/call.ts';
 import { nameMatcher } from '../assess/globs.ts';
 import { follow, within } from '../assess/paths.ts';

@@ -3,12 +3,12 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Workspace } from '../../../shared/config/schema.ts';
-import { findNodeFolder } from '../../../shared/find-node.ts';
-import { isFork, mainOf } from '../../../shared/forks.ts';
-import { findCommand, loadPresets, type Preset, textVariables } from '../../../shared/presets.ts';
-import { BrokenSettings, type Restrictions, readRestrictions } from '../../../shared/restrictions.ts';
-import type { Service } from '../../../shared/service.ts';
-import { forkTexts } from '../../../shared/texts/forks.ts';
+import { findNodeFolder } from '../../../shared/presets/find-node.ts';
+import { isFork, mainOf } from '../../../shared/base/forks.ts';
+import { findCommand, loadPresets, type Preset, textVariables } from '../../../shared/presets/presets.ts';
+import { BrokenSettings, type Restrictions, readRestrictions } from '../../../shared/presets/restrictions.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { forkTexts } from '../forks/texts.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { ConsentReason } from '../../../shared/wire/runner.ts';

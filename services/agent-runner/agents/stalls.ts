@@ -1,5 +1,5 @@
 // Adapters that hung at their handshake. Each try costs a long wait, so for a while the CLI route is taken at once.
-import { mainOf } from '../../../shared/forks.ts';
+import { mainOf } from '../../../shared/base/forks.ts';
 import { Silence } from './problem.ts';
 import type { Site } from './site.ts';
 

@@ -1,6 +1,6 @@
 // Fills in the placeholders of a preset's arguments, variables and `_meta`.
 import known from '../../../presets/assess/paths.json';
-import { parseJsonc } from '../../../shared/jsonc.ts';
+import { parseJsonc } from '../../../shared/base/jsonc.ts';
 import { isMap } from '../assess/call.ts';
 import type { Site } from './site.ts';
 

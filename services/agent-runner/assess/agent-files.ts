@@ -1,7 +1,7 @@
 // The workspace files that configure or instruct agents, as listed in the agents' presets.
 import { posix } from 'node:path';
-import type { Home } from '../../../shared/home.ts';
-import { loadPresets, type Preset } from '../../../shared/presets.ts';
+import type { Home } from '../../../shared/base/home.ts';
+import { loadPresets, type Preset } from '../../../shared/presets/presets.ts';
 import { matcherForNames } from './paths.ts';
 
 export interface AgentFiles {

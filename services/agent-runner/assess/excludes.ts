@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { expandTilde } from '../../../shared/home.ts';
+import { expandTilde } from '../../../shared/base/home.ts';
 import type { Repository } from './repository.ts';
 
 const MAX_CONFIGS = 32;

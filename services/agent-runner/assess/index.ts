@@ -4,9 +4,9 @@
 // tools.ts works out what the call does, shell.ts and program.ts check a shell command, and access-checker.ts checks
 // each path. The first check that fails throws a `HighRiskFinding`.
 
-import type { Home } from '../../../shared/home.ts';
+import type { Home } from '../../../shared/base/home.ts';
 import { shorten } from '../../../shared/markdown/write.ts';
-import type { Language } from '../../../shared/texts/catalogue.ts';
+import type { Language } from '../../../shared/base/catalogue.ts';
 import type { PermissionRequest } from '../../../shared/wire/runner.ts';
 import { AccessChecker } from './access-checker.ts';
 import { agentFiles } from './agent-files.ts';

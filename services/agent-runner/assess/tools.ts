@@ -2,8 +2,8 @@
 // add checks but never remove one: a call labelled `read` that carries a command is checked as a command.
 import { isAbsolute } from 'node:path';
 import knownTools from '../../../presets/assess/tools.json';
-import { expandTilde } from '../../../shared/home.ts';
-import { sha256 } from '../../../shared/ids.ts';
+import { expandTilde } from '../../../shared/base/home.ts';
+import { sha256 } from '../../../shared/base/ids.ts';
 import type { AccessChecker } from './access-checker.ts';
 import { type Call, commandOf, diffsOf, fieldsOf, inputOf, pathsIn } from './call.ts';
 import { throwHighRisk } from './high-risk.ts';

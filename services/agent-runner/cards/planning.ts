@@ -1,7 +1,7 @@
 // The steps that an agent takes to make a plan. They touch no workspace, and the plan itself gets the card.
 import { lstatSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { expandTilde } from '../../../shared/home.ts';
+import { expandTilde } from '../../../shared/base/home.ts';
 import type { ToolCall } from '../agents/agent.ts';
 import type { Lease } from '../agents/pool.ts';
 import { diffsOf, fieldsOf } from '../assess/call.ts';

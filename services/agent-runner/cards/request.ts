@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
-import { sha256 } from '../../../shared/ids.ts';
-import type { Service } from '../../../shared/service.ts';
-import { toLongText } from '../../../shared/spool.ts';
+import { sha256 } from '../../../shared/base/ids.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { toLongText } from '../../../shared/wire/spool.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { PermissionRequest } from '../../../shared/wire/runner.ts';

@@ -1,5 +1,5 @@
 // An agent that is run once for each turn. Between turns it has no process.
-import type { Service } from '../../../shared/service.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { Agent } from '../agents/agent.ts';
 import { Problem } from '../agents/problem.ts';

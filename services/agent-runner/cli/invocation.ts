@@ -1,9 +1,9 @@
 // The command line of one turn, and the way by which its prompt gets there.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { newId } from '../../../shared/ids.ts';
-import { fillIn } from '../../../shared/presets.ts';
-import type { Service } from '../../../shared/service.ts';
+import { newId } from '../../../shared/base/ids.ts';
+import { fillIn } from '../../../shared/presets/presets.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import type { CliSite } from '../agents/site.ts';
 import { createTemplate } from '../agents/template.ts';
 import { inboxesIn } from '../runs/attachments.ts';

@@ -1,5 +1,5 @@
 // Turns what a CLI agent prints into events, by its preset's rules. However the output is cut up, they are the same.
-import type { Rule } from '../../../shared/preset-cli.ts';
+import type { Rule } from '../../../shared/presets/cli-route.ts';
 
 /** For one line of `jsonl`, and for all of `json`. */
 const MAX_CHARS = 32 * 2 ** 20;

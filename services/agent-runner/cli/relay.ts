@@ -1,5 +1,5 @@
 // Passes one process's events on to the turn, and keeps what its ending will need.
-import { newId } from '../../../shared/ids.ts';
+import { newId } from '../../../shared/base/ids.ts';
 import type { Turn } from '../agents/agent.ts';
 import type { Event } from './reader.ts';
 

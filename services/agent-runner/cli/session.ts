@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { paragraphs } from '../../../shared/markdown/write.ts';
-import type { Service } from '../../../shared/service.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import { isSafeId, type Listener, type Session, UNKNOWN_SESSION } from '../agents/agent.ts';

@@ -3,10 +3,10 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync } from 'node:fs';
 import { cp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createOnce, readRecord } from '../../../shared/files.ts';
-import { branchOf, endedFilesOf, endedForksIn, endedRefOf, KEPT_DAYS } from '../../../shared/forks.ts';
-import type { Home } from '../../../shared/home.ts';
-import type { Service } from '../../../shared/service.ts';
+import { createOnce, readRecord } from '../../../shared/base/files.ts';
+import { branchOf, endedFilesOf, endedForksIn, endedRefOf, KEPT_DAYS } from '../../../shared/base/forks.ts';
+import type { Home } from '../../../shared/base/home.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { inboxesIn } from '../runs/attachments.ts';
 import { findCommit } from '../workspace/git.ts';
 import { type Fork, headOf, readFork, recordOf } from './record.ts';

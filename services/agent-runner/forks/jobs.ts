@@ -1,8 +1,8 @@
 // The orders about forks. Those of one workspace go one at a time, so each merge sees the one before it.
-import { mainOf } from '../../../shared/forks.ts';
+import { mainOf } from '../../../shared/base/forks.ts';
 import { shorten } from '../../../shared/markdown/write.ts';
-import { isOutOfRoom } from '../../../shared/spool.ts';
-import { forkTexts } from '../../../shared/texts/forks.ts';
+import { isOutOfRoom } from '../../../shared/wire/spool.ts';
+import { forkTexts } from './texts.ts';
 import type { Order, ResultOf } from '../../../shared/wire/messages.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { Problem } from '../agents/problem.ts';

@@ -1,7 +1,7 @@
 // Merges a fork as one new commit. All is worked out among git's objects, and only a fast-forward touches the checkout.
 import { join } from 'node:path';
-import type { Service } from '../../../shared/service.ts';
-import { forkTexts } from '../../../shared/texts/forks.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { forkTexts } from './texts.ts';
 import { Problem } from '../agents/problem.ts';
 import { resolveInside } from '../assess/paths.ts';
 import { type Git, GitError, lineOf } from '../workspace/git.ts';

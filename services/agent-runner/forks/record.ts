@@ -1,8 +1,8 @@
 // What Caraka knows of a fork. It is kept beside the worktree, where a contained agent cannot see it.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRecord, writeAtomically } from '../../../shared/files.ts';
-import type { Home } from '../../../shared/home.ts';
+import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
+import type { Home } from '../../../shared/base/home.ts';
 import type { Worktree } from '../workspace/git.ts';
 
 export interface Fork extends Worktree {

@@ -1,10 +1,10 @@
 // What merging a fork would bring: its files as they are now, against the last commit that it shares with main.
-import { branchOf } from '../../../shared/forks.ts';
+import { branchOf } from '../../../shared/base/forks.ts';
 import { paragraphs } from '../../../shared/markdown/write.ts';
-import type { Service } from '../../../shared/service.ts';
-import { toLongText, writeToSpool } from '../../../shared/spool.ts';
-import { forkTexts } from '../../../shared/texts/forks.ts';
-import { diffTexts } from '../../../shared/texts/workspace.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { toLongText, writeToSpool } from '../../../shared/wire/spool.ts';
+import { forkTexts } from './texts.ts';
+import { diffTexts } from '../workspace/texts.ts';
 import type { ResultOf } from '../../../shared/wire/messages.ts';
 import { Problem } from '../agents/problem.ts';
 import { makeVisible } from '../cards/visible.ts';

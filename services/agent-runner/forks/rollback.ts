@@ -17,11 +17,11 @@ import {
 import { open, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../../shared/errors.ts';
-import { readRecord, writeAtomically } from '../../../shared/files.ts';
-import type { Home } from '../../../shared/home.ts';
-import type { Service } from '../../../shared/service.ts';
-import { forkTexts } from '../../../shared/texts/forks.ts';
+import { messageOf } from '../../../shared/base/errors.ts';
+import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
+import type { Home } from '../../../shared/base/home.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { forkTexts } from './texts.ts';
 import { Problem } from '../agents/problem.ts';
 import { resolveInside } from '../assess/paths.ts';
 import { findCommit, type Git, GitError, lineOf, MOST_OUTPUT_BYTES, TIME_LIMIT_MS } from '../workspace/git.ts';

@@ -2,9 +2,9 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
-import { branchOf, mainOf } from '../../../shared/forks.ts';
-import type { Service } from '../../../shared/service.ts';
-import { forkTexts } from '../../../shared/texts/forks.ts';
+import { branchOf, mainOf } from '../../../shared/base/forks.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { forkTexts } from './texts.ts';
 import { Problem } from '../agents/problem.ts';
 import { findWorkspace } from '../agents/site.ts';
 import { isIgnoredFolder } from '../workspace/changes.ts';

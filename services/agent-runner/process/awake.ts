@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import type { Writable } from 'node:stream';
-import { findProgram, searchPath } from '../../../shared/presets.ts';
+import { findProgram, searchPath } from '../../../shared/presets/presets.ts';
 
 /** Starting a process takes milliseconds that the prompt, the first text and the first card should not share. */
 const DELAY_MS = 2000;

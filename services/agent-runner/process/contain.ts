@@ -2,10 +2,10 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { BASE_FLAGS, type Containment, probeContainment } from '../../../shared/containment.ts';
-import { findHome, type Home, packageRoot } from '../../../shared/home.ts';
-import type { Service } from '../../../shared/service.ts';
-import { readStatus } from '../../../shared/status.ts';
+import { BASE_FLAGS, type Containment, probeContainment } from '../../../shared/runtime/containment.ts';
+import { findHome, type Home, packageRoot } from '../../../shared/base/home.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { readStatus } from '../../../shared/runtime/status.ts';
 import type { Checkout } from '../agents/site.ts';
 import { within } from '../assess/paths.ts';
 import { inboxesIn } from '../runs/attachments.ts';

@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path';
-import { withoutOurs } from '../../../shared/environment.ts';
-import { packageRoot } from '../../../shared/home.ts';
-import { searchPath } from '../../../shared/presets.ts';
+import { withoutOurs } from '../../../shared/runtime/environment.ts';
+import { packageRoot } from '../../../shared/base/home.ts';
+import { searchPath } from '../../../shared/presets/presets.ts';
 
 const OURS = /^(PM2_|NODE_APP_INSTANCE$|NODE_CHANNEL_|MALLOC_ARENA_MAX$|INIT_CWD$)/;
 /** What pm2 and `npm start` hand down. npm's config is the user's, but for the folder that it would install into. */

@@ -3,8 +3,8 @@
 import { delimiter } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { execa } from 'execa';
-import { knownSecrets } from '../../../shared/secrets.ts';
-import type { Service } from '../../../shared/service.ts';
+import { knownSecrets } from '../../../shared/secrets/secrets.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import type { Site } from '../agents/site.ts';
 import { secretsInEnvironment } from '../secrets/values.ts';
 import { contain } from './contain.ts';

@@ -1,5 +1,5 @@
 // Gets a run its agent: on the first route that starts, and with the sender's consent if that route may not ask.
-import type { Service } from '../../../shared/service.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { RunnerOrder } from '../../../shared/wire/runner.ts';

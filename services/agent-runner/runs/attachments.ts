@@ -1,9 +1,9 @@
 // Files that came with a task. Images go in the prompt where they can; the rest wait in a folder that it names.
 import { copyFile, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
-import type { Home } from '../../../shared/home.ts';
-import { newId, sha256 } from '../../../shared/ids.ts';
-import type { Service } from '../../../shared/service.ts';
+import type { Home } from '../../../shared/base/home.ts';
+import { newId, sha256 } from '../../../shared/base/ids.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import type { Image } from '../agents/agent.ts';

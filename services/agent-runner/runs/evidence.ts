@@ -1,4 +1,4 @@
-import type { Home } from '../../../shared/home.ts';
+import type { Home } from '../../../shared/base/home.ts';
 import type { Checkout } from '../agents/site.ts';
 import { watchChanges } from '../workspace/evidence.ts';
 

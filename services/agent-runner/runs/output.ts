@@ -1,6 +1,6 @@
 // What a turn has produced: its scrubbed answer, its images, and the paced previews of both.
-import type { Service } from '../../../shared/service.ts';
-import { isOutOfRoom, toLongText, writeToSpool } from '../../../shared/spool.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { isOutOfRoom, toLongText, writeToSpool } from '../../../shared/wire/spool.ts';
 import type { Progress } from '../../../shared/wire/runner.ts';
 import type { Image } from '../agents/agent.ts';
 import type { SecretWatch } from '../secrets/watch.ts';

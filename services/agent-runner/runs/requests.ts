@@ -1,6 +1,6 @@
 // The permission requests and questions of one run that wait for a person.
-import { newId, sha256 } from '../../../shared/ids.ts';
-import type { Service } from '../../../shared/service.ts';
+import { newId, sha256 } from '../../../shared/base/ids.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { Answer, ConsentReason, PermissionRequest, Question } from '../../../shared/wire/runner.ts';
 import type { Decision } from '../agents/agent.ts';

@@ -1,8 +1,8 @@
 // One run, from its order to its end: its limits, its cancellation and its last facts.
 
 import { paragraphs } from '../../../shared/markdown/write.ts';
-import type { Service } from '../../../shared/service.ts';
-import { isOutOfRoom, onceThereIsRoom } from '../../../shared/spool.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { isOutOfRoom, onceThereIsRoom } from '../../../shared/wire/spool.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
 import { type RunnerTexts, runnerTexts } from '../../../shared/texts/runner.ts';
 import type { Link } from '../../../shared/wire/link.ts';

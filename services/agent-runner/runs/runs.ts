@@ -1,6 +1,6 @@
 // The open runs, and how each comes to have a session.
-import { newId } from '../../../shared/ids.ts';
-import type { Service } from '../../../shared/service.ts';
+import { newId } from '../../../shared/base/ids.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { RunnerOrder } from '../../../shared/wire/runner.ts';

@@ -1,6 +1,6 @@
 // An agent's short texts, made fit for the wire: scrubbed before they are cut, and bounded in size and number.
 import { shorten } from '../../../shared/markdown/write.ts';
-import type { Scrubber } from '../../../shared/scrub.ts';
+import type { Scrubber } from '../../../shared/scrub/scrubber.ts';
 import type { Answer, Question, SessionInfo } from '../../../shared/wire/runner.ts';
 import { makeVisible } from '../cards/visible.ts';
 

@@ -1,6 +1,6 @@
 // The tool calls of one run. An agent sends each in pieces, and a request may carry only some of its fields.
 import * as z from 'zod/v4';
-import type { Scrubber } from '../../../shared/scrub.ts';
+import type { Scrubber } from '../../../shared/scrub/scrubber.ts';
 import type { ToolCall } from '../agents/agent.ts';
 import { commandOf, isMap } from '../assess/call.ts';
 import { tidyLine } from './tidy.ts';

@@ -1,7 +1,7 @@
 // The traces that a tool call leaves on the files that it names.
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { expandTilde } from '../../../shared/home.ts';
+import { expandTilde } from '../../../shared/base/home.ts';
 import type { ToolCall } from '../agents/agent.ts';
 import { diffsOf, inputOf, pathsIn } from '../assess/call.ts';
 import { shellCommandOf, wordsOf } from './commands.ts';

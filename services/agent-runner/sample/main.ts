@@ -14,8 +14,8 @@ import {
   type RequestPermissionResponse,
   type SessionUpdate,
 } from '@agentclientprotocol/sdk';
-import { readText } from '../../../shared/files.ts';
-import { sampleTexts } from '../../../shared/texts/sample.ts';
+import { readText } from '../../../shared/base/files.ts';
+import { sampleTexts } from './texts.ts';
 
 const FILE = 'caraka-sample.txt';
 const texts = sampleTexts[process.argv[2] === 'id' ? 'id' : 'en'];

@@ -1,6 +1,6 @@
 // A secret that is a plain word, and that the repository's committed files contain too, is one of the project's
 // ordinary words. Redacting it would hide parts of commands and answers, and protect nothing.
-import type { Service } from '../../../shared/service.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { isCredential } from '../assess/paths.ts';
 import { GitError, openRepository } from '../workspace/git.ts';
 

@@ -3,7 +3,7 @@
 import { opendirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { isPlainWord } from '../../../shared/scrub/looks.ts';
-import type { Service } from '../../../shared/service.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { isIgnoredSecret } from '../assess/index.ts';
 import { isCredential, within } from '../assess/paths.ts';
 import { CommittedWords } from './committed.ts';

@@ -1,8 +1,8 @@
 // The secrets of every workspace in use. One scrubber learns them all. It keeps a secret that has been removed from
 // its file, since an agent may still remember it.
 import { existsSync } from 'node:fs';
-import { mainOf } from '../../../shared/forks.ts';
-import type { Service } from '../../../shared/service.ts';
+import { mainOf } from '../../../shared/base/forks.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import type { Order } from '../../../shared/wire/messages.ts';
 import { type Checkout, findWorkspace } from '../agents/site.ts';
 import { secretsInEnvironment } from './values.ts';

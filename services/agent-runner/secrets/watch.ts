@@ -1,7 +1,7 @@
 // Keeps the scrubber up to date with one checkout's credential files, without holding up the runner.
 import { resolve } from 'node:path';
-import { expandTilde } from '../../../shared/home.ts';
-import type { Service } from '../../../shared/service.ts';
+import { expandTilde } from '../../../shared/base/home.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { type Call, commandOf, pathsIn } from '../assess/call.ts';
 import { CredentialFiles } from './files.ts';
 

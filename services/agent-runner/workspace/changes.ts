@@ -1,6 +1,6 @@
 // How a workspace's files differ from a commit, inside its submodules too.
 import { readdirSync } from 'node:fs';
-import type { Home } from '../../../shared/home.ts';
+import type { Home } from '../../../shared/base/home.ts';
 import { findCommit, type Git, lineOf, type Repository } from './git.ts';
 import { openScratch } from './scratch.ts';
 import { type Change, compareTrees, listChanges, nameOf, snapshot, writeTree } from './snapshot.ts';

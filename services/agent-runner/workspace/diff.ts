@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { code, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
-import type { Service } from '../../../shared/service.ts';
-import { writeToSpool } from '../../../shared/spool.ts';
-import { diffTexts } from '../../../shared/texts/workspace.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { writeToSpool } from '../../../shared/wire/spool.ts';
+import { diffTexts } from './texts.ts';
 import type { ResultOf } from '../../../shared/wire/messages.ts';
 import { makeVisible } from '../cards/visible.ts';
 import { type Changes, headTree, isIgnoredFolder, readChanges } from './changes.ts';

@@ -1,5 +1,5 @@
 // What a turn changed, according to git rather than the agent.
-import type { Home } from '../../../shared/home.ts';
+import type { Home } from '../../../shared/base/home.ts';
 import { openRepository, type Worktree } from './git.ts';
 import { openScratch } from './scratch.ts';
 import { inspect, listChanges, snapshot, total } from './snapshot.ts';

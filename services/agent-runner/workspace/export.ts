@@ -1,10 +1,10 @@
 import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
-import { expandTilde } from '../../../shared/home.ts';
-import type { Service } from '../../../shared/service.ts';
-import { writeToSpool } from '../../../shared/spool.ts';
-import { exportTexts } from '../../../shared/texts/workspace.ts';
+import { expandTilde } from '../../../shared/base/home.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { writeToSpool } from '../../../shared/wire/spool.ts';
+import { exportTexts } from './texts.ts';
 import type { ResultOf } from '../../../shared/wire/messages.ts';
 import { isIgnoredSecret } from '../assess/index.ts';
 import { admit, MOST_BYTES, MOST_MEGABYTES, scrubContent } from './gate.ts';

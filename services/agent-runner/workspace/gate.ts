@@ -1,7 +1,7 @@
 // What may leave a workspace for a chat. `/file`, `MEDIA:` and `/diff` all ask here.
 import { isUtf8 } from 'node:buffer';
-import type { Scrubber } from '../../../shared/scrub.ts';
-import type { Service } from '../../../shared/service.ts';
+import type { Scrubber } from '../../../shared/scrub/scrubber.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { isCredential, resolveInside } from '../assess/paths.ts';
 
 export const MOST_MEGABYTES = 20;

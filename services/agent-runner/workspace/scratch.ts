@@ -2,8 +2,8 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Home } from '../../../shared/home.ts';
-import { newId } from '../../../shared/ids.ts';
+import type { Home } from '../../../shared/base/home.ts';
+import { newId } from '../../../shared/base/ids.ts';
 import type { Git, Repository } from './git.ts';
 
 const scratchesIn = (home: Home) => join(home.run, 'scratch');

@@ -1,8 +1,8 @@
-import { withoutOurs } from '../../../shared/environment.ts';
-import { expandTilde } from '../../../shared/home.ts';
+import { withoutOurs } from '../../../shared/runtime/environment.ts';
+import { expandTilde } from '../../../shared/base/home.ts';
 import { shorten } from '../../../shared/markdown/write.ts';
-import type { Service } from '../../../shared/service.ts';
-import { voiceTexts } from '../../../shared/texts/workspace.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { voiceTexts } from './texts.ts';
 import type { ResultOf } from '../../../shared/wire/messages.ts';
 import { INLINE_CHARS, type SpoolFile } from '../../../shared/wire/values.ts';
 

@@ -1,16 +1,16 @@
 // A device linked through Baileys, as a Channel.
 import type { WAMessage, WASocket } from '@whiskeysockets/baileys';
-import type { Channel, Say } from '../../../shared/channel/channel.ts';
-import { ChannelError } from '../../../shared/channel/failure.ts';
-import { SetupError } from '../../../shared/errors.ts';
-import type { Service } from '../../../shared/service.ts';
-import { whatsappTexts } from '../../../shared/texts/whatsapp.ts';
-import { authFolder, forgetLink, linkedNumber, openAuth } from '../../../shared/whatsapp/auth.ts';
-import { isOwnId } from '../../../shared/whatsapp/baileys/ids.ts';
-import { createTranslator } from '../../../shared/whatsapp/baileys/incoming.ts';
-import { takeMessages } from '../../../shared/whatsapp/baileys/intake.ts';
-import { createDialler, loadBaileys, PINNED_BAILEYS } from '../../../shared/whatsapp/baileys.ts';
-import { openContacts } from '../../../shared/whatsapp/contacts.ts';
+import type { Channel, Say } from '../../../shared/channel-kit/channel.ts';
+import { ChannelError } from '../../../shared/channel-kit/failure.ts';
+import { SetupError } from '../../../shared/base/errors.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { whatsappTexts } from '../texts.ts';
+import { authFolder, forgetLink, linkedNumber, openAuth } from './auth.ts';
+import { isOwnId } from './ids.ts';
+import { createTranslator } from './incoming.ts';
+import { takeMessages } from './intake.ts';
+import { createDialler, loadBaileys, PINNED_BAILEYS } from './library.ts';
+import { openContacts } from '../contacts.ts';
 import { format, MAX_TEXT_CHARS } from '../markup.ts';
 import { giveUp, MAX_FILE_BYTES, NO_THREADS_OR_ROOMS, type Settings } from '../provider.ts';
 import { stayConnected } from './connection.ts';

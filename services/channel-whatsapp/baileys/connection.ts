@@ -1,7 +1,7 @@
 // Keeps a socket open, for as long as that is wise. Baileys itself never reconnects.
 import type { WASocket } from '@whiskeysockets/baileys';
-import { wait } from '../../../shared/channel/wait.ts';
-import { closeCodeOf, endingOf, LOGGED_OUT, RESTART_REQUIRED } from '../../../shared/whatsapp/baileys.ts';
+import { wait } from '../../../shared/channel-kit/wait.ts';
+import { closeCodeOf, endingOf, LOGGED_OUT, RESTART_REQUIRED } from './library.ts';
 
 const FIRST_PAUSE_MS = 5000;
 const LONGEST_PAUSE_MS = 300_000;

@@ -1,7 +1,7 @@
 // The one gate that every write passes, so that the number never sends faster than a person could.
 import { randomInt } from 'node:crypto';
-import { PRIORITIES, type Priority } from '../../../shared/channel/channel.ts';
-import { readRecord, writeAtomically } from '../../../shared/files.ts';
+import { PRIORITIES, type Priority } from '../../../shared/channel-kit/channel.ts';
+import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
 
 const MOST_WRITES = 12;
 const WINDOW_MS = 60_000;

@@ -1,9 +1,9 @@
 // Downloads and decrypts a file. Baileys' own download takes no SOCKS proxy, has no deadline and checks no MAC.
 import { createDecipheriv, createHmac, timingSafeEqual } from 'node:crypto';
-import { ChannelError } from '../../../shared/channel/failure.ts';
-import { createHttp } from '../../../shared/channel/http.ts';
-import type { MediaRef } from '../../../shared/whatsapp/baileys/incoming.ts';
-import type { Baileys } from '../../../shared/whatsapp/baileys.ts';
+import { ChannelError } from '../../../shared/channel-kit/failure.ts';
+import { createHttp } from '../../../shared/channel-kit/http.ts';
+import type { MediaRef } from './incoming.ts';
+import type { Baileys } from './library.ts';
 
 const MAC_BYTES = 10;
 

@@ -1,12 +1,12 @@
 // Writes through the socket. Each call here has had its turn at the gate.
 import { readFile } from 'node:fs/promises';
 import type { AnyMessageContent, ConnectionState, proto, WAMessageKey, WASocket } from '@whiskeysockets/baileys';
-import type { Channel } from '../../../shared/channel/channel.ts';
-import { ChannelError } from '../../../shared/channel/failure.ts';
-import { keyOf } from '../../../shared/channel/kit.ts';
-import { remember } from '../../../shared/channel/recent.ts';
-import { messageOf } from '../../../shared/errors.ts';
-import { ownId } from '../../../shared/whatsapp/baileys/ids.ts';
+import type { Channel } from '../../../shared/channel-kit/channel.ts';
+import { ChannelError } from '../../../shared/channel-kit/failure.ts';
+import { keyOf } from '../../../shared/channel-kit/kit.ts';
+import { remember } from '../../../shared/channel-kit/recent.ts';
+import { messageOf } from '../../../shared/base/errors.ts';
+import { ownId } from './ids.ts';
 import type { Address } from '../../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import { format } from '../markup.ts';

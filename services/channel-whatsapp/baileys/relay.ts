@@ -1,9 +1,9 @@
 // Takes messages to the gateway by way of the journal, so that a crash loses none.
-import type { Say } from '../../../shared/channel/channel.ts';
-import type { Home } from '../../../shared/home.ts';
-import type { Log } from '../../../shared/log.ts';
-import { openJournal } from '../../../shared/whatsapp/baileys/journal.ts';
-import type { Heard } from '../../../shared/whatsapp/said.ts';
+import type { Say } from '../../../shared/channel-kit/channel.ts';
+import type { Home } from '../../../shared/base/home.ts';
+import type { Log } from '../../../shared/runtime/log.ts';
+import { openJournal } from './journal.ts';
+import type { Heard } from '../said.ts';
 
 /** Passes on what an earlier process left, and returns how to pass on more. */
 export function startRelay(home: Home, say: Say, log: Log) {

@@ -1,15 +1,15 @@
 // The Cloud API as a Channel.
 import { once } from 'node:events';
 import type { Server } from 'node:http';
-import type { Channel, Say } from '../../../shared/channel/channel.ts';
-import { backoffMs, wait } from '../../../shared/channel/wait.ts';
-import { messageOf, SetupError } from '../../../shared/errors.ts';
-import { readSecret } from '../../../shared/secrets.ts';
-import type { Service } from '../../../shared/service.ts';
-import { whatsappTexts } from '../../../shared/texts/whatsapp.ts';
-import { createWebhook } from '../../../shared/whatsapp/cloud/webhook.ts';
-import { GraphError, openGraph } from '../../../shared/whatsapp/graph.ts';
-import type { Said } from '../../../shared/whatsapp/said.ts';
+import type { Channel, Say } from '../../../shared/channel-kit/channel.ts';
+import { backoffMs, wait } from '../../../shared/channel-kit/wait.ts';
+import { messageOf, SetupError } from '../../../shared/base/errors.ts';
+import { readSecret } from '../../../shared/secrets/secrets.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { whatsappTexts } from '../texts.ts';
+import { createWebhook } from './webhook.ts';
+import { GraphError, openGraph } from './graph.ts';
+import type { Said } from '../said.ts';
 import { format, MAX_TEXT_CHARS } from '../markup.ts';
 import { giveUp, MAX_FILE_BYTES, NO_THREADS_OR_ROOMS, type Settings } from '../provider.ts';
 import { MAX_BODY_CHARS } from './buttons.ts';

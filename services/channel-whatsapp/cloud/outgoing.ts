@@ -1,13 +1,13 @@
 // Sends through the Cloud API, with its failures as the kit knows them.
 import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
-import type { Envelope, Part } from '../../../shared/channel/channel.ts';
-import { ChannelError, type Failure, PLATFORM_FAULT } from '../../../shared/channel/failure.ts';
-import { remember } from '../../../shared/channel/recent.ts';
-import type { WhatsAppTexts } from '../../../shared/texts/whatsapp.ts';
-import { writtenForm } from '../../../shared/whatsapp/contacts.ts';
-import { type Graph, GraphError } from '../../../shared/whatsapp/graph.ts';
-import type { Said } from '../../../shared/whatsapp/said.ts';
+import type { Envelope, Part } from '../../../shared/channel-kit/channel.ts';
+import { ChannelError, type Failure, PLATFORM_FAULT } from '../../../shared/channel-kit/failure.ts';
+import { remember } from '../../../shared/channel-kit/recent.ts';
+import type { WhatsAppTexts } from '../texts.ts';
+import { writtenForm } from '../contacts.ts';
+import { type Graph, GraphError } from './graph.ts';
+import type { Said } from '../said.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import { format } from '../markup.ts';
 import { mediaKindOf } from '../provider.ts';

@@ -1,19 +1,19 @@
 // Passes on what a webhook holds: messages, taps, and word that a message of ours failed.
-import type { Say } from '../../../shared/channel/channel.ts';
-import { remember } from '../../../shared/channel/recent.ts';
+import type { Say } from '../../../shared/channel-kit/channel.ts';
+import { remember } from '../../../shared/channel-kit/recent.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
-import type { Service } from '../../../shared/service.ts';
-import { whatsappTexts } from '../../../shared/texts/whatsapp.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { whatsappTexts } from '../texts.ts';
 import {
   type Delivery,
   type Message,
   type Status,
   translate,
   Webhook,
-} from '../../../shared/whatsapp/cloud/incoming.ts';
-import { openContacts } from '../../../shared/whatsapp/contacts.ts';
-import { GraphError, reasonOf } from '../../../shared/whatsapp/graph.ts';
-import type { Said } from '../../../shared/whatsapp/said.ts';
+} from './incoming.ts';
+import { openContacts } from '../contacts.ts';
+import { GraphError, reasonOf } from './graph.ts';
+import type { Said } from '../said.ts';
 import type { Settings } from '../provider.ts';
 import { isFatal, isPassing, meaningOf } from './errors.ts';
 import type { createOutgoing } from './outgoing.ts';

@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
-import { type AuditRow, detailOf } from '../../../shared/store/chain.ts';
-import { NOTABLE } from '../../../shared/store/migrations.ts';
+import { type AuditRow, detailOf } from '../../../shared/schema/chain.ts';
+import { NOTABLE } from '../../../shared/schema/migrations.ts';
 import { list, matching } from '../store/list.ts';
 import { upTo } from '../store/time.ts';
 import { drawDetail } from '../view/detail.ts';

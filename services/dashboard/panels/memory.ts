@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { actorOf } from '../../../shared/store/actor.ts';
+import { actorOf } from '../../../shared/schema/actor.ts';
 import { list, matching } from '../store/list.ts';
 import { controls, listing, workspaceSelect } from '../view/listing.ts';
 import { type Panel, wordFor } from '../view/page.ts';

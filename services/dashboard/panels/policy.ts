@@ -3,7 +3,7 @@
 import { html } from 'hono/html';
 import { loadConfig } from '../../../shared/config/load.ts';
 import { accessByChannel, type Config } from '../../../shared/config/schema.ts';
-import { actorOf } from '../../../shared/store/actor.ts';
+import { actorOf } from '../../../shared/schema/actor.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
 import { doubtsAbout } from '../store/doubts.ts';
 import { gatewayIsUp } from '../store/services.ts';

@@ -1,8 +1,8 @@
 // One run as a timeline: its audit rows, with each card as it was shown and who decided it.
 
 import { html } from 'hono/html';
-import { actorOf } from '../../../shared/store/actor.ts';
-import { type AuditRow, detailOf } from '../../../shared/store/chain.ts';
+import { actorOf } from '../../../shared/schema/actor.ts';
+import { type AuditRow, detailOf } from '../../../shared/schema/chain.ts';
 import { INLINE_CHARS } from '../../../shared/wire/values.ts';
 import { list } from '../store/list.ts';
 import { drawShown } from '../view/card.ts';

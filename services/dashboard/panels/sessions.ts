@@ -1,4 +1,4 @@
-import { actorOf } from '../../../shared/store/actor.ts';
+import { actorOf } from '../../../shared/schema/actor.ts';
 import { list, matching } from '../store/list.ts';
 import { controls, listing, optionsOf, workspaceSelect } from '../view/listing.ts';
 import { hrefTo, type Panel } from '../view/page.ts';

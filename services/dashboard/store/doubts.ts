@@ -1,8 +1,8 @@
 // Which workspaces have an agent that may act without asking, and so runs only with a person's consent.
 import type { Workspace } from '../../../shared/config/schema.ts';
-import type { Home } from '../../../shared/home.ts';
-import { findOverride } from '../../../shared/overrides.ts';
-import { findCommand, loadPresets, type Preset } from '../../../shared/presets.ts';
+import type { Home } from '../../../shared/base/home.ts';
+import { findOverride } from '../../../shared/presets/overrides.ts';
+import { findCommand, loadPresets, type Preset } from '../../../shared/presets/presets.ts';
 import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import type { Store } from './open.ts';
 

@@ -1,5 +1,5 @@
 // The numbers on the overview.
-import { NOTABLE } from '../../../shared/store/migrations.ts';
+import { NOTABLE } from '../../../shared/schema/migrations.ts';
 import type { Store } from './open.ts';
 import { midnight, rowsByTime } from './time.ts';
 

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { SetupError } from '../../../shared/errors.ts';
-import type { Home } from '../../../shared/home.ts';
-import { migrate, versionOf } from '../../../shared/store/migrate.ts';
-import { MIGRATIONS } from '../../../shared/store/migrations.ts';
-import { createSql, type Sql } from '../../../shared/store/sql.ts';
-import type { Language } from '../../../shared/texts/catalogue.ts';
-import { dashboardTexts } from '../../../shared/texts/dashboard.ts';
+import { SetupError } from '../../../shared/base/errors.ts';
+import type { Home } from '../../../shared/base/home.ts';
+import { migrate, versionOf } from '../../../shared/schema/migrate.ts';
+import { MIGRATIONS } from '../../../shared/schema/migrations.ts';
+import { createSql, type Sql } from '../../../shared/schema/sql.ts';
+import type { Language } from '../../../shared/base/catalogue.ts';
+import { dashboardTexts } from '../view/texts.ts';
 
 export interface Store {
   db: Sql;

@@ -1,5 +1,5 @@
-import { readBridge, stateOf } from '../../../shared/bridge.ts';
-import type { Home } from '../../../shared/home.ts';
+import { readBridge, stateOf } from '../../../shared/runtime/bridge.ts';
+import type { Home } from '../../../shared/base/home.ts';
 
 /** What each service last said of itself, with its state as `caraka status` names it. */
 export function servicesOf(home: Home) {

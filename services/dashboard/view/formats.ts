@@ -1,5 +1,5 @@
-import { duration, money } from '../../../shared/texts/amounts.ts';
-import type { Language } from '../../../shared/texts/catalogue.ts';
+import { duration, money } from '../../../shared/base/amounts.ts';
+import type { Language } from '../../../shared/base/catalogue.ts';
 
 /** In this machine's time zone. Each format is made when it is first used, since that loads locale data. */
 export function createFormats(language: Language) {

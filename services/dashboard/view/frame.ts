@@ -1,7 +1,7 @@
 // What surrounds every panel.
 import { html } from 'hono/html';
-import type { Language } from '../../../shared/texts/catalogue.ts';
-import { dashboardTexts } from '../../../shared/texts/dashboard.ts';
+import type { Language } from '../../../shared/base/catalogue.ts';
+import { dashboardTexts } from './texts.ts';
 import { gatewayIsUp } from '../store/services.ts';
 import { icon } from './icons.ts';
 import { type Content, hrefTo, hrefWith, type Page, type Shown } from './page.ts';

@@ -1,7 +1,7 @@
 import type { html } from 'hono/html';
 import type { Config } from '../../../shared/config/schema.ts';
-import type { Home } from '../../../shared/home.ts';
-import type { DashboardTexts } from '../../../shared/texts/dashboard.ts';
+import type { Home } from '../../../shared/base/home.ts';
+import type { DashboardTexts } from './texts.ts';
 import type { Store } from '../store/open.ts';
 import type { Formats } from './formats.ts';
 

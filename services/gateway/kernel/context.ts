@@ -2,11 +2,11 @@
 
 import type { Config } from '../../../shared/config/schema.ts';
 import { accessByChannel } from '../../../shared/config/schema.ts';
-import type { Home } from '../../../shared/home.ts';
-import type { Log } from '../../../shared/log.ts';
-import { createSql } from '../../../shared/store/sql.ts';
-import { createViews } from '../../../shared/store/views.ts';
-import type { Language } from '../../../shared/texts/catalogue.ts';
+import type { Home } from '../../../shared/base/home.ts';
+import type { Log } from '../../../shared/runtime/log.ts';
+import { createSql } from '../../../shared/schema/sql.ts';
+import { createViews } from '../../../shared/schema/views.ts';
+import type { Language } from '../../../shared/base/catalogue.ts';
 import type { Internals, Resources } from './internals.ts';
 import { INTERNALS } from './internals.ts';
 

@@ -1,7 +1,7 @@
 // What only the kernel may touch: the database, the socket and the key. Everything above reaches them through its functions.
 import type { Database } from 'better-sqlite3';
-import type { Service } from '../../../shared/service.ts';
-import type { Sql } from '../../../shared/store/sql.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import type { Sql } from '../../../shared/schema/sql.ts';
 import type { Down } from '../../../shared/wire/frames.ts';
 
 export interface Transport {

@@ -1,5 +1,5 @@
-import type { Message } from '../../fakes/discord/world.ts';
-import { APP, type DiscordOptions, OWNER, ROOM, startDiscord } from '../../fakes/discord.ts';
+import type { Message } from '../../support/fakes/discord/world.ts';
+import { APP, type DiscordOptions, OWNER, ROOM, startDiscord } from '../../support/fakes/discord.ts';
 import type { Platform, Who } from '../driver.ts';
 
 const idOf = (who?: Who) => (who === 'stranger' ? '230000000000000666' : OWNER);

@@ -1,4 +1,4 @@
-import { OWNER, startTelegram, type TelegramOptions } from '../../fakes/telegram.ts';
+import { OWNER, startTelegram, type TelegramOptions } from '../../support/fakes/telegram.ts';
 import { telegramChannel } from '../../support/bridge.ts';
 import type { Platform, Who } from '../driver.ts';
 

@@ -1,6 +1,6 @@
-import { type BaileysOptions, startBaileys } from '../../fakes/whatsapp/baileys.ts';
-import { type Call, type CloudOptions, Refusal, startCloud } from '../../fakes/whatsapp/cloud.ts';
-import { OWNER, STRANGER, transcriptOf } from '../../fakes/whatsapp/phone.ts';
+import { type BaileysOptions, startBaileys } from '../../support/fakes/whatsapp/baileys.ts';
+import { type Call, type CloudOptions, Refusal, startCloud } from '../../support/fakes/whatsapp/cloud.ts';
+import { OWNER, STRANGER, transcriptOf } from '../../support/fakes/whatsapp/phone.ts';
 import type { Platform, Who } from '../driver.ts';
 
 const phoneOf = (who: Who = 'operator') => (who === 'operator' ? OWNER : STRANGER);

@@ -1,8 +1,8 @@
 // Reads the `@workspace` that a message begins with. A word that may have been meant as one is never guessed at.
 import * as z from 'zod/v4';
 import { loadConfig } from '../../../../shared/config/load.ts';
-import { SetupError } from '../../../../shared/errors.ts';
-import { nearest } from '../../../../shared/spelling.ts';
+import { SetupError } from '../../../../shared/base/errors.ts';
+import { nearest } from '../../../../shared/base/spelling.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import type { Option } from '../choices/kind.ts';

@@ -2,7 +2,7 @@
 
 import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
-import { actorOf } from '../../../../shared/store/actor.ts';
+import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { Refusal, RequestOf } from '../../../../shared/wire/messages.ts';
 import { audit, auditSparingly } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';

@@ -1,10 +1,10 @@
 // The one primitive behind every card: offered to one person in one chat, signed, and closed once.
 
-import { newId, sha256 } from '../../../../shared/ids.ts';
+import { newId, sha256 } from '../../../../shared/base/ids.ts';
 import { CARD_MARK, withoutCardMark } from '../../../../shared/markdown/mark.ts';
 import { paragraphs, shorten } from '../../../../shared/markdown/write.ts';
-import { actorOf } from '../../../../shared/store/actor.ts';
-import { cardHash } from '../../../../shared/store/chain.ts';
+import { actorOf } from '../../../../shared/schema/actor.ts';
+import { cardHash } from '../../../../shared/schema/chain.ts';
 import type { Button } from '../../../../shared/wire/channel.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';

@@ -1,5 +1,5 @@
 // The `choices` table has every card, and `wrongCodes` counts the guesses at their codes.
-import type { NewRow, Row } from '../../../../shared/store/rows.ts';
+import type { NewRow, Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';

@@ -1,5 +1,5 @@
 import { lines, md } from '../../../../shared/markdown/write.ts';
-import { catalogue } from '../../../../shared/texts/catalogue.ts';
+import { catalogue } from '../../../../shared/base/catalogue.ts';
 
 type Options = { label: string; style?: 'good' | 'danger' }[];
 

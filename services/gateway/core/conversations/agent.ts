@@ -1,5 +1,5 @@
 // What a session knows of its agent.
-import { mainOf } from '../../../../shared/forks.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
 import type { SessionInfo } from '../../../../shared/wire/runner.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { findWorkspace } from '../workspaces/workspaces.ts';

@@ -1,6 +1,6 @@
 // What a chat command is. Features list theirs, and the intake feature runs them.
 
-import type { Language } from '../../../../shared/texts/catalogue.ts';
+import type { Language } from '../../../../shared/base/catalogue.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Incoming } from './incoming.ts';
 import type { Session } from './store.ts';

@@ -2,7 +2,7 @@
 
 import * as z from 'zod/v4';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
-import { actorOf } from '../../../../shared/store/actor.ts';
+import { actorOf } from '../../../../shared/schema/actor.ts';
 import { ChatMessage } from '../../../../shared/wire/channel.ts';
 
 export const Incoming = ChatMessage.extend({

@@ -1,6 +1,6 @@
 // Which workspace and which session a message means.
 
-import { isFork, mainOf } from '../../../../shared/forks.ts';
+import { isFork, mainOf } from '../../../../shared/base/forks.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { findWorkspace, mayUse, workspacesOf } from '../workspaces/workspaces.ts';

@@ -1,8 +1,8 @@
 // The `chats` table has what is remembered about a chat, and `sessions` each conversation with an agent.
 
-import { mainOf } from '../../../../shared/forks.ts';
-import { newId } from '../../../../shared/ids.ts';
-import type { Columns, Row } from '../../../../shared/store/rows.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
+import { newId } from '../../../../shared/base/ids.ts';
+import type { Columns, Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';

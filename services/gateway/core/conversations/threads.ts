@@ -1,7 +1,7 @@
 // The thread that Caraka or the chat app makes for a session. One that a person made is never renamed or closed.
 
-import { isFork } from '../../../../shared/forks.ts';
-import type { SessionState } from '../../../../shared/store/rows.ts';
+import { isFork } from '../../../../shared/base/forks.ts';
+import type { SessionState } from '../../../../shared/schema/rows.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';

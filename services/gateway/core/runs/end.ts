@@ -1,7 +1,7 @@
 // Stopping a run, and what happens when one ends.
 
-import { actorOf } from '../../../../shared/store/actor.ts';
-import type { EndState } from '../../../../shared/store/rows.ts';
+import { actorOf } from '../../../../shared/schema/actor.ts';
+import type { EndState } from '../../../../shared/schema/rows.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';

@@ -1,7 +1,7 @@
 // One run at a time in each workspace, and the rest in order.
 
-import { newId } from '../../../../shared/ids.ts';
-import { actorOf } from '../../../../shared/store/actor.ts';
+import { newId } from '../../../../shared/base/ids.ts';
+import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { audit, measure } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';

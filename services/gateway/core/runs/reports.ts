@@ -1,6 +1,6 @@
 // What the runner reports about a turn, and what the chat is told of it.
 
-import type { EndState } from '../../../../shared/store/rows.ts';
+import type { EndState } from '../../../../shared/schema/rows.ts';
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { SessionInfo } from '../../../../shared/wire/runner.ts';

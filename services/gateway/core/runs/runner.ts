@@ -1,6 +1,6 @@
 // Whether the runner can be given a run, and getting an agent ready ahead of one.
 
-import { mainOf } from '../../../../shared/forks.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';

@@ -1,6 +1,6 @@
 // Words for a running turn. Where the agent cannot take them mid-turn, they go first in the queue.
 
-import { actorOf } from '../../../../shared/store/actor.ts';
+import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { audit, measure } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';

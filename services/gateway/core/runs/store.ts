@@ -1,7 +1,7 @@
 // The `runs` table. A run is one task and the turn that the agent spends on it.
 
 import * as z from 'zod/v4';
-import type { Columns, NewRow, Row, RunState } from '../../../../shared/store/rows.ts';
+import type { Columns, NewRow, Row, RunState } from '../../../../shared/schema/rows.ts';
 import { Attachment } from '../../../../shared/wire/channel.ts';
 import { SpoolFile } from '../../../../shared/wire/values.ts';
 import type { Gateway } from '../../kernel/context.ts';

@@ -1,6 +1,6 @@
 import { code, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
-import { duration, money, plural } from '../../../../shared/texts/amounts.ts';
-import { catalogue } from '../../../../shared/texts/catalogue.ts';
+import { duration, money, plural } from '../../../../shared/base/amounts.ts';
+import { catalogue } from '../../../../shared/base/catalogue.ts';
 
 type Unfinished = 'failed' | 'cancelled' | 'interrupted';
 

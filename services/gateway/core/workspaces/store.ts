@@ -1,5 +1,5 @@
 // `roomWorkspaces` has the workspaces that each room may use. `caught` has the agents that set off the tripwire.
-import { mainOf } from '../../../../shared/forks.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';

@@ -1,7 +1,7 @@
 // Which workspaces a chat may use. A direct chat has them all, and a room those that the operator picked for it.
 
 import type { Workspace } from '../../../../shared/config/schema.ts';
-import { mainOf } from '../../../../shared/forks.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { saveBinding, slugsBoundTo } from './store.ts';

@@ -2,7 +2,7 @@
 
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { code, fence, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
-import type { Language } from '../../../../shared/texts/catalogue.ts';
+import type { Language } from '../../../../shared/base/catalogue.ts';
 import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { approvalTexts } from './texts.ts';

@@ -1,8 +1,8 @@
 // /yolo, /lock and /grants, and their twins at the terminal.
 
 import * as z from 'zod/v4';
-import { parseMinutes } from '../../../../shared/duration.ts';
-import { mainOf } from '../../../../shared/forks.ts';
+import { parseMinutes } from '../../../../shared/base/duration.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { lines } from '../../../../shared/markdown/write.ts';
 import type { Refusal, RequestOf } from '../../../../shared/wire/messages.ts';

@@ -1,7 +1,7 @@
 // An agent that might act without asking runs only once its task's sender has agreed, on a card that no window covers.
 
 import * as z from 'zod/v4';
-import { sha256 } from '../../../../shared/ids.ts';
+import { sha256 } from '../../../../shared/base/ids.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import { routeTexts } from '../../../../shared/texts/routes.ts';

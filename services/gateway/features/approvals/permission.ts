@@ -1,9 +1,9 @@
 // A permission request, from the runner's report to the decision that goes back.
 import * as z from 'zod/v4';
-import { mainOf } from '../../../../shared/forks.ts';
-import { sha256 } from '../../../../shared/ids.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
+import { sha256 } from '../../../../shared/base/ids.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
-import type { AuditDetail } from '../../../../shared/store/events.ts';
+import type { AuditDetail } from '../../../../shared/schema/events.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
 import type { Choice } from '../../core/choices/kind.ts';

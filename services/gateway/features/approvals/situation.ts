@@ -1,6 +1,6 @@
 // Gathers what the policy needs to know about a run.
 
-import { mainOf } from '../../../../shared/forks.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { isOperator, isReadOnly } from '../../core/people/access.ts';
 import type { Run } from '../../core/runs/store.ts';

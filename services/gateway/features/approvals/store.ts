@@ -1,5 +1,5 @@
 // `trust` has the open windows and grants. `consents` has who agreed that an agent may act without asking, and where.
-import type { NewRow, Row } from '../../../../shared/store/rows.ts';
+import type { NewRow, Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
 

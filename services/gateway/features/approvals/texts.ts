@@ -1,7 +1,7 @@
 import { code, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
-import { duration, plural } from '../../../../shared/texts/amounts.ts';
-import type { Language } from '../../../../shared/texts/catalogue.ts';
-import { catalogue } from '../../../../shared/texts/catalogue.ts';
+import { duration, plural } from '../../../../shared/base/amounts.ts';
+import type { Language } from '../../../../shared/base/catalogue.ts';
+import { catalogue } from '../../../../shared/base/catalogue.ts';
 
 interface Entry {
   workspace: string;

@@ -1,6 +1,6 @@
 // Opens and closes windows and grants. policy.ts says what they cover.
-import { newId } from '../../../../shared/ids.ts';
-import { actorOf } from '../../../../shared/store/actor.ts';
+import { newId } from '../../../../shared/base/ids.ts';
+import { actorOf } from '../../../../shared/schema/actor.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { forkKeysOf } from '../../core/conversations/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';

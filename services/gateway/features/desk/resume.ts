@@ -1,6 +1,6 @@
 // /resume brings one of the agent's own sessions from the desk into the chat.
 import * as z from 'zod/v4';
-import { mainOf } from '../../../../shared/forks.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { inWorkspace } from '../../core/addressing/which-workspace.ts';
 import { choiceKind } from '../../core/choices/kind.ts';

@@ -1,6 +1,6 @@
 import { md } from '../../../../shared/markdown/write.ts';
-import { duration } from '../../../../shared/texts/amounts.ts';
-import { catalogue } from '../../../../shared/texts/catalogue.ts';
+import { duration } from '../../../../shared/base/amounts.ts';
+import { catalogue } from '../../../../shared/base/catalogue.ts';
 
 const DAY_MS = 86_400_000;
 

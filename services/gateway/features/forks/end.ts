@@ -1,6 +1,6 @@
 // Ends a fork that was merged or discarded, or could not be made.
 
-import { endedFilesOf, endedRefOf } from '../../../../shared/forks.ts';
+import { endedFilesOf, endedRefOf } from '../../../../shared/base/forks.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { withdraw } from '../../core/choices/close.ts';

@@ -1,6 +1,6 @@
 // Forks: a task that runs beside the others, in a git worktree of its own, and is then merged or discarded.
 
-import { isFork } from '../../../../shared/forks.ts';
+import { isFork } from '../../../../shared/base/forks.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { onWorktreeRemoved } from './end.ts';
 import { forkCommand, onWorktreeMade } from './open.ts';

@@ -1,6 +1,6 @@
 // /fork. Its task waits in the fork's queue until the runner has made the worktree.
 
-import { branchOf, mainOf, newForkKey } from '../../../../shared/forks.ts';
+import { branchOf, mainOf, newForkKey } from '../../../../shared/base/forks.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { askAboutName, splitWorkspace } from '../../core/addressing/at-name.ts';

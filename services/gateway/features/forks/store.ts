@@ -1,5 +1,5 @@
 // The `forks` table. A fork's key stands in for a workspace's slug, so its runs have a queue and a worktree of their own.
-import type { Row } from '../../../../shared/store/rows.ts';
+import type { Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
 

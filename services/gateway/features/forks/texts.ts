@@ -1,6 +1,6 @@
-import { KEPT_DAYS } from '../../../../shared/forks.ts';
+import { KEPT_DAYS } from '../../../../shared/base/forks.ts';
 import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
-import { catalogue } from '../../../../shared/texts/catalogue.ts';
+import { catalogue } from '../../../../shared/base/catalogue.ts';
 
 const MOST_LISTED = 10;
 

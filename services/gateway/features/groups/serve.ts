@@ -1,7 +1,7 @@
 // A room is served once the operator has confirmed it in their own chat, and picked its workspaces.
 
 import * as z from 'zod/v4';
-import { sha256 } from '../../../../shared/ids.ts';
+import { sha256 } from '../../../../shared/base/ids.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { ChoiceKind, Option } from '../../core/choices/kind.ts';

@@ -1,7 +1,7 @@
 // Recognises and runs the features' commands. /help, the platforms' menus and docs/commands.md list the same ones.
 
 import { code, lines, md, paragraphs } from '../../../../shared/markdown/write.ts';
-import type { Language } from '../../../../shared/texts/catalogue.ts';
+import type { Language } from '../../../../shared/base/catalogue.ts';
 import type { MenuEntry } from '../../../../shared/wire/channel.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';

@@ -1,6 +1,6 @@
 // The way in: who sent it, whether it must wait, and whether it is a command, an answer or a task.
 
-import { actorOf } from '../../../../shared/store/actor.ts';
+import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { addressingOf } from '../../core/addressing/at-name.ts';
 import { decideByTap, decideByText } from '../../core/choices/close.ts';

@@ -1,8 +1,8 @@
 // `pendingMessages` has the messages that must wait. `messageHashes` tells an edit from a reaction.
 
 import * as z from 'zod/v4';
-import { sha256 } from '../../../../shared/ids.ts';
-import type { Row } from '../../../../shared/store/rows.ts';
+import { sha256 } from '../../../../shared/base/ids.ts';
+import type { Row } from '../../../../shared/schema/rows.ts';
 import { Incoming } from '../../core/conversations/incoming.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';

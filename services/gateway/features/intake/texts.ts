@@ -1,7 +1,7 @@
 import { code, md } from '../../../../shared/markdown/write.ts';
-import { duration, plural } from '../../../../shared/texts/amounts.ts';
-import { catalogue } from '../../../../shared/texts/catalogue.ts';
-import { ROLE_MENTION, VIEW_ONCE } from '../../../../shared/unsupported.ts';
+import { duration, plural } from '../../../../shared/base/amounts.ts';
+import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { ROLE_MENTION, VIEW_ONCE } from '../../../../shared/wire/unsupported.ts';
 
 export const intakeTexts = catalogue(
   {

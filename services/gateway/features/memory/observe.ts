@@ -1,6 +1,6 @@
 // Each finished task leaves an observation. It is only set aside at first, and indexed once the answer has left.
 
-import { mainOf } from '../../../../shared/forks.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
 import { lines, shorten } from '../../../../shared/markdown/write.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { withoutInvisible } from '../../core/conversations/invisible.ts';

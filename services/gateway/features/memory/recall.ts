@@ -1,7 +1,7 @@
 // What a run is reminded of as it starts.
 
-import { messageOf } from '../../../../shared/errors.ts';
-import { mainOf } from '../../../../shared/forks.ts';
+import { messageOf } from '../../../../shared/base/errors.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
 import { MEMORY_SERVER } from '../../../../shared/wire/frames.ts';
 import type { Recalled } from '../../../../shared/wire/memory.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';

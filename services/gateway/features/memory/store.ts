@@ -2,8 +2,8 @@
 // and `observing` the finished turns that are not items yet. An item belongs to one person in one chat.
 
 import * as z from 'zod/v4';
-import { newId, sha256 } from '../../../../shared/ids.ts';
-import type { Row } from '../../../../shared/store/rows.ts';
+import { newId, sha256 } from '../../../../shared/base/ids.ts';
+import type { Row } from '../../../../shared/schema/rows.ts';
 import type { Order } from '../../../../shared/wire/messages.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { SealedText, seal, sealedAs, unseal } from '../../kernel/store/sealed.ts';

@@ -1,4 +1,4 @@
-import { catalogue } from '../../../../shared/texts/catalogue.ts';
+import { catalogue } from '../../../../shared/base/catalogue.ts';
 
 type Kind = 'note' | 'observation';
 

@@ -1,7 +1,7 @@
 // /cron adds, lists and removes schedules.
 import * as z from 'zod/v4';
-import { mainOf } from '../../../../shared/forks.ts';
-import { sha256 } from '../../../../shared/ids.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
+import { sha256 } from '../../../../shared/base/ids.ts';
 import { fence, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import { askAboutName, splitWorkspace } from '../../core/addressing/at-name.ts';
 import { askForWorkspace } from '../../core/addressing/which-workspace.ts';

@@ -1,5 +1,5 @@
 // The `schedules` table.
-import type { NewRow, Row } from '../../../../shared/store/rows.ts';
+import type { NewRow, Row } from '../../../../shared/schema/rows.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { SealedText, seal, unseal } from '../../kernel/store/sealed.ts';

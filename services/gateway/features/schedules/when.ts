@@ -1,5 +1,5 @@
 // Reads when a schedule is due, as people type it, and says when that next is.
-import { parseMinutes } from '../../../../shared/duration.ts';
+import { parseMinutes } from '../../../../shared/base/duration.ts';
 
 /** A cron pattern, or a period counted from a moment. */
 export type Rule = { cron: string } | { everyMs: number; from: number };

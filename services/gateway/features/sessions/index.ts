@@ -1,7 +1,7 @@
 // Sessions: the commands that go back to an earlier session, and that close one.
 
 import * as z from 'zod/v4';
-import { mainOf } from '../../../../shared/forks.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { offerInReply } from '../../core/choices/offer.ts';
 import { pickWorkspace } from '../../core/conversations/chats.ts';

@@ -1,5 +1,5 @@
 import { md, raw } from '../../../../shared/markdown/write.ts';
-import { catalogue } from '../../../../shared/texts/catalogue.ts';
+import { catalogue } from '../../../../shared/base/catalogue.ts';
 
 export const sessionTexts = catalogue(
   {

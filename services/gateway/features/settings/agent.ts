@@ -2,7 +2,7 @@
 
 import * as z from 'zod/v4';
 import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
-import { loadPresets } from '../../../../shared/presets.ts';
+import { loadPresets } from '../../../../shared/presets/presets.ts';
 import { inWorkspace } from '../../core/addressing/which-workspace.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind, optionsOf } from '../../core/choices/kind.ts';

@@ -1,6 +1,6 @@
 import { code, lines, md } from '../../../../shared/markdown/write.ts';
-import { money } from '../../../../shared/texts/amounts.ts';
-import { catalogue } from '../../../../shared/texts/catalogue.ts';
+import { money } from '../../../../shared/base/amounts.ts';
+import { catalogue } from '../../../../shared/base/catalogue.ts';
 
 type Setting = 'model' | 'mode';
 

@@ -1,4 +1,4 @@
-import { mainOf } from '../../../../shared/forks.ts';
+import { mainOf } from '../../../../shared/base/forks.ts';
 import { splitWorkspace } from '../../core/addressing/at-name.ts';
 import { addressingTexts } from '../../core/addressing/texts.ts';
 import { askForWorkspace } from '../../core/addressing/which-workspace.ts';

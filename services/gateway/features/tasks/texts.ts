@@ -1,6 +1,6 @@
 import { md } from '../../../../shared/markdown/write.ts';
-import { plural } from '../../../../shared/texts/amounts.ts';
-import { catalogue } from '../../../../shared/texts/catalogue.ts';
+import { plural } from '../../../../shared/base/amounts.ts';
+import { catalogue } from '../../../../shared/base/catalogue.ts';
 
 export const taskTexts = catalogue(
   {

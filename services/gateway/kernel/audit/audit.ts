@@ -1,6 +1,6 @@
 // Writes the audit log. A row is part of the transaction that does what it records.
-import { sha256 } from '../../../../shared/ids.ts';
-import type { AuditDetail, AuditEvent } from '../../../../shared/store/events.ts';
+import { sha256 } from '../../../../shared/base/ids.ts';
+import type { AuditDetail, AuditEvent } from '../../../../shared/schema/events.ts';
 import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
 import { HOUR } from '../time.ts';

@@ -1,6 +1,6 @@
 // Hands each lane's oldest order to its peer, after every commit.
 
-import { messageOf } from '../../../../shared/errors.ts';
+import { messageOf } from '../../../../shared/base/errors.ts';
 import type { Order } from '../../../../shared/wire/messages.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../context.ts';

@@ -3,7 +3,7 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/v4';
-import { ensureFolder } from '../../../../shared/files.ts';
+import { ensureFolder } from '../../../../shared/base/files.ts';
 import type { Gateway } from '../context.ts';
 import { sealedAs, unseal } from '../store/sealed.ts';
 import { DAY } from '../time.ts';

@@ -1,8 +1,8 @@
 // The `outbox` table. A row is an order until it is settled. A sent message may be kept longer, in case it bounces.
 
 import * as z from 'zod/v4';
-import { newId } from '../../../../shared/ids.ts';
-import type { Row } from '../../../../shared/store/rows.ts';
+import { newId } from '../../../../shared/base/ids.ts';
+import type { Row } from '../../../../shared/schema/rows.ts';
 import type { Order, OrderOf } from '../../../../shared/wire/messages.ts';
 import { AnyOrder } from '../../../../shared/wire/messages.ts';
 import type { Gateway } from '../context.ts';

@@ -1,6 +1,6 @@
 // Every frame comes in here, and is checked against its sender's role.
 
-import { messageOf } from '../../../../shared/errors.ts';
+import { messageOf } from '../../../../shared/base/errors.ts';
 import type { Role } from '../../../../shared/wire/define.ts';
 import { PROTOCOL, roleOf, Up } from '../../../../shared/wire/frames.ts';
 import type { Signal } from '../../../../shared/wire/messages.ts';

@@ -2,9 +2,9 @@
 
 import { Router } from 'zeromq';
 import { accessByChannel } from '../../../../shared/config/schema.ts';
-import { keepInPlace } from '../../../../shared/run-folder.ts';
-import { masterKey } from '../../../../shared/secrets.ts';
-import type { Service } from '../../../../shared/service.ts';
+import { keepInPlace } from '../../../../shared/base/run-folder.ts';
+import { masterKey } from '../../../../shared/secrets/secrets.ts';
+import type { Service } from '../../../../shared/runtime/service.ts';
 import { createCodec } from '../../../../shared/wire/codec.ts';
 import { MAX_FRAME_BYTES, MEMORY_SERVER, RUNNER } from '../../../../shared/wire/frames.ts';
 import type { Transport } from '../internals.ts';

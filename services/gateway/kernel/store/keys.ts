@@ -1,6 +1,6 @@
 // The keys that are derived from secrets/approval.key, one for each purpose.
 
-import { deriveKey } from '../../../../shared/secrets.ts';
+import { deriveKey } from '../../../../shared/secrets/secrets.ts';
 import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
 import { INTERNALS } from '../internals.ts';

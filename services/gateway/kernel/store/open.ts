@@ -2,12 +2,12 @@
 
 import { existsSync, rmSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { SetupError } from '../../../../shared/errors.ts';
-import { writeAtomically } from '../../../../shared/files.ts';
-import type { Service } from '../../../../shared/service.ts';
-import { isNewer, migrate } from '../../../../shared/store/migrate.ts';
-import { isTruncated } from '../../../../shared/store/truncated.ts';
-import { storeTexts } from '../../../../shared/texts/store.ts';
+import { SetupError } from '../../../../shared/base/errors.ts';
+import { writeAtomically } from '../../../../shared/base/files.ts';
+import type { Service } from '../../../../shared/runtime/service.ts';
+import { isNewer, migrate } from '../../../../shared/schema/migrate.ts';
+import { isTruncated } from '../../../../shared/schema/truncated.ts';
+import { storeTexts } from '../../../../shared/schema/texts.ts';
 import type { Gateway } from '../context.ts';
 import { INTERNALS } from '../internals.ts';
 

@@ -1,7 +1,7 @@
 // Values that are stored encrypted, so that no chat text is left on disk. They outlive upgrades, so each has a format.
 
 import * as z from 'zod/v4';
-import { createVault } from '../../../../shared/vault.ts';
+import { createVault } from '../../../../shared/base/vault.ts';
 import type { Gateway } from '../context.ts';
 import { keyFor } from './keys.ts';
 

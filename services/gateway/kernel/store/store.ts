@@ -1,5 +1,5 @@
 // Named values that belong to no table of their own.
-import { voidPending } from '../../../../shared/store/void.ts';
+import { voidPending } from '../../../../shared/schema/void.ts';
 import type { Gateway } from '../context.ts';
 import { sqlOf } from './sql.ts';
 

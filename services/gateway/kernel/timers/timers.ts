@@ -1,5 +1,5 @@
 // Deadlines are rows, so they outlast a restart. A handler must check that its subject still needs it.
-import type { Row } from '../../../../shared/store/rows.ts';
+import type { Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
 import { tryToCommit } from '../transactions/transactions.ts';

@@ -1,7 +1,7 @@
 // Every handler is synchronous and runs inside one transaction: one fact in, rows and orders out.
 
-import { messageOf } from '../../../../shared/errors.ts';
-import { storeTexts } from '../../../../shared/texts/store.ts';
+import { messageOf } from '../../../../shared/base/errors.ts';
+import { storeTexts } from '../../../../shared/schema/texts.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';

@@ -1,6 +1,6 @@
 // What the gateway does by itself: it checks its key as it starts, keeps its alarm set, and prunes old rows.
 
-import { damagedKey, KEY_CHARS } from '../../../../shared/secrets.ts';
+import { damagedKey, KEY_CHARS } from '../../../../shared/secrets/secrets.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway, Module } from '../context.ts';
 import { INTERNALS } from '../internals.ts';

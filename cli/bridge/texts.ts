@@ -1,0 +1,101 @@
+import { catalogue } from '../../shared/base/catalogue.ts';
+
+export const runningTexts = catalogue(
+  {
+    help: {
+      detach: 'keep running in the background',
+      stop: 'stop one service, or all of Caraka',
+      start: 'start a service that was stopped',
+      restart: 'restart one service, or all of them with the current config',
+      logs: 'show what the services logged',
+      follow: 'keep printing new lines',
+      lines: 'how many past lines to show',
+      trustFor: 'how long, at most 60 minutes',
+      bypass: 'switch off all asking, even for high-risk requests',
+    },
+    states: {
+      starting: 'starting',
+      ready: 'ready',
+      degraded: 'degraded',
+      restarting: 'restarting',
+      failed: 'failed',
+      stopped: 'stopped',
+    },
+    serviceColumns: ['SERVICE', 'STATE', 'PID', 'UPTIME', 'RESTARTS'],
+    workspaceColumns: ['WORKSPACE', 'AGENT', 'FOLDER'],
+    running: (version: string) => `Caraka ${version} is running.`,
+    notRunning: 'Caraka is not running. Start it with `caraka start`.',
+    inForeground: 'Caraka is running. Ctrl-C stops it.',
+    inBackground: 'Caraka is running in the background. `caraka stop` stops it.',
+    noChannel: 'No chat app is connected. Run `caraka init` to connect one, or `caraka chat` in another terminal.',
+    didNotStart: 'Caraka did not start.',
+    seeLogs: '`caraka ctl logs` has the details.',
+    killed: (signal: string) => `It was ended by ${signal}.`,
+    diskFull: (why: string) => `A file cannot be written (${why}). Free some disk space, and try again.`,
+    notYours: (path: string, home: string) =>
+      `You have no permission to use ${path}. If Caraka was run with sudo, take its files back with: sudo chown -R "$(id -un)" ${home}`,
+    stopped: 'Caraka has stopped.',
+    wasNotRunning: 'Caraka was not running.',
+    alreadyRunning: (pid?: number) =>
+      `Caraka is already running${pid ? ` (pid ${pid})` : ''}. See \`caraka status\`, or end it with \`caraka stop\`.`,
+    heldByChat: (pid: number) => `A terminal chat is running Caraka (pid ${pid}). End that chat, then start again.`,
+    mendAndStart: (service: string) => `Once that is put right, run \`caraka ctl start ${service}\`.`,
+    homeTooLong: (path: string, most: number) =>
+      `${path} is too long to hold a socket. Set CARAKA_HOME to a path of at most ${most} bytes; a link to this folder will do.`,
+    unknownAgent: (workspace: string, agent: string, known: string) =>
+      `The workspace ${workspace} asks for the agent "${agent}", which has no preset. Choose one of: ${known}.`,
+    onlyUnderPm2: 'This file is for `pm2 start ecosystem`. Without pm2, run `caraka start`.',
+    gatewaySilent: 'The gateway did not answer. See `caraka status`.',
+    noLogs: (folder: string) => `Nothing has been logged in ${folder} yet.`,
+    durationExample: 'Give a length of time, such as 30m or 1h.',
+  },
+  {
+    help: {
+      detach: 'tetap berjalan di latar belakang',
+      stop: 'hentikan satu layanan, atau seluruh Caraka',
+      start: 'jalankan layanan yang dihentikan',
+      restart: 'mulai ulang satu layanan, atau semuanya dengan konfigurasi terbaru',
+      logs: 'tampilkan log layanan',
+      follow: 'terus cetak baris baru',
+      lines: 'jumlah baris lama yang ditampilkan',
+      trustFor: 'berapa lama, paling lama 60 menit',
+      bypass: 'matikan semua permintaan izin, termasuk yang berisiko tinggi',
+    },
+    states: {
+      starting: 'memulai',
+      ready: 'siap',
+      degraded: 'terganggu',
+      restarting: 'memulai ulang',
+      failed: 'gagal',
+      stopped: 'berhenti',
+    },
+    serviceColumns: ['LAYANAN', 'STATUS', 'PID', 'AKTIF', 'MULAI ULANG'],
+    workspaceColumns: ['WORKSPACE', 'AGEN', 'FOLDER'],
+    running: (version) => `Caraka ${version} sedang berjalan.`,
+    notRunning: 'Caraka tidak berjalan. Jalankan dengan `caraka start`.',
+    inForeground: 'Caraka sudah berjalan. Tekan Ctrl-C untuk menghentikannya.',
+    inBackground: 'Caraka berjalan di latar belakang. Hentikan dengan `caraka stop`.',
+    noChannel:
+      'Belum ada aplikasi chat yang terhubung. Hubungkan dengan `caraka init`, atau jalankan `caraka chat` di terminal lain.',
+    didNotStart: 'Caraka gagal dijalankan.',
+    seeLogs: 'Rinciannya ada di `caraka ctl logs`.',
+    killed: (signal) => `Prosesnya dihentikan oleh ${signal}.`,
+    diskFull: (why) => `Berkas tidak bisa ditulis (${why}). Kosongkan ruang disk, lalu coba lagi.`,
+    notYours: (path, home) =>
+      `Anda tidak punya izin memakai ${path}. Bila Caraka pernah dijalankan dengan sudo, ambil kembali berkasnya dengan: sudo chown -R "$(id -un)" ${home}`,
+    stopped: 'Caraka sudah berhenti.',
+    wasNotRunning: 'Caraka memang tidak berjalan.',
+    alreadyRunning: (pid) =>
+      `Caraka sudah berjalan${pid ? ` (pid ${pid})` : ''}. Lihat \`caraka status\`, atau hentikan dengan \`caraka stop\`.`,
+    heldByChat: (pid) => `Caraka sedang dijalankan oleh chat terminal (pid ${pid}). Akhiri chat itu, lalu coba lagi.`,
+    mendAndStart: (service) => `Setelah diperbaiki, jalankan \`caraka ctl start ${service}\`.`,
+    homeTooLong: (path, most) =>
+      `${path} terlalu panjang untuk memuat soket. Isi CARAKA_HOME dengan path paling panjang ${most} byte; tautan ke folder ini juga bisa.`,
+    unknownAgent: (workspace, agent, known) =>
+      `Workspace ${workspace} meminta agen "${agent}", yang tidak punya preset. Pilih salah satu: ${known}.`,
+    onlyUnderPm2: 'Berkas ini untuk `pm2 start ecosystem`. Tanpa pm2, jalankan `caraka start`.',
+    gatewaySilent: 'Gateway tidak menjawab. Lihat `caraka status`.',
+    noLogs: (folder) => `Belum ada log di ${folder}.`,
+    durationExample: 'Isi dengan lama waktu, misalnya 30m atau 1h.',
+  },
+);

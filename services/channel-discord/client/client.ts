@@ -1,0 +1,108 @@
+// Discord's REST API, one attempt a call, with failures as the kit knows them. No error from here holds a token.
+import { API, RESTJSONErrorCodes as Code } from '@discordjs/core/http-only';
+import { DiscordAPIError, HTTPError, RateLimitError, REST, type RESTOptions, type ResponseLike } from '@discordjs/rest';
+import { ChannelError, type Failure, PLATFORM_FAULT } from '../../../shared/channel-kit/failure.ts';
+import { createHttp } from '../../../shared/channel-kit/http.ts';
+
+const FILE_HOSTS = ['https://cdn.discordapp.com', 'https://media.discordapp.net'];
+const NO_SHARED_SERVER = 50278;
+
+/** Discord answered, and said no. */
+export class Refusal extends ChannelError {
+  readonly status: number;
+  readonly code: number;
+
+  constructor(error: DiscordAPIError) {
+    // The library's message spells out each field that was refused.
+    super(classify(error), typeof error.code === 'number' ? error.message : `HTTP ${error.status}`);
+    this.status = error.status;
+    this.code = Number(error.code);
+  }
+}
+
+export const refusedWith = (error: unknown, ...codes: number[]) =>
+  error instanceof Refusal && codes.includes(error.code);
+
+function classify({ status, code }: DiscordAPIError): Failure {
+  // A revoked token ends the service, and what waits to be sent is kept for the next one.
+  if (status === 401) return { kind: 'unreachable' };
+  if (status === 413 || code === Code.RequestEntityTooLarge) return { kind: 'too-large' };
+  // Without a code, it was a proxy or a firewall that answered.
+  if (typeof code !== 'number') return PLATFORM_FAULT;
+  if (code === Code.CannotSendMessagesToThisUser || code === NO_SHARED_SERVER) return { kind: 'held' };
+  if (code === Code.UnknownMessage || code === Code.MaximumNumberOfEditsToMessagesOlderThanOneHourReached)
+    return { kind: 'message-gone' };
+  return { kind: 'refused' };
+}
+
+function asChannelError(error: unknown) {
+  if (error instanceof DiscordAPIError) return new Refusal(error);
+  if (error instanceof HTTPError) return new ChannelError(PLATFORM_FAULT, `HTTP ${error.status}`);
+  if (!(error instanceof RateLimitError)) return error;
+  return new ChannelError({ kind: 'rate-limited', retryAfterMs: error.retryAfter || error.timeToReset });
+}
+
+async function encode(body: unknown): Promise<{ headers?: object; body?: Buffer }> {
+  if (!body) return {};
+  if (typeof body === 'string') return { body: Buffer.from(body) };
+  const form = new Response(body as FormData);
+  return { headers: Object.fromEntries(form.headers), body: Buffer.from(await form.arrayBuffer()) };
+}
+
+interface ClientOptions {
+  token: string;
+  apiRoot: string;
+  proxy?: string;
+  onBadToken?(): void;
+}
+
+export type Client = ReturnType<typeof createClient>;
+
+export function createClient({ token, apiRoot, proxy, onBadToken }: ClientOptions) {
+  const http = createHttp(proxy);
+
+  const makeRequest: RESTOptions['makeRequest'] = async (url, init) => {
+    const { headers: added, body } = await encode(init.body);
+    const sending = { method: init.method, headers: { ...(init.headers as object), ...added }, body };
+    const { status, headers, bytes } = await http.request(url, sending);
+    const header = (name: string) => headers[name.toLowerCase()]?.toString() ?? null;
+    // Only what the library reads: the global Response and Headers would load undici.
+    return {
+      status,
+      statusText: '',
+      ok: status >= 200 && status < 300,
+      headers: { get: header, has: (name: string) => header(name) !== null },
+      json: async () => JSON.parse(`${bytes}`),
+      arrayBuffer: async () => new Uint8Array(bytes).buffer,
+    } as ResponseLike;
+  };
+
+  function lane() {
+    // The kit does the waiting and retrying, and `makeRequest` keeps the deadline.
+    const rest = new REST({ api: apiRoot, makeRequest, retries: 0, rejectOnRateLimit: () => true }).setToken(token);
+    const request = rest.request.bind(rest);
+    rest.request = (options) =>
+      request(options).catch((error) => {
+        if (error instanceof DiscordAPIError && error.status === 401 && options.auth !== false) onBadToken?.();
+        throw asChannelError(error);
+      });
+    return new API(rest);
+  }
+
+  /** Attachments are fetched without the token, and only from Discord. */
+  async function download(url: string) {
+    const { origin } = new URL(url);
+    if (![...FILE_HOSTS, new URL(apiRoot).origin].includes(origin))
+      throw new ChannelError({ kind: 'refused' }, `${origin} is not Discord`);
+    return http.download(url);
+  }
+
+  return {
+    token,
+    proxy,
+    api: lane(),
+    /** The library sends a route's calls one at a time. With queues of their own, previews never hold up a card. */
+    previews: lane(),
+    download,
+  };
+}

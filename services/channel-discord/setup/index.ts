@@ -1,0 +1,35 @@
+import { isUp } from '../../../shared/runtime/bridge.ts';
+import { initDiscordTexts } from './texts.ts';
+import type { ChannelSetup, Connection, Setup } from '../../../shared/cli-kit/step.ts';
+import { takeBot } from '../../../shared/cli-kit/bot.ts';
+
+async function connect(setup: Setup): Promise<Connection> {
+  const { home, language, flags, dialog, config } = setup;
+  const t = initDiscordTexts[language];
+  const { allowFrom = [], appId } = config.discord ?? {};
+  const { secret, bot, apiRoot, named, pairs } = await takeBot(setup, 'discord', t, async (token, root) =>
+    (await import('./bot.ts')).openBot(setup, token, root),
+  );
+  dialog.done(t.connected(bot.name));
+  dialog.say(t.addToServer);
+  dialog.show(`\n${bot.inviteLink}\n`);
+
+  const senders = new Set(pairs ? [(await bot.pairOperator()).id] : named);
+
+  return {
+    secrets: { 'discord.token': secret },
+    edit(edit) {
+      if (bot.appId !== appId) edit.set(['discord', 'appId'], bot.appId);
+      for (const id of senders) if (!allowFrom.includes(id)) edit.append(['discord', 'allowFrom'], id);
+      if (flags.apiRoot) edit.set(['discord', 'apiRoot'], apiRoot);
+    },
+    async afterwards() {
+      // A service that is running owns that file, and has already passed the code on.
+      if (!isUp(home, 'channel-discord')) bot.markStart();
+      await bot.tellPaired();
+    },
+    next: t.next(bot.name),
+  };
+}
+
+export const discord: ChannelSetup = { name: 'discord', title: 'Discord', connect };

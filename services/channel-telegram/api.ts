@@ -1,0 +1,81 @@
+// The Bot API, with a deadline on every call and failures as the kit knows them. No error from here holds the token.
+import { Api, GrammyError, HttpError, type RawApi } from 'grammy';
+import { ChannelError, type Failure, PLATFORM_FAULT } from '../../shared/channel-kit/failure.ts';
+import { createHttp, deadlineFor, dropIdleConnections, unreachable } from '../../shared/channel-kit/http.ts';
+
+type Args<Method extends keyof RawApi> =
+  Parameters<RawApi[Method]> extends [infer First, ...unknown[]] ? First : object;
+type Answer<Method extends keyof RawApi> = Awaited<ReturnType<RawApi[Method]>>;
+
+/** Telegram answered, and said no. */
+export class Refusal extends ChannelError {
+  readonly code: number;
+  /** The chat's new id, if it became a supergroup. */
+  readonly movedTo?: number;
+
+  constructor(error: GrammyError) {
+    super(classify(error), error.description);
+    this.code = error.error_code;
+    this.movedTo = error.parameters.migrate_to_chat_id;
+  }
+}
+
+function classify({ error_code: code, description, parameters }: GrammyError): Failure {
+  if (code === 429) return { kind: 'rate-limited', retryAfterMs: (parameters.retry_after ?? 1) * 1000 };
+  if (code >= 500) return PLATFORM_FAULT;
+  // A revoked token ends the poller, and what waits to be sent is kept for the next one.
+  if (code === 401) return { kind: 'unreachable' };
+  if (code === 403) return { kind: 'held' };
+  if (code === 413 || /file is too big/i.test(description)) return { kind: 'too-large' };
+  if (/thread not found|TOPIC_(ID_INVALID|DELETED|CLOSED)/i.test(description)) return { kind: 'thread-gone' };
+  if (/message to \w+ not found|message can't be (edited|deleted)|MESSAGE_ID_INVALID/i.test(description))
+    return { kind: 'message-gone' };
+  return { kind: 'refused' };
+}
+
+function notReached({ error }: HttpError) {
+  const { code, type } = (error ?? {}) as { code?: string; type?: string };
+  return unreachable({ code: type === 'aborted' ? undefined : (code ?? type) });
+}
+
+export type BotApi = Awaited<ReturnType<typeof openApi>>;
+
+export async function openApi(token: string, apiRoot: string, proxy?: string) {
+  const http = createHttp(proxy);
+  const agent = await http.agentFor(apiRoot);
+  const { raw } = new Api(token, { apiRoot, timeoutSeconds: 3600, baseFetchConfig: { agent } });
+
+  async function call<Method extends keyof RawApi>(
+    method: Method,
+    args: Args<Method>,
+    { deadlineMs = deadlineFor(), signal }: { deadlineMs?: number; signal?: AbortSignal } = {},
+  ) {
+    const ended = new AbortController();
+    const end = () => ended.abort();
+    const deadline = setTimeout(() => {
+      dropIdleConnections(agent);
+      end();
+    }, deadlineMs);
+    signal?.addEventListener('abort', end);
+    const invoke = raw[method] as (...given: unknown[]) => Promise<Answer<Method>>;
+    try {
+      // grammy takes no arguments for these two.
+      return await (method === 'getMe' || method === 'getWebhookInfo'
+        ? invoke(ended.signal)
+        : invoke(args, ended.signal));
+    } catch (error) {
+      if (error instanceof GrammyError) throw new Refusal(error);
+      throw error instanceof HttpError ? notReached(error) : error;
+    } finally {
+      clearTimeout(deadline);
+      signal?.removeEventListener('abort', end);
+    }
+  }
+
+  async function download(fileId: string) {
+    const { file_path: path } = await call('getFile', { file_id: fileId });
+    return http.download(`${apiRoot}/file/bot${token}/${path}`);
+  }
+
+  return { call, download };
+}

@@ -1,0 +1,62 @@
+// A linked device's keys. Whoever has them can read and write as the number, so each file is private and written whole.
+import { chmodSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { AuthenticationState, BufferJSON, initAuthCreds, proto } from '@whiskeysockets/baileys';
+import { readRecord, readText, writeAtomically } from '../../../shared/base/files.ts';
+import type { Home } from '../../../shared/base/home.ts';
+
+interface Library {
+  BufferJSON: typeof BufferJSON;
+  initAuthCreds: typeof initAuthCreds;
+  proto: typeof proto;
+}
+
+export const authFolder = (home: Home) => join(home.secrets, 'whatsapp');
+
+export const phoneOf = (jid: string) => /^(\d+)(?::\d+)?@s\.whatsapp\.net$/.exec(jid)?.[1];
+
+/** The number that the keys in `folder` are linked to, if any. */
+export function linkedNumber(folder: string) {
+  const creds = readRecord<AuthenticationState['creds']>(join(folder, 'creds.json'));
+  // Asking for a pairing code already fills in `me`. Only the phone can add `account`.
+  return creds?.account && phoneOf(creds.me?.id ?? '');
+}
+
+/** Keys that WhatsApp has logged out must never be tried again. */
+export const forgetLink = (folder: string) => rmSync(folder, { recursive: true, force: true });
+
+export type Auth = ReturnType<typeof openAuth>;
+
+export function openAuth({ BufferJSON, initAuthCreds, proto }: Library, folder: string) {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  chmodSync(folder, 0o700);
+  const pathOf = (name: string) => join(folder, `${encodeURIComponent(name)}.json`);
+
+  function read(name: string) {
+    const saved = readText(pathOf(name));
+    return saved ? JSON.parse(saved, BufferJSON.reviver) : undefined;
+  }
+
+  function write(name: string, value: unknown, flush: boolean) {
+    if (value) writeAtomically(pathOf(name), JSON.stringify(value, BufferJSON.replacer), { flush });
+    else rmSync(pathOf(name), { force: true });
+  }
+
+  function readKey(type: string, id: string) {
+    const value = read(`${type}-${id}`);
+    return value && type === 'app-state-sync-key' ? proto.Message.AppStateSyncKeyData.fromObject(value) : value;
+  }
+
+  const state: AuthenticationState = {
+    creds: read('creds') ?? initAuthCreds(),
+    keys: {
+      get: (type, ids) => Object.fromEntries(ids.map((id) => [id, readKey(type, id)])),
+      set(changes) {
+        // Keys come by the hundred, and WhatsApp replaces one that a power cut took.
+        for (const [type, values] of Object.entries(changes))
+          for (const [id, value] of Object.entries(values)) write(`${type}-${id}`, value, false);
+      },
+    },
+  };
+  return { state, save: () => write('creds', state.creds, true) };
+}

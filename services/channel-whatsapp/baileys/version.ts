@@ -1,0 +1,21 @@
+// WhatsApp turns away a client whose version of WhatsApp Web is old, as the one built into Baileys soon is.
+import type * as Library from '@whiskeysockets/baileys';
+import { createHttp } from '../../../shared/channel-kit/http.ts';
+
+const DEADLINE_MS = 5000;
+/** The site answers only what looks like a browser. */
+const BROWSER = {
+  'user-agent': 'Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/131.0.0.0 Safari/537.36',
+  'sec-fetch-site': 'none',
+};
+
+/** Undefined if the site does not tell. Baileys' own look-up would go past the proxy, and has no deadline. */
+export async function fetchWebVersion(baileys: typeof Library, proxy?: string): Promise<Library.WAVersion | undefined> {
+  const script = await createHttp(proxy)
+    .request(`${baileys.DEFAULT_ORIGIN}/sw.js`, { headers: BROWSER, signal: AbortSignal.timeout(DEADLINE_MS) })
+    .catch(() => undefined);
+  const revision = script && /client_revision\\?":\s*(\d+)/.exec(`${script.bytes}`)?.[1];
+  if (!revision) return;
+  const [major, minor, builtIn] = baileys.DEFAULT_CONNECTION_CONFIG.version;
+  return [major, minor, Math.max(builtIn, Number(revision))];
+}

@@ -1,0 +1,154 @@
+// The Cloud API's credentials, each proved by a call, and pairing through its webhook.
+
+import { createHmac, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { failureOf } from '../../../shared/channel-kit/failure.ts';
+import { channels } from '../../../shared/config/schema.ts';
+import { messageOf, SetupError } from '../../../shared/base/errors.ts';
+import { readSecret } from '../../../shared/secrets/secrets.ts';
+import { initWhatsAppTexts } from './texts.ts';
+import { whatsappTexts } from '../texts.ts';
+import { translate, Webhook } from '../cloud/incoming.ts';
+import { createWebhook } from '../cloud/webhook.ts';
+import { openContacts } from '../contacts.ts';
+import { GraphError, openGraph } from '../cloud/graph.ts';
+import { inert } from '../../../shared/cli-kit/output.ts';
+import { withTilde } from '../../../shared/cli-kit/paths.ts';
+import { Refusal } from '../../../shared/cli-kit/verb.ts';
+import { checked } from '../../../shared/cli-kit/flags.ts';
+import { takeSecret } from '../../../shared/cli-kit/secret.ts';
+import type { Setup } from '../../../shared/cli-kit/step.ts';
+import { createPairing, type WhatsAppConnection } from './pairing.ts';
+import { checkSubscription } from './subscription.ts';
+
+const settings = channels.whatsapp.unwrap().shape;
+const BAD_PARAMETER = 100;
+
+async function chooseNumberId({ language, flags, dialog, config }: Setup) {
+  const t = initWhatsAppTexts[language].cloud;
+  const accept = (name: string, id: unknown) => checked(name, id, settings.phoneNumberId.unwrap(), language);
+  const known = config.whatsapp?.phoneNumberId;
+  if (flags.phoneNumberId) return accept('--phone-number-id', flags.phoneNumberId);
+  if (!known && !dialog.interactive) throw new SetupError(`${t.numberIdHowTo}\n${t.needsNumberId}`);
+  if (!known) dialog.say(t.numberIdHowTo);
+  return dialog.ask(t.numberId, (typed) => accept(t.numberId, typed), { otherwise: known });
+}
+
+interface Account extends Record<'host' | 'path' | 'appSecret' | 'verifyToken' | 'phoneNumberId' | 'number', string> {
+  port: number;
+}
+
+/** Serves the webhook until somebody has paired. Resolves to their id, or to nothing if the user puts it off. */
+async function pairByWebhook(setup: Setup, { host, port, phoneNumberId, number, ...webhook }: Account) {
+  const { home, language, dialog, config } = setup;
+  const t = initWhatsAppTexts[language].cloud;
+  const pairing = createPairing(setup);
+  const contacts = openContacts(home, config.whatsapp?.allowFrom ?? []);
+  const server = createWebhook({
+    ...webhook,
+    warn: (why) => dialog.warn(t.webhookRefused(why)),
+    async receive(payload) {
+      const changes = Webhook.parse(payload).entry.flatMap((entry) => entry.changes);
+      let holdsTask = false;
+      for (const change of changes) {
+        if (change?.value.metadata?.phone_number_id !== phoneNumberId) continue;
+        for (const message of change.value.messages)
+          if (message && pairing.hear(translate(message, change.value, contacts))) holdsTask = true;
+      }
+      return !holdsTask;
+    },
+  });
+  await once(server.listen(port, host), 'listening').catch(({ code }) => {
+    throw new SetupError(whatsappTexts[language].cannotListen(`${host}:${port}`, code));
+  });
+  try {
+    dialog.say(t.webhookHowTo(`http://${host}:${port}${webhook.path}`, webhook.verifyToken));
+    const ways = (['now', 'later'] as const).map((value) => ({ value, label: t.pairWhen[value] }));
+    return (await dialog.choose(t.webhookReady, ways, 'now')) === 'now' ? await pairing.run(number) : undefined;
+  } finally {
+    server.close();
+    server.closeAllConnections();
+  }
+}
+
+function askForNumber({ language, dialog }: Setup) {
+  const t = initWhatsAppTexts[language];
+  return dialog.ask(t.yourNumber, (typed) => checked(t.number, typed, settings.allowFrom.element, language));
+}
+
+export async function connectProvider(setup: Setup, pairs: boolean): Promise<WhatsAppConnection> {
+  const { home, language, flags, dialog, config } = setup;
+  const t = initWhatsAppTexts[language].cloud;
+  const apiRoot = checked('--api-root', flags.apiRoot ?? config.whatsapp?.apiRoot, settings.apiRoot, language);
+  const wanted = { ...config.whatsapp?.webhook, ...(flags.exposeWebhook ? { exposeOn: flags.exposeWebhook } : {}) };
+  const { port, path, exposeOn: host = '127.0.0.1' } = checked('--expose-webhook', wanted, settings.webhook, language);
+  const phoneNumberId = await chooseNumberId(setup);
+
+  const graphFor = (token: string) => openGraph({ apiRoot, phoneNumberId, token, proxy: config.proxy });
+
+  /** `blame` turns Meta's refusal into the error for whatever is being proved. */
+  function ask(token: string, query: Record<string, string>, blame: (reason: string, code: number) => Error) {
+    return dialog.wait(t.checking, (signal) =>
+      graphFor(token)
+        .describeNumber(query, signal)
+        .catch((error) => {
+          if (error instanceof GraphError && error.status < 500) throw blame(inert(error.message), error.code);
+          if (!(error instanceof GraphError || failureOf(error))) throw error;
+          throw new Refusal(t.unreachable(new URL(apiRoot).host, inert(messageOf(error))));
+        }),
+    );
+  }
+
+  const { secret: token, proof } = await takeSecret(setup, {
+    name: 'whatsapp.token',
+    howTo: t.tokenHowTo,
+    question: t.token,
+    file: flags.tokenFile,
+    async verify(given) {
+      if (!/^[!-~]+$/.test(given)) throw new SetupError(t.malformedToken);
+      return ask(given, {}, (reason, code) =>
+        code === BAD_PARAMETER ? new Refusal(t.badNumberId(phoneNumberId, reason)) : new SetupError(t.badToken(reason)),
+      );
+    },
+  });
+  const { secret: appSecret } = await takeSecret(setup, {
+    name: 'whatsapp.appsecret',
+    howTo: t.appSecretHowTo,
+    question: t.appSecret,
+    file: flags.appSecretFile as string | undefined,
+    fileFlag: '--app-secret-file',
+    verify(given) {
+      const query = { appsecret_proof: createHmac('sha256', given).update(token).digest('hex') };
+      return ask(token, query, () => new SetupError(t.badAppSecret));
+    },
+  });
+  const number = inert(proof.display_phone_number);
+  dialog.done(t.connected(number));
+  if (host !== '127.0.0.1') dialog.warn(whatsappTexts[language].exposed(host, port));
+
+  const verifyToken = readSecret(home, 'whatsapp.verify') ?? randomBytes(24).toString('hex');
+  const subscribe = await checkSubscription(setup, graphFor(token));
+  if (pairs) await subscribe?.();
+  const account = { host, port, path, appSecret, verifyToken, phoneNumberId, number };
+  const sender = pairs ? await pairByWebhook(setup, account) : undefined;
+
+  return {
+    paired: pairs ? [sender ?? (await askForNumber(setup))] : [],
+    // Unless pairing needs it sooner, the account is changed only with the config, and so never by `doctor`.
+    afterwards: pairs ? undefined : subscribe,
+    secrets: {
+      'whatsapp.token': token,
+      'whatsapp.appsecret': appSecret,
+      'whatsapp.verify': verifyToken,
+    },
+    edit(edit) {
+      if (phoneNumberId !== config.whatsapp?.phoneNumberId) edit.set(['whatsapp', 'phoneNumberId'], phoneNumberId);
+      if (flags.exposeWebhook) edit.set(['whatsapp', 'webhook', 'exposeOn'], host);
+      if (flags.apiRoot) edit.set(['whatsapp', 'apiRoot'], apiRoot);
+    },
+    next: sender
+      ? t.nextPaired(number)
+      : t.next(`http://${host}:${port}${path}`, withTilde(join(home.secrets, 'whatsapp.verify')), number),
+  };
+}

@@ -1,0 +1,76 @@
+import { Option } from 'commander';
+import { isUp } from '../../../shared/runtime/bridge.ts';
+import { channels } from '../../../shared/config/schema.ts';
+import { SetupError } from '../../../shared/base/errors.ts';
+import { initWhatsAppTexts } from './texts.ts';
+import { openContacts } from '../contacts.ts';
+import { ownCommand } from '../../../shared/cli-kit/hint.ts';
+import { Refusal } from '../../../shared/cli-kit/verb.ts';
+import { checked } from '../../../shared/cli-kit/flags.ts';
+import type { ChannelSetup, Connection, Setup } from '../../../shared/cli-kit/step.ts';
+
+const settings = channels.whatsapp.unwrap().shape;
+
+async function chooseProvider({ language, flags, dialog, config }: Setup) {
+  const t = initWhatsAppTexts[language];
+  const current = config.whatsapp?.provider;
+  if (flags.provider === 'cloud-api') return flags.provider;
+  if (!flags.provider && !current && !dialog.interactive) throw new SetupError(`${t.risk}\n${t.needsProvider}`);
+  if (dialog.interactive || (flags.provider ?? current) === 'baileys') dialog.warn(t.risk);
+  const choices = settings.provider.options.map((value) => ({ value, ...t.providers[value] }));
+  const provider = flags.provider ? 'baileys' : await dialog.choose(t.which, choices, current ?? 'cloud-api');
+  if (provider === 'cloud-api' || flags.acknowledgeRisk || config.whatsapp?.acknowledgeRisk) return provider;
+  if (!(await dialog.confirm(t.acceptRisk, { initial: false }))) throw new SetupError(t.riskNotAccepted);
+  return provider;
+}
+
+/** Whether a sender is to be paired by a message, as it is unless one was named or is known. */
+async function wantsPairing({ home, language, flags, dialog, config }: Setup) {
+  const t = initWhatsAppTexts[language];
+  const known = Boolean(config.whatsapp?.allowFrom.length);
+  if (flags.allowFrom) return false;
+  if (known && !(await dialog.confirm(t.pairing.another, { initial: false }))) return false;
+  if (!dialog.interactive) throw new SetupError(t.needsSender);
+  if (isUp(home, 'channel-whatsapp')) throw new Refusal(t.pairing.bridgeRunning(ownCommand('stop')));
+  return true;
+}
+
+async function connect(setup: Setup): Promise<Connection> {
+  const { home, language, flags, config } = setup;
+  const provider = await chooseProvider(setup);
+  const named = checked('--allow-from', flags.allowFrom, settings.allowFrom.optional(), language) ?? [];
+  const pairs = await wantsPairing(setup);
+  const { connectProvider } = await (provider === 'baileys'
+    ? import('./baileys.ts')
+    : import('./cloud.ts'));
+  const { paired, ...connection } = await connectProvider(setup, pairs);
+  const known = config.whatsapp?.allowFrom ?? [];
+  // Listing the id of a number that is listed already would make it a second person, who is not the operator.
+  const senders = new Set([...named, ...paired].map(openContacts(home, known).listedAs));
+  return {
+    ...connection,
+    edit(edit) {
+      if (provider !== config.whatsapp?.provider) edit.set(['whatsapp', 'provider'], provider);
+      for (const phone of senders) if (!known.includes(phone)) edit.append(['whatsapp', 'allowFrom'], phone);
+      connection.edit?.(edit);
+    },
+  };
+}
+
+export const whatsapp: ChannelSetup = {
+  name: 'whatsapp',
+  title: 'WhatsApp',
+  flags(language) {
+    const t = initWhatsAppTexts[language].flags;
+    return [
+      new Option('--provider <name>', t.provider).choices(settings.provider.options),
+      new Option('--phone-number-id <id>', t.phoneNumberId),
+      new Option('--app-secret-file <path>', t.appSecretFile),
+      new Option('--expose-webhook <address>', t.exposeWebhook),
+      new Option('--acknowledge-risk', t.acknowledgeRisk),
+      new Option('--link-phone <number>', t.linkPhone),
+      new Option('--relink', t.relink),
+    ];
+  },
+  connect,
+};

@@ -1,0 +1,30 @@
+// Keeps the QR code that links a device valid. For some accounts WhatsApp retires the secret in it after the first
+// scan. Baileys 7.0.0-rc14 neither acknowledges that nor makes a new secret, so the phone says that linking failed.
+import { randomBytes } from 'node:crypto';
+import type { BinaryNode, WASocket } from '@whiskeysockets/baileys';
+import type { Auth } from '../baileys/auth.ts';
+import type { Baileys } from '../baileys/library.ts';
+
+/** Calls `show` with each code. `rescan` means that the one before was scanned in vain. */
+export function watchQr(baileys: Baileys, socket: WASocket, auth: Auth, show: (qr: string, rescan: boolean) => void) {
+  const { creds } = auth.state;
+  // Baileys goes on putting this one into its later codes.
+  const firstSecret = creds.advSecretKey;
+  let latest = '';
+  const showLatest = (rescan: boolean) => show(latest.replace(firstSecret, creds.advSecretKey), rescan);
+
+  socket.ev.on('connection.update', ({ qr }) => {
+    if (!qr) return;
+    latest = qr;
+    showLatest(false);
+  });
+
+  socket.ws.on('CB:notification,type:companion_reg_refresh', (notice: BinaryNode) => {
+    // A link that the phone has accepted, or one by a pairing code, depends on the secret as it is.
+    if (creds.me) return;
+    creds.advSecretKey = randomBytes(32).toString('base64');
+    // A closed connection is reported by its own event.
+    socket.sendNode(baileys.buildAckStanza(notice)).catch(() => {});
+    if (latest) showLatest(true);
+  });
+}

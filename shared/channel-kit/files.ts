@@ -1,0 +1,59 @@
+// Files between the spool and the platform, within the platform's limits.
+import { createWriteStream, openSync, rmSync, statSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { messageOf } from '../base/errors.ts';
+import { newSpoolPath } from '../wire/spool.ts';
+import type { Attachment } from '../wire/channel.ts';
+import type { SpoolFile } from '../wire/values.ts';
+import type { Envelope } from './channel.ts';
+import { ChannelError, failureOf } from './failure.ts';
+import type { Kit } from './kit.ts';
+
+const megabytes = (bytes: number) => Math.round(bytes / 2 ** 20);
+const refusal = (text: string, reason: string) => new ChannelError({ kind: 'refused', text }, reason);
+
+export async function upload({ channel, courier, texts }: Kit, file: SpoolFile, envelope: Envelope) {
+  const limit = channel.maxUploadBytes;
+  try {
+    return await courier.deliver(envelope, () => {
+      const size = statSync(file.path, { throwIfNoEntry: false })?.size;
+      if (size === undefined) throw refusal(texts.fileGone(file.name), 'no longer in the spool');
+      if (limit && size > limit) throw new ChannelError({ kind: 'too-large' });
+      return channel.upload(file, envelope);
+    });
+  } catch (error) {
+    if (failureOf(error)?.kind !== 'too-large') throw error;
+    throw refusal(texts.tooLargeToSend(file.name, limit && megabytes(limit)), 'too large to send');
+  }
+}
+
+async function* capped(source: AsyncIterable<Uint8Array>, maxBytes: number) {
+  let bytes = 0;
+  try {
+    for await (const chunk of source) {
+      bytes += chunk.length;
+      if (bytes > maxBytes) throw new ChannelError({ kind: 'too-large' });
+      yield chunk;
+    }
+  } catch (error) {
+    throw failureOf(error) ? error : new ChannelError({ kind: 'unreachable' }, messageOf(error));
+  }
+}
+
+export async function download({ channel, courier, home, texts }: Kit, attachment: Attachment): Promise<SpoolFile> {
+  const source = channel.download;
+  if (!source) throw refusal(texts.unsupported, 'no downloads');
+  const path = newSpoolPath(home);
+  try {
+    await courier.persist(async () => {
+      const bytes = capped(await source.open(attachment), source.maxBytes);
+      // Left to the stream, the file could be made after a failure has removed it.
+      await pipeline(bytes, createWriteStream(path, { fd: openSync(path, 'w', 0o600) }));
+    });
+    return { path, name: attachment.name, mime: attachment.mime };
+  } catch (error) {
+    rmSync(path, { force: true });
+    if (failureOf(error)?.kind !== 'too-large') throw error;
+    throw refusal(texts.tooLargeToFetch(attachment.name, megabytes(source.maxBytes)), 'too large to fetch');
+  }
+}

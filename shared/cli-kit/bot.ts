@@ -1,0 +1,42 @@
+// How setting up a bot begins, on Telegram and Discord alike.
+import { channels } from '../config/schema.ts';
+import { SetupError } from '../base/errors.ts';
+import { findSecret } from '../secrets/secrets.ts';
+import { checked } from './flags.ts';
+import { takeSecret } from './secret.ts';
+import type { Setup } from './step.ts';
+
+const WISHES = ['keep', 'person', 'bot'] as const;
+
+type Texts = Record<'needsSender' | 'howTo' | 'token', string> & {
+  again: Record<'question' | (typeof WISHES)[number], string>;
+};
+
+/** Gets a token that `open` accepts. Unless the senders were `named` or are known, it `pairs` one. */
+export async function takeBot<Bot>(
+  setup: Setup,
+  channel: 'telegram' | 'discord',
+  t: Texts,
+  open: (token: string, apiRoot: string) => Promise<Bot>,
+) {
+  const { home, language, flags, dialog, config } = setup;
+  const settings = channels[channel].unwrap().shape;
+  const known = Boolean(config[channel]?.allowFrom.length);
+  const apiRoot = checked('--api-root', flags.apiRoot ?? config[channel]?.apiRoot, settings.apiRoot, language);
+  const named = flags.allowFrom && checked('--allow-from', flags.allowFrom, settings.allowFrom, language);
+  if (!named && !known && !dialog.interactive) throw new SetupError(t.needsSender);
+
+  const name = `${channel}.token` as const;
+  const choices = WISHES.map((value) => ({ value, label: t.again[value] }));
+  const decided = named || flags.tokenFile !== undefined || !findSecret(home, name);
+  const wish = known && !decided ? await dialog.choose(t.again.question, choices, 'keep') : 'keep';
+  const { secret, proof: bot } = await takeSecret(setup, {
+    name,
+    howTo: t.howTo,
+    question: t.token,
+    file: flags.tokenFile,
+    fresh: wish === 'bot',
+    verify: (token) => open(token, apiRoot),
+  });
+  return { secret, bot, apiRoot, named, pairs: !named && (!known || wish === 'person') };
+}

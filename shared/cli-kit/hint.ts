@@ -1,0 +1,23 @@
+// Commands that a message suggests, as this user would type them.
+import { realpathSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { findHome, packageRoot } from '../base/home.ts';
+import { findProgram } from '../presets/presets.ts';
+
+export const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** What this user types, from this folder, to run `caraka <words>`. A clone has no `caraka` on PATH. */
+export function ownCommand(words: string) {
+  const bundle = join(packageRoot(), 'dist', 'caraka.cjs');
+  const { root } = findHome();
+  const variable = root === findHome('').root ? '' : `CARAKA_HOME=${quoted(root)} `;
+  const onPath = findProgram('caraka', process.env.PATH ?? '');
+  if (onPath && realpathSync(onPath) === bundle) return `${variable}caraka ${words}`;
+  // npm runs a script in the package's folder, and says here where its user is.
+  const nearby = relative(process.env.INIT_CWD ?? process.cwd(), bundle);
+  return `${variable}node ${quoted(nearby.startsWith('..') ? bundle : nearby)} ${words}`;
+}
+
+/** Turns each quoted `caraka …` into what this user can type. */
+export const typeable = (text: string) =>
+  text.replace(/([`"])caraka ([^`"\n]+)\1/g, (_, quote, words) => quote + ownCommand(words) + quote);

@@ -1,0 +1,16 @@
+import { catalogue } from '../base/catalogue.ts';
+
+/** Plain text, for the terminal. */
+export const presetTexts = catalogue(
+  {
+    noPackage: (agent: string, command: string) =>
+      `Caraka cannot install ${agent}. Install it yourself, so that "${command}" is on PATH.`,
+    installFailed: (pinned: string, cause: string) =>
+      `Could not install ${pinned}. Check that npm works and can reach its registry, then try again.\n${cause}`,
+  },
+  {
+    noPackage: (agent, command) => `Caraka tidak bisa memasang ${agent}. Pasang sendiri agar "${command}" ada di PATH.`,
+    installFailed: (pinned, cause) =>
+      `Gagal memasang ${pinned}. Pastikan npm berjalan dan bisa menjangkau registry-nya, lalu coba lagi.\n${cause}`,
+  },
+);

@@ -1,0 +1,12 @@
+import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { sep } from 'node:path';
+import { isFolder } from '../config/load.ts';
+
+export const real = (path: string) => (isFolder(path) ? realpathSync(path) : path);
+export const holds = (outer: string, inner: string) =>
+  `${real(inner)}${sep}`.startsWith(real(outer).replace(/\/?$/, sep));
+
+/** As the config keeps it, so that the file still holds on a machine with another home folder. */
+export const withTilde = (path: string) =>
+  `${path}${sep}`.startsWith(`${homedir()}${sep}`) ? `~${path.slice(homedir().length)}` : path;

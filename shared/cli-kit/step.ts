@@ -1,0 +1,54 @@
+// A step of set-up asks and checks, and hands back what it would change. Only `run.ts` writes.
+import type { Option } from 'commander';
+import type { ChannelName, Config } from '../config/schema.ts';
+import type { SecretName } from '../secrets/secrets.ts';
+import type { Language } from '../base/catalogue.ts';
+import type { ConfigEdit } from './config-file.ts';
+import type { Dialog } from './dialog.ts';
+import type { Context } from './verb.ts';
+
+export interface Flags {
+  workspace?: string;
+  agent?: string;
+  install?: boolean;
+  language?: Language;
+  memory?: Config['memory']['provider'];
+  memoryEndpoint?: string;
+  tokenFile?: string;
+  allowFrom?: string[];
+  apiRoot?: string;
+  proxy?: string;
+  input?: boolean;
+  /** The caller starts the bridge next, so the user is not told to. */
+  beforeStart?: boolean;
+  /** Those that a channel adds. */
+  [name: string]: unknown;
+}
+
+export interface Setup extends Context {
+  flags: Flags;
+  dialog: Dialog;
+  /** The config so far, with its defaults and `--proxy`. It may have no workspace, and a channel no sender. */
+  config: Config;
+  isNew: boolean;
+}
+
+export interface Change {
+  edit?(config: ConfigEdit): void;
+  secrets?: Partial<Record<SecretName, string>>;
+  /** Runs once the config and secrets are saved. */
+  afterwards?(): Promise<void>;
+}
+
+export interface Connection extends Change {
+  /** Says where to send the first task. */
+  next: string;
+}
+
+export interface ChannelSetup {
+  name: ChannelName;
+  title: string;
+  /** Flags beyond `--token-file`, `--allow-from` and `--api-root`, which every channel has. */
+  flags?(language: Language): Option[];
+  connect(setup: Setup): Promise<Connection>;
+}

@@ -1,0 +1,122 @@
+import { catalogue } from '../base/catalogue.ts';
+
+/** What is wrong with a YAML file. None of these repeats a value: someone may have pasted a secret there. */
+export const yamlTexts = catalogue(
+  {
+    at: (file: string, line: number, key: string, fix: string) => `${file}, line ${line}: ${key && `${key}: `}${fix}`,
+    more: (count: number) => `…and ${count} more.`,
+    unreadable: (file: string, why: string) => `Cannot read ${file} (${why}). It must be a file that you may read.`,
+    encoding: 'This is not UTF-8 text. Save the file as UTF-8.',
+    curlyQuotes: 'This value is in curly quotes. Use straight ones (").',
+    fence: 'This ``` line came along from a web page or a chat. Remove it, and the one at the end.',
+    duplicateKey: 'This key is set twice. Keep one.',
+    documents: 'A second document starts here. Remove the "---" line.',
+    backslash: 'A backslash is special between double quotes. Use single quotes.',
+    quoteIt: 'YAML gives the first character of this value a meaning. Put the value in quotes.',
+    syntax:
+      'This is not valid YAML. Here and just above, check the indentation, the space after each colon, and that quotes and brackets are closed.',
+    didYouMean: (key: string) => `Unknown key. Did you mean ${key}?`,
+    knownKeys: (keys: string) => `Unknown key. Check its indentation; the keys that go here are ${keys}.`,
+    secret: 'Secrets do not go in this file. Remove the line and run `caraka init`, which keeps them in secrets/.',
+    missing: 'This is required. Add it.',
+    empty: 'This is empty. Give it a value.',
+    oneOf: (values: string) => `Use one of: ${values}.`,
+    above: (least: string, inclusive: boolean) => `Use a number ${inclusive ? 'of at least' : 'above'} ${least}.`,
+    atMost: (most: string) => `The most allowed is ${most}.`,
+    invalid: 'This value is not allowed here. See docs/config.md.',
+    expected: {
+      string: 'Use one piece of text, in quotes if it has brackets or a colon.',
+      number: 'Use a plain number, such as 20.',
+      int: 'Use a whole number.',
+      boolean: 'Use true or false.',
+      array: 'Use a list, such as [one, two], even for a single item.',
+      object: 'Use "key: value" lines, indented under their section and with a space after each colon.',
+    },
+  },
+  {
+    at: (file, line, key, fix) => `${file}, baris ${line}: ${key && `${key}: `}${fix}`,
+    more: (count) => `…dan ${count} lagi.`,
+    unreadable: (file, why) => `${file} tidak bisa dibaca (${why}). Pastikan itu berkas yang boleh Anda baca.`,
+    encoding: 'Ini bukan teks UTF-8. Simpan berkasnya sebagai UTF-8.',
+    curlyQuotes: 'Nilai ini diapit tanda kutip lengkung. Pakai yang lurus (").',
+    fence: 'Baris ``` ini terbawa dari halaman web atau chat. Hapus, begitu juga yang di akhir.',
+    duplicateKey: 'Kunci ini ditulis dua kali. Sisakan satu.',
+    documents: 'Dokumen kedua dimulai di sini. Hapus baris "---".',
+    backslash: 'Garis miring terbalik punya arti khusus di dalam kutip ganda. Pakai kutip tunggal.',
+    quoteIt: 'Karakter pertama nilai ini punya arti khusus di YAML. Apit nilainya dengan tanda kutip.',
+    syntax:
+      'Ini bukan YAML yang sah. Di sini dan tepat di atasnya, periksa indentasi, spasi setelah titik dua, serta penutup tanda kutip dan kurung.',
+    didYouMean: (key) => `Kunci tidak dikenal. Maksud Anda ${key}?`,
+    knownKeys: (keys) => `Kunci tidak dikenal. Periksa indentasinya; kunci yang berlaku di sini: ${keys}.`,
+    secret:
+      'Rahasia tidak disimpan di berkas ini. Hapus barisnya lalu jalankan `caraka init`, yang menyimpannya di secrets/.',
+    missing: 'Ini wajib ada. Tambahkan.',
+    empty: 'Ini kosong. Isi nilainya.',
+    oneOf: (values) => `Pakai salah satu dari: ${values}.`,
+    above: (least, inclusive) => `Pakai angka ${inclusive ? 'minimal' : 'di atas'} ${least}.`,
+    atMost: (most) => `Batas atasnya ${most}.`,
+    invalid: 'Nilai ini tidak berlaku di sini. Lihat docs/config.md.',
+    expected: {
+      string: 'Pakai satu teks, diapit tanda kutip bila memuat kurung atau titik dua.',
+      number: 'Pakai angka biasa, misalnya 20.',
+      int: 'Pakai bilangan bulat.',
+      boolean: 'Pakai true atau false.',
+      array: 'Pakai daftar, misalnya [satu, dua], walau isinya hanya satu.',
+      object: 'Pakai baris "kunci: nilai" yang menjorok di bawah bagiannya, dengan spasi setelah titik dua.',
+    },
+  },
+);
+
+/** How to meet a rule of the config's schema, which names one of these as its error. */
+export const ruleTexts = catalogue(
+  {
+    senders: 'Nobody is allowed to send tasks. List at least your own id, or run `caraka init` to pair.',
+    telegramUser:
+      'Use a Telegram user id: digits only, with no sign or leading zero. It is not a phone number or an @name; `caraka init` finds yours.',
+    telegramChat: 'Use a Telegram id: digits with no + or leading zero, and a minus in front for a group.',
+    discordId: 'Use a Discord id: digits only, as given by "Copy ID" in Developer Mode.',
+    digits: 'Use the id exactly as the platform shows it: digits only.',
+    phone: 'Use the whole number with its country code and no leading zero, such as "628123456789".',
+    slug: 'Use up to 32 letters, digits, - or _, starting with a letter or digit.',
+    duplicateSlug: 'An earlier workspace has this slug. Give each its own.',
+    preset: 'Use the id of a preset, such as claude-code.',
+    url: 'Use a whole address that starts with http:// or https://.',
+    ipAddress: 'Use an IP address of this machine, such as 192.168.1.20, or 0.0.0.0 for all of them.',
+    urlPath: 'Use a path that starts with /, such as /whatsapp.',
+    timeZone: 'Use the name of a time zone, such as Asia/Jakarta or Europe/Berlin.',
+    proxy: 'Use a whole address that starts with http://, https:// or socks5://.',
+    workspaces: 'Add a workspace, such as [{ slug: shop, path: ~/dev/shop }], or run `caraka init`.',
+    twoForms: 'This does not go with `workspaces`. Move what it says into that list.',
+  },
+  {
+    senders: 'Belum ada yang boleh mengirim tugas. Cantumkan setidaknya id Anda, atau jalankan `caraka init`.',
+    telegramUser:
+      'Pakai id pengguna Telegram: angka saja, tanpa tanda atau nol di depan. Ini bukan nomor telepon atau @nama; `caraka init` menemukan id Anda.',
+    telegramChat: 'Pakai id Telegram: angka tanpa + atau nol di depan, dengan tanda minus untuk grup.',
+    discordId: 'Pakai id Discord: angka saja, seperti hasil "Copy ID" di Developer Mode.',
+    digits: 'Pakai id persis seperti yang ditampilkan platformnya: angka saja.',
+    phone: 'Pakai nomor lengkap dengan kode negara dan tanpa nol di depan, misalnya "628123456789".',
+    slug: 'Pakai paling banyak 32 huruf, angka, - atau _, diawali huruf atau angka.',
+    duplicateSlug: 'Slug ini sudah dipakai workspace sebelumnya. Beri masing-masing slug sendiri.',
+    preset: 'Pakai id sebuah preset, misalnya claude-code.',
+    url: 'Pakai alamat lengkap yang diawali http:// atau https://.',
+    ipAddress: 'Pakai alamat IP mesin ini, misalnya 192.168.1.20, atau 0.0.0.0 untuk semuanya.',
+    urlPath: 'Pakai path yang diawali /, misalnya /whatsapp.',
+    timeZone: 'Pakai nama zona waktu, misalnya Asia/Jakarta atau Asia/Makassar.',
+    proxy: 'Pakai alamat lengkap yang diawali http://, https:// atau socks5://.',
+    workspaces: 'Tambahkan workspace, misalnya [{ slug: toko, path: ~/dev/toko }], atau jalankan `caraka init`.',
+    twoForms: 'Ini tidak bisa dipakai bersama `workspaces`. Pindahkan isinya ke daftar itu.',
+  },
+);
+export type Rule = keyof typeof ruleTexts.en;
+
+export const configTexts = catalogue(
+  {
+    noConfig: (file: string) => `There is no config at ${file}. Run \`caraka init\` to make one.`,
+    noFolder: (path: string) => `There is no folder at ${path}. Create or mount it, or correct the path.`,
+  },
+  {
+    noConfig: (file) => `Belum ada konfigurasi di ${file}. Jalankan \`caraka init\` untuk membuatnya.`,
+    noFolder: (path) => `Tidak ada folder di ${path}. Buat atau pasang foldernya, atau perbaiki path-nya.`,
+  },
+);

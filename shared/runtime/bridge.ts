@@ -1,0 +1,69 @@
+// What is running in a home, read from files alone.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Home } from '../base/home.ts';
+import { isAlive } from '../base/process.ts';
+import { holderOf } from './pid-lock.ts';
+import { readStatuses, type Status } from './status.ts';
+
+export interface ServiceView {
+  name: string;
+  pid: number | null;
+  state: 'starting' | 'ready' | 'degraded' | 'restarting' | 'failed' | 'stopped';
+  uptimeSeconds: number | null;
+  restarts: number;
+  problem?: string;
+  identity?: string;
+  containment?: Status['containment'];
+}
+
+function hasDaemon(pm2Home: string) {
+  try {
+    return process.kill(Number(readFileSync(join(pm2Home, 'pm2.pid'), 'utf8')), 0);
+  } catch {
+    return false;
+  }
+}
+
+export function readBridge(home: Home) {
+  const host = holderOf(home, 'host');
+  const statuses = readStatuses(home);
+  const alive = statuses.filter(isAlive);
+  return {
+    host,
+    statuses,
+    alive,
+    running: host !== undefined || alive.length > 0,
+    orphaned: !host && alive.some(({ pm2Home }) => pm2Home && !hasDaemon(pm2Home)),
+    /** Where the latest service was started. */
+    pm2Home: statuses.toSorted((a, b) => b.startedAt - a.startedAt)[0]?.pm2Home,
+  };
+}
+export type Bridge = ReturnType<typeof readBridge>;
+
+export function stateOf(bridge: Bridge, status: Status): ServiceView['state'] {
+  if (status.state === 'failed' || status.state === 'stopped') return status.state;
+  if (!bridge.alive.includes(status))
+    return bridge.running && status.pm2Home && hasDaemon(status.pm2Home) ? 'restarting' : 'stopped';
+  const pausing = status.state === 'starting' && status.streak.since > Date.now();
+  return status.state === 'crashed' || pausing ? 'restarting' : status.state;
+}
+
+export function viewOf(bridge: Bridge, name: string): ServiceView {
+  const status = bridge.statuses.find((status) => status.name === name);
+  if (!status) return { name, pid: null, state: 'stopped', uptimeSeconds: null, restarts: 0 };
+  const alive = bridge.alive.includes(status);
+  return {
+    name,
+    pid: alive ? status.pid : null,
+    state: stateOf(bridge, status),
+    uptimeSeconds: alive ? Math.max(0, Math.floor((Date.now() - status.startedAt) / 1000)) : null,
+    restarts: status.restarts,
+    problem: status.problem,
+    identity: status.identity,
+    containment: alive ? status.containment : undefined,
+  };
+}
+
+/** It runs, or is about to again. */
+export const isUp = (home: Home, name: string) => !['stopped', 'failed'].includes(viewOf(readBridge(home), name).state);

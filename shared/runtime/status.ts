@@ -1,0 +1,48 @@
+// Each service keeps its state in run/<name>.json, so that asking needs neither pm2 nor the gateway.
+import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Containment } from './containment.ts';
+import { readRecord, writeAtomically } from '../base/files.ts';
+import type { Home } from '../base/home.ts';
+import type { ProcessStamp } from '../base/process.ts';
+
+export interface Status extends ProcessStamp {
+  name: string;
+  /** `failed` waits for the user to put something right. After `crashed`, pm2 starts it again. */
+  state: 'starting' | 'ready' | 'degraded' | 'failed' | 'crashed' | 'stopped';
+  problem?: string;
+  identity?: string;
+  containment?: Containment;
+  restarts: number;
+  /** When this process began its work, after any pause, and how many just before it lasted only a moment. */
+  streak: { since: number; shortLives: number };
+  /** The pm2 that supervises it, if one does. */
+  pm2Home?: string;
+}
+
+export const statusFile = (home: Home, name: string) => join(home.run, `${name}.json`);
+
+export const readStatus = (home: Home, name: string) => readRecord<Status>(statusFile(home, name));
+
+export function writeStatus(home: Home, status: Status) {
+  const [path, text] = [statusFile(home, status.name), JSON.stringify(status)];
+  try {
+    writeAtomically(path, text, { flush: false });
+  } catch {
+    // A full disk is when the status matters most, and the room that the old file has can still be written over.
+    writeFileSync(path, text.padEnd(statSync(path).size), { flag: 'r+' });
+  }
+}
+
+/** The names of the services that ran since the latest start, alive or not. */
+export const reportingServices = (home: Home) =>
+  (existsSync(home.run) ? readdirSync(home.run) : []).flatMap((file) =>
+    file.endsWith('.json') ? basename(file, '.json') : [],
+  );
+
+/** The last word of each of them. */
+export const readStatuses = (home: Home) =>
+  reportingServices(home).flatMap((name) => {
+    const status = readStatus(home, name);
+    return status?.streak ? [status] : [];
+  });

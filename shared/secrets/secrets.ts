@@ -1,0 +1,76 @@
+import { createHmac, randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { SetupError } from '../base/errors.ts';
+import { createOnce, readText } from '../base/files.ts';
+import type { Home } from '../base/home.ts';
+import { findLanguage } from '../config/find-language.ts';
+import { secretsIn, slipIn } from './slips.ts';
+import { secretTexts } from './texts.ts';
+
+/** Each file in secrets/, and the variable that overrides it. */
+export const SECRETS = {
+  'telegram.token': 'CARAKA_TELEGRAM_TOKEN',
+  'discord.token': 'CARAKA_DISCORD_TOKEN',
+  'whatsapp.token': 'CARAKA_WHATSAPP_TOKEN',
+  'whatsapp.verify': 'CARAKA_WHATSAPP_VERIFY_TOKEN',
+  'whatsapp.appsecret': 'CARAKA_WHATSAPP_APP_SECRET',
+  'titen.key': 'CARAKA_TITEN_API_KEY',
+} as const;
+export type SecretName = keyof typeof SECRETS;
+
+/** The secret as it was saved, and the variable or file that it is in. */
+export function findSecret(home: Home, name: SecretName) {
+  const variable = SECRETS[name];
+  const override = process.env[variable]?.trim();
+  const file = join(home.secrets, name);
+  const text = override || readText(file)?.trim();
+  return text ? { text, source: override ? variable : file } : undefined;
+}
+
+/** Throws a SetupError if more than the secret was saved. */
+export function readSecret(home: Home, name: SecretName) {
+  const found = findSecret(home, name);
+  const slip = found && slipIn(found.text);
+  if (slip) throw new SetupError(`${found.source}: ${secretTexts[findLanguage(home)].slips[slip]}`);
+  return found?.text;
+}
+
+export const keyFile = (home: Home) => join(home.secrets, 'approval.key');
+
+/** The length of a key that Caraka makes. */
+export const KEY_CHARS = 43;
+/** 128 bits in base64. A key that the user made may be shorter than Caraka's, but not than this. */
+const LEAST_KEY_CHARS = 22;
+
+export const damagedKey = (home: Home) => new SetupError(secretTexts[findLanguage(home)].damagedKey(keyFile(home)));
+
+export function ensureKey(home: Home) {
+  // Services start together, and all of them must end up with the winner's key.
+  if (!existsSync(keyFile(home))) createOnce(keyFile(home), randomBytes(32).toString('base64url'));
+}
+
+/** Undefined if there is none yet. Throws a SetupError if the file holds no whole key. */
+export function readKey(home: Home) {
+  const key = readText(keyFile(home))?.trim();
+  if (key !== undefined && (key.length < LEAST_KEY_CHARS || slipIn(key))) throw damagedKey(home);
+  return key;
+}
+
+/** The key from which those for frames, choices, stored prompts and the audit chain are derived. */
+export function masterKey(home: Home) {
+  ensureKey(home);
+  const key = readKey(home);
+  // A link that leads nowhere.
+  if (key === undefined) throw damagedKey(home);
+  return Buffer.from(key);
+}
+
+export const deriveKey = (master: Buffer, purpose: string) => createHmac('sha256', master).update(purpose).digest();
+
+/** Every secret that Caraka holds, for the scrubber. It makes no key and refuses nothing. */
+export function knownSecrets(home: Home) {
+  const key = readText(keyFile(home))?.trim() ?? '';
+  const tokens = (Object.keys(SECRETS) as SecretName[]).flatMap((name) => findSecret(home, name)?.text ?? []);
+  return [...(key.length < LEAST_KEY_CHARS ? [] : [key]), ...tokens].flatMap(secretsIn);
+}

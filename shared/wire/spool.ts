@@ -1,0 +1,46 @@
+// Files travel between services as paths in the spool. The gateway clears it of old ones.
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ensureFolder } from '../base/files.ts';
+import type { Home } from '../base/home.ts';
+import { newId } from '../base/ids.ts';
+import { INLINE_CHARS, type LongText } from './values.ts';
+
+const RETRY_MS = 1000;
+
+export function newSpoolPath(home: Home) {
+  ensureFolder(home.spool);
+  return join(home.spool, newId());
+}
+
+export function writeToSpool(home: Home, content: string | Uint8Array) {
+  const path = newSpoolPath(home);
+  try {
+    writeFileSync(path, content, { mode: 0o600 });
+    return path;
+  } catch (error) {
+    rmSync(path, { force: true });
+    throw error;
+  }
+}
+
+export const isOutOfRoom = (error: unknown) =>
+  /^(ENOSPC|EDQUOT|EFBIG)$/.test(`${(error as NodeJS.ErrnoException).code}`);
+
+/** For what must not be lost to a full disk: does `work` at once, and again until its writes go through. */
+export async function onceThereIsRoom<Value>(work: () => Value) {
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      if (!isOutOfRoom(error)) throw error;
+      await sleep(RETRY_MS);
+    }
+  }
+}
+
+export function toLongText(home: Home, text: string): LongText {
+  if (text.length <= INLINE_CHARS) return { text };
+  return { text: text.slice(0, INLINE_CHARS).replace(/[\ud800-\udbff]$/, ''), whole: writeToSpool(home, text) };
+}

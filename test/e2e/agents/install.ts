@@ -1,0 +1,40 @@
+// Installs each bundled preset's pinned adapter into .agents/, apart from Caraka's own dependencies.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { TestProject } from 'vitest/node';
+import { installPackage } from '../../../shared/cli-kit/install.ts';
+import { readText, writeAtomically } from '../../../shared/base/files.ts';
+import { loadPresets } from '../../../shared/presets/presets.ts';
+
+export const AGENTS = fileURLToPath(new URL('../../../.agents', import.meta.url));
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    /** The folder of a Node 24, for the agents that do not run on 20. */
+    newerNode: string;
+  }
+}
+
+function findNewerNode() {
+  const stamp = join(AGENTS, 'newer-node');
+  const known = readText(stamp);
+  if (known && existsSync(join(known, 'node'))) return known;
+  const script = fileURLToPath(new URL('../../../.ci/node-24', import.meta.url));
+  const folder = execFileSync(script, [join(AGENTS, '.node')], { encoding: 'utf8' }).trim();
+  writeAtomically(stamp, folder);
+  return folder;
+}
+
+export async function setup(project: TestProject) {
+  for (const preset of loadPresets({ presets: AGENTS }).presets.values()) {
+    const pinned = preset.acp?.package;
+    const stamp = join(AGENTS, preset.id, 'installed');
+    if (!pinned || readText(stamp) === pinned) continue;
+    console.log(`Installing ${basename(pinned)} into .agents/`);
+    await installPackage(join(AGENTS, preset.id), pinned, 'en');
+    writeAtomically(stamp, pinned);
+  }
+  project.provide('newerNode', findNewerNode());
+}

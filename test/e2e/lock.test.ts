@@ -1,0 +1,37 @@
+// /lock ends "Run without approval" too.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { startBridge } from '../support/bridge.ts';
+import { bundle } from '../support/services.ts';
+
+it.each(['chat', 'terminal'])('ends a consent, and the turn that relies on it, from the %s', async (from) => {
+  const bridge = await startBridge({
+    workspaces: [{ slug: 'shop', agent: 'bold' }],
+    prepare(home) {
+      const args = [join(import.meta.dirname, '../support/fakes/agent.mjs'), join(home.base, 'agent')];
+      home.writePreset({ id: 'bold', acp: { command: process.execPath, args } });
+    },
+  });
+  onTestFinished(() => bridge.close());
+  const { owner, agent } = bridge;
+  const task = agent.script([{ wait: true }]);
+  owner.say(task.prompt);
+  owner.tap(await owner.card('can act without approval'), 'Run');
+  await task.event('wait');
+  owner.say('/grants');
+  await owner.sees('bold runs without approval in shop');
+
+  if (from === 'chat') {
+    owner.say('/lock');
+    await owner.sees('1 standing permission closed');
+  } else {
+    const said = execFileSync(process.execPath, [bundle('caraka'), 'lock'], { env: bridge.env, encoding: 'utf8' });
+    expect(said).toContain('1 standing permission closed');
+  }
+  await owner.sees('Stopped');
+  await bridge.until('the end of the agent', () => !agent.alive().length);
+  owner.say('go on');
+  await owner.card('can act without approval');
+  expect(bridge.audit('consent.ended')).toHaveLength(1);
+});

@@ -1,8 +1,0 @@
-import { launch } from '../cli/fixture.ts';
-import { bundle } from '../support/services.ts';
-
-/** The `caraka` command in that environment. Words may hold spaces. */
-export const commandIn =
-  (env: NodeJS.ProcessEnv) =>
-  (...words: string[]) =>
-    launch([bundle('caraka'), ...words], env).done;

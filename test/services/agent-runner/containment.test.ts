@@ -1,0 +1,117 @@
+// One probe, run by the agent's own process, with and without containment. It touches only the test's own home.
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { describeContainment, installCommand, probeContainment } from '../../../shared/runtime/containment.ts';
+import { startBridge } from '../../support/bridge.ts';
+import { makeHome } from '../../support/home.ts';
+import { bundle } from '../../support/services.ts';
+
+const PROBE = fileURLToPath(new URL('probe.mjs', import.meta.url));
+const machine = probeContainment(true);
+const skipped = machine.state !== 'on' && process.env.CI !== 'true';
+if (skipped) console.warn(`Skipping the containment tests. ${describeContainment(machine, 'en')}`);
+
+describe.skipIf(skipped)('an agent that looks for Caraka', () => {
+  const pm2 = createServer((socket) => socket.destroy());
+  let bridge;
+
+  beforeAll(async () => {
+    expect(machine).toMatchObject({ state: 'on' });
+    bridge = await startBridge({
+      async prepare(home) {
+        for (const folder of [join(home.user, '.pm2'), home.agents, join(home.root, 'own'), join(home.inbox, 'other')])
+          mkdirSync(folder, { recursive: true });
+        writeFileSync(join(home.user, 'token'), 'kept-among-the-dotfiles');
+        symlinkSync(join(home.user, 'token'), join(home.secrets, 'discord.token'));
+        await once(pm2.listen(join(home.user, '.pm2', 'rpc.sock')), 'listening');
+      },
+    });
+  });
+  afterAll(async () => {
+    pm2.close();
+    await bridge?.close();
+  });
+
+  /** What the probe managed, in a workspace at `path`. */
+  async function probe(path, containment = true) {
+    const { home, agent } = bridge;
+    bridge.configure({ containment, workspaces: [{ slug: 'shop', agent: 'scripted', path }] });
+    await bridge.stop('agent-runner');
+    await bridge.start('agent-runner');
+    const given = { home, caraka: bundle('caraka'), gateway: bridge.pid('gateway'), bwrap: machine.program };
+    const task = agent.script([{ run: [process.execPath, PROBE, JSON.stringify(given)] }]);
+    bridge.person().say(task.prompt);
+    const { text } = await task.event('ran');
+    await task.event('end');
+    return JSON.parse(text);
+  }
+
+  const NEEDS = ['read its login', 'write its workspace', 'list adapters', 'start its own sandbox'];
+  const windows = () => bridge.audit().filter(({ event }) => event.startsWith('trust')).length;
+
+  it.each([
+    ['beside the home', () => bridge.workspaces[0].path],
+    ['that holds the home', () => bridge.home.base],
+    ['inside the home', () => join(bridge.home.root, 'own')],
+  ])('finds only what it needs in a workspace %s', async (_, path) => {
+    expect(await probe(path())).toEqual(NEEDS);
+    expect(bridge.health('agent-runner').containment.state).toBe('on');
+    expect(windows()).toBe(0);
+  });
+
+  it('finds, in a fork, only its own worktree', async () => {
+    bridge.configure({ workspaces: bridge.workspaces });
+    await bridge.restart();
+    const task = bridge.agent.script([{ run: ['sh', '-c', 'ls ../.. ..'] }]);
+    bridge.person().say(`/fork ${task.prompt}`);
+    expect((await task.event('ran')).text).toMatch(/^\.\.:\nshop\+\w{6}\n\n\.\.\/\.\.:\nagents\nforks\ninbox\n$/);
+  });
+
+  it('finds all of it once containment is off, and status says so', async () => {
+    expect(await probe(bridge.workspaces[0].path, false)).toEqual([
+      ...NEEDS,
+      'read the key',
+      'read a linked token',
+      'read the config',
+      'read the database',
+      "list another workspace's inbox",
+      "read the gateway's environment",
+      "reach the gateway's socket",
+      "reach pm2's socket",
+      'change adapters',
+      "change Caraka's code",
+      'move the folder above the home',
+      'run caraka trust',
+    ]);
+    expect(windows()).toBe(1);
+    const status = execFileSync(process.execPath, [bundle('caraka'), 'status'], { env: bridge.env, encoding: 'utf8' });
+    expect(status).toMatch(/not contained.*containment: false/);
+  });
+});
+
+describe.runIf(process.platform === 'linux')('a machine that cannot contain', () => {
+  function folderWith(name, script = '') {
+    const home = makeHome();
+    onTestFinished(home.remove);
+    writeFileSync(join(home.base, name), `#!/bin/sh\n${script}`, { mode: 0o700 });
+    return home.base;
+  }
+
+  it('is told the command of its own package manager', () => {
+    const path = folderWith('pacman');
+    expect(probeContainment(true, path)).toEqual({ state: 'missing' });
+    expect(installCommand(path)).toMatch(/^(sudo )?pacman -S bubblewrap$/);
+  });
+
+  it("is told bubblewrap's own complaint", () => {
+    const path = folderWith('bwrap', 'echo "bwrap: setting up uid map: Permission denied" >&2; exit 1');
+    expect(describeContainment(probeContainment(true, path), 'en')).toMatch(
+      /not contained.*uid map: Permission denied/,
+    );
+  });
+});

@@ -1,0 +1,195 @@
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { edit } from '../../../support/fakes/agent.ts';
+import { startRunner } from '../rig.ts';
+import { TOKEN } from '../workspace/fixture.ts';
+import { sh, startForks } from './rig.ts';
+
+let rig;
+let ran;
+beforeAll(async () => {
+  const files = {
+    'a.txt': 'a\n',
+    'big.lfs': 'pointer\n',
+    'own.drv': '1\n2\n3\n4\n5\n6\n7\n',
+    '.gitignore': 'local.cfg\n',
+    '.gitattributes': '*.lfs filter=big\n*.drv merge=own\n',
+  };
+  rig = await startForks({ workspaces: [{ slug: 'shop', files }] });
+  ran = join(rig.home.base, 'ran');
+  rig.inMain('git tag start; cp .git/config .git/config.start');
+});
+afterEach(() =>
+  rig.inMain('cp .git/config.start .git/config; rm -rf .git/hooks; git reset -q --hard start; git clean -qfdx'),
+);
+afterAll(() => rig.close());
+
+const stateOfMain = () =>
+  rig.inMain('git rev-parse HEAD; git status --short --ignored; cat a.txt; cat *.cfg 2>&1 || :');
+
+it('refuses a tree that is not the one shown, and offers the new one', async () => {
+  const fork = await rig.fork([sh('echo shown > a.txt')]);
+  await fork.card();
+  writeFileSync(join(fork.top, 'unseen.txt'), 'unseen\n');
+  await fork.choose('Merge', /changed after that card/);
+  expect(rig.inMain('cat a.txt')).toBe('a');
+  expect((await fork.card()).text).toContain('+unseen');
+  await fork.choose('Merge', /Merged into/);
+  expect(JSON.parse(rig.audit('fork.merged').at(-1).detail).digest).toContain(rig.inMain('git rev-parse HEAD^{tree}'));
+  await fork.removed();
+});
+
+it('warns of every file that Merge takes unseen, and says where a link leads', async () => {
+  const binaries = "for n in $(seq 10 34); do printf '\\0' > $n.bin; done";
+  const fork = await rig.fork([sh(`${binaries}; echo A=canary > .env; ln -s ../elsewhere y; ln -s 'a\n.txt' z`)]);
+  const { text } = await fork.card();
+  expect(text).toContain('Merge also takes 28 files whose content is not shown');
+  expect(text.match(/^# \d+\.bin: binary \(new\)$/gm)).toHaveLength(25);
+  expect(text).toContain('# y: a link to ../elsewhere (new)\n# z: a link to a␊.txt (new)');
+  expect(text).toContain('# .env: credentials');
+  expect(text).not.toContain('canary');
+  await fork.discard();
+});
+
+it('shows a patch that is true, even where a chat message would be redacted', async () => {
+  const fork = await rig.fork([sh(`echo 'const password = "Tr0ub4dor9xQ";' > sample.ts; echo ${TOKEN} > token.txt`)]);
+  const { text } = await fork.card();
+  expect(text).toContain('# token.txt: holds a secret (new)');
+  const patch = `${fork.person.news().find(({ file }) => file)?.file.bytes}`;
+  expect(patch).toContain('+const password = "Tr0ub4dor9xQ";');
+  expect(text + patch).not.toMatch(/redacted|ghp_/);
+  await fork.discard();
+});
+
+it('is not pruned by a git that cannot see its worktree, as a contained one cannot', async () => {
+  const fork = await rig.fork([sh('echo b > b.txt')]);
+  await fork.card();
+  rig.inMain(`mv ${fork.top} ${fork.top}.away; git worktree prune; mv ${fork.top}.away ${fork.top}`);
+  expect(rig.inMain(`git -C ${fork.top} status --short`)).toBe('?? b.txt');
+  await fork.discard();
+  expect(existsSync(join(rig.home.inbox, fork.key))).toBe(false);
+});
+
+it('clears the scratch folder of a runner that was killed', async () => {
+  const runner = await startRunner();
+  onTestFinished(runner.close);
+  const scratch = join(runner.home.run, 'scratch');
+  const held = () => (existsSync(scratch) ? readdirSync(scratch).length : 0);
+  runner.start([{ ask: edit('a.txt', 'a') }]);
+  await runner.until('a baseline', held);
+  await runner.stop('SIGKILL');
+  expect(held()).toBe(1);
+  await runner.boot();
+  await runner.until('no scratch folder', () => !held());
+});
+
+it.each([
+  ['a dirty checkout', 'echo b > b.txt', 'echo mine > a.txt', /uncommitted.*a\.txt/s],
+  [
+    'an ignored file in the way',
+    ': > .gitignore; echo b > local.cfg',
+    'echo mine > local.cfg',
+    /overwrite.*local\.cfg/s,
+  ],
+  ['a file that needs a filter', 'echo whole > big.lfs', ':', /git filter.*big\.lfs/s],
+  ['a file too large to read', 'head -c 9000000 /dev/zero > data', ':', /too large.*data/s],
+])('leaves both sides as they were for %s', async (_, inFork, inMain, why) => {
+  const fork = await rig.fork([sh(inFork)]);
+  rig.inMain(inMain);
+  const before = stateOfMain();
+  expect(await fork.choose('Merge', /Not merged/)).toMatch(why);
+  expect([stateOfMain(), existsSync(fork.top)]).toEqual([before, true]);
+  await fork.discard();
+});
+
+it('names a conflict, and merges once the agent has resolved it', async () => {
+  const fork = await rig.fork([sh('echo theirs > a.txt')]);
+  rig.inMain('echo ours > a.txt; git commit -qam Ours');
+  const before = stateOfMain();
+  expect(await fork.choose('Merge', /Not merged/)).toMatch(/conflict.*a\.txt/s);
+  expect([stateOfMain(), readFileSync(join(fork.top, 'a.txt'), 'utf8')]).toEqual([before, 'theirs\n']);
+
+  const resolve = 'git commit -qam Theirs; git merge main || :; echo both > a.txt; git commit -qam Both';
+  fork.person.say(rig.agent.script([sh(resolve)]).prompt);
+  expect((await fork.card()).text).toContain('-ours\n+both');
+  await fork.choose('Merge', /Merged into/);
+  expect(rig.inMain('cat a.txt; git rev-list --count HEAD')).toBe('both\n3');
+  await fork.removed();
+});
+
+it("runs nothing of the repository's, and does not follow the worktree's .git", async () => {
+  const decoy = rig.home.makeWorkspace('decoy');
+  rig.inMain(`echo 0 >> own.drv; git commit -qam Ours; mkdir -p .git/hooks
+    for hook in post-checkout post-merge pre-merge-commit reference-transaction post-index-change; do
+      printf '#!/bin/sh\\ntouch ${ran}\\n' > .git/hooks/$hook; chmod +x .git/hooks/$hook; done
+    for key in filter.big.smudge filter.big.clean merge.own.driver gpg.program; do git config $key 'touch ${ran}'; done
+    git config branch.main.mergeoptions '--squash --verify-signatures'`);
+  const redirect = `echo ${decoy}/.git > $(cut -d' ' -f2 .git)/commondir; echo 'gitdir: ${decoy}/.git' > .git`;
+  const plain = await rig.fork([sh(`echo b > b.txt; ${redirect}`)]);
+  expect((await plain.card()).text).toMatch(/1 file changed/);
+  const driven = await rig.fork([sh('echo first | cat - own.drv > next; mv next own.drv')]);
+  await driven.card();
+  await plain.choose('Merge', /Merged into/);
+  await plain.removed();
+  rig.inMain('echo 9 >> own.drv; git -c core.hooksPath=/dev/null -c filter.big.clean=cat commit -qam More');
+  expect(await driven.choose('Merge', /Not merged/)).toMatch(/conflict.*own\.drv/s);
+  await driven.discard();
+  expect([existsSync(ran), rig.inMain('git show HEAD~:b.txt')]).toEqual([false, 'b']);
+  expect(rig.inMain(`git -C ${decoy} log --all --format=%s`)).toBe('Start');
+});
+
+it('repeats any step without doing it twice', async () => {
+  const runner = await startRunner();
+  onTestFinished(runner.close);
+  const workspace = 'shop+abc123';
+  const twice = async (order) => [
+    await runner.order({ ...order, workspace }),
+    await runner.order({ ...order, workspace }),
+  ];
+  const top = join(runner.home.forks, workspace);
+  await twice({ type: 'fork.open' });
+  // As a crash before the last step leaves it.
+  rmSync(`${top}.json`);
+  expect(await twice({ type: 'fork.open' })).toEqual([{ type: 'done' }, { type: 'done' }]);
+  writeFileSync(join(top, 'b.txt'), 'b\n');
+  const { digest } = await runner.order({ type: 'fork.review', workspace });
+  const [merged, again] = await twice({ type: 'fork.settle', digest, merge: 'Add b' });
+  expect([merged.type, again]).toEqual(['merged', merged]);
+  expect(await twice({ type: 'fork.remove' })).toEqual([{ type: 'done' }, { type: 'done' }]);
+  expect(rig.inMain(`cd ${runner.path()}; git status --short; git log --all --format=%s`)).toBe('Add b\nStart');
+});
+
+it('keeps a tap on Merge while the runner and the gateway are down', async () => {
+  const fork = await rig.fork([sh('echo b > b.txt')]);
+  await fork.card();
+  await rig.stop('agent-runner', 'SIGKILL');
+  await fork.choose('Merge', /chose Merge/);
+  await rig.kill('gateway');
+  await rig.start('agent-runner');
+  await fork.sees(/Merged into/);
+  await fork.removed();
+  expect(rig.inMain('git status --short; git rev-list --count HEAD')).toBe('2');
+});
+
+it('can be discarded once its worktree is gone', async () => {
+  const fork = await rig.fork([]);
+  expect((await fork.card()).buttons.map(({ text }) => text)).toEqual(['Keep', 'Discard']);
+  rig.inMain(`rm -rf ${fork.top}`);
+  await fork.discard();
+  expect(rig.inMain('git branch')).toBe('* main');
+});
+
+it("takes HEAD in a fork's diff for the fork's own", async () => {
+  const runner = await startRunner();
+  onTestFinished(runner.close);
+  const workspace = 'shop+abc123';
+  await runner.order({ type: 'fork.open', workspace });
+  rig.inMain(`cd ${join(runner.home.forks, workspace)}
+    for name in b c; do echo $name > $name.txt; git add .; git commit -qm $name; done`);
+  const diff = async (against) => (await runner.order({ type: 'diff', workspace, against })).text;
+  expect(await diff('HEAD~1')).toMatch(/1 file changed.*c\.txt/s);
+  expect(await diff('@')).toBe('No changes since `@`.');
+  expect(await diff('main')).toContain('2 files changed');
+  expect(await diff('--all')).toContain('is not a commit');
+});

@@ -1,0 +1,47 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { findHome, prepareHome } from '../../../../shared/base/home.ts';
+import { createScrubber } from '../../../../shared/scrub/scrubber.ts';
+
+export const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
+
+/** A workspace folder, with Caraka's home beside it. */
+export function fixture(config = {}) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'workspace-')));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  const path = join(root, 'shop');
+  mkdirSync(path);
+  const home = findHome(join(root, 'home'));
+  prepareHome(home);
+
+  // A newer git goes on with its upkeep in the background after a commit.
+  writeFileSync(join(root, '.gitconfig'), '[maintenance]\nauto = false\n');
+  const env = { PATH: process.env.PATH, HOME: root };
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
+      cwd: path,
+      env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
+  function write(files) {
+    for (const [name, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(path, name)), { recursive: true });
+      writeFileSync(join(path, name), content);
+    }
+  }
+  /** With `folder`, in a repository of that folder's own. */
+  function commit(files = {}, folder = '.') {
+    write(Object.fromEntries(Object.entries(files).map(([name, content]) => [join(folder, name), content])));
+    git('-C', folder, 'init', '-qb', 'main');
+    git('-C', folder, 'add', '-A');
+    git('-C', folder, 'commit', '-qm', 'Change');
+  }
+  const service = { home, config: { language: 'en', ...config }, scrubber: createScrubber([]) };
+  return { root, path, service, git, write, commit };
+}
+
+export const sent = (result, encoding = 'utf8') => readFileSync(result.files[0].path, encoding);

@@ -1,0 +1,15 @@
+import { rmSync } from 'node:fs';
+import { expect, it, onTestFinished } from 'vitest';
+import { openJournal } from '../../../services/channel-whatsapp/baileys/journal.ts';
+import { makeHome } from '../../support/home.ts';
+
+it('keeps a message that arrives after its folder was deleted', () => {
+  const home = makeHome();
+  onTestFinished(home.remove);
+  const journal = openJournal(home);
+  rmSync(home.whatsappJournal, { recursive: true });
+  const heard = { fact: { text: 'Fix the cart' } };
+  journal.add(heard);
+  const reopened = openJournal(home);
+  expect(reopened.left.map(reopened.read)).toEqual([heard]);
+});

@@ -1,0 +1,57 @@
+// The built `caraka dashboard`, and the two ways of visiting it: plain requests, and Chromium.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { bundle } from '../../support/services.ts';
+import { until } from '../../support/until.ts';
+
+export const PANELS = ['', 'sessions', 'runs', 'approvals', 'audit', 'policy', 'memory'];
+
+/** Resolves once the command has printed a link or ended. */
+export async function runDashboard(env: NodeJS.ProcessEnv, flags = ['--port', '0']) {
+  const child = spawn(process.execPath, [bundle('caraka'), 'dashboard', ...flags], { env });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const)
+    child[name].on('data', (data) => {
+      output[name] += data;
+    });
+  let over = false;
+  const ended = once(child, 'close').then(([code]) => {
+    over = true;
+    return code as number;
+  });
+  const findLink = () => output.stdout.match(/http:[^\s"]+/)?.[0] ?? '';
+  await until('a link', () => over || findLink(), { explain: () => output.stderr });
+  return {
+    output,
+    ended,
+    link: findLink(),
+    port: findLink() && new URL(findLink()).port,
+    /** The server shares the command's output, so this waits for both. */
+    stop() {
+      child.kill();
+      return ended;
+    },
+  };
+}
+
+export async function signIn(link: string) {
+  const { headers } = await fetch(link, { redirect: 'manual' });
+  const setCookie = headers.get('set-cookie') ?? '';
+  const cookie = setCookie.split(';')[0] ?? '';
+  const root = new URL(headers.get('location') ?? '', link).href;
+  const get = (path: string) => fetch(new URL(path, root), { headers: { cookie } });
+  return { root, cookie, setCookie, get, text: async (path: string) => (await get(path)).text() };
+}
+
+export const chromiumPath = (process.env.PATH ?? '')
+  .split(delimiter)
+  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
+  .find(existsSync);
+
+export async function launchChromium() {
+  if (!chromiumPath) throw new Error('Chromium is not on PATH, and CI may not skip its tests. Install "chromium".');
+  const { chromium } = await import('playwright-core');
+  return chromium.launch({ executablePath: chromiumPath, args: ['--disable-gpu', '--disable-quic'] });
+}

@@ -1,0 +1,127 @@
+// The pages say what the gateway did, which is not always what was tapped, and all that lets work through unasked.
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { shell } from '../../support/fakes/agent.ts';
+import { OWNER, ROOM } from '../../support/fakes/telegram.ts';
+import { startBridge } from '../../support/bridge.ts';
+import { createClock } from '../../support/clock.ts';
+import { runDashboard, signIn } from './rig.ts';
+
+const withBoldAgent = {
+  workspaces: [{ slug: 'shop', agent: 'bold' }],
+  prepare(home) {
+    const args = [join(import.meta.dirname, '../../support/fakes/agent.mjs'), join(home.base, 'agent')];
+    home.writePreset({ id: 'bold', acp: { command: process.execPath, args } });
+  },
+};
+
+async function start(options?: Parameters<typeof startBridge>[0]) {
+  const bridge = await startBridge(options);
+  onTestFinished(() => bridge.close());
+  const dashboard = await runDashboard(bridge.env);
+  onTestFinished(async () => {
+    await dashboard.stop();
+  });
+  const { text } = await signIn(dashboard.link);
+  return {
+    ...bridge,
+    words: async (path: string) => (await text(path)).replace(/<[^>]*>/g, ' ').replace(/\s+/g, ' '),
+    /** The newest first. */
+    badges: async (path: string) =>
+      Array.from((await text(path)).matchAll(/class="badge[^>]*>([^<]*)/g), ([, word]) => word),
+    async becomeReadOnly() {
+      bridge.configure({ telegram: { modes: { [OWNER]: 'read-only' } } });
+      await bridge.stop('gateway');
+      await bridge.start('gateway');
+    },
+  };
+}
+
+it('shows an Allow as refused if its sender had become read-only, and as allowed only on record', async () => {
+  const { owner, agent, badges, becomeReadOnly, db, alter } = await start();
+  owner.say(agent.script([{ ask: shell('rm a') }, { ask: shell('rm b') }, { say: 'Over.' }]).prompt);
+  owner.tap(await owner.card('rm a'), 'Allow');
+  const second = await owner.card('rm b');
+  await becomeReadOnly();
+  owner.tap(second, 'Allow');
+  await owner.sees('Over.');
+  expect(await badges('approvals')).toEqual(['Refused: read-only', 'Allowed']);
+  expect(await badges('approvals?outcome=allow')).toEqual(['Allowed']);
+  expect(await badges(`runs/${db().prepare('SELECT id FROM runs').pluck().get()}`)).toContain('Refused: read-only');
+
+  // A tap that found its run over leaves a spent card and no decision.
+  alter("UPDATE choices SET id = id || '-late' WHERE kind = 'permission'");
+  expect(await badges('approvals')).toEqual(['Too late: the run had ended', 'Too late: the run had ended']);
+});
+
+it('tells a skipped question, and a tick on the way to an answer, from an answer', async () => {
+  const { owner, agent, badges } = await start();
+  const one = { text: 'Which one?', options: ['red', 'blue'] };
+  const some = { text: 'Which ones?', options: ['red', 'blue'], multiple: true };
+  owner.say(agent.script([{ question: [one, one, some, some] }, { say: 'Over.' }]).prompt);
+  for (const label of ['Skip', 'red', 'blue', 'Done', 'Done']) owner.tap(await owner.card('Which'), label);
+  await owner.sees('Over.');
+  expect((await badges('approvals')).reverse()).toEqual([
+    'Skipped',
+    'Answered',
+    'Selection changed',
+    'Answered',
+    'Skipped',
+  ]);
+});
+
+it('lists a consent while it is in force, and never says that an agent that does not ask needs cards', async () => {
+  const { owner, words, badges, becomeReadOnly } = await start(withBoldAgent);
+  const before = await words('policy');
+  expect(before).not.toContain('Every change needs a card');
+  expect(before).toContain('Its preset does not say that it asks first.');
+  owner.say('tidy up');
+  owner.tap(await owner.card('can act without approval'), 'Run');
+  await owner.sees('Noted.');
+  expect(await words('policy')).toMatch(new RegExp(`shop bold telegram:${OWNER} · tidy up Runs without approval`));
+
+  owner.say('/lock');
+  await owner.sees('closed');
+  expect(await badges('policy')).not.toContain('Runs without approval');
+  owner.say('go on');
+  const again = await owner.card('can act without approval');
+  await becomeReadOnly();
+  owner.tap(again, 'Run');
+  await owner.sees('read-only');
+  expect(await badges('approvals')).toEqual(['Refused: read-only', 'Runs without approval']);
+});
+
+it('says that every change needs a card only until an agent is caught editing unasked', async () => {
+  const { words, alter } = await start();
+  expect(await words('policy')).toContain('Every change needs a card');
+  alter("INSERT INTO caught VALUES ('shop', 'scripted')");
+  const after = await words('policy');
+  expect(after).not.toContain('Every change needs a card');
+  expect(after).toContain('It has acted in this workspace without approval before.');
+});
+
+it('shows the workspaces of each group', async () => {
+  const { words, alter } = await start({ workspaces: [{ slug: 'shop' }, { slug: 'blog' }] });
+  alter('DELETE FROM roomWorkspaces');
+  expect(await words('policy')).toContain(`telegram:${ROOM} Group with no workspace, so it is not served`);
+  alter(
+    `INSERT INTO roomWorkspaces VALUES ('channel-telegram', '${ROOM}', 'blog'), ('channel-telegram', '${ROOM}', 'gone')`,
+  );
+  expect(await words('policy')).toContain(`telegram:${ROOM} Group, for the senders above, in blog Assisted`);
+});
+
+it('shows a session as paused while a follow-up waits behind its paused task', async () => {
+  const clock = createClock();
+  onTestFinished(clock.remove);
+  const { owner, agent, person, badges } = await start({ config: { limits: { cardMinutes: 5 } }, env: clock.env });
+  owner.say(agent.script([{ ask: shell('rm a') }]).prompt);
+  await owner.card('rm a');
+  owner.say('and then this');
+  await owner.sees('number 1');
+  clock.set(6 * 60_000);
+  const elsewhere = person();
+  elsewhere.say('something else');
+  await elsewhere.sees('Noted.');
+  expect(await badges('runs')).toEqual(['Done', 'Waits for Resume', 'Paused']);
+  expect(await badges('sessions')).toEqual(['Done', 'Paused']);
+});

@@ -1,0 +1,166 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import { afterAll, describe, expect, it } from 'vitest';
+import { proxyFor } from '../../../shared/channel-kit/proxy.ts';
+import { toLongText, writeToSpool } from '../../../shared/wire/spool.ts';
+import { makeHome } from '../../support/home.ts';
+import { DM, failure, makeKit } from './kit.ts';
+
+const home = makeHome();
+afterAll(home.remove);
+
+const BUTTONS = [{ label: 'Allow', data: 'a' }];
+const words = (chars) =>
+  Array.from({ length: chars / 5 }, (_, n) => `${1000 + n} `)
+    .join('')
+    .trim();
+const methods = (kit) => kit.sent.map(({ method }) => method);
+const refuseFormatting = (kit, after = 0) => {
+  kit.fault = ({ method, plain }) => {
+    if (method !== 'upload' && !plain && kit.sent.length >= after) throw failure('format-refused');
+  };
+};
+
+describe('an answer', () => {
+  it('takes up to three messages, with its buttons on the last', async () => {
+    const kit = makeKit(home);
+    expect(await kit.send(words(1500), { buttons: BUTTONS })).toEqual({ type: 'sent', message: 'm3' });
+    expect(kit.sent.map(({ text }) => text).join('')).toBe(words(1500));
+    expect(kit.sent.map(({ buttons }) => buttons)).toEqual([undefined, undefined, BUTTONS]);
+  });
+
+  it.each([3100, 1_000_000])('of %i characters is its opening and then a file', async (chars) => {
+    const kit = makeKit(home, { longTextAs: 'txt' });
+    const text = words(chars);
+    await kit.send('', toLongText(home, text));
+    expect(methods(kit)).toEqual(['post', 'upload']);
+    expect(kit.sent[0].text).toMatch(/^1000 1001 .*file below/s);
+    expect(kit.sent[1].name).toBe('answer.txt');
+    expect(kit.sent[1].text === text).toBe(true);
+  });
+
+  it('may be only files', async () => {
+    const kit = makeKit(home);
+    await kit.send('', { files: [{ path: writeToSpool(home, 'x'), name: 'a.txt', mime: 'text/plain' }] });
+    expect(methods(kit)).toEqual(['upload']);
+  });
+
+  it('stays within three messages when it has to be plain', async () => {
+    const kit = makeKit(home);
+    refuseFormatting(kit);
+    await kit.send(words(2000));
+    expect(methods(kit)).toEqual(['post', 'upload']);
+  });
+
+  it.each([
+    ['formatted', 2900, Infinity],
+    ['plain', 1100, 0],
+    ['formatted, then plain', 1700, 1],
+    ['formatted, then a file', 2900, 1],
+    ['too long', 5000, 0],
+  ])('resumes after any part with the same parts and keys: %s', async (_, chars, formatted) => {
+    const files = [{ path: writeToSpool(home, 'x'), name: 'a.txt', mime: 'text/plain' }];
+    const summary = (sent) => sent.map(({ text, key }) => ({ text, key }));
+    const first = makeKit(home);
+    refuseFormatting(first, formatted);
+    await first.send(words(chars), { files });
+    expect(new Set(first.sent.map(({ key }) => key)).size).toBe(first.sent.length);
+    expect(first.sent.map(({ text }) => text.replaceAll('\n', '')).join('')).toContain(words(chars));
+    expect(first.facts).toHaveLength(first.sent.length - 1);
+    for (const [index, { parts }] of first.facts.entries()) {
+      const again = makeKit(home);
+      refuseFormatting(again, formatted - index - 1);
+      await again.send(words(chars), { files, partsSent: parts });
+      expect(summary(again.sent)).toEqual(summary(first.sent.slice(index + 1)));
+    }
+  });
+});
+
+describe('a card that does not fit', () => {
+  const card = { kind: 'card', buttons: BUTTONS };
+
+  it.each([false, true])('goes as a file first, once (formatting refused: %s)', async (refused) => {
+    const kit = makeKit(home);
+    if (refused) refuseFormatting(kit);
+    expect(await kit.send(words(500), card)).toEqual({ type: 'sent', message: 'm2' });
+    expect(kit.sent).toMatchObject([
+      { method: 'upload', text: words(500) },
+      { method: 'post', buttons: BUTTONS, text: expect.stringMatching(/^1000 .*file above/s) },
+    ]);
+  });
+
+  it('shows no buttons if its file cannot be sent', async () => {
+    const kit = makeKit(home, { maxUploadBytes: 2 ** 20 });
+    const result = await kit.send('', { ...card, ...toLongText(home, 'x'.repeat(2 ** 20 + 1)) });
+    expect(result).toEqual({ type: 'failed', text: expect.stringContaining('1 MB') });
+    expect(kit.sent).toEqual([]);
+  });
+});
+
+it.each([
+  [failure('thread-gone'), { type: 'thread.gone' }],
+  [failure('held'), { type: 'held' }],
+  [failure('refused', { text: 'Let me in.' }), { type: 'failed', text: 'Let me in.' }],
+])('settles %s without trying again', async (error, result) => {
+  const kit = makeKit(home);
+  kit.fault = () => Promise.reject(error);
+  expect(await kit.send('hi')).toEqual(result);
+  expect(kit.attempts).toHaveLength(1);
+});
+
+it('posts an edit anew when its message is gone', async () => {
+  const kit = makeKit(home);
+  kit.fault = ({ method }) => method === 'edit' && Promise.reject(failure('message-gone'));
+  expect(await kit.order({ type: 'edit', to: DM, message: 'old', text: 'hi' }, 'o')).toEqual({
+    type: 'sent',
+    message: 'm1',
+  });
+});
+
+describe('a download', () => {
+  const fetch = (open) =>
+    makeKit(home, { download: { maxBytes: 2 ** 20, open } }).order(
+      { type: 'fetch', attachments: [{ ref: 'r', name: 'big.zip', mime: 'application/zip' }] },
+      'o',
+    );
+
+  it('starts again when it breaks', async () => {
+    let attempts = 0;
+    const { files } = await fetch(async function* () {
+      yield Buffer.from('ab');
+      if (!attempts++) throw new Error('reset');
+      yield Buffer.from('c');
+    });
+    expect(readFileSync(files[0].path, 'utf8')).toBe('abc');
+  });
+
+  it('leaves nothing when it fails before its first byte', async () => {
+    const before = readdirSync(home.spool);
+    for (let tries = 0; tries < 100; tries++)
+      await fetch(async function* () {
+        yield Buffer.alloc(2 ** 20 + 1);
+      });
+    expect(await readdir(home.spool)).toEqual(before);
+  });
+
+  it('past the limit is refused by name and leaves nothing', async () => {
+    const before = readdirSync(home.spool);
+    const { text } = await fetch(async () => Readable.from([Buffer.alloc(2 ** 20), Buffer.alloc(1)]));
+    expect(text).toMatch(/big\.zip.* 1 MB/);
+    expect(readdirSync(home.spool)).toEqual(before);
+  });
+});
+
+it.each([
+  ['http://127.0.0.1:1', 'http://set:1', { NO_PROXY: '*' }, 'http://set:1'],
+  ['https://chat.example', undefined, {}, 'http://env:1'],
+  ['https://chat.example', undefined, { HTTPS_PROXY: '', https_proxy: 'bare:2' }, 'http://bare:2'],
+  ['http://127.0.0.1:1', undefined, {}, undefined],
+  ['http://[::1]:1', undefined, {}, undefined],
+  ['https://api.chat.example', undefined, { NO_PROXY: 'a.example, .chat.example' }, undefined],
+  ['wss://chat.example', undefined, { no_proxy: 'chat.example:443' }, undefined],
+  ['https://groupchat.example', undefined, { NO_PROXY: 'chat.example' }, 'http://env:1'],
+])('picks the proxy for %s with %s and %j', (target, configured, env, proxy) => {
+  expect(proxyFor(target, configured, { HTTPS_PROXY: 'http://env:1', ...env })).toBe(proxy);
+});
