@@ -40,7 +40,7 @@ const pages = (run: string): Record<string, [path: string, holds: string]> => ({
 function furnish(path: string) {
   const database = new Database(path);
   database.exec(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${MEMORIES})
-    INSERT INTO memories (kind, channel, chat, sender, text, shelf, drawer, terms, createdAt)
+    INSERT INTO memories (kind, channel, chat, sender, text, scope, termPrefix, terms, createdAt)
     SELECT 'note', 'channel-telegram', '1', '1', hex(randomblob(200)), 's', 'd', 'note', i FROM n`);
   const run = database.prepare(`SELECT run FROM choices WHERE outcome = 'allow'`).pluck().get();
   database.close();

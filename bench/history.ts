@@ -5,10 +5,10 @@ import { approvalTexts } from '../services/gateway/features/approvals/texts.ts';
 import type { Home } from '../shared/base/home.ts';
 import { sha256 } from '../shared/base/ids.ts';
 import { code, fence, paragraphs } from '../shared/markdown/write.ts';
-import { deriveKey, masterKey } from '../shared/secrets/secrets.ts';
 import { cardHash, chainHash } from '../shared/schema/chain.ts';
 import { MIGRATIONS } from '../shared/schema/migrations.ts';
 import { createSql } from '../shared/schema/sql.ts';
+import { deriveKey, masterKey } from '../shared/secrets/secrets.ts';
 import { seeded } from './support/inputs.ts';
 
 const DAY = 86_400_000;
@@ -139,7 +139,7 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
         ${0.02 + random() * 0.4}, 'USD', ${createdAt}, ${createdAt}, ${last.at})`;
     db.run`UPDATE sessions SET usedAt = ${createdAt} WHERE id = ${session.id}`;
     for (let fact = end - last.at < 7 * DAY ? 10 : 0; fact > 0; fact--)
-      db.run`INSERT INTO seen VALUES (${pick(['channel-telegram', 'agent-runner'])}, ${newId()}, ${last.at})`;
+      db.run`INSERT INTO seen (peer, fact, at) VALUES (${pick(['channel-telegram', 'agent-runner'])}, ${newId()}, ${last.at})`;
   }
 
   audit('gateway.started', {});

@@ -4,16 +4,24 @@ import { isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { InvalidArgumentError } from 'commander';
-import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
-import { loadConfig } from '../shared/config/load.ts';
-import { DASHBOARD_PORT } from '../shared/config/schema.ts';
-import { type Address, DASHBOARD_HOST, type Door, findDoor, LINK_MINUTES, linkTo } from '../shared/runtime/login-ticket.ts';
+import { CHANNELS } from '../services/channels.ts';
 import { packageRoot } from '../shared/base/home.ts';
-import { dashboardCommandTexts } from '../shared/runtime/dashboard-texts.ts';
-import { tellGateway } from './bridge/control.ts';
 import { typeable } from '../shared/cli-kit/hint.ts';
 import { paint, print, printError } from '../shared/cli-kit/output.ts';
 import { type Context, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
+import { loadConfig } from '../shared/config/load.ts';
+import { DASHBOARD_PORT } from '../shared/config/schema.ts';
+import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
+import { dashboardCommandTexts } from '../shared/runtime/dashboard-texts.ts';
+import {
+  type Address,
+  DASHBOARD_HOST,
+  type Door,
+  findDoor,
+  LINK_MINUTES,
+  linkTo,
+} from '../shared/runtime/login-ticket.ts';
+import { tellGateway } from './bridge/control.ts';
 
 /** Nothing listens until the warning is out and the gateway has committed the audit row. */
 async function expose(context: Context, address: Address) {
@@ -45,7 +53,7 @@ function reachable(host: string) {
 async function open(context: Context, options: Partial<Address> & { json?: boolean }) {
   const { home, language } = context;
   const texts = dashboardCommandTexts[language];
-  const { dashboard } = loadConfig(home);
+  const { dashboard } = loadConfig(home, CHANNELS);
   const { host, port = dashboard?.port ?? DASHBOARD_PORT, json } = options;
   function show(door: Door, closing: string) {
     const url = linkTo({ ...door, host: reachable(door.host) });

@@ -1,15 +1,17 @@
 // CARAKA_HOME may have been set by mistake, to a folder that only has some of the same names in it.
+
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFolder, loadConfig } from '../shared/config/load.ts';
+import { CHANNELS } from '../services/channels.ts';
 import { SetupError } from '../shared/base/errors.ts';
 import type { Home } from '../shared/base/home.ts';
+import { isFolder, loadConfig } from '../shared/config/load.ts';
 import { keyFile } from '../shared/secrets/secrets.ts';
 
 /** Undefined if the config is missing or has a fault. */
 export function configIfSound(home: Home) {
   try {
-    return loadConfig(home);
+    return loadConfig(home, CHANNELS);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
   }

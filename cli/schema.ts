@@ -1,12 +1,16 @@
 import { Argument } from 'commander';
 import * as z from 'zod/v4';
-import { ConfigFile } from '../shared/config/forms.ts';
-import { Preset } from '../shared/presets/presets.ts';
+import { CHANNELS } from '../services/channels.ts';
 import { print } from '../shared/cli-kit/output.ts';
 import type { Verb } from '../shared/cli-kit/verb.ts';
+import { configFile } from '../shared/config/forms.ts';
+import { Preset } from '../shared/presets/presets.ts';
 
 const FILES = {
-  config: { schema: ConfigFile, rules: { anyOf: [{ required: ['workspaces'] }, { required: ['workspace'] }] } },
+  config: {
+    schema: configFile(CHANNELS),
+    rules: { anyOf: [{ required: ['workspaces'] }, { required: ['workspace'] }] },
+  },
   preset: { schema: Preset, rules: {} },
 };
 

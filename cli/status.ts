@@ -1,16 +1,17 @@
 import { version } from '../package.json';
-import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
-import { loadConfig } from '../shared/config/load.ts';
+import { CHANNELS } from '../services/channels.ts';
+import type { Language } from '../shared/base/catalogue.ts';
 import { SetupError } from '../shared/base/errors.ts';
 import type { Home } from '../shared/base/home.ts';
-import type { Language } from '../shared/base/catalogue.ts';
-import { cliTexts } from '../shared/cli-kit/texts.ts';
-import { runningTexts } from './bridge/texts.ts';
-import { COLOURS, containmentLine } from './bridge/describe.ts';
-import { servicesFor } from './bridge/processes.ts';
 import { typeable } from '../shared/cli-kit/hint.ts';
 import { columns, inert, paint, print } from '../shared/cli-kit/output.ts';
+import { cliTexts } from '../shared/cli-kit/texts.ts';
 import type { Verb } from '../shared/cli-kit/verb.ts';
+import { loadConfig } from '../shared/config/load.ts';
+import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
+import { COLOURS, containmentLine } from './bridge/describe.ts';
+import { servicesFor } from './bridge/processes.ts';
+import { runningTexts } from './bridge/texts.ts';
 
 /** As `systemctl status` has it. */
 const EXIT_NOT_RUNNING = 3;
@@ -18,7 +19,7 @@ const EXIT_NOT_RUNNING = 3;
 /** What is running must still show when the config has been broken since. */
 function readConfig(home: Home) {
   try {
-    const config = loadConfig(home);
+    const config = loadConfig(home, CHANNELS);
     return { workspaces: config.workspaces, services: servicesFor(config) };
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;

@@ -1,19 +1,20 @@
-import { readBridge } from '../shared/runtime/bridge.ts';
-import { isFolder, loadConfig } from '../shared/config/load.ts';
-import { Workspace } from '../shared/config/schema.ts';
-import { cliTexts } from '../shared/cli-kit/texts.ts';
-import { initTexts } from '../shared/cli-kit/init-texts.ts';
-import { operatorTexts } from './service/texts.ts';
-import { runningTexts } from './bridge/texts.ts';
+import { CHANNELS } from '../services/channels.ts';
 import { editConfig } from '../shared/cli-kit/config-file.ts';
 import { openDialog } from '../shared/cli-kit/dialog.ts';
-import { ownCommand } from '../shared/cli-kit/hint.ts';
-import { chooseAgent, offerAdapter } from './init/agent.ts';
 import { checked } from '../shared/cli-kit/flags.ts';
-import { chooseWorkspace } from './init/workspace.ts';
+import { ownCommand } from '../shared/cli-kit/hint.ts';
+import { initTexts } from '../shared/cli-kit/init-texts.ts';
 import { columns, inert, print } from '../shared/cli-kit/output.ts';
 import { withTilde } from '../shared/cli-kit/paths.ts';
+import { cliTexts } from '../shared/cli-kit/texts.ts';
 import { type Context, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
+import { isFolder, loadConfig } from '../shared/config/load.ts';
+import { Workspace } from '../shared/config/schema.ts';
+import { readBridge } from '../shared/runtime/bridge.ts';
+import { runningTexts } from './bridge/texts.ts';
+import { chooseAgent, offerAdapter } from './init/agent.ts';
+import { chooseWorkspace } from './init/workspace.ts';
+import { operatorTexts } from './service/texts.ts';
 
 const positionOf = (workspaces: Workspace[], typed: string) =>
   workspaces.findIndex(({ slug }) => slug.toLowerCase() === typed.replace(/^@/, '').toLowerCase());
@@ -25,7 +26,7 @@ function sayHowToApply({ home, language }: Context) {
 async function add(context: Context, folder: string, options: { name?: string; agent?: string; install?: boolean }) {
   const { home, language } = context;
   const t = operatorTexts[language].workspace;
-  const edit = editConfig(home);
+  const edit = editConfig(home, CHANNELS);
   const { workspaces } = edit.before;
   const flags = { ...options, workspace: folder };
   const setup = { ...context, flags, dialog: openDialog(false, language), config: edit.before, isNew: edit.isNew };
@@ -45,7 +46,7 @@ async function add(context: Context, folder: string, options: { name?: string; a
 }
 
 function list({ home, language }: Context, { json = false }) {
-  const workspaces = loadConfig(home).workspaces.map((entry) => ({ ...entry, exists: isFolder(entry.path) }));
+  const workspaces = loadConfig(home, CHANNELS).workspaces.map((entry) => ({ ...entry, exists: isFolder(entry.path) }));
   if (json) return print(JSON.stringify(workspaces, null, 2));
   const missing = ` (${operatorTexts[language].workspace.missing})`;
   const rows = workspaces.map(({ slug, agent, path, exists }) => [slug, agent, inert(path) + (exists ? '' : missing)]);
@@ -55,12 +56,12 @@ function list({ home, language }: Context, { json = false }) {
 
 function remove(context: Context, typed: string) {
   const t = operatorTexts[context.language].workspace;
-  const { workspaces } = loadConfig(context.home);
+  const { workspaces } = loadConfig(context.home, CHANNELS);
   const position = positionOf(workspaces, typed);
   const found = workspaces[position];
   if (!found) throw new Refusal(t.unknown(typed, workspaces.map(({ slug }) => slug).join(', ')));
   if (workspaces.length === 1) throw new Refusal(t.last(found.slug));
-  const edit = editConfig(context.home);
+  const edit = editConfig(context.home, CHANNELS);
   edit.removeWorkspace(position);
   edit.save();
   print(t.removed(found.slug, inert(found.path)));

@@ -1,12 +1,14 @@
 // A throwaway bridge with one agent in a scratch folder, and a chat that rejects every request.
+
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { runChannel } from '../../shared/channel-kit/run.ts';
-import { loadConfig } from '../../shared/config/load.ts';
+import { CHANNELS } from '../../services/channels.ts';
 import { prepareHome } from '../../shared/base/home.ts';
+import { runChannel } from '../../shared/channel-kit/run.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
+import { loadConfig } from '../../shared/config/load.ts';
 import { openLog } from '../../shared/runtime/log.ts';
-import { createScrubber } from '../../shared/scrub/scrubber.ts';
-import { knownSecrets } from '../../shared/secrets/secrets.ts';
+import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { routeTexts } from '../../shared/texts/routes.ts';
 import { hostServices } from '../bridge/host.ts';
 import { reachPm2 } from '../bridge/pm2.ts';
@@ -18,7 +20,6 @@ import { nextDelivery } from '../chat/script.ts';
 import { createTerminal } from '../chat/terminal.ts';
 import { scratch, throwawayHome } from '../chat/trial.ts';
 import { readDatabase } from '../database.ts';
-import type { Context } from '../../shared/cli-kit/verb.ts';
 
 const RUNNER = ['agent-runner'];
 const RUN_MINUTES = 3;
@@ -47,10 +48,10 @@ export async function openBench(given: Context, agent: string) {
 
   const shown: string[] = [];
   const terminal = createTerminal(language, { print: (text) => shown.push(text) });
-  const log = openLog(home, 'channel-terminal', createScrubber(knownSecrets(home)));
+  const log = openLog(home, 'channel-terminal', scrubberFor(home, CHANNELS));
   const fail = (error: unknown) => log.error('failed', { error });
   const stopChannel = runChannel(
-    { name: 'channel-terminal', home, log, config: loadConfig(home), fail },
+    { name: 'channel-terminal', home, log, config: loadConfig(home, CHANNELS), fail },
     terminal.channel,
   );
 

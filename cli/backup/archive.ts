@@ -1,13 +1,15 @@
 // A backup is a copy of state.db with one more table, which holds the home's other files.
+
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { CHANNELS } from '../../services/channels.ts';
 import type { Home } from '../../shared/base/home.ts';
-import { SECRETS } from '../../shared/secrets/secrets.ts';
+import { allSecrets } from '../../shared/secrets/secrets.ts';
 
 export const CONFIG = 'config.yaml';
 export const KEY = 'secrets/approval.key';
-export const TOKENS = Object.keys(SECRETS).map((name) => `secrets/${name}`);
+export const TOKENS = allSecrets(CHANNELS).map(({ file: name }) => `secrets/${name}`);
 const FIXED = [CONFIG, KEY, ...TOKENS];
 
 export interface Kept {

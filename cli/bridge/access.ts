@@ -1,11 +1,13 @@
 // A run under sudo leaves files that the home's owner cannot use. Services would crash on them, and could not log why.
+
 import { accessSync, constants, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { CHANNELS } from '../../services/channels.ts';
 import { SetupError } from '../../shared/base/errors.ts';
-import { keyFile, SECRETS } from '../../shared/secrets/secrets.ts';
-import { runningTexts } from './texts.ts';
 import { quoted } from '../../shared/cli-kit/hint.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
+import { allSecrets, keyFile } from '../../shared/secrets/secrets.ts';
+import { runningTexts } from './texts.ts';
 
 const { R_OK, W_OK } = constants;
 
@@ -25,5 +27,5 @@ export function refuseForeignFiles({ home, language }: Context) {
   need(R_OK | W_OK, home.root, home.run, home.secrets, home.logs, home.spool, home.inbox, home.forks, home.lock);
   need(R_OK | W_OK, ...['', '-wal', '-shm'].map((suffix) => home.database + suffix));
   need(R_OK | W_OK, ...inside(home.run), ...inside(home.logs));
-  need(R_OK, home.config, keyFile(home), ...Object.keys(SECRETS).map((name) => join(home.secrets, name)));
+  need(R_OK, home.config, keyFile(home), ...allSecrets(CHANNELS).map(({ file: name }) => join(home.secrets, name)));
 }

@@ -1,18 +1,19 @@
-import { loadConfig, missingFolders } from '../../shared/config/load.ts';
-import type { Config } from '../../shared/config/schema.ts';
+import { CHANNELS } from '../../services/channels.ts';
 import { messageOf, SetupError } from '../../shared/base/errors.ts';
 import type { Home } from '../../shared/base/home.ts';
-import { loadPresets } from '../../shared/presets/presets.ts';
-import { readKey, readSecret } from '../../shared/secrets/secrets.ts';
-import { runningTexts } from './texts.ts';
 import { printError } from '../../shared/cli-kit/output.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
+import { loadConfig, missingFolders } from '../../shared/config/load.ts';
+import type { Config } from '../../shared/config/schema.ts';
+import { loadPresets } from '../../shared/presets/presets.ts';
+import { readKey, readSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
 import { refuseForeignFiles } from './access.ts';
+import { runningTexts } from './texts.ts';
 
 /** Tasks run without memory when Titen refuses its key, so nothing else would show that the key was saved wrongly. */
 function titenKeyProblems(home: Home, { memory }: Config) {
   try {
-    if (memory.provider === 'titen') readSecret(home, 'titen.key');
+    if (memory.provider === 'titen') readSecret(home, TITEN_KEY);
     return [];
   } catch (error) {
     return [messageOf(error)];
@@ -22,7 +23,7 @@ function titenKeyProblems(home: Home, { memory }: Config) {
 /** The config, if the services could work with it. Throws a SetupError, and warns of what affects only a part. */
 export function checkConfig({ home, language }: Context) {
   refuseForeignFiles({ home, language });
-  const config = loadConfig(home);
+  const config = loadConfig(home, CHANNELS);
   readKey(home);
   const { presets, problems } = loadPresets(
     home,
@@ -33,7 +34,7 @@ export function checkConfig({ home, language }: Context) {
     .filter(({ agent }) => !presets.has(agent))
     .map(({ slug, agent }) => runningTexts[language].unknownAgent(slug, agent, [...presets.keys()].join(', ')));
   if (unknown.length) throw new SetupError([...problems, ...unknown].join('\n'));
-  const missing = missingFolders(home);
+  const missing = missingFolders(home, CHANNELS);
   if (missing.length === config.workspaces.length) throw new SetupError(missing.join('\n'));
   for (const warning of [...problems, ...missing, ...titenKeyProblems(home, config)]) printError(warning);
   return config;

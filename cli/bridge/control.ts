@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
+import { CHANNELS } from '../../services/channels.ts';
 import { newId } from '../../shared/base/ids.ts';
-import { openLog } from '../../shared/runtime/log.ts';
-import { createScrubber } from '../../shared/scrub/scrubber.ts';
-import { knownSecrets } from '../../shared/secrets/secrets.ts';
-import { runningTexts } from './texts.ts';
-import { openLink } from '../../shared/wire/link.ts';
-import type { Request } from '../../shared/wire/messages.ts';
 import { inert, print } from '../../shared/cli-kit/output.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
+import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
+import { openLog } from '../../shared/runtime/log.ts';
+import { scrubberFor } from '../../shared/secrets/secrets.ts';
+import { openLink } from '../../shared/wire/link.ts';
+import type { Request } from '../../shared/wire/messages.ts';
+import { runningTexts } from './texts.ts';
 
 const ANSWER_MS = 5000;
 
@@ -16,7 +16,7 @@ const ANSWER_MS = 5000;
 export async function tellGateway({ home, language }: Context, fact: Request<'control'>) {
   const texts = runningTexts[language];
   if (!viewOf(readBridge(home), 'gateway').pid) throw new Refusal(texts.notRunning);
-  const log = openLog(home, 'cli', createScrubber(knownSecrets(home)));
+  const log = openLog(home, 'cli', scrubberFor(home, CHANNELS));
   const link = openLink<'control'>({ home, log, peer: `control-${newId()}` });
   const reply = await Promise.race([link.say(fact), sleep(ANSWER_MS, undefined)]);
   link.close();

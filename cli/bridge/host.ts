@@ -1,14 +1,15 @@
 // Runs pm2 inside this process, which spares one more and ends the services if this one is killed.
+
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { format } from 'node:util';
+import { CHANNELS } from '../../services/channels.ts';
+import { keepInPlace } from '../../shared/base/run-folder.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 import { withdrawEnvironment } from '../../shared/runtime/environment.ts';
 import { openLog } from '../../shared/runtime/log.ts';
-import { keepInPlace } from '../../shared/base/run-folder.ts';
-import { createScrubber } from '../../shared/scrub/scrubber.ts';
-import { knownSecrets } from '../../shared/secrets/secrets.ts';
 import type { Status } from '../../shared/runtime/status.ts';
-import type { Context } from '../../shared/cli-kit/verb.ts';
+import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { claimHome } from './claim.ts';
 import { configurePm2, reachPm2 } from './pm2.ts';
 
@@ -32,7 +33,7 @@ export async function hostServices(context: Context, services: string[], watcher
     withdrawEnvironment(home);
     rmSync(pm2Home, { recursive: true, force: true });
   });
-  const scrubber = createScrubber(knownSecrets(home));
+  const scrubber = scrubberFor(home, CHANNELS);
   const log = openLog(home, 'pm2', scrubber);
   // pm2 logs through the console, and every few milliseconds while it waits for a process to end.
   console.log = (...words) => /failed to kill/.test(words[0]) || log.info(format(...words));

@@ -1,17 +1,24 @@
 import { execFile } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
 import { promisify } from 'node:util';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 import { isFolder } from '../../shared/config/load.ts';
 import type { Workspace } from '../../shared/config/schema.ts';
-import { withoutOurs } from '../../shared/runtime/environment.ts';
 import { findNodeFolder } from '../../shared/presets/find-node.ts';
 import { findOverride } from '../../shared/presets/overrides.ts';
-import { findCommand, findProgram, loadPresets, type Preset, searchPath, textVariables } from '../../shared/presets/presets.ts';
+import {
+  findCommand,
+  findProgram,
+  loadPresets,
+  type Preset,
+  searchPath,
+  textVariables,
+} from '../../shared/presets/presets.ts';
 import { BrokenSettings, readRestrictions } from '../../shared/presets/restrictions.ts';
-import { doctorTexts } from './texts.ts';
+import { withoutOurs } from '../../shared/runtime/environment.ts';
 import { runningTexts } from '../bridge/texts.ts';
-import type { Context } from '../../shared/cli-kit/verb.ts';
 import { type Check, type Configured, NETWORK_MS, type Report } from './check.ts';
+import { doctorTexts } from './texts.ts';
 
 export const checkWorkspaces: Check<Configured> = ({ config, language }, report) => {
   const t = doctorTexts[language];

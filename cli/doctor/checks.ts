@@ -1,13 +1,14 @@
 // Every check, in the order shown. A new one is a row here and a title in `doctorTexts`.
+import { CHANNELS } from '../../services/channels.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import { describeContainment, probeContainment } from '../../shared/runtime/containment.ts';
-import type { doctorTexts } from './texts.ts';
 import { configIfSound } from '../home.ts';
 import { checkMachine } from '../init/machine.ts';
 import { checkAgents, checkWorkspaces } from './agents.ts';
 import type { Check, Configured } from './check.ts';
 import { checkChannels, checkMemory, checkProxy } from './connections.ts';
 import { checkFiles, checkServices } from './home.ts';
+import type { doctorTexts } from './texts.ts';
 
 export type CheckName = keyof (typeof doctorTexts)['en']['titles'];
 
@@ -22,7 +23,7 @@ const withConfig =
 export const CHECKS: Record<CheckName, Check> = {
   machine: (context, report) => checkMachine({ ...context, dialog: { done: report.ok, warn: report.warn } }),
   config({ home }, report) {
-    loadConfig(home);
+    loadConfig(home, CHANNELS);
     report.ok(home.config);
   },
   files: checkFiles,

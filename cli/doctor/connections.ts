@@ -1,35 +1,39 @@
 // Whatever Caraka reaches over the network. Credentials are proved by set-up's own steps, which write nothing.
+
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { proxyFor } from '../../shared/channel-kit/proxy.ts';
-import { messageOf } from '../../shared/base/errors.ts';
-import { slipIn } from '../../shared/secrets/slips.ts';
-import { findSecret, SECRETS, type SecretName } from '../../shared/secrets/secrets.ts';
-import { doctorTexts } from './texts.ts';
-import { initTexts } from '../../shared/cli-kit/init-texts.ts';
-import { secretTexts } from '../../shared/secrets/texts.ts';
-import { whatsappTexts } from '../../services/channel-whatsapp/texts.ts';
 import { authFolder, linkedNumber } from '../../services/channel-whatsapp/baileys/auth.ts';
 import { loadBaileys, PINNED_BAILEYS } from '../../services/channel-whatsapp/baileys/library.ts';
-import { CHANNELS } from '../init/channels.ts';
-import { chooseMemory, isRemote } from '../init/memory.ts';
+import { whatsapp } from '../../services/channel-whatsapp/manifest.ts';
+import { whatsappTexts } from '../../services/channel-whatsapp/texts.ts';
+import { messageOf } from '../../shared/base/errors.ts';
+import { proxyFor } from '../../shared/channel-kit/proxy.ts';
+import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import type { ChannelSetup } from '../../shared/cli-kit/step.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
+import type { Secret } from '../../shared/config/manifest.ts';
+import { settingsOf } from '../../shared/config/schema.ts';
+import { findSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
+import { slipIn } from '../../shared/secrets/slips.ts';
+import { secretTexts } from '../../shared/secrets/texts.ts';
+import { CHANNEL_SETUPS } from '../init/channels.ts';
+import { chooseMemory, isRemote } from '../init/memory.ts';
 import { asSetup, type Check, type Configured, NETWORK_MS, type Report } from './check.ts';
+import { doctorTexts } from './texts.ts';
 
 const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443 };
 const SOCKS_PORT = 1080;
 
-const channelsIn = ({ config }: Configured) => CHANNELS.filter(({ name }) => config[name]);
+const channelsIn = ({ config }: Configured) => CHANNEL_SETUPS.filter(({ name }) => config.channels[name]);
 
 /** Says where the secret comes from, and returns whether there is one that is worth trying. */
-function hasSecret({ home, language }: Context, report: Report, name: SecretName, init: string) {
+function hasSecret({ home, language }: Context, report: Report, secret: Secret, init: string) {
   const t = doctorTexts[language];
-  const found = findSecret(home, name);
+  const found = findSecret(home, secret);
   const slip = found && slipIn(found.text);
-  if (!found) report.fail(t.noSecret(name, SECRETS[name], init));
+  if (!found) report.fail(t.noSecret(secret.file, secret.variable, init));
   else if (slip) report.fail(`${found.source}: ${secretTexts[language].slips[slip]}`);
-  else report.ok(t.secretFrom(name, found.source));
+  else report.ok(t.secretFrom(secret.file, found.source));
   return found !== undefined && !slip;
 }
 
@@ -37,7 +41,7 @@ function hasSecret({ home, language }: Context, report: Report, name: SecretName
 function checkBaileys({ home, config, language }: Configured, report: Report) {
   const t = whatsappTexts[language];
   const number = linkedNumber(authFolder(home));
-  if (!config.whatsapp?.acknowledgeRisk) report.fail(t.riskNotAcknowledged);
+  if (!settingsOf(config, whatsapp)?.acknowledgeRisk) report.fail(t.riskNotAcknowledged);
   if (!loadBaileys(home)) report.fail(t.notInstalled(PINNED_BAILEYS));
   if (number) report.ok(`WhatsApp +${number}: ${t.separateNumber}`);
   else report.fail(t.notLinked);
@@ -47,8 +51,8 @@ async function checkChannel(context: Configured, report: Report, setup: ChannelS
   const { config, language } = context;
   const { name } = setup;
   const t = doctorTexts[language];
-  if (name === 'whatsapp' && config.whatsapp?.provider === 'baileys') return checkBaileys(context, report);
-  const secrets = (Object.keys(SECRETS) as SecretName[]).filter((secret) => secret.startsWith(`${name}.`));
+  if (name === 'whatsapp' && settingsOf(config, whatsapp)?.provider === 'baileys') return checkBaileys(context, report);
+  const secrets = Object.values(setup.secrets);
   if (!secrets.map((secret) => hasSecret(context, report, secret, name)).every(Boolean)) return;
   // With senders in the config and no terminal, set-up does not pair, so it takes no message from a running bridge.
   await setup
@@ -64,7 +68,9 @@ export const checkChannels: Check<Configured> = async (context, report) => {
 export const checkProxy: Check<Configured> = async (context, report) => {
   const { config, language } = context;
   const t = doctorTexts[language];
-  const proxies = channelsIn(context).flatMap(({ name }) => proxyFor(config[name]?.apiRoot ?? '', config.proxy) ?? []);
+  const proxies = channelsIn(context).flatMap(
+    ({ name }) => proxyFor(config.channels[name]?.apiRoot ?? '', config.proxy) ?? [],
+  );
   for (const proxy of new Set(proxies)) {
     const { protocol, hostname, port, host } = new URL(proxy);
     const source = config.proxy ? 'config.yaml' : 'HTTPS_PROXY';
@@ -82,7 +88,7 @@ export const checkMemory: Check<Configured> = async (context, report) => {
   const { provider, endpoint } = config.memory;
   const t = initTexts[language].memory;
   if (provider !== 'titen') return report.ok(t.providers[provider].label);
-  if (hasSecret(context, report, 'titen.key', '--memory titen'))
+  if (hasSecret(context, report, TITEN_KEY, '--memory titen'))
     await chooseMemory(asSetup(context, report, config, { memory: provider }));
   else if (isRemote(endpoint)) report.warn(t.remote(new URL(endpoint).host));
 };

@@ -1,14 +1,14 @@
 import { Option } from 'commander';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
+import type { Flags } from '../../shared/cli-kit/step.ts';
 import type { Verb } from '../../shared/cli-kit/verb.ts';
-import { CHANNELS } from './channels.ts';
+import { CHANNEL_SETUPS } from './channels.ts';
 import { PROVIDERS } from './memory.ts';
 import { runInit } from './run.ts';
-import type { Flags } from '../../shared/cli-kit/step.ts';
 
 export const define: Verb = (command, context) => {
   const t = initTexts[context.language].flags;
-  const names: string[] = CHANNELS.map(({ name }) => name);
+  const names: string[] = CHANNEL_SETUPS.map(({ name }) => name);
   command
     .argument('[channel]', names.join(', '))
     .option('--workspace <path>', t.workspace)
@@ -26,7 +26,7 @@ export const define: Verb = (command, context) => {
     .addOption(new Option('--before-start').hideHelp())
     // Known only so that it is refused in our words, which do not repeat it.
     .addOption(new Option('--token [value]').hideHelp());
-  for (const option of CHANNELS.flatMap((channel) => channel.flags?.(context.language) ?? []))
+  for (const option of CHANNEL_SETUPS.flatMap((channel) => channel.flags?.(context.language) ?? []))
     command.addOption(option);
   command
     .examples(

@@ -1,9 +1,10 @@
-import { Url } from '../../shared/config/schema.ts';
 import { SetupError } from '../../shared/base/errors.ts';
-import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { checked } from '../../shared/cli-kit/flags.ts';
+import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { takeSecret } from '../../shared/cli-kit/secret.ts';
 import type { Change, Setup } from '../../shared/cli-kit/step.ts';
+import { Url } from '../../shared/config/schema.ts';
+import { TITEN_KEY } from '../../shared/secrets/secrets.ts';
 
 export const PROVIDERS = ['local', 'titen', 'none'] as const;
 const CHECK_MS = 5000;
@@ -31,7 +32,7 @@ async function connectTiten(setup: Setup): Promise<Change> {
     else dialog.warn(t.unreachable(host));
   }
 
-  const { secret } = await takeSecret(setup, { name: 'titen.key', howTo: t.howTo, question: t.key, verify });
+  const { secret } = await takeSecret(setup, { secret: TITEN_KEY, howTo: t.howTo, question: t.key, verify });
   return { secrets: { 'titen.key': secret }, edit: (edit) => edit.set(['memory', 'endpoint'], endpoint) };
 }
 

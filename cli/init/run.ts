@@ -3,25 +3,26 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { cancel, intro, outro } from '@clack/prompts';
-import { readBridge } from '../../shared/runtime/bridge.ts';
-import { Config } from '../../shared/config/schema.ts';
-import { describeContainment, probeContainment } from '../../shared/runtime/containment.ts';
+import { CHANNELS } from '../../services/channels.ts';
 import { SetupError } from '../../shared/base/errors.ts';
 import { writeAtomically } from '../../shared/base/files.ts';
 import { prepareHome } from '../../shared/base/home.ts';
-import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { editConfig } from '../../shared/cli-kit/config-file.ts';
 import { Cancelled, openDialog } from '../../shared/cli-kit/dialog.ts';
+import { checked } from '../../shared/cli-kit/flags.ts';
 import { ownCommand } from '../../shared/cli-kit/hint.ts';
+import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { printError } from '../../shared/cli-kit/output.ts';
 import { withTilde } from '../../shared/cli-kit/paths.ts';
+import type { Change, Flags, Setup } from '../../shared/cli-kit/step.ts';
 import { type Context, EXIT_INTERRUPTED } from '../../shared/cli-kit/verb.ts';
+import { GeneralSettings } from '../../shared/config/schema.ts';
+import { readBridge } from '../../shared/runtime/bridge.ts';
+import { describeContainment, probeContainment } from '../../shared/runtime/containment.ts';
 import { chooseAgent, offerAdapter } from './agent.ts';
-import { CHANNELS } from './channels.ts';
-import { checked } from '../../shared/cli-kit/flags.ts';
+import { CHANNEL_SETUPS } from './channels.ts';
 import { checkMachine } from './machine.ts';
 import { chooseMemory } from './memory.ts';
-import type { Change, Flags, Setup } from '../../shared/cli-kit/step.ts';
 import { chooseWorkspace } from './workspace.ts';
 
 const LANGUAGES = [
@@ -33,12 +34,13 @@ const LANGUAGES = [
 const LOCAL_FLAGS = ['workspace', 'agent', 'install', 'language', 'memory', 'memoryEndpoint', 'proxy'];
 
 async function chooseChannel({ config, flags, dialog, language }: Setup, named?: string) {
-  const paired = CHANNELS.find(({ name }) => config[name]?.allowFrom.length);
+  const paired = CHANNEL_SETUPS.find(({ name }) => config.channels[name]?.allowFrom.length);
   const given = Object.keys(flags).filter((flag) => flag !== 'input');
   if (!named && paired && given.length && given.every((flag) => LOCAL_FLAGS.includes(flag))) return;
-  const choices = CHANNELS.map(({ name, title }) => ({ value: name, label: title }));
-  const wanted = named ?? (await dialog.choose(initTexts[language].channel, choices, (paired ?? CHANNELS[0]).name));
-  return CHANNELS.find(({ name }) => name === wanted);
+  const choices = CHANNEL_SETUPS.map(({ name, title }) => ({ value: name, label: title }));
+  const wanted =
+    named ?? (await dialog.choose(initTexts[language].channel, choices, (paired ?? CHANNEL_SETUPS[0]).name));
+  return CHANNEL_SETUPS.find(({ name }) => name === wanted);
 }
 
 async function placeAndAgent(setup: Setup, offerAnother: boolean): Promise<Change[]> {
@@ -63,7 +65,7 @@ async function placeAndAgent(setup: Setup, offerAnother: boolean): Promise<Chang
 
 function save({ home, language, flags, config }: Setup, changes: Change[]) {
   // Opened again, so that what was edited by hand during the questions is kept.
-  const edit = editConfig(home);
+  const edit = editConfig(home, CHANNELS);
   if (edit.isNew) edit.set(['version'], 1);
   if (edit.isNew || language !== edit.before.language) edit.set(['language'], language);
   for (const change of changes) change.edit?.(edit);
@@ -83,8 +85,8 @@ export async function runInit({ home, language: presumed }: Context, flags: Flag
   let language = flags.language ?? presumed;
   let saved = false;
   try {
-    const { before, isNew } = editConfig(home);
-    const proxy = checked('--proxy', flags.proxy ?? before.proxy, Config.shape.proxy, language);
+    const { before, isNew } = editConfig(home, CHANNELS);
+    const proxy = checked('--proxy', flags.proxy ?? before.proxy, GeneralSettings.shape.proxy, language);
     if (interactive) intro('Caraka');
     if (isNew && !flags.language)
       language = await openDialog(interactive, language).choose('Language / Bahasa', [...LANGUAGES], language);

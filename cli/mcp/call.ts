@@ -2,15 +2,15 @@
 
 import { EventEmitter, once } from 'node:events';
 import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
-import { isUp } from '../../shared/runtime/bridge.ts';
+import { CHANNELS } from '../../services/channels.ts';
 import { newId } from '../../shared/base/ids.ts';
+import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
+import { isUp } from '../../shared/runtime/bridge.ts';
 import { openLog } from '../../shared/runtime/log.ts';
-import { createScrubber } from '../../shared/scrub/scrubber.ts';
-import { knownSecrets } from '../../shared/secrets/secrets.ts';
-import { mcpTexts } from './texts.ts';
+import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { openLink } from '../../shared/wire/link.ts';
 import type { Request } from '../../shared/wire/messages.ts';
-import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
+import { mcpTexts } from './texts.ts';
 
 /** Long enough for the gateway to restart. */
 const ANSWER_MS = 10_000;
@@ -25,7 +25,7 @@ export function openCall({ home, language }: Context, origin: string, cancelled:
   const news = new EventEmitter();
   const link = openLink<'mcp'>({
     home,
-    log: openLog(home, 'cli', createScrubber(knownSecrets(home))),
+    log: openLog(home, 'cli', scrubberFor(home, CHANNELS)),
     peer: `mcp-${newId()}`,
     onSignal: () => news.emit('news'),
     onWelcome: () => news.emit('news'),

@@ -5,6 +5,7 @@
  */
 import { runService } from '../../shared/runtime/service.ts';
 import { openLink } from '../../shared/wire/link.ts';
+import { CHANNELS } from '../channels.ts';
 import { AgentPool } from './agents/pool.ts';
 import { agentFiles } from './assess/agent-files.ts';
 import { clearEndedForksHourly } from './forks/ended.ts';
@@ -15,7 +16,7 @@ import { Runs } from './runs/runs.ts';
 import { Secrets } from './secrets/secrets.ts';
 import { clearScratches } from './workspace/scratch.ts';
 
-void runService('agent-runner', (service) => {
+void runService('agent-runner', CHANNELS, (service) => {
   void clearScratches(service.home);
   void clearEndedForksHourly(service);
   const link = openLink<'runner'>({

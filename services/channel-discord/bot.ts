@@ -1,15 +1,15 @@
-import type { Config } from '../../shared/config/schema.ts';
+import type { Log } from '../../shared/runtime/log.ts';
 import type { Client } from './client/client.ts';
 import type { Memory } from './client/memory.ts';
-import type { Log } from '../../shared/runtime/log.ts';
-import type { discordTexts } from './texts.ts';
+import type { Settings } from './manifest.ts';
 import type { Places } from './places.ts';
+import type { discordTexts } from './texts.ts';
 
 /** What the parts of the channel share. */
 export interface Bot extends Client {
   /** The bot's user id. */
   id: string;
-  settings: NonNullable<Config['discord']>;
+  settings: Settings;
   memory: Memory;
   places: Places;
   log: Log;

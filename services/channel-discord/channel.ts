@@ -1,26 +1,30 @@
 // Discord as a Channel.
+
+import { SetupError } from '../../shared/base/errors.ts';
 import type { Channel } from '../../shared/channel-kit/channel.ts';
+import { settingsOf } from '../../shared/config/schema.ts';
+import type { Service } from '../../shared/runtime/service.ts';
+import { readSecret } from '../../shared/secrets/secrets.ts';
+import type { Bot } from './bot.ts';
 import { createClient } from './client/client.ts';
 import { openMemory } from './client/memory.ts';
 import { botIdIn } from './client/token.ts';
-import { SetupError } from '../../shared/base/errors.ts';
-import { readSecret } from '../../shared/secrets/secrets.ts';
-import type { Service } from '../../shared/runtime/service.ts';
-import { discordTexts } from './texts.ts';
-import type { Bot } from './bot.ts';
 import { registerCommands } from './commands.ts';
 import { fits } from './format.ts';
 import { listen } from './listen.ts';
+import { discord } from './manifest.ts';
 import { createOutgoing } from './outgoing.ts';
 import { createPlaces } from './places.ts';
 import { readiness } from './readiness.ts';
+import { discordTexts } from './texts.ts';
 import { createThreads } from './threads.ts';
 
 export function createDiscord(service: Service): Channel {
   const { home, config, log } = service;
-  const { discord: settings, proxy } = config;
+  const { proxy } = config;
+  const settings = settingsOf(config, discord);
   const texts = discordTexts[config.language];
-  const token = readSecret(home, 'discord.token');
+  const token = readSecret(home, discord.secrets.token);
   if (!settings || !token) throw new SetupError(texts.notSetUp);
   const id = botIdIn(token);
   if (!id) throw new SetupError(texts.badToken);

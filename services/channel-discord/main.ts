@@ -5,6 +5,7 @@
  */
 import { runChannel } from '../../shared/channel-kit/run.ts';
 import { runService } from '../../shared/runtime/service.ts';
+import { CHANNELS } from '../channels.ts';
 import { createDiscord } from './channel.ts';
 
-void runService('channel-discord', (service) => runChannel(service, createDiscord(service)));
+void runService('channel-discord', CHANNELS, (service) => runChannel(service, createDiscord(service)));

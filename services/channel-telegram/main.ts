@@ -5,6 +5,7 @@
  */
 import { runChannel } from '../../shared/channel-kit/run.ts';
 import { runService } from '../../shared/runtime/service.ts';
+import { CHANNELS } from '../channels.ts';
 import { createTelegram } from './channel.ts';
 
-void runService('channel-telegram', async (service) => runChannel(service, await createTelegram(service)));
+void runService('channel-telegram', CHANNELS, async (service) => runChannel(service, await createTelegram(service)));

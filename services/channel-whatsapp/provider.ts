@@ -1,11 +1,9 @@
 // What the two providers have in common.
+
+import { SetupError } from '../../shared/base/errors.ts';
 import type { Say } from '../../shared/channel-kit/channel.ts';
 import { wait } from '../../shared/channel-kit/wait.ts';
-import type { Config } from '../../shared/config/schema.ts';
-import { SetupError } from '../../shared/base/errors.ts';
 import type { Service } from '../../shared/runtime/service.ts';
-
-export type Settings = NonNullable<Config['whatsapp']>;
 
 export const NO_THREADS_OR_ROOMS = { rooms: false, liveThreadNames: false, bounces: true };
 export const MAX_FILE_BYTES = 100 * 2 ** 20;

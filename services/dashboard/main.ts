@@ -1,3 +1,5 @@
+import { messageOf } from '../../shared/base/errors.ts';
+import { findHome } from '../../shared/base/home.ts';
 /**
  * Dashboard: shows state.db in a browser. Opens it read-only, and never opens the vault.
  * Trusts only a browser that came in by a fresh link, and no text in the database.
@@ -6,9 +8,8 @@
 import { loadConfig } from '../../shared/config/load.ts';
 import { DASHBOARD_PORT } from '../../shared/config/schema.ts';
 import { DASHBOARD_HOST } from '../../shared/runtime/login-ticket.ts';
-import { messageOf } from '../../shared/base/errors.ts';
-import { findHome } from '../../shared/base/home.ts';
 import { runService, type Service } from '../../shared/runtime/service.ts';
+import { CHANNELS } from '../channels.ts';
 import { serve } from './serve.ts';
 
 const RETRY_MS = 2000;
@@ -16,7 +17,10 @@ const RETRY_MS = 2000;
 /** For `caraka dashboard`, which is no part of the bridge: it keeps no status file, and ends with its parent. */
 async function serveForTerminal(host: string, port: number) {
   const home = findHome();
-  const { door, close } = await serve({ home, config: loadConfig(home), onError: console.error }, { host, port });
+  const { door, close } = await serve(
+    { home, config: loadConfig(home, CHANNELS), onError: console.error },
+    { host, port },
+  );
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => process.exit());
   process.on('exit', close);
   if (!process.connected) process.exit();
@@ -43,4 +47,4 @@ function serveForBridge({ home, config, log, report }: Service) {
 
 const [host, port] = process.argv.slice(2);
 if (host) serveForTerminal(host, Number(port)).catch((error) => process.send?.({ problem: messageOf(error) }));
-else void runService('dashboard', serveForBridge);
+else void runService('dashboard', CHANNELS, serveForBridge);

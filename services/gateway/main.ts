@@ -4,15 +4,17 @@
  * If it dies, peers keep their facts and turns go on; only trust windows and grants are lost.
  */
 
-import { masterKey } from '../../shared/secrets/secrets.ts';
 import { runService } from '../../shared/runtime/service.ts';
+
+import { masterKey } from '../../shared/secrets/secrets.ts';
+import { CHANNELS } from '../channels.ts';
 import { FEATURES } from './features.ts';
 import { startGateway, stopGateway } from './gateway.ts';
 import { receiveFrames } from './kernel/peers/receive.ts';
 import { bindSocket } from './kernel/peers/socket.ts';
 import { holdLock, openDatabase } from './kernel/store/open.ts';
 
-void runService('gateway', async (service) => {
+void runService('gateway', CHANNELS, async (service) => {
   // A second bind would steal the socket path, so the lock comes first.
   const lock = holdLock(service);
   const database = openDatabase(service);

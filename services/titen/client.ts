@@ -1,7 +1,8 @@
 // Titen's HTTP API, as far as Caraka uses it. Each method makes one attempt, and is safe to repeat.
+
 import * as z from 'zod/v4';
-import { readSecret } from '../../shared/secrets/secrets.ts';
 import type { Service } from '../../shared/runtime/service.ts';
+import { readSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
 import type { OrderOf, ResultOf } from '../../shared/wire/messages.ts';
 
 const DEADLINE_MS = 10_000;
@@ -33,7 +34,7 @@ export function createClient({ config, home }: Service) {
     const response = await fetch(`${config.memory.endpoint}/v1/${path}`, {
       method,
       headers: {
-        authorization: `Bearer ${readSecret(home, 'titen.key') ?? ''}`,
+        authorization: `Bearer ${readSecret(home, TITEN_KEY) ?? ''}`,
         ...(body && { 'content-type': 'application/json' }),
         ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
       },

@@ -3,12 +3,14 @@
  * Trusts the server only to pick and rank. Opens no database and talks to no chat app.
  * A crash loses nothing: the gateway repeats what was not settled, and tasks run without memory meanwhile.
  */
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../shared/base/errors.ts';
 import { runService } from '../../shared/runtime/service.ts';
 import { MEMORY_SERVER } from '../../shared/wire/frames.ts';
 import { type Link, openLink } from '../../shared/wire/link.ts';
 import type { Order, ResultOf } from '../../shared/wire/messages.ts';
+import { CHANNELS } from '../channels.ts';
 import { createClient } from './client.ts';
 
 const FIRST_RETRY_MS = 1000;
@@ -17,7 +19,7 @@ const LONGEST_RETRY_MS = 300_000;
 /** `fetch` keeps the network's own reason in `cause`. */
 const reasonOf = (error: unknown) => messageOf(error instanceof Error && error.cause ? error.cause : error);
 
-void runService(MEMORY_SERVER, (service) => {
+void runService(MEMORY_SERVER, CHANNELS, (service) => {
   const client = createClient(service);
 
   async function untilItWorks<Result>(step: string, call: () => Promise<Result>) {

@@ -1,6 +1,7 @@
-// How setting up a bot begins, on Telegram and Discord alike.
-import { channels } from '../config/schema.ts';
+// How setting up a bot begins, on any platform that knows a bot by one token.
+import type * as z from 'zod/v4';
 import { SetupError } from '../base/errors.ts';
+import type { Secret } from '../config/manifest.ts';
 import { findSecret } from '../secrets/secrets.ts';
 import { checked } from './flags.ts';
 import { takeSecret } from './secret.ts';
@@ -12,26 +13,32 @@ type Texts = Record<'needsSender' | 'howTo' | 'token', string> & {
   again: Record<'question' | (typeof WISHES)[number], string>;
 };
 
+interface BotManifest {
+  name: string;
+  settings: { shape: { apiRoot: z.ZodType<string>; allowFrom: z.ZodType<string[]> } };
+  secrets: { token: Secret };
+}
+
 /** Gets a token that `open` accepts. Unless the senders were `named` or are known, it `pairs` one. */
 export async function takeBot<Bot>(
   setup: Setup,
-  channel: 'telegram' | 'discord',
+  channel: BotManifest,
   t: Texts,
   open: (token: string, apiRoot: string) => Promise<Bot>,
 ) {
   const { home, language, flags, dialog, config } = setup;
-  const settings = channels[channel].unwrap().shape;
-  const known = Boolean(config[channel]?.allowFrom.length);
-  const apiRoot = checked('--api-root', flags.apiRoot ?? config[channel]?.apiRoot, settings.apiRoot, language);
+  const settings = channel.settings.shape;
+  const current = config.channels[channel.name];
+  const known = Boolean(current?.allowFrom.length);
+  const apiRoot = checked('--api-root', flags.apiRoot ?? current?.apiRoot, settings.apiRoot, language);
   const named = flags.allowFrom && checked('--allow-from', flags.allowFrom, settings.allowFrom, language);
   if (!named && !known && !dialog.interactive) throw new SetupError(t.needsSender);
 
-  const name = `${channel}.token` as const;
   const choices = WISHES.map((value) => ({ value, label: t.again[value] }));
-  const decided = named || flags.tokenFile !== undefined || !findSecret(home, name);
+  const decided = named || flags.tokenFile !== undefined || !findSecret(home, channel.secrets.token);
   const wish = known && !decided ? await dialog.choose(t.again.question, choices, 'keep') : 'keep';
   const { secret, proof: bot } = await takeSecret(setup, {
-    name,
+    secret: channel.secrets.token,
     howTo: t.howTo,
     question: t.token,
     file: flags.tokenFile,

@@ -1,4 +1,5 @@
 // Changes the config and leaves the rest of it, comments included, as its owner wrote it.
+
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import {
   type Document,
@@ -14,12 +15,13 @@ import {
   visit,
   type YAMLMap,
 } from 'yaml';
-import { unfinishedFile } from '../config/forms.ts';
-import { parseConfig } from '../config/load.ts';
-import type { Workspace } from '../config/schema.ts';
-import { readSource, withPlainSpacing } from '../config/yaml.ts';
 import { writeAtomically } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
+import { configFile, unfinishedFile } from '../config/forms.ts';
+import { parseConfig } from '../config/load.ts';
+import type { ChannelManifest } from '../config/manifest.ts';
+import type { Workspace } from '../config/schema.ts';
+import { readSource, withPlainSpacing } from '../config/yaml.ts';
 
 type Path = (string | number)[];
 
@@ -32,10 +34,10 @@ const commentsOf = (...nodes: unknown[]) =>
   (nodes as (Node | undefined)[]).flatMap((node) => [node?.commentBefore, node?.comment]).filter(Boolean);
 
 /** Opens the config, or a new one, for changes. Nothing is written before `save`. Throws a SetupError. */
-export function editConfig(home: Home) {
+export function editConfig(home: Home, channels: ChannelManifest[]) {
   const saved = readSource(home.config) ?? '';
   /** What the file said when it was opened. It may lack a workspace or a channel's senders. */
-  const before = parseConfig(home, saved, unfinishedFile());
+  const before = parseConfig(home, saved, unfinishedFile(channels));
   const document = parseVerbatim(withPlainSpacing(saved));
   if (!isMap(document.contents)) {
     document.commentBefore = commentsOf(document, document.contents).join('\n') || null;
@@ -131,7 +133,7 @@ export function editConfig(home: Home) {
     /** Throws a SetupError, and writes nothing, unless the result is a whole and valid config. */
     save(firstWrite?: () => void) {
       const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
-      parseConfig(home, text);
+      parseConfig(home, text, configFile(channels));
       mkdirSync(home.root, { recursive: true, mode: 0o700 });
       firstWrite?.();
       // A config that is a link into someone's dotfiles stays one.

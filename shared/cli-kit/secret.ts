@@ -2,14 +2,15 @@ import { text } from 'node:stream/consumers';
 import { SetupError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import { expandTilde } from '../base/home.ts';
+import type { Secret } from '../config/manifest.ts';
+import { findSecret } from '../secrets/secrets.ts';
 import { slipIn } from '../secrets/slips.ts';
-import { findSecret, SECRETS, type SecretName } from '../secrets/secrets.ts';
-import { initTexts } from './init-texts.ts';
 import { secretTexts } from '../secrets/texts.ts';
+import { initTexts } from './init-texts.ts';
 import type { Setup } from './step.ts';
 
 interface Wanted<Proof> {
-  name: SecretName;
+  secret: Secret;
   /** Where to get one. */
   howTo: string;
   question: string;
@@ -26,7 +27,7 @@ interface Wanted<Proof> {
 /** A verified secret from the first of: the given file, its variable, secrets/, and a prompt that shows nothing. */
 export async function takeSecret<Proof>({ home, language, dialog }: Setup, wanted: Wanted<Proof>) {
   const t = initTexts[language].secret;
-  const variable = SECRETS[wanted.name];
+  const { variable } = wanted.secret;
   const override = process.env[variable]?.trim();
 
   async function accept(secret: string) {
@@ -43,7 +44,7 @@ export async function takeSecret<Proof>({ home, language, dialog }: Setup, wante
     if (content === undefined) throw new SetupError(t.noFile(wanted.fileFlag ?? '--token-file'));
     return accept(content.trim());
   }
-  const existing = wanted.fresh ? undefined : findSecret(home, wanted.name);
+  const existing = wanted.fresh ? undefined : findSecret(home, wanted.secret);
   if (existing) {
     try {
       return await accept(existing.text);

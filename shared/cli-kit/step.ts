@@ -1,8 +1,9 @@
 // A step of set-up asks and checks, and hands back what it would change. Only `run.ts` writes.
+
 import type { Option } from 'commander';
-import type { ChannelName, Config } from '../config/schema.ts';
-import type { SecretName } from '../secrets/secrets.ts';
 import type { Language } from '../base/catalogue.ts';
+import type { ChannelManifest } from '../config/manifest.ts';
+import type { Config } from '../config/schema.ts';
 import type { ConfigEdit } from './config-file.ts';
 import type { Dialog } from './dialog.ts';
 import type { Context } from './verb.ts';
@@ -35,7 +36,8 @@ export interface Setup extends Context {
 
 export interface Change {
   edit?(config: ConfigEdit): void;
-  secrets?: Partial<Record<SecretName, string>>;
+  /** By the name of their file in secrets/. */
+  secrets?: Record<string, string>;
   /** Runs once the config and secrets are saved. */
   afterwards?(): Promise<void>;
 }
@@ -45,9 +47,7 @@ export interface Connection extends Change {
   next: string;
 }
 
-export interface ChannelSetup {
-  name: ChannelName;
-  title: string;
+export interface ChannelSetup extends ChannelManifest {
   /** Flags beyond `--token-file`, `--allow-from` and `--api-root`, which every channel has. */
   flags?(language: Language): Option[];
   connect(setup: Setup): Promise<Connection>;

@@ -1,8 +1,11 @@
 // The file lists its workspaces, or names just one. Either way the rest of Caraka sees a list.
+
 import { basename } from 'node:path';
 import * as z from 'zod/v4';
-import type { Rule } from './texts.ts';
-import { Config, channels, PresetId, rule, Workspace } from './schema.ts';
+import { rule } from './hints.ts';
+import type { ChannelManifest } from './manifest.ts';
+import type { Config } from './schema.ts';
+import { GeneralSettings, PresetId, Workspace } from './schema.ts';
 
 /** The one-workspace form names an adapter where the list names a preset. */
 const PRESET_OF_ADAPTER = new Map([['claude-agent-acp', 'claude-code']]);
@@ -17,40 +20,52 @@ export const slugFrom = (name: string) =>
     ?.join('-')
     .slice(0, 32) ?? 'main';
 
-const BothForms = Config.extend({
-  workspaces: Config.shape.workspaces.optional(),
+const BothForms = GeneralSettings.extend({
+  workspaces: GeneralSettings.shape.workspaces.optional(),
   workspace: z.strictObject({ name: z.string().optional(), path: Workspace.shape.path }).optional(),
   /** `adapterVersion` decides nothing: the preset pins the version that its asking recipe is known to hold for. */
   agent: z.strictObject({ adapter: PresetId, adapterVersion: z.string().optional() }).optional(),
 });
+type BothForms = z.infer<typeof BothForms>;
 
-function asList(
-  { workspaces, workspace, agent, ...rest }: z.infer<typeof BothForms>,
-  context: z.RefinementCtx,
-): Config {
+function workspacesIn({ workspaces, workspace, agent }: BothForms, context: z.RefinementCtx) {
   if (workspaces && (workspace || agent))
-    context.addIssue({ code: 'custom', path: [workspace ? 'workspace' : 'agent'], message: 'twoForms' satisfies Rule });
-  if (!workspace) return { ...rest, workspaces: workspaces ?? [] };
+    context.addIssue({ code: 'custom', path: [workspace ? 'workspace' : 'agent'], message: rule('twoForms').error });
+  if (!workspace) return workspaces ?? [];
   const only = Workspace.parse({
     slug: slugFrom(workspace.name ?? basename(workspace.path)),
     path: workspace.path,
     agent: agent && (PRESET_OF_ADAPTER.get(agent.adapter) ?? agent.adapter),
   });
-  return { ...rest, workspaces: [only] };
+  return [only];
 }
 
-export const ConfigFile = BothForms.transform(asList).refine(({ workspaces }) => workspaces.length > 0, {
-  path: ['workspaces'],
-  ...rule('workspaces'),
-});
+/** The file's schema, with an optional section for each channel, and what makes a Config of it. */
+function fileWith(general: z.ZodObject, sections: [name: string, schema: z.ZodType][]) {
+  const names = sections.map(([name]) => name);
+  const file = general.extend(Object.fromEntries(sections.map(([name, schema]) => [name, schema.optional()])));
+  return file.transform((parsed, context) => {
+    const entries = Object.entries(parsed);
+    const {
+      workspace: _one,
+      agent: _its,
+      ...rest
+    } = Object.fromEntries(entries.filter(([key]) => !names.includes(key)));
+    const channels = Object.fromEntries(entries.filter(([key, section]) => names.includes(key) && section));
+    // The sections' names are known only at run time, which hides the rest of the shape from the type checker.
+    return { ...rest, workspaces: workspacesIn(parsed as BothForms, context), channels } as Config;
+  });
+}
+
+export const configFile = (channels: ChannelManifest[]) =>
+  fileWith(
+    BothForms,
+    channels.map(({ name, settings }) => [name, settings]),
+  ).refine(({ workspaces }) => workspaces.length > 0, { path: ['workspaces'], ...rule('workspaces') });
 
 /** A config that may still lack what `caraka init` adds: a workspace, or a channel's senders. */
-export function unfinishedFile() {
-  const allowFrom = z.array(z.string()).default([]);
-  const sections = Object.entries(channels).map(([name, section]) => [
-    name,
-    (section.unwrap() as z.ZodObject).extend({ allowFrom }).optional(),
-  ]);
-  const lenient = BothForms.extend({ ...Object.fromEntries(sections), workspaces: z.array(Workspace).optional() });
-  return (lenient as unknown as typeof BothForms).transform(asList);
-}
+export const unfinishedFile = (channels: ChannelManifest[]) =>
+  fileWith(
+    BothForms.extend({ workspaces: z.array(Workspace).optional() }),
+    channels.map(({ name, settings }) => [name, settings.extend({ allowFrom: z.array(z.string()).default([]) })]),
+  );

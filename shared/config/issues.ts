@@ -1,9 +1,10 @@
 // Turns what zod found into what to change, without repeating any value.
 
 import type * as z from 'zod/v4';
-import { nearest } from '../base/spelling.ts';
 import type { Language } from '../base/catalogue.ts';
-import { ruleTexts, yamlTexts } from './texts.ts';
+import { nearest } from '../base/spelling.ts';
+import { inLanguage } from './hints.ts';
+import { yamlTexts } from './texts.ts';
 
 export type Path = PropertyKey[];
 type Issue = z.core.$ZodIssue;
@@ -49,10 +50,9 @@ export function flatten(issues: Issue[]): Issue[] {
 
 export function explain(issues: Issue[], language: Language): Problem[] {
   const t = yamlTexts[language];
-  const rules: Record<string, string> = ruleTexts[language];
   const misspelt = new Set<string>();
   const problems = issues.flatMap((issue) => {
-    if (issue.code !== 'unrecognized_keys') return { path: issue.path, fix: rules[issue.message] ?? issue.message };
+    if (issue.code !== 'unrecognized_keys') return { path: issue.path, fix: inLanguage(issue.message, language) };
     return issue.keys.map((key) => {
       const path = [...issue.path, key];
       if (/token|secret|password|key$/i.test(key)) return { path, fix: t.secret };
@@ -65,7 +65,7 @@ export function explain(issues: Issue[], language: Language): Problem[] {
   return problems.filter(({ path, fix }) => fix !== t.missing || !misspelt.has(path.join()));
 }
 
-/** Such as `telegram.allowFrom[0]`. A key that reads like neither a word nor an id may be a secret, and is left out. */
+/** Such as `workspaces[0].path`. A key that reads like neither a word nor an id may be a secret, and is left out. */
 export function showPath(path: Path) {
   const showable = /^(?:[\p{L} _-]{1,24}\d{0,2}|[-+]?\d{1,20})$/u;
   return path

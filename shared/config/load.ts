@@ -3,10 +3,11 @@ import { resolve } from 'node:path';
 import type * as z from 'zod/v4';
 import { SetupError } from '../base/errors.ts';
 import { expandTilde, type Home } from '../base/home.ts';
-import { configTexts } from './texts.ts';
-import { ConfigFile } from './forms.ts';
+import { configFile } from './forms.ts';
 import { languageOf } from './language.ts';
+import type { ChannelManifest } from './manifest.ts';
 import type { Config } from './schema.ts';
+import { configTexts } from './texts.ts';
 import { describeProblem, parseYaml, readSource } from './yaml.ts';
 
 function readConfigText(home: Home) {
@@ -16,14 +17,15 @@ function readConfigText(home: Home) {
 }
 
 /** What `text` would mean as the config. A relative path starts at the config's folder, wherever Caraka was started. */
-export function parseConfig(home: Home, text: string, schema: z.ZodType<Config> = ConfigFile) {
+export function parseConfig(home: Home, text: string, schema: z.ZodType<Config>) {
   const config = parseYaml({ path: home.config, text, language: languageOf(text) }, schema);
   for (const workspace of config.workspaces) workspace.path = resolve(home.root, expandTilde(workspace.path));
   return config;
 }
 
 /** The config, with defaults filled in and absolute workspace paths. Throws a SetupError. */
-export const loadConfig = (home: Home) => parseConfig(home, readConfigText(home));
+export const loadConfig = (home: Home, channels: ChannelManifest[]) =>
+  parseConfig(home, readConfigText(home), configFile(channels));
 
 export function isFolder(path: string) {
   try {
@@ -37,9 +39,9 @@ export function isFolder(path: string) {
  * One line for each workspace whose folder is not there. Loading does not ask: an unplugged drive must not stop the
  * other workspaces, or keep a service down that restarts meanwhile.
  */
-export function missingFolders(home: Home) {
+export function missingFolders(home: Home, channels: ChannelManifest[]) {
   const text = readConfigText(home);
-  const { workspaces, language } = parseConfig(home, text);
+  const { workspaces, language } = parseConfig(home, text, configFile(channels));
   const listed = /^[\s{]*"?workspaces"?\s*:/m.test(text);
   return workspaces.flatMap(({ path: folder }, index) => {
     if (isFolder(folder)) return [];

@@ -71,18 +71,10 @@ export const yamlTexts = catalogue(
 export const ruleTexts = catalogue(
   {
     senders: 'Nobody is allowed to send tasks. List at least your own id, or run `caraka init` to pair.',
-    telegramUser:
-      'Use a Telegram user id: digits only, with no sign or leading zero. It is not a phone number or an @name; `caraka init` finds yours.',
-    telegramChat: 'Use a Telegram id: digits with no + or leading zero, and a minus in front for a group.',
-    discordId: 'Use a Discord id: digits only, as given by "Copy ID" in Developer Mode.',
-    digits: 'Use the id exactly as the platform shows it: digits only.',
-    phone: 'Use the whole number with its country code and no leading zero, such as "628123456789".',
     slug: 'Use up to 32 letters, digits, - or _, starting with a letter or digit.',
     duplicateSlug: 'An earlier workspace has this slug. Give each its own.',
     preset: 'Use the id of a preset, such as claude-code.',
     url: 'Use a whole address that starts with http:// or https://.',
-    ipAddress: 'Use an IP address of this machine, such as 192.168.1.20, or 0.0.0.0 for all of them.',
-    urlPath: 'Use a path that starts with /, such as /whatsapp.',
     timeZone: 'Use the name of a time zone, such as Asia/Jakarta or Europe/Berlin.',
     proxy: 'Use a whole address that starts with http://, https:// or socks5://.',
     workspaces: 'Add a workspace, such as [{ slug: shop, path: ~/dev/shop }], or run `caraka init`.',
@@ -90,18 +82,10 @@ export const ruleTexts = catalogue(
   },
   {
     senders: 'Belum ada yang boleh mengirim tugas. Cantumkan setidaknya id Anda, atau jalankan `caraka init`.',
-    telegramUser:
-      'Pakai id pengguna Telegram: angka saja, tanpa tanda atau nol di depan. Ini bukan nomor telepon atau @nama; `caraka init` menemukan id Anda.',
-    telegramChat: 'Pakai id Telegram: angka tanpa + atau nol di depan, dengan tanda minus untuk grup.',
-    discordId: 'Pakai id Discord: angka saja, seperti hasil "Copy ID" di Developer Mode.',
-    digits: 'Pakai id persis seperti yang ditampilkan platformnya: angka saja.',
-    phone: 'Pakai nomor lengkap dengan kode negara dan tanpa nol di depan, misalnya "628123456789".',
     slug: 'Pakai paling banyak 32 huruf, angka, - atau _, diawali huruf atau angka.',
     duplicateSlug: 'Slug ini sudah dipakai workspace sebelumnya. Beri masing-masing slug sendiri.',
     preset: 'Pakai id sebuah preset, misalnya claude-code.',
     url: 'Pakai alamat lengkap yang diawali http:// atau https://.',
-    ipAddress: 'Pakai alamat IP mesin ini, misalnya 192.168.1.20, atau 0.0.0.0 untuk semuanya.',
-    urlPath: 'Pakai path yang diawali /, misalnya /whatsapp.',
     timeZone: 'Pakai nama zona waktu, misalnya Asia/Jakarta atau Asia/Makassar.',
     proxy: 'Pakai alamat lengkap yang diawali http://, https:// atau socks5://.',
     workspaces: 'Tambahkan workspace, misalnya [{ slug: toko, path: ~/dev/toko }], atau jalankan `caraka init`.',

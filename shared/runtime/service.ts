@@ -1,19 +1,21 @@
 // The life of a service: its config, log and status file, and how it ends.
+
 import { setTimeout as sleep } from 'node:timers/promises';
-import { loadConfig } from '../config/load.ts';
-import type { Config } from '../config/schema.ts';
-import { adoptEnvironment } from './environment.ts';
 import { EXIT_SETUP, messageOf, SetupError } from '../base/errors.ts';
 import { findHome, type Home, prepareHome } from '../base/home.ts';
-import { findLanguage } from '../config/find-language.ts';
-import { type Log, openLog } from './log.ts';
 import { isAlive, ownStamp } from '../base/process.ts';
-import { nextStreak, stopDeadlineMs } from './restarts.ts';
 import { keepInPlace } from '../base/run-folder.ts';
-import { createScrubber, type Scrubber } from '../scrub/scrubber.ts';
-import { ensureKey, knownSecrets } from '../secrets/secrets.ts';
-import { readStatus, type Status, statusFile, writeStatus } from './status.ts';
+import { findLanguage } from '../config/find-language.ts';
+import { loadConfig } from '../config/load.ts';
+import type { ChannelManifest } from '../config/manifest.ts';
+import type { Config } from '../config/schema.ts';
 import { storeTexts } from '../schema/texts.ts';
+import type { Scrubber } from '../scrub/scrubber.ts';
+import { ensureKey, scrubberFor } from '../secrets/secrets.ts';
+import { adoptEnvironment } from './environment.ts';
+import { type Log, openLog } from './log.ts';
+import { nextStreak, stopDeadlineMs } from './restarts.ts';
+import { readStatus, type Status, statusFile, writeStatus } from './status.ts';
 import { watchOthers } from './watchdog.ts';
 
 export interface Health {
@@ -30,6 +32,8 @@ export interface Health {
 export interface Service {
   name: string;
   home: Home;
+  /** Every channel that Caraka has, whether or not the config turns it on. */
+  channels: ChannelManifest[];
   config: Config;
   log: Log;
   scrubber: Scrubber;
@@ -44,13 +48,17 @@ const REWRITE_MS = 1000;
 type Stop = () => Promise<void> | void;
 
 /** Runs `start`, which returns how to stop cleanly. */
-export async function runService(name: string, start: (service: Service) => Promise<Stop> | Stop) {
+export async function runService(
+  name: string,
+  channels: ChannelManifest[],
+  start: (service: Service) => Promise<Stop> | Stop,
+) {
   const home = findHome();
   const pm2Home = process.env.CARAKA_SERVICE && process.env.PM2_HOME;
   if (pm2Home) adoptEnvironment(home);
   prepareHome(home);
   ensureKey(home);
-  const scrubber = createScrubber(knownSecrets(home));
+  const scrubber = scrubberFor(home, channels);
   const log = openLog(home, name, scrubber);
 
   const previous = readStatus(home, name);
@@ -112,9 +120,8 @@ export async function runService(name: string, start: (service: Service) => Prom
   if (pm2Home) watchOthers(home, log, name);
   if (pause > 0 && (await Promise.race([sleep(pause, false), stopWanted]))) end();
 
-  const started = (async () => start({ name, home, config: loadConfig(home), log, scrubber, report, fail }))().catch(
-    fail,
-  );
+  const started = (async () =>
+    start({ name, home, channels, config: loadConfig(home, channels), log, scrubber, report, fail }))().catch(fail);
   await stopWanted;
   setTimeout(end, stopDeadlineMs(name));
   await (await started)();

@@ -3,7 +3,7 @@ import { keyFinder } from './keys.ts';
 import { KnownSecrets } from './known.ts';
 import { isPlainWord } from './looks.ts';
 import { CONTEXT_CHARS, type Finder, MARK, WORD_BREAK } from './spans.ts';
-import { findBotTokens, findTokens } from './tokens.ts';
+import { findShapes, findTokens } from './tokens.ts';
 import { findValues, OPEN_PHRASE } from './values.ts';
 
 export interface Scrubber {
@@ -49,13 +49,15 @@ function redact(finders: Finder[], text: string, from: number) {
   return result + text.slice(done);
 }
 
-export function createScrubber(secrets: string[]): Scrubber {
+/** `tokenShapes` are patterns for the tokens of the channels, from their manifests. */
+export function createScrubber(secrets: string[], tokenShapes: string[]): Scrubber {
+  const channelTokens = findShapes(tokenShapes);
   const known = new KnownSecrets();
   for (const secret of secrets) known.add(secret);
   /** Learned secrets that are plain words, which any file may also hold by chance. */
   const words = new KnownSecrets();
   const allowedWords = new Set<string>();
-  const certainFinders = () => [known.find, findTokens, findBotTokens, keyFinder()];
+  const certainFinders = () => [known.find, findTokens, ...channelTokens, keyFinder()];
   const allFinders = () => [...certainFinders(), words.find, findValues];
 
   function learn(values: string[]) {

@@ -5,23 +5,21 @@ import { SetupError } from '../base/errors.ts';
 import { createOnce, readText } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
 import { findLanguage } from '../config/find-language.ts';
+import type { ChannelManifest, Secret } from '../config/manifest.ts';
+import { createScrubber } from '../scrub/scrubber.ts';
 import { secretsIn, slipIn } from './slips.ts';
 import { secretTexts } from './texts.ts';
 
-/** Each file in secrets/, and the variable that overrides it. */
-export const SECRETS = {
-  'telegram.token': 'CARAKA_TELEGRAM_TOKEN',
-  'discord.token': 'CARAKA_DISCORD_TOKEN',
-  'whatsapp.token': 'CARAKA_WHATSAPP_TOKEN',
-  'whatsapp.verify': 'CARAKA_WHATSAPP_VERIFY_TOKEN',
-  'whatsapp.appsecret': 'CARAKA_WHATSAPP_APP_SECRET',
-  'titen.key': 'CARAKA_TITEN_API_KEY',
-} as const;
-export type SecretName = keyof typeof SECRETS;
+export const TITEN_KEY: Secret = { file: 'titen.key', variable: 'CARAKA_TITEN_API_KEY' };
+
+/** Every token and key that the user gives Caraka. */
+export const allSecrets = (channels: ChannelManifest[]) => [
+  ...channels.flatMap(({ secrets }) => Object.values(secrets)),
+  TITEN_KEY,
+];
 
 /** The secret as it was saved, and the variable or file that it is in. */
-export function findSecret(home: Home, name: SecretName) {
-  const variable = SECRETS[name];
+export function findSecret(home: Home, { file: name, variable }: Secret) {
   const override = process.env[variable]?.trim();
   const file = join(home.secrets, name);
   const text = override || readText(file)?.trim();
@@ -29,8 +27,8 @@ export function findSecret(home: Home, name: SecretName) {
 }
 
 /** Throws a SetupError if more than the secret was saved. */
-export function readSecret(home: Home, name: SecretName) {
-  const found = findSecret(home, name);
+export function readSecret(home: Home, secret: Secret) {
+  const found = findSecret(home, secret);
   const slip = found && slipIn(found.text);
   if (slip) throw new SetupError(`${found.source}: ${secretTexts[findLanguage(home)].slips[slip]}`);
   return found?.text;
@@ -69,8 +67,15 @@ export function masterKey(home: Home) {
 export const deriveKey = (master: Buffer, purpose: string) => createHmac('sha256', master).update(purpose).digest();
 
 /** Every secret that Caraka holds, for the scrubber. It makes no key and refuses nothing. */
-export function knownSecrets(home: Home) {
+export function knownSecrets(home: Home, channels: ChannelManifest[]) {
   const key = readText(keyFile(home))?.trim() ?? '';
-  const tokens = (Object.keys(SECRETS) as SecretName[]).flatMap((name) => findSecret(home, name)?.text ?? []);
+  const tokens = allSecrets(channels).flatMap((secret) => findSecret(home, secret)?.text ?? []);
   return [...(key.length < LEAST_KEY_CHARS ? [] : [key]), ...tokens].flatMap(secretsIn);
 }
+
+/** A scrubber that knows Caraka's own secrets, and the look of every channel's tokens. */
+export const scrubberFor = (home: Home, channels: ChannelManifest[]) =>
+  createScrubber(
+    knownSecrets(home, channels),
+    channels.flatMap(({ tokenShapes }) => tokenShapes),
+  );

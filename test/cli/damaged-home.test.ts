@@ -1,15 +1,17 @@
 // What a start finds after a crash, a full disk, `sudo` or a hasty paste.
+
 import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { keyFile, knownSecrets, masterKey, readSecret, SECRETS } from '../../shared/secrets/secrets.ts';
-import { newUser } from './init/rig.ts';
+import { CHANNELS } from '../../services/channels.ts';
+import { allSecrets, keyFile, knownSecrets, masterKey, readSecret } from '../../shared/secrets/secrets.ts';
 import { startBridge } from '../support/bridge.ts';
 import { makeHome } from '../support/home.ts';
 import { bundle } from '../support/services.ts';
 import { prepare } from './fixture.ts';
+import { newUser } from './init/rig.ts';
 
 async function newRig() {
   const rig = await prepare();
@@ -129,14 +131,15 @@ describe('a secret with more than itself in it', () => {
     const home = makeHome();
     onTestFinished(home.remove);
     const secrets = fc.stringMatching(/^[\w.:/+-]{20,60}={0,2}$/);
-    const check = (name, secret, [spoil, said]) => {
+    const check = (wanted, secret, [spoil, said]) => {
+      const name = wanted.file;
       home.writeSecret(name, secret);
-      expect(readSecret(home, name)).toBe(secret);
+      expect(readSecret(home, wanted)).toBe(secret);
       home.writeSecret(name, spoil(secret));
-      expect(() => readSecret(home, name)).toThrow(new RegExp(`${name}: .*${said}`));
-      expect(knownSecrets(home)).toContain(secret);
+      expect(() => readSecret(home, wanted)).toThrow(new RegExp(`${name}: .*${said}`));
+      expect(knownSecrets(home, CHANNELS)).toContain(secret);
     };
-    const property = fc.property(fc.constantFrom(...Object.keys(SECRETS)), secrets, fc.constantFrom(...SLIPS), check);
+    const property = fc.property(fc.constantFrom(...allSecrets(CHANNELS)), secrets, fc.constantFrom(...SLIPS), check);
     fc.assert(property, { seed: 11, numRuns: 150 });
   });
 

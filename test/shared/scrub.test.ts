@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { literal } from '../../shared/markdown/write.ts';
-import { createScrubber } from '../../shared/scrub/scrubber.ts';
+import { createScrubber } from '../support/config.ts';
 
 /** Made here, so that no scanner finds a token in this file. */
 const noise = (length, seed = '') =>

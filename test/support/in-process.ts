@@ -1,15 +1,16 @@
 // The gateway in this process, on a database in memory, with the test in the place of the channel and the runner.
 // It has no sockets and no timing, so it suits the gateway's rules. Delivery and crashes need the real processes.
+
 import Database from 'better-sqlite3';
 import { onTestFinished } from 'vitest';
+import { CHANNELS } from '../../services/channels.ts';
 import { FEATURES } from '../../services/gateway/features.ts';
 import { startGateway, stopGateway } from '../../services/gateway/gateway.ts';
 import { receiveFrame } from '../../services/gateway/kernel/peers/receive.ts';
-import { loadConfig } from '../../shared/config/load.ts';
 import { newId } from '../../shared/base/ids.ts';
-import { createScrubber } from '../../shared/scrub/scrubber.ts';
 import { migrate } from '../../shared/schema/migrate.ts';
 import { PROTOCOL, RUNNER } from '../../shared/wire/frames.ts';
+import { createScrubber, loadConfig } from './config.ts';
 import { makeHome } from './home.ts';
 
 export const OPERATOR = '1001';
@@ -45,6 +46,7 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
   const service = {
     name: 'gateway',
     home,
+    channels: CHANNELS,
     config: loadConfig(home),
     log: { info() {}, warn() {}, error: (_what, { error }) => errors.push(error) },
     scrubber: createScrubber([]),

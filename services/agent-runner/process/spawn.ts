@@ -3,8 +3,8 @@
 import { delimiter } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { execa } from 'execa';
-import { knownSecrets } from '../../../shared/secrets/secrets.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
+import { knownSecrets } from '../../../shared/secrets/secrets.ts';
 import type { Site } from '../agents/site.ts';
 import { secretsInEnvironment } from '../secrets/values.ts';
 import { contain } from './contain.ts';
@@ -35,7 +35,7 @@ export function spawnAgent(
   variables: Record<string, string>,
 ): AgentProcess {
   const { workspace, nodeFolder } = site;
-  const env = agentEnvironment(variables, knownSecrets(service.home));
+  const env = agentEnvironment(variables, knownSecrets(service.home, service.channels));
   service.scrubber.learn(secretsInEnvironment(variables));
   if (nodeFolder) env.PATH = [nodeFolder, env.PATH].join(delimiter);
   const child = execa('/bin/sh', ['-c', TETHER, 'agent', ...contain(service, workspace, argv)], {

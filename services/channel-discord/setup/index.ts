@@ -1,13 +1,15 @@
-import { isUp } from '../../../shared/runtime/bridge.ts';
-import { initDiscordTexts } from './texts.ts';
-import type { ChannelSetup, Connection, Setup } from '../../../shared/cli-kit/step.ts';
 import { takeBot } from '../../../shared/cli-kit/bot.ts';
+import type { ChannelSetup, Connection, Setup } from '../../../shared/cli-kit/step.ts';
+import { settingsOf } from '../../../shared/config/schema.ts';
+import { isUp } from '../../../shared/runtime/bridge.ts';
+import { discord } from '../manifest.ts';
+import { initDiscordTexts } from './texts.ts';
 
 async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, dialog, config } = setup;
   const t = initDiscordTexts[language];
-  const { allowFrom = [], appId } = config.discord ?? {};
-  const { secret, bot, apiRoot, named, pairs } = await takeBot(setup, 'discord', t, async (token, root) =>
+  const { allowFrom = [], appId } = settingsOf(config, discord) ?? {};
+  const { secret, bot, apiRoot, named, pairs } = await takeBot(setup, discord, t, async (token, root) =>
     (await import('./bot.ts')).openBot(setup, token, root),
   );
   dialog.done(t.connected(bot.name));
@@ -32,4 +34,4 @@ async function connect(setup: Setup): Promise<Connection> {
   };
 }
 
-export const discord: ChannelSetup = { name: 'discord', title: 'Discord', connect };
+export const discordSetup: ChannelSetup = { ...discord, connect };

@@ -1,13 +1,15 @@
 import { Option } from 'commander';
-import { isUp } from '../../../shared/runtime/bridge.ts';
-import { initTelegramTexts } from './texts.ts';
+import { takeBot } from '../../../shared/cli-kit/bot.ts';
 import { ownCommand } from '../../../shared/cli-kit/hint.ts';
 import { inert } from '../../../shared/cli-kit/output.ts';
-import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { pair, qrCode } from '../../../shared/cli-kit/pairing.ts';
 import type { ChannelSetup, Connection, Setup } from '../../../shared/cli-kit/step.ts';
-import { takeBot } from '../../../shared/cli-kit/bot.ts';
+import { Refusal } from '../../../shared/cli-kit/verb.ts';
+import { settingsOf } from '../../../shared/config/schema.ts';
+import { isUp } from '../../../shared/runtime/bridge.ts';
+import { telegram } from '../manifest.ts';
 import type { Bot } from './bot.ts';
+import { initTelegramTexts } from './texts.ts';
 
 /** A bot with a webhook cannot be polled, and the webhook may be another program's. */
 async function clearWebhook({ language, flags, dialog }: Setup, bot: Bot) {
@@ -34,7 +36,8 @@ function pairOperator(setup: Setup, bot: Bot) {
     listen: (code, signal) =>
       bot.listen(code, signal, ({ message, edited_message }) => {
         const { from, text } = message ?? edited_message ?? {};
-        const isTask = config.telegram?.allowFrom.includes(`${from?.id}`) && !/^\/start\b/.test(text ?? '');
+        const isTask =
+          settingsOf(config, telegram)?.allowFrom.includes(`${from?.id}`) && !/^\/start\b/.test(text ?? '');
         return isTask ? new Refusal(t.tasksWaiting(ownCommand('start'))) : undefined;
       }),
   });
@@ -43,8 +46,8 @@ function pairOperator(setup: Setup, bot: Bot) {
 async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, dialog, config } = setup;
   const t = initTelegramTexts[language];
-  const { allowFrom = [], allowChats = [], botUsername, topics = true } = config.telegram ?? {};
-  const { secret, bot, apiRoot, named, pairs } = await takeBot(setup, 'telegram', t, async (token, root) =>
+  const { allowFrom = [], allowChats = [], botUsername, topics = true } = settingsOf(config, telegram) ?? {};
+  const { secret, bot, apiRoot, named, pairs } = await takeBot(setup, telegram, t, async (token, root) =>
     (await import('./bot.ts')).openBot(setup, token, root),
   );
   const { username, has_topics_enabled } = bot.me;
@@ -75,9 +78,8 @@ async function connect(setup: Setup): Promise<Connection> {
   };
 }
 
-export const telegram: ChannelSetup = {
-  name: 'telegram',
-  title: 'Telegram',
+export const telegramSetup: ChannelSetup = {
+  ...telegram,
   flags: (language) => [new Option('--delete-webhook', initTelegramTexts[language].deleteWebhookFlag)],
   connect,
 };

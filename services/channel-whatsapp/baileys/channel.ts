@@ -1,20 +1,22 @@
 // A device linked through Baileys, as a Channel.
+
 import type { WAMessage, WASocket } from '@whiskeysockets/baileys';
+import { SetupError } from '../../../shared/base/errors.ts';
 import type { Channel, Say } from '../../../shared/channel-kit/channel.ts';
 import { ChannelError } from '../../../shared/channel-kit/failure.ts';
-import { SetupError } from '../../../shared/base/errors.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
+import { openContacts } from '../contacts.ts';
+import type { Settings } from '../manifest.ts';
+import { format, MAX_TEXT_CHARS } from '../markup.ts';
+import { giveUp, MAX_FILE_BYTES, NO_THREADS_OR_ROOMS } from '../provider.ts';
 import { whatsappTexts } from '../texts.ts';
 import { authFolder, forgetLink, linkedNumber, openAuth } from './auth.ts';
+import { stayConnected } from './connection.ts';
+import { createGate, PROGRESS_EVERY_MS } from './gate.ts';
 import { isOwnId } from './ids.ts';
 import { createTranslator } from './incoming.ts';
 import { takeMessages } from './intake.ts';
 import { createDialler, loadBaileys, PINNED_BAILEYS } from './library.ts';
-import { openContacts } from '../contacts.ts';
-import { format, MAX_TEXT_CHARS } from '../markup.ts';
-import { giveUp, MAX_FILE_BYTES, NO_THREADS_OR_ROOMS, type Settings } from '../provider.ts';
-import { stayConnected } from './connection.ts';
-import { createGate, PROGRESS_EVERY_MS } from './gate.ts';
 import { createDownloader } from './media.ts';
 import { createOutgoing } from './outgoing.ts';
 import { startRelay } from './relay.ts';

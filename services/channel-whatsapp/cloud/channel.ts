@@ -1,21 +1,24 @@
 // The Cloud API as a Channel.
+
 import { once } from 'node:events';
 import type { Server } from 'node:http';
+import { messageOf, SetupError } from '../../../shared/base/errors.ts';
 import type { Channel, Say } from '../../../shared/channel-kit/channel.ts';
 import { backoffMs, wait } from '../../../shared/channel-kit/wait.ts';
-import { messageOf, SetupError } from '../../../shared/base/errors.ts';
-import { readSecret } from '../../../shared/secrets/secrets.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
-import { whatsappTexts } from '../texts.ts';
-import { createWebhook } from './webhook.ts';
-import { GraphError, openGraph } from './graph.ts';
-import type { Said } from '../said.ts';
+import { readSecret } from '../../../shared/secrets/secrets.ts';
+import type { Settings } from '../manifest.ts';
+import { whatsapp } from '../manifest.ts';
 import { format, MAX_TEXT_CHARS } from '../markup.ts';
-import { giveUp, MAX_FILE_BYTES, NO_THREADS_OR_ROOMS, type Settings } from '../provider.ts';
+import { giveUp, MAX_FILE_BYTES, NO_THREADS_OR_ROOMS } from '../provider.ts';
+import type { Said } from '../said.ts';
+import { whatsappTexts } from '../texts.ts';
 import { MAX_BODY_CHARS } from './buttons.ts';
 import { isFatal, meaningOf } from './errors.ts';
+import { GraphError, openGraph } from './graph.ts';
 import { createOutgoing } from './outgoing.ts';
 import { createReceiver } from './receive.ts';
+import { createWebhook } from './webhook.ts';
 
 /** The indicator lasts 25 seconds. */
 const TYPING_REFRESH_MS = 22_000;
@@ -25,9 +28,9 @@ export async function createChannel(service: Service, settings: Settings): Promi
   const { home, log, config } = service;
   const { phoneNumberId, apiRoot, webhook } = settings;
   const texts = whatsappTexts[config.language];
-  const token = readSecret(home, 'whatsapp.token');
-  const appSecret = readSecret(home, 'whatsapp.appsecret');
-  const verifyToken = readSecret(home, 'whatsapp.verify');
+  const token = readSecret(home, whatsapp.secrets.token);
+  const appSecret = readSecret(home, whatsapp.secrets.appSecret);
+  const verifyToken = readSecret(home, whatsapp.secrets.verifyToken);
   if (!phoneNumberId || !token || !appSecret || !verifyToken) {
     const needed = { phoneNumberId, token, appsecret: appSecret, verify: verifyToken };
     const missing = Object.entries(needed).flatMap(([name, value]) => (value ? [] : `whatsapp.${name}`));

@@ -1,21 +1,16 @@
 // Passes on what a webhook holds: messages, taps, and word that a message of ours failed.
+
 import type { Say } from '../../../shared/channel-kit/channel.ts';
 import { remember } from '../../../shared/channel-kit/recent.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
-import { whatsappTexts } from '../texts.ts';
-import {
-  type Delivery,
-  type Message,
-  type Status,
-  translate,
-  Webhook,
-} from './incoming.ts';
 import { openContacts } from '../contacts.ts';
-import { GraphError, reasonOf } from './graph.ts';
+import type { Settings } from '../manifest.ts';
 import type { Said } from '../said.ts';
-import type { Settings } from '../provider.ts';
+import { whatsappTexts } from '../texts.ts';
 import { isFatal, isPassing, meaningOf } from './errors.ts';
+import { GraphError, reasonOf } from './graph.ts';
+import { type Delivery, type Message, type Status, translate, Webhook } from './incoming.ts';
 import type { createOutgoing } from './outgoing.ts';
 
 interface Receiver {

@@ -1,12 +1,18 @@
 // Installs Baileys and links a number. Both are made beside their final place and moved in whole.
 
 import type { WASocket } from '@whiskeysockets/baileys';
-import { isUp } from '../../../shared/runtime/bridge.ts';
-import { wait } from '../../../shared/channel-kit/wait.ts';
-import { channels } from '../../../shared/config/schema.ts';
 import { messageOf, SetupError } from '../../../shared/base/errors.ts';
 import { prepareHome } from '../../../shared/base/home.ts';
-import { initWhatsAppTexts } from './texts.ts';
+import { wait } from '../../../shared/channel-kit/wait.ts';
+import { checked } from '../../../shared/cli-kit/flags.ts';
+import { ownCommand } from '../../../shared/cli-kit/hint.ts';
+import { installPackage, replaceFolder } from '../../../shared/cli-kit/install.ts';
+import { qrCode } from '../../../shared/cli-kit/pairing.ts';
+import { withTilde } from '../../../shared/cli-kit/paths.ts';
+import type { Setup } from '../../../shared/cli-kit/step.ts';
+import { Refusal } from '../../../shared/cli-kit/verb.ts';
+import { settingsOf } from '../../../shared/config/schema.ts';
+import { isUp } from '../../../shared/runtime/bridge.ts';
 import { authFolder, linkedNumber, openAuth } from '../baileys/auth.ts';
 import { createTranslator } from '../baileys/incoming.ts';
 import { takeMessages } from '../baileys/intake.ts';
@@ -22,17 +28,12 @@ import {
   RESTART_REQUIRED,
 } from '../baileys/library.ts';
 import { openContacts } from '../contacts.ts';
-import { ownCommand } from '../../../shared/cli-kit/hint.ts';
-import { installPackage, replaceFolder } from '../../../shared/cli-kit/install.ts';
-import { withTilde } from '../../../shared/cli-kit/paths.ts';
-import { Refusal } from '../../../shared/cli-kit/verb.ts';
-import { checked } from '../../../shared/cli-kit/flags.ts';
-import { qrCode } from '../../../shared/cli-kit/pairing.ts';
-import type { Setup } from '../../../shared/cli-kit/step.ts';
+import { whatsapp } from '../manifest.ts';
 import { createPairing, type WhatsAppConnection } from './pairing.ts';
 import { watchQr } from './qr.ts';
+import { initWhatsAppTexts } from './texts.ts';
 
-const Phone = channels.whatsapp.unwrap().shape.allowFrom.element;
+const Phone = whatsapp.settings.shape.allowFrom.element;
 const MOST_DIALS = 4;
 const REDIAL_MS = 1000;
 
@@ -106,7 +107,11 @@ async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
   const { home, language, dialog, config } = setup;
   const t = initWhatsAppTexts[language].baileys;
   const dial = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
-  const translate = createTranslator(baileys, number, openContacts(home, config.whatsapp?.allowFrom ?? []));
+  const translate = createTranslator(
+    baileys,
+    number,
+    openContacts(home, settingsOf(config, whatsapp)?.allowFrom ?? []),
+  );
   const pairing = createPairing(setup);
   const journal = openJournal(home);
   const done = new AbortController();
@@ -159,7 +164,8 @@ export async function connectProvider(setup: Setup, pairs: boolean): Promise<Wha
   dialog.done(t.linked(number));
   return {
     paired: pairs ? [await pairByDevice(setup, baileys, number)] : [],
-    edit: (edit) => void (config.whatsapp?.acknowledgeRisk || edit.set(['whatsapp', 'acknowledgeRisk'], true)),
+    edit: (edit) =>
+      void (settingsOf(config, whatsapp)?.acknowledgeRisk || edit.set(['whatsapp', 'acknowledgeRisk'], true)),
     next: t.next(number),
   };
 }

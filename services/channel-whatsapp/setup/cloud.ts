@@ -3,32 +3,33 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { failureOf } from '../../../shared/channel-kit/failure.ts';
-import { channels } from '../../../shared/config/schema.ts';
 import { messageOf, SetupError } from '../../../shared/base/errors.ts';
+import { failureOf } from '../../../shared/channel-kit/failure.ts';
+import { checked } from '../../../shared/cli-kit/flags.ts';
+import { inert } from '../../../shared/cli-kit/output.ts';
+import { withTilde } from '../../../shared/cli-kit/paths.ts';
+import { takeSecret } from '../../../shared/cli-kit/secret.ts';
+import type { Setup } from '../../../shared/cli-kit/step.ts';
+import { Refusal } from '../../../shared/cli-kit/verb.ts';
+import { settingsOf } from '../../../shared/config/schema.ts';
 import { readSecret } from '../../../shared/secrets/secrets.ts';
-import { initWhatsAppTexts } from './texts.ts';
-import { whatsappTexts } from '../texts.ts';
+import { GraphError, openGraph } from '../cloud/graph.ts';
 import { translate, Webhook } from '../cloud/incoming.ts';
 import { createWebhook } from '../cloud/webhook.ts';
 import { openContacts } from '../contacts.ts';
-import { GraphError, openGraph } from '../cloud/graph.ts';
-import { inert } from '../../../shared/cli-kit/output.ts';
-import { withTilde } from '../../../shared/cli-kit/paths.ts';
-import { Refusal } from '../../../shared/cli-kit/verb.ts';
-import { checked } from '../../../shared/cli-kit/flags.ts';
-import { takeSecret } from '../../../shared/cli-kit/secret.ts';
-import type { Setup } from '../../../shared/cli-kit/step.ts';
+import { whatsapp } from '../manifest.ts';
+import { whatsappTexts } from '../texts.ts';
 import { createPairing, type WhatsAppConnection } from './pairing.ts';
 import { checkSubscription } from './subscription.ts';
+import { initWhatsAppTexts } from './texts.ts';
 
-const settings = channels.whatsapp.unwrap().shape;
+const settings = whatsapp.settings.shape;
 const BAD_PARAMETER = 100;
 
 async function chooseNumberId({ language, flags, dialog, config }: Setup) {
   const t = initWhatsAppTexts[language].cloud;
   const accept = (name: string, id: unknown) => checked(name, id, settings.phoneNumberId.unwrap(), language);
-  const known = config.whatsapp?.phoneNumberId;
+  const known = settingsOf(config, whatsapp)?.phoneNumberId;
   if (flags.phoneNumberId) return accept('--phone-number-id', flags.phoneNumberId);
   if (!known && !dialog.interactive) throw new SetupError(`${t.numberIdHowTo}\n${t.needsNumberId}`);
   if (!known) dialog.say(t.numberIdHowTo);
@@ -44,7 +45,7 @@ async function pairByWebhook(setup: Setup, { host, port, phoneNumberId, number, 
   const { home, language, dialog, config } = setup;
   const t = initWhatsAppTexts[language].cloud;
   const pairing = createPairing(setup);
-  const contacts = openContacts(home, config.whatsapp?.allowFrom ?? []);
+  const contacts = openContacts(home, settingsOf(config, whatsapp)?.allowFrom ?? []);
   const server = createWebhook({
     ...webhook,
     warn: (why) => dialog.warn(t.webhookRefused(why)),
@@ -80,8 +81,16 @@ function askForNumber({ language, dialog }: Setup) {
 export async function connectProvider(setup: Setup, pairs: boolean): Promise<WhatsAppConnection> {
   const { home, language, flags, dialog, config } = setup;
   const t = initWhatsAppTexts[language].cloud;
-  const apiRoot = checked('--api-root', flags.apiRoot ?? config.whatsapp?.apiRoot, settings.apiRoot, language);
-  const wanted = { ...config.whatsapp?.webhook, ...(flags.exposeWebhook ? { exposeOn: flags.exposeWebhook } : {}) };
+  const apiRoot = checked(
+    '--api-root',
+    flags.apiRoot ?? settingsOf(config, whatsapp)?.apiRoot,
+    settings.apiRoot,
+    language,
+  );
+  const wanted = {
+    ...settingsOf(config, whatsapp)?.webhook,
+    ...(flags.exposeWebhook ? { exposeOn: flags.exposeWebhook } : {}),
+  };
   const { port, path, exposeOn: host = '127.0.0.1' } = checked('--expose-webhook', wanted, settings.webhook, language);
   const phoneNumberId = await chooseNumberId(setup);
 
@@ -101,7 +110,7 @@ export async function connectProvider(setup: Setup, pairs: boolean): Promise<Wha
   }
 
   const { secret: token, proof } = await takeSecret(setup, {
-    name: 'whatsapp.token',
+    secret: whatsapp.secrets.token,
     howTo: t.tokenHowTo,
     question: t.token,
     file: flags.tokenFile,
@@ -113,7 +122,7 @@ export async function connectProvider(setup: Setup, pairs: boolean): Promise<Wha
     },
   });
   const { secret: appSecret } = await takeSecret(setup, {
-    name: 'whatsapp.appsecret',
+    secret: whatsapp.secrets.appSecret,
     howTo: t.appSecretHowTo,
     question: t.appSecret,
     file: flags.appSecretFile as string | undefined,
@@ -127,7 +136,7 @@ export async function connectProvider(setup: Setup, pairs: boolean): Promise<Wha
   dialog.done(t.connected(number));
   if (host !== '127.0.0.1') dialog.warn(whatsappTexts[language].exposed(host, port));
 
-  const verifyToken = readSecret(home, 'whatsapp.verify') ?? randomBytes(24).toString('hex');
+  const verifyToken = readSecret(home, whatsapp.secrets.verifyToken) ?? randomBytes(24).toString('hex');
   const subscribe = await checkSubscription(setup, graphFor(token));
   if (pairs) await subscribe?.();
   const account = { host, port, path, appSecret, verifyToken, phoneNumberId, number };
@@ -143,7 +152,8 @@ export async function connectProvider(setup: Setup, pairs: boolean): Promise<Wha
       'whatsapp.verify': verifyToken,
     },
     edit(edit) {
-      if (phoneNumberId !== config.whatsapp?.phoneNumberId) edit.set(['whatsapp', 'phoneNumberId'], phoneNumberId);
+      if (phoneNumberId !== settingsOf(config, whatsapp)?.phoneNumberId)
+        edit.set(['whatsapp', 'phoneNumberId'], phoneNumberId);
       if (flags.exposeWebhook) edit.set(['whatsapp', 'webhook', 'exposeOn'], host);
       if (flags.apiRoot) edit.set(['whatsapp', 'apiRoot'], apiRoot);
     },

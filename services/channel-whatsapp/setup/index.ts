@@ -1,25 +1,27 @@
 import { Option } from 'commander';
-import { isUp } from '../../../shared/runtime/bridge.ts';
-import { channels } from '../../../shared/config/schema.ts';
 import { SetupError } from '../../../shared/base/errors.ts';
-import { initWhatsAppTexts } from './texts.ts';
-import { openContacts } from '../contacts.ts';
-import { ownCommand } from '../../../shared/cli-kit/hint.ts';
-import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { checked } from '../../../shared/cli-kit/flags.ts';
+import { ownCommand } from '../../../shared/cli-kit/hint.ts';
 import type { ChannelSetup, Connection, Setup } from '../../../shared/cli-kit/step.ts';
+import { Refusal } from '../../../shared/cli-kit/verb.ts';
+import { settingsOf } from '../../../shared/config/schema.ts';
+import { isUp } from '../../../shared/runtime/bridge.ts';
+import { openContacts } from '../contacts.ts';
+import { whatsapp } from '../manifest.ts';
+import { initWhatsAppTexts } from './texts.ts';
 
-const settings = channels.whatsapp.unwrap().shape;
+const settings = whatsapp.settings.shape;
 
 async function chooseProvider({ language, flags, dialog, config }: Setup) {
   const t = initWhatsAppTexts[language];
-  const current = config.whatsapp?.provider;
+  const current = settingsOf(config, whatsapp)?.provider;
   if (flags.provider === 'cloud-api') return flags.provider;
   if (!flags.provider && !current && !dialog.interactive) throw new SetupError(`${t.risk}\n${t.needsProvider}`);
   if (dialog.interactive || (flags.provider ?? current) === 'baileys') dialog.warn(t.risk);
   const choices = settings.provider.options.map((value) => ({ value, ...t.providers[value] }));
   const provider = flags.provider ? 'baileys' : await dialog.choose(t.which, choices, current ?? 'cloud-api');
-  if (provider === 'cloud-api' || flags.acknowledgeRisk || config.whatsapp?.acknowledgeRisk) return provider;
+  if (provider === 'cloud-api' || flags.acknowledgeRisk || settingsOf(config, whatsapp)?.acknowledgeRisk)
+    return provider;
   if (!(await dialog.confirm(t.acceptRisk, { initial: false }))) throw new SetupError(t.riskNotAccepted);
   return provider;
 }
@@ -27,7 +29,7 @@ async function chooseProvider({ language, flags, dialog, config }: Setup) {
 /** Whether a sender is to be paired by a message, as it is unless one was named or is known. */
 async function wantsPairing({ home, language, flags, dialog, config }: Setup) {
   const t = initWhatsAppTexts[language];
-  const known = Boolean(config.whatsapp?.allowFrom.length);
+  const known = Boolean(settingsOf(config, whatsapp)?.allowFrom.length);
   if (flags.allowFrom) return false;
   if (known && !(await dialog.confirm(t.pairing.another, { initial: false }))) return false;
   if (!dialog.interactive) throw new SetupError(t.needsSender);
@@ -40,26 +42,23 @@ async function connect(setup: Setup): Promise<Connection> {
   const provider = await chooseProvider(setup);
   const named = checked('--allow-from', flags.allowFrom, settings.allowFrom.optional(), language) ?? [];
   const pairs = await wantsPairing(setup);
-  const { connectProvider } = await (provider === 'baileys'
-    ? import('./baileys.ts')
-    : import('./cloud.ts'));
+  const { connectProvider } = await (provider === 'baileys' ? import('./baileys.ts') : import('./cloud.ts'));
   const { paired, ...connection } = await connectProvider(setup, pairs);
-  const known = config.whatsapp?.allowFrom ?? [];
+  const known = settingsOf(config, whatsapp)?.allowFrom ?? [];
   // Listing the id of a number that is listed already would make it a second person, who is not the operator.
   const senders = new Set([...named, ...paired].map(openContacts(home, known).listedAs));
   return {
     ...connection,
     edit(edit) {
-      if (provider !== config.whatsapp?.provider) edit.set(['whatsapp', 'provider'], provider);
+      if (provider !== settingsOf(config, whatsapp)?.provider) edit.set(['whatsapp', 'provider'], provider);
       for (const phone of senders) if (!known.includes(phone)) edit.append(['whatsapp', 'allowFrom'], phone);
       connection.edit?.(edit);
     },
   };
 }
 
-export const whatsapp: ChannelSetup = {
-  name: 'whatsapp',
-  title: 'WhatsApp',
+export const whatsappSetup: ChannelSetup = {
+  ...whatsapp,
   flags(language) {
     const t = initWhatsAppTexts[language].flags;
     return [

@@ -1,8 +1,11 @@
 // Pairing on WhatsApp, for either provider. Only a message shows the id under which WhatsApp knows a person.
-import { initWhatsAppTexts } from './texts.ts';
-import type { Heard } from '../said.ts';
+
 import { type Person, pair, qrCode } from '../../../shared/cli-kit/pairing.ts';
 import type { Connection, Setup } from '../../../shared/cli-kit/step.ts';
+import { settingsOf } from '../../../shared/config/schema.ts';
+import { whatsapp } from '../manifest.ts';
+import type { Heard } from '../said.ts';
+import { initWhatsAppTexts } from './texts.ts';
 
 /** What setting up a provider yields. */
 export interface WhatsAppConnection extends Connection {
@@ -16,7 +19,7 @@ const messageWith = (code: string) => `/start ${code}`;
 export function createPairing(setup: Setup) {
   const { language, dialog, config } = setup;
   const t = initWhatsAppTexts[language].pairing;
-  const served = new Set(config.whatsapp?.allowFrom);
+  const served = new Set(settingsOf(config, whatsapp)?.allowFrom);
   let awaited: { text: string; resolve(person: Person): void } | undefined;
 
   return {

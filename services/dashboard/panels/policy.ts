@@ -5,6 +5,7 @@ import { loadConfig } from '../../../shared/config/load.ts';
 import { accessByChannel, type Config } from '../../../shared/config/schema.ts';
 import { actorOf } from '../../../shared/schema/actor.ts';
 import { routeTexts } from '../../../shared/texts/routes.ts';
+import { CHANNELS } from '../../channels.ts';
 import { doubtsAbout } from '../store/doubts.ts';
 import { gatewayIsUp } from '../store/services.ts';
 import { drawSummary } from '../view/card.ts';
@@ -79,7 +80,7 @@ function schedules(page: Page) {
 
 export const policy: Panel = (page) => {
   const { texts, format } = page;
-  const config = loadConfig(page.home);
+  const config = loadConfig(page.home, CHANNELS);
   const { messagesPerMinute, runMinutes, cardMinutes } = config.limits;
   const doubts = doubtsAbout(page, page.home, config.workspaces);
   const workspaces = config.workspaces.map(({ slug, path, agent, projectSettings }): Line => {

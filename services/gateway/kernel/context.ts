@@ -1,12 +1,13 @@
 // The one argument that every function of the gateway takes, and the one value that every layer and feature exports.
 
+import type { Language } from '../../../shared/base/catalogue.ts';
+import type { Home } from '../../../shared/base/home.ts';
+import { loadConfig } from '../../../shared/config/load.ts';
 import type { Config } from '../../../shared/config/schema.ts';
 import { accessByChannel } from '../../../shared/config/schema.ts';
-import type { Home } from '../../../shared/base/home.ts';
 import type { Log } from '../../../shared/runtime/log.ts';
 import { createSql } from '../../../shared/schema/sql.ts';
 import { createViews } from '../../../shared/schema/views.ts';
-import type { Language } from '../../../shared/base/catalogue.ts';
 import type { Internals, Resources } from './internals.ts';
 import { INTERNALS } from './internals.ts';
 
@@ -23,6 +24,8 @@ export interface Module {
 
 export interface Gateway {
   config: Config;
+  /** The config file as it is now, which may differ from `config` until a restart. Throws a SetupError. */
+  rereadConfig(): Config;
   language: Language;
   home: Home;
   log: Log;
@@ -35,10 +38,11 @@ export interface Gateway {
 }
 
 export function createGateway(resources: Resources, modules: Module[]): Gateway {
-  const { config, home, log, scrubber } = resources.service;
+  const { channels, config, home, log, scrubber } = resources.service;
   createViews(resources.database);
   return {
     config,
+    rereadConfig: () => loadConfig(home, channels),
     language: config.language,
     home,
     log,

@@ -1,11 +1,12 @@
 // A user who has never run Caraka, the fake Telegram, and two ways to run `caraka init`.
+
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { onTestFinished } from 'vitest';
-import { loadConfig } from '../../../shared/config/load.ts';
+import { loadConfig } from '../../support/config.ts';
 import { startTelegram, type TelegramOptions } from '../../support/fakes/telegram.ts';
 import { makeHome } from '../../support/home.ts';
 import { bundle } from '../../support/services.ts';

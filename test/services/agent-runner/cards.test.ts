@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { describeRequest } from '../../../services/agent-runner/cards/request.ts';
 import { makeVisible } from '../../../services/agent-runner/cards/visible.ts';
-import { createScrubber } from '../../../shared/scrub/scrubber.ts';
+import { createScrubber } from '../../support/config.ts';
 import { edit, read, shell } from '../../support/fakes/agent.ts';
 import { makeHome } from '../../support/home.ts';
 

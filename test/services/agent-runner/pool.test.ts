@@ -2,12 +2,11 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { AgentPool } from '../../../services/agent-runner/agents/pool.ts';
 import { Run } from '../../../services/agent-runner/runs/run.ts';
-import { loadConfig } from '../../../shared/config/load.ts';
 import { openLog } from '../../../shared/runtime/log.ts';
-import { createScrubber } from '../../../shared/scrub/scrubber.ts';
+import { createScrubber, loadConfig } from '../../support/config.ts';
 import { createAgent } from '../../support/fakes/agent.ts';
-import { oneShot } from './routes/cli.ts';
 import { makeHome } from '../../support/home.ts';
+import { oneShot } from './routes/cli.ts';
 
 const HOUR = 3600_000;
 

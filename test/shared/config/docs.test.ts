@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import * as z from 'zod/v4';
-import { ConfigFile } from '../../../shared/config/forms.ts';
-import { parseConfig } from '../../../shared/config/load.ts';
+import { CHANNELS } from '../../../services/channels.ts';
 import { findHome } from '../../../shared/base/home.ts';
-import { SECRETS } from '../../../shared/secrets/secrets.ts';
+import { allSecrets } from '../../../shared/secrets/secrets.ts';
+import { ConfigFile, parseConfig } from '../../support/config.ts';
 
 const page = readFileSync('docs/config.md', 'utf8').replace(/ +\|/g, ' |');
 
@@ -29,7 +29,7 @@ it('documents every setting with its default and values, and no other', () => {
 });
 
 it('documents every secret', () => {
-  for (const [file, variable] of Object.entries(SECRETS)) expect(page).toContain(`| \`${file}\` | \`${variable}\` |`);
+  for (const { file, variable } of allSecrets(CHANNELS)) expect(page).toContain(`| \`${file}\` | \`${variable}\` |`);
 });
 
 it('shows only examples that load', () => {

@@ -1,8 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { editConfig } from '../../../shared/cli-kit/config-file.ts';
-import { loadConfig } from '../../../shared/config/load.ts';
+import { editConfig, loadConfig } from '../../support/config.ts';
 import { makeHome, type TestHome } from '../../support/home.ts';
 
 let home: TestHome;

@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { loadConfig, missingFolders, parseConfig } from '../../../shared/config/load.ts';
-import { accessByChannel } from '../../../shared/config/schema.ts';
+import { telegram } from '../../../services/channel-telegram/manifest.ts';
 import { SetupError } from '../../../shared/base/errors.ts';
+import { accessByChannel } from '../../../shared/config/schema.ts';
 import { readSecret } from '../../../shared/secrets/secrets.ts';
+import { loadConfig, missingFolders, parseConfig } from '../../support/config.ts';
 import { makeHome } from '../../support/home.ts';
 
 const home = makeHome();
@@ -93,7 +94,7 @@ telegram: { allowFrom: &me [230000000000000123], allowChats: *me }`;
 
   it('reads a token file with a BOM, CRLF and a final newline', () => {
     home.writeSecret('telegram.token', '\ufeff1:abc\r\n');
-    expect(readSecret(home, 'telegram.token')).toBe('1:abc');
+    expect(readSecret(home, telegram.secrets.token)).toBe('1:abc');
   });
 
   it('reads the one-workspace form', () => {

@@ -1,6 +1,6 @@
 // Our own parsers and scanners, each as a function of one text, and the marks that mean something to them.
+
 import { message } from '../../../cli/chat/look.ts';
-import { inert } from '../../../shared/cli-kit/output.ts';
 import { assess } from '../../../services/agent-runner/assess/index.ts';
 import { makeVisible } from '../../../services/agent-runner/cards/visible.ts';
 import { createReader } from '../../../services/agent-runner/cli/reader.ts';
@@ -10,10 +10,11 @@ import * as telegram from '../../../services/channel-telegram/format.ts';
 import * as whatsapp from '../../../services/channel-whatsapp/markup.ts';
 import type { Channel, Content } from '../../../shared/channel-kit/channel.ts';
 import { plan } from '../../../shared/channel-kit/plan.ts';
+import { channelTexts } from '../../../shared/channel-kit/texts.ts';
+import { inert } from '../../../shared/cli-kit/output.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import { code, fence, literal } from '../../../shared/markdown/write.ts';
-import { createScrubber } from '../../../shared/scrub/scrubber.ts';
-import { channelTexts } from '../../../shared/channel-kit/texts.ts';
+import { createScrubber } from '../../support/config.ts';
 
 export interface Subject {
   run(text: string): unknown;

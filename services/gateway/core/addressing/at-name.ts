@@ -1,6 +1,5 @@
 // Reads the `@workspace` that a message begins with. A word that may have been meant as one is never guessed at.
 import * as z from 'zod/v4';
-import { loadConfig } from '../../../../shared/config/load.ts';
 import { SetupError } from '../../../../shared/base/errors.ts';
 import { nearest } from '../../../../shared/base/spelling.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -35,7 +34,7 @@ export interface Addressed {
 /** The slugs in the config file as it is now. Undefined if it cannot be read. */
 function slugsOnDisk(gw: Gateway) {
   try {
-    return slugsOf(loadConfig(gw.home).workspaces);
+    return slugsOf(gw.rereadConfig().workspaces);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     return undefined;

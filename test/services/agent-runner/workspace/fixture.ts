@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { findHome, prepareHome } from '../../../../shared/base/home.ts';
-import { createScrubber } from '../../../../shared/scrub/scrubber.ts';
+import { createScrubber } from '../../../support/config.ts';
 
 export const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { scrubContent } from '../../../../services/agent-runner/workspace/gate.ts';
-import { createScrubber } from '../../../../shared/scrub/scrubber.ts';
+import { createScrubber } from '../../../support/config.ts';
 import { TOKEN } from './fixture.ts';
 
 const scrubber = createScrubber(['Tr0ub4dor9xQ']);

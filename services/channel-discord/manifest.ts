@@ -1,0 +1,32 @@
+// What the rest of Caraka knows of the Discord channel. Every process loads this, so it imports nothing heavy.
+
+import * as z from 'zod/v4';
+import type { ChannelManifest } from '../../shared/config/manifest.ts';
+import { accessSettings, idSetting } from '../../shared/config/manifest.ts';
+import { Url } from '../../shared/config/schema.ts';
+import { urlSafe } from '../../shared/scrub/tokens.ts';
+
+const DiscordId = idSetting(/^[1-9]\d*$/, {
+  en: 'Use a Discord id: digits only, as given by "Copy ID" in Developer Mode.',
+  id: 'Pakai id Discord: angka saja, seperti hasil "Copy ID" di Developer Mode.',
+});
+
+export const discord = {
+  name: 'discord',
+  title: 'Discord',
+  settings: z.strictObject({
+    ...accessSettings(DiscordId, DiscordId),
+    allowChats: z.array(DiscordId).default([]),
+    appId: DiscordId,
+    threads: z.boolean().default(true),
+    apiRoot: Url.default('https://discord.com/api'),
+  }),
+  secrets: { token: { file: 'discord.token', variable: 'CARAKA_DISCORD_TOKEN' } },
+  tokenShapes: [
+    // A bot's token has no fixed prefix, so the search is for its first dot, and the id before that is captured.
+    String.raw`\.(?=[\w\\-]{6,12}\.)(?<=([MNO][A-Za-z0-9]{22,27})\.)(?<![MNO](?:[a-z]{1,16}[A-Z]){1,8}[a-z]{2,16}\.)${urlSafe(6, 7)}\.${urlSafe(27)}`,
+    String.raw`/api/webhooks/\d{15,22}/${urlSafe(60)}`,
+  ],
+} satisfies ChannelManifest;
+
+export type Settings = z.infer<typeof discord.settings>;

@@ -1,0 +1,39 @@
+// What the rest of Caraka knows of the Telegram channel. Every process loads this, so it imports nothing heavy.
+
+import * as z from 'zod/v4';
+import type { ChannelManifest } from '../../shared/config/manifest.ts';
+import { accessSettings, idSetting } from '../../shared/config/manifest.ts';
+import { Url } from '../../shared/config/schema.ts';
+import { urlSafe } from '../../shared/scrub/tokens.ts';
+
+const TelegramUser = idSetting(/^[1-9]\d*$/, {
+  en: 'Use a Telegram user id: digits only, with no sign or leading zero. It is not a phone number or an @name; `caraka init` finds yours.',
+  id: 'Pakai id pengguna Telegram: angka saja, tanpa tanda atau nol di depan. Ini bukan nomor telepon atau @nama; `caraka init` menemukan id Anda.',
+});
+const TelegramChat = idSetting(/^-?[1-9]\d*$/, {
+  en: 'Use a Telegram id: digits with no + or leading zero, and a minus in front for a group.',
+  id: 'Pakai id Telegram: angka tanpa + atau nol di depan, dengan tanda minus untuk grup.',
+});
+
+export const telegram = {
+  name: 'telegram',
+  title: 'Telegram',
+  settings: z.strictObject({
+    ...accessSettings(TelegramUser, TelegramChat),
+    allowChats: z.array(TelegramChat).default([]),
+    botUsername: z
+      .string()
+      .overwrite((name) => name.replace(/^@/, ''))
+      .optional(),
+    topics: z.boolean().default(true),
+    richMessages: z.boolean().default(true),
+    apiRoot: Url.default('https://api.telegram.org'),
+  }),
+  secrets: { token: { file: 'telegram.token', variable: 'CARAKA_TELEGRAM_TOKEN' } },
+  tokenShapes: [
+    // A bot's token has no fixed prefix, so the search is for its colon, and the id before that is captured.
+    String.raw`(?::|%3A)(?<=(\d{6,16})(?::|%3A))(?:AA${urlSafe(30)}|(?=[\w\\-]{0,34}[A-Z])${urlSafe(35, 35)}(?![\w-]|\\{0,2}[_\[]))`,
+  ],
+} satisfies ChannelManifest;
+
+export type Settings = z.infer<typeof telegram.settings>;

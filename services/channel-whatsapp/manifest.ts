@@ -1,0 +1,70 @@
+// What the rest of Caraka knows of the WhatsApp channel. Every process loads this, so it imports nothing heavy.
+
+import * as z from 'zod/v4';
+import { hint } from '../../shared/config/hints.ts';
+import type { ChannelManifest } from '../../shared/config/manifest.ts';
+import { accessSettings, idSetting } from '../../shared/config/manifest.ts';
+import { Url } from '../../shared/config/schema.ts';
+import { MARKED } from '../../shared/scrub/spans.ts';
+import { wordOpening } from '../../shared/scrub/tokens.ts';
+
+const PHONE_HINT = {
+  en: 'Use the whole number with its country code and no leading zero, such as "628123456789".',
+  id: 'Pakai nomor lengkap dengan kode negara dan tanpa nol di depan, misalnya "628123456789".',
+};
+
+/** "+62 812-3456-789" is the same number as 628123456789. A national 0812… is not, and is refused. */
+const Phone = idSetting(/^\+?[1-9][\d ()-]{4,24}$/, PHONE_HINT)
+  .refine((phone) => !phone.includes('(0'), hint(PHONE_HINT))
+  .overwrite((phone) => phone.replace(/\D/g, ''));
+
+export const whatsapp = {
+  name: 'whatsapp',
+  title: 'WhatsApp',
+  settings: z.strictObject({
+    ...accessSettings(Phone, Phone),
+    provider: z.enum(['cloud-api', 'baileys']),
+    phoneNumberId: idSetting(/^\d+$/, {
+      en: 'Use the id exactly as the platform shows it: digits only.',
+      id: 'Pakai id persis seperti yang ditampilkan platformnya: angka saja.',
+    }).optional(),
+    acknowledgeRisk: z.boolean().default(false),
+    webhook: z
+      .strictObject({
+        port: z.int().min(1).max(65535).default(7719),
+        path: z
+          .string()
+          .startsWith(
+            '/',
+            hint({
+              en: 'Use a path that starts with /, such as /whatsapp.',
+              id: 'Pakai path yang diawali /, misalnya /whatsapp.',
+            }),
+          )
+          .default('/whatsapp'),
+        /** The one way to listen elsewhere than on 127.0.0.1. */
+        exposeOn: z
+          .union(
+            [z.ipv4(), z.ipv6()],
+            hint({
+              en: 'Use an IP address of this machine, such as 192.168.1.20, or 0.0.0.0 for all of them.',
+              id: 'Pakai alamat IP mesin ini, misalnya 192.168.1.20, atau 0.0.0.0 untuk semuanya.',
+            }),
+          )
+          .optional(),
+      })
+      .prefault({}),
+    apiRoot: Url.default('https://graph.facebook.com'),
+  }),
+  secrets: {
+    token: { file: 'whatsapp.token', variable: 'CARAKA_WHATSAPP_TOKEN' },
+    verifyToken: { file: 'whatsapp.verify', variable: 'CARAKA_WHATSAPP_VERIFY_TOKEN' },
+    appSecret: { file: 'whatsapp.appsecret', variable: 'CARAKA_WHATSAPP_APP_SECRET' },
+  },
+  tokenShapes: [
+    // Base64 data is full of EAA, but soon has a slash or a plus.
+    `${wordOpening('EAA')}(?<![A-Za-z0-9][+/]EAA)(?=[A-Za-z0-9]{0,40}[a-z])[A-Za-z0-9]{60,1024}(?![A-Za-z0-9+/=]|${MARKED})`,
+  ],
+} satisfies ChannelManifest;
+
+export type Settings = z.infer<typeof whatsapp.settings>;

@@ -1,0 +1,7 @@
+// Every chat app that Caraka can serve. Shared code is given this list, and never imports it.
+import type { ChannelManifest } from '../shared/config/manifest.ts';
+import { discord } from './channel-discord/manifest.ts';
+import { telegram } from './channel-telegram/manifest.ts';
+import { whatsapp } from './channel-whatsapp/manifest.ts';
+
+export const CHANNELS: ChannelManifest[] = [telegram, discord, whatsapp];
