@@ -1,15 +1,15 @@
 import { existsSync, readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
 import { expandTilde, type Home, packageRoot } from '../shared/base/home.ts';
-import { backupTexts } from './backup/texts.ts';
-import { cliTexts } from '../shared/cli-kit/texts.ts';
-import { halt } from './bridge/halt.ts';
 import { confirm } from '../shared/cli-kit/confirm.ts';
 import { typeable } from '../shared/cli-kit/hint.ts';
-import { configIfSound, entriesOf, isSetUp } from './home.ts';
 import { print } from '../shared/cli-kit/output.ts';
 import { holds } from '../shared/cli-kit/paths.ts';
-import { managersFor } from './service/managers.ts';
+import { cliTexts } from '../shared/cli-kit/texts.ts';
 import type { Context, Verb } from '../shared/cli-kit/verb.ts';
+import { backupTexts } from './backup/texts.ts';
+import { halt } from './bridge/halt.ts';
+import { configIfSound, entriesOf, isSetUp } from './common/home.ts';
+import { managersFor } from './service/managers.ts';
 
 /** A link is removed, not followed. */
 function belongingsOf(home: Home) {

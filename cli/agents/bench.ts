@@ -19,7 +19,7 @@ import { watchServices } from '../chat/main.ts';
 import { nextDelivery } from '../chat/script.ts';
 import { createTerminal } from '../chat/terminal.ts';
 import { scratch, throwawayHome } from '../chat/trial.ts';
-import { readDatabase } from '../database.ts';
+import { readDatabase } from '../common/database.ts';
 
 const RUNNER = ['agent-runner'];
 const RUN_MINUTES = 3;

@@ -1,17 +1,17 @@
 // `caraka agents`: which presets there are, installing one's package, and trying it out.
 
 import { join } from 'node:path';
-import { firstRoute, loadPresets } from '../../shared/presets/presets.ts';
-import { agentTexts } from './texts.ts';
-import { cliTexts } from '../../shared/cli-kit/texts.ts';
-import { initTexts } from '../../shared/cli-kit/init-texts.ts';
-import { presetTexts } from '../../shared/cli-kit/install-texts.ts';
 import { ownCommand } from '../../shared/cli-kit/hint.ts';
+import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { installPackage } from '../../shared/cli-kit/install.ts';
+import { presetTexts } from '../../shared/cli-kit/install-texts.ts';
 import { columns, inert, print, printError } from '../../shared/cli-kit/output.ts';
 import { withProgress } from '../../shared/cli-kit/progress.ts';
+import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import { type Context, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
-import { discover } from './discover.ts';
+import { firstRoute, loadPresets } from '../../shared/presets/presets.ts';
+import { discover } from '../common/discover-agents.ts';
+import { agentTexts } from './texts.ts';
 
 function readPresets({ home, language }: Context) {
   const { presets, problems } = loadPresets(home, language);

@@ -2,15 +2,15 @@
 import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Preset } from '../../shared/presets/presets.ts';
-import { agentTexts } from './texts.ts';
-import { runnerTexts } from '../../shared/texts/runner.ts';
-import { stopSignal } from '../bridge/host.ts';
 import { paint, print } from '../../shared/cli-kit/output.ts';
 import { withProgress } from '../../shared/cli-kit/progress.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
+import type { Preset } from '../../shared/presets/presets.ts';
+import { runnerTexts } from '../../shared/texts/runner.ts';
+import { stopSignal } from '../bridge/host.ts';
+import { SAMPLE } from '../common/discover-agents.ts';
 import { type Bench, openBench } from './bench.ts';
-import { SAMPLE } from './discover.ts';
+import { agentTexts } from './texts.ts';
 
 const FILE = 'caraka-test.txt';
 

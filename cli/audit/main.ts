@@ -1,18 +1,18 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseMinutes } from '../../shared/base/duration.ts';
-import { lastAuditRow } from '../../shared/schema/chain.ts';
-import { createSql } from '../../shared/schema/sql.ts';
-import { auditTexts } from './texts.ts';
-import { cliTexts } from '../../shared/cli-kit/texts.ts';
-import { readDatabase } from '../database.ts';
 import { typeable } from '../../shared/cli-kit/hint.ts';
 import { paint, print, printError } from '../../shared/cli-kit/output.ts';
 import { withProgress } from '../../shared/cli-kit/progress.ts';
+import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import { type Context, Refusal, type Verb, wholeNumber } from '../../shared/cli-kit/verb.ts';
+import { lastAuditRow } from '../../shared/schema/chain.ts';
+import { createSql } from '../../shared/schema/sql.ts';
+import { readDatabase } from '../common/database.ts';
 import { type Head, verifyChain } from './chain.ts';
 import { readChainKeys } from './keys.ts';
 import { printRows } from './list.ts';
 import { drawReceipt, readReceipt } from './receipt.ts';
+import { auditTexts } from './texts.ts';
 
 const EXIT_UNCHECKED = 3;
 

@@ -1,21 +1,21 @@
 import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { isFolder } from '../../shared/config/load.ts';
 import { expandTilde } from '../../shared/base/home.ts';
+import { print } from '../../shared/cli-kit/output.ts';
+import { holds } from '../../shared/cli-kit/paths.ts';
+import { withProgress } from '../../shared/cli-kit/progress.ts';
+import { cliTexts } from '../../shared/cli-kit/texts.ts';
+import { type Context, EXIT_INTERRUPTED, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
+import { isFolder } from '../../shared/config/load.ts';
 import { lastAuditRow } from '../../shared/schema/chain.ts';
 import { migrate } from '../../shared/schema/migrate.ts';
 import { createSql } from '../../shared/schema/sql.ts';
 import { voidPending } from '../../shared/schema/void.ts';
-import { backupTexts } from './texts.ts';
-import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import { readChainKeys } from '../audit/keys.ts';
-import { readDatabase } from '../database.ts';
-import { configIfSound } from '../home.ts';
-import { print } from '../../shared/cli-kit/output.ts';
-import { holds } from '../../shared/cli-kit/paths.ts';
-import { withProgress } from '../../shared/cli-kit/progress.ts';
-import { type Context, EXIT_INTERRUPTED, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
+import { readDatabase } from '../common/database.ts';
+import { configIfSound } from '../common/home.ts';
 import { openCopy, readKeptFiles } from './archive.ts';
+import { backupTexts } from './texts.ts';
 
 /** In one step, since a copy that is made in several starts again whenever the gateway writes. */
 const EVERY_PAGE = 2 ** 31 - 1;

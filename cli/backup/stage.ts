@@ -1,17 +1,16 @@
 // Turns a copy of a backup into the database that a restore puts in place. The home is not touched.
 import { chmodSync, copyFileSync } from 'node:fs';
-import { isFolder } from '../../shared/config/load.ts';
 import type { Home } from '../../shared/base/home.ts';
+import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
+import { isFolder } from '../../shared/config/load.ts';
 import { type AuditRow, appendAuditRow, lastAuditRow } from '../../shared/schema/chain.ts';
 import { isNewer, migrate } from '../../shared/schema/migrate.ts';
 import { createSql, type Sql } from '../../shared/schema/sql.ts';
-import { voidPending } from '../../shared/schema/void.ts';
-import { backupTexts } from './texts.ts';
 import { storeTexts } from '../../shared/schema/texts.ts';
+import { voidPending } from '../../shared/schema/void.ts';
 import { verifyChain } from '../audit/chain.ts';
 import { chainKey } from '../audit/keys.ts';
-import { isDamage } from '../database.ts';
-import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
+import { isDamage } from '../common/database.ts';
 import { isKept, KEY, type Kept, openCopy } from './archive.ts';
 import { matchForksToDisk } from './forks.ts';
 import {
@@ -22,6 +21,7 @@ import {
   keepPresentStanding,
 } from './narrow.ts';
 import { openPresent, type Present } from './present.ts';
+import { backupTexts } from './texts.ts';
 
 /** Copies the backup to `path` and checks it. */
 export function openBackup({ language }: Context, file: string, path: string) {

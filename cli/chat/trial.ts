@@ -3,11 +3,11 @@ import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { findHome } from '../../shared/base/home.ts';
-import { loadPresets } from '../../shared/presets/presets.ts';
-import { terminalTexts } from './texts.ts';
-import { discover, SAMPLE } from '../agents/discover.ts';
 import { printError } from '../../shared/cli-kit/output.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
+import { loadPresets } from '../../shared/presets/presets.ts';
+import { discover, SAMPLE } from '../common/discover-agents.ts';
+import { terminalTexts } from './texts.ts';
 
 export const scratch = (prefix: string) => realpathSync(mkdtempSync(join(tmpdir(), prefix)));
 

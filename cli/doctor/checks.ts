@@ -2,7 +2,7 @@
 import { CHANNELS } from '../../services/channels.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import { describeContainment, probeContainment } from '../../shared/runtime/containment.ts';
-import { configIfSound } from '../home.ts';
+import { configIfSound } from '../common/home.ts';
 import { checkMachine } from '../init/machine.ts';
 import { checkAgents, checkWorkspaces } from './agents.ts';
 import type { Check, Configured } from './check.ts';

@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
 import { handedOver, withdrawEnvironment } from '../../shared/runtime/environment.ts';
 import { readKey } from '../../shared/secrets/secrets.ts';
-import { doctorTexts } from './texts.ts';
-import { runningTexts } from '../bridge/texts.ts';
 import { refuseForeignFiles } from '../bridge/access.ts';
-import { isSetUp } from '../home.ts';
+import { runningTexts } from '../bridge/texts.ts';
+import { isSetUp } from '../common/home.ts';
 import type { Check } from './check.ts';
+import { doctorTexts } from './texts.ts';
 
 const LEAST_FREE_MB = 100;
 

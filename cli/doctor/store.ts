@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { auditTexts } from '../audit/texts.ts';
-import { doctorTexts } from './texts.ts';
 import { storeTexts } from '../../shared/schema/texts.ts';
 import { verifyChain } from '../audit/chain.ts';
 import { readChainKeys } from '../audit/keys.ts';
-import { readDatabase } from '../database.ts';
+import { auditTexts } from '../audit/texts.ts';
+import { readDatabase } from '../common/database.ts';
 import type { Check } from './check.ts';
+import { doctorTexts } from './texts.ts';
 
 const GUARDS = ['audit_no_update', 'audit_no_delete', 'audit_no_replace'];
 

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { SetupError } from '../../shared/base/errors.ts';
-import { findCommand, firstRoute, loadPresets } from '../../shared/presets/presets.ts';
-import { initTexts } from '../../shared/cli-kit/init-texts.ts';
-import { discover, SAMPLE } from '../agents/discover.ts';
 import { ownCommand } from '../../shared/cli-kit/hint.ts';
+import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { installPackage } from '../../shared/cli-kit/install.ts';
 import type { Change, Setup } from '../../shared/cli-kit/step.ts';
+import { findCommand, firstRoute, loadPresets } from '../../shared/presets/presets.ts';
+import { discover, SAMPLE } from '../common/discover-agents.ts';
 
 /** The id of the agent for a workspace: the one named, else the one it has, else one found on this machine. */
 export async function chooseAgent({ home, language, flags, dialog }: Setup, current?: string) {

@@ -1,14 +1,14 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { isFolder } from '../../shared/config/load.ts';
 import { messageOf, SetupError } from '../../shared/base/errors.ts';
 import { packageRoot } from '../../shared/base/home.ts';
-import { findProgram } from '../../shared/presets/presets.ts';
-import { initTexts } from '../../shared/cli-kit/init-texts.ts';
-import { refuseLongHome } from '../bridge/claim.ts';
 import type { Dialog } from '../../shared/cli-kit/dialog.ts';
-import { entriesOf, isSetUp } from '../home.ts';
+import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
+import { isFolder } from '../../shared/config/load.ts';
+import { findProgram } from '../../shared/presets/presets.ts';
+import { refuseLongHome } from '../bridge/claim.ts';
+import { entriesOf, isSetUp } from '../common/home.ts';
 
 const OLDEST_NODE = '20.19';
 

@@ -35,5 +35,3 @@ export const telegram = {
     String.raw`(?::|%3A)(?<=(\d{6,16})(?::|%3A))(?:AA${urlSafe(30)}|(?=[\w\\-]{0,34}[A-Z])${urlSafe(35, 35)}(?![\w-]|\\{0,2}[_\[]))`,
   ],
 } satisfies ChannelManifest;
-
-export type Settings = z.infer<typeof telegram.settings>;

@@ -19,7 +19,9 @@ describe('caraka init without a terminal', () => {
     expect(config()).toMatchObject({
       language: 'en',
       workspaces: [{ slug: 'shop', agent: 'claude-code' }],
-      telegram: { botUsername: tg.bot.username, allowFrom: ['1001'], allowChats: ['1001'], apiRoot: tg.apiRoot },
+      channels: {
+        telegram: { botUsername: tg.bot.username, allowFrom: ['1001'], allowChats: ['1001'], apiRoot: tg.apiRoot },
+      },
       memory: { provider: 'local' },
     });
     expect(configText()).toContain('path: ~/code/shop');
@@ -56,7 +58,7 @@ describe('caraka init without a terminal', () => {
     const { code, output } = await init(args, { input: `${tg.token}\n` });
     expect(code, output).toBe(0);
     expect(config().workspaces.map(({ slug }) => slug)).toEqual(['shop', 'shop-2']);
-    expect(config().telegram.allowFrom).toEqual(['1001', '230000000000000123']);
+    expect(config().channels.telegram.allowFrom).toEqual(['1001', '230000000000000123']);
     expect(configText()).toMatch(/^# Mine\n.*slug: shop # the first/s);
 
     const once = configText();
@@ -155,7 +157,7 @@ describe('caraka init without a terminal', () => {
     const { init, script, home, config } = await newUser();
     const { code, output } = await init([...script.flags, '--install'], { env: { ...script.env, NPM_FAILS: '1' } });
     expect(output).toMatch(/Could not install.*Everything else is saved.*init --install/s);
-    expect([code, readdirSync(home.agents), config().telegram.allowFrom]).toEqual([78, [], ['1001']]);
+    expect([code, readdirSync(home.agents), config().channels.telegram.allowFrom]).toEqual([78, [], ['1001']]);
     expect((await init(['--install'])).code).toBe(0);
     expect(readdirSync(home.agents)).toEqual(['claude-code']);
   });

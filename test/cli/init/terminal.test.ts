@@ -53,7 +53,7 @@ describe.skipIf(!hasTerminal)('caraka init in a terminal', () => {
     expect(output).not.toContain(tg.token.slice(-12));
     expect(config()).toMatchObject({
       workspaces: [{ slug: 'shop', agent: 'claude-code' }],
-      telegram: { allowFrom: [`${OWNER}`] },
+      channels: { telegram: { allowFrom: [`${OWNER}`] } },
       memory: { provider: 'none' },
     });
     expect(secret('telegram.token')).toBe(tg.token);
@@ -77,7 +77,7 @@ describe.skipIf(!hasTerminal)('caraka init in a terminal', () => {
     tg.say('my first task');
     await terminal.answer(new RegExp(`id ${OWNER}`), 'y');
     expect((await terminal.ended).code).toBe(0);
-    expect(config()).toMatchObject({ language: 'id', telegram: { allowFrom: [`${OWNER}`] } });
+    expect(config()).toMatchObject({ language: 'id', channels: { telegram: { allowFrom: [`${OWNER}`] } } });
     expect(tg.updates.drop().map(({ message }) => message.text)).toEqual(['my first task']);
   });
 
@@ -101,7 +101,7 @@ describe.skipIf(!hasTerminal)('caraka init in a terminal', () => {
     await terminal.answer(/Installing/, ctrlC);
     const { code, output } = await terminal.ended;
     expect(output).toContain('init --install');
-    expect([code, readdirSync(home.agents), config().telegram.allowFrom]).toEqual([130, [], ['1001']]);
+    expect([code, readdirSync(home.agents), config().channels.telegram.allowFrom]).toEqual([130, [], ['1001']]);
   });
 
   it('pairs a second person, and the first stays the operator', async () => {
@@ -109,7 +109,7 @@ describe.skipIf(!hasTerminal)('caraka init in a terminal', () => {
     tg.say(`/start ${await terminal.code()}`, { from: 1002 });
     await terminal.answer(/id 1002/, 'y');
     await terminal.ended;
-    expect(config().telegram.allowFrom).toEqual(['1001', '1002']);
+    expect(config().channels.telegram.allowFrom).toEqual(['1001', '1002']);
   });
 
   it('will not discard a task that waits for the bridge', async () => {

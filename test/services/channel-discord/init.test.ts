@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { expect, it, onTestFinished } from 'vitest';
-import { APP, OWNER, startDiscord } from '../../support/fakes/discord.ts';
 import { hasTerminal, newUser } from '../../cli/init/rig.ts';
+import { APP, OWNER, startDiscord } from '../../support/fakes/discord.ts';
 import { bundle } from '../../support/services.ts';
 import { until } from '../../support/until.ts';
 
@@ -23,7 +23,7 @@ it('adds Discord to a config, and prints the invite link with the least permissi
   expect(code).toBe(0);
   expect(user.config()).toMatchObject({
     telegram: { allowFrom: ['1001'] },
-    discord: { appId: APP, allowFrom: [OWNER] },
+    channels: { discord: { appId: APP, allowFrom: [OWNER] } },
   });
   expect(user.secret('discord.token')).toBe(dc.token);
 });
@@ -49,7 +49,7 @@ it.runIf(hasTerminal)('pairs whoever sends the code directly, and catches up fro
   const sent = dc.say(` ${code.toUpperCase()}`);
   await terminal.answer(new RegExp(`User123.*${OWNER}`), 'y');
   expect((await terminal.ended).code).toBe(0);
-  expect(user.config().discord?.allowFrom).toEqual([OWNER]);
+  expect(user.config().channels.discord?.allowFrom).toEqual([OWNER]);
   expect(dc.view().map(({ text }) => text)).toEqual([expect.stringContaining('Paired')]);
 
   dc.socket.expireSessions();

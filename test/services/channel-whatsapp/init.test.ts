@@ -2,10 +2,10 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { authFolder, linkedNumber } from '../../../services/channel-whatsapp/baileys/auth.ts';
+import { newUser } from '../../cli/init/rig.ts';
 import { startBaileys } from '../../support/fakes/whatsapp/baileys.ts';
 import { startCloud } from '../../support/fakes/whatsapp/cloud.ts';
 import { BOT, OWNER } from '../../support/fakes/whatsapp/phone.ts';
-import { newUser } from '../../cli/init/rig.ts';
 import { until } from '../../support/until.ts';
 
 const WHATSAPP = ['whatsapp', '--workspace', '.', '--agent', 'sample', '--allow-from', '+62 811-1000-001'];
@@ -28,7 +28,7 @@ it('proves each Cloud API credential by a call, and adds to an existing config',
   expect(output).toContain('http://127.0.0.1:7719/whatsapp');
   expect(user.config()).toMatchObject({
     telegram: { allowFrom: ['1001'] },
-    whatsapp: { provider: 'cloud-api', allowFrom: [OWNER], phoneNumberId: cloud.phoneNumberId },
+    channels: { whatsapp: { provider: 'cloud-api', allowFrom: [OWNER], phoneNumberId: cloud.phoneNumberId } },
   });
   expect([user.secret('whatsapp.token'), user.secret('whatsapp.appsecret')]).toEqual([cloud.token, cloud.appSecret]);
   expect(user.secret('whatsapp.verify')).toHaveLength(48);
@@ -54,7 +54,11 @@ it('names the risk first, installs the pinned Baileys only on request, and links
   await called('login', 1);
   fake.scan();
   expect(await byQr).toEqual({ code: 0, output: expect.stringMatching(/█.*Linked to \+628111000009/s) });
-  expect(user.config().whatsapp).toMatchObject({ provider: 'baileys', acknowledgeRisk: true, allowFrom: [OWNER] });
+  expect(user.config().channels.whatsapp).toMatchObject({
+    provider: 'baileys',
+    acknowledgeRisk: true,
+    allowFrom: [OWNER],
+  });
   const folder = authFolder(user.home);
   expect(readdirSync(folder).map((name) => statSync(join(folder, name)).mode & 0o777)).toEqual([0o600, 0o600]);
 

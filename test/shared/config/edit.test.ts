@@ -92,7 +92,7 @@ it.each(['', '# Only a comment\n', '---\n', 'workspaces: # none yet\ntelegram:\n
     });
     expect(loadConfig(home)).toMatchObject({
       workspaces: [{ path: '/srv/shop, old' }],
-      telegram: { allowFrom: ['1001'] },
+      channels: { telegram: { allowFrom: ['1001'] } },
     });
     expect(text).toContain(/#.*/.exec(before)?.[0] ?? '');
   },
@@ -102,6 +102,6 @@ it('does not allow a sender through a list that only shares an anchor', () => {
   const shared = (first, second) => `workspace: { path: /x }\ntelegram:\n  ${first}: &me [1]\n  ${second}: *me\n`;
   for (const text of [shared('allowFrom', 'allowChats'), shared('allowChats', 'allowFrom')]) {
     edited(text, (edit) => edit.append(['telegram', 'allowChats'], '2'));
-    expect(loadConfig(home).telegram).toMatchObject({ allowFrom: ['1'], allowChats: ['1', '2'] });
+    expect(loadConfig(home).channels.telegram).toMatchObject({ allowFrom: ['1'], allowChats: ['1', '2'] });
   }
 });

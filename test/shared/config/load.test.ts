@@ -60,7 +60,7 @@ describe('what loads', () => {
         { slug: 'shop', path: join(homedir(), 'code/shop'), projectSettings: false },
         { slug: 'blog', path: join(home.base, 'blog'), agent: 'claude-code', driver: 'cli' },
       ],
-      telegram: { topics: false, modes: { '-100123': 'read-only' }, apiRoot: 'http://127.0.0.1:8081' },
+      channels: { telegram: { topics: false, modes: { '-100123': 'read-only' }, apiRoot: 'http://127.0.0.1:8081' } },
       limits: { messagesPerMinute: 5, runMinutes: 30, cardMinutes: 10 },
     });
     expect([...accessByChannel(config).keys()]).toEqual(
@@ -83,12 +83,13 @@ describe('what loads', () => {
   ])('reads the same config from a file with %s', (_, text) => expect(load(text)).toEqual(load(FULL)));
 
   it('reads JSON, anchors and merges', () => {
-    expect(load(JSON.stringify(load(FULL), null, '\t'))).toEqual(load(FULL));
+    const { channels, ...general } = load(FULL);
+    expect(load(JSON.stringify({ ...general, ...channels }, null, '\t'))).toEqual(load(FULL));
     const shared = `workspaces: [&a { slug: 007, path: ~ }, { <<: *a, slug: b }]
 telegram: { allowFrom: &me [230000000000000123], allowChats: *me }`;
     expect(load(shared)).toMatchObject({
       workspaces: [{ slug: '007' }, { slug: 'b', path: homedir() }],
-      telegram: { allowChats: ['230000000000000123'] },
+      channels: { telegram: { allowChats: ['230000000000000123'] } },
     });
   });
 
@@ -106,7 +107,7 @@ telegram: { allowFrom: &me [230000000000000123], allowChats: *me }`;
   it('keeps every digit of an id that is typed as a number, as a value and as a key', () => {
     const property = fc.property(fc.bigInt({ min: 1n, max: 10n ** 25n }), (id) => {
       const text = `${ONE}telegram: { allowFrom: [${id}], modes: { -${id}: read-only } }`;
-      const { allowFrom, modes } = parseConfig(home, text).telegram;
+      const { allowFrom, modes } = parseConfig(home, text).channels.telegram;
       expect([allowFrom, modes]).toEqual([[`${id}`], { [`-${id}`]: 'read-only' }]);
     });
     fc.assert(property, { seed: 1, numRuns: 50, examples: [[88123456n], [230000000000000123n]] });

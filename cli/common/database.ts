@@ -1,12 +1,12 @@
 // The command's way into state.db, which only ever reads.
 import { existsSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { SetupError } from '../shared/base/errors.ts';
-import { isNewer, versionOf } from '../shared/schema/migrate.ts';
-import { isTruncated } from '../shared/schema/truncated.ts';
-import { auditTexts } from './audit/texts.ts';
-import { storeTexts } from '../shared/schema/texts.ts';
-import { type Context, Refusal } from '../shared/cli-kit/verb.ts';
+import { SetupError } from '../../shared/base/errors.ts';
+import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
+import { isNewer, versionOf } from '../../shared/schema/migrate.ts';
+import { storeTexts } from '../../shared/schema/texts.ts';
+import { isTruncated } from '../../shared/schema/truncated.ts';
+import { auditTexts } from '../audit/texts.ts';
 
 export const isDamage = (error: unknown) =>
   error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(error.code);

@@ -2,11 +2,11 @@
 
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { CHANNELS } from '../services/channels.ts';
-import { SetupError } from '../shared/base/errors.ts';
-import type { Home } from '../shared/base/home.ts';
-import { isFolder, loadConfig } from '../shared/config/load.ts';
-import { keyFile } from '../shared/secrets/secrets.ts';
+import { CHANNELS } from '../../services/channels.ts';
+import { SetupError } from '../../shared/base/errors.ts';
+import type { Home } from '../../shared/base/home.ts';
+import { isFolder, loadConfig } from '../../shared/config/load.ts';
+import { keyFile } from '../../shared/secrets/secrets.ts';
 
 /** Undefined if the config is missing or has a fault. */
 export function configIfSound(home: Home) {
