@@ -1,16 +1,17 @@
+import { EXAMPLE_CHANNEL } from '../services/channels.ts';
+import { cliTexts } from '../shared/cli-kit/texts.ts';
+import { type Context, pickService, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
 import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
 import { holderOf } from '../shared/runtime/pid-lock.ts';
-import { cliTexts } from '../shared/cli-kit/texts.ts';
-import { runningTexts } from './bridge/texts.ts';
 import { checkConfig } from './bridge/check.ts';
 import { announce, announceOutcome } from './bridge/describe.ts';
 import { reachPm2 } from './bridge/pm2.ts';
 import { CORE_SERVICES, servicesFor } from './bridge/processes.ts';
 import { settle } from './bridge/settle.ts';
+import { runningTexts } from './bridge/texts.ts';
 import { define as defineLogs } from './logs.ts';
 import { define as defineStatus } from './status.ts';
 import { stop as stopEverything } from './stop.ts';
-import { type Context, pickService, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
 
 async function findPm2({ home, language }: Context) {
   const { pm2Home } = readBridge(home);
@@ -58,12 +59,12 @@ export const define: Verb = (command, context) => {
   command
     .command('stop [service]')
     .description(help.stop)
-    .examples('caraka ctl stop telegram')
+    .examples(`caraka ctl stop ${EXAMPLE_CHANNEL}`)
     .action((service) => (service === undefined ? stopEverything(context) : stop(context, service)));
   command
     .command('start <service>')
     .description(help.start)
-    .examples('caraka ctl start telegram')
+    .examples(`caraka ctl start ${EXAMPLE_CHANNEL}`)
     .action((service) => start(context, service));
   command
     .command('restart [service]')
@@ -71,5 +72,5 @@ export const define: Verb = (command, context) => {
     .examples('caraka ctl restart')
     .action((service) => restart(context, service));
   defineLogs(command.command('logs').description(help.logs), context);
-  command.examples('caraka ctl restart', 'caraka ctl stop channel-telegram', 'caraka ctl logs gateway -f');
+  command.examples('caraka ctl restart', `caraka ctl stop channel-${EXAMPLE_CHANNEL}`, 'caraka ctl logs gateway -f');
 };

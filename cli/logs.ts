@@ -1,11 +1,12 @@
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { EXAMPLE_CHANNEL } from '../services/channels.ts';
 import type { Home } from '../shared/base/home.ts';
-import { cliTexts } from '../shared/cli-kit/texts.ts';
-import { runningTexts } from './bridge/texts.ts';
 import { inert, paint, print, printError } from '../shared/cli-kit/output.ts';
+import { cliTexts } from '../shared/cli-kit/texts.ts';
 import { pickService, type Verb, wholeNumber } from '../shared/cli-kit/verb.ts';
+import { runningTexts } from './bridge/texts.ts';
 
 const FOLLOW_MS = 200;
 
@@ -79,7 +80,7 @@ export const define: Verb = (command, context) => {
     .option('-f, --follow', texts.help.follow)
     .option('-n, --lines <count>', texts.help.lines, wholeNumber(language), 50)
     .option('--json', cliTexts[language].json)
-    .examples('caraka ctl logs', 'caraka ctl logs channel-telegram -f')
+    .examples('caraka ctl logs', `caraka ctl logs channel-${EXAMPLE_CHANNEL} -f`)
     .action(async (typed: string | undefined, { follow, lines, json }) => {
       if (!follow && !loggedServices(home).length) return printError(texts.noLogs(home.logs));
       const chosen = typed && [pickService(context, typed, loggedServices(home))];

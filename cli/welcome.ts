@@ -2,11 +2,12 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { CHANNELS } from '../services/channels.ts';
 import { packageRoot } from '../shared/base/home.ts';
+import { type Context, EXIT_INTERRUPTED, type Verb } from '../shared/cli-kit/verb.ts';
 import { findLanguage } from '../shared/config/find-language.ts';
 import { runningTexts } from './bridge/texts.ts';
 import { terminalTexts } from './chat/texts.ts';
-import { type Context, EXIT_INTERRUPTED, type Verb } from '../shared/cli-kit/verb.ts';
 
 async function ask({ language }: Context) {
   if (!process.stdin.isTTY || !process.stdout.isTTY) return 'terminal';
@@ -16,7 +17,7 @@ async function ask({ language }: Context) {
     message: texts.question,
     options: [
       { value: 'terminal', label: texts.terminal, hint: texts.terminalHint },
-      { value: 'connect', label: texts.connect },
+      { value: 'connect', label: texts.connect(CHANNELS.map(({ title }) => title)) },
     ],
   });
   return isCancel(choice) ? process.exit(EXIT_INTERRUPTED) : choice;

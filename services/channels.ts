@@ -4,4 +4,7 @@ import { discord } from './channel-discord/manifest.ts';
 import { telegram } from './channel-telegram/manifest.ts';
 import { whatsapp } from './channel-whatsapp/manifest.ts';
 
-export const CHANNELS: ChannelManifest[] = [telegram, discord, whatsapp];
+export const CHANNELS: [ChannelManifest, ...ChannelManifest[]] = [telegram, discord, whatsapp];
+
+/** The channel that the examples in the command's help name. */
+export const EXAMPLE_CHANNEL = CHANNELS[0].name;

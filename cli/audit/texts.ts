@@ -1,3 +1,4 @@
+import { EXAMPLE_CHANNEL } from '../../services/channels.ts';
 import { catalogue } from '../../shared/base/catalogue.ts';
 
 /** Plain text, for the terminal. */
@@ -10,7 +11,7 @@ export const auditTexts = catalogue(
       head: 'print a value to keep elsewhere, for verify --head',
       receipt: 'show what a card said, to whom, and what they decided',
       event: 'only this event, or a family such as "request"',
-      actor: 'only this actor: telegram:88123456, or either half of it',
+      actor: `only this actor: ${EXAMPLE_CHANNEL}:88123456, or either half of it`,
       session: 'only this session',
       run: 'only this run',
       search: 'only rows whose details hold this text',
@@ -69,7 +70,7 @@ export const auditTexts = catalogue(
       head: 'cetak nilai untuk disimpan di tempat lain, bagi verify --head',
       receipt: 'tampilkan isi sebuah kartu, penerimanya, dan keputusannya',
       event: 'hanya kejadian ini, atau kelompoknya seperti "request"',
-      actor: 'hanya pelaku ini: telegram:88123456, atau salah satu bagiannya',
+      actor: `hanya pelaku ini: ${EXAMPLE_CHANNEL}:88123456, atau salah satu bagiannya`,
       session: 'hanya sesi ini',
       run: 'hanya tugas ini',
       search: 'hanya baris yang rinciannya memuat teks ini',

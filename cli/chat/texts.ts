@@ -1,12 +1,15 @@
 import { catalogue } from '../../shared/base/catalogue.ts';
 
+/** "A, B or C". */
+const alternatives = (names: string[], or: string) => names.join(', ').replace(/, (?=[^,]*$)/, ` ${or} `);
+
 export const terminalTexts = catalogue(
   {
     welcome: {
       question: 'Welcome to Caraka. How would you like to begin?',
       terminal: 'Try it in this terminal',
       terminalHint: 'no account needed',
-      connect: 'Connect Telegram, Discord or WhatsApp',
+      connect: (apps: string[]) => `Connect ${alternatives(apps, 'or')}`,
     },
     place: (agent: string, folder: string) => `${agent} in ${folder}`,
     trial: 'This is a trial: the chat is not kept, but what you allow does change that folder.',
@@ -28,7 +31,7 @@ export const terminalTexts = catalogue(
       question: 'Selamat datang di Caraka. Mau mulai dari mana?',
       terminal: 'Coba di terminal ini',
       terminalHint: 'tanpa akun',
-      connect: 'Hubungkan Telegram, Discord atau WhatsApp',
+      connect: (apps) => `Hubungkan ${alternatives(apps, 'atau')}`,
     },
     place: (agent, folder) => `${agent} di ${folder}`,
     trial: 'Ini uji coba: chat tidak disimpan, tetapi apa yang Anda izinkan benar-benar mengubah folder itu.',

@@ -21,7 +21,10 @@ export const isSetUp = (home: Home) => existsSync(keyFile(home)) || configIfSoun
 
 /** The paths directly in the home, by whether they have a name that Caraka uses. */
 export function entriesOf(home: Home) {
-  const known = [...Object.values(home), `${home.database}-wal`, `${home.database}-shm`];
+  const channelFiles = CHANNELS.flatMap(({ homeFiles = {} }) => Object.values(homeFiles)).map((name) =>
+    join(home.root, name),
+  );
+  const known = [...Object.values(home), ...channelFiles, `${home.database}-wal`, `${home.database}-shm`];
   const paths = isFolder(home.root) ? readdirSync(home.root).map((name) => join(home.root, name)) : [];
   const isOurs = (path: string) => known.includes(path.replace(/\.new$/, ''));
   return { ours: paths.filter(isOurs), others: paths.filter((path) => !isOurs(path)) };

@@ -2,17 +2,12 @@
 
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { authFolder, linkedNumber } from '../../services/channel-whatsapp/baileys/auth.ts';
-import { loadBaileys, PINNED_BAILEYS } from '../../services/channel-whatsapp/baileys/library.ts';
-import { whatsapp } from '../../services/channel-whatsapp/manifest.ts';
-import { whatsappTexts } from '../../services/channel-whatsapp/texts.ts';
 import { messageOf } from '../../shared/base/errors.ts';
 import { proxyFor } from '../../shared/channel-kit/proxy.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import type { ChannelSetup } from '../../shared/cli-kit/step.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import type { Secret } from '../../shared/config/manifest.ts';
-import { settingsOf } from '../../shared/config/schema.ts';
 import { findSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
 import { slipIn } from '../../shared/secrets/slips.ts';
 import { secretTexts } from '../../shared/secrets/texts.ts';
@@ -37,21 +32,15 @@ function hasSecret({ home, language }: Context, report: Report, secret: Secret, 
   return found !== undefined && !slip;
 }
 
-/** Only files are read: a connection would take the linked device's one session from the bridge. */
-function checkBaileys({ home, config, language }: Configured, report: Report) {
-  const t = whatsappTexts[language];
-  const number = linkedNumber(authFolder(home));
-  if (!settingsOf(config, whatsapp)?.acknowledgeRisk) report.fail(t.riskNotAcknowledged);
-  if (!loadBaileys(home)) report.fail(t.notInstalled(PINNED_BAILEYS));
-  if (number) report.ok(`WhatsApp +${number}: ${t.separateNumber}`);
-  else report.fail(t.notLinked);
-}
-
 async function checkChannel(context: Configured, report: Report, setup: ChannelSetup) {
   const { config, language } = context;
   const { name } = setup;
   const t = doctorTexts[language];
-  if (name === 'whatsapp' && settingsOf(config, whatsapp)?.provider === 'baileys') return checkBaileys(context, report);
+  const findings = setup.diagnose?.(context, config);
+  if (findings) {
+    for (const { status, message } of findings) report[status](message);
+    return;
+  }
   const secrets = Object.values(setup.secrets);
   if (!secrets.map((secret) => hasSecret(context, report, secret, name)).every(Boolean)) return;
   // With senders in the config and no terminal, set-up does not pair, so it takes no message from a running bridge.

@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { EXAMPLE_CHANNEL } from '../../services/channels.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import type { Flags } from '../../shared/cli-kit/step.ts';
 import type { Verb } from '../../shared/cli-kit/verb.ts';
@@ -32,7 +33,7 @@ export const define: Verb = (command, context) => {
     .examples(
       'caraka init',
       'caraka init --workspace ~/dev/blog',
-      'caraka init telegram --workspace . --token-file bot.token --allow-from 88123456 --install',
+      `caraka init ${EXAMPLE_CHANNEL} --workspace . --token-file bot.token --allow-from 88123456 --install`,
     )
     .action(async (channel: string | undefined, flags: Flags) => {
       if (flags.token) command.error(t.noToken);

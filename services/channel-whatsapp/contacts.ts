@@ -1,6 +1,7 @@
 // Matches WhatsApp's ids for people to the numbers in `allowFrom`.
 import { readRecord, writeAtomically } from '../../shared/base/files.ts';
 import type { Home } from '../../shared/base/home.ts';
+import { pathInHome } from './manifest.ts';
 
 /** The number that an id is written as. Both forms are the same phone line. */
 export const writtenForm = (id: string) =>
@@ -14,14 +15,15 @@ export const writtenForm = (id: string) =>
 const MAY_DIFFER = /^5[245]/;
 
 export function openContacts(home: Home, allowFrom: string[]) {
+  const path = pathInHome(home, 'contacts');
   /** The listed number for each id that has written. */
-  const numbers = new Map(readRecord<[string, string][]>(home.whatsappUsers));
+  const numbers = new Map(readRecord<[string, string][]>(path));
 
   function learn(id: string, number: string) {
     if (!allowFrom.includes(number) || numbers.get(id) === number) return;
     numbers.set(id, number);
     try {
-      writeAtomically(home.whatsappUsers, JSON.stringify([...numbers]));
+      writeAtomically(path, JSON.stringify([...numbers]));
     } catch {
       // A full disk must not cost the message. After a restart, the sender's next one shows the id again.
     }

@@ -1,6 +1,8 @@
 // What the rest of Caraka knows of the WhatsApp channel. Every process loads this, so it imports nothing heavy.
 
+import { join } from 'node:path';
 import * as z from 'zod/v4';
+import type { Home } from '../../shared/base/home.ts';
 import { hint } from '../../shared/config/hints.ts';
 import type { ChannelManifest } from '../../shared/config/manifest.ts';
 import { accessSettings, idSetting } from '../../shared/config/manifest.ts';
@@ -61,6 +63,13 @@ export const whatsapp = {
     verifyToken: { file: 'whatsapp.verify', variable: 'CARAKA_WHATSAPP_VERIFY_TOKEN' },
     appSecret: { file: 'whatsapp.appsecret', variable: 'CARAKA_WHATSAPP_APP_SECRET' },
   },
+  homeFiles: {
+    /** The copy of Baileys that set-up installed. */
+    baileys: 'baileys',
+    rateLimit: 'whatsapp-gate.json',
+    journal: 'whatsapp-journal',
+    contacts: 'whatsapp-users.json',
+  },
   tokenShapes: [
     // Base64 data is full of EAA, but soon has a slash or a plus.
     `${wordOpening('EAA')}(?<![A-Za-z0-9][+/]EAA)(?=[A-Za-z0-9]{0,40}[a-z])[A-Za-z0-9]{60,1024}(?![A-Za-z0-9+/=]|${MARKED})`,
@@ -68,3 +77,6 @@ export const whatsapp = {
 } satisfies ChannelManifest;
 
 export type Settings = z.infer<typeof whatsapp.settings>;
+
+export const pathInHome = (home: Home, file: keyof typeof whatsapp.homeFiles) =>
+  join(home.root, whatsapp.homeFiles[file]);

@@ -1,4 +1,4 @@
-// Where everything lives under CARAKA_HOME. `caraka uninstall` removes what is named here, and nothing else.
+// Where everything lives under CARAKA_HOME. `caraka uninstall` removes only these paths and each channel's `homeFiles`.
 import { chmodSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -30,13 +30,8 @@ export function findHome(given = process.env.CARAKA_HOME) {
     inbox: join(root, 'inbox'),
     /** Adapters that Caraka installed. */
     agents: join(root, 'agents'),
-    /** The Baileys that set-up installed. */
-    baileys: join(root, 'baileys'),
     /** What channels must know again after a restart. */
     discordState: join(root, 'discord.json'),
-    whatsappGate: join(root, 'whatsapp-gate.json'),
-    whatsappJournal: join(root, 'whatsapp-journal'),
-    whatsappUsers: join(root, 'whatsapp-users.json'),
     /** A git worktree for each open fork. */
     forks: join(root, 'forks'),
     socketFile,

@@ -47,8 +47,16 @@ export interface Connection extends Change {
   next: string;
 }
 
+/** One line of the report of `caraka doctor`. */
+export interface Diagnosis {
+  status: 'ok' | 'warn' | 'fail';
+  message: string;
+}
+
 export interface ChannelSetup extends ChannelManifest {
   /** Flags beyond `--token-file`, `--allow-from` and `--api-root`, which every channel has. */
   flags?(language: Language): Option[];
   connect(setup: Setup): Promise<Connection>;
+  /** Replaces the check that `caraka doctor` makes by running `connect`. Returns undefined to keep that check. */
+  diagnose?(context: Context, config: Config): Diagnosis[] | undefined;
 }

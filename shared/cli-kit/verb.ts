@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
-import type { Home } from '../base/home.ts';
 import type { Language } from '../base/catalogue.ts';
+import type { Home } from '../base/home.ts';
 import { cliTexts } from './texts.ts';
 
 export interface Context {
@@ -46,7 +46,7 @@ export const wholeNumber = (language: Language) => (typed: string) => {
   return Number(typed);
 };
 
-/** The service that the user means: `telegram` will do for `channel-telegram`, and `runner` for `agent-runner`. */
+/** Finds a service by its full name or its last word: `runner` matches `agent-runner`. */
 export function pickService({ language }: Context, typed: string, known: string[]) {
   const found = known.find((name) => name === typed || name.endsWith(`-${typed}`));
   if (!found) throw new Refusal(cliTexts[language].unknownService(typed, known.join(', ')));

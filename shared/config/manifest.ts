@@ -28,6 +28,8 @@ export interface ChannelManifest {
   title: string;
   settings: z.ZodObject & z.ZodType<ChannelSettings>;
   secrets: Record<string, Secret>;
+  /** The names of the files and folders that the channel keeps directly in the home. `caraka uninstall` removes them. */
+  homeFiles?: Record<string, string>;
   /** Patterns for its platform's tokens. They are scrubbed whether or not the channel is in use. */
   tokenShapes: string[];
 }

@@ -1,2 +1,2 @@
-/** How the audit log names a person: `telegram:88123456`. */
+/** How the audit log names a person: the channel's name, a colon, and the person's id on that channel. */
 export const actorOf = (channel: string, sender: string | null) => `${channel.replace('channel-', '')}:${sender}`;

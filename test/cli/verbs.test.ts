@@ -13,13 +13,13 @@ import { join } from 'node:path';
 import Ajv from 'ajv';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
-import { CarakaCommand } from '../../shared/cli-kit/verb.ts';
 import { VERBS } from '../../cli/verbs.ts';
 import { findHome } from '../../shared/base/home.ts';
+import { CarakaCommand } from '../../shared/cli-kit/verb.ts';
 import { findProgram } from '../../shared/presets/presets.ts';
-import { isRunning, prepare } from './fixture.ts';
 import { makeHome } from '../support/home.ts';
 import { commandIn } from './command.ts';
+import { isRunning, prepare } from './fixture.ts';
 
 function newHome() {
   const home = makeHome();
@@ -148,7 +148,9 @@ describe('uninstall', () => {
     const [{ path: shop }] = rig.config.workspaces;
     writeFileSync(join(home.root, 'notes.txt'), 'mine');
     symlinkSync(shop, home.agents);
-    mkdirSync(home.baileys);
+    for (const name of ['baileys', 'whatsapp-journal']) mkdirSync(join(home.root, name));
+    for (const name of ['discord.json', 'whatsapp-gate.json', 'whatsapp-users.json'])
+      writeFileSync(join(home.root, name), '{}');
     await rig.caraka('start --detach');
     const pids = Object.values(await rig.ready());
     expect(await rig.caraka('uninstall')).toMatchObject({ code: 1, stderr: expect.stringContaining('--yes') });

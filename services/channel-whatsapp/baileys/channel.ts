@@ -6,7 +6,7 @@ import type { Channel, Say } from '../../../shared/channel-kit/channel.ts';
 import { ChannelError } from '../../../shared/channel-kit/failure.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { openContacts } from '../contacts.ts';
-import type { Settings } from '../manifest.ts';
+import { pathInHome, type Settings } from '../manifest.ts';
 import { format, MAX_TEXT_CHARS } from '../markup.ts';
 import { giveUp, MAX_FILE_BYTES, NO_THREADS_OR_ROOMS } from '../provider.ts';
 import { whatsappTexts } from '../texts.ts';
@@ -39,7 +39,7 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
   const dial = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
   const translate = createTranslator(baileys, number, contacts);
   const download = createDownloader(baileys, config.proxy);
-  const gate = createGate(home.whatsappGate);
+  const gate = createGate(pathInHome(home, 'rateLimit'));
   let connected: WASocket | undefined;
   const { getMessage, showTyping, settled, ...outgoing } = createOutgoing(gate, () => connected, contacts.idOf);
   const { ERROR } = baileys.WAMessageStatus;

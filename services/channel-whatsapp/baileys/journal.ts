@@ -3,13 +3,14 @@ import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureFolder, writeAtomically } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
-import { deriveKey, masterKey } from '../../../shared/secrets/secrets.ts';
 import { createVault } from '../../../shared/base/vault.ts';
+import { deriveKey, masterKey } from '../../../shared/secrets/secrets.ts';
+import { pathInHome } from '../manifest.ts';
 import type { Heard } from '../said.ts';
 
 /** Entries are numbered in the order of their arrival. */
 export function openJournal(home: Home) {
-  const folder = home.whatsappJournal;
+  const folder = pathInHome(home, 'journal');
   const vault = createVault(deriveKey(masterKey(home), 'whatsapp journal'));
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const pathOf = (entry: number) => join(folder, `${entry}`);

@@ -3,9 +3,10 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type * as Library from '@whiskeysockets/baileys';
 import { peerDependencies } from '../../../package.json';
-import { proxyAgent, proxyFor } from '../../../shared/channel-kit/proxy.ts';
 import { readRecord } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
+import { proxyAgent, proxyFor } from '../../../shared/channel-kit/proxy.ts';
+import { pathInHome } from '../manifest.ts';
 import type { Auth } from './auth.ts';
 import { fetchWebVersion } from './version.ts';
 
@@ -16,7 +17,7 @@ export const PINNED_BAILEYS = `${NAME}@${peerDependencies[NAME]}`;
 
 /** Undefined unless exactly the pinned version is installed. */
 export function loadBaileys(home: Home): Baileys | undefined {
-  const manifest = join(home.baileys, 'node_modules', NAME, 'package.json');
+  const manifest = join(pathInHome(home, 'baileys'), 'node_modules', NAME, 'package.json');
   if (readRecord<{ version: string }>(manifest)?.version !== peerDependencies[NAME]) return;
   // libsignal prints whole sessions, private keys included, through these two.
   console.info = console.warn = () => {};

@@ -28,7 +28,7 @@ import {
   RESTART_REQUIRED,
 } from '../baileys/library.ts';
 import { openContacts } from '../contacts.ts';
-import { whatsapp } from '../manifest.ts';
+import { pathInHome, whatsapp } from '../manifest.ts';
 import { createPairing, type WhatsAppConnection } from './pairing.ts';
 import { watchQr } from './qr.ts';
 import { initWhatsAppTexts } from './texts.ts';
@@ -39,7 +39,7 @@ const REDIAL_MS = 1000;
 
 async function install({ home, language, flags, dialog }: Setup) {
   const t = initWhatsAppTexts[language].baileys;
-  const folder = home.baileys;
+  const folder = pathInHome(home, 'baileys');
   if (!(flags.install ?? (await dialog.confirm(t.offer(PINNED_BAILEYS, withTilde(folder))))))
     throw new SetupError(t.needsInstall);
   await dialog.wait(t.installing(PINNED_BAILEYS), (signal) =>

@@ -8,6 +8,7 @@ import { settingsOf } from '../../../shared/config/schema.ts';
 import { isUp } from '../../../shared/runtime/bridge.ts';
 import { openContacts } from '../contacts.ts';
 import { whatsapp } from '../manifest.ts';
+import { diagnose } from './diagnose.ts';
 import { initWhatsAppTexts } from './texts.ts';
 
 const settings = whatsapp.settings.shape;
@@ -72,4 +73,5 @@ export const whatsappSetup: ChannelSetup = {
     ];
   },
   connect,
+  diagnose,
 };

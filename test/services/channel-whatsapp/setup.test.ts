@@ -1,13 +1,14 @@
 // Set-up's dealings with WhatsApp: the subscription, the link, and pairing by a message.
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { renderUnicodeCompact } from 'uqr';
 import { expect, it, onTestFinished } from 'vitest';
 import { openJournal } from '../../../services/channel-whatsapp/baileys/journal.ts';
 import { launch } from '../../cli/fixture.ts';
+import { hasTerminal, KEYS, newUser } from '../../cli/init/rig.ts';
 import { jidOf, startBaileys } from '../../support/fakes/whatsapp/baileys.ts';
 import { startCloud } from '../../support/fakes/whatsapp/cloud.ts';
 import { BOT, BRAZIL, MEXICO, OWNER, STRANGER } from '../../support/fakes/whatsapp/phone.ts';
-import { hasTerminal, KEYS, newUser } from '../../cli/init/rig.ts';
 import { bundle } from '../../support/services.ts';
 import { until } from '../../support/until.ts';
 
@@ -35,7 +36,7 @@ async function baileysUser(allowFrom: string[]) {
   const fake = await startBaileys({ speed: 1 });
   onTestFinished(fake.close);
   const user = await userWith({ provider: 'baileys', acknowledgeRisk: true, allowFrom });
-  fake.install(user.home.baileys);
+  fake.install(join(user.home.root, 'baileys'));
   const call = (name: string, index = 0) =>
     until(name, () => fake.calls.filter(({ method }) => method === name)[index]);
   return { fake, user, call };

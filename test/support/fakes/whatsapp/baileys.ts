@@ -11,8 +11,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type * as Library from '@whiskeysockets/baileys';
 import { transformSync } from 'esbuild';
-import type { Home } from '../../../../shared/base/home.ts';
 import { authFolder, openAuth } from '../../../../services/channel-whatsapp/baileys/auth.ts';
+import type { Home } from '../../../../shared/base/home.ts';
 import { listen } from '../../listen.ts';
 import { now } from '../../until.ts';
 import { BOT, OWNER, onScreen, type Shown } from './phone.ts';
@@ -200,7 +200,7 @@ export async function startBaileys({ latency = 0, speed = 40 }: BaileysOptions =
     install,
     /** Leaves a home as `caraka init whatsapp` would. */
     linkTo(home: Home) {
-      install(home.baileys);
+      install(join(home.root, 'baileys'));
       const auth = openAuth(real, authFolder(home));
       Object.assign(auth.state.creds, { me: ME, account: { details: Buffer.from('account') } });
       auth.save();
