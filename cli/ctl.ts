@@ -2,20 +2,20 @@ import { EXAMPLE_CHANNEL } from '../services/channels.ts';
 import { cliTexts } from '../shared/cli-kit/texts.ts';
 import { type Context, pickService, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
 import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
-import { holderOf } from '../shared/runtime/pid-lock.ts';
+import { pidLockHolder } from '../shared/runtime/pid-lock.ts';
 import { checkConfig } from './bridge/check.ts';
-import { announce, announceOutcome } from './bridge/describe.ts';
-import { reachPm2 } from './bridge/pm2.ts';
+import { printServiceState, printStartOutcome } from './bridge/describe.ts';
+import { connectPm2 } from './bridge/pm2.ts';
 import { CORE_SERVICES, servicesFor } from './bridge/processes.ts';
-import { settle } from './bridge/settle.ts';
 import { runningTexts } from './bridge/texts.ts';
+import { waitForStartup } from './bridge/wait.ts';
 import { define as defineLogs } from './logs.ts';
 import { define as defineStatus } from './status.ts';
 import { stop as stopEverything } from './stop.ts';
 
 async function findPm2({ home, language }: Context) {
   const { pm2Home } = readBridge(home);
-  const pm2 = pm2Home && (await reachPm2(home, pm2Home));
+  const pm2 = pm2Home && (await connectPm2(home, pm2Home));
   if (!pm2) throw new Refusal(runningTexts[language].notRunning);
   return pm2;
 }
@@ -23,8 +23,8 @@ async function findPm2({ home, language }: Context) {
 /** A bridge that a terminal chat started for itself has no channels. */
 function wantedServices(context: Context) {
   const services = servicesFor(checkConfig(context));
-  const chat = holderOf(context.home, 'chat');
-  return chat && chat.pid === holderOf(context.home, 'host')?.pid ? CORE_SERVICES : services;
+  const chat = pidLockHolder(context.home, 'chat');
+  return chat && chat.pid === pidLockHolder(context.home, 'host')?.pid ? CORE_SERVICES : services;
 }
 
 async function stop(context: Context, typed: string) {
@@ -32,7 +32,7 @@ async function stop(context: Context, typed: string) {
   const known = readBridge(context.home).statuses.map(({ name }) => name);
   const name = pickService(context, typed, known);
   await pm2.stop([name]);
-  announce(context.language, { name, state: 'stopped' });
+  printServiceState(context.language, { name, state: 'stopped' });
 }
 
 /** Nothing is stopped unless the config would let it start again. Without a name, the list follows the config. */
@@ -43,12 +43,12 @@ async function restart(context: Context, typed?: string) {
   await pm2.stop(chosen);
   const since = Date.now();
   await pm2.start(chosen ?? wanted);
-  announceOutcome(context.language, await settle(context.home, chosen ?? wanted, since));
+  printStartOutcome(context.language, await waitForStartup(context.home, chosen ?? wanted, since));
 }
 
 async function start(context: Context, typed: string) {
   const service = viewOf(readBridge(context.home), pickService(context, typed, wantedServices(context)));
-  if (service.pid && service.state !== 'restarting') announce(context.language, service);
+  if (service.pid && service.state !== 'restarting') printServiceState(context.language, service);
   else await restart(context, typed);
 }
 

@@ -16,10 +16,10 @@ import { dashboardCommandTexts } from '../shared/runtime/dashboard-texts.ts';
 import {
   type Address,
   DASHBOARD_HOST,
-  type Door,
-  findDoor,
+  findDashboard,
   LINK_MINUTES,
-  linkTo,
+  loginLink,
+  type RunningDashboard,
 } from '../shared/runtime/login-ticket.ts';
 import { tellGateway } from './bridge/control.ts';
 
@@ -38,9 +38,9 @@ async function startServer({ home, language }: Context, { host, port }: Address)
   });
   const ended = once(child, 'exit');
   const [word] = await Promise.race([once(child, 'message'), ended]);
-  const { door, problem }: { door?: Door; problem?: string } = word ?? {};
-  if (!door) throw new Refusal(problem ?? dashboardCommandTexts[language].ended);
-  return { door, ended };
+  const { running: server, problem }: { running?: RunningDashboard; problem?: string } = word ?? {};
+  if (!server) throw new Refusal(problem ?? dashboardCommandTexts[language].ended);
+  return { server, ended };
 }
 
 /** A link cannot name "every address", so it names one that another device can reach. */
@@ -55,21 +55,21 @@ async function open(context: Context, options: Partial<Address> & { json?: boole
   const texts = dashboardCommandTexts[language];
   const { dashboard } = loadConfig(home, CHANNELS);
   const { host, port = dashboard?.port ?? DASHBOARD_PORT, json } = options;
-  function show(door: Door, closing: string) {
-    const url = linkTo({ ...door, host: reachable(door.host) });
-    if (json) print(JSON.stringify({ url, host: door.host, port: door.port, pid: door.pid }));
+  function show(server: RunningDashboard, closing: string) {
+    const url = loginLink({ ...server, host: reachable(server.host) });
+    if (json) print(JSON.stringify({ url, host: server.host, port: server.port, pid: server.pid }));
     else print(`${texts.open(LINK_MINUTES)}\n\n  ${paint('cyan', url)}\n\n${typeable(closing)}`);
   }
 
-  const running = findDoor(home, port);
+  const running = findDashboard(home, port);
   if (running) {
     if (host && host !== running.host) throw new Refusal(texts.elsewhere(running.host, port));
     return show(running, texts.alreadyRunning);
   }
   const address = { host: host ?? DASHBOARD_HOST, port };
   if (address.host !== DASHBOARD_HOST) await expose(context, address);
-  const { door, ended } = await startServer(context, address);
-  show(door, texts.inForeground);
+  const { server, ended } = await startServer(context, address);
+  show(server, texts.inForeground);
   if ((await ended)[0] !== 0) throw new Refusal(texts.ended);
 }
 

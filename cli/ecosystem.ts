@@ -1,15 +1,16 @@
 // Starting under the user's own pm2: `pm2 start ecosystem.config.cjs` and `pm2 start ecosystem`.
-import { readBridge } from '../shared/runtime/bridge.ts';
+
 import { findHome } from '../shared/base/home.ts';
+import { Refusal } from '../shared/cli-kit/verb.ts';
 import { findLanguage } from '../shared/config/find-language.ts';
+import { readBridge } from '../shared/runtime/bridge.ts';
 import { readStatuses } from '../shared/runtime/status.ts';
-import { runningTexts } from './bridge/texts.ts';
 import { checkConfig } from './bridge/check.ts';
 import { claimHome } from './bridge/claim.ts';
-import { reachPm2 } from './bridge/pm2.ts';
+import { connectPm2 } from './bridge/pm2.ts';
 import { appsFor, servicesFor } from './bridge/processes.ts';
-import { explain } from './failure.ts';
-import { Refusal } from '../shared/cli-kit/verb.ts';
+import { runningTexts } from './bridge/texts.ts';
+import { reportFailure } from './failure.ts';
 
 const HANDOVER_MS = 2000;
 
@@ -37,19 +38,19 @@ export function listApps() {
   try {
     return appsFor(home, servicesToList());
   } catch (error) {
-    process.exit(explain(error));
+    process.exit(reportFailure(error));
   }
 }
 
 /** pm2 takes a name without an extension for an app. As that app, this starts the real ones and removes itself. */
 export async function startFromPm2() {
   const { pm_id: id, PM2_HOME: pm2Home } = process.env;
-  const pm2 = id && pm2Home && (await reachPm2(home, pm2Home));
-  if (!pm2) process.exit(explain(new Refusal(runningTexts[context.language].onlyUnderPm2)));
+  const pm2 = id && pm2Home && (await connectPm2(home, pm2Home));
+  if (!pm2) process.exit(reportFailure(new Refusal(runningTexts[context.language].onlyUnderPm2)));
   try {
     await pm2.start(claim(await pm2.environmentOf(Number(id))));
   } catch (error) {
-    explain(error);
+    reportFailure(error);
   }
   // pm2 ends this process before it answers, and an exit gives up the host's seat.
   process.on('SIGINT', () => process.exit(0));

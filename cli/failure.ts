@@ -1,12 +1,12 @@
 import { inspect } from 'node:util';
 import { EXIT_SETUP, SetupError } from '../shared/base/errors.ts';
 import { findHome } from '../shared/base/home.ts';
-import { findLanguage } from '../shared/config/find-language.ts';
-import { isOutOfRoom } from '../shared/wire/spool.ts';
-import { runningTexts } from './bridge/texts.ts';
 import { quoted, typeable } from '../shared/cli-kit/hint.ts';
 import { printError } from '../shared/cli-kit/output.ts';
 import { Refusal } from '../shared/cli-kit/verb.ts';
+import { findLanguage } from '../shared/config/find-language.ts';
+import { isOutOfRoom } from '../shared/wire/spool.ts';
+import { runningTexts } from './bridge/texts.ts';
 
 /** A system error names its own cause. Two of them are common enough to be given their remedy. */
 function describeSystemError(error: NodeJS.ErrnoException) {
@@ -19,7 +19,7 @@ function describeSystemError(error: NodeJS.ErrnoException) {
 }
 
 /** Prints why a command failed, with a stack only if the fault is Caraka's, and returns the exit code. */
-export function explain(error: unknown) {
+export function reportFailure(error: unknown) {
   if (error instanceof SetupError || error instanceof Refusal) printError(typeable(error.message));
   else if (error instanceof Error && 'syscall' in error)
     printError(describeSystemError(error as NodeJS.ErrnoException));

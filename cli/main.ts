@@ -2,10 +2,10 @@
 
 import { version } from '../package.json';
 import { findHome } from '../shared/base/home.ts';
-import { findLanguage } from '../shared/config/find-language.ts';
-import { cliTexts } from '../shared/cli-kit/texts.ts';
 import { exit } from '../shared/cli-kit/output.ts';
+import { cliTexts } from '../shared/cli-kit/texts.ts';
 import { CarakaCommand } from '../shared/cli-kit/verb.ts';
+import { findLanguage } from '../shared/config/find-language.ts';
 import { VERBS, type VerbName } from './verbs.ts';
 
 const EXIT_USAGE = 2;
@@ -36,5 +36,5 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.
 
 main(process.argv.slice(2)).then(
   () => exit(),
-  async (error) => exit((await import('./failure.ts')).explain(error)),
+  async (error) => exit((await import('./failure.ts')).reportFailure(error)),
 );

@@ -1,19 +1,19 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { readBridge } from '../shared/runtime/bridge.ts';
 import { EXIT_SETUP } from '../shared/base/errors.ts';
 import { packageRoot } from '../shared/base/home.ts';
-import type { Status } from '../shared/runtime/status.ts';
-import { runningTexts } from './bridge/texts.ts';
-import { checkConfig } from './bridge/check.ts';
-import { refuseUnlessFree } from './bridge/claim.ts';
-import { announce, announceOutcome } from './bridge/describe.ts';
-import { hostServices, stopSignal } from './bridge/host.ts';
-import { CORE_SERVICES, LEAN_FLAGS, servicesFor } from './bridge/processes.ts';
-import { settle, within } from './bridge/settle.ts';
 import { typeable } from '../shared/cli-kit/hint.ts';
 import { inert, paint, print, printError } from '../shared/cli-kit/output.ts';
 import type { Context, Verb } from '../shared/cli-kit/verb.ts';
+import { readBridge } from '../shared/runtime/bridge.ts';
+import type { Status } from '../shared/runtime/status.ts';
+import { checkConfig } from './bridge/check.ts';
+import { refuseIfRunning } from './bridge/claim.ts';
+import { printServiceState, printStartOutcome } from './bridge/describe.ts';
+import { hostServices, stopSignal } from './bridge/host.ts';
+import { CORE_SERVICES, LEAN_FLAGS, servicesFor } from './bridge/processes.ts';
+import { runningTexts } from './bridge/texts.ts';
+import { waitForStartup, waitUntil } from './bridge/wait.ts';
 
 /** Whether these failures leave nothing that could carry a task. */
 function isHopeless(services: string[], failed: string[]) {
@@ -35,7 +35,7 @@ async function runInForeground(context: Context, services: string[]) {
   function onStatus(status: Status) {
     const { name, state } = status;
     if (stopping || (state === 'starting' && (status.restarts === 0 || status.problem))) return;
-    announce(context.language, { ...status, state: state === 'crashed' ? 'restarting' : state });
+    printServiceState(context.language, { ...status, state: state === 'crashed' ? 'restarting' : state });
     if (state === 'failed' && firstOutcomes.has(name)) printError(typeable(texts.mendAndStart(name)));
     if (firstOutcomes.has(name) || (state !== 'ready' && state !== 'failed')) return;
     firstOutcomes.set(name, state);
@@ -74,15 +74,15 @@ async function runDetached(context: Context, services: string[]) {
     complaints += text;
   });
   const ended = () => host.stderr.readableEnded && (host.exitCode !== null || host.signalCode !== null);
-  const views = await settle(home, services, since, ended);
+  const views = await waitForStartup(home, services, since, ended);
   const failed = views.flatMap(({ name, state }) => (state === 'failed' ? name : []));
   const holdsHome = () => readBridge(home).host?.pid === host.pid;
   // If another start won the race, this one's host must be gone before it could take over from the winner.
-  if (isHopeless(services, failed) || !holdsHome()) await within(6000, ended);
-  if (!holdsHome()) refuseUnlessFree(context);
+  if (isHopeless(services, failed) || !holdsHome()) await waitUntil(6000, ended);
+  if (!holdsHome()) refuseIfRunning(context);
   const texts = runningTexts[language];
   const troubled = views.filter(({ problem }) => problem);
-  announceOutcome(language, ended() ? troubled : views);
+  printStartOutcome(language, ended() ? troubled : views);
   // A service that reported its problem has just been shown. Any other cause is known only to the host.
   const cause = troubled.length ? '' : complaints.trimEnd();
   if (cause && (ended() || process.exitCode)) printError(inert(cause));
@@ -96,8 +96,8 @@ async function runDetached(context: Context, services: string[]) {
 export async function start(context: Context, { detach = false } = {}) {
   const services = servicesFor(checkConfig(context));
   // Services whose pm2 was just killed are already on their way out.
-  await within(3000, () => !readBridge(context.home).orphaned);
-  refuseUnlessFree(context);
+  await waitUntil(3000, () => !readBridge(context.home).orphaned);
+  refuseIfRunning(context);
   await (detach ? runDetached : runInForeground)(context, services);
 }
 

@@ -7,7 +7,7 @@ import { holds } from '../shared/cli-kit/paths.ts';
 import { cliTexts } from '../shared/cli-kit/texts.ts';
 import type { Context, Verb } from '../shared/cli-kit/verb.ts';
 import { backupTexts } from './backup/texts.ts';
-import { halt } from './bridge/halt.ts';
+import { stopBridge } from './bridge/stop.ts';
 import { configIfSound, entriesOf, isSetUp } from './common/home.ts';
 import { managersFor } from './service/managers.ts';
 
@@ -33,7 +33,7 @@ async function uninstall(context: Context, { yes = false, dryRun = false }) {
     await confirm(context, t.question);
   }
   const units = Object.values(managersFor(home)).filter(({ file }) => existsSync(expandTilde(file)));
-  await halt(home);
+  await stopBridge(home);
   for (const path of belongingsOf(home)) rmSync(path, { recursive: true, force: true });
   const left = readdirSync(home.root);
   if (!left.length) rmdirSync(realpathSync(home.root));

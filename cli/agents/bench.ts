@@ -11,9 +11,9 @@ import { openLog } from '../../shared/runtime/log.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { routeTexts } from '../../shared/texts/routes.ts';
 import { hostServices } from '../bridge/host.ts';
-import { reachPm2 } from '../bridge/pm2.ts';
+import { connectPm2, hostedPm2Home } from '../bridge/pm2.ts';
 import { CORE_SERVICES } from '../bridge/processes.ts';
-import { settle } from '../bridge/settle.ts';
+import { waitForStartup } from '../bridge/wait.ts';
 import { refusalOf } from '../chat/choices.ts';
 import { watchServices } from '../chat/main.ts';
 import { nextDelivery } from '../chat/script.ts';
@@ -78,9 +78,9 @@ export async function openBench(given: Context, agent: string) {
     async restartAgent() {
       await stopServices(RUNNER);
       const since = Date.now();
-      await (await reachPm2(home, join(home.run, 'pm2')))?.start(RUNNER);
+      await (await connectPm2(home, hostedPm2Home(home)))?.start(RUNNER);
       // A task sent sooner could be given to the runner that has just left.
-      await settle(home, RUNNER, since);
+      await waitForStartup(home, RUNNER, since);
     },
     async close() {
       await stopServices(RUNNER);

@@ -1,22 +1,22 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { parseDocument } from 'yaml';
-import { readBridge } from '../../shared/runtime/bridge.ts';
 import { writeAtomically } from '../../shared/base/files.ts';
 import { expandTilde, type Home, prepareHome } from '../../shared/base/home.ts';
-import { loadPresets } from '../../shared/presets/presets.ts';
-import { takeSeat } from '../../shared/runtime/pid-lock.ts';
-import { auditTexts } from '../audit/texts.ts';
-import { backupTexts } from './texts.ts';
-import { cliTexts } from '../../shared/cli-kit/texts.ts';
-import { localTime } from '../audit/list.ts';
 import { confirm } from '../../shared/cli-kit/confirm.ts';
 import { typeable } from '../../shared/cli-kit/hint.ts';
 import { inert, print, printError } from '../../shared/cli-kit/output.ts';
 import { withProgress } from '../../shared/cli-kit/progress.ts';
+import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import { type Context, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
+import { loadPresets } from '../../shared/presets/presets.ts';
+import { readBridge } from '../../shared/runtime/bridge.ts';
+import { takePidLock } from '../../shared/runtime/pid-lock.ts';
+import { localTime } from '../audit/list.ts';
+import { auditTexts } from '../audit/texts.ts';
 import { CONFIG, KEY, type Kept, readKeptFiles, TOKENS } from './archive.ts';
 import { type Changes, makeCurrent, openBackup } from './stage.ts';
+import { backupTexts } from './texts.ts';
 
 const databaseFiles = (home: Home) => ['', '-wal', '-shm'].map((suffix) => home.database + suffix).filter(existsSync);
 
@@ -79,8 +79,8 @@ async function restore(context: Context, typed: string, { yes = false, json = fa
   const file = resolve(expandTilde(typed));
   if (!existsSync(file)) throw new Refusal(t.noFile(file));
   prepareHome(home);
-  // The seat keeps a start out until this is over.
-  if (readBridge(home).running || !takeSeat(home, 'host')) throw new Refusal(t.running);
+  // Holding the pid lock keeps `caraka start` out until the restore is over.
+  if (readBridge(home).running || !takePidLock(home, 'host')) throw new Refusal(t.running);
   const staged = join(home.run, 'restoring.db');
   const discard = () => ['', '-journal'].map((suffix) => rmSync(staged + suffix, { force: true }));
   discard();

@@ -11,7 +11,7 @@ import { runningTexts } from './texts.ts';
 
 const { R_OK, W_OK } = constants;
 
-export function refuseForeignFiles({ home, language }: Context) {
+export function refuseInaccessibleFiles({ home, language }: Context) {
   function need(mode: number, ...paths: string[]) {
     for (const path of paths) {
       try {

@@ -7,7 +7,7 @@ import { loadConfig, missingFolders } from '../../shared/config/load.ts';
 import type { Config } from '../../shared/config/schema.ts';
 import { loadPresets } from '../../shared/presets/presets.ts';
 import { readKey, readSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
-import { refuseForeignFiles } from './access.ts';
+import { refuseInaccessibleFiles } from './access.ts';
 import { runningTexts } from './texts.ts';
 
 /** Tasks run without memory when Titen refuses its key, so nothing else would show that the key was saved wrongly. */
@@ -22,7 +22,7 @@ function titenKeyProblems(home: Home, { memory }: Config) {
 
 /** The config, if the services could work with it. Throws a SetupError, and warns of what affects only a part. */
 export function checkConfig({ home, language }: Context) {
-  refuseForeignFiles({ home, language });
+  refuseInaccessibleFiles({ home, language });
   const config = loadConfig(home, CHANNELS);
   readKey(home);
   const { presets, problems } = loadPresets(

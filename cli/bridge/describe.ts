@@ -1,10 +1,10 @@
-import type { ServiceView } from '../../shared/runtime/bridge.ts';
-import { type Containment, describeContainment } from '../../shared/runtime/containment.ts';
-import { EXIT_SETUP } from '../../shared/base/errors.ts';
 import type { Language } from '../../shared/base/catalogue.ts';
-import { runningTexts } from './texts.ts';
+import { EXIT_SETUP } from '../../shared/base/errors.ts';
 import { typeable } from '../../shared/cli-kit/hint.ts';
 import { inert, paint, print, printError } from '../../shared/cli-kit/output.ts';
+import type { ServiceView } from '../../shared/runtime/bridge.ts';
+import { type Containment, describeContainment } from '../../shared/runtime/containment.ts';
+import { runningTexts } from './texts.ts';
 
 type Seen = Pick<ServiceView, 'name' | 'state' | 'problem' | 'identity' | 'containment'>;
 
@@ -25,7 +25,7 @@ export function containmentLine(language: Language, containment: Containment) {
 }
 
 /** One line on how a service is doing. Trouble goes to the error stream. */
-export function announce(language: Language, { name, state, problem, identity, containment }: Seen) {
+export function printServiceState(language: Language, { name, state, problem, identity, containment }: Seen) {
   const mark = paint(COLOURS[state], MARKS[COLOURS[state]]);
   const line = `${name} ${runningTexts[language].states[state]}${identity ? ` (${identity})` : ''}`;
   if (problem) printError(`${mark} ${inert(`${line}: ${typeable(problem)}`)}`);
@@ -34,8 +34,8 @@ export function announce(language: Language, { name, state, problem, identity, c
 }
 
 /** Announces how a start went, and sets the exit code by it. A degraded service is running, and will mend by itself. */
-export function announceOutcome(language: Language, services: ServiceView[]) {
-  for (const service of services) announce(language, service);
+export function printStartOutcome(language: Language, services: ServiceView[]) {
+  for (const service of services) printServiceState(language, service);
   if (services.some(({ state }) => state === 'failed')) process.exitCode = EXIT_SETUP;
   else if (services.some(({ state }) => state !== 'ready' && state !== 'degraded')) process.exitCode = 1;
 }

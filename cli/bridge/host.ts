@@ -6,12 +6,12 @@ import { format } from 'node:util';
 import { CHANNELS } from '../../services/channels.ts';
 import { keepInPlace } from '../../shared/base/run-folder.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
-import { withdrawEnvironment } from '../../shared/runtime/environment.ts';
+import { removeSavedEnvironment } from '../../shared/runtime/environment.ts';
 import { openLog } from '../../shared/runtime/log.ts';
 import type { Status } from '../../shared/runtime/status.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { claimHome } from './claim.ts';
-import { configurePm2, reachPm2 } from './pm2.ts';
+import { configurePm2, connectPm2, hostedPm2Home } from './pm2.ts';
 
 interface Watcher {
   onStatus(status: Status): void;
@@ -28,9 +28,9 @@ function preparePm2Home(pm2Home: string) {
 export async function hostServices(context: Context, services: string[], watcher?: Watcher) {
   const { home } = context;
   claimHome(context);
-  const pm2Home = join(home.run, 'pm2');
+  const pm2Home = hostedPm2Home(home);
   process.on('exit', () => {
-    withdrawEnvironment(home);
+    removeSavedEnvironment(home);
     rmSync(pm2Home, { recursive: true, force: true });
   });
   const scrubber = scrubberFor(home, CHANNELS);
@@ -62,7 +62,7 @@ export async function hostServices(context: Context, services: string[], watcher
     watcher?.onOutput(service, scrubber.scrub(data));
   });
 
-  const pm2 = await reachPm2(home, pm2Home);
+  const pm2 = await connectPm2(home, pm2Home);
   if (!pm2) throw new Error(`pm2 does not answer in ${pm2Home}`);
   await pm2.start(services);
   return pm2.stop;

@@ -12,6 +12,8 @@ import { appsFor, namespaceOf, STOP_MS, stopStages } from './processes.ts';
 /** How long a slow service holds up the next to stop, so that all are gone within five seconds. */
 const HEAD_START_MS = 2000;
 
+export const hostedPm2Home = (home: Home) => join(home.run, 'pm2');
+
 /** pm2 reads its settings from the environment as it loads. The user's are meant for the user's own pm2. */
 export function configurePm2(pm2Home: string) {
   for (const name of Object.keys(process.env)) if (/^(PM2_|pm_)/.test(name)) delete process.env[name];
@@ -46,7 +48,7 @@ interface Listed {
 }
 
 /** Undefined if no pm2 lives there: its own client would start one. */
-export async function reachPm2(home: Home, pm2Home: string) {
+export async function connectPm2(home: Home, pm2Home: string) {
   if (!(await isListening(pm2Home))) return undefined;
   configurePm2(pm2Home);
   const { default: pm2 } = await import('pm2');

@@ -15,12 +15,12 @@ import { loadConfig } from '../../shared/config/load.ts';
 import type { Config } from '../../shared/config/schema.ts';
 import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
 import { openLog } from '../../shared/runtime/log.ts';
-import { holderOf, takeSeat } from '../../shared/runtime/pid-lock.ts';
+import { pidLockHolder, takePidLock } from '../../shared/runtime/pid-lock.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { checkConfig } from '../bridge/check.ts';
 import { hostServices, stopSignal } from '../bridge/host.ts';
 import { CORE_SERVICES } from '../bridge/processes.ts';
-import { settle } from '../bridge/settle.ts';
+import { waitForStartup } from '../bridge/wait.ts';
 import * as look from './look.ts';
 import { keyboardChat } from './prompt.ts';
 import { scriptedChat } from './script.ts';
@@ -61,7 +61,8 @@ export async function chat(given: Context) {
   const joining = readBridge(home).running;
   const config = joining ? loadConfig(home, CHANNELS) : checkConfig(context);
   prepareHome(home);
-  if (!takeSeat(home, 'chat')) throw new Refusal(terminalTexts[language].alreadyOpen(holderOf(home, 'chat')?.pid));
+  if (!takePidLock(home, 'chat'))
+    throw new Refusal(terminalTexts[language].alreadyOpen(pidLockHolder(home, 'chat')?.pid));
 
   const signalled = stopSignal();
   const since = Date.now();
@@ -72,7 +73,7 @@ export async function chat(given: Context) {
   const log = openLog(home, 'channel-terminal', scrubberFor(home, CHANNELS));
   const fail = (error: unknown) => log.error('failed', { error });
   const stopChannel = runChannel({ name: 'channel-terminal', home, log, config, fail }, terminal.channel);
-  const ready = Promise.resolve(joining || settle(home, CORE_SERVICES, since));
+  const ready = Promise.resolve(joining || waitForStartup(home, CORE_SERVICES, since));
   try {
     await Promise.race([ready.then(converse), signalled, watchServices(context)]);
   } finally {

@@ -15,7 +15,7 @@ import {
   textVariables,
 } from '../../shared/presets/presets.ts';
 import { BrokenSettings, readRestrictions } from '../../shared/presets/restrictions.ts';
-import { withoutOurs } from '../../shared/runtime/environment.ts';
+import { withoutCarakaVariables } from '../../shared/runtime/environment.ts';
 import { runningTexts } from '../bridge/texts.ts';
 import { type Check, type Configured, NETWORK_MS, type Report } from './check.ts';
 import { doctorTexts } from './texts.ts';
@@ -38,7 +38,7 @@ async function isSignedIn({ signInCheck = [] }: Preset, own: Record<string, stri
   const [name, ...args] = signInCheck;
   const program = name && findProgram(name);
   if (!program) return undefined;
-  const env = { ...withoutOurs(process.env), PATH: searchPath(), ...own };
+  const env = { ...withoutCarakaVariables(process.env), PATH: searchPath(), ...own };
   const running = promisify(execFile)(program, args, { cwd, env, timeout: NETWORK_MS });
   running.child.stdin?.end();
   return running.then(

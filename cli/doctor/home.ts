@@ -3,9 +3,9 @@
 import { chmodSync, existsSync, lstatSync, readdirSync, statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
-import { handedOver, withdrawEnvironment } from '../../shared/runtime/environment.ts';
+import { removeSavedEnvironment, savedEnvironment } from '../../shared/runtime/environment.ts';
 import { readKey } from '../../shared/secrets/secrets.ts';
-import { refuseForeignFiles } from '../bridge/access.ts';
+import { refuseInaccessibleFiles } from '../bridge/access.ts';
 import { runningTexts } from '../bridge/texts.ts';
 import { isSetUp } from '../common/home.ts';
 import type { Check } from './check.ts';
@@ -15,7 +15,7 @@ const LEAST_FREE_MB = 100;
 
 export const checkFiles: Check = ({ home, language }, report) => {
   const t = doctorTexts[language];
-  refuseForeignFiles({ home, language });
+  refuseInaccessibleFiles({ home, language });
   // A folder that CARAKA_HOME names by mistake is not ours to close.
   if (!isSetUp(home)) return;
   const secrets = existsSync(home.secrets) ? readdirSync(home.secrets).map((name) => join(home.secrets, name)) : [];
@@ -26,7 +26,8 @@ export const checkFiles: Check = ({ home, language }, report) => {
   );
   for (const path of open) report.fail(t.open(path), () => chmodSync(path, statSync(path).mode & 0o700));
   if (!open.length) report.ok(t.private);
-  if (handedOver(home) && !readBridge(home).running) report.warn(t.leftEnvironment, () => withdrawEnvironment(home));
+  if (savedEnvironment(home) && !readBridge(home).running)
+    report.warn(t.leftEnvironment, () => removeSavedEnvironment(home));
   const { bavail, bsize } = statfsSync(home.root);
   const free = Math.floor((bavail * bsize) / 1e6);
   if (free < LEAST_FREE_MB) report.warn(t.diskFull(free));

@@ -1,15 +1,15 @@
 import { wrapAnsi } from 'fast-wrap-ansi';
-import { readBridge } from '../../shared/runtime/bridge.ts';
-import { handedOver } from '../../shared/runtime/environment.ts';
 import { messageOf } from '../../shared/base/errors.ts';
-import { cliTexts } from '../../shared/cli-kit/texts.ts';
-import { doctorTexts } from './texts.ts';
 import { typeable } from '../../shared/cli-kit/hint.ts';
 import { inert, paint, print } from '../../shared/cli-kit/output.ts';
 import { withProgress } from '../../shared/cli-kit/progress.ts';
+import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import type { Context, Verb } from '../../shared/cli-kit/verb.ts';
+import { readBridge } from '../../shared/runtime/bridge.ts';
+import { savedEnvironment } from '../../shared/runtime/environment.ts';
 import type { Finding, Report } from './check.ts';
 import { CHECKS, type CheckName } from './checks.ts';
+import { doctorTexts } from './texts.ts';
 
 const MARKS = { ok: ['green', '✔'], fixed: ['green', '✔'], warn: ['yellow', '!'], fail: ['red', '✖'] } as const;
 
@@ -39,7 +39,7 @@ async function runCheck(context: Context, check: CheckName, fix: boolean) {
 async function examine(context: Context, fix: boolean) {
   const t = doctorTexts[context.language];
   const shell = process.env;
-  if (readBridge(context.home).running) process.env = handedOver(context.home) ?? shell;
+  if (readBridge(context.home).running) process.env = savedEnvironment(context.home) ?? shell;
   const results = [];
   for (const check of Object.keys(CHECKS) as CheckName[])
     results.push(...(await withProgress(t.titles[check], () => runCheck(context, check, fix))));

@@ -3,8 +3,8 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
-import { DASHBOARD_HOST, ticketFor } from '../../shared/runtime/login-ticket.ts';
 import { sha256 } from '../../shared/base/ids.ts';
+import { DASHBOARD_HOST, loginTicket } from '../../shared/runtime/login-ticket.ts';
 
 const COOKIE = 'caraka';
 
@@ -49,7 +49,7 @@ export function createGuard({ links, cookie, base }: Secrets) {
     admit(context: Context) {
       const ticket = context.req.query('key') ?? '';
       const expiresAt = Number.parseInt(ticket, 36);
-      if (!(expiresAt > Date.now()) || spent.has(ticket) || !same(ticket, ticketFor(links, expiresAt))) return false;
+      if (!(expiresAt > Date.now()) || spent.has(ticket) || !same(ticket, loginTicket(links, expiresAt))) return false;
       spent.add(ticket);
       setCookie(context, COOKIE, cookie, { path: base, httpOnly: true, sameSite: 'Strict' });
       return true;

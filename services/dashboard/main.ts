@@ -17,14 +17,14 @@ const RETRY_MS = 2000;
 /** For `caraka dashboard`, which is no part of the bridge: it keeps no status file, and ends with its parent. */
 async function serveForTerminal(host: string, port: number) {
   const home = findHome();
-  const { door, close } = await serve(
+  const { running, close } = await serve(
     { home, config: loadConfig(home, CHANNELS), onError: console.error },
     { host, port },
   );
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => process.exit());
   process.on('exit', close);
   if (!process.connected) process.exit();
-  process.send?.({ door });
+  process.send?.({ running });
 }
 
 /** A port that is taken must not keep the bridge from starting, so this waits for it. */

@@ -3,13 +3,18 @@ import { rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { type Address, type Door, doorFile, findDoor } from '../../shared/runtime/login-ticket.ts';
 import { messageOf, SetupError } from '../../shared/base/errors.ts';
 import { writeAtomically } from '../../shared/base/files.ts';
 import { prepareHome } from '../../shared/base/home.ts';
 import { ownStamp } from '../../shared/base/process.ts';
 import { keepInPlace } from '../../shared/base/run-folder.ts';
 import { dashboardCommandTexts } from '../../shared/runtime/dashboard-texts.ts';
+import {
+  type Address,
+  dashboardFile,
+  findDashboard,
+  type RunningDashboard,
+} from '../../shared/runtime/login-ticket.ts';
 import { createApp, type Setting } from './app.ts';
 import { newSecrets } from './guard.ts';
 
@@ -20,18 +25,23 @@ export async function serve(setting: Setting, { host, port }: Address) {
   const server = createServer(getRequestListener(createApp(setting, secrets).fetch));
   await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'EADDRINUSE')
-      throw new SetupError(findDoor(home, port) ? texts.heldByCommand(port) : texts.portTaken(port));
+      throw new SetupError(findDashboard(home, port) ? texts.heldByCommand(port) : texts.portTaken(port));
     throw new SetupError(error.code === 'EADDRNOTAVAIL' ? texts.notMine(host) : texts.cannotListen(messageOf(error)));
   });
 
-  const door: Door = { ...ownStamp(), host, port: (server.address() as AddressInfo).port, key: secrets.links };
-  const file = doorFile(home, door.port);
+  const running: RunningDashboard = {
+    ...ownStamp(),
+    host,
+    port: (server.address() as AddressInfo).port,
+    key: secrets.links,
+  };
+  const file = dashboardFile(home, running.port);
   prepareHome(home);
-  const write = () => writeAtomically(file, JSON.stringify(door), { flush: false });
+  const write = () => writeAtomically(file, JSON.stringify(running), { flush: false });
   write();
   const stopKeeping = keepInPlace(home, { path: file, putBack: write });
   return {
-    door,
+    running,
     close() {
       stopKeeping();
       rmSync(file, { force: true });

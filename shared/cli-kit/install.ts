@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { withoutOurs } from '../runtime/environment.ts';
+import type { Language } from '../base/catalogue.ts';
 import { messageOf, SetupError } from '../base/errors.ts';
 import { searchPath } from '../presets/presets.ts';
-import type { Language } from '../base/catalogue.ts';
+import { withoutCarakaVariables } from '../runtime/environment.ts';
 import { presetTexts } from './install-texts.ts';
 
 /** Fills a folder beside its final place and moves it in whole, so that interrupted work is never taken for done. */
@@ -36,7 +36,7 @@ export const installPackage = (
   replaceFolder(folder, async (cwd) => {
     mkdirSync(cwd, { recursive: true, mode: 0o700 });
     const flags = ['--prefix', cwd, '--global=false', '--save-exact', '--no-audit', '--no-fund', '--loglevel=error'];
-    const env = { ...withoutOurs(process.env), PATH: searchPath() };
+    const env = { ...withoutCarakaVariables(process.env), PATH: searchPath() };
     const installing = promisify(execFile)('npm', ['install', ...flags, ...moreFlags, pinned], { cwd, env });
     // A Ctrl-C just as npm starts misses it. execFile's own `signal` would not wait for it to stop writing.
     signal?.addEventListener('abort', () => installing.child.kill());

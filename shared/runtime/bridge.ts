@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Home } from '../base/home.ts';
 import { isAlive } from '../base/process.ts';
-import { holderOf } from './pid-lock.ts';
+import { pidLockHolder } from './pid-lock.ts';
 import { readStatuses, type Status } from './status.ts';
 
 export interface ServiceView {
@@ -26,7 +26,7 @@ function hasDaemon(pm2Home: string) {
 }
 
 export function readBridge(home: Home) {
-  const host = holderOf(home, 'host');
+  const host = pidLockHolder(home, 'host');
   const statuses = readStatuses(home);
   const alive = statuses.filter(isAlive);
   return {

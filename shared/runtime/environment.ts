@@ -18,25 +18,25 @@ const pick = <Value>(environment: Record<string, Value>, wanted: (name: string) 
   Object.fromEntries(Object.entries(environment).filter(([name]) => wanted(name)));
 
 /** For another program: without Caraka's own variables, which hold its tokens, and those with any other given prefix. */
-export const withoutOurs = <Value>(environment: Record<string, Value>, ...prefixes: string[]) =>
+export const withoutCarakaVariables = <Value>(environment: Record<string, Value>, ...prefixes: string[]) =>
   pick(environment, (name) => !['CARAKA_', ...prefixes].some((prefix) => name.startsWith(prefix)));
 
-export function handOverEnvironment(home: Home, environment: NodeJS.ProcessEnv) {
+export function saveEnvironment(home: Home, environment: NodeJS.ProcessEnv) {
   const kept = pick(environment, (name) => !LEFT_BY_LAUNCHER.test(name));
   writeAtomically(fileOf(home), JSON.stringify({ ...kept, CARAKA_HOME: home.root }), { flush: false });
 }
 
-export const withdrawEnvironment = (home: Home) => rmSync(fileOf(home), { force: true });
+export const removeSavedEnvironment = (home: Home) => rmSync(fileOf(home), { force: true });
 
-export const handedOver = (home: Home) => readRecord<NodeJS.ProcessEnv>(fileOf(home));
+export const savedEnvironment = (home: Home) => readRecord<NodeJS.ProcessEnv>(fileOf(home));
 
 /** The part that pm2 may see. */
 export const launchEnvironment = (home: Home) =>
-  pick(handedOver(home) ?? process.env, (name) => READ_AT_LAUNCH.test(name));
+  pick(savedEnvironment(home) ?? process.env, (name) => READ_AT_LAUNCH.test(name));
 
 /** Replaces the environment that pm2 gave this process with the user's. */
 export function adoptEnvironment(home: Home) {
-  const wanted = handedOver(home) ?? { ...launchEnvironment(home), CARAKA_HOME: home.root };
+  const wanted = savedEnvironment(home) ?? { ...launchEnvironment(home), CARAKA_HOME: home.root };
   for (const name of Object.keys(process.env)) if (!(name in wanted)) delete process.env[name];
   Object.assign(process.env, wanted);
 }

@@ -15,22 +15,22 @@ export interface Address {
 }
 
 /** Written once the process holds the port, so no link leads to someone else's server. The key dies with the process. */
-export interface Door extends Address, ProcessStamp {
+export interface RunningDashboard extends Address, ProcessStamp {
   key: string;
 }
 
-export const doorFile = (home: Home, port: number) => join(home.run, `dashboard.${port}.door`);
+export const dashboardFile = (home: Home, port: number) => join(home.run, `dashboard.${port}.door`);
 
 /** The dashboard that holds this port now, if one does. */
-export function findDoor(home: Home, port: number) {
-  const door = readRecord<Door>(doorFile(home, port));
+export function findDashboard(home: Home, port: number) {
+  const door = readRecord<RunningDashboard>(dashboardFile(home, port));
   return door && isAlive(door) ? door : undefined;
 }
 
 const originOf = ({ host, port }: Address) => `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 
-export const ticketFor = (key: string, expiresAt: number) =>
+export const loginTicket = (key: string, expiresAt: number) =>
   `${expiresAt.toString(36)}.${createHmac('sha256', key).update(`${expiresAt}`).digest('base64url').slice(0, 22)}`;
 
-export const linkTo = (door: Door) =>
-  `${originOf(door)}/?key=${ticketFor(door.key, Date.now() + LINK_MINUTES * 60_000)}`;
+export const loginLink = (door: RunningDashboard) =>
+  `${originOf(door)}/?key=${loginTicket(door.key, Date.now() + LINK_MINUTES * 60_000)}`;

@@ -10,17 +10,17 @@ type Seat = 'host' | 'chat';
 
 const fileOf = (home: Home, seat: Seat) => join(home.run, `${seat}.pid`);
 
-export function holderOf(home: Home, seat: Seat) {
+export function pidLockHolder(home: Home, seat: Seat) {
   const holder = readRecord<ProcessStamp>(fileOf(home, seat));
   return holder && isAlive(holder) ? holder : undefined;
 }
 
 /** If the seat was free, returns how to leave it before this process ends. */
-export function takeSeat(home: Home, seat: Seat) {
+export function takePidLock(home: Home, seat: Seat) {
   const file = fileOf(home, seat);
   const take = () => createOnce(file, JSON.stringify(ownStamp()), { flush: false });
   if (!take()) {
-    if (holderOf(home, seat)) return undefined;
+    if (pidLockHolder(home, seat)) return undefined;
     rmSync(file, { force: true });
     if (!take()) return undefined;
   }

@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path';
-import { withoutOurs } from '../../../shared/runtime/environment.ts';
 import { packageRoot } from '../../../shared/base/home.ts';
 import { searchPath } from '../../../shared/presets/presets.ts';
+import { withoutCarakaVariables } from '../../../shared/runtime/environment.ts';
 
 const OURS = /^(PM2_|NODE_APP_INSTANCE$|NODE_CHANNEL_|MALLOC_ARENA_MAX$|INIT_CWD$)/;
 /** What pm2 and `npm start` hand down. npm's config is the user's, but for the folder that it would install into. */
@@ -16,6 +16,6 @@ export function agentEnvironment(preset: Record<string, string>, secrets: string
     .split(delimiter)
     .filter((folder) => folder !== ourTools)
     .join(delimiter);
-  const all = Object.entries(withoutOurs({ ...Object.fromEntries(inherited), PATH, ...preset }));
+  const all = Object.entries(withoutCarakaVariables({ ...Object.fromEntries(inherited), PATH, ...preset }));
   return Object.fromEntries(all.filter(([, value]) => !secrets.some((secret) => value.includes(secret))));
 }

@@ -1,7 +1,7 @@
 // The one place that runs git. An agent can write to a repository's config, so nothing that it names may run.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { withoutOurs } from '../../../shared/runtime/environment.ts';
+import { withoutCarakaVariables } from '../../../shared/runtime/environment.ts';
 
 export const TIME_LIMIT_MS = 60_000;
 export const MOST_OUTPUT_BYTES = 64 * 2 ** 20;
@@ -80,7 +80,7 @@ function gitIn(cwd: string, settings: Setting[], pins?: Record<string, string>):
     [`GIT_CONFIG_VALUE_${at}`, value],
   ]);
   const fixed = {
-    ...withoutOurs(process.env, 'GIT_'),
+    ...withoutCarakaVariables(process.env, 'GIT_'),
     ...Object.fromEntries(config),
     ...pins,
     GIT_CONFIG_COUNT: String(settings.length),

@@ -1,10 +1,10 @@
-import { withoutOurs } from '../../../shared/runtime/environment.ts';
 import { expandTilde } from '../../../shared/base/home.ts';
 import { shorten } from '../../../shared/markdown/write.ts';
+import { withoutCarakaVariables } from '../../../shared/runtime/environment.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
-import { voiceTexts } from './texts.ts';
 import type { ResultOf } from '../../../shared/wire/messages.ts';
 import { INLINE_CHARS, type SpoolFile } from '../../../shared/wire/values.ts';
+import { voiceTexts } from './texts.ts';
 
 const MINUTES = 5;
 
@@ -15,7 +15,7 @@ async function run(program: string, args: string[], cwd: string) {
   const { execa } = await import('execa');
   const child = execa(program, args, {
     cwd,
-    env: withoutOurs(process.env),
+    env: withoutCarakaVariables(process.env),
     extendEnv: false,
     stdin: 'ignore',
     maxBuffer: { stdout: INLINE_CHARS },

@@ -8,7 +8,7 @@ import { buildHistory } from '../../../bench/history.ts';
 import { servicesFor } from '../../../cli/bridge/processes.ts';
 import { sha256 } from '../../../shared/base/ids.ts';
 import { ownStamp } from '../../../shared/base/process.ts';
-import { doorFile, ticketFor } from '../../../shared/runtime/login-ticket.ts';
+import { dashboardFile, loginTicket } from '../../../shared/runtime/login-ticket.ts';
 import { statusFile, writeStatus } from '../../../shared/runtime/status.ts';
 import { parseConfig } from '../../support/config.ts';
 import { startCore } from '../../support/core.ts';
@@ -43,7 +43,7 @@ it('says what to do on every panel before the first start, in Indonesian too, an
 
 it('is found again after run/ is deleted, and leaves no login file when it stops', async () => {
   const dashboard = await start();
-  const file = doorFile(home, dashboard.port);
+  const file = dashboardFile(home, dashboard.port);
   const before = readFileSync(file, 'utf8');
   rmSync(home.run, { recursive: true });
   await until('the login file', () => existsSync(file));
@@ -83,10 +83,10 @@ describe('with a history', () => {
   });
 
   it('takes a link once and not late, and prints a fresh one for a dashboard that is running', async () => {
-    const { key } = JSON.parse(readFileSync(doorFile(home, dashboard.port), 'utf8'));
+    const { key } = JSON.parse(readFileSync(dashboardFile(home, dashboard.port), 'utf8'));
     const withKey = (ticket) => new URL(`/?key=${ticket}`, visit.root);
-    const late = ticketFor(key, Date.now() - 1);
-    for (const link of [dashboard.link, withKey(late), withKey(ticketFor('other', Date.now() + 60_000)), withKey('')])
+    const late = loginTicket(key, Date.now() - 1);
+    for (const link of [dashboard.link, withKey(late), withKey(loginTicket('other', Date.now() + 60_000)), withKey('')])
       expect((await fetch(link, { redirect: 'manual' })).status).toBe(401);
     const again = await start(['--port', dashboard.port, '--json']);
     expect(await again.ended).toBe(0);
@@ -141,7 +141,7 @@ it('calls a crashed service restarting while pm2 is there to bring it back, and 
 it('forgets its cookies when it ends, and prints no link to whoever holds the port next', async () => {
   const first = await start(['--port', `${await reservePort()}`]);
   const visit = await signIn(first.link);
-  const door = readFileSync(doorFile(home, first.port));
+  const door = readFileSync(dashboardFile(home, first.port));
   await first.stop();
   await start(['--port', first.port]);
   expect((await visit.get('')).status).toBe(401);
@@ -149,7 +149,7 @@ it('forgets its cookies when it ends, and prints no link to whoever holds the po
   const other = await listen(createServer());
   const { port } = new URL(other.url);
   // As a crash would leave it.
-  writeFileSync(doorFile(home, port), door);
+  writeFileSync(dashboardFile(home, port), door);
   const refused = await start(['--port', port]);
   await other.close();
   expect([await refused.ended, refused.link]).toEqual([1, '']);

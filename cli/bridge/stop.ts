@@ -1,9 +1,9 @@
 import { readBridge } from '../../shared/runtime/bridge.ts';
-import { withdrawEnvironment } from '../../shared/runtime/environment.ts';
+import { removeSavedEnvironment } from '../../shared/runtime/environment.ts';
 import type { Home } from '../../shared/base/home.ts';
 import { isAlive, type ProcessStamp, signalAll } from '../../shared/base/process.ts';
-import { reachPm2 } from './pm2.ts';
-import { within } from './settle.ts';
+import { connectPm2 } from './pm2.ts';
+import { waitUntil } from './wait.ts';
 
 const PATIENCE_MS = 6000;
 
@@ -11,17 +11,17 @@ const PATIENCE_MS = 6000;
 async function end(processes: ProcessStamp[]) {
   for (const signal of ['SIGTERM', 'SIGKILL']) {
     signalAll(processes, signal);
-    await within(PATIENCE_MS, () => !processes.some(isAlive));
+    await waitUntil(PATIENCE_MS, () => !processes.some(isAlive));
   }
 }
 
 /** Stops everything of this home, however it was started. Says whether anything was running. */
-export async function halt(home: Home) {
+export async function stopBridge(home: Home) {
   const { host, pm2Home, running } = readBridge(home);
   if (host) await end([host]);
-  else if (pm2Home) await (await reachPm2(home, pm2Home))?.stop();
+  else if (pm2Home) await (await connectPm2(home, pm2Home))?.stop();
   // Those that have outlived their pm2.
   await end(readBridge(home).alive);
-  withdrawEnvironment(home);
+  removeSavedEnvironment(home);
   return running;
 }
