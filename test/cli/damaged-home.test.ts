@@ -10,6 +10,7 @@ import { allSecrets, keyFile, knownSecrets, masterKey, readSecret } from '../../
 import { startBridge } from '../support/bridge.ts';
 import { makeHome } from '../support/home.ts';
 import { bundle } from '../support/services.ts';
+import { machineAllows } from '../support/tools.ts';
 import { prepare } from './fixture.ts';
 import { newUser } from './init/rig.ts';
 
@@ -93,10 +94,11 @@ describe('start --detach', () => {
   });
 
   // Without its capabilities, root is bound by file modes like anyone else.
-  const unprivileged = process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-all', '--inh-caps=-all'] : ['env'];
-  const canDrop = spawnSync(unprivileged[0], [...unprivileged.slice(1), 'true']).status === 0;
+  const isRoot = process.getuid?.() === 0;
+  const unprivileged = isRoot ? ['setpriv', '--bounding-set=-all', '--inh-caps=-all'] : ['env'];
+  const canDrop = !isRoot || machineAllows('drop the capabilities of root', [...unprivileged, 'true']);
 
-  it.skipIf(!canDrop).each(['state.db', 'secrets/approval.key', 'logs/gateway.log'])(
+  it.runIf(canDrop).each(['state.db', 'secrets/approval.key', 'logs/gateway.log'])(
     'names %s when this user may not use it',
     async (name) => {
       const { home, env } = await newRig();
@@ -107,7 +109,7 @@ describe('start --detach', () => {
     },
   );
 
-  it.skipIf(!canDrop)('gives the same advice in the commands that one tries next', async () => {
+  it.runIf(canDrop)('gives the same advice in the commands that one tries next', async () => {
     const { home, env } = await newRig();
     chmodSync(home.run, 0);
     onTestFinished(() => chmodSync(home.run, 0o700));

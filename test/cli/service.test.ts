@@ -2,9 +2,9 @@ import { spawn, spawnSync } from 'node:child_process';
 import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { findProgram } from '../../shared/presets/presets.ts';
-import { prepare } from './fixture.ts';
+import { hasTools } from '../support/tools.ts';
 import { commandIn } from './command.ts';
+import { prepare } from './fixture.ts';
 
 let rig;
 let root;
@@ -51,7 +51,7 @@ it('prints no secret, and says which it left out', () => {
   }
 });
 
-it.skipIf(!findProgram('systemd-analyze'))('prints a unit that systemd accepts and reads as meant', () => {
+it.runIf(hasTools('systemd-analyze'))('prints a unit that systemd accepts and reads as meant', () => {
   const unit = join(rig.home.base, 'caraka.service');
   writeFileSync(unit, printed.systemd.stdout);
   const verify = (env) =>

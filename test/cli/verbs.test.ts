@@ -16,8 +16,8 @@ import { parse } from 'yaml';
 import { VERBS } from '../../cli/verbs.ts';
 import { findHome } from '../../shared/base/home.ts';
 import { CarakaCommand } from '../../shared/cli-kit/verb.ts';
-import { findProgram } from '../../shared/presets/presets.ts';
 import { makeHome } from '../support/home.ts';
+import { hasTools } from '../support/tools.ts';
 import { commandIn } from './command.ts';
 import { isRunning, prepare } from './fixture.ts';
 
@@ -82,7 +82,7 @@ describe('completion', () => {
   };
   // biome-ignore-end lint/suspicious/noTemplateCurlyInString: as above.
   for (const [shell, ask] of Object.entries(ASK))
-    it.skipIf(!findProgram(shell))(`offers verbs, options and their values in ${shell}`, async () => {
+    it.runIf(hasTools(shell))(`offers verbs, options and their values in ${shell}`, async () => {
       const { home, caraka } = newHome();
       const SCRIPT = (await caraka('completion', shell)).stdout;
       const offered = (LINE) =>

@@ -1,11 +1,12 @@
 // What a laptop does to a bridge: it sleeps, its clock is corrected, and its disk fills.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { readStatus, statusFile, writeStatus } from '../../shared/runtime/status.ts';
-import { shell } from '../support/fakes/agent.ts';
 import { startBridge } from '../support/bridge.ts';
 import { createClock } from '../support/clock.ts';
+import { shell } from '../support/fakes/agent.ts';
+import { hasTools } from '../support/tools.ts';
 
 const MINUTE = 60_000;
 const clock = createClock();
@@ -57,7 +58,7 @@ it('does not stretch a window, or cut a card short, when the clock is set back',
 
 // Past a service's limit on file size, its writes fail as on a full disk.
 const limitFiles = (name, bytes) => execFileSync('prlimit', ['--pid', `${bridge.pid(name)}`, `--fsize=${bytes}:`]);
-const onFullDisk = it.skipIf(spawnSync('prlimit', ['--version']).error);
+const onFullDisk = it.runIf(hasTools('prlimit'));
 
 onFullDisk('allows and acknowledges nothing that it cannot record, and recovers', async () => {
   const task = bridge.agent.script([{ ask: shell('rm c') }, { say: 'Recorded.' }]);

@@ -1,6 +1,6 @@
 // A user who has never run Caraka, the fake Telegram, and two ways to run `caraka init`.
 
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,12 +10,13 @@ import { loadConfig } from '../../support/config.ts';
 import { startTelegram, type TelegramOptions } from '../../support/fakes/telegram.ts';
 import { makeHome } from '../../support/home.ts';
 import { bundle } from '../../support/services.ts';
+import { hasTools } from '../../support/tools.ts';
 import { until } from '../../support/until.ts';
 
 export const KEYS = { enter: '\r', down: '\x1b[B', ctrlC: '\x03' };
 
-/** util-linux's `script` gives a command a real terminal. The BSD one takes other arguments. */
-export const hasTerminal = /util-linux/.test(`${spawnSync('script', ['--version']).stdout}`);
+/** `script` gives a command a real terminal. */
+export const hasTerminal = hasTools('script');
 
 /** Stands in for npm: makes the adapter's command where npm would, or hangs or fails when told to. */
 const NPM = `#!/bin/sh

@@ -10,13 +10,15 @@ import { describeContainment, installCommand, probeContainment } from '../../../
 import { startBridge } from '../../support/bridge.ts';
 import { makeHome } from '../../support/home.ts';
 import { bundle } from '../../support/services.ts';
+import { machineAllows } from '../../support/tools.ts';
 
 const PROBE = fileURLToPath(new URL('probe.mjs', import.meta.url));
 const machine = probeContainment(true);
-const skipped = machine.state !== 'on' && process.env.CI !== 'true';
-if (skipped) console.warn(`Skipping the containment tests. ${describeContainment(machine, 'en')}`);
+// Not Caraka's own probe, since a fault in that probe must fail these tests instead of skipping them.
+const EMPTY_SANDBOX = ['bwrap', '--dev-bind', '/', '/', '--unshare-pid', '--proc', '/proc', 'true'];
+const canContain = machineAllows('make namespaces', EMPTY_SANDBOX);
 
-describe.skipIf(skipped)('an agent that looks for Caraka', () => {
+describe.runIf(canContain)('an agent that looks for Caraka', () => {
   const pm2 = createServer((socket) => socket.destroy());
   let bridge;
 

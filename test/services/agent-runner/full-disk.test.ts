@@ -1,12 +1,13 @@
 // A request too long for the wire goes through the spool, which may have no room for it.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { afterEach, beforeEach, expect, it } from 'vitest';
 import { edit } from '../../support/fakes/agent.ts';
+import { hasTools } from '../../support/tools.ts';
 import { startRunner } from './rig.ts';
 
 const ask = edit('long.txt', `${'A line of it.\n'.repeat(15_000)}The end.\n`);
-const withLimits = it.skipIf(spawnSync('prlimit', ['--version']).error);
+const withLimits = it.runIf(hasTools('prlimit'));
 
 let rig: Awaited<ReturnType<typeof startRunner>>;
 beforeEach(async () => {

@@ -4,10 +4,11 @@ import { createServer } from 'node:http';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { buildHistory } from '../../../bench/history.ts';
-import { edit, shell } from '../../support/fakes/agent.ts';
 import { type Bridge, startBridge } from '../../support/bridge.ts';
+import { edit, shell } from '../../support/fakes/agent.ts';
 import { listen, reservePort } from '../../support/listen.ts';
-import { chromiumPath, launchChromium, PANELS, runDashboard } from './rig.ts';
+import { hasTools } from '../../support/tools.ts';
+import { launchChromium, PANELS, runDashboard } from './rig.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const COMMAND = `curl '</pre><script>alert(2)</script>'`;
@@ -16,10 +17,7 @@ const [LATE_IN_PROMPT, ANSWER] = ['quinceprompt', 'quinceanswer'];
 /** What htmx logs when a search takes the place of a request in flight. One that fails logs more. */
 const SUPERSEDED = ['htmx:afterRequest', 'htmx:sendAbort'];
 
-const skipped = !chromiumPath && !process.env.CI;
-if (skipped) process.stderr.write("Skipped the dashboard's browser tests: Chromium is not on PATH.\n");
-
-describe.skipIf(skipped)('in Chromium', () => {
+describe.runIf(hasTools('chromium'))('in Chromium', () => {
   let bridge: Bridge;
   let dashboard: Awaited<ReturnType<typeof runDashboard>>;
   let browser: Browser;

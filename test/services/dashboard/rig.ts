@@ -1,9 +1,8 @@
 // The built `caraka dashboard`, and the two ways of visiting it: plain requests, and Chromium.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { bundle } from '../../support/services.ts';
+import { findTool } from '../../support/tools.ts';
 import { until } from '../../support/until.ts';
 
 export const PANELS = ['', 'sessions', 'runs', 'approvals', 'audit', 'policy', 'memory'];
@@ -45,13 +44,7 @@ export async function signIn(link: string) {
   return { root, cookie, setCookie, get, text: async (path: string) => (await get(path)).text() };
 }
 
-export const chromiumPath = (process.env.PATH ?? '')
-  .split(delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
-  .find(existsSync);
-
 export async function launchChromium() {
-  if (!chromiumPath) throw new Error('Chromium is not on PATH, and CI may not skip its tests. Install "chromium".');
   const { chromium } = await import('playwright-core');
-  return chromium.launch({ executablePath: chromiumPath, args: ['--disable-gpu', '--disable-quic'] });
+  return chromium.launch({ executablePath: findTool('chromium'), args: ['--disable-gpu', '--disable-quic'] });
 }

@@ -1,11 +1,12 @@
 // A merge or a removal that is cut short, by a full disk or by a kill.
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { startRunner } from '../rig.ts';
 import { bundle } from '../../../support/services.ts';
+import { hasTools, machineAllows } from '../../../support/tools.ts';
+import { startRunner } from '../rig.ts';
 
 const workspace = 'shop+abc123';
 const GIT = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
@@ -17,7 +18,10 @@ const STATE = `git rev-parse HEAD; git status --short --ignored; ls .git | grep 
   find . -name .git -prune -o -print | sort; cat a.txt z.txt`;
 
 const NAMESPACE = ['--map-root-user', '--mount'];
-const onSmallDisk = it.runIf(spawnSync('unshare', [...NAMESPACE, 'mount', '-t', 'tmpfs', 'x', '/tmp']).status === 0);
+const onSmallDisk = it.runIf(
+  hasTools('mount', 'nsenter') &&
+    machineAllows('mount a small disk', ['unshare', ...NAMESPACE, 'mount', '-t', 'tmpfs', 'x', '/tmp']),
+);
 
 /** A runner with an open fork. With `smallDisk`, the main checkout is on a tmpfs of 2 MB that only this test sees. */
 async function openFork({ smallDisk = false } = {}) {
