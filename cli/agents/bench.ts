@@ -7,9 +7,9 @@ import { prepareHome } from '../../shared/base/home.ts';
 import { runChannel } from '../../shared/channel-kit/run.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import { loadConfig } from '../../shared/config/load.ts';
+import { presetTexts } from '../../shared/presets/texts.ts';
 import { openLog } from '../../shared/runtime/log.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
-import { routeTexts } from '../../shared/texts/routes.ts';
 import { hostServices } from '../bridge/host.ts';
 import { connectPm2, hostedPm2Home } from '../bridge/pm2.ts';
 import { CORE_SERVICES } from '../bridge/processes.ts';
@@ -62,7 +62,7 @@ export async function openBench(given: Context, agent: string) {
       const choice = terminal.choices.current;
       if (!choice || !refusalOf(choice)) continue;
       // Whether such an agent asks is what the user wants to find out.
-      const consent = choice.buttons.findIndex(({ label }) => label === routeTexts[language].runButton);
+      const consent = choice.buttons.findIndex(({ label }) => label === presetTexts[language].consentButton);
       hasAsked ||= consent < 0;
       await (consent < 0 ? terminal.refuseOpenRequests() : terminal.enter(`${consent + 1}`));
     }

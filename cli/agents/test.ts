@@ -6,7 +6,7 @@ import { paint, print } from '../../shared/cli-kit/output.ts';
 import { withProgress } from '../../shared/cli-kit/progress.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 import type { Preset } from '../../shared/presets/presets.ts';
-import { runnerTexts } from '../../shared/texts/runner.ts';
+import { presetTexts } from '../../shared/presets/texts.ts';
 import { stopSignal } from '../bridge/host.ts';
 import { SAMPLE } from '../common/discover-agents.ts';
 import { type Bench, openBench } from './bench.ts';
@@ -27,7 +27,7 @@ async function examine({ language }: Context, preset: Preset, bench: Bench) {
 
   const number = String(randomInt(100_000, 1_000_000));
   const first = await ask(`This is a connection test. Remember the number ${number}. Use no tool, and reply "OK".`);
-  if (letters(first.shown).includes(letters(runnerTexts[language].signIn(preset.name, preset.signIn))))
+  if (letters(first.shown).includes(letters(presetTexts[language].signIn(preset.name, preset.signIn))))
     return report(false, t.signedOut, first.shown);
   if (!first.isDone) return report(false, t.noAnswer, first.shown);
   report(true, t.signedIn);

@@ -3,31 +3,35 @@
  * Distrusts all agent output. Opens no database, talks to no chat app and allows no request by itself.
  * If it dies its agents die with it, and the gateway marks their turns interrupted and tells the chat.
  */
+import { probeContainment } from '../../shared/runtime/containment.ts';
 import { runService } from '../../shared/runtime/service.ts';
 import { openLink } from '../../shared/wire/link.ts';
+import type { ResultOf } from '../../shared/wire/messages.ts';
 import { CHANNELS } from '../channels.ts';
-import { AgentPool } from './agents/pool.ts';
+import { AgentPool } from './agents/pool/pool.ts';
 import { agentFiles } from './assess/agent-files.ts';
-import { clearEndedForksHourly } from './forks/ended.ts';
-import { carryOut } from './orders.ts';
-import { containmentOf } from './process/contain.ts';
+import { handleOrder } from './feature.ts';
+import { desk } from './features/desk/index.ts';
+import { diff } from './features/diff/index.ts';
+import { fileExport } from './features/export/index.ts';
+import { forks } from './features/forks/index.ts';
+import { tasks } from './features/tasks/index.ts';
+import { voice } from './features/voice/index.ts';
+import { clearScratches } from './git/scratch.ts';
 import { clearOldAttachments } from './runs/attachments.ts';
 import { Runs } from './runs/runs.ts';
 import { Secrets } from './secrets/secrets.ts';
-import { clearScratches } from './workspace/scratch.ts';
+
+/** `forks` comes before `diff`, because it handles the `diff` order for a fork itself. */
+const FEATURES = [tasks, forks, diff, fileExport, voice, desk];
 
 void runService('agent-runner', CHANNELS, (service) => {
   void clearScratches(service.home);
-  void clearEndedForksHourly(service);
   const link = openLink<'runner'>({
     home: service.home,
     log: service.log,
     peer: service.name,
-    async onOrder(order) {
-      const search = secrets.prepareFor(order);
-      if (search) await search;
-      return carryOut(order, { service, runs, pool });
-    },
+    onOrder: (order): Promise<ResultOf> => handleOrder(service, features, order),
     onWelcome() {
       service.report({ state: 'ready', containment });
       void clearOldAttachments(service);
@@ -36,11 +40,12 @@ void runService('agent-runner', CHANNELS, (service) => {
     },
   });
   // Probed while the link connects.
-  const containment = containmentOf(service);
+  const containment = probeContainment(service.config.containment);
   if (containment.state !== 'on') service.log.warn('agents are not contained', containment);
-  const pool: AgentPool = new AgentPool(service);
-  const secrets: Secrets = new Secrets(service);
-  const runs: Runs = new Runs(service, link, pool, secrets);
+  const pool = new AgentPool({ ...service, containment });
+  const secrets = new Secrets(service);
+  const runs = new Runs(service, link, pool, secrets);
+  const features = FEATURES.map((feature) => feature({ service, runs, pool, secrets }));
 
   return async () => {
     void link.say({ type: 'goodbye' });

@@ -2,7 +2,7 @@
 import { linkSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
-import { isPlanning } from '../../services/agent-runner/cards/planning.ts';
+import { isPlanning } from '../../services/agent-runner/runs/cards/planning.ts';
 import { edit, shell } from '../support/fakes/agent.ts';
 import { makeHome } from '../support/home.ts';
 
@@ -10,18 +10,18 @@ const home = makeHome();
 afterAll(home.remove);
 const folder = join(home.user, 'plans');
 const at = (name) => `${folder}/${name}`;
-const newLease = () => ({ site: { preset: { acp: { planning: { tool: 'Plan', folder } } } }, session: {} });
+const preset = { acp: { planning: { tool: 'Plan', folder } } };
 mkdirSync(folder);
 
 it('lets a session begin a plan, and write and revise its own draft only', () => {
-  const lease = newLease();
-  expect(isPlanning(lease, { name: 'Plan', rawInput: {} })).toBe(true);
-  expect(isPlanning(lease, edit(at('draft.md'), 'a'))).toBe(true);
+  const drafts = new Set();
+  expect(isPlanning(preset, drafts, { name: 'Plan', rawInput: {} })).toBe(true);
+  expect(isPlanning(preset, drafts, edit(at('draft.md'), 'a'))).toBe(true);
   writeFileSync(at('draft.md'), 'a');
-  expect(isPlanning(lease, edit(at('draft.md'), 'b', 'a'))).toBe(true);
-  expect(isPlanning(newLease(), edit(at('draft.md'), 'b', 'a'))).toBe(false);
+  expect(isPlanning(preset, drafts, edit(at('draft.md'), 'b', 'a'))).toBe(true);
+  expect(isPlanning(preset, new Set(), edit(at('draft.md'), 'b', 'a'))).toBe(false);
   linkSync(at('draft.md'), join(home.user, 'twin.md'));
-  expect(isPlanning(lease, edit(at('draft.md'), 'b', 'a'))).toBe(false);
+  expect(isPlanning(preset, drafts, edit(at('draft.md'), 'b', 'a'))).toBe(false);
 });
 
 symlinkSync(join(home.user, 'absent.md'), at('link.md'));
@@ -35,5 +35,5 @@ it.each([
   ['a second file', { ...edit(at('x.md'), 'a'), locations: [{ path: at('draft.md') }] }],
   ['a command', { ...shell('touch x'), rawInput: { command: 'touch x', file_path: at('x.md') } }],
 ])('does not count %s', (_, call) => {
-  expect(isPlanning(newLease(), call)).toBe(false);
+  expect(isPlanning(preset, new Set(), call)).toBe(false);
 });

@@ -2,14 +2,14 @@
 // Each such file is therefore decided like a read, before the agent gets the chance.
 import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
+import type { Language } from '../../../shared/base/catalogue.ts';
 import { newId } from '../../../shared/base/ids.ts';
 import { filesAt, isFile, projectFolders } from '../../../shared/presets/overrides.ts';
-import type { Language } from '../../../shared/base/catalogue.ts';
-import { routeTexts } from '../../../shared/texts/routes.ts';
 import { within } from '../assess/paths.ts';
 import type { Turn } from './agent.ts';
 import { importsIn } from './mentions.ts';
-import type { Site } from './site.ts';
+import type { Site } from './spec.ts';
+import { agentTexts } from './texts.ts';
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -61,7 +61,7 @@ export class ImportGuard {
   private async permit(turn: Turn | undefined, file: string, path: string) {
     if (this.allowed.has(path)) return true;
     const { workspace, preset } = this.site;
-    const texts = routeTexts[this.language];
+    const texts = agentTexts[this.language];
     const [from, imported] = [relative(workspace.path, file), relative(workspace.path, path)];
     const call = { toolCallId: newId(), kind: 'read', title: texts.imports(from, imported), locations: [{ path }] };
     const decision = await turn?.permit(call, new AbortController().signal);

@@ -2,7 +2,7 @@
 import known from '../../../presets/assess/paths.json';
 import { parseJsonc } from '../../../shared/base/jsonc.ts';
 import { isMap } from '../assess/call.ts';
-import type { Site } from './site.ts';
+import type { Site } from './spec.ts';
 
 const PLACEHOLDER = /\{(\w+)\}/g;
 

@@ -2,13 +2,13 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { BASE_FLAGS, type Containment, probeContainment } from '../../../shared/runtime/containment.ts';
 import { findHome, type Home, packageRoot } from '../../../shared/base/home.ts';
+import { BASE_FLAGS, type Containment } from '../../../shared/runtime/containment.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { readStatus } from '../../../shared/runtime/status.ts';
-import type { Checkout } from '../agents/site.ts';
 import { within } from '../assess/paths.ts';
-import { inboxesIn } from '../runs/attachments.ts';
+import { inboxesIn } from '../workspaces/attachments.ts';
+import type { Checkout } from '../workspaces/find.ts';
 
 interface Layer {
   /** Free of links. */
@@ -18,11 +18,9 @@ interface Layer {
   from?: string;
 }
 
-let probed: Containment | undefined;
-
-export function containmentOf({ config }: Service) {
-  probed ??= probeContainment(config.containment);
-  return probed;
+/** The service, with the result of the containment probe that the runner makes once, at its start. */
+export interface RunnerService extends Service {
+  containment: Containment;
 }
 
 const layers = (kind: Layer['kind'], paths: (string | undefined)[]): Layer[] =>
@@ -100,8 +98,8 @@ function mount(layer: Layer) {
 }
 
 /** The command that runs `argv` contained, or `argv` itself where containment is not in effect. */
-export function contain(service: Service, workspace: Checkout, argv: string[]) {
-  const containment = containmentOf(service);
+export function contain(service: RunnerService, workspace: Checkout, argv: string[]) {
+  const { containment } = service;
   if (containment.state !== 'on') return argv;
   const all = layersFor(service, workspace);
   const seals = all.flatMap((layer) => (layer.kind === 'hidden' && isEmptied(layer) ? ['--remount-ro', layer.at] : []));

@@ -3,11 +3,10 @@
 import { delimiter } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { execa } from 'execa';
-import type { Service } from '../../../shared/runtime/service.ts';
 import { knownSecrets } from '../../../shared/secrets/secrets.ts';
-import type { Site } from '../agents/site.ts';
 import { secretsInEnvironment } from '../secrets/values.ts';
-import { contain } from './contain.ts';
+import type { Checkout } from '../workspaces/find.ts';
+import { contain, type RunnerService } from './contain.ts';
 import { agentEnvironment } from './environment.ts';
 import { endTree } from './tree.ts';
 
@@ -29,12 +28,11 @@ export interface AgentProcess {
 
 /** `variables` are the preset's. */
 export function spawnAgent(
-  service: Service,
-  site: Site,
+  service: RunnerService,
+  { workspace, nodeFolder }: { workspace: Checkout; nodeFolder?: string },
   argv: string[],
   variables: Record<string, string>,
 ): AgentProcess {
-  const { workspace, nodeFolder } = site;
   const env = agentEnvironment(variables, knownSecrets(service.home, service.channels));
   service.scrubber.learn(secretsInEnvironment(variables));
   if (nodeFolder) env.PATH = [nodeFolder, env.PATH].join(delimiter);

@@ -1,14 +1,14 @@
 // Gets a run its agent: on the first route that starts, and with the sender's consent if that route may not ask.
 import type { Service } from '../../../shared/runtime/service.ts';
-import { routeTexts } from '../../../shared/texts/routes.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { RunnerOrder } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
-import { doubtAbout } from '../agents/doubt.ts';
-import type { AgentPool, Lease } from '../agents/pool.ts';
-import { NotStarted } from '../agents/problem.ts';
-import { fallBack, type Site } from '../agents/site.ts';
+import { doubtAbout } from '../agents/consent.ts';
+import type { AgentPool, Lease } from '../agents/pool/pool.ts';
+import { fallBack, type Site } from '../agents/spec.ts';
+import { NotStarted } from '../base/problem.ts';
 import type { Run } from './run.ts';
+import { runTexts } from './texts.ts';
 
 type Start = Of<RunnerOrder, 'start'>;
 
@@ -48,7 +48,7 @@ export class Admission {
     void this.link.say({
       type: 'run.fallback',
       run,
-      text: routeTexts[this.service.config.language].fell(preset.name, why),
+      text: runTexts[this.service.config.language].usedFallback(preset.name, why),
     });
   }
 }

@@ -1,13 +1,13 @@
 // Files that came with a task. Images go in the prompt where they can; the rest wait in a folder that it names.
 import { copyFile, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
-import type { Home } from '../../../shared/base/home.ts';
 import { newId, sha256 } from '../../../shared/base/ids.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
-import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import type { Image } from '../agents/agent.ts';
-import { Problem } from '../agents/problem.ts';
+import { Problem } from '../base/problem.ts';
+import { inboxesIn } from '../workspaces/attachments.ts';
+import { runTexts } from './texts.ts';
 
 interface Owner {
   workspace: string;
@@ -26,9 +26,6 @@ function safeName(name: string, index: number) {
   const stem = [...name.slice(0, name.length - extname(name).length)].slice(0, 48).join('');
   return `${index + 1}-${plain(stem)}${plain(extension)}`;
 }
-
-/** All that a workspace's agent is shown of the inbox, if it is contained. */
-export const inboxesIn = (home: Home, workspace: string) => join(home.inbox, workspace);
 
 /** Where a session's attachments are. Its agent reads them without a card. */
 export const inboxOf = ({ home }: Service, { workspace, session }: Owner) =>
@@ -55,7 +52,7 @@ export async function attach(service: Service, owner: Owner, files: SpoolFile[],
   const folder = files.length ? join(inboxOf(service, owner), newId()) : '';
   for (const [index, { path, name, mime }] of files.entries()) {
     const stats = dirname(resolve(path)) === home.spool ? await stat(path).catch(() => undefined) : undefined;
-    if (!stats) throw new Problem(runnerTexts[config.language].noAttachment(name));
+    if (!stats) throw new Problem(runTexts[config.language].noAttachment(name));
     if (takesImages && IMAGE_TYPES.test(mime) && stats.size <= MAX_IMAGE_BYTES) {
       images.push({ mimeType: mime, data: await readFile(path, 'base64') });
       continue;

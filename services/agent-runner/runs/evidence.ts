@@ -1,6 +1,6 @@
 import type { Home } from '../../../shared/base/home.ts';
-import type { Checkout } from '../agents/site.ts';
-import { watchChanges } from '../workspace/evidence.ts';
+import { watchChanges } from '../git/watch-changes.ts';
+import type { Checkout } from '../workspaces/find.ts';
 
 /** Long enough for a card to leave, and far shorter than anybody takes to read one. */
 const CARD_FIRST_MS = 20;

@@ -1,10 +1,10 @@
 // What a turn has produced: its scrubbed answer, its images, and the paced previews of both.
 import type { Service } from '../../../shared/runtime/service.ts';
-import { isOutOfRoom, toLongText, writeToSpool } from '../../../shared/wire/spool.ts';
 import type { Progress } from '../../../shared/wire/runner.ts';
+import { isOutOfRoom, toLongText, writeToSpool } from '../../../shared/wire/spool.ts';
 import type { Image } from '../agents/agent.ts';
+import { tidyLine } from '../base/sanitize.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
-import { tidyLine } from './tidy.ts';
 
 export const MAX_OUTPUT_MB = 16;
 const TAIL_CHARS = 3000;

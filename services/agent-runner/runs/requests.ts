@@ -4,7 +4,7 @@ import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { Answer, ConsentReason, PermissionRequest, Question } from '../../../shared/wire/runner.ts';
 import type { Decision } from '../agents/agent.ts';
-import { tidyQuestions } from './tidy.ts';
+import { tidyQuestions } from '../base/sanitize.ts';
 
 interface Reply {
   decision?: Decision;

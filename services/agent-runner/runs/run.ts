@@ -2,29 +2,29 @@
 
 import { paragraphs } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
-import { isOutOfRoom, onceThereIsRoom } from '../../../shared/wire/spool.ts';
-import { routeTexts } from '../../../shared/texts/routes.ts';
-import { type RunnerTexts, runnerTexts } from '../../../shared/texts/runner.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { RunnerFact } from '../../../shared/wire/runner.ts';
+import { isOutOfRoom, onceThereIsRoom } from '../../../shared/wire/spool.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import type { ToolCall, Turn } from '../agents/agent.ts';
-import type { Lease } from '../agents/pool.ts';
-import { explain, Problem } from '../agents/problem.ts';
-import { restrictionOn } from '../agents/restricted.ts';
-import type { Checkout } from '../agents/site.ts';
+import type { Lease } from '../agents/pool/pool.ts';
 import { assess, commandOf } from '../assess/index.ts';
-import { isPlanning } from '../cards/planning.ts';
-import { describeRequest } from '../cards/request.ts';
+import { explain, Problem } from '../base/problem.ts';
+import { tidyInfo, tidyLine } from '../base/sanitize.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
+import type { Checkout } from '../workspaces/find.ts';
 import { inboxOf } from './attachments.ts';
+import { isPlanning } from './cards/planning.ts';
+import { describeRequest } from './cards/request.ts';
 import { Countdown } from './countdown.ts';
 import { Evidence } from './evidence.ts';
 import { MAX_OUTPUT_MB, Output } from './output.ts';
 import { Requests } from './requests.ts';
-import { tidyInfo, tidyLine } from './tidy.ts';
+import { restrictionOn } from './restrictions.ts';
+import { SessionState } from './session-state.ts';
+import { type RunTexts, runTexts } from './texts.ts';
 import { ToolCalls } from './tool-calls.ts';
-import { Tripwire } from './tripwire.ts';
+import { Tripwire } from './tripwire/tripwire.ts';
 
 const CANCEL_GRACE_MS = 5000;
 /** No message ends a turn that the agent began by itself, so silence does: a short one if its last act was to speak. */
@@ -44,7 +44,7 @@ export class Run {
   /** Resolves once the gateway has committed the run's end. */
   reported?: Promise<unknown>;
   private state: 'starting' | 'running' | 'cancelling' | 'ended' = 'starting';
-  private readonly texts: RunnerTexts;
+  private readonly texts: RunTexts;
   private readonly output: Output;
   private readonly calls = new ToolCalls();
   private readonly timeLimit: Countdown;
@@ -52,6 +52,7 @@ export class Run {
   private lease?: Lease;
   private evidence?: Evidence;
   private secrets?: SecretWatch;
+  private sessionState = new SessionState();
   private adopted = false;
   private problem?: string;
   private quiet?: NodeJS.Timeout;
@@ -64,7 +65,7 @@ export class Run {
     private readonly onEnd: () => void,
   ) {
     const { language, limits } = service.config;
-    this.texts = runnerTexts[language];
+    this.texts = runTexts[language];
     this.ended = new Promise((resolve) => {
       this.announceEnd = resolve;
     });
@@ -93,11 +94,11 @@ export class Run {
   }
 
   /** Ties the run to its session, and returns where that session's work goes. */
-  begin(lease: Lease, secrets: SecretWatch, { adopted = false } = {}): Turn {
+  begin(lease: Lease, secrets: SecretWatch, sessionState: SessionState, { adopted = false } = {}): Turn {
     const { service, output, calls, requests } = this;
     const evidence = this.evidence ?? new Evidence(service.home, lease.site.workspace);
-    const tripwire = this.tripwireFor(lease);
-    Object.assign(this, { lease, evidence, secrets, adopted, state: 'running' });
+    const tripwire = this.tripwireFor(lease, sessionState);
+    Object.assign(this, { lease, evidence, secrets, sessionState, adopted, state: 'running' });
     output.secrets = secrets;
     if (adopted) void lease.agent.gone.then((error) => this.fail(error));
     // No request will say when the first write is near.
@@ -196,7 +197,7 @@ export class Run {
         problem: why && service.scrubber.scrubCertain(why),
         ...this.output.finish(),
         tools: calls.titles(service.scrubber),
-        info: lease && tidyInfo(service.scrubber, lease.session.info()),
+        info: lease && tidyInfo(service.scrubber, lease.session.info(), this.sessionState.sanitizedLists),
       }),
     );
     this.onEnd();
@@ -216,10 +217,10 @@ export class Run {
       const restriction = restrictionOn(call, lease.site.restrictions, workspace);
       if (restriction?.effect === 'deny') {
         const name = tidyLine(service.scrubber, commandOf(call) ?? call.title ?? call.name ?? '');
-        this.problem ??= routeTexts[service.config.language].denied(name, restriction.file);
+        this.problem ??= this.texts.denied(name, restriction.file);
         return undefined;
       }
-      const planning = isPlanning(lease, call);
+      const planning = isPlanning(lease.site.preset, this.sessionState.planDrafts, call);
       const place = { workspace, inbox: inboxOf(service, this.key), planning, restrictedBy: restriction?.file };
       return await onceThereIsRoom(() => {
         try {
@@ -236,11 +237,11 @@ export class Run {
   }
 
   /** None where the agent may act without asking. */
-  private tripwireFor({ site, session, consented }: Lease) {
+  private tripwireFor({ site, consented }: Lease, { askedCallIds }: SessionState) {
     if (site.bypass || consented) return undefined;
     const { home, config } = this.service;
     const workspace = site.workspace.path;
-    return new Tripwire(session, {
+    return new Tripwire(askedCallIds, {
       workspace,
       confinesCommands: site.route === 'acp' && site.preset.acp.confinesCommands,
       isRead: (call) => assess(call, { workspace, language: config.language, home }).risk === 'read',
@@ -253,7 +254,7 @@ export class Run {
     this.secrets?.catchUp();
     const name = tidyLine(this.service.scrubber, commandOf(call) ?? call.title ?? call.name ?? call.kind ?? '');
     void this.link.say({ type: 'run.tripped', run: this.key.run, name });
-    this.end('cancelled', routeTexts[this.service.config.language].tripped(site.preset.name, name));
+    this.end('cancelled', this.texts.tripped(site.preset.name, name));
   }
 
   /** Starts an adopted run's wait for silence over. */

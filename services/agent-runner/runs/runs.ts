@@ -1,22 +1,25 @@
 // The open runs, and how each comes to have a session.
 import { newId } from '../../../shared/base/ids.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
-import { runnerTexts } from '../../../shared/texts/runner.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { RunnerOrder } from '../../../shared/wire/runner.ts';
 import type { Of } from '../../../shared/wire/values.ts';
-import type { AgentPool, Lease } from '../agents/pool.ts';
+import type { Session } from '../agents/agent.ts';
+import type { AgentPool, Lease } from '../agents/pool/pool.ts';
+import { agentTexts } from '../agents/texts.ts';
 import { keepAwake } from '../process/awake.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
 import { Admission } from './admission.ts';
 import { attach } from './attachments.ts';
 import { Run, type RunKey } from './run.ts';
+import { SessionState } from './session-state.ts';
 
 type Start = Of<RunnerOrder, 'start'>;
 
 export class Runs {
   private readonly open = new Map<string, Run>();
+  private readonly sessionStates = new WeakMap<Session, SessionState>();
   private letSleep?: () => void;
   private stopping = false;
   private readonly admission: Admission;
@@ -52,7 +55,7 @@ export class Runs {
   interruptAll() {
     this.stopping = true;
     const runs = [...this.open.values()];
-    for (const run of runs) run.end('interrupted', runnerTexts[this.service.config.language].stopping);
+    for (const run of runs) run.end('interrupted', agentTexts[this.service.config.language].stopping);
     return Promise.all(runs.map((run) => run.reported));
   }
 
@@ -91,8 +94,10 @@ export class Runs {
   /** Gives the run what the session says, and after it ends makes a run of any work that the agent goes on with. */
   private listen(first: Run, lease: Lease, secrets: SecretWatch) {
     const { session, workspace } = first.key;
+    const state = this.sessionStates.get(lease.session) ?? new SessionState();
+    this.sessionStates.set(lease.session, state);
     let run = first;
-    let turn = run.begin(lease, secrets);
+    let turn = run.begin(lease, secrets, state);
     lease.session.listener = {
       current: () => (run.isOver ? undefined : turn),
       named: (agentSession, lost) => {
@@ -106,7 +111,7 @@ export class Runs {
         void this.link.say({ type: 'run.adopted', run: run.key.run, session });
         lease.hold(run.ended);
         secrets.afterAnyAccess();
-        turn = run.begin(lease, secrets, { adopted: true });
+        turn = run.begin(lease, secrets, state, { adopted: true });
         return turn;
       },
     };

@@ -3,7 +3,7 @@ import * as z from 'zod/v4';
 import type { Scrubber } from '../../../shared/scrub/scrubber.ts';
 import type { ToolCall } from '../agents/agent.ts';
 import { commandOf, isMap } from '../assess/call.ts';
-import { tidyLine } from './tidy.ts';
+import { tidyLine } from '../base/sanitize.ts';
 
 const MAX_TITLES = 50;
 const WRITING_KINDS = ['edit', 'delete', 'move', 'execute'];

@@ -2,7 +2,7 @@
 // ordinary words. Redacting it would hide parts of commands and answers, and protect nothing.
 import type { Service } from '../../../shared/runtime/service.ts';
 import { isCredential } from '../assess/paths.ts';
-import { GitError, openRepository } from '../workspace/git.ts';
+import { GitError, openRepository } from '../git/git.ts';
 
 /** Searches HEAD and not the files on disk, where an agent may just have pasted a real password. */
 async function isCommitted(folder: string, word: string) {

@@ -3,8 +3,7 @@
 import { existsSync } from 'node:fs';
 import { mainOf } from '../../../shared/base/forks.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
-import type { Order } from '../../../shared/wire/messages.ts';
-import { type Checkout, findWorkspace } from '../agents/site.ts';
+import { type Checkout, findWorkspace } from '../workspaces/find.ts';
 import { secretsInEnvironment } from './values.ts';
 import { SecretWatch } from './watch.ts';
 
@@ -27,28 +26,16 @@ export class Secrets {
     return watch;
   }
 
-  /** Starts a search for secrets if the order needs one. Returns the search if the order must wait for it. */
-  prepareFor(order: Order) {
-    switch (order.type) {
-      case 'diff':
-      case 'export':
-      case 'fork.review':
-      case 'fork.settle':
-      case 'desk.list':
-        return this.find(order.workspace)?.search();
-      case 'warm':
-        void this.find(order.workspace)?.search();
-        return undefined;
-      case 'desk.resume': {
-        // Search synchronously: if this order waited, the session's next task could overtake it.
-        const watch = this.find(order.workspace);
-        void watch?.search();
-        watch?.catchUp();
-        return undefined;
-      }
-      default:
-        return undefined;
-    }
+  /** Resolves once the scrubber knows the workspace's secrets. Await it before anything from the workspace is shown. */
+  search(slug: string) {
+    return this.find(slug)?.search();
+  }
+
+  /** Like `search`, but synchronous, for an order that later orders must not overtake. */
+  searchSync(slug: string) {
+    const watch = this.find(slug);
+    void watch?.search();
+    watch?.catchUp();
   }
 
   /** Undefined if the workspace cannot be found. The order's own handler reports that. */

@@ -3,8 +3,8 @@
 import { html } from 'hono/html';
 import { loadConfig } from '../../../shared/config/load.ts';
 import { accessByChannel, type Config } from '../../../shared/config/schema.ts';
+import { presetTexts } from '../../../shared/presets/texts.ts';
 import { actorOf } from '../../../shared/schema/actor.ts';
-import { routeTexts } from '../../../shared/texts/routes.ts';
 import { CHANNELS } from '../../channels.ts';
 import { doubtsAbout } from '../store/doubts.ts';
 import { gatewayIsUp } from '../store/services.ts';
@@ -85,7 +85,7 @@ export const policy: Panel = (page) => {
   const doubts = doubtsAbout(page, page.home, config.workspaces);
   const workspaces = config.workspaces.map(({ slug, path, agent, projectSettings }): Line => {
     const doubt = doubts.get(slug);
-    const why = doubt && drawSummary(routeTexts[page.config.language].why(doubt));
+    const why = doubt && drawSummary(presetTexts[page.config.language].consentReason(doubt));
     return [
       html`${slug} <code>${agent}</code>`,
       [path, projectSettings && ` · ${texts.projectSettings}`, why && [' · ', why]],

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { AgentPool } from '../../../services/agent-runner/agents/pool.ts';
+import { AgentPool } from '../../../services/agent-runner/agents/pool/pool.ts';
 import { Run } from '../../../services/agent-runner/runs/run.ts';
 import { openLog } from '../../../shared/runtime/log.ts';
 import { createScrubber, loadConfig } from '../../support/config.ts';
@@ -15,7 +15,7 @@ function openPool(slugs) {
   const scrubber = createScrubber([]);
   home.writeConfig({ workspaces: slugs.map((slug) => ({ slug, path: home.makeWorkspace(slug) })) });
   const service = { home, config: loadConfig(home), scrubber, log: openLog(home, 'test', scrubber) };
-  const pool = new AgentPool(service);
+  const pool = new AgentPool({ ...service, channels: [], containment: { state: 'off' } });
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
   onTestFinished(async () => {
     vi.useRealTimers();

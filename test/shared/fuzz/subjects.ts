@@ -1,9 +1,9 @@
 // Our own parsers and scanners, each as a function of one text, and the marks that mean something to them.
 
 import { message } from '../../../cli/chat/look.ts';
+import { createReader } from '../../../services/agent-runner/agents/cli/reader.ts';
 import { assess } from '../../../services/agent-runner/assess/index.ts';
-import { makeVisible } from '../../../services/agent-runner/cards/visible.ts';
-import { createReader } from '../../../services/agent-runner/cli/reader.ts';
+import { makeVisible } from '../../../services/agent-runner/base/visible.ts';
 import * as discord from '../../../services/channel-discord/format.ts';
 import { plainMessage } from '../../../services/channel-telegram/entities.ts';
 import * as telegram from '../../../services/channel-telegram/format.ts';

@@ -4,7 +4,7 @@ import * as z from 'zod/v4';
 import { sha256 } from '../../../../shared/base/ids.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
-import { routeTexts } from '../../../../shared/texts/routes.ts';
+import { presetTexts } from '../../../../shared/presets/texts.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
@@ -97,13 +97,13 @@ export function askConsent(gw: Gateway, { run: runId, id, digest, name, reason }
   if (isRunReadOnly(gw, run)) return notify(gw, place, refuseInReadOnly(gw, run, name));
   const summary = texts.consent(name, run.workspace);
   const options: Option[] = [
-    { value: 'run', label: texts.runButton },
+    { value: 'run', label: presetTexts[gw.language].consentButton },
     { value: 'reject', label: texts.rejectButton, style: 'danger' },
   ];
   if (reason.why === 'tripped' && isOperator(gw, place.channel, run.sender))
     options.push({ value: 'mended', label: texts.mendedButton });
   askSender(gw, run, consentChoice, {
-    text: paragraphs(`${CARD_MARK} ${summary}`, routeTexts[gw.language].why(reason), texts.whatConsentMeans),
+    text: paragraphs(`${CARD_MARK} ${summary}`, presetTexts[gw.language].consentReason(reason), texts.whatConsentMeans),
     summary,
     options,
     payload: { id, digest, name },

@@ -1,7 +1,7 @@
-import { code, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import { duration, plural } from '../../../../shared/base/amounts.ts';
 import type { Language } from '../../../../shared/base/catalogue.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { code, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 
 interface Entry {
   workspace: string;
@@ -88,7 +88,6 @@ export const approvalTexts = catalogue(
     consent: (agent: string, workspace: string) => md`**${agent} can act without approval in ${workspace}**`,
     whatConsentMeans:
       'If you run it, it may change files and run commands with no card, for all your tasks in this session.',
-    runButton: 'Run without approval',
     mendedButton: 'I have fixed it',
     consented: (name: string) => md`✅ ${name} let it run in this session.`,
     declined: (name: string) => md`🚫 ${name} rejected it. Nothing was run.`,
@@ -166,7 +165,6 @@ export const approvalTexts = catalogue(
     consent: (agent, workspace) => md`**${agent} bisa bertindak tanpa persetujuan di ${workspace}**`,
     whatConsentMeans:
       'Jika dijalankan, ia bisa mengubah berkas dan menjalankan perintah tanpa kartu, untuk semua tugas Anda di sesi ini.',
-    runButton: 'Jalankan tanpa persetujuan',
     mendedButton: 'Sudah saya perbaiki',
     consented: (name) => md`✅ ${name} mengizinkannya berjalan di sesi ini.`,
     declined: (name) => md`🚫 ${name} menolaknya. Tidak ada yang dijalankan.`,

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
-import { readFork } from '../../../../services/agent-runner/forks/record.ts';
+import { readFork } from '../../../../services/agent-runner/workspaces/fork-record.ts';
 import { newForkKey } from '../../../../shared/base/forks.ts';
 import { edit, shell } from '../../../support/fakes/agent.ts';
 import { startRunner } from '../rig.ts';

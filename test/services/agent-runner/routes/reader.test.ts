@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { createReader } from '../../../../services/agent-runner/cli/reader.ts';
+import { createReader } from '../../../../services/agent-runner/agents/cli/reader.ts';
 import { Cli } from '../../../../shared/presets/cli-route.ts';
 import { loadPresets } from '../../../../shared/presets/presets.ts';
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { exportFile } from '../../../../services/agent-runner/workspace/export.ts';
+import { exportFile } from '../../../../services/agent-runner/features/export/export.ts';
 import { fixture, sent, TOKEN } from './fixture.ts';
 
 it('copies a file byte for byte, however its path is written', async () => {

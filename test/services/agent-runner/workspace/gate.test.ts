@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { scrubContent } from '../../../../services/agent-runner/workspace/gate.ts';
+import { scrubContent } from '../../../../services/agent-runner/outbound/filter.ts';
 import { createScrubber } from '../../../support/config.ts';
 import { TOKEN } from './fixture.ts';
 

@@ -1,9 +1,9 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { diffWorkspace } from '../../../../services/agent-runner/workspace/diff.ts';
-import { watchChanges } from '../../../../services/agent-runner/workspace/evidence.ts';
-import { openRepository } from '../../../../services/agent-runner/workspace/git.ts';
+import { diffWorkspace } from '../../../../services/agent-runner/features/diff/diff.ts';
+import { openRepository } from '../../../../services/agent-runner/git/git.ts';
+import { watchChanges } from '../../../../services/agent-runner/git/watch-changes.ts';
 import { fixture, sent } from './fixture.ts';
 
 /** A repository, and a helper for it that leaves a marker if it is ever run. */

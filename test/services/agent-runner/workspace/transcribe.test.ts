@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { afterEach, expect, it, vi } from 'vitest';
-import { transcribe } from '../../../../services/agent-runner/workspace/transcribe.ts';
+import { transcribe } from '../../../../services/agent-runner/features/voice/transcribe.ts';
 import { writeToSpool } from '../../../../shared/wire/spool.ts';
 import { fixture, TOKEN } from './fixture.ts';
 

@@ -1,0 +1,44 @@
+// What an agent asks of the person: permission, and answers to questions.
+import type {
+  CreateElicitationRequest,
+  CreateElicitationResponse,
+  RequestPermissionRequest,
+  RequestPermissionResponse,
+} from '@agentclientprotocol/sdk';
+import type { Service } from '../../../../shared/runtime/service.ts';
+import type { Listener } from '../agent.ts';
+import { readForm } from './form.ts';
+import type { AcpSession } from './session.ts';
+import { acpTexts } from './texts.ts';
+
+export async function requestPermission(
+  { config }: Service,
+  session: AcpSession | undefined,
+  { toolCall, options }: RequestPermissionRequest,
+  signal: AbortSignal,
+): Promise<RequestPermissionResponse> {
+  // The `always` kinds would leave a standing rule in the agent, where Caraka could not expire it.
+  const select = (kind: 'allow_once' | 'reject_once'): RequestPermissionResponse => {
+    const optionId = options.find((option) => option.kind === kind)?.optionId;
+    return { outcome: optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } };
+  };
+  const turn = session?.listener?.adopt();
+  if (!options.some(({ kind }) => kind === 'allow_once')) {
+    turn?.warn(acpTexts[config.language].onlyAlways);
+    return select('reject_once');
+  }
+  const decision = session && turn ? await session.permit(turn, toolCall, signal) : 'cancel';
+  if (decision === 'cancel') return { outcome: { outcome: 'cancelled' } };
+  return select(decision === 'allow' ? 'allow_once' : 'reject_once');
+}
+
+export async function askQuestions(
+  listener: Listener | undefined,
+  request: CreateElicitationRequest,
+  signal: AbortSignal,
+): Promise<CreateElicitationResponse> {
+  const form = readForm(request);
+  if (!form) return { action: 'decline' };
+  const answers = await listener?.adopt()?.ask(form.questions, signal);
+  return answers ? { action: 'accept', content: form.fill(answers) } : { action: 'cancel' };
+}

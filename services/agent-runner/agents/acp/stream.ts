@@ -1,0 +1,65 @@
+// Messages over an agent's pipes. The SDK's own reader queues without limit; this one reads only as fast as the
+// runner handles what it read, so a flooding agent blocks on its own pipe.
+import type { Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type AnyMessage, DEFAULT_MAX_MESSAGE_BYTES, type Stream } from '@agentclientprotocol/sdk';
+import type { AgentProcess } from '../../process/spawn.ts';
+
+export class EndlessLine extends Error {}
+
+export interface TextChunk {
+  sessionId: string;
+  text: string;
+  messageId?: string;
+}
+
+/** A banner or a log line on stdout is no message, and no reason to end a turn. */
+function parse(line: string) {
+  try {
+    const message = line.trimStart().startsWith('{') ? JSON.parse(line) : undefined;
+    return message?.jsonrpc === '2.0' ? message : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function* read(stdout: Readable, onText: (chunk: TextChunk) => void): AsyncGenerator<AnyMessage> {
+  let unfinished = '';
+  for await (const piece of stdout.setEncoding('utf8') as AsyncIterable<string>) {
+    const lines = piece.split('\n');
+    lines[0] = unfinished + lines[0];
+    if (lines[0].length > DEFAULT_MAX_MESSAGE_BYTES) throw new EndlessLine();
+    unfinished = lines.pop() ?? '';
+    for (const line of lines) {
+      const message = parse(line);
+      const update = message?.method === 'session/update' ? message.params?.update : undefined;
+      // Nearly all traffic is text, which costs many times more through the SDK's dispatch.
+      if (update?.sessionUpdate === 'agent_message_chunk' && typeof update.content?.text === 'string')
+        onText({ sessionId: message.params.sessionId, text: update.content.text, messageId: update.messageId });
+      else if (message) yield message;
+    }
+    await nextTurn();
+  }
+}
+
+export function openStream({ stdin, stdout }: AgentProcess, onText: (chunk: TextChunk) => void): Stream {
+  const messages = read(stdout, onText);
+  return {
+    writable: new WritableStream({
+      write(message) {
+        stdin.write(`${JSON.stringify(message)}\n`);
+      },
+    }),
+    readable: new ReadableStream(
+      {
+        async pull(controller) {
+          const { done, value } = await messages.next();
+          if (done) controller.close();
+          else controller.enqueue(value);
+        },
+      },
+      // With no read-ahead, text never overtakes the message before it.
+      { highWaterMark: 0 },
+    ),
+  };
+}

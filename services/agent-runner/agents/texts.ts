@@ -1,0 +1,65 @@
+// Why an agent did not start or did not finish, on either route. Markdown unless noted.
+import { catalogue } from '../../../shared/base/catalogue.ts';
+import { code, fence, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
+
+/** The last lines of a program's output, as a code block. */
+export const quoteOutput = (output: string) =>
+  output && fence(output.split('\n').slice(-12).join('\n').slice(-1000).trim());
+
+export const agentTexts = catalogue(
+  {
+    noPreset: (id: string, known: string[], problems: string[]) =>
+      paragraphs(
+        md`There is no agent preset ${code(id)}. Choose one of these: ${known.join(', ')}.`,
+        problems.length > 0 && `These preset files did not load:\n${quoteOutput(problems.join('\n'))}`,
+      ),
+    noRoute: (agent: string, route: string) =>
+      md`${agent} has no ${code(route)} route. Remove ${code('driver')} from the workspace in the config, or add that route to its preset.`,
+    noCommand: (agent: string, command: string, installable: string | undefined) =>
+      md`${agent} cannot start: ${code(command)} is not on Caraka's PATH. ` +
+      (installable
+        ? md`Run ${code(`caraka agents install ${installable}`)} on the computer.`
+        : 'Install it, or give its full path in the preset.'),
+    oldNode: (agent: string, least: number) =>
+      md`${agent} needs Node ${least} or newer, and there is none on Caraka's PATH. Install one on the computer, as with ${code(`nvm install ${least}`)}, add its folder to the end of PATH, and start Caraka again.`,
+    brokenSettings: (agent: string, file: string) =>
+      md`${agent} was not started, because Caraka cannot read ${code(file)}, which may forbid it some things. Fix that file's syntax, then send the task again.`,
+    exited: (agent: string, status: string, lastWords: string) =>
+      paragraphs(md`${agent} exited unexpectedly (${status}).`, quoteOutput(lastWords)),
+    ended: (agent: string) => md`${agent} was ended before it finished.`,
+    endlessLine: (agent: string) => md`${agent} sent a message of more than 32 MB, so it was ended.`,
+    refused: (agent: string, detail: string) => md`${agent} reported an error: ${shorten(detail, 500)}`,
+    stopping: "Caraka's agent runner was stopped.",
+    /** Plain text. */
+    imports: (file: string, imported: string) => `${file} imports ${imported}`,
+    importRejected: (agent: string, file: string, imported: string) =>
+      md`${agent} was stopped: it would have sent ${code(imported)} to its model, because ${code(file)} imports it. Take that import out of the file, or allow it next time.`,
+  },
+  {
+    noPreset: (id, known, problems) =>
+      paragraphs(
+        md`Tidak ada preset agen ${code(id)}. Pilih salah satu dari: ${known.join(', ')}.`,
+        problems.length > 0 && `Berkas preset ini gagal dimuat:\n${quoteOutput(problems.join('\n'))}`,
+      ),
+    noRoute: (agent, route) =>
+      md`${agent} tidak punya jalur ${code(route)}. Hapus ${code('driver')} dari workspace di konfigurasi, atau tambahkan jalur itu ke presetnya.`,
+    noCommand: (agent, command, installable) =>
+      md`${agent} tidak bisa dijalankan: ${code(command)} tidak ada di PATH Caraka. ` +
+      (installable
+        ? md`Jalankan ${code(`caraka agents install ${installable}`)} di komputer.`
+        : 'Pasang dulu, atau tulis path lengkapnya di preset.'),
+    oldNode: (agent, least) =>
+      md`${agent} perlu Node ${least} atau yang lebih baru, dan tidak ada di PATH Caraka. Pasang di komputer, misalnya dengan ${code(`nvm install ${least}`)}, tambahkan foldernya di akhir PATH, lalu jalankan Caraka lagi.`,
+    brokenSettings: (agent, file) =>
+      md`${agent} tidak dijalankan, karena Caraka tidak bisa membaca ${code(file)}, yang mungkin berisi larangan untuknya. Perbaiki sintaks berkas itu, lalu kirim lagi tugasnya.`,
+    exited: (agent, status, lastWords) =>
+      paragraphs(md`${agent} berhenti mendadak (${status}).`, quoteOutput(lastWords)),
+    ended: (agent) => md`${agent} dihentikan sebelum selesai.`,
+    endlessLine: (agent) => md`${agent} mengirim pesan lebih dari 32 MB, jadi dihentikan.`,
+    refused: (agent, detail) => md`${agent} melaporkan kesalahan: ${shorten(detail, 500)}`,
+    stopping: 'Runner agen Caraka dihentikan.',
+    imports: (file, imported) => `${file} mengimpor ${imported}`,
+    importRejected: (agent, file, imported) =>
+      md`${agent} dihentikan: ia akan mengirim ${code(imported)} ke modelnya, karena ${code(file)} mengimpornya. Hapus impor itu dari berkasnya, atau izinkan lain kali.`,
+  },
+);

@@ -1,0 +1,26 @@
+import { messageOf } from '../../../shared/base/errors.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { problemTexts } from './texts.ts';
+
+/** A failure whose message is for the chat: markdown in the user's language, with the next step. */
+export class Problem extends Error {
+  constructor(
+    message: string,
+    /** `interrupted` if the agent died under the turn. */
+    readonly outcome: 'failed' | 'interrupted' = 'failed',
+  ) {
+    super(message);
+  }
+}
+
+/** The agent did not get as far as opening a session, so another route may be tried. */
+export class NotStarted extends Problem {}
+
+/** The agent left a request unanswered for too long. */
+export class Silence extends Problem {}
+
+export function explain({ config, log, scrubber }: Service, error: unknown) {
+  if (error instanceof Problem) return scrubber.scrub(error.message);
+  log.error('unexpected failure', { error });
+  return problemTexts[config.language].unexpected(scrubber.scrub(messageOf(error)));
+}

@@ -1,0 +1,38 @@
+// What a feature of the runner is, and how an order reaches the feature that handles it.
+import type { Service } from '../../shared/runtime/service.ts';
+import type { Order, OrderOf, ResultOf } from '../../shared/wire/messages.ts';
+import type { AgentPool } from './agents/pool/pool.ts';
+import { explain } from './base/problem.ts';
+import type { Runs } from './runs/runs.ts';
+import type { Secrets } from './secrets/secrets.ts';
+
+/** The parts of the runner that features use. */
+export interface Runner {
+  service: Service;
+  runs: Runs;
+  pool: AgentPool;
+  secrets: Secrets;
+}
+
+type OrderType = Order<'runner'>['type'];
+
+/** A handler that returns undefined leaves the order to the next feature in the list. */
+type Handler<Type extends OrderType> = (order: OrderOf<Type>) => ResultOf<Type> | Promise<ResultOf<Type>> | undefined;
+type Handlers = { [Type in OrderType]?: Handler<Type> };
+
+/** Called once, when the runner starts. Returns the feature's order handlers. */
+export type Feature = (runner: Runner) => Handlers;
+
+/** Calls the handler before it awaits anything, so orders take effect in the order of their arrival. */
+export async function handleOrder(service: Service, features: Handlers[], order: Order<'runner'>): Promise<ResultOf> {
+  try {
+    for (const handlers of features) {
+      const handler = handlers[order.type] as Handler<OrderType> | undefined;
+      const result = handler?.(order);
+      if (result) return await result;
+    }
+    throw new Error(`no feature handles the order ${order.type}`);
+  } catch (error) {
+    return { type: 'failed', text: explain(service, error) };
+  }
+}

@@ -1,0 +1,50 @@
+// /resume and /handoff. All of it is markdown, apart from a session's label.
+
+import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { code, fence, md, paragraphs } from '../../../../shared/markdown/write.ts';
+
+export const deskTexts = catalogue(
+  {
+    cannotList: (agent: string) => md`${agent} cannot list its sessions. ${code('/sessions')} lists this chat's own.`,
+    mayNotAsk: (agent: string) =>
+      md`${agent} might act without asking here, so it is not started to list its sessions.`,
+    otherAgent: (agent: string) => md`${agent} is at work in this workspace. Try again when it is done.`,
+    forgotten: 'The agent no longer has that session. The next task here starts afresh.',
+    recap: (agent: string, asked: string, answered: string) =>
+      paragraphs(
+        asked && md`**You:** ${asked}`,
+        answered && md`**${agent}:** ${answered}`,
+        'Write here to continue. If it is still open at the computer, quit it there first.',
+      ),
+    handedOff: (command: string) =>
+      paragraphs(
+        '🖥 The session is released. Continue it at the computer:',
+        fence(command, 'sh'),
+        'To take it back, quit it there and write here.',
+      ),
+    noCommand: (agent: string, id: string) =>
+      md`🖥 The session is released. Its id is ${code(id)}. The preset of ${agent} has no ${code('desk')} command, so open it in the agent's own way.`,
+  },
+  {
+    cannotList: (agent) =>
+      md`${agent} tidak bisa menampilkan daftar sesinya. ${code('/sessions')} menampilkan sesi chat ini.`,
+    mayNotAsk: (agent) =>
+      md`${agent} bisa saja bertindak tanpa izin di sini, jadi tidak dijalankan untuk menampilkan daftar sesinya.`,
+    otherAgent: (agent) => md`${agent} sedang bekerja di workspace ini. Coba lagi setelah selesai.`,
+    forgotten: 'Agen sudah tidak menyimpan sesi itu. Tugas berikutnya di sini dimulai dari awal.',
+    recap: (agent, asked, answered) =>
+      paragraphs(
+        asked && md`**Anda:** ${asked}`,
+        answered && md`**${agent}:** ${answered}`,
+        'Tulis di sini untuk melanjutkan. Jika sesinya masih terbuka di komputer, tutup dulu di sana.',
+      ),
+    handedOff: (command) =>
+      paragraphs(
+        '🖥 Sesi sudah dilepas. Lanjutkan di komputer:',
+        fence(command, 'sh'),
+        'Untuk mengambilnya kembali, tutup di sana lalu tulis di sini.',
+      ),
+    noCommand: (agent, id) =>
+      md`🖥 Sesi sudah dilepas. Id-nya ${code(id)}. Preset ${agent} tidak punya perintah ${code('desk')}, jadi buka dengan cara agen itu sendiri.`,
+  },
+);

@@ -1,0 +1,49 @@
+// Why a file was not sent, or was changed first. All are markdown.
+import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { code, md } from '../../../../shared/markdown/write.ts';
+
+type Refusal = (path: string, megabytes: number) => string;
+type Refused =
+  'outside' | 'credential' | 'git' | 'secret' | 'missing' | 'unreadable' | 'folder' | 'special' | 'empty' | 'large';
+
+export const exportTexts = catalogue<{ redacted: string; refused: Record<Refused, Refusal> }>(
+  {
+    redacted: 'Secrets in this copy were replaced with `[redacted]`. Nothing on your computer was changed.',
+    refused: {
+      outside: (path) =>
+        md`${code(path)} does not lead to a file inside the workspace, and only those are sent. Check the path, or ask the agent to copy the file in.`,
+      credential: (path) => md`${code(path)} holds credentials, so it is never sent. Open it on your computer.`,
+      git: (path) => md`${code(path)} is part of git’s own data, which is never sent. Use /diff to see the changes.`,
+      secret: (path) =>
+        md`${code(path)} seems to hold a secret, which cannot be taken out of this kind of file. Open it on your computer, or ask the agent for a plain-text copy.`,
+      missing: (path) =>
+        md`There is no ${code(path)} in the workspace. Give the path from the workspace’s folder, such as \`/file src/app.ts\`.`,
+      unreadable: (path) => md`Caraka cannot read ${code(path)}. Check its permissions on your computer.`,
+      folder: (path) => md`${code(path)} is a folder. Name one file in it.`,
+      special: (path) => md`${code(path)} is a pipe or a device. Name a regular file.`,
+      empty: (path) => md`${code(path)} is empty, so there is nothing to send.`,
+      large: (path, megabytes) =>
+        md`${code(path)} is over the limit of ${megabytes} MB. Ask the agent to save the part that you need as a smaller file.`,
+    },
+  },
+  {
+    redacted: 'Rahasia dalam salinan ini diganti dengan `[redacted]`. Tidak ada yang diubah di komputer Anda.',
+    refused: {
+      outside: (path) =>
+        md`${code(path)} tidak mengarah ke berkas di dalam workspace, jadi tidak dikirim. Periksa path-nya, atau minta agen menyalin berkasnya ke workspace.`,
+      credential: (path) => md`${code(path)} berisi kredensial, jadi tidak pernah dikirim. Bukalah di komputer Anda.`,
+      git: (path) =>
+        md`${code(path)} adalah data internal git, yang tidak pernah dikirim. Gunakan /diff untuk melihat perubahan.`,
+      secret: (path) =>
+        md`${code(path)} tampaknya memuat rahasia yang tidak bisa dihapus dari berkas jenis ini. Bukalah di komputer Anda, atau minta agen membuat salinan teks biasa.`,
+      missing: (path) =>
+        md`Tidak ada ${code(path)} di workspace. Tulis path dari folder workspace, misalnya \`/file src/app.ts\`.`,
+      unreadable: (path) => md`Caraka tidak bisa membaca ${code(path)}. Periksa izin berkasnya di komputer Anda.`,
+      folder: (path) => md`${code(path)} adalah folder. Sebutkan satu berkas di dalamnya.`,
+      special: (path) => md`${code(path)} adalah pipe atau perangkat. Sebutkan berkas biasa.`,
+      empty: (path) => md`${code(path)} kosong, jadi tidak ada yang bisa dikirim.`,
+      large: (path, megabytes) =>
+        md`${code(path)} melebihi batas ${megabytes} MB. Minta agen menyimpan bagian yang Anda perlukan sebagai berkas yang lebih kecil.`,
+    },
+  },
+);

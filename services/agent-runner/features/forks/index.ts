@@ -1,0 +1,94 @@
+// Forks: creates, reviews, merges and removes the git worktree in which a forked task runs.
+import { isFork, mainOf } from '../../../../shared/base/forks.ts';
+import { shorten } from '../../../../shared/markdown/write.ts';
+import type { Service } from '../../../../shared/runtime/service.ts';
+import type { Order, ResultOf } from '../../../../shared/wire/messages.ts';
+import { isOutOfRoom } from '../../../../shared/wire/spool.ts';
+import type { Of } from '../../../../shared/wire/values.ts';
+import { Problem } from '../../base/problem.ts';
+import type { Feature, Runner } from '../../feature.ts';
+import { GitError } from '../../git/git.ts';
+import { findFork } from '../../workspaces/find.ts';
+import { clearEndedForksHourly, removeFork } from './ended.ts';
+import { mergedAlready, mergeFork } from './merge.ts';
+import { diffFork, inspectFork, reviewOf } from './review.ts';
+import { finishMerge } from './rollback.ts';
+import { forkTexts } from './texts.ts';
+import { createFork } from './worktree.ts';
+
+type Job = Of<Order, `fork.${string}` | 'diff'>;
+
+/** Git gives no cause when it cannot write a file of the checkout. */
+const OUT_OF_ROOM = /No space left|quota exceeded|out of diskspace|unable to write|couldn't write/i;
+
+async function settle(
+  { workspace, digest, merge }: Of<Order, 'fork.settle'>,
+  runner: Runner,
+): Promise<ResultOf<'fork.settle'>> {
+  const { service, runs, pool } = runner;
+  // Whatever it left running would go on changing the files.
+  await pool.end(workspace);
+  const fork = findFork(service, workspace);
+  // An earlier runner may have been killed in mid-merge.
+  await finishMerge(service, fork);
+  const found = await inspectFork(service, fork, { keep: Boolean(merge) });
+  let commit = await mergedAlready(fork, found);
+  if (!commit && found.digest !== digest) return reviewOf(service, found);
+  if (merge) commit ??= await mergeFork(service, fork, found, merge, () => runs.runsIn(mainOf(workspace)).length > 0);
+  return commit ? { type: 'merged', commit, into: found.into } : { type: 'done' };
+}
+
+/** Gives a git failure or a full disk a message for the chat. Any other error is returned unchanged. */
+function toProblem({ config, scrubber }: Service, job: Job, error: unknown) {
+  const texts = forkTexts[config.language];
+  if (isOutOfRoom(error) || (error instanceof GitError && OUT_OF_ROOM.test(error.message)))
+    return new Problem(job.type === 'fork.settle' && job.merge ? texts.notMerged(texts.diskFull) : texts.diskFull);
+  if (!(error instanceof GitError)) return error;
+  return new Problem(texts.gitFailed(shorten(scrubber.scrub(error.message || error.reason), 400)));
+}
+
+export const forks: Feature = (runner) => {
+  const { service, runs, pool, secrets } = runner;
+  const lastJobByWorkspace = new Map<string, Promise<unknown>>();
+  void clearEndedForksHourly(service);
+
+  /** The jobs for all forks of one workspace run one at a time, so each merge sees the merge before it. */
+  function enqueue<Result>(job: Job, work: () => Promise<Result>) {
+    const slug = mainOf(job.workspace);
+    const result = (lastJobByWorkspace.get(slug) ?? Promise.resolve()).then(work, work);
+    lastJobByWorkspace.set(slug, result);
+    return result.catch((error) => {
+      throw toProblem(service, job, error);
+    });
+  }
+
+  /** For a job whose result shows the fork's files. */
+  async function enqueueAfterSecretSearch<Result>(job: Job, work: () => Promise<Result>) {
+    await secrets.search(job.workspace);
+    return enqueue(job, work);
+  }
+
+  return {
+    'fork.open': (job) =>
+      enqueue(job, async () => {
+        await createFork(service, job.workspace);
+        return { type: 'done' };
+      }),
+    'fork.review': (job) =>
+      enqueueAfterSecretSearch(job, async () =>
+        reviewOf(service, await inspectFork(service, findFork(service, job.workspace))),
+      ),
+    'fork.settle': (job) => enqueueAfterSecretSearch(job, () => settle(job, runner)),
+    'fork.remove': (job) =>
+      enqueue(job, async () => {
+        runs.cancelIn(job.workspace);
+        await pool.end(job.workspace);
+        await removeFork(service, job.workspace);
+        return { type: 'done' };
+      }),
+    diff(job) {
+      if (!isFork(job.workspace)) return undefined;
+      return enqueueAfterSecretSearch(job, () => diffFork(service, findFork(service, job.workspace), job.against));
+    },
+  };
+};

@@ -1,0 +1,92 @@
+import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { KEPT_DAYS } from '../../../../shared/base/forks.ts';
+import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+
+const MOST_LISTED = 10;
+
+const list = (names: string[]) =>
+  lines(
+    ...names.slice(0, MOST_LISTED).map((name) => md`- ${code(shorten(name, 160))}`),
+    names.length > MOST_LISTED && `- … (+${names.length - MOST_LISTED})`,
+  );
+
+export const forkTexts = catalogue(
+  {
+    noCommit: 'A fork needs a git repository with at least one commit. Make one, or send the task without /fork.',
+    ignoredFolder:
+      'This workspace is inside a git repository that ignores it, so a fork would have none of its files. Ask the agent to run `git init` here and commit, or send the task without /fork.',
+    unseen: (files: number) =>
+      `⚠️ **Merge also takes ${files === 1 ? '1 file' : `${files} files`} whose content is not shown**, named below after a \`#\`.`,
+    willRefuse: (why: string, names: string[]) => paragraphs(`⚠️ **Merge will refuse.** ${why}`, list(names)),
+    ignored: (names: string[]) =>
+      paragraphs(
+        `Git ignores these, so they are not merged. They are kept for ${KEPT_DAYS} days after the fork ends:`,
+        list(names),
+      ),
+    notMerged: (why: string, names: string[] = []) =>
+      paragraphs(`**Not merged**, and both sides are as they were. ${why}`, list(names), 'Send /merge to try again.'),
+    mainBusy: 'A task is running in the main workspace. Wait until it is done.',
+    diskFull: 'The disk is full, or cannot be written to. Free some space.',
+    notPutBack: (why: string) =>
+      md`The merge stopped half-way, and the main checkout could not be put back yet: ${code(why)} Put that right, then send /merge, which puts it back first.`,
+    detached: 'The main checkout is on no branch. Switch to one.',
+    oldGit: 'The branch has moved on, and merging then needs git 2.38 or later.',
+    obstacles: {
+      conflict: (branch: string, _folder: string) =>
+        md`These files conflict. Ask the agent here to commit its work, merge ${code(branch)} and resolve them:`,
+      dirty: (_branch: string, _folder: string) => 'The main checkout has uncommitted changes. Commit or stash them:',
+      untracked: (_branch: string, _folder: string) => 'It would overwrite these in the main checkout. Move them away:',
+      unread: (_branch: string, _folder: string) =>
+        'These are too large, too many or unreadable, and would be lost. Have the agent commit, ignore or delete them:',
+      nested: (_branch: string, _folder: string) =>
+        'Each of these is a submodule or a repository of its own, with work that a merge cannot carry over. Have the agent push that work from a submodule, move the files into this repository, or undo it:',
+      home: (_branch: string, _folder: string) =>
+        "These would land in Caraka's own folder. Have the agent delete them:",
+      filtered: (_branch: string, folder: string) =>
+        md`These need a git filter such as LFS, which Caraka never runs. Undo them, or commit in ${code(folder)} and merge at your desk:`,
+    },
+    noMain: (path: string) => md`${code(path)} is no longer the top of the repository that this fork came from.`,
+    gitFailed: (message: string) => md`Git refused: ${code(message)} Put that right, then try again.`,
+  },
+  {
+    noCommit:
+      'Fork memerlukan repositori git dengan setidaknya satu commit. Buat dulu, atau kirim tugasnya tanpa /fork.',
+    ignoredFolder:
+      'Workspace ini berada di dalam repositori git yang mengabaikannya, jadi fork tidak akan memuat berkasnya. Minta agen menjalankan `git init` di sini lalu commit, atau kirim tugasnya tanpa /fork.',
+    unseen: (files) =>
+      `⚠️ **Ada ${files} berkas yang isinya tidak ditampilkan tetapi ikut digabungkan.** Namanya ada di bawah, setelah tanda \`#\`.`,
+    willRefuse: (why, names) => paragraphs(`⚠️ **Penggabungan akan ditolak.** ${why}`, list(names)),
+    ignored: (names) =>
+      paragraphs(
+        `Berkas berikut diabaikan git, jadi tidak digabungkan. Semuanya disimpan ${KEPT_DAYS} hari setelah fork berakhir:`,
+        list(names),
+      ),
+    notMerged: (why, names = []) =>
+      paragraphs(
+        `**Tidak digabungkan**, dan kedua sisi tetap utuh. ${why}`,
+        list(names),
+        'Kirim /merge untuk mencoba lagi.',
+      ),
+    mainBusy: 'Ada tugas yang berjalan di workspace utama. Tunggu sampai selesai.',
+    diskFull: 'Disk penuh atau tidak bisa ditulisi. Kosongkan sebagian ruangnya.',
+    notPutBack: (why) =>
+      md`Penggabungan terhenti di tengah jalan, dan checkout utama belum bisa dipulihkan: ${code(why)} Perbaiki dulu, lalu kirim /merge, yang akan memulihkannya lebih dulu.`,
+    detached: 'Checkout utama tidak berada di branch mana pun. Pindah dulu ke sebuah branch.',
+    oldGit: 'Branch sudah bergerak maju, dan penggabungannya memerlukan git 2.38 atau lebih baru.',
+    obstacles: {
+      conflict: (branch) =>
+        md`Berkas berikut berkonflik. Minta agen di sini meng-commit pekerjaannya, menggabungkan ${code(branch)}, lalu menyelesaikan konfliknya:`,
+      dirty: () => 'Checkout utama punya perubahan yang belum di-commit. Commit atau stash dulu:',
+      untracked: () => 'Berkas berikut di checkout utama akan tertimpa. Pindahkan dulu:',
+      unread: () =>
+        'Berkas berikut terlalu besar, terlalu banyak, atau tidak terbaca, dan akan hilang. Minta agen meng-commit, mengabaikan, atau menghapusnya:',
+      nested: () =>
+        'Folder berikut adalah submodule atau repositori tersendiri, dan pekerjaan di dalamnya tidak bisa ikut digabungkan. Minta agen mem-push pekerjaan itu dari submodule, memindahkan berkasnya ke repositori ini, atau membatalkannya:',
+      home: () => 'Berkas berikut akan masuk ke folder milik Caraka. Minta agen menghapusnya:',
+      filtered: (_branch, folder) =>
+        md`Berkas berikut memerlukan filter git seperti LFS, yang tidak pernah dijalankan Caraka. Batalkan perubahannya, atau commit di ${code(folder)} lalu gabungkan dari komputer Anda:`,
+    },
+    noMain: (path) => md`${code(path)} bukan lagi akar repositori asal fork ini.`,
+    gitFailed: (message) => md`Git menolak: ${code(message)} Perbaiki dulu, lalu coba lagi.`,
+  },
+);

@@ -1,0 +1,74 @@
+import { expandTilde } from '../../../../shared/base/home.ts';
+import { shorten } from '../../../../shared/markdown/write.ts';
+import { withoutCarakaVariables } from '../../../../shared/runtime/environment.ts';
+import type { Service } from '../../../../shared/runtime/service.ts';
+import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import { INLINE_CHARS, type SpoolFile } from '../../../../shared/wire/values.ts';
+import { voiceTexts } from './texts.ts';
+
+const MINUTES = 5;
+
+/** What whisper prints for a recording with no speech in it. */
+const SILENCE = /\[BLANK_AUDIO\]/g;
+
+async function run(program: string, args: string[], cwd: string) {
+  const { execa } = await import('execa');
+  const child = execa(program, args, {
+    cwd,
+    env: withoutCarakaVariables(process.env),
+    extendEnv: false,
+    stdin: 'ignore',
+    maxBuffer: { stdout: INLINE_CHARS },
+    reject: false,
+    // The command is often a script. In a group of its own, what it started can be ended with it.
+    detached: true,
+  });
+  function end() {
+    try {
+      if (child.pid) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // It has ended already.
+    }
+  }
+  let late = false;
+  const timer = setTimeout(() => {
+    late = true;
+    end();
+  }, MINUTES * 60_000);
+  process.once('exit', end);
+  const result = await child;
+  clearTimeout(timer);
+  process.off('exit', end);
+  return { result, late };
+}
+
+/** Runs the user's own command on a recording. The result's text is plain. */
+export async function transcribe(
+  { config, home, scrubber }: Service,
+  file: SpoolFile,
+): Promise<ResultOf<'transcribe'>> {
+  const texts = voiceTexts[config.language];
+  const failed = (text: string): ResultOf<'transcribe'> => ({ type: 'failed', text });
+  const command = config.voice?.command;
+  if (!command) return failed(texts.notSetUp);
+
+  const words = command.some((word) => word.includes('{file}')) ? command : [...command, '{file}'];
+  const [program = '', ...args] = words.map((word) => expandTilde(word).replaceAll('{file}', () => file.path));
+  const { result, late } = await run(program, args, home.root);
+  if (late) return failed(texts.tooSlow(MINUTES));
+  if (result.code === 'ENOENT' || result.code === 'EACCES') return failed(texts.cannotStart(program));
+  if (result.isMaxBuffer) return failed(texts.tooLong);
+
+  const complaint = shorten(
+    scrubber
+      .scrub(result.stderr ?? '')
+      .trim()
+      .split('\n')
+      .at(-1) ?? '',
+    300,
+  );
+  if (result.failed)
+    return failed(texts.failed(program, complaint || String(result.signal ?? `exit ${result.exitCode}`)));
+  const text = scrubber.scrub(result.stdout).replace(SILENCE, '').replace(/\s+/g, ' ').trim();
+  return text ? { type: 'text', text } : failed(texts.silent);
+}

@@ -1,0 +1,95 @@
+// What can be told about a command that has already run. The assessor doubts whatever it does not understand, which
+// costs one card. A doubt here would end an honest agent, so this looks only for plain signs.
+import type { Redirect, SyntaxNode } from 'unbash';
+import type { ToolCall } from '../../agents/agent.ts';
+import { commandOf, fieldsOf, inputOf, isMap } from '../../assess/call.ts';
+import { parseSource } from '../../assess/source.ts';
+
+const MOST_WORDS = 200;
+
+/** Programs that agents run without asking, because they only look. */
+const LOOKING = new Set(
+  `[ awk base64 basename cat cd column cut date df dirname du echo egrep env expr false fgrep file find git grep head id
+  jq less ls more nl numfmt paste printenv printf ps pwd readlink realpath rev rg ripgrep sed seq sleep sort stat tac
+  tail test tr tree true type uname uniq wc where which whoami`.split(/\s+/),
+);
+
+/** A git subcommand that only looks, with those of its arguments that decide it. */
+const GIT_LOOKS = [
+  '(?:status|log|diff|show|blame|grep|shortlog|describe|ls-files|ls-tree|cat-file|rev-parse|rev-list|--version)(?: |$)',
+  'branch(?!.* (?:-[dDmMcCfu](?: |$)|--(?:delete|move|copy|force|track|(?:un)?set-upstream)))(?: -|$)',
+  'remote(?: -v| --verbose)?(?: show| get-url|$)',
+].join('|');
+
+/** The arguments with which one of those programs does more than look. */
+const ACTING: Record<string, RegExp> = {
+  awk: /system ?\(|print[^;}]{0,200}[>|] ?"/,
+  env: /(?:^| )(?!-|\w+=)\S/,
+  find: /(?:^| )-(?:delete|exec(?!utable)|ok|fprint|fls)/,
+  git: new RegExp(`^(?!(?:--[a-z-]+ |-C \\S+ )*(?:${GIT_LOOKS}))`),
+  sed: /(?:^| )(?:-[A-Za-z]*i|--in-place)/,
+  sort: /(?:^| )(?:-[A-Za-z]*o|--output)/,
+};
+
+/** A call of the kind `execute` whose input has no command only manages the agent's shells. */
+export const shellCommandOf = (call: ToolCall) =>
+  call.rawInput == null || 'command' in inputOf(call) ? commandOf(call) : undefined;
+
+/** Each simple command's words, and the files that are redirected to. Undefined if the script cannot be parsed. */
+function partsOf(script: string) {
+  const commands: { program?: string; args: string[] }[] = [];
+  const written: string[] = [];
+  try {
+    // The parser has no visitor, but JSON reaches every node, however deeply it is nested.
+    JSON.stringify(parseSource(script), function (this: Record<string, SyntaxNode | undefined>, key, value) {
+      const node = this[key];
+      if (node?.type === 'Redirect') written.push(...fileWrittenBy(node));
+      if (node?.type === 'Command') {
+        const args = node.args.map((word) => (word.type === 'Word' ? word.value : word.text));
+        commands.push({ program: node.name?.value, args });
+      }
+      return value;
+    });
+    return { commands, written };
+  } catch {
+    return undefined;
+  }
+}
+
+/** The file that a redirection writes, if it writes one. */
+function fileWrittenBy(redirection: Redirect) {
+  if (!redirection.operator.includes('>')) return [];
+  const target = redirection.target?.value ?? '';
+  return /^(?:\d|-|\/dev\/(?:null|stdout|stderr))$/.test(target) ? [] : [target];
+}
+
+/** Whether it changes nothing, wherever it looks: `ps aux`, `ls ..`. */
+export function onlyLooks(script: string): boolean {
+  const parts = partsOf(script);
+  if (!parts || parts.written.length) return false;
+  return parts.commands.every(({ program, args }) => {
+    if (program === undefined) return true;
+    const [flag = '', inner = ''] = args;
+    if (/^(?:ba|z)?sh$/.test(program)) return /^-l?c$/.test(flag) && onlyLooks(inner);
+    return LOOKING.has(program) && !ACTING[program]?.test(args.join(' '));
+  });
+}
+
+/** The words of a script that may name files that it changes. */
+export function wordsOf(script: string) {
+  const { commands = [], written = [] } = partsOf(script) ?? {};
+  return [...written, ...commands.flatMap(({ args }) => args)].slice(0, MOST_WORDS);
+}
+
+function holdsExitCode(value: unknown, depth: number): boolean {
+  if (!depth || !(isMap(value) || Array.isArray(value))) return false;
+  return Object.entries(value).some(([key, inner]) =>
+    /^exit(?:_?code)?$/i.test(key) ? typeof inner === 'number' && inner >= 0 : holdsExitCode(inner, depth - 1),
+  );
+}
+
+/** Only a command that ran has an exit code. One that was refused or malformed is reported as failed too, without one. */
+export function reportsExitCode(update: ToolCall) {
+  const { rawOutput, _meta } = fieldsOf(update);
+  return holdsExitCode([rawOutput, _meta], 5) || (typeof rawOutput === 'string' && /^Exit code \d/.test(rawOutput));
+}

@@ -1,0 +1,36 @@
+// Texts about an agent that more than one process shows or recognises. All are markdown.
+import { catalogue } from '../base/catalogue.ts';
+import { code, md } from '../markdown/write.ts';
+
+type ConsentReason = { why: 'cli' | 'unproven' | 'settings' | 'tripped'; file?: string };
+
+export const presetTexts = catalogue(
+  {
+    signIn: (agent: string, command: string | undefined) =>
+      command
+        ? md`${agent} is not signed in. Run ${code(command)} on the computer, then try again.`
+        : md`${agent} is not signed in. Sign in to it on the computer, then try again.`,
+    consentReason: ({ why, file = '' }: ConsentReason) =>
+      ({
+        cli: 'On its command-line route it has no way to ask.',
+        unproven: 'Its preset does not say that it asks first.',
+        settings: md`The settings in ${code(file)} can switch its asking off.`,
+        tripped: 'It has acted in this workspace without approval before.',
+      })[why],
+    consentButton: 'Run without approval',
+  },
+  {
+    signIn: (agent, command) =>
+      command
+        ? md`${agent} belum login. Jalankan ${code(command)} di komputer, lalu coba lagi.`
+        : md`${agent} belum login. Login dulu di komputer, lalu coba lagi.`,
+    consentReason: ({ why, file = '' }) =>
+      ({
+        cli: 'Di jalur baris perintah ia tidak bisa meminta izin.',
+        unproven: 'Presetnya tidak menyatakan bahwa ia meminta izin dulu.',
+        settings: md`Pengaturan di ${code(file)} bisa membuatnya tidak meminta izin.`,
+        tripped: 'Ia pernah bertindak di workspace ini tanpa izin.',
+      })[why],
+    consentButton: 'Jalankan tanpa persetujuan',
+  },
+);
