@@ -9,7 +9,7 @@ import { messageOf } from '../../shared/base/errors.ts';
 import { runService } from '../../shared/runtime/service.ts';
 import { MEMORY_SERVER } from '../../shared/wire/frames.ts';
 import { type Link, openLink } from '../../shared/wire/link.ts';
-import type { Order, ResultOf } from '../../shared/wire/messages.ts';
+import type { Order, OrderOf, ResultOf } from '../../shared/wire/messages.ts';
 import { CHANNELS } from '../channels.ts';
 import { createClient } from './client.ts';
 
@@ -21,25 +21,43 @@ const reasonOf = (error: unknown) => messageOf(error instanceof Error && error.c
 
 void runService(MEMORY_SERVER, CHANNELS, (service) => {
   const client = createClient(service);
+  let failedErasures = 0;
 
-  async function untilItWorks<Result>(step: string, call: () => Promise<Result>) {
+  async function reportAndWait(step: string, error: unknown, earlierFailures: number) {
+    await link.say({ type: 'memory.degraded', step, why: reasonOf(error) });
+    await sleep(Math.min(FIRST_RETRY_MS * 2 ** earlierFailures, LONGEST_RETRY_MS));
+  }
+
+  /** Tries until Titen answers, since only its answer gives the id by which the item can later be erased. */
+  async function store(order: OrderOf<'memory.store'>) {
     for (let failures = 0; ; failures++) {
       try {
-        return await call();
+        return await client.store(order);
       } catch (error) {
-        await link.say({ type: 'memory.degraded', step, why: reasonOf(error) });
-        await sleep(Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS));
+        await reportAndWait('store', error, failures);
       }
+    }
+  }
+
+  /** Tries once. The gateway repeats a failed erasure after the others, so the wait here paces its retries. */
+  async function erase(order: OrderOf<'memory.erase'>) {
+    try {
+      const result = await client.erase(order);
+      failedErasures = 0;
+      return result;
+    } catch (error) {
+      await reportAndWait('purge', error, failedErasures++);
+      throw error;
     }
   }
 
   function carryOut(order: Order<'memory'>): Promise<ResultOf<typeof order.type>> {
     switch (order.type) {
       case 'memory.store':
-        return untilItWorks('store', () => client.store(order));
+        return store(order);
       case 'memory.erase':
-        return untilItWorks('purge', () => client.erase(order));
-      // These two are worth nothing once they are late, so they are tried once.
+        return erase(order);
+      // A recall and a report of use are worthless once late, so they are tried once.
       case 'memory.recall':
         return client.recall(order);
       case 'memory.used':

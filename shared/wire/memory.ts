@@ -29,7 +29,7 @@ export const memoryOrders = [
   }),
   order('memory.erase', {
     to,
-    about: 'Erases an item from the server, however long that takes.',
+    about: 'Erases an item from the server. If that fails, the gateway orders it again after the other erasures.',
     params: { remote: z.string() },
     results: [Done],
   }),

@@ -79,8 +79,9 @@ export function onBounced(gw: Gateway, { message, hold, again, why }: RequestOf<
 
 /** A channel that is in trouble cannot tell its own operator, so the other channels do. */
 export function onChannelReport(gw: Gateway, { event, detail, alert }: RequestOf<'report'>, reporter: string) {
-  auditSparingly(gw, 'channel.report', { actor: reporter }, { event, detail });
-  if (!alert) return;
+  const wasAudited = auditSparingly(gw, 'channel.report', { actor: reporter }, { event, detail });
+  // Strangers can cause reports, so one that changed nothing must not be stored.
+  if (!alert) return wasAudited ? undefined : IGNORED;
   for (const place of operatorChatsOnApps(gw))
     if (place.channel !== reporter) send(gw, place, { kind: 'answer', text: alert });
 }

@@ -14,6 +14,10 @@ export const memory: Module = {
   requests: { 'memory.degraded': (gw, { step, why }) => noteDegraded(gw, step, why) },
   results: {
     'memory.store': onItemCopied,
+    'memory.erase'(gw, result, { order }) {
+      // A failed erasure goes to the back of its lane, so that it blocks no other.
+      if (result.type === 'failed') orderServer(gw, order);
+    },
     'memory.recall': onRecalled,
     'memory.used'(gw, result) {
       if (result.type === 'failed') noteDegraded(gw, 'report', result.text);

@@ -54,8 +54,7 @@ function whatToRecallFor(gw: Gateway, run: Run) {
 
 const recallLane = (run: string) => `recall ${run}`;
 
-/** The run keeps its place at the head of the queue while the server is asked, until it answers or time is up. */
-export function waitForServer(gw: Gateway, run: Run) {
+function askServer(gw: Gateway, run: Run) {
   if (!usesServer(gw) || serverPicks(gw).has(run.id)) return 'go';
   if (hasTimer(gw, 'recall', run.id)) return 'wait-briefly';
   const wanted = whatToRecallFor(gw, run);
@@ -119,13 +118,20 @@ function blockFor(gw: Gateway, run: Run, agent: string) {
   return block;
 }
 
-/** What goes before the prompt, which is mostly nothing. A fault in memory must not keep a task from running. */
-export function recall(gw: Gateway, run: Run, agent: string) {
+/** A fault in memory must not keep a task from running, so `work` gives `fallback` if it throws. */
+function tolerateFault<Value>(gw: Gateway, run: Run, fallback: Value, work: () => Value) {
   try {
-    return blockFor(gw, run, agent);
+    return work();
   } catch (error) {
     if (isStorageFault(error)) throw error;
     noteDegraded(gw, 'recall', messageOf(error), run.id);
-    return '';
+    return fallback;
   }
 }
+
+/** Keeps the run at the head of its queue until the memory server has answered or time is up. */
+export const waitForServer = (gw: Gateway, run: Run) => tolerateFault(gw, run, 'go', () => askServer(gw, run));
+
+/** Returns the text that goes before the run's prompt. It is empty if nothing is recalled. */
+export const recall = (gw: Gateway, run: Run, agent: string) =>
+  tolerateFault(gw, run, '', () => blockFor(gw, run, agent));

@@ -38,7 +38,10 @@ export function audit<Event extends AuditEvent>(
 
 const hourlyCounts = inMemory(() => new Map<AuditEvent, { since: number; rows: number; skipped: number }>());
 
-/** For events that anyone can cause at will, so that a flood cannot fill the disk. The next row counts those skipped. */
+/**
+ * Limits the rows of an event that anyone can cause at will, so that a flood cannot fill the disk. The next row says how
+ * many were skipped. Returns whether a row was written.
+ */
 export function auditSparingly<Event extends AuditEvent>(
   gw: Gateway,
   event: Event,
@@ -51,8 +54,9 @@ export function auditSparingly<Event extends AuditEvent>(
   counts.rows++;
   if (counts.rows > ROWS_AN_HOUR) {
     counts.skipped++;
-    return;
+    return false;
   }
   audit(gw, event, subject, { ...detail, skippedBefore: counts.skipped || undefined });
   counts.skipped = 0;
+  return true;
 }

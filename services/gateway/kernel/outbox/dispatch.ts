@@ -6,6 +6,7 @@ import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
 import { isPresent, sendFrame } from '../peers/presence.ts';
+import { isStorageFault } from '../store/open.ts';
 import { afterCommit, tryToCommit } from '../transactions/transactions.ts';
 import type { OrderContext, OutboxRow } from './store.ts';
 import { deleteOrder, findOpenOrder, jobOf, laneHeads } from './store.ts';
@@ -35,24 +36,32 @@ function completed(gw: Gateway, row: OutboxRow) {
   return gw.modules.reduce<Order>((sofar, module) => module.completeOrder?.(gw, sofar, context) ?? sofar, order);
 }
 
-async function handOver(gw: Gateway, row: OutboxRow) {
+function sendAgainLater(gw: Gateway, id: string) {
   const state = dispatcher(gw);
-  const { id, peer, attempt } = row;
-  state.handedOver.set(id, peer);
-  const isFirstTry = state.neverLeft.delete(id);
-  if (await sendFrame(gw, peer, { type: 'order', id, attempt, order: completed(gw, row) })) return;
-  if (isFirstTry) state.neverLeft.add(id);
   state.handedOver.delete(id);
   clearTimeout(state.retry);
   state.retry = setTimeout(() => dispatch(gw), RETRY_MS);
 }
 
-/** An order that cannot be read would block its lane for ever. */
-function giveUpOrder(gw: Gateway, { peer, id }: OutboxRow, error: unknown) {
-  tryToCommit(gw, 'order', () => {
+async function handOver(gw: Gateway, row: OutboxRow) {
+  const state = dispatcher(gw);
+  const { id, peer, attempt } = row;
+  state.handedOver.set(id, peer);
+  const order = completed(gw, row);
+  const isFirstTry = state.neverLeft.delete(id);
+  if (await sendFrame(gw, peer, { type: 'order', id, attempt, order })) return;
+  if (isFirstTry) state.neverLeft.add(id);
+  sendAgainLater(gw, id);
+}
+
+/** An order whose content is unreadable would block its lane for ever, so it is dropped. A disk fault may pass. */
+function onUnreadableOrder(gw: Gateway, { peer, id }: OutboxRow, error: unknown) {
+  function drop() {
     audit(gw, 'error', {}, { what: 'order', error: messageOf(error) });
     dropOrder(gw, peer, id);
-  });
+  }
+  const wasDropped = !isStorageFault(error) && tryToCommit(gw, 'order', drop);
+  if (!wasDropped) sendAgainLater(gw, id);
 }
 
 /** The oldest order of each lane, where its peer is there and its chat takes orders. */
@@ -67,7 +76,7 @@ export const deliverableOrders = (gw: Gateway, except?: Map<string, unknown>) =>
 export function dispatch(gw: Gateway) {
   for (const { id, peer } of deliverableOrders(gw, dispatcher(gw).handedOver)) {
     const row = findOpenOrder(gw, peer, id);
-    if (row) handOver(gw, row).catch((error) => giveUpOrder(gw, row, error));
+    if (row) handOver(gw, row).catch((error) => onUnreadableOrder(gw, row, error));
   }
 }
 

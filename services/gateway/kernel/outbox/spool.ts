@@ -4,6 +4,7 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/v4';
 import { ensureFolder } from '../../../../shared/base/files.ts';
+import { MEMORY_SERVER } from '../../../../shared/wire/frames.ts';
 import type { Gateway } from '../context.ts';
 import { sealedAs, unseal } from '../store/sealed.ts';
 import { DAY } from '../time.ts';
@@ -27,8 +28,9 @@ function namedFiles(gw: Gateway) {
 export async function clearSpool(gw: Gateway) {
   const { spool } = gw.home;
   const named = namedFiles(gw);
-  // A peer that is working on an order may have files that only it knows of.
-  const busySince = Math.min(Date.now(), ...deliverableOrders(gw).map(({ createdAt }) => createdAt));
+  // A peer that is working on an order may have files that only it knows of. The memory service handles no files.
+  const inProgress = deliverableOrders(gw).filter(({ peer }) => peer !== MEMORY_SERVER);
+  const busySince = Math.min(Date.now(), ...inProgress.map(({ createdAt }) => createdAt));
   ensureFolder(spool);
   for (const name of await readdir(spool)) {
     const path = join(spool, name);

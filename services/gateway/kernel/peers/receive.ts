@@ -29,23 +29,20 @@ const HELLO_AGAIN_MS = 1000;
 const isService = (role: Role) => role !== 'control' && role !== 'mcp';
 
 function welcome(gw: Gateway, peer: string, { boot, capabilities }: Of<Up, 'hello'>) {
-  let isWelcome = false;
-  tryToCommit(gw, 'hello', () => {
+  function register() {
     const restarted = bootOf(gw, peer) !== boot;
     presentPeers(gw).add(peer);
-    afterCommit(gw, () => {
-      isWelcome = true;
-      void sendFrame(gw, peer, { type: 'welcome' });
-    });
+    afterCommit(gw, () => sendFrame(gw, peer, { type: 'welcome' }));
     if (restarted) {
       savePeer(gw, peer, boot, capabilities);
       audit(gw, 'service.started', { actor: peer });
     }
     for (const module of gw.modules) module.onPeerConnected?.(gw, peer, restarted);
-  });
-  if (isWelcome) return;
-  presentPeers(gw).delete(peer);
-  setTimeout(() => sendFrame(gw, peer, { type: 'unknown' }), HELLO_AGAIN_MS);
+  }
+  // If registering fails, the outbox still has orders for the peer's earlier boot, which the new one must not get.
+  const markAbsent = () => presentPeers(gw).delete(peer);
+  if (!tryToCommit(gw, 'hello', register, markAbsent)) markAbsent();
+  if (!isPresent(gw, peer)) setTimeout(() => sendFrame(gw, peer, { type: 'unknown' }), HELLO_AGAIN_MS);
 }
 
 function receiveSignal(gw: Gateway, peer: string, role: Role, { signal }: Of<Up, 'signal'>) {

@@ -1,0 +1,71 @@
+// What the gateway does when the disk, a handler or the memory server fails, and when strangers flood it.
+import { existsSync, utimesSync } from 'node:fs';
+import Database from 'better-sqlite3';
+import { expect, it, vi } from 'vitest';
+import { FEATURES } from '../../../services/gateway/features.ts';
+import { INTERNALS } from '../../../services/gateway/kernel/internals.ts';
+import { clearSpool } from '../../../services/gateway/kernel/outbox/spool.ts';
+import { DAY } from '../../../services/gateway/kernel/time.ts';
+import { writeToSpool } from '../../../shared/wire/spool.ts';
+import { startInProcess } from '../../support/in-process.ts';
+
+const WITH_TITEN = { config: { memory: { provider: 'titen' } } };
+
+const count = ({ database }, table) => database.prepare(`SELECT count(*) FROM ${table}`).pluck().get();
+
+it('keeps an order that the disk failed to read, and sends it once the disk works', async () => {
+  const completeOrder = vi.fn();
+  const gateway = startInProcess({ features: [...FEATURES, { completeOrder }] });
+  completeOrder.mockImplementationOnce(() => {
+    throw new Database.SqliteError('disk I/O error', 'SQLITE_IOERR_READ');
+  });
+  expect(gateway.write('/grants')).toBe('');
+  await expect.poll(() => gateway.ordersOf('send').at(0)?.text, { timeout: 10_000 }).toContain('No trust window');
+});
+
+it("gives a restarted runner none of its predecessor's orders, even if its hello cannot be handled", async () => {
+  const onPeerConnected = vi.fn();
+  const gateway = startInProcess({ features: [...FEATURES, { onPeerConnected }] });
+  const send = vi.spyOn(gateway.gw[INTERNALS].transport, 'send').mockResolvedValue('gone');
+  gateway.write('fix the cart');
+  await expect.poll(() => send.mock.settledResults.length).toBe(send.mock.calls.length);
+  send.mockRestore();
+  onPeerConnected.mockImplementationOnce(() => {
+    throw new Error('broken');
+  });
+  gateway.connect('agent-runner', 'second');
+  expect(gateway.ordersOf('start')).toEqual([]);
+  gateway.connect('agent-runner', 'second');
+  expect(gateway.ordersOf('start').map(({ prompt }) => prompt)).toEqual(['fix the cart']);
+});
+
+it('stores nothing for the reports that strangers cause, once the audit log skips them', () => {
+  const gateway = startInProcess();
+  const flood = () => {
+    for (let sent = 0; sent < 30; sent++)
+      gateway.say('channel-telegram', { type: 'report', event: 'anonymous_refused', detail: `${sent}` });
+  };
+  flood();
+  const before = [count(gateway, 'seen'), count(gateway, 'audit')];
+  flood();
+  expect([count(gateway, 'seen'), count(gateway, 'audit')]).toEqual(before);
+});
+
+it('clears the spool although the memory server has been down for days', async () => {
+  const gateway = startInProcess(WITH_TITEN);
+  gateway.connect('titen');
+  gateway.write('/remember staging listens on 5433');
+  expect(gateway.ordersOf('memory.store')).toHaveLength(1);
+  gateway.database.prepare('UPDATE outbox SET createdAt = ?').run(Date.now() - 5 * DAY);
+  const stale = writeToSpool(gateway.gw.home, '');
+  utimesSync(stale, new Date(), new Date(Date.now() - 3 * DAY));
+  await clearSpool(gateway.gw);
+  expect(existsSync(stale)).toBe(false);
+});
+
+it.each(['local', 'titen'])('runs a task although %s memory cannot be read', (provider) => {
+  const gateway = startInProcess({ config: { memory: { provider } } });
+  gateway.database.exec('ALTER TABLE memories RENAME COLUMN scope TO lost');
+  gateway.write('fix the cart');
+  expect(gateway.ordersOf('start').map(({ prompt }) => prompt)).toEqual(['fix the cart']);
+});
