@@ -3,8 +3,8 @@ import { readRecord, writeAtomically } from '../../shared/base/files.ts';
 import type { Home } from '../../shared/base/home.ts';
 import { pathInHome } from './manifest.ts';
 
-/** The number that an id is written as. Both forms are the same phone line. */
-export const writtenForm = (id: string) =>
+/** Converts a WhatsApp id to the phone number as people write it. The two differ in Brazil, Mexico and Argentina. */
+export const toPhoneNumber = (id: string) =>
   id
     // Brazil put a 9 before its mobile numbers, which older ids lack. A landline begins with 2 to 5.
     .replace(/^(55\d\d)([6-9]\d{7})$/, (_, area, number) => `${area}9${number}`)
@@ -12,11 +12,11 @@ export const writtenForm = (id: string) =>
     .replace(/^521(\d{10})$/, '52$1')
     .replace(/^549(\d{10})$/, '54$1');
 
-const MAY_DIFFER = /^5[245]/;
+const COUNTRIES_WITH_OTHER_IDS = /^5[245]/;
 
 export function openContacts(home: Home, allowFrom: string[]) {
   const path = pathInHome(home, 'contacts');
-  /** The listed number for each id that has written. */
+  /** Maps the id of each allowed person who has sent a message to their number in `allowFrom`. */
   const numbers = new Map(readRecord<[string, string][]>(path));
 
   function learn(id: string, number: string) {
@@ -25,36 +25,39 @@ export function openContacts(home: Home, allowFrom: string[]) {
     try {
       writeAtomically(path, JSON.stringify([...numbers]));
     } catch {
-      // A full disk must not cost the message. After a restart, the sender's next one shows the id again.
+      // A full disk must not lose the message. The id is learned again from the sender's next message.
     }
   }
 
-  /** Whether somebody has written with exactly this number as their id. No other id can then stand for it. */
-  const isOwnId = (number: string) => numbers.get(number) === number;
+  /** Whether a sender has used exactly this number as their id. If so, no other id may match the number. */
+  const isUsedAsId = (number: string) => numbers.get(number) === number;
 
-  /** The entry of `allowFrom` that means this id, or else the id itself. */
+  /** The number in `allowFrom` that this id belongs to, or the id itself if there is none. */
   function listedAs(id: string) {
-    const written = writtenForm(id);
-    return allowFrom.includes(written) && !allowFrom.includes(id) && !isOwnId(written) ? written : id;
+    const written = toPhoneNumber(id);
+    return allowFrom.includes(written) && !allowFrom.includes(id) && !isUsedAsId(written) ? written : id;
   }
 
   return {
     listedAs,
 
-    /** As `listedAs`, for a message's sender, whose ids it remembers. `userId` is Meta's id for them. */
+    /** Like `listedAs`, and also remembers the sender's ids. `userId` is the Cloud API's own id for the sender. */
     recognise(id: string, userId?: string) {
       const number = listedAs(id);
-      if (MAY_DIFFER.test(id)) learn(id, number);
+      if (COUNTRIES_WITH_OTHER_IDS.test(id)) learn(id, number);
       if (userId) learn(userId, number);
       return number;
     },
 
-    /** Meta may leave out the number of someone with a username. The prefix keeps their id from passing for one. */
+    /**
+     * Finds a sender by user id, since Meta may omit the number of someone with a username. An unknown id gets the
+     * prefix `user:`, so that it can never match a phone number.
+     */
     numberOfUser: (userId = '') => (/^\d*$/.test(userId) ? undefined : numbers.get(userId)) ?? `user:${userId}`,
 
-    /** The id to write to, as far as a message from this number has shown it. */
+    /** The WhatsApp id to send to: the one learned from this number's messages, or else the number itself. */
     idOf(number: string) {
-      if (isOwnId(number)) return number;
+      if (isUsedAsId(number)) return number;
       return [...numbers.keys()].find((id) => listedAs(id) === number) ?? number;
     },
   };

@@ -1,9 +1,11 @@
-import { SetupError } from '../../shared/base/errors.ts';
 /**
  * WhatsApp channel: translates between the wire and either Meta's Cloud API or a device linked through Baileys.
- * Distrusts every webhook and message, and decides nothing: the gateway says who may do what. Only it uses the keys.
- * After a crash the gateway repeats what was not settled, Meta what was not answered, and a journal what Baileys took in.
+ * Distrusts every webhook and message, and leaves all access decisions to the gateway.
+ * No other service uses the WhatsApp credentials.
+ * After a crash, the gateway resends unfinished orders, Meta resends unanswered webhooks, and the messages that Baileys
+ * had received are replayed from a journal.
  */
+import { SetupError } from '../../shared/base/errors.ts';
 import { runChannel } from '../../shared/channel-kit/run.ts';
 import { settingsOf } from '../../shared/config/schema.ts';
 import { runService } from '../../shared/runtime/service.ts';

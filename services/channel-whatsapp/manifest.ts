@@ -44,7 +44,7 @@ export const whatsapp = {
             }),
           )
           .default('/whatsapp'),
-        /** The one way to listen elsewhere than on 127.0.0.1. */
+        /** The address that the webhook listens on, in place of 127.0.0.1. */
         exposeOn: z
           .union(
             [z.ipv4(), z.ipv6()],
@@ -71,7 +71,7 @@ export const whatsapp = {
     contacts: 'whatsapp-users.json',
   },
   tokenShapes: [
-    // Base64 data is full of EAA, but soon has a slash or a plus.
+    // Meta's access tokens start with EAA. Base64 data often contains EAA too, so a match next to / or + is rejected.
     `${wordOpening('EAA')}(?<![A-Za-z0-9][+/]EAA)(?=[A-Za-z0-9]{0,40}[a-z])[A-Za-z0-9]{60,1024}(?![A-Za-z0-9+/=]|${MARKED})`,
   ],
 } satisfies ChannelManifest;

@@ -1,4 +1,4 @@
-// The block tree in WhatsApp's markup. That has no escapes, so text that would be taken for markup is set as code.
+// Renders blocks in WhatsApp's markup. The markup has no escapes, so text that looks like markup is shown as code.
 import type { Content } from '../../shared/channel-kit/channel.ts';
 import { type Markup, render } from '../../shared/markdown/render.ts';
 import { type Span, textOf } from '../../shared/markdown/tree.ts';
@@ -17,29 +17,29 @@ const FILE_NAME = /\w\.(md|sh|py|rs|pl|pm|ps|so|cc|ml|tf|zip|mov)\b/i;
 const OPENS_STYLE = /(?<![\p{L}\p{N}])[*_~](?=\S)/gu;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
-/** Nothing inside can end it: backticks that could are kept apart. */
+/** Wraps text in a code fence. Zero-width spaces separate any backticks that could close the fence early. */
 const monospace = (text: string) => FENCE + text.replace(/(?<=``)(?=`)|^(?=`)|(?<=`)$/g, ZERO_WIDTH_SPACE) + FENCE;
 
 const code = (text: string) => (/`|^\s|\s$/.test(text) ? monospace(text) : `\`${text}\``);
 
 function spans(all: Span[]) {
   const whole = textOf(all);
-  /** A mark with no partner, as in "~5 minutes", shows as it is. */
+  /** The marks that could form a pair in this text. A lone mark, as in "~5 minutes", needs no protection. */
   const paired = MARKS.filter(
     ([style, mark]) => whole.indexOf(mark) !== whole.lastIndexOf(mark) || all.some((span) => span[style]),
   ).map(([, mark]): string => mark);
-  const isRisky = (word: string) =>
+  const needsMonospace = (word: string) =>
     word.includes('`') || FILE_NAME.test(word) || word.match(OPENS_STYLE)?.some((mark) => paired.includes(mark));
 
-  /** Marks count only within a line, hard against the text, and clear of the letters around them. */
-  function styled(span: Span, line: string, around: string) {
+  /** Styles one line. WhatsApp honours a mark only if it touches the styled text and no letter outside it. */
+  function styled(span: Span, line: string, neighbours: string) {
     const words = line.trim();
     if (!words) return line;
-    // The next span, or a closing mark, may follow the last word with no space.
-    const guard = (word: string, at: number) =>
-      isRisky(at + word.length === words.length ? `${word}.` : word) ? monospace(word) : word;
-    let shown = span.link ? words : words.replace(/\S+/g, guard);
-    if (!span.link && !WORD_CHARACTER.test(around))
+    // Test the last word with a character after it, since the next span or a closing mark may follow with no space.
+    const protect = (word: string, at: number) =>
+      needsMonospace(at + word.length === words.length ? `${word}.` : word) ? monospace(word) : word;
+    let shown = span.link ? words : words.replace(/\S+/g, protect);
+    if (!span.link && !WORD_CHARACTER.test(neighbours))
       for (const [style, mark] of MARKS) if (span[style] && !words.includes(mark)) shown = mark + shown + mark;
     return line.replace(words, () => shown);
   }
@@ -71,5 +71,5 @@ const WHATSAPP: Partial<Markup> = {
   columns: 28,
 };
 
-/** WhatsApp never refuses markup, so there is no plain form. It does refuse an empty message. */
+/** WhatsApp accepts any markup, so no plain fallback is needed. It refuses an empty message, hence the ellipsis. */
 export const format = ({ blocks }: Pick<Content, 'blocks'>) => render(blocks, WHATSAPP).trim() || '…';

@@ -5,10 +5,10 @@ import type { Say } from '../../shared/channel-kit/channel.ts';
 import { wait } from '../../shared/channel-kit/wait.ts';
 import type { Service } from '../../shared/runtime/service.ts';
 
-export const NO_THREADS_OR_ROOMS = { rooms: false, liveThreadNames: false, bounces: true };
+export const COMMON_CAPABILITIES = { rooms: false, liveThreadNames: false, bounces: true };
 export const MAX_FILE_BYTES = 100 * 2 ** 20;
 
-const ALERT_PATIENCE_MS = 5000;
+const ALERT_TIMEOUT_MS = 5000;
 
 /** How WhatsApp will show a file. It plays only these formats, and only up to these sizes. */
 export function mediaKindOf(mime: string, bytes: number) {
@@ -19,8 +19,8 @@ export function mediaKindOf(mime: string, bytes: number) {
   return mime === 'video/mp4' ? 'video' : 'document';
 }
 
-/** Stops until the user has put `problem` right. They cannot be told here, so the other channels do it. */
-export async function giveUp(service: Service, say: Say, event: string, problem: string): Promise<never> {
-  await Promise.race([say({ type: 'report', event, detail: problem, alert: problem }), wait(ALERT_PATIENCE_MS)]);
+/** Stops the service until the user fixes `problem`. The alert reaches the user through the other channels. */
+export async function stopWithAlert(service: Service, say: Say, event: string, problem: string): Promise<never> {
+  await Promise.race([say({ type: 'report', event, detail: problem, alert: problem }), wait(ALERT_TIMEOUT_MS)]);
   return service.fail(new SetupError(problem));
 }

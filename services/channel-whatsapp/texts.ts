@@ -1,5 +1,5 @@
-import { md } from '../../shared/markdown/write.ts';
 import { catalogue } from '../../shared/base/catalogue.ts';
+import { md } from '../../shared/markdown/write.ts';
 
 const INIT = '`caraka init whatsapp`';
 const RESTART = '`caraka ctl restart channel-whatsapp`';
@@ -14,7 +14,7 @@ export const whatsappTexts = catalogue(
       `The webhook listens on ${host}, port ${port}, in plain HTTP that other machines can reach. Keep HTTPS in front of it, or remove whatsapp.webhook.exposeOn.`,
     unreachable: (reason: string) =>
       `The Cloud API cannot be reached (${reason}). Check the network and the proxy. Caraka keeps trying.`,
-    /** At most 20 characters. */
+    /** The label of the button that opens a list. WhatsApp allows at most 20 characters. */
     choose: 'Choose',
     moreOptions: (from: number, to: number, of: number) =>
       from === to ? `Option ${to} of ${of}:` : `Options ${from} to ${to} of ${of}:`,

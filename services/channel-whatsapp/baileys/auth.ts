@@ -1,4 +1,4 @@
-// A linked device's keys. Whoever has them can read and write as the number, so each file is private and written whole.
+// Stores a linked device's keys. They give full access to the number, so each file is private and written atomically.
 import { chmodSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AuthenticationState, BufferJSON, initAuthCreds, proto } from '@whiskeysockets/baileys';
@@ -18,12 +18,12 @@ export const phoneOf = (jid: string) => /^(\d+)(?::\d+)?@s\.whatsapp\.net$/.exec
 /** The number that the keys in `folder` are linked to, if any. */
 export function linkedNumber(folder: string) {
   const creds = readRecord<AuthenticationState['creds']>(join(folder, 'creds.json'));
-  // Asking for a pairing code already fills in `me`. Only the phone can add `account`.
+  // Requesting a pairing code already sets `me`. Only a completed link sets `account`.
   return creds?.account && phoneOf(creds.me?.id ?? '');
 }
 
-/** Keys that WhatsApp has logged out must never be tried again. */
-export const forgetLink = (folder: string) => rmSync(folder, { recursive: true, force: true });
+/** Deletes the keys, so that a device that WhatsApp has logged out never tries to log in again. */
+export const deleteAuth = (folder: string) => rmSync(folder, { recursive: true, force: true });
 
 export type Auth = ReturnType<typeof openAuth>;
 
@@ -52,7 +52,7 @@ export function openAuth({ BufferJSON, initAuthCreds, proto }: Library, folder: 
     keys: {
       get: (type, ids) => Object.fromEntries(ids.map((id) => [id, readKey(type, id)])),
       set(changes) {
-        // Keys come by the hundred, and WhatsApp replaces one that a power cut took.
+        // Skip the flush to disk: keys arrive by the hundred, and WhatsApp replaces any that a power cut loses.
         for (const [type, values] of Object.entries(changes))
           for (const [id, value] of Object.entries(values)) write(`${type}-${id}`, value, false);
       },

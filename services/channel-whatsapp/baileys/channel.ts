@@ -1,4 +1,4 @@
-// A device linked through Baileys, as a Channel.
+// The Channel for a number that is linked as a device, through the Baileys library.
 
 import type { WAMessage, WASocket } from '@whiskeysockets/baileys';
 import { SetupError } from '../../../shared/base/errors.ts';
@@ -8,21 +8,21 @@ import type { Service } from '../../../shared/runtime/service.ts';
 import { openContacts } from '../contacts.ts';
 import { pathInHome, type Settings } from '../manifest.ts';
 import { format, MAX_TEXT_CHARS } from '../markup.ts';
-import { giveUp, MAX_FILE_BYTES, NO_THREADS_OR_ROOMS } from '../provider.ts';
+import { COMMON_CAPABILITIES, MAX_FILE_BYTES, stopWithAlert } from '../provider.ts';
 import { whatsappTexts } from '../texts.ts';
-import { authFolder, forgetLink, linkedNumber, openAuth } from './auth.ts';
+import { authFolder, deleteAuth, linkedNumber, openAuth } from './auth.ts';
 import { stayConnected } from './connection.ts';
 import { createGate, PROGRESS_EVERY_MS } from './gate.ts';
 import { isOwnId } from './ids.ts';
 import { createTranslator } from './incoming.ts';
-import { takeMessages } from './intake.ts';
+import { interceptMessages } from './intake.ts';
 import { createDialler, loadBaileys, PINNED_BAILEYS } from './library.ts';
 import { createDownloader } from './media.ts';
 import { createOutgoing } from './outgoing.ts';
 import { startRelay } from './relay.ts';
 
 const TYPING_REFRESH_MS = 10_000;
-const RESTRICTED = '463';
+const ACCOUNT_RESTRICTED = '463';
 
 export async function createChannel(service: Service, { acknowledgeRisk, allowFrom }: Settings): Promise<Channel> {
   const { home, log, config } = service;
@@ -40,39 +40,39 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
   const translate = createTranslator(baileys, number, contacts);
   const download = createDownloader(baileys, config.proxy);
   const gate = createGate(pathInHome(home, 'rateLimit'));
-  let connected: WASocket | undefined;
-  const { getMessage, showTyping, settled, ...outgoing } = createOutgoing(gate, () => connected, contacts.idOf);
+  let openSocket: WASocket | undefined;
+  const { getMessage, showTyping, waitForSends, ...outgoing } = createOutgoing(gate, () => openSocket, contacts.idOf);
   const { ERROR } = baileys.WAMessageStatus;
 
-  const skipped = (error: unknown) => log.error('message skipped', { error });
+  const logSkipped = (error: unknown) => log.error('message skipped', { error });
 
   const listen = async (say: Say, signal: AbortSignal) => {
-    const keepAndSay = startRelay(home, say, log);
-    let inOrder = Promise.resolve();
+    const relay = startRelay(home, say, log);
+    let queue = Promise.resolve();
 
-    async function pass(socket: WASocket, message: WAMessage, next?: WAMessage) {
-      const heard = await translate(socket, message, next);
-      if (heard?.fact.type === 'report') log.warn(heard.fact.detail);
-      if (heard?.fact.type === 'message' && allowFrom.includes(heard.fact.chat.id)) keepAndSay(heard);
-      // Only to be refused and audited, so it need not outlast a crash.
-      else if (heard) say(heard.fact, heard.id).catch(skipped);
+    async function forward(socket: WASocket, message: WAMessage, next?: WAMessage) {
+      const event = await translate(socket, message, next);
+      if (event?.fact.type === 'report') log.warn(event.fact.detail);
+      if (event?.fact.type === 'message' && allowFrom.includes(event.fact.chat.id)) relay(event);
+      // The gateway will only refuse and audit this event, so it is not worth saving in the journal.
+      else if (event) say(event.fact, event.id).catch(logSkipped);
     }
 
-    const watch = (socket: WASocket) => {
-      takeMessages(baileys, socket, (message, next) => {
-        inOrder = inOrder.then(() => pass(socket, message, next)).catch(skipped);
-        return inOrder;
+    const subscribe = (socket: WASocket) => {
+      interceptMessages(baileys, socket, (message, next) => {
+        queue = queue.then(() => forward(socket, message, next)).catch(logSkipped);
+        return queue;
       });
       socket.ev.on('messages.update', async (updates) => {
         for (const { key, update } of updates) {
           if (update.status !== ERROR || !key.id || !isOwnId(key.id)) continue;
           const code = `${update.messageStubParameters?.[0]}`;
-          const why = code === RESTRICTED ? texts.restricted : `error ${code}`;
-          // The refusal can overtake the end of the write, and the gateway must know the message first.
-          await settled();
-          // Never sent again: each try would count against a restricted account.
+          const why = code === ACCOUNT_RESTRICTED ? texts.restricted : `error ${code}`;
+          // This failure can arrive before the send has finished, and the gateway must learn the message's id first.
+          await waitForSends();
+          // The message is not resent, because each attempt would count against a restricted account.
           void say({ type: 'bounced', message: key.id, hold: false, why }, `${key.id}/failed`);
-          if (code !== RESTRICTED) continue;
+          if (code !== ACCOUNT_RESTRICTED) continue;
           const today = new Date().toDateString();
           void say({ type: 'report', event: 'whatsapp_restricted', detail: why, alert: why }, `restricted/${today}`);
         }
@@ -80,28 +80,32 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
       return socket;
     };
 
-    const ending = await stayConnected(
+    const stopReason = await stayConnected(
       {
-        dial: async () => watch(await dial({ getMessage })),
+        dial: async () => subscribe(await dial({ getMessage })),
         onOpen(socket) {
-          connected = socket;
+          openSocket = socket;
           gate.setOpen(true);
           service.report({ state: 'ready', identity });
         },
-        onClose({ code, reached }) {
-          connected = undefined;
+        onClose({ code, reachedServer }) {
+          openSocket = undefined;
           gate.setOpen(false);
-          service.report({ state: 'degraded', identity, problem: reached ? texts.disconnected(code) : texts.offline });
+          service.report({
+            state: 'degraded',
+            identity,
+            problem: reachedServer ? texts.disconnected(code) : texts.offline,
+          });
         },
       },
       signal,
     );
-    if (ending === 'loggedOut') forgetLink(authFolder(home));
-    if (ending) await giveUp(service, say, 'whatsapp_stopped', texts.stopped[ending]);
+    if (stopReason === 'loggedOut') deleteAuth(authFolder(home));
+    if (stopReason) await stopWithAlert(service, say, 'whatsapp_stopped', texts.stopped[stopReason]);
   };
 
   return {
-    capabilities: { ...NO_THREADS_OR_ROOMS, buttons: false, edit: true },
+    capabilities: { ...COMMON_CAPABILITIES, buttons: false, edit: true },
     fits: (content) => format(content).length <= MAX_TEXT_CHARS,
     longTextAs: 'txt',
     listen,

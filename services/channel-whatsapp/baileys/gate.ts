@@ -1,18 +1,20 @@
-// The one gate that every write passes, so that the number never sends faster than a person could.
+// The rate limiter for every write to WhatsApp. A number that sends faster than a person could risks a ban.
 import { randomInt } from 'node:crypto';
-import { PRIORITIES, type Priority } from '../../../shared/channel-kit/channel.ts';
 import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
+import { PRIORITIES, type Priority } from '../../../shared/channel-kit/channel.ts';
 
-const MOST_WRITES = 12;
+const MAX_WRITES_PER_WINDOW = 12;
 const WINDOW_MS = 60_000;
-const GAP_MS = { least: 1200, most: 3500 };
+const GAP_MS = { min: 1200, max: 3500 };
 export const PROGRESS_EVERY_MS = 30_000;
-/** Progress holds up the next message by a gap, which a quick task should not pay for. */
+/** A progress message delays the next message by one gap, so a task that ends this quickly shows no progress. */
 const PROGRESS_AFTER_MS = 5000;
 
-/** What outlasts a restart. Times are those of the latest writes, oldest first. */
-interface Ledger {
+/** Saved to disk, so that a restart does not reset the limit. */
+interface RateState {
+  /** The times of the latest writes, oldest first. */
   writes: number[];
+  /** The random pause before the next write, in ms. */
   gap: number;
   progressAt: number;
 }
@@ -20,90 +22,91 @@ interface Ledger {
 interface Waiter {
   kind: Priority;
   since: number;
-  go(): void;
+  grant(): void;
 }
 
 export function createGate(path: string) {
-  const ledger = readRecord<Ledger>(path) ?? { writes: [], gap: 0, progressAt: 0 };
+  const state = readRecord<RateState>(path) ?? { writes: [], gap: 0, progressAt: 0 };
   const waiting = new Set<Waiter>();
   let timer: NodeJS.Timeout | undefined;
   let open = false;
   let writing = false;
-  let turnIsOut = false;
+  let justGranted = false;
   let lastKind: Priority | undefined;
 
-  function stamp(earlier: number[]) {
-    ledger.writes = [...earlier, Date.now()].slice(-MOST_WRITES);
-    if (lastKind === 'preview') ledger.progressAt = Date.now();
-    writeAtomically(path, JSON.stringify(ledger), { flush: false });
+  function recordWrite(earlierWrites: number[]) {
+    state.writes = [...earlierWrites, Date.now()].slice(-MAX_WRITES_PER_WINDOW);
+    if (lastKind === 'preview') state.progressAt = Date.now();
+    writeAtomically(path, JSON.stringify(state), { flush: false });
   }
 
   function dueAt({ kind, since }: Waiter) {
-    const { writes, gap, progressAt } = ledger;
-    const due = Math.max((writes.at(-1) ?? 0) + gap, (writes.at(-MOST_WRITES) ?? 0) + WINDOW_MS + 1);
+    const { writes, gap, progressAt } = state;
+    const due = Math.max((writes.at(-1) ?? 0) + gap, (writes.at(-MAX_WRITES_PER_WINDOW) ?? 0) + WINDOW_MS + 1);
     return kind === 'preview' ? Math.max(due, progressAt + PROGRESS_EVERY_MS, since + PROGRESS_AFTER_MS) : due;
   }
 
-  function admit() {
+  function grantNextTurn() {
     clearTimeout(timer);
-    if (!open || writing || turnIsOut || !waiting.size) return;
+    if (!open || writing || justGranted || !waiting.size) return;
     const now = Date.now();
-    // A clock that was set back must not shut the gate until it has caught up.
-    ledger.writes = ledger.writes.map((at) => Math.min(at, now));
-    ledger.progressAt = Math.min(ledger.progressAt, now);
+    // If the clock was set back, times in the future would block every write until it caught up.
+    state.writes = state.writes.map((at) => Math.min(at, now));
+    state.progressAt = Math.min(state.progressAt, now);
     const queue = [...waiting].sort((a, b) => PRIORITIES.indexOf(a.kind) - PRIORITIES.indexOf(b.kind));
     const next = queue.find((waiter) => dueAt(waiter) <= now);
     if (!next) {
-      timer = setTimeout(admit, Math.min(...queue.map(dueAt)) - now);
+      timer = setTimeout(grantNextTurn, Math.min(...queue.map(dueAt)) - now);
       return;
     }
     waiting.delete(next);
     lastKind = next.kind;
-    ledger.gap = randomInt(GAP_MS.least, GAP_MS.most + 1);
-    stamp(ledger.writes);
-    // Its write begins before the event loop goes on, if at all. A stall until then must not pass for a gap.
-    turnIsOut = true;
+    state.gap = randomInt(GAP_MS.min, GAP_MS.max + 1);
+    recordWrite(state.writes);
+    // Grant no other turn in this pass of the event loop, in which the caller starts its write. Otherwise a stall
+    // before that write would be counted as the gap after it.
+    justGranted = true;
     setImmediate(() => {
-      turnIsOut = false;
-      admit();
+      justGranted = false;
+      grantNextTurn();
     });
-    next.go();
+    next.grant();
   }
 
   return {
-    /** Resolves when it is this write's turn. */
+    /** Resolves when the caller may make one write. */
     turn: ({ kind, signal }: { kind: Priority; signal?: AbortSignal }) =>
       new Promise<void>((resolve, reject) => {
-        const leave = () => {
+        const onAbort = () => {
           waiting.delete(waiter);
           reject(signal?.reason);
         };
-        const go = () => {
-          signal?.removeEventListener('abort', leave);
+        const grant = () => {
+          signal?.removeEventListener('abort', onAbort);
           resolve();
         };
-        const waiter = { kind, since: Date.now(), go };
-        signal?.addEventListener('abort', leave);
+        const waiter = { kind, since: Date.now(), grant };
+        signal?.addEventListener('abort', onAbort);
         waiting.add(waiter);
-        admit();
+        grantNextTurn();
       }),
 
-    /** Makes the write whose turn it is. It counts from when it ends, since a slow one may reach WhatsApp only then. */
+    /** Runs a write after `turn`. Its end is recorded as its time, since a slow write may reach WhatsApp only then. */
     async write<T>(call: () => Promise<T>) {
       writing = true;
       try {
         return await call();
       } finally {
         writing = false;
-        stamp(ledger.writes.slice(0, -1));
-        admit();
+        recordWrite(state.writes.slice(0, -1));
+        grantNextTurn();
       }
     },
 
-    /** No turn is given, and so none is wasted, while there is no connection. */
+    /** Turns are granted only while there is a connection, so that none is wasted. */
     setOpen(connected: boolean) {
       open = connected;
-      admit();
+      grantNextTurn();
     },
   };
 }

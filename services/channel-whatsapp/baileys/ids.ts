@@ -1,11 +1,11 @@
-// The ids of Caraka's own messages. In a chat with oneself nothing else tells them from the user's, so each one
-// carries its own check, which no restart can lose.
+// The ids of the messages that Caraka sends. In a user's chat with themselves, only the id tells Caraka's messages
+// from the user's. Each id therefore ends in a checksum, which can be recognised after a restart with no stored list.
 import { sha256 } from '../../../shared/base/ids.ts';
 
-const STEM_CHARS = 16;
-const withCheck = (stem: string) => stem + sha256(`caraka ${stem}`).slice(0, 6).toUpperCase();
+const PREFIX_CHARS = 16;
+const withChecksum = (prefix: string) => prefix + sha256(`caraka ${prefix}`).slice(0, 6).toUpperCase();
 
-/** In the form that WhatsApp Web uses. A repeated attempt has the same `key`, and so is the same message. */
-export const ownId = (key: string) => withCheck(`3EB0${key.toUpperCase()}`.slice(0, STEM_CHARS));
+/** A message id in the format of WhatsApp Web. A retry has the same `key`, so it gets the same id. */
+export const ownId = (key: string) => withChecksum(`3EB0${key.toUpperCase()}`.slice(0, PREFIX_CHARS));
 
-export const isOwnId = (id: string) => id === withCheck(id.slice(0, STEM_CHARS));
+export const isOwnId = (id: string) => id === withChecksum(id.slice(0, PREFIX_CHARS));

@@ -1,37 +1,37 @@
-// Turns a message from Baileys into the fact that the gateway hears, if there is one.
+// Translates a message from Baileys into an event for the gateway.
 
 import type { MediaType, proto, WAMessage, WASocket } from '@whiskeysockets/baileys';
 import { VIEW_ONCE } from '../../../shared/wire/unsupported.ts';
-import { phoneOf } from './auth.ts';
-import type { Baileys } from './library.ts';
 import type { Contacts } from '../contacts.ts';
-import { FORWARDED, type Heard, quoting, type Said, withMedia } from '../said.ts';
+import { FORWARDED, type InboundEvent, type MessageContent, quoteFields, withMedia } from '../inbound.ts';
+import { phoneOf } from './auth.ts';
 import { isOwnId } from './ids.ts';
+import type { Baileys } from './library.ts';
 
 export interface MediaRef {
   kind: MediaType;
-  /** The sender also names a host, which is never used. */
+  /** The file's path on WhatsApp's media host. The URL that the sender supplies is never used. */
   directPath: string;
-  /** Base64. It opens only this file. */
+  /** The key that decrypts this one file, in base64. */
   mediaKey: string;
 }
 
 type Socket = Pick<WASocket, 'user' | 'signalRepository'>;
 type Media = proto.Message.IDocumentMessage & { ptt?: boolean | null; viewOnce?: boolean | null };
 
-/** Not something that a person said. An album's items follow as messages of their own. */
-const NO_MESSAGE =
+/** Message types with nothing for the agent to read. An album's items follow as separate messages. */
+const IGNORED_TYPES =
   /^(protocol|(enc)?reaction|pollUpdate|encEventResponse|album|keepInChat|pinInChat|limitSharing|stickerSyncRmr|senderKeyDistribution)Message$/i;
 const KIND_NAMES: Record<string, string> = { secretEncrypted: 'edit', placeholder: 'unknown', viewOnce: VIEW_ONCE };
 
-function saidIn(content: proto.IMessage, type: string): Said {
+function readContent(content: proto.IMessage, type: string): MessageContent {
   const words = content.conversation || content.extendedTextMessage?.text;
   if (words) return { text: words };
   for (const kind of ['image', 'video', 'audio', 'document'] as const) {
     const media: Media | null | undefined = content[`${kind}Message`];
     if (!media) continue;
     const { directPath, mediaKey, mimetype: mime, fileName: name, ptt: voice, caption } = media;
-    // Anything else could lead to another host.
+    // A path that does not start with a slash could point the download at another host.
     if (!directPath?.startsWith('/') || !mediaKey?.length)
       return { text: caption ?? '', unsupported: media.viewOnce ? VIEW_ONCE : kind };
     const ref: MediaRef = { kind, directPath, mediaKey: Buffer.from(mediaKey).toString('base64') };
@@ -44,16 +44,16 @@ function saidIn(content: proto.IMessage, type: string): Said {
 export function createTranslator(baileys: Baileys, ownNumber: string, contacts: Contacts) {
   function read(message?: proto.IMessage | null) {
     if (!message) return;
-    // A wrapper with nothing in it, such as a view-once one, stands for itself.
+    // An empty wrapper, such as that of a view-once message, is read as the content, so that its type is known.
     const content = baileys.normalizeMessageContent(message) ?? message;
     const type =
       baileys.getContentType(content) ??
       (content.senderKeyDistributionMessage ? 'senderKeyDistributionMessage' : 'unknown');
     const { contextInfo } = Object(Reflect.get(content, type)) as { contextInfo?: proto.IContextInfo | null };
-    return { content, type, contextInfo, said: saidIn(content, type) };
+    return { content, type, contextInfo, messageContent: readContent(content, type) };
   }
 
-  /** The digits of a LID are no phone number, so one counts only through WhatsApp's own mapping. */
+  /** Finds a sender's phone number. A LID (WhatsApp's anonymous user id) is resolved only by WhatsApp's own mapping. */
   async function numberOf(socket: Socket, jid: string, alternative = '') {
     const given = phoneOf(jid) ?? phoneOf(alternative);
     if (given || !baileys.isLidUser(jid)) return given;
@@ -62,19 +62,23 @@ export function createTranslator(baileys: Baileys, ownNumber: string, contacts: 
     return phoneOf((await socket.signalRepository.lidMapping.getPNForLID(lid)) ?? '');
   }
 
-  return async function translate(socket: Socket, message: WAMessage, next?: WAMessage): Promise<Heard | undefined> {
+  return async function translate(
+    socket: Socket,
+    message: WAMessage,
+    next?: WAMessage,
+  ): Promise<InboundEvent | undefined> {
     const { key, pushName, messageTimestamp } = message;
     const { id, remoteJid: jid, fromMe } = key;
     const outer = read(key.isViewOnce ? { viewOnceMessage: {} } : message.message);
-    // One that could not be decrypted has no content yet, and comes again under the same id.
+    // A message that could not be decrypted has no content. WhatsApp sends it again under the same id.
     if (!id || !jid || !outer || (fromMe && isOwnId(id)) || /@(broadcast|newsletter)$/.test(jid)) return;
     const { editedMessage, key: original } = outer.content.protocolMessage ?? {};
     const inner = editedMessage ? read(editedMessage) : outer;
-    // The phone also sends its linked devices signals of kinds that Baileys does not know.
-    if (!inner || NO_MESSAGE.test(inner.type) || (fromMe && inner.type === 'unknown')) return;
+    // The phone also sends its linked devices control messages of types that Baileys does not know.
+    if (!inner || IGNORED_TYPES.test(inner.type) || (fromMe && inner.type === 'unknown')) return;
 
     const room = Boolean(baileys.isJidGroup(jid));
-    // On a message from the phone, the alternative address may be the phone's own rather than the chat's.
+    // On a message sent from the linked phone, `remoteJidAlt` may be that phone's address and not the chat's.
     const phone = await (room
       ? numberOf(socket, key.participant ?? '', key.participantAlt)
       : numberOf(socket, jid, fromMe ? undefined : key.remoteJidAlt));
@@ -86,8 +90,8 @@ export function createTranslator(baileys: Baileys, ownNumber: string, contacts: 
     }
     const sender = room ? contacts.listedAs(phone) : contacts.recognise(phone);
     const { isForwarded, quotedMessage } = inner.contextInfo ?? {};
-    // A forward's comment comes before it or after it.
-    const continues = next && (isForwarded || read(next.message)?.contextInfo?.isForwarded);
+    // A forwarded message and the user's comment on it are two messages, in either order, but one task.
+    const hasFollowUp = next && (isForwarded || read(next.message)?.contextInfo?.isForwarded);
     return {
       id: `${phone}/${id}`,
       fact: {
@@ -97,9 +101,9 @@ export function createTranslator(baileys: Baileys, ownNumber: string, contacts: 
         threads: false,
         message: (editedMessage && original?.id) || id,
         sentAt: baileys.toNumber(messageTimestamp) * 1000,
-        ...inner.said,
-        ...quoting(read(quotedMessage)?.said),
-        more: continues || inner.said.more,
+        ...inner.messageContent,
+        ...quoteFields(read(quotedMessage)?.messageContent),
+        more: hasFollowUp || inner.messageContent.more,
         forwardedFrom: isForwarded ? FORWARDED : undefined,
         edited: editedMessage ? true : undefined,
       },

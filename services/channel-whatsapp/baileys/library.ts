@@ -1,4 +1,5 @@
-// Baileys is no part of Caraka's own install: set-up puts the pinned version under the home, and it is loaded from there.
+// Loads Baileys and opens its sockets. Baileys does not ship with Caraka: set-up installs the pinned version in the
+// home.
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type * as Library from '@whiskeysockets/baileys';
@@ -19,39 +20,44 @@ export const PINNED_BAILEYS = `${NAME}@${peerDependencies[NAME]}`;
 export function loadBaileys(home: Home): Baileys | undefined {
   const manifest = join(pathInHome(home, 'baileys'), 'node_modules', NAME, 'package.json');
   if (readRecord<{ version: string }>(manifest)?.version !== peerDependencies[NAME]) return;
-  // libsignal prints whole sessions, private keys included, through these two.
+  // libsignal logs whole sessions, private keys included, with `console.info` and `console.warn`.
   console.info = console.warn = () => {};
   return createRequire(manifest)(NAME);
 }
 
-const nothing = () => {};
-/** Baileys logs keys and chat text. */
-const SILENT: Library.SocketConfig['logger'] = {
+const noop = () => {};
+/** A logger that drops everything, because Baileys would log keys and chat text. */
+const SILENT_LOGGER: Library.SocketConfig['logger'] = {
   level: 'silent',
-  child: () => SILENT,
-  trace: nothing,
-  debug: nothing,
-  info: nothing,
-  warn: nothing,
-  error: nothing,
+  child: () => SILENT_LOGGER,
+  trace: noop,
+  debug: noop,
+  info: noop,
+  warn: noop,
+  error: noop,
 };
 
 export const closeCodeOf = ({ lastDisconnect }: Partial<Library.ConnectionState>) =>
   (lastDisconnect?.error as { output?: { statusCode?: number } } | undefined)?.output?.statusCode;
 
-/** WhatsApp asks for a new connection at once, as it always does after linking. */
+/** The close code with which WhatsApp asks for an immediate reconnect, as it always does after linking. */
 export const RESTART_REQUIRED = 515;
-/** The version of WhatsApp Web that Baileys claims to be is too old. */
-export const OUTDATED = 405;
+/** The close code for a client that reports too old a version of WhatsApp Web. */
+export const VERSION_OUTDATED = 405;
 export const LOGGED_OUT = 401;
 
-type Ending = 'loggedOut' | 'banned' | 'replaced';
-const ENDINGS: Record<number, Ending> = { [LOGGED_OUT]: 'loggedOut', 411: 'loggedOut', 403: 'banned', 440: 'replaced' };
+type StopReason = 'loggedOut' | 'banned' | 'replaced';
+const STOP_REASONS: Record<number, StopReason> = {
+  [LOGGED_OUT]: 'loggedOut',
+  411: 'loggedOut',
+  403: 'banned',
+  440: 'replaced',
+};
 
-/** Why a connection that closed with this code must not be tried again, if it must not. */
-export const endingOf = (code = 0): Ending | undefined => ENDINGS[code];
+/** The reason never to reconnect after this close code, or undefined if reconnecting is safe. */
+export const stopReasonOf = (code = 0): StopReason | undefined => STOP_REASONS[code];
 
-/** Returns how to open a socket. One that has closed is never reopened. */
+/** Returns a function that opens a new socket. A closed socket cannot be reopened. */
 export async function createDialler(baileys: Baileys, auth: Auth, configuredProxy?: string) {
   const proxy = proxyFor('https://web.whatsapp.com', configuredProxy);
   const agent = (proxy ? await proxyAgent(proxy) : undefined) as Library.SocketConfig['agent'];
@@ -61,10 +67,10 @@ export async function createDialler(baileys: Baileys, auth: Auth, configuredProx
     version ??= await fetchWebVersion(baileys, configuredProxy);
     const socket = baileys.makeWASocket({
       auth: auth.state,
-      logger: SILENT,
+      logger: SILENT_LOGGER,
       agent,
       fetchAgent: agent,
-      // Otherwise the phone stops showing notifications.
+      // While a linked device is marked online, the phone shows no notifications.
       markOnlineOnConnect: false,
       syncFullHistory: false,
       ...(version && { version }),
@@ -72,10 +78,10 @@ export async function createDialler(baileys: Baileys, auth: Auth, configuredProx
     });
     socket.ev.on('creds.update', auth.save);
     socket.ev.on('connection.update', (update) => {
-      if (closeCodeOf(update) === OUTDATED) version = undefined;
+      if (closeCodeOf(update) === VERSION_OUTDATED) version = undefined;
     });
-    // Baileys would wait for ever on an answer that is no WebSocket, as from a proxy that refuses.
-    socket.ws.on('unexpected-response', () => void socket.end(new Error('not a WebSocket')));
+    // Baileys would hang on an HTTP response that is not a WebSocket upgrade, such as a proxy's refusal.
+    socket.ws.on('unexpected-response', () => socket.end(new Error('not a WebSocket')));
     return socket;
   };
 }

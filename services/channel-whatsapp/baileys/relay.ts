@@ -1,15 +1,18 @@
-// Takes messages to the gateway by way of the journal, so that a crash loses none.
-import type { Say } from '../../../shared/channel-kit/channel.ts';
-import type { Home } from '../../../shared/base/home.ts';
-import type { Log } from '../../../shared/runtime/log.ts';
-import { openJournal } from './journal.ts';
-import type { Heard } from '../said.ts';
+// Forwards messages to the gateway, saving each in the journal first so that a crash loses none.
 
-/** Passes on what an earlier process left, and returns how to pass on more. */
+import type { Home } from '../../../shared/base/home.ts';
+import type { Say } from '../../../shared/channel-kit/channel.ts';
+import type { Log } from '../../../shared/runtime/log.ts';
+import type { InboundEvent } from '../inbound.ts';
+import { openJournal } from './journal.ts';
+
+/**
+ * Forwards the entries that an earlier process left in the journal, and returns a function that forwards new events.
+ */
 export function startRelay(home: Home, say: Say, log: Log) {
   const journal = openJournal(home);
 
-  async function pass(entry: number | undefined, read: () => Heard) {
+  async function forward(entry: number | undefined, read: () => InboundEvent) {
     try {
       const { fact, id } = read();
       await say(fact, id);
@@ -19,16 +22,16 @@ export function startRelay(home: Home, say: Say, log: Log) {
     if (entry !== undefined) journal.remove(entry);
   }
 
-  for (const entry of journal.left) void pass(entry, () => journal.read(entry));
+  for (const entry of journal.undelivered) void forward(entry, () => journal.read(entry));
 
-  return (heard: Heard) => {
+  return (event: InboundEvent) => {
     let entry: number | undefined;
     try {
-      entry = journal.add(heard);
+      entry = journal.add(event);
     } catch (error) {
-      // The gateway may well take it all the same.
+      // Forward the event anyway: the journal matters only if this process crashes.
       log.error('journal not written', { error });
     }
-    void pass(entry, () => heard);
+    void forward(entry, () => event);
   };
 }

@@ -1,18 +1,18 @@
-// WhatsApp turns away a client whose version of WhatsApp Web is old, as the one built into Baileys soon is.
+// Looks up the current version of WhatsApp Web. WhatsApp refuses old ones, and the one built into Baileys soon ages.
 import type * as Library from '@whiskeysockets/baileys';
 import { createHttp } from '../../../shared/channel-kit/http.ts';
 
 const DEADLINE_MS = 5000;
 /** The site answers only what looks like a browser. */
-const BROWSER = {
+const BROWSER_HEADERS = {
   'user-agent': 'Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/131.0.0.0 Safari/537.36',
   'sec-fetch-site': 'none',
 };
 
-/** Undefined if the site does not tell. Baileys' own look-up would go past the proxy, and has no deadline. */
+/** Undefined if the look-up fails. Baileys' own look-up is not used because it ignores the proxy and has no timeout. */
 export async function fetchWebVersion(baileys: typeof Library, proxy?: string): Promise<Library.WAVersion | undefined> {
   const script = await createHttp(proxy)
-    .request(`${baileys.DEFAULT_ORIGIN}/sw.js`, { headers: BROWSER, signal: AbortSignal.timeout(DEADLINE_MS) })
+    .request(`${baileys.DEFAULT_ORIGIN}/sw.js`, { headers: BROWSER_HEADERS, signal: AbortSignal.timeout(DEADLINE_MS) })
     .catch(() => undefined);
   const revision = script && /client_revision\\?":\s*(\d+)/.exec(`${script.bytes}`)?.[1];
   if (!revision) return;

@@ -1,4 +1,4 @@
-// A choice as the Cloud API can show it: up to three reply buttons, or else lists of up to ten rows.
+// Shows a choice as the Cloud API allows: up to three reply buttons, or else lists of up to ten rows.
 import { shorten } from '../../../shared/markdown/write.ts';
 import type { Button } from '../../../shared/wire/channel.ts';
 
@@ -16,7 +16,7 @@ interface Texts {
 
 const areDistinct = (titles: string[]) => new Set(titles).size === titles.length;
 
-/** A title that is cut has its whole label below it, and titles that would look alike are numbered. */
+/** A truncated title gets the label as its description. Rows are numbered if their titles would look the same. */
 function rowsOf(buttons: Button[]) {
   const numbered = !areDistinct(buttons.map(({ label }) => shorten(label, ROW_CHARS)));
   return buttons.map(({ label, data }, index) => {
@@ -26,8 +26,8 @@ function rowsOf(buttons: Button[]) {
   });
 }
 
-/** The `interactive` object of each message. A reply button is never cut: a label that is too long makes it a list. */
-export function interactives(text: string, buttons: Button[], texts: Texts): object[] {
+/** Builds the `interactive` field of each message to send. If a label is too long for a button, a list is used. */
+export function interactiveMessages(text: string, buttons: Button[], texts: Texts): object[] {
   const labels = buttons.map(({ label }) => label.trim());
   if (labels.length <= MAX_BUTTONS && areDistinct(labels) && labels.every((it) => it && it.length <= BUTTON_CHARS)) {
     const replies = buttons.map(({ data }, index) => ({ type: 'reply', reply: { id: data, title: labels[index] } }));

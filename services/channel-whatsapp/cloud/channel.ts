@@ -1,4 +1,4 @@
-// The Cloud API as a Channel.
+// The Channel for Meta's WhatsApp Cloud API.
 
 import { once } from 'node:events';
 import type { Server } from 'node:http';
@@ -7,22 +7,22 @@ import type { Channel, Say } from '../../../shared/channel-kit/channel.ts';
 import { backoffMs, wait } from '../../../shared/channel-kit/wait.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { readSecret } from '../../../shared/secrets/secrets.ts';
+import type { MessageContent } from '../inbound.ts';
 import type { Settings } from '../manifest.ts';
 import { whatsapp } from '../manifest.ts';
 import { format, MAX_TEXT_CHARS } from '../markup.ts';
-import { giveUp, MAX_FILE_BYTES, NO_THREADS_OR_ROOMS } from '../provider.ts';
-import type { Said } from '../said.ts';
+import { COMMON_CAPABILITIES, MAX_FILE_BYTES, stopWithAlert } from '../provider.ts';
 import { whatsappTexts } from '../texts.ts';
 import { MAX_BODY_CHARS } from './buttons.ts';
-import { isFatal, meaningOf } from './errors.ts';
+import { errorKindOf, isFatal } from './errors.ts';
 import { GraphError, openGraph } from './graph.ts';
 import { createOutgoing } from './outgoing.ts';
 import { createReceiver } from './receive.ts';
 import { createWebhook } from './webhook.ts';
 
-/** The indicator lasts 25 seconds. */
+/** WhatsApp hides the typing indicator after 25 seconds. */
 const TYPING_REFRESH_MS = 22_000;
-const LASTING_FAILURES = 10;
+const FAILURES_BEFORE_DEGRADED = 10;
 
 export async function createChannel(service: Service, settings: Settings): Promise<Channel> {
   const { home, log, config } = service;
@@ -38,17 +38,17 @@ export async function createChannel(service: Service, settings: Settings): Promi
   }
 
   const graph = openGraph({ apiRoot, phoneNumberId, token, proxy: config.proxy });
-  const recent = new Map<string, Said>();
-  const latest = new Map<string, { id: string; timestamp: number }>();
-  let stop: ((problem: string) => void) | undefined;
+  const recentContent = new Map<string, MessageContent>();
+  const latestMessages = new Map<string, { id: string; timestamp: number }>();
+  let stopService: ((problem: string) => void) | undefined;
   const onFatal = ({ code, message }: GraphError) => {
-    const meaning = meaningOf(code);
-    stop?.(texts.stopped[isFatal(meaning) ? meaning : 'number'](message));
-    stop = undefined;
+    const errorKind = errorKindOf(code);
+    stopService?.(texts.stopped[isFatal(errorKind) ? errorKind : 'number'](message));
+    stopService = undefined;
   };
-  const outgoing = createOutgoing({ graph, texts, recent, onFatal });
+  const outgoing = createOutgoing({ graph, texts, recentContent, onFatal });
 
-  /** Returns the warning that must stay in sight, if there is one. */
+  /** Starts the webhook's server. Returns a warning for the service's status if other machines can reach it. */
   async function bind(server: Server, say: Say) {
     const { port, exposeOn: host = '127.0.0.1' } = webhook;
     const warning = host === '127.0.0.1' ? undefined : texts.exposed(host, port);
@@ -62,17 +62,17 @@ export async function createChannel(service: Service, settings: Settings): Promi
     return warning;
   }
 
-  /** Shows a bad token before anyone waits on it, and opens the connection that the first answer will use. */
-  async function identify(signal: AbortSignal) {
+  /** Fetches the business number. This finds a bad token at start-up, and opens the connection for the first reply. */
+  async function fetchOwnNumber(signal: AbortSignal) {
     for (let failures = 0; !signal.aborted; failures++) {
       try {
         return (await graph.describeNumber()).display_phone_number;
       } catch (error) {
         if (error instanceof GraphError && error.status < 500) {
-          const meaning = meaningOf(error.code);
-          if (!meaning || isFatal(meaning)) return onFatal(error);
+          const errorKind = errorKindOf(error.code);
+          if (!errorKind || isFatal(errorKind)) return onFatal(error);
         }
-        if (failures >= LASTING_FAILURES || messageOf(error) === 'no answer')
+        if (failures >= FAILURES_BEFORE_DEGRADED || messageOf(error) === 'no answer')
           service.report({ state: 'degraded', problem: texts.unreachable(messageOf(error)) });
         await wait(backoffMs(failures), signal);
       }
@@ -80,16 +80,16 @@ export async function createChannel(service: Service, settings: Settings): Promi
   }
 
   return {
-    capabilities: { ...NO_THREADS_OR_ROOMS, buttons: true, edit: false },
+    capabilities: { ...COMMON_CAPABILITIES, buttons: true, edit: false },
     fits: (content) => format(content).length <= (content.buttons?.length ? MAX_BODY_CHARS : MAX_TEXT_CHARS),
     longTextAs: 'txt',
     async listen(say, signal) {
-      stop = (problem) => void giveUp(service, say, 'whatsapp_stopped', problem);
-      const receive = createReceiver(service, settings, { say, outgoing, recent, latest, onFatal });
+      stopService = (problem) => void stopWithAlert(service, say, 'whatsapp_stopped', problem);
+      const receive = createReceiver(service, settings, { say, outgoing, recentContent, latestMessages, onFatal });
       const warn = (why: string) => log.warn('webhook refused', { why });
       const server = createWebhook({ path: webhook.path, appSecret, verifyToken, warn, receive });
       signal.addEventListener('abort', () => server.close());
-      const [problem, identity] = await Promise.all([bind(server, say), identify(signal)]);
+      const [problem, identity] = await Promise.all([bind(server, say), fetchOwnNumber(signal)]);
       if (identity) service.report({ state: 'ready', identity, problem });
     },
     post: outgoing.post,
@@ -99,7 +99,7 @@ export async function createChannel(service: Service, settings: Settings): Promi
     typing: {
       refreshMs: TYPING_REFRESH_MS,
       async show({ chat }) {
-        const message = latest.get(chat.id);
+        const message = latestMessages.get(chat.id);
         if (message) await outgoing.showTyping(message.id);
       },
     },

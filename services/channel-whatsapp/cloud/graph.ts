@@ -1,4 +1,4 @@
-// Meta's Graph API, for the service and for set-up. The token travels in a header, so no error holds it.
+// A client for Meta's Graph API. The token is sent in a header, so no error that quotes a URL can leak it.
 import { randomUUID } from 'node:crypto';
 import { ChannelError, PLATFORM_FAULT } from '../../../shared/channel-kit/failure.ts';
 import { createHttp, type Sending } from '../../../shared/channel-kit/http.ts';
@@ -6,34 +6,34 @@ import { createHttp, type Sending } from '../../../shared/channel-kit/http.ts';
 const VERSION = 'v25.0';
 const MEDIA_ORIGIN = 'https://lookaside.fbsbx.com';
 
-/** As it comes in an answer, and in a failed status. */
-export interface Complaint {
+/** Meta's description of an error, in an API response or in the status of a failed message. */
+export interface ApiError {
   code: number;
   message?: string;
   title?: string;
   error_data?: { details?: string };
 }
 
-export const reasonOf = ({ code, message, title, error_data }: Complaint) =>
+export const reasonOf = ({ code, message, title, error_data }: ApiError) =>
   `${error_data?.details ?? message ?? title ?? 'error'} (${code})`;
 
-/** Meta answered, and said no. */
+/** An error response from the Graph API. */
 export class GraphError extends Error {
   readonly code: number;
 
   constructor(
     readonly status: number,
-    complaint: Complaint,
+    apiError: ApiError,
   ) {
-    super(reasonOf(complaint));
-    this.code = complaint.code;
+    super(reasonOf(apiError));
+    this.code = apiError.code;
   }
 }
 
 type Health = { health_status?: { entities?: { entity_type: string; id?: string }[] } };
 type Subscriptions = { data: { whatsapp_business_api_data?: { id: string } }[] };
 
-function parsed(body: string) {
+function tryParseJson(body: string) {
   try {
     return JSON.parse(body);
   } catch {
@@ -53,14 +53,14 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
     const headers = { ...given.headers, authorization };
     const method = given.method ?? (given.body ? 'POST' : 'GET');
     const { status, bytes } = await http.request(`${apiRoot}/${VERSION}/${path}`, { ...given, method, headers });
-    const answer = parsed(`${bytes}`);
+    const answer = tryParseJson(`${bytes}`);
     if (answer?.error) throw new GraphError(status, answer.error);
     if (answer && status === 200) return answer;
     throw new ChannelError(status === 413 ? { kind: 'too-large' } : PLATFORM_FAULT, `HTTP ${status}`);
   }
 
   return {
-    /** With `appsecret_proof`, the call also proves the app secret. */
+    /** Fetches the phone number. If `query` has an `appsecret_proof`, Meta also checks the app secret. */
     describeNumber: (query: Record<string, string> = {}, signal?: AbortSignal) =>
       call<{ display_phone_number: string }>(
         `${phoneNumberId}?${new URLSearchParams({ fields: 'display_phone_number', ...query })}`,
@@ -69,7 +69,7 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
 
     /** The number's business account, and whether the token's app is subscribed to it. */
     async findSubscription(signal?: AbortSignal) {
-      // Of a number's fields, only this one names its account and the app.
+      // `health_status` is the only field of a phone number that names its business account and the app.
       const { health_status: health } = await call<Health>(`${phoneNumberId}?fields=health_status`, { signal });
       const [account, app] = ['WABA', 'APP'].map((type) => health?.entities?.find((it) => it.entity_type === type)?.id);
       if (!account || !app) throw new ChannelError({ kind: 'refused' }, 'Meta did not name the account');
@@ -80,13 +80,13 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
     subscribe: (account: string, signal?: AbortSignal) =>
       call(`${account}/subscribed_apps`, { method: 'POST', signal }),
 
-    message: <Answer>(fields: object) =>
+    sendMessage: <Answer>(fields: object) =>
       call<Answer>(`${phoneNumberId}/messages`, {
         headers: { 'content-type': 'application/json' },
         body: JSON.stringify({ messaging_product: 'whatsapp', ...fields }),
       }),
 
-    /** Resolves to the media's id. The name that the user sees goes in the message. */
+    /** Resolves to the media's id. The file name that the user sees is sent later, with the message. */
     async upload(bytes: Buffer, mime: string) {
       const boundary = randomUUID();
       const part = (name: string) => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`;

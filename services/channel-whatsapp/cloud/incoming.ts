@@ -1,15 +1,15 @@
-// Turns a webhook's messages into the facts that the gateway hears.
+// Parses a webhook's payload, and translates its messages into events for the gateway.
 
 import * as z from 'zod/v4';
 import { VIEW_ONCE } from '../../../shared/wire/unsupported.ts';
 import type { Contacts } from '../contacts.ts';
-import { FORWARDED, type Heard, quoting, type Said, withMedia } from '../said.ts';
+import { FORWARDED, type InboundEvent, type MessageContent, quoteFields, withMedia } from '../inbound.ts';
 
 const text = z.string().optional();
 const Media = z
   .object({ id: z.string(), mime_type: text, caption: text, filename: text, voice: z.boolean().optional() })
   .optional();
-const Picked = z.object({ id: z.string() }).optional();
+const SelectedOption = z.object({ id: z.string() }).optional();
 
 const Content = z.object({
   type: z.string(),
@@ -18,10 +18,10 @@ const Content = z.object({
   video: Media,
   audio: Media,
   document: Media,
-  interactive: z.object({ button_reply: Picked, list_reply: Picked }).optional(),
+  interactive: z.object({ button_reply: SelectedOption, list_reply: SelectedOption }).optional(),
   /** A button of a template, which Caraka never sends. */
   button: z.object({ text: z.string() }).optional(),
-  /** What Meta says of a kind that it does not pass on. */
+  /** Names the type of a message whose content Meta does not deliver. */
   unsupported: z.object({ type: text }).optional(),
   context: z
     .object({ id: text, forwarded: z.boolean().optional(), frequently_forwarded: z.boolean().optional() })
@@ -41,11 +41,11 @@ const Message = z.object({
   ...Content.shape,
   edit: z.object({ original_message_id: z.string(), message: Content }).optional(),
 });
-/** One whose content has an unknown form is still somebody's message, and is answered as unsupported. */
+/** A message whose content cannot be parsed is kept as type `unknown`, so that its sender is told it is unsupported. */
 const AnyMessage = Message.or(Header.transform((header): Message => ({ ...header, type: 'unknown' })));
 export type Message = z.infer<typeof Message>;
 
-const Complaint = z.object({
+const ApiError = z.object({
   code: z.number(),
   title: text,
   message: text,
@@ -56,14 +56,14 @@ const Status = z.object({
   status: z.string(),
   timestamp: z.coerce.number(),
   recipient_id: z.string().default(''),
-  errors: z.array(Complaint).optional(),
+  errors: z.array(ApiError).optional(),
 });
 export type Status = z.infer<typeof Status>;
 
 const Contact = z.object({ wa_id: text, user_id: text, profile: z.object({ name: text }).optional() });
 type Contact = z.infer<typeof Contact>;
 
-/** A member that cannot be read becomes undefined, and costs no other. */
+/** An array in which an invalid member becomes undefined, so that the valid members are still read. */
 const listOf = <Member extends z.ZodType>(member: Member) => z.array(member.optional().catch(undefined)).default([]);
 
 const Change = z.object({
@@ -78,16 +78,16 @@ const Change = z.object({
 export type Delivery = z.infer<typeof Change>['value'];
 export const Webhook = z.object({ entry: z.array(z.object({ changes: listOf(Change) })) });
 
-/** Not something that a person said, and so not worth a reply. */
-const NO_MESSAGE = ['reaction', 'system'];
-/** Meta does not say that a message was view once, only that it is unsupported. */
-const UNNAMED = `${VIEW_ONCE}, or unknown`;
-const KIND_NAMES: Record<string, string> = { revoke: 'deletion', unsupported: UNNAMED, unknown: UNNAMED };
+/** Message types with nothing for the agent to read. They get no reply. */
+const IGNORED_TYPES = ['reaction', 'system'];
+/** Meta reports a view-once message only as unsupported, so it cannot be told from an unknown type. */
+const UNKNOWN_KIND = `${VIEW_ONCE}, or unknown`;
+const KIND_NAMES: Record<string, string> = { revoke: 'deletion', unsupported: UNKNOWN_KIND, unknown: UNKNOWN_KIND };
 
 const kindOf = ({ type, unsupported }: z.infer<typeof Content>) => unsupported?.type ?? type;
 const isForward = ({ context }: Message) => Boolean(context?.forwarded || context?.frequently_forwarded);
 
-function saidIn(content: z.infer<typeof Content>): Said {
+function readContent(content: z.infer<typeof Content>): MessageContent {
   const words = content.text?.body ?? content.button?.text;
   if (words !== undefined) return { text: words };
   for (const kind of ['image', 'video', 'audio', 'document'] as const) {
@@ -111,30 +111,30 @@ function senderOf({ from, from_user_id }: Message, profiles: (Contact | undefine
   return { id, name: profile?.profile?.name || id };
 }
 
-/** Whether the delivery also holds this forward's comment, or this comment's forward, as the sender's next message. */
-function continues(message: Message, { messages }: Delivery) {
+/** Whether the sender's next message belongs with this one, as a forwarded message and the comment on it do. */
+function hasFollowUp(message: Message, { messages }: Delivery) {
   const next = messages
     .slice(messages.indexOf(message) + 1)
     .find((it) => it?.from === message.from && it?.from_user_id === message.from_user_id);
   return next !== undefined && (isForward(message) || isForward(next));
 }
 
-/** `earlier` tells what the message with an id said: of a quoted message, Meta passes on only the id. */
+/** `findQuoted` looks up the content of a quoted message, since Meta sends only that message's id. */
 export function translate(
   message: Message,
   delivery: Delivery,
   contacts: Contacts,
-  earlier?: (id: string) => Said,
-): Heard {
+  findQuoted?: (id: string) => MessageContent,
+): InboundEvent {
   const { id, context, edit, interactive, group_id: group } = message;
   const sender = senderOf(message, delivery.contacts, contacts);
   const type = kindOf(message);
   const chat = { id: group ?? sender.id, room: group !== undefined };
   const data = (interactive?.button_reply ?? interactive?.list_reply)?.id;
   if (data) return { id, fact: { type: 'tap', chat, sender, data: data.slice(0, 256) } };
-  if (NO_MESSAGE.includes(type))
+  if (IGNORED_TYPES.includes(type))
     return { id, fact: { type: 'report', event: 'whatsapp_ignored', detail: `A ${type} event from ${sender.id}.` } };
-  const said = saidIn(edit?.message ?? message);
+  const messageContent = readContent(edit?.message ?? message);
   return {
     id,
     fact: {
@@ -144,9 +144,9 @@ export function translate(
       threads: false,
       message: edit?.original_message_id ?? id,
       sentAt: message.timestamp * 1000,
-      ...said,
-      ...quoting(context?.id ? earlier?.(context.id) : undefined),
-      more: continues(message, delivery) || said.more,
+      ...messageContent,
+      ...quoteFields(context?.id ? findQuoted?.(context.id) : undefined),
+      more: hasFollowUp(message, delivery) || messageContent.more,
       forwardedFrom: isForward(message) ? FORWARDED : undefined,
       edited: edit && true,
     },

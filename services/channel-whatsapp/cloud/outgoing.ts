@@ -1,93 +1,93 @@
-// Sends through the Cloud API, with its failures as the kit knows them.
+// Sends through the Cloud API, and turns its errors into ChannelErrors.
 import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import type { Envelope, Part } from '../../../shared/channel-kit/channel.ts';
 import { ChannelError, type Failure, PLATFORM_FAULT } from '../../../shared/channel-kit/failure.ts';
 import { remember } from '../../../shared/channel-kit/recent.ts';
-import type { WhatsAppTexts } from '../texts.ts';
-import { writtenForm } from '../contacts.ts';
-import { type Graph, GraphError } from './graph.ts';
-import type { Said } from '../said.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
+import { toPhoneNumber } from '../contacts.ts';
+import type { MessageContent } from '../inbound.ts';
 import { format } from '../markup.ts';
 import { mediaKindOf } from '../provider.ts';
-import { interactives } from './buttons.ts';
-import { isFatal, meaningOf } from './errors.ts';
+import type { WhatsAppTexts } from '../texts.ts';
+import { interactiveMessages } from './buttons.ts';
+import { errorKindOf, isFatal } from './errors.ts';
+import { type Graph, GraphError } from './graph.ts';
 
 const RATE_WAITS_MS = [1000, 4000, 16_000, 64_000];
 const NOT_A_TEST_RECIPIENT = 131030;
 const DOCUMENT = /^application\/(pdf|msword|vnd\.(ms-(excel|powerpoint)|openxmlformats-officedocument\.[\w.]+))$/;
 
-interface Sender {
+interface OutgoingOptions {
   graph: Graph;
   texts: WhatsAppTexts;
-  /** What recent messages said, by id. */
-  recent: Map<string, Said>;
+  /** The content of recent messages by id, for when the user quotes one. */
+  recentContent: Map<string, MessageContent>;
   onFatal(error: GraphError): void;
 }
 
-export function createOutgoing({ graph, texts, recent, onFatal }: Sender) {
-  const slowdowns = new Map<string, number>();
-  /** Messages that Meta accepted and then could not deliver, since the last one that it could. */
-  const bounces = new Map<string, { times: number; until: number }>();
-  /** The ids of what a part has got through, so that another attempt repeats none of it. */
-  const unfinished = new Map<string, string[]>();
-  /** Meta's test numbers know a recipient only by the written number, even where the id differs from it. */
-  const writtenOnly = new Set<string>();
-  const underWay = new Set<Promise<unknown>>();
+export function createOutgoing({ graph, texts, recentContent, onFatal }: OutgoingOptions) {
+  const rateLimitCounts = new Map<string, number>();
+  /** For each chat, the backoff after messages that Meta accepted but could not deliver. A delivery resets it. */
+  const backoffs = new Map<string, { times: number; until: number }>();
+  /** For a part that takes several messages, the ids of those already sent, so that a retry does not repeat them. */
+  const sentIds = new Map<string, string[]>();
+  /** Chats to address by phone number. Meta's test numbers refuse a WhatsApp id that differs from the number. */
+  const addressByNumber = new Set<string>();
+  const inFlight = new Set<Promise<unknown>>();
 
   function failureOf(error: GraphError, chat: string): Failure {
-    const meaning = meaningOf(error.code);
-    if (meaning === 'windowShut') return { kind: 'held' };
-    if (meaning === 'pairRate' || meaning === 'throttled') {
-      const times = slowdowns.get(chat) ?? 0;
-      slowdowns.set(chat, times + 1);
+    const errorKind = errorKindOf(error.code);
+    if (errorKind === 'windowClosed') return { kind: 'held' };
+    if (errorKind === 'recipientRateLimit' || errorKind === 'throttled') {
+      const times = rateLimitCounts.get(chat) ?? 0;
+      rateLimitCounts.set(chat, times + 1);
       return { kind: 'rate-limited', retryAfterMs: RATE_WAITS_MS[times] ?? Math.max(...RATE_WAITS_MS) };
     }
-    if (!isFatal(meaning)) return meaning || error.status >= 500 ? PLATFORM_FAULT : { kind: 'refused' };
+    if (!isFatal(errorKind)) return errorKind || error.status >= 500 ? PLATFORM_FAULT : { kind: 'refused' };
     onFatal(error);
-    // What meets a fatal error is kept for the next start.
+    // `unreachable` makes the gateway keep the message, to be sent once the service has restarted.
     return { kind: 'unreachable' };
   }
 
   async function attempt<T>(chat: string, call: () => Promise<T>) {
-    const retryAfterMs = (bounces.get(chat)?.until ?? 0) - Date.now();
+    const retryAfterMs = (backoffs.get(chat)?.until ?? 0) - Date.now();
     if (retryAfterMs > 0) throw new ChannelError({ kind: 'rate-limited', retryAfterMs });
     const calling = call();
-    underWay.add(calling);
+    inFlight.add(calling);
     try {
       return await calling;
     } catch (error) {
       throw error instanceof GraphError ? new ChannelError(failureOf(error, chat), error.message) : error;
     } finally {
-      underWay.delete(calling);
+      inFlight.delete(calling);
     }
   }
 
-  async function send(chat: string, type: string, content: object, said: Said): Promise<string> {
-    const to = writtenOnly.has(chat) ? writtenForm(chat) : chat;
+  async function send(chat: string, type: string, content: object, messageContent: MessageContent): Promise<string> {
+    const to = addressByNumber.has(chat) ? toPhoneNumber(chat) : chat;
     try {
       const fields = { recipient_type: 'individual', to, type, [type]: content };
-      const [{ id }] = (await graph.message<{ messages: [{ id: string }] }>(fields)).messages;
-      slowdowns.delete(chat);
-      remember(recent, id, said);
+      const [{ id }] = (await graph.sendMessage<{ messages: [{ id: string }] }>(fields)).messages;
+      rateLimitCounts.delete(chat);
+      remember(recentContent, id, messageContent);
       return id;
     } catch (error) {
-      if (!(error instanceof GraphError) || error.code !== NOT_A_TEST_RECIPIENT || to === writtenForm(chat))
+      if (!(error instanceof GraphError) || error.code !== NOT_A_TEST_RECIPIENT || to === toPhoneNumber(chat))
         throw error;
-      writtenOnly.add(chat);
-      return send(chat, type, content, said);
+      addressByNumber.add(chat);
+      return send(chat, type, content, messageContent);
     }
   }
 
   async function post({ to: { chat }, key, blocks, buttons }: Part) {
     const body = format({ blocks });
     if (!buttons?.length) return send(chat.id, 'text', { body, preview_url: false }, { text: body });
-    const ids = unfinished.get(key) ?? [];
-    remember(unfinished, key, ids);
-    for (const interactive of interactives(body, buttons, texts).slice(ids.length))
+    const ids = sentIds.get(key) ?? [];
+    remember(sentIds, key, ids);
+    for (const interactive of interactiveMessages(body, buttons, texts).slice(ids.length))
       ids.push(await send(chat.id, 'interactive', interactive, { text: body }));
-    unfinished.delete(key);
+    sentIds.delete(key);
     return ids[0] ?? '';
   }
 
@@ -98,11 +98,11 @@ export function createOutgoing({ graph, texts, recent, onFatal }: Sender) {
       send(chat, type, { id, ...fields }, { text: '', attachments: [{ ref: id, name, mime }] });
     if (kind === 'voice') return sendFile('audio', await graph.upload(bytes, 'audio/ogg'), { voice: true });
     if (kind !== 'document') return sendFile(kind, await graph.upload(bytes, mime));
-    // Meta takes text of no other type, and a phone opens it by its extension.
+    // Meta accepts text files only as text/plain, and a phone needs the .txt extension to open them.
     const asText = !DOCUMENT.test(mime) && isUtf8(bytes);
     const filename = asText && !name.endsWith('.txt') ? `${name}.txt` : name;
     const id = await graph.upload(bytes, asText ? 'text/plain' : mime).catch((error) => {
-      if (!(error instanceof GraphError) || meaningOf(error.code) || asText || DOCUMENT.test(mime)) throw error;
+      if (!(error instanceof GraphError) || errorKindOf(error.code) || asText || DOCUMENT.test(mime)) throw error;
       throw new ChannelError({ kind: 'refused', text: texts.fileTypeRefused(name) }, error.message);
     });
     return sendFile('document', id, { filename });
@@ -112,23 +112,25 @@ export function createOutgoing({ graph, texts, recent, onFatal }: Sender) {
     post: (part: Part) => attempt(part.to.chat.id, () => post(part)),
     upload: (file: SpoolFile, { to }: Envelope) => attempt(to.chat.id, () => upload(file, to.chat.id)),
     download: (media: string) => attempt('', () => graph.download(media)),
-    /** Typing is shown in answer to a message, which this also marks as read. */
+    /** The API shows typing only in response to a message, and marks that message as read. */
     async showTyping(message: string) {
-      await graph.message({ status: 'read', message_id: message, typing_indicator: { type: 'text' } });
+      await graph.sendMessage({ status: 'read', message_id: message, typing_indicator: { type: 'text' } });
     },
-    /** Pauses the chat after a failed status. Returns whether another try is still worth it. */
+    /** Pauses the chat after a failed delivery. Returns false once the retries are used up. */
     backOff(chat: string) {
-      const { times, until } = bounces.get(chat) ?? { times: 0, until: 0 };
+      const { times, until } = backoffs.get(chat) ?? { times: 0, until: 0 };
       // Messages that failed together count once.
       if (until > Date.now()) return true;
       const pause = RATE_WAITS_MS[times];
-      if (pause) bounces.set(chat, { times: times + 1, until: Date.now() + pause });
+      if (pause) backoffs.set(chat, { times: times + 1, until: Date.now() + pause });
       return pause !== undefined;
     },
-    noteDelivery: (chat: string) => void bounces.delete(chat),
-    /** Resolves once each call that is now under way has ended, and its order's result is on its way to the gateway. */
-    async settled() {
-      await Promise.allSettled(underWay);
+    resetBackoff(chat: string) {
+      backoffs.delete(chat);
+    },
+    /** Resolves once every call in flight has ended and its result has been sent to the gateway. */
+    async waitForSends() {
+      await Promise.allSettled(inFlight);
       await new Promise(setImmediate);
     },
   };

@@ -1,90 +1,91 @@
-// Passes on what a webhook holds: messages, taps, and word that a message of ours failed.
+// Forwards a webhook's messages, button taps and delivery failures to the gateway.
 
 import type { Say } from '../../../shared/channel-kit/channel.ts';
 import { remember } from '../../../shared/channel-kit/recent.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { openContacts } from '../contacts.ts';
+import type { MessageContent } from '../inbound.ts';
 import type { Settings } from '../manifest.ts';
-import type { Said } from '../said.ts';
 import { whatsappTexts } from '../texts.ts';
-import { isFatal, isPassing, meaningOf } from './errors.ts';
+import { errorKindOf, isFatal, isTransient } from './errors.ts';
 import { GraphError, reasonOf } from './graph.ts';
 import { type Delivery, type Message, type Status, translate, Webhook } from './incoming.ts';
 import type { createOutgoing } from './outgoing.ts';
 
-interface Receiver {
+interface ReceiverOptions {
   say: Say;
   outgoing: ReturnType<typeof createOutgoing>;
-  /** What recent messages said, by id: of a quoted message, Meta passes on only that. */
-  recent: Map<string, Said>;
+  /** The content of recent messages by id, since Meta sends only the id of a quoted message. */
+  recentContent: Map<string, MessageContent>;
   /** Each allowed sender's newest message. */
-  latest: Map<string, Pick<Message, 'id' | 'timestamp'>>;
+  latestMessages: Map<string, Pick<Message, 'id' | 'timestamp'>>;
   onFatal(error: GraphError): void;
 }
 
-export function createReceiver(service: Service, settings: Settings, receiver: Receiver) {
-  const { say, outgoing, recent, latest, onFatal } = receiver;
+export function createReceiver(service: Service, settings: Settings, options: ReceiverOptions) {
+  const { say, outgoing, recentContent, latestMessages, onFatal } = options;
   const { home, log, config } = service;
   const contacts = openContacts(home, settings.allowFrom);
-  const earlier = (id: string) => recent.get(id) ?? { text: whatsappTexts[config.language].unknownQuote };
+  const findQuoted = (id: string) => recentContent.get(id) ?? { text: whatsappTexts[config.language].unknownQuote };
 
-  async function passMessage(message: Message, delivery: Delivery) {
-    const { id, fact } = translate(message, delivery, contacts, earlier);
+  async function forwardMessage(message: Message, delivery: Delivery) {
+    const { id, fact } = translate(message, delivery, contacts, findQuoted);
     if (
       (fact.type === 'message' || fact.type === 'tap') &&
       !fact.chat.room &&
       settings.allowFrom.includes(fact.chat.id)
     ) {
-      if (message.timestamp >= (latest.get(fact.chat.id)?.timestamp ?? 0)) latest.set(fact.chat.id, message);
-      if (fact.type === 'message') remember(recent, fact.message, fact);
+      if (message.timestamp >= (latestMessages.get(fact.chat.id)?.timestamp ?? 0))
+        latestMessages.set(fact.chat.id, message);
+      if (fact.type === 'message') remember(recentContent, fact.message, fact);
     }
     const reply = await say(fact, id);
     const text = 'text' in reply ? reply.text : undefined;
     if (fact.type !== 'tap' || !text) return;
-    // There are no toasts, and buttons stay tappable for ever.
+    // WhatsApp has no toasts and old buttons stay active, so the reply to a tap is sent as a message.
     outgoing
       .post({ to: { chat: fact.chat }, kind: 'notice', key: id, blocks: parse(text), plain: false })
       .catch((error) => log.warn('tap not answered', { error: error.message }));
   }
 
-  async function passStatus({ id, status, timestamp, recipient_id: recipient, errors }: Status) {
+  async function forwardStatus({ id, status, timestamp, recipient_id: recipient, errors }: Status) {
     const chat = contacts.listedAs(recipient);
-    if (status === 'delivered') outgoing.noteDelivery(chat);
+    if (status === 'delivered') outgoing.resetBackoff(chat);
     if (status !== 'failed') return;
-    const complaint = errors?.[0] ?? { code: -1 };
-    const meaning = meaningOf(complaint.code);
-    const why = reasonOf(complaint);
+    const apiError = errors?.[0] ?? { code: -1 };
+    const errorKind = errorKindOf(apiError.code);
+    const why = reasonOf(apiError);
     log.warn('message failed', { why });
-    // The status can overtake the answer to the call, and the gateway must know the message before it hears of this.
-    await outgoing.settled();
-    // Webhooks come in any order, so the user may have opened the window since.
-    const reopened = meaning === 'windowShut' && (latest.get(chat)?.timestamp ?? 0) > timestamp;
-    const again = reopened || (isPassing(meaning) && outgoing.backOff(chat));
-    await say({ type: 'bounced', message: id, hold: Boolean(meaning) && !again, again, why }, `${id}/failed`);
-    if (isFatal(meaning)) setImmediate(onFatal, new GraphError(400, complaint));
+    // This status can arrive before the send has finished, and the gateway must learn the message's id first.
+    await outgoing.waitForSends();
+    // Webhooks arrive in any order, so a newer message from the user may have reopened the 24-hour window.
+    const reopened = errorKind === 'windowClosed' && (latestMessages.get(chat)?.timestamp ?? 0) > timestamp;
+    const again = reopened || (isTransient(errorKind) && outgoing.backOff(chat));
+    await say({ type: 'bounced', message: id, hold: Boolean(errorKind) && !again, again, why }, `${id}/failed`);
+    if (isFatal(errorKind)) setImmediate(onFatal, new GraphError(400, apiError));
   }
 
-  function unreadable() {
+  function reportUnreadable() {
     return say({ type: 'report', event: 'whatsapp_unreadable', detail: 'A webhook held something of unknown form.' });
   }
 
   return async function receive(payload: unknown) {
     const changes = Webhook.parse(payload).entry.flatMap((entry) => entry.changes);
-    const passing = changes.flatMap((change): Promise<unknown>[] => {
-      if (!change) return [unreadable()];
+    const forwarding = changes.flatMap((change): Promise<unknown>[] => {
+      if (!change) return [reportUnreadable()];
       const { metadata, messages, statuses } = change.value;
-      // One app's webhook hears of all its numbers.
+      // An app has one webhook for all its phone numbers, so events for other numbers are skipped.
       if (change.field !== 'messages' || metadata?.phone_number_id !== settings.phoneNumberId) {
         log.info('webhook skipped', { field: change.field, phoneNumberId: metadata?.phone_number_id });
         return [];
       }
       return [
-        ...statuses.map((status) => (status ? passStatus(status) : unreadable())),
-        ...messages.map((message) => (message ? passMessage(message, change.value) : unreadable())),
+        ...statuses.map((status) => (status ? forwardStatus(status) : reportUnreadable())),
+        ...messages.map((message) => (message ? forwardMessage(message, change.value) : reportUnreadable())),
       ];
     });
-    await Promise.all(passing);
+    await Promise.all(forwarding);
     return true;
   };
 }

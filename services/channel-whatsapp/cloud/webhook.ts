@@ -1,27 +1,27 @@
-// The HTTP server that Meta calls. Nothing in a request is read before its signature has been checked.
+// The HTTP server that Meta calls. A request's body is parsed only after its signature has been checked.
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import { createServer, type IncomingMessage } from 'node:http';
 
 const MAX_BODY_BYTES = 3 * 2 ** 20;
 const REQUEST_MS = 30_000;
-/** Meta is then told to try again, rather than kept waiting on a gateway that is away. */
-const PATIENCE_MS = 10_000;
+/** If the gateway has not acknowledged a webhook in this time, Meta gets a 503 and sends it again later. */
+const RECEIVE_TIMEOUT_MS = 10_000;
 const WARN_EVERY_MS = 60_000;
 
-interface Webhook {
+interface WebhookOptions {
   path: string;
   appSecret: string;
   verifyToken: string;
   /** Says why a request was refused, at most once a minute. */
   warn(why: string): void;
-  /** Resolves to true once all of it is taken care of, or to false if Meta is to send it again later. */
+  /** Resolves to true once the whole payload is handled, or to false to make Meta send it again later. */
   receive(payload: unknown): Promise<boolean>;
 }
 
 const digest = (text: string) => createHash('sha256').update(text).digest();
-const same = (a: string, b: string) => timingSafeEqual(digest(a), digest(b));
+const safeEqual = (a: string, b: string) => timingSafeEqual(digest(a), digest(b));
 
-/** Undefined if it is too large. */
+/** Reads a request's body. Undefined if the body is too large. */
 async function bodyOf(request: IncomingMessage) {
   if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return;
   const chunks: Buffer[] = [];
@@ -34,10 +34,10 @@ async function bodyOf(request: IncomingMessage) {
   return Buffer.concat(chunks);
 }
 
-export function createWebhook({ path, appSecret, verifyToken, warn, receive }: Webhook) {
+export function createWebhook({ path, appSecret, verifyToken, warn, receive }: WebhookOptions) {
   let warnedAt = 0;
 
-  /** Anyone can cause these, so they cannot fill the log. */
+  /** Anyone can send a bad request, so the warning is rate-limited to keep the log from filling up. */
   function refuse(status: number, why: string): [number] {
     if (Date.now() - warnedAt > WARN_EVERY_MS) {
       warnedAt = Date.now();
@@ -50,27 +50,28 @@ export function createWebhook({ path, appSecret, verifyToken, warn, receive }: W
     const { pathname, searchParams: query } = new URL(request.url ?? '', 'http://localhost');
     if (pathname !== path) return [404];
     if (request.method === 'GET') {
-      const verified = query.get('hub.mode') === 'subscribe' && same(query.get('hub.verify_token') ?? '', verifyToken);
+      const verified =
+        query.get('hub.mode') === 'subscribe' && safeEqual(query.get('hub.verify_token') ?? '', verifyToken);
       return verified ? [200, query.get('hub.challenge') ?? ''] : refuse(403, 'wrong verify token');
     }
     if (request.method !== 'POST') return [405];
     const body = await bodyOf(request);
     if (!body) return refuse(413, 'too large');
     const signature = `sha256=${createHmac('sha256', appSecret).update(body).digest('hex')}`;
-    if (!same(`${request.headers['x-hub-signature-256']}`, signature))
+    if (!safeEqual(`${request.headers['x-hub-signature-256']}`, signature))
       return refuse(401, 'wrong signature: is the app secret right?');
     const received = receive(JSON.parse(body.toString()));
     return new Promise((resolve, reject) => {
-      const overdue = setTimeout(resolve, PATIENCE_MS, [503]);
-      received.then((taken) => resolve([taken ? 200 : 503]), reject).finally(() => clearTimeout(overdue));
+      const timer = setTimeout(resolve, RECEIVE_TIMEOUT_MS, [503]);
+      received.then((handled) => resolve([handled ? 200 : 503]), reject).finally(() => clearTimeout(timer));
     });
   }
 
   return createServer({ requestTimeout: REQUEST_MS, headersTimeout: REQUEST_MS }, async (request, response) => {
-    // An error's message could quote the body.
+    // Log only the error's name, because its message could quote the body.
     const [status, body] = await answer(request).catch((error) => refuse(400, error.name));
-    // The rest of a body that was not read is not waited for.
-    response.shouldKeepAlive &&= status === 200;
+    // Close the connection after a refusal, so that the unread rest of the body is not waited for.
+    if (status !== 200) response.shouldKeepAlive = false;
     response.writeHead(status, { 'content-type': 'text/plain', 'x-content-type-options': 'nosniff' }).end(body);
   });
 }

@@ -1,4 +1,4 @@
-// Installs Baileys and links a number. Both are made beside their final place and moved in whole.
+// Installs Baileys and links a number. Each fills a temporary folder, which is moved into place only on success.
 
 import type { WASocket } from '@whiskeysockets/baileys';
 import { messageOf, SetupError } from '../../../shared/base/errors.ts';
@@ -15,17 +15,17 @@ import { settingsOf } from '../../../shared/config/schema.ts';
 import { isUp } from '../../../shared/runtime/bridge.ts';
 import { authFolder, linkedNumber, openAuth } from '../baileys/auth.ts';
 import { createTranslator } from '../baileys/incoming.ts';
-import { takeMessages } from '../baileys/intake.ts';
+import { interceptMessages } from '../baileys/intake.ts';
 import { openJournal } from '../baileys/journal.ts';
 import {
   type Baileys,
   closeCodeOf,
   createDialler,
-  endingOf,
   loadBaileys,
-  OUTDATED,
   PINNED_BAILEYS,
   RESTART_REQUIRED,
+  stopReasonOf,
+  VERSION_OUTDATED,
 } from '../baileys/library.ts';
 import { openContacts } from '../contacts.ts';
 import { pathInHome, whatsapp } from '../manifest.ts';
@@ -34,7 +34,7 @@ import { watchQr } from './qr.ts';
 import { initWhatsAppTexts } from './texts.ts';
 
 const Phone = whatsapp.settings.shape.allowFrom.element;
-const MOST_DIALS = 4;
+const MAX_DIALS = 4;
 const REDIAL_MS = 1000;
 
 async function install({ home, language, flags, dialog }: Setup) {
@@ -51,8 +51,8 @@ async function install({ home, language, flags, dialog }: Setup) {
   return baileys;
 }
 
-/** The number to ask a pairing code for, or nothing for a QR code. */
-async function chooseWay({ language, flags, dialog }: Setup) {
+/** Asks how to link. Resolves to the phone number for a pairing code, or to undefined for a QR code. */
+async function chooseLinkMethod({ language, flags, dialog }: Setup) {
   const t = initWhatsAppTexts[language];
   if (flags.linkPhone) return checked('--link-phone', flags.linkPhone, Phone, language);
   const ways = (['qr', 'code'] as const).map((value) => ({ value, label: t.baileys.ways[value] }));
@@ -65,14 +65,14 @@ async function link(setup: Setup, baileys: Baileys, folder: string, phone?: stri
   const t = initWhatsAppTexts[language].baileys;
   const auth = openAuth(baileys, folder);
   const dial = await createDialler(baileys, auth, config.proxy);
-  let invited = false;
+  let codeShown = false;
 
   /** Resolves once the socket is open, or to the code with which it closed. */
   async function attempt(signal: AbortSignal) {
     const socket = await dial();
-    async function invite(qr: string, rescan: boolean) {
-      if (phone && invited) return;
-      invited = true;
+    async function showCode(qr: string, rescan: boolean) {
+      if (phone && codeShown) return;
+      codeShown = true;
       if (rescan) dialog.say(t.scanAgain);
       const code = phone && (await socket.requestPairingCode(phone));
       dialog.show(code ? `\n\n    ${code.slice(0, 4)}-${code.slice(4)}\n` : `\n\n${qrCode(qr)}`);
@@ -80,7 +80,7 @@ async function link(setup: Setup, baileys: Baileys, folder: string, phone?: stri
     const outcome = await new Promise<'open' | number | undefined>((resolve) => {
       if (signal.aborted) resolve(undefined);
       signal.addEventListener('abort', () => resolve(undefined));
-      watchQr(baileys, socket, auth, (qr, rescan) => invite(qr, rescan).catch(() => resolve(undefined)));
+      watchQr(baileys, socket, auth, (qr, rescan) => showCode(qr, rescan).catch(() => resolve(undefined)));
       socket.ev.on('connection.update', (update) => {
         if (update.connection === 'open') resolve('open');
         if (update.connection === 'close') resolve(closeCodeOf(update));
@@ -94,8 +94,8 @@ async function link(setup: Setup, baileys: Baileys, folder: string, phone?: stri
     for (let dials = 1; ; dials++) {
       const outcome = await attempt(signal);
       if (outcome === 'open') return auth.save();
-      if (dials < MOST_DIALS && (outcome === RESTART_REQUIRED || outcome === OUTDATED)) continue;
-      if (!invited) throw new Refusal(t.unreachable(outcome));
+      if (dials < MAX_DIALS && (outcome === RESTART_REQUIRED || outcome === VERSION_OUTDATED)) continue;
+      if (!codeShown) throw new Refusal(t.unreachable(outcome));
       const otherWay = phone ? '' : `\n${t.tryCode(ownCommand('init whatsapp --link-phone NUMBER'))}`;
       throw new Refusal(t.notLinked(outcome) + otherWay);
     }
@@ -116,12 +116,12 @@ async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
   const journal = openJournal(home);
   const done = new AbortController();
 
-  /** Resolves to the code with which the socket closed. A task that arrives is left in the journal, for the bridge. */
+  /** Resolves to the socket's close code. A task that arrives during pairing is saved in the journal for the bridge. */
   function listen(socket: WASocket) {
-    takeMessages(baileys, socket, async (message, next) => {
+    interceptMessages(baileys, socket, async (message, next) => {
       try {
-        const heard = await translate(socket, message, next);
-        if (heard && pairing.hear(heard)) journal.add(heard);
+        const event = await translate(socket, message, next);
+        if (event && pairing.handleEvent(event)) journal.add(event);
       } catch (error) {
         dialog.warn(messageOf(error));
       }
@@ -139,33 +139,35 @@ async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
     for (let dials = 1; ; dials++) {
       const code = await listen(await dial());
       await wait(REDIAL_MS, done.signal);
-      if (done.signal.aborted || dials === MOST_DIALS || endingOf(code)) throw new Refusal(t.lostWhilePairing(code));
+      if (done.signal.aborted || dials === MAX_DIALS || stopReasonOf(code)) throw new Refusal(t.lostWhilePairing(code));
     }
   }
 
   return pairing.run(number, stayConnected()).finally(() => done.abort());
 }
 
-export async function connectProvider(setup: Setup, pairs: boolean): Promise<WhatsAppConnection> {
+export async function connectProvider(setup: Setup, shouldPair: boolean): Promise<WhatsAppConnection> {
   const { home, language, flags, dialog, config } = setup;
   const t = initWhatsAppTexts[language].baileys;
   const folder = authFolder(home);
   const baileys = loadBaileys(home) ?? (await install(setup));
-  const earlier = linkedNumber(folder);
-  const asked = flags.relink || flags.linkPhone;
-  if (!earlier || asked || !(await dialog.confirm(t.keepLink(earlier), { otherwise: true }))) {
-    // The service would go on writing its old keys among the new.
-    if (earlier && isUp(home, 'channel-whatsapp')) throw new Refusal(t.inUse(ownCommand('ctl stop channel-whatsapp')));
-    const phone = await chooseWay(setup);
+  const currentNumber = linkedNumber(folder);
+  const wantsRelink = flags.relink || flags.linkPhone;
+  if (!currentNumber || wantsRelink || !(await dialog.confirm(t.keepLink(currentNumber), { otherwise: true }))) {
+    // A running service would write its old keys into the folder of the new link.
+    if (currentNumber && isUp(home, 'channel-whatsapp'))
+      throw new Refusal(t.inUse(ownCommand('ctl stop channel-whatsapp')));
+    const phone = await chooseLinkMethod(setup);
     prepareHome(home);
     await replaceFolder(folder, (staging) => link(setup, baileys, staging, phone));
   }
   const number = linkedNumber(folder) ?? '';
   dialog.done(t.linked(number));
   return {
-    paired: pairs ? [await pairByDevice(setup, baileys, number)] : [],
-    edit: (edit) =>
-      void (settingsOf(config, whatsapp)?.acknowledgeRisk || edit.set(['whatsapp', 'acknowledgeRisk'], true)),
+    paired: shouldPair ? [await pairByDevice(setup, baileys, number)] : [],
+    edit(edit) {
+      if (!settingsOf(config, whatsapp)?.acknowledgeRisk) edit.set(['whatsapp', 'acknowledgeRisk'], true);
+    },
     next: t.next(number),
   };
 }

@@ -1,4 +1,4 @@
-// The Cloud API's credentials, each proved by a call, and pairing through its webhook.
+// Sets up the Cloud API: verifies each credential with a call to Meta, and pairs a sender through the webhook.
 
 import { createHmac, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
@@ -51,13 +51,13 @@ async function pairByWebhook(setup: Setup, { host, port, phoneNumberId, number, 
     warn: (why) => dialog.warn(t.webhookRefused(why)),
     async receive(payload) {
       const changes = Webhook.parse(payload).entry.flatMap((entry) => entry.changes);
-      let holdsTask = false;
+      let containsTask = false;
       for (const change of changes) {
         if (change?.value.metadata?.phone_number_id !== phoneNumberId) continue;
         for (const message of change.value.messages)
-          if (message && pairing.hear(translate(message, change.value, contacts))) holdsTask = true;
+          if (message && pairing.handleEvent(translate(message, change.value, contacts))) containsTask = true;
       }
-      return !holdsTask;
+      return !containsTask;
     },
   });
   await once(server.listen(port, host), 'listening').catch(({ code }) => {
@@ -78,7 +78,7 @@ function askForNumber({ language, dialog }: Setup) {
   return dialog.ask(t.yourNumber, (typed) => checked(t.number, typed, settings.allowFrom.element, language));
 }
 
-export async function connectProvider(setup: Setup, pairs: boolean): Promise<WhatsAppConnection> {
+export async function connectProvider(setup: Setup, shouldPair: boolean): Promise<WhatsAppConnection> {
   const { home, language, flags, dialog, config } = setup;
   const t = initWhatsAppTexts[language].cloud;
   const apiRoot = checked(
@@ -96,13 +96,17 @@ export async function connectProvider(setup: Setup, pairs: boolean): Promise<Wha
 
   const graphFor = (token: string) => openGraph({ apiRoot, phoneNumberId, token, proxy: config.proxy });
 
-  /** `blame` turns Meta's refusal into the error for whatever is being proved. */
-  function ask(token: string, query: Record<string, string>, blame: (reason: string, code: number) => Error) {
+  /** Tests a credential by fetching the phone number. `toError` turns Meta's refusal into the error to show. */
+  function verifyWithMeta(
+    token: string,
+    query: Record<string, string>,
+    toError: (reason: string, code: number) => Error,
+  ) {
     return dialog.wait(t.checking, (signal) =>
       graphFor(token)
         .describeNumber(query, signal)
         .catch((error) => {
-          if (error instanceof GraphError && error.status < 500) throw blame(inert(error.message), error.code);
+          if (error instanceof GraphError && error.status < 500) throw toError(inert(error.message), error.code);
           if (!(error instanceof GraphError || failureOf(error))) throw error;
           throw new Refusal(t.unreachable(new URL(apiRoot).host, inert(messageOf(error))));
         }),
@@ -116,7 +120,7 @@ export async function connectProvider(setup: Setup, pairs: boolean): Promise<Wha
     file: flags.tokenFile,
     async verify(given) {
       if (!/^[!-~]+$/.test(given)) throw new SetupError(t.malformedToken);
-      return ask(given, {}, (reason, code) =>
+      return verifyWithMeta(given, {}, (reason, code) =>
         code === BAD_PARAMETER ? new Refusal(t.badNumberId(phoneNumberId, reason)) : new SetupError(t.badToken(reason)),
       );
     },
@@ -129,7 +133,7 @@ export async function connectProvider(setup: Setup, pairs: boolean): Promise<Wha
     fileFlag: '--app-secret-file',
     verify(given) {
       const query = { appsecret_proof: createHmac('sha256', given).update(token).digest('hex') };
-      return ask(token, query, () => new SetupError(t.badAppSecret));
+      return verifyWithMeta(token, query, () => new SetupError(t.badAppSecret));
     },
   });
   const number = inert(proof.display_phone_number);
@@ -138,14 +142,14 @@ export async function connectProvider(setup: Setup, pairs: boolean): Promise<Wha
 
   const verifyToken = readSecret(home, whatsapp.secrets.verifyToken) ?? randomBytes(24).toString('hex');
   const subscribe = await checkSubscription(setup, graphFor(token));
-  if (pairs) await subscribe?.();
+  if (shouldPair) await subscribe?.();
   const account = { host, port, path, appSecret, verifyToken, phoneNumberId, number };
-  const sender = pairs ? await pairByWebhook(setup, account) : undefined;
+  const sender = shouldPair ? await pairByWebhook(setup, account) : undefined;
 
   return {
-    paired: pairs ? [sender ?? (await askForNumber(setup))] : [],
-    // Unless pairing needs it sooner, the account is changed only with the config, and so never by `doctor`.
-    afterwards: pairs ? undefined : subscribe,
+    paired: shouldPair ? [sender ?? (await askForNumber(setup))] : [],
+    // Without pairing, subscribing waits until the config is saved, so that `doctor` never changes the account.
+    afterwards: shouldPair ? undefined : subscribe,
     secrets: {
       'whatsapp.token': token,
       'whatsapp.appsecret': appSecret,

@@ -27,7 +27,9 @@ async function chooseProvider({ language, flags, dialog, config }: Setup) {
   return provider;
 }
 
-/** Whether a sender is to be paired by a message, as it is unless one was named or is known. */
+/**
+ * Whether to pair a sender by a message. Pairing is skipped if `--allow-from` names one, and optional if one exists.
+ */
 async function wantsPairing({ home, language, flags, dialog, config }: Setup) {
   const t = initWhatsAppTexts[language];
   const known = Boolean(settingsOf(config, whatsapp)?.allowFrom.length);
@@ -42,11 +44,11 @@ async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, config } = setup;
   const provider = await chooseProvider(setup);
   const named = checked('--allow-from', flags.allowFrom, settings.allowFrom.optional(), language) ?? [];
-  const pairs = await wantsPairing(setup);
+  const shouldPair = await wantsPairing(setup);
   const { connectProvider } = await (provider === 'baileys' ? import('./baileys.ts') : import('./cloud.ts'));
-  const { paired, ...connection } = await connectProvider(setup, pairs);
+  const { paired, ...connection } = await connectProvider(setup, shouldPair);
   const known = settingsOf(config, whatsapp)?.allowFrom ?? [];
-  // Listing the id of a number that is listed already would make it a second person, who is not the operator.
+  // Map ids to the numbers already in `allowFrom`. A second entry for the operator would count as another person.
   const senders = new Set([...named, ...paired].map(openContacts(home, known).listedAs));
   return {
     ...connection,

@@ -3,8 +3,8 @@
 import { type Person, pair, qrCode } from '../../../shared/cli-kit/pairing.ts';
 import type { Connection, Setup } from '../../../shared/cli-kit/step.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
+import type { InboundEvent } from '../inbound.ts';
 import { whatsapp } from '../manifest.ts';
-import type { Heard } from '../said.ts';
 import { initWhatsAppTexts } from './texts.ts';
 
 /** What setting up a provider yields. */
@@ -13,25 +13,27 @@ export interface WhatsAppConnection extends Connection {
   paired: string[];
 }
 
-/** A command, so that a copy which reaches the running bridge gets the help and starts no task. */
+/** The code is sent as a command, so that if the running bridge receives it, it shows the help and starts no task. */
 const messageWith = (code: string) => `/start ${code}`;
 
 export function createPairing(setup: Setup) {
   const { language, dialog, config } = setup;
   const t = initWhatsAppTexts[language].pairing;
-  const served = new Set(settingsOf(config, whatsapp)?.allowFrom);
-  let awaited: { text: string; resolve(person: Person): void } | undefined;
+  const allowedSenders = new Set(settingsOf(config, whatsapp)?.allowFrom);
+  let expected: { text: string; resolve(person: Person): void } | undefined;
 
   return {
-    /** Takes a message that arrived during set-up. Returns whether it may be a task, and so must not be lost. */
-    hear({ fact }: Heard) {
+    /**
+     * Handles a message that arrives during set-up. Returns true if it may be a task, which the caller must not lose.
+     */
+    handleEvent({ fact }: InboundEvent) {
       if ((fact.type !== 'message' && fact.type !== 'tap') || fact.chat.room) return false;
-      if (fact.type === 'tap' || fact.text.trim() !== awaited?.text) return served.has(fact.sender.id);
+      if (fact.type === 'tap' || fact.text.trim() !== expected?.text) return allowedSenders.has(fact.sender.id);
       // The prefix marks a person whose number Meta withheld, whom `allowFrom` cannot name.
       if (fact.sender.id.startsWith('user:')) dialog.warn(t.noNumber);
       else if (!fact.forwardedFrom) {
-        served.add(fact.sender.id);
-        awaited.resolve(fact.sender);
+        allowedSenders.add(fact.sender.id);
+        expected.resolve(fact.sender);
       }
       return false;
     },
@@ -47,7 +49,7 @@ export function createPairing(setup: Setup) {
         hint: t.invite,
         listen: (code, signal) =>
           new Promise((resolve, reject) => {
-            awaited = { text: messageWith(code), resolve };
+            expected = { text: messageWith(code), resolve };
             signal.addEventListener('abort', () => reject(signal.reason));
             failure?.catch(reject);
           }),

@@ -5,10 +5,10 @@ import type { BinaryNode, WASocket } from '@whiskeysockets/baileys';
 import type { Auth } from '../baileys/auth.ts';
 import type { Baileys } from '../baileys/library.ts';
 
-/** Calls `show` with each code. `rescan` means that the one before was scanned in vain. */
+/** Calls `show` with each QR code. `rescan` is true if the user scanned the previous code and must scan again. */
 export function watchQr(baileys: Baileys, socket: WASocket, auth: Auth, show: (qr: string, rescan: boolean) => void) {
   const { creds } = auth.state;
-  // Baileys goes on putting this one into its later codes.
+  // Baileys keeps using the first secret in its later QR codes, so it is replaced before a code is shown.
   const firstSecret = creds.advSecretKey;
   let latest = '';
   const showLatest = (rescan: boolean) => show(latest.replace(firstSecret, creds.advSecretKey), rescan);
@@ -20,7 +20,7 @@ export function watchQr(baileys: Baileys, socket: WASocket, auth: Auth, show: (q
   });
 
   socket.ws.on('CB:notification,type:companion_reg_refresh', (notice: BinaryNode) => {
-    // A link that the phone has accepted, or one by a pairing code, depends on the secret as it is.
+    // Keep the secret once the phone has accepted the link or a pairing code was requested, since both depend on it.
     if (creds.me) return;
     creds.advSecretKey = randomBytes(32).toString('base64');
     // A closed connection is reported by its own event.

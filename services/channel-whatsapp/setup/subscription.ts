@@ -1,22 +1,25 @@
 // Meta sends an app no webhook until it is subscribed to the business account, and its dashboard does not always do that.
-import { failureOf } from '../../../shared/channel-kit/failure.ts';
+
 import { messageOf } from '../../../shared/base/errors.ts';
-import { initWhatsAppTexts } from './texts.ts';
-import { type Graph, GraphError } from '../cloud/graph.ts';
+import { failureOf } from '../../../shared/channel-kit/failure.ts';
 import { ownCommand } from '../../../shared/cli-kit/hint.ts';
 import { inert } from '../../../shared/cli-kit/output.ts';
-import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import type { Setup } from '../../../shared/cli-kit/step.ts';
+import { Refusal } from '../../../shared/cli-kit/verb.ts';
+import { type Graph, GraphError } from '../cloud/graph.ts';
+import { initWhatsAppTexts } from './texts.ts';
 
 function reasonOf(error: unknown) {
   if (!(error instanceof GraphError || failureOf(error))) throw error;
   return inert(messageOf(error));
 }
 
-/** Only reads, since `doctor` runs it too. If the subscription is missing, it resolves to how to make it. */
+/**
+ * Changes nothing, since `doctor` runs it too. If the app is not subscribed, resolves to a function that subscribes it.
+ */
 export async function checkSubscription({ language, dialog }: Setup, graph: Graph) {
   const t = initWhatsAppTexts[language].cloud;
-  // A token that may only send messages is enough for an app that is subscribed already.
+  // A failed check is only a warning: a token that may not read the account still works if the app is subscribed.
   const found = await dialog.wait(t.checking, (signal) =>
     graph.findSubscription(signal).catch((error) => {
       dialog.warn(t.subscriptionUnknown(reasonOf(error), ownCommand('init whatsapp')));

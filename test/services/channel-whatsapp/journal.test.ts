@@ -12,5 +12,5 @@ it('keeps a message that arrives after its folder was deleted', () => {
   const heard = { fact: { text: 'Fix the cart' } };
   journal.add(heard);
   const reopened = openJournal(home);
-  expect(reopened.left.map(reopened.read)).toEqual([heard]);
+  expect(reopened.undelivered.map(reopened.read)).toEqual([heard]);
 });

@@ -6,10 +6,10 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
-import { createOutgoing } from '../../../services/channel-whatsapp/baileys/outgoing.ts';
 import { openAuth } from '../../../services/channel-whatsapp/baileys/auth.ts';
-import { takeMessages } from '../../../services/channel-whatsapp/baileys/intake.ts';
+import { interceptMessages } from '../../../services/channel-whatsapp/baileys/intake.ts';
 import { createDialler } from '../../../services/channel-whatsapp/baileys/library.ts';
+import { createOutgoing } from '../../../services/channel-whatsapp/baileys/outgoing.ts';
 import { loadReal, ME } from '../../support/fakes/whatsapp/baileys.ts';
 import { listen } from '../../support/listen.ts';
 import { until } from '../../support/until.ts';
@@ -55,7 +55,7 @@ async function stanzaFor({ authState: { creds } }, text: string) {
 it('takes a message whose receipt cannot be sent, which Baileys would drop with its key spent', async () => {
   const socket = await device('dropped');
   const heard = [];
-  takeMessages(baileys, socket, async (message) => void heard.push(message));
+  interceptMessages(baileys, socket, async (message) => void heard.push(message));
   socket.ws.emit('CB:message', await stanzaFor(socket, 'deploy'));
   expect(await until('the message', () => heard[0])).toMatchObject({
     key: { id: '3A01', remoteJid: OWNER, fromMe: false },
@@ -71,7 +71,7 @@ it('takes a message whose receipt cannot be sent, which Baileys would drop with 
 it('takes a view-once photo, which Baileys would confirm and drop', async () => {
   const socket = await device('view once');
   const heard = [];
-  takeMessages(baileys, socket, async (message) => void heard.push(message));
+  interceptMessages(baileys, socket, async (message) => void heard.push(message));
   const content = [{ tag: 'unavailable', attrs: { type: 'view_once_unavailable_fanout' } }];
   socket.ws.emit('CB:message', { tag: 'message', attrs: { id: '3A02', from: OWNER, t: '1800000000' }, content });
   expect(heard).toMatchObject([{ key: { id: '3A02', remoteJid: OWNER, isViewOnce: true } }]);
@@ -80,7 +80,7 @@ it('takes a view-once photo, which Baileys would confirm and drop', async () => 
 it("tells that the sender's next message has arrived, before that is decrypted", async () => {
   const socket = await device('followed');
   const followers = [];
-  takeMessages(baileys, socket, async (_, next) => void followers.push(next?.key.id));
+  interceptMessages(baileys, socket, async (_, next) => void followers.push(next?.key.id));
   const [first, second] = [await stanzaFor(socket, 'forward'), await stanzaFor(socket, 'comment')];
   second.attrs.id = '3A02';
   for (const stanza of [first, second]) socket.ws.emit('CB:message', stanza);
@@ -101,13 +101,13 @@ it('can read a message again after a crash just before it was written down', asy
   const socket = await device('crashing');
   const stanza = await stanzaFor(socket, 'once more');
   await new Promise((crashed) => {
-    takeMessages(baileys, socket, () => new Promise(() => setImmediate(crashed)));
+    interceptMessages(baileys, socket, () => new Promise(() => setImmediate(crashed)));
     socket.ws.emit('CB:message', stanza);
   });
   cpSync(join(root, 'crashing'), join(root, 'restarted'), { recursive: true });
   const next = await device('restarted');
   const heard = [];
-  takeMessages(baileys, next, async ({ message }) => void heard.push(message));
+  interceptMessages(baileys, next, async ({ message }) => void heard.push(message));
   next.ws.emit('CB:message', stanza);
   expect(await until('the message', () => heard[0])).toMatchObject({ conversation: 'once more' });
 });

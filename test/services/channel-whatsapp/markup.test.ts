@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { interactives } from '../../../services/channel-whatsapp/cloud/buttons.ts';
+import { interactiveMessages } from '../../../services/channel-whatsapp/cloud/buttons.ts';
 import { format } from '../../../services/channel-whatsapp/markup.ts';
+import { whatsappTexts } from '../../../services/channel-whatsapp/texts.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import { render } from '../../../shared/markdown/render.ts';
-import { whatsappTexts } from '../../../services/channel-whatsapp/texts.ts';
 import { Interactive } from '../../support/fakes/whatsapp/cloud-rules.ts';
 import { onScreen } from '../../support/fakes/whatsapp/phone.ts';
 
@@ -43,7 +43,7 @@ it('offers up to 25 options within the limits, each distinct and with its whole 
   });
   const fits = fc.property(fc.array(label, { minLength: 1, maxLength: 25, size: 'max' }), (labels) => {
     const buttons = labels.map((label, index) => ({ label: label.trim(), data: `${index}` }));
-    const options = interactives('Pick', buttons, whatsappTexts.en)
+    const options = interactiveMessages('Pick', buttons, whatsappTexts.en)
       .map((each) => Interactive.parse(each).action)
       .flatMap((action) => action.buttons?.map(({ reply }) => reply) ?? action.sections[0].rows);
     expect(options.map(({ id }) => id)).toEqual(buttons.map(({ data }) => data));

@@ -124,7 +124,7 @@ it.runIf(hasTerminal)(
     expect((await terminal.ended).code).toBe(0);
     expect(user.config().whatsapp.allowFrom).toEqual([BRAZIL.written]);
     const journal = openJournal(user.home);
-    expect(journal.left.map((entry) => journal.read(entry).fact)).toMatchObject([
+    expect(journal.undelivered.map((entry) => journal.read(entry).fact)).toMatchObject([
       { text: 'A task that waited', sender: { id: BRAZIL.written } },
     ]);
   },

@@ -1,34 +1,34 @@
-// What a person said, in the form that both providers give it.
+// Incoming messages, in the form that both providers translate them to.
 import type { Attachment, ChannelRequest } from '../../shared/wire/channel.ts';
 import type { Of } from '../../shared/wire/values.ts';
 
-export interface Heard {
-  /** The same each time that WhatsApp repeats it. */
+export interface InboundEvent {
+  /** Stays the same when WhatsApp delivers the event again, so that the gateway can drop duplicates. */
   id: string;
   fact: ChannelRequest;
 }
 
-/** The part of a message that depends on its kind. */
-export type Said = Pick<Of<ChannelRequest, 'message'>, 'text' | 'attachments' | 'more' | 'unsupported'>;
+/** The fields of a message that depend on its type: text, media, or something unsupported. */
+export type MessageContent = Pick<Of<ChannelRequest, 'message'>, 'text' | 'attachments' | 'more' | 'unsupported'>;
 
-/** WhatsApp does not say whose message it was. */
+/** Stands in for the author of a forwarded message, whom WhatsApp does not name. */
 export const FORWARDED = 'another WhatsApp chat';
 const EXTENSIONS: Record<string, string> = { jpeg: 'jpg', mpeg: 'mp3', plain: 'txt', 'octet-stream': 'bin' };
 
 type Media = { kind: string; ref: string; mime?: string | null; name?: string | null; voice?: boolean | null };
 
-export function withMedia({ kind, ref, mime: given, name, voice }: Media, caption?: string | null): Said {
+export function withMedia({ kind, ref, mime: given, name, voice }: Media, caption?: string | null): MessageContent {
   const mime = given?.split(';')[0] || 'application/octet-stream';
   const subtype = mime.split('/')[1] ?? 'bin';
   const fallback = `${voice ? 'voice' : kind}.${EXTENSIONS[subtype] ?? subtype}`;
   const attachment: Attachment = { ref, mime, name: name || fallback, voice: voice || undefined };
-  // An album comes as separate messages, with nothing to say which is the last.
+  // An album arrives as separate messages with no end marker, so `more` asks the gateway to wait for the next.
   return { text: caption ?? '', attachments: [attachment], more: kind === 'image' || kind === 'video' || undefined };
 }
 
-/** The fields of a message that replies to `said`. */
-export function quoting(said?: Said) {
-  if (!said) return {};
-  const { text, attachments, unsupported } = said;
+/** The quote fields for a reply to a message with this content. */
+export function quoteFields(messageContent?: MessageContent) {
+  if (!messageContent) return {};
+  const { text, attachments, unsupported } = messageContent;
   return { quote: text || `[${attachments?.[0]?.name ?? unsupported}]`, quotedAttachments: attachments };
 }
