@@ -19,7 +19,7 @@ import { BOT, OWNER, onScreen, type Shown } from './phone.ts';
 
 const PACKAGE = join('node_modules', '@whiskeysockets', 'baileys');
 /** `npm test` installs it there. */
-const REAL = fileURLToPath(new URL(`../../../.baileys/${PACKAGE}`, import.meta.url));
+const REAL = fileURLToPath(new URL(`../../../../.baileys/${PACKAGE}`, import.meta.url));
 
 export const loadReal = (): typeof Library => createRequire(import.meta.url)(REAL);
 
