@@ -26,7 +26,7 @@ it('proves each Cloud API credential by a call, and adds to an existing config',
   const { code, output } = await init();
   expect(code).toBe(0);
   expect(output).toContain('http://127.0.0.1:7719/whatsapp');
-  expect(user.config()).toMatchObject({
+  expect(user.config().channels).toMatchObject({
     telegram: { allowFrom: ['1001'] },
     channels: { whatsapp: { provider: 'cloud-api', allowFrom: [OWNER], phoneNumberId: cloud.phoneNumberId } },
   });

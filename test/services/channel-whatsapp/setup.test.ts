@@ -80,7 +80,7 @@ it.runIf(hasTerminal)('pairs on the Cloud API by a message, and leaves a first t
   expect(await cloud.webhooks.post(cloud.webhooks.wrap({ messages: [task] }))).toBe(503);
   await terminal.answer(new RegExp(`Let Dev, id ${BRAZIL.id}`), 'y');
   expect((await terminal.ended).code).toBe(0);
-  expect(user.config().whatsapp.allowFrom).toEqual([BRAZIL.id]);
+  expect(user.config().channels.whatsapp.allowFrom).toEqual([BRAZIL.id]);
   expect(user.secret('whatsapp.verify')).toBe(verifyToken);
 });
 
@@ -91,7 +91,7 @@ it.runIf(hasTerminal)('takes a typed number from someone who has no public addre
   await terminal.answer(/Type my number/, KEYS.down + KEYS.enter);
   await terminal.answer(/country code/, `+55 31 98765-0001${KEYS.enter}`);
   expect((await terminal.ended).code).toBe(0);
-  expect(user.config().whatsapp.allowFrom).toEqual([BRAZIL.written]);
+  expect(user.config().channels.whatsapp.allowFrom).toEqual([BRAZIL.written]);
 });
 
 it.runIf(hasTerminal)('links a device, and pairs by a message to it', async () => {
@@ -107,7 +107,7 @@ it.runIf(hasTerminal)('links a device, and pairs by a message to it', async () =
   fake.write({ conversation: message }, { remoteJid: '100000000000001@lid', remoteJidAlt: jidOf(MEXICO.id) });
   await terminal.answer(new RegExp(`Let Dev, id ${MEXICO.id}`), 'y');
   expect((await terminal.ended).code).toBe(0);
-  expect(user.config().whatsapp.allowFrom).toEqual([MEXICO.id]);
+  expect(user.config().channels.whatsapp.allowFrom).toEqual([MEXICO.id]);
 });
 
 it.runIf(hasTerminal)(
@@ -122,7 +122,7 @@ it.runIf(hasTerminal)(
     fake.say(decodeURIComponent((await terminal.sees(LINK))[1]), BRAZIL.id);
     await terminal.answer(/Let Dev/, 'y');
     expect((await terminal.ended).code).toBe(0);
-    expect(user.config().whatsapp.allowFrom).toEqual([BRAZIL.written]);
+    expect(user.config().channels.whatsapp.allowFrom).toEqual([BRAZIL.written]);
     const journal = openJournal(user.home);
     expect(journal.undelivered.map((entry) => journal.read(entry).fact)).toMatchObject([
       { text: 'A task that waited', sender: { id: BRAZIL.written } },
