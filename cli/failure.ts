@@ -5,14 +5,14 @@ import { quoted, typeable } from '../shared/cli-kit/hint.ts';
 import { printError } from '../shared/cli-kit/output.ts';
 import { Refusal } from '../shared/cli-kit/verb.ts';
 import { findLanguage } from '../shared/config/find-language.ts';
-import { isOutOfRoom } from '../shared/wire/spool.ts';
+import { isDiskFull } from '../shared/wire/spool.ts';
 import { runningTexts } from './bridge/texts.ts';
 
 /** A system error names its own cause. Two of them are common enough to be given their remedy. */
 function describeSystemError(error: NodeJS.ErrnoException) {
   const home = findHome();
   const texts = runningTexts[findLanguage(home)];
-  if (isOutOfRoom(error)) return texts.diskFull(error.message);
+  if (isDiskFull(error)) return texts.diskFull(error.message);
   const isRefused = error.code === 'EACCES' || error.code === 'EPERM';
   if (isRefused && error.path?.startsWith(`${home.root}/`)) return texts.notYours(error.path, quoted(home.root));
   return error.message;

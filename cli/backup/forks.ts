@@ -1,7 +1,7 @@
 // A backup holds no worktree, so the disk says which forks a restored database has.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFork, mainOf } from '../../shared/base/forks.ts';
+import { isFork, mainWorkspaceOf } from '../../shared/base/forks.ts';
 import type { Home } from '../../shared/base/home.ts';
 import type { Sql } from '../../shared/schema/sql.ts';
 import type { Present } from './present.ts';
@@ -9,8 +9,8 @@ import type { Present } from './present.ts';
 /** Its conversation goes back to the main workspace. */
 function endFork(db: Sql, key: string) {
   db.run`DELETE FROM forks WHERE key = ${key}`;
-  db.run`UPDATE chats SET workspace = ${mainOf(key)} WHERE workspace = ${key}`;
-  db.run`UPDATE sessions SET workspace = ${mainOf(key)}, agentSession = NULL, closedAt = ${Date.now()}, usedAt = createdAt
+  db.run`UPDATE chats SET workspace = ${mainWorkspaceOf(key)} WHERE workspace = ${key}`;
+  db.run`UPDATE sessions SET workspace = ${mainWorkspaceOf(key)}, agentSession = NULL, closedAt = ${Date.now()}, usedAt = createdAt
     WHERE workspace = ${key}`;
 }
 
@@ -24,7 +24,7 @@ function adoptFork(db: Sql, present: Present, key: string) {
     VALUES (${s.id}, ${s.channel}, ${s.chat}, ${s.room}, ${s.sender}, ${s.thread}, ${s.ownThread}, ${s.threadName}, ${key},
       ${s.title}, ${s.agent}, ${s.model}, ${s.mode}, ${s.agentSession}, ${s.agentSessionOf}, ${s.info}, ${s.createdAt}, ${s.usedAt})`;
   db.run`INSERT INTO forks (key, workspace, session, principal, state)
-    VALUES (${key}, ${mainOf(key)}, ${s.id}, ${s.principal}, 'open')`;
+    VALUES (${key}, ${mainWorkspaceOf(key)}, ${s.id}, ${s.principal}, 'open')`;
   // A chat that is working in the fork must not find its next task run in the main checkout.
   for (const { channel, id } of present.read('SELECT channel, id FROM chats WHERE workspace = ?', key) ?? [])
     db.run`INSERT INTO chats (channel, id, workspace) VALUES (${channel}, ${id}, ${key})

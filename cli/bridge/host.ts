@@ -4,7 +4,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { format } from 'node:util';
 import { CHANNELS } from '../../services/channels.ts';
-import { keepInPlace } from '../../shared/base/run-folder.ts';
+import { restoreIfDeleted } from '../../shared/base/run-folder.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import { removeSavedEnvironment } from '../../shared/runtime/environment.ts';
 import { openLog } from '../../shared/runtime/log.ts';
@@ -46,9 +46,9 @@ export async function hostServices(context: Context, services: string[], watcher
   const { default: god } = await import('pm2/lib/God.js');
   const daemon = new Daemon({ ignore_signals: true });
   await new Promise<void>((resolve) => daemon.innerStart(() => resolve()));
-  keepInPlace(home, {
+  restoreIfDeleted(home, {
     path: pm2Home,
-    putBack() {
+    restore() {
       preparePm2Home(pm2Home);
       writeFileSync(daemon.pid_path, `${process.pid}`);
       daemon.rep.bind(daemon.rpc_socket_file);

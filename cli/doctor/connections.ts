@@ -8,8 +8,8 @@ import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import type { ChannelSetup } from '../../shared/cli-kit/step.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import type { Secret } from '../../shared/config/manifest.ts';
+import { pasteMistakeIn } from '../../shared/secrets/paste-mistakes.ts';
 import { findSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
-import { slipIn } from '../../shared/secrets/slips.ts';
 import { secretTexts } from '../../shared/secrets/texts.ts';
 import { CHANNEL_SETUPS } from '../init/channels.ts';
 import { chooseMemory, isRemote } from '../init/memory.ts';
@@ -25,11 +25,11 @@ const channelsIn = ({ config }: Configured) => CHANNEL_SETUPS.filter(({ name }) 
 function hasSecret({ home, language }: Context, report: Report, secret: Secret, init: string) {
   const t = doctorTexts[language];
   const found = findSecret(home, secret);
-  const slip = found && slipIn(found.text);
+  const mistake = found && pasteMistakeIn(found.text);
   if (!found) report.fail(t.noSecret(secret.file, secret.variable, init));
-  else if (slip) report.fail(`${found.source}: ${secretTexts[language].slips[slip]}`);
+  else if (mistake) report.fail(`${found.source}: ${secretTexts[language].pasteMistakes[mistake]}`);
   else report.ok(t.secretFrom(secret.file, found.source));
-  return found !== undefined && !slip;
+  return found !== undefined && !mistake;
 }
 
 async function checkChannel(context: Configured, report: Report, setup: ChannelSetup) {

@@ -7,7 +7,7 @@ import { messageOf, SetupError } from '../../shared/base/errors.ts';
 import { writeAtomically } from '../../shared/base/files.ts';
 import { prepareHome } from '../../shared/base/home.ts';
 import { ownStamp } from '../../shared/base/process.ts';
-import { keepInPlace } from '../../shared/base/run-folder.ts';
+import { restoreIfDeleted } from '../../shared/base/run-folder.ts';
 import { dashboardCommandTexts } from '../../shared/runtime/dashboard-texts.ts';
 import {
   type Address,
@@ -39,7 +39,7 @@ export async function serve(setting: Setting, { host, port }: Address) {
   prepareHome(home);
   const write = () => writeAtomically(file, JSON.stringify(running), { flush: false });
   write();
-  const stopKeeping = keepInPlace(home, { path: file, putBack: write });
+  const stopKeeping = restoreIfDeleted(home, { path: file, restore: write });
   return {
     running,
     close() {

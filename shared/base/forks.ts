@@ -7,9 +7,9 @@ import type { Home } from './home.ts';
 export const newForkKey = (slug: string) => `${slug}+${randomBytes(3).toString('hex')}`;
 
 /** The slug of the workspace that a fork came from. A slug is its own. */
-export const mainOf = (key: string) => key.replace(/\+[0-9a-f]{6}$/, '');
+export const mainWorkspaceOf = (key: string) => key.replace(/\+[0-9a-f]{6}$/, '');
 
-export const isFork = (key: string) => key !== mainOf(key);
+export const isFork = (key: string) => key !== mainWorkspaceOf(key);
 
 export const branchOf = (key: string) => `caraka/${key}`;
 

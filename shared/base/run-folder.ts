@@ -9,17 +9,17 @@ const RETRY_MS = 1000;
 
 interface RunFile {
   path: string;
-  putBack(): void;
+  restore(): void;
   /** The home itself was deleted. Nothing is put back then. */
   onHomeGone?(): void;
 }
 
 /** Returns how to stop. It does not keep the process alive. */
-export function keepInPlace(home: Home, { path, putBack, onHomeGone }: RunFile) {
+export function restoreIfDeleted(home: Home, { path, restore, onHomeGone }: RunFile) {
   let watcher: FSWatcher | undefined;
   let timer: NodeJS.Timeout | undefined;
 
-  function checkIn(ms: number) {
+  function checkAfter(ms: number) {
     timer ??= setTimeout(check, ms).unref();
   }
 
@@ -28,15 +28,15 @@ export function keepInPlace(home: Home, { path, putBack, onHomeGone }: RunFile) 
     if (!existsSync(path) && !existsSync(home.config) && !existsSync(home.database)) return onHomeGone?.();
     try {
       ensureFolder(home.run);
-      if (!existsSync(path)) putBack();
+      if (!existsSync(path)) restore();
       // A watch ends with its folder, so each check starts a new one.
       watcher = watch(home.run, { persistent: false }, (event) => {
-        if (event === 'rename' && !existsSync(path)) checkIn(SETTLE_MS);
-      }).on('error', () => checkIn(RETRY_MS));
-      if (!existsSync(path)) checkIn(SETTLE_MS);
+        if (event === 'rename' && !existsSync(path)) checkAfter(SETTLE_MS);
+      }).on('error', () => checkAfter(RETRY_MS));
+      if (!existsSync(path)) checkAfter(SETTLE_MS);
     } catch {
       // The disk is full, or the system has no watch left to give.
-      checkIn(RETRY_MS);
+      checkAfter(RETRY_MS);
     }
   }
 
@@ -46,6 +46,6 @@ export function keepInPlace(home: Home, { path, putBack, onHomeGone }: RunFile) 
     watcher?.close();
   }
 
-  checkIn(SETTLE_MS);
+  checkAfter(SETTLE_MS);
   return stop;
 }

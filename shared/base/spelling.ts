@@ -1,5 +1,5 @@
 // Finds the name that a mistyped word was meant to be.
-const MOST_CHARS = 64;
+const MAX_CHARS = 64;
 
 /** How many letters must be added, dropped, replaced or swapped with a neighbour. */
 function editDistance(from: string, to: string) {
@@ -15,12 +15,12 @@ function editDistance(from: string, to: string) {
   return cost(from.length, to.length);
 }
 
-/** The closest name, if it is within `leastEdits` or a third of the word's letters. Else one that the word begins. */
-export function nearest(typed: string, names: string[], leastEdits: number) {
-  const word = typed.slice(0, MOST_CHARS).toLowerCase();
+/** The closest name, if it is within `allowedEdits` or a third of the word's letters. Else one that the word begins. */
+export function nearest(typed: string, names: string[], allowedEdits: number) {
+  const word = typed.slice(0, MAX_CHARS).toLowerCase();
   const [best] = names
     .map((name) => ({ name, distance: editDistance(word, name.toLowerCase()) }))
     .sort((a, b) => a.distance - b.distance);
-  if (best && best.distance <= Math.max(leastEdits, word.length / 3)) return best.name;
+  if (best && best.distance <= Math.max(allowedEdits, word.length / 3)) return best.name;
   return names.find((name) => word.length > 2 && name.toLowerCase().startsWith(word));
 }

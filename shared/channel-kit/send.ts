@@ -1,7 +1,7 @@
 // Carries out `send` and `edit`, in plain text if the platform refuses the formatting.
 import { parse } from '../markdown/parse.ts';
-import { onceThereIsRoom, writeToSpool } from '../wire/spool.ts';
 import type { ChannelOrder } from '../wire/channel.ts';
+import { retryWhileDiskFull, writeToSpool } from '../wire/spool.ts';
 import type { Of } from '../wire/values.ts';
 import type { Envelope, Part } from './channel.ts';
 import { ChannelError, failureOf, tolerate } from './failure.ts';
@@ -25,7 +25,7 @@ async function take(kit: Kit, order: Send, step: Step, envelope: Envelope) {
   if (step.type === 'post')
     return kit.courier.deliver(envelope, () => kit.channel.post({ ...envelope, ...step.content }));
   if (step.type === 'file') return upload(kit, step.file, envelope);
-  return upload(kit, await onceThereIsRoom(() => wholeText(kit, order)), envelope);
+  return upload(kit, await retryWhileDiskFull(() => wholeText(kit, order)), envelope);
 }
 
 /**

@@ -3,8 +3,8 @@ import { SetupError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
 import { expandTilde } from '../base/home.ts';
 import type { Secret } from '../config/manifest.ts';
+import { pasteMistakeIn } from '../secrets/paste-mistakes.ts';
 import { findSecret } from '../secrets/secrets.ts';
-import { slipIn } from '../secrets/slips.ts';
 import { secretTexts } from '../secrets/texts.ts';
 import { initTexts } from './init-texts.ts';
 import type { Setup } from './step.ts';
@@ -31,8 +31,8 @@ export async function takeSecret<Proof>({ home, language, dialog }: Setup, wante
   const override = process.env[variable]?.trim();
 
   async function accept(secret: string) {
-    const slip = slipIn(secret);
-    if (slip) throw new SetupError(secretTexts[language].slips[slip]);
+    const mistake = pasteMistakeIn(secret);
+    if (mistake) throw new SetupError(secretTexts[language].pasteMistakes[mistake]);
     const proof = await wanted.verify(secret);
     if (override && override !== secret) dialog.warn(t.overridden(variable));
     return { secret, proof };

@@ -15,7 +15,7 @@ export interface Problem {
 }
 
 /** Words each issue for which the schema has no message of its own. An unknown key gets the known ones. */
-export const wording =
+export const errorMapFor =
   (language: Language): z.core.$ZodErrorMap =>
   (issue) => {
     const t = yamlTexts[language];

@@ -1,13 +1,13 @@
 // Reads a YAML file that a person wrote. Every fault is a SetupError that names the file, line, key and fix.
 import { type Document, type ErrorCode, isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import type * as z from 'zod/v4';
+import type { Language } from '../base/catalogue.ts';
 import { SetupError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
-import type { Language } from '../base/catalogue.ts';
+import { errorMapFor, explain, flatten, type Path, type Problem, showPath } from './issues.ts';
 import { yamlTexts } from './texts.ts';
-import { explain, flatten, type Path, type Problem, showPath, wording } from './issues.ts';
 
-const MOST_PROBLEMS_SHOWN = 8;
+const MAX_PROBLEMS_SHOWN = 8;
 
 const SYNTAX_FIXES: Partial<Record<ErrorCode, 'duplicateKey' | 'documents' | 'backslash' | 'quoteIt'>> = {
   DUPLICATE_KEY: 'duplicateKey',
@@ -110,7 +110,7 @@ const valueAt = (tree: unknown, path: Path) => path.reduce((node, key) => (node 
  * YAML guesses a type from the spelling, but the schema knows it. So an id keeps every character, `path: ~` is a
  * path, `topics: no` is false, `Read-Only` is `read-only`, and a key with nothing after it is as good as absent.
  */
-function reread(spelling: string, issue: z.core.$ZodIssue, value: unknown) {
+function coerceToSchema(spelling: string, issue: z.core.$ZodIssue, value: unknown) {
   if (issue.code === 'invalid_value')
     return issue.values.find((allowed) => String(allowed).toLowerCase() === spelling.toLowerCase()) ?? value;
   if (issue.code !== 'invalid_type') return value;
@@ -128,7 +128,7 @@ export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Sche
   const { describe, inOrder, values, spellings } = open(file);
   for (;;) {
     // Compiling a parser costs more than it saves on one small file.
-    const parsed = schema.safeParse(values, { error: wording(language), jitless: true });
+    const parsed = schema.safeParse(values, { error: errorMapFor(language), jitless: true });
     if (parsed.success) return parsed.data;
     const issues = flatten(parsed.error.issues);
     let changed = false;
@@ -136,7 +136,7 @@ export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Sche
       const [key, spelling] = [issue.path.at(-1), valueAt(spellings, issue.path)];
       if (key === undefined || typeof spelling !== 'string') continue;
       const parent = valueAt(values, issue.path.slice(0, -1)) as Tree;
-      const value = reread(spelling, issue, parent[key]);
+      const value = coerceToSchema(spelling, issue, parent[key]);
       changed ||= !Object.is(value, parent[key]);
       parent[key] = value;
       // Each value is read again only once, so the loop ends.
@@ -144,7 +144,7 @@ export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Sche
     }
     if (changed) continue;
     const problems = explain(issues, language).sort(inOrder);
-    const lines = problems.slice(0, MOST_PROBLEMS_SHOWN).map((problem) => describe(problem));
+    const lines = problems.slice(0, MAX_PROBLEMS_SHOWN).map((problem) => describe(problem));
     if (problems.length > lines.length) lines.push(yamlTexts[language].more(problems.length - lines.length));
     throw new SetupError(lines.join('\n'));
   }

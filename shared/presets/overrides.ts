@@ -2,9 +2,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { Workspace } from '../config/schema.ts';
 import { readText } from '../base/files.ts';
 import { parseJsonc } from '../base/jsonc.ts';
+import type { Workspace } from '../config/schema.ts';
 
 /** An agent looks for a project's settings up to the top of the repository. Those at home are the user's own. */
 export function projectFolders(folder: string): string[] {
@@ -14,7 +14,7 @@ export function projectFolders(folder: string): string[] {
 }
 
 /** For a name under `~/` or `$VARIABLE/`: its path, or none if the variable is not set. Undefined for any other name. */
-export function usersOwn(name: string) {
+export function userLevelPaths(name: string) {
   const [start, variable] = /^(?:~|\$(\w+))\//.exec(name) ?? [];
   if (!start) return undefined;
   const root = variable ? process.env[variable] : homedir();
@@ -46,7 +46,7 @@ function holds(path: string, key: string) {
  */
 export function findOverride(files: string[], { path, projectSettings }: Pick<Workspace, 'path' | 'projectSettings'>) {
   const folders = projectSettings ? [] : projectFolders(path);
-  const pathsOf = (file: string) => usersOwn(file) ?? folders.map((folder) => join(folder, file));
+  const pathsOf = (file: string) => userLevelPaths(file) ?? folders.map((folder) => join(folder, file));
   return files.find((entry) => {
     const [file = '', key] = entry.split('#');
     return pathsOf(file).some((path) => existsSync(path) && (!key || holds(path, key)));

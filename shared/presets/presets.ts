@@ -2,11 +2,11 @@
 import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, parse } from 'node:path';
 import * as z from 'zod/v4';
-import { readYaml } from '../config/yaml.ts';
+import type { Language } from '../base/catalogue.ts';
 import { messageOf } from '../base/errors.ts';
 import { expandTilde, type Home, packageRoot } from '../base/home.ts';
+import { readYaml } from '../config/yaml.ts';
 import { Cli, Env, Files, Words } from './cli-route.ts';
-import type { Language } from '../base/catalogue.ts';
 
 const Meta = z.record(z.string(), z.unknown());
 
@@ -119,7 +119,7 @@ function readAll(files: string[], language?: Language) {
 }
 
 /** Fills in `{node}`, the Node that runs Caraka, `{caraka}`, the folder that it is installed in, and `{language}`. */
-export const fillIn = (word: string, language: Language = 'en') =>
+export const fillPlaceholders = (word: string, language: Language = 'en') =>
   word
     .replaceAll('{node}', () => process.execPath)
     .replaceAll('{caraka}', packageRoot)
@@ -161,7 +161,7 @@ export const textVariables = ({ env }: { env: z.infer<typeof Env> }): Record<str
 export function findCommand(home: AgentsHome, preset: Preset, route = firstRoute(preset)) {
   const installed = join(home.agents, preset.id, 'node_modules', '.bin');
   return findProgram(
-    expandTilde(fillIn(route.command)),
+    expandTilde(fillPlaceholders(route.command)),
     [installed, textVariables(route).PATH ?? searchPath()].join(delimiter),
   );
 }

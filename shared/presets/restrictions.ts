@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import * as z from 'zod/v4';
 import { parseJsonc } from '../base/jsonc.ts';
-import { filesAt, projectFolders, usersOwn } from './overrides.ts';
+import { filesAt, projectFolders, userLevelPaths } from './overrides.ts';
 import type { Preset } from './presets.ts';
 
 export interface Rule {
@@ -40,10 +40,10 @@ type Format = NonNullable<Preset['restrictions']>;
 const Text = z.string().max(1000);
 const List = z.array(Text).nullish();
 const Effect = z.union([z.enum(['deny', 'ask', 'allow']), z.boolean().transform((on) => (on ? 'allow' : 'deny'))]);
-const orAll = <Value extends z.ZodType>(value: Value) =>
+const wildcardMap = <Value extends z.ZodType>(value: Value) =>
   z.preprocess((given) => (typeof given === 'object' ? given : { '*': given }), z.record(Text, value));
 /** An effect, or a map from tools to an effect or to a map from patterns to effects. */
-const Table = orAll(orAll(Effect.nullable()).nullable());
+const Table = wildcardMap(wildcardMap(Effect.nullable()).nullable());
 
 const valueAt = (settings: unknown, path: string) =>
   path.split('.').reduce((value, key) => z.record(z.string(), z.unknown()).nullish().parse(value)?.[key], settings);
@@ -119,7 +119,7 @@ const onlyDenials = ({ rules, ...source }: Restrictions): Restrictions => ({
 export function readRestrictions({ restrictions: format }: Preset, workspace: string, original = workspace) {
   if (!format) return [];
   const found = format.files.flatMap((name) => {
-    const own = usersOwn(name);
+    const own = userLevelPaths(name);
     if (own) {
       const shown = (path: string) => path.replace(homedir(), '~');
       return own.flatMap(settingsAt).map((path) => onlyDenials(readRules(path, shown(path), format, workspace)));

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createOnce, readRecord } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
 import { isAlive, ownStamp, type ProcessStamp } from '../base/process.ts';
-import { keepInPlace } from '../base/run-folder.ts';
+import { restoreIfDeleted } from '../base/run-folder.ts';
 
 type Seat = 'host' | 'chat';
 
@@ -24,9 +24,9 @@ export function takePidLock(home: Home, seat: Seat) {
     rmSync(file, { force: true });
     if (!take()) return undefined;
   }
-  const stopKeeping = keepInPlace(home, {
+  const stopKeeping = restoreIfDeleted(home, {
     path: file,
-    putBack: take,
+    restore: take,
     onHomeGone: () => process.kill(process.pid, 'SIGTERM'),
   });
   function leave() {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT_SETUP, messageOf, SetupError } from '../base/errors.ts';
 import { findHome, type Home, prepareHome } from '../base/home.ts';
 import { isAlive, ownStamp } from '../base/process.ts';
-import { keepInPlace } from '../base/run-folder.ts';
+import { restoreIfDeleted } from '../base/run-folder.ts';
 import { findLanguage } from '../config/find-language.ts';
 import { loadConfig } from '../config/load.ts';
 import type { ChannelManifest } from '../config/manifest.ts';
@@ -112,9 +112,9 @@ export async function runService(
   });
   const pause = streak.since - Date.now();
   report({ state: 'starting', problem: pause > 0 ? previous?.problem : undefined });
-  keepInPlace(home, {
+  restoreIfDeleted(home, {
     path: statusFile(home, name),
-    putBack: () => writeStatus(home, JSON.parse(reported)),
+    restore: () => writeStatus(home, JSON.parse(reported)),
     onHomeGone: () => fail(new SetupError(storeTexts[findLanguage(home)].homeDeleted(home.root))),
   });
   if (pm2Home) watchOthers(home, log, name);

@@ -7,7 +7,7 @@ import type { Home } from '../base/home.ts';
 import { findLanguage } from '../config/find-language.ts';
 import type { ChannelManifest, Secret } from '../config/manifest.ts';
 import { createScrubber } from '../scrub/scrubber.ts';
-import { secretsIn, slipIn } from './slips.ts';
+import { pasteMistakeIn, secretsIn } from './paste-mistakes.ts';
 import { secretTexts } from './texts.ts';
 
 export const TITEN_KEY: Secret = { file: 'titen.key', variable: 'CARAKA_TITEN_API_KEY' };
@@ -29,8 +29,8 @@ export function findSecret(home: Home, { file: name, variable }: Secret) {
 /** Throws a SetupError if more than the secret was saved. */
 export function readSecret(home: Home, secret: Secret) {
   const found = findSecret(home, secret);
-  const slip = found && slipIn(found.text);
-  if (slip) throw new SetupError(`${found.source}: ${secretTexts[findLanguage(home)].slips[slip]}`);
+  const mistake = found && pasteMistakeIn(found.text);
+  if (mistake) throw new SetupError(`${found.source}: ${secretTexts[findLanguage(home)].pasteMistakes[mistake]}`);
   return found?.text;
 }
 
@@ -39,7 +39,7 @@ export const keyFile = (home: Home) => join(home.secrets, 'approval.key');
 /** The length of a key that Caraka makes. */
 export const KEY_CHARS = 43;
 /** 128 bits in base64. A key that the user made may be shorter than Caraka's, but not than this. */
-const LEAST_KEY_CHARS = 22;
+const MIN_KEY_CHARS = 22;
 
 export const damagedKey = (home: Home) => new SetupError(secretTexts[findLanguage(home)].damagedKey(keyFile(home)));
 
@@ -51,7 +51,7 @@ export function ensureKey(home: Home) {
 /** Undefined if there is none yet. Throws a SetupError if the file holds no whole key. */
 export function readKey(home: Home) {
   const key = readText(keyFile(home))?.trim();
-  if (key !== undefined && (key.length < LEAST_KEY_CHARS || slipIn(key))) throw damagedKey(home);
+  if (key !== undefined && (key.length < MIN_KEY_CHARS || pasteMistakeIn(key))) throw damagedKey(home);
   return key;
 }
 
@@ -70,7 +70,7 @@ export const deriveKey = (master: Buffer, purpose: string) => createHmac('sha256
 export function knownSecrets(home: Home, channels: ChannelManifest[]) {
   const key = readText(keyFile(home))?.trim() ?? '';
   const tokens = allSecrets(channels).flatMap((secret) => findSecret(home, secret)?.text ?? []);
-  return [...(key.length < LEAST_KEY_CHARS ? [] : [key]), ...tokens].flatMap(secretsIn);
+  return [...(key.length < MIN_KEY_CHARS ? [] : [key]), ...tokens].flatMap(secretsIn);
 }
 
 /** A scrubber that knows Caraka's own secrets, and the look of every channel's tokens. */

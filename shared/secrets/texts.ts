@@ -3,7 +3,7 @@ import { catalogue } from '../base/catalogue.ts';
 /** What is wrong with a secret. None of these repeats any of it. */
 export const secretTexts = catalogue(
   {
-    slips: {
+    pasteMistakes: {
       quotes: 'This secret is in quotes. Give it without them.',
       assignment: 'This secret is written as NAME=value or NAME: value. Give only the value, without quotes.',
       lines: 'This secret has more than one line. Give only the secret itself.',
@@ -15,7 +15,7 @@ export const secretTexts = catalogue(
       `${file} is damaged: it is empty, cut short, or holds more than the key. Put it back from a copy, or restore a backup. If you have neither, delete it: Caraka then makes a new key, and gives up its waiting tasks and schedules.`,
   },
   {
-    slips: {
+    pasteMistakes: {
       quotes: 'Rahasia ini diapit tanda kutip. Isikan tanpa tanda kutip.',
       assignment: 'Rahasia ini ditulis sebagai NAMA=nilai atau NAMA: nilai. Isikan nilainya saja, tanpa tanda kutip.',
       lines: 'Rahasia ini lebih dari satu baris. Isikan rahasianya saja.',

@@ -36,11 +36,11 @@ interface LinkOptions<R extends Role> {
 }
 
 /** A request's reply, or else its refusal. */
-export type Answered<Type extends Request['type']> = (ReplyOf<Type> & { refused?: never }) | Refusal;
+export type ReplyOrRefusal<Type extends Request['type']> = (ReplyOf<Type> & { refused?: never }) | Refusal;
 
 export interface Link<R extends Role> {
   /** Resolves once the gateway has committed the request, however long that takes. A repeat of an `id` changes nothing. */
-  say<Sent extends Request<R>>(request: Sent, id?: string): Promise<Answered<Sent['type']>>;
+  say<Sent extends Request<R>>(request: Sent, id?: string): Promise<ReplyOrRefusal<Sent['type']>>;
   /** Dropped while the gateway is away. */
   signal(signal: Signal<'up', R>): void;
   /** Whether the gateway is there and has yet to reply to a request. Any order that the request causes comes first. */
@@ -78,7 +78,7 @@ export function openLink<R extends Role>(options: LinkOptions<R>): Link<R> {
     if (!socket.closed) socket.send(parts).catch(() => {});
   }
   const send = (frame: Up) => write(up.encode(frame));
-  const greet = () => send({ type: 'hello', protocol: PROTOCOL, boot, capabilities });
+  const sendHello = () => send({ type: 'hello', protocol: PROTOCOL, boot, capabilities });
 
   function sendOldest() {
     clearTimeout(resend);
@@ -121,7 +121,7 @@ export function openLink<R extends Role>(options: LinkOptions<R>): Link<R> {
         options.onWelcome?.();
         break;
       case 'unknown':
-        greet();
+        sendHello();
         break;
       case 'reply':
         if (unanswered[0]?.id !== frame.id) break;
@@ -146,7 +146,7 @@ export function openLink<R extends Role>(options: LinkOptions<R>): Link<R> {
     }
   }
 
-  socket.events.on('connect', greet);
+  socket.events.on('connect', sendHello);
   socket.events.on('disconnect', () => {
     welcomed = false;
     options.onDisconnect?.();

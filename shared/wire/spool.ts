@@ -25,16 +25,16 @@ export function writeToSpool(home: Home, content: string | Uint8Array) {
   }
 }
 
-export const isOutOfRoom = (error: unknown) =>
+export const isDiskFull = (error: unknown) =>
   /^(ENOSPC|EDQUOT|EFBIG)$/.test(`${(error as NodeJS.ErrnoException).code}`);
 
 /** For what must not be lost to a full disk: does `work` at once, and again until its writes go through. */
-export async function onceThereIsRoom<Value>(work: () => Value) {
+export async function retryWhileDiskFull<Value>(work: () => Value) {
   for (;;) {
     try {
       return work();
     } catch (error) {
-      if (!isOutOfRoom(error)) throw error;
+      if (!isDiskFull(error)) throw error;
       await sleep(RETRY_MS);
     }
   }

@@ -1,7 +1,7 @@
 // What a turn has produced: its scrubbed answer, its images, and the paced previews of both.
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Progress } from '../../../shared/wire/runner.ts';
-import { isOutOfRoom, toLongText, writeToSpool } from '../../../shared/wire/spool.ts';
+import { isDiskFull, toLongText, writeToSpool } from '../../../shared/wire/spool.ts';
 import type { Image } from '../agents/agent.ts';
 import { tidyLine } from '../base/sanitize.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
@@ -97,7 +97,7 @@ export class Output {
       }));
       return { answer: toLongText(home, this.whole), files };
     } catch (error) {
-      if (isOutOfRoom(error)) throw error;
+      if (isDiskFull(error)) throw error;
       // The run must end even so.
       log.error('output not spooled', { error });
       return { answer: { text: `…${this.tail()}` } };

@@ -4,7 +4,7 @@ import { paragraphs } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { RunnerFact } from '../../../shared/wire/runner.ts';
-import { isOutOfRoom, onceThereIsRoom } from '../../../shared/wire/spool.ts';
+import { isDiskFull, retryWhileDiskFull } from '../../../shared/wire/spool.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import type { ToolCall, Turn } from '../agents/agent.ts';
 import type { Lease } from '../agents/pool/pool.ts';
@@ -189,7 +189,7 @@ export class Run {
     clearTimeout(this.grace);
     this.secrets?.catchUp();
     const why = problem ?? this.problem;
-    this.reported = onceThereIsRoom(() =>
+    this.reported = retryWhileDiskFull(() =>
       link.say({
         type: 'run.ended',
         run,
@@ -222,11 +222,11 @@ export class Run {
       }
       const planning = isPlanning(lease.site.preset, this.sessionState.planDrafts, call);
       const place = { workspace, inbox: inboxOf(service, this.key), planning, restrictedBy: restriction?.file };
-      return await onceThereIsRoom(() => {
+      return await retryWhileDiskFull(() => {
         try {
           return isWanted() ? describeRequest(service, call, place) : undefined;
         } catch (error) {
-          if (isOutOfRoom(error)) this.output.activity(this.texts.noRoom);
+          if (isDiskFull(error)) this.output.activity(this.texts.noRoom);
           throw error;
         }
       });

@@ -1,7 +1,7 @@
 // The secrets of every workspace in use. One scrubber learns them all. It keeps a secret that has been removed from
 // its file, since an agent may still remember it.
 import { existsSync } from 'node:fs';
-import { mainOf } from '../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../shared/base/forks.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { type Checkout, findWorkspace } from '../workspaces/find.ts';
 import { secretsInEnvironment } from './values.ts';
@@ -20,7 +20,7 @@ export class Secrets {
     const known = this.watches.get(path);
     if (known) return known;
     for (const folder of this.watches.keys()) if (!existsSync(folder)) this.watches.delete(folder);
-    const main = this.service.config.workspaces.filter((each) => fork && each.slug === mainOf(slug));
+    const main = this.service.config.workspaces.filter((each) => fork && each.slug === mainWorkspaceOf(slug));
     const watch = new SecretWatch(this.service, [path, ...main.map((each) => each.path)]);
     this.watches.set(path, watch);
     return watch;

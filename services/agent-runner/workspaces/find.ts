@@ -1,7 +1,7 @@
 // Finds the folder that an order's workspace slug or fork key stands for.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isFork, mainOf } from '../../../shared/base/forks.ts';
+import { isFork, mainWorkspaceOf } from '../../../shared/base/forks.ts';
 import type { Workspace } from '../../../shared/config/schema.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { Problem } from '../base/problem.ts';
@@ -23,7 +23,7 @@ export function findFork({ home, config }: Service, key: string) {
 export function findWorkspace(service: Service, slug: string): Checkout {
   if (isFork(slug)) {
     const fork = findFork(service, slug);
-    return { ...findWorkspace(service, mainOf(slug)), slug, path: resolve(fork.top, fork.prefix), fork };
+    return { ...findWorkspace(service, mainWorkspaceOf(slug)), slug, path: resolve(fork.top, fork.prefix), fork };
   }
   const { config } = service;
   const texts = workspaceTexts[config.language];

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { fillIn, loadPresets } from '../../../shared/presets/presets.ts';
+import { fillPlaceholders, loadPresets } from '../../../shared/presets/presets.ts';
 import { realAgents } from '../../e2e/agents/table.ts';
 
 const nobody = { presets: '/nonexistent' };
@@ -13,7 +13,7 @@ it('there are at least 25 agents, each in the file of its id, with the files tha
   const files = readdirSync('presets/agents').filter((name) => name.endsWith('.yaml'));
   expect(presets.map(({ id }) => `${id}.yaml`)).toEqual(files.sort());
   const named = JSON.stringify(agents).match(/\{caraka\}[^"]+/g);
-  expect(named.filter((path) => !existsSync(fillIn(path)))).toEqual([]);
+  expect(named.filter((path) => !existsSync(fillPlaceholders(path)))).toEqual([]);
 });
 
 it("no agent's name appears in services/", () => {

@@ -4,7 +4,7 @@ import { readFileSync, statSync } from 'node:fs';
 import type { NewSessionRequest } from '@agentclientprotocol/sdk';
 import type { Language } from '../../../../shared/base/catalogue.ts';
 import { projectFolders } from '../../../../shared/presets/overrides.ts';
-import { fillIn } from '../../../../shared/presets/presets.ts';
+import { fillPlaceholders } from '../../../../shared/presets/presets.ts';
 import { isCredential, resolveInside } from '../../assess/paths.ts';
 import type { AcpSite } from '../spec.ts';
 import { createTemplate, merge } from '../template.ts';
@@ -26,7 +26,7 @@ export function launchOf(site: AcpSite, language: Language) {
     ['repositoryJson', JSON.stringify(projectFolders(site.workspace.path).at(-1) ?? site.workspace.path)],
     ['random', randomBytes(24).toString('hex')],
   ]);
-  const template = createTemplate(site, (name) => own.get(name) ?? fillIn(`{${name}}`, language));
+  const template = createTemplate(site, (name) => own.get(name) ?? fillPlaceholders(`{${name}}`, language));
   const env = Object.fromEntries(layersOf(site).flatMap((layer) => Object.entries(layer?.env ?? {})));
   return { args: template.args(site.preset.acp.args), env: template.env(env) };
 }

@@ -2,7 +2,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { newId } from '../../../../shared/base/ids.ts';
-import { fillIn } from '../../../../shared/presets/presets.ts';
+import { fillPlaceholders } from '../../../../shared/presets/presets.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import { inboxesIn } from '../../workspaces/attachments.ts';
 import type { CliSite } from '../spec.ts';
@@ -43,7 +43,7 @@ export function invocationOf(
     if (name === 'session') return session.id;
     if (name === 'inbox') return inbox();
     if (name === 'promptFile') return promptFile();
-    if (name !== 'prompt') return fillIn(`{${name}}`, config.language);
+    if (name !== 'prompt') return fillPlaceholders(`{${name}}`, config.language);
     if (prompt.includes('\0') || Buffer.byteLength(prompt) > MAX_ARGUMENT_BYTES)
       return `Your task is in the file ${promptFile()}. Read all of it, then carry it out.`;
     return offset === 0 && MISTAKABLE.test(prompt) ? ` ${prompt}` : prompt;
@@ -51,7 +51,11 @@ export function invocationOf(
 
   return {
     argv: [site.command, ...createTemplate(site, fill).args(words)],
-    env: createTemplate(site, (name) => fillIn(`{${name}}`)).env({ NO_COLOR: '1', ...cli.env, ...layer?.env }),
+    env: createTemplate(site, (name) => fillPlaceholders(`{${name}}`)).env({
+      NO_COLOR: '1',
+      ...cli.env,
+      ...layer?.env,
+    }),
     input: /\{prompt(File)?\}/.test(JSON.stringify(words)) ? '' : prompt,
     cleanUp: () => file && rmSync(file, { force: true }),
   };

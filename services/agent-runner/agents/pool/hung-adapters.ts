@@ -1,12 +1,13 @@
 // Adapters that hung at their handshake. Each try costs a long wait, so for a while the CLI route is taken at once.
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { Silence } from '../../base/problem.ts';
 import type { Site } from '../spec.ts';
 
 const REMEMBERED_MS = 30 * 60_000;
 
 /** An adapter whose preset has been mended is another one. */
-const keyOf = ({ workspace, command, preset }: Site) => JSON.stringify([mainOf(workspace.slug), command, preset.acp]);
+const keyOf = ({ workspace, command, preset }: Site) =>
+  JSON.stringify([mainWorkspaceOf(workspace.slug), command, preset.acp]);
 
 export class Stalls {
   private readonly known = new Map<string, { why: string; until: number }>();

@@ -1,9 +1,9 @@
 // Forks: creates, reviews, merges and removes the git worktree in which a forked task runs.
-import { isFork, mainOf } from '../../../../shared/base/forks.ts';
+import { isFork, mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { shorten } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import type { Order, ResultOf } from '../../../../shared/wire/messages.ts';
-import { isOutOfRoom } from '../../../../shared/wire/spool.ts';
+import { isDiskFull } from '../../../../shared/wire/spool.ts';
 import type { Of } from '../../../../shared/wire/values.ts';
 import { Problem } from '../../base/problem.ts';
 import type { Feature, Runner } from '../../feature.ts';
@@ -34,14 +34,15 @@ async function settle(
   const found = await inspectFork(service, fork, { keep: Boolean(merge) });
   let commit = await mergedAlready(fork, found);
   if (!commit && found.digest !== digest) return reviewOf(service, found);
-  if (merge) commit ??= await mergeFork(service, fork, found, merge, () => runs.runsIn(mainOf(workspace)).length > 0);
+  if (merge)
+    commit ??= await mergeFork(service, fork, found, merge, () => runs.runsIn(mainWorkspaceOf(workspace)).length > 0);
   return commit ? { type: 'merged', commit, into: found.into } : { type: 'done' };
 }
 
 /** Gives a git failure or a full disk a message for the chat. Any other error is returned unchanged. */
 function toProblem({ config, scrubber }: Service, job: Job, error: unknown) {
   const texts = forkTexts[config.language];
-  if (isOutOfRoom(error) || (error instanceof GitError && OUT_OF_ROOM.test(error.message)))
+  if (isDiskFull(error) || (error instanceof GitError && OUT_OF_ROOM.test(error.message)))
     return new Problem(job.type === 'fork.settle' && job.merge ? texts.notMerged(texts.diskFull) : texts.diskFull);
   if (!(error instanceof GitError)) return error;
   return new Problem(texts.gitFailed(shorten(scrubber.scrub(error.message || error.reason), 400)));
@@ -54,7 +55,7 @@ export const forks: Feature = (runner) => {
 
   /** The jobs for all forks of one workspace run one at a time, so each merge sees the merge before it. */
   function enqueue<Result>(job: Job, work: () => Promise<Result>) {
-    const slug = mainOf(job.workspace);
+    const slug = mainWorkspaceOf(job.workspace);
     const result = (lastJobByWorkspace.get(slug) ?? Promise.resolve()).then(work, work);
     lastJobByWorkspace.set(slug, result);
     return result.catch((error) => {

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
-import { branchOf, mainOf } from '../../../../shared/base/forks.ts';
+import { branchOf, mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import { Problem } from '../../base/problem.ts';
 import { isIgnoredFolder } from '../../git/changes.ts';
@@ -21,7 +21,7 @@ const clear = (fork: Fork) =>
 export async function createFork(service: Service, key: string) {
   const { home, config } = service;
   if (readFork(home, key)) return;
-  const { path } = findWorkspace(service, mainOf(key));
+  const { path } = findWorkspace(service, mainWorkspaceOf(key));
   const repository = await openRepository(path);
   const head = await repository?.git(['rev-parse', '--verify', 'HEAD^{commit}']).then(lineOf, () => undefined);
   if (!repository || !head) throw new Problem(forkTexts[config.language].noCommit);

@@ -14,7 +14,7 @@ import { addressingTexts } from './texts.ts';
 
 /** A phone's keyboard may put a space after the sign, and a full stop after the name. `@shop.com` and `@shop/ui` are no names. */
 const AT_WORD = /^@ ?([\p{L}\p{N}_-]+)(?:[,:;!?]+\s*|\.?(?:\s+|$))/u;
-const MOST_OFFERED = 20;
+const MAX_OFFERED = 20;
 const PICK = 'pick:';
 
 /** A word that names none of the chat's workspaces, but was probably meant to. */
@@ -89,7 +89,7 @@ export const nameChoice = choiceKind({
 export function askAboutName(gw: Gateway, message: Incoming, { word, why }: UnknownName) {
   const texts = addressingTexts[gw.language];
   const slugs = slugsOf(workspacesOf(gw, message));
-  const offered = [...new Set([slugLike(word, slugs) ?? [], slugs].flat())].slice(0, MOST_OFFERED);
+  const offered = [...new Set([slugLike(word, slugs) ?? [], slugs].flat())].slice(0, MAX_OFFERED);
   const again: Option[] = why === 'mistyped' ? [] : [{ value: 'again', label: texts.tryAgainButton }];
   return offerInReply(gw, nameChoice, message, {
     text: texts.unknownName[why](word),

@@ -14,7 +14,7 @@ import type { ChoiceRow } from './store.ts';
 import { countWrongCode, openChoicesIn, wrongCodesIn } from './store.ts';
 import { choiceTexts } from './texts.ts';
 
-const MOST_WRONG_CODES = 5;
+const MAX_WRONG_CODES = 5;
 /** Copying the line from the card brings its backticks along. */
 const ANSWER_WITH_CODE = /^[\s`]*(ok|no|\d{1,2})[.,]?\s+([a-z\d]{4})[\s`.!]*$/i;
 const FOUR_CHARACTER_WORD = /(?<![a-z\d])[a-z\d]{4}(?![a-z\d])/gi;
@@ -33,7 +33,7 @@ function refuseWrongCode(gw: Gateway, message: Incoming, answerable: ChoiceRow[]
   const texts = choiceTexts[gw.language];
   const scopes = [...new Set(answerable.map(guessScopeOf))];
   for (const scope of scopes) countWrongCode(gw, scope);
-  const wasLastTry = scopes.some((scope) => wrongCodesIn(gw, scope) === MOST_WRONG_CODES);
+  const wasLastTry = scopes.some((scope) => wrongCodesIn(gw, scope) === MAX_WRONG_CODES);
   audit(gw, wasLastTry ? 'code.closed' : 'code.wrong', { actor: authorOf(message) });
   notify(gw, message, wasLastTry ? texts.codesClosed : texts.wrongCode);
 }
@@ -54,7 +54,7 @@ export function decideByCode(gw: Gateway, message: Incoming) {
   if (!word || !code || capabilitiesOf(gw, message.channel).buttons) return false;
   const texts = choiceTexts[gw.language];
   const open = openChoicesIn(gw, message).filter(({ principal }) => principal === message.sender.id);
-  const answerable = open.filter((choice) => wrongCodesIn(gw, guessScopeOf(choice)) < MOST_WRONG_CODES);
+  const answerable = open.filter((choice) => wrongCodesIn(gw, guessScopeOf(choice)) < MAX_WRONG_CODES);
   const choice = answerable.find((row) => row.code === hashCode(gw, code));
 
   if (message.forwardedFrom || message.edited) notify(gw, message, texts.codeNotTyped);

@@ -23,7 +23,7 @@ import type { ChoiceRow } from './store.ts';
 import { insertChoice, openChoicesIn } from './store.ts';
 import { choiceTexts } from './texts.ts';
 
-export const MOST_OPTIONS = 25;
+export const MAX_OPTIONS = 25;
 const LABEL_CHARS = 60;
 /** A longer card may be cut to its opening, so its code goes on top. */
 const SHORT_CARD_CHARS = 1500;
@@ -88,7 +88,7 @@ export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, given: Of
   const now = Date.now();
   const shown = markOnlyHead(gw.scrub(given.text));
   const options = given.options
-    .slice(0, MOST_OPTIONS)
+    .slice(0, MAX_OPTIONS)
     .map((option) => ({ ...option, label: shorten(withoutCardMark(gw.scrub(option.label)), LABEL_CHARS) }));
   const signed: Signed = {
     id,

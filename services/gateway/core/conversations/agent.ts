@@ -1,5 +1,5 @@
 // What a session knows of its agent.
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { SessionInfo } from '../../../../shared/wire/runner.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { findWorkspace } from '../workspaces/workspaces.ts';
@@ -18,7 +18,7 @@ type AgentUser = Pick<Session, 'workspace'> & Partial<Session>;
 
 /** The preset's id: the one picked with `/switch`, or else the workspace's. */
 export const agentOf = (gw: Gateway, { agent, workspace }: AgentUser) =>
-  agent ?? findWorkspace(gw, mainOf(workspace))?.agent ?? 'unknown';
+  agent ?? findWorkspace(gw, mainWorkspaceOf(workspace))?.agent ?? 'unknown';
 
 /** The agent's own id for the session, if it is this agent that gave it. */
 export const agentSessionFor = (session: Session | undefined, agent: string) =>

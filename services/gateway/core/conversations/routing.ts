@@ -1,6 +1,6 @@
 // Which workspace and which session a message means.
 
-import { isFork, mainOf } from '../../../../shared/base/forks.ts';
+import { isFork, mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { findWorkspace, mayUse, workspacesOf } from '../workspaces/workspaces.ts';
@@ -25,7 +25,7 @@ export function workspaceAt(gw: Gateway, place: Place & Pick<Incoming, 'meantFor
   const candidates = [
     place.meantFor,
     place.thread ? latestSessionIn(gw, place)?.workspace : pickedFork,
-    findWorkspace(gw, mainOf(picked))?.slug,
+    findWorkspace(gw, mainWorkspaceOf(picked))?.slug,
     second ? undefined : only?.slug,
   ];
   return candidates.find((workspace) => workspace && mayUse(gw, place, workspace));

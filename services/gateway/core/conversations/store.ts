@@ -1,6 +1,6 @@
 // The `chats` table has what is remembered about a chat, and `sessions` each conversation with an agent.
 
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { newId } from '../../../../shared/base/ids.ts';
 import type { Columns, Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -101,8 +101,8 @@ export const detachThread = (gw: Gateway, { channel, chat, thread }: Place) =>
 /** Closes a fork's sessions and points their chats at its main workspace. They count as used no later than `usedAt`. */
 export function returnFromFork(gw: Gateway, key: string, usedAt = Date.now()) {
   const sql = sqlOf(gw);
-  sql.update('chats', { workspace: key }, { workspace: mainOf(key) });
-  sql.run`UPDATE sessions SET workspace = ${mainOf(key)}, agentSession = NULL, closedAt = ${Date.now()},
+  sql.update('chats', { workspace: key }, { workspace: mainWorkspaceOf(key) });
+  sql.run`UPDATE sessions SET workspace = ${mainWorkspaceOf(key)}, agentSession = NULL, closedAt = ${Date.now()},
     usedAt = min(usedAt, ${usedAt}) WHERE workspace = ${key}`;
 }
 

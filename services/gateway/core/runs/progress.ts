@@ -22,7 +22,7 @@ import { autoAllowedIn, findRun, isAwaiting, runningRuns, updateRun } from './st
 import { runTexts } from './texts.ts';
 
 const TODO_MARKS = { pending: '☐', in_progress: '▶', completed: '☑' };
-const MOST_TODOS = 10;
+const MAX_TODOS = 10;
 /** An answer that comes whole ends its run within this time, and then needs no progress message. */
 const SAME_MOMENT_MS = 3;
 
@@ -32,8 +32,8 @@ function previewText(gw: Gateway, run: Run, { text = '', activity, todos = [] }:
   const autoAllowed = autoAllowedIn(run);
   // The list starts two items before the first that is still to do.
   const nextTodo = todos.findIndex((todo) => todo.state !== 'completed');
-  const firstShown = Math.max(0, Math.min(nextTodo - 2, todos.length - MOST_TODOS));
-  const shownTodos = todos.slice(firstShown, firstShown + MOST_TODOS);
+  const firstShown = Math.max(0, Math.min(nextTodo - 2, todos.length - MAX_TODOS));
+  const shownTodos = todos.slice(firstShown, firstShown + MAX_TODOS);
   // The agent's text goes last, since it may end inside a code block.
   return withoutCardMark(
     paragraphs(

@@ -42,7 +42,7 @@ declare module '../../kernel/context.ts' {
   }
 }
 
-const MOST_WAITING = 100;
+const MAX_WAITING = 100;
 
 interface NewRun extends Pick<Run, 'sender' | 'origin'>, Partial<Pick<Run, 'message' | 'sentAt'>> {
   task: Task;
@@ -50,7 +50,7 @@ interface NewRun extends Pick<Run, 'sender' | 'origin'>, Partial<Pick<Run, 'mess
   urgent?: boolean;
 }
 
-export const isQueueFull = (gw: Gateway, workspace: string) => countWaitingIn(gw, workspace) >= MOST_WAITING;
+export const isQueueFull = (gw: Gateway, workspace: string) => countWaitingIn(gw, workspace) >= MAX_WAITING;
 
 export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewRun): undefined {
   const texts = runTexts[gw.language];

@@ -1,6 +1,6 @@
 // Whether the runner can be given a run, and getting an agent ready ahead of one.
 
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
@@ -25,7 +25,7 @@ export const runnerTakesRuns = (gw: Gateway) =>
 
 /** Has the agent started, and its latest session opened, ahead of need: in the given workspace, or the one last used. */
 export function warmUp(gw: Gateway, slug = lastUsedSession(gw)?.workspace) {
-  const workspace = findWorkspace(gw, mainOf(slug ?? '')) ?? gw.config.workspaces[0];
+  const workspace = findWorkspace(gw, mainWorkspaceOf(slug ?? '')) ?? gw.config.workspaces[0];
   if (!workspace) return;
   const latest = lastOpenSessionOf(gw, workspace.slug);
   const agent = latest?.agent ?? workspace.agent;

@@ -1,5 +1,5 @@
 // `roomWorkspaces` has the workspaces that each room may use. `caught` has the agents that set off the tripwire.
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
@@ -15,12 +15,12 @@ export function saveBinding(gw: Gateway, { channel, chat }: Place, slugs: string
 
 /** Whether the agent has changed that workspace, or a fork of it, without approval. */
 export const hasTripped = (gw: Gateway, workspace: string, agent: string) =>
-  sqlOf(gw).exists`SELECT 1 FROM caught WHERE workspace = ${mainOf(workspace)} AND agent = ${agent}`;
+  sqlOf(gw).exists`SELECT 1 FROM caught WHERE workspace = ${mainWorkspaceOf(workspace)} AND agent = ${agent}`;
 
 export function markTripped(gw: Gateway, workspace: string, agent: string) {
-  sqlOf(gw).insert('caught', { workspace: mainOf(workspace), agent }, 'IGNORE');
+  sqlOf(gw).insert('caught', { workspace: mainWorkspaceOf(workspace), agent }, 'IGNORE');
 }
 
 export function clearTripped(gw: Gateway, workspace: string, agent: string | null) {
-  sqlOf(gw).run`DELETE FROM caught WHERE workspace = ${mainOf(workspace)} AND agent = ${agent}`;
+  sqlOf(gw).run`DELETE FROM caught WHERE workspace = ${mainWorkspaceOf(workspace)} AND agent = ${agent}`;
 }

@@ -1,7 +1,7 @@
 // Which workspaces a chat may use. A direct chat has them all, and a room those that the operator picked for it.
 
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { Workspace } from '../../../../shared/config/schema.ts';
-import { mainOf } from '../../../../shared/base/forks.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { saveBinding, slugsBoundTo } from './store.ts';
@@ -33,7 +33,7 @@ export const slugNamed = (gw: Gateway, place: Place, name: string) =>
 
 /** `workspace` may be a fork's key. */
 export const mayUse = (gw: Gateway, place: Place, workspace: string) =>
-  !place.chat.room || slugsOf(workspacesOf(gw, place)).includes(mainOf(workspace));
+  !place.chat.room || slugsOf(workspacesOf(gw, place)).includes(mainWorkspaceOf(workspace));
 
 export function bindRoom(gw: Gateway, room: Place, slugs: string[], actor: string) {
   saveBinding(gw, room, slugs);

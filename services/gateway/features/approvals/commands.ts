@@ -2,7 +2,7 @@
 
 import * as z from 'zod/v4';
 import { parseMinutes } from '../../../../shared/base/duration.ts';
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { lines } from '../../../../shared/markdown/write.ts';
 import type { Refusal, RequestOf } from '../../../../shared/wire/messages.ts';
@@ -22,7 +22,7 @@ import { consentsWithSessions, endConsents } from './consent.ts';
 import type { Trust } from './store.ts';
 import { allTrusts } from './store.ts';
 import { approvalTexts } from './texts.ts';
-import { closeTrust, MOST_MINUTES, openTrust, wasOpenedIn } from './trust.ts';
+import { closeTrust, MAX_MINUTES, openTrust, wasOpenedIn } from './trust.ts';
 
 export const windowChoice = choiceKind({
   name: 'window',
@@ -43,14 +43,14 @@ export const yoloCommand: Command = {
   operatorOnly: true,
   run: inWorkspace((gw, message, argument, here) => {
     const texts = approvalTexts[gw.language];
-    const workspace = mainOf(here);
+    const workspace = mainWorkspaceOf(here);
     const minutes = parseMinutes(argument);
     if (isReadOnly(gw, message, message.sender.id)) {
       audit(gw, 'command.refused', { actor: authorOf(message) }, { command: 'yolo', why: 'read-only' });
       return texts.noWindowInReadOnly;
     }
     if (!minutes) return texts.howLong;
-    if (minutes > MOST_MINUTES) return texts.windowTooLong(MOST_MINUTES);
+    if (minutes > MAX_MINUTES) return texts.windowTooLong(MAX_MINUTES);
     return offerInReply(gw, windowChoice, message, {
       text: `${CARD_MARK} ${texts.offerWindow(workspace, minutes)}`,
       options: [
@@ -78,7 +78,7 @@ export function describeTrust(gw: Gateway, place: Place) {
   const consents = consentsAt(gw, place).filter(isInOpenSession);
   return lines(
     ...trustsAt(gw, place).map((trust) => texts.trustEntry({ ...trust, leftMs: trust.expiresAt - Date.now() })),
-    ...new Set(consents.map((consent) => texts.consentEntry(consent.agent, mainOf(consent.in.workspace)))),
+    ...new Set(consents.map((consent) => texts.consentEntry(consent.agent, mainWorkspaceOf(consent.in.workspace)))),
   );
 }
 
@@ -123,7 +123,7 @@ export function trustFromTerminal(gw: Gateway, { workspace: slug, minutes, bypas
   const texts = approvalTexts[gw.language];
   const workspace = findWorkspace(gw, slug)?.slug;
   if (!workspace) return refuseUnknownWorkspace(gw, slug);
-  if (minutes > MOST_MINUTES) return { refused: true, text: texts.windowTooLong(MOST_MINUTES) } satisfies Refusal;
+  if (minutes > MAX_MINUTES) return { refused: true, text: texts.windowTooLong(MAX_MINUTES) } satisfies Refusal;
   openTrust(gw, { workspace, minutes, bypass });
   return { text: texts.openedFromTerminal(workspace, minutes, bypass) };
 }
@@ -131,7 +131,7 @@ export function trustFromTerminal(gw: Gateway, { workspace: slug, minutes, bypas
 export function lockFromTerminal(gw: Gateway, { workspace: slug }: RequestOf<'lock'>) {
   const only = findWorkspace(gw, slug)?.slug;
   if (slug && !only) return refuseUnknownWorkspace(gw, slug);
-  const isMeant = ({ workspace }: { workspace: string }) => !only || mainOf(workspace) === only;
+  const isMeant = ({ workspace }: { workspace: string }) => !only || mainWorkspaceOf(workspace) === only;
   const consents = consentsWithSessions(gw).filter((consent) => isMeant(consent.in));
   return { text: lock(gw, allTrusts(gw).filter(isMeant), consents, 'terminal') };
 }

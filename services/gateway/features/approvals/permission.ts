@@ -1,6 +1,6 @@
 // A permission request, from the runner's report to the decision that goes back.
 import * as z from 'zod/v4';
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { sha256 } from '../../../../shared/base/ids.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { AuditDetail } from '../../../../shared/schema/events.ts';
@@ -25,7 +25,7 @@ import { canBeTrusted, judge } from './policy.ts';
 import { isRunReadOnly, situationOf } from './situation.ts';
 import type { Trust } from './store.ts';
 import { approvalTexts } from './texts.ts';
-import { MOST_MINUTES, openTrust } from './trust.ts';
+import { MAX_MINUTES, openTrust } from './trust.ts';
 import { askSender, hasTooManyUndecided, pauseOnExpiry } from './waiting.ts';
 
 /** What a card keeps of the request. */
@@ -100,8 +100,8 @@ export const permissionChoice = choiceKind<OpenRequest>({
     if (!isAllowed) return value === 'reject' ? texts.rejected(by.name) : texts.readOnly(name);
     if (value !== 'grant' || !scope) return texts.allowed(by.name);
     openTrust(gw, {
-      workspace: mainOf(run.workspace),
-      minutes: MOST_MINUTES,
+      workspace: mainWorkspaceOf(run.workspace),
+      minutes: MAX_MINUTES,
       opener: { place: choice.place, sender: by.id },
       grant: { session: run.session, scope, label: scope === 'edits' ? texts.edits : name },
     });

@@ -5,7 +5,7 @@ import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { Answer, Question } from '../../../../shared/wire/runner.ts';
 import type { ChoiceKind, Option } from '../../core/choices/kind.ts';
 import type { Card } from '../../core/choices/offer.ts';
-import { MOST_OPTIONS } from '../../core/choices/offer.ts';
+import { MAX_OPTIONS } from '../../core/choices/offer.ts';
 import { findLiveRun } from '../../core/runs/lookup.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { runTexts } from '../../core/runs/texts.ts';
@@ -16,7 +16,7 @@ import { approvalTexts } from './texts.ts';
 import { askSender, hasTooManyUndecided, pauseOnExpiry } from './waiting.ts';
 
 /** Leaves space on a card for Done and Skip. */
-const MOST_BUTTONS = MOST_OPTIONS - 2;
+const MAX_BUTTONS = MAX_OPTIONS - 2;
 
 const Interview = z.object({
   id: z.string(),
@@ -31,7 +31,7 @@ function buttonsFor(gw: Gateway, question: Question, picked: number[]) {
   const texts = approvalTexts[gw.language];
   const tick = (index: number) => (picked.includes(index) ? '☑ ' : '☐ ');
   const options: Option[] = question.options
-    .slice(0, MOST_BUTTONS)
+    .slice(0, MAX_BUTTONS)
     .map(({ label }, index) => ({ value: String(index), label: (question.multiple ? tick(index) : '') + label }));
   if (question.multiple) options.push({ value: 'done', label: texts.doneButton, style: 'good' });
   options.push({ value: 'skip', label: texts.skipButton, style: 'danger' });
@@ -48,7 +48,7 @@ function askNext(gw: Gateway, run: Run, interview: Interview, replaces?: Card): 
   }
   const { options, multiple } = question;
   const count = questions.length > 1 ? ` (${answers.length + 1}/${questions.length})` : '';
-  const buttonsSayAll = options.length <= MOST_BUTTONS && !options.some((option) => option.description);
+  const buttonsSayAll = options.length <= MAX_BUTTONS && !options.some((option) => option.description);
   const [opening = '', ...more] = question.text.trim().split('\n');
   const text = paragraphs(
     lines(md`❓ **${opening}**` + count, ...more.map(literal)),

@@ -1,6 +1,6 @@
 // Gathers what the policy needs to know about a run.
 
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { isOperator, isReadOnly } from '../../core/people/access.ts';
 import type { Run } from '../../core/runs/store.ts';
@@ -12,7 +12,7 @@ export function situationOf(gw: Gateway, run: Run): Situation {
   const { workspace, session, sender, origin } = run;
   const place = placeFor(gw, run);
   return {
-    workspace: mainOf(workspace),
+    workspace: mainWorkspaceOf(workspace),
     session,
     channel: place.channel,
     chat: place.chat.id,

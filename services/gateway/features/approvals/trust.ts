@@ -15,7 +15,7 @@ import type { Trust } from './store.ts';
 import { deleteTrust, insertTrust } from './store.ts';
 import { approvalTexts } from './texts.ts';
 
-export const MOST_MINUTES = 60;
+export const MAX_MINUTES = 60;
 
 interface NewTrust {
   workspace: string;

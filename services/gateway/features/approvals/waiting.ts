@@ -19,12 +19,12 @@ import type { Gateway } from '../../kernel/context.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { approvalTexts } from './texts.ts';
 
-const MOST_UNDECIDED = 5;
+const MAX_UNDECIDED = 5;
 /** The part of a card's lifetime after which its one reminder comes. */
 const REMIND_AFTER = 0.8;
 
 export const hasTooManyUndecided = (gw: Gateway, run: Run) =>
-  openChoicesOfRun(gw, run.id).filter((choice) => choice.request).length >= MOST_UNDECIDED;
+  openChoicesOfRun(gw, run.id).filter((choice) => choice.request).length >= MAX_UNDECIDED;
 
 /** Puts a card before the person who sent the task, and nobody else. Returns the choice's id. */
 export function askSender<Payload>(

@@ -1,6 +1,6 @@
 // /resume brings one of the agent's own sessions from the desk into the chat.
 import * as z from 'zod/v4';
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { inWorkspace } from '../../core/addressing/which-workspace.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
@@ -33,7 +33,7 @@ const Listing = z.object({
 
 const askForSessions = inWorkspace((gw, message, _argument, here) => {
   // A fork has one session, and takes no other.
-  const workspace = mainOf(here);
+  const workspace = mainWorkspaceOf(here);
   const agent = agentOf(gw, sessionToContinue(gw, message, workspace) ?? { workspace });
   if (hasTripped(gw, workspace, agent)) return deskTexts[gw.language].mayNotAsk(agent);
   orderAnyRunner(gw, { type: 'desk.list', workspace, agent }, { place: message, memo: message });

@@ -16,7 +16,7 @@ import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { fileTexts } from './texts.ts';
 
-const MOST_OFFERS = 5;
+const MAX_OFFERS = 5;
 const LABEL = 'MEDIA:';
 const MEDIA_LINE = /^MEDIA:\s*["'“‘<]?(.{1,1024}?)["'”’>]?$/;
 
@@ -56,7 +56,7 @@ export function mediaPathsIn({ text, whole }: LongText) {
   const markdown = (whole && outlineOf(whole)) ?? text;
   if (!markdown.includes('MEDIA')) return [];
   const paths = labelledLines(parse(markdown)).flatMap((line) => MEDIA_LINE.exec(line.trim())?.[1] ?? []);
-  return [...new Set(paths)].slice(0, MOST_OFFERS);
+  return [...new Set(paths)].slice(0, MAX_OFFERS);
 }
 
 export function offerMedia(gw: Gateway, run: Run, answer: LongText) {

@@ -1,6 +1,6 @@
 // /fork. Its task waits in the fork's queue until the runner has made the worktree.
 
-import { branchOf, mainOf, newForkKey } from '../../../../shared/base/forks.ts';
+import { branchOf, mainWorkspaceOf, newForkKey } from '../../../../shared/base/forks.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { askAboutName, splitWorkspace } from '../../core/addressing/at-name.ts';
@@ -48,7 +48,7 @@ export const forkCommand: Command = {
     if (unknown) return askAboutName(gw, message, unknown);
     if (!rest) return texts.noTask;
     if (!named) return askForWorkspace(gw, message);
-    const workspace = mainOf(named);
+    const workspace = mainWorkspaceOf(named);
     const most = gw.config.limits.forks;
     if (forksOf(gw, workspace).length >= most) return refuse('limit', texts.tooMany(workspace, most));
 

@@ -4,7 +4,7 @@ import type { Pieces } from './store.ts';
 
 /** After sleep, messages that were sent minutes apart arrive together, so their own times must be close too. */
 const SENT_TOGETHER_MS = 10_000;
-const MOST_PIECES = 50;
+const MAX_PIECES = 50;
 
 export function isNextPiece(pieces: Pieces, message: Incoming) {
   const [first] = pieces;
@@ -13,7 +13,7 @@ export function isNextPiece(pieces: Pieces, message: Incoming) {
   // A command's argument counts as the sender's own words, so no forward may become a part of it.
   const mayMix = first.forwardedFrom === message.forwardedFrom || !first.text.startsWith('/');
   const isSoonAfter = message.sentAt - last.sentAt <= SENT_TOGETHER_MS;
-  const hasRoom = pieces.length < MOST_PIECES;
+  const hasRoom = pieces.length < MAX_PIECES;
   return first.chat.id === message.chat.id && isSameThread && mayMix && isSoonAfter && hasRoom && !message.unsupported;
 }
 

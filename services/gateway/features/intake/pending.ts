@@ -24,7 +24,7 @@ import { intakeTexts } from './texts.ts';
 
 /** How long after one piece the next may arrive. */
 const JOIN_MS = 1000;
-const MOST_PENDING = 100;
+const MAX_PENDING = 100;
 
 /** One sender's rate, on the clock that cannot be set back. */
 interface Pace {
@@ -76,7 +76,7 @@ function refuseTooMany(gw: Gateway, message: Incoming) {
   const pace = paceOf(gw, message);
   auditSparingly(gw, 'message.refused', { actor: authorOf(message) }, { why: 'too many waiting' });
   if (performance.now() - pace.refusedAt > MINUTE)
-    notify(gw, message, intakeTexts[gw.language].tooManyWaiting(MOST_PENDING));
+    notify(gw, message, intakeTexts[gw.language].tooManyWaiting(MAX_PENDING));
   pace.refusedAt = performance.now();
 }
 
@@ -97,7 +97,7 @@ function takeTurn(gw: Gateway, message: Incoming) {
 /** Returns whether the message has to wait, or is past the limit of those that may. */
 export function holdIfEarly(gw: Gateway, message: Incoming) {
   const ahead = pendingFrom(gw, message);
-  if (ahead.length >= MOST_PENDING) {
+  if (ahead.length >= MAX_PENDING) {
     refuseTooMany(gw, message);
     return true;
   }

@@ -10,8 +10,8 @@ import { subjectOfClient } from './messages.ts';
 import { countMail, deleteLentMail, insertMail, lendMail, returnMail } from './store.ts';
 import { mcpTexts } from './texts.ts';
 
-const MOST_MESSAGES = 50;
-const MOST_CHARS = 8000;
+const MAX_MESSAGES = 50;
+const MAX_CHARS = 8000;
 /** If the call has not ended by then, another may have the messages. */
 const LENT_MS = 30_000;
 
@@ -27,8 +27,8 @@ export const inboxCommand: Command = {
       audit(gw, 'command.refused', { actor }, { command: 'inbox', why: 'read-only' });
       return texts.readOnly;
     }
-    if (text.length > MOST_CHARS) return texts.tooLong(MOST_CHARS);
-    if (countMail(gw) >= MOST_MESSAGES) return texts.full(MOST_MESSAGES);
+    if (text.length > MAX_CHARS) return texts.tooLong(MAX_CHARS);
+    if (countMail(gw) >= MAX_MESSAGES) return texts.full(MAX_MESSAGES);
     insertMail(gw, gw.scrub(text));
     audit(gw, 'mcp.left', { actor }, measure(text));
     return texts.left;

@@ -23,8 +23,8 @@ import { afterCommit } from '../../kernel/transactions/transactions.ts';
 import { questionOf } from './store.ts';
 import { mcpTexts } from './texts.ts';
 
-const MOST_A_MINUTE = 10;
-const MOST_OPEN_QUESTIONS = 5;
+const MAX_A_MINUTE = 10;
+const MAX_OPEN_QUESTIONS = 5;
 /** How long a call has to collect its answer, before the operator is told that nobody heard it. */
 const COLLECT_MS = 10_000;
 
@@ -57,8 +57,8 @@ function refuse(gw: Gateway, origin: string, why: string, text: string): Refusal
 function refuseIfTooFast(gw: Gateway, origin: string) {
   const state = recent(gw);
   state.sentAt = state.sentAt.filter((at) => at > Date.now() - MINUTE);
-  if (state.sentAt.length >= MOST_A_MINUTE)
-    return refuse(gw, origin, 'rate', mcpTexts[gw.language].tooFast(MOST_A_MINUTE));
+  if (state.sentAt.length >= MAX_A_MINUTE)
+    return refuse(gw, origin, 'rate', mcpTexts[gw.language].tooFast(MAX_A_MINUTE));
   afterCommit(gw, () => state.sentAt.push(Date.now()));
   return undefined;
 }
@@ -93,8 +93,8 @@ export const mcpChoice = choiceKind({
 
 export function receiveQuestion(gw: Gateway, { origin, text, options, minutes }: RequestOf<'mcp.ask'>, peer: string) {
   const texts = mcpTexts[gw.language];
-  if (openChoices(gw, { kind: mcpChoice.name }).length >= MOST_OPEN_QUESTIONS)
-    return refuse(gw, origin, 'too many open', texts.tooManyOpen(MOST_OPEN_QUESTIONS));
+  if (openChoices(gw, { kind: mcpChoice.name }).length >= MAX_OPEN_QUESTIONS)
+    return refuse(gw, origin, 'too many open', texts.tooManyOpen(MAX_OPEN_QUESTIONS));
   const refusal = refuseIfTooFast(gw, origin);
   if (refusal) return refusal;
   const place = whereOperatorReads(gw);

@@ -19,10 +19,10 @@ import { termsOf } from './words.ts';
 
 /** The longest note that fits the recalled block in any script. */
 const NOTE_CHARS = 600;
-const MOST_NOTES = 1000;
+const MAX_NOTES = 1000;
 const LISTED = { note: 15, observation: 5 };
 const SHOWN_CHARS = { note: 160, observation: 80 };
-const MOST_AT_ONCE = 20;
+const MAX_AT_ONCE = 20;
 
 const ownerOf = ({ channel, chat, sender }: Incoming): Owner => ({ channel, chat: chat.id, sender: sender.id });
 
@@ -36,7 +36,7 @@ export const rememberCommand: Command = {
     const owner = ownerOf(message);
     if (gw.config.memory.provider === 'none') return texts.off;
     if (note.length > NOTE_CHARS) return texts.tooLong(NOTE_CHARS);
-    if (countItems(gw, owner, 'note') >= MOST_NOTES) return texts.tooMany(MOST_NOTES);
+    if (countItems(gw, owner, 'note') >= MAX_NOTES) return texts.tooMany(MAX_NOTES);
     const typed = withoutInvisible(note);
     const text = gw.scrub(typed);
     if (!termsOf(text).length) return texts.noWords;
@@ -66,8 +66,8 @@ export const forgetCommand: Command = {
   about: { en: 'Erase something from memory', id: 'Hapus sesuatu dari memori' },
   run(gw, message, argument) {
     const typed = argument.split(/[\s,#]+/).filter(Boolean);
-    if (!typed.length || typed.length > MOST_AT_ONCE || !typed.every((id) => /^\d{1,15}$/.test(id)))
-      return memoryTexts[gw.language].whichNumber(MOST_AT_ONCE);
+    if (!typed.length || typed.length > MAX_AT_ONCE || !typed.every((id) => /^\d{1,15}$/.test(id)))
+      return memoryTexts[gw.language].whichNumber(MAX_AT_ONCE);
     const outcomes = [...new Set(typed.map(Number))].map((id) => forgetItem(gw, message, id));
     wipeLog(gw);
     return lines(...outcomes);

@@ -11,7 +11,7 @@ import type { Item } from './store.ts';
 import { deleteItem, newestItems, observationsBefore, ownerWithMoreObservationsThan } from './store.ts';
 
 const OBSERVATIONS_FOR_MS = 90 * DAY;
-const MOST_OBSERVATIONS = 5000;
+const MAX_OBSERVATIONS = 5000;
 /** Erasing from the index is slow, so it goes in small batches, and no message waits long for one. */
 const BATCH_SIZE = 20;
 const PAUSE_MS = 250;
@@ -35,9 +35,9 @@ export function wipeLog(gw: Gateway) {
 }
 
 export function eraseOldObservations(gw: Gateway) {
-  const overLimit = ownerWithMoreObservationsThan(gw, MOST_OBSERVATIONS);
+  const overLimit = ownerWithMoreObservationsThan(gw, MAX_OBSERVATIONS);
   const batch = overLimit
-    ? newestItems(gw, overLimit, 'observation', BATCH_SIZE, MOST_OBSERVATIONS)
+    ? newestItems(gw, overLimit, 'observation', BATCH_SIZE, MAX_OBSERVATIONS)
     : observationsBefore(gw, Date.now() - OBSERVATIONS_FOR_MS, BATCH_SIZE);
   for (const item of batch) erase(gw, item);
   if (batch.length) setTimer(gw, 'memory', '', Date.now() + PAUSE_MS);

@@ -1,6 +1,6 @@
 // Each finished task leaves an observation. It is only set aside at first, and indexed once the answer has left.
 
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { lines, shorten } from '../../../../shared/markdown/write.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { withoutInvisible } from '../../core/conversations/invisible.ts';
@@ -42,6 +42,6 @@ export function keepObservation(gw: Gateway, id: string) {
   if (termsOf(about).length < 2) return;
   const text = lines(`Task: ${task}`, answer && `Answer: ${answer}`, tools && `Tools: ${tools}`);
   const owner = { ...sessionById(gw, run.session), sender: run.sender };
-  markSeen(gw, run.session, addItem(gw, { ...owner, workspace: mainOf(run.workspace), text, about }));
+  markSeen(gw, run.session, addItem(gw, { ...owner, workspace: mainWorkspaceOf(run.workspace), text, about }));
   copyNextItem(gw);
 }

@@ -1,7 +1,7 @@
 // What a run is reminded of as it starts.
 
 import { messageOf } from '../../../../shared/base/errors.ts';
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { MEMORY_SERVER } from '../../../../shared/wire/frames.ts';
 import type { Recalled } from '../../../../shared/wire/memory.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
@@ -27,7 +27,7 @@ import { keywordsOf } from './words.ts';
 
 /** How long a run waits for the memory server. */
 const RECALL_MS = 500;
-const MOST_KEYWORDS = 64;
+const MAX_KEYWORDS = 64;
 const EDGE_CHARS = 1000;
 /** An agent knows its own command only at the very start of a prompt, and takes all that follows for its argument. */
 const AGENT_COMMAND = /^\/[\w:.-]+(\s|$)/;
@@ -58,7 +58,7 @@ function askServer(gw: Gateway, run: Run) {
   if (!usesServer(gw) || serverPicks(gw).has(run.id)) return 'go';
   if (hasTimer(gw, 'recall', run.id)) return 'wait-briefly';
   const wanted = whatToRecallFor(gw, run);
-  const keywords = wanted ? keywordsOf(queryOf(wanted.task, gw.scrub)).slice(0, MOST_KEYWORDS).join(' ') : '';
+  const keywords = wanted ? keywordsOf(queryOf(wanted.task, gw.scrub)).slice(0, MAX_KEYWORDS).join(' ') : '';
   if (!wanted || !keywords) return 'go';
   const order = { type: 'memory.recall' as const, scope: wanted.scope, keywords };
   giveOrder(gw, MEMORY_SERVER, { order, run: run.id }, { lane: recallLane(run.id) });
@@ -102,7 +102,7 @@ function blockFor(gw: Gateway, run: Run, agent: string) {
   if (!wanted) return '';
   if (sessionById(gw, run.session).agentSessionOf !== agent) clearSeen(gw, run.session);
   const { scope, task } = wanted;
-  const workspace = mainOf(run.workspace);
+  const workspace = mainWorkspaceOf(run.workspace);
   const except = itemsSeenIn(gw, run.session);
   const picks = serverPicks(gw).get(run.id) ?? NO_PICKS;
   const found: (Item & { claim?: string })[] = usesServer(gw)

@@ -5,16 +5,16 @@ import type { Item } from './store.ts';
 import { holdersOf, itemsByIds, termPrefixOf } from './store.ts';
 import { termsOf } from './words.ts';
 
-const MOST_TERMS = { note: 96, observation: 32 };
+const MAX_TERMS = { note: 96, observation: 32 };
 /** Of the items that hold a term, only the newest count. A term that has more says little anyway. */
-const MOST_HOLDERS = 100;
-const MOST_CANDIDATES = 24;
+const MAX_HOLDERS = 100;
+const MAX_CANDIDATES = 24;
 
 /** How many terms an item and a query must share, and what part that must be of the shorter of the two. */
 const RELEVANT = { note: { terms: 1, part: 0.15 }, observation: { terms: 2, part: 0.34 } };
 
 /** The fewer items hold a term, the more it counts. */
-const weightOf = (holders: number) => Math.log(1 + MOST_HOLDERS / holders);
+const weightOf = (holders: number) => Math.log(1 + MAX_HOLDERS / holders);
 
 /** A long text says what it wants at its start or its end. */
 const firstAndLast = (terms: string[], most: number) =>
@@ -31,11 +31,11 @@ interface Query {
 function bestMatches(gw: Gateway, termPrefix: string, terms: string[], except: Query['except']) {
   const scores = new Map<number, number>();
   for (const term of terms) {
-    const holders = holdersOf(gw, termPrefix + term, MOST_HOLDERS);
+    const holders = holdersOf(gw, termPrefix + term, MAX_HOLDERS);
     const weight = weightOf(holders.length);
     for (const id of holders) if (!except?.has(id)) scores.set(id, (scores.get(id) ?? 0) + weight);
   }
-  const best = [...scores].sort((a, b) => b[1] - a[1] || b[0] - a[0]).slice(0, MOST_CANDIDATES);
+  const best = [...scores].sort((a, b) => b[1] - a[1] || b[0] - a[0]).slice(0, MAX_CANDIDATES);
   return itemsByIds(
     gw,
     best.map(([id]) => id),
@@ -52,9 +52,9 @@ export function search(gw: Gateway, { scope, workspaces, text, except }: Query) 
     const least = RELEVANT[item.kind];
     return shared >= least.terms && shared >= least.part * Math.min(own.length, terms.length);
   }
-  const notes = bestMatches(gw, termPrefixOf(scope), firstAndLast(terms, MOST_TERMS.note), except);
+  const notes = bestMatches(gw, termPrefixOf(scope), firstAndLast(terms, MAX_TERMS.note), except);
   const observations = workspaces.flatMap((workspace) =>
-    bestMatches(gw, termPrefixOf(scope, workspace), firstAndLast(terms, MOST_TERMS.observation), except),
+    bestMatches(gw, termPrefixOf(scope, workspace), firstAndLast(terms, MAX_TERMS.observation), except),
   );
   const found = [...notes, ...observations].filter((item) => item.scope === scope);
   return { found, relevant: found.filter(isRelevant) };

@@ -1,6 +1,6 @@
 // /cron adds, lists and removes schedules.
 import * as z from 'zod/v4';
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { sha256 } from '../../../../shared/base/ids.ts';
 import { fence, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import { askAboutName, splitWorkspace } from '../../core/addressing/at-name.ts';
@@ -18,7 +18,7 @@ import { insertSchedule, promptOfSchedule, schedulesAt } from './store.ts';
 import { scheduleTexts } from './texts.ts';
 import { nextTimes, splitWhen } from './when.ts';
 
-const MOST_SCHEDULES = 25;
+const MAX_SCHEDULES = 25;
 /** Short enough for the card to show all of the task. */
 const TASK_CHARS = 1500;
 
@@ -77,8 +77,8 @@ const add: CommandHandler = (gw, message, argument) => {
   if (!times.length) return texts.never(when);
   if (!task) return texts.noTask(when);
   if (task.length > TASK_CHARS) return texts.tooLong(TASK_CHARS);
-  if (schedulesAt(gw, message).length >= MOST_SCHEDULES) return texts.tooMany(MOST_SCHEDULES);
-  const workspace = named ?? mainOf(workspaceAt(gw, message) ?? '');
+  if (schedulesAt(gw, message).length >= MAX_SCHEDULES) return texts.tooMany(MAX_SCHEDULES);
+  const workspace = named ?? mainWorkspaceOf(workspaceAt(gw, message) ?? '');
   if (!workspace) return askForWorkspace(gw, message);
 
   const format = timeFormatOf(gw);

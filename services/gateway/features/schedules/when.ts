@@ -6,7 +6,7 @@ export type Rule = { cron: string } | { everyMs: number; from: number };
 
 const MINUTE = 60_000;
 const LONGEST_PERIOD = 366 * 24 * 60 * MINUTE;
-const MOST_WORDS = 12;
+const MAX_WORDS = 12;
 
 /** By their numbers in cron. */
 const DAYS = [
@@ -103,7 +103,7 @@ function ruleIn(text: string, now: number): Rule | undefined {
 
 /** Splits `<when> <task>` after the longest opening that names a time. */
 export function splitWhen(text: string, now: number) {
-  const ends = Array.from(text.matchAll(/\S+/g), (word) => word.index + word[0].length).slice(0, MOST_WORDS);
+  const ends = Array.from(text.matchAll(/\S+/g), (word) => word.index + word[0].length).slice(0, MAX_WORDS);
   for (const end of ends.reverse()) {
     const typed = asAscii(text.slice(0, end));
     const opening = typed.toLowerCase();

@@ -1,7 +1,7 @@
 // Sessions: the commands that go back to an earlier session, and that close one.
 
 import * as z from 'zod/v4';
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { offerInReply } from '../../core/choices/offer.ts';
 import { pickWorkspace } from '../../core/conversations/chats.ts';
@@ -33,7 +33,7 @@ const sessionChoice = choiceKind({
     const goesOnInThread = threads || Boolean(session.thread);
     touchSession(gw, session.id);
     // A fork that has a thread is reached through that thread, so the chat itself stays with the main workspace.
-    pickWorkspace(gw, place, goesOnInThread ? mainOf(session.workspace) : session.workspace);
+    pickWorkspace(gw, place, goesOnInThread ? mainWorkspaceOf(session.workspace) : session.workspace);
     if (threads && !session.thread && !session.ownThread) {
       updateSession(gw, session.id, { ownThread: true });
       openThread(gw, session, { hasTask: false });

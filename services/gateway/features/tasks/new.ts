@@ -1,4 +1,4 @@
-import { mainOf } from '../../../../shared/base/forks.ts';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { splitWorkspace } from '../../core/addressing/at-name.ts';
 import { addressingTexts } from '../../core/addressing/texts.ts';
 import { askForWorkspace } from '../../core/addressing/which-workspace.ts';
@@ -18,7 +18,7 @@ export const newCommand: Command = {
   run(gw, message, argument) {
     const { named, rest } = splitWorkspace(gw, message, argument);
     if (!named && rest.startsWith('@')) return addressingTexts[gw.language].noSuchWorkspace(rest.split(/\s/)[0] ?? '');
-    const workspace = named ?? mainOf(workspaceAt(gw, message) ?? '');
+    const workspace = named ?? mainWorkspaceOf(workspaceAt(gw, message) ?? '');
     if (!workspace) return askForWorkspace(gw, message);
     // Threads may have been switched on since one was last refused.
     updateChat(gw, message, { workspace, linear: false });

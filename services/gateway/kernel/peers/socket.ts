@@ -1,10 +1,10 @@
 // The gateway's ZeroMQ socket, to which every peer connects.
 
 import { Router } from 'zeromq';
+import { restoreIfDeleted } from '../../../../shared/base/run-folder.ts';
 import { accessByChannel } from '../../../../shared/config/schema.ts';
-import { keepInPlace } from '../../../../shared/base/run-folder.ts';
-import { masterKey } from '../../../../shared/secrets/secrets.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
+import { masterKey } from '../../../../shared/secrets/secrets.ts';
 import { createCodec } from '../../../../shared/wire/codec.ts';
 import { MAX_FRAME_BYTES, MEMORY_SERVER, RUNNER } from '../../../../shared/wire/frames.ts';
 import type { Transport } from '../internals.ts';
@@ -21,7 +21,7 @@ export async function bindSocket({ home, config }: Service) {
   });
   await router.bind(home.socket);
   // If the socket's file is deleted it is bound again. An asynchronous bind would fail the sends that are made meanwhile.
-  const stopKeeping = keepInPlace(home, { path: home.socketFile, putBack: () => router.bindSync(home.socket) });
+  const stopKeeping = restoreIfDeleted(home, { path: home.socketFile, restore: () => router.bindSync(home.socket) });
 
   /** When a service's new process takes over its name, ZeroMQ gives the dead one's unread frames a made-up name. */
   const isLeftBehind = (peer: string, parts: Buffer[]) =>

@@ -6,7 +6,7 @@ const ASSIGNMENT =
 const QUOTES = /^["'`‘’“”]+|["'`‘’“”]+[,;]?$/g;
 
 /** The first thing that is wrong with the way a secret was saved, if anything is. */
-export function slipIn(text: string) {
+export function pasteMistakeIn(text: string) {
   // UTF-16, which PowerShell writes, has a zero byte beside each letter.
   if (text.includes('\0')) return 'encoding';
   if (/[\r\n]/.test(text)) return 'lines';
@@ -17,9 +17,9 @@ export function slipIn(text: string) {
   return undefined;
 }
 
-/** The secret itself, or what may be it on each line of a text with a slip. That must be hidden like any other. */
+/** The secret itself, or what may be it on each line of a text with a mistake. That must be hidden like any other. */
 export function secretsIn(text: string) {
-  if (!slipIn(text)) return [text];
+  if (!pasteMistakeIn(text)) return [text];
   return text
     .replace(/[\0\ufffd\p{Cf}]/gu, '')
     .split(/[\r\n]+/)
