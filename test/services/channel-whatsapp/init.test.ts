@@ -28,7 +28,7 @@ it('proves each Cloud API credential by a call, and adds to an existing config',
   expect(output).toContain('http://127.0.0.1:7719/whatsapp');
   expect(user.config().channels).toMatchObject({
     telegram: { allowFrom: ['1001'] },
-    channels: { whatsapp: { provider: 'cloud-api', allowFrom: [OWNER], phoneNumberId: cloud.phoneNumberId } },
+    whatsapp: { provider: 'cloud-api', allowFrom: [OWNER], phoneNumberId: cloud.phoneNumberId },
   });
   expect([user.secret('whatsapp.token'), user.secret('whatsapp.appsecret')]).toEqual([cloud.token, cloud.appSecret]);
   expect(user.secret('whatsapp.verify')).toHaveLength(48);
