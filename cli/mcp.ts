@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { packageRoot } from '../shared/base/home.ts';
-import { mcpTexts } from './mcp/texts.ts';
 import { printError } from '../shared/cli-kit/output.ts';
 import type { Verb } from '../shared/cli-kit/verb.ts';
+import { mcpTexts } from './mcp/texts.ts';
 
 export const define: Verb = (command, { language }) =>
   command
@@ -11,7 +11,7 @@ export const define: Verb = (command, { language }) =>
     .examples('caraka mcp')
     .action(() => {
       if (process.stdin.isTTY) return printError(mcpTexts[language].setUp);
-      // A bundle of its own, so that no other verb reads the SDK. It ends the process itself.
+      // The server is a separate bundle, so that no other command loads the MCP SDK. It exits the process itself.
       const server = join(packageRoot(), 'dist', 'mcp.cjs');
       createRequire(server)(server);
       return new Promise(() => {});

@@ -14,10 +14,10 @@ const FILES = {
   preset: { schema: Preset, rules: {} },
 };
 
-/** An editor must not mark what Caraka reads well: where text is wanted, an id or `true` may be left unquoted. */
+/** Lets text fields hold an unquoted number or boolean, as the loader does, so that editors flag no valid config. */
 function asLenientAsTheLoader({ jsonSchema: value }: { jsonSchema: z.core.JSONSchema.BaseSchema }) {
   if (value.type !== 'string' || value.enum || value.const || value.format === 'uri') return;
-  // zod names formats of its own, which the pattern beside them already covers.
+  // Drop zod's non-standard `format`. The `pattern` beside it checks the same thing.
   delete value.format;
   Object.assign(value, { type: value.pattern ? ['string', 'integer'] : ['string', 'number', 'boolean'] });
 }

@@ -1,4 +1,4 @@
-// What `npm start` runs: the bridge if there is a config, and otherwise a first choice.
+// `npm start`: runs the bridge if there is a config, and otherwise offers a trial in the terminal or set-up.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -23,7 +23,7 @@ async function ask({ language }: Context) {
   return isCancel(choice) ? process.exit(EXIT_INTERRUPTED) : choice;
 }
 
-/** In a process of its own, so that the bridge does not carry the set-up's memory for as long as it runs. */
+/** Runs set-up in a child process, so that the long-running bridge does not keep set-up's code in memory. */
 function init() {
   const command = [join(packageRoot(), 'dist', 'caraka.cjs'), 'init', '--before-start'];
   const { status } = spawnSync(process.execPath, command, { stdio: 'inherit', cwd: process.env.INIT_CWD });

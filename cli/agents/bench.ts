@@ -14,37 +14,37 @@ import { hostServices } from '../bridge/host.ts';
 import { connectPm2, hostedPm2Home } from '../bridge/pm2.ts';
 import { CORE_SERVICES } from '../bridge/processes.ts';
 import { waitForStartup } from '../bridge/wait.ts';
-import { refusalOf } from '../chat/choices.ts';
+import { rejectButtonOf } from '../chat/choices.ts';
 import { watchServices } from '../chat/main.ts';
 import { nextDelivery } from '../chat/script.ts';
 import { createTerminal } from '../chat/terminal.ts';
-import { scratch, throwawayHome } from '../chat/trial.ts';
+import { makeTempFolder, throwawayHome } from '../chat/trial.ts';
 import { readDatabase } from '../common/database.ts';
 
 const RUNNER = ['agent-runner'];
 const RUN_MINUTES = 3;
-/** A line of choices, which nobody can pick here. */
+/** Matches a card's line of numbered buttons, which is left out of the report since nobody can press them. */
 const BUTTONS = /\n.*\[1\] .*/g;
 
 export type Bench = Awaited<ReturnType<typeof openBench>>;
 
 export async function openBench(given: Context, agent: string) {
   const { language } = given;
-  const base = scratch('caraka-test-');
+  const base = makeTempFolder('caraka-test-');
   process.on('exit', () => rmSync(base, { recursive: true, force: true, maxRetries: 3 }));
   const folder = join(base, 'test');
   mkdirSync(folder);
   const home = throwawayHome(given, {
     workspaces: [{ slug: 'test', path: folder, agent }],
-    // A recalled memory would pass for a resumed session.
+    // With memory on, a recalled note could make it look as if the agent had resumed its session.
     memory: { provider: 'none' },
     limits: { runMinutes: RUN_MINUTES },
   });
   const context = { home, language };
   prepareHome(home);
   const stopServices = await hostServices(context, CORE_SERVICES);
-  const broken = watchServices(context);
-  broken.catch(() => {});
+  const serviceFailure = watchServices(context);
+  serviceFailure.catch(() => {});
 
   const shown: string[] = [];
   const terminal = createTerminal(language, { print: (text) => shown.push(text) });
@@ -60,11 +60,15 @@ export async function openBench(given: Context, agent: string) {
     let hasAsked = false;
     for (await terminal.enter(task); await terminal.isBusy(); await nextDelivery(terminal)) {
       const choice = terminal.choices.current;
-      if (!choice || !refusalOf(choice)) continue;
-      // Whether such an agent asks is what the user wants to find out.
+      if (!choice || !rejectButtonOf(choice)) continue;
+      // Consent to run an agent that may not ask first, since whether it asks is what this test finds out.
       const consent = choice.buttons.findIndex(({ label }) => label === presetTexts[language].consentButton);
-      hasAsked ||= consent < 0;
-      await (consent < 0 ? terminal.refuseOpenRequests() : terminal.enter(`${consent + 1}`));
+      if (consent >= 0) {
+        await terminal.enter(`${consent + 1}`);
+      } else {
+        hasAsked = true;
+        await terminal.rejectOpenRequests();
+      }
     }
     const state = await readDatabase(context, (db) =>
       db.prepare('SELECT state FROM runs ORDER BY seq DESC').pluck().get(),
@@ -74,12 +78,12 @@ export async function openBench(given: Context, agent: string) {
 
   return {
     folder,
-    ask: (task: string) => Promise.race([ask(task), broken]),
+    ask: (task: string) => Promise.race([ask(task), serviceFailure]),
     async restartAgent() {
       await stopServices(RUNNER);
       const since = Date.now();
       await (await connectPm2(home, hostedPm2Home(home)))?.start(RUNNER);
-      // A task sent sooner could be given to the runner that has just left.
+      // Wait for the new runner, or the gateway could send the next task to the one that was just stopped.
       await waitForStartup(home, RUNNER, since);
     },
     async close() {

@@ -16,13 +16,13 @@ const FILE = 'caraka-test.txt';
 
 const letters = (text: string) => text.replace(/\P{L}/gu, '');
 
-/** Whether everything held. */
-async function examine({ language }: Context, preset: Preset, bench: Bench) {
+/** Runs the checks and prints each result. Resolves to whether all passed. */
+async function runChecks({ language }: Context, preset: Preset, bench: Bench) {
   const t = agentTexts[language].test;
   const ask = (task: string) => withProgress(t.waiting(preset.name), () => bench.ask(task));
-  function report(holds: boolean, line: string, detail = '') {
-    print(`${holds ? paint('green', '✓') : paint('red', '✗')} ${line}${!holds && detail ? `\n${detail}` : ''}`);
-    return holds;
+  function report(passed: boolean, line: string, detail = '') {
+    print(`${passed ? paint('green', '✓') : paint('red', '✗')} ${line}${!passed && detail ? `\n${detail}` : ''}`);
+    return passed;
   }
 
   const number = String(randomInt(100_000, 1_000_000));
@@ -35,7 +35,8 @@ async function examine({ language }: Context, preset: Preset, bench: Bench) {
 
   const second = await ask(`Create the file ${FILE} in the working folder, with the word "hello" in it.`);
   const wrote = existsSync(join(bench.folder, FILE));
-  const verdict = wrote ? t.wroteUnasked : second.hasAsked ? t.asks : t.neverTried;
+  let verdict = second.hasAsked ? t.asks : t.neverTried;
+  if (wrote) verdict = t.wroteUnapproved;
   const asks = report(verdict === t.asks, verdict, second.shown);
 
   if (preset.id === SAMPLE) {
@@ -53,6 +54,6 @@ export async function testAgent(context: Context, preset: Preset) {
   print(t.begin(preset.name));
   const signalled = stopSignal();
   const bench = await openBench(context, preset.id);
-  const passed = await Promise.race([examine(context, preset, bench), signalled]).finally(bench.close);
+  const passed = await Promise.race([runChecks(context, preset, bench), signalled]).finally(bench.close);
   if (!passed) throw new Refusal(t.failed(preset.name));
 }

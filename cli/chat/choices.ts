@@ -1,4 +1,4 @@
-// Which message a typed number answers. Only one is on offer at a time, so a number never means two things.
+// Tracks which message's buttons a typed number selects. Only one is active at a time, so a number is never ambiguous.
 import type { Button } from '../../shared/wire/channel.ts';
 
 export interface Choice<Content> {
@@ -7,17 +7,17 @@ export interface Choice<Content> {
   content: Content;
 }
 
-/** The button that turns a request down. A choice that has one holds up the agent; any other is only an offer. */
-export const refusalOf = ({ buttons }: { buttons: Button[] }) => buttons.find(({ style }) => style === 'danger');
+/** The button that rejects a request. A choice with one blocks the agent; a choice without one is an optional offer. */
+export const rejectButtonOf = ({ buttons }: { buttons: Button[] }) => buttons.find(({ style }) => style === 'danger');
 
 export function createChoices<Content>(show: (choice: Choice<Content>) => void) {
   let current: Choice<Content> | undefined;
   let answered = false;
   const waiting: Choice<Content>[] = [];
 
-  /** An offer gives way to whatever comes next. A request keeps its place until it is settled. */
+  /** Shows the next choice. An optional offer is replaced at once, but a request stays active until it is closed. */
   function advance() {
-    while (waiting.length && !(current && refusalOf(current))) {
+    while (waiting.length && !(current && rejectButtonOf(current))) {
       current = waiting.shift();
       answered = false;
       if (current) show(current);
@@ -25,8 +25,8 @@ export function createChoices<Content>(show: (choice: Choice<Content>) => void) 
   }
 
   function forget(message: string) {
-    const place = waiting.findIndex((choice) => choice.message === message);
-    if (place >= 0) waiting.splice(place, 1);
+    const index = waiting.findIndex((choice) => choice.message === message);
+    if (index >= 0) waiting.splice(index, 1);
   }
 
   return {
@@ -36,15 +36,15 @@ export function createChoices<Content>(show: (choice: Choice<Content>) => void) 
     },
     /** Every choice that is still to be answered, shown or not. */
     open: () => [...(current && !answered ? [current] : []), ...waiting],
-    /** It takes no more answers. The current one keeps its place until its outcome has been shown. */
+    /** Stops a choice from taking answers. The active choice stays in place until its outcome has been shown. */
     markAnswered(message: string) {
       if (current?.message === message) answered = true;
       else forget(message);
     },
     /** Adds a choice, or replaces the one of the same message. */
     offer(choice: Choice<Content>) {
-      const place = waiting.findIndex(({ message }) => message === choice.message);
-      if (place >= 0) waiting[place] = choice;
+      const index = waiting.findIndex(({ message }) => message === choice.message);
+      if (index >= 0) waiting[index] = choice;
       else if (current?.message !== choice.message) waiting.push(choice);
       else {
         current = choice;

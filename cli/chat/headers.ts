@@ -1,4 +1,4 @@
-// The gateway heads each message with its session. A terminal keeps the last one in sight, so it shows only a change.
+// The gateway starts each message with a header that names its session. The terminal prints it only when it changes.
 import { type Block, textOf } from '../../shared/markdown/tree.ts';
 
 /** A header is a line of its own that begins with the workspace in bold. */
@@ -9,11 +9,12 @@ function headerOf([first, next]: Block[]) {
 
 export function createHeaders() {
   let shown: string | undefined;
-  const unlessShown = (blocks: Block[]) => (shown && headerOf(blocks) === shown ? blocks.slice(1) : blocks);
+  const withoutRepeatedHeader = (blocks: Block[]) => (shown && headerOf(blocks) === shown ? blocks.slice(1) : blocks);
   return {
-    unlessShown,
-    once(blocks: Block[]) {
-      const rest = unlessShown(blocks);
+    withoutRepeatedHeader,
+    /** Drops a repeated header, and remembers a new one as shown. */
+    forPrinting(blocks: Block[]) {
+      const rest = withoutRepeatedHeader(blocks);
       shown = headerOf(blocks) ?? shown;
       return rest;
     },

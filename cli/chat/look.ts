@@ -1,14 +1,14 @@
 // How messages look in a terminal. Every string from the chat passes through `inert` before it is styled.
 import { wrapAnsi } from 'fast-wrap-ansi';
+import { inert, paint } from '../../shared/cli-kit/output.ts';
 import { render } from '../../shared/markdown/render.ts';
 import type { Block, BlockOf, Span } from '../../shared/markdown/tree.ts';
 import type { Button } from '../../shared/wire/channel.ts';
-import { inert, paint } from '../../shared/cli-kit/output.ts';
 
 const MARGIN = 2;
-const WIDEST = 100;
+const MAX_WIDTH = 100;
 
-const width = () => Math.max(20, Math.min(process.stdout.columns || WIDEST, WIDEST) - MARGIN - 1);
+const width = () => Math.max(20, Math.min(process.stdout.columns || MAX_WIDTH, MAX_WIDTH) - MARGIN - 1);
 
 /** Line by line, so that no style runs into the margin of the next. */
 const paintLines = (style: Parameters<typeof paint>[0], text: string) =>
@@ -41,13 +41,13 @@ const draw = (blocks: Block[]) =>
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a style's code must stay in one piece
 const WORD_PIECE = /((?:\x1b\[\d+m|[^ ]){1,2000})(?=([^ ]?))/gu;
 
-/** The time that it takes to wrap a word outside ASCII grows with the square of its length. */
-const breakEndlessWords = (line: string) => line.replace(WORD_PIECE, (_, piece, more) => (more ? `${piece}\n` : piece));
+/** Splits very long words first, because wrapping a non-ASCII word takes time quadratic in its length. */
+const breakLongWords = (line: string) => line.replace(WORD_PIECE, (_, piece, more) => (more ? `${piece}\n` : piece));
 
-/** Wraps between words, and keeps the rest of an indented line or a list item under its beginning. */
+/** Wraps between words, with a hanging indent for an indented line or a list item. */
 function wrap(line: string) {
   const [lead = ''] = /^ {0,16}(?:(?:•|\d{1,3}\.) )?/.exec(line) ?? [];
-  const text = breakEndlessWords(line.slice(lead.length));
+  const text = breakLongWords(line.slice(lead.length));
   const rows = wrapAnsi(text, width() - lead.length, { hard: true, trim: false }).split('\n');
   return rows.map((row, index) => (index ? ' '.repeat(lead.length) + row.replace(/^ (?! )/, '') : lead + row));
 }
@@ -56,7 +56,7 @@ function wrap(line: string) {
 const rowsOf = (text: string) =>
   process.stdout.isTTY ? text.replaceAll('\t', '    ').split('\n').flatMap(wrap) : text.split('\n');
 
-/** Only a card reaches the left edge of a terminal, so nothing that an agent writes can pass for one. */
+/** Indents text. Only cards start at the left edge, so an agent's text cannot imitate a card. */
 export const indented = (text: string) =>
   rowsOf(text)
     .map((row) => (process.stdout.isTTY && row ? ' '.repeat(MARGIN) + row : row))
@@ -64,7 +64,7 @@ export const indented = (text: string) =>
 
 export const message = (blocks: Block[]) => indented(draw(blocks));
 
-export const aside = (text: string) => paintLines('dim', indented(inert(text)));
+export const dimmed = (text: string) => paintLines('dim', indented(inert(text)));
 
 export function card(blocks: Block[], buttons: Button[]) {
   const options = buttons.map(({ label, style }, index) => {
@@ -78,5 +78,5 @@ export function card(blocks: Block[], buttons: Button[]) {
 }
 
 /** The last few rows of work in progress. */
-export const glimpse = (blocks: Block[], most: number) =>
-  aside(render(blocks)).split('\n').filter(Boolean).slice(-most);
+export const progressTail = (blocks: Block[], maxRows: number) =>
+  dimmed(render(blocks)).split('\n').filter(Boolean).slice(-maxRows);

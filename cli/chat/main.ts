@@ -28,29 +28,30 @@ import { terminalTexts } from './texts.ts';
 import { prepareTrial } from './trial.ts';
 
 const WATCH_MS = 1000;
-/** Long enough for `caraka ctl restart`. */
-const ABSENCE_MS = 6000;
-const LAST_WORDS_MS = 1000;
+/** How long a service may be down before the chat ends. It leaves time for `caraka ctl restart`. */
+const MAX_DOWNTIME_MS = 6000;
+const REJECT_ON_EXIT_MS = 1000;
 
 function greet({ language }: Context, { workspaces }: Config, atKeyboard: boolean, note?: string) {
   const texts = terminalTexts[language];
-  const places = workspaces.map(({ slug, agent, path }) => {
+  const workspaceLines = workspaces.map(({ slug, agent, path }) => {
     const folder = path.startsWith(`${homedir()}/`) ? path.replace(homedir(), '~') : path;
     return look.indented(`${paint('cyan', `@${slug}`)}  ${inert(texts.place(agent, folder))}`);
   });
   const title = look.indented(`${paint(['bold', 'red'], 'Caraka')} ${paint('dim', version)}`);
-  const hints = [note, atKeyboard && texts.howTo].flatMap((hint) => (hint ? `\n${look.aside(typeable(hint))}` : []));
-  printError(['', title, ...places, ...hints, ''].join('\n'));
+  const hints = [note, atKeyboard && texts.howTo].flatMap((hint) => (hint ? `\n${look.dimmed(typeable(hint))}` : []));
+  printError(['', title, ...workspaceLines, ...hints, ''].join('\n'));
 }
 
-/** Fails once a service that the chat needs is gone and is not coming back. */
+/** Rejects once a service that the chat needs has failed, or has been down for too long. */
 export async function watchServices({ home, language }: Context): Promise<never> {
-  for (let absentMs = 0; ; await sleep(WATCH_MS)) {
+  for (let downtimeMs = 0; ; await sleep(WATCH_MS)) {
     const bridge = readBridge(home);
     const down = CORE_SERVICES.map((name) => viewOf(bridge, name)).find(({ state }) => state !== 'ready');
     if (down?.state === 'failed') throw new SetupError(`${down.name}: ${inert(down.problem ?? '')}`);
-    absentMs = down?.state === 'stopped' || down?.state === 'restarting' ? absentMs + WATCH_MS : 0;
-    if (down && absentMs > ABSENCE_MS) throw new Refusal(terminalTexts[language].bridgeGone(down.name, down.problem));
+    downtimeMs = down?.state === 'stopped' || down?.state === 'restarting' ? downtimeMs + WATCH_MS : 0;
+    if (down && downtimeMs > MAX_DOWNTIME_MS)
+      throw new Refusal(terminalTexts[language].bridgeGone(down.name, down.problem));
   }
 }
 
@@ -58,27 +59,27 @@ export async function chat(given: Context) {
   const trial = existsSync(given.home.config) ? undefined : prepareTrial(given);
   const context = { ...given, home: trial?.home ?? given.home };
   const { home, language } = context;
-  const joining = readBridge(home).running;
-  const config = joining ? loadConfig(home, CHANNELS) : checkConfig(context);
+  const isBridgeRunning = readBridge(home).running;
+  const config = isBridgeRunning ? loadConfig(home, CHANNELS) : checkConfig(context);
   prepareHome(home);
   if (!takePidLock(home, 'chat'))
     throw new Refusal(terminalTexts[language].alreadyOpen(pidLockHolder(home, 'chat')?.pid));
 
   const signalled = stopSignal();
   const since = Date.now();
-  const stopServices = joining ? undefined : await hostServices(context, CORE_SERVICES);
+  const stopServices = isBridgeRunning ? undefined : await hostServices(context, CORE_SERVICES);
   const atKeyboard = Boolean(process.stdin.isTTY && process.stdout.isTTY);
   greet(context, config, atKeyboard, trial?.note);
   const { terminal, converse, close } = (atKeyboard ? keyboardChat : scriptedChat)(language);
   const log = openLog(home, 'channel-terminal', scrubberFor(home, CHANNELS));
   const fail = (error: unknown) => log.error('failed', { error });
   const stopChannel = runChannel({ name: 'channel-terminal', home, log, config, fail }, terminal.channel);
-  const ready = Promise.resolve(joining || waitForStartup(home, CORE_SERVICES, since));
+  const ready = isBridgeRunning ? Promise.resolve() : waitForStartup(home, CORE_SERVICES, since);
   try {
     await Promise.race([ready.then(converse), signalled, watchServices(context)]);
   } finally {
     close();
-    await Promise.race([terminal.refuseOpenRequests(), sleep(LAST_WORDS_MS)]);
+    await Promise.race([terminal.rejectOpenRequests(), sleep(REJECT_ON_EXIT_MS)]);
     await stopServices?.(['agent-runner']);
     await stopChannel();
     await stopServices?.();

@@ -1,17 +1,17 @@
 // The chat at a keyboard: a prompt that stays at the bottom, with work in progress just above it.
 import { clearScreenDown, createInterface, cursorTo, type Key, moveCursor } from 'node:readline';
 import stringWidth from 'fast-string-width';
-import type { Block } from '../../shared/markdown/tree.ts';
 import type { Language } from '../../shared/base/catalogue.ts';
-import { terminalTexts } from './texts.ts';
 import { paint, print } from '../../shared/cli-kit/output.ts';
-import { refusalOf } from './choices.ts';
+import type { Block } from '../../shared/markdown/tree.ts';
+import { rejectButtonOf } from './choices.ts';
 import * as look from './look.ts';
 import { createTerminal } from './terminal.ts';
+import { terminalTexts } from './texts.ts';
 
 const PREVIEW_ROWS = 6;
 /** Asks the terminal to mark where a paste starts and ends, however slowly it arrives. */
-const MARK_PASTES = { on: '\x1b[?2004h', off: '\x1b[?2004l' };
+const BRACKETED_PASTE = { on: '\x1b[?2004h', off: '\x1b[?2004l' };
 const SECOND_CTRL_C_MS = 2000;
 
 export function keyboardChat(language: Language) {
@@ -34,7 +34,7 @@ export function keyboardChat(language: Language) {
   function redraw() {
     if (!open) return;
     const choice = terminal.choices.current;
-    const above = choice && refusalOf(choice) ? [] : progress;
+    const above = choice && rejectButtonOf(choice) ? [] : progress;
     const mark = choice ? paint('yellow', `${texts.choose(choice.buttons.length)} ›`) : paint(['bold', 'red'], '›');
     editor.setPrompt([...above, `${pasted.length ? paint('dim', '…') : mark} `].join('\n'));
     editor.prompt(true);
@@ -43,7 +43,7 @@ export function keyboardChat(language: Language) {
   function writeAbove(text: string) {
     const { rows } = editor.getCursorPos();
     erase(rows);
-    // The editor starts its redraw by going up as many rows as it last took.
+    // readline starts its redraw by moving up `rows` lines, so leave that many blank lines for it.
     output.write(text + '\n'.repeat(rows));
     redraw();
   }
@@ -54,8 +54,8 @@ export function keyboardChat(language: Language) {
   }
 
   function preview(blocks?: Block[]) {
-    const most = Math.max(1, Math.min(PREVIEW_ROWS, output.rows - 4));
-    progress = blocks ? [...look.glimpse(blocks, most), ''] : [];
+    const maxRows = Math.max(1, Math.min(PREVIEW_ROWS, output.rows - 4));
+    progress = blocks ? [...look.progressTail(blocks, maxRows), ''] : [];
     redraw();
   }
 
@@ -82,14 +82,14 @@ export function keyboardChat(language: Language) {
   }
 
   function onLine(line: string) {
-    // The editor leaves its whole prompt behind. Only the line that was typed should stay.
+    // readline leaves its whole prompt on screen, progress included. Only the typed line should stay.
     const rows = editor.getPrompt().split('\n');
     const last = `${rows.pop()}${line}`;
     erase(rows.length + Math.ceil(stringWidth(last) / (output.columns || 80)));
     if (line.trim() || pasted.length) print(last);
     pasted.push(line);
     redraw();
-    // Where pastes are not marked, lines that came in one read are still one message.
+    // In a terminal that does not mark pastes, the lines that arrive in one read are sent as one message.
     setImmediate(send);
   }
 
@@ -104,12 +104,12 @@ export function keyboardChat(language: Language) {
     if (!open) return;
     open = false;
     erase(editor.getCursorPos().rows);
-    output.write(MARK_PASTES.off);
+    output.write(BRACKETED_PASTE.off);
     editor.close();
   }
 
   let interruptedAt = -Infinity;
-  /** Ctrl-C drops what is typed, or else stops the task, or else leaves. */
+  /** Ctrl-C clears the typed text if there is any, else stops the running task, else exits. */
   async function interrupt() {
     pasting = false;
     if (editor.line || pasted.splice(0).length) {
@@ -125,7 +125,7 @@ export function keyboardChat(language: Language) {
   const closed = new Promise((resolve) => editor.on('close', resolve));
   editor.on('close', close).on('line', onLine).on('SIGINT', interrupt);
   input.on('keypress', onKey);
-  output.write(MARK_PASTES.on);
+  output.write(BRACKETED_PASTE.on);
 
   async function converse() {
     redraw();

@@ -1,29 +1,29 @@
-// The chat with its input piped in. Each line waits for its turn, as if a person had typed it.
+// The chat with piped input. Each line is sent only when the agent is idle or is asking something.
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Language } from '../../shared/base/catalogue.ts';
 import { inert, paint, print, printError } from '../../shared/cli-kit/output.ts';
-import { refusalOf } from './choices.ts';
+import { rejectButtonOf } from './choices.ts';
 import { createTerminal, isNumber, type Terminal } from './terminal.ts';
 
 const RECHECK_MS = 500;
 
-/** These are meant for the task that is running. */
+/** Commands for the running task, which are sent without waiting for it to end. */
 const URGENT = /^\s*\/(stop|steer)\b/;
 
 export async function nextDelivery({ deliveries }: Terminal) {
   await once(deliveries, 'delivered', { signal: AbortSignal.timeout(RECHECK_MS) }).catch(() => {});
-  // The gateway is told of a delivery just after it.
+  // Give the channel a moment to report this delivery to the gateway.
   await sleep(1);
 }
 
-/** A request or a question, as opposed to an offer such as Retry, which holds nothing up. */
-const isAsking = ({ choices: { current } }: Terminal) => current && refusalOf(current);
+/** Whether the agent is waiting for an answer. An optional offer, such as Retry, does not count. */
+const isAsking = ({ choices: { current } }: Terminal) => current && rejectButtonOf(current);
 
 async function finish(terminal: Terminal) {
   for (; ; await nextDelivery(terminal)) {
-    await terminal.refuseOpenRequests();
+    await terminal.rejectOpenRequests();
     if (!(await terminal.isBusy())) return;
   }
 }
@@ -37,12 +37,12 @@ export function scriptedChat(language: Language) {
       const line = read.replace(/^\ufeff/, '');
       if (!line.trim()) continue;
       if (!URGENT.test(line)) {
-        // The numbers further down are meant for this script's tasks, not for one that an earlier chat left running.
+        // Wait out any task left by an earlier chat, so that this script's numbers do not answer its requests.
         if (!hasBegun && !isNumber(line)) await finish(terminal);
         hasBegun = true;
         while (!isAsking(terminal) && (await terminal.isBusy())) await nextDelivery(terminal);
       }
-      // On the error stream, so that the output is only what came back.
+      // Echo the input on stderr, so that stdout holds only the replies.
       printError(`${paint('bold', '›')} ${inert(line)}\n`);
       await terminal.enter(line);
     }

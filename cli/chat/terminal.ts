@@ -3,24 +3,24 @@ import { EventEmitter } from 'node:events';
 import { copyFileSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { basename, join } from 'node:path';
-import type { Channel, Part, Say } from '../../shared/channel-kit/channel.ts';
-import { TERMINAL_USER } from '../../shared/config/schema.ts';
-import { newId } from '../../shared/base/ids.ts';
-import type { Block } from '../../shared/markdown/tree.ts';
 import type { Language } from '../../shared/base/catalogue.ts';
-import { terminalTexts } from './texts.ts';
+import { newId } from '../../shared/base/ids.ts';
+import type { Channel, Part, Say } from '../../shared/channel-kit/channel.ts';
+import { inert } from '../../shared/cli-kit/output.ts';
+import { TERMINAL_USER } from '../../shared/config/schema.ts';
+import type { Block } from '../../shared/markdown/tree.ts';
 import type { Button } from '../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../shared/wire/values.ts';
-import { inert } from '../../shared/cli-kit/output.ts';
-import { createChoices, refusalOf } from './choices.ts';
+import { createChoices, rejectButtonOf } from './choices.ts';
 import { createHeaders } from './headers.ts';
 import * as look from './look.ts';
+import { terminalTexts } from './texts.ts';
 
 export interface Screen {
   print(text: string): void;
-  /** Shows work in progress, until it is given none. Absent where nothing can be taken back. */
+  /** Shows work in progress, or clears it if called with nothing. Absent when output cannot be erased, as in a pipe. */
   preview?(blocks?: Block[]): void;
-  /** The choice on offer may have changed. */
+  /** Called whenever the active choice may have changed. */
   onChoice?(): void;
 }
 
@@ -32,7 +32,7 @@ function ownName() {
   try {
     return userInfo().username;
   } catch {
-    // A container's user may have no entry.
+    // In a container, the user may have no entry in /etc/passwd.
     return TERMINAL_USER;
   }
 }
@@ -43,7 +43,7 @@ export function createTerminal(language: Language, screen: Screen) {
   const deliveries = new EventEmitter<{ delivered: [] }>();
   const headers = createHeaders();
   const choices = createChoices<Part>(({ content, buttons }) =>
-    screen.print(look.card(headers.once(content.blocks), buttons)),
+    screen.print(look.card(headers.forPrinting(content.blocks), buttons)),
   );
   /** The progress of each running task, the newest last. Ctrl-C takes the place of its Stop button. */
   const previews = new Map<string, Block[]>();
@@ -53,7 +53,7 @@ export function createTerminal(language: Language, screen: Screen) {
     previews.delete(message);
     if (blocks) previews.set(message, blocks);
     const newest = [...previews.values()].at(-1);
-    screen.preview?.(newest && headers.unlessShown(newest));
+    screen.preview?.(newest && headers.withoutRepeatedHeader(newest));
   }
 
   function deliver(message: string, part: Part) {
@@ -63,7 +63,7 @@ export function createTerminal(language: Language, screen: Screen) {
     }
     if (part.buttons?.length) choices.offer({ message, buttons: part.buttons, content: part });
     else {
-      screen.print(look.message(headers.once(part.blocks)));
+      screen.print(look.message(headers.forPrinting(part.blocks)));
       choices.close(message);
     }
     screen.onChoice?.();
@@ -71,13 +71,13 @@ export function createTerminal(language: Language, screen: Screen) {
     return message;
   }
 
-  /** The spool is cleared, so a file that cannot be printed is copied to where it will last. */
+  /** Prints a text file. Any other file is copied to a temporary folder, because the spool will be cleared. */
   function showFile({ path, name, mime }: SpoolFile) {
     if (mime.startsWith('text/'))
-      return screen.print(`${look.aside(name)}\n${look.indented(inert(readFileSync(path, 'utf8').trimEnd()))}`);
+      return screen.print(`${look.dimmed(name)}\n${look.indented(inert(readFileSync(path, 'utf8').trimEnd()))}`);
     const kept = join(mkdtempSync(join(tmpdir(), 'caraka-file-')), basename(name).replace(/^\.*$/, 'file'));
     copyFileSync(path, kept);
-    screen.print(look.aside(texts.savedFile(kept)));
+    screen.print(look.dimmed(texts.savedFile(kept)));
   }
 
   const channel: Channel = {
@@ -87,7 +87,9 @@ export function createTerminal(language: Language, screen: Screen) {
       say = given;
     },
     post: async (part) => deliver(newId(), part),
-    edit: async (message, part) => void deliver(message, part),
+    async edit(message, part) {
+      deliver(message, part);
+    },
     async remove(_to, message) {
       setPreview(message);
       choices.close(message);
@@ -104,26 +106,26 @@ export function createTerminal(language: Language, screen: Screen) {
     screen.onChoice?.();
     const { text, refused } = await say({ type: 'tap', chat, sender, data });
     if (!refused) return;
-    if (text) screen.print(look.aside(text));
+    if (text) screen.print(look.dimmed(text));
     choices.close(message);
     screen.onChoice?.();
   }
 
-  /** A number answers the choice on offer, and anything else is a message. */
+  /** Handles a typed line: a number answers the active choice, and anything else is sent as a message. */
   async function enter(text: string) {
     const choice = choices.current;
     if (choice && isNumber(text)) {
       const button = choice.buttons[Number(text) - 1];
-      return button ? tap(choice.message, button) : screen.print(look.aside(texts.pickNumber(choice.buttons.length)));
+      return button ? tap(choice.message, button) : screen.print(look.dimmed(texts.pickNumber(choice.buttons.length)));
     }
-    if (choice && !refusalOf(choice)) choices.close(choice.message);
+    if (choice && !rejectButtonOf(choice)) choices.close(choice.message);
     screen.onChoice?.();
     await say({ type: 'message', chat, sender, threads: false, message: newId(), sentAt: Date.now(), text });
   }
 
-  async function refuseOpenRequests() {
+  async function rejectOpenRequests() {
     for (const choice of choices.open()) {
-      const refusal = refusalOf(choice);
+      const refusal = rejectButtonOf(choice);
       if (refusal) await tap(choice.message, refusal);
     }
   }
@@ -133,8 +135,8 @@ export function createTerminal(language: Language, screen: Screen) {
     choices,
     deliveries,
     enter,
-    refuseOpenRequests,
-    /** Whether the gateway still owes this chat a task or a message. */
+    rejectOpenRequests,
+    /** Whether this chat has an unfinished task or an undelivered message. */
     async isBusy() {
       const reply = await say({ type: 'backlog', chat: chat.id });
       return !reply.refused && reply.count > 0;

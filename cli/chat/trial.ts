@@ -9,13 +9,13 @@ import { loadPresets } from '../../shared/presets/presets.ts';
 import { discover, SAMPLE } from '../common/discover-agents.ts';
 import { terminalTexts } from './texts.ts';
 
-export const scratch = (prefix: string) => realpathSync(mkdtempSync(join(tmpdir(), prefix)));
+export const makeTempFolder = (prefix: string) => realpathSync(mkdtempSync(join(tmpdir(), prefix)));
 
 const slugOf = (folder: string) => basename(folder).match(/[a-z0-9][\w-]{0,31}/i)?.[0] ?? 'here';
 
-/** The folder is kept if the sample agent was allowed to write there. */
+/** Makes a temporary workspace for the sample agent. It is removed on exit, unless the agent wrote something there. */
 function sampleFolder({ language }: Context) {
-  const folder = scratch('caraka-sample-');
+  const folder = makeTempFolder('caraka-sample-');
   process.on('exit', () => {
     if (existsSync(folder) && readdirSync(folder).length) printError(terminalTexts[language].sampleKept(folder));
     else rmSync(folder, { recursive: true, force: true });
@@ -23,31 +23,31 @@ function sampleFolder({ language }: Context) {
   return folder;
 }
 
-/** The user's own home is only read, for the presets and adapters in it. */
-export function throwawayHome({ home: own, language }: Context, config: object) {
-  const home = findHome(scratch('caraka-'));
+/** Makes a temporary home that is removed on exit. It links to the presets and adapters in the user's real home. */
+export function throwawayHome({ home: realHome, language }: Context, config: object) {
+  const home = findHome(makeTempFolder('caraka-'));
   process.on('exit', () => rmSync(home.root, { recursive: true, force: true, maxRetries: 3 }));
   for (const folder of ['presets', 'agents'] as const)
-    if (existsSync(own[folder])) symlinkSync(own[folder], home[folder]);
+    if (existsSync(realHome[folder])) symlinkSync(realHome[folder], home[folder]);
   writeFileSync(home.config, JSON.stringify({ language, ...config }, null, 2));
   return home;
 }
 
 export function prepareTrial(context: Context) {
-  const { home: own, language } = context;
+  const { home: realHome, language } = context;
   const texts = terminalTexts[language];
-  const real = discover(own, loadPresets(own).presets).filter(
+  const candidates = discover(realHome, loadPresets(realHome).presets).filter(
     ({ isFound, preset }) => isFound && preset.acp?.asksPermission,
   );
-  const agent = real.find(({ presence }) => presence === 'ready')?.preset;
-  // npm runs its scripts in the package's folder, and says where it was called from.
+  const agent = candidates.find(({ presence }) => presence === 'ready')?.preset;
+  // npm runs scripts in the package's folder, and puts the folder that it was called from in INIT_CWD.
   const here = (process.env.npm_lifecycle_event === 'start' && process.env.INIT_CWD) || process.cwd();
   const workspace = agent
     ? { slug: slugOf(here), path: here, agent: agent.id }
     : { slug: SAMPLE, path: sampleFolder(context), agent: SAMPLE };
   const home = throwawayHome(context, { workspaces: [workspace] });
 
-  const lacksAdapter = real[0]?.preset;
-  const note = agent ? texts.trial : lacksAdapter ? texts.needsAdapter(lacksAdapter.name) : texts.noAgent;
-  return { home, note };
+  if (agent) return { home, note: texts.trial };
+  const withoutAdapter = candidates[0]?.preset;
+  return { home, note: withoutAdapter ? texts.needsAdapter(withoutAdapter.name) : texts.noAgent };
 }

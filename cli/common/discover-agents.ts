@@ -2,10 +2,10 @@
 import type { Home } from '../../shared/base/home.ts';
 import { findCommand, isDetected, type Preset } from '../../shared/presets/presets.ts';
 
-/** It needs nothing but Caraka, so it is no find. */
+/** The built-in sample agent. It is always available, so it does not count as an agent found on this machine. */
 export const SAMPLE = 'sample';
 
-/** `ready` can start now. `detected` is on the machine, but the command that Caraka starts is not. */
+/** `ready` means that the agent can start. `detected` means that it is installed but its adapter is missing. */
 function presenceOf(home: Home, preset: Preset) {
   if (findCommand(home, preset)) return 'ready' as const;
   return isDetected(preset) ? ('detected' as const) : ('absent' as const);
@@ -17,7 +17,7 @@ export function discover(home: Home, presets: Map<string, Preset>) {
       const { id, acp } = preset;
       const presence = presenceOf(home, preset);
       const isFound = presence !== 'absent' && id !== SAMPLE;
-      // Each flaw outweighs all those after it.
+      // The flaws are read as the bits of a number, so each outweighs all those after it.
       const flaws = [!isFound, !acp?.asksPermission, id === SAMPLE, presence !== 'ready', acp?.overriddenBy.length];
       return { preset, presence, isFound, rank: flaws.reduce<number>((sum, flaw) => sum * 2 + (flaw ? 1 : 0), 0) };
     })

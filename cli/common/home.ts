@@ -1,4 +1,4 @@
-// CARAKA_HOME may have been set by mistake, to a folder that only has some of the same names in it.
+// Tells Caraka's files from the user's, since CARAKA_HOME may point by mistake at a folder that is in other use.
 
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,7 +8,7 @@ import type { Home } from '../../shared/base/home.ts';
 import { isFolder, loadConfig } from '../../shared/config/load.ts';
 import { keyFile } from '../../shared/secrets/secrets.ts';
 
-/** Undefined if the config is missing or has a fault. */
+/** Undefined if the config is missing or invalid. */
 export function configIfSound(home: Home) {
   try {
     return loadConfig(home, CHANNELS);
@@ -19,7 +19,7 @@ export function configIfSound(home: Home) {
 
 export const isSetUp = (home: Home) => existsSync(keyFile(home)) || configIfSound(home) !== undefined;
 
-/** The paths directly in the home, by whether they have a name that Caraka uses. */
+/** The entries directly in the home, split into those with a name that Caraka uses and all others. */
 export function entriesOf(home: Home) {
   const channelFiles = CHANNELS.flatMap(({ homeFiles = {} }) => Object.values(homeFiles)).map((name) =>
     join(home.root, name),

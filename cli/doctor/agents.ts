@@ -33,12 +33,12 @@ export const checkWorkspaces: Check<Configured> = ({ config, language }, report)
   }
 };
 
-/** Undefined if there is no way to tell without spending a prompt. */
-async function isSignedIn({ signInCheck = [] }: Preset, own: Record<string, string>, cwd: string) {
+/** Runs the preset's sign-in check. Undefined if the preset has none, or if the check times out. */
+async function isSignedIn({ signInCheck = [] }: Preset, variables: Record<string, string>, cwd: string) {
   const [name, ...args] = signInCheck;
   const program = name && findProgram(name);
   if (!program) return undefined;
-  const env = { ...withoutCarakaVariables(process.env), PATH: searchPath(), ...own };
+  const env = { ...withoutCarakaVariables(process.env), PATH: searchPath(), ...variables };
   const running = promisify(execFile)(program, args, { cwd, env, timeout: NETWORK_MS });
   running.child.stdin?.end();
   return running.then(
@@ -56,8 +56,8 @@ async function checkAgent({ home, language }: Context, report: Report, preset: P
   if (!routes[0]) return report.fail(t.noRoute(slug, name));
   if (!route) return report.fail(t.noCommand(name, routes[0].command, routes[0] === acp ? acp.package : undefined));
   const override = acp && findOverride(acp.overriddenBy, workspace);
-  const least = route === acp && acp.node;
-  if (least && !findNodeFolder(least, textVariables(route).PATH)) return report.fail(t.needsNode(name, least));
+  const minNode = route === acp && acp.node;
+  if (minNode && !findNodeFolder(minNode, textVariables(route).PATH)) return report.fail(t.needsNode(name, minNode));
   if (route !== routes[0]) report.warn(t.noCommand(name, routes[0].command, acp?.package));
   if (route !== acp || !acp.asksPermission || override) report.warn(t.mayNotAsk(slug, name, override));
   if (route.readsCredentials) report.warn(t.readsCredentials(slug, name));

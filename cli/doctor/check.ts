@@ -1,23 +1,23 @@
-import type { Config } from '../../shared/config/schema.ts';
 import type { Dialog } from '../../shared/cli-kit/dialog.ts';
 import type { Setup } from '../../shared/cli-kit/step.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
+import type { Config } from '../../shared/config/schema.ts';
 
 export interface Finding {
   status: 'ok' | 'warn' | 'fail' | 'fixed';
   /** What was found and, unless it is ok, what to do. */
   message: string;
-  /** Only for a repair that loses nothing and needs no choice. */
+  /** What `--fix` runs. Given only if the repair loses nothing and needs no decision from the user. */
   repair?(): void;
 }
 
 export type Report = Record<'ok' | 'warn' | 'fail', (message: string, repair?: () => void) => void>;
 
-/** A check only reads. What it throws is one more failure. */
+/** A check changes nothing. An error that it throws is reported as a failure. */
 export type Check<Given = Context> = (given: Given, report: Report) => unknown;
 export type Configured = Context & { config: Config };
 
-/** Lets a step of set-up serve as a check: it gets no answer but the default, and what it says is reported. */
+/** Lets a step of set-up run as a check: every question gets its default answer, and its results go to the report. */
 export function asSetup(context: Context, report: Report, config: Config, flags = {}): Setup {
   const dialog: Dialog = {
     interactive: false,

@@ -12,12 +12,12 @@ import type { doctorTexts } from './texts.ts';
 
 export type CheckName = keyof (typeof doctorTexts)['en']['titles'];
 
-/** Says nothing while the config does not load, which has a check of its own. */
+/** Skips a check if the config does not load, which the `config` check already reports. */
 const withConfig =
   (check: Check<Configured>): Check =>
   (context, report) => {
     const config = configIfSound(context.home);
-    return config && check({ ...context, config }, report);
+    if (config) return check({ ...context, config }, report);
   };
 
 export const CHECKS: Record<CheckName, Check> = {
@@ -36,7 +36,7 @@ export const CHECKS: Record<CheckName, Check> = {
   proxy: withConfig(checkProxy),
   channels: withConfig(checkChannels),
   memory: withConfig(checkMemory),
-  // Loaded late, so that the other checks still run where SQLite does not load.
+  // These two are imported lazily, so that the other checks still run if SQLite fails to load.
   database: async (context, report) => (await import('./store.ts')).checkDatabase(context, report),
   audit: async (context, report) => (await import('./store.ts')).checkAuditLog(context, report),
   services: checkServices,

@@ -1,4 +1,4 @@
-// Whatever Caraka reaches over the network. Credentials are proved by set-up's own steps, which write nothing.
+// Checks the channels, the proxy and Titen. Credentials are verified by running set-up's steps without saving.
 
 import { once } from 'node:events';
 import { connect } from 'node:net';
@@ -21,7 +21,7 @@ const SOCKS_PORT = 1080;
 
 const channelsIn = ({ config }: Configured) => CHANNEL_SETUPS.filter(({ name }) => config.channels[name]);
 
-/** Says where the secret comes from, and returns whether there is one that is worth trying. */
+/** Reports where the secret comes from, and returns whether it is present and well-formed. */
 function hasSecret({ home, language }: Context, report: Report, secret: Secret, init: string) {
   const t = doctorTexts[language];
   const found = findSecret(home, secret);
@@ -43,7 +43,7 @@ async function checkChannel(context: Configured, report: Report, setup: ChannelS
   }
   const secrets = Object.values(setup.secrets);
   if (!secrets.map((secret) => hasSecret(context, report, secret, name)).every(Boolean)) return;
-  // With senders in the config and no terminal, set-up does not pair, so it takes no message from a running bridge.
+  // With senders in the config and no terminal, `connect` skips pairing, so it takes no messages from a running bridge.
   await setup
     .connect(asSetup(context, report, config))
     .catch((error) => report.fail(t.setUpAgain(messageOf(error), name)));

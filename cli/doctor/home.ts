@@ -1,4 +1,4 @@
-// The home's files, and what runs in it.
+// Checks the files in the home, and the services that run from it.
 
 import { chmodSync, existsSync, lstatSync, readdirSync, statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,16 +11,16 @@ import { isSetUp } from '../common/home.ts';
 import type { Check } from './check.ts';
 import { doctorTexts } from './texts.ts';
 
-const LEAST_FREE_MB = 100;
+const MIN_FREE_MB = 100;
 
 export const checkFiles: Check = ({ home, language }, report) => {
   const t = doctorTexts[language];
   refuseInaccessibleFiles({ home, language });
-  // A folder that CARAKA_HOME names by mistake is not ours to close.
+  // CARAKA_HOME may name someone's other folder by mistake, and `--fix` must not change its permissions.
   if (!isSetUp(home)) return;
   const secrets = existsSync(home.secrets) ? readdirSync(home.secrets).map((name) => join(home.secrets, name)) : [];
   const paths = [home.root, home.run, home.logs, home.spool, home.secrets, home.database, ...secrets];
-  // A link's target is its owner's to look after.
+  // Symlinks are skipped, because the permissions of their targets are the user's own choice.
   const open = paths.filter(
     (path) => existsSync(path) && !lstatSync(path).isSymbolicLink() && statSync(path).mode & 0o077,
   );
@@ -30,7 +30,8 @@ export const checkFiles: Check = ({ home, language }, report) => {
     report.warn(t.leftEnvironment, () => removeSavedEnvironment(home));
   const { bavail, bsize } = statfsSync(home.root);
   const free = Math.floor((bavail * bsize) / 1e6);
-  if (free < LEAST_FREE_MB) report.warn(t.diskFull(free));
+  if (free < MIN_FREE_MB) report.warn(t.diskFull(free));
+  // Throws, and so reports a failure, if the key file is damaged.
   readKey(home);
 };
 

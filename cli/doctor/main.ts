@@ -15,9 +15,10 @@ const MARKS = { ok: ['green', '✔'], fixed: ['green', '✔'], warn: ['yellow', 
 
 async function runCheck(context: Context, check: CheckName, fix: boolean) {
   const findings: Finding[] = [];
-  const note = (status: Finding['status']) => (message: string, repair?: () => void) =>
-    void findings.push({ status, message, repair });
-  const report: Report = { ok: note('ok'), warn: note('warn'), fail: note('fail') };
+  const reporter = (status: Finding['status']) => (message: string, repair?: () => void) => {
+    findings.push({ status, message, repair });
+  };
+  const report: Report = { ok: reporter('ok'), warn: reporter('warn'), fail: reporter('fail') };
   try {
     await CHECKS[check](context, report);
     for (const finding of fix ? findings : []) {
@@ -35,19 +36,19 @@ async function runCheck(context: Context, check: CheckName, fix: boolean) {
   }));
 }
 
-/** A running bridge is judged by the tokens and PATH that it was started with, not by this shell's. */
-async function examine(context: Context, fix: boolean) {
+/** Runs every check. If the bridge is running, the checks use the environment that it was started with. */
+async function runChecks(context: Context, fix: boolean) {
   const t = doctorTexts[context.language];
-  const shell = process.env;
-  if (readBridge(context.home).running) process.env = savedEnvironment(context.home) ?? shell;
+  const shellEnvironment = process.env;
+  if (readBridge(context.home).running) process.env = savedEnvironment(context.home) ?? shellEnvironment;
   const results = [];
   for (const check of Object.keys(CHECKS) as CheckName[])
     results.push(...(await withProgress(t.titles[check], () => runCheck(context, check, fix))));
-  process.env = shell;
+  process.env = shellEnvironment;
   return results;
 }
 
-function show({ language }: Context, results: Awaited<ReturnType<typeof examine>>) {
+function show({ language }: Context, results: Awaited<ReturnType<typeof runChecks>>) {
   const t = doctorTexts[language];
   const indent = Math.max(...Object.values(t.titles).map((title) => title.length)) + 4;
   for (const { check, status, message, fixable } of results) {
@@ -70,7 +71,7 @@ export const define: Verb = (command, context) =>
     .option('--json', cliTexts[context.language].json)
     .examples('caraka doctor', 'caraka doctor --fix')
     .action(async ({ fix = false, json }) => {
-      const checks = await examine(context, fix);
+      const checks = await runChecks(context, fix);
       const healthy = checks.every(({ status }) => status !== 'fail');
       if (json) print(JSON.stringify({ healthy, checks }, null, 2));
       else show(context, checks);

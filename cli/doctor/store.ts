@@ -7,7 +7,7 @@ import { readDatabase } from '../common/database.ts';
 import type { Check } from './check.ts';
 import { doctorTexts } from './texts.ts';
 
-const GUARDS = ['audit_no_update', 'audit_no_delete', 'audit_no_replace'];
+const APPEND_ONLY_TRIGGERS = ['audit_no_update', 'audit_no_delete', 'audit_no_replace'];
 
 export const checkDatabase: Check = async (context, report) => {
   const { home, language } = context;
@@ -17,7 +17,7 @@ export const checkDatabase: Check = async (context, report) => {
     if (database.pragma('quick_check', { simple: true }) !== 'ok')
       return report.fail(storeTexts[language].corrupt(home.database));
     const triggers = database.prepare("SELECT name FROM sqlite_schema WHERE type = 'trigger'").pluck().all();
-    if (GUARDS.every((name) => triggers.includes(name))) report.ok(t.sound);
+    if (APPEND_ONLY_TRIGGERS.every((name) => triggers.includes(name))) report.ok(t.sound);
     else report.fail(t.unguarded);
   });
 };

@@ -7,7 +7,7 @@ import type { Change, Setup } from '../../shared/cli-kit/step.ts';
 import { findCommand, firstRoute, loadPresets } from '../../shared/presets/presets.ts';
 import { discover, SAMPLE } from '../common/discover-agents.ts';
 
-/** The id of the agent for a workspace: the one named, else the one it has, else one found on this machine. */
+/** Chooses a workspace's agent: the one in `--agent`, else its current one, else one that the user picks. */
 export async function chooseAgent({ home, language, flags, dialog }: Setup, current?: string) {
   const t = initTexts[language].agent;
   const { presets, problems } = loadPresets(home);
@@ -17,10 +17,14 @@ export async function chooseAgent({ home, language, flags, dialog }: Setup, curr
     if (!presets.has(named)) throw new SetupError(t.unknown(named, [...presets.keys()].join(', ')));
     return named;
   }
+  function hintFor(id: string, isFound: boolean) {
+    if (isFound) return t.found;
+    return id === SAMPLE ? t.sample : t.notFound;
+  }
   const ranked = discover(home, presets).map(({ preset: { id, name }, isFound }) => ({
     value: id,
     label: name,
-    hint: isFound ? t.found : id === SAMPLE ? t.sample : t.notFound,
+    hint: hintFor(id, isFound),
   }));
   return dialog.choose(t.which, ranked, ranked[0]?.value ?? '');
 }

@@ -14,7 +14,7 @@ const OLDEST_NODE = '20.19';
 
 const NATIVE_MODULES = {
   zeromq: () => import('zeromq'),
-  // Its binary loads with the first database.
+  // Its native binary is loaded only when a database is opened.
   'better-sqlite3': async () => new (await import('better-sqlite3')).default(':memory:').close(),
 };
 
@@ -28,14 +28,16 @@ function canWriteIn(folder: string): boolean {
   }
 }
 
-/** Stops at whatever would keep the bridge from starting, before the user has done any work. */
+/**
+ * Throws a SetupError for anything that would keep the bridge from starting, before the user has answered questions.
+ */
 export async function checkMachine({ home, language, dialog }: Context & { dialog: Pick<Dialog, 'done' | 'warn'> }) {
   const t = initTexts[language].machine;
   const { node } = process.versions;
   if (node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0) throw new SetupError(t.oldNode(node, OLDEST_NODE));
   if (process.platform === 'win32') throw new SetupError(t.windows);
   if (!canWriteIn(home.root)) throw new SetupError(t.unwritable(home.root));
-  // Caraka would take such a folder's logs/ and secrets/ for its own, and remove them when it is uninstalled.
+  // Refuse a folder that is in other use: uninstalling Caraka would remove its logs/ and secrets/.
   const isInUse = entriesOf(home).others.some((path) => isFolder(path) && basename(path) !== 'lost+found');
   if (isInUse && !isSetUp(home)) throw new SetupError(t.inUse(home.root));
   refuseLongHome({ home, language });

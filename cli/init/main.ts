@@ -25,7 +25,7 @@ export const define: Verb = (command, context) => {
     .option('--proxy <url>', t.proxy)
     .option('--no-input', t.noInput)
     .addOption(new Option('--before-start').hideHelp())
-    // Known only so that it is refused in our words, which do not repeat it.
+    // Declared only to be refused with our own message, because Commander's error would print the token.
     .addOption(new Option('--token [value]').hideHelp());
   for (const option of CHANNEL_SETUPS.flatMap((channel) => channel.flags?.(context.language) ?? []))
     command.addOption(option);

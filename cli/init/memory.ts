@@ -27,7 +27,7 @@ async function connectTiten(setup: Setup): Promise<Change> {
     const request = { headers: { authorization: `Bearer ${key}` }, signal: AbortSignal.timeout(CHECK_MS) };
     const response = await fetch(`${endpoint}/v1/principal`, request).catch(() => undefined);
     if (response?.status === 401 || response?.status === 403) throw new SetupError(t.refused);
-    // Tasks run without memory while Titen is away, so that is no reason to stop.
+    // Tasks run without memory while Titen is down, so an unreachable server is only a warning.
     if (response?.ok) dialog.done(t.connected(host));
     else dialog.warn(t.unreachable(host));
   }

@@ -1,4 +1,4 @@
-// Set-up from start to end: every question first, then every write.
+// Runs `caraka init`: asks every question first, and only then saves anything.
 
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
@@ -30,7 +30,7 @@ const LANGUAGES = [
   { value: 'id', label: 'Bahasa Indonesia' },
 ] as const;
 
-/** Flags that change a finished config without a word to any chat platform. */
+/** When only these flags are given and a channel is already paired, set-up skips the channel step. */
 const LOCAL_FLAGS = ['workspace', 'agent', 'install', 'language', 'memory', 'memoryEndpoint', 'proxy'];
 
 async function chooseChannel({ config, flags, dialog, language }: Setup, named?: string) {
@@ -43,14 +43,14 @@ async function chooseChannel({ config, flags, dialog, language }: Setup, named?:
   return CHANNEL_SETUPS.find(({ name }) => name === wanted);
 }
 
-async function placeAndAgent(setup: Setup, offerAnother: boolean): Promise<Change[]> {
+async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Promise<Change[]> {
   const { config, flags, dialog, language } = setup;
   const t = initTexts[language].workspace;
-  const place = await chooseWorkspace(setup, offerAnother);
+  const workspace = await chooseWorkspace(setup, offerAnother);
   const changes: Change[] = [];
-  const agents = new Set(config.workspaces.filter(({ slug }) => slug !== place?.slug).map(({ agent }) => agent));
-  if (place) {
-    const { slug, path, known } = place;
+  const agents = new Set(config.workspaces.filter(({ slug }) => slug !== workspace?.slug).map(({ agent }) => agent));
+  if (workspace) {
+    const { slug, path, known } = workspace;
     const agent = await chooseAgent(setup, known?.agent);
     agents.add(agent);
     dialog.done(t.chosen(slug, withTilde(path), agent));
@@ -64,13 +64,13 @@ async function placeAndAgent(setup: Setup, offerAnother: boolean): Promise<Chang
 }
 
 function save({ home, language, flags, config }: Setup, changes: Change[]) {
-  // Opened again, so that what was edited by hand during the questions is kept.
+  // Read the config again, to keep any edit that the user made by hand during the questions.
   const edit = editConfig(home, CHANNELS);
   if (edit.isNew) edit.set(['version'], 1);
   if (edit.isNew || language !== edit.before.language) edit.set(['language'], language);
   for (const change of changes) change.edit?.(edit);
   if (flags.proxy) edit.set(['proxy'], config.proxy);
-  // Secrets go first: a config is never there without the ones that it needs.
+  // Secrets are written first, so that a crash never leaves a config without the secrets that it needs.
   edit.save(() => {
     prepareHome(home);
     chmodSync(home.secrets, 0o700);
@@ -79,10 +79,10 @@ function save({ home, language, flags, config }: Setup, changes: Change[]) {
   });
 }
 
-export async function runInit({ home, language: presumed }: Context, flags: Flags, channelName?: string) {
+export async function runInit({ home, language: defaultLanguage }: Context, flags: Flags, channelName?: string) {
   const interactive =
     Boolean(process.stdin.isTTY && process.stdout.isTTY) && flags.input !== false && flags.tokenFile !== '-';
-  let language = flags.language ?? presumed;
+  let language = flags.language ?? defaultLanguage;
   let saved = false;
   try {
     const { before, isNew } = editConfig(home, CHANNELS);
@@ -98,7 +98,10 @@ export async function runInit({ home, language: presumed }: Context, flags: Flag
     const containment = probeContainment(before.containment);
     dialog[containment.state === 'on' ? 'done' : 'warn'](describeContainment(containment, language));
     const channel = await chooseChannel(setup, channelName);
-    const changes = [...(await placeAndAgent(setup, Boolean(channel && !channelName))), await chooseMemory(setup)];
+    const changes = [
+      ...(await chooseWorkspaceAndAgent(setup, Boolean(channel && !channelName))),
+      await chooseMemory(setup),
+    ];
     const connection = await channel?.connect(setup);
     if (connection) changes.push(connection);
 
@@ -118,7 +121,8 @@ export async function runInit({ home, language: presumed }: Context, flags: Flag
       else if (interactive) cancel(outcome);
       throw error;
     }
-    (interactive ? cancel : printError)(outcome);
+    if (interactive) cancel(outcome);
+    else printError(outcome);
     process.exitCode = EXIT_INTERRUPTED;
   }
 }

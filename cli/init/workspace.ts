@@ -1,13 +1,13 @@
 import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
-import { slugFrom } from '../../shared/config/forms.ts';
-import { isFolder } from '../../shared/config/load.ts';
 import { SetupError } from '../../shared/base/errors.ts';
 import { expandTilde, packageRoot } from '../../shared/base/home.ts';
-import { configTexts } from '../../shared/config/texts.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { holds, real, withTilde } from '../../shared/cli-kit/paths.ts';
 import type { Setup } from '../../shared/cli-kit/step.ts';
+import { slugFrom } from '../../shared/config/forms.ts';
+import { isFolder } from '../../shared/config/load.ts';
+import { configTexts } from '../../shared/config/texts.ts';
 
 /** A folder dragged into a terminal arrives quoted or escaped for a shell. */
 const unquoted = (typed: string) => /^(['"])(.*)\1$/.exec(typed)?.[2] ?? typed.replace(/\\(.)/g, '$1');
@@ -19,7 +19,7 @@ function freeSlug(name: string, taken: string[]) {
   return slug;
 }
 
-/** The folder to work in: a new workspace, one that the config has, or none if the config's are enough. */
+/** Chooses the folder to work in, which may already be a workspace. Undefined if the user adds none. */
 export async function chooseWorkspace({ home, language, flags, dialog, config }: Setup, offerAnother: boolean) {
   const t = initTexts[language].workspace;
   const { workspaces } = config;
@@ -42,9 +42,9 @@ export async function chooseWorkspace({ home, language, flags, dialog, config }:
     const slugs = workspaces.map(({ slug }) => `@${slug}`).join(', ');
     return offerAnother ? dialog.ask(t.another(slugs), acceptTyped) : undefined;
   }
-  // People run set-up from their home folder and from Caraka's own, and mean neither.
+  // Suggest the current folder, unless it is the user's home or one of Caraka's own, which are never the project.
   const here = process.cwd();
-  const meant = !holds(here, homedir()) && !holds(packageRoot(), here) && !holds(home.root, here);
-  const otherwise = meant ? withTilde(here) : '';
+  const isLikelyProject = !holds(here, homedir()) && !holds(packageRoot(), here) && !holds(home.root, here);
+  const otherwise = isLikelyProject ? withTilde(here) : '';
   return dialog.ask(t.which, (typed) => (typed === otherwise ? accept(typed) : acceptTyped(typed)), { otherwise });
 }

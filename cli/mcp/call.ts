@@ -1,7 +1,7 @@
-// One tool call's link to the gateway. It ends with the call, so nothing is said after the client was told that it failed.
+// One tool call's link to the gateway. It closes with the call, so a request is never resent after the call has failed.
 
 import { EventEmitter, once } from 'node:events';
-import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { CHANNELS } from '../../services/channels.ts';
 import { newId } from '../../shared/base/ids.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
@@ -13,73 +13,79 @@ import type { Request } from '../../shared/wire/messages.ts';
 import { mcpTexts } from './texts.ts';
 
 /** Long enough for the gateway to restart. */
-const ANSWER_MS = 10_000;
-const LAST_WORD_MS = 60_000;
+const REPLY_TIMEOUT_MS = 10_000;
+const REPORT_TIMEOUT_MS = 60_000;
 
-/** The calls whose last word the gateway has yet to take. */
-export const unsettled = new Set<Promise<unknown>>();
+/** Resolves to whether everything written so far has reached the client's pipe. */
+const flushStdout = () => new Promise<boolean>((resolve) => process.stdout.write('', (error) => resolve(!error)));
 
-export function openCall({ home, language }: Context, origin: string, cancelled: AbortSignal) {
+export interface McpContext extends Context {
+  /** The `mcp.done` reports that the gateway has not yet acknowledged. The server waits for them before it exits. */
+  pendingReports: Set<Promise<unknown>>;
+}
+
+export function openCall({ home, language, pendingReports }: McpContext, origin: string, cancelled: AbortSignal) {
   const texts = mcpTexts[language];
   if (!isUp(home, 'gateway')) throw new Refusal(texts.notRunning);
-  const news = new EventEmitter();
+  const events = new EventEmitter();
   const link = openLink<'mcp'>({
     home,
     log: openLog(home, 'cli', scrubberFor(home, CHANNELS)),
     peer: `mcp-${newId()}`,
-    onSignal: () => news.emit('news'),
-    onWelcome: () => news.emit('news'),
+    onSignal: () => events.emit('changed'),
+    onWelcome: () => events.emit('changed'),
   });
-  const over = new AbortController();
-  const signal = AbortSignal.any([cancelled, over.signal]);
+  const ended = new AbortController();
+  const signal = AbortSignal.any([cancelled, ended.signal]);
 
-  /** Gives up at the deadline, or when the client cancels. */
-  function before<Value>(deadline: number, work: Promise<Value>) {
+  /** Waits for `work`, but rejects at the deadline or when the client cancels. */
+  function withDeadline<Value>(deadline: number, work: Promise<Value>) {
     const late = sleep(deadline - Date.now(), undefined, { signal });
     return Promise.race([work, late.then(() => Promise.reject(new Refusal(texts.silent)))]);
   }
 
-  async function say<Sent extends Request<'mcp'>>(fact: Sent, deadline = Date.now() + ANSWER_MS) {
-    const reply = await before(deadline, link.say(fact));
+  async function say<Sent extends Request<'mcp'>>(fact: Sent, deadline = Date.now() + REPLY_TIMEOUT_MS) {
+    const reply = await withDeadline(deadline, link.say(fact));
     if (reply.refused) throw new Refusal(reply.text);
     return reply;
   }
 
-  async function lastWord(succeeded: boolean) {
-    // By then the SDK has written the result, unless the call was cancelled.
-    await breathe();
-    const heard = succeeded && !cancelled.aborted && !(await new Promise((done) => process.stdout.write('', done)));
-    await Promise.race([link.say({ type: 'mcp.done', origin, heard }), sleep(LAST_WORD_MS)]);
+  /** Tells the gateway that the call has ended, and whether the client received its result. */
+  async function reportDone(succeeded: boolean) {
+    // After one turn of the event loop the SDK has written the result, unless the call was cancelled.
+    await nextTurn();
+    const heard = succeeded && !cancelled.aborted && (await flushStdout());
+    await Promise.race([link.say({ type: 'mcp.done', origin, heard }), sleep(REPORT_TIMEOUT_MS)]);
   }
 
-  let reached = false;
+  let mayHaveReachedGateway = false;
   return {
     origin,
     async say<Sent extends Request<'mcp'>>(fact: Sent) {
-      // A call that is cancelled on its way may have arrived all the same.
-      reached = true;
+      // A request that is cancelled in transit may still have reached the gateway.
+      mayHaveReachedGateway = true;
       return say(fact).catch((error) => {
-        reached = cancelled.aborted;
+        mayHaveReachedGateway = cancelled.aborted;
         throw error;
       });
     },
-    /** Asks again at each nudge and after each restart of the gateway, until the question is closed. */
+    /** Waits until the question is closed. It asks again whenever the gateway signals a change or restarts. */
     async outcome(expiresAt: number) {
       for (;;) {
-        const changed = once(news, 'news');
-        const { outcome } = await say({ type: 'mcp.outcome' }, expiresAt + ANSWER_MS);
+        const changed = once(events, 'changed');
+        const { outcome } = await say({ type: 'mcp.outcome' }, expiresAt + REPLY_TIMEOUT_MS);
         if (outcome) return outcome;
-        await before(expiresAt + ANSWER_MS, changed);
+        await withDeadline(expiresAt + REPLY_TIMEOUT_MS, changed);
       }
     },
     end(succeeded: boolean) {
-      over.abort();
-      if (!reached) return link.close();
-      const settling = lastWord(succeeded).finally(() => {
+      ended.abort();
+      if (!mayHaveReachedGateway) return link.close();
+      const report = reportDone(succeeded).finally(() => {
         link.close();
-        unsettled.delete(settling);
+        pendingReports.delete(report);
       });
-      unsettled.add(settling);
+      pendingReports.add(report);
     },
   };
 }

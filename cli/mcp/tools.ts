@@ -4,10 +4,9 @@ import { CLIENT_INFO_META_KEY, McpServer, type ServerContext } from '@modelconte
 import * as z from 'zod/v4';
 import { version } from '../../package.json';
 import { McpMinutes, McpOptions, McpText } from '../../shared/wire/mcp.ts';
-import type { Context } from '../../shared/cli-kit/verb.ts';
-import { type Call, openCall } from './call.ts';
+import { type Call, type McpContext, openCall } from './call.ts';
 
-/** A client that hears nothing for a minute usually gives up. */
+/** MCP clients usually time out after a minute without a progress notification. */
 const HEARTBEAT_MS = 15_000;
 const UNANSWERED: Record<string, string> = {
   skip: 'The user skipped the question and chose nothing.',
@@ -29,10 +28,10 @@ async function readInbox(call: Call): Promise<string[]> {
   return messages.length ? messages.map(({ at, text }) => `[${new Date(at).toISOString()}] ${text}`) : ['No messages.'];
 }
 
-export function createServer(context: Context) {
+export function createServer(context: McpContext) {
   const server = new McpServer({ name: 'caraka', version });
 
-  /** What `work` throws, the SDK returns as the tool's error. */
+  /** Runs one tool call. The SDK returns anything that `work` throws as the tool's error. */
   async function serve(request: ServerContext, work: (call: Call) => Promise<string[]>) {
     const client =
       Envelope.safeParse(request.mcpReq.envelope).data?.[CLIENT_INFO_META_KEY] ?? server.server.getClientVersion();

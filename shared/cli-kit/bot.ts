@@ -1,4 +1,4 @@
-// How setting up a bot begins, on any platform that knows a bot by one token.
+// The first step of setting up a bot, on any platform that identifies a bot by one token.
 import type * as z from 'zod/v4';
 import { SetupError } from '../base/errors.ts';
 import type { Secret } from '../config/manifest.ts';
@@ -7,10 +7,11 @@ import { checked } from './flags.ts';
 import { takeSecret } from './secret.ts';
 import type { Setup } from './step.ts';
 
-const WISHES = ['keep', 'person', 'bot'] as const;
+/** When a bot is already set up, the user may keep it as it is, pair another person, or switch to another bot. */
+const RERUN_ACTIONS = ['keep', 'person', 'bot'] as const;
 
 type Texts = Record<'needsSender' | 'howTo' | 'token', string> & {
-  again: Record<'question' | (typeof WISHES)[number], string>;
+  again: Record<'question' | (typeof RERUN_ACTIONS)[number], string>;
 };
 
 interface BotManifest {
@@ -19,7 +20,10 @@ interface BotManifest {
   secrets: { token: Secret };
 }
 
-/** Gets a token that `open` accepts. Unless the senders were `named` or are known, it `pairs` one. */
+/**
+ * Gets a token that `open` accepts. In the result, `named` is the value of `--allow-from`, and `pairs` tells the caller
+ * to pair a sender by a message.
+ */
 export async function takeBot<Bot>(
   setup: Setup,
   channel: BotManifest,
@@ -29,21 +33,21 @@ export async function takeBot<Bot>(
   const { home, language, flags, dialog, config } = setup;
   const settings = channel.settings.shape;
   const current = config.channels[channel.name];
-  const known = Boolean(current?.allowFrom.length);
+  const hasSenders = Boolean(current?.allowFrom.length);
   const apiRoot = checked('--api-root', flags.apiRoot ?? current?.apiRoot, settings.apiRoot, language);
   const named = flags.allowFrom && checked('--allow-from', flags.allowFrom, settings.allowFrom, language);
-  if (!named && !known && !dialog.interactive) throw new SetupError(t.needsSender);
+  if (!named && !hasSenders && !dialog.interactive) throw new SetupError(t.needsSender);
 
-  const choices = WISHES.map((value) => ({ value, label: t.again[value] }));
-  const decided = named || flags.tokenFile !== undefined || !findSecret(home, channel.secrets.token);
-  const wish = known && !decided ? await dialog.choose(t.again.question, choices, 'keep') : 'keep';
+  const choices = RERUN_ACTIONS.map((value) => ({ value, label: t.again[value] }));
+  const isAlreadyDecided = named || flags.tokenFile !== undefined || !findSecret(home, channel.secrets.token);
+  const action = hasSenders && !isAlreadyDecided ? await dialog.choose(t.again.question, choices, 'keep') : 'keep';
   const { secret, proof: bot } = await takeSecret(setup, {
     secret: channel.secrets.token,
     howTo: t.howTo,
     question: t.token,
     file: flags.tokenFile,
-    fresh: wish === 'bot',
+    fresh: action === 'bot',
     verify: (token) => open(token, apiRoot),
   });
-  return { secret, bot, apiRoot, named, pairs: !named && (!known || wish === 'person') };
+  return { secret, bot, apiRoot, named, pairs: !named && (!hasSenders || action === 'person') };
 }

@@ -1,4 +1,4 @@
-// Changes the config and leaves the rest of it, comments included, as its owner wrote it.
+// Edits config.yaml, and keeps the formatting and comments of everything that it does not change.
 
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import {
@@ -25,7 +25,7 @@ import { readSource, withPlainSpacing } from '../config/yaml.ts';
 
 type Path = (string | number)[];
 
-/** With no value read as a number, each is written back as it was typed. */
+/** Parses every value as text, so that numbers are written back exactly as they were typed. */
 const parseVerbatim = (text: string): Document =>
   parseDocument<Node>(text, { schema: 'failsafe', customTags: ['null'] });
 const nodeOf = (value: unknown) => parseVerbatim(stringify(value)).contents as Node;
@@ -36,7 +36,7 @@ const commentsOf = (...nodes: unknown[]) =>
 /** Opens the config, or a new one, for changes. Nothing is written before `save`. Throws a SetupError. */
 export function editConfig(home: Home, channels: ChannelManifest[]) {
   const saved = readSource(home.config) ?? '';
-  /** What the file said when it was opened. It may lack a workspace or a channel's senders. */
+  /** The config as it was when opened. It may still lack a workspace, or a channel's senders. */
   const before = parseConfig(home, saved, unfinishedFile(channels));
   const document = parseVerbatim(withPlainSpacing(saved));
   if (!isMap(document.contents)) {
@@ -46,7 +46,7 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
   }
 
   /** Gives each alias of `node` its own copy, so that a change to one place changes no other. */
-  function unshare(node: unknown) {
+  function inlineAliases(node: unknown) {
     if (!(isScalar(node) || isCollection(node)) || !node.anchor) return;
     visit(document, {
       Alias(_, alias) {
@@ -58,11 +58,11 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
     node.anchor = undefined;
   }
 
-  /** A value that changes keeps its comments. */
+  /** Replaces the value at `path`, and keeps the old value's comments. */
   function replace(path: Path, node: Node) {
     const [parent, key] = [parentOf(path), path.at(-1)];
     const old = parent.get(key, true) as Node | undefined;
-    unshare(old);
+    inlineAliases(old);
     const { comment, commentBefore } = old ?? {};
     const comments = isCollection(node) ? { commentBefore: commentsOf(old).join('\n') } : { comment, commentBefore };
     parent.set(key, Object.assign(node, comments));
@@ -72,7 +72,7 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
   function collectionAt(path: Path, empty: object): unknown {
     const find = (): unknown => (path.length ? parentOf(path).get(path.at(-1), true) : document.contents);
     const found = find();
-    unshare(isAlias(found) ? found.resolve(document) : found);
+    inlineAliases(isAlias(found) ? found.resolve(document) : found);
     if (!isCollection(find())) replace(path, document.createNode(empty));
     return find();
   }
@@ -91,7 +91,7 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
   }
 
   /** Rewrites the one-workspace form as a list, in place. */
-  function listTheOnlyWorkspace() {
+  function convertToWorkspaceList() {
     const root = parentOf(['workspace']);
     const [entry, agent] = ['workspace', 'agent'].map((name) => root.items.find(({ key }) => `${key}` === name));
     const [only] = before.workspaces;
@@ -117,7 +117,7 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
 
     /** Adds a workspace, or changes the given settings of the one with that slug. */
     putWorkspace(workspace: Pick<Workspace, 'slug'> & Partial<Workspace>) {
-      listTheOnlyWorkspace();
+      convertToWorkspaceList();
       const index = before.workspaces.findIndex(({ slug }) => slug === workspace.slug);
       if (index < 0) return append(['workspaces'], workspace);
       for (const [key, value] of Object.entries(workspace)) set(['workspaces', index, key], value);
@@ -126,17 +126,17 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
     removeWorkspace(index: number) {
       const list = collectionAt(['workspaces'], []);
       if (!isSeq(list)) return;
-      visit(list.items[index] as Node, { Node: (_, node) => unshare(node) });
+      visit(list.items[index] as Node, { Node: (_, node) => inlineAliases(node) });
       list.delete(index);
     },
 
-    /** Throws a SetupError, and writes nothing, unless the result is a whole and valid config. */
-    save(firstWrite?: () => void) {
+    /** Throws a SetupError and writes nothing if the result is invalid. `beforeWrite` runs after that validation. */
+    save(beforeWrite?: () => void) {
       const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
       parseConfig(home, text, configFile(channels));
       mkdirSync(home.root, { recursive: true, mode: 0o700 });
-      firstWrite?.();
-      // A config that is a link into someone's dotfiles stays one.
+      beforeWrite?.();
+      // Write to the target of a symlink, so that a config linked into the user's dotfiles stays linked.
       const target = existsSync(home.config) ? realpathSync(home.config) : home.config;
       writeAtomically(target, saved.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
     },

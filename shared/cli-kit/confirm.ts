@@ -1,7 +1,7 @@
 import { cliTexts } from './texts.ts';
 import { type Context, Refusal } from './verb.ts';
 
-/** Returns only if the user agrees. Enter alone does not. */
+/** Asks for confirmation, and throws a Refusal unless the user agrees. The default answer is no. */
 export async function confirm({ language }: Context, question: string) {
   const texts = cliTexts[language];
   if (!process.stdin.isTTY || !process.stdout.isTTY) throw new Refusal(texts.needsYes);

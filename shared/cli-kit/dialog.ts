@@ -1,14 +1,14 @@
-// How a verb asks: prompts in a terminal, and plain lines with no question anywhere else.
+// A command's dialog with the user: interactive prompts in a terminal, and plain output with default answers elsewhere.
 import * as clack from '@clack/prompts';
 import { wrapAnsi } from 'fast-wrap-ansi';
-import { SetupError } from '../base/errors.ts';
 import type { Language } from '../base/catalogue.ts';
+import { SetupError } from '../base/errors.ts';
 import { initTexts } from './init-texts.ts';
 import { print, printError } from './output.ts';
 
 export class Cancelled extends Error {}
 
-type Tell = (text: string) => void;
+type Printer = (text: string) => void;
 
 interface Choice<Value> {
   value: Value;
@@ -22,22 +22,23 @@ async function answerTo<Value>(prompt: Promise<Value | symbol>) {
   return answer as Value;
 }
 
-/** Breaks lines between words to fit beside clack's gutter. An indented line is a command, and stays whole. */
+/** Wraps text to fit beside clack's gutter. An indented line is a command to copy, so it is never wrapped. */
 function wrapped(text: string) {
   const width = Math.max(20, (process.stdout.columns || 80) - 4);
   return text.replace(/^\S.*/gm, (paragraph) => wrapAnsi(paragraph, width));
 }
 
-/** Without a terminal each question takes its `otherwise`. Ctrl-C at any of them throws Cancelled. */
+/** Unless `interactive`, each question resolves to its `otherwise` value. Ctrl-C at a question throws Cancelled. */
 export function openDialog(interactive: boolean, language: Language) {
   const t = initTexts[language];
-  const teller = (framed: Tell, plain: Tell) => (text: string) => (interactive ? framed(wrapped(text)) : plain(text));
+  const printer = (framed: Printer, plain: Printer) => (text: string) =>
+    interactive ? framed(wrapped(text)) : plain(text);
   return {
     interactive,
-    say: teller(clack.log.info, print),
-    done: teller(clack.log.success, print),
-    warn: teller(clack.log.warn, printError),
-    /** Lines that must not be wrapped or framed, such as a link or a QR code. */
+    say: printer(clack.log.info, print),
+    done: printer(clack.log.success, print),
+    warn: printer(clack.log.warn, printError),
+    /** Prints text that must not be wrapped or framed, such as a link or a QR code. */
     show: (text: string) => print(text),
 
     async confirm(message: string, { initial = true, otherwise = false } = {}) {
@@ -71,7 +72,7 @@ export function openDialog(interactive: boolean, language: Language) {
       }
     },
 
-    /** Shows that `work` is under way. On Ctrl-C it is told to stop, and is waited for so that it can tidy up. */
+    /** Shows a spinner while `work` runs. Ctrl-C aborts its signal, waits for it to clean up, and throws Cancelled. */
     async wait<Value>(message: string, work: (signal: AbortSignal) => Promise<Value>) {
       const stop = new AbortController();
       const abort = () => stop.abort();
@@ -79,7 +80,7 @@ export function openDialog(interactive: boolean, language: Language) {
       process.once('SIGINT', abort);
       if (spinner) {
         spinner.start(message);
-        // The spinner would take Ctrl-C as a key and exit 0. As a signal it also reaches a child such as npm.
+        // In raw mode the spinner would catch Ctrl-C and exit 0. As SIGINT, it also reaches a child such as npm.
         process.stdin.setRawMode(false);
       } else print(`${message}…`);
       try {
@@ -87,7 +88,7 @@ export function openDialog(interactive: boolean, language: Language) {
         stop.signal.throwIfAborted();
         return result;
       } catch (error) {
-        // A child's end by the same Ctrl-C can be heard before the signal itself.
+        // A child process that the same Ctrl-C killed can be reported before this process receives the signal.
         const { cause } = error as { cause?: { signal?: string } };
         throw stop.signal.aborted || cause?.signal === 'SIGINT' ? new Cancelled() : error;
       } finally {

@@ -3,7 +3,9 @@ import type { Language } from '../base/catalogue.ts';
 import { SetupError } from '../base/errors.ts';
 import { errorMapFor, explain } from '../config/issues.ts';
 
-/** Holds a flag or an answer to the rule of the setting that it becomes, before anything depends on it. */
+/**
+ * Validates a flag or a typed answer against the schema of its setting. Throws a SetupError that says how to fix it.
+ */
 export function checked<Schema extends z.ZodType>(name: string, value: unknown, schema: Schema, language: Language) {
   const parsed = schema.safeParse(value, { error: errorMapFor(language) });
   if (parsed.success) return parsed.data;

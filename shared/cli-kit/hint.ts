@@ -6,18 +6,18 @@ import { findProgram } from '../presets/presets.ts';
 
 export const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-/** What this user types, from this folder, to run `caraka <words>`. A clone has no `caraka` on PATH. */
+/** The command line that runs `caraka <words>` for this user from this folder. A clone has no `caraka` on PATH. */
 export function ownCommand(words: string) {
   const bundle = join(packageRoot(), 'dist', 'caraka.cjs');
   const { root } = findHome();
   const variable = root === findHome('').root ? '' : `CARAKA_HOME=${quoted(root)} `;
   const onPath = findProgram('caraka', process.env.PATH ?? '');
   if (onPath && realpathSync(onPath) === bundle) return `${variable}caraka ${words}`;
-  // npm runs a script in the package's folder, and says here where its user is.
+  // npm runs scripts in the package's folder, and puts the folder that it was called from in INIT_CWD.
   const nearby = relative(process.env.INIT_CWD ?? process.cwd(), bundle);
   return `${variable}node ${quoted(nearby.startsWith('..') ? bundle : nearby)} ${words}`;
 }
 
-/** Turns each quoted `caraka …` into what this user can type. */
+/** Replaces each quoted `caraka …` in a message with the command line that works for this user. */
 export const typeable = (text: string) =>
   text.replace(/([`"])caraka ([^`"\n]+)\1/g, (_, quote, words) => quote + ownCommand(words) + quote);

@@ -7,7 +7,7 @@ import { searchPath } from '../presets/presets.ts';
 import { withoutCarakaVariables } from '../runtime/environment.ts';
 import { presetTexts } from './install-texts.ts';
 
-/** Fills a folder beside its final place and moves it in whole, so that interrupted work is never taken for done. */
+/** Fills a temporary folder and then renames it to `folder`, so that an interruption leaves nothing half-made. */
 export async function replaceFolder(folder: string, fill: (staging: string) => Promise<unknown>) {
   const staging = `${folder}.new`;
   const remove = (path: string) => rmSync(path, { recursive: true, force: true });
@@ -21,7 +21,7 @@ export async function replaceFolder(folder: string, fill: (staging: string) => P
   }
 }
 
-interface Installing {
+interface InstallOptions {
   moreFlags?: string[];
   signal?: AbortSignal;
 }
@@ -31,14 +31,14 @@ export const installPackage = (
   folder: string,
   pinned: string,
   language: Language,
-  { moreFlags = [], signal }: Installing = {},
+  { moreFlags = [], signal }: InstallOptions = {},
 ) =>
   replaceFolder(folder, async (cwd) => {
     mkdirSync(cwd, { recursive: true, mode: 0o700 });
     const flags = ['--prefix', cwd, '--global=false', '--save-exact', '--no-audit', '--no-fund', '--loglevel=error'];
     const env = { ...withoutCarakaVariables(process.env), PATH: searchPath() };
     const installing = promisify(execFile)('npm', ['install', ...flags, ...moreFlags, pinned], { cwd, env });
-    // A Ctrl-C just as npm starts misses it. execFile's own `signal` would not wait for it to stop writing.
+    // npm can miss a Ctrl-C while it starts, so kill it too. execFile's `signal` option would not wait for it to exit.
     signal?.addEventListener('abort', () => installing.child.kill());
     await installing.catch((error) => {
       throw new SetupError(presetTexts[language].installFailed(pinned, messageOf(error).trim()), { cause: error });

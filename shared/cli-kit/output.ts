@@ -1,23 +1,27 @@
-// Writing to a terminal, or to whatever stands in for one.
+// Printing to a terminal or a pipe.
 import { styleText } from 'node:util';
 
 type Style = Parameters<typeof styleText>[0];
 
-/** Plain when the output is no terminal, or NO_COLOR is set. */
+/** Styles text, unless the output is not a terminal or NO_COLOR is set. */
 export const paint = (style: Style, text: string) =>
   process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text, { validateStream: false }) : text;
 
-export const print = (text = '') => void process.stdout.write(`${text}\n`);
+export function print(text = '') {
+  process.stdout.write(`${text}\n`);
+}
 
-export const printError = (text: string) => void process.stderr.write(`${text}\n`);
+export function printError(text: string) {
+  process.stderr.write(`${text}\n`);
+}
 
-/** Text from elsewhere, with whatever could steer a terminal or reorder a line made visible. */
+/** Escapes the control characters in untrusted text, so that it cannot control the terminal or reorder a line. */
 export const inert = (text: string) =>
   text
     .replace(/\r\n/g, '\n')
     .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (c) => `\\u{${c.charCodeAt(0).toString(16)}}`);
 
-/** Ends the process once its output has left, whatever sockets are still open. */
+/** Flushes stdout and stderr and then exits, even if sockets are still open. */
 export async function exit(code = process.exitCode): Promise<never> {
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
   process.exit(code);

@@ -1,10 +1,10 @@
-// Pairing proves that the person at this terminal holds a chat account: a one-use code goes out, and comes back from it.
+// Pairing proves that the person at this terminal owns a chat account: they send a one-time code from that account.
 import { randomBytes } from 'node:crypto';
 import { renderUnicodeCompact } from 'uqr';
 import { initTexts } from './init-texts.ts';
 import { inert } from './output.ts';
-import { Refusal } from './verb.ts';
 import type { Setup } from './step.ts';
+import { Refusal } from './verb.ts';
 
 const PAIRING_MINUTES = 10;
 
@@ -14,15 +14,15 @@ export interface Person {
 }
 
 interface Pairing {
-  /** Shows how to send the code back. */
+  /** Tells the user how to send the code. */
   invite(code: string): void;
-  /** Stays on the last line while it waits, where a small terminal still shows it. */
+  /** The spinner's label. It stays on the last line, so it is visible even in a small terminal. */
   hint: string;
-  /** Resolves with whoever sent it, once their message can no longer be taken for a task. */
+  /** Resolves to the code's sender, once the bridge can no longer receive that message as a task. */
   listen(code: string, signal: AbortSignal): Promise<Person>;
 }
 
-/** Light on dark whatever the terminal's theme, since not every camera reads an inverted code. */
+/** Draws a QR code in fixed colours whatever the terminal's theme, since not every camera reads an inverted code. */
 export function qrCode(text: string) {
   const rows = renderUnicodeCompact(text, { border: 2 }).split('\n');
   return rows.map((row) => (process.stdout.hasColors?.() ? `\x1b[97;40m${row}\x1b[0m` : row)).join('\n');
@@ -37,7 +37,7 @@ export async function pair({ language, dialog }: Setup, { invite, hint, listen }
     const person = await dialog
       .wait(hint, (cancel) => listen(code, AbortSignal.any([cancel, expiry])))
       .catch((error) => Promise.reject(expiry.aborted ? new Refusal(t.expired(PAIRING_MINUTES)) : error));
-    // Not yes by default: an Enter pressed while waiting must not hand over the machine.
+    // The default is no, so that an Enter pressed while waiting cannot give a stranger access to this machine.
     if (await dialog.confirm(t.confirm(inert(person.name), person.id), { initial: false })) return person;
     dialog.warn(t.declined);
   }

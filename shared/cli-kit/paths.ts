@@ -7,6 +7,6 @@ export const real = (path: string) => (isFolder(path) ? realpathSync(path) : pat
 export const holds = (outer: string, inner: string) =>
   `${real(inner)}${sep}`.startsWith(real(outer).replace(/\/?$/, sep));
 
-/** As the config keeps it, so that the file still holds on a machine with another home folder. */
+/** Abbreviates the user's home folder to `~`, so that the config also works where that folder has another path. */
 export const withTilde = (path: string) =>
   `${path}${sep}`.startsWith(`${homedir()}${sep}`) ? `~${path.slice(homedir().length)}` : path;

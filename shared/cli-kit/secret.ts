@@ -9,42 +9,44 @@ import { secretTexts } from '../secrets/texts.ts';
 import { initTexts } from './init-texts.ts';
 import type { Setup } from './step.ts';
 
-interface Wanted<Proof> {
+interface SecretRequest<Verified> {
   secret: Secret;
-  /** Where to get one. */
+  /** Tells the user where to get the secret. */
   howTo: string;
   question: string;
-  /** A file to read it from, or `-` for standard input. */
+  /** A file to read the secret from, or `-` for standard input. */
   file?: string;
-  /** The flag that named it, unless that is `--token-file`. */
+  /** The flag that supplied `file`, for error messages. The default is `--token-file`. */
   fileFlag?: string;
-  /** Asks even though one is saved. */
+  /** Ask for a new secret even if one is saved. */
   fresh?: boolean;
   /** Throws a SetupError if the secret is wrong, and another error if it cannot be checked. */
-  verify(secret: string): Promise<Proof>;
+  verify(secret: string): Promise<Verified>;
 }
 
-/** A verified secret from the first of: the given file, its variable, secrets/, and a prompt that shows nothing. */
-export async function takeSecret<Proof>({ home, language, dialog }: Setup, wanted: Wanted<Proof>) {
+/**
+ * Gets and verifies a secret. It tries the given file, the environment variable, secrets/, and then a masked prompt.
+ */
+export async function takeSecret<Verified>({ home, language, dialog }: Setup, request: SecretRequest<Verified>) {
   const t = initTexts[language].secret;
-  const { variable } = wanted.secret;
+  const { variable } = request.secret;
   const override = process.env[variable]?.trim();
 
   async function accept(secret: string) {
     const mistake = pasteMistakeIn(secret);
     if (mistake) throw new SetupError(secretTexts[language].pasteMistakes[mistake]);
-    const proof = await wanted.verify(secret);
+    const proof = await request.verify(secret);
     if (override && override !== secret) dialog.warn(t.overridden(variable));
     return { secret, proof };
   }
 
-  if (wanted.file !== undefined) {
-    const content = wanted.file === '-' ? await text(process.stdin) : readText(expandTilde(wanted.file));
-    // The name is not repeated: it may be the secret itself, given by mistake.
-    if (content === undefined) throw new SetupError(t.noFile(wanted.fileFlag ?? '--token-file'));
+  if (request.file !== undefined) {
+    const content = request.file === '-' ? await text(process.stdin) : readText(expandTilde(request.file));
+    // The error omits the file's name, because the user may have passed the secret itself by mistake.
+    if (content === undefined) throw new SetupError(t.noFile(request.fileFlag ?? '--token-file'));
     return accept(content.trim());
   }
-  const existing = wanted.fresh ? undefined : findSecret(home, wanted.secret);
+  const existing = request.fresh ? undefined : findSecret(home, request.secret);
   if (existing) {
     try {
       return await accept(existing.text);
@@ -55,7 +57,7 @@ export async function takeSecret<Proof>({ home, language, dialog }: Setup, wante
       dialog.warn(refusal);
     }
   }
-  if (!dialog.interactive) throw new SetupError(`${wanted.howTo}\n${t.needed(variable)}`);
-  dialog.say(wanted.howTo);
-  return dialog.ask(wanted.question, accept, { secret: true });
+  if (!dialog.interactive) throw new SetupError(`${request.howTo}\n${t.needed(variable)}`);
+  dialog.say(request.howTo);
+  return dialog.ask(request.question, accept, { secret: true });
 }

@@ -1,4 +1,4 @@
-// A step of set-up asks and checks, and hands back what it would change. Only `run.ts` writes.
+// A step of set-up asks its questions and returns a Change. cli/init/run.ts saves all the changes at the end.
 
 import type { Option } from 'commander';
 import type { Language } from '../base/catalogue.ts';
@@ -22,7 +22,7 @@ export interface Flags {
   input?: boolean;
   /** The caller starts the bridge next, so the user is not told to. */
   beforeStart?: boolean;
-  /** Those that a channel adds. */
+  /** The flags that channels add. */
   [name: string]: unknown;
 }
 
@@ -31,12 +31,13 @@ export interface Setup extends Context {
   dialog: Dialog;
   /** The config so far, with its defaults and `--proxy`. It may have no workspace, and a channel no sender. */
   config: Config;
+  /** Whether there is no config file yet. */
   isNew: boolean;
 }
 
 export interface Change {
   edit?(config: ConfigEdit): void;
-  /** By the name of their file in secrets/. */
+  /** The secrets to save, by the name of their file in secrets/. */
   secrets?: Record<string, string>;
   /** Runs once the config and secrets are saved. */
   afterwards?(): Promise<void>;

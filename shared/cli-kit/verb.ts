@@ -9,7 +9,7 @@ export interface Context {
   language: Language;
 }
 
-/** A command whose help can end in examples, as can that of every command below it. */
+/** A Commander command that can list examples at the end of its help. Its subcommands can too. */
 export class CarakaCommand extends Command {
   constructor(
     private readonly language: Language,
@@ -29,8 +29,8 @@ export class CarakaCommand extends Command {
 }
 
 /**
- * What a verb's file exports as `define`: it adds its arguments, options, examples and action to its command.
- * The process ends when the action does, so one that serves must wait.
+ * A verb is a subcommand of `caraka`. Its file exports this function as `define`, to add its options and its action.
+ * The process exits when the action resolves, so an action that runs a server must not resolve early.
  * For a user's mistake the action throws a SetupError (exit 78) or a Refusal (exit 1), and only the message is shown.
  */
 export type Verb = (command: CarakaCommand, context: Context) => void;
@@ -40,7 +40,7 @@ export class Refusal extends Error {}
 
 export const EXIT_INTERRUPTED = 130;
 
-/** Reads an option's value. */
+/** A Commander parser for an option whose value is a whole number. */
 export const wholeNumber = (language: Language) => (typed: string) => {
   if (!/^\d{1,15}$/.test(typed)) throw new InvalidArgumentError(cliTexts[language].wholeNumber);
   return Number(typed);

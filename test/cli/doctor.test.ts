@@ -25,7 +25,7 @@ beforeAll(async () => {
 });
 afterAll(() => rig.close());
 
-/** Whether agents can be contained is up to the machine. */
+/** Whether containment works depends on the machine that runs the tests. */
 const troubles = ({ stdout }) =>
   JSON.parse(stdout).checks.flatMap(({ check, status, message }) =>
     status === 'ok' || check === 'containment' ? [] : `${status} ${check}: ${message}`,
@@ -101,7 +101,7 @@ const FAULTS = [
     /^fail proxy: Nothing answers/,
     ({ config }) => Object.assign(config, { proxy: closed.replace('//', '//me:hunter2@') }),
   ],
-  // With no key, nothing is sent there.
+  // Without a key, doctor sends nothing to the memory server.
   [
     /^warn memory: .*leave this machine/,
     ({ config }) => Object.assign(config.memory, { provider: 'titen', endpoint: 'https://titen.invalid' }),

@@ -63,13 +63,13 @@ export async function newUser(options?: TelegramOptions) {
     configText: () => readFileSync(home.config, 'utf8'),
     secret: (name: string) => readFileSync(join(home.secrets, name), 'utf8').trim(),
     wroteNothing: () => !existsSync(home.root),
-    /** The flags and variable with which a script connects the fake. */
+    /** The flags and environment variable that connect set-up to the fake without prompts. */
     script: {
       flags: ['--api-root', tg.apiRoot, '--allow-from', '1001'],
       env: { CARAKA_TELEGRAM_TOKEN: tg.token },
     },
 
-    /** With no terminal. */
+    /** Runs the command without a terminal. */
     init(args: string[], { env = {}, input = '', cwd = shop } = {}) {
       const { child, ended } = launch(process.execPath, [bundle('caraka'), 'init', ...args], env, cwd);
       child.stdin.end(input);

@@ -151,7 +151,7 @@ it('does not repeat a message that a restricted account was refused, and says so
   await user.sees('463');
   await settled();
   stop();
-  // Progress may have shown the same words, under an id of its own.
+  // A progress message may contain the same words, but it has a different id.
   expect(new Set(tries().map(({ id }) => id)).size).toBe(tries().length);
   expect(bridge.audit('message.failed')).toHaveLength(1);
 });

@@ -15,7 +15,7 @@ const { bridge, user, send, settled, reports, failure } = await startRig(platfor
   config: { voice },
 });
 afterEach(async () => {
-  // A status that is on its way can bring a message back, or end a pause that the next test means to cause.
+  // Wait for pending statuses: a late one could resend a message, or end a pause that the next test needs.
   await settled();
   await bridge.until('every status to arrive', () => !fake.webhooks.owed());
   await settled();
@@ -31,7 +31,7 @@ const textBody = (body: string, more = {}) => ({
 });
 const isHeld = () => bridge.db().prepare('SELECT 1 FROM chats WHERE held').get();
 
-/** Does `fault` to the first message that holds `text`. */
+/** Applies `fault` to the first message that contains `text`. */
 function once(text: string, fault) {
   const stop = fake.intercept((call) => {
     if (!JSON.stringify(call.body ?? '').includes(text)) return;

@@ -47,7 +47,7 @@ it('leaves a Telegram run untouched while WhatsApp is killed twenty times, hung 
     1, 0, 1,
   ]);
   expect(await rig.ready()).toMatchObject(others);
-  // What was written to the hung process is answered by the next.
+  // The restarted process answers the message that was sent while the old one hung.
   await asked;
   await until('the help on WhatsApp', () => whatsapp.seen().length);
 }, 180_000);
