@@ -194,7 +194,7 @@ export class Run {
         type: 'run.ended',
         run,
         outcome: cancelled ? 'cancelled' : outcome,
-        problem: why && service.scrubber.scrubCertain(why),
+        problem: why && service.scrubber.scrub(why),
         ...this.output.finish(),
         tools: calls.titles(service.scrubber),
         info: lease && tidyInfo(service.scrubber, lease.session.info(), this.sessionState.sanitizedLists),

@@ -98,7 +98,9 @@ it.each([
   'bash -c "ls; make"',
   'git remote add mirror ../mirror',
 ])('trips on a command that completes unasked: %s', async (command) => {
-  expect(await verdict(runner.start([{ tool: shell(command) }]))).toEqual(['cancelled', command]);
+  const run = runner.start([{ tool: shell(command) }]);
+  expect(await verdict(run)).toEqual(['cancelled', command]);
+  expect((await run.ended()).problem).toContain(`did this without approval, so it was ended: \`${command}\``);
 });
 
 it.each([
