@@ -22,6 +22,8 @@ acp:
   package: "@tencent-ai/codebuddy-code@2.192.0"
   asksPermission: true
   modes: [default]
+  # Once a process has opened a second session, a prompt in the first never gets an answer.
+  oneSession: true
   importsFrom:
     - CODEBUDDY.md
     - CODEBUDDY.mdc

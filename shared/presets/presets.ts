@@ -39,6 +39,8 @@ const Acp = z.strictObject({
   modes: z.array(z.string()).default([]),
   /** For an agent that would hear words sent during a request only once its turn is over. */
   interruptToSteer: z.boolean().default(false),
+  /** For an agent that breaks when one process opens a second session. Each session then gets a process of its own. */
+  oneSession: z.boolean().default(false),
   /** The tool that begins a plan, and the folder outside the workspace where plans are drafted. Neither gets a card. */
   planning: z.strictObject({ tool: z.string(), folder: z.string().regex(/^~?\/./, 'expected a full path') }).optional(),
   bypass: z.strictObject({ ...overlay, mode: z.string() }).optional(),

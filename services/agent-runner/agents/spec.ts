@@ -33,6 +33,9 @@ export type AcpSite = SiteOn<'acp'>;
 export type CliSite = SiteOn<'cli'>;
 export type Site = AcpSite | CliSite;
 
+/** Whether one process of the agent may open only one session. */
+export const isOneSession = (site: Site) => site.route === 'acp' && site.preset.acp.oneSession;
+
 /** Reads the presets afresh, so that a new or mended one needs no restart. */
 export function findPreset({ config, home, log }: Service, agent: string) {
   const { presets, problems } = loadPresets(home, config.language, [agent]);

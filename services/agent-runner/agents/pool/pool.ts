@@ -7,7 +7,7 @@ import type { RunnerService } from '../../process/contain.ts';
 import { findWorkspace } from '../../workspaces/find.ts';
 import type { Agent, OnHistory, Session } from '../agent.ts';
 import { doubtAbout } from '../consent.ts';
-import { fallBack, findSite, restrictionsAt, type Site } from '../spec.ts';
+import { fallBack, findSite, isOneSession, restrictionsAt, type Site } from '../spec.ts';
 import { agentTexts } from '../texts.ts';
 import { Stalls } from './hung-adapters.ts';
 
@@ -40,6 +40,8 @@ interface Slot {
   agent: Promise<Agent>;
   /** By Caraka's session id, least recently used first. */
   held: Map<string, Held>;
+  /** Whether this agent has opened any session, even one that it has closed since. */
+  hasOpenedSession: boolean;
   runs: number;
   timer?: NodeJS.Timeout;
 }
@@ -58,6 +60,9 @@ export interface Lease {
 }
 
 const ignore = () => {};
+
+/** Whether the slot's agent can open another session without a new process. */
+const canOpenSession = ({ site, hasOpenedSession }: Slot) => !(hasOpenedSession && isOneSession(site));
 
 async function startAgent(service: RunnerService, site: Site, after: unknown) {
   if (site.route === 'cli') return (await Promise.all([import('../cli/agent.ts'), after]))[0].startAgent(service, site);
@@ -100,7 +105,7 @@ export class AgentPool {
     const slot = this.slotFor(wanted, site);
     this.favour(slot);
     if (slot.runs) return;
-    if (session && agentSession && site.preset.id === wanted.agent && !slot.held.has(session))
+    if (session && agentSession && site.preset.id === wanted.agent && !slot.held.has(session) && canOpenSession(slot))
       this.sessionIn(slot, { ...wanted, session });
     this.prepare(slot);
     slot.agent.then(({ ready }) => ready).then(() => warmAssessor(site.workspace.path), ignore);
@@ -115,7 +120,7 @@ export class AgentPool {
 
   /** Opens a session anew from what the agent has stored. A run that wants it meanwhile waits for the same opening. */
   reopen(wanted: WantedSession, site: Site) {
-    const slot = this.slotFor(wanted, site);
+    const slot = this.slotForNewSession(wanted, site);
     this.favour(slot);
     void this.release(wanted.session);
     const { session } = this.sessionIn(slot, wanted);
@@ -124,7 +129,7 @@ export class AgentPool {
   }
 
   async lease(wanted: WantedSession, until: Promise<unknown>, site = this.siteFor(wanted)): Promise<Lease> {
-    const slot = this.slotFor(wanted, site);
+    const slot = this.isOpen(wanted) ? this.slotFor(wanted, site) : this.slotForNewSession(wanted, site);
     this.favour(slot);
     this.hold(slot, until);
     const held = this.sessionIn(slot, wanted);
@@ -172,16 +177,28 @@ export class AgentPool {
 
     // The last agent goes first, since both could write to the same session.
     const started = startAgent(service, site, this.end(slug));
-    const slot: Slot = { site, agent: started, held: new Map(), runs: 0 };
+    const slot: Slot = { site, agent: started, held: new Map(), hasOpenedSession: false, runs: 0 };
     this.slots.set(slug, slot);
     started.then(({ ready }) => ready).catch((error) => this.stalls.note(site, error));
     started.then(({ gone }) => gone, ignore).then(() => this.retire(slot));
     return slot;
   }
 
+  private slotForNewSession(wanted: Wanted, site: Site) {
+    const present = this.slots.get(wanted.workspace);
+    if (present && !canOpenSession(present)) this.retire(present);
+    return this.slotFor(wanted, site);
+  }
+
+  private isOpen({ workspace, session, agentSession }: WantedSession) {
+    const held = this.slots.get(workspace)?.held.get(session);
+    return held !== undefined && held.known === agentSession;
+  }
+
   private sessionIn(slot: Slot, { session: id, agentSession: known, onHistory }: WantedSession) {
     if (slot.held.get(id)?.known !== known) void this.release(id);
     const held = slot.held.get(id) ?? { known, session: slot.agent.then((agent) => agent.open(known, onHistory)) };
+    slot.hasOpenedSession = true;
     slot.held.delete(id);
     slot.held.set(id, held);
     held.session.catch(() => slot.held.get(id) === held && slot.held.delete(id));
@@ -218,7 +235,7 @@ export class AgentPool {
   }
 
   private prepare(slot: Slot) {
-    if (doubtAbout(slot.site)) return;
+    if (doubtAbout(slot.site) || isOneSession(slot.site)) return;
     slot.agent
       .then((agent) => agent.prepare())
       .catch((error) => this.service.log.warn('no spare session', { problem: messageOf(error) }));

@@ -4,7 +4,7 @@ import { shorten } from '../../../../shared/markdown/write.ts';
 import type { OrderOf, ResultOf } from '../../../../shared/wire/messages.ts';
 import { isSafeId, type Speaker } from '../../agents/agent.ts';
 import { doubtAbout } from '../../agents/consent.ts';
-import { findPreset } from '../../agents/spec.ts';
+import { findPreset, isOneSession } from '../../agents/spec.ts';
 import { quote } from '../../assess/call.ts';
 import { Problem } from '../../base/problem.ts';
 import { tidyLine } from '../../base/sanitize.ts';
@@ -47,6 +47,9 @@ async function takeOver(runner: Runner, order: OrderOf<'desk.resume'>): Promise<
   // If this order awaited the search, the session's next task could overtake it.
   runner.secrets.searchSync(order.workspace);
   const site = siteFor(runner, order);
+  const texts = deskTexts[config.language];
+  // The session would need a new process, and ending the present one would end its turn.
+  if (isOneSession(site) && runner.pool.busyAt(order.workspace)) throw new Problem(texts.otherAgent(site.preset.name));
   const said = { user: '', agent: '' };
   let last: Speaker | 'tool' | undefined;
   function onHistory(speaker: Speaker | 'tool', text: string) {
@@ -55,7 +58,6 @@ async function takeOver(runner: Runner, order: OrderOf<'desk.resume'>): Promise<
     last = speaker;
   }
   const session = await runner.pool.reopen({ ...order, onHistory }, site);
-  const texts = deskTexts[config.language];
   if (session.id !== order.agentSession) throw new Problem(texts.forgotten);
   const brief = (speaker: Speaker) => shorten(scrubber.scrub(said[speaker]), RECAP_CHARS[speaker]);
   return { type: 'text', text: texts.recap(site.preset.name, brief('user'), brief('agent')) };
