@@ -11,13 +11,13 @@ import { checkConfig } from './bridge/check.ts';
 import { refuseIfRunning } from './bridge/claim.ts';
 import { printServiceState, printStartOutcome } from './bridge/describe.ts';
 import { hostServices, stopSignal } from './bridge/host.ts';
-import { CORE_SERVICES, LEAN_FLAGS, servicesFor } from './bridge/processes.ts';
+import { CORE_SERVICES, isChannel, LEAN_FLAGS, servicesFor } from './bridge/processes.ts';
 import { runningTexts } from './bridge/texts.ts';
 import { waitForStartup, waitUntil } from './bridge/wait.ts';
 
 /** Whether these failures leave nothing that could carry a task. */
 function isHopeless(services: string[], failed: string[]) {
-  const channels = services.filter((name) => !CORE_SERVICES.includes(name));
+  const channels = services.filter(isChannel);
   const lostEveryChannel = channels.length > 0 && channels.every((name) => failed.includes(name));
   return lostEveryChannel || CORE_SERVICES.some((name) => failed.includes(name));
 }
@@ -50,7 +50,7 @@ async function runInForeground(context: Context, services: string[]) {
     onStatus,
     onOutput: (service, text) => printError(`${service}: ${inert(text.trimEnd())}`),
   });
-  if (services.length === CORE_SERVICES.length) print(typeable(texts.noChannel));
+  if (!services.some(isChannel)) print(typeable(texts.noChannel));
   const reason = await Promise.race([signalled, hopeless]);
   stopping = true;
   await stop();

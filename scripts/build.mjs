@@ -9,6 +9,7 @@ const { dependencies, peerDependencies = {} } = JSON.parse(readFileSync('package
 const entries = [
   ['caraka', 'cli/main.ts'],
   ['ecosystem', 'cli/ecosystem.ts'],
+  ['pm2-thread', 'cli/bridge/pm2-thread.ts'],
   ['mcp', 'cli/mcp/main.ts'],
   ['sample-agent', 'services/agent-runner/sample/main.ts'],
   ...readdirSync('services').map((name) => [name, `services/${name}/main.ts`]),

@@ -8,7 +8,6 @@ const WARM_MS = 2000;
 /** Exit codes of a run that got too little done to be worth caching. */
 const CUT_SHORT = [1, 2, 78];
 const RELAUNCH_PAUSE_MS = 3000;
-const SETTLED_MS = 10_000;
 
 function launch(name, digest) {
   const bundle = join(__dirname, 'bundles', `${name}.js`);
@@ -40,15 +39,7 @@ function launch(name, digest) {
     setTimeout(save, WARM_MS).unref();
     process.on('exit', saveAtExit);
   }
-  setTimeout(attempt, SETTLED_MS, shed).unref();
   script.runInThisContext()(module.exports, require, module, __filename, __dirname);
-}
-
-/** Starting leaves megabytes of garbage, which V8 may keep for as long as the process idles. Only this call shrinks the heap. */
-function shed() {
-  const session = new (require('node:inspector').Session)();
-  session.connect();
-  session.post('HeapProfiler.collectGarbage', () => setImmediate(() => session.disconnect()));
 }
 
 /** The cache is optional: there is none at first, and an installed package may be read-only. */

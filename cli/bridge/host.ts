@@ -1,30 +1,64 @@
-// Runs pm2 inside this process, which spares one more and ends the services if this one is killed.
+// The host is the process that runs pm2 for a home. pm2 runs in one of its threads rather than as a daemon, which saves
+// a process and makes the services stop if the host is killed.
 
+import { once } from 'node:events';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { format } from 'node:util';
+import { createInterface } from 'node:readline';
+import { MessageChannel, Worker } from 'node:worker_threads';
 import { CHANNELS } from '../../services/channels.ts';
-import { restoreIfDeleted } from '../../shared/base/run-folder.ts';
+import { packageRoot } from '../../shared/base/home.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import { removeSavedEnvironment } from '../../shared/runtime/environment.ts';
-import { openLog } from '../../shared/runtime/log.ts';
+import { type Log, openLog } from '../../shared/runtime/log.ts';
 import type { Status } from '../../shared/runtime/status.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { claimHome } from './claim.ts';
-import { configurePm2, connectPm2, hostedPm2Home } from './pm2.ts';
+import { hostedPm2Home, pm2Commands } from './pm2.ts';
+import { type Pm2Call, pm2Settings } from './pm2-api.ts';
+import type { ThreadEvent, ThreadRequest } from './pm2-thread.ts';
 
 interface Watcher {
   onStatus(status: Status): void;
-  /** What a service printed. It does so only when it cannot even load, or Node itself gives up. */
+  /** Receives a service's standard error. A service writes there only if it cannot load, or Node itself fails. */
   onOutput(service: string, text: string): void;
 }
 
-function preparePm2Home(pm2Home: string) {
-  mkdirSync(join(pm2Home, 'pids'), { recursive: true, mode: 0o700 });
+function startPm2Thread(pm2Home: string) {
+  mkdirSync(pm2Home, { recursive: true, mode: 0o700 });
+  // What `pm2 set pm2:sysmonit false` would store. pm2 collects the machine's metrics otherwise.
   writeFileSync(join(pm2Home, 'module_conf.json'), JSON.stringify({ pm2: { sysmonit: 'false' } }));
+  const thread = new Worker(join(packageRoot(), 'dist', 'pm2-thread.cjs'), {
+    env: { PATH: process.env.PATH, ...pm2Settings(pm2Home) },
+    stdout: true,
+    stderr: true,
+    // What --max-semi-space-size does for a service.
+    resourceLimits: { maxYoungGenerationSizeMb: 1 },
+  });
+  // Nothing supervises the services once pm2 has ended.
+  return thread.on('exit', (code) => process.exit(code));
 }
 
-/** Starts the services, and returns how to stop them. */
+function logOutput(thread: Worker, log: Log) {
+  createInterface(thread.stderr).on('line', (line) => log.error(line));
+  createInterface(thread.stdout).on('line', (line) => {
+    // pm2 prints this every few milliseconds while it waits for a process to end.
+    if (!line.includes('failed to kill')) log.info(line);
+  });
+}
+
+const callThrough =
+  (thread: Worker): Pm2Call =>
+  async (method, ...args) => {
+    const { port1: replies, port2: replyTo } = new MessageChannel();
+    thread.postMessage({ method, args, replyTo } satisfies ThreadRequest, [replyTo]);
+    const [{ result, error }] = await once(replies, 'message');
+    replies.close();
+    if (error) throw error;
+    return result;
+  };
+
+/** Starts the services, and returns the function that stops them. */
 export async function hostServices(context: Context, services: string[], watcher?: Watcher) {
   const { home } = context;
   claimHome(context);
@@ -33,42 +67,25 @@ export async function hostServices(context: Context, services: string[], watcher
     removeSavedEnvironment(home);
     rmSync(pm2Home, { recursive: true, force: true });
   });
+  const thread = startPm2Thread(pm2Home);
   const scrubber = scrubberFor(home, CHANNELS);
   const log = openLog(home, 'pm2', scrubber);
-  // pm2 logs through the console, and every few milliseconds while it waits for a process to end.
-  console.log = (...words) => /failed to kill/.test(words[0]) || log.info(format(...words));
-  console.error = console.warn = (...words) => log.error(format(...words));
-
-  preparePm2Home(pm2Home);
-  configurePm2(pm2Home);
-  // `pm2.connect(true)` does the same, but waits 100 ms first, and links to pm2's cloud if it finds a SECRET_KEY set.
-  const { default: Daemon } = await import('pm2/lib/Daemon.js');
-  const { default: god } = await import('pm2/lib/God.js');
-  const daemon = new Daemon({ ignore_signals: true });
-  await new Promise<void>((resolve) => daemon.innerStart(() => resolve()));
-  restoreIfDeleted(home, {
-    path: pm2Home,
-    restore() {
-      preparePm2Home(pm2Home);
-      writeFileSync(daemon.pid_path, `${process.pid}`);
-      daemon.rep.bind(daemon.rpc_socket_file);
-      daemon.pub.bind(daemon.pub_socket_file);
-    },
-  });
-  god.bus.on('caraka:status', ({ data }) => watcher?.onStatus(data));
-  god.bus.on('log:err', ({ process: { name, namespace }, data }) => {
-    const service = name.slice(namespace.length + 1);
-    log.error('printed', { by: service, text: data });
-    watcher?.onOutput(service, scrubber.scrub(data));
+  logOutput(thread, log);
+  thread.on('message', (event: ThreadEvent) => {
+    if (event.type === 'status') {
+      watcher?.onStatus(event.status);
+    } else {
+      log.error('printed', { by: event.service, text: event.text });
+      watcher?.onOutput(event.service, scrubber.scrub(event.text));
+    }
   });
 
-  const pm2 = await connectPm2(home, pm2Home);
-  if (!pm2) throw new Error(`pm2 does not answer in ${pm2Home}`);
+  const pm2 = pm2Commands(home, callThrough(thread));
   await pm2.start(services);
   return pm2.stop;
 }
 
-/** Ctrl-C, a service manager or `caraka stop`, and a terminal that was closed. */
+/** Resolves on Ctrl-C, on a stop by a service manager or `caraka stop`, and when the terminal is closed. */
 export const stopSignal = () =>
   new Promise<void>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());

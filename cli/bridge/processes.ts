@@ -1,14 +1,16 @@
 // The process list. Every way of starting Caraka gives this to pm2.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { accessByChannel, type Config } from '../../shared/config/schema.ts';
-import { launchEnvironment } from '../../shared/runtime/environment.ts';
 import { EXIT_SETUP } from '../../shared/base/errors.ts';
 import { findHome, type Home, packageRoot } from '../../shared/base/home.ts';
 import { sha256 } from '../../shared/base/ids.ts';
+import { accessByChannel, type Config } from '../../shared/config/schema.ts';
+import { launchEnvironment } from '../../shared/runtime/environment.ts';
 
 /** Enough for the terminal chat, which is a channel but no service. */
 export const CORE_SERVICES = ['gateway', 'agent-runner'];
+
+export const isChannel = (service: string) => service.startsWith('channel-');
 
 export const servicesFor = (config: Config) => [
   ...CORE_SERVICES,

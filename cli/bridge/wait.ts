@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
 import type { Home } from '../../shared/base/home.ts';
+import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
 import { readStatuses, type Status } from '../../shared/runtime/status.ts';
 
 /** Says whether `holds` came true in time. */

@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { shell } from '../support/fakes/agent.ts';
 import { startBridge } from '../support/bridge.ts';
+import { shell } from '../support/fakes/agent.ts';
+import { startTiten } from '../support/fakes/titen.ts';
 import { until } from '../support/until.ts';
 import { filesHolding, isRunning, prepare, type Rig, SERVICES } from './fixture.ts';
 
@@ -86,6 +87,20 @@ describe('in the foreground', () => {
     expect(Object.keys(await rig.ready())).toEqual(['gateway', 'agent-runner']);
     rig.home.writeConfig(rig.config);
     expect((await rig.caraka('ctl restart')).stdout).toContain('channel-telegram ready');
+  });
+
+  it('runs the titen service only while the config names Titen', async ({ onTestFinished }) => {
+    const titen = await startTiten();
+    onTestFinished(titen.close);
+    rig.home.writeConfig({ ...rig.config, memory: { provider: 'titen', endpoint: titen.endpoint } });
+    expect((await rig.caraka('ctl restart')).stdout).toContain('titen ready');
+    expect(Object.keys(await rig.ready())).toEqual([...SERVICES, 'titen']);
+    expect((await rig.caraka('ctl stop titen')).stdout).toContain('titen stopped');
+    expect((await rig.caraka('ctl start titen')).stdout).toContain('titen ready');
+    expect((await rig.caraka('ctl logs titen')).stdout).toContain('titen ready');
+    rig.home.writeConfig(rig.config);
+    await rig.caraka('ctl restart');
+    expect(Object.keys(await rig.ready())).toEqual(SERVICES);
   });
 
   it('opens and closes a trust window from the terminal', async () => {
@@ -179,6 +194,41 @@ describe('other starts', () => {
     expect([code, stderr]).toEqual([78, expect.stringMatching(/channel-telegram failed: .*token/)]);
     const { running, services } = await rig.status();
     expect([running, services[2].state]).toEqual([false, 'failed']);
+  });
+
+  it("keeps pm2's output off the terminal, and pm2 unlinked whatever keys the shell holds", async () => {
+    const keys = { SECRET_KEY: 'made-up-secret', PUBLIC_KEY: 'made-up-public', KEYMETRICS_NODE: rig.tg.apiRoot };
+    const host = rig.begin('start', keys);
+    await host.prints(/Caraka is running/);
+    const pm2Home = rig.statusFile('gateway').pm2Home;
+    const files = readdirSync(pm2Home);
+    host.child.kill('SIGTERM');
+    const { stdout, stderr } = await host.done;
+    expect(files).toContain('rpc.sock');
+    expect(files.filter((name) => name.startsWith('agent.'))).toEqual([]);
+    expect(stdout + stderr).not.toMatch(/App \[|daemon|PM2/);
+    expect(readFileSync(join(rig.home.logs, 'pm2.log'), 'utf8')).toMatch(/App \[.*gateway.* online/);
+    expect(existsSync(pm2Home)).toBe(false);
+  });
+
+  it.each(['start', 'start --detach'])('`%s` ends when the only channel fails, although titen runs', async (words) => {
+    const memory = { provider: 'titen', endpoint: rig.tg.apiRoot };
+    rig.home.writeConfig({ ...rig.config, memory });
+    const { code, stderr } = await rig.caraka(words, { CARAKA_TELEGRAM_TOKEN: `7000000001:${'x'.repeat(35)}` });
+    expect([code, stderr]).toEqual([78, expect.stringMatching(/channel-telegram failed: .*token/)]);
+    expect((await rig.status()).running).toBe(false);
+  });
+
+  it('says that no chat app is connected when titen is the only other service', async ({ onTestFinished }) => {
+    const memory = { provider: 'titen', endpoint: rig.tg.apiRoot };
+    rig.home.writeConfig({ ...rig.config, memory, telegram: undefined });
+    const host = rig.begin('start');
+    onTestFinished(async () => {
+      host.child.kill();
+      await host.done;
+    });
+    await host.prints(/Caraka is running/);
+    await host.prints(/No chat app is connected/);
   });
 
   it('lets one of two racing starts win, and ends the services when their pm2 is killed', async () => {
