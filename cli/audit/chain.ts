@@ -1,10 +1,11 @@
-// Walks the audit chain once, in flat memory.
+// Verifies the audit chain in one pass, holding one row in memory at a time.
 import type { Database } from 'better-sqlite3';
 import { type AuditRow, chainHash, lastAuditRow } from '../../shared/schema/chain.ts';
-import { createSql } from '../../shared/schema/sql.ts';
+import { createSql, type Sql } from '../../shared/schema/sql.ts';
 
 const REPORT_EVERY = 50_000;
 
+/** The log's last row at some moment. Kept elsewhere, it reveals a log that was later cut short or rewritten. */
 export type Head = Pick<AuditRow, 'id' | 'hash'>;
 
 export interface Fault {
@@ -13,16 +14,16 @@ export interface Fault {
 }
 
 export interface Verdict {
-  /** How many were found to be as Caraka wrote them. */
+  /** How many rows have a valid signature. */
   verified: number;
-  /** Stretches that end at a change of key and that no given key signed. They prove nothing either way. */
+  /** Ranges of rows, each followed by a change of key, that none of the given keys signed. They may have been altered. */
   unchecked: { from: number; to: number }[];
   fault?: Fault;
 }
 
 type Columns = [number, number, string, string, string | null, string | null, string, string];
 
-/** Arrays cost SQLite's binding half as much as objects. */
+/** Reads rows as arrays, which better-sqlite3 builds twice as fast as objects. */
 function* rowsOf(database: Database): Generator<AuditRow> {
   const query = database.prepare<[], Columns>(
     'SELECT id, at, event, actor, session, run, detail, hash FROM audit ORDER BY id',
@@ -31,54 +32,56 @@ function* rowsOf(database: Database): Generator<AuditRow> {
     yield { id, at, event, actor, session, run, detail, hash };
 }
 
-export const rowAt = (database: Database, id: number) =>
-  database.prepare<[number], AuditRow>('SELECT * FROM audit WHERE id = ?').get(id);
+export const rowAt = (db: Sql, id: number) => db.from('audit').get`WHERE id = ${id}`;
 
+/** The key that signed the row, given the previous row's hash. */
 export const signerOf = (keys: Buffer[], previous: string, row: AuditRow) =>
   keys.find((key) => chainHash(key, previous, row) === row.hash);
 
 /**
- * A `key.changed` row opens a stretch with a key of its own, and excuses nothing. Anyone who can write the database
- * can forge one, or have the gateway write a true one. So once one row of a stretch holds under a key, all of them
- * must; a stretch in which none does is never counted as verified; and the last must hold under the
- * present key, which is the first of `keys`.
+ * Each `key.changed` row starts a segment of the log that is signed with another key. Anyone who can write the database
+ * can forge such a row, or make the gateway write one, so the rules are strict:
+ * - If a key signed one row of a segment, it must have signed all of them.
+ * - A segment that none of `keys` signed is reported as unchecked.
+ * - The last segment must be signed with the current key, which is the first of `keys`.
  */
 export function verifyChain(
   database: Database,
   keys: Buffer[],
-  { head, report }: { head?: Head; report?: (share: number) => void } = {},
+  { head, report }: { head?: Head; report?: (fraction: number) => void } = {},
 ): Verdict {
-  const total = lastAuditRow(createSql(database))?.id ?? 0;
+  const db = createSql(database);
+  const total = lastAuditRow(db)?.id ?? 0;
   const verdict: Verdict = { verified: 0, unchecked: [] };
-  const broken = (kind: Fault['kind'], row: number) => ({ ...verdict, fault: { kind, row } });
+  const withFault = (kind: Fault['kind'], row: number) => ({ ...verdict, fault: { kind, row } });
   let previous: Head = { id: 0, hash: '' };
-  let stretch: { from: number; keys?: Buffer[] } = { from: 1 };
+  let segment: { from: number; keys?: Buffer[] } = { from: 1 };
 
-  /** An inserted row has pushed the true one along by one. */
-  function misfit(id: number) {
-    const next = rowAt(database, id + 1);
-    const pushed = next && signerOf(keys, rowAt(database, id - 1)?.hash ?? '', { ...next, id });
-    return broken(pushed ? 'inserted' : 'changed', id);
+  /** Tells an insertion from a change: after an insertion, the next row's signature is valid for this row's id. */
+  function badSignatureAt(id: number) {
+    const next = rowAt(db, id + 1);
+    const isShifted = next && signerOf(keys, rowAt(db, id - 1)?.hash ?? '', { ...next, id });
+    return withFault(isShifted ? 'inserted' : 'changed', id);
   }
 
   for (const row of rowsOf(database)) {
-    if (row.id < 1) return broken('inserted', row.id);
-    if (row.id > previous.id + 1) return broken('removed', previous.id + 1);
+    if (row.id < 1) return withFault('inserted', row.id);
+    if (row.id > previous.id + 1) return withFault('removed', previous.id + 1);
     if (row.event === 'key.changed' && row.id > 1) {
-      if (!stretch.keys) verdict.unchecked.push({ from: stretch.from, to: previous.id });
-      stretch = { from: row.id };
+      if (!segment.keys) verdict.unchecked.push({ from: segment.from, to: previous.id });
+      segment = { from: row.id };
     }
-    const signer = signerOf(stretch.keys ?? keys, previous.hash, row);
-    if (stretch.keys && !signer) return misfit(row.id);
-    if (!stretch.keys && signer && row.id > stretch.from) return misfit(stretch.from);
-    if (row.id === head?.id && row.hash !== head.hash) return broken('rewritten', row.id);
+    const signer = signerOf(segment.keys ?? keys, previous.hash, row);
+    if (segment.keys && !signer) return badSignatureAt(row.id);
+    if (!segment.keys && signer && row.id > segment.from) return badSignatureAt(segment.from);
+    if (row.id === head?.id && row.hash !== head.hash) return withFault('rewritten', row.id);
     if (signer) {
-      stretch.keys ??= [signer];
+      segment.keys ??= [signer];
       verdict.verified++;
     }
     if (row.id % REPORT_EVERY === 0) report?.(row.id / total);
     previous = row;
   }
-  if (previous.id && stretch.keys?.[0] !== keys[0]) return broken('unsigned', stretch.from);
-  return head && head.id > previous.id ? broken('cut', previous.id + 1) : verdict;
+  if (previous.id && segment.keys?.[0] !== keys[0]) return withFault('unsigned', segment.from);
+  return head && head.id > previous.id ? withFault('cut', previous.id + 1) : verdict;
 }

@@ -16,13 +16,13 @@ import { auditTexts } from './texts.ts';
 
 const EXIT_UNCHECKED = 3;
 
-interface Checking {
+interface CheckOptions {
   head?: Head;
   oldKey?: string[];
   json?: boolean;
 }
 
-/** A span back from now, or a date with or without a time. It is local time unless it names an offset. */
+/** Parses a duration before now, or a date with an optional time, which is local unless it has an offset. NaN if invalid. */
 function parseTime(typed: string) {
   const [, days] = /^(\d+)\s*(d|days?|hari)$/i.exec(typed) ?? [];
   const minutes = days ? Number(days) * 24 * 60 : parseMinutes(typed);
@@ -32,26 +32,27 @@ function parseTime(typed: string) {
   return date && new Date(date).toJSON()?.startsWith(date) ? Date.parse(`${date}T${time}`) : Number.NaN;
 }
 
-async function verify(context: Context, { head, oldKey, json }: Checking) {
+async function verify(context: Context, { head, oldKey, json }: CheckOptions) {
   const t = auditTexts[context.language];
   const verdict = await readDatabase(context, (database) =>
     withProgress(t.verifying, (report) => verifyChain(database, readChainKeys(context, oldKey), { head, report })),
   );
   const { verified, unchecked, fault } = verdict;
-  process.exitCode = fault ? 1 : unchecked.length && EXIT_UNCHECKED;
+  if (fault) process.exitCode = 1;
+  else if (unchecked.length) process.exitCode = EXIT_UNCHECKED;
   if (json) return print(JSON.stringify({ intact: !process.exitCode, ...verdict }));
   for (const { from, to } of unchecked) print(`${paint('yellow', '!')} ${typeable(t.unchecked(from, to))}`);
   if (fault) print(`${paint('red', '✖')} ${t.faults[fault.kind](fault.row)}`);
   else print(`${paint('green', '✔')} ${t.verified(verified)} ${typeable(head ? t.reachesHead(head.id) : t.noHead)}`);
 }
 
-async function showHead(context: Context, { json }: Checking) {
+async function showHead(context: Context, { json }: CheckOptions) {
   const head = await readDatabase(context, (database) => lastAuditRow(createSql(database)));
   if (!head) throw new Refusal(auditTexts[context.language].noRows);
   print(json ? JSON.stringify(head) : `${head.id}:${head.hash}`);
 }
 
-async function showReceipt(context: Context, typed: string, { oldKey, json }: Checking) {
+async function showReceipt(context: Context, typed: string, { oldKey, json }: CheckOptions) {
   const receipt = await readDatabase(context, (database) =>
     readReceipt(database, readChainKeys(context, oldKey), typed),
   );
@@ -67,26 +68,30 @@ export const define: Verb = (command, context) => {
   function refuse(why: string): never {
     throw new InvalidArgumentError(why);
   }
-  const time = (typed: string) => parseTime(typed) || refuse(t.badTime);
-  function head(typed: string) {
+  function timeArgument(typed: string) {
+    const time = parseTime(typed);
+    if (!time) refuse(t.badTime);
+    return time;
+  }
+  function headArgument(typed: string) {
     const [, id, hash] = /^([1-9]\d*):([\da-f]{64})$/.exec(typed.trim().toLowerCase()) ?? refuse(t.badHead);
     return { id: Number(id), hash };
   }
-  const verb = (usage: string, description: string, example: string, isDefault = false) =>
+  const subcommand = (usage: string, description: string, example: string, isDefault = false) =>
     command.command(usage, { isDefault }).description(description).examples(example);
-  const filtered = (sub: Command) =>
+  const withFilters = (sub: Command) =>
     sub
       .option('--event <name>', t.help.event)
       .option('--actor <who>', t.help.actor)
       .option('--session <id>', t.help.session)
       .option('--run <id>', t.help.run)
       .option('--search <text>', t.help.search)
-      .option('--since <time>', t.help.since, time)
-      .option('--until <time>', t.help.until, time);
-  const oldKey = () =>
+      .option('--since <time>', t.help.since, timeArgument)
+      .option('--until <time>', t.help.until, timeArgument);
+  const oldKeyOption = () =>
     new Option('--old-key <file>', t.help.oldKey).argParser((file, files: string[] = []) => [...files, file]);
 
-  filtered(verb('list', t.help.list, 'caraka audit --event request --since 2h', true))
+  withFilters(subcommand('list', t.help.list, 'caraka audit --event request --since 2h', true))
     .option('-n, --lines <count>', t.help.lines, wholeNumber(language), 50)
     .option('-f, --follow', t.help.follow)
     .option('--json', json)
@@ -94,19 +99,21 @@ export const define: Verb = (command, context) => {
       const listing = { ...options, format: json ? 'jsonl' : 'text' };
       if (!(await readDatabase(context, (database) => printRows(database, listing)))) printError(t.noRows);
     });
-  filtered(verb('export', t.help.export, 'caraka audit export --format csv --since 30d > audit.csv'))
+  withFilters(subcommand('export', t.help.export, 'caraka audit export --format csv --since 30d > audit.csv'))
     .addOption(new Option('--format <format>', t.help.format).choices(['jsonl', 'csv']).default('jsonl'))
-    .action(async (options) => void (await readDatabase(context, (database) => printRows(database, options))));
-  verb('verify', t.help.verify, 'caraka audit verify --head "$(cat audit.head)"')
-    .option('--head <value>', t.help.headValue, head)
-    .addOption(oldKey())
+    .action(async (options) => {
+      await readDatabase(context, (database) => printRows(database, options));
+    });
+  subcommand('verify', t.help.verify, 'caraka audit verify --head "$(cat audit.head)"')
+    .option('--head <value>', t.help.headValue, headArgument)
+    .addOption(oldKeyOption())
     .option('--json', json)
     .action((options) => verify(context, options));
-  verb('head', t.help.head, 'caraka audit head > audit.head')
+  subcommand('head', t.help.head, 'caraka audit head > audit.head')
     .option('--json', json)
     .action((options) => showHead(context, options));
-  verb('receipt <row>', t.help.receipt, 'caraka audit receipt 42')
-    .addOption(oldKey())
+  subcommand('receipt <row>', t.help.receipt, 'caraka audit receipt 42')
+    .addOption(oldKeyOption())
     .option('--json', json)
     .action((typed, options) => showReceipt(context, typed, options));
   command.examples('caraka audit -f', 'caraka audit list --help', 'caraka audit verify', 'caraka audit receipt 42');

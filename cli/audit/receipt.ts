@@ -1,27 +1,21 @@
-// What a card showed, to whom, and what they decided. Only the card's text comes from outside the chain.
+// A receipt says what a card showed, to whom, and what they decided. All but the card's text comes from signed audit rows.
 import type { Database } from 'better-sqlite3';
-import { type AuditRow, cardHash, detailOf } from '../../shared/schema/chain.ts';
-import { createSql } from '../../shared/schema/sql.ts';
-import { auditTexts } from './texts.ts';
 import type { Language } from '../../shared/base/catalogue.ts';
 import { columns, inert, paint } from '../../shared/cli-kit/output.ts';
+import { type AuditRow, cardHash, detailOf } from '../../shared/schema/chain.ts';
+import { createSql } from '../../shared/schema/sql.ts';
 import { rowAt, signerOf } from './chain.ts';
 import { localTime, oneLine } from './list.ts';
+import { auditTexts } from './texts.ts';
 
-interface Card {
-  shown: string;
-  options: string;
-  outcome: string | null;
-  decidedBy: string | null;
-}
-
-/** `typed` is a card's id, or the number of any row that names one. */
+/** `typed` is a card's id, or the number of any audit row about the card. */
 export function readReceipt(database: Database, keys: Buffer[], typed: string) {
   const db = createSql(database);
-  const named = /^\d+$/.test(typed) && rowAt(database, Number(typed));
-  const choice = named ? detailOf(named).choice : typed;
+  const typedRow = /^\d+$/.test(typed) && rowAt(db, Number(typed));
+  const choice = typedRow ? detailOf(typedRow).choice : typed;
   if (typeof choice !== 'string') return undefined;
-  const rows = db.all<AuditRow>`SELECT * FROM audit WHERE instr(detail, ${`"choice":${JSON.stringify(choice)}`}) ORDER BY id`;
+  const choiceField = `"choice":${JSON.stringify(choice)}`;
+  const rows = db.from('audit').all`WHERE instr(detail, ${choiceField}) ORDER BY id`;
   const find = (...events: string[]): (Record<string, unknown> & AuditRow) | undefined => {
     const row = rows.find(({ event }) => events.includes(event));
     return row && { ...detailOf(row), ...row };
@@ -30,12 +24,12 @@ export function readReceipt(database: Database, keys: Buffer[], typed: string) {
   if (!offered) return undefined;
   const asked = find('request.asked');
   const closed = find('choice.decided', 'choice.closed');
-  const card = db.get<Card>`SELECT shown, options, outcome, decidedBy FROM choices WHERE id = ${choice}`;
-  const genuine = card && cardHash(card.shown, card.options) === offered.shown;
+  const card = db.from('choices').get`WHERE id = ${choice}`;
+  const isTextIntact = card && cardHash(card.shown, card.options) === offered.shown;
 
-  const unsigned = rows.filter((row) => !signerOf(keys, rowAt(database, row.id - 1)?.hash ?? '', row));
-  const agrees = !card?.decidedBy || (card.decidedBy === closed?.actor && card.outcome === closed.outcome);
-  const faults = { row: unsigned.length > 0, text: Boolean(card && !genuine), decision: !agrees };
+  const unsigned = rows.filter((row) => !signerOf(keys, rowAt(db, row.id - 1)?.hash ?? '', row));
+  const decisionMatches = !card?.decidedBy || (card.decidedBy === closed?.actor && card.outcome === closed.outcome);
+  const faults = { row: unsigned.length > 0, text: Boolean(card && !isTextIntact), decision: !decisionMatches };
   return {
     choice,
     kind: offered.kind,
@@ -46,9 +40,9 @@ export function readReceipt(database: Database, keys: Buffer[], typed: string) {
     request: asked?.name,
     risk: asked?.risk,
     digest: asked?.digest,
-    shown: genuine ? card.shown : undefined,
-    options: genuine ? (JSON.parse(card.options) as { value: string; label: string }[]) : undefined,
-    // A restore or a change of key closes cards without a row for each.
+    shown: isTextIntact ? card.shown : undefined,
+    options: isTextIntact ? (JSON.parse(card.options) as { value: string; label: string }[]) : undefined,
+    // A restore or a change of key closes cards without writing an audit row for each.
     outcome: closed?.outcome ?? (card?.outcome === null ? 'open' : 'withdrawn'),
     decidedBy: closed?.event === 'choice.decided' ? closed.actor : undefined,
     closedAt: closed && new Date(closed.at),
@@ -73,7 +67,7 @@ export function drawReceipt(language: Language, receipt: NonNullable<ReturnType<
   const text = shown === undefined ? !faults.includes('text') && t.pruned : inert(shown).replace(/^/gm, '│ ');
   const verdict = faults.length
     ? faults.map((fault) => `${paint('red', '✖')} ${t.faults[fault]}`).join('\n')
-    : `${paint('green', '✔')} ${t.holds(receipt.rows.join(', '))}`;
+    : `${paint('green', '✔')} ${t.verified(receipt.rows.join(', '))}`;
   const table = columns(facts, (cell, _, column) => (column ? cell : paint('dim', cell)));
   return [table.join('\n'), text, verdict].filter(Boolean).join('\n\n');
 }

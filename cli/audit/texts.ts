@@ -25,7 +25,6 @@ export const auditTexts = catalogue(
     },
     badTime: 'Write a span such as 2h or 7d, or a date such as 2027-01-31 or "2027-01-31 14:00".',
     badHead: 'Give the whole line that "audit head" printed: a row number, a colon and 64 hex digits.',
-    noDatabase: (home: string) => `Caraka has recorded nothing in ${home} yet. Run \`caraka start\` first.`,
     noKey: (path: string) => `${path} is missing, and the log cannot be checked without it. Put it back from a copy.`,
     noRows: 'No rows match.',
     verifying: 'Checking the audit log',
@@ -54,7 +53,7 @@ export const auditTexts = catalogue(
       options: 'Options',
       outcome: 'Outcome',
       pruned: "The card's text is no longer kept. Its hash is still in the log.",
-      holds: (rows: string) => `This matches the signed rows ${rows}.`,
+      verified: (rows: string) => `This matches the signed rows ${rows}.`,
       faults: {
         row: 'A row behind this receipt is not signed with approval.key. Do not rely on it.',
         text: "The card's stored text was changed after it was shown, and is left out.",
@@ -84,7 +83,6 @@ export const auditTexts = catalogue(
     },
     badTime: 'Tulis rentang seperti 2h atau 7d, atau tanggal seperti 2027-01-31 atau "2027-01-31 14:00".',
     badHead: 'Berikan seluruh baris hasil "audit head": nomor baris, titik dua, dan 64 digit heksadesimal.',
-    noDatabase: (home) => `Caraka belum mencatat apa pun di ${home}. Jalankan \`caraka start\` dulu.`,
     noKey: (path) => `${path} tidak ada, dan log tidak bisa diperiksa tanpanya. Kembalikan dari salinannya.`,
     noRows: 'Tidak ada baris yang cocok.',
     verifying: 'Memeriksa log audit',
@@ -114,7 +112,7 @@ export const auditTexts = catalogue(
       options: 'Pilihan',
       outcome: 'Hasil',
       pruned: 'Teks kartu ini tidak disimpan lagi. Hash-nya masih ada di log.',
-      holds: (rows) => `Cocok dengan baris bertanda tangan ${rows}.`,
+      verified: (rows) => `Cocok dengan baris bertanda tangan ${rows}.`,
       faults: {
         row: 'Ada baris di balik tanda terima ini yang tidak ditandatangani dengan approval.key. Jangan andalkan.',
         text: 'Teks kartu yang tersimpan diubah setelah ditampilkan, jadi tidak disertakan.',

@@ -3,32 +3,33 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import * as z from 'zod/v4';
 import { CHANNELS } from '../../services/channels.ts';
 import type { Home } from '../../shared/base/home.ts';
 import { allSecrets } from '../../shared/secrets/secrets.ts';
 
-export const CONFIG = 'config.yaml';
-export const KEY = 'secrets/approval.key';
-export const TOKENS = allSecrets(CHANNELS).map(({ file: name }) => `secrets/${name}`);
-const FIXED = [CONFIG, KEY, ...TOKENS];
+export const CONFIG_FILE = 'config.yaml';
+export const KEY_FILE = 'secrets/approval.key';
+export const TOKEN_FILES = allSecrets(CHANNELS).map(({ file: name }) => `secrets/${name}`);
+const FIXED_FILES = [CONFIG_FILE, KEY_FILE, ...TOKEN_FILES];
 
-export interface Kept {
-  /** Its path inside the home. */
-  name: string;
-  content: Buffer;
-}
+export const CREATE_FILES_TABLE = 'CREATE TABLE backupFiles (name TEXT PRIMARY KEY, content BLOB NOT NULL) STRICT';
 
-/** A restore writes no other path, whatever the file names. */
-export const isKept = (name: string) => FIXED.includes(name) || /^presets\/[^./\0][^/\0]*\.ya?ml$/.test(name);
+/** A row of `backupFiles`. `name` is the file's path inside the home. */
+export const BackupFile = z.object({ name: z.string(), content: z.instanceof(Buffer) });
+export type BackupFile = z.infer<typeof BackupFile>;
 
-export function readKeptFiles(home: Home): Kept[] {
+/** Whether a backup includes this path. A restore writes no other path, whatever the backup contains. */
+export const isBackedUp = (name: string) => FIXED_FILES.includes(name) || /^presets\/[^./\0][^/\0]*\.ya?ml$/.test(name);
+
+export function readFilesToBackUp(home: Home): BackupFile[] {
   const presets = existsSync(home.presets) ? readdirSync(home.presets) : [];
-  return [...FIXED, ...presets.map((name) => `presets/${name}`)]
-    .filter((name) => isKept(name) && existsSync(join(home.root, name)))
+  return [...FIXED_FILES, ...presets.map((name) => `presets/${name}`)]
+    .filter((name) => isBackedUp(name) && existsSync(join(home.root, name)))
     .map((name) => ({ name, content: readFileSync(join(home.root, name)) }));
 }
 
-/** Opens a copy for changes. It stays one file, and what is deleted leaves no trace in it. */
+/** Opens a copy of the database for writing, with no write-ahead log beside it and with deleted rows overwritten. */
 export function openCopy(path: string) {
   const copy = new Database(path);
   copy.pragma('journal_mode = DELETE');

@@ -14,25 +14,25 @@ import { readBridge } from '../../shared/runtime/bridge.ts';
 import { takePidLock } from '../../shared/runtime/pid-lock.ts';
 import { localTime } from '../audit/list.ts';
 import { auditTexts } from '../audit/texts.ts';
-import { CONFIG, KEY, type Kept, readKeptFiles, TOKENS } from './archive.ts';
-import { type Changes, makeCurrent, openBackup } from './stage.ts';
+import { type BackupFile, CONFIG_FILE, KEY_FILE, readFilesToBackUp, TOKEN_FILES } from './archive.ts';
+import { type Changes, openBackup, reconcile } from './stage.ts';
 import { backupTexts } from './texts.ts';
 
 const databaseFiles = (home: Home) => ['', '-wal', '-shm'].map((suffix) => home.database + suffix).filter(existsSync);
 
-function writeInto(root: string, files: Kept[]) {
+function writeInto(root: string, files: BackupFile[]) {
   for (const { name, content } of files) {
     const path = join(root, name);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    // A config that is a link into someone's dotfiles stays one.
+    // Writes through a symlink, so that a config kept in a dotfiles repository stays linked.
     writeAtomically(existsSync(path) ? realpathSync(path) : path, content);
   }
 }
 
-/** Keeps the present state as a home of its own. It holds a key, so it goes where keys are guarded. */
+/** Moves the current state into a folder that works as a home. That folder holds a key, so it is made inside secrets/. */
 function setAside(home: Home) {
   const aside = mkdtempSync(join(home.secrets, `before-restore-${localTime(Date.now()).slice(0, 10)}-`));
-  writeInto(aside, readKeptFiles(home));
+  writeInto(aside, readFilesToBackUp(home));
   for (const file of databaseFiles(home)) renameSync(file, join(aside, basename(file)));
   return aside;
 }
@@ -42,21 +42,22 @@ const PRESET_SUFFIX = '.from-backup';
 const presetIdIn = (content: Buffer) => String(parseDocument(content.toString()).get('id'));
 
 /**
- * The config, presets and tokens that are here stay: the backup's may let in a sender or a bot that was shut out since,
- * or trust an agent that no longer asks. So does a bundled preset that the backup's would replace.
+ * Decides where one file of the backup goes, if anywhere. An existing config, preset or token is never overwritten: the
+ * backup's could readmit a sender or bot that was removed since, or trust an agent that no longer asks. Nor is a bundled
+ * preset replaced. A config or preset that differs is written beside the one in use, under another name.
  */
-function placed(home: Home, file: Kept): Kept[] {
+function filesToWrite(home: Home, file: BackupFile): BackupFile[] {
   const { name, content } = file;
   const path = join(home.root, name);
-  if (name === KEY) return [file];
-  const beside = { content, name: name === CONFIG ? basename(home.configFromBackup) : name + PRESET_SUFFIX };
-  if (existsSync(path)) return TOKENS.includes(name) || content.equals(readFileSync(path)) ? [] : [beside];
+  if (name === KEY_FILE) return [file];
+  const beside = { content, name: name === CONFIG_FILE ? basename(home.configFromBackup) : name + PRESET_SUFFIX };
+  if (existsSync(path)) return TOKEN_FILES.includes(name) || content.equals(readFileSync(path)) ? [] : [beside];
   const replacesAnother = dirname(path) === home.presets && loadPresets(home).presets.has(presetIdIn(content));
   return replacesAnother && existsSync(home.config) ? [beside] : [file];
 }
 
-/** What was not brought back, and what was kept although the backup lacks it. */
-function describe({ language }: Context, { compared, groupsNotServed, schedules, forgotten, forks }: Changes) {
+/** Tells the user what the restore left out of the backup, and what it kept that the backup lacks. */
+function describeChanges({ language }: Context, { compared, groupsNotServed, schedules, forgotten, forks }: Changes) {
   const t = backupTexts[language].changes;
   const listed = (names: string[], text: (list: string) => string) => names.length > 0 && text(inert(names.join('; ')));
   return [
@@ -82,27 +83,27 @@ async function restore(context: Context, typed: string, { yes = false, json = fa
   // Holding the pid lock keeps `caraka start` out until the restore is over.
   if (readBridge(home).running || !takePidLock(home, 'host')) throw new Refusal(t.running);
   const staged = join(home.run, 'restoring.db');
-  const discard = () => ['', '-journal'].map((suffix) => rmSync(staged + suffix, { force: true }));
-  discard();
-  process.on('exit', discard);
+  const removeStaged = () => ['', '-journal'].map((suffix) => rmSync(staged + suffix, { force: true }));
+  removeStaged();
+  process.on('exit', removeStaged);
 
   const backup = await withProgress(t.checking, () => openBackup(context, file, staged));
   const { fault, madeAt, files } = backup;
   if (fault) printError(t.brokenChain(auditTexts[language].faults[fault.kind](fault.row)));
-  const occupied = databaseFiles(home).length > 0 || readKeptFiles(home).length > 0;
-  if (occupied && !yes) await confirm(context, t.question(localTime(madeAt)));
-  const changes = makeCurrent(home, backup, withSchedules);
+  const hasState = databaseFiles(home).length > 0 || readFilesToBackUp(home).length > 0;
+  if (hasState && !yes) await confirm(context, t.question(localTime(madeAt)));
+  const changes = reconcile(home, backup, withSchedules);
 
-  const aside = occupied ? setAside(home) : undefined;
-  const wanted = files.flatMap((file) => placed(home, file));
+  const aside = hasState ? setAside(home) : undefined;
+  const wanted = files.flatMap((file) => filesToWrite(home, file));
   const names = wanted.map(({ name }) => name);
   writeInto(home.root, wanted);
   renameSync(staged, home.database);
   if (json) return print(JSON.stringify({ madeAt: new Date(madeAt), files: names, aside, ...changes }));
   print(t.restored(localTime(madeAt)));
-  print(describe(context, changes));
+  print(describeChanges(context, changes));
   if (aside) print(t.aside(aside));
-  if (names.includes(CONFIG)) print(t.configRestored(home.config));
+  if (names.includes(CONFIG_FILE)) print(t.configRestored(home.config));
   if (names.includes(basename(home.configFromBackup))) print(t.configKept(home.configFromBackup));
   for (const name of names.filter((name) => name.endsWith(PRESET_SUFFIX))) print(t.presetKept(join(home.root, name)));
   print(typeable(t.next));

@@ -14,27 +14,27 @@ import { voidPending } from '../../shared/schema/void.ts';
 import { readChainKeys } from '../audit/keys.ts';
 import { readDatabase } from '../common/database.ts';
 import { configIfSound } from '../common/home.ts';
-import { openCopy, readKeptFiles } from './archive.ts';
+import { CREATE_FILES_TABLE, openCopy, readFilesToBackUp } from './archive.ts';
 import { backupTexts } from './texts.ts';
 
-/** In one step, since a copy that is made in several starts again whenever the gateway writes. */
+/** Copies all pages in one step. SQLite restarts a copy made in several steps whenever the gateway writes. */
 const EVERY_PAGE = 2 ** 31 - 1;
 
 async function writeBackup(context: Context, path: string) {
   writeFileSync(path, '', { mode: 0o600, flag: 'wx' });
   await readDatabase(context, (database) => database.backup(path, { progress: () => EVERY_PAGE }));
-  // A backup without the key could never be verified.
+  // Fails if the key is missing, since the backup's audit log could then never be verified.
   readChainKeys(context);
-  const files = readKeptFiles(context.home);
+  const files = readFilesToBackUp(context.home);
   const copy = openCopy(path);
   const db = createSql(copy);
   migrate(copy);
   copy.transaction(() => {
-    // Nothing would come of the waiting prompts and answers, and the key to them is in the same file.
+    // Pending prompts and answers are removed: a restore would cancel them, and the backup holds the key that decrypts them.
     voidPending(db);
-    db.run`INSERT OR REPLACE INTO settings VALUES ('backedUpAt', ${`${Date.now()}`})`;
-    db.run`CREATE TABLE backupFiles (name TEXT PRIMARY KEY, content BLOB NOT NULL) STRICT`;
-    for (const { name, content } of files) db.run`INSERT INTO backupFiles VALUES (${name}, ${content})`;
+    db.insert('settings', { name: 'backedUpAt', value: String(Date.now()) }, 'REPLACE');
+    copy.exec(CREATE_FILES_TABLE);
+    for (const { name, content } of files) db.run`INSERT INTO backupFiles (name, content) VALUES (${name}, ${content})`;
   })();
   const auditRows = lastAuditRow(db)?.id ?? 0;
   copy.close();
@@ -44,13 +44,13 @@ async function writeBackup(context: Context, path: string) {
 async function backUp(context: Context, typed: string, { force = false, json = false }) {
   const t = backupTexts[context.language];
   const file = resolve(expandTilde(typed));
-  const there = isFolder(dirname(file)) && statSync(file, { throwIfNoEntry: false });
-  if (there && !there.isFile()) throw new Refusal(t.notAFile(file));
+  const existing = isFolder(dirname(file)) && statSync(file, { throwIfNoEntry: false });
+  if (existing && !existing.isFile()) throw new Refusal(t.notAFile(file));
   if (!isFolder(dirname(file))) throw new Refusal(t.noFolder(dirname(file)));
   if (holds(context.home.root, dirname(file))) throw new Refusal(t.insideHome(context.home.root));
   const workspace = configIfSound(context.home)?.workspaces.find(({ path }) => holds(path, dirname(file)));
   if (workspace) throw new Refusal(t.insideWorkspace(workspace.path));
-  if (there && !force) throw new Refusal(t.exists(file));
+  if (existing && !force) throw new Refusal(t.exists(file));
 
   const partial = `${file}.${process.pid}.tmp`;
   process.on('exit', () => rmSync(partial, { force: true }));

@@ -1,26 +1,30 @@
 // Turns a copy of a backup into the database that a restore puts in place. The home is not touched.
 import { chmodSync, copyFileSync } from 'node:fs';
+import * as z from 'zod/v4';
 import type { Home } from '../../shared/base/home.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 import { isFolder } from '../../shared/config/load.ts';
-import { type AuditRow, appendAuditRow, lastAuditRow } from '../../shared/schema/chain.ts';
+import { appendAuditRow, lastAuditRow } from '../../shared/schema/chain.ts';
 import { isNewer, migrate } from '../../shared/schema/migrate.ts';
 import { createSql, type Sql } from '../../shared/schema/sql.ts';
 import { storeTexts } from '../../shared/schema/texts.ts';
 import { voidPending } from '../../shared/schema/void.ts';
-import { verifyChain } from '../audit/chain.ts';
+import { rowAt, verifyChain } from '../audit/chain.ts';
 import { chainKey } from '../audit/keys.ts';
 import { isDamage } from '../common/database.ts';
-import { isKept, KEY, type Kept, openCopy } from './archive.ts';
-import { matchForksToDisk } from './forks.ts';
+import { BackupFile, isBackedUp, KEY_FILE, openCopy } from './archive.ts';
 import {
-  forgetAgain,
+  dropForgottenMemories,
+  dropRemovedSchedules,
+  keepCurrentConsents,
+  keepCurrentGroups,
+  keepIdSequences,
   keepPendingErasures,
-  keepPresentGroups,
-  keepPresentSchedules,
-  keepPresentStanding,
-} from './narrow.ts';
-import { openPresent, type Present } from './present.ts';
+  keepSeenFacts,
+  mergeViolations,
+} from './carry-over.ts';
+import { type CurrentDatabase, openCurrentDatabase } from './current.ts';
+import { matchForksToDisk } from './forks.ts';
 import { backupTexts } from './texts.ts';
 
 /** Copies the backup to `path` and checks it. */
@@ -33,75 +37,71 @@ export function openBackup({ language }: Context, file: string, path: string) {
     const copy = openCopy(path);
     if (isNewer(copy)) throw new Refusal(storeTexts[language].newer(file));
     const db = createSql(copy);
-    const files = db.all<Kept>`SELECT name, content FROM backupFiles`.filter(({ name }) => isKept(name));
-    const master = files.find(({ name }) => name === KEY);
-    if (!master || copy.pragma('quick_check', { simple: true }) !== 'ok') throw new Refusal(t.notABackup(file));
-    const key = chainKey(new TextDecoder().decode(master.content));
+    const files = db.select(BackupFile).all`SELECT name, content FROM backupFiles`.filter(({ name }) =>
+      isBackedUp(name),
+    );
+    const keyFile = files.find(({ name }) => name === KEY_FILE);
+    if (!keyFile || copy.pragma('quick_check', { simple: true }) !== 'ok') throw new Refusal(t.notABackup(file));
+    const key = chainKey(new TextDecoder().decode(keyFile.content));
     const madeAt = db.count`SELECT value FROM settings WHERE name = 'backedUpAt'`;
     return { copy, files, key, madeAt, fault: verifyChain(copy, [key]).fault };
   } catch (error) {
-    throw isDamage(error) ? new Refusal(t.notABackup(file)) : error;
+    throw isDamage(error) || error instanceof z.ZodError ? new Refusal(t.notABackup(file)) : error;
   }
 }
 export type Backup = ReturnType<typeof openBackup>;
 
-type AuditMark = Pick<AuditRow, 'id' | 'at' | 'hash'>;
-
-/** Until when both databases have the same audit log: 0 if never, and Infinity if the present one has all of the backup's. */
-function sharedUntil(db: Sql, present: Present) {
-  const markAt = (id: number) => db.get<AuditMark>`SELECT id, at, hash FROM audit WHERE id = ${id}`;
-  const isShared = (id: number) =>
-    present.read('SELECT 1 FROM audit WHERE id = ? AND hash = ?', id, markAt(id)?.hash)?.length;
+/**
+ * The time of the last audit row that both databases have. It is 0 if they have none in common, and Infinity if the
+ * current database has all of the backup's rows.
+ */
+function findDivergence(db: Sql, current: CurrentDatabase) {
+  function isShared(id: number) {
+    const hash = rowAt(db, id)?.hash;
+    return current.read((sql) => sql.exists`SELECT 1 FROM audit WHERE id = ${id} AND hash = ${hash}`);
+  }
   const last = lastAuditRow(db)?.id ?? 0;
-  // Each hash covers the rows before it, so the last shared row can be found by bisection.
-  let [shared, parted] = [0, last + 1];
-  while (parted - shared > 1) {
-    const middle = Math.floor((shared + parted) / 2);
-    if (isShared(middle)) shared = middle;
-    else parted = middle;
+  // Each hash covers the rows before it, so a binary search finds the last shared row.
+  let [lastShared, firstDifferent] = [0, last + 1];
+  while (firstDifferent - lastShared > 1) {
+    const middle = Math.floor((lastShared + firstDifferent) / 2);
+    if (isShared(middle)) lastShared = middle;
+    else firstDifferent = middle;
   }
-  return shared === last ? Infinity : (markAt(shared)?.at ?? 0);
+  return lastShared === last ? Infinity : (rowAt(db, lastShared)?.at ?? 0);
 }
 
-/** So that no delivery is handled twice, and no note or schedule gets a number that another has had. */
-function keepPresentCounters(db: Sql, present: Present) {
-  for (const { peer, fact, at } of present.read('SELECT peer, fact, at FROM seen') ?? [])
-    db.run`INSERT OR IGNORE INTO seen (peer, fact, at) VALUES (${peer}, ${fact}, ${at})`;
-  for (const { name, seq } of present.read('SELECT name, seq FROM sqlite_sequence') ?? []) {
-    if (!db.run`UPDATE sqlite_sequence SET seq = max(seq, ${seq}) WHERE name = ${name}`)
-      db.run`INSERT INTO sqlite_sequence VALUES (${name}, ${seq})`;
-  }
-}
-
-/** Returns how the result differs from the backup. */
-export function makeCurrent(home: Home, { copy, key, madeAt }: Backup, withSchedules: boolean) {
+/** Reconciles the backup's copy with the current database and the disk. Returns how the result differs from the backup. */
+export function reconcile(home: Home, { copy, key, madeAt }: Backup, withSchedules: boolean) {
   const db = createSql(copy);
-  const present = openPresent(home);
+  const current = openCurrentDatabase(home);
   migrate(copy);
   copy.exec('BEGIN; DROP TABLE backupFiles');
-  // Forks come first, so that their sessions are voided too and can keep their consents.
-  const forks = matchForksToDisk(db, present, home);
+  // Forks come first, since the steps below must also apply to the sessions of adopted forks.
+  const forks = matchForksToDisk(db, current, home);
   voidPending(db);
-  const until = sharedUntil(db, present);
+  const divergedAt = findDivergence(db, current);
   const changes = {
-    /** Whether the present database tells all that happened since the backup. */
-    compared: until === Infinity && present.read('PRAGMA quick_check')?.[0]?.quick_check === 'ok',
-    groupsNotServed: keepPresentGroups(db, present),
-    schedules: keepPresentSchedules(db, present, withSchedules),
-    forgotten: forgetAgain(db, present, until),
+    /** Whether the current database is intact and continues the backup's history, so that every later change is known. */
+    compared: divergedAt === Infinity && current.isIntact(),
+    groupsNotServed: keepCurrentGroups(db, current),
+    schedules: dropRemovedSchedules(db, current, withSchedules),
+    forgotten: dropForgottenMemories(db, current, divergedAt),
     forks,
   };
-  keepPresentStanding(db, present);
-  keepPendingErasures(db, present);
-  keepPresentCounters(db, present);
-  const [head] = present.read<AuditMark>('SELECT id, hash FROM audit ORDER BY id DESC LIMIT 1') ?? [];
-  present.close();
+  keepCurrentConsents(db, current);
+  mergeViolations(db, current);
+  keepPendingErasures(db, current);
+  keepSeenFacts(db, current);
+  keepIdSequences(db, current);
+  const head = current.read(lastAuditRow);
+  current.close();
 
-  // Where the present database is lost, `restoredAt` alone holds repeats back.
-  db.run`INSERT OR REPLACE INTO settings VALUES ('restoredAt', ${`${Date.now()}`})`;
+  // The gateway asks before it runs a task that was sent before this time, since the task may have run already.
+  db.insert('settings', { name: 'restoredAt', value: String(Date.now()) }, 'REPLACE');
   const detail = JSON.stringify({ madeAt: new Date(madeAt), replaced: head && `${head.id}:${head.hash}` });
   appendAuditRow(db, key, { event: 'backup.restored', actor: 'terminal', session: null, run: null, detail });
   copy.exec('COMMIT').close();
   return changes;
 }
-export type Changes = ReturnType<typeof makeCurrent>;
+export type Changes = ReturnType<typeof reconcile>;

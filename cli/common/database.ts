@@ -1,4 +1,4 @@
-// The command's way into state.db, which only ever reads.
+// Opens state.db read-only for a command, and turns SQLite's errors into advice.
 import { existsSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { SetupError } from '../../shared/base/errors.ts';
@@ -6,14 +6,14 @@ import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 import { isNewer, versionOf } from '../../shared/schema/migrate.ts';
 import { storeTexts } from '../../shared/schema/texts.ts';
 import { isTruncated } from '../../shared/schema/truncated.ts';
-import { auditTexts } from '../audit/texts.ts';
+import { databaseTexts } from './database-texts.ts';
 
 export const isDamage = (error: unknown) =>
   error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(error.code);
 
-/** Damage can show at any read, so all of them happen inside `read`. */
+/** Any query can hit a damaged page, so all queries must run inside `read`. */
 export async function readDatabase<Value>({ home, language }: Context, read: (database: Database.Database) => Value) {
-  const nothingYet = new Refusal(auditTexts[language].noDatabase(home.root));
+  const nothingYet = new Refusal(databaseTexts[language].noDatabase(home.root));
   if (!existsSync(home.database)) throw nothingYet;
   if (isTruncated(home.database)) throw new SetupError(storeTexts[language].corrupt(home.database));
   let database: Database.Database | undefined;

@@ -1,20 +1,12 @@
+// The audit log's hash chain. Each row has an HMAC of its own columns and of the previous row's HMAC.
 import { createHmac } from 'node:crypto';
 import { sha256 } from '../base/ids.ts';
+import type { Row } from './rows.ts';
 import type { Sql } from './sql.ts';
 
-export interface AuditRow {
-  id: number;
-  at: number;
-  event: string;
-  actor: string;
-  session: string | null;
-  run: string | null;
-  /** JSON. */
-  detail: string;
-  hash: string;
-}
+export type AuditRow = Row<'audit'>;
 
-/** A row that was tampered with must still show. */
+/** Parses the row's JSON details. Invalid JSON is returned as text, so that a tampered row can still be shown. */
 export function detailOf({ detail }: Pick<AuditRow, 'detail'>): Record<string, unknown> {
   try {
     return { ...JSON.parse(detail) };
@@ -23,21 +15,19 @@ export function detailOf({ detail }: Pick<AuditRow, 'detail'>): Record<string, u
   }
 }
 
-/** Binds a row to the hash of the one before it, which for the first row is empty. */
+/** `previous` is the hash of the row before this one, or an empty string for the first row. */
 export const chainHash = (key: Buffer, previous: string, row: Omit<AuditRow, 'hash'>) =>
   createHmac('sha256', key)
     .update(JSON.stringify([previous, row.id, row.at, row.event, row.actor, row.session, row.run, row.detail]))
     .digest('hex');
 
-export const lastAuditRow = (db: Sql) =>
-  db.get<Pick<AuditRow, 'id' | 'hash'>>`SELECT id, hash FROM audit ORDER BY id DESC LIMIT 1`;
+export const lastAuditRow = (db: Sql) => db.from('audit', ['id', 'hash']).get`ORDER BY id DESC LIMIT 1`;
 
 export function appendAuditRow(db: Sql, key: Buffer, entry: Omit<AuditRow, 'id' | 'at' | 'hash'>) {
   const last = lastAuditRow(db);
   const row = { ...entry, id: (last?.id ?? 0) + 1, at: Date.now() };
-  db.run`INSERT INTO audit VALUES (${row.id}, ${row.at}, ${row.event}, ${row.actor}, ${row.session}, ${row.run},
-    ${row.detail}, ${chainHash(key, last?.hash ?? '', row)})`;
+  db.insert('audit', { ...row, hash: chainHash(key, last?.hash ?? '', row) });
 }
 
-/** What a `choice.offered` row keeps of a card, given the `shown` and `options` of its row in `choices`. */
+/** The hash of a card that its `choice.offered` audit row records. Both arguments are columns of `choices`. */
 export const cardHash = (shown: string, options: string) => sha256(`${options}\n${shown}`);

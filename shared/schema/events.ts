@@ -1,33 +1,41 @@
-// Every event of the audit log, and the details that its row has. Stored names never change.
+// Every event of the audit log, with the fields of its `detail` column. These names are stored, so they never change.
 import * as z from 'zod/v4';
 
 const text = z.string();
-const maybe = text.optional();
+const optionalText = text.optional();
 const count = z.number();
 
-/** All that the log keeps of chat text. */
-const measured = { length: count, sha256: text };
-const delivery = { chat: text, kind: text, length: count.optional(), sha256: maybe };
-const turnedAway = { chat: text, sent: text };
-const agentIn = { workspace: text, agent: text.nullable() };
-const request = { request: text, digest: text, name: text, form: maybe, risk: maybe, choice: maybe };
+/** The log never stores chat text, only its length and hash. */
+const textSummary = { length: count, sha256: text };
+const delivery = { chat: text, kind: text, length: count.optional(), sha256: optionalText };
+const refusedMessage = { chat: text, sent: text };
+const workspaceAgent = { workspace: text, agent: text.nullable() };
+const request = {
+  request: text,
+  digest: text,
+  name: text,
+  form: optionalText,
+  risk: optionalText,
+  choice: optionalText,
+};
 const outcome = { choice: text, kind: text, outcome: text, digest: text };
-const fork = { fork: text, digest: maybe };
+const fork = { fork: text, digest: optionalText };
 
-const Grounds = z.enum(['card', 'read', 'window', 'grant', 'read-only', 'too-many', 'run-ended']);
+/** Why a permission request was allowed or rejected. */
+const DecisionBasis = z.enum(['card', 'read', 'window', 'grant', 'read-only', 'too-many', 'run-ended']);
 
 export const AUDIT_EVENTS = {
   'gateway.started': {},
   'service.started': {},
   'key.changed': {},
-  'backup.restored': { madeAt: text, replaced: maybe },
+  'backup.restored': { madeAt: text, replaced: optionalText },
   'dashboard.exposed': { host: text, port: count },
   'frame.dropped': { peer: text, why: text },
   'channel.report': { event: text, detail: text },
   error: { what: text, error: text },
 
-  'stranger.refused': turnedAway,
-  'chat.refused': turnedAway,
+  'stranger.refused': refusedMessage,
+  'chat.refused': refusedMessage,
   'chat.moved': { from: text, to: text },
   'room.paired': { chat: text, workspaces: z.array(text).optional() },
   'room.left': { chat: text },
@@ -35,48 +43,48 @@ export const AUDIT_EVENTS = {
 
   'message.received': {
     chat: text,
-    command: maybe,
+    command: optionalText,
     edited: z.boolean().optional(),
     attachments: count.optional(),
-    ...measured,
+    ...textSummary,
   },
-  'message.refused': { why: text, workspace: maybe },
+  'message.refused': { why: text, workspace: optionalText },
   'message.sent': delivery,
   'message.failed': delivery,
   'message.bounced': { chat: text, why: text, hold: z.boolean() },
-  'command.refused': { command: text, why: maybe },
+  'command.refused': { command: text, why: optionalText },
 
-  'session.changed': { agent: maybe, model: maybe, mode: maybe },
+  'session.changed': { agent: optionalText, model: optionalText, mode: optionalText },
   'session.closed': {},
   'session.lost': {},
   'session.resumed': { agent: text, agentSession: text },
   'session.released': {},
 
-  'run.queued': { workspace: text, origin: text, ...measured },
-  'run.edited': measured,
-  'run.started': { workspace: text, agent: maybe, bypass: maybe, origin: maybe },
-  'run.steered': measured,
+  'run.queued': { workspace: text, origin: text, ...textSummary },
+  'run.edited': textSummary,
+  'run.started': { workspace: text, agent: optionalText, bypass: optionalText, origin: optionalText },
+  'run.steered': textSummary,
   'run.stop': {},
   'run.ended': { state: text },
   'run.refused': { why: text, agent: text.nullable() },
-  'run.consented': { ...agentIn, choice: text },
+  'run.consented': { ...workspaceAgent, choice: text },
   /** The run took the CLI route because ACP did not start. */
-  'run.fell': agentIn,
+  'run.fell': workspaceAgent,
   /** The agent made a change without approval. */
-  'run.unasked': { name: text, ...agentIn },
-  'agent.cleared': agentIn,
-  'consent.ended': agentIn,
+  'run.unasked': { name: text, ...workspaceAgent },
+  'agent.cleared': workspaceAgent,
+  'consent.ended': workspaceAgent,
 
   'request.asked': { ...request, call: text, to: text },
-  'request.allowed': { ...request, by: Grounds, trust: maybe },
-  'request.rejected': { ...request, by: Grounds },
-  'trust.opened': { trust: text, workspace: text, minutes: count, bypass: z.boolean(), grant: maybe },
+  'request.allowed': { ...request, by: DecisionBasis, trust: optionalText },
+  'request.rejected': { ...request, by: DecisionBasis },
+  'trust.opened': { trust: text, workspace: text, minutes: count, bypass: z.boolean(), grant: optionalText },
   'trust.closed': { trust: text, workspace: text, why: text },
 
   'choice.offered': { choice: text, kind: text, to: text, chat: text, shown: text },
   'choice.decided': outcome,
   'choice.closed': outcome,
-  'choice.refused': { why: text, choice: maybe },
+  'choice.refused': { why: text, choice: optionalText },
   'code.wrong': {},
   'code.closed': {},
   'code.ignored': {},
@@ -87,12 +95,12 @@ export const AUDIT_EVENTS = {
   'fork.requested': fork,
   'fork.opened': fork,
   'fork.failed': fork,
-  'fork.refused': { fork: maybe, digest: maybe, why: text },
+  'fork.refused': { fork: optionalText, digest: optionalText, why: text },
   'fork.merged': { ...fork, commit: text },
   'fork.discarded': fork,
   'fork.removed': fork,
 
-  'schedule.added': { schedule: count, workspace: text, when: text, ...measured },
+  'schedule.added': { schedule: count, workspace: text, when: text, ...textSummary },
   'schedule.removed': { schedule: count },
   'schedule.due': { schedule: count },
   'schedule.skipped': { schedule: count, why: text },
@@ -102,10 +110,10 @@ export const AUDIT_EVENTS = {
   'memory.recalled': { items: z.array(count) },
   memory_degraded: { provider: text, step: text, why: text },
 
-  'mcp.notified': measured,
-  'mcp.asked': { choice: text, ...measured },
+  'mcp.notified': textSummary,
+  'mcp.asked': { choice: text, ...textSummary },
   'mcp.refused': { why: text },
-  'mcp.left': measured,
+  'mcp.left': textSummary,
   'mcp.read': { count },
 };
 

@@ -1,15 +1,6 @@
-// The schema of state.db. Its `user_version` counts the migrations applied. A released one is never changed.
+// The schema of state.db. Its `user_version` counts the migrations applied. A released migration never changes, not even its comments.
 // Times are milliseconds since 1970. A BLOB is JSON sealed with AES-GCM under a key from secrets/approval.key.
-
-/** The audit rows that must be found without reading the log. The rest are NULL, and cost a write no index entry. */
-export const NOTABLE = `CASE
-    WHEN event = 'run.unasked' THEN 'unasked'
-    WHEN event = 'run.started' AND instr(detail, '"bypass":') THEN 'bypass'
-    WHEN event = 'request.allowed' AND instr(detail, '"by":"window"') THEN 'window'
-    WHEN event = 'request.allowed' AND instr(detail, '"by":"grant"') THEN 'grant'
-    WHEN event GLOB 'trust.*' THEN 'trust'
-    WHEN event = 'error' OR event GLOB '*.refused' OR event GLOB '*.failed' OR event GLOB '*.bounced' THEN 'trouble'
-  END`;
+import { AUDIT_KIND } from './audit-kinds.ts';
 
 export const MIGRATIONS = [
   `
@@ -217,7 +208,21 @@ export const MIGRATIONS = [
     hash TEXT NOT NULL
   ) STRICT;
   CREATE INDEX audit_run ON audit (run) WHERE run IS NOT NULL;
-  CREATE INDEX audit_notable ON audit (${NOTABLE}) WHERE ${NOTABLE} IS NOT NULL;
+  CREATE INDEX audit_notable ON audit (CASE
+    WHEN event = 'run.unasked' THEN 'unasked'
+    WHEN event = 'run.started' AND instr(detail, '"bypass":') THEN 'bypass'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"window"') THEN 'window'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"grant"') THEN 'grant'
+    WHEN event GLOB 'trust.*' THEN 'trust'
+    WHEN event = 'error' OR event GLOB '*.refused' OR event GLOB '*.failed' OR event GLOB '*.bounced' THEN 'trouble'
+  END) WHERE CASE
+    WHEN event = 'run.unasked' THEN 'unasked'
+    WHEN event = 'run.started' AND instr(detail, '"bypass":') THEN 'bypass'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"window"') THEN 'window'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"grant"') THEN 'grant'
+    WHEN event GLOB 'trust.*' THEN 'trust'
+    WHEN event = 'error' OR event GLOB '*.refused' OR event GLOB '*.failed' OR event GLOB '*.bounced' THEN 'trouble'
+  END IS NOT NULL;
   CREATE TRIGGER audit_no_update BEFORE UPDATE ON audit BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
   CREATE TRIGGER audit_no_delete BEFORE DELETE ON audit BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
   -- INSERT OR REPLACE skips the delete trigger.
@@ -245,7 +250,7 @@ export const MIGRATIONS = [
   ALTER TABLE runs ADD COLUMN sentAt INTEGER;
   `,
   `
-  -- The reply that a fact got, for its resend.
+  -- The gateway's reply to a fact, kept in case the peer sends the fact again.
   ALTER TABLE seen ADD COLUMN reply BLOB;
   ALTER TABLE outbox ADD COLUMN attempt INTEGER NOT NULL DEFAULT 1;
 
@@ -254,5 +259,9 @@ export const MIGRATIONS = [
   ALTER TABLE runs RENAME COLUMN unasked TO autoAllowed;
   ALTER TABLE memories RENAME COLUMN shelf TO scope;
   ALTER TABLE memories RENAME COLUMN drawer TO termPrefix;
+
+  -- Finds audit rows by kind without reading the whole log.
+  DROP INDEX audit_notable;
+  CREATE INDEX audit_kind ON audit (${AUDIT_KIND}) WHERE ${AUDIT_KIND} IS NOT NULL;
   `,
 ];

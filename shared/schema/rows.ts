@@ -1,4 +1,4 @@
-// The types of rows. tables.ts is generated from the migrations; this adds what SQLite's own types cannot say.
+// The types of rows. tables.ts is generated from the migrations; this file narrows its text columns to unions.
 import type { RequiredColumns, Tables } from './tables.ts';
 
 export type EndState = 'done' | 'failed' | 'cancelled' | 'interrupted' | 'parked';
@@ -10,16 +10,16 @@ export type SessionState =
 interface Enumerations {
   runs: {
     state: RunState;
-    /** Who wrote the task. Only a typed one can be covered by a trust window. */
+    /** Who wrote the task. Only a typed task can be covered by a trust window. */
     origin: 'typed' | 'forward' | 'schedule' | 'agent';
-    /** The state that it was asked to end in. */
+    /** Once the run has been told to stop, the state in which it will end. */
     stopping: 'cancelled' | 'parked' | null;
   };
-  /** While `opening` or `settling`, the runner is at work on the fork. */
+  /** `opening` while the runner creates the fork, and `settling` while it merges or discards the fork. */
   forks: { state: 'opening' | 'open' | 'settling' };
   memories: { kind: 'note' | 'observation' };
   sessionStates: { state: SessionState };
-  runStates: { state: RunState | 'awaiting' };
+  runStates: { state: RunState | 'awaiting' | 'held' };
 }
 
 export type Table = keyof Tables;

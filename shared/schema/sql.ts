@@ -1,4 +1,4 @@
-// Plain SQL as templates. Each statement is prepared once, and every value is bound, never spliced.
+// Plain SQL as templates. Each statement is prepared once, and every value is a bound parameter.
 import type { Database, Statement } from 'better-sqlite3';
 import type * as z from 'zod/v4';
 import type { Columns, NewRow, Row, Table } from './rows.ts';
@@ -17,14 +17,14 @@ export function createSql(database: Database) {
     return statement;
   }
 
-  function template<Result>(use: (statement: Statement, values: unknown[]) => Result, opening = '') {
+  function template<Result>(use: (statement: Statement, values: unknown[]) => Result, prefix = '') {
     return (strings: TemplateStringsArray, ...values: Value[]) =>
-      use(prepare(opening + strings.join('?')), bind(values));
+      use(prepare(prefix + strings.join('?')), bind(values));
   }
 
-  const assignments = (columns: object, separator: string, sign: string) =>
+  const assignments = (columns: object, separator: string) =>
     Object.keys(columns)
-      .map((column) => `${column} ${sign} ?`)
+      .map((column) => `${column} = ?`)
       .join(separator);
 
   return {
@@ -37,22 +37,24 @@ export function createSql(database: Database) {
     /** The first column of every row. */
     texts: template((statement, values) => statement.pluck().all(values).map(String)),
 
-    /** Whole rows of one table. The template is what follows `SELECT table.* FROM table`. */
-    from<Name extends Table>(table: Name) {
-      const opening = `SELECT ${table}.* FROM ${table} `;
+    /** Rows of one table or view, whole or with the given columns. The template is what follows `SELECT … FROM table`. */
+    from<Name extends Table, Column extends keyof Row<Name> = keyof Row<Name>>(table: Name, columns?: Column[]) {
+      type Found = Pick<Row<Name>, Column>;
+      const selected = (columns ?? ['*']).map((column) => `${table}.${String(column)}`);
+      const prefix = `SELECT ${selected} FROM ${table} `;
       return {
-        get: template((statement, values) => statement.get(values) as Row<Name> | undefined, opening),
-        all: template((statement, values) => statement.all(values) as Row<Name>[], opening),
+        get: template((statement, values) => statement.get(values) as Found | undefined, prefix),
+        all: template((statement, values) => statement.all(values) as Found[], prefix),
       };
     },
 
-    /** Rows of any other shape, each checked against the schema. */
+    /** Rows of any other shape, each parsed with the given Zod schema. */
     select: <Shape>(schema: z.ZodType<Shape>) => ({
       get: template((statement, values) => schema.optional().parse(statement.get(values))),
       all: template((statement, values) => schema.array().parse(statement.all(values))),
     }),
 
-    /** Returns the row's id. `onConflict` says what happens if its key is taken. */
+    /** Returns the row's id. `onConflict` says what happens if a row with the same key exists. */
     insert<Name extends Table>(table: Name, row: NewRow<Name>, onConflict: 'ABORT' | 'IGNORE' | 'REPLACE' = 'ABORT') {
       const columns = Object.keys(row);
       const sql = `INSERT OR ${onConflict} INTO ${table} (${columns}) VALUES (${columns.map(() => '?')})`;
@@ -61,7 +63,7 @@ export function createSql(database: Database) {
 
     /** Returns how many rows changed. */
     update<Name extends Table>(table: Name, where: Columns<Name>, changes: Columns<Name>) {
-      const sql = `UPDATE ${table} SET ${assignments(changes, ', ', '=')} WHERE ${assignments(where, ' AND ', '=')}`;
+      const sql = `UPDATE ${table} SET ${assignments(changes, ', ')} WHERE ${assignments(where, ' AND ')}`;
       return prepare(sql).run(bind([...Object.values(changes), ...Object.values(where)])).changes;
     },
 

@@ -1,6 +1,6 @@
 import type { Sql } from './sql.ts';
 
-/** Gives up all that was under way, for when the database no longer matches the world or its key. */
+/** Cancels all pending work. A restored backup must not run it again, and after a change of key it cannot be decrypted. */
 export function voidPending(db: Sql) {
   const now = Date.now();
   db.run`DELETE FROM pendingMessages`;

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
 import { MIGRATIONS } from '../../shared/schema/migrations.ts';
 
-// The hash is of the SQL as commit 4d9ab8d evaluates it, so it also covers the constants that are spliced in.
+// The hash is of the SQL as commit 4d9ab8d evaluates it.
 it('keeps the migration of 1.0.0 as it was released', () => {
   const hash = createHash('sha256').update(MIGRATIONS[0]).digest('hex');
   expect(hash, 'A released migration is never edited: add another.').toBe(

@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
+import { AUDIT_KIND } from '../../../shared/schema/audit-kinds.ts';
 import { type AuditRow, detailOf } from '../../../shared/schema/chain.ts';
-import { NOTABLE } from '../../../shared/schema/migrations.ts';
 import { list, matching } from '../store/list.ts';
 import { upTo } from '../store/time.ts';
 import { drawDetail } from '../view/detail.ts';
@@ -20,7 +20,7 @@ export const audit: Panel = (page) => {
       scope: [
         query.run && ['run = ?', query.run],
         // The plus keeps SQLite to the index of runs, which is the narrower.
-        query.kind && [`${query.run ? '+' : ''}${NOTABLE} = ?`, query.kind],
+        query.kind && [`${query.run ? '+' : ''}${AUDIT_KIND} = ?`, query.kind],
         upTo(page, 'audit', query.until),
       ],
       filters: matching(query.q, 'event', 'actor', 'run', 'detail'),

@@ -1,5 +1,5 @@
 // The numbers on the overview.
-import { NOTABLE } from '../../../shared/schema/migrations.ts';
+import { AUDIT_KIND } from '../../../shared/schema/audit-kinds.ts';
 import type { Store } from './open.ts';
 import { midnight, rowsByTime } from './time.ts';
 
@@ -33,7 +33,7 @@ export function daysUpTo(store: Store, now: number) {
 export function countUndecided(store: Store, now: number) {
   const since = rowsByTime(store, 'audit')(midnight(now, 1 - COUNTED_DAYS));
   const count = store.database
-    .prepare<[string, number], number>(`SELECT count(*) FROM audit WHERE ${NOTABLE} = ? AND id >= ?`)
+    .prepare<[string, number], number>(`SELECT count(*) FROM audit WHERE ${AUDIT_KIND} = ? AND id >= ?`)
     .pluck();
   const of = (kind: string) => count.get(kind, since) ?? 0;
   return { unasked: of('unasked'), bypass: of('bypass'), window: of('window'), grant: of('grant') };

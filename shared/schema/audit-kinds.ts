@@ -1,0 +1,20 @@
+// The kinds of audit rows that the dashboard counts and filters by, and that `caraka audit` highlights.
+
+/** An event is an error or a refusal if the last word of its name is one of these. */
+const TROUBLE_WORDS = ['error', 'failed', 'bounced', 'dropped', 'refused', 'rejected', 'wrong'];
+
+export const isTrouble = (event: string) => TROUBLE_WORDS.some((word) => event.endsWith(word));
+
+/**
+ * SQL for the kind of an audit row. Most rows have none, so writing them adds no index entry.
+ * A migration builds the index `audit_kind` from this text. To change the text after a release, write the old text out
+ * in that migration and rebuild the index in a new one.
+ */
+export const AUDIT_KIND = `CASE
+    WHEN event = 'run.unasked' THEN 'unasked'
+    WHEN event = 'run.started' AND instr(detail, '"bypass":') THEN 'bypass'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"window"') THEN 'window'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"grant"') THEN 'grant'
+    WHEN event GLOB 'trust.*' THEN 'trust'
+    WHEN ${TROUBLE_WORDS.map((word) => `event GLOB '*${word}'`).join(' OR ')} THEN 'trouble'
+  END`;
