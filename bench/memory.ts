@@ -28,7 +28,7 @@ function timeRecall(db: Sql, size: number, length: number) {
   let hits = 0;
   const times = Array.from({ length: QUERIES }, (_, index) => {
     // Every other prompt begins like an item, so that no figure comes from finding nothing.
-    const like = db.get<{ text: string }>`SELECT text FROM memories WHERE id = ${Math.ceil(random() * size)}`?.text;
+    const like = db.from('memories').get`WHERE id = ${Math.ceil(random() * size)}`?.text;
     const prompt = `${index % 2 ? like : ''} ${words(length)}`.trim().split(' ').slice(0, length).join(' ');
     const start = performance.now();
     const query = { shelf: shelfOf(db, OWNER) ?? '', workspaces: ['shop'], text: queryOf({ prompt }) };

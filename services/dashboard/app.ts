@@ -1,13 +1,12 @@
-// The routes, in the order in which a request meets them.
+// The routes, in the order in which they are tried.
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
-import type { Config } from '../../shared/config/schema.ts';
 import { SetupError } from '../../shared/base/errors.ts';
 import type { Home } from '../../shared/base/home.ts';
-import { dashboardTexts } from './view/texts.ts';
+import type { Config } from '../../shared/config/schema.ts';
 import { ASSETS } from './assets/index.ts';
 import { createGuard, HEADERS, isOwnHost, type Secrets } from './guard.ts';
-import { markOf, streamChanges } from './live.ts';
+import { revisionOf, streamChanges } from './live.ts';
 import { approvals } from './panels/approvals.ts';
 import { audit } from './panels/audit.ts';
 import { memory } from './panels/memory.ts';
@@ -16,14 +15,17 @@ import { policy } from './panels/policy.ts';
 import { run } from './panels/run.ts';
 import { runs } from './panels/runs.ts';
 import { sessions } from './panels/sessions.ts';
-import { reading } from './store/open.ts';
+import { readStore } from './store/open.ts';
 import { createFormats } from './view/formats.ts';
-import { framed, notice } from './view/frame.ts';
+import { drawFrame, notice } from './view/frame.ts';
 import type { Panel } from './view/page.ts';
+import { dashboardTexts } from './view/texts.ts';
 
-export interface Setting {
+export interface AppOptions {
   home: Home;
   config: Config;
+  /** Reads the config file again, for the policy page. */
+  reloadConfig(): Config;
   onError(error: unknown): void;
 }
 
@@ -38,14 +40,14 @@ const PANELS: Record<string, Panel> = {
   memory,
 };
 
-export function createApp({ home, config, onError }: Setting, secrets: Secrets) {
+export function createApp({ home, config, reloadConfig, onError }: AppOptions, secrets: Secrets) {
   const { language } = config;
-  const { base, proof } = secrets;
+  const { basePath, instanceId } = secrets;
   const texts = dashboardTexts[language];
   const format = createFormats(language);
   const guard = createGuard(secrets);
   const app = new Hono<{ Bindings: HttpBindings }>();
-  const missing = (context: Context) => context.html(notice(language, texts.missing, `${base}/`), 404);
+  const notFound = (context: Context) => context.html(notice(language, texts.missing, `${basePath}/`), 404);
 
   app.use(async (context, next) => {
     for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
@@ -55,21 +57,38 @@ export function createApp({ home, config, onError }: Setting, secrets: Secrets) 
   });
   for (const [name, [type, content]] of Object.entries(ASSETS))
     app.get(`/assets/${name}`, (context) => context.body(content, 200, { 'Content-Type': `${type}; charset=utf-8` }));
-  app.get('/', (context, next) => (guard.admit(context) ? context.redirect(`${base}/`, 303) : next()));
-  app.use(async (context, next) => (guard.knows(context) ? next() : context.html(notice(language, texts.locked), 401)));
+  app.get('/', (context, next) => (guard.logIn(context) ? context.redirect(`${basePath}/`, 303) : next()));
+  app.use(async (context, next) =>
+    guard.isLoggedIn(context) ? next() : context.html(notice(language, texts.locked), 401),
+  );
 
-  app.get(`${base}/changes`, (context) => streamChanges(context, proof, () => reading(home, language, markOf(home))));
+  app.get(`${basePath}/changes`, (context) =>
+    streamChanges(context, instanceId, () => readStore(home, language, (store) => revisionOf(home, store))),
+  );
   for (const [path, panel] of Object.entries(PANELS))
-    app.get(`${base}/${path}`, (context) =>
-      reading(home, language, (store) => {
+    app.get(`${basePath}/${path}`, (context) =>
+      readStore(home, language, (store) => {
         const query = { ...context.req.query(), ...context.req.param() };
-        const page = { ...store, home, config, texts, format, base, query, path: context.req.path, now: Date.now() };
-        const shown = panel(page);
-        return shown ? context.html(framed(page, shown, { proof, mark: markOf(home)(store) })) : missing(context);
+        const page = {
+          ...store,
+          home,
+          config,
+          reloadConfig,
+          texts,
+          format,
+          basePath,
+          query,
+          path: context.req.path,
+          now: Date.now(),
+        };
+        const content = panel(page);
+        return content
+          ? context.html(drawFrame(page, content, { instanceId, revision: revisionOf(home, store) }))
+          : notFound(context);
       }),
     );
 
-  app.notFound(missing);
+  app.notFound(notFound);
   app.onError((error, context) => {
     if (!(error instanceof SetupError)) onError(error);
     return context.html(notice(language, texts.broken(error.message)), 500);

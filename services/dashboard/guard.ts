@@ -1,4 +1,4 @@
-// Who gets in. docs/dashboard.md gives the reasoning.
+// Access control: the login link, the cookie and the Host check. docs/dashboard.md lists the risks that each one meets.
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
@@ -11,7 +11,7 @@ const COOKIE = 'caraka';
 export const HEADERS = {
   'Content-Security-Policy':
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "form-action 'self'; basePath-uri 'none'; frame-ancestors 'none'",
   'Cross-Origin-Opener-Policy': 'same-origin',
   'Cross-Origin-Resource-Policy': 'same-origin',
   'Referrer-Policy': 'no-referrer',
@@ -21,39 +21,42 @@ export const HEADERS = {
 
 const random = (bytes: number) => randomBytes(bytes).toString('hex');
 
-/** New at every start, so what a browser later tells a stranger who has taken over the port opens nothing. */
+/** These are new at every start. If another program takes over the port, the cookie that a browser sends it is worthless. */
 export const newSecrets = () => ({
-  links: random(32),
+  /** Signs the tickets in login links. */
+  ticketKey: random(32),
   cookie: random(32),
-  /** Where the pages live. A browser sends a host's cookies to all of its ports, but only under the cookie's path. */
-  base: `/${random(12)}`,
-  /** A page holds this and never sends it, so it can tell this process from whatever answers on the port next. */
-  proof: random(12),
+  /** The path under which the pages are served. A browser sends a host's cookies to all of its ports, but only under the cookie's path. */
+  basePath: `/${random(12)}`,
+  /** A page never sends this value. It expects it on the event stream, to notice when another program has taken the port. */
+  instanceId: random(12),
 });
 export type Secrets = ReturnType<typeof newSecrets>;
 
-const same = (a: string, b: string) => timingSafeEqual(Buffer.from(sha256(a)), Buffer.from(sha256(b)));
+/** Compares in constant time. */
+const isEqual = (a: string, b: string) => timingSafeEqual(Buffer.from(sha256(a)), Buffer.from(sha256(b)));
 
-/** A name that merely resolves to this machine may be a web site's. The port may be a tunnel's. */
+/** Guards against DNS rebinding by refusing any other host name. The port is ignored, since a tunnel may change it. */
 export function isOwnHost({ incoming }: HttpBindings) {
   const name = incoming.headers.host?.toLowerCase().replace(/:\d+$/, '');
-  const reached = incoming.socket.localAddress?.replace(/^::ffff:/, '');
-  return ['localhost', DASHBOARD_HOST, reached, `[${reached}]`].includes(name ?? '');
+  const address = incoming.socket.localAddress?.replace(/^::ffff:/, '');
+  return ['localhost', DASHBOARD_HOST, address, `[${address}]`].includes(name ?? '');
 }
 
-export function createGuard({ links, cookie, base }: Secrets) {
-  // A terminal that opens a link puts it on a command line, which every local user can read.
-  const spent = new Set<string>();
+export function createGuard({ ticketKey, cookie, basePath }: Secrets) {
+  // Each ticket works once: opening a link can put it on a command line, which every local user can read.
+  const usedTickets = new Set<string>();
   return {
-    /** Trades a link's ticket for the cookie, once. */
-    admit(context: Context) {
+    /** Sets the cookie if the request has a valid, unused ticket. Returns whether it did. */
+    logIn(context: Context) {
       const ticket = context.req.query('key') ?? '';
       const expiresAt = Number.parseInt(ticket, 36);
-      if (!(expiresAt > Date.now()) || spent.has(ticket) || !same(ticket, loginTicket(links, expiresAt))) return false;
-      spent.add(ticket);
-      setCookie(context, COOKIE, cookie, { path: base, httpOnly: true, sameSite: 'Strict' });
+      if (!(expiresAt > Date.now()) || usedTickets.has(ticket) || !isEqual(ticket, loginTicket(ticketKey, expiresAt)))
+        return false;
+      usedTickets.add(ticket);
+      setCookie(context, COOKIE, cookie, { path: basePath, httpOnly: true, sameSite: 'Strict' });
       return true;
     },
-    knows: (context: Context) => same(getCookie(context, COOKIE) ?? '', cookie),
+    isLoggedIn: (context: Context) => isEqual(getCookie(context, COOKIE) ?? '', cookie),
   };
 }

@@ -1,34 +1,32 @@
-// Tells an open page when to draw itself again. With no page in view, nothing here runs.
+// Tells an open page when to reload its content, over server-sent events. Nothing is polled unless a page is visible.
 import type { Context } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import type { Home } from '../../shared/base/home.ts';
 import type { Store } from './store/open.ts';
 import { servicesOf } from './store/services.ts';
 
-const LOOK_EVERY_MS = 1000;
-/** How often "3 min ago" goes stale. */
-const TICK_MS = 30_000;
+const POLL_MS = 1000;
+/** Pages also reload this often, to update relative times such as "expires in 3 min". */
+const REFRESH_MS = 30_000;
 
-/** Changes whenever a page would. The gateway audits all that the panels show. */
-export const markOf =
-  (home: Home) =>
-  ({ db }: Store) =>
-    [
-      db.count`SELECT max(id) FROM audit`,
-      ...servicesOf(home).map(({ state }) => state),
-      Math.floor(Date.now() / TICK_MS),
-    ].join('-');
+/** A value that changes whenever a page would. The gateway writes an audit row for every change that a panel shows. */
+export const revisionOf = (home: Home, { db }: Store) =>
+  [
+    db.count`SELECT max(id) FROM audit`,
+    ...servicesOf(home).map(({ state }) => state),
+    Math.floor(Date.now() / REFRESH_MS),
+  ].join('-');
 
-export const streamChanges = (context: Context, proof: string, mark: () => string) =>
+export const streamChanges = (context: Context, instanceId: string, revision: () => string) =>
   streamSSE(
     context,
     async (stream) => {
-      // Said again even when nothing changed, so a page that had to put off an update makes it next time.
+      // The revision is sent even when it is unchanged, so that a page that postponed an update tries again.
       while (!stream.aborted) {
-        await stream.writeSSE({ data: `${proof} ${mark()}` });
-        await stream.sleep(LOOK_EVERY_MS);
+        await stream.writeSSE({ data: `${instanceId} ${revision()}` });
+        await stream.sleep(POLL_MS);
       }
     },
-    // The page comes back by itself, and says meanwhile that it is cut off.
+    // Errors are ignored: the page reconnects by itself, and shows a banner until it has.
     async () => {},
   );

@@ -1,10 +1,10 @@
+/**
+ * Dashboard: shows state.db in a browser. Opens it read-only, and reads no key or token.
+ * Trusts only a browser that logged in with a fresh link, and treats all text in the database as untrusted.
+ * If it dies, nothing is lost. Its links and cookies stop working, and `caraka dashboard` prints a new link.
+ */
 import { messageOf } from '../../shared/base/errors.ts';
 import { findHome } from '../../shared/base/home.ts';
-/**
- * Dashboard: shows state.db in a browser. Opens it read-only, and never opens the vault.
- * Trusts only a browser that came in by a fresh link, and no text in the database.
- * If it dies, nothing is lost: its links and cookies die with it, and `caraka dashboard` prints a new link.
- */
 import { loadConfig } from '../../shared/config/load.ts';
 import { DASHBOARD_PORT } from '../../shared/config/schema.ts';
 import { DASHBOARD_HOST } from '../../shared/runtime/login-ticket.ts';
@@ -14,11 +14,12 @@ import { serve } from './serve.ts';
 
 const RETRY_MS = 2000;
 
-/** For `caraka dashboard`, which is no part of the bridge: it keeps no status file, and ends with its parent. */
+/** Runs as a child of `caraka dashboard`, apart from the bridge: it writes no status file, and exits with its parent. */
 async function serveForTerminal(host: string, port: number) {
   const home = findHome();
+  const reloadConfig = () => loadConfig(home, CHANNELS);
   const { running, close } = await serve(
-    { home, config: loadConfig(home, CHANNELS), onError: console.error },
+    { home, config: reloadConfig(), reloadConfig, onError: console.error },
     { host, port },
   );
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => process.exit());
@@ -27,14 +28,15 @@ async function serveForTerminal(host: string, port: number) {
   process.send?.({ running });
 }
 
-/** A port that is taken must not keep the bridge from starting, so this waits for it. */
+/** Runs as one of the bridge's services. A taken port must not stop the bridge from starting, so it retries until the port is free. */
 function serveForBridge({ home, config, log, report }: Service) {
   const onError = (error: unknown) => log.error('page failed', { error });
+  const reloadConfig = () => loadConfig(home, CHANNELS);
   const address = { host: DASHBOARD_HOST, port: config.dashboard?.port ?? DASHBOARD_PORT };
   let stop = () => {};
   async function attempt() {
     try {
-      stop = (await serve({ home, config, onError }, address)).close;
+      stop = (await serve({ home, config, reloadConfig, onError }, address)).close;
       report({ state: 'ready', identity: `${address.host}:${address.port}` });
     } catch (error) {
       report({ state: 'degraded', problem: messageOf(error) });

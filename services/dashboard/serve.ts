@@ -15,14 +15,14 @@ import {
   findDashboard,
   type RunningDashboard,
 } from '../../shared/runtime/login-ticket.ts';
-import { createApp, type Setting } from './app.ts';
+import { type AppOptions, createApp } from './app.ts';
 import { newSecrets } from './guard.ts';
 
-export async function serve(setting: Setting, { host, port }: Address) {
-  const { home, config } = setting;
+export async function serve(options: AppOptions, { host, port }: Address) {
+  const { home, config } = options;
   const texts = dashboardCommandTexts[config.language];
   const secrets = newSecrets();
-  const server = createServer(getRequestListener(createApp(setting, secrets).fetch));
+  const server = createServer(getRequestListener(createApp(options, secrets).fetch));
   await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'EADDRINUSE')
       throw new SetupError(findDashboard(home, port) ? texts.heldByCommand(port) : texts.portTaken(port));
@@ -33,17 +33,17 @@ export async function serve(setting: Setting, { host, port }: Address) {
     ...ownStamp(),
     host,
     port: (server.address() as AddressInfo).port,
-    key: secrets.links,
+    key: secrets.ticketKey,
   };
   const file = dashboardFile(home, running.port);
   prepareHome(home);
   const write = () => writeAtomically(file, JSON.stringify(running), { flush: false });
   write();
-  const stopKeeping = restoreIfDeleted(home, { path: file, restore: write });
+  const stopRestoring = restoreIfDeleted(home, { path: file, restore: write });
   return {
     running,
     close() {
-      stopKeeping();
+      stopRestoring();
       rmSync(file, { force: true });
       server.close().closeAllConnections();
     },

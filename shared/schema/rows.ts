@@ -1,4 +1,5 @@
 // The types of rows. tables.ts is generated from the migrations; this file narrows its text columns to unions.
+import type { CARD_OUTCOMES } from './cards.ts';
 import type { RequiredColumns, Tables } from './tables.ts';
 
 export type EndState = 'done' | 'failed' | 'cancelled' | 'interrupted' | 'parked';
@@ -18,6 +19,7 @@ interface Enumerations {
   /** `opening` while the runner creates the fork, and `settling` while it merges or discards the fork. */
   forks: { state: 'opening' | 'open' | 'settling' };
   memories: { kind: 'note' | 'observation' };
+  cards: { outcome: (typeof CARD_OUTCOMES)[number] };
   sessionStates: { state: SessionState };
   runStates: { state: RunState | 'awaiting' | 'held' };
 }

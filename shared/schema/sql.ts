@@ -66,11 +66,6 @@ export function createSql(database: Database) {
       const sql = `UPDATE ${table} SET ${assignments(changes, ', ')} WHERE ${assignments(where, ' AND ')}`;
       return prepare(sql).run(bind([...Object.values(changes), ...Object.values(where)])).changes;
     },
-
-    get: <Shape>(strings: TemplateStringsArray, ...values: Value[]) =>
-      prepare(strings.join('?')).get(bind(values)) as Shape | undefined,
-    all: <Shape>(strings: TemplateStringsArray, ...values: Value[]) =>
-      prepare(strings.join('?')).all(bind(values)) as Shape[],
   };
 }
 export type Sql = ReturnType<typeof createSql>;

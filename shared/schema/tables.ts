@@ -11,6 +11,19 @@ export interface Tables {
     detail: string;
     hash: string;
   };
+  cards: {
+    seq: number;
+    id: string;
+    run: string | null;
+    summary: string;
+    channel: string;
+    principal: string;
+    createdAt: number;
+    expiresAt: number;
+    closedAt: number | null;
+    decidedBy: string | null;
+    outcome: string;
+  };
   caught: {
     workspace: string;
     agent: string;
@@ -151,6 +164,7 @@ export interface Tables {
     sentAt: number | null;
   };
   runStates: {
+    seq: number;
     id: string;
     state: string;
   };
@@ -244,6 +258,7 @@ export interface Tables {
 /** The columns that a new row must be given. */
 export interface RequiredColumns {
   audit: 'at' | 'event' | 'actor' | 'detail' | 'hash';
+  cards: 'seq' | 'id' | 'summary' | 'channel' | 'principal' | 'createdAt' | 'expiresAt' | 'outcome';
   caught: 'workspace' | 'agent';
   chats: 'channel' | 'id';
   choices: 'id' | 'kind' | 'channel' | 'chat' | 'room' | 'principal' | 'digest' | 'shown' | 'summary' | 'options' | 'takesText' | 'card' | 'createdAt' | 'expiresAt';

@@ -1,17 +1,15 @@
 // Which agent runs where, and the reasons why it may not.
 
 import { resolve } from 'node:path';
-import { findNodeFolder } from '../../../shared/presets/find-node.ts';
-import { findCommand, loadPresets, type Preset, textVariables } from '../../../shared/presets/presets.ts';
+import { findCommand, loadPresets, type Preset } from '../../../shared/presets/presets.ts';
 import { BrokenSettings, type Restrictions, readRestrictions } from '../../../shared/presets/restrictions.ts';
+import { findInstalled, type Route, routesToTry } from '../../../shared/presets/routes.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import { Problem } from '../base/problem.ts';
 import type { Checkout } from '../workspaces/find.ts';
 import { doubtAbout } from './consent.ts';
 import { agentTexts } from './texts.ts';
-
-type Route = 'acp' | 'cli';
 
 interface SiteOn<On extends Route> {
   workspace: Checkout;
@@ -57,16 +55,17 @@ export function restrictionsAt({ config }: Service, preset: Preset, { path, fork
 type Wanted = Pick<SiteOn<never>, 'workspace' | 'preset' | 'bypass'>;
 
 function siteOn(service: Service, { workspace, preset, bypass }: Wanted, route: Route) {
-  const command = preset[route] && findCommand(service.home, preset, preset[route]);
-  if (!command) return undefined;
+  const installed = findInstalled(service.home, preset, route);
+  if (!installed) return undefined;
   const restrictions = restrictionsAt(service, preset, workspace);
-  const site = { workspace, preset, route, command, bypass, restrictions } as Site;
+  const site = { workspace, preset, route, ...installed, bypass, restrictions } as Site;
   return { ...site, doubt: doubtAbout(site) };
 }
 
 /** The CLI route in place of ACP, unless the workspace forces a route or there is none. */
 export function fallBack(service: Service, wanted: Wanted, fell: string): Site | undefined {
-  const site = wanted.workspace.driver ? undefined : siteOn(service, wanted, 'cli');
+  const [, route] = routesToTry(wanted.preset, wanted.workspace);
+  const site = route && siteOn(service, wanted, route);
   return site && { ...site, fell };
 }
 
@@ -74,20 +73,20 @@ export function findSite(service: Service, workspace: Checkout, agent: string, b
   const { language } = service.config;
   const preset = findPreset(service, agent);
   const wanted = { workspace, preset, bypass };
-  const route = workspace.driver ?? (preset.acp ? 'acp' : 'cli');
+  const [route] = routesToTry(preset, workspace);
   const recipe = preset[route];
   if (!recipe) throw new Problem(agentTexts[language].noRoute(preset.name, route));
-  const pinned = 'package' in recipe ? recipe.package : undefined;
-  const texts = agentTexts[language];
-  function otherwise(why: string) {
-    const site = fallBack(service, wanted, why);
-    if (!site) throw new Problem(why);
-    return site;
-  }
   const site = siteOn(service, wanted, route);
-  if (!site) return otherwise(texts.noCommand(preset.name, recipe.command, pinned && preset.id));
-  const least = site.route === 'acp' && site.preset.acp.node;
-  if (!least) return site;
-  const nodeFolder = findNodeFolder(least, textVariables(recipe).PATH);
-  return nodeFolder ? { ...site, nodeFolder } : otherwise(texts.oldNode(preset.name, least));
+  if (site) return site;
+
+  const texts = agentTexts[language];
+  const pinned = 'package' in recipe ? recipe.package : undefined;
+  const minNode = 'node' in recipe ? recipe.node : undefined;
+  const why =
+    minNode && findCommand(service.home, preset, recipe)
+      ? texts.oldNode(preset.name, minNode)
+      : texts.noCommand(preset.name, recipe.command, pinned && preset.id);
+  const fallback = fallBack(service, wanted, why);
+  if (!fallback) throw new Problem(why);
+  return fallback;
 }

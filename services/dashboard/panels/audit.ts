@@ -1,30 +1,35 @@
 import { html } from 'hono/html';
 import { AUDIT_KIND } from '../../../shared/schema/audit-kinds.ts';
-import { type AuditRow, detailOf } from '../../../shared/schema/chain.ts';
-import { list, matching } from '../store/list.ts';
+import { detailOf } from '../../../shared/schema/chain.ts';
+import { list, searchConditions } from '../store/list.ts';
 import { upTo } from '../store/time.ts';
 import { drawDetail } from '../view/detail.ts';
 import { controls, listing } from '../view/listing.ts';
-import { hrefToRun, type Panel } from '../view/page.ts';
+import { hrefToRun, type Page, type Panel } from '../view/page.ts';
 import { link, prose, time } from '../view/parts.ts';
+
+/** The log outlives the runs that it names, and a pruned run has no page to link to. */
+function drawRunId(page: Page, id: string) {
+  const exists = page.db.exists`SELECT 1 FROM runs WHERE id = ${id}`;
+  return html`<code>${exists ? link(hrefToRun(page, id), id) : id}</code>`;
+}
 
 export const audit: Panel = (page) => {
   const { texts, query } = page;
   const { columns } = texts;
-  const found = list<AuditRow & { kept: number }>(
+  const found = list(
     page,
     {
       table: 'audit',
       keys: ['id'],
-      columns: 'id, at, event, actor, run, detail, EXISTS (SELECT 1 FROM runs WHERE runs.id = run) AS kept',
-      scope: [
+      indexed: [
         query.run && ['run = ?', query.run],
-        // The plus keeps SQLite to the index of runs, which is the narrower.
+        // A unary plus stops SQLite from using the index of kinds. The index of runs selects fewer rows.
         query.kind && [`${query.run ? '+' : ''}${AUDIT_KIND} = ?`, query.kind],
         upTo(page, 'audit', query.until),
       ],
-      filters: matching(query.q, 'event', 'actor', 'run', 'detail'),
-      reach: query.kind ? 5000 : 20_000,
+      filters: searchConditions(query.q, 'event', 'actor', 'run', 'detail'),
+      scanLimit: query.kind ? 5000 : 20_000,
     },
     query.before,
   );
@@ -36,7 +41,7 @@ export const audit: Panel = (page) => {
       [columns.when, (row) => time(page, row.at, 'second')],
       [columns.event, (row) => html`<code class="event">${row.event}</code>${drawDetail(detailOf(row))}`, 'main'],
       [columns.actor, (row) => row.actor],
-      [columns.run, ({ run, kept }) => run && html`<code>${kept ? link(hrefToRun(page, run), run) : run}</code>`],
+      [columns.run, ({ run }) => run && drawRunId(page, run)],
       [columns.row, (row) => row.id, 'figure'],
     ]),
   };

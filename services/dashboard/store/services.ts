@@ -1,7 +1,7 @@
-import { readBridge, stateOf } from '../../../shared/runtime/bridge.ts';
 import type { Home } from '../../../shared/base/home.ts';
+import { readBridge, stateOf } from '../../../shared/runtime/bridge.ts';
 
-/** What each service last said of itself, with its state as `caraka status` names it. */
+/** Each service's latest status file, with the state that `caraka status` would show. */
 export function servicesOf(home: Home) {
   const bridge = readBridge(home);
   return bridge.statuses.map((status) => ({ ...status, state: stateOf(bridge, status) }));

@@ -1,15 +1,21 @@
-// Rows are added in order of time, so halving finds a moment without an index that every write would pay for.
+// Finds rows by time with a binary search over their ids. Rows are added in time order, so this needs no index on time,
+// which would slow every write.
 import type { Condition } from './list.ts';
 import type { Store } from './open.ts';
 
-const TIME_COLUMNS = { audit: 'at', runs: 'createdAt', choices: 'createdAt' };
-type Table = keyof typeof TIME_COLUMNS;
+const COLUMNS = {
+  audit: { id: 'id', time: 'at' },
+  runs: { id: 'seq', time: 'createdAt' },
+  cards: { id: 'seq', time: 'createdAt' },
+};
+type Table = keyof typeof COLUMNS;
 
-/** Returns how to find the rowid below which every row is older than a moment. */
-export function rowsByTime({ database }: Store, table: Table) {
-  const end = Number(database.prepare(`SELECT max(rowid) FROM ${table}`).pluck().get()) + 1;
+/** Returns a function that maps a moment to an id. Every row with a lower id is older than that moment. */
+export function idFinder({ database }: Store, table: Table) {
+  const { id, time } = COLUMNS[table];
+  const end = Number(database.prepare(`SELECT max(${id}) FROM ${table}`).pluck().get()) + 1;
   const timeFrom = database
-    .prepare<[number], number>(`SELECT ${TIME_COLUMNS[table]} FROM ${table} WHERE rowid >= ? ORDER BY rowid LIMIT 1`)
+    .prepare<[number], number>(`SELECT ${time} FROM ${table} WHERE ${id} >= ? ORDER BY ${id} LIMIT 1`)
     .pluck();
   return (moment: number) => {
     let [low, high] = [0, end];
@@ -28,8 +34,8 @@ export function midnight(moment: number, days = 0) {
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();
 }
 
-/** Up to the end of a day that is given as 2027-01-31. */
+/** The condition for rows up to the end of `day`, such as 2027-01-31. Undefined if `day` is not a date. */
 export function upTo(store: Store, table: Table, day = ''): Condition | undefined {
   const noon = Date.parse(`${day}T12:00`);
-  return noon ? [`${table}.rowid < ?`, rowsByTime(store, table)(midnight(noon, 1))] : undefined;
+  return noon ? [`${table}.${COLUMNS[table].id} < ?`, idFinder(store, table)(midnight(noon, 1))] : undefined;
 }

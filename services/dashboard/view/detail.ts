@@ -2,7 +2,7 @@ import { html } from 'hono/html';
 
 const HASH = /^[0-9a-f]{64}$/;
 
-/** An audit row's detail as names and values. */
+/** Draws an audit row's details as names and values, with hashes shortened. */
 export const drawDetail = (detail: Record<string, unknown>) =>
   html`<span class="detail">${Object.entries(detail).map(([name, value]) => {
     const text = typeof value === 'string' ? value : JSON.stringify(value);

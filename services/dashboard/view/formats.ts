@@ -1,7 +1,7 @@
 import { duration, money } from '../../../shared/base/amounts.ts';
 import type { Language } from '../../../shared/base/catalogue.ts';
 
-/** In this machine's time zone. Each format is made when it is first used, since that loads locale data. */
+/** Dates are in this machine's time zone. Each date format is created on first use, since creating one loads locale data. */
 export function createFormats(language: Language) {
   const locale = language === 'en' ? 'en-GB' : language;
   function dates(options: Intl.DateTimeFormatOptions) {
@@ -18,7 +18,7 @@ export function createFormats(language: Language) {
     clock: dates({ timeStyle: 'medium' }),
     full: dates({ dateStyle: 'full', timeStyle: 'long' }),
     number: (value: number) => value.toLocaleString(locale),
-    span: (ms: number) => duration(ms, language),
+    duration: (ms: number) => duration(ms, language),
     money: (amount: number | null, currency?: string | null) => (amount && currency ? money({ amount, currency }) : ''),
   };
 }

@@ -1,14 +1,14 @@
-// What surrounds every panel.
+// The HTML document around every panel: the head, the menu and the banners.
 import { html } from 'hono/html';
 import type { Language } from '../../../shared/base/catalogue.ts';
-import { dashboardTexts } from './texts.ts';
 import { gatewayIsUp } from '../store/services.ts';
 import { icon } from './icons.ts';
-import { type Content, hrefTo, hrefWith, type Page, type Shown } from './page.ts';
+import { type Content, hrefTo, hrefWith, type Page, type PanelContent } from './page.ts';
 import { prose } from './parts.ts';
+import { dashboardTexts } from './texts.ts';
 
 /** htmx would otherwise add an inline style, run what it is sent, and keep pages in the browser's storage. */
-const HTMX = JSON.stringify({
+const HTMX_CONFIG = JSON.stringify({
   includeIndicatorStyles: false,
   allowEval: false,
   allowScriptTags: false,
@@ -31,7 +31,7 @@ const document = (language: Language, title: string, head: Content, body: Conten
 <body>${body}</body>
 </html>`;
 
-/** A page with one thing to say, and nothing from the database. */
+/** A page that holds only a message, such as an error. It reads nothing from the database. */
 export const notice = (language: Language, [title, text]: string[], back?: string) =>
   document(
     language,
@@ -45,17 +45,21 @@ export const notice = (language: Language, [title, text]: string[], back?: strin
     </main>`,
   );
 
-export function framed(page: Page, shown: Shown, { proof, mark }: { proof: string; mark: string }) {
+export function drawFrame(
+  page: Page,
+  content: PanelContent,
+  { instanceId, revision }: { instanceId: string; revision: string },
+) {
   const { texts } = page;
-  const title = shown.title ?? texts.panels[shown.panel];
-  const menu = (Object.keys(texts.panels) as Shown['panel'][]).map(
+  const title = content.title ?? texts.panels[content.panel];
+  const menu = (Object.keys(texts.panels) as PanelContent['panel'][]).map(
     (name) =>
-      html`<a href="${hrefTo(page, name === 'overview' ? '' : name)}" aria-current="${name === shown.panel ? 'page' : 'false'}">${icon(name)}${texts.panels[name]}</a>`,
+      html`<a href="${hrefTo(page, name === 'overview' ? '' : name)}" aria-current="${name === content.panel ? 'page' : 'false'}">${icon(name)}${texts.panels[name]}</a>`,
   );
   return document(
     page.config.language,
     title,
-    html`<meta name="htmx-config" content="${HTMX}">
+    html`<meta name="htmx-config" content="${HTMX_CONFIG}">
       <script src="/assets/htmx.js" defer></script>
       <script src="/assets/client.js" defer></script>`,
     html`<a class="skip button" href="#main">${texts.skip}</a>
@@ -64,15 +68,15 @@ export function framed(page: Page, shown: Shown, { proof, mark }: { proof: strin
       <nav>${menu}</nav>
       <p class="pulse">${texts.readOnly}</p>
     </header>
-    <main id="main" tabindex="-1" data-changes="${hrefTo(page, 'changes')}" data-proof="${proof}">
+    <main id="main" tabindex="-1" data-changes="${hrefTo(page, 'changes')}" data-instance="${instanceId}">
       <p id="cut-off" class="banner bad" role="alert" hidden>${prose(texts.cutOff)}</p>
       <h1>${title}</h1>
-      <p class="lead">${shown.lead ?? texts.leads[shown.panel]}</p>
-      ${shown.controls}
-      <div id="live" data-mark="${mark}" hx-get="${hrefWith(page, {})}" hx-trigger="stale" hx-select="#live"
+      <p class="lead">${content.lead ?? texts.leads[content.panel]}</p>
+      ${content.controls}
+      <div id="live" data-revision="${revision}" hx-get="${hrefWith(page, {})}" hx-trigger="stale" hx-select="#live"
         hx-swap="outerHTML" hx-sync="main:abort">
         ${!gatewayIsUp(page.home) && html`<p class="banner">${prose(texts.gatewayDown)}</p>`}
-        ${shown.body}
+        ${content.body}
       </div>
     </main>`,
   );

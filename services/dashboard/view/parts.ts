@@ -1,6 +1,6 @@
 // The small pieces that panels are made of.
 import { html } from 'hono/html';
-import { type Content, type Page, wordFor } from './page.ts';
+import { type Content, labelFor, type Page } from './page.ts';
 
 const TONES = {
   good: ['ready', 'done', 'allow', 'grant', 'answered'],
@@ -21,19 +21,19 @@ const TONES = {
   busy: ['running', 'starting', 'queued', 'preparing', 'assisted'],
 };
 
-/** One of Caraka's own texts, in which backticks mark what to type. */
+/** Draws one of the dashboard's own texts, with the parts between backticks as code. */
 export const prose = (text = '') =>
   text.split('`').map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
 
 export function badge({ texts }: Page, state: string) {
   const [tone = ''] = Object.entries(TONES).find(([, states]) => states.includes(state)) ?? [];
-  return html`<span class="badge ${tone}">${wordFor(texts.states, state)}</span>`;
+  return html`<span class="badge ${tone}">${labelFor(texts.states, state)}</span>`;
 }
 
 export const time = ({ format }: Page, at: number, precision: 'minute' | 'second' | 'clock' = 'minute') =>
   html`<time datetime="${new Date(at).toISOString()}" title="${format.full(at)}">${format[precision](at)}</time>`;
 
-/** Someone else's words, which cannot reorder what stands beside them. */
+/** The text may come from a user or an agent. `<bdi>` keeps its right-to-left characters from reordering the page. */
 export const link = (href: string, text: Content) => html`<a href="${href}"><bdi>${text}</bdi></a>`;
 
 export const empty = ([title, advice]: string[]) =>
@@ -45,7 +45,7 @@ export const section = (title: string, body: Content, aside?: Content) =>
 export const facts = (entries: [string, Content][]) =>
   html`<dl class="facts">${entries.map(([name, value]) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
 
-/** An item of a short list: a subject, a remark under it and something at its end. */
+/** An item of a short list: a subject, a remark under it, and a badge or figure on the right. */
 export type Line = [subject: Content, remark: Content, end?: Content];
 
 export const lines = (items: Line[]) =>

@@ -1,5 +1,6 @@
-// The dashboard's pages. Backticks mark what to type, and a pair of texts is a heading with its advice.
+// The texts of the dashboard's pages. Backticks mark code. An array of two texts is a heading and the advice under it.
 import { catalogue } from '../../../shared/base/catalogue.ts';
+import type { AuditDetail, AuditEvent } from '../../../shared/schema/events.ts';
 
 export const dashboardTexts = catalogue(
   {
@@ -35,8 +36,6 @@ export const dashboardTexts = catalogue(
       'The address is wrong, or names a run that has been pruned. The audit log keeps its rows.',
     ],
     broken: (why: string) => ['This page cannot be shown', `${why}\n\nRun \`caraka doctor\` to check the rest.`],
-    otherVersion:
-      'The database is from another version of Caraka. Run `caraka start` with the newest one, then open its dashboard.',
     foreignHost: 'The dashboard does not answer to this name. Open the link that "caraka dashboard" prints.',
     onlyGet: 'The dashboard only shows things: it takes GET and nothing else.',
     running: 'Running now',
@@ -164,7 +163,7 @@ export const dashboardTexts = catalogue(
       'run.refused': 'Not run',
       'run.fell': 'Fell back to the command line',
       'agent.cleared': 'Agent marked as fixed',
-    },
+    } satisfies Partial<Record<AuditEvent, string>>,
     refusals: {
       forged: 'the button was not genuine',
       notYours: 'the card was for someone else',
@@ -179,7 +178,7 @@ export const dashboardTexts = catalogue(
       'read-only': 'Refused in a read-only chat',
       'too-many': 'Refused: too many open cards',
       'run-ended': 'Refused: the run had ended',
-    },
+    } satisfies Record<Exclude<AuditDetail<'request.allowed'>['by'], 'card'>, string>,
     origins: {
       forward: 'A forward',
       schedule: 'A schedule',
@@ -285,8 +284,6 @@ export const dashboardTexts = catalogue(
       'Halaman ini tidak bisa ditampilkan',
       `${why}\n\nJalankan \`caraka doctor\` untuk memeriksa sisanya.`,
     ],
-    otherVersion:
-      'Basis data ini dari versi Caraka yang lain. Jalankan `caraka start` dengan versi terbaru, lalu buka dasbornya.',
     foreignHost: 'Dasbor tidak melayani nama ini. Buka tautan yang dicetak "caraka dashboard".',
     onlyGet: 'Dasbor hanya menampilkan: ia hanya menerima GET.',
     running: 'Sedang berjalan',

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { createSql } from '../../../shared/schema/sql.ts';
-import { OWNER, ROOM } from '../../support/fakes/telegram.ts';
 import { type Bridge, startBridge } from '../../support/bridge.ts';
+import { OWNER, ROOM } from '../../support/fakes/telegram.ts';
 import { continueWith, note, promptFor } from './talk.ts';
 
 const GUEST = 1002;
@@ -109,7 +109,7 @@ it('prunes observations by age and count, but no note', async () => {
   const notes = count('note');
   await bridge.start('gateway');
   await bridge.until('the pruning', () => count('observation') === 5000);
-  expect(db.get`SELECT text FROM memories WHERE kind = 'observation' ORDER BY id`).toEqual({ text: 'n10' });
+  expect(db.from('memories', ['text']).get`WHERE kind = 'observation' ORDER BY id`).toEqual({ text: 'n10' });
   expect(count('note')).toBe(notes);
   database.close();
 });

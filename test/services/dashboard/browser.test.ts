@@ -137,9 +137,9 @@ describe.runIf(hasTools('chromium'))('in Chromium', () => {
     const link = rows.getByRole('link').nth(2);
     const href = await link.getAttribute('href');
     await link.focus();
-    const mark = await page.locator('#live').getAttribute('data-mark');
+    const revision = await page.locator('#live').getAttribute('data-revision');
     bridge.owner.say('/status');
-    await page.locator(`#live:not([data-mark="${mark}"])`).waitFor();
+    await page.locator(`#live:not([data-revision="${revision}"])`).waitFor();
     expect(await page.evaluate(() => document.activeElement.getAttribute('href'))).toBe(href);
     expect(await link.textContent()).toContain('refunds');
   });
@@ -148,12 +148,12 @@ describe.runIf(hasTools('chromium'))('in Chromium', () => {
     await page.goto(`${root}runs`);
     await page.locator('tbody a').first().hover();
     await page.mouse.down();
-    const mark = await page.locator('#live').getAttribute('data-mark');
+    const revision = await page.locator('#live').getAttribute('data-revision');
     const updated = page.waitForRequest(`${root}runs`);
     bridge.owner.say('/status');
     await updated;
     await page.locator('#live:not(.htmx-request)').waitFor();
-    expect(await page.locator('#live').getAttribute('data-mark')).toBe(mark);
+    expect(await page.locator('#live').getAttribute('data-revision')).toBe(revision);
     await page.mouse.up();
     await page.waitForURL(/runs\/[\w-]+$/);
   });

@@ -2,24 +2,23 @@ import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { buildHistory } from '../../../bench/history.ts';
-import { countUndecided, daysUpTo } from '../../../services/dashboard/store/figures.ts';
-import { list, matching } from '../../../services/dashboard/store/list.ts';
-import { reading } from '../../../services/dashboard/store/open.ts';
+import { countWithoutCard, dailyTotals } from '../../../services/dashboard/store/figures.ts';
+import { list, searchConditions } from '../../../services/dashboard/store/list.ts';
+import { readStore } from '../../../services/dashboard/store/open.ts';
 import { midnight } from '../../../services/dashboard/store/time.ts';
 import { makeHome } from '../../support/home.ts';
 
-it('pages through every match exactly once, whatever the reach and however many keys tie', () => {
+it('pages through every match exactly once, whatever the scan limit and however many keys tie', () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'b', '%', '_', '\\'), maxLength: 2 });
   const rows = fc.array(fc.tuple(fc.nat(5), text), { maxLength: 200, size: 'max' });
-  const property = fc.property(rows, text, fc.integer({ min: 1, max: 120 }), (given, typed, reach) => {
-    const database = new Database(':memory:').exec('CREATE TABLE t (at INTEGER, text TEXT)');
-    for (const row of given) database.prepare('INSERT INTO t VALUES (?, ?)').run(row);
+  const property = fc.property(rows, text, fc.integer({ min: 1, max: 120 }), (given, typed, scanLimit) => {
+    const database = new Database(':memory:').exec('CREATE TABLE t (id INTEGER PRIMARY KEY, at INTEGER, text TEXT)');
+    for (const row of given) database.prepare('INSERT INTO t (at, text) VALUES (?, ?)').run(row);
     const listing = {
       table: 't',
       keys: ['at', 'rowid'],
-      columns: 'rowid AS id',
-      filters: matching(typed, 'text'),
-      reach,
+      filters: searchConditions(typed, 'text'),
+      scanLimit,
     };
     const seen = [];
     for (let before = ''; before !== undefined; ) {
@@ -38,10 +37,10 @@ it('gives the figures that reading every row would', () => {
   const home = makeHome();
   buildHistory(home, { runs: 3000, days: 40 });
   const now = Date.now();
-  reading(home, 'en', (store) => {
+  readStore(home, 'en', (store) => {
     const { db } = store;
     const since = midnight(now, -29);
-    const rows = db.all`SELECT event, detail FROM audit WHERE at >= ${since}`;
+    const rows = db.from('audit').all`WHERE at >= ${since}`;
     const count = (event, holds) => rows.filter((row) => row.event === event && holds(JSON.parse(row.detail))).length;
     const expected = {
       unasked: count('run.unasked', () => true),
@@ -50,8 +49,8 @@ it('gives the figures that reading every row would', () => {
       grant: count('request.allowed', ({ by }) => by === 'grant'),
     };
     expect(Object.values(expected)).not.toContain(0);
-    expect(countUndecided(store, now)).toEqual(expected);
-    for (const { start, runs, cost, waited } of daysUpTo(store, now)) {
+    expect(countWithoutCard(store, now)).toEqual(expected);
+    for (const { start, runs, cost, waited } of dailyTotals(store, now)) {
       const end = midnight(start, 1) - 1;
       expect(runs).toBe(db.count`SELECT count(*) FROM runs WHERE createdAt BETWEEN ${start} AND ${end}`);
       expect(cost).toBeCloseTo(db.count`SELECT sum(cost) FROM runs WHERE createdAt BETWEEN ${start} AND ${end}`);

@@ -1,10 +1,10 @@
 // The pages say what the gateway did, which is not always what was tapped, and all that lets work through unasked.
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { shell } from '../../support/fakes/agent.ts';
-import { OWNER, ROOM } from '../../support/fakes/telegram.ts';
 import { startBridge } from '../../support/bridge.ts';
 import { createClock } from '../../support/clock.ts';
+import { shell } from '../../support/fakes/agent.ts';
+import { OWNER, ROOM } from '../../support/fakes/telegram.ts';
 import { runDashboard, signIn } from './rig.ts';
 
 const withBoldAgent = {
@@ -124,4 +124,68 @@ it('shows a session as paused while a follow-up waits behind its paused task', a
   await elsewhere.sees('Noted.');
   expect(await badges('runs')).toEqual(['Done', 'Waits for Resume', 'Paused']);
   expect(await badges('sessions')).toEqual(['Done', 'Paused']);
+});
+
+it('gives a session the state that /status does, when its newest task was taken out of the queue', async () => {
+  const { owner, agent, badges } = await start({ topics: false });
+  owner.say(agent.script([{ ask: shell('rm a') }, { say: 'Over.' }]).prompt);
+  const card = await owner.card('rm a');
+  owner.say('and then this');
+  await owner.sees('number 1');
+  owner.say('/queue');
+  owner.tap(await owner.card('and then this'), 'Remove');
+  await owner.sees('was removed');
+  owner.tap(card, 'Allow');
+  await owner.sees('Over.');
+  owner.say('/status');
+  await owner.sees(': done');
+  expect(await badges('runs')).toEqual(['Cancelled', 'Done']);
+  expect(await badges('sessions')).toEqual(['Done']);
+});
+
+it('calls the session of an interrupted run failed, as /status does', async () => {
+  const { owner, badges, alter, db, until } = await start({ topics: false });
+  owner.say('tidy up');
+  await until('the run to end', () => db().prepare('SELECT endedAt FROM runs').pluck().get());
+  alter("UPDATE runs SET state = 'interrupted'");
+  owner.say('/status');
+  await owner.sees(': failed');
+  expect(await badges('sessions')).toEqual(['Failed']);
+});
+
+it('lists every card that the overview counts as open, and a rejection with a note once', async () => {
+  const { owner, agent, words, badges } = await start({ topics: false });
+  owner.say(agent.script([{ ask: shell('rm a') }, { say: 'Over.' }]).prompt);
+  owner.tap(await owner.card('rm a'), 'Reject with a note');
+  await owner.sees('note for');
+  expect(await words('')).toContain('Open cards 1 ');
+  expect(await badges('approvals?outcome=open')).toEqual(['Undecided']);
+  owner.say('not that file');
+  await owner.sees('Over.');
+  expect(await badges('approvals')).toEqual(['Rejected']);
+});
+
+it('warns of an agent that falls back to its command line because Node is too old', async () => {
+  const { owner, words } = await start({
+    workspaces: [{ slug: 'shop', agent: 'modern' }],
+    prepare: (home) =>
+      home.writePreset({
+        id: 'modern',
+        acp: { command: process.execPath, asksPermission: true, node: 999 },
+        cli: { command: process.execPath, args: ['{prompt}'] },
+      }),
+  });
+  owner.say('tidy up');
+  await owner.card('can act without approval');
+  const page = await words('policy');
+  expect(page).not.toContain('Every change needs a card');
+  expect(page).toContain('Might not ask');
+});
+
+it('lists under errors and refusals a request that a read-only chat refused', async () => {
+  const { owner, agent, words, becomeReadOnly } = await start();
+  await becomeReadOnly();
+  owner.say(agent.script([{ ask: shell('rm a') }, { say: 'Over.' }]).prompt);
+  await owner.sees('Over.');
+  expect(await words('audit?kind=trouble')).toContain('request.rejected');
 });

@@ -10,10 +10,21 @@ const database = new Database(':memory:');
 migrate(database);
 createViews(database);
 
+/** A view's column has the type of the table's column that it shows. A computed one is text that is never NULL. */
+function columnsOfView(view) {
+  return database
+    .prepare(`SELECT * FROM ${view}`)
+    .columns()
+    .map(({ name, table, column, type }) => {
+      const source = table && database.pragma(`table_info(${table})`).find((each) => each.name === column);
+      return { notnull: 1, dflt_value: null, type, ...source, name };
+    });
+}
+
 function describe({ name, type, wr: withoutRowid }) {
-  const columns = database.pragma(`table_info(${name})`);
+  const columns = type === 'view' ? columnsOfView(name) : database.pragma(`table_info(${name})`);
   const isRowid = (column) => column.pk && column.type === 'INTEGER' && !withoutRowid;
-  const isNullable = (column) => type === 'table' && !column.notnull && !column.pk;
+  const isNullable = (column) => !column.notnull && !column.pk;
   const fields = columns.map(
     (column) => `    ${column.name}: ${TYPES[column.type] ?? 'string'}${isNullable(column) ? ' | null' : ''};\n`,
   );

@@ -1,5 +1,6 @@
 // Which chats are served, and what a chat has picked.
 
+import { acceptedRoomsIn } from '../../../../shared/config/access.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -43,11 +44,8 @@ export function isServed(gw: Gateway, place: Place, sender: string) {
 }
 
 /** The ids of the channel's accepted rooms, those confirmed latest first. */
-export function acceptedRoomsOn(gw: Gateway, channel: string) {
-  const ids = new Set([...confirmedRoomsOn(gw, channel), ...(gw.access.get(channel)?.allowChats ?? [])]);
-  // `allowChats` may also list direct chats, which have their person's id.
-  return [...ids].filter((id) => !isAllowed(gw, channel, id));
-}
+export const acceptedRoomsOn = (gw: Gateway, channel: string) =>
+  acceptedRoomsIn(gw.access.get(channel), confirmedRoomsOn(gw, channel));
 
 /** New sessions in this chat go to that workspace or fork. */
 export function pickWorkspace(gw: Gateway, place: Place, workspace: string) {

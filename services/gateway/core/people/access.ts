@@ -1,4 +1,5 @@
 // Who may use a channel, and how far. All of it comes from the config.
+import { operatorIn } from '../../../../shared/config/access.ts';
 import { TERMINAL_USER } from '../../../../shared/config/schema.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
@@ -6,8 +7,7 @@ import type { Place } from '../../kernel/outbox/place.ts';
 export const isAllowed = (gw: Gateway, channel: string, sender: string) =>
   Boolean(gw.access.get(channel)?.allowFrom.includes(sender));
 
-/** The first id in the channel's `allowFrom`. */
-const operatorOf = (gw: Gateway, channel: string) => gw.access.get(channel)?.allowFrom[0] ?? '';
+const operatorOf = (gw: Gateway, channel: string) => operatorIn(gw.access.get(channel));
 
 export const isOperator = (gw: Gateway, channel: string, sender: string) => operatorOf(gw, channel) === sender;
 

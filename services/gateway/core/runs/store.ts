@@ -1,6 +1,7 @@
 // The `runs` table. A run is one task and the turn that the agent spends on it.
 
 import * as z from 'zod/v4';
+import { byQueueOrder } from '../../../../shared/schema/queue.ts';
 import type { Columns, NewRow, Row, RunState } from '../../../../shared/schema/rows.ts';
 import { Attachment } from '../../../../shared/wire/channel.ts';
 import { SpoolFile } from '../../../../shared/wire/values.ts';
@@ -76,8 +77,7 @@ export const keptTasks = (gw: Gateway) =>
 
 /** Those running, then those waiting in the order in which they will start. */
 export const openRunsIn = (gw: Gateway, workspace: string) =>
-  sqlOf(gw).from('runs').all`WHERE workspace = ${workspace} AND endedAt IS NULL
-    ORDER BY state = 'running' DESC, held, urgent DESC, seq`;
+  sqlOf(gw).from('runs').all`WHERE workspace = ${workspace} AND endedAt IS NULL`.sort(byQueueOrder);
 
 /** Those of the session used last come first. */
 export const openRunsFrom = (gw: Gateway, { channel, chat }: Place) =>

@@ -5,6 +5,7 @@ import { parseMinutes } from '../../../../shared/base/duration.ts';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { lines } from '../../../../shared/markdown/write.ts';
+import { areConsentsInForce } from '../../../../shared/schema/trust.ts';
 import type { Refusal, RequestOf } from '../../../../shared/wire/messages.ts';
 import { inWorkspace } from '../../core/addressing/which-workspace.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
@@ -70,7 +71,7 @@ const trustsAt = (gw: Gateway, place: Place) =>
 const consentsAt = (gw: Gateway, { channel, chat }: Place) =>
   consentsWithSessions(gw).filter((consent) => consent.in.channel === channel && consent.in.chat === chat.id);
 
-const isInOpenSession = (consent: ConsentInSession) => !consent.in.closedAt;
+const isInOpenSession = (consent: ConsentInSession) => areConsentsInForce(consent.in);
 
 /** One line for each thing that lets work through in this chat without a card. */
 export function describeTrust(gw: Gateway, place: Place) {

@@ -1,9 +1,11 @@
 // A permission request, from the runner's report to the decision that goes back.
+
 import * as z from 'zod/v4';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { sha256 } from '../../../../shared/base/ids.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { AuditDetail } from '../../../../shared/schema/events.ts';
+import { kindOfTrust } from '../../../../shared/schema/trust.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
 import type { Choice } from '../../core/choices/kind.ts';
@@ -112,7 +114,7 @@ export const permissionChoice = choiceKind<OpenRequest>({
 function allowWithoutCard(gw: Gateway, run: Run, open: OpenRequest, request: PermissionRequest, trust?: Trust) {
   const { form, risk } = request;
   if (!trust) return tellAgent(gw, run, open, 'allow', { by: 'read', form, risk });
-  tellAgent(gw, run, open, 'allow', { by: trust.scope ? 'grant' : 'window', trust: trust.id, form, risk });
+  tellAgent(gw, run, open, 'allow', { by: kindOfTrust(trust), trust: trust.id, form, risk });
   addAutoAllowed(gw, run.id, nameOfRequest(request, 40));
   showState(gw, run.session);
 }

@@ -1,4 +1,5 @@
 // The only source of an allow that nobody tapped. Pure: it reads no clock, config or database.
+import { isTrustInForce } from '../../../../shared/schema/trust.ts';
 import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
 import type { Trust } from './store.ts';
 
@@ -28,7 +29,8 @@ function trustsCovering(situation: Situation) {
       ? situation.inOperatorsOwnChat
       : trust.channel === situation.channel && trust.chat === situation.chat && trust.sender === situation.sender;
   return situation.trusts.filter(
-    (trust) => trust.expiresAt > situation.now && trust.workspace === situation.workspace && isForThisSender(trust),
+    (trust) =>
+      isTrustInForce(trust, situation.now) && trust.workspace === situation.workspace && isForThisSender(trust),
   );
 }
 

@@ -1,6 +1,8 @@
 // An agent's questions, one card at a time. Where several options may be picked, each tap redraws the card.
+
 import * as z from 'zod/v4';
 import { lines, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import { TICK } from '../../../../shared/schema/cards.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { Answer, Question } from '../../../../shared/wire/runner.ts';
 import type { ChoiceKind, Option } from '../../core/choices/kind.ts';
@@ -29,7 +31,7 @@ type Interview = z.infer<typeof Interview>;
 
 function buttonsFor(gw: Gateway, question: Question, picked: number[]) {
   const texts = approvalTexts[gw.language];
-  const tick = (index: number) => (picked.includes(index) ? '☑ ' : '☐ ');
+  const tick = (index: number) => (picked.includes(index) ? `${TICK} ` : '☐ ');
   const options: Option[] = question.options
     .slice(0, MAX_BUTTONS)
     .map(({ label }, index) => ({ value: String(index), label: (question.multiple ? tick(index) : '') + label }));

@@ -1,6 +1,8 @@
 // Opens and closes windows and grants. policy.ts says what they cover.
+
 import { newId } from '../../../../shared/base/ids.ts';
 import { actorOf } from '../../../../shared/schema/actor.ts';
+import { kindOfTrust } from '../../../../shared/schema/trust.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { forkKeysOf } from '../../core/conversations/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
@@ -50,7 +52,7 @@ export function closeTrust(gw: Gateway, trust: Trust, why: 'locked' | 'expired' 
   // An agent that was told not to ask cannot be trusted to start asking again.
   const bypassed = trust.bypass ? [workspace, ...forkKeysOf(gw, workspace)] : [];
   for (const each of bypassed) orderRunner(gw, { type: 'agent.end', workspace: each });
-  const isWindow = !trust.scope;
+  const isWindow = kindOfTrust(trust) === 'window';
   if (channel && chat && isWindow && why !== 'locked')
     notify(gw, placeIn({ ...trust, channel, chat }), approvalTexts[gw.language].windowClosed(workspace, why));
 }

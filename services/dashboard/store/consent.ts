@@ -1,0 +1,30 @@
+// Which workspaces have an agent that might act without asking, and so runs only with a person's consent.
+import type { Home } from '../../../shared/base/home.ts';
+import type { Workspace } from '../../../shared/config/schema.ts';
+import { loadPresets, type Preset } from '../../../shared/presets/presets.ts';
+import { consentReasonOn, findInstalled, routesToTry } from '../../../shared/presets/routes.ts';
+import type { ConsentReason } from '../../../shared/wire/runner.ts';
+import type { Store } from './open.ts';
+
+/** The reason for the route that a task would take now, or for the preferred route if none is installed. */
+function reasonFromPreset(home: Home, preset: Preset, workspace: Workspace) {
+  const routes = routesToTry(preset, workspace);
+  const route = routes.find((each) => findInstalled(home, preset, each)) ?? routes[0];
+  return consentReasonOn(route, preset, workspace);
+}
+
+/** Maps the slug of each such workspace to the reason. */
+export function consentReasonsFor({ db }: Store, home: Home, workspaces: Workspace[]) {
+  const agents = workspaces.map(({ agent }) => agent);
+  const { presets } = loadPresets(home, undefined, agents);
+  const reasons = new Map<string, ConsentReason>();
+  for (const workspace of workspaces) {
+    const { slug, agent } = workspace;
+    const preset = presets.get(agent);
+    const reason = preset && reasonFromPreset(home, preset, workspace);
+    if (reason) reasons.set(slug, reason);
+    else if (db.exists`SELECT 1 FROM caught WHERE workspace = ${slug} AND agent = ${agent}`)
+      reasons.set(slug, { why: 'tripped' });
+  }
+  return reasons;
+}

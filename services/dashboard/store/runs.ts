@@ -1,0 +1,25 @@
+// Runs and cards, with what the pages show of their related rows.
+import { byQueueOrder } from '../../../shared/schema/queue.ts';
+import type { Row } from '../../../shared/schema/rows.ts';
+import type { Store } from './open.ts';
+
+/** The run with its session's title and channel, and with its state from the `runStates` view. */
+export function describeRun({ db }: Store, run: Row<'runs'>) {
+  const session = db.from('sessions', ['title', 'channel']).get`WHERE id = ${run.session}`;
+  const state = db.from('runStates').get`WHERE seq = ${run.seq}`?.state ?? run.state;
+  return { ...run, state, title: session?.title || run.id, channel: session?.channel ?? '' };
+}
+export type DescribedRun = ReturnType<typeof describeRun>;
+
+export const openRuns = ({ db }: Store) =>
+  db.from('runs').all`INDEXED BY runs_open WHERE endedAt IS NULL`.sort(byQueueOrder);
+
+export type Card = Row<'cards'>;
+
+export const openCards = ({ db }: Store) =>
+  db.from('cards')
+    .all`WHERE seq IN (SELECT rowid FROM choices INDEXED BY choices_open WHERE closedAt IS NULL) ORDER BY seq`;
+
+/** Undefined for a question from an MCP client, which belongs to no run. */
+export const workspaceOfCard = ({ db }: Store, card: Card) =>
+  db.from('runs', ['workspace']).get`WHERE id = ${card.run}`?.workspace;

@@ -1,0 +1,12 @@
+// When a trust window, a grant or a consent is in force. The gateway decides by these rules, and the dashboard lists by them.
+import type { Row } from './rows.ts';
+
+type Trust = Row<'trust'>;
+
+export const isTrustInForce = (trust: Trust, now: number) => trust.expiresAt > now;
+
+/** A grant covers one kind of request in one session. A window covers every ordinary request in a workspace. */
+export const kindOfTrust = (trust: Trust) => (trust.scope ? 'grant' : 'window');
+
+/** A consent has no expiry and survives a restart. It applies while its session is open. */
+export const areConsentsInForce = (session: Row<'sessions'>) => !session.closedAt;
