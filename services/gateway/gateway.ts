@@ -12,7 +12,9 @@ import { peers } from './kernel/peers/index.ts';
 import { transact } from './kernel/transactions/transactions.ts';
 import { upkeep } from './kernel/upkeep/index.ts';
 
-/** From the bottom up. Hooks are called in this order, and then the features'. */
+/**
+ * The kernel's and the core's modules, lowest layer first. Hooks are called in this order, before the features' hooks.
+ */
 const BUILT_IN = [upkeep, peers, outbox, conversations, choices, addressing, runs];
 
 export function startGateway(resources: Resources, features: Module[]) {

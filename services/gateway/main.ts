@@ -1,7 +1,7 @@
 /**
- * Gateway: decides and remembers. The only writer of state.db.
- * Trusts a peer only as far as its role, and no text at all. Calls no chat app or other server, and starts no process.
- * If it dies, peers keep their facts and turns go on; only trust windows and grants are lost.
+ * Gateway: makes every decision and keeps all state. It is the only writer of state.db. It lets a peer do only what its
+ * role allows, and trusts no text. It calls no chat app or other server, and starts no process. If it dies, peers keep
+ * their facts and running turns continue; only trust windows and grants are lost.
  */
 
 import { runService } from '../../shared/runtime/service.ts';

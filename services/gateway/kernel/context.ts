@@ -1,4 +1,5 @@
-// The one argument that every function of the gateway takes, and the one value that every layer and feature exports.
+// Defines `Gateway`, the context that every function takes, and `Module`, the value that each layer and feature
+// exports.
 
 import type { Language } from '../../../shared/base/catalogue.ts';
 import type { Home } from '../../../shared/base/home.ts';
@@ -12,8 +13,9 @@ import type { Internals, Resources } from './internals.ts';
 import { INTERNALS } from './internals.ts';
 
 /**
- * What a layer or a feature plugs into the gateway. Each layer adds to this interface the tables and hooks that it
- * calls, right where it calls them, so that nothing has to import from above. docs/architecture.md lists them all.
+ * The handlers and hooks that a layer or a feature plugs into the gateway. Each layer declares the members that it
+ * calls, in the file that calls them, so that nothing has to import from a higher layer. docs/architecture.md lists
+ * them all.
  */
 export interface Module {
   /** Called inside the transaction with which the gateway starts. */
@@ -54,8 +56,8 @@ export function createGateway(resources: Resources, modules: Module[]): Gateway 
 }
 
 /**
- * Declares state that is lost when the process ends. The returned function gives a gateway's own copy, made on first
- * use. A transaction that fails does not take back a change to it.
+ * Declares state that is lost when the process ends. The returned function gives each gateway its own copy, made on
+ * first use. A failed transaction does not roll this state back.
  */
 export function inMemory<State>(create: () => State) {
   return (gw: Gateway) => {

@@ -1,4 +1,4 @@
-// What only the kernel may touch: the database, the socket and the key. Everything above reaches them through its functions.
+// The database, the socket and the master key. Higher layers reach them only through the kernel's functions.
 import type { Database } from 'better-sqlite3';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Sql } from '../../../shared/schema/sql.ts';
@@ -9,7 +9,7 @@ export interface Transport {
   send(peer: string, frame: Down): Promise<'sent' | 'busy' | 'gone'>;
 }
 
-/** What a gateway runs on. Tests give it a database in memory and a transport of their own. */
+/** The resources that a gateway needs. Tests pass an in-memory database and a transport of their own. */
 export interface Resources {
   service: Service;
   database: Database;
@@ -19,7 +19,7 @@ export interface Resources {
 
 export interface Internals extends Resources {
   sql: Sql;
-  /** The values of `inMemory`, by the function that made each. */
+  /** The state declared with `inMemory`, keyed by the function that creates each value. */
   memory: Map<() => unknown, unknown>;
 }
 

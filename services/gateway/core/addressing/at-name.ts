@@ -1,4 +1,5 @@
-// Reads the `@workspace` that a message begins with. A word that may have been meant as one is never guessed at.
+// Reads the `@workspace` at the start of a message. If the word only resembles a workspace's name, a card asks the
+// sender.
 import * as z from 'zod/v4';
 import { SetupError } from '../../../../shared/base/errors.ts';
 import { nearest } from '../../../../shared/base/spelling.ts';
@@ -41,7 +42,7 @@ function slugsOnDisk(gw: Gateway) {
   }
 }
 
-/** The slug that the word is a slip for, or is one part of. */
+/** The slug that the word is a misspelling of, or is one part of, as `shop` is of `shop-api`. */
 const slugLike = (word: string, slugs: string[]) =>
   nearest(word, slugs, 1) ?? slugs.find((slug) => slug.toLowerCase().split(/[-_]/).includes(word.toLowerCase()));
 
@@ -64,7 +65,7 @@ export function splitWorkspace(gw: Gateway, message: Incoming, text: string): Ad
   return { unknown: why && { word, why }, rest: text };
 }
 
-/** A forward's words are someone else's, so they name no workspace. */
+/** Finds the workspace that a message names. A forward's text is someone else's, so it names none. */
 export const addressingOf = (gw: Gateway, message: Incoming): Addressed =>
   message.forwardedFrom === undefined ? splitWorkspace(gw, message, message.text) : { rest: message.text };
 

@@ -3,12 +3,12 @@ import type { Incoming } from '../conversations/incoming.ts';
 
 declare module '../../kernel/context.ts' {
   interface Module {
-    /** Takes a message in again, as if it had just arrived. */
+    /** Handles a message again, as if it had just arrived. */
     onResubmitted?(gw: Gateway, message: Incoming): void;
   }
 }
 
-/** For a message that a card held back, once that card has let it go on. */
+/** Handles a message again after its sender has answered the card that held it back. */
 export function resubmit(gw: Gateway, message: Incoming) {
   for (const module of gw.modules) module.onResubmitted?.(gw, { ...message, cleared: true });
 }

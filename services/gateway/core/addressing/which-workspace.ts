@@ -13,14 +13,14 @@ import { workspacesOf } from '../workspaces/workspaces.ts';
 import { resubmit } from './resubmit.ts';
 import { addressingTexts } from './texts.ts';
 
-/** A thread keeps the workspace of its session, whatever is picked in it. */
+/** The reply to picking a workspace. In a thread, it adds that the thread keeps its session's workspace. */
 export function describePick(gw: Gateway, place: Place, picked: string) {
   const texts = addressingTexts[gw.language];
   const here = workspaceAt(gw, place) ?? picked;
   return here === picked ? texts.workspacePicked(picked) : texts.pickedElsewhere(picked, here);
 }
 
-/** The payload is the message that waits for the pick, if one does. */
+/** The card that picks a workspace. Its payload is the message that waits for the pick, or null. */
 export const workspaceChoice = choiceKind({
   name: 'workspace',
   payload: sealedAs(Incoming.nullable()),
@@ -34,7 +34,7 @@ export const workspaceChoice = choiceKind({
 export const workspaceOptions = (gw: Gateway, place: Place) =>
   workspacesOf(gw, place).map(({ slug }) => ({ value: slug, label: slug }));
 
-/** Holds the message until its sender has picked. */
+/** Holds the message until its sender has picked a workspace. */
 export const askForWorkspace = (gw: Gateway, message: Incoming) =>
   offerInReply(gw, workspaceChoice, message, {
     text: addressingTexts[gw.language].whichWorkspace,
@@ -42,7 +42,9 @@ export const askForWorkspace = (gw: Gateway, message: Incoming) =>
     payload: message,
   });
 
-/** For a command about a workspace. Where none is picked it asks, and the command runs once there is one. */
+/**
+ * Wraps a command that needs a workspace. If the chat has picked none, a card asks, and the command runs after that.
+ */
 export const inWorkspace =
   (handler: (...given: [...Parameters<CommandHandler>, workspace: string]) => string | undefined): CommandHandler =>
   (gw, message, argument) => {

@@ -1,10 +1,10 @@
-// The ways in which a choice ends: a tap, typed words, a withdrawal, or nothing in time.
+// Closes a choice: by a tap, by a typed answer, by withdrawing it, or when it expires.
 
 import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { Refusal, RequestOf } from '../../../../shared/wire/messages.ts';
-import { audit, auditSparingly } from '../../kernel/audit/audit.ts';
+import { audit, auditRateLimited } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { unseal } from '../../kernel/store/sealed.ts';
@@ -23,19 +23,22 @@ import type { ChoiceRow } from './store.ts';
 import { choiceAwaitingText, closeChoiceRow, findChoice } from './store.ts';
 import { choiceTexts } from './texts.ts';
 
-/** A message's time is by its platform's clock, and a choice's by this machine's. */
+/**
+ * Allows for the difference between the platform's clock, which dates a message, and this machine's, which dates a
+ * choice.
+ */
 const CLOCK_SKEW_MS = 10_000;
 
 const kindOf = (gw: Gateway, row: ChoiceRow) =>
   gw.modules.flatMap((module) => module.choices ?? []).find(({ name }) => name === row.kind);
 
-const opened = (gw: Gateway, kind: ChoiceKind, row: ChoiceRow): Choice => ({
+const unsealChoice = (gw: Gateway, kind: ChoiceKind, row: ChoiceRow): Choice => ({
   ...row,
   place: placeOfChoice(row),
   payload: row.payload && unseal(gw, kind.payload, row.payload),
 });
 
-/** Returns whether this call is the one that closed it. */
+/** Closes the choice. Returns false if it was closed already, or if the decision came too late. */
 function close(gw: Gateway, row: ChoiceRow, outcome: string, decidedBy?: string) {
   if (!closeChoiceRow(gw, row.id, outcome, decidedBy)) return false;
   clearTimer(gw, 'choice', row.id);
@@ -54,7 +57,7 @@ function showOutcome(gw: Gateway, row: ChoiceRow, note: string) {
   else notify(gw, place, note);
 }
 
-function conclude(gw: Gateway, row: ChoiceRow, note: string | undefined) {
+function afterClose(gw: Gateway, row: ChoiceRow, note: string | undefined) {
   if (note) showOutcome(gw, row, note);
   if (row.session) showState(gw, row.session);
 }
@@ -65,11 +68,11 @@ function refuse(
   why: 'forged' | 'notYours' | 'expired' | 'spent',
   row?: ChoiceRow,
 ): Refusal {
-  auditSparingly(gw, 'choice.refused', { actor, session: row?.session, run: row?.run }, { why, choice: row?.id });
+  auditRateLimited(gw, 'choice.refused', { actor, session: row?.session, run: row?.run }, { why, choice: row?.id });
   return { refused: true, text: choiceTexts[gw.language].refusals[why] };
 }
 
-/** Returns why the decision does not count, if it does not. */
+/** Checks and applies a person's decision. Returns a refusal if the decision does not count. */
 export function decide(gw: Gateway, row: ChoiceRow, given: Omit<Decision, 'actor'>): Refusal | undefined {
   const kind = kindOf(gw, row);
   const person = given.by.id;
@@ -83,7 +86,7 @@ export function decide(gw: Gateway, row: ChoiceRow, given: Omit<Decision, 'actor
     const wasAnswered = row.outcome !== null && row.outcome !== 'expired';
     return refuse(gw, actor, wasAnswered ? 'spent' : 'expired', row);
   }
-  conclude(gw, row, kind.decide(gw, opened(gw, kind, row), { ...given, actor }));
+  afterClose(gw, row, kind.decide(gw, unsealChoice(gw, kind, row), { ...given, actor }));
   return undefined;
 }
 
@@ -96,8 +99,8 @@ export function decideByTap(gw: Gateway, { chat, sender, data }: RequestOf<'tap'
 }
 
 /**
- * Returns whether a question or a rejection was waiting for these words. No word approves anything.
- * Words that were sent before it was asked, or to another `workspace`, are no answer to it.
+ * Gives a typed message to the open question or rejection note that waits for it, and returns whether one did. Typed
+ * text never approves anything. A message that was sent before the card, or names another `workspace`, is no answer.
  */
 export function decideByText(gw: Gateway, message: Incoming, workspace?: string) {
   const row = choiceAwaitingText(gw, message, message.sentAt + CLOCK_SKEW_MS, workspace);
@@ -114,7 +117,7 @@ export function expireChoice(gw: Gateway, id: string) {
   const row = findChoice(gw, id);
   if (!row || !close(gw, row, 'expired')) return;
   const kind = kindOf(gw, row);
-  if (kind?.expire) conclude(gw, row, kind.expire(gw, opened(gw, kind, row)));
+  if (kind?.expire) afterClose(gw, row, kind.expire(gw, unsealChoice(gw, kind, row)));
   // Nothing waits on this card, so where it cannot be edited, its expiry is not worth a message.
   else if (capabilitiesOf(gw, row.channel).edit) showOutcome(gw, row, choiceTexts[gw.language].expired);
 }

@@ -15,7 +15,7 @@ import { countWrongCode, openChoicesIn, wrongCodesIn } from './store.ts';
 import { choiceTexts } from './texts.ts';
 
 const MAX_WRONG_CODES = 5;
-/** Copying the line from the card brings its backticks along. */
+/** Backticks are allowed, since they come along when the line is copied from the card. */
 const ANSWER_WITH_CODE = /^[\s`]*(ok|no|\d{1,2})[.,]?\s+([a-z\d]{4})[\s`.!]*$/i;
 const FOUR_CHARACTER_WORD = /(?<![a-z\d])[a-z\d]{4}(?![a-z\d])/gi;
 const CODE_ON_CARD = /(?<=\b(?:ok|no|\d{1,2}) )[A-Z\d]{4}(?=`? →)/g;
@@ -38,7 +38,7 @@ function refuseWrongCode(gw: Gateway, message: Incoming, answerable: ChoiceRow[]
   notify(gw, message, wasLastTry ? texts.codesClosed : texts.wrongCode);
 }
 
-/** A code that comes back among other words, as in a quoted card, must not reach a prompt or a title. */
+/** Hides card codes in a message, as in a quoted card, so that none reaches a prompt or a title. */
 export function withoutCodes(gw: Gateway, message: Incoming): Incoming {
   if (capabilitiesOf(gw, message.channel).buttons) return message;
   const hashes = openChoicesIn(gw, message).map(({ code }) => code);

@@ -14,7 +14,10 @@ function onCardDelivered(gw: Gateway, result: ResultOf<'send'>, { card }: OrderC
   for (const { id, request } of openChoices(gw, { card })) if (request) expireChoice(gw, id);
 }
 
-/** An edit is written before its card's message has an id. If the card never arrived, the edit goes as a new message. */
+/**
+ * Gives an edit the id of its card's chat message, which may have been unknown when the edit was written. If the card
+ * never arrived, the edit is sent as a new message.
+ */
 function addressEditToCard(gw: Gateway, order: Order, { card }: OrderContext): Order {
   if (order.type !== 'edit') return order;
   const message = findChoice(gw, card)?.message;
@@ -26,7 +29,7 @@ export const choices: Module = {
   results: { send: onCardDelivered, edit: onCardDelivered },
   completeOrder: addressEditToCard,
   onPeerConnected(gw, peer, restarted) {
-    // The cards that such a channel showed went with its old screen, so their tasks pause and offer Resume.
+    // A channel that `forgets` has lost its cards in the restart. Expiring them pauses their tasks and offers Resume.
     if (restarted && capabilitiesOf(gw, peer).forgets)
       for (const { id } of shownRequestsOn(gw, peer)) expireChoice(gw, id);
   },

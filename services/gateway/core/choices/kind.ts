@@ -1,10 +1,10 @@
-// What a kind of choice must say: what it keeps, and what each decision does.
+// Defines a kind of choice: the payload that it stores, and what each decision does.
 
 import * as z from 'zod/v4';
 import type { Button, Sender } from '../../../../shared/wire/channel.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
-import { placeIn } from '../../kernel/outbox/place.ts';
+import { placeOfRow } from '../../kernel/outbox/place.ts';
 import type { SealedFormat } from '../../kernel/store/sealed.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import type { ChoiceRow } from './store.ts';
@@ -16,11 +16,11 @@ export interface Option extends Omit<Button, 'data'> {
 export const optionsOf = (choice: Pick<ChoiceRow, 'options'>): Option[] => JSON.parse(choice.options);
 
 export const placeOfChoice = (choice: ChoiceRow): Place => ({
-  ...placeIn(choice),
+  ...placeOfRow(choice),
   session: choice.session ?? undefined,
 });
 
-/** A choice as its kind's handlers get it. */
+/** A choice with its payload unsealed, as the handlers of its kind receive it. */
 export interface Choice<Payload = unknown> extends Omit<ChoiceRow, 'payload'> {
   place: Place;
   payload: Payload;
@@ -28,28 +28,28 @@ export interface Choice<Payload = unknown> extends Omit<ChoiceRow, 'payload'> {
 
 export interface Decision {
   by: Sender;
-  /** How the audit log names that person. */
+  /** How the audit log names the person who decided. */
   actor: string;
-  /** The option's value, or `typed`. */
+  /** The picked option's value, or `typed` for a typed answer. */
   value: string;
   typed?: string;
 }
 
 export interface ChoiceKind<Payload = unknown> {
-  /** Stored with each choice, so it never changes. */
+  /** The name is stored with each choice, so it must never change. */
   name: string;
   payload: SealedFormat<Payload>;
-  /** The person whom it was offered to must also still be the operator. */
+  /** If set, the person whom the card was offered to must still be the operator when they decide. */
   operatorOnly?: boolean;
-  /** That person's next message in the conversation is an answer too. */
+  /** If set, the next message that the card's recipient types in the conversation counts as their answer. */
   takesText?: boolean;
-  /** Returns what the card says from now on, or nothing if a new choice has taken over its message. */
+  /** Applies the decision. Returns the card's closing text, or nothing if a new choice has replaced the card. */
   decide(gw: Gateway, choice: Choice<Payload>, decision: Decision): string | undefined;
-  /** Likewise, for when nobody decided in time. */
+  /** Called when nobody decided in time. Returns the card's closing text, as `decide` does. */
   expire?(gw: Gateway, choice: Choice<Payload>): string | undefined;
 }
 
-/** Takes the payload's type from its format. */
+/** Lets TypeScript infer the payload's type from its sealed format. */
 export const choiceKind = <Payload>(kind: ChoiceKind<Payload>) => kind;
 
 export const NoPayload = sealedAs(z.null());

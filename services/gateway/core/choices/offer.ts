@@ -1,4 +1,4 @@
-// The one primitive behind every card: offered to one person in one chat, signed, and closed once.
+// Offers a choice as a card. Each card is signed for one person in one chat, and can be closed only once.
 
 import { newId, sha256 } from '../../../../shared/base/ids.ts';
 import { CARD_MARK, withoutCardMark } from '../../../../shared/markdown/mark.ts';
@@ -15,7 +15,7 @@ import { seal } from '../../kernel/store/sealed.ts';
 import { DAY, MINUTE } from '../../kernel/time.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import type { Incoming } from '../conversations/incoming.ts';
-import { orderInTurn, send } from '../conversations/messages.ts';
+import { orderInSequence, send } from '../conversations/messages.ts';
 import type { ChoiceKind, Option } from './kind.ts';
 import type { Signed } from './signing.ts';
 import { hashCode, newCode, signOption } from './signing.ts';
@@ -25,10 +25,10 @@ import { choiceTexts } from './texts.ts';
 
 export const MAX_OPTIONS = 25;
 const LABEL_CHARS = 60;
-/** A longer card may be cut to its opening, so its code goes on top. */
+/** A card longer than this may be truncated in the chat, so its reply code goes at the top. */
 const SHORT_CARD_CHARS = 1500;
 
-/** The chat message of an earlier choice. */
+/** Identifies the chat message that shows an earlier choice. */
 export type Card = Pick<ChoiceRow, 'card'>;
 
 export interface Offer<Payload> {
@@ -38,25 +38,25 @@ export interface Offer<Payload> {
   text: string;
   /** The path of the whole text, if `text` is only its opening. */
   whole?: string;
-  /** Shown after `text`, but not kept with the choice. `digest` must then cover it. */
+  /** Shown after `text`, but not stored with the choice. If it is given, `digest` must cover it. */
   unstored?: string;
   /** What stays on the card once it is closed. */
   summary?: string;
   options: Option[];
   payload: Payload;
-  /** In milliseconds. A day unless given. */
+  /** How long the card stays open, in milliseconds. The default is a day. */
   openFor?: number;
   run?: string;
-  /** The id by which a peer waits for this decision. */
+  /** The id of the peer's request that waits for this decision. */
   request?: string;
-  /** Of what is being decided, where that is more than the text. */
+  /** A hash of the thing being decided, which the buttons are signed for. The default is a hash of `text`. */
   digest?: string;
   replaces?: Card;
-  /** Makes no sound, as when it answers a command. */
+  /** Sends the card without a notification sound, as suits a reply to a command. */
   quiet?: boolean;
 }
 
-/** How long a card stays open that allows something. */
+/** The lifetime of a card that grants permission, in milliseconds. */
 export const cardLifetime = (gw: Gateway) => gw.config.limits.cardMinutes * MINUTE;
 
 function unusedCode(gw: Gateway, place: Place): string {
@@ -65,14 +65,14 @@ function unusedCode(gw: Gateway, place: Place): string {
   return isTaken ? unusedCode(gw, place) : code;
 }
 
-/** Only the head of a card may carry the mark, so that no text inside one can pass for another. */
-function markOnlyHead(text: string) {
+/** Keeps CARD_MARK only at the start of the text, so that nothing inside a card can look like another card. */
+function keepMarkOnlyAtStart(text: string) {
   const head = text.startsWith(CARD_MARK) ? CARD_MARK : '';
   return head + withoutCardMark(text.slice(head.length));
 }
 
 export function rewriteCard(gw: Gateway, place: Place, card: string, text: string, buttons?: Button[]) {
-  orderInTurn(
+  orderInSequence(
     gw,
     place,
     { type: 'edit', to: addressOf(place), message: card, text: gw.scrub(text), buttons },
@@ -80,13 +80,13 @@ export function rewriteCard(gw: Gateway, place: Place, card: string, text: strin
   );
 }
 
-/** Returns the choice's id. */
+/** Stores a choice, starts its expiry timer and sends its card. Returns the choice's id. */
 export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, given: Offer<Payload>) {
   const { place, principal, run, openFor = DAY } = given;
   const capabilities = capabilitiesOf(gw, place.channel);
   const id = newId();
   const now = Date.now();
-  const shown = markOnlyHead(gw.scrub(given.text));
+  const shown = keepMarkOnlyAtStart(gw.scrub(given.text));
   const options = given.options
     .slice(0, MAX_OPTIONS)
     .map((option) => ({ ...option, label: shorten(withoutCardMark(gw.scrub(option.label)), LABEL_CHARS) }));

@@ -1,4 +1,4 @@
-// What travels in a button: 12 characters of id, one for the option, and 20 of HMAC.
+// Signs buttons. A button's data is 12 characters of choice id, one for the option, and 20 of HMAC.
 
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Gateway } from '../../kernel/context.ts';
@@ -9,7 +9,7 @@ const MAC_CHARS = 20;
 /** Thirty-two symbols, without 0, O, 1 and I. */
 const CODE_SYMBOLS = 'ABCDEFGHJKLMNPQRSTUVWXYZ23456789';
 
-/** All that a button's signature covers. */
+/** The fields that a button's signature covers. */
 export interface Signed {
   id: string;
   kind: string;
@@ -34,14 +34,14 @@ export function signOption(
 
 export const idInButton = (data: string) => data.slice(0, ID_CHARS);
 
-/** The index of the option that `data` stands for, if this gateway signed it for exactly this. */
+/** Returns the index of the option in a button's `data`, if its signature is valid for these fields. */
 export function verifyOption(gw: Gateway, signed: Signed, data: string) {
   const option = Number.parseInt(data.charAt(ID_CHARS), 36);
   const [expected, given] = [Buffer.from(signOption(gw, signed, option)), Buffer.from(data)];
   return expected.length === given.length && timingSafeEqual(expected, given) ? option : undefined;
 }
 
-/** What is typed in place of a tap, on a channel that has no buttons. */
+/** A random code, which is typed instead of a tap on a channel that has no buttons. */
 export const newCode = () => Array.from(randomBytes(4), (byte) => CODE_SYMBOLS[byte % CODE_SYMBOLS.length]).join('');
 
 export const hashCode = (gw: Gateway, code: string) => mac(gw, 'code', code.toUpperCase());

@@ -34,12 +34,12 @@ export const shownRequestsOn = (gw: Gateway, channel: string) =>
     AND (SELECT message FROM choices AS first WHERE first.id = choices.card) IS NOT NULL`;
 
 /** The latest open choice in the message's conversation that takes typed words from its sender. */
-export const choiceAwaitingText = (gw: Gateway, message: Incoming, offeredBy: number, workspace?: string) =>
+export const choiceAwaitingText = (gw: Gateway, message: Incoming, offeredUntil: number, workspace?: string) =>
   sqlOf(gw).from('choices').get`JOIN sessions ON sessions.id = session
     WHERE choices.channel = ${message.channel} AND choices.chat = ${message.chat.id} AND choices.closedAt IS NULL
       AND takesText AND principal = ${message.sender.id} AND expiresAt > ${Date.now()}
       AND sessions.thread IS ${message.thread} AND (sessions.thread IS NOT NULL OR NOT ownThread)
-      AND workspace = coalesce(${workspace}, workspace) AND choices.createdAt <= ${offeredBy}
+      AND workspace = coalesce(${workspace}, workspace) AND choices.createdAt <= ${offeredUntil}
     ORDER BY choices.rowid DESC`;
 
 /** The single UPDATE that closes a choice. Returns false if it was closed already, or if a decision comes after its expiry. */

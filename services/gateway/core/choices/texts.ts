@@ -1,11 +1,13 @@
-import { lines, md } from '../../../../shared/markdown/write.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { lines, md } from '../../../../shared/markdown/write.ts';
 
 type Options = { label: string; style?: 'good' | 'danger' }[];
 
 function replies(code: string, options: Options) {
-  const word = ({ style }: Options[number], index: number) =>
-    style === 'good' || options.length === 1 ? 'ok' : style === 'danger' ? 'no' : index + 1;
+  function word({ style }: Options[number], index: number) {
+    if (style === 'good' || options.length === 1) return 'ok';
+    return style === 'danger' ? 'no' : index + 1;
+  }
   return lines(...options.map((option, index) => md`\`${word(option, index)} ${code}\` → ${option.label}`));
 }
 

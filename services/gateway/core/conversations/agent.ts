@@ -1,4 +1,4 @@
-// What a session knows of its agent.
+// Which agent a session uses, and what that agent has reported about it.
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { SessionInfo } from '../../../../shared/wire/runner.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -8,32 +8,35 @@ import { lastReportingSession, updateSession } from './store.ts';
 
 declare module '../../kernel/context.ts' {
   interface Module {
-    /** The session's agent does not have what it was told before, or what was just prepared for it. */
+    /** The session's agent has lost, or never received, the context that was given to it, such as recalled memories. */
     onAgentContextLost?(gw: Gateway, session: string): void;
   }
 }
 
 /** A session, or a workspace that has none yet. */
-type AgentUser = Pick<Session, 'workspace'> & Partial<Session>;
+type SessionOrWorkspace = Pick<Session, 'workspace'> & Partial<Session>;
 
 /** The preset's id: the one picked with `/switch`, or else the workspace's. */
-export const agentOf = (gw: Gateway, { agent, workspace }: AgentUser) =>
+export const agentOf = (gw: Gateway, { agent, workspace }: SessionOrWorkspace) =>
   agent ?? findWorkspace(gw, mainWorkspaceOf(workspace))?.agent ?? 'unknown';
 
-/** The agent's own id for the session, if it is this agent that gave it. */
+/** The agent's own id for the session, unless that id came from a different agent. */
 export const agentSessionFor = (session: Session | undefined, agent: string) =>
   session?.agentSessionOf === agent ? (session.agentSession ?? undefined) : undefined;
 
 export const infoOf = (session: Pick<Session, 'info'>): SessionInfo => JSON.parse(session.info);
 
-/** Fields that the agent left out keep their values. */
+/** Stores what the agent reported about the session. Fields that it left out keep their values. */
 export function mergeInfo(gw: Gateway, session: Session, info: SessionInfo) {
   const given = Object.entries(info).filter(([, value]) => value !== undefined);
   updateSession(gw, session.id, { info: JSON.stringify({ ...infoOf(session), ...Object.fromEntries(given) }) });
 }
 
-/** The commands, models and modes of the session's agent. Before its first turn, those of its last one in this workspace. */
-export function offersOf(gw: Gateway, session: AgentUser): SessionInfo {
+/**
+ * The commands, models and modes of the session's agent. Before the session's first turn, they come from the agent's
+ * latest session in this workspace.
+ */
+export function agentOptionsOf(gw: Gateway, session: SessionOrWorkspace): SessionInfo {
   const agent = agentOf(gw, session);
   const own = session.agentSessionOf === agent && session.info !== '{}' ? session.info : undefined;
   const info = own ?? lastReportingSession(gw, session.workspace, agent)?.info ?? '{}';

@@ -12,7 +12,7 @@ import { isAllowed, isListed } from '../people/access.ts';
 import { saveBinding, slugsBoundTo } from '../workspaces/store.ts';
 import { slugsOf, workspacesOf } from '../workspaces/workspaces.ts';
 import type { Incoming } from './incoming.ts';
-import { notify, orderInTurn } from './messages.ts';
+import { notify, orderInSequence } from './messages.ts';
 import { chatAt, confirmedRoomsOn, moveChatRows, updateChat } from './store.ts';
 import { conversationTexts } from './texts.ts';
 
@@ -22,7 +22,7 @@ declare module '../../kernel/context.ts' {
     onChatMoved?(gw: Gateway, channel: string, from: string, to: string): void;
     /** A message came from a chat that is not served, or from a stranger. */
     onUnservedMessage?(gw: Gateway, message: Incoming): void;
-    /** Work fell due in an accepted room that has no workspace. */
+    /** A task was due in an accepted room that has no workspace. */
     onRoomNeedsWorkspace?(gw: Gateway, room: Place): void;
   }
 }
@@ -31,13 +31,13 @@ export const roomAt = (channel: string, id: string): Place => ({ channel, chat: 
 
 const isListedOrConfirmed = (gw: Gateway, room: Place) => isListed(gw, room) || Boolean(chatAt(gw, room).pairedAt);
 
-/** A room that the config lists or the operator confirmed. */
+/** Whether the config lists the room or the operator confirmed it, and its channel supports rooms. */
 export const isAcceptedRoom = (gw: Gateway, room: Place) =>
   isListedOrConfirmed(gw, room) && Boolean(capabilitiesOf(gw, room.channel).rooms);
 
 export const isServedRoom = (gw: Gateway, room: Place) => isAcceptedRoom(gw, room) && workspacesOf(gw, room).length > 0;
 
-/** An allowed sender, in their own direct chat or in an accepted room that has a workspace. */
+/** Whether the sender is allowed, and is in their own direct chat or in an accepted room that has a workspace. */
 export function isServed(gw: Gateway, place: Place, sender: string) {
   if (!isAllowed(gw, place.channel, sender)) return false;
   return place.chat.room ? isServedRoom(gw, place) : place.chat.id === sender;
@@ -47,17 +47,17 @@ export function isServed(gw: Gateway, place: Place, sender: string) {
 export const acceptedRoomsOn = (gw: Gateway, channel: string) =>
   acceptedRoomsIn(gw.access.get(channel), confirmedRoomsOn(gw, channel));
 
-/** New sessions in this chat go to that workspace or fork. */
+/** Makes the chat's new sessions go to that workspace or fork. */
 export function pickWorkspace(gw: Gateway, place: Place, workspace: string) {
   updateChat(gw, place, { workspace });
 }
 
 /** Has the channel tell the room which of its messages arrive, and whether threads work there. */
 export function reportReadiness(gw: Gateway, room: Place) {
-  orderInTurn(gw, room, { type: 'inspect', to: addressOf(room) });
+  orderInSequence(gw, room, { type: 'inspect', to: addressOf(room) });
 }
 
-/** With one workspace there is nothing to pick. The binding is stored, so that it holds once a second one is added. */
+/** If there is only one workspace, binds every accepted room to it. The stored binding holds when a second is added. */
 export function bindRoomsToOnlyWorkspace(gw: Gateway) {
   if (gw.config.workspaces.length > 1) return;
   for (const channel of gw.access.keys()) {
@@ -66,7 +66,9 @@ export function bindRoomsToOnlyWorkspace(gw: Gateway) {
   }
 }
 
-/** A room that the config makes read-only by its old id is not served until the config has the new one. */
+/**
+ * Follows a room to its new id. A room that is read-only by its old id is not served until the config has the new one.
+ */
 export function moveChat(gw: Gateway, { from, to }: RequestOf<'chat.moved'>, channel: string) {
   const [before, after] = [roomAt(channel, from), roomAt(channel, to)];
   if (!isListedOrConfirmed(gw, before)) return IGNORED;

@@ -1,11 +1,11 @@
-// What a chat command is. Features list theirs, and the intake feature runs them.
+// Defines a chat command. Features list their commands, and the intake feature runs them.
 
 import type { Language } from '../../../../shared/base/catalogue.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Incoming } from './incoming.ts';
 import type { Session } from './store.ts';
 
-/** Returns the reply, or nothing if it has sent one itself or one will follow. */
+/** Returns the reply, or nothing if the handler has sent one itself or one will follow later. */
 export type CommandHandler = (gw: Gateway, message: Incoming, argument: string) => string | undefined;
 
 export interface Command {
@@ -13,15 +13,17 @@ export interface Command {
   /** The name that Indonesian menus show. Both names work in either language. */
   indonesian?: string;
   aliases?: string[];
-  /** As help shows it: in angle brackets if it must be given. A command without one refuses any. */
+  /**
+   * The argument as /help shows it, in angle brackets if it is required. A command without this refuses any argument.
+   */
   argument?: string;
   about: Record<Language, string>;
   operatorOnly?: boolean;
-  /** It only makes things safer, so neither the rate limit nor stray words after it hold it back. */
+  /** For a safety command such as /stop: it runs at once, despite the rate limit or stray words after it. */
   neverWaits?: boolean;
-  /** Like a task, it is confirmed first if it arrives late. */
+  /** The command starts work, so like a task it needs confirming if it arrives late. */
   startsWork?: boolean;
-  /** It may open a session, so it keeps a thread that the chat app has made for it. */
+  /** The command may open a session, so a thread that the chat app made for it is kept. */
   opensSession?: boolean;
   run: CommandHandler;
 }
@@ -29,9 +31,9 @@ export interface Command {
 declare module '../../kernel/context.ts' {
   interface Module {
     commands?: Command[];
-    /** What `/status` should also say in this chat, if anything. */
+    /** Returns text for `/status` to add in this chat. It may be empty. */
     describeStatus?(gw: Gateway, message: Incoming): string;
-    /** Stands in for `/close` on a session that must end another way. Undefined leaves it to `/close`. */
+    /** Returns a handler to run instead of `/close` for this session, or undefined to close it as usual. */
     closeInstead?(gw: Gateway, session: Session): CommandHandler | undefined;
   }
 }

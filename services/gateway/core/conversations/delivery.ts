@@ -1,8 +1,8 @@
-// What becomes of a message on its way to a chat.
+// Handles the delivery of messages to a chat: their final address, retries, failures and bounces.
 
 import { literal } from '../../../../shared/markdown/write.ts';
 import type { Order, RequestOf, ResultOf } from '../../../../shared/wire/messages.ts';
-import { audit, auditSparingly, measure } from '../../kernel/audit/audit.ts';
+import { audit, auditRateLimited, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { dropOrder } from '../../kernel/outbox/dispatch.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
@@ -12,26 +12,26 @@ import { findSentOrder, jobOf, retryOrder } from '../../kernel/outbox/store.ts';
 import { IGNORED } from '../../kernel/peers/requests.ts';
 import { operatorChatsOnApps } from '../people/access.ts';
 import { notify, reasonOf, send } from './messages.ts';
-import { addressedFrom } from './sessions.ts';
+import { addressSessionText } from './sessions.ts';
 import { chatAt, findSession, updateChat } from './store.ts';
 import { conversationTexts } from './texts.ts';
 import { forgetThread } from './threads.ts';
 
 const isMessage = (order: Order) => order.type === 'send' || order.type === 'edit';
 
-/** A session's thread may have been made, or lost, since the message was written. */
+/** Addresses a message to its session's current thread, which may have been made or lost since it was written. */
 export function addressToSession(gw: Gateway, order: Order, { place }: OrderContext): Order {
   if (!isMessage(order)) return order;
   const session = findSession(gw, place?.session);
-  return session ? { ...order, ...addressedFrom(session, order.text) } : order;
+  return session ? { ...order, ...addressSessionText(session, order.text) } : order;
 }
 
-/** A held chat takes nothing until its user writes. */
+/** A held chat is sent nothing until its user writes again. */
 export function setChatHeld(gw: Gateway, place: Place, held: boolean) {
   if (Boolean(chatAt(gw, place).held) !== held) updateChat(gw, place, { held });
 }
 
-/** A message waits for a chat that is held, and goes to the chat itself if its thread is gone. */
+/** Retries a message once its held chat is released, or at once in the main view if its thread is gone. */
 export function retryDelivery(gw: Gateway, result: ResultOf, job: Job, row: OutboxRow) {
   const { order, place } = job;
   if (!place) return false;
@@ -56,13 +56,13 @@ export function onDelivered(
   result: ResultOf<'send'>,
   { order, place, card, run }: Job<'send'> | Job<'edit'>,
 ) {
-  // A card without buttons holds a code. The rest of its text is on record, so its hash would give the code away.
-  const measured = card && !order.buttons ? {} : measure(order.text);
+  // A card without buttons holds a reply code. The rest of its text is stored, so a hash would reveal the code.
+  const measured = card && !order.buttons ? {} : lengthAndHash(order.text);
   const detail = { chat: order.to.chat.id, kind: order.type === 'send' ? order.kind : 'edit', ...measured };
   audit(gw, result.type === 'failed' ? 'message.failed' : 'message.sent', { session: place?.session, run }, detail);
-  // A notice about a failed notice could go on for ever.
-  const isWorthTelling = order.type === 'send' && order.kind !== 'notice';
-  if (result.type === 'failed' && place && isWorthTelling)
+  // A failed notice gets no notice of its own, since that could fail too, without end.
+  const shouldTellChat = order.type === 'send' && order.kind !== 'notice';
+  if (result.type === 'failed' && place && shouldTellChat)
     notify(gw, place, conversationTexts[gw.language].undelivered(reasonOf(gw, result)));
 }
 
@@ -79,7 +79,7 @@ export function onBounced(gw: Gateway, { message, hold, again, why }: RequestOf<
 
 /** A channel that is in trouble cannot tell its own operator, so the other channels do. */
 export function onChannelReport(gw: Gateway, { event, detail, alert }: RequestOf<'report'>, reporter: string) {
-  const wasAudited = auditSparingly(gw, 'channel.report', { actor: reporter }, { event, detail });
+  const wasAudited = auditRateLimited(gw, 'channel.report', { actor: reporter }, { event, detail });
   // Strangers can cause reports, so one that changed nothing must not be stored.
   if (!alert) return wasAudited ? undefined : IGNORED;
   for (const place of operatorChatsOnApps(gw))

@@ -1,4 +1,4 @@
-// Which workspace and which session a message means.
+// Finds the workspace and the session that a message is for.
 
 import { isFork, mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -17,7 +17,10 @@ import {
 } from './store.ts';
 import { openThread, showState } from './threads.ts';
 
-/** The thread's, else the workspace or fork last picked in the chat, else the only one. Never one that the chat may not use. */
+/**
+ * The thread's workspace, else the workspace or fork last picked in the chat, else the only one. The chat must be
+ * allowed to use it.
+ */
 export function workspaceAt(gw: Gateway, place: Place & Pick<Incoming, 'meantFor'>) {
   const picked = chatAt(gw, place).workspace ?? '';
   const pickedFork = isFork(picked) ? picked : undefined;
@@ -44,18 +47,24 @@ export function sessionToContinue(gw: Gateway, message: Incoming, workspace = wo
 interface NewSession {
   workspace: string;
   title: string;
-  /** A task starts with it, as opposed to `/new`. */
+  /** Whether a task opens the session, as opposed to a command such as `/new`. */
   hasTask: boolean;
 }
 
-/** In a chat with threads: the session that holds what `/model` and the like have set for the next task from the main view. */
+/**
+ * In a chat with threads, the unused session in which `/model` and the like store settings for the main view's next
+ * task.
+ */
 export function sessionAwaitingTask(gw: Gateway, message: Incoming, workspace: string) {
   const session = makesThreads(gw, message) && latestSessionIn(gw, { ...message, thread: undefined }, workspace);
   const isUnused = session && !session.title && !session.ownThread && sessionStateOf(gw, session.id) === 'idle';
   return isUnused ? session : undefined;
 }
 
-/** The session gets a thread of its own where one can be made, unless its task was sent in a thread that is free. */
+/**
+ * Opens a session. It gets a new thread if the chat can make one, unless its task was sent in a thread with no open
+ * session.
+ */
 export function openSession(gw: Gateway, message: Incoming, { workspace, title, hasTask }: NewSession): Session {
   function createIn(thread: string | undefined, ownThread: boolean) {
     const fields = { sender: message.sender.id, workspace, title, ownThread };

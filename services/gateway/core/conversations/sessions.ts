@@ -5,14 +5,14 @@ import { md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import type { Address } from '../../../../shared/wire/channel.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
-import { addressOf, placeIn } from '../../kernel/outbox/place.ts';
+import { addressOf, placeOfRow } from '../../kernel/outbox/place.ts';
 import { mayUse } from '../workspaces/workspaces.ts';
 import type { Session } from './store.ts';
 import { openSessionsIn, sessionById, updateSession } from './store.ts';
 
 const TITLE_CHARS = 40;
 
-/** More is scrubbed than is kept, so that a secret that begins in the title is recognised whole. */
+/** Makes a session's title. The text is scrubbed before it is shortened, so that no secret is cut and then missed. */
 export const titleFrom = (gw: Gateway, text: string) =>
   shorten(withoutCardMark(gw.scrub(text.slice(0, 4096))), TITLE_CHARS);
 
@@ -20,11 +20,11 @@ export function titleIfUntitled(gw: Gateway, session: Session, title: string) {
   if (!session.title) updateSession(gw, session.id, { title });
 }
 
-/** Latest first. A chat sees only its own, in the workspaces that it may use. */
+/** The chat's open sessions in the workspaces that it may use, latest first. */
 export const openSessionsOf = (gw: Gateway, place: Place, most: number) =>
   openSessionsIn(gw, place, most).filter(({ workspace }) => mayUse(gw, place, workspace));
 
-export const placeOf = (session: Session): Place => ({ ...placeIn(session), session: session.id });
+export const placeOf = (session: Session): Place => ({ ...placeOfRow(session), session: session.id });
 
 /** Where the messages of a run or a fork go. */
 export const placeFor = (gw: Gateway, { session }: { session: string }) => placeOf(sessionById(gw, session));
@@ -32,8 +32,8 @@ export const placeFor = (gw: Gateway, { session }: { session: string }) => place
 export const labelOf = ({ workspace, title }: Session) =>
   title ? md`**${workspace}** · ${title}` : md`**${workspace}**`;
 
-/** A session's text and its address. Outside a thread, a header says which session speaks. */
-export function addressedFrom(session: Session, text: string): { to: Address; text: string } {
+/** Addresses a text to the session's place. Outside a thread, a header names the session that it comes from. */
+export function addressSessionText(session: Session, text: string): { to: Address; text: string } {
   const to = addressOf(placeOf(session));
   return { to, text: to.thread || !text ? text : paragraphs(labelOf(session), text) };
 }

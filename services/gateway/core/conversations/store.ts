@@ -30,7 +30,7 @@ export function moveChatRows(gw: Gateway, channel: string, from: string, to: str
 export const findSession = (gw: Gateway, id: string | null | undefined) =>
   sqlOf(gw).from('sessions').get`WHERE id = ${id}`;
 
-/** For an id that a foreign key vouches for. */
+/** Throws if the session is missing, so use it only for an id that a foreign key guarantees. */
 export function sessionById(gw: Gateway, id: string) {
   const session = findSession(gw, id);
   if (!session) throw new Error(`session ${id} is missing`);
@@ -41,7 +41,7 @@ export function updateSession(gw: Gateway, id: string, changes: Columns<'session
   sqlOf(gw).update('sessions', { id }, changes);
 }
 
-/** Opens it again if need be, and makes it the latest session, even if the clock stands still or goes back. */
+/** Reopens the session if it was closed, and makes it the latest used, even if the clock has stopped or gone back. */
 export function touchSession(gw: Gateway, id: string) {
   sqlOf(gw).run`UPDATE sessions
     SET closedAt = NULL, atDesk = 0, usedAt = max(${Date.now()}, (SELECT max(usedAt) + 1 FROM sessions)) WHERE id = ${id}`;
@@ -65,7 +65,7 @@ export const latestSessionIn = (gw: Gateway, { channel, chat, thread }: Place, w
   sqlOf(gw).from('sessions').get`WHERE channel = ${channel} AND chat = ${chat.id} AND thread IS ${thread}
     AND workspace = coalesce(${workspace}, workspace) ORDER BY usedAt DESC LIMIT 1`;
 
-/** Latest first. */
+/** The chat's open sessions, latest first. */
 export const openSessionsIn = (gw: Gateway, { channel, chat }: Place, most: number) =>
   sqlOf(gw).from('sessions').all`WHERE channel = ${channel} AND chat = ${chat.id} AND closedAt IS NULL
     ORDER BY usedAt DESC LIMIT ${most}`;
@@ -76,17 +76,19 @@ export const lastOpenSessionOf = (gw: Gateway, workspace: string) =>
   sqlOf(gw).from('sessions').get`INDEXED BY sessions_used WHERE workspace = ${workspace} AND closedAt IS NULL
     ORDER BY usedAt DESC LIMIT 1`;
 
-/** The latest session in which this agent has reported what it offers. */
+/** The latest session in which this agent has reported its commands, models and modes. */
 export const lastReportingSession = (gw: Gateway, workspace: string, agent: string) =>
   sqlOf(gw).from('sessions').get`WHERE workspace = ${workspace} AND agentSessionOf = ${agent} AND info != '{}'
     ORDER BY usedAt DESC LIMIT 1`;
 
-/** The session that stands for one of the agent's own. */
-export const sessionHolding = (gw: Gateway, workspace: string, agent: string, agentSession: string) =>
+/** The session that is linked to this session id of the agent's. */
+export const sessionLinkedTo = (gw: Gateway, workspace: string, agent: string, agentSession: string) =>
   sqlOf(gw).from('sessions')
     .get`WHERE workspace = ${workspace} AND agentSessionOf = ${agent} AND agentSession = ${agentSession}`;
 
-/** The keys of the workspace's open forks. Each is its slug and a plus, which sorts just before a comma. */
+/**
+ * The keys of the workspace's open forks. Each starts with the slug and `+`, and `,` is the next character after `+`.
+ */
 export const forkKeysOf = (gw: Gateway, slug: string) =>
   sqlOf(gw)
     .texts`SELECT DISTINCT workspace FROM sessions WHERE workspace > ${slug} || '+' AND workspace < ${slug} || ','`;
@@ -94,11 +96,13 @@ export const forkKeysOf = (gw: Gateway, slug: string) =>
 export const sessionStateOf = (gw: Gateway, id: string) =>
   sqlOf(gw).from('sessionStates').get`WHERE id = ${id}`?.state ?? 'idle';
 
-/** Returns how many sessions had the thread. */
+/** Unlinks a thread from its sessions, and returns how many there were. */
 export const detachThread = (gw: Gateway, { channel, chat, thread }: Place) =>
   sqlOf(gw).update('sessions', { channel, chat: chat.id, thread }, { thread: null, ownThread: false });
 
-/** Closes a fork's sessions and points their chats at its main workspace. They count as used no later than `usedAt`. */
+/**
+ * Closes a fork's sessions and points their chats at its main workspace. The sessions' last use is capped at `usedAt`.
+ */
 export function returnFromFork(gw: Gateway, key: string, usedAt = Date.now()) {
   const sql = sqlOf(gw);
   sql.update('chats', { workspace: key }, { workspace: mainWorkspaceOf(key) });
@@ -106,7 +110,9 @@ export function returnFromFork(gw: Gateway, key: string, usedAt = Date.now()) {
     usedAt = min(usedAt, ${usedAt}) WHERE workspace = ${key}`;
 }
 
-/** Where each task gets a thread, hardly any session is ever closed, so long disuse counts too. A fork's session stays. */
+/**
+ * Deletes old closed sessions, and those unused for a year, since people rarely close threads. Open forks keep theirs.
+ */
 export function pruneSessions(gw: Gateway) {
   const now = Date.now();
   sqlOf(gw).run`DELETE FROM sessions WHERE (closedAt < ${now - HISTORY_MS} OR usedAt < ${now - 365 * DAY})

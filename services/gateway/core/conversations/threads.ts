@@ -12,7 +12,7 @@ import type { OrderContext } from '../../kernel/outbox/store.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { pickWorkspace } from './chats.ts';
 import type { Incoming } from './incoming.ts';
-import { orderInTurn } from './messages.ts';
+import { orderInSequence } from './messages.ts';
 import { placeOf } from './sessions.ts';
 import type { Session } from './store.ts';
 import {
@@ -49,15 +49,17 @@ function threadNameOf(gw: Gateway, session: Session, state: SessionState) {
   return capabilitiesOf(gw, session.channel).liveThreadNames ? `${STATE_MARKS[state]} ${name}` : name;
 }
 
-/** The order is first in the session's lane, so the session's messages wait for the thread while its agent does not. */
+/**
+ * Orders the session's thread. The order is first in its lane, so messages wait for the thread, but the agent does not.
+ */
 export function openThread(gw: Gateway, session: Session, { from, hasTask }: { from?: string; hasTask: boolean }) {
   const name = threadNameOf(gw, session, hasTask ? 'running' : 'idle');
   const place = placeOf(session);
   updateSession(gw, session.id, { threadName: name });
-  orderInTurn(gw, place, { type: 'thread.open', to: addressOf(place), name, from });
+  orderInSequence(gw, place, { type: 'thread.open', to: addressOf(place), name, from });
 }
 
-/** Where no thread could be made, the chat goes on without threads. */
+/** Stores the session's new thread. If none could be made, the chat goes on without threads. */
 export function onThreadOpened(gw: Gateway, result: ResultOf<'thread.open'>, { place }: OrderContext) {
   const session = findSession(gw, place?.session);
   if (!session) return;
@@ -97,15 +99,15 @@ export function showState(gw: Gateway, id: string) {
 export function closeThread(gw: Gateway, id: string) {
   const session = sessionById(gw, id);
   const place = placeOf(session);
-  if (session.ownThread && session.thread) orderInTurn(gw, place, { type: 'thread.close', to: addressOf(place) });
+  if (session.ownThread && session.thread) orderInSequence(gw, place, { type: 'thread.close', to: addressOf(place) });
 }
 
 /**
- * For a message that opens no session. If the chat app made a thread for it, that thread is deleted.
- * Returns the message as it was typed: in the chat's main view.
+ * Deletes the thread that the chat app made for a message that opens no session. Returns the message, readdressed to
+ * the chat's main view, where it was typed.
  */
 export function leaveNewThread(gw: Gateway, message: Incoming): Incoming {
   if (!message.newThread || latestSessionIn(gw, message)) return message;
-  orderInTurn(gw, message, { type: 'thread.delete', to: addressOf(message) });
+  orderInSequence(gw, message, { type: 'thread.delete', to: addressOf(message) });
   return { ...message, thread: undefined, newThread: undefined };
 }

@@ -1,4 +1,5 @@
-// Who may use a channel, and how far. All of it comes from the config.
+// Who may use a channel, who its operator is, and who is read-only. All of this comes from the config.
+
 import { operatorIn } from '../../../../shared/config/access.ts';
 import { TERMINAL_USER } from '../../../../shared/config/schema.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -27,7 +28,7 @@ export const operatorChatsOnApps = (gw: Gateway) =>
 export const isListed = (gw: Gateway, { channel, chat }: Place) =>
   Boolean(gw.access.get(channel)?.allowChats.includes(chat.id));
 
-/** The stricter of the chat's mode and the sender's. Someone who is no longer allowed may change nothing. */
+/** Whether the chat or the sender is read-only. A sender who is no longer allowed counts as read-only. */
 export function isReadOnly(gw: Gateway, { channel, chat }: Place, sender: string) {
   const modes = gw.access.get(channel)?.modes ?? {};
   return !isAllowed(gw, channel, sender) || modes[chat.id] === 'read-only' || modes[sender] === 'read-only';

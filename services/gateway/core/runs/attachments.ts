@@ -21,7 +21,7 @@ function prepareNext(gw: Gateway, run: Run, task: Task) {
   startNext(gw, run.workspace);
 }
 
-/** Without its attachment it would be another task, so it does not run at all. */
+/** Fails a run whose attachment could not be prepared, since without that it would be a different task. */
 function failToPrepare(gw: Gateway, run: Run, result: ResultOf) {
   notify(gw, placeFor(gw, run), runTexts[gw.language].notStarted(reasonOf(gw, result)));
   endRun(gw, run, 'failed', { retriable: false });

@@ -16,7 +16,7 @@ import {
   showEvidence,
 } from './reports.ts';
 import { retryChoice } from './retry.ts';
-import { noteRunnerStopping, warmUp } from './runner.ts';
+import { recordRunnerStopping, warmUp } from './runner.ts';
 import { onSteered } from './steer.ts';
 import { forgetTask, keptTasks, pruneRuns, workspacesWithOpenRuns } from './store.ts';
 
@@ -34,14 +34,14 @@ export const runs: Module = {
     'run.ended': finishRun,
     'run.evidence': showEvidence,
     'preview.opened': onPreviewOpened,
-    goodbye: noteRunnerStopping,
+    goodbye: recordRunnerStopping,
   },
   results: {
     fetch: onDownloaded,
     transcribe: onTranscribed,
     steer: onSteered,
     cancel(gw, result, { order }) {
-      // The runner reports in order, so a run that it does not know and that is still open here will never be reported.
+      // The runner does not know this run. Its facts arrive in order, so no `run.ended` is still on its way.
       if (result.type === 'failed') finishUnreported(gw, order.run, 'cancelled');
     },
   },

@@ -1,4 +1,4 @@
-// Questions about runs that commands and features ask.
+// Lookups about runs, for commands and features.
 
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Gateway } from '../../kernel/context.ts';

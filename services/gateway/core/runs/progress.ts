@@ -12,8 +12,8 @@ import { addressOf } from '../../kernel/outbox/place.ts';
 import { isPresent, sendSignal } from '../../kernel/peers/presence.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { afterCommit } from '../../kernel/transactions/transactions.ts';
-import { orderAside, orderInTurn } from '../conversations/messages.ts';
-import { addressedFrom, placeFor } from '../conversations/sessions.ts';
+import { orderInSequence, orderOutOfSequence } from '../conversations/messages.ts';
+import { addressSessionText, placeFor } from '../conversations/sessions.ts';
 import { sessionById } from '../conversations/store.ts';
 import { isRunning } from './lookup.ts';
 import { stopButton } from './stop-button.ts';
@@ -23,8 +23,8 @@ import { runTexts } from './texts.ts';
 
 const TODO_MARKS = { pending: '☐', in_progress: '▶', completed: '☑' };
 const MAX_TODOS = 10;
-/** An answer that comes whole ends its run within this time, and then needs no progress message. */
-const SAME_MOMENT_MS = 3;
+/** The first preview waits this long. An answer that comes in one piece ends its run by then, and needs no preview. */
+const FIRST_PREVIEW_DELAY_MS = 3;
 
 const latestProgress = inMemory(() => new Map<string, Progress>());
 
@@ -57,9 +57,9 @@ function showPreview(gw: Gateway, id: string) {
   if (isAwaiting(gw, id)) return sendSignal(gw, channel, { type: 'preview.end', run: id });
   const stop = capabilitiesOf(gw, channel).buttons && {
     buttons: [stopButton(gw, run, session)],
-    placeholder: addressedFrom(session, runTexts[gw.language].working).text,
+    placeholder: addressSessionText(session, runTexts[gw.language].working).text,
   };
-  const content = addressedFrom(session, previewText(gw, run, latestProgress(gw).get(id)));
+  const content = addressSessionText(session, previewText(gw, run, latestProgress(gw).get(id)));
   sendSignal(gw, channel, { type: 'preview', run: id, message: run.preview ?? undefined, ...content, ...stop });
 }
 
@@ -67,7 +67,7 @@ export function onProgress(gw: Gateway, progress: Progress) {
   if (findRun(gw, progress.run)?.state !== 'running') return;
   const isFirst = !latestProgress(gw).has(progress.run);
   latestProgress(gw).set(progress.run, progress);
-  if (isFirst) setTimeout(() => showPreview(gw, progress.run), SAME_MOMENT_MS);
+  if (isFirst) setTimeout(() => showPreview(gw, progress.run), FIRST_PREVIEW_DELAY_MS);
   else showPreview(gw, progress.run);
 }
 
@@ -83,14 +83,14 @@ export function onPreviewOpened(gw: Gateway, { run: id, to, message }: RequestOf
   if (!run || sessionById(gw, run.session).channel !== channel || run.preview === message) return;
   const place = { ...to, channel };
   const unwanted = isRunning(run) ? run.preview : message;
-  if (unwanted) orderAside(gw, place, removal(place, unwanted));
+  if (unwanted) orderOutOfSequence(gw, place, removal(place, unwanted));
   if (isRunning(run)) updateRun(gw, id, { preview: message });
 }
 
 export function removePreview(gw: Gateway, run: Run) {
   const place = placeFor(gw, run);
-  // The removal waits its turn, so that the words stay in the chat until the answer is there.
-  if (run.preview) orderInTurn(gw, place, removal(place, run.preview));
+  // The removal is sent after the answer, so that the preview's text stays in the chat until the answer is there.
+  if (run.preview) orderInSequence(gw, place, removal(place, run.preview));
   afterCommit(gw, () => {
     latestProgress(gw).delete(run.id);
     sendSignal(gw, place.channel, { type: 'preview.end', run: run.id });

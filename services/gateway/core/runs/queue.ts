@@ -1,13 +1,13 @@
-// One run at a time in each workspace, and the rest in order.
+// Each workspace's queue. One run at a time is running, and the others wait in order.
 
 import { newId } from '../../../../shared/base/ids.ts';
 import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
-import { audit, measure } from '../../kernel/audit/audit.ts';
+import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { agentOf, agentSessionFor, infoOf } from '../conversations/agent.ts';
-import { notify, orderAside } from '../conversations/messages.ts';
+import { notify, orderOutOfSequence } from '../conversations/messages.ts';
 import { placeOf } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
 import { findSession, sessionById, touchSession } from '../conversations/store.ts';
@@ -22,9 +22,9 @@ import { runTexts } from './texts.ts';
 
 /** What a feature adds to a run as it starts. */
 interface StartExtras {
-  /** Goes before the prompt. */
+  /** Text to put before the prompt. */
   context?: string;
-  /** The id of the window under which the agent is not to ask at all. */
+  /** The id of the trust window that lets the agent run without asking at all. */
   bypass?: string;
   /** The sender has agreed that the agent may act without asking. */
   consented?: boolean;
@@ -33,8 +33,8 @@ interface StartExtras {
 declare module '../../kernel/context.ts' {
   interface Module {
     /**
-     * Whether the run at the head of its queue may start. A module that says otherwise calls `startNext` once it may.
-     * `wait-briefly` is for a fraction of a second, so the chat is not told that the task is queued.
+     * Whether the run at the head of its queue may start. A module that makes it wait must call `startNext` later.
+     * `wait-briefly` means a fraction of a second, so the chat is not told that the task is queued.
      */
     startGate?(gw: Gateway, run: Run): 'go' | 'wait' | 'wait-briefly';
     /** Called once every gate has said go. */
@@ -46,7 +46,7 @@ const MAX_WAITING = 100;
 
 interface NewRun extends Pick<Run, 'sender' | 'origin'>, Partial<Pick<Run, 'message' | 'sentAt'>> {
   task: Task;
-  /** Goes ahead of the others that wait. */
+  /** Puts the run ahead of the other waiting runs. */
   urgent?: boolean;
 }
 
@@ -64,9 +64,9 @@ export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewR
     task,
   );
   const subject = { actor: actorOf(session.channel, fields.sender), session: session.id, run: id };
-  audit(gw, 'run.queued', subject, { workspace, origin: fields.origin, ...measure(task.prompt) });
+  audit(gw, 'run.queued', subject, { workspace, origin: fields.origin, ...lengthAndHash(task.prompt) });
   touchSession(gw, session.id);
-  if (attachments.length) orderAside(gw, place, { type: 'fetch', attachments }, { run: id });
+  if (attachments.length) orderOutOfSequence(gw, place, { type: 'fetch', attachments }, { run: id });
 
   if (startNext(gw, workspace) === id) return;
   const open = openRunsIn(gw, workspace).filter((run) => !run.held);
@@ -104,7 +104,7 @@ function start(gw: Gateway, run: Run) {
   showState(gw, session.id);
 }
 
-/** Returns the id of the run that has started or is about to, if any. */
+/** Starts the workspace's next run if it can. Returns the id of the run that started or is about to start. */
 export function startNext(gw: Gateway, workspace: string) {
   const [run] = openRunsIn(gw, workspace);
   if (run?.state !== 'queued' || run.held || !runnerTakesRuns(gw)) return undefined;

@@ -1,4 +1,4 @@
-// What the runner reports about a turn, and what the chat is told of it.
+// Handles the runner's facts about a turn, and tells the chat.
 
 import type { EndState } from '../../../../shared/schema/rows.ts';
 import { RUNNER } from '../../../../shared/wire/frames.ts';
@@ -19,7 +19,7 @@ import type { Run } from './store.ts';
 import { autoAllowedIn, findRun, lastStartedRunOf, runningRuns, setRunState, updateRun } from './store.ts';
 import { runTexts } from './texts.ts';
 
-/** An agent reports what its session has cost so far, and may start again from zero when it restarts. */
+/** Stores the run's own cost. An agent reports its session's running total, which may reset when the agent restarts. */
 function recordCost(gw: Gateway, run: Run, session: Session, info: SessionInfo) {
   const total = info.usage?.cost;
   if (!total) return;
@@ -30,13 +30,16 @@ function recordCost(gw: Gateway, run: Run, session: Session, info: SessionInfo) 
   });
 }
 
-/** An agent changes its own mode, as when its plan is approved. A mode that the user picked during the run still stands. */
+/** Stores a mode that the agent switched to, as after a plan is approved, unless the user picked one during the run. */
 function followAgentsMode(gw: Gateway, run: Run, session: Session, { mode }: SessionInfo) {
   if (mode?.current && session.mode === run.mode && agentOf(gw, session) === run.agent)
     updateSession(gw, session.id, { mode: mode.current });
 }
 
-/** A turn that finished before it could be cancelled is done. One that was paused stays so, since its request got no answer. */
+/**
+ * A turn that finished before it could be cancelled counts as done. A paused run stays paused, since its card got no
+ * answer.
+ */
 function endStateOf(run: Run, { outcome }: RequestOf<'run.ended'>): EndState {
   if (outcome === 'done' && run.stopping !== 'parked') return 'done';
   return run.stopping ?? outcome;
@@ -48,7 +51,8 @@ function tellOutcome(gw: Gateway, run: Run, state: EndState, { answer, files, pr
   const autoAllowed = autoAllowedIn(run);
   if (answer.text.trim() || files?.length)
     send(gw, place, { ...answer, files, kind: state === 'done' ? 'answer' : 'notice' }, { run: run.id });
-  else if (state === 'done' && run.origin !== 'agent') send(gw, place, { kind: 'answer', text: texts.doneInSilence });
+  else if (state === 'done' && run.origin !== 'agent')
+    send(gw, place, { kind: 'answer', text: texts.doneWithoutAnswer });
   if (autoAllowed.length) notify(gw, place, texts.autoAllowed(autoAllowed));
 
   // A paused run's card already offers Resume.
@@ -73,12 +77,15 @@ export function finishRun(gw: Gateway, report: RequestOf<'run.ended'>) {
   endRun(gw, run, state, { report });
 }
 
-/** For a run that the runner will never report on. */
+/** Finishes a run for which the runner will never send `run.ended`. */
 export function finishUnreported(gw: Gateway, run: string, outcome: 'cancelled' | 'interrupted', problem?: string) {
   finishRun(gw, { type: 'run.ended', run, outcome, answer: { text: '' }, problem });
 }
 
-/** A run that the last runner may have begun is never begun again unless a person asks. */
+/**
+ * Queues a run again only if its `start` never reached the old runner. Other running runs are interrupted, and offer
+ * Retry.
+ */
 export function recoverFromRunnerRestart(gw: Gateway) {
   for (const order of dropOrdersForEarlierBoots(gw, RUNNER))
     if (order.type === 'start' && findLiveRun(gw, order.run)) setRunState(gw, order.run, 'queued');

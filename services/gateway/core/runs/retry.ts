@@ -1,4 +1,4 @@
-// Retry and Resume: a new run that continues the session. Either works once, and allows nothing by itself.
+// Retry and Resume each queue a new run in the same session. A run can be retried once, and its agent must ask again.
 
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -9,7 +9,7 @@ import { offer } from '../choices/offer.ts';
 import { openChoicesOfRun } from '../choices/store.ts';
 import { placeFor } from '../conversations/sessions.ts';
 import { sessionById } from '../conversations/store.ts';
-import { RETRY_MS, stopRun } from './end.ts';
+import { RETRIABLE_FOR_MS, stopRun } from './end.ts';
 import { enqueue } from './queue.ts';
 import type { Run } from './store.ts';
 import { findRun, forgetTask, holdFollowUps, releaseFollowUps, taskOf } from './store.ts';
@@ -27,7 +27,7 @@ export function retry(gw: Gateway, run: Run | undefined) {
   if (run.startedAt) task.preface = run.stopping === 'parked' ? AFTER_PAUSE : AFTER_INTERRUPTION;
   forgetTask(gw, run.id);
   for (const choice of openChoicesOfRun(gw, run.id)) withdraw(gw, choice, runTexts[gw.language].retrying);
-  // It goes ahead of the follow-ups that have waited for it.
+  // The retry goes ahead of the follow-ups that were held for it.
   const urgent = releaseFollowUps(gw, run.session) > 0;
   enqueue(gw, sessionById(gw, run.session), { task, sender: run.sender, origin: run.origin, urgent });
   return true;
@@ -55,7 +55,7 @@ function offerToContinue(
     run: run.id,
     options: [{ value: 'retry', label }],
     payload: null,
-    openFor: RETRY_MS,
+    openFor: RETRIABLE_FOR_MS,
   });
 }
 

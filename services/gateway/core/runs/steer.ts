@@ -1,8 +1,8 @@
-// Words for a running turn. Where the agent cannot take them mid-turn, they go first in the queue.
+// Sends more text to a running turn. If the agent cannot take it mid-turn, it is queued as an urgent task.
 
 import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
-import { audit, measure } from '../../kernel/audit/audit.ts';
+import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { Job } from '../../kernel/outbox/store.ts';
@@ -17,8 +17,8 @@ import { runTexts } from './texts.ts';
 
 export function steer(gw: Gateway, run: Run, text: string): undefined {
   const actor = actorOf(sessionById(gw, run.session).channel, run.sender);
-  audit(gw, 'run.steered', { ...subjectOf(run), actor }, measure(text));
-  // A restarted runner does not know the run and says so, which puts the words in the queue.
+  audit(gw, 'run.steered', { ...subjectOf(run), actor }, lengthAndHash(text));
+  // If the runner restarts, it fails this order, and `onSteered` queues the text instead.
   orderAnyRunner(gw, { type: 'steer', run: run.id, text });
 }
 

@@ -9,7 +9,7 @@ import type { Run } from './store.ts';
 import { findRun } from './store.ts';
 import { runTexts } from './texts.ts';
 
-/** It is signed for no person: like `/stop`, it is for anyone who is served in the run's chat. */
+/** The button is signed for no particular person: like `/stop`, anyone served in the run's chat may use it. */
 function signedFor(run: Run, channel: string, chat: string): Signed {
   return { id: run.id, kind: 'stop', channel, chat, session: run.session, principal: '', digest: '' };
 }

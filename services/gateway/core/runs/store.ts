@@ -18,9 +18,9 @@ export const Task = z.object({
   prompt: z.string(),
   /** Tells the agent why it sees the task again. */
   preface: z.string().optional(),
-  /** Still to be downloaded. */
+  /** The attachments that are still to be downloaded. */
   attachments: z.array(Attachment).optional(),
-  /** Downloaded, and still to be transcribed. */
+  /** The voice notes that are downloaded, and still to be transcribed. */
   recordings: z.array(SpoolFile).optional(),
   transcripts: z.array(z.string()).optional(),
   files: z.array(SpoolFile).optional(),
@@ -33,7 +33,7 @@ const SealedTask = sealedAs(Task);
 export const NEXT_STATES: Partial<Record<RunState, RunState[]>> = {
   preparing: ['queued', 'failed', 'cancelled'],
   queued: ['running', 'cancelled'],
-  // Back to `queued` only if its start certainly never reached a runner.
+  // A run goes back to `queued` only if its `start` order certainly never reached a runner.
   running: ['queued', 'done', 'failed', 'cancelled', 'interrupted', 'parked'],
 };
 
@@ -75,11 +75,11 @@ export function forgetTasksOf(gw: Gateway, session: string) {
 export const keptTasks = (gw: Gateway) =>
   sqlOf(gw).from('runs').all`WHERE task IS NOT NULL`.flatMap(({ task }) => task ?? []);
 
-/** Those running, then those waiting in the order in which they will start. */
+/** The workspace's unfinished runs: the running ones first, then the others in the order in which they will start. */
 export const openRunsIn = (gw: Gateway, workspace: string) =>
   sqlOf(gw).from('runs').all`WHERE workspace = ${workspace} AND endedAt IS NULL`.sort(byQueueOrder);
 
-/** Those of the session used last come first. */
+/** The chat's unfinished runs, with those of the most recently used session first. */
 export const openRunsFrom = (gw: Gateway, { channel, chat }: Place) =>
   sqlOf(gw).from('runs').all`INDEXED BY runs_open CROSS JOIN sessions ON sessions.id = session
     WHERE endedAt IS NULL AND channel = ${channel} AND chat = ${chat.id} ORDER BY usedAt DESC`;
@@ -111,12 +111,12 @@ export const runOfMessage = (gw: Gateway, { channel, chat, sender, message }: In
 export const isAwaiting = (gw: Gateway, id: string) =>
   sqlOf(gw).from('runStates').get`WHERE id = ${id}`?.state === 'awaiting';
 
-/** Follow-ups were written for finished work, so they must not run on what a paused task left half done. Returns how many. */
+/** Holds the session's waiting runs, so that none runs on a paused task's half-done work. Returns how many it held. */
 export const holdFollowUps = (gw: Gateway, session: string) =>
   sqlOf(gw)
     .run`UPDATE runs INDEXED BY runs_open SET held = 1 WHERE endedAt IS NULL AND session = ${session} AND state != 'running'`;
 
-/** Returns how many were held. The caller starts the queue. */
+/** Releases the session's held runs, and returns how many there were. The caller must then start the queue. */
 export const releaseFollowUps = (gw: Gateway, session: string) =>
   sqlOf(gw).run`UPDATE runs INDEXED BY runs_open SET held = 0 WHERE endedAt IS NULL AND session = ${session} AND held`;
 

@@ -6,7 +6,7 @@ import { addressingOf, askAboutName } from '../addressing/at-name.ts';
 import { askForWorkspace, describePick } from '../addressing/which-workspace.ts';
 import { pickWorkspace } from '../conversations/chats.ts';
 import type { Incoming } from '../conversations/incoming.ts';
-import { attachmentsOf, authorOf, hasMoreThanText, holdsForward, promptFrom } from '../conversations/incoming.ts';
+import { attachmentsOf, authorOf, hasForward, hasMoreThanText, promptFrom } from '../conversations/incoming.ts';
 import { notify } from '../conversations/messages.ts';
 import { openSession, sessionToContinue, workspaceAt } from '../conversations/routing.ts';
 import { openSessionsOf, titleFrom, titleIfUntitled } from '../conversations/sessions.ts';
@@ -19,18 +19,18 @@ import { runTexts } from './texts.ts';
 /** A forward and its comment are sent within this time of each other. Platforms count in whole seconds. */
 const FORWARD_AND_COMMENT_MS = 2000;
 
-/** A forward and its comment that arrive apart still belong together. This is the session that has the first of them. */
-export function sessionOfCompanion(gw: Gateway, message: Incoming) {
+/** If a forward and its comment arrive separately, finds the session that the first of the two went to. */
+export function sessionOfForwardPair(gw: Gateway, message: Incoming) {
   const [latest] = openSessionsOf(gw, message, 1);
   if (!latest || (message.thread && !message.newThread && message.thread !== latest.thread)) return undefined;
   const run = newestRunOf(gw, latest.id);
   if (!run?.sentAt || run.sender !== message.sender.id) return undefined;
   const sentTogether = Math.abs(message.sentAt - run.sentAt) <= FORWARD_AND_COMMENT_MS;
-  return sentTogether && (run.origin === 'forward' || holdsForward(message)) ? latest : undefined;
+  return sentTogether && (run.origin === 'forward' || hasForward(message)) ? latest : undefined;
 }
 
 function sessionForTask(gw: Gateway, message: Incoming, workspace: string, title: string) {
-  const session = sessionToContinue(gw, message, workspace) ?? sessionOfCompanion(gw, message);
+  const session = sessionToContinue(gw, message, workspace) ?? sessionOfForwardPair(gw, message);
   if (session?.workspace !== workspace) return openSession(gw, message, { workspace, title, hasTask: true });
   titleIfUntitled(gw, session, title);
   return session;
@@ -63,7 +63,7 @@ export function submitTask(
   enqueue(gw, session, {
     task: { prompt: promptFrom(message, rest), attachments },
     sender: message.sender.id,
-    origin: holdsForward(message) ? 'forward' : 'typed',
+    origin: hasForward(message) ? 'forward' : 'typed',
     message: message.joined ? undefined : message.message,
     sentAt: message.sentAt,
   });

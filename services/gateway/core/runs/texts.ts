@@ -1,6 +1,6 @@
-import { code, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
 import { duration, money, plural } from '../../../../shared/base/amounts.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { code, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
 
 type Unfinished = 'failed' | 'cancelled' | 'interrupted';
 
@@ -23,7 +23,7 @@ export const runTexts = catalogue(
     runnerAway: '🕓 Queued. It starts as soon as the agent runner is up; `caraka status` shows its state.',
     runnerDied: 'The agent runner restarted while this task was running. Part of the work may have been done.',
     freshStart: 'The agent no longer has this conversation, so it starts afresh, without what was said before.',
-    doneInSilence: '✅ Done. The agent had nothing to add.',
+    doneWithoutAnswer: '✅ Done. The agent had nothing to add.',
     stopButton: 'Stop',
     stopping: 'Stopping the task.',
     alreadyEnded: 'That task has already ended.',
@@ -64,7 +64,7 @@ export const runTexts = catalogue(
     runnerAway: '🕓 Masuk antrean. Tugas mulai begitu agent runner aktif; `caraka status` menunjukkan keadaannya.',
     runnerDied: 'Agent runner dimulai ulang saat tugas ini berjalan. Sebagian pekerjaan mungkin sudah dilakukan.',
     freshStart: 'Agen tidak lagi menyimpan percakapan ini, jadi ia mulai dari awal, tanpa isi sebelumnya.',
-    doneInSilence: '✅ Selesai. Agen tidak menambahkan apa pun.',
+    doneWithoutAnswer: '✅ Selesai. Agen tidak menambahkan apa pun.',
     stopButton: 'Hentikan',
     stopping: 'Menghentikan tugas.',
     alreadyEnded: 'Tugas itu sudah berakhir.',

@@ -8,12 +8,12 @@ import { saveBinding, slugsBoundTo } from './store.ts';
 
 declare module '../../kernel/context.ts' {
   interface Module {
-    /** The room's workspaces have changed. What it has under way in any other must end. */
+    /** The room's workspaces have changed. Modules must end the room's work in any workspace that it has lost. */
     onRoomRebound?(gw: Gateway, room: Place, actor: string): void;
   }
 }
 
-/** A phone capitalises as it pleases, so case does not count. */
+/** Phone keyboards add capitals, so names are compared without case. */
 const isNamed = (name: string | null | undefined) => (workspace: Workspace) =>
   workspace.slug.toLowerCase() === name?.toLowerCase();
 
@@ -31,7 +31,7 @@ export const slugsOf = (workspaces: Workspace[]) => workspaces.map(({ slug }) =>
 export const slugNamed = (gw: Gateway, place: Place, name: string) =>
   workspacesOf(gw, place).find(isNamed(name.replace(/^@/, '')))?.slug;
 
-/** `workspace` may be a fork's key. */
+/** Whether the chat may use the workspace. `workspace` may also be a fork's key. */
 export const mayUse = (gw: Gateway, place: Place, workspace: string) =>
   !place.chat.room || slugsOf(workspacesOf(gw, place)).includes(mainWorkspaceOf(workspace));
 

@@ -1,15 +1,15 @@
 // How a permission request looks in the chat.
 
+import type { Language } from '../../../../shared/base/catalogue.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { code, fence, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
-import type { Language } from '../../../../shared/base/catalogue.ts';
 import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { approvalTexts } from './texts.ts';
 
 const FENCE_LANGUAGES = { command: 'sh', diff: 'diff', other: '' };
 
-/** One line by which a person would know the request again. */
+/** A one-line name for the request: its command, or else its title. */
 export const nameOfRequest = ({ form, title, body }: PermissionRequest, most: number) =>
   shorten(form === 'command' ? body.text : title, most);
 

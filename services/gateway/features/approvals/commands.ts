@@ -1,4 +1,4 @@
-// /yolo, /lock and /grants, and their twins at the terminal.
+// /yolo, /lock and /grants, and the terminal's `caraka trust` and `caraka lock`.
 
 import * as z from 'zod/v4';
 import { parseMinutes } from '../../../../shared/base/duration.ts';
@@ -64,22 +64,26 @@ export const yoloCommand: Command = {
   }),
 };
 
-/** A chat sees its own, and the operator's direct chat those from the terminal too. */
+/** The windows and grants opened in this chat. The operator's direct chat also gets those opened from the terminal. */
 const trustsAt = (gw: Gateway, place: Place) =>
   allTrusts(gw).filter((trust) => (trust.channel ? wasOpenedIn(trust, place) : isOperatorsChat(gw, place)));
 
 const consentsAt = (gw: Gateway, { channel, chat }: Place) =>
-  consentsWithSessions(gw).filter((consent) => consent.in.channel === channel && consent.in.chat === chat.id);
+  consentsWithSessions(gw).filter(
+    (consent) => consent.inSession.channel === channel && consent.inSession.chat === chat.id,
+  );
 
-const isInOpenSession = (consent: ConsentInSession) => areConsentsInForce(consent.in);
+const isInOpenSession = (consent: ConsentInSession) => areConsentsInForce(consent.inSession);
 
-/** One line for each thing that lets work through in this chat without a card. */
+/** Lists this chat's windows, grants and consents, one on each line. */
 export function describeTrust(gw: Gateway, place: Place) {
   const texts = approvalTexts[gw.language];
   const consents = consentsAt(gw, place).filter(isInOpenSession);
   return lines(
     ...trustsAt(gw, place).map((trust) => texts.trustEntry({ ...trust, leftMs: trust.expiresAt - Date.now() })),
-    ...new Set(consents.map((consent) => texts.consentEntry(consent.agent, mainWorkspaceOf(consent.in.workspace)))),
+    ...new Set(
+      consents.map((consent) => texts.consentEntry(consent.agent, mainWorkspaceOf(consent.inSession.workspace))),
+    ),
   );
 }
 
@@ -92,7 +96,7 @@ export const grantsCommand: Command = {
   run: (gw, message) => describeTrust(gw, message) || approvalTexts[gw.language].nothingOpen,
 };
 
-/** Returns what to tell whoever locked them. */
+/** Ends these windows, grants and consents. Returns the reply for the person who ended them. */
 function lock(gw: Gateway, trusts: Trust[], consents: ConsentInSession[], actor: string) {
   for (const trust of trusts) closeTrust(gw, trust, 'locked', actor);
   endConsents(gw, consents, actor);
@@ -133,6 +137,6 @@ export function lockFromTerminal(gw: Gateway, { workspace: slug }: RequestOf<'lo
   const only = findWorkspace(gw, slug)?.slug;
   if (slug && !only) return refuseUnknownWorkspace(gw, slug);
   const isMeant = ({ workspace }: { workspace: string }) => !only || mainWorkspaceOf(workspace) === only;
-  const consents = consentsWithSessions(gw).filter((consent) => isMeant(consent.in));
+  const consents = consentsWithSessions(gw).filter((consent) => isMeant(consent.inSession));
   return { text: lock(gw, allTrusts(gw).filter(isMeant), consents, 'terminal') };
 }

@@ -34,7 +34,7 @@ import { askSender } from './waiting.ts';
 export const hasConsent = (gw: Gateway, run: Run, agent: string) =>
   isConsentGiven(gw, { session: run.session, sender: run.sender, agent }) && !isRunReadOnly(gw, run);
 
-/** Without consent the agent never saw the task, nor anything that went with it. */
+/** Records that the agent never received the task or its context, because consent was not given. */
 function markNeverStarted(gw: Gateway, run: Run) {
   updateRun(gw, run.id, { startedAt: null });
   loseAgentContext(gw, run.session);
@@ -69,7 +69,7 @@ export const consentChoice = choiceKind({
     if (value === 'mended') {
       clearTripped(gw, workspace, agent);
       audit(gw, 'agent.cleared', subject, { workspace, agent });
-      return pauseUnstarted(gw, run, choice, texts.mended);
+      return pauseUnstarted(gw, run, choice, texts.markedFixed);
     }
     if (value !== 'run') {
       cancelUnstarted(gw, run);
@@ -101,7 +101,7 @@ export function askConsent(gw: Gateway, { run: runId, id, digest, name, reason }
     { value: 'reject', label: texts.rejectButton, style: 'danger' },
   ];
   if (reason.why === 'tripped' && isOperator(gw, place.channel, run.sender))
-    options.push({ value: 'mended', label: texts.mendedButton });
+    options.push({ value: 'mended', label: texts.fixedButton });
   askSender(gw, run, consentChoice, {
     text: paragraphs(`${CARD_MARK} ${summary}`, presetTexts[gw.language].consentReason(reason), texts.whatConsentMeans),
     summary,
@@ -112,22 +112,24 @@ export function askConsent(gw: Gateway, { run: runId, id, digest, name, reason }
   });
 }
 
-/** The runner has ended the agent already, and the run's end tells the chat. From now on it needs consent anew. */
+/** Records that an agent acted without approval, so that it needs consent again. The runner has already stopped it. */
 export function onTripped(gw: Gateway, { run: id, name }: RequestOf<'run.tripped'>) {
   const run = findRun(gw, id);
   if (!run?.agent) return;
   const { workspace, agent } = run;
   markTripped(gw, workspace, agent);
   for (const consent of consentsWithSessions(gw))
-    if (consent.agent === agent && consent.in.workspace === workspace) deleteConsent(gw, consent);
+    if (consent.agent === agent && consent.inSession.workspace === workspace) deleteConsent(gw, consent);
   audit(gw, 'run.unasked', subjectOf(run), { name, workspace, agent });
 }
 
 export const consentsWithSessions = (gw: Gateway) =>
-  allConsents(gw).map((consent) => ({ ...consent, in: sessionById(gw, consent.session) }));
+  allConsents(gw).map((consent) => ({ ...consent, inSession: sessionById(gw, consent.session) }));
 export type ConsentInSession = ReturnType<typeof consentsWithSessions>[number];
 
-/** An agent that does not ask may be at work, or have left work running, so it is ended too. */
+/**
+ * Revokes consents, and ends their agents too: an agent that does not ask may be working, or have left work running.
+ */
 export function endConsents(gw: Gateway, consents: ConsentInSession[], actor: string) {
   for (const consent of consents) {
     deleteConsent(gw, consent);
@@ -135,12 +137,12 @@ export function endConsents(gw: Gateway, consents: ConsentInSession[], actor: st
       gw,
       'consent.ended',
       { actor, session: consent.session },
-      { workspace: consent.in.workspace, agent: consent.agent },
+      { workspace: consent.inSession.workspace, agent: consent.agent },
     );
   }
   const reliesOnConsent = (run: Run) =>
     consents.some(({ session, agent }) => session === run.session && agent === run.agent);
-  for (const workspace of new Set(consents.map((consent) => consent.in.workspace))) {
+  for (const workspace of new Set(consents.map((consent) => consent.inSession.workspace))) {
     const running = openRunsIn(gw, workspace).filter(isRunning);
     if (!running.length || running.some(reliesOnConsent)) orderRunner(gw, { type: 'agent.end', workspace });
   }

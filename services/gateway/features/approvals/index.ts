@@ -1,4 +1,5 @@
-// Approvals: what an agent asks of a person, and the windows, grants and consents that answer ahead of time.
+// Approvals: an agent's permission requests and questions, and the windows, grants and consents that allow work in
+// advance.
 
 import { abandonRun } from '../../core/runs/end.ts';
 import { mayUse } from '../../core/workspaces/workspaces.ts';

@@ -30,7 +30,7 @@ import { approvalTexts } from './texts.ts';
 import { MAX_MINUTES, openTrust } from './trust.ts';
 import { askSender, hasTooManyUndecided, pauseOnExpiry } from './waiting.ts';
 
-/** What a card keeps of the request. */
+/** The parts of a permission request that are stored with its card. */
 const OpenRequest = z.object({ id: z.string(), digest: z.string(), name: z.string(), scope: z.string().optional() });
 type OpenRequest = z.infer<typeof OpenRequest>;
 

@@ -1,16 +1,17 @@
-// The only source of an allow that nobody tapped. Pure: it reads no clock, config or database.
+// The only code that allows a request without a tap. It is pure: it reads no clock, config or database.
+
 import { isTrustInForce } from '../../../../shared/schema/trust.ts';
 import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
 import type { Trust } from './store.ts';
 
-/** Where a run came from, and what is open at this moment. */
+/** Where a run came from, and the windows and grants that are open now. */
 export interface Situation {
   workspace: string;
   session: string;
   channel: string;
   chat: string;
   sender: string;
-  /** Its sender typed the task, as opposed to forwarding or scheduling it. */
+  /** Whether the sender typed the task, as opposed to forwarding or scheduling it. */
   typed: boolean;
   inOperatorsOwnChat: boolean;
   readOnly: boolean;
@@ -44,5 +45,5 @@ export function judge(request: Pick<PermissionRequest, 'risk' | 'scope'>, situat
   return trust ? { action: 'allow', trust } : { action: 'ask' };
 }
 
-/** The window under which the agent is not to ask at all. */
+/** The open window, if any, that lets the agent run without asking at all. */
 export const bypassFor = (situation: Situation) => trustsCovering(situation).find((trust) => trust.bypass);

@@ -20,14 +20,14 @@ import { askSender, hasTooManyUndecided, pauseOnExpiry } from './waiting.ts';
 /** Leaves space on a card for Done and Skip. */
 const MAX_BUTTONS = MAX_OPTIONS - 2;
 
-const Interview = z.object({
+const QuestionProgress = z.object({
   id: z.string(),
   questions: z.array(Question),
   answers: z.array(Answer),
   /** Indexes of the options picked so far for the present question. */
   picked: z.array(z.number()),
 });
-type Interview = z.infer<typeof Interview>;
+type QuestionProgress = z.infer<typeof QuestionProgress>;
 
 function buttonsFor(gw: Gateway, question: Question, picked: number[]) {
   const texts = approvalTexts[gw.language];
@@ -41,8 +41,8 @@ function buttonsFor(gw: Gateway, question: Question, picked: number[]) {
 }
 
 /** Asks the next question, or gives the agent its answers if there is none. */
-function askNext(gw: Gateway, run: Run, interview: Interview, replaces?: Card): undefined {
-  const { id, questions, answers, picked } = interview;
+function askNext(gw: Gateway, run: Run, progress: QuestionProgress, replaces?: Card): undefined {
+  const { id, questions, answers, picked } = progress;
   const question = questions[answers.length];
   if (!question) {
     orderRunner(gw, { type: 'answer', id, answers });
@@ -50,11 +50,11 @@ function askNext(gw: Gateway, run: Run, interview: Interview, replaces?: Card): 
   }
   const { options, multiple } = question;
   const count = questions.length > 1 ? ` (${answers.length + 1}/${questions.length})` : '';
-  const buttonsSayAll = options.length <= MAX_BUTTONS && !options.some((option) => option.description);
+  const buttonsAreEnough = options.length <= MAX_BUTTONS && !options.some((option) => option.description);
   const [opening = '', ...more] = question.text.trim().split('\n');
   const text = paragraphs(
     lines(md`❓ **${opening}**` + count, ...more.map(literal)),
-    !buttonsSayAll &&
+    !buttonsAreEnough &&
       lines(
         ...options.map(({ label, description }) => (description ? md`- ${label}: ${description}` : md`- ${label}`)),
       ),
@@ -64,32 +64,32 @@ function askNext(gw: Gateway, run: Run, interview: Interview, replaces?: Card): 
     text,
     summary: `❓ ${literal(shorten(question.text, 200))}`,
     options: buttonsFor(gw, question, picked),
-    payload: interview,
+    payload: progress,
     request: id,
     replaces,
   });
 }
 
-export const questionChoice: ChoiceKind<Interview> = {
+export const questionChoice: ChoiceKind<QuestionProgress> = {
   name: 'question',
-  payload: sealedAs(Interview),
+  payload: sealedAs(QuestionProgress),
   takesText: true,
   expire: pauseOnExpiry,
   decide(gw, choice, { by, value, typed }) {
-    const interview = choice.payload;
-    const question = interview.questions[interview.answers.length];
+    const progress = choice.payload;
+    const question = progress.questions[progress.answers.length];
     const run = findLiveRun(gw, choice.run);
     if (!run || !question) return runTexts[gw.language].runEnded;
 
     const tapped = Number(value);
-    let picked = value === 'skip' ? [] : interview.picked;
+    let picked = value === 'skip' ? [] : progress.picked;
     if (Number.isInteger(tapped)) {
       picked = picked.includes(tapped) ? picked.filter((index) => index !== tapped) : [...picked, tapped];
-      if (question.multiple) return askNext(gw, run, { ...interview, picked }, choice);
+      if (question.multiple) return askNext(gw, run, { ...progress, picked }, choice);
     }
     const chosen = question.options.filter((_, index) => picked.includes(index));
     const answer = { picked: chosen.map((option) => option.value), typed };
-    askNext(gw, run, { ...interview, picked: [], answers: [...interview.answers, answer] });
+    askNext(gw, run, { ...progress, picked: [], answers: [...progress.answers, answer] });
     const said = [...chosen.map((option) => option.label), ...(typed ? [shorten(typed, 200)] : [])];
     return approvalTexts[gw.language].answered(by.name, said);
   },

@@ -46,12 +46,10 @@ export const approvalTexts = catalogue(
     tooMany: (name: string) => md`🚫 Refused, because five cards are already waiting: ${code(name)}`,
     doneButton: 'Done',
     skipButton: 'Skip',
-    howToReply: (options: boolean, multiple: boolean): string =>
-      multiple
-        ? 'Pick any, then Done, or type your own answer.'
-        : options
-          ? 'Pick one, or type your own answer.'
-          : 'Type your answer.',
+    howToReply: (options: boolean, multiple: boolean): string => {
+      if (multiple) return 'Pick any, then Done, or type your own answer.';
+      return options ? 'Pick one, or type your own answer.' : 'Type your answer.';
+    },
     answered: (who: string, parts: string[]) =>
       parts.length ? md`✅ ${who}: ${parts.join(', ')}` : md`Skipped by ${who}`,
     offerWindow: (workspace: string, minutes: number) =>
@@ -88,11 +86,11 @@ export const approvalTexts = catalogue(
     consent: (agent: string, workspace: string) => md`**${agent} can act without approval in ${workspace}**`,
     whatConsentMeans:
       'If you run it, it may change files and run commands with no card, for all your tasks in this session.',
-    mendedButton: 'I have fixed it',
+    fixedButton: 'I have fixed it',
     consented: (name: string) => md`✅ ${name} let it run in this session.`,
     declined: (name: string) => md`🚫 ${name} rejected it. Nothing was run.`,
     unanswered: '⏸ No answer came, so nothing was run. Resume asks again.',
-    mended: 'It is expected to ask again, and is stopped if it does not.',
+    markedFixed: 'It is expected to ask again, and is stopped if it does not.',
     noConsentInReadOnly: (agent: string) =>
       md`🚫 ${agent} can act without approval, so it does not run in a read-only chat.`,
   },
@@ -126,12 +124,10 @@ export const approvalTexts = catalogue(
     tooMany: (name) => md`🚫 Ditolak, karena sudah ada lima kartu yang menunggu: ${code(name)}`,
     doneButton: 'Selesai',
     skipButton: 'Lewati',
-    howToReply: (options, multiple) =>
-      multiple
-        ? 'Pilih yang sesuai lalu Selesai, atau ketik jawaban sendiri.'
-        : options
-          ? 'Pilih satu, atau ketik jawaban sendiri.'
-          : 'Ketik jawaban Anda.',
+    howToReply: (options, multiple) => {
+      if (multiple) return 'Pilih yang sesuai lalu Selesai, atau ketik jawaban sendiri.';
+      return options ? 'Pilih satu, atau ketik jawaban sendiri.' : 'Ketik jawaban Anda.';
+    },
     answered: (who, parts) => (parts.length ? md`✅ ${who}: ${parts.join(', ')}` : md`Dilewati oleh ${who}`),
     offerWindow: (workspace, minutes) =>
       paragraphs(
@@ -165,11 +161,11 @@ export const approvalTexts = catalogue(
     consent: (agent, workspace) => md`**${agent} bisa bertindak tanpa persetujuan di ${workspace}**`,
     whatConsentMeans:
       'Jika dijalankan, ia bisa mengubah berkas dan menjalankan perintah tanpa kartu, untuk semua tugas Anda di sesi ini.',
-    mendedButton: 'Sudah saya perbaiki',
+    fixedButton: 'Sudah saya perbaiki',
     consented: (name) => md`✅ ${name} mengizinkannya berjalan di sesi ini.`,
     declined: (name) => md`🚫 ${name} menolaknya. Tidak ada yang dijalankan.`,
     unanswered: '⏸ Tidak ada jawaban, jadi tidak ada yang dijalankan. Lanjutkan untuk ditanya lagi.',
-    mended: 'Ia diharapkan meminta izin lagi, dan akan dihentikan jika tidak.',
+    markedFixed: 'Ia diharapkan meminta izin lagi, dan akan dihentikan jika tidak.',
     noConsentInReadOnly: (agent) =>
       md`🚫 ${agent} bisa bertindak tanpa persetujuan, jadi tidak dijalankan di chat hanya-baca.`,
   },

@@ -9,7 +9,7 @@ import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
-import { placeIn } from '../../kernel/outbox/place.ts';
+import { placeOfRow } from '../../kernel/outbox/place.ts';
 import { MINUTE } from '../../kernel/time.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
@@ -22,7 +22,7 @@ export const MAX_MINUTES = 60;
 interface NewTrust {
   workspace: string;
   minutes: number;
-  /** Absent for one that is opened from the terminal. */
+  /** Who opened it and where. Absent for a window that is opened from the terminal. */
   opener?: { place: Place; sender: string };
   grant?: { session: string; scope: string; label: string };
   bypass?: boolean;
@@ -54,7 +54,7 @@ export function closeTrust(gw: Gateway, trust: Trust, why: 'locked' | 'expired' 
   for (const each of bypassed) orderRunner(gw, { type: 'agent.end', workspace: each });
   const isWindow = kindOfTrust(trust) === 'window';
   if (channel && chat && isWindow && why !== 'locked')
-    notify(gw, placeIn({ ...trust, channel, chat }), approvalTexts[gw.language].windowClosed(workspace, why));
+    notify(gw, placeOfRow({ ...trust, channel, chat }), approvalTexts[gw.language].windowClosed(workspace, why));
 }
 
 export const wasOpenedIn = (trust: Trust, { channel, chat }: Place) =>

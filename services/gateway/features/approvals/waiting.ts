@@ -1,4 +1,4 @@
-// What permission requests, questions and consent share: an agent waits for the card, and not for ever.
+// Shared by permission requests, questions and consent: cards that an agent waits for, with their reminder and expiry.
 
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
@@ -20,13 +20,13 @@ import { setTimer } from '../../kernel/timers/timers.ts';
 import { approvalTexts } from './texts.ts';
 
 const MAX_UNDECIDED = 5;
-/** The part of a card's lifetime after which its one reminder comes. */
+/** The fraction of a card's lifetime after which its one reminder is sent. */
 const REMIND_AFTER = 0.8;
 
 export const hasTooManyUndecided = (gw: Gateway, run: Run) =>
   openChoicesOfRun(gw, run.id).filter((choice) => choice.request).length >= MAX_UNDECIDED;
 
-/** Puts a card before the person who sent the task, and nobody else. Returns the choice's id. */
+/** Offers a card that only the task's sender can decide. Returns the choice's id. */
 export function askSender<Payload>(
   gw: Gateway,
   run: Run,
@@ -46,7 +46,7 @@ export function remind(gw: Gateway, id: string) {
   const choice = findChoice(gw, id);
   if (!choice?.run) return;
   const leftMs = choice.expiresAt - Date.now();
-  // Cards that came together get one reminder between them.
+  // Only the oldest open card sends a reminder, so that cards that came together get just one.
   const isOldestOpen = openChoicesOfRun(gw, choice.run)[0]?.id === id;
   if (leftMs > 0 && isOldestOpen)
     send(gw, placeOfChoice(choice), { kind: 'answer', text: approvalTexts[gw.language].reminder(leftMs) });

@@ -1,4 +1,4 @@
-// /resume brings one of the agent's own sessions from the desk into the chat.
+// /resume continues in the chat a session that was begun in the agent's own terminal.
 import * as z from 'zod/v4';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
@@ -13,7 +13,7 @@ import { notify, reasonOf } from '../../core/conversations/messages.ts';
 import { makesThreads, openSession, sessionToContinue } from '../../core/conversations/routing.ts';
 import { placeOf, titleFrom } from '../../core/conversations/sessions.ts';
 import type { Session } from '../../core/conversations/store.ts';
-import { sessionHolding, touchSession, updateSession } from '../../core/conversations/store.ts';
+import { sessionLinkedTo, touchSession, updateSession } from '../../core/conversations/store.ts';
 import { hasOpenRun } from '../../core/runs/lookup.ts';
 import { hasTripped } from '../../core/workspaces/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
@@ -27,12 +27,12 @@ const Listing = z.object({
   message: Incoming,
   workspace: z.string(),
   agent: z.string(),
-  /** By the agent's id for each session. */
+  /** The sessions' titles, keyed by the agent's id for each session. */
   titles: z.record(z.string(), z.string()),
 });
 
 const askForSessions = inWorkspace((gw, message, _argument, here) => {
-  // A fork has one session, and takes no other.
+  // A fork has exactly one session, so sessions are always resumed in the main workspace.
   const workspace = mainWorkspaceOf(here);
   const agent = agentOf(gw, sessionToContinue(gw, message, workspace) ?? { workspace });
   if (hasTripped(gw, workspace, agent)) return deskTexts[gw.language].mayNotAsk(agent);
@@ -66,18 +66,18 @@ export function offerSessions(gw: Gateway, result: ResultOf<'desk.list'>, { orde
   });
 }
 
-/** Whether the chat can go on in a session that it already has. Where there are threads, that session needs one. */
-const canGoOnIn = (gw: Gateway, session: Session, message: Incoming) =>
+/** Whether this chat can continue an existing session. In a chat with threads, the session must have a thread. */
+const canContinueIn = (gw: Gateway, session: Session, message: Incoming) =>
   session.channel === message.channel &&
   session.chat === message.chat.id &&
   !session.closedAt &&
   (Boolean(session.thread) || !makesThreads(gw, message));
 
-/** Takes the agent's session away from the one that had it, so that a room does not go on to hear what is said here. */
-function takeAwayFrom(gw: Gateway, holder: Session, message: Incoming) {
-  updateSession(gw, holder.id, { agentSession: null, agentSessionOf: null });
-  orderRunner(gw, { type: 'session.close', session: holder.id });
-  if (!holder.closedAt && holder.chat !== message.chat.id) notify(gw, placeOf(holder), deskTexts[gw.language].moved);
+/** Unlinks the agent's session from its earlier Caraka session, so that another chat cannot learn what is said here. */
+function unlinkAgentSession(gw: Gateway, linked: Session, message: Incoming) {
+  updateSession(gw, linked.id, { agentSession: null, agentSessionOf: null });
+  orderRunner(gw, { type: 'session.close', session: linked.id });
+  if (!linked.closedAt && linked.chat !== message.chat.id) notify(gw, placeOf(linked), deskTexts[gw.language].moved);
 }
 
 export const resumeChoice = choiceKind({
@@ -87,11 +87,11 @@ export const resumeChoice = choiceKind({
   decide(gw, { payload: { message, workspace, agent, titles } }, { actor, value: agentSession }) {
     const texts = deskTexts[gw.language];
     if (hasTripped(gw, workspace, agent)) return texts.mayNotAsk(agent);
-    const holder = sessionHolding(gw, workspace, agent, agentSession);
-    if (holder && hasOpenRun(gw, holder)) return texts.busy;
+    const linked = sessionLinkedTo(gw, workspace, agent, agentSession);
+    if (linked && hasOpenRun(gw, linked)) return texts.busy;
     const title = titles[agentSession] ?? '';
-    const kept = holder && canGoOnIn(gw, holder, message) ? holder : undefined;
-    if (holder && !kept) takeAwayFrom(gw, holder, message);
+    const kept = linked && canContinueIn(gw, linked, message) ? linked : undefined;
+    if (linked && !kept) unlinkAgentSession(gw, linked, message);
 
     const session = kept ?? openSession(gw, message, { workspace, title, hasTask: false });
     if (agentOf(gw, session) !== agent) updateSession(gw, session.id, { agent, model: null, mode: null });

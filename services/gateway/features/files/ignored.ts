@@ -15,7 +15,7 @@ import { Place } from '../../kernel/outbox/place.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { fileTexts } from './texts.ts';
 
-/** `place` is where it was asked for. */
+/** `place` is the chat that asked for the file. */
 const IgnoredFile = z.object({ workspace: z.string(), path: z.string(), place: Place });
 type IgnoredFile = z.infer<typeof IgnoredFile>;
 

@@ -29,7 +29,9 @@ export const mediaChoice = choiceKind({
   },
 });
 
-/** The lines with the label that the answer says itself. Code is an example, and a quotation is someone else's. */
+/**
+ * The answer's own `MEDIA:` lines. Those in code or in a quotation are skipped, as examples or someone else's words.
+ */
 function labelledLines(blocks: Block[]): string[] {
   return blocks.flatMap((block) => {
     if (block.type === 'list') return block.items.flatMap((item) => labelledLines(item.blocks));
@@ -47,7 +49,7 @@ function outlineOf(path: string) {
     const kept = readFileSync(path, 'utf8').match(/^.{0,16}(?:MEDIA|```|~~~).*/gm) ?? [];
     return kept.join('\n\n').slice(0, INLINE_CHARS);
   } catch {
-    // Delivering the answer reports a file that is gone.
+    // If the file is gone, the channel reports that when it delivers the answer.
     return undefined;
   }
 }

@@ -20,20 +20,22 @@ import type { Fork } from './store.ts';
 import { deleteFork } from './store.ts';
 import { forkTexts } from './texts.ts';
 
-/** Its conversation goes back to the main workspace, where no task that was meant for the fork may run. */
-export function endFork(gw: Gateway, fork: Fork, farewell: string) {
+/**
+ * Ends a fork and returns its chat to the main workspace. Its waiting tasks are dropped, since they must not run there.
+ */
+export function endFork(gw: Gateway, fork: Fork, closingText: string) {
   const texts = forkTexts[gw.language];
   const { key, workspace, session } = fork;
   const place = placeFor(gw, fork);
   const wasMade = fork.state !== 'opening';
-  notify(gw, place, paragraphs(farewell, wasMade && texts.recoverable(endedFilesOf(gw.home, key), endedRefOf(key))));
+  notify(gw, place, paragraphs(closingText, wasMade && texts.recoverable(endedFilesOf(gw.home, key), endedRefOf(key))));
   const waiting = openRunsIn(gw, key);
   for (const run of waiting) dropRun(gw, run);
   if (waiting.length && wasMade) notify(gw, place, texts.tasksDropped);
   for (const choice of openChoices(gw, { session })) withdraw(gw, choice, texts.ended);
   forgetTasksOf(gw, session);
   deleteFork(gw, key);
-  // Where sessions share a conversation, it goes on with the one that it had before the fork.
+  // In a chat without threads, the next message must continue the session that was in use before the fork.
   const before = latestSessionIn(gw, place, workspace);
   returnFromFork(gw, key, before && before.usedAt - 1);
   orderAnyRunner(gw, { type: 'fork.remove', workspace: key }, { place });

@@ -4,11 +4,13 @@ import { isFork } from '../../../../shared/base/forks.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { onWorktreeRemoved } from './end.ts';
 import { forkCommand, onWorktreeMade } from './open.ts';
-import { forkChoice, mergeCommand, onReviewed, onSettled, reviewFork } from './review.ts';
+import { forkChoice, mergeCommand, onForkSettled, onReviewed, reviewFork } from './review.ts';
 import { findFork, forksOf } from './store.ts';
 
-/** No run starts in a worktree that is not ready, nor on either side of a merge. */
-function isRunnerAtWorkOn(gw: Gateway, workspace: string) {
+/**
+ * Whether the workspace is a fork that is being made, or is either side of a merge or discard. No run may start then.
+ */
+function isWorktreeBusy(gw: Gateway, workspace: string) {
   const fork = findFork(gw, workspace);
   return fork ? fork.state !== 'open' : forksOf(gw, workspace).some(({ state }) => state === 'settling');
 }
@@ -19,10 +21,10 @@ export const forks: Module = {
   results: {
     'fork.open': onWorktreeMade,
     'fork.review': onReviewed,
-    'fork.settle': onSettled,
+    'fork.settle': onForkSettled,
     'fork.remove': onWorktreeRemoved,
   },
-  startGate: (gw, run) => (isRunnerAtWorkOn(gw, run.workspace) ? 'wait' : 'go'),
+  startGate: (gw, run) => (isWorktreeBusy(gw, run.workspace) ? 'wait' : 'go'),
   onRunEnded(gw, run, state) {
     const fork = findFork(gw, run.workspace);
     if (fork && state === 'done') reviewFork(gw, fork);

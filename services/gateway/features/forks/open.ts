@@ -23,7 +23,7 @@ import { endFork } from './end.ts';
 import { findFork, forksOf, insertFork, updateFork } from './store.ts';
 import { forkTexts } from './texts.ts';
 
-/** Whether the session speaks in the chat's main view, which the main workspace's sessions use too. */
+/** Whether the session posts in the chat's main view, which the main workspace's sessions use too. */
 const sharesChat = (session: Session) => !session.ownThread && !session.thread;
 
 export const forkCommand: Command = {

@@ -1,4 +1,4 @@
-// The card that ends a fork. Merge and Discard apply to the files that it showed, or not at all.
+// The card that ends a fork. Merge and Discard act only if the fork's files are still as the card showed them.
 
 import * as z from 'zod/v4';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
@@ -121,7 +121,7 @@ export const forkChoice = choiceKind({
   },
 });
 
-export function onSettled(gw: Gateway, result: ResultOf<'fork.settle'>, { order }: Job<'fork.settle'>) {
+export function onForkSettled(gw: Gateway, result: ResultOf<'fork.settle'>, { order }: Job<'fork.settle'>) {
   const texts = forkTexts[gw.language];
   const { workspace: key, digest } = order;
   const fork = findFork(gw, key);

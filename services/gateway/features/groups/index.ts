@@ -1,12 +1,12 @@
 // Groups: the operator's cards that say which rooms are served, and in which workspaces.
 
 import type { Module } from '../../kernel/context.ts';
-import { groupsCommand, leaveChoice } from './list.ts';
+import { groupListChoice, groupsCommand } from './list.ts';
 import { askToServe, offerRoomOnce, roomChoice, titleOfRoom } from './serve.ts';
 
 export const groups: Module = {
   commands: [groupsCommand],
-  choices: [roomChoice, leaveChoice],
+  choices: [roomChoice, groupListChoice],
   onUnservedMessage: askToServe,
   onRoomNeedsWorkspace: (gw, room) => offerRoomOnce(gw, { room, title: titleOfRoom(gw, room) }),
 };

@@ -16,7 +16,7 @@ import { groupTexts } from './texts.ts';
 const EDIT = 'edit:';
 
 /** An option's value is a room's id, after `edit:` if its workspaces are to change. */
-export const leaveChoice = choiceKind({
+export const groupListChoice = choiceKind({
   name: 'leave',
   payload: NoPayload,
   operatorOnly: true,
@@ -46,18 +46,18 @@ export const groupsCommand: Command = {
   run(gw, message) {
     const texts = groupTexts[gw.language];
     const { channel, chat } = message;
-    const hasChoice = gw.config.workspaces.length > 1;
-    // A room sees only itself.
+    const hasSeveralWorkspaces = gw.config.workspaces.length > 1;
+    // In a room, the list shows only that room.
     const ids = chat.room ? [chat.id] : acceptedRoomsOn(gw, channel);
     const options: Option[] = [];
     for (const id of ids) {
       const room = roomAt(channel, id);
       const title = titleOfRoom(gw, room);
       if (!isListed(gw, room)) options.push({ value: id, label: texts.leaveButton(title) });
-      if (hasChoice) options.push({ value: EDIT + id, label: texts.workspacesButton(title) });
+      if (hasSeveralWorkspaces) options.push({ value: EDIT + id, label: texts.workspacesButton(title) });
     }
     if (!options.length) return texts.noRooms;
-    const text = hasChoice ? texts.whichRoomOrWorkspaces : texts.whichRoom;
-    return offerInReply(gw, leaveChoice, message, { text, options, payload: null, quiet: true });
+    const text = hasSeveralWorkspaces ? texts.whichRoomOrWorkspaces : texts.whichRoom;
+    return offerInReply(gw, groupListChoice, message, { text, options, payload: null, quiet: true });
   },
 };

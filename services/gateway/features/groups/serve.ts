@@ -38,7 +38,9 @@ type RoomCard = z.infer<typeof RoomCard>;
 
 const digestOf = (room: Place) => sha256(`room ${room.chat.id}`);
 
-/** With several workspaces, each is a button that ticks it, and the card is drawn again after each tap. */
+/**
+ * Asks the operator whether to serve a room. With several workspaces, each is a checkbox, and a tap redraws the card.
+ */
 export function offerRoom(
   gw: Gateway,
   payload: RoomCard,
@@ -48,7 +50,7 @@ export function offerRoom(
   const { room, title, asker, picked = [], from = 0 } = payload;
   const slugs = slugsOf(gw.config.workspaces);
   const place = operatorChat(gw, room.channel);
-  const hasChoice = slugs.length > 1;
+  const hasSeveralWorkspaces = slugs.length > 1;
   const ticks: Option[] = slugs
     .slice(from, from + PAGE_SIZE)
     .map((slug) => ({ value: PICK + slug, label: `${picked.includes(slug) ? '☑' : '☐'} ${slug}` }));
@@ -58,11 +60,11 @@ export function offerRoom(
     principal: place.chat.id,
     text: paragraphs(
       `${CARD_MARK} ${texts.serveRoom(title, room.chat.id, asker)}`,
-      texts.roomWorkspaces(hasChoice ? picked : slugs),
+      texts.roomWorkspaces(hasSeveralWorkspaces ? picked : slugs),
       hint,
     ),
     options: [
-      ...(hasChoice ? ticks : []),
+      ...(hasSeveralWorkspaces ? ticks : []),
       { value: 'serve', label: texts.serveButton, style: 'good' },
       { value: 'ignore', label: texts.ignoreButton, style: 'danger' },
     ],
@@ -105,18 +107,18 @@ export const roomChoice: ChoiceKind<RoomCard> = {
 
 export const titleOfRoom = (gw: Gateway, room: Place) => chatAt(gw, room).title ?? room.chat.id;
 
-/** Does nothing while a card for that room is open. */
+/** Asks the operator about a room, unless a card for that room is already open. */
 export function offerRoomOnce(gw: Gateway, card: RoomCard) {
   const open = openChoicesIn(gw, operatorChat(gw, card.room.channel));
   if (!open.some(({ digest }) => digest === digestOf(card.room))) offerRoom(gw, card);
 }
 
-/** Only someone who is allowed can bring up the card. */
+/** Asks the operator whether to serve the room that an allowed sender wrote in. Strangers cannot cause this card. */
 export function askToServe(gw: Gateway, message: Incoming) {
   const { channel, chat, thread, sender, chatTitle: title = chat.id } = message;
   if (!chat.room || !isAllowed(gw, channel, sender.id) || !capabilitiesOf(gw, channel).rooms) return;
   const room = { channel, chat, thread };
-  // A room that was never accepted must not learn what listens there.
+  // Only an accepted room gets a reply, so that other rooms do not learn that Caraka is there.
   if (isAcceptedRoom(gw, room) && !message.edited) notify(gw, room, groupTexts[gw.language].roomHasNoWorkspace);
   offerRoomOnce(gw, { room, title, asker: sender.name });
 }

@@ -1,7 +1,7 @@
 // Recognises and runs the features' commands. /help, the platforms' menus and docs/commands.md list the same ones.
 
-import { code, lines, md, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Language } from '../../../../shared/base/catalogue.ts';
+import { code, lines, md, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { MenuEntry } from '../../../../shared/wire/channel.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
@@ -53,7 +53,7 @@ export const menuEntries = (gw: Gateway): MenuEntry[] =>
     takesText: Boolean(command.argument),
   }));
 
-/** Text that only looks like a command, a forward and a caption are all tasks. */
+/** The command that the message calls, if any. An unknown `/word`, a forward and a caption are all tasks. */
 export function commandIn(gw: Gateway, { text, forwardedFrom, attachments }: Incoming) {
   const word = COMMAND_WORD.exec(text)?.[1];
   return word && forwardedFrom === undefined && !attachments?.length ? findCommand(gw, word) : undefined;
@@ -76,6 +76,6 @@ function replyTo(gw: Gateway, command: Command, message: Incoming) {
 export function runCommand(gw: Gateway, command: Command, message: Incoming) {
   const reply = replyTo(gw, command, message);
   if (!reply) return;
-  // A thread that the app made for a refused command goes, unless it holds a text that would be tedious to type again.
+  // If the app made a thread for this command, delete it, unless the message would be tedious to type again.
   notify(gw, message.text.length > RETYPABLE_CHARS ? message : leaveNewThread(gw, message), reply);
 }

@@ -7,7 +7,7 @@ import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { isRunning, subjectOf } from '../../core/runs/lookup.ts';
 import { runOfMessage, saveTask, taskOf } from '../../core/runs/store.ts';
-import { audit, measure } from '../../kernel/audit/audit.ts';
+import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { editPending } from './pending.ts';
 import { intakeTexts } from './texts.ts';
@@ -24,6 +24,6 @@ export function editTask(gw: Gateway, edit: Incoming) {
   if (unknown || named !== run.workspace) return notify(gw, place, texts.editCannotMove(run.workspace));
   const prompt = promptFrom(edit, rest);
   saveTask(gw, run.id, { ...taskOf(gw, run), prompt });
-  audit(gw, 'run.edited', { ...subjectOf(run), actor: authorOf(edit) }, measure(prompt));
+  audit(gw, 'run.edited', { ...subjectOf(run), actor: authorOf(edit) }, lengthAndHash(prompt));
   notify(gw, place, texts.editTaken);
 }

@@ -9,12 +9,14 @@ import type { Place } from '../../kernel/outbox/place.ts';
 import { countOrdersFor } from '../../kernel/outbox/store.ts';
 import { peerTexts } from '../../kernel/peers/texts.ts';
 import { helpCommand, menuEntries } from './commands.ts';
-import { holdMessage, restartWaitForPieces } from './pending.ts';
+import { addPending, restartWaitForPieces } from './pending.ts';
 import { receiveMessage, receiveTap, releasePending } from './receive.ts';
 import { staleChoice } from './stale.ts';
 import { countPendingIn, pruneHashes, shiftWaits } from './store.ts';
 
-/** How many tasks and messages the chat is still owed. A task that is held behind a paused one is not on its way. */
+/**
+ * Counts the chat's pending messages, unfinished tasks and unsent replies. Tasks held behind a paused one do not count.
+ */
 function backlogOf(gw: Gateway, place: Place) {
   const tasks = openRunsFrom(gw, place).filter(({ held }) => !held);
   return countPendingIn(gw, place) + tasks.length + countOrdersFor(gw, place.chat.id);
@@ -30,7 +32,7 @@ export const intake: Module = {
   },
   choices: [staleChoice],
   timers: { inbox: (gw, seq) => releasePending(gw, Number(seq)) },
-  onResubmitted: (gw, message) => holdMessage(gw, message),
+  onResubmitted: (gw, message) => addPending(gw, message),
   onRequestFailed(gw, request, channel) {
     if (request.type !== 'message') return;
     const place = { ...request, channel };

@@ -2,7 +2,9 @@
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import type { Pieces } from './store.ts';
 
-/** After sleep, messages that were sent minutes apart arrive together, so their own times must be close too. */
+/**
+ * Pieces must have been sent this close together, since after the machine sleeps, unrelated messages arrive at once.
+ */
 const SENT_TOGETHER_MS = 10_000;
 const MAX_PIECES = 50;
 
@@ -13,8 +15,10 @@ export function isNextPiece(pieces: Pieces, message: Incoming) {
   // A command's argument counts as the sender's own words, so no forward may become a part of it.
   const mayMix = first.forwardedFrom === message.forwardedFrom || !first.text.startsWith('/');
   const isSoonAfter = message.sentAt - last.sentAt <= SENT_TOGETHER_MS;
-  const hasRoom = pieces.length < MAX_PIECES;
-  return first.chat.id === message.chat.id && isSameThread && mayMix && isSoonAfter && hasRoom && !message.unsupported;
+  const isBelowLimit = pieces.length < MAX_PIECES;
+  return (
+    first.chat.id === message.chat.id && isSameThread && mayMix && isSoonAfter && isBelowLimit && !message.unsupported
+  );
 }
 
 export function joinPieces(pieces: Pieces): Incoming {

@@ -3,7 +3,7 @@
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
-import { auditSparingly } from '../../kernel/audit/audit.ts';
+import { auditRateLimited } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { inMemory } from '../../kernel/context.ts';
 import { MINUTE } from '../../kernel/time.ts';
@@ -14,7 +14,7 @@ import {
   deletePending,
   findPending,
   insertPending,
-  pendingForPieces,
+  pendingAwaitingPieces,
   pendingFrom,
   piecesOf,
   savePieces,
@@ -26,21 +26,21 @@ import { intakeTexts } from './texts.ts';
 const JOIN_MS = 1000;
 const MAX_PENDING = 100;
 
-/** One sender's rate, on the clock that cannot be set back. */
-interface Pace {
-  /** When their latest messages had their turn, or will have it. */
-  turns: number[];
-  /** Until when they know that they have to wait. */
+/** One sender's state in the rate limiter. Its times are on the monotonic clock. */
+interface RateState {
+  /** When the sender's latest messages were let through, or will be. */
+  slots: number[];
+  /** Until this time, the sender is not told again that their messages must wait. */
   toldUntil: number;
   refusedAt: number;
 }
 
-const paces = inMemory(() => new Map<string, Pace>());
+const rateStates = inMemory(() => new Map<string, RateState>());
 
-function paceOf(gw: Gateway, message: Incoming) {
-  const pace = paces(gw).get(authorOf(message)) ?? { turns: [], toldUntil: 0, refusedAt: -MINUTE };
-  paces(gw).set(authorOf(message), pace);
-  return pace;
+function rateStateOf(gw: Gateway, message: Incoming) {
+  const rate = rateStates(gw).get(authorOf(message)) ?? { slots: [], toldUntil: 0, refusedAt: -MINUTE };
+  rateStates(gw).set(authorOf(message), rate);
+  return rate;
 }
 
 function setWait(gw: Gateway, seq: number, wait: Wait) {
@@ -48,11 +48,11 @@ function setWait(gw: Gateway, seq: number, wait: Wait) {
   setTimer(gw, 'inbox', String(seq), wait.dueAt);
 }
 
-export function holdMessage(gw: Gateway, message: Incoming, dueAt = Date.now(), openUntil = 0) {
+export function addPending(gw: Gateway, message: Incoming, dueAt = Date.now(), openUntil = 0) {
   setTimer(gw, 'inbox', String(insertPending(gw, message, { dueAt, openUntil })), dueAt);
 }
 
-/** Returns whether the message was the next piece of one that waits for it. */
+/** Adds the message to a pending album or paste if it is the next piece. Returns whether it did. */
 export function joinPending(gw: Gateway, message: Incoming) {
   const now = Date.now();
   const last = pendingFrom(gw, message).at(-1);
@@ -60,67 +60,70 @@ export function joinPending(gw: Gateway, message: Incoming) {
   const pieces = piecesOf(gw, last);
   if (!isNextPiece(pieces, message)) return false;
   const openUntil = message.more ? now + JOIN_MS : now;
-  const waitsForItsTurn = last.dueAt > last.openUntil;
+  const isRateLimited = last.dueAt > last.openUntil;
   savePieces(gw, last.seq, [...pieces, message]);
-  setWait(gw, last.seq, { openUntil, dueAt: waitsForItsTurn ? Math.max(last.dueAt, openUntil) : openUntil });
+  setWait(gw, last.seq, { openUntil, dueAt: isRateLimited ? Math.max(last.dueAt, openUntil) : openUntil });
   return true;
 }
 
 /** No piece could arrive while a service was down, so the wait for the next one begins anew. */
 export function restartWaitForPieces(gw: Gateway) {
   const until = Date.now() + 2 * JOIN_MS;
-  for (const { seq } of pendingForPieces(gw)) setWait(gw, seq, { openUntil: until, dueAt: until });
+  for (const { seq } of pendingAwaitingPieces(gw)) setWait(gw, seq, { openUntil: until, dueAt: until });
 }
 
 function refuseTooMany(gw: Gateway, message: Incoming) {
-  const pace = paceOf(gw, message);
-  auditSparingly(gw, 'message.refused', { actor: authorOf(message) }, { why: 'too many waiting' });
-  if (performance.now() - pace.refusedAt > MINUTE)
+  const rate = rateStateOf(gw, message);
+  auditRateLimited(gw, 'message.refused', { actor: authorOf(message) }, { why: 'too many waiting' });
+  if (performance.now() - rate.refusedAt > MINUTE)
     notify(gw, message, intakeTexts[gw.language].tooManyWaiting(MAX_PENDING));
-  pace.refusedAt = performance.now();
+  rate.refusedAt = performance.now();
 }
 
-/** Gives the message the sender's next turn, and returns how many milliseconds away that is. */
-function takeTurn(gw: Gateway, message: Incoming) {
+/** Reserves the sender's next slot under the rate limit, and returns how many milliseconds away it is. */
+function reserveSlot(gw: Gateway, message: Incoming) {
   const limit = gw.config.limits.messagesPerMinute;
-  const pace = paceOf(gw, message);
+  const rate = rateStateOf(gw, message);
   const now = performance.now();
-  const turn = Math.max(now, (pace.turns.at(-limit) ?? -MINUTE) + MINUTE);
-  pace.turns = [...pace.turns, turn].slice(-limit);
-  if (turn > now) {
-    if (pace.toldUntil < now) notify(gw, message, intakeTexts[gw.language].slowDown(limit));
-    pace.toldUntil = turn;
+  const slot = Math.max(now, (rate.slots.at(-limit) ?? -MINUTE) + MINUTE);
+  rate.slots = [...rate.slots, slot].slice(-limit);
+  if (slot > now) {
+    if (rate.toldUntil < now) notify(gw, message, intakeTexts[gw.language].slowDown(limit));
+    rate.toldUntil = slot;
   }
-  return Math.ceil(turn - now);
+  return Math.ceil(slot - now);
 }
 
-/** Returns whether the message has to wait, or is past the limit of those that may. */
-export function holdIfEarly(gw: Gateway, message: Incoming) {
+/**
+ * Stores the message as pending if it must wait, or refuses it if too many wait. Returns false if it can be handled
+ * now.
+ */
+export function deferIfNeeded(gw: Gateway, message: Incoming) {
   const ahead = pendingFrom(gw, message);
   if (ahead.length >= MAX_PENDING) {
     refuseTooMany(gw, message);
     return true;
   }
   const now = Date.now();
-  const waitMs = takeTurn(gw, message);
+  const waitMs = reserveSlot(gw, message);
   const openUntil = message.more ? now + JOIN_MS : 0;
   if (!waitMs && !openUntil && !ahead.length) return false;
-  holdMessage(gw, message, Math.max(now + waitMs, openUntil, ahead.at(-1)?.dueAt ?? 0), openUntil);
+  addPending(gw, message, Math.max(now + waitMs, openUntil, ahead.at(-1)?.dueAt ?? 0), openUntil);
   return true;
 }
 
-/** The sender's messages that wait only for more pieces, or behind such a one. */
-export const pendingBriefly = (gw: Gateway, message: Incoming) =>
+/** The sender's pending messages that are due within moments, such as an album that waits for more pieces. */
+export const pendingDueSoon = (gw: Gateway, message: Incoming) =>
   pendingFrom(gw, message).filter(({ dueAt }) => dueAt <= Date.now() + 2 * JOIN_MS);
 
-/** Removes the message from those that wait, and returns it whole. */
+/** Removes a pending message, and returns it with its pieces joined. */
 export function takePending(gw: Gateway, seq: number) {
   const pending = findPending(gw, seq);
   deletePending(gw, seq);
   return pending && joinPieces(piecesOf(gw, pending));
 }
 
-/** Returns whether the edited message was still waiting here, and now has its new text. */
+/** Applies an edit to a pending message. Returns false if the edited message is not pending. */
 export function editPending(gw: Gateway, edit: Incoming) {
   for (const pending of pendingFrom(gw, edit)) {
     const pieces = piecesOf(gw, pending);

@@ -1,4 +1,4 @@
-// The way in: who sent it, whether it must wait, and whether it is a command, an answer or a task.
+// Receives messages and taps: checks the sender, applies any wait, and routes to a command, a card's answer or a task.
 
 import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
@@ -9,30 +9,32 @@ import { isServed } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { setChatHeld } from '../../core/conversations/delivery.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
-import { authorOf, hasMoreThanText, holdsForward } from '../../core/conversations/incoming.ts';
+import { authorOf, hasForward, hasMoreThanText } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { leaveNewThread } from '../../core/conversations/threads.ts';
 import { isAllowed } from '../../core/people/access.ts';
-import { stopByTap } from '../../core/runs/end.ts';
-import { sessionOfCompanion, submitTask } from '../../core/runs/submit.ts';
-import { audit, auditSparingly, measure } from '../../kernel/audit/audit.ts';
+import { sessionOfForwardPair, submitTask } from '../../core/runs/submit.ts';
+import { audit, auditRateLimited, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { IGNORED } from '../../kernel/peers/requests.ts';
 import { commandIn, runCommand } from './commands.ts';
 import { editTask } from './edits.ts';
-import { holdIfEarly, joinPending, pendingBriefly, takePending } from './pending.ts';
+import { deferIfNeeded, joinPending, pendingDueSoon, takePending } from './pending.ts';
 import { confirmIfStale } from './stale.ts';
+import { stopByTap } from './stop-tap.ts';
 import { recordText } from './store.ts';
 import { intakeTexts } from './texts.ts';
 
-/** Whoever is turned away gets no reply, so that nobody learns what listens here. */
+/**
+ * Returns whether the sender is served in this chat. Others get no reply, so they do not learn that Caraka is there.
+ */
 function admit(gw: Gateway, channel: string, { type, chat, sender }: RequestOf<'message' | 'tap'>) {
   if (isServed(gw, { channel, chat }, sender.id)) {
     setChatHeld(gw, { channel, chat }, false);
     return true;
   }
   const event = isAllowed(gw, channel, sender.id) ? 'chat.refused' : 'stranger.refused';
-  auditSparingly(gw, event, { actor: actorOf(channel, sender.id) }, { chat: chat.id, sent: type });
+  auditRateLimited(gw, event, { actor: actorOf(channel, sender.id) }, { chat: chat.id, sent: type });
   return false;
 }
 
@@ -41,23 +43,26 @@ export function receiveTap(gw: Gateway, tap: RequestOf<'tap'>, channel: string) 
   return stopByTap(gw, tap, channel) ?? decideByTap(gw, tap, channel);
 }
 
-/** What does not address Caraka counts only as the rest of an album or paste, or as the forward after a comment. */
-function overhear(gw: Gateway, message: Incoming) {
+/**
+ * A room message that does not address Caraka counts only as more of an album or paste, or as a forward after a
+ * comment.
+ */
+function receiveOverheard(gw: Gateway, message: Incoming) {
   if (message.edited) return IGNORED;
   if (joinPending(gw, message)) return undefined;
   const followsComment =
-    holdsForward(message) && isServed(gw, message, message.sender.id) && sessionOfCompanion(gw, message);
+    hasForward(message) && isServed(gw, message, message.sender.id) && sessionOfForwardPair(gw, message);
   return followsComment ? accept(gw, message) : IGNORED;
 }
 
 export function receiveMessage(gw: Gateway, fact: RequestOf<'message'>, channel: string) {
   const message = { ...fact, channel };
-  if (message.overheard) return overhear(gw, message);
+  if (message.overheard) return receiveOverheard(gw, message);
   if (!admit(gw, channel, fact)) {
     for (const module of gw.modules) module.onUnservedMessage?.(gw, message);
     return isAllowed(gw, channel, message.sender.id) ? undefined : IGNORED;
   }
-  // A code is dealt with ahead of the audit row, since the hash of so short a text would give the code away.
+  // Handle a reply code before the audit row is written, since the hash of so short a text would reveal the code.
   if (!decideByCode(gw, message)) accept(gw, withoutCodes(gw, message));
 }
 
@@ -67,17 +72,23 @@ function accept(gw: Gateway, message: Incoming) {
   // Some reactions arrive as an edit that changes nothing.
   if (edited && !isNewText) return;
   const command = commandIn(gw, message);
-  const detail = { chat: chat.id, command: command?.name, edited, attachments: attachments?.length, ...measure(text) };
+  const detail = {
+    chat: chat.id,
+    command: command?.name,
+    edited,
+    attachments: attachments?.length,
+    ...lengthAndHash(text),
+  };
   audit(gw, 'message.received', { actor: authorOf(message) }, detail);
 
   if (edited) return editTask(gw, message);
   if (command?.neverWaits) {
     // A /stop must not overtake the task that it is meant for.
-    for (const { seq } of pendingBriefly(gw, message)) releasePending(gw, seq);
+    for (const { seq } of pendingDueSoon(gw, message)) releasePending(gw, seq);
     return route(gw, message);
   }
   if (!command && joinPending(gw, message)) return;
-  if (!holdIfEarly(gw, message)) route(gw, message);
+  if (!deferIfNeeded(gw, message)) route(gw, message);
 }
 
 export function releasePending(gw: Gateway, seq: number) {
@@ -99,7 +110,7 @@ function route(gw: Gateway, message: Incoming) {
   if (!message.text.trim() && !hasMoreThanText(message)) return notify(gw, message, texts.noWords);
   const addressed = addressingOf(gw, message);
   if (confirmIfStale(gw, message, addressed)) return;
-  const mayBeAnswer = !hasMoreThanText(message) && !holdsForward(message) && !message.cleared && !addressed.unknown;
+  const mayBeAnswer = !hasMoreThanText(message) && !hasForward(message) && !message.cleared && !addressed.unknown;
   if (mayBeAnswer && decideByText(gw, message, addressed.named)) return;
   submitTask(gw, message, addressed);
 }

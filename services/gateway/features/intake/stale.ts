@@ -27,7 +27,10 @@ export const staleChoice = choiceKind({
   },
 });
 
-/** Returns whether the message waits for a card: it is old, as after the machine slept, or older than a restore. */
+/**
+ * Asks for confirmation if the message is old, as after the machine slept, or predates a restore. Returns whether it
+ * asked.
+ */
 export function confirmIfStale(gw: Gateway, message: Incoming, { named, rest }: Addressed) {
   const texts = intakeTexts[gw.language];
   const age = Date.now() - message.sentAt;
@@ -35,7 +38,7 @@ export function confirmIfStale(gw: Gateway, message: Incoming, { named, rest }: 
   if (message.cleared || (age <= STALE_AFTER_MS && !mayHaveRun)) return false;
   if (!rest && !hasMoreThanText(message)) return false;
   if (named) pickWorkspace(gw, message, named);
-  // The messages behind this one may pick another workspace before its card is answered.
+  // Remember the workspace now, since later messages may pick another before this card is answered.
   const meantFor = named ?? workspaceAt(gw, message);
   const opening = code(shorten(gw.scrub(rest), 40) || '📎');
   const summary = meantFor ? md`**${meantFor}** · ${opening}` : md`${opening}`;

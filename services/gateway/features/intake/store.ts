@@ -1,4 +1,5 @@
-// `pendingMessages` has the messages that must wait. `messageHashes` tells an edit from a reaction.
+// `pendingMessages` has the messages that must wait. `messageHashes` has text hashes, to detect edits that change
+// nothing.
 
 import * as z from 'zod/v4';
 import { sha256 } from '../../../../shared/base/ids.ts';
@@ -16,14 +17,14 @@ const Pieces = z.tuple([Incoming], Incoming);
 export type Pieces = z.infer<typeof Pieces>;
 const SealedPieces = sealedAs(Pieces);
 
-/** Oldest first. */
+/** The sender's pending messages, oldest first. */
 export const pendingFrom = (gw: Gateway, { channel, sender }: Incoming) =>
   sqlOf(gw).from('pendingMessages').all`WHERE channel = ${channel} AND sender = ${sender.id} ORDER BY seq`;
 
 export const findPending = (gw: Gateway, seq: number) => sqlOf(gw).from('pendingMessages').get`WHERE seq = ${seq}`;
 
-/** Those that wait for nothing but more pieces. */
-export const pendingForPieces = (gw: Gateway) => sqlOf(gw).from('pendingMessages').all`WHERE openUntil = dueAt`;
+/** The pending messages that wait only for more pieces, and not for the rate limit. */
+export const pendingAwaitingPieces = (gw: Gateway) => sqlOf(gw).from('pendingMessages').all`WHERE openUntil = dueAt`;
 
 export const countPendingIn = (gw: Gateway, { channel, chat }: Place) =>
   sqlOf(gw).count`SELECT count(*) FROM pendingMessages WHERE channel = ${channel} AND chat = ${chat.id}`;
@@ -32,7 +33,7 @@ export const piecesOf = (gw: Gateway, pending: Pending) => unseal(gw, SealedPiec
 
 export type Wait = Pick<Pending, 'openUntil' | 'dueAt'>;
 
-/** Returns its `seq`. */
+/** Returns the new row's `seq`. */
 export function insertPending(gw: Gateway, message: Incoming, wait: Wait) {
   const from = { channel: message.channel, chat: message.chat.id, sender: message.sender.id };
   return sqlOf(gw).insert('pendingMessages', { ...from, pieces: seal(gw, SealedPieces, [message]), ...wait });

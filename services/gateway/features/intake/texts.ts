@@ -1,6 +1,6 @@
-import { code, md } from '../../../../shared/markdown/write.ts';
 import { duration, plural } from '../../../../shared/base/amounts.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { code, md } from '../../../../shared/markdown/write.ts';
 import { ROLE_MENTION, VIEW_ONCE } from '../../../../shared/wire/unsupported.ts';
 
 export const intakeTexts = catalogue(

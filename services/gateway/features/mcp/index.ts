@@ -1,7 +1,14 @@
 // MCP: messages between the operator and agents outside Caraka, through `caraka mcp`.
 import type { Module } from '../../kernel/context.ts';
-import { inboxCommand, settleMail, takeMail } from './mailbox.ts';
-import { endQuestion, mcpChoice, outcomeFor, receiveNotice, receiveQuestion, reportUnheard } from './messages.ts';
+import { endMailLoan, inboxCommand, takeMail } from './mailbox.ts';
+import {
+  endQuestion,
+  mcpChoice,
+  outcomeFor,
+  receiveNotice,
+  receiveQuestion,
+  reportUncollectedAnswer,
+} from './messages.ts';
 
 export const mcp: Module = {
   commands: [inboxCommand],
@@ -12,9 +19,9 @@ export const mcp: Module = {
     'mcp.inbox': (gw, _request, peer) => takeMail(gw, peer),
     'mcp.done'(gw, done, peer) {
       endQuestion(gw, done, peer);
-      settleMail(gw, done, peer);
+      endMailLoan(gw, done, peer);
     },
   },
   choices: [mcpChoice],
-  timers: { unheard: reportUnheard },
+  timers: { unheard: reportUncollectedAnswer },
 };

@@ -1,10 +1,11 @@
-// Messages that the operator leaves for agents outside Caraka. One is lent to a call, and deleted once that has passed it on.
+// Messages that the operator leaves for agents outside Caraka. Each is lent to a tool call, and deleted once its client
+// has it.
 
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { isReadOnly } from '../../core/people/access.ts';
-import { audit, measure } from '../../kernel/audit/audit.ts';
+import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { subjectOfClient } from './messages.ts';
 import { countMail, deleteLentMail, insertMail, lendMail, returnMail } from './store.ts';
@@ -12,7 +13,7 @@ import { mcpTexts } from './texts.ts';
 
 const MAX_MESSAGES = 50;
 const MAX_CHARS = 8000;
-/** If the call has not ended by then, another may have the messages. */
+/** If a tool call has not ended after this time, another call may take its messages. */
 const LENT_MS = 30_000;
 
 export const inboxCommand: Command = {
@@ -30,14 +31,14 @@ export const inboxCommand: Command = {
     if (text.length > MAX_CHARS) return texts.tooLong(MAX_CHARS);
     if (countMail(gw) >= MAX_MESSAGES) return texts.full(MAX_MESSAGES);
     insertMail(gw, gw.scrub(text));
-    audit(gw, 'mcp.left', { actor }, measure(text));
+    audit(gw, 'mcp.left', { actor }, lengthAndHash(text));
     return texts.left;
   },
 };
 
 export const takeMail = (gw: Gateway, peer: string) => ({ messages: lendMail(gw, peer, Date.now() + LENT_MS) });
 
-export function settleMail(gw: Gateway, { origin, heard }: RequestOf<'mcp.done'>, peer: string) {
+export function endMailLoan(gw: Gateway, { origin, heard }: RequestOf<'mcp.done'>, peer: string) {
   if (!heard) return returnMail(gw, peer);
   const count = deleteLentMail(gw, peer);
   if (count) audit(gw, 'mcp.read', subjectOfClient(gw, origin), { count });

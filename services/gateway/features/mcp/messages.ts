@@ -1,4 +1,4 @@
-// What an agent outside Caraka may do: tell the operator something, or ask them to choose. Neither allows anything.
+// Lets an agent outside Caraka notify the operator, or ask them to choose. Neither grants any permission.
 
 import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
 import { lines, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
@@ -12,7 +12,7 @@ import { choiceTexts } from '../../core/choices/texts.ts';
 import { withoutInvisible } from '../../core/conversations/invisible.ts';
 import { notify, send } from '../../core/conversations/messages.ts';
 import { operatorChat, operatorChatsOnApps } from '../../core/people/access.ts';
-import { audit, auditSparingly, measure } from '../../kernel/audit/audit.ts';
+import { audit, auditRateLimited, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { inMemory } from '../../kernel/context.ts';
 import { sendSignal } from '../../kernel/peers/presence.ts';
@@ -25,7 +25,7 @@ import { mcpTexts } from './texts.ts';
 
 const MAX_A_MINUTE = 10;
 const MAX_OPEN_QUESTIONS = 5;
-/** How long a call has to collect its answer, before the operator is told that nobody heard it. */
+/** If a tool call has not collected its answer after this time, the operator is told. */
 const COLLECT_MS = 10_000;
 
 /** When the latest messages went out. All clients share the limit, since each picks its own name. */
@@ -37,7 +37,7 @@ const nameOfClient = (gw: Gateway, origin: string) => shorten(asPlainText(gw, or
 
 export const subjectOfClient = (gw: Gateway, origin: string) => ({ actor: `mcp:${nameOfClient(gw, origin)}` });
 
-/** Every line stays inside the quote, as text. */
+/** Quotes the text with every line escaped, so that none can break out of the quote. */
 function asQuote(gw: Gateway, text: string) {
   const quoted = asPlainText(gw, text)
     .split('\n')
@@ -45,15 +45,15 @@ function asQuote(gw: Gateway, text: string) {
   return lines(...quoted);
 }
 
-/** On the first chat app that is set up, or else in the terminal. */
-const whereOperatorReads = (gw: Gateway) => operatorChatsOnApps(gw)[0] ?? operatorChat(gw, 'channel-terminal');
+/** The operator's direct chat on the first chat app that is set up, or else the terminal. */
+const operatorsMainChat = (gw: Gateway) => operatorChatsOnApps(gw)[0] ?? operatorChat(gw, 'channel-terminal');
 
 function refuse(gw: Gateway, origin: string, why: string, text: string): Refusal {
-  auditSparingly(gw, 'mcp.refused', subjectOfClient(gw, origin), { why });
+  auditRateLimited(gw, 'mcp.refused', subjectOfClient(gw, origin), { why });
   return { refused: true, text };
 }
 
-/** Counts a message against the limit, unless it is past it. */
+/** Returns a refusal if the rate limit is reached. Otherwise counts this message against the limit. */
 function refuseIfTooFast(gw: Gateway, origin: string) {
   const state = recent(gw);
   state.sentAt = state.sentAt.filter((at) => at > Date.now() - MINUTE);
@@ -66,13 +66,13 @@ function refuseIfTooFast(gw: Gateway, origin: string) {
 export function receiveNotice(gw: Gateway, { origin, text }: RequestOf<'mcp.notify'>) {
   const refusal = refuseIfTooFast(gw, origin);
   if (refusal) return refusal;
-  audit(gw, 'mcp.notified', subjectOfClient(gw, origin), measure(text));
+  audit(gw, 'mcp.notified', subjectOfClient(gw, origin), lengthAndHash(text));
   const heading = mcpTexts[gw.language].says(nameOfClient(gw, origin));
-  send(gw, whereOperatorReads(gw), { kind: 'answer', text: paragraphs(heading, asQuote(gw, text)) });
+  send(gw, operatorsMainChat(gw), { kind: 'answer', text: paragraphs(heading, asQuote(gw, text)) });
 }
 
-/** The choice's `request` is the name of the call that waits for it. */
-function tellCall(gw: Gateway, { request }: Choice) {
+/** Tells the waiting tool call that its question has closed. The choice's `request` is that call's peer name. */
+function signalToolCall(gw: Gateway, { request }: Choice) {
   if (request) afterCommit(gw, () => sendSignal(gw, request, { type: 'mcp.closed' }));
 }
 
@@ -81,12 +81,12 @@ export const mcpChoice = choiceKind({
   payload: NoPayload,
   operatorOnly: true,
   decide(gw, choice, { value }) {
-    tellCall(gw, choice);
+    signalToolCall(gw, choice);
     setTimer(gw, 'unheard', choice.id, Date.now() + COLLECT_MS);
     return md`→ ${optionsOf(choice).find((option) => option.value === value)?.label ?? ''}`;
   },
   expire(gw, choice) {
-    tellCall(gw, choice);
+    signalToolCall(gw, choice);
     return choiceTexts[gw.language].expired;
   },
 });
@@ -97,7 +97,7 @@ export function receiveQuestion(gw: Gateway, { origin, text, options, minutes }:
     return refuse(gw, origin, 'too many open', texts.tooManyOpen(MAX_OPEN_QUESTIONS));
   const refusal = refuseIfTooFast(gw, origin);
   if (refusal) return refusal;
-  const place = whereOperatorReads(gw);
+  const place = operatorsMainChat(gw);
   const heading = texts.asks(nameOfClient(gw, origin));
   const choice = offer(gw, mcpChoice, {
     place,
@@ -113,7 +113,7 @@ export function receiveQuestion(gw: Gateway, { origin, text, options, minutes }:
     payload: null,
     openFor: minutes * MINUTE,
   });
-  audit(gw, 'mcp.asked', subjectOfClient(gw, origin), { choice, ...measure(text) });
+  audit(gw, 'mcp.asked', subjectOfClient(gw, origin), { choice, ...lengthAndHash(text) });
 }
 
 export function outcomeFor(gw: Gateway, peer: string) {
@@ -128,8 +128,8 @@ export function endQuestion(gw: Gateway, { heard }: RequestOf<'mcp.done'>, peer:
   else withdraw(gw, question, mcpTexts[gw.language].withdrawn);
 }
 
-/** The agent was gone by the time its question was answered. */
-export function reportUnheard(gw: Gateway, id: string) {
+/** Tells the operator that the agent did not collect their answer. */
+export function reportUncollectedAnswer(gw: Gateway, id: string) {
   const choice = findChoice(gw, id);
   if (choice) notify(gw, placeOfChoice(choice), paragraphs(choice.summary, mcpTexts[gw.language].unheard));
 }

@@ -10,7 +10,7 @@ export function insertMail(gw: Gateway, text: string) {
   sqlOf(gw).insert('mcpMailbox', { text: seal(gw, SealedText, text), createdAt: Date.now() });
 }
 
-/** Lends the call every message that no other call has, and returns all that it now has, oldest first. */
+/** Lends a tool call every message that no other call has, and returns all of its messages, oldest first. */
 export function lendMail(gw: Gateway, peer: string, until: number) {
   const sql = sqlOf(gw);
   sql.run`UPDATE mcpMailbox SET lentTo = ${peer}, lentUntil = ${until} WHERE lentUntil < ${Date.now()}`;
@@ -22,10 +22,10 @@ export function returnMail(gw: Gateway, peer: string) {
   sqlOf(gw).update('mcpMailbox', { lentTo: peer }, { lentTo: null, lentUntil: 0 });
 }
 
-/** Returns how many messages the call had. */
+/** Deletes the messages that were lent to a tool call, and returns how many there were. */
 export const deleteLentMail = (gw: Gateway, peer: string) =>
   sqlOf(gw).run`DELETE FROM mcpMailbox WHERE lentTo = ${peer}`;
 
-/** The question that this call asked, open or closed. */
+/** The choice for the question that this tool call asked, whether open or closed. */
 export const questionOf = (gw: Gateway, peer: string) =>
   sqlOf(gw).from('choices').get`WHERE kind = 'mcp' AND request = ${peer}`;

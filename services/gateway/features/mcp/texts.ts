@@ -1,5 +1,5 @@
-import { md } from '../../../../shared/markdown/write.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { md } from '../../../../shared/markdown/write.ts';
 
 export const mcpTexts = catalogue(
   {

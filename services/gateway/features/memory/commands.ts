@@ -9,7 +9,7 @@ import { isOperator } from '../../core/people/access.ts';
 import { slugsOf } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { erase, wipeLog } from './erase.ts';
+import { erase, wipeWriteAheadLog } from './erase.ts';
 import { search } from './search.ts';
 import { copyNextItem } from './server.ts';
 import type { Item, Owner } from './store.ts';
@@ -69,7 +69,7 @@ export const forgetCommand: Command = {
     if (!typed.length || typed.length > MAX_AT_ONCE || !typed.every((id) => /^\d{1,15}$/.test(id)))
       return memoryTexts[gw.language].whichNumber(MAX_AT_ONCE);
     const outcomes = [...new Set(typed.map(Number))].map((id) => forgetItem(gw, message, id));
-    wipeLog(gw);
+    wipeWriteAheadLog(gw);
     return lines(...outcomes);
   },
 };

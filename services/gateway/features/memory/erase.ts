@@ -1,4 +1,4 @@
-// Forgetting, on request and by age. The index and SQLite overwrite what they delete.
+// Erases items, on request and by age. Both the search index and SQLite overwrite what they delete.
 
 import type { Gateway } from '../../kernel/context.ts';
 import { emptyWriteAheadLog } from '../../kernel/store/open.ts';
@@ -22,8 +22,8 @@ export function erase(gw: Gateway, { id, remote }: Item) {
   if (remote) orderServer(gw, { type: 'memory.erase', remote });
 }
 
-/** The write-ahead log holds earlier copies of each page. While somebody reads the database, emptying it has to wait. */
-export function wipeLog(gw: Gateway) {
+/** Empties the write-ahead log, which still holds copies of erased text. A timer retries while a reader blocks that. */
+export function wipeWriteAheadLog(gw: Gateway) {
   setTimer(gw, 'wipe', '', Date.now() + WIPE_RETRY_MS);
   afterCommit(gw, () => {
     try {

@@ -3,15 +3,15 @@
 import type { Module } from '../../kernel/context.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { forgetCommand, memoryCommand, rememberCommand } from './commands.ts';
-import { eraseOldObservations, wipeLog } from './erase.ts';
-import { keepObservation, observe } from './observe.ts';
-import { goOnWithoutServer, onRecalled, recall, serverPicks, waitForServer } from './recall.ts';
-import { copyNextItem, noteDegraded, onItemCopied, orderServer } from './server.ts';
-import { clearSeen, moveItems, takeReleasedJobs } from './store.ts';
+import { eraseOldObservations, wipeWriteAheadLog } from './erase.ts';
+import { indexObservation, observe } from './observe.ts';
+import { continueWithoutServer, onRecalled, recall, serverPicks, waitForServer } from './recall.ts';
+import { auditDegraded, copyNextItem, onItemCopied, orderServer } from './server.ts';
+import { clearSeen, moveItems, takeLegacyJobs } from './store.ts';
 
 export const memory: Module = {
   commands: [rememberCommand, forgetCommand, memoryCommand],
-  requests: { 'memory.degraded': (gw, { step, why }) => noteDegraded(gw, step, why) },
+  requests: { 'memory.degraded': (gw, { step, why }) => auditDegraded(gw, step, why) },
   results: {
     'memory.store': onItemCopied,
     'memory.erase'(gw, result, { order }) {
@@ -20,14 +20,14 @@ export const memory: Module = {
     },
     'memory.recall': onRecalled,
     'memory.used'(gw, result) {
-      if (result.type === 'failed') noteDegraded(gw, 'report', result.text);
+      if (result.type === 'failed') auditDegraded(gw, 'report', result.text);
     },
   },
   timers: {
-    recall: (gw, run) => goOnWithoutServer(gw, run),
-    observe: keepObservation,
+    recall: (gw, run) => continueWithoutServer(gw, run),
+    observe: indexObservation,
     memory: eraseOldObservations,
-    wipe: wipeLog,
+    wipe: wipeWriteAheadLog,
   },
   startGate: waitForServer,
   onRunStarting: (gw, run, agent) => ({ context: recall(gw, run, agent) }),
@@ -38,7 +38,7 @@ export const memory: Module = {
   onAgentContextLost: clearSeen,
   onChatMoved: moveItems,
   onStart(gw) {
-    for (const order of takeReleasedJobs(gw)) orderServer(gw, order);
+    for (const order of takeLegacyJobs(gw)) orderServer(gw, order);
     // The provider may have changed since the items were made.
     copyNextItem(gw);
   },

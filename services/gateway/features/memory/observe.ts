@@ -1,4 +1,5 @@
-// Each finished task leaves an observation. It is only set aside at first, and indexed once the answer has left.
+// Each finished task is remembered as an observation. It is indexed later, by a timer, so that it never delays the
+// answer.
 
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { lines, shorten } from '../../../../shared/markdown/write.ts';
@@ -11,20 +12,20 @@ import type { Gateway } from '../../kernel/context.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { copyNextItem } from './server.ts';
 import type { Turn } from './store.ts';
-import { addItem, markSeen, setTurnAside, takeTurnSetAside } from './store.ts';
+import { addItem, markSeen, saveUnindexedTurn, takeUnindexedTurn } from './store.ts';
 import { termsOf } from './words.ts';
 
-/** Far more than is kept, so that the scrubber sees the whole of a secret that begins in the part that is. */
+/** Far more text is scrubbed than is kept, so that no secret is cut and then missed. */
 const READ_CHARS = 4096;
 const KEPT_CHARS = { task: 240, answer: 480, tools: 160 };
-/** Somebody else's words, which must not come back as the sender's. */
+/** Matches a quote at the start of a prompt. It is left out, so that it is never recalled as the sender's own words. */
 const QUOTE = /^\[Quoted .*\]\n(?:> .*\n)*/;
 
 /** Only what the sender typed is kept: a forward could plant words for a later task that a trust window covers. */
 export function observe(gw: Gateway, run: Run, { answer, tools = [] }: RequestOf<'run.ended'>) {
   if (gw.config.memory.provider === 'none' || run.origin !== 'typed') return;
   const { prompt, transcripts = [] } = taskOf(gw, run);
-  setTurnAside(gw, run.id, {
+  saveUnindexedTurn(gw, run.id, {
     task: [prompt.replace(QUOTE, ''), ...transcripts].join(' ').slice(0, READ_CHARS),
     answer: answer.text.slice(0, READ_CHARS),
     tools: [...new Set(tools)].join('; ').slice(0, READ_CHARS),
@@ -32,8 +33,8 @@ export function observe(gw: Gateway, run: Run, { answer, tools = [] }: RequestOf
   setTimer(gw, 'observe', run.id, Date.now());
 }
 
-export function keepObservation(gw: Gateway, id: string) {
-  const turn = takeTurnSetAside(gw, id);
+export function indexObservation(gw: Gateway, id: string) {
+  const turn = takeUnindexedTurn(gw, id);
   const run = findRun(gw, id);
   if (!turn || !run) return;
   const kept = (part: keyof Turn) => shorten(gw.scrub(withoutInvisible(turn[part])), KEPT_CHARS[part]);

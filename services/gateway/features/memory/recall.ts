@@ -1,4 +1,4 @@
-// What a run is reminded of as it starts.
+// Recalls notes and earlier tasks for a run that is about to start.
 
 import { messageOf } from '../../../../shared/base/errors.ts';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
@@ -15,12 +15,12 @@ import type { Gateway } from '../../kernel/context.ts';
 import { inMemory } from '../../kernel/context.ts';
 import { cancelOrdersIn, giveOrder } from '../../kernel/outbox/orders.ts';
 import type { OrderContext } from '../../kernel/outbox/store.ts';
-import { isStorageFault } from '../../kernel/store/open.ts';
+import { isStorageFault } from '../../kernel/store/faults.ts';
 import { clearTimer, hasTimer } from '../../kernel/timers/store.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { packBlock } from './block.ts';
 import { search } from './search.ts';
-import { noteDegraded, orderServer, usesServer } from './server.ts';
+import { auditDegraded, orderServer, usesServer } from './server.ts';
 import type { Item } from './store.ts';
 import { clearSeen, itemByRemote, itemsSeenIn, markSeen, scopeOf } from './store.ts';
 import { keywordsOf } from './words.ts';
@@ -29,7 +29,7 @@ import { keywordsOf } from './words.ts';
 const RECALL_MS = 500;
 const MAX_KEYWORDS = 64;
 const EDGE_CHARS = 1000;
-/** An agent knows its own command only at the very start of a prompt, and takes all that follows for its argument. */
+/** An agent recognises its own command only at the very start of a prompt, so no memory may be put before one. */
 const AGENT_COMMAND = /^\/[\w:.-]+(\s|$)/;
 
 const NO_PICKS: Recalled = { type: 'recalled', recall: '', picks: [] };
@@ -37,13 +37,16 @@ const NO_PICKS: Recalled = { type: 'recalled', recall: '', picks: [] };
 /** What the server picked for each run that has yet to start. */
 export const serverPicks = inMemory(() => new Map<string, Recalled>());
 
-/** What the task says, without Caraka's labels on quotes and forwards, and without the middle of a long paste. */
+/**
+ * The text to search memory with: the task without Caraka's quote and forward labels, and without the middle of a long
+ * paste.
+ */
 export function queryOf({ prompt, transcripts = [] }: Task, clean = (text: string) => text) {
   const text = clean([prompt, ...transcripts].join('\n')).replace(/^\[(Quoted|Forwarded) .*\]$/gm, '');
   return text.length > 2 * EDGE_CHARS ? `${text.slice(0, EDGE_CHARS)}\n${text.slice(-EDGE_CHARS)}` : text;
 }
 
-/** The run's task, and the scope to recall from. Nothing if the run is not to be reminded of anything. */
+/** The run's task and the memory scope to search. Undefined if nothing is to be recalled for this run. */
 function whatToRecallFor(gw: Gateway, run: Run) {
   if (gw.config.memory.provider === 'none') return undefined;
   const scope = scopeOf(gw, { ...sessionById(gw, run.session), sender: run.sender });
@@ -75,18 +78,21 @@ function stopWaiting(gw: Gateway, id: string, picks: Recalled) {
   startNext(gw, run.workspace);
 }
 
-export function goOnWithoutServer(gw: Gateway, run: string, why = `no answer in ${RECALL_MS} ms`) {
-  noteDegraded(gw, 'recall', why, run);
+export function continueWithoutServer(gw: Gateway, run: string, why = `no answer in ${RECALL_MS} ms`) {
+  auditDegraded(gw, 'recall', why, run);
   stopWaiting(gw, run, NO_PICKS);
 }
 
 export function onRecalled(gw: Gateway, result: ResultOf<'memory.recall'>, { run }: OrderContext) {
   if (!run) return;
-  if (result.type === 'failed') goOnWithoutServer(gw, run, result.text);
+  if (result.type === 'failed') continueWithoutServer(gw, run, result.text);
   else stopWaiting(gw, run, result);
 }
 
-/** The server only picks and ranks. What was forgotten here, or was never this owner's, is not recalled whatever it says. */
+/**
+ * Looks up the local items that the server picked. An item that was erased here, or has another owner, is never
+ * recalled.
+ */
 function itemsPicked(gw: Gateway, { picks }: Recalled, scope: string, workspace: string) {
   const found = picks.flatMap(({ claim, sources }) =>
     sources.flatMap((remote) => {
@@ -124,7 +130,7 @@ function tolerateFault<Value>(gw: Gateway, run: Run, fallback: Value, work: () =
     return work();
   } catch (error) {
     if (isStorageFault(error)) throw error;
-    noteDegraded(gw, 'recall', messageOf(error), run.id);
+    auditDegraded(gw, 'recall', messageOf(error), run.id);
     return fallback;
   }
 }

@@ -2,27 +2,27 @@
 
 import type { Gateway } from '../../kernel/context.ts';
 import type { Item } from './store.ts';
-import { holdersOf, itemsByIds, termPrefixOf } from './store.ts';
+import { idsOfItemsWith, itemsByIds, termPrefixOf } from './store.ts';
 import { termsOf } from './words.ts';
 
 const MAX_TERMS = { note: 96, observation: 32 };
-/** Of the items that hold a term, only the newest count. A term that has more says little anyway. */
-const MAX_HOLDERS = 100;
+/** Only this many of the newest items with a term are scored. A more common term says little anyway. */
+const MAX_MATCHES = 100;
 const MAX_CANDIDATES = 24;
 
 /** How many terms an item and a query must share, and what part that must be of the shorter of the two. */
 const RELEVANT = { note: { terms: 1, part: 0.15 }, observation: { terms: 2, part: 0.34 } };
 
-/** The fewer items hold a term, the more it counts. */
-const weightOf = (holders: number) => Math.log(1 + MAX_HOLDERS / holders);
+/** The fewer items contain a term, the more a match on it counts. */
+const weightOf = (matches: number) => Math.log(1 + MAX_MATCHES / matches);
 
-/** A long text says what it wants at its start or its end. */
+/** Keeps the first and last terms, since a long text usually states its request at the start or the end. */
 const firstAndLast = (terms: string[], most: number) =>
   terms.length > most ? [...terms.slice(0, most / 2), ...terms.slice(-most / 2)] : terms;
 
 interface Query {
   scope: string;
-  /** Those whose observations count. */
+  /** The workspaces whose observations are searched. */
   workspaces: string[];
   text: string;
   except?: Set<number>;
@@ -31,9 +31,9 @@ interface Query {
 function bestMatches(gw: Gateway, termPrefix: string, terms: string[], except: Query['except']) {
   const scores = new Map<number, number>();
   for (const term of terms) {
-    const holders = holdersOf(gw, termPrefix + term, MAX_HOLDERS);
-    const weight = weightOf(holders.length);
-    for (const id of holders) if (!except?.has(id)) scores.set(id, (scores.get(id) ?? 0) + weight);
+    const matches = idsOfItemsWith(gw, termPrefix + term, MAX_MATCHES);
+    const weight = weightOf(matches.length);
+    for (const id of matches) if (!except?.has(id)) scores.set(id, (scores.get(id) ?? 0) + weight);
   }
   const best = [...scores].sort((a, b) => b[1] - a[1] || b[0] - a[0]).slice(0, MAX_CANDIDATES);
   return itemsByIds(
@@ -42,7 +42,10 @@ function bestMatches(gw: Gateway, termPrefix: string, terms: string[], except: Q
   );
 }
 
-/** Notes first, then observations, each with the best match first. `relevant` are those worth recalling unasked. */
+/**
+ * Returns notes, then observations, each with the best match first. `relevant` has those good enough to recall for a
+ * task.
+ */
 export function search(gw: Gateway, { scope, workspaces, text, except }: Query) {
   const terms = termsOf(text);
   const wanted = new Set(terms);

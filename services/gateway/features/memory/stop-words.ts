@@ -1,4 +1,4 @@
-// Words that any task may hold, and that so relate no task to another.
+// Words so common that they do not help to match one task with another.
 
 const ENGLISH = `about add added after again all also always am an and any anything are aren as at back be because been
   before being both but by can cannot change changed check could did didn do does doesn doing don done each else even

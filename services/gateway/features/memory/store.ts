@@ -13,19 +13,21 @@ import { termsOf } from './words.ts';
 export type Item = Row<'memories'>;
 export type Owner = Pick<Item, 'channel' | 'chat' | 'sender'>;
 
-/** The id of all that an owner has, if they have anything. It stays the same when a room gets a new id. */
+/** The id shared by all of an owner's items, if they have any. It stays the same when a room gets a new id. */
 export const scopeOf = (gw: Gateway, { channel, chat, sender }: Owner) =>
   sqlOf(gw)
     .texts`SELECT scope FROM memories WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} LIMIT 1`[0];
 
-/** Goes before each term in the index, so that a search reads only one scope's notes, or one workspace's observations. */
+/**
+ * The prefix of each term in the index, so that a search reads only one scope's notes, or one workspace's observations.
+ */
 export const termPrefixOf = (scope: string, workspace?: string) => sha256(`${scope} ${workspace ?? ''}`).slice(0, 10);
 
 interface NewItem extends Owner {
   text: string;
-  /** The part of the text by which it is found, if not all. */
+  /** The text to index the item by, if that differs from `text`. */
   about?: string;
-  /** An observation's. A note holds in every workspace. */
+  /** Set only for an observation. A note applies in every workspace. */
   workspace?: string;
 }
 
@@ -49,7 +51,7 @@ export function addItem(gw: Gateway, item: NewItem) {
 
 export const findItem = (gw: Gateway, id: number) => sqlOf(gw).from('memories').get`WHERE id = ${id}`;
 
-/** In the order of `ids`. */
+/** Returns the items in the order of `ids`. */
 export const itemsByIds = (gw: Gateway, ids: number[]) =>
   sqlOf(gw).from('memories')
     .all`JOIN json_each(${JSON.stringify(ids)}) AS wanted ON memories.id = wanted.value ORDER BY wanted.key`;
@@ -68,11 +70,11 @@ export const newestItems = (
   sqlOf(gw).from('memories').all`WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} AND kind = ${kind}
     ORDER BY id DESC LIMIT ${most} OFFSET ${skip}`;
 
-/** One JSON row costs far less than a row for each id. */
+/** Parses ids that a query returned as one JSON array, which is far faster than a row for each id. */
 const idsIn = ([json = '[]']: string[]): number[] => JSON.parse(json);
 
 /** The ids of the newest items that hold a term. */
-export function holdersOf(gw: Gateway, prefixedTerm: string, most: number) {
+export function idsOfItemsWith(gw: Gateway, prefixedTerm: string, most: number) {
   const phrase = `"${prefixedTerm}"`;
   return idsIn(sqlOf(gw).texts`SELECT json_group_array(rowid) FROM
     (SELECT rowid FROM memoryTerms WHERE memoryTerms MATCH ${phrase} ORDER BY rowid DESC LIMIT ${most})`);
@@ -121,11 +123,11 @@ const Turn = z.object({ task: z.string(), answer: z.string(), tools: z.string() 
 export type Turn = z.infer<typeof Turn>;
 const SealedTurn = sealedAs(Turn);
 
-export function setTurnAside(gw: Gateway, run: string, turn: Turn) {
+export function saveUnindexedTurn(gw: Gateway, run: string, turn: Turn) {
   sqlOf(gw).insert('observing', { run, turn: seal(gw, SealedTurn, turn) });
 }
 
-export function takeTurnSetAside(gw: Gateway, run: string) {
+export function takeUnindexedTurn(gw: Gateway, run: string) {
   const row = sqlOf(gw).from('observing').get`WHERE run = ${run}`;
   sqlOf(gw).run`DELETE FROM observing WHERE run = ${run}`;
   return row && unseal(gw, SealedTurn, row.turn);
@@ -138,7 +140,7 @@ const SealedStoreJob = sealedAs(
 const SealedReportJob = sealedAs(z.object({ context: z.string(), claim: z.string() }));
 
 /** Release 1.0.0 kept its unfinished calls to Titen in `titenJobs`. Empties that table, and returns them as orders. */
-export function takeReleasedJobs(gw: Gateway) {
+export function takeLegacyJobs(gw: Gateway) {
   const rows = sqlOf(gw).from('titenJobs').all`ORDER BY id`;
   sqlOf(gw).run`DELETE FROM titenJobs`;
   return rows.map(({ kind, content }): Order<'memory'> => {

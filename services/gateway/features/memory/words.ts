@@ -1,4 +1,4 @@
-// Turns text into the words by which it is found: letters and digits only, so never search syntax.
+// Turns text into search terms. They hold only letters and digits, so they can never be search syntax.
 import { STOP_WORDS } from './stop-words.ts';
 
 /** Scripts that are written without spaces, or with endings that a space does not set off. */
@@ -6,7 +6,7 @@ const UNSPACED = '\\p{sc=Han}\\p{sc=Katakana}ー\\p{sc=Hangul}\\p{sc=Thai}';
 const RUN = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}\\p{sc=Hiragana}])[\\p{L}\\p{N}\\p{M}])+`, 'gu');
 const LONGEST_WORD = 32;
 
-/** Not grammar: it is enough that the usual forms of an English or Indonesian word end up the same. */
+/** Rough stemming rules, which only need to map the usual forms of an English or Indonesian word to one term. */
 const AFFIXES: [RegExp, string][] = [
   [/(?<=.{3})(?:nya|lah)$/, ''],
   [/(?<=.{4})kan$/, ''],
@@ -33,9 +33,10 @@ export function keywordsOf(text: string) {
     .normalize('NFKC')
     .replace(/(?<=[a-z])(?=[A-Z][a-z])/g, ' ')
     .toLowerCase();
-  const words = Array.from(plain.matchAll(RUN), ([run, unspaced]) =>
-    unspaced ? pairs(run) : run.length > 1 && run.length <= LONGEST_WORD ? run : [],
-  );
+  const words = Array.from(plain.matchAll(RUN), ([run, unspaced]) => {
+    if (unspaced) return pairs(run);
+    return run.length > 1 && run.length <= LONGEST_WORD ? run : [];
+  });
   return [...new Set(words.flat())].filter((word) => !STOP_WORDS.has(word));
 }
 

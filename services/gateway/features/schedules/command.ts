@@ -10,7 +10,7 @@ import { cardLifetime, offerInReply } from '../../core/choices/offer.ts';
 import type { Command, CommandHandler } from '../../core/conversations/command.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { workspaceAt } from '../../core/conversations/routing.ts';
-import { audit, measure } from '../../kernel/audit/audit.ts';
+import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { canRun, removeSchedule, setNextTime } from './due.ts';
@@ -35,7 +35,7 @@ const timeFormatOf = ({ language, config }: Gateway) =>
 
 const Draft = z.object({
   workspace: z.string(),
-  /** As the operator wrote it. */
+  /** The schedule's time, as the operator wrote it. */
   when: z.string(),
   rule: z.union([z.object({ cron: z.string() }), z.object({ everyMs: z.number(), from: z.number() })]),
   task: z.string(),
@@ -57,7 +57,7 @@ export const scheduleChoice = choiceKind({
       task,
     );
     setNextTime(gw, { id, rule });
-    audit(gw, 'schedule.added', { actor }, { schedule: id, workspace, when, ...measure(task) });
+    audit(gw, 'schedule.added', { actor }, { schedule: id, workspace, when, ...lengthAndHash(task) });
     return texts.added(id, when, shorten(gw.scrub(task), 80));
   },
 });

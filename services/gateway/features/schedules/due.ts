@@ -10,7 +10,7 @@ import { openRunsIn } from '../../core/runs/store.ts';
 import { slugsOf, workspacesOf } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { placeIn } from '../../kernel/outbox/place.ts';
+import { placeOfRow } from '../../kernel/outbox/place.ts';
 import { restoredAt } from '../../kernel/store/store.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
@@ -24,7 +24,7 @@ export function removeSchedule(gw: Gateway, id: number) {
   clearTimer(gw, 'schedule', String(id));
 }
 
-/** It counts from now, so however many times were missed, they make one run. */
+/** Sets the schedule's next time, counted from now, so that any number of missed times cause only one run. */
 export function setNextTime(gw: Gateway, { id, rule }: Pick<Schedule, 'id' | 'rule'>) {
   const [dueAt] = nextTimes(JSON.parse(rule), 1, Date.now(), gw.config.timeZone);
   if (!dueAt) return removeSchedule(gw, id);
@@ -35,7 +35,7 @@ export function setNextTime(gw: Gateway, { id, rule }: Pick<Schedule, 'id' | 'ru
 /** Whether its owner is still the operator, its chat is still served, and that chat may still use its workspace. */
 export function canRun(gw: Gateway, schedule: Schedule) {
   const { channel, sender, workspace } = schedule;
-  const place = placeIn(schedule);
+  const place = placeOfRow(schedule);
   return (
     isOperator(gw, channel, sender) &&
     isServed(gw, place, sender) &&
@@ -53,9 +53,9 @@ function reasonToSkip(gw: Gateway, schedule: Schedule) {
 }
 
 function skip(gw: Gateway, schedule: Schedule, why: string) {
-  const place = placeIn(schedule);
+  const place = placeOfRow(schedule);
   audit(gw, 'schedule.skipped', {}, { schedule: schedule.id, why });
-  // Nobody may write in that room for weeks, so the operator would not otherwise learn that it needs a workspace.
+  // Nobody might write in that room for weeks, so ask the operator now to give it a workspace.
   if (place.chat.room && isAcceptedRoom(gw, place) && !isServedRoom(gw, place))
     for (const module of gw.modules) module.onRoomNeedsWorkspace?.(gw, place);
 }
@@ -64,7 +64,7 @@ function skip(gw: Gateway, schedule: Schedule, why: string) {
 function sessionOfSchedule(gw: Gateway, schedule: Schedule, prompt: string) {
   const kept = findSession(gw, schedule.session);
   if (kept && !kept.closedAt) return kept;
-  const place = placeIn(schedule);
+  const place = placeOfRow(schedule);
   const ownThread = Boolean(schedule.threads && !chatAt(gw, place).linear);
   const fields = { ...schedule, title: titleFrom(gw, `⏰ ${prompt}`), ownThread };
   const session = insertSession(gw, ownThread ? { ...place, thread: undefined } : place, fields);
@@ -81,12 +81,12 @@ export function fireSchedule(gw: Gateway, id: number) {
   if (why) return skip(gw, schedule, why);
 
   const prompt = promptOfSchedule(gw, schedule);
-  const current = latestSessionIn(gw, placeIn(schedule), schedule.workspace);
+  const current = latestSessionIn(gw, placeOfRow(schedule), schedule.workspace);
   const session = sessionOfSchedule(gw, schedule, prompt);
   audit(gw, 'schedule.due', { session: session.id }, { schedule: id });
   notify(gw, placeOf(session), scheduleTexts[gw.language].due(id, schedule.typed));
   enqueue(gw, session, { task: { prompt }, sender: schedule.sender, origin: 'schedule' });
-  // Where sessions share a conversation, the next message must still reach the one that its sender was in.
+  // In a chat without threads, the user's next message must still go to their own session, not the schedule's.
   if (current && current.id !== session.id && !session.ownThread)
     updateSession(gw, session.id, { usedAt: current.usedAt - 1 });
 }

@@ -11,14 +11,14 @@ export const findSchedule = (gw: Gateway, id: number) => sqlOf(gw).from('schedul
 
 export const schedulesNotYetDue = (gw: Gateway) => sqlOf(gw).from('schedules').all`WHERE dueAt > ${Date.now()}`;
 
-/** A room sees its own. The operator's direct chat sees those of rooms too, which may no longer be served. */
+/** The chat's schedules. The operator's direct chat also gets those of rooms, since a room may no longer be served. */
 export const schedulesAt = (gw: Gateway, { channel, chat, sender }: Incoming) =>
   sqlOf(gw).from('schedules').all`WHERE channel = ${channel}
     AND (chat = ${chat.id} OR (sender = ${sender.id} AND NOT ${chat.room})) ORDER BY id`;
 
 export const promptOfSchedule = (gw: Gateway, schedule: Schedule) => unseal(gw, SealedText, schedule.task);
 
-/** Returns its id. It has no next time yet. */
+/** Returns the new schedule's id. The caller must set its next time. */
 export const insertSchedule = (gw: Gateway, row: Omit<NewRow<'schedules'>, 'task' | 'dueAt'>, prompt: string) =>
   sqlOf(gw).insert('schedules', { ...row, task: seal(gw, SealedText, prompt), dueAt: 0 });
 

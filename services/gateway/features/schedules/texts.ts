@@ -1,5 +1,5 @@
-import { code, lines, md } from '../../../../shared/markdown/write.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { code, lines, md } from '../../../../shared/markdown/write.ts';
 
 const examples = (...times: string[]) => times.map((time) => `- \`${time}\``);
 

@@ -1,4 +1,4 @@
-// Reads when a schedule is due, as people type it, and says when that next is.
+// Parses a schedule's time as people type it, and computes the next times at which it is due.
 import { parseMinutes } from '../../../../shared/base/duration.ts';
 
 /** A cron pattern, or a period counted from a moment. */
@@ -8,7 +8,7 @@ const MINUTE = 60_000;
 const LONGEST_PERIOD = 366 * 24 * 60 * MINUTE;
 const MAX_WORDS = 12;
 
-/** By their numbers in cron. */
+/** The names of the weekdays, indexed by their numbers in cron. */
 const DAYS = [
   'sun(?:days?)?|minggu|ahad',
   'mon(?:days?)?|senin',
@@ -23,7 +23,7 @@ const DAY_SETS: [RegExp, string][] = [
   [/^(weekdays?|kerja|hari kerja)$/, '1-5'],
   [/^(weekends?|akhir pekan)$/, '0,6'],
 ];
-/** What twelve o'clock is called in each part of the day, and what is added to an earlier hour. */
+/** For each part of the day: the 24-hour value of twelve o'clock, and the hours to add to an earlier hour. */
 const DAY_PARTS: Record<string, [twelve: number, added: number]> = {
   am: [0, 0],
   pagi: [0, 0],
@@ -41,7 +41,7 @@ const CRON = new RegExp(
   String.raw`^(?:@(?:hourly|daily|weekly|monthly|yearly)|[\d*][\d*/,-]*(?: (?:${VALUE}|[lw*?#/,-])+){4})$`,
 );
 const SPACED_RANGE = new RegExp(`(?<=${VALUE}) ?- ?(?=${VALUE})`, 'g');
-/** Quotes, or the marks of a style. */
+/** Matches text that is wrapped in quotes, or in markdown's code, bold or italic marks. */
 const WRAPPED = /^(?:["'\p{Pi}\p{Pf}„‚] ?(.*?) ?["'\p{Pi}\p{Pf}]|(`+|\*\*?|_) ?(.*?) ?\2)$/u;
 
 /** Undoes what keyboards and chat apps do to dashes, spaces and asterisks. */
@@ -54,7 +54,10 @@ const asAscii = (typed: string) =>
     .replace(/\s+/g, ' ')
     .trim();
 
-/** An app that took two asterisks for a style gives back underscores, or drops the space between them. */
+/**
+ * Returns the cron pattern in the text. A chat app may have turned asterisks into underscores, or dropped the space
+ * between them.
+ */
 function cronIn(text: string) {
   const cron = text
     .replaceAll('_', '*')
@@ -73,11 +76,12 @@ function daysIn(text: string) {
   return !/\d/.test(text) && /^\d([,-]\d)*$/.test(numbered) ? numbered : undefined;
 }
 
-/** In Indonesian, the small hours still belong to the night, and ten and eleven to midday. */
+/** Converts to a 24-hour value. Indonesian "2 malam" is 02:00 and "11 siang" is 11:00, so those are not shifted. */
 function hourOf(hour: number, part = '') {
   const [twelve, added] = DAY_PARTS[part] ?? [12, 0];
+  if (hour === 12) return twelve;
   const asTyped = hour > 12 || (part === 'malam' && hour < 5) || (part === 'siang' && hour > 9);
-  return hour === 12 ? twelve : asTyped ? hour : hour + added;
+  return asTyped ? hour : hour + added;
 }
 
 function periodIn(text: string) {
@@ -127,7 +131,7 @@ export function nextTimes(rule: Rule, count: number, after: number, timezone?: s
     const passed = Math.max(0, Math.floor((after - rule.from) / rule.everyMs));
     return Array.from({ length: count }, (_, index) => rule.from + (passed + index + 1) * rule.everyMs);
   }
-  // Not loaded until there is a schedule, and not with import(), since a handler cannot wait.
+  // croner is loaded only once there is a schedule. Handlers are synchronous, so this cannot be an import().
   const { Cron }: typeof import('croner') = require('croner');
   if (!Cron.validate(rule.cron).valid) return [];
   return new Cron(rule.cron, { timezone }).nextRuns(count, new Date(after)).map(Number);

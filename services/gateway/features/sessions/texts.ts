@@ -1,5 +1,5 @@
-import { md, raw } from '../../../../shared/markdown/write.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { md, raw } from '../../../../shared/markdown/write.ts';
 
 export const sessionTexts = catalogue(
   {

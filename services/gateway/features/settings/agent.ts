@@ -7,7 +7,7 @@ import { inWorkspace } from '../../core/addressing/which-workspace.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind, optionsOf } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
-import { agentOf, infoOf, offersOf } from '../../core/conversations/agent.ts';
+import { agentOf, agentOptionsOf, infoOf } from '../../core/conversations/agent.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
@@ -24,7 +24,7 @@ import { settingTexts } from './texts.ts';
 const Setting = z.enum(['model', 'mode']);
 type Setting = z.infer<typeof Setting>;
 
-/** A setting needs a session to live in. One that is made in a main view gets its thread with its first task. */
+/** The session in which to store a setting. One that is made in a main view gets its thread with its first task. */
 function sessionForSetting(gw: Gateway, message: Incoming, workspace: string) {
   const continued = sessionToContinue(gw, message, workspace);
   if (continued) return continued;
@@ -33,13 +33,13 @@ function sessionForSetting(gw: Gateway, message: Incoming, workspace: string) {
   return sessionAwaitingTask(gw, message, workspace) ?? insertSession(gw, message, fields);
 }
 
-const offersAt = (gw: Gateway, message: Incoming, workspace: string) =>
-  offersOf(
+const agentOptionsAt = (gw: Gateway, message: Incoming, workspace: string) =>
+  agentOptionsOf(
     gw,
     sessionToContinue(gw, message, workspace) ?? sessionAwaitingTask(gw, message, workspace) ?? { workspace },
   );
 
-/** Returns what to tell the chat. */
+/** Stores the setting, and returns the reply for the chat. */
 function applySetting(gw: Gateway, session: string, setting: Setting, { value, label }: Option, actor: string) {
   updateSession(gw, session, { [setting]: value });
   audit(gw, 'session.changed', { actor, session }, { [setting]: value });
@@ -67,8 +67,8 @@ function optionNamed(options: Option[], typed: string) {
 const chooseSetting = (setting: Setting) =>
   inWorkspace((gw, message, name, workspace) => {
     const texts = settingTexts[gw.language];
-    const { options = [] } = offersAt(gw, message, workspace)[setting] ?? {};
-    if (!options.length) return texts.noOffers(setting);
+    const { options = [] } = agentOptionsAt(gw, message, workspace)[setting] ?? {};
+    if (!options.length) return texts.noOptions(setting);
     const session = sessionForSetting(gw, message, workspace);
     const named = name ? optionNamed(options, name) : undefined;
     if (named) return notify(gw, placeOf(session), applySetting(gw, session.id, setting, named, authorOf(message)));
@@ -121,7 +121,7 @@ export const agentCommandsCommand: Command = {
   about: { en: "List the agent's own commands", id: 'Lihat perintah milik agen' },
   run: inWorkspace((gw, message, _argument, workspace) => {
     const texts = settingTexts[gw.language];
-    const { commands = [] } = offersAt(gw, message, workspace);
+    const { commands = [] } = agentOptionsAt(gw, message, workspace);
     if (!commands.length) return texts.noAgentCommands;
     const rows = commands.map(({ name, description }) => md`- ${code(`/${name}`)}: ${shorten(description, 80)}`);
     return paragraphs(texts.agentCommands, lines(...rows));

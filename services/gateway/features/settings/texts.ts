@@ -1,6 +1,6 @@
-import { code, lines, md } from '../../../../shared/markdown/write.ts';
 import { money } from '../../../../shared/base/amounts.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { code, lines, md } from '../../../../shared/markdown/write.ts';
 
 type Setting = 'model' | 'mode';
 
@@ -25,7 +25,7 @@ export const settingTexts = catalogue(
     noSuchSetting: (setting: Setting, name: string) =>
       md`${code(name)} does not name exactly one ${setting} on offer here.`,
     settingChanged: (setting: Setting, label: string) => md`✅ From the next task on, the ${setting} is **${label}**.`,
-    noOffers: (setting: Setting) =>
+    noOptions: (setting: Setting) =>
       `The agent has offered no choice of ${setting}. If it has any, they show after its first task.`,
     agentCommands: "The agent's own commands. Send one like any task:",
     noAgentCommands: 'The agent has named no commands of its own. If it has any, they show after its first task.',
@@ -45,7 +45,7 @@ export const settingTexts = catalogue(
     whichSetting: (setting) => `Sesi ini memakai ${setting} yang mana?`,
     noSuchSetting: (setting, name) => md`${code(name)} tidak menunjuk tepat satu ${setting} yang tersedia di sini.`,
     settingChanged: (setting, label) => md`✅ Mulai tugas berikutnya, ${setting} yang dipakai adalah **${label}**.`,
-    noOffers: (setting) =>
+    noOptions: (setting) =>
       `Agen belum menawarkan pilihan ${setting}. Jika ada, pilihannya muncul setelah tugas pertama.`,
     agentCommands: 'Perintah milik agen. Kirim seperti tugas biasa:',
     noAgentCommands: 'Agen belum menyebut perintahnya. Jika ada, daftarnya muncul setelah tugas pertama.',

@@ -1,4 +1,4 @@
-// /steer and /retry: more for a task that is running, and another go at one that did not finish.
+// /steer sends more text to a running task, and /retry continues one that did not finish.
 import { splitWorkspace } from '../../core/addressing/at-name.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { attachmentsOf, promptFrom } from '../../core/conversations/incoming.ts';
@@ -19,7 +19,7 @@ export const steerCommand: Command = {
     const session = sessionAt(gw, message);
     const run = runningRuns(gw).find((running) => running.session === session?.id);
     const { named = run?.workspace, unknown } = splitWorkspace(gw, message, text);
-    // A running turn takes no files, and no words that are meant for another workspace.
+    // A running turn cannot take files, or text for another workspace, so those become a new task.
     if (!run || attachmentsOf(message).length || unknown || named !== run.workspace)
       return submitTask(gw, { ...message, text, joined: true });
     if (run.sender !== message.sender.id) return taskTexts[gw.language].notYourTask;

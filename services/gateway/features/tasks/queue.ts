@@ -45,7 +45,7 @@ export const queueCommand: Command = {
     const listed = waiting
       .slice(0, LISTED_TASKS)
       .map((run, index) => ({ run, position: index + 1, isFromHere: isRunFrom(gw, run, message) }));
-    // Another chat's tasks show only as places in the line.
+    // Another chat's tasks show only their position in the queue, and not their text.
     const rows = listed.map(({ run, position, isFromHere }) => {
       const title = isFromHere ? titleFrom(gw, promptOf(taskOf(gw, run))) : texts.fromElsewhere;
       return md`${position}. ${title || '📎'}`;

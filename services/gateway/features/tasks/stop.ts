@@ -20,7 +20,9 @@ import type { Gateway } from '../../kernel/context.ts';
 import { isRunFrom } from './queue.ts';
 import { taskTexts } from './texts.ts';
 
-/** In a thread, its workspace. Elsewhere, where this chat's task is running, or else the workspace last picked. */
+/**
+ * The workspace that /stop means: the thread's, else one where this chat's task is running, else the one last picked.
+ */
 function workspaceToStop(gw: Gateway, message: Incoming) {
   const picked = workspaceAt(gw, message) ?? '';
   const running = openRunsFrom(gw, message).filter(isRunning);
@@ -28,7 +30,7 @@ function workspaceToStop(gw: Gateway, message: Incoming) {
   return running[0]?.workspace ?? picked;
 }
 
-/** For a queue whose first task has not started. */
+/** Handles /stop when the first task in the queue has not started. Returns the reply. */
 function dropWaiting(gw: Gateway, message: Incoming, run: Run) {
   const { stopped } = runTexts[gw.language];
   const isFromHere = isRunFrom(gw, run, message);
@@ -41,8 +43,8 @@ function dropWaiting(gw: Gateway, message: Incoming, run: Run) {
   return stopped;
 }
 
-/** The run's own conversation hears when it has stopped, and needs no other reply. */
-function hearsOfItsEnd(gw: Gateway, message: Incoming, run: Run) {
+/** Whether /stop was sent where the run's "Stopped" message will appear, so that it needs no other reply. */
+function willSeeStopMessage(gw: Gateway, message: Incoming, run: Run) {
   const isSameView = Boolean(message.thread) || !sessionById(gw, run.session).thread;
   return run.session === sessionAt(gw, message)?.id && isSameView && runnerTakesRuns(gw);
 }
@@ -60,13 +62,13 @@ export const stopCommand: Command = {
     // Whatever else was typed, as in "/stop now", must not keep the task running.
     if (argument !== (named ? name : '')) notify(gw, message, conversationTexts[gw.language].wordsUnused('stop'));
 
-    // A follow-up that is held behind a paused task is not on its way, so there is nothing to stop.
+    // A follow-up that is held behind a paused task is not about to run, so /stop leaves it alone.
     const open = openRunsIn(gw, named ?? workspaceToStop(gw, message)).filter(({ held }) => !held);
     const [first] = open;
     if (!first) return texts.nothingRuns;
     if (!isRunning(first)) return dropWaiting(gw, message, first);
     audit(gw, 'run.stop', { ...subjectOf(first), actor: authorOf(message) });
     for (const run of open.filter(isRunning)) stopRun(gw, run, 'cancelled');
-    return hearsOfItsEnd(gw, message, first) ? undefined : texts.stopping(first.workspace);
+    return willSeeStopMessage(gw, message, first) ? undefined : texts.stopping(first.workspace);
   },
 };

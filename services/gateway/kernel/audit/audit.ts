@@ -9,15 +9,15 @@ import { appendToAudit } from './store.ts';
 const MAX_VALUE_CHARS = 2000;
 const ROWS_AN_HOUR = 20;
 
-/** Who did it, and to which session and run. With no actor, it was the gateway itself. */
+/** Who caused an event, and in which session and run. Without an actor, the gateway itself caused it. */
 export interface Subject {
   actor?: string;
   session?: string | null;
   run?: string | null;
 }
 
-/** All that the log keeps of chat text. */
-export const measure = (text: string) => ({ length: text.length, sha256: sha256(text) });
+/** The audit log keeps only the length and the hash of chat text. */
+export const lengthAndHash = (text: string) => ({ length: text.length, sha256: sha256(text) });
 
 export function audit<Event extends AuditEvent>(
   gw: Gateway,
@@ -42,7 +42,7 @@ const hourlyCounts = inMemory(() => new Map<AuditEvent, { since: number; rows: n
  * Limits the rows of an event that anyone can cause at will, so that a flood cannot fill the disk. The next row says how
  * many were skipped. Returns whether a row was written.
  */
-export function auditSparingly<Event extends AuditEvent>(
+export function auditRateLimited<Event extends AuditEvent>(
   gw: Gateway,
   event: Event,
   subject: Subject,

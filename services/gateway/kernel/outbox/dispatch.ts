@@ -6,16 +6,18 @@ import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
 import { isPresent, sendFrame } from '../peers/presence.ts';
-import { isStorageFault } from '../store/open.ts';
+import { isStorageFault } from '../store/faults.ts';
 import { afterCommit, tryToCommit } from '../transactions/transactions.ts';
 import type { OrderContext, OutboxRow } from './store.ts';
 import { deleteOrder, findOpenOrder, jobOf, laneHeads } from './store.ts';
 
 declare module '../context.ts' {
   interface Module {
-    /** Fills in what was not known when the order was written. Called as it leaves, and must write nothing. */
+    /**
+     * Adds details that were unknown when the order was written. Called just before sending, and must write nothing.
+     */
     completeOrder?(gw: Gateway, order: Order, context: OrderContext): Order;
-    /** Whether a chat takes no orders for now. */
+    /** Whether the platform refuses to deliver to this chat for now. Its orders then stay in the outbox. */
     isChatHeld?(gw: Gateway, channel: string, chat: string): boolean;
   }
 }
@@ -23,17 +25,17 @@ declare module '../context.ts' {
 const RETRY_MS = 1000;
 
 const dispatcher = inMemory(() => ({
-  /** The peer that each order is with, until it is settled. */
+  /** Maps the id of each order that is sent but not yet settled to its peer. */
   handedOver: new Map<string, string>(),
-  /** The orders that this process wrote, and of which no copy can have reached a peer. */
+  /** The ids of orders that this process wrote and that certainly have not reached a peer. */
   neverLeft: new Set<string>(),
   retry: undefined as NodeJS.Timeout | undefined,
 }));
 
-function completed(gw: Gateway, row: OutboxRow) {
+function orderToSend(gw: Gateway, row: OutboxRow) {
   const { order: written, ...context } = jobOf(gw, row);
   const order = written.type === 'send' ? { ...written, partsSent: row.partsSent } : written;
-  return gw.modules.reduce<Order>((sofar, module) => module.completeOrder?.(gw, sofar, context) ?? sofar, order);
+  return gw.modules.reduce<Order>((current, module) => module.completeOrder?.(gw, current, context) ?? current, order);
 }
 
 function sendAgainLater(gw: Gateway, id: string) {
@@ -47,14 +49,14 @@ async function handOver(gw: Gateway, row: OutboxRow) {
   const state = dispatcher(gw);
   const { id, peer, attempt } = row;
   state.handedOver.set(id, peer);
-  const order = completed(gw, row);
+  const order = orderToSend(gw, row);
   const isFirstTry = state.neverLeft.delete(id);
   if (await sendFrame(gw, peer, { type: 'order', id, attempt, order })) return;
   if (isFirstTry) state.neverLeft.add(id);
   sendAgainLater(gw, id);
 }
 
-/** An order whose content is unreadable would block its lane for ever, so it is dropped. A disk fault may pass. */
+/** Drops an order whose content is unreadable, since it would block its lane for ever. After a disk fault, retries. */
 function onUnreadableOrder(gw: Gateway, { peer, id }: OutboxRow, error: unknown) {
   function drop() {
     audit(gw, 'error', {}, { what: 'order', error: messageOf(error) });
@@ -64,7 +66,7 @@ function onUnreadableOrder(gw: Gateway, { peer, id }: OutboxRow, error: unknown)
   if (!wasDropped) sendAgainLater(gw, id);
 }
 
-/** The oldest order of each lane, where its peer is there and its chat takes orders. */
+/** The oldest order of each lane, if its peer is connected and its chat is not held. */
 export const deliverableOrders = (gw: Gateway, except?: Map<string, unknown>) =>
   laneHeads(gw).filter(
     ({ id, peer, chat }) =>
@@ -88,10 +90,10 @@ export function markNeverLeft(gw: Gateway, id: string) {
   afterCommit(gw, () => dispatcher(gw).neverLeft.add(id));
 }
 
-/** False too where it is not known, as for an order from before a restart. */
+/** Whether the order certainly has not reached a peer. False if that is unknown, as after the gateway restarts. */
 export const hasNeverLeft = (gw: Gateway, id: string) => dispatcher(gw).neverLeft.has(id);
 
-/** The order is no longer with its peer. If its row stays, it goes out again. */
+/** Forgets that the order was handed to its peer. If its row is still in the outbox, it is sent again. */
 export function releaseOrder(gw: Gateway, id: string) {
   afterCommit(gw, () => {
     dispatcher(gw).handedOver.delete(id);
@@ -104,7 +106,7 @@ export function dropOrder(gw: Gateway, peer: string, id: string) {
   releaseOrder(gw, id);
 }
 
-/** For a peer that has connected anew. It ignores the orders that it is already carrying out. */
+/** Sends a reconnected peer its unsettled orders again. The peer ignores those that it is already carrying out. */
 export function resendOrders(gw: Gateway, peer: string) {
   const { handedOver } = dispatcher(gw);
   afterCommit(gw, () => {

@@ -1,29 +1,29 @@
-// Writes orders, in the transaction that causes them. They leave once it has committed.
+// Writes each order in the transaction that causes it. The order is sent once that transaction has committed.
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { RunnerOrder } from '../../../../shared/wire/runner.ts';
 import type { Gateway } from '../context.ts';
 import { bootOf } from '../peers/store.ts';
 import { dropOrder, hasNeverLeft, markNeverLeft } from './dispatch.ts';
-import type { Job, OrderContext, Route } from './store.ts';
+import type { Job, OrderContext, Routing } from './store.ts';
 import { deleteWaitingIn, insertOrder, jobOf, ordersForOtherBoots, ordersIn } from './store.ts';
 
-/** For whichever process of the peer comes next, so the order must be safe to carry out twice. */
-export function giveOrder(gw: Gateway, peer: string, job: Job, route: Omit<Route, 'boot'> = {}) {
+/** Writes an order that survives a restart of its peer, so it must be safe to carry out twice. */
+export function giveOrder(gw: Gateway, peer: string, job: Job, route: Omit<Routing, 'boot'> = {}) {
   insertOrder(gw, peer, job, route);
 }
 
-/** For the peer's present process only: its successor must never act on the order. */
+/** Writes an order for the peer's current process only. If the peer restarts, the order is dropped. */
 export function giveOrderToThisBoot(gw: Gateway, peer: string, job: Job) {
   markNeverLeft(gw, insertOrder(gw, peer, job, { boot: bootOf(gw, peer) ?? '' }));
 }
 
-/** Takes the place of the lane's orders that have not left yet. */
+/** Writes an order that replaces all of its lane's orders except the oldest, which may have been sent. */
 export function giveOrderReplacing(gw: Gateway, peer: string, job: Job, lane: string) {
   deleteWaitingIn(gw, lane);
   insertOrder(gw, peer, job, { lane });
 }
 
-/** The results of the lane's orders are no longer wanted. */
+/** Drops all of the lane's orders. Any result that still comes for one is ignored. */
 export function cancelOrdersIn(gw: Gateway, lane: string) {
   for (const { peer, id } of ordersIn(gw, lane)) dropOrder(gw, peer, id);
 }
@@ -35,12 +35,12 @@ export function dropOrdersForEarlierBoots(gw: Gateway, peer: string) {
   return rows.filter(({ id }) => hasNeverLeft(gw, id)).map((row) => jobOf(gw, row).order);
 }
 
-/** An order that concerns a turn in the runner's present process. */
+/** Writes an order for the runner's current process only, such as a decision for a running turn. */
 export function orderRunner(gw: Gateway, order: RunnerOrder, context: OrderContext = {}) {
   giveOrderToThisBoot(gw, RUNNER, { ...context, order });
 }
 
-/** An order that any process of the runner can carry out, such as a diff. */
+/** Writes an order that any process of the runner can carry out, such as a diff. */
 export function orderAnyRunner(gw: Gateway, order: RunnerOrder, context: OrderContext = {}) {
   giveOrder(gw, RUNNER, { ...context, order }, { chat: context.place?.chat.id });
 }

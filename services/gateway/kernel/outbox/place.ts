@@ -1,4 +1,4 @@
-// Where a message goes.
+// A place is where a message goes: a channel, a chat, and perhaps a thread or a session.
 
 import * as z from 'zod/v4';
 import { Address } from '../../../../shared/wire/channel.ts';
@@ -7,8 +7,13 @@ import { Address } from '../../../../shared/wire/channel.ts';
 export const Place = Address.extend({ channel: z.string(), session: z.string().optional() });
 export type Place = z.infer<typeof Place>;
 
-/** The place that a row's columns name. */
-export const placeIn = (row: { channel: string; chat: string; room: number | null; thread: string | null }): Place => ({
+/** Builds a place from the columns of a database row. */
+export const placeOfRow = (row: {
+  channel: string;
+  chat: string;
+  room: number | null;
+  thread: string | null;
+}): Place => ({
   channel: row.channel,
   chat: { id: row.chat, room: Boolean(row.room) },
   thread: row.thread ?? undefined,

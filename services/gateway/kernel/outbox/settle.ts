@@ -9,9 +9,12 @@ import { deleteOrder, findOpenOrder, jobOf, keepSentOrder } from './store.ts';
 
 declare module '../context.ts' {
   interface Module {
-    /** What follows from an order's result. Several modules may handle the same order. */
+    /** The handlers of orders' results, by the order's type. Several modules may handle the same type. */
     results?: { [Type in Order['type']]?: (gw: Gateway, result: ResultOf<Type>, job: Job<Type>) => void };
-    /** Sees every result first. Returns true if it has had the order tried again, and then no handler sees the result. */
+    /**
+     * Called before any handler in `results`. Returns true if it scheduled a retry, and then those handlers are
+     * skipped.
+     */
     retryOnResult?(gw: Gateway, result: ResultOf, job: Job, row: OutboxRow): boolean;
   }
 }

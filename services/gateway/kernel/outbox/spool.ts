@@ -1,4 +1,4 @@
-// Removes the spool's old files that nothing waits for.
+// Deletes old files from the spool, unless an order, a task or an open card still refers to them.
 
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -12,7 +12,7 @@ import { deliverableOrders } from './dispatch.ts';
 
 declare module '../context.ts' {
   interface Module {
-    /** The sealed values that are still needed and may name files in the spool, anywhere in them. */
+    /** Returns the module's sealed values that are still needed. Any spool file whose path is in one is kept. */
     sealedValuesInUse?(gw: Gateway): Buffer[];
   }
 }

@@ -11,13 +11,13 @@ import { sqlOf } from '../store/sql.ts';
 import { DAY } from '../time.ts';
 import { Place } from './place.ts';
 
-/** What an order is about, for whoever handles its result. */
+/** Stored with an order for the handler of its result. The peer never sees it. */
 const OrderContext = z.object({
   place: Place.optional(),
   run: z.string().optional(),
   /** The choice whose chat message this order sends or edits. */
   card: z.string().optional(),
-  /** Anything else. The handler parses it. */
+  /** Any other data that the result's handler needs. The handler parses it. */
   memo: z.unknown().optional(),
 });
 export type OrderContext = z.infer<typeof OrderContext>;
@@ -35,18 +35,18 @@ const SealedJob = sealedAs<Job>(OrderContext.extend({ order: AnyOrder }), rename
 
 export type OutboxRow = Row<'outbox'>;
 
-export interface Route {
+export interface Routing {
   /** Orders in one lane go one at a time, oldest first. Without a lane, an order waits for no other. */
   lane?: string;
-  /** Only this process of the peer may have the order. */
+  /** If set, only the peer's process with this boot id may be given the order. */
   boot?: string;
-  /** The chat that is owed it. */
+  /** The chat that waits for the order. While that chat is held, a channel is not given the order. */
   chat?: string;
 }
 
-export function insertOrder(gw: Gateway, peer: string, job: Job, { lane, boot, chat }: Route) {
+export function insertOrder(gw: Gateway, peer: string, job: Job, { lane, boot, chat }: Routing) {
   const id = newId();
-  // Parsing drops whatever else the object holds, such as a whole chat message.
+  // Callers may pass a whole chat message as the place. Parsing drops its other fields, so that they are not stored.
   const content = seal(gw, SealedJob, { ...job, place: job.place && Place.parse(job.place) });
   sqlOf(gw).insert('outbox', { id, peer, lane: lane ?? id, boot, chat, content, createdAt: Date.now() });
   return id;
@@ -92,7 +92,10 @@ export function deleteWaitingIn(gw: Gateway, lane: string) {
 export const ordersIn = (gw: Gateway, lane: string) =>
   sqlOf(gw).from('outbox').all`WHERE lane = ${lane} AND message IS NULL`;
 
-/** Has the order carried out again. Given a `job`, it starts over with that, and otherwise goes on where it stopped. */
+/**
+ * Schedules another attempt. With a `job`, the order starts over with that content; otherwise it resumes at its first
+ * unsent part.
+ */
 export function retryOrder(gw: Gateway, row: OutboxRow, job?: Job) {
   const anew = job && { content: seal(gw, SealedJob, job), partsSent: 0 };
   sqlOf(gw).update('outbox', { id: row.id }, { attempt: row.attempt + 1, message: null, ...anew });

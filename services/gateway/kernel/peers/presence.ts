@@ -6,7 +6,7 @@ import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
 import { INTERNALS } from '../internals.ts';
 
-/** The services that have said hello to this process and are not known to have gone. */
+/** The services that have said hello since the gateway started, and are not known to have disconnected. */
 export const presentPeers = inMemory(() => new Set<string>());
 
 export const isPresent = (gw: Gateway, peer: string) => presentPeers(gw).has(peer);
@@ -18,7 +18,7 @@ export async function sendFrame(gw: Gateway, peer: string, frame: Down) {
   return outcome === 'sent';
 }
 
-/** Sends at once, and only once. Inside a transaction, wrap it in `afterCommit`. */
+/** Sends a signal at once, with no retry. Inside a transaction, wrap the call in `afterCommit`. */
 export function sendSignal(gw: Gateway, peer: string, signal: Signal<'down'>) {
   void sendFrame(gw, peer, { type: 'signal', signal });
 }

@@ -18,14 +18,16 @@ declare module '../context.ts' {
   interface Module {
     /** A service has connected. `restarted` says that it is a new process, and not one that found the gateway again. */
     onPeerConnected?(gw: Gateway, peer: string, restarted: boolean): void;
-    /** Called outside any transaction, so it must write nothing. */
+    /** A peer sent a signal. Called outside any transaction, so the handler must write nothing. */
     onSignal?(gw: Gateway, signal: Signal<'up'>): void;
   }
 }
 
 const HELLO_AGAIN_MS = 1000;
 
-/** A service takes orders and is remembered. A command's connection only makes requests. */
+/**
+ * A service is a long-running peer that takes orders. The other peers are `caraka` commands, which only make requests.
+ */
 const isService = (role: Role) => role !== 'control' && role !== 'mcp';
 
 function welcome(gw: Gateway, peer: string, { boot, capabilities }: Of<Up, 'hello'>) {

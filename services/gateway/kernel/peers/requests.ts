@@ -5,17 +5,17 @@ import type { Up } from '../../../../shared/wire/frames.ts';
 import type { Refusal, ReplyOf, Request, RequestOf } from '../../../../shared/wire/messages.ts';
 import { definitionOf, REQUESTS } from '../../../../shared/wire/messages.ts';
 import type { Of } from '../../../../shared/wire/values.ts';
-import { auditSparingly } from '../audit/audit.ts';
+import { auditRateLimited } from '../audit/audit.ts';
 import type { Gateway } from '../context.ts';
 import { tryToCommit } from '../transactions/transactions.ts';
 import { sendFrame } from './presence.ts';
 import { storedReply, storeReply } from './store.ts';
 import { peerTexts } from './texts.ts';
 
-/** What a handler returns for a fact that it ignored. Such a fact is not stored, so a flood of them costs no disk. */
+/** A handler returns this for a fact that it ignored. The fact is then not stored, so a flood of them costs no disk. */
 export const IGNORED = Symbol('ignored');
 
-/** A handler of a request whose reply is empty returns nothing. */
+/** What a request's handler may return. It may return nothing only if the reply has no required field. */
 type Handled<Type extends Request['type']> =
   | ReplyOf<Type>
   | Refusal
@@ -25,9 +25,12 @@ type Handled<Type extends Request['type']> =
 
 declare module '../context.ts' {
   interface Module {
-    /** The handlers of facts and queries. No two modules handle the same one. */
+    /** The handlers of facts and queries, by type. Each type has a handler in only one module. */
     requests?: { [Type in Request['type']]?: (gw: Gateway, request: RequestOf<Type>, peer: string) => Handled<Type> };
-    /** A request's handler threw, and its changes are undone. Whatever would now wait for ever must be released. */
+    /**
+     * A request's handler threw, and its transaction was rolled back. Modules must release whatever waited on that
+     * request.
+     */
     onRequestFailed?(gw: Gateway, request: Request, peer: string): void;
   }
 }
@@ -51,9 +54,9 @@ function handleFactOnce(gw: Gateway, peer: string, id: string, fact: Request) {
   return reply;
 }
 
-/** Returns whether the drop is on record. */
+/** Audits a frame that is not handled. Returns false if the disk failed. */
 export const dropFrame = (gw: Gateway, peer: string, why: string) =>
-  tryToCommit(gw, 'frame', () => auditSparingly(gw, 'frame.dropped', {}, { peer, why }));
+  tryToCommit(gw, 'frame', () => auditRateLimited(gw, 'frame.dropped', {}, { peer, why }));
 
 export function receiveRequest(gw: Gateway, peer: string, role: Role, frame: Of<Up, 'request'>) {
   const { id } = frame;
@@ -78,6 +81,6 @@ export function receiveRequest(gw: Gateway, peer: string, role: Role, frame: Of<
         () => recover(request),
       )
     : dropFrame(gw, peer, `not a fact of its role (${parsed?.error?.issues[0]?.path.join('.') ?? 'type'})`);
-  // Without a reply the peer sends the request again, which is what a full disk calls for.
+  // If the disk failed, no reply is sent, so the peer sends the request again.
   if (committed) void sendFrame(gw, peer, { type: 'reply', id, reply });
 }

@@ -20,11 +20,11 @@ export async function bindSocket({ home, config }: Service) {
     maxMessageSize: MAX_FRAME_BYTES,
   });
   await router.bind(home.socket);
-  // If the socket's file is deleted it is bound again. An asynchronous bind would fail the sends that are made meanwhile.
-  const stopKeeping = restoreIfDeleted(home, { path: home.socketFile, restore: () => router.bindSync(home.socket) });
+  // Bind again if the socket's file is deleted. The bind is synchronous, since sends fail during an asynchronous one.
+  const stopRestoring = restoreIfDeleted(home, { path: home.socketFile, restore: () => router.bindSync(home.socket) });
 
   /** When a service's new process takes over its name, ZeroMQ gives the dead one's unread frames a made-up name. */
-  const isLeftBehind = (peer: string, parts: Buffer[]) =>
+  const isFromReplacedProcess = (peer: string, parts: Buffer[]) =>
     peer.startsWith('\0') && services.some((service) => createCodec(key, service, 'up').isSigned(parts));
 
   const send: Transport['send'] = async (peer, frame) => {
@@ -41,11 +41,12 @@ export async function bindSocket({ home, config }: Service) {
     async *frames() {
       for await (const [name, ...parts] of router) {
         const peer = String(name);
-        if (!isLeftBehind(peer, parts)) yield { peer, decode: () => createCodec(key, peer, 'up').decode(parts) };
+        if (!isFromReplacedProcess(peer, parts))
+          yield { peer, decode: () => createCodec(key, peer, 'up').decode(parts) };
       }
     },
     close() {
-      stopKeeping();
+      stopRestoring();
       router.close();
     },
   };

@@ -10,10 +10,10 @@ const SealedReply = sealedAs(z.unknown());
 
 const findPeer = (gw: Gateway, name: string) => sqlOf(gw).from('peers').get`WHERE name = ${name}`;
 
-/** The id of the peer's latest process. */
+/** The boot id of the peer's latest process. */
 export const bootOf = (gw: Gateway, peer: string) => findPeer(gw, peer)?.boot;
 
-/** What the channel last said that it can do. It is stored, so that a channel that is away can be written to. */
+/** The channel's capabilities from its last hello. They are stored, so that orders can be written while it is down. */
 export const capabilitiesOf = (gw: Gateway, channel: string): Partial<Capabilities> =>
   JSON.parse(findPeer(gw, channel)?.capabilities ?? '{}');
 
@@ -32,7 +32,9 @@ export function storeReply(gw: Gateway, peer: string, fact: string, reply: objec
   sqlOf(gw).insert('seen', { peer, fact, at: Date.now(), reply: sealed });
 }
 
-/** A reply can hold chat text, and nobody waits an hour for one. Its fact's id is kept for longer. */
+/**
+ * Replies can hold chat text, so they are erased after an hour. The ids of facts are kept longer, to detect redelivery.
+ */
 export function pruneSeen(gw: Gateway) {
   const sql = sqlOf(gw);
   sql.run`DELETE FROM seen WHERE at < ${Date.now() - REDELIVERY_MS}`;

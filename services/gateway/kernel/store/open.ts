@@ -1,4 +1,4 @@
-// Opens state.db, and tells what an error from it means.
+// Opens state.db, and keeps a second gateway away from it.
 
 import { existsSync, rmSync } from 'node:fs';
 import Database from 'better-sqlite3';
@@ -6,28 +6,17 @@ import { SetupError } from '../../../../shared/base/errors.ts';
 import { writeAtomically } from '../../../../shared/base/files.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import { isNewer, migrate } from '../../../../shared/schema/migrate.ts';
-import { isTruncated } from '../../../../shared/schema/truncated.ts';
 import { storeTexts } from '../../../../shared/schema/texts.ts';
+import { isTruncated } from '../../../../shared/schema/truncated.ts';
 import type { Gateway } from '../context.ts';
 import { INTERNALS } from '../internals.ts';
-
-const failedWith = (error: unknown, codes: RegExp) => error instanceof Database.SqliteError && codes.test(error.code);
-
-/** A fault of the disk, which may pass, as opposed to a fault in the work that was asked for. */
-export const isStorageFault = (error: unknown) =>
-  failedWith(error, /^SQLITE_(FULL|IOERR|BUSY|CANTOPEN|READONLY|NOMEM)/);
-
-/** The error to stop with, if this one shows that the file is damaged. Damage can show only when its page is read. */
-export const damageIn = ({ home, config }: Service, error: unknown) =>
-  failedWith(error, /^SQLITE_(CORRUPT|NOTADB)/)
-    ? new SetupError(storeTexts[config.language].corrupt(home.database))
-    : undefined;
+import { corruptionErrorFor, failedWith } from './faults.ts';
 
 /** Keeps a second gateway out of this home until the process ends, however it ends. */
 export function holdLock({ home, config }: Service) {
   const lock = new Database(home.lock, { timeout: 0 });
   try {
-    // Nothing is ever written, so no journal file is needed beside it.
+    // Nothing is ever written to the lock file, so it needs no journal file.
     lock.pragma('journal_mode = MEMORY');
     return lock.exec('BEGIN EXCLUSIVE');
   } catch (error) {
@@ -35,11 +24,13 @@ export function holdLock({ home, config }: Service) {
   }
 }
 
-/** The file appears whole or not at all, so an empty one always means damage, and never a first start that was killed. */
+/**
+ * Writes the new database atomically, so an empty file always means damage, and never a first start that was killed.
+ */
 function createDatabase(path: string) {
   const fresh = new Database(':memory:');
   migrate(fresh);
-  // SQLite would apply to the new file the log of one that was moved away.
+  // If an earlier database was moved away, SQLite would apply its leftover write-ahead log to the new file.
   for (const suffix of ['-wal', '-shm']) rmSync(path + suffix, { force: true });
   writeAtomically(path, fresh.serialize());
   fresh.close();
@@ -59,11 +50,11 @@ export function openDatabase(service: Service) {
     migrate(database);
     return database;
   } catch (error) {
-    throw damageIn(service, error) ?? error;
+    throw corruptionErrorFor(service, error) ?? error;
   }
 }
 
-/** Moves the write-ahead log into the database and cuts it to nothing. Returns false, at once, if a reader needs it. */
+/** Checkpoints and truncates the write-ahead log. Returns false without waiting if a reader still needs the log. */
 export function emptyWriteAheadLog(gw: Gateway) {
   const { database } = gw[INTERNALS];
   const busyTimeout = database.pragma('busy_timeout', { simple: true });

@@ -7,7 +7,7 @@ import { keyFor } from './keys.ts';
 
 export interface SealedFormat<Value> {
   schema: z.ZodType<Value>;
-  /** One for each change of the format, oldest first. Each turns a value of one version into the next. */
+  /** One function for each change of the format, oldest first. Each turns a value of one version into the next. */
   upgrades: ((older: unknown) => unknown)[];
 }
 
@@ -16,7 +16,7 @@ export const sealedAs = <Value>(schema: z.ZodType<Value>, ...upgrades: SealedFor
   upgrades,
 });
 
-/** A value of version 1 is stored bare. */
+/** The envelope around values of version 2 and later. Values of version 1 are stored without one. */
 const Versioned = z.object({ $version: z.int(), value: z.unknown() });
 
 export function seal<Value>(gw: Gateway, { upgrades }: SealedFormat<Value>, value: Value) {

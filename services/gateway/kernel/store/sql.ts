@@ -1,4 +1,4 @@
-// The way to the database. Only a file named store.ts imports this, and it is the only writer of its tables.
+// Gives access to the database. Only files named store.ts import this, and each is the only writer of its tables.
 
 import type { Gateway } from '../context.ts';
 import { INTERNALS } from '../internals.ts';

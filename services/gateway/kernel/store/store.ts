@@ -1,4 +1,4 @@
-// Named values that belong to no table of their own.
+// The `settings` table, which holds single named values.
 import { voidPending } from '../../../../shared/schema/void.ts';
 import type { Gateway } from '../context.ts';
 import { sqlOf } from './sql.ts';
@@ -9,8 +9,8 @@ export function writeSetting(gw: Gateway, name: string, value: string) {
   sqlOf(gw).insert('settings', { name, value }, 'REPLACE');
 }
 
-/** When a backup was last restored, or 0. What was sent or fell due before then may have run, with no record here. */
+/** When a backup was last restored, or 0. A task from before that time may have run without the database knowing. */
 export const restoredAt = (gw: Gateway) => Number(readSetting(gw, 'restoredAt') ?? 0);
 
-/** Cancels all that was under way, by the same rules as a restore. */
+/** Cancels all pending runs, cards and orders, as restoring a backup does. */
 export const voidPendingWork = (gw: Gateway) => voidPending(sqlOf(gw));

@@ -1,4 +1,4 @@
-// Deadlines are rows, so they outlast a restart. A handler must check that its subject still needs it.
+// Timers are database rows, so they survive a restart. A timer's handler must check that its work is still needed.
 import type { Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
@@ -7,11 +7,13 @@ import { clearTimer, nextTimer, saveTimer, shiftTimers } from './store.ts';
 
 declare module '../context.ts' {
   interface Module {
-    /** What to do when a timer is due, by its kind. */
+    /** The handlers of timers that are due, by the timer's kind. */
     timers?: Record<string, (gw: Gateway, subject: string) => void>;
     /** The kinds of timer that mean a time of day, and so stay put when the clock is set back. */
     calendarTimers?: string[];
-    /** The clock was set back, and every other timer has moved by `ms`, which is negative. */
+    /**
+     * The system clock was set back by `ms`, which is negative. All timers but the calendar timers have already moved.
+     */
     onClockSetBack?(gw: Gateway, ms: number): void;
   }
 }
@@ -21,7 +23,7 @@ const LONGEST_WAIT_MS = 30_000;
 const RETRY_MS = 1000;
 const JITTER_MS = 1000;
 
-/** How far the wall clock is ahead of the one that cannot be set. */
+/** How far the wall clock is ahead of the monotonic clock. */
 const clockOffset = () => Date.now() - performance.now();
 
 const clock = inMemory(() => ({ offset: clockOffset(), alarm: undefined as NodeJS.Timeout | undefined }));
@@ -29,8 +31,8 @@ const clock = inMemory(() => ({ offset: clockOffset(), alarm: undefined as NodeJ
 const wasSetBack = (gw: Gateway) => clockOffset() < clock(gw).offset - JITTER_MS;
 
 /**
- * A clock that is set back must not stretch a trust window or a wait, so the deadlines go back with it.
- * One that leaps ahead, as after sleep, means that the time has really passed.
+ * If the system clock was set back, moves the timers back too, so that no trust window or wait gets longer. A jump
+ * forward moves nothing: after sleep, that time has really passed.
  */
 function followClock(gw: Gateway) {
   const offset = clockOffset();
@@ -60,7 +62,9 @@ function wakeIn(gw: Gateway, ms: number) {
   clock(gw).alarm = setTimeout(() => wake(gw), Math.max(0, Math.min(ms, LONGEST_WAIT_MS)));
 }
 
-/** Called after every commit, since any may have set an earlier timer. */
+/**
+ * Schedules a wake-up for the next timer. Called after every commit, since any commit may have set an earlier timer.
+ */
 export function setAlarm(gw: Gateway) {
   wakeIn(gw, wasSetBack(gw) ? 0 : (nextTimer(gw)?.dueAt ?? Infinity) - Date.now());
 }

@@ -1,4 +1,5 @@
-// Every handler is synchronous and runs inside one transaction: one fact in, rows and orders out.
+// Every handler is synchronous and runs in one transaction, so its rows and orders are committed together or not at
+// all.
 
 import { messageOf } from '../../../../shared/base/errors.ts';
 import { storeTexts } from '../../../../shared/schema/texts.ts';
@@ -6,7 +7,7 @@ import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
 import { INTERNALS } from '../internals.ts';
-import { damageIn, isStorageFault } from '../store/open.ts';
+import { corruptionErrorFor, isStorageFault } from '../store/faults.ts';
 
 declare module '../context.ts' {
   interface Module {
@@ -17,7 +18,9 @@ declare module '../context.ts' {
 
 const current = inMemory(() => ({ effects: [] as (() => void)[] }));
 
-/** Holds back what cannot be undone, such as a frame, until the present transaction has committed. */
+/**
+ * Delays an effect that cannot be rolled back, such as sending a frame, until the current transaction has committed.
+ */
 export function afterCommit(gw: Gateway, effect: () => void) {
   current(gw).effects.push(effect);
 }
@@ -30,7 +33,7 @@ export function transact<Value>(gw: Gateway, work: () => Value) {
   try {
     value = database.transaction(work)();
   } catch (error) {
-    const damage = damageIn(service, error);
+    const damage = corruptionErrorFor(service, error);
     if (damage) service.fail(damage);
     throw error;
   }

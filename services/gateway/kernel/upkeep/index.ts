@@ -1,4 +1,4 @@
-// What the gateway does by itself: it checks its key as it starts, keeps its alarm set, and prunes old rows.
+// Housekeeping: checks approval.key at start, keeps the next timer's wake-up scheduled, and prunes old rows.
 
 import { damagedKey, KEY_CHARS } from '../../../../shared/secrets/secrets.ts';
 import { audit } from '../audit/audit.ts';
@@ -11,9 +11,11 @@ import { setAlarm, setTimer, stopAlarm } from '../timers/timers.ts';
 
 declare module '../context.ts' {
   interface Module {
-    /** Removes what is finished and old. Called a few times a day, from the top down. */
+    /** Deletes the module's old, finished rows. Called every six hours, for higher layers first. */
     onPrune?(gw: Gateway): void;
-    /** approval.key was replaced, so nothing that was sealed before can be opened. Pending work is already void. */
+    /**
+     * approval.key was replaced, so earlier sealed values cannot be opened. Pending work has already been cancelled.
+     */
     onKeyChanged?(gw: Gateway): void;
   }
 }
@@ -22,7 +24,7 @@ function checkKey(gw: Gateway) {
   const fingerprint = keyFor(gw, 'fingerprint').toString('hex');
   const known = readSetting(gw, 'key');
   if (known === fingerprint) return;
-  // Voiding cannot be undone, and a shorter key is more likely the old one cut off than a new one.
+  // Cancelling pending work cannot be undone, and a short key is more likely the old key truncated than a new one.
   if (gw[INTERNALS].masterKey.length < KEY_CHARS) throw damagedKey(gw.home);
   writeSetting(gw, 'key', fingerprint);
   if (!known) return;

@@ -1,0 +1,23 @@
+import { actorOf } from '../../../../shared/schema/actor.ts';
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import { orderOutOfSequence } from '../../core/conversations/messages.ts';
+import { stopRun } from '../../core/runs/end.ts';
+import { isRunning, subjectOf } from '../../core/runs/lookup.ts';
+import { runOfStopButton } from '../../core/runs/stop-button.ts';
+import { runTexts } from '../../core/runs/texts.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway } from '../../kernel/context.ts';
+
+/** Handles a tap on a run's Stop button. Returns undefined if the tap is on another button. */
+export function stopByTap(gw: Gateway, { chat, sender, data, message }: RequestOf<'tap'>, channel: string) {
+  const texts = runTexts[gw.language];
+  const run = runOfStopButton(gw, channel, chat.id, data);
+  if (!run) return undefined;
+  // Remove a stray progress message. If its id was lost in a crash, only a tap on it reveals the id.
+  if (message && message !== run.preview)
+    orderOutOfSequence(gw, { channel, chat }, { type: 'remove', to: { chat }, message });
+  if (!isRunning(run)) return { text: texts.alreadyEnded };
+  audit(gw, 'run.stop', { ...subjectOf(run), actor: actorOf(channel, sender.id) });
+  stopRun(gw, run, 'cancelled');
+  return { text: texts.stopping };
+}
