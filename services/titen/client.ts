@@ -6,7 +6,7 @@ import { readSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
 import type { OrderOf, ResultOf } from '../../shared/wire/messages.ts';
 
 const DEADLINE_MS = 10_000;
-/** Titen's budget counts its own JSON, so far more is asked for than will be used. */
+/** Titen counts its own JSON against the token budget, so this asks for far more than will be used. */
 const RECALL_SIZE = { max_tokens: 12_000, top_k: 24 };
 
 const Stored = z.object({ observation_id: z.string() });
@@ -21,7 +21,7 @@ class Refusal extends Error {
   }
 }
 
-/** For `catch`: turns a refusal with this status, which no second try would mend, into undefined. */
+/** A `catch` handler that turns a refusal with this status into undefined, for refusals that a retry would not fix. */
 const tolerate = (status: number) => (error: unknown) => {
   if (!(error instanceof Refusal && error.status === status)) throw error;
   return undefined;
@@ -60,7 +60,7 @@ export function createClient({ config, home }: Service) {
       const stored = await call('POST', 'observations', observation, name).catch(tolerate(400));
       if (!stored) return { type: 'failed', text: 'Titen refused the item' };
       const { observation_id } = Stored.parse(stored);
-      // Titen recalls only claims, and makes none by itself.
+      // Titen recalls only claims, and does not derive them from observations, so each item is stored as both.
       const claim = {
         kind: kind === 'note' ? 'semantic_fact' : 'episodic_event',
         statement: text,

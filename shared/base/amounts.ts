@@ -2,7 +2,7 @@ import type { Language } from './catalogue.ts';
 
 const UNITS = { en: ['s', 'min', 'h'], id: ['dtk', 'mnt', 'jam'] };
 
-/** In the largest unit that still says enough. */
+/** Formats a duration in seconds, minutes or hours, whichever reads best. */
 export function duration(ms: number, language: Language) {
   const [second, minute, hour] = UNITS[language];
   if (ms < 90_000 && Math.round(ms / 1000) !== 60) return `${Math.max(1, Math.round(ms / 1000))} ${second}`;

@@ -4,7 +4,7 @@ const MINUTES_PER_UNIT: [RegExp, number][] = [
   [/^(s|secs?|seconds?|dtk|detik)$/, 1 / 60],
 ];
 
-/** Reads 30m, 1h, 1h30m, 90s or "45 min". A bare number names no unit, so it is refused, as is zero. */
+/** Parses a duration such as 30m, 1h30m, 90s or "45 min". Returns undefined for zero, or for a number with no unit. */
 export function parseMinutes(text: string): number | undefined {
   const part = /(\d+(?:[.,]\d+)?)\s*([a-z]+)\s*/gy;
   const typed = text.trim().toLowerCase();

@@ -1,4 +1,4 @@
-/** Something that the user must put right. Its message names the cause and the next step, and needs no stack. */
+/** A problem that the user must fix. Its message names the cause and the next step, so no stack is shown. */
 export class SetupError extends Error {}
 
 /** The exit code for a SetupError. pm2 does not restart a service that exits with it. */

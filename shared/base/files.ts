@@ -9,7 +9,7 @@ export function readText(path: string) {
   }
 }
 
-/** Readers see the old content or the new, never a part. Only the owner can read it. */
+/** Writes a file that only its owner can read. Readers see the old content or the new, never a part. */
 export function writeAtomically(path: string, content: string | Uint8Array, { flush = true } = {}) {
   const temporary = `${path}.${process.pid}.tmp`;
   try {
@@ -21,7 +21,10 @@ export function writeAtomically(path: string, content: string | Uint8Array, { fl
   }
 }
 
-/** Like `writeAtomically`, but only one of several racing writers succeeds. Says whether this one did. */
+/**
+ * Like `writeAtomically`, but never replaces a file, so only one of several racing writers succeeds. Returns whether
+ * this one did.
+ */
 export function createOnce(path: string, content: string, { flush = true } = {}) {
   const temporary = `${path}.${process.pid}.tmp`;
   try {
@@ -36,7 +39,9 @@ export function createOnce(path: string, content: string, { flush = true } = {})
   }
 }
 
-/** A JSON file that Caraka wrote itself, or undefined if it is missing or a power cut left it empty. */
+/**
+ * Reads a JSON file that Caraka wrote itself. Returns undefined if it is missing or unreadable, as after a power cut.
+ */
 export function readRecord<Shape>(path: string): Shape | undefined {
   try {
     return JSON.parse(readFileSync(path, 'utf8'));
@@ -45,7 +50,7 @@ export function readRecord<Shape>(path: string): Shape | undefined {
   }
 }
 
-/** Makes a private folder again if it was deleted. It makes none above it, so a home that was removed stays so. */
+/** Creates a private folder if it is missing. Parent folders are not created, so a removed home is not brought back. */
 export function ensureFolder(path: string) {
   try {
     mkdirSync(path, { mode: 0o700 });

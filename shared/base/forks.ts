@@ -1,12 +1,12 @@
-// A fork goes by a key wherever a workspace goes by its slug, and so has a queue, an agent and a folder of its own.
+// A fork's key is used wherever a workspace's slug is, which gives the fork its own queue, agent and folder.
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Home } from './home.ts';
 
-/** No slug has a plus in it. */
+/** A slug cannot contain `+`, so a fork's key never clashes with one. */
 export const newForkKey = (slug: string) => `${slug}+${randomBytes(3).toString('hex')}`;
 
-/** The slug of the workspace that a fork came from. A slug is its own. */
+/** The slug of the workspace that a fork came from. Given a slug, returns it unchanged. */
 export const mainWorkspaceOf = (key: string) => key.replace(/\+[0-9a-f]{6}$/, '');
 
 export const isFork = (key: string) => key !== mainWorkspaceOf(key);

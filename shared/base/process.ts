@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 export interface ProcessStamp {
   pid: number;
   startedAt: number;
-  /** Where the system has /proc: the boot, and the clock tick at which the process began. */
+  /** On systems with /proc: the system's boot id, and the clock tick at which the process began. */
   birth?: string;
 }
 
@@ -40,7 +40,7 @@ export function isAlive({ pid, startedAt, birth }: ProcessStamp) {
   }
 }
 
-/** Signals those that are still there. */
+/** Sends the signal to each of the processes that is still alive. */
 export function signalAll(processes: ProcessStamp[], signal: string) {
   for (const { pid } of processes.filter(isAlive)) {
     try {

@@ -15,7 +15,10 @@ function editDistance(from: string, to: string) {
   return cost(from.length, to.length);
 }
 
-/** The closest name, if it is within `allowedEdits` or a third of the word's letters. Else one that the word begins. */
+/**
+ * The closest name within `allowedEdits` edits, or a third of the word's length. Failing that, a name that starts with
+ * the word.
+ */
 export function nearest(typed: string, names: string[], allowedEdits: number) {
   const word = typed.slice(0, MAX_CHARS).toLowerCase();
   const [best] = names

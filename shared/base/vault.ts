@@ -3,7 +3,7 @@ import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 const IV_BYTES = 12;
 const TAG_BYTES = 16;
 
-/** Encrypts what would otherwise leave chat text on disk. */
+/** Encrypts and decrypts JSON values, so that chat text is not stored on disk in the clear. */
 export function createVault(key: Buffer) {
   return {
     seal(value: unknown) {

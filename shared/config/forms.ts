@@ -1,4 +1,4 @@
-// The file lists its workspaces, or names just one. Either way the rest of Caraka sees a list.
+// The config file has either a `workspaces` list or a single `workspace`. The rest of Caraka always sees a list.
 
 import { basename } from 'node:path';
 import * as z from 'zod/v4';
@@ -23,7 +23,7 @@ export const slugFrom = (name: string) =>
 const BothForms = GeneralSettings.extend({
   workspaces: GeneralSettings.shape.workspaces.optional(),
   workspace: z.strictObject({ name: z.string().optional(), path: Workspace.shape.path }).optional(),
-  /** `adapterVersion` decides nothing: the preset pins the version that its asking recipe is known to hold for. */
+  /** `adapterVersion` is accepted but ignored: the preset pins the version that is known to ask for permission. */
   agent: z.strictObject({ adapter: PresetId, adapterVersion: z.string().optional() }).optional(),
 });
 type BothForms = z.infer<typeof BothForms>;
@@ -40,7 +40,7 @@ function workspacesIn({ workspaces, workspace, agent }: BothForms, context: z.Re
   return [only];
 }
 
-/** The file's schema, with an optional section for each channel, and what makes a Config of it. */
+/** The config file's schema, with an optional section for each channel. It transforms the file into a Config. */
 function fileWith(general: z.ZodObject, sections: [name: string, schema: z.ZodType][]) {
   const names = sections.map(([name]) => name);
   const file = general.extend(Object.fromEntries(sections.map(([name, schema]) => [name, schema.optional()])));

@@ -1,14 +1,14 @@
-// How a rule of a schema says what to do when it is broken. Zod's errors are single texts, and the language is not known
-// when a schema is made, so the error holds the hint in every language, as JSON.
+// Attaches advice to a schema's rules. A zod error is one string, and the language is unknown when a schema is built,
+// so the string holds the advice in every language, as JSON.
 import type { Language } from '../base/catalogue.ts';
 import type { Rule } from './texts.ts';
 import { ruleTexts } from './texts.ts';
 
 export const hint = (texts: Record<Language, string>) => ({ error: JSON.stringify(texts) });
 
-/** One of the config's own hints. */
+/** The hint for one of the rules in `ruleTexts`. */
 export const rule = (name: Rule) => hint({ en: ruleTexts.en[name], id: ruleTexts.id[name] });
 
-/** An issue's message in one language. One that is no hint is in that language already. */
+/** Picks one language from a hint. Any other message is already in that language, and is returned unchanged. */
 export const inLanguage = (message: string, language: Language): string =>
   message.startsWith('{"en":') ? JSON.parse(message)[language] : message;

@@ -1,4 +1,4 @@
-// Turns what zod found into what to change, without repeating any value.
+// Turns zod's issues into advice on what to change. No value is repeated, since it may be a secret.
 
 import type * as z from 'zod/v4';
 import type { Language } from '../base/catalogue.ts';
@@ -14,7 +14,7 @@ export interface Problem {
   fix: string;
 }
 
-/** Words each issue for which the schema has no message of its own. An unknown key gets the known ones. */
+/** Gives a message to each issue that the schema has none for. For an unknown key, the message lists the known keys. */
 export const errorMapFor =
   (language: Language): z.core.$ZodErrorMap =>
   (issue) => {
@@ -37,13 +37,20 @@ export const errorMapFor =
     }
   };
 
-/** Replaces the issue of a union or of a record's key by those inside it. Of a union, the closest member counts. */
+function membersOf(issue: Issue): Issue[][] {
+  if (issue.code === 'invalid_union') return issue.errors;
+  return issue.code === 'invalid_key' ? [issue.issues] : [];
+}
+
+/**
+ * Replaces the issue of a union or of a record's key with the issues inside it. For a union, it takes the closest
+ * member's.
+ */
 export function flatten(issues: Issue[]): Issue[] {
-  const misfit = (member: Issue[]) =>
+  const distance = (member: Issue[]) =>
     member.reduce((sum, issue) => sum + (issue.code === 'invalid_type' && !issue.path.length ? 100 : 1), 0);
   return issues.flatMap((issue) => {
-    const members = issue.code === 'invalid_union' ? issue.errors : issue.code === 'invalid_key' ? [issue.issues] : [];
-    const [closest] = members.toSorted((a, b) => misfit(a) - misfit(b));
+    const [closest] = membersOf(issue).toSorted((a, b) => distance(a) - distance(b));
     return closest ? flatten(closest.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] }))) : issue;
   });
 }
@@ -65,7 +72,10 @@ export function explain(issues: Issue[], language: Language): Problem[] {
   return problems.filter(({ path, fix }) => fix !== t.missing || !misspelt.has(path.join()));
 }
 
-/** Such as `workspaces[0].path`. A key that reads like neither a word nor an id may be a secret, and is left out. */
+/**
+ * Formats a path, such as `workspaces[0].path`. A key that looks like neither a word nor an id may be a secret, so it
+ * is hidden.
+ */
 export function showPath(path: Path) {
   const showable = /^(?:[\p{L} _-]{1,24}\d{0,2}|[-+]?\d{1,20})$/u;
   return path

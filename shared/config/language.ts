@@ -1,4 +1,4 @@
 import type { Language } from '../base/catalogue.ts';
 
-/** Found without parsing, so that a broken file is still explained in its owner's language. */
+/** Finds the config's language without parsing it, so that even a broken file's errors are in its owner's language. */
 export const languageOf = (text: string): Language => (/^\s*"?language"?\s*:\s*["']?id\b/m.test(text) ? 'id' : 'en');

@@ -16,7 +16,7 @@ function readConfigText(home: Home) {
   return text;
 }
 
-/** What `text` would mean as the config. A relative path starts at the config's folder, wherever Caraka was started. */
+/** Parses `text` as the config. Relative paths are resolved from the config's folder, not the working directory. */
 export function parseConfig(home: Home, text: string, schema: z.ZodType<Config>) {
   const config = parseYaml({ path: home.config, text, language: languageOf(text) }, schema);
   for (const workspace of config.workspaces) workspace.path = resolve(home.root, expandTilde(workspace.path));
@@ -36,8 +36,8 @@ export function isFolder(path: string) {
 }
 
 /**
- * One line for each workspace whose folder is not there. Loading does not ask: an unplugged drive must not stop the
- * other workspaces, or keep a service down that restarts meanwhile.
+ * Describes each workspace whose folder is missing. `loadConfig` does not check this, since an unplugged drive must not
+ * stop the other workspaces, or keep a service from restarting.
  */
 export function missingFolders(home: Home, channels: ChannelManifest[]) {
   const text = readConfigText(home);

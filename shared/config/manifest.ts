@@ -10,7 +10,7 @@ export interface Secret {
   variable: string;
 }
 
-/** Who may use a channel, and for what. */
+/** Who may use a channel, in which rooms, and who is read-only. */
 export interface Access {
   allowFrom: string[];
   allowChats?: string[];
@@ -23,22 +23,25 @@ export interface ChannelSettings extends Access {
 }
 
 export interface ChannelManifest {
-  /** Its section of the config, and its folder's name after `channel-`. With that section, its service runs. */
+  /**
+   * The name of the channel's config section, and of its folder after `channel-`. The channel runs if that section is
+   * there.
+   */
   name: string;
   title: string;
   settings: z.ZodObject & z.ZodType<ChannelSettings>;
   secrets: Record<string, Secret>;
   /** The names of the files and folders that the channel keeps directly in the home. `caraka uninstall` removes them. */
   homeFiles?: Record<string, string>;
-  /** Patterns for its platform's tokens. They are scrubbed whether or not the channel is in use. */
+  /** Regular expressions for the platform's tokens. Matches are scrubbed whether or not the channel is in use. */
   tokenShapes: string[];
 }
 
-/** An id is text, so that one typed as a number reaches its pattern with every character that was typed. */
+/** An id's schema is a string, so that an id typed as a YAML number keeps every digit and sign. */
 export const idSetting = (pattern: RegExp, howToFix: Record<Language, string>) =>
   z.string().trim().regex(pattern, hint(howToFix));
 
-/** The settings of `Access` that every channel has, for its kinds of id. */
+/** The `Access` settings that every channel has, given its schemas for a sender's id and a chat's id. */
 export const accessSettings = (sender: z.ZodString, chat: z.ZodString) => ({
   allowFrom: z.array(sender).min(1, rule('senders')),
   modes: z.record(chat, z.enum(['assisted', 'read-only'])).default({}),

@@ -5,7 +5,7 @@ import { rule } from './hints.ts';
 import type { Access, ChannelManifest, ChannelSettings } from './manifest.ts';
 
 export const Url = z.url({ protocol: /^https?$/, ...rule('url') }).overwrite((url) => url.replace(/\/+$/, ''));
-/** Up to a week: a timer that is set much further off fires at once. */
+/** At most a week, since a setTimeout that is much longer overflows and fires at once. */
 const Minutes = z.number().positive().max(10_080);
 export const PresetId = z.string().regex(/^[a-zA-Z0-9][\w.-]{0,39}$/, rule('preset'));
 
@@ -13,7 +13,7 @@ export const Workspace = z.strictObject({
   slug: z.string().regex(/^[a-zA-Z0-9][\w-]{0,31}$/, rule('slug')),
   path: z.string().min(1),
   agent: PresetId.default('claude-code'),
-  /** Forces one of the preset's routes. */
+  /** Forces the agent to be run by this route of its preset. */
   driver: z.enum(['acp', 'cli']).optional(),
   projectSettings: z.boolean().default(false),
 });
@@ -23,7 +23,7 @@ const Workspaces = z
   .array(Workspace)
   .min(1, rule('workspaces'))
   .superRefine((workspaces, context) => {
-    // A phone capitalises as it pleases, so @Shop and @shop cannot be two places.
+    // Phone keyboards add capitals, so two slugs must not differ only in case.
     const seen = new Set<string>();
     for (const [index, { slug }] of workspaces.entries()) {
       if (seen.has(slug.toLowerCase()))
@@ -42,11 +42,11 @@ function isTimeZone(timeZone: string) {
 
 export const DASHBOARD_PORT = 7718;
 
-/** The settings beside the channels' sections. */
+/** All settings other than the channels' sections. */
 export const GeneralSettings = z.strictObject({
   version: z.literal(1).default(1),
   language: z.enum(['en', 'id']).default('en'),
-  /** For schedules. Without it, the machine's own. */
+  /** The time zone of schedules. The default is the machine's own. */
   timeZone: z.string().refine(isTimeZone, rule('timeZone')).optional(),
   workspaces: Workspaces,
   proxy: z.url({ protocol: /^(https?|socks(4a?|5h?)?)$/, ...rule('proxy') }).optional(),
@@ -83,7 +83,7 @@ export const settingsOf = <Manifest extends ChannelManifest>(config: Config, { n
   // The section was parsed by this manifest's schema.
   config.channels[name] as z.infer<Manifest['settings']> | undefined;
 
-/** Whoever has the terminal has the machine, so its one user is always allowed. */
+/** The id of the terminal channel's only user. It is always allowed, since whoever has the terminal has the machine. */
 export const TERMINAL_USER = 'local';
 
 /** The access rules of every channel that the config turns on, by the name of its peer on the wire. */

@@ -1,6 +1,6 @@
 import { catalogue } from '../base/catalogue.ts';
 
-/** What is wrong with a YAML file. None of these repeats a value: someone may have pasted a secret there. */
+/** The errors in a YAML file. None repeats a value, since someone may have pasted a secret there. */
 export const yamlTexts = catalogue(
   {
     at: (file: string, line: number, key: string, fix: string) => `${file}, line ${line}: ${key && `${key}: `}${fix}`,
@@ -67,7 +67,7 @@ export const yamlTexts = catalogue(
   },
 );
 
-/** How to meet a rule of the config's schema, which names one of these as its error. */
+/** The advice for each rule of the config's schema. `rule` in hints.ts looks these up by name. */
 export const ruleTexts = catalogue(
   {
     senders: 'Nobody is allowed to send tasks. List at least your own id, or run `caraka init` to pair.',

@@ -33,14 +33,14 @@ export function readSource(path: string, language: Language = 'en') {
   }
 }
 
-/** Editors indent with tabs and web pages with no-break spaces. YAML takes neither. */
+/** Replaces the tabs that editors indent with, and the no-break spaces from web pages, since YAML accepts neither. */
 export const withPlainSpacing = (text: string) =>
   text
     .replace(/\r\n?/g, '\n')
     .replaceAll('\u00a0', ' ')
     .replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', '  '));
 
-/** Where the entry at `path` starts, or else the nearest one around it. */
+/** The offset at which the entry at `path` starts, or else that of its nearest ancestor. */
 function offsetOf(document: Document, path: Path) {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
@@ -65,7 +65,10 @@ function pathAt(node: unknown, offset: number): Path {
   return pair ? [String(pair.key), ...pathAt(pair.value, offset)] : [];
 }
 
-/** Parses the text. `values` are as YAML reads them, and `spellings` the same tree with each value as it was typed. */
+/**
+ * Parses the text. `values` is the tree as YAML types it, and `spellings` is the same tree with each value as the
+ * string typed.
+ */
 function open({ path: file, text: saved, language = 'en' }: YamlFile) {
   const t = yamlTexts[language];
   const text = withPlainSpacing(saved);
@@ -77,7 +80,8 @@ function open({ path: file, text: saved, language = 'en' }: YamlFile) {
     new SetupError(describe({ path: pathAt(document.contents, offset), fix }, offset));
 
   if (text.includes('\0')) throw faultAt(-text.length, t.encoding);
-  // The parser's own messages quote the source, and its later errors only follow from the first.
+  // Report only the first error, since later ones follow from it. The parser's message is not used, since it quotes the
+  // source.
   const fault = document.errors[0] ?? document.warnings.find(({ code }) => code in SYNTAX_FIXES);
   const fence = fault ? text.search(/^```/m) : -1;
   if (fence >= 0) throw faultAt(fence, t.fence);
@@ -98,7 +102,7 @@ function open({ path: file, text: saved, language = 'en' }: YamlFile) {
   try {
     return { describe, inOrder, values: document.toJS() ?? {}, spellings: asTyped.toJS() };
   } catch {
-    // Aliases that multiply without end, or a merge of something that is no map.
+    // The document has aliases that expand without limit, or merges something that is not a map.
     throw faultAt(0, t.syntax);
   }
 }
@@ -107,8 +111,9 @@ type Tree = Record<PropertyKey, unknown>;
 const valueAt = (tree: unknown, path: Path) => path.reduce((node, key) => (node as Tree | undefined)?.[key], tree);
 
 /**
- * YAML guesses a type from the spelling, but the schema knows it. So an id keeps every character, `path: ~` is a
- * path, `topics: no` is false, `Read-Only` is `read-only`, and a key with nothing after it is as good as absent.
+ * Converts a value to the type that the schema expects, where YAML guessed another from its spelling. So an id keeps
+ * every character, `path: ~` is a path, `topics: no` is false, `Read-Only` is `read-only`, and an empty key counts as
+ * absent.
  */
 function coerceToSchema(spelling: string, issue: z.core.$ZodIssue, value: unknown) {
   if (issue.code === 'invalid_value')
@@ -122,7 +127,7 @@ function coerceToSchema(spelling: string, issue: z.core.$ZodIssue, value: unknow
   return value ?? undefined;
 }
 
-/** The text's content as `schema` gives it. */
+/** Parses YAML text and validates it with the schema. Throws a SetupError that lists the problems. */
 export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Schema): z.output<Schema> {
   const { language = 'en' } = file;
   const { describe, inOrder, values, spellings } = open(file);
@@ -139,7 +144,7 @@ export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Sche
       const value = coerceToSchema(spelling, issue, parent[key]);
       changed ||= !Object.is(value, parent[key]);
       parent[key] = value;
-      // Each value is read again only once, so the loop ends.
+      // Each value is converted at most once, so the loop ends.
       (valueAt(spellings, issue.path.slice(0, -1)) as Tree)[key] = undefined;
     }
     if (changed) continue;
@@ -150,11 +155,11 @@ export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Sche
   }
 }
 
-/** The file's content as `schema` gives it, or undefined if there is no such file. */
+/** Reads a YAML file and validates it with the schema. Returns undefined if there is no such file. */
 export function readYaml<Schema extends z.ZodType>(path: string, schema: Schema, language?: Language) {
   const text = readSource(path, language);
   return text === undefined ? undefined : parseYaml({ path, text, language }, schema);
 }
 
-/** Words a problem that only the caller can see, with its file, line and key. */
+/** Describes a problem that the caller found, with its file, line and key. */
 export const describeProblem = (file: YamlFile, problem: Problem) => open(file).describe(problem);

@@ -5,7 +5,7 @@ import { escapesIn, STRICT_LINE } from './escapes.ts';
 
 export const dialect = new MarkdownIt().disable(['reference', 'autolink', 'entity', 'emphasis', 'strikethrough']);
 
-/** What the rules below remember about one paragraph. */
+/** The state that the inline rules below keep for one paragraph. */
 class Inline extends dialect.inline.State {
   escapes = escapesIn(this.src);
   /** The opening marks that are not closed yet, each with the position of the text after it. */
@@ -23,10 +23,16 @@ const TO_FILE = /\(\s*(?:<[^\n<>]+>|(?=[^\s()]*[./#][\p{L}\p{N}])[^\s\\|*+?^$()]
 
 /** Lines that only look like a quotation, a list or an underline: `>= 20`, `>>> x`, `* * * * *`, `+ added` and `=`. */
 const LOOKS_LIKE_BLOCK = /^[ \t]*(?:[-*] |\d+\. )??(?=>[=\d&/]|>>>|\* \* (?!\*$)|\+ |==?$)/gm;
-/** Put before such a line to make it text. It is a noncharacter, so no real text has it. */
+/**
+ * Inserted before a line that only looks like a block, to keep it text. It is a Unicode noncharacter, so real text
+ * never has it.
+ */
 const PLAIN_LINE = '\ufdd0';
 
-/** Adds the guards. A PLAIN_LINE in the input is replaced first, or `withoutGuards` would hide it from the reader. */
+/**
+ * Inserts PLAIN_LINE where needed. One that is already in the input is replaced first, or `withoutGuards` would hide
+ * it.
+ */
 export const guardLines = (markdown: string) =>
   markdown.replaceAll(PLAIN_LINE, '\ufffd').replace(LOOKS_LIKE_BLOCK, `$&${PLAIN_LINE}`);
 export const withoutGuards = (text: string) => text.replaceAll(PLAIN_LINE, '').replaceAll(STRICT_LINE, '');
@@ -102,7 +108,10 @@ function emphasis(state: StateInline, silent: boolean) {
   return true;
 }
 
-/** Brackets make a link only if it leads to an address or a file: not in `handlers[i](x)` or `[a-z](foo|bar)`. */
+/**
+ * Keeps a bracket as text unless it starts a link to an address or a file. `handlers[i](x)` and `[a-z](foo|bar)` are
+ * not links.
+ */
 function plainBracket(state: StateInline, silent: boolean) {
   const bracket = matchHere(/!?\[/y, state);
   if (!bracket) return false;

@@ -1,4 +1,5 @@
-// Where `*`, `**`, `_` and `~~` style words. CommonMark would also pair the stars in globs, pointers and formulas.
+// Decides where `*`, `**`, `_` and `~~` style text. CommonMark's rules would also pair the stars in globs, pointers and
+// formulas.
 
 const r = String.raw;
 const anyOf = (...patterns: string[]) => new RegExp(patterns.join('|'), 'uy');
@@ -15,14 +16,14 @@ const closesBefore = (signs: string) => r`(?<=\S)${RUN}(?=$|${GAP}|[${signs}])`;
 /** Marks with the same quote, slash or dash on both sides, as in `"**"`, `***-**-1234` and globs. */
 const BETWEEN_SAME_SIGNS = r`(?<=(?<sign>["'/\\-]))${RUN}\k<sign>`;
 
-/** One mark may follow another only where both begin a word: not in `test_*_spec`. */
+/** Matches a mark that follows another inside a word, as in `test_*_spec`. Such a mark opens no style. */
 const AFTER_INNER_MARK = r`(?<=[*_~])(?<!(?:^|\s)[*_~]{1,3})`;
 
 const DOUBLE = {
   opens: anyOf(
     opensAfter(r`([*_~"'>`),
     r`(?<=[/:,-])${RUN}(?=[\p{L}\p{N}\x60])`,
-    // Part of a word.
+    // Bold that starts inside a word, as in `un**believ**able`.
     r`(?<=\p{L})\*\*(?=\p{L}{2,40}\*\*)`,
   ),
   closes: anyOf(closesBefore(r`.,;:!?)\]*_~"'</-`), r`(?<=[\p{L}:\x60])${RUN}(?=\p{L})`),
@@ -36,9 +37,9 @@ const SINGLE = {
   neverOpens: anyOf(
     r`${RUN}[./\\,;:)\]=-]`,
     AFTER_INNER_MARK,
-    // After a bracket within a word, and in `*test*.js`.
+    // A mark after a bracket inside a word, and the first star in `*test*.js`.
     r`(?<=[!-~][([])(?<!(?:^|\s)[*_~(["]{2,3})|\*[\w-]{1,80}\*\.\w`,
-    // `(*pointer)`, `_("text")` and `_SOME_NAME_`
+    // The first mark in `(*pointer)`, `_("text")` and `_SOME_NAME_`.
     r`(?<=\()\*[^(*\n]{0,80}\)|_\(["']|_[\p{L}\p{N}]{1,80}_[\p{L}\p{N}]`,
   ),
   neverCloses: anyOf(r`(?<=[/\\([{=^]|\s\.)`, r`${RUN}[._][\p{L}\p{N}]`, r`_\p{L}`),

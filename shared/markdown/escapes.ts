@@ -9,11 +9,11 @@ const PATH_OR_PATTERN = [
   /\\(?![_#&<>~`])/,
   // The start of a Windows path: `C:\`, `.\`, `%TEMP%\`
   /[:.%]\\/,
-  // `tests\__init__.py`, the shrug emoticon, and `\_` on its own.
+  // A backslash before an underscore, as in `tests\__init__.py`, in the shrug emoticon, or in `\_` on its own.
   /\\_[_(]|^\\_$/,
   // One folder and a file: `pages\_app.tsx`. A word with a slash or a second `\_` is an escaped name.
   /^[^\\/]*\w\\_[a-z][a-z\d-]*\.[a-z][^\\/]*$/i,
-  // `build\~tmp`, but not `HEAD\~1`.
+  // A path such as `build\~tmp`, but not an escaped revision such as `HEAD\~1`.
   /\w\\~[a-z]/i,
   // Regular expressions and TeX.
   /[$^{]|['/]\\[<&]/,
@@ -35,7 +35,10 @@ function escapedParts(line: string) {
   return [...words, ...line.matchAll(ESCAPED_MARKUP)];
 }
 
-/** The positions of the backslashes that are escapes. A doubtful one is text, since dropping it changes a path. */
+/**
+ * The positions of the backslashes that are escapes. An ambiguous one stays text, since dropping it could change a
+ * path.
+ */
 export function escapesIn(text: string) {
   const positions = new Set<number>();
   for (const line of text.matchAll(/[^\n]+/g)) {

@@ -1,4 +1,4 @@
-// Markdown to the block tree. HTML stays text, an image is only its address, and no text is dropped.
+// Parses markdown into the block tree. HTML stays text, an image becomes its address, and no text is dropped.
 import type { Token } from 'markdown-it';
 import { dialect, guardLines, withoutGuards } from './dialect.ts';
 import { type Alignment, type Block, type Item, type Row, type Span, textOf } from './tree.ts';
@@ -72,7 +72,10 @@ function joinAlike(spans: Span[]) {
 
 const spansIn = ({ children }: Node) => toSpans(children[0]?.token.children ?? []);
 
-/** A row with too many cells has pipes in its text. Pipes in code are ignored first, then pipes without spaces. */
+/**
+ * Splits a row that has too many cells because its text holds pipes. Pipes in code are skipped first, then those
+ * without spaces.
+ */
 function cellsIn(line: string, count: number) {
   const row = line.trimEnd().replace(/^[\s>]*\||(?<!\\)\|$/g, '');
   const pipes = [...row.matchAll(/(?<!\\)\|/g)].map(({ index }) => index);

@@ -1,4 +1,4 @@
-// The block tree as one string: plain text, or a platform's markup where it supplies some.
+// Renders the block tree as one string: plain text by default, or with the markup that a platform supplies.
 import { alignedTable, labelledRows } from './table.ts';
 import { type Block, type BlockOf, type Item, type Span, textOf } from './tree.ts';
 
@@ -7,7 +7,7 @@ export interface Markup {
   heading(block: BlockOf<'heading'>): string;
   code(block: BlockOf<'code'>): string;
   bullet: string;
-  /** Goes before each line of a quotation. */
+  /** The prefix of each line of a quotation. */
   quote: string;
   rule: string;
   /** How many fixed-width cells a line of code can show. A wider table becomes labelled rows. */

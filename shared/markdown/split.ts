@@ -7,7 +7,7 @@ import { type Block, type BlockOf, type Span, textOf } from './tree.ts';
 export type Fits = (blocks: Block[]) => boolean;
 type Cut = [head: Block[], tail: Block[]];
 
-/** The largest count up to `most` that passes. It searches upwards, so a huge `most` costs nothing extra. */
+/** The largest count up to `most` that passes. The search starts small, so a huge `most` costs nothing extra. */
 function largest(most: number, passes: (count: number) => boolean) {
   let [good, bad] = [0, most + 1];
   while (bad - good > 1) {
@@ -36,7 +36,7 @@ function sliceSpans(spans: Span[], from: number, to: number) {
   for (const span of spans) {
     if (at >= to) break;
     const text = span.text.slice(Math.max(0, from - at), to - at);
-    // Part of an address would lead somewhere else.
+    // A cut address would lead somewhere else, so it is no longer a link.
     if (text) sliced.push(text.length === span.text.length ? span : { ...span, text, link: undefined });
     at += span.text.length;
   }
@@ -46,7 +46,7 @@ function sliceSpans(spans: Span[], from: number, to: number) {
 function cutText(text: string, slice: (from: number, to: number) => Block, here: Fits): Cut {
   const fitsUpTo = (count: number) => here([slice(0, count)]);
   let at = text.length;
-  // Less text can take more room, as when an address that is cut needs escaping.
+  // Check the cut again, since less text can take more space, as when a cut address needs escaping.
   do at = breakBefore(text, largest(at - 1, fitsUpTo));
   while (at && !fitsUpTo(at));
   return [at ? [slice(0, at)] : [], [slice(at, text.length)]];
@@ -100,7 +100,10 @@ function cutBlock(block: Block, here: Fits, alone: Fits): Cut {
   }
 }
 
-/** Takes as much as fits `here`, in this message. A block that fits a message `alone` moves to the next one whole. */
+/**
+ * Takes as many blocks as fit `here`, in this message. A block that fits `alone` in a message is not cut, but moves to
+ * the next.
+ */
 function cut(blocks: Block[], here: Fits, alone: Fits): Cut {
   const count = largest(blocks.length, (n) => here(blocks.slice(0, n)));
   const [whole, next] = [blocks.slice(0, count), blocks[count]];
@@ -123,7 +126,7 @@ const prefixesFirst =
 /** As much of the start as fits in one message, even if that cuts a block. */
 export const opening = (blocks: Block[], fits: Fits) => cut(blocks, fits, () => false)[0];
 
-/** Lazy, so that only the messages that the caller takes are computed. */
+/** Splits blocks into messages. It is lazy, so only the messages that the caller takes are computed. */
 export function* split(blocks: Block[], fits: Fits) {
   for (let rest = blocks; rest.length; ) {
     const [head, tail] = cut(rest, prefixesFirst(fits), prefixesFirst(fits));

@@ -18,7 +18,10 @@ export function labelledRows({ header, rows }: BlockOf<'table'>): Block[] {
   }));
 }
 
-/** A code block with the columns lined up, if that takes at most `columns` cells. CJK and emoji take two. */
+/**
+ * The table as a code block with aligned columns, if it is at most `columns` characters wide. CJK and emoji count as
+ * two.
+ */
 export function alignedTable({ header, rows, align }: BlockOf<'table'>, columns: number): Block | undefined {
   const cells = [header, ...rows].map((row) => row.map(textOf));
   const widths = header.map((_, at) => cells.reduce((most, row) => Math.max(most, stringWidth(row[at] ?? '')), 1));

@@ -15,7 +15,7 @@ const oneLine = (text: string) => text.replace(/[\r\n]+/g, ' ');
 /** Every character that can be markup. A star between two letters or digits cannot. */
 const MARKS = /[\\`_[\]<>|~&#]|(?<![a-z\d])\*|\*(?![a-z\d])|^[-+=]|[.)](?<=^\d+.)(?!\S)/gi;
 
-/** One line that shows exactly these characters. */
+/** Escapes text so that markdown shows exactly these characters, on one line. */
 export function literal(text: string) {
   const escaped = oneLine(text).trim().replace(MARKS, '\\$&');
   const isAmbiguous = isGlob(escaped) || escaped.split(/\s/).some(keepsBackslashes);
@@ -23,7 +23,7 @@ export function literal(text: string) {
   return isAmbiguous ? escaped + STRICT_LINE : escaped;
 }
 
-/** A template whose values are made literal, unless they come from `raw` or `code`. */
+/** A markdown template that escapes its values, unless they come from `raw` or `code`. */
 export const md = (strings: TemplateStringsArray, ...values: (string | number | Markup)[]) =>
   String.raw({ raw: strings }, ...values.map((value) => (typeof value === 'string' ? literal(value) : value)));
 
@@ -52,7 +52,7 @@ export const paragraphs = (...pieces: Piece[]) => pieces.filter(Boolean).join('\
 /** Joins the pieces with single line breaks, which Caraka's markdown keeps. */
 export const lines = (...pieces: Piece[]) => pieces.filter(Boolean).join('\n');
 
-/** At most `most` UTF-16 units on one line, never half a character. */
+/** Shortens text to one line of at most `most` UTF-16 units, without splitting a character. */
 export function shorten(text: string, most: number) {
   const line = oneLine(text.trim().slice(0, most * 4));
   return line.length <= most ? line : `${line.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;

@@ -1,7 +1,7 @@
 // A preset's `cli` route: how to run an agent once for each turn, and how to read what it prints.
 import * as z from 'zod/v4';
 
-/** A map is passed as JSON. */
+/** An argument or a variable's value. A map is passed as JSON. */
 const Word = z.union([z.string(), z.record(z.string(), z.unknown())], { error: 'expected a string or a map' });
 export const Words = z.array(Word);
 export const Env = z.record(z.string(), Word);
@@ -9,9 +9,9 @@ export const Files = z.array(z.string().min(1));
 /** Keys with dots between, such as `message.content.*.text`. `*` stands for every item of a list. */
 const Path = z.string().regex(/^[^.]+(\.[^.]+)*$/, 'expected keys with dots between, such as item.text');
 
-/** What to take from a JSON value that the agent printed. Every rule that fits applies. */
+/** Says which fields to take from a JSON value that the agent printed. Every rule that matches applies. */
 const Rule = z.strictObject({
-  /** The values that these paths must have. `null` also fits a path that is absent. */
+  /** The rule matches if these paths have these values. `null` also matches a path that is absent. */
   when: z.record(Path, z.union([z.string(), z.number(), z.boolean(), z.null()])).default({}),
   /** The agent's id for the session. */
   session: Path.optional(),
@@ -32,22 +32,26 @@ export const Cli = z
   .strictObject({
     command: z.string().min(1),
     /**
-     * The same on every turn, so that no sandbox flag is lost on resume. The prompt goes to standard input, unless a
-     * word holds `{promptFile}` or `{prompt}`.
+     * The arguments are the same on every turn, so that no sandbox flag is lost on resume. The prompt goes to standard
+     * input, unless an argument holds `{promptFile}` or `{prompt}`.
      */
     args: Words.default([]),
-    /** What continues `{session}`. Takes the place of the word `{resume}` in `args`, or else follows them. */
+    /** The arguments that resume `{session}`. They replace `{resume}` in `args`, or else are added at the end. */
     resume: z.array(z.string()).optional(),
     env: Env.default({}),
-    /** For a workspace that sets `projectSettings: true`: `args` are replaced and `env` is laid over. */
+    /**
+     * For a workspace that sets `projectSettings: true`: these `args` replace the route's, and this `env` is merged in.
+     */
     projectSettings: z.strictObject({ args: Words.optional(), env: Env.optional() }).optional(),
-    /** With these arguments it can neither write nor run commands, so it needs nobody's consent. */
+    /** With these arguments the agent can neither write nor run commands, so it needs nobody's consent. */
     readOnly: z.boolean().default(false),
-    /** The instruction files whose `@` imports it sends to the model by itself. */
+    /** The instruction files whose `@` imports the agent sends to the model without asking. */
     importsFrom: Files.default([]),
-    /** It takes `@word` for any file with that word in its name, so every `@` may name a file. */
+    /** The agent reads `@word` as any file with that word in its name, so every `@` may name a file. */
     guessesMentions: z.boolean().default(false),
-    /** No card stands before its reads, so this holds unless a preset says otherwise. */
+    /**
+     * Whether the agent can read credential files. It is true by default, since this route shows no card before a read.
+     */
     readsCredentials: z.boolean().default(true),
     output: z.enum(['text', 'json', 'jsonl']).default('text'),
     read: z.array(Rule).default([]),

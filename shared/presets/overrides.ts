@@ -1,4 +1,4 @@
-// The settings files that can switch an agent's asking off in spite of its preset's recipe.
+// Finds settings files that can stop an agent from asking for permission, despite its preset.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -6,14 +6,17 @@ import { readText } from '../base/files.ts';
 import { parseJsonc } from '../base/jsonc.ts';
 import type { Workspace } from '../config/schema.ts';
 
-/** An agent looks for a project's settings up to the top of the repository. Those at home are the user's own. */
+/** The folders in which an agent looks for project settings: up to the repository's root, but never the user's home. */
 export function projectFolders(folder: string): string[] {
   if (folder === homedir()) return [];
   const isTop = folder === dirname(folder) || existsSync(join(folder, '.git'));
   return [folder, ...(isTop ? [] : projectFolders(dirname(folder)))];
 }
 
-/** For a name under `~/` or `$VARIABLE/`: its path, or none if the variable is not set. Undefined for any other name. */
+/**
+ * Resolves a name under `~/` or `$VARIABLE/` to a list of its path, which is empty if the variable is unset. Undefined
+ * for other names.
+ */
 export function userLevelPaths(name: string) {
   const [start, variable] = /^(?:~|\$(\w+))\//.exec(name) ?? [];
   if (!start) return undefined;
@@ -30,8 +33,8 @@ export function filesAt(path: string) {
   return names.map((name) => join(path, name)).filter(isFile);
 }
 
-/** A file that cannot be understood may hold the key. */
-function holds(path: string, key: string) {
+/** Whether the JSON file has something under the key. A file that cannot be parsed is assumed to. */
+function hasKey(path: string, key: string) {
   try {
     const value = Object(parseJsonc(readText(path) ?? ''))[key];
     return Object.keys(value ?? {}).length > 0;
@@ -41,14 +44,14 @@ function holds(path: string, key: string) {
 }
 
 /**
- * The first of `files` that is there. `FILE#KEY` is there if that JSON file has something under the key.
- * Trusting a repository excuses its own, but none in the user's home.
+ * The first of `files` that exists. `FILE#KEY` counts only if that JSON file has something under the key. With
+ * `projectSettings` the repository's files are trusted, so only the user's own are checked.
  */
 export function findOverride(files: string[], { path, projectSettings }: Pick<Workspace, 'path' | 'projectSettings'>) {
   const folders = projectSettings ? [] : projectFolders(path);
   const pathsOf = (file: string) => userLevelPaths(file) ?? folders.map((folder) => join(folder, file));
   return files.find((entry) => {
     const [file = '', key] = entry.split('#');
-    return pathsOf(file).some((path) => existsSync(path) && (!key || holds(path, key)));
+    return pathsOf(file).some((path) => existsSync(path) && (!key || hasKey(path, key)));
   });
 }

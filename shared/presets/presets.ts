@@ -10,14 +10,14 @@ import { Cli, Env, Files, Words } from './cli-route.ts';
 
 const Meta = z.record(z.string(), z.unknown());
 
-/** Laid over the recipe: maps merge, and anything else is replaced. */
+/** Overrides for the route's `env` and `meta`: maps are merged, and any other value is replaced. */
 const overlay = { env: Env.optional(), meta: Meta.optional() };
 
 const Acp = z.strictObject({
   command: z.string().min(1),
   args: Words.default([]),
   env: Env.default({}),
-  /** The npm package that provides `command`, at the version that the recipe was proved with. */
+  /** The npm package that provides `command`, at the version that the preset was tested with. */
   package: z
     .string()
     .regex(/^(@[\w.-]+\/)?\w[\w.-]*@\d[\w.+-]*$/, 'expected name@version')
@@ -25,19 +25,19 @@ const Acp = z.strictObject({
   /** The oldest major version of Node that `command` runs on. */
   node: z.int().positive().optional(),
   asksPermission: z.boolean().default(false),
-  /** The commands that it runs without asking are in a sandbox of its own, where they can change nothing. */
+  /** The agent runs the commands that it does not ask about in its own sandbox, where they can change nothing. */
   confinesCommands: z.boolean().default(false),
-  /** Files of a workspace, or under `~/` or `$VARIABLE/`, that can switch the asking off in spite of the recipe. */
+  /** Files, in a workspace or under `~/` or `$VARIABLE/`, that can stop the agent from asking despite this preset. */
   overriddenBy: Files.default([]),
-  /** It has a way to read a credential file without asking, which the recipe cannot close. */
+  /** The agent can read a credential file without asking, and the preset cannot prevent that. */
   readsCredentials: z.boolean().default(false),
-  /** The instruction files whose `@` imports it sends to the model by itself. */
+  /** The instruction files whose `@` imports the agent sends to the model without asking. */
   importsFrom: Files.default([]),
   /** The `_meta` of every new, loaded or resumed session. */
   meta: Meta.optional(),
   /** The modes in which the agent asks. Sessions start in the first. */
   modes: z.array(z.string()).default([]),
-  /** For an agent that would hear words sent during a request only once its turn is over. */
+  /** Interrupt the turn to steer it, because this agent would otherwise see the new text only after the turn. */
   interruptToSteer: z.boolean().default(false),
   /** For an agent that breaks when one process opens a second session. Each session then gets a process of its own. */
   oneSession: z.boolean().default(false),
@@ -46,7 +46,10 @@ const Acp = z.strictObject({
   bypass: z.strictObject({ ...overlay, mode: z.string() }).optional(),
   /** What changes for a workspace that sets `projectSettings: true`. */
   projectSettings: z.strictObject({ ...overlay, importsFrom: Files.optional() }).optional(),
-  /** Those of `files` that exist go to the agent at the path `meta` in the session's `_meta`, or else with its first task. */
+  /**
+   * The `files` that exist are given to the agent: at the key path `meta` in the session's `_meta`, or else with its
+   * first task.
+   */
   instructions: z
     .strictObject({ files: z.array(z.string()).min(1), meta: z.array(z.string()).min(1).optional() })
     .optional(),
@@ -54,9 +57,9 @@ const Acp = z.strictObject({
 
 const Keys = z.array(z.string()).default([]);
 
-/** Where an agent's settings hold rules that only restrict it. Keys have dots between, such as `permissions.deny`. */
+/** Where an agent's settings hold its deny and ask rules. Keys are dotted paths, such as `permissions.deny`. */
 const Restrictions = z.strictObject({
-  /** Of a workspace, or under `~/` or `$VARIABLE/`. */
+  /** The settings files, in a workspace or under `~/` or `$VARIABLE/`. */
   files: Files,
   /** The keys of lists of rules such as `Read(./notes.txt)`. */
   deny: Keys,
@@ -77,7 +80,7 @@ export const Preset = z
     signIn: z.string().optional(),
     /** A command that exits 0 only when the user is signed in, for `caraka doctor`. */
     signInCheck: z.array(z.string()).min(1).optional(),
-    /** The command that continues `{session}` in a terminal, word by word. */
+    /** The command that continues `{session}` in a terminal, as a list of arguments. */
     desk: z.array(z.string()).min(1).optional(),
     /** The files and folders of a workspace that the agent takes settings from. Changing one always needs a card. */
     settingsFiles: Files.default([]),
@@ -127,7 +130,10 @@ export const fillPlaceholders = (word: string, language: Language = 'en') =>
     .replaceAll('{caraka}', packageRoot)
     .replaceAll('{language}', language);
 
-/** PATH, then Node's own folder, which a service manager's bare PATH lacks. A relative entry would mean the repository. */
+/**
+ * PATH plus Node's own folder, which a service manager's PATH lacks. Relative entries are dropped, since they would
+ * resolve inside a repository.
+ */
 export function searchPath() {
   const folders = [...(process.env.PATH ?? '').split(delimiter), dirname(process.execPath)];
   return [...new Set(folders.filter((folder) => isAbsolute(folder)))].join(delimiter);
@@ -153,7 +159,7 @@ type AgentsHome = Pick<Home, 'agents'>;
 /** The route that is tried first. */
 export const firstRoute = ({ acp, cli }: Preset) => (acp ?? cli) as NonNullable<typeof acp | typeof cli>;
 
-/** The variables that a route sets to plain text. */
+/** The route's environment variables whose values are strings, not maps. */
 export const textVariables = ({ env }: { env: z.infer<typeof Env> }): Record<string, string> =>
   Object.fromEntries(
     Object.entries(env).flatMap(([name, value]) => (typeof value === 'string' ? [[name, value]] : [])),

@@ -1,4 +1,5 @@
-// The rules in an agent's settings files that only restrict it. A recipe switches those files off, and these still apply.
+// Reads the deny and ask rules from an agent's settings files. A preset turns those files off, but these rules must
+// still apply.
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
@@ -8,22 +9,25 @@ import { filesAt, projectFolders, userLevelPaths } from './overrides.ts';
 import type { Preset } from './presets.ts';
 
 export interface Rule {
-  /** `allow` only makes an exception to the rules before it. It never spares a card. */
+  /** `allow` only makes an exception to earlier rules. It never lets a request through without a card. */
   effect: 'deny' | 'ask' | 'allow';
-  /** May hold wildcards. */
+  /** The tool's name, which may hold wildcards. */
   tool: string;
-  /** Of a command or a path. Without one, the rule covers every use of the tool. */
+  /** A pattern for the command or the path. Without one, the rule covers every use of the tool. */
   pattern?: string;
-  /** For a rule from a list: that list, and the rule as the agent is to be given it. Its paths are as in .gitignore. */
+  /**
+   * For a rule from a `deny` or `ask` list: that list, and the rule's text to pass to the agent. Its paths use
+   * .gitignore syntax.
+   */
   list?: 'deny' | 'ask';
   text?: string;
 }
 
-/** One file's rules. The last that fits a call decides. */
+/** The rules from one file. The last rule that matches a tool call decides. */
 export interface Restrictions {
-  /** As the user would name it. */
+  /** The file's name, as it is shown to the user. */
   file: string;
-  /** Where its relative paths start. */
+  /** The folder that the file's relative paths start from. */
   folder: string;
   rules: Rule[];
 }
@@ -42,13 +46,19 @@ const List = z.array(Text).nullish();
 const Effect = z.union([z.enum(['deny', 'ask', 'allow']), z.boolean().transform((on) => (on ? 'allow' : 'deny'))]);
 const wildcardMap = <Value extends z.ZodType>(value: Value) =>
   z.preprocess((given) => (typeof given === 'object' ? given : { '*': given }), z.record(Text, value));
-/** An effect, or a map from tools to an effect or to a map from patterns to effects. */
+/**
+ * A table of rules: one effect for everything, or a map from each tool to an effect or to a map from patterns to
+ * effects.
+ */
 const Table = wildcardMap(wildcardMap(Effect.nullable()).nullable());
 
 const valueAt = (settings: unknown, path: string) =>
   path.split('.').reduce((value, key) => z.record(z.string(), z.unknown()).nullish().parse(value)?.[key], settings);
 
-/** `Tool` or `Tool(pattern)`. A path with one leading slash starts at the project, which only this file's place tells. */
+/**
+ * Parses `Tool` or `Tool(pattern)`. A path with one leading slash is relative to the project, so it is made absolute
+ * with `folder`.
+ */
 function listRule(written: string, list: 'deny' | 'ask', folder: string): Rule {
   const text = written.trim().replace(/^(?!bash|.*shell)(\w+)\(\/(?!\/)/i, (_, tool) => `${tool}(/${folder}/`);
   const [, tool = text, pattern] = /^([^(]+)\((.*)\)$/s.exec(text) ?? [];
@@ -72,7 +82,10 @@ function jsonRules(text: string, format: Format, folder: string) {
   return [...format.tables.flatMap((path) => tableRules(valueAt(settings, path))), ...listed('ask'), ...listed('deny')];
 }
 
-/** Calls such as `prefix_rule(pattern = ["git", ["push", "reset"]], decision = "forbidden")`. The strictest decides. */
+/**
+ * Parses calls such as `prefix_rule(pattern = ["git", ["push", "reset"]], decision = "forbidden")`. Denials go last, so
+ * they win.
+ */
 function prefixRules(text: string) {
   const code = text.replace(/("(?:[^"\\\n]|\\.)*")|'([^'\n]*)'|#.*/g, (_, double, single) =>
     single === undefined ? (double ?? '') : JSON.stringify(single),
@@ -104,10 +117,12 @@ function readRules(path: string, file: string, format: Format, folder: string): 
   }
 }
 
-/** In a folder, only the rule files count. */
+/** The settings file at `path`, or the `.rules` files in the folder there. */
 const settingsAt = (path: string) => filesAt(path).filter((file) => file === path || file.endsWith('.rules'));
 
-/** Caraka's cards already stand for the user's own `ask`, so only their denials count. */
+/**
+ * Keeps only the denials from the user's own settings, since Caraka's cards already do the job of their `ask` rules.
+ */
 const onlyDenials = ({ rules, ...source }: Restrictions): Restrictions => ({
   ...source,
   rules: rules.map((rule) =>
@@ -115,7 +130,10 @@ const onlyDenials = ({ rules, ...source }: Restrictions): Restrictions => ({
   ),
 });
 
-/** `original` is the workspace that a fork was made from. Its settings count too, since a fork lacks ignored files. */
+/**
+ * Reads the workspace's rules. For a fork, `original` is its main workspace, whose files count too, since a fork lacks
+ * ignored files.
+ */
 export function readRestrictions({ restrictions: format }: Preset, workspace: string, original = workspace) {
   if (!format) return [];
   const found = format.files.flatMap((name) => {

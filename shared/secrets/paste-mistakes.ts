@@ -1,4 +1,4 @@
-// What comes along when a secret is copied from a .env file, a shell command or a web page.
+// Detects extra text that was copied along with a secret from a .env file, a shell command or a web page.
 
 /** `NAME=`, `export NAME=` or `token: `. The `=` that pads base64 has nothing after it, and so is no assignment. */
 const ASSIGNMENT =
@@ -17,7 +17,9 @@ export function pasteMistakeIn(text: string) {
   return undefined;
 }
 
-/** The secret itself, or what may be it on each line of a text with a mistake. That must be hidden like any other. */
+/**
+ * The strings to scrub for a saved secret. If it was pasted wrongly, these are the likely secret on each of its lines.
+ */
 export function secretsIn(text: string) {
   if (!pasteMistakeIn(text)) return [text];
   return text

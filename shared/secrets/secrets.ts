@@ -18,7 +18,7 @@ export const allSecrets = (channels: ChannelManifest[]) => [
   TITEN_KEY,
 ];
 
-/** The secret as it was saved, and the variable or file that it is in. */
+/** The secret's text as it was saved, and the variable or file that it came from. */
 export function findSecret(home: Home, { file: name, variable }: Secret) {
   const override = process.env[variable]?.trim();
   const file = join(home.secrets, name);
@@ -26,7 +26,7 @@ export function findSecret(home: Home, { file: name, variable }: Secret) {
   return text ? { text, source: override ? variable : file } : undefined;
 }
 
-/** Throws a SetupError if more than the secret was saved. */
+/** Reads a secret. Throws a SetupError if it was pasted with something extra, such as quotes. */
 export function readSecret(home: Home, secret: Secret) {
   const found = findSecret(home, secret);
   const mistake = found && pasteMistakeIn(found.text);
@@ -38,42 +38,45 @@ export const keyFile = (home: Home) => join(home.secrets, 'approval.key');
 
 /** The length of a key that Caraka makes. */
 export const KEY_CHARS = 43;
-/** 128 bits in base64. A key that the user made may be shorter than Caraka's, but not than this. */
+/** The shortest key accepted: 128 bits in base64. A key that the user made may be shorter than Caraka's own. */
 const MIN_KEY_CHARS = 22;
 
 export const damagedKey = (home: Home) => new SetupError(secretTexts[findLanguage(home)].damagedKey(keyFile(home)));
 
 export function ensureKey(home: Home) {
-  // Services start together, and all of them must end up with the winner's key.
+  // Services start together and race to create the key, so all must end up with the first one written.
   if (!existsSync(keyFile(home))) createOnce(keyFile(home), randomBytes(32).toString('base64url'));
 }
 
-/** Undefined if there is none yet. Throws a SetupError if the file holds no whole key. */
+/** Reads approval.key, or returns undefined if there is none yet. Throws a SetupError if the file is damaged. */
 export function readKey(home: Home) {
   const key = readText(keyFile(home))?.trim();
   if (key !== undefined && (key.length < MIN_KEY_CHARS || pasteMistakeIn(key))) throw damagedKey(home);
   return key;
 }
 
-/** The key from which those for frames, choices, stored prompts and the audit chain are derived. */
+/** The master key, from which the keys for frames, buttons, sealed values and the audit chain are derived. */
 export function masterKey(home: Home) {
   ensureKey(home);
   const key = readKey(home);
-  // A link that leads nowhere.
+  // The key file is a symbolic link to a missing file.
   if (key === undefined) throw damagedKey(home);
   return Buffer.from(key);
 }
 
 export const deriveKey = (master: Buffer, purpose: string) => createHmac('sha256', master).update(purpose).digest();
 
-/** Every secret that Caraka holds, for the scrubber. It makes no key and refuses nothing. */
+/**
+ * Every secret that Caraka holds, for the scrubber. Unlike `masterKey` and `readSecret`, it creates and validates
+ * nothing.
+ */
 export function knownSecrets(home: Home, channels: ChannelManifest[]) {
   const key = readText(keyFile(home))?.trim() ?? '';
   const tokens = allSecrets(channels).flatMap((secret) => findSecret(home, secret)?.text ?? []);
   return [...(key.length < MIN_KEY_CHARS ? [] : [key]), ...tokens].flatMap(secretsIn);
 }
 
-/** A scrubber that knows Caraka's own secrets, and the look of every channel's tokens. */
+/** A scrubber that knows Caraka's own secrets, and the patterns of every channel's tokens. */
 export const scrubberFor = (home: Home, channels: ChannelManifest[]) =>
   createScrubber(
     knownSecrets(home, channels),

@@ -1,6 +1,6 @@
 import { catalogue } from '../base/catalogue.ts';
 
-/** What is wrong with a secret. None of these repeats any of it. */
+/** The errors in a saved secret. None repeats any part of the secret. */
 export const secretTexts = catalogue(
   {
     pasteMistakes: {

@@ -1,4 +1,5 @@
-// What a channel and the gateway say to each other. Text to a channel is markdown; text from it is as typed.
+// The messages between a channel and the gateway. Text sent to a channel is markdown; text from it is as the user typed
+// it.
 import * as z from 'zod/v4';
 import { Done, fact, type MessageOf, order, query, signal } from './define.ts';
 import { Id, LongText, SpoolFile, Text, tagged } from './values.ts';
@@ -13,12 +14,15 @@ export const Capabilities = z.object({
   liveThreadNames: z.boolean(),
   /** Whether `bounced` may follow `sent`, so that the gateway must keep what it sent for a day. */
   bounces: z.boolean().optional(),
-  /** Whether what it showed is gone when it restarts, so that its open cards can no longer be answered. */
+  /** Whether the channel's messages vanish when it restarts, so that its open cards can no longer be answered. */
   forgets: z.boolean().optional(),
 });
 export type Capabilities = z.infer<typeof Capabilities>;
 
-/** A direct chat has its person's id on every platform, so the gateway can address an operator it has not met. */
+/**
+ * A direct chat's id is its person's id on every platform, so the gateway can write to an operator who has not written
+ * yet.
+ */
 export const Chat = z.object({ id: Id, room: z.boolean() });
 export type Chat = z.infer<typeof Chat>;
 
@@ -30,7 +34,7 @@ export type Sender = z.infer<typeof Sender>;
 
 /** A file that is not downloaded yet. The gateway orders a `fetch` once it knows that the sender is allowed. */
 export const Attachment = z.object({
-  /** Whatever the channel needs to download it. Never a token. */
+  /** Whatever the channel needs to download the file. It must never hold a token. */
   ref: z.string(),
   name: z.string(),
   mime: z.string(),
@@ -49,26 +53,29 @@ export const ChatMessage = z.object({
   chatTitle: z.string().optional(),
   /** Whether a thread could be opened in this chat. */
   threads: z.boolean(),
-  /** It was typed in the chat's main view, and the app made `thread` for it. The bot is expected to name that. */
+  /**
+   * The message was typed in the chat's main view, and the app made `thread` for it. The bot is expected to name that
+   * thread.
+   */
   newThread: z.boolean().optional(),
   sender: Sender,
-  /** The platform's id. An edit repeats the id of the message that it changes. */
+  /** The platform's id for the message. An edit has the id of the message that it changes. */
   message: Id,
   sentAt: z.number(),
   /** The text or caption, without any mention of the bot: `/status@this_bot` arrives as `/status`. */
   text: z.string(),
   attachments: z.array(Attachment).optional(),
-  /** The selected words, or else the whole message that this one replies to. */
+  /** For a reply: the text that the user selected to quote, or else the whole message replied to. */
   quote: z.string().optional(),
   /** The files of the message that this one replies to. */
   quotedAttachments: z.array(Attachment).optional(),
   forwardedFrom: z.string().optional(),
   edited: z.boolean().optional(),
-  /** More may follow at once: it is an album's item, a piece of a split paste, or is known to precede a forward. */
+  /** Another piece may follow at once: this message is part of an album or a split paste, or precedes a forward. */
   more: z.boolean().optional(),
   /** Names a kind of content that cannot be passed on, such as "sticker". */
   unsupported: z.string().optional(),
-  /** It is in a room, and is neither a command, a mention nor a reply to the bot. */
+  /** The message is in a room, and is not a command, a mention of the bot or a reply to it. */
   overheard: z.boolean().optional(),
 });
 
@@ -90,19 +97,19 @@ export const channelRequests = [
   }),
   fact('preview.opened', {
     from,
-    about: "A run's preview became a message, which the gateway has removed when the run ends.",
+    about: "A run's preview became a message, which the gateway orders to be removed when the run ends.",
     params: { run: Id, to: Address, message: Id },
   }),
   fact('bounced', {
     from,
     about:
-      'The platform accepted a message and later gave up on it. With `hold` it goes again when the user next writes, and with `again` at once.',
+      'The platform accepted a message and later failed to deliver it. With `hold` it is resent when the user next writes, and with `again` at once.',
     params: { message: Id, hold: z.boolean(), again: z.boolean().optional(), why: z.string() },
   }),
   fact('chat.moved', { from, about: 'A room has a new id.', params: { from: Id, to: Id } }),
   fact('report', {
     from,
-    about: 'Becomes an audit row. With `alert`, the operators on the other channels get that markdown.',
+    about: 'Records an event in the audit log. `alert` is markdown to send to the operators on the other channels.',
     params: { event: Id, detail: z.string(), alert: z.string().optional() },
   }),
   query('menu', {
@@ -113,7 +120,7 @@ export const channelRequests = [
   }),
   query('backlog', {
     from,
-    about: 'How many tasks and messages a chat is still owed.',
+    about: 'Counts the pending messages, unfinished tasks and unsent replies of a chat.',
     params: { chat: Id },
     result: { count: z.number() },
   }),
@@ -123,9 +130,9 @@ export type ChannelRequest = MessageOf<(typeof channelRequests)[number]>;
 const Sent = tagged('sent', { message: Id });
 /** The thread no longer exists. The gateway forgets it, and sends a message again to the chat itself. */
 const ThreadGone = tagged('thread.gone', {});
-/** The chat takes nothing until its user writes again. The gateway keeps a message until then. */
+/** The platform delivers nothing to this chat until its user writes again. The gateway keeps the message until then. */
 const Held = tagged('held', {});
-/** Any order to a chat can meet these. */
+/** The results that any order for a chat can have. */
 const obstacles = [ThreadGone, Held];
 
 export const channelOrders = [
@@ -137,11 +144,11 @@ export const channelOrders = [
       ...LongText.shape,
       /** Cards go before answers and answers before notices. A notice makes no sound. */
       kind: z.enum(['card', 'answer', 'notice']),
-      /** At most 25. */
+      /** A message has at most 25 buttons. */
       buttons: z.array(Button).optional(),
-      /** Sent after the text, which may be empty. */
+      /** The files are sent after the text, which may be empty. */
       files: z.array(SpoolFile).optional(),
-      /** How many parts an earlier attempt got through. */
+      /** How many parts of the message an earlier attempt has already delivered. */
       partsSent: z.number().int().optional(),
     },
     results: [Sent, Done, ...obstacles],
@@ -206,7 +213,10 @@ export const channelSignals = [
       run: Id,
       to: Address,
       text: z.string(),
-      /** Stands in for empty text after a moment, so that the buttons show. Without it, empty text means "typing". */
+      /**
+       * Shown after a moment if `text` is empty, so that the buttons appear. Without it, empty text shows only as
+       * "typing".
+       */
       placeholder: z.string().optional(),
       buttons: z.array(Button).optional(),
       message: Id.optional(),

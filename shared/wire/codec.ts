@@ -18,7 +18,7 @@ export function createCodec(masterKey: Buffer, peer: string, direction: 'up' | '
       const body = packr.pack(frame);
       return [sign(body), body];
     },
-    /** Throws unless the signature holds. Nothing is unpacked before it does. */
+    /** Throws if the signature is invalid. The body is not unpacked until the signature has been checked. */
     decode(parts: Buffer[]): unknown {
       if (!isSigned(parts)) throw new Error('bad signature');
       return packr.unpack(parts[1]);

@@ -1,10 +1,10 @@
-// What the `caraka` command may say to a running gateway.
+// The requests that the `caraka` command may make of a running gateway.
 import * as z from 'zod/v4';
 import { fact } from './define.ts';
 import { Id } from './values.ts';
 
 const from: ['control'] = ['control'];
-/** What the command prints. */
+/** The reply to a command is the text that it prints. */
 const result = { text: z.string() };
 
 export const controlRequests = [

@@ -2,7 +2,7 @@
 import * as z from 'zod/v4';
 import { tagged } from './values.ts';
 
-/** What a peer is. It decides which requests the peer may make and which orders it is given. */
+/** A peer's role decides which requests it may make and which orders it is given. */
 export type Role = 'channel' | 'runner' | 'memory' | 'control' | 'mcp';
 
 type Shape = z.ZodRawShape;
@@ -28,7 +28,7 @@ export const query = request('query');
 
 export const Done = tagged('done', {});
 
-/** Trying again would not help. `text` is markdown in the user's language, with the next step. */
+/** The result of an order that failed. `text` is markdown in the user's language, with the next step. */
 export const Failed = tagged('failed', { text: z.string() });
 
 /** Work that the gateway gives to a peer. Any order may also end in `failed`. */
@@ -40,7 +40,7 @@ export function order<Type extends string, To extends Role, Params extends Shape
   return { kind: 'order' as const, type, roles, about, schema: tagged(type, params), results: [...results, Failed] };
 }
 
-/** A message that is neither stored nor answered. If one is lost, the next makes up for it. */
+/** A message that is neither stored nor answered. It may be lost, since the next one supersedes it. */
 export function signal<Type extends string, Peer extends Role, Way extends 'up' | 'down', Params extends Shape>(
   type: Type,
   { peer, way, about, params }: Spec<Params> & { peer: Peer; way: Way },

@@ -20,7 +20,7 @@ export function roleOf(peer: string): Role | undefined {
 
 /** From a peer to the gateway. */
 export const Up = z.discriminatedUnion('type', [
-  /** Sent on every connection. `boot` is new for each process. */
+  /** A peer sends this each time it connects. `boot` is a random id that is new for each process. */
   tagged('hello', { protocol: z.number(), boot: Id, capabilities: Capabilities.optional() }),
   /** The gateway checks `request` against its definition, and replies even if that fails. */
   tagged('request', { id: Id, request: z.unknown() }),
@@ -34,7 +34,7 @@ export const Down = z.discriminatedUnion('type', [
   /** The gateway has had no `hello` from this peer. */
   tagged('unknown', {}),
   tagged('reply', { id: Id, reply: z.unknown() }),
-  /** A repeat has the same `attempt`. A higher one means that the order is to be carried out again. */
+  /** A resent order has the same `attempt`. A higher `attempt` means that the order must be carried out again. */
   tagged('order', { id: Id, attempt: z.int(), order: AnyOrder }),
   tagged('signal', { signal: AnySignal }),
 ]);

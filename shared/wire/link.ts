@@ -1,4 +1,4 @@
-// A peer's end of the wire. Requests go one at a time, so they reach the gateway in order whatever restarts.
+// A peer's connection to the gateway. Requests are sent one at a time, so they arrive in order even across restarts.
 import { Dealer } from 'zeromq';
 import type { Home } from '../base/home.ts';
 import { newId } from '../base/ids.ts';
@@ -27,25 +27,27 @@ interface LinkOptions<R extends Role> {
   log: Log;
   peer: string;
   capabilities?: Capabilities;
-  /** Called once for each attempt at an order. The result settles it. */
+  /** Called once for each attempt at an order. Its result is sent to the gateway in a `settled` fact. */
   onOrder?(order: Order<R>, id: string): Promise<ResultOf> | ResultOf;
   onSignal?(signal: Signal<'down', R>): void;
-  /** Called again after each restart of the gateway. */
+  /** Called when the gateway accepts this peer's hello, and so again after each restart of the gateway. */
   onWelcome?(): void;
   onDisconnect?(): void;
 }
 
-/** A request's reply, or else its refusal. */
 export type ReplyOrRefusal<Type extends Request['type']> = (ReplyOf<Type> & { refused?: never }) | Refusal;
 
 export interface Link<R extends Role> {
-  /** Resolves once the gateway has committed the request, however long that takes. A repeat of an `id` changes nothing. */
+  /**
+   * Sends a request, and resolves once the gateway has committed it, however long that takes. A repeated `id` has no
+   * effect.
+   */
   say<Sent extends Request<R>>(request: Sent, id?: string): Promise<ReplyOrRefusal<Sent['type']>>;
-  /** Dropped while the gateway is away. */
+  /** Sends a signal, or drops it if the gateway is not connected. */
   signal(signal: Signal<'up', R>): void;
-  /** Whether the gateway is there and has yet to reply to a request. Any order that the request causes comes first. */
+  /** Whether the gateway is connected and still owes a reply. Orders that a request causes arrive before its reply. */
   isAwaitingReply(): boolean;
-  /** Resolves when the gateway goes away, or at once if it is not there. */
+  /** Resolves when the gateway disconnects, or at once if it is not connected. */
   gone(): Promise<void>;
   close(): void;
 }
@@ -68,12 +70,12 @@ export function openLink<R extends Role>(options: LinkOptions<R>): Link<R> {
     reconnectMaxInterval: 100,
   });
   const unanswered: { id: string; parts: Buffer[]; resolve(reply: unknown): void }[] = [];
-  /** The attempts at orders that are under way, or whose result the gateway has yet to take. */
+  /** The attempts at orders that are in progress, or whose result the gateway has not yet acknowledged. */
   const working = new Set<string>();
   let welcomed = false;
   let resend: NodeJS.Timeout | undefined;
 
-  /** With no send timeout a send never stays pending. One that fails is made good by the next resend. */
+  /** The send timeout is zero, so a send never blocks. A failure is ignored, since the next resend covers it. */
   function write(parts: Buffer[]) {
     if (!socket.closed) socket.send(parts).catch(() => {});
   }

@@ -1,8 +1,8 @@
-// What `caraka mcp` may say. Each tool call is a peer of its own, so the peer's name says which call is meant.
+// The requests of `caraka mcp`. Each tool call connects as its own peer, so the peer's name identifies the call.
 import * as z from 'zod/v4';
 import { fact, query, signal } from './define.ts';
 
-/** What the client calls itself, and the folder that it works in. */
+/** The MCP client's name for itself, and the folder that it works in. */
 const origin = z.string().max(256);
 
 export const McpText = z.string().trim().min(1).max(2000);
@@ -27,13 +27,14 @@ export const mcpRequests = [
   }),
   fact('mcp.inbox', {
     from,
-    about: 'Takes the messages that the operator left. They are only lent to this call, until `mcp.done`.',
+    about:
+      'Reads the messages that the operator left. They are reserved for this call, and deleted only by `mcp.done`.',
     params: {},
     result: { messages: z.array(z.object({ text: z.string(), at: z.number() })) },
   }),
   fact('mcp.done', {
     from,
-    about: 'The call is over. `heard` says whether its result reached the client.',
+    about: 'The tool call is over. `heard` says whether its result reached the client.',
     params: { origin, heard: z.boolean() },
   }),
 ];

@@ -1,11 +1,14 @@
-// What the gateway asks of a memory server. `scope` names all that one person has in one chat.
+// The messages between the gateway and the memory service. A `scope` identifies one person's items in one chat.
 import * as z from 'zod/v4';
 import { Done, fact, order } from './define.ts';
 import { Id, tagged } from './values.ts';
 
 const to = 'memory';
 
-/** The server's picks, best first. `recall` and `claim` are its own ids, and `sources` are ids that `stored` gave. */
+/**
+ * The server's picks, best first. `recall` and `claim` are the server's own ids; `sources` are `remote` ids of stored
+ * items.
+ */
 export const Recalled = tagged('recalled', {
   recall: z.string(),
   picks: z.array(z.object({ claim: z.string(), sources: z.array(z.string()) })),
@@ -35,13 +38,13 @@ export const memoryOrders = [
   }),
   order('memory.recall', {
     to,
-    about: 'Asks once which items suit a task.',
+    about: 'Asks which items are relevant to a task. It is not retried.',
     params: { scope: Id, keywords: z.string() },
     results: [Recalled],
   }),
   order('memory.used', {
     to,
-    about: 'Tells the server, once, that a pick was given to the agent.',
+    about: 'Tells the server that a pick was given to the agent. It is not retried.',
     params: { recall: z.string(), claim: z.string() },
     results: [Done],
   }),

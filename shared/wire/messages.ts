@@ -28,7 +28,7 @@ export const SIGNALS = [...channelSignals, progress, mcpClosed];
 type RequestDefinition = (typeof REQUESTS)[number];
 type OrderDefinition = (typeof ORDERS)[number];
 
-/** Those of the definitions that name the role. */
+/** Keeps only the definitions that list the role. */
 type For<Definition, R extends Role> = Definition extends { roles: (infer Named)[] }
   ? [Extract<Named, R>] extends [never]
     ? never
@@ -56,13 +56,13 @@ export type Signal<Way extends 'up' | 'down', R extends Role = Role> = MessageOf
 
 const Tag = z.looseObject({ type: z.string() });
 
-/** The definition that a message claims to follow. */
+/** Finds the definition for an unvalidated message, by its `type`. */
 export function definitionOf<Definition extends { type: string }>(definitions: Definition[], message: unknown) {
   const claimed = Tag.safeParse(message).data?.type;
   return definitions.find(({ type }) => type === claimed);
 }
 
-/** Parses any of these messages. */
+/** A schema that accepts any of these definitions' messages. */
 function anyOf<Definition extends { schema: z.ZodObject }>(definitions: Definition[]) {
   const schemas = definitions.map(({ schema }) => schema) as [z.ZodObject];
   return z.discriminatedUnion('type', schemas) as unknown as z.ZodType<MessageOf<Definition>>;

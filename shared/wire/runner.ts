@@ -1,9 +1,9 @@
-// What the runner and the gateway say to each other. All text from the runner is already scrubbed.
+// The messages between the runner and the gateway. All text from the runner is already scrubbed.
 import * as z from 'zod/v4';
 import { Done, fact, type MessageOf, order, signal } from './define.ts';
 import { Id, LongText, SpoolFile, Text, tagged } from './values.ts';
 
-/** What an agent asks permission for, as it is to be shown and decided. */
+/** An agent's request for permission, ready to be shown on a card and decided. */
 export const PermissionRequest = z.object({
   /** The agent's id for the tool call. */
   call: z.string(),
@@ -15,7 +15,7 @@ export const PermissionRequest = z.object({
   /** The whole command, unified diff, plan or input, with control and bidirectional characters made visible. */
   body: LongText,
   risk: z.enum(['read', 'ordinary', 'high']),
-  /** Why it is high-risk: markdown in the user's language. */
+  /** Why the request is high-risk, as markdown in the user's language. */
   reason: z.string().optional(),
   /** What a grant for an ordinary request would cover: `edits`, or a hash of the exact command and its folder. */
   scope: z.string().optional(),
@@ -33,7 +33,10 @@ export type Answer = z.infer<typeof Answer>;
 
 const Setting = z.object({ current: z.string().optional(), options: z.array(Option) });
 
-/** What an agent last said about a session. `mode` lists only the modes in which it still asks. */
+/**
+ * What an agent last reported about a session. `mode` lists only the modes in which the agent still asks for
+ * permission.
+ */
 export const SessionInfo = z.object({
   commands: z.array(z.object({ name: z.string(), description: z.string() })).optional(),
   model: Setting.optional(),
@@ -48,7 +51,7 @@ export const SessionInfo = z.object({
 });
 export type SessionInfo = z.infer<typeof SessionInfo>;
 
-/** Why an agent might act without asking. With `settings`, `file` is the one that can switch its asking off. */
+/** Why an agent might act without asking. If `why` is `settings`, `file` is the settings file that can cause that. */
 export const ConsentReason = z.object({
   why: z.enum(['cli', 'unproven', 'settings', 'tripped']),
   file: z.string().optional(),
@@ -61,7 +64,8 @@ const to = 'runner';
 export const runnerRequests = [
   fact('session.opened', {
     from,
-    about: "The agent's id for a session differs from the one in `start`. `lost` says that it no longer knew that one.",
+    about:
+      "The agent's id for a session differs from the one in `start`. `lost` says that the agent no longer had the old session.",
     params: { session: Id, agentSession: z.string(), lost: z.boolean() },
   }),
   fact('run.adopted', {
@@ -71,17 +75,17 @@ export const runnerRequests = [
   }),
   fact('permission', {
     from,
-    about: 'The agent waits for a `decide`.',
+    about: 'The agent asks for permission, and waits for a `decide` order.',
     params: { run: Id, id: Id, request: PermissionRequest },
   }),
   fact('questions', {
     from,
-    about: 'The agent waits for an `answer`.',
+    about: 'The agent asks the user questions, and waits for an `answer` order.',
     params: { run: Id, id: Id, questions: z.array(Question).min(1) },
   }),
   fact('consent', {
     from,
-    about: 'The agent of that `name` might act without asking, so it is not started before a `decide` allows it.',
+    about: 'The agent called `name` might act without asking, so it is not started before a `decide` allows it.',
     params: { run: Id, id: Id, digest: z.string(), name: z.string(), reason: ConsentReason },
   }),
   fact('run.fallback', {
@@ -91,7 +95,7 @@ export const runnerRequests = [
   }),
   fact('run.tripped', {
     from,
-    about: 'The agent made a change of that `name` without approval. `run.ended` follows.',
+    about: 'The agent made a change without approval, which `name` describes. `run.ended` follows.',
     params: { run: Id, name: z.string() },
   }),
   fact('withdrawn', {
@@ -104,7 +108,7 @@ export const runnerRequests = [
     about: 'A turn is over, and so is every open request of its run.',
     params: {
       run: Id,
-      /** `interrupted`: the agent died or the runner is stopping. */
+      /** `interrupted` means that the agent died, or that the runner is stopping. */
       outcome: z.enum(['done', 'cancelled', 'failed', 'interrupted']),
       /** What the agent wrote, whatever the outcome. */
       answer: LongText,
@@ -112,7 +116,7 @@ export const runnerRequests = [
       problem: z.string().optional(),
       /** Images that the agent returned. */
       files: z.array(SpoolFile).optional(),
-      /** The titles of its tool calls, at most 50. */
+      /** The titles of the turn's tool calls, at most 50. */
       tools: z.array(z.string()).optional(),
       info: SessionInfo.optional(),
     },
@@ -144,7 +148,7 @@ export type Progress = MessageOf<typeof progress>;
 /** `workspace` is a slug in the config or a fork's key, and `agent` is a preset's id. */
 const agentIn = { workspace: Id, agent: Id };
 
-/** What a fork would bring to the branch `into`. `digest` names exactly that. */
+/** The changes that merging a fork would bring to the branch `into`. `digest` is a hash of exactly those changes. */
 const Review = tagged('review', {
   text: z.string(),
   patch: LongText,
@@ -170,14 +174,14 @@ export const runnerOrders = [
       agentSession: z.string().optional(),
       prompt: z.string(),
       files: z.array(SpoolFile).optional(),
-      /** Values from SessionInfo that the user picked. */
+      /** The model and the mode that the user picked from those in SessionInfo. */
       model: z.string().optional(),
       mode: z.string().optional(),
-      /** Runs in the preset's mode that does not ask, until `agent.end`. */
+      /** Puts the agent in the preset's bypass mode, in which it does not ask, until an `agent.end` order. */
       bypass: z.boolean().optional(),
-      /** The sender has agreed that it may act without asking in this session. */
+      /** The sender has agreed that the agent may act without asking in this session. */
       consented: z.boolean().optional(),
-      /** It has changed this workspace without approval before. */
+      /** The agent has changed this workspace without approval before. */
       tripped: z.boolean().optional(),
     },
     results: [Done],
@@ -185,7 +189,7 @@ export const runnerOrders = [
   order('decide', {
     to,
     about:
-      'Answers a `permission` or `consent` whose digest matches. After `reject` the turn goes on; `cancel` comes with its end.',
+      'Answers a `permission` or `consent` whose digest matches. After `reject` the turn goes on. `cancel` means that the turn is ending.',
     params: { id: Id, digest: z.string(), decision: z.enum(['allow', 'reject', 'cancel']) },
     results: [Done],
   }),
@@ -203,13 +207,13 @@ export const runnerOrders = [
   }),
   order('steer', {
     to,
-    about: 'Gives a running turn more words. It fails if they did not reach it.',
+    about: 'Sends more text to a running turn. It fails if the text did not reach the agent.',
     params: { run: Id, text: z.string() },
     results: [Done],
   }),
   order('session.close', {
     to,
-    about: 'Frees what the agent holds for a session.',
+    about: 'Closes a session in the agent, to free its resources.',
     params: { session: Id },
     results: [Done],
   }),
@@ -229,7 +233,7 @@ export const runnerOrders = [
   }),
   order('desk.handoff', {
     to,
-    about: 'Lets a session go. The text has the command that continues it in a terminal.',
+    about: 'Releases a session for use at the computer. The text has the command that continues it in a terminal.',
     params: { ...agentIn, session: Id, agentSession: z.string() },
     results: [Text],
   }),
@@ -267,13 +271,13 @@ export const runnerOrders = [
   order('fork.settle', {
     to,
     about:
-      'Gives a new `review` if the fork has changed since `digest`. Otherwise it is `merged`, given a commit message, or else `done`.',
+      'Merges the fork if `merge` has a commit message, or else confirms its discard with `done`. If the fork has changed since `digest`, it only gives a new `review`.',
     params: { workspace: Id, digest: z.string(), merge: z.string().optional() },
     results: [Review, tagged('merged', { commit: z.string(), into: z.string() }), Done],
   }),
   order('fork.remove', {
     to,
-    about: "Takes away an ended fork's worktree and branch.",
+    about: "Removes an ended fork's worktree and branch.",
     params: { workspace: Id },
     results: [Done],
   }),

@@ -1,4 +1,4 @@
-// Files travel between services as paths in the spool. The gateway clears it of old ones.
+// Files pass between services as paths in the spool folder. The gateway deletes the old ones.
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -28,7 +28,7 @@ export function writeToSpool(home: Home, content: string | Uint8Array) {
 export const isDiskFull = (error: unknown) =>
   /^(ENOSPC|EDQUOT|EFBIG)$/.test(`${(error as NodeJS.ErrnoException).code}`);
 
-/** For what must not be lost to a full disk: does `work` at once, and again until its writes go through. */
+/** Runs `work`, and repeats it every second for as long as it fails because the disk is full. */
 export async function retryWhileDiskFull<Value>(work: () => Value) {
   for (;;) {
     try {

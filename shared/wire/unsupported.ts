@@ -1,6 +1,7 @@
-// The kinds of unsupported message for which the reply has advice of its own. A channel may name any other kind too.
+// The kinds of unsupported message for which the gateway's reply gives specific advice. A channel may name other kinds
+// too.
 
-/** A kind may also start with this, where the channel is not sure. */
+/** A view-once message. A channel that is not sure may send a longer kind that starts with these words. */
 export const VIEW_ONCE = 'view once';
-/** The message mentions the bot's role, and the platform withholds its words. */
+/** The message mentions the bot's role instead of the bot, so the platform withholds its text. */
 export const ROLE_MENTION = 'role mention';

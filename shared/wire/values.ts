@@ -1,7 +1,7 @@
-// Values that frames of more than one role carry.
+// Schemas that the messages of more than one role share.
 import * as z from 'zod/v4';
 
-// zod would compile each schema as it first meets it, which costs the first message more than all later ones gain.
+// By default zod compiles each schema on first use, which slows the first message by more than it saves on later ones.
 z.config({ jitless: true });
 
 export const Id = z.string().min(1).max(256);
@@ -9,7 +9,9 @@ export const Id = z.string().min(1).max(256);
 /** Text longer than this travels as a file in the spool. */
 export const INLINE_CHARS = 128 * 1024;
 
-/** Past INLINE_CHARS, `text` is only the opening and `whole` is the path of all of it. */
+/**
+ * For text longer than INLINE_CHARS, `text` has only its start, and `whole` is the path of a spool file with all of it.
+ */
 export const LongText = z.object({ text: z.string(), whole: z.string().optional() });
 export type LongText = z.infer<typeof LongText>;
 
