@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import { CHANNELS } from '../services/channels.ts';
 import { packageRoot } from '../shared/base/home.ts';
-import { typeable } from '../shared/cli-kit/hint.ts';
+import { expandCommands } from '../shared/cli-kit/hint.ts';
 import { paint, print, printError } from '../shared/cli-kit/output.ts';
 import { type Context, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
 import { loadConfig } from '../shared/config/load.ts';
@@ -58,7 +58,7 @@ async function open(context: Context, options: Partial<Address> & { json?: boole
   function show(server: RunningDashboard, closing: string) {
     const url = loginLink({ ...server, host: reachable(server.host) });
     if (json) print(JSON.stringify({ url, host: server.host, port: server.port, pid: server.pid }));
-    else print(`${texts.open(LINK_MINUTES)}\n\n  ${paint('cyan', url)}\n\n${typeable(closing)}`);
+    else print(`${texts.open(LINK_MINUTES)}\n\n  ${paint('cyan', url)}\n\n${expandCommands(closing)}`);
   }
 
   const running = findDashboard(home, port);

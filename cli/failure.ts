@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { EXIT_SETUP, SetupError } from '../shared/base/errors.ts';
 import { findHome } from '../shared/base/home.ts';
-import { quoted, typeable } from '../shared/cli-kit/hint.ts';
+import { expandCommands, quoted } from '../shared/cli-kit/hint.ts';
 import { printError } from '../shared/cli-kit/output.ts';
 import { Refusal } from '../shared/cli-kit/verb.ts';
 import { findLanguage } from '../shared/config/find-language.ts';
@@ -20,7 +20,7 @@ function describeSystemError(error: NodeJS.ErrnoException) {
 
 /** Prints why a command failed, with a stack only if the fault is Caraka's, and returns the exit code. */
 export function reportFailure(error: unknown) {
-  if (error instanceof SetupError || error instanceof Refusal) printError(typeable(error.message));
+  if (error instanceof SetupError || error instanceof Refusal) printError(expandCommands(error.message));
   else if (error instanceof Error && 'syscall' in error)
     printError(describeSystemError(error as NodeJS.ErrnoException));
   else printError(inspect(error));

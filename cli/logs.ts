@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXAMPLE_CHANNEL } from '../services/channels.ts';
 import type { Home } from '../shared/base/home.ts';
-import { inert, paint, print, printError } from '../shared/cli-kit/output.ts';
+import { escapeControls, paint, print, printError } from '../shared/cli-kit/output.ts';
 import { cliTexts } from '../shared/cli-kit/texts.ts';
 import { pickService, type Verb, wholeNumber } from '../shared/cli-kit/verb.ts';
 import { runningTexts } from './bridge/texts.ts';
@@ -65,11 +65,11 @@ function createReader(home: Home) {
 function format({ time, level, service, message, ...fields }: Entry) {
   const details = Object.entries(fields).map(
     ([name, value]) =>
-      ` ${paint('dim', `${name}=`)}${inert(typeof value === 'string' ? value : JSON.stringify(value))}`,
+      ` ${paint('dim', `${name}=`)}${escapeControls(typeof value === 'string' ? value : JSON.stringify(value))}`,
   );
   const style = ({ error: 'red', warn: 'yellow' } as const)[level] ?? 'dim';
   const when = paint('dim', new Date(time).toLocaleString('sv'));
-  return `${when} ${paint(style, level.padEnd(5))} ${paint('cyan', service)} ${inert(message)}${details.join('')}`;
+  return `${when} ${paint(style, level.padEnd(5))} ${paint('cyan', service)} ${escapeControls(message)}${details.join('')}`;
 }
 
 export const define: Verb = (command, context) => {

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { EXIT_SETUP } from '../shared/base/errors.ts';
 import { packageRoot } from '../shared/base/home.ts';
-import { typeable } from '../shared/cli-kit/hint.ts';
-import { inert, paint, print, printError } from '../shared/cli-kit/output.ts';
+import { expandCommands } from '../shared/cli-kit/hint.ts';
+import { escapeControls, paint, print, printError } from '../shared/cli-kit/output.ts';
 import type { Context, Verb } from '../shared/cli-kit/verb.ts';
 import { readBridge } from '../shared/runtime/bridge.ts';
 import type { Status } from '../shared/runtime/status.ts';
@@ -36,7 +36,7 @@ async function runInForeground(context: Context, services: string[]) {
     const { name, state } = status;
     if (stopping || (state === 'starting' && (status.restarts === 0 || status.problem))) return;
     printServiceState(context.language, { ...status, state: state === 'crashed' ? 'restarting' : state });
-    if (state === 'failed' && firstOutcomes.has(name)) printError(typeable(texts.mendAndStart(name)));
+    if (state === 'failed' && firstOutcomes.has(name)) printError(expandCommands(texts.mendAndStart(name)));
     if (firstOutcomes.has(name) || (state !== 'ready' && state !== 'failed')) return;
     firstOutcomes.set(name, state);
     if (isHopeless(services, named('failed'))) giveUp();
@@ -48,9 +48,9 @@ async function runInForeground(context: Context, services: string[]) {
   const signalled = stopSignal();
   const stop = await hostServices(context, services, {
     onStatus,
-    onOutput: (service, text) => printError(`${service}: ${inert(text.trimEnd())}`),
+    onOutput: (service, text) => printError(`${service}: ${escapeControls(text.trimEnd())}`),
   });
-  if (!services.some(isChannel)) print(typeable(texts.noChannel));
+  if (!services.some(isChannel)) print(expandCommands(texts.noChannel));
   const reason = await Promise.race([signalled, hopeless]);
   stopping = true;
   await stop();
@@ -85,11 +85,11 @@ async function runDetached(context: Context, services: string[]) {
   printStartOutcome(language, ended() ? troubled : views);
   // A service that reported its problem has just been shown. Any other cause is known only to the host.
   const cause = troubled.length ? '' : complaints.trimEnd();
-  if (cause && (ended() || process.exitCode)) printError(inert(cause));
-  if (!ended()) return print(paint('bold', typeable(texts.inBackground)));
+  if (cause && (ended() || process.exitCode)) printError(escapeControls(cause));
+  if (!ended()) return print(paint('bold', expandCommands(texts.inBackground)));
   if (cause) printError(texts.didNotStart);
   else if (host.signalCode) printError(`${texts.didNotStart} ${texts.killed(host.signalCode)}`);
-  else printError(`${texts.didNotStart} ${typeable(texts.seeLogs)}`);
+  else printError(`${texts.didNotStart} ${expandCommands(texts.seeLogs)}`);
   process.exitCode = host.exitCode || 1;
 }
 

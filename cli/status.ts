@@ -3,8 +3,8 @@ import { CHANNELS } from '../services/channels.ts';
 import type { Language } from '../shared/base/catalogue.ts';
 import { SetupError } from '../shared/base/errors.ts';
 import type { Home } from '../shared/base/home.ts';
-import { typeable } from '../shared/cli-kit/hint.ts';
-import { columns, inert, paint, print } from '../shared/cli-kit/output.ts';
+import { expandCommands } from '../shared/cli-kit/hint.ts';
+import { columns, escapeControls, paint, print } from '../shared/cli-kit/output.ts';
 import { cliTexts } from '../shared/cli-kit/texts.ts';
 import type { Verb } from '../shared/cli-kit/verb.ts';
 import { loadConfig } from '../shared/config/load.ts';
@@ -56,7 +56,7 @@ function show(language: Language, { running, problem, workspaces, services }: Re
     `${pid ?? '-'}`,
     uptimeSeconds === null ? '-' : formatUptime(uptimeSeconds),
     `${restarts}`,
-    ...(identity ? [inert(identity)] : []),
+    ...(identity ? [escapeControls(identity)] : []),
   ]);
   const serviceTable = columns([texts.serviceColumns, ...serviceRows], (cell, row, column) => {
     const service = services[row - 1];
@@ -65,15 +65,15 @@ function show(language: Language, { running, problem, workspaces, services }: Re
   });
   const workspaceTable = columns([
     texts.workspaceColumns,
-    ...workspaces.map(({ slug, agent, path }) => [slug, agent, path].map(inert)),
+    ...workspaces.map(({ slug, agent, path }) => [slug, agent, path].map(escapeControls)),
   ]);
   const problems = [problem, ...services.map(({ name, problem }) => problem && `${name}: ${problem}`)];
   const sections = [
-    [paint('bold', running ? texts.running(version) : typeable(texts.notRunning))],
+    [paint('bold', running ? texts.running(version) : expandCommands(texts.notRunning))],
     running && services.length ? serviceTable : [],
     workspaces.length ? workspaceTable : [],
     services.flatMap(({ containment }) => (containment ? containmentLine(language, containment) : [])),
-    problems.flatMap((text) => (text ? `${paint('red', '✖')} ${inert(typeable(text))}` : [])),
+    problems.flatMap((text) => (text ? `${paint('red', '✖')} ${escapeControls(expandCommands(text))}` : [])),
   ];
   print(sections.flatMap((lines) => lines.join('\n') || []).join('\n\n'));
 }

@@ -1,24 +1,24 @@
 import { existsSync, readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
 import { expandTilde, type Home, packageRoot } from '../shared/base/home.ts';
 import { confirm } from '../shared/cli-kit/confirm.ts';
-import { typeable } from '../shared/cli-kit/hint.ts';
+import { expandCommands } from '../shared/cli-kit/hint.ts';
 import { print } from '../shared/cli-kit/output.ts';
-import { holds } from '../shared/cli-kit/paths.ts';
+import { containsPath } from '../shared/cli-kit/paths.ts';
 import { cliTexts } from '../shared/cli-kit/texts.ts';
 import type { Context, Verb } from '../shared/cli-kit/verb.ts';
 import { backupTexts } from './backup/texts.ts';
 import { stopBridge } from './bridge/stop.ts';
-import { configIfSound, entriesOf, isSetUp } from './common/home.ts';
+import { entriesOf, isSetUp, tryLoadConfig } from './common/home.ts';
 import { managersFor } from './service/managers.ts';
 
 /** A link is removed, not followed. */
 function belongingsOf(home: Home) {
   if (!isSetUp(home)) return [];
-  const workspaces = configIfSound(home)?.workspaces.map(({ path }) => path) ?? [];
+  const workspaces = tryLoadConfig(home)?.workspaces.map(({ path }) => path) ?? [];
   // A fork holds work that is nowhere else.
   const forks = existsSync(home.forks) && readdirSync(home.forks).length ? [home.forks] : [];
   const spared = [...workspaces, ...forks, packageRoot()];
-  return entriesOf(home).ours.filter((path) => !spared.some((folder) => holds(path, folder)));
+  return entriesOf(home).ours.filter((path) => !spared.some((folder) => containsPath(path, folder)));
 }
 
 async function uninstall(context: Context, { yes = false, dryRun = false }) {
@@ -29,7 +29,7 @@ async function uninstall(context: Context, { yes = false, dryRun = false }) {
   print([t.willRemove, ...listed.map((path) => `  ${path}`)].join('\n'));
   if (dryRun) return;
   if (!yes) {
-    print(typeable(t.backUpFirst));
+    print(expandCommands(t.backUpFirst));
     await confirm(context, t.question);
   }
   const units = Object.values(managersFor(home)).filter(({ file }) => existsSync(expandTilde(file)));

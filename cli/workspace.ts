@@ -1,10 +1,10 @@
 import { CHANNELS } from '../services/channels.ts';
 import { editConfig } from '../shared/cli-kit/config-file.ts';
 import { openDialog } from '../shared/cli-kit/dialog.ts';
-import { checked } from '../shared/cli-kit/flags.ts';
-import { ownCommand } from '../shared/cli-kit/hint.ts';
+import { parseSetting } from '../shared/cli-kit/flags.ts';
+import { commandLineFor } from '../shared/cli-kit/hint.ts';
 import { initTexts } from '../shared/cli-kit/init-texts.ts';
-import { columns, inert, print } from '../shared/cli-kit/output.ts';
+import { columns, escapeControls, print } from '../shared/cli-kit/output.ts';
 import { withTilde } from '../shared/cli-kit/paths.ts';
 import { cliTexts } from '../shared/cli-kit/texts.ts';
 import { type Context, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
@@ -20,7 +20,7 @@ const positionOf = (workspaces: Workspace[], typed: string) =>
   workspaces.findIndex(({ slug }) => slug.toLowerCase() === typed.replace(/^@/, '').toLowerCase());
 
 function sayHowToApply({ home, language }: Context) {
-  if (readBridge(home).running) print(initTexts[language].restart(ownCommand('ctl restart')));
+  if (readBridge(home).running) print(initTexts[language].restart(commandLineFor('ctl restart')));
 }
 
 async function add(context: Context, folder: string, options: { name?: string; agent?: string; install?: boolean }) {
@@ -33,14 +33,19 @@ async function add(context: Context, folder: string, options: { name?: string; a
   const chosenFolder = await chooseWorkspace(setup, false);
   if (!chosenFolder) throw new Refusal(initTexts[language].workspace.needed);
   if (chosenFolder.known) throw new Refusal(t.known(chosenFolder.path, chosenFolder.known.slug));
-  const slug = checked('--name', options.name?.replace(/^@/, '') ?? chosenFolder.slug, Workspace.shape.slug, language);
+  const slug = parseSetting(
+    '--name',
+    options.name?.replace(/^@/, '') ?? chosenFolder.slug,
+    Workspace.shape.slug,
+    language,
+  );
   if (positionOf(workspaces, slug) >= 0) throw new Refusal(t.taken(slug));
   const agent = await chooseAgent(setup, workspaces[0]?.agent);
   const adapter = await offerAdapter(setup, agent);
   const path = withTilde(chosenFolder.path);
   edit.putWorkspace({ slug, path, agent });
   edit.save();
-  print(initTexts[language].workspace.chosen(slug, inert(path), agent));
+  print(initTexts[language].workspace.chosen(slug, escapeControls(path), agent));
   await adapter.afterwards?.();
   sayHowToApply(context);
 }
@@ -49,7 +54,11 @@ function list({ home, language }: Context, { json = false }) {
   const workspaces = loadConfig(home, CHANNELS).workspaces.map((entry) => ({ ...entry, exists: isFolder(entry.path) }));
   if (json) return print(JSON.stringify(workspaces, null, 2));
   const missing = ` (${operatorTexts[language].workspace.missing})`;
-  const rows = workspaces.map(({ slug, agent, path, exists }) => [slug, agent, inert(path) + (exists ? '' : missing)]);
+  const rows = workspaces.map(({ slug, agent, path, exists }) => [
+    slug,
+    agent,
+    escapeControls(path) + (exists ? '' : missing),
+  ]);
   const table = [runningTexts[language].workspaceColumns, ...rows];
   print(columns(table).join('\n'));
 }
@@ -64,7 +73,7 @@ function remove(context: Context, typed: string) {
   const edit = editConfig(context.home, CHANNELS);
   edit.removeWorkspace(position);
   edit.save();
-  print(t.removed(found.slug, inert(found.path)));
+  print(t.removed(found.slug, escapeControls(found.path)));
   sayHowToApply(context);
 }
 

@@ -1,11 +1,11 @@
 // `caraka agents`: which presets there are, installing one's package, and trying it out.
 
 import { join } from 'node:path';
-import { ownCommand } from '../../shared/cli-kit/hint.ts';
+import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { installPackage } from '../../shared/cli-kit/install.ts';
-import { presetTexts } from '../../shared/cli-kit/install-texts.ts';
-import { columns, inert, print, printError } from '../../shared/cli-kit/output.ts';
+import { installTexts } from '../../shared/cli-kit/install-texts.ts';
+import { columns, escapeControls, print, printError } from '../../shared/cli-kit/output.ts';
 import { withProgress } from '../../shared/cli-kit/progress.ts';
 import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import { type Context, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
@@ -15,14 +15,15 @@ import { agentTexts } from './texts.ts';
 
 function readPresets({ home, language }: Context) {
   const { presets, problems } = loadPresets(home, language);
-  for (const problem of problems) printError(inert(problem));
+  for (const problem of problems) printError(escapeControls(problem));
   return presets;
 }
 
 function pick(context: Context, id: string) {
   const presets = readPresets(context);
   const preset = presets.get(id);
-  if (!preset) throw new Refusal(initTexts[context.language].agent.unknown(inert(id), [...presets.keys()].join(', ')));
+  if (!preset)
+    throw new Refusal(initTexts[context.language].agent.unknown(escapeControls(id), [...presets.keys()].join(', ')));
   return preset;
 }
 
@@ -38,12 +39,12 @@ function list(context: Context, { json = false }) {
   if (json) return print(JSON.stringify(agents, null, 2));
   const rows = agents.map(({ id, name, presence, verified, package: pinned }) => [
     id,
-    inert(name),
+    escapeControls(name),
     presence === 'absent' && pinned ? t.installable : t.presence[presence],
     verified ? t.verified[verified] : '-',
   ]);
   print(columns([t.columns, ...rows]).join('\n'));
-  print(`\n${t.next(ownCommand('agents install <id>'), ownCommand('agents test <id>'))}`);
+  print(`\n${t.next(commandLineFor('agents install <id>'), commandLineFor('agents test <id>'))}`);
 }
 
 async function installOne(context: Context, id: string) {
@@ -51,7 +52,7 @@ async function installOne(context: Context, id: string) {
   const t = initTexts[language].agent;
   const preset = pick(context, id);
   const pinned = preset.acp?.package;
-  if (!pinned) throw new Refusal(presetTexts[language].noPackage(preset.name, firstRoute(preset).command));
+  if (!pinned) throw new Refusal(installTexts[language].noPackage(preset.name, firstRoute(preset).command));
   await withProgress(t.installing(pinned), () =>
     installPackage(join(context.home.agents, preset.id), pinned, language),
   );

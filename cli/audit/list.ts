@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from 'better-sqlite3';
-import { inert, paint } from '../../shared/cli-kit/output.ts';
+import { escapeControls, paint } from '../../shared/cli-kit/output.ts';
 import { isTrouble } from '../../shared/schema/audit-kinds.ts';
 import { type AuditRow, detailOf, lastAuditRow } from '../../shared/schema/chain.ts';
 import { createSql } from '../../shared/schema/sql.ts';
@@ -34,7 +34,7 @@ const CONDITIONS: Record<keyof Filter, string> = {
 /** The Swedish locale writes `2027-01-31 14:00:00`. */
 export const localTime = (at: number) => new Date(at).toLocaleString('sv');
 const isoTime = (at: number) => new Date(at).toJSON();
-export const oneLine = (text: string) => inert(text).replaceAll('\n', '\\n');
+export const oneLine = (text: string) => escapeControls(text).replaceAll('\n', '\\n');
 
 /** Spreadsheets evaluate a cell that starts like a formula, even in quotes. Some also start a cell at a semicolon or tab. */
 const csvCell = (value: string | number | null) =>

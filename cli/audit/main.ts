@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseMinutes } from '../../shared/base/duration.ts';
-import { typeable } from '../../shared/cli-kit/hint.ts';
+import { expandCommands } from '../../shared/cli-kit/hint.ts';
 import { paint, print, printError } from '../../shared/cli-kit/output.ts';
 import { withProgress } from '../../shared/cli-kit/progress.ts';
 import { cliTexts } from '../../shared/cli-kit/texts.ts';
@@ -41,9 +41,10 @@ async function verify(context: Context, { head, oldKey, json }: CheckOptions) {
   if (fault) process.exitCode = 1;
   else if (unchecked.length) process.exitCode = EXIT_UNCHECKED;
   if (json) return print(JSON.stringify({ intact: !process.exitCode, ...verdict }));
-  for (const { from, to } of unchecked) print(`${paint('yellow', '!')} ${typeable(t.unchecked(from, to))}`);
+  for (const { from, to } of unchecked) print(`${paint('yellow', '!')} ${expandCommands(t.unchecked(from, to))}`);
   if (fault) print(`${paint('red', '✖')} ${t.faults[fault.kind](fault.row)}`);
-  else print(`${paint('green', '✔')} ${t.verified(verified)} ${typeable(head ? t.reachesHead(head.id) : t.noHead)}`);
+  else
+    print(`${paint('green', '✔')} ${t.verified(verified)} ${expandCommands(head ? t.reachesHead(head.id) : t.noHead)}`);
 }
 
 async function showHead(context: Context, { json }: CheckOptions) {

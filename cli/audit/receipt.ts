@@ -1,7 +1,7 @@
 // A receipt says what a card showed, to whom, and what they decided. All but the card's text comes from signed audit rows.
 import type { Database } from 'better-sqlite3';
 import type { Language } from '../../shared/base/catalogue.ts';
-import { columns, inert, paint } from '../../shared/cli-kit/output.ts';
+import { columns, escapeControls, paint } from '../../shared/cli-kit/output.ts';
 import { type AuditRow, cardHash, detailOf } from '../../shared/schema/chain.ts';
 import { createSql } from '../../shared/schema/sql.ts';
 import { rowAt, signerOf } from './chain.ts';
@@ -64,7 +64,7 @@ export function drawReceipt(language: Language, receipt: NonNullable<ReturnType<
     [t.options, options?.map(({ label }) => label).join(' | ')],
     [t.outcome, [decision, decidedBy, closedAt && localTime(closedAt.getTime())].filter(Boolean).join(', ')],
   ].flatMap(([label, value]) => (value ? [[`${label}`, oneLine(`${value}`)]] : []));
-  const text = shown === undefined ? !faults.includes('text') && t.pruned : inert(shown).replace(/^/gm, '│ ');
+  const text = shown === undefined ? !faults.includes('text') && t.pruned : escapeControls(shown).replace(/^/gm, '│ ');
   const verdict = faults.length
     ? faults.map((fault) => `${paint('red', '✖')} ${t.faults[fault]}`).join('\n')
     : `${paint('green', '✔')} ${t.verified(receipt.rows.join(', '))}`;

@@ -4,8 +4,8 @@ import { parseDocument } from 'yaml';
 import { writeAtomically } from '../../shared/base/files.ts';
 import { expandTilde, type Home, prepareHome } from '../../shared/base/home.ts';
 import { confirm } from '../../shared/cli-kit/confirm.ts';
-import { typeable } from '../../shared/cli-kit/hint.ts';
-import { inert, print, printError } from '../../shared/cli-kit/output.ts';
+import { expandCommands } from '../../shared/cli-kit/hint.ts';
+import { escapeControls, print, printError } from '../../shared/cli-kit/output.ts';
 import { withProgress } from '../../shared/cli-kit/progress.ts';
 import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import { type Context, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
@@ -59,7 +59,8 @@ function filesToWrite(home: Home, file: BackupFile): BackupFile[] {
 /** Tells the user what the restore left out of the backup, and what it kept that the backup lacks. */
 function describeChanges({ language }: Context, { compared, groupsNotServed, schedules, forgotten, forks }: Changes) {
   const t = backupTexts[language].changes;
-  const listed = (names: string[], text: (list: string) => string) => names.length > 0 && text(inert(names.join('; ')));
+  const listed = (names: string[], text: (list: string) => string) =>
+    names.length > 0 && text(escapeControls(names.join('; ')));
   return [
     compared ? t.compared : t.notCompared,
     listed(groupsNotServed, t.groupsNotServed),
@@ -106,7 +107,7 @@ async function restore(context: Context, typed: string, { yes = false, json = fa
   if (names.includes(CONFIG_FILE)) print(t.configRestored(home.config));
   if (names.includes(basename(home.configFromBackup))) print(t.configKept(home.configFromBackup));
   for (const name of names.filter((name) => name.endsWith(PRESET_SUFFIX))) print(t.presetKept(join(home.root, name)));
-  print(typeable(t.next));
+  print(expandCommands(t.next));
 }
 
 export const define: Verb = (command, context) =>

@@ -2,7 +2,7 @@ import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { expandTilde } from '../../shared/base/home.ts';
 import { print } from '../../shared/cli-kit/output.ts';
-import { holds } from '../../shared/cli-kit/paths.ts';
+import { containsPath } from '../../shared/cli-kit/paths.ts';
 import { withProgress } from '../../shared/cli-kit/progress.ts';
 import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import { type Context, EXIT_INTERRUPTED, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
@@ -13,7 +13,7 @@ import { createSql } from '../../shared/schema/sql.ts';
 import { voidPending } from '../../shared/schema/void.ts';
 import { readChainKeys } from '../audit/keys.ts';
 import { readDatabase } from '../common/database.ts';
-import { configIfSound } from '../common/home.ts';
+import { tryLoadConfig } from '../common/home.ts';
 import { CREATE_FILES_TABLE, openCopy, readFilesToBackUp } from './archive.ts';
 import { backupTexts } from './texts.ts';
 
@@ -47,8 +47,8 @@ async function backUp(context: Context, typed: string, { force = false, json = f
   const existing = isFolder(dirname(file)) && statSync(file, { throwIfNoEntry: false });
   if (existing && !existing.isFile()) throw new Refusal(t.notAFile(file));
   if (!isFolder(dirname(file))) throw new Refusal(t.noFolder(dirname(file)));
-  if (holds(context.home.root, dirname(file))) throw new Refusal(t.insideHome(context.home.root));
-  const workspace = configIfSound(context.home)?.workspaces.find(({ path }) => holds(path, dirname(file)));
+  if (containsPath(context.home.root, dirname(file))) throw new Refusal(t.insideHome(context.home.root));
+  const workspace = tryLoadConfig(context.home)?.workspaces.find(({ path }) => containsPath(path, dirname(file)));
   if (workspace) throw new Refusal(t.insideWorkspace(workspace.path));
   if (existing && !force) throw new Refusal(t.exists(file));
 

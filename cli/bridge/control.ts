@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CHANNELS } from '../../services/channels.ts';
 import { newId } from '../../shared/base/ids.ts';
-import { inert, print } from '../../shared/cli-kit/output.ts';
+import { escapeControls, print } from '../../shared/cli-kit/output.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
 import { openLog } from '../../shared/runtime/log.ts';
@@ -21,7 +21,7 @@ export async function tellGateway({ home, language }: Context, fact: Request<'co
   const reply = await Promise.race([link.say(fact), sleep(ANSWER_MS, undefined)]);
   link.close();
   if (!reply) throw new Refusal(texts.gatewaySilent);
-  const text = inert(('text' in reply && reply.text) || '');
+  const text = escapeControls(('text' in reply && reply.text) || '');
   if (reply.refused) throw new Refusal(text);
   if (text) print(text);
 }

@@ -1,7 +1,7 @@
 import type { Language } from '../../shared/base/catalogue.ts';
 import { EXIT_SETUP } from '../../shared/base/errors.ts';
-import { typeable } from '../../shared/cli-kit/hint.ts';
-import { inert, paint, print, printError } from '../../shared/cli-kit/output.ts';
+import { expandCommands } from '../../shared/cli-kit/hint.ts';
+import { escapeControls, paint, print, printError } from '../../shared/cli-kit/output.ts';
 import type { ServiceView } from '../../shared/runtime/bridge.ts';
 import { type Containment, describeContainment } from '../../shared/runtime/containment.ts';
 import { runningTexts } from './texts.ts';
@@ -21,15 +21,15 @@ const MARKS = { green: '✔', yellow: '!', red: '✖', dim: '-' };
 
 export function containmentLine(language: Language, containment: Containment) {
   const colour = containment.state === 'on' ? 'green' : 'yellow';
-  return `${paint(colour, MARKS[colour])} ${inert(describeContainment(containment, language))}`;
+  return `${paint(colour, MARKS[colour])} ${escapeControls(describeContainment(containment, language))}`;
 }
 
 /** One line on how a service is doing. Trouble goes to the error stream. */
 export function printServiceState(language: Language, { name, state, problem, identity, containment }: Seen) {
   const mark = paint(COLOURS[state], MARKS[COLOURS[state]]);
   const line = `${name} ${runningTexts[language].states[state]}${identity ? ` (${identity})` : ''}`;
-  if (problem) printError(`${mark} ${inert(`${line}: ${typeable(problem)}`)}`);
-  else print(`${mark} ${inert(line)}`);
+  if (problem) printError(`${mark} ${escapeControls(`${line}: ${expandCommands(problem)}`)}`);
+  else print(`${mark} ${escapeControls(line)}`);
   if (containment && containment.state !== 'on') print(containmentLine(language, containment));
 }
 

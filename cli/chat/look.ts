@@ -1,6 +1,6 @@
-// How messages look in a terminal. Every string from the chat passes through `inert` before it is styled.
+// How messages look in a terminal. Every string from the chat passes through `escapeControls` before it is styled.
 import { wrapAnsi } from 'fast-wrap-ansi';
-import { inert, paint } from '../../shared/cli-kit/output.ts';
+import { escapeControls, paint } from '../../shared/cli-kit/output.ts';
 import { render } from '../../shared/markdown/render.ts';
 import type { Block, BlockOf, Span } from '../../shared/markdown/tree.ts';
 import type { Button } from '../../shared/wire/channel.ts';
@@ -16,7 +16,7 @@ const paintLines = (style: Parameters<typeof paint>[0], text: string) =>
 
 function span({ text, bold, italic, strike, code, link }: Span) {
   const styles = [bold && 'bold', italic && 'italic', strike && 'strikethrough', code && 'cyan', link && 'underline'];
-  return paintLines(styles.filter(Boolean) as Parameters<typeof paint>[0], inert(text));
+  return paintLines(styles.filter(Boolean) as Parameters<typeof paint>[0], escapeControls(text));
 }
 
 const spans = (some: Span[]) => some.map(span).join('');
@@ -24,8 +24,8 @@ const spans = (some: Span[]) => some.map(span).join('');
 const DIFF_COLOURS = { '+': 'green', '-': 'red', '@': 'dim' } as const;
 
 function code({ text, language }: BlockOf<'code'>) {
-  if (language !== 'diff') return paintLines('cyan', inert(text));
-  return inert(text).replace(/^[+\-@].*/gm, (line) => paint(DIFF_COLOURS[line[0] as '+' | '-' | '@'], line));
+  if (language !== 'diff') return paintLines('cyan', escapeControls(text));
+  return escapeControls(text).replace(/^[+\-@].*/gm, (line) => paint(DIFF_COLOURS[line[0] as '+' | '-' | '@'], line));
 }
 
 const draw = (blocks: Block[]) =>
@@ -64,12 +64,12 @@ export const indented = (text: string) =>
 
 export const message = (blocks: Block[]) => indented(draw(blocks));
 
-export const dimmed = (text: string) => paintLines('dim', indented(inert(text)));
+export const dimmed = (text: string) => paintLines('dim', indented(escapeControls(text)));
 
 export function card(blocks: Block[], buttons: Button[]) {
   const options = buttons.map(({ label, style }, index) => {
     const colour = style ? ({ good: 'green', danger: 'red' } as const)[style] : 'cyan';
-    return `${paint(['bold', colour], `[${index + 1}]`)} ${inert(label)}`;
+    return `${paint(['bold', colour], `[${index + 1}]`)} ${escapeControls(label)}`;
   });
   const bar = paint('yellow', '┃');
   return rowsOf(`${draw(blocks)}\n\n${options.join('\n')}`)

@@ -8,8 +8,8 @@ import { CHANNELS } from '../../services/channels.ts';
 import { SetupError } from '../../shared/base/errors.ts';
 import { prepareHome } from '../../shared/base/home.ts';
 import { runChannel } from '../../shared/channel-kit/run.ts';
-import { typeable } from '../../shared/cli-kit/hint.ts';
-import { inert, paint, printError } from '../../shared/cli-kit/output.ts';
+import { expandCommands } from '../../shared/cli-kit/hint.ts';
+import { escapeControls, paint, printError } from '../../shared/cli-kit/output.ts';
 import { type Context, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import type { Config } from '../../shared/config/schema.ts';
@@ -36,10 +36,12 @@ function greet({ language }: Context, { workspaces }: Config, atKeyboard: boolea
   const texts = terminalTexts[language];
   const workspaceLines = workspaces.map(({ slug, agent, path }) => {
     const folder = path.startsWith(`${homedir()}/`) ? path.replace(homedir(), '~') : path;
-    return look.indented(`${paint('cyan', `@${slug}`)}  ${inert(texts.place(agent, folder))}`);
+    return look.indented(`${paint('cyan', `@${slug}`)}  ${escapeControls(texts.place(agent, folder))}`);
   });
   const title = look.indented(`${paint(['bold', 'red'], 'Caraka')} ${paint('dim', version)}`);
-  const hints = [note, atKeyboard && texts.howTo].flatMap((hint) => (hint ? `\n${look.dimmed(typeable(hint))}` : []));
+  const hints = [note, atKeyboard && texts.howTo].flatMap((hint) =>
+    hint ? `\n${look.dimmed(expandCommands(hint))}` : [],
+  );
   printError(['', title, ...workspaceLines, ...hints, ''].join('\n'));
 }
 
@@ -48,7 +50,7 @@ export async function watchServices({ home, language }: Context): Promise<never>
   for (let downtimeMs = 0; ; await sleep(WATCH_MS)) {
     const bridge = readBridge(home);
     const down = CORE_SERVICES.map((name) => viewOf(bridge, name)).find(({ state }) => state !== 'ready');
-    if (down?.state === 'failed') throw new SetupError(`${down.name}: ${inert(down.problem ?? '')}`);
+    if (down?.state === 'failed') throw new SetupError(`${down.name}: ${escapeControls(down.problem ?? '')}`);
     downtimeMs = down?.state === 'stopped' || down?.state === 'restarting' ? downtimeMs + WATCH_MS : 0;
     if (down && downtimeMs > MAX_DOWNTIME_MS)
       throw new Refusal(terminalTexts[language].bridgeGone(down.name, down.problem));

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Language } from '../../shared/base/catalogue.ts';
-import { inert, paint, print, printError } from '../../shared/cli-kit/output.ts';
+import { escapeControls, paint, print, printError } from '../../shared/cli-kit/output.ts';
 import { rejectButtonOf } from './choices.ts';
 import { createTerminal, isNumber, type Terminal } from './terminal.ts';
 
@@ -43,7 +43,7 @@ export function scriptedChat(language: Language) {
         while (!isAsking(terminal) && (await terminal.isBusy())) await nextDelivery(terminal);
       }
       // Echo the input on stderr, so that stdout holds only the replies.
-      printError(`${paint('bold', '›')} ${inert(line)}\n`);
+      printError(`${paint('bold', '›')} ${escapeControls(line)}\n`);
       await terminal.enter(line);
     }
     await finish(terminal);

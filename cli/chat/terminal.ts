@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import type { Language } from '../../shared/base/catalogue.ts';
 import { newId } from '../../shared/base/ids.ts';
 import type { Channel, Part, Say } from '../../shared/channel-kit/channel.ts';
-import { inert } from '../../shared/cli-kit/output.ts';
+import { escapeControls } from '../../shared/cli-kit/output.ts';
 import { TERMINAL_USER } from '../../shared/config/schema.ts';
 import type { Block } from '../../shared/markdown/tree.ts';
 import type { Button } from '../../shared/wire/channel.ts';
@@ -74,7 +74,9 @@ export function createTerminal(language: Language, screen: Screen) {
   /** Prints a text file. Any other file is copied to a temporary folder, because the spool will be cleared. */
   function showFile({ path, name, mime }: SpoolFile) {
     if (mime.startsWith('text/'))
-      return screen.print(`${look.dimmed(name)}\n${look.indented(inert(readFileSync(path, 'utf8').trimEnd()))}`);
+      return screen.print(
+        `${look.dimmed(name)}\n${look.indented(escapeControls(readFileSync(path, 'utf8').trimEnd()))}`,
+      );
     const kept = join(mkdtempSync(join(tmpdir(), 'caraka-file-')), basename(name).replace(/^\.*$/, 'file'));
     copyFileSync(path, kept);
     screen.print(look.dimmed(texts.savedFile(kept)));

@@ -9,7 +9,7 @@ import { isFolder, loadConfig } from '../../shared/config/load.ts';
 import { keyFile } from '../../shared/secrets/secrets.ts';
 
 /** Undefined if the config is missing or invalid. */
-export function configIfSound(home: Home) {
+export function tryLoadConfig(home: Home) {
   try {
     return loadConfig(home, CHANNELS);
   } catch (error) {
@@ -17,7 +17,7 @@ export function configIfSound(home: Home) {
   }
 }
 
-export const isSetUp = (home: Home) => existsSync(keyFile(home)) || configIfSound(home) !== undefined;
+export const isSetUp = (home: Home) => existsSync(keyFile(home)) || tryLoadConfig(home) !== undefined;
 
 /** The entries directly in the home, split into those with a name that Caraka uses and all others. */
 export function entriesOf(home: Home) {

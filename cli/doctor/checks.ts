@@ -2,7 +2,7 @@
 import { CHANNELS } from '../../services/channels.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import { describeContainment, probeContainment } from '../../shared/runtime/containment.ts';
-import { configIfSound } from '../common/home.ts';
+import { tryLoadConfig } from '../common/home.ts';
 import { checkMachine } from '../init/machine.ts';
 import { checkAgents, checkWorkspaces } from './agents.ts';
 import type { Check, Configured } from './check.ts';
@@ -16,7 +16,7 @@ export type CheckName = keyof (typeof doctorTexts)['en']['titles'];
 const withConfig =
   (check: Check<Configured>): Check =>
   (context, report) => {
-    const config = configIfSound(context.home);
+    const config = tryLoadConfig(context.home);
     if (config) return check({ ...context, config }, report);
   };
 

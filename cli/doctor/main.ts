@@ -1,7 +1,7 @@
 import { wrapAnsi } from 'fast-wrap-ansi';
 import { messageOf } from '../../shared/base/errors.ts';
-import { typeable } from '../../shared/cli-kit/hint.ts';
-import { inert, paint, print } from '../../shared/cli-kit/output.ts';
+import { expandCommands } from '../../shared/cli-kit/hint.ts';
+import { escapeControls, paint, print } from '../../shared/cli-kit/output.ts';
 import { withProgress } from '../../shared/cli-kit/progress.ts';
 import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import type { Context, Verb } from '../../shared/cli-kit/verb.ts';
@@ -53,8 +53,8 @@ function show({ language }: Context, results: Awaited<ReturnType<typeof runCheck
   const indent = Math.max(...Object.values(t.titles).map((title) => title.length)) + 4;
   for (const { check, status, message, fixable } of results) {
     const [colour, mark] = MARKS[status];
-    const text = inert(
-      typeable([message, fixable && t.fixable, status === 'fixed' && t.fixed].filter(Boolean).join(' ')),
+    const text = escapeControls(
+      expandCommands([message, fixable && t.fixable, status === 'fixed' && t.fixed].filter(Boolean).join(' ')),
     );
     const lines = process.stdout.columns ? wrapAnsi(text, process.stdout.columns - indent) : text;
     print(

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { SetupError } from '../../shared/base/errors.ts';
-import { ownCommand } from '../../shared/cli-kit/hint.ts';
+import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { installPackage } from '../../shared/cli-kit/install.ts';
 import type { Change, Setup } from '../../shared/cli-kit/step.ts';
@@ -41,7 +41,7 @@ export async function offerAdapter(setup: Setup, id: string): Promise<Change> {
     return {};
   }
   if (!(flags.install ?? (await dialog.confirm(t.offer(preset.name, pinned, home.agents))))) {
-    dialog.warn(t.notInstalled(preset.name, ownCommand('init --install')));
+    dialog.warn(t.notInstalled(preset.name, commandLineFor('init --install')));
     return {};
   }
   return {

@@ -1,7 +1,7 @@
 import { SetupError } from '../../shared/base/errors.ts';
-import { checked } from '../../shared/cli-kit/flags.ts';
+import { parseSetting } from '../../shared/cli-kit/flags.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
-import { takeSecret } from '../../shared/cli-kit/secret.ts';
+import { obtainSecret } from '../../shared/cli-kit/secret.ts';
 import type { Change, Setup } from '../../shared/cli-kit/step.ts';
 import { Url } from '../../shared/config/schema.ts';
 import { TITEN_KEY } from '../../shared/secrets/secrets.ts';
@@ -15,8 +15,8 @@ async function connectTiten(setup: Setup): Promise<Change> {
   const { language, flags, dialog, config } = setup;
   const t = initTexts[language].memory;
   const endpoint = flags.memoryEndpoint
-    ? checked('--memory-endpoint', flags.memoryEndpoint, Url, language)
-    : await dialog.ask(t.where, (typed) => checked('Titen', typed, Url, language), {
+    ? parseSetting('--memory-endpoint', flags.memoryEndpoint, Url, language)
+    : await dialog.ask(t.where, (typed) => parseSetting('Titen', typed, Url, language), {
         otherwise: config.memory.endpoint,
       });
   const { host } = new URL(endpoint);
@@ -32,7 +32,7 @@ async function connectTiten(setup: Setup): Promise<Change> {
     else dialog.warn(t.unreachable(host));
   }
 
-  const { secret } = await takeSecret(setup, { secret: TITEN_KEY, howTo: t.howTo, question: t.key, verify });
+  const { secret } = await obtainSecret(setup, { secret: TITEN_KEY, howTo: t.howTo, question: t.key, verify });
   return { secrets: { 'titen.key': secret }, edit: (edit) => edit.set(['memory', 'endpoint'], endpoint) };
 }
 

@@ -9,8 +9,8 @@ import { writeAtomically } from '../../shared/base/files.ts';
 import { prepareHome } from '../../shared/base/home.ts';
 import { editConfig } from '../../shared/cli-kit/config-file.ts';
 import { Cancelled, openDialog } from '../../shared/cli-kit/dialog.ts';
-import { checked } from '../../shared/cli-kit/flags.ts';
-import { ownCommand } from '../../shared/cli-kit/hint.ts';
+import { parseSetting } from '../../shared/cli-kit/flags.ts';
+import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { printError } from '../../shared/cli-kit/output.ts';
 import { withTilde } from '../../shared/cli-kit/paths.ts';
@@ -86,7 +86,7 @@ export async function runInit({ home, language: defaultLanguage }: Context, flag
   let saved = false;
   try {
     const { before, isNew } = editConfig(home, CHANNELS);
-    const proxy = checked('--proxy', flags.proxy ?? before.proxy, GeneralSettings.shape.proxy, language);
+    const proxy = parseSetting('--proxy', flags.proxy ?? before.proxy, GeneralSettings.shape.proxy, language);
     if (interactive) intro('Caraka');
     if (isNew && !flags.language)
       language = await openDialog(interactive, language).choose('Language / Bahasa', [...LANGUAGES], language);
@@ -110,12 +110,12 @@ export async function runInit({ home, language: defaultLanguage }: Context, flag
     dialog.done(t.saved(withTilde(home.config)));
     for (const change of changes) await change.afterwards?.();
 
-    const step = readBridge(home).running ? t.restart(ownCommand('ctl restart')) : t.start(ownCommand('start'));
+    const step = readBridge(home).running ? t.restart(commandLineFor('ctl restart')) : t.start(commandLineFor('start'));
     dialog.say([!flags.beforeStart && step, connection?.next].filter(Boolean).join('\n'));
     if (interactive) outro(t.ready);
   } catch (error) {
     const t = initTexts[language];
-    const outcome = saved ? t.savedWithoutAdapter(ownCommand('init --install')) : t.nothingSaved;
+    const outcome = saved ? t.savedWithoutAdapter(commandLineFor('init --install')) : t.nothingSaved;
     if (!(error instanceof Cancelled)) {
       if (saved && error instanceof SetupError) error.message += `\n${outcome}`;
       else if (interactive) cancel(outcome);

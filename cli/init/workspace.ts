@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path';
 import { SetupError } from '../../shared/base/errors.ts';
 import { expandTilde, packageRoot } from '../../shared/base/home.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
-import { holds, real, withTilde } from '../../shared/cli-kit/paths.ts';
+import { containsPath, realFolder, withTilde } from '../../shared/cli-kit/paths.ts';
 import type { Setup } from '../../shared/cli-kit/step.ts';
 import { slugFrom } from '../../shared/config/forms.ts';
 import { isFolder } from '../../shared/config/load.ts';
@@ -29,9 +29,9 @@ export async function chooseWorkspace({ home, language, flags, dialog, config }:
     if (!typed) throw new SetupError(dialog.interactive ? t.needed : t.neededFlag);
     const path = resolve(expandTilde(typed));
     if (!isFolder(path)) throw new SetupError(configTexts[language].noFolder(path));
-    if (holds(home.root, path)) throw new SetupError(t.ours(path));
-    if (holds(path, homedir())) throw new SetupError(t.wide(path));
-    const known = workspaces.find((workspace) => real(workspace.path) === real(path));
+    if (containsPath(home.root, path)) throw new SetupError(t.ours(path));
+    if (containsPath(path, homedir())) throw new SetupError(t.wide(path));
+    const known = workspaces.find((workspace) => realFolder(workspace.path) === realFolder(path));
     const taken = workspaces.map(({ slug }) => slug.toLowerCase());
     return { known, path, slug: known?.slug ?? freeSlug(basename(path), taken) };
   }
@@ -44,7 +44,8 @@ export async function chooseWorkspace({ home, language, flags, dialog, config }:
   }
   // Suggest the current folder, unless it is the user's home or one of Caraka's own, which are never the project.
   const here = process.cwd();
-  const isLikelyProject = !holds(here, homedir()) && !holds(packageRoot(), here) && !holds(home.root, here);
+  const isLikelyProject =
+    !containsPath(here, homedir()) && !containsPath(packageRoot(), here) && !containsPath(home.root, here);
   const otherwise = isLikelyProject ? withTilde(here) : '';
   return dialog.ask(t.which, (typed) => (typed === otherwise ? accept(typed) : acceptTyped(typed)), { otherwise });
 }

@@ -1,15 +1,15 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Option } from 'commander';
-import { findCommand, loadPresets } from '../../shared/presets/presets.ts';
-import { operatorTexts } from './texts.ts';
-import { checkConfig } from '../bridge/check.ts';
-import { ownCommand } from '../../shared/cli-kit/hint.ts';
+import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { print, printError } from '../../shared/cli-kit/output.ts';
-import { holds } from '../../shared/cli-kit/paths.ts';
+import { containsPath } from '../../shared/cli-kit/paths.ts';
 import type { Context, Verb } from '../../shared/cli-kit/verb.ts';
+import { findCommand, loadPresets } from '../../shared/presets/presets.ts';
+import { checkConfig } from '../bridge/check.ts';
 import { launchFor, withheldVariables } from './launch.ts';
 import { MANAGERS, managersFor } from './managers.ts';
+import { operatorTexts } from './texts.ts';
 
 /** A terminal has the user's permission for these. A launch agent needs its own. */
 const GUARDED_BY_MACOS = ['Documents', 'Desktop', 'Downloads'];
@@ -27,10 +27,10 @@ function printUnit(context: Context, name: (typeof MANAGERS)[number]) {
   const withheld = withheldVariables();
   if (withheld.length) printError(t.withheld(withheld.join(', '), home.secrets));
   for (const { slug, path } of name === 'launchd' ? workspaces : []) {
-    const folder = GUARDED_BY_MACOS.find((folder) => holds(join(homedir(), folder), path));
+    const folder = GUARDED_BY_MACOS.find((folder) => containsPath(join(homedir(), folder), path));
     if (folder) printError(t.guardedFolder(slug, folder, process.execPath));
   }
-  const steps = [`mkdir -p ${dirname(file)}`, `${ownCommand(`service --print ${name}`)} > ${file}`, enable];
+  const steps = [`mkdir -p ${dirname(file)}`, `${commandLineFor(`service --print ${name}`)} > ${file}`, enable];
   // From here on, programs are sought as the service will seek them.
   process.env.PATH = launch.environment.PATH;
   for (const preset of loadPresets(home).presets.values())

@@ -3,8 +3,8 @@ import type * as z from 'zod/v4';
 import { SetupError } from '../base/errors.ts';
 import type { Secret } from '../config/manifest.ts';
 import { findSecret } from '../secrets/secrets.ts';
-import { checked } from './flags.ts';
-import { takeSecret } from './secret.ts';
+import { parseSetting } from './flags.ts';
+import { obtainSecret } from './secret.ts';
 import type { Setup } from './step.ts';
 
 /** When a bot is already set up, the user may keep it as it is, pair another person, or switch to another bot. */
@@ -24,7 +24,7 @@ interface BotManifest {
  * Gets a token that `open` accepts. In the result, `named` is the value of `--allow-from`, and `pairs` tells the caller
  * to pair a sender by a message.
  */
-export async function takeBot<Bot>(
+export async function obtainBot<Bot>(
   setup: Setup,
   channel: BotManifest,
   t: Texts,
@@ -34,14 +34,14 @@ export async function takeBot<Bot>(
   const settings = channel.settings.shape;
   const current = config.channels[channel.name];
   const hasSenders = Boolean(current?.allowFrom.length);
-  const apiRoot = checked('--api-root', flags.apiRoot ?? current?.apiRoot, settings.apiRoot, language);
-  const named = flags.allowFrom && checked('--allow-from', flags.allowFrom, settings.allowFrom, language);
+  const apiRoot = parseSetting('--api-root', flags.apiRoot ?? current?.apiRoot, settings.apiRoot, language);
+  const named = flags.allowFrom && parseSetting('--allow-from', flags.allowFrom, settings.allowFrom, language);
   if (!named && !hasSenders && !dialog.interactive) throw new SetupError(t.needsSender);
 
   const choices = RERUN_ACTIONS.map((value) => ({ value, label: t.again[value] }));
   const isAlreadyDecided = named || flags.tokenFile !== undefined || !findSecret(home, channel.secrets.token);
   const action = hasSenders && !isAlreadyDecided ? await dialog.choose(t.again.question, choices, 'keep') : 'keep';
-  const { secret, proof: bot } = await takeSecret(setup, {
+  const { secret, proof: bot } = await obtainSecret(setup, {
     secret: channel.secrets.token,
     howTo: t.howTo,
     question: t.token,

@@ -6,7 +6,12 @@ import { errorMapFor, explain } from '../config/issues.ts';
 /**
  * Validates a flag or a typed answer against the schema of its setting. Throws a SetupError that says how to fix it.
  */
-export function checked<Schema extends z.ZodType>(name: string, value: unknown, schema: Schema, language: Language) {
+export function parseSetting<Schema extends z.ZodType>(
+  name: string,
+  value: unknown,
+  schema: Schema,
+  language: Language,
+) {
   const parsed = schema.safeParse(value, { error: errorMapFor(language) });
   if (parsed.success) return parsed.data;
   throw new SetupError(`${name}: ${explain(parsed.error.issues, language)[0]?.fix}`);

@@ -7,7 +7,7 @@ import { findProgram } from '../presets/presets.ts';
 export const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** The command line that runs `caraka <words>` for this user from this folder. A clone has no `caraka` on PATH. */
-export function ownCommand(words: string) {
+export function commandLineFor(words: string) {
   const bundle = join(packageRoot(), 'dist', 'caraka.cjs');
   const { root } = findHome();
   const variable = root === findHome('').root ? '' : `CARAKA_HOME=${quoted(root)} `;
@@ -19,5 +19,5 @@ export function ownCommand(words: string) {
 }
 
 /** Replaces each quoted `caraka …` in a message with the command line that works for this user. */
-export const typeable = (text: string) =>
-  text.replace(/([`"])caraka ([^`"\n]+)\1/g, (_, quote, words) => quote + ownCommand(words) + quote);
+export const expandCommands = (text: string) =>
+  text.replace(/([`"])caraka ([^`"\n]+)\1/g, (_, quote, words) => quote + commandLineFor(words) + quote);

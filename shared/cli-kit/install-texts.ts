@@ -1,7 +1,7 @@
 import { catalogue } from '../base/catalogue.ts';
 
 /** Plain text, for the terminal. */
-export const presetTexts = catalogue(
+export const installTexts = catalogue(
   {
     noPackage: (agent: string, command: string) =>
       `Caraka cannot install ${agent}. Install it yourself, so that "${command}" is on PATH.`,

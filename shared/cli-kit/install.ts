@@ -5,7 +5,7 @@ import type { Language } from '../base/catalogue.ts';
 import { messageOf, SetupError } from '../base/errors.ts';
 import { searchPath } from '../presets/presets.ts';
 import { withoutCarakaVariables } from '../runtime/environment.ts';
-import { presetTexts } from './install-texts.ts';
+import { installTexts } from './install-texts.ts';
 
 /** Fills a temporary folder and then renames it to `folder`, so that an interruption leaves nothing half-made. */
 export async function replaceFolder(folder: string, fill: (staging: string) => Promise<unknown>) {
@@ -41,6 +41,6 @@ export const installPackage = (
     // npm can miss a Ctrl-C while it starts, so kill it too. execFile's `signal` option would not wait for it to exit.
     signal?.addEventListener('abort', () => installing.child.kill());
     await installing.catch((error) => {
-      throw new SetupError(presetTexts[language].installFailed(pinned, messageOf(error).trim()), { cause: error });
+      throw new SetupError(installTexts[language].installFailed(pinned, messageOf(error).trim()), { cause: error });
     });
   });

@@ -16,7 +16,7 @@ export function printError(text: string) {
 }
 
 /** Escapes the control characters in untrusted text, so that it cannot control the terminal or reorder a line. */
-export const inert = (text: string) =>
+export const escapeControls = (text: string) =>
   text
     .replace(/\r\n/g, '\n')
     .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (c) => `\\u{${c.charCodeAt(0).toString(16)}}`);

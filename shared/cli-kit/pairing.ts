@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { renderUnicodeCompact } from 'uqr';
 import { initTexts } from './init-texts.ts';
-import { inert } from './output.ts';
+import { escapeControls } from './output.ts';
 import type { Setup } from './step.ts';
 import { Refusal } from './verb.ts';
 
@@ -38,7 +38,7 @@ export async function pair({ language, dialog }: Setup, { invite, hint, listen }
       .wait(hint, (cancel) => listen(code, AbortSignal.any([cancel, expiry])))
       .catch((error) => Promise.reject(expiry.aborted ? new Refusal(t.expired(PAIRING_MINUTES)) : error));
     // The default is no, so that an Enter pressed while waiting cannot give a stranger access to this machine.
-    if (await dialog.confirm(t.confirm(inert(person.name), person.id), { initial: false })) return person;
+    if (await dialog.confirm(t.confirm(escapeControls(person.name), person.id), { initial: false })) return person;
     dialog.warn(t.declined);
   }
 }

@@ -3,9 +3,9 @@ import { homedir } from 'node:os';
 import { sep } from 'node:path';
 import { isFolder } from '../config/load.ts';
 
-export const real = (path: string) => (isFolder(path) ? realpathSync(path) : path);
-export const holds = (outer: string, inner: string) =>
-  `${real(inner)}${sep}`.startsWith(real(outer).replace(/\/?$/, sep));
+export const realFolder = (path: string) => (isFolder(path) ? realpathSync(path) : path);
+export const containsPath = (outer: string, inner: string) =>
+  `${realFolder(inner)}${sep}`.startsWith(realFolder(outer).replace(/\/?$/, sep));
 
 /** Abbreviates the user's home folder to `~`, so that the config also works where that folder has another path. */
 export const withTilde = (path: string) =>

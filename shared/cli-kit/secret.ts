@@ -27,7 +27,7 @@ interface SecretRequest<Verified> {
 /**
  * Gets and verifies a secret. It tries the given file, the environment variable, secrets/, and then a masked prompt.
  */
-export async function takeSecret<Verified>({ home, language, dialog }: Setup, request: SecretRequest<Verified>) {
+export async function obtainSecret<Verified>({ home, language, dialog }: Setup, request: SecretRequest<Verified>) {
   const t = initTexts[language].secret;
   const { variable } = request.secret;
   const override = process.env[variable]?.trim();

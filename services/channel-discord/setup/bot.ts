@@ -1,21 +1,21 @@
 // What set-up asks of Discord, with each failure put into words.
 import { EventEmitter, on, once } from 'node:events';
 import { type APIMessage, ChannelType } from '@discordjs/core/http-only';
+import { SetupError } from '../../../shared/base/errors.ts';
+import { newId } from '../../../shared/base/ids.ts';
 import { ChannelError } from '../../../shared/channel-kit/failure.ts';
 import { proxyFor } from '../../../shared/channel-kit/proxy.ts';
+import { escapeControls } from '../../../shared/cli-kit/output.ts';
+import { pair } from '../../../shared/cli-kit/pairing.ts';
+import type { Setup } from '../../../shared/cli-kit/step.ts';
+import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { createClient, Refusal as DiscordRefusal } from '../client/client.ts';
 import { openMemory } from '../client/memory.ts';
 import { PERMISSIONS } from '../client/permissions.ts';
 import { openSocket, type SocketState } from '../client/socket.ts';
 import { botIdIn } from '../client/token.ts';
-import { SetupError } from '../../../shared/base/errors.ts';
-import { newId } from '../../../shared/base/ids.ts';
 import { discordTexts } from '../texts.ts';
 import { initDiscordTexts } from './texts.ts';
-import { inert } from '../../../shared/cli-kit/output.ts';
-import { Refusal } from '../../../shared/cli-kit/verb.ts';
-import { pair } from '../../../shared/cli-kit/pairing.ts';
-import type { Setup } from '../../../shared/cli-kit/step.ts';
 
 const LEAST_PERMISSIONS = Object.values(PERMISSIONS).reduce((all, bit) => all | bit);
 
@@ -34,12 +34,12 @@ export async function openBot(setup: Setup, token: string, apiRoot: string) {
     if (error instanceof DiscordRefusal && error.status === 401) throw new SetupError(t.refused);
     throw error.failure.kind === 'unreachable'
       ? unreachable(error.message)
-      : new Refusal(t.failed(host, inert(error.message)));
+      : new Refusal(t.failed(host, escapeControls(error.message)));
   }
 
   const application = await dialog.wait(t.checking, () => client.api.applications.getCurrent().catch(explain));
   if (application.interactions_endpoint_url) throw new SetupError(t.hasEndpoint);
-  const name = inert(application.bot?.username ?? application.name);
+  const name = escapeControls(application.bot?.username ?? application.name);
   let codeMessage: APIMessage | undefined;
 
   function problemOf(next: Exclude<SocketState, { state: 'connected' }>) {

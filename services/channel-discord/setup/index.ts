@@ -1,4 +1,4 @@
-import { takeBot } from '../../../shared/cli-kit/bot.ts';
+import { obtainBot } from '../../../shared/cli-kit/bot.ts';
 import type { ChannelSetup, Connection, Setup } from '../../../shared/cli-kit/step.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
 import { isUp } from '../../../shared/runtime/bridge.ts';
@@ -9,7 +9,7 @@ async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, dialog, config } = setup;
   const t = initDiscordTexts[language];
   const { allowFrom = [], appId } = settingsOf(config, discord) ?? {};
-  const { secret, bot, apiRoot, named, pairs } = await takeBot(setup, discord, t, async (token, root) =>
+  const { secret, bot, apiRoot, named, pairs } = await obtainBot(setup, discord, t, async (token, root) =>
     (await import('./bot.ts')).openBot(setup, token, root),
   );
   dialog.done(t.connected(bot.name));

@@ -2,15 +2,15 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Update } from 'grammy/types';
+import { SetupError } from '../../../shared/base/errors.ts';
 import { ChannelError, failureOf } from '../../../shared/channel-kit/failure.ts';
 import { proxyFor } from '../../../shared/channel-kit/proxy.ts';
-import { SetupError } from '../../../shared/base/errors.ts';
-import { openApi, Refusal as TelegramRefusal } from '../api.ts';
-import { initTelegramTexts } from './texts.ts';
-import { inert } from '../../../shared/cli-kit/output.ts';
-import { Refusal } from '../../../shared/cli-kit/verb.ts';
+import { escapeControls } from '../../../shared/cli-kit/output.ts';
 import type { Person } from '../../../shared/cli-kit/pairing.ts';
 import type { Setup } from '../../../shared/cli-kit/step.ts';
+import { Refusal } from '../../../shared/cli-kit/verb.ts';
+import { openApi, Refusal as TelegramRefusal } from '../api.ts';
+import { initTelegramTexts } from './texts.ts';
 
 const POLL_SECONDS = 15;
 const RETRY_MS = 2000;
@@ -34,7 +34,7 @@ export async function openBot({ language, config, dialog }: Setup, token: string
     if (!(error instanceof TelegramRefusal))
       throw new Refusal(t.unreachable(host, proxy && new URL(proxy).host, error.message));
     if (error.code === 401 || error.code === 404) throw new SetupError(t.refused);
-    throw new Refusal(error.code === 409 ? t.otherPoller : t.failed(host, inert(error.message)));
+    throw new Refusal(error.code === 409 ? t.otherPoller : t.failed(host, escapeControls(error.message)));
   }
 
   /** Asking for `offset` makes Telegram forget every update before it. Outlasts a network that comes and goes. */

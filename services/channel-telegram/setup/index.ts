@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import { takeBot } from '../../../shared/cli-kit/bot.ts';
-import { ownCommand } from '../../../shared/cli-kit/hint.ts';
-import { inert } from '../../../shared/cli-kit/output.ts';
+import { obtainBot } from '../../../shared/cli-kit/bot.ts';
+import { commandLineFor } from '../../../shared/cli-kit/hint.ts';
+import { escapeControls } from '../../../shared/cli-kit/output.ts';
 import { pair, qrCode } from '../../../shared/cli-kit/pairing.ts';
 import type { ChannelSetup, Connection, Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
@@ -17,7 +17,7 @@ async function clearWebhook({ language, flags, dialog }: Setup, bot: Bot) {
   const url = await bot.webhook();
   if (!url) return;
   // The rest of the address is often that program's secret.
-  const host = URL.canParse(url) ? new URL(url).host : inert(url.split('/')[0] ?? '');
+  const host = URL.canParse(url) ? new URL(url).host : escapeControls(url.split('/')[0] ?? '');
   if (!flags.deleteWebhook && !(await dialog.confirm(t.deleteWebhook(host), { initial: false })))
     throw new Refusal(t.webhookKept(host));
   await bot.deleteWebhook();
@@ -38,7 +38,7 @@ function pairOperator(setup: Setup, bot: Bot) {
         const { from, text } = message ?? edited_message ?? {};
         const isTask =
           settingsOf(config, telegram)?.allowFrom.includes(`${from?.id}`) && !/^\/start\b/.test(text ?? '');
-        return isTask ? new Refusal(t.tasksWaiting(ownCommand('start'))) : undefined;
+        return isTask ? new Refusal(t.tasksWaiting(commandLineFor('start'))) : undefined;
       }),
   });
 }
@@ -47,7 +47,7 @@ async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, dialog, config } = setup;
   const t = initTelegramTexts[language];
   const { allowFrom = [], allowChats = [], botUsername, topics = true } = settingsOf(config, telegram) ?? {};
-  const { secret, bot, apiRoot, named, pairs } = await takeBot(setup, telegram, t, async (token, root) =>
+  const { secret, bot, apiRoot, named, pairs } = await obtainBot(setup, telegram, t, async (token, root) =>
     (await import('./bot.ts')).openBot(setup, token, root),
   );
   const { username, has_topics_enabled } = bot.me;
@@ -56,7 +56,7 @@ async function connect(setup: Setup): Promise<Connection> {
 
   // A second poller would take the bridge's messages and end its poll.
   const polling = isUp(home, 'channel-telegram');
-  if (pairs && polling) throw new Refusal(t.bridgePolling(ownCommand('stop')));
+  if (pairs && polling) throw new Refusal(t.bridgePolling(commandLineFor('stop')));
   await clearWebhook(setup, bot);
   const person = pairs ? await pairOperator(setup, bot) : undefined;
   const senders = new Set(person ? [person.id] : named);

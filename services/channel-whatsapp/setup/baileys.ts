@@ -4,8 +4,8 @@ import type { WASocket } from '@whiskeysockets/baileys';
 import { messageOf, SetupError } from '../../../shared/base/errors.ts';
 import { prepareHome } from '../../../shared/base/home.ts';
 import { wait } from '../../../shared/channel-kit/wait.ts';
-import { checked } from '../../../shared/cli-kit/flags.ts';
-import { ownCommand } from '../../../shared/cli-kit/hint.ts';
+import { parseSetting } from '../../../shared/cli-kit/flags.ts';
+import { commandLineFor } from '../../../shared/cli-kit/hint.ts';
 import { installPackage, replaceFolder } from '../../../shared/cli-kit/install.ts';
 import { qrCode } from '../../../shared/cli-kit/pairing.ts';
 import { withTilde } from '../../../shared/cli-kit/paths.ts';
@@ -54,10 +54,10 @@ async function install({ home, language, flags, dialog }: Setup) {
 /** Asks how to link. Resolves to the phone number for a pairing code, or to undefined for a QR code. */
 async function chooseLinkMethod({ language, flags, dialog }: Setup) {
   const t = initWhatsAppTexts[language];
-  if (flags.linkPhone) return checked('--link-phone', flags.linkPhone, Phone, language);
+  if (flags.linkPhone) return parseSetting('--link-phone', flags.linkPhone, Phone, language);
   const ways = (['qr', 'code'] as const).map((value) => ({ value, label: t.baileys.ways[value] }));
   if ((await dialog.choose(t.baileys.how, ways, 'qr')) === 'qr') return;
-  return dialog.ask(t.baileys.numberToLink, (typed) => checked(t.number, typed, Phone, language));
+  return dialog.ask(t.baileys.numberToLink, (typed) => parseSetting(t.number, typed, Phone, language));
 }
 
 async function link(setup: Setup, baileys: Baileys, folder: string, phone?: string) {
@@ -96,7 +96,7 @@ async function link(setup: Setup, baileys: Baileys, folder: string, phone?: stri
       if (outcome === 'open') return auth.save();
       if (dials < MAX_DIALS && (outcome === RESTART_REQUIRED || outcome === VERSION_OUTDATED)) continue;
       if (!codeShown) throw new Refusal(t.unreachable(outcome));
-      const otherWay = phone ? '' : `\n${t.tryCode(ownCommand('init whatsapp --link-phone NUMBER'))}`;
+      const otherWay = phone ? '' : `\n${t.tryCode(commandLineFor('init whatsapp --link-phone NUMBER'))}`;
       throw new Refusal(t.notLinked(outcome) + otherWay);
     }
   });
@@ -156,7 +156,7 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
   if (!currentNumber || wantsRelink || !(await dialog.confirm(t.keepLink(currentNumber), { otherwise: true }))) {
     // A running service would write its old keys into the folder of the new link.
     if (currentNumber && isUp(home, 'channel-whatsapp'))
-      throw new Refusal(t.inUse(ownCommand('ctl stop channel-whatsapp')));
+      throw new Refusal(t.inUse(commandLineFor('ctl stop channel-whatsapp')));
     const phone = await chooseLinkMethod(setup);
     prepareHome(home);
     await replaceFolder(folder, (staging) => link(setup, baileys, staging, phone));

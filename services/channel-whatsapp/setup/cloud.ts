@@ -5,10 +5,10 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { messageOf, SetupError } from '../../../shared/base/errors.ts';
 import { failureOf } from '../../../shared/channel-kit/failure.ts';
-import { checked } from '../../../shared/cli-kit/flags.ts';
-import { inert } from '../../../shared/cli-kit/output.ts';
+import { parseSetting } from '../../../shared/cli-kit/flags.ts';
+import { escapeControls } from '../../../shared/cli-kit/output.ts';
 import { withTilde } from '../../../shared/cli-kit/paths.ts';
-import { takeSecret } from '../../../shared/cli-kit/secret.ts';
+import { obtainSecret } from '../../../shared/cli-kit/secret.ts';
 import type { Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
@@ -28,7 +28,7 @@ const BAD_PARAMETER = 100;
 
 async function chooseNumberId({ language, flags, dialog, config }: Setup) {
   const t = initWhatsAppTexts[language].cloud;
-  const accept = (name: string, id: unknown) => checked(name, id, settings.phoneNumberId.unwrap(), language);
+  const accept = (name: string, id: unknown) => parseSetting(name, id, settings.phoneNumberId.unwrap(), language);
   const known = settingsOf(config, whatsapp)?.phoneNumberId;
   if (flags.phoneNumberId) return accept('--phone-number-id', flags.phoneNumberId);
   if (!known && !dialog.interactive) throw new SetupError(`${t.numberIdHowTo}\n${t.needsNumberId}`);
@@ -75,13 +75,13 @@ async function pairByWebhook(setup: Setup, { host, port, phoneNumberId, number, 
 
 function askForNumber({ language, dialog }: Setup) {
   const t = initWhatsAppTexts[language];
-  return dialog.ask(t.yourNumber, (typed) => checked(t.number, typed, settings.allowFrom.element, language));
+  return dialog.ask(t.yourNumber, (typed) => parseSetting(t.number, typed, settings.allowFrom.element, language));
 }
 
 export async function connectProvider(setup: Setup, shouldPair: boolean): Promise<WhatsAppConnection> {
   const { home, language, flags, dialog, config } = setup;
   const t = initWhatsAppTexts[language].cloud;
-  const apiRoot = checked(
+  const apiRoot = parseSetting(
     '--api-root',
     flags.apiRoot ?? settingsOf(config, whatsapp)?.apiRoot,
     settings.apiRoot,
@@ -91,7 +91,11 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
     ...settingsOf(config, whatsapp)?.webhook,
     ...(flags.exposeWebhook ? { exposeOn: flags.exposeWebhook } : {}),
   };
-  const { port, path, exposeOn: host = '127.0.0.1' } = checked('--expose-webhook', wanted, settings.webhook, language);
+  const {
+    port,
+    path,
+    exposeOn: host = '127.0.0.1',
+  } = parseSetting('--expose-webhook', wanted, settings.webhook, language);
   const phoneNumberId = await chooseNumberId(setup);
 
   const graphFor = (token: string) => openGraph({ apiRoot, phoneNumberId, token, proxy: config.proxy });
@@ -106,14 +110,15 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
       graphFor(token)
         .describeNumber(query, signal)
         .catch((error) => {
-          if (error instanceof GraphError && error.status < 500) throw toError(inert(error.message), error.code);
+          if (error instanceof GraphError && error.status < 500)
+            throw toError(escapeControls(error.message), error.code);
           if (!(error instanceof GraphError || failureOf(error))) throw error;
-          throw new Refusal(t.unreachable(new URL(apiRoot).host, inert(messageOf(error))));
+          throw new Refusal(t.unreachable(new URL(apiRoot).host, escapeControls(messageOf(error))));
         }),
     );
   }
 
-  const { secret: token, proof } = await takeSecret(setup, {
+  const { secret: token, proof } = await obtainSecret(setup, {
     secret: whatsapp.secrets.token,
     howTo: t.tokenHowTo,
     question: t.token,
@@ -125,7 +130,7 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
       );
     },
   });
-  const { secret: appSecret } = await takeSecret(setup, {
+  const { secret: appSecret } = await obtainSecret(setup, {
     secret: whatsapp.secrets.appSecret,
     howTo: t.appSecretHowTo,
     question: t.appSecret,
@@ -136,7 +141,7 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
       return verifyWithMeta(token, query, () => new SetupError(t.badAppSecret));
     },
   });
-  const number = inert(proof.display_phone_number);
+  const number = escapeControls(proof.display_phone_number);
   dialog.done(t.connected(number));
   if (host !== '127.0.0.1') dialog.warn(whatsappTexts[language].exposed(host, port));
 

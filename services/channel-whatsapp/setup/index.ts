@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { SetupError } from '../../../shared/base/errors.ts';
-import { checked } from '../../../shared/cli-kit/flags.ts';
-import { ownCommand } from '../../../shared/cli-kit/hint.ts';
+import { parseSetting } from '../../../shared/cli-kit/flags.ts';
+import { commandLineFor } from '../../../shared/cli-kit/hint.ts';
 import type { ChannelSetup, Connection, Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
@@ -36,14 +36,14 @@ async function wantsPairing({ home, language, flags, dialog, config }: Setup) {
   if (flags.allowFrom) return false;
   if (known && !(await dialog.confirm(t.pairing.another, { initial: false }))) return false;
   if (!dialog.interactive) throw new SetupError(t.needsSender);
-  if (isUp(home, 'channel-whatsapp')) throw new Refusal(t.pairing.bridgeRunning(ownCommand('stop')));
+  if (isUp(home, 'channel-whatsapp')) throw new Refusal(t.pairing.bridgeRunning(commandLineFor('stop')));
   return true;
 }
 
 async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, config } = setup;
   const provider = await chooseProvider(setup);
-  const named = checked('--allow-from', flags.allowFrom, settings.allowFrom.optional(), language) ?? [];
+  const named = parseSetting('--allow-from', flags.allowFrom, settings.allowFrom.optional(), language) ?? [];
   const shouldPair = await wantsPairing(setup);
   const { connectProvider } = await (provider === 'baileys' ? import('./baileys.ts') : import('./cloud.ts'));
   const { paired, ...connection } = await connectProvider(setup, shouldPair);

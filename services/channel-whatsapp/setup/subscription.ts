@@ -2,8 +2,8 @@
 
 import { messageOf } from '../../../shared/base/errors.ts';
 import { failureOf } from '../../../shared/channel-kit/failure.ts';
-import { ownCommand } from '../../../shared/cli-kit/hint.ts';
-import { inert } from '../../../shared/cli-kit/output.ts';
+import { commandLineFor } from '../../../shared/cli-kit/hint.ts';
+import { escapeControls } from '../../../shared/cli-kit/output.ts';
 import type { Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { type Graph, GraphError } from '../cloud/graph.ts';
@@ -11,7 +11,7 @@ import { initWhatsAppTexts } from './texts.ts';
 
 function reasonOf(error: unknown) {
   if (!(error instanceof GraphError || failureOf(error))) throw error;
-  return inert(messageOf(error));
+  return escapeControls(messageOf(error));
 }
 
 /**
@@ -22,12 +22,12 @@ export async function checkSubscription({ language, dialog }: Setup, graph: Grap
   // A failed check is only a warning: a token that may not read the account still works if the app is subscribed.
   const found = await dialog.wait(t.checking, (signal) =>
     graph.findSubscription(signal).catch((error) => {
-      dialog.warn(t.subscriptionUnknown(reasonOf(error), ownCommand('init whatsapp')));
+      dialog.warn(t.subscriptionUnknown(reasonOf(error), commandLineFor('init whatsapp')));
       return undefined;
     }),
   );
   if (!found || found.subscribed) return;
-  dialog.warn(t.notSubscribed(ownCommand('init whatsapp')));
+  dialog.warn(t.notSubscribed(commandLineFor('init whatsapp')));
   return async function subscribe() {
     await dialog.wait(t.subscribing, (signal) =>
       graph.subscribe(found.account, signal).catch((error) => {

@@ -11,7 +11,7 @@ import * as whatsapp from '../../../services/channel-whatsapp/markup.ts';
 import type { Channel, Content } from '../../../shared/channel-kit/channel.ts';
 import { plan } from '../../../shared/channel-kit/plan.ts';
 import { channelTexts } from '../../../shared/channel-kit/texts.ts';
-import { inert } from '../../../shared/cli-kit/output.ts';
+import { escapeControls } from '../../../shared/cli-kit/output.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import { code, fence, literal } from '../../../shared/markdown/write.ts';
 import { createScrubber } from '../../support/config.ts';
@@ -197,7 +197,7 @@ export const subjectsIn = (workspace: string): Record<string, Subject> => ({
   'Keeping text as text': {
     marks: [...MARKDOWN.marks, '\u001b', '\u001b[', '\u001b]', '\u200d'],
     openings: ['', 'a'],
-    run: (text) => [literal, code, fence, inert, makeVisible].map((write) => write(text)),
+    run: (text) => [literal, code, fence, escapeControls, makeVisible].map((write) => write(text)),
   },
   "Reading a CLI agent's output": { ...PRINTED, run: readPrinted },
   'Assessing a command': {
