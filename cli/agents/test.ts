@@ -21,7 +21,8 @@ async function runChecks({ language }: Context, preset: Preset, bench: Bench) {
   const t = agentTexts[language].test;
   const ask = (task: string) => withProgress(t.waiting(preset.name), () => bench.ask(task));
   function report(passed: boolean, line: string, detail = '') {
-    print(`${passed ? paint('green', '✓') : paint('red', '✗')} ${line}${!passed && detail ? `\n${detail}` : ''}`);
+    print(`${passed ? paint('green', '✓') : paint('red', '✗')} ${line}`);
+    if (!passed && detail) print(detail);
     return passed;
   }
 

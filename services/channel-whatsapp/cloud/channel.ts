@@ -84,7 +84,9 @@ export async function createChannel(service: Service, settings: Settings): Promi
     fits: (content) => format(content).length <= (content.buttons?.length ? MAX_BODY_CHARS : MAX_TEXT_CHARS),
     longTextAs: 'txt',
     async listen(say, signal) {
-      stopService = (problem) => void stopWithAlert(service, say, 'whatsapp_stopped', problem);
+      stopService = (problem) => {
+        void stopWithAlert(service, say, 'whatsapp_stopped', problem);
+      };
       const receive = createReceiver(service, settings, { say, outgoing, recentContent, latestMessages, onFatal });
       const warn = (why: string) => log.warn('webhook refused', { why });
       const server = createWebhook({ path: webhook.path, appSecret, verifyToken, warn, receive });
