@@ -2,7 +2,6 @@
 // shows them.
 import type { Home } from '../base/home.ts';
 import type { Workspace } from '../config/schema.ts';
-import type { ConsentReason } from '../wire/runner.ts';
 import { findNodeFolder } from './find-node.ts';
 import { findOverride } from './overrides.ts';
 import { findCommand, type Preset, textVariables } from './presets.ts';
@@ -27,9 +26,9 @@ export function findInstalled(home: Home, preset: Preset, route: Route) {
 }
 
 /** Why the agent might act without asking on this route. Undefined if it is known to ask, or can change nothing. */
-export function consentReasonOn(route: Route, preset: Preset, workspace: Workspace): ConsentReason | undefined {
-  if (route === 'cli') return preset.cli?.readOnly ? undefined : { why: 'cli' };
-  if (!preset.acp?.asksPermission) return { why: 'unproven' };
+export function consentReasonOn(route: Route, preset: Preset, workspace: Workspace) {
+  if (route === 'cli') return preset.cli?.readOnly ? undefined : { why: 'cli' as const };
+  if (!preset.acp?.asksPermission) return { why: 'unproven' as const };
   const file = findOverride(preset.acp.overriddenBy, workspace);
-  return file === undefined ? undefined : { why: 'settings', file };
+  return file === undefined ? undefined : { why: 'settings' as const, file };
 }
