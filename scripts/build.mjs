@@ -1,7 +1,7 @@
 // Bundles each process into dist/bundles/, and writes the launcher that runs it as dist/<name>.cjs.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { notices } from './notices.mjs';
 
@@ -14,20 +14,6 @@ const entries = [
   ['sample-agent', 'services/agent-runner/sample/main.ts'],
   ...readdirSync('services').map((name) => [name, `services/${name}/main.ts`]),
 ];
-
-const discordLibraries = {
-  name: 'discord',
-  setup({ onResolve }) {
-    const to = (path) => ({ path: resolve(path) });
-    // The build for Node differs only in loading undici, which Caraka has no use for.
-    onResolve({ filter: /^@discordjs\/rest$/ }, () => to('node_modules/@discordjs/rest/dist/web.js'));
-    // Its ES module reads import.meta, which a script does not have.
-    onResolve({ filter: /^@discordjs\/ws$/ }, () => to('node_modules/@discordjs/ws/dist/index.js'));
-    onResolve({ filter: /^ws$/ }, ({ importer }) =>
-      importer.includes('@discordjs') ? to('services/channel-discord/client/websocket.ts') : undefined,
-    );
-  },
-};
 
 const { outputFiles, metafile } = await build({
   entryPoints: Object.fromEntries(entries.filter(([, source]) => existsSync(source))),
@@ -45,9 +31,6 @@ const { outputFiles, metafile } = await build({
   footer: { js: '})' },
   supported: { 'dynamic-import': false },
   external: [...Object.keys({ ...dependencies, ...peerDependencies }), 'msgpackr-extract'],
-  // node-fetch brings a URL parser, with 260 KB of Unicode tables, for Nodes that have none.
-  alias: { 'whatwg-url': 'node:url' },
-  plugins: [discordLibraries],
   logLevel: 'warning',
 }).catch(() => process.exit(1));
 

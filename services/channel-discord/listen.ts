@@ -1,12 +1,13 @@
 // Keeps the socket open, records how far the gateway has confirmed, and says how it goes.
+
+import { SetupError } from '../../shared/base/errors.ts';
 import type { Say } from '../../shared/channel-kit/channel.ts';
 import { createCourier } from '../../shared/channel-kit/courier.ts';
 import { failureOf } from '../../shared/channel-kit/failure.ts';
-import { openSocket, type SocketState } from './client/socket.ts';
-import { SetupError } from '../../shared/base/errors.ts';
 import type { Service } from '../../shared/runtime/service.ts';
 import type { Bot } from './bot.ts';
 import type { Attempt } from './catch-up.ts';
+import { type SocketState, stayConnected } from './client/socket.ts';
 import { createEvents } from './events.ts';
 
 const BAD_TOKEN = 4004;
@@ -40,7 +41,7 @@ export function listen(service: Service, bot: Bot, say: Say, signal: AbortSignal
   }
 
   signal.addEventListener('abort', save);
-  return openSocket(bot, {
+  return stayConnected(bot, {
     memory,
     signal,
     report,

@@ -22,6 +22,7 @@ export const discord = {
     apiRoot: Url.default('https://discord.com/api'),
   }),
   secrets: { token: { file: 'discord.token', variable: 'CARAKA_DISCORD_TOKEN' } },
+  homeFiles: { state: 'discord.json' },
   tokenShapes: [
     // A bot's token has no fixed prefix, so the search is for its first dot, and the id before that is captured.
     String.raw`\.(?=[\w\\-]{6,12}\.)(?<=([MNO][A-Za-z0-9]{22,27})\.)(?<![MNO](?:[a-z]{1,16}[A-Z]){1,8}[a-z]{2,16}\.)${urlSafe(6, 7)}\.${urlSafe(27)}`,

@@ -1,7 +1,8 @@
 // The Bot API, with a deadline on every call and failures as the kit knows them. No error from here holds the token.
-import { Api, GrammyError, HttpError, type RawApi } from 'grammy';
+// grammY's web build takes any `fetch` and has no HTTP client of its own.
+import { Api, GrammyError, HttpError, type RawApi } from 'grammy/web';
 import { ChannelError, type Failure, PLATFORM_FAULT } from '../../shared/channel-kit/failure.ts';
-import { createHttp, deadlineFor, dropIdleConnections, unreachable } from '../../shared/channel-kit/http.ts';
+import { createHttp, type Limits, networkError } from '../../shared/channel-kit/http.ts';
 
 type Args<Method extends keyof RawApi> =
   Parameters<RawApi[Method]> extends [infer First, ...unknown[]] ? First : object;
@@ -33,42 +34,33 @@ function classify({ error_code: code, description, parameters }: GrammyError): F
   return { kind: 'refused' };
 }
 
-function notReached({ error }: HttpError) {
-  const { code, type } = (error ?? {}) as { code?: string; type?: string };
-  return unreachable({ code: type === 'aborted' ? undefined : (code ?? type) });
+function asChannelError(error: unknown) {
+  if (error instanceof GrammyError) return new Refusal(error);
+  if (!(error instanceof HttpError)) return error;
+  // A server in front of the Bot API answers with an HTML page during an outage.
+  if (error.error instanceof SyntaxError) return new ChannelError({ kind: 'unreachable' }, 'invalid-json');
+  return networkError(error.error);
 }
 
-export type BotApi = Awaited<ReturnType<typeof openApi>>;
+export type BotApi = ReturnType<typeof openApi>;
 
-export async function openApi(token: string, apiRoot: string, proxy?: string) {
+export function openApi(token: string, apiRoot: string, proxy?: string) {
   const http = createHttp(proxy);
-  const agent = await http.agentFor(apiRoot);
-  const { raw } = new Api(token, { apiRoot, timeoutSeconds: 3600, baseFetchConfig: { agent } });
+  // Each call has its own deadline, so grammY's must never come first.
+  const { raw } = new Api(token, {
+    apiRoot,
+    timeoutSeconds: 3600,
+    fetch: http.fetch,
+    baseFetchConfig: { redirect: 'follow' },
+  });
 
-  async function call<Method extends keyof RawApi>(
-    method: Method,
-    args: Args<Method>,
-    { deadlineMs = deadlineFor(), signal }: { deadlineMs?: number; signal?: AbortSignal } = {},
-  ) {
-    const ended = new AbortController();
-    const end = () => ended.abort();
-    const deadline = setTimeout(() => {
-      dropIdleConnections(agent);
-      end();
-    }, deadlineMs);
-    signal?.addEventListener('abort', end);
+  async function call<Method extends keyof RawApi>(method: Method, args: Args<Method>, limits: Limits = {}) {
     const invoke = raw[method] as (...given: unknown[]) => Promise<Answer<Method>>;
+    const takesNoArgs = method === 'getMe' || method === 'getWebhookInfo';
     try {
-      // grammy takes no arguments for these two.
-      return await (method === 'getMe' || method === 'getWebhookInfo'
-        ? invoke(ended.signal)
-        : invoke(args, ended.signal));
+      return await http.withDeadline(limits, (signal) => (takesNoArgs ? invoke(signal) : invoke(args, signal)));
     } catch (error) {
-      if (error instanceof GrammyError) throw new Refusal(error);
-      throw error instanceof HttpError ? notReached(error) : error;
-    } finally {
-      clearTimeout(deadline);
-      signal?.removeEventListener('abort', end);
+      throw asChannelError(error);
     }
   }
 

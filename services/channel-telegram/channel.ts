@@ -15,7 +15,7 @@ import { createOutgoing } from './outgoing.ts';
 import { readiness } from './readiness.ts';
 import { telegramTexts } from './texts.ts';
 
-export async function createTelegram(service: Service): Promise<Channel> {
+export function createTelegram(service: Service): Channel {
   const { language, proxy } = service.config;
   const settings = settingsOf(service.config, telegram);
   const texts = telegramTexts[language];
@@ -23,7 +23,7 @@ export async function createTelegram(service: Service): Promise<Channel> {
   if (!settings || !token) throw new SetupError(texts.notSetUp);
   const botId = /^(\d+):[\w-]+$/.exec(token)?.[1];
   if (!botId) throw new SetupError(texts['bad-token']);
-  const api = await openApi(token, settings.apiRoot, proxy);
+  const api = openApi(token, settings.apiRoot, proxy);
   let sayAsBot: Say | undefined;
   const outgoing = createOutgoing(api, (from, to) => {
     const { fact, id } = moved(from, to);

@@ -8,4 +8,4 @@ import { runService } from '../../shared/runtime/service.ts';
 import { CHANNELS } from '../channels.ts';
 import { createTelegram } from './channel.ts';
 
-void runService('channel-telegram', CHANNELS, async (service) => runChannel(service, await createTelegram(service)));
+void runService('channel-telegram', CHANNELS, (service) => runChannel(service, createTelegram(service)));

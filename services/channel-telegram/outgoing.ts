@@ -1,14 +1,14 @@
 // Messages, files and topics, each as one call to Telegram.
-import { statSync } from 'node:fs';
-import { InputFile } from 'grammy';
+import { createReadStream, openSync, statSync } from 'node:fs';
 import type { MessageEntity } from 'grammy/types';
+import { InputFile } from 'grammy/web';
 import type { Channel, Envelope, Part } from '../../shared/channel-kit/channel.ts';
 import { ChannelError, tolerate } from '../../shared/channel-kit/failure.ts';
 import { deadlineFor } from '../../shared/channel-kit/http.ts';
 import { shorten } from '../../shared/markdown/write.ts';
-import { type BotApi, Refusal } from './api.ts';
 import type { Address } from '../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../shared/wire/values.ts';
+import { type BotApi, Refusal } from './api.ts';
 import { plainMessage } from './entities.ts';
 import { isRich, keyboard, richMessage } from './format.ts';
 
@@ -47,6 +47,17 @@ async function sendPlain<Sent>({ blocks }: Part, send: (text: string, entities: 
   }
 }
 
+/** Streams a file to `send`, and closes it even if the upload breaks off. */
+async function withInputFile<Sent>({ path, name }: SpoolFile, send: (input: InputFile) => Promise<Sent>) {
+  const bytes = createReadStream(path, { fd: openSync(path, 'r') });
+  try {
+    // grammY puts the name into a header without quoting it.
+    return await send(new InputFile(bytes, name.replace(/[;"\\\p{Cc}]/gu, '_')));
+  } finally {
+    bytes.destroy();
+  }
+}
+
 function unlessUnchanged(error: unknown) {
   if (!(error instanceof Refusal && /not[ _]modified/i.test(error.message))) throw error;
 }
@@ -72,14 +83,14 @@ export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: num
   async function upload(file: SpoolFile, envelope: Envelope) {
     const { size } = statSync(file.path);
     const limits = { deadlineMs: deadlineFor(size) + PROCESSING_MS };
-    // The name goes into a header unquoted.
-    const input = () => new InputFile(file.path, file.name.replace(/[;"\\\p{Cc}]/gu, '_'));
     const isPhoto = /^image\/(png|jpeg)$/.test(file.mime) && size <= MAX_PHOTO_BYTES;
-    // A photo can be refused for its shape, and is then still a file.
-    const photo =
-      isPhoto &&
-      (await call('sendPhoto', { ...addressed(envelope), photo: input() }, limits).catch(tolerate('refused')));
-    return photo || call('sendDocument', { ...addressed(envelope), document: input() }, limits);
+    if (isPhoto) {
+      const asPhoto = (photo: InputFile) => call('sendPhoto', { ...addressed(envelope), photo }, limits);
+      // Telegram can refuse a photo for its dimensions. It then goes as a document.
+      const sent = await withInputFile(file, asPhoto).catch(tolerate('refused'));
+      if (sent) return sent;
+    }
+    return withInputFile(file, (document) => call('sendDocument', { ...addressed(envelope), document }, limits));
   }
 
   async function edit(message: string, part: Part) {

@@ -1,6 +1,6 @@
 // Long polling. An update is confirmed, by asking for those after it, only once `handle` has resolved.
 import type { Update } from 'grammy/types';
-import { ChannelError } from '../../shared/channel-kit/failure.ts';
+import { ChannelError, NO_ANSWER } from '../../shared/channel-kit/failure.ts';
 import { backoffMs, wait } from '../../shared/channel-kit/wait.ts';
 import { type BotApi, Refusal } from './api.ts';
 
@@ -43,7 +43,7 @@ export async function poll({ api, signal, handle, report }: Poller) {
     }
     proven = false;
     if (code === 401 || code === 404) report({ state: 'bad-token' });
-    else if (++failures >= LASTING_FAILURES || error.message === 'no answer')
+    else if (++failures >= LASTING_FAILURES || error.message === NO_ANSWER)
       report({ state: 'unreachable', reason: error.message });
     return error.failure.kind === 'rate-limited' ? error.failure.retryAfterMs : backoffMs(failures - 1);
   }

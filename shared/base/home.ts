@@ -30,8 +30,6 @@ export function findHome(given = process.env.CARAKA_HOME) {
     inbox: join(root, 'inbox'),
     /** Adapters that Caraka installed. */
     agents: join(root, 'agents'),
-    /** What channels must know again after a restart. */
-    discordState: join(root, 'discord.json'),
     /** A git worktree for each open fork. */
     forks: join(root, 'forks'),
     socketFile,

@@ -20,6 +20,9 @@ export type Failure =
 /** The platform answered with an error of its own: an outage, or something about this call that it chokes on. */
 export const PLATFORM_FAULT: Failure = { kind: 'unreachable', answered: true };
 
+/** The reason given for a call that passed its deadline. */
+export const NO_ANSWER = 'no answer';
+
 export class ChannelError extends Error {
   /** `message` is the platform's own reason. It is logged, so it holds no token and no chat text. */
   constructor(

@@ -1,99 +1,139 @@
-// Requests over node:http. `fetch` would cost each service several megabytes, and takes no SOCKS proxy.
-import http, { type Agent, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
-import https from 'node:https';
-import { buffer } from 'node:stream/consumers';
+// undici's `fetch`, set up for chat platforms: proxies, kept-alive connections, deadlines, and errors with no token.
+import { buildConnector, Pool, type RequestInit, fetch as undiciFetch } from 'undici';
 import { version } from '../../package.json';
-import { ChannelError, PLATFORM_FAULT } from './failure.ts';
-import { proxyAgent, proxyFor } from './proxy.ts';
+import { SetupError } from '../base/errors.ts';
+import { ChannelError, NO_ANSWER, PLATFORM_FAULT } from './failure.ts';
+import { openTunnel, ProxyRefusal, proxyFor } from './proxy.ts';
 
 const DEADLINE_MS = 20_000;
 const TCP_PROBE_MS = 15_000;
+/** undici's default of 4 seconds would make nearly every message pay for a new TLS handshake. */
+const KEEP_ALIVE_MS = 600_000;
+/** The slowest upload that still meets its deadline. */
 const SLOW_BYTES_PER_MS = 20;
-/** Node sends none, and Meta's media host refuses a request without one. */
 const USER_AGENT = `caraka/${version}`;
+/** Users see these codes, so undici's own are replaced by familiar ones. */
+const FAMILIAR_CODES: Record<string, string> = {
+  UND_ERR_SOCKET: 'ECONNRESET',
+  UND_ERR_CONNECT_TIMEOUT: NO_ANSWER,
+  UND_ERR_BODY_TIMEOUT: NO_ANSWER,
+};
 
 export interface Sending {
   method?: string;
-  headers?: OutgoingHttpHeaders;
+  headers?: Record<string, string>;
   body?: string | Buffer;
   signal?: AbortSignal;
 }
 
-const transportOf = (url: string) => (url.startsWith('https:') ? https : http);
+export interface Limits {
+  deadlineMs?: number;
+  signal?: AbortSignal;
+}
 
-/** How long to wait for an answer to a request of this size. */
+/** How long to wait for the response to a request of this size. */
 export const deadlineFor = (bytes = 0) => DEADLINE_MS + bytes / SLOW_BYTES_PER_MS;
 
-/** Only the code: the underlying message could quote the address, and with it a token. */
-export const unreachable = ({ code = 'no answer' }: { code?: string } = {}) =>
-  new ChannelError({ kind: 'unreachable' }, code);
+/** Turns a network failure into a ChannelError. Only the code is kept: the message could quote a URL with a token. */
+export function networkError(error: unknown): Error {
+  const cause = (error instanceof TypeError && error.cause) || error;
+  if (cause instanceof ChannelError || cause instanceof SetupError) return cause;
+  const { code } = (cause ?? {}) as { code?: unknown };
+  const reason = typeof code === 'string' ? (FAMILIAR_CODES[code] ?? code) : NO_ANSWER;
+  return new ChannelError({ kind: 'unreachable' }, reason);
+}
 
-/** After a sleep or a change of network, the connections kept warm are as dead as the one that hung. */
-export function dropIdleConnections(agent: Agent) {
-  for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
+function downloadError(status: number) {
+  const isTemporary = status >= 500 || status === 429;
+  return new ChannelError(isTemporary ? PLATFORM_FAULT : { kind: 'refused' }, `HTTP ${status}`);
+}
+
+function connectorFor(url: URL, proxy: string | undefined): buildConnector.connector {
+  const connect = buildConnector({ timeout: DEADLINE_MS, keepAlive: true, keepAliveInitialDelay: TCP_PROBE_MS });
+  if (!proxy) return connect;
+  // undici's ProxyAgent has no SOCKS, so every kind of proxy uses the agents that the WebSockets use.
+  return (options, done) => {
+    openTunnel(proxy, url)
+      .then((httpSocket) => {
+        if (url.protocol === 'https:') connect({ ...options, httpSocket }, done);
+        else done(null, httpSocket);
+      })
+      .catch((error) => done(error, null));
+  };
 }
 
 export function createHttp(configuredProxy?: string) {
-  const agents = new Map<string, Promise<Agent> | Agent>();
+  const pools = new Map<string, Pool>();
 
-  function agentFor(url: string) {
-    const { origin } = new URL(url);
-    const proxy = proxyFor(url, configuredProxy);
-    const direct = () => new (transportOf(url).Agent)({ keepAlive: true, keepAliveMsecs: TCP_PROBE_MS });
-    const agent = agents.get(origin) ?? (proxy ? proxyAgent(proxy) : direct());
-    agents.set(origin, agent);
-    return agent;
-  }
-
-  async function open(url: string, { body, ...options }: Sending = {}) {
-    const agent = await agentFor(url);
-    const headers = { 'user-agent': USER_AGENT, ...options.headers };
-    return new Promise<IncomingMessage>((resolve, reject) => {
-      const request = transportOf(url).request(url, { ...options, headers, agent });
-      // A request's own timeout and signal take effect only once it has a socket, which a proxy may never give it.
-      const deadline = setTimeout(giveUp, deadlineFor(body?.length));
-      const onAbort = () => fail({ code: 'ABORT_ERR' });
-      options.signal?.addEventListener('abort', onAbort);
-      function stopWatching() {
-        clearTimeout(deadline);
-        options.signal?.removeEventListener('abort', onAbort);
-      }
-      function fail(error?: { code?: string }) {
-        stopWatching();
-        reject(unreachable(error));
-      }
-      function giveUp() {
-        dropIdleConnections(agent);
-        request.destroy();
-        fail();
-      }
-      request.on('error', fail);
-      request.on('response', (response) => {
-        stopWatching();
-        request.setTimeout(DEADLINE_MS, giveUp);
-        resolve(response);
-      });
-      request.end(body);
+  function poolFor(url: URL) {
+    const existing = pools.get(url.origin);
+    if (existing) return existing;
+    const pool = new Pool(url.origin, {
+      connect: connectorFor(url, proxyFor(url.href, configuredProxy)),
+      keepAliveTimeout: KEEP_ALIVE_MS,
+      // `withDeadline` limits the wait for headers, which differs from call to call.
+      headersTimeout: 0,
+      bodyTimeout: DEADLINE_MS,
     });
+    pools.set(url.origin, pool);
+    return pool;
   }
 
-  return {
-    agentFor,
+  /** Requests in flight may finish. Later ones get new connections. */
+  function dropIdleConnections() {
+    for (const pool of pools.values()) void pool.close();
+    pools.clear();
+  }
 
-    /** The whole answer, whatever its status. */
-    async request(url: string, sending?: Sending) {
-      const response = await open(url, sending);
-      const bytes = await buffer(response).catch((error) => Promise.reject(unreachable(error)));
-      return { status: response.statusCode ?? 0, headers: response.headers, bytes };
-    },
+  /** Follows redirects only if asked to. It has no deadline of its own, so call it inside `withDeadline`. */
+  async function fetch(url: string, init: Omit<RequestInit, 'headers'> & Pick<Sending, 'headers'>) {
+    const namesClient = Object.keys(init.headers ?? {}).some((name) => name.toLowerCase() === 'user-agent');
+    const headers = namesClient ? init.headers : { ...init.headers, 'user-agent': USER_AGENT };
+    // A request that may be redirected keeps a copy of its whole body, so a streamed one must forbid redirects.
+    const redirect = init.body instanceof ReadableStream ? 'error' : (init.redirect ?? 'manual');
+    return undiciFetch(url, { ...init, headers, redirect, dispatcher: poolFor(new URL(url)) });
+  }
 
-    /** A file as it arrives. */
-    async download(url: string, headers?: OutgoingHttpHeaders) {
-      const response = await open(url, { headers });
-      const status = response.statusCode ?? 0;
-      if (status === 200) return response;
-      response.resume();
-      throw new ChannelError(status >= 500 || status === 429 ? PLATFORM_FAULT : { kind: 'refused' }, `HTTP ${status}`);
-    },
-  };
+  /** Runs `call` with a signal that aborts at the deadline, or as soon as the caller's signal does. */
+  async function withDeadline<Result>(limits: Limits, call: (signal: AbortSignal) => Promise<Result>) {
+    const { deadlineMs = DEADLINE_MS, signal } = limits;
+    const controller = new AbortController();
+    const abort = () => controller.abort();
+    const deadline = setTimeout(() => {
+      // After a sleep or a change of network, the idle connections are as dead as the one that hung.
+      dropIdleConnections();
+      abort();
+    }, deadlineMs);
+    if (signal?.aborted) abort();
+    signal?.addEventListener('abort', abort);
+    try {
+      return await call(controller.signal);
+    } finally {
+      clearTimeout(deadline);
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  /** Resolves to the whole response, whatever its status. */
+  function request(url: string, sending: Sending = {}) {
+    const limits = { deadlineMs: deadlineFor(sending.body?.length), signal: sending.signal };
+    return withDeadline(limits, async (signal) => {
+      const response = await fetch(url, { ...sending, signal });
+      return { status: response.status, bytes: Buffer.from(await response.arrayBuffer()) };
+    }).catch((error) => Promise.reject(networkError(error)));
+  }
+
+  /** Resolves to a file's bytes as a stream. */
+  async function download(url: string, headers?: Sending['headers']): Promise<AsyncIterable<Uint8Array>> {
+    const { status, body } = await withDeadline({}, (signal) => fetch(url, { headers, signal })).catch((thrown) => {
+      const error = networkError(thrown);
+      throw error instanceof ProxyRefusal ? downloadError(error.status) : error;
+    });
+    // Taking the iterator locks the stream. undici cancels an unlocked one when its response is collected.
+    if (status === 200 && body) return body.values();
+    await body?.cancel().catch(() => {});
+    throw downloadError(status);
+  }
+
+  return { fetch, withDeadline, request, download };
 }

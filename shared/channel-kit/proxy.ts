@@ -1,18 +1,22 @@
-// Which proxy a connection goes through.
-import type { Agent } from 'node:http';
+// Which proxy a connection goes through, and how to connect through it.
+import { type ClientRequest, OutgoingMessage } from 'node:http';
+import type { Socket } from 'node:net';
 import { SetupError } from '../base/errors.ts';
+import { ChannelError, PLATFORM_FAULT } from './failure.ts';
 
 const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 
-function isExempt({ hostname, port, protocol }: URL, noProxy: string) {
-  const names = [hostname, `${hostname}:${port || (/^(https|wss):/.test(protocol) ? 443 : 80)}`];
+const portOf = ({ port, protocol }: URL) => Number(port) || (/^(https|wss):/.test(protocol) ? 443 : 80);
+
+function isExempt(url: URL, noProxy: string) {
+  const names = [url.hostname, `${url.hostname}:${portOf(url)}`];
   return noProxy.split(/[\s,]+/).some((entry) => {
     const domain = entry.toLowerCase().replace(/^\*?\./, '');
     return entry === '*' || (domain && names.some((name) => name === domain || name.endsWith(`.${domain}`)));
   });
 }
 
-/** The `configured` proxy, else HTTPS_PROXY, which catches neither loopback nor what NO_PROXY lists. */
+/** The `configured` proxy, else HTTPS_PROXY, which does not apply to loopback or to the hosts in NO_PROXY. */
 export function proxyFor(target: string, configured: string | undefined, env = process.env) {
   if (configured) return configured;
   const url = new URL(target);
@@ -23,10 +27,32 @@ export function proxyFor(target: string, configured: string | undefined, env = p
   return proxy;
 }
 
-/** An agent for `node:http`, node-fetch or `ws` that goes through the proxy and keeps its connections open. */
-export async function proxyAgent(proxy: string): Promise<Agent> {
+/** A `node:http` agent that connects through the proxy, as `ws` and Baileys take it. */
+export async function proxyAgent(proxy: string) {
   const options = { keepAlive: true };
   return proxy.startsWith('socks')
     ? new (await import('socks-proxy-agent')).SocksProxyAgent(proxy, options)
     : new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, options);
+}
+
+/** An HTTP proxy answered CONNECT with an error. */
+export class ProxyRefusal extends ChannelError {
+  constructor(readonly status: number) {
+    super(PLATFORM_FAULT, `HTTP ${status}`);
+  }
+}
+
+/** Opens a TCP connection to `target` through the proxy. */
+export async function openTunnel(proxy: string, target: URL) {
+  // The agents' `connect` takes a request only in order to emit events on it.
+  const request = new OutgoingMessage() as ClientRequest;
+  let status = 200;
+  request.once('proxyConnect', ({ statusCode }) => {
+    status = statusCode;
+  });
+  const host = target.hostname.replace(/^\[|\]$/g, '');
+  const agent = await proxyAgent(proxy);
+  const socket: Socket = await agent.connect(request, { host, port: portOf(target), secureEndpoint: false });
+  if (status !== 200) throw new ProxyRefusal(status);
+  return socket;
 }

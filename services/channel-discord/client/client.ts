@@ -1,8 +1,8 @@
 // Discord's REST API, one attempt a call, with failures as the kit knows them. No error from here holds a token.
 import { API, RESTJSONErrorCodes as Code } from '@discordjs/core/http-only';
-import { DiscordAPIError, HTTPError, RateLimitError, REST, type RESTOptions, type ResponseLike } from '@discordjs/rest';
+import { DiscordAPIError, HTTPError, RateLimitError, REST, type RESTOptions } from '@discordjs/rest';
 import { ChannelError, type Failure, PLATFORM_FAULT } from '../../../shared/channel-kit/failure.ts';
-import { createHttp } from '../../../shared/channel-kit/http.ts';
+import { createHttp, deadlineFor, networkError } from '../../../shared/channel-kit/http.ts';
 
 const FILE_HOSTS = ['https://cdn.discordapp.com', 'https://media.discordapp.net'];
 const NO_SHARED_SERVER = 50278;
@@ -38,15 +38,15 @@ function classify({ status, code }: DiscordAPIError): Failure {
 function asChannelError(error: unknown) {
   if (error instanceof DiscordAPIError) return new Refusal(error);
   if (error instanceof HTTPError) return new ChannelError(PLATFORM_FAULT, `HTTP ${error.status}`);
+  // This is how `fetch` reports a response that broke off while the library was reading it.
+  if (error instanceof TypeError && error.cause) return networkError(error);
   if (!(error instanceof RateLimitError)) return error;
   return new ChannelError({ kind: 'rate-limited', retryAfterMs: error.retryAfter || error.timeToReset });
 }
 
-async function encode(body: unknown): Promise<{ headers?: object; body?: Buffer }> {
-  if (!body) return {};
-  if (typeof body === 'string') return { body: Buffer.from(body) };
-  const form = new Response(body as FormData);
-  return { headers: Object.fromEntries(form.headers), body: Buffer.from(await form.arrayBuffer()) };
+function uploadSize(body: unknown) {
+  if (!(body instanceof FormData)) return 0;
+  return [...body.values()].reduce((sum, part) => sum + (typeof part === 'string' ? part.length : part.size), 0);
 }
 
 interface ClientOptions {
@@ -61,20 +61,14 @@ export type Client = ReturnType<typeof createClient>;
 export function createClient({ token, apiRoot, proxy, onBadToken }: ClientOptions) {
   const http = createHttp(proxy);
 
-  const makeRequest: RESTOptions['makeRequest'] = async (url, init) => {
-    const { headers: added, body } = await encode(init.body);
-    const sending = { method: init.method, headers: { ...(init.headers as object), ...added }, body };
-    const { status, headers, bytes } = await http.request(url, sending);
-    const header = (name: string) => headers[name.toLowerCase()]?.toString() ?? null;
-    // Only what the library reads: the global Response and Headers would load undici.
-    return {
-      status,
-      statusText: '',
-      ok: status >= 200 && status < 300,
-      headers: { get: header, has: (name: string) => header(name) !== null },
-      json: async () => JSON.parse(`${bytes}`),
-      arrayBuffer: async () => new Uint8Array(bytes).buffer,
-    } as ResponseLike;
+  // The library's own timeout is the same for every request, and an upload needs longer, so its signal is replaced.
+  const makeRequest: RESTOptions['makeRequest'] = (url, init) => {
+    const headers = init.headers as Record<string, string>;
+    return http
+      .withDeadline({ deadlineMs: deadlineFor(uploadSize(init.body)) }, (signal) =>
+        http.fetch(url, { method: init.method, body: init.body, headers, signal }),
+      )
+      .catch((error) => Promise.reject(networkError(error)));
   };
 
   function lane() {

@@ -1,7 +1,9 @@
 // What must outlast a restart, in one small file. Nothing in it moves past an event that the gateway has not confirmed.
-import type { SessionInfo } from '@discordjs/ws';
+import { join } from 'node:path';
 import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
+import { discord } from '../manifest.ts';
+import type { Session } from './connection.ts';
 import type { Identifies } from './identifies.ts';
 
 const DISCORD_EPOCH = 1_420_070_400_000;
@@ -29,7 +31,7 @@ interface Kept {
   /** As of the last new session, since a resumed one does not say. */
   name?: string;
   identifies: Identifies;
-  session?: SessionInfo | null;
+  session?: Session | null;
   /** Every message up to this id, anywhere, has been dealt with. */
   floor: string;
   /** Those in use, the latest last. */
@@ -40,7 +42,7 @@ export type Memory = ReturnType<typeof openMemory>;
 
 /** A bot that is new here starts from now. */
 export function openMemory(home: Home, bot: string) {
-  const path = home.discordState;
+  const path = join(home.root, discord.homeFiles.state);
   const found = readRecord<Kept>(path);
   const kept: Kept =
     found?.bot === bot ? found : { bot, identifies: { lastAt: 0, paidAt: 0 }, floor: idAt(Date.now()), places: {} };

@@ -1,26 +1,19 @@
-// The socket that brings events. The library speaks the protocol; this says when to connect and whether to resume.
-import { type GatewayDispatchPayload, GatewayIntentBits as Intent } from '@discordjs/core/http-only';
-import {
-  CloseCodes,
-  DefaultWebSocketManagerOptions,
-  WebSocketShardEvents as Event,
-  type FetchingStrategyOptions,
-  type SessionInfo,
-  WebSocketShard,
-  WebSocketShardStatus,
-} from '@discordjs/ws';
+// Stays connected to Discord's events: decides when to connect, and whether to resume a session or start a new one.
+import type { GatewayDispatchPayload } from '@discordjs/core/http-only';
 import { ChannelError } from '../../../shared/channel-kit/failure.ts';
 import { proxyAgent, proxyFor } from '../../../shared/channel-kit/proxy.ts';
 import { backoffMs, wait } from '../../../shared/channel-kit/wait.ts';
 import type { Client } from './client.ts';
+import { runConnection, type Session } from './connection.ts';
 import { afterIdentify, pauseBeforeIdentify } from './identifies.ts';
 import type { Memory } from './memory.ts';
-import { connectThrough } from './websocket.ts';
 
-const LASTING_FAILURES = 5;
-/** Another program with the same token may be using them up. */
+const FAILURES_BEFORE_REPORT = 5;
+const MIN_RECONNECT_MS = 500;
+/** This many of the day's identifies are left unused, because another program may have the same token. */
 const SPARE_IDENTIFIES = 20;
-const WORTH_SAYING_MS = 10_000;
+/** A longer wait for an identify is reported to the user. */
+const REPORTED_WAIT_MS = 10_000;
 
 export type SocketState =
   | { state: 'connected' }
@@ -31,102 +24,76 @@ export type SocketState =
 interface Listener {
   memory: { kept: Pick<Memory['kept'], 'identifies' | 'session'>; save: Memory['save'] };
   signal: AbortSignal;
-  /** `session` is where to resume once this event has been dealt with. */
-  onEvent(event: GatewayDispatchPayload, session: SessionInfo | null): void;
+  /** `session` is where to resume once this event has been handled. */
+  onEvent(event: GatewayDispatchPayload, session: Session | undefined): void;
   report(state: SocketState): void;
 }
 
-export async function openSocket({ api, token, proxy }: Client, { memory, signal, onEvent, report }: Listener) {
-  let session = memory.kept.session ?? null;
+/** Runs until `signal` aborts or Discord refuses the bot for good. */
+export async function stayConnected({ api, token, proxy }: Client, { memory, signal, onEvent, report }: Listener) {
+  let session = memory.kept.session ?? undefined;
   let failures = 0;
-  let networkFailed = false;
-  let closeCode = 0;
-  const options = {
-    ...DefaultWebSocketManagerOptions,
-    token,
-    intents: Intent.Guilds | Intent.GuildMessages | Intent.DirectMessages,
-    shardCount: 1,
-    handshakeTimeout: 15_000,
-    helloTimeout: 20_000,
-  } as unknown as FetchingStrategyOptions;
 
-  function noteFailure(reason: string) {
-    if (++failures >= LASTING_FAILURES) report({ state: 'unreachable', reason });
+  function countFailure(reason: string) {
+    failures++;
+    if (failures >= FAILURES_BEFORE_REPORT) report({ state: 'unreachable', reason });
   }
 
-  async function ration(ms: number) {
-    if (ms > WORTH_SAYING_MS) report({ state: 'rationed', until: Date.now() + ms });
+  async function delayIdentify(ms: number) {
+    if (ms > REPORTED_WAIT_MS) report({ state: 'rationed', until: Date.now() + ms });
     if (ms) await wait(ms, signal);
   }
 
-  async function awaitTurnToIdentify() {
-    await ration(pauseBeforeIdentify(memory.kept.identifies, Date.now()));
+  /** Waits until an identify is allowed. Resolves to undefined if `signal` aborts first. */
+  async function urlForNewSession() {
+    await delayIdentify(pauseBeforeIdentify(memory.kept.identifies, Date.now()));
     while (!signal.aborted) {
       try {
-        const gatewayInformation = await api.gateway.getBot();
-        Object.assign(options, { gatewayInformation });
-        const { remaining, reset_after } = gatewayInformation.session_start_limit;
-        if (remaining > SPARE_IDENTIFIES) return;
-        await ration(Math.max(reset_after, WORTH_SAYING_MS));
+        const { url, session_start_limit: limit } = await api.gateway.getBot();
+        if (limit.remaining > SPARE_IDENTIFIES) return url;
+        await delayIdentify(Math.max(limit.reset_after, REPORTED_WAIT_MS));
       } catch (error) {
         if (!(error instanceof ChannelError)) throw error;
-        noteFailure(error.message);
+        countFailure(error.message);
         await wait(error.failure.kind === 'rate-limited' ? error.failure.retryAfterMs : backoffMs(failures), signal);
       }
     }
   }
 
-  /** Left to itself, the library tries twice a second for ever. */
-  async function beforeConnecting() {
-    if (failures > 1) await wait(backoffMs(failures), signal);
-    if (session && failures && failures % LASTING_FAILURES === 0) {
-      // If Discord answers here, it is the session's own address that is gone.
-      const main = await api.gateway.getBot().catch(() => undefined);
-      if (main) session = { ...session, resumeURL: main.url };
-    }
-    if (!session) await awaitTurnToIdentify();
-    if (signal.aborted) await new Promise(() => {});
-    const through = proxyFor(session?.resumeURL ?? options.gatewayInformation.url, proxy);
-    connectThrough(through ? await proxyAgent(through) : undefined);
-    networkFailed = false;
-    return session;
+  /** If resuming keeps failing while the REST API answers, the session's own URL is gone, and the main one is used. */
+  async function urlForResuming(current: Session) {
+    if (!failures || failures % FAILURES_BEFORE_REPORT !== 0) return current.resumeURL;
+    const main = await api.gateway.getBot().catch(() => undefined);
+    session = { ...current, resumeURL: main?.url ?? current.resumeURL };
+    return session.resumeURL;
   }
 
-  const shard: WebSocketShard = new WebSocketShard(
-    {
-      options,
-      retrieveSessionInfo: () => (shard.status === WebSocketShardStatus.Idle ? beforeConnecting() : session),
-      updateSessionInfo(_, next) {
-        // The library gives a session up when a connection fails, though Discord still holds its events.
-        if (next || !networkFailed) session = next;
-      },
-      async waitForIdentify() {
-        memory.kept.identifies = afterIdentify(memory.kept.identifies, Date.now());
-        memory.save({ flush: true });
-      },
-    },
-    0,
-  );
+  function recordIdentify() {
+    memory.kept.identifies = afterIdentify(memory.kept.identifies, Date.now());
+    memory.save({ flush: true });
+  }
 
-  let reason = '';
-  shard.on(Event.SocketError, (error: NodeJS.ErrnoException) => {
-    networkFailed = true;
-    reason = error.code ?? error.message;
-  });
-  shard.on(Event.Closed, (code) => {
-    closeCode = code;
-    if (!signal.aborted) noteFailure(networkFailed ? reason : `closed with ${code}`);
-  });
-  shard.on(Event.Error, ({ message }) => report({ state: 'refused', code: closeCode, reason: message }));
-  shard.on(Event.Dispatch, (event) => {
-    if (signal.aborted) return;
-    onEvent(event, session && { ...session, sequence: event.s });
+  function receive(event: GatewayDispatchPayload, latest: Session | undefined) {
+    session = latest;
+    onEvent(event, session);
     if (event.t !== 'READY' && event.t !== 'RESUMED') return;
     failures = 0;
     report({ state: 'connected' });
-  });
-  // Any code but 1000 leaves the session for the next start to resume.
-  signal.addEventListener('abort', () => void shard.destroy({ code: CloseCodes.Resuming }));
-  // It rejects only on the error that was reported above.
-  await shard.connect().catch(() => {});
+  }
+
+  while (!signal.aborted) {
+    const url = session ? await urlForResuming(session) : await urlForNewSession();
+    const proxyUrl = url && proxyFor(url, proxy);
+    const agent = proxyUrl ? await proxyAgent(proxyUrl) : undefined;
+    if (!url || signal.aborted) return;
+    const handlers = { beforeIdentify: recordIdentify, onEvent: receive };
+    const disconnect = await runConnection({ url, token, agent, session, signal, ...handlers });
+    if (signal.aborted) return;
+    if (disconnect.next === 'stop') {
+      return report({ state: 'refused', code: disconnect.code, reason: disconnect.reason });
+    }
+    if (disconnect.next === 'identify') session = undefined;
+    countFailure(disconnect.reason);
+    await wait(Math.max(MIN_RECONNECT_MS, backoffMs(failures)), signal);
+  }
 }

@@ -12,7 +12,7 @@ import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { createClient, Refusal as DiscordRefusal } from '../client/client.ts';
 import { openMemory } from '../client/memory.ts';
 import { PERMISSIONS } from '../client/permissions.ts';
-import { openSocket, type SocketState } from '../client/socket.ts';
+import { type SocketState, stayConnected } from '../client/socket.ts';
 import { botIdIn } from '../client/token.ts';
 import { discordTexts } from '../texts.ts';
 import { initDiscordTexts } from './texts.ts';
@@ -56,7 +56,7 @@ export async function openBot(setup: Setup, token: string, apiRoot: string) {
     // A bridge that is running keeps its own session, so this one is not written down.
     const memory = { kept: { identifies: { lastAt: 0, paidAt: 0 } }, save() {} };
     try {
-      void openSocket(client, {
+      void stayConnected(client, {
         memory,
         signal: done.signal,
         onEvent: (event) => event.t === 'MESSAGE_CREATE' && !event.d.guild_id && events.emit('message', event.d),

@@ -26,7 +26,7 @@ export async function openBot({ language, config, dialog }: Setup, token: string
   const t = initTelegramTexts[language];
   if (!/^\d+:[\w-]+$/.test(token)) throw new SetupError(t.malformed);
   const proxy = proxyFor(apiRoot, config.proxy);
-  const { call } = await openApi(token, apiRoot, config.proxy);
+  const { call } = openApi(token, apiRoot, config.proxy);
 
   function explain(error: unknown): never {
     if (!(error instanceof ChannelError)) throw error;

@@ -9,7 +9,6 @@ import type { Home } from '../../../shared/base/home.ts';
 import { proxyAgent, proxyFor } from '../../../shared/channel-kit/proxy.ts';
 import { pathInHome } from '../manifest.ts';
 import type { Auth } from './auth.ts';
-import { fetchWebVersion } from './version.ts';
 
 export type Baileys = typeof Library;
 
@@ -61,6 +60,8 @@ export const stopReasonOf = (code = 0): StopReason | undefined => STOP_REASONS[c
 export async function createDialler(baileys: Baileys, auth: Auth, configuredProxy?: string) {
   const proxy = proxyFor('https://web.whatsapp.com', configuredProxy);
   const agent = (proxy ? await proxyAgent(proxy) : undefined) as Library.SocketConfig['agent'];
+  // Imported here so that `caraka doctor`, which uses this file, does not load an HTTP client.
+  const { fetchWebVersion } = await import('./version.ts');
   let version: Library.WAVersion | undefined;
 
   return async function dial(options: Partial<Library.SocketConfig> = {}) {

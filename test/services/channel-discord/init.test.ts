@@ -22,8 +22,7 @@ it('adds Discord to a config, and prints the invite link with the least permissi
   expect(output).not.toContain(dc.token);
   expect(code).toBe(0);
   expect(user.config()).toMatchObject({
-    telegram: { allowFrom: ['1001'] },
-    channels: { discord: { appId: APP, allowFrom: [OWNER] } },
+    channels: { telegram: { allowFrom: ['1001'] }, discord: { appId: APP, allowFrom: [OWNER] } },
   });
   expect(user.secret('discord.token')).toBe(dc.token);
 });

@@ -1,11 +1,11 @@
 import { afterAll, expect, it, vi } from 'vitest';
-import { poll } from '../../../services/channel-telegram/poll.ts';
 import { openApi } from '../../../services/channel-telegram/api.ts';
+import { poll } from '../../../services/channel-telegram/poll.ts';
 import { startTelegram } from '../../support/fakes/telegram.ts';
 import { until } from '../../support/until.ts';
 
 const tg = await startTelegram();
-const api = await openApi(tg.token, tg.apiRoot);
+const api = openApi(tg.token, tg.apiRoot);
 afterAll(tg.close);
 
 it('ends a poll that hangs, as after sleep, and then gets what waited', async () => {

@@ -1,17 +1,17 @@
 // Single calls against the fake Telegram, for answers that a whole bridge rarely meets.
 import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
+import { openApi } from '../../../services/channel-telegram/api.ts';
 import { createOutgoing } from '../../../services/channel-telegram/outgoing.ts';
 import { readiness } from '../../../services/channel-telegram/readiness.ts';
+import { telegramTexts } from '../../../services/channel-telegram/texts.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import { writeToSpool } from '../../../shared/wire/spool.ts';
-import { openApi } from '../../../services/channel-telegram/api.ts';
-import { telegramTexts } from '../../../services/channel-telegram/texts.ts';
 import { OWNER, Refusal, ROOM, startTelegram } from '../../support/fakes/telegram.ts';
 import { makeHome } from '../../support/home.ts';
 
 const home = makeHome();
 const tg = await startTelegram();
-const api = await openApi(tg.token, tg.apiRoot);
+const api = openApi(tg.token, tg.apiRoot);
 const onMoved = vi.fn();
 const outgoing = createOutgoing(api, onMoved);
 afterAll(() => tg.close().then(home.remove));

@@ -1,9 +1,9 @@
 // The poller's rules about time, against a scripted API under fake timers.
-import { GrammyError } from 'grammy';
+import { GrammyError } from 'grammy/web';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { Refusal } from '../../../services/channel-telegram/api.ts';
 import { poll } from '../../../services/channel-telegram/poll.ts';
 import { wait } from '../../../shared/channel-kit/wait.ts';
-import { Refusal } from '../../../services/channel-telegram/api.ts';
 
 beforeEach(() => vi.useFakeTimers({ now: 1e6 }));
 afterEach(() => vi.useRealTimers());

@@ -17,7 +17,7 @@ interface Session {
 
 interface Frame {
   op: number;
-  d: { token: string; intents: number; session_id: string; seq: number };
+  d: { token: string; intents: number; properties?: object; session_id: string; seq: number };
 }
 
 export interface SocketOptions {
@@ -30,6 +30,8 @@ export function createSocket(server: Server, world: World, { token, latency, isD
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 4096 });
   const sessions = new Map<string, Session>();
   const logins: { t: number; kind: 'identify' | 'resume'; replayed?: number; intents?: number }[] = [];
+  /** The sequence number in each heartbeat. */
+  const heartbeats: unknown[] = [];
   const allowance = { total: 1000, remaining: 1000, reset_after: 86_400_000, max_concurrency: 1 };
   const silent = new WeakSet<WebSocket>();
   const url = () => world.links.http.replace('http', 'ws');
@@ -47,8 +49,9 @@ export function createSocket(server: Server, world: World, { token, latency, isD
     write(session.socket, session.events.at(-1) ?? '');
   }
 
-  function identify(socket: WebSocket, { intents }: Frame['d']) {
+  function identify(socket: WebSocket, { intents, properties }: Frame['d']) {
     logins.push({ t: now(), kind: 'identify', intents });
+    if (!properties || !['os', 'browser', 'device'].every((field) => field in properties)) return socket.close(4002);
     if (intents & PRIVILEGED) return socket.close(4014);
     if (now() - lastIdentifyAt < IDENTIFY_GAP_MS) return write(socket, { op: 9, d: false });
     lastIdentifyAt = now();
@@ -86,7 +89,10 @@ export function createSocket(server: Server, world: World, { token, latency, isD
     socket.on('message', (data) =>
       later(() => {
         const { op, d }: Frame = JSON.parse(`${data}`);
-        if (op === 1) return write(socket, { op: 11 });
+        if (op === 1) {
+          heartbeats.push(d);
+          return write(socket, { op: 11 });
+        }
         if (op !== 2 && op !== 6) return socket.close(own() ? 4001 : 4003);
         if (own()) return socket.close(4005);
         if (d.token !== token) return socket.close(4004);
@@ -105,7 +111,12 @@ export function createSocket(server: Server, world: World, { token, latency, isD
   return {
     url,
     logins,
+    heartbeats,
     allowance,
+    /** Sends a frame that is not an event, such as a request to reconnect, on each open connection. */
+    send(frame: string | object) {
+      for (const socket of sockets.clients) write(socket, frame);
+    },
     /** Sends an event to every session that asked for its kind. Returns when. */
     dispatch(type: string, data: { guild_id?: string; [field: string]: unknown }) {
       const t = now();
