@@ -5,6 +5,7 @@ import { expandCommands, quoted } from '../shared/cli-kit/hint.ts';
 import { printError } from '../shared/cli-kit/output.ts';
 import { Refusal } from '../shared/cli-kit/verb.ts';
 import { findLanguage } from '../shared/config/find-language.ts';
+import { createStackMapper } from '../shared/runtime/source-lines.ts';
 import { isDiskFull } from '../shared/wire/spool.ts';
 import { runningTexts } from './bridge/texts.ts';
 
@@ -23,6 +24,6 @@ export function reportFailure(error: unknown) {
   if (error instanceof SetupError || error instanceof Refusal) printError(expandCommands(error.message));
   else if (error instanceof Error && 'syscall' in error)
     printError(describeSystemError(error as NodeJS.ErrnoException));
-  else printError(inspect(error));
+  else printError(createStackMapper()(inspect(error)));
   return error instanceof SetupError ? EXIT_SETUP : 1;
 }

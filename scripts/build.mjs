@@ -1,5 +1,4 @@
 // Bundles each process into dist/bundles/, and writes the launcher that runs it as dist/<name>.cjs.
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
@@ -15,9 +14,28 @@ const entries = [
   ...readdirSync('services').map((name) => [name, `services/${name}/main.ts`]),
 ];
 
+/**
+ * V8 keeps a script's text in memory, at two bytes a character if any one is beyond Latin-1. esbuild escapes such
+ * characters in strings, but not in regular expressions or tagged templates. Escaping its output would shift the maps.
+ */
+const asciiSources = {
+  name: 'ascii-sources',
+  setup({ onLoad }) {
+    const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    onLoad({ filter: /\.[cm]?[jt]s$/ }, ({ path, with: attributes }) => {
+      if (attributes.type === 'text') return undefined;
+      return { contents: readFileSync(path, 'utf8').replace(/[\u0100-\uffff]/g, escaped), loader: 'default' };
+    });
+  },
+};
+
 const { outputFiles, metafile } = await build({
   entryPoints: Object.fromEntries(entries.filter(([, source]) => existsSync(source))),
   outdir: 'dist/bundles',
+  // With the hash in the name, a process that outlives a rebuild finds no source map rather than the wrong one.
+  entryNames: '[name].[hash]',
+  sourcemap: 'external',
+  sourcesContent: false,
   write: false,
   metafile: true,
   bundle: true,
@@ -31,6 +49,7 @@ const { outputFiles, metafile } = await build({
   footer: { js: '})' },
   supported: { 'dynamic-import': false },
   external: [...Object.keys({ ...dependencies, ...peerDependencies }), 'msgpackr-extract'],
+  plugins: [asciiSources],
   logLevel: 'warning',
 }).catch(() => process.exit(1));
 
@@ -40,23 +59,19 @@ function replace(path, content, mode) {
   renameSync(`${path}.new`, path);
 }
 
-/** V8 keeps a script's source, at two bytes a character if any is wide. esbuild leaves those in templates and patterns. */
-const asAscii = (source) =>
-  source.replace(/[\u0080-\uffff]/g, (wide) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, '0')}`);
-
 rmSync('dist/cache', { recursive: true, force: true });
 mkdirSync('dist/bundles', { recursive: true });
-replace('dist/NOTICES.txt', notices(metafile));
-const names = outputFiles.map(({ path }) => basename(path, '.js'));
-for (const name of readdirSync('dist/bundles').map((file) => basename(file, '.js')))
-  if (!names.includes(name))
-    for (const gone of [`bundles/${name}.js`, `${name}.cjs`]) rmSync(`dist/${gone}`, { force: true });
 const launcher = readFileSync('scripts/launcher.cjs', 'utf8');
-for (const { path, text } of outputFiles) {
-  const contents = asAscii(text);
-  const name = basename(path, '.js');
-  const digest = createHash('sha256').update(contents).digest('hex').slice(0, 12);
+const written = new Set();
+for (const { path, contents } of outputFiles) {
   replace(path, contents);
-  const source = launcher.replace('BUNDLE_NAME', name).replace('BUNDLE_DIGEST', digest);
-  replace(`dist/${name}.cjs`, `#!/usr/bin/env node\n${source}`, 0o755);
+  written.add(`bundles/${basename(path)}`);
 }
+for (const bundle of outputFiles.map(({ path }) => basename(path)).filter((file) => file.endsWith('.js'))) {
+  const command = `${bundle.split('.')[0]}.cjs`;
+  replace(`dist/${command}`, `#!/usr/bin/env node\n${launcher.replace('BUNDLE_FILE', bundle)}`, 0o755);
+  written.add(command);
+}
+replace('dist/NOTICES.txt', notices(metafile));
+for (const file of readdirSync('dist', { recursive: true }))
+  if (/\.(cjs|js|map)$/.test(file) && !written.has(file)) rmSync(`dist/${file}`, { force: true });

@@ -4,46 +4,42 @@ const { mkdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs'
 const { dirname, join } = require('node:path');
 const { Script } = require('node:vm');
 
-const WARM_MS = 2000;
-/** Exit codes of a run that got too little done to be worth caching. */
-const CUT_SHORT = [1, 2, 78];
+const SAVE_AFTER_MS = 2000;
+/** A process that exits with one of these has compiled too little to be worth caching. */
+const EARLY_EXIT_CODES = [1, 2, 78];
 const RELAUNCH_PAUSE_MS = 3000;
 
-function launch(name, digest) {
-  const bundle = join(__dirname, 'bundles', `${name}.js`);
-  // A cache holds the functions that one use has needed, and suits only one Node with one set of flags.
-  const use = [name, digest, process.version, process.arch, ...process.execArgv, name === 'caraka' && process.argv[2]];
-  const cache = join(
-    __dirname,
-    'cache',
-    use
-      .filter(Boolean)
-      .join('_')
-      .replace(/[^\w.]+/g, '-'),
-  );
+function launch(file) {
+  const bundle = join(__dirname, 'bundles', file);
+  // A cache suits one Node with one set of flags. It holds only the functions that ran, so each verb has its own.
+  const verb = file.startsWith('caraka.') ? process.argv.slice(2, 3) : [];
+  const cacheKey = [file, process.version, process.arch, ...process.execArgv, ...verb].join('_');
+  const cache = join(__dirname, 'cache', cacheKey.replace(/[^\w.]+/g, '-'));
   const script = new Script(readFileSync(bundle, 'utf8'), {
     filename: bundle,
-    cachedData: attempt(readFileSync, cache),
+    cachedData: ignoringErrors(readFileSync, cache),
   });
 
   if (script.cachedDataRejected !== false) {
-    const saveAtExit = (code) => CUT_SHORT.includes(code) || save();
+    const saveAtExit = (code) => {
+      if (!EARLY_EXIT_CODES.includes(code)) save();
+    };
     const save = () => {
       process.off('exit', saveAtExit);
-      attempt(() => {
+      ignoringErrors(() => {
         mkdirSync(dirname(cache), { recursive: true });
         writeFileSync(`${cache}.${process.pid}`, script.createCachedData(), { flush: true });
         renameSync(`${cache}.${process.pid}`, cache);
       });
     };
-    setTimeout(save, WARM_MS).unref();
+    setTimeout(save, SAVE_AFTER_MS).unref();
     process.on('exit', saveAtExit);
   }
   script.runInThisContext()(module.exports, require, module, __filename, __dirname);
 }
 
 /** The cache is optional: there is none at first, and an installed package may be read-only. */
-function attempt(action, ...args) {
+function ignoringErrors(action, ...args) {
   try {
     return action(...args);
   } catch {
@@ -52,7 +48,7 @@ function attempt(action, ...args) {
 }
 
 try {
-  launch('BUNDLE_NAME', 'BUNDLE_DIGEST');
+  launch('BUNDLE_FILE');
 } catch (error) {
   if (!process.env.CARAKA_SERVICE) throw error;
   // A service that cannot even load would otherwise be restarted in a tight loop.

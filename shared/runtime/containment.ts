@@ -1,8 +1,8 @@
 // Whether bubblewrap can contain agents on this machine. docs/containment.md says what that gives.
 import { spawnSync } from 'node:child_process';
 import { delimiter } from 'node:path';
-import { findProgram, searchPath } from '../presets/presets.ts';
 import type { Language } from '../base/catalogue.ts';
+import { findProgram, searchPath } from '../presets/presets.ts';
 import { containmentTexts } from './containment-texts.ts';
 
 export type Containment =

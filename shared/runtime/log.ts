@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { ensureFolder } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
 import type { Scrubber } from '../scrub/scrubber.ts';
+import { createStackMapper } from './source-lines.ts';
 
 const MAX_FILE_BYTES = 2 * 2 ** 20;
 const MAX_VALUE_CHARS = 2000;
@@ -12,10 +13,11 @@ export type Log = Record<'info' | 'warn' | 'error', (message: string, fields?: R
 
 export function openLog(home: Home, service: string, scrubber: Scrubber): Log {
   const path = join(home.logs, `${service}.log`);
+  const mapStack = createStackMapper();
   const printable = (_key: string, value: unknown) => {
     // Only the stack: an error's other fields can hold a whole request.
     const plain = value instanceof Error ? (value.stack ?? value.message) : value;
-    return typeof plain === 'string' ? scrubber.scrub(plain).slice(0, MAX_VALUE_CHARS) : plain;
+    return typeof plain === 'string' ? scrubber.scrub(mapStack(plain)).slice(0, MAX_VALUE_CHARS) : plain;
   };
   const at = (level: string) => (message: string, fields?: object) => {
     const line = JSON.stringify({ time: new Date().toISOString(), level, service, message, ...fields }, printable);

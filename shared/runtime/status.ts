@@ -1,10 +1,10 @@
 // Each service keeps its state in run/<name>.json, so that asking needs neither pm2 nor the gateway.
 import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Containment } from './containment.ts';
 import { readRecord, writeAtomically } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
 import type { ProcessStamp } from '../base/process.ts';
+import type { Containment } from './containment.ts';
 
 export interface Status extends ProcessStamp {
   name: string;

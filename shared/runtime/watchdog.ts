@@ -1,8 +1,8 @@
 // pm2 restarts a service that dies, not one that hangs. So each service shows a pulse and watches those of the others.
 import { statSync, utimesSync } from 'node:fs';
 import type { Home } from '../base/home.ts';
-import type { Log } from './log.ts';
 import { isAlive } from '../base/process.ts';
+import type { Log } from './log.ts';
 import { readStatus, reportingServices, statusFile } from './status.ts';
 
 const BEAT_MS = 5000;

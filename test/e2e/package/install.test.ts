@@ -9,7 +9,7 @@ import { prepare, ROOT } from '../../cli/fixture.ts';
 import { edit } from '../../support/fakes/agent.ts';
 
 const SHIPPED =
-  /^(dist\/[\w-]+\.cjs|dist\/bundles\/[\w-]+\.js|presets\/[\w/.-]+\.(yaml|json|toml)|ecosystem(\.config\.cjs)?|dist\/NOTICES\.txt|docs\/[\w/-]+\.(md|png)|package\.json|README\.md|LICENSE)$/;
+  /^(dist\/[\w-]+\.cjs|dist\/bundles\/[\w.-]+\.js(\.map)?|presets\/[\w/.-]+\.(yaml|json|toml)|ecosystem(\.config\.cjs)?|dist\/NOTICES\.txt|docs\/[\w/-]+\.(md|png)|package\.json|README\.md|LICENSE)$/;
 
 const base = realpathSync(mkdtempSync(join(tmpdir(), 'caraka-package-')));
 const prebuilds = join(base, 'prebuilds');
@@ -68,6 +68,7 @@ it.each([tarball, gitUrl].map((source) => [source.name, source]))(
       .map(({ parentPath, name }) => relative(installed, join(parentPath, name)));
     expect(files.filter((file) => !file.startsWith('node_modules/') && !SHIPPED.test(file))).toEqual([]);
     expect(files).toContain('dist/NOTICES.txt');
+    expect(files.filter((file) => /^dist.*\.js$/.test(file) && !files.includes(`${file}.map`))).toEqual([]);
     expect(files.filter((file) => /^node_modules\/(esbuild|vitest|typescript)\//.test(file))).toEqual([]);
 
     const rig = await prepare({ PATH });
