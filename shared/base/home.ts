@@ -41,7 +41,7 @@ export type Home = ReturnType<typeof findHome>;
 export function prepareHome(home: Home) {
   for (const folder of [home.run, home.secrets, home.logs, home.spool]) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    // One that was made by hand or restored from a copy is usually open to other users.
+    // A folder that was made by hand or restored from a copy is usually readable by other users.
     chmodSync(folder, 0o700);
   }
 }

@@ -2,7 +2,6 @@
 import { Dealer } from 'zeromq';
 import type { Home } from '../base/home.ts';
 import { newId } from '../base/ids.ts';
-import type { Log } from '../runtime/log.ts';
 import { masterKey } from '../secrets/secrets.ts';
 import type { Capabilities } from './channel.ts';
 import { createCodec } from './codec.ts';
@@ -24,7 +23,7 @@ const RESEND_MS = 1000;
 
 interface LinkOptions<R extends Role> {
   home: Home;
-  log: Log;
+  log: { error(message: string, fields: Record<string, unknown>): void };
   peer: string;
   capabilities?: Capabilities;
   /** Called once for each attempt at an order. Its result is sent to the gateway in a `settled` fact. */

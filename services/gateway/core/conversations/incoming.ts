@@ -9,7 +9,7 @@ export const Incoming = ChatMessage.extend({
   channel: z.string(),
   /** The message was joined from several chat messages, so an edit of one of them cannot replace its text. */
   joined: z.boolean().optional(),
-  /** Its sender has answered a card that held the message back, so it no longer counts as late. */
+  /** The sender has answered a card that held this message back, so the message no longer counts as late. */
   cleared: z.boolean().optional(),
   /** For a message that a card held back: the workspace that the chat had picked when the message arrived. */
   meantFor: z.string().optional(),

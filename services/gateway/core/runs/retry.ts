@@ -20,7 +20,7 @@ const AFTER_INTERRUPTION =
 const AFTER_PAUSE =
   '[Caraka] Your last turn on this task was paused because a request of yours got no answer in time. It was neither allowed nor rejected. The user is back: continue where you stood, and ask again for what you need.';
 
-/** Returns false if the run has been retried already, or is too old. */
+/** Queues the run's task again. Returns false if the run has been retried already, or is too old. */
 export function retry(gw: Gateway, run: Run | undefined) {
   if (!run?.task) return false;
   const task = taskOf(gw, run);

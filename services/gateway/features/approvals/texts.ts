@@ -5,7 +5,7 @@ import { code, md, paragraphs, shorten } from '../../../../shared/markdown/write
 
 interface Entry {
   workspace: string;
-  /** Only a grant has one. */
+  /** What a grant covers. It is null for a window. */
   label: string | null;
   bypass: number;
   leftMs: number;

@@ -1,14 +1,6 @@
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { KEPT_DAYS } from '../../../../shared/base/forks.ts';
-import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
-
-const MAX_LISTED = 10;
-
-const list = (names: string[]) =>
-  lines(
-    ...names.slice(0, MAX_LISTED).map((name) => md`- ${code(shorten(name, 160))}`),
-    names.length > MAX_LISTED && `- … (+${names.length - MAX_LISTED})`,
-  );
+import { code, md, paragraphs } from '../../../../shared/markdown/write.ts';
 
 export const forkTexts = catalogue(
   {
@@ -42,8 +34,8 @@ export const forkTexts = catalogue(
         md`${code(key)} could not be put away, so its files may still be in its worktree, and its commits on its branch.`,
         why,
       ),
-    notMerged: (why: string, names: string[] = []) =>
-      paragraphs(`**Not merged**, and both sides are as they were. ${why}`, list(names), 'Send /merge to try again.'),
+    notMerged: (why: string) =>
+      paragraphs(`**Not merged**, and both sides are as they were. ${why}`, 'Send /merge to try again.'),
     mainBusy: 'A task is running in the main workspace. Wait until it is done.',
   },
   {
@@ -78,10 +70,10 @@ export const forkTexts = catalogue(
         md`${code(key)} tidak bisa dipindahkan, jadi berkasnya mungkin masih ada di worktree-nya, dan commit-nya di branch-nya.`,
         why,
       ),
-    notMerged: (why, names = []) =>
+    notMerged: (why) =>
       paragraphs(
         `**Tidak digabungkan**, dan kedua sisi tetap utuh. ${why}`,
-        list(names),
+
         'Kirim /merge untuk mencoba lagi.',
       ),
     mainBusy: 'Ada tugas yang berjalan di workspace utama. Tunggu sampai selesai.',

@@ -21,7 +21,10 @@ const KEPT_CHARS = { task: 240, answer: 480, tools: 160 };
 /** Matches a quote at the start of a prompt. It is left out, so that it is never recalled as the sender's own words. */
 const QUOTE = /^\[Quoted .*\]\n(?:> .*\n)*/;
 
-/** Only what the sender typed is kept: a forward could plant words for a later task that a trust window covers. */
+/**
+ * Saves a finished turn for indexing. Only typed tasks are kept, since a forward could plant text in a later task that
+ * a trust window covers.
+ */
 export function observe(gw: Gateway, run: Run, { answer, tools = [] }: RequestOf<'run.ended'>) {
   if (gw.config.memory.provider === 'none' || run.origin !== 'typed') return;
   const { prompt, transcripts = [] } = taskOf(gw, run);

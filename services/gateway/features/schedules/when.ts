@@ -100,7 +100,7 @@ function ruleIn(text: string, now: number): Rule | undefined {
   if (everyMs) return { everyMs, from: now };
   const [, days = '', at, hour, minute, part] = AT_TIME.exec(rest.replace(/([ap])\.m\.?$/, '$1m')) ?? [];
   const weekdays = daysIn(days);
-  // In "daily 3 things to check", the number is no hour.
+  // A bare number is not an hour, as in "daily 3 things to check".
   if (!weekdays || !(at || minute || part)) return undefined;
   return { cron: `${Number(minute ?? 0)} ${hourOf(Number(hour), part)} * * ${weekdays}` };
 }
