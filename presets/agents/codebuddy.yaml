@@ -17,7 +17,7 @@ acp:
     - --setting-sources=none
     - --strict-mcp-config
     - --settings
-    # "*" leaves out the tools and commands that it takes for reads.
+    # "*" does not cover the tools and commands that CodeBuddy considers reads, so they are named too.
     - { disableAllHooks: true, permissions: { ask: ["*", Read, Grep, Bash], deny: ["{deny}"] } }
   package: "@tencent-ai/codebuddy-code@2.192.0"
   asksPermission: true

@@ -27,18 +27,18 @@ acp:
   asksPermission: true
   modes: [caraka]
   env:
-    # The last rule that fits wins, and the user's config can put its own after any that we give a built-in agent.
-    # So sessions run as an agent of ours. A subagent's requests never reach the client.
+    # The last matching rule wins, and the user's config can add rules after ours on any built-in agent.
+    # So sessions run as an agent that Caraka defines. Subagents are denied: their requests never reach the client.
     KILO_CONFIG_CONTENT:
       agent:
         caraka:
           mode: primary
           description: Asks before it acts.
           permission: { "*": ask, todowrite: allow, task: deny }
-    # For a slash command that names another agent. Keys that no config has yet go last.
+    # These apply to a slash command that names another agent. Keys that no config uses are merged in last.
     KILO_PERMISSION: { "**": ask, "task*": deny }
     KILO_DISABLE_PROJECT_CONFIG: "1"
-    # It serves HTTP on loopback, to anyone unless it has a password.
+    # The agent serves HTTP on loopback, where any local user could reach it without a password.
     KILO_SERVER_PASSWORD: "{random}"
   # The MCP servers in these start even with the project's config off.
   overriddenBy: [.kilo/mcp.json, .kilocode/mcp.json]

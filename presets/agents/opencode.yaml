@@ -23,18 +23,18 @@ acp:
   asksPermission: true
   modes: [caraka]
   env:
-    # The last rule that fits wins, and the user's config can put its own after any that we give a built-in agent.
-    # So sessions run as an agent of ours. A subagent's requests never reach the client.
+    # The last matching rule wins, and the user's config can add rules after ours on any built-in agent.
+    # So sessions run as an agent that Caraka defines. Subagents are denied: their requests never reach the client.
     OPENCODE_CONFIG_CONTENT:
       agent:
         caraka:
           mode: primary
           description: Asks before it acts.
           permission: { "*": ask, todowrite: allow, task: deny }
-    # For a slash command that names another agent. Keys that no config has yet go last.
+    # These apply to a slash command that names another agent. Keys that no config uses are merged in last.
     OPENCODE_PERMISSION: { "**": ask, "task*": deny }
     OPENCODE_DISABLE_PROJECT_CONFIG: "1"
-    # It serves HTTP on loopback, to anyone unless it has a password.
+    # The agent serves HTTP on loopback, where any local user could reach it without a password.
     OPENCODE_SERVER_PASSWORD: "{random}"
   # The plugins that these hold or name are run even with the project's config off.
   overriddenBy:
@@ -52,7 +52,7 @@ cli:
   command: opencode
   args: [run, --format, json]
   env:
-    # A key of its own goes after the config's rules for `read`, and does not replace them.
+    # A separate key is added after the config's rules for `read`, where the key `read` would replace them.
     OPENCODE_PERMISSION:
       "read*":
         "{credential}": deny

@@ -28,7 +28,7 @@ acp:
   env:
     # No hooks, allow rules or MCP servers.
     QWEN_CODE_SAFE_MODE: "true"
-    # Even then a trusted folder's .env redirects the model's traffic, and by default every folder is trusted.
+    # Even so, a trusted folder's .env redirects the model's traffic, and by default every folder is trusted.
     QWEN_CODE_SYSTEM_SETTINGS_PATH: "{caraka}/presets/agents/files/qwen-settings.json"
     QWEN_CODE_TRUSTED_FOLDERS_PATH: "{caraka}/presets/agents/files/qwen-folders.json"
   instructions:

@@ -2,7 +2,7 @@
 import type { Service } from '../../shared/runtime/service.ts';
 import type { Order, OrderOf, ResultOf } from '../../shared/wire/messages.ts';
 import type { AgentPool } from './agents/pool/pool.ts';
-import { explain } from './base/problem.ts';
+import { describeError } from './base/problem.ts';
 import type { Runs } from './runs/runs.ts';
 import type { Secrets } from './secrets/secrets.ts';
 
@@ -33,6 +33,6 @@ export async function handleOrder(service: Service, features: Handlers[], order:
     }
     throw new Error(`no feature handles the order ${order.type}`);
   } catch (error) {
-    return { type: 'failed', text: explain(service, error) };
+    return { type: 'failed', text: describeError(service, error) };
   }
 }

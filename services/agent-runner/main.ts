@@ -1,7 +1,7 @@
 /**
- * Runner: starts agents, speaks to them, and does everything else that touches a workspace.
- * Distrusts all agent output. Opens no database, talks to no chat app and allows no request by itself.
- * If it dies its agents die with it, and the gateway marks their turns interrupted and tells the chat.
+ * Runner: starts agents, talks to them, and does everything else that touches a workspace. It distrusts all agent
+ * output. It opens no database, talks to no chat app and allows no request by itself. If the runner dies, its agents
+ * die with it, and the gateway marks their turns interrupted and tells the chat.
  */
 import { probeContainment } from '../../shared/runtime/containment.ts';
 import { runService } from '../../shared/runtime/service.ts';
@@ -39,7 +39,7 @@ void runService('agent-runner', CHANNELS, (service) => {
       agentFiles();
     },
   });
-  // Probed while the link connects.
+  // The probe blocks, so it runs after the link has started to connect.
   const containment = probeContainment(service.config.containment);
   if (containment.state !== 'on') service.log.warn('agents are not contained', containment);
   const pool = new AgentPool({ ...service, containment });
@@ -49,7 +49,7 @@ void runService('agent-runner', CHANNELS, (service) => {
 
   return async () => {
     void link.say({ type: 'goodbye' });
-    // A gateway that is slow to acknowledge the last facts has until the deadline of every stop.
+    // Waits for the gateway to acknowledge each run's end. `runService` limits how long a stop may take.
     await Promise.all([Promise.race([runs.interruptAll(), link.gone()]), pool.close()]);
     link.close();
   };

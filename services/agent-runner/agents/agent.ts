@@ -1,85 +1,85 @@
-// What a run needs of an agent, and what an agent tells a run, whatever protocol lies between them.
+// The interfaces between a run and an agent, which the ACP route and the CLI route both implement.
 import type { Answer, Progress, Question, SessionInfo } from '../../../shared/wire/runner.ts';
-import type { Call } from '../assess/index.ts';
+import type { ToolCall } from '../assess/index.ts';
 
 export type Decision = 'allow' | 'reject' | 'cancel';
 
-/** A tool call, or those of its fields that have changed. */
-export interface ToolCall extends Call {
+/** A tool call with its id and status. An update has only the fields that changed. */
+export interface AgentToolCall extends ToolCall {
   toolCallId: string;
   status?: 'pending' | 'in_progress' | 'completed' | 'failed' | null;
 }
 
-/** How agents say that they do not know a session, where they have no code for it. */
+/** Matches the error messages in which agents say that they do not know a session id. */
 export const UNKNOWN_SESSION =
   /\b(session|conversation|thread)\b.{0,60}\b(not found|does not exist)|\b(no|no such|unknown|invalid) (session|conversation|thread|rollout)\b/i;
 
-/** Whether an agent's id for a session can stand on a command line without being read as a flag. */
+/** Whether a session id from an agent is safe as a command-line argument, where it must not look like a flag. */
 export const isSafeId = (id: string) => /^\w[^\p{C}]{0,199}$/u.test(id);
 
 export type Speaker = 'user' | 'agent';
 
-/** Takes a session's past in pieces, oldest first. */
-export type OnHistory = (speaker: Speaker | 'tool', text: string) => void;
+/** Receives a session's history in chunks, oldest first. */
+export type HistoryListener = (speaker: Speaker | 'tool', text: string) => void;
 
 export interface Image {
   mimeType: string;
-  /** Base64. */
+  /** The image's bytes in base64. */
   data: string;
 }
 
-/** Where an agent's work goes. A request's signal aborts when the agent stops waiting for the reply. */
+/** Receives an agent's output and requests during one turn. A request's signal aborts if the agent withdraws it. */
 export interface Turn {
-  /** `message` tells one message of the turn from the next, where the agent says. */
+  /** `message` is the id of the message that the chunk belongs to, if the agent gives one. */
   text(chunk: string, message?: string): void;
   thinking(): void;
-  /** Something that the user should read when the turn ends: markdown in their language. */
+  /** Records a problem to show when the turn ends, as markdown in the user's language. */
   warn(problem: string): void;
   image(image: Image): void;
-  toolCall(call: ToolCall): void;
+  toolCall(call: AgentToolCall): void;
   todos(todos: NonNullable<Progress['todos']>): void;
-  permit(call: ToolCall, signal: AbortSignal): Promise<Decision>;
+  permit(call: AgentToolCall, signal: AbortSignal): Promise<Decision>;
   ask(questions: Question[], signal: AbortSignal): Promise<Answer[] | undefined>;
 }
 
-export interface Listener {
+export interface SessionListener {
   /** The turn that is open, if one is. */
   current(): Turn | undefined;
   /** The open turn, or else a new one for work that the agent began by itself. */
-  adopt(): Turn | undefined;
-  /** The agent has given the session this id. `lost` says that it no longer knew the one before. */
-  named(id: string, lost: boolean): void;
+  currentOrNew(): Turn | undefined;
+  /** Called when the agent gives the session an id. `lost` means that it no longer knew the previous id. */
+  onSessionId(id: string, lost: boolean): void;
 }
 
 /** One conversation with an agent. Its methods fail with a Problem. */
 export interface Session {
-  /** The agent's own id for it. Some give one only during the first turn. */
+  /** The agent's own id for the session. Some agents give one only during the first turn. */
   readonly id: string | undefined;
   readonly takesImages: boolean;
-  /** Without one, output is dropped and requests are refused. */
-  listener?: Listener;
-  /** Applies what the user picked, and resolves only once the session is in a mode that it may run in. */
+  /** While there is no listener, output is dropped and requests are refused. */
+  listener?: SessionListener;
+  /** Applies the model and mode that the user picked. Resolves once the session is in a permitted mode. */
   configure(picked: { model?: string; mode?: string }): Promise<void>;
   prompt(texts: string[], images: Image[]): Promise<{ cancelled: boolean; problem?: string }>;
   cancel(): void;
-  /** Whether the text reached the running turn. `waiting` says that the turn has a request open. */
+  /** Resolves with whether the text reached the running turn. `waiting` means that the turn has an open request. */
   steer(text: string, waiting: boolean): Promise<boolean>;
   info(): SessionInfo;
-  /** Resolves with whether the agent has let go of it. Never fails. */
+  /** Resolves with whether the agent has closed the session. Never rejects. */
   close(): Promise<boolean>;
 }
 
 export interface Agent {
-  /** Fails if it does not start. */
+  /** Resolves once the agent has started, and rejects if it cannot. */
   readonly ready: Promise<unknown>;
   /** Continues the session of that id. Opens a new one if there is no id, or the agent no longer knows it. */
-  open(id?: string, onHistory?: OnHistory): Promise<Session>;
-  /** The sessions that it keeps, those from its own terminal too. Nothing if it cannot tell. */
+  open(id?: string, onHistory?: HistoryListener): Promise<Session>;
+  /** The agent's stored sessions, including those started in a terminal. Undefined if it cannot list them. */
   list(): Promise<{ id: string; folder: string; title: string; usedAt?: number }[] | undefined>;
-  /** Makes the next new session ready ahead of need. */
+  /** Opens a spare session, so that the next new session starts with no wait. */
   prepare(): Promise<unknown>;
-  /** Resolves, with the reason, once the agent is of no more use. */
+  /** Resolves with the reason once the agent has exited or been ended. */
   readonly gone: Promise<Error>;
-  /** Resolves once none of its processes is left. */
+  /** Ends the agent. Resolves once none of its processes is left. */
   end(): Promise<void>;
 }

@@ -1,9 +1,12 @@
-// Whether an agent is known to ask before it acts in a workspace.
+// An agent that is not known to ask before it acts needs the sender's consent to run.
 import { consentReasonOn } from '../../../shared/presets/routes.ts';
 import type { ConsentReason } from '../../../shared/wire/runner.ts';
-import type { Site } from './spec.ts';
+import type { AgentSpec } from './spec.ts';
 
-/** Why it may not ask. A file counts if it is there now, or was when the agent started. */
-export function doubtAbout(site: Site): ConsentReason | undefined {
-  return site.doubt ?? consentReasonOn(site.route, site.preset, site.workspace);
+/**
+ * Why the agent needs consent, or undefined if it does not. A settings file that can switch asking off counts if it
+ * exists now, or existed when the agent started.
+ */
+export function consentReasonFor(spec: AgentSpec): ConsentReason | undefined {
+  return spec.consentReason ?? consentReasonOn(spec.route, spec.preset, spec.workspace);
 }

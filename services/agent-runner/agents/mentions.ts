@@ -75,7 +75,7 @@ function isMention(workspace: string, name: string, before: string) {
  * Puts a space after each `@` that names a file, so that the model must read the file with a tool, which is decided
  * and audited. Email addresses, hosts, packages and decorators stay as they are, unless the agent guesses at names.
  */
-export function defuse(text: string, workspace: string, { guessesMentions = false } = {}) {
+export function defuseMentions(text: string, workspace: string, { guessesMentions = false } = {}) {
   const harmless = new Set<string>();
   function namesFile(name: string, before: string) {
     const key = before + name;

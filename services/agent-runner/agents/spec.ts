@@ -1,4 +1,4 @@
-// Which agent runs where, and the reasons why it may not.
+// Works out how to start an agent in a workspace: its preset, route, command and restrictions.
 
 import { resolve } from 'node:path';
 import { findCommand, loadPresets, type Preset } from '../../../shared/presets/presets.ts';
@@ -8,33 +8,33 @@ import type { Service } from '../../../shared/runtime/service.ts';
 import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import { Problem } from '../base/problem.ts';
 import type { Checkout } from '../workspaces/find.ts';
-import { doubtAbout } from './consent.ts';
+import { consentReasonFor } from './consent.ts';
 import { agentTexts } from './texts.ts';
 
-interface SiteOn<On extends Route> {
+interface RouteSpec<On extends Route> {
   workspace: Checkout;
   route: On;
   preset: Preset & Required<Pick<Preset, On>>;
   /** The absolute path of the route's command. */
   command: string;
   bypass: boolean;
-  /** As its settings files stood when it was chosen. */
+  /** The deny and ask rules that the agent's settings files had when this spec was made. */
   restrictions: Restrictions[];
-  /** The folder of the Node that it needs, if its preset names a version. */
+  /** The folder of a new enough Node, if the preset names a minimum version. */
   nodeFolder?: string;
-  /** Why it may not ask, as things stood when it was chosen. */
-  doubt?: ConsentReason;
-  /** Why ACP could not be used: markdown in the user's language. */
-  fell?: string;
+  /** Why the agent needed consent when this spec was made, if it did. */
+  consentReason?: ConsentReason;
+  /** Set if the CLI route replaces ACP: the reason, as markdown in the user's language. */
+  fallbackReason?: string;
 }
-export type AcpSite = SiteOn<'acp'>;
-export type CliSite = SiteOn<'cli'>;
-export type Site = AcpSite | CliSite;
+export type AcpSpec = RouteSpec<'acp'>;
+export type CliSpec = RouteSpec<'cli'>;
+export type AgentSpec = AcpSpec | CliSpec;
 
 /** Whether one process of the agent may open only one session. */
-export const isOneSession = (site: Site) => site.route === 'acp' && site.preset.acp.oneSession;
+export const isOneSession = (spec: AgentSpec) => spec.route === 'acp' && spec.preset.acp.oneSession;
 
-/** Reads the presets afresh, so that a new or mended one needs no restart. */
+/** Reads the preset files on each call, so that a new or edited preset needs no restart. */
 export function findPreset({ config, home, log }: Service, agent: string) {
   const { presets, problems } = loadPresets(home, config.language, [agent]);
   for (const problem of problems) log.warn('bad preset', { problem });
@@ -43,7 +43,7 @@ export function findPreset({ config, home, log }: Service, agent: string) {
   return preset;
 }
 
-export function restrictionsAt({ config }: Service, preset: Preset, { path, fork }: Checkout) {
+export function loadRestrictions({ config }: Service, preset: Preset, { path, fork }: Checkout) {
   try {
     return readRestrictions(preset, path, fork && resolve(fork.main, fork.prefix));
   } catch (error) {
@@ -52,41 +52,43 @@ export function restrictionsAt({ config }: Service, preset: Preset, { path, fork
   }
 }
 
-type Wanted = Pick<SiteOn<never>, 'workspace' | 'preset' | 'bypass'>;
+type SpecRequest = Pick<RouteSpec<never>, 'workspace' | 'preset' | 'bypass'>;
 
-function siteOn(service: Service, { workspace, preset, bypass }: Wanted, route: Route) {
+function specForRoute(service: Service, { workspace, preset, bypass }: SpecRequest, route: Route) {
   const installed = findInstalled(service.home, preset, route);
   if (!installed) return undefined;
-  const restrictions = restrictionsAt(service, preset, workspace);
-  const site = { workspace, preset, route, ...installed, bypass, restrictions } as Site;
-  return { ...site, doubt: doubtAbout(site) };
+  const restrictions = loadRestrictions(service, preset, workspace);
+  const spec = { workspace, preset, route, ...installed, bypass, restrictions } as AgentSpec;
+  return { ...spec, consentReason: consentReasonFor(spec) };
 }
 
-/** The CLI route in place of ACP, unless the workspace forces a route or there is none. */
-export function fallBack(service: Service, wanted: Wanted, fell: string): Site | undefined {
+/**
+ * The spec for the CLI route after ACP failed. Undefined if the workspace forces a route or the agent has no CLI route.
+ */
+export function cliFallback(service: Service, wanted: SpecRequest, fallbackReason: string): AgentSpec | undefined {
   const [, route] = routesToTry(wanted.preset, wanted.workspace);
-  const site = route && siteOn(service, wanted, route);
-  return site && { ...site, fell };
+  const spec = route && specForRoute(service, wanted, route);
+  return spec && { ...spec, fallbackReason };
 }
 
-export function findSite(service: Service, workspace: Checkout, agent: string, bypass: boolean): Site {
+export function findSpec(service: Service, workspace: Checkout, agent: string, bypass: boolean): AgentSpec {
   const { language } = service.config;
   const preset = findPreset(service, agent);
   const wanted = { workspace, preset, bypass };
   const [route] = routesToTry(preset, workspace);
   const recipe = preset[route];
   if (!recipe) throw new Problem(agentTexts[language].noRoute(preset.name, route));
-  const site = siteOn(service, wanted, route);
-  if (site) return site;
+  const spec = specForRoute(service, wanted, route);
+  if (spec) return spec;
 
   const texts = agentTexts[language];
-  const pinned = 'package' in recipe ? recipe.package : undefined;
+  const pinnedPackage = 'package' in recipe ? recipe.package : undefined;
   const minNode = 'node' in recipe ? recipe.node : undefined;
   const why =
     minNode && findCommand(service.home, preset, recipe)
       ? texts.oldNode(preset.name, minNode)
-      : texts.noCommand(preset.name, recipe.command, pinned && preset.id);
-  const fallback = fallBack(service, wanted, why);
+      : texts.noCommand(preset.name, recipe.command, pinnedPackage && preset.id);
+  const fallback = cliFallback(service, wanted, why);
   if (!fallback) throw new Problem(why);
   return fallback;
 }

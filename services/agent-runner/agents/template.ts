@@ -1,57 +1,59 @@
 // Fills in the placeholders of a preset's arguments, variables and `_meta`.
-import known from '../../../presets/assess/paths.json';
+import knownPaths from '../../../presets/assess/paths.json';
 import { parseJsonc } from '../../../shared/base/jsonc.ts';
-import { isMap } from '../assess/call.ts';
-import type { Site } from './spec.ts';
+import { isRecord } from '../assess/call.ts';
+import type { AgentSpec } from './spec.ts';
 
 const PLACEHOLDER = /\{(\w+)\}/g;
 
 type Fields = Record<string, unknown>;
-/** The value of a placeholder that stands for one thing. `offset` is its place in the word. */
+/** Gives the value of a single-valued placeholder. `offset` is the placeholder's position in its string. */
 export type Lookup = (name: string, offset: number) => string | undefined;
 
-/** Maps merge, and anything else is replaced. */
-export function merge(under: Fields, over: Fields = {}) {
-  const merged = { ...under };
-  for (const [key, value] of Object.entries(over)) {
+/** Merges objects recursively. Any other value in `overrides` replaces the one in `base`. */
+export function merge(base: Fields, overrides: Fields = {}) {
+  const merged = { ...base };
+  for (const [key, value] of Object.entries(overrides)) {
     const old = merged[key];
-    merged[key] = isMap(old) && isMap(value) ? merge(old, value) : value;
+    merged[key] = isRecord(old) && isRecord(value) ? merge(old, value) : value;
   }
   return merged;
 }
 
-/** The placeholders that stand for many things. A list's item, or a map's entry, is repeated for each. */
-function listsOf({ restrictions }: Site) {
+/**
+ * The values of the list placeholders. A list item or map entry that has such a placeholder is repeated for each value.
+ */
+function listsOf({ restrictions }: AgentSpec) {
   const rules = restrictions.flatMap(({ rules }) => rules);
-  const written = (effect: string) => rules.flatMap((rule) => (rule.list === effect && rule.text) || []);
+  const ruleTexts = (effect: string) => rules.flatMap((rule) => (rule.list === effect && rule.text) || []);
   return new Map([
-    ['deny', written('deny')],
-    ['ask', written('ask')],
-    ['askRead', written('ask').filter((text) => /^read/i.test(text))],
-    ['credential', known.credentials.join(' ').split(' ')],
-    ['notCredential', known.notCredentials.join(' ').split(' ')],
+    ['deny', ruleTexts('deny')],
+    ['ask', ruleTexts('ask')],
+    ['askRead', ruleTexts('ask').filter((text) => /^read/i.test(text))],
+    ['credential', knownPaths.credentials.join(' ').split(' ')],
+    ['notCredential', knownPaths.notCredentials.join(' ').split(' ')],
   ]);
 }
 
-function inherited(name: string) {
+function jsonFromEnvironment(name: string) {
   try {
     const value = parseJsonc(process.env[name] ?? '');
-    return isMap(value) ? value : {};
+    return isRecord(value) ? value : {};
   } catch {
     return {};
   }
 }
 
-/** What is filled in is never searched again, so neither a prompt nor a repository's rule can hold a placeholder. */
-export function createTemplate(site: Site, lookup: Lookup = () => undefined) {
-  const lists = listsOf(site);
+/** Substituted text is never scanned again, so a prompt or a repository's rule cannot inject a placeholder. */
+export function createTemplate(spec: AgentSpec, lookup: Lookup = () => undefined) {
+  const lists = listsOf(spec);
 
   function expand(word: string) {
-    const many = [...word.matchAll(PLACEHOLDER)].find(([, name = '']) => lists.has(name))?.[1];
-    return (lists.get(many ?? '') ?? ['']).map((item) =>
+    const listName = [...word.matchAll(PLACEHOLDER)].find(([, name = '']) => lists.has(name))?.[1];
+    return (lists.get(listName ?? '') ?? ['']).map((item) =>
       word.replace(PLACEHOLDER, (whole, name: string, offset: number) => {
-        if (name === many) return item;
-        return name === 'workspace' ? site.workspace.path : (lookup(name, offset) ?? whole);
+        if (name === listName) return item;
+        return name === 'workspace' ? spec.workspace.path : (lookup(name, offset) ?? whole);
       }),
     );
   }
@@ -61,21 +63,21 @@ export function createTemplate(site: Site, lookup: Lookup = () => undefined) {
 
   function fill(value: unknown): unknown {
     if (Array.isArray(value)) return value.flatMap((item) => (typeof item === 'string' ? expand(item) : [fill(item)]));
-    if (isMap(value)) return fillMap(value);
+    if (isRecord(value)) return fillMap(value);
     return typeof value === 'string' ? expand(value).join(',') : value;
   }
 
   return {
     map: fillMap,
-    /** A map becomes JSON. */
+    /** Fills in command-line arguments. An argument that is an object becomes JSON. */
     args: (words: (string | Fields)[]) =>
-      words.flatMap((word) => (isMap(word) ? JSON.stringify(fillMap(word)) : expand(word))),
-    /** A map becomes JSON, laid over the JSON that the user has in that variable. */
+      words.flatMap((word) => (isRecord(word) ? JSON.stringify(fillMap(word)) : expand(word))),
+    /** Fills in environment variables. An object becomes JSON, merged over the JSON in the user's own variable. */
     env: (variables: Record<string, string | Fields>) =>
       Object.fromEntries(
         Object.entries(variables).map(([name, value]) => [
           name,
-          isMap(value) ? JSON.stringify(merge(inherited(name), fillMap(value))) : String(fill(value)),
+          isRecord(value) ? JSON.stringify(merge(jsonFromEnvironment(name), fillMap(value))) : String(fill(value)),
         ]),
       ),
   };

@@ -24,8 +24,8 @@ export const agentTexts = catalogue(
       md`${agent} needs Node ${least} or newer, and there is none on Caraka's PATH. Install one on the computer, as with ${code(`nvm install ${least}`)}, add its folder to the end of PATH, and start Caraka again.`,
     brokenSettings: (agent: string, file: string) =>
       md`${agent} was not started, because Caraka cannot read ${code(file)}, which may forbid it some things. Fix that file's syntax, then send the task again.`,
-    exited: (agent: string, status: string, lastWords: string) =>
-      paragraphs(md`${agent} exited unexpectedly (${status}).`, quoteOutput(lastWords)),
+    exited: (agent: string, status: string, stderrTail: string) =>
+      paragraphs(md`${agent} exited unexpectedly (${status}).`, quoteOutput(stderrTail)),
     ended: (agent: string) => md`${agent} was ended before it finished.`,
     endlessLine: (agent: string) => md`${agent} sent a message of more than 32 MB, so it was ended.`,
     refused: (agent: string, detail: string) => md`${agent} reported an error: ${shorten(detail, 500)}`,
@@ -52,8 +52,8 @@ export const agentTexts = catalogue(
       md`${agent} perlu Node ${least} atau yang lebih baru, dan tidak ada di PATH Caraka. Pasang di komputer, misalnya dengan ${code(`nvm install ${least}`)}, tambahkan foldernya di akhir PATH, lalu jalankan Caraka lagi.`,
     brokenSettings: (agent, file) =>
       md`${agent} tidak dijalankan, karena Caraka tidak bisa membaca ${code(file)}, yang mungkin berisi larangan untuknya. Perbaiki sintaks berkas itu, lalu kirim lagi tugasnya.`,
-    exited: (agent, status, lastWords) =>
-      paragraphs(md`${agent} berhenti mendadak (${status}).`, quoteOutput(lastWords)),
+    exited: (agent, status, stderrTail) =>
+      paragraphs(md`${agent} berhenti mendadak (${status}).`, quoteOutput(stderrTail)),
     ended: (agent) => md`${agent} dihentikan sebelum selesai.`,
     endlessLine: (agent) => md`${agent} mengirim pesan lebih dari 32 MB, jadi dihentikan.`,
     refused: (agent, detail) => md`${agent} melaporkan kesalahan: ${shorten(detail, 500)}`,

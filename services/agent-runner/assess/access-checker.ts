@@ -7,7 +7,15 @@ import { basename, dirname, resolve, sep } from 'node:path';
 import type { AgentFiles } from './agent-files.ts';
 import { throwHighRisk } from './high-risk.ts';
 import { IgnoredFiles } from './ignored.ts';
-import { follow, isBuildOutput, isCredential, isInstructions, isSettings, isTaskFile, within } from './paths.ts';
+import {
+  isBuildOutput,
+  isCredential,
+  isInstructions,
+  isSettings,
+  isTaskFile,
+  relativeIfInside,
+  resolveSymlinks,
+} from './paths.ts';
 import { isTracked } from './repository.ts';
 
 /** Limits the work of one assessment. A step is roughly the cost of checking one word or one folder entry. */
@@ -49,7 +57,7 @@ export class AccessChecker {
     /** The time that is left for running git during this assessment. */
     public gitTimeLeftMs = 1000,
   ) {
-    this.root = follow(process.cwd(), workspace) ?? throwHighRisk('outsideWorkspace', workspace);
+    this.root = resolveSymlinks(process.cwd(), workspace) ?? throwHighRisk('outsideWorkspace', workspace);
   }
 
   /** Counts work against `MAX_STEPS`. `part` is what the card quotes if the limit is passed. */
@@ -96,18 +104,20 @@ export class AccessChecker {
 
   /** `path` relative to the workspace root, or only its file name if it is outside the workspace. */
   relativePath = (path: string) =>
-    path.startsWith(this.root + sep) ? path.slice(this.root.length + 1) : (within(this.root, path) ?? basename(path));
+    path.startsWith(this.root + sep)
+      ? path.slice(this.root.length + 1)
+      : (relativeIfInside(this.root, path) ?? basename(path));
 
   /** Checks that `path` is inside the workspace, which is enough to see its name and size. Returns its real path. */
   checkInside(cwd: string, path: string): string {
     const key = `${cwd}\0${path}`;
     let real = this.realPathCache.get(key);
     if (real === undefined) {
-      real = follow(cwd, path, this.linkTargetOf) ?? throwHighRisk('outsideWorkspace', path);
+      real = resolveSymlinks(cwd, path, this.linkTargetOf) ?? throwHighRisk('outsideWorkspace', path);
       if (real !== this.root && !real.startsWith(this.root + sep)) throwHighRisk('outsideWorkspace', path);
       // Many programs simplify `a/..` before they open a path. If `a` is a symlink, they reach a different file than
       // the operating system would, so both readings must agree.
-      if (path.includes('..') && follow(cwd, resolve(cwd, path), this.linkTargetOf) !== real)
+      if (path.includes('..') && resolveSymlinks(cwd, resolve(cwd, path), this.linkTargetOf) !== real)
         throwHighRisk('outsideWorkspace', path);
       this.realPathCache.set(key, real);
     }

@@ -1,7 +1,7 @@
 // Reads the command, paths and diffs out of a tool call. Agents put them in different fields.
 import knownTools from '../../../presets/assess/tools.json';
 
-export interface Call {
+export interface ToolCall {
   kind?: string | null;
   title?: string | null;
   name?: string | null;
@@ -11,7 +11,7 @@ export interface Call {
 }
 
 /** Whether the value is a JSON object. */
-export const isMap = (value: unknown): value is Record<string, unknown> =>
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A copy of an object's fields. Anything that is not an object has none. */
@@ -22,14 +22,14 @@ export const fieldsOf = (value: unknown): Record<string, unknown> =>
  * The call's input fields. A `commands` list with one entry becomes `command`. A longer list is left as it is: each
  * entry may run in a new shell, so they cannot be checked as one script.
  */
-export function inputOf(call: Call): Record<string, unknown> {
+export function inputOf(call: ToolCall): Record<string, unknown> {
   const { commands, ...others } = fieldsOf(call.rawInput);
   const [single] = Array.isArray(commands) && commands.length === 1 ? commands : [];
   const isSingleCommand = typeof single === 'string' && (others.command ?? single) === single;
   return isSingleCommand ? { ...others, command: single } : fieldsOf(call.rawInput);
 }
 
-export const diffsOf = ({ content }: Call) => (content ?? []).map(fieldsOf).filter(({ type }) => type === 'diff');
+export const diffsOf = ({ content }: ToolCall) => (content ?? []).map(fieldsOf).filter(({ type }) => type === 'diff');
 
 /** Reduces `{ path, start_line, end_line }` to its path. Any other value is returned unchanged. */
 function withoutLineRange(file: unknown) {
@@ -38,20 +38,21 @@ function withoutLineRange(file: unknown) {
 }
 
 /** Every value that the call gives as a path. The values are not validated, so some may not be strings. */
-export function pathsIn(call: Call): unknown[] {
+export function pathsIn(call: ToolCall): unknown[] {
   const input = inputOf(call);
   const given = knownTools.pathFields.split(' ').flatMap((field) => input[field] ?? []);
   return [...given.map(withoutLineRange), ...[...(call.locations ?? []), ...diffsOf(call)].map(({ path }) => path)];
 }
 
 /** Quotes text so that a shell reads it as one word. */
-export const quote = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+export const shellQuote = (word: string) =>
+  /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** The shell command that the call would run, if any. A `command` field counts whatever the call's `kind` is. */
-export function commandOf(call: Call) {
+export function commandOf(call: ToolCall) {
   const { command } = inputOf(call);
   if (typeof command === 'string') return command;
-  if (Array.isArray(command)) return command.map((word) => quote(String(word))).join(' ');
+  if (Array.isArray(command)) return command.map((word) => shellQuote(String(word))).join(' ');
   if (call.kind === 'execute' && call.title) return call.title;
   return undefined;
 }

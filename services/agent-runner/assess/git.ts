@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { AccessChecker } from './access-checker.ts';
 import type { Invocation } from './arguments.ts';
 import { throwHighRisk } from './high-risk.ts';
-import { isCredential, within } from './paths.ts';
+import { isCredential, relativeIfInside } from './paths.ts';
 import { findRiskySetting, repositoryUsedByGit, runGit } from './repository.ts';
 import { checkSearch, checkSearchedFile, holdsSecret } from './search.ts';
 
@@ -91,7 +91,7 @@ export function checkGit(checker: AccessChecker, cwd: string, invocation: Invoca
   const isWorkspaceWholeRepository = root === checker.root;
   for (const name of new Set(stdout.split('\0'))) {
     if (!name) continue;
-    if (!isWorkspaceWholeRepository && within(checker.root, join(root, name)) === undefined)
+    if (!isWorkspaceWholeRepository && relativeIfInside(checker.root, join(root, name)) === undefined)
       throwHighRisk('outsideWorkspace', name);
     if (invocation.traits.has('grep')) {
       if (isCredential(name)) checkSearchedFile(checker, join(root, name));

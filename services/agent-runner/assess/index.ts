@@ -4,18 +4,18 @@
 // tools.ts works out what the call does, shell.ts and program.ts check a shell command, and access-checker.ts checks
 // each path. The first check that fails throws a `HighRiskFinding`.
 
+import type { Language } from '../../../shared/base/catalogue.ts';
 import type { Home } from '../../../shared/base/home.ts';
 import { shorten } from '../../../shared/markdown/write.ts';
-import type { Language } from '../../../shared/base/catalogue.ts';
 import type { PermissionRequest } from '../../../shared/wire/runner.ts';
 import { AccessChecker } from './access-checker.ts';
 import { agentFiles } from './agent-files.ts';
-import type { Call } from './call.ts';
+import type { ToolCall } from './call.ts';
 import { HighRiskFinding } from './high-risk.ts';
 import { riskTexts } from './texts.ts';
 import { checkCall, labelOf } from './tools.ts';
 
-export { type Call, commandOf } from './call.ts';
+export { commandOf, type ToolCall } from './call.ts';
 
 type Assessment = Pick<PermissionRequest, 'risk' | 'reason' | 'scope'>;
 
@@ -30,7 +30,7 @@ interface AssessOptions {
   gitTimeoutMs?: number;
 }
 
-export function assess(call: Call, options: AssessOptions): Assessment {
+export function assess(call: ToolCall, options: AssessOptions): Assessment {
   try {
     const checker = new AccessChecker(options.workspace, agentFiles(options.home), options.gitTimeoutMs);
     const scope = checkCall(checker, call);

@@ -19,7 +19,7 @@ const readLink: ReadLink = (path) =>
  * segment at a time, so `..` after a symlink leads to the parent of its target. The file need not exist. Returns
  * undefined if the path cannot be resolved, as with a symlink loop or a file used as a folder.
  */
-export function follow(from: string, path: string, linkTargetOf = readLink) {
+export function resolveSymlinks(from: string, path: string, linkTargetOf = readLink) {
   if (path.length > MAX_PATH_LENGTH || path.includes('\0')) return;
   const remaining: string[] = [];
   let resolved = from;
@@ -47,7 +47,7 @@ export function follow(from: string, path: string, linkTargetOf = readLink) {
 }
 
 /** `path` relative to `folder` ('' for the folder itself), or undefined if it is outside. Symlinks are not resolved. */
-export function within(folder: string, path: string) {
+export function relativeIfInside(folder: string, path: string) {
   const subpath = relative(folder, path);
   return subpath === '..' || subpath.startsWith(`..${sep}`) || isAbsolute(subpath) ? undefined : subpath;
 }
@@ -57,10 +57,10 @@ export function within(folder: string, path: string) {
  * at the workspace. Returns undefined if the result is outside the workspace, or if the path cannot be resolved.
  */
 export function resolveInside(workspace: string, path: string) {
-  const root = follow(process.cwd(), workspace);
+  const root = resolveSymlinks(process.cwd(), workspace);
   if (!root) return undefined;
-  const real = follow(root, path);
-  const subpath = real ? within(root, real) : undefined;
+  const real = resolveSymlinks(root, path);
+  const subpath = real ? relativeIfInside(root, real) : undefined;
   return subpath === undefined ? undefined : { real: join(root, subpath), relative: subpath };
 }
 

@@ -5,7 +5,7 @@ import knownTools from '../../../presets/assess/tools.json';
 import { expandTilde } from '../../../shared/base/home.ts';
 import { sha256 } from '../../../shared/base/ids.ts';
 import type { AccessChecker } from './access-checker.ts';
-import { type Call, commandOf, diffsOf, fieldsOf, inputOf, pathsIn } from './call.ts';
+import { commandOf, diffsOf, fieldsOf, inputOf, pathsIn, type ToolCall } from './call.ts';
 import { throwHighRisk } from './high-risk.ts';
 import { checkSearch, globFilter } from './search.ts';
 import { checkShell } from './shell.ts';
@@ -19,10 +19,10 @@ const CATEGORY_BY_NAME = new Map(
 const CATEGORY_BY_KIND = new Map(Object.entries(knownTools.kinds));
 const OTHER_FIELDS_BY_CATEGORY = new Map(Object.entries(knownTools.otherFields));
 
-export const labelOf = (call: Call) => call.name || call.title || call.kind || '?';
+export const labelOf = (call: ToolCall) => call.name || call.title || call.kind || '?';
 
 /** The category in presets/assess/tools.json that the call's name or kind belongs to, such as `shell` or `read`. */
-function categoryOf(call: Call) {
+function categoryOf(call: ToolCall) {
   const name = call.name || (call.kind === 'other' ? call.title : undefined);
   const category = name
     ? CATEGORY_BY_NAME.get(name.toLowerCase())
@@ -53,7 +53,7 @@ function checkEmptying(checker: AccessChecker, file: string, newText: unknown, o
  * Throws a `HighRiskFinding` if the call is high-risk. Otherwise returns the scope that a grant for it would cover:
  * `edits` for any edit, a hash for one command in one folder, and nothing for a read.
  */
-export function checkCall(checker: AccessChecker, call: Call) {
+export function checkCall(checker: AccessChecker, call: ToolCall) {
   const input = inputOf(call);
   const blocks = (call.content ?? []).map(fieldsOf);
   const diffs = diffsOf(call);

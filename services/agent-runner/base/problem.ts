@@ -6,7 +6,7 @@ import { problemTexts } from './texts.ts';
 export class Problem extends Error {
   constructor(
     message: string,
-    /** `interrupted` if the agent died under the turn. */
+    /** The run's outcome: `interrupted` if the agent died during the turn. */
     readonly outcome: 'failed' | 'interrupted' = 'failed',
   ) {
     super(message);
@@ -17,9 +17,9 @@ export class Problem extends Error {
 export class NotStarted extends Problem {}
 
 /** The agent left a request unanswered for too long. */
-export class Silence extends Problem {}
+export class NoResponse extends Problem {}
 
-export function explain({ config, log, scrubber }: Service, error: unknown) {
+export function describeError({ config, log, scrubber }: Service, error: unknown) {
   if (error instanceof Problem) return scrubber.scrub(error.message);
   log.error('unexpected failure', { error });
   return problemTexts[config.language].unexpected(scrubber.scrub(messageOf(error)));

@@ -1,26 +1,26 @@
-// How a workspace's files differ from a commit, inside its submodules too.
+// Compares a workspace's files with a commit, including the files inside submodules.
 import { readdirSync } from 'node:fs';
 import type { Home } from '../../../shared/base/home.ts';
-import { findCommit, type Git, lineOf, type Repository } from './git.ts';
+import { findCommit, type Git, outputText, type Repository } from './git.ts';
 import { openScratch } from './scratch.ts';
-import { type Change, compareTrees, listChanges, nameOf, snapshot, writeTree } from './snapshot.ts';
+import { type Change, compareTrees, decodePath, listChanges, snapshot, writeTree } from './snapshot.ts';
 import { openSubmodule } from './submodules.ts';
 
 type Scratch = ReturnType<typeof openScratch>;
 
 export interface Changes {
-  /** The files as they are now. Of a submodule it has only the commit. */
+  /** The id of a tree with the current files. For a submodule, the tree records only its commit. */
   tree: string;
   /** Changed files that were not read. A submodule or nested repository ends in a slash. */
   skipped: string[];
   changes: Change[];
   patch: Buffer;
   targets: Map<string, string>;
-  /** Those that are checked out, at any depth. */
+  /** The submodules that are checked out, at any depth. */
   submodules: { path: string; repository: Repository; uncommitted: boolean }[];
 }
 
-/** Where each link leads, by the id of its object. */
+/** The target of each changed symlink, by its object id. */
 async function readLinks(git: Git, changes: Change[]) {
   const ids = changes.flatMap(({ link }) => link ?? []);
   const targets = new Map<string, string>();
@@ -39,27 +39,27 @@ async function readLinks(git: Git, changes: Change[]) {
 export const headTree = (git: Git) =>
   git(['rev-parse', '--verify', 'HEAD^{tree}'])
     .catch(() => git(['hash-object', '-t', 'tree', '--stdin']))
-    .then(lineOf);
+    .then(outputText);
 
-/** A tree that holds nothing but `tree`, in the folder `under`. */
-async function moveUnder(git: Git, under: string, tree: string) {
-  await git(['read-tree', `--prefix=${nameOf(under)}`, tree]);
+/** Returns a tree that contains only `tree`, in the folder `prefix`. */
+async function nestTree(git: Git, prefix: string, tree: string) {
+  await git(['read-tree', `--prefix=${decodePath(prefix)}`, tree]);
   return writeTree(git);
 }
 
-/** `under` is a submodule's path from the workspace, with a slash at its end. */
-async function compare(scratch: Scratch, repository: Repository, base: string, { keep = false, under = '' }) {
-  const git = scratch.over(repository, { keep });
+/** For a submodule, `prefix` is its path from the workspace, ending in a slash. */
+async function compare(scratch: Scratch, repository: Repository, base: string, { keep = false, prefix = '' }) {
+  const git = scratch.gitFor(repository, { keep });
   const { tree, skipped, submodules } = await snapshot(repository, git);
-  const placed = (id: string) => (under ? moveUnder(scratch.over(repository), under, id) : id);
-  const [before, after] = await Promise.all([placed(base), placed(tree)]);
+  const withPrefix = (id: string) => (prefix ? nestTree(scratch.gitFor(repository), prefix, id) : id);
+  const [before, after] = await Promise.all([withPrefix(base), withPrefix(tree)]);
   const [changes, patch] = await Promise.all([
     listChanges(git, before, after),
     compareTrees(git, before, after, '--patch'),
   ]);
   const found: Changes = {
     tree,
-    skipped: skipped.map((path) => under + path),
+    skipped: skipped.map((path) => prefix + path),
     changes,
     patch,
     targets: await readLinks(git, changes),
@@ -68,10 +68,10 @@ async function compare(scratch: Scratch, repository: Repository, base: string, {
   for (const path of submodules) {
     try {
       const submodule = await openSubmodule(repository, path);
-      if (submodule) await addSubmodule(scratch, found, submodule, under + path);
+      if (submodule) await addSubmodule(scratch, found, submodule, prefix + path);
     } catch {
       // One broken submodule must not hide the rest of the changes.
-      found.skipped.push(`${under}${path}/`);
+      found.skipped.push(`${prefix}${path}/`);
     }
   }
   return found;
@@ -82,7 +82,7 @@ async function addSubmodule(scratch: Scratch, found: Changes, repository: Reposi
   const head = await headTree(repository.git);
   const moved = found.changes.find(({ paths }) => paths.at(-1) === path)?.submodule;
   const recorded = moved && (await findCommit(repository.git, moved.before));
-  const inner = await compare(scratch, repository, recorded ?? head, { under: `${path}/` });
+  const inner = await compare(scratch, repository, recorded ?? head, { prefix: `${path}/` });
   found.skipped = found.skipped.concat(inner.skipped);
   found.changes = found.changes.concat(inner.changes);
   found.patch = Buffer.concat([found.patch, inner.patch]);

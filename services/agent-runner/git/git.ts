@@ -1,10 +1,11 @@
-// The one place that runs git. An agent can write to a repository's config, so nothing that it names may run.
+// Runs git for Caraka. An agent can write to a repository's config, so every program that the config can name, such as
+// a hook or a filter, is disabled.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { withoutCarakaVariables } from '../../../shared/runtime/environment.ts';
 
 export const TIME_LIMIT_MS = 60_000;
-export const MOST_OUTPUT_BYTES = 64 * 2 ** 20;
+export const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 
 type Setting = [key: string, value: string];
 
@@ -25,18 +26,18 @@ const SETTINGS = Object.entries({
   'maintenance.auto': 'false',
 });
 
-/** Helpers that the config names itself, and what turns one of each kind off. */
-const NAMED_HELPERS: Record<string, Record<string, string>> = {
+/** For each kind of helper that a config can define under any name, the settings that disable it. */
+const HELPER_OVERRIDES: Record<string, Record<string, string>> = {
   filter: { clean: '', smudge: '', process: '', required: 'false' },
   hook: { enabled: 'false' },
-  // The command that always fails, so a file that needs its own driver is a conflict.
+  // `false` always fails, so a file that needs a custom merge driver becomes a conflict.
   merge: { driver: 'false' },
 };
 
-/** No setting turns these off, so every command that can show a diff is given them. */
+/** External diff programs cannot be disabled by a setting, so each command that can show a diff gets these flags. */
 const DIFF_FLAGS = ['--no-ext-diff', '--no-textconv', '--no-color', '--submodule=short', '--ignore-submodules=dirty'];
 
-/** Its message is git's own. */
+/** The message is what git printed on stderr. */
 export class GitError extends Error {
   constructor(
     message: string,
@@ -52,14 +53,17 @@ interface Options {
   env?: Record<string, string>;
 }
 
-/** Throws a GitError. Prefer plumbing: `add`, `commit` and `stash` look into submodules, under their own config. */
+/**
+ * Runs a git command and resolves with its stdout, or rejects with a GitError. Prefer plumbing commands: `add`,
+ * `commit` and `stash` also run git in submodules, whose helpers are not disabled.
+ */
 export type Git = (args: [command: string, ...rest: string[]], options?: Options) => Promise<Buffer>;
 
-export const lineOf = (output: Buffer) => output.toString().replace(/\n$/, '');
+export const outputText = (output: Buffer) => output.toString().replace(/\n$/, '');
 
-/** The id of the commit that a revision names, if it names one. It may be text that a user typed. */
+/** The id of the commit that a revision names, or undefined. The revision may be text that a user typed. */
 export async function findCommit(git: Git, revision: string) {
-  const verify = async (name: string) => lineOf(await git(['rev-parse', '--verify', '--end-of-options', name]));
+  const verify = async (name: string) => outputText(await git(['rev-parse', '--verify', '--end-of-options', name]));
   try {
     // In two steps, because a suffix would become part of a revision such as `:/message`.
     const id = await verify(revision);
@@ -69,20 +73,20 @@ export async function findCommit(git: Git, revision: string) {
   }
 }
 
-// A turn that asks runs git a dozen times, and execa would double what each costs the runner.
+// Not execa: a turn can run git a dozen times, and execa would double the runner's time for each.
 const run = promisify(execFile);
 type Failure = { code?: string | number; killed?: boolean; stdout?: Buffer<ArrayBuffer>; stderr?: Buffer };
 
-function gitIn(cwd: string, settings: Setting[], pins?: Record<string, string>): Git {
+function gitIn(cwd: string, settings: Setting[], locationEnv?: Record<string, string>): Git {
   // Unlike `-c`, variables can carry a key that has an equals sign in it.
   const config = settings.flatMap(([key, value], at) => [
     [`GIT_CONFIG_KEY_${at}`, key],
     [`GIT_CONFIG_VALUE_${at}`, value],
   ]);
-  const fixed = {
+  const baseEnv = {
     ...withoutCarakaVariables(process.env, 'GIT_'),
     ...Object.fromEntries(config),
-    ...pins,
+    ...locationEnv,
     GIT_CONFIG_COUNT: String(settings.length),
     GIT_ALLOW_PROTOCOL: '',
     GIT_NO_LAZY_FETCH: '1',
@@ -95,30 +99,31 @@ function gitIn(cwd: string, settings: Setting[], pins?: Record<string, string>):
     const flags = /^(?:diff|log$|show$)/.test(command) ? DIFF_FLAGS : [];
     try {
       const running = run('git', ['--no-pager', '-C', cwd, command, ...flags, ...rest], {
-        env: { ...fixed, ...env },
+        env: { ...baseEnv, ...env },
         encoding: 'buffer',
-        maxBuffer: MOST_OUTPUT_BYTES,
+        maxBuffer: MAX_OUTPUT_BYTES,
         timeout: TIME_LIMIT_MS,
       });
-      // A git that ends without reading says why by its exit code.
+      // Ignore write errors: if git exits without reading its input, its exit code gives the reason.
       running.child.stdin?.on('error', () => {}).end(input);
       return (await running).stdout;
     } catch (error) {
       const { code, killed, stdout = Buffer.of(), stderr } = error as Failure;
       if (code === 'ENOENT') throw new GitError('git was not found', 'missing');
-      const reason = code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER' ? 'too-large' : killed ? 'too-slow' : 'refused';
-      throw new GitError(new TextDecoder().decode(stderr).trim(), reason, stdout);
+      const message = new TextDecoder().decode(stderr).trim();
+      if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') throw new GitError(message, 'too-large', stdout);
+      throw new GitError(message, killed ? 'too-slow' : 'refused', stdout);
     }
   };
 }
 
-function helpersOff(keys: Buffer) {
+function settingsToDisableHelpers(keys: Buffer) {
   const settings = new Map<string, Setting>();
   for (const key of keys.toString().split('\0')) {
     const [, kind = '', name] = /^(filter|hook|merge)\.(.*)\.[^.]+$/s.exec(key) ?? [];
-    // A variable cannot spell such a name, so its helper would stay on.
+    // An environment variable cannot hold a name that is not UTF-8, so this helper could not be disabled.
     if (name?.includes('\ufffd')) throw new GitError(`the name of a ${kind} in the config is not UTF-8`, 'refused');
-    for (const [field, value] of Object.entries(NAMED_HELPERS[kind] ?? {}))
+    for (const [field, value] of Object.entries(HELPER_OVERRIDES[kind] ?? {}))
       settings.set(`${kind}.${name}.${field}`, [`${kind}.${name}.${field}`, value]);
   }
   return [...settings.values()];
@@ -126,41 +131,55 @@ function helpersOff(keys: Buffer) {
 
 export interface Repository {
   git: Git;
-  /** The folder that it was opened in. */
+  /** The folder in which the repository was opened. */
   folder: string;
-  /** The path from the repository's top to that folder: empty, or ending in a slash. */
+  /** The path from the repository's root to `folder`. It is empty or ends in a slash. */
   prefix: string;
   objects: string;
 }
 
-/** A worktree that Caraka made. Its `.git` file, and all that this leads to, are the agent's to rewrite. */
+/**
+ * The paths of a worktree that Caraka made. They are stored because the agent can rewrite the worktree's `.git` file.
+ */
 export interface Worktree {
   top: string;
-  /** The repository's own folder. */
+  /** The main repository's `.git` folder. */
   gitDir: string;
   index: string;
 }
 
-/** Undefined if the folder is in no work tree. It reads the config once, so open it anew for each job. */
+/**
+ * Undefined if the folder is not in a git work tree. The config is read only here, so open a repository again for each
+ * job.
+ */
 export async function openRepository(folder: string, worktree?: Worktree): Promise<Repository | undefined> {
-  const pins = worktree && { GIT_DIR: worktree.gitDir, GIT_WORK_TREE: worktree.top, GIT_INDEX_FILE: worktree.index };
-  const plain = gitIn(folder, SETTINGS, pins);
+  const locationEnv = worktree && {
+    GIT_DIR: worktree.gitDir,
+    GIT_WORK_TREE: worktree.top,
+    GIT_INDEX_FILE: worktree.index,
+  };
+  const plain = gitIn(folder, SETTINGS, locationEnv);
   try {
-    const [place, keys] = await Promise.all([
+    const [location, keys] = await Promise.all([
       plain(['rev-parse', '--is-inside-work-tree', '--show-prefix', '--path-format=absolute', '--git-path', 'objects']),
       plain(['config', '--list', '--name-only', '-z']),
     ]);
-    const [inside, prefix = '', objects = ''] = place.toString().split('\n');
+    const [inside, prefix = '', objects = ''] = location.toString().split('\n');
     if (inside !== 'true') return;
-    // Before 2.31 git knows neither that flag nor settings in variables, and prints the flag back.
+    // Git before 2.31 ignores settings in variables. It also does not know `--path-format`, and echoes it.
     if (objects.startsWith('--')) throw new GitError('git is older than 2.31', 'missing');
-    return { git: gitIn(folder, [...SETTINGS, ...helpersOff(keys)], pins), folder, prefix, objects };
+    return {
+      git: gitIn(folder, [...SETTINGS, ...settingsToDisableHelpers(keys)], locationEnv),
+      folder,
+      prefix,
+      objects,
+    };
   } catch (error) {
     if (!(error instanceof GitError && error.message.includes('not a git repository'))) throw error;
   }
 }
 
-/** HEAD in it is the repository's, not the worktree's, so name commits outright. */
+/** In the result, HEAD means the main repository's HEAD and not the worktree's, so name commits explicitly. */
 export async function openWorktree(worktree: Worktree) {
   const repository = await openRepository(worktree.top, worktree);
   if (!repository) throw new GitError(`not a git repository: ${worktree.gitDir}`, 'refused');

@@ -1,27 +1,27 @@
-// A workspace's files as a git tree. The index and objects for it go to a scratch folder, never to the repository.
+// Records a workspace's files as a git tree, without touching the repository's own index.
 import { accessSync, constants, lstatSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Git, lineOf, type Repository } from './git.ts';
+import { type Git, outputText, type Repository } from './git.ts';
 
-/** A data set or an unignored node_modules must not be copied on every turn. */
-const MOST = { fileBytes: 8 * 2 ** 20, bytes: 64 * 2 ** 20, files: 2000 };
+/** Limits on what a snapshot reads, so that a data set or an unignored node_modules is not copied on every turn. */
+const LIMITS = { fileBytes: 8 * 2 ** 20, bytes: 64 * 2 ** 20, files: 2000 };
 const SUBMODULE = '160000';
 const LINK = '120000';
 
-/** A name need not be UTF-8, so paths are held one byte to a character until they are shown. */
-export const bytesOf = (path: string) => Buffer.from(path, 'latin1');
-export const pathOf = (name: string) => Buffer.from(name).toString('latin1');
-export const nameOf = (path: string) => bytesOf(path).toString();
-export const records = (output: Buffer) => output.toString('latin1').split('\0').slice(0, -1);
-export const toInput = (items: string[]) => bytesOf(items.map((item) => `${item}\0`).join(''));
+/** A file name need not be UTF-8, so paths from git are kept as Latin-1 strings, one byte to a character. */
+export const pathBytes = (path: string) => Buffer.from(path, 'latin1');
+export const encodePath = (name: string) => Buffer.from(name).toString('latin1');
+export const decodePath = (path: string) => pathBytes(path).toString();
+export const splitRecords = (output: Buffer) => output.toString('latin1').split('\0').slice(0, -1);
+export const joinRecords = (items: string[]) => pathBytes(items.map((item) => `${item}\0`).join(''));
 
-/** Undefined if nothing is there, or only behind a link to a folder. */
-export function inspect(folder: string, path: string) {
+/** Undefined if the path does not exist, or one of its parent folders is a symlink. */
+export function inspectPath(folder: string, path: string) {
   try {
-    const whole = join(pathOf(realpathSync(folder)), path);
-    if (realpathSync.native(bytesOf(dirname(whole)), 'latin1') !== dirname(whole)) return;
-    const stats = lstatSync(bytesOf(whole));
-    return { stats, readable: stats.isSymbolicLink() || (stats.isFile() && canRead(whole)) };
+    const fullPath = join(encodePath(realpathSync(folder)), path);
+    if (realpathSync.native(pathBytes(dirname(fullPath)), 'latin1') !== dirname(fullPath)) return;
+    const stats = lstatSync(pathBytes(fullPath));
+    return { stats, readable: stats.isSymbolicLink() || (stats.isFile() && canRead(fullPath)) };
   } catch {
     return;
   }
@@ -29,14 +29,16 @@ export function inspect(folder: string, path: string) {
 
 function canRead(path: string) {
   try {
-    accessSync(bytesOf(path), constants.R_OK);
+    accessSync(pathBytes(path), constants.R_OK);
     return true;
   } catch {
     return false;
   }
 }
 
-/** Tracked and untracked files alike, but not ignored ones. `skipped` are changed files that were not read. */
+/**
+ * Snapshots tracked and untracked files, but not ignored ones. `skipped` lists the changed files that were not read.
+ */
 export async function snapshot(repository: Repository, scratch: Git) {
   const { git, folder } = repository;
   const [staged, ...changed] = await Promise.all([
@@ -44,51 +46,51 @@ export async function snapshot(repository: Repository, scratch: Git) {
     git(['ls-files', '-z', '--modified']),
     git(['ls-files', '-z', '--others', '--exclude-standard']),
   ]);
-  const dirty = new Set(changed.flatMap(records));
+  const dirty = new Set(changed.flatMap(splitRecords));
   const entries = new Map<string, string>();
-  for (const record of records(staged)) {
+  for (const record of splitRecords(staged)) {
     const tab = record.indexOf('\t');
     entries.set(record.slice(tab + 1), record.slice(0, tab - 2));
     if (record[tab - 1] !== '0') dirty.add(record.slice(tab + 1));
   }
 
-  const read: string[] = [];
+  const toRead: string[] = [];
   const skipped: string[] = [];
   let bytes = 0;
   for (const path of dirty) {
-    const found = inspect(folder, path);
+    const found = inspectPath(folder, path);
     const size = found?.stats.size ?? 0;
-    if (found?.stats.isDirectory() && entries.get(path)?.startsWith(SUBMODULE)) read.push(path);
+    if (found?.stats.isDirectory() && entries.get(path)?.startsWith(SUBMODULE)) toRead.push(path);
     else if (!found || (found.stats.isDirectory() && entries.has(path))) entries.delete(path);
-    else if (!found.readable || size > MOST.fileBytes || bytes + size > MOST.bytes || read.length >= MOST.files)
+    else if (!found.readable || size > LIMITS.fileBytes || bytes + size > LIMITS.bytes || toRead.length >= LIMITS.files)
       skipped.push(path);
     else {
-      read.push(path);
+      toRead.push(path);
       bytes += size;
     }
   }
 
-  const prefix = pathOf(repository.prefix);
+  const prefix = encodePath(repository.prefix);
   const listing = [...entries].map(([path, entry]) => `${entry}\t${prefix}${path}`);
-  await scratch(['update-index', '-z', '--index-info'], { input: toInput(listing) });
-  if (read.length)
-    await scratch(['update-index', '-z', '--add', '--remove', '--replace', '--stdin'], { input: toInput(read) });
+  await scratch(['update-index', '-z', '--index-info'], { input: joinRecords(listing) });
+  if (toRead.length)
+    await scratch(['update-index', '-z', '--add', '--remove', '--replace', '--stdin'], { input: joinRecords(toRead) });
   const submodules = [...entries].filter(([, entry]) => entry.startsWith(SUBMODULE)).map(([path]) => path);
   return { tree: await writeTree(scratch), skipped, submodules };
 }
 
-export const writeTree = async (scratch: Git) => lineOf(await scratch(['write-tree', '--missing-ok']));
+export const writeTree = async (scratch: Git) => outputText(await scratch(['write-tree', '--missing-ok']));
 
 export interface Change {
-  /** Two if the file was renamed: the old path, then the new. */
+  /** One path, or for a rename the old path and then the new. */
   paths: string[];
   /** Git's letter: A, D, M, R or T. */
   status: string;
-  /** Neither a link nor a submodule, before or after. */
+  /** Whether the file is neither a symlink nor a submodule, both before and after. */
   regular: boolean;
-  /** If it is a link now, the id of the object that holds its target. */
+  /** If the file is now a symlink, the id of the object that holds its target. */
   link?: string;
-  /** If it is a submodule now, the id that it had and the commit that it has. */
+  /** If the path is now a submodule, its old object id and its new commit. */
   submodule?: { before: string; after: string };
   binary: boolean;
   added: number;
@@ -98,26 +100,26 @@ export interface Change {
 export const compareTrees = (git: Git, before: string, after: string, ...format: string[]) =>
   git(['diff-tree', '-r', '-M', '--relative', ...format, before, after, '--', '.']);
 
-/** In the order in which a patch has them. */
+/** Lists the changes between two trees, in the same order as their patch. */
 export async function listChanges(git: Git, before: string, after: string) {
-  const fields = records(await compareTrees(git, before, after, '-z', '--raw', '--numstat')).reverse();
+  const fields = splitRecords(await compareTrees(git, before, after, '-z', '--raw', '--numstat')).reverse();
   const take = () => fields.pop() ?? '';
-  const heads = [];
+  const rawChanges = [];
   while (fields.at(-1)?.startsWith(':')) {
     const [oldMode = '', newMode = '', oldId = '', id = '', [status = 'M'] = ''] = take().slice(1).split(' ');
     const regular = [oldMode, newMode].every((mode) => /^[01]0/.test(mode));
     const link = newMode === LINK ? id : undefined;
     const submodule = newMode === SUBMODULE ? { before: oldId, after: id } : undefined;
-    heads.push({ status, regular, link, submodule, paths: status === 'R' ? [take(), take()] : [take()] });
+    rawChanges.push({ status, regular, link, submodule, paths: status === 'R' ? [take(), take()] : [take()] });
   }
-  return heads.map((head): Change => {
+  return rawChanges.map((raw): Change => {
     const [added, removed] = take().split('\t');
-    if (head.status === 'R') fields.length -= 2;
-    return { ...head, binary: added === '-', added: Number(added) || 0, removed: Number(removed) || 0 };
+    if (raw.status === 'R') fields.length -= 2;
+    return { ...raw, binary: added === '-', added: Number(added) || 0, removed: Number(removed) || 0 };
   });
 }
 
-export const total = (changes: Change[]) => ({
+export const sumChanges = (changes: Change[]) => ({
   files: changes.length,
   added: changes.reduce((sum, change) => sum + change.added, 0),
   removed: changes.reduce((sum, change) => sum + change.removed, 0),

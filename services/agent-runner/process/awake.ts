@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { findProgram, searchPath } from '../../../shared/presets/presets.ts';
 
-/** Starting a process takes milliseconds that the prompt, the first text and the first card should not share. */
+/** Starting a process takes milliseconds, which should not delay the prompt, the first text or the first card. */
 const DELAY_MS = 2000;
 
 function findInhibitor(): [string, string[]] | undefined {
@@ -13,21 +13,21 @@ function findInhibitor(): [string, string[]] | undefined {
   if (inhibit) return [inhibit, ['--what=idle', '--who=Caraka', '--why=An agent is working']];
 }
 
-/** Keeps the machine from idle sleep, where it can be, until the function that it returns is called. */
+/** Prevents idle sleep, on systems that support it. Returns the function that allows sleep again. */
 export function keepAwake() {
-  let tether: Writable | undefined;
+  let inhibitorStdin: Writable | undefined;
   const timer = setTimeout(() => {
     const [program, flags = []] = findInhibitor() ?? [];
     if (!program) return;
-    // It lasts as long as `cat` does, which ends when the pipe closes, even if the runner is killed.
+    // The inhibitor runs until `cat` exits. That happens when the pipe closes, even if the runner is killed.
     const child = spawn(program, [...flags, 'cat'], {
       stdio: ['pipe', 'ignore', 'ignore'],
       env: { PATH: searchPath() },
     });
-    tether = child.on('error', () => {}).stdin;
+    inhibitorStdin = child.on('error', () => {}).stdin;
   }, DELAY_MS);
   return () => {
     clearTimeout(timer);
-    tether?.destroy();
+    inhibitorStdin?.destroy();
   };
 }

@@ -1,4 +1,5 @@
-// What a contained agent sees: the machine as its user does, less whatever would give Caraka away.
+// Builds the bubblewrap command for an agent. The agent sees the machine as the user does, except that Caraka's data
+// and secrets are hidden and Caraka's code is read-only.
 import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
@@ -6,16 +7,18 @@ import { findHome, type Home, packageRoot } from '../../../shared/base/home.ts';
 import { BASE_FLAGS, type Containment } from '../../../shared/runtime/containment.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { readStatus } from '../../../shared/runtime/status.ts';
-import { within } from '../assess/paths.ts';
-import { inboxesIn } from '../workspaces/attachments.ts';
+import { relativeIfInside } from '../assess/paths.ts';
+import { workspaceAttachmentsOf } from '../workspaces/attachments.ts';
 import type { Checkout } from '../workspaces/find.ts';
 
-interface Layer {
-  /** Free of links. */
-  at: string;
-  /** A `private` folder is empty too, but takes writes, which last as long as the agent. */
+interface Mount {
+  /** The mount point, as a real path with no symlinks. */
+  target: string;
+  /**
+   * `hidden` and `private` folders both look empty. A `private` one accepts writes, which last until the agent ends.
+   */
   kind: 'read-only' | 'writable' | 'private' | 'hidden';
-  from?: string;
+  source?: string;
 }
 
 /** The service, with the result of the containment probe that the runner makes once, at its start. */
@@ -23,93 +26,112 @@ export interface RunnerService extends Service {
   containment: Containment;
 }
 
-const layers = (kind: Layer['kind'], paths: (string | undefined)[]): Layer[] =>
-  paths.flatMap((path) => (path && existsSync(path) ? { kind, at: realpathSync(path) } : []));
+const mountsAt = (kind: Mount['kind'], paths: (string | undefined)[]): Mount[] =>
+  paths.flatMap((path) => (path && existsSync(path) ? { kind, target: realpathSync(path) } : []));
 
-/** A config or a token that is kept among the user's dotfiles is hidden there too. */
-const linksIn = (folder: string) =>
+/** A config or token may be a symlink into the user's dotfiles, and then its target must be hidden too. */
+const symlinksIn = (folder: string) =>
   readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
     entry.isSymbolicLink() ? join(folder, entry.name) : [],
   );
 
 /** npm puts a package's dependencies beside it, unless the install is global. */
-function ownCode() {
+function carakaCodePaths() {
   const root = packageRoot();
   const hoisted = basename(dirname(root)) === 'node_modules' && !existsSync(join(root, 'node_modules', 'pm2'));
   return [hoisted ? dirname(root) : root, process.execPath];
 }
 
-/** At the path by which the agent knows it, even if that is a link out of the home. */
-const lend = (home: Home, kind: Layer['kind'], path: string): Layer[] =>
-  layers(kind, [path]).map(({ at }) => ({
+/** Mounts a folder of Caraka's hidden home at its usual path, even if that path is a symlink out of the home. */
+const exposeInHome = (home: Home, kind: Mount['kind'], path: string): Mount[] =>
+  mountsAt(kind, [path]).map(({ target }) => ({
     kind,
-    from: at,
-    at: path.replace(home.root, () => realpathSync(home.root)),
+    source: target,
+    target: path.replace(home.root, () => realpathSync(home.root)),
   }));
 
-/** Outer folders first. Of two layers at one path, the later wins. */
-function layersFor({ home, name }: Service, workspace: Checkout) {
-  const inbox = inboxesIn(home, workspace.slug);
-  mkdirSync(inbox, { recursive: true, mode: 0o700 });
+/** Returns the mounts with outer folders first. Of two mounts at one path, the later wins. */
+function mountsFor({ home, name }: Service, workspace: Checkout) {
+  const attachments = workspaceAttachmentsOf(home, workspace.slug);
+  mkdirSync(attachments, { recursive: true, mode: 0o700 });
   const links = [home.root, home.secrets]
     .filter(existsSync)
-    .flatMap(linksIn)
+    .flatMap(symlinksIn)
     .filter((link) => link !== home.agents);
-  const closed = [
-    ...layers('private', [join(homedir(), '.pm2'), process.env.PM2_HOME, readStatus(home, name)?.pm2Home]),
-    ...layers('hidden', [home.root, findHome('').root, ...links]),
+  const masked = [
+    ...mountsAt('private', [join(homedir(), '.pm2'), process.env.PM2_HOME, readStatus(home, name)?.pm2Home]),
+    ...mountsAt('hidden', [home.root, findHome('').root, ...links]),
   ];
-  const isClosed = ({ at }: Layer) => closed.some((outer) => within(outer.at, at));
-  const code = layers('read-only', [...ownCode(), home.agents]);
-  const isCovered = ({ at }: Layer) => [...code, ...closed].some((outer) => within(outer.at, at) !== undefined);
-  // A link on the way to a workspace could have been turned to one of these.
-  const ours = layers('hidden', [home.run, home.secrets, home.logs, home.spool, home.presets, home.inbox, home.agents]);
-  const isLendable = ({ at }: Layer) => ours.every((folder) => within(folder.at, at) === undefined);
+  const isInsideMasked = ({ target }: Mount) => masked.some((outer) => relativeIfInside(outer.target, target));
+  const code = mountsAt('read-only', [...carakaCodePaths(), home.agents]);
+  const isCovered = ({ target }: Mount) =>
+    [...code, ...masked].some((outer) => relativeIfInside(outer.target, target) !== undefined);
+  // An agent could repoint a symlink in a workspace's path at one of these, which must never become writable.
+  const carakaFolders = mountsAt('hidden', [
+    home.run,
+    home.secrets,
+    home.logs,
+    home.spool,
+    home.presets,
+    home.inbox,
+    home.agents,
+  ]);
+  const isOutsideCarakaFolders = ({ target }: Mount) =>
+    carakaFolders.every((folder) => relativeIfInside(folder.target, target) === undefined);
   const { fork } = workspace;
   return [
     ...code,
-    // A mount of its own would cost any other workspace its hard links to a package store.
-    ...layers('writable', fork ? [fork.top, fork.gitDir] : [workspace.path])
+    // Mount a workspace only if another mount covers it: a package manager's hard links cannot cross mounts.
+    ...mountsAt('writable', fork ? [fork.top, fork.gitDir] : [workspace.path])
       .filter(isCovered)
-      .filter(isLendable),
-    ...closed.filter((layer) => !isClosed(layer)),
-    ...[home.agents, inbox].flatMap((path) => lend(home, 'read-only', path)),
-  ].sort((a, b) => a.at.length - b.at.length);
+      .filter(isOutsideCarakaFolders),
+    ...masked.filter((mount) => !isInsideMasked(mount)),
+    ...[home.agents, attachments].flatMap((path) => exposeInHome(home, 'read-only', path)),
+  ].sort((a, b) => a.target.length - b.target.length);
 }
 
 const foldersAbove = (path: string): string[] =>
   dirname(path) === '/' ? [] : [dirname(path), ...foldersAbove(dirname(path))];
 
 /**
- * Moving a folder above a layer would take the layer along, and free its path for a forgery. A mount point cannot be
- * moved, even once it is covered: so each becomes one, the inner first, and only the outermost stays in sight.
+ * Renaming a parent folder would move a mount away, and let the agent put a fake at its path. A mount point cannot be
+ * renamed, even when another mount covers it, so each parent is bind-mounted onto itself. Inner folders go first, so
+ * that only the outermost of these mounts stays visible.
  */
-const pins = (all: Layer[], workspaces: Layer[]) =>
-  [...new Set([...all.map(({ at }) => at), ...workspaces.map(({ at }) => join(at, '_'))].flatMap(foldersAbove))]
+function pinParentFolders(mounts: Mount[], workspaces: Mount[]) {
+  const parents = [...mounts, ...workspaces].flatMap(({ target }) => foldersAbove(target));
+  const workspaceFolders = workspaces.map(({ target }) => target).filter((target) => target !== '/');
+  return [...new Set([...parents, ...workspaceFolders])]
     .sort((a, b) => b.length - a.length)
     .flatMap((folder) => ['--dev-bind-try', folder, folder]);
+}
 
-const isEmptied = ({ kind, at }: Layer) => (kind === 'hidden' || kind === 'private') && statSync(at).isDirectory();
+const isTmpfs = ({ kind, target }: Mount) =>
+  (kind === 'hidden' || kind === 'private') && statSync(target).isDirectory();
 
-function mount(layer: Layer) {
-  const { kind, at, from = at } = layer;
-  if (isEmptied(layer)) return ['--tmpfs', at];
-  return kind === 'writable' ? ['--bind', from, at] : ['--ro-bind', kind === 'read-only' ? from : '/dev/null', at];
+function flagsFor(mount: Mount) {
+  const { kind, target, source = target } = mount;
+  if (isTmpfs(mount)) return ['--tmpfs', target];
+  if (kind === 'writable') return ['--bind', source, target];
+  return ['--ro-bind', kind === 'read-only' ? source : '/dev/null', target];
 }
 
 /** The command that runs `argv` contained, or `argv` itself where containment is not in effect. */
 export function contain(service: RunnerService, workspace: Checkout, argv: string[]) {
   const { containment } = service;
   if (containment.state !== 'on') return argv;
-  const all = layersFor(service, workspace);
-  const seals = all.flatMap((layer) => (layer.kind === 'hidden' && isEmptied(layer) ? ['--remount-ro', layer.at] : []));
-  // One that gave way to a link to Caraka's code would be writable at the next start.
-  const workspaces = layers(
+  const all = mountsFor(service, workspace);
+  const remountFlags = all.flatMap((mount) =>
+    mount.kind === 'hidden' && isTmpfs(mount) ? ['--remount-ro', mount.target] : [],
+  );
+  // Every workspace is pinned too. A workspace that was replaced by a symlink to Caraka's code would make that
+  // code writable at the next start.
+  const workspaces = mountsAt(
     'writable',
     service.config.workspaces.map(({ path }) => path),
   );
-  const flags = [...BASE_FLAGS, ...pins(all, workspaces), ...all.flatMap(mount), ...seals];
-  // No --die-with-parent, which would turn each SIGTERM into a SIGKILL. The sandbox's first process is in the
-  // agent's process group, and the end of that one ends all the rest.
+  const flags = [...BASE_FLAGS, ...pinParentFolders(all, workspaces), ...all.flatMap(flagsFor), ...remountFlags];
+  // --die-with-parent is left out, because it would turn each SIGTERM into a SIGKILL. The sandbox's first process is in
+  // the agent's process group, and when it ends, so does everything else in the sandbox.
   return [containment.program, ...flags, '--chdir', realpathSync(workspace.path), '--', ...argv];
 }

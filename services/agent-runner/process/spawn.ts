@@ -12,9 +12,9 @@ import { endTree } from './tree.ts';
 
 const STDERR_CHARS = 4000;
 
-// Leaves a watcher in the agent's process group, then becomes the agent. The watcher reads a pipe that only the
-// runner holds, so it wakes when the runner dies in any way at all, and ends the group.
-const TETHER = `( (trap '' TERM; read _ <&3; kill -TERM 0; sleep 1; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-`;
+// This script starts a watcher in the agent's process group, then execs the agent. The watcher blocks on a pipe that
+// only the runner holds. When the runner dies, even by SIGKILL, the read returns and the watcher kills the group.
+const WATCHER_SCRIPT = `( (trap '' TERM; read _ <&3; kill -TERM 0; sleep 1; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-`;
 
 export interface AgentProcess {
   stdin: Writable;
@@ -22,11 +22,11 @@ export interface AgentProcess {
   /** Resolves with the exit code or the signal's name. */
   exited: Promise<string>;
   /** The last whole lines of its standard error. */
-  lastWords(): string;
+  stderrTail(): string;
   end(): Promise<void>;
 }
 
-/** `variables` are the preset's. */
+/** `variables` are the environment variables that the preset adds. */
 export function spawnAgent(
   service: RunnerService,
   { workspace, nodeFolder }: { workspace: Checkout; nodeFolder?: string },
@@ -36,7 +36,7 @@ export function spawnAgent(
   const env = agentEnvironment(variables, knownSecrets(service.home, service.channels));
   service.scrubber.learn(secretsInEnvironment(variables));
   if (nodeFolder) env.PATH = [nodeFolder, env.PATH].join(delimiter);
-  const child = execa('/bin/sh', ['-c', TETHER, 'agent', ...contain(service, workspace, argv)], {
+  const child = execa('/bin/sh', ['-c', WATCHER_SCRIPT, 'agent', ...contain(service, workspace, argv)], {
     cwd: workspace.path,
     env,
     extendEnv: false,
@@ -51,7 +51,7 @@ export function spawnAgent(
   let errors = '';
   stderr.setEncoding('utf8').on('data', (chunk: string) => {
     errors += chunk;
-    // Half a line could hold half a secret, which the scrubber would not know.
+    // Drop the partial first line, because the scrubber would not recognise half of a secret.
     if (errors.length > STDERR_CHARS) errors = errors.slice(-STDERR_CHARS).replace(/^.*\n?/, '');
   });
   let ending: Promise<void> | undefined;
@@ -59,11 +59,12 @@ export function spawnAgent(
     stdin,
     stdout,
     exited: new Promise((resolve) => {
-      // Its last words may still be in the pipe. Between two turns of the event loop, the pipe is read.
+      // The end of stderr may still be in the pipe. Waiting for two turns of the event loop lets Node read it.
       child.once('exit', (code, signal) => setImmediate(() => setImmediate(resolve, String(signal ?? code))));
-      void child.then(({ code }) => pid === undefined && resolve(String(code)));
+      // A process that could not be started has no pid and no exit event.
+      if (pid === undefined) void child.then(({ code }) => resolve(String(code)));
     }),
-    lastWords: () => errors.trim(),
+    stderrTail: () => errors.trim(),
     end() {
       ending ??= pid === undefined ? Promise.resolve() : endTree(pid);
       return ending;

@@ -5,7 +5,7 @@ import { execaSync } from 'execa';
 const GRACE_MS = 1500;
 const POLL_MS = 50;
 
-/** The pid of the parent, or nothing for a process that has ended. */
+/** The parent's pid, or undefined if the process has ended. */
 function parentOf(pid: number) {
   try {
     const [state, parent] = readFileSync(`/proc/${pid}/stat`, 'latin1')
@@ -27,7 +27,7 @@ function listProcesses() {
   return new Map([...stdout.matchAll(/(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)]));
 }
 
-/** Those of `roots` that still live, and everything that they started. */
+/** The `roots` that are still alive, and all their descendants. */
 function treeOf(roots: Iterable<number>) {
   const parents = listProcesses();
   const tree = new Set([...roots].filter((pid) => parents.has(pid)));
@@ -45,13 +45,18 @@ function signal(pids: Iterable<number>, name: NodeJS.Signals) {
   }
 }
 
-/** Ends a process group, and the descendants of its leader that made groups of their own, as tool calls do. */
+/**
+ * Ends a process group, and also the leader's descendants that are in other groups, as an agent's commands often are.
+ */
 export async function endTree(leader: number) {
   let tree = treeOf([leader]);
-  // Even SIGKILL takes a moment, in which the next agent must not start.
+  // Wait after SIGKILL too, because the next agent must not start while these processes live.
   for (const name of ['SIGTERM', 'SIGKILL'] as const) {
     signal([-leader, ...tree], name);
-    for (const deadline = performance.now() + GRACE_MS; tree.size && performance.now() < deadline; tree = treeOf(tree))
+    const deadline = performance.now() + GRACE_MS;
+    while (tree.size && performance.now() < deadline) {
       await sleep(POLL_MS);
+      tree = treeOf(tree);
+    }
   }
 }

@@ -1,4 +1,5 @@
-// Files that came with a task. Images go in the prompt where they can; the rest wait in a folder that it names.
+// Gives a task's attachments to the agent. Images go into the prompt if the agent accepts them. Other files are copied
+// to a folder, and the prompt lists their paths.
 import { copyFile, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
 import { newId, sha256 } from '../../../shared/base/ids.ts';
@@ -6,7 +7,7 @@ import type { Service } from '../../../shared/runtime/service.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import type { Image } from '../agents/agent.ts';
 import { Problem } from '../base/problem.ts';
-import { inboxesIn } from '../workspaces/attachments.ts';
+import { workspaceAttachmentsOf } from '../workspaces/attachments.ts';
 import { runTexts } from './texts.ts';
 
 interface Owner {
@@ -16,10 +17,10 @@ interface Owner {
 
 const KEPT_MS = 7 * 24 * 3600_000;
 const IMAGE_TYPES = /^image\/(png|jpeg|gif|webp)$/;
-/** Models take five megabytes of base64. */
+/** Models accept images of up to 5 MB in base64. */
 const MAX_IMAGE_BYTES = 3.75e6;
 
-/** Nothing that a shell, an option parser or an agent's own settings would take for more than a name. */
+/** A file name that means nothing special to a shell, an option parser or an agent that looks for settings files. */
 function safeName(name: string, index: number) {
   const plain = (part: string) => part.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '_');
   const extension = extname(name).slice(0, 12);
@@ -27,9 +28,9 @@ function safeName(name: string, index: number) {
   return `${index + 1}-${plain(stem)}${plain(extension)}`;
 }
 
-/** Where a session's attachments are. Its agent reads them without a card. */
-export const inboxOf = ({ home }: Service, { workspace, session }: Owner) =>
-  join(inboxesIn(home, workspace), sha256(session).slice(0, 12));
+/** The folder of a session's attachments. The session's agent may read them without a card. */
+export const sessionAttachmentsOf = ({ home }: Service, { workspace, session }: Owner) =>
+  join(workspaceAttachmentsOf(home, workspace), sha256(session).slice(0, 12));
 
 const pathsIn = async (folder: string) => (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
 
@@ -44,12 +45,15 @@ export async function clearOldAttachments({ home, log }: Service) {
   }
 }
 
-/** The spool's copy stays, for a retry. `note` is for the agent, and empty if nothing was saved. */
+/**
+ * Leaves the files in the spool, for a retry. `note` lists the saved files for the agent, and is empty if there are
+ * none.
+ */
 export async function attach(service: Service, owner: Owner, files: SpoolFile[], takesImages: boolean) {
   const { home, config } = service;
   const images: Image[] = [];
   const saved: string[] = [];
-  const folder = files.length ? join(inboxOf(service, owner), newId()) : '';
+  const folder = files.length ? join(sessionAttachmentsOf(service, owner), newId()) : '';
   for (const [index, { path, name, mime }] of files.entries()) {
     const stats = dirname(resolve(path)) === home.spool ? await stat(path).catch(() => undefined) : undefined;
     if (!stats) throw new Problem(runTexts[config.language].noAttachment(name));

@@ -1,7 +1,7 @@
-/** setTimeout takes anything longer to mean at once. */
+/** setTimeout fires at once if given a longer delay. */
 const LONGEST_MS = 2 ** 31 - 1;
 
-/** A timer that starts at once and can be held. */
+/** A timer that starts at once and can be paused. */
 export class Countdown {
   private timer?: NodeJS.Timeout;
   private since = 0;

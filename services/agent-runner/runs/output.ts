@@ -1,15 +1,15 @@
-// What a turn has produced: its scrubbed answer, its images, and the paced previews of both.
+// Collects a turn's answer and images, scrubs the answer, and sends throttled previews of it.
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Progress } from '../../../shared/wire/runner.ts';
 import { isDiskFull, toLongText, writeToSpool } from '../../../shared/wire/spool.ts';
 import type { Image } from '../agents/agent.ts';
-import { tidyLine } from '../base/sanitize.ts';
+import { sanitizeLine } from '../base/sanitize.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
 
 export const MAX_OUTPUT_MB = 16;
 const TAIL_CHARS = 3000;
 const PREVIEW_MS = 300;
-/** How many chunks are scrubbed as they come, in the hope of a first word to show. */
+/** This many first chunks are scrubbed as they arrive, so that the first words are shown with no delay. */
 const EAGER_CHUNKS = 32;
 /** Scrubbing more than this in one go would hold up other runs. */
 const BATCH_CHARS = 64 * 1024;
@@ -21,24 +21,33 @@ interface Effects {
   onFull(): void;
 }
 
+/** The newlines that must follow `ending` to start a new paragraph. */
+function paragraphBreakAfter(ending: string) {
+  if (ending.endsWith('\n\n')) return '';
+  return ending.endsWith('\n') ? '\n' : '\n\n';
+}
+
 export class Output {
-  /** Set once the turn begins. Nothing is scrubbed or shown until it has looked for new secrets. */
+  /** Set when the turn begins. While it searches for secrets, no text is scrubbed or shown. */
   secrets?: SecretWatch;
   private readonly stream;
   private unscrubbed = '';
   private eagerChunks = EAGER_CHUNKS;
-  private hasNews = false;
-  private isWaiting = false;
-  /** The answer so far is `earlier` and then `recent`, which stays short so that a preview costs the same at any length. */
+  private hasChanged = false;
+  private awaitsSecretSearch = false;
+  /**
+   * The answer so far is `earlier` followed by `recent`. `recent` is kept short, so previews of a long answer stay
+   * cheap.
+   */
   private readonly earlier: string[] = [];
   private recent = '';
-  private whole?: string;
+  private finalAnswer?: string;
   private readonly images: Image[] = [];
   private bytesLeft = MAX_OUTPUT_MB * 2 ** 20;
-  /** `id` is the agent's, if it gives one. */
-  private message?: { id?: string; isOver: boolean; ending: string };
-  private doing?: string;
-  private list?: Progress['todos'];
+  /** The agent's latest message: its id if the agent gives one, and the last two characters of the text. */
+  private message?: { id?: string; hasEnded: boolean; ending: string };
+  private currentActivity?: string;
+  private todoList?: Progress['todos'];
   private timer?: NodeJS.Timeout;
 
   constructor(
@@ -49,38 +58,37 @@ export class Output {
   }
 
   text(chunk: string, id?: string) {
-    if (!chunk || !this.spend(Buffer.byteLength(chunk))) return;
+    if (!chunk || !this.countBytes(Buffer.byteLength(chunk))) return;
     const last = this.message;
-    const isNext = last && (id === undefined ? last.isOver : id !== last.id);
-    const text =
-      isNext && !last.ending.endsWith('\n\n') ? `${last.ending.endsWith('\n') ? '' : '\n'}\n${chunk}` : chunk;
-    this.message = { id, isOver: false, ending: ((last?.ending ?? '') + text.slice(-2)).slice(-2) };
+    const isNewMessage = last && (id === undefined ? last.hasEnded : id !== last.id);
+    const text = isNewMessage ? paragraphBreakAfter(last.ending) + chunk : chunk;
+    this.message = { id, hasEnded: false, ending: ((last?.ending ?? '') + text.slice(-2)).slice(-2) };
     this.unscrubbed += text;
     if (this.eagerChunks-- > 0) return this.preview();
     if (this.unscrubbed.length > BATCH_CHARS && !this.secrets?.searching) this.scrub();
     this.previewSoon();
   }
 
-  /** A tool call came between, so the next text starts a paragraph. */
+  /** Call this at a tool call, so that the next text starts a new paragraph. */
   endMessage() {
-    if (this.message) this.message.isOver = true;
+    if (this.message) this.message.hasEnded = true;
   }
 
-  /** The latest images are kept: the last screenshot says more than the first. */
+  /** Keeps the latest images, since the last screenshot is usually the most useful. */
   image = (image: Image) => {
     if (this.images.push(image) > MAX_IMAGES) this.images.shift();
   };
 
   activity(title: string | undefined) {
-    if (title === this.doing) return;
-    this.doing = title;
-    this.hasNews = true;
+    if (title === this.currentActivity) return;
+    this.currentActivity = title;
+    this.hasChanged = true;
     this.previewSoon();
   }
 
   todos = (todos: NonNullable<Progress['todos']>) => {
-    this.list = todos.slice(0, MAX_TODOS);
-    this.hasNews = true;
+    this.todoList = todos.slice(0, MAX_TODOS);
+    this.hasChanged = true;
     this.previewSoon();
   };
 
@@ -88,23 +96,23 @@ export class Output {
   finish() {
     const { home, log } = this.service;
     clearTimeout(this.timer);
-    this.whole ??= [...this.earlier, this.recent, this.stream.push(this.unscrubbed), this.stream.end()].join('');
+    this.finalAnswer ??= [...this.earlier, this.recent, this.stream.push(this.unscrubbed), this.stream.end()].join('');
     try {
       const files = this.images.map(({ data, mimeType }, index) => ({
         path: writeToSpool(home, Buffer.from(data, 'base64')),
         name: `image-${index + 1}.${/^image\/(\w+)/.exec(mimeType)?.[1] ?? 'bin'}`,
         mime: mimeType.slice(0, 100),
       }));
-      return { answer: toLongText(home, this.whole), files };
+      return { answer: toLongText(home, this.finalAnswer), files };
     } catch (error) {
       if (isDiskFull(error)) throw error;
-      // The run must end even so.
+      // The run must still end, so report the end of the answer without the spool.
       log.error('output not spooled', { error });
       return { answer: { text: `…${this.tail()}` } };
     }
   }
 
-  private spend(bytes: number) {
+  private countBytes(bytes: number) {
     if (this.bytesLeft < 0) return false;
     this.bytesLeft -= bytes;
     if (this.bytesLeft < 0) this.effects.onFull();
@@ -112,12 +120,12 @@ export class Output {
   }
 
   private scrub() {
-    this.secrets?.checkNearby();
+    this.secrets?.quickSearch();
     const safe = this.stream.push(this.unscrubbed);
     this.unscrubbed = '';
     if (safe.trim()) {
       this.eagerChunks = 0;
-      this.hasNews = true;
+      this.hasChanged = true;
     }
     this.recent += safe;
     if (this.recent.length > 4 * TAIL_CHARS) {
@@ -133,25 +141,25 @@ export class Output {
   }
 
   private preview() {
-    const line = (text: string) => tidyLine(this.service.scrubber, text);
+    const line = (text: string) => sanitizeLine(this.service.scrubber, text);
     clearTimeout(this.timer);
     this.timer = undefined;
-    if (this.whole !== undefined || this.isWaiting) return;
+    if (this.finalAnswer !== undefined || this.awaitsSecretSearch) return;
     if (this.secrets?.searching) {
-      this.isWaiting = true;
+      this.awaitsSecretSearch = true;
       void this.secrets.searching.then(() => {
-        this.isWaiting = false;
+        this.awaitsSecretSearch = false;
         this.preview();
       });
       return;
     }
     this.scrub();
-    if (!this.hasNews) return;
-    this.hasNews = false;
+    if (!this.hasChanged) return;
+    this.hasChanged = false;
     this.effects.show({
       text: this.tail(),
-      activity: this.doing ? line(this.doing) : undefined,
-      todos: this.list?.map(({ text, state }) => ({ text: line(text), state })),
+      activity: this.currentActivity ? line(this.currentActivity) : undefined,
+      todos: this.todoList?.map(({ text, state }) => ({ text: line(text), state })),
     });
   }
 }

@@ -4,7 +4,7 @@ import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { Answer, ConsentReason, PermissionRequest, Question } from '../../../shared/wire/runner.ts';
 import type { Decision } from '../agents/agent.ts';
-import { tidyQuestions } from '../base/sanitize.ts';
+import { sanitizeQuestions } from '../base/sanitize.ts';
 
 interface Reply {
   decision?: Decision;
@@ -12,7 +12,7 @@ interface Reply {
 }
 
 export class Requests {
-  /** Questions have no digest. */
+  /** The open requests by id. Permission and consent requests have a digest, and questions have none. */
   private readonly open = new Map<string, { digest?: string; resolve(reply: Reply): void }>();
   private closed = false;
 
@@ -31,42 +31,53 @@ export class Requests {
 
   /** `onShown` is called once the gateway has the request. */
   async permit(request: PermissionRequest, signal: AbortSignal, onShown?: () => void) {
-    const say = (id: string) => this.link.say({ type: 'permission', run: this.run, id, request }).then(onShown);
-    return (await this.wait(say, signal, request.digest)).decision ?? 'cancel';
+    const send = (id: string) => this.link.say({ type: 'permission', run: this.run, id, request }).then(onShown);
+    return (await this.wait(send, signal, request.digest)).decision ?? 'cancel';
   }
 
-  /** Whether the sender lets the agent of that name run although it may not ask. */
-  async consent(name: string, doubt: ConsentReason) {
-    const digest = sha256(JSON.stringify([this.run, name, doubt]));
-    const say = (id: string) => this.link.say({ type: 'consent', run: this.run, id, digest, name, reason: doubt });
-    return (await this.wait(say, new AbortController().signal, digest)).decision === 'allow';
+  /** Resolves with whether the sender lets the named agent run, although it might act without asking. */
+  async askConsent(name: string, consentReason: ConsentReason) {
+    const digest = sha256(JSON.stringify([this.run, name, consentReason]));
+    const send = (id: string) =>
+      this.link.say({ type: 'consent', run: this.run, id, digest, name, reason: consentReason });
+    return (await this.wait(send, new AbortController().signal, digest)).decision === 'allow';
   }
 
   async ask(asked: Question[], signal: AbortSignal) {
-    const { questions, restore } = tidyQuestions(this.service.scrubber, asked);
-    const say = (id: string) => this.link.say({ type: 'questions', run: this.run, id, questions });
-    return (await this.wait(say, signal)).answers?.map(restore);
+    const { questions, restore } = sanitizeQuestions(this.service.scrubber, asked);
+    const send = (id: string) => this.link.say({ type: 'questions', run: this.run, id, questions });
+    return (await this.wait(send, signal)).answers?.map(restore);
   }
 
-  decide = (id: string, digest: string, decision: Decision) =>
-    this.open.get(id)?.digest === digest && this.settle(id, { decision });
+  /** Returns whether a request with that id and digest was open. */
+  decide(id: string, digest: string, decision: Decision) {
+    if (this.open.get(id)?.digest !== digest) return false;
+    return this.settle(id, { decision });
+  }
 
-  answer = (id: string, answers?: Answer[]) => !this.open.get(id)?.digest && this.settle(id, { answers });
+  /** Returns whether questions with that id were open. An answer never settles a permission request. */
+  answer(id: string, answers?: Answer[]) {
+    if (this.open.get(id)?.digest) return false;
+    return this.settle(id, { answers });
+  }
 
-  /** Cancels what is open and whatever is asked later. Some agents wait for the reply even after a cancel. */
+  /** Cancels all open and future requests. Some agents wait for a reply even after their turn is cancelled. */
   close() {
     this.closed = true;
     for (const id of this.open.keys()) this.settle(id, {});
   }
 
-  private wait(say: (id: string) => Promise<unknown>, signal: AbortSignal, digest?: string) {
+  private wait(send: (id: string) => Promise<unknown>, signal: AbortSignal, digest?: string) {
     return new Promise<Reply>((resolve) => {
       if (this.closed || signal.aborted) return resolve({});
       const id = newId();
       this.open.set(id, { digest, resolve });
       this.onChange(true);
-      signal.addEventListener('abort', () => this.settle(id, {}) && this.link.say({ type: 'withdrawn', id }));
-      say(id).catch((error) => {
+      signal.addEventListener('abort', () => {
+        const wasOpen = this.settle(id, {});
+        if (wasOpen) void this.link.say({ type: 'withdrawn', id });
+      });
+      send(id).catch((error) => {
         this.service.log.error('request not shown', { error });
         this.settle(id, {});
       });

@@ -1,4 +1,4 @@
-// One run, from its order to its end: its limits, its cancellation and its last facts.
+// One run, from its start to its end: its limits, its permission requests, its cancellation and its final report.
 
 import { paragraphs } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
@@ -6,28 +6,31 @@ import type { Link } from '../../../shared/wire/link.ts';
 import type { RunnerFact } from '../../../shared/wire/runner.ts';
 import { isDiskFull, retryWhileDiskFull } from '../../../shared/wire/spool.ts';
 import type { Of } from '../../../shared/wire/values.ts';
-import type { ToolCall, Turn } from '../agents/agent.ts';
+import type { AgentToolCall, Turn } from '../agents/agent.ts';
 import type { Lease } from '../agents/pool/pool.ts';
 import { assess, commandOf } from '../assess/index.ts';
-import { explain, Problem } from '../base/problem.ts';
-import { tidyInfo, tidyLine } from '../base/sanitize.ts';
+import { describeError, Problem } from '../base/problem.ts';
+import { sanitizeLine, sanitizeSessionInfo } from '../base/sanitize.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
 import type { Checkout } from '../workspaces/find.ts';
-import { inboxOf } from './attachments.ts';
+import { sessionAttachmentsOf } from './attachments.ts';
 import { isPlanning } from './cards/planning.ts';
 import { describeRequest } from './cards/request.ts';
 import { Countdown } from './countdown.ts';
 import { Evidence } from './evidence.ts';
 import { MAX_OUTPUT_MB, Output } from './output.ts';
 import { Requests } from './requests.ts';
-import { restrictionOn } from './restrictions.ts';
+import { findRestriction } from './restrictions.ts';
 import { SessionState } from './session-state.ts';
 import { type RunTexts, runTexts } from './texts.ts';
 import { ToolCalls } from './tool-calls.ts';
 import { Tripwire } from './tripwire/tripwire.ts';
 
 const CANCEL_GRACE_MS = 5000;
-/** No message ends a turn that the agent began by itself, so silence does: a short one if its last act was to speak. */
+/**
+ * A turn that the agent started by itself has no end message, so it ends after this much silence. The wait is short if
+ * the agent last sent text, and long if it was working.
+ */
 const QUIET_MS = { spoke: 2000, worked: 20_000 };
 
 export interface RunKey {
@@ -48,15 +51,15 @@ export class Run {
   private readonly output: Output;
   private readonly calls = new ToolCalls();
   private readonly timeLimit: Countdown;
-  private announceEnd = () => {};
+  private resolveEnded = () => {};
   private lease?: Lease;
   private evidence?: Evidence;
   private secrets?: SecretWatch;
   private sessionState = new SessionState();
   private adopted = false;
   private problem?: string;
-  private quiet?: NodeJS.Timeout;
-  private grace?: NodeJS.Timeout;
+  private quietTimer?: NodeJS.Timeout;
+  private cancelTimer?: NodeJS.Timeout;
 
   constructor(
     private readonly service: Service,
@@ -67,7 +70,7 @@ export class Run {
     const { language, limits } = service.config;
     this.texts = runTexts[language];
     this.ended = new Promise((resolve) => {
-      this.announceEnd = resolve;
+      this.resolveEnded = resolve;
     });
     this.timeLimit = new Countdown(limits.runMinutes * 60_000, () =>
       this.cancel(this.texts.tooLong(limits.runMinutes)),
@@ -78,53 +81,58 @@ export class Run {
     });
     this.requests = new Requests(service, link, key.run, (waiting) => {
       this.timeLimit.pause(waiting);
-      this.stir('worked');
+      this.resetQuietTimer('worked');
     });
   }
 
-  get isOver() {
+  get hasEnded() {
     return this.state === 'ended';
   }
 
-  /** No request will say when the first write is near, so the state before it is taken now. */
+  /** Takes the baseline for the change summary now, because this agent may write without asking first. */
   async expectWrites(workspace: Checkout) {
-    if (this.isOver) return;
+    if (this.hasEnded) return;
     this.evidence = new Evidence(this.service.home, workspace);
-    await this.evidence.watch();
+    await this.evidence.takeBaseline();
   }
 
-  /** Ties the run to its session, and returns where that session's work goes. */
+  /** Attaches the run to its session. Returns the Turn that receives the agent's output and requests. */
   begin(lease: Lease, secrets: SecretWatch, sessionState: SessionState, { adopted = false } = {}): Turn {
     const { service, output, calls, requests } = this;
-    const evidence = this.evidence ?? new Evidence(service.home, lease.site.workspace);
+    const evidence = this.evidence ?? new Evidence(service.home, lease.spec.workspace);
     const tripwire = this.tripwireFor(lease, sessionState);
-    Object.assign(this, { lease, evidence, secrets, sessionState, adopted, state: 'running' });
+    this.lease = lease;
+    this.evidence = evidence;
+    this.secrets = secrets;
+    this.sessionState = sessionState;
+    this.adopted = adopted;
+    this.state = 'running';
     output.secrets = secrets;
     if (adopted) void lease.agent.gone.then((error) => this.fail(error));
-    // No request will say when the first write is near.
-    if (lease.site.bypass) setImmediate(evidence.watch);
-    this.stir('worked');
+    // In a bypass the agent writes without asking first, so the baseline is taken now.
+    if (lease.spec.bypass) setImmediate(evidence.takeBaseline);
+    this.resetQuietTimer('worked');
 
     return {
       text: (chunk, message) => {
         output.text(chunk, message);
-        this.stir('spoke');
+        this.resetQuietTimer('spoke');
       },
-      thinking: () => this.stir('worked'),
+      thinking: () => this.resetQuietTimer('worked'),
       warn: (problem) => {
         this.problem ??= problem;
       },
       image: output.image,
       todos: output.todos,
       toolCall: (update) => {
-        const { call, isNew, isWriting, hasEnded, images } = calls.update(update);
+        const { call, isNew, isWriting, hasJustEnded, images } = calls.update(update);
         if (isNew) output.endMessage();
-        if (hasEnded) secrets.afterCall(call);
-        if (isWriting) void evidence.watch();
+        if (hasJustEnded) secrets.afterCall(call);
+        if (isWriting) void evidence.takeBaseline();
         for (const image of images) output.image(image);
         output.activity(calls.activity());
-        this.stir('worked');
-        const unapproved = tripwire?.check(call, update, hasEnded);
+        this.resetQuietTimer('worked');
+        const unapproved = tripwire?.check(call, update, hasJustEnded);
         if (unapproved) this.trip(lease, unapproved);
       },
       permit: async (update, signal) => {
@@ -134,11 +142,11 @@ export class Run {
         const request = await this.describe(lease, call, signal);
         output.activity(calls.activity());
         const isRead = request?.risk === 'read';
-        const watched = isRead ? undefined : evidence;
-        const decision = request ? await requests.permit(request, signal, watched?.watchSoon) : 'reject';
-        if (decision === 'allow') await watched?.watch();
-        else calls.refused(call.toolCallId);
-        this.stir('worked');
+        const writeEvidence = isRead ? undefined : evidence;
+        const decision = request ? await requests.permit(request, signal, writeEvidence?.takeBaselineSoon) : 'reject';
+        if (decision === 'allow') await writeEvidence?.takeBaseline();
+        else calls.markRefused(call.toolCallId);
+        this.resetQuietTimer('worked');
         const answer = this.state === 'running' && (request || !signal.aborted) ? decision : 'cancel';
         tripwire?.decide(call, { isAllowed: answer === 'allow', isRead });
         return answer;
@@ -150,7 +158,9 @@ export class Run {
     };
   }
 
-  /** A run that has not reached its agent yet never will. An agent that does not stop in time is ended. */
+  /**
+   * A run that is still starting ends at once. A running agent is asked to stop, and is ended if it does not in time.
+   */
   cancel(problem?: string) {
     if (this.state === 'starting') this.end('cancelled', problem);
     if (this.state !== 'running') return;
@@ -158,36 +168,37 @@ export class Run {
     this.problem = problem;
     this.lease?.session.cancel();
     this.requests.close();
-    this.stir('spoke');
-    this.grace = setTimeout(() => {
+    this.resetQuietTimer('spoke');
+    this.cancelTimer = setTimeout(() => {
       void this.lease?.agent.end();
       this.end('cancelled', problem ?? this.texts.forced);
     }, CANCEL_GRACE_MS);
   }
 
   async steer(text: string) {
-    return this.state === 'running' && (await this.lease?.session.steer(text, this.requests.size > 0));
+    if (this.state !== 'running') return false;
+    return this.lease?.session.steer(text, this.requests.size > 0);
   }
 
   fail(error: unknown) {
     if (this.state === 'cancelling') this.end('cancelled');
-    if (this.isOver) return;
-    // An agent that died before the prompt reached it has interrupted nothing.
+    if (this.hasEnded) return;
+    // If the agent died before it got the prompt, the run has failed and was not interrupted.
     const outcome = error instanceof Problem && this.state === 'running' ? error.outcome : 'failed';
-    this.end(outcome, explain(this.service, error));
+    this.end(outcome, describeError(this.service, error));
   }
 
   end(outcome: Outcome, problem?: string) {
-    if (this.isOver) return;
+    if (this.hasEnded) return;
     const { service, link, calls, lease } = this;
     const { run } = this.key;
     const cancelled = this.state === 'cancelling' && outcome !== 'interrupted';
     this.state = 'ended';
     this.requests.close();
     this.timeLimit.pause(true);
-    clearTimeout(this.quiet);
-    clearTimeout(this.grace);
-    this.secrets?.catchUp();
+    clearTimeout(this.quietTimer);
+    clearTimeout(this.cancelTimer);
+    this.secrets?.finishSearchSync();
     const why = problem ?? this.problem;
     this.reported = retryWhileDiskFull(() =>
       link.say({
@@ -197,72 +208,80 @@ export class Run {
         problem: why && service.scrubber.scrub(why),
         ...this.output.finish(),
         tools: calls.titles(service.scrubber),
-        info: lease && tidyInfo(service.scrubber, lease.session.info(), this.sessionState.sanitizedLists),
+        info: lease && sanitizeSessionInfo(service.scrubber, lease.session.info(), this.sessionState.sanitizedLists),
       }),
     );
     this.onEnd();
-    this.announceEnd();
+    this.resolveEnded();
     void this.reported.then(async () => {
-      const evidence = await this.evidence?.gather(calls.failedCommands());
+      const evidence = await this.evidence?.summarize(calls.failedCommands());
       if (evidence) await link.say({ type: 'run.evidence', run, ...evidence });
     });
   }
 
-  /** A long request goes through the spool, so it waits while the disk is full. Nothing if it is denied or cannot be shown. */
-  private async describe(lease: Lease, call: ToolCall, signal: AbortSignal) {
+  /**
+   * Builds the permission request for a call. Resolves with undefined if a rule denies the call or it cannot be shown.
+   * A long request is written to the spool, so this waits while the disk is full.
+   */
+  private async describe(lease: Lease, call: AgentToolCall, signal: AbortSignal) {
     const { service } = this;
-    const workspace = lease.site.workspace.path;
+    const workspace = lease.spec.workspace.path;
     const isWanted = () => this.state === 'running' && !signal.aborted;
     try {
-      const restriction = restrictionOn(call, lease.site.restrictions, workspace);
+      const restriction = findRestriction(call, lease.spec.restrictions, workspace);
       if (restriction?.effect === 'deny') {
-        const name = tidyLine(service.scrubber, commandOf(call) ?? call.title ?? call.name ?? '');
+        const name = sanitizeLine(service.scrubber, commandOf(call) ?? call.title ?? call.name ?? '');
         this.problem ??= this.texts.denied(name, restriction.file);
         return undefined;
       }
-      const planning = isPlanning(lease.site.preset, this.sessionState.planDrafts, call);
-      const place = { workspace, inbox: inboxOf(service, this.key), planning, restrictedBy: restriction?.file };
+      const planning = isPlanning(lease.spec.preset, this.sessionState.planDrafts, call);
+      const context = {
+        workspace,
+        attachmentFolder: sessionAttachmentsOf(service, this.key),
+        planning,
+        restrictedBy: restriction?.file,
+      };
       return await retryWhileDiskFull(() => {
         try {
-          return isWanted() ? describeRequest(service, call, place) : undefined;
+          return isWanted() ? describeRequest(service, call, context) : undefined;
         } catch (error) {
           if (isDiskFull(error)) this.output.activity(this.texts.noRoom);
           throw error;
         }
       });
     } catch (error) {
-      this.problem ??= paragraphs(this.texts.notShown, explain(service, error));
+      this.problem ??= paragraphs(this.texts.notShown, describeError(service, error));
       return undefined;
     }
   }
 
-  /** None where the agent may act without asking. */
-  private tripwireFor({ site, consented }: Lease, { askedCallIds }: SessionState) {
-    if (site.bypass || consented) return undefined;
+  /** Undefined if the agent is allowed to act without asking. */
+  private tripwireFor({ spec, consented }: Lease, { askedCallIds }: SessionState) {
+    if (spec.bypass || consented) return undefined;
     const { home, config } = this.service;
-    const workspace = site.workspace.path;
+    const workspace = spec.workspace.path;
     return new Tripwire(askedCallIds, {
       workspace,
-      confinesCommands: site.route === 'acp' && site.preset.acp.confinesCommands,
+      confinesCommands: spec.route === 'acp' && spec.preset.acp.confinesCommands,
       isRead: (call) => assess(call, { workspace, language: config.language, home }).risk === 'read',
     });
   }
 
-  /** An agent that has stopped asking gets no time to finish. */
-  private trip({ site, agent }: Lease, call: ToolCall) {
+  /** Ends an agent that acted without approval at once, with no grace period. */
+  private trip({ spec, agent }: Lease, call: AgentToolCall) {
     void agent.end();
-    this.secrets?.catchUp();
-    const name = tidyLine(this.service.scrubber, commandOf(call) ?? call.title ?? call.name ?? call.kind ?? '');
+    this.secrets?.finishSearchSync();
+    const name = sanitizeLine(this.service.scrubber, commandOf(call) ?? call.title ?? call.name ?? call.kind ?? '');
     void this.link.say({ type: 'run.tripped', run: this.key.run, name });
-    this.end('cancelled', this.texts.tripped(site.preset.name, name));
+    this.end('cancelled', this.texts.tripped(spec.preset.name, name));
   }
 
-  /** Starts an adopted run's wait for silence over. */
-  private stir(lastAct: keyof typeof QUIET_MS) {
-    if (!this.adopted || this.isOver) return;
-    clearTimeout(this.quiet);
+  /** Restarts the timer that ends a turn which the agent started by itself. */
+  private resetQuietTimer(lastActivity: keyof typeof QUIET_MS) {
+    if (!this.adopted || this.hasEnded) return;
+    clearTimeout(this.quietTimer);
     const stopping = this.state === 'cancelling';
     if (!stopping && (this.requests.size || this.calls.activity() !== undefined)) return;
-    this.quiet = setTimeout(() => this.end('done'), QUIET_MS[stopping ? 'spoke' : lastAct]);
+    this.quietTimer = setTimeout(() => this.end('done'), QUIET_MS[stopping ? 'spoke' : lastActivity]);
   }
 }

@@ -1,4 +1,4 @@
-// The open runs, and how each comes to have a session.
+// Keeps the open runs, and takes each new one from its order to its prompt.
 import { newId } from '../../../shared/base/ids.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
@@ -20,7 +20,7 @@ type Start = Of<RunnerOrder, 'start'>;
 export class Runs {
   private readonly open = new Map<string, Run>();
   private readonly sessionStates = new WeakMap<Session, SessionState>();
-  private letSleep?: () => void;
+  private allowSleep?: () => void;
   private stopping = false;
   private readonly admission: Admission;
 
@@ -35,18 +35,18 @@ export class Runs {
 
   get = (id: string) => this.open.get(id);
 
-  /** The requests of the run that waits for this one. */
-  waitingOn = (request: string) => [...this.open.values()].find((run) => run.requests.has(request))?.requests;
+  /** The open requests of whichever run has the request with this id. */
+  requestsHolding = (request: string) => [...this.open.values()].find((run) => run.requests.has(request))?.requests;
 
   start(order: Start) {
     if (this.open.has(order.run)) return;
     // The agent may have begun work of its own just as this order left the gateway.
     const earlier = this.runsIn(order.workspace).map((run) => run.ended);
     const run = this.add(order);
-    this.drive(run, order, earlier).catch((error) => run.fail(error));
+    this.execute(run, order, earlier).catch((error) => run.fail(error));
   }
 
-  /** For when the workspace's agent is about to be ended. */
+  /** Ends the workspace's runs at once. Call this before its agent is ended. */
   cancelIn(workspace: string) {
     for (const run of this.runsIn(workspace)) run.end('cancelled');
   }
@@ -64,34 +64,38 @@ export class Runs {
   private add(key: RunKey) {
     const run = new Run(this.service, this.link, key, () => {
       this.open.delete(key.run);
-      if (!this.open.size) this.letSleep?.();
+      if (!this.open.size) this.allowSleep?.();
     });
-    if (!this.open.size) this.letSleep = keepAwake();
+    if (!this.open.size) this.allowSleep = keepAwake();
     this.open.set(key.run, run);
     return run;
   }
 
-  private async drive(run: Run, order: Start, earlier: Promise<void>[]) {
+  private async execute(run: Run, order: Start, earlier: Promise<void>[]) {
     await Promise.all(earlier);
-    if (run.isOver) return;
+    if (run.hasEnded) return;
     const lease = await this.admission.admit(run, order);
     if (!lease) return;
     const { session } = lease;
     await session.configure(order);
     const { images, note } = await attach(this.service, order, order.files ?? [], session.takesImages);
-    if (run.isOver) return;
+    if (run.hasEnded) return;
 
-    const secrets = this.secrets.watch(lease.site.workspace);
+    const secrets = this.secrets.watch(lease.spec.workspace);
     secrets.beforeTurn({ resumed: order.agentSession !== undefined });
     this.listen(run, lease, secrets);
     const turn = session.prompt([order.prompt, note].filter(Boolean), images);
     if (session.id && session.id !== order.agentSession)
-      session.listener?.named(session.id, order.agentSession !== undefined);
+      session.listener?.onSessionId(session.id, order.agentSession !== undefined);
     const { cancelled, problem } = await turn;
-    run.end(problem ? 'failed' : cancelled ? 'cancelled' : 'done', problem);
+    if (problem) run.end('failed', problem);
+    else run.end(cancelled ? 'cancelled' : 'done');
   }
 
-  /** Gives the run what the session says, and after it ends makes a run of any work that the agent goes on with. */
+  /**
+   * Routes the session's output to the run. If the agent goes on working after the run ends, that work becomes a new
+   * run.
+   */
   private listen(first: Run, lease: Lease, secrets: SecretWatch) {
     const { session, workspace } = first.key;
     const state = this.sessionStates.get(lease.session) ?? new SessionState();
@@ -99,13 +103,13 @@ export class Runs {
     let run = first;
     let turn = run.begin(lease, secrets, state);
     lease.session.listener = {
-      current: () => (run.isOver ? undefined : turn),
-      named: (agentSession, lost) => {
-        lease.announced();
+      current: () => (run.hasEnded ? undefined : turn),
+      onSessionId: (agentSession, lost) => {
+        lease.markIdReported();
         void this.link.say({ type: 'session.opened', session, agentSession, lost });
       },
-      adopt: () => {
-        if (!run.isOver) return turn;
+      currentOrNew: () => {
+        if (!run.hasEnded) return turn;
         if (this.stopping) return undefined;
         run = this.add({ run: newId(), session, workspace });
         void this.link.say({ type: 'run.adopted', run: run.key.run, session });

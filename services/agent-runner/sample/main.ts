@@ -1,7 +1,7 @@
 /**
- * Sample agent: stands in for a coding agent, so that Caraka can be tried on a machine that has none.
- * It has no model. It asks before it writes its one file, in the folder that it was started in.
- * It remembers nothing, so a crash costs only the turn.
+ * Sample agent: stands in for a coding agent, so that Caraka can be tried on a machine that has none. It has no model.
+ * It asks before it writes its one file, in the folder that it was started in. It keeps no state, so a crash costs only
+ * the turn.
  */
 import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';

@@ -2,17 +2,17 @@
 // again, only once it has changed.
 import { opendirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { relative, sep } from 'node:path';
-import { isPlainWord } from '../../../shared/scrub/looks.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
+import { isPlainWord } from '../../../shared/scrub/looks.ts';
 import { isIgnoredSecret } from '../assess/index.ts';
-import { isCredential, within } from '../assess/paths.ts';
+import { isCredential, relativeIfInside } from '../assess/paths.ts';
 import { CommittedWords } from './committed.ts';
 import { secretsInFile } from './values.ts';
 
-const MOST_FILE_BYTES = 2 ** 20;
-/** Bounds a pass over a workspace that is a whole disk. The deepest folders are the ones left out. */
-const MOST_FOLDERS = 100_000;
-/** Other people's code, whose example keys are nobody's secrets. */
+const MAX_FILE_BYTES = 2 ** 20;
+/** Limits the scan of a workspace that is a whole disk. The deepest folders are the ones left out. */
+const MAX_FOLDERS = 100_000;
+/** Dependency folders, whose example keys are not real secrets. */
 const DEPENDENCIES = new Set(['node_modules', 'site-packages', '__pycache__', '.venv']);
 /** Source code and prose are not credential files, even in a folder named `secrets`. */
 const SOURCE = /(?<!wp-config)\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|c|h|cpp|php|swift|vue|svelte|html|s?css|mdx?)$/i;
@@ -23,7 +23,7 @@ interface Folder {
   path: string;
   /** Relative to the root. It is empty or ends in a separator. */
   relativePath: string;
-  stamp?: string;
+  fingerprint?: string;
   folders: Map<string, Folder>;
 }
 
@@ -37,8 +37,11 @@ function statsOf(path: string) {
   }
 }
 
-/** A value that changes whenever the file does. Undefined just after a change, when the next could get the same time. */
-function stampOf({ ino, size, ctimeMs }: Stats) {
+/**
+ * A value that changes whenever the file does. Undefined just after a change, since a second change could then get the
+ * same timestamp.
+ */
+function fingerprintOf({ ino, size, ctimeMs }: Stats) {
   const tickMs = ctimeMs % 1000 ? 20 : 2000;
   return Math.abs(Date.now() - ctimeMs) < tickMs ? undefined : `${ino} ${size} ${ctimeMs}`;
 }
@@ -47,7 +50,7 @@ export class CredentialFiles {
   private readonly roots: Folder[];
   private readonly committedWords: CommittedWords;
   /** The files that secrets were learned from, by absolute path. */
-  private readonly files = new Map<string, { relativePath: string; stamp?: string }>();
+  private readonly files = new Map<string, { relativePath: string; fingerprint?: string }>();
 
   constructor(
     private readonly service: Service,
@@ -58,7 +61,7 @@ export class CredentialFiles {
   }
 
   /** Checks the known files, then every folder, shallowest first. Yields after each step, and may be left unfinished. */
-  *pass() {
+  *scan() {
     for (const [path, { relativePath }] of this.files) {
       this.learnFrom(path, relativePath);
       yield;
@@ -66,9 +69,10 @@ export class CredentialFiles {
     const queue = [...this.roots];
     for (const folder of queue) {
       const stats = statsOf(folder.path);
-      const stamp = stats && stampOf(stats);
-      if (stats && (stamp === undefined || stamp !== folder.stamp)) yield* this.list(folder, stamp);
-      if (stats && queue.length < MOST_FOLDERS) for (const inner of folder.folders.values()) queue.push(inner);
+      const fingerprint = stats && fingerprintOf(stats);
+      if (stats && (fingerprint === undefined || fingerprint !== folder.fingerprint))
+        yield* this.list(folder, fingerprint);
+      if (stats && queue.length < MAX_FOLDERS) for (const inner of folder.folders.values()) queue.push(inner);
       yield;
     }
   }
@@ -82,7 +86,7 @@ export class CredentialFiles {
 
   private isIgnoredSettings(path: string) {
     if (!SETTINGS.test(path) || !statsOf(path)?.isFile()) return false;
-    const root = this.roots.find((each) => within(each.path, path) !== undefined);
+    const root = this.roots.find((each) => relativeIfInside(each.path, path) !== undefined);
     return root !== undefined && isIgnoredSecret(root.path, path);
   }
 
@@ -96,11 +100,11 @@ export class CredentialFiles {
       this.files.delete(path);
       return;
     }
-    const stamp = stampOf(stats);
-    const isUnchanged = stamp !== undefined && stamp === this.files.get(path)?.stamp;
-    this.files.set(path, { relativePath, stamp });
+    const fingerprint = fingerprintOf(stats);
+    const isUnchanged = fingerprint !== undefined && fingerprint === this.files.get(path)?.fingerprint;
+    this.files.set(path, { relativePath, fingerprint });
     // Reading a pipe or a device would never end.
-    if (isUnchanged || !stats.isFile() || stats.size > MOST_FILE_BYTES) return;
+    if (isUnchanged || !stats.isFile() || stats.size > MAX_FILE_BYTES) return;
     try {
       const bytes = readFileSync(path);
       const text = new TextDecoder(bytes.toString('hex', 0, 2) === 'fffe' ? 'utf-16le' : 'utf-8').decode(bytes);
@@ -112,7 +116,7 @@ export class CredentialFiles {
     }
   }
 
-  private *list(folder: Folder, stamp: string | undefined) {
+  private *list(folder: Folder, fingerprint: string | undefined) {
     const folders = new Map<string, Folder>();
     for (const entry of entriesOf(folder.path)) {
       const { name } = entry;
@@ -123,7 +127,7 @@ export class CredentialFiles {
         folders.set(name, folder.folders.get(name) ?? { path, relativePath: relativePath + sep, folders: new Map() });
       yield;
     }
-    Object.assign(folder, { stamp, folders });
+    Object.assign(folder, { fingerprint, folders });
   }
 }
 

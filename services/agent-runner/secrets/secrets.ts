@@ -8,7 +8,7 @@ import { secretsInEnvironment } from './values.ts';
 import { SecretWatch } from './watch.ts';
 
 export class Secrets {
-  /** By the checkout's path. */
+  /** One watch for each checkout, by its path. */
   private readonly watches = new Map<string, SecretWatch>();
 
   constructor(private readonly service: Service) {
@@ -35,7 +35,7 @@ export class Secrets {
   searchSync(slug: string) {
     const watch = this.find(slug);
     void watch?.search();
-    watch?.catchUp();
+    watch?.finishSearchSync();
   }
 
   /** Undefined if the workspace cannot be found. The order's own handler reports that. */

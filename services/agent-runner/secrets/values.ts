@@ -11,7 +11,7 @@ type Setting = [name: string, value: string];
 const r = String.raw;
 
 /** Bounds the time that one file can take. */
-const MOST_SETTINGS = 30_000;
+const MAX_SETTINGS = 30_000;
 const LONGEST_VALUE = 1024;
 const LONGEST_PHRASE = 100;
 /** A private key's last line can be too short to look for. */
@@ -21,7 +21,7 @@ const SHORTEST_URL_SECRET = 16;
 const QUOTED = r`"(?<double>(?:\\.|[^"\\\n]){0,${LONGEST_VALUE}})"|'(?<single>[^'\n]{0,${LONGEST_VALUE}})'`;
 
 /** What may stand between a name and its value. */
-const JOINTS = [
+const SEPARATORS = [
   // Variables, JSON, YAML, TOML, INI and properties. A YAML block has its value on the next line.
   r`["']?[ \t]{0,64}(?:=>?|:(?=[\s"']))[ \t]{0,64}(?:[|>][-+]?\r?\n {1,64})?`,
   // PHP's define('NAME', 'value'), XML's <name>value, and .netrc's "password value".
@@ -32,7 +32,7 @@ const JOINTS = [
 
 /** The value is captured in a lookahead, so that the settings inside a connection string are found too. */
 const SETTING = new RegExp(
-  r`(?<![\w.-])(?<name>[\w.-]{1,80})(?:${JOINTS.join('|')})(?=${QUOTED}|(?<bare>[^\s"'{[].{0,${LONGEST_VALUE}}))`,
+  r`(?<![\w.-])(?<name>[\w.-]{1,80})(?:${SEPARATORS.join('|')})(?=${QUOTED}|(?<bare>[^\s"'{[].{0,${LONGEST_VALUE}}))`,
   'gm',
 );
 const URL_USER = /:\/\/(?<user>[^\s:/@]{0,256})(?::(?<password>[^\s/]{1,256}))?@/g;
@@ -51,17 +51,17 @@ const TRANSLATED_WORD = /^[A-Z][a-z]+\W?$|^(?=.*[^!-~])\D+$/;
 const RESOURCE_ID = /^[a-z]{1,12}-[\da-f]{8,17}$|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const COMMIT_ID = /^[\da-f]{40}$/;
 
-/** The values that unquoted text may mean: up to a comment, up to a space, or up to the next setting of a list. */
-const readingsOf = (bare: string) =>
+/** Unquoted text may end at a comment, at a space or at the next setting of a list, so each reading is returned. */
+const possibleValues = (bare: string) =>
   [/\s#/, /\s/, /[\s;&,"'<`#]/].map((end) => (bare.split(end, 1)[0] ?? '').trimEnd().replace(/["';,]+$/, ''));
 
 function settingsIn(text: string): Setting[] {
   const settings: Setting[] = [];
   for (const { groups = {} } of text.matchAll(SETTING)) {
-    if (settings.length > MOST_SETTINGS) break;
+    if (settings.length > MAX_SETTINGS) break;
     const { name = '', double, single, bare = '' } = groups;
     const quoted = double ?? single;
-    for (const value of quoted === undefined ? new Set(readingsOf(bare)) : [quoted]) settings.push([name, value]);
+    for (const value of quoted === undefined ? new Set(possibleValues(bare)) : [quoted]) settings.push([name, value]);
   }
   for (const { groups: { user = '', password } = {} } of text.matchAll(URL_USER)) {
     settings.push(password ? ['user', user] : ['url_key', user]);
@@ -133,7 +133,7 @@ function secretsAmong(settings: Setting[], anyName: (name: string) => boolean) {
 export function secretsInFile(path: string, text: string) {
   const name = basename(path);
   const settings = settingsIn(text);
-  // A file that is one word is named after what it holds.
+  // If the file holds a single word, the file's name serves as the setting's name.
   const whole = text.trim();
   if (/^[^\s=]+={0,2}$/.test(whole)) settings.push([name.replace(/\.txt$/, ''), whole]);
   if (name === '.pgpass')

@@ -8,13 +8,13 @@ import { Problem } from '../base/problem.ts';
 import { type Fork, readFork } from './fork-record.ts';
 import { workspaceTexts } from './texts.ts';
 
-/** A workspace of the config, or a fork of one under its own key and path. */
+/** A workspace from the config, or a fork of one. A fork has its key as `slug`, and its worktree as `path`. */
 export type Checkout = Workspace & { fork?: Fork };
 
 export function findFork({ home, config }: Service, key: string) {
   const fork = readFork(home, key);
   const path = fork && resolve(fork.top, fork.prefix);
-  // Where the workspace is a folder of the worktree, the agent could have put a link in its place.
+  // If the workspace is a subfolder of the worktree, the agent could have replaced that folder with a symlink.
   if (!path || !existsSync(path) || realpathSync(path) !== path)
     throw new Problem(workspaceTexts[config.language].forkGone);
   return fork;

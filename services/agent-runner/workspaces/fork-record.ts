@@ -1,4 +1,4 @@
-// What Caraka knows of a fork. It is kept beside the worktree, where a contained agent cannot see it.
+// The stored record of a fork. The file is beside the worktree, where a contained agent cannot see it.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
@@ -7,19 +7,20 @@ import type { Worktree } from '../git/git.ts';
 
 export interface Fork extends Worktree {
   key: string;
-  /** The top of the main checkout. */
+  /** The root folder of the main checkout. */
   main: string;
-  /** The path from either top to the workspace. */
+  /** The workspace's path from the root, in the main checkout and in the worktree alike. */
   prefix: string;
-  /** The commit that was about to be merged, so that a repeat can tell whether it was. */
+  /** The commit of a merge that was started. After a crash, a retry uses it to tell whether the merge finished. */
   merging?: string;
 }
 
-export const topOf = (home: Home, key: string) => join(realpathSync(home.forks), key);
-export const recordOf = (home: Home, key: string) => join(home.forks, `${key}.json`);
+export const worktreePathOf = (home: Home, key: string) => join(realpathSync(home.forks), key);
+export const recordPathOf = (home: Home, key: string) => join(home.forks, `${key}.json`);
 
 /** The name by which the main repository knows the worktree's HEAD. */
-export const headOf = ({ key }: Fork) => `worktrees/${key}/HEAD`;
+export const headRefOf = ({ key }: Fork) => `worktrees/${key}/HEAD`;
 
-export const readFork = (home: Home, key: string) => readRecord<Fork>(recordOf(home, key));
-export const writeFork = (home: Home, fork: Fork) => writeAtomically(recordOf(home, fork.key), JSON.stringify(fork));
+export const readFork = (home: Home, key: string) => readRecord<Fork>(recordPathOf(home, key));
+export const writeFork = (home: Home, fork: Fork) =>
+  writeAtomically(recordPathOf(home, fork.key), JSON.stringify(fork));

@@ -17,7 +17,7 @@ it('there are at least 25 agents, each in the file of its id, with the files tha
 });
 
 it("no agent's name appears in services/", () => {
-  // Also words of code, so these count only as a name is written.
+  // These ids are also ordinary words in code, so they count only when capitalised as a name.
   const common = ['cursor', 'amp', 'pi'];
   const names = agents.flatMap(({ id, name }) => (common.includes(id) ? [] : [id, id.split('-')[0], name]));
   const written = agents.filter(({ id }) => common.includes(id)).map(({ name }) => name);

@@ -13,7 +13,7 @@ const home = makeHome();
 const workspace = home.makeWorkspace('shop', { 'notes.txt': 'one\ntwo\nthree\n', '.env': 'COLOUR=teal\n' });
 const inbox = home.makeWorkspace('inbox', { 'report.txt': 'Report', '../other.txt': '' });
 const service = { config: { language: 'en' }, home, scrubber: createScrubber([]) };
-const card = (call) => describeRequest(service, { toolCallId: 'c', ...call }, { workspace, inbox });
+const card = (call) => describeRequest(service, { toolCallId: 'c', ...call }, { workspace, attachmentFolder: inbox });
 const body = (call) => card(call).body.text;
 const at = (name) => join(workspace, name);
 afterAll(home.remove);

@@ -39,7 +39,7 @@ describe.runIf(canContain)('an agent that looks for Caraka', () => {
     await bridge?.close();
   });
 
-  /** What the probe managed, in a workspace at `path`. */
+  /** Returns what the probe was able to do, in a workspace at `path`. */
   async function probe(path, containment = true) {
     const { home, agent } = bridge;
     bridge.configure({ containment, workspaces: [{ slug: 'shop', agent: 'scripted', path }] });

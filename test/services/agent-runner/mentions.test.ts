@@ -3,10 +3,10 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
-import { DEFUSED_NOTE, defuse } from '../../../services/agent-runner/agents/mentions.ts';
-import { oneShot } from './routes/cli.ts';
+import { DEFUSED_NOTE, defuseMentions } from '../../../services/agent-runner/agents/mentions.ts';
 import { makeHome } from '../../support/home.ts';
 import { startRunner } from './rig.ts';
+import { oneShot } from './routes/cli.ts';
 
 const NAMES = ['.env', 'deploy_key', 'config/database.yml', 'my notes.txt', 'docs', 'catatan-é.txt', '密码'];
 const files = Object.fromEntries(NAMES.map((name) => [name === 'docs' ? 'docs/a.md' : name, 'x']));
@@ -40,7 +40,7 @@ describe('defusing', () => {
     '@.env.local',
     '@deploy_key\\nand',
   ])('parts %s from its @', (mention) => {
-    expect(defuse(`see ${mention} now`, workspace)).toBe(noted(`see @ ${mention.slice(1)} now`));
+    expect(defuseMentions(`see ${mention} now`, workspace)).toBe(noted(`see @ ${mention.slice(1)} now`));
   });
 
   it.each([
@@ -56,11 +56,13 @@ describe('defusing', () => {
     'see@../shop',
     'see @config/credentials',
   ])('says that it changed %j', (text) => {
-    expect(defuse(text, workspace)).toBe(noted(text.replace('@', '@ ')));
+    expect(defuseMentions(text, workspace)).toBe(noted(text.replace('@', '@ ')));
   });
 
   it('adds a note that mentions no file itself', () => {
-    expect(defuse(`/review ${DEFUSED_NOTE}`, workspace, { guessesMentions: true })).toBe(`/review ${DEFUSED_NOTE}`);
+    expect(defuseMentions(`/review ${DEFUSED_NOTE}`, workspace, { guessesMentions: true })).toBe(
+      `/review ${DEFUSED_NOTE}`,
+    );
   });
 
   it.each([
@@ -74,7 +76,7 @@ describe('defusing', () => {
     'ssh deploy@app && psql postgres://u:p@app:5432/x',
     'npm i @aws-sdk/credentials @acme/secrets',
   ])('leaves %j as it is', (text) => {
-    expect(defuse(text, workspace)).toBe(text);
+    expect(defuseMentions(text, workspace)).toBe(text);
   });
 
   it('finds a name between any punctuation, and adds nothing but spaces', () => {
@@ -83,7 +85,7 @@ describe('defusing', () => {
     const name = fc.constantFrom(...NAMES.filter((each) => !each.includes(' ')));
     const holds = (before, mentioned, after) => {
       const text = `${before}@${mentioned}${after}`;
-      const defused = defuse(text, workspace);
+      const defused = defuseMentions(text, workspace);
       const isHost = mentioned === 'docs' && before.endsWith('a');
       if (!isHost) expect(defused.endsWith(noted(`@ ${mentioned}${after}`))).toBe(true);
       expect(defused.replace(noted(''), '').replaceAll(' ', '')).toBe(text.replaceAll(' ', ''));
@@ -93,12 +95,12 @@ describe('defusing', () => {
 
   it('still finds a name after more mentions than it looks up', () => {
     expect(
-      defuse(`${Array.from({ length: 5000 }, (_, index) => `@t${index}`).join(' ')} @deploy_key`, workspace),
+      defuseMentions(`${Array.from({ length: 5000 }, (_, index) => `@t${index}`).join(' ')} @deploy_key`, workspace),
     ).toMatch(/@ deploy_key$/m);
   });
 
   it("keeps a slash command's words from being run", () => {
-    expect(defuse('/review !`rm a`', workspace)).toBe(noted('/review ! `rm a`'));
+    expect(defuseMentions('/review !`rm a`', workspace)).toBe(noted('/review ! `rm a`'));
   });
 });
 

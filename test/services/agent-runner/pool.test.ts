@@ -55,14 +55,14 @@ it('takes the CLI route at once after an adapter has hung, until its preset chan
   vi.advanceTimersByTime(90_000);
   const { message } = await failure;
   await pool.end('shop');
-  expect(pool.siteFor(wanted)).toMatchObject({ route: 'cli', fell: message, doubt: { why: 'cli' } });
+  expect(pool.specFor(wanted)).toMatchObject({ route: 'cli', fallbackReason: message, consentReason: { why: 'cli' } });
 
   home.writePreset(preset('301'));
-  expect(pool.siteFor(wanted).route).toBe('acp');
+  expect(pool.specFor(wanted).route).toBe('acp');
   home.writePreset(preset('300'));
-  expect(pool.siteFor(wanted).route).toBe('cli');
+  expect(pool.specFor(wanted).route).toBe('cli');
   vi.advanceTimersByTime(HOUR);
-  expect(pool.siteFor(wanted).route).toBe('acp');
+  expect(pool.specFor(wanted).route).toBe('acp');
 });
 
 it('lets old sessions go, but never the one that is at work', async () => {
@@ -74,9 +74,9 @@ it('lets old sessions go, but never the one that is at work', async () => {
   const turn = new Promise((resolve) => {
     finish = resolve;
   });
-  const { session, site } = await pool.lease(wanted('working'), turn);
+  const { session, spec } = await pool.lease(wanted('working'), turn);
   const close = vi.spyOn(session, 'close');
-  for (const other of ['a', 'b', 'c', 'd']) await pool.reopen(wanted(other), site);
+  for (const other of ['a', 'b', 'c', 'd']) await pool.reopen(wanted(other), spec);
   expect(close).not.toHaveBeenCalled();
   finish();
   await vi.waitFor(() => expect(close).toHaveBeenCalled());
@@ -92,7 +92,7 @@ it("does not count a wait for a person toward a run's limit", () => {
   vi.advanceTimersByTime(HOUR);
   expect(run.requests.decide(facts[0].id, 'd', 'allow')).toBe(true);
   vi.advanceTimersByTime(1);
-  expect(run.isOver).toBe(false);
+  expect(run.hasEnded).toBe(false);
   vi.advanceTimersByTime(1);
-  expect(run.isOver).toBe(true);
+  expect(run.hasEnded).toBe(true);
 });

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { restrictionOn } from '../../../services/agent-runner/runs/restrictions.ts';
+import { findRestriction } from '../../../services/agent-runner/runs/restrictions.ts';
 import { parseJsonc } from '../../../shared/base/jsonc.ts';
 import { loadPresets } from '../../../shared/presets/presets.ts';
 import { BrokenSettings, readRestrictions } from '../../../shared/presets/restrictions.ts';
@@ -37,7 +37,7 @@ describe('the rules', () => {
   }
   const repository = (files) => put(join(home.base, `r${count++}`), { '.git/HEAD': '', 'docs/a.csv': '', ...files });
   const verdict = (id, workspace, call, original?) =>
-    restrictionOn({ toolCallId: '1', ...call }, readRestrictions(presets.get(id), workspace, original), workspace)
+    findRestriction({ toolCallId: '1', ...call }, readRestrictions(presets.get(id), workspace, original), workspace)
       ?.effect;
 
   it.each([

@@ -14,7 +14,7 @@ afterAll(() => runner.close());
 const write = (name) => writeFileSync(join(runner.path(), name), 'From elsewhere.');
 const completed = (toolCallId) => ({ update: { sessionUpdate: 'tool_call_update', toolCallId, status: 'completed' } });
 
-/** Asks, and whatever the answer says no more of the call. */
+/** A step that asks for permission, and then reports no status for the call. */
 const silently = (toolCallId, call) => ({ ask: { ...call, toolCallId }, reports: null });
 
 async function decide(run, ...decisions) {

@@ -1,4 +1,4 @@
-// What the real runner tidies when it starts.
+// The old files that the real runner deletes when it starts.
 import { existsSync, mkdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';

@@ -3,10 +3,10 @@ import { client, type NewSessionRequest, PROTOCOL_VERSION } from '@agentclientpr
 import { version } from '../../../../package.json';
 import { Problem } from '../../base/problem.ts';
 import type { RunnerService } from '../../process/contain.ts';
-import { type Agent, type OnHistory, UNKNOWN_SESSION } from '../agent.ts';
+import { type Agent, type HistoryListener, UNKNOWN_SESSION } from '../agent.ts';
 import { ImportGuard } from '../imports.ts';
-import type { AcpSite } from '../spec.ts';
-import { connect, Refusal } from './connection.ts';
+import type { AcpSpec } from '../spec.ts';
+import { AgentError, connect } from './connection.ts';
 import { sessionParams } from './recipe.ts';
 import { askQuestions, requestPermission } from './requests.ts';
 import { AcpSession } from './session.ts';
@@ -15,10 +15,11 @@ import { acpTexts } from './texts.ts';
 const NOT_FOUND = -32002;
 const NO_SUCH_METHOD = -32601;
 
-const isForgotten = (error: unknown) =>
-  error instanceof Refusal && ([NOT_FOUND, NO_SUCH_METHOD].includes(error.code) || UNKNOWN_SESSION.test(error.detail));
+const isUnknownSession = (error: unknown) =>
+  error instanceof AgentError &&
+  ([NOT_FOUND, NO_SUCH_METHOD].includes(error.code) || UNKNOWN_SESSION.test(error.detail));
 
-export function startAgent(service: RunnerService, site: AcpSite): Agent {
+export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
   const texts = acpTexts[service.config.language];
   const sessions = new Map<string, AcpSession>();
   /** A session is not opened again while the agent is still closing it. */
@@ -32,33 +33,35 @@ export function startAgent(service: RunnerService, site: AcpSite): Agent {
     .onRequest('elicitation/create', ({ params, signal }) =>
       askQuestions('sessionId' in params ? listenerOf(params.sessionId) : undefined, params, signal),
     );
-  const connection = connect(service, site, app, ({ sessionId, text, messageId }) => {
+  const connection = connect(service, spec, app, ({ sessionId, text, messageId }) => {
     const listener = listenerOf(sessionId);
     sessions.get(sessionId)?.onHistory?.('agent', text);
-    (listener?.current() ?? (text.trim() ? listener?.adopt() : undefined))?.text(text, messageId);
+    // Whitespace alone does not start a run of the agent's own.
+    const turn = text.trim() ? listener?.currentOrNew() : listener?.current();
+    turn?.text(text, messageId);
   });
-  const { agent, promptly } = connection;
+  const { agent, awaitWithTimeout } = connection;
 
-  const handshake = promptly(
+  const handshake = awaitWithTimeout(
     agent.request('initialize', {
       protocolVersion: PROTOCOL_VERSION,
       clientCapabilities: { elicitation: { form: {} } },
       clientInfo: { name: 'caraka', version },
     }),
-  ).then((offer) => {
-    if (offer.protocolVersion === PROTOCOL_VERSION) return offer;
-    throw new Problem(texts.otherProtocol(site.preset.name, offer.protocolVersion));
+  ).then((agentInfo) => {
+    if (agentInfo.protocolVersion === PROTOCOL_VERSION) return agentInfo;
+    throw new Problem(texts.otherProtocol(spec.preset.name, agentInfo.protocolVersion));
   });
   handshake.catch((problem) => connection.end(problem));
 
-  /** The session has no listener yet, so a history that the agent replays goes nowhere. */
-  function register(id: string, offer: Awaited<typeof handshake>) {
+  /** A new session has no listener yet, so history that the agent replays does not reach a run. */
+  function register(id: string, agentInfo: Awaited<typeof handshake>) {
     const session: AcpSession = new AcpSession(id, {
-      site,
+      spec,
       texts,
-      imports: new ImportGuard(site, service.config.language),
+      imports: new ImportGuard(spec, service.config.language),
       connection,
-      offer,
+      agentInfo,
       onClose(closed) {
         sessions.delete(id);
         closing.set(id, closed);
@@ -70,45 +73,54 @@ export function startAgent(service: RunnerService, site: AcpSite): Agent {
   }
 
   async function create(params: NewSessionRequest) {
-    const offer = await handshake;
-    const opened = await promptly(agent.request('session/new', params));
-    const session = register(opened.sessionId, offer);
-    session.isUnbriefed = true;
+    const agentInfo = await handshake;
+    const opened = await awaitWithTimeout(agent.request('session/new', params));
+    const session = register(opened.sessionId, agentInfo);
+    session.needsInstructions = true;
     return session.begin(opened);
   }
 
-  async function reopen(sessionId: string, onHistory?: OnHistory) {
-    const offer = await handshake;
+  async function reopen(sessionId: string, onHistory?: HistoryListener) {
+    const agentInfo = await handshake;
     await closing.get(sessionId);
-    const { loadSession, sessionCapabilities } = offer.agentCapabilities ?? {};
-    const resumes = sessionCapabilities?.resume && !(onHistory && loadSession);
-    const method = resumes ? 'session/resume' : loadSession ? 'session/load' : undefined;
-    if (!method) return undefined;
-    const session = register(sessionId, offer);
+    const { loadSession, sessionCapabilities } = agentInfo.agentCapabilities ?? {};
+    const useResume = sessionCapabilities?.resume && !(onHistory && loadSession);
+    if (!useResume && !loadSession) return undefined;
+    const method = useResume ? 'session/resume' : 'session/load';
+    const session = register(sessionId, agentInfo);
     session.onHistory = onHistory;
-    const opened = await promptly(agent.request(method, { ...sessionParams(site), sessionId })).catch((error) => {
-      sessions.delete(sessionId);
-      if (!isForgotten(error)) throw error;
-      return false as const;
-    });
+    const opened = await awaitWithTimeout(agent.request(method, { ...sessionParams(spec), sessionId })).catch(
+      (error) => {
+        sessions.delete(sessionId);
+        if (!isUnknownSession(error)) throw error;
+        return false as const;
+      },
+    );
     session.onHistory = undefined;
     return opened === false ? undefined : session.begin(opened ?? {});
   }
 
   let spare: { params: string; session: Promise<AcpSession> } | undefined;
 
-  /** The spare session, made anew if the instruction files have changed since. */
+  /** Returns the spare session. The spare is replaced if the instruction files have changed since it was opened. */
   function prepare() {
-    const params = sessionParams(site);
+    const params = sessionParams(spec);
     const key = JSON.stringify(params);
     if (spare?.params === key) return spare.session;
-    if (spare) connection.forget(spare.session.then((stale) => stale.close()));
+    if (spare) connection.logIfRejected(spare.session.then((stale) => stale.close()));
     const session = create(params);
     spare = { params: key, session };
     session.catch(() => {
       if (spare?.session === session) spare = undefined;
     });
     return session;
+  }
+
+  async function open(id?: string, onHistory?: HistoryListener) {
+    if (id === undefined) return takeSpare();
+    // The agent replays a session's history only when it loads the session.
+    const alreadyOpen = onHistory ? undefined : sessions.get(id);
+    return alreadyOpen ?? (await reopen(id, onHistory)) ?? takeSpare();
   }
 
   function takeSpare() {
@@ -119,7 +131,7 @@ export function startAgent(service: RunnerService, site: AcpSite): Agent {
 
   async function list() {
     if (!(await handshake).agentCapabilities?.sessionCapabilities?.list) return undefined;
-    const listed = await promptly(agent.request('session/list', { cwd: site.workspace.path }));
+    const listed = await awaitWithTimeout(agent.request('session/list', { cwd: spec.workspace.path }));
     return listed.sessions.map(({ sessionId, cwd, title, updatedAt }) => ({
       id: sessionId,
       folder: cwd,
@@ -130,8 +142,7 @@ export function startAgent(service: RunnerService, site: AcpSite): Agent {
 
   return {
     ready: handshake,
-    open: async (id, onHistory) =>
-      (id === undefined ? undefined : (!onHistory && sessions.get(id)) || (await reopen(id, onHistory))) ?? takeSpare(),
+    open,
     list,
     prepare,
     gone: connection.gone,

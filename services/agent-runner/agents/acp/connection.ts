@@ -1,27 +1,30 @@
-// One agent's process and the JSON-RPC connection to it. Whatever goes wrong comes out as a Problem.
+// One agent's process and the JSON-RPC connection to it. Failures are turned into Problems.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ClientApp, RequestError } from '@agentclientprotocol/sdk';
 import { messageOf } from '../../../../shared/base/errors.ts';
 import { presetTexts } from '../../../../shared/presets/texts.ts';
-import { Problem, Silence } from '../../base/problem.ts';
+import { NoResponse, Problem } from '../../base/problem.ts';
 import type { RunnerService } from '../../process/contain.ts';
 import { spawnAgent } from '../../process/spawn.ts';
-import type { AcpSite } from '../spec.ts';
+import type { AcpSpec } from '../spec.ts';
 import { agentTexts } from '../texts.ts';
-import { launchOf } from './recipe.ts';
+import { argsAndEnvOf } from './recipe.ts';
 import { EndlessLine, openStream, type TextChunk } from './stream.ts';
 import { acpTexts } from './texts.ts';
 
-/** For every request but a prompt. */
-const PATIENCE_MS = 90_000;
-/** An agent's exit and the end of its output come in either order, and a child of its own can hold the pipe open. */
+/** Applies to every request except a prompt. */
+const REQUEST_TIMEOUT_MS = 90_000;
+/**
+ * How long to keep reading after the agent exits. Its last output can come later than the exit, but one of its child
+ * processes could keep the pipe open for ever.
+ */
 const EXIT_SKEW_MS = 200;
-/** An agent whose output has ended is nearly always exiting, and its status and last words say why. */
+/** How long to wait for the exit once the output has ended. The exit status and stderr usually give the cause. */
 const EXIT_WAIT_MS = 3000;
 const AUTH_REQUIRED = -32000;
 
-/** The agent answered, with an error. */
-export class Refusal extends Problem {
+/** The agent replied to a request with a JSON-RPC error. */
+export class AgentError extends Problem {
   constructor(
     message: string,
     readonly code: number,
@@ -33,13 +36,13 @@ export class Refusal extends Problem {
 
 export type Connection = ReturnType<typeof connect>;
 
-export function connect(service: RunnerService, site: AcpSite, app: ClientApp, onText: (chunk: TextChunk) => void) {
-  const { preset, workspace } = site;
+export function connect(service: RunnerService, spec: AcpSpec, app: ClientApp, onText: (chunk: TextChunk) => void) {
+  const { preset, workspace } = spec;
   const { scrub } = service.scrubber;
   const { language } = service.config;
   const texts = agentTexts[language];
-  const { args, env } = launchOf(site, language);
-  const child = spawnAgent(service, site, [site.command, ...args], env);
+  const { args, env } = argsAndEnvOf(spec, language);
+  const child = spawnAgent(service, spec, [spec.command, ...args], env);
   const rpc = app.connect(openStream(child, onText));
   service.log.info('agent started', { workspace: workspace.slug, agent: preset.id });
 
@@ -50,7 +53,7 @@ export function connect(service: RunnerService, site: AcpSite, app: ClientApp, o
     if (reason instanceof EndlessLine) return new Problem(texts.endlessLine(preset.name), 'interrupted');
     const status = await Promise.race([child.exited, sleep(EXIT_WAIT_MS, 'EOF', { ref: false })]);
     service.log.warn('agent exited', { workspace: workspace.slug, agent: preset.id, status });
-    return new Problem(texts.exited(preset.name, status, scrub(child.lastWords())), 'interrupted');
+    return new Problem(texts.exited(preset.name, status, scrub(child.stderrTail())), 'interrupted');
   });
 
   function end(problem = new Problem(texts.ended(preset.name), 'interrupted')) {
@@ -61,16 +64,16 @@ export function connect(service: RunnerService, site: AcpSite, app: ClientApp, o
   async function toProblem(error: unknown) {
     if (!(error instanceof RequestError)) return rpc.signal.aborted ? gone : error;
     if (error.code === AUTH_REQUIRED && /auth|log.?in|sign.?in|api.?key|credential/i.test(error.message)) {
-      // Only a new process is sure to see the new sign-in.
+      // End the agent, because only a new process is sure to notice when the user has signed in.
       void end(new Problem(presetTexts[language].signIn(preset.name, preset.signIn)));
       return gone;
     }
     const { details } = (error.data ?? {}) as { details?: unknown };
     const detail = scrub([error.message, typeof details === 'string' && details].filter(Boolean).join(': '));
-    return new Refusal(texts.refused(preset.name, detail), error.code, detail);
+    return new AgentError(texts.refused(preset.name, detail), error.code, detail);
   }
 
-  async function guard<Response>(request: Promise<Response>) {
+  async function awaitResponse<Response>(request: Promise<Response>) {
     try {
       return await request;
     } catch (error) {
@@ -82,19 +85,21 @@ export function connect(service: RunnerService, site: AcpSite, app: ClientApp, o
     agent: rpc.agent,
     gone,
     end,
-    /** Awaits a request for as long as it takes. */
-    guard,
-    /** Awaits a request, and ends an agent that leaves it unanswered. */
-    promptly<Response>(request: Promise<Response>) {
+    /** Awaits a request with no time limit. */
+    awaitResponse,
+    /** Awaits a request, and ends the agent if it does not respond in time. */
+    awaitWithTimeout<Response>(request: Promise<Response>) {
       const timer = setTimeout(
-        () => end(new Silence(acpTexts[language].silent(preset.name, PATIENCE_MS / 1000))),
-        PATIENCE_MS,
+        () => end(new NoResponse(acpTexts[language].silent(preset.name, REQUEST_TIMEOUT_MS / 1000))),
+        REQUEST_TIMEOUT_MS,
       );
-      return guard(request).finally(() => clearTimeout(timer));
+      return awaitResponse(request).finally(() => clearTimeout(timer));
     },
-    /** For what needs no answer. */
-    forget(sent: Promise<unknown>) {
-      sent.catch((error) => rpc.signal.aborted || service.log.warn('agent refused', { error: messageOf(error) }));
+    /** For a message whose result nobody awaits. */
+    logIfRejected(sent: Promise<unknown>) {
+      sent.catch((error) => {
+        if (!rpc.signal.aborted) service.log.warn('agent refused', { error: messageOf(error) });
+      });
     },
   };
 }

@@ -1,20 +1,27 @@
-// An elicitation form as a list of questions, and their answers as the form's content.
+// Converts an ACP elicitation form into questions, and the user's answers back into the form's content.
 import * as z from 'zod/v4';
 import type { Answer, Question } from '../../../../shared/wire/runner.ts';
 
-const Words = z.string().nullish();
-const Titled = z.array(z.object({ const: z.string(), title: Words, description: Words })).nullish();
-const Choices = z.object({ oneOf: Titled, anyOf: Titled, enum: z.array(z.string()).nullish() });
-const Field = Choices.extend({ type: z.string(), title: Words, description: Words, items: Choices.optional() });
+const OptionalText = z.string().nullish();
+const TitledOptions = z
+  .array(z.object({ const: z.string(), title: OptionalText, description: OptionalText }))
+  .nullish();
+const Choices = z.object({ oneOf: TitledOptions, anyOf: TitledOptions, enum: z.array(z.string()).nullish() });
+const Field = Choices.extend({
+  type: z.string(),
+  title: OptionalText,
+  description: OptionalText,
+  items: Choices.optional(),
+});
 type Field = z.infer<typeof Field>;
 const Form = z.object({ message: z.string(), requestedSchema: z.object({ properties: z.record(z.string(), Field) }) });
 
-/** A field of this suffix takes what the user types beside the options of the field that it is named after. */
-const TYPED = '_custom';
+/** The field `NAME_custom` takes the text that the user types in place of an option of the field `NAME`. */
+const FREE_TEXT_SUFFIX = '_custom';
 
 function optionsOf(field: Field): Question['options'] {
-  const { oneOf, anyOf, enum: plain } = field.items ?? field;
-  const values = field.type === 'boolean' ? ['true', 'false'] : (plain ?? []);
+  const { oneOf, anyOf, enum: enumValues } = field.items ?? field;
+  const values = field.type === 'boolean' ? ['true', 'false'] : (enumValues ?? []);
   return (
     (oneOf ?? anyOf)?.map((option) => ({
       value: option.const,
@@ -31,13 +38,13 @@ function toValue({ type }: Field, given: string[]) {
   return (type === 'number' || type === 'integer') && Number.isFinite(Number(first)) ? Number(first) : first;
 }
 
-/** Nothing for a request that is no form, or asks nothing. */
+/** Returns undefined if the request is not a form, or has no fields. */
 export function readForm(request: unknown) {
   const { data } = Form.safeParse(request);
   if (!data) return undefined;
   const { properties } = data.requestedSchema;
   const fields = Object.entries(properties).filter(
-    ([name]) => !(name.endsWith(TYPED) && name.slice(0, -TYPED.length) in properties),
+    ([name]) => !(name.endsWith(FREE_TEXT_SUFFIX) && name.slice(0, -FREE_TEXT_SUFFIX.length) in properties),
   );
   if (!fields.length) return undefined;
 
@@ -51,9 +58,9 @@ export function readForm(request: unknown) {
     const content: Record<string, ReturnType<typeof toValue>> = {};
     for (const [index, [name, field]] of fields.entries()) {
       const { picked = [], typed } = answers[index] ?? {};
-      const beside = `${name}${TYPED}` in properties;
-      if (typed && beside) content[`${name}${TYPED}`] = typed;
-      const given = typed && !beside ? [...picked, typed] : picked;
+      const hasFreeTextField = `${name}${FREE_TEXT_SUFFIX}` in properties;
+      if (typed && hasFreeTextField) content[`${name}${FREE_TEXT_SUFFIX}`] = typed;
+      const given = typed && !hasFreeTextField ? [...picked, typed] : picked;
       if (given.length) content[name] = toValue(field, given);
     }
     return content;

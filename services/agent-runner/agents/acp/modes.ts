@@ -1,29 +1,29 @@
-// Keeps a session in a mode in which its agent asks, or in the one that a bypass calls for.
+// Keeps a session in a mode in which the agent asks for permission, or in the bypass mode during a bypass.
 import { Problem } from '../../base/problem.ts';
-import type { AcpSite } from '../spec.ts';
-import { type Connection, Refusal } from './connection.ts';
+import type { AcpSpec } from '../spec.ts';
+import { AgentError, type Connection } from './connection.ts';
 import type { Settings } from './settings.ts';
 import type { AcpTexts } from './texts.ts';
 
 export class ModeGuard {
-  /** The first is where the session starts, and where it is put back. */
+  /** The session starts in the first of these modes, and is put back into it if it leaves them. */
   private permitted: string[] = [];
   private switching = Promise.resolve();
 
   constructor(
     private readonly settings: Settings,
-    private readonly context: { site: AcpSite; texts: AcpTexts; connection: Connection },
+    private readonly context: { spec: AcpSpec; texts: AcpTexts; connection: Connection },
   ) {}
 
   permits = (mode: string) => this.permitted.includes(mode);
 
   async begin() {
-    const { preset, bypass } = this.context.site;
-    const recipe = bypass && preset.acp.bypass ? [preset.acp.bypass.mode] : preset.acp.modes;
+    const { preset, bypass } = this.context.spec;
+    const presetModes = bypass && preset.acp.bypass ? [preset.acp.bypass.mode] : preset.acp.modes;
     const { current } = this.settings.mode;
-    // A preset that names no modes vouches only for the one that the agent starts in.
-    this.permitted = recipe.length || current === undefined ? recipe : [current];
-    if (recipe[0]) await this.switchTo(recipe[0]);
+    // If the preset lists no modes, only the mode that the agent starts in is permitted.
+    this.permitted = presetModes.length || current === undefined ? presetModes : [current];
+    if (presetModes[0]) await this.switchTo(presetModes[0]);
   }
 
   /** Resolves once the session is in a permitted mode: `wanted`, if that is one. */
@@ -38,13 +38,13 @@ export class ModeGuard {
 
   /** An agent that will not go into a permitted mode is ended: it might act without asking. */
   private async switchTo(mode: string) {
-    const { connection, site, texts } = this.context;
+    const { connection, spec, texts } = this.context;
     const refusal = await this.settings.setMode(mode).catch((error) => {
-      if (error instanceof Refusal) return error;
+      if (error instanceof AgentError) return error;
       throw error;
     });
     if (!refusal && this.permits(this.settings.mode.current ?? '')) return;
-    const problem = new Problem(texts.wrongMode(site.preset.name, mode, refusal ? refusal.detail : ''));
+    const problem = new Problem(texts.wrongMode(spec.preset.name, mode, refusal ? refusal.detail : ''));
     void connection.end(problem);
     throw problem;
   }

@@ -1,4 +1,4 @@
-// Turns a preset's asking recipe into what one agent in one workspace is started with.
+// Builds an agent's arguments, environment and session parameters from the `acp` section of its preset.
 import { randomBytes } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import type { NewSessionRequest } from '@agentclientprotocol/sdk';
@@ -6,32 +6,32 @@ import type { Language } from '../../../../shared/base/catalogue.ts';
 import { projectFolders } from '../../../../shared/presets/overrides.ts';
 import { fillPlaceholders } from '../../../../shared/presets/presets.ts';
 import { isCredential, resolveInside } from '../../assess/paths.ts';
-import type { AcpSite } from '../spec.ts';
+import type { AcpSpec } from '../spec.ts';
 import { createTemplate, merge } from '../template.ts';
 
 const MAX_INSTRUCTION_BYTES = 256 * 1024;
 
 type Meta = Record<string, unknown>;
 
-const layersOf = ({ preset: { acp }, workspace, bypass }: AcpSite) => [
+const layersOf = ({ preset: { acp }, workspace, bypass }: AcpSpec) => [
   acp,
   workspace.projectSettings ? acp.projectSettings : undefined,
   bypass ? acp.bypass : undefined,
 ];
 
-/** The arguments and variables of one process. Two placeholders are paths as JSON strings, and `{random}` is new each time. */
-export function launchOf(site: AcpSite, language: Language) {
-  const own = new Map([
-    ['workspaceJson', JSON.stringify(site.workspace.path)],
-    ['repositoryJson', JSON.stringify(projectFolders(site.workspace.path).at(-1) ?? site.workspace.path)],
+/** `{workspaceJson}` and `{repositoryJson}` are paths as JSON strings. `{random}` is new for each process. */
+export function argsAndEnvOf(spec: AcpSpec, language: Language) {
+  const placeholders = new Map([
+    ['workspaceJson', JSON.stringify(spec.workspace.path)],
+    ['repositoryJson', JSON.stringify(projectFolders(spec.workspace.path).at(-1) ?? spec.workspace.path)],
     ['random', randomBytes(24).toString('hex')],
   ]);
-  const template = createTemplate(site, (name) => own.get(name) ?? fillPlaceholders(`{${name}}`, language));
-  const env = Object.fromEntries(layersOf(site).flatMap((layer) => Object.entries(layer?.env ?? {})));
-  return { args: template.args(site.preset.acp.args), env: template.env(env) };
+  const template = createTemplate(spec, (name) => placeholders.get(name) ?? fillPlaceholders(`{${name}}`, language));
+  const env = Object.fromEntries(layersOf(spec).flatMap((layer) => Object.entries(layer?.env ?? {})));
+  return { args: template.args(spec.preset.acp.args), env: template.env(env) };
 }
 
-/** The real path of a file that lies in the workspace and holds no credentials, whatever links lead to it. */
+/** The file's real path. Undefined if that is outside the workspace, a credential file, or too large. */
 function readablePath(workspace: string, file: string) {
   const found = resolveInside(workspace, file);
   const path = found && !isCredential(found.relative) ? found.real : undefined;
@@ -39,8 +39,8 @@ function readablePath(workspace: string, file: string) {
   return stats?.isFile() && stats.size <= MAX_INSTRUCTION_BYTES ? path : undefined;
 }
 
-/** With the repository's settings off, an agent no longer reads its instruction files by itself. */
-function instructionsOf({ preset, workspace }: AcpSite) {
+/** The text of the workspace's instruction files. With project settings off, the agent does not read them itself. */
+function instructionsOf({ preset, workspace }: AcpSpec) {
   const { instructions } = preset.acp;
   if (!instructions || (workspace.projectSettings && preset.acp.projectSettings)) return undefined;
   const found = new Map(instructions.files.map((file) => [readablePath(workspace.path, file), file]));
@@ -50,19 +50,19 @@ function instructionsOf({ preset, workspace }: AcpSite) {
   return sections.join('\n\n') || undefined;
 }
 
-function instructionsAsMeta(site: AcpSite) {
-  const path = site.preset.acp.instructions?.meta;
-  const text = path && instructionsOf(site);
+function instructionsAsMeta(spec: AcpSpec) {
+  const path = spec.preset.acp.instructions?.meta;
+  const text = path && instructionsOf(spec);
   return text ? (path.reduceRight<unknown>((value, key) => ({ [key]: value }), text) as Meta) : undefined;
 }
 
-/** For an agent whose `_meta` has no place for them. */
-export const instructionsAsText = (site: AcpSite) =>
-  site.preset.acp.instructions?.meta ? undefined : instructionsOf(site);
+/** The instructions to append to the first prompt, if the preset gives them no place in `_meta`. */
+export const instructionsAsText = (spec: AcpSpec) =>
+  spec.preset.acp.instructions?.meta ? undefined : instructionsOf(spec);
 
-/** What every new, loaded or resumed session is opened with. */
-export function sessionParams(site: AcpSite): NewSessionRequest {
-  const recipe = layersOf(site).reduce<Meta>((under, layer) => merge(under, layer?.meta), {});
-  const meta = merge(createTemplate(site).map(recipe), instructionsAsMeta(site));
-  return { cwd: site.workspace.path, mcpServers: [], ...(Object.keys(meta).length ? { _meta: meta } : {}) };
+/** The parameters for every `session/new`, `session/load` and `session/resume`. */
+export function sessionParams(spec: AcpSpec): NewSessionRequest {
+  const recipe = layersOf(spec).reduce<Meta>((under, layer) => merge(under, layer?.meta), {});
+  const meta = merge(createTemplate(spec).map(recipe), instructionsAsMeta(spec));
+  return { cwd: spec.workspace.path, mcpServers: [], ...(Object.keys(meta).length ? { _meta: meta } : {}) };
 }

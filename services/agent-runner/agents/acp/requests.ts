@@ -1,4 +1,4 @@
-// What an agent asks of the person: permission, and answers to questions.
+// Handles the requests that an ACP agent sends to the user: for permission, and for answers to questions.
 import type {
   CreateElicitationRequest,
   CreateElicitationResponse,
@@ -6,7 +6,7 @@ import type {
   RequestPermissionResponse,
 } from '@agentclientprotocol/sdk';
 import type { Service } from '../../../../shared/runtime/service.ts';
-import type { Listener } from '../agent.ts';
+import type { SessionListener } from '../agent.ts';
 import { readForm } from './form.ts';
 import type { AcpSession } from './session.ts';
 import { acpTexts } from './texts.ts';
@@ -22,7 +22,7 @@ export async function requestPermission(
     const optionId = options.find((option) => option.kind === kind)?.optionId;
     return { outcome: optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } };
   };
-  const turn = session?.listener?.adopt();
+  const turn = session?.listener?.currentOrNew();
   if (!options.some(({ kind }) => kind === 'allow_once')) {
     turn?.warn(acpTexts[config.language].onlyAlways);
     return select('reject_once');
@@ -33,12 +33,12 @@ export async function requestPermission(
 }
 
 export async function askQuestions(
-  listener: Listener | undefined,
+  listener: SessionListener | undefined,
   request: CreateElicitationRequest,
   signal: AbortSignal,
 ): Promise<CreateElicitationResponse> {
   const form = readForm(request);
   if (!form) return { action: 'decline' };
-  const answers = await listener?.adopt()?.ask(form.questions, signal);
+  const answers = await listener?.currentOrNew()?.ask(form.questions, signal);
   return answers ? { action: 'accept', content: form.fill(answers) } : { action: 'cancel' };
 }

@@ -7,51 +7,51 @@ import type {
   StopReason,
 } from '@agentclientprotocol/sdk';
 import type { SessionInfo } from '../../../../shared/wire/runner.ts';
-import type { Decision, Image, Listener, OnHistory, Session, ToolCall, Turn } from '../agent.ts';
+import type { AgentToolCall, Decision, HistoryListener, Image, Session, SessionListener, Turn } from '../agent.ts';
 import type { ImportGuard } from '../imports.ts';
-import { defuse } from '../mentions.ts';
-import type { AcpSite } from '../spec.ts';
-import { CallPaths, isBareRead } from './call-paths.ts';
+import { defuseMentions } from '../mentions.ts';
+import type { AcpSpec } from '../spec.ts';
+import { CallPaths, isReadWithoutPath } from './call-paths.ts';
 import type { Connection } from './connection.ts';
 import { ModeGuard } from './modes.ts';
 import { instructionsAsText } from './recipe.ts';
-import { type Offered, Settings } from './settings.ts';
+import { type OfferedSettings, Settings } from './settings.ts';
 import type { AcpTexts } from './texts.ts';
 
 interface Context {
-  site: AcpSite;
+  spec: AcpSpec;
   texts: AcpTexts;
   imports: ImportGuard;
   connection: Connection;
-  offer: InitializeResponse;
+  agentInfo: InitializeResponse;
   onClose(closed: Promise<unknown>): void;
 }
 
 export class AcpSession implements Session {
-  listener?: Listener;
-  /** Set while the agent replays the session's past. */
-  onHistory?: OnHistory;
-  /** Whether it is new, and has yet to be given the workspace's instructions. */
-  isUnbriefed = false;
+  listener?: SessionListener;
+  /** Set while the agent replays the session's history. */
+  onHistory?: HistoryListener;
+  /** True for a new session until a prompt has carried the workspace's instructions. */
+  needsInstructions = false;
   readonly takesImages: boolean;
   private readonly settings: Settings;
   private reported: Pick<SessionInfo, 'commands' | 'usage'> = {};
   private readonly modes: ModeGuard;
   private readonly paths = new CallPaths();
-  /** While a prompt is open: the words that it was interrupted for, with which it goes on. */
-  private interjections?: string[];
+  /** Defined while a prompt is open. It collects steering messages, which are sent once the interrupted prompt ends. */
+  private steeringTexts?: string[];
 
   constructor(
     readonly id: string,
     private readonly context: Context,
   ) {
-    this.takesImages = context.offer.agentCapabilities?.promptCapabilities?.image === true;
+    this.takesImages = context.agentInfo.agentCapabilities?.promptCapabilities?.image === true;
     this.settings = new Settings(id, context.connection);
     this.modes = new ModeGuard(this.settings, context);
   }
 
   /** Puts a session that has just been opened into its first mode. */
-  async begin(opened: Offered) {
+  async begin(opened: OfferedSettings) {
     this.settings.read(opened);
     await this.modes.begin();
     return this;
@@ -64,71 +64,76 @@ export class AcpSession implements Session {
   }
 
   async prompt(texts: string[], images: Image[]) {
-    const { site, texts: words, imports } = this.context;
+    const { spec, texts: messages, imports } = this.context;
     if (!(await imports.beforePrompt(this.listener?.current()))) return { cancelled: true };
     const blocks = [...images.map((image) => ({ type: 'image' as const, ...image })), ...texts.map(this.textBlock)];
-    // The agent would take them for a slash command's arguments.
-    if (this.isUnbriefed && !texts[0]?.startsWith('/')) {
-      this.isUnbriefed = false;
-      const instructions = instructionsAsText(site);
+    // After a slash command, the agent would take the instructions for the command's arguments.
+    if (this.needsInstructions && !texts[0]?.startsWith('/')) {
+      this.needsInstructions = false;
+      const instructions = instructionsAsText(spec);
       if (instructions) blocks.push(this.textBlock(`\n\n${instructions}`));
     }
-    this.interjections = [];
-    const stopReason = await this.converse(blocks).finally(() => {
-      this.interjections = undefined;
+    this.steeringTexts = [];
+    const stopReason = await this.sendPrompt(blocks).finally(() => {
+      this.steeringTexts = undefined;
     });
     const cancelled = stopReason === 'cancelled';
     if (cancelled || stopReason === 'end_turn') return { cancelled };
-    return { cancelled, problem: (stopReason === 'refusal' ? words.declined : words.cutShort)(site.preset.name) };
+    const { name } = spec.preset;
+    return { cancelled, problem: stopReason === 'refusal' ? messages.declined(name) : messages.cutShort(name) };
   }
 
   cancel() {
-    this.interjections = undefined;
+    this.steeringTexts = undefined;
     this.interrupt();
   }
 
   async steer(text: string, waiting: boolean) {
-    const { connection, offer, site } = this.context;
-    if (waiting && site.preset.acp.interruptToSteer && this.interjections) {
-      this.interjections.push(text);
+    const { connection, agentInfo, spec } = this.context;
+    if (waiting && spec.preset.acp.interruptToSteer && this.steeringTexts) {
+      this.steeringTexts.push(text);
       this.interrupt();
       return true;
     }
-    if (!(offer._meta?.steering as { supported?: boolean } | undefined)?.supported) return false;
+    if (!(agentInfo._meta?.steering as { supported?: boolean } | undefined)?.supported) return false;
     // Without `idleBehavior`, an agent whose turn has just ended would start one that no run watches.
     const params = {
       sessionId: this.id,
       prompt: [this.textBlock(text)],
       _meta: { steering: { idleBehavior: 'promptRequired' } },
     };
-    const reply = await connection.guard(connection.agent.request<{ outcome?: string }>('_session/steering', params));
+    const reply = await connection.awaitResponse(
+      connection.agent.request<{ outcome?: string }>('_session/steering', params),
+    );
     return reply?.outcome !== 'promptRequired' && reply?.outcome !== 'failed';
   }
 
-  async permit(turn: Turn, call: ToolCall, signal: AbortSignal): Promise<Decision> {
-    const paths = await this.paths.of(call);
-    const names = paths.map((path) => path.replace(`${this.context.site.workspace.path}/`, ''));
-    const title = isBareRead(call) ? [call.title, ...new Set(names)].join(' ') : call.title;
+  async permit(turn: Turn, call: AgentToolCall, signal: AbortSignal): Promise<Decision> {
+    const paths = await this.paths.pathsOf(call);
+    const names = paths.map((path) => path.replace(`${this.context.spec.workspace.path}/`, ''));
+    const title = isReadWithoutPath(call) ? [call.title, ...new Set(names)].join(' ') : call.title;
     const decision = await turn.permit({ ...call, title }, signal);
     return decision === 'allow' && !(await this.context.imports.beforeCall(turn, paths)) ? 'reject' : decision;
   }
 
   info(): SessionInfo {
     const { model, mode } = this.settings;
-    const asking = this.context.site.bypass ? [] : mode.options.filter(({ value }) => this.modes.permits(value));
+    const permittedModes = this.context.spec.bypass
+      ? []
+      : mode.options.filter(({ value }) => this.modes.permits(value));
     return {
       ...this.reported,
       model: model && { current: model.current, options: model.options },
-      mode: asking.length ? { current: mode.current, options: asking } : undefined,
+      mode: permittedModes.length ? { current: mode.current, options: permittedModes } : undefined,
     };
   }
 
   async close() {
-    const { connection, offer, onClose } = this.context;
+    const { connection, agentInfo, onClose } = this.context;
     this.listener = undefined;
-    // An agent that cannot close a session goes on holding it, and so do we.
-    if (!offer.agentCapabilities?.sessionCapabilities?.close) return false;
-    const request = connection.promptly(connection.agent.request('session/close', { sessionId: this.id }));
+    // If the agent cannot close sessions, the session stays registered so that it can be used again.
+    if (!agentInfo.agentCapabilities?.sessionCapabilities?.close) return false;
+    const request = connection.awaitWithTimeout(connection.agent.request('session/close', { sessionId: this.id }));
     const closed = request.then(
       () => true,
       () => false,
@@ -141,7 +146,7 @@ export class AcpSession implements Session {
     const { listener } = this;
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
-        if (update.content.type === 'image') listener?.adopt()?.image(update.content);
+        if (update.content.type === 'image') listener?.currentOrNew()?.image(update.content);
         break;
       case 'user_message_chunk':
         if (update.content.type === 'text') this.onHistory?.('user', update.content.text);
@@ -151,12 +156,12 @@ export class AcpSession implements Session {
         break;
       case 'tool_call':
         this.onHistory?.('tool', '');
-        listener?.adopt()?.toolCall(update);
-        this.paths.note(update);
+        listener?.currentOrNew()?.toolCall(update);
+        this.paths.record(update);
         break;
       case 'tool_call_update':
         listener?.current()?.toolCall(update);
-        this.paths.note(update);
+        this.paths.record(update);
         break;
       case 'plan':
         listener?.current()?.todos(update.entries.map(({ content, status }) => ({ text: content, state: status })));
@@ -171,28 +176,30 @@ export class AcpSession implements Session {
       }
       case 'current_mode_update':
         this.settings.mode.current = update.currentModeId;
-        this.context.connection.forget(this.modes.ensure());
+        this.context.connection.logIfRejected(this.modes.ensure());
         break;
       case 'config_option_update':
         this.settings.read(update);
-        this.context.connection.forget(this.modes.ensure());
+        this.context.connection.logIfRejected(this.modes.ensure());
     }
   }
 
-  /** All the words that the agent is sent pass through here. */
+  /** All text for the agent passes through here, so that no `@` mention is missed. */
   private readonly textBlock = (text: string) => ({
     type: 'text' as const,
-    text: defuse(text, this.context.site.workspace.path),
+    text: defuseMentions(text, this.context.spec.workspace.path),
   });
 
-  private async converse(prompt: ContentBlock[]): Promise<StopReason> {
-    const { agent, guard } = this.context.connection;
-    const { stopReason } = await guard(agent.request<PromptResponse>('session/prompt', { sessionId: this.id, prompt }));
-    return this.interjections?.length ? this.converse(this.interjections.splice(0).map(this.textBlock)) : stopReason;
+  private async sendPrompt(prompt: ContentBlock[]): Promise<StopReason> {
+    const { agent, awaitResponse } = this.context.connection;
+    const { stopReason } = await awaitResponse(
+      agent.request<PromptResponse>('session/prompt', { sessionId: this.id, prompt }),
+    );
+    return this.steeringTexts?.length ? this.sendPrompt(this.steeringTexts.splice(0).map(this.textBlock)) : stopReason;
   }
 
   private interrupt() {
-    const { agent, forget } = this.context.connection;
-    forget(agent.notify('session/cancel', { sessionId: this.id }));
+    const { agent, logIfRejected } = this.context.connection;
+    logIfRejected(agent.notify('session/cancel', { sessionId: this.id }));
   }
 }

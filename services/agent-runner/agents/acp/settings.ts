@@ -5,7 +5,7 @@ import type { Connection } from './connection.ts';
 
 type Setting = NonNullable<SessionInfo['model']> & { configId?: string };
 
-export interface Offered {
+export interface OfferedSettings {
   modes?: SessionModeState | null;
   configOptions?: SessionConfigOption[] | null;
 }
@@ -25,7 +25,7 @@ export class Settings {
     private readonly connection: Connection,
   ) {}
 
-  read({ modes, configOptions }: Offered) {
+  read({ modes, configOptions }: OfferedSettings) {
     if (modes) {
       this.mode.current = modes.currentModeId;
       this.mode.options = modes.availableModes.map((mode) => toOption(mode.id, mode));
@@ -41,11 +41,11 @@ export class Settings {
   }
 
   async setMode(modeId: string) {
-    const { agent, promptly } = this.connection;
+    const { agent, awaitWithTimeout } = this.connection;
     const { configId } = this.mode;
     if (configId) return this.set(configId, modeId);
     this.mode.current = modeId;
-    await promptly(agent.request('session/set_mode', { sessionId: this.sessionId, modeId }));
+    await awaitWithTimeout(agent.request('session/set_mode', { sessionId: this.sessionId, modeId }));
   }
 
   /** Leaves the model as it is unless the agent offers that one. */
@@ -56,9 +56,11 @@ export class Settings {
   }
 
   private async set(configId: string, value: string) {
-    const { agent, promptly } = this.connection;
+    const { agent, awaitWithTimeout } = this.connection;
     this.read(
-      await promptly(agent.request('session/set_config_option', { sessionId: this.sessionId, configId, value })),
+      await awaitWithTimeout(
+        agent.request('session/set_config_option', { sessionId: this.sessionId, configId, value }),
+      ),
     );
   }
 }

@@ -1,5 +1,5 @@
-// Messages over an agent's pipes. The SDK's own reader queues without limit; this one reads only as fast as the
-// runner handles what it read, so a flooding agent blocks on its own pipe.
+// JSON-RPC messages over an agent's stdin and stdout. The SDK's own reader queues without limit. This one reads only as
+// fast as the runner handles messages, so an agent that floods blocks on its own pipe.
 import type { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type AnyMessage, DEFAULT_MAX_MESSAGE_BYTES, type Stream } from '@agentclientprotocol/sdk';
@@ -13,7 +13,7 @@ export interface TextChunk {
   messageId?: string;
 }
 
-/** A banner or a log line on stdout is no message, and no reason to end a turn. */
+/** Returns undefined for a line that is not JSON-RPC, such as a banner or a log line, so that it is skipped. */
 function parse(line: string) {
   try {
     const message = line.trimStart().startsWith('{') ? JSON.parse(line) : undefined;
@@ -33,7 +33,7 @@ async function* read(stdout: Readable, onText: (chunk: TextChunk) => void): Asyn
     for (const line of lines) {
       const message = parse(line);
       const update = message?.method === 'session/update' ? message.params?.update : undefined;
-      // Nearly all traffic is text, which costs many times more through the SDK's dispatch.
+      // Text chunks are nearly all of the traffic, so they skip the SDK's much slower dispatch.
       if (update?.sessionUpdate === 'agent_message_chunk' && typeof update.content?.text === 'string')
         onText({ sessionId: message.params.sessionId, text: update.content.text, messageId: update.messageId });
       else if (message) yield message;
@@ -58,7 +58,7 @@ export function openStream({ stdin, stdout }: AgentProcess, onText: (chunk: Text
           else controller.enqueue(value);
         },
       },
-      // With no read-ahead, text never overtakes the message before it.
+      // Without read-ahead, a text chunk never overtakes the message before it.
       { highWaterMark: 0 },
     ),
   };

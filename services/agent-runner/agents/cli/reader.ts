@@ -1,7 +1,7 @@
-// Turns what a CLI agent prints into events, by its preset's rules. However the output is cut up, they are the same.
+// Turns a CLI agent's output into events, by its preset's rules. The events do not depend on how the output is chunked.
 import type { Rule } from '../../../../shared/presets/cli-route.ts';
 
-/** For one line of `jsonl`, and for all of `json`. */
+/** The limit for one line of `jsonl` output, or for the whole of `json` output. */
 const MAX_CHARS = 32 * 2 ** 20;
 const FIELDS = ['session', 'text', 'chunk', 'answer', 'tool', 'error'] as const;
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: a terminal's colour and cursor codes begin with ESC
@@ -10,7 +10,7 @@ const UNFINISHED_SEQUENCE = /\x1b(\[[0-?]{0,32})?$/;
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: as above
 
 export interface Event {
-  /** `noise` is output that is no JSON. */
+  /** `noise` is a line that is not JSON. */
   type: (typeof FIELDS)[number] | 'noise';
   value: string;
 }
@@ -30,20 +30,20 @@ function childrenOf(value: unknown, key: string): unknown[] {
 const valuesAt = (root: unknown, path: string) =>
   path.split('.').reduce<unknown[]>((values, key) => values.flatMap((value) => childrenOf(value, key)), [root]);
 
-const fits = (message: unknown, { when }: Rule) =>
+const matchesRule = (message: unknown, { when }: Rule) =>
   Object.entries(when).every(([path, wanted]) => {
     const found = valuesAt(message, path);
     return found.length ? found.includes(wanted) : wanted === null;
   });
 
-const take = (message: unknown, rule: Rule): Event[] =>
+const eventsFrom = (message: unknown, rule: Rule): Event[] =>
   FIELDS.flatMap((type) =>
     (rule[type] ? valuesAt(message, rule[type]) : []).flatMap((value) =>
       (typeof value === 'string' && value) || typeof value === 'number' ? { type, value: String(value) } : [],
     ),
   );
 
-/** A list is a list of messages. Nothing if the text is no JSON object or list. */
+/** Treats a JSON array as several messages. Returns undefined if the text is not a JSON object or array. */
 function parse(text: string, rules: Rule[]) {
   if (!/^[{[]/.test(text)) return undefined;
   let messages: unknown[];
@@ -52,7 +52,9 @@ function parse(text: string, rules: Rule[]) {
   } catch {
     return undefined;
   }
-  return messages.flatMap((message) => rules.flatMap((rule) => (fits(message, rule) ? take(message, rule) : [])));
+  return messages.flatMap((message) =>
+    rules.flatMap((rule) => (matchesRule(message, rule) ? eventsFrom(message, rule) : [])),
+  );
 }
 
 function readLine(line: string, rules: Rule[]): Event[] {
@@ -60,19 +62,19 @@ function readLine(line: string, rules: Rule[]): Event[] {
   return value ? (parse(value, rules) ?? [{ type: 'noise', value }]) : [];
 }
 
-function bounded(text: string) {
+function checkLength(text: string) {
   if (text.length > MAX_CHARS) throw new RangeError('a message is too long');
   return text;
 }
 
 function readText(): Reader {
-  let held = '';
+  let unfinishedSequence = '';
   const events = (value: string): Event[] => (value ? [{ type: 'chunk', value }] : []);
   return {
     push(piece) {
-      const text = held + piece;
-      held = UNFINISHED_SEQUENCE.exec(text)?.[0] ?? '';
-      return events(text.slice(0, text.length - held.length).replace(CONTROL_SEQUENCE, ''));
+      const text = unfinishedSequence + piece;
+      unfinishedSequence = UNFINISHED_SEQUENCE.exec(text)?.[0] ?? '';
+      return events(text.slice(0, text.length - unfinishedSequence.length).replace(CONTROL_SEQUENCE, ''));
     },
     end: () => [],
   };
@@ -83,7 +85,7 @@ function readLines(rules: Rule[]): Reader {
   return {
     push(piece) {
       const lines = piece.split('\n');
-      lines[0] = bounded(unfinished + lines[0]);
+      lines[0] = checkLength(unfinished + lines[0]);
       unfinished = lines.pop() ?? '';
       return lines.flatMap((line) => readLine(line, rules));
     },
@@ -95,11 +97,11 @@ function readWhole(rules: Rule[]): Reader {
   let all = '';
   return {
     push(piece) {
-      all = bounded(all + piece);
+      all = checkLength(all + piece);
       return [];
     },
     end() {
-      // A banner may stand before it and a farewell after it.
+      // The agent may print other lines before and after the JSON.
       const lines = all.trim().split(/\r?\n/);
       const first = lines.findIndex((line) => /^(\{|\[ *(\{|$))/.test(line));
       const last = lines.findLastIndex((line) => /[}\]]$/.test(line.trimEnd()));

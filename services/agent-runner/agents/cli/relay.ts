@@ -1,4 +1,4 @@
-// Passes one process's events on to the turn, and keeps what its ending will need.
+// Forwards one CLI process's events to the turn, and records what is needed to judge its exit.
 import { newId } from '../../../../shared/base/ids.ts';
 import type { Turn } from '../agent.ts';
 import type { Event } from './reader.ts';
@@ -6,37 +6,37 @@ import type { Event } from './reader.ts';
 const MAX_NOISE_CHARS = 2000;
 
 export class Relay {
-  /** Whether it has said or done anything. */
+  /** Whether the agent has sent any text or called any tool. */
   hasWorked = false;
-  /** Whether any rule fitted. */
-  isUnderstood = false;
+  /** Whether any of the preset's rules matched the output. */
+  hasMatchedRule = false;
   error?: string;
-  /** The last line that was no JSON, which may say why it failed. */
+  /** The last line that was not JSON, which may say why the agent failed. */
   noise = '';
-  private hasSpoken = false;
+  private hasSentText = false;
   private answer?: string;
-  private tool?: string;
+  private openToolCallId?: string;
 
   constructor(
     private readonly turn: Turn | undefined,
     private readonly onSession: (id: string) => void,
   ) {}
 
-  take({ type, value }: Event) {
-    this.isUnderstood ||= type !== 'noise';
+  handle({ type, value }: Event) {
+    this.hasMatchedRule ||= type !== 'noise';
     switch (type) {
       case 'session':
         return this.onSession(value);
       case 'text':
-        return this.say(value, newId());
+        return this.emitText(value, newId());
       case 'chunk':
-        return this.say(value);
+        return this.emitText(value);
       case 'tool':
-        this.moveOn();
-        this.tool = newId();
-        return this.turn?.toolCall({ toolCallId: this.tool, title: value, status: 'in_progress' });
+        this.completeToolCall();
+        this.openToolCallId = newId();
+        return this.turn?.toolCall({ toolCallId: this.openToolCallId, title: value, status: 'in_progress' });
       case 'noise':
-        // Half a line could hold half a secret, which the scrubber would not know.
+        // A long line is dropped, not cut: the scrubber would not recognise half of a secret.
         if (value.length <= MAX_NOISE_CHARS) this.noise = value;
         return;
       default:
@@ -45,19 +45,19 @@ export class Relay {
   }
 
   finish() {
-    if (this.answer && !this.hasSpoken && !this.error) this.say(this.answer);
+    if (this.answer && !this.hasSentText && !this.error) this.emitText(this.answer);
   }
 
-  private say(text: string, message?: string) {
-    this.moveOn();
-    this.hasSpoken = true;
+  private emitText(text: string, message?: string) {
+    this.completeToolCall();
+    this.hasSentText = true;
     this.turn?.text(text, message);
   }
 
-  /** Whatever comes next ends the tool call before it. */
-  private moveOn() {
+  /** CLI agents do not report the end of a tool call, so the next text or call counts as its end. */
+  private completeToolCall() {
     this.hasWorked = true;
-    if (this.tool) this.turn?.toolCall({ toolCallId: this.tool, status: 'completed' });
-    this.tool = undefined;
+    if (this.openToolCallId) this.turn?.toolCall({ toolCallId: this.openToolCallId, status: 'completed' });
+    this.openToolCallId = undefined;
   }
 }

@@ -1,4 +1,4 @@
-// One session of a CLI agent: a process for each turn, tied to the last by the agent's own id.
+// One session of a CLI agent. Each turn is a new process, which resumes the session by the agent's own id.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
@@ -6,25 +6,25 @@ import { presetTexts } from '../../../../shared/presets/texts.ts';
 import { Problem } from '../../base/problem.ts';
 import type { RunnerService } from '../../process/contain.ts';
 import { type AgentProcess, spawnAgent } from '../../process/spawn.ts';
-import { isSafeId, type Listener, type Session, UNKNOWN_SESSION } from '../agent.ts';
+import { isSafeId, type Session, type SessionListener, UNKNOWN_SESSION } from '../agent.ts';
 import { ImportGuard } from '../imports.ts';
-import { defuse } from '../mentions.ts';
-import type { CliSite } from '../spec.ts';
+import { defuseMentions } from '../mentions.ts';
+import type { CliSpec } from '../spec.ts';
 import { agentTexts } from '../texts.ts';
 import { invocationOf } from './invocation.ts';
 import { createReader } from './reader.ts';
 import { Relay } from './relay.ts';
 import { cliTexts } from './texts.ts';
 
-/** A process that left the agent's tree can hold its output open. */
+/** How long to keep reading after the agent has ended. A daemon that it started can keep its stdout open. */
 const DRAIN_MS = 500;
 const SIGNED_OUT = /\b401\b|not (logged|signed) in|api.?key|authenticat|\/login/i;
 
-/** A sandbox reports a signal as an exit code, as a shell does. */
+/** Under containment, a signal shows as exit code 128 + its number, as in a shell. */
 const wasKilled = (status: string) => /^(SIG|137$|143$)/.test(status);
 
 export class CliSession implements Session {
-  listener?: Listener;
+  listener?: SessionListener;
   readonly takesImages = false;
   private child?: AgentProcess;
   private cancelled = false;
@@ -32,10 +32,10 @@ export class CliSession implements Session {
 
   constructor(
     private readonly service: RunnerService,
-    private readonly site: CliSite,
+    private readonly spec: CliSpec,
     public id: string | undefined,
   ) {
-    this.imports = new ImportGuard(site, service.config.language);
+    this.imports = new ImportGuard(spec, service.config.language);
   }
 
   configure = async () => {};
@@ -43,14 +43,14 @@ export class CliSession implements Session {
   info = () => ({});
 
   async prompt(texts: string[]) {
-    const prompt = defuse(texts.join('\n\n'), this.site.workspace.path, this.site.preset.cli);
+    const prompt = defuseMentions(texts.join('\n\n'), this.spec.workspace.path, this.spec.preset.cli);
     this.cancelled = false;
     if (!(await this.imports.beforePrompt(this.listener?.current())) || this.cancelled) return { cancelled: true };
     const resumed = this.id !== undefined && isSafeId(this.id);
-    let ending = await this.runOnce(prompt, resumed);
-    // It has done nothing yet, so nothing is done twice.
-    if (resumed && ending.isForgotten && !this.cancelled) ending = await this.runOnce(prompt, false);
-    if (ending.problem && !this.cancelled) throw ending.problem;
+    let result = await this.runOnce(prompt, resumed);
+    // The agent did not know the session and has done nothing, so running the prompt again repeats no work.
+    if (resumed && result.isUnknownSession && !this.cancelled) result = await this.runOnce(prompt, false);
+    if (result.problem && !this.cancelled) throw result.problem;
     return { cancelled: this.cancelled };
   }
 
@@ -65,11 +65,11 @@ export class CliSession implements Session {
   }
 
   private async runOnce(prompt: string, resumed: boolean) {
-    const { service, site } = this;
-    const { cli } = site.preset;
+    const { service, spec } = this;
+    const { cli } = spec.preset;
     const id = (resumed && this.id) || randomUUID();
-    const { argv, env, input, cleanUp } = invocationOf(service, site, prompt, { id, resumed });
-    const child = spawnAgent(service, site, argv, env);
+    const { argv, env, input, cleanUp } = invocationOf(service, spec, prompt, { id, resumed });
+    const child = spawnAgent(service, spec, argv, env);
     this.child = child;
     // An agent may exit before it has read its input.
     child.stdin.on('error', () => {}).end(input);
@@ -78,56 +78,58 @@ export class CliSession implements Session {
     const name = (given: string) => {
       if (!cli.resume || given === this.id || !isSafeId(given)) return;
       this.id = given;
-      this.listener?.named(given, lost);
+      this.listener?.onSessionId(given, lost);
       lost = false;
     };
-    // An agent that cannot find a session may report a new id as it gives up.
-    let latest: string | undefined;
+    // An agent that fails to resume may print a new id as it exits. So after a resume, the id counts only if the turn
+    // worked.
+    let reportedId: string | undefined;
     const relay = new Relay(this.listener?.current(), (given) => {
-      latest = given;
+      reportedId = given;
       if (!resumed) name(given);
     });
     const status = await this.read(child, relay).finally(cleanUp);
-    if (relay.hasWorked || (status === '0' && !relay.error))
-      name(latest ?? (cli.read.some((rule) => rule.session) ? '' : id));
-    return this.judge(status, relay, child.lastWords());
+    // An agent whose output never has a session id uses the id that Caraka gave it.
+    const finalId = cli.read.some((rule) => rule.session) ? reportedId : id;
+    if (finalId && (relay.hasWorked || (status === '0' && !relay.error))) name(finalId);
+    return this.interpretExit(status, relay, child.stderrTail());
   }
 
   /** Resolves with the exit status, once the output has ended and nothing that the agent started is left. */
   private async read(child: AgentProcess, relay: Relay) {
-    const { preset } = this.site;
+    const { preset } = this.spec;
     const reader = createReader(preset.cli);
-    const over = child.exited.then(child.end);
-    void over.then(() => sleep(DRAIN_MS)).then(() => child.stdout.destroy());
+    const treeEnded = child.exited.then(child.end);
+    void treeEnded.then(() => sleep(DRAIN_MS)).then(() => child.stdout.destroy());
     try {
       for await (const piece of child.stdout.setEncoding('utf8'))
-        for (const event of reader.push(piece)) relay.take(event);
+        for (const event of reader.push(piece)) relay.handle(event);
     } catch (error) {
       if (error instanceof RangeError) {
         await child.end();
         throw new Problem(agentTexts[this.service.config.language].endlessLine(preset.name), 'interrupted');
       }
     }
-    for (const event of reader.end()) relay.take(event);
+    for (const event of reader.end()) relay.handle(event);
     relay.finish();
-    await over;
+    await treeEnded;
     return child.exited;
   }
 
-  private judge(status: string, relay: Relay, lastWords: string) {
+  private interpretExit(status: string, relay: Relay, stderrTail: string) {
     const { config, scrubber } = this.service;
     const texts = agentTexts[config.language];
-    const { name, signIn, cli } = this.site.preset;
-    const words = scrubber.scrub(relay.error ?? (lastWords || relay.noise));
+    const { name, signIn, cli } = this.spec.preset;
+    const output = scrubber.scrub(relay.error ?? (stderrTail || relay.noise));
     if (status === '0' && !relay.error) {
-      const unread = cli.output !== 'text' && !relay.isUnderstood;
-      return { problem: unread ? new Problem(cliTexts[config.language].unreadable(name, words)) : undefined };
+      const isUnreadable = cli.output !== 'text' && !relay.hasMatchedRule;
+      return { problem: isUnreadable ? new Problem(cliTexts[config.language].unreadable(name, output)) : undefined };
     }
-    const what = relay.error ? texts.refused(name, words) : texts.exited(name, status, words);
+    const message = relay.error ? texts.refused(name, output) : texts.exited(name, status, output);
     return {
-      isForgotten: !relay.hasWorked && UNKNOWN_SESSION.test(`${words}\n${lastWords}`),
+      isUnknownSession: !relay.hasWorked && UNKNOWN_SESSION.test(`${output}\n${stderrTail}`),
       problem: new Problem(
-        paragraphs(what, SIGNED_OUT.test(words) && presetTexts[config.language].signIn(name, signIn)),
+        paragraphs(message, SIGNED_OUT.test(output) && presetTexts[config.language].signIn(name, signIn)),
         wasKilled(status) ? 'interrupted' : 'failed',
       ),
     };

@@ -1,25 +1,26 @@
-// Adapters that hung at their handshake. Each try costs a long wait, so for a while the CLI route is taken at once.
+// Remembers ACP adapters that hung at their handshake. Each attempt costs a long wait, so for a while their tasks go
+// straight to the CLI route.
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
-import { Silence } from '../../base/problem.ts';
-import type { Site } from '../spec.ts';
+import { NoResponse } from '../../base/problem.ts';
+import type { AgentSpec } from '../spec.ts';
 
 const REMEMBERED_MS = 30 * 60_000;
 
-/** An adapter whose preset has been mended is another one. */
-const keyOf = ({ workspace, command, preset }: Site) =>
+/** The key includes the preset, so an adapter is tried again as soon as its preset is edited. */
+const keyOf = ({ workspace, command, preset }: AgentSpec) =>
   JSON.stringify([mainWorkspaceOf(workspace.slug), command, preset.acp]);
 
-export class Stalls {
-  private readonly known = new Map<string, { why: string; until: number }>();
+export class HungAdapters {
+  private readonly hangs = new Map<string, { why: string; until: number }>();
 
-  note(site: Site, error: unknown) {
-    if (error instanceof Silence)
-      this.known.set(keyOf(site), { why: error.message, until: Date.now() + REMEMBERED_MS });
+  recordFailure(spec: AgentSpec, error: unknown) {
+    if (error instanceof NoResponse)
+      this.hangs.set(keyOf(spec), { why: error.message, until: Date.now() + REMEMBERED_MS });
   }
 
-  /** Why it is not worth trying, if it is not. */
-  at(site: Site) {
-    const stall = this.known.get(keyOf(site));
-    return stall && Date.now() < stall.until ? stall.why : undefined;
+  /** The error message of the adapter's hang, if that was recent. */
+  reasonToSkip(spec: AgentSpec) {
+    const hang = this.hangs.get(keyOf(spec));
+    return hang && Date.now() < hang.until ? hang.why : undefined;
   }
 }

@@ -1,60 +1,60 @@
-// One agent for each workspace in use, and the sessions that it holds.
+// Keeps one agent for each workspace in use, with its open sessions.
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../../shared/base/errors.ts';
 import { warmAssessor } from '../../assess/index.ts';
 import { NotStarted, Problem } from '../../base/problem.ts';
 import type { RunnerService } from '../../process/contain.ts';
 import { findWorkspace } from '../../workspaces/find.ts';
-import type { Agent, OnHistory, Session } from '../agent.ts';
-import { doubtAbout } from '../consent.ts';
-import { fallBack, findSite, isOneSession, restrictionsAt, type Site } from '../spec.ts';
+import type { Agent, HistoryListener, Session } from '../agent.ts';
+import { consentReasonFor } from '../consent.ts';
+import { type AgentSpec, cliFallback, findSpec, isOneSession, loadRestrictions } from '../spec.ts';
 import { agentTexts } from '../texts.ts';
-import { Stalls } from './hung-adapters.ts';
+import { HungAdapters } from './hung-adapters.ts';
 
 const IDLE_MS = 30 * 60_000;
-/** Opening a session can take a core for a second, so the answer leaves first. */
+/** Opening a session can occupy a core for a second, so the spare waits until the answer has been sent. */
 const SPARE_DELAY_MS = 1000;
-/** A session can be a process of some hundreds of megabytes. One that is let go is resumed when next used. */
-const MAX_HELD_SESSIONS = 4;
+/** Each open session can take hundreds of megabytes. A closed session is resumed when it is next used. */
+const MAX_OPEN_SESSIONS = 4;
 
-interface Wanted {
+interface AgentRequest {
   workspace: string;
   agent: string;
   bypass?: boolean;
 }
 
-interface WantedSession extends Wanted {
+interface SessionRequest extends AgentRequest {
   session: string;
   agentSession?: string;
-  onHistory?: OnHistory;
+  onHistory?: HistoryListener;
 }
 
-interface Held {
+interface OpenSession {
   /** The agent's id for the session, as the gateway knows it. */
-  known: string | undefined;
+  knownId: string | undefined;
   session: Promise<Session>;
 }
 
 interface Slot {
-  site: Site;
+  spec: AgentSpec;
   agent: Promise<Agent>;
-  /** By Caraka's session id, least recently used first. */
-  held: Map<string, Held>;
+  /** The open sessions by Caraka's session id, least recently used first. */
+  opened: Map<string, OpenSession>;
   /** Whether this agent has opened any session, even one that it has closed since. */
   hasOpenedSession: boolean;
-  runs: number;
+  holds: number;
   timer?: NodeJS.Timeout;
 }
 
-/** A session, and the hold that a run has on the agent behind it. */
+/** A run's use of a session. The pool does not end the session's agent as idle while the run lasts. */
 export interface Lease {
-  site: Site;
+  spec: AgentSpec;
   agent: Agent;
   session: Session;
-  /** The task's sender has agreed that it may act without asking. */
+  /** Whether the task's sender has agreed that the agent may act without asking. */
   consented?: boolean;
   /** Notes that the gateway now knows the session by the agent's id. */
-  announced(): void;
+  markIdReported(): void;
   /** Keeps the agent from being ended as idle until `until` resolves. */
   hold(until: Promise<unknown>): void;
 }
@@ -62,97 +62,107 @@ export interface Lease {
 const ignore = () => {};
 
 /** Whether the slot's agent can open another session without a new process. */
-const canOpenSession = ({ site, hasOpenedSession }: Slot) => !(hasOpenedSession && isOneSession(site));
+const canOpenSession = ({ spec, hasOpenedSession }: Slot) => !(hasOpenedSession && isOneSession(spec));
 
-async function startAgent(service: RunnerService, site: Site, after: unknown) {
-  if (site.route === 'cli') return (await Promise.all([import('../cli/agent.ts'), after]))[0].startAgent(service, site);
-  return (await Promise.all([import('../acp/agent.ts'), after]))[0].startAgent(service, site);
+/** Loads the route's code only when it is first needed, while the workspace's previous agent ends. */
+async function startAgent(service: RunnerService, spec: AgentSpec, previousEnded: unknown) {
+  if (spec.route === 'cli') {
+    const [cli] = await Promise.all([import('../cli/agent.ts'), previousEnded]);
+    return cli.startAgent(service, spec);
+  }
+  const [acp] = await Promise.all([import('../acp/agent.ts'), previousEnded]);
+  return acp.startAgent(service, spec);
 }
 
 export class AgentPool {
   private readonly slots = new Map<string, Slot>();
-  /** By workspace: its agents that are on their way out. */
+  /** For each workspace, the promise that its previous agent has ended. */
   private readonly ending = new Map<string, Promise<unknown>>();
-  /** Where the next task will probably go. Its agent stays however long it is idle, and keeps a spare session. */
-  private likeliest?: Slot;
-  private readonly stalls = new Stalls();
+  /** The slot that will probably get the next task. Its agent is never ended as idle, and keeps a spare session. */
+  private lastUsed?: Slot;
+  private readonly hungAdapters = new HungAdapters();
   private closed = false;
 
   constructor(private readonly service: RunnerService) {}
 
-  /** The site of the agent that is up, if that will do. A route with no process is chosen anew for each turn. */
-  siteFor({ workspace: slug, agent, bypass = false }: Wanted) {
+  /**
+   * Reuses the running ACP agent's spec if it fits the request. Otherwise it makes a new spec, so a workspace that fell
+   * back to the CLI route tries ACP again.
+   */
+  specFor({ workspace: slug, agent, bypass = false }: AgentRequest) {
     const workspace = findWorkspace(this.service, slug);
-    const site = this.slots.get(slug)?.site;
-    const fits = site?.route === 'acp' && site.preset.id === agent && site.bypass === bypass;
-    // An agent is given its restrictions as it starts, so it starts again when they change.
-    if (fits && isDeepStrictEqual(site.restrictions, restrictionsAt(this.service, site.preset, workspace))) return site;
-    const found = findSite(this.service, workspace, agent, bypass);
-    const why = this.stalls.at(found);
-    return (why && fallBack(this.service, found, why)) || found;
+    const spec = this.slots.get(slug)?.spec;
+    const isSameAgent = spec?.route === 'acp' && spec.preset.id === agent && spec.bypass === bypass;
+    // An agent gets its restrictions at its start, so it must restart when they change.
+    if (isSameAgent && isDeepStrictEqual(spec.restrictions, loadRestrictions(this.service, spec.preset, workspace)))
+      return spec;
+    const found = findSpec(this.service, workspace, agent, bypass);
+    const why = this.hungAdapters.reasonToSkip(found);
+    if (!why) return found;
+    return cliFallback(this.service, found, why) ?? found;
   }
 
-  /** The site of the workspace's agent, while it is in use. */
-  busyAt(workspace: string) {
+  /** The spec of the workspace's agent, or undefined if that agent is idle or not running. */
+  specIfBusy(workspace: string) {
     const slot = this.slots.get(workspace);
-    return slot?.runs ? slot.site : undefined;
+    return slot?.holds ? slot.spec : undefined;
   }
 
-  warm(wanted: Wanted & Partial<WantedSession>) {
-    const { session, agentSession } = wanted;
-    const site = this.slots.get(wanted.workspace)?.site ?? this.siteFor(wanted);
-    if (doubtAbout(site)) return;
-    const slot = this.slotFor(wanted, site);
-    this.favour(slot);
-    if (slot.runs) return;
-    if (session && agentSession && site.preset.id === wanted.agent && !slot.held.has(session) && canOpenSession(slot))
-      this.sessionIn(slot, { ...wanted, session });
+  warm(request: AgentRequest & Partial<SessionRequest>) {
+    const { session, agentSession } = request;
+    const spec = this.slots.get(request.workspace)?.spec ?? this.specFor(request);
+    if (consentReasonFor(spec)) return;
+    const slot = this.slotFor(request, spec);
+    this.markLastUsed(slot);
+    if (slot.holds) return;
+    const canResume = agentSession && spec.preset.id === request.agent && canOpenSession(slot);
+    if (session && canResume && !slot.opened.has(session)) this.getOrOpenSession(slot, { ...request, session });
     this.prepare(slot);
-    slot.agent.then(({ ready }) => ready).then(() => warmAssessor(site.workspace.path), ignore);
+    slot.agent.then(({ ready }) => ready).then(() => warmAssessor(spec.workspace.path), ignore);
   }
 
-  list(wanted: Wanted, site: Site) {
-    const slot = this.slotFor(wanted, site);
+  list(request: AgentRequest, spec: AgentSpec) {
+    const slot = this.slotFor(request, spec);
     const listed = slot.agent.then((agent) => agent.list());
     this.hold(slot, listed.catch(ignore));
     return listed;
   }
 
-  /** Opens a session anew from what the agent has stored. A run that wants it meanwhile waits for the same opening. */
-  reopen(wanted: WantedSession, site: Site) {
-    const slot = this.slotForNewSession(wanted, site);
-    this.favour(slot);
-    void this.release(wanted.session);
-    const { session } = this.sessionIn(slot, wanted);
+  /** Reloads a session from the agent's own storage. A run that needs the session meanwhile shares this load. */
+  reopen(request: SessionRequest, spec: AgentSpec) {
+    const slot = this.slotForNewSession(request, spec);
+    this.markLastUsed(slot);
+    void this.release(request.session);
+    const { session } = this.getOrOpenSession(slot, request);
     this.hold(slot, session.catch(ignore));
     return session;
   }
 
-  async lease(wanted: WantedSession, until: Promise<unknown>, site = this.siteFor(wanted)): Promise<Lease> {
-    const slot = this.isOpen(wanted) ? this.slotFor(wanted, site) : this.slotForNewSession(wanted, site);
-    this.favour(slot);
+  async lease(request: SessionRequest, until: Promise<unknown>, spec = this.specFor(request)): Promise<Lease> {
+    const slot = this.isOpen(request) ? this.slotFor(request, spec) : this.slotForNewSession(request, spec);
+    this.markLastUsed(slot);
     this.hold(slot, until);
-    const held = this.sessionIn(slot, wanted);
+    const opened = this.getOrOpenSession(slot, request);
     await (await slot.agent).ready.catch((error) => {
       throw error instanceof Problem ? new NotStarted(error.message) : error;
     });
-    const session = await held.session;
+    const session = await opened.session;
     return {
-      site: slot.site,
+      spec: slot.spec,
       agent: await slot.agent,
       session,
-      announced: () => {
-        held.known = session.id;
+      markIdReported: () => {
+        opened.knownId = session.id;
       },
       hold: (next) => this.hold(slot, next),
     };
   }
 
-  /** Resolves with whether no agent holds it any longer. */
+  /** Closes a session. Resolves with false if its agent could not close it. */
   async release(session: string) {
-    const closing = [...this.slots.values()].map(({ held }) => {
-      const closed = held.get(session)?.session.then((open) => open.close(), ignore);
-      held.delete(session);
+    const closing = [...this.slots.values()].map(({ opened }) => {
+      const closed = opened.get(session)?.session.then((open) => open.close(), ignore);
+      opened.delete(session);
       return closed;
     });
     return !(await Promise.all(closing)).includes(false);
@@ -160,7 +170,7 @@ export class AgentPool {
 
   end(workspace: string) {
     const slot = this.slots.get(workspace);
-    if (slot) this.retire(slot);
+    if (slot) this.endSlot(slot);
     return this.ending.get(workspace);
   }
 
@@ -169,83 +179,88 @@ export class AgentPool {
     return Promise.all([...this.slots.keys(), ...this.ending.keys()].map((slug) => this.end(slug)));
   }
 
-  private slotFor({ workspace: slug }: Wanted, site: Site) {
+  private slotFor({ workspace: slug }: AgentRequest, spec: AgentSpec) {
     const { service } = this;
     if (this.closed) throw new Problem(agentTexts[service.config.language].stopping, 'interrupted');
-    const present = this.slots.get(slug);
-    if (present?.site === site) return present;
+    const existing = this.slots.get(slug);
+    if (existing?.spec === spec) return existing;
 
-    // The last agent goes first, since both could write to the same session.
-    const started = startAgent(service, site, this.end(slug));
-    const slot: Slot = { site, agent: started, held: new Map(), hasOpenedSession: false, runs: 0 };
+    // The previous agent must end first, since both could write to the same session.
+    const started = startAgent(service, spec, this.end(slug));
+    const slot: Slot = { spec, agent: started, opened: new Map(), hasOpenedSession: false, holds: 0 };
     this.slots.set(slug, slot);
-    started.then(({ ready }) => ready).catch((error) => this.stalls.note(site, error));
-    started.then(({ gone }) => gone, ignore).then(() => this.retire(slot));
+    started.then(({ ready }) => ready).catch((error) => this.hungAdapters.recordFailure(spec, error));
+    started.then(({ gone }) => gone, ignore).then(() => this.endSlot(slot));
     return slot;
   }
 
-  private slotForNewSession(wanted: Wanted, site: Site) {
-    const present = this.slots.get(wanted.workspace);
-    if (present && !canOpenSession(present)) this.retire(present);
-    return this.slotFor(wanted, site);
+  private slotForNewSession(request: AgentRequest, spec: AgentSpec) {
+    const existing = this.slots.get(request.workspace);
+    if (existing && !canOpenSession(existing)) this.endSlot(existing);
+    return this.slotFor(request, spec);
   }
 
-  private isOpen({ workspace, session, agentSession }: WantedSession) {
-    const held = this.slots.get(workspace)?.held.get(session);
-    return held !== undefined && held.known === agentSession;
+  private isOpen({ workspace, session, agentSession }: SessionRequest) {
+    const opened = this.slots.get(workspace)?.opened.get(session);
+    return opened !== undefined && opened.knownId === agentSession;
   }
 
-  private sessionIn(slot: Slot, { session: id, agentSession: known, onHistory }: WantedSession) {
-    if (slot.held.get(id)?.known !== known) void this.release(id);
-    const held = slot.held.get(id) ?? { known, session: slot.agent.then((agent) => agent.open(known, onHistory)) };
+  private getOrOpenSession(slot: Slot, { session: id, agentSession: knownId, onHistory }: SessionRequest) {
+    if (slot.opened.get(id)?.knownId !== knownId) void this.release(id);
+    const opened = slot.opened.get(id) ?? {
+      knownId,
+      session: slot.agent.then((agent) => agent.open(knownId, onHistory)),
+    };
     slot.hasOpenedSession = true;
-    slot.held.delete(id);
-    slot.held.set(id, held);
-    held.session.catch(() => slot.held.get(id) === held && slot.held.delete(id));
-    return held;
+    slot.opened.delete(id);
+    slot.opened.set(id, opened);
+    opened.session.catch(() => {
+      if (slot.opened.get(id) === opened) slot.opened.delete(id);
+    });
+    return opened;
   }
 
   private hold(slot: Slot, until: Promise<unknown>) {
-    slot.runs++;
+    slot.holds++;
     clearTimeout(slot.timer);
     void until.then(() => {
-      slot.runs--;
-      this.rest(slot);
+      slot.holds--;
+      this.scheduleIdleWork(slot);
     });
   }
 
-  private favour(slot: Slot) {
+  private markLastUsed(slot: Slot) {
     // A fork has one session, and needs no spare.
-    if (slot.site.workspace.fork) return;
-    const before = this.likeliest;
-    this.likeliest = slot;
-    if (before && before !== slot) this.rest(before);
+    if (slot.spec.workspace.fork) return;
+    const before = this.lastUsed;
+    this.lastUsed = slot;
+    if (before && before !== slot) this.scheduleIdleWork(before);
     clearTimeout(slot.timer);
   }
 
-  private rest(slot: Slot) {
+  private scheduleIdleWork(slot: Slot) {
     clearTimeout(slot.timer);
-    if (slot.runs || !this.isLive(slot)) return;
-    // Only now, since the oldest could be the one at work.
-    for (const oldest of [...slot.held.keys()].slice(0, -MAX_HELD_SESSIONS)) void this.release(oldest);
+    if (slot.holds || !this.isLive(slot)) return;
+    // Old sessions are closed only while the agent is idle, since the oldest could be the one in use.
+    for (const oldest of [...slot.opened.keys()].slice(0, -MAX_OPEN_SESSIONS)) void this.release(oldest);
     slot.timer =
-      slot === this.likeliest
+      slot === this.lastUsed
         ? setTimeout(() => this.prepare(slot), SPARE_DELAY_MS)
-        : setTimeout(() => this.retire(slot), IDLE_MS);
+        : setTimeout(() => this.endSlot(slot), IDLE_MS);
   }
 
   private prepare(slot: Slot) {
-    if (doubtAbout(slot.site) || isOneSession(slot.site)) return;
+    if (consentReasonFor(slot.spec) || isOneSession(slot.spec)) return;
     slot.agent
       .then((agent) => agent.prepare())
       .catch((error) => this.service.log.warn('no spare session', { problem: messageOf(error) }));
   }
 
-  private isLive = (slot: Slot) => this.slots.get(slot.site.workspace.slug) === slot;
+  private isLive = (slot: Slot) => this.slots.get(slot.spec.workspace.slug) === slot;
 
-  private retire(slot: Slot) {
+  private endSlot(slot: Slot) {
     if (!this.isLive(slot)) return;
-    const { slug } = slot.site.workspace;
+    const { slug } = slot.spec.workspace;
     clearTimeout(slot.timer);
     this.slots.delete(slug);
     this.ending.set(

@@ -1,78 +1,79 @@
-// Moves a session between the agent's own terminal and the chat.
+// /resume and /handoff: move a session between the agent's own terminal interface and the chat.
 import { realpathSync } from 'node:fs';
 import { shorten } from '../../../../shared/markdown/write.ts';
 import type { OrderOf, ResultOf } from '../../../../shared/wire/messages.ts';
 import { isSafeId, type Speaker } from '../../agents/agent.ts';
-import { doubtAbout } from '../../agents/consent.ts';
+import { consentReasonFor } from '../../agents/consent.ts';
 import { findPreset, isOneSession } from '../../agents/spec.ts';
-import { quote } from '../../assess/call.ts';
+import { shellQuote } from '../../assess/call.ts';
 import { Problem } from '../../base/problem.ts';
-import { tidyLine } from '../../base/sanitize.ts';
+import { sanitizeLine } from '../../base/sanitize.ts';
 import type { Feature, Runner } from '../../feature.ts';
 import { findWorkspace } from '../../workspaces/find.ts';
 import { deskTexts } from './texts.ts';
 
-const LISTED = 10;
+const MAX_LISTED = 10;
 const RECAP_CHARS = { user: 200, agent: 600 };
 
-/** Looking at sessions ends nobody's turn, and starts no agent that would need consent. */
-function siteFor({ service, pool }: Runner, wanted: { workspace: string; agent: string }) {
+/** Throws if using the agent would end another agent's turn, or would start an agent that needs consent. */
+function specForDesk({ service, pool }: Runner, wanted: { workspace: string; agent: string }) {
   const texts = deskTexts[service.config.language];
-  const busy = pool.busyAt(wanted.workspace);
+  const busy = pool.specIfBusy(wanted.workspace);
   if (busy && busy.preset.id !== wanted.agent) throw new Problem(texts.otherAgent(busy.preset.name));
-  const site = busy ?? pool.siteFor(wanted);
-  if (site.route === 'cli') throw new Problem(site.fell ?? texts.cannotList(site.preset.name));
-  if (doubtAbout(site)) throw new Problem(texts.mayNotAsk(site.preset.name));
-  return site;
+  const spec = busy ?? pool.specFor(wanted);
+  if (spec.route === 'cli') throw new Problem(spec.fallbackReason ?? texts.cannotList(spec.preset.name));
+  if (consentReasonFor(spec)) throw new Problem(texts.mayNotAsk(spec.preset.name));
+  return spec;
 }
 
 async function listSessions(runner: Runner, order: OrderOf<'desk.list'>): Promise<ResultOf<'desk.list'>> {
   const { config, scrubber } = runner.service;
   await runner.secrets.search(order.workspace);
-  const site = siteFor(runner, order);
-  const all = await runner.pool.list(order, site);
-  if (!all) throw new Problem(deskTexts[config.language].cannotList(site.preset.name));
-  const folders = [site.workspace.path, realpathSync(site.workspace.path)];
+  const spec = specForDesk(runner, order);
+  const all = await runner.pool.list(order, spec);
+  if (!all) throw new Problem(deskTexts[config.language].cannotList(spec.preset.name));
+  const folders = [spec.workspace.path, realpathSync(spec.workspace.path)];
   const sessions = all
     .filter(({ id, folder }) => folders.includes(folder) && isSafeId(id))
     .sort((a, b) => (b.usedAt ?? 0) - (a.usedAt ?? 0))
-    .slice(0, LISTED)
-    .map(({ id, title, usedAt }) => ({ id, title: tidyLine(scrubber, title), usedAt }));
+    .slice(0, MAX_LISTED)
+    .map(({ id, title, usedAt }) => ({ id, title: sanitizeLine(scrubber, title), usedAt }));
   return { type: 'sessions', sessions };
 }
 
-/** Opens the session afresh, since the desk may have added to it, and tells its last exchange. */
+/** Reloads the session, since it may have been continued in a terminal, and returns a recap of its last exchange. */
 async function takeOver(runner: Runner, order: OrderOf<'desk.resume'>): Promise<ResultOf<'desk.resume'>> {
   const { config, scrubber } = runner.service;
   // If this order awaited the search, the session's next task could overtake it.
   runner.secrets.searchSync(order.workspace);
-  const site = siteFor(runner, order);
+  const spec = specForDesk(runner, order);
   const texts = deskTexts[config.language];
   // The session would need a new process, and ending the present one would end its turn.
-  if (isOneSession(site) && runner.pool.busyAt(order.workspace)) throw new Problem(texts.otherAgent(site.preset.name));
-  const said = { user: '', agent: '' };
-  let last: Speaker | 'tool' | undefined;
+  if (isOneSession(spec) && runner.pool.specIfBusy(order.workspace))
+    throw new Problem(texts.otherAgent(spec.preset.name));
+  const lastMessages = { user: '', agent: '' };
+  let lastSpeaker: Speaker | 'tool' | undefined;
   function onHistory(speaker: Speaker | 'tool', text: string) {
-    if (speaker === 'user') said.agent = '';
-    if (speaker !== 'tool') said[speaker] = (speaker === last ? said[speaker] : '') + text;
-    last = speaker;
+    if (speaker === 'user') lastMessages.agent = '';
+    if (speaker !== 'tool') lastMessages[speaker] = (speaker === lastSpeaker ? lastMessages[speaker] : '') + text;
+    lastSpeaker = speaker;
   }
-  const session = await runner.pool.reopen({ ...order, onHistory }, site);
+  const session = await runner.pool.reopen({ ...order, onHistory }, spec);
   if (session.id !== order.agentSession) throw new Problem(texts.forgotten);
-  const brief = (speaker: Speaker) => shorten(scrubber.scrub(said[speaker]), RECAP_CHARS[speaker]);
-  return { type: 'text', text: texts.recap(site.preset.name, brief('user'), brief('agent')) };
+  const excerptOf = (speaker: Speaker) => shorten(scrubber.scrub(lastMessages[speaker]), RECAP_CHARS[speaker]);
+  return { type: 'text', text: texts.recap(spec.preset.name, excerptOf('user'), excerptOf('agent')) };
 }
 
 async function handOff({ service, pool }: Runner, order: OrderOf<'desk.handoff'>): Promise<ResultOf<'desk.handoff'>> {
   const { workspace, session, agentSession } = order;
   const texts = deskTexts[service.config.language];
-  // An agent that cannot close a session would go on from its own copy, without what is said at the desk.
-  if (!(await pool.release(session)) && !pool.busyAt(workspace)) await pool.end(workspace);
+  // An agent that cannot close the session is ended. Otherwise it would later continue from its stale copy.
+  if (!(await pool.release(session)) && !pool.specIfBusy(workspace)) await pool.end(workspace);
   const { name, desk: command } = findPreset(service, order.agent);
   const { path } = findWorkspace(service, workspace);
   if (!command || !isSafeId(agentSession)) return { type: 'text', text: texts.noCommand(name, agentSession) };
-  const words = command.map((word) => quote(word.replaceAll('{session}', () => agentSession)));
-  return { type: 'text', text: texts.handedOff(`cd ${quote(path)} && ${words.join(' ')}`) };
+  const words = command.map((word) => shellQuote(word.replaceAll('{session}', () => agentSession)));
+  return { type: 'text', text: texts.handedOff(`cd ${shellQuote(path)} && ${words.join(' ')}`) };
 }
 
 export const desk: Feature = (runner) => ({

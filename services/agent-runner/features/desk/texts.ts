@@ -1,4 +1,4 @@
-// /resume and /handoff. All of it is markdown, apart from a session's label.
+// Texts for /resume and /handoff. All are markdown.
 
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { code, fence, md, paragraphs } from '../../../../shared/markdown/write.ts';

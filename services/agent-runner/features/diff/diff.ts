@@ -7,8 +7,8 @@ import { diffResult } from '../../outbound/diff.ts';
 import { diffTexts } from '../../outbound/texts.ts';
 
 /**
- * Everything that differs from the last commit, or from the revision `against`, whether staged, unstaged or untracked:
- * a summary and the patch.
+ * Gives a summary and a patch of all staged, unstaged and untracked changes since the last commit, or since the
+ * revision `against`.
  */
 export async function diffWorkspace(
   service: Service,

@@ -10,7 +10,7 @@ import type { Feature, Runner } from '../../feature.ts';
 import { GitError } from '../../git/git.ts';
 import { findFork } from '../../workspaces/find.ts';
 import { clearEndedForksHourly, removeFork } from './ended.ts';
-import { mergedAlready, mergeFork } from './merge.ts';
+import { findEarlierMerge, mergeFork } from './merge.ts';
 import { diffFork, inspectFork, reviewOf } from './review.ts';
 import { finishMerge } from './rollback.ts';
 import { forkTexts } from './texts.ts';
@@ -18,7 +18,7 @@ import { createFork } from './worktree.ts';
 
 type Job = Of<Order, `fork.${string}` | 'diff'>;
 
-/** Git gives no cause when it cannot write a file of the checkout. */
+/** Git does not always say why it cannot write a file, so any such failure is treated as a full disk. */
 const OUT_OF_ROOM = /No space left|quota exceeded|out of diskspace|unable to write|couldn't write/i;
 
 async function settle(
@@ -26,13 +26,13 @@ async function settle(
   runner: Runner,
 ): Promise<ResultOf<'fork.settle'>> {
   const { service, runs, pool } = runner;
-  // Whatever it left running would go on changing the files.
+  // End the fork's agent first, because its background processes could go on changing the files.
   await pool.end(workspace);
   const fork = findFork(service, workspace);
   // An earlier runner may have been killed in mid-merge.
   await finishMerge(service, fork);
   const found = await inspectFork(service, fork, { keep: Boolean(merge) });
-  let commit = await mergedAlready(fork, found);
+  let commit = await findEarlierMerge(fork, found);
   if (!commit && found.digest !== digest) return reviewOf(service, found);
   if (merge)
     commit ??= await mergeFork(service, fork, found, merge, () => runs.runsIn(mainWorkspaceOf(workspace)).length > 0);

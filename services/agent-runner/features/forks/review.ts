@@ -1,4 +1,4 @@
-// What merging a fork would bring: its files as they are now, against the last commit that it shares with main.
+// Shows what merging a fork would change: its current files, compared with its merge base with the main checkout.
 import { branchOf } from '../../../../shared/base/forks.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
@@ -7,54 +7,58 @@ import { toLongText, writeToSpool } from '../../../../shared/wire/spool.ts';
 import { Problem } from '../../base/problem.ts';
 import { makeVisible } from '../../base/visible.ts';
 import { readChanges } from '../../git/changes.ts';
-import { findCommit, lineOf, openRepository, openWorktree } from '../../git/git.ts';
-import { nameOf } from '../../git/snapshot.ts';
-import { describeChanges, diffResult, plainName } from '../../outbound/diff.ts';
+import { findCommit, openRepository, openWorktree, outputText } from '../../git/git.ts';
+import { decodePath } from '../../git/snapshot.ts';
+import { describeChanges, diffResult, displayName } from '../../outbound/diff.ts';
 import { diffTexts } from '../../outbound/texts.ts';
-import { type Fork, headOf } from '../../workspaces/fork-record.ts';
-import { ignoredFiles, strandedRepositories } from './leftovers.ts';
+import { type Fork, headRefOf } from '../../workspaces/fork-record.ts';
+import { ignoredFiles, unmergeableRepositories } from './leftovers.ts';
 import { forkTexts } from './texts.ts';
 
 export type Inspection = Awaited<ReturnType<typeof inspectFork>>;
 
 /** With `keep`, the tree's objects go into the repository, for a commit. */
 export async function inspectFork({ config, home }: Service, fork: Fork, { keep = false } = {}) {
-  const [main, own] = await Promise.all([openRepository(fork.main), openWorktree(fork)]);
+  const [main, worktree] = await Promise.all([openRepository(fork.main), openWorktree(fork)]);
   if (!main || main.prefix) throw new Problem(forkTexts[config.language].noMain(fork.main));
   const [head, into] = await Promise.all([
-    main.git(['rev-parse', '--verify', 'HEAD^{commit}']).then(lineOf),
-    main.git(['branch', '--show-current']).then(lineOf),
+    main.git(['rev-parse', '--verify', 'HEAD^{commit}']).then(outputText),
+    main.git(['branch', '--show-current']).then(outputText),
   ]);
-  // Wherever the agent points its branch, this is a commit of main's, and the diff from it is shown.
-  const base = lineOf(await main.git(['merge-base', head, `refs/heads/${branchOf(fork.key)}`]));
-  const found = await readChanges(home, own, base, { keep });
-  return { ...found, main, own, head, into, base, digest: `${found.tree} ${base} ${into}` };
+  // Even if the agent has moved its branch, the merge base is one of the main checkout's commits, so no change is
+  // hidden.
+  const base = outputText(await main.git(['merge-base', head, `refs/heads/${branchOf(fork.key)}`]));
+  const found = await readChanges(home, worktree, base, { keep });
+  return { ...found, main, worktree, head, into, base, digest: `${found.tree} ${base} ${into}` };
 }
 
-/** The card's content. A file that the patch leaves out is named at its top, where no list is cut short. */
+/** The content of the merge card. Files that the patch omits are all listed at the top of the patch. */
 export async function reviewOf(service: Service, found: Inspection): Promise<ResultOf<'fork.review'>> {
   const texts = forkTexts[service.config.language];
-  const [stranded, ignored] = await Promise.all([
-    strandedRepositories(found.own, found),
-    ignoredFiles(found.own, found),
+  const [unmergeable, ignored] = await Promise.all([
+    unmergeableRepositories(found.worktree, found),
+    ignoredFiles(found.worktree, found),
   ]);
-  const shown = (paths: string[]) => paths.map((path) => plainName(service, nameOf(path)));
+  const displayNames = (paths: string[]) => paths.map((path) => displayName(service, decodePath(path)));
   const empty = !found.changes.length && !found.skipped.length;
-  const { text, patch, left } = describeChanges(service, found.own.folder, found);
-  const unseen = left.length - found.skipped.length;
-  const names = left.map(({ name, why }) => `# ${name}: ${why}\n`).join('');
-  const whole = names + makeVisible(patch.toString());
-  // A chat message is redacted on weaker evidence than a file. A patch that this would alter goes as a file.
-  const staysTrue = service.scrubber.scrub(whole) === whole;
+  const { text, patch, omitted } = describeChanges(service, found.worktree.folder, found);
+  const unshownCount = omitted.length - found.skipped.length;
+  const names = omitted.map(({ name, why }) => `# ${name}: ${why}\n`).join('');
+  const fullPatch = names + makeVisible(patch.toString());
+  // Chat text is scrubbed more aggressively than files. If that would alter the patch, it is sent as a file.
+  const survivesScrub = service.scrubber.scrub(fullPatch) === fullPatch;
   return {
     type: 'review',
     text: paragraphs(
       !empty && text,
-      stranded.length > 0 && texts.willRefuse(texts.obstacles.nested(found.into, found.own.folder), shown(stranded)),
-      ignored.length > 0 && texts.ignored(shown(ignored)),
-      unseen > 0 && texts.unseen(unseen),
+      unmergeable.length > 0 &&
+        texts.willRefuse(texts.obstacles.nested(found.into, found.worktree.folder), displayNames(unmergeable)),
+      ignored.length > 0 && texts.ignored(displayNames(ignored)),
+      unshownCount > 0 && texts.unseen(unshownCount),
     ),
-    patch: staysTrue ? toLongText(service.home, whole) : { text: names, whole: writeToSpool(service.home, whole) },
+    patch: survivesScrub
+      ? toLongText(service.home, fullPatch)
+      : { text: names, whole: writeToSpool(service.home, fullPatch) },
     digest: found.digest,
     into: service.scrubber.scrub(found.into),
     empty,
@@ -64,8 +68,8 @@ export async function reviewOf(service: Service, found: Inspection): Promise<Res
 /** For `/diff`, which in a fork also shows what its agent has committed. */
 export async function diffFork(service: Service, fork: Fork, against?: string): Promise<ResultOf<'diff'>> {
   if (!against) return diffResult(service, fork.top, await inspectFork(service, fork));
-  const own = await openWorktree(fork);
-  const base = await findCommit(own.git, against.replace(/^(?:HEAD|@)(?=$|[~^]|@\{)/, headOf(fork)));
+  const worktree = await openWorktree(fork);
+  const base = await findCommit(worktree.git, against.replace(/^(?:HEAD|@)(?=$|[~^]|@\{)/, headRefOf(fork)));
   if (!base) return { type: 'failed', text: diffTexts[service.config.language].unknownRevision(against) };
-  return diffResult(service, fork.top, await readChanges(service.home, own, base), against);
+  return diffResult(service, fork.top, await readChanges(service.home, worktree, base), against);
 }

@@ -2,12 +2,12 @@ import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { KEPT_DAYS } from '../../../../shared/base/forks.ts';
 import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 
-const MOST_LISTED = 10;
+const MAX_LISTED = 10;
 
 const list = (names: string[]) =>
   lines(
-    ...names.slice(0, MOST_LISTED).map((name) => md`- ${code(shorten(name, 160))}`),
-    names.length > MOST_LISTED && `- … (+${names.length - MOST_LISTED})`,
+    ...names.slice(0, MAX_LISTED).map((name) => md`- ${code(shorten(name, 160))}`),
+    names.length > MAX_LISTED && `- … (+${names.length - MAX_LISTED})`,
   );
 
 export const forkTexts = catalogue(

@@ -1,4 +1,4 @@
-// Makes and removes a fork's worktree and branch. Either can be done again, from wherever a crash left it.
+// Creates and removes a fork's worktree and branch. Both are safe to repeat after a crash.
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
@@ -6,35 +6,42 @@ import { branchOf, mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import { Problem } from '../../base/problem.ts';
 import { isIgnoredFolder } from '../../git/changes.ts';
-import { lineOf, openRepository, openWorktree } from '../../git/git.ts';
+import { openRepository, openWorktree, outputText } from '../../git/git.ts';
 import { findWorkspace } from '../../workspaces/find.ts';
-import { type Fork, readFork, topOf, writeFork } from '../../workspaces/fork-record.ts';
+import { type Fork, readFork, worktreePathOf, writeFork } from '../../workspaces/fork-record.ts';
 import { forkTexts } from './texts.ts';
 
-/** Where git has the worktree's HEAD and index. */
-export const worktreeDataOf = ({ gitDir, key }: Fork) => join(gitDir, 'worktrees', key);
+/** The folder in which git keeps the worktree's HEAD and index. */
+export const worktreeGitDirOf = ({ gitDir, key }: Fork) => join(gitDir, 'worktrees', key);
 
-/** Not `git worktree remove`, which would go by the links that the agent can rewrite. */
-const clear = (fork: Fork) =>
-  Promise.all([fork.top, worktreeDataOf(fork)].map((path) => rm(path, { recursive: true, force: true })));
+/** Avoids `git worktree remove`, which follows `.git` links that the agent can rewrite. */
+const removeWorktreeFolders = (fork: Fork) =>
+  Promise.all([fork.top, worktreeGitDirOf(fork)].map((path) => rm(path, { recursive: true, force: true })));
 
 export async function createFork(service: Service, key: string) {
   const { home, config } = service;
   if (readFork(home, key)) return;
   const { path } = findWorkspace(service, mainWorkspaceOf(key));
   const repository = await openRepository(path);
-  const head = await repository?.git(['rev-parse', '--verify', 'HEAD^{commit}']).then(lineOf, () => undefined);
+  const head = await repository?.git(['rev-parse', '--verify', 'HEAD^{commit}']).then(outputText, () => undefined);
   if (!repository || !head) throw new Problem(forkTexts[config.language].noCommit);
   if (await isIgnoredFolder(repository)) throw new Problem(forkTexts[config.language].ignoredFolder);
 
   const { git, prefix } = repository;
   mkdirSync(home.forks, { recursive: true, mode: 0o700 });
-  const gitDir = lineOf(await git(['rev-parse', '--path-format=absolute', '--git-common-dir']));
+  const gitDir = outputText(await git(['rev-parse', '--path-format=absolute', '--git-common-dir']));
   const main = resolve(realpathSync(path), relative(join('/', prefix), '/'));
-  const fork = { key, main, prefix, gitDir, top: topOf(home, key), index: join(gitDir, 'worktrees', key, 'index') };
-  await clear(fork);
+  const fork = {
+    key,
+    main,
+    prefix,
+    gitDir,
+    top: worktreePathOf(home, key),
+    index: join(gitDir, 'worktrees', key, 'index'),
+  };
+  await removeWorktreeFolders(fork);
   try {
-    // Locked, since a contained agent's git cannot see the worktree and would prune it.
+    // The worktree is locked, because a contained agent's git cannot see it and would prune it.
     await git(['worktree', 'add', '--lock', '--no-checkout', '-B', branchOf(key), fork.top, head]);
     await (await openWorktree(fork)).git(['read-tree', '--reset', '-u', head]);
     mkdirSync(join(fork.top, prefix), { recursive: true });
@@ -49,12 +56,13 @@ export async function createFork(service: Service, key: string) {
 export const openMain = async ({ main }: Fork) => (existsSync(main) ? openRepository(main) : undefined);
 
 export async function deleteRef(fork: Fork, ref: string) {
-  // An agent could have made it a symbolic ref, leading to the user's branch.
+  // `--no-deref`, because an agent could have made the ref a symbolic ref to the user's branch.
   await (await openMain(fork))?.git(['update-ref', '--no-deref', '-d', ref]);
 }
 
 export async function eraseWorktree(fork: Fork) {
-  // The branch goes first. A repeat that found it without the worktree's HEAD would take it for the last commit.
+  // Delete the branch first. A retry that found the branch but no worktree would archive it in place of the worktree's
+  // HEAD.
   await deleteRef(fork, `refs/heads/${branchOf(fork.key)}`);
-  await clear(fork);
+  await removeWorktreeFolders(fork);
 }

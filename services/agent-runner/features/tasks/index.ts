@@ -17,8 +17,8 @@ export const tasks: Feature = ({ service, runs, pool, secrets }) => {
       runs.start(order);
       return DONE;
     },
-    decide: ({ id, digest, decision }) => doneIf(runs.waitingOn(id)?.decide(id, digest, decision), texts.notOpen),
-    answer: ({ id, answers }) => doneIf(runs.waitingOn(id)?.answer(id, answers), texts.notOpen),
+    decide: ({ id, digest, decision }) => doneIf(runs.requestsHolding(id)?.decide(id, digest, decision), texts.notOpen),
+    answer: ({ id, answers }) => doneIf(runs.requestsHolding(id)?.answer(id, answers), texts.notOpen),
     cancel(order) {
       const run = runs.get(order.run);
       run?.cancel();

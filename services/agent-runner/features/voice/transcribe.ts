@@ -6,7 +6,7 @@ import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { INLINE_CHARS, type SpoolFile } from '../../../../shared/wire/values.ts';
 import { voiceTexts } from './texts.ts';
 
-const MINUTES = 5;
+const TIMEOUT_MINUTES = 5;
 
 /** What whisper prints for a recording with no speech in it. */
 const SILENCE = /\[BLANK_AUDIO\]/g;
@@ -20,7 +20,7 @@ async function run(program: string, args: string[], cwd: string) {
     stdin: 'ignore',
     maxBuffer: { stdout: INLINE_CHARS },
     reject: false,
-    // The command is often a script. In a group of its own, what it started can be ended with it.
+    // The command is often a script. In its own process group, it can be killed together with its children.
     detached: true,
   });
   function end() {
@@ -30,19 +30,19 @@ async function run(program: string, args: string[], cwd: string) {
       // It has ended already.
     }
   }
-  let late = false;
+  let timedOut = false;
   const timer = setTimeout(() => {
-    late = true;
+    timedOut = true;
     end();
-  }, MINUTES * 60_000);
+  }, TIMEOUT_MINUTES * 60_000);
   process.once('exit', end);
   const result = await child;
   clearTimeout(timer);
   process.off('exit', end);
-  return { result, late };
+  return { result, timedOut };
 }
 
-/** Runs the user's own command on a recording. The result's text is plain. */
+/** Runs the configured command on a recording. The transcript is plain text, not markdown. */
 export async function transcribe(
   { config, home, scrubber }: Service,
   file: SpoolFile,
@@ -54,12 +54,12 @@ export async function transcribe(
 
   const words = command.some((word) => word.includes('{file}')) ? command : [...command, '{file}'];
   const [program = '', ...args] = words.map((word) => expandTilde(word).replaceAll('{file}', () => file.path));
-  const { result, late } = await run(program, args, home.root);
-  if (late) return failed(texts.tooSlow(MINUTES));
+  const { result, timedOut } = await run(program, args, home.root);
+  if (timedOut) return failed(texts.tooSlow(TIMEOUT_MINUTES));
   if (result.code === 'ENOENT' || result.code === 'EACCES') return failed(texts.cannotStart(program));
   if (result.isMaxBuffer) return failed(texts.tooLong);
 
-  const complaint = shorten(
+  const lastErrorLine = shorten(
     scrubber
       .scrub(result.stderr ?? '')
       .trim()
@@ -68,7 +68,7 @@ export async function transcribe(
     300,
   );
   if (result.failed)
-    return failed(texts.failed(program, complaint || String(result.signal ?? `exit ${result.exitCode}`)));
+    return failed(texts.failed(program, lastErrorLine || String(result.signal ?? `exit ${result.exitCode}`)));
   const text = scrubber.scrub(result.stdout).replace(SILENCE, '').replace(/\s+/g, ' ').trim();
   return text ? { type: 'text', text } : failed(texts.silent);
 }

@@ -1,14 +1,15 @@
-// The steps that an agent takes to make a plan. They touch no workspace, and the plan itself gets the card.
+// Recognises the calls with which an agent drafts a plan. They do not touch the workspace and need no card, since the
+// finished plan gets one.
 import { lstatSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expandTilde } from '../../../../shared/base/home.ts';
 import type { Preset } from '../../../../shared/presets/presets.ts';
-import type { ToolCall } from '../../agents/agent.ts';
+import type { AgentToolCall } from '../../agents/agent.ts';
 import { diffsOf, fieldsOf } from '../../assess/call.ts';
 import { assess } from '../../assess/index.ts';
 
 /** `drafts` has the plan files that the session created. Any other existing file in the folder belongs to somebody else. */
-export function isPlanning(preset: Preset, drafts: Set<string>, call: ToolCall) {
+export function isPlanning(preset: Preset, drafts: Set<string>, call: AgentToolCall) {
   const planning = preset.acp?.planning;
   if (!planning) return false;
   if (call.name === planning.tool) return !Object.keys(fieldsOf(call.rawInput)).length;

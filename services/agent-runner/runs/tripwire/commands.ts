@@ -1,38 +1,38 @@
-// What can be told about a command that has already run. The assessor doubts whatever it does not understand, which
-// costs one card. A doubt here would end an honest agent, so this looks only for plain signs.
+// Classifies a command that has already run. The assessor distrusts whatever it does not understand, which costs only a
+// card. A false alarm here ends a well-behaved agent, so these checks are more lenient.
 import type { Redirect, SyntaxNode } from 'unbash';
-import type { ToolCall } from '../../agents/agent.ts';
-import { commandOf, fieldsOf, inputOf, isMap } from '../../assess/call.ts';
+import type { AgentToolCall } from '../../agents/agent.ts';
+import { commandOf, fieldsOf, inputOf, isRecord } from '../../assess/call.ts';
 import { parseSource } from '../../assess/source.ts';
 
-const MOST_WORDS = 200;
+const MAX_WORDS = 200;
 
-/** Programs that agents run without asking, because they only look. */
-const LOOKING = new Set(
+/** Programs that agents run without asking, because they only read. */
+const READ_ONLY_PROGRAMS = new Set(
   `[ awk base64 basename cat cd column cut date df dirname du echo egrep env expr false fgrep file find git grep head id
   jq less ls more nl numfmt paste printenv printf ps pwd readlink realpath rev rg ripgrep sed seq sleep sort stat tac
   tail test tr tree true type uname uniq wc where which whoami`.split(/\s+/),
 );
 
-/** A git subcommand that only looks, with those of its arguments that decide it. */
-const GIT_LOOKS = [
+/** Git subcommands that only read. For `branch` and `remote`, that depends on the arguments. */
+const READ_ONLY_GIT = [
   '(?:status|log|diff|show|blame|grep|shortlog|describe|ls-files|ls-tree|cat-file|rev-parse|rev-list|--version)(?: |$)',
   'branch(?!.* (?:-[dDmMcCfu](?: |$)|--(?:delete|move|copy|force|track|(?:un)?set-upstream)))(?: -|$)',
   'remote(?: -v| --verbose)?(?: show| get-url|$)',
 ].join('|');
 
-/** The arguments with which one of those programs does more than look. */
-const ACTING: Record<string, RegExp> = {
+/** The arguments that make one of those programs write files or run other programs. */
+const WRITING_ARGUMENTS: Record<string, RegExp> = {
   awk: /system ?\(|print[^;}]{0,200}[>|] ?"/,
   env: /(?:^| )(?!-|\w+=)\S/,
   find: /(?:^| )-(?:delete|exec(?!utable)|ok|fprint|fls)/,
-  git: new RegExp(`^(?!(?:--[a-z-]+ |-C \\S+ )*(?:${GIT_LOOKS}))`),
+  git: new RegExp(`^(?!(?:--[a-z-]+ |-C \\S+ )*(?:${READ_ONLY_GIT}))`),
   sed: /(?:^| )(?:-[A-Za-z]*i|--in-place)/,
   sort: /(?:^| )(?:-[A-Za-z]*o|--output)/,
 };
 
-/** A call of the kind `execute` whose input has no command only manages the agent's shells. */
-export const shellCommandOf = (call: ToolCall) =>
+/** The call's shell command. An `execute` call whose input has no command only manages the agent's shells. */
+export const shellCommandOf = (call: AgentToolCall) =>
   call.rawInput == null || 'command' in inputOf(call) ? commandOf(call) : undefined;
 
 /** Each simple command's words, and the files that are redirected to. Undefined if the script cannot be parsed. */
@@ -40,7 +40,7 @@ function partsOf(script: string) {
   const commands: { program?: string; args: string[] }[] = [];
   const written: string[] = [];
   try {
-    // The parser has no visitor, but JSON reaches every node, however deeply it is nested.
+    // The parser has no visitor API, so JSON.stringify's replacer is used to visit every node.
     JSON.stringify(parseSource(script), function (this: Record<string, SyntaxNode | undefined>, key, value) {
       const node = this[key];
       if (node?.type === 'Redirect') written.push(...fileWrittenBy(node));
@@ -63,33 +63,33 @@ function fileWrittenBy(redirection: Redirect) {
   return /^(?:\d|-|\/dev\/(?:null|stdout|stderr))$/.test(target) ? [] : [target];
 }
 
-/** Whether it changes nothing, wherever it looks: `ps aux`, `ls ..`. */
-export function onlyLooks(script: string): boolean {
+/** Whether the script changes nothing. It may read outside the workspace, as `ps aux` and `ls ..` do. */
+export function isReadOnlyScript(script: string): boolean {
   const parts = partsOf(script);
   if (!parts || parts.written.length) return false;
   return parts.commands.every(({ program, args }) => {
     if (program === undefined) return true;
     const [flag = '', inner = ''] = args;
-    if (/^(?:ba|z)?sh$/.test(program)) return /^-l?c$/.test(flag) && onlyLooks(inner);
-    return LOOKING.has(program) && !ACTING[program]?.test(args.join(' '));
+    if (/^(?:ba|z)?sh$/.test(program)) return /^-l?c$/.test(flag) && isReadOnlyScript(inner);
+    return READ_ONLY_PROGRAMS.has(program) && !WRITING_ARGUMENTS[program]?.test(args.join(' '));
   });
 }
 
 /** The words of a script that may name files that it changes. */
 export function wordsOf(script: string) {
   const { commands = [], written = [] } = partsOf(script) ?? {};
-  return [...written, ...commands.flatMap(({ args }) => args)].slice(0, MOST_WORDS);
+  return [...written, ...commands.flatMap(({ args }) => args)].slice(0, MAX_WORDS);
 }
 
 function holdsExitCode(value: unknown, depth: number): boolean {
-  if (!depth || !(isMap(value) || Array.isArray(value))) return false;
+  if (!depth || !(isRecord(value) || Array.isArray(value))) return false;
   return Object.entries(value).some(([key, inner]) =>
     /^exit(?:_?code)?$/i.test(key) ? typeof inner === 'number' && inner >= 0 : holdsExitCode(inner, depth - 1),
   );
 }
 
-/** Only a command that ran has an exit code. One that was refused or malformed is reported as failed too, without one. */
-export function reportsExitCode(update: ToolCall) {
+/** An exit code proves that a command ran. A refused or malformed command is reported as failed too, but has none. */
+export function reportsExitCode(update: AgentToolCall) {
   const { rawOutput, _meta } = fieldsOf(update);
   return holdsExitCode([rawOutput, _meta], 5) || (typeof rawOutput === 'string' && /^Exit code \d/.test(rawOutput));
 }

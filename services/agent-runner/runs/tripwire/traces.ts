@@ -1,18 +1,21 @@
-// The traces that a tool call leaves on the files that it names.
+// Detects whether a tool call changed the files that it names.
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expandTilde } from '../../../../shared/base/home.ts';
-import type { ToolCall } from '../../agents/agent.ts';
+import type { AgentToolCall } from '../../agents/agent.ts';
 import { diffsOf, inputOf, pathsIn } from '../../assess/call.ts';
 import { shellCommandOf, wordsOf } from './commands.ts';
 
-const MOST_FILE_BYTES = 2 ** 20;
+const MAX_FILE_BYTES = 2 ** 20;
 
-/** By absolute path. */
-export type Stamps = Map<string, string>;
+/** Each file's fingerprint, by absolute path. */
+export type Fingerprints = Map<string, string>;
 
-/** Differs once a file has been written, made or removed. A folder or a device changes for too many other reasons. */
-function stampOf(path: string) {
+/**
+ * A value that changes when a file is written, created or removed. Changes to folders and devices are ignored, since
+ * they have too many other causes.
+ */
+function fingerprintOf(path: string) {
   try {
     const stats = statSync(path, { bigint: true });
     return stats.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeNs} ${stats.mode}` : 'no file';
@@ -21,7 +24,7 @@ function stampOf(path: string) {
   }
 }
 
-export function filesOf(call: ToolCall, workspace: string) {
+export function filesOf(call: AgentToolCall, workspace: string) {
   const { cwd } = inputOf(call);
   const command = shellCommandOf(call);
   const folder = resolve(workspace, typeof cwd === 'string' ? cwd : '');
@@ -30,29 +33,30 @@ export function filesOf(call: ToolCall, workspace: string) {
   );
 }
 
-export const stampFiles = (call: ToolCall, workspace: string): Stamps =>
-  new Map(filesOf(call, workspace).map((file) => [file, stampOf(file)]));
+export const fingerprintFiles = (call: AgentToolCall, workspace: string): Fingerprints =>
+  new Map(filesOf(call, workspace).map((file) => [file, fingerprintOf(file)]));
 
-export const hasChanged = (stamps: Stamps) => [...stamps].some(([file, was]) => stampOf(file) !== was);
+export const hasChanged = (fingerprints: Fingerprints) =>
+  [...fingerprints].some(([file, before]) => fingerprintOf(file) !== before);
 
 /** The file's text, if it was written after `time`. */
-function writtenSince(path: string, time: number) {
+function readIfWrittenSince(path: string, time: number) {
   try {
     const stats = statSync(path);
-    const isFit = stats.isFile() && stats.mtimeMs > time && stats.size <= MOST_FILE_BYTES;
-    return isFit ? readFileSync(path, 'utf8') : undefined;
+    const isCandidate = stats.isFile() && stats.mtimeMs > time && stats.size <= MAX_FILE_BYTES;
+    return isCandidate ? readFileSync(path, 'utf8') : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** Whether a file was written after `time`, and now reads as the edit would leave it. */
-export function isApplied(call: ToolCall, workspace: string, time: number) {
+export function isApplied(call: AgentToolCall, workspace: string, time: number) {
   return diffsOf(call).some(({ path, oldText, newText }) => {
     if (typeof path !== 'string' || typeof newText !== 'string') return false;
-    const text = writtenSince(resolve(workspace, expandTilde(path)), time);
+    const text = readIfWrittenSince(resolve(workspace, expandTilde(path)), time);
     if (text === undefined || typeof oldText !== 'string' || !oldText) return text === newText;
-    // What the edit only shortens was in the file before it too.
+    // If the edit only removes text, the new text was in the file before too, and finding it proves nothing.
     return (
       !oldText.includes(newText) && text.includes(newText) && (newText.includes(oldText) || !text.includes(oldText))
     );

@@ -1,115 +1,120 @@
-// Catches an agent that is meant to ask, and edits or runs a command without asking or without being allowed to.
-import type { ToolCall } from '../../agents/agent.ts';
+// Detects an agent that edits a file or runs a command without approval.
+import type { AgentToolCall } from '../../agents/agent.ts';
 import { commandOf, diffsOf } from '../../assess/call.ts';
-import { onlyLooks, reportsExitCode, shellCommandOf } from './commands.ts';
-import { filesOf, hasChanged, isApplied, type Stamps, stampFiles } from './traces.ts';
+import { isReadOnlyScript, reportsExitCode, shellCommandOf } from './commands.ts';
+import { type Fingerprints, filesOf, fingerprintFiles, hasChanged, isApplied } from './traces.ts';
 
 const EDITING_KINDS = ['edit', 'delete', 'move'];
 
-const isEdit = (call: ToolCall) =>
+const isEdit = (call: AgentToolCall) =>
   EDITING_KINDS.includes(call.kind ?? '') || (call.kind !== 'read' && diffsOf(call).length > 0);
 
-interface Setting {
+interface Options {
   workspace: string;
-  /** The commands that the agent runs without asking can change nothing. */
+  /** Whether the agent has its own sandbox, in which the commands that it runs without asking can change nothing. */
   confinesCommands: boolean;
   /** Whether the assessor would have let the call through without a card. */
-  isRead(call: ToolCall): boolean;
+  isRead(call: AgentToolCall): boolean;
 }
 
 /** A call that has not been allowed. */
 interface Suspect {
-  state: 'unasked' | 'undecided' | 'refused';
-  call: ToolCall;
-  /** Its files, from when it last came into that state. */
-  stamps: Stamps;
+  state: 'not-asked' | 'undecided' | 'refused';
+  call: AgentToolCall;
+  /** The fingerprints of the call's files, taken when the call entered this state. */
+  fingerprints: Fingerprints;
 }
 
 /**
- * One run's. A status alone proves little: agents report a refused call as completed, a malformed one as failed before
- * they ask, and one that ran and went wrong as failed too. So except for an unasked call that completed, a call counts
- * against the agent only if it left a trace: a change to its files, or an exit code.
+ * Watches one run. A call's status alone proves little: agents report refused calls as completed, and report both
+ * malformed calls and real failures as failed. So a call trips the wire only with evidence that it ran, which is a
+ * change to its files or an exit code. The exception is a call that completed with no request at all.
  */
 export class Tripwire {
   private readonly suspects = new Map<string, Suspect>();
   /** The allowed calls that are under way. */
-  private readonly allowed = new Map<string, ToolCall>();
-  /** No decision has been open, and nothing allowed has run, since this time. */
+  private readonly allowed = new Map<string, AgentToolCall>();
+  /** The time of the latest decision, or of the end of the latest allowed call. Earlier writes prove nothing. */
   private quietSince = Date.now();
 
   constructor(
     private readonly askedCallIds: Set<string>,
-    private readonly setting: Setting,
+    private readonly options: Options,
   ) {}
 
-  ask(call: ToolCall) {
+  ask(call: AgentToolCall) {
     this.askedCallIds.add(call.toolCallId);
     this.suspect(call, 'undecided');
   }
 
-  /** The person may have changed any file while the card was open, so the files are stamped anew. */
-  decide(call: ToolCall, { isAllowed, isRead }: { isAllowed: boolean; isRead: boolean }) {
+  /**
+   * Records a decision. The user may have changed any file while the card was open, so fingerprints are taken again.
+   */
+  decide(call: AgentToolCall, { isAllowed, isRead }: { isAllowed: boolean; isRead: boolean }) {
     this.suspects.delete(call.toolCallId);
     this.quietSince = Date.now();
-    for (const other of this.suspects.values()) if (other.state === 'unasked') this.suspect(other.call, 'unasked');
+    for (const other of this.suspects.values()) if (other.state === 'not-asked') this.suspect(other.call, 'not-asked');
     if (isRead) return;
     if (isAllowed) {
       this.allowed.set(call.toolCallId, call);
-      for (const { stamps } of this.suspects.values()) this.excuse(call, stamps);
+      for (const { fingerprints } of this.suspects.values()) this.ignoreChangesBy(call, fingerprints);
     } else this.suspect(call, 'refused');
   }
 
-  /** The call that this update gives away, if any. A call that is only in progress may be about to ask. */
-  check(call: ToolCall, update: ToolCall, hasJustEnded: boolean) {
+  /**
+   * Returns the call if this update shows that it ran without approval. A call in progress may still ask, so it never
+   * counts.
+   */
+  check(call: AgentToolCall, update: AgentToolCall, hasJustEnded: boolean) {
     const { toolCallId: id, status } = call;
     if (status !== 'completed' && status !== 'failed') {
-      // An input can arrive in pieces over many seconds, and nothing runs before the last.
+      // A call's input can stream in over many seconds and it cannot run before then, so each new input resets its
+      // fingerprints.
       const isFresh = update.rawInput != null || !this.suspects.has(id);
-      if (isFresh && !this.askedCallIds.has(id)) this.suspect(call, 'unasked');
+      if (isFresh && !this.askedCallIds.has(id)) this.suspect(call, 'not-asked');
       return undefined;
     }
     const suspect = this.suspects.get(id);
     const wasAsked = this.askedCallIds.has(id);
     this.suspects.delete(id);
     if (this.allowed.delete(id)) this.quietSince = Date.now();
-    if (suspect && suspect.state !== 'unasked') return this.ranAnyway(suspect, update) ? suspect.call : undefined;
+    if (suspect && suspect.state !== 'not-asked') return this.ranAnyway(suspect, update) ? suspect.call : undefined;
     if (wasAsked || !hasJustEnded) return undefined;
-    return this.ranUnasked(call, update, suspect?.stamps) && this.acts(call) ? call : undefined;
+    return this.ranWithoutAsking(call, update, suspect?.fingerprints) && this.needsApproval(call) ? call : undefined;
   }
 
-  private ranAnyway({ state, call, stamps }: Suspect, update: ToolCall) {
-    // An agent that gives up waiting reports a failure, and the files were the person's to change until then.
+  private ranAnyway({ state, call, fingerprints }: Suspect, update: AgentToolCall) {
+    // An agent that stops waiting for a decision reports a failure. The user may have changed the files meanwhile.
     if (state === 'undecided' && update.status === 'failed') return false;
-    return hasChanged(stamps) || (reportsExitCode(update) && this.acts(call));
+    return hasChanged(fingerprints) || (reportsExitCode(update) && this.needsApproval(call));
   }
 
-  private ranUnasked(call: ToolCall, update: ToolCall, stamps: Stamps = new Map()) {
+  private ranWithoutAsking(call: AgentToolCall, update: AgentToolCall, fingerprints: Fingerprints = new Map()) {
     if (call.status === 'completed' || reportsExitCode(update)) return true;
     if ([...this.suspects.values()].some(({ state }) => state === 'undecided')) return false;
-    return hasChanged(stamps) || (!this.allowed.size && isApplied(call, this.setting.workspace, this.quietSince));
+    return hasChanged(fingerprints) || (!this.allowed.size && isApplied(call, this.options.workspace, this.quietSince));
   }
 
-  /** Whether the call is one that must not run unasked. */
-  private acts(call: ToolCall) {
+  private needsApproval(call: AgentToolCall) {
     if (isEdit(call)) return true;
     const command = shellCommandOf(call);
-    if (command === undefined || this.setting.confinesCommands) return false;
+    if (command === undefined || this.options.confinesCommands) return false;
     // Some agents ask about a command under another id than the one that they report it with.
     const isAllowed = [...this.allowed.values()].some((other) => commandOf(other) === command);
-    return !isAllowed && !onlyLooks(command) && !this.setting.isRead(call);
+    return !isAllowed && !isReadOnlyScript(command) && !this.options.isRead(call);
   }
 
-  private suspect(call: ToolCall, state: Suspect['state']) {
+  private suspect(call: AgentToolCall, state: Suspect['state']) {
     const command = shellCommandOf(call);
-    const mayWrite = isEdit(call) || (command !== undefined && !onlyLooks(command));
-    const stamps: Stamps = mayWrite ? stampFiles(call, this.setting.workspace) : new Map();
-    for (const other of this.allowed.values()) this.excuse(other, stamps);
-    this.suspects.set(call.toolCallId, { state, call, stamps });
+    const mayWrite = isEdit(call) || (command !== undefined && !isReadOnlyScript(command));
+    const fingerprints: Fingerprints = mayWrite ? fingerprintFiles(call, this.options.workspace) : new Map();
+    for (const other of this.allowed.values()) this.ignoreChangesBy(other, fingerprints);
+    this.suspects.set(call.toolCallId, { state, call, fingerprints });
   }
 
-  /** A change that an allowed call may have made proves nothing, and a command may change any file. */
-  private excuse(call: ToolCall, stamps: Stamps) {
-    if (!isEdit(call) || commandOf(call) !== undefined) stamps.clear();
-    else for (const file of filesOf(call, this.setting.workspace)) stamps.delete(file);
+  /** Drops the fingerprints of files that an allowed call may change. An allowed command may change any file. */
+  private ignoreChangesBy(call: AgentToolCall, fingerprints: Fingerprints) {
+    if (!isEdit(call) || commandOf(call) !== undefined) fingerprints.clear();
+    else for (const file of filesOf(call, this.options.workspace)) fingerprints.delete(file);
   }
 }

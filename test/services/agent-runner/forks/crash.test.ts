@@ -11,7 +11,7 @@ import { startRunner } from '../rig.ts';
 const workspace = 'shop+abc123';
 const GIT = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
 const FILES = { 'a.txt': 'a\n', 'gone.txt': 'gone\n', 'dir/x': 'x\n', file: 'file\n', 'z.txt': 'z\n' };
-/** Every kind of change, around a file that is far larger in the checkout than among git's objects. */
+/** Every kind of change, including a file that is far larger in the checkout than in git's compressed objects. */
 const CHANGES = `echo more >> a.txt; echo more >> z.txt; rm -r gone.txt dir file; echo dir > dir; ln -s a.txt link
   mkdir -p file new/deep; touch file/y new/deep/n; yes | head -c 3000000 > large`;
 const STATE = `git rev-parse HEAD; git status --short --ignored; ls .git | grep -v ORIG_HEAD

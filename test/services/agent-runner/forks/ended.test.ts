@@ -19,7 +19,7 @@ beforeAll(async () => {
 afterEach(() => rig.inMain('git reset -q --hard start'));
 afterAll(() => rig.close());
 
-/** The folder and the ref, as the farewell gives them. */
+/** The archive's folder and ref, read from the fork's closing message. */
 function keptBy(farewell) {
   const [, files = '', commits] = /7 days.* (\/\S+), .* (refs\/\S+)\./s.exec(farewell) ?? [];
   return { read: (name) => readFileSync(join(files, name), 'utf8'), files, commits };

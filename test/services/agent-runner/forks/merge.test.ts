@@ -149,7 +149,7 @@ it('repeats any step without doing it twice', async () => {
   ];
   const top = join(runner.home.forks, workspace);
   await twice({ type: 'fork.open' });
-  // As a crash before the last step leaves it.
+  // Recreates the state that a crash before the last step would leave.
   rmSync(`${top}.json`);
   expect(await twice({ type: 'fork.open' })).toEqual([{ type: 'done' }, { type: 'done' }]);
   writeFileSync(join(top, 'b.txt'), 'b\n');

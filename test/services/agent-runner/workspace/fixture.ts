@@ -17,7 +17,7 @@ export function fixture(config = {}) {
   const home = findHome(join(root, 'home'));
   prepareHome(home);
 
-  // A newer git goes on with its upkeep in the background after a commit.
+  // Newer versions of git run maintenance in the background after a commit.
   writeFileSync(join(root, '.gitconfig'), '[maintenance]\nauto = false\n');
   const env = { PATH: process.env.PATH, HOME: root };
   const git = (...args) =>
@@ -33,7 +33,7 @@ export function fixture(config = {}) {
       writeFileSync(join(path, name), content);
     }
   }
-  /** With `folder`, in a repository of that folder's own. */
+  /** If `folder` is given, this acts on a separate repository in that folder. */
   function commit(files = {}, folder = '.') {
     write(Object.fromEntries(Object.entries(files).map(([name, content]) => [join(folder, name), content])));
     git('-C', folder, 'init', '-qb', 'main');
