@@ -4,12 +4,12 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
+import { oneShot } from '../services/agent-runner/agents/cli/cli.ts';
+import { startBridge } from '../support/bridge.ts';
 import { edit } from '../support/fakes/agent.ts';
 import { OWNER, ROOM } from '../support/fakes/telegram.ts';
-import { startBridge } from '../support/bridge.ts';
 import { bindRoomToAll } from '../support/rooms.ts';
 import { bundle } from '../support/services.ts';
-import { oneShot } from '../services/agent-runner/routes/cli.ts';
 
 const [COLLEAGUE, READER] = [5001, 5002];
 const CARD = 'can act without approval';

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { sh, startForks } from '../services/agent-runner/features/forks/rig.ts';
 import { edit } from '../support/fakes/agent.ts';
 import { ROOM } from '../support/fakes/telegram.ts';
-import { sh, startForks } from '../services/agent-runner/forks/rig.ts';
 
 describe('with topics', () => {
   let rig;

@@ -5,8 +5,8 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { DEFUSED_NOTE, defuseMentions } from '../../../services/agent-runner/agents/mentions.ts';
 import { makeHome } from '../../support/home.ts';
+import { oneShot } from './agents/cli/cli.ts';
 import { startRunner } from './rig.ts';
-import { oneShot } from './routes/cli.ts';
 
 const NAMES = ['.env', 'deploy_key', 'config/database.yml', 'my notes.txt', 'docs', 'catatan-é.txt', '密码'];
 const files = Object.fromEntries(NAMES.map((name) => [name === 'docs' ? 'docs/a.md' : name, 'x']));

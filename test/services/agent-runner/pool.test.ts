@@ -6,7 +6,7 @@ import { openLog } from '../../../shared/runtime/log.ts';
 import { createScrubber, loadConfig } from '../../support/config.ts';
 import { createAgent } from '../../support/fakes/agent.ts';
 import { makeHome } from '../../support/home.ts';
-import { oneShot } from './routes/cli.ts';
+import { oneShot } from './agents/cli/cli.ts';
 
 const HOUR = 3600_000;
 

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { isAlive } from '../processes.ts';
-import { startRunner } from '../rig.ts';
+import { isAlive } from '../../processes.ts';
+import { startRunner } from '../../rig.ts';
 import { oneShot } from './cli.ts';
 
 let rig;

@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const SCRIPT = fileURLToPath(new URL('../../../support/fakes/cli-agent.mjs', import.meta.url));
+const SCRIPT = fileURLToPath(new URL('../../../../support/fakes/cli-agent.mjs', import.meta.url));
 
 export function oneShot(home) {
   const folder = join(home.base, 'one-shot');

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { clearEndedForksHourly, removeFork } from '../../../../services/agent-runner/features/forks/ended.ts';
-import { createFork } from '../../../../services/agent-runner/features/forks/worktree.ts';
-import { fixture } from '../workspace/fixture.ts';
+import { clearEndedForksHourly, removeFork } from '../../../../../services/agent-runner/features/forks/ended.ts';
+import { createFork } from '../../../../../services/agent-runner/features/forks/worktree.ts';
+import { fixture } from '../../workspace.ts';
 
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;

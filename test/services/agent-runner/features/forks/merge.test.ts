@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { edit } from '../../../support/fakes/agent.ts';
-import { startRunner } from '../rig.ts';
-import { TOKEN } from '../workspace/fixture.ts';
+import { edit } from '../../../../support/fakes/agent.ts';
+import { startRunner } from '../../rig.ts';
+import { TOKEN } from '../../workspace.ts';
 import { sh, startForks } from './rig.ts';
 
 let rig;

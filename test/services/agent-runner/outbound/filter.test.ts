@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { scrubContent } from '../../../../services/agent-runner/outbound/filter.ts';
 import { createScrubber } from '../../../support/config.ts';
-import { TOKEN } from './fixture.ts';
+import { TOKEN } from '../workspace.ts';
 
 const scrubber = createScrubber(['Tr0ub4dor9xQ']);
 const KEY = `-----${'BEGIN'} PRIVATE KEY-----\n§\n-----END PRIVATE KEY-----`;

@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { findHome, prepareHome } from '../../../../shared/base/home.ts';
-import { createScrubber } from '../../../support/config.ts';
+import { findHome, prepareHome } from '../../../shared/base/home.ts';
+import { createScrubber } from '../../support/config.ts';
 
 export const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
 

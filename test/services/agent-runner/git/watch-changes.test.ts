@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { watchChanges } from '../../../../services/agent-runner/git/watch-changes.ts';
-import { fixture } from './fixture.ts';
+import { fixture } from '../workspace.ts';
 
 const NOTHING = { files: 0, added: 0, removed: 0 };
 

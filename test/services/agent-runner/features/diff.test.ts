@@ -2,7 +2,7 @@ import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { diffWorkspace } from '../../../../services/agent-runner/features/diff/diff.ts';
-import { fixture, sent, TOKEN } from './fixture.ts';
+import { fixture, sent, TOKEN } from '../workspace.ts';
 
 it('gives staged, unstaged and untracked changes as a patch that applies', async () => {
   const { path, service, git, write, commit } = fixture();

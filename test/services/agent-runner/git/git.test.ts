@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { diffWorkspace } from '../../../../services/agent-runner/features/diff/diff.ts';
 import { openRepository } from '../../../../services/agent-runner/git/git.ts';
 import { watchChanges } from '../../../../services/agent-runner/git/watch-changes.ts';
-import { fixture, sent } from './fixture.ts';
+import { fixture, sent } from '../workspace.ts';
 
 /** A repository, and a helper for it that leaves a marker if it is ever run. */
 function trapped() {

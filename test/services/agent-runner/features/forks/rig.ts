@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { startBridge } from '../../../support/bridge.ts';
+import { startBridge } from '../../../../support/bridge.ts';
 
 /** A step that really runs in the agent's folder. */
 export const sh = (script) => ({ run: ['sh', '-ec', script] });

@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { createReader } from '../../../../services/agent-runner/agents/cli/reader.ts';
-import { Cli } from '../../../../shared/presets/cli-route.ts';
-import { loadPresets } from '../../../../shared/presets/presets.ts';
+import { createReader } from '../../../../../services/agent-runner/agents/cli/reader.ts';
+import { Cli } from '../../../../../shared/presets/cli-route.ts';
+import { loadPresets } from '../../../../../shared/presets/presets.ts';
 
 const SEEDED = { seed: 5, numRuns: 50 };
 const route = (output, read) => Cli.parse({ command: 'x', output, read });

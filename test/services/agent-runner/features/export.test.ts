@@ -3,7 +3,7 @@ import { readdirSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { exportFile } from '../../../../services/agent-runner/features/export/export.ts';
-import { fixture, sent, TOKEN } from './fixture.ts';
+import { fixture, sent, TOKEN } from '../workspace.ts';
 
 it('copies a file byte for byte, however its path is written', async () => {
   const { path, service, write } = fixture();

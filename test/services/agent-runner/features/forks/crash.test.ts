@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { bundle } from '../../../support/services.ts';
-import { hasTools, machineAllows } from '../../../support/tools.ts';
-import { startRunner } from '../rig.ts';
+import { bundle } from '../../../../support/services.ts';
+import { hasTools, machineAllows } from '../../../../support/tools.ts';
+import { startRunner } from '../../rig.ts';
 
 const workspace = 'shop+abc123';
 const GIT = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();

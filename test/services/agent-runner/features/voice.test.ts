@@ -3,7 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { afterEach, expect, it, vi } from 'vitest';
 import { transcribe } from '../../../../services/agent-runner/features/voice/transcribe.ts';
 import { writeToSpool } from '../../../../shared/wire/spool.ts';
-import { fixture, TOKEN } from './fixture.ts';
+import { fixture, TOKEN } from '../workspace.ts';
 
 function hear(command, speech = '') {
   const { service } = fixture({ voice: command && { command } });
