@@ -4,7 +4,9 @@ import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { notices } from './notices.mjs';
 
-const { dependencies, peerDependencies = {} } = JSON.parse(readFileSync('package.json', 'utf8'));
+/** Loaded from node_modules: native addons, pm2 for its licence, and Baileys, which is installed only on request. */
+const NOT_BUNDLED = ['better-sqlite3', 'msgpackr', 'msgpackr-extract', 'zeromq', 'pm2', '@whiskeysockets/baileys'];
+
 const entries = [
   ['caraka', 'cli/main.ts'],
   ['ecosystem', 'cli/ecosystem.ts'],
@@ -48,7 +50,7 @@ const { outputFiles, metafile } = await build({
   banner: { js: '(function (exports, require, module, __filename, __dirname) {' },
   footer: { js: '})' },
   supported: { 'dynamic-import': false },
-  external: [...Object.keys({ ...dependencies, ...peerDependencies }), 'msgpackr-extract'],
+  external: NOT_BUNDLED,
   plugins: [asciiSources],
   logLevel: 'warning',
 }).catch(() => process.exit(1));

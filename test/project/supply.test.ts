@@ -10,6 +10,19 @@ it('locks every package by its hash', () => {
   expect(unhashed).toEqual([]);
 });
 
+it('names no registry in the lock, so that it installs from any', () => {
+  expect(Object.keys(packages).filter((path) => packages[path].resolved)).toEqual([]);
+});
+
+it('counts every bundled package among the dependencies, so that audits see it', () => {
+  const audited = Object.entries(packages).flatMap(([path, { dev, version }]) =>
+    dev ? [] : `${path.split('node_modules/').at(-1)} ${version}`,
+  );
+  const bundled = [...read('dist/NOTICES.txt').matchAll(/^-{80}\n\n(\S+ \d\S+) /gm)].map(([, id]) => id);
+  expect(bundled).not.toHaveLength(0);
+  expect(bundled.filter((id) => !audited.includes(id))).toEqual([]);
+});
+
 it('pins each adapter and Baileys to one version', () => {
   const adapters = readdirSync('presets/agents')
     .filter((file) => file.endsWith('.yaml'))
