@@ -1,4 +1,4 @@
-// Every page of the built dashboard, over HTTP, on a million audit rows and 100,000 runs.
+// Times every page of the built dashboard, over HTTP, on a million audit rows and 100,000 runs.
 import Database from 'better-sqlite3';
 import { runDashboard, signIn } from '../test/services/dashboard/rig.ts';
 import { makeHome } from '../test/support/home.ts';
@@ -7,13 +7,13 @@ import { above, median, repeat, timed } from './support/figure.ts';
 import { trips } from './support/floors.ts';
 import { copyHistory } from './support/past.ts';
 
-const RUNS = 11;
+const VISITS = 11;
 const PAGE_MS = 50;
 const MEMORIES = 10_000;
 const day = (ago: number) => new Date(Date.now() - ago * 86_400_000).toISOString().slice(0, 10);
 
-/** Each with something that the page must hold, so that no figure comes from an error. */
-const pages = (run: string): Record<string, [path: string, holds: string]> => ({
+/** Each page has a text that it must contain, so that an error page is never timed by mistake. */
+const pages = (run: string): Record<string, [path: string, expected: string]> => ({
   overview: ['', 'Highest'],
   sessions: ['sessions', 'Older'],
   'sessions, a search that finds nothing': ['sessions?q=zebra', 'Searched'],
@@ -37,7 +37,7 @@ const pages = (run: string): Record<string, [path: string, holds: string]> => ({
 });
 
 /** Adds notes, which the history lacks, and returns a run that has a card. */
-function furnish(path: string) {
+function addNotes(path: string) {
   const database = new Database(path);
   database.exec(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${MEMORIES})
     INSERT INTO memories (kind, channel, chat, sender, text, scope, termPrefix, terms, createdAt)
@@ -51,16 +51,19 @@ export default async function* benchDashboard() {
   const home = makeHome();
   home.writeConfig({ workspaces: [{ slug: 'shop', path: home.user }] });
   copyHistory(home, MILLION.runs);
-  const run = furnish(home.database);
+  const run = addNotes(home.database);
   const dashboard = await runDashboard(home.env);
   try {
     const { text } = await signIn(dashboard.link);
     const floor = await trips(0);
-    for (const [name, [path, holds]] of Object.entries(pages(run))) {
+    for (const [name, [path, expected]] of Object.entries(pages(run))) {
       async function visit() {
-        if (!(await text(path)).includes(holds)) throw new Error(`The page "${name}" lacks "${holds}".`);
+        if (!(await text(path)).includes(expected)) throw new Error(`The page "${name}" lacks "${expected}".`);
       }
-      yield { ...above(`Dashboard: ${name}`, median(await repeat(RUNS, () => timed(visit))), floor), target: PAGE_MS };
+      yield {
+        ...above(`Dashboard: ${name}`, median(await repeat(VISITS, () => timed(visit))), floor),
+        target: PAGE_MS,
+      };
     }
   } finally {
     await dashboard.stop();

@@ -1,4 +1,4 @@
-// A seeded past for a home: sessions, runs, cards and a correctly chained audit log, all finished.
+// Generates a home's history from a seed: sessions, finished runs, closed cards and a correctly chained audit log.
 import { writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { approvalTexts } from '../services/gateway/features/approvals/texts.ts';
@@ -13,7 +13,7 @@ import { seeded } from './support/inputs.ts';
 
 const DAY = 86_400_000;
 /** The share of runs that go to one session outside any topic, which is never closed. */
-const LASTING = 0.2;
+const MAIN_SESSION_SHARE = 0.2;
 const WORKSPACES = ['shop', 'shop', 'api', 'docs'];
 const VERBS = ['Fix', 'Test', 'Speed up', 'Document', 'Simplify', 'Review'];
 const SUBJECTS = ['the cart total', 'the login form', 'order exports', 'the search index', 'invoice emails', 'refunds'];
@@ -35,16 +35,16 @@ const REQUESTS = [
 
 export interface HistorySize {
   runs?: number;
-  /** Met exactly, as long as it is at least ten for each run. */
+  /** The exact length of the audit log. It must be at least ten times `runs`. */
   auditRows?: number;
-  /** Up to now. The default is just short of what the gateway prunes. */
+  /** How far back the history goes. The default is just under the age at which the gateway prunes rows. */
   days?: number;
   seed?: number;
-  /** The Telegram user whose past it is. */
+  /** The Telegram user who sent every task. */
   owner?: string;
 }
 
-/** Writes the home's state.db, which must not exist yet. The same seed gives the same rows, their times aside. */
+/** Writes the home's state.db, which must not exist yet. The same seed gives the same rows, apart from their times. */
 export function buildHistory(home: Home, size: HistorySize = {}) {
   const { runs = 100_000, auditRows = runs * 10, days = 88, owner = '88123456' } = size;
   const ownerActor = `telegram:${owner}`;
@@ -60,15 +60,16 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
   const key = deriveKey(masterKey(home), 'audit');
   const end = Date.now();
   const last = { id: 0, hash: '', at: end - days * DAY };
-  const lasting = openSession('shop');
-  let session = lasting;
+  const mainSession = openSession('shop');
+  let session = mainSession;
   let topic: typeof session | undefined;
 
   function audit(event: string, detail: object, run: string | null = null, actor = 'caraka') {
     const row = { id: ++last.id, at: last.at, event, actor, session: run && session.id, run };
     const text = JSON.stringify(detail);
     last.hash = chainHash(key, last.hash, { ...row, detail: text });
-    db.run`INSERT INTO audit VALUES (${row.id}, ${row.at}, ${event}, ${actor}, ${row.session}, ${run}, ${text}, ${last.hash})`;
+    db.run`INSERT INTO audit (id, at, event, actor, session, run, detail, hash)
+      VALUES (${row.id}, ${row.at}, ${event}, ${actor}, ${row.session}, ${run}, ${text}, ${last.hash})`;
   }
 
   function openSession(workspace: string, thread?: string) {
@@ -81,7 +82,7 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
   }
 
   function nextSession() {
-    if (random() < LASTING) return lasting;
+    if (random() < MAIN_SESSION_SHARE) return mainSession;
     if (topic && random() > 0.25) return topic;
     // Most people leave a finished topic open.
     if (random() < 0.3) db.run`UPDATE sessions SET closedAt = usedAt WHERE id = ${topic?.id}`;
@@ -89,7 +90,7 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
     return topic;
   }
 
-  function ask(run: string, digest: string, waitMs: number) {
+  function addCard(run: string, digest: string, waitMs: number) {
     const { form, name, body, risk } = pick(REQUESTS);
     const [choice, request, askedAt] = [newId(), newId(), last.at];
     const outcome = random() < 0.9 ? 'allow' : 'reject';
@@ -109,9 +110,9 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
         ${shown}, ${`${code(name)}`}, '[]', 0, ${choice}, ${askedAt}, ${askedAt + 600_000}, ${last.at}, ${outcome}, ${ownerActor})`;
   }
 
-  /** One run that is over within `slotMs`, and leaves the log at `rows` rows. */
-  function play(slotMs: number, rows: number) {
-    const part = () => Math.floor((random() * Math.min(slotMs, 400_000)) / 4);
+  /** Adds one run that ends within `slotMs`, and pads the audit log to `rows` rows. */
+  function addRun(slotMs: number, rows: number) {
+    const stepMs = () => Math.floor((random() * Math.min(slotMs, 400_000)) / 4);
     const [run, state, createdAt] = [newId(), pick(STATES), last.at];
     const digest = sha256(run);
     const text = { length: 20 + Math.floor(random() * 400), sha256: digest };
@@ -120,8 +121,8 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
     audit('message.received', { chat: owner, ...text }, null, ownerActor);
     audit('run.queued', { workspace, origin: 'typed', ...text }, run, ownerActor);
     audit('run.started', { workspace, agent: 'claude-code', bypass: random() < 0.002 ? newId() : undefined }, run);
-    last.at += part();
-    if (random() < 0.7) ask(run, digest, part());
+    last.at += stepMs();
+    if (random() < 0.7) addCard(run, digest, stepMs());
     if (random() < 0.002) audit('run.unasked', { name: 'Edit src/cart.ts' }, run);
     while (last.id < rows - 2) {
       const by = pick(['read', 'read', 'read', 'read', 'read', 'read', 'window', 'grant']);
@@ -131,7 +132,7 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
           : { name: 'npm test', by, trust: newId(), form: 'command', risk: 'ordinary' };
       audit('request.allowed', { request: newId(), digest, ...grounds }, run);
     }
-    last.at += part();
+    last.at += stepMs();
     audit('run.ended', { state }, run);
     audit('message.sent', { chat: owner, kind: 'answer', ...text }, run);
     db.run`INSERT INTO runs (id, session, workspace, sender, origin, message, state, agent, cost, currency, createdAt, startedAt, endedAt)
@@ -146,10 +147,10 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
   last.at += 48_000;
   for (let done = 0; done < runs; done++) {
     const from = last.at;
-    // Busy days and quiet ones.
+    // Varies the rate of runs, so that some days are busy and others quiet.
     const pace = 1 + 0.55 * Math.sin((end - from) / DAY / 0.9);
     const slotMs = Math.floor(((end - from) / (runs - done + 1)) * pace);
-    play(slotMs, Math.round((auditRows * (done + 1)) / runs));
+    addRun(slotMs, Math.round((auditRows * (done + 1)) / runs));
     last.at = from + slotMs;
   }
   database.exec(`PRAGMA user_version = ${MIGRATIONS.length}; COMMIT; PRAGMA journal_mode = WAL`).close();

@@ -28,7 +28,7 @@ function parseTime(typed: string) {
   const minutes = days ? Number(days) * 24 * 60 : parseMinutes(typed);
   if (minutes) return Date.now() - minutes * 60_000;
   const [, date, time = '00:00'] = /^(\d{4}-\d\d-\d\d)(?:[T ](.+))?$/.exec(typed) ?? [];
-  // Date would read 30 February as 2 March.
+  // The round trip rejects a day that does not exist, since `Date` reads 30 February as 2 March.
   return date && new Date(date).toJSON()?.startsWith(date) ? Date.parse(`${date}T${time}`) : Number.NaN;
 }
 

@@ -1,7 +1,7 @@
 import { EXAMPLE_CHANNEL } from '../../services/channels.ts';
 import { catalogue } from '../../shared/base/catalogue.ts';
 
-/** Plain text, for the terminal. */
+/** The texts of `caraka audit`. They are plain text, not markdown. */
 export const auditTexts = catalogue(
   {
     help: {

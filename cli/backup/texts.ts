@@ -1,6 +1,6 @@
 import { catalogue } from '../../shared/base/catalogue.ts';
 
-/** Backup, restore and uninstall. Plain text, for the terminal. */
+/** The texts of `caraka backup`, `restore` and `uninstall`. They are plain text, not markdown. */
 export const backupTexts = catalogue(
   {
     force: 'replace the file if it exists',

@@ -1,4 +1,4 @@
-// Access control: the login link, the cookie and the Host check. docs/dashboard.md lists the risks that each one meets.
+// Access control: the login link, the cookie and the Host check. docs/dashboard.md lists the risks that they guard against.
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
@@ -26,9 +26,9 @@ export const newSecrets = () => ({
   /** Signs the tickets in login links. */
   ticketKey: random(32),
   cookie: random(32),
-  /** The path under which the pages are served. A browser sends a host's cookies to all of its ports, but only under the cookie's path. */
+  /** The pages' random path. A browser sends a host's cookies to all of its ports, so the cookie is limited to this path. */
   basePath: `/${random(12)}`,
-  /** A page never sends this value. It expects it on the event stream, to notice when another program has taken the port. */
+  /** A page holds this id and never sends it. If the event stream names another id, a different program has the port. */
   instanceId: random(12),
 });
 export type Secrets = ReturnType<typeof newSecrets>;

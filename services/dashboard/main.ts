@@ -1,5 +1,5 @@
 /**
- * Dashboard: shows state.db in a browser. Opens it read-only, and reads no key or token.
+ * Dashboard: shows state.db in a browser. Opens it read-only, and decrypts nothing.
  * Trusts only a browser that logged in with a fresh link, and treats all text in the database as untrusted.
  * If it dies, nothing is lost. Its links and cookies stop working, and `caraka dashboard` prints a new link.
  */

@@ -1,6 +1,6 @@
 // The kinds of audit rows that the dashboard counts and filters by, and that `caraka audit` highlights.
 
-/** An event is an error or a refusal if the last word of its name is one of these. */
+/** An event is an error or a refusal if its name ends with one of these words. */
 const TROUBLE_WORDS = ['error', 'failed', 'bounced', 'dropped', 'refused', 'rejected', 'wrong'];
 
 export const isTrouble = (event: string) => TROUBLE_WORDS.some((word) => event.endsWith(word));

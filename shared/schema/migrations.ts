@@ -1,4 +1,5 @@
-// The schema of state.db. Its `user_version` counts the migrations applied. A released migration never changes, not even its comments.
+// The schema of state.db. Its `user_version` counts the migrations applied.
+// A released migration never changes, not even its comments.
 // Times are milliseconds since 1970. A BLOB is JSON sealed with AES-GCM under a key from secrets/approval.key.
 import { AUDIT_KIND } from './audit-kinds.ts';
 

@@ -7,7 +7,7 @@ export type RunState = 'preparing' | 'queued' | 'running' | EndState;
 export type SessionState =
   'idle' | 'queued' | 'running' | 'awaiting' | 'done' | 'failed' | 'cancelled' | 'parked' | 'closed';
 
-/** The text columns that hold one of a few words. */
+/** The text columns that hold one of a fixed set of values. */
 interface Enumerations {
   runs: {
     state: RunState;

@@ -3,8 +3,8 @@ import { statSync } from 'node:fs';
 const SMALLEST_PAGE_BYTES = 512;
 
 /**
- * Whether the database file has lost its content. Call this before opening the file: SQLite takes an empty file for a new database,
- * and deletes the write-ahead log beside it.
+ * Whether the database file has lost its content. Call this before opening the file: SQLite treats an empty file as a
+ * new database, and deletes the write-ahead log beside it.
  */
 export function isTruncated(path: string) {
   const stats = statSync(path, { throwIfNoEntry: false });

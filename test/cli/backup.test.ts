@@ -3,8 +3,8 @@ import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { shell } from '../support/fakes/agent.ts';
 import { startBridge } from '../support/bridge.ts';
+import { shell } from '../support/fakes/agent.ts';
 import { makeHome } from '../support/home.ts';
 import { commandIn } from './command.ts';
 
@@ -19,10 +19,10 @@ const delivered = [];
 
 const prompts = () => tasks.map((task) => task.events('prompt').length);
 const stopAll = () => Promise.all(SERVICES.map((name) => bridge.stop(name)));
-/** An update that Telegram still holds at a stop would come again after the restore. */
+/** Telegram would deliver an unconfirmed update again after the restore, so this waits until none is left. */
 const confirmed = () => bridge.until('Telegram to have no update left', () => !bridge.tg.updates.pending());
 
-/** Starts again, and has Telegram repeat every message and the tap. A new task goes through behind them. */
+/** Restarts the bridge and has Telegram deliver every message and the tap again. A new task then shows that they were handled. */
 async function startWithRepeats() {
   await bridge.restart();
   for (const message of delivered) bridge.tg.updates.push('message', message);

@@ -9,7 +9,7 @@ import { createSql } from '../../shared/schema/sql.ts';
 const [OLD, KEY, FORGER] = ['old', 'key', 'forger'].map((word) => Buffer.from(word));
 const SEED = { seed: 6, numRuns: 60 };
 
-/** Ten rows for each key, with `key.changed` as the first of each later ten. */
+/** A log with ten rows for each key. Every key after the first starts with a `key.changed` row. */
 function logOf(...keys) {
   const database = new Database(':memory:');
   migrate(database);
@@ -78,12 +78,12 @@ it('vouches for rows before a change of key only with the old key', () => {
 
 it('lets no key.changed row excuse tampering', () => {
   expect(faultOf(logOf(KEY, FORGER))).toEqual({ kind: 'unsigned', row: 11 });
-  // The gateway writes a true one for whoever spoils its record of the key.
+  // Anyone who corrupts the stored key fingerprint makes the gateway write a genuine `key.changed` row.
   expect(faultOf(logOf(KEY, KEY).exec("UPDATE audit SET actor = 'x' WHERE id <= 9"))).toEqual({
     kind: 'changed',
     row: 1,
   });
   expect(verifyChain(logOf(KEY, FORGER, KEY), [KEY])).toEqual({ verified: 20, unchecked: [{ from: 11, to: 20 }] });
-  // An old key, which may have leaked, signs nothing after its time.
+  // An old key may have leaked, so its signature does not count on rows after the change of key.
   expect(faultOf(logOf(OLD, KEY, OLD), [KEY, OLD])).toEqual({ kind: 'unsigned', row: 21 });
 });

@@ -1,12 +1,12 @@
-// A restore goes back in history, but widens nothing that was narrowed since and drops no fork.
+// A restore rolls the history back, but brings back no revoked permission and deletes no fork.
 import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { ROOT } from './fixture.ts';
 import { startBridge } from '../support/bridge.ts';
 import { makeHome } from '../support/home.ts';
 import { commandIn } from './command.ts';
+import { ROOT } from './fixture.ts';
 
 const [REVOKED, NARROWED, NEWER] = ['-1002000000011', '-1002000000012', '-1002000000013'];
 let bridge;

@@ -32,7 +32,7 @@ document.addEventListener('htmx:beforeRequest', (event) => {
 // Reloading shows the server's error page.
 document.addEventListener('htmx:responseError', () => location.reload());
 document.addEventListener('htmx:beforeSwap', (event) => {
-  // A link that is replaced between press and release gets no click.
+  // Postpones the update while a link is pressed, since a link that is replaced before the release gets no click.
   if (event.detail.requestConfig.elt === live() && live().querySelector('a:active')) event.preventDefault();
   focusedHref = links().find((link) => link === document.activeElement)?.href;
 });

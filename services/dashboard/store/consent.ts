@@ -6,14 +6,14 @@ import { consentReasonOn, findInstalled, routesToTry } from '../../../shared/pre
 import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import type { Store } from './open.ts';
 
-/** The reason for the route that a task would take now, or for the preferred route if none is installed. */
+/** Checks the route that a task would take now, or the preferred route if none is installed. */
 function reasonFromPreset(home: Home, preset: Preset, workspace: Workspace) {
   const routes = routesToTry(preset, workspace);
   const route = routes.find((each) => findInstalled(home, preset, each)) ?? routes[0];
   return consentReasonOn(route, preset, workspace);
 }
 
-/** Maps the slug of each such workspace to the reason. */
+/** Maps the slug of each workspace that needs consent to the reason why. */
 export function consentReasonsFor({ db }: Store, home: Home, workspaces: Workspace[]) {
   const agents = workspaces.map(({ agent }) => agent);
   const { presets } = loadPresets(home, undefined, agents);

@@ -4,7 +4,7 @@ import { parse } from '../../../shared/markdown/parse.ts';
 import type { Block, Span } from '../../../shared/markdown/tree.ts';
 import type { Content } from './page.ts';
 
-/** Inside a hunk, a line that starts with --- or +++ is a change like any other. */
+/** Colours a diff. A changed line may also start with --- or +++, so a file header counts only if a hunk follows it. */
 function diff(text: string) {
   const lines = text.split('\n');
   const isFileHeader = (at: number) =>

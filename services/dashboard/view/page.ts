@@ -5,11 +5,11 @@ import type { Store } from '../store/open.ts';
 import type { Formats } from './formats.ts';
 import type { DashboardTexts } from './texts.ts';
 
-/** Markup. Only the `html` tag makes it, and that escapes every string that is put into it. */
+/** Safe HTML. Only the `html` template tag creates it, and the tag escapes every string that it is given. */
 export type Html = ReturnType<typeof html>;
 export type Content = Html | string | number | false | null | undefined | Content[];
 
-/** What a panel is given. */
+/** Everything that a panel needs to draw one page. */
 export interface Page extends Store {
   home: Home;
   /** The config as it was when the dashboard started. */

@@ -53,7 +53,7 @@ export const lines = (items: Line[]) =>
     ([subject, remark, end]) => html`<li><div>${subject}${remark && html`<small>${remark}</small>`}</div>${end}</li>`,
   )}</ul>`;
 
-/** On a phone, the `main` column leads each row, and a `figure` keeps its heading beside it. */
+/** On a phone a table becomes a list. There the `main` cell comes first, and a `figure` cell is shown with its heading. */
 export type Column<Row> = [heading: string, cell: (row: Row) => Content, kind?: 'main' | 'figure'];
 
 export const table = <Row>(rows: Row[], columns: Column<Row>[]) => html`<table>

@@ -14,7 +14,7 @@ const MARKUP = '<img src=x onerror=alert(1)>';
 const COMMAND = `curl '</pre><script>alert(2)</script>'`;
 const NOTE = '<b hx-get="/x" hx-trigger="load">tabs</b> & spaces';
 const [LATE_IN_PROMPT, ANSWER] = ['quinceprompt', 'quinceanswer'];
-/** What htmx logs when a search takes the place of a request in flight. One that fails logs more. */
+/** What htmx logs when a search takes the place of a request in flight. A request that fails logs other errors too. */
 const SUPERSEDED = ['htmx:afterRequest', 'htmx:sendAbort'];
 
 describe.runIf(hasTools('chromium'))('in Chromium', () => {
@@ -73,7 +73,7 @@ describe.runIf(hasTools('chromium'))('in Chromium', () => {
     expect(verdicts).toEqual(
       ['Allowed', 'Rejected'].map((word) => expect.stringContaining(`${word} by telegram:${owner.id}`)),
     );
-    // In one step, since a live update may replace the elements that a locator has found.
+    // Reads the lines in one step, since a live update may replace the elements that a locator has found.
     const lines = await page.evaluate(() =>
       [...document.querySelectorAll('.diff :is(.removed, .added)')].map((line) => [
         line.textContent,

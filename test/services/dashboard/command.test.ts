@@ -1,24 +1,23 @@
-// The verb and its guards, on a home whose gateway is stopped unless a test starts it.
+// `caraka dashboard` and its access control. The gateway is stopped unless a test starts it.
 
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, get } from 'node:http';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { buildHistory } from '../../../bench/history.ts';
 import { servicesFor } from '../../../cli/bridge/processes.ts';
 import { sha256 } from '../../../shared/base/ids.ts';
 import { ownStamp } from '../../../shared/base/process.ts';
 import { dashboardFile, loginTicket } from '../../../shared/runtime/login-ticket.ts';
-import { statusFile, writeStatus } from '../../../shared/runtime/status.ts';
+import { writeStatus } from '../../../shared/runtime/status.ts';
 import { parseConfig } from '../../support/config.ts';
 import { startCore } from '../../support/core.ts';
-import { makeHome } from '../../support/home.ts';
+import { makeHome, type TestHome } from '../../support/home.ts';
 import { listen, reservePort } from '../../support/listen.ts';
 import { until } from '../../support/until.ts';
 import { PANELS, runDashboard, signIn } from './rig.ts';
 
-const home = makeHome();
-const config = { workspaces: [{ slug: 'shop', path: home.user }] };
+let home: TestHome;
 const started = [];
 async function start(flags = undefined, env = home.env) {
   started.push(await runDashboard(env, flags));
@@ -27,13 +26,22 @@ async function start(flags = undefined, env = home.env) {
 const statusUnder = (host, url, cookie) =>
   new Promise((resolve) => get(url, { headers: { host, cookie } }, (reply) => resolve(reply.resume().statusCode)));
 
-beforeAll(() => home.writeConfig(config));
-afterEach(() => Promise.all(started.splice(0).map((dashboard) => dashboard.stop())));
-afterAll(home.remove);
+function configuredHome() {
+  const made = makeHome();
+  made.writeConfig({ workspaces: [{ slug: 'shop', path: made.user }] });
+  return made;
+}
+
+beforeEach(() => {
+  home = configuredHome();
+});
+afterEach(async () => {
+  await Promise.all(started.splice(0).map((dashboard) => dashboard.stop()));
+  home.remove();
+});
 
 it('says what to do on every panel before the first start, in Indonesian too, and creates no database', async () => {
-  home.writeConfig({ ...config, language: 'id' });
-  onTestFinished(() => home.writeConfig(config));
+  home.writeConfig({ workspaces: [{ slug: 'shop', path: home.user }], language: 'id' });
   const visit = await signIn((await start()).link);
   for (const panel of PANELS)
     expect(await visit.text(panel), panel).toMatch(/lang="id".*class="empty"><strong>\w.*<p>\w/s);
@@ -53,21 +61,25 @@ it('is found again after run/ is deleted, and leaves no login file when it stops
 });
 
 describe('with a history', () => {
+  const history = configuredHome();
   let dashboard: Awaited<ReturnType<typeof runDashboard>>;
   let visit: Awaited<ReturnType<typeof signIn>>;
   beforeAll(async () => {
-    buildHistory(home, { runs: 2500 });
-    dashboard = await runDashboard(home.env);
+    buildHistory(history, { runs: 2500 });
+    dashboard = await runDashboard(history.env);
     visit = await signIn(dashboard.link);
   });
-  afterAll(() => dashboard.stop());
+  afterAll(async () => {
+    await dashboard.stop();
+    history.remove();
+  });
 
   it('works while the gateway is stopped, leaves the database as it was, and is no part of the bridge', async () => {
-    const digest = () => sha256(readFileSync(home.database, 'latin1'));
+    const digest = () => sha256(readFileSync(history.database, 'latin1'));
     const before = digest();
     for (const panel of PANELS) expect(await visit.text(panel), panel).toContain('The gateway is stopped');
     expect(digest()).toBe(before);
-    expect(readdirSync(home.run).filter((file) => file.endsWith('.json'))).toEqual([]);
+    expect(readdirSync(history.run).filter((file) => file.endsWith('.json'))).toEqual([]);
   });
 
   it('shows nothing without the cookie, and keeps the cookie to a path that it gives no stranger', async () => {
@@ -83,12 +95,12 @@ describe('with a history', () => {
   });
 
   it('takes a link once and not late, and prints a fresh one for a dashboard that is running', async () => {
-    const { key } = JSON.parse(readFileSync(dashboardFile(home, dashboard.port), 'utf8'));
+    const { key } = JSON.parse(readFileSync(dashboardFile(history, dashboard.port), 'utf8'));
     const withKey = (ticket) => new URL(`/?key=${ticket}`, visit.root);
     const late = loginTicket(key, Date.now() - 1);
     for (const link of [dashboard.link, withKey(late), withKey(loginTicket('other', Date.now() + 60_000)), withKey('')])
       expect((await fetch(link, { redirect: 'manual' })).status).toBe(401);
-    const again = await start(['--port', dashboard.port, '--json']);
+    const again = await start(['--port', dashboard.port, '--json'], history.env);
     expect(await again.ended).toBe(0);
     expect((await (await signIn(JSON.parse(again.output.stdout).url)).get('runs')).status).toBe(200);
   });
@@ -127,9 +139,6 @@ it('calls a crashed service restarting while pm2 is there to bring it back, and 
   writeFileSync(pidFile, `${process.pid}`);
   writeStatus(home, { ...common, ...ownStamp(), name: 'agent-runner', state: 'ready' });
   writeStatus(home, { ...common, ...ownStamp(), birth: 'gone', name: 'gateway', state: 'crashed' });
-  onTestFinished(() => {
-    for (const name of ['agent-runner', 'gateway']) rmSync(statusFile(home, name));
-  });
   const visit = await signIn((await start()).link);
   const page = await visit.text('');
   expect(page).toContain('<span class="badge warn">Restarting</span>');
@@ -141,15 +150,15 @@ it('calls a crashed service restarting while pm2 is there to bring it back, and 
 it('forgets its cookies when it ends, and prints no link to whoever holds the port next', async () => {
   const first = await start(['--port', `${await reservePort()}`]);
   const visit = await signIn(first.link);
-  const door = readFileSync(dashboardFile(home, first.port));
+  const staleFile = readFileSync(dashboardFile(home, first.port));
   await first.stop();
   await start(['--port', first.port]);
   expect((await visit.get('')).status).toBe(401);
 
   const other = await listen(createServer());
   const { port } = new URL(other.url);
-  // As a crash would leave it.
-  writeFileSync(dashboardFile(home, port), door);
+  // A crashed dashboard would leave this file behind.
+  writeFileSync(dashboardFile(home, port), staleFile);
   const refused = await start(['--port', port]);
   await other.close();
   expect([await refused.ended, refused.link]).toEqual([1, '']);

@@ -27,7 +27,7 @@ export async function runDashboard(env: NodeJS.ProcessEnv, flags = ['--port', '0
     ended,
     link: findLink(),
     port: findLink() && new URL(findLink()).port,
-    /** The server shares the command's output, so this waits for both. */
+    /** Resolves once the command and its server process have both exited, since they share the output pipes. */
     stop() {
       child.kill();
       return ended;

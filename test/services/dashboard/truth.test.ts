@@ -1,4 +1,4 @@
-// The pages say what the gateway did, which is not always what was tapped, and all that lets work through unasked.
+// The dashboard must agree with the gateway and the runner: on states, on what came of a card, and on what needs no card.
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { startBridge } from '../../support/bridge.ts';
@@ -7,7 +7,7 @@ import { shell } from '../../support/fakes/agent.ts';
 import { OWNER, ROOM } from '../../support/fakes/telegram.ts';
 import { runDashboard, signIn } from './rig.ts';
 
-const withBoldAgent = {
+const withAgentThatNeverAsks = {
   workspaces: [{ slug: 'shop', agent: 'bold' }],
   prepare(home) {
     const args = [join(import.meta.dirname, '../../support/fakes/agent.mjs'), join(home.base, 'agent')];
@@ -26,7 +26,7 @@ async function start(options?: Parameters<typeof startBridge>[0]) {
   return {
     ...bridge,
     words: async (path: string) => (await text(path)).replace(/<[^>]*>/g, ' ').replace(/\s+/g, ' '),
-    /** The newest first. */
+    /** The labels of the page's badges, newest row first. */
     badges: async (path: string) =>
       Array.from((await text(path)).matchAll(/class="badge[^>]*>([^<]*)/g), ([, word]) => word),
     async becomeReadOnly() {
@@ -49,7 +49,7 @@ it('shows an Allow as refused if its sender had become read-only, and as allowed
   expect(await badges('approvals?outcome=allow')).toEqual(['Allowed']);
   expect(await badges(`runs/${db().prepare('SELECT id FROM runs').pluck().get()}`)).toContain('Refused: read-only');
 
-  // A tap that found its run over leaves a spent card and no decision.
+  // A tap after the run has ended closes the card but records no decision. Changing the ids hides the recorded decisions.
   alter("UPDATE choices SET id = id || '-late' WHERE kind = 'permission'");
   expect(await badges('approvals')).toEqual(['Too late: the run had ended', 'Too late: the run had ended']);
 });
@@ -71,7 +71,7 @@ it('tells a skipped question, and a tick on the way to an answer, from an answer
 });
 
 it('lists a consent while it is in force, and never says that an agent that does not ask needs cards', async () => {
-  const { owner, words, badges, becomeReadOnly } = await start(withBoldAgent);
+  const { owner, words, badges, becomeReadOnly } = await start(withAgentThatNeverAsks);
   const before = await words('policy');
   expect(before).not.toContain('Every change needs a card');
   expect(before).toContain('Its preset does not say that it asks first.');
