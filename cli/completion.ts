@@ -3,33 +3,39 @@ import { Argument, type Command } from 'commander';
 import { print } from '../shared/cli-kit/output.ts';
 import type { Verb } from '../shared/cli-kit/verb.ts';
 
-/** `words` may follow `after`: a path of verbs, or such a path and an option that takes a value. None means a file. */
+/** A position on the command line, and what Tab offers there. */
 interface Place {
+  /** The verbs typed so far, followed by an option if that option's value comes next. */
   after: string;
   isVerb: boolean;
+  /** With no words, the shell offers file names. */
   words: [word: string, description: string][];
 }
 
-const plain = (words: readonly string[] = []) => words.map((word): [string, string] => [word, '']);
+const withoutDescriptions = (words: readonly string[] = []) => words.map((word): [string, string] => [word, '']);
 
 function placesOf(command: Command, after = command.name()): Place[] {
   const help = command.createHelp();
   const verbs = command.commands.filter((verb) => help.visibleCommands(command).includes(verb));
-  // A verb's `list` is what it does when no other is named.
-  const acting = [command, ...verbs.filter((verb) => verb.name() === 'list')];
+  // `list` is the default subcommand, so its options are offered on the parent verb too.
+  const optionOwners = [command, ...verbs.filter((verb) => verb.name() === 'list')];
   const options = [
-    ...new Map(acting.flatMap((each) => help.visibleOptions(each)).map((each) => [each.long, each])).values(),
+    ...new Map(optionOwners.flatMap((each) => help.visibleOptions(each)).map((each) => [each.long, each])).values(),
   ];
   const words: Place['words'] = [
     ...verbs.map((verb): [string, string] => [verb.name(), verb.description()]),
-    ...plain(command.registeredArguments[0]?.argChoices),
+    ...withoutDescriptions(command.registeredArguments[0]?.argChoices),
     ...options.map(({ long, flags, description }): [string, string] => [long ?? flags, description]),
   ];
   return [
     { after, isVerb: true, words },
     ...options
       .filter(({ required }) => required)
-      .map(({ long, argChoices }) => ({ after: `${after} ${long}`, isVerb: false, words: plain(argChoices) })),
+      .map(({ long, argChoices }) => ({
+        after: `${after} ${long}`,
+        isVerb: false,
+        words: withoutDescriptions(argChoices),
+      })),
     ...verbs.flatMap((verb) => placesOf(verb, `${after} ${verb.name()}`)),
   ];
 }
@@ -38,7 +44,10 @@ const quoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 const fishQuoted = (text: string) => `'${text.replace(/['\\]/g, '\\$&')}'`;
 const verbPaths = (places: Place[]) => places.flatMap(({ after, isVerb }) => (isVerb ? quoted(after) : []));
 
-/** bash and zsh find the place in the same way. The case for an option comes first, and its verb's is the fallback. */
+/**
+ * The `case` statements that bash and zsh share: an option's values if one was just typed, or else the
+ * verb's words.
+ */
 const shellCases = (places: Place[], typed: string, previous: string, list: (words: Place['words']) => string) => `
   local place=caraka word
   local -a offered

@@ -20,7 +20,7 @@ async function findPm2({ home, language }: Context) {
   return pm2;
 }
 
-/** A bridge that a terminal chat started for itself has no channels. */
+/** The config's services, or only the core ones if a terminal chat started this bridge for itself. */
 function wantedServices(context: Context) {
   const services = servicesFor(checkConfig(context));
   const chat = pidLockHolder(context.home, 'chat');
@@ -35,7 +35,7 @@ async function stop(context: Context, typed: string) {
   printServiceState(context.language, { name, state: 'stopped' });
 }
 
-/** Nothing is stopped unless the config would let it start again. Without a name, the list follows the config. */
+/** Checks the config before it stops anything. Without a name, it stops all services and starts those in the config. */
 async function restart(context: Context, typed?: string) {
   const wanted = wantedServices(context);
   const chosen = typed === undefined ? undefined : [pickService(context, typed, wanted)];

@@ -23,8 +23,8 @@ import {
 } from '../shared/runtime/login-ticket.ts';
 import { tellGateway } from './bridge/control.ts';
 
-/** Nothing listens until the warning is out and the gateway has committed the audit row. */
-async function expose(context: Context, address: Address) {
+/** Prints the warning and has the gateway commit an audit row. Both must happen before the dashboard listens. */
+async function recordExposure(context: Context, address: Address) {
   const texts = dashboardCommandTexts[context.language];
   if (!viewOf(readBridge(context.home), 'gateway').pid) throw new Refusal(texts.needsGateway(address.host));
   printError(texts.exposed(address.host));
@@ -37,14 +37,14 @@ async function startServer({ home, language }: Context, { host, port }: Address)
     env: { ...process.env, CARAKA_HOME: home.root },
   });
   const ended = once(child, 'exit');
-  const [word] = await Promise.race([once(child, 'message'), ended]);
-  const { running: server, problem }: { running?: RunningDashboard; problem?: string } = word ?? {};
+  const [message] = await Promise.race([once(child, 'message'), ended]);
+  const { running: server, problem }: { running?: RunningDashboard; problem?: string } = message ?? {};
   if (!server) throw new Refusal(problem ?? dashboardCommandTexts[language].ended);
   return { server, ended };
 }
 
-/** A link cannot name "every address", so it names one that another device can reach. */
-function reachable(host: string) {
+/** A link cannot name "every address", so this picks one that another device can reach. */
+function reachableHost(host: string) {
   if (host !== '0.0.0.0' && host !== '::') return host;
   const addresses = Object.values(networkInterfaces()).flat();
   return addresses.find((found) => found?.family === 'IPv4' && !found.internal)?.address ?? DASHBOARD_HOST;
@@ -56,7 +56,7 @@ async function open(context: Context, options: Partial<Address> & { json?: boole
   const { dashboard } = loadConfig(home, CHANNELS);
   const { host, port = dashboard?.port ?? DASHBOARD_PORT, json } = options;
   function show(server: RunningDashboard, closing: string) {
-    const url = loginLink({ ...server, host: reachable(server.host) });
+    const url = loginLink({ ...server, host: reachableHost(server.host) });
     if (json) print(JSON.stringify({ url, host: server.host, port: server.port, pid: server.pid }));
     else print(`${texts.open(LINK_MINUTES)}\n\n  ${paint('cyan', url)}\n\n${expandCommands(closing)}`);
   }
@@ -67,7 +67,7 @@ async function open(context: Context, options: Partial<Address> & { json?: boole
     return show(running, texts.alreadyRunning);
   }
   const address = { host: host ?? DASHBOARD_HOST, port };
-  if (address.host !== DASHBOARD_HOST) await expose(context, address);
+  if (address.host !== DASHBOARD_HOST) await recordExposure(context, address);
   const { server, ended } = await startServer(context, address);
   show(server, texts.inForeground);
   if ((await ended)[0] !== 0) throw new Refusal(texts.ended);
@@ -75,18 +75,18 @@ async function open(context: Context, options: Partial<Address> & { json?: boole
 
 export const define: Verb = (command, context) => {
   const texts = dashboardCommandTexts[context.language];
-  function port(typed: string) {
+  function parsePort(typed: string) {
     if (!/^\d+$/.test(typed) || Number(typed) > 65_535) throw new InvalidArgumentError(texts.portExample);
     return Number(typed);
   }
-  function host(typed: string) {
+  function parseHost(typed: string) {
     if (typed === 'localhost') return DASHBOARD_HOST;
     if (!isIP(typed)) throw new InvalidArgumentError(texts.hostExample);
     return typed;
   }
   command
-    .option('--port <n>', texts.help.port(DASHBOARD_PORT), port)
-    .option('--host <address>', texts.help.host, host)
+    .option('--port <n>', texts.help.port(DASHBOARD_PORT), parsePort)
+    .option('--host <address>', texts.help.host, parseHost)
     .option('--json', texts.help.json)
     .examples('caraka dashboard', 'caraka dashboard --port 8080')
     .action((options) => open(context, options));

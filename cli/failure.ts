@@ -9,13 +9,13 @@ import { createStackMapper } from '../shared/runtime/source-lines.ts';
 import { isDiskFull } from '../shared/wire/spool.ts';
 import { runningTexts } from './bridge/texts.ts';
 
-/** A system error names its own cause. Two of them are common enough to be given their remedy. */
+/** A system error's message names its cause. A full disk and a denied permission also get a remedy. */
 function describeSystemError(error: NodeJS.ErrnoException) {
   const home = findHome();
   const texts = runningTexts[findLanguage(home)];
   if (isDiskFull(error)) return texts.diskFull(error.message);
   const isRefused = error.code === 'EACCES' || error.code === 'EPERM';
-  if (isRefused && error.path?.startsWith(`${home.root}/`)) return texts.notYours(error.path, quoted(home.root));
+  if (isRefused && error.path?.startsWith(`${home.root}/`)) return texts.noPermission(error.path, quoted(home.root));
   return error.message;
 }
 

@@ -22,12 +22,12 @@ function parseEntry(line: string): Entry[] {
     const entry = JSON.parse(line);
     return typeof entry.time === 'string' ? [entry] : [];
   } catch {
-    // A line that a full disk cut short.
+    // A full disk can cut a line short.
     return [];
   }
 }
 
-function openIfThere(path: string) {
+function openIfExists(path: string) {
   try {
     return [openSync(path, 'r')];
   } catch (error) {
@@ -36,28 +36,28 @@ function openIfThere(path: string) {
   }
 }
 
-/** Each call returns the entries that are new. Offsets belong to files, not names, so rotation loses nothing. */
+/** Each call of the reader returns the new entries. Offsets are kept by inode, so a rotation loses nothing. */
 function createReader(home: Home) {
   let offsets = new Map<number, number>();
   return (services: string[]) => {
-    const reached = new Map<number, number>();
-    // The newer is opened first: a rotation in between then gives one file twice, and hides none.
-    const opened = (name: string) =>
-      [`${name}.log`, `${name}.log.1`].flatMap((file) => openIfThere(join(home.logs, file)));
+    const nextOffsets = new Map<number, number>();
+    // Open the current log before the rotated one. A rotation in between then opens one file twice, and misses none.
+    const openLogs = (name: string) =>
+      [`${name}.log`, `${name}.log.1`].flatMap((file) => openIfExists(join(home.logs, file)));
     const entries = services
-      .flatMap((name) => opened(name).reverse())
+      .flatMap((name) => openLogs(name).reverse())
       .flatMap((file) => {
         const { ino, size } = fstatSync(file);
-        const known = reached.get(ino) ?? offsets.get(ino) ?? 0;
-        const from = known > size ? 0 : known;
+        const offset = nextOffsets.get(ino) ?? offsets.get(ino) ?? 0;
+        const from = offset > size ? 0 : offset;
         const bytes = Buffer.alloc(size - from);
         readSync(file, bytes, { position: from });
         closeSync(file);
-        const whole = bytes.lastIndexOf('\n') + 1;
-        reached.set(ino, from + whole);
-        return whole ? bytes.toString('utf8', 0, whole - 1).split('\n') : [];
+        const completeBytes = bytes.lastIndexOf('\n') + 1;
+        nextOffsets.set(ino, from + completeBytes);
+        return completeBytes ? bytes.toString('utf8', 0, completeBytes - 1).split('\n') : [];
       });
-    offsets = reached;
+    offsets = nextOffsets;
     return entries.flatMap(parseEntry).sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
   };
 }
@@ -89,6 +89,9 @@ export const define: Verb = (command, context) => {
       const show = (entry: Entry) => print(json ? JSON.stringify(entry) : format(entry));
       const past = next();
       past.slice(Math.max(0, past.length - lines)).forEach(show);
-      while (follow) await sleep(FOLLOW_MS).then(() => next().forEach(show));
+      while (follow) {
+        await sleep(FOLLOW_MS);
+        next().forEach(show);
+      }
     });
 };

@@ -25,13 +25,13 @@ async function main(words: string[]) {
   const wanted = words.find((word) => word !== 'help' && !word.startsWith('-'));
   for (const [name, load] of Object.entries(VERBS)) {
     const command = program.command(name, { hidden: name === 'welcome' }).description(texts.verbs[name as VerbName]);
-    // Completions are made from every verb's definition.
+    // Only the verb in use is loaded, except by `completion`, which needs the definition of every verb.
     if (name === wanted || wanted === 'completion') (await load()).define(command, { home, language });
   }
   await program.parseAsync(words.length ? words : ['--help'], { from: 'user' });
 }
 
-// A reader that has seen enough, as `head` does, is no failure.
+// EPIPE means that a reader such as `head` has closed the pipe, which is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
 
 main(process.argv.slice(2)).then(

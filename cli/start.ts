@@ -15,8 +15,8 @@ import { CORE_SERVICES, isChannel, LEAN_FLAGS, servicesFor } from './bridge/proc
 import { runningTexts } from './bridge/texts.ts';
 import { waitForStartup, waitUntil } from './bridge/wait.ts';
 
-/** Whether these failures leave nothing that could carry a task. */
-function isHopeless(services: string[], failed: string[]) {
+/** Whether no task could run after these failures: a core service has failed, or every channel has. */
+function isFatal(services: string[], failed: string[]) {
   const channels = services.filter(isChannel);
   const lostEveryChannel = channels.length > 0 && channels.every((name) => failed.includes(name));
   return lostEveryChannel || CORE_SERVICES.some((name) => failed.includes(name));
@@ -24,26 +24,29 @@ function isHopeless(services: string[], failed: string[]) {
 
 async function runInForeground(context: Context, services: string[]) {
   const texts = runningTexts[context.language];
+  /** Whether each service first became `ready` or `failed`. */
   const firstOutcomes = new Map<string, Status['state']>();
-  const named = (wanted: string) => [...firstOutcomes].flatMap(([name, state]) => (state === wanted ? name : []));
-  let giveUp = () => {};
-  const hopeless = new Promise<'hopeless'>((resolve) => {
-    giveUp = () => resolve('hopeless');
+  const failedServices = () => [...firstOutcomes].flatMap(([name, state]) => (state === 'failed' ? name : []));
+  let abort = () => {};
+  const fatal = new Promise<'fatal'>((resolve) => {
+    abort = () => resolve('fatal');
   });
   let stopping = false;
 
   function onStatus(status: Status) {
     const { name, state } = status;
-    if (stopping || (state === 'starting' && (status.restarts === 0 || status.problem))) return;
+    if (stopping) return;
+    // A first start is no news, and the problem of a service that is pausing was printed when it crashed.
+    if (state === 'starting' && (status.restarts === 0 || status.problem)) return;
     printServiceState(context.language, { ...status, state: state === 'crashed' ? 'restarting' : state });
-    if (state === 'failed' && firstOutcomes.has(name)) printError(expandCommands(texts.mendAndStart(name)));
+    if (state === 'failed' && firstOutcomes.has(name)) printError(expandCommands(texts.fixAndStart(name)));
     if (firstOutcomes.has(name) || (state !== 'ready' && state !== 'failed')) return;
     firstOutcomes.set(name, state);
-    if (isHopeless(services, named('failed'))) giveUp();
+    if (isFatal(services, failedServices())) abort();
     else if (firstOutcomes.size === services.length) print(paint('bold', texts.inForeground));
   }
 
-  // The bridge outlives a reader of its output, and a terminal that has gone.
+  // The bridge must keep running when its terminal, or a pipe that reads its output, is closed.
   for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners('error').on('error', () => {});
   const signalled = stopSignal();
   const stop = await hostServices(context, services, {
@@ -51,14 +54,14 @@ async function runInForeground(context: Context, services: string[]) {
     onOutput: (service, text) => printError(`${service}: ${escapeControls(text.trimEnd())}`),
   });
   if (!services.some(isChannel)) print(expandCommands(texts.noChannel));
-  const reason = await Promise.race([signalled, hopeless]);
+  const reason = await Promise.race([signalled, fatal]);
   stopping = true;
   await stop();
-  if (reason === 'hopeless') process.exitCode = EXIT_SETUP;
+  if (reason === 'fatal') process.exitCode = EXIT_SETUP;
   else print(`${process.stdout.isTTY ? '\r' : ''}${texts.stopped}`);
 }
 
-/** The same foreground start, in a session of its own. */
+/** Runs `caraka start` as a detached child, and reports how its start went. */
 async function runDetached(context: Context, services: string[]) {
   const { home, language } = context;
   const since = Date.now();
@@ -69,24 +72,27 @@ async function runDetached(context: Context, services: string[]) {
     // A host that cannot write a file can still say why through a pipe.
     stdio: ['ignore', 'ignore', 'pipe'],
   });
-  let complaints = '';
+  let hostErrors = '';
   host.stderr.setEncoding('utf8').on('data', (text) => {
-    complaints += text;
+    hostErrors += text;
   });
-  const ended = () => host.stderr.readableEnded && (host.exitCode !== null || host.signalCode !== null);
-  const views = await waitForStartup(home, services, since, ended);
+  const hostExited = () => host.stderr.readableEnded && (host.exitCode !== null || host.signalCode !== null);
+  const views = await waitForStartup(home, services, since, hostExited);
   const failed = views.flatMap(({ name, state }) => (state === 'failed' ? name : []));
-  const holdsHome = () => readBridge(home).host?.pid === host.pid;
-  // If another start won the race, this one's host must be gone before it could take over from the winner.
-  if (isHopeless(services, failed) || !holdsHome()) await waitUntil(6000, ended);
-  if (!holdsHome()) refuseIfRunning(context);
+  const holdsPidLock = () => readBridge(home).host?.pid === host.pid;
+  // If another start won the race, wait for this host to exit, so that it cannot take the home when the winner stops.
+  if (isFatal(services, failed) || !holdsPidLock()) await waitUntil(6000, hostExited);
+  if (!holdsPidLock()) refuseIfRunning(context);
   const texts = runningTexts[language];
-  const troubled = views.filter(({ problem }) => problem);
-  printStartOutcome(language, ended() ? troubled : views);
+  const withProblems = views.filter(({ problem }) => problem);
+  printStartOutcome(language, hostExited() ? withProblems : views);
   // A service that reported its problem has just been shown. Any other cause is known only to the host.
-  const cause = troubled.length ? '' : complaints.trimEnd();
-  if (cause && (ended() || process.exitCode)) printError(escapeControls(cause));
-  if (!ended()) return print(paint('bold', expandCommands(texts.inBackground)));
+  const cause = withProblems.length ? '' : hostErrors.trimEnd();
+  if (cause && (hostExited() || process.exitCode)) printError(escapeControls(cause));
+  if (!hostExited()) {
+    print(paint('bold', expandCommands(texts.inBackground)));
+    return;
+  }
   if (cause) printError(texts.didNotStart);
   else if (host.signalCode) printError(`${texts.didNotStart} ${texts.killed(host.signalCode)}`);
   else printError(`${texts.didNotStart} ${expandCommands(texts.seeLogs)}`);
@@ -95,10 +101,11 @@ async function runDetached(context: Context, services: string[]) {
 
 export async function start(context: Context, { detach = false } = {}) {
   const services = servicesFor(checkConfig(context));
-  // Services whose pm2 was just killed are already on their way out.
+  // Services whose pm2 has just been killed are about to exit, so wait for them rather than refuse to start.
   await waitUntil(3000, () => !readBridge(context.home).orphaned);
   refuseIfRunning(context);
-  await (detach ? runDetached : runInForeground)(context, services);
+  if (detach) await runDetached(context, services);
+  else await runInForeground(context, services);
 }
 
 export const define: Verb = (command, context) =>

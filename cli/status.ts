@@ -13,10 +13,10 @@ import { COLOURS, containmentLine } from './bridge/describe.ts';
 import { servicesFor } from './bridge/processes.ts';
 import { runningTexts } from './bridge/texts.ts';
 
-/** As `systemctl status` has it. */
+/** The code with which `systemctl status` exits for a stopped unit. */
 const EXIT_NOT_RUNNING = 3;
 
-/** What is running must still show when the config has been broken since. */
+/** A broken config is returned as a problem rather than thrown, so that the running services are still shown. */
 function readConfig(home: Home) {
   try {
     const config = loadConfig(home, CHANNELS);

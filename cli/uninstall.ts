@@ -11,36 +11,36 @@ import { stopBridge } from './bridge/stop.ts';
 import { entriesOf, isSetUp, tryLoadConfig } from './common/home.ts';
 import { managersFor } from './service/managers.ts';
 
-/** A link is removed, not followed. */
-function belongingsOf(home: Home) {
+/** Caraka's own entries in the home, except any that contains a workspace, a fork or the program itself. */
+function pathsToRemove(home: Home) {
   if (!isSetUp(home)) return [];
   const workspaces = tryLoadConfig(home)?.workspaces.map(({ path }) => path) ?? [];
   // A fork holds work that is nowhere else.
   const forks = existsSync(home.forks) && readdirSync(home.forks).length ? [home.forks] : [];
-  const spared = [...workspaces, ...forks, packageRoot()];
-  return entriesOf(home).ours.filter((path) => !spared.some((folder) => containsPath(path, folder)));
+  const kept = [...workspaces, ...forks, packageRoot()];
+  return entriesOf(home).ours.filter((path) => !kept.some((folder) => containsPath(path, folder)));
 }
 
 async function uninstall(context: Context, { yes = false, dryRun = false }) {
   const { home, language } = context;
-  const t = backupTexts[language].uninstall;
-  const listed = belongingsOf(home);
-  if (!listed.length) return print(t.nothing(home.root));
-  print([t.willRemove, ...listed.map((path) => `  ${path}`)].join('\n'));
+  const texts = backupTexts[language].uninstall;
+  const listed = pathsToRemove(home);
+  if (!listed.length) return print(texts.nothing(home.root));
+  print([texts.willRemove, ...listed.map((path) => `  ${path}`)].join('\n'));
   if (dryRun) return;
   if (!yes) {
-    print(expandCommands(t.backUpFirst));
-    await confirm(context, t.question);
+    print(expandCommands(texts.backUpFirst));
+    await confirm(context, texts.question);
   }
   const units = Object.values(managersFor(home)).filter(({ file }) => existsSync(expandTilde(file)));
   await stopBridge(home);
-  for (const path of belongingsOf(home)) rmSync(path, { recursive: true, force: true });
+  for (const path of pathsToRemove(home)) rmSync(path, { recursive: true, force: true });
   const left = readdirSync(home.root);
   if (!left.length) rmdirSync(realpathSync(home.root));
-  print(t.removed);
-  if (left.length) print(t.left(home.root, left.join(', ')));
-  for (const { file, disable } of units) print(t.unit(file, disable));
-  print(`${t.program(packageRoot())}\n${t.tokens}`);
+  print(texts.removed);
+  if (left.length) print(texts.left(home.root, left.join(', ')));
+  for (const { file, disable } of units) print(texts.unit(file, disable));
+  print(`${texts.program(packageRoot())}\n${texts.tokens}`);
 }
 
 export const define: Verb = (command, context) =>

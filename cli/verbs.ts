@@ -3,7 +3,7 @@ import type { Verb } from '../shared/cli-kit/verb.ts';
 
 export type VerbName = keyof (typeof cliTexts)['en']['verbs'];
 
-/** Every verb, in the order of the help. Its summary is in `cliTexts`, and its file is loaded only when it is used. */
+/** Every verb, in the order of the help. A verb's summary is in `cliTexts`, and its file is loaded only on use. */
 export const VERBS: Record<VerbName, () => Promise<{ define: Verb }>> = {
   init: () => import('./init/main.ts'),
   start: () => import('./start.ts'),

@@ -44,7 +44,7 @@ const { outputFiles, metafile } = await build({
   platform: 'node',
   target: 'node20',
   minify: true,
-  // node-fetch, under grammy, knows an AbortSignal by its class name.
+  // Logged stacks show function names, and grammy's node-fetch recognises an AbortSignal by its class name.
   keepNames: true,
   // The launcher calls the bundle as Node would call a module. A script from the code cache cannot use import().
   banner: { js: '(function (exports, require, module, __filename, __dirname) {' },
@@ -55,8 +55,8 @@ const { outputFiles, metafile } = await build({
   logLevel: 'warning',
 }).catch(() => process.exit(1));
 
-/** A service that restarts during a build must not read half a file. */
-function replace(path, content, mode) {
+/** Writes atomically, so that a service that restarts during a build never reads half a file. */
+function writeAtomically(path, content, mode) {
   writeFileSync(`${path}.new`, content, { mode });
   renameSync(`${path}.new`, path);
 }
@@ -66,14 +66,14 @@ mkdirSync('dist/bundles', { recursive: true });
 const launcher = readFileSync('scripts/launcher.cjs', 'utf8');
 const written = new Set();
 for (const { path, contents } of outputFiles) {
-  replace(path, contents);
+  writeAtomically(path, contents);
   written.add(`bundles/${basename(path)}`);
 }
 for (const bundle of outputFiles.map(({ path }) => basename(path)).filter((file) => file.endsWith('.js'))) {
   const command = `${bundle.split('.')[0]}.cjs`;
-  replace(`dist/${command}`, `#!/usr/bin/env node\n${launcher.replace('BUNDLE_FILE', bundle)}`, 0o755);
+  writeAtomically(`dist/${command}`, `#!/usr/bin/env node\n${launcher.replace('BUNDLE_FILE', bundle)}`, 0o755);
   written.add(command);
 }
-replace('dist/NOTICES.txt', notices(metafile));
+writeAtomically('dist/NOTICES.txt', notices(metafile));
 for (const file of readdirSync('dist', { recursive: true }))
   if (/\.(cjs|js|map)$/.test(file) && !written.has(file)) rmSync(`dist/${file}`, { force: true });

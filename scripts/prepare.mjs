@@ -18,8 +18,8 @@ function run(command, ...args) {
   if (status !== 0) quit(`\`${[command, ...args].join(' ')}\` failed. ${error?.message ?? 'The cause is above.'}`);
 }
 
-/** Does the work unless `stamp` says that it was done for these inputs. */
-function unlessDone(stamp, inputs, work) {
+/** Runs `work` unless the file `stamp` holds the digest of these inputs. Returns the digest. */
+function runIfChanged(stamp, inputs, work) {
   const digest = createHash('sha256').update(JSON.stringify(inputs)).digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return digest;
   work();
@@ -30,7 +30,7 @@ function unlessDone(stamp, inputs, work) {
 function install() {
   console.error('Installing packages. The first time, this can take a few minutes.');
   run('npm', ...(existsSync('node_modules') ? ['install', '--no-save'] : ['ci']), '--include=dev', ...QUIET);
-  // SQLite's binary suits one major version of Node.
+  // better-sqlite3's binary works with one major version of Node, so rebuild it if it no longer loads.
   const probe = spawnSync(process.execPath, ['-e', 'new (require("better-sqlite3"))(":memory:")']);
   if (probe.status !== 0) run('npm', 'rebuild', 'better-sqlite3', '--ignore-scripts=false', ...QUIET);
 }
@@ -40,13 +40,13 @@ if (major < 20 || (major === 20 && minor < 19))
   quit(`Caraka needs Node 20.19 or later, and this is ${process.versions.node}. Get one at https://nodejs.org.`);
 
 const manifests = ['package.json', 'package-lock.json'].map((file) => readFileSync(file, 'utf8'));
-const installed = unlessDone('node_modules/.installed', [manifests, process.versions.modules, process.arch], install);
+const installed = runIfChanged('node_modules/.installed', [manifests, process.versions.modules, process.arch], install);
 
 // Only the type check and the tests need Baileys here. A user who chooses it gets it from `caraka init whatsapp`.
 if (process.argv.includes('--baileys')) {
   const name = '@whiskeysockets/baileys';
   const pinned = `${name}@${JSON.parse(manifests[0]).peerDependencies[name]}`;
-  unlessDone('.baileys/installed', pinned, () =>
+  runIfChanged('.baileys/installed', pinned, () =>
     run('npm', 'install', '--prefix', '.baileys', '--save-exact', '--ignore-scripts', ...QUIET, pinned),
   );
 }
@@ -54,4 +54,4 @@ if (process.argv.includes('--baileys')) {
 const sources = SOURCES.flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
   .sort()
   .map((path) => [path, statSync(path, { throwIfNoEntry: false })?.mtimeMs]);
-unlessDone('dist/.built', [installed, sources], () => run(process.execPath, 'scripts/build.mjs'));
+runIfChanged('dist/.built', [installed, sources], () => run(process.execPath, 'scripts/build.mjs'));

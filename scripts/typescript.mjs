@@ -1,4 +1,4 @@
-// `node --import ./scripts/typescript.mjs FILE.ts` runs TypeScript where it lies, so that import.meta.url stays true.
+// `node --import ./scripts/typescript.mjs FILE.ts` runs TypeScript unbundled, so that import.meta.url is right.
 import { readFileSync } from 'node:fs';
 import { register } from 'node:module';
 import { isMainThread } from 'node:worker_threads';

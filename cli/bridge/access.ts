@@ -1,4 +1,5 @@
-// A run under sudo leaves files that the home's owner cannot use. Services would crash on them, and could not log why.
+// A run under sudo leaves files that the home's owner cannot use. Services would crash on those files, and could not
+// log why, so they are checked before a start.
 
 import { accessSync, constants, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,20 +13,35 @@ import { runningTexts } from './texts.ts';
 const { R_OK, W_OK } = constants;
 
 export function refuseInaccessibleFiles({ home, language }: Context) {
-  function need(mode: number, ...paths: string[]) {
+  function requireAccess(mode: number, ...paths: string[]) {
     for (const path of paths) {
       try {
         accessSync(path, mode);
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code === 'EACCES')
-          throw new SetupError(runningTexts[language].notYours(path, quoted(home.root)));
+          throw new SetupError(runningTexts[language].noPermission(path, quoted(home.root)));
       }
     }
   }
-  const inside = (folder: string) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
+  const filesIn = (folder: string) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
 
-  need(R_OK | W_OK, home.root, home.run, home.secrets, home.logs, home.spool, home.inbox, home.forks, home.lock);
-  need(R_OK | W_OK, ...['', '-wal', '-shm'].map((suffix) => home.database + suffix));
-  need(R_OK | W_OK, ...inside(home.run), ...inside(home.logs));
-  need(R_OK, home.config, keyFile(home), ...allSecrets(CHANNELS).map(({ file: name }) => join(home.secrets, name)));
+  requireAccess(
+    R_OK | W_OK,
+    home.root,
+    home.run,
+    home.secrets,
+    home.logs,
+    home.spool,
+    home.inbox,
+    home.forks,
+    home.lock,
+  );
+  requireAccess(R_OK | W_OK, ...['', '-wal', '-shm'].map((suffix) => home.database + suffix));
+  requireAccess(R_OK | W_OK, ...filesIn(home.run), ...filesIn(home.logs));
+  requireAccess(
+    R_OK,
+    home.config,
+    keyFile(home),
+    ...allSecrets(CHANNELS).map(({ file: name }) => join(home.secrets, name)),
+  );
 }

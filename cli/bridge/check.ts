@@ -20,7 +20,7 @@ function titenKeyProblems(home: Home, { memory }: Config) {
   }
 }
 
-/** The config, if the services could work with it. Throws a SetupError, and warns of what affects only a part. */
+/** Returns the config, or throws a SetupError if the services could not run with it. Lesser problems are printed. */
 export function checkConfig({ home, language }: Context) {
   refuseInaccessibleFiles({ home, language });
   const config = loadConfig(home, CHANNELS);
@@ -30,10 +30,10 @@ export function checkConfig({ home, language }: Context) {
     undefined,
     config.workspaces.map(({ agent }) => agent),
   );
-  const unknown = config.workspaces
+  const unknownAgents = config.workspaces
     .filter(({ agent }) => !presets.has(agent))
     .map(({ slug, agent }) => runningTexts[language].unknownAgent(slug, agent, [...presets.keys()].join(', ')));
-  if (unknown.length) throw new SetupError([...problems, ...unknown].join('\n'));
+  if (unknownAgents.length) throw new SetupError([...problems, ...unknownAgents].join('\n'));
   const missing = missingFolders(home, CHANNELS);
   if (missing.length === config.workspaces.length) throw new SetupError(missing.join('\n'));
   for (const warning of [...problems, ...missing, ...titenKeyProblems(home, config)]) printError(warning);

@@ -1,4 +1,4 @@
-// What comes before any start: one bridge for each home, on a clean slate.
+// The first step of every start: make sure that no other bridge runs in this home, and clear the last one's statuses.
 
 import { rmSync } from 'node:fs';
 import { SetupError } from '../../shared/base/errors.ts';
@@ -28,15 +28,15 @@ export function refuseIfRunning({ home, language }: Context) {
   throw new Refusal(pid === pidLockHolder(home, 'chat')?.pid ? texts.heldByChat(pid) : texts.alreadyRunning(pid));
 }
 
-/** Makes this process the one that starts the services, and leaves them its environment. */
+/** Takes the host's pid lock and saves the environment for the services. Returns how to release the lock. */
 export function claimHome(context: Context, environment = process.env) {
   const { home, language } = context;
   refuseIfRunning(context);
   prepareHome(home);
   ensureKey(home);
-  const leaveSeat = takePidLock(home, 'host');
-  if (!leaveSeat) throw new Refusal(runningTexts[language].alreadyRunning(pidLockHolder(home, 'host')?.pid));
+  const releaseLock = takePidLock(home, 'host');
+  if (!releaseLock) throw new Refusal(runningTexts[language].alreadyRunning(pidLockHolder(home, 'host')?.pid));
   for (const { name } of readBridge(home).statuses) rmSync(statusFile(home, name));
   saveEnvironment(home, environment);
-  return leaveSeat;
+  return releaseLock;
 }

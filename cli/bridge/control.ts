@@ -10,15 +10,15 @@ import { openLink } from '../../shared/wire/link.ts';
 import type { Request } from '../../shared/wire/messages.ts';
 import { runningTexts } from './texts.ts';
 
-const ANSWER_MS = 5000;
+const REPLY_TIMEOUT_MS = 5000;
 
-/** Says one thing to the gateway and prints its answer. */
-export async function tellGateway({ home, language }: Context, fact: Request<'control'>) {
+/** Sends one request to the gateway and prints its reply. */
+export async function tellGateway({ home, language }: Context, request: Request<'control'>) {
   const texts = runningTexts[language];
   if (!viewOf(readBridge(home), 'gateway').pid) throw new Refusal(texts.notRunning);
   const log = openLog(home, 'cli', scrubberFor(home, CHANNELS));
   const link = openLink<'control'>({ home, log, peer: `control-${newId()}` });
-  const reply = await Promise.race([link.say(fact), sleep(ANSWER_MS, undefined)]);
+  const reply = await Promise.race([link.say(request), sleep(REPLY_TIMEOUT_MS, undefined)]);
   link.close();
   if (!reply) throw new Refusal(texts.gatewaySilent);
   const text = escapeControls(('text' in reply && reply.text) || '');

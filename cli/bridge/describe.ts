@@ -6,7 +6,7 @@ import type { ServiceView } from '../../shared/runtime/bridge.ts';
 import { type Containment, describeContainment } from '../../shared/runtime/containment.ts';
 import { runningTexts } from './texts.ts';
 
-type Seen = Pick<ServiceView, 'name' | 'state' | 'problem' | 'identity' | 'containment'>;
+type ServiceSummary = Pick<ServiceView, 'name' | 'state' | 'problem' | 'identity' | 'containment'>;
 
 export const COLOURS = {
   ready: 'green',
@@ -24,8 +24,8 @@ export function containmentLine(language: Language, containment: Containment) {
   return `${paint(colour, MARKS[colour])} ${escapeControls(describeContainment(containment, language))}`;
 }
 
-/** One line on how a service is doing. Trouble goes to the error stream. */
-export function printServiceState(language: Language, { name, state, problem, identity, containment }: Seen) {
+/** Prints a service's state in one line, on standard error if the service has a problem. */
+export function printServiceState(language: Language, { name, state, problem, identity, containment }: ServiceSummary) {
   const mark = paint(COLOURS[state], MARKS[COLOURS[state]]);
   const line = `${name} ${runningTexts[language].states[state]}${identity ? ` (${identity})` : ''}`;
   if (problem) printError(`${mark} ${escapeControls(`${line}: ${expandCommands(problem)}`)}`);
@@ -33,7 +33,7 @@ export function printServiceState(language: Language, { name, state, problem, id
   if (containment && containment.state !== 'on') print(containmentLine(language, containment));
 }
 
-/** Announces how a start went, and sets the exit code by it. A degraded service is running, and will mend by itself. */
+/** Prints each service's state and sets the exit code. A degraded service counts as started: it recovers by itself. */
 export function printStartOutcome(language: Language, services: ServiceView[]) {
   for (const service of services) printServiceState(language, service);
   if (services.some(({ state }) => state === 'failed')) process.exitCode = EXIT_SETUP;

@@ -14,7 +14,7 @@ const STAGE_WAIT_MS = 2000;
 
 /**
  * The folder of the pm2 inside `caraka start`. It is outside run/, which people delete, because pm2 cannot open its
- * sockets a second time. A longer name would make their paths longer than the gateway's, which limits the home's length.
+ * sockets a second time. With a longer name, their paths would be longer than that of the gateway's socket.
  */
 export const hostedPm2Home = (home: Home) => join(home.root, 'pm2.run');
 

@@ -1,4 +1,4 @@
-// The process list. Every way of starting Caraka gives this to pm2.
+// The services that a config needs, and their definitions as pm2 apps. Every way of starting Caraka uses these.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { EXIT_SETUP } from '../../shared/base/errors.ts';
@@ -7,7 +7,7 @@ import { sha256 } from '../../shared/base/ids.ts';
 import { accessByChannel, type Config } from '../../shared/config/schema.ts';
 import { launchEnvironment } from '../../shared/runtime/environment.ts';
 
-/** Enough for the terminal chat, which is a channel but no service. */
+/** The services that every bridge has. The terminal chat needs no others: it is its own channel. */
 export const CORE_SERVICES = ['gateway', 'agent-runner'];
 
 export const isChannel = (service: string) => service.startsWith('channel-');
@@ -19,23 +19,26 @@ export const servicesFor = (config: Config) => [
   ...(config.dashboard ? ['dashboard'] : []),
 ];
 
-/** The runner cancels its work, the channels deliver word of that, and the gateway records it all. */
+/** The order of a stop: the runner interrupts its turns, the channels tell the chats, and the gateway goes last. */
 export function stopStages<Named extends { name: string }>(services: Named[]) {
   const stageOf = ({ name }: Named) => ({ 'agent-runner': 0, gateway: 2 })[name] ?? 1;
   return [0, 1, 2].map((stage) => services.filter((service) => stageOf(service) === stage));
 }
 
-/** What a whole stop may take. Each service has a shorter deadline of its own, and is killed only if it hangs. */
+/**
+ * The longest that a whole stop may take. Each service has a shorter deadline of its own, and is
+ * killed only if it hangs.
+ */
 export const STOP_MS = 4800;
 
 /** Several homes can share the user's pm2, so each has a namespace of its own. */
 export const namespaceOf = (home: Home) =>
   home.root === findHome('').root ? 'caraka' : `caraka-${sha256(realpathSync(home.root)).slice(0, 6)}`;
 
-/** A small young heap and few threads: about 25 MB less after a burst of work. */
+/** V8 flags for a small young generation and one helper thread. They save about 25 MB after a burst of work. */
 export const LEAN_FLAGS = ['--max-semi-space-size=1', '--v8-pool-size=1'];
 
-/** Blocks from this size on, those of V8's parser among them, go back to the system once freed. glibc would keep 9 MB. */
+/** Makes glibc return freed blocks of 30 KB or more, such as V8's parser uses, to the system. This saves about 9 MB. */
 const LEAN_MALLOC = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '30000' };
 
 export function appsFor(home: Home, services: string[]) {
@@ -44,12 +47,13 @@ export function appsFor(home: Home, services: string[]) {
   return services.map((service) => ({
     name: `${namespace}-${service}`,
     namespace,
-    // Without an interpreter pm2 adds no wrapper. It would hand a path to Node that holds a space to a shell.
+    // With `interpreter: 'none'` pm2 loads none of its own code into the service. Node is started through env because
+    // pm2 hands a `script` that contains a space to a shell, and Node's path may contain one.
     script: '/usr/bin/env',
     interpreter: 'none',
     args: [process.execPath, ...LEAN_FLAGS, join(packageRoot(), 'dist', `${service}.cjs`)],
     cwd: home.root,
-    // Every name contains the empty string, so pm2 inherits nothing.
+    // pm2 drops each inherited variable whose name contains one of these strings, and every name contains ''.
     filter_env: [''],
     env: { ...environment, CARAKA_SERVICE: service },
     // Services keep their own logs, scrubbed and bounded. pm2's would be neither.

@@ -6,23 +6,23 @@ import { removeSavedEnvironment } from '../../shared/runtime/environment.ts';
 import { connectPm2, hostedPm2Home } from './pm2.ts';
 import { waitUntil } from './wait.ts';
 
-const PATIENCE_MS = 6000;
+const EXIT_TIMEOUT_MS = 6000;
 
-/** Asks, and then insists. */
-async function end(processes: ProcessStamp[]) {
+/** Sends SIGTERM, and then SIGKILL to any process that has not exited in time. */
+async function terminate(processes: ProcessStamp[]) {
   for (const signal of ['SIGTERM', 'SIGKILL']) {
     signalAll(processes, signal);
-    await waitUntil(PATIENCE_MS, () => !processes.some(isAlive));
+    await waitUntil(EXIT_TIMEOUT_MS, () => !processes.some(isAlive));
   }
 }
 
-/** Stops everything of this home, however it was started. Says whether anything was running. */
+/** Stops this home's bridge, however it was started. Returns whether anything was running. */
 export async function stopBridge(home: Home) {
   const { host, pm2Home, running } = readBridge(home);
-  if (host) await end([host]);
+  if (host) await terminate([host]);
   else if (pm2Home) await (await connectPm2(home, pm2Home))?.stop();
-  // Those that have outlived their pm2.
-  await end(readBridge(home).alive);
+  // A service can outlive the pm2 that started it.
+  await terminate(readBridge(home).alive);
   // A host that was killed has left these behind.
   removeSavedEnvironment(home);
   rmSync(hostedPm2Home(home), { recursive: true, force: true });

@@ -32,14 +32,14 @@ export const runningTexts = catalogue(
     seeLogs: '`caraka ctl logs` has the details.',
     killed: (signal: string) => `It was ended by ${signal}.`,
     diskFull: (why: string) => `A file cannot be written (${why}). Free some disk space, and try again.`,
-    notYours: (path: string, home: string) =>
+    noPermission: (path: string, home: string) =>
       `You have no permission to use ${path}. If Caraka was run with sudo, take its files back with: sudo chown -R "$(id -un)" ${home}`,
     stopped: 'Caraka has stopped.',
     wasNotRunning: 'Caraka was not running.',
     alreadyRunning: (pid?: number) =>
       `Caraka is already running${pid ? ` (pid ${pid})` : ''}. See \`caraka status\`, or end it with \`caraka stop\`.`,
     heldByChat: (pid: number) => `A terminal chat is running Caraka (pid ${pid}). End that chat, then start again.`,
-    mendAndStart: (service: string) => `Once that is put right, run \`caraka ctl start ${service}\`.`,
+    fixAndStart: (service: string) => `Once that is put right, run \`caraka ctl start ${service}\`.`,
     homeTooLong: (path: string, most: number) =>
       `${path} is too long to hold a socket. Set CARAKA_HOME to a path of at most ${most} bytes; a link to this folder will do.`,
     unknownAgent: (workspace: string, agent: string, known: string) =>
@@ -81,14 +81,14 @@ export const runningTexts = catalogue(
     seeLogs: 'Rinciannya ada di `caraka ctl logs`.',
     killed: (signal) => `Prosesnya dihentikan oleh ${signal}.`,
     diskFull: (why) => `Berkas tidak bisa ditulis (${why}). Kosongkan ruang disk, lalu coba lagi.`,
-    notYours: (path, home) =>
+    noPermission: (path, home) =>
       `Anda tidak punya izin memakai ${path}. Bila Caraka pernah dijalankan dengan sudo, ambil kembali berkasnya dengan: sudo chown -R "$(id -un)" ${home}`,
     stopped: 'Caraka sudah berhenti.',
     wasNotRunning: 'Caraka memang tidak berjalan.',
     alreadyRunning: (pid) =>
       `Caraka sudah berjalan${pid ? ` (pid ${pid})` : ''}. Lihat \`caraka status\`, atau hentikan dengan \`caraka stop\`.`,
     heldByChat: (pid) => `Caraka sedang dijalankan oleh chat terminal (pid ${pid}). Akhiri chat itu, lalu coba lagi.`,
-    mendAndStart: (service) => `Setelah diperbaiki, jalankan \`caraka ctl start ${service}\`.`,
+    fixAndStart: (service) => `Setelah diperbaiki, jalankan \`caraka ctl start ${service}\`.`,
     homeTooLong: (path, most) =>
       `${path} terlalu panjang untuk memuat soket. Isi CARAKA_HOME dengan path paling panjang ${most} byte; tautan ke folder ini juga bisa.`,
     unknownAgent: (workspace, agent, known) =>

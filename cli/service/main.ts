@@ -11,13 +11,16 @@ import { launchFor, withheldVariables } from './launch.ts';
 import { MANAGERS, managersFor } from './managers.ts';
 import { operatorTexts } from './texts.ts';
 
-/** A terminal has the user's permission for these. A launch agent needs its own. */
+/** macOS lets a terminal into these folders, but a launch agent needs a permission of its own. */
 const GUARDED_BY_MACOS = ['Documents', 'Desktop', 'Downloads'];
 
-/** Only the unit goes to standard output. */
+/**
+ * Prints the unit on standard output and all advice on standard error, so that the unit can be
+ * redirected to a file.
+ */
 function printUnit(context: Context, name: (typeof MANAGERS)[number]) {
   const { home, language } = context;
-  const t = operatorTexts[language].service;
+  const texts = operatorTexts[language].service;
   const { workspaces } = checkConfig(context);
   const agents = workspaces.map(({ agent }) => agent);
   const { write, file, enable } = managersFor(home)[name];
@@ -25,17 +28,17 @@ function printUnit(context: Context, name: (typeof MANAGERS)[number]) {
   print(write(launch));
 
   const withheld = withheldVariables();
-  if (withheld.length) printError(t.withheld(withheld.join(', '), home.secrets));
+  if (withheld.length) printError(texts.withheld(withheld.join(', '), home.secrets));
   for (const { slug, path } of name === 'launchd' ? workspaces : []) {
     const folder = GUARDED_BY_MACOS.find((folder) => containsPath(join(homedir(), folder), path));
-    if (folder) printError(t.guardedFolder(slug, folder, process.execPath));
+    if (folder) printError(texts.guardedFolder(slug, folder, process.execPath));
   }
   const steps = [`mkdir -p ${dirname(file)}`, `${commandLineFor(`service --print ${name}`)} > ${file}`, enable];
-  // From here on, programs are sought as the service will seek them.
+  // Look for the agents on the PATH that the service will have.
   process.env.PATH = launch.environment.PATH;
   for (const preset of loadPresets(home).presets.values())
-    if (agents.includes(preset.id) && !findCommand(home, preset)) printError(t.noAgent(preset.name));
-  printError(process.stdout.isTTY ? `\n${t.install}\n  ${steps.join('\n  ')}` : t.enable(file, enable));
+    if (agents.includes(preset.id) && !findCommand(home, preset)) printError(texts.noAgent(preset.name));
+  printError(process.stdout.isTTY ? `\n${texts.install}\n  ${steps.join('\n  ')}` : texts.enable(file, enable));
 }
 
 export const define: Verb = (command, context) =>

@@ -6,18 +6,18 @@ import { namespaceOf } from '../bridge/processes.ts';
 import type { Launch } from './launch.ts';
 
 /** systemd reads C escapes, as JSON writes them, and `%` starts a specifier. */
-const unitWord = (word: string) => JSON.stringify(word).replaceAll('%', '%%');
+const quoteForSystemd = (word: string) => JSON.stringify(word).replaceAll('%', '%%');
 
 function systemd({ command, environment }: Launch) {
-  // Variables are expanded in the arguments, but not in the program's path.
-  const words = command.map((word, index) => unitWord(index ? word.replaceAll('$', () => '$$') : word));
+  // systemd expands `$` in the arguments, but not in the program's path.
+  const words = command.map((word, index) => quoteForSystemd(index ? word.replaceAll('$', () => '$$') : word));
   return `[Unit]
 Description=Caraka
 
 [Service]
 ExecStart=${words.join(' ')}
 ${Object.entries(environment)
-  .map(([name, value]) => `Environment=${unitWord(`${name}=${value}`)}`)
+  .map(([name, value]) => `Environment=${quoteForSystemd(`${name}=${value}`)}`)
   .join('\n')}
 Restart=on-failure
 RestartSec=5
@@ -29,12 +29,12 @@ TimeoutStopSec=15
 WantedBy=default.target`;
 }
 
-/** ASCII only, so that no reader has to know the encoding. */
-const xml = (text: string) => text.replace(/[&<>]|[^ -~]/gu, (character) => `&#${character.codePointAt(0)};`);
+/** Escapes text for XML. The result is ASCII, so that the file's encoding does not matter. */
+const escapeXml = (text: string) => text.replace(/[&<>]|[^ -~]/gu, (character) => `&#${character.codePointAt(0)};`);
 
 /** Without `ProcessType`, launchd throttles the CPU and disk of a job, and so of every agent and build under it. */
 function launchd(name: string, log: string, { command, environment }: Launch) {
-  const string = (text: string) => `<string>${xml(text)}</string>`;
+  const string = (text: string) => `<string>${escapeXml(text)}</string>`;
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
@@ -60,14 +60,17 @@ function launchd(name: string, log: string, { command, environment }: Launch) {
 </plist>`;
 }
 
-/** Task Scheduler expands %NAME% and has no escape for it, and Windows would take a `"`. So the shell makes both. */
-const wslWord = (word: string) =>
+/**
+ * Task Scheduler expands %NAME% and Windows strips `"`, with no escape for either. The shell's printf
+ * produces both.
+ */
+const quoteForWsl = (word: string) =>
   `'${word.replaceAll("'", "'\\''").replace(/[%"]/g, (mark) => `'$(printf '\\0${mark.charCodeAt(0).toString(8)}')'`)}'`;
 
 /** On Windows, Caraka runs inside WSL. */
 function schtasks({ command, environment }: Launch) {
-  const exports = Object.entries(environment).map(([name, value]) => `${name}=${wslWord(value)}`);
-  const script = `export ${exports.join(' ')}; exec ${command.map(wslWord).join(' ')}`;
+  const exports = Object.entries(environment).map(([name, value]) => `${name}=${quoteForWsl(value)}`);
+  const script = `export ${exports.join(' ')}; exec ${command.map(quoteForWsl).join(' ')}`;
   const distribution = process.env.WSL_DISTRO_NAME ? `--distribution ${process.env.WSL_DISTRO_NAME} ` : '';
   return `<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
   <Triggers><LogonTrigger/></Triggers>
@@ -80,7 +83,7 @@ function schtasks({ command, environment }: Launch) {
   <Actions>
     <Exec>
       <Command>wsl.exe</Command>
-      <Arguments>${xml(`${distribution}--user ${userInfo().username} --exec /bin/sh -c "${script}"`)}</Arguments>
+      <Arguments>${escapeXml(`${distribution}--user ${userInfo().username} --exec /bin/sh -c "${script}"`)}</Arguments>
     </Exec>
   </Actions>
 </Task>`;

@@ -34,8 +34,9 @@ export function readBridge(home: Home) {
     statuses,
     alive,
     running: host !== undefined || alive.length > 0,
+    /** Whether services are still running although their pm2 has died. */
     orphaned: !host && alive.some(({ pm2Home }) => pm2Home && !hasDaemon(pm2Home)),
-    /** Where the latest service was started. */
+    /** The folder of the pm2 that started the latest service. */
     pm2Home: statuses.toSorted((a, b) => b.startedAt - a.startedAt)[0]?.pm2Home,
   };
 }
@@ -65,5 +66,5 @@ export function viewOf(bridge: Bridge, name: string): ServiceView {
   };
 }
 
-/** It runs, or is about to again. */
+/** Whether the service is running or about to be restarted. */
 export const isUp = (home: Home, name: string) => !['stopped', 'failed'].includes(viewOf(readBridge(home), name).state);

@@ -1,4 +1,4 @@
-// Whether bubblewrap can contain agents on this machine. docs/containment.md says what that gives.
+// Whether bubblewrap can contain agents on this machine. docs/containment.md says what containment protects.
 import { spawnSync } from 'node:child_process';
 import { delimiter } from 'node:path';
 import type { Language } from '../base/catalogue.ts';
@@ -9,21 +9,25 @@ export type Containment =
   | { state: 'on'; program: string }
   /** `off` by the setting, `unsupported` on anything but Linux, `missing` until the package is installed. */
   | { state: 'off' | 'unsupported' | 'missing' }
-  /** `detail` is bubblewrap's own complaint. */
+  /** `detail` is bubblewrap's error message. */
   | { state: 'broken'; detail: string };
 
 const PROBE_MS = 5000;
 
-/** Root would keep the power to unmount what hides Caraka. It is left with what its files and builds need. */
-const ROOT_KEEPS = 'CHOWN DAC_OVERRIDE FOWNER FSETID KILL SETGID SETUID SETFCAP NET_BIND_SERVICE NET_RAW SYS_CHROOT';
+/**
+ * With all its capabilities, root could unmount what hides Caraka's files. It keeps those that
+ * ordinary builds need.
+ */
+const ROOT_CAPABILITIES =
+  'CHOWN DAC_OVERRIDE FOWNER FSETID KILL SETGID SETUID SETFCAP NET_BIND_SERVICE NET_RAW SYS_CHROOT';
 
-/** The whole machine as it is, but for other processes. */
+/** A sandbox that sees the whole file system, but no other process. */
 export const BASE_FLAGS = [
   ...['--dev-bind', '/', '/', '--unshare-pid', '--proc', '/proc', '--cap-drop', 'ALL'],
-  ...(process.getuid?.() === 0 ? ROOT_KEEPS.split(' ').flatMap((name) => ['--cap-add', `CAP_${name}`]) : []),
+  ...(process.getuid?.() === 0 ? ROOT_CAPABILITIES.split(' ').flatMap((name) => ['--cap-add', `CAP_${name}`]) : []),
 ];
 
-/** The system's own copy comes first, since an agent can write to the folders of the user's PATH. */
+/** The system's own bubblewrap comes first, since an agent can write to the folders of the user's PATH. */
 const systemFirst = () => ['/usr/bin', searchPath()].join(delimiter);
 
 /** Starts one empty sandbox, since kernels, containers and AppArmor can each forbid an installed bubblewrap. */
@@ -38,8 +42,8 @@ export function probeContainment(wanted: boolean, path = systemFirst()): Contain
   return { state: 'broken', detail: error?.message ?? (stderr.split('\n')[0] || `exit ${status}`) };
 }
 
-/** The package manager tells the distribution, and its derivatives too. */
-const INSTALLS = {
+/** The install command of each package manager. Looking for the manager also covers a distribution's derivatives. */
+const INSTALL_COMMANDS = {
   'apt-get': 'apt-get install',
   dnf: 'dnf install',
   yum: 'yum install',
@@ -50,9 +54,9 @@ const INSTALLS = {
   emerge: 'emerge',
 };
 
-/** What the user types to get the package. Caraka never runs it. */
+/** The command that the user can type to install bubblewrap. Caraka never runs it. */
 export function installCommand(path = searchPath()) {
-  const install = Object.entries(INSTALLS).find(([manager]) => findProgram(manager, path))?.[1];
+  const install = Object.entries(INSTALL_COMMANDS).find(([manager]) => findProgram(manager, path))?.[1];
   return install && `${process.getuid?.() === 0 ? '' : 'sudo '}${install} bubblewrap`;
 }
 

@@ -5,24 +5,24 @@ import { join } from 'node:path';
 import { readRecord, writeAtomically } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
 
-/** What Node or the system reads before any of our code runs, and so must go through pm2. */
+/** Variables that Node or the system reads before Caraka's code runs. These have to be passed through pm2. */
 const READ_AT_LAUNCH =
   /^(PATH|HOME|TMPDIR|TZ|LANG|LC_\w+|LD_LIBRARY_PATH|OPENSSL_CONF|SSL_CERT_(FILE|DIR)|NODE_(OPTIONS|EXTRA_CA_CERTS|USE_SYSTEM_CA))$/;
 
-/** What `npm start` and pm2's command add, which would mislead an agent that runs either. */
-const LEFT_BY_LAUNCHER = /^(npm_(package_|lifecycle_|command$|config_local_prefix$)|INIT_CWD$|PM2_(?!HOME$))/;
+/** Variables that `npm start` and the pm2 command add. They would mislead an agent that runs npm or pm2 itself. */
+const ADDED_BY_LAUNCHER = /^(npm_(package_|lifecycle_|command$|config_local_prefix$)|INIT_CWD$|PM2_(?!HOME$))/;
 
 const fileOf = (home: Home) => join(home.secrets, 'environment.json');
 
 const pick = <Value>(environment: Record<string, Value>, wanted: (name: string) => boolean) =>
   Object.fromEntries(Object.entries(environment).filter(([name]) => wanted(name)));
 
-/** For another program: without Caraka's own variables, which hold its tokens, and those with any other given prefix. */
+/** An environment for another program. It leaves out CARAKA_*, which hold tokens, and names with any of `prefixes`. */
 export const withoutCarakaVariables = <Value>(environment: Record<string, Value>, ...prefixes: string[]) =>
   pick(environment, (name) => !['CARAKA_', ...prefixes].some((prefix) => name.startsWith(prefix)));
 
 export function saveEnvironment(home: Home, environment: NodeJS.ProcessEnv) {
-  const kept = pick(environment, (name) => !LEFT_BY_LAUNCHER.test(name));
+  const kept = pick(environment, (name) => !ADDED_BY_LAUNCHER.test(name));
   writeAtomically(fileOf(home), JSON.stringify({ ...kept, CARAKA_HOME: home.root }), { flush: false });
 }
 
@@ -30,7 +30,7 @@ export const removeSavedEnvironment = (home: Home) => rmSync(fileOf(home), { for
 
 export const savedEnvironment = (home: Home) => readRecord<NodeJS.ProcessEnv>(fileOf(home));
 
-/** The part that pm2 may see. */
+/** The part of the user's environment that pm2 may see. */
 export const launchEnvironment = (home: Home) =>
   pick(savedEnvironment(home) ?? process.env, (name) => READ_AT_LAUNCH.test(name));
 

@@ -1,4 +1,4 @@
-// One JSON line for each event in logs/<service>.log. Never give it chat text.
+// One JSON line for each event in logs/<service>.log. Never log chat text.
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureFolder } from '../base/files.ts';
@@ -15,11 +15,11 @@ export function openLog(home: Home, service: string, scrubber: Scrubber): Log {
   const path = join(home.logs, `${service}.log`);
   const mapStack = createStackMapper();
   const printable = (_key: string, value: unknown) => {
-    // Only the stack: an error's other fields can hold a whole request.
+    // Log only an error's stack, since its other fields can hold a whole request.
     const plain = value instanceof Error ? (value.stack ?? value.message) : value;
     return typeof plain === 'string' ? scrubber.scrub(mapStack(plain)).slice(0, MAX_VALUE_CHARS) : plain;
   };
-  const at = (level: string) => (message: string, fields?: object) => {
+  const writerFor = (level: string) => (message: string, fields?: object) => {
     const line = JSON.stringify({ time: new Date().toISOString(), level, service, message, ...fields }, printable);
     try {
       const stats = statSync(path, { throwIfNoEntry: false });
@@ -30,5 +30,5 @@ export function openLog(home: Home, service: string, scrubber: Scrubber): Log {
       // A full disk must not end the service that is trying to report it.
     }
   };
-  return { info: at('info'), warn: at('warn'), error: at('error') };
+  return { info: writerFor('info'), warn: writerFor('warn'), error: writerFor('error') };
 }

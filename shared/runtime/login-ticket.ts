@@ -1,4 +1,4 @@
-// How `caraka dashboard` finds a running dashboard and makes a link into it.
+// How `caraka dashboard` finds a running dashboard and makes a link that signs a browser in.
 import { createHmac } from 'node:crypto';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
@@ -14,8 +14,9 @@ export interface Address {
   port: number;
 }
 
-/** Written once the process holds the port, so no link leads to someone else's server. The key dies with the process. */
+/** A dashboard writes this record only once it holds the port, so no link leads to another program's server. */
 export interface RunningDashboard extends Address, ProcessStamp {
+  /** Signs login tickets. Each dashboard process makes a new one. */
   key: string;
 }
 
@@ -23,14 +24,15 @@ export const dashboardFile = (home: Home, port: number) => join(home.run, `dashb
 
 /** The dashboard that holds this port now, if one does. */
 export function findDashboard(home: Home, port: number) {
-  const door = readRecord<RunningDashboard>(dashboardFile(home, port));
-  return door && isAlive(door) ? door : undefined;
+  const dashboard = readRecord<RunningDashboard>(dashboardFile(home, port));
+  return dashboard && isAlive(dashboard) ? dashboard : undefined;
 }
 
 const originOf = ({ host, port }: Address) => `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 
+/** An expiry time and its signature. The dashboard accepts each ticket once. */
 export const loginTicket = (key: string, expiresAt: number) =>
   `${expiresAt.toString(36)}.${createHmac('sha256', key).update(`${expiresAt}`).digest('base64url').slice(0, 22)}`;
 
-export const loginLink = (door: RunningDashboard) =>
-  `${originOf(door)}/?key=${loginTicket(door.key, Date.now() + LINK_MINUTES * 60_000)}`;
+export const loginLink = (dashboard: RunningDashboard) =>
+  `${originOf(dashboard)}/?key=${loginTicket(dashboard.key, Date.now() + LINK_MINUTES * 60_000)}`;

@@ -1,4 +1,4 @@
-// The life of a service: its config, log and status file, and how it ends.
+// What every service process shares: its config, log and status file, and how it stops or fails.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT_SETUP, messageOf, SetupError } from '../base/errors.ts';
@@ -19,13 +19,13 @@ import { readStatus, type Status, statusFile, writeStatus } from './status.ts';
 import { watchOthers } from './watchdog.ts';
 
 export interface Health {
-  /** `ready` once it is doing its job; `degraded` while it waits out a fault. */
+  /** `ready` once the service is doing its job; `degraded` while it waits for a fault, such as an outage, to pass. */
   state: 'starting' | 'ready' | 'degraded' | 'failed';
   /** What is wrong and what to do, in plain text. */
   problem?: string;
-  /** Who it is on its platform, such as the bot's name. */
+  /** The service's identity on its platform, such as the bot's name. */
   identity?: string;
-  /** The runner's: whether its agents are contained. */
+  /** Whether agents are contained. Only the runner reports this. */
   containment?: Status['containment'];
 }
 
@@ -37,17 +37,17 @@ export interface Service {
   config: Config;
   log: Log;
   scrubber: Scrubber;
-  /** What `caraka status` shows. Cheap to repeat. */
+  /** Sets what `caraka status` shows. A report that changes nothing writes nothing. */
   report(health: Health): void;
   /** Ends the process. After a SetupError pm2 leaves it stopped; after anything else it is restarted. */
   fail(error: unknown): never;
 }
 
-const REWRITE_MS = 1000;
+const WRITE_RETRY_MS = 1000;
 
 type Stop = () => Promise<void> | void;
 
-/** Runs `start`, which returns how to stop cleanly. */
+/** Runs this process as the service `name`. `start` returns the function that stops the service cleanly. */
 export async function runService(
   name: string,
   channels: ChannelManifest[],
@@ -67,46 +67,46 @@ export async function runService(
     process.exit(EXIT_SETUP);
   }
   const streak = nextStreak(previous, Date.now());
-  const life = { name, ...ownStamp(), restarts: previous ? previous.restarts + 1 : 0, streak, pm2Home };
-  let reported = '';
-  let rewrite: NodeJS.Timeout | undefined;
+  const thisProcess = { name, ...ownStamp(), restarts: previous ? previous.restarts + 1 : 0, streak, pm2Home };
+  let lastReport = '';
+  let retryTimer: NodeJS.Timeout | undefined;
 
-  /** Others find this process by its status, so one that cannot be written now is written later. */
-  function record(status: Status, { again = false } = {}) {
-    clearTimeout(rewrite);
+  /** Other processes find this one by its status file, so a failed write is retried. */
+  function saveStatus(status: Status, { isRetry = false } = {}) {
+    clearTimeout(retryTimer);
     try {
       writeStatus(home, status);
     } catch (error) {
-      if (!again) log.error('status not written', { error });
-      rewrite = setTimeout(record, REWRITE_MS, status, { again: true }).unref();
+      if (!isRetry) log.error('status not written', { error });
+      retryTimer = setTimeout(saveStatus, WRITE_RETRY_MS, status, { isRetry: true }).unref();
     }
   }
 
   function report({ state, problem, identity, containment }: Omit<Health, 'state'> & Pick<Status, 'state'>) {
-    const status = { ...life, state, problem: problem && scrubber.scrub(problem), identity, containment };
-    if (JSON.stringify(status) === reported) return;
+    const status = { ...thisProcess, state, problem: problem && scrubber.scrub(problem), identity, containment };
+    if (JSON.stringify(status) === lastReport) return;
     log[problem ? 'warn' : 'info'](state, { problem });
-    reported = JSON.stringify(status);
-    record(status);
+    lastReport = JSON.stringify(status);
+    saveStatus(status);
     // pm2 passes this on to whoever started Caraka in the foreground.
     if (pm2Home) process.send?.({ type: 'caraka:status', data: status }, undefined, {}, () => {});
   }
 
   function fail(error: unknown): never {
-    const mendable = error instanceof SetupError;
-    if (!mendable) log.error('uncaught', { error });
-    report({ state: mendable ? 'failed' : 'crashed', problem: messageOf(error) });
-    process.exit(mendable ? EXIT_SETUP : 1);
+    const needsUser = error instanceof SetupError;
+    if (!needsUser) log.error('uncaught', { error });
+    report({ state: needsUser ? 'failed' : 'crashed', problem: messageOf(error) });
+    process.exit(needsUser ? EXIT_SETUP : 1);
   }
 
-  function end(): never {
+  function exitCleanly(): never {
     report({ state: 'stopped' });
     process.exit(0);
   }
 
   process.on('uncaughtException', fail);
-  const stopWanted = new Promise<true>((resolve) => {
-    // `disconnect` is pm2 itself dying.
+  const stopRequested = new Promise<true>((resolve) => {
+    // `disconnect` means that pm2 has died.
     for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(event, () => resolve(true));
     if (pm2Home && !process.connected) resolve(true);
   });
@@ -114,16 +114,19 @@ export async function runService(
   report({ state: 'starting', problem: pause > 0 ? previous?.problem : undefined });
   restoreIfDeleted(home, {
     path: statusFile(home, name),
-    restore: () => writeStatus(home, JSON.parse(reported)),
+    restore: () => writeStatus(home, JSON.parse(lastReport)),
     onHomeGone: () => fail(new SetupError(storeTexts[findLanguage(home)].homeDeleted(home.root))),
   });
   if (pm2Home) watchOthers(home, log, name);
-  if (pause > 0 && (await Promise.race([sleep(pause, false), stopWanted]))) end();
+  if (pause > 0 && (await Promise.race([sleep(pause, false), stopRequested]))) exitCleanly();
 
-  const started = (async () =>
-    start({ name, home, channels, config: loadConfig(home, channels), log, scrubber, report, fail }))().catch(fail);
-  await stopWanted;
-  setTimeout(end, stopDeadlineMs(name));
-  await (await started)();
-  end();
+  async function loadAndStart() {
+    return start({ name, home, channels, config: loadConfig(home, channels), log, scrubber, report, fail });
+  }
+  const started = loadAndStart().catch(fail);
+  await stopRequested;
+  setTimeout(exitCleanly, stopDeadlineMs(name));
+  const stop = await started;
+  await stop();
+  exitCleanly();
 }

@@ -7,7 +7,10 @@ import { packageRoot } from '../base/home.ts';
 
 const BUNDLES = 'dist/bundles';
 
-/** Returns a function that rewrites every bundle position in a text. A position whose map is missing is left as it is. */
+/**
+ * Returns a function that rewrites every bundle position in a text. A position whose map is missing is
+ * left as it is.
+ */
 export function createStackMapper() {
   const folder = `${join(packageRoot(), BUNDLES)}/`;
   const bundlePosition = new RegExp(`${folder.replace(/[^\w/]/g, '\\$&')}([\\w.-]+\\.js):(\\d+):(\\d+)`, 'g');

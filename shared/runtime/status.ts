@@ -1,4 +1,4 @@
-// Each service keeps its state in run/<name>.json, so that asking needs neither pm2 nor the gateway.
+// Each service keeps its state in run/<name>.json, so that reading it needs neither pm2 nor the gateway.
 import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readRecord, writeAtomically } from '../base/files.ts';
@@ -8,15 +8,18 @@ import type { Containment } from './containment.ts';
 
 export interface Status extends ProcessStamp {
   name: string;
-  /** `failed` waits for the user to put something right. After `crashed`, pm2 starts it again. */
+  /** `failed` waits for the user to put something right. After `crashed`, pm2 restarts the service. */
   state: 'starting' | 'ready' | 'degraded' | 'failed' | 'crashed' | 'stopped';
   problem?: string;
   identity?: string;
   containment?: Containment;
   restarts: number;
-  /** When this process began its work, after any pause, and how many just before it lasted only a moment. */
+  /**
+   * `since` is when this process begins work, after any pause. `shortLives` counts the quick deaths in a
+   * row before it.
+   */
   streak: { since: number; shortLives: number };
-  /** The pm2 that supervises it, if one does. */
+  /** The folder of the pm2 that supervises the service, if one does. */
   pm2Home?: string;
 }
 
@@ -29,7 +32,7 @@ export function writeStatus(home: Home, status: Status) {
   try {
     writeAtomically(path, text, { flush: false });
   } catch {
-    // A full disk is when the status matters most, and the room that the old file has can still be written over.
+    // On a full disk no new file can be made, but the old one can still be overwritten in place.
     writeFileSync(path, text.padEnd(statSync(path).size), { flag: 'r+' });
   }
 }
@@ -40,7 +43,7 @@ export const reportingServices = (home: Home) =>
     file.endsWith('.json') ? basename(file, '.json') : [],
   );
 
-/** The last word of each of them. */
+/** The latest status of each of those services. */
 export const readStatuses = (home: Home) =>
   reportingServices(home).flatMap((name) => {
     const status = readStatus(home, name);

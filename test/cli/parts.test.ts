@@ -37,7 +37,7 @@ describe('durations', () => {
 });
 
 describe('pauses between restarts', () => {
-  /** The pause before each of a series of lives that last `livedMs` and end in `state`. */
+  /** The pause before each of `count` processes that run for `livedMs` and die in `state`. */
   function pauses(count, state, livedMs) {
     let previous: Parameters<typeof nextStreak>[0];
     let now = 0;
@@ -103,7 +103,7 @@ describe('the command', () => {
     expect((await caraka('help', 'start')).stdout).toMatch(/latar belakang[\s\S]*Contoh:/);
   });
 
-  // Each look opens two files, so the third opening begins the second look and the fourth is in the middle of it.
+  // Each poll opens two files, so the third opening begins the second poll and the fourth is in the middle of it.
   it.for([3, 4])(
     'follows a log that is rotated before opening %i, with each line once',
     async (at, { onTestFinished }) => {

@@ -13,7 +13,7 @@ const SHIPPED =
 
 const base = realpathSync(mkdtempSync(join(tmpdir(), 'caraka-package-')));
 const prebuilds = join(base, 'prebuilds');
-// What `npm run` adds would point the install back at the checkout.
+// The variables that `npm run` adds would point the install back at the checkout.
 const inherited = Object.entries(process.env).filter(
   ([name]) => !/^(npm_(?!config_)|npm_config_(\w*prefix|allow_scripts)$|NODE_ENV$)/.test(name),
 );
@@ -23,7 +23,7 @@ const PATH = process.env.PATH.split(':')
 const env = { ...Object.fromEntries(inherited), PATH, npm_config_better_sqlite3_local_prebuilds: prebuilds };
 const run = (command, args, options = {}) => promisify(execFile)(command, args, { cwd: base, env, ...options });
 
-// better-sqlite3 12 downloads its binary or compiles for minutes. The checkout's stands in for the download.
+// better-sqlite3 12 downloads its binary or compiles for minutes. The checkout's binary stands in for the download.
 beforeAll(async () => {
   const module = join(ROOT, 'node_modules', 'better-sqlite3');
   const { version } = JSON.parse(readFileSync(join(module, 'package.json'), 'utf8'));
