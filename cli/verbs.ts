@@ -14,7 +14,7 @@ export const VERBS: Record<VerbName, () => Promise<{ define: Verb }>> = {
   ctl: () => import('./ctl.ts'),
   trust: () => import('./trust.ts'),
   lock: () => import('./lock.ts'),
-  workspace: () => import('./workspace.ts'),
+  workspace: () => import('./workspace/main.ts'),
   doctor: () => import('./doctor/main.ts'),
   agents: () => import('./agents/main.ts'),
   audit: () => import('./audit/main.ts'),

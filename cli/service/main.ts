@@ -9,7 +9,7 @@ import { findCommand, loadPresets } from '../../shared/presets/presets.ts';
 import { checkConfig } from '../bridge/check.ts';
 import { launchFor, withheldVariables } from './launch.ts';
 import { MANAGERS, managersFor } from './managers.ts';
-import { operatorTexts } from './texts.ts';
+import { serviceTexts } from './texts.ts';
 
 /** macOS lets a terminal into these folders, but a launch agent needs a permission of its own. */
 const GUARDED_BY_MACOS = ['Documents', 'Desktop', 'Downloads'];
@@ -20,7 +20,7 @@ const GUARDED_BY_MACOS = ['Documents', 'Desktop', 'Downloads'];
  */
 function printUnit(context: Context, name: (typeof MANAGERS)[number]) {
   const { home, language } = context;
-  const texts = operatorTexts[language].service;
+  const texts = serviceTexts[language];
   const { workspaces } = checkConfig(context);
   const agents = workspaces.map(({ agent }) => agent);
   const { write, file, enable } = managersFor(home)[name];
@@ -44,9 +44,7 @@ function printUnit(context: Context, name: (typeof MANAGERS)[number]) {
 export const define: Verb = (command, context) =>
   command
     .addOption(
-      new Option('--print <manager>', operatorTexts[context.language].service.print)
-        .choices(MANAGERS)
-        .makeOptionMandatory(),
+      new Option('--print <manager>', serviceTexts[context.language].print).choices(MANAGERS).makeOptionMandatory(),
     )
     .examples('caraka service --print systemd > ~/.config/systemd/user/caraka.service')
     .action(({ print: name }) => printUnit(context, name));

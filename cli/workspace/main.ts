@@ -1,20 +1,20 @@
-import { CHANNELS } from '../services/channels.ts';
-import { editConfig } from '../shared/cli-kit/config-file.ts';
-import { openDialog } from '../shared/cli-kit/dialog.ts';
-import { parseSetting } from '../shared/cli-kit/flags.ts';
-import { commandLineFor } from '../shared/cli-kit/hint.ts';
-import { initTexts } from '../shared/cli-kit/init-texts.ts';
-import { columns, escapeControls, print } from '../shared/cli-kit/output.ts';
-import { withTilde } from '../shared/cli-kit/paths.ts';
-import { cliTexts } from '../shared/cli-kit/texts.ts';
-import { type Context, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
-import { isFolder, loadConfig } from '../shared/config/load.ts';
-import { Workspace } from '../shared/config/schema.ts';
-import { readBridge } from '../shared/runtime/bridge.ts';
-import { runningTexts } from './bridge/texts.ts';
-import { chooseAgent, offerAdapter } from './init/agent.ts';
-import { chooseWorkspace } from './init/workspace.ts';
-import { operatorTexts } from './service/texts.ts';
+import { CHANNELS } from '../../services/channels.ts';
+import { editConfig } from '../../shared/cli-kit/config-file.ts';
+import { openDialog } from '../../shared/cli-kit/dialog.ts';
+import { parseSetting } from '../../shared/cli-kit/flags.ts';
+import { commandLineFor } from '../../shared/cli-kit/hint.ts';
+import { initTexts } from '../../shared/cli-kit/init-texts.ts';
+import { columns, escapeControls, print } from '../../shared/cli-kit/output.ts';
+import { withTilde } from '../../shared/cli-kit/paths.ts';
+import { cliTexts } from '../../shared/cli-kit/texts.ts';
+import { type Context, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
+import { isFolder, loadConfig } from '../../shared/config/load.ts';
+import { Workspace } from '../../shared/config/schema.ts';
+import { readBridge } from '../../shared/runtime/bridge.ts';
+import { runningTexts } from '../bridge/texts.ts';
+import { chooseAgent, offerAdapter } from '../init/agent.ts';
+import { chooseWorkspace } from '../init/workspace.ts';
+import { workspaceTexts } from './texts.ts';
 
 const positionOf = (workspaces: Workspace[], typed: string) =>
   workspaces.findIndex(({ slug }) => slug.toLowerCase() === typed.replace(/^@/, '').toLowerCase());
@@ -25,7 +25,7 @@ function sayHowToApply({ home, language }: Context) {
 
 async function add(context: Context, folder: string, options: { name?: string; agent?: string; install?: boolean }) {
   const { home, language } = context;
-  const t = operatorTexts[language].workspace;
+  const t = workspaceTexts[language];
   const edit = editConfig(home, CHANNELS);
   const { workspaces } = edit.before;
   const flags = { ...options, workspace: folder };
@@ -53,7 +53,7 @@ async function add(context: Context, folder: string, options: { name?: string; a
 function list({ home, language }: Context, { json = false }) {
   const workspaces = loadConfig(home, CHANNELS).workspaces.map((entry) => ({ ...entry, exists: isFolder(entry.path) }));
   if (json) return print(JSON.stringify(workspaces, null, 2));
-  const missing = ` (${operatorTexts[language].workspace.missing})`;
+  const missing = ` (${workspaceTexts[language].missing})`;
   const rows = workspaces.map(({ slug, agent, path, exists }) => [
     slug,
     agent,
@@ -64,7 +64,7 @@ function list({ home, language }: Context, { json = false }) {
 }
 
 function remove(context: Context, typed: string) {
-  const t = operatorTexts[context.language].workspace;
+  const t = workspaceTexts[context.language];
   const { workspaces } = loadConfig(context.home, CHANNELS);
   const position = positionOf(workspaces, typed);
   const found = workspaces[position];
@@ -79,7 +79,7 @@ function remove(context: Context, typed: string) {
 
 export const define: Verb = (command, context) => {
   const { language } = context;
-  const { help } = operatorTexts[language].workspace;
+  const { help } = workspaceTexts[language];
   command
     .command('add <folder>')
     .description(help.add)
