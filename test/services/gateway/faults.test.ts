@@ -69,3 +69,42 @@ it.each(['local', 'titen'])('runs a task although %s memory cannot be read', (pr
   gateway.write('fix the cart');
   expect(gateway.ordersOf('start').map(({ prompt }) => prompt)).toEqual(['fix the cart']);
 });
+
+it('fails a task whose attachment could not be taken in, and starts the next', () => {
+  const fetch = vi.fn().mockImplementationOnce(() => {
+    throw new Error('broken');
+  });
+  const gateway = startInProcess({ features: [...FEATURES, { results: { fetch } }] });
+  gateway.write('look at this', { attachments: [{ ref: 'photo', name: 'a.png', mime: 'image/png', bytes: 1 }] });
+  gateway.write('fix the cart');
+  gateway.settle(gateway.ordersOf('fetch')[0], { type: 'files', files: [] });
+  expect(gateway.ordersOf('start').map(({ prompt }) => prompt)).toEqual(['fix the cart']);
+  expect(gateway.ordersOf('send').at(-1).text).toContain('an internal error');
+});
+
+it('says so when a message that had to wait cannot be handled, and keeps none behind it', async () => {
+  const onRunStarting = vi.fn().mockImplementationOnce(() => {
+    throw new Error('broken');
+  });
+  const gateway = startInProcess({ features: [...FEATURES, { onRunStarting }] });
+  gateway.write('the first half of a paste', { more: true });
+  await expect.poll(() => gateway.ordersOf('send').at(0)?.text, { timeout: 10_000 }).toContain('nothing was run');
+  expect(count(gateway, 'pendingMessages')).toBe(0);
+  gateway.write('fix the cart');
+  expect(gateway.ordersOf('start').map(({ prompt }) => prompt)).toEqual(['fix the cart']);
+});
+
+it('keeps a schedule going after one of its runs could not be queued', async () => {
+  const onRunStarting = vi.fn().mockImplementationOnce(() => {
+    throw new Error('broken');
+  });
+  const gateway = startInProcess({ features: [...FEATURES, { onRunStarting }] });
+  gateway.write('/cron add every day at 9: check the build');
+  const card = gateway.lastCard();
+  gateway.tap(card, card.buttons[0].label);
+  gateway.database.exec("UPDATE timers SET dueAt = 0 WHERE kind = 'schedule'");
+  gateway.write('/grants');
+  await expect.poll(() => gateway.ordersOf('send').at(-1).text).toContain('nothing was run');
+  const dueAt = gateway.database.prepare("SELECT dueAt FROM timers WHERE kind = 'schedule'").pluck().get();
+  expect(dueAt).toBeGreaterThan(Date.now());
+});

@@ -9,7 +9,7 @@ import type { Place } from '../../kernel/outbox/place.ts';
 import { countOrdersFor } from '../../kernel/outbox/store.ts';
 import { peerTexts } from '../../kernel/peers/texts.ts';
 import { helpCommand, menuEntries } from './commands.ts';
-import { addPending, restartWaitForPieces } from './pending.ts';
+import { addPending, restartWaitForPieces, takePending } from './pending.ts';
 import { receiveMessage, receiveTap, releasePending } from './receive.ts';
 import { staleChoice } from './stale.ts';
 import { countPendingIn, pruneHashes, shiftWaits } from './store.ts';
@@ -32,6 +32,10 @@ export const intake: Module = {
   },
   choices: [staleChoice],
   timers: { inbox: (gw, seq) => releasePending(gw, Number(seq)) },
+  onTimerFailed(gw, kind, seq) {
+    const message = kind === 'inbox' && takePending(gw, Number(seq));
+    if (message) notify(gw, message, peerTexts[gw.language].bug);
+  },
   onResubmitted: (gw, message) => addPending(gw, message),
   onRequestFailed(gw, request, channel) {
     if (request.type !== 'message') return;

@@ -1,14 +1,26 @@
 // Schedules: tasks that run at set times.
 
+import { paragraphs } from '../../../../shared/markdown/write.ts';
+import { notify } from '../../core/conversations/messages.ts';
 import type { Module } from '../../kernel/context.ts';
+import { placeOfRow } from '../../kernel/outbox/place.ts';
+import { peerTexts } from '../../kernel/peers/texts.ts';
 import { cronCommand, scheduleChoice } from './command.ts';
 import { fireSchedule, setNextTime } from './due.ts';
-import { deleteAllSchedules, moveSchedules, schedulesNotYetDue } from './store.ts';
+import { deleteAllSchedules, findSchedule, moveSchedules, schedulesNotYetDue } from './store.ts';
+import { scheduleTexts } from './texts.ts';
 
 export const schedules: Module = {
   commands: [cronCommand],
   choices: [scheduleChoice],
   timers: { schedule: (gw, id) => fireSchedule(gw, Number(id)) },
+  onTimerFailed(gw, kind, id) {
+    const schedule = kind === 'schedule' && findSchedule(gw, Number(id));
+    if (!schedule) return;
+    setNextTime(gw, schedule);
+    const due = scheduleTexts[gw.language].due(schedule.id, schedule.typed);
+    notify(gw, placeOfRow(schedule), paragraphs(due, peerTexts[gw.language].bug));
+  },
   calendarTimers: ['schedule'],
   onStart(gw) {
     // The time zone may have changed while the gateway was stopped.

@@ -1,7 +1,8 @@
 // The outbox: all slow work is an order to a peer, stored until the peer has settled it.
+
 import type { Module } from '../context.ts';
-import { dispatch, dropOrder, resendOrders, stopDispatching } from './dispatch.ts';
-import { settle } from './settle.ts';
+import { dispatch, resendOrders, stopDispatching } from './dispatch.ts';
+import { failOrder, settle } from './settle.ts';
 import { clearSpool } from './spool.ts';
 import { allOrderContents, pruneSentOrders, savePartsSent } from './store.ts';
 
@@ -11,7 +12,7 @@ export const outbox: Module = {
     'parts.sent': (gw, { order, parts }, peer) => savePartsSent(gw, peer, order, parts),
   },
   onRequestFailed(gw, request, peer) {
-    if (request.type === 'settled') dropOrder(gw, peer, request.order);
+    if (request.type === 'settled') failOrder(gw, peer, request.order);
   },
   onPeerConnected: resendOrders,
   onCommit: dispatch,

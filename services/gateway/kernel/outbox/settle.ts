@@ -1,9 +1,12 @@
 // Takes the result of each order, and passes it to the modules that wait for it.
+
 import type { Order, RequestOf, ResultOf } from '../../../../shared/wire/messages.ts';
 import { parseResult } from '../../../../shared/wire/messages.ts';
 import type { Gateway } from '../context.ts';
 import { capabilitiesOf } from '../peers/store.ts';
-import { releaseOrder } from './dispatch.ts';
+import { peerTexts } from '../peers/texts.ts';
+import { commitNext } from '../transactions/transactions.ts';
+import { dropOrder, releaseOrder } from './dispatch.ts';
 import type { Job, OutboxRow } from './store.ts';
 import { deleteOrder, findOpenOrder, jobOf, keepSentOrder } from './store.ts';
 
@@ -38,4 +41,17 @@ export function settle(gw: Gateway, settled: RequestOf<'settled'>, peer: string)
   if (result.type === 'sent' && capabilitiesOf(gw, peer).bounces) keepSentOrder(gw, row.id, result.message);
   else deleteOrder(gw, peer, row.id);
   handleResult(gw, result, job);
+}
+
+/** Drops an order whose result could not be handled, and reports it as failed, so that nothing waits for it for ever. */
+export function failOrder(gw: Gateway, peer: string, id: string) {
+  const row = findOpenOrder(gw, peer, id);
+  dropOrder(gw, peer, id);
+  if (!row) return;
+  commitNext(gw, 'failed order', () => {
+    const job = jobOf(gw, row);
+    // The failure of a message is reported in another message, whose result could fail in the same way.
+    if (job.order.type === 'send' || job.order.type === 'edit') return;
+    handleResult(gw, { type: 'failed', text: peerTexts[gw.language].internalError }, job);
+  });
 }

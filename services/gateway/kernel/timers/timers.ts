@@ -1,14 +1,17 @@
 // Timers are database rows, so they survive a restart. A timer's handler must check that its work is still needed.
+
 import type { Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
-import { tryToCommit } from '../transactions/transactions.ts';
+import { commitNext, tryToCommit } from '../transactions/transactions.ts';
 import { clearTimer, nextTimer, saveTimer, shiftTimers } from './store.ts';
 
 declare module '../context.ts' {
   interface Module {
     /** The handlers of timers that are due, by the timer's kind. */
     timers?: Record<string, (gw: Gateway, subject: string) => void>;
+    /** A timer's handler threw, and its transaction was rolled back. The timer is cleared. */
+    onTimerFailed?(gw: Gateway, kind: string, subject: string): void;
     /** The kinds of timer that mean a time of day, and so stay put when the clock is set back. */
     calendarTimers?: string[];
     /**
@@ -75,7 +78,13 @@ function fire(gw: Gateway, { kind, subject }: Row<'timers'>) {
     clear();
     for (const module of gw.modules) module.timers?.[kind]?.(gw, subject);
   };
-  return tryToCommit(gw, `timer ${kind}`, work, clear);
+  const recover = () => {
+    clear();
+    commitNext(gw, `failed timer ${kind}`, () => {
+      for (const module of gw.modules) module.onTimerFailed?.(gw, kind, subject);
+    });
+  };
+  return tryToCommit(gw, `timer ${kind}`, work, recover);
 }
 
 function wake(gw: Gateway) {

@@ -70,3 +70,8 @@ export function tryToCommit(gw: Gateway, what: string, work: () => void, recover
     return false;
   }
 }
+
+/** Runs `work` in a transaction of its own after the current one, so that its failure cannot undo the current one. */
+export function commitNext(gw: Gateway, what: string, work: () => void) {
+  afterCommit(gw, () => tryToCommit(gw, what, work));
+}

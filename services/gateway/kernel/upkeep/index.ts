@@ -33,6 +33,8 @@ function checkKey(gw: Gateway) {
   audit(gw, 'key.changed', {});
 }
 
+const schedulePrune = (gw: Gateway) => setTimer(gw, 'prune', '', Date.now() + 6 * HOUR);
+
 export const upkeep: Module = {
   onStart(gw) {
     checkKey(gw);
@@ -44,7 +46,10 @@ export const upkeep: Module = {
   timers: {
     prune(gw) {
       for (const module of gw.modules.toReversed()) module.onPrune?.(gw);
-      setTimer(gw, 'prune', '', Date.now() + 6 * HOUR);
+      schedulePrune(gw);
     },
+  },
+  onTimerFailed(gw, kind) {
+    if (kind === 'prune') schedulePrune(gw);
   },
 };
