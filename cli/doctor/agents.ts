@@ -4,8 +4,6 @@ import { promisify } from 'node:util';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import { isFolder } from '../../shared/config/load.ts';
 import type { Workspace } from '../../shared/config/schema.ts';
-import { findNodeFolder } from '../../shared/presets/find-node.ts';
-import { findOverride } from '../../shared/presets/overrides.ts';
 import {
   findCommand,
   findProgram,
@@ -15,6 +13,7 @@ import {
   textVariables,
 } from '../../shared/presets/presets.ts';
 import { BrokenSettings, readRestrictions } from '../../shared/presets/restrictions.ts';
+import { consentReasonOn, findInstalled, routesToTry } from '../../shared/presets/routes.ts';
 import { withoutCarakaVariables } from '../../shared/runtime/environment.ts';
 import { runningTexts } from '../bridge/texts.ts';
 import { type Check, type Configured, NETWORK_MS, type Report } from './check.ts';
@@ -48,28 +47,35 @@ async function isSignedIn({ signInCheck = [] }: Preset, variables: Record<string
 }
 
 async function checkAgent({ home, language }: Context, report: Report, preset: Preset, workspace: Workspace) {
-  const { slug, driver } = workspace;
+  const { slug } = workspace;
   const t = doctorTexts[language];
-  const { name, acp, cli } = preset;
-  const routes = (driver ? [preset[driver]] : [acp, cli]).filter((route) => route !== undefined);
-  const route = routes.find((each) => findCommand(home, preset, each));
-  if (!routes[0]) return report.fail(t.noRoute(slug, name));
-  if (!route) return report.fail(t.noCommand(name, routes[0].command, routes[0] === acp ? acp.package : undefined));
-  const override = acp && findOverride(acp.overriddenBy, workspace);
-  const minNode = route === acp && acp.node;
-  if (minNode && !findNodeFolder(minNode, textVariables(route).PATH)) return report.fail(t.needsNode(name, minNode));
-  if (route !== routes[0]) report.warn(t.noCommand(name, routes[0].command, acp?.package));
-  if (route !== acp || !acp.asksPermission || override) report.warn(t.mayNotAsk(slug, name, override));
-  if (route.readsCredentials) report.warn(t.readsCredentials(slug, name));
+  const { name, acp } = preset;
+  const routes = routesToTry(preset, workspace).flatMap((id) => (preset[id] ? [{ id, recipe: preset[id] }] : []));
+  const [preferred] = routes;
+  if (!preferred) return report.fail(t.noRoute(slug, name));
+  const route = routes.find(({ id }) => findInstalled(home, preset, id));
+  if (route !== preferred) {
+    const isAcp = preferred.id === 'acp';
+    const missingNode = isAcp && findCommand(home, preset, preferred.recipe) && acp?.node;
+    const problem = missingNode
+      ? t.needsNode(name, missingNode)
+      : t.noCommand(name, preferred.recipe.command, isAcp ? acp?.package : undefined);
+    report[route ? 'warn' : 'fail'](problem);
+  }
+  if (!route) return;
+  const { recipe } = route;
+  const consentReason = consentReasonOn(route.id, preset, workspace);
+  if (consentReason) report.warn(t.mayNotAsk(slug, name, consentReason.file));
+  if (recipe.readsCredentials) report.warn(t.readsCredentials(slug, name));
   try {
     readRestrictions(preset, workspace.path);
   } catch (error) {
     if (!(error instanceof BrokenSettings)) throw error;
     return report.fail(t.brokenSettings(slug, name, error.file));
   }
-  const signedIn = await isSignedIn(preset, textVariables(route), home.root);
+  const signedIn = await isSignedIn(preset, textVariables(recipe), home.root);
   if (signedIn === false) report.fail(t.signedOut(name, preset.signIn));
-  else report.ok(`@${slug} ${t.agent(name, `${findCommand(home, preset, route)}`, signedIn)}`);
+  else report.ok(`@${slug} ${t.agent(name, `${findCommand(home, preset, recipe)}`, signedIn)}`);
 }
 
 export const checkAgents: Check<Configured> = async (context, report) => {

@@ -7,8 +7,7 @@ export const isTrouble = (event: string) => TROUBLE_WORDS.some((word) => event.e
 
 /**
  * SQL for the kind of an audit row. Most rows have none, so writing them adds no index entry.
- * A migration builds the index `audit_kind` from this text. To change the text after a release, write the old text out
- * in that migration and rebuild the index in a new one.
+ * SQLite uses the index `audit_kind` only for this exact expression, so a change here needs a migration that rebuilds it.
  */
 export const AUDIT_KIND = `CASE
     WHEN event = 'run.unasked' THEN 'unasked'

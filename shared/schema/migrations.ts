@@ -1,7 +1,6 @@
 // The schema of state.db. Its `user_version` counts the migrations applied.
 // A released migration never changes, not even its comments.
 // Times are milliseconds since 1970. A BLOB is JSON sealed with AES-GCM under a key from secrets/approval.key.
-import { AUDIT_KIND } from './audit-kinds.ts';
 
 export const MIGRATIONS = [
   `
@@ -263,6 +262,20 @@ export const MIGRATIONS = [
 
   -- Finds audit rows by kind without reading the whole log.
   DROP INDEX audit_notable;
-  CREATE INDEX audit_kind ON audit (${AUDIT_KIND}) WHERE ${AUDIT_KIND} IS NOT NULL;
+  CREATE INDEX audit_kind ON audit (CASE
+    WHEN event = 'run.unasked' THEN 'unasked'
+    WHEN event = 'run.started' AND instr(detail, '"bypass":') THEN 'bypass'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"window"') THEN 'window'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"grant"') THEN 'grant'
+    WHEN event GLOB 'trust.*' THEN 'trust'
+    WHEN event GLOB '*error' OR event GLOB '*failed' OR event GLOB '*bounced' OR event GLOB '*dropped' OR event GLOB '*refused' OR event GLOB '*rejected' OR event GLOB '*wrong' THEN 'trouble'
+  END) WHERE CASE
+    WHEN event = 'run.unasked' THEN 'unasked'
+    WHEN event = 'run.started' AND instr(detail, '"bypass":') THEN 'bypass'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"window"') THEN 'window'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"grant"') THEN 'grant'
+    WHEN event GLOB 'trust.*' THEN 'trust'
+    WHEN event GLOB '*error' OR event GLOB '*failed' OR event GLOB '*bounced' OR event GLOB '*dropped' OR event GLOB '*refused' OR event GLOB '*rejected' OR event GLOB '*wrong' THEN 'trouble'
+  END IS NOT NULL;
   `,
 ];

@@ -1,11 +1,20 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
+import { AUDIT_KIND } from '../../shared/schema/audit-kinds.ts';
 import { MIGRATIONS } from '../../shared/schema/migrations.ts';
 
-// The hash is of the SQL as commit 4d9ab8d evaluates it.
-it('keeps the migration of 1.0.0 as it was released', () => {
-  const hash = createHash('sha256').update(MIGRATIONS[0]).digest('hex');
-  expect(hash, 'A released migration is never edited: add another.').toBe(
-    '3cc8c85536fc9156f6bd5750ba44f9fc3f8d506552c1c8f0772d1a1b2f1d02b3',
-  );
+/** The SHA-256 of each released migration's SQL. The first is as commit 4d9ab8d evaluates it. */
+const RELEASED = [
+  '3cc8c85536fc9156f6bd5750ba44f9fc3f8d506552c1c8f0772d1a1b2f1d02b3',
+  '10d2d71ef83294fc1d2a8ba66d814d9f755cc07e20155633b3d201b5733420b8',
+  '51166f079b098fae54e16e7ba1f68aeb166b975c315fd210a2c7b03f12ab76e5',
+];
+
+it('keeps every migration as it was released', () => {
+  const hashes = MIGRATIONS.slice(0, RELEASED.length).map((sql) => createHash('sha256').update(sql).digest('hex'));
+  expect(hashes, 'A released migration is never edited: add another.').toEqual(RELEASED);
+});
+
+it('indexes the audit log by the expression that its queries use', () => {
+  expect(MIGRATIONS.findLast((sql) => sql.includes('CREATE INDEX audit_kind'))).toContain(AUDIT_KIND);
 });
