@@ -1,17 +1,17 @@
 import type { Log } from '../../shared/runtime/log.ts';
 import type { Client } from './client/client.ts';
-import type { Memory } from './client/memory.ts';
+import type { StateFile } from './client/state.ts';
+import type { KnownChannels } from './known-channels.ts';
 import type { Settings } from './manifest.ts';
-import type { Places } from './places.ts';
 import type { discordTexts } from './texts.ts';
 
-/** What the parts of the channel share. */
+/** The context that the channel's functions share. */
 export interface Bot extends Client {
   /** The bot's user id. */
   id: string;
   settings: Settings;
-  memory: Memory;
-  places: Places;
+  stateFile: StateFile;
+  knownChannels: KnownChannels;
   log: Log;
   texts: (typeof discordTexts)['en'];
 }

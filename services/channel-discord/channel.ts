@@ -1,4 +1,4 @@
-// Discord as a Channel.
+// Assembles the Channel for Discord.
 
 import { SetupError } from '../../shared/base/errors.ts';
 import type { Channel } from '../../shared/channel-kit/channel.ts';
@@ -7,14 +7,14 @@ import type { Service } from '../../shared/runtime/service.ts';
 import { readSecret } from '../../shared/secrets/secrets.ts';
 import type { Bot } from './bot.ts';
 import { createClient } from './client/client.ts';
-import { openMemory } from './client/memory.ts';
+import { openStateFile } from './client/state.ts';
 import { botIdIn } from './client/token.ts';
 import { registerCommands } from './commands.ts';
 import { fits } from './format.ts';
+import { createKnownChannels } from './known-channels.ts';
 import { listen } from './listen.ts';
 import { discord } from './manifest.ts';
 import { createOutgoing } from './outgoing.ts';
-import { createPlaces } from './places.ts';
 import { readiness } from './readiness.ts';
 import { discordTexts } from './texts.ts';
 import { createThreads } from './threads.ts';
@@ -30,8 +30,16 @@ export function createDiscord(service: Service): Channel {
   if (!id) throw new SetupError(texts.badToken);
   const onBadToken = () => service.fail(new SetupError(texts.badToken));
   const client = createClient({ token, apiRoot: settings.apiRoot, proxy, onBadToken });
-  const memory = openMemory(home, id);
-  const bot: Bot = { ...client, id, settings, memory, places: createPlaces(client, memory), log, texts };
+  const stateFile = openStateFile(home, id);
+  const bot: Bot = {
+    ...client,
+    id,
+    settings,
+    stateFile,
+    knownChannels: createKnownChannels(client, stateFile),
+    log,
+    texts,
+  };
 
   return {
     capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: false },

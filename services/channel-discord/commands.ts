@@ -7,16 +7,16 @@ import {
   ApplicationCommandOptionType as Option,
   type RESTPutAPIApplicationCommandsJSONBody,
 } from '@discordjs/core/http-only';
-import { timeOf } from './client/memory.ts';
 import { shorten } from '../../shared/markdown/write.ts';
 import type { MenuEntry } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
-import { attachmentOf, senderOf, type Words } from './incoming.ts';
+import { timeOf } from './client/state.ts';
+import { attachmentOf, type MessageFields, senderOf } from './incoming.ts';
 
 const TASK = 'task';
 const MAX_DESCRIPTION_CHARS = 100;
-/** Marks the id of a message that was a slash command, and so is not in the chat. */
-export const SLASH = 'slash/';
+/** Begins the message id of a slash command. No such message exists in the chat, so no thread can start from it. */
+export const SLASH_PREFIX = 'slash/';
 
 export async function registerCommands({ api, settings, texts }: Bot, entries: MenuEntry[]) {
   const commands: RESTPutAPIApplicationCommandsJSONBody = [
@@ -44,12 +44,12 @@ export async function registerCommands({ api, settings, texts }: Bot, entries: M
   );
 }
 
-export function readCommand({ id, data }: APIChatInputApplicationCommandInteraction, user: APIUser): Words {
+export function readCommand({ id, data }: APIChatInputApplicationCommandInteraction, user: APIUser): MessageFields {
   const argument = data.options?.find((option) => option.type === Option.String)?.value ?? '';
   const files = Object.values(data.resolved?.attachments ?? {});
   return {
     sender: senderOf(user),
-    message: SLASH + id,
+    message: SLASH_PREFIX + id,
     sentAt: timeOf(id),
     text: data.name === TASK ? argument : `/${data.name} ${argument}`.trimEnd(),
     attachments: files.length ? files.map((file) => attachmentOf(file)) : undefined,

@@ -1,4 +1,4 @@
-// The block tree in Discord's markdown, in which text can only be text.
+// Renders Markdown blocks in Discord's Markdown, escaped so that no text can become a mention, a link or a style.
 import { ButtonStyle, ComponentType, MessageFlags } from '@discordjs/core/http-only';
 import type { Content } from '../../shared/channel-kit/channel.ts';
 import { render } from '../../shared/markdown/render.ts';
@@ -9,18 +9,18 @@ import type { Button } from '../../shared/wire/channel.ts';
 
 const MAX_CHARS = 2000;
 const MAX_LABEL_CHARS = 80;
-const ROW = 5;
-/** What a phone shows of a line of code. */
+const BUTTONS_PER_ROW = 5;
+/** How many characters of a line of code fit on a phone. */
 const COLUMNS = 36;
-/** Code has no escapes, so marks are kept apart by a space that has no width. */
-const GAP = '\u200b';
+/** Backslashes do not work inside code, so backticks are separated by a zero-width space. */
+const ZERO_WIDTH_SPACE = '\u200b';
 const STYLES = { good: ButtonStyle.Success, danger: ButtonStyle.Danger, plain: ButtonStyle.Secondary } as const;
 
-/** For every send, reply and edit. An embed would have Discord fetch the address, with any secret in it. */
-export const INERT = { allowed_mentions: { parse: [] }, flags: MessageFlags.SuppressEmbeds };
+/** Goes on every send, reply and edit. An embed would make Discord fetch the URL, including any secret in it. */
+export const NO_PINGS_OR_EMBEDS = { allowed_mentions: { parse: [] }, flags: MessageFlags.SuppressEmbeds };
 
-/** Styles, spoilers, masked links, mentions, :emoji:, addresses, and the marks that begin a line. */
-export const escaped = (text: string) =>
+/** Escapes styles, spoilers, masked links, mentions, :emoji:, URLs, and the marks that begin a line. */
+export const escapeMarkdown = (text: string) =>
   text
     .replace(/[\\*_~|`[<]|@(?=everyone|here)|:(?=\/\/|[\w+-]+:)/g, '\\$&')
     .replace(/^([ \t]*)([#>-])/gm, '$1\\$2')
@@ -28,8 +28,8 @@ export const escaped = (text: string) =>
 
 function inlineCode(text: string) {
   if (!text.includes('`')) return `\`${text}\``;
-  const apart = text.replace(/`(?=`)/g, `\`${GAP}`);
-  // The client drops one space between its own marks and a backtick.
+  const apart = text.replace(/`(?=`)/g, `\`${ZERO_WIDTH_SPACE}`);
+  // A backtick at either end needs a space between it and the delimiters. Discord does not show that space.
   const [before, after] = [/^ *`/.test(apart), /` *$/.test(apart)];
   return `\`\`${before ? ' ' : ''}${apart}${after ? ' ' : ''}\`\``;
 }
@@ -39,25 +39,25 @@ function span({ text, bold, italic, strike, code, link }: Span) {
   if (link) return `<${text.replace(/[<>\s]/g, encodeURIComponent)}>`;
   const stars = '*'.repeat((bold ? 2 : 0) + (italic ? 1 : 0));
   const tildes = strike ? '~~' : '';
-  if (!stars && !tildes) return escaped(text);
-  // A mark counts only next to a word, and only on its own line.
-  return escaped(text).replace(/\S(?:.*\S)?/g, (words) => tildes + stars + words + stars + tildes);
+  if (!stars && !tildes) return escapeMarkdown(text);
+  // Discord applies a style only if its marks touch the text and are on the same line.
+  return escapeMarkdown(text).replace(/\S(?:.*\S)?/g, (words) => tildes + stars + words + stars + tildes);
 }
 
 function spans(all: Span[]) {
   let joined = '';
   let last = '';
   for (const next of all.map(span).filter(Boolean)) {
-    joined += '*~`'.includes(next.charAt(0)) && last.endsWith(next.charAt(0)) ? GAP + next : next;
+    joined += '*~`'.includes(next.charAt(0)) && last.endsWith(next.charAt(0)) ? ZERO_WIDTH_SPACE + next : next;
     last = next;
   }
   return joined;
 }
 
 function code({ text, language }: BlockOf<'code'>) {
-  // `ansi` would let the text colour itself out of sight.
+  // The language `ansi` is dropped, because its colour codes could hide text.
   const name = /^(?!ansi$)[\w+#.-]{1,20}$/i.test(language) ? language : '';
-  return `\`\`\`${name}\n${text.replace(/`{3,}/g, (run) => [...run].join(GAP))}\n\`\`\``;
+  return `\`\`\`${name}\n${text.replace(/`{3,}/g, (run) => [...run].join(ZERO_WIDTH_SPACE))}\n\`\`\``;
 }
 
 export const contentOf = (blocks: Block[]) =>
@@ -78,8 +78,8 @@ export function componentsOf(buttons: Button[] = []) {
     label: shorten(label, MAX_LABEL_CHARS).trim() || '…',
     custom_id: data,
   }));
-  return Array.from({ length: Math.ceil(all.length / ROW) }, (_, row) => ({
+  return Array.from({ length: Math.ceil(all.length / BUTTONS_PER_ROW) }, (_, row) => ({
     type: ComponentType.ActionRow as const,
-    components: all.slice(row * ROW, (row + 1) * ROW),
+    components: all.slice(row * BUTTONS_PER_ROW, (row + 1) * BUTTONS_PER_ROW),
   }));
 }

@@ -1,4 +1,4 @@
-// What a Discord message says to the bot, if anything.
+// Decides whether a Discord message is for the bot, and reads its text, files and quotation.
 
 import {
   type APIAttachment,
@@ -7,17 +7,17 @@ import {
   MessageFlags,
   MessageType,
 } from '@discordjs/core/http-only';
-import { timeOf } from './client/memory.ts';
 import { paragraphs } from '../../shared/markdown/write.ts';
-import { ROLE_MENTION } from '../../shared/wire/unsupported.ts';
 import type { Attachment, ChannelRequest } from '../../shared/wire/channel.ts';
+import { ROLE_MENTION } from '../../shared/wire/unsupported.ts';
 import type { Of } from '../../shared/wire/values.ts';
 import type { Bot } from './bot.ts';
-import type { Missed } from './catch-up.ts';
-import { componentText, embedText, isPreview } from './embeds.ts';
+import type { Message } from './catch-up.ts';
+import { timeOf } from './client/state.ts';
+import { componentText, embedText, isLinkPreview } from './embeds.ts';
 
 /** The parts of a `message` fact that do not depend on where it was sent. */
-export type Words = Omit<Of<ChannelRequest, 'message'>, 'type' | 'chat' | 'threads'>;
+export type MessageFields = Omit<Of<ChannelRequest, 'message'>, 'type' | 'chat' | 'threads'>;
 
 /** Discord does not say who wrote what is forwarded. */
 const FORWARD_ORIGIN = 'another Discord chat';
@@ -47,44 +47,50 @@ function filesOf({ attachments, flags = 0 }: Body) {
 }
 
 /** Everything that can be read in a message that is quoted or forwarded. */
-const allWordsOf = (body: Body) =>
+const allTextOf = (body: Body) =>
   paragraphs(body.content, componentText(body.components), ...(body.embeds ?? []).map((each) => embedText(each, body)));
 
-/** A person types no embed, so those of their own message are set apart like a quotation. */
+/** The quoted message's text, plus this message's embeds. A person cannot type an embed, so it counts as quoted. */
 function quoteOf(message: APIMessage, earlier: Body | undefined, bot: string) {
-  const embeds = message.embeds.filter((each) => !isPreview(each, message)).map((each) => embedText(each, message));
-  return paragraphs(earlier && withoutMention(allWordsOf(earlier), bot), ...embeds) || undefined;
+  const embeds = message.embeds.filter((each) => !isLinkPreview(each, message)).map((each) => embedText(each, message));
+  return paragraphs(earlier && withoutMention(allTextOf(earlier), bot), ...embeds) || undefined;
 }
 
-const mentionsBot = ({ guild_id, mentions }: Missed, bot: string) => !guild_id || mentions.some(({ id }) => id === bot);
+const mentionsBot = ({ guild_id, mentions }: Message, bot: string) =>
+  !guild_id || mentions.some(({ id }) => id === bot);
 
-/** In a guild, the content of a message that does not mention the bot is withheld from it. */
-export function mayBeForBot(message: Missed, bot: string) {
+/** In a guild, only messages with a mention count. Discord hides the content of the others from the bot. */
+export function mayBeForBot(message: Message, bot: string) {
   const { author, webhook_id, type, mention_roles } = message;
   if (author.bot || webhook_id || (type !== MessageType.Default && type !== MessageType.Reply)) return false;
   return mentionsBot(message, bot) || mention_roles.length > 0;
 }
 
 /** `role` is the bot's own role, if the message mentions that. */
-export function readMessage({ id: bot }: Bot, message: Missed, role?: string, edited = false): Words | undefined {
+export function readMessage(
+  { id: bot }: Bot,
+  message: Message,
+  role?: string,
+  edited = false,
+): MessageFields | undefined {
   if (!role && !mentionsBot(message, bot)) return undefined;
-  const heading = {
+  const common = {
     sender: senderOf(message.author),
     message: message.id,
     sentAt: edited ? Date.parse(`${message.edited_timestamp}`) : timeOf(message.id),
     edited: edited || undefined,
   };
   const isWithheld = role && !message.content;
-  if (isWithheld) return edited ? undefined : { ...heading, text: '', unsupported: ROLE_MENTION };
+  if (isWithheld) return edited ? undefined : { ...common, text: '', unsupported: ROLE_MENTION };
 
   const forward = forwardIn(message);
   const body = forward ?? message;
   const { referenced_message: repliedTo } = message;
   const earlier = repliedTo ? (forwardIn(repliedTo) ?? repliedTo) : undefined;
-  const text = forward ? allWordsOf(forward) : withoutMention(message.content, bot, role);
+  const text = forward ? allTextOf(forward) : withoutMention(message.content, bot, role);
   const kind = body.sticker_items?.length ? 'sticker' : message.poll && 'poll';
   return {
-    ...heading,
+    ...common,
     text,
     attachments: filesOf(body),
     quote: quoteOf(message, earlier, bot),

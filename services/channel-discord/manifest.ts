@@ -24,7 +24,7 @@ export const discord = {
   secrets: { token: { file: 'discord.token', variable: 'CARAKA_DISCORD_TOKEN' } },
   homeFiles: { state: 'discord.json' },
   tokenShapes: [
-    // A bot's token has no fixed prefix, so the search is for its first dot, and the id before that is captured.
+    // A bot's token has no fixed prefix, so the pattern finds its first dot and captures the id before it.
     String.raw`\.(?=[\w\\-]{6,12}\.)(?<=([MNO][A-Za-z0-9]{22,27})\.)(?<![MNO](?:[a-z]{1,16}[A-Z]){1,8}[a-z]{2,16}\.)${urlSafe(6, 7)}\.${urlSafe(27)}`,
     String.raw`/api/webhooks/\d{15,22}/${urlSafe(60)}`,
   ],

@@ -1,36 +1,36 @@
-// What works in a guild channel: which of its messages Discord delivers, and what the bot may do there.
+// Tells the user what works in a guild channel: which of its messages Discord delivers, and what the bot may do there.
 import { type APIOverwrite, ChannelType, PermissionFlagsBits } from '@discordjs/core/http-only';
-import { PERMISSIONS, type Permission } from './client/permissions.ts';
 import { lines } from '../../shared/markdown/write.ts';
 import type { Address } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
+import { PERMISSIONS, type Permission } from './client/permissions.ts';
 
 const union = (bits: string[]) => bits.reduce((all, each) => all | BigInt(each), 0n);
 
-/** The bot's roles, then the channel's overwrites for everyone, for those roles and for the bot itself. */
-async function lacking({ api, id: me }: Bot, guild: string, overwrites: APIOverwrite[]) {
+/** Applies Discord's order: the bot's roles, then the channel's overwrites for everyone, those roles and the bot. */
+async function missingPermissions({ api, id: me }: Bot, guild: string, overwrites: APIOverwrite[]) {
   const [roles, member] = await Promise.all([api.guilds.getRoles(guild), api.guilds.getMember(guild, me)]);
   const own = roles.filter(({ id }) => id === guild || member.roles.includes(id));
-  let held = union(own.map(({ permissions }) => permissions));
-  if (held & PermissionFlagsBits.Administrator) return [];
+  let granted = union(own.map(({ permissions }) => permissions));
+  if (granted & PermissionFlagsBits.Administrator) return [];
   for (const ids of [[guild], member.roles, [me]]) {
     const layer = overwrites.filter(({ id }) => ids.includes(id));
-    held = (held & ~union(layer.map(({ deny }) => deny))) | union(layer.map(({ allow }) => allow));
+    granted = (granted & ~union(layer.map(({ deny }) => deny))) | union(layer.map(({ allow }) => allow));
   }
-  return (Object.keys(PERMISSIONS) as Permission[]).filter((name) => !(held & PERMISSIONS[name]));
+  return (Object.keys(PERMISSIONS) as Permission[]).filter((name) => !(granted & PERMISSIONS[name]));
 }
 
 export async function readiness(bot: Bot, { chat }: Address) {
   const { api, settings, texts } = bot;
   const channel = await api.channels.get(chat.id);
   if (!('permission_overwrites' in channel && channel.guild_id)) return texts.hearsSome;
-  const missing = await lacking(bot, channel.guild_id, channel.permission_overwrites ?? []);
+  const missing = await missingPermissions(bot, channel.guild_id, channel.permission_overwrites ?? []);
   const forThreads = (name: Permission) => name.includes('Threads');
-  const wanted = settings.threads && channel.type === ChannelType.GuildText;
-  const named = missing.filter((name) => wanted || !forThreads(name));
+  const wantsThreads = settings.threads && channel.type === ChannelType.GuildText;
+  const named = missing.filter((name) => wantsThreads || !forThreads(name));
   return lines(
     texts.hearsSome,
-    wanted && !missing.some(forThreads) ? texts.threadsWork : texts.noThreads,
+    wantsThreads && !missing.some(forThreads) ? texts.threadsWork : texts.noThreads,
     named.length > 0 && texts.lacks(named.join(', ')),
   );
 }

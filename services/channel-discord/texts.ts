@@ -1,6 +1,6 @@
-import { md } from '../../shared/markdown/write.ts';
 import { duration } from '../../shared/base/amounts.ts';
 import { catalogue } from '../../shared/base/catalogue.ts';
+import { md } from '../../shared/markdown/write.ts';
 
 export const discordTexts = catalogue(
   {

@@ -1,4 +1,4 @@
-// The Bot API, with a deadline on every call and failures as the kit knows them. No error from here holds the token.
+// The Bot API, with a deadline on every call and each failure as a ChannelError. No error from here holds the token.
 // grammY's web build takes any `fetch` and has no HTTP client of its own.
 import { Api, GrammyError, HttpError, type RawApi } from 'grammy/web';
 import { ChannelError, type Failure, PLATFORM_FAULT } from '../../shared/channel-kit/failure.ts';
@@ -8,7 +8,7 @@ type Args<Method extends keyof RawApi> =
   Parameters<RawApi[Method]> extends [infer First, ...unknown[]] ? First : object;
 type Answer<Method extends keyof RawApi> = Awaited<ReturnType<RawApi[Method]>>;
 
-/** Telegram answered, and said no. */
+/** An error response from the Bot API. */
 export class Refusal extends ChannelError {
   readonly code: number;
   /** The chat's new id, if it became a supergroup. */
@@ -24,7 +24,7 @@ export class Refusal extends ChannelError {
 function classify({ error_code: code, description, parameters }: GrammyError): Failure {
   if (code === 429) return { kind: 'rate-limited', retryAfterMs: (parameters.retry_after ?? 1) * 1000 };
   if (code >= 500) return PLATFORM_FAULT;
-  // A revoked token ends the poller, and what waits to be sent is kept for the next one.
+  // Treat a revoked token as an outage, so that unsent messages are kept for the next token. The poller reports it.
   if (code === 401) return { kind: 'unreachable' };
   if (code === 403) return { kind: 'held' };
   if (code === 413 || /file is too big/i.test(description)) return { kind: 'too-large' };

@@ -1,4 +1,4 @@
-// Telegram as a Channel.
+// Assembles the Channel for Telegram.
 
 import { SetupError } from '../../shared/base/errors.ts';
 import type { Channel, Content, Say } from '../../shared/channel-kit/channel.ts';
@@ -8,7 +8,7 @@ import type { Service } from '../../shared/runtime/service.ts';
 import { readSecret } from '../../shared/secrets/secrets.ts';
 import { openApi } from './api.ts';
 import { fits } from './format.ts';
-import { moved } from './incoming.ts';
+import { chatMoved } from './incoming.ts';
 import { listen } from './listen.ts';
 import { telegram } from './manifest.ts';
 import { createOutgoing } from './outgoing.ts';
@@ -26,22 +26,22 @@ export function createTelegram(service: Service): Channel {
   const api = openApi(token, settings.apiRoot, proxy);
   let sayAsBot: Say | undefined;
   const outgoing = createOutgoing(api, (from, to) => {
-    const { fact, id } = moved(from, to);
+    const { fact, id } = chatMoved(from, to);
     void sayAsBot?.(fact, id);
   });
-  const asConfigured = <Given extends Content>(given: Given) =>
+  const applyRichSetting = <Given extends Content>(given: Given) =>
     settings.richMessages ? given : { ...given, plain: true };
 
   return {
     capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: true },
-    fits: (content) => fits(asConfigured(content)),
+    fits: (content) => fits(applyRichSetting(content)),
     listen(say, signal) {
-      // Another bot numbers its messages from 1 again.
+      // Ids include the bot's id, because message numbers start again if the user switches to another bot.
       sayAsBot = (fact, id) => say(fact, id && `${botId}/${id}`);
       return listen(service, { id: botId, api, topics: settings.topics }, sayAsBot, signal);
     },
     ...outgoing,
-    post: (part) => outgoing.post(asConfigured(part)),
+    post: (part) => outgoing.post(applyRichSetting(part)),
     download: { maxBytes: 20 * 2 ** 20, open: ({ ref }) => api.download(ref) },
     inspect: (to) => readiness(api, to, settings.topics, texts),
     async menu(entries) {

@@ -1,4 +1,4 @@
-// What a Telegram message holds: its words, its file, or something that cannot be passed on.
+// Reads a Telegram message's text and files, or names its kind if it cannot be passed on.
 import type { Message, MessageOrigin, User } from 'grammy/types';
 import type { Attachment } from '../../shared/wire/channel.ts';
 import { readEntities } from './read-entities.ts';
@@ -30,8 +30,8 @@ export function originOf(origin: MessageOrigin) {
   return chat.title ?? chat.first_name ?? String(chat.id);
 }
 
-/** The words of a message as Markdown, with the address after each link that hides one and less any mention of `bot`. */
-export function wordsOf(message: Message, bot?: string) {
+/** A message's text as Markdown. Each labelled link is followed by its URL, and mentions of `bot` are removed. */
+export function markdownOf(message: Message, bot?: string) {
   if (!message.rich_message)
     return readEntities(message.text ?? message.caption ?? '', message.entities ?? message.caption_entities, bot);
   // A rich message has no entities.
@@ -55,14 +55,14 @@ function attachmentOf(message: Media): Attachment | undefined {
 }
 
 export function attachmentsOf(message: Media & Pick<Message, 'rich_message'>) {
-  // A rich message's blocks name their files as a message does, but for a voice note.
+  // A rich message's blocks hold files in the same fields as a message does, except for voice notes.
   const blocks = everyBlock(message.rich_message?.blocks ?? []).map((block) =>
     block.type === 'voice_note' ? { voice: block.voice_note } : (block as Media),
   );
   return [message, ...blocks].flatMap((media) => attachmentOf(media) ?? []);
 }
 
-/** For a message with neither words nor a file. Undefined if nobody wrote it. */
+/** Names the kind of a message that has no text and no file. Undefined for Telegram's own notices. */
 export function unsupportedKindOf(message: Message) {
   if (Object.keys(message).some((field) => NOTICE.test(field))) return;
   return UNSUPPORTED.find((kind) => kind in message)?.replace('_', ' ') ?? 'message of this kind';

@@ -1,4 +1,4 @@
-// The block tree as a plain message: one text, and entities that style parts of it. Every Telegram app shows these.
+// Renders Markdown blocks as a plain message, which every Telegram app can show: one text, and entities that style it.
 import type { MessageEntity } from 'grammy/types';
 import { alignedTable, labelledRows } from '../../shared/markdown/table.ts';
 import { type Block, type Span, textOf } from '../../shared/markdown/tree.ts';
@@ -8,17 +8,17 @@ const COLUMNS = 32;
 const STYLES = { bold: 'bold', italic: 'italic', strike: 'strikethrough' } as const;
 
 /** Telegram links README.md, @names and /commands by itself, unless they are code. */
-function* selfLinking(text: string) {
+function* autoLinkedRanges(text: string) {
   for (const { 0: word, index: from } of text.matchAll(/https?:\/\/\S+|[@/]?[\p{L}\d_][\p{L}\d_@./-]*/giu)) {
     if (/^https?:/i.test(word) || !/^[@/]|\.\p{L}{2}/u.test(word)) continue;
     yield { from, to: from + word.replace(/\.$/, '').length };
   }
 }
 
-/** Makes code of what Telegram would link. A word can run across spans, as in **README**.md. */
-function withoutSelfLinks(spans: Span[]) {
+/** Marks as code each word that Telegram would turn into a link. A word can run across spans, as in **README**.md. */
+function withoutAutoLinks(spans: Span[]) {
   const prose = spans.map(({ text, code, link }) => (code || link ? ' '.repeat(text.length) : text)).join('');
-  const words = selfLinking(prose);
+  const words = autoLinkedRanges(prose);
   const whole = textOf(spans);
   const pieces: Span[] = [];
   let word = words.next().value;
@@ -36,11 +36,11 @@ function withoutSelfLinks(spans: Span[]) {
   return pieces;
 }
 
-/** Telegram lets code take no other style. */
+/** Telegram does not allow code to have another style. */
 function typesOf(span: Span) {
   if (span.code) return ['code' as const];
   const styles = (['bold', 'italic', 'strike'] as const).filter((style) => span[style]).map((style) => STYLES[style]);
-  // Telegram finds an address by itself, but it counts towards the limit on entities.
+  // Telegram would detect a URL anyway. Listing it here makes our count of entities match Telegram's.
   return span.link ? [...styles, 'url' as const] : styles;
 }
 
@@ -54,14 +54,14 @@ export function plainMessage(blocks: Block[]) {
   }
 
   function writeSpans(spans: Span[], indent: string) {
-    for (const span of withoutSelfLinks(spans)) {
+    for (const span of withoutAutoLinks(spans)) {
       const offset = text.length;
       text += span.text.replaceAll('\n', `\n${indent}`);
       for (const type of typesOf(span)) markSince(offset, { type });
     }
   }
 
-  /** Telegram lets a quotation hold no other. */
+  /** Telegram does not allow nested quotations, so only the outermost is marked. */
   function writeQuote(quoted: Block[], indent: string) {
     const [offset, nested] = [text.length, quoting];
     quoting = true;

@@ -1,4 +1,5 @@
-// The block tree as Telegram takes it. Blocks and entities are data, so no text can become a button or an image.
+// Renders Markdown blocks as a rich message, and buttons as a keyboard.
+// Blocks and entities are sent as data, so no text can become a button or an image.
 import type { InlineKeyboardButton, InputRichBlock, RichText } from 'grammy/types';
 import type { Content } from '../../shared/channel-kit/channel.ts';
 import { labelledRows } from '../../shared/markdown/table.ts';
@@ -10,9 +11,9 @@ const MAX_PLAIN_CHARS = 4096;
 const MAX_RICH_CHARS = 32_768;
 const MAX_RICH_BLOCKS = 500;
 const MAX_COLUMNS = 20;
-/** Telegram drops any more in silence. */
+/** Telegram silently drops entities beyond this number. */
 const MAX_ENTITIES = 100;
-/** What a row of buttons shows on a narrow phone without cutting a label. */
+/** How many characters fit in a row of buttons on a narrow phone. */
 const ROW_CHARS = 24;
 const ROW_BUTTONS = 3;
 
@@ -42,7 +43,7 @@ function richBlock(block: Block): Rich[] {
     case 'paragraph':
       return textOf(block.spans).trim() ? [{ type: 'paragraph', text: richText(block.spans) }] : [];
     case 'heading': {
-      // The two largest sizes are for articles.
+      // Sizes 1 and 2 are too large for a chat.
       const size = Math.min(block.level + 2, 6) as 3 | 4 | 5 | 6;
       return block.spans.length ? [{ type: 'heading', size, text: richText(block.spans) }] : [];
     }
@@ -93,11 +94,11 @@ function fitsPlain(blocks: Block[]) {
 
 function fitsRich(blocks: Block[]) {
   const rich = richBlocks(blocks);
-  // Longer than the text however Telegram counts it, addresses included.
+  // The JSON is longer than the text and its URLs together, so its length is a safe upper bound.
   return countAll(rich) <= MAX_RICH_BLOCKS && JSON.stringify(rich).length <= MAX_RICH_CHARS;
 }
 
-/** Some apps show a rich message as "not supported", and no error says so. A card or a notice must be readable. */
+/** Some apps show a rich message as "not supported", and the bot is not told. So only answers may be rich. */
 const mayBeRich = ({ kind, plain }: Content) => kind === 'answer' && !plain;
 
 export const fits = (content: Content) => (mayBeRich(content) ? fitsRich : fitsPlain)(content.blocks);
@@ -108,7 +109,7 @@ function hasTableOrHeading(block: Block): boolean {
   return block.type === 'table' || block.type === 'heading';
 }
 
-/** Only an answer that gains from it goes as a rich message. */
+/** An answer is sent as a rich message only if it has a table or a heading, or is too long for a plain one. */
 export const isRich = (content: Content) =>
   mayBeRich(content) && (content.blocks.some(hasTableOrHeading) || !fitsPlain(content.blocks));
 
@@ -122,8 +123,8 @@ export function keyboard(buttons: Button[] = []) {
     const button = { text: label, callback_data: data, style: style === 'good' ? ('success' as const) : style };
     const row = [...(rows.at(-1) ?? []), button];
     // A row's buttons are all as wide as its widest.
-    const shares = row.length <= ROW_BUTTONS && row.every(({ text }) => text.length * row.length <= ROW_CHARS);
-    if (shares && rows.length) rows[rows.length - 1] = row;
+    const fitsInRow = row.length <= ROW_BUTTONS && row.every(({ text }) => text.length * row.length <= ROW_CHARS);
+    if (fitsInRow && rows.length) rows[rows.length - 1] = row;
     else rows.push([button]);
   }
   return rows.length ? { inline_keyboard: rows } : undefined;

@@ -1,20 +1,20 @@
-// Passes updates to the gateway, answers taps, and says how the polling goes.
+// Passes updates to the gateway, answers taps, and reports the channel's health.
 import type { Update, UserFromGetMe } from 'grammy/types';
+import { SetupError } from '../../shared/base/errors.ts';
 import type { Say } from '../../shared/channel-kit/channel.ts';
 import { backoffMs, wait } from '../../shared/channel-kit/wait.ts';
-import { SetupError } from '../../shared/base/errors.ts';
 import { literal, shorten } from '../../shared/markdown/write.ts';
 import type { Service } from '../../shared/runtime/service.ts';
 import type { BotApi } from './api.ts';
-import { telegramTexts } from './texts.ts';
-import { type Heard, linkForwards, translate } from './incoming.ts';
+import { type Incoming, linkForwards, translate } from './incoming.ts';
 import { createNewTopics } from './new-topics.ts';
 import { type PollState, poll } from './poll.ts';
+import { telegramTexts } from './texts.ts';
 
 const MAX_TOAST_CHARS = 200;
 
-/** Any fault that stops this stops the poll too, and is reported there. */
-async function identify(api: BotApi) {
+/** Retries `getMe` silently, because the poller meets the same failures and reports them. */
+async function fetchBotUser(api: BotApi) {
   for (let failures = 0; ; failures++) {
     const me = await api.call('getMe', {}).catch(() => wait(backoffMs(failures)));
     if (me) return me;
@@ -51,38 +51,38 @@ export function listen(service: Service, { id, api, topics }: Bot, say: Say, sig
     showHealth();
   }
 
-  /** An update that cannot be passed on would otherwise come back for ever, ahead of all the others. */
+  /** An update that throws is skipped. Otherwise Telegram would resend it for ever, and block all later ones. */
   const skip = (error: unknown) => service.log.error('update skipped', { error });
 
   function read(update: Update, me: UserFromGetMe) {
     try {
       const newThread = update.message && newTopics.isFirst(update.message);
-      const heard = translate(update, me, topics);
-      if (newThread && heard?.fact.type === 'message') heard.fact.newThread = true;
-      return heard;
+      const incoming = translate(update, me, topics);
+      if (newThread && incoming?.fact.type === 'message') incoming.fact.newThread = true;
+      return incoming;
     } catch (error) {
       skip(error);
     }
   }
 
-  async function pass(update: Update, heard?: Heard) {
-    const reply = heard && (await say(heard.fact, heard.id));
+  async function passToGateway(update: Update, incoming?: Incoming) {
+    const reply = incoming && (await say(incoming.fact, incoming.id));
     if (!update.callback_query) return;
     const text = reply && 'text' in reply && reply.text ? shorten(reply.text, MAX_TOAST_CHARS) : undefined;
-    // The tap has counted whether or not its toast is still wanted.
+    // The gateway already has the tap, so a failed toast does not matter.
     api.call('answerCallbackQuery', { callback_query_id: update.callback_query.id, text }).catch(() => {});
   }
 
   async function handle(updates: Update[]) {
-    const me = await identified;
+    const me = await botUser;
     const batch = updates.map((update) => read(update, me));
     linkForwards(batch);
-    await Promise.all(updates.map((update, index) => pass(update, batch[index]).catch(skip)));
+    await Promise.all(updates.map((update, index) => passToGateway(update, batch[index]).catch(skip)));
     newTopics.save();
   }
 
   const polling = poll({ api, signal, handle, report });
-  const identified = identify(api).then((me) => {
+  const botUser = fetchBotUser(api).then((me) => {
     identity = `@${me.username}`;
     showHealth();
     return me;

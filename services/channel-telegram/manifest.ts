@@ -31,7 +31,7 @@ export const telegram = {
   }),
   secrets: { token: { file: 'telegram.token', variable: 'CARAKA_TELEGRAM_TOKEN' } },
   tokenShapes: [
-    // A bot's token has no fixed prefix, so the search is for its colon, and the id before that is captured.
+    // A bot's token has no fixed prefix, so the pattern finds its colon and captures the id before it.
     String.raw`(?::|%3A)(?<=(\d{6,16})(?::|%3A))(?:AA${urlSafe(30)}|(?=[\w\\-]{0,34}[A-Z])${urlSafe(35, 35)}(?![\w-]|\\{0,2}[_\[]))`,
   ],
 } satisfies ChannelManifest;

@@ -13,7 +13,7 @@ export function createNewTopics({ home, log }: Pick<Service, 'home' | 'log'>, bo
   let saved = JSON.stringify([...empty]);
 
   return {
-    /** Takes every message, in order. Says whether this is the one that the app made its topic for. */
+    /** Whether this message is the first in a topic that the app made. Call it for every message, in order. */
     isFirst({ chat, message_thread_id: thread, forum_topic_created: created }: Message) {
       const topic = `${chat.id}/${thread}`;
       if (!created) return empty.delete(topic);

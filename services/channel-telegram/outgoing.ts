@@ -1,4 +1,4 @@
-// Messages, files and topics, each as one call to Telegram.
+// Sends messages and files to Telegram, and manages topics.
 import { createReadStream, openSync, statSync } from 'node:fs';
 import type { MessageEntity } from 'grammy/types';
 import { InputFile } from 'grammy/web';
@@ -14,23 +14,23 @@ import { isRich, keyboard, richMessage } from './format.ts';
 
 const MAX_PHOTO_BYTES = 10 * 2 ** 20;
 const MAX_TOPIC_CHARS = 128;
-/** Telegram works on a file before it answers. */
+/** Extra time for an upload, because Telegram processes the file before it responds. */
 const PROCESSING_MS = 40_000;
-/** A preview would have Telegram fetch the address, with any secret in it. */
+/** A link preview would make Telegram fetch the URL, including any secret in it. */
 const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
 
-const place = ({ chat, thread }: Address) => ({
+const chatFields = ({ chat, thread }: Address) => ({
   chat_id: Number(chat.id),
   message_thread_id: Number(thread) || undefined,
 });
-const topic = ({ chat, thread }: Address) => ({ chat_id: Number(chat.id), message_thread_id: Number(thread) });
-const addressed = ({ to, kind }: Envelope) => ({
-  ...place(to),
+const topicFields = ({ chat, thread }: Address) => ({ chat_id: Number(chat.id), message_thread_id: Number(thread) });
+const commonFields = ({ to, kind }: Envelope) => ({
+  ...chatFields(to),
   disable_notification: kind === 'notice' || kind === 'preview' || undefined,
 });
 const idOf = (message: { message_id: number }) => String(message.message_id);
 
-/** Whatever Telegram has against a rich message, a plain one may pass. An old server has no rich messages at all. */
+/** Any refused rich message is worth retrying as a plain one. An old Bot API server has no rich messages at all. */
 function asFormatRefusal(error: unknown): never {
   const refused = error instanceof Refusal && !error.movedTo && ['refused', 'too-large'].includes(error.failure.kind);
   throw refused ? new ChannelError({ kind: 'format-refused' }, error.message) : error;
@@ -58,13 +58,16 @@ async function withInputFile<Sent>({ path, name }: SpoolFile, send: (input: Inpu
   }
 }
 
-function unlessUnchanged(error: unknown) {
+function ignoreNotModified(error: unknown) {
   if (!(error instanceof Refusal && /not[ _]modified/i.test(error.message))) throw error;
 }
 
 export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: number) => void) {
   /** A group that becomes a supergroup gets a new id, and the message goes there. */
-  async function following<Sent extends Envelope>(sent: Sent, send: (sent: Sent) => Promise<{ message_id: number }>) {
+  async function followMigration<Sent extends Envelope>(
+    sent: Sent,
+    send: (sent: Sent) => Promise<{ message_id: number }>,
+  ) {
     try {
       return idOf(await send(sent));
     } catch (error) {
@@ -75,7 +78,7 @@ export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: num
   }
 
   async function post(part: Part) {
-    const common = { ...addressed(part), reply_markup: keyboard(part.buttons) };
+    const common = { ...commonFields(part), reply_markup: keyboard(part.buttons) };
     if (isRich(part)) return call('sendRichMessage', { ...common, ...richMessage(part.blocks) }).catch(asFormatRefusal);
     return sendPlain(part, (text, entities) => call('sendMessage', { ...common, text, entities, ...NO_PREVIEW }));
   }
@@ -85,25 +88,25 @@ export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: num
     const limits = { deadlineMs: deadlineFor(size) + PROCESSING_MS };
     const isPhoto = /^image\/(png|jpeg)$/.test(file.mime) && size <= MAX_PHOTO_BYTES;
     if (isPhoto) {
-      const asPhoto = (photo: InputFile) => call('sendPhoto', { ...addressed(envelope), photo }, limits);
+      const asPhoto = (photo: InputFile) => call('sendPhoto', { ...commonFields(envelope), photo }, limits);
       // Telegram can refuse a photo for its dimensions. It then goes as a document.
       const sent = await withInputFile(file, asPhoto).catch(tolerate('refused'));
       if (sent) return sent;
     }
-    return withInputFile(file, (document) => call('sendDocument', { ...addressed(envelope), document }, limits));
+    return withInputFile(file, (document) => call('sendDocument', { ...commonFields(envelope), document }, limits));
   }
 
   async function edit(message: string, part: Part) {
     const target = { chat_id: Number(part.to.chat.id), message_id: Number(message) };
     const common = { ...target, reply_markup: keyboard(part.buttons), ...NO_PREVIEW };
     await sendPlain(part, (text, entities) =>
-      call('editMessageText', { ...common, text, entities }).catch(unlessUnchanged),
+      call('editMessageText', { ...common, text, entities }).catch(ignoreNotModified),
     );
   }
 
   return {
-    post: (part) => following(part, post),
-    upload: (file, envelope) => following(envelope, (sent) => upload(file, sent)),
+    post: (part) => followMigration(part, post),
+    upload: (file, envelope) => followMigration(envelope, (sent) => upload(file, sent)),
     maxUploadBytes: 50 * 2 ** 20,
     edit,
     async remove(to, message) {
@@ -118,23 +121,25 @@ export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: num
         return String(opened.message_thread_id);
       },
       async rename(to, name) {
-        await call('editForumTopic', { ...topic(to), name: shorten(name, MAX_TOPIC_CHARS) }).catch(unlessUnchanged);
+        await call('editForumTopic', { ...topicFields(to), name: shorten(name, MAX_TOPIC_CHARS) }).catch(
+          ignoreNotModified,
+        );
       },
       async close(to) {
-        // A private chat's topic can only be deleted, which would erase its messages.
-        if (to.chat.room) await call('closeForumTopic', topic(to)).catch(unlessUnchanged);
+        // A private chat's topic cannot be closed, only deleted, which would erase its messages.
+        if (to.chat.room) await call('closeForumTopic', topicFields(to)).catch(ignoreNotModified);
       },
       async delete(to) {
-        await call('deleteForumTopic', topic(to));
+        await call('deleteForumTopic', topicFields(to));
       },
     },
     typing: {
       refreshMs: 4500,
       async show(to) {
-        await call('sendChatAction', { ...place(to), action: 'typing' });
+        await call('sendChatAction', { ...chatFields(to), action: 'typing' });
       },
     },
-    // A group takes 20 messages and edits a minute and a private chat 60, and some must be left for cards.
+    // Telegram allows 20 messages or edits a minute in a group, and 60 in a private chat. Some are left for cards.
     preview: { pace: (to) => ({ everyMs: to.chat.room ? 5000 : 1500 }) },
   } satisfies Partial<Channel>;
 }

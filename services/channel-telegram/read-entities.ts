@@ -1,49 +1,49 @@
-// A person's formatted text as the Markdown that they would have typed. The apps turn typed marks into entities and
+// Turns a person's formatted text back into the Markdown that they typed. The apps turn typed marks into entities and
 // drop the marks, even those that were never meant as formatting: `__init__.py` arrives as an italic "init".
 import type { MessageEntity } from 'grammy/types';
 import { code, fence } from '../../shared/markdown/write.ts';
 
-/** The marks that the apps take for each style. */
+/** The marks that a user types in Telegram's apps for each style. */
 export const MARKS: Partial<Record<string, string>> = {
   bold: '**',
   italic: '__',
   strikethrough: '~~',
   spoiler: '||',
 };
-/** What routes a message: a command, a workspace and a mention of the bot, in any order. */
-const HEAD = /^(?:\s*(?:\/\w+(?:@\w+)?|@\S+)(?=\s|$))*/;
+/** The start of a message that routes it: a command, a workspace and a mention of the bot, in any order. */
+const ROUTING_PREFIX = /^(?:\s*(?:\/\w+(?:@\w+)?|@\S+)(?=\s|$))*/;
 
 const endOf = ({ offset, length }: MessageEntity) => offset + length;
 const isQuote = ({ type }: MessageEntity) => type === 'blockquote' || type === 'expandable_blockquote';
 const isCode = ({ type }: MessageEntity) => type === 'code' || type === 'pre';
 
-/** Over the same words, a quotation goes outside a style, and a style outside anything else. */
-function depthOf(entity: MessageEntity) {
+/** For entities that cover the same text: a quotation is outermost, then a style, then anything else. */
+function nestingOrder(entity: MessageEntity) {
   if (isQuote(entity)) return 0;
   return MARKS[entity.type] ? 1 : 2;
 }
 
 const outermostFirst = (a: MessageEntity, b: MessageEntity) =>
-  a.offset - b.offset || b.length - a.length || depthOf(a) - depthOf(b);
+  a.offset - b.offset || b.length - a.length || nestingOrder(a) - nestingOrder(b);
 
 /** Leaves out formatting whose marks would hide a command or a workspace, or become part of a command's value. */
-function harmless(text: string, entities: MessageEntity[]) {
-  const head = HEAD.exec(text)?.[0] ?? '';
-  const argument = /(^|\s)\//.test(head) ? text.slice(head.length).trim() : undefined;
+function withoutBreakingStyles(text: string, entities: MessageEntity[]) {
+  const prefix = ROUTING_PREFIX.exec(text)?.[0] ?? '';
+  const argument = /(^|\s)\//.test(prefix) ? text.slice(prefix.length).trim() : undefined;
   return entities.filter((entity) => {
     const words = text.slice(entity.offset, endOf(entity)).trim();
     if (isCode(entity) ? words.includes('\n') : !MARKS[entity.type]) return true;
-    if (entity.offset < head.length) return false;
-    // An italic value is far more often a name such as __pycache__.
+    if (entity.offset < prefix.length) return false;
+    // Italics in an argument usually come from a name such as __pycache__, so their marks are restored.
     if (argument === undefined || entity.type === 'italic') return true;
-    // A value is the whole argument, as a path is, or has no letters, as a schedule or a number has none.
+    // Drop a style that covers the whole argument, such as a path, or text with no letters, such as a number.
     return words !== argument && /\p{L}/u.test(words);
   });
 }
 
-/** `bot` is a lower-case user name, whose mentions are taken out. */
+/** `bot` is the bot's user name in lower case. Mentions of it are removed. */
 export function readEntities(text: string, entities: MessageEntity[] = [], bot?: string) {
-  const waiting = harmless(text, entities).sort(outermostFirst).reverse();
+  const remaining = withoutBreakingStyles(text, entities).sort(outermostFirst).reverse();
   let mentioned = false;
   let at = 0;
 
@@ -53,7 +53,7 @@ export function readEntities(text: string, entities: MessageEntity[] = [], bot?:
     return taken;
   }
 
-  /** A block stands on lines of its own. */
+  /** Adds line breaks where needed, so that a code block or a quotation has its own lines. */
   function asBlock(entity: MessageEntity, markdown: string) {
     const before = entity.offset > 0 && text[entity.offset - 1] !== '\n' ? '\n' : '';
     const after = at < text.length && text[at] !== '\n' ? '\n' : '';
@@ -80,8 +80,8 @@ export function readEntities(text: string, entities: MessageEntity[] = [], bot?:
 
   function readUpTo(end: number) {
     let markdown = '';
-    for (let entity = waiting.at(-1); entity && entity.offset < end; entity = waiting.at(-1)) {
-      waiting.pop();
+    for (let entity = remaining.at(-1); entity && entity.offset < end; entity = remaining.at(-1)) {
+      remaining.pop();
       markdown += take(entity.offset) + read(entity);
     }
     return markdown + take(end);

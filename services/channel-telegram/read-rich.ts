@@ -1,14 +1,14 @@
-// A rich message that a person sent, as markdown for the agent.
+// Turns a rich message that a person sent into Markdown for the agent.
 import type { RichBlock, RichText } from 'grammy/types';
 import { code, fence } from '../../shared/markdown/write.ts';
 import { MARKS } from './read-entities.ts';
 
-function words(text: RichText | undefined): string {
+function readText(text: RichText | undefined): string {
   if (typeof text !== 'object') return text ?? '';
-  if (Array.isArray(text)) return text.map(words).join('');
+  if (Array.isArray(text)) return text.map(readText).join('');
   if (text.type === 'custom_emoji') return text.alternative_text;
   if (text.type === 'mathematical_expression') return text.expression;
-  const inner = 'text' in text ? words(text.text) : '';
+  const inner = 'text' in text ? readText(text.text) : '';
   if (text.type === 'url' && text.url !== inner) return `${inner} (${text.url})`;
   if (text.type === 'code') return `${code(inner)}`;
   const mark = MARKS[text.type] ?? '';
@@ -18,9 +18,9 @@ function words(text: RichText | undefined): string {
 function readBlock(block: RichBlock): string {
   switch (block.type) {
     case 'heading':
-      return `${'#'.repeat(block.size)} ${words(block.text)}`;
+      return `${'#'.repeat(block.size)} ${readText(block.text)}`;
     case 'pre':
-      return fence(words(block.text), block.language);
+      return fence(readText(block.text), block.language);
     case 'list':
       return block.items
         .map((item) => {
@@ -31,9 +31,9 @@ function readBlock(block: RichBlock): string {
     case 'blockquote':
       return readRich(block.blocks).replace(/^/gm, '> ');
     case 'table':
-      return block.cells.map((row) => `| ${row.map((cell) => words(cell.text)).join(' | ')} |`).join('\n');
+      return block.cells.map((row) => `| ${row.map((cell) => readText(cell.text)).join(' | ')} |`).join('\n');
     case 'details':
-      return `${words(block.summary)}\n${readRich(block.blocks)}`;
+      return `${readText(block.summary)}\n${readRich(block.blocks)}`;
     case 'divider':
       return '---';
     case 'mathematical_expression':
@@ -42,19 +42,20 @@ function readBlock(block: RichBlock): string {
     case 'buttons':
       return '';
     default: {
-      if ('text' in block) return words(block.text);
+      if ('text' in block) return readText(block.text);
       const inside = 'blocks' in block ? readRich(block.blocks) : `[${block.type}]`;
-      return `${inside} ${words(block.caption?.text)}`.trim();
+      return `${inside} ${readText(block.caption?.text)}`.trim();
     }
   }
 }
 
 export const readRich = (blocks: RichBlock[]) => blocks.map(readBlock).filter(Boolean).join('\n\n');
 
-/** The blocks at any depth, for the files among them. */
+function childrenOf(block: RichBlock): RichBlock[] {
+  if ('blocks' in block) return block.blocks;
+  return block.type === 'list' ? block.items.flatMap((item) => item.blocks) : [];
+}
+
+/** Flattens nested blocks into one list. */
 export const everyBlock = (blocks: RichBlock[]): RichBlock[] =>
-  blocks.flatMap((block) => {
-    const inner =
-      'blocks' in block ? block.blocks : block.type === 'list' ? block.items.flatMap((item) => item.blocks) : [];
-    return [block, ...everyBlock(inner)];
-  });
+  blocks.flatMap((block) => [block, ...everyBlock(childrenOf(block))]);

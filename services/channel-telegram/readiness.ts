@@ -1,16 +1,16 @@
-// What works in a group: which of its messages Telegram delivers, and whether topics can be made.
+// Tells the user what works in a group: which of its messages Telegram delivers, and whether topics can be made.
 import { tolerate } from '../../shared/channel-kit/failure.ts';
 import { lines } from '../../shared/markdown/write.ts';
+import type { Address } from '../../shared/wire/channel.ts';
 import type { BotApi } from './api.ts';
 import type { telegramTexts } from './texts.ts';
-import type { Address } from '../../shared/wire/channel.ts';
 
 export async function readiness({ call }: BotApi, to: Address, topics: boolean, texts: (typeof telegramTexts)['en']) {
   const chat_id = Number(to.chat.id);
   const [me, chat] = await Promise.all([call('getMe', {}), call('getChat', { chat_id })]);
   const member = await call('getChatMember', { chat_id, user_id: me.id }).catch(tolerate('refused'));
   const admin = member?.status === 'administrator' ? member : undefined;
-  const hearing = admin || me.can_read_all_group_messages ? texts.hearsAll : texts.hearsSome;
-  const forum = admin?.can_manage_topics ? texts.topicsWork : texts.topicsNotAllowed;
-  return lines(hearing(me.username), topics && chat.is_forum ? forum : texts.noTopics);
+  const visibility = admin || me.can_read_all_group_messages ? texts.hearsAll : texts.hearsSome;
+  const topicRights = admin?.can_manage_topics ? texts.topicsWork : texts.topicsNotAllowed;
+  return lines(visibility(me.username), topics && chat.is_forum ? topicRights : texts.noTopics);
 }

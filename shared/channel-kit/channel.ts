@@ -4,7 +4,7 @@ import type { Address, Attachment, Button, Capabilities, MenuEntry } from '../wi
 import type { Link } from '../wire/link.ts';
 import type { SpoolFile } from '../wire/values.ts';
 
-/** Most urgent first. Only cards and answers make a sound. */
+/** The kinds of message, most urgent first. Only cards and answers make a notification sound. */
 export const PRIORITIES = ['card', 'answer', 'notice', 'preview'] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
@@ -19,33 +19,35 @@ export interface Content {
 export interface Envelope {
   to: Address;
   kind: Priority;
-  /** The same on every attempt at this part, across restarts: 24 hex digits, for the platform's idempotency key. */
+  /** An idempotency key of 24 hex digits. It is the same for every attempt to send this part, across restarts. */
   key: string;
 }
 
+/** One message on the platform. A long text is sent as several parts. */
 export type Part = Envelope & Content;
+/** Sends a request to the gateway, and resolves to its reply. */
 export type Say = Link<'channel'>['say'];
 
 /** Every call makes one attempt, within a deadline of its own, and fails with a ChannelError. */
 export interface Channel {
   capabilities: Capabilities;
-  /** Whether this can be one message. It is asked often, so it does no I/O. */
+  /** Whether the content fits in one message. It is called often, so it must do no I/O. */
   fits(content: Content): boolean;
-  /** The type of the file that holds what is too long for messages. The default is `md`. */
+  /** The file type for a text that is too long to send as messages. The default is `md`. */
   longTextAs?: 'md' | 'txt';
 
   /**
-   * Passes on what users do, until `signal`. Give each fact an id that is stable and unique across bots and chats,
+   * Passes on what users do, until `signal` aborts. Give each fact an id that is stable and unique across bots and chats,
    * and confirm it to the platform only once `say` has resolved. The reply's `text` is a tap's toast.
    * A rejection ends the service.
    */
   listen(say: Say, signal: AbortSignal): Promise<void> | void;
-  /** Resolves to the message's id once the platform has it, as does `upload`. */
+  /** `post` and `upload` resolve to the message's id once the platform has accepted the message. */
   post(part: Part): Promise<string>;
   upload(file: SpoolFile, envelope: Envelope): Promise<string>;
   maxUploadBytes?: number;
 
-  /** Without this, or after `message-gone`, the text is posted anew. */
+  /** If a channel cannot edit, or the edit fails with `message-gone`, the text is posted as a new message. */
   edit?(message: string, part: Part): Promise<void>;
   remove?(to: Address, message: string): Promise<void>;
   threads?: {
@@ -63,12 +65,12 @@ export interface Channel {
     pace(to: Address): { everyMs: number };
   };
   download?: { maxBytes: number; open(attachment: Attachment): Promise<AsyncIterable<Uint8Array>> };
-  /** Markdown that says which messages of a room arrive, and whether threads work in it. */
+  /** Markdown that tells the user which of a room's messages reach the bot, and whether threads work. */
   inspect?(to: Address): Promise<string>;
   menu?(entries: MenuEntry[]): Promise<void>;
   /**
-   * A limit on the whole channel, awaited before each attempt to post, upload, edit or remove.
-   * It rejects once `signal` says that the call is no longer wanted.
+   * A rate limiter for the whole channel, awaited before each attempt to post, upload, edit or remove.
+   * It rejects if `signal` aborts first.
    */
-  gate?(turn: { to: Address; kind: Priority; signal?: AbortSignal }): Promise<void>;
+  gate?(delivery: { to: Address; kind: Priority; signal?: AbortSignal }): Promise<void>;
 }

@@ -1,23 +1,26 @@
 /** Why a call to a platform failed, split by what the kit does next. */
 export type Failure =
-  /** Waits that long and tries again. */
+  /** The kit waits that long and tries again. */
   | { kind: 'rate-limited'; retryAfterMs: number }
-  /** Backs off and tries again: for ever, unless it is `answered` so for minutes while other messages get through. */
+  /**
+   * The kit backs off and tries again. `answered` means a server error rather than a network failure:
+   * the kit gives up if that goes on for minutes while other messages get through.
+   */
   | { kind: 'unreachable'; answered?: true }
-  /** Sends it as plain text. */
+  /** The kit sends the message again as plain text. */
   | { kind: 'format-refused' }
-  /** Posts a new message in place of an edit. */
+  /** The message to edit no longer exists, so the kit posts a new one. */
   | { kind: 'message-gone' }
   /** The gateway forgets the thread and sends to the chat itself. */
   | { kind: 'thread-gone' }
-  /** The gateway keeps the order until the user writes. */
+  /** The bot may not write to this user now. The gateway keeps the order until the user writes. */
   | { kind: 'held' }
-  /** Gives up, and names the channel's limit on files. */
+  /** The kit gives up, and tells the user the channel's limit on file size. */
   | { kind: 'too-large' }
-  /** Gives up. `text` is markdown in the user's language, with the next step; the default quotes the platform. */
+  /** The kit gives up and shows `text`, Markdown that names the next step. The default quotes the platform. */
   | { kind: 'refused'; text?: string };
 
-/** The platform answered with an error of its own: an outage, or something about this call that it chokes on. */
+/** A server error from the platform. The cause may be an outage, or something in this one call. */
 export const PLATFORM_FAULT: Failure = { kind: 'unreachable', answered: true };
 
 /** The reason given for a call that passed its deadline. */
@@ -35,7 +38,7 @@ export class ChannelError extends Error {
 
 export const failureOf = (error: unknown) => (error instanceof ChannelError ? error.failure : undefined);
 
-/** For `catch`: lets these kinds of failure pass as undefined. */
+/** Makes a `catch` handler that turns these kinds of failure into undefined, and rethrows any other error. */
 export const tolerate =
   (...kinds: Failure['kind'][]) =>
   (error: unknown) => {

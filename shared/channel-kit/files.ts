@@ -1,9 +1,9 @@
-// Files between the spool and the platform, within the platform's limits.
+// Uploads files from the spool and downloads files into it, within the platform's size limits.
 import { createWriteStream, openSync, rmSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../base/errors.ts';
-import { newSpoolPath } from '../wire/spool.ts';
 import type { Attachment } from '../wire/channel.ts';
+import { newSpoolPath } from '../wire/spool.ts';
 import type { SpoolFile } from '../wire/values.ts';
 import type { Envelope } from './channel.ts';
 import { ChannelError, failureOf } from './failure.ts';
@@ -12,10 +12,10 @@ import type { Kit } from './kit.ts';
 const megabytes = (bytes: number) => Math.round(bytes / 2 ** 20);
 const refusal = (text: string, reason: string) => new ChannelError({ kind: 'refused', text }, reason);
 
-export async function upload({ channel, courier, texts }: Kit, file: SpoolFile, envelope: Envelope) {
+export async function upload({ channel, retrier, texts }: Kit, file: SpoolFile, envelope: Envelope) {
   const limit = channel.maxUploadBytes;
   try {
-    return await courier.deliver(envelope, () => {
+    return await retrier.deliver(envelope, () => {
       const size = statSync(file.path, { throwIfNoEntry: false })?.size;
       if (size === undefined) throw refusal(texts.fileGone(file.name), 'no longer in the spool');
       if (limit && size > limit) throw new ChannelError({ kind: 'too-large' });
@@ -27,7 +27,7 @@ export async function upload({ channel, courier, texts }: Kit, file: SpoolFile, 
   }
 }
 
-async function* capped(source: AsyncIterable<Uint8Array>, maxBytes: number) {
+async function* limitSize(source: AsyncIterable<Uint8Array>, maxBytes: number) {
   let bytes = 0;
   try {
     for await (const chunk of source) {
@@ -40,14 +40,14 @@ async function* capped(source: AsyncIterable<Uint8Array>, maxBytes: number) {
   }
 }
 
-export async function download({ channel, courier, home, texts }: Kit, attachment: Attachment): Promise<SpoolFile> {
+export async function download({ channel, retrier, home, texts }: Kit, attachment: Attachment): Promise<SpoolFile> {
   const source = channel.download;
   if (!source) throw refusal(texts.unsupported, 'no downloads');
   const path = newSpoolPath(home);
   try {
-    await courier.persist(async () => {
-      const bytes = capped(await source.open(attachment), source.maxBytes);
-      // Left to the stream, the file could be made after a failure has removed it.
+    await retrier.retry(async () => {
+      const bytes = limitSize(await source.open(attachment), source.maxBytes);
+      // Open the file now. A stream opens it later, and could recreate it after the clean-up below.
       await pipeline(bytes, createWriteStream(path, { fd: openSync(path, 'w', 0o600) }));
     });
     return { path, name: attachment.name, mime: attachment.mime };

@@ -1,4 +1,4 @@
-// Turns each of the gateway's orders into calls on the channel, and how they went into a result.
+// Turns each of the gateway's orders into calls on the channel, and returns the order's result.
 import type { Address } from '../wire/channel.ts';
 import type { Order, ResultOf } from '../wire/messages.ts';
 import { ChannelError, tolerate } from './failure.ts';
@@ -10,22 +10,22 @@ import { edit, send } from './send.ts';
 const DONE = { type: 'done' } as const;
 
 export function createOrders(kit: Kit) {
-  const { channel, courier, log, texts } = kit;
+  const { channel, retrier, log, texts } = kit;
   const { threads } = channel;
   const unsupported = { type: 'failed', text: texts.unsupported } as const;
-  const renames = new Map<string, { superseded: AbortController; over: Promise<unknown> }>();
+  const renames = new Map<string, { superseded: AbortController; settled: Promise<unknown> }>();
 
-  /** One at a time for each thread, and a name that waits gives way to a newer one. */
+  /** Renames each thread one call at a time. A newer name cancels an older one that is still waiting. */
   async function rename(to: Address, name: string) {
     const key = `${to.chat.id}/${to.thread}`;
     const earlier = renames.get(key);
     earlier?.superseded.abort();
     const superseded = new AbortController();
     const renamed = (async () => {
-      await earlier?.over;
-      await courier.persist(async () => threads?.rename(to, name), superseded.signal);
+      await earlier?.settled;
+      await retrier.retry(async () => threads?.rename(to, name), superseded.signal);
     })();
-    renames.set(key, { superseded, over: renamed.catch(() => {}) });
+    renames.set(key, { superseded, settled: renamed.catch(() => {}) });
     try {
       await renamed;
     } catch (error) {
@@ -39,7 +39,7 @@ export function createOrders(kit: Kit) {
     switch (order.type) {
       case 'send': {
         const sending: Promise<string | undefined> = send(kit, order, id, (part) =>
-          remember(kit.wholes, part, sending),
+          remember(kit.messageOfPart, part, sending),
         );
         const message = await sending;
         return message ? { type: 'sent', message } : DONE;
@@ -48,26 +48,26 @@ export function createOrders(kit: Kit) {
         return { type: 'sent', message: await edit(kit, order, id) };
       case 'remove':
         if (!channel.remove) return DONE;
-        await courier
+        await retrier
           .deliver({ to: order.to, kind: 'notice' }, async () => channel.remove?.(order.to, order.message))
           .catch(tolerate('message-gone', 'thread-gone'));
         return DONE;
       case 'thread.open':
         if (!threads) return unsupported;
-        return { type: 'thread', thread: await courier.persist(() => threads.open(order.to, order.name, order.from)) };
+        return { type: 'thread', thread: await retrier.retry(() => threads.open(order.to, order.name, order.from)) };
       case 'thread.rename':
         await rename(order.to, order.name);
         return DONE;
       case 'thread.close':
-        await courier.persist(async () => threads?.close(order.to));
+        await retrier.retry(async () => threads?.close(order.to));
         return DONE;
       case 'thread.delete':
-        await courier.persist(async () => threads?.delete?.(order.to)).catch(tolerate('thread-gone'));
+        await retrier.retry(async () => threads?.delete?.(order.to)).catch(tolerate('thread-gone'));
         return DONE;
       case 'fetch':
         return { type: 'files', files: await Promise.all(order.attachments.map((each) => download(kit, each))) };
       case 'inspect':
-        return { type: 'text', text: (await courier.persist(async () => channel.inspect?.(order.to))) ?? '' };
+        return { type: 'text', text: (await retrier.retry(async () => channel.inspect?.(order.to))) ?? '' };
       default:
         return unsupported;
     }

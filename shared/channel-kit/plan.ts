@@ -8,25 +8,30 @@ import type { Content } from './channel.ts';
 import type { Kit } from './kit.ts';
 
 const MAX_MESSAGES = 3;
-/** Enough to see what a text is about, and little enough to scroll past. */
+/** How much of a long text is shown in the chat beside its file. */
 const OPENING_CHARS = 2500;
 
 export type Send = Of<ChannelOrder, 'send'>;
+/** A `whole` step uploads the order's whole text as a file. */
 export type Step = { type: 'post'; content: Content } | { type: 'file'; file: SpoolFile } | { type: 'whole' };
 type Planner = Pick<Kit, 'channel' | 'texts'>;
 
-/** The start of a text, and then `note`. Only the start is parsed. */
+/** The start of a text followed by `note`, cut to fit in one message. */
 export function openingOf(text: string, note: string, fits: Fits) {
   const ending = parse(note);
   const start = parse(text.slice(0, breakBefore(text, OPENING_CHARS)));
   return [...opening(start, (blocks) => fits([...blocks, ...ending])), ...ending];
 }
 
-/** Undefined if that takes more than `most` messages. The last must also `fitLast`. */
-function inMessages(blocks: Block[], most: number, fits: Fits, fitsLast: Fits) {
+/** Splits blocks into messages, or gives undefined if more than `max` are needed. The last one has room for buttons. */
+function splitIntoMessages(blocks: Block[], max: number, fits: Fits, fitsLast: Fits) {
   const messages: Block[][] = [];
-  for (const message of split(blocks, fits)) if (messages.push(message) > most) return;
-  for (const message of split(messages.pop() ?? [], fitsLast)) if (messages.push(message) > most) return;
+  for (const message of split(blocks, fits)) {
+    messages.push(message);
+    if (messages.length > max) return;
+  }
+  messages.push(...split(messages.pop() ?? [], fitsLast));
+  if (messages.length > max) return;
   return messages;
 }
 
@@ -41,7 +46,7 @@ function textSteps({ channel, texts }: Planner, order: Send, plain: boolean, blo
     content: { kind, blocks: some, plain, buttons: last ? buttons : undefined },
   });
 
-  const messages = blocks && inMessages(blocks, isCard ? 1 : MAX_MESSAGES - sent, fits, fitsLast);
+  const messages = blocks && splitIntoMessages(blocks, isCard ? 1 : MAX_MESSAGES - sent, fits, fitsLast);
   if (messages) return messages.map((message, index) => post(message, index === messages.length - 1));
   if (isCard) return [{ type: 'whole' }, post(openingOf(order.text, texts.restAbove, fitsLast))];
   return [post(openingOf(sent ? '' : order.text, texts.restBelow, fitsLast)), { type: 'whole' }];
@@ -49,12 +54,12 @@ function textSteps({ channel, texts }: Planner, order: Send, plain: boolean, blo
 
 export function plan(kit: Planner, order: Send): Step[] {
   const files = (order.files ?? []).map((file): Step => ({ type: 'file', file }));
-  // Buttons need a message to be on.
+  // Platforms show buttons only under a message that has text.
   const text = order.buttons?.length && !order.text.trim() ? '…' : order.text;
   return [...textSteps(kit, order, false, order.whole ? undefined : parse(text)), ...files];
 }
 
-/** What replaces `steps` from `sent` on, once the platform has refused the formatting of that step. */
+/** Plain-text steps that replace `steps` from index `sent` on, after that step's formatting was refused. */
 export function planPlain(kit: Planner, order: Send, steps: Step[], sent: number): Step[] {
   const rest = steps.slice(sent);
   const files = rest.filter((step) => step.type === 'file');

@@ -1,5 +1,5 @@
 // Shows each run's progress in one silent message, which is edited. The gateway has it removed when the run ends.
-// Nothing here is waited for, and a preview that fails costs only itself.
+// No other message waits for a preview, and a failed preview is only logged.
 import { messageOf } from '../base/errors.ts';
 import { newId } from '../base/ids.ts';
 import { parse } from '../markdown/parse.ts';
@@ -13,21 +13,21 @@ import { remember } from './recent.ts';
 import { editOrPost } from './send.ts';
 import { wait } from './wait.ts';
 
-/** A run with nothing to show gets its message after this long, so a task that ends sooner costs no calls. */
-const SILENCE_MS = 1500;
+/** A run that has no text yet gets its preview after this long, so a task that ends sooner needs none. */
+const FIRST_PREVIEW_MS = 1500;
 
 type Frame = Of<ChannelPreview, 'preview'>;
 
 /** A run's preview at one address, from its first frame until a card or the end of the run. */
-interface Live {
+interface RunPreview {
   frame: Frame;
   message?: string;
   ended: AbortController;
-  /** Aborted once the message shows in place of typing. */
+  /** Stops the typing indicator. Aborted once the preview message is visible. */
   typing: AbortController;
-  /** Aborted by the first words, which do not wait for the pace. */
-  hurry?: AbortController;
-  /** Called when a frame arrives. */
+  /** Aborted when the run's first text arrives, so that the text is shown without the usual pause. */
+  firstText?: AbortController;
+  /** Wakes the loop that waits for a new frame. */
   wake?(): void;
 }
 
@@ -35,104 +35,105 @@ const sameAddress = (a: Address, b: Address) => a.chat.id === b.chat.id && a.thr
 const textOf = ({ text, placeholder }: Frame) => (text.trim() ? text : placeholder);
 
 export function createPreviews(kit: Kit) {
-  const { channel, courier, log } = kit;
+  const { channel, retrier, log } = kit;
   const { typing, preview } = channel;
-  const lives = new Map<string, Live>();
-  /** The runs whose preview the gateway has ended. One that comes back was waiting for a card. */
+  const previews = new Map<string, RunPreview>();
+  /** The runs whose preview the gateway has ended. If such a run sends a frame again, it had paused for a card. */
   const paused = new Map<string, true>();
-  let calls = 0;
+  let callsInFlight = 0;
 
-  async function keepTyping({ frame: { to }, typing: { signal } }: Live) {
+  async function keepTyping({ frame: { to }, typing: { signal } }: RunPreview) {
     while (typing && !signal.aborted) {
-      await courier.deliver({ to, kind: 'preview', signal }, () => typing.show(to), { gated: false });
+      await retrier.deliver({ to, kind: 'preview', signal }, () => typing.show(to), { gated: false });
       await wait(typing.refreshMs, signal);
     }
   }
 
-  /** Resolves to the text that it showed, which is the newest at the moment when the call could leave. */
-  async function showOnce(live: Live, plain: boolean) {
-    const { run, to, message: earlier = '' } = live.frame;
-    // A post has the same key after a crash, so a platform that takes one gives back the message whose id was lost.
-    const key = live.message ? keyOf(newId()) : keyOf(run, to.thread ?? '', earlier);
+  /** Posts or edits the preview, with the newest text at the moment of the call. Resolves to that text. */
+  async function showOnce(current: RunPreview, plain: boolean) {
+    const { run, to, message: earlier = '' } = current.frame;
+    // A post's key is the same after a crash, so a platform with idempotency keys returns the earlier message.
+    const key = current.message ? keyOf(newId()) : keyOf(run, to.thread ?? '', earlier);
     const envelope = { to, kind: 'preview', key } as const;
     let shown = '';
     const part = (): Part => {
-      shown = textOf(live.frame) ?? shown;
-      const content = { ...envelope, plain, buttons: live.frame.buttons };
+      shown = textOf(current.frame) ?? shown;
+      const content = { ...envelope, plain, buttons: current.frame.buttons };
       const pieces = [...split(parse(shown), (blocks) => channel.fits({ ...content, blocks }))];
       return { ...content, blocks: pieces.at(-1) ?? [] };
     };
-    calls++;
+    callsInFlight++;
     try {
-      // A post that is under way when the run ends is still reported, so that the gateway has it removed.
-      const message = await editOrPost(kit, { ...envelope, signal: live.ended.signal }, part, live.message);
-      if (message !== live.message) void kit.say({ type: 'preview.opened', run, to, message });
-      live.message = message;
+      // Report a post even if the run ended meanwhile, so that the gateway can order its removal.
+      const message = await editOrPost(kit, { ...envelope, signal: current.ended.signal }, part, current.message);
+      if (message !== current.message) void kit.say({ type: 'preview.opened', run, to, message });
+      current.message = message;
     } finally {
-      calls--;
+      callsInFlight--;
     }
     return shown;
   }
 
-  async function keepShowing(live: Live, everyMs: number) {
-    const { signal } = live.ended;
-    let pause = Math.min(everyMs, SILENCE_MS);
+  async function keepShowing(current: RunPreview, everyMs: number) {
+    const { signal } = current.ended;
+    let pauseMs = Math.min(everyMs, FIRST_PREVIEW_MS);
     let shown: string | undefined;
     for (;;) {
-      if (!live.hurry?.signal.aborted) await wait(pause, live.hurry?.signal ?? signal);
-      while (!signal.aborted && (textOf(live.frame) ?? shown) === shown) {
+      if (!current.firstText?.signal.aborted) await wait(pauseMs, current.firstText?.signal ?? signal);
+      while (!signal.aborted && (textOf(current.frame) ?? shown) === shown) {
         await new Promise<void>((resolve) => {
-          live.wake = resolve;
+          current.wake = resolve;
         });
       }
       if (signal.aborted) return;
-      if (live.hurry?.signal.aborted) live.hurry = undefined;
-      shown = await showOnce(live, false).catch((error) => {
+      if (current.firstText?.signal.aborted) current.firstText = undefined;
+      shown = await showOnce(current, false).catch((error) => {
         if (failureOf(error)?.kind !== 'format-refused') throw error;
-        return showOnce(live, true);
+        return showOnce(current, true);
       });
-      live.typing.abort();
-      // Runs in one chat share its allowance.
-      pause = everyMs * [...lives.values()].filter(({ frame }) => frame.to.chat.id === live.frame.to.chat.id).length;
+      current.typing.abort();
+      // Runs in the same chat share that chat's rate limit.
+      pauseMs =
+        everyMs * [...previews.values()].filter(({ frame }) => frame.to.chat.id === current.frame.to.chat.id).length;
     }
   }
 
-  const giveUp = (signal: AbortSignal) => (error: unknown) => {
+  const logFailure = (signal: AbortSignal) => (error: unknown) => {
     if (!signal.aborted) log.warn('preview given up', { error: messageOf(error) });
   };
 
   function end(run: string) {
-    const live = lives.get(run);
-    if (!live) return;
-    lives.delete(run);
-    for (const controller of [live.ended, live.typing, live.hurry]) controller?.abort();
-    live.wake?.();
+    const current = previews.get(run);
+    if (!current) return;
+    previews.delete(run);
+    for (const controller of [current.ended, current.typing, current.firstText]) controller?.abort();
+    current.wake?.();
   }
 
   function begin(frame: Frame) {
     end(frame.run);
     const resumed = paused.delete(frame.run);
-    const live: Live = {
+    const current: RunPreview = {
       frame,
-      // After a card, the message and its buttons are out of sight. The gateway removes it once there is a new one.
+      // A card has pushed the old preview out of view, so post a new one. The gateway removes the old one.
       message: resumed && frame.buttons ? undefined : frame.message,
       ended: new AbortController(),
       typing: new AbortController(),
-      hurry: new AbortController(),
+      firstText: new AbortController(),
     };
-    lives.set(frame.run, live);
-    const hasNewWords = Boolean(frame.text.trim()) && !resumed;
-    if (hasNewWords) live.hurry?.abort();
-    if (!preview || !hasNewWords) keepTyping(live).catch(giveUp(live.typing.signal));
-    if (preview) keepShowing(live, preview.pace(frame.to).everyMs).catch(giveUp(live.ended.signal));
+    previews.set(frame.run, current);
+    const hasNewText = Boolean(frame.text.trim()) && !resumed;
+    if (hasNewText) current.firstText?.abort();
+    if (!preview || !hasNewText) keepTyping(current).catch(logFailure(current.typing.signal));
+    if (preview) keepShowing(current, preview.pace(frame.to).everyMs).catch(logFailure(current.ended.signal));
   }
 
   function update(frame: Frame) {
-    const live = lives.get(frame.run);
-    if (!live || !sameAddress(live.frame.to, frame.to)) return begin(frame);
-    if (frame.text.trim() && frame.text !== live.frame.text) live.hurry?.abort();
-    live.frame = frame;
-    live.wake?.();
+    const current = previews.get(frame.run);
+    if (!current || !sameAddress(current.frame.to, frame.to)) return begin(frame);
+    if (frame.text.trim() && frame.text !== current.frame.text) current.firstText?.abort();
+    current.frame = frame;
+    current.wake?.();
   }
 
   return {
@@ -142,9 +143,9 @@ export function createPreviews(kit: Kit) {
       remember(paused, frame.run, true);
     },
     endAll() {
-      for (const run of lives.keys()) end(run);
+      for (const run of previews.keys()) end(run);
     },
-    /** Whether a message may be on its way whose id the gateway has yet to hear. */
-    isBusy: () => calls > 0,
+    /** Whether a preview is being sent, in which case the gateway may not know its id yet. */
+    isBusy: () => callsInFlight > 0,
   };
 }

@@ -9,10 +9,13 @@ import { upload } from './files.ts';
 import { type Kit, keyOf } from './kit.ts';
 import { openingOf, plan, planPlain, type Send, type Step } from './plan.ts';
 
-/** Plain text splits differently, so progress counts formatted steps in ones and plain steps in thousands. */
+/**
+ * Plain text splits differently from formatted text, so resuming needs both counts. They are stored as one number:
+ * `partsSent` is the formatted steps done, plus this much for each plain step done.
+ */
 const PLAIN_STEP = 1000;
 
-function wholeText({ channel, home, texts }: Kit, order: Send) {
+function wholeTextFile({ channel, home, texts }: Kit, order: Send) {
   const type = channel.longTextAs ?? 'md';
   return {
     path: order.whole ?? writeToSpool(home, order.text),
@@ -21,16 +24,16 @@ function wholeText({ channel, home, texts }: Kit, order: Send) {
   };
 }
 
-async function take(kit: Kit, order: Send, step: Step, envelope: Envelope) {
+async function runStep(kit: Kit, order: Send, step: Step, envelope: Envelope) {
   if (step.type === 'post')
-    return kit.courier.deliver(envelope, () => kit.channel.post({ ...envelope, ...step.content }));
+    return kit.retrier.deliver(envelope, () => kit.channel.post({ ...envelope, ...step.content }));
   if (step.type === 'file') return upload(kit, step.file, envelope);
-  return upload(kit, await retryWhileDiskFull(() => wholeText(kit, order)), envelope);
+  return upload(kit, await retryWhileDiskFull(() => wholeTextFile(kit, order)), envelope);
 }
 
 /**
- * Resolves to the id of the part that has the buttons, or else of the last; to nothing if there was nothing to send.
- * `onPart` hears the id of each.
+ * Sends every part, and calls `onPart` with each part's id. Resolves to the id of the part that has the buttons, or
+ * else of the last part, or to undefined if there was nothing to send.
  */
 export async function send(kit: Kit, order: Send, id: string, onPart: (message: string) => void) {
   const formatted = plan(kit, order);
@@ -38,9 +41,9 @@ export async function send(kit: Kit, order: Send, id: string, onPart: (message: 
   let withButtons: string | undefined;
   let last: string | undefined;
 
-  async function takeAll(steps: Step[], stride: number) {
+  async function runSteps(steps: Step[], stride: number) {
     for (const [index, step] of steps.entries()) {
-      last = await take(kit, order, step, { to: order.to, kind: order.kind, key: keyOf(id, progress, stride) });
+      last = await runStep(kit, order, step, { to: order.to, kind: order.kind, key: keyOf(id, progress, stride) });
       onPart(last);
       if (step.type === 'post' && step.content.buttons?.length) withButtons = last;
       progress += stride;
@@ -50,12 +53,12 @@ export async function send(kit: Kit, order: Send, id: string, onPart: (message: 
 
   const finishInPlain = () => {
     const steps = planPlain(kit, order, formatted, progress % PLAIN_STEP);
-    return takeAll(steps.slice(Math.floor(progress / PLAIN_STEP)), PLAIN_STEP);
+    return runSteps(steps.slice(Math.floor(progress / PLAIN_STEP)), PLAIN_STEP);
   };
 
   if (progress >= PLAIN_STEP) await finishInPlain();
   else
-    await takeAll(formatted.slice(progress), 1).catch((error) => {
+    await runSteps(formatted.slice(progress), 1).catch((error) => {
       if (failureOf(error)?.kind !== 'format-refused') throw error;
       kit.log.warn('formatting refused', { error: error.message });
       return finishInPlain();
@@ -63,20 +66,20 @@ export async function send(kit: Kit, order: Send, id: string, onPart: (message: 
   return withButtons ?? last;
 }
 
-/** Changes `message`, or posts a new one where that cannot be done. Resolves to the id of whichever holds the text. */
+/** Edits `message`, or posts a new one if it cannot be edited. Resolves to the id of the message with the text. */
 export async function editOrPost(
-  { channel, courier }: Kit,
-  turn: Envelope & { signal?: AbortSignal },
+  { channel, retrier }: Kit,
+  delivery: Envelope & { signal?: AbortSignal },
   part: () => Part,
   message?: string,
 ) {
   if (message && channel.edit) {
-    const edited = courier
-      .deliver(turn, async () => channel.edit?.(message, part()))
+    const edited = retrier
+      .deliver(delivery, async () => channel.edit?.(message, part()))
       .then(() => true, tolerate('message-gone'));
     if (await edited) return message;
   }
-  return courier.deliver(turn, () => channel.post(part()));
+  return retrier.deliver(delivery, () => channel.post(part()));
 }
 
 export async function edit(kit: Kit, { to, message, text, buttons }: Of<ChannelOrder, 'edit'>, id: string) {

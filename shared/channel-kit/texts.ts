@@ -1,5 +1,5 @@
-import { md, raw } from '../markdown/write.ts';
 import { catalogue } from '../base/catalogue.ts';
+import { md, raw } from '../markdown/write.ts';
 
 export const channelTexts = catalogue(
   {

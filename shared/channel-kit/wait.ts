@@ -11,5 +11,5 @@ export function wait(ms: number, signal?: AbortSignal) {
   });
 }
 
-/** About a seventh of the outage so far: the end of a short one is seen within a second, and a long one costs little. */
+/** The delay before a retry. It grows slowly, so that the end of a short outage is noticed within a second. */
 export const backoffMs = (failures: number) => Math.min(100 * 1.15 ** failures, 10_000);

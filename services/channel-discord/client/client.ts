@@ -1,4 +1,4 @@
-// Discord's REST API, one attempt a call, with failures as the kit knows them. No error from here holds a token.
+// Discord's REST API, with one attempt for each call and each failure as a ChannelError. No error holds the token.
 import { API, RESTJSONErrorCodes as Code } from '@discordjs/core/http-only';
 import { DiscordAPIError, HTTPError, RateLimitError, REST, type RESTOptions } from '@discordjs/rest';
 import { ChannelError, type Failure, PLATFORM_FAULT } from '../../../shared/channel-kit/failure.ts';
@@ -7,7 +7,7 @@ import { createHttp, deadlineFor, networkError } from '../../../shared/channel-k
 const FILE_HOSTS = ['https://cdn.discordapp.com', 'https://media.discordapp.net'];
 const NO_SHARED_SERVER = 50278;
 
-/** Discord answered, and said no. */
+/** An error response from Discord's API. */
 export class Refusal extends ChannelError {
   readonly status: number;
   readonly code: number;
@@ -24,7 +24,7 @@ export const refusedWith = (error: unknown, ...codes: number[]) =>
   error instanceof Refusal && codes.includes(error.code);
 
 function classify({ status, code }: DiscordAPIError): Failure {
-  // A revoked token ends the service, and what waits to be sent is kept for the next one.
+  // Treat a revoked token as an outage, so that unsent messages are kept for the next token. `onBadToken` reports it.
   if (status === 401) return { kind: 'unreachable' };
   if (status === 413 || code === Code.RequestEntityTooLarge) return { kind: 'too-large' };
   // Without a code, it was a proxy or a firewall that answered.
@@ -71,7 +71,7 @@ export function createClient({ token, apiRoot, proxy, onBadToken }: ClientOption
       .catch((error) => Promise.reject(networkError(error)));
   };
 
-  function lane() {
+  function createApi() {
     // The kit does the waiting and retrying, and `makeRequest` keeps the deadline.
     const rest = new REST({ api: apiRoot, makeRequest, retries: 0, rejectOnRateLimit: () => true }).setToken(token);
     const request = rest.request.bind(rest);
@@ -94,9 +94,9 @@ export function createClient({ token, apiRoot, proxy, onBadToken }: ClientOption
   return {
     token,
     proxy,
-    api: lane(),
-    /** The library sends a route's calls one at a time. With queues of their own, previews never hold up a card. */
-    previews: lane(),
+    api: createApi(),
+    /** The library queues the calls to each route. Previews use a second instance, so that they never delay a card. */
+    previewApi: createApi(),
     download,
   };
 }

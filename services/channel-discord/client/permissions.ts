@@ -1,6 +1,6 @@
 import { PermissionFlagsBits as Bit } from '@discordjs/core/http-only';
 
-/** All that the bot needs, by the names that Discord's settings use. */
+/** The permissions that the bot needs, under the names that Discord's settings show. */
 export const PERMISSIONS = {
   'View Channel': Bit.ViewChannel,
   'Send Messages': Bit.SendMessages,

@@ -5,8 +5,8 @@ import { proxyAgent, proxyFor } from '../../../shared/channel-kit/proxy.ts';
 import { backoffMs, wait } from '../../../shared/channel-kit/wait.ts';
 import type { Client } from './client.ts';
 import { runConnection, type Session } from './connection.ts';
-import { afterIdentify, pauseBeforeIdentify } from './identifies.ts';
-import type { Memory } from './memory.ts';
+import { afterIdentify, pauseBeforeIdentify } from './identify-limit.ts';
+import type { StateFile } from './state.ts';
 
 const FAILURES_BEFORE_REPORT = 5;
 const MIN_RECONNECT_MS = 500;
@@ -22,7 +22,7 @@ export type SocketState =
   | { state: 'refused'; code: number; reason: string };
 
 interface Listener {
-  memory: { kept: Pick<Memory['kept'], 'identifies' | 'session'>; save: Memory['save'] };
+  stateFile: { state: Pick<StateFile['state'], 'identifies' | 'session'>; save: StateFile['save'] };
   signal: AbortSignal;
   /** `session` is where to resume once this event has been handled. */
   onEvent(event: GatewayDispatchPayload, session: Session | undefined): void;
@@ -30,8 +30,8 @@ interface Listener {
 }
 
 /** Runs until `signal` aborts or Discord refuses the bot for good. */
-export async function stayConnected({ api, token, proxy }: Client, { memory, signal, onEvent, report }: Listener) {
-  let session = memory.kept.session ?? undefined;
+export async function stayConnected({ api, token, proxy }: Client, { stateFile, signal, onEvent, report }: Listener) {
+  let session = stateFile.state.session ?? undefined;
   let failures = 0;
 
   function countFailure(reason: string) {
@@ -46,7 +46,7 @@ export async function stayConnected({ api, token, proxy }: Client, { memory, sig
 
   /** Waits until an identify is allowed. Resolves to undefined if `signal` aborts first. */
   async function urlForNewSession() {
-    await delayIdentify(pauseBeforeIdentify(memory.kept.identifies, Date.now()));
+    await delayIdentify(pauseBeforeIdentify(stateFile.state.identifies, Date.now()));
     while (!signal.aborted) {
       try {
         const { url, session_start_limit: limit } = await api.gateway.getBot();
@@ -69,8 +69,8 @@ export async function stayConnected({ api, token, proxy }: Client, { memory, sig
   }
 
   function recordIdentify() {
-    memory.kept.identifies = afterIdentify(memory.kept.identifies, Date.now());
-    memory.save({ flush: true });
+    stateFile.state.identifies = afterIdentify(stateFile.state.identifies, Date.now());
+    stateFile.save({ flush: true });
   }
 
   function receive(event: GatewayDispatchPayload, latest: Session | undefined) {

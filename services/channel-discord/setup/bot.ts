@@ -1,4 +1,4 @@
-// What set-up asks of Discord, with each failure put into words.
+// The calls to Discord that set-up makes, with each failure turned into a message for the user.
 import { EventEmitter, on, once } from 'node:events';
 import { type APIMessage, ChannelType } from '@discordjs/core/http-only';
 import { SetupError } from '../../../shared/base/errors.ts';
@@ -10,14 +10,14 @@ import { pair } from '../../../shared/cli-kit/pairing.ts';
 import type { Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { createClient, Refusal as DiscordRefusal } from '../client/client.ts';
-import { openMemory } from '../client/memory.ts';
 import { PERMISSIONS } from '../client/permissions.ts';
 import { type SocketState, stayConnected } from '../client/socket.ts';
+import { openStateFile } from '../client/state.ts';
 import { botIdIn } from '../client/token.ts';
 import { discordTexts } from '../texts.ts';
 import { initDiscordTexts } from './texts.ts';
 
-const LEAST_PERMISSIONS = Object.values(PERMISSIONS).reduce((all, bit) => all | bit);
+const REQUIRED_PERMISSIONS = Object.values(PERMISSIONS).reduce((all, bit) => all | bit);
 
 export async function openBot(setup: Setup, token: string, apiRoot: string) {
   const { home, language, config, dialog } = setup;
@@ -49,19 +49,23 @@ export async function openBot(setup: Setup, token: string, apiRoot: string) {
     );
   }
 
-  /** Listens before the code is shown, since Discord keeps no event for a bot that is away. */
+  /** Connects before the code is shown, because Discord does not queue events for a bot that is offline. */
   async function pairOperator() {
     const done = new AbortController();
     const events = new EventEmitter().on('error', () => {});
-    // A bridge that is running keeps its own session, so this one is not written down.
-    const memory = { kept: { identifies: { lastAt: 0, paidAt: 0 } }, save() {} };
+    // This session is not saved, because a running bridge keeps its own session in the state file.
+    const stateFile = { state: { identifies: { lastAt: 0, paidAt: 0 } }, save() {} };
     try {
       void stayConnected(client, {
-        memory,
+        stateFile,
         signal: done.signal,
-        onEvent: (event) => event.t === 'MESSAGE_CREATE' && !event.d.guild_id && events.emit('message', event.d),
-        report: (next) =>
-          next.state === 'connected' ? events.emit('connected') : events.emit('error', problemOf(next)),
+        onEvent(event) {
+          if (event.t === 'MESSAGE_CREATE' && !event.d.guild_id) events.emit('message', event.d);
+        },
+        report(next) {
+          if (next.state === 'connected') events.emit('connected');
+          else events.emit('error', problemOf(next));
+        },
       });
       await dialog.wait(t.connecting, (signal) => once(events, 'connected', { signal }));
       return await pair(setup, {
@@ -88,24 +92,26 @@ export async function openBot(setup: Setup, token: string, apiRoot: string) {
   return {
     name,
     appId: application.id,
-    inviteLink: `https://discord.com/oauth2/authorize?client_id=${application.id}&scope=bot+applications.commands&permissions=${LEAST_PERMISSIONS}`,
+    inviteLink: `https://discord.com/oauth2/authorize?client_id=${application.id}&scope=bot+applications.commands&permissions=${REQUIRED_PERMISSIONS}`,
     pairOperator,
 
-    /** What is sent from now on is caught up on at the first start, and the code is not taken for a task. */
-    markStart() {
-      const memory = openMemory(home, botId);
+    /** Saves the cursor, so that the first start reads messages sent from now on, but not the pairing code. */
+    saveCursor() {
+      const stateFile = openStateFile(home, botId);
       if (codeMessage) {
         const { id, channel_id, author } = codeMessage;
-        memory.kept.places[channel_id] = { type: ChannelType.DM, user: author.id, after: id };
+        stateFile.state.places[channel_id] = { type: ChannelType.DM, user: author.id, after: id };
       }
-      memory.save();
+      stateFile.save();
     },
 
-    /** A courtesy: set-up has succeeded whether or not it arrives. */
+    /** Ignores failures, because set-up has succeeded whether or not the message arrives. */
     async tellPaired() {
       if (!codeMessage) return;
-      const safely = { nonce: newId(), enforce_nonce: true, allowed_mentions: { parse: [] } };
-      await client.api.channels.createMessage(codeMessage.channel_id, { content: t.paired, ...safely }).catch(() => {});
+      const sendOptions = { nonce: newId(), enforce_nonce: true, allowed_mentions: { parse: [] } };
+      await client.api.channels
+        .createMessage(codeMessage.channel_id, { content: t.paired, ...sendOptions })
+        .catch(() => {});
     },
   };
 }

@@ -26,8 +26,8 @@ async function connect(setup: Setup): Promise<Connection> {
       if (flags.apiRoot) edit.set(['discord', 'apiRoot'], apiRoot);
     },
     async afterwards() {
-      // A service that is running owns that file, and has already passed the code on.
-      if (!isUp(home, 'channel-discord')) bot.markStart();
+      // A running channel owns the state file, and has already handled the code's message.
+      if (!isUp(home, 'channel-discord')) bot.saveCursor();
       await bot.tellPaired();
     },
     next: t.next(bot.name),

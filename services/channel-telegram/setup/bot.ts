@@ -1,4 +1,4 @@
-// The few Bot API calls that set-up makes, with each failure put into words.
+// The Bot API calls that set-up makes, with each failure turned into a message for the user.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Update } from 'grammy/types';
@@ -15,7 +15,7 @@ import { initTelegramTexts } from './texts.ts';
 const POLL_SECONDS = 15;
 const RETRY_MS = 2000;
 
-/** Who sent the code, if this update is the link being opened: in private, and not as a forward. */
+/** The sender, if this update is `/start CODE` from the pairing link: in a private chat, and not forwarded. */
 function senderOf({ message }: Update, code: string): Person | undefined {
   if (message?.text !== `/start ${code}` || message.chat.type !== 'private' || message.forward_origin) return;
   const { id, first_name, last_name, username } = message.from;
@@ -37,16 +37,16 @@ export async function openBot({ language, config, dialog }: Setup, token: string
     throw new Refusal(error.code === 409 ? t.otherPoller : t.failed(host, escapeControls(error.message)));
   }
 
-  /** Asking for `offset` makes Telegram forget every update before it. Outlasts a network that comes and goes. */
+  /** Polls once, and retries through network failures. Telegram discards every update before `offset`. */
   async function poll(offset: number | undefined, timeout: number, signal: AbortSignal) {
     for (;;) {
       try {
-        // Telegram remembers this list, and the empty one leaves nothing out that the bridge will want.
+        // Telegram remembers `allowed_updates`. The empty list means its default, which has all that the bridge needs.
         return await call('getUpdates', { offset, timeout, allowed_updates: [] }, { signal });
       } catch (error) {
-        if (error instanceof TelegramRefusal ? error.code < 500 && error.code !== 429 : !failureOf(error))
-          explain(error);
         const failure = failureOf(error);
+        const isPermanent = error instanceof TelegramRefusal && error.code < 500 && error.code !== 429;
+        if (isPermanent || !failure) explain(error);
         await sleep(failure?.kind === 'rate-limited' ? failure.retryAfterMs : RETRY_MS, undefined, { signal });
       }
     }
@@ -57,11 +57,14 @@ export async function openBot({ language, config, dialog }: Setup, token: string
     me,
     webhook: async () => (await call('getWebhookInfo', {}).catch(explain)).url,
     deleteWebhook: () => call('deleteWebhook', {}).catch(explain),
-    /** A courtesy: set-up has succeeded whether or not it arrives. */
+    /** Ignores failures, because set-up has succeeded whether or not the message arrives. */
     tell: (chat: string, text: string) => call('sendMessage', { chat_id: chat, text }).catch(() => {}),
 
-    /** Takes the code's message off Telegram's queue, and all before it. Throws rather than take one that `keep` wants. */
-    async listen(code: string, signal: AbortSignal, keep: (update: Update) => Error | undefined) {
+    /**
+     * Waits for the code, and removes its message and all earlier updates from Telegram's queue.
+     * If `objectTo` returns an error for an earlier update, that error is thrown and the update stays.
+     */
+    async listen(code: string, signal: AbortSignal, objectTo: (update: Update) => Error | undefined) {
       let offset: number | undefined;
       let person: Person | undefined;
       for (;;) {
@@ -69,9 +72,9 @@ export async function openBot({ language, config, dialog }: Setup, token: string
         const confirmed = offset;
         for (const update of updates) {
           const sender = senderOf(update, code);
-          // After the code only its repeats are taken: what follows may be a first task.
+          // After the code, remove only repeats of it. Any other message may be the user's first task.
           if (person && !sender) break;
-          const objection = sender ? undefined : keep(update);
+          const objection = sender ? undefined : objectTo(update);
           if (objection) throw objection;
           person ??= sender;
           offset = update.update_id + 1;

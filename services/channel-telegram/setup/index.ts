@@ -16,7 +16,7 @@ async function clearWebhook({ language, flags, dialog }: Setup, bot: Bot) {
   const t = initTelegramTexts[language];
   const url = await bot.webhook();
   if (!url) return;
-  // The rest of the address is often that program's secret.
+  // Show only the host, because the rest of the URL often holds that program's secret.
   const host = URL.canParse(url) ? new URL(url).host : escapeControls(url.split('/')[0] ?? '');
   if (!flags.deleteWebhook && !(await dialog.confirm(t.deleteWebhook(host), { initial: false })))
     throw new Refusal(t.webhookKept(host));

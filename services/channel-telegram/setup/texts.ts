@@ -1,6 +1,6 @@
 import { catalogue } from '../../../shared/base/catalogue.ts';
 
-/** Plain text: for the terminal, except `paired`, which goes to the chat. */
+/** These are plain text, not Markdown. All are for the terminal except `paired`, which goes to the chat. */
 export const initTelegramTexts = catalogue(
   {
     deleteWebhookFlag: "delete the Telegram bot's webhook if it has one",

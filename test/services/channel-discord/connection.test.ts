@@ -44,7 +44,7 @@ describe('the connection', () => {
     await rig.sees('Before.');
     await rig.idle();
     await survives(() => rig.dc.socket.drop());
-    // The task, and at most a late preview of the one before.
+    // The replay holds the task, and at most one late preview of the previous task.
     expect(rig.dc.socket.logins.at(-1)).toMatchObject({ kind: 'resume', replayed: expect.toBeOneOf([1, 2]) });
   });
 

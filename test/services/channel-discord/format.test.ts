@@ -5,9 +5,9 @@ import { parse } from '../../../shared/markdown/parse.ts';
 import { split } from '../../../shared/markdown/split.ts';
 import type { Span } from '../../../shared/markdown/tree.ts';
 import { fence } from '../../../shared/markdown/write.ts';
+import { documents, wordsIn } from '../../shared/markdown/documents.ts';
 import { contentIn } from '../../support/fakes/discord/content.ts';
 import { read } from '../../support/fakes/discord/markdown.ts';
-import { documents, wordsIn } from '../../shared/markdown/documents.ts';
 
 const shown = (markdown: string) => read(contentOf(parse(markdown)));
 /** Each message's text, once the fake has accepted it. */

@@ -1,10 +1,10 @@
 // A bridge on the fake Discord, and the waits that its tests share.
 import { startBridgeOn } from '../../conformance/driver.ts';
 import { discordPlatform } from '../../conformance/drivers/discord.ts';
+import type { CoreOptions } from '../../support/core.ts';
 import type { Sending } from '../../support/fakes/discord/people.ts';
 import type { Message } from '../../support/fakes/discord/world.ts';
 import { BOT, type DiscordOptions } from '../../support/fakes/discord.ts';
-import type { CoreOptions } from '../../support/core.ts';
 import { onlyStops } from '../../support/progress.ts';
 
 const isCard = ({ buttons }: Message) => buttons.length > 0 && !onlyStops(buttons.map(({ label }) => label));

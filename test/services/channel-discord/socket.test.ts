@@ -10,9 +10,9 @@ async function connect(heartbeatMs?: number) {
   dc.socket.setHeartbeat(heartbeatMs);
   const stop = new AbortController();
   const events: string[] = [];
-  const memory = { kept: { identifies: { lastAt: 0, paidAt: 0 } }, save() {} };
+  const stateFile = { state: { identifies: { lastAt: 0, paidAt: 0 } }, save() {} };
   const running = stayConnected(createClient(dc), {
-    memory,
+    stateFile,
     signal: stop.signal,
     onEvent: (event) => events.push(event.t),
     report() {},
@@ -23,7 +23,7 @@ async function connect(heartbeatMs?: number) {
     await dc.close();
   });
   await until('the guild', () => events.includes('GUILD_CREATE'));
-  return { dc, events, memory };
+  return { dc, events, stateFile };
 }
 
 type Socket = Awaited<ReturnType<typeof startDiscord>>['socket'];
@@ -58,8 +58,8 @@ it.each<[string, (socket: Socket) => void]>([
   ['an invalid session', (socket) => socket.send({ op: 9, d: false })],
   ['close code 4007', (socket) => socket.drop(4007)],
 ])('starts a new session after %s', async (_, interrupt) => {
-  const { dc, memory } = await connect();
-  memory.kept.identifies.lastAt = 0;
+  const { dc, stateFile } = await connect();
+  stateFile.state.identifies.lastAt = 0;
   dc.socket.expireSessions();
   interrupt(dc.socket);
   await until('a second login', () => dc.socket.logins[1]);

@@ -1,7 +1,7 @@
 // Topics, progress and a failing network, through the real processes.
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { OWNER, posts, Refusal, ROOM, showsProgress } from '../../support/fakes/telegram.ts';
 import { type Bridge, startBridge } from '../../support/bridge.ts';
+import { OWNER, posts, Refusal, ROOM, showsProgress } from '../../support/fakes/telegram.ts';
 import { now } from '../../support/until.ts';
 
 const CHANNEL = 'channel-telegram';

@@ -1,8 +1,8 @@
 // Answers and cards as they reach Telegram, through the real processes.
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import { type Bridge, startBridge } from '../../support/bridge.ts';
 import { shell } from '../../support/fakes/agent.ts';
 import { Refusal } from '../../support/fakes/telegram.ts';
-import { type Bridge, startBridge } from '../../support/bridge.ts';
 
 let bridge: Bridge;
 let allowRich = () => {};

@@ -1,7 +1,7 @@
 // What people send, as it reaches the agent, through the real processes.
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { ROOM } from '../../support/fakes/telegram.ts';
 import { type Bridge, startBridge } from '../../support/bridge.ts';
+import { ROOM } from '../../support/fakes/telegram.ts';
 
 let bridge: Bridge;
 beforeAll(async () => {
@@ -13,7 +13,7 @@ afterAll(() => bridge.close());
 
 let answers = 0;
 
-/** Sends through `act`, which gets a task's words, and returns the one prompt that it became. */
+/** Calls `act` with a task's text for it to send, and returns the one prompt that the agent received. */
 async function promptFrom(act) {
   const { owner, agent } = bridge;
   const done = `Answer ${++answers}.`;

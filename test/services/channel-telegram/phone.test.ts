@@ -1,4 +1,4 @@
-// What the apps send that the person never typed, as the gateway hears it from the real channel.
+// What Telegram's apps send by themselves, such as new topics, as the real channel passes it to the gateway.
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { unixTime } from '../../support/fakes/telegram/world.ts';
 import { OWNER } from '../../support/fakes/telegram.ts';

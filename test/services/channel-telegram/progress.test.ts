@@ -1,8 +1,8 @@
 // The progress message and its Stop button, on a phone whose app shows no rich message. Through the real processes.
 import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { type Bridge, startBridge } from '../../support/bridge.ts';
 import { shell } from '../../support/fakes/agent.ts';
 import { showsProgress } from '../../support/fakes/telegram.ts';
-import { type Bridge, startBridge } from '../../support/bridge.ts';
 
 let bridge: Bridge;
 beforeAll(async () => {

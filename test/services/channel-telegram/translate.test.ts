@@ -1,4 +1,4 @@
-// Updates to facts, and the block tree to what Telegram takes.
+// Translation both ways: updates into facts, and Markdown blocks into Telegram's formats.
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { plainMessage } from '../../../services/channel-telegram/entities.ts';
@@ -7,8 +7,8 @@ import { translate } from '../../../services/channel-telegram/incoming.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import { split } from '../../../shared/markdown/split.ts';
 import { definitionOf, REQUESTS } from '../../../shared/wire/messages.ts';
-import { richOf, textOf } from '../../support/fakes/telegram/content.ts';
 import { documents } from '../../shared/markdown/documents.ts';
+import { richOf, textOf } from '../../support/fakes/telegram/content.ts';
 
 const me = { id: 7, is_bot: true, username: 'Shop_bot', has_topics_enabled: true };
 const ana = { id: 1, is_bot: false, first_name: 'Ana', last_name: 'Dewi' };

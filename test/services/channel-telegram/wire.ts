@@ -1,7 +1,7 @@
 // The real channel process on the fake Telegram, with the test in the gateway's place on the real wire.
 
-import { startTelegram, type TelegramOptions } from '../../support/fakes/telegram.ts';
 import { telegramChannel } from '../../support/bridge.ts';
+import { startTelegram, type TelegramOptions } from '../../support/fakes/telegram.ts';
 import { playGateway } from '../../support/gateway-side.ts';
 import { makeHome } from '../../support/home.ts';
 import { createServices } from '../../support/services.ts';

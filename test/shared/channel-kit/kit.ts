@@ -1,11 +1,11 @@
 // The kit around a channel that only records, for rules that are about time or about one exact failure.
 import { readFileSync } from 'node:fs';
-import { createCourier } from '../../../shared/channel-kit/courier.ts';
 import { ChannelError } from '../../../shared/channel-kit/failure.ts';
 import { createOrders } from '../../../shared/channel-kit/orders.ts';
 import { createPreviews } from '../../../shared/channel-kit/previews.ts';
-import { render } from '../../../shared/markdown/render.ts';
+import { createRetrier } from '../../../shared/channel-kit/retrier.ts';
 import { channelTexts } from '../../../shared/channel-kit/texts.ts';
+import { render } from '../../../shared/markdown/render.ts';
 
 export const DM = { chat: { id: '1', room: false } };
 export const ROOM = { chat: { id: '2', room: true } };
@@ -39,9 +39,9 @@ export function makeKit(home, overrides = {}) {
   const say = async (fact) => ({ count: bench.facts.push(fact) });
   const kit = {
     channel,
-    courier: createCourier(channel, log),
+    retrier: createRetrier(channel, log),
     say,
-    wholes: new Map(),
+    messageOfPart: new Map(),
     home,
     log,
     texts: channelTexts.en,

@@ -32,7 +32,7 @@ type Fault = (call: Call) => unknown;
 export interface DiscordOptions {
   /** A round trip in ms: half passes before a call takes effect, half before its answer or an event arrives. */
   latency?: number;
-  /** Limits a channel's sends, edits and deletions, each by itself, and says so in headers. Discord's is about 5 in 5 s. */
+  /** A rate limit for each of a channel's sends, edits and deletions, shown in headers. Discord's is about 5 in 5 s. */
   bucket?: { limit: number; ms: number };
 }
 
@@ -130,7 +130,7 @@ export async function startDiscord({ latency = 0, bucket }: DiscordOptions = {})
   const { url, close } = await listen(server);
   world.links.http = url;
 
-  /** Sees each call before it takes effect, and may wait or throw a Refusal. Returns how to stop. */
+  /** Sees each call before it takes effect, and may wait or throw a Refusal. Returns a function that removes it. */
   function intercept(fault: Fault) {
     faults.add(fault);
     return () => void faults.delete(fault);
@@ -146,7 +146,7 @@ export async function startDiscord({ latency = 0, bucket }: DiscordOptions = {})
     calls,
     /** All that anyone could have seen, in order. */
     shown: world.shown,
-    /** What the bot has left in a channel or thread: last edits, nothing deleted. */
+    /** The bot's messages in a channel or thread as they read now, without deleted ones. */
     view: (channel = world.directChat(OWNER).id) => world.history(channel).filter(({ from }) => from === BOT),
     close() {
       socket.drop();

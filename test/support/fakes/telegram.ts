@@ -104,7 +104,7 @@ export async function startTelegram(options: TelegramOptions = {}) {
   });
   const { url, close } = await listen(server);
 
-  /** Sees each call before it takes effect, and may wait or throw a Refusal. Returns how to stop. */
+  /** Sees each call before it takes effect, and may wait or throw a Refusal. Returns a function that removes it. */
   function intercept(fault: Fault) {
     faults.add(fault);
     return () => void faults.delete(fault);
@@ -126,7 +126,7 @@ export async function startTelegram(options: TelegramOptions = {}) {
     shown: world.shown,
     /** The chat's list of topics, each with its current name. */
     topics: (chat = OWNER) => [...world.topics.values()].filter((topic) => topic.chat === chat),
-    /** What the bot has left in a chat, but for progress: last edits, nothing deleted. */
+    /** The bot's messages in a chat as they read now, without progress messages or deleted ones. */
     view: (chat = OWNER) => leftIn(chat).filter((sent) => !isProgress(sent)),
     /** The progress messages that are in a chat now. */
     progress: (chat = OWNER) => leftIn(chat).filter(isProgress),

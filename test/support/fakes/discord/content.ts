@@ -15,7 +15,7 @@ export interface Body {
   archived?: boolean;
   auto_archive_duration?: number;
   recipient_id?: string;
-  /** Of an interaction's callback. */
+  /** The message in an interaction's callback. */
   data?: Body;
 }
 

@@ -1,4 +1,4 @@
-// Reads content by the rules of Discord's client: what it shows, and what it would make of more than text.
+// Reads content by the rules of Discord's client: what it shows, and what it would treat as markup.
 
 export interface Reading {
   text: string;

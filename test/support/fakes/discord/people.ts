@@ -7,7 +7,7 @@ export interface Sending {
   from?: string;
   /** A channel or a thread. The sender's direct chat unless given. */
   channel?: string;
-  /** Pings its author. */
+  /** The message to reply to. The reply pings its author. */
   replyTo?: Message;
   files?: Message['files'];
   embeds?: Message['embeds'];
@@ -54,18 +54,18 @@ export function createPeople(world: World, socket: Socket) {
       return message;
     },
     redeliver: (message: Message) => announce('MESSAGE_CREATE', message),
-    /** Without new content, it is the update that Discord sends when a link unfolds. */
+    /** Without new content, this is the update that Discord sends when it adds a link preview. */
     edit(message: Message, content?: string) {
       if (content) Object.assign(message, { content, editedAt: new Date().toISOString() });
       announce('MESSAGE_UPDATE', message);
     },
-    /** Taps a button that carries `data`, whether or not the message has one. Returns when. */
+    /** Taps a button that carries `data`, whether or not the message has one. Returns the time of sending. */
     tap: (message: Message, data: string, from = OWNER) =>
       interact(3, from, message.channel, {
         message: world.wireMessage(message),
         data: { component_type: 2, custom_id: data },
       }),
-    /** Only a command that the bot has registered can be given, with the options that it has. Returns when. */
+    /** Only a command that the bot has registered can be given, with the options that it has. Returns the time of sending. */
     slash(
       name: string,
       text?: string,
@@ -84,7 +84,7 @@ export function createPeople(world: World, socket: Socket) {
       return interact(2, from, channel, { data: { type: 1, name, ...(options.length && { options, resolved }) } });
     },
     createChannel: (settings: Partial<Channel> = {}) => make({ type: 0, name: 'room', ...settings }),
-    /** A thread that a person makes. With `id`, it hangs on that message. */
+    /** A thread that a person makes. With `id`, it starts from that message. */
     createThread: (name: string, settings: Partial<Channel> = {}) =>
       make({ type: 11, name, parent: ROOM, owner: OWNER, ...settings }),
     deleteThread(id: string) {

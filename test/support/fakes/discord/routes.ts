@@ -112,7 +112,7 @@ export function createRoutes(world: World, socket: Socket): Record<string, (requ
     'GET /channels/:': ({ ids }) => wireChannel(channelAt(ids[0])),
     'PATCH /channels/:'({ ids, body: { name, archived } }) {
       const thread = channelAt(ids[0]);
-      // Anyone who may write in a thread may reopen it. The rest is for its maker.
+      // Anyone who may write in a thread may reopen it. Only its creator may make other changes.
       if (thread.owner !== BOT && (name || archived)) throw new Refusal(403, 50013, 'Missing Permissions');
       if (thread.locked) throw new Refusal(403, 160005, 'Thread is locked');
       if (archived !== false) awake(thread);

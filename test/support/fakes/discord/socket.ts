@@ -117,7 +117,7 @@ export function createSocket(server: Server, world: World, { token, latency, isD
     send(frame: string | object) {
       for (const socket of sockets.clients) write(socket, frame);
     },
-    /** Sends an event to every session that asked for its kind. Returns when. */
+    /** Sends an event to every session that asked for its kind. Returns the time of sending. */
     dispatch(type: string, data: { guild_id?: string; [field: string]: unknown }) {
       const t = now();
       const needs = type.startsWith('MESSAGE_') ? (data.guild_id ? 512 : 4096) : type === 'INTERACTION_CREATE' ? 0 : 1;

@@ -8,7 +8,7 @@ export const GUILD = '150000000000000001';
 export const BOT_ROLE = '150000000000000002';
 export const TEAM_ROLE = '150000000000000003';
 export const ROOM = '160000000000000001';
-/** Who writes unless a test says otherwise. */
+/** The default sender. */
 export const OWNER = '230000000000000123';
 
 export const BITS = { view: 10n, send: 11n, attach: 15n, history: 16n, createThreads: 35n, sendInThreads: 38n };
@@ -27,7 +27,7 @@ export interface Channel {
   locked?: boolean;
   /** The person takes no direct messages. */
   closed?: boolean;
-  /** What an overwrite takes from the bot. */
+  /** The permissions that a channel overwrite denies the bot. */
   denied?: Right[];
   members?: string[];
   renamedAt?: number[];
@@ -70,7 +70,7 @@ export interface Shown {
   channel: string;
   text: string;
   buttons?: Button[];
-  /** Of a `send` to a channel. */
+  /** Set only for a `send` to a channel. */
   message?: Message;
 }
 
@@ -87,7 +87,7 @@ export function createWorld() {
   const links = { http: '' };
   let lastId = 0n;
 
-  /** A snowflake, which tells the time. */
+  /** A Discord id, which begins with a timestamp. */
   function nextId() {
     const id = BigInt(Date.now() - 1_420_070_400_000) << 22n;
     lastId = id > lastId ? id : lastId + 1n;
@@ -149,7 +149,7 @@ export function createWorld() {
     messages,
     shown,
     links,
-    /** By token. */
+    /** Interactions, by their token. */
     interactions: new Map<string, { id: string; at: number; channel: string; isTap: boolean; answered?: boolean }>(),
     commands: [] as { name: string; options?: { name: string; type: number; required?: boolean }[] }[],
     application: { id: APP, name: 'Caraka', bot: wireUser(BOT), interactions_endpoint_url: null as string | null },

@@ -7,7 +7,7 @@ export interface Upload {
   bytes: Buffer;
 }
 
-/** Those that the fake reads. A form sends numbers as strings, so they are read through `Number`. */
+/** The parameters that the fake reads. A form sends numbers as strings, so they are read through `Number`. */
 export interface Params {
   chat_id?: number | string;
   message_thread_id?: number | string;

@@ -4,7 +4,7 @@ import { now } from '../../until.ts';
 import type { Updates } from './updates.ts';
 import { type Chat, type Message, unixTime, type World } from './world.ts';
 
-/** Who writes unless a test says otherwise. */
+/** The default sender. */
 export const OWNER = 1001;
 export const ROOM = -1002000000001;
 const ANONYMOUS_ADMIN = { id: 1087968824, is_bot: true, first_name: 'Group', username: 'GroupAnonymousBot' };
@@ -75,7 +75,7 @@ export function createPeople(world: World, updates: Updates) {
   const appMakesTopic = (text: string, sending?: Sending) =>
     openTopic({ name: [...text].slice(0, 16).join('') || 'New Chat', is_name_implicit: true }, sending);
 
-  /** Where the app puts what is typed: in the open topic, or from the main view in a new one if it may make them. */
+  /** The thread for a typed message: the open topic, or from the main view a new one, if users may make topics. */
   function threadFor(text: string, sending: Sending) {
     const { from = OWNER, chat = from, thread } = sending;
     if (thread || !world.appTopics || chat < 0) return thread;
@@ -160,7 +160,7 @@ export function createPeople(world: World, updates: Updates) {
       const chat = { id, type: 'channel', title: 'News' };
       updates.push('channel_post', { message_id: world.nextId(), date: unixTime(), chat, sender_chat: chat, text });
     },
-    /** Taps a button that carries `data`, whether or not the message has one. Returns when. */
+    /** Taps a button that carries `data`, whether or not the message has one. Returns the time of sending. */
     tap(message: Message, data: string, from = OWNER) {
       const id = `${world.nextId()}`;
       world.openTaps.add(id);
@@ -174,9 +174,9 @@ export function createPeople(world: World, updates: Updates) {
     },
     /** A topic that a person makes. Returns its thread id. */
     createTopic: (name: string, sending?: Sending) => openTopic({ name }, sending),
-    /** Only the first half of a message typed in the main view. Returns the thread id, for the message to follow. */
+    /** Sends only the topic notice that precedes a message typed in the main view. Returns the thread id. */
     appMakesTopic,
-    /** Telegram does not tell the bot. */
+    /** Telegram sends the bot no update for this. */
     deleteTopic: world.deleteTopic,
     addToGroup(chat: number, settings: Partial<Chat> = {}, from = OWNER) {
       setChat(chat, { blocked: false, ...settings });

@@ -40,7 +40,7 @@ export function createUpdates() {
       if (!queue.length && Number(timeout) > 0) await nextUpdate(Math.min(Number(timeout), 50));
       return queue.slice(0, Math.min(Number(limit) || 100, 100));
     },
-    /** Queues an update of any type. Returns when. */
+    /** Queues an update of any type. Returns the time of sending. */
     push(type: string, payload: object) {
       const t = now();
       if (allowed.length && !allowed.includes(type)) return t;
@@ -48,7 +48,7 @@ export function createUpdates() {
       wake?.();
       return t;
     },
-    /** How many the bot has not confirmed. */
+    /** How many updates the bot has not confirmed. */
     pending: () => queue.length,
     polling: () => wake !== undefined,
     drop: () => queue.splice(0),

@@ -7,7 +7,7 @@ import type { Upload } from './params.ts';
 export interface Chat {
   id: number;
   title?: string;
-  /** Of a supergroup. */
+  /** Applies only to a supergroup. */
   forum?: boolean;
   admin?: boolean;
   /** Counts only for an admin, who has the right unless this is false. */

@@ -1,51 +1,51 @@
-// What must outlast a restart, in one small file. Nothing in it moves past an event that the gateway has not confirmed.
+// The channel's state across restarts, in one small file. Its cursors pass only events that the gateway has confirmed.
 import { join } from 'node:path';
 import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
 import { discord } from '../manifest.ts';
 import type { Session } from './connection.ts';
-import type { Identifies } from './identifies.ts';
+import type { Identifies } from './identify-limit.ts';
 
 const DISCORD_EPOCH = 1_420_070_400_000;
 
-/** Ids are in the order of time, so any moment has one. */
+/** Discord's ids begin with a timestamp, so a time can be turned into an id for comparison. */
 export const idAt = (ms: number) => `${BigInt(ms - DISCORD_EPOCH) << 22n}`;
 export const timeOf = (id: string) => Number(BigInt(id) >> 22n) + DISCORD_EPOCH;
 export const laterOf = (id: string, other = id) => (BigInt(other) > BigInt(id) ? other : id);
 
 /** A direct chat, a guild channel or a thread. */
-export interface Place {
+export interface KnownChannel {
   type: number;
   name?: string;
   guild?: string;
-  /** Of a thread. */
+  /** For a thread, the channel that it is in. */
   parent?: string;
-  /** Of a direct chat. */
+  /** For a direct chat, the other person. */
   user?: string;
   /** The last message here that the gateway confirmed. */
   after?: string;
 }
 
-interface Kept {
+interface State {
   bot: string;
-  /** As of the last new session, since a resumed one does not say. */
+  /** The bot's user name. Discord sends it only when a new session starts. */
   name?: string;
   identifies: Identifies;
   session?: Session | null;
-  /** Every message up to this id, anywhere, has been dealt with. */
+  /** Every message up to this id has been handled, in every channel. */
   floor: string;
-  /** Those in use, the latest last. */
-  places: Record<string, Place>;
+  /** The channels in use by id, with the most recently used last. */
+  places: Record<string, KnownChannel>;
 }
 
-export type Memory = ReturnType<typeof openMemory>;
+export type StateFile = ReturnType<typeof openStateFile>;
 
-/** A bot that is new here starts from now. */
-export function openMemory(home: Home, bot: string) {
+/** If the file is missing or belongs to another bot, the state starts from now, so no old message is read. */
+export function openStateFile(home: Home, bot: string) {
   const path = join(home.root, discord.homeFiles.state);
-  const found = readRecord<Kept>(path);
-  const kept: Kept =
+  const found = readRecord<State>(path);
+  const state: State =
     found?.bot === bot ? found : { bot, identifies: { lastAt: 0, paidAt: 0 }, floor: idAt(Date.now()), places: {} };
   // An old copy only makes Discord repeat events, which the gateway ignores, so most saves need not wait for the disk.
-  return { kept, save: ({ flush = false } = {}) => writeAtomically(path, JSON.stringify(kept), { flush }) };
+  return { state, save: ({ flush = false } = {}) => writeAtomically(path, JSON.stringify(state), { flush }) };
 }
