@@ -1,8 +1,8 @@
 import type { Log } from '../../shared/runtime/log.ts';
 import type { Client } from './client/client.ts';
-import type { StateFile } from './client/state.ts';
 import type { KnownChannels } from './known-channels.ts';
 import type { Settings } from './manifest.ts';
+import type { StateFile } from './state.ts';
 import type { discordTexts } from './texts.ts';
 
 /** The context that the channel's functions share. */

@@ -1,7 +1,7 @@
 // Discord replays no events to a new session, so missed messages are read from the history of each chat in use.
 import type { APIMessage } from '@discordjs/core/http-only';
 import type { Bot } from './bot.ts';
-import { laterOf } from './client/state.ts';
+import { laterOf } from './state.ts';
 
 const PAGE = 100;
 

@@ -7,7 +7,6 @@ import type { Service } from '../../shared/runtime/service.ts';
 import { readSecret } from '../../shared/secrets/secrets.ts';
 import type { Bot } from './bot.ts';
 import { createClient } from './client/client.ts';
-import { openStateFile } from './client/state.ts';
 import { botIdIn } from './client/token.ts';
 import { registerCommands } from './commands.ts';
 import { fits } from './format.ts';
@@ -16,6 +15,7 @@ import { listen } from './listen.ts';
 import { discord } from './manifest.ts';
 import { createOutgoing } from './outgoing.ts';
 import { readiness } from './readiness.ts';
+import { openStateFile } from './state.ts';
 import { discordTexts } from './texts.ts';
 import { createThreads } from './threads.ts';
 

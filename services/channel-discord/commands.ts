@@ -10,8 +10,8 @@ import {
 import { shorten } from '../../shared/markdown/write.ts';
 import type { MenuEntry } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
-import { timeOf } from './client/state.ts';
 import { attachmentOf, type MessageFields, senderOf } from './incoming.ts';
+import { timeOf } from './state.ts';
 
 const TASK = 'task';
 const MAX_DESCRIPTION_CHARS = 100;

@@ -12,11 +12,11 @@ import type { Say } from '../../shared/channel-kit/channel.ts';
 import { shorten } from '../../shared/markdown/write.ts';
 import type { Bot } from './bot.ts';
 import { type Message, missedMessages, type TryRead } from './catch-up.ts';
-import { idAt, laterOf, timeOf } from './client/state.ts';
 import { readCommand } from './commands.ts';
 import { escapeMarkdown, NO_PINGS_OR_EMBEDS } from './format.ts';
 import { type MessageFields, mayBeForBot, readMessage, senderOf } from './incoming.ts';
 import { createRoleFinder } from './roles.ts';
+import { idAt, laterOf, timeOf } from './state.ts';
 
 /** Messages of different channels can arrive a little out of order. */
 const REORDER_MARGIN_MS = 10_000;

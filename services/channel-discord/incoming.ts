@@ -13,8 +13,8 @@ import { ROLE_MENTION } from '../../shared/wire/unsupported.ts';
 import type { Of } from '../../shared/wire/values.ts';
 import type { Bot } from './bot.ts';
 import type { Message } from './catch-up.ts';
-import { timeOf } from './client/state.ts';
 import { componentText, embedText, isLinkPreview } from './embeds.ts';
+import { timeOf } from './state.ts';
 
 /** The parts of a `message` fact that do not depend on where it was sent. */
 export type MessageFields = Omit<Of<ChannelRequest, 'message'>, 'type' | 'chat' | 'threads'>;

@@ -3,7 +3,7 @@
 import { ChannelType } from '@discordjs/core/http-only';
 import type { Address } from '../../shared/wire/channel.ts';
 import type { Client } from './client/client.ts';
-import type { KnownChannel, StateFile } from './client/state.ts';
+import type { KnownChannel, StateFile } from './state.ts';
 
 const MAX_STORED_THREADS = 100;
 const THREADS = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread];

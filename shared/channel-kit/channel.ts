@@ -37,8 +37,8 @@ export interface Channel {
   longTextAs?: 'md' | 'txt';
 
   /**
-   * Passes on what users do, until `signal` aborts. Give each fact an id that is stable and unique across bots and chats,
-   * and confirm it to the platform only once `say` has resolved. The reply's `text` is a tap's toast.
+   * Passes on what users do, until `signal` aborts. Give each fact an id that is stable, and unique across bots and
+   * chats. Confirm it to the platform only once `say` has resolved. The reply's `text` is a tap's toast.
    * A rejection ends the service.
    */
   listen(say: Say, signal: AbortSignal): Promise<void> | void;

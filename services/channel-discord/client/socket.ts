@@ -5,8 +5,7 @@ import { proxyAgent, proxyFor } from '../../../shared/channel-kit/proxy.ts';
 import { backoffMs, wait } from '../../../shared/channel-kit/wait.ts';
 import type { Client } from './client.ts';
 import { runConnection, type Session } from './connection.ts';
-import { afterIdentify, pauseBeforeIdentify } from './identify-limit.ts';
-import type { StateFile } from './state.ts';
+import { afterIdentify, type Identifies, pauseBeforeIdentify } from './identify-limit.ts';
 
 const FAILURES_BEFORE_REPORT = 5;
 const MIN_RECONNECT_MS = 500;
@@ -22,7 +21,10 @@ export type SocketState =
   | { state: 'refused'; code: number; reason: string };
 
 interface Listener {
-  stateFile: { state: Pick<StateFile['state'], 'identifies' | 'session'>; save: StateFile['save'] };
+  stateFile: {
+    state: { identifies: Identifies; session?: Session | null };
+    save(options: { flush: boolean }): void;
+  };
   signal: AbortSignal;
   /** `session` is where to resume once this event has been handled. */
   onEvent(event: GatewayDispatchPayload, session: Session | undefined): void;

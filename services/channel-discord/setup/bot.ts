@@ -12,8 +12,8 @@ import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { createClient, Refusal as DiscordRefusal } from '../client/client.ts';
 import { PERMISSIONS } from '../client/permissions.ts';
 import { type SocketState, stayConnected } from '../client/socket.ts';
-import { openStateFile } from '../client/state.ts';
 import { botIdIn } from '../client/token.ts';
+import { openStateFile } from '../state.ts';
 import { discordTexts } from '../texts.ts';
 import { initDiscordTexts } from './texts.ts';
 

@@ -1,10 +1,10 @@
 // The channel's state across restarts, in one small file. Its cursors pass only events that the gateway has confirmed.
 import { join } from 'node:path';
-import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
-import type { Home } from '../../../shared/base/home.ts';
-import { discord } from '../manifest.ts';
-import type { Session } from './connection.ts';
-import type { Identifies } from './identify-limit.ts';
+import { readRecord, writeAtomically } from '../../shared/base/files.ts';
+import type { Home } from '../../shared/base/home.ts';
+import type { Session } from './client/connection.ts';
+import type { Identifies } from './client/identify-limit.ts';
+import { discord } from './manifest.ts';
 
 const DISCORD_EPOCH = 1_420_070_400_000;
 
