@@ -1,10 +1,10 @@
 // Where everything lives under CARAKA_HOME. `caraka uninstall` removes only these paths and each channel's `homeFiles`.
 import { chmodSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 
-/** The checkout or installed package: every bundle is in its dist/ folder. */
-export const packageRoot = () => resolve(__dirname, '..');
+/** The checkout or installed package. This code runs from its dist/ folder, or from shared/base/ in a test. */
+export const packageRoot = () => resolve(__dirname, basename(__dirname) === 'dist' ? '..' : '../..');
 
 export const expandTilde = (path: string) => path.replace(/^~(?=$|[/\\])/, homedir);
 

@@ -140,7 +140,7 @@ export const dashboardTexts = catalogue(
       'read-only': 'Read-only',
     },
     kinds: {
-      unasked: 'Edits made without asking',
+      unasked: 'Changes made without approval',
       bypass: 'Runs under a bypass',
       window: 'Allowed by a window',
       grant: 'Allowed by a grant',
@@ -391,7 +391,7 @@ export const dashboardTexts = catalogue(
       'read-only': 'Hanya baca',
     },
     kinds: {
-      unasked: 'Suntingan tanpa meminta izin',
+      unasked: 'Perubahan tanpa persetujuan',
       bypass: 'Tugas dalam mode bypass',
       window: 'Diizinkan oleh jendela',
       grant: 'Diizinkan oleh izin sementara',
