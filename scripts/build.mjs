@@ -44,7 +44,7 @@ const { outputFiles, metafile } = await build({
   platform: 'node',
   target: 'node20',
   minify: true,
-  // Logged stacks show function names, and grammy's node-fetch recognises an AbortSignal by its class name.
+  // Logged stacks show function names.
   keepNames: true,
   // The launcher calls the bundle as Node would call a module. A script from the code cache cannot use import().
   banner: { js: '(function (exports, require, module, __filename, __dirname) {' },

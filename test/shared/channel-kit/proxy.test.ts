@@ -5,12 +5,15 @@ import { createServer as createHttpServer, type Server as HttpServer } from 'nod
 import { createServer as createHttpsServer } from 'node:https';
 import { type AddressInfo, connect, createServer, type Server, type Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createHttp } from '../../../shared/channel-kit/http.ts';
+import { hasTools } from '../../support/tools.ts';
 
-const pem = execFileSync('openssl', 'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout -'.split(' '), {
-  stdio: 'pipe',
-});
+const hasOpenssl = hasTools('openssl');
+beforeEach(({ skip }) => skip(!hasOpenssl));
+
+const CERTIFICATE_REQUEST = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout -'.split(' ');
+const pem = hasOpenssl ? execFileSync('openssl', CERTIFICATE_REQUEST, { stdio: 'pipe' }) : '';
 const SELF_SIGNED = { key: pem, cert: pem };
 const CREDENTIALS = 'ana:p%40ss';
 
