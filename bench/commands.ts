@@ -1,10 +1,10 @@
 // Every command in the gateway's table, from sending it on Telegram to its reply on the screen.
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { intakeTexts } from '../services/gateway/features/intake/texts.ts';
+import { peerTexts } from '../services/gateway/kernel/peers/texts.ts';
 import type { Platform } from '../test/conformance/driver.ts';
-import type { Step } from '../test/support/fakes/agent.ts';
 import { COMMANDS } from '../test/support/commands.ts';
+import type { Step } from '../test/support/fakes/agent.ts';
 import { now } from '../test/support/until.ts';
 import { type Bridge, type Size, settle, startBridge, TENFOLD, USUAL } from './support/bridge.ts';
 import { above, median, repeat } from './support/figure.ts';
@@ -49,7 +49,7 @@ const USES: Record<string, Use> = {
   yolo: { argument: () => '5m', reply: /Trust the agent/ },
   lock: { reply: /Nothing was open/ },
   grants: { reply: /No trust window/ },
-  groups: { reply: /No group/ },
+  groups: { reply: /Change the workspaces of a group/ },
   remember: { argument: () => words(12), reply: /Noted/ },
   forget: { argument: (sample) => `${sample + 1}`, reply: /is erased/ },
   memory: { reply: /Your notes/ },
@@ -72,7 +72,7 @@ async function use(bridge: Bridge, chat: Platform, name: string, sample: number)
   const since = now();
   chat.say(`/${name} ${argument?.(sample) ?? ''}`.trim());
   const shown = await bridge.sees(chat, since, ({ text }) => reply.test(text));
-  if (shown.text.includes(intakeTexts.en.bug)) throw new Error(`/${name} failed.`);
+  if (shown.text.includes(peerTexts.en.bug)) throw new Error(`/${name} failed.`);
   task?.release();
   await bridge.idle();
   return shown.t - since;

@@ -1,14 +1,10 @@
 // How long local recall takes, at an ordinary size and with 100,000 items that all belong to one person and workspace.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { packBlock } from '../services/gateway/features/memory/block.ts';
 import { queryOf } from '../services/gateway/features/memory/recall.ts';
 import { search } from '../services/gateway/features/memory/search.ts';
-import { addItem, shelfOf } from '../services/gateway/features/memory/store.ts';
-import { MIGRATIONS } from '../shared/schema/migrations.ts';
-import { createSql, type Sql } from '../shared/schema/sql.ts';
+import { addItem, findItem, scopeOf } from '../services/gateway/features/memory/store.ts';
+import type { Gateway } from '../services/gateway/kernel/context.ts';
+import { openInProcess } from '../test/support/in-process.ts';
 import { percentile } from './support/figure.ts';
 import { STEP_MARGIN_MS } from './support/floors.ts';
 import { seeded } from './support/inputs.ts';
@@ -24,15 +20,15 @@ const random = seeded();
 const word = () => `w${Math.floor(VOCABULARY ** random()).toString(36)}x`;
 const words = (count: number) => Array.from({ length: count }, word).join(' ');
 
-function timeRecall(db: Sql, size: number, length: number) {
+function timeRecall(gw: Gateway, size: number, length: number) {
   let hits = 0;
   const times = Array.from({ length: QUERIES }, (_, index) => {
     // Every other prompt begins like an item, so that no figure comes from finding nothing.
-    const like = db.from('memories').get`WHERE id = ${Math.ceil(random() * size)}`?.text;
+    const like = findItem(gw, Math.ceil(random() * size))?.text;
     const prompt = `${index % 2 ? like : ''} ${words(length)}`.trim().split(' ').slice(0, length).join(' ');
     const start = performance.now();
-    const query = { shelf: shelfOf(db, OWNER) ?? '', workspaces: ['shop'], text: queryOf({ prompt }) };
-    if (packBlock(search(db, query).relevant).block) hits++;
+    const query = { scope: scopeOf(gw, OWNER) ?? '', workspaces: ['shop'], text: queryOf({ prompt }) };
+    if (packBlock(search(gw, query).relevant).block) hits++;
     return performance.now() - start;
   });
   if (hits < QUERIES * 0.4) throw new Error(`Only ${hits} of ${QUERIES} prompts recalled anything.`);
@@ -40,26 +36,22 @@ function timeRecall(db: Sql, size: number, length: number) {
 }
 
 export default async function benchMemory() {
-  const folder = mkdtempSync(join(tmpdir(), 'caraka-bench-'));
-  const database = new Database(join(folder, 'state.db'));
+  const { gw, database, close } = openInProcess({ features: [], onDisk: true });
   try {
-    database.exec(`PRAGMA journal_mode = WAL; ${MIGRATIONS.join('')}`);
-    const db = createSql(database);
     let count = 0;
     return [1000, 10_000, 100_000].flatMap((size) => {
       database.transaction(() => {
         for (; count < size; count++)
-          addItem(db, count % 100 ? { ...OWNER, workspace: 'shop', text: words(60) } : { ...OWNER, text: words(10) });
+          addItem(gw, count % 100 ? { ...OWNER, workspace: 'shop', text: words(60) } : { ...OWNER, text: words(10) });
       })();
       return Object.entries(PROMPT_WORDS).map(([name, length]) => ({
         name: `Recall over ${size.toLocaleString('en')} items, ${name} prompt, p95`,
-        value: timeRecall(db, size, length),
+        value: timeRecall(gw, size, length),
         unit: 'ms',
         target: STEP_MARGIN_MS,
       }));
     });
   } finally {
-    database.close();
-    rmSync(folder, { recursive: true });
+    close();
   }
 }

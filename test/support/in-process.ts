@@ -32,7 +32,8 @@ const USUAL_RESULTS = {
   ),
 };
 
-export function openInProcess({ workspaces = ['shop'], config = {}, features = FEATURES } = {}) {
+/** `onDisk` is for measuring, where the cost of reading a file counts. */
+export function openInProcess({ workspaces = ['shop'], config = {}, features = FEATURES, onDisk = false } = {}) {
   const home = makeHome();
   home.writeConfig({
     workspaces: workspaces.map((slug) => ({ slug, path: home.base, agent: 'scripted' })),
@@ -40,7 +41,8 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
     limits: { messagesPerMinute: 600 },
     ...config,
   });
-  const database = new Database(':memory:');
+  const database = new Database(onDisk ? home.database : ':memory:');
+  if (onDisk) database.pragma('journal_mode = WAL');
   migrate(database);
   const errors = [];
   const service = {

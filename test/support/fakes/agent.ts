@@ -195,3 +195,4 @@ export function createAgent(folder: string, options: AgentOptions = {}, patience
     },
   };
 }
+export type Task = ReturnType<ReturnType<typeof createAgent>['script']>;
