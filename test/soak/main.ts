@@ -14,6 +14,10 @@ import type { Story } from './record.ts';
 import { findLeftProgress, findRepeats } from './repeats.ts';
 import { createStorm } from './storm.ts';
 
+/** The lines with which a service reports a fault of its own, or input that it had to drop. */
+const LOGGED_FAILURE =
+  /^.*"(uncaught|printed|unexpected failure|(order|handler) failed|frame dropped|(event|update|message) skipped)".*$/gm;
+
 function readOptions() {
   const text = { type: 'string' } as const;
   try {
@@ -57,8 +61,7 @@ async function stopAndInspect({ home, stop, caraka }: Bridge, complain: Complain
   const { code, stdout, stderr } = await caraka('audit', 'verify').done;
   if (code !== 0) complain('chain broken', stdout + stderr);
   for (const file of readdirSync(home.logs))
-    for (const line of readFileSync(join(home.logs, file), 'utf8').match(/^.*"(uncaught|printed|order failed)".*$/gm) ??
-      [])
+    for (const line of readFileSync(join(home.logs, file), 'utf8').match(LOGGED_FAILURE) ?? [])
       complain('a service failed by itself', `${file}: ${line.slice(0, 400)}`);
 }
 

@@ -95,6 +95,8 @@ export function judge(story: Story, posts: Post[], events: AgentEvent[], audit: 
     }
   }
   judgeInterruptions(story, audit, rowsOf, complain);
+  // Nobody writes during their own run, so text that steers one is a message that was taken twice or misdelivered.
+  for (const { event, text } of events) if (event === 'steer') complain('steered by mistake', `${text}`);
   for (const { event, detail } of audit)
     if (['error', 'message.failed', 'frame.dropped'].includes(event)) complain(event, JSON.stringify(detail));
 }

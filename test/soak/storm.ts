@@ -86,7 +86,10 @@ export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
 
   function mishap(random: Random) {
     const [kind, platform] = [String(random.weighted(MISHAPS)), random.pick(platforms)];
-    if (kind === 'lost answer') return void answersToLose.set(platform, (answersToLose.get(platform) ?? 0) + 1);
+    if (kind === 'lost answer') {
+      answersToLose.set(platform, (answersToLose.get(platform) ?? 0) + 1);
+      return;
+    }
     if (kind === 'duplicate') {
       const { target, again } = random.pick(people.redeliveries.slice(-random.pick([10, 1000])));
       note(kind, target);
