@@ -30,7 +30,6 @@ function required<Act>(act: Act | undefined) {
   return act;
 }
 
-// The chooser is first, because the first pick sticks.
 const CASES = {
   async chooser({ bridge, user }: Stage) {
     const task = bridge.agent.script([{ say: 'In the blog.' }]);
@@ -200,7 +199,7 @@ export function conformance(
   start: () => Platform | Promise<Platform>,
   cannot: Partial<Record<keyof typeof CASES, string>> = {},
 ) {
-  describe(name, () => {
+  function playOnOneBridge(cases: Partial<typeof CASES>) {
     let stage: Stage;
     beforeAll(async () => {
       const platform = await start();
@@ -209,7 +208,7 @@ export function conformance(
     });
     afterAll(() => stage?.bridge.close());
 
-    for (const [title, play] of Object.entries(CASES)) {
+    for (const [title, play] of Object.entries(cases)) {
       const why = cannot[title as keyof typeof CASES];
       if (why) it.skip(`${title}: ${why}`);
       else
@@ -218,5 +217,10 @@ export function conformance(
           await stage.bridge.settled();
         });
     }
-  });
+  }
+
+  // The chooser shows only in a chat that has never picked a workspace, and every other case picks one.
+  const { chooser, ...others } = CASES;
+  describe(`${name}, in a new chat`, () => playOnOneBridge({ chooser }));
+  describe(name, () => playOnOneBridge(others));
 }

@@ -65,7 +65,7 @@ it('keeps the word as text, or cancels, as the sender says', async () => {
 
 it('asks while the config cannot be read', async () => {
   writeFileSync(bridge.home.config, 'workspaces: [');
-  give('@payroll');
+  give('@ledger');
   owner.tap(await owner.card('the config has an error'), 'Cancel');
   await owner.sees('Nothing was run');
 });

@@ -1,13 +1,16 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { startBridge } from '../support/bridge.ts';
 import { edit, read, shell } from '../support/fakes/agent.ts';
 import { Refusal } from '../support/fakes/telegram.ts';
-import { startBridge } from '../support/bridge.ts';
 
 let bridge;
 let owner;
 beforeAll(async () => {
   bridge = await startBridge();
-  owner = bridge.owner;
+});
+beforeEach(async () => {
+  await bridge.settled();
+  owner = bridge.person();
 });
 afterAll(() => bridge.close());
 
@@ -24,6 +27,7 @@ const toast = (pattern) =>
 
 describe('a card', () => {
   it('shows the command, and once decided says who decided and loses its buttons', async () => {
+    const earlier = bridge.audit().length;
     const task = give([{ ask: shell('npm test && echo "<ok>"') }]);
     const card = await owner.card('npm test && echo "<ok>"');
     expect(card.buttons.map(({ text }) => text).slice(0, 2)).toEqual(['Allow', 'Reject']);
@@ -33,7 +37,10 @@ describe('a card', () => {
     expect(await owner.sees(/Allowed by \S+/)).toMatchObject({ id: card.id, buttons: [] });
     await owner.sees('Finished.');
     expect(outcomes(task)).toEqual([[0, 'allow_once']]);
-    const events = bridge.audit().map(({ event }) => event);
+    const events = bridge
+      .audit()
+      .slice(earlier)
+      .map(({ event }) => event);
     expect(events.filter((event) => /^(request|choice)/.test(event))).toEqual([
       'choice.offered',
       'request.asked',
@@ -100,7 +107,9 @@ describe('a card', () => {
     owner.say('/stop');
     await owner.sees('Stopped');
     expect(task.events('outcome').filter(({ outcome }) => outcome === 'allow_once')).toEqual([]);
-    expect(bridge.tg.view(owner.chat).filter(({ buttons }) => buttons.length)).toEqual([]);
+    expect(
+      bridge.tg.view(owner.chat).filter(({ thread, buttons }) => thread === owner.thread && buttons.length),
+    ).toEqual([]);
   });
 
   it('closes when the agent takes its request back', async () => {
@@ -202,9 +211,12 @@ describe('a trust window', () => {
     expect(card.buttons).toHaveLength(3);
     owner.tap(card, 'Reject');
     await owner.sees('Forward done.');
+    owner.say('/lock');
+    await owner.sees('1 standing permission closed');
   });
 
   it('closes when the gateway restarts', async () => {
+    await open();
     await bridge.kill('gateway');
     await owner.sees('because Caraka restarted');
     give([{ ask: shell('npm test') }]);

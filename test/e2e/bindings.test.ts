@@ -1,8 +1,8 @@
 // Which workspaces a group may use.
 
 import { afterEach, expect, it } from 'vitest';
-import { OWNER, ROOM } from '../support/fakes/telegram.ts';
 import { startBridge } from '../support/bridge.ts';
+import { OWNER, ROOM } from '../support/fakes/telegram.ts';
 import { bindRoomToAll } from '../support/rooms.ts';
 
 const NEW_ROOM = -1002000000002;

@@ -1,9 +1,9 @@
 // Agents that may not ask, as a person meets them in the chat.
 
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
+import { afterEach, beforeEach, expect, it } from 'vitest';
 import { oneShot } from '../services/agent-runner/agents/cli/cli.ts';
 import { startBridge } from '../support/bridge.ts';
 import { edit } from '../support/fakes/agent.ts';
@@ -17,7 +17,7 @@ let bridge;
 let owner;
 let cli;
 
-beforeAll(async () => {
+beforeEach(async () => {
   const files = { '.agent/settings.json': '{}' };
   bridge = await startBridge({
     workspaces: [
@@ -44,11 +44,9 @@ beforeAll(async () => {
       });
     },
   });
+  owner = bridge.owner;
 });
-afterAll(() => bridge.close());
-beforeEach(() => {
-  owner = bridge.person();
-});
+afterEach(() => bridge.close());
 
 const caraka = (...args) => execFileSync(process.execPath, [bundle('caraka'), ...args], { env: bridge.env });
 const pathOf = (slug) => bridge.workspaces.find((each) => each.slug === slug).path;
@@ -99,7 +97,6 @@ it('asks each sender and each session, and never runs for a read-only one', asyn
 });
 
 it('shows the card even in a bypass window, and runs the task once across crashes', async () => {
-  const before = cli.calls().length;
   caraka('trust', 'once', '--for', '5m', '--bypass');
   owner.say('@once crashes');
   const dead = await owner.card(CARD);
@@ -110,11 +107,11 @@ it('shows the card even in a bypass window, and runs the task once across crashe
   owner.tap(retry, 'Retry');
   const card = await owner.card(CARD);
   await bridge.kill('gateway');
-  expect(cli.calls()).toHaveLength(before);
+  expect(cli.calls()).toEqual([]);
   owner.tap(card, 'Run');
   owner.tap(card, 'Run');
   await owner.sees('Turn 1.');
-  expect(cli.calls()).toHaveLength(before + 1);
+  expect(cli.calls()).toHaveLength(1);
 });
 
 it("counts a folder's own settings against it, even new ones, unless the operator chose them", async () => {
@@ -136,7 +133,6 @@ it("counts a folder's own settings against it, even new ones, unless the operato
 it("counts the user's saved rules against it, even in a trusted folder, so a read-only sender is refused", async () => {
   const rules = join(bridge.home.user, '.agent', 'rules');
   mkdirSync(rules, { recursive: true });
-  onTestFinished(() => rmSync(rules, { recursive: true }));
   const task = send('chosen', []);
   owner.tap(await owner.card('~/.agent/rules'), 'Reject');
   await owner.sees('Stopped');
@@ -158,7 +154,6 @@ it('does not trip on an edit in progress that then asks, on a failed one, or on 
   await owner.sees('Loaded.');
   expect(bridge.agent.events('load')).toHaveLength(1);
   expect(bridge.audit('run.unasked')).toEqual([]);
-  bridge.agent.configure({});
 });
 
 it('ends an agent that edits unasked, and asks for consent there until the operator says it is fixed', async () => {
@@ -184,12 +179,11 @@ it('ends an agent that edits unasked, and asks for consent there until the opera
 it('parks a task whose card nobody answers, and lets the queue go on', async () => {
   bridge.configure({ limits: { cardMinutes: 0.02 } });
   await bridge.restart();
-  const before = cli.calls().length;
   // A card this short may be gone before anybody looks, and what it leaves names the same doubt.
   owner.say('@once first');
   const later = bridge.person({ from: COLLEAGUE });
   later.say('@once second');
   await owner.card('nothing was run');
   await later.card(CARD);
-  expect(cli.calls()).toHaveLength(before);
+  expect(cli.calls()).toEqual([]);
 });

@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { shell } from '../support/fakes/agent.ts';
 import { startBridge } from '../support/bridge.ts';
+import { shell } from '../support/fakes/agent.ts';
 
 let bridge;
 let owner;

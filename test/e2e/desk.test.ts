@@ -2,27 +2,25 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
-import { ROOM } from '../support/fakes/telegram.ts';
+import { afterEach, beforeEach, expect, it } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
+import { ROOM } from '../support/fakes/telegram.ts';
 
 const ODD = `it's $(a) "shop" \`x\``;
 let bridge;
 let owner;
 let path;
 
-beforeAll(async () => {
+beforeEach(async () => {
   bridge = await startBridge();
+  owner = bridge.owner;
   path = bridge.home.makeWorkspace(ODD);
   bridge.configure({ workspaces: [{ slug: 'shop', agent: 'scripted', path }] });
   bridge.home.writePreset({ ...bridge.agent.preset, desk: ['sh', '-c', 'pwd; echo "$0"', '{session}'] });
   bridge.home.writePreset({ ...bridge.agent.preset, id: 'second' });
   await bridge.restart();
 });
-afterAll(() => bridge.close());
-beforeEach(() => {
-  owner = bridge.person();
-});
+afterEach(() => bridge.close());
 
 function beginAtDesk(id, { cwd = path, history, hoursAgo = 1 }) {
   const updatedAt = new Date(Date.now() - hoursAgo * 3600_000);
@@ -102,7 +100,6 @@ it('hands over no session that is at work, and ends an agent that cannot let one
   owner.say('/handoff');
   await owner.sees('released');
   await bridge.until('the agent to end', () => !bridge.agent.alive().length);
-  bridge.agent.configure({});
 });
 
 it("opens the latest session ahead after a restart, with that session's agent", async () => {

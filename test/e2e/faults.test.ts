@@ -1,8 +1,8 @@
 // Whatever goes wrong with one task, its workspace does not stay blocked.
 import { afterAll, beforeAll, it } from 'vitest';
+import { startBridge } from '../support/bridge.ts';
 import { shell } from '../support/fakes/agent.ts';
 import { OWNER, ROOM } from '../support/fakes/telegram.ts';
-import { startBridge } from '../support/bridge.ts';
 
 let bridge;
 beforeAll(async () => {

@@ -1,17 +1,17 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { edit, shell } from '../support/fakes/agent.ts';
+import { afterEach, beforeEach, expect, it } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
+import { edit, shell } from '../support/fakes/agent.ts';
 
 let bridge;
 let owner;
-beforeAll(async () => {
+beforeEach(async () => {
   // The "recordings" are text, so cat stands in for a transcriber.
   bridge = await startBridge({ config: { voice: { command: ['cat', '{file}'] } } });
   owner = bridge.owner;
 });
-afterAll(() => bridge.close());
+afterEach(() => bridge.close());
 
 const fileWith = (content) =>
   bridge.until(`a file with ${content}`, () => owner.news().find(({ file }) => file?.bytes.includes(content)));
@@ -33,23 +33,24 @@ it('ends a turn that changed something with evidence from git, and sends the dif
 });
 
 it('only offers a file that an answer names, and sends it through the same gate as /file', async () => {
+  writeFileSync(join(bridge.workspaces[0].path, 'notes.txt'), 'one\ntwo\n');
   writeFileSync(join(bridge.workspaces[0].path, '.env'), 'A=hidden\n');
-  const before = uploads().length;
   owner.say(bridge.agent.script([{ say: 'Here.\nMEDIA:notes.txt\nMEDIA:.env\n' }]).prompt);
   const [notes, env] = [await owner.card('notes.txt'), await owner.card('.env')];
-  expect(uploads()).toHaveLength(before);
+  expect(uploads()).toEqual([]);
   owner.tap(env, 'Send');
   await owner.sees(/credential/);
   owner.tap(notes, 'Send');
   await fileWith('one\ntwo');
   owner.say(`/file ${bridge.home.config}`);
   await owner.sees(/inside the workspace/);
-  expect(uploads()).toHaveLength(before + 1);
+  expect(uploads()).toHaveLength(1);
 });
 
 it('shows what it heard in a voice note, and runs that in its turn', async () => {
+  owner.say('hello');
+  await owner.sees('Noted.');
   const before = bridge.agent.events('prompt').length;
-  owner.mark();
   bridge.tg.voice('rename the *button*', { thread: owner.thread });
   bridge.tg.say('and then this', { thread: owner.thread });
   await owner.sees('🎙 rename the *button*');

@@ -1,7 +1,7 @@
 // What a laptop does to a bridge: it sleeps, its clock is corrected, and its disk fills.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, statSync } from 'node:fs';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterEach, beforeEach, expect, it, onTestFinished } from 'vitest';
 import { readStatus, statusFile, writeStatus } from '../../shared/runtime/status.ts';
 import { startBridge } from '../support/bridge.ts';
 import { createClock } from '../support/clock.ts';
@@ -9,11 +9,12 @@ import { shell } from '../support/fakes/agent.ts';
 import { hasTools } from '../support/tools.ts';
 
 const MINUTE = 60_000;
-const clock = createClock();
 
+let clock;
 let bridge;
 let owner;
-beforeAll(async () => {
+beforeEach(async () => {
+  clock = createClock();
   // A full disk sends no signal, unlike the limit that stands in for it below.
   const unsignalled = `data:text/javascript,process.on('SIGXFSZ',()=>{})`;
   bridge = await startBridge({
@@ -21,7 +22,7 @@ beforeAll(async () => {
   });
   owner = bridge.owner;
 });
-afterAll(async () => {
+afterEach(async () => {
   await bridge.close();
   clock.remove();
 });
@@ -53,7 +54,6 @@ it('does not stretch a window, or cut a card short, when the clock is set back',
   await owner.sees('has closed');
   owner.tap(card, 'Allow');
   await owner.sees('Finished.');
-  clock.set(0);
 });
 
 // Past a service's limit on file size, its writes fail as on a full disk.
@@ -131,6 +131,11 @@ it('prunes what is finished and old, but neither the audit log nor a session tha
     await bridge.kill('channel-telegram');
     await bridge.until('the pruning', () => due.get() > before);
   }
+  owner.say(bridge.agent.script([{ ask: shell('rm d') }, { say: 'Finished.' }]).prompt);
+  owner.tap(await owner.card('rm d'), 'Allow');
+  await owner.sees('Finished.');
+  await bridge.settled();
+  expect(['runs', 'sessions', 'choices'].map(count)).toEqual([1, 1, 1]);
   const rows = count('audit');
   await ageBy(2);
   await ageBy(100);

@@ -1,20 +1,20 @@
 // /file sends a file that git ignores only on the operator's tap.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { OWNER, ROOM } from '../support/fakes/telegram.ts';
+import { afterEach, beforeEach, expect, it } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
+import { OWNER, ROOM } from '../support/fakes/telegram.ts';
 
 const COLLEAGUE = 1002;
 let bridge;
-beforeAll(async () => {
+beforeEach(async () => {
   bridge = await startBridge({
     workspaces: [{ slug: 'shop', files: { '.gitignore': 'customers.csv\n' } }],
     config: { telegram: { allowFrom: [OWNER, COLLEAGUE] } },
   });
   writeFileSync(join(bridge.workspaces[0].path, 'customers.csv'), 'canary,1\n');
 });
-afterAll(() => bridge.close());
+afterEach(() => bridge.close());
 
 const copiesIn = (chat) =>
   bridge.tg.shown.filter((shown) => shown.chat === chat && shown.text.includes('canary')).length;

@@ -1,6 +1,6 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterEach, beforeEach, expect, it } from 'vitest';
 import { openLink } from '../../shared/wire/link.ts';
 import { type Bridge, startBridge } from '../support/bridge.ts';
 import { bundle } from '../support/services.ts';
@@ -15,11 +15,11 @@ async function connect(name: string, mode: 'legacy' | 'auto') {
   return made;
 }
 
-beforeAll(async () => {
+beforeEach(async () => {
   bridge = await startBridge();
   client = await connect('Cline', 'legacy');
 });
-afterAll(async () => {
+afterEach(async () => {
   await client.close();
   await bridge.close();
 });
@@ -127,7 +127,6 @@ it('can say nothing else on the wire', async () => {
 });
 
 it('limits the rate, and says when the bridge is not running', async () => {
-  await bridge.kill('gateway');
   const results = await Promise.all(Array.from({ length: 12 }, (_, n) => call('notify', { text: `${n}` })));
   expect(results.filter((result) => /^ERROR .*10 messages a minute/.test(result))).toHaveLength(2);
   await bridge.stop('gateway');

@@ -1,9 +1,9 @@
 // A message means what its sender meant when they sent it, whatever happened while it was on its way.
 
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { startBridge } from '../support/bridge.ts';
 import { shell } from '../support/fakes/agent.ts';
 import { ROOM } from '../support/fakes/telegram.ts';
-import { startBridge } from '../support/bridge.ts';
 import { bindRoomToAll } from '../support/rooms.ts';
 
 const QUESTION = { question: { text: 'Which one?\n1. This\n2. That', options: ['a', 'b'] } };

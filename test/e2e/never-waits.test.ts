@@ -1,13 +1,14 @@
 // Each test holds back one thing at Telegram for as long as it takes, and sees that another does not wait for it.
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
+import { startBridge } from '../support/bridge.ts';
 import { shell } from '../support/fakes/agent.ts';
 import { posts, showsProgress } from '../support/fakes/telegram.ts';
-import { startBridge } from '../support/bridge.ts';
 
 let bridge;
 beforeAll(async () => {
   bridge = await startBridge({ workspaces: ['shop', 'blog'] });
 });
+beforeEach(() => bridge.settled());
 afterAll(() => bridge.close());
 
 function holdBack(matches) {
@@ -57,6 +58,15 @@ it('answers in one conversation while a message of another hangs', async () => {
   expect(stuck.count()).toBe(1);
 });
 
-it('holds no short message back to see whether more follows', () => {
-  expect(bridge.db().prepare("SELECT * FROM sqlite_sequence WHERE name = 'inbox'").all()).toEqual([]);
+it('holds no short message back to see whether more follows', async () => {
+  const lastHeld = bridge.db().prepare("SELECT seq FROM sqlite_sequence WHERE name = 'pendingMessages'").pluck();
+  async function isHeldBack(padding) {
+    const [before, task] = [lastHeld.get(), bridge.agent.script([])];
+    bridge.person().say(`@shop ${task.prompt} ${padding}`);
+    await task.event('end');
+    return lastHeld.get() !== before;
+  }
+  expect(await isHeldBack('short')).toBe(false);
+  // A message that may be the first piece of a paste is held back, which shows that this test can see it.
+  expect(await isHeldBack('word '.repeat(800))).toBe(true);
 });

@@ -1,8 +1,8 @@
 // Follow-ups that were queued behind a task whose card then expired.
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { shell } from '../support/fakes/agent.ts';
 import { startBridge } from '../support/bridge.ts';
 import { createClock } from '../support/clock.ts';
+import { shell } from '../support/fakes/agent.ts';
 
 let clock;
 let bridge;

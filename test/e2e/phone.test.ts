@@ -1,8 +1,8 @@
 // What a phone's app does to a conversation: topics of its own making, forwards in two parts, reactions as edits.
 import { readFileSync } from 'node:fs';
 import { afterEach, expect, it } from 'vitest';
-import { OWNER, ROOM } from '../support/fakes/telegram.ts';
 import { startBridge } from '../support/bridge.ts';
+import { OWNER, ROOM } from '../support/fakes/telegram.ts';
 
 let bridge;
 afterEach(() => bridge.close());

@@ -1,17 +1,17 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { edit, shell } from '../support/fakes/agent.ts';
-import { OWNER, ROOM } from '../support/fakes/telegram.ts';
+import { afterEach, beforeEach, expect, it } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
 import { COMMANDS } from '../support/commands.ts';
+import { edit, shell } from '../support/fakes/agent.ts';
+import { OWNER, ROOM } from '../support/fakes/telegram.ts';
 
 const [COLLEAGUE, READER, STRANGER] = [1002, 1003, 6666];
 const [NEW_ROOM, QUIET_ROOM] = [-1002000000002, -1002000000003];
 
 let bridge;
 let mention;
-beforeAll(async () => {
+beforeEach(async () => {
   const telegram = {
     allowFrom: [OWNER, COLLEAGUE, READER],
     allowChats: [ROOM, QUIET_ROOM],
@@ -20,7 +20,7 @@ beforeAll(async () => {
   bridge = await startBridge({ config: { telegram, memory: { provider: 'local' } } });
   mention = `@${bridge.tg.bot.username}`;
 });
-afterAll(() => bridge.close());
+afterEach(() => bridge.close());
 
 function give(person, steps) {
   const task = bridge.agent.script([...steps, { say: 'Finished.' }]);
@@ -62,6 +62,9 @@ it('serves a room only once the operator has confirmed it in their own chat', as
 
 it('stops serving a room, and its tasks, when the operator takes that back', async () => {
   const member = bridge.person({ from: COLLEAGUE, chat: NEW_ROOM });
+  give(member, []);
+  bridge.owner.tap(await bridge.owner.card('Serve the group'), 'Serve');
+  await member.sees('now serves this group');
   const running = give(member, [{ ask: shell('rm a') }]);
   const request = await member.card('rm a');
   const waiting = give(member, []);

@@ -1,19 +1,19 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterEach, beforeEach, expect, it } from 'vitest';
+import { type Bridge, startBridge } from '../support/bridge.ts';
 import { edit } from '../support/fakes/agent.ts';
 import { OWNER, ROOM } from '../support/fakes/telegram.ts';
-import { type Bridge, startBridge } from '../support/bridge.ts';
 import type { Person } from '../support/person.ts';
 
 const GUEST = 1002;
 /** Hours away both in Jakarta and in UTC, so that no schedule falls due by itself. */
 const [TIME, JAKARTA_IN_UTC] = new Date().getUTCHours() < 12 ? ['22:00', '15:00'] : ['10:00', '03:00'];
 let bridge: Bridge;
-beforeAll(async () => {
+beforeEach(async () => {
   const telegram = { allowFrom: [`${OWNER}`, `${GUEST}`] };
   bridge = await startBridge({ topics: false, config: { timeZone: 'Asia/Jakarta', telegram } });
 });
-afterAll(() => bridge.close());
+afterEach(() => bridge.close());
 
 async function schedule(person: Person, words: string) {
   person.say(`/cron add ${words}`);
@@ -67,7 +67,7 @@ it("is the operator's, and says what it cannot read", async () => {
     bridge.owner.say(`/cron add ${words}`);
     await bridge.owner.sees(reply);
   }
-  expect(bridge.audit('schedule.added')).toHaveLength(1);
+  expect(bridge.audit('schedule.added')).toEqual([]);
 });
 
 it('runs once after sleep, asks inside a window, never piles up, and leaves the conversation where it was', async () => {

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { shell } from '../support/fakes/agent.ts';
 import { startBridge } from '../support/bridge.ts';
 import { createClock } from '../support/clock.ts';
+import { shell } from '../support/fakes/agent.ts';
 
 const clock = createClock();
 let bridge;

@@ -1,5 +1,5 @@
-import { OWNER, startTelegram, type TelegramOptions } from '../../support/fakes/telegram.ts';
 import { telegramChannel } from '../../support/bridge.ts';
+import { OWNER, startTelegram, type TelegramOptions } from '../../support/fakes/telegram.ts';
 import type { Platform, Who } from '../driver.ts';
 
 const idOf = (who?: Who) => (who === 'stranger' ? 6666 : OWNER);

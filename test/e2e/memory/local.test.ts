@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterEach, beforeEach, expect, it } from 'vitest';
 import { createSql } from '../../../shared/schema/sql.ts';
 import { type Bridge, startBridge } from '../../support/bridge.ts';
 import { OWNER, ROOM } from '../../support/fakes/telegram.ts';
@@ -8,11 +8,11 @@ import { continueWith, note, promptFor } from './talk.ts';
 
 const GUEST = 1002;
 let bridge: Bridge;
-beforeAll(async () => {
+beforeEach(async () => {
   const telegram = { allowFrom: [`${OWNER}`, `${GUEST}`] };
   bridge = await startBridge({ topics: false, config: { memory: { provider: 'local' }, telegram } });
 });
-afterAll(() => bridge.close());
+afterEach(() => bridge.close());
 
 it('puts a note before a task that touches on it, once in a session, and before no other', async () => {
   const { owner } = bridge;
@@ -75,16 +75,19 @@ it('leaves no trace of a forgotten note in the database, its index or its log', 
 });
 
 it.each([
-  [`/remember ${'long '.repeat(200)}`, 'at most 600'],
-  ['/remember do it now', 'Name its subject'],
-  ['/forget the database', 'numbers from'],
-  ['/memory unheardof', 'has those words'],
-])('explains what is wrong with %.20s', async (command, reply) => {
+  ['a long note', `/remember ${'long '.repeat(200)}`, 'at most 600'],
+  ['a note with no subject', '/remember do it now', 'Name its subject'],
+  ['words in place of a number', '/forget the database', 'numbers from'],
+  ['a search that finds nothing', '/memory unheardof', 'has those words'],
+])('explains what is wrong with %s', async (_what, command, reply) => {
+  await note(bridge.owner, 'Coupons never stack');
   bridge.owner.say(command);
   expect(await bridge.owner.sees(reply)).toBeTruthy();
 });
 
 it('prunes observations by age and count, but no note', async () => {
+  await note(bridge.owner, 'Coupons never stack');
+  await promptFor(bridge, bridge.owner, 'an old task about invoices');
   await bridge.stop('gateway');
   const database = new Database(bridge.home.database);
   const db = createSql(database);
@@ -106,16 +109,17 @@ it('prunes observations by age and count, but no note', async () => {
     db.run`INSERT OR REPLACE INTO timers VALUES ('memory', '', 0)`;
   })();
   const count = (kind: string) => db.count`SELECT count(*) FROM memories WHERE kind = ${kind}`;
-  const notes = count('note');
+  expect(count('observation')).toBe(5011);
   await bridge.start('gateway');
   await bridge.until('the pruning', () => count('observation') === 5000);
   expect(db.from('memories', ['text']).get`WHERE kind = 'observation' ORDER BY id`).toEqual({ text: 'n10' });
-  expect(count('note')).toBe(notes);
+  expect(count('note')).toBe(1);
   database.close();
 });
 
 it('names the commands in Indonesian, and with no provider keeps and recalls nothing', async () => {
   const { owner } = bridge;
+  await note(owner, 'The staging database listens on port 5433');
   bridge.configure({ language: 'id', memory: { provider: 'none' } });
   await bridge.restart();
   owner.say('/help');

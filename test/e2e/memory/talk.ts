@@ -1,5 +1,5 @@
-import type { Sending } from '../../support/fakes/telegram/people.ts';
 import type { Bridge } from '../../support/bridge.ts';
+import type { Sending } from '../../support/fakes/telegram/people.ts';
 import type { Person } from '../../support/person.ts';
 
 /** Sends a task in a new session and waits for its answer. Returns the prompt that the agent got. */

@@ -1,32 +1,35 @@
-import { afterAll, afterEach, beforeAll, beforeEach, expect, it } from 'vitest';
+import { afterEach, beforeEach, expect, it } from 'vitest';
+import { type Bridge, startBridge } from '../../support/bridge.ts';
 import { ROOM } from '../../support/fakes/telegram.ts';
 import { startTiten, type Titen } from '../../support/fakes/titen.ts';
-import { type Bridge, startBridge } from '../../support/bridge.ts';
 import { continueWith, note, promptFor } from './talk.ts';
 
 let bridge: Bridge;
 let titen: Titen;
-beforeAll(async () => {
+beforeEach(async () => {
   titen = await startTiten();
   const config = { memory: { provider: 'titen', endpoint: titen.url } };
   bridge = await startBridge({ topics: false, config, env: { CARAKA_TITEN_API_KEY: titen.key } });
+  // A busy machine may miss Titen's half second, so it has a minute more unless a test says otherwise.
+  bridge.alter(`CREATE TRIGGER patience AFTER INSERT ON timers WHEN NEW.kind = 'recall'
+    BEGIN UPDATE timers SET dueAt = dueAt + 60000 WHERE kind = 'recall' AND subject = NEW.subject; END`);
 });
-// A busy machine may miss Titen's half second, so it has a minute more unless a test says otherwise.
-beforeEach(() =>
-  bridge.alter(`CREATE TRIGGER IF NOT EXISTS patience AFTER INSERT ON timers WHEN NEW.kind = 'recall'
-    BEGIN UPDATE timers SET dueAt = dueAt + 60000 WHERE kind = 'recall' AND subject = NEW.subject; END`),
-);
-afterEach(() => {
-  titen.fault = undefined;
+afterEach(async () => {
+  await Promise.all([bridge.close(), titen.close()]);
   expect(titen.calls.filter(({ status }) => status >= 400 && status < 500)).toEqual([]);
 });
-afterAll(() => Promise.all([bridge.close(), titen.close()]));
 
 const claimsWith = (word: string) => [...titen.claims.values()].filter(({ claim }) => claim.includes(word));
 const stored = (word: string) =>
   bridge.until(`${word} to be in Titen`, () =>
     bridge.db().prepare("SELECT 1 FROM memories WHERE remote != '' AND instr(text, ?)").get(word),
   );
+
+/** Titen is asked only for a person who has something to recall. */
+async function noteInTiten() {
+  await note(bridge.owner, 'Staging listens on 5433');
+  await stored('5433');
+}
 
 it('stores a note, recalls it in its own chat only, and reports its use', async () => {
   const { owner } = bridge;
@@ -51,6 +54,7 @@ it.each([
   [503, /answered 503/],
   ['silent', /no answer in 500 ms/],
 ] as const)('runs the task without memory when Titen is %s', async (fault, why) => {
+  await noteInTiten();
   if (fault === 'silent') bridge.alter('DROP TRIGGER patience');
   titen.fault = (path) => (path.endsWith('compile') ? fault : undefined);
   expect(await promptFor(bridge, bridge.owner, 'staging')).toBe('staging');
@@ -58,6 +62,7 @@ it.each([
 });
 
 it('runs a task once when the gateway dies while Titen is asked', async () => {
+  await noteInTiten();
   const task = bridge.agent.script([{ say: 'Survived.' }]);
   const asked = new Promise((resolve) => {
     titen.fault = (path) => (path.endsWith('compile') ? (void resolve(true) ?? 'silent') : undefined);
@@ -73,7 +78,6 @@ it('runs a task once when the gateway dies while Titen is asked', async () => {
 
 it('keeps a note until Titen is back, and erases one whose receipt was lost', async () => {
   const { owner } = bridge;
-  await stored('Survived');
   titen.fault = (path) => (path.endsWith('consolidations') ? 'lost' : undefined);
   const id = await note(owner, 'walrus tusks');
   await note(owner, 'penguin flippers');
