@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterEach, beforeEach, expect, it } from 'vitest';
 import { FORMATS } from '../../cli/audit/list.ts';
 import { keyFile } from '../../shared/secrets/secrets.ts';
-import { launch } from './fixture.ts';
-import { shell } from '../support/fakes/agent.ts';
 import { startBridge } from '../support/bridge.ts';
+import { shell } from '../support/fakes/agent.ts';
 import { bundle } from '../support/services.ts';
 import { commandIn } from './command.ts';
+import { launch } from './fixture.ts';
 
 let bridge;
 let caraka;
@@ -16,7 +16,7 @@ const audit = (...words) => caraka('audit', ...words);
 const rows = async (...words) => (await audit(...words)).stdout.split('\n').filter(Boolean).map(JSON.parse);
 const tamper = (sql) => bridge.alter(sql);
 
-beforeAll(async () => {
+beforeEach(async () => {
   bridge = await startBridge({ topics: false });
   caraka = commandIn(bridge.env);
   bridge.owner.say(bridge.agent.script([{ ask: shell('npm test') }, { say: 'Green.' }]).prompt);
@@ -24,7 +24,7 @@ beforeAll(async () => {
   await bridge.owner.sees('Green.');
   [decided] = bridge.audit('choice.decided');
 });
-afterAll(() => bridge.close());
+afterEach(() => bridge.close());
 
 it('lists and filters', async () => {
   const events = async (...words) => (await rows('--json', ...words)).map(({ event }) => event);
@@ -112,5 +112,5 @@ it('verifies without writing, makes no key, and is honest after a change of key'
     code: 1,
     stdout: expect.stringContaining(`Row ${decided.id} was changed`),
   });
-  expect((await rows('receipt', `${decided.id}`, '--json', '--old-key', old))[0].faults).toEqual(['row']);
+  expect((await rows('receipt', `${decided.id}`, '--json', '--old-key', old))[0].faults).toEqual(['row', 'decision']);
 });

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterEach, beforeEach, expect, it, onTestFinished } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
 import { shell } from '../support/fakes/agent.ts';
 import { makeHome } from '../support/home.ts';
@@ -15,7 +15,7 @@ let file;
 let configThen;
 let card;
 let tasks;
-const delivered = [];
+let delivered;
 
 const prompts = () => tasks.map((task) => task.events('prompt').length);
 const stopAll = () => Promise.all(SERVICES.map((name) => bridge.stop(name)));
@@ -41,11 +41,12 @@ async function startWithRepeats() {
 }
 
 // The backup is taken with a card open and a task queued. Both then finish, and so does a later task.
-beforeAll(async () => {
+beforeEach(async () => {
   bridge = await startBridge({ topics: false, prepare: (home) => home.writeSecret('discord.token', 'revoked-since') });
   caraka = commandIn(bridge.env);
   file = join(bridge.home.base, 'my backup');
   configThen = readFileSync(bridge.home.config, 'utf8');
+  delivered = [];
   const { owner, agent } = bridge;
   const say = ({ prompt }) => {
     const { id, date } = owner.say(prompt);
@@ -72,7 +73,7 @@ beforeAll(async () => {
   await owner.sees('Third.');
   await confirmed();
 });
-afterAll(() => bridge.close());
+afterEach(() => bridge.close());
 
 it('writes one private file with no prompt in it, and replaces none unasked', async () => {
   expect(statSync(file).mode & 0o777).toBe(0o600);
@@ -109,6 +110,7 @@ it('changes nothing while running, unconfirmed, or from a file that is no backup
 });
 
 it('runs nothing twice after a restore, and keeps the present state aside', async () => {
+  await stopAll();
   const head = (await caraka('audit', 'head')).stdout;
   bridge.home.writeSecret('discord.token', 'present');
   const { aside } = JSON.parse((await caraka('restore', file, '--yes', '--json')).stdout);

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { edit, shell } from '../support/fakes/agent.ts';
 import { makeHome } from '../support/home.ts';
 import { bundle } from '../support/services.ts';
@@ -9,20 +9,23 @@ import { until } from '../support/until.ts';
 import { isRunning, launch, prepare, type Rig } from './fixture.ts';
 
 let rig: Rig;
-beforeAll(async () => {
-  rig = await prepare();
-});
-afterAll(() => rig.close());
+function prepareRigForGroup() {
+  beforeAll(async () => {
+    rig = await prepare();
+  });
+  afterAll(() => rig.close());
+}
 
 const chat = (...lines) => rig.caraka('chat', {}, lines.map((line) => `${line}\n`).join(''));
 const outcomes = (task) => task.events('outcome').map(({ outcome }) => outcome);
 
 describe('with no config', () => {
+  prepareRigForGroup();
   let home: Rig['home'];
-  beforeAll(() => {
+  beforeEach(() => {
     home = makeHome();
   });
-  afterAll(() => home.remove());
+  afterEach(() => home.remove());
 
   function tryIt(words, input, cwd) {
     const TMPDIR = join(home.base, 't');
@@ -58,6 +61,8 @@ describe('with no config', () => {
 });
 
 it('runs the gateway and the runner for its own lifetime, and keeps a second chat or start out', async () => {
+  rig = await prepare();
+  onTestFinished(rig.close);
   const open = rig.begin('chat');
   open.child.stdin.write('hello\n');
   await open.prints(/Noted\./);
@@ -72,6 +77,7 @@ it('runs the gateway and the runner for its own lifetime, and keeps a second cha
 });
 
 describe('joining a running bridge', () => {
+  prepareRigForGroup();
   let db: Database.Database;
   beforeAll(async () => {
     await rig.caraka('start --detach');

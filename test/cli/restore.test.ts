@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
 import { makeHome } from '../support/home.ts';
 import { commandIn } from './command.ts';
@@ -60,7 +60,8 @@ function newHome() {
   return { home, caraka: commandIn(home.env) };
 }
 
-beforeAll(async () => {
+/** Takes a backup, narrows and adds things afterwards, and stops the bridge. */
+async function backUpAndMoveOn() {
   bridge = await startBridge({
     topics: false,
     workspaces: ['shop', 'blog'],
@@ -104,89 +105,101 @@ beforeAll(async () => {
   bridge.home.writePreset({ id: 'mine', acp: { command: 'mine', asksPermission: false } });
   for (const name of ['codex.yaml', 'lost.yaml']) rmSync(join(bridge.home.presets, name));
   await stopAll();
-}, 120_000);
-afterAll(() => bridge.close());
+}
 
-it('brings back nothing that was revoked, removed or forgotten since, and says so', async () => {
-  const { home } = bridge;
-  const { code, stdout } = await caraka('restore', file, '--yes');
-  expect(code).toBe(0);
-  expect(allowedIn(home)).toEqual({
-    groups: [NARROWED, NEWER],
-    bindings: [`${NARROWED} blog`, `${NEWER} shop`],
-    schedules: ['0 9 1 1 *'],
-    consents: ['trusted'],
+describe('a restore in the same home', () => {
+  beforeEach(backUpAndMoveOn, 120_000);
+  afterEach(() => bridge.close());
+
+  it('brings back nothing that was revoked, removed or forgotten since, and says so', async () => {
+    const { home } = bridge;
+    const { code, stdout } = await caraka('restore', file, '--yes');
+    expect(code).toBe(0);
+    expect(allowedIn(home)).toEqual({
+      groups: [NARROWED, NEWER],
+      bindings: [`${NARROWED} blog`, `${NEWER} shop`],
+      schedules: ['0 9 1 1 *'],
+      consents: ['trusted'],
+    });
+    expect(column(home, 'SELECT agent FROM caught ORDER BY 1')).toEqual(['earlier', 'tripped']);
+    expect(column(home, 'SELECT count FROM wrongCodes')).toEqual([5]);
+    expect(notesIn(home)).toEqual(['we deploy on Fridays']);
+    expect(readFileSync(home.database).includes('wombat')).toBe(false);
+    expect(stdout).toMatch(/not served.*Old team/);
+    expect(stdout).toMatch(/not brought back.*0 9 1 7 \*/);
+    expect(stdout).toMatch(/made after the backup.*0 9 1 3 \*/);
+    expect(stdout).toContain(newer.key);
   });
-  expect(column(home, 'SELECT agent FROM caught ORDER BY 1')).toEqual(['earlier', 'tripped']);
-  expect(column(home, 'SELECT count FROM wrongCodes')).toEqual([5]);
-  expect(notesIn(home)).toEqual(['we deploy on Fridays']);
-  expect(readFileSync(home.database).includes('wombat')).toBe(false);
-  expect(stdout).toMatch(/not served.*Old team/);
-  expect(stdout).toMatch(/not brought back.*0 9 1 7 \*/);
-  expect(stdout).toMatch(/made after the backup.*0 9 1 3 \*/);
-  expect(stdout).toContain(newer.key);
+
+  it('keeps a corrected preset, and a bundled one that is no longer replaced', async () => {
+    await caraka('restore', file, '--yes');
+    const preset = (name) => join(bridge.home.presets, name);
+    expect(readFileSync(preset('mine.yaml'), 'utf8')).toContain('asksPermission: false');
+    expect(readFileSync(preset('mine.yaml.from-backup'), 'utf8')).toContain('asksPermission: true');
+    expect(['codex.yaml', 'lost.yaml'].map(preset).map(existsSync)).toEqual([false, true]);
+  });
+
+  it('names a fork that only a lost database knew of, and leaves its files', async () => {
+    const { home } = bridge;
+    writeFileSync(home.database, 'damaged beyond reading');
+    const { stdout } = await caraka('restore', file, '--yes');
+    expect(stdout).toContain(join(home.forks, newer.key));
+    expect(existsSync(join(home.forks, newer.key, 'newer.txt'))).toBe(true);
+    expect(allowedIn(home)).toEqual(NOTHING);
+  });
+
+  it('merges a fork that is newer than the backup, and has ended the one that is gone', async () => {
+    await caraka('restore', file, '--yes');
+    expect(column(bridge.home, 'SELECT key FROM forks')).toEqual([newer.key]);
+    await bridge.restart();
+    bridge.owner.say('/merge', { date: Math.ceil(Date.now() / 1000) });
+    bridge.owner.tap(await bridge.owner.card('newer.txt'), 'Merge');
+    await bridge.until('the merge', () => existsSync(join(bridge.workspaces[0].path, 'newer.txt')));
+  });
 });
 
-it('keeps a corrected preset, and a bundled one that is no longer replaced', () => {
-  const preset = (name) => join(bridge.home.presets, name);
-  expect(readFileSync(preset('mine.yaml'), 'utf8')).toContain('asksPermission: false');
-  expect(readFileSync(preset('mine.yaml.from-backup'), 'utf8')).toContain('asksPermission: true');
-  expect(['codex.yaml', 'lost.yaml'].map(preset).map(existsSync)).toEqual([false, true]);
-});
+describe('a restore in another home', () => {
+  beforeAll(backUpAndMoveOn, 120_000);
+  afterAll(() => bridge.close());
 
-it('names a fork that only a lost database knew of, and leaves its files', async () => {
-  const { home } = bridge;
-  const kept = readFileSync(home.database);
-  onTestFinished(() => writeFileSync(home.database, kept));
-  writeFileSync(home.database, 'damaged beyond reading');
-  const { stdout } = await caraka('restore', file, '--yes');
-  expect(stdout).toContain(join(home.forks, newer.key));
-  expect(existsSync(join(home.forks, newer.key, 'newer.txt'))).toBe(true);
-  expect(allowedIn(home)).toEqual(NOTHING);
-});
+  it.each([
+    ['missing', () => {}],
+    ['empty', (home) => writeFileSync(home.database, '')],
+    ['of another history', (home) => copyFileSync(join(ROOT, 'test/released/1.0.0/state.db'), home.database)],
+  ])('allows nothing on the word of the backup alone, when the database is %s', async (_state, plant) => {
+    const { home, caraka } = newHome();
+    plant(home);
+    const { code, stdout } = await caraka('restore', file, '--yes');
+    expect([code, allowedIn(home)]).toEqual([0, NOTHING]);
+    expect(notesIn(home)).toHaveLength(2);
+    expect(column(home, 'SELECT agent FROM caught')).toEqual(['earlier']);
+    expect(column(home, 'SELECT key FROM forks')).toEqual([]);
+    expect(stdout).toMatch(/cannot tell.*Design.*0 9 1 1 \*.*--with-schedules/s);
+  });
 
-it('merges a fork that is newer than the backup, and has ended the one that is gone', async () => {
-  expect(column(bridge.home, 'SELECT key FROM forks')).toEqual([newer.key]);
-  await bridge.restart();
-  bridge.owner.say('/merge', { date: Math.ceil(Date.now() / 1000) });
-  bridge.owner.tap(await bridge.owner.card('newer.txt'), 'Merge');
-  await bridge.until('the merge', () => existsSync(join(bridge.workspaces[0].path, 'newer.txt')));
-});
+  it('restores a backup of the first schema, and its schedules when told to', async () => {
+    const { home, caraka } = newHome();
+    const released = join(ROOT, 'test/released/1.0.0');
+    const old = join(home.base, 'old.backup');
+    copyFileSync(join(released, 'state.db'), old);
+    const copy = new Database(old);
+    expect(copy.pragma('user_version', { simple: true })).toBe(1);
+    copy.exec("CREATE TABLE backupFiles (name TEXT, content BLOB); INSERT INTO settings VALUES ('backedUpAt', '1')");
+    copy
+      .prepare("INSERT INTO backupFiles VALUES ('secrets/approval.key', ?)")
+      .run(readFileSync(`${released}/approval.key`));
+    copy.close();
+    const schedules = () => allowedIn(home).schedules;
 
-it.each([
-  ['missing', () => {}],
-  ['empty', (home) => writeFileSync(home.database, '')],
-  ['of another history', (home) => copyFileSync(join(ROOT, 'test/released/1.0.0/state.db'), home.database)],
-])('allows nothing on the word of the backup alone, when the database is %s', async (_state, plant) => {
-  const { home, caraka } = newHome();
-  plant(home);
-  const { code, stdout } = await caraka('restore', file, '--yes');
-  expect([code, allowedIn(home)]).toEqual([0, NOTHING]);
-  expect(notesIn(home)).toHaveLength(2);
-  expect(column(home, 'SELECT agent FROM caught')).toEqual(['earlier']);
-  expect(column(home, 'SELECT key FROM forks')).toEqual([]);
-  expect(stdout).toMatch(/cannot tell.*Design.*0 9 1 1 \*.*--with-schedules/s);
-});
-
-it('restores a backup of the first schema, and its schedules when told to', async () => {
-  const { home, caraka } = newHome();
-  const released = join(ROOT, 'test/released/1.0.0');
-  const old = join(home.base, 'old.backup');
-  copyFileSync(join(released, 'state.db'), old);
-  const copy = new Database(old);
-  expect(copy.pragma('user_version', { simple: true })).toBe(1);
-  copy.exec("CREATE TABLE backupFiles (name TEXT, content BLOB); INSERT INTO settings VALUES ('backedUpAt', '1')");
-  copy
-    .prepare("INSERT INTO backupFiles VALUES ('secrets/approval.key', ?)")
-    .run(readFileSync(`${released}/approval.key`));
-  copy.close();
-  const schedules = () => allowedIn(home).schedules;
-
-  copyFileSync(join(released, 'state.db'), home.database);
-  expect([(await caraka('restore', old, '--yes')).code, schedules()]).toEqual([0, ['daily 09:00']]);
-  rmSync(home.database);
-  expect([(await caraka('restore', old, '--yes')).code, schedules()]).toEqual([0, []]);
-  expect([(await caraka('restore', old, '--yes', '--with-schedules')).code, schedules()]).toEqual([0, ['daily 09:00']]);
-  expect(notesIn(home)).toEqual(['we deploy on Fridays']);
-  expect((await caraka('audit', 'verify')).code).toBe(0);
+    copyFileSync(join(released, 'state.db'), home.database);
+    expect([(await caraka('restore', old, '--yes')).code, schedules()]).toEqual([0, ['daily 09:00']]);
+    rmSync(home.database);
+    expect([(await caraka('restore', old, '--yes')).code, schedules()]).toEqual([0, []]);
+    expect([(await caraka('restore', old, '--yes', '--with-schedules')).code, schedules()]).toEqual([
+      0,
+      ['daily 09:00'],
+    ]);
+    expect(notesIn(home)).toEqual(['we deploy on Fridays']);
+    expect((await caraka('audit', 'verify')).code).toBe(0);
+  });
 });

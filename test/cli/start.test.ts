@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
 import { shell } from '../support/fakes/agent.ts';
 import { startTiten } from '../support/fakes/titen.ts';
@@ -12,12 +12,18 @@ import { filesHolding, isRunning, prepare, type Rig, SERVICES } from './fixture.
 describe('in the foreground', () => {
   let rig: Rig;
   let host: ReturnType<Rig['begin']>;
-  beforeAll(async () => {
+  beforeEach(async () => {
     rig = await prepare({ AGENT_API_KEY: 'made-up-agent-key', autorestart: 'false', npm_lifecycle_event: 'start' });
     host = rig.begin('start');
     await host.prints(/Caraka is running/);
   });
-  afterAll(() => rig.close());
+  afterEach(async () => {
+    host.child.kill();
+    await host.done;
+    const holders = [rig.tg.token, 'made-up-agent-key'].flatMap((secret) => filesHolding(rig.home.root, secret));
+    await rig.close();
+    expect(holders).toEqual([]);
+  });
 
   it('shows each service, the bot and the workspaces, and no token', async () => {
     const { services, workspaces, running } = await rig.status();
@@ -165,11 +171,10 @@ it("has a stopping channel wait for a slow gateway's last words", async ({ onTes
 
 describe('other starts', () => {
   let rig: Rig;
-  beforeAll(async () => {
+  beforeEach(async () => {
     rig = await prepare();
   });
-  afterEach(() => rig.home.writeConfig(rig.config));
-  afterAll(() => rig.close());
+  afterEach(() => rig.close());
 
   it.each([
     ['an unknown key', () => ({ ...rig.config, limit: {} }), 'limit'],
@@ -245,6 +250,8 @@ describe('other starts', () => {
   });
 
   it('takes a reused pid for no service, and never signals it', async () => {
+    await rig.caraka('start --detach');
+    await rig.caraka('stop');
     const stale = { ...rig.statusFile('gateway'), state: 'ready', pid: process.pid, startedAt: 0 };
     for (const file of ['gateway.json', 'host.pid']) writeFileSync(join(rig.home.run, file), JSON.stringify(stale));
     const { running, services } = await rig.status();

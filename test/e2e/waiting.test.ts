@@ -1,21 +1,23 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterEach, beforeEach, expect, it } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
 import { createClock } from '../support/clock.ts';
 import { shell } from '../support/fakes/agent.ts';
 
-const clock = createClock();
+let clock;
+let minutesAhead;
 let bridge;
 let owner;
-beforeAll(async () => {
+beforeEach(async () => {
+  clock = createClock();
+  minutesAhead = 0;
   bridge = await startBridge({ config: { limits: { cardMinutes: 5 } }, env: clock.env });
   owner = bridge.owner;
 });
-afterAll(async () => {
+afterEach(async () => {
   await bridge.close();
   clock.remove();
 });
 
-let minutesAhead = 0;
 function pass(minutes) {
   minutesAhead += minutes;
   clock.set(minutesAhead * 60_000);

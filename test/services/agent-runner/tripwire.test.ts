@@ -7,7 +7,9 @@ import { startRunner } from './rig.ts';
 
 let runner;
 beforeAll(async () => {
-  runner = await startRunner({ workspaces: { shop: { files: { 'old.txt': 'one', 'doomed.txt': 'x' } } } });
+  runner = await startRunner({
+    workspaces: { shop: { files: { 'old.txt': 'one', 'doomed.txt': 'x', 'spare.txt': 'x' } } },
+  });
 });
 afterAll(() => runner.close());
 
@@ -145,7 +147,7 @@ it('does not trip on the commands of an agent that confines them, but on its edi
 it.each([
   ['touch ran.txt', 'completed', 'touch ran.txt', {}],
   ['echo x >> "a b.txt"', 'failed', 'echo x >> "a b.txt"', {}],
-  ['rm ran.txt', 'failed', 'rm ran.txt', {}],
+  ['rm spare.txt', 'failed', 'rm spare.txt', {}],
   ['git push', 'completed', 'true', { rawOutput: { metadata: { exit: 0 } } }],
 ])('trips on a rejected command that ran: %s', async (command, status, effect, more) => {
   const run = runner.start([silently('c', shell(command)), { run: ['sh', '-c', effect] }, report('c', status, more)]);

@@ -9,8 +9,24 @@ let rig: Rig;
 beforeAll(async () => {
   rig = await startRig({ config: { discord: { allowFrom: [OWNER, COLLEAGUE] } } });
 });
-afterEach(() => rig.idle());
+afterEach(async () => {
+  await rig.idle();
+  checkEveryMessage();
+});
 afterAll(() => rig.close());
+
+/** No message so far may ping, unfold a link or lack a nonce. Returns how many there were. */
+function checkEveryMessage() {
+  const bodies = rig.dc.calls.map(({ route, body, files }) => ({ route, body: body.data ?? body, files }));
+  const messages = bodies.filter(({ body, files }) => body.content || files.length);
+  for (const { route, body } of messages) {
+    expect(body.allowed_mentions).toEqual({ parse: [] });
+    expect((body.flags ?? 0) & 4).toBe(4);
+    if (route === 'POST /channels/:/messages')
+      expect(body).toMatchObject({ nonce: expect.any(String), enforce_nonce: true });
+  }
+  return messages.length;
+}
 
 const answering = (say: string) => rig.agent.script([{ say }]);
 const threadNamed = (name: string) =>
@@ -26,6 +42,7 @@ async function pairedRoom(settings: Parameters<Rig['dc']['createChannel']>[0]) {
 
 describe('threads', () => {
   it('gives a session a public thread, goes on in it and archives it last after /close', async () => {
+    const earlier = rig.agent.events('prompt').length;
     const { id } = rig.mention(answering('First.').prompt, { channel: ROOM });
     await rig.sees('First.', id);
     rig.mention(answering('Second.').prompt, { channel: id });
@@ -36,7 +53,14 @@ describe('threads', () => {
     await rig.idle();
     expect(rig.dc.world.channels.get(id)).toMatchObject({ type: 11, parent: ROOM, members: [OWNER], archived: true });
     expect(rig.dc.world.channels.get(id)?.renamedAt).toBeUndefined();
-    expect(new Set(rig.agent.events('prompt').map(({ sessionId }) => sessionId)).size).toBe(1);
+    expect(
+      new Set(
+        rig.agent
+          .events('prompt')
+          .slice(earlier)
+          .map(({ sessionId }) => sessionId),
+      ).size,
+    ).toBe(1);
   });
 
   it('never renames, closes or archives a thread that a person made', async () => {
@@ -199,9 +223,11 @@ describe('what is sent to the bot', () => {
 
   it('labels a reply’s quote and a forward, which is never a command', async () => {
     const replying = answering('Quoted.');
-    const earlier = await rig.sees('And this.');
+    rig.dc.say(answering('Quote this.').prompt);
+    const earlier = await rig.sees('Quote this.');
+    await rig.idle();
     rig.dc.say(replying.prompt, { replyTo: earlier });
-    expect((await replying.event('prompt')).text).toMatch(/Quoted by the user[\s\S]*> And this\./);
+    expect((await replying.event('prompt')).text).toMatch(/Quoted by the user[\s\S]*> Quote this\./);
     const forward = answering('Forwarded.');
     const message = { content: `/lock <@${BOT}> ${forward.prompt}`, attachments: [] };
     rig.dc.say('', { fields: { message_reference: { type: 1 }, message_snapshots: [{ message }] } });
@@ -271,16 +297,10 @@ describe('what the bot sends', () => {
     await rig.sees('Kept.', chat.id);
   });
 
-  it('has had no mention, no embed and a nonce in every message, and no privileged intent', () => {
-    const bodies = rig.dc.calls.map(({ route, body, files }) => ({ route, body: body.data ?? body, files }));
-    const messages = bodies.filter(({ body, files }) => body.content || files.length);
-    expect(messages.length).toBeGreaterThan(0);
-    for (const { route, body } of messages) {
-      expect(body.allowed_mentions).toEqual({ parse: [] });
-      expect((body.flags ?? 0) & 4).toBe(4);
-      if (route === 'POST /channels/:/messages')
-        expect(body).toMatchObject({ nonce: expect.any(String), enforce_nonce: true });
-    }
+  it('has had no mention, no embed and a nonce in every message, and no privileged intent', async () => {
+    rig.dc.say(answering('@everyone, see https://example.invalid').prompt);
+    await rig.sees('example.invalid');
+    expect(checkEveryMessage()).toBeGreaterThan(0);
     expect(rig.dc.socket.logins).toMatchObject([{ kind: 'identify', intents: 4609 }]);
   });
 });

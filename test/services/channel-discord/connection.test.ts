@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { shell } from '../../support/fakes/agent.ts';
 import { Refusal, ROOM } from '../../support/fakes/discord.ts';
 import { listen } from '../../support/listen.ts';
@@ -12,10 +12,14 @@ const SERVICE = 'channel-discord';
 
 describe('the connection', () => {
   let rig: Rig;
-  beforeAll(async () => {
+  beforeEach(async () => {
     rig = await startRig({ bucket: { limit: 5, ms: 500 } });
+    // A command is passed on only after the first catch-up, which would otherwise find a test's task too.
+    rig.dc.slash('task', rig.agent.script([{ say: 'Before.' }]).prompt);
+    await rig.sees('Before.');
+    await rig.idle();
   });
-  afterAll(() => rig.close());
+  afterEach(() => rig.close());
 
   const identifies = () => rig.dc.socket.logins.filter(({ kind }) => kind === 'identify').length;
   const file = () => join(rig.home.root, 'discord.json');
@@ -39,10 +43,6 @@ describe('the connection', () => {
   }
 
   it('resumes from its last sequence number after a drop', async () => {
-    // A command is passed on only after the first catch-up, which would otherwise find the task too.
-    rig.dc.slash('task', rig.agent.script([{ say: 'Before.' }]).prompt);
-    await rig.sees('Before.');
-    await rig.idle();
     await survives(() => rig.dc.socket.drop());
     // The replay holds the task, and at most one late preview of the previous task.
     expect(rig.dc.socket.logins.at(-1)).toMatchObject({ kind: 'resume', replayed: expect.toBeOneOf([1, 2]) });
@@ -147,7 +147,7 @@ describe('the connection', () => {
     rememberIdentifies({ lastAt: 0, paidAt: 0 });
     rig.dc.socket.allowance.remaining = 3;
     await rig.start(SERVICE, 'degraded');
-    expect(identifies()).toBe(2);
+    expect(identifies()).toBe(1);
 
     await rig.stop(SERVICE, 'SIGKILL');
     rig.dc.socket.allowance.remaining = 900;

@@ -10,7 +10,15 @@ beforeAll(async () => {
   bridge = await startBridge();
 });
 afterEach(() => bridge.settled());
-afterAll(() => bridge.close());
+afterAll(async () => {
+  try {
+    // Checked last, so that the other tests fill the wait.
+    await bridge.until('a refresh to be overdue', () => typedOut.every(({ at }) => now() - at > 5000));
+    for (const { typing, count } of typedOut) expect(typing(), 'typing after a run has ended').toHaveLength(count);
+  } finally {
+    await bridge.close();
+  }
+});
 
 const copies = (text, chat = OWNER) => bridge.tg.view(chat).filter((sent) => sent.text.includes(text)).length;
 const becomes = (state) => bridge.until(state, () => bridge.health(CHANNEL).state === state && bridge.health(CHANNEL));
@@ -209,15 +217,13 @@ describe('delivery', () => {
     expect(bridge.audit('channel.report').map(({ detail }) => JSON.parse(detail).event)).toEqual(['telegram_conflict']);
   });
 
-  it('has typed no more for the runs that ended', async () => {
-    await bridge.until('a refresh to be overdue', () => typedOut.every(({ at }) => now() - at > 5000));
-    expect(typedOut.map(({ typing, count }) => typing().length - count)).toEqual([0, 0, 0]);
-  });
-
-  it('stops for good when the token is revoked', async () => {
+  it('stops for good when the token is revoked', async ({ onTestFinished }) => {
+    const { tg, until, health, close } = await startBridge();
+    onTestFinished(close);
     const revoked = new Refusal(401, 'Unauthorized');
-    bridge.tg.intercept(() => Promise.reject(revoked));
-    bridge.tg.updates.interrupt(revoked);
-    expect((await becomes('failed')).problem).toContain('@BotFather');
+    tg.intercept(() => Promise.reject(revoked));
+    tg.updates.interrupt(revoked);
+    await until('the channel to fail', () => health(CHANNEL).state === 'failed');
+    expect(health(CHANNEL).problem).toContain('@BotFather');
   });
 });

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { Dealer } from 'zeromq';
-import { deriveKey, masterKey } from '../../../shared/secrets/secrets.ts';
 import { chainHash } from '../../../shared/schema/chain.ts';
 import { migrate } from '../../../shared/schema/migrate.ts';
+import { deriveKey, masterKey } from '../../../shared/secrets/secrets.ts';
 import { createCodec } from '../../../shared/wire/codec.ts';
 import { MAX_FRAME_BYTES, PROTOCOL } from '../../../shared/wire/frames.ts';
 import { startCore } from '../../support/core.ts';
@@ -25,10 +25,12 @@ const message = (text) => ({
 });
 
 let bridge;
-beforeAll(async () => {
-  bridge = await startCore({ config: { limits: { messagesPerMinute: 3 } } });
-});
-afterAll(() => bridge.close());
+function startEachTestOnNewBridge() {
+  beforeEach(async () => {
+    bridge = await startCore({ config: { limits: { messagesPerMinute: 3 } } });
+  });
+  afterEach(() => bridge.close());
+}
 
 function connect(name) {
   const socket = new Dealer({ routingId: name, linger: 0 });
@@ -55,6 +57,8 @@ function connect(name) {
 const dropped = () => bridge.audit('frame.dropped').map(({ detail }) => JSON.parse(detail).why);
 
 describe('the gateway', () => {
+  startEachTestOnNewBridge();
+
   it('drops and audits frames that are unsigned, malformed or signed for another peer, and goes on', async () => {
     const peer = connect(TERMINAL);
     const key = masterKey(bridge.home);
@@ -131,7 +135,13 @@ describe('the gateway', () => {
 });
 
 describe('the audit log', () => {
-  it('is chained under the key', () => {
+  startEachTestOnNewBridge();
+
+  it('is chained under the key', async () => {
+    const channel = connect(TERMINAL);
+    await channel.greet();
+    for (const n of [1, 2, 3]) await channel.say(`m${n}`, message(`task ${n}`));
+    await bridge.until('a run to end', () => bridge.audit('run.ended').length);
     const key = deriveKey(masterKey(bridge.home), 'audit');
     const rows = bridge.db().prepare('SELECT * FROM audit').all();
     expect(rows.length).toBeGreaterThan(10);
