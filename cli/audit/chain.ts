@@ -3,7 +3,7 @@ import type { Database } from 'better-sqlite3';
 import { type AuditRow, chainHash, lastAuditRow } from '../../shared/schema/chain.ts';
 import { createSql, type Sql } from '../../shared/schema/sql.ts';
 
-const REPORT_EVERY = 50_000;
+const ROWS_PER_PROGRESS_REPORT = 50_000;
 
 /** The log's last row at some moment. Kept elsewhere, it reveals a log that was later cut short or rewritten. */
 export type Head = Pick<AuditRow, 'id' | 'hash'>;
@@ -57,7 +57,10 @@ export function verifyChain(
   let previous: Head = { id: 0, hash: '' };
   let segment: { from: number; keys?: Buffer[] } = { from: 1 };
 
-  /** Tells an insertion from a change: after an insertion, the next row's signature is valid for this row's id. */
+  /**
+   * The verdict for a row with a bad signature: it was either inserted or changed. An inserted row pushes the original
+   * to the next id, so the next row's signature is valid once that row is given this id.
+   */
   function badSignatureAt(id: number) {
     const next = rowAt(db, id + 1);
     const isShifted = next && signerOf(keys, rowAt(db, id - 1)?.hash ?? '', { ...next, id });
@@ -79,7 +82,7 @@ export function verifyChain(
       segment.keys ??= [signer];
       verdict.verified++;
     }
-    if (row.id % REPORT_EVERY === 0) report?.(row.id / total);
+    if (row.id % ROWS_PER_PROGRESS_REPORT === 0) report?.(row.id / total);
     previous = row;
   }
   if (previous.id && segment.keys?.[0] !== keys[0]) return withFault('unsigned', segment.from);

@@ -47,7 +47,10 @@ type Schedule = ReturnType<typeof schedulesIn>[number];
 
 const nameOf = ({ typed, workspace }: Schedule) => `${typed} @${workspace}`;
 
-/** Two databases may use one id for different schedules. The encrypted task has a random IV, so it is unique. */
+/**
+ * The `schedules` that are not in `others`. They are compared by their encrypted task, which a random IV makes unique,
+ * because two databases may use the same id for different schedules.
+ */
 const missingFrom = (others: Schedule[], schedules: Schedule[]) =>
   schedules.filter(({ task }) => !others.some((other) => other.task.equals(task)));
 

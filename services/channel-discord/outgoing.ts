@@ -72,7 +72,7 @@ export function createOutgoing({ api, previewApi, knownChannels, texts }: Bot) {
     },
     remove: (to, message) => inChannel(to, (channel) => api.channels.deleteMessage(channel, message)),
     typing: { refreshMs: 8000, show: (to) => inChannel(to, (channel) => previewApi.channels.showTyping(channel)) },
-    // Discord allows about five edits in five seconds in a channel. Some are left for cards.
+    // Discord allows about five edits in five seconds in a channel. Previews use fewer, so cards can be edited too.
     preview: { pace: () => ({ everyMs: 1500 }) },
   } satisfies Partial<Channel>;
 }

@@ -38,8 +38,8 @@ export function createPreviews(kit: Kit) {
   const { channel, retrier, log } = kit;
   const { typing, preview } = channel;
   const previews = new Map<string, RunPreview>();
-  /** The runs whose preview the gateway has ended. If such a run sends a frame again, it had paused for a card. */
-  const paused = new Map<string, true>();
+  /** The runs whose preview the gateway has ended. A new frame for one of them means that it resumed after a card. */
+  const runsWithEndedPreview = new Map<string, true>();
   let callsInFlight = 0;
 
   async function keepTyping({ frame: { to }, typing: { signal } }: RunPreview) {
@@ -112,7 +112,7 @@ export function createPreviews(kit: Kit) {
 
   function begin(frame: Frame) {
     end(frame.run);
-    const resumed = paused.delete(frame.run);
+    const resumed = runsWithEndedPreview.delete(frame.run);
     const current: RunPreview = {
       frame,
       // A card has pushed the old preview out of view, so post a new one. The gateway removes the old one.
@@ -140,7 +140,7 @@ export function createPreviews(kit: Kit) {
     receive(frame: ChannelPreview) {
       if (frame.type === 'preview') return update(frame);
       end(frame.run);
-      remember(paused, frame.run, true);
+      remember(runsWithEndedPreview, frame.run, true);
     },
     endAll() {
       for (const run of previews.keys()) end(run);

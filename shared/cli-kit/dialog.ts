@@ -80,7 +80,8 @@ export function openDialog(interactive: boolean, language: Language) {
       process.once('SIGINT', abort);
       if (spinner) {
         spinner.start(message);
-        // In raw mode the spinner would catch Ctrl-C and exit 0. As SIGINT, it also reaches a child such as npm.
+        // The spinner turns raw mode on, in which it would catch Ctrl-C and exit 0. With raw mode off, Ctrl-C sends
+        // SIGINT to this process and to any child, such as npm.
         process.stdin.setRawMode(false);
       } else print(`${message}…`);
       try {

@@ -8,6 +8,7 @@ import { expandTilde, type Home, packageRoot } from '../base/home.ts';
 import { readYaml } from '../config/yaml.ts';
 import { Cli, Env, Files, Words } from './cli-route.ts';
 
+/** The value of ACP's `_meta` field, which carries options that are specific to one agent. */
 const Meta = z.record(z.string(), z.unknown());
 
 /** Overrides for the route's `env` and `meta`: maps are merged, and any other value is replaced. */

@@ -75,17 +75,18 @@ export function matcherForNames(names: string[], end = '(?:[\\\\/]|$)') {
   return new RegExp(`(?:^|[\\\\/])(?:${sources.join('|') || '(?!)'})${end}`, 'i');
 }
 
-const matcherForLines = (lines: string[], end?: string) => matcherForNames(lines.join(' ').split(' '), end);
+/** Like `matcherForNames`, for the lists in paths.json, where each string holds several names separated by spaces. */
+const matcherForNameLists = (lists: string[], end?: string) => matcherForNames(lists.join(' ').split(' '), end);
 
-const CREDENTIAL = matcherForLines(knownPaths.credentials, '(?:~|\\.(?:bak|backup|old|orig))?(?:[\\\\/]|$)');
-const CREDENTIAL_TEMPLATE = matcherForLines(knownPaths.notCredentials, '$');
-const SOMETIMES_CREDENTIAL = matcherForLines(knownPaths.credentialsIfFilled, '$');
-const SETTINGS = matcherForLines(knownPaths.settings);
-const INSTRUCTIONS = matcherForLines(knownPaths.instructions);
-const BUILD_OUTPUT = matcherForLines(knownPaths.outputs);
-const DEPENDENCY_OR_BUILD = matcherForLines(knownPaths.dependencyAndBuildFolders);
-const COMPILED_FILE = matcherForLines(knownPaths.buildFiles, '$');
-const TASK_FILE = matcherForLines(knownPaths.taskFiles);
+const CREDENTIAL = matcherForNameLists(knownPaths.credentials, '(?:~|\\.(?:bak|backup|old|orig))?(?:[\\\\/]|$)');
+const CREDENTIAL_TEMPLATE = matcherForNameLists(knownPaths.notCredentials, '$');
+const SOMETIMES_CREDENTIAL = matcherForNameLists(knownPaths.credentialsIfFilled, '$');
+const SETTINGS = matcherForNameLists(knownPaths.settings);
+const INSTRUCTIONS = matcherForNameLists(knownPaths.instructions);
+const BUILD_OUTPUT = matcherForNameLists(knownPaths.outputs);
+const DEPENDENCY_OR_BUILD = matcherForNameLists(knownPaths.dependencyAndBuildFolders);
+const COMPILED_FILE = matcherForNameLists(knownPaths.buildFiles, '$');
+const TASK_FILE = matcherForNameLists(knownPaths.taskFiles);
 
 /** Whether a path is named like a credential file. Pass it relative to the workspace, or its parents count too. */
 export const isCredential = (path: string) => CREDENTIAL.test(CREDENTIAL_TEMPLATE.test(path) ? dirname(path) : path);

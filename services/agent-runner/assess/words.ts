@@ -103,7 +103,8 @@ export function expand(word: Word, context: ExpansionContext): Argument[] {
   return patterns.map(withHomeExpanded).flatMap((pattern): Argument[] => {
     if (hasWildcard && origin) throwHighRisk('unknownValue', word.text);
     const matches = hasWildcard ? expandGlob(context.checker, context.shell.cwd, pattern) : [];
-    // A bracket matches any character here. The shell may find no match, and then passes the pattern itself.
+    // `expandGlob` lets `[…]` match any character, so it can find files where the shell finds none. The shell would
+    // then pass the pattern itself as the argument, so check that too.
     if (matches.length && pattern.includes('[')) matches.push(unescapeGlob(pattern));
     if (matches.length) return matches.map((text) => ({ text, origin: 'glob' }));
     // The shell drops an empty brace alternative, which shifts the position of every later argument.

@@ -16,7 +16,8 @@ import { type Graph, GraphError } from './graph.ts';
 
 const RATE_WAITS_MS = [1000, 4000, 16_000, 64_000];
 const NOT_A_TEST_RECIPIENT = 131030;
-const DOCUMENT = /^application\/(pdf|msword|vnd\.(ms-(excel|powerpoint)|openxmlformats-officedocument\.[\w.]+))$/;
+const DOCUMENT_MIME_TYPE =
+  /^application\/(pdf|msword|vnd\.(ms-(excel|powerpoint)|openxmlformats-officedocument\.[\w.]+))$/;
 
 interface OutgoingOptions {
   graph: Graph;
@@ -99,10 +100,11 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
     if (kind === 'voice') return sendFile('audio', await graph.upload(bytes, 'audio/ogg'), { voice: true });
     if (kind !== 'document') return sendFile(kind, await graph.upload(bytes, mime));
     // Meta accepts text files only as text/plain, and a phone needs the .txt extension to open them.
-    const asText = !DOCUMENT.test(mime) && isUtf8(bytes);
+    const asText = !DOCUMENT_MIME_TYPE.test(mime) && isUtf8(bytes);
     const filename = asText && !name.endsWith('.txt') ? `${name}.txt` : name;
     const id = await graph.upload(bytes, asText ? 'text/plain' : mime).catch((error) => {
-      if (!(error instanceof GraphError) || errorKindOf(error.code) || asText || DOCUMENT.test(mime)) throw error;
+      if (!(error instanceof GraphError) || errorKindOf(error.code) || asText || DOCUMENT_MIME_TYPE.test(mime))
+        throw error;
       throw new ChannelError({ kind: 'refused', text: texts.fileTypeRefused(name) }, error.message);
     });
     return sendFile('document', id, { filename });

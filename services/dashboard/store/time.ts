@@ -28,13 +28,13 @@ export function idFinder({ database }: Store, table: Table) {
   };
 }
 
-/** The local midnight that begins the day `days` after that of `moment`. */
+/** The start of the local day that contains `moment`, moved forward by `days` days. */
 export function midnight(moment: number, days = 0) {
   const date = new Date(moment);
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();
 }
 
-/** The condition for rows up to the end of `day`, such as 2027-01-31. Undefined if `day` is not a date. */
+/** The SQL condition for rows up to the end of `day`, such as 2027-01-31. Undefined if `day` is not a date. */
 export function upTo(store: Store, table: Table, day = ''): Condition | undefined {
   const noon = Date.parse(`${day}T12:00`);
   return noon ? [`${table}.${COLUMNS[table].id} < ?`, idFinder(store, table)(midnight(noon, 1))] : undefined;

@@ -19,7 +19,7 @@ import { createFork } from './worktree.ts';
 type Job = Of<Order, `fork.${string}` | 'diff'>;
 
 /** Git does not always say why it cannot write a file, so any such failure is treated as a full disk. */
-const OUT_OF_ROOM = /No space left|quota exceeded|out of diskspace|unable to write|couldn't write/i;
+const DISK_FULL_MESSAGE = /No space left|quota exceeded|out of diskspace|unable to write|couldn't write/i;
 
 async function settle(
   { workspace, digest, merge }: Of<Order, 'fork.settle'>,
@@ -42,7 +42,7 @@ async function settle(
 /** Gives a git failure or a full disk a message for the chat. Any other error is returned unchanged. */
 function toProblem({ config, scrubber }: Service, job: Job, error: unknown) {
   const texts = forkTexts[config.language];
-  if (isDiskFull(error) || (error instanceof GitError && OUT_OF_ROOM.test(error.message)))
+  if (isDiskFull(error) || (error instanceof GitError && DISK_FULL_MESSAGE.test(error.message)))
     return new Problem(job.type === 'fork.settle' && job.merge ? texts.notMerged(texts.diskFull) : texts.diskFull);
   if (!(error instanceof GitError)) return error;
   return new Problem(texts.gitFailed(shorten(scrubber.scrub(error.message || error.reason), 400)));
@@ -63,7 +63,7 @@ export const forks: Feature = (runner) => {
     });
   }
 
-  /** For a job whose result shows the fork's files. */
+  /** Lets the scrubber learn the fork's secrets first. Use it for any job whose result shows the fork's files. */
   async function enqueueAfterSecretSearch<Result>(job: Job, work: () => Promise<Result>) {
     await secrets.search(job.workspace);
     return enqueue(job, work);

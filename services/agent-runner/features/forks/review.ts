@@ -43,8 +43,8 @@ export async function reviewOf(service: Service, found: Inspection): Promise<Res
   const empty = !found.changes.length && !found.skipped.length;
   const { text, patch, omitted } = describeChanges(service, found.worktree.folder, found);
   const unshownCount = omitted.length - found.skipped.length;
-  const names = omitted.map(({ name, why }) => `# ${name}: ${why}\n`).join('');
-  const fullPatch = names + makeVisible(patch.toString());
+  const omittedHeader = omitted.map(({ name, why }) => `# ${name}: ${why}\n`).join('');
+  const fullPatch = omittedHeader + makeVisible(patch.toString());
   // Chat text is scrubbed more aggressively than files. If that would alter the patch, it is sent as a file.
   const survivesScrub = service.scrubber.scrub(fullPatch) === fullPatch;
   return {
@@ -58,14 +58,14 @@ export async function reviewOf(service: Service, found: Inspection): Promise<Res
     ),
     patch: survivesScrub
       ? toLongText(service.home, fullPatch)
-      : { text: names, whole: writeToSpool(service.home, fullPatch) },
+      : { text: omittedHeader, whole: writeToSpool(service.home, fullPatch) },
     digest: found.digest,
     into: service.scrubber.scrub(found.into),
     empty,
   };
 }
 
-/** For `/diff`, which in a fork also shows what its agent has committed. */
+/** Answers `/diff` in a fork. Unlike in a main checkout, the diff includes what the agent has committed. */
 export async function diffFork(service: Service, fork: Fork, against?: string): Promise<ResultOf<'diff'>> {
   if (!against) return diffResult(service, fork.top, await inspectFork(service, fork));
   const worktree = await openWorktree(fork);

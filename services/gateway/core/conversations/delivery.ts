@@ -57,8 +57,8 @@ export function onDelivered(
   { order, place, card, run }: Job<'send'> | Job<'edit'>,
 ) {
   // A card without buttons holds a reply code. The rest of its text is stored, so a hash would reveal the code.
-  const measured = card && !order.buttons ? {} : lengthAndHash(order.text);
-  const detail = { chat: order.to.chat.id, kind: order.type === 'send' ? order.kind : 'edit', ...measured };
+  const textFingerprint = card && !order.buttons ? {} : lengthAndHash(order.text);
+  const detail = { chat: order.to.chat.id, kind: order.type === 'send' ? order.kind : 'edit', ...textFingerprint };
   audit(gw, result.type === 'failed' ? 'message.failed' : 'message.sent', { session: place?.session, run }, detail);
   // A failed notice gets no notice of its own, since that could fail too, without end.
   const shouldTellChat = order.type === 'send' && order.kind !== 'notice';

@@ -1,5 +1,5 @@
-// Messages that the operator leaves for agents outside Caraka. Each is lent to a tool call, and deleted once its client
-// has it.
+// Messages that the operator leaves for agents outside Caraka. A message is reserved for the MCP tool call that reads
+// it, and is deleted once the call confirms that its client received it.
 
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { Command } from '../../core/conversations/command.ts';
@@ -13,8 +13,8 @@ import { mcpTexts } from './texts.ts';
 
 const MAX_MESSAGES = 50;
 const MAX_CHARS = 8000;
-/** If a tool call has not ended after this time, another call may take its messages. */
-const LENT_MS = 30_000;
+/** How long messages stay reserved for the MCP tool call that read them. After that, another call can read them. */
+const LEASE_MS = 30_000;
 
 export const inboxCommand: Command = {
   name: 'inbox',
@@ -36,7 +36,7 @@ export const inboxCommand: Command = {
   },
 };
 
-export const takeMail = (gw: Gateway, peer: string) => ({ messages: lendMail(gw, peer, Date.now() + LENT_MS) });
+export const takeMail = (gw: Gateway, peer: string) => ({ messages: lendMail(gw, peer, Date.now() + LEASE_MS) });
 
 export function endMailLoan(gw: Gateway, { origin, heard }: RequestOf<'mcp.done'>, peer: string) {
   if (!heard) return returnMail(gw, peer);

@@ -24,7 +24,10 @@ import { settingTexts } from './texts.ts';
 const Setting = z.enum(['model', 'mode']);
 type Setting = z.infer<typeof Setting>;
 
-/** The session in which to store a setting. One that is made in a main view gets its thread with its first task. */
+/**
+ * Finds or creates the session in which to store a setting. If the command was typed outside any thread, the new session
+ * gets no thread until its first task arrives.
+ */
 function sessionForSetting(gw: Gateway, message: Incoming, workspace: string) {
   const continued = sessionToContinue(gw, message, workspace);
   if (continued) return continued;

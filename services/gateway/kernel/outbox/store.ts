@@ -83,12 +83,13 @@ export function deleteOrder(gw: Gateway, peer: string, id: string) {
   sqlOf(gw).run`DELETE FROM outbox WHERE id = ${id} AND peer = ${peer}`;
 }
 
-/** Deletes the orders that wait behind the lane's oldest, which may have left already. */
+/** Deletes the orders that wait behind the lane's oldest, which is spared because the peer may already have it. */
 export function deleteWaitingIn(gw: Gateway, lane: string) {
   sqlOf(gw).run`DELETE FROM outbox WHERE lane = ${lane} AND message IS NULL
     AND seq > (SELECT min(seq) FROM outbox WHERE lane = ${lane} AND message IS NULL)`;
 }
 
+/** The lane's orders that are not settled yet. */
 export const ordersIn = (gw: Gateway, lane: string) =>
   sqlOf(gw).from('outbox').all`WHERE lane = ${lane} AND message IS NULL`;
 
@@ -101,6 +102,7 @@ export function retryOrder(gw: Gateway, row: OutboxRow, job?: Job) {
   sqlOf(gw).update('outbox', { id: row.id }, { attempt: row.attempt + 1, message: null, ...anew });
 }
 
+/** Marks an order as sent by storing its chat message's id. The row is kept, so that a bounce can send it again. */
 export function keepSentOrder(gw: Gateway, id: string, message: string) {
   sqlOf(gw).update('outbox', { id }, { message });
 }
