@@ -37,14 +37,14 @@ export class AccessChecker {
   hasConcurrentCommands = false;
   /** A file that the call writes and that defines build tasks, such as a Makefile or package.json. */
   writtenTaskFile?: string;
-  /** Symlinks that the call creates or moves. Their targets are unknown, since any of its commands may fail. */
+  /** Symlinks that the call creates or moves. Where they will point is unknown, since any command may fail. */
   readonly newLinks = new Set<string>();
   readonly root: string;
   readonly ignored = new IgnoredFiles(this);
   /** Caches the output of `git ls-files` for each repository root. */
   readonly trackedFiles = new Map<string, string>();
   /** The files, folders and links that the call writes, by parent folder and then by name. */
-  private readonly written = new Map<string, Map<string, EntryKind>>();
+  private readonly writtenEntries = new Map<string, Map<string, EntryKind>>();
   private readonly kindCache = new Map<string, EntryKind | undefined>();
   private readonly realPathCache = new Map<string, string>();
   /** Relative paths that are known not to be protected, so they need no second check. */
@@ -60,7 +60,7 @@ export class AccessChecker {
     this.root = resolveSymlinks(process.cwd(), workspace) ?? throwHighRisk('outsideWorkspace', workspace);
   }
 
-  /** Counts work against `MAX_STEPS`. `part` is what the card quotes if the limit is passed. */
+  /** Adds to the work done so far. Past `MAX_STEPS` the call is high-risk, and the approval card quotes `part`. */
   countSteps(steps: number, part: string) {
     this.stepsUsed += steps;
     if (this.stepsUsed > MAX_STEPS) throwHighRisk('tooLarge', part);
@@ -89,13 +89,13 @@ export class AccessChecker {
   readText = (path: string) => new TextDecoder().decode(this.readBytes(path, MAX_TEXT_BYTES));
 
   /** The kind of entry that the call has written at `path`, or undefined if it has written none. */
-  kindWritten = (path: string) => this.written.get(dirname(path))?.get(basename(path));
+  kindWritten = (path: string) => this.writtenEntries.get(dirname(path))?.get(basename(path));
 
   /** Lists a folder, including the entries that the call has written so far. `folder` must be a real path. */
   listFolder(folder: string, part: string) {
     const [newLink] = this.newLinks;
     if (newLink) throwHighRisk('createdByCommand', this.relativePath(newLink));
-    const entries = new Map(this.written.get(folder));
+    const entries = new Map(this.writtenEntries.get(folder));
     if (this.kindOnDisk(folder) === 'folder')
       for (const entry of readdirSync(folder, { withFileTypes: true })) entries.set(entry.name, entryKindOf(entry));
     this.countSteps(STEPS_PER_SYSTEM_CALL * 4 + entries.size * 2, part);
@@ -108,39 +108,40 @@ export class AccessChecker {
       ? path.slice(this.root.length + 1)
       : (relativeIfInside(this.root, path) ?? basename(path));
 
-  /** Checks that `path` is inside the workspace, which is enough to see its name and size. Returns its real path. */
+  /** Checks that `path` is inside the workspace, and returns its real path. Commands like `ls` need no more. */
   checkInside(cwd: string, path: string): string {
     const key = `${cwd}\0${path}`;
-    let real = this.realPathCache.get(key);
-    if (real === undefined) {
-      real = resolveSymlinks(cwd, path, this.linkTargetOf) ?? throwHighRisk('outsideWorkspace', path);
-      if (real !== this.root && !real.startsWith(this.root + sep)) throwHighRisk('outsideWorkspace', path);
+    let realPath = this.realPathCache.get(key);
+    if (realPath === undefined) {
+      realPath = resolveSymlinks(cwd, path, this.linkTargetOf) ?? throwHighRisk('outsideWorkspace', path);
+      if (realPath !== this.root && !realPath.startsWith(this.root + sep)) throwHighRisk('outsideWorkspace', path);
       // Many programs simplify `a/..` before they open a path. If `a` is a symlink, they reach a different file than
       // the operating system would, so both readings must agree.
-      if (path.includes('..') && resolveSymlinks(cwd, resolve(cwd, path), this.linkTargetOf) !== real)
+      if (path.includes('..') && resolveSymlinks(cwd, resolve(cwd, path), this.linkTargetOf) !== realPath)
         throwHighRisk('outsideWorkspace', path);
-      this.realPathCache.set(key, real);
+      this.realPathCache.set(key, realPath);
     }
-    return real;
+    return realPath;
   }
 
   /** Checks that the content of `path` may be shown. Returns its real path. */
   checkRead(cwd: string, path: string) {
-    const real = this.checkNotProtected(cwd, path, false);
-    this.checkNotIgnoredSecret(real);
-    return real;
+    const realPath = this.checkNotProtected(cwd, path, false);
+    this.checkNotIgnoredSecret(realPath);
+    return realPath;
   }
 
   /** Checks that the file at a real path is not a git-ignored file that may hold secrets. */
-  checkNotIgnoredSecret(real: string) {
-    if (real !== this.root && this.ignored.mayHoldSecrets(real)) throwHighRisk('ignoredFile', this.relativePath(real));
+  checkNotIgnoredSecret(realPath: string) {
+    if (realPath !== this.root && this.ignored.mayHoldSecrets(realPath))
+      throwHighRisk('ignoredFile', this.relativePath(realPath));
   }
 
   /** Checks that neither `path` nor its symlink target is named like a protected file. Returns its real path. */
   private checkNotProtected(cwd: string, path: string, isChange: boolean) {
-    const real = this.checkInside(cwd, path);
-    const names = real === cwd + sep + path ? [real] : [real, resolve(cwd, path)];
-    for (const name of names.map(this.relativePath)) {
+    const realPath = this.checkInside(cwd, path);
+    const pathsToCheck = realPath === cwd + sep + path ? [realPath] : [realPath, resolve(cwd, path)];
+    for (const name of pathsToCheck.map(this.relativePath)) {
       if (this.unprotectedPaths.has(name)) continue;
       if (isCredential(name)) throwHighRisk('credentialFile', name);
       if (isSettings(name) || this.agentFiles.some(({ settings }) => settings.test(name)))
@@ -150,10 +151,10 @@ export class AccessChecker {
       if (!holdsInstructions) this.unprotectedPaths.add(name);
       else if (isChange) throwHighRisk('settingsFile', name);
     }
-    return real;
+    return realPath;
   }
 
-  /** Checks that a program may change `path`, without assuming that it creates it. Returns its real path. */
+  /** Checks that a program may change `path`, and returns its real path. Unlike `checkWrite`, it records no write. */
   checkChange(cwd: string, path: string) {
     this.hasEffects = true;
     return this.checkNotProtected(cwd, path, true);
@@ -161,37 +162,40 @@ export class AccessChecker {
 
   /** Checks that a program may both show and change `path`. Returns its real path. */
   checkEdit(cwd: string, path: string) {
-    const real = this.checkChange(cwd, path);
-    this.checkNotIgnoredSecret(real);
-    return real;
+    const realPath = this.checkChange(cwd, path);
+    this.checkNotIgnoredSecret(realPath);
+    return realPath;
   }
 
   /** Whether overwriting a real path loses nothing: it does not exist, or it is untracked build output. */
-  isDisposable(real: string) {
-    return !this.kindOnDisk(real) || (isBuildOutput(this.relativePath(real)) && !isTracked(this, real));
+  isDisposable(realPath: string) {
+    return !this.kindOnDisk(realPath) || (isBuildOutput(this.relativePath(realPath)) && !isTracked(this, realPath));
   }
 
   /** Checks that the call may write `path`, and records it and its parent folders as written. */
   checkWrite(cwd: string, path: string, kind: EntryKind = 'file') {
-    const real = this.checkChange(cwd, path);
-    // A later glob could expand to this name, and a program would take it for a flag.
-    if (basename(real).startsWith('-')) throwHighRisk('unknownCommand', path);
-    if (isTaskFile(this.relativePath(real))) this.writtenTaskFile = this.relativePath(real);
-    for (let current = real; current !== this.root && !this.kindWritten(current); current = dirname(current)) {
-      const siblings = this.written.get(dirname(current)) ?? new Map<string, EntryKind>();
-      this.written.set(dirname(current), siblings.set(basename(current), current === real ? kind : 'folder'));
+    const realPath = this.checkChange(cwd, path);
+    // A file named like `-rf` is unsafe: a later `*` could expand to it, and a program would take it for a flag.
+    if (basename(realPath).startsWith('-')) throwHighRisk('unknownCommand', path);
+    if (isTaskFile(this.relativePath(realPath))) this.writtenTaskFile = this.relativePath(realPath);
+    for (let ancestor = realPath; ancestor !== this.root && !this.kindWritten(ancestor); ancestor = dirname(ancestor)) {
+      const siblings = this.writtenEntries.get(dirname(ancestor)) ?? new Map<string, EntryKind>();
+      this.writtenEntries.set(
+        dirname(ancestor),
+        siblings.set(basename(ancestor), ancestor === realPath ? kind : 'folder'),
+      );
     }
     if (kind === 'link') {
-      this.newLinks.add(real);
+      this.newLinks.add(realPath);
       this.realPathCache.clear();
     }
   }
 
   /** Like `checkWrite`, but the old content is lost, so the file must be new or untracked build output. */
   checkOverwrite(cwd: string, path: string) {
-    const real = this.checkChange(cwd, path);
-    if (this.kindOnDisk(real) === 'file' && !this.isDisposable(real))
-      throwHighRisk('dataLoss', this.relativePath(real));
+    const realPath = this.checkChange(cwd, path);
+    if (this.kindOnDisk(realPath) === 'file' && !this.isDisposable(realPath))
+      throwHighRisk('dataLoss', this.relativePath(realPath));
     this.checkWrite(cwd, path);
   }
 

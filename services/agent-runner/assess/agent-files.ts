@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { Home } from '../../../shared/base/home.ts';
 import { loadPresets, type Preset } from '../../../shared/presets/presets.ts';
-import { matcherForNames } from './paths.ts';
+import { pathRegexForNames } from './paths.ts';
 
 export interface AgentFiles {
   /** Settings files may hold tokens, so both reading and changing one is high-risk. */
@@ -11,9 +11,9 @@ export interface AgentFiles {
   instructions: RegExp;
 }
 
-function filesOf(presets: Preset[]): AgentFiles {
+function agentFilesOf(presets: Preset[]): AgentFiles {
   const workspacePathsMatcher = (paths: string[]) =>
-    matcherForNames(
+    pathRegexForNames(
       paths.filter((path) => !/^[~$/]/.test(path)).map((path) => posix.normalize(path).replace(/\/$/, '')),
     );
   return {
@@ -28,12 +28,12 @@ function filesOf(presets: Preset[]): AgentFiles {
   };
 }
 
-/** Cached on first use. The bundled presets are part of the package, so they never change. */
-let bundled: AgentFiles | undefined;
+/** The agent files that the bundled presets list. They are loaded once, since bundled presets never change. */
+let bundledAgentFiles: AgentFiles | undefined;
 
-/** Covers the user's presets in `home` and every bundled preset, since any agent may work in this workspace later. */
+/** The settings and instruction files of every preset, bundled or the user's. Any agent may use the workspace later. */
 export function agentFiles(home?: Pick<Home, 'presets'>) {
-  bundled ??= filesOf([...loadPresets({ presets: '' }).presets.values()]);
+  bundledAgentFiles ??= agentFilesOf([...loadPresets({ presets: '' }).presets.values()]);
   const userPresets = home ? [...loadPresets(home, undefined, []).presets.values()] : [];
-  return userPresets.length ? [bundled, filesOf(userPresets)] : [bundled];
+  return userPresets.length ? [bundledAgentFiles, agentFilesOf(userPresets)] : [bundledAgentFiles];
 }

@@ -31,7 +31,7 @@ const EMPTY_USAGE: Usage = {
   lastOperandRepeats: false,
   traits: [],
 };
-const isUnknown = ({ origin }: Argument) => origin === 'output' || origin === 'splitOutput';
+const isCommandOutput = ({ origin }: Argument) => origin === 'output' || origin === 'splitOutput';
 
 /** `startsCommand` tells whether a word, as an operand of the given type, is the name of a nested command. */
 export function parseArguments(
@@ -44,9 +44,9 @@ export function parseArguments(
   const operands: Argument[] = [];
   let position = 0;
   const refuse = (word: string): never => throwHighRisk('unknownCommand', `${invocation.name} ${word}`);
-  const enterProgram = (next: Program) => {
-    program = next;
-    invocation.usage = next.usage ?? EMPTY_USAGE;
+  const enterProgram = (nextProgram: Program) => {
+    program = nextProgram;
+    invocation.usage = nextProgram.usage ?? EMPTY_USAGE;
     for (const trait of invocation.usage.traits) invocation.traits.add(trait);
   };
 
@@ -59,7 +59,7 @@ export function parseArguments(
     else if (type && !flag.needsAttachedValue) {
       const value = words[position++] ?? refuse(word);
       if (value.origin && !(value.origin === 'output' && type === 'message')) throwHighRisk('unknownValue', value.text);
-      // If the flag's value is optional for this tool, it would read this word as another flag.
+      // Refuse a value that starts with `-`. A build tool for which the value is optional would read it as a flag.
       if (invocation.usage.effect === 'build' && value.text.startsWith('-')) refuse(value.text);
       invocation.options.push({ ...value, type });
     }
@@ -67,14 +67,14 @@ export function parseArguments(
 
   function takeFlagWord(word: string) {
     const { flags, combinesShortFlags } = invocation.usage;
-    const equals = word.indexOf('=');
+    const equalsIndex = word.indexOf('=');
     const isLongFlag = word.startsWith('--') || !combinesShortFlags;
     const exactFlag = flags.get(/^-\d+$/.test(word) && flags.has('-#') ? '-#' : word);
     if (exactFlag) return takeFlag(word, exactFlag);
     if (isLongFlag) {
-      const flag = equals > 0 ? flags.get(word.slice(0, equals)) : undefined;
+      const flag = equalsIndex > 0 ? flags.get(word.slice(0, equalsIndex)) : undefined;
       if (!flag) return refuse(word);
-      return takeFlag(word, flag, word.slice(equals + 1));
+      return takeFlag(word, flag, word.slice(equalsIndex + 1));
     }
     for (let index = 1; index < word.length; index++) {
       const flag = flags.get(`-${word[index]}`) ?? refuse(word);
@@ -91,7 +91,7 @@ export function parseArguments(
   if (invocation.traits.has('anyArguments')) return invocation;
   for (let word = words[position++]; word; word = words[position++]) {
     const { text } = word;
-    if (isUnknown(word) || (word.origin && text.startsWith('-'))) throwHighRisk('unknownValue', text);
+    if (isCommandOutput(word) || (word.origin && text.startsWith('-'))) throwHighRisk('unknownValue', text);
     const isAfterDashes = invocation.operandsBeforeDashes !== undefined;
     const mayBeSubcommand = !operands.length && !isAfterDashes && !word.origin;
     const subcommand = mayBeSubcommand ? program.subcommands.get(text) : undefined;
@@ -102,7 +102,7 @@ export function parseArguments(
     } else if (text === '--' && !isAfterDashes) {
       if (!invocation.usage.flags.has('--')) invocation.operandsBeforeDashes = operands.length;
     } else if (text.length > 1 && text.startsWith('-') && !isAfterDashes) takeFlagWord(text);
-    // `find` and `test` read flags after `--` too.
+    // Refuse a word that looks like a flag even after `--`, since `find` and `test` still treat it as one.
     else if (isAfterDashes && /^-./.test(text) && type !== 'text' && type !== 'printFormat') refuse(text);
     else if (type && startsCommand(type, text)) {
       invocation.nestedCommand = { type, words: words.slice(position - 1) };
@@ -115,9 +115,9 @@ export function parseArguments(
   // A flag such as `grep -e PATTERN` replaces the first operand, so the operand types shift by one.
   const types = invocation.usage.operands.slice(invocation.traits.has('replacesOperand') ? 1 : 0);
   invocation.operands = operands.map((word, index) => {
-    const repeated = invocation.usage.lastOperandRepeats && index >= types.length - 1;
-    if (word.origin && !repeated) throwHighRisk('unknownValue', word.text);
-    return { ...word, type: types[repeated ? types.length - 1 : index] ?? refuse(word.text) };
+    const isRepeatedOperand = invocation.usage.lastOperandRepeats && index >= types.length - 1;
+    if (word.origin && !isRepeatedOperand) throwHighRisk('unknownValue', word.text);
+    return { ...word, type: types[isRepeatedOperand ? types.length - 1 : index] ?? refuse(word.text) };
   });
   return invocation;
 }

@@ -23,25 +23,28 @@ export const fieldsOf = (value: unknown): Record<string, unknown> =>
  * entry may run in a new shell, so they cannot be checked as one script.
  */
 export function inputOf(call: ToolCall): Record<string, unknown> {
-  const { commands, ...others } = fieldsOf(call.rawInput);
-  const [single] = Array.isArray(commands) && commands.length === 1 ? commands : [];
-  const isSingleCommand = typeof single === 'string' && (others.command ?? single) === single;
-  return isSingleCommand ? { ...others, command: single } : fieldsOf(call.rawInput);
+  const { commands, ...otherFields } = fieldsOf(call.rawInput);
+  const [onlyCommand] = Array.isArray(commands) && commands.length === 1 ? commands : [];
+  const isSingleCommand = typeof onlyCommand === 'string' && (otherFields.command ?? onlyCommand) === onlyCommand;
+  return isSingleCommand ? { ...otherFields, command: onlyCommand } : fieldsOf(call.rawInput);
 }
 
 export const diffsOf = ({ content }: ToolCall) => (content ?? []).map(fieldsOf).filter(({ type }) => type === 'diff');
 
 /** Reduces `{ path, start_line, end_line }` to its path. Any other value is returned unchanged. */
 function withoutLineRange(file: unknown) {
-  const { path, start_line, end_line, ...others } = fieldsOf(file);
-  return path && !Object.keys(others).length ? path : file;
+  const { path, start_line, end_line, ...otherFields } = fieldsOf(file);
+  return path && !Object.keys(otherFields).length ? path : file;
 }
 
 /** Every value that the call gives as a path. The values are not validated, so some may not be strings. */
 export function pathsIn(call: ToolCall): unknown[] {
   const input = inputOf(call);
-  const given = knownTools.pathFields.split(' ').flatMap((field) => input[field] ?? []);
-  return [...given.map(withoutLineRange), ...[...(call.locations ?? []), ...diffsOf(call)].map(({ path }) => path)];
+  const inputPaths = knownTools.pathFields.split(' ').flatMap((field) => input[field] ?? []);
+  return [
+    ...inputPaths.map(withoutLineRange),
+    ...[...(call.locations ?? []), ...diffsOf(call)].map(({ path }) => path),
+  ];
 }
 
 /** Quotes text so that a shell reads it as one word. */

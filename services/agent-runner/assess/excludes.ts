@@ -5,9 +5,9 @@ import { dirname, join, resolve } from 'node:path';
 import { expandTilde } from '../../../shared/base/home.ts';
 import type { Repository } from './repository.ts';
 
-const MAX_CONFIGS = 32;
+const MAX_CONFIG_FILES = 32;
 
-/** Returns no text for an unreadable file or for `/dev/null`, as git skips both. */
+/** Reads a file. An unreadable file or `/dev/null` gives an empty string, because git skips those too. */
 function readOrEmpty(path: string) {
   try {
     return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : '';
@@ -17,9 +17,9 @@ function readOrEmpty(path: string) {
 }
 
 /** The paths that a git config file gives for a key, in any section. */
-function pathsFor(key: string, config: string) {
-  const lines = new RegExp(String.raw`(?:^|\])[ \t]*${key}[ \t]*=((?:"[^"\n]*"|[^"#;\n])+)`, 'gim');
-  return [...config.matchAll(lines)].map(([, value = '']) => expandTilde(value.trim().replaceAll('"', '')));
+function pathsInConfig(key: string, config: string) {
+  const settingPattern = new RegExp(String.raw`(?:^|\])[ \t]*${key}[ \t]*=((?:"[^"\n]*"|[^"#;\n])+)`, 'gim');
+  return [...config.matchAll(settingPattern)].map(([, value = '']) => expandTilde(value.trim().replaceAll('"', '')));
 }
 
 function userGitFiles() {
@@ -33,18 +33,18 @@ function userGitFiles() {
  * `excludesFile` counts.
  */
 export function gitExcludes({ root, commonDir }: Repository) {
-  const user = userGitFiles();
-  const configs = new Set(['/etc/gitconfig', ...user.configs, join(commonDir, 'config')]);
-  const files = [user.excludes];
+  const userFiles = userGitFiles();
+  const configs = new Set(['/etc/gitconfig', ...userFiles.configs, join(commonDir, 'config')]);
+  const excludeFiles = [userFiles.excludes];
   let ignoreCase = false;
   for (const config of configs) {
     const text = readOrEmpty(config);
     ignoreCase ||= /^[ \t]*ignorecase[ \t]*=[ \t]*true/im.test(text);
-    files.push(...pathsFor('excludesfile', text).map((path) => resolve(root, path)));
-    if (configs.size < MAX_CONFIGS)
-      for (const path of pathsFor('path', text)) configs.add(resolve(dirname(config), path));
+    excludeFiles.push(...pathsInConfig('excludesfile', text).map((path) => resolve(root, path)));
+    if (configs.size < MAX_CONFIG_FILES)
+      for (const path of pathsInConfig('path', text)) configs.add(resolve(dirname(config), path));
   }
-  return { ignoreCase, texts: [join(commonDir, 'info', 'exclude'), ...files.reverse()].map(readOrEmpty) };
+  return { ignoreCase, texts: [join(commonDir, 'info', 'exclude'), ...excludeFiles.reverse()].map(readOrEmpty) };
 }
 
 /**
@@ -52,9 +52,13 @@ export function gitExcludes({ root, commonDir }: Repository) {
  * submodule's `info/exclude`.
  */
 export function searchExcludes({ root, gitDir, commonDir }: Repository) {
-  const user = userGitFiles();
-  const named = user.configs.flatMap((config) => pathsFor('excludesfile', readOrEmpty(config)).slice(0, 1));
+  const userFiles = userGitFiles();
+  const configuredExcludeFiles = userFiles.configs.flatMap((config) =>
+    pathsInConfig('excludesfile', readOrEmpty(config)).slice(0, 1),
+  );
   const isSubmodule = gitDir === commonDir && gitDir !== join(root, '.git');
-  const local = isSubmodule ? [] : [join(commonDir, 'info', 'exclude')];
-  return [...local, resolve(root, named.at(-1) ?? user.excludes)].map(readOrEmpty);
+  const repositoryExcludeFiles = isSubmodule ? [] : [join(commonDir, 'info', 'exclude')];
+  return [...repositoryExcludeFiles, resolve(root, configuredExcludeFiles.at(-1) ?? userFiles.excludes)].map(
+    readOrEmpty,
+  );
 }

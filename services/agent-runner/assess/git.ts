@@ -8,7 +8,7 @@ import { isCredential, relativeIfInside } from './paths.ts';
 import { findRiskySetting, repositoryUsedByGit, runGit } from './repository.ts';
 import { checkSearch, checkSearchedFile, holdsSecret } from './search.ts';
 
-const STEPS_PER_LISTING = 15_000;
+const STEPS_PER_GIT_LISTING = 15_000;
 
 const NAMES_ONLY_FLAGS = [
   '--name-only',
@@ -18,48 +18,53 @@ const NAMES_ONLY_FLAGS = [
   '--ignore-submodules',
   '--no-relative',
 ];
-const LOG_NAMES_ONLY = ['log', ...NAMES_ONLY_FLAGS, '--format=', '-m', '--root', '--no-show-signature'];
+const LOG_NAMES_ONLY_ARGS = ['log', ...NAMES_ONLY_FLAGS, '--format=', '-m', '--root', '--no-show-signature'];
 
 /**
  * The arguments of a harmless git command that lists the files whose content this invocation would print or stage.
  * Undefined if it prints and stages no content.
  */
-function fileListingFor({ traits, operands, operandsBeforeDashes = operands.length }: Invocation) {
+function fileListingArgsFor({ traits, operands, operandsBeforeDashes = operands.length }: Invocation) {
   const targets = operands.filter(({ type }) => type !== 'text').map(({ text }) => text);
   if (traits.has('stages'))
     return ['ls-files', '-z', '--full-name', '-mo', '--exclude-standard', '--', ...(targets.length ? targets : [':/'])];
   if (traits.has('grep')) return ['ls-files', '-z', '--full-name', '--', ...targets];
   if (!traits.has('patch') && (traits.has('log') || (traits.has('summary') && traits.has('diff')))) return;
-  // A blob's hash would print a file without naming it, so every hash must resolve to a commit.
+  // `git show <blob hash>` prints a file without naming it. Appending `^{commit}` makes git reject such a hash.
   const revisions = targets
     .slice(0, operandsBeforeDashes)
     .map((text) => text.replace(/(?<=^|\.\.)[\da-f]{4,64}(?=$|\.\.)/gi, '$&^{commit}'));
-  const selection = [
+  const revisionAndPathArgs = [
     '-z',
     ...revisions,
     ...(operandsBeforeDashes < targets.length ? ['--', ...targets.slice(operandsBeforeDashes)] : []),
   ];
   if (traits.has('diff'))
-    return ['diff', ...NAMES_ONLY_FLAGS, ...(traits.has('cached') ? ['--cached'] : []), ...selection];
+    return ['diff', ...NAMES_ONLY_FLAGS, ...(traits.has('cached') ? ['--cached'] : []), ...revisionAndPathArgs];
   if (traits.has('show'))
     return [
-      ...LOG_NAMES_ONLY,
+      ...LOG_NAMES_ONLY_ARGS,
       '--no-walk',
       ...(traits.has('summary') && !traits.has('patch') ? ['-0'] : []),
-      ...selection,
+      ...revisionAndPathArgs,
     ];
   // `--follow` can lead through renames to any other file, so the whole history is listed.
-  if (traits.has('followsRenames')) return [...LOG_NAMES_ONLY, '--all', '-z'];
+  if (traits.has('followsRenames')) return [...LOG_NAMES_ONLY_ARGS, '--all', '-z'];
   if (traits.has('log'))
-    return [...LOG_NAMES_ONLY, '--full-history', ...(traits.has('allRefs') ? ['--all'] : []), ...selection];
+    return [
+      ...LOG_NAMES_ONLY_ARGS,
+      '--full-history',
+      ...(traits.has('allRefs') ? ['--all'] : []),
+      ...revisionAndPathArgs,
+    ];
 }
 
 export function checkGit(checker: AccessChecker, cwd: string, invocation: Invocation) {
   const repository = repositoryUsedByGit(checker, cwd);
-  const listing = fileListingFor(invocation);
+  const listingArgs = fileListingArgsFor(invocation);
   if (!repository) {
     // Outside a repository, `git diff` compares any two folders.
-    if (listing) for (const { text } of invocation.operands) checkSearch(checker, cwd, text, { filters: [] });
+    if (listingArgs) for (const { text } of invocation.operands) checkSearch(checker, cwd, text, { filters: [] });
     return;
   }
   const { root, commonDir } = repository;
@@ -71,22 +76,22 @@ export function checkGit(checker: AccessChecker, cwd: string, invocation: Invoca
     const pathFromRoot = /:(?!\.\.?\/)(.+)/.exec(text)?.[1];
     if (pathFromRoot) checker.checkRead(root, pathFromRoot);
   }
-  const setting = findRiskySetting(checker, repository);
-  if (setting) checker.hasEffects = true;
-  if (!listing) return;
-  if (setting) throwHighRisk('settingsFile', setting);
+  const riskySetting = findRiskySetting(checker, repository);
+  if (riskySetting) checker.hasEffects = true;
+  if (!listingArgs) return;
+  if (riskySetting) throwHighRisk('settingsFile', riskySetting);
   // Before `--`, an operand of `git grep` that is not a file is a revision, and the listing does not cover its files.
   if (invocation.traits.has('grep'))
     for (const { type, text } of invocation.operands.slice(0, invocation.operandsBeforeDashes))
       if (type !== 'text' && !checker.kindOnDisk(checker.checkInside(cwd, text)))
         throwHighRisk('unknownCommand', `${invocation.name} ${text}`);
 
-  checker.countSteps(STEPS_PER_LISTING, invocation.name);
-  const { stdout, stderr, status } = runGit(checker, cwd, listing, invocation.name);
-  // Git says this when a hash names a blob or a tree, not a commit.
+  checker.countSteps(STEPS_PER_GIT_LISTING, invocation.name);
+  const { stdout, stderr, status } = runGit(checker, cwd, listingArgs, invocation.name);
+  // Git prints "dereferences to" when a hash names a blob or a tree instead of a commit.
   if (stderr.includes('dereferences to'))
     throwHighRisk('unknownCommand', `${invocation.name} ${invocation.operands.map(({ text }) => text).join(' ')}`);
-  // The listing failed, so it is unknown what the command would print. It then does not count as a plain read.
+  // If git could not list the files, we cannot tell what the command prints, so it does not count as a plain read.
   if (status !== 0) checker.hasEffects = true;
   const isWorkspaceWholeRepository = root === checker.root;
   for (const name of new Set(stdout.split('\0'))) {
@@ -96,7 +101,7 @@ export function checkGit(checker: AccessChecker, cwd: string, invocation: Invoca
     if (invocation.traits.has('grep')) {
       if (isCredential(name)) checkSearchedFile(checker, join(root, name));
     } else if (isCredential(name)) throwHighRisk('credentialFile', name);
-    // A file may have been committed before it was ignored.
+    // Git can print an ignored file too, if the file was committed before it was added to `.gitignore`.
     else checker.checkNotIgnoredSecret(join(root, name));
   }
 }

@@ -1,52 +1,59 @@
-// Glob matching. `[…]` is taken to match any character, so a pattern may match more than in a shell, but never less.
+// Matches and expands shell globs. A character class such as `[a-c]` is treated like `?`. That may match more files
+// than a shell would, which is safe, because every match is then checked.
 
 import type { AccessChecker } from './access-checker.ts';
 import { throwHighRisk } from './high-risk.ts';
 
 const MAX_PATTERN_LENGTH = 1024;
-const MAX_ALTERNATIVES = 64;
+const MAX_BRACE_ALTERNATIVES = 64;
 
 export const escapeGlob = (text: string) => text.replace(/[\\*?[]/g, '\\$&');
 export const unescapeGlob = (pattern: string) => pattern.replace(/\\(.)/gs, '$1');
 const hasWildcard = (pattern: string) => /[*?[]/.test(pattern.replace(/\\./gs, ''));
 
-/** Returns a test for one file name. The regex never backtracks into a `*`, so no pattern can make it slow. */
+/** Turns a glob into a function that tests a file name. Its regex never backtracks into a `*`, so it stays fast. */
 export function nameMatcher(pattern: string, flags = '') {
   if (pattern.length > MAX_PATTERN_LENGTH) throwHighRisk('tooLarge', pattern);
-  const pieces = [''];
+  const regexesBetweenStars = [''];
   for (const [token] of pattern.matchAll(/\\.|\[[\w!^.-]+\]|\[.*|./gsu)) {
     const matchesOneCharacter = token === '?' || /^\[[\w!^.-]+\]$/.test(token);
-    if (token === '*' || (token[0] === '[' && !matchesOneCharacter)) pieces.push('');
+    if (token === '*' || (token[0] === '[' && !matchesOneCharacter)) regexesBetweenStars.push('');
     else
-      pieces[pieces.length - 1] += matchesOneCharacter
+      regexesBetweenStars[regexesBetweenStars.length - 1] += matchesOneCharacter
         ? '.'
         : unescapeGlob(token).replace(/[$()*+.?[\\\]^{|}]/, '\\$&');
   }
-  const [first, ...others] = pieces;
-  const last = others.pop();
-  const middle = others.map((piece, index) => `(?=(.*?${piece}))(?:\\${index + 1})`).join('');
-  const expression = new RegExp(`^${first}${middle}${last === undefined ? '' : `.*${last}`}$`, `su${flags}`);
+  const [firstRegex, ...laterRegexes] = regexesBetweenStars;
+  const lastRegex = laterRegexes.pop();
+  const middleRegex = laterRegexes.map((piece, index) => `(?=(.*?${piece}))(?:\\${index + 1})`).join('');
+  const expression = new RegExp(
+    `^${firstRegex}${middleRegex}${lastRegex === undefined ? '' : `.*${lastRegex}`}$`,
+    `su${flags}`,
+  );
   return (name: string) => expression.test(name);
 }
 
 /** Expands `a{b,c}` to `ab` and `ac`. */
 export function expandBraces(pattern: string): string[] {
   if (pattern.length > MAX_PATTERN_LENGTH) throwHighRisk('tooLarge', pattern);
-  const group = /\{([^{}]*)\}/.exec(pattern);
-  if (!group) return [pattern];
-  const endings = expandBraces(pattern.slice(group.index + group[0].length));
-  const choices = (group[1] ?? '').split(',');
-  const start = pattern.slice(0, group.index);
-  if (start.includes('{') || choices.length * endings.length > MAX_ALTERNATIVES) throwHighRisk('tooLarge', pattern);
-  return choices.flatMap((choice) => endings.map((ending) => start + choice + ending));
+  const braceGroup = /\{([^{}]*)\}/.exec(pattern);
+  if (!braceGroup) return [pattern];
+  const endings = expandBraces(pattern.slice(braceGroup.index + braceGroup[0].length));
+  const alternatives = (braceGroup[1] ?? '').split(',');
+  const prefix = pattern.slice(0, braceGroup.index);
+  if (prefix.includes('{') || alternatives.length * endings.length > MAX_BRACE_ALTERNATIVES)
+    throwHighRisk('tooLarge', pattern);
+  return alternatives.flatMap((alternative) => endings.map((ending) => prefix + alternative + ending));
 }
 
 /** Every path that a shell could expand the pattern to. `**` is taken as recursive, as it is in zsh. */
 export function expandGlob(checker: AccessChecker, cwd: string, pattern: string) {
-  const shown = unescapeGlob(pattern);
-  if (pattern.length > MAX_PATTERN_LENGTH) throwHighRisk('tooLarge', shown);
-  if (/\*\*\*|\[[^\]]{0,64}\/|[*?\]]\/\.\.(\/|$)/.test(pattern)) throwHighRisk('unsupportedSyntax', shown);
-  const entriesOf = (folder: string) => [...checker.listFolder(checker.checkInside(cwd, folder || '.'), shown)];
+  const displayPattern = unescapeGlob(pattern);
+  if (pattern.length > MAX_PATTERN_LENGTH) throwHighRisk('tooLarge', displayPattern);
+  if (/\*\*\*|\[[^\]]{0,64}\/|[*?\]]\/\.\.(\/|$)/.test(pattern)) throwHighRisk('unsupportedSyntax', displayPattern);
+  const entriesOf = (folder: string) => [
+    ...checker.listFolder(checker.checkInside(cwd, folder || '.'), displayPattern),
+  ];
   const withSubfolders = (folder: string): string[] => [
     folder,
     ...entriesOf(folder).flatMap(([name, kind]) =>
@@ -54,27 +61,27 @@ export function expandGlob(checker: AccessChecker, cwd: string, pattern: string)
     ),
   ];
   const segments = pattern.split('/');
-  let found = [''];
+  let matchedPaths = [''];
   for (const [index, name] of segments.entries()) {
     const separator = index < segments.length - 1 ? '/' : '';
-    checker.countSteps(found.length, shown);
-    if (name === '**' && separator) found = found.flatMap(withSubfolders);
-    else if (!hasWildcard(name)) found = found.map((folder) => folder + unescapeGlob(name) + separator);
+    checker.countSteps(matchedPaths.length, displayPattern);
+    if (name === '**' && separator) matchedPaths = matchedPaths.flatMap(withSubfolders);
+    else if (!hasWildcard(name)) matchedPaths = matchedPaths.map((folder) => folder + unescapeGlob(name) + separator);
     else {
-      const matches = nameMatcher(name);
+      const matchesSegment = nameMatcher(name);
       // Older shells let `.*` match `..` too.
-      if (name[0] === '.' && matches('..')) {
-        for (const folder of found) checker.checkInside(cwd, `${folder}..`);
+      if (name[0] === '.' && matchesSegment('..')) {
+        for (const folder of matchedPaths) checker.checkInside(cwd, `${folder}..`);
       }
-      found = found.flatMap((folder) =>
+      matchedPaths = matchedPaths.flatMap((folder) =>
         entriesOf(folder)
           .filter(
             ([entry, kind]) =>
-              (entry[0] !== '.' || name[0] === '.') && !(separator && kind === 'file') && matches(entry),
+              (entry[0] !== '.' || name[0] === '.') && !(separator && kind === 'file') && matchesSegment(entry),
           )
           .map(([entry]) => folder + entry + separator),
       );
     }
   }
-  return found;
+  return matchedPaths;
 }

@@ -7,12 +7,12 @@ import { isCompiledFile, isDependencyOrBuild } from './paths.ts';
 import { isTracked, repositoryRootedAt } from './repository.ts';
 import { RuleFile } from './rule-file.ts';
 
-/** A file name that no real rule mentions. If it is ignored, the rule covers the whole folder, as `dist/*` does. */
-const PROBE_NAME = '\u0001';
+/** A made-up file name, to test whether a rule such as `dist/*` ignores every file in a folder. */
+const PROBE_FILE_NAME = '\u0001';
 
 /** The ignore rules that apply to the entries of one folder. */
 interface FolderRules {
-  /** In order of precedence, highest first. */
+  /** The ignore files that apply to the folder, highest precedence first. */
   rules: RuleFile[];
   ignoreCase?: boolean;
   /**
@@ -70,10 +70,10 @@ export class IgnoredFiles {
     if (parent.state === 'generated') return parent;
 
     const isIgnored = parent.state === 'ignored' || isIgnoredBy(parent.rules, folder, 'folder');
-    const isNamedGenerated = isBelowRoot && isDependencyOrBuild(basename(folder));
+    const hasGeneratedFolderName = isBelowRoot && isDependencyOrBuild(basename(folder));
     if (isIgnored && folder !== checker.root) {
       const inIgnoredRepository = parent.inIgnoredRepository || Boolean(repository);
-      return { rules: [], state: isNamedGenerated ? 'generated' : 'ignored', inIgnoredRepository };
+      return { rules: [], state: hasGeneratedFolderName ? 'generated' : 'ignored', inIgnoredRepository };
     }
 
     // If an outer repository ignores the workspace itself, that repository's rules do not apply inside it.
@@ -87,7 +87,7 @@ export class IgnoredFiles {
     const gitignore = join(folder, '.gitignore');
     if (mayContain('.gitignore') && checker.kindOnDisk(gitignore) === 'file')
       rules = [...RuleFile.parse(folder, checker.readText(gitignore), ignoreCase), ...rules];
-    const isGenerated = isNamedGenerated && isIgnoredBy(rules, join(folder, PROBE_NAME), 'file');
+    const isGenerated = hasGeneratedFolderName && isIgnoredBy(rules, join(folder, PROBE_FILE_NAME), 'file');
     return { rules, ignoreCase, state: isGenerated ? 'generated' : 'notIgnored' };
   }
 }

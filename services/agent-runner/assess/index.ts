@@ -24,7 +24,9 @@ interface AssessOptions {
   language: Language;
   /** Where the user's own presets are. */
   home?: Pick<Home, 'presets'>;
-  /** Redacts the part that a reason quotes. That must come before the cut, after which a secret is not recognised. */
+  /**
+   * Redacts secrets in the text that a reason quotes. It runs before shortening, as half a secret is not recognised.
+   */
   scrub?(text: string): string;
   /** The total time that git may take during one assessment. */
   gitTimeoutMs?: number;
@@ -39,8 +41,8 @@ export function assess(call: ToolCall, options: AssessOptions): Assessment {
     // Any other error, such as an unreadable folder or a stack overflow, also makes the call high-risk.
     const { reason, part } =
       error instanceof HighRiskFinding ? error : new HighRiskFinding('unknownTool', labelOf(call));
-    const shown = shorten(options.scrub?.(part) ?? part, 80).replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd');
-    return { risk: 'high', reason: riskTexts[options.language][reason](shown || "''") };
+    const displayPart = shorten(options.scrub?.(part) ?? part, 80).replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd');
+    return { risk: 'high', reason: riskTexts[options.language][reason](displayPart || "''") };
   }
 }
 

@@ -2,22 +2,29 @@
 
 const MAX_PROGRAM_LENGTH = 2000;
 
-/** Matches a sed regex up to its delimiter. A delimiter inside brackets is refused, since seds disagree on it. */
-const regexUpTo = (delimiter: string) =>
+/**
+ * A pattern for a sed regex up to its closing delimiter. It rejects a delimiter inside brackets, as in `s/[/]/x/`,
+ * because versions of sed parse that differently.
+ */
+const sedRegexUpTo = (delimiter: string) =>
   String.raw`(?:\\.|\[(?!\^?\])(?:\[:\w+:\]|[^\][\n${delimiter}])+\]|[^\\[\n${delimiter}])*`;
 
-const ADDRESS = String.raw`(?:\d+|\$|/${regexUpTo('/')}/)`;
-const SUBSTITUTIONS = [...'/|#,@:'].map(
+const SED_ADDRESS = String.raw`(?:\d+|\$|/${sedRegexUpTo('/')}/)`;
+const SED_SUBSTITUTIONS = [...'/|#,@:'].map(
   (delimiter) =>
-    String.raw`s[${delimiter}]${regexUpTo(delimiter)}[${delimiter}](?:\\.|[^\\\n${delimiter}])*[${delimiter}][gIip\d]*`,
+    String.raw`s[${delimiter}]${sedRegexUpTo(delimiter)}[${delimiter}]` +
+    String.raw`(?:\\.|[^\\\n${delimiter}])*[${delimiter}][gIip\d]*`,
 );
-const SED_COMMAND = String.raw`(?:${ADDRESS}(?:,(?:${ADDRESS}|\+\d+))?!? ?)?(?:[pdq=]|${SUBSTITUTIONS.join('|')})`;
+const SED_COMMAND =
+  String.raw`(?:${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))?!? ?)?` +
+  String.raw`(?:[pdq=]|${SED_SUBSTITUTIONS.join('|')})`;
 const SAFE_SED_SCRIPT = new RegExp(`^${SED_COMMAND}(?:; *${SED_COMMAND})*;?$`);
 
 export const isSafeSed = (script: string) => script.length < MAX_PROGRAM_LENGTH && SAFE_SED_SCRIPT.test(script);
 
-const SED_PARTS = new RegExp(
-  String.raw`(?<address>${ADDRESS})?(?<rangeOrNegation>(?:,(?:${ADDRESS}|\+\d+))?!?) ?(?<action>[pdq=]|${SUBSTITUTIONS.join('|')})`,
+const SED_COMMAND_PARTS = new RegExp(
+  String.raw`(?<address>${SED_ADDRESS})?(?<rangeOrNegation>(?:,(?:${SED_ADDRESS}|\+\d+))?!?) ?` +
+    String.raw`(?<action>[pdq=]|${SED_SUBSTITUTIONS.join('|')})`,
   'g',
 );
 
@@ -32,19 +39,21 @@ function requiresLiteralWord(expression: string) {
 const hasWildcard = (expression: string) =>
   !expression || /[.[]|\\[wWS]/.test(expression.replace(/\\[^wWS]|\[(?:\[:(?:space|blank):\]|[ \\t])+\]/g, ''));
 
-/** Whether a sed script can remove only specific text: what a literal word matches, or one numbered line. */
+/** Whether a sed script leaves most of a file intact. `s/foo/bar/` and `5d` do, but `1,$d` and `q` do not. */
 export function keepsMostLines(script: string) {
   if (!isSafeSed(script)) return false;
-  return [...script.matchAll(SED_PARTS)].every(({ groups: { address = '', rangeOrNegation, action = '' } = {} }) => {
-    // Line 1 does not count as specific, since it may be the file's only line.
-    const isSpecificLine =
-      !rangeOrNegation && (address.startsWith('/') ? requiresLiteralWord(address) : Number(address) > 1);
-    if (action === 'q') return false;
-    if (action === 'd') return isSpecificLine;
-    if (!action.startsWith('s')) return true;
-    const expression = new RegExp(`^${regexUpTo(action.charAt(1))}`).exec(action.slice(2))?.[0] ?? '';
-    return isSpecificLine || requiresLiteralWord(expression) || !hasWildcard(expression);
-  });
+  return [...script.matchAll(SED_COMMAND_PARTS)].every(
+    ({ groups: { address = '', rangeOrNegation, action = '' } = {} }) => {
+      // A command is specific if it targets a literal word or one line. Line 1 is excluded: it may be the whole file.
+      const isSpecificLine =
+        !rangeOrNegation && (address.startsWith('/') ? requiresLiteralWord(address) : Number(address) > 1);
+      if (action === 'q') return false;
+      if (action === 'd') return isSpecificLine;
+      if (!action.startsWith('s')) return true;
+      const expression = new RegExp(`^${sedRegexUpTo(action.charAt(1))}`).exec(action.slice(2))?.[0] ?? '';
+      return isSpecificLine || requiresLiteralWord(expression) || !hasWildcard(expression);
+    },
+  );
 }
 
 const SAFE_AWK_WORDS =
@@ -56,10 +65,10 @@ export function isSafeAwk(program: string) {
   const withoutLiterals = program
     .replace(/"(?:\\.|[^"\\\n])*"|(?<=^|[~!,(] ?)\/[\w .^$*+?|:#=-]*\//g, '0')
     .replaceAll('||', '&&');
-  const redirects = /print[^}]*>/.test(withoutLiterals);
+  const redirectsOutput = /print[^}]*>/.test(withoutLiterals);
   const words = withoutLiterals.match(/[a-z_]\w*/gi) ?? [];
   return (
-    !redirects &&
+    !redirectsOutput &&
     /^[\w $(){}[\];,.<>=!~&+*%-]*$/.test(withoutLiterals) &&
     words.every((word) => SAFE_AWK_WORDS.test(word))
   );

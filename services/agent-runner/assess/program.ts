@@ -4,7 +4,7 @@ import type { AccessChecker } from './access-checker.ts';
 import { type Invocation, parseArguments } from './arguments.ts';
 import { checkGit } from './git.ts';
 import { throwHighRisk } from './high-risk.ts';
-import { javascript } from './knowledge/builds.ts';
+import { javascriptUsages } from './knowledge/builds.ts';
 import { keepsMostLines } from './one-liners.ts';
 import { checkSearch, type Filter, filterFor, globFilter } from './search.ts';
 import { checkTransfer } from './transfer.ts';
@@ -35,27 +35,27 @@ function isBuildTool(name: string) {
 }
 
 const isJavascriptTool = (name: string) =>
-  Object.keys(javascript).some((key) => key.split(' ')[0]?.split('|').includes(name));
+  Object.keys(javascriptUsages).some((key) => key.split(' ')[0]?.split('|').includes(name));
 
 /** Whether `word`, as an operand of this type, is the name of a nested command. */
 const startsCommand = (type: string, word: string) =>
   type === 'command' || type === 'tool' || (type === 'taskOrTool' && !isTask(word) && isBuildTool(word));
 
-export function checkProgram(context: CommandContext, [first, ...words]: Argument[]) {
-  if (!first) return;
-  if (first.origin) throwHighRisk('unknownValue', first.text);
+export function checkProgram(context: CommandContext, [programWord, ...words]: Argument[]) {
+  if (!programWord) return;
+  if (programWord.origin) throwHighRisk('unknownValue', programWord.text);
   const { checker, cwd } = context;
-  checker.countSteps(1 + words.length / 4, first.text);
-  let name = first.text.replace(SYSTEM_BIN_PREFIX, '');
+  checker.countSteps(1 + words.length / 4, programWord.text);
+  let name = programWord.text.replace(SYSTEM_BIN_PREFIX, '');
   if (name.includes('/')) {
-    // A program in the workspace. Only its folder is resolved, since the file may be a symlink to an installed tool.
+    // The program is a file in the workspace. Resolve only its folder: the file may link to an installed tool.
     if (checker.kindWritten(join(checker.checkChange(cwd, dirname(name)), basename(name))))
       throwHighRisk('createdByCommand', name);
     // A file that is not a known build tool is checked as a script, as if `sh` ran it.
-    if (!isBuildTool(basename(name))) return checkProgram(context, [{ text: 'sh' }, first, ...words]);
+    if (!isBuildTool(basename(name))) return checkProgram(context, [{ text: 'sh' }, programWord, ...words]);
     name = basename(name);
   }
-  const program = programNamed(name) ?? throwHighRisk('unknownCommand', first.text);
+  const program = programNamed(name) ?? throwHighRisk('unknownCommand', programWord.text);
   const soleArgument = words.length === 1 && !words[0]?.origin ? (words[0]?.text ?? '') : '';
   if (VERSION_OR_HELP.test(soleArgument) && !program.subcommands.has(soleArgument) && isBuildTool(name))
     checker.hasEffects = true;
@@ -83,8 +83,8 @@ function checkInvocation(context: CommandContext, invocation: Invocation) {
   const filters: Filter[] = [];
   const searchedPaths: string[] = [];
   for (const { type, text } of [...options, ...operands]) {
-    const filter = FILTER_BY_TYPE[type];
-    if (filter) filters.push(filter(text));
+    const makeFilter = FILTER_BY_TYPE[type];
+    if (makeFilter) filters.push(makeFilter(text));
     // With `--list` and similar flags, the operands of `git branch` are patterns and no branch is created.
     else if (type === 'newRef' && traits.has('listsRefs')) continue;
     else if (type === 'searched') searchedPaths.push(text);
@@ -136,16 +136,17 @@ function checkNestedCommand(
   { name, traits }: Invocation,
   { type, words }: NonNullable<Invocation['nestedCommand']>,
 ) {
-  const start = traits.has('setsVariables') ? words.findIndex(({ text }) => !/^\w+=/.test(text)) : 0;
-  if (start < 0) throwHighRisk('unknownCommand', name);
-  for (const { text, origin } of words.slice(0, start)) {
-    const equals = text.indexOf('=');
-    checkVariable(text.slice(0, equals), { ...context, value: { text: text.slice(equals + 1), origin } });
+  const programIndex = traits.has('setsVariables') ? words.findIndex(({ text }) => !/^\w+=/.test(text)) : 0;
+  if (programIndex < 0) throwHighRisk('unknownCommand', name);
+  for (const { text, origin } of words.slice(0, programIndex)) {
+    const equalsIndex = text.indexOf('=');
+    checkVariable(text.slice(0, equalsIndex), { ...context, value: { text: text.slice(equalsIndex + 1), origin } });
   }
 
-  const program = words[start]?.text ?? '';
-  // `npx NAME` downloads the npm package NAME. For a tool that is not from npm, anyone could own that package.
+  const program = words[programIndex]?.text ?? '';
+  // `npx NAME` may download the npm package NAME, so only JavaScript tools are allowed. Anyone could publish a package
+  // named after another tool, such as `pytest`.
   const isAllowed = traits.has('mayDownload') ? isJavascriptTool : isBuildTool;
   if (type !== 'command' && !isAllowed(program)) throwHighRisk('unknownCommand', `${name} ${program}`);
-  checkProgram(context, words.slice(start));
+  checkProgram(context, words.slice(programIndex));
 }

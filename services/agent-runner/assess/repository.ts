@@ -9,8 +9,8 @@ import { safeGitSettings } from './knowledge/git.ts';
 const MAX_LISTING_BYTES = 64 * 2 ** 20;
 /** The file mode of a submodule (octal 160000), as git's index stores it. */
 const SUBMODULE_MODE = Buffer.from('0000e000', 'hex');
-const STEPS_PER_LOOKUP = 100;
-const STEPS_PER_CONFIG = 50;
+const STEPS_PER_TRACKED_LOOKUP = 100;
+const STEPS_PER_CONFIG_FILE = 50;
 const INDEX_VERSION_OFFSET = 7;
 
 export interface Repository {
@@ -24,7 +24,7 @@ export interface Repository {
 /** Runs a git command that only lists names. It blocks the whole runner, so each assessment has a short time limit. */
 export function runGit(checker: AccessChecker, cwd: string, args: string[], part: string) {
   const { PATH, HOME, XDG_CONFIG_HOME } = process.env;
-  const began = performance.now();
+  const startedAtMs = performance.now();
   const result = spawnSync(
     'git',
     ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null', ...args],
@@ -37,7 +37,7 @@ export function runGit(checker: AccessChecker, cwd: string, args: string[], part
       maxBuffer: MAX_LISTING_BYTES,
     },
   );
-  checker.gitTimeLeftMs -= performance.now() - began;
+  checker.gitTimeLeftMs -= performance.now() - startedAtMs;
   if (result.error) throwHighRisk('tooLarge', part);
   return result;
 }
@@ -71,8 +71,10 @@ export function repositoryUsedByGit(checker: AccessChecker, folder: string): Rep
 
 /** The contents of git's index files. A split index has more than one. */
 function readIndexFiles(checker: AccessChecker, { gitDir }: Repository) {
-  const names = existsSync(gitDir) ? readdirSync(gitDir).filter((name) => /^(index$|sharedindex\.)/.test(name)) : [];
-  return names.map((name) => checker.readBytes(join(gitDir, name), MAX_LISTING_BYTES));
+  const indexFileNames = existsSync(gitDir)
+    ? readdirSync(gitDir).filter((name) => /^(index$|sharedindex\.)/.test(name))
+    : [];
+  return indexFileNames.map((name) => checker.readBytes(join(gitDir, name), MAX_LISTING_BYTES));
 }
 
 /** Whether git tracks the file at a real path, or any file in the folder there. */
@@ -82,19 +84,19 @@ export function isTracked(checker: AccessChecker, path: string) {
   const { root } = repository;
   if (root === path) return true;
   const name = relative(root, path).replaceAll(sep, '/');
-  const ending = checker.kindOnDisk(path) === 'folder' ? '/' : '\0';
-  checker.countSteps(STEPS_PER_LOOKUP, checker.relativePath(path));
+  const nameTerminator = checker.kindOnDisk(path) === 'folder' ? '/' : '\0';
+  checker.countSteps(STEPS_PER_TRACKED_LOOKUP, checker.relativePath(path));
   let listing = checker.trackedFiles.get(root);
   if (listing === undefined) {
     // An index older than version 4 stores each path in full. If the path is not in its bytes, git need not be run.
-    const mayListPath = (index: Buffer) => index[INDEX_VERSION_OFFSET] === 4 || index.includes(name + ending);
+    const mayListPath = (index: Buffer) => index[INDEX_VERSION_OFFSET] === 4 || index.includes(name + nameTerminator);
     if (!readIndexFiles(checker, repository).some(mayListPath)) return false;
     const { stdout, status } = runGit(checker, root, ['ls-files', '-z'], checker.relativePath(path));
     if (status !== 0) throwHighRisk('unknownTool', checker.relativePath(path));
     listing = `\0${stdout}`;
     checker.trackedFiles.set(root, listing);
   }
-  return listing.includes(`\0${name}${ending}`);
+  return listing.includes(`\0${name}${nameTerminator}`);
 }
 
 /** The checked-out submodules, which git commands also enter. Git is run only if the index seems to list one. */
@@ -115,9 +117,9 @@ function submodulesOf(checker: AccessChecker, repository: Repository) {
  */
 export function findRiskySetting(checker: AccessChecker, repository: Repository): string | undefined {
   const { root, commonDir } = repository;
-  checker.countSteps(STEPS_PER_CONFIG, 'git');
+  checker.countSteps(STEPS_PER_CONFIG_FILE, 'git');
   let section = '';
-  let hooks = join(commonDir, 'hooks');
+  let hooksFolder = join(commonDir, 'hooks');
   for (const line of checker.readText(join(commonDir, 'config')).match(/^[ \t]*[^\s#;].*/gm) ?? []) {
     const header = /^\s*\[([\w-]+)(?: "[^"\\]*")?\]\s*$/.exec(line);
     const [, key = line, value = ''] = /^\s*([\w-]+)\s*(?:=\s*(.*[^\\])?)?$/.exec(line) ?? [];
@@ -125,12 +127,12 @@ export function findRiskySetting(checker: AccessChecker, repository: Repository)
     if (header) section = header[1] ?? '';
     else if (setting === 'core.worktree' && resolve(commonDir, value.trim()) === root) continue;
     else if (key === line || !safeGitSettings.test(setting)) return setting;
-    else if (setting === 'core.hookspath') hooks = resolve(root, value.trim());
+    else if (setting === 'core.hookspath') hooksFolder = resolve(root, value.trim());
   }
-  // This hook runs whenever the index is refreshed, which even `git status` does.
-  if (existsSync(join(hooks, 'post-index-change'))) return 'post-index-change';
+  // The `post-index-change` hook runs whenever git refreshes the index, which even `git status` does.
+  if (existsSync(join(hooksFolder, 'post-index-change'))) return 'post-index-change';
   for (const submodule of submodulesOf(checker, repository)) {
-    const found = findRiskySetting(checker, submodule);
-    if (found) return found;
+    const submoduleSetting = findRiskySetting(checker, submodule);
+    if (submoduleSetting) return submoduleSetting;
   }
 }

@@ -5,7 +5,10 @@ import { escapeGlob } from './globs.ts';
 
 const SIMPLE_BRACKET = /\[[\w!^.-]+\]/g;
 
-/** A cheap regex that matches every path the rule matches, and maybe more. It is the rule's last literal part. */
+/**
+ * A cheap regex source for a quick first test of an ignore rule, made from its last literal part: `*.log` gives
+ * `\.log$`. It matches every path that the rule matches, and maybe more.
+ */
 function prefilterOf(rule: string) {
   const pattern = rule.replace(/^!/, '').trimEnd().replace(/\/$/, '').replace(SIMPLE_BRACKET, '?');
   if (/[[\\]/.test(pattern)) return '';
@@ -24,7 +27,7 @@ export class RuleFile {
     private readonly prefilter: RegExp,
   ) {}
 
-  /** Returns a list, for the caller to spread: one `RuleFile`, or none if the text has no rules. */
+  /** Parses an ignore file. Returns `[ruleFile]`, or `[]` if the text has no rules, so that callers can spread it. */
   static parse(folder: string, text: string, ignoreCase = false) {
     const rules = text.replace(/^\ufeff/, '').match(/^[^#\r\n].*/gm);
     if (!rules) return [];
@@ -39,7 +42,7 @@ export class RuleFile {
     return [new RuleFile(folder.endsWith(sep) ? folder : folder + sep, ignoreCase, patterns, prefilter)];
   }
 
-  /** Whether this file is in one of the parents of `folder`. */
+  /** Whether this ignore file lies in an ancestor of `folder`. */
   isAbove = (folder: string) => folder.startsWith(this.base);
 
   /** Whether the rules ignore an absolute path, re-include it with `!`, or neither. Its folder must not be ignored. */
@@ -52,7 +55,8 @@ export class RuleFile {
   }
 
   /**
-   * The rules to use inside `folder`. If they ignore the folder itself, that is undone, so each entry is judged alone.
+   * The rules to use inside `folder`. If they ignore the folder itself, a `!folder/` rule is added. Otherwise every
+   * entry would count as ignored just because its parent is.
    */
   forSubfolder(folder: string) {
     if (this.verdict(folder, 'folder') !== 'ignored') return this;

@@ -29,9 +29,9 @@ export interface SearchOptions {
  */
 export function filterFor(pattern: string, includes: boolean, appliesTo: Filter['appliesTo']): Filter {
   if (includes) {
-    // Only the last path segment is matched. A slash in brackets makes its start unclear, so then anything matches.
-    const lastSegment = (choice: string) => (/\[[^\]]*\//.test(choice) ? '*' : basename(choice));
-    const matchers = expandBraces(pattern).map((choice) => nameMatcher(lastSegment(choice), 'i'));
+    // Match only the pattern's file name. If a slash in `[…]` makes it unclear where that starts, match any name.
+    const lastSegment = (alternative: string) => (/\[[^\]]*\//.test(alternative) ? '*' : basename(alternative));
+    const matchers = expandBraces(pattern).map((alternative) => nameMatcher(lastSegment(alternative), 'i'));
     return { includes, appliesTo, matches: (name) => matchers.some((matches) => matches(name)) };
   }
   return { includes, appliesTo, matches: /^[\w.*-]+$/.test(pattern) ? nameMatcher(pattern) : () => false };
@@ -41,12 +41,12 @@ export function filterFor(pattern: string, includes: boolean, appliesTo: Filter[
 export const globFilter = (glob: string) =>
   glob.startsWith('!') ? filterFor(glob.replace(/^!(\*\*\/)?/, ''), false, 'both') : filterFor(glob, true, 'both');
 
-const SECRET = /auth(?!or)|token|password|extraheader|https?:\/\/[^/\s]{1,512}@/i;
+const SECRET_IN_CONFIG = /auth(?!or)|token|password|extraheader|https?:\/\/[^/\s]{1,512}@/i;
 /** Whether a config file seems to hold a token or a password. Git's branch names are left out of the test. */
 export const holdsSecret = (checker: AccessChecker, file: string) =>
-  SECRET.test(checker.readText(file).replace(/^\[branch .*|^\s*merge =.*/gm, ''));
+  SECRET_IN_CONFIG.test(checker.readText(file).replace(/^\[branch .*|^\s*merge =.*/gm, ''));
 
-/** Checks a file that a search opens but the command does not name. `.npmrc` and the like pass if free of secrets. */
+/** Checks a file that a recursive search would open. A file like `.npmrc` is allowed if it holds no secret. */
 export function checkSearchedFile(checker: AccessChecker, file: string) {
   const name = checker.relativePath(file);
   if (
@@ -58,9 +58,14 @@ export function checkSearchedFile(checker: AccessChecker, file: string) {
 }
 
 /** The ignore rules that a search applies in `folder`: its own, then those inherited from its parents. */
-function rulesIn(checker: AccessChecker, folder: string, inherited: RuleFile[], contains: (name: string) => boolean) {
+function ignoreRulesIn(
+  checker: AccessChecker,
+  folder: string,
+  inheritedRules: RuleFile[],
+  folderContains: (name: string) => boolean,
+) {
   const ownRules = ['.rgignore', '.ignore', '.gitignore']
-    .filter((name) => contains(name) && (name !== '.gitignore' || enclosingRepository(checker, folder)))
+    .filter((name) => folderContains(name) && (name !== '.gitignore' || enclosingRepository(checker, folder)))
     .flatMap((name) => {
       const file = join(folder, name);
       if (checker.kindWritten(file)) throwHighRisk('createdByCommand', checker.relativePath(file));
@@ -70,61 +75,61 @@ function rulesIn(checker: AccessChecker, folder: string, inherited: RuleFile[], 
       return RuleFile.parse(folder, text);
     });
   // A nested repository does not inherit the ignore rules of the outer one.
-  const repository = contains('.git') ? repositoryRootedAt(checker, folder) : undefined;
+  const repository = folderContains('.git') ? repositoryRootedAt(checker, folder) : undefined;
   if (repository) return [...ownRules, ...searchExcludes(repository).flatMap((text) => RuleFile.parse(folder, text))];
-  return [...ownRules, ...inherited.map((file) => file.forSubfolder(folder))];
+  return [...ownRules, ...inheritedRules.map((file) => file.forSubfolder(folder))];
 }
 
 /** The ignore rules that `folder` inherits from its parents. */
-function rulesAbove(checker: AccessChecker, folder: string): RuleFile[] {
+function inheritedIgnoreRules(checker: AccessChecker, folder: string): RuleFile[] {
   const parent = dirname(folder);
   if (folder === (enclosingRepository(checker, folder)?.root ?? checker.root)) return [];
-  const contains = (name: string) =>
+  const folderContains = (name: string) =>
     Boolean(checker.kindOnDisk(join(parent, name)) ?? checker.kindWritten(join(parent, name)));
-  return rulesIn(checker, parent, rulesAbove(checker, parent), contains);
+  return ignoreRulesIn(checker, parent, inheritedIgnoreRules(checker, parent), folderContains);
 }
 
 /** Whether the search opens an entry. To be safe, any `!` rule that re-includes it wins over all that ignore it. */
-function isOpened(
-  start: string,
+function searchOpensEntry(
+  searchRoot: string,
   path: string,
   kind: 'file' | 'folder',
   rules: RuleFile[],
   { filters, skipsHidden }: SearchOptions,
 ) {
-  const applicable = filters.filter((filter) => filter.appliesTo === kind || filter.appliesTo === 'both');
-  const filter = applicable.findLast(({ matches }) => matches(basename(path)));
+  const applicableFilters = filters.filter((filter) => filter.appliesTo === kind || filter.appliesTo === 'both');
+  const filter = applicableFilters.findLast(({ matches }) => matches(basename(path)));
   if (filter) return filter.includes;
-  if (kind === 'file' && applicable[0]?.includes) return false;
+  if (kind === 'file' && applicableFilters[0]?.includes) return false;
   if (rules.some((file) => file.verdict(path, kind) === 'reincluded')) return true;
-  // ripgrep 14 applies a rule from a parent of its starting folder as if the entry were directly in the starting
-  // folder. So such a rule counts only if it also matches that way.
-  const ignores = (file: RuleFile) =>
+  // ripgrep 14 tests a rule from above the search root against `searchRoot/name`, not against the entry's full path.
+  // Rely on such a rule only if it ignores both paths.
+  const ignoresEntry = (file: RuleFile) =>
     file.verdict(path, kind) === 'ignored' &&
-    (!file.isAbove(start) || file.verdict(join(start, basename(path)), kind) === 'ignored');
-  return !rules.some(ignores) && !(skipsHidden && basename(path).startsWith('.'));
+    (!file.isAbove(searchRoot) || file.verdict(join(searchRoot, basename(path)), kind) === 'ignored');
+  return !rules.some(ignoresEntry) && !(skipsHidden && basename(path).startsWith('.'));
 }
 
 export function checkSearch(checker: AccessChecker, cwd: string, path: string, options: SearchOptions) {
-  const start = checker.checkRead(cwd, path);
-  if ((checker.kindOnDisk(start) ?? checker.kindWritten(start)) !== 'folder') return;
+  const searchRoot = checker.checkRead(cwd, path);
+  if ((checker.kindOnDisk(searchRoot) ?? checker.kindWritten(searchRoot)) !== 'folder') return;
   // The starting folder is searched even if it is ignored.
-  const queue = new Map([[start, options.skipsIgnored ? rulesAbove(checker, start) : []]]);
-  for (const [folder, inherited] of queue) {
+  const queue = new Map([[searchRoot, options.skipsIgnored ? inheritedIgnoreRules(checker, searchRoot) : []]]);
+  for (const [folder, inheritedRules] of queue) {
     const entries = checker.listFolder(folder, path);
     checker.countSteps(entries.size * options.filters.length * 0.1, path);
-    const contains = (name: string) => entries.has(name);
-    const mayBeSecret = checker.ignored.secretTestFor(folder, contains);
-    const rules = options.skipsIgnored ? rulesIn(checker, folder, inherited, contains) : [];
+    const folderContains = (name: string) => entries.has(name);
+    const mayBeSecret = checker.ignored.secretTestFor(folder, folderContains);
+    const rules = options.skipsIgnored ? ignoreRulesIn(checker, folder, inheritedRules, folderContains) : [];
     const relativeFolder = checker.relativePath(folder);
     for (const [name, kind] of entries) {
       const entry = folder + sep + name;
       if (kind === 'link' && !options.followsLinks) continue;
       if (kind === 'file' && !isCredential(`${relativeFolder}/${name}`) && !mayBeSecret(entry)) continue;
       if (kind === 'link') {
-        const real = checker.checkRead(checker.root, checker.relativePath(entry));
-        if (!queue.has(real)) queue.set(real, []);
-      } else if (!isOpened(start, entry, kind, rules, options)) continue;
+        const realPath = checker.checkRead(checker.root, checker.relativePath(entry));
+        if (!queue.has(realPath)) queue.set(realPath, []);
+      } else if (!searchOpensEntry(searchRoot, entry, kind, rules, options)) continue;
       else if (kind === 'file') checkSearchedFile(checker, entry);
       else if (name === '.git') checkSearchedFile(checker, join(entry, 'config'));
       else queue.set(entry, rules);

@@ -3,34 +3,37 @@ import { parse } from 'unbash';
 import { throwHighRisk } from './high-risk.ts';
 
 const MAX_COMMAND_LENGTH = 128 * 1024;
-/** The parser rescans the text for each level of nested substitution, so this limits depth times length. */
+/** Limits nesting depth times command length, since the parser rescans the text for each nested `$(…)`. */
 const MAX_RESCANNED_CHARS = 2 * MAX_COMMAND_LENGTH;
-/** The parser rescans a line for each here-document that starts on it. */
+/** Limits parsing time, since the parser rescans a line for each here-document that starts on it. */
 const MAX_HEREDOCS_PER_LINE = 64;
-const INVISIBLE = /[^\P{Cc}\t\n]|\p{Bidi_Control}/u;
+const INVISIBLE_CHARACTER = /[^\P{Cc}\t\n]|\p{Bidi_Control}/u;
 
 function isSlowToParse(source: string) {
   // For each open parenthesis, whether it starts a substitution.
   const openParentheses: boolean[] = [];
-  let depth = 0;
-  let heredocs = 0;
+  let substitutionDepth = 0;
+  let heredocsOnLine = 0;
   for (const [token] of source.matchAll(/[$<>]?\(|\)|<<|\n/g)) {
-    if (token === '\n') heredocs = 0;
-    else if (token === '<<') heredocs++;
-    else if (token === ')') depth -= Number(openParentheses.pop() ?? 0);
+    if (token === '\n') heredocsOnLine = 0;
+    else if (token === '<<') heredocsOnLine++;
+    else if (token === ')') substitutionDepth -= Number(openParentheses.pop() ?? 0);
     else {
       openParentheses.push(token !== '(');
-      depth += token.length - 1;
+      substitutionDepth += token.length - 1;
     }
-    if (depth * source.length > MAX_RESCANNED_CHARS || heredocs > MAX_HEREDOCS_PER_LINE) return true;
+    if (substitutionDepth * source.length > MAX_RESCANNED_CHARS || heredocsOnLine > MAX_HEREDOCS_PER_LINE) return true;
   }
   return false;
 }
 
 export function parseSource(source: string) {
   if (source.length > MAX_COMMAND_LENGTH || isSlowToParse(source)) throwHighRisk('tooLarge', source);
-  const invisible = INVISIBLE.exec(source)?.[0];
-  if (invisible)
-    throwHighRisk('unsupportedSyntax', `U+${invisible.charCodeAt(0).toString(16).padStart(4, '0').toUpperCase()}`);
+  const invisibleCharacter = INVISIBLE_CHARACTER.exec(source)?.[0];
+  if (invisibleCharacter)
+    throwHighRisk(
+      'unsupportedSyntax',
+      `U+${invisibleCharacter.charCodeAt(0).toString(16).padStart(4, '0').toUpperCase()}`,
+    );
   return parse(source);
 }

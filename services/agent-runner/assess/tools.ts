@@ -35,10 +35,10 @@ function categoryOf(call: ToolCall) {
 /** Some agents put the command in the call's title, and its folder in a text block such as `[in /path]`. */
 function folderInTextBlock(blocks: Record<string, unknown>[]) {
   const note = String(fieldsOf(blocks[0]?.content).text);
-  const start = /^\[(?:current working directory|in) /.exec(note)?.[0];
-  if (!start) return;
-  const [folder, ...after] = note.slice(start.length).split(/\](?= \(| \[|$)/);
-  if (after.length !== 1 && after[0] !== ' [background') throwHighRisk('unsupportedSyntax', note);
+  const notePrefix = /^\[(?:current working directory|in) /.exec(note)?.[0];
+  if (!notePrefix) return;
+  const [folder, ...partsAfterFolder] = note.slice(notePrefix.length).split(/\](?= \(| \[|$)/);
+  if (partsAfterFolder.length !== 1 && partsAfterFolder[0] !== ' [background') throwHighRisk('unsupportedSyntax', note);
   return folder;
 }
 

@@ -10,38 +10,39 @@ export function checkTransfer(
   paths: string[],
 ) {
   const kindOf = (path: string) => checker.kindOnDisk(path) ?? checker.kindWritten(path);
-  const links: string[] = [];
+  const newLinkPaths: string[] = [];
 
-  function checkEntry(from: string, to: string) {
-    const kind = kindOf(from) ?? 'file';
-    if (operation === 'move') checker.checkEdit(cwd, from);
-    else checker.checkRead(cwd, from);
+  function checkEntry(sourcePath: string, targetPath: string) {
+    const kind = kindOf(sourcePath) ?? 'file';
+    if (operation === 'move') checker.checkEdit(cwd, sourcePath);
+    else checker.checkRead(cwd, sourcePath);
 
-    const children = kind === 'folder' ? [...checker.listFolder(from, checker.relativePath(from)).keys()] : [];
-    if (kind === 'link') links.push(to);
-    else if (kind === 'folder') checker.checkWrite(cwd, to, kind);
-    else checker.checkOverwrite(cwd, to);
-    for (const name of children) checkEntry(join(from, name), join(to, name));
+    const children =
+      kind === 'folder' ? [...checker.listFolder(sourcePath, checker.relativePath(sourcePath)).keys()] : [];
+    if (kind === 'link') newLinkPaths.push(targetPath);
+    else if (kind === 'folder') checker.checkWrite(cwd, targetPath, kind);
+    else checker.checkOverwrite(cwd, targetPath);
+    for (const name of children) checkEntry(join(sourcePath, name), join(targetPath, name));
   }
 
   const destination = paths.at(-1) ?? '.';
   const realDestination = checker.checkChange(cwd, destination);
-  const intoFolder = kindOf(realDestination) === 'folder' || destination.endsWith('/');
+  const isDestinationFolder = kindOf(realDestination) === 'folder' || destination.endsWith('/');
   for (const source of paths.slice(0, -1)) {
-    const to = intoFolder ? join(realDestination, basename(source)) : realDestination;
+    const targetPath = isDestinationFolder ? join(realDestination, basename(source)) : realDestination;
     if (operation === 'link') {
-      checker.checkChange(dirname(to), source);
-      links.push(to);
+      checker.checkChange(dirname(targetPath), source);
+      newLinkPaths.push(targetPath);
       continue;
     }
     const realSource = checker.checkRead(cwd, source);
     if (realSource === checker.root || basename(source) === '..') throwHighRisk('tooLarge', source);
-    if (realSource !== resolve(cwd, source)) links.push(to);
-    checkEntry(realSource, to);
-    // The source becomes the destination itself, not an entry in it, if an earlier `mkdir` did not run or with BSD's
-    // `cp -r a/ b`. So that case is checked too.
-    if (intoFolder && (!checker.kindOnDisk(realDestination) || (operation === 'copy' && source.endsWith('/'))))
+    if (realSource !== resolve(cwd, source)) newLinkPaths.push(targetPath);
+    checkEntry(realSource, targetPath);
+    // Also check the case in which the source lands at the destination path itself, not inside it. That happens if an
+    // earlier `mkdir` failed, and with BSD's `cp -r a/ b`.
+    if (isDestinationFolder && (!checker.kindOnDisk(realDestination) || (operation === 'copy' && source.endsWith('/'))))
       checkEntry(realSource, realDestination);
   }
-  for (const link of new Set(links)) checker.checkWrite(cwd, link, 'link');
+  for (const link of new Set(newLinkPaths)) checker.checkWrite(cwd, link, 'link');
 }

@@ -23,9 +23,9 @@
 //   setsVariables         `NAME=value` words may come before its nested command
 //   mayDownload           it downloads its nested command if that is not installed
 //   git                   git.ts checks it too; knowledge/git.ts lists the traits that only git has
-import { builds } from './knowledge/builds.ts';
-import { changes, reads } from './knowledge/files.ts';
-import { gitChanges, gitReads } from './knowledge/git.ts';
+import { buildToolUsages } from './knowledge/builds.ts';
+import { changeCommandUsages, readCommandUsages } from './knowledge/files.ts';
+import { gitChangeUsages, gitReadUsages } from './knowledge/git.ts';
 
 export interface Flag {
   /** The type of the flag's value. Undefined if it takes none. */
@@ -66,12 +66,12 @@ function parseUsage(effect: Usage['effect'], line: string) {
     traits: [],
   };
   for (const token of line.match(/\S+/g) ?? []) {
-    const [head = '', ...traits] = token.split('+');
-    const [names = '', type] = head.split('=');
-    if (!head) usage.traits.push(...traits);
-    else if (head.startsWith('<')) {
-      usage.operands.push(head.slice(1, head.indexOf('>')));
-      usage.lastOperandRepeats = head.endsWith('...');
+    const [notation = '', ...traits] = token.split('+');
+    const [names = '', type] = notation.split('=');
+    if (!notation) usage.traits.push(...traits);
+    else if (notation.startsWith('<')) {
+      usage.operands.push(notation.slice(1, notation.indexOf('>')));
+      usage.lastOperandRepeats = notation.endsWith('...');
     } else
       for (const name of flagNamesIn(names)) {
         usage.flags.set(name, { type: type?.replace('?', ''), needsAttachedValue: type?.[0] === '?', traits });
@@ -83,9 +83,13 @@ function parseUsage(effect: Usage['effect'], line: string) {
 
 function buildProgramTree() {
   const root: Program = { subcommands: new Map() };
-  const tables = { build: builds, change: { ...changes, ...gitChanges }, read: { ...reads, ...gitReads } };
+  const usagesByEffect = {
+    build: buildToolUsages,
+    change: { ...changeCommandUsages, ...gitChangeUsages },
+    read: { ...readCommandUsages, ...gitReadUsages },
+  };
   for (const effect of ['build', 'change', 'read'] as const)
-    for (const [key, line] of Object.entries(tables[effect])) {
+    for (const [key, line] of Object.entries(usagesByEffect[effect])) {
       let programs = [root];
       for (const names of key.split(' '))
         programs = programs.flatMap(({ subcommands }) =>

@@ -13,10 +13,10 @@ import { isSafeAwk, isSafeJq, isSafeSed } from './one-liners.ts';
 import type { Argument } from './words.ts';
 
 /** Returns a truthy value if the text is safe. */
-type Check = (text: string, checker: AccessChecker, cwd: string) => unknown;
+type ValueCheck = (text: string, checker: AccessChecker, cwd: string) => unknown;
 
-const matching = (expression: RegExp) => (text: string) => expression.test(text);
-const isStdinOrNull = matching(/^(?:-|\/dev\/null)$/);
+const regexCheck = (expression: RegExp) => (text: string) => expression.test(text);
+const isStdinOrNull = regexCheck(/^(?:-|\/dev\/null)$/);
 /** Splits a name such as `buildDebug` or `test:unit` into lower-case words. */
 const wordsOf = (name: string) =>
   name
@@ -30,18 +30,18 @@ export const isTask = (name: string) =>
   /^[\w:.-]+$/.test(name) && safeTaskWords.has(wordsOf(name.replace(/^:.*:/, ''))[0] ?? '') && hasNoRiskyWord(name);
 
 /** An argument of a build tool: a path, a test name or a pattern. Each piece that may be a path is checked as one. */
-const toolArg: Check = (text, checker, cwd) => {
-  // A URL, an `@file` of more arguments, a path in the home folder, shell syntax, or a list that leaves the workspace.
+const checkToolArg: ValueCheck = (text, checker, cwd) => {
+  // Refuse URLs, `@file` argument files, `~` paths, shell syntax, and lists like `{a,../b}` that leave the workspace.
   if (/:\/\/|^[@~]|[`;|&<>]|\$[({]|[{,]\s*(?:\/|\.\.)/.test(text)) return false;
   for (const piece of text.split(/[=:,]/)) checker.checkEdit(cwd, piece);
   return true;
 };
 
 /** A script in the repository. It is safe if its name says that it builds, tests or starts the project. */
-const script: Check = (text, checker, cwd) => {
-  const real = checker.checkChange(cwd, text);
-  if (checker.kindWritten(real) === 'file') throwHighRisk('createdByCommand', text);
-  const name = checker.relativePath(real) || 'main';
+const checkScript: ValueCheck = (text, checker, cwd) => {
+  const realPath = checker.checkChange(cwd, text);
+  if (checker.kindWritten(realPath) === 'file') throwHighRisk('createdByCommand', text);
+  const name = checker.relativePath(realPath) || 'main';
   const words = wordsOf(name.replace(/\.\w+$/, ''));
   const significantWords = [words[0], wordsOf(basename(name))[0], words.at(-1)];
   return (
@@ -50,54 +50,56 @@ const script: Check = (text, checker, cwd) => {
 };
 
 /** A path that a build writes to. Some tools empty it first, so it must hold nothing worth keeping. */
-const buildOutput: Check = (text, checker, cwd) => {
+const checkBuildOutput: ValueCheck = (text, checker, cwd) => {
   if (text !== '/dev/null' && !checker.isDisposable(checker.checkChange(cwd, text))) throwHighRisk('dataLoss', text);
   return true;
 };
 
-const CHECK_BY_TYPE: Record<string, Check> = {
+const CHECK_BY_TYPE: Record<string, ValueCheck> = {
   text: () => true,
   /** Like `text`, but it may also come from a command substitution, as a commit message often does. */
   message: () => true,
-  num: matching(/^[-+]?\d[\d.,]*[a-zA-Z%]{0,3}$/),
-  char: matching(/^\\?.?$/su),
-  word: matching(/^\w[\w.,:+=-]*$/),
-  fields: matching(/^[\d,-]+$/),
+  num: regexCheck(/^[-+]?\d[\d.,]*[a-zA-Z%]{0,3}$/),
+  char: regexCheck(/^\\?.?$/su),
+  word: regexCheck(/^\w[\w.,:+=-]*$/),
+  fields: regexCheck(/^[\d,-]+$/),
   /** The name of a package in a monorepo, or a filter for such names. */
-  package: matching(/^(?!.*\.\.\/)[\w@:.*][\w@:./*,-]*$/),
-  suffix: matching(/^\.(?:bak|orig|tmp)$/),
-  dateFormat: matching(/^\+/),
+  package: regexCheck(/^(?!.*\.\.\/)[\w@:.*][\w@:./*,-]*$/),
+  suffix: regexCheck(/^\.(?:bak|orig|tmp)$/),
+  dateFormat: regexCheck(/^\+/),
   /** A printf format with only `%s` and `%b`. Other conversions can assign to variables, or evaluate code in zsh. */
   printFormat: (text) => !text.replace(/%(?:%|-?\d*s|b)/g, '').includes('%'),
-  nodeOptions: matching(
+  nodeOptions: regexCheck(
     /^(?:--(?:max[-_]old[-_]space[-_]size=\d+|experimental-vm-modules|no-warnings|enable-source-maps) ?)+$/,
   ),
-  mode: matching(/^(?:[ug]?\+x|a\+x|[67][0-5][0-5])$/),
-  shellOption: matching(/^(?:pipefail|errexit|nounset)$/),
+  mode: regexCheck(/^(?:[ug]?\+x|a\+x|[67][0-5][0-5])$/),
+  shellOption: regexCheck(/^(?:pipefail|errexit|nounset)$/),
   /** A git format without signature fields, since checking a signature runs a program. */
   gitFormat: (text) => !/%[-+ ]?G|signature/.test(text),
-  gitKey: matching(/^(?:user\.(?:name|email)|core\.\w+|init\.defaultBranch)$/i),
+  gitKey: regexCheck(/^(?:user\.(?:name|email)|core\.\w+|init\.defaultBranch)$/i),
   sed: isSafeSed,
   awk: isSafeAwk,
   jq: isSafeJq,
   task: isTask,
   taskOrTool: isTask,
-  /** A number is allowed too, because the `4` in `make -j 4` is parsed as an operand. */
+  /** A make target. A number is allowed too, because the `4` in `make -j 4` is parsed as an operand. */
   makeGoal: (text) => isTask(text) || /^\d+$/.test(text),
   /** In Gradle and Maven, `clean` is built in and only empties the output folder. */
-  gradleTask: (text, checker, cwd) => (text === 'clean' ? buildOutput('build', checker, cwd) : isTask(text)),
+  gradleTask: (text, checker, cwd) => (text === 'clean' ? checkBuildOutput('build', checker, cwd) : isTask(text)),
   mavenGoal: (text, checker, cwd) =>
-    text === 'clean' ? buildOutput('target', checker, cwd) : isTask(text) || /^dependency:(?:tree|analyze)$/.test(text),
-  goSetting: matching(/^GO(?:PATH|ROOT|OS|ARCH|VERSION|MOD|CACHE|MODCACHE)$/),
-  localProject: matching(/^\.(?:\[[\w,-]+\])?$/),
+    text === 'clean'
+      ? checkBuildOutput('target', checker, cwd)
+      : isTask(text) || /^dependency:(?:tree|analyze)$/.test(text),
+  goSetting: regexCheck(/^GO(?:PATH|ROOT|OS|ARCH|VERSION|MOD|CACHE|MODCACHE)$/),
+  localProject: regexCheck(/^\.(?:\[[\w,-]+\])?$/),
   /** A pip requirements file that the call has not written itself. */
   requirements: (text, checker, cwd) => /^[\w./-]+$/.test(text) && !checker.kindWritten(checker.checkRead(cwd, text)),
-  toolArg,
+  toolArg: checkToolArg,
   /** An argument for the repository's own script. It may be a subcommand, so words such as `deploy` are refused. */
-  scriptArg: (text, checker, cwd) => hasNoRiskyWord(text) && toolArg(text, checker, cwd),
-  script,
+  scriptArg: (text, checker, cwd) => hasNoRiskyWord(text) && checkToolArg(text, checker, cwd),
+  script: checkScript,
   /** A Go package in the workspace. Any other name would be a module to download. */
-  localPackage: (text, checker, cwd) => /^\.|\.go$/.test(text) && script(text, checker, cwd),
+  localPackage: (text, checker, cwd) => /^\.|\.go$/.test(text) && checkScript(text, checker, cwd),
   /** The `activate` script of a Python virtual environment. */
   venvActivate: (text, checker, cwd) =>
     /(?:^|\/)\.?v?env\/bin\/activate$/.test(text) && !checker.kindWritten(checker.checkChange(cwd, text)),
@@ -120,8 +122,8 @@ const CHECK_BY_TYPE: Record<string, Check> = {
     checker.checkWrite(cwd, text, 'folder');
     return true;
   },
-  buildOutput,
-  /** A revision or a path, or `revision:path`. */
+  buildOutput: checkBuildOutput,
+  /** A git revision, a path, or both, as in `HEAD:src/main.ts`. */
   revision: (text, checker, cwd) => {
     if (text.startsWith(':')) return false;
     return checker.checkRead(cwd, text.slice(text.lastIndexOf(':') + 1));
@@ -151,13 +153,13 @@ export function checkValue(type: string, text: string, checker: AccessChecker, c
   return Boolean(check(text, checker, cwd));
 }
 
-/** Checks a variable assignment. Pass `exported` if programs will see the variable, and not only the shell. */
-export function checkVariable(name: string, exported?: { checker: AccessChecker; cwd: string; value: Argument }) {
-  if (!exported) {
+/** Checks a variable assignment. Pass `exportContext` if programs will see the variable, and not only the shell. */
+export function checkVariable(name: string, exportContext?: { checker: AccessChecker; cwd: string; value: Argument }) {
+  if (!exportContext) {
     if (!safeShellVariables.test(name) || name in process.env) throwHighRisk('unsafeVariable', name);
     return;
   }
-  const { checker, cwd, value } = exported;
+  const { checker, cwd, value } = exportContext;
   const type = safeEnvironment.get(name);
   if (!type || value.origin) throwHighRisk('unsafeVariable', name);
   if (value.text && !checkValue(type, value.text, checker, cwd)) throwHighRisk('unsafeVariable', name);

@@ -16,7 +16,7 @@ export interface Argument {
   origin?: 'glob' | 'output' | 'splitOutput';
 }
 
-/** One state that the shell may be in. */
+/** The working directory and variables that the shell may have at some point in a script. */
 export interface ShellState {
   /** The working directory, with symlinks resolved. */
   cwd: string;
@@ -32,7 +32,7 @@ export interface ExpansionContext {
   checkSubstitution(script: ParsedScript): void;
 }
 
-const MAX_ALTERNATIVES = 64;
+const MAX_BRACE_ALTERNATIVES = 64;
 
 function valueOfVariable(name: string, { shell }: ExpansionContext): Argument {
   if (name === 'PWD') return { text: shell.pwd };
@@ -41,7 +41,7 @@ function valueOfVariable(name: string, { shell }: ExpansionContext): Argument {
   return shell.variables.get(name) ?? throwHighRisk('unknownValue', `$${name}`);
 }
 
-function substitute(part: WordPart, context: ExpansionContext): Argument {
+function valueOfExpansion(part: WordPart, context: ExpansionContext): Argument {
   if (part.type === 'SimpleExpansion') return valueOfVariable(part.text.slice(1), context);
   if (part.type === 'ParameterExpansion' && part.text === `\${${part.parameter}}`)
     return valueOfVariable(part.parameter, context);
@@ -53,14 +53,14 @@ function substitute(part: WordPart, context: ExpansionContext): Argument {
 }
 
 /** Turns a word's parts into glob patterns, one for each brace alternative. Literal text is escaped. */
-function patternsOf(parts: readonly WordPart[], quoted: boolean, context: ExpansionContext) {
+function patternsOf(parts: readonly WordPart[], isQuoted: boolean, context: ExpansionContext) {
   let patterns = [''];
   let hasWildcard = false;
   let origin: Argument['origin'];
-  const append = (...choices: string[]) => {
-    if (patterns.length * choices.length > MAX_ALTERNATIVES) throwHighRisk('tooLarge', choices.join());
-    context.checker.countSteps(patterns.length * (0.2 + (choices[0] ?? '').length / 64), choices[0] ?? '');
-    patterns = patterns.flatMap((pattern) => choices.map((choice) => pattern + choice));
+  const append = (...alternatives: string[]) => {
+    if (patterns.length * alternatives.length > MAX_BRACE_ALTERNATIVES) throwHighRisk('tooLarge', alternatives.join());
+    context.checker.countSteps(patterns.length * (0.2 + (alternatives[0] ?? '').length / 64), alternatives[0] ?? '');
+    patterns = patterns.flatMap((pattern) => alternatives.map((alternative) => pattern + alternative));
   };
   const appendPart = (part: WordPart, inQuotes: boolean) => {
     if (part.type === 'DoubleQuoted') for (const child of part.parts) appendPart(child, true);
@@ -72,7 +72,7 @@ function patternsOf(parts: readonly WordPart[], quoted: boolean, context: Expans
     } else if (part.type === 'BraceExpansion' && /^\{[\w.,/-]*\}$/.test(part.text) && !part.text.includes('..'))
       append(...expandBraces(part.text));
     else {
-      const value = substitute(part, context);
+      const value = valueOfExpansion(part, context);
       if (value.origin === 'output' || value.origin === 'splitOutput')
         origin = inQuotes && origin !== 'splitOutput' ? 'output' : 'splitOutput';
       // The shell would split or glob this unquoted value, or drop it if it is empty.
@@ -81,7 +81,7 @@ function patternsOf(parts: readonly WordPart[], quoted: boolean, context: Expans
       append(escapeGlob(value.text));
     }
   };
-  for (const part of parts) appendPart(part, quoted);
+  for (const part of parts) appendPart(part, isQuoted);
   return { patterns, hasWildcard, origin };
 }
 
@@ -92,11 +92,12 @@ export function checkHereDocument(parts: readonly WordPart[], context: Expansion
 
 // Words that are not expanded here, since the result depends on the shell or the machine: `~user`, a `~` after `NAME=`,
 // and zsh's `=program`, `$name:modifier` and `$name[index]`.
-const SHELL_DEPENDENT = /^~[^/]|^\w+=(?:[^'"]*:)?~|^=\w|\$\w+(?::[a-zA-Z&]|\[)/;
+const SHELL_DEPENDENT_WORD = /^~[^/]|^\w+=(?:[^'"]*:)?~|^=\w|\$\w+(?::[a-zA-Z&]|\[)/;
 
 export function expand(word: Word, context: ExpansionContext): Argument[] {
   context.checker.countSteps(1 + word.text.length / 64, word.text);
-  if (SHELL_DEPENDENT.test(word.text) && !/^'[^']*'$/.test(word.text)) throwHighRisk('unsupportedSyntax', word.text);
+  if (SHELL_DEPENDENT_WORD.test(word.text) && !/^'[^']*'$/.test(word.text))
+    throwHighRisk('unsupportedSyntax', word.text);
   const withHomeExpanded = (text: string) => (word.text[0] === '~' ? homedir() + text.slice(1) : text);
   if (!word.parts) return [{ text: withHomeExpanded(word.value) }];
   const { patterns, hasWildcard, origin } = patternsOf(word.parts, false, context);
@@ -115,8 +116,8 @@ export function expand(word: Word, context: ExpansionContext): Argument[] {
 
 /** Expands a word that must give exactly one known argument, such as the target of `cd` or of a redirection. */
 export function expandOne(word: Word, context: ExpansionContext) {
-  const [only, ...more] = expand(word, context);
-  if (!only || more.length || only.origin === 'output' || only.origin === 'splitOutput')
+  const [argument, ...extraArguments] = expand(word, context);
+  if (!argument || extraArguments.length || argument.origin === 'output' || argument.origin === 'splitOutput')
     throwHighRisk('unknownValue', word.text);
-  return only.text;
+  return argument.text;
 }

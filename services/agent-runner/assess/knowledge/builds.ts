@@ -17,7 +17,7 @@ const jsPackageFlags = `-s|--silent --if-present --workspaces -r --parallel -w|-
 const jsInstallFlags = `--frozen-lockfile --immutable --ignore-scripts --no-audit --no-fund --legacy-peer-deps
   --prefer-offline --offline --silent --omit|--include=word`;
 
-export const javascript = {
+export const javascriptUsages = {
   npm: `${jsPackageFlags} -v`,
   'npm test|t|start': `${jsPackageFlags} ${jsTaskFlags} ${toolArgs}`,
   'npm|pnpm|yarn|bun run|run-script': `${jsPackageFlags} ${jsTaskFlags} <taskOrTool> <scriptArg>...`,
@@ -49,7 +49,7 @@ export const javascript = {
   'prisma generate|validate|format': '',
 };
 
-const python = {
+const pythonUsages = {
   'python|python3': '-[uB] -V+needsNoOperand +needsOperand <script> <scriptArg>...',
   'python|python3 -m': '<tool>',
   'python|python3 manage.py': '',
@@ -82,7 +82,7 @@ const python = {
   'mkdocs build': '--strict',
 };
 
-const go = {
+const goUsages = {
   'go build|test|vet|fmt|list|generate|doc': `-v -x -m -u -race -short -cover -json -failfast -benchmem -trimpath
     -run|-bench|-skip|-fuzz=text -count|-timeout|-p|-parallel|-benchtime|-fuzztime=num -tags|-covermode|-mod=word
     -o|-coverprofile=buildOutput -coverpkg=toolArg ${toolArgs}`,
@@ -101,7 +101,7 @@ const cargoFlags = `-- -[qv] --release --workspace --all --all-targets --all-fea
   -p|--package|--features|--bin|--test|--example|--bench|--target|--message-format=word -D|-W|-A=word
   -j|--test-threads|--depth=num --manifest-path=toolArg`;
 
-const rust = {
+const rustUsages = {
   'cargo build|b|check|c|test|t|bench|clippy|fmt|doc|tree|metadata|fetch': `${cargoFlags} --fix --format-version=num
     -i=word ${toolArgs}`,
   'cargo run': `${cargoFlags} <scriptArg>...`,
@@ -112,7 +112,7 @@ const rust = {
 const mavenFlags = `-q -B -o -e -U -am -ntp --quiet --batch-mode --offline -pl=package -T=num -f=toolArg
   -DskipTests|-DskipITs|-Dmaven.test.skip=?word -Dtest|-Dit.test=?text`;
 
-const jvm = {
+const jvmUsages = {
   'mvn|mvnw': `${mavenFlags} -v -version <mavenGoal>...`,
   'gradle|gradlew': `-[iq] --info --quiet --stacktrace --offline --no-daemon --continue --parallel --rerun-tasks
     --console|--configuration=word --tests=text -x=task -p=cd <gradleTask>...`,
@@ -122,7 +122,7 @@ const jvm = {
   'java -jar': '<script> <scriptArg>...',
 };
 
-const ruby = {
+const rubyUsages = {
   'bundle install|check|list|outdated': '--quiet -j|--jobs=num',
   'bundle exec': '<tool>',
   ruby: '-[cw] -I=toolArg -n=text +needsOperand <script> <scriptArg>...',
@@ -135,7 +135,7 @@ const ruby = {
 const phpTestFlags = `--filter=text --testsuite|--group=word --testdox --stop-on-failure --coverage-text --parallel
   --colors=?word -c|--configuration=toolArg`;
 
-const php = {
+const phpUsages = {
   php: '-v+needsNoOperand +needsOperand <script> <scriptArg>...',
   'php -l': toolArgs,
   'php artisan test|route:list|migrate:status|about': `${phpTestFlags} ${toolArgs}`,
@@ -148,7 +148,7 @@ const php = {
     -l|--level|--standard|--memory-limit=word ${toolArgs}`,
 };
 
-const others = {
+const otherToolUsages = {
   'dotnet build|test|restore|format|run|list': `--no-restore --no-build --nologo --verify-no-changes --outdated
     -c|--configuration|-f|--framework|-v|--verbosity=word --filter|--logger|--collect=text --project=scriptArg
     <scriptArg>...`,
@@ -164,4 +164,13 @@ const others = {
   'sh|bash': '-[enx] +needsOperand <script> <scriptArg>...',
 };
 
-export const builds = { ...javascript, ...python, ...go, ...rust, ...jvm, ...ruby, ...php, ...others };
+export const buildToolUsages = {
+  ...javascriptUsages,
+  ...pythonUsages,
+  ...goUsages,
+  ...rustUsages,
+  ...jvmUsages,
+  ...rubyUsages,
+  ...phpUsages,
+  ...otherToolUsages,
+};

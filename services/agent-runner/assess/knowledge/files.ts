@@ -5,7 +5,7 @@ const searchFlags = `${contextFlags} -e|--regexp=text+replacesOperand -f|--file=
   --ignore-case --line-number --count --files-with-matches --files-without-match --fixed-strings --word-regexp
   --invert-match --only-matching --quiet --no-filename --with-filename --line-buffered --null`;
 
-export const reads = {
+export const readCommandUsages = {
   echo: '+anyArguments',
   printf: '<printFormat> <text>...',
   'true|false|pwd|whoami|nproc|id': '-[P]',
@@ -59,7 +59,7 @@ export const reads = {
   'node|python|python3|ruby|php|rg|jq --version': '',
   'node -v': '',
 
-  // These run a nested command, which is checked too.
+  // The programs below run a nested command, which is checked too.
   env: '+setsVariables+needsOperand <command>',
   'time|nice': '+needsOperand <command>',
   command: '<command>',
@@ -68,7 +68,7 @@ export const reads = {
   'bash|zsh -c|-lc': '<shell>',
 };
 
-export const changes = {
+export const changeCommandUsages = {
   mkdir: '-[pv] --parents <newFolder>...',
   rmdir: '-[v] <changed>...',
   touch: '<written>...',

@@ -20,7 +20,7 @@ const refListFlags = `--list|--contains|--merged|--no-merged|--points-at+listsRe
   --color=?word --no-color`;
 
 /** The git commands that only read, unless an option or an operand says otherwise. */
-export const gitReads = {
+export const gitReadUsages = {
   git: '+git -C=cd -P|--no-pager --no-optional-locks --version',
   'git status': '-[sbz] --short --branch --porcelain=?word -u|--untracked-files=?word --ignored <path>...',
   'git diff': `+diff ${diffFlags} --quiet+summary --cached|--staged+cached <revision>...`,
@@ -56,7 +56,7 @@ export const gitReads = {
 const continueFlags = '--continue --no-edit';
 
 /** The git commands that change the repository or the working tree. */
-export const gitChanges = {
+export const gitChangeUsages = {
   'git add': '+stages -[AnNuv] --all --update --intent-to-add --dry-run <revision>...',
   'git commit': `-[qs] -a|--all -m|--message=message -F|--file=file --allow-empty --signoff --quiet --fixup=word
     <revision>...`,

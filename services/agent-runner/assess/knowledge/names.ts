@@ -1,19 +1,19 @@
 // The names of tasks, scripts and variables that are known to be safe.
 
-const words = (text: string) => new Set(text.match(/\S+/g));
+const wordSet = (text: string) => new Set(text.match(/\S+/g));
 
 /** A task or script whose name starts with one of these words builds, checks or starts the project. */
-export const safeTaskWords = words(`
+export const safeTaskWords = wordSet(`
   all analyse analyze assemble bench benchmark build bundle check checks checkstyle ci classes clippy compile cov cover
   coverage cs dependencies detekt dev doc docs e2e eslint fix fmt format gen generate codegen help integration jar
   javadoc knip ktlint lint package prettier preview routes rubocop serve smoke spec spotless start storybook tasks test
   tests tsc type typecheck types unit validate verify vet watch`);
 
-/** A script is also safe if it, or its top folder, has one of these names. */
-export const safeScriptWords = words('app cli configure demo example examples hello index main repro server cmd');
+/** Names that mark a script as safe to run, besides `safeTaskWords`: `server.js`, or `examples/basic.py`. */
+export const safeScriptWords = wordSet('app cli configure demo example examples hello index main repro server cmd');
 
 /** One of these words anywhere in a name makes the task or script high-risk, as in `build:deploy`. */
-export const riskyTaskWords = words(`
+export const riskyTaskWords = wordSet(`
   clean cleanup delete deploy destroy down drop erase flush install kill migrate nuke prune publish purge push release
   remove reset rm rollback seed ship teardown truncate uninstall upload wipe`);
 
@@ -31,5 +31,5 @@ export const safeEnvironment = new Map(
     package: 'DEBUG TZ',
     toolArg: 'PYTHONPATH',
     nodeOptions: 'NODE_OPTIONS',
-  }).flatMap(([type, names]) => [...words(names)].map((name) => [name, type] as const)),
+  }).flatMap(([type, names]) => [...wordSet(names)].map((name) => [name, type] as const)),
 );
