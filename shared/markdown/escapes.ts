@@ -1,17 +1,20 @@
 // Tells a backslash that escapes a mark from one that belongs to a path, a pattern or a formula.
 
-/** An invisible character that marks every backslash on its line as an escape. `literal` adds it where in doubt. */
+/**
+ * An invisible character that makes the parser treat every backslash on its line as an escape. `literal` in write.ts
+ * adds it when escaped text could be mistaken for a Windows path or a regex.
+ */
 export const STRICT_LINE = '\u2063';
 
 /** Signs that a word is a path, a pattern or a formula, so that its backslashes are text. */
-const PATH_OR_PATTERN = [
+const PATH_OR_PATTERN_HINTS = [
   // A backslash before a character that writers do not escape: `\d`, `\.`
   /\\(?![_#&<>~`])/,
   // The start of a Windows path: `C:\`, `.\`, `%TEMP%\`
   /[:.%]\\/,
   // A backslash before an underscore, as in `tests\__init__.py`, in the shrug emoticon, or in `\_` on its own.
   /\\_[_(]|^\\_$/,
-  // One folder and a file: `pages\_app.tsx`. A word with a slash or a second `\_` is an escaped name.
+  // A Windows path such as `pages\_app.tsx`. With a slash or a second `\_`, the backslash is an escape instead.
   /^[^\\/]*\w\\_[a-z][a-z\d-]*\.[a-z][^\\/]*$/i,
   // A path such as `build\~tmp`, but not an escaped revision such as `HEAD\~1`.
   /\w\\~[a-z]/i,
@@ -22,11 +25,11 @@ const PATH_OR_PATTERN = [
 ];
 /** An escaped list marker, or escaped stars around words. These are escapes whatever else the word holds. */
 const ESCAPED_MARKUP = /^\\[-+*] |^\d+\\[.)] |(?<![^\s(*])(?:\\\*){1,2}\p{L}[^\\]*(?:\\\*){1,2}/gu;
-const ESCAPE = /\\[!-/:-@[-`{-~]/g;
+const ESCAPE_SEQUENCE = /\\[!-/:-@[-`{-~]/g;
 
 /** Whether the backslashes in a word are shown as text. */
 export const keepsBackslashes = (word: string) =>
-  word.includes('\\') && PATH_OR_PATTERN.some((sign) => sign.test(word));
+  word.includes('\\') && PATH_OR_PATTERN_HINTS.some((hint) => hint.test(word));
 
 /** The parts of a line in which a backslash escapes. */
 function escapedParts(line: string) {
@@ -44,7 +47,7 @@ export function escapesIn(text: string) {
   for (const line of text.matchAll(/[^\n]+/g)) {
     if (!line[0].includes('\\')) continue;
     for (const part of escapedParts(line[0]))
-      for (const { index } of part[0].matchAll(ESCAPE)) positions.add(line.index + part.index + index);
+      for (const { index } of part[0].matchAll(ESCAPE_SEQUENCE)) positions.add(line.index + part.index + index);
   }
   return positions;
 }

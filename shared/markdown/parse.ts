@@ -3,99 +3,109 @@ import type { Token } from 'markdown-it';
 import { dialect, guardLines, withoutGuards } from './dialect.ts';
 import { type Alignment, type Block, type Item, type Row, type Span, textOf } from './tree.ts';
 
-interface Node {
+interface TokenNode {
   token: Token;
-  children: Node[];
+  children: TokenNode[];
 }
 type Style = Omit<Span, 'text'>;
 
-function nest(tokens: Token[]) {
-  const top: Node[] = [];
-  const open = [top];
+function nestTokens(tokens: Token[]) {
+  const rootNodes: TokenNode[] = [];
+  const openChildLists = [rootNodes];
   for (const token of tokens) {
     if (token.nesting < 0) {
-      open.pop();
+      openChildLists.pop();
       continue;
     }
     const node = { token, children: [] };
-    open.at(-1)?.push(node);
-    if (token.nesting > 0) open.push(node.children);
+    openChildLists.at(-1)?.push(node);
+    if (token.nesting > 0) openChildLists.push(node.children);
   }
-  return top;
+  return rootNodes;
 }
 
 const isWebAddress = (text: string) => /^https?:\/\/[^\s\p{C}]+$/iu.test(text) && URL.canParse(text);
-const address = (text: string, style: Style): Span => ({ ...style, text, ...(isWebAddress(text) && { link: true }) });
+const addressSpan = (text: string, style: Style): Span => ({
+  ...style,
+  text,
+  ...(isWebAddress(text) && { link: true }),
+});
 
-/** What follows a link's label, so that the reader sees where it goes. */
-function destination(token: Token, label: Span[], style: Style): Span[] {
+/** The spans that show a link's URL after its label, as ` (https://…)`, so that the reader sees where it goes. */
+function destinationSpans(token: Token, label: Span[], style: Style): Span[] {
   const target = String(token.attrGet('href') ?? token.attrGet('src') ?? '');
   const title = token.attrGet('title') ? ` "${token.attrGet('title')}"` : '';
-  const shown = textOf(label);
-  if (!title && (!target || target === shown)) return [];
-  return [{ ...style, text: shown ? ' (' : '(' }, address(target, style), { ...style, text: `${title})` }];
+  const labelText = textOf(label);
+  if (!title && (!target || target === labelText)) return [];
+  return [{ ...style, text: labelText ? ' (' : '(' }, addressSpan(target, style), { ...style, text: `${title})` }];
 }
 
-function toSpans(tokens: Token[], outer: Style = {}) {
+function toSpans(tokens: Token[], outerStyle: Style = {}) {
   const spans: Span[] = [];
   /** How many pairs of marks are open, for each style. */
-  const depths: Record<string, number> = {};
-  let style = outer;
+  const openMarksByStyle: Record<string, number> = {};
+  let style = outerStyle;
   let link: { token: Token; from: number } | undefined;
   for (const token of tokens) {
     if (token.type === 'style_on' || token.type === 'style_off') {
-      depths[token.info] = (depths[token.info] ?? 0) + (token.type === 'style_on' ? 1 : -1);
-      const open = Object.keys(depths).filter((name) => depths[name]);
-      style = { ...outer, ...Object.fromEntries(open.map((name) => [name, true])) };
+      openMarksByStyle[token.info] = (openMarksByStyle[token.info] ?? 0) + (token.type === 'style_on' ? 1 : -1);
+      const openStyles = Object.keys(openMarksByStyle).filter((name) => openMarksByStyle[name]);
+      style = { ...outerStyle, ...Object.fromEntries(openStyles.map((name) => [name, true])) };
     } else if (token.type === 'link_open') link = { token, from: spans.length };
-    else if (token.type === 'link_close' && link) spans.push(...destination(link.token, spans.slice(link.from), style));
+    else if (token.type === 'link_close' && link)
+      spans.push(...destinationSpans(link.token, spans.slice(link.from), style));
     else if (token.type === 'image') {
       const label = toSpans(token.children ?? [], style);
-      for (const span of [...label, ...destination(token, label, style)]) spans.push(span);
-    } else if (token.type === 'address') spans.push(address(token.content, style));
+      for (const span of [...label, ...destinationSpans(token, label, style)]) spans.push(span);
+    } else if (token.type === 'address') spans.push(addressSpan(token.content, style));
     else if (token.type === 'code_inline') spans.push({ ...style, text: token.content, code: true });
     else spans.push({ ...style, text: token.type.endsWith('break') ? '\n' : token.content });
   }
-  return joinAlike(spans.map((span) => ({ ...span, text: withoutGuards(span.text) })));
+  return mergeSameStyleSpans(spans.map((span) => ({ ...span, text: withoutGuards(span.text) })));
 }
 
-function joinAlike(spans: Span[]) {
-  const joined: Span[] = [];
+function mergeSameStyleSpans(spans: Span[]) {
+  const mergedSpans: Span[] = [];
   for (const span of spans) {
-    const last = joined.at(-1);
-    const alike = (['bold', 'italic', 'strike', 'code', 'link'] as const).every((key) => last?.[key] === span[key]);
-    if (last && alike && !span.link) last.text += span.text;
-    else if (span.text) joined.push(span);
+    const previousSpan = mergedSpans.at(-1);
+    const hasSameStyle = (['bold', 'italic', 'strike', 'code', 'link'] as const).every(
+      (key) => previousSpan?.[key] === span[key],
+    );
+    if (previousSpan && hasSameStyle && !span.link) previousSpan.text += span.text;
+    else if (span.text) mergedSpans.push(span);
   }
-  return joined;
+  return mergedSpans;
 }
 
-const spansIn = ({ children }: Node) => toSpans(children[0]?.token.children ?? []);
+const spansIn = ({ children }: TokenNode) => toSpans(children[0]?.token.children ?? []);
 
 /**
- * Splits a row that has too many cells because its text holds pipes. Pipes in code are skipped first, then those
- * without spaces.
+ * Splits a table row that has extra `|` characters in its text into `columnCount` cells. It prefers pipes outside code
+ * with a space on each side. Returns undefined if the row has no extra pipes.
  */
-function cellsIn(line: string, count: number) {
+function splitOverfullRow(line: string, columnCount: number) {
   const row = line.trimEnd().replace(/^[\s>]*\||(?<!\\)\|$/g, '');
-  const pipes = [...row.matchAll(/(?<!\\)\|/g)].map(({ index }) => index);
-  if (pipes.length < count) return undefined;
-  const masked = row.replace(/`[^`]*`/g, (code) => '`'.repeat(code.length));
-  const outsideCode = pipes.filter((at) => masked[at] === '|');
-  const spaced = outsideCode.filter((at) => row[at - 1] === ' ' && row[at + 1] === ' ');
-  const dividers = [spaced, outsideCode].find((some) => some.length >= count - 1) ?? outsideCode;
-  const starts = [-1, ...dividers.slice(0, count - 1)];
-  return Array.from({ length: count }, (_, cell) => row.slice((starts[cell] ?? row.length) + 1, starts[cell + 1]));
+  const pipePositions = [...row.matchAll(/(?<!\\)\|/g)].map(({ index }) => index);
+  if (pipePositions.length < columnCount) return undefined;
+  const rowWithCodeMasked = row.replace(/`[^`]*`/g, (code) => '`'.repeat(code.length));
+  const pipesOutsideCode = pipePositions.filter((position) => rowWithCodeMasked[position] === '|');
+  const spacedPipes = pipesOutsideCode.filter((position) => row[position - 1] === ' ' && row[position + 1] === ' ');
+  const dividers =
+    [spacedPipes, pipesOutsideCode].find((positions) => positions.length >= columnCount - 1) ?? pipesOutsideCode;
+  const cellStarts = [-1, ...dividers.slice(0, columnCount - 1)];
+  return Array.from({ length: columnCount }, (_, cell) =>
+    row.slice((cellStarts[cell] ?? row.length) + 1, cellStarts[cell + 1]),
+  );
 }
 
-/** markdown-it discards the cells past the header's width, so such a row is divided again. */
-function toRow({ token, children }: Node, lines: string[]): Row {
-  const cells = cellsIn(lines[token.map?.[0] ?? -1] ?? '', children.length);
+/** Converts a table row. A row with more cells than the header is split again, as markdown-it drops the extra cells. */
+function toRow({ token, children }: TokenNode, lines: string[]): Row {
+  const cells = splitOverfullRow(lines[token.map?.[0] ?? -1] ?? '', children.length);
   if (!cells) return children.map(spansIn);
   return cells.map((cell) => toSpans(dialect.parseInline(cell.trim().replaceAll('\\|', '|'), {})[0]?.children ?? []));
 }
 
-function toTable({ children: [head, body] }: Node, lines: string[]): Block {
+function toTable({ children: [head, body] }: TokenNode, lines: string[]): Block {
   const titles = head?.children[0]?.children ?? [];
   return {
     type: 'table',
@@ -106,11 +116,11 @@ function toTable({ children: [head, body] }: Node, lines: string[]): Block {
 }
 
 /** Items keep the numbers that were typed, except that `1. 1. 1.` counts up. */
-function toItems({ children }: Node, lines: string[]) {
-  const first = children[0]?.token.info;
+function toItems({ children }: TokenNode, lines: string[]) {
+  const firstNumber = children[0]?.token.info;
   return children.map(({ token: { info }, children: content }, index): Item => {
     const blocks = toBlocks(content, lines);
-    return info ? { number: Number(info) + (info === first ? index : 0), blocks } : { blocks };
+    return info ? { number: Number(info) + (info === firstNumber ? index : 0), blocks } : { blocks };
   });
 }
 
@@ -121,7 +131,7 @@ function toCode({ info, content }: Token): Block {
   return { type: 'code', language: isLanguage ? label : '', text: withoutGuards(text).replace(/\n$/, '') };
 }
 
-function toBlocks(nodes: Node[], lines: string[]): Block[] {
+function toBlocks(nodes: TokenNode[], lines: string[]): Block[] {
   return nodes.map((node): Block => {
     switch (node.token.type) {
       case 'heading_open':
@@ -147,5 +157,5 @@ function toBlocks(nodes: Node[], lines: string[]): Block[] {
 export function parse(markdown: string) {
   // Chat apps refuse a message that has a lone surrogate.
   const source = guardLines(markdown.replace(/\p{Surrogate}/gu, '\ufffd'));
-  return toBlocks(nest(dialect.parse(source, {})), source.split(/\r\n?|\n/));
+  return toBlocks(nestTokens(dialect.parse(source, {})), source.split(/\r\n?|\n/));
 }

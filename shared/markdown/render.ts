@@ -10,11 +10,11 @@ export interface Markup {
   /** The prefix of each line of a quotation. */
   quote: string;
   rule: string;
-  /** How many fixed-width cells a line of code can show. A wider table becomes labelled rows. */
+  /** How many monospace characters fit on a line of a code block. A wider table is shown as labelled rows instead. */
   columns: number;
 }
 
-const PLAIN: Markup = {
+const PLAIN_TEXT_MARKUP: Markup = {
   spans: textOf,
   heading: ({ spans }) => textOf(spans),
   code: ({ text }) => text,
@@ -25,15 +25,15 @@ const PLAIN: Markup = {
 };
 
 export function render(blocks: Block[], overrides: Partial<Markup> = {}) {
-  const markup = { ...PLAIN, ...overrides };
-  const all = (some: Block[], between = '\n\n'): string => some.map(one).join(between);
+  const markup = { ...PLAIN_TEXT_MARKUP, ...overrides };
+  const renderBlocks = (siblings: Block[], separator = '\n\n'): string => siblings.map(renderBlock).join(separator);
 
-  function item({ number, blocks }: Item) {
+  function renderItem({ number, blocks }: Item) {
     const marker = number === undefined ? `${markup.bullet} ` : `${number}. `;
-    return marker + all(blocks, '\n').replaceAll('\n', `\n${' '.repeat(marker.length)}`);
+    return marker + renderBlocks(blocks, '\n').replaceAll('\n', `\n${' '.repeat(marker.length)}`);
   }
 
-  function one(block: Block) {
+  function renderBlock(block: Block) {
     switch (block.type) {
       case 'paragraph':
         return markup.spans(block.spans);
@@ -42,17 +42,17 @@ export function render(blocks: Block[], overrides: Partial<Markup> = {}) {
       case 'code':
         return markup.code(block);
       case 'quote':
-        return markup.quote + all(block.blocks).replaceAll('\n', `\n${markup.quote}`);
+        return markup.quote + renderBlocks(block.blocks).replaceAll('\n', `\n${markup.quote}`);
       case 'list':
-        return block.items.map(item).join('\n');
+        return block.items.map(renderItem).join('\n');
       case 'table': {
-        const aligned = alignedTable(block, markup.columns);
-        return all(aligned ? [aligned] : labelledRows(block));
+        const alignedBlock = alignedTable(block, markup.columns);
+        return renderBlocks(alignedBlock ? [alignedBlock] : labelledRows(block));
       }
       case 'rule':
         return markup.rule;
     }
   }
 
-  return all(blocks);
+  return renderBlocks(blocks);
 }

@@ -2,43 +2,46 @@ import type { Block, Row, Span } from './tree.ts';
 
 /** Roughly the first `size` characters of the blocks, without visiting the rest. Undefined if they are shorter. */
 export function sample(blocks: Block[], size: number) {
-  let left = size;
+  let charsLeft = size;
 
-  function some<T>(list: T[], each: (member: T) => T) {
-    const taken: T[] = [];
+  function takeWhileRoom<T>(list: T[], truncate: (member: T) => T) {
+    const takenMembers: T[] = [];
     for (const member of list) {
-      if (--left <= 0) break;
-      taken.push(each(member));
+      if (--charsLeft <= 0) break;
+      takenMembers.push(truncate(member));
     }
-    return taken;
+    return takenMembers;
   }
 
-  function text<T extends { text: string }>(holder: T) {
-    const taken = holder.text.slice(0, left);
-    left -= taken.length;
-    return { ...holder, text: taken };
+  function truncateText<T extends { text: string }>(node: T) {
+    const takenText = node.text.slice(0, charsLeft);
+    charsLeft -= takenText.length;
+    return { ...node, text: takenText };
   }
 
-  const spans = (all: Span[]) => some(all, text);
-  const row = (cells: Row) => some(cells, spans);
+  const truncateSpans = (allSpans: Span[]) => takeWhileRoom(allSpans, truncateText);
+  const truncateRow = (cells: Row) => takeWhileRoom(cells, truncateSpans);
 
-  function one(block: Block): Block {
+  function truncateBlock(block: Block): Block {
     switch (block.type) {
       case 'code':
-        return text(block);
+        return truncateText(block);
       case 'quote':
-        return { ...block, blocks: some(block.blocks, one) };
+        return { ...block, blocks: takeWhileRoom(block.blocks, truncateBlock) };
       case 'list':
-        return { ...block, items: some(block.items, (item) => ({ ...item, blocks: some(item.blocks, one) })) };
+        return {
+          ...block,
+          items: takeWhileRoom(block.items, (item) => ({ ...item, blocks: takeWhileRoom(item.blocks, truncateBlock) })),
+        };
       case 'table':
-        return { ...block, rows: some(block.rows, row) };
+        return { ...block, rows: takeWhileRoom(block.rows, truncateRow) };
       case 'rule':
         return block;
       default:
-        return { ...block, spans: spans(block.spans) };
+        return { ...block, spans: truncateSpans(block.spans) };
     }
   }
 
-  const start = some(blocks, one);
-  return left <= 0 ? start : undefined;
+  const leadingBlocks = takeWhileRoom(blocks, truncateBlock);
+  return charsLeft <= 0 ? leadingBlocks : undefined;
 }

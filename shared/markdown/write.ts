@@ -2,7 +2,7 @@
 import { isGlob } from './emphasis.ts';
 import { keepsBackslashes, STRICT_LINE } from './escapes.ts';
 
-/** Markdown that `md` inserts as it is. */
+/** Text that is already markdown, so the `md` template inserts it without escaping. */
 class Markup {
   constructor(private readonly source: string) {}
   toString() {
@@ -10,17 +10,17 @@ class Markup {
   }
 }
 
-const oneLine = (text: string) => text.replace(/[\r\n]+/g, ' ');
+const toOneLine = (text: string) => text.replace(/[\r\n]+/g, ' ');
 
 /** Every character that can be markup. A star between two letters or digits cannot. */
-const MARKS = /[\\`_[\]<>|~&#]|(?<![a-z\d])\*|\*(?![a-z\d])|^[-+=]|[.)](?<=^\d+.)(?!\S)/gi;
+const MARKUP_CHARACTERS = /[\\`_[\]<>|~&#]|(?<![a-z\d])\*|\*(?![a-z\d])|^[-+=]|[.)](?<=^\d+.)(?!\S)/gi;
 
 /** Escapes text so that markdown shows exactly these characters, on one line. */
 export function literal(text: string) {
-  const escaped = oneLine(text).trim().replace(MARKS, '\\$&');
-  const isAmbiguous = isGlob(escaped) || escaped.split(/\s/).some(keepsBackslashes);
+  const escapedText = toOneLine(text).trim().replace(MARKUP_CHARACTERS, '\\$&');
+  const isAmbiguous = isGlob(escapedText) || escapedText.split(/\s/).some(keepsBackslashes);
   // STRICT_LINE goes at the end, because anywhere else it could hide a secret from the scrubber.
-  return isAmbiguous ? escaped + STRICT_LINE : escaped;
+  return isAmbiguous ? escapedText + STRICT_LINE : escapedText;
 }
 
 /** A markdown template that escapes its values, unless they come from `raw` or `code`. */
@@ -29,16 +29,16 @@ export const md = (strings: TemplateStringsArray, ...values: (string | number | 
 
 export const raw = (markdown: string) => new Markup(markdown);
 
-function backticksAround(text: string, least: number) {
-  let longest = least - 1;
-  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
-  return '`'.repeat(longest + 1);
+function backticksAround(text: string, minLength: number) {
+  let longestRun = minLength - 1;
+  for (const [run] of text.matchAll(/`+/g)) longestRun = Math.max(longestRun, run.length);
+  return '`'.repeat(longestRun + 1);
 }
 
 export function code(text: string) {
   const ticks = backticksAround(text, 1);
-  const pad = ticks.length > 1 ? ' ' : '';
-  return raw(text && `${ticks}${pad}${oneLine(text)}${pad}${ticks}`);
+  const padding = ticks.length > 1 ? ' ' : '';
+  return raw(text && `${ticks}${padding}${toOneLine(text)}${padding}${ticks}`);
 }
 
 export function fence(text: string, language = '') {
@@ -52,8 +52,8 @@ export const paragraphs = (...pieces: Piece[]) => pieces.filter(Boolean).join('\
 /** Joins the pieces with single line breaks, which Caraka's markdown keeps. */
 export const lines = (...pieces: Piece[]) => pieces.filter(Boolean).join('\n');
 
-/** Shortens text to one line of at most `most` UTF-16 units, without splitting a character. */
-export function shorten(text: string, most: number) {
-  const line = oneLine(text.trim().slice(0, most * 4));
-  return line.length <= most ? line : `${line.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+/** Shortens text to one line of at most `maxLength` UTF-16 units, without splitting a character. */
+export function shorten(text: string, maxLength: number) {
+  const line = toOneLine(text.trim().slice(0, maxLength * 4));
+  return line.length <= maxLength ? line : `${line.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
