@@ -1,56 +1,61 @@
-// Private keys. Only their base64 is secret, so a command that stands between the markers stays in sight.
-import { type Finder, LONGEST, MARKED, type Span } from './spans.ts';
+// Finds PEM private keys. Only the base64 lines are redacted, so that nobody can hide a command from an approval card
+// by putting it between the BEGIN and END markers.
+import { type Finder, MAX_SECRET_CHARS, REDACTION_PATTERN, type Span } from './spans.ts';
 
-const BEGIN = /-----(?<=BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----)/g;
-/** An escape, the end of the key, or a run of base64. A leading plus is a diff's. */
-const PIECE = new RegExp(
-  String.raw`\\+(?:u[\da-fA-F]{4}|[bfnrt/])?|(-----(?:END|BEGIN)|${MARKED})|([A-Za-z0-9/](?:[A-Za-z0-9+/]|\\/){0,${LONGEST}}={0,2})`,
+const KEY_BEGIN_MARKER = /-----(?<=BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----)/g;
+/** Matches an escape such as `\n`, a marker that ends the key, or a run of base64. A diff's leading `+` is skipped. */
+const KEY_TOKEN = new RegExp(
+  String.raw`\\+(?:u[\da-fA-F]{4}|[bfnrt/])?|(-----(?:END|BEGIN)|${REDACTION_PATTERN})|([A-Za-z0-9/](?:[A-Za-z0-9+/]|\\/){0,${MAX_SECRET_CHARS}}={0,2})`,
   'g',
 );
 
-/** A key that was never closed is over once this much has passed without a line of it. */
-const LONGEST_GAP = 240;
-/** Line breaks, with the quotes, line numbers and diff signs that may come with them. */
-const LINE_BREAK = /^(?:[\s\d"'+,>#*:|→-]|\\[nr]?)*$/;
+/** A key with no END marker is taken to have ended after this many characters without a line of base64. */
+const MAX_GAP_CHARS = 240;
+/** What may separate two lines of a key: whitespace, and any quotes, line numbers or diff signs around it. */
+const KEY_LINE_SEPARATOR = /^(?:[\s\d"'+,>#*:|→-]|\\[nr]?)*$/;
 
-const isFullLine = (run: string) => run.length >= 40 && /[A-Z]/.test(run);
+const isFullKeyLine = (base64Run: string) => base64Run.length >= 40 && /[A-Z]/.test(base64Run);
 /** Whether a short run looks like a key's last line of base64, rather than a word, a number or a path. */
-const isLastLine = (run: string, next: string) =>
-  /^[\s"'\\-]?$/.test(next) &&
-  (run.endsWith('=') || (run.length >= 4 && /^(?!\/[a-z]{3,}\/).+[A-Z]|^[A-Z].*\d/.test(run)));
+const isLastKeyLine = (base64Run: string, nextChar: string) =>
+  /^[\s"'\\-]?$/.test(nextChar) &&
+  (base64Run.endsWith('=') || (base64Run.length >= 4 && /^(?!\/[a-z]{3,}\/).+[A-Z]|^[A-Z].*\d/.test(base64Run)));
 
-/** The finder remembers an unfinished key between calls, so each text or stream needs its own. */
+/** Creates a finder for private keys. It remembers an unfinished key, so each text or stream needs its own finder. */
 export function keyFinder(): Finder {
   /** The text since the last line of the unfinished key. Undefined outside a key. */
-  let gap: string | undefined;
+  let textSinceKeyLine: string | undefined;
 
   /** Adds the key's lines to `spans`. Returns where the key ends, or the text's length if it is unfinished. */
-  function readKey(text: string, from: number, before: string, spans: Span[]) {
-    let last = from;
-    let carried = before;
-    PIECE.lastIndex = from;
-    for (let match = PIECE.exec(text); match; match = PIECE.exec(text)) {
-      const [, end, run] = match;
-      if (end || carried.length + match.index - last > LONGEST_GAP) {
-        gap = undefined;
+  function readKey(text: string, from: number, earlierGap: string, spans: Span[]) {
+    let lastLineEnd = from;
+    let carriedGap = earlierGap;
+    KEY_TOKEN.lastIndex = from;
+    for (let match = KEY_TOKEN.exec(text); match; match = KEY_TOKEN.exec(text)) {
+      const [, endMarker, base64Run] = match;
+      if (endMarker || carriedGap.length + match.index - lastLineEnd > MAX_GAP_CHARS) {
+        textSinceKeyLine = undefined;
         return match.index;
       }
-      if (!run) continue;
-      const adjacent = () => LINE_BREAK.test(carried + text.slice(last, match.index));
-      if (isFullLine(run) || (isLastLine(run, text.charAt(PIECE.lastIndex)) && adjacent())) {
-        spans.push([match.index, PIECE.lastIndex]);
-        last = PIECE.lastIndex;
-        carried = '';
+      if (!base64Run) continue;
+      const followsKeyLine = () => KEY_LINE_SEPARATOR.test(carriedGap + text.slice(lastLineEnd, match.index));
+      if (
+        isFullKeyLine(base64Run) ||
+        (isLastKeyLine(base64Run, text.charAt(KEY_TOKEN.lastIndex)) && followsKeyLine())
+      ) {
+        spans.push([match.index, KEY_TOKEN.lastIndex]);
+        lastLineEnd = KEY_TOKEN.lastIndex;
+        carriedGap = '';
       }
     }
-    gap = (carried + text.slice(last)).slice(0, LONGEST_GAP + 1);
+    textSinceKeyLine = (carriedGap + text.slice(lastLineEnd)).slice(0, MAX_GAP_CHARS + 1);
     return text.length;
   }
 
   return (text, from) => {
     const spans: Span[] = [];
-    BEGIN.lastIndex = gap === undefined ? from : readKey(text, from, gap, spans);
-    while (BEGIN.test(text)) BEGIN.lastIndex = readKey(text, BEGIN.lastIndex, '', spans);
+    KEY_BEGIN_MARKER.lastIndex = textSinceKeyLine === undefined ? from : readKey(text, from, textSinceKeyLine, spans);
+    while (KEY_BEGIN_MARKER.test(text))
+      KEY_BEGIN_MARKER.lastIndex = readKey(text, KEY_BEGIN_MARKER.lastIndex, '', spans);
     return spans;
   };
 }

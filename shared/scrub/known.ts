@@ -1,106 +1,118 @@
 // Finds secrets whose values are known, also when they are escaped, URL-encoded or in base64.
-import { CONTEXT_CHARS, type Finder, MARK, type Span, WORD_BREAK } from './spans.ts';
+import { CONTEXT_CHARS, type Finder, REDACTION, type Span, WORD_BREAK } from './spans.ts';
 
-/** Anything shorter would be found inside ordinary words. */
-const SHORTEST_SECRET = 6;
-/** A shorter secret's base64 could be found in any other base64. */
-const SHORTEST_ENCODED = 9;
+/** Shorter secrets are not redacted, because they would match inside ordinary words. */
+const MIN_SECRET_CHARS = 6;
+/** The base64 of a shorter secret is not searched for, because it could match unrelated base64 by chance. */
+const MIN_BYTES_FOR_BASE64 = 9;
 
 /** Markdown, JSON and shells all escape with backslashes, so secrets and text are compared without any. */
-const unescaped = (text: string) => text.replaceAll('\\', '');
+const withoutBackslashes = (text: string) => text.replaceAll('\\', '');
 
-/** A rolling hash of the last SHORTEST_SECRET characters: older ones are shifted out of its 30 bits. */
-const roll = (hash: number, code: number) => ((hash << 5) ^ code) & 0x3fffffff;
+/** A rolling hash of the last MIN_SECRET_CHARS characters. Older characters are shifted out of its 30 bits. */
+const rollHash = (hash: number, charCode: number) => ((hash << 5) ^ charCode) & 0x3fffffff;
 
 function hashOfStart(spelling: string) {
   let hash = 0;
-  for (let at = 0; at < SHORTEST_SECRET; at++) hash = roll(hash, spelling.charCodeAt(at));
+  for (let index = 0; index < MIN_SECRET_CHARS; index++) hash = rollHash(hash, spelling.charCodeAt(index));
   return hash;
 }
 
-/** The part of a secret's base64 that does not depend on the bytes around it, for each of its three alignments. */
-function base64Of(secret: string) {
+/**
+ * The three ways that a secret can appear inside longer base64, which encodes bytes in groups of three. Partial groups
+ * at either end are dropped, since they depend on the neighbouring bytes.
+ */
+function base64SpellingsOf(secret: string) {
   const bytes = Buffer.from(secret);
-  if (bytes.length < SHORTEST_ENCODED) return [];
-  return [0, 1, 2].map((skip) => bytes.toString('base64', skip, bytes.length - ((bytes.length - skip) % 3)));
+  if (bytes.length < MIN_BYTES_FOR_BASE64) return [];
+  return [0, 1, 2].map((skippedBytes) =>
+    bytes.toString('base64', skippedBytes, bytes.length - ((bytes.length - skippedBytes) % 3)),
+  );
 }
 
 function spellingsOf(secret: string) {
-  const html = secret.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  // Through a buffer, since `encodeURIComponent` throws on half a surrogate pair.
-  const url = encodeURIComponent(Buffer.from(secret).toString());
-  const strictUrl = url.replace(/[!'()*]/g, (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`);
-  // The half of a bot token after its colon is a secret by itself.
-  const half = /^\d+:(.{16,})/.exec(secret)?.[1] ?? '';
-  return [secret, html, url, strictUrl, half, ...base64Of(secret)].map(unescaped);
+  const htmlEscaped = secret.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  // The buffer replaces lone surrogates, on which `encodeURIComponent` would throw.
+  const urlEncoded = encodeURIComponent(Buffer.from(secret).toString());
+  const strictUrlEncoded = urlEncoded.replace(
+    /[!'()*]/g,
+    (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+  // In a bot token such as `123456:ABC…`, the part after the colon is a secret by itself.
+  const botTokenSecret = /^\d+:(.{16,})/.exec(secret)?.[1] ?? '';
+  return [secret, htmlEscaped, urlEncoded, strictUrlEncoded, botTokenSecret, ...base64SpellingsOf(secret)].map(
+    withoutBackslashes,
+  );
 }
 
-/** Converts spans in `unescaped(text.slice(from))` to spans in `text`. */
-function withEscapes(text: string, from: number, spans: Span[]) {
-  let skipped = from;
-  let backslash = text.indexOf('\\', from);
-  function locate(at: number) {
-    while (backslash >= 0 && backslash <= at + skipped) {
-      skipped++;
-      backslash = text.indexOf('\\', backslash + 1);
+/** Maps spans found in `withoutBackslashes(text.slice(from))` back to their positions in `text`. */
+function toOriginalSpans(text: string, from: number, spans: Span[]) {
+  let offset = from;
+  let nextBackslash = text.indexOf('\\', from);
+  function originalIndex(index: number) {
+    while (nextBackslash >= 0 && nextBackslash <= index + offset) {
+      offset++;
+      nextBackslash = text.indexOf('\\', nextBackslash + 1);
     }
-    return at + skipped;
+    return index + offset;
   }
-  return spans.map(([start, end]): Span => [locate(start), locate(end - 1) + 1]);
+  return spans.map(([start, end]): Span => [originalIndex(start), originalIndex(end - 1) + 1]);
 }
 
-/** A search costs one look-up for each character of the text, however many secrets are known. */
+/** A set of secret values to find in text. A search costs one lookup per character, however many secrets there are. */
 export class KnownSecrets {
   /** Every spelling of every secret, by the hash of its first characters. Each list has the longest first. */
   private readonly spellings = new Map<number, string[]>();
-  /** For each secret of several words: its first word, its first two, and so on. */
-  private readonly beginnings = new Set<string>();
+  /** The leading words of each multi-word secret. For `red fox den`, they are `red ` and `red fox `. */
+  private readonly phrasePrefixes = new Set<string>();
 
   add(secret: string) {
     for (const spelling of spellingsOf(secret)) {
-      if (spelling.length < SHORTEST_SECRET || MARK.includes(spelling)) continue;
+      if (spelling.length < MIN_SECRET_CHARS || REDACTION.includes(spelling)) continue;
       const hash = hashOfStart(spelling);
-      const alike = this.spellings.get(hash) ?? [];
-      if (alike.includes(spelling)) continue;
-      alike.push(spelling);
-      alike.sort((a, b) => b.length - a.length);
-      this.spellings.set(hash, alike);
+      const sameHashSpellings = this.spellings.get(hash) ?? [];
+      if (sameHashSpellings.includes(spelling)) continue;
+      sameHashSpellings.push(spelling);
+      sameHashSpellings.sort((left, right) => right.length - left.length);
+      this.spellings.set(hash, sameHashSpellings);
       for (const { index } of spelling.slice(0, -1).matchAll(new RegExp(WORD_BREAK, 'g')))
-        this.beginnings.add(spelling.slice(0, index + 1));
+        this.phrasePrefixes.add(spelling.slice(0, index + 1));
     }
   }
 
   delete(secret: string) {
     for (const spelling of spellingsOf(secret)) {
       const hash = hashOfStart(spelling);
-      const others = this.spellings.get(hash)?.filter((each) => each !== spelling);
-      if (others) this.spellings.set(hash, others);
+      const otherSpellings = this.spellings.get(hash)?.filter((each) => each !== spelling);
+      if (otherSpellings) this.spellings.set(hash, otherSpellings);
     }
   }
 
   find: Finder = (text, from) => {
     if (!this.spellings.size) return [];
-    const plain = unescaped(text.slice(from));
+    const searchText = withoutBackslashes(text.slice(from));
     const spans: Span[] = [];
     let hash = 0;
-    let done = 0;
-    for (let at = 0; at < plain.length; at++) {
-      hash = roll(hash, plain.charCodeAt(at));
-      const start = at + 1 - SHORTEST_SECRET;
-      if (start < done) continue;
-      const found = this.spellings.get(hash)?.find((spelling) => plain.startsWith(spelling, start));
-      if (!found) continue;
-      done = start + found.length;
-      spans.push([start, done]);
+    let lastMatchEnd = 0;
+    for (let index = 0; index < searchText.length; index++) {
+      hash = rollHash(hash, searchText.charCodeAt(index));
+      const start = index + 1 - MIN_SECRET_CHARS;
+      if (start < lastMatchEnd) continue;
+      const matchedSpelling = this.spellings.get(hash)?.find((spelling) => searchText.startsWith(spelling, start));
+      if (!matchedSpelling) continue;
+      lastMatchEnd = start + matchedSpelling.length;
+      spans.push([start, lastMatchEnd]);
     }
-    return withEscapes(text, from, spans);
+    return toOriginalSpans(text, from, spans);
   };
 
-  /** Whether a secret of several words may have begun before `at`, and go on after it. */
-  isUnderWay(text: string, at: number) {
-    if (!this.beginnings.size) return false;
-    const before = unescaped(text.slice(Math.max(0, at - CONTEXT_CHARS), at));
-    for (const beginning of this.beginnings) if (before.endsWith(beginning)) return true;
+  /**
+   * Whether the text before `index` ends with the first words of a multi-word secret, so a stream must not cut there.
+   */
+  mayBeInsideSecret(text: string, index: number) {
+    if (!this.phrasePrefixes.size) return false;
+    const precedingText = withoutBackslashes(text.slice(Math.max(0, index - CONTEXT_CHARS), index));
+    for (const prefix of this.phrasePrefixes) if (precedingText.endsWith(prefix)) return true;
     return false;
   }
 }

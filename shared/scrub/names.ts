@@ -1,22 +1,27 @@
 // What the name of a variable, a field or a flag says about its value.
-import { pattern } from './spans.ts';
+import { regexOfAlternatives } from './spans.ts';
 
 /**
- * `password`, `key` and `token` name a secret. `likely` often does, and `vague` names many harmless things too.
- * `harmless` names something that is no secret, even if it describes one, as `TOKEN_URL` does.
+ * How strongly a name suggests that its value is a secret. `password`, `key` and `token` are certain. `likely` is often
+ * a secret (`dbPass`), `vague` only sometimes (`cache_key`), and `harmless` never (`TOKEN_URL`).
  */
 export type NameKind = 'password' | 'key' | 'token' | 'likely' | 'vague' | 'harmless';
 
 /** A suffix that tells several secrets apart: `API_KEY_PROD`, `dbPassword2`. */
-const QUALIFIER = /(?:_(?:prod|production|dev|development|stag(?:e|ing)|test|qa|uat|live|local|old|new|v?\d+))+$/;
+const QUALIFIER_SUFFIX =
+  /(?:_(?:prod|production|dev|development|stag(?:e|ing)|test|qa|uat|live|local|old|new|v?\d+))+$/;
 
 const HARMLESS_ENDINGS = `ids? url uri endpoint host hostname domain address email path file dir sock name user username
   database db type kind algo?(?:rithm)? method mode provider driver header prefix field label pattern regex format
   version length size count limit ttl expiry region bucket model sha hash digest commit fingerprint arn ref`;
 
 /** Each pattern is tried on the name in snake case, and the first match decides. */
-const KINDS = Object.entries({
-  harmless: pattern('', `(?:^|_)(?:${HARMLESS_ENDINGS.replace(/\s+/g, '|')})$`, '(?:^|_)(?:public|publishable)_'),
+const PATTERNS_BY_KIND = Object.entries({
+  harmless: regexOfAlternatives(
+    '',
+    `(?:^|_)(?:${HARMLESS_ENDINGS.replace(/\s+/g, '|')})$`,
+    '(?:^|_)(?:public|publishable)_',
+  ),
   password: /(?:password|passwd|passphrase|[a-z]_pass|[a-z]_pwd)$/,
   key: /(?:secret|(?:api|access|account|secret|private|master|signing|encryption)_?key)$/,
   token: /token$/,
@@ -25,17 +30,17 @@ const KINDS = Object.entries({
 }) as [NameKind, RegExp][];
 
 export function kindOfName(name: string): NameKind | undefined {
-  // `dbPass` is a password, and `renderPass` is not.
+  // A name that ends in `Pass` is only likely a secret: `dbPass` is a password, but `renderPass` is not.
   if (/[a-z]Pass$/.test(name)) return 'likely';
   const snakeCase = name
     .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)/g, '_')
     .replace(/[^A-Za-z\d]+/g, '_')
     .toLowerCase()
-    .replace(QUALIFIER, '');
-  return KINDS.find(([, names]) => names.test(snakeCase))?.[0];
+    .replace(QUALIFIER_SUFFIX, '');
+  return PATTERNS_BY_KIND.find(([, namePattern]) => namePattern.test(snakeCase))?.[0];
 }
 
-export const namesSecret = (kind: NameKind | undefined) => kind === 'password' || kind === 'key' || kind === 'token';
+export const isSecretKind = (kind: NameKind | undefined) => kind === 'password' || kind === 'key' || kind === 'token';
 
 /** Whether the name is in capitals, like an environment variable's. */
-export const isVariable = (name: string) => /[A-Z]{3}[A-Z\d_]*$/.test(name);
+export const isEnvStyleName = (name: string) => /[A-Z]{3}[A-Z\d_]*$/.test(name);

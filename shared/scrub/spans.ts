@@ -2,31 +2,32 @@
 export type Span = [start: number, end: number];
 
 /**
- * Finds the secrets in `text` from `from` on; what lies before is only context. A finder may look CONTEXT_CHARS back,
- * and ahead only to the character that ends a word. That is what lets a stream release each word as it is finished.
+ * Finds the secrets in `text`, starting at index `from`. A finder may look back CONTEXT_CHARS, but ahead only to the
+ * end of the current word. This lets a stream show each word as soon as it is complete.
  */
 export type Finder = (text: string, from: number) => Span[];
 
 export const CONTEXT_CHARS = 256;
 
-/** No secret is longer. The bound keeps the regular expressions' stacks small. */
-export const LONGEST = 16384;
+/** The longest secret that is matched. An unbounded repeat could overflow the regex engine's stack. */
+export const MAX_SECRET_CHARS = 16384;
 
-/** For a character class: what words are made of. Scripts that are written without spaces are not in it. */
-export const WORD = String.raw`!-~\x80-\u058f`;
+/** The characters of a word, for use inside `[…]`. Scripts written without spaces, such as Chinese, are left out. */
+export const WORD_CHARS = String.raw`!-~\x80-\u058f`;
 
 /** A character at which a word ends. A word never ends inside a surrogate pair. */
-export const WORD_BREAK = String.raw`[^${WORD}\ud800-\udbff]`;
+export const WORD_BREAK = String.raw`[^${WORD_CHARS}\ud800-\udbff]`;
 
-export const MARK = '[redacted]';
+export const REDACTION = '[redacted]';
 
-/** Matches the mark, also as markdown escapes it. */
-export const MARKED = String.raw`\[redacted\\?\]`;
+/** Matches `[redacted]`, also when markdown has escaped its brackets. */
+export const REDACTION_PATTERN = String.raw`\[redacted\\?\]`;
 
-export const pattern = (flags: string, ...alternatives: string[]) => new RegExp(alternatives.join('|'), flags);
+export const regexOfAlternatives = (flags: string, ...alternatives: string[]) =>
+  new RegExp(alternatives.join('|'), flags);
 
 /** Makes a finder from a global regular expression. A span also covers what a lookbehind captured before the match. */
-export const matching =
+export const finderFromRegex =
   (regex: RegExp): Finder =>
   (text, from) => {
     const spans: Span[] = [];

@@ -1,34 +1,38 @@
 // Finds tokens by the shape that their issuer gives them, such as a fixed prefix.
-import { LONGEST, MARKED, matching, pattern } from './spans.ts';
+import { finderFromRegex, MAX_SECRET_CHARS, REDACTION_PATTERN, regexOfAlternatives } from './spans.ts';
 
-const r = String.raw;
+const raw = String.raw;
 
 /** An underscore, also as markdown escapes it. */
-const _ = r`\\{0,2}_`;
-const alnum = (least: number) => `[A-Za-z0-9]{${least},${LONGEST}}`;
-export const urlSafe = (least: number, most = LONGEST) => `(?:[A-Za-z0-9-]|${_}){${least},${most}}`;
+const UNDERSCORE = raw`\\{0,2}_`;
+const alphanumeric = (minLength: number) => `[A-Za-z0-9]{${minLength},${MAX_SECRET_CHARS}}`;
+export const urlSafe = (minLength: number, maxLength = MAX_SECRET_CHARS) =>
+  `(?:[A-Za-z0-9-]|${UNDERSCORE}){${minLength},${maxLength}}`;
 
-/** A prefix that is not the tail of a word, as `sk-` is in `task-`. An escape such as `\n` ends a word. */
+/** A pattern for `prefix` at the start of a word, so `sk-` does not match in `task-`. It also matches after `\n`. */
 export const wordOpening = (prefix: string) =>
-  r`${prefix}(?:(?<!(?:[A-Za-z0-9]|${MARKED})${prefix})|(?<=(?:\\[nrt]|\[[\d;]{1,12}m)${prefix}))`;
+  raw`${prefix}(?:(?<!(?:[A-Za-z0-9]|${REDACTION_PATTERN})${prefix})|(?<=(?:\\[nrt]|\[[\d;]{1,12}m)${prefix}))`;
 
-const SHAPES = {
-  github: `gh[pousr]${_}${alnum(30)}|github${_}pat${_}${urlSafe(30)}`,
-  gitlab: r`gl(?:pat|ptt|dt|rt|cbt|oas|soat)-${urlSafe(20)}(?:\.\w\w\.\w{9})?`,
-  anthropic: r`sk-ant-[a-z]{2,8}\d\d-${urlSafe(8)}`,
-  openai: r`${wordOpening('sk-')}(?:(?:ant|proj|svcacct|admin|or-v1)-${urlSafe(20)}|${alnum(20)})`,
+const TOKEN_PATTERNS = {
+  github: `gh[pousr]${UNDERSCORE}${alphanumeric(30)}|github${UNDERSCORE}pat${UNDERSCORE}${urlSafe(30)}`,
+  gitlab: raw`gl(?:pat|ptt|dt|rt|cbt|oas|soat)-${urlSafe(20)}(?:\.\w\w\.\w{9})?`,
+  anthropic: raw`sk-ant-[a-z]{2,8}\d\d-${urlSafe(8)}`,
+  openai: raw`${wordOpening('sk-')}(?:(?:ant|proj|svcacct|admin|or-v1)-${urlSafe(20)}|${alphanumeric(20)})`,
   aws: `${wordOpening('A[KS]IA')}[A-Z0-9]{16,128}`,
-  google: r`${wordOpening('AIza')}${urlSafe(35)}|GOCSPX-${urlSafe(24)}|ya29\.${urlSafe(30)}`,
-  slack: r`xox[abeprs]-\d${urlSafe(10)}|xapp-\d${urlSafe(10)}|hooks\.slack\.com/services/T\w{6,14}/B\w{6,14}/${alnum(20)}`,
-  stripe: `[sr]k${_}(?:live|test)${_}${alnum(16)}|whsec${_}${alnum(24)}`,
-  npm: `npm${_}${alnum(36)}`,
+  google: raw`${wordOpening('AIza')}${urlSafe(35)}|GOCSPX-${urlSafe(24)}|ya29\.${urlSafe(30)}`,
+  slack: raw`xox[abeprs]-\d${urlSafe(10)}|xapp-\d${urlSafe(10)}|hooks\.slack\.com/services/T\w{6,14}/B\w{6,14}/${alphanumeric(20)}`,
+  stripe: `[sr]k${UNDERSCORE}(?:live|test)${UNDERSCORE}${alphanumeric(16)}|whsec${UNDERSCORE}${alphanumeric(24)}`,
+  npm: `npm${UNDERSCORE}${alphanumeric(36)}`,
   pypi: `pypi-AgE${urlSafe(50)}`,
-  huggingFace: `hf${_}${alnum(34)}`,
-  titen: `titen${_}sk${_}${urlSafe(16)}`,
-  jwt: r`eyJ(?<!eyJ[\w-]{0,128}eyJ)${urlSafe(8, 4096)}\.${urlSafe(8)}(?:\.${urlSafe(0)}){1,3}(?<!\.)`,
+  huggingFace: `hf${UNDERSCORE}${alphanumeric(34)}`,
+  titen: `titen${UNDERSCORE}sk${UNDERSCORE}${urlSafe(16)}`,
+  jwt: raw`eyJ(?<!eyJ[\w-]{0,128}eyJ)${urlSafe(8, 4096)}\.${urlSafe(8)}(?:\.${urlSafe(0)}){1,3}(?<!\.)`,
 };
 
-export const findTokens = matching(pattern('g', ...Object.values(SHAPES)));
+export const findTokens = finderFromRegex(regexOfAlternatives('g', ...Object.values(TOKEN_PATTERNS)));
 
-/** For the channels' own tokens. Where a shape captures a group that ends at its match, the group is a part of the token. */
-export const findShapes = (shapes: string[]) => shapes.map((shape) => matching(pattern('g', shape)));
+/**
+ * Makes a finder for each of the channels' token patterns. Text that a pattern's lookbehind captures is redacted too.
+ */
+export const findersForShapes = (shapes: string[]) =>
+  shapes.map((shape) => finderFromRegex(regexOfAlternatives('g', shape)));

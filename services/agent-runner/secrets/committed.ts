@@ -1,21 +1,21 @@
-// A secret that is a plain word, and that the repository's committed files contain too, is one of the project's
-// ordinary words. Redacting it would hide parts of commands and answers, and protect nothing.
+// Stops redacting a plain-word password, such as `bookshop`, if the repository's committed files contain it too.
+// Redacting such a word would hide parts of commands and answers, and protect nothing.
 import type { Service } from '../../../shared/runtime/service.ts';
 import { isCredential } from '../assess/paths.ts';
 import { GitError, openRepository } from '../git/git.ts';
 
-/** Searches HEAD and not the files on disk, where an agent may just have pasted a real password. */
+/** Whether a committed file has the word. Files on disk do not count: an agent may have pasted a password in one. */
 async function isCommitted(folder: string, word: string) {
   const repository = await openRepository(folder);
   // The word goes in on stdin, because any user of the machine can see a process's arguments.
-  const found = await repository?.git(['grep', '-lzIwF', '-f', '-', 'HEAD', '--'], { input: Buffer.from(word) });
-  const paths = (found?.toString() ?? '').split('\0').filter(Boolean);
+  const grepOutput = await repository?.git(['grep', '-lzIwF', '-f', '-', 'HEAD', '--'], { input: Buffer.from(word) });
+  const paths = (grepOutput?.toString() ?? '').split('\0').filter(Boolean);
   return paths.some((path) => !isCredential(path.slice('HEAD:'.length)));
 }
 
 export class CommittedWords {
-  private readonly checked = new Set<string>();
-  /** One search runs at a time. */
+  private readonly checkedWords = new Set<string>();
+  /** Chains the git searches, so that only one runs at a time. */
   private queue = Promise.resolve();
 
   constructor(
@@ -23,10 +23,10 @@ export class CommittedWords {
     private readonly folder: string,
   ) {}
 
-  /** Has the scrubber allow `word` if it is committed. Nothing waits for git: until it answers, the word is redacted. */
+  /** Asks git in the background whether `word` is committed, and if so stops redacting it. */
   check(word: string) {
-    if (this.checked.has(word)) return;
-    this.checked.add(word);
+    if (this.checkedWords.has(word)) return;
+    this.checkedWords.add(word);
     this.queue = this.queue.then(async () => {
       try {
         if (await isCommitted(this.folder, word)) this.service.scrubber.allowWord(word);

@@ -13,21 +13,22 @@ const MAX_FILE_BYTES = 2 ** 20;
 /** Limits the scan of a workspace that is a whole disk. The deepest folders are the ones left out. */
 const MAX_FOLDERS = 100_000;
 /** Dependency folders, whose example keys are not real secrets. */
-const DEPENDENCIES = new Set(['node_modules', 'site-packages', '__pycache__', '.venv']);
+const DEPENDENCY_FOLDERS = new Set(['node_modules', 'site-packages', '__pycache__', '.venv']);
 /** Source code and prose are not credential files, even in a folder named `secrets`. */
-const SOURCE = /(?<!wp-config)\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|c|h|cpp|php|swift|vue|svelte|html|s?css|mdx?)$/i;
-/** A file in a settings format, or with no extension, as keys often have. Logs and data are full of false secrets. */
-const SETTINGS = /\.(?:ya?ml|json[c5]?|toml|ini|cfg|cnf|conf|config|properties|xml|env|local)$|[\\/]\.?[^.\\/]+$/i;
+const SOURCE_FILE =
+  /(?<!wp-config)\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|c|h|cpp|php|swift|vue|svelte|html|s?css|mdx?)$/i;
+/** Matches settings files, and files with no extension (often keys). Logs and data would give false positives. */
+const SETTINGS_FILE = /\.(?:ya?ml|json[c5]?|toml|ini|cfg|cnf|conf|config|properties|xml|env|local)$|[\\/]\.?[^.\\/]+$/i;
 
-interface Folder {
+interface ScannedFolder {
   path: string;
-  /** Relative to the root. It is empty or ends in a separator. */
+  /** The folder's path from the scanned root, with a trailing separator. Empty for the root itself. */
   relativePath: string;
   fingerprint?: string;
-  folders: Map<string, Folder>;
+  folders: Map<string, ScannedFolder>;
 }
 
-const holdsSecrets = (relativePath: string) => isCredential(relativePath) && !SOURCE.test(relativePath);
+const isCredentialFile = (relativePath: string) => isCredential(relativePath) && !SOURCE_FILE.test(relativePath);
 
 function statsOf(path: string) {
   try {
@@ -42,12 +43,12 @@ function statsOf(path: string) {
  * same timestamp.
  */
 function fingerprintOf({ ino, size, ctimeMs }: Stats) {
-  const tickMs = ctimeMs % 1000 ? 20 : 2000;
-  return Math.abs(Date.now() - ctimeMs) < tickMs ? undefined : `${ino} ${size} ${ctimeMs}`;
+  const timestampPrecisionMs = ctimeMs % 1000 ? 20 : 2000;
+  return Math.abs(Date.now() - ctimeMs) < timestampPrecisionMs ? undefined : `${ino} ${size} ${ctimeMs}`;
 }
 
 export class CredentialFiles {
-  private readonly roots: Folder[];
+  private readonly roots: ScannedFolder[];
   private readonly committedWords: CommittedWords;
   /** The files that secrets were learned from, by absolute path. */
   private readonly files = new Map<string, { relativePath: string; fingerprint?: string }>();
@@ -71,27 +72,27 @@ export class CredentialFiles {
       const stats = statsOf(folder.path);
       const fingerprint = stats && fingerprintOf(stats);
       if (stats && (fingerprint === undefined || fingerprint !== folder.fingerprint))
-        yield* this.list(folder, fingerprint);
-      if (stats && queue.length < MAX_FOLDERS) for (const inner of folder.folders.values()) queue.push(inner);
+        yield* this.listFolder(folder, fingerprint);
+      if (stats && queue.length < MAX_FOLDERS) for (const subfolder of folder.folders.values()) queue.push(subfolder);
       yield;
     }
   }
 
   /** Learns from a file that a tool call has named, if it is a credential file or a git-ignored settings file. */
-  readNamed(path: string, checkout: string) {
+  learnFromNamedFile(path: string, checkout: string) {
     const relativePath = relative(checkout, path);
-    if (holdsSecrets(relativePath) || this.files.has(path) || this.isIgnoredSettings(path))
+    if (isCredentialFile(relativePath) || this.files.has(path) || this.isIgnoredSettings(path))
       this.learnFrom(path, relativePath);
   }
 
   private isIgnoredSettings(path: string) {
-    if (!SETTINGS.test(path) || !statsOf(path)?.isFile()) return false;
-    const root = this.roots.find((each) => relativeIfInside(each.path, path) !== undefined);
+    if (!SETTINGS_FILE.test(path) || !statsOf(path)?.isFile()) return false;
+    const root = this.roots.find((rootFolder) => relativeIfInside(rootFolder.path, path) !== undefined);
     return root !== undefined && isIgnoredSecret(root.path, path);
   }
 
   private readIfCredential(path: string, relativePath: string) {
-    if (holdsSecrets(relativePath)) this.learnFrom(path, relativePath);
+    if (isCredentialFile(relativePath)) this.learnFrom(path, relativePath);
   }
 
   private learnFrom(path: string, relativePath: string) {
@@ -116,14 +117,14 @@ export class CredentialFiles {
     }
   }
 
-  private *list(folder: Folder, fingerprint: string | undefined) {
-    const folders = new Map<string, Folder>();
+  private *listFolder(folder: ScannedFolder, fingerprint: string | undefined) {
+    const folders = new Map<string, ScannedFolder>();
     for (const entry of entriesOf(folder.path)) {
       const { name } = entry;
       const [path, relativePath] = [folder.path + sep + name, folder.relativePath + name];
       if (name === '.git') this.readIfCredential(`${path}${sep}config`, `${relativePath}${sep}config`);
       else if (!entry.isDirectory()) this.readIfCredential(path, relativePath);
-      else if (!DEPENDENCIES.has(name) && path !== this.service.home.root)
+      else if (!DEPENDENCY_FOLDERS.has(name) && path !== this.service.home.root)
         folders.set(name, folder.folders.get(name) ?? { path, relativePath: relativePath + sep, folders: new Map() });
       yield;
     }

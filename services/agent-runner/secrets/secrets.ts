@@ -15,13 +15,18 @@ export class Secrets {
     service.scrubber.learn(secretsInEnvironment(process.env));
   }
 
-  /** A fork's watch covers its main workspace too, where the agent can read the git-ignored files that a fork lacks. */
+  /**
+   * Returns the checkout's watch, creating it if needed. A fork's watch also covers the main workspace, because the
+   * agent can read git-ignored files such as `.env` there.
+   */
   watch({ slug, path, fork }: Checkout) {
-    const known = this.watches.get(path);
-    if (known) return known;
+    const existingWatch = this.watches.get(path);
+    if (existingWatch) return existingWatch;
     for (const folder of this.watches.keys()) if (!existsSync(folder)) this.watches.delete(folder);
-    const main = this.service.config.workspaces.filter((each) => fork && each.slug === mainWorkspaceOf(slug));
-    const watch = new SecretWatch(this.service, [path, ...main.map((each) => each.path)]);
+    const mainWorkspaces = this.service.config.workspaces.filter(
+      (workspace) => fork && workspace.slug === mainWorkspaceOf(slug),
+    );
+    const watch = new SecretWatch(this.service, [path, ...mainWorkspaces.map((workspace) => workspace.path)]);
     this.watches.set(path, watch);
     return watch;
   }
@@ -31,14 +36,14 @@ export class Secrets {
     return this.find(slug)?.search();
   }
 
-  /** Like `search`, but synchronous, for an order that later orders must not overtake. */
+  /** Like `search`, but blocking. Use it where an `await` would let the gateway's later orders run first. */
   searchSync(slug: string) {
     const watch = this.find(slug);
     void watch?.search();
     watch?.finishSearchSync();
   }
 
-  /** Undefined if the workspace cannot be found. The order's own handler reports that. */
+  /** The workspace's watch, or undefined if there is no such workspace. The caller reports that error itself. */
   private find(slug: string) {
     try {
       return this.watch(findWorkspace(this.service, slug));

@@ -2,68 +2,81 @@
 // setting, a default or a common word must never be picked.
 import { basename } from 'node:path';
 import { keyFinder } from '../../../shared/scrub/keys.ts';
-import { isDistinctive, isIdentifier, isMixed, isPasswordLike, isRandom } from '../../../shared/scrub/looks.ts';
-import { isVariable, kindOfName, namesSecret } from '../../../shared/scrub/names.ts';
-import { pattern } from '../../../shared/scrub/spans.ts';
+import {
+  hasLettersAndDigits,
+  isDistinctive,
+  isIdentifier,
+  isPasswordLike,
+  isRandom,
+} from '../../../shared/scrub/looks.ts';
+import { isEnvStyleName, isSecretKind, kindOfName } from '../../../shared/scrub/names.ts';
+import { regexOfAlternatives } from '../../../shared/scrub/spans.ts';
 
 type Setting = [name: string, value: string];
 
-const r = String.raw;
+const raw = String.raw;
 
-/** Bounds the time that one file can take. */
-const MAX_SETTINGS = 30_000;
-const LONGEST_VALUE = 1024;
-const LONGEST_PHRASE = 100;
-/** A private key's last line can be too short to look for. */
-const SHORTEST_KEY_LINE = 20;
-const SHORTEST_URL_SECRET = 16;
+/** Limits the time spent on one huge file. */
+const MAX_SETTINGS_PER_FILE = 30_000;
+const MAX_VALUE_CHARS = 1024;
+const MAX_PHRASE_CHARS = 100;
+/** A shorter line of a private key is not learned, since it could match unrelated text. */
+const MIN_KEY_LINE_CHARS = 20;
+const MIN_URL_SECRET_CHARS = 16;
 
-const QUOTED = r`"(?<double>(?:\\.|[^"\\\n]){0,${LONGEST_VALUE}})"|'(?<single>[^'\n]{0,${LONGEST_VALUE}})'`;
+const QUOTED_VALUE = raw`"(?<double>(?:\\.|[^"\\\n]){0,${MAX_VALUE_CHARS}})"|'(?<single>[^'\n]{0,${MAX_VALUE_CHARS}})'`;
 
 /** What may stand between a name and its value. */
-const SEPARATORS = [
+const NAME_VALUE_SEPARATORS = [
   // Variables, JSON, YAML, TOML, INI and properties. A YAML block has its value on the next line.
-  r`["']?[ \t]{0,64}(?:=>?|:(?=[\s"']))[ \t]{0,64}(?:[|>][-+]?\r?\n {1,64})?`,
+  raw`["']?[ \t]{0,64}(?:=>?|:(?=[\s"']))[ \t]{0,64}(?:[|>][-+]?\r?\n {1,64})?`,
   // PHP's define('NAME', 'value'), XML's <name>value, and .netrc's "password value".
-  r`(?<=\( ?["']\w{1,80})["'], ?`,
-  r`(?<=<\w{1,80})>`,
-  r`(?<=password)[ \t]{1,64}(?=\S{1,256}[ \t]*(?:$|machine ))`,
+  raw`(?<=\( ?["']\w{1,80})["'], ?`,
+  raw`(?<=<\w{1,80})>`,
+  raw`(?<=password)[ \t]{1,64}(?=\S{1,256}[ \t]*(?:$|machine ))`,
 ];
 
-/** The value is captured in a lookahead, so that the settings inside a connection string are found too. */
-const SETTING = new RegExp(
-  r`(?<![\w.-])(?<name>[\w.-]{1,80})(?:${SEPARATORS.join('|')})(?=${QUOTED}|(?<bare>[^\s"'{[].{0,${LONGEST_VALUE}}))`,
+/**
+ * Matches a setting such as `name=value`. The value is in a lookahead, so that matching goes on inside it and also
+ * finds the `Password=x` in `DB="Server=db;Password=x"`.
+ */
+const NAME_AND_VALUE = new RegExp(
+  raw`(?<![\w.-])(?<name>[\w.-]{1,80})(?:${NAME_VALUE_SEPARATORS.join('|')})` +
+    raw`(?=${QUOTED_VALUE}|(?<bare>[^\s"'{[].{0,${MAX_VALUE_CHARS}}))`,
   'gm',
 );
-const URL_USER = /:\/\/(?<user>[^\s:/@]{0,256})(?::(?<password>[^\s/]{1,256}))?@/g;
-/** host:port:database:user:password */
+const URL_CREDENTIALS = /:\/\/(?<user>[^\s:/@]{0,256})(?::(?<password>[^\s/]{1,256}))?@/g;
+/** A line of PostgreSQL's `.pgpass`, which is `host:port:database:user:password`. Captures the password. */
 const PGPASS_LINE = /^[^:\n]{1,256}:[\d*]{1,5}:[^:\n]{1,64}:[^:\n]{1,64}:(.+)$/gm;
 
 /** A reference to a secret kept elsewhere, a hint such as `your-key`, or a URL. */
-const NOT_THE_SECRET = pattern(
+const NOT_THE_SECRET = regexOfAlternatives(
   '',
-  r`\$[{(]|^\$[A-Z_]+$|^%.+%$|^<.+>$|\{\{|\.\.\.$|^[a-z][a-z+]*://|^(?:process\.env|os\.environ|[a-z]*env\()`,
-  r`^(?:[Yy]our|YOUR|[Pp]ut|[Ii]nsert|[Rr]eplace|REPLACE)[-_ ]`,
+  raw`\$[{(]|^\$[A-Z_]+$|^%.+%$|^<.+>$|\{\{|\.\.\.$|^[a-z][a-z+]*://|^(?:process\.env|os\.environ|[a-z]*env\()`,
+  raw`^(?:[Yy]our|YOUR|[Pp]ut|[Ii]nsert|[Rr]eplace|REPLACE)[-_ ]`,
 );
-/** Translations are often in a file named auth.json, with words and sentences under `password`. */
+/** Matches a translated label such as `Passwort`. Translation files are often named auth.json, like credentials. */
 const TRANSLATED_WORD = /^[A-Z][a-z]+\W?$|^(?=.*[^!-~])\D+$/;
 /** A cloud resource's id, or a UUID. */
 const RESOURCE_ID = /^[a-z]{1,12}-[\da-f]{8,17}$|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const COMMIT_ID = /^[\da-f]{40}$/;
 
-/** Unquoted text may end at a comment, at a space or at the next setting of a list, so each reading is returned. */
-const possibleValues = (bare: string) =>
-  [/\s#/, /\s/, /[\s;&,"'<`#]/].map((end) => (bare.split(end, 1)[0] ?? '').trimEnd().replace(/["';,]+$/, ''));
+/** The values that unquoted text may stand for, since it may end at a comment, a space or a separator like `;`. */
+const possibleValues = (unquotedText: string) =>
+  [/\s#/, /\s/, /[\s;&,"'<`#]/].map((terminator) =>
+    (unquotedText.split(terminator, 1)[0] ?? '').trimEnd().replace(/["';,]+$/, ''),
+  );
 
 function settingsIn(text: string): Setting[] {
   const settings: Setting[] = [];
-  for (const { groups = {} } of text.matchAll(SETTING)) {
-    if (settings.length > MAX_SETTINGS) break;
+  for (const { groups = {} } of text.matchAll(NAME_AND_VALUE)) {
+    if (settings.length > MAX_SETTINGS_PER_FILE) break;
     const { name = '', double, single, bare = '' } = groups;
-    const quoted = double ?? single;
-    for (const value of quoted === undefined ? new Set(possibleValues(bare)) : [quoted]) settings.push([name, value]);
+    const quotedValue = double ?? single;
+    for (const value of quotedValue === undefined ? new Set(possibleValues(bare)) : [quotedValue])
+      settings.push([name, value]);
   }
-  for (const { groups: { user = '', password } = {} } of text.matchAll(URL_USER)) {
+  for (const { groups: { user = '', password } = {} } of text.matchAll(URL_CREDENTIALS)) {
     settings.push(password ? ['user', user] : ['url_key', user]);
     if (password) settings.push(['password', password], ['password', percentDecoded(password)]);
   }
@@ -73,82 +86,87 @@ function settingsIn(text: string): Setting[] {
 const percentDecoded = (text: string) =>
   text.replace(/%([2-7][\da-f])/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
 
-/** Kubernetes and Docker keep a secret, or `user:secret`, as base64. */
+/** Decodes a secret stored as base64, as Kubernetes and Docker do, and drops any `user:` prefix. Otherwise ''. */
 function base64Decoded(value: string) {
-  const decoded = /^[A-Za-z\d+/]{8,}={0,2}$/.test(value) ? Buffer.from(value, 'base64').toString().trimEnd() : '';
-  return /^[!-~]+$/.test(decoded) ? decoded.replace(/^[\w.@-]+:/, '') : '';
+  const decodedText = /^[A-Za-z\d+/]{8,}={0,2}$/.test(value) ? Buffer.from(value, 'base64').toString().trimEnd() : '';
+  return /^[!-~]+$/.test(decodedText) ? decodedText.replace(/^[\w.@-]+:/, '') : '';
 }
 
 /** Whether a value looks generated. Names such as `Llama-3-8B-v2` have digits too, but only in short parts. */
 const isGenerated = (value: string) =>
   value.split(/[^A-Za-z\d]/).some((part) => isRandom(part, 12)) || (/[!$^*]/.test(value) && isRandom(value, 12));
 
-/** Whoever knows the random part of a webhook's or an API's URL can use it. Hosts and ids are not secret. */
-function secretsInUrl([name, value]: Setting, anyName: boolean) {
+/** The random-looking path segments and query values of a webhook or API URL, which work as its password. */
+function secretsInUrl([name, value]: Setting, acceptsAnyName: boolean) {
   const [, path = '', query = ''] = /^https?:\/\/[^\s/?]+([^\s?#]*)(?:\?([^\s#]*))?$/.exec(value) ?? [];
   const isWebhook = /hook/i.test(name);
-  if ((!anyName && !isWebhook) || /public/i.test(name)) return [];
+  if ((!acceptsAnyName && !isWebhook) || /public/i.test(name)) return [];
   const parameters = query.split('&').flatMap((parameter) => {
-    const [, key = '', given = ''] = /^([^=]*)=(.*)$/.exec(parameter) ?? [];
-    return kindOfName(key) === 'harmless' ? [] : given;
+    const [, key = '', parameterValue = ''] = /^([^=]*)=(.*)$/.exec(parameter) ?? [];
+    return kindOfName(key) === 'harmless' ? [] : parameterValue;
   });
   const isId = (part: string) => RESOURCE_ID.test(part) || COMMIT_ID.test(part);
   return [...path.split('/'), ...parameters]
-    .filter((part) => part.length >= SHORTEST_URL_SECRET && (isId(part) ? isWebhook : isGenerated(part)))
+    .filter((part) => part.length >= MIN_URL_SECRET_CHARS && (isId(part) ? isWebhook : isGenerated(part)))
     .flatMap((part) => [part, percentDecoded(part)]);
 }
 
-/** With `anyName`, a generated value counts even under a name that does not suggest a secret. */
-function isSecret([name, value]: Setting, anyName: boolean) {
+/** Whether a setting's value is a secret. With `acceptsAnyName`, a random-looking value counts whatever its name. */
+function isSecret([name, value]: Setting, acceptsAnyName: boolean) {
   const kind = kindOfName(name);
-  if (kind === 'harmless' || value.length > LONGEST_VALUE || NOT_THE_SECRET.test(value)) return false;
+  if (kind === 'harmless' || value.length > MAX_VALUE_CHARS || NOT_THE_SECRET.test(value)) return false;
   const isPhrase = /\s/.test(value);
-  if (namesSecret(kind) && isVariable(name))
-    return isDistinctive(value) && (!isPhrase || value.length <= LONGEST_PHRASE);
+  if (isSecretKind(kind) && isEnvStyleName(name))
+    return isDistinctive(value) && (!isPhrase || value.length <= MAX_PHRASE_CHARS);
   if (isPhrase || TRANSLATED_WORD.test(value)) return false;
-  if (namesSecret(kind)) return isDistinctive(value) && !isIdentifier(value);
+  if (isSecretKind(kind)) return isDistinctive(value) && !isIdentifier(value);
   // A password's short name, as in `DB_PW`.
-  if (/(?:^|_|DB)(?:PASS|PW)$/.test(name)) return isMixed(value, 7) && isDistinctive(value);
+  if (/(?:^|_|DB)(?:PASS|PW)$/.test(name)) return hasLettersAndDigits(value, 7) && isDistinctive(value);
   if (!isPasswordLike(value)) return false;
   if (kind === 'likely') return true;
   if (kind === 'vague') return isGenerated(value) || isRandom(value);
-  return anyName && isGenerated(value) && !RESOURCE_ID.test(value);
+  return acceptsAnyName && isGenerated(value) && !RESOURCE_ID.test(value);
 }
 
-function secretsAmong(settings: Setting[], anyName: (name: string) => boolean) {
-  // A password that is also the name of its user or its database appears all over the project.
-  const names = new Set(settings.flatMap(([name, value]) => (/(?:user|name|database|db)$/i.test(name) ? value : [])));
-  const inUrls = settings.flatMap(([name, value]) => secretsInUrl([name, value], anyName(name)));
+function secretsAmong(settings: Setting[], acceptsAnyName: (name: string) => boolean) {
+  // Skip a password that equals its user or database name. That word appears all over the project.
+  const userAndDatabaseNames = new Set(
+    settings.flatMap(([name, value]) => (/(?:user|name|database|db)$/i.test(name) ? value : [])),
+  );
+  const urlSecrets = settings.flatMap(([name, value]) => secretsInUrl([name, value], acceptsAnyName(name)));
   return settings
     .flatMap(([name, value]): Setting[] => [
       [name, value],
       [name, base64Decoded(value)],
     ])
-    .filter(([name, value]) => value && !names.has(value) && isSecret([name, value], anyName(name)))
+    .filter(
+      ([name, value]) => value && !userAndDatabaseNames.has(value) && isSecret([name, value], acceptsAnyName(name)),
+    )
     .map(([, value]) => value)
-    .concat(inUrls);
+    .concat(urlSecrets);
 }
 
-/** `path` is relative to the workspace. */
+/** The secret values in a credential file's text. `path` is relative to the workspace. */
 export function secretsInFile(path: string, text: string) {
   const name = basename(path);
   const settings = settingsIn(text);
   // If the file holds a single word, the file's name serves as the setting's name.
-  const whole = text.trim();
-  if (/^[^\s=]+={0,2}$/.test(whole)) settings.push([name.replace(/\.txt$/, ''), whole]);
+  const trimmedText = text.trim();
+  if (/^[^\s=]+={0,2}$/.test(trimmedText)) settings.push([name.replace(/\.txt$/, ''), trimmedText]);
   if (name === '.pgpass')
     for (const [, password = ''] of text.matchAll(PGPASS_LINE)) settings.push(['password', password]);
 
-  // Other credential files, such as Terraform's state, are full of ids that look like secrets.
-  const isForSecrets = /secret|credential/i.test(path);
+  // Trust a random-looking value under any name only in a file named for secrets. Other files, such as Terraform's
+  // state, are full of ids that look random too.
+  const isSecretsFile = /secret|credential/i.test(path);
   const keyLines = keyFinder()(text, 0).map(([start, end]) => text.slice(start, end));
   return [
-    ...secretsAmong(settings, (each) => isForSecrets || isVariable(each)),
-    ...keyLines.filter((line) => line.length >= SHORTEST_KEY_LINE),
+    ...secretsAmong(settings, (settingName) => isSecretsFile || isEnvStyleName(settingName)),
+    ...keyLines.filter((line) => line.length >= MIN_KEY_LINE_CHARS),
   ];
 }
 
-/** An environment is full of ids too, so a value counts only under a secret's name or as a URL's password. */
+/** The secrets in environment variables. Only a secret's name or a URL's password counts, as ids look random too. */
 export function secretsInEnvironment(environment: NodeJS.ProcessEnv) {
   const settings = Object.entries(environment).flatMap(([name, value = '']): Setting[] => [
     [name, value],
