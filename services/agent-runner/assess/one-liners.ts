@@ -10,21 +10,18 @@ const sedRegexUpTo = (delimiter: string) =>
   String.raw`(?:\\.|\[(?!\^?\])(?:\[:\w+:\]|[^\][\n${delimiter}])+\]|[^\\[\n${delimiter}])*`;
 
 const SED_ADDRESS = String.raw`(?:\d+|\$|/${sedRegexUpTo('/')}/)`;
-const SED_SUBSTITUTIONS = [...'/|#,@:'].map(
-  (delimiter) =>
-    String.raw`s[${delimiter}]${sedRegexUpTo(delimiter)}[${delimiter}]` +
-    String.raw`(?:\\.|[^\\\n${delimiter}])*[${delimiter}][gIip\d]*`,
-);
-const SED_COMMAND =
-  String.raw`(?:${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))?!? ?)?` +
-  String.raw`(?:[pdq=]|${SED_SUBSTITUTIONS.join('|')})`;
+const SED_SUBSTITUTIONS = [...'/|#,@:'].map((delimiter) => {
+  const replacement = String.raw`(?:\\.|[^\\\n${delimiter}])*`;
+  return String.raw`s[${delimiter}]${sedRegexUpTo(delimiter)}[${delimiter}]${replacement}[${delimiter}][gIip\d]*`;
+});
+const SED_ACTION = `[pdq=]|${SED_SUBSTITUTIONS.join('|')}`;
+const SED_COMMAND = String.raw`(?:${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))?!? ?)?(?:${SED_ACTION})`;
 const SAFE_SED_SCRIPT = new RegExp(`^${SED_COMMAND}(?:; *${SED_COMMAND})*;?$`);
 
 export const isSafeSed = (script: string) => script.length < MAX_PROGRAM_LENGTH && SAFE_SED_SCRIPT.test(script);
 
 const SED_COMMAND_PARTS = new RegExp(
-  String.raw`(?<address>${SED_ADDRESS})?(?<rangeOrNegation>(?:,(?:${SED_ADDRESS}|\+\d+))?!?) ?` +
-    String.raw`(?<action>[pdq=]|${SED_SUBSTITUTIONS.join('|')})`,
+  String.raw`(?<address>${SED_ADDRESS})?(?<rangeOrNegation>(?:,(?:${SED_ADDRESS}|\+\d+))?!?) ?(?<action>${SED_ACTION})`,
   'g',
 );
 
