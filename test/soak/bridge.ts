@@ -38,7 +38,8 @@ export function startBridge(platforms: Platform[]) {
   const own = { ...home.env, TMPDIR: folder('tmp'), NODE_OPTIONS: `--require "${probe}"` };
   const env = Object.assign(own, ...platforms.map((platform) => platform.env));
   const caraka = (...words: string[]) => launch([bundle('caraka'), ...words], env, home.base);
-  const host = caraka('start');
+  // pm2's thread has its own environment, so the probe reaches it only as an argument of Node.
+  const host = launch(['--require', probe, bundle('caraka'), 'start'], env, home.base);
   const pm2 = host.child.pid as number;
   const services = ['gateway', 'agent-runner', ...platforms.map(({ name }) => `channel-${name}`)];
 

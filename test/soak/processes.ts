@@ -14,13 +14,17 @@ const read = (pid: number, file: string) => look(() => readFileSync(`/proc/${pid
 
 export const commandOf = (pid: number) => read(pid, 'cmdline').replaceAll('\0', ' ').trim();
 export const folderOf = (pid: number) => look(() => readlinkSync(`/proc/${pid}/cwd`), '');
-export const childrenOf = (pid: number) => read(pid, `task/${pid}/children`).split(' ').filter(Boolean).map(Number);
+/** Linux keeps children and CPU time for each thread, and pm2 runs in a worker thread. */
+const readEachThread = (pid: number, file: string) =>
+  look(() => readdirSync(`/proc/${pid}/task`), []).map((thread) => read(pid, `task/${thread}/${file}`));
+export const childrenOf = (pid: number) =>
+  readEachThread(pid, 'children').join(' ').split(' ').filter(Boolean).map(Number);
 export const descendantsOf = (pid: number): number[] =>
   childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child)]);
 export const descriptorsOf = (pid: number) => readdirSync(`/proc/${pid}/fd`).length;
 export const residentKiB = (pid: number) => Number(/VmRSS:\s*(\d+)/.exec(read(pid, 'status'))?.[1]);
-/** Of its main thread. */
-export const cpuMs = (pid: number) => Number.parseInt(read(pid, 'schedstat'), 10) / 1e6;
+export const cpuMs = (pid: number) =>
+  readEachThread(pid, 'schedstat').reduce((sum, line) => sum + Number(line.split(' ')[0]), 0) / 1e6;
 export const signal = (pid: number, name: NodeJS.Signals) => look(() => process.kill(pid, name), false);
 
 /** Every process that works in this folder or below it, whoever its parent is by now. */
