@@ -1,10 +1,10 @@
 // People and cleaning tools delete the home's folders while the bridge runs.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { isAlive } from '../../shared/base/process.ts';
-import { shell } from '../support/fakes/agent.ts';
 import { startBridge } from '../support/bridge.ts';
+import { shell } from '../support/fakes/agent.ts';
 import { bundle } from '../support/services.ts';
 import { until } from '../support/until.ts';
 import { launch, prepare, type Rig, SERVICES } from './fixture.ts';
@@ -19,45 +19,47 @@ function remove(folder: string) {
   }
 }
 
-let rig: Rig;
-let host: ReturnType<Rig['begin']>;
-beforeAll(async () => {
-  rig = await prepare();
-  host = rig.begin('start');
-  await host.prints(/Caraka is running/);
-});
-afterAll(async () => {
-  host.child.kill();
-  await host.done;
-  await rig.close();
-});
+describe('under `caraka start`', () => {
+  let rig: Rig;
+  let host: ReturnType<Rig['begin']>;
+  beforeEach(async () => {
+    rig = await prepare();
+    host = rig.begin('start');
+    await host.prints(/Caraka is running/);
+  });
+  afterEach(async () => {
+    host.child.kill();
+    await host.done;
+    await rig.close();
+  });
 
-it('sends a long answer whole, and logs on, with spool/ and logs/ deleted', async () => {
-  const { home, owner, agent } = rig;
-  for (const folder of [home.spool, home.logs]) remove(folder);
-  const answer = `start ${'word '.repeat(40_000)}end`;
-  owner.say(agent.script([{ say: answer }]).prompt);
-  await until('the whole answer', () => owner.news().some(({ file }) => `${file?.bytes}`.includes(answer)));
-  expect((await rig.caraka('ctl restart telegram')).code).toBe(0);
-  expect(readdirSync(home.logs)).toContain('channel-telegram.log');
-});
+  it('sends a long answer whole, and logs on, with spool/ and logs/ deleted', async () => {
+    const { home, owner, agent } = rig;
+    for (const folder of [home.spool, home.logs]) remove(folder);
+    const answer = `start ${'word '.repeat(40_000)}end`;
+    owner.say(agent.script([{ say: answer }]).prompt);
+    await until('the whole answer', () => owner.news().some(({ file }) => `${file?.bytes}`.includes(answer)));
+    expect((await rig.caraka('ctl restart telegram')).code).toBe(0);
+    expect(readdirSync(home.logs)).toContain('channel-telegram.log');
+  });
 
-it('is seen, controlled and not started twice with run/ deleted, and its turn goes on', async () => {
-  const { home, owner, agent, caraka } = rig;
-  const pids = await rig.ready();
-  owner.say(agent.script([{ ask: shell('npm test') }, { say: 'Tested.' }]).prompt);
-  const card = await owner.card('npm test');
-  for (let times = 0; times < 2; times++) {
-    remove(home.run);
-    expect(await rig.ready()).toEqual(pids);
-  }
-  expect((await caraka('start --detach')).stderr).toContain(`already running (pid ${host.child.pid})`);
-  expect((await caraka('lock')).code).toBe(0);
-  expect((await caraka('ctl restart telegram')).code).toBe(0);
-  owner.tap(card, 'Allow');
-  await owner.sees('Tested.');
-  expect((await caraka('stop')).stdout).toContain('has stopped');
-  expect((await host.done).code).toBe(0);
+  it('is seen, controlled and not started twice with run/ deleted, and its turn goes on', async () => {
+    const { home, owner, agent, caraka } = rig;
+    const pids = await rig.ready();
+    owner.say(agent.script([{ ask: shell('npm test') }, { say: 'Tested.' }]).prompt);
+    const card = await owner.card('npm test');
+    for (let times = 0; times < 2; times++) {
+      remove(home.run);
+      expect(await rig.ready()).toEqual(pids);
+    }
+    expect((await caraka('start --detach')).stderr).toContain(`already running (pid ${host.child.pid})`);
+    expect((await caraka('lock')).code).toBe(0);
+    expect((await caraka('ctl restart telegram')).code).toBe(0);
+    owner.tap(card, 'Allow');
+    await owner.sees('Tested.');
+    expect((await caraka('stop')).stdout).toContain('has stopped');
+    expect((await host.done).code).toBe(0);
+  });
 });
 
 it('keeps a second gateway out before the first has noticed', async () => {

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterEach, beforeEach, expect, it } from 'vitest';
 import { until } from '../support/until.ts';
 import { filesHolding, launch, prepare, type Rig, ROOT } from './fixture.ts';
 
@@ -15,24 +15,25 @@ const pm2 = (rig, ...words) =>
   launch([join(ROOT, 'node_modules/pm2/bin/pm2'), ...words], { ...rig.env, ...OFFLINE, PM2_HOME: pm2Home }).done;
 const apps = async () => JSON.parse((await pm2(first, 'jlist')).stdout).map(({ name, pid }) => ({ name, pid }));
 
-beforeAll(async () => {
+beforeEach(async () => {
   [first, second] = await Promise.all([prepare({ AGENT_API_KEY: 'made-up-agent-key' }), prepare()]);
   pm2Home = join(first.home.base, 'pm2');
   const script = join(first.home.base, 'gateway.cjs');
   writeFileSync(script, 'setInterval(() => {}, 1e6);');
   await pm2({ env: first.home.env }, 'start', script);
   [otherApp] = await apps();
+  expect((await pm2(first, 'start', 'ecosystem.config.cjs')).code).toBe(0);
+  expect((await pm2(second, 'start', 'ecosystem')).code).toBe(0);
+  await Promise.all([first.ready(), second.ready()]);
+  await until('the launcher to go', async () => (await apps()).every(({ name }) => name !== 'ecosystem'));
 });
-afterAll(async () => {
+afterEach(async () => {
   await pm2(first, 'kill');
   await Promise.all([first.close(), second.close()]);
 });
 
 it('starts one home from the config file and another by the bare name, beside another app', async () => {
-  expect((await pm2(first, 'start', 'ecosystem.config.cjs')).code).toBe(0);
-  expect((await pm2(second, 'start', 'ecosystem')).code).toBe(0);
   const pids = [await first.ready(), await second.ready()].flatMap(Object.values);
-  await until('the launcher to go', async () => (await apps()).every(({ name }) => name !== 'ecosystem'));
   expect((await apps()).map(({ pid }) => pid).sort()).toEqual([otherApp.pid, ...pids].sort());
   for (const { owner } of [first, second]) {
     owner.say('hello');
@@ -62,8 +63,9 @@ it('stops one home and touches nothing else', async () => {
 });
 
 it('can be deleted by its file even when the config is broken, which stops a start', async () => {
+  const others = Object.values(await first.ready());
   second.home.writeConfig({ workspaces: [] });
   await pm2(second, 'delete', 'ecosystem.config.cjs');
   expect((await pm2(second, 'start', 'ecosystem.config.cjs')).code).toBe(78);
-  expect(await apps()).toEqual([otherApp]);
+  expect((await apps()).map(({ pid }) => pid).sort()).toEqual([otherApp.pid, ...others].sort());
 });

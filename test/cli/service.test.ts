@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { hasTools } from '../support/tools.ts';
 import { commandIn } from './command.ts';
 import { prepare } from './fixture.ts';
@@ -110,6 +110,8 @@ it('keeps launchd from throttling Caraka, and names the workspaces that macOS wo
     path: join(user, folder),
     agent: 'scripted',
   }));
+  const config = readFileSync(join(root, 'config.yaml'));
+  onTestFinished(() => writeFileSync(join(root, 'config.yaml'), config));
   writeFileSync(join(root, 'config.yaml'), JSON.stringify({ workspaces }));
   const warned = async (manager) => (await rig.caraka(`service --print ${manager}`)).stderr.match(/@\w+(?=.*macOS)/g);
   expect(await warned('launchd')).toEqual(['@docs', '@desk', '@down']);

@@ -5,7 +5,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { describeContainment, installCommand, probeContainment } from '../../../shared/runtime/containment.ts';
 import { startBridge } from '../../support/bridge.ts';
 import { makeHome } from '../../support/home.ts';
@@ -19,11 +19,12 @@ const EMPTY_SANDBOX = ['bwrap', '--dev-bind', '/', '/', '--unshare-pid', '--proc
 const canContain = machineAllows('make namespaces', EMPTY_SANDBOX);
 
 describe.runIf(canContain)('an agent that looks for Caraka', () => {
-  const pm2 = createServer((socket) => socket.destroy());
+  let pm2;
   let bridge;
 
-  beforeAll(async () => {
+  beforeEach(async () => {
     expect(machine).toMatchObject({ state: 'on' });
+    pm2 = createServer((socket) => socket.destroy());
     bridge = await startBridge({
       async prepare(home) {
         for (const folder of [join(home.user, '.pm2'), home.agents, join(home.root, 'own'), join(home.inbox, 'other')])
@@ -34,7 +35,7 @@ describe.runIf(canContain)('an agent that looks for Caraka', () => {
       },
     });
   });
-  afterAll(async () => {
+  afterEach(async () => {
     pm2.close();
     await bridge?.close();
   });
@@ -67,8 +68,6 @@ describe.runIf(canContain)('an agent that looks for Caraka', () => {
   });
 
   it('finds, in a fork, only its own worktree', async () => {
-    bridge.configure({ workspaces: bridge.workspaces });
-    await bridge.restart();
     const task = bridge.agent.script([{ run: ['sh', '-c', 'ls ../.. ..'] }]);
     bridge.person().say(`/fork ${task.prompt}`);
     expect((await task.event('ran')).text).toMatch(/^\.\.:\nshop\+\w{6}\n\n\.\.\/\.\.:\nagents\nforks\ninbox\n$/);

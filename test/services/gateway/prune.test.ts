@@ -1,15 +1,15 @@
 import { existsSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterEach, beforeEach, expect, it } from 'vitest';
 import { startBridge } from '../../support/bridge.ts';
 
 const daysAgo = (days) => Date.now() - days * 86_400_000;
 
 let bridge;
-beforeAll(async () => {
+beforeEach(async () => {
   bridge = await startBridge({ topics: false });
 });
-afterAll(() => bridge.close());
+afterEach(() => bridge.close());
 
 const column = (query) => bridge.db().prepare(query).pluck().all();
 
