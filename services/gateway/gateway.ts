@@ -15,10 +15,10 @@ import { upkeep } from './kernel/upkeep/index.ts';
 /**
  * The kernel's and the core's modules, lowest layer first. Hooks are called in this order, before the features' hooks.
  */
-const BUILT_IN = [upkeep, peers, outbox, conversations, choices, addressing, runs];
+const BUILT_IN_MODULES = [upkeep, peers, outbox, conversations, choices, addressing, runs];
 
 export function startGateway(resources: Resources, features: Module[]) {
-  const gw = createGateway(resources, [...BUILT_IN, ...features]);
+  const gw = createGateway(resources, [...BUILT_IN_MODULES, ...features]);
   transact(gw, () => {
     for (const module of gw.modules) module.onStart?.(gw);
   });

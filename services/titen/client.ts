@@ -5,32 +5,32 @@ import type { Service } from '../../shared/runtime/service.ts';
 import { readSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
 import type { OrderOf, ResultOf } from '../../shared/wire/messages.ts';
 
-const DEADLINE_MS = 10_000;
+const REQUEST_TIMEOUT_MS = 10_000;
 /** Titen counts its own JSON against the token budget, so this asks for far more than will be used. */
-const RECALL_SIZE = { max_tokens: 12_000, top_k: 24 };
+const RECALL_LIMITS = { max_tokens: 12_000, top_k: 24 };
 
-const Stored = z.object({ observation_id: z.string() });
-const Compiled = z.object({
+const ObservationResponse = z.object({ observation_id: z.string() });
+const RecallResponse = z.object({
   context_id: z.string(),
   items: z.array(z.object({ claim_id: z.string(), evidence_ids: z.array(z.string()) })),
 });
 
-class Refusal extends Error {
+class HttpStatusError extends Error {
   constructor(readonly status: number) {
     super(`Titen answered ${status}${status === 401 || status === 403 ? ': check titen.key and its scopes' : ''}`);
   }
 }
 
-/** A `catch` handler that turns a refusal with this status into undefined, for refusals that a retry would not fix. */
-const tolerate = (status: number) => (error: unknown) => {
-  if (!(error instanceof Refusal && error.status === status)) throw error;
+/** Returns a `catch` handler that ignores one HTTP status, for errors that a retry would not fix. */
+const ignoreStatus = (status: number) => (error: unknown) => {
+  if (!(error instanceof HttpStatusError && error.status === status)) throw error;
   return undefined;
 };
 
 const subjectOf = (scope: string) => `caraka:${scope}`;
 
 export function createClient({ config, home }: Service) {
-  async function call(method: string, path: string, body?: object, idempotencyKey?: string) {
+  async function callApi(method: string, path: string, body?: object, idempotencyKey?: string) {
     const response = await fetch(`${config.memory.endpoint}/v1/${path}`, {
       method,
       headers: {
@@ -40,50 +40,52 @@ export function createClient({ config, home }: Service) {
       },
       body: JSON.stringify(body),
       redirect: 'error',
-      signal: AbortSignal.timeout(DEADLINE_MS),
+      signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
     });
     const text = await response.text();
-    if (!response.ok) throw new Refusal(response.status);
+    if (!response.ok) throw new HttpStatusError(response.status);
     return z.object({ data: z.unknown() }).parse(JSON.parse(text)).data;
   }
 
   return {
     async store({ item, scope, kind, text }: OrderOf<'memory.store'>): Promise<ResultOf<'memory.store'>> {
       const subject_id = subjectOf(scope);
-      const name = `${subject_id}:${item}`;
+      const itemKey = `${subject_id}:${item}`;
       const observation = {
         subject_id,
         kind: kind === 'note' ? 'user_statement' : 'tool_result',
         content: text,
-        source: { type: 'caraka', ref: kind, id: name },
+        source: { type: 'caraka', ref: kind, id: itemKey },
       };
-      const stored = await call('POST', 'observations', observation, name).catch(tolerate(400));
-      if (!stored) return { type: 'failed', text: 'Titen refused the item' };
-      const { observation_id } = Stored.parse(stored);
+      const storeResponse = await callApi('POST', 'observations', observation, itemKey).catch(ignoreStatus(400));
+      if (!storeResponse) return { type: 'failed', text: 'Titen refused the item' };
+      const { observation_id } = ObservationResponse.parse(storeResponse);
       // Titen recalls only claims, and does not derive them from observations, so each item is stored as both.
       const claim = {
         kind: kind === 'note' ? 'semantic_fact' : 'episodic_event',
         statement: text,
         sources: [{ observation_id, relation: 'supports' }],
       };
-      await call('POST', 'consolidations', { subject_id, claims: [claim] }, `${name}:claim`).catch(tolerate(400));
+      await callApi('POST', 'consolidations', { subject_id, claims: [claim] }, `${itemKey}:claim`).catch(
+        ignoreStatus(400),
+      );
       return { type: 'stored', remote: observation_id };
     },
 
     async erase({ remote }: OrderOf<'memory.erase'>): Promise<ResultOf<'memory.erase'>> {
-      await call('DELETE', `observations/${encodeURIComponent(remote)}`).catch(tolerate(404));
+      await callApi('DELETE', `observations/${encodeURIComponent(remote)}`).catch(ignoreStatus(404));
       return { type: 'done' };
     },
 
     async recall({ scope, keywords }: OrderOf<'memory.recall'>): Promise<ResultOf<'memory.recall'>> {
-      const asked = { subject_id: subjectOf(scope), task: keywords, ...RECALL_SIZE };
-      const { context_id, items } = Compiled.parse(await call('POST', 'context/compile', asked));
+      const recallRequest = { subject_id: subjectOf(scope), task: keywords, ...RECALL_LIMITS };
+      const { context_id, items } = RecallResponse.parse(await callApi('POST', 'context/compile', recallRequest));
       const picks = items.map(({ claim_id, evidence_ids }) => ({ claim: claim_id, sources: evidence_ids }));
       return { type: 'recalled', recall: context_id, picks };
     },
 
     async reportUse({ recall, claim }: OrderOf<'memory.used'>): Promise<ResultOf<'memory.used'>> {
-      await call('POST', `context/${encodeURIComponent(recall)}/feedback`, { outcome: 'used', claim_id: claim });
+      await callApi('POST', `context/${encodeURIComponent(recall)}/feedback`, { outcome: 'used', claim_id: claim });
       return { type: 'done' };
     },
   };

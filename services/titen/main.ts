@@ -28,7 +28,9 @@ void runService(MEMORY_SERVER, CHANNELS, (service) => {
     await sleep(Math.min(FIRST_RETRY_MS * 2 ** earlierFailures, LONGEST_RETRY_MS));
   }
 
-  /** Tries until Titen answers, since only its answer gives the id by which the item can later be erased. */
+  /**
+   * Stores an item, and retries until Titen answers. The answer holds the id that is needed to erase the item later.
+   */
   async function store(order: OrderOf<'memory.store'>) {
     for (let failures = 0; ; failures++) {
       try {
@@ -39,7 +41,10 @@ void runService(MEMORY_SERVER, CHANNELS, (service) => {
     }
   }
 
-  /** Tries once. The gateway repeats a failed erasure after the others, so the wait here paces its retries. */
+  /**
+   * Makes one attempt to erase an item. The gateway queues a failed erasure again, so the wait here is the backoff
+   * between attempts.
+   */
   async function erase(order: OrderOf<'memory.erase'>) {
     try {
       const result = await client.erase(order);
@@ -57,7 +62,7 @@ void runService(MEMORY_SERVER, CHANNELS, (service) => {
         return store(order);
       case 'memory.erase':
         return erase(order);
-      // A recall and a report of use are worthless once late, so they are tried once.
+      // Recalls and usage reports are useless if they are late, so they are not retried.
       case 'memory.recall':
         return client.recall(order);
       case 'memory.used':

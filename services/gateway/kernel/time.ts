@@ -5,5 +5,5 @@ export const DAY = 24 * HOUR;
 /** How long finished runs, cards and closed sessions are kept. */
 export const HISTORY_MS = 90 * DAY;
 
-/** How long a platform may go on repeating a delivery: a week, and a day to spare. */
+/** How long a chat app may keep redelivering the same message: a week, plus a day's margin. */
 export const REDELIVERY_MS = 8 * DAY;

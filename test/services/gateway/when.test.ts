@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { nextTimes, splitWhen } from '../../../services/gateway/features/schedules/when.ts';
+import { nextTimes, splitTimeAndTask } from '../../../services/gateway/features/schedules/when.ts';
 
 const HOUR = 3_600_000;
 
@@ -38,7 +38,7 @@ it.each([
   ['every 1h 30m', 1.5 * HOUR],
   ['tiap 3 hari', 72 * HOUR],
 ])('reads %s', (when, meant) => {
-  const { rule, task } = splitWhen(`${when} run the\n  tests`, 0);
+  const { rule, task } = splitTimeAndTask(`${when} run the\n  tests`, 0);
   expect(rule).toEqual(typeof meant === 'string' ? { cron: meant } : { everyMs: meant, from: 0 });
   expect(task).toBe('run the\n  tests');
   expect(nextTimes(rule, 3, 0, 'UTC')).toHaveLength(3);
@@ -46,23 +46,23 @@ it.each([
 
 it.each(['tomorrow 9:00', 'daily', 'daily 3', 'every 5s', 'every 2', '0 0 9 * * *', 'every 2 days at 9:00', '9:00'])(
   'does not guess at %s',
-  (when) => expect(splitWhen(`${when} things`, 0)).toBeUndefined(),
+  (when) => expect(splitTimeAndTask(`${when} things`, 0)).toBeUndefined(),
 );
 
 it.each(['0 9 1-5 run the', '0 9   1–5 run all the', '/15 9 1 mon', '0 0 9 * * 1–5', 'every 2 days at 9：00'])(
   'does not guess at %s, where a field was dropped or is left over',
-  (when) => expect(splitWhen(`${when} tests`, 0)).toBeUndefined(),
+  (when) => expect(splitTimeAndTask(`${when} tests`, 0)).toBeUndefined(),
 );
 
 it('leaves the task as it was typed', () => {
-  expect(splitWhen('0 9 * * 1–5 – read “pages 1–5”', 0)).toMatchObject({
+  expect(splitTimeAndTask('0 9 * * 1–5 – read “pages 1–5”', 0)).toMatchObject({
     when: '0 9 * * 1-5',
     task: '– read “pages 1–5”',
   });
 });
 
 it.each(['daily 25:00', 'mon 9:75', '0 9 31 2 *', '61 * * * *'])('finds no time for %s', (when) =>
-  expect(nextTimes(splitWhen(`${when} x`, 0).rule, 3, Date.now())).toEqual([]),
+  expect(nextTimes(splitTimeAndTask(`${when} x`, 0).rule, 3, Date.now())).toEqual([]),
 );
 
 it.each([
@@ -79,7 +79,7 @@ it.each([
 it('gives only later times, in order, whatever is typed', () => {
   const words = ['*', '*/0', '5', '31', 'L', '1#9', '2-1', 'mon', 'every', 'daily', 'at', '9:30', '2h', 'x', '@daily'];
   const holds = (typed: string[], now: number) => {
-    const split = splitWhen(typed.join(' '), 0);
+    const split = splitTimeAndTask(typed.join(' '), 0);
     const times = split ? nextTimes(split.rule, 3, now, 'UTC') : [];
     return times.every((time, index) => time > (times[index - 1] ?? now));
   };

@@ -13,10 +13,13 @@ import { slugNamed, slugsOf, workspacesOf } from '../workspaces/workspaces.ts';
 import { resubmit } from './resubmit.ts';
 import { addressingTexts } from './texts.ts';
 
-/** A phone's keyboard may put a space after the sign, and a full stop after the name. `@shop.com` and `@shop/ui` are no names. */
-const AT_WORD = /^@ ?([\p{L}\p{N}_-]+)(?:[,:;!?]+\s*|\.?(?:\s+|$))/u;
-const MAX_OFFERED = 20;
-const PICK = 'pick:';
+/**
+ * Matches a leading `@name`, also as a phone's keyboard types it: `@ shop` or `@shop.`. Does not match `@shop.com` or
+ * `@shop/ui`.
+ */
+const LEADING_AT_NAME = /^@ ?([\p{L}\p{N}_-]+)(?:[,:;!?]+\s*|\.?(?:\s+|$))/u;
+const MAX_WORKSPACE_BUTTONS = 20;
+const PICK_PREFIX = 'pick:';
 
 /** A word that names none of the chat's workspaces, but was probably meant to. */
 interface UnknownName {
@@ -24,8 +27,8 @@ interface UnknownName {
   why: 'mistyped' | 'notLoaded' | 'configUnreadable';
 }
 
-export interface Addressed {
-  /** The slug that the text begins with. */
+export interface AddressedText {
+  /** The slug of the workspace that the text names with a leading `@`. */
   named?: string;
   unknown?: UnknownName;
   /** The text, without the name of a workspace. */
@@ -42,31 +45,31 @@ function slugsOnDisk(gw: Gateway) {
   }
 }
 
-/** The slug that the word is a misspelling of, or is one part of, as `shop` is of `shop-api`. */
-const slugLike = (word: string, slugs: string[]) =>
+/** Finds the slug that `word` probably means: `shap` resembles `shop`, and `shop` is a part of `shop-api`. */
+const findSimilarSlug = (word: string, slugs: string[]) =>
   nearest(word, slugs, 1) ?? slugs.find((slug) => slug.toLowerCase().split(/[-_]/).includes(word.toLowerCase()));
 
 function reasonToAsk(gw: Gateway, word: string): UnknownName['why'] | undefined {
-  const loaded = slugsOf(gw.config.workspaces);
-  const onDisk = slugsOnDisk(gw);
-  const added = onDisk?.filter((slug) => !loaded.includes(slug)) ?? [];
-  if (added.some((slug) => slug.toLowerCase() === word.toLowerCase())) return 'notLoaded';
-  if (slugLike(word, [...loaded, ...added])) return 'mistyped';
-  return onDisk ? undefined : 'configUnreadable';
+  const loadedSlugs = slugsOf(gw.config.workspaces);
+  const savedSlugs = slugsOnDisk(gw);
+  const addedSlugs = savedSlugs?.filter((slug) => !loadedSlugs.includes(slug)) ?? [];
+  if (addedSlugs.some((slug) => slug.toLowerCase() === word.toLowerCase())) return 'notLoaded';
+  if (findSimilarSlug(word, [...loadedSlugs, ...addedSlugs])) return 'mistyped';
+  return savedSlugs ? undefined : 'configUnreadable';
 }
 
 /** Takes a leading `@slug` off `text`, a part of `message`. An `@word` that is like no workspace's name is just text. */
-export function splitWorkspace(gw: Gateway, message: Incoming, text: string): Addressed {
-  const [prefix = '', word] = AT_WORD.exec(text) ?? [];
+export function splitWorkspace(gw: Gateway, message: Incoming, text: string): AddressedText {
+  const [prefix = '', word] = LEADING_AT_NAME.exec(text) ?? [];
   if (!word) return { rest: text };
-  const named = slugNamed(gw, message, word);
-  if (named) return { named, rest: text.slice(prefix.length) };
+  const namedSlug = slugNamed(gw, message, word);
+  if (namedSlug) return { named: namedSlug, rest: text.slice(prefix.length) };
   const why = word === message.plainWord ? undefined : reasonToAsk(gw, word);
   return { unknown: why && { word, why }, rest: text };
 }
 
 /** Finds the workspace that a message names. A forward's text is someone else's, so it names none. */
-export const addressingOf = (gw: Gateway, message: Incoming): Addressed =>
+export const addressingOf = (gw: Gateway, message: Incoming): AddressedText =>
   message.forwardedFrom === undefined ? splitWorkspace(gw, message, message.text) : { rest: message.text };
 
 export const nameChoice = choiceKind({
@@ -79,24 +82,27 @@ export const nameChoice = choiceKind({
       resubmit(gw, { ...message, plainWord: word });
       return texts.sentAsText;
     }
-    const slug = value === 'again' ? word : value.slice(PICK.length);
+    const slug = value === 'again' ? word : value.slice(PICK_PREFIX.length);
     // The word holds only letters, digits and dashes, so it needs no escaping.
     resubmit(gw, { ...message, text: message.text.replace(new RegExp(`@ ?${word}`), `@${slug}`) });
     return value === 'again' ? texts.sentAgain : texts.workspacePicked(slug);
   },
 });
 
-/** Holds the message until its sender has said what the word means. The likeliest workspace comes first. */
+/**
+ * Asks the sender what an unknown `@word` means, and holds the message until they answer. The likeliest workspace is
+ * the first button.
+ */
 export function askAboutName(gw: Gateway, message: Incoming, { word, why }: UnknownName) {
   const texts = addressingTexts[gw.language];
   const slugs = slugsOf(workspacesOf(gw, message));
-  const offered = [...new Set([slugLike(word, slugs) ?? [], slugs].flat())].slice(0, MAX_OFFERED);
-  const again: Option[] = why === 'mistyped' ? [] : [{ value: 'again', label: texts.tryAgainButton }];
+  const offeredSlugs = [...new Set([findSimilarSlug(word, slugs) ?? [], slugs].flat())].slice(0, MAX_WORKSPACE_BUTTONS);
+  const retryOptions: Option[] = why === 'mistyped' ? [] : [{ value: 'again', label: texts.tryAgainButton }];
   return offerInReply(gw, nameChoice, message, {
     text: texts.unknownName[why](word),
     options: [
-      ...again,
-      ...offered.map((slug) => ({ value: PICK + slug, label: slug })),
+      ...retryOptions,
+      ...offeredSlugs.map((slug) => ({ value: PICK_PREFIX + slug, label: slug })),
       { value: 'text', label: texts.asTextButton(word) },
       { value: 'cancel', label: texts.cancelButton, style: 'danger' },
     ],

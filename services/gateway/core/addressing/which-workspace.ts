@@ -13,11 +13,16 @@ import { workspacesOf } from '../workspaces/workspaces.ts';
 import { resubmit } from './resubmit.ts';
 import { addressingTexts } from './texts.ts';
 
-/** The reply to picking a workspace. In a thread, it adds that the thread keeps its session's workspace. */
-export function describePick(gw: Gateway, place: Place, picked: string) {
+/**
+ * Returns the reply that confirms a picked workspace. Inside a thread, the reply adds that the thread's own workspace
+ * does not change.
+ */
+export function describePick(gw: Gateway, place: Place, pickedWorkspace: string) {
   const texts = addressingTexts[gw.language];
-  const here = workspaceAt(gw, place) ?? picked;
-  return here === picked ? texts.workspacePicked(picked) : texts.pickedElsewhere(picked, here);
+  const currentWorkspace = workspaceAt(gw, place) ?? pickedWorkspace;
+  return currentWorkspace === pickedWorkspace
+    ? texts.workspacePicked(pickedWorkspace)
+    : texts.pickedElsewhere(pickedWorkspace, currentWorkspace);
 }
 
 /** The card that picks a workspace. Its payload is the message that waits for the pick, or null. */
@@ -46,7 +51,7 @@ export const askForWorkspace = (gw: Gateway, message: Incoming) =>
  * Wraps a command that needs a workspace. If the chat has picked none, a card asks, and the command runs after that.
  */
 export const inWorkspace =
-  (handler: (...given: [...Parameters<CommandHandler>, workspace: string]) => string | undefined): CommandHandler =>
+  (handler: (...args: [...Parameters<CommandHandler>, workspace: string]) => string | undefined): CommandHandler =>
   (gw, message, argument) => {
     const workspace = workspaceAt(gw, message);
     return workspace ? handler(gw, message, argument, workspace) : askForWorkspace(gw, message);

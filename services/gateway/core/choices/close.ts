@@ -39,7 +39,7 @@ const unsealChoice = (gw: Gateway, kind: ChoiceKind, row: ChoiceRow): Choice => 
 });
 
 /** Closes the choice. Returns false if it was closed already, or if the decision came too late. */
-function close(gw: Gateway, row: ChoiceRow, outcome: string, decidedBy?: string) {
+function closeChoice(gw: Gateway, row: ChoiceRow, outcome: string, decidedBy?: string) {
   if (!closeChoiceRow(gw, row.id, outcome, decidedBy)) return false;
   clearTimer(gw, 'choice', row.id);
   for (const module of gw.modules) module.onChoiceClosed?.(gw, row.id);
@@ -73,20 +73,20 @@ function refuse(
 }
 
 /** Checks and applies a person's decision. Returns a refusal if the decision does not count. */
-export function decide(gw: Gateway, row: ChoiceRow, given: Omit<Decision, 'actor'>): Refusal | undefined {
+export function decide(gw: Gateway, row: ChoiceRow, decision: Omit<Decision, 'actor'>): Refusal | undefined {
   const kind = kindOf(gw, row);
-  const person = given.by.id;
+  const person = decision.by.id;
   const actor = actorOf(row.channel, person);
   if (person !== row.principal || (kind?.operatorOnly && !isOperator(gw, row.channel, person)))
     return refuse(gw, actor, 'notYours', row);
   const session = findSession(gw, row.session);
   if (!kind || (session && !mayUse(gw, placeOfChoice(row), session.workspace)))
     return refuse(gw, actor, 'expired', row);
-  if (!close(gw, row, given.value, actor)) {
+  if (!closeChoice(gw, row, decision.value, actor)) {
     const wasAnswered = row.outcome !== null && row.outcome !== 'expired';
     return refuse(gw, actor, wasAnswered ? 'spent' : 'expired', row);
   }
-  afterClose(gw, row, kind.decide(gw, unsealChoice(gw, kind, row), { ...given, actor }));
+  afterClose(gw, row, kind.decide(gw, unsealChoice(gw, kind, row), { ...decision, actor }));
   return undefined;
 }
 
@@ -99,8 +99,8 @@ export function decideByTap(gw: Gateway, { chat, sender, data }: RequestOf<'tap'
 }
 
 /**
- * Gives a typed message to the open question or rejection note that waits for it, and returns whether one did. Typed
- * text never approves anything. A message that was sent before the card, or names another `workspace`, is no answer.
+ * Treats a typed message as the answer to an open question, or as a rejection note, and returns whether it was used.
+ * Typed text never approves anything. The message does not count if it predates the card or names another `workspace`.
  */
 export function decideByText(gw: Gateway, message: Incoming, workspace?: string) {
   const row = choiceAwaitingText(gw, message, message.sentAt + CLOCK_SKEW_MS, workspace);
@@ -110,14 +110,14 @@ export function decideByText(gw: Gateway, message: Incoming, workspace?: string)
 }
 
 export function withdraw(gw: Gateway, row: ChoiceRow, note: string) {
-  if (close(gw, row, 'withdrawn')) showOutcome(gw, row, note);
+  if (closeChoice(gw, row, 'withdrawn')) showOutcome(gw, row, note);
 }
 
 export function expireChoice(gw: Gateway, id: string) {
   const row = findChoice(gw, id);
-  if (!row || !close(gw, row, 'expired')) return;
+  if (!row || !closeChoice(gw, row, 'expired')) return;
   const kind = kindOf(gw, row);
   if (kind?.expire) afterClose(gw, row, kind.expire(gw, unsealChoice(gw, kind, row)));
-  // Nothing waits on this card, so where it cannot be edited, its expiry is not worth a message.
+  // No run waits for this card. If the channel cannot edit messages, the expiry is not worth a new message.
   else if (capabilitiesOf(gw, row.channel).edit) showOutcome(gw, row, choiceTexts[gw.language].expired);
 }

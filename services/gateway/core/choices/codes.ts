@@ -11,17 +11,17 @@ import type { Option } from './kind.ts';
 import { optionsOf } from './kind.ts';
 import { hashCode } from './signing.ts';
 import type { ChoiceRow } from './store.ts';
-import { countWrongCode, openChoicesIn, wrongCodesIn } from './store.ts';
+import { countWrongCode, openChoicesIn, wrongCodeCount } from './store.ts';
 import { choiceTexts } from './texts.ts';
 
 const MAX_WRONG_CODES = 5;
-/** Backticks are allowed, since they come along when the line is copied from the card. */
+/** Matches an answer such as `ok AB2C`. Backticks are allowed, since people copy them from the card with the code. */
 const ANSWER_WITH_CODE = /^[\s`]*(ok|no|\d{1,2})[.,]?\s+([a-z\d]{4})[\s`.!]*$/i;
 const FOUR_CHARACTER_WORD = /(?<![a-z\d])[a-z\d]{4}(?![a-z\d])/gi;
 const CODE_ON_CARD = /(?<=\b(?:ok|no|\d{1,2}) )[A-Z\d]{4}(?=`? →)/g;
-const HIDDEN = '[code]';
+const CODE_PLACEHOLDER = '[code]';
 
-/** Guesses count against the session, so that a new card gives no new tries. */
+/** Wrong codes are counted for the whole session, so that a new card does not reset the limit on guesses. */
 const guessScopeOf = (choice: ChoiceRow) => choice.session ?? choice.id;
 
 function optionFor(options: Option[], word: string) {
@@ -29,11 +29,11 @@ function optionFor(options: Option[], word: string) {
   return word === 'no' ? options.find((option) => option.style === 'danger') : options[Number(word) - 1];
 }
 
-function refuseWrongCode(gw: Gateway, message: Incoming, answerable: ChoiceRow[]) {
+function refuseWrongCode(gw: Gateway, message: Incoming, answerableChoices: ChoiceRow[]) {
   const texts = choiceTexts[gw.language];
-  const scopes = [...new Set(answerable.map(guessScopeOf))];
+  const scopes = [...new Set(answerableChoices.map(guessScopeOf))];
   for (const scope of scopes) countWrongCode(gw, scope);
-  const wasLastTry = scopes.some((scope) => wrongCodesIn(gw, scope) === MAX_WRONG_CODES);
+  const wasLastTry = scopes.some((scope) => wrongCodeCount(gw, scope) === MAX_WRONG_CODES);
   audit(gw, wasLastTry ? 'code.closed' : 'code.wrong', { actor: authorOf(message) });
   notify(gw, message, wasLastTry ? texts.codesClosed : texts.wrongCode);
 }
@@ -41,11 +41,13 @@ function refuseWrongCode(gw: Gateway, message: Incoming, answerable: ChoiceRow[]
 /** Hides card codes in a message, as in a quoted card, so that none reaches a prompt or a title. */
 export function withoutCodes(gw: Gateway, message: Incoming): Incoming {
   if (capabilitiesOf(gw, message.channel).buttons) return message;
-  const hashes = openChoicesIn(gw, message).map(({ code }) => code);
-  const isOpenCode = (word: string) => hashes.length > 0 && hashes.includes(hashCode(gw, word));
-  const hide = (text: string) =>
-    text.replace(CODE_ON_CARD, HIDDEN).replace(FOUR_CHARACTER_WORD, (word) => (isOpenCode(word) ? HIDDEN : word));
-  return { ...message, text: hide(message.text), quote: message.quote && hide(message.quote) };
+  const openCodeHashes = openChoicesIn(gw, message).map(({ code }) => code);
+  const isOpenCode = (word: string) => openCodeHashes.length > 0 && openCodeHashes.includes(hashCode(gw, word));
+  const hideCodes = (text: string) =>
+    text
+      .replace(CODE_ON_CARD, CODE_PLACEHOLDER)
+      .replace(FOUR_CHARACTER_WORD, (word) => (isOpenCode(word) ? CODE_PLACEHOLDER : word));
+  return { ...message, text: hideCodes(message.text), quote: message.quote && hideCodes(message.quote) };
 }
 
 /** Returns whether the message had the shape of an answer with a code. Such a message never reaches an agent. */
@@ -53,14 +55,16 @@ export function decideByCode(gw: Gateway, message: Incoming) {
   const [, word, code] = ANSWER_WITH_CODE.exec(message.text) ?? [];
   if (!word || !code || capabilitiesOf(gw, message.channel).buttons) return false;
   const texts = choiceTexts[gw.language];
-  const open = openChoicesIn(gw, message).filter(({ principal }) => principal === message.sender.id);
-  const answerable = open.filter((choice) => wrongCodesIn(gw, guessScopeOf(choice)) < MAX_WRONG_CODES);
-  const choice = answerable.find((row) => row.code === hashCode(gw, code));
+  const sendersChoices = openChoicesIn(gw, message).filter(({ principal }) => principal === message.sender.id);
+  const answerableChoices = sendersChoices.filter(
+    (choice) => wrongCodeCount(gw, guessScopeOf(choice)) < MAX_WRONG_CODES,
+  );
+  const choice = answerableChoices.find((row) => row.code === hashCode(gw, code));
 
   if (message.forwardedFrom || message.edited) notify(gw, message, texts.codeNotTyped);
-  else if (!open.length) notify(gw, message, texts.noOpenCard);
-  else if (!answerable.length) audit(gw, 'code.ignored', { actor: authorOf(message) });
-  else if (!choice) refuseWrongCode(gw, message, answerable);
+  else if (!sendersChoices.length) notify(gw, message, texts.noOpenCard);
+  else if (!answerableChoices.length) audit(gw, 'code.ignored', { actor: authorOf(message) });
+  else if (!choice) refuseWrongCode(gw, message, answerableChoices);
   else {
     const option = optionFor(optionsOf(choice), word.toLowerCase());
     const refusal = option ? decide(gw, choice, { by: message.sender, value: option.value })?.text : texts.noSuchOption;

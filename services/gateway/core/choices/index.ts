@@ -4,7 +4,7 @@ import type { Gateway, Module } from '../../kernel/context.ts';
 import type { OrderContext } from '../../kernel/outbox/store.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { expireChoice } from './close.ts';
-import { findChoice, openChoices, pruneChoices, saveCardMessage, shownRequestsOn } from './store.ts';
+import { deliveredRequestCards, findChoice, openChoices, pruneChoices, saveCardMessage } from './store.ts';
 
 function onCardDelivered(gw: Gateway, result: ResultOf<'send'>, { card }: OrderContext) {
   if (!card) return;
@@ -15,8 +15,8 @@ function onCardDelivered(gw: Gateway, result: ResultOf<'send'>, { card }: OrderC
 }
 
 /**
- * Gives an edit the id of its card's chat message, which may have been unknown when the edit was written. If the card
- * never arrived, the edit is sent as a new message.
+ * Fills in the id of the chat message that an `edit` order changes, which is known only once the card is delivered. If
+ * the card never arrived, the edit is sent as a new message.
  */
 function addressEditToCard(gw: Gateway, order: Order, { card }: OrderContext): Order {
   if (order.type !== 'edit') return order;
@@ -29,9 +29,10 @@ export const choices: Module = {
   results: { send: onCardDelivered, edit: onCardDelivered },
   completeOrder: addressEditToCard,
   onPeerConnected(gw, peer, restarted) {
-    // A channel that `forgets` has lost its cards in the restart. Expiring them pauses their tasks and offers Resume.
+    // A channel with the `forgets` capability loses its cards when it restarts. Expire those cards, so that their tasks
+    // are paused and offer Resume.
     if (restarted && capabilitiesOf(gw, peer).forgets)
-      for (const { id } of shownRequestsOn(gw, peer)) expireChoice(gw, id);
+      for (const { id } of deliveredRequestCards(gw, peer)) expireChoice(gw, id);
   },
   sealedValuesInUse: (gw) => openChoices(gw, {}).flatMap(({ payload }) => payload ?? []),
   onPrune: pruneChoices,

@@ -17,14 +17,14 @@ import { setTimer } from '../../kernel/timers/timers.ts';
 import type { Incoming } from '../conversations/incoming.ts';
 import { orderInSequence, send } from '../conversations/messages.ts';
 import type { ChoiceKind, Option } from './kind.ts';
-import type { Signed } from './signing.ts';
+import type { SignedFields } from './signing.ts';
 import { hashCode, newCode, signOption } from './signing.ts';
 import type { ChoiceRow } from './store.ts';
 import { insertChoice, openChoicesIn } from './store.ts';
 import { choiceTexts } from './texts.ts';
 
 export const MAX_OPTIONS = 25;
-const LABEL_CHARS = 60;
+const MAX_LABEL_CHARS = 60;
 /** A card longer than this may be truncated in the chat, so its reply code goes at the top. */
 const SHORT_CARD_CHARS = 1500;
 
@@ -36,11 +36,11 @@ export interface Offer<Payload> {
   /** The one person who may decide. */
   principal: string;
   text: string;
-  /** The path of the whole text, if `text` is only its opening. */
+  /** The path of a file that holds the full text, if `text` is only its beginning. */
   whole?: string;
-  /** Shown after `text`, but not stored with the choice. If it is given, `digest` must cover it. */
+  /** Extra text that is shown after `text` but not stored with the choice. `digest` must then include it. */
   unstored?: string;
-  /** What stays on the card once it is closed. */
+  /** The text that stays on the card after the choice is closed. */
   summary?: string;
   options: Option[];
   payload: Payload;
@@ -57,7 +57,7 @@ export interface Offer<Payload> {
 }
 
 /** The lifetime of a card that grants permission, in milliseconds. */
-export const cardLifetime = (gw: Gateway) => gw.config.limits.cardMinutes * MINUTE;
+export const cardLifetimeMs = (gw: Gateway) => gw.config.limits.cardMinutes * MINUTE;
 
 function unusedCode(gw: Gateway, place: Place): string {
   const code = newCode();
@@ -67,8 +67,8 @@ function unusedCode(gw: Gateway, place: Place): string {
 
 /** Keeps CARD_MARK only at the start of the text, so that nothing inside a card can look like another card. */
 function keepMarkOnlyAtStart(text: string) {
-  const head = text.startsWith(CARD_MARK) ? CARD_MARK : '';
-  return head + withoutCardMark(text.slice(head.length));
+  const leadingMark = text.startsWith(CARD_MARK) ? CARD_MARK : '';
+  return leadingMark + withoutCardMark(text.slice(leadingMark.length));
 }
 
 export function rewriteCard(gw: Gateway, place: Place, card: string, text: string, buttons?: Button[]) {
@@ -81,59 +81,68 @@ export function rewriteCard(gw: Gateway, place: Place, card: string, text: strin
 }
 
 /** Stores a choice, starts its expiry timer and sends its card. Returns the choice's id. */
-export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, given: Offer<Payload>) {
-  const { place, principal, run, openFor = DAY } = given;
+export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, cardOffer: Offer<Payload>) {
+  const { place, principal, run, openFor: openForMs = DAY } = cardOffer;
   const capabilities = capabilitiesOf(gw, place.channel);
   const id = newId();
   const now = Date.now();
-  const shown = keepMarkOnlyAtStart(gw.scrub(given.text));
-  const options = given.options
+  const cardText = keepMarkOnlyAtStart(gw.scrub(cardOffer.text));
+  const options = cardOffer.options
     .slice(0, MAX_OPTIONS)
-    .map((option) => ({ ...option, label: shorten(withoutCardMark(gw.scrub(option.label)), LABEL_CHARS) }));
-  const signed: Signed = {
+    .map((option) => ({ ...option, label: shorten(withoutCardMark(gw.scrub(option.label)), MAX_LABEL_CHARS) }));
+  const signedFields: SignedFields = {
     id,
     kind: kind.name,
     channel: place.channel,
     chat: place.chat.id,
     session: place.session ?? null,
     principal,
-    digest: given.digest ?? sha256(shown),
+    digest: cardOffer.digest ?? sha256(cardText),
   };
   const code = capabilities.buttons ? undefined : unusedCode(gw, place);
-  const card = capabilities.edit && given.replaces ? given.replaces.card : id;
+  const card = capabilities.edit && cardOffer.replaces ? cardOffer.replaces.card : id;
 
   insertChoice(gw, {
-    ...signed,
+    ...signedFields,
     room: place.chat.room,
     thread: place.thread,
     run,
-    request: given.request,
-    shown,
-    summary: gw.scrub(given.summary ?? ''),
+    request: cardOffer.request,
+    shown: cardText,
+    summary: gw.scrub(cardOffer.summary ?? ''),
     options: JSON.stringify(options),
-    payload: seal(gw, kind.payload, given.payload),
+    payload: seal(gw, kind.payload, cardOffer.payload),
     takesText: kind.takesText ?? false,
     code: code && hashCode(gw, code),
     card,
     createdAt: now,
-    expiresAt: Math.ceil(now + openFor),
+    expiresAt: Math.ceil(now + openForMs),
   });
-  setTimer(gw, 'choice', id, now + openFor);
-  const offered = { choice: id, kind: kind.name, to: actorOf(place.channel, principal), chat: place.chat.id };
+  setTimer(gw, 'choice', id, now + openForMs);
+  const auditDetail = { choice: id, kind: kind.name, to: actorOf(place.channel, principal), chat: place.chat.id };
   audit(
     gw,
     'choice.offered',
     { session: place.session, run },
-    { ...offered, shown: cardHash(shown, JSON.stringify(options)) },
+    { ...auditDetail, shown: cardHash(cardText, JSON.stringify(options)) },
   );
 
   const howToAnswer = code && choiceTexts[gw.language].howToAnswer(code, options);
-  const body = paragraphs(shown, given.unstored && withoutCardMark(given.unstored));
+  const body = paragraphs(cardText, cardOffer.unstored && withoutCardMark(cardOffer.unstored));
   const text = body.length > SHORT_CARD_CHARS ? paragraphs(howToAnswer, body) : paragraphs(body, howToAnswer);
-  const toButton = ({ label, style }: Option, index: number) => ({ label, style, data: signOption(gw, signed, index) });
+  const toButton = ({ label, style }: Option, index: number) => ({
+    label,
+    style,
+    data: signOption(gw, signedFields, index),
+  });
   const buttons = code ? undefined : options.map(toButton);
   if (card === id)
-    send(gw, place, { kind: given.quiet ? 'notice' : 'card', text, whole: given.whole, buttons }, { card, run });
+    send(
+      gw,
+      place,
+      { kind: cardOffer.quiet ? 'notice' : 'card', text, whole: cardOffer.whole, buttons },
+      { card, run },
+    );
   else rewriteCard(gw, place, card, text, buttons);
   return id;
 }

@@ -6,11 +6,11 @@ import { keyFor } from '../../kernel/store/keys.ts';
 
 const ID_CHARS = 12;
 const MAC_CHARS = 20;
-/** Thirty-two symbols, without 0, O, 1 and I. */
+/** The 32 characters of a reply code. 0, O, 1 and I are left out, since they are easily confused. */
 const CODE_SYMBOLS = 'ABCDEFGHJKLMNPQRSTUVWXYZ23456789';
 
 /** The fields that a button's signature covers. */
-export interface Signed {
+export interface SignedFields {
   id: string;
   kind: string;
   channel: string;
@@ -20,28 +20,28 @@ export interface Signed {
   digest: string;
 }
 
-const mac = (gw: Gateway, ...fields: unknown[]) =>
+const hmacOf = (gw: Gateway, ...fields: unknown[]) =>
   createHmac('sha256', keyFor(gw, 'choices')).update(JSON.stringify(fields)).digest('base64url');
 
 export function signOption(
   gw: Gateway,
-  { id, kind, channel, chat, session, principal, digest }: Signed,
+  { id, kind, channel, chat, session, principal, digest }: SignedFields,
   option: number,
 ) {
-  const signature = mac(gw, id, option, kind, channel, chat, session, principal, digest);
+  const signature = hmacOf(gw, id, option, kind, channel, chat, session, principal, digest);
   return id + option.toString(36) + signature.slice(0, MAC_CHARS);
 }
 
 export const idInButton = (data: string) => data.slice(0, ID_CHARS);
 
 /** Returns the index of the option in a button's `data`, if its signature is valid for these fields. */
-export function verifyOption(gw: Gateway, signed: Signed, data: string) {
+export function verifyOption(gw: Gateway, fields: SignedFields, data: string) {
   const option = Number.parseInt(data.charAt(ID_CHARS), 36);
-  const [expected, given] = [Buffer.from(signOption(gw, signed, option)), Buffer.from(data)];
-  return expected.length === given.length && timingSafeEqual(expected, given) ? option : undefined;
+  const [expectedData, actualData] = [Buffer.from(signOption(gw, fields, option)), Buffer.from(data)];
+  return expectedData.length === actualData.length && timingSafeEqual(expectedData, actualData) ? option : undefined;
 }
 
 /** A random code, which is typed instead of a tap on a channel that has no buttons. */
 export const newCode = () => Array.from(randomBytes(4), (byte) => CODE_SYMBOLS[byte % CODE_SYMBOLS.length]).join('');
 
-export const hashCode = (gw: Gateway, code: string) => mac(gw, 'code', code.toUpperCase());
+export const hashCode = (gw: Gateway, code: string) => hmacOf(gw, 'code', code.toUpperCase());

@@ -28,7 +28,7 @@ export const openChoices = (gw: Gateway, { kind, session, request, card }: OpenC
     AND request IS coalesce(${request}, request) AND card = coalesce(${card}, card)`;
 
 /** The channel's open cards that an agent waits for, and that have reached the chat. */
-export const shownRequestsOn = (gw: Gateway, channel: string) =>
+export const deliveredRequestCards = (gw: Gateway, channel: string) =>
   sqlOf(gw).from('choices')
     .all`WHERE channel = ${channel} AND closedAt IS NULL AND run IS NOT NULL AND request IS NOT NULL
     AND (SELECT message FROM choices AS first WHERE first.id = choices.card) IS NOT NULL`;
@@ -42,20 +42,23 @@ export const choiceAwaitingText = (gw: Gateway, message: Incoming, offeredUntil:
       AND workspace = coalesce(${workspace}, workspace) AND choices.createdAt <= ${offeredUntil}
     ORDER BY choices.rowid DESC`;
 
-/** The single UPDATE that closes a choice. Returns false if it was closed already, or if a decision comes after its expiry. */
+/**
+ * Closes a choice in one UPDATE, so that only one caller can succeed. Returns false if it was closed already, or if a
+ * decision comes after its expiry.
+ */
 export function closeChoiceRow(gw: Gateway, id: string, outcome: string, decidedBy?: string) {
   const now = Date.now();
-  const changed = sqlOf(gw)
+  const changedRows = sqlOf(gw)
     .run`UPDATE choices SET closedAt = ${now}, outcome = ${outcome}, decidedBy = ${decidedBy}, payload = NULL
     WHERE id = ${id} AND closedAt IS NULL AND (${decidedBy} IS NULL OR expiresAt > ${now})`;
-  return changed > 0;
+  return changedRows > 0;
 }
 
 export function saveCardMessage(gw: Gateway, card: string, message: string) {
   sqlOf(gw).update('choices', { id: card }, { message });
 }
 
-export const wrongCodesIn = (gw: Gateway, scope: string) =>
+export const wrongCodeCount = (gw: Gateway, scope: string) =>
   sqlOf(gw).count`SELECT count FROM wrongCodes WHERE scope = ${scope}`;
 
 export function countWrongCode(gw: Gateway, scope: string) {

@@ -3,17 +3,17 @@ import { lines, md } from '../../../../shared/markdown/write.ts';
 
 type Options = { label: string; style?: 'good' | 'danger' }[];
 
-function replies(code: string, options: Options) {
-  function word({ style }: Options[number], index: number) {
+function replyInstructions(code: string, options: Options) {
+  function replyWord({ style }: Options[number], index: number) {
     if (style === 'good' || options.length === 1) return 'ok';
     return style === 'danger' ? 'no' : index + 1;
   }
-  return lines(...options.map((option, index) => md`\`${word(option, index)} ${code}\` → ${option.label}`));
+  return lines(...options.map((option, index) => md`\`${replyWord(option, index)} ${code}\` → ${option.label}`));
 }
 
 export const choiceTexts = catalogue(
   {
-    howToAnswer: (code: string, options: Options) => lines('Reply with:', replies(code, options)),
+    howToAnswer: (code: string, options: Options) => lines('Reply with:', replyInstructions(code, options)),
     expired: '⌛ This card has expired.',
     refusals: {
       forged: 'This button is not valid, so nothing was decided.',
@@ -30,7 +30,7 @@ export const choiceTexts = catalogue(
     codeNotTyped: 'A code counts only in a new message that you type yourself.',
   },
   {
-    howToAnswer: (code, options) => lines('Balas dengan:', replies(code, options)),
+    howToAnswer: (code, options) => lines('Balas dengan:', replyInstructions(code, options)),
     expired: '⌛ Kartu ini sudah kedaluwarsa.',
     refusals: {
       forged: 'Tombol ini tidak sah, jadi tidak ada yang diputuskan.',

@@ -16,7 +16,7 @@ declare module '../../kernel/context.ts' {
 /** A session, or a workspace that has none yet. */
 type SessionOrWorkspace = Pick<Session, 'workspace'> & Partial<Session>;
 
-/** The preset's id: the one picked with `/switch`, or else the workspace's. */
+/** Returns the preset id of the session's agent: the agent picked with `/switch`, or else the workspace's default. */
 export const agentOf = (gw: Gateway, { agent, workspace }: SessionOrWorkspace) =>
   agent ?? findWorkspace(gw, mainWorkspaceOf(workspace))?.agent ?? 'unknown';
 
@@ -24,12 +24,14 @@ export const agentOf = (gw: Gateway, { agent, workspace }: SessionOrWorkspace) =
 export const agentSessionFor = (session: Session | undefined, agent: string) =>
   session?.agentSessionOf === agent ? (session.agentSession ?? undefined) : undefined;
 
-export const infoOf = (session: Pick<Session, 'info'>): SessionInfo => JSON.parse(session.info);
+export const sessionInfoOf = (session: Pick<Session, 'info'>): SessionInfo => JSON.parse(session.info);
 
 /** Stores what the agent reported about the session. Fields that it left out keep their values. */
-export function mergeInfo(gw: Gateway, session: Session, info: SessionInfo) {
-  const given = Object.entries(info).filter(([, value]) => value !== undefined);
-  updateSession(gw, session.id, { info: JSON.stringify({ ...infoOf(session), ...Object.fromEntries(given) }) });
+export function mergeSessionInfo(gw: Gateway, session: Session, info: SessionInfo) {
+  const reportedFields = Object.entries(info).filter(([, value]) => value !== undefined);
+  updateSession(gw, session.id, {
+    info: JSON.stringify({ ...sessionInfoOf(session), ...Object.fromEntries(reportedFields) }),
+  });
 }
 
 /**
@@ -38,9 +40,9 @@ export function mergeInfo(gw: Gateway, session: Session, info: SessionInfo) {
  */
 export function agentOptionsOf(gw: Gateway, session: SessionOrWorkspace): SessionInfo {
   const agent = agentOf(gw, session);
-  const own = session.agentSessionOf === agent && session.info !== '{}' ? session.info : undefined;
-  const info = own ?? lastReportingSession(gw, session.workspace, agent)?.info ?? '{}';
-  const { commands, model, mode } = infoOf({ info });
+  const ownInfo = session.agentSessionOf === agent && session.info !== '{}' ? session.info : undefined;
+  const info = ownInfo ?? lastReportingSession(gw, session.workspace, agent)?.info ?? '{}';
+  const { commands, model, mode } = sessionInfoOf({ info });
   return { commands, model, mode };
 }
 

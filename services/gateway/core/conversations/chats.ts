@@ -1,4 +1,4 @@
-// Which chats are served, and what a chat has picked.
+// Decides which chats Caraka serves, and stores the workspace that a chat has picked.
 
 import { acceptedRoomsIn } from '../../../../shared/config/access.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
@@ -8,7 +8,7 @@ import type { Place } from '../../kernel/outbox/place.ts';
 import { addressOf } from '../../kernel/outbox/place.ts';
 import { IGNORED } from '../../kernel/peers/requests.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
-import { isAllowed, isListed } from '../people/access.ts';
+import { isAllowed, isListedInConfig } from '../people/access.ts';
 import { saveBinding, slugsBoundTo } from '../workspaces/store.ts';
 import { slugsOf, workspacesOf } from '../workspaces/workspaces.ts';
 import type { Incoming } from './incoming.ts';
@@ -18,18 +18,19 @@ import { conversationTexts } from './texts.ts';
 
 declare module '../../kernel/context.ts' {
   interface Module {
-    /** A room has a new id. Rows that name the old one must follow. */
+    /** The chat app gave a room a new id. Modules must update their rows that hold the old id. */
     onChatMoved?(gw: Gateway, channel: string, from: string, to: string): void;
     /** A message came from a chat that is not served, or from a stranger. */
     onUnservedMessage?(gw: Gateway, message: Incoming): void;
-    /** A task was due in an accepted room that has no workspace. */
+    /** A scheduled task came due in a room that the operator has accepted, but has given no workspace. */
     onRoomNeedsWorkspace?(gw: Gateway, room: Place): void;
   }
 }
 
 export const roomAt = (channel: string, id: string): Place => ({ channel, chat: { id, room: true } });
 
-const isListedOrConfirmed = (gw: Gateway, room: Place) => isListed(gw, room) || Boolean(chatAt(gw, room).pairedAt);
+const isListedOrConfirmed = (gw: Gateway, room: Place) =>
+  isListedInConfig(gw, room) || Boolean(chatAt(gw, room).pairedAt);
 
 /** Whether the config lists the room or the operator confirmed it, and its channel supports rooms. */
 export const isAcceptedRoom = (gw: Gateway, room: Place) =>
@@ -52,12 +53,15 @@ export function pickWorkspace(gw: Gateway, place: Place, workspace: string) {
   updateChat(gw, place, { workspace });
 }
 
-/** Has the channel tell the room which of its messages arrive, and whether threads work there. */
+/** Orders the channel to post a setup check in the room: which messages the bot can read, and whether threads work. */
 export function reportReadiness(gw: Gateway, room: Place) {
   orderInSequence(gw, room, { type: 'inspect', to: addressOf(room) });
 }
 
-/** If there is only one workspace, binds every accepted room to it. The stored binding holds when a second is added. */
+/**
+ * If the config has only one workspace, assigns it to every accepted room. The rooms then keep working when a second
+ * workspace is added.
+ */
 export function bindRoomsToOnlyWorkspace(gw: Gateway) {
   if (gw.config.workspaces.length > 1) return;
   for (const channel of gw.access.keys()) {
@@ -67,17 +71,18 @@ export function bindRoomsToOnlyWorkspace(gw: Gateway) {
 }
 
 /**
- * Follows a room to its new id. A room that is read-only by its old id is not served until the config has the new one.
+ * Moves a room's data to the new id that the chat app gave it. If the config marks only the old id as read-only, the
+ * room is not served until the config has the new id, since it would otherwise become writable.
  */
 export function moveChat(gw: Gateway, { from, to }: RequestOf<'chat.moved'>, channel: string) {
-  const [before, after] = [roomAt(channel, from), roomAt(channel, to)];
-  if (!isListedOrConfirmed(gw, before)) return IGNORED;
+  const [oldRoom, newRoom] = [roomAt(channel, from), roomAt(channel, to)];
+  if (!isListedOrConfirmed(gw, oldRoom)) return IGNORED;
   audit(gw, 'chat.moved', { actor: channel }, { from, to });
-  if (!slugsBoundTo(gw, after).length) saveBinding(gw, after, slugsBoundTo(gw, before));
+  if (!slugsBoundTo(gw, newRoom).length) saveBinding(gw, newRoom, slugsBoundTo(gw, oldRoom));
   const modes = gw.access.get(channel)?.modes ?? {};
   if (modes[from] === 'read-only' && !modes[to])
-    return notify(gw, after, conversationTexts[gw.language].roomMoved(from, to));
+    return notify(gw, newRoom, conversationTexts[gw.language].roomMoved(from, to));
   moveChatRows(gw, channel, from, to);
-  updateChat(gw, after, { pairedAt: Date.now() });
+  updateChat(gw, newRoom, { pairedAt: Date.now() });
   for (const module of gw.modules) module.onChatMoved?.(gw, channel, from, to);
 }

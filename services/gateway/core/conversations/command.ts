@@ -14,12 +14,13 @@ export interface Command {
   indonesian?: string;
   aliases?: string[];
   /**
-   * The argument as /help shows it, in angle brackets if it is required. A command without this refuses any argument.
+   * The argument as /help shows it: `<path>` if required, `[name]` if optional. If unset, the command takes no
+   * argument.
    */
   argument?: string;
   about: Record<Language, string>;
   operatorOnly?: boolean;
-  /** For a safety command such as /stop: it runs at once, despite the rate limit or stray words after it. */
+  /** Marks a safety command such as /stop. It skips the rate limit, and runs even if unexpected words follow it. */
   neverWaits?: boolean;
   /** The command starts work, so like a task it needs confirming if it arrives late. */
   startsWork?: boolean;

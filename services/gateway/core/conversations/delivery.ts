@@ -26,7 +26,9 @@ export function addressToSession(gw: Gateway, order: Order, { place }: OrderCont
   return session ? { ...order, ...addressSessionText(session, order.text) } : order;
 }
 
-/** A held chat is sent nothing until its user writes again. */
+/**
+ * Marks a chat as held or not. A chat is held while the platform refuses messages to it, until its user writes again.
+ */
 export function setChatHeld(gw: Gateway, place: Place, held: boolean) {
   if (Boolean(chatAt(gw, place).held) !== held) updateChat(gw, place, { held });
 }
@@ -56,7 +58,8 @@ export function onDelivered(
   result: ResultOf<'send'>,
   { order, place, card, run }: Job<'send'> | Job<'edit'>,
 ) {
-  // A card without buttons holds a reply code. The rest of its text is stored, so a hash would reveal the code.
+  // Do not hash a card that has a reply code. The rest of its text is stored, so the short code could be brute-forced
+  // from the hash.
   const textFingerprint = card && !order.buttons ? {} : lengthAndHash(order.text);
   const detail = { chat: order.to.chat.id, kind: order.type === 'send' ? order.kind : 'edit', ...textFingerprint };
   audit(gw, result.type === 'failed' ? 'message.failed' : 'message.sent', { session: place?.session, run }, detail);
@@ -77,10 +80,14 @@ export function onBounced(gw: Gateway, { message, hold, again, why }: RequestOf<
   handleResult(gw, { type: 'failed', text: literal(why) }, job);
 }
 
-/** A channel that is in trouble cannot tell its own operator, so the other channels do. */
+/**
+ * Audits a channel's report. Any alert in it goes to the operator on the other channels, since the reporting channel
+ * may be unable to deliver it.
+ */
 export function onChannelReport(gw: Gateway, { event, detail, alert }: RequestOf<'report'>, reporter: string) {
   const wasAudited = auditRateLimited(gw, 'channel.report', { actor: reporter }, { event, detail });
-  // Strangers can cause reports, so one that changed nothing must not be stored.
+  // Strangers can cause reports. If no audit row was written, do not store the fact either, so that a flood cannot fill
+  // the disk.
   if (!alert) return wasAudited ? undefined : IGNORED;
   for (const place of operatorChatsOnApps(gw))
     if (place.channel !== reporter) send(gw, place, { kind: 'answer', text: alert });

@@ -1,4 +1,4 @@
-// A message from a chat, and the prompt that it makes.
+// Defines an incoming chat message, and builds the agent's prompt from it.
 
 import * as z from 'zod/v4';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
@@ -11,7 +11,7 @@ export const Incoming = ChatMessage.extend({
   joined: z.boolean().optional(),
   /** The sender has answered a card that held this message back, so the message no longer counts as late. */
   cleared: z.boolean().optional(),
-  /** For a message that a card held back: the workspace that the chat had picked when the message arrived. */
+  /** The workspace that the chat had picked when the message arrived. Set only if a card held the message back. */
   meantFor: z.string().optional(),
   /** A leading `@word` that the sender has said is plain text, and not a workspace. */
   plainWord: z.string().optional(),
@@ -35,9 +35,9 @@ const asForward = (from: string, text: string) =>
 
 /** Builds the prompt. The sender's text is unchanged; quotes and forwards are labelled, so they cannot pass for it. */
 export function promptFrom({ quote, quotedAttachments = [], forwardedFrom, forwards = [] }: Incoming, text: string) {
-  const earlier = quote ?? quotedAttachments.map(({ name }) => `[${name}]`).join(' ');
+  const quotedText = quote ?? quotedAttachments.map(({ name }) => `[${name}]`).join(' ');
   return paragraphs(
-    earlier && `[Quoted by the user from an earlier message]\n${asQuote(earlier)}`,
+    quotedText && `[Quoted by the user from an earlier message]\n${asQuote(quotedText)}`,
     forwardedFrom === undefined ? text : asForward(forwardedFrom, text),
     ...forwards.map((forward) => asForward(forward.from, forward.text)),
   );

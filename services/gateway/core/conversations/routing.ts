@@ -18,18 +18,18 @@ import {
 import { openThread, showState } from './threads.ts';
 
 /**
- * The thread's workspace, else the workspace or fork last picked in the chat, else the only one. The chat must be
- * allowed to use it.
+ * Returns the workspace for a message sent at `place`: the thread's workspace, else the workspace or fork last picked
+ * in the chat, else the chat's only workspace. Skips any that the chat may not use.
  */
 export function workspaceAt(gw: Gateway, place: Place & Pick<Incoming, 'meantFor'>) {
-  const picked = chatAt(gw, place).workspace ?? '';
-  const pickedFork = isFork(picked) ? picked : undefined;
-  const [only, second] = workspacesOf(gw, place);
+  const pickedWorkspace = chatAt(gw, place).workspace ?? '';
+  const pickedFork = isFork(pickedWorkspace) ? pickedWorkspace : undefined;
+  const [firstWorkspace, secondWorkspace] = workspacesOf(gw, place);
   const candidates = [
     place.meantFor,
     place.thread ? latestSessionIn(gw, place)?.workspace : pickedFork,
-    findWorkspace(gw, mainWorkspaceOf(picked))?.slug,
-    second ? undefined : only?.slug,
+    findWorkspace(gw, mainWorkspaceOf(pickedWorkspace))?.slug,
+    secondWorkspace ? undefined : firstWorkspace?.slug,
   ];
   return candidates.find((workspace) => workspace && mayUse(gw, place, workspace));
 }
@@ -52,8 +52,8 @@ interface NewSession {
 }
 
 /**
- * In a chat with threads, the unused session in which `/model` and the like store settings for the main view's next
- * task.
+ * Finds the empty session that a command such as `/model` created in the main view to hold its setting. The main view's
+ * next task takes that session over. Only chats with threads have such sessions.
  */
 export function sessionAwaitingTask(gw: Gateway, message: Incoming, workspace: string) {
   const session = makesThreads(gw, message) && latestSessionIn(gw, { ...message, thread: undefined }, workspace);
@@ -66,26 +66,26 @@ export function sessionAwaitingTask(gw: Gateway, message: Incoming, workspace: s
  * session.
  */
 export function openSession(gw: Gateway, message: Incoming, { workspace, title, hasTask }: NewSession): Session {
-  function createIn(thread: string | undefined, ownThread: boolean) {
+  function createSession(thread: string | undefined, ownThread: boolean) {
     const fields = { sender: message.sender.id, workspace, title, ownThread };
-    const prepared = sessionAwaitingTask(gw, message, workspace);
-    if (!prepared) return insertSession(gw, { ...message, thread }, fields);
-    updateSession(gw, prepared.id, { ...fields, thread });
-    touchSession(gw, prepared.id);
-    return sessionById(gw, prepared.id);
+    const emptySession = sessionAwaitingTask(gw, message, workspace);
+    if (!emptySession) return insertSession(gw, { ...message, thread }, fields);
+    updateSession(gw, emptySession.id, { ...fields, thread });
+    touchSession(gw, emptySession.id);
+    return sessionById(gw, emptySession.id);
   }
 
-  const before = message.thread ? latestSessionIn(gw, message) : undefined;
-  if (message.newThread && !before) {
-    const adopted = createIn(message.thread, true);
-    // A task's thread gets its name as the task is queued.
-    if (!hasTask) showState(gw, adopted.id);
-    return adopted;
+  const previousSession = message.thread ? latestSessionIn(gw, message) : undefined;
+  if (message.newThread && !previousSession) {
+    const sessionInNewThread = createSession(message.thread, true);
+    // With a task, `enqueue` names the thread. Without one, it must be named here.
+    if (!hasTask) showState(gw, sessionInNewThread.id);
+    return sessionInNewThread;
   }
-  const isInFreeThread = message.thread && (!before || before.closedAt);
+  const isInFreeThread = message.thread && (!previousSession || previousSession.closedAt);
   if (!makesThreads(gw, message) || (hasTask && isInFreeThread))
-    return createIn(message.thread, Boolean(before?.ownThread));
-  const session = createIn(undefined, true);
+    return createSession(message.thread, Boolean(previousSession?.ownThread));
+  const session = createSession(undefined, true);
   openThread(gw, session, { from: message.thread ? undefined : message.message, hasTask });
   return session;
 }

@@ -1,4 +1,4 @@
-// A session is one conversation with an agent: a thread, or a stretch of a chat that has none.
+// Helpers for a session's title, label and place. A session is one conversation with an agent.
 
 import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
 import { md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
@@ -10,23 +10,23 @@ import { mayUse } from '../workspaces/workspaces.ts';
 import type { Session } from './store.ts';
 import { openSessionsIn, sessionById, updateSession } from './store.ts';
 
-const TITLE_CHARS = 40;
+const MAX_TITLE_CHARS = 40;
 
 /** Makes a session's title. The text is scrubbed before it is shortened, so that no secret is cut and then missed. */
 export const titleFrom = (gw: Gateway, text: string) =>
-  shorten(withoutCardMark(gw.scrub(text.slice(0, 4096))), TITLE_CHARS);
+  shorten(withoutCardMark(gw.scrub(text.slice(0, 4096))), MAX_TITLE_CHARS);
 
 export function titleIfUntitled(gw: Gateway, session: Session, title: string) {
   if (!session.title) updateSession(gw, session.id, { title });
 }
 
 /** The chat's open sessions in the workspaces that it may use, latest first. */
-export const openSessionsOf = (gw: Gateway, place: Place, most: number) =>
-  openSessionsIn(gw, place, most).filter(({ workspace }) => mayUse(gw, place, workspace));
+export const openSessionsOf = (gw: Gateway, place: Place, limit: number) =>
+  openSessionsIn(gw, place, limit).filter(({ workspace }) => mayUse(gw, place, workspace));
 
 export const placeOf = (session: Session): Place => ({ ...placeOfRow(session), session: session.id });
 
-/** Where the messages of a run or a fork go. */
+/** Returns the place to which the messages of a run or a fork are sent. */
 export const placeFor = (gw: Gateway, { session }: { session: string }) => placeOf(sessionById(gw, session));
 
 export const labelOf = ({ workspace, title }: Session) =>

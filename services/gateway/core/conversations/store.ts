@@ -53,9 +53,9 @@ export function insertSession(
   { sender, workspace, title, ownThread }: Pick<Session, 'sender' | 'workspace' | 'title'> & { ownThread: boolean },
 ) {
   const id = newId();
-  const times = { createdAt: Date.now(), usedAt: Date.now() };
-  const where = { channel, chat: chat.id, room: chat.room, thread };
-  sqlOf(gw).insert('sessions', { id, ...where, sender, workspace, title, ownThread, ...times });
+  const timestamps = { createdAt: Date.now(), usedAt: Date.now() };
+  const placeColumns = { channel, chat: chat.id, room: chat.room, thread };
+  sqlOf(gw).insert('sessions', { id, ...placeColumns, sender, workspace, title, ownThread, ...timestamps });
   touchSession(gw, id);
   return sessionById(gw, id);
 }
@@ -66,9 +66,9 @@ export const latestSessionIn = (gw: Gateway, { channel, chat, thread }: Place, w
     AND workspace = coalesce(${workspace}, workspace) ORDER BY usedAt DESC LIMIT 1`;
 
 /** The chat's open sessions, latest first. */
-export const openSessionsIn = (gw: Gateway, { channel, chat }: Place, most: number) =>
+export const openSessionsIn = (gw: Gateway, { channel, chat }: Place, limit: number) =>
   sqlOf(gw).from('sessions').all`WHERE channel = ${channel} AND chat = ${chat.id} AND closedAt IS NULL
-    ORDER BY usedAt DESC LIMIT ${most}`;
+    ORDER BY usedAt DESC LIMIT ${limit}`;
 
 export const lastUsedSession = (gw: Gateway) => sqlOf(gw).from('sessions').get`ORDER BY usedAt DESC LIMIT 1`;
 
@@ -81,13 +81,14 @@ export const lastReportingSession = (gw: Gateway, workspace: string, agent: stri
   sqlOf(gw).from('sessions').get`WHERE workspace = ${workspace} AND agentSessionOf = ${agent} AND info != '{}'
     ORDER BY usedAt DESC LIMIT 1`;
 
-/** The session that is linked to this session id of the agent's. */
+/** Finds the Caraka session that is linked to `agentSession`, the agent's own id for a session. */
 export const sessionLinkedTo = (gw: Gateway, workspace: string, agent: string, agentSession: string) =>
   sqlOf(gw).from('sessions')
     .get`WHERE workspace = ${workspace} AND agentSessionOf = ${agent} AND agentSession = ${agentSession}`;
 
 /**
- * The keys of the workspace's open forks. Each starts with the slug and `+`, and `,` is the next character after `+`.
+ * The keys of the workspace's open forks. A fork's key starts with `<slug>+`. The range ends at `<slug>,` because `,`
+ * follows `+` in ASCII.
  */
 export const forkKeysOf = (gw: Gateway, slug: string) =>
   sqlOf(gw)

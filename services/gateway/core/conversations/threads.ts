@@ -1,11 +1,11 @@
-// The thread that Caraka or the chat app makes for a session. One that a person made is never renamed or closed.
+// Opens, renames and closes a session's thread. A thread that a person made is never renamed or closed.
 
 import { isFork } from '../../../../shared/base/forks.ts';
 import type { SessionState } from '../../../../shared/schema/rows.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { giveOrderReplacing } from '../../kernel/outbox/orders.ts';
+import { replaceWaitingOrders } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { addressOf } from '../../kernel/outbox/place.ts';
 import type { OrderContext } from '../../kernel/outbox/store.ts';
@@ -50,7 +50,8 @@ function threadNameOf(gw: Gateway, session: Session, state: SessionState) {
 }
 
 /**
- * Orders the session's thread. The order is first in its lane, so messages wait for the thread, but the agent does not.
+ * Orders the channel to create the session's thread. The session's messages wait behind this order, while the agent
+ * starts at once.
  */
 export function openThread(gw: Gateway, session: Session, { from, hasTask }: { from?: string; hasTask: boolean }) {
   const name = threadNameOf(gw, session, hasTask ? 'running' : 'idle');
@@ -88,7 +89,7 @@ export function showState(gw: Gateway, id: string) {
   if (name === session.threadName) return;
   const place = placeOf(session);
   updateSession(gw, id, { threadName: name });
-  giveOrderReplacing(
+  replaceWaitingOrders(
     gw,
     place.channel,
     { place, order: { type: 'thread.rename', to: addressOf(place), name } },

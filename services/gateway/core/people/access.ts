@@ -25,7 +25,7 @@ export const operatorChatsOnApps = (gw: Gateway) =>
   [...gw.access.keys()].map((channel) => operatorChat(gw, channel)).filter(({ chat }) => chat.id !== TERMINAL_USER);
 
 /** Whether the config's `allowChats` has this room. */
-export const isListed = (gw: Gateway, { channel, chat }: Place) =>
+export const isListedInConfig = (gw: Gateway, { channel, chat }: Place) =>
   Boolean(gw.access.get(channel)?.allowChats.includes(chat.id));
 
 /** Whether the chat or the sender is read-only. A sender who is no longer allowed counts as read-only. */

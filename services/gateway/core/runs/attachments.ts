@@ -13,7 +13,7 @@ import type { Run, Task } from './store.ts';
 import { findRun, saveTask, setRunState, taskOf } from './store.ts';
 import { runTexts } from './texts.ts';
 
-function prepareNext(gw: Gateway, run: Run, task: Task) {
+function transcribeNextOrQueue(gw: Gateway, run: Run, task: Task) {
   saveTask(gw, run.id, task);
   const [recording] = task.recordings ?? [];
   if (recording) return orderAnyRunner(gw, { type: 'transcribe', file: recording }, { run: run.id });
@@ -32,7 +32,7 @@ export function onDownloaded(gw: Gateway, result: ResultOf<'fetch'>, context: Or
   if (run?.state !== 'preparing') return;
   if (result.type !== 'files') return failToPrepare(gw, run, result);
   const { attachments = [], ...task } = taskOf(gw, run);
-  prepareNext(gw, run, {
+  transcribeNextOrQueue(gw, run, {
     ...task,
     files: result.files.filter((_, index) => !attachments[index]?.voice),
     recordings: result.files.filter((_, index) => attachments[index]?.voice),
@@ -46,5 +46,9 @@ export function onTranscribed(gw: Gateway, result: ResultOf<'transcribe'>, conte
   const { recordings = [], transcripts = [], ...task } = taskOf(gw, run);
   titleIfUntitled(gw, sessionById(gw, run.session), titleFrom(gw, result.text));
   notify(gw, placeFor(gw, run), runTexts[gw.language].heard(result.text));
-  prepareNext(gw, run, { ...task, recordings: recordings.slice(1), transcripts: [...transcripts, result.text] });
+  transcribeNextOrQueue(gw, run, {
+    ...task,
+    recordings: recordings.slice(1),
+    transcripts: [...transcripts, result.text],
+  });
 }

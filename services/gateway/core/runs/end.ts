@@ -1,4 +1,4 @@
-// Stopping a run, and what happens when one ends.
+// Stops runs, and records their end.
 
 import type { EndState } from '../../../../shared/schema/rows.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
@@ -19,13 +19,14 @@ import { isRunning, subjectOf } from './lookup.ts';
 import { removePreview } from './progress.ts';
 import { startNext } from './queue.ts';
 import type { Run } from './store.ts';
-import { findRun, forgetTask, openRunsFrom, setRunState, updateRun } from './store.ts';
+import { findRun, forgetTask, openRunsOfChat, setRunState, updateRun } from './store.ts';
 import { runTexts } from './texts.ts';
 
 declare module '../../kernel/context.ts' {
   interface Module {
     /**
-     * A run has ended. `run` is its row from just before, with its task. `report` is absent if the run never started.
+     * Called when a run has ended. `run` is the row as it was before the end, so it still has its task. `report` is
+     * absent if the run never started.
      */
     onRunEnded?(gw: Gateway, run: Run, state: EndState, report?: RequestOf<'run.ended'>): void;
   }
@@ -39,10 +40,13 @@ export function withdrawRequests(gw: Gateway, run: Run) {
     if (choice.request) withdraw(gw, choice, runTexts[gw.language].runEnded);
 }
 
-/** Asks the runner to end a turn. The run ends when the runner says that it has, in the state that was first asked for. */
-export function stopRun(gw: Gateway, run: Run, as: NonNullable<Run['stopping']>) {
+/**
+ * Asks the runner to cancel the run's turn. The run ends once the runner confirms. If the run is stopped twice, the
+ * first `endState` wins.
+ */
+export function stopRun(gw: Gateway, run: Run, endState: NonNullable<Run['stopping']>) {
   orderRunner(gw, { type: 'cancel', run: run.id });
-  updateRun(gw, run.id, { stopping: run.stopping ?? as });
+  updateRun(gw, run.id, { stopping: run.stopping ?? endState });
   withdrawRequests(gw, run);
 }
 
@@ -54,13 +58,18 @@ export function abandonRun(gw: Gateway, id: string) {
   stopRun(gw, run, 'cancelled');
 }
 
-interface Ending {
+interface EndOptions {
   retriable?: boolean;
   report?: RequestOf<'run.ended'>;
 }
 
 /** Records the run's end and lets the next one start. */
-export function endRun(gw: Gateway, run: Run, state: EndState, { retriable = state !== 'done', report }: Ending = {}) {
+export function endRun(
+  gw: Gateway,
+  run: Run,
+  state: EndState,
+  { retriable = state !== 'done', report }: EndOptions = {},
+) {
   const endedAt = Date.now();
   setRunState(gw, run.id, state, { endedAt });
   audit(gw, 'run.ended', subjectOf(run), { state });
@@ -78,10 +87,10 @@ export function dropRun(gw: Gateway, run: Run) {
 }
 
 /** Stops a room's runs in the workspaces that it may no longer use. */
-export function endRunsOutsideBinding(gw: Gateway, room: Place) {
-  const outside = openRunsFrom(gw, room).filter(({ workspace }) => !mayUse(gw, room, workspace));
+export function endRunsInLostWorkspaces(gw: Gateway, room: Place) {
+  const forbiddenRuns = openRunsOfChat(gw, room).filter(({ workspace }) => !mayUse(gw, room, workspace));
   // End them from the back of the queue, so that ending one does not start another.
-  for (const run of outside.toSorted((a, b) => a.urgent - b.urgent || b.seq - a.seq)) {
+  for (const run of forbiddenRuns.toSorted((a, b) => a.urgent - b.urgent || b.seq - a.seq)) {
     if (isRunning(run)) stopRun(gw, run, 'cancelled');
     else dropRun(gw, run);
   }

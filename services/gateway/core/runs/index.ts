@@ -4,12 +4,12 @@ import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { sessionById } from '../conversations/store.ts';
 import { onDownloaded, onTranscribed } from './attachments.ts';
-import { abandonRun, endRunsOutsideBinding } from './end.ts';
+import { abandonRun, endRunsInLostWorkspaces } from './end.ts';
 import { onPreviewOpened, onProgress, refreshPreviews } from './progress.ts';
 import { adoptRun, startNext } from './queue.ts';
 import {
   finishRun,
-  finishUnreported,
+  finishRunWithoutReport,
   onAgentSessionOpened,
   onFallback,
   recoverFromRunnerRestart,
@@ -18,7 +18,7 @@ import {
 import { retryChoice } from './retry.ts';
 import { recordRunnerStopping, warmUp } from './runner.ts';
 import { onSteered } from './steer.ts';
-import { forgetTask, keptTasks, pruneRuns, workspacesWithOpenRuns } from './store.ts';
+import { allSealedTasks, forgetTask, pruneRuns, workspacesWithOpenRuns } from './store.ts';
 
 function onRunnerConnected(gw: Gateway, restarted: boolean) {
   if (restarted) recoverFromRunnerRestart(gw);
@@ -42,7 +42,7 @@ export const runs: Module = {
     steer: onSteered,
     cancel(gw, result, { order }) {
       // The runner does not know this run. Its facts arrive in order, so no `run.ended` is still on its way.
-      if (result.type === 'failed') finishUnreported(gw, order.run, 'cancelled');
+      if (result.type === 'failed') finishRunWithoutReport(gw, order.run, 'cancelled');
     },
   },
   choices: [retryChoice],
@@ -56,7 +56,7 @@ export const runs: Module = {
     else refreshPreviews(gw, (run) => sessionById(gw, run.session).channel === peer);
   },
   onSessionChanged: (gw, session) => refreshPreviews(gw, (run) => run.session === session.id),
-  onRoomRebound: endRunsOutsideBinding,
-  sealedValuesInUse: keptTasks,
+  onRoomRebound: endRunsInLostWorkspaces,
+  sealedValuesInUse: allSealedTasks,
   onPrune: pruneRuns,
 };

@@ -8,7 +8,7 @@ import { openSessionsOf } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
 import { findSession } from '../conversations/store.ts';
 import type { Run, Task } from './store.ts';
-import { findRun, openRunsFrom, openRunsIn } from './store.ts';
+import { findRun, openRunsIn, openRunsOfChat } from './store.ts';
 
 export const isRunning = (run: Run) => run.state === 'running';
 
@@ -21,10 +21,13 @@ export function findLiveRun(gw: Gateway, id: string | null | undefined) {
 export const hasOpenRun = (gw: Gateway, { id, workspace }: Session) =>
   openRunsIn(gw, workspace).some((run) => run.session === id);
 
-/** The session that a command is about: this conversation's. In a main view, the chat's running one, or else its latest. */
+/**
+ * Returns the session that a command applies to, which is normally the current conversation's. In the main view of a
+ * chat with threads, it is the chat's running session, or else its latest.
+ */
 export function sessionAt(gw: Gateway, message: Incoming) {
   if (message.thread || !makesThreads(gw, message)) return sessionToContinue(gw, message);
-  return findSession(gw, openRunsFrom(gw, message).find(isRunning)?.session) ?? openSessionsOf(gw, message, 1)[0];
+  return findSession(gw, openRunsOfChat(gw, message).find(isRunning)?.session) ?? openSessionsOf(gw, message, 1)[0];
 }
 
 export const promptOf = ({ preface, prompt, transcripts = [] }: Task) => paragraphs(preface, prompt, ...transcripts);

@@ -1,4 +1,5 @@
-// Previews of running turns. Their text is never stored: after a restart the next one replaces it.
+// Shows the progress of running turns as previews. The text is kept only in memory: after a restart, the next progress
+// signal replaces it.
 
 import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
 import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
@@ -9,7 +10,7 @@ import type { Gateway } from '../../kernel/context.ts';
 import { inMemory } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { addressOf } from '../../kernel/outbox/place.ts';
-import { isPresent, sendSignal } from '../../kernel/peers/presence.ts';
+import { isPeerConnected, sendSignal } from '../../kernel/peers/presence.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { afterCommit } from '../../kernel/transactions/transactions.ts';
 import { orderInSequence, orderOutOfSequence } from '../conversations/messages.ts';
@@ -18,28 +19,31 @@ import { sessionById } from '../conversations/store.ts';
 import { isRunning } from './lookup.ts';
 import { stopButton } from './stop-button.ts';
 import type { Run } from './store.ts';
-import { autoAllowedIn, findRun, isAwaiting, runningRuns, updateRun } from './store.ts';
+import { autoAllowedRequestsOf, findRun, isAwaiting, runningRuns, updateRun } from './store.ts';
 import { runTexts } from './texts.ts';
 
 const TODO_MARKS = { pending: '☐', in_progress: '▶', completed: '☑' };
 const MAX_TODOS = 10;
-/** The first preview waits this long. An answer that comes in one piece ends its run by then, and needs no preview. */
+/**
+ * The delay before a run's first preview. If the whole answer arrives at once, the run ends within this time and no
+ * preview is shown.
+ */
 const FIRST_PREVIEW_DELAY_MS = 3;
 
 const latestProgress = inMemory(() => new Map<string, Progress>());
 
 function previewText(gw: Gateway, run: Run, { text = '', activity, todos = [] }: Partial<Progress> = {}) {
-  const autoAllowed = autoAllowedIn(run);
+  const autoAllowedNames = autoAllowedRequestsOf(run);
   // The list starts two items before the first that is still to do.
-  const nextTodo = todos.findIndex((todo) => todo.state !== 'completed');
-  const firstShown = Math.max(0, Math.min(nextTodo - 2, todos.length - MAX_TODOS));
-  const shownTodos = todos.slice(firstShown, firstShown + MAX_TODOS);
+  const nextTodoIndex = todos.findIndex((todo) => todo.state !== 'completed');
+  const firstTodoIndex = Math.max(0, Math.min(nextTodoIndex - 2, todos.length - MAX_TODOS));
+  const shownTodos = todos.slice(firstTodoIndex, firstTodoIndex + MAX_TODOS);
   // The agent's text goes last, since it may end inside a code block.
   return withoutCardMark(
     paragraphs(
       lines(...shownTodos.map((todo) => md`${TODO_MARKS[todo.state]} ${shorten(todo.text, 60)}`)),
       lines(
-        autoAllowed.length > 0 && runTexts[gw.language].autoAllowed(autoAllowed),
+        autoAllowedNames.length > 0 && runTexts[gw.language].autoAllowed(autoAllowedNames),
         activity && md`⚙️ ${code(shorten(activity, 120))}`,
       ),
       text,
@@ -52,15 +56,15 @@ function showPreview(gw: Gateway, id: string) {
   if (run?.state !== 'running') return;
   const session = sessionById(gw, run.session);
   const { channel } = session;
-  const threadIsComing = session.ownThread && !session.thread;
-  if (threadIsComing || !isPresent(gw, channel)) return;
+  const isThreadPending = session.ownThread && !session.thread;
+  if (isThreadPending || !isPeerConnected(gw, channel)) return;
   if (isAwaiting(gw, id)) return sendSignal(gw, channel, { type: 'preview.end', run: id });
-  const stop = capabilitiesOf(gw, channel).buttons && {
+  const stopControls = capabilitiesOf(gw, channel).buttons && {
     buttons: [stopButton(gw, run, session)],
     placeholder: addressSessionText(session, runTexts[gw.language].working).text,
   };
   const content = addressSessionText(session, previewText(gw, run, latestProgress(gw).get(id)));
-  sendSignal(gw, channel, { type: 'preview', run: id, message: run.preview ?? undefined, ...content, ...stop });
+  sendSignal(gw, channel, { type: 'preview', run: id, message: run.preview ?? undefined, ...content, ...stopControls });
 }
 
 export function onProgress(gw: Gateway, progress: Progress) {
@@ -71,26 +75,30 @@ export function onProgress(gw: Gateway, progress: Progress) {
   else showPreview(gw, progress.run);
 }
 
-export function refreshPreviews(gw: Gateway, isWanted: (run: Run) => boolean) {
-  for (const run of runningRuns(gw).filter(isWanted)) afterCommit(gw, () => showPreview(gw, run.id));
+export function refreshPreviews(gw: Gateway, shouldRefresh: (run: Run) => boolean) {
+  for (const run of runningRuns(gw).filter(shouldRefresh)) afterCommit(gw, () => showPreview(gw, run.id));
 }
 
-const removal = (place: Place, message: string): ChannelOrder => ({ type: 'remove', to: addressOf(place), message });
+const removalOrder = (place: Place, message: string): ChannelOrder => ({
+  type: 'remove',
+  to: addressOf(place),
+  message,
+});
 
-/** A run has one preview message at most, and none once it has ended. */
+/** Stores the id of a run's preview message. Removes any older preview, or the new one if the run has already ended. */
 export function onPreviewOpened(gw: Gateway, { run: id, to, message }: RequestOf<'preview.opened'>, channel: string) {
   const run = findRun(gw, id);
   if (!run || sessionById(gw, run.session).channel !== channel || run.preview === message) return;
   const place = { ...to, channel };
-  const unwanted = isRunning(run) ? run.preview : message;
-  if (unwanted) orderOutOfSequence(gw, place, removal(place, unwanted));
+  const obsoletePreview = isRunning(run) ? run.preview : message;
+  if (obsoletePreview) orderOutOfSequence(gw, place, removalOrder(place, obsoletePreview));
   if (isRunning(run)) updateRun(gw, id, { preview: message });
 }
 
 export function removePreview(gw: Gateway, run: Run) {
   const place = placeFor(gw, run);
   // The removal is sent after the answer, so that the preview's text stays in the chat until the answer is there.
-  if (run.preview) orderInSequence(gw, place, removal(place, run.preview));
+  if (run.preview) orderInSequence(gw, place, removalOrder(place, run.preview));
   afterCommit(gw, () => {
     latestProgress(gw).delete(run.id);
     sendSignal(gw, place.channel, { type: 'preview.end', run: run.id });

@@ -6,7 +6,7 @@ import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
-import { agentOf, agentSessionFor, infoOf } from '../conversations/agent.ts';
+import { agentOf, agentSessionFor, sessionInfoOf } from '../conversations/agent.ts';
 import { notify, orderOutOfSequence } from '../conversations/messages.ts';
 import { placeOf } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
@@ -17,7 +17,7 @@ import { mayUse } from '../workspaces/workspaces.ts';
 import { isRunning, promptOf, subjectOf } from './lookup.ts';
 import { runnerTakesRuns } from './runner.ts';
 import type { Run, Task } from './store.ts';
-import { countWaitingIn, insertRun, lastStartedRunOf, openRunsIn, setRunState, taskOf } from './store.ts';
+import { countWaitingRuns, insertRun, lastStartedRunOf, openRunsIn, setRunState, taskOf } from './store.ts';
 import { runTexts } from './texts.ts';
 
 /** What a feature adds to a run as it starts. */
@@ -37,12 +37,12 @@ declare module '../../kernel/context.ts' {
      * `wait-briefly` means a fraction of a second, so the chat is not told that the task is queued.
      */
     startGate?(gw: Gateway, run: Run): 'go' | 'wait' | 'wait-briefly';
-    /** Called once every gate has said go. */
+    /** Called just before a run starts, after every `startGate` has returned `go`. */
     onRunStarting?(gw: Gateway, run: Run, agent: string): StartExtras;
   }
 }
 
-const MAX_WAITING = 100;
+const MAX_WAITING_RUNS = 100;
 
 interface NewRun extends Pick<Run, 'sender' | 'origin'>, Partial<Pick<Run, 'message' | 'sentAt'>> {
   task: Task;
@@ -50,7 +50,7 @@ interface NewRun extends Pick<Run, 'sender' | 'origin'>, Partial<Pick<Run, 'mess
   urgent?: boolean;
 }
 
-export const isQueueFull = (gw: Gateway, workspace: string) => countWaitingIn(gw, workspace) >= MAX_WAITING;
+export const isQueueFull = (gw: Gateway, workspace: string) => countWaitingRuns(gw, workspace) >= MAX_WAITING_RUNS;
 
 export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewRun): undefined {
   const texts = runTexts[gw.language];
@@ -69,14 +69,14 @@ export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewR
   if (attachments.length) orderOutOfSequence(gw, place, { type: 'fetch', attachments }, { run: id });
 
   if (startNext(gw, workspace) === id) return;
-  const open = openRunsIn(gw, workspace).filter((run) => !run.held);
-  const position = open.filter((run) => !isRunning(run)).findIndex((run) => run.id === id) + 1;
-  if (open.length > 1) notify(gw, place, texts.queued(position, workspace));
+  const activeRuns = openRunsIn(gw, workspace).filter((run) => !run.held);
+  const position = activeRuns.filter((run) => !isRunning(run)).findIndex((run) => run.id === id) + 1;
+  if (activeRuns.length > 1) notify(gw, place, texts.queued(position, workspace));
   else if (!runnerTakesRuns(gw)) notify(gw, place, texts.runnerAway);
   showState(gw, session.id);
 }
 
-function start(gw: Gateway, run: Run) {
+function startRun(gw: Gateway, run: Run) {
   const { workspace } = run;
   const session = sessionById(gw, run.session);
   const agent = agentOf(gw, session);
@@ -112,25 +112,28 @@ export function startNext(gw: Gateway, workspace: string) {
     const verdict = module.startGate?.(gw, run) ?? 'go';
     if (verdict !== 'go') return verdict === 'wait-briefly' ? run.id : undefined;
   }
-  start(gw, run);
+  startRun(gw, run);
   return run.id;
 }
 
-/** Work that an agent began by itself belongs to whoever last gave it a task in that session. */
+/**
+ * Records a run for work that an agent began by itself. The run is attributed to whoever last gave a task in that
+ * session.
+ */
 export function adoptRun(gw: Gateway, { run: id, session: sessionId }: RequestOf<'run.adopted'>) {
   const session = findSession(gw, sessionId);
-  const last = lastStartedRunOf(gw, sessionId);
-  if (!session || !last || !mayUse(gw, placeOf(session), session.workspace))
+  const lastRun = lastStartedRunOf(gw, sessionId);
+  if (!session || !lastRun || !mayUse(gw, placeOf(session), session.workspace))
     return orderRunner(gw, { type: 'cancel', run: id });
   const { workspace } = session;
-  const whose = {
+  const attribution = {
     session: sessionId,
     workspace,
-    sender: last.sender,
-    agent: last.agent,
-    mode: infoOf(session).mode?.current,
+    sender: lastRun.sender,
+    agent: lastRun.agent,
+    mode: sessionInfoOf(session).mode?.current,
   };
-  insertRun(gw, { id, ...whose, origin: 'agent', state: 'running', startedAt: Date.now() }, { prompt: '' });
+  insertRun(gw, { id, ...attribution, origin: 'agent', state: 'running', startedAt: Date.now() }, { prompt: '' });
   audit(gw, 'run.started', { session: sessionId, run: id }, { workspace, origin: 'agent' });
   showState(gw, sessionId);
 }

@@ -7,7 +7,7 @@ import type { SessionInfo } from '../../../../shared/wire/runner.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { dropOrdersForEarlierBoots } from '../../kernel/outbox/orders.ts';
-import { agentOf, infoOf, loseAgentContext, mergeInfo } from '../conversations/agent.ts';
+import { agentOf, loseAgentContext, mergeSessionInfo, sessionInfoOf } from '../conversations/agent.ts';
 import { notify, send } from '../conversations/messages.ts';
 import { placeFor, placeOf } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
@@ -16,17 +16,17 @@ import { endRun, withdrawRequests } from './end.ts';
 import { findLiveRun, subjectOf } from './lookup.ts';
 import { offerRetry } from './retry.ts';
 import type { Run } from './store.ts';
-import { autoAllowedIn, findRun, lastStartedRunOf, runningRuns, setRunState, updateRun } from './store.ts';
+import { autoAllowedRequestsOf, findRun, lastStartedRunOf, runningRuns, setRunState, updateRun } from './store.ts';
 import { runTexts } from './texts.ts';
 
 /** Stores the run's own cost. An agent reports its session's running total, which may reset when the agent restarts. */
 function recordCost(gw: Gateway, run: Run, session: Session, info: SessionInfo) {
-  const total = info.usage?.cost;
-  if (!total) return;
-  const before = infoOf(session).usage?.cost?.amount ?? 0;
+  const sessionCost = info.usage?.cost;
+  if (!sessionCost) return;
+  const previousTotal = sessionInfoOf(session).usage?.cost?.amount ?? 0;
   updateRun(gw, run.id, {
-    cost: total.amount >= before ? total.amount - before : total.amount,
-    currency: total.currency,
+    cost: sessionCost.amount >= previousTotal ? sessionCost.amount - previousTotal : sessionCost.amount,
+    currency: sessionCost.currency,
   });
 }
 
@@ -37,8 +37,8 @@ function followAgentsMode(gw: Gateway, run: Run, session: Session, { mode }: Ses
 }
 
 /**
- * A turn that finished before it could be cancelled counts as done. A paused run stays paused, since its card got no
- * answer.
+ * Decides the state in which a run ends. A turn that finished before its cancellation arrived counts as done. A run
+ * that was being paused ends as `parked` regardless, since its card got no answer.
  */
 function endStateOf(run: Run, { outcome }: RequestOf<'run.ended'>): EndState {
   if (outcome === 'done' && run.stopping !== 'parked') return 'done';
@@ -48,12 +48,12 @@ function endStateOf(run: Run, { outcome }: RequestOf<'run.ended'>): EndState {
 function tellOutcome(gw: Gateway, run: Run, state: EndState, { answer, files, problem }: RequestOf<'run.ended'>) {
   const texts = runTexts[gw.language];
   const place = placeFor(gw, run);
-  const autoAllowed = autoAllowedIn(run);
+  const autoAllowedNames = autoAllowedRequestsOf(run);
   if (answer.text.trim() || files?.length)
     send(gw, place, { ...answer, files, kind: state === 'done' ? 'answer' : 'notice' }, { run: run.id });
   else if (state === 'done' && run.origin !== 'agent')
     send(gw, place, { kind: 'answer', text: texts.doneWithoutAnswer });
-  if (autoAllowed.length) notify(gw, place, texts.autoAllowed(autoAllowed));
+  if (autoAllowedNames.length) notify(gw, place, texts.autoAllowed(autoAllowedNames));
 
   // A paused run's card already offers Resume.
   if (state === 'parked') return;
@@ -72,24 +72,29 @@ export function finishRun(gw: Gateway, report: RequestOf<'run.ended'>) {
   withdrawRequests(gw, run);
   tellOutcome(gw, run, state, report);
   recordCost(gw, run, session, info);
-  mergeInfo(gw, session, info);
+  mergeSessionInfo(gw, session, info);
   followAgentsMode(gw, run, session, info);
   endRun(gw, run, state, { report });
 }
 
 /** Finishes a run for which the runner will never send `run.ended`. */
-export function finishUnreported(gw: Gateway, run: string, outcome: 'cancelled' | 'interrupted', problem?: string) {
+export function finishRunWithoutReport(
+  gw: Gateway,
+  run: string,
+  outcome: 'cancelled' | 'interrupted',
+  problem?: string,
+) {
   finishRun(gw, { type: 'run.ended', run, outcome, answer: { text: '' }, problem });
 }
 
 /**
- * Queues a run again only if its `start` never reached the old runner. Other running runs are interrupted, and offer
- * Retry.
+ * Handles the runs that were running when the runner restarted. A run whose `start` order never reached the old runner
+ * is queued again. The others end as interrupted, and the chat is offered Retry.
  */
 export function recoverFromRunnerRestart(gw: Gateway) {
   for (const order of dropOrdersForEarlierBoots(gw, RUNNER))
     if (order.type === 'start' && findLiveRun(gw, order.run)) setRunState(gw, order.run, 'queued');
-  for (const { id } of runningRuns(gw)) finishUnreported(gw, id, 'interrupted', runTexts[gw.language].runnerDied);
+  for (const { id } of runningRuns(gw)) finishRunWithoutReport(gw, id, 'interrupted', runTexts[gw.language].runnerDied);
 }
 
 export function onAgentSessionOpened(gw: Gateway, { session: id, agentSession, lost }: RequestOf<'session.opened'>) {

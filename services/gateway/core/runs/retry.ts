@@ -1,4 +1,5 @@
-// Retry and Resume each queue a new run in the same session. A run can be retried once, and its agent must ask again.
+// Retry and Resume each queue a new run in the same session. A run can be retried only once, and earlier approvals do
+// not carry over.
 
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -15,21 +16,21 @@ import type { Run } from './store.ts';
 import { findRun, forgetTask, holdFollowUps, releaseFollowUps, taskOf } from './store.ts';
 import { runTexts } from './texts.ts';
 
-const AFTER_INTERRUPTION =
+const INTERRUPTED_PREFACE =
   '[Caraka] Your last turn on this task was interrupted before it finished. Check what was already done, do not repeat it, and continue.';
-const AFTER_PAUSE =
+const PAUSED_PREFACE =
   '[Caraka] Your last turn on this task was paused because a request of yours got no answer in time. It was neither allowed nor rejected. The user is back: continue where you stood, and ask again for what you need.';
 
 /** Queues the run's task again. Returns false if the run has been retried already, or is too old. */
 export function retry(gw: Gateway, run: Run | undefined) {
   if (!run?.task) return false;
   const task = taskOf(gw, run);
-  if (run.startedAt) task.preface = run.stopping === 'parked' ? AFTER_PAUSE : AFTER_INTERRUPTION;
+  if (run.startedAt) task.preface = run.stopping === 'parked' ? PAUSED_PREFACE : INTERRUPTED_PREFACE;
   forgetTask(gw, run.id);
   for (const choice of openChoicesOfRun(gw, run.id)) withdraw(gw, choice, runTexts[gw.language].retrying);
   // The retry goes ahead of the follow-ups that were held for it.
-  const urgent = releaseFollowUps(gw, run.session) > 0;
-  enqueue(gw, sessionById(gw, run.session), { task, sender: run.sender, origin: run.origin, urgent });
+  const isUrgent = releaseFollowUps(gw, run.session) > 0;
+  enqueue(gw, sessionById(gw, run.session), { task, sender: run.sender, origin: run.origin, urgent: isUrgent });
   return true;
 }
 
@@ -63,11 +64,14 @@ export function offerRetry(gw: Gateway, run: Run, text: string) {
   offerToContinue(gw, run, runTexts[gw.language].retryButton, { text, summary: text });
 }
 
-/** Ends the turn, holds its session's follow-ups, and turns the card that it waited for into an offer to resume. */
-export function pauseRun(gw: Gateway, run: Run, replaces: Card, summary: string): undefined {
+/**
+ * Pauses a run whose card got no answer: cancels the turn, holds the session's queued runs, and replaces the card with
+ * a Resume button.
+ */
+export function pauseRun(gw: Gateway, run: Run, expiredCard: Card, summary: string): undefined {
   const texts = runTexts[gw.language];
   stopRun(gw, run, 'parked');
-  const held = holdFollowUps(gw, run.session);
-  const text = paragraphs(summary, held > 0 && texts.followUpsHeld(held));
-  offerToContinue(gw, run, texts.resumeButton, { text, summary, replaces });
+  const heldCount = holdFollowUps(gw, run.session);
+  const text = paragraphs(summary, heldCount > 0 && texts.followUpsHeld(heldCount));
+  offerToContinue(gw, run, texts.resumeButton, { text, summary, replaces: expiredCard });
 }

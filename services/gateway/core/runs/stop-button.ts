@@ -2,7 +2,7 @@
 
 import type { Button } from '../../../../shared/wire/channel.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import type { Signed } from '../choices/signing.ts';
+import type { SignedFields } from '../choices/signing.ts';
 import { idInButton, signOption, verifyOption } from '../choices/signing.ts';
 import type { Session } from '../conversations/store.ts';
 import type { Run } from './store.ts';
@@ -10,16 +10,16 @@ import { findRun } from './store.ts';
 import { runTexts } from './texts.ts';
 
 /** The button is signed for no particular person: like `/stop`, anyone served in the run's chat may use it. */
-function signedFor(run: Run, channel: string, chat: string): Signed {
+function stopButtonFields(run: Run, channel: string, chat: string): SignedFields {
   return { id: run.id, kind: 'stop', channel, chat, session: run.session, principal: '', digest: '' };
 }
 
 export function stopButton(gw: Gateway, run: Run, { channel, chat }: Session): Button {
-  return { label: runTexts[gw.language].stopButton, data: signOption(gw, signedFor(run, channel, chat), 0) };
+  return { label: runTexts[gw.language].stopButton, data: signOption(gw, stopButtonFields(run, channel, chat), 0) };
 }
 
 /** The run whose Stop button in this chat carries `data`, if there is one. */
 export function runOfStopButton(gw: Gateway, channel: string, chat: string, data: string) {
   const run = findRun(gw, idInButton(data));
-  return run && verifyOption(gw, signedFor(run, channel, chat), data) === 0 ? run : undefined;
+  return run && verifyOption(gw, stopButtonFields(run, channel, chat), data) === 0 ? run : undefined;
 }

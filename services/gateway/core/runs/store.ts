@@ -29,7 +29,7 @@ export type Task = z.infer<typeof Task>;
 
 const SealedTask = sealedAs(Task);
 
-/** The states that a run can go to from each. One that has ended never changes again. */
+/** The allowed state transitions of a run. End states are not listed, since a run never leaves them. */
 export const NEXT_STATES: Partial<Record<RunState, RunState[]>> = {
   preparing: ['queued', 'failed', 'cancelled'],
   queued: ['running', 'cancelled'],
@@ -47,9 +47,9 @@ export const findRun = (gw: Gateway, id: string | null | undefined) => sqlOf(gw)
 
 /** The one place where a run changes state. */
 export function setRunState(gw: Gateway, id: string, state: RunState, changes: OtherColumns = {}) {
-  const before = findRun(gw, id)?.state;
-  if (!before || !NEXT_STATES[before]?.includes(state))
-    throw new Error(`run ${id} cannot go from ${before} to ${state}`);
+  const currentState = findRun(gw, id)?.state;
+  if (!currentState || !NEXT_STATES[currentState]?.includes(state))
+    throw new Error(`run ${id} cannot go from ${currentState} to ${state}`);
   sqlOf(gw).update('runs', { id }, { ...changes, state });
 }
 
@@ -63,7 +63,7 @@ export function saveTask(gw: Gateway, id: string, task: Task) {
   sqlOf(gw).update('runs', { id }, { task: seal(gw, SealedTask, task) });
 }
 
-/** Without its task, a run can no longer be retried. */
+/** Erases the run's stored task, after which the run can no longer be retried. */
 export function forgetTask(gw: Gateway, id: string) {
   sqlOf(gw).update('runs', { id }, { task: null });
 }
@@ -72,7 +72,7 @@ export function forgetTasksOf(gw: Gateway, session: string) {
   sqlOf(gw).update('runs', { session }, { task: null });
 }
 
-export const keptTasks = (gw: Gateway) =>
+export const allSealedTasks = (gw: Gateway) =>
   sqlOf(gw).from('runs').all`WHERE task IS NOT NULL`.flatMap(({ task }) => task ?? []);
 
 /** The workspace's unfinished runs: the running ones first, then the others in the order in which they will start. */
@@ -80,14 +80,14 @@ export const openRunsIn = (gw: Gateway, workspace: string) =>
   sqlOf(gw).from('runs').all`WHERE workspace = ${workspace} AND endedAt IS NULL`.sort(byQueueOrder);
 
 /** The chat's unfinished runs, with those of the most recently used session first. */
-export const openRunsFrom = (gw: Gateway, { channel, chat }: Place) =>
+export const openRunsOfChat = (gw: Gateway, { channel, chat }: Place) =>
   sqlOf(gw).from('runs').all`INDEXED BY runs_open CROSS JOIN sessions ON sessions.id = session
     WHERE endedAt IS NULL AND channel = ${channel} AND chat = ${chat.id} ORDER BY usedAt DESC`;
 
 export const runningRuns = (gw: Gateway) =>
   sqlOf(gw).from('runs').all`INDEXED BY runs_open WHERE endedAt IS NULL AND state = 'running'`;
 
-export const countWaitingIn = (gw: Gateway, workspace: string) =>
+export const countWaitingRuns = (gw: Gateway, workspace: string) =>
   sqlOf(gw).count`SELECT count(*) FROM runs WHERE workspace = ${workspace} AND endedAt IS NULL AND state != 'running'`;
 
 export const workspacesWithOpenRuns = (gw: Gateway) =>
@@ -102,7 +102,7 @@ export const lastStartedRunOf = (gw: Gateway, session: string) =>
 export const lastRetriableRunOf = (gw: Gateway, session: string | undefined) =>
   sqlOf(gw).from('runs').get`WHERE session = ${session} AND endedAt AND task IS NOT NULL ORDER BY seq DESC LIMIT 1`;
 
-/** The run that was made of this chat message. */
+/** Finds the run that this chat message created. */
 export const runOfMessage = (gw: Gateway, { channel, chat, sender, message }: Incoming) =>
   sqlOf(gw).from('runs').get`JOIN sessions ON sessions.id = session
     WHERE message = ${message} AND channel = ${channel} AND chat = ${chat.id} AND runs.sender = ${sender.id}`;
@@ -121,7 +121,7 @@ export const releaseFollowUps = (gw: Gateway, session: string) =>
   sqlOf(gw).run`UPDATE runs INDEXED BY runs_open SET held = 0 WHERE endedAt IS NULL AND session = ${session} AND held`;
 
 /** The names of the requests that a window or a grant allowed in this run. */
-export const autoAllowedIn = (run: Run): string[] => JSON.parse(run.autoAllowed);
+export const autoAllowedRequestsOf = (run: Run): string[] => JSON.parse(run.autoAllowed);
 
 export function addAutoAllowed(gw: Gateway, id: string, name: string) {
   sqlOf(gw).run`UPDATE runs SET autoAllowed = json_insert(autoAllowed, '$[#]', ${name}) WHERE id = ${id}`;

@@ -16,17 +16,24 @@ import { warmUp } from './runner.ts';
 import { newestRunOf, releaseFollowUps } from './store.ts';
 import { runTexts } from './texts.ts';
 
-/** A forward and its comment are sent within this time of each other. Platforms count in whole seconds. */
-const FORWARD_AND_COMMENT_MS = 2000;
+/**
+ * A forwarded message and the sender's comment on it are dated at most this far apart. Chat apps round times to whole
+ * seconds.
+ */
+const MAX_FORWARD_COMMENT_GAP_MS = 2000;
 
-/** If a forward and its comment arrive separately, finds the session that the first of the two went to. */
+/**
+ * A forwarded message and the sender's comment on it may arrive as two messages. Given the second, finds the session
+ * that the first went to.
+ */
 export function sessionOfForwardPair(gw: Gateway, message: Incoming) {
-  const [latest] = openSessionsOf(gw, message, 1);
-  if (!latest || (message.thread && !message.newThread && message.thread !== latest.thread)) return undefined;
-  const run = newestRunOf(gw, latest.id);
+  const [latestSession] = openSessionsOf(gw, message, 1);
+  if (!latestSession || (message.thread && !message.newThread && message.thread !== latestSession.thread))
+    return undefined;
+  const run = newestRunOf(gw, latestSession.id);
   if (!run?.sentAt || run.sender !== message.sender.id) return undefined;
-  const sentTogether = Math.abs(message.sentAt - run.sentAt) <= FORWARD_AND_COMMENT_MS;
-  return sentTogether && (run.origin === 'forward' || hasForward(message)) ? latest : undefined;
+  const wereSentTogether = Math.abs(message.sentAt - run.sentAt) <= MAX_FORWARD_COMMENT_GAP_MS;
+  return wereSentTogether && (run.origin === 'forward' || hasForward(message)) ? latestSession : undefined;
 }
 
 function sessionForTask(gw: Gateway, message: Incoming, workspace: string, title: string) {
@@ -39,13 +46,13 @@ function sessionForTask(gw: Gateway, message: Incoming, workspace: string, title
 export function submitTask(
   gw: Gateway,
   message: Incoming,
-  { named, unknown, rest } = addressingOf(gw, message),
+  { named: namedWorkspace, unknown: unknownName, rest: taskText } = addressingOf(gw, message),
 ): undefined {
-  if (unknown) return askAboutName(gw, message, unknown);
-  const workspace = named ?? workspaceAt(gw, message);
+  if (unknownName) return askAboutName(gw, message, unknownName);
+  const workspace = namedWorkspace ?? workspaceAt(gw, message);
   if (!workspace) return askForWorkspace(gw, message);
-  if (named) pickWorkspace(gw, message, named);
-  if (!rest && !hasMoreThanText(message)) {
+  if (namedWorkspace) pickWorkspace(gw, message, namedWorkspace);
+  if (!taskText && !hasMoreThanText(message)) {
     warmUp(gw, workspace);
     const place = leaveNewThread(gw, message);
     return notify(gw, place, describePick(gw, place, workspace));
@@ -57,11 +64,11 @@ export function submitTask(
 
   const attachments = attachmentsOf(message);
   const fileName = attachments.find((attachment) => !attachment.voice)?.name;
-  const title = titleFrom(gw, rest || message.forwards?.[0]?.text || fileName || '');
+  const title = titleFrom(gw, taskText || message.forwards?.[0]?.text || fileName || '');
   const session = sessionForTask(gw, message, workspace, title);
   releaseFollowUps(gw, session.id);
   enqueue(gw, session, {
-    task: { prompt: promptFrom(message, rest), attachments },
+    task: { prompt: promptFrom(message, taskText), attachments },
     sender: message.sender.id,
     origin: hasForward(message) ? 'forward' : 'typed',
     message: message.joined ? undefined : message.message,

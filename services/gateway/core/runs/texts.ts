@@ -13,9 +13,9 @@ interface Evidence {
   cost?: { amount: number; currency: string };
 }
 
-const dotted = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
+const joinWithDots = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
 
-const lastFew = (names: string[]) => `${names.length > 3 ? '… ' : ''}${names.slice(-3).map(code).join(', ')}`;
+const listLastThree = (names: string[]) => `${names.length > 3 ? '… ' : ''}${names.slice(-3).map(code).join(', ')}`;
 
 export const runTexts = catalogue(
   {
@@ -46,9 +46,9 @@ export const runTexts = catalogue(
     steered: '↪️ The agent has your words.',
     notStarted: (why: string) => paragraphs('❌ The task was not started.', why),
     heard: (transcript: string) => md`🎙 ${transcript}`,
-    autoAllowed: (names: string[]) => md`⚡ ${names.length} allowed without a card: ${raw(lastFew(names))}`,
+    autoAllowed: (names: string[]) => md`⚡ ${names.length} allowed without a card: ${raw(listLastThree(names))}`,
     evidence: ({ files, added, removed, failedCommands, ms, cost }: Evidence) =>
-      `📊 ${dotted(
+      `📊 ${joinWithDots(
         files > 0 && `${plural(files, 'file')} changed, +${added} −${removed}`,
         failedCommands > 0 && `${plural(failedCommands, 'command')} failed`,
         duration(ms, 'en'),
@@ -83,9 +83,9 @@ export const runTexts = catalogue(
     steered: '↪️ Pesan Anda sudah sampai ke agen.',
     notStarted: (why) => paragraphs('❌ Tugas tidak dimulai.', why),
     heard: (transcript) => md`🎙 ${transcript}`,
-    autoAllowed: (names) => md`⚡ ${names.length} diizinkan tanpa kartu: ${raw(lastFew(names))}`,
+    autoAllowed: (names) => md`⚡ ${names.length} diizinkan tanpa kartu: ${raw(listLastThree(names))}`,
     evidence: ({ files, added, removed, failedCommands, ms, cost }) =>
-      `📊 ${dotted(
+      `📊 ${joinWithDots(
         files > 0 && `${files} berkas berubah, +${added} −${removed}`,
         failedCommands > 0 && `${failedCommands} perintah gagal`,
         duration(ms, 'id'),

@@ -21,8 +21,8 @@ export const findWorkspace = (gw: Gateway, slug: string | null | undefined) => g
 
 export function workspacesOf(gw: Gateway, place: Place) {
   if (!place.chat.room) return gw.config.workspaces;
-  const bound = slugsBoundTo(gw, place);
-  return gw.config.workspaces.filter(({ slug }) => bound.includes(slug));
+  const boundSlugs = slugsBoundTo(gw, place);
+  return gw.config.workspaces.filter(({ slug }) => boundSlugs.includes(slug));
 }
 
 export const slugsOf = (workspaces: Workspace[]) => workspaces.map(({ slug }) => slug);

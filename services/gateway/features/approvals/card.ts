@@ -10,8 +10,8 @@ import { approvalTexts } from './texts.ts';
 const FENCE_LANGUAGES = { command: 'sh', diff: 'diff', other: '' };
 
 /** A one-line name for the request: its command, or else its title. */
-export const nameOfRequest = ({ form, title, body }: PermissionRequest, most: number) =>
-  shorten(form === 'command' ? body.text : title, most);
+export const nameOfRequest = ({ form, title, body }: PermissionRequest, maxChars: number) =>
+  shorten(form === 'command' ? body.text : title, maxChars);
 
 export function drawCard(request: PermissionRequest, language: Language, { grantable }: { grantable: boolean }) {
   const texts = approvalTexts[language];

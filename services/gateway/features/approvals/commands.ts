@@ -9,7 +9,7 @@ import { areConsentsInForce } from '../../../../shared/schema/trust.ts';
 import type { Refusal, RequestOf } from '../../../../shared/wire/messages.ts';
 import { inWorkspace } from '../../core/addressing/which-workspace.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
-import { cardLifetime, offerInReply } from '../../core/choices/offer.ts';
+import { cardLifetimeMs, offerInReply } from '../../core/choices/offer.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { isOperator, isOperatorsChat, isReadOnly } from '../../core/people/access.ts';
@@ -23,7 +23,7 @@ import { consentsWithSessions, endConsents } from './consent.ts';
 import type { Trust } from './store.ts';
 import { allTrusts } from './store.ts';
 import { approvalTexts } from './texts.ts';
-import { closeTrust, MAX_MINUTES, openTrust, wasOpenedIn } from './trust.ts';
+import { closeTrust, MAX_TRUST_MINUTES, openTrust, wasOpenedIn } from './trust.ts';
 
 export const windowChoice = choiceKind({
   name: 'window',
@@ -42,16 +42,16 @@ export const yoloCommand: Command = {
   argument: '<duration>',
   about: { en: 'Let ordinary requests through for a while', id: 'Loloskan permintaan biasa untuk sementara' },
   operatorOnly: true,
-  run: inWorkspace((gw, message, argument, here) => {
+  run: inWorkspace((gw, message, argument, currentWorkspace) => {
     const texts = approvalTexts[gw.language];
-    const workspace = mainWorkspaceOf(here);
+    const workspace = mainWorkspaceOf(currentWorkspace);
     const minutes = parseMinutes(argument);
     if (isReadOnly(gw, message, message.sender.id)) {
       audit(gw, 'command.refused', { actor: authorOf(message) }, { command: 'yolo', why: 'read-only' });
       return texts.noWindowInReadOnly;
     }
     if (!minutes) return texts.howLong;
-    if (minutes > MAX_MINUTES) return texts.windowTooLong(MAX_MINUTES);
+    if (minutes > MAX_TRUST_MINUTES) return texts.windowTooLong(MAX_TRUST_MINUTES);
     return offerInReply(gw, windowChoice, message, {
       text: `${CARD_MARK} ${texts.offerWindow(workspace, minutes)}`,
       options: [
@@ -59,7 +59,7 @@ export const yoloCommand: Command = {
         { value: 'cancel', label: texts.cancelButton, style: 'danger' },
       ],
       payload: { workspace, minutes },
-      openFor: cardLifetime(gw),
+      openFor: cardLifetimeMs(gw),
     });
   }),
 };
@@ -97,7 +97,7 @@ export const grantsCommand: Command = {
 };
 
 /** Ends these windows, grants and consents. Returns the reply for the person who ended them. */
-function lock(gw: Gateway, trusts: Trust[], consents: ConsentInSession[], actor: string) {
+function revokeAll(gw: Gateway, trusts: Trust[], consents: ConsentInSession[], actor: string) {
   for (const trust of trusts) closeTrust(gw, trust, 'locked', actor);
   endConsents(gw, consents, actor);
   return approvalTexts[gw.language].locked(trusts.length + consents.filter(isInOpenSession).length);
@@ -112,10 +112,10 @@ export const lockCommand: Command = {
   neverWaits: true,
   run(gw, message) {
     const actor = authorOf(message);
-    // Locking is always safe, so the operator's closes everything, wherever it was opened.
+    // Locking is always safe, so the operator's /lock closes every window, grant and consent, in all chats.
     if (isOperator(gw, message.channel, message.sender.id))
-      return lock(gw, allTrusts(gw), consentsWithSessions(gw), actor);
-    return lock(gw, trustsAt(gw, message), consentsAt(gw, message), actor);
+      return revokeAll(gw, allTrusts(gw), consentsWithSessions(gw), actor);
+    return revokeAll(gw, trustsAt(gw, message), consentsAt(gw, message), actor);
   },
 };
 
@@ -128,15 +128,17 @@ export function trustFromTerminal(gw: Gateway, { workspace: slug, minutes, bypas
   const texts = approvalTexts[gw.language];
   const workspace = findWorkspace(gw, slug)?.slug;
   if (!workspace) return refuseUnknownWorkspace(gw, slug);
-  if (minutes > MAX_MINUTES) return { refused: true, text: texts.windowTooLong(MAX_MINUTES) } satisfies Refusal;
+  if (minutes > MAX_TRUST_MINUTES)
+    return { refused: true, text: texts.windowTooLong(MAX_TRUST_MINUTES) } satisfies Refusal;
   openTrust(gw, { workspace, minutes, bypass });
   return { text: texts.openedFromTerminal(workspace, minutes, bypass) };
 }
 
 export function lockFromTerminal(gw: Gateway, { workspace: slug }: RequestOf<'lock'>) {
-  const only = findWorkspace(gw, slug)?.slug;
-  if (slug && !only) return refuseUnknownWorkspace(gw, slug);
-  const isMeant = ({ workspace }: { workspace: string }) => !only || mainWorkspaceOf(workspace) === only;
-  const consents = consentsWithSessions(gw).filter((consent) => isMeant(consent.inSession));
-  return { text: lock(gw, allTrusts(gw).filter(isMeant), consents, 'terminal') };
+  const targetSlug = findWorkspace(gw, slug)?.slug;
+  if (slug && !targetSlug) return refuseUnknownWorkspace(gw, slug);
+  const isInTargetWorkspace = ({ workspace }: { workspace: string }) =>
+    !targetSlug || mainWorkspaceOf(workspace) === targetSlug;
+  const consents = consentsWithSessions(gw).filter((consent) => isInTargetWorkspace(consent.inSession));
+  return { text: revokeAll(gw, allTrusts(gw).filter(isInTargetWorkspace), consents, 'terminal') };
 }

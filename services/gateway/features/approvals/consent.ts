@@ -1,4 +1,5 @@
-// An agent that might act without asking runs only once its task's sender has agreed, on a card that no window covers.
+// An agent that might act without asking runs only after the task's sender has consented on a card. A trust window
+// never skips that card.
 
 import * as z from 'zod/v4';
 import { sha256 } from '../../../../shared/base/ids.ts';
@@ -128,7 +129,8 @@ export const consentsWithSessions = (gw: Gateway) =>
 export type ConsentInSession = ReturnType<typeof consentsWithSessions>[number];
 
 /**
- * Revokes consents, and ends their agents too: an agent that does not ask may be working, or have left work running.
+ * Revokes consents and stops the agents that relied on them, since such an agent may still be working or have left
+ * background processes.
  */
 export function endConsents(gw: Gateway, consents: ConsentInSession[], actor: string) {
   for (const consent of consents) {
@@ -143,7 +145,7 @@ export function endConsents(gw: Gateway, consents: ConsentInSession[], actor: st
   const reliesOnConsent = (run: Run) =>
     consents.some(({ session, agent }) => session === run.session && agent === run.agent);
   for (const workspace of new Set(consents.map((consent) => consent.inSession.workspace))) {
-    const running = openRunsIn(gw, workspace).filter(isRunning);
-    if (!running.length || running.some(reliesOnConsent)) orderRunner(gw, { type: 'agent.end', workspace });
+    const runningRuns = openRunsIn(gw, workspace).filter(isRunning);
+    if (!runningRuns.length || runningRuns.some(reliesOnConsent)) orderRunner(gw, { type: 'agent.end', workspace });
   }
 }

@@ -27,22 +27,25 @@ import { canBeTrusted, judge } from './policy.ts';
 import { isRunReadOnly, situationOf } from './situation.ts';
 import type { Trust } from './store.ts';
 import { approvalTexts } from './texts.ts';
-import { MAX_MINUTES, openTrust } from './trust.ts';
-import { askSender, hasTooManyUndecided, pauseOnExpiry } from './waiting.ts';
+import { MAX_TRUST_MINUTES, openTrust } from './trust.ts';
+import { askSender, hasTooManyOpenCards, pauseOnExpiry } from './waiting.ts';
 
 /** The parts of a permission request that are stored with its card. */
 const OpenRequest = z.object({ id: z.string(), digest: z.string(), name: z.string(), scope: z.string().optional() });
 type OpenRequest = z.infer<typeof OpenRequest>;
 
-type Grounds = Omit<AuditDetail<'request.allowed'>, 'request' | 'digest' | 'name'>;
+type DecisionGrounds = Omit<AuditDetail<'request.allowed'>, 'request' | 'digest' | 'name'>;
 
-/** The audit row and the order are one transaction, so no agent hears of a decision that is not on record. */
+/**
+ * Audits the decision and sends it to the agent. Both happen in one transaction, so an agent never gets a decision that
+ * the audit log lacks.
+ */
 function tellAgent(
   gw: Gateway,
   run: Run,
   { id, digest, name }: OpenRequest,
   decision: 'allow' | 'reject',
-  grounds: Grounds,
+  grounds: DecisionGrounds,
 ) {
   const event = decision === 'allow' ? 'request.allowed' : 'request.rejected';
   audit(gw, event, subjectOf(run), { request: id, digest, name, ...grounds });
@@ -103,7 +106,7 @@ export const permissionChoice = choiceKind<OpenRequest>({
     if (value !== 'grant' || !scope) return texts.allowed(by.name);
     openTrust(gw, {
       workspace: mainWorkspaceOf(run.workspace),
-      minutes: MAX_MINUTES,
+      minutes: MAX_TRUST_MINUTES,
       opener: { place: choice.place, sender: by.id },
       grant: { session: run.session, scope, label: scope === 'edits' ? texts.edits : name },
     });
@@ -111,10 +114,10 @@ export const permissionChoice = choiceKind<OpenRequest>({
   },
 });
 
-function allowWithoutCard(gw: Gateway, run: Run, open: OpenRequest, request: PermissionRequest, trust?: Trust) {
+function allowWithoutCard(gw: Gateway, run: Run, openRequest: OpenRequest, request: PermissionRequest, trust?: Trust) {
   const { form, risk } = request;
-  if (!trust) return tellAgent(gw, run, open, 'allow', { by: 'read', form, risk });
-  tellAgent(gw, run, open, 'allow', { by: kindOfTrust(trust), trust: trust.id, form, risk });
+  if (!trust) return tellAgent(gw, run, openRequest, 'allow', { by: 'read', form, risk });
+  tellAgent(gw, run, openRequest, 'allow', { by: kindOfTrust(trust), trust: trust.id, form, risk });
   addAutoAllowed(gw, run.id, nameOfRequest(request, 40));
   showState(gw, run.session);
 }
@@ -123,7 +126,7 @@ export function receivePermissionRequest(gw: Gateway, { run: runId, id, request 
   const texts = approvalTexts[gw.language];
   const { digest, scope, form, risk, call } = request;
   const name = nameOfRequest(request, 200);
-  const open = { id, digest, scope, name };
+  const openRequest = { id, digest, scope, name };
   const run = findLiveRun(gw, runId);
   if (!run) {
     audit(gw, 'request.rejected', { run: runId }, { request: id, digest, name, by: 'run-ended' });
@@ -132,10 +135,10 @@ export function receivePermissionRequest(gw: Gateway, { run: runId, id, request 
 
   const situation = situationOf(gw, run);
   const verdict = judge(request, situation);
-  if (verdict.action === 'allow') return allowWithoutCard(gw, run, open, request, verdict.trust);
-  if (verdict.action === 'refuse' || hasTooManyUndecided(gw, run)) {
+  if (verdict.action === 'allow') return allowWithoutCard(gw, run, openRequest, request, verdict.trust);
+  if (verdict.action === 'refuse' || hasTooManyOpenCards(gw, run)) {
     const isRefused = verdict.action === 'refuse';
-    tellAgent(gw, run, open, 'reject', { by: isRefused ? 'read-only' : 'too-many', form, risk });
+    tellAgent(gw, run, openRequest, 'reject', { by: isRefused ? 'read-only' : 'too-many', form, risk });
     return notify(gw, placeFor(gw, run), isRefused ? texts.readOnly(name) : texts.tooMany(name));
   }
 
@@ -144,7 +147,7 @@ export function receivePermissionRequest(gw: Gateway, { run: runId, id, request 
   });
   const choice = askSender(gw, run, permissionChoice, {
     ...card,
-    payload: open,
+    payload: openRequest,
     request: id,
     digest: sha256(`${digest} ${call}`),
   });

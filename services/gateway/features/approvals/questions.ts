@@ -15,10 +15,10 @@ import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { approvalTexts } from './texts.ts';
-import { askSender, hasTooManyUndecided, pauseOnExpiry } from './waiting.ts';
+import { askSender, hasTooManyOpenCards, pauseOnExpiry } from './waiting.ts';
 
-/** Leaves space on a card for Done and Skip. */
-const MAX_BUTTONS = MAX_OPTIONS - 2;
+/** The most answer buttons on a card. Two places are reserved for Done and Skip. */
+const MAX_ANSWER_BUTTONS = MAX_OPTIONS - 2;
 
 const QuestionProgress = z.object({
   id: z.string(),
@@ -29,32 +29,32 @@ const QuestionProgress = z.object({
 });
 type QuestionProgress = z.infer<typeof QuestionProgress>;
 
-function buttonsFor(gw: Gateway, question: Question, picked: number[]) {
+function buttonsFor(gw: Gateway, question: Question, pickedIndexes: number[]) {
   const texts = approvalTexts[gw.language];
-  const tick = (index: number) => (picked.includes(index) ? `${TICK} ` : '☐ ');
+  const checkboxAt = (index: number) => (pickedIndexes.includes(index) ? `${TICK} ` : '☐ ');
   const options: Option[] = question.options
-    .slice(0, MAX_BUTTONS)
-    .map(({ label }, index) => ({ value: String(index), label: (question.multiple ? tick(index) : '') + label }));
+    .slice(0, MAX_ANSWER_BUTTONS)
+    .map(({ label }, index) => ({ value: String(index), label: (question.multiple ? checkboxAt(index) : '') + label }));
   if (question.multiple) options.push({ value: 'done', label: texts.doneButton, style: 'good' });
   options.push({ value: 'skip', label: texts.skipButton, style: 'danger' });
   return options;
 }
 
 /** Asks the next question, or gives the agent its answers if there is none. */
-function askNext(gw: Gateway, run: Run, progress: QuestionProgress, replaces?: Card): undefined {
-  const { id, questions, answers, picked } = progress;
+function askNextQuestion(gw: Gateway, run: Run, progress: QuestionProgress, replaces?: Card): undefined {
+  const { id, questions, answers, picked: pickedIndexes } = progress;
   const question = questions[answers.length];
   if (!question) {
     orderRunner(gw, { type: 'answer', id, answers });
     return;
   }
   const { options, multiple } = question;
-  const count = questions.length > 1 ? ` (${answers.length + 1}/${questions.length})` : '';
-  const buttonsAreEnough = options.length <= MAX_BUTTONS && !options.some((option) => option.description);
-  const [opening = '', ...more] = question.text.trim().split('\n');
+  const positionLabel = questions.length > 1 ? ` (${answers.length + 1}/${questions.length})` : '';
+  const areButtonsEnough = options.length <= MAX_ANSWER_BUTTONS && !options.some((option) => option.description);
+  const [firstLine = '', ...otherLines] = question.text.trim().split('\n');
   const text = paragraphs(
-    lines(md`❓ **${opening}**` + count, ...more.map(literal)),
-    !buttonsAreEnough &&
+    lines(md`❓ **${firstLine}**` + positionLabel, ...otherLines.map(literal)),
+    !areButtonsEnough &&
       lines(
         ...options.map(({ label, description }) => (description ? md`- ${label}: ${description}` : md`- ${label}`)),
       ),
@@ -63,7 +63,7 @@ function askNext(gw: Gateway, run: Run, progress: QuestionProgress, replaces?: C
   askSender(gw, run, questionChoice, {
     text,
     summary: `❓ ${literal(shorten(question.text, 200))}`,
-    options: buttonsFor(gw, question, picked),
+    options: buttonsFor(gw, question, pickedIndexes),
     payload: progress,
     request: id,
     replaces,
@@ -81,22 +81,24 @@ export const questionChoice: ChoiceKind<QuestionProgress> = {
     const run = findLiveRun(gw, choice.run);
     if (!run || !question) return runTexts[gw.language].runEnded;
 
-    const tapped = Number(value);
-    let picked = value === 'skip' ? [] : progress.picked;
-    if (Number.isInteger(tapped)) {
-      picked = picked.includes(tapped) ? picked.filter((index) => index !== tapped) : [...picked, tapped];
-      if (question.multiple) return askNext(gw, run, { ...progress, picked }, choice);
+    const tappedIndex = Number(value);
+    let pickedIndexes = value === 'skip' ? [] : progress.picked;
+    if (Number.isInteger(tappedIndex)) {
+      pickedIndexes = pickedIndexes.includes(tappedIndex)
+        ? pickedIndexes.filter((index) => index !== tappedIndex)
+        : [...pickedIndexes, tappedIndex];
+      if (question.multiple) return askNextQuestion(gw, run, { ...progress, picked: pickedIndexes }, choice);
     }
-    const chosen = question.options.filter((_, index) => picked.includes(index));
-    const answer = { picked: chosen.map((option) => option.value), typed };
-    askNext(gw, run, { ...progress, picked: [], answers: [...progress.answers, answer] });
-    const said = [...chosen.map((option) => option.label), ...(typed ? [shorten(typed, 200)] : [])];
-    return approvalTexts[gw.language].answered(by.name, said);
+    const chosenOptions = question.options.filter((_, index) => pickedIndexes.includes(index));
+    const answer = { picked: chosenOptions.map((option) => option.value), typed };
+    askNextQuestion(gw, run, { ...progress, picked: [], answers: [...progress.answers, answer] });
+    const answerLabels = [...chosenOptions.map((option) => option.label), ...(typed ? [shorten(typed, 200)] : [])];
+    return approvalTexts[gw.language].answered(by.name, answerLabels);
   },
 };
 
 export function receiveQuestions(gw: Gateway, { run: runId, id, questions }: RequestOf<'questions'>) {
   const run = findLiveRun(gw, runId);
-  if (!run || hasTooManyUndecided(gw, run)) orderRunner(gw, { type: 'answer', id });
-  else askNext(gw, run, { id, questions, answers: [], picked: [] });
+  if (!run || hasTooManyOpenCards(gw, run)) orderRunner(gw, { type: 'answer', id });
+  else askNextQuestion(gw, run, { id, questions, answers: [], picked: [] });
 }

@@ -3,7 +3,7 @@ import type { NewRow, Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
 
-/** A window, or with `scope` a grant. One that was opened from the terminal has no channel. */
+/** A trust window, or a grant if `scope` is set. `channel` is null for a window that was opened from the terminal. */
 export type Trust = Row<'trust'>;
 
 export const allTrusts = (gw: Gateway) => sqlOf(gw).from('trust').all`ORDER BY expiresAt`;

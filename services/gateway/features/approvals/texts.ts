@@ -11,6 +11,7 @@ interface Entry {
   leftMs: number;
 }
 
+/** Formats a number of minutes as a time span, in the given language. */
 const span = (minutes: number, language: Language) => duration(minutes * 60_000, language);
 
 export const approvalTexts = catalogue(

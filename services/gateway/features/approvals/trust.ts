@@ -17,7 +17,7 @@ import type { Trust } from './store.ts';
 import { deleteTrust, insertTrust } from './store.ts';
 import { approvalTexts } from './texts.ts';
 
-export const MAX_MINUTES = 60;
+export const MAX_TRUST_MINUTES = 60;
 
 interface NewTrust {
   workspace: string;
@@ -32,8 +32,13 @@ export function openTrust(gw: Gateway, { workspace, minutes, opener, grant, bypa
   const id = newId();
   const expiresAt = Math.ceil(Date.now() + minutes * MINUTE);
   const { place, sender } = opener ?? {};
-  const where = place && { channel: place.channel, chat: place.chat.id, room: place.chat.room, thread: place.thread };
-  insertTrust(gw, { id, workspace, ...where, sender, ...grant, bypass, expiresAt });
+  const placeColumns = place && {
+    channel: place.channel,
+    chat: place.chat.id,
+    room: place.chat.room,
+    thread: place.thread,
+  };
+  insertTrust(gw, { id, workspace, ...placeColumns, sender, ...grant, bypass, expiresAt });
   setTimer(gw, 'trust', id, expiresAt);
   const actor = opener ? actorOf(opener.place.channel, opener.sender) : 'terminal';
   audit(
@@ -49,9 +54,11 @@ export function closeTrust(gw: Gateway, trust: Trust, why: 'locked' | 'expired' 
   deleteTrust(gw, id);
   clearTimer(gw, 'trust', id);
   audit(gw, 'trust.closed', { actor, session: trust.session }, { trust: id, workspace, why });
-  // An agent that was told not to ask cannot be trusted to start asking again.
-  const bypassed = trust.bypass ? [workspace, ...forkKeysOf(gw, workspace)] : [];
-  for (const each of bypassed) orderRunner(gw, { type: 'agent.end', workspace: each });
+  // A bypass window starts the agent with its permission prompts off. End the agent, since it might not turn them back
+  // on.
+  const bypassedWorkspaces = trust.bypass ? [workspace, ...forkKeysOf(gw, workspace)] : [];
+  for (const bypassedWorkspace of bypassedWorkspaces)
+    orderRunner(gw, { type: 'agent.end', workspace: bypassedWorkspace });
   const isWindow = kindOfTrust(trust) === 'window';
   if (channel && chat && isWindow && why !== 'locked')
     notify(gw, placeOfRow({ ...trust, channel, chat }), approvalTexts[gw.language].windowClosed(workspace, why));

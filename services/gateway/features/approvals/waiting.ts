@@ -1,4 +1,5 @@
-// Shared by permission requests, questions and consent: cards that an agent waits for, with their reminder and expiry.
+// Offers the cards that an agent waits for (permission requests, questions and consent), and handles their reminders
+// and expiry.
 
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
@@ -6,7 +7,7 @@ import { withdraw } from '../../core/choices/close.ts';
 import type { Choice, ChoiceKind } from '../../core/choices/kind.ts';
 import { placeOfChoice } from '../../core/choices/kind.ts';
 import type { Offer } from '../../core/choices/offer.ts';
-import { cardLifetime, offer } from '../../core/choices/offer.ts';
+import { cardLifetimeMs, offer } from '../../core/choices/offer.ts';
 import { findChoice, openChoices, openChoicesOfRun } from '../../core/choices/store.ts';
 import { send } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
@@ -19,12 +20,12 @@ import type { Gateway } from '../../kernel/context.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { approvalTexts } from './texts.ts';
 
-const MAX_UNDECIDED = 5;
+const MAX_UNDECIDED_CARDS = 5;
 /** The fraction of a card's lifetime after which its one reminder is sent. */
-const REMIND_AFTER = 0.8;
+const REMINDER_LIFETIME_FRACTION = 0.8;
 
-export const hasTooManyUndecided = (gw: Gateway, run: Run) =>
-  openChoicesOfRun(gw, run.id).filter((choice) => choice.request).length >= MAX_UNDECIDED;
+export const hasTooManyOpenCards = (gw: Gateway, run: Run) =>
+  openChoicesOfRun(gw, run.id).filter((choice) => choice.request).length >= MAX_UNDECIDED_CARDS;
 
 /** Offers a card that only the task's sender can decide. Returns the choice's id. */
 export function askSender<Payload>(
@@ -33,11 +34,11 @@ export function askSender<Payload>(
   kind: ChoiceKind<Payload>,
   card: Omit<Offer<Payload>, 'place' | 'principal'> & { request: string },
 ) {
-  const openFor = cardLifetime(gw);
+  const openForMs = cardLifetimeMs(gw);
   const place = placeFor(gw, run);
   const text = paragraphs(card.text, kind.takesText && place.chat.room && approvalTexts[gw.language].replyInRoom);
-  const id = offer(gw, kind, { ...card, text, place, principal: run.sender, run: run.id, openFor });
-  setTimer(gw, 'reminder', id, Date.now() + openFor * REMIND_AFTER);
+  const id = offer(gw, kind, { ...card, text, place, principal: run.sender, run: run.id, openFor: openForMs });
+  setTimer(gw, 'reminder', id, Date.now() + openForMs * REMINDER_LIFETIME_FRACTION);
   showState(gw, run.session);
   return id;
 }
@@ -52,7 +53,10 @@ export function remind(gw: Gateway, id: string) {
     send(gw, placeOfChoice(choice), { kind: 'answer', text: approvalTexts[gw.language].reminder(leftMs) });
 }
 
-/** Pauses the task. Refusing the request would not do, since the agent would try to work around it. */
+/**
+ * Pauses the task when its card expires. If the request were rejected instead, the agent would try to work around the
+ * rejection.
+ */
 export function pauseOnExpiry(gw: Gateway, choice: Choice) {
   const run = findLiveRun(gw, choice.run);
   if (!run) return runTexts[gw.language].runEnded;

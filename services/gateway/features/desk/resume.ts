@@ -23,7 +23,7 @@ import type { Job } from '../../kernel/outbox/store.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { deskTexts } from './texts.ts';
 
-const Listing = z.object({
+const ResumeCardPayload = z.object({
   message: Incoming,
   workspace: z.string(),
   agent: z.string(),
@@ -31,9 +31,9 @@ const Listing = z.object({
   titles: z.record(z.string(), z.string()),
 });
 
-const askForSessions = inWorkspace((gw, message, _argument, here) => {
+const askForSessions = inWorkspace((gw, message, _argument, currentWorkspace) => {
   // A fork has exactly one session, so sessions are always resumed in the main workspace.
-  const workspace = mainWorkspaceOf(here);
+  const workspace = mainWorkspaceOf(currentWorkspace);
   const agent = agentOf(gw, sessionToContinue(gw, message, workspace) ?? { workspace });
   if (hasTripped(gw, workspace, agent)) return deskTexts[gw.language].mayNotAsk(agent);
   orderAnyRunner(gw, { type: 'desk.list', workspace, agent }, { place: message, memo: message });
@@ -67,33 +67,34 @@ export function offerSessions(gw: Gateway, result: ResultOf<'desk.list'>, { orde
 }
 
 /** Whether this chat can continue an existing session. In a chat with threads, the session must have a thread. */
-const canContinueIn = (gw: Gateway, session: Session, message: Incoming) =>
+const canContinueInChat = (gw: Gateway, session: Session, message: Incoming) =>
   session.channel === message.channel &&
   session.chat === message.chat.id &&
   !session.closedAt &&
   (Boolean(session.thread) || !makesThreads(gw, message));
 
 /** Unlinks the agent's session from its earlier Caraka session, so that another chat cannot learn what is said here. */
-function unlinkAgentSession(gw: Gateway, linked: Session, message: Incoming) {
-  updateSession(gw, linked.id, { agentSession: null, agentSessionOf: null });
-  orderRunner(gw, { type: 'session.close', session: linked.id });
-  if (!linked.closedAt && linked.chat !== message.chat.id) notify(gw, placeOf(linked), deskTexts[gw.language].moved);
+function unlinkAgentSession(gw: Gateway, linkedSession: Session, message: Incoming) {
+  updateSession(gw, linkedSession.id, { agentSession: null, agentSessionOf: null });
+  orderRunner(gw, { type: 'session.close', session: linkedSession.id });
+  if (!linkedSession.closedAt && linkedSession.chat !== message.chat.id)
+    notify(gw, placeOf(linkedSession), deskTexts[gw.language].moved);
 }
 
 export const resumeChoice = choiceKind({
   name: 'resume',
-  payload: sealedAs(Listing),
+  payload: sealedAs(ResumeCardPayload),
   operatorOnly: true,
   decide(gw, { payload: { message, workspace, agent, titles } }, { actor, value: agentSession }) {
     const texts = deskTexts[gw.language];
     if (hasTripped(gw, workspace, agent)) return texts.mayNotAsk(agent);
-    const linked = sessionLinkedTo(gw, workspace, agent, agentSession);
-    if (linked && hasOpenRun(gw, linked)) return texts.busy;
+    const linkedSession = sessionLinkedTo(gw, workspace, agent, agentSession);
+    if (linkedSession && hasOpenRun(gw, linkedSession)) return texts.busy;
     const title = titles[agentSession] ?? '';
-    const kept = linked && canContinueIn(gw, linked, message) ? linked : undefined;
-    if (linked && !kept) unlinkAgentSession(gw, linked, message);
+    const reusableSession = linkedSession && canContinueInChat(gw, linkedSession, message) ? linkedSession : undefined;
+    if (linkedSession && !reusableSession) unlinkAgentSession(gw, linkedSession, message);
 
-    const session = kept ?? openSession(gw, message, { workspace, title, hasTask: false });
+    const session = reusableSession ?? openSession(gw, message, { workspace, title, hasTask: false });
     if (agentOf(gw, session) !== agent) updateSession(gw, session.id, { agent, model: null, mode: null });
     updateSession(gw, session.id, { agentSession, agentSessionOf: agent });
     touchSession(gw, session.id);

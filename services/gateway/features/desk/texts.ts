@@ -4,7 +4,7 @@ import { md } from '../../../../shared/markdown/write.ts';
 
 const DAY_MS = 86_400_000;
 
-const days = (ms: number) => Math.round(ms / DAY_MS);
+const wholeDays = (ms: number) => Math.round(ms / DAY_MS);
 
 export const deskTexts = catalogue(
   {
@@ -13,7 +13,7 @@ export const deskTexts = catalogue(
       md`${agent} might act without asking here, so it is not started to list its sessions.`,
     none: (workspace: string) => md`The agent has no sessions for ${workspace} yet.`,
     which: (workspace: string) => md`Which session in **${workspace}** do you want to continue here?`,
-    age: (ms: number) => `${ms < 2 * DAY_MS ? duration(ms, 'en') : `${days(ms)} days`} ago`,
+    age: (ms: number) => `${ms < 2 * DAY_MS ? duration(ms, 'en') : `${wholeDays(ms)} days`} ago`,
     picked: (title: string) => md`▶️ Continuing: ${title}`,
     busy: 'That session has a task running or waiting. Let it finish, or use `/stop`.',
     moved: 'The operator has taken this conversation to another chat. The next task here starts afresh.',
@@ -25,7 +25,7 @@ export const deskTexts = catalogue(
       md`${agent} bisa saja bertindak tanpa izin di sini, jadi tidak dijalankan untuk menampilkan daftar sesinya.`,
     none: (workspace) => md`Agen belum punya sesi untuk ${workspace}.`,
     which: (workspace) => md`Sesi mana di **${workspace}** yang ingin dilanjutkan di sini?`,
-    age: (ms) => `${ms < 2 * DAY_MS ? duration(ms, 'id') : `${days(ms)} hari`} lalu`,
+    age: (ms) => `${ms < 2 * DAY_MS ? duration(ms, 'id') : `${wholeDays(ms)} hari`} lalu`,
     picked: (title) => md`▶️ Melanjutkan: ${title}`,
     busy: 'Di sesi itu ada tugas yang berjalan atau menunggu. Tunggu sampai selesai, atau pakai `/stop`.',
     moved: 'Operator memindahkan percakapan ini ke chat lain. Tugas berikutnya di sini dimulai dari awal.',

@@ -3,7 +3,7 @@
 import * as z from 'zod/v4';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
-import { cardLifetime, offer } from '../../core/choices/offer.ts';
+import { cardLifetimeMs, offer } from '../../core/choices/offer.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { chatAt } from '../../core/conversations/store.ts';
 import { isOperatorsChat, operatorChat } from '../../core/people/access.ts';
@@ -15,11 +15,11 @@ import { Place } from '../../kernel/outbox/place.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { fileTexts } from './texts.ts';
 
-/** `place` is the chat that asked for the file. */
+/** A request for a file that git ignores. `place` is the chat that asked for it. */
 const IgnoredFile = z.object({ workspace: z.string(), path: z.string(), place: Place });
 type IgnoredFile = z.infer<typeof IgnoredFile>;
 
-function withhold(gw: Gateway, { path, place }: IgnoredFile) {
+function withholdFile(gw: Gateway, { path, place }: IgnoredFile) {
   const note = fileTexts[gw.language].notSent(path);
   if (!isOperatorsChat(gw, place)) notify(gw, place, note);
   return note;
@@ -29,10 +29,10 @@ export const ignoredFileChoice = choiceKind({
   name: 'ignoredFile',
   payload: sealedAs(IgnoredFile),
   operatorOnly: true,
-  expire: (gw, { payload }) => withhold(gw, payload),
+  expire: (gw, { payload }) => withholdFile(gw, payload),
   decide(gw, { payload }, { actor, value }) {
     const { workspace, path, place } = payload;
-    if (value !== 'send' || !mayUse(gw, place, workspace)) return withhold(gw, payload);
+    if (value !== 'send' || !mayUse(gw, place, workspace)) return withholdFile(gw, payload);
     audit(gw, 'file.confirmed', { actor }, { workspace, path, chat: place.chat.id });
     orderAnyRunner(gw, { type: 'export', workspace, path, confirmed: true }, { place });
     return fileTexts[gw.language].sendingFile(path);
@@ -42,20 +42,20 @@ export const ignoredFileChoice = choiceKind({
 export function offerIgnoredFile(gw: Gateway, file: IgnoredFile) {
   const texts = fileTexts[gw.language];
   const { workspace, path, place } = file;
-  const isOwn = isOperatorsChat(gw, place);
-  const operator = operatorChat(gw, place.channel);
+  const isOperatorAsking = isOperatorsChat(gw, place);
+  const operatorPlace = operatorChat(gw, place.channel);
   const { id, room } = place.chat;
-  const asker = room ? texts.aGroup(chatAt(gw, place).title ?? id) : texts.anotherChat(id);
-  if (!isOwn) notify(gw, place, texts.operatorAsked(path));
+  const requesterLabel = room ? texts.aGroup(chatAt(gw, place).title ?? id) : texts.anotherChat(id);
+  if (!isOperatorAsking) notify(gw, place, texts.operatorAsked(path));
   offer(gw, ignoredFileChoice, {
-    place: isOwn ? place : operator,
-    principal: operator.chat.id,
-    text: `${CARD_MARK} ${texts.sendIgnored(path, workspace, isOwn ? undefined : asker)}`,
+    place: isOperatorAsking ? place : operatorPlace,
+    principal: operatorPlace.chat.id,
+    text: `${CARD_MARK} ${texts.sendIgnored(path, workspace, isOperatorAsking ? undefined : requesterLabel)}`,
     options: [
       { value: 'send', label: texts.sendIgnoredButton, style: 'good' },
       { value: 'refuse', label: texts.refuseIgnoredButton, style: 'danger' },
     ],
     payload: file,
-    openFor: cardLifetime(gw),
+    openFor: cardLifetimeMs(gw),
   });
 }

@@ -16,8 +16,8 @@ import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { fileTexts } from './texts.ts';
 
-const MAX_OFFERS = 5;
-const LABEL = 'MEDIA:';
+const MAX_OFFERED_FILES = 5;
+const MEDIA_PREFIX = 'MEDIA:';
 const MEDIA_LINE = /^MEDIA:\s*["'“‘<]?(.{1,1024}?)["'”’>]?$/;
 
 export const mediaChoice = choiceKind({
@@ -30,24 +30,28 @@ export const mediaChoice = choiceKind({
 });
 
 /**
- * The answer's own `MEDIA:` lines. Those in code or in a quotation are skipped, as examples or someone else's words.
+ * Returns the answer's `MEDIA:` lines. Lines inside code or a quotation are skipped, since they are examples or someone
+ * else's words.
  */
-function labelledLines(blocks: Block[]): string[] {
+function mediaLinesIn(blocks: Block[]): string[] {
   return blocks.flatMap((block) => {
-    if (block.type === 'list') return block.items.flatMap((item) => labelledLines(item.blocks));
+    if (block.type === 'list') return block.items.flatMap((item) => mediaLinesIn(item.blocks));
     if (block.type !== 'paragraph') return [];
     const text = textOf(block.spans.filter((span) => !span.strike));
     const isExample = (line: string) =>
-      block.spans.some((span) => span.code && span.text.startsWith(LABEL) && line.startsWith(`${span.text} `));
-    return text.split('\n').filter((line) => line.startsWith(LABEL) && !isExample(line));
+      block.spans.some((span) => span.code && span.text.startsWith(MEDIA_PREFIX) && line.startsWith(`${span.text} `));
+    return text.split('\n').filter((line) => line.startsWith(MEDIA_PREFIX) && !isExample(line));
   });
 }
 
-/** Parsing megabytes would hold up the gateway, so a long answer is cut down to its fences and its labelled lines. */
-function outlineOf(path: string) {
+/**
+ * Reads a long answer from its file, and keeps only the code fence lines and `MEDIA:` lines. Parsing megabytes of
+ * markdown would block the gateway.
+ */
+function readMediaAndFenceLines(path: string) {
   try {
-    const kept = readFileSync(path, 'utf8').match(/^.{0,16}(?:MEDIA|```|~~~).*/gm) ?? [];
-    return kept.join('\n\n').slice(0, INLINE_CHARS);
+    const relevantLines = readFileSync(path, 'utf8').match(/^.{0,16}(?:MEDIA|```|~~~).*/gm) ?? [];
+    return relevantLines.join('\n\n').slice(0, INLINE_CHARS);
   } catch {
     // If the file is gone, the channel reports that when it delivers the answer.
     return undefined;
@@ -55,10 +59,10 @@ function outlineOf(path: string) {
 }
 
 export function mediaPathsIn({ text, whole }: LongText) {
-  const markdown = (whole && outlineOf(whole)) ?? text;
+  const markdown = (whole && readMediaAndFenceLines(whole)) ?? text;
   if (!markdown.includes('MEDIA')) return [];
-  const paths = labelledLines(parse(markdown)).flatMap((line) => MEDIA_LINE.exec(line.trim())?.[1] ?? []);
-  return [...new Set(paths)].slice(0, MAX_OFFERS);
+  const paths = mediaLinesIn(parse(markdown)).flatMap((line) => MEDIA_LINE.exec(line.trim())?.[1] ?? []);
+  return [...new Set(paths)].slice(0, MAX_OFFERED_FILES);
 }
 
 export function offerMedia(gw: Gateway, run: Run, answer: LongText) {

@@ -21,23 +21,28 @@ import { deleteFork } from './store.ts';
 import { forkTexts } from './texts.ts';
 
 /**
- * Ends a fork and returns its chat to the main workspace. Its waiting tasks are dropped, since they must not run there.
+ * Ends a fork and returns its chat to the main workspace. The fork's waiting tasks are dropped, so that they do not run
+ * in the main workspace.
  */
 export function endFork(gw: Gateway, fork: Fork, closingText: string) {
   const texts = forkTexts[gw.language];
   const { key, workspace, session } = fork;
   const place = placeFor(gw, fork);
-  const wasMade = fork.state !== 'opening';
-  notify(gw, place, paragraphs(closingText, wasMade && texts.recoverable(endedFilesOf(gw.home, key), endedRefOf(key))));
-  const waiting = openRunsIn(gw, key);
-  for (const run of waiting) dropRun(gw, run);
-  if (waiting.length && wasMade) notify(gw, place, texts.tasksDropped);
+  const wasWorktreeMade = fork.state !== 'opening';
+  notify(
+    gw,
+    place,
+    paragraphs(closingText, wasWorktreeMade && texts.recoverable(endedFilesOf(gw.home, key), endedRefOf(key))),
+  );
+  const waitingRuns = openRunsIn(gw, key);
+  for (const run of waitingRuns) dropRun(gw, run);
+  if (waitingRuns.length && wasWorktreeMade) notify(gw, place, texts.tasksDropped);
   for (const choice of openChoices(gw, { session })) withdraw(gw, choice, texts.ended);
   forgetTasksOf(gw, session);
   deleteFork(gw, key);
   // In a chat without threads, the next message must continue the session that was in use before the fork.
-  const before = latestSessionIn(gw, place, workspace);
-  returnFromFork(gw, key, before && before.usedAt - 1);
+  const previousSession = latestSessionIn(gw, place, workspace);
+  returnFromFork(gw, key, previousSession && previousSession.usedAt - 1);
   orderAnyRunner(gw, { type: 'fork.remove', workspace: key }, { place });
   showState(gw, session);
   closeThread(gw, session);

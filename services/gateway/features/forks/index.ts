@@ -8,7 +8,8 @@ import { forkChoice, mergeCommand, onForkSettled, onReviewed, reviewFork } from 
 import { findFork, forksOf } from './store.ts';
 
 /**
- * Whether the workspace is a fork that is being made, or is either side of a merge or discard. No run may start then.
+ * Whether git is changing the workspace's files, so that no run may start. That is so for a fork that is being created,
+ * and for both a fork and its main workspace during a merge or discard.
  */
 function isWorktreeBusy(gw: Gateway, workspace: string) {
   const fork = findFork(gw, workspace);
@@ -29,6 +30,6 @@ export const forks: Module = {
     const fork = findFork(gw, run.workspace);
     if (fork && state === 'done') reviewFork(gw, fork);
   },
-  // A fork ends by Merge or Discard, so closing it brings up its card.
+  // A fork can end only by Merge or Discard, so /close in a fork shows the merge card instead.
   closeInstead: (_gw, session) => (isFork(session.workspace) ? mergeCommand.run : undefined),
 };

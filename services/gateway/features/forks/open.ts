@@ -1,4 +1,4 @@
-// /fork. Its task waits in the fork's queue until the runner has made the worktree.
+// The /fork command. The task waits in the fork's queue until the runner has made the worktree.
 
 import { branchOf, mainWorkspaceOf, newForkKey } from '../../../../shared/base/forks.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
@@ -24,7 +24,7 @@ import { findFork, forksOf, insertFork, updateFork } from './store.ts';
 import { forkTexts } from './texts.ts';
 
 /** Whether the session posts in the chat's main view, which the main workspace's sessions use too. */
-const sharesChat = (session: Session) => !session.ownThread && !session.thread;
+const postsInMainView = (session: Session) => !session.ownThread && !session.thread;
 
 export const forkCommand: Command = {
   name: 'fork',
@@ -44,21 +44,25 @@ export const forkCommand: Command = {
       return text;
     };
     if (isReadOnly(gw, message, sender)) return refuse('read-only', texts.readOnly);
-    const { named = workspaceAt(gw, message), unknown, rest } = splitWorkspace(gw, message, argument);
-    if (unknown) return askAboutName(gw, message, unknown);
-    if (!rest) return texts.noTask;
-    if (!named) return askForWorkspace(gw, message);
-    const workspace = mainWorkspaceOf(named);
-    const most = gw.config.limits.forks;
-    if (forksOf(gw, workspace).length >= most) return refuse('limit', texts.tooMany(workspace, most));
+    const {
+      named: targetWorkspace = workspaceAt(gw, message),
+      unknown: unknownName,
+      rest: taskText,
+    } = splitWorkspace(gw, message, argument);
+    if (unknownName) return askAboutName(gw, message, unknownName);
+    if (!taskText) return texts.noTask;
+    if (!targetWorkspace) return askForWorkspace(gw, message);
+    const workspace = mainWorkspaceOf(targetWorkspace);
+    const maxForks = gw.config.limits.forks;
+    if (forksOf(gw, workspace).length >= maxForks) return refuse('limit', texts.tooMany(workspace, maxForks));
 
     const key = newForkKey(workspace);
-    const session = openSession(gw, message, { workspace: key, title: titleFrom(gw, rest), hasTask: true });
+    const session = openSession(gw, message, { workspace: key, title: titleFrom(gw, taskText), hasTask: true });
     insertFork(gw, { key, workspace, session: session.id, principal: sender, state: 'opening' });
-    if (sharesChat(session)) pickWorkspace(gw, message, key);
+    if (postsInMainView(session)) pickWorkspace(gw, message, key);
     audit(gw, 'fork.requested', { actor, session: session.id }, { fork: key });
     orderAnyRunner(gw, { type: 'fork.open', workspace: key }, { place: placeOf(session) });
-    const task = { prompt: promptFrom(message, rest), attachments: attachmentsOf(message) };
+    const task = { prompt: promptFrom(message, taskText), attachments: attachmentsOf(message) };
     return enqueue(gw, session, { task, sender, origin: 'typed' });
   },
 };
@@ -76,6 +80,6 @@ export function onWorktreeMade(gw: Gateway, result: ResultOf<'fork.open'>, { ord
   notify(
     gw,
     placeOf(session),
-    paragraphs(texts.opened(branchOf(key)), sharesChat(session) && texts.wayBack(workspace)),
+    paragraphs(texts.opened(branchOf(key)), postsInMainView(session) && texts.wayBack(workspace)),
   );
 }

@@ -30,7 +30,10 @@ import { forkTexts } from './texts.ts';
 
 const isIdle = (gw: Gateway, fork: Fork) => fork.state === 'open' && !openRunsIn(gw, fork.key).length;
 
-/** Has the runner review the fork, unless it still has work. Returns whether a card will come. */
+/**
+ * Orders the runner to collect the fork's changes for the merge card. Returns false, and orders nothing, if the fork is
+ * busy.
+ */
 export function reviewFork(gw: Gateway, fork: Fork) {
   if (!isIdle(gw, fork)) return false;
   orderAnyRunner(gw, { type: 'fork.review', workspace: fork.key }, { place: placeFor(gw, fork) });
@@ -54,14 +57,17 @@ export const mergeCommand: Command = {
   },
 };
 
-/** A fork that git cannot read gets a card too, so that it can be discarded. */
+/**
+ * Offers the card with Merge, Keep and Discard. The card is offered even if git cannot read the fork, so that the fork
+ * can be discarded.
+ */
 function offerCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>) {
   const texts = forkTexts[gw.language];
   const review = result.type === 'review' ? result : undefined;
   const isMergeable = review?.empty === false;
-  const merge: Option[] = isMergeable ? [{ value: 'merge', label: texts.mergeButton, style: 'good' }] : [];
-  for (const older of openChoices(gw, { session: fork.session, kind: forkChoice.name }))
-    withdraw(gw, older, texts.replaced);
+  const mergeOptions: Option[] = isMergeable ? [{ value: 'merge', label: texts.mergeButton, style: 'good' }] : [];
+  for (const olderCard of openChoices(gw, { session: fork.session, kind: forkChoice.name }))
+    withdraw(gw, olderCard, texts.replaced);
   offer(gw, forkChoice, {
     place: placeFor(gw, fork),
     principal: fork.principal,
@@ -73,7 +79,7 @@ function offerCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>) {
     whole: review?.patch.whole,
     digest: review?.digest,
     options: [
-      ...merge,
+      ...mergeOptions,
       { value: 'keep', label: texts.keepButton },
       { value: 'discard', label: texts.discardButton, style: 'danger' },
     ],
@@ -136,5 +142,5 @@ export function onForkSettled(gw: Gateway, result: ResultOf<'fork.settle'>, { or
   notify(gw, placeFor(gw, fork), why);
   updateFork(gw, key, { state: 'open' });
   if (result.type === 'review') offerCard(gw, fork, result);
-  for (const waiting of [key, fork.workspace]) startNext(gw, waiting);
+  for (const blockedWorkspace of [key, fork.workspace]) startNext(gw, blockedWorkspace);
 }

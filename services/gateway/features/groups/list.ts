@@ -7,24 +7,27 @@ import { acceptedRoomsOn, roomAt } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { updateChat } from '../../core/conversations/store.ts';
-import { isListed } from '../../core/people/access.ts';
+import { isListedInConfig } from '../../core/people/access.ts';
 import { bindRoom, slugsOf, workspacesOf } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import { offerRoom, titleOfRoom } from './serve.ts';
 import { groupTexts } from './texts.ts';
 
-const EDIT = 'edit:';
+const EDIT_PREFIX = 'edit:';
 
-/** An option's value is a room's id, after `edit:` if its workspaces are to change. */
+/**
+ * The /groups card. An option's value is `<room id>` to stop serving the room, or `edit:<room id>` to change its
+ * workspaces.
+ */
 export const groupListChoice = choiceKind({
   name: 'leave',
   payload: NoPayload,
   operatorOnly: true,
   decide(gw, { channel }, { actor, value }) {
     const texts = groupTexts[gw.language];
-    const room = roomAt(channel, value.replace(EDIT, ''));
+    const room = roomAt(channel, value.replace(EDIT_PREFIX, ''));
     const title = titleOfRoom(gw, room);
-    if (value.startsWith(EDIT)) {
+    if (value.startsWith(EDIT_PREFIX)) {
       offerRoom(gw, { room, title, picked: slugsOf(workspacesOf(gw, room)) });
       return texts.pickInOwnChat(title);
     }
@@ -48,13 +51,13 @@ export const groupsCommand: Command = {
     const { channel, chat } = message;
     const hasSeveralWorkspaces = gw.config.workspaces.length > 1;
     // In a room, the list shows only that room.
-    const ids = chat.room ? [chat.id] : acceptedRoomsOn(gw, channel);
+    const roomIds = chat.room ? [chat.id] : acceptedRoomsOn(gw, channel);
     const options: Option[] = [];
-    for (const id of ids) {
+    for (const id of roomIds) {
       const room = roomAt(channel, id);
       const title = titleOfRoom(gw, room);
-      if (!isListed(gw, room)) options.push({ value: id, label: texts.leaveButton(title) });
-      if (hasSeveralWorkspaces) options.push({ value: EDIT + id, label: texts.workspacesButton(title) });
+      if (!isListedInConfig(gw, room)) options.push({ value: id, label: texts.leaveButton(title) });
+      if (hasSeveralWorkspaces) options.push({ value: EDIT_PREFIX + id, label: texts.workspacesButton(title) });
     }
     if (!options.length) return texts.noRooms;
     const text = hasSeveralWorkspaces ? texts.whichRoomOrWorkspaces : texts.whichRoom;

@@ -12,7 +12,7 @@ import { isAcceptedRoom, isServedRoom, reportReadiness } from '../../core/conver
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { chatAt, updateChat } from '../../core/conversations/store.ts';
-import { isAllowed, isListed, operatorChat } from '../../core/people/access.ts';
+import { isAllowed, isListedInConfig, operatorChat } from '../../core/people/access.ts';
 import { bindRoom, slugsOf } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -21,9 +21,9 @@ import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { groupTexts } from './texts.ts';
 
-/** Leaves space on a card for its other buttons. */
-const PAGE_SIZE = 20;
-const PICK = 'pick:';
+/** The most workspaces on one page of the card. The card's other buttons need the remaining places. */
+const WORKSPACES_PER_PAGE = 20;
+const PICK_PREFIX = 'pick:';
 
 const RoomCard = z.object({
   room: Place,
@@ -47,24 +47,24 @@ export function offerRoom(
   { replaces, hint }: { replaces?: Card; hint?: string } = {},
 ): undefined {
   const texts = groupTexts[gw.language];
-  const { room, title, asker, picked = [], from = 0 } = payload;
+  const { room, title, asker, picked: pickedSlugs = [], from: pageStart = 0 } = payload;
   const slugs = slugsOf(gw.config.workspaces);
   const place = operatorChat(gw, room.channel);
   const hasSeveralWorkspaces = slugs.length > 1;
-  const ticks: Option[] = slugs
-    .slice(from, from + PAGE_SIZE)
-    .map((slug) => ({ value: PICK + slug, label: `${picked.includes(slug) ? '☑' : '☐'} ${slug}` }));
-  if (slugs.length > PAGE_SIZE) ticks.push({ value: 'more', label: texts.moreButton });
+  const checkboxes: Option[] = slugs
+    .slice(pageStart, pageStart + WORKSPACES_PER_PAGE)
+    .map((slug) => ({ value: PICK_PREFIX + slug, label: `${pickedSlugs.includes(slug) ? '☑' : '☐'} ${slug}` }));
+  if (slugs.length > WORKSPACES_PER_PAGE) checkboxes.push({ value: 'more', label: texts.moreButton });
   offer(gw, roomChoice, {
     place,
     principal: place.chat.id,
     text: paragraphs(
       `${CARD_MARK} ${texts.serveRoom(title, room.chat.id, asker)}`,
-      texts.roomWorkspaces(hasSeveralWorkspaces ? picked : slugs),
+      texts.roomWorkspaces(hasSeveralWorkspaces ? pickedSlugs : slugs),
       hint,
     ),
     options: [
-      ...(hasSeveralWorkspaces ? ticks : []),
+      ...(hasSeveralWorkspaces ? checkboxes : []),
       { value: 'serve', label: texts.serveButton, style: 'good' },
       { value: 'ignore', label: texts.ignoreButton, style: 'danger' },
     ],
@@ -74,11 +74,12 @@ export function offerRoom(
   });
 }
 
-function serve(gw: Gateway, { room, title }: RoomCard, workspaces: string[], actor: string) {
+function serveRoom(gw: Gateway, { room, title }: RoomCard, workspaces: string[], actor: string) {
   const texts = groupTexts[gw.language];
   const wasServed = isServedRoom(gw, room);
-  // A listed room is not marked as confirmed, so that taking it out of the config is enough to end its service.
-  updateChat(gw, room, isListed(gw, room) ? { title } : { title, pairedAt: Date.now() });
+  // Do not set `pairedAt` for a room that the config lists. Removing the room from the config is then enough to stop
+  // serving it.
+  updateChat(gw, room, isListedInConfig(gw, room) ? { title } : { title, pairedAt: Date.now() });
   audit(gw, 'room.paired', { actor }, { chat: room.chat.id, workspaces });
   bindRoom(gw, room, workspaces, actor);
   notify(gw, room, wasServed ? texts.roomRebound(workspaces) : texts.roomGreeting(workspaces));
@@ -93,15 +94,21 @@ export const roomChoice: ChoiceKind<RoomCard> = {
   decide(gw, choice, { actor, value }) {
     const texts = groupTexts[gw.language];
     const { payload } = choice;
-    const { room, title, picked: before = [], from = 0 } = payload;
+    const { room, title, picked: previouslyPickedSlugs = [], from: pageStart = 0 } = payload;
     if (value === 'ignore') return isServedRoom(gw, room) ? texts.roomUnchanged(title) : texts.roomDeclined(title);
     const slugs = slugsOf(gw.config.workspaces);
-    const picked = slugs.filter((slug) => (value === PICK + slug ? !before.includes(slug) : before.includes(slug)));
-    const workspaces = slugs.length === 1 ? slugs : picked;
-    if (value === 'serve' && workspaces.length) return serve(gw, payload, workspaces, actor);
-    const next = value === 'more' ? from + PAGE_SIZE : from;
+    const pickedSlugs = slugs.filter((slug) =>
+      value === PICK_PREFIX + slug ? !previouslyPickedSlugs.includes(slug) : previouslyPickedSlugs.includes(slug),
+    );
+    const workspaces = slugs.length === 1 ? slugs : pickedSlugs;
+    if (value === 'serve' && workspaces.length) return serveRoom(gw, payload, workspaces, actor);
+    const nextPageStart = value === 'more' ? pageStart + WORKSPACES_PER_PAGE : pageStart;
     const hint = value === 'serve' ? texts.pickFirst : undefined;
-    return offerRoom(gw, { ...payload, picked, from: next < slugs.length ? next : 0 }, { replaces: choice, hint });
+    return offerRoom(
+      gw,
+      { ...payload, picked: pickedSlugs, from: nextPageStart < slugs.length ? nextPageStart : 0 },
+      { replaces: choice, hint },
+    );
   },
 };
 
@@ -109,8 +116,8 @@ export const titleOfRoom = (gw: Gateway, room: Place) => chatAt(gw, room).title 
 
 /** Asks the operator about a room, unless a card for that room is already open. */
 export function offerRoomOnce(gw: Gateway, card: RoomCard) {
-  const open = openChoicesIn(gw, operatorChat(gw, card.room.channel));
-  if (!open.some(({ digest }) => digest === digestOf(card.room))) offerRoom(gw, card);
+  const openCards = openChoicesIn(gw, operatorChat(gw, card.room.channel));
+  if (!openCards.some(({ digest }) => digest === digestOf(card.room))) offerRoom(gw, card);
 }
 
 /** Asks the operator whether to serve the room that an allowed sender wrote in. Strangers cannot cause this card. */

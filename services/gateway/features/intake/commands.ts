@@ -15,7 +15,7 @@ import type { Gateway } from '../../kernel/context.ts';
 import { intakeTexts } from './texts.ts';
 
 const COMMAND_WORD = /^\/(\w+)(?:\s+|$)/;
-const RETYPABLE_CHARS = 40;
+const MAX_RETYPABLE_CHARS = 40;
 
 const commandsOf = (gw: Gateway) => gw.modules.flatMap((module) => module.commands ?? []);
 
@@ -24,10 +24,11 @@ const findCommand = (gw: Gateway, word: string) =>
     [name, indonesian, ...aliases].includes(word.toLowerCase()),
   );
 
-const nameIn = (language: Language, { name, indonesian = name }: Command) => (language === 'id' ? indonesian : name);
+const localizedName = (language: Language, { name, indonesian = name }: Command) =>
+  language === 'id' ? indonesian : name;
 
 export const usageOf = (command: Command, language: Language = 'en') =>
-  [`/${nameIn(language, command)}`, command.argument].filter(Boolean).join(' ');
+  [`/${localizedName(language, command)}`, command.argument].filter(Boolean).join(' ');
 
 const helpLine = (gw: Gateway, command: Command) =>
   md`${code(usageOf(command, gw.language))}: ${command.about[gw.language]}`;
@@ -38,17 +39,22 @@ export const helpCommand: Command = {
   argument: '[command]',
   about: { en: 'List these commands', id: 'Lihat daftar perintah ini' },
   run(gw, { channel, sender }, argument) {
-    const asked = findCommand(gw, argument.replace('/', ''));
-    if (asked) return helpLine(gw, asked);
-    // Any other argument gets the whole list: `/start` has one when a link opened the chat.
-    const usable = commandsOf(gw).filter((command) => !command.operatorOnly || isOperator(gw, channel, sender.id));
-    return paragraphs(intakeTexts[gw.language].intro, lines(...usable.map((command) => `- ${helpLine(gw, command)}`)));
+    const askedCommand = findCommand(gw, argument.replace('/', ''));
+    if (askedCommand) return helpLine(gw, askedCommand);
+    // An argument that is not a command's name is ignored. For example, `/start` has one when a link opened the chat.
+    const usableCommands = commandsOf(gw).filter(
+      (command) => !command.operatorOnly || isOperator(gw, channel, sender.id),
+    );
+    return paragraphs(
+      intakeTexts[gw.language].intro,
+      lines(...usableCommands.map((command) => `- ${helpLine(gw, command)}`)),
+    );
   },
 };
 
 export const menuEntries = (gw: Gateway): MenuEntry[] =>
   commandsOf(gw).map((command) => ({
-    name: nameIn(gw.language, command),
+    name: localizedName(gw.language, command),
     description: command.about[gw.language],
     takesText: Boolean(command.argument),
   }));
@@ -77,5 +83,5 @@ export function runCommand(gw: Gateway, command: Command, message: Incoming) {
   const reply = replyTo(gw, command, message);
   if (!reply) return;
   // If the app made a thread for this command, delete it, unless the message would be tedious to type again.
-  notify(gw, message.text.length > RETYPABLE_CHARS ? message : leaveNewThread(gw, message), reply);
+  notify(gw, message.text.length > MAX_RETYPABLE_CHARS ? message : leaveNewThread(gw, message), reply);
 }

@@ -1,4 +1,4 @@
-// An edit changes a task that has not started, and never starts anything.
+// Handles an edited chat message. The edit updates a task that has not started yet, and never starts a new one.
 
 import { addressingOf } from '../../core/addressing/at-name.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
@@ -18,11 +18,11 @@ export function editTask(gw: Gateway, edit: Incoming) {
   const run = runOfMessage(gw, edit);
   if (!run) return notify(gw, edit, texts.editIgnored);
   const place = placeFor(gw, run);
-  const { named = run.workspace, unknown, rest } = addressingOf(gw, edit);
+  const { named: targetWorkspace = run.workspace, unknown: unknownName, rest: taskText } = addressingOf(gw, edit);
   if (isRunning(run)) return notify(gw, place, texts.editTooLate);
   if (run.endedAt) return notify(gw, place, texts.editIgnored);
-  if (unknown || named !== run.workspace) return notify(gw, place, texts.editCannotMove(run.workspace));
-  const prompt = promptFrom(edit, rest);
+  if (unknownName || targetWorkspace !== run.workspace) return notify(gw, place, texts.editCannotMove(run.workspace));
+  const prompt = promptFrom(edit, taskText);
   saveTask(gw, run.id, { ...taskOf(gw, run), prompt });
   audit(gw, 'run.edited', { ...subjectOf(run), actor: authorOf(edit) }, lengthAndHash(prompt));
   notify(gw, place, texts.editTaken);

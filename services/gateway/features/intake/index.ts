@@ -3,23 +3,23 @@
 import { roleOf } from '../../../../shared/wire/frames.ts';
 import { isServed } from '../../core/conversations/chats.ts';
 import { notify } from '../../core/conversations/messages.ts';
-import { openRunsFrom } from '../../core/runs/store.ts';
+import { openRunsOfChat } from '../../core/runs/store.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
-import { countOrdersFor } from '../../kernel/outbox/store.ts';
+import { countOrdersForChat } from '../../kernel/outbox/store.ts';
 import { peerTexts } from '../../kernel/peers/texts.ts';
 import { helpCommand, menuEntries } from './commands.ts';
 import { addPending, restartWaitForPieces, takePending } from './pending.ts';
 import { receiveMessage, receiveTap, releasePending } from './receive.ts';
 import { staleChoice } from './stale.ts';
-import { countPendingIn, pruneHashes, shiftWaits } from './store.ts';
+import { countPendingMessages, pruneHashes, shiftWaits } from './store.ts';
 
 /**
  * Counts the chat's pending messages, unfinished tasks and unsent replies. Tasks held behind a paused one do not count.
  */
 function backlogOf(gw: Gateway, place: Place) {
-  const tasks = openRunsFrom(gw, place).filter(({ held }) => !held);
-  return countPendingIn(gw, place) + tasks.length + countOrdersFor(gw, place.chat.id);
+  const tasks = openRunsOfChat(gw, place).filter(({ held }) => !held);
+  return countPendingMessages(gw, place) + tasks.length + countOrdersForChat(gw, place.chat.id);
 }
 
 export const intake: Module = {

@@ -9,26 +9,26 @@ import { inMemory } from '../../kernel/context.ts';
 import { MINUTE } from '../../kernel/time.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { isNextPiece, joinPieces } from './join.ts';
-import type { Wait } from './store.ts';
+import type { PendingDeadlines } from './store.ts';
 import {
   deletePending,
   findPending,
   insertPending,
   pendingAwaitingPieces,
-  pendingFrom,
+  pendingOfSender,
   piecesOf,
   savePieces,
   saveWait,
 } from './store.ts';
 import { intakeTexts } from './texts.ts';
 
-/** How long after one piece the next may arrive. */
-const JOIN_MS = 1000;
-const MAX_PENDING = 100;
+/** How long to wait for the next piece of an album or a split paste. */
+const NEXT_PIECE_WAIT_MS = 1000;
+const MAX_PENDING_MESSAGES = 100;
 
 /** One sender's state in the rate limiter. Its times are on the monotonic clock. */
 interface RateState {
-  /** When the sender's latest messages were let through, or will be. */
+  /** The times at which the sender's latest messages passed the rate limit, or are scheduled to pass it. */
   slots: number[];
   /** Until this time, the sender is not told again that their messages must wait. */
   toldUntil: number;
@@ -38,12 +38,12 @@ interface RateState {
 const rateStates = inMemory(() => new Map<string, RateState>());
 
 function rateStateOf(gw: Gateway, message: Incoming) {
-  const rate = rateStates(gw).get(authorOf(message)) ?? { slots: [], toldUntil: 0, refusedAt: -MINUTE };
-  rateStates(gw).set(authorOf(message), rate);
-  return rate;
+  const rateState = rateStates(gw).get(authorOf(message)) ?? { slots: [], toldUntil: 0, refusedAt: -MINUTE };
+  rateStates(gw).set(authorOf(message), rateState);
+  return rateState;
 }
 
-function setWait(gw: Gateway, seq: number, wait: Wait) {
+function setWait(gw: Gateway, seq: number, wait: PendingDeadlines) {
   saveWait(gw, seq, wait);
   setTimer(gw, 'inbox', String(seq), wait.dueAt);
 }
@@ -55,41 +55,46 @@ export function addPending(gw: Gateway, message: Incoming, dueAt = Date.now(), o
 /** Adds the message to a pending album or paste if it is the next piece. Returns whether it did. */
 export function joinPending(gw: Gateway, message: Incoming) {
   const now = Date.now();
-  const last = pendingFrom(gw, message).at(-1);
-  if (!last || last.openUntil <= now) return false;
-  const pieces = piecesOf(gw, last);
+  const lastPending = pendingOfSender(gw, message).at(-1);
+  if (!lastPending || lastPending.openUntil <= now) return false;
+  const pieces = piecesOf(gw, lastPending);
   if (!isNextPiece(pieces, message)) return false;
-  const openUntil = message.more ? now + JOIN_MS : now;
-  const isRateLimited = last.dueAt > last.openUntil;
-  savePieces(gw, last.seq, [...pieces, message]);
-  setWait(gw, last.seq, { openUntil, dueAt: isRateLimited ? Math.max(last.dueAt, openUntil) : openUntil });
+  const openUntil = message.more ? now + NEXT_PIECE_WAIT_MS : now;
+  const isRateLimited = lastPending.dueAt > lastPending.openUntil;
+  savePieces(gw, lastPending.seq, [...pieces, message]);
+  setWait(gw, lastPending.seq, {
+    openUntil,
+    dueAt: isRateLimited ? Math.max(lastPending.dueAt, openUntil) : openUntil,
+  });
   return true;
 }
 
-/** No piece could arrive while a service was down, so the wait for the next one begins anew. */
+/**
+ * Restarts the wait for the remaining pieces of albums and pastes, since none could arrive while a service was down.
+ */
 export function restartWaitForPieces(gw: Gateway) {
-  const until = Date.now() + 2 * JOIN_MS;
-  for (const { seq } of pendingAwaitingPieces(gw)) setWait(gw, seq, { openUntil: until, dueAt: until });
+  const deadline = Date.now() + 2 * NEXT_PIECE_WAIT_MS;
+  for (const { seq } of pendingAwaitingPieces(gw)) setWait(gw, seq, { openUntil: deadline, dueAt: deadline });
 }
 
 function refuseTooMany(gw: Gateway, message: Incoming) {
-  const rate = rateStateOf(gw, message);
+  const rateState = rateStateOf(gw, message);
   auditRateLimited(gw, 'message.refused', { actor: authorOf(message) }, { why: 'too many waiting' });
-  if (performance.now() - rate.refusedAt > MINUTE)
-    notify(gw, message, intakeTexts[gw.language].tooManyWaiting(MAX_PENDING));
-  rate.refusedAt = performance.now();
+  if (performance.now() - rateState.refusedAt > MINUTE)
+    notify(gw, message, intakeTexts[gw.language].tooManyWaiting(MAX_PENDING_MESSAGES));
+  rateState.refusedAt = performance.now();
 }
 
 /** Reserves the sender's next slot under the rate limit, and returns how many milliseconds away it is. */
 function reserveSlot(gw: Gateway, message: Incoming) {
   const limit = gw.config.limits.messagesPerMinute;
-  const rate = rateStateOf(gw, message);
+  const rateState = rateStateOf(gw, message);
   const now = performance.now();
-  const slot = Math.max(now, (rate.slots.at(-limit) ?? -MINUTE) + MINUTE);
-  rate.slots = [...rate.slots, slot].slice(-limit);
+  const slot = Math.max(now, (rateState.slots.at(-limit) ?? -MINUTE) + MINUTE);
+  rateState.slots = [...rateState.slots, slot].slice(-limit);
   if (slot > now) {
-    if (rate.toldUntil < now) notify(gw, message, intakeTexts[gw.language].slowDown(limit));
-    rate.toldUntil = slot;
+    if (rateState.toldUntil < now) notify(gw, message, intakeTexts[gw.language].slowDown(limit));
+    rateState.toldUntil = slot;
   }
   return Math.ceil(slot - now);
 }
@@ -99,22 +104,22 @@ function reserveSlot(gw: Gateway, message: Incoming) {
  * now.
  */
 export function deferIfNeeded(gw: Gateway, message: Incoming) {
-  const ahead = pendingFrom(gw, message);
-  if (ahead.length >= MAX_PENDING) {
+  const earlierPending = pendingOfSender(gw, message);
+  if (earlierPending.length >= MAX_PENDING_MESSAGES) {
     refuseTooMany(gw, message);
     return true;
   }
   const now = Date.now();
   const waitMs = reserveSlot(gw, message);
-  const openUntil = message.more ? now + JOIN_MS : 0;
-  if (!waitMs && !openUntil && !ahead.length) return false;
-  addPending(gw, message, Math.max(now + waitMs, openUntil, ahead.at(-1)?.dueAt ?? 0), openUntil);
+  const openUntil = message.more ? now + NEXT_PIECE_WAIT_MS : 0;
+  if (!waitMs && !openUntil && !earlierPending.length) return false;
+  addPending(gw, message, Math.max(now + waitMs, openUntil, earlierPending.at(-1)?.dueAt ?? 0), openUntil);
   return true;
 }
 
 /** The sender's pending messages that are due within moments, such as an album that waits for more pieces. */
-export const pendingDueSoon = (gw: Gateway, message: Incoming) =>
-  pendingFrom(gw, message).filter(({ dueAt }) => dueAt <= Date.now() + 2 * JOIN_MS);
+export const pendingMessagesDueSoon = (gw: Gateway, message: Incoming) =>
+  pendingOfSender(gw, message).filter(({ dueAt }) => dueAt <= Date.now() + 2 * NEXT_PIECE_WAIT_MS);
 
 /** Removes a pending message, and returns it with its pieces joined. */
 export function takePending(gw: Gateway, seq: number) {
@@ -125,7 +130,7 @@ export function takePending(gw: Gateway, seq: number) {
 
 /** Applies an edit to a pending message. Returns false if the edited message is not pending. */
 export function editPending(gw: Gateway, edit: Incoming) {
-  for (const pending of pendingFrom(gw, edit)) {
+  for (const pending of pendingOfSender(gw, edit)) {
     const pieces = piecesOf(gw, pending);
     const piece = pieces.find(({ chat, message }) => chat.id === edit.chat.id && message === edit.message);
     if (!piece) continue;

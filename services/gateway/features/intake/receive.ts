@@ -19,10 +19,10 @@ import type { Gateway } from '../../kernel/context.ts';
 import { IGNORED } from '../../kernel/peers/requests.ts';
 import { commandIn, runCommand } from './commands.ts';
 import { editTask } from './edits.ts';
-import { deferIfNeeded, joinPending, pendingDueSoon, takePending } from './pending.ts';
+import { deferIfNeeded, joinPending, pendingMessagesDueSoon, takePending } from './pending.ts';
 import { confirmIfStale } from './stale.ts';
 import { stopByTap } from './stop-tap.ts';
-import { recordText } from './store.ts';
+import { recordTextHash } from './store.ts';
 import { intakeTexts } from './texts.ts';
 
 /**
@@ -44,15 +44,15 @@ export function receiveTap(gw: Gateway, tap: RequestOf<'tap'>, channel: string) 
 }
 
 /**
- * A room message that does not address Caraka counts only as more of an album or paste, or as a forward after a
- * comment.
+ * Handles a room message that does not address Caraka. It is ignored unless it continues an album or a paste, or is a
+ * forward that follows the sender's comment.
  */
 function receiveOverheard(gw: Gateway, message: Incoming) {
   if (message.edited) return IGNORED;
   if (joinPending(gw, message)) return undefined;
   const followsComment =
     hasForward(message) && isServed(gw, message, message.sender.id) && sessionOfForwardPair(gw, message);
-  return followsComment ? accept(gw, message) : IGNORED;
+  return followsComment ? acceptMessage(gw, message) : IGNORED;
 }
 
 export function receiveMessage(gw: Gateway, fact: RequestOf<'message'>, channel: string) {
@@ -63,12 +63,12 @@ export function receiveMessage(gw: Gateway, fact: RequestOf<'message'>, channel:
     return isAllowed(gw, channel, message.sender.id) ? undefined : IGNORED;
   }
   // Handle a reply code before the audit row is written, since the hash of so short a text would reveal the code.
-  if (!decideByCode(gw, message)) accept(gw, withoutCodes(gw, message));
+  if (!decideByCode(gw, message)) acceptMessage(gw, withoutCodes(gw, message));
 }
 
-function accept(gw: Gateway, message: Incoming) {
+function acceptMessage(gw: Gateway, message: Incoming) {
   const { chat, edited, attachments, text } = message;
-  const isNewText = recordText(gw, message);
+  const isNewText = recordTextHash(gw, message);
   // Some reactions arrive as an edit that changes nothing.
   if (edited && !isNewText) return;
   const command = commandIn(gw, message);
@@ -83,34 +83,34 @@ function accept(gw: Gateway, message: Incoming) {
 
   if (edited) return editTask(gw, message);
   if (command?.neverWaits) {
-    // A /stop must not overtake the task that it is meant for.
-    for (const { seq } of pendingDueSoon(gw, message)) releasePending(gw, seq);
-    return route(gw, message);
+    // Release the sender's pending messages first, so that /stop does not overtake the task that it should stop.
+    for (const { seq } of pendingMessagesDueSoon(gw, message)) releasePending(gw, seq);
+    return routeMessage(gw, message);
   }
   if (!command && joinPending(gw, message)) return;
-  if (!deferIfNeeded(gw, message)) route(gw, message);
+  if (!deferIfNeeded(gw, message)) routeMessage(gw, message);
 }
 
 export function releasePending(gw: Gateway, seq: number) {
   const message = takePending(gw, seq);
-  if (message && isServed(gw, message, message.sender.id)) route(gw, message);
+  if (message && isServed(gw, message, message.sender.id)) routeMessage(gw, message);
 }
 
-function routeCommand(gw: Gateway, command: Command, received: Incoming) {
-  const message = command.opensSession ? received : leaveNewThread(gw, received);
+function routeCommand(gw: Gateway, command: Command, receivedMessage: Incoming) {
+  const message = command.opensSession ? receivedMessage : leaveNewThread(gw, receivedMessage);
   if (command.startsWork && confirmIfStale(gw, message, { rest: message.text })) return;
   runCommand(gw, command, message);
 }
 
-function route(gw: Gateway, message: Incoming) {
+function routeMessage(gw: Gateway, message: Incoming) {
   const texts = intakeTexts[gw.language];
   const command = commandIn(gw, message);
   if (command) return routeCommand(gw, command, message);
   if (message.unsupported) return notify(gw, message, texts.unsupported(message.unsupported));
   if (!message.text.trim() && !hasMoreThanText(message)) return notify(gw, message, texts.noWords);
-  const addressed = addressingOf(gw, message);
-  if (confirmIfStale(gw, message, addressed)) return;
-  const mayBeAnswer = !hasMoreThanText(message) && !hasForward(message) && !message.cleared && !addressed.unknown;
-  if (mayBeAnswer && decideByText(gw, message, addressed.named)) return;
-  submitTask(gw, message, addressed);
+  const addressedText = addressingOf(gw, message);
+  if (confirmIfStale(gw, message, addressedText)) return;
+  const mayBeAnswer = !hasMoreThanText(message) && !hasForward(message) && !message.cleared && !addressedText.unknown;
+  if (mayBeAnswer && decideByText(gw, message, addressedText.named)) return;
+  submitTask(gw, message, addressedText);
 }

@@ -1,7 +1,7 @@
 // A task that arrives late is confirmed before it runs.
 
 import { code, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
-import type { Addressed } from '../../core/addressing/at-name.ts';
+import type { AddressedText } from '../../core/addressing/at-name.ts';
 import { resubmit } from '../../core/addressing/resubmit.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { offerInReply } from '../../core/choices/offer.ts';
@@ -31,25 +31,29 @@ export const staleChoice = choiceKind({
  * Asks for confirmation if the message is old, as after the machine slept, or predates a restore. Returns whether it
  * asked.
  */
-export function confirmIfStale(gw: Gateway, message: Incoming, { named, rest }: Addressed) {
+export function confirmIfStale(
+  gw: Gateway,
+  message: Incoming,
+  { named: namedWorkspace, rest: taskText }: AddressedText,
+) {
   const texts = intakeTexts[gw.language];
-  const age = Date.now() - message.sentAt;
+  const ageMs = Date.now() - message.sentAt;
   const mayHaveRun = message.sentAt <= restoredAt(gw);
-  if (message.cleared || (age <= STALE_AFTER_MS && !mayHaveRun)) return false;
-  if (!rest && !hasMoreThanText(message)) return false;
-  if (named) pickWorkspace(gw, message, named);
+  if (message.cleared || (ageMs <= STALE_AFTER_MS && !mayHaveRun)) return false;
+  if (!taskText && !hasMoreThanText(message)) return false;
+  if (namedWorkspace) pickWorkspace(gw, message, namedWorkspace);
   // Remember the workspace now, since later messages may pick another before this card is answered.
-  const meantFor = named ?? workspaceAt(gw, message);
-  const opening = code(shorten(gw.scrub(rest), 40) || '📎');
-  const summary = meantFor ? md`**${meantFor}** · ${opening}` : md`${opening}`;
+  const intendedWorkspace = namedWorkspace ?? workspaceAt(gw, message);
+  const excerpt = code(shorten(gw.scrub(taskText), 40) || '📎');
+  const summary = intendedWorkspace ? md`**${intendedWorkspace}** · ${excerpt}` : md`${excerpt}`;
   offerInReply(gw, staleChoice, message, {
-    text: paragraphs(texts.stale(age), summary, mayHaveRun && texts.beforeRestore),
+    text: paragraphs(texts.stale(ageMs), summary, mayHaveRun && texts.beforeRestore),
     summary,
     options: [
       { value: 'run', label: texts.runButton, style: 'good' },
       { value: 'drop', label: texts.dropButton, style: 'danger' },
     ],
-    payload: { ...message, meantFor },
+    payload: { ...message, meantFor: intendedWorkspace },
   });
   return true;
 }

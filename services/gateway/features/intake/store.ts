@@ -11,14 +11,14 @@ import { seal, sealedAs, unseal } from '../../kernel/store/sealed.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
 import { REDELIVERY_MS } from '../../kernel/time.ts';
 
-export type Pending = Row<'pendingMessages'>;
+export type PendingMessage = Row<'pendingMessages'>;
 
 const Pieces = z.tuple([Incoming], Incoming);
 export type Pieces = z.infer<typeof Pieces>;
 const SealedPieces = sealedAs(Pieces);
 
 /** The sender's pending messages, oldest first. */
-export const pendingFrom = (gw: Gateway, { channel, sender }: Incoming) =>
+export const pendingOfSender = (gw: Gateway, { channel, sender }: Incoming) =>
   sqlOf(gw).from('pendingMessages').all`WHERE channel = ${channel} AND sender = ${sender.id} ORDER BY seq`;
 
 export const findPending = (gw: Gateway, seq: number) => sqlOf(gw).from('pendingMessages').get`WHERE seq = ${seq}`;
@@ -26,29 +26,29 @@ export const findPending = (gw: Gateway, seq: number) => sqlOf(gw).from('pending
 /** The pending messages that wait only for more pieces, and not for the rate limit. */
 export const pendingAwaitingPieces = (gw: Gateway) => sqlOf(gw).from('pendingMessages').all`WHERE openUntil = dueAt`;
 
-export const countPendingIn = (gw: Gateway, { channel, chat }: Place) =>
+export const countPendingMessages = (gw: Gateway, { channel, chat }: Place) =>
   sqlOf(gw).count`SELECT count(*) FROM pendingMessages WHERE channel = ${channel} AND chat = ${chat.id}`;
 
-export const piecesOf = (gw: Gateway, pending: Pending) => unseal(gw, SealedPieces, pending.pieces);
+export const piecesOf = (gw: Gateway, pending: PendingMessage) => unseal(gw, SealedPieces, pending.pieces);
 
-export type Wait = Pick<Pending, 'openUntil' | 'dueAt'>;
+export type PendingDeadlines = Pick<PendingMessage, 'openUntil' | 'dueAt'>;
 
 /** Returns the new row's `seq`. */
-export function insertPending(gw: Gateway, message: Incoming, wait: Wait) {
-  const from = { channel: message.channel, chat: message.chat.id, sender: message.sender.id };
-  return sqlOf(gw).insert('pendingMessages', { ...from, pieces: seal(gw, SealedPieces, [message]), ...wait });
+export function insertPending(gw: Gateway, message: Incoming, wait: PendingDeadlines) {
+  const senderColumns = { channel: message.channel, chat: message.chat.id, sender: message.sender.id };
+  return sqlOf(gw).insert('pendingMessages', { ...senderColumns, pieces: seal(gw, SealedPieces, [message]), ...wait });
 }
 
 export function savePieces(gw: Gateway, seq: number, pieces: Pieces) {
   sqlOf(gw).update('pendingMessages', { seq }, { pieces: seal(gw, SealedPieces, pieces) });
 }
 
-export function saveWait(gw: Gateway, seq: number, wait: Wait) {
+export function saveWait(gw: Gateway, seq: number, wait: PendingDeadlines) {
   sqlOf(gw).update('pendingMessages', { seq }, wait);
 }
 
-export function shiftWaits(gw: Gateway, ms: number) {
-  sqlOf(gw).run`UPDATE pendingMessages SET dueAt = dueAt + ${ms}, openUntil = openUntil + ${ms}`;
+export function shiftWaits(gw: Gateway, shiftMs: number) {
+  sqlOf(gw).run`UPDATE pendingMessages SET dueAt = dueAt + ${shiftMs}, openUntil = openUntil + ${shiftMs}`;
 }
 
 export function deletePending(gw: Gateway, seq: number) {
@@ -56,11 +56,11 @@ export function deletePending(gw: Gateway, seq: number) {
 }
 
 /** Records a hash of the message's text, and returns whether that text is new. */
-export function recordText(gw: Gateway, { channel, chat, message, text }: Incoming) {
-  const changed = sqlOf(gw).run`INSERT INTO messageHashes (channel, chat, message, hash, at)
+export function recordTextHash(gw: Gateway, { channel, chat, message, text }: Incoming) {
+  const changedRows = sqlOf(gw).run`INSERT INTO messageHashes (channel, chat, message, hash, at)
     VALUES (${channel}, ${chat.id}, ${message}, ${sha256(text)}, ${Date.now()})
     ON CONFLICT DO UPDATE SET hash = excluded.hash WHERE hash != excluded.hash`;
-  return changed > 0;
+  return changedRows > 0;
 }
 
 export function pruneHashes(gw: Gateway) {

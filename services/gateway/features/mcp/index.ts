@@ -1,6 +1,6 @@
 // MCP: messages between the operator and agents outside Caraka, through `caraka mcp`.
 import type { Module } from '../../kernel/context.ts';
-import { endMailLoan, inboxCommand, takeMail } from './mailbox.ts';
+import { endMailReservation, inboxCommand, takeMail } from './mailbox.ts';
 import {
   endQuestion,
   mcpChoice,
@@ -19,7 +19,7 @@ export const mcp: Module = {
     'mcp.inbox': (gw, _request, peer) => takeMail(gw, peer),
     'mcp.done'(gw, done, peer) {
       endQuestion(gw, done, peer);
-      endMailLoan(gw, done, peer);
+      endMailReservation(gw, done, peer);
     },
   },
   choices: [mcpChoice],

@@ -8,13 +8,13 @@ import { isReadOnly } from '../../core/people/access.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { subjectOfClient } from './messages.ts';
-import { countMail, deleteLentMail, insertMail, lendMail, returnMail } from './store.ts';
+import { countMail, deleteReservedMail, insertMail, releaseMail, reserveMail } from './store.ts';
 import { mcpTexts } from './texts.ts';
 
 const MAX_MESSAGES = 50;
-const MAX_CHARS = 8000;
+const MAX_MESSAGE_CHARS = 8000;
 /** How long messages stay reserved for the MCP tool call that read them. After that, another call can read them. */
-const LEASE_MS = 30_000;
+const RESERVATION_MS = 30_000;
 
 export const inboxCommand: Command = {
   name: 'inbox',
@@ -28,7 +28,7 @@ export const inboxCommand: Command = {
       audit(gw, 'command.refused', { actor }, { command: 'inbox', why: 'read-only' });
       return texts.readOnly;
     }
-    if (text.length > MAX_CHARS) return texts.tooLong(MAX_CHARS);
+    if (text.length > MAX_MESSAGE_CHARS) return texts.tooLong(MAX_MESSAGE_CHARS);
     if (countMail(gw) >= MAX_MESSAGES) return texts.full(MAX_MESSAGES);
     insertMail(gw, gw.scrub(text));
     audit(gw, 'mcp.left', { actor }, lengthAndHash(text));
@@ -36,10 +36,12 @@ export const inboxCommand: Command = {
   },
 };
 
-export const takeMail = (gw: Gateway, peer: string) => ({ messages: lendMail(gw, peer, Date.now() + LEASE_MS) });
+export const takeMail = (gw: Gateway, peer: string) => ({
+  messages: reserveMail(gw, peer, Date.now() + RESERVATION_MS),
+});
 
-export function endMailLoan(gw: Gateway, { origin, heard }: RequestOf<'mcp.done'>, peer: string) {
-  if (!heard) return returnMail(gw, peer);
-  const count = deleteLentMail(gw, peer);
+export function endMailReservation(gw: Gateway, { origin, heard: wasReceived }: RequestOf<'mcp.done'>, peer: string) {
+  if (!wasReceived) return releaseMail(gw, peer);
+  const count = deleteReservedMail(gw, peer);
   if (count) audit(gw, 'mcp.read', subjectOfClient(gw, origin), { count });
 }

@@ -23,13 +23,16 @@ import { afterCommit } from '../../kernel/transactions/transactions.ts';
 import { questionOf } from './store.ts';
 import { mcpTexts } from './texts.ts';
 
-const MAX_A_MINUTE = 10;
+const MAX_MESSAGES_PER_MINUTE = 10;
 const MAX_OPEN_QUESTIONS = 5;
 /** If a tool call has not collected its answer after this time, the operator is told. */
-const COLLECT_MS = 10_000;
+const COLLECT_ANSWER_TIMEOUT_MS = 10_000;
 
-/** When the latest messages went out. All clients share the limit, since each picks its own name. */
-const recent = inMemory(() => ({ sentAt: [] as number[] }));
+/**
+ * The send times of recent messages, for the rate limit. All MCP clients share one limit, since a client could evade
+ * its own by changing its name.
+ */
+const recentMessages = inMemory(() => ({ sentAt: [] as number[] }));
 
 const asPlainText = (gw: Gateway, text: string) => withoutCardMark(gw.scrub(withoutInvisible(text)));
 
@@ -39,10 +42,10 @@ export const subjectOfClient = (gw: Gateway, origin: string) => ({ actor: `mcp:$
 
 /** Quotes the text with every line escaped, so that none can break out of the quote. */
 function asQuote(gw: Gateway, text: string) {
-  const quoted = asPlainText(gw, text)
+  const quotedLines = asPlainText(gw, text)
     .split('\n')
     .map((line) => `> ${literal(line)}`);
-  return lines(...quoted);
+  return lines(...quotedLines);
 }
 
 /** The operator's direct chat on the first chat app that is set up, or else the terminal. */
@@ -55,10 +58,10 @@ function refuse(gw: Gateway, origin: string, why: string, text: string): Refusal
 
 /** Returns a refusal if the rate limit is reached. Otherwise counts this message against the limit. */
 function refuseIfTooFast(gw: Gateway, origin: string) {
-  const state = recent(gw);
-  state.sentAt = state.sentAt.filter((at) => at > Date.now() - MINUTE);
-  if (state.sentAt.length >= MAX_A_MINUTE)
-    return refuse(gw, origin, 'rate', mcpTexts[gw.language].tooFast(MAX_A_MINUTE));
+  const state = recentMessages(gw);
+  state.sentAt = state.sentAt.filter((sentAt) => sentAt > Date.now() - MINUTE);
+  if (state.sentAt.length >= MAX_MESSAGES_PER_MINUTE)
+    return refuse(gw, origin, 'rate', mcpTexts[gw.language].tooFast(MAX_MESSAGES_PER_MINUTE));
   afterCommit(gw, () => state.sentAt.push(Date.now()));
   return undefined;
 }
@@ -82,7 +85,7 @@ export const mcpChoice = choiceKind({
   operatorOnly: true,
   decide(gw, choice, { value }) {
     signalToolCall(gw, choice);
-    setTimer(gw, 'unheard', choice.id, Date.now() + COLLECT_MS);
+    setTimer(gw, 'unheard', choice.id, Date.now() + COLLECT_ANSWER_TIMEOUT_MS);
     return md`→ ${optionsOf(choice).find((option) => option.value === value)?.label ?? ''}`;
   },
   expire(gw, choice) {
@@ -121,10 +124,10 @@ export function outcomeFor(gw: Gateway, peer: string) {
   return { outcome: question ? (question.outcome ?? undefined) : 'withdrawn' };
 }
 
-export function endQuestion(gw: Gateway, { heard }: RequestOf<'mcp.done'>, peer: string) {
+export function endQuestion(gw: Gateway, { heard: wasReceived }: RequestOf<'mcp.done'>, peer: string) {
   const question = questionOf(gw, peer);
   if (!question) return;
-  if (heard) clearTimer(gw, 'unheard', question.id);
+  if (wasReceived) clearTimer(gw, 'unheard', question.id);
   else withdraw(gw, question, mcpTexts[gw.language].withdrawn);
 }
 

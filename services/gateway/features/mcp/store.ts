@@ -10,20 +10,23 @@ export function insertMail(gw: Gateway, text: string) {
   sqlOf(gw).insert('mcpMailbox', { text: seal(gw, SealedText, text), createdAt: Date.now() });
 }
 
-/** Lends a tool call every message that no other call has, and returns all of its messages, oldest first. */
-export function lendMail(gw: Gateway, peer: string, until: number) {
+/**
+ * Reserves all unreserved messages for the MCP tool call `peer`. Returns every message reserved for that call, oldest
+ * first.
+ */
+export function reserveMail(gw: Gateway, peer: string, reservedUntil: number) {
   const sql = sqlOf(gw);
-  sql.run`UPDATE mcpMailbox SET lentTo = ${peer}, lentUntil = ${until} WHERE lentUntil < ${Date.now()}`;
-  const lent = sql.from('mcpMailbox').all`WHERE lentTo = ${peer} ORDER BY id`;
-  return lent.map(({ text, createdAt }) => ({ text: unseal(gw, SealedText, text), at: createdAt }));
+  sql.run`UPDATE mcpMailbox SET lentTo = ${peer}, lentUntil = ${reservedUntil} WHERE lentUntil < ${Date.now()}`;
+  const reservedRows = sql.from('mcpMailbox').all`WHERE lentTo = ${peer} ORDER BY id`;
+  return reservedRows.map(({ text, createdAt }) => ({ text: unseal(gw, SealedText, text), at: createdAt }));
 }
 
-export function returnMail(gw: Gateway, peer: string) {
+export function releaseMail(gw: Gateway, peer: string) {
   sqlOf(gw).update('mcpMailbox', { lentTo: peer }, { lentTo: null, lentUntil: 0 });
 }
 
-/** Deletes the messages that were lent to a tool call, and returns how many there were. */
-export const deleteLentMail = (gw: Gateway, peer: string) =>
+/** Deletes the messages that are reserved for an MCP tool call, and returns how many there were. */
+export const deleteReservedMail = (gw: Gateway, peer: string) =>
   sqlOf(gw).run`DELETE FROM mcpMailbox WHERE lentTo = ${peer}`;
 
 /** The choice for the question that this tool call asked, whether open or closed. */

@@ -12,19 +12,21 @@ import type { Gateway } from '../../kernel/context.ts';
 import { erase, wipeWriteAheadLog } from './erase.ts';
 import { search } from './search.ts';
 import { copyNextItem } from './server.ts';
-import type { Item, Owner } from './store.ts';
+import type { MemoryItem, MemoryOwner } from './store.ts';
 import { addItem, countItems, findItem, newestItems, scopeOf } from './store.ts';
 import { memoryTexts } from './texts.ts';
 import { termsOf } from './words.ts';
 
-/** The longest note that fits the recalled block in any script. */
-const NOTE_CHARS = 600;
+/**
+ * The length limit of a note. A note this long fits in the memory block even if its characters take several bytes each.
+ */
+const MAX_NOTE_CHARS = 600;
 const MAX_NOTES = 1000;
-const LISTED = { note: 15, observation: 5 };
-const SHOWN_CHARS = { note: 160, observation: 80 };
-const MAX_AT_ONCE = 20;
+const MAX_LISTED_ITEMS = { note: 15, observation: 5 };
+const MAX_EXCERPT_CHARS = { note: 160, observation: 80 };
+const MAX_IDS_PER_FORGET = 20;
 
-const ownerOf = ({ channel, chat, sender }: Incoming): Owner => ({ channel, chat: chat.id, sender: sender.id });
+const ownerOf = ({ channel, chat, sender }: Incoming): MemoryOwner => ({ channel, chat: chat.id, sender: sender.id });
 
 export const rememberCommand: Command = {
   name: 'remember',
@@ -35,15 +37,15 @@ export const rememberCommand: Command = {
     const texts = memoryTexts[gw.language];
     const owner = ownerOf(message);
     if (gw.config.memory.provider === 'none') return texts.off;
-    if (note.length > NOTE_CHARS) return texts.tooLong(NOTE_CHARS);
+    if (note.length > MAX_NOTE_CHARS) return texts.tooLong(MAX_NOTE_CHARS);
     if (countItems(gw, owner, 'note') >= MAX_NOTES) return texts.tooMany(MAX_NOTES);
-    const typed = withoutInvisible(note);
-    const text = gw.scrub(typed);
+    const visibleText = withoutInvisible(note);
+    const text = gw.scrub(visibleText);
     if (!termsOf(text).length) return texts.noWords;
     const id = addItem(gw, { ...owner, text });
     audit(gw, 'memory.noted', { actor: authorOf(message) }, { item: id, chat: owner.chat });
     copyNextItem(gw);
-    return paragraphs(texts.noted(id), text !== typed && texts.redacted);
+    return paragraphs(texts.noted(id), text !== visibleText && texts.redacted);
   },
 };
 
@@ -52,8 +54,8 @@ function forgetItem(gw: Gateway, message: Incoming, id: number) {
   const texts = memoryTexts[gw.language];
   const { channel, chat, sender } = ownerOf(message);
   const item = findItem(gw, id);
-  const isHere = item?.channel === channel && item.chat === chat;
-  if (!isHere || (item.sender !== sender && !isOperator(gw, channel, sender))) return texts.noSuchItem(id);
+  const isInThisChat = item?.channel === channel && item.chat === chat;
+  if (!isInThisChat || (item.sender !== sender && !isOperator(gw, channel, sender))) return texts.noSuchItem(id);
   erase(gw, item);
   audit(gw, 'memory.erased', { actor: authorOf(message) }, { item: id, chat });
   return texts.forgotten(id);
@@ -65,18 +67,18 @@ export const forgetCommand: Command = {
   argument: '<number>',
   about: { en: 'Erase something from memory', id: 'Hapus sesuatu dari memori' },
   run(gw, message, argument) {
-    const typed = argument.split(/[\s,#]+/).filter(Boolean);
-    if (!typed.length || typed.length > MAX_AT_ONCE || !typed.every((id) => /^\d{1,15}$/.test(id)))
-      return memoryTexts[gw.language].whichNumber(MAX_AT_ONCE);
-    const outcomes = [...new Set(typed.map(Number))].map((id) => forgetItem(gw, message, id));
+    const typedIds = argument.split(/[\s,#]+/).filter(Boolean);
+    if (!typedIds.length || typedIds.length > MAX_IDS_PER_FORGET || !typedIds.every((id) => /^\d{1,15}$/.test(id)))
+      return memoryTexts[gw.language].whichNumber(MAX_IDS_PER_FORGET);
+    const outcomes = [...new Set(typedIds.map(Number))].map((id) => forgetItem(gw, message, id));
     wipeWriteAheadLog(gw);
     return lines(...outcomes);
   },
 };
 
-function itemLine({ id, kind, text, workspace }: Item) {
+function itemLine({ id, kind, text, workspace }: MemoryItem) {
   const gist = workspace ? `${workspace} · ${text.replace(/^Task: |\n.*/g, '')}` : text;
-  return md`- **${id}** · ${shorten(gist, SHOWN_CHARS[kind])}`;
+  return md`- **${id}** · ${shorten(gist, MAX_EXCERPT_CHARS[kind])}`;
 }
 
 export const memoryCommand: Command = {
@@ -90,14 +92,14 @@ export const memoryCommand: Command = {
     const scope = scopeOf(gw, owner);
     const isOff = gw.config.memory.provider === 'none';
     if (!scope) return isOff ? texts.off : texts.empty;
-    const found = words
+    const matchingItems = words
       ? search(gw, { scope, workspaces: slugsOf(gw.config.workspaces), text: words }).found
       : undefined;
-    if (found?.length === 0) return texts.nothingFound;
+    if (matchingItems?.length === 0) return texts.nothingFound;
     const sections = (['note', 'observation'] as const).map((kind) => {
       const items =
-        found?.filter((item) => item.kind === kind).slice(0, LISTED[kind]) ??
-        newestItems(gw, owner, kind, LISTED[kind]);
+        matchingItems?.filter((item) => item.kind === kind).slice(0, MAX_LISTED_ITEMS[kind]) ??
+        newestItems(gw, owner, kind, MAX_LISTED_ITEMS[kind]);
       if (!items.length) return undefined;
       return lines(texts.heading(kind, items.length, countItems(gw, owner, kind)), ...items.map(itemLine));
     });

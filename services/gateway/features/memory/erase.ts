@@ -7,17 +7,17 @@ import { clearTimer } from '../../kernel/timers/store.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { afterCommit } from '../../kernel/transactions/transactions.ts';
 import { orderServer } from './server.ts';
-import type { Item } from './store.ts';
+import type { MemoryItem } from './store.ts';
 import { deleteItem, newestItems, observationsBefore, ownerWithMoreObservationsThan } from './store.ts';
 
-const OBSERVATIONS_FOR_MS = 90 * DAY;
+const OBSERVATION_LIFETIME_MS = 90 * DAY;
 const MAX_OBSERVATIONS = 5000;
-/** Erasing from the index is slow, so it goes in small batches, and no message waits long for one. */
+/** Erasing from the search index is slow. Small batches keep it from delaying chat messages. */
 const BATCH_SIZE = 20;
-const PAUSE_MS = 250;
+const BATCH_PAUSE_MS = 250;
 const WIPE_RETRY_MS = 5000;
 
-export function erase(gw: Gateway, { id, remote }: Item) {
+export function erase(gw: Gateway, { id, remote }: MemoryItem) {
   deleteItem(gw, id);
   if (remote) orderServer(gw, { type: 'memory.erase', remote });
 }
@@ -35,10 +35,10 @@ export function wipeWriteAheadLog(gw: Gateway) {
 }
 
 export function eraseOldObservations(gw: Gateway) {
-  const overLimit = ownerWithMoreObservationsThan(gw, MAX_OBSERVATIONS);
-  const batch = overLimit
-    ? newestItems(gw, overLimit, 'observation', BATCH_SIZE, MAX_OBSERVATIONS)
-    : observationsBefore(gw, Date.now() - OBSERVATIONS_FOR_MS, BATCH_SIZE);
+  const ownerOverLimit = ownerWithMoreObservationsThan(gw, MAX_OBSERVATIONS);
+  const batch = ownerOverLimit
+    ? newestItems(gw, ownerOverLimit, 'observation', BATCH_SIZE, MAX_OBSERVATIONS)
+    : observationsBefore(gw, Date.now() - OBSERVATION_LIFETIME_MS, BATCH_SIZE);
   for (const item of batch) erase(gw, item);
-  if (batch.length) setTimer(gw, 'memory', '', Date.now() + PAUSE_MS);
+  if (batch.length) setTimer(gw, 'memory', '', Date.now() + BATCH_PAUSE_MS);
 }

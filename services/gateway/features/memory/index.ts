@@ -7,7 +7,7 @@ import { eraseOldObservations, wipeWriteAheadLog } from './erase.ts';
 import { indexObservation, observe } from './observe.ts';
 import { continueWithoutServer, onRecalled, recall, serverPicks, waitForServer } from './recall.ts';
 import { auditDegraded, copyNextItem, onItemCopied, orderServer } from './server.ts';
-import { clearSeen, moveItems, takeLegacyJobs } from './store.ts';
+import { clearSeenItems, moveItems, takeLegacyJobs } from './store.ts';
 
 export const memory: Module = {
   commands: [rememberCommand, forgetCommand, memoryCommand],
@@ -35,11 +35,11 @@ export const memory: Module = {
     serverPicks(gw).delete(run.id);
     if (report && state === 'done') observe(gw, run, report);
   },
-  onAgentContextLost: clearSeen,
+  onAgentContextLost: clearSeenItems,
   onChatMoved: moveItems,
   onStart(gw) {
     for (const order of takeLegacyJobs(gw)) orderServer(gw, order);
-    // The provider may have changed since the items were made.
+    // Copy any items that the memory server lacks, as when it was configured after they were stored.
     copyNextItem(gw);
   },
   onPrune: (gw) => setTimer(gw, 'memory', '', Date.now()),

@@ -12,14 +12,17 @@ import type { Gateway } from '../../kernel/context.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { copyNextItem } from './server.ts';
 import type { Turn } from './store.ts';
-import { addItem, markSeen, saveUnindexedTurn, takeUnindexedTurn } from './store.ts';
+import { addItem, markItemSeen, saveUnindexedTurn, takeUnindexedTurn } from './store.ts';
 import { termsOf } from './words.ts';
 
-/** Far more text is scrubbed than is kept, so that no secret is cut and then missed. */
-const READ_CHARS = 4096;
-const KEPT_CHARS = { task: 240, answer: 480, tools: 160 };
+/**
+ * How much of each text is scrubbed. This is far more than is stored, since a secret that is cut in half would not be
+ * recognised.
+ */
+const MAX_SCRUBBED_CHARS = 4096;
+const MAX_STORED_CHARS = { task: 240, answer: 480, tools: 160 };
 /** Matches a quote at the start of a prompt. It is left out, so that it is never recalled as the sender's own words. */
-const QUOTE = /^\[Quoted .*\]\n(?:> .*\n)*/;
+const LEADING_QUOTE = /^\[Quoted .*\]\n(?:> .*\n)*/;
 
 /**
  * Saves a finished turn for indexing. Only typed tasks are kept, since a forward could plant text in a later task that
@@ -29,9 +32,9 @@ export function observe(gw: Gateway, run: Run, { answer, tools = [] }: RequestOf
   if (gw.config.memory.provider === 'none' || run.origin !== 'typed') return;
   const { prompt, transcripts = [] } = taskOf(gw, run);
   saveUnindexedTurn(gw, run.id, {
-    task: [prompt.replace(QUOTE, ''), ...transcripts].join(' ').slice(0, READ_CHARS),
-    answer: answer.text.slice(0, READ_CHARS),
-    tools: [...new Set(tools)].join('; ').slice(0, READ_CHARS),
+    task: [prompt.replace(LEADING_QUOTE, ''), ...transcripts].join(' ').slice(0, MAX_SCRUBBED_CHARS),
+    answer: answer.text.slice(0, MAX_SCRUBBED_CHARS),
+    tools: [...new Set(tools)].join('; ').slice(0, MAX_SCRUBBED_CHARS),
   });
   setTimer(gw, 'observe', run.id, Date.now());
 }
@@ -40,12 +43,16 @@ export function indexObservation(gw: Gateway, id: string) {
   const turn = takeUnindexedTurn(gw, id);
   const run = findRun(gw, id);
   if (!turn || !run) return;
-  const kept = (part: keyof Turn) => shorten(gw.scrub(withoutInvisible(turn[part])), KEPT_CHARS[part]);
-  const [task, answer, tools] = [kept('task'), kept('answer'), kept('tools')];
-  const about = lines(task, answer, tools);
-  if (termsOf(about).length < 2) return;
+  const excerptOf = (part: keyof Turn) => shorten(gw.scrub(withoutInvisible(turn[part])), MAX_STORED_CHARS[part]);
+  const [task, answer, tools] = [excerptOf('task'), excerptOf('answer'), excerptOf('tools')];
+  const searchableText = lines(task, answer, tools);
+  if (termsOf(searchableText).length < 2) return;
   const text = lines(`Task: ${task}`, answer && `Answer: ${answer}`, tools && `Tools: ${tools}`);
   const owner = { ...sessionById(gw, run.session), sender: run.sender };
-  markSeen(gw, run.session, addItem(gw, { ...owner, workspace: mainWorkspaceOf(run.workspace), text, about }));
+  markItemSeen(
+    gw,
+    run.session,
+    addItem(gw, { ...owner, workspace: mainWorkspaceOf(run.workspace), text, about: searchableText }),
+  );
   copyNextItem(gw);
 }

@@ -13,7 +13,7 @@ import { findRun, taskOf } from '../../core/runs/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { inMemory } from '../../kernel/context.ts';
-import { cancelOrdersIn, giveOrder } from '../../kernel/outbox/orders.ts';
+import { cancelOrdersInLane, giveOrder } from '../../kernel/outbox/orders.ts';
 import type { OrderContext } from '../../kernel/outbox/store.ts';
 import { isStorageFault } from '../../kernel/store/faults.ts';
 import { clearTimer, hasTimer } from '../../kernel/timers/store.ts';
@@ -21,20 +21,20 @@ import { setTimer } from '../../kernel/timers/timers.ts';
 import { packBlock } from './block.ts';
 import { search } from './search.ts';
 import { auditDegraded, orderServer, usesServer } from './server.ts';
-import type { Item } from './store.ts';
-import { clearSeen, itemByRemote, itemsSeenIn, markSeen, scopeOf } from './store.ts';
+import type { MemoryItem } from './store.ts';
+import { clearSeenItems, itemByRemoteId, itemsSeenIn, markItemSeen, scopeOf } from './store.ts';
 import { keywordsOf } from './words.ts';
 
 /** How long a run waits for the memory server. */
-const RECALL_MS = 500;
+const RECALL_TIMEOUT_MS = 500;
 const MAX_KEYWORDS = 64;
-const EDGE_CHARS = 1000;
+const QUERY_HEAD_AND_TAIL_CHARS = 1000;
 /** An agent recognises its own command only at the very start of a prompt, so no memory may be put before one. */
 const AGENT_COMMAND = /^\/[\w:.-]+(\s|$)/;
 
 const NO_PICKS: Recalled = { type: 'recalled', recall: '', picks: [] };
 
-/** What the server picked for each run that has yet to start. */
+/** The memory server's recall result for each run that has not started yet, by run id. */
 export const serverPicks = inMemory(() => new Map<string, Recalled>());
 
 /**
@@ -43,11 +43,13 @@ export const serverPicks = inMemory(() => new Map<string, Recalled>());
  */
 export function queryOf({ prompt, transcripts = [] }: Task, clean = (text: string) => text) {
   const text = clean([prompt, ...transcripts].join('\n')).replace(/^\[(Quoted|Forwarded) .*\]$/gm, '');
-  return text.length > 2 * EDGE_CHARS ? `${text.slice(0, EDGE_CHARS)}\n${text.slice(-EDGE_CHARS)}` : text;
+  return text.length > 2 * QUERY_HEAD_AND_TAIL_CHARS
+    ? `${text.slice(0, QUERY_HEAD_AND_TAIL_CHARS)}\n${text.slice(-QUERY_HEAD_AND_TAIL_CHARS)}`
+    : text;
 }
 
 /** The run's task and the memory scope to search. Undefined if nothing is to be recalled for this run. */
-function whatToRecallFor(gw: Gateway, run: Run) {
+function recallInputOf(gw: Gateway, run: Run) {
   if (gw.config.memory.provider === 'none') return undefined;
   const scope = scopeOf(gw, { ...sessionById(gw, run.session), sender: run.sender });
   if (!scope) return undefined;
@@ -60,25 +62,25 @@ const recallLane = (run: string) => `recall ${run}`;
 function askServer(gw: Gateway, run: Run) {
   if (!usesServer(gw) || serverPicks(gw).has(run.id)) return 'go';
   if (hasTimer(gw, 'recall', run.id)) return 'wait-briefly';
-  const wanted = whatToRecallFor(gw, run);
-  const keywords = wanted ? keywordsOf(queryOf(wanted.task, gw.scrub)).slice(0, MAX_KEYWORDS).join(' ') : '';
-  if (!wanted || !keywords) return 'go';
-  const order = { type: 'memory.recall' as const, scope: wanted.scope, keywords };
+  const recallInput = recallInputOf(gw, run);
+  const keywords = recallInput ? keywordsOf(queryOf(recallInput.task, gw.scrub)).slice(0, MAX_KEYWORDS).join(' ') : '';
+  if (!recallInput || !keywords) return 'go';
+  const order = { type: 'memory.recall' as const, scope: recallInput.scope, keywords };
   giveOrder(gw, MEMORY_SERVER, { order, run: run.id }, { lane: recallLane(run.id) });
-  setTimer(gw, 'recall', run.id, Date.now() + RECALL_MS);
+  setTimer(gw, 'recall', run.id, Date.now() + RECALL_TIMEOUT_MS);
   return 'wait-briefly';
 }
 
 function stopWaiting(gw: Gateway, id: string, picks: Recalled) {
   clearTimer(gw, 'recall', id);
-  cancelOrdersIn(gw, recallLane(id));
+  cancelOrdersInLane(gw, recallLane(id));
   const run = findRun(gw, id);
   if (run?.state !== 'queued') return;
   serverPicks(gw).set(id, picks);
   startNext(gw, run.workspace);
 }
 
-export function continueWithoutServer(gw: Gateway, run: string, why = `no answer in ${RECALL_MS} ms`) {
+export function continueWithoutServer(gw: Gateway, run: string, why = `no answer in ${RECALL_TIMEOUT_MS} ms`) {
   auditDegraded(gw, 'recall', why, run);
   stopWaiting(gw, run, NO_PICKS);
 }
@@ -93,34 +95,34 @@ export function onRecalled(gw: Gateway, result: ResultOf<'memory.recall'>, { run
  * Looks up the local items that the server picked. An item that was erased here, or has another owner, is never
  * recalled.
  */
-function itemsPicked(gw: Gateway, { picks }: Recalled, scope: string, workspace: string) {
-  const found = picks.flatMap(({ claim, sources }) =>
+function itemsPickedByServer(gw: Gateway, { picks }: Recalled, scope: string, workspace: string) {
+  const recalledItems = picks.flatMap(({ claim, sources }) =>
     sources.flatMap((remote) => {
-      const item = itemByRemote(gw, remote);
+      const item = itemByRemoteId(gw, remote);
       return item?.scope === scope && (item.workspace ?? workspace) === workspace ? { ...item, claim } : [];
     }),
   );
-  return found.toSorted((a, b) => a.kind.localeCompare(b.kind));
+  return recalledItems.toSorted((a, b) => a.kind.localeCompare(b.kind));
 }
 
-function blockFor(gw: Gateway, run: Run, agent: string) {
-  const wanted = whatToRecallFor(gw, run);
-  if (!wanted) return '';
-  if (sessionById(gw, run.session).agentSessionOf !== agent) clearSeen(gw, run.session);
-  const { scope, task } = wanted;
+function memoryBlockFor(gw: Gateway, run: Run, agent: string) {
+  const recallInput = recallInputOf(gw, run);
+  if (!recallInput) return '';
+  if (sessionById(gw, run.session).agentSessionOf !== agent) clearSeenItems(gw, run.session);
+  const { scope, task } = recallInput;
   const workspace = mainWorkspaceOf(run.workspace);
-  const except = itemsSeenIn(gw, run.session);
+  const seenItemIds = itemsSeenIn(gw, run.session);
   const picks = serverPicks(gw).get(run.id) ?? NO_PICKS;
-  const found: (Item & { claim?: string })[] = usesServer(gw)
-    ? itemsPicked(gw, picks, scope, workspace).filter(({ id }) => !except.has(id))
-    : search(gw, { scope, workspaces: [workspace], text: queryOf(task), except }).relevant;
+  const recalledItems: (MemoryItem & { claim?: string })[] = usesServer(gw)
+    ? itemsPickedByServer(gw, picks, scope, workspace).filter(({ id }) => !seenItemIds.has(id))
+    : search(gw, { scope, workspaces: [workspace], text: queryOf(task), except: seenItemIds }).relevant;
 
-  const { packed, block } = packBlock(found);
-  for (const { id, claim } of found.filter((item) => packed.includes(item))) {
-    markSeen(gw, run.session, id);
+  const { packed: packedItems, block } = packBlock(recalledItems);
+  for (const { id, claim } of recalledItems.filter((item) => packedItems.includes(item))) {
+    markItemSeen(gw, run.session, id);
     if (claim) orderServer(gw, { type: 'memory.used', recall: picks.recall, claim });
   }
-  if (block) audit(gw, 'memory.recalled', subjectOf(run), { items: packed.map(({ id }) => id) });
+  if (block) audit(gw, 'memory.recalled', subjectOf(run), { items: packedItems.map(({ id }) => id) });
   return block;
 }
 
@@ -140,4 +142,4 @@ export const waitForServer = (gw: Gateway, run: Run) => tolerateFault(gw, run, '
 
 /** Returns the text that goes before the run's prompt. It is empty if nothing is recalled. */
 export const recall = (gw: Gateway, run: Run, agent: string) =>
-  tolerateFault(gw, run, '', () => blockFor(gw, run, agent));
+  tolerateFault(gw, run, '', () => memoryBlockFor(gw, run, agent));

@@ -7,7 +7,7 @@ import type { Gateway } from '../../kernel/context.ts';
 import { giveOrder } from '../../kernel/outbox/orders.ts';
 import type { Job } from '../../kernel/outbox/store.ts';
 import { isLaneBusy } from '../../kernel/outbox/store.ts';
-import { nextUncopiedItem, saveRemote } from './store.ts';
+import { nextUncopiedItem, saveRemoteId } from './store.ts';
 
 export const usesServer = (gw: Gateway) => gw.config.memory.provider === 'titen';
 
@@ -30,9 +30,9 @@ export function copyNextItem(gw: Gateway) {
 
 export function onItemCopied(gw: Gateway, result: ResultOf<'memory.store'>, { order }: Job<'memory.store'>) {
   if (result.type === 'failed') {
-    saveRemote(gw, order.item, '');
+    saveRemoteId(gw, order.item, '');
     auditDegraded(gw, 'store', result.text);
-  } else if (!saveRemote(gw, order.item, result.remote)) {
+  } else if (!saveRemoteId(gw, order.item, result.remote)) {
     // The item was erased here while it was being copied.
     orderServer(gw, { type: 'memory.erase', remote: result.remote });
   }

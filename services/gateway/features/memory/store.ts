@@ -10,11 +10,11 @@ import { SealedText, seal, sealedAs, unseal } from '../../kernel/store/sealed.ts
 import { sqlOf } from '../../kernel/store/sql.ts';
 import { termsOf } from './words.ts';
 
-export type Item = Row<'memories'>;
-export type Owner = Pick<Item, 'channel' | 'chat' | 'sender'>;
+export type MemoryItem = Row<'memories'>;
+export type MemoryOwner = Pick<MemoryItem, 'channel' | 'chat' | 'sender'>;
 
 /** The id shared by all of an owner's items, if they have any. It stays the same when a room gets a new id. */
-export const scopeOf = (gw: Gateway, { channel, chat, sender }: Owner) =>
+export const scopeOf = (gw: Gateway, { channel, chat, sender }: MemoryOwner) =>
   sqlOf(gw)
     .texts`SELECT scope FROM memories WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} LIMIT 1`[0];
 
@@ -23,7 +23,7 @@ export const scopeOf = (gw: Gateway, { channel, chat, sender }: Owner) =>
  */
 export const termPrefixOf = (scope: string, workspace?: string) => sha256(`${scope} ${workspace ?? ''}`).slice(0, 10);
 
-interface NewItem extends Owner {
+interface NewItem extends MemoryOwner {
   text: string;
   /** The text to index the item by, if that differs from `text`. */
   about?: string;
@@ -33,9 +33,9 @@ interface NewItem extends Owner {
 
 /** Returns the item's id. */
 export function addItem(gw: Gateway, item: NewItem) {
-  const { channel, chat, sender, workspace, text, about = text } = item;
+  const { channel, chat, sender, workspace, text, about: searchableText = text } = item;
   const scope = scopeOf(gw, item) ?? newId();
-  const index = { scope, termPrefix: termPrefixOf(scope, workspace), terms: termsOf(about).join(' ') };
+  const indexColumns = { scope, termPrefix: termPrefixOf(scope, workspace), terms: termsOf(searchableText).join(' ') };
   const kind = workspace ? 'observation' : 'note';
   return sqlOf(gw).insert('memories', {
     kind,
@@ -44,7 +44,7 @@ export function addItem(gw: Gateway, item: NewItem) {
     sender,
     workspace,
     text,
-    ...index,
+    ...indexColumns,
     createdAt: Date.now(),
   });
 }
@@ -56,38 +56,38 @@ export const itemsByIds = (gw: Gateway, ids: number[]) =>
   sqlOf(gw).from('memories')
     .all`JOIN json_each(${JSON.stringify(ids)}) AS wanted ON memories.id = wanted.value ORDER BY wanted.key`;
 
-export const countItems = (gw: Gateway, { channel, chat, sender }: Owner, kind: Item['kind']) =>
+export const countItems = (gw: Gateway, { channel, chat, sender }: MemoryOwner, kind: MemoryItem['kind']) =>
   sqlOf(gw)
     .count`SELECT count(*) FROM memories WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} AND kind = ${kind}`;
 
 export const newestItems = (
   gw: Gateway,
-  { channel, chat, sender }: Owner,
-  kind: Item['kind'],
-  most: number,
-  skip = 0,
+  { channel, chat, sender }: MemoryOwner,
+  kind: MemoryItem['kind'],
+  limit: number,
+  offset = 0,
 ) =>
   sqlOf(gw).from('memories').all`WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} AND kind = ${kind}
-    ORDER BY id DESC LIMIT ${most} OFFSET ${skip}`;
+    ORDER BY id DESC LIMIT ${limit} OFFSET ${offset}`;
 
 /** Parses ids that a query returned as one JSON array, which is far faster than a row for each id. */
-const idsIn = ([json = '[]']: string[]): number[] => JSON.parse(json);
+const parseIds = ([json = '[]']: string[]): number[] => JSON.parse(json);
 
 /** The ids of the newest items that hold a term. */
-export function idsOfItemsWith(gw: Gateway, prefixedTerm: string, most: number) {
+export function idsOfItemsWithTerm(gw: Gateway, prefixedTerm: string, limit: number) {
   const phrase = `"${prefixedTerm}"`;
-  return idsIn(sqlOf(gw).texts`SELECT json_group_array(rowid) FROM
-    (SELECT rowid FROM memoryTerms WHERE memoryTerms MATCH ${phrase} ORDER BY rowid DESC LIMIT ${most})`);
+  return parseIds(sqlOf(gw).texts`SELECT json_group_array(rowid) FROM
+    (SELECT rowid FROM memoryTerms WHERE memoryTerms MATCH ${phrase} ORDER BY rowid DESC LIMIT ${limit})`);
 }
 
 const OwnerRow = z.object({ channel: z.string(), chat: z.string(), sender: z.string() });
 
-export const ownerWithMoreObservationsThan = (gw: Gateway, most: number) =>
+export const ownerWithMoreObservationsThan = (gw: Gateway, limit: number) =>
   sqlOf(gw).select(OwnerRow).get`SELECT channel, chat, sender FROM memories WHERE kind = 'observation'
-    GROUP BY channel, chat, sender HAVING count(*) > ${most}`;
+    GROUP BY channel, chat, sender HAVING count(*) > ${limit}`;
 
-export const observationsBefore = (gw: Gateway, time: number, most: number) =>
-  sqlOf(gw).from('memories').all`WHERE kind = 'observation' AND createdAt < ${time} LIMIT ${most}`;
+export const observationsBefore = (gw: Gateway, time: number, limit: number) =>
+  sqlOf(gw).from('memories').all`WHERE kind = 'observation' AND createdAt < ${time} LIMIT ${limit}`;
 
 export function deleteItem(gw: Gateway, id: number) {
   sqlOf(gw).run`DELETE FROM memories WHERE id = ${id}`;
@@ -101,21 +101,24 @@ export function moveItems(gw: Gateway, channel: string, from: string, to: string
 export const nextUncopiedItem = (gw: Gateway) =>
   sqlOf(gw).from('memories').get`WHERE remote IS NULL ORDER BY kind, id LIMIT 1`;
 
-export const itemByRemote = (gw: Gateway, remote: string) =>
+export const itemByRemoteId = (gw: Gateway, remote: string) =>
   sqlOf(gw).from('memories').get`WHERE remote = ${remote} AND remote != ''`;
 
-/** `remote` is empty if the server refused the item. Returns false if the item has been erased meanwhile. */
-export const saveRemote = (gw: Gateway, id: number, remote: string) =>
+/**
+ * Stores the memory server's id for an item, or an empty string if the server refused it. Returns false if the item has
+ * been erased meanwhile.
+ */
+export const saveRemoteId = (gw: Gateway, id: number, remote: string) =>
   sqlOf(gw).update('memories', { id }, { remote }) > 0;
 
 export const itemsSeenIn = (gw: Gateway, session: string) =>
-  new Set(idsIn(sqlOf(gw).texts`SELECT json_group_array(item) FROM sessionMemories WHERE session = ${session}`));
+  new Set(parseIds(sqlOf(gw).texts`SELECT json_group_array(item) FROM sessionMemories WHERE session = ${session}`));
 
-export function markSeen(gw: Gateway, session: string, item: number) {
+export function markItemSeen(gw: Gateway, session: string, item: number) {
   sqlOf(gw).insert('sessionMemories', { session, item }, 'IGNORE');
 }
 
-export function clearSeen(gw: Gateway, session: string) {
+export function clearSeenItems(gw: Gateway, session: string) {
   sqlOf(gw).run`DELETE FROM sessionMemories WHERE session = ${session}`;
 }
 

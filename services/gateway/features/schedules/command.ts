@@ -6,7 +6,7 @@ import { fence, lines, md, paragraphs, shorten } from '../../../../shared/markdo
 import { askAboutName, splitWorkspace } from '../../core/addressing/at-name.ts';
 import { askForWorkspace } from '../../core/addressing/which-workspace.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
-import { cardLifetime, offerInReply } from '../../core/choices/offer.ts';
+import { cardLifetimeMs, offerInReply } from '../../core/choices/offer.ts';
 import type { Command, CommandHandler } from '../../core/conversations/command.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { workspaceAt } from '../../core/conversations/routing.ts';
@@ -16,11 +16,11 @@ import { sealedAs } from '../../kernel/store/sealed.ts';
 import { canRun, removeSchedule, setNextTime } from './due.ts';
 import { insertSchedule, promptOfSchedule, schedulesAt } from './store.ts';
 import { scheduleTexts } from './texts.ts';
-import { nextTimes, splitWhen } from './when.ts';
+import { nextTimes, splitTimeAndTask } from './when.ts';
 
 const MAX_SCHEDULES = 25;
-/** Short enough for the card to show all of the task. */
-const TASK_CHARS = 1500;
+/** The length limit of a scheduled task, so that the confirmation card can show all of it. */
+const MAX_TASK_CHARS = 1500;
 
 const timeFormatOf = ({ language, config }: Gateway) =>
   new Intl.DateTimeFormat(language === 'id' ? 'id' : 'en-GB', {
@@ -33,7 +33,7 @@ const timeFormatOf = ({ language, config }: Gateway) =>
     minute: '2-digit',
   });
 
-const Draft = z.object({
+const ScheduleDraft = z.object({
   workspace: z.string(),
   /** The schedule's time, as the operator wrote it. */
   when: z.string(),
@@ -44,7 +44,7 @@ const Draft = z.object({
 
 export const scheduleChoice = choiceKind({
   name: 'schedule',
-  payload: sealedAs(Draft),
+  payload: sealedAs(ScheduleDraft),
   operatorOnly: true,
   decide(gw, { channel, chat, room, thread, payload }, { by, actor, value }) {
     const texts = scheduleTexts[gw.language];
@@ -62,23 +62,27 @@ export const scheduleChoice = choiceKind({
   },
 });
 
-/** The `@workspace` may stand before the time or after it. */
-const add: CommandHandler = (gw, message, argument) => {
+/** Handles `/cron add`. An `@workspace` may come before the time or after it. */
+const handleAdd: CommandHandler = (gw, message, argument) => {
   const texts = scheduleTexts[gw.language];
   const now = Date.now();
-  const before = splitWorkspace(gw, message, argument);
-  if (before.unknown) return askAboutName(gw, message, before.unknown);
-  const split = splitWhen(before.rest, now);
-  if (!split) return paragraphs(argument && texts.unreadable, texts.howTo);
-  const { rule, when } = split;
-  const { named = before.named, unknown, rest: task } = splitWorkspace(gw, message, split.task);
-  if (unknown) return askAboutName(gw, message, unknown);
+  const leadingWorkspace = splitWorkspace(gw, message, argument);
+  if (leadingWorkspace.unknown) return askAboutName(gw, message, leadingWorkspace.unknown);
+  const timeAndTask = splitTimeAndTask(leadingWorkspace.rest, now);
+  if (!timeAndTask) return paragraphs(argument && texts.unreadable, texts.howTo);
+  const { rule, when } = timeAndTask;
+  const {
+    named: namedWorkspace = leadingWorkspace.named,
+    unknown: unknownName,
+    rest: task,
+  } = splitWorkspace(gw, message, timeAndTask.task);
+  if (unknownName) return askAboutName(gw, message, unknownName);
   const times = nextTimes(rule, 3, now, gw.config.timeZone);
   if (!times.length) return texts.never(when);
   if (!task) return texts.noTask(when);
-  if (task.length > TASK_CHARS) return texts.tooLong(TASK_CHARS);
+  if (task.length > MAX_TASK_CHARS) return texts.tooLong(MAX_TASK_CHARS);
   if (schedulesAt(gw, message).length >= MAX_SCHEDULES) return texts.tooMany(MAX_SCHEDULES);
-  const workspace = named ?? mainWorkspaceOf(workspaceAt(gw, message) ?? '');
+  const workspace = namedWorkspace ?? mainWorkspaceOf(workspaceAt(gw, message) ?? '');
   if (!workspace) return askForWorkspace(gw, message);
 
   const format = timeFormatOf(gw);
@@ -95,11 +99,11 @@ const add: CommandHandler = (gw, message, argument) => {
       { value: 'cancel', label: texts.cancelButton, style: 'danger' },
     ],
     payload,
-    openFor: cardLifetime(gw),
+    openFor: cardLifetimeMs(gw),
   });
 };
 
-const list: CommandHandler = (gw, message) => {
+const handleList: CommandHandler = (gw, message) => {
   const texts = scheduleTexts[gw.language];
   const format = timeFormatOf(gw);
   const entries = schedulesAt(gw, message).map((schedule) =>
@@ -113,7 +117,7 @@ const list: CommandHandler = (gw, message) => {
   return paragraphs(...entries, texts.listEnd(format.resolvedOptions().timeZone));
 };
 
-const remove: CommandHandler = (gw, message, argument) => {
+const handleRemove: CommandHandler = (gw, message, argument) => {
   const texts = scheduleTexts[gw.language];
   const schedule = schedulesAt(gw, message).find(({ id }) => `${id}` === argument.replace('#', ''));
   if (!schedule) return texts.noSuchSchedule;
@@ -122,10 +126,10 @@ const remove: CommandHandler = (gw, message, argument) => {
   return texts.removed(schedule.id);
 };
 
-const ACTIONS: [RegExp, CommandHandler][] = [
-  [/^(add|tambah)\b/i, add],
-  [/^(remove|rm|delete|hapus)\b/i, remove],
-  [/^(list|ls|daftar)?$/i, list],
+const SUBCOMMANDS: [RegExp, CommandHandler][] = [
+  [/^(add|tambah)\b/i, handleAdd],
+  [/^(remove|rm|delete|hapus)\b/i, handleRemove],
+  [/^(list|ls|daftar)?$/i, handleList],
 ];
 
 export const cronCommand: Command = {
@@ -134,7 +138,7 @@ export const cronCommand: Command = {
   about: { en: 'Run a task on a schedule', id: 'Jalankan tugas menurut jadwal' },
   operatorOnly: true,
   run(gw, message, argument) {
-    const [word, action] = ACTIONS.find(([pattern]) => pattern.test(argument)) ?? [];
+    const [word, action] = SUBCOMMANDS.find(([pattern]) => pattern.test(argument)) ?? [];
     return word && action ? action(gw, message, argument.replace(word, '').trim()) : scheduleTexts[gw.language].howTo;
   },
 };

@@ -1,4 +1,4 @@
-// A schedule puts an ordinary task in the queue whenever it is due. No window covers such a run.
+// A schedule queues an ordinary task whenever it is due. Trust windows do not apply to scheduled runs.
 import { isAcceptedRoom, isServed, isServedRoom } from '../../core/conversations/chats.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeOf, titleFrom } from '../../core/conversations/sessions.ts';
@@ -32,7 +32,10 @@ export function setNextTime(gw: Gateway, { id, rule }: Pick<Schedule, 'id' | 'ru
   setTimer(gw, 'schedule', String(id), dueAt);
 }
 
-/** Whether its owner is still the operator, its chat is still served, and that chat may still use its workspace. */
+/**
+ * Whether the schedule may still run: its owner is the operator, its chat is served, and that chat may use its
+ * workspace.
+ */
 export function canRun(gw: Gateway, schedule: Schedule) {
   const { channel, sender, workspace } = schedule;
   const place = placeOfRow(schedule);
@@ -52,7 +55,7 @@ function reasonToSkip(gw: Gateway, schedule: Schedule) {
   return isQueueFull(gw, workspace) ? 'queue full' : undefined;
 }
 
-function skip(gw: Gateway, schedule: Schedule, why: string) {
+function skipSchedule(gw: Gateway, schedule: Schedule, why: string) {
   const place = placeOfRow(schedule);
   audit(gw, 'schedule.skipped', {}, { schedule: schedule.id, why });
   // Nobody might write in that room for weeks, so ask the operator now to give it a workspace.
@@ -62,13 +65,13 @@ function skip(gw: Gateway, schedule: Schedule, why: string) {
 
 /** A schedule keeps one session for all its runs, until that is closed. */
 function sessionOfSchedule(gw: Gateway, schedule: Schedule, prompt: string) {
-  const kept = findSession(gw, schedule.session);
-  if (kept && !kept.closedAt) return kept;
+  const existingSession = findSession(gw, schedule.session);
+  if (existingSession && !existingSession.closedAt) return existingSession;
   const place = placeOfRow(schedule);
-  const ownThread = Boolean(schedule.threads && !chatAt(gw, place).linear);
-  const fields = { ...schedule, title: titleFrom(gw, `⏰ ${prompt}`), ownThread };
-  const session = insertSession(gw, ownThread ? { ...place, thread: undefined } : place, fields);
-  if (ownThread) openThread(gw, session, { hasTask: true });
+  const hasOwnThread = Boolean(schedule.threads && !chatAt(gw, place).linear);
+  const fields = { ...schedule, title: titleFrom(gw, `⏰ ${prompt}`), ownThread: hasOwnThread };
+  const session = insertSession(gw, hasOwnThread ? { ...place, thread: undefined } : place, fields);
+  if (hasOwnThread) openThread(gw, session, { hasTask: true });
   updateSchedule(gw, schedule.id, { session: session.id });
   return session;
 }
@@ -78,15 +81,15 @@ export function fireSchedule(gw: Gateway, id: number) {
   if (!schedule) return;
   setNextTime(gw, schedule);
   const why = reasonToSkip(gw, schedule);
-  if (why) return skip(gw, schedule, why);
+  if (why) return skipSchedule(gw, schedule, why);
 
   const prompt = promptOfSchedule(gw, schedule);
-  const current = latestSessionIn(gw, placeOfRow(schedule), schedule.workspace);
+  const usersSession = latestSessionIn(gw, placeOfRow(schedule), schedule.workspace);
   const session = sessionOfSchedule(gw, schedule, prompt);
   audit(gw, 'schedule.due', { session: session.id }, { schedule: id });
   notify(gw, placeOf(session), scheduleTexts[gw.language].due(id, schedule.typed));
   enqueue(gw, session, { task: { prompt }, sender: schedule.sender, origin: 'schedule' });
   // In a chat without threads, the user's next message must still go to their own session, not the schedule's.
-  if (current && current.id !== session.id && !session.ownThread)
-    updateSession(gw, session.id, { usedAt: current.usedAt - 1 });
+  if (usersSession && usersSession.id !== session.id && !session.ownThread)
+    updateSession(gw, session.id, { usedAt: usersSession.usedAt - 1 });
 }

@@ -18,8 +18,8 @@ export const schedules: Module = {
     const schedule = kind === 'schedule' && findSchedule(gw, Number(id));
     if (!schedule) return;
     setNextTime(gw, schedule);
-    const due = scheduleTexts[gw.language].due(schedule.id, schedule.typed);
-    notify(gw, placeOfRow(schedule), paragraphs(due, peerTexts[gw.language].bug));
+    const dueText = scheduleTexts[gw.language].due(schedule.id, schedule.typed);
+    notify(gw, placeOfRow(schedule), paragraphs(dueText, peerTexts[gw.language].bug));
   },
   calendarTimers: ['schedule'],
   onStart(gw) {

@@ -1,13 +1,13 @@
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { code, lines, md } from '../../../../shared/markdown/write.ts';
 
-const examples = (...times: string[]) => times.map((time) => `- \`${time}\``);
+const exampleBullets = (...times: string[]) => times.map((time) => `- \`${time}\``);
 
 export const scheduleTexts = catalogue(
   {
     howTo: lines(
       'Send `/cron add <when> <task>`, `/cron list` or `/cron remove <number>`. When is one of:',
-      ...examples('daily 09:00', 'weekdays 9:30', 'mon,thu 5pm', 'every 2h', '0 9 1 * *'),
+      ...exampleBullets('daily 09:00', 'weekdays 9:30', 'mon,thu 5pm', 'every 2h', '0 9 1 * *'),
     ),
     unreadable:
       'Nothing was scheduled: that does not begin with a time that Caraka can read. If your app dropped the asterisks of a cron expression, say the time in words.',
@@ -34,7 +34,7 @@ export const scheduleTexts = catalogue(
   {
     howTo: lines(
       'Kirim `/cron add <waktu> <tugas>`, `/cron list`, atau `/cron remove <nomor>`. Contoh waktu:',
-      ...examples('setiap hari 09.00', 'hari kerja 9.30', 'senin,kamis jam 5 sore', 'tiap 2 jam', '0 9 1 * *'),
+      ...exampleBullets('setiap hari 09.00', 'hari kerja 9.30', 'senin,kamis jam 5 sore', 'tiap 2 jam', '0 9 1 * *'),
     ),
     unreadable:
       'Tidak ada yang dijadwalkan: awalnya bukan waktu yang bisa dibaca Caraka. Jika aplikasi Anda membuang tanda bintang pada ekspresi cron, tulis waktunya dengan kata-kata.',

@@ -20,9 +20,9 @@ import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { sessionTexts } from './texts.ts';
 
-const LISTED_SESSIONS = 10;
+const MAX_LISTED_SESSIONS = 10;
 
-/** An option's value is a session's id. The payload says whether the chat has threads. */
+/** The /sessions card. Each option's value is a session's id, and the payload says whether the chat has threads. */
 const sessionChoice = choiceKind({
   name: 'session',
   payload: sealedAs(z.object({ threads: z.boolean() })),
@@ -30,15 +30,15 @@ const sessionChoice = choiceKind({
     const texts = sessionTexts[gw.language];
     const session = findSession(gw, value);
     if (!session || !mayUse(gw, place, session.workspace)) return texts.noSession;
-    const goesOnInThread = threads || Boolean(session.thread);
+    const continuesInThread = threads || Boolean(session.thread);
     touchSession(gw, session.id);
     // A fork that has a thread is reached through that thread, so the chat itself stays with the main workspace.
-    pickWorkspace(gw, place, goesOnInThread ? mainWorkspaceOf(session.workspace) : session.workspace);
+    pickWorkspace(gw, place, continuesInThread ? mainWorkspaceOf(session.workspace) : session.workspace);
     if (threads && !session.thread && !session.ownThread) {
       updateSession(gw, session.id, { ownThread: true });
       openThread(gw, session, { hasTask: false });
     }
-    if (goesOnInThread) notify(gw, placeOf(session), texts.continueHere);
+    if (continuesInThread) notify(gw, placeOf(session), texts.continueHere);
     return texts.sessionPicked(labelOf(session));
   },
 });
@@ -48,7 +48,7 @@ const sessionsCommand: Command = {
   about: { en: "List this chat's sessions, and pick one", id: 'Lihat sesi di chat ini, dan pilih satu' },
   run(gw, message) {
     const texts = sessionTexts[gw.language];
-    const options = openSessionsOf(gw, message, LISTED_SESSIONS).map(({ id, workspace, title }) => ({
+    const options = openSessionsOf(gw, message, MAX_LISTED_SESSIONS).map(({ id, workspace, title }) => ({
       value: id,
       label: `${STATE_MARKS[sessionStateOf(gw, id)]} ${workspace} · ${title || '…'}`,
     }));
@@ -66,8 +66,8 @@ const closeCommand: Command = {
     const session = sessionToContinue(gw, message);
     if (!session) return texts.noSessionHere;
     if (hasOpenRun(gw, session)) return texts.stillBusy;
-    const instead = gw.modules.map((module) => module.closeInstead?.(gw, session)).find(Boolean);
-    if (instead) return instead(gw, message, '');
+    const replacementHandler = gw.modules.map((module) => module.closeInstead?.(gw, session)).find(Boolean);
+    if (replacementHandler) return replacementHandler(gw, message, '');
     updateSession(gw, session.id, { closedAt: Date.now() });
     audit(gw, 'session.closed', { actor: authorOf(message), session: session.id });
     orderRunner(gw, { type: 'session.close', session: session.id });

@@ -7,7 +7,7 @@ import { inWorkspace } from '../../core/addressing/which-workspace.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind, optionsOf } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
-import { agentOf, agentOptionsOf, infoOf } from '../../core/conversations/agent.ts';
+import { agentOf, agentOptionsOf, sessionInfoOf } from '../../core/conversations/agent.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
@@ -29,8 +29,8 @@ type Setting = z.infer<typeof Setting>;
  * gets no thread until its first task arrives.
  */
 function sessionForSetting(gw: Gateway, message: Incoming, workspace: string) {
-  const continued = sessionToContinue(gw, message, workspace);
-  if (continued) return continued;
+  const currentSession = sessionToContinue(gw, message, workspace);
+  if (currentSession) return currentSession;
   if (message.thread) return openSession(gw, message, { workspace, title: '', hasTask: false });
   const fields = { sender: message.sender.id, workspace, title: '', ownThread: false };
   return sessionAwaitingTask(gw, message, workspace) ?? insertSession(gw, message, fields);
@@ -54,17 +54,23 @@ export const settingChoice = choiceKind({
   payload: sealedAs(z.object({ setting: Setting, session: z.string() })),
   decide(gw, choice, { actor, value }) {
     const { setting, session } = choice.payload;
-    const shown = optionsOf(choice).find((option) => option.value === value)?.label ?? value;
-    return applySetting(gw, session, setting, { value, label: shown.replace(/^✓ /, '') }, actor);
+    const buttonLabel = optionsOf(choice).find((option) => option.value === value)?.label ?? value;
+    return applySetting(gw, session, setting, { value, label: buttonLabel.replace(/^✓ /, '') }, actor);
   },
 });
 
-/** The option of that id or label, or else the only one that contains the typed name. */
-function optionNamed(options: Option[], typed: string) {
-  const name = typed.toLowerCase();
+/**
+ * Finds the option whose value or label equals the typed name. Failing that, accepts a partial match if there is only
+ * one.
+ */
+function optionNamed(options: Option[], typedName: string) {
+  const name = typedName.toLowerCase();
   const namesOf = ({ value, label }: Option) => [value.toLowerCase(), label.toLowerCase()];
-  const partial = options.filter((option) => namesOf(option).some((each) => each.includes(name)));
-  return partial.find((option) => namesOf(option).includes(name)) ?? (partial.length === 1 ? partial[0] : undefined);
+  const partialMatches = options.filter((option) => namesOf(option).some((optionName) => optionName.includes(name)));
+  return (
+    partialMatches.find((option) => namesOf(option).includes(name)) ??
+    (partialMatches.length === 1 ? partialMatches[0] : undefined)
+  );
 }
 
 const chooseSetting = (setting: Setting) =>
@@ -73,14 +79,15 @@ const chooseSetting = (setting: Setting) =>
     const { options = [] } = agentOptionsAt(gw, message, workspace)[setting] ?? {};
     if (!options.length) return texts.noOptions(setting);
     const session = sessionForSetting(gw, message, workspace);
-    const named = name ? optionNamed(options, name) : undefined;
-    if (named) return notify(gw, placeOf(session), applySetting(gw, session.id, setting, named, authorOf(message)));
-    const current = session[setting] ?? infoOf(session)[setting]?.current;
+    const namedOption = name ? optionNamed(options, name) : undefined;
+    if (namedOption)
+      return notify(gw, placeOf(session), applySetting(gw, session.id, setting, namedOption, authorOf(message)));
+    const currentValue = session[setting] ?? sessionInfoOf(session)[setting]?.current;
     offer(gw, settingChoice, {
       place: placeOf(session),
       principal: message.sender.id,
       text: paragraphs(name && texts.noSuchSetting(setting, shorten(name, 60)), texts.whichSetting(setting)),
-      options: options.map(({ value, label }) => ({ value, label: value === current ? `✓ ${label}` : label })),
+      options: options.map(({ value, label }) => ({ value, label: value === currentValue ? `✓ ${label}` : label })),
       payload: { setting, session: session.id },
       quiet: true,
     });
@@ -137,7 +144,7 @@ export const usageCommand: Command = {
   run(gw, message) {
     const texts = settingTexts[gw.language];
     const session = sessionAt(gw, message);
-    const usage = session && infoOf(session).usage;
+    const usage = session && sessionInfoOf(session).usage;
     return usage ? texts.usage(usage) : texts.noUsage;
   },
 };

@@ -10,9 +10,10 @@ interface Usage {
   cost?: { amount: number; currency: string };
 }
 
-const share = ({ used, size }: Usage) => (size > 0 ? Math.round((100 * used) / size) : 0);
+const percentUsed = ({ used, size }: Usage) => (size > 0 ? Math.round((100 * used) / size) : 0);
 
-const grouped = (count: number, separator: string) => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, separator);
+/** Formats a count with a thousands separator: 12000 becomes "12,000". */
+const numeral = (count: number, separator: string) => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, separator);
 
 export const settingTexts = catalogue(
   {
@@ -31,7 +32,7 @@ export const settingTexts = catalogue(
     noAgentCommands: 'The agent has named no commands of its own. If it has any, they show after its first task.',
     usage: (usage: Usage) =>
       lines(
-        `Context: ${grouped(usage.used, ',')} of ${grouped(usage.size, ',')} tokens (${share(usage)}%)`,
+        `Context: ${numeral(usage.used, ',')} of ${numeral(usage.size, ',')} tokens (${percentUsed(usage)}%)`,
         usage.cost && `Cost: ${money(usage.cost)}`,
         'As the agent last reported them.',
       ),
@@ -51,7 +52,7 @@ export const settingTexts = catalogue(
     noAgentCommands: 'Agen belum menyebut perintahnya. Jika ada, daftarnya muncul setelah tugas pertama.',
     usage: (usage) =>
       lines(
-        `Konteks: ${grouped(usage.used, '.')} dari ${grouped(usage.size, '.')} token (${share(usage)}%)`,
+        `Konteks: ${numeral(usage.used, '.')} dari ${numeral(usage.size, '.')} token (${percentUsed(usage)}%)`,
         usage.cost && `Biaya: ${money(usage.cost)}`,
         'Menurut laporan terakhir agen.',
       ),

@@ -27,9 +27,9 @@ export const workspaceCommand: Command = {
   about: { en: 'List the workspaces, and pick one', id: 'Lihat daftar workspace, dan pilih satu' },
   run(gw, message, name) {
     if (name) return pickByName(gw, message, name);
-    const current = workspaceAt(gw, message);
+    const currentWorkspace = workspaceAt(gw, message);
     const rows = workspacesOf(gw, message).map(({ slug, path, agent }) => {
-      const marks = [slug === current && '←', openRunsIn(gw, slug).length > 0 && STATE_MARKS.running];
+      const marks = [slug === currentWorkspace && '←', openRunsIn(gw, slug).length > 0 && STATE_MARKS.running];
       return [md`- **${slug}** · ${agent} · ${code(path)}`, ...marks].filter(Boolean).join(' ');
     });
     if (rows.length === 1) return lines(...rows);

@@ -17,10 +17,10 @@ export const steerCommand: Command = {
   startsWork: true,
   run(gw, message, text) {
     const session = sessionAt(gw, message);
-    const run = runningRuns(gw).find((running) => running.session === session?.id);
-    const { named = run?.workspace, unknown } = splitWorkspace(gw, message, text);
+    const run = runningRuns(gw).find((runningRun) => runningRun.session === session?.id);
+    const { named: targetWorkspace = run?.workspace, unknown: unknownName } = splitWorkspace(gw, message, text);
     // A running turn cannot take files, or text for another workspace, so those become a new task.
-    if (!run || attachmentsOf(message).length || unknown || named !== run.workspace)
+    if (!run || attachmentsOf(message).length || unknownName || targetWorkspace !== run.workspace)
       return submitTask(gw, { ...message, text, joined: true });
     if (run.sender !== message.sender.id) return taskTexts[gw.language].notYourTask;
     return steer(gw, run, promptFrom(message, text));

@@ -16,13 +16,14 @@ export const newCommand: Command = {
   about: { en: 'Start a new session', id: 'Mulai sesi baru' },
   opensSession: true,
   run(gw, message, argument) {
-    const { named, rest } = splitWorkspace(gw, message, argument);
-    if (!named && rest.startsWith('@')) return addressingTexts[gw.language].noSuchWorkspace(rest.split(/\s/)[0] ?? '');
-    const workspace = named ?? mainWorkspaceOf(workspaceAt(gw, message) ?? '');
+    const { named: namedWorkspace, rest: titleText } = splitWorkspace(gw, message, argument);
+    if (!namedWorkspace && titleText.startsWith('@'))
+      return addressingTexts[gw.language].noSuchWorkspace(titleText.split(/\s/)[0] ?? '');
+    const workspace = namedWorkspace ?? mainWorkspaceOf(workspaceAt(gw, message) ?? '');
     if (!workspace) return askForWorkspace(gw, message);
-    // Threads may have been switched on since one was last refused.
+    // Reset `linear` to try threads again: the chat may have enabled them since the last attempt failed.
     updateChat(gw, message, { workspace, linear: false });
-    const session = openSession(gw, message, { workspace, title: titleFrom(gw, rest), hasTask: false });
+    const session = openSession(gw, message, { workspace, title: titleFrom(gw, titleText), hasTask: false });
     warmUp(gw, workspace);
     return notify(gw, placeOf(session), taskTexts[gw.language].sessionOpened);
   },

@@ -14,14 +14,14 @@ import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { taskTexts } from './texts.ts';
 
-const LISTED_TASKS = 20;
+const MAX_LISTED_TASKS = 20;
 
-export function isRunFrom(gw: Gateway, run: Run, { channel, chat }: Place) {
+export function isRunFromChat(gw: Gateway, run: Run, { channel, chat }: Place) {
   const session = sessionById(gw, run.session);
   return session.channel === channel && session.chat === chat.id;
 }
 
-/** An option's value is a run's id. */
+/** The /queue card, which removes a waiting task. Each option's value is a run's id. */
 export const unqueueChoice = choiceKind({
   name: 'unqueue',
   payload: NoPayload,
@@ -40,18 +40,18 @@ export const queueCommand: Command = {
   run: inWorkspace((gw, message, _argument, workspace) => {
     const texts = taskTexts[gw.language];
     const { channel, sender } = message;
-    const waiting = openRunsIn(gw, workspace).filter((run) => !isRunning(run));
-    if (!waiting.length) return texts.queueEmpty(workspace);
-    const listed = waiting
-      .slice(0, LISTED_TASKS)
-      .map((run, index) => ({ run, position: index + 1, isFromHere: isRunFrom(gw, run, message) }));
+    const waitingRuns = openRunsIn(gw, workspace).filter((run) => !isRunning(run));
+    if (!waitingRuns.length) return texts.queueEmpty(workspace);
+    const listedRuns = waitingRuns
+      .slice(0, MAX_LISTED_TASKS)
+      .map((run, index) => ({ run, position: index + 1, isFromHere: isRunFromChat(gw, run, message) }));
     // Another chat's tasks show only their position in the queue, and not their text.
-    const rows = listed.map(({ run, position, isFromHere }) => {
+    const rows = listedRuns.map(({ run, position, isFromHere }) => {
       const title = isFromHere ? titleFrom(gw, promptOf(taskOf(gw, run))) : texts.fromElsewhere;
       return md`${position}. ${title || '📎'}`;
     });
-    const text = paragraphs(texts.queueOf(workspace, waiting.length), lines(...rows));
-    const options = listed
+    const text = paragraphs(texts.queueOf(workspace, waitingRuns.length), lines(...rows));
+    const options = listedRuns
       .filter(({ run, isFromHere }) => isFromHere && (run.sender === sender.id || isOperator(gw, channel, sender.id)))
       .map(({ run, position }) => ({ value: run.id, label: texts.removeButton(position) }));
     if (!options.length) return text;

@@ -16,7 +16,7 @@ import { openRunsIn } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { taskTexts } from './texts.ts';
 
-const LISTED_SESSIONS = 5;
+const MAX_LISTED_SESSIONS = 5;
 
 function sessionLine(gw: Gateway, session: Session) {
   const state = sessionStateOf(gw, session.id);
@@ -27,21 +27,22 @@ function statusOf(gw: Gateway, message: Incoming) {
   const texts = taskTexts[gw.language];
   const session = sessionAt(gw, message);
   const workspace = session?.workspace ?? workspaceAt(gw, message);
-  const open = workspace ? openRunsIn(gw, workspace) : [];
-  const waiting = open.filter((run) => !isRunning(run)).length;
-  // Where each session has a thread, the list of threads already shows them.
-  const newest = makesThreads(gw, message) ? [] : openSessionsOf(gw, message, LISTED_SESSIONS);
+  const openRuns = workspace ? openRunsIn(gw, workspace) : [];
+  const waitingCount = openRuns.filter((run) => !isRunning(run)).length;
+  // In a chat with threads, do not list the sessions, since the app's list of threads already shows them.
+  const newestSessions = makesThreads(gw, message) ? [] : openSessionsOf(gw, message, MAX_LISTED_SESSIONS);
   return paragraphs(
     lines(
       session ? sessionLine(gw, session) : texts.idle(workspace),
       workspace && texts.agentLine(agentOf(gw, session ?? { workspace }), session?.model),
-      open.some((run) => isRunning(run) && run.session !== session?.id) && texts.busyElsewhere,
-      waiting > 0 && texts.waitingLine(waiting),
+      openRuns.some((run) => isRunning(run) && run.session !== session?.id) && texts.busyElsewhere,
+      waitingCount > 0 && texts.waitingLine(waitingCount),
       isReadOnly(gw, message, message.sender.id) && texts.readOnlyLine,
       !runnerTakesRuns(gw) && texts.runnerAwayLine,
     ),
     ...gw.modules.map((module) => module.describeStatus?.(gw, message)),
-    newest.length > 1 && lines(texts.newestSessions, ...newest.map((each) => `- ${sessionLine(gw, each)}`)),
+    newestSessions.length > 1 &&
+      lines(texts.newestSessions, ...newestSessions.map((listedSession) => `- ${sessionLine(gw, listedSession)}`)),
   );
 }
 

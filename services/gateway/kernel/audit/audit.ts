@@ -1,4 +1,4 @@
-// Writes the audit log. A row is part of the transaction that does what it records.
+// Writes the audit log. Each row is written in the same transaction as the action that it records.
 import { sha256 } from '../../../../shared/base/ids.ts';
 import type { AuditDetail, AuditEvent } from '../../../../shared/schema/events.ts';
 import type { Gateway } from '../context.ts';
@@ -7,7 +7,7 @@ import { HOUR } from '../time.ts';
 import { appendToAudit } from './store.ts';
 
 const MAX_VALUE_CHARS = 2000;
-const ROWS_AN_HOUR = 20;
+const MAX_ROWS_PER_HOUR = 20;
 
 /** Who caused an event, and in which session and run. Without an actor, the gateway itself caused it. */
 export interface Subject {
@@ -52,7 +52,7 @@ export function auditRateLimited<Event extends AuditEvent>(
   hourlyCounts(gw).set(event, counts);
   if (Date.now() - counts.since > HOUR) Object.assign(counts, { since: Date.now(), rows: 0 });
   counts.rows++;
-  if (counts.rows > ROWS_AN_HOUR) {
+  if (counts.rows > MAX_ROWS_PER_HOUR) {
     counts.skipped++;
     return false;
   }

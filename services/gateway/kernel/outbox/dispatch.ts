@@ -5,7 +5,7 @@ import type { Order } from '../../../../shared/wire/messages.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
-import { isPresent, sendFrame } from '../peers/presence.ts';
+import { isPeerConnected, sendFrame } from '../peers/presence.ts';
 import { isStorageFault } from '../store/faults.ts';
 import { afterCommit, tryToCommit } from '../transactions/transactions.ts';
 import type { OrderContext, OutboxRow } from './store.ts';
@@ -24,7 +24,7 @@ declare module '../context.ts' {
 
 const RETRY_MS = 1000;
 
-const dispatcher = inMemory(() => ({
+const dispatchState = inMemory(() => ({
   /** Maps the id of each order that is sent but not yet settled to its peer. */
   handedOver: new Map<string, string>(),
   /** The ids of orders that this process wrote and that certainly have not reached a peer. */
@@ -33,20 +33,23 @@ const dispatcher = inMemory(() => ({
 }));
 
 function orderToSend(gw: Gateway, row: OutboxRow) {
-  const { order: written, ...context } = jobOf(gw, row);
-  const order = written.type === 'send' ? { ...written, partsSent: row.partsSent } : written;
-  return gw.modules.reduce<Order>((current, module) => module.completeOrder?.(gw, current, context) ?? current, order);
+  const { order: storedOrder, ...context } = jobOf(gw, row);
+  const order = storedOrder.type === 'send' ? { ...storedOrder, partsSent: row.partsSent } : storedOrder;
+  return gw.modules.reduce<Order>(
+    (partialOrder, module) => module.completeOrder?.(gw, partialOrder, context) ?? partialOrder,
+    order,
+  );
 }
 
 function sendAgainLater(gw: Gateway, id: string) {
-  const state = dispatcher(gw);
+  const state = dispatchState(gw);
   state.handedOver.delete(id);
   clearTimeout(state.retry);
   state.retry = setTimeout(() => dispatch(gw), RETRY_MS);
 }
 
-async function handOver(gw: Gateway, row: OutboxRow) {
-  const state = dispatcher(gw);
+async function sendOrder(gw: Gateway, row: OutboxRow) {
+  const state = dispatchState(gw);
   const { id, peer, attempt } = row;
   state.handedOver.set(id, peer);
   const order = orderToSend(gw, row);
@@ -56,7 +59,10 @@ async function handOver(gw: Gateway, row: OutboxRow) {
   sendAgainLater(gw, id);
 }
 
-/** Drops an order whose content is unreadable, since it would block its lane for ever. After a disk fault, retries. */
+/**
+ * Drops an order whose content is unreadable, since it would block its lane for ever. If a disk fault was the cause,
+ * the order is retried instead.
+ */
 function onUnreadableOrder(gw: Gateway, { peer, id }: OutboxRow, error: unknown) {
   function drop() {
     audit(gw, 'error', {}, { what: 'order', error: messageOf(error) });
@@ -67,37 +73,37 @@ function onUnreadableOrder(gw: Gateway, { peer, id }: OutboxRow, error: unknown)
 }
 
 /** The oldest order of each lane, if its peer is connected and its chat is not held. */
-export const deliverableOrders = (gw: Gateway, except?: Map<string, unknown>) =>
+export const deliverableOrders = (gw: Gateway, excludedIds?: Map<string, unknown>) =>
   laneHeads(gw).filter(
     ({ id, peer, chat }) =>
-      !except?.has(id) &&
-      isPresent(gw, peer) &&
+      !excludedIds?.has(id) &&
+      isPeerConnected(gw, peer) &&
       !(chat && gw.modules.some((module) => module.isChatHeld?.(gw, peer, chat))),
   );
 
 export function dispatch(gw: Gateway) {
-  for (const { id, peer } of deliverableOrders(gw, dispatcher(gw).handedOver)) {
+  for (const { id, peer } of deliverableOrders(gw, dispatchState(gw).handedOver)) {
     const row = findOpenOrder(gw, peer, id);
-    if (row) handOver(gw, row).catch((error) => onUnreadableOrder(gw, row, error));
+    if (row) sendOrder(gw, row).catch((error) => onUnreadableOrder(gw, row, error));
   }
 }
 
 export function stopDispatching(gw: Gateway) {
-  clearTimeout(dispatcher(gw).retry);
+  clearTimeout(dispatchState(gw).retry);
 }
 
-export function markNeverLeft(gw: Gateway, id: string) {
-  afterCommit(gw, () => dispatcher(gw).neverLeft.add(id));
+export function markOrderUnsent(gw: Gateway, id: string) {
+  afterCommit(gw, () => dispatchState(gw).neverLeft.add(id));
 }
 
 /** Whether the order certainly has not reached a peer. False if that is unknown, as after the gateway restarts. */
-export const hasNeverLeft = (gw: Gateway, id: string) => dispatcher(gw).neverLeft.has(id);
+export const isCertainlyUnsent = (gw: Gateway, id: string) => dispatchState(gw).neverLeft.has(id);
 
 /** Forgets that the order was handed to its peer. If its row is still in the outbox, it is sent again. */
 export function releaseOrder(gw: Gateway, id: string) {
   afterCommit(gw, () => {
-    dispatcher(gw).handedOver.delete(id);
-    dispatcher(gw).neverLeft.delete(id);
+    dispatchState(gw).handedOver.delete(id);
+    dispatchState(gw).neverLeft.delete(id);
   });
 }
 
@@ -108,7 +114,7 @@ export function dropOrder(gw: Gateway, peer: string, id: string) {
 
 /** Sends a reconnected peer its unsettled orders again. The peer ignores those that it is already carrying out. */
 export function resendOrders(gw: Gateway, peer: string) {
-  const { handedOver } = dispatcher(gw);
+  const { handedOver } = dispatchState(gw);
   afterCommit(gw, () => {
     for (const [id, holder] of handedOver) if (holder === peer) handedOver.delete(id);
   });

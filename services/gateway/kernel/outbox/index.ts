@@ -2,13 +2,13 @@
 
 import type { Module } from '../context.ts';
 import { dispatch, resendOrders, stopDispatching } from './dispatch.ts';
-import { failOrder, settle } from './settle.ts';
+import { failOrder, settleOrder } from './settle.ts';
 import { clearSpool } from './spool.ts';
 import { allOrderContents, pruneSentOrders, savePartsSent } from './store.ts';
 
 export const outbox: Module = {
   requests: {
-    settled: settle,
+    settled: settleOrder,
     'parts.sent': (gw, { order, parts }, peer) => savePartsSent(gw, peer, order, parts),
   },
   onRequestFailed(gw, request, peer) {

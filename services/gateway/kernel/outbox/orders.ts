@@ -3,9 +3,9 @@ import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { RunnerOrder } from '../../../../shared/wire/runner.ts';
 import type { Gateway } from '../context.ts';
 import { bootOf } from '../peers/store.ts';
-import { dropOrder, hasNeverLeft, markNeverLeft } from './dispatch.ts';
+import { dropOrder, isCertainlyUnsent, markOrderUnsent } from './dispatch.ts';
 import type { Job, OrderContext, Routing } from './store.ts';
-import { deleteWaitingIn, insertOrder, jobOf, ordersForOtherBoots, ordersIn } from './store.ts';
+import { deleteWaitingOrders, insertOrder, jobOf, openOrdersInLane, ordersForOtherBoots } from './store.ts';
 
 /** Writes an order that survives a restart of its peer, so it must be safe to carry out twice. */
 export function giveOrder(gw: Gateway, peer: string, job: Job, route: Omit<Routing, 'boot'> = {}) {
@@ -14,25 +14,25 @@ export function giveOrder(gw: Gateway, peer: string, job: Job, route: Omit<Routi
 
 /** Writes an order for the peer's current process only. If the peer restarts, the order is dropped. */
 export function giveOrderToThisBoot(gw: Gateway, peer: string, job: Job) {
-  markNeverLeft(gw, insertOrder(gw, peer, job, { boot: bootOf(gw, peer) ?? '' }));
+  markOrderUnsent(gw, insertOrder(gw, peer, job, { boot: bootOf(gw, peer) ?? '' }));
 }
 
 /** Writes an order that replaces all of its lane's orders except the oldest, which may have been sent. */
-export function giveOrderReplacing(gw: Gateway, peer: string, job: Job, lane: string) {
-  deleteWaitingIn(gw, lane);
+export function replaceWaitingOrders(gw: Gateway, peer: string, job: Job, lane: string) {
+  deleteWaitingOrders(gw, lane);
   insertOrder(gw, peer, job, { lane });
 }
 
 /** Drops all of the lane's orders. Any result that still comes for one is ignored. */
-export function cancelOrdersIn(gw: Gateway, lane: string) {
-  for (const { peer, id } of ordersIn(gw, lane)) dropOrder(gw, peer, id);
+export function cancelOrdersInLane(gw: Gateway, lane: string) {
+  for (const { peer, id } of openOrdersInLane(gw, lane)) dropOrder(gw, peer, id);
 }
 
 /** Drops the orders that were for an earlier process of the peer. Returns those that certainly never reached it. */
 export function dropOrdersForEarlierBoots(gw: Gateway, peer: string) {
   const rows = ordersForOtherBoots(gw, peer, bootOf(gw, peer));
   for (const { id } of rows) dropOrder(gw, peer, id);
-  return rows.filter(({ id }) => hasNeverLeft(gw, id)).map((row) => jobOf(gw, row).order);
+  return rows.filter(({ id }) => isCertainlyUnsent(gw, id)).map((row) => jobOf(gw, row).order);
 }
 
 /** Writes an order for the runner's current process only, such as a decision for a running turn. */

@@ -3,7 +3,10 @@
 import * as z from 'zod/v4';
 import { Address } from '../../../../shared/wire/channel.ts';
 
-/** With `session`, the thread is looked up as the message is sent, so that the thread need not exist yet. */
+/**
+ * Where a message goes. If `session` is set, its thread is looked up at the time of sending, so the thread need not
+ * exist yet.
+ */
 export const Place = Address.extend({ channel: z.string(), session: z.string().optional() });
 export type Place = z.infer<typeof Place>;
 

@@ -8,7 +8,7 @@ import { peerTexts } from '../peers/texts.ts';
 import { commitNext } from '../transactions/transactions.ts';
 import { dropOrder, releaseOrder } from './dispatch.ts';
 import type { Job, OutboxRow } from './store.ts';
-import { deleteOrder, findOpenOrder, jobOf, keepSentOrder } from './store.ts';
+import { deleteOrder, findOpenOrder, jobOf, markOrderSent } from './store.ts';
 
 declare module '../context.ts' {
   interface Module {
@@ -24,21 +24,21 @@ declare module '../context.ts' {
 
 export function handleResult(gw: Gateway, result: ResultOf, job: Job) {
   for (const module of gw.modules) {
-    // The type checker cannot tell that a table's entry, the result and the job are of the same order.
+    // The cast is needed because TypeScript cannot tell that the handler, the result and the job share one order type.
     const handler = module.results?.[job.order.type] as ((gw: Gateway, result: ResultOf, job: Job) => void) | undefined;
     handler?.(gw, result, job);
   }
 }
 
-export function settle(gw: Gateway, settled: RequestOf<'settled'>, peer: string) {
-  const row = findOpenOrder(gw, peer, settled.order);
-  if (row && row.attempt !== settled.attempt) return;
-  releaseOrder(gw, settled.order);
+export function settleOrder(gw: Gateway, fact: RequestOf<'settled'>, peer: string) {
+  const row = findOpenOrder(gw, peer, fact.order);
+  if (row && row.attempt !== fact.attempt) return;
+  releaseOrder(gw, fact.order);
   if (!row) return;
   const job = jobOf(gw, row);
-  const result = parseResult(job.order, settled.result);
+  const result = parseResult(job.order, fact.result);
   if (gw.modules.some((module) => module.retryOnResult?.(gw, result, job, row))) return;
-  if (result.type === 'sent' && capabilitiesOf(gw, peer).bounces) keepSentOrder(gw, row.id, result.message);
+  if (result.type === 'sent' && capabilitiesOf(gw, peer).bounces) markOrderSent(gw, row.id, result.message);
   else deleteOrder(gw, peer, row.id);
   handleResult(gw, result, job);
 }
@@ -50,7 +50,7 @@ export function failOrder(gw: Gateway, peer: string, id: string) {
   if (!row) return;
   commitNext(gw, 'failed order', () => {
     const job = jobOf(gw, row);
-    // The failure of a message is reported in another message, whose result could fail in the same way.
+    // Do not report a failed chat message. The report is a chat message too, so it could fail in an endless loop.
     if (job.order.type === 'send' || job.order.type === 'edit') return;
     handleResult(gw, { type: 'failed', text: peerTexts[gw.language].internalError }, job);
   });

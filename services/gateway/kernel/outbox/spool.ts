@@ -18,23 +18,23 @@ declare module '../context.ts' {
 }
 
 const AnyValue = sealedAs(z.unknown());
-const SPOOL_NAME = /(?<=\/spool\/)[\w-]+(?=")/g;
+const SPOOL_FILE_NAME = /(?<=\/spool\/)[\w-]+(?=")/g;
 
-function namedFiles(gw: Gateway) {
+function referencedFileNames(gw: Gateway) {
   const values = gw.modules.flatMap((module) => module.sealedValuesInUse?.(gw) ?? []);
-  return new Set(values.flatMap((sealed) => JSON.stringify(unseal(gw, AnyValue, sealed)).match(SPOOL_NAME) ?? []));
+  return new Set(values.flatMap((sealed) => JSON.stringify(unseal(gw, AnyValue, sealed)).match(SPOOL_FILE_NAME) ?? []));
 }
 
 export async function clearSpool(gw: Gateway) {
   const { spool } = gw.home;
-  const named = namedFiles(gw);
+  const referencedNames = referencedFileNames(gw);
   // A peer that is working on an order may have files that only it knows of. The memory service handles no files.
-  const inProgress = deliverableOrders(gw).filter(({ peer }) => peer !== MEMORY_SERVER);
-  const busySince = Math.min(Date.now(), ...inProgress.map(({ createdAt }) => createdAt));
+  const ordersInProgress = deliverableOrders(gw).filter(({ peer }) => peer !== MEMORY_SERVER);
+  const busySince = Math.min(Date.now(), ...ordersInProgress.map(({ createdAt }) => createdAt));
   ensureFolder(spool);
   for (const name of await readdir(spool)) {
     const path = join(spool, name);
-    const isOld = !named.has(name) && (await stat(path)).mtimeMs < busySince - DAY;
+    const isOld = !referencedNames.has(name) && (await stat(path)).mtimeMs < busySince - DAY;
     if (isOld) await rm(path, { force: true, recursive: true });
   }
 }

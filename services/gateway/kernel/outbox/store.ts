@@ -11,7 +11,7 @@ import { sqlOf } from '../store/sql.ts';
 import { DAY } from '../time.ts';
 import { Place } from './place.ts';
 
-/** Stored with an order for the handler of its result. The peer never sees it. */
+/** Data that is stored with an order, for the handler of its result. The peer never sees it. */
 const OrderContext = z.object({
   place: Place.optional(),
   run: z.string().optional(),
@@ -25,10 +25,10 @@ export type OrderContext = z.infer<typeof OrderContext>;
 /** An order with its context. */
 export type Job<Type extends Order['type'] = Order['type']> = OrderContext & { order: OrderOf<Type> };
 
-/** In version 1 the memo was called `message`. */
-const renameMemo = (older: unknown) => {
-  const { message, ...rest } = z.looseObject({ message: z.unknown().optional() }).parse(older);
-  return { ...rest, memo: message };
+/** Upgrades a stored job from format version 1, in which the `memo` field was called `message`. */
+const renameMemo = (oldJob: unknown) => {
+  const { message, ...otherFields } = z.looseObject({ message: z.unknown().optional() }).parse(oldJob);
+  return { ...otherFields, memo: message };
 };
 
 const SealedJob = sealedAs<Job>(OrderContext.extend({ order: AnyOrder }), renameMemo);
@@ -40,7 +40,10 @@ export interface Routing {
   lane?: string;
   /** If set, only the peer's process with this boot id may be given the order. */
   boot?: string;
-  /** The chat that waits for the order. While that chat is held, a channel is not given the order. */
+  /**
+   * The chat that the order is for. While the platform refuses messages to that chat, the order is not sent to its
+   * channel.
+   */
   chat?: string;
 }
 
@@ -71,7 +74,7 @@ export const laneHeads = (gw: Gateway) =>
 export const isLaneBusy = (gw: Gateway, lane: string) =>
   sqlOf(gw).exists`SELECT 1 FROM outbox WHERE lane = ${lane} AND message IS NULL`;
 
-export const countOrdersFor = (gw: Gateway, chat: string) =>
+export const countOrdersForChat = (gw: Gateway, chat: string) =>
   sqlOf(gw).count`SELECT count(*) FROM outbox WHERE message IS NULL AND chat = ${chat}`;
 
 export const ordersForOtherBoots = (gw: Gateway, peer: string, boot: string | undefined) =>
@@ -84,13 +87,13 @@ export function deleteOrder(gw: Gateway, peer: string, id: string) {
 }
 
 /** Deletes the orders that wait behind the lane's oldest, which is spared because the peer may already have it. */
-export function deleteWaitingIn(gw: Gateway, lane: string) {
+export function deleteWaitingOrders(gw: Gateway, lane: string) {
   sqlOf(gw).run`DELETE FROM outbox WHERE lane = ${lane} AND message IS NULL
     AND seq > (SELECT min(seq) FROM outbox WHERE lane = ${lane} AND message IS NULL)`;
 }
 
 /** The lane's orders that are not settled yet. */
-export const ordersIn = (gw: Gateway, lane: string) =>
+export const openOrdersInLane = (gw: Gateway, lane: string) =>
   sqlOf(gw).from('outbox').all`WHERE lane = ${lane} AND message IS NULL`;
 
 /**
@@ -98,12 +101,12 @@ export const ordersIn = (gw: Gateway, lane: string) =>
  * unsent part.
  */
 export function retryOrder(gw: Gateway, row: OutboxRow, job?: Job) {
-  const anew = job && { content: seal(gw, SealedJob, job), partsSent: 0 };
-  sqlOf(gw).update('outbox', { id: row.id }, { attempt: row.attempt + 1, message: null, ...anew });
+  const restartColumns = job && { content: seal(gw, SealedJob, job), partsSent: 0 };
+  sqlOf(gw).update('outbox', { id: row.id }, { attempt: row.attempt + 1, message: null, ...restartColumns });
 }
 
 /** Marks an order as sent by storing its chat message's id. The row is kept, so that a bounce can send it again. */
-export function keepSentOrder(gw: Gateway, id: string, message: string) {
+export function markOrderSent(gw: Gateway, id: string, message: string) {
   sqlOf(gw).update('outbox', { id }, { message });
 }
 

@@ -2,11 +2,11 @@
 
 import { audit } from '../audit/audit.ts';
 import type { Module } from '../context.ts';
-import { pruneSeen } from './store.ts';
+import { pruneHandledFacts } from './store.ts';
 
 export const peers: Module = {
   requests: {
     'dashboard.exposed': (gw, { type, host, port }) => audit(gw, type, { actor: 'terminal' }, { host, port }),
   },
-  onPrune: pruneSeen,
+  onPrune: pruneHandledFacts,
 };

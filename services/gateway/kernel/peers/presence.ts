@@ -7,14 +7,14 @@ import { inMemory } from '../context.ts';
 import { INTERNALS } from '../internals.ts';
 
 /** The services that have said hello since the gateway started, and are not known to have disconnected. */
-export const presentPeers = inMemory(() => new Set<string>());
+export const connectedPeers = inMemory(() => new Set<string>());
 
-export const isPresent = (gw: Gateway, peer: string) => presentPeers(gw).has(peer);
+export const isPeerConnected = (gw: Gateway, peer: string) => connectedPeers(gw).has(peer);
 
 /** Resolves to false if the frame certainly did not leave. */
 export async function sendFrame(gw: Gateway, peer: string, frame: Down) {
   const outcome = await gw[INTERNALS].transport.send(peer, frame);
-  if (outcome === 'gone') presentPeers(gw).delete(peer);
+  if (outcome === 'gone') connectedPeers(gw).delete(peer);
   return outcome === 'sent';
 }
 

@@ -9,21 +9,23 @@ import type { Of } from '../../../../shared/wire/values.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../context.ts';
 import { afterCommit, tryToCommit } from '../transactions/transactions.ts';
-import { isPresent, presentPeers, sendFrame } from './presence.ts';
+import { connectedPeers, isPeerConnected, sendFrame } from './presence.ts';
 import { dropFrame, receiveRequest } from './requests.ts';
 import type { Socket } from './socket.ts';
 import { bootOf, savePeer } from './store.ts';
 
 declare module '../context.ts' {
   interface Module {
-    /** A service has connected. `restarted` says that it is a new process, and not one that found the gateway again. */
+    /**
+     * A service has connected. `restarted` is true for a new process, and false if the same process has reconnected.
+     */
     onPeerConnected?(gw: Gateway, peer: string, restarted: boolean): void;
     /** A peer sent a signal. Called outside any transaction, so the handler must write nothing. */
     onSignal?(gw: Gateway, signal: Signal<'up'>): void;
   }
 }
 
-const HELLO_AGAIN_MS = 1000;
+const HELLO_RETRY_MS = 1000;
 
 /**
  * A service is a long-running peer that takes orders. The other peers are `caraka` commands, which only make requests.
@@ -33,7 +35,7 @@ const isService = (role: Role) => role !== 'control' && role !== 'mcp';
 function welcome(gw: Gateway, peer: string, { boot, capabilities }: Of<Up, 'hello'>) {
   function register() {
     const restarted = bootOf(gw, peer) !== boot;
-    presentPeers(gw).add(peer);
+    connectedPeers(gw).add(peer);
     afterCommit(gw, () => sendFrame(gw, peer, { type: 'welcome' }));
     if (restarted) {
       savePeer(gw, peer, boot, capabilities);
@@ -41,10 +43,11 @@ function welcome(gw: Gateway, peer: string, { boot, capabilities }: Of<Up, 'hell
     }
     for (const module of gw.modules) module.onPeerConnected?.(gw, peer, restarted);
   }
-  // If registering fails, the outbox still has orders for the peer's earlier boot, which the new one must not get.
-  const markAbsent = () => presentPeers(gw).delete(peer);
+  // If registering fails, treat the peer as disconnected. The outbox still has orders for its previous process, which
+  // the new process must not get.
+  const markAbsent = () => connectedPeers(gw).delete(peer);
   if (!tryToCommit(gw, 'hello', register, markAbsent)) markAbsent();
-  if (!isPresent(gw, peer)) setTimeout(() => sendFrame(gw, peer, { type: 'unknown' }), HELLO_AGAIN_MS);
+  if (!isPeerConnected(gw, peer)) setTimeout(() => sendFrame(gw, peer, { type: 'unknown' }), HELLO_RETRY_MS);
 }
 
 function receiveSignal(gw: Gateway, peer: string, role: Role, { signal }: Of<Up, 'signal'>) {
@@ -64,7 +67,7 @@ export function receiveFrame(gw: Gateway, peer: string, frame: Up) {
     if (frame.protocol !== PROTOCOL) dropFrame(gw, peer, `protocol ${frame.protocol}`);
     else if (isService(role)) welcome(gw, peer, frame);
     else void sendFrame(gw, peer, { type: 'welcome' });
-  } else if (isService(role) && !isPresent(gw, peer)) {
+  } else if (isService(role) && !isPeerConnected(gw, peer)) {
     void sendFrame(gw, peer, { type: 'unknown' });
   } else if (frame.type === 'request') {
     receiveRequest(gw, peer, role, frame);

@@ -16,7 +16,7 @@ import { peerTexts } from './texts.ts';
 export const IGNORED = Symbol('ignored');
 
 /** What a request's handler may return. It may return nothing only if the reply has no required field. */
-type Handled<Type extends Request['type']> =
+type HandlerResult<Type extends Request['type']> =
   | ReplyOf<Type>
   | Refusal
   | typeof IGNORED
@@ -26,7 +26,9 @@ type Handled<Type extends Request['type']> =
 declare module '../context.ts' {
   interface Module {
     /** The handlers of facts and queries, by type. Each type has a handler in only one module. */
-    requests?: { [Type in Request['type']]?: (gw: Gateway, request: RequestOf<Type>, peer: string) => Handled<Type> };
+    requests?: {
+      [Type in Request['type']]?: (gw: Gateway, request: RequestOf<Type>, peer: string) => HandlerResult<Type>;
+    };
     /**
      * A request's handler threw, and its transaction was rolled back. Modules must release whatever waited on that
      * request.
@@ -40,14 +42,18 @@ const REFUSED: Refusal = { refused: true };
 function handle(gw: Gateway, peer: string, request: Request) {
   const handler = gw.modules.find((module) => module.requests?.[request.type])?.requests?.[request.type];
   if (!handler) return REFUSED;
-  // The type checker cannot tell that a table's entry and the request are of the same type.
-  const handleAny = handler as (gw: Gateway, request: Request, peer: string) => object | typeof IGNORED | undefined;
-  return handleAny(gw, request, peer) ?? {};
+  // The cast is needed because TypeScript cannot tell that the handler and the request share one request type.
+  const untypedHandler = handler as (
+    gw: Gateway,
+    request: Request,
+    peer: string,
+  ) => object | typeof IGNORED | undefined;
+  return untypedHandler(gw, request, peer) ?? {};
 }
 
 function handleFactOnce(gw: Gateway, peer: string, id: string, fact: Request) {
-  const earlier = storedReply(gw, peer, id);
-  if (earlier) return earlier;
+  const earlierReply = storedReply(gw, peer, id);
+  if (earlierReply) return earlierReply;
   const reply = handle(gw, peer, fact);
   if (reply === IGNORED) return {};
   storeReply(gw, peer, id, reply);
@@ -61,26 +67,26 @@ export const dropFrame = (gw: Gateway, peer: string, why: string) =>
 export function receiveRequest(gw: Gateway, peer: string, role: Role, frame: Of<Up, 'request'>) {
   const { id } = frame;
   const definition = definitionOf(REQUESTS, frame.request);
-  const isAllowed = definition?.roles.some((allowed) => allowed === role);
-  const parsed = isAllowed ? definition?.schema.safeParse(frame.request) : undefined;
-  const request = parsed?.data;
+  const isAllowed = definition?.roles.some((allowedRole) => allowedRole === role);
+  const parseResult = isAllowed ? definition?.schema.safeParse(frame.request) : undefined;
+  const request = parseResult?.data;
   let reply: unknown = REFUSED;
 
-  function work(request: Request) {
+  function computeReply(request: Request) {
     reply = definition?.kind === 'fact' ? handleFactOnce(gw, peer, id, request) : handle(gw, peer, request);
   }
   function recover(request: Request) {
     for (const module of gw.modules) module.onRequestFailed?.(gw, request, peer);
     reply = { refused: true, text: peerTexts[gw.language].bug };
   }
-  const committed = request
+  const wasCommitted = request
     ? tryToCommit(
         gw,
         request.type,
-        () => work(request),
+        () => computeReply(request),
         () => recover(request),
       )
-    : dropFrame(gw, peer, `not a fact of its role (${parsed?.error?.issues[0]?.path.join('.') ?? 'type'})`);
+    : dropFrame(gw, peer, `not a fact of its role (${parseResult?.error?.issues[0]?.path.join('.') ?? 'type'})`);
   // If the disk failed, no reply is sent, so the peer sends the request again.
-  if (committed) void sendFrame(gw, peer, { type: 'reply', id, reply });
+  if (wasCommitted) void sendFrame(gw, peer, { type: 'reply', id, reply });
 }

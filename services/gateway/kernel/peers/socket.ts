@@ -23,7 +23,10 @@ export async function bindSocket({ home, config }: Service) {
   // Bind again if the socket's file is deleted. The bind is synchronous, since sends fail during an asynchronous one.
   const stopRestoring = restoreIfDeleted(home, { path: home.socketFile, restore: () => router.bindSync(home.socket) });
 
-  /** When a service's new process takes over its name, ZeroMQ gives the dead one's unread frames a made-up name. */
+  /**
+   * Whether a frame is left over from a service's previous process. When the new process takes over the routing id,
+   * ZeroMQ gives the old one's unread frames a generated id that starts with a zero byte.
+   */
   const isFromReplacedProcess = (peer: string, parts: Buffer[]) =>
     peer.startsWith('\0') && services.some((service) => createCodec(key, service, 'up').isSigned(parts));
 

@@ -28,14 +28,14 @@ export function storedReply(gw: Gateway, peer: string, fact: string) {
 }
 
 export function storeReply(gw: Gateway, peer: string, fact: string, reply: object) {
-  const sealed = Object.keys(reply).length ? seal(gw, SealedReply, reply) : null;
-  sqlOf(gw).insert('seen', { peer, fact, at: Date.now(), reply: sealed });
+  const sealedReply = Object.keys(reply).length ? seal(gw, SealedReply, reply) : null;
+  sqlOf(gw).insert('seen', { peer, fact, at: Date.now(), reply: sealedReply });
 }
 
 /**
  * Replies can hold chat text, so they are erased after an hour. The ids of facts are kept longer, to detect redelivery.
  */
-export function pruneSeen(gw: Gateway) {
+export function pruneHandledFacts(gw: Gateway) {
   const sql = sqlOf(gw);
   sql.run`DELETE FROM seen WHERE at < ${Date.now() - REDELIVERY_MS}`;
   sql.run`UPDATE seen SET reply = NULL WHERE reply IS NOT NULL AND at < ${Date.now() - HOUR}`;

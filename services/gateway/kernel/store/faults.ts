@@ -1,20 +1,20 @@
-// Tells SQLite's errors apart: a disk fault that may pass, a corrupt file, or neither.
+// Classifies SQLite's errors as a temporary disk fault, a corrupt file, or neither.
 import Database from 'better-sqlite3';
 import { SetupError } from '../../../../shared/base/errors.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import { storeTexts } from '../../../../shared/schema/texts.ts';
 
-export const failedWith = (error: unknown, codes: RegExp) =>
+export const hasSqliteCode = (error: unknown, codes: RegExp) =>
   error instanceof Database.SqliteError && codes.test(error.code);
 
 /** Whether the error comes from the disk and may be temporary, as opposed to a bug in a handler. */
 export const isStorageFault = (error: unknown) =>
-  failedWith(error, /^SQLITE_(FULL|IOERR|BUSY|CANTOPEN|READONLY|NOMEM)/);
+  hasSqliteCode(error, /^SQLITE_(FULL|IOERR|BUSY|CANTOPEN|READONLY|NOMEM)/);
 
 /**
  * Returns the error to stop the gateway with, if `error` shows that state.db is corrupt. Any read may find that out.
  */
 export const corruptionErrorFor = ({ home, config }: Service, error: unknown) =>
-  failedWith(error, /^SQLITE_(CORRUPT|NOTADB)/)
+  hasSqliteCode(error, /^SQLITE_(CORRUPT|NOTADB)/)
     ? new SetupError(storeTexts[config.language].corrupt(home.database))
     : undefined;

@@ -5,10 +5,10 @@ import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
 import { INTERNALS } from '../internals.ts';
 
-const derived = inMemory(() => new Map<string, Buffer>());
+const derivedKeys = inMemory(() => new Map<string, Buffer>());
 
 export function keyFor(gw: Gateway, purpose: 'vault' | 'audit' | 'choices' | 'fingerprint') {
-  const key = derived(gw).get(purpose) ?? deriveKey(gw[INTERNALS].masterKey, purpose);
-  derived(gw).set(purpose, key);
+  const key = derivedKeys(gw).get(purpose) ?? deriveKey(gw[INTERNALS].masterKey, purpose);
+  derivedKeys(gw).set(purpose, key);
   return key;
 }

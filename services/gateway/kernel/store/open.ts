@@ -10,7 +10,7 @@ import { storeTexts } from '../../../../shared/schema/texts.ts';
 import { isTruncated } from '../../../../shared/schema/truncated.ts';
 import type { Gateway } from '../context.ts';
 import { INTERNALS } from '../internals.ts';
-import { corruptionErrorFor, failedWith } from './faults.ts';
+import { corruptionErrorFor, hasSqliteCode } from './faults.ts';
 
 /** Keeps a second gateway out of this home until the process ends, however it ends. */
 export function holdLock({ home, config }: Service) {
@@ -20,7 +20,7 @@ export function holdLock({ home, config }: Service) {
     lock.pragma('journal_mode = MEMORY');
     return lock.exec('BEGIN EXCLUSIVE');
   } catch (error) {
-    throw failedWith(error, /^SQLITE_BUSY/) ? new SetupError(storeTexts[config.language].locked(home.root)) : error;
+    throw hasSqliteCode(error, /^SQLITE_BUSY/) ? new SetupError(storeTexts[config.language].locked(home.root)) : error;
   }
 }
 
@@ -28,12 +28,12 @@ export function holdLock({ home, config }: Service) {
  * Writes the new database atomically, so an empty file always means damage, and never a first start that was killed.
  */
 function createDatabase(path: string) {
-  const fresh = new Database(':memory:');
-  migrate(fresh);
+  const newDatabase = new Database(':memory:');
+  migrate(newDatabase);
   // If an earlier database was moved away, SQLite would apply its leftover write-ahead log to the new file.
   for (const suffix of ['-wal', '-shm']) rmSync(path + suffix, { force: true });
-  writeAtomically(path, fresh.serialize());
-  fresh.close();
+  writeAtomically(path, newDatabase.serialize());
+  newDatabase.close();
 }
 
 export function openDatabase(service: Service) {

@@ -12,7 +12,10 @@ declare module '../context.ts' {
     timers?: Record<string, (gw: Gateway, subject: string) => void>;
     /** A timer's handler threw, and its transaction was rolled back. The timer is cleared. */
     onTimerFailed?(gw: Gateway, kind: string, subject: string): void;
-    /** The kinds of timer that mean a time of day, and so stay put when the clock is set back. */
+    /**
+     * The kinds of timer that are due at a calendar time, such as 09:00. They are not moved when the system clock is
+     * set back.
+     */
     calendarTimers?: string[];
     /**
      * The system clock was set back by `ms`, which is negative. All timers but the calendar timers have already moved.
@@ -24,55 +27,55 @@ declare module '../context.ts' {
 /** setTimeout stands still while the machine sleeps, so the wall clock is read at least this often. */
 const LONGEST_WAIT_MS = 30_000;
 const RETRY_MS = 1000;
-const JITTER_MS = 1000;
+const CLOCK_JITTER_MS = 1000;
 
 /** How far the wall clock is ahead of the monotonic clock. */
 const clockOffset = () => Date.now() - performance.now();
 
-const clock = inMemory(() => ({ offset: clockOffset(), alarm: undefined as NodeJS.Timeout | undefined }));
+const clockState = inMemory(() => ({ offset: clockOffset(), alarm: undefined as NodeJS.Timeout | undefined }));
 
-const wasSetBack = (gw: Gateway) => clockOffset() < clock(gw).offset - JITTER_MS;
+const wasClockSetBack = (gw: Gateway) => clockOffset() < clockState(gw).offset - CLOCK_JITTER_MS;
 
 /**
  * If the system clock was set back, moves the timers back too, so that no trust window or wait gets longer. A jump
  * forward moves nothing: after sleep, that time has really passed.
  */
-function followClock(gw: Gateway) {
+function adjustForClockChange(gw: Gateway) {
   const offset = clockOffset();
-  if (wasSetBack(gw)) {
-    const ms = Math.round(offset - clock(gw).offset);
+  if (wasClockSetBack(gw)) {
+    const shiftMs = Math.round(offset - clockState(gw).offset);
     shiftTimers(
       gw,
-      ms,
+      shiftMs,
       gw.modules.flatMap((module) => module.calendarTimers ?? []),
     );
-    for (const module of gw.modules) module.onClockSetBack?.(gw, ms);
+    for (const module of gw.modules) module.onClockSetBack?.(gw, shiftMs);
   }
-  clock(gw).offset = offset;
+  clockState(gw).offset = offset;
 }
 
 export function setTimer(gw: Gateway, kind: string, subject: string, dueAt: number) {
-  followClock(gw);
+  adjustForClockChange(gw);
   saveTimer(gw, kind, subject, dueAt);
 }
 
 export function stopAlarm(gw: Gateway) {
-  clearTimeout(clock(gw).alarm);
+  clearTimeout(clockState(gw).alarm);
 }
 
-function wakeIn(gw: Gateway, ms: number) {
+function scheduleWakeUp(gw: Gateway, delayMs: number) {
   stopAlarm(gw);
-  clock(gw).alarm = setTimeout(() => wake(gw), Math.max(0, Math.min(ms, LONGEST_WAIT_MS)));
+  clockState(gw).alarm = setTimeout(() => wake(gw), Math.max(0, Math.min(delayMs, LONGEST_WAIT_MS)));
 }
 
 /**
  * Schedules a wake-up for the next timer. Called after every commit, since any commit may have set an earlier timer.
  */
 export function setAlarm(gw: Gateway) {
-  wakeIn(gw, wasSetBack(gw) ? 0 : (nextTimer(gw)?.dueAt ?? Infinity) - Date.now());
+  scheduleWakeUp(gw, wasClockSetBack(gw) ? 0 : (nextTimer(gw)?.dueAt ?? Infinity) - Date.now());
 }
 
-function fire(gw: Gateway, { kind, subject }: Row<'timers'>) {
+function fireTimer(gw: Gateway, { kind, subject }: Row<'timers'>) {
   const clear = () => clearTimer(gw, kind, subject);
   const work = () => {
     clear();
@@ -89,9 +92,9 @@ function fire(gw: Gateway, { kind, subject }: Row<'timers'>) {
 
 function wake(gw: Gateway) {
   const timer = nextTimer(gw);
-  let committed: boolean;
-  if (wasSetBack(gw)) committed = tryToCommit(gw, 'clock', () => followClock(gw));
-  else if (timer && timer.dueAt <= Date.now()) committed = fire(gw, timer);
+  let wasCommitted: boolean;
+  if (wasClockSetBack(gw)) wasCommitted = tryToCommit(gw, 'clock', () => adjustForClockChange(gw));
+  else if (timer && timer.dueAt <= Date.now()) wasCommitted = fireTimer(gw, timer);
   else return setAlarm(gw);
-  if (!committed) wakeIn(gw, RETRY_MS);
+  if (!wasCommitted) scheduleWakeUp(gw, RETRY_MS);
 }

@@ -16,25 +16,25 @@ declare module '../context.ts' {
   }
 }
 
-const current = inMemory(() => ({ effects: [] as (() => void)[] }));
+const currentTransaction = inMemory(() => ({ effects: [] as (() => void)[] }));
 
 /**
  * Delays an effect that cannot be rolled back, such as sending a frame, until the current transaction has committed.
  */
 export function afterCommit(gw: Gateway, effect: () => void) {
-  current(gw).effects.push(effect);
+  currentTransaction(gw).effects.push(effect);
 }
 
 export function transact<Value>(gw: Gateway, work: () => Value) {
   const { database, service } = gw[INTERNALS];
   const effects: (() => void)[] = [];
-  current(gw).effects = effects;
+  currentTransaction(gw).effects = effects;
   let value: Value;
   try {
     value = database.transaction(work)();
   } catch (error) {
-    const damage = corruptionErrorFor(service, error);
-    if (damage) service.fail(damage);
+    const corruptionError = corruptionErrorFor(service, error);
+    if (corruptionError) service.fail(corruptionError);
     throw error;
   }
   for (const effect of effects) effect();
@@ -46,16 +46,16 @@ export function transact<Value>(gw: Gateway, work: () => Value) {
  * Commits `work` and returns whether anything was committed. If the work throws, the error is audited and `recover` is
  * committed in its place, so that one bad fact blocks no other. If the disk fails, the caller must try again later.
  */
-export function tryToCommit(gw: Gateway, what: string, work: () => void, recover?: () => void) {
+export function tryToCommit(gw: Gateway, label: string, work: () => void, recover?: () => void) {
   const { report } = gw[INTERNALS].service;
   function commit() {
     try {
       transact(gw, work);
     } catch (error) {
       if (isStorageFault(error)) throw error;
-      gw.log.error('handler failed', { what, error });
+      gw.log.error('handler failed', { what: label, error });
       transact(gw, () => {
-        audit(gw, 'error', {}, { what, error: messageOf(error) });
+        audit(gw, 'error', {}, { what: label, error: messageOf(error) });
         recover?.();
       });
     }
@@ -72,6 +72,6 @@ export function tryToCommit(gw: Gateway, what: string, work: () => void, recover
 }
 
 /** Runs `work` in a transaction of its own after the current one, so that its failure cannot undo the current one. */
-export function commitNext(gw: Gateway, what: string, work: () => void) {
-  afterCommit(gw, () => tryToCommit(gw, what, work));
+export function commitNext(gw: Gateway, label: string, work: () => void) {
+  afterCommit(gw, () => tryToCommit(gw, label, work));
 }

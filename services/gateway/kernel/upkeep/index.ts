@@ -22,12 +22,13 @@ declare module '../context.ts' {
 
 function checkKey(gw: Gateway) {
   const fingerprint = keyFor(gw, 'fingerprint').toString('hex');
-  const known = readSetting(gw, 'key');
-  if (known === fingerprint) return;
-  // Cancelling pending work cannot be undone, and a short key is more likely the old key truncated than a new one.
+  const storedFingerprint = readSetting(gw, 'key');
+  if (storedFingerprint === fingerprint) return;
+  // Refuse a short key: it is probably the old key, truncated. Accepting it would cancel all pending work, which cannot
+  // be undone.
   if (gw[INTERNALS].masterKey.length < KEY_CHARS) throw damagedKey(gw.home);
   writeSetting(gw, 'key', fingerprint);
-  if (!known) return;
+  if (!storedFingerprint) return;
   voidPendingWork(gw);
   for (const module of gw.modules) module.onKeyChanged?.(gw);
   audit(gw, 'key.changed', {});
