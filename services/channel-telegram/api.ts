@@ -4,9 +4,9 @@ import { Api, GrammyError, HttpError, type RawApi } from 'grammy/web';
 import { ChannelError, type Failure, PLATFORM_FAULT } from '../../shared/channel-kit/failure.ts';
 import { createHttp, type Limits, networkError } from '../../shared/channel-kit/http.ts';
 
-type Args<Method extends keyof RawApi> =
+type MethodArgs<Method extends keyof RawApi> =
   Parameters<RawApi[Method]> extends [infer First, ...unknown[]] ? First : object;
-type Answer<Method extends keyof RawApi> = Awaited<ReturnType<RawApi[Method]>>;
+type MethodResult<Method extends keyof RawApi> = Awaited<ReturnType<RawApi[Method]>>;
 
 /** An error response from the Bot API. */
 export class Refusal extends ChannelError {
@@ -15,16 +15,17 @@ export class Refusal extends ChannelError {
   readonly movedTo?: number;
 
   constructor(error: GrammyError) {
-    super(classify(error), error.description);
+    super(classifyError(error), error.description);
     this.code = error.error_code;
     this.movedTo = error.parameters.migrate_to_chat_id;
   }
 }
 
-function classify({ error_code: code, description, parameters }: GrammyError): Failure {
+function classifyError({ error_code: code, description, parameters }: GrammyError): Failure {
   if (code === 429) return { kind: 'rate-limited', retryAfterMs: (parameters.retry_after ?? 1) * 1000 };
   if (code >= 500) return PLATFORM_FAULT;
-  // Treat a revoked token as an outage, so that unsent messages are kept for the next token. The poller reports it.
+  // Treat a revoked token as an outage, so that unsent messages are kept until the user sets a new token. The polling
+  // loop tells the user about the token.
   if (code === 401) return { kind: 'unreachable' };
   if (code === 403) return { kind: 'held' };
   if (code === 413 || /file is too big/i.test(description)) return { kind: 'too-large' };
@@ -37,7 +38,7 @@ function classify({ error_code: code, description, parameters }: GrammyError): F
 function asChannelError(error: unknown) {
   if (error instanceof GrammyError) return new Refusal(error);
   if (!(error instanceof HttpError)) return error;
-  // A server in front of the Bot API answers with an HTML page during an outage.
+  // During an outage, Telegram's web server answers with an HTML error page, which fails to parse as JSON.
   if (error.error instanceof SyntaxError) return new ChannelError({ kind: 'unreachable' }, 'invalid-json');
   return networkError(error.error);
 }
@@ -46,7 +47,7 @@ export type BotApi = ReturnType<typeof openApi>;
 
 export function openApi(token: string, apiRoot: string, proxy?: string) {
   const http = createHttp(proxy);
-  // Each call has its own deadline, so grammY's must never come first.
+  // `call` sets a deadline for each request. grammY's own timeout is very long, so that it never fires first.
   const { raw } = new Api(token, {
     apiRoot,
     timeoutSeconds: 3600,
@@ -54,8 +55,8 @@ export function openApi(token: string, apiRoot: string, proxy?: string) {
     baseFetchConfig: { redirect: 'follow' },
   });
 
-  async function call<Method extends keyof RawApi>(method: Method, args: Args<Method>, limits: Limits = {}) {
-    const invoke = raw[method] as (...given: unknown[]) => Promise<Answer<Method>>;
+  async function call<Method extends keyof RawApi>(method: Method, args: MethodArgs<Method>, limits: Limits = {}) {
+    const invoke = raw[method] as (...callArgs: unknown[]) => Promise<MethodResult<Method>>;
     const takesNoArgs = method === 'getMe' || method === 'getWebhookInfo';
     try {
       return await http.withDeadline(limits, (signal) => (takesNoArgs ? invoke(signal) : invoke(args, signal)));

@@ -29,14 +29,15 @@ export function createTelegram(service: Service): Channel {
     const { fact, id } = chatMoved(from, to);
     void sayAsBot?.(fact, id);
   });
-  const applyRichSetting = <Given extends Content>(given: Given) =>
-    settings.richMessages ? given : { ...given, plain: true };
+  const applyRichSetting = <AnyContent extends Content>(anyContent: AnyContent) =>
+    settings.richMessages ? anyContent : { ...anyContent, plain: true };
 
   return {
     capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: true },
     fits: (content) => fits(applyRichSetting(content)),
     listen(say, signal) {
-      // Ids include the bot's id, because message numbers start again if the user switches to another bot.
+      // Prefix each fact's id with the bot's id. Message numbers start again if the user switches to another bot, and
+      // the gateway would drop the new messages as duplicates.
       sayAsBot = (fact, id) => say(fact, id && `${botId}/${id}`);
       return listen(service, { id: botId, api, topics: settings.topics }, sayAsBot, signal);
     },

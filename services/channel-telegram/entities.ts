@@ -4,10 +4,10 @@ import { alignedTable, labelledRows } from '../../shared/markdown/table.ts';
 import { type Block, type Span, textOf } from '../../shared/markdown/tree.ts';
 
 /** How many fixed-width cells a code block shows on a narrow phone. */
-const COLUMNS = 32;
-const STYLES = { bold: 'bold', italic: 'italic', strike: 'strikethrough' } as const;
+const PHONE_CODE_COLUMNS = 32;
+const ENTITY_TYPE_BY_STYLE = { bold: 'bold', italic: 'italic', strike: 'strikethrough' } as const;
 
-/** Telegram links README.md, @names and /commands by itself, unless they are code. */
+/** Finds the words that Telegram would turn into links by itself, such as README.md, @name and /command. */
 function* autoLinkedRanges(text: string) {
   for (const { 0: word, index: from } of text.matchAll(/https?:\/\/\S+|[@/]?[\p{L}\d_][\p{L}\d_@./-]*/giu)) {
     if (/^https?:/i.test(word) || !/^[@/]|\.\p{L}{2}/u.test(word)) continue;
@@ -19,27 +19,32 @@ function* autoLinkedRanges(text: string) {
 function withoutAutoLinks(spans: Span[]) {
   const prose = spans.map(({ text, code, link }) => (code || link ? ' '.repeat(text.length) : text)).join('');
   const words = autoLinkedRanges(prose);
-  const whole = textOf(spans);
+  const fullText = textOf(spans);
   const pieces: Span[] = [];
   let word = words.next().value;
-  let at = 0;
-  let end = 0;
+  let position = 0;
+  let spanEnd = 0;
   for (const span of spans) {
-    end += span.text.length;
-    for (; word && word.from < end; word = words.next().value) {
-      pieces.push({ ...span, text: whole.slice(at, word.from) }, { text: whole.slice(word.from, word.to), code: true });
-      at = word.to;
+    spanEnd += span.text.length;
+    for (; word && word.from < spanEnd; word = words.next().value) {
+      pieces.push(
+        { ...span, text: fullText.slice(position, word.from) },
+        { text: fullText.slice(word.from, word.to), code: true },
+      );
+      position = word.to;
     }
-    pieces.push({ ...span, text: whole.slice(at, end) });
-    at = Math.max(at, end);
+    pieces.push({ ...span, text: fullText.slice(position, spanEnd) });
+    position = Math.max(position, spanEnd);
   }
   return pieces;
 }
 
-/** Telegram does not allow code to have another style. */
-function typesOf(span: Span) {
+/** The entity types that style a span. Code gets no other style, because Telegram does not allow that. */
+function entityTypesOf(span: Span) {
   if (span.code) return ['code' as const];
-  const styles = (['bold', 'italic', 'strike'] as const).filter((style) => span[style]).map((style) => STYLES[style]);
+  const styles = (['bold', 'italic', 'strike'] as const)
+    .filter((style) => span[style])
+    .map((style) => ENTITY_TYPE_BY_STYLE[style]);
   // Telegram would detect a URL anyway. Listing it here makes our count of entities match Telegram's.
   return span.link ? [...styles, 'url' as const] : styles;
 }
@@ -47,9 +52,9 @@ function typesOf(span: Span) {
 export function plainMessage(blocks: Block[]) {
   const entities: MessageEntity[] = [];
   let text = '';
-  let quoting = false;
+  let isInQuote = false;
 
-  function markSince(offset: number, entity: Pick<MessageEntity, 'type'> & { language?: string }) {
+  function addEntityFrom(offset: number, entity: Pick<MessageEntity, 'type'> & { language?: string }) {
     if (text.length > offset) entities.push({ ...entity, offset, length: text.length - offset } as MessageEntity);
   }
 
@@ -57,20 +62,20 @@ export function plainMessage(blocks: Block[]) {
     for (const span of withoutAutoLinks(spans)) {
       const offset = text.length;
       text += span.text.replaceAll('\n', `\n${indent}`);
-      for (const type of typesOf(span)) markSince(offset, { type });
+      for (const type of entityTypesOf(span)) addEntityFrom(offset, { type });
     }
   }
 
   /** Telegram does not allow nested quotations, so only the outermost is marked. */
-  function writeQuote(quoted: Block[], indent: string) {
-    const [offset, nested] = [text.length, quoting];
-    quoting = true;
-    writeAll(quoted, indent);
-    quoting = nested;
-    if (!nested) markSince(offset, { type: 'blockquote' });
+  function writeQuote(quotedBlocks: Block[], indent: string) {
+    const [offset, isNested] = [text.length, isInQuote];
+    isInQuote = true;
+    writeBlocks(quotedBlocks, indent);
+    isInQuote = isNested;
+    if (!isNested) addEntityFrom(offset, { type: 'blockquote' });
   }
 
-  function write(block: Block, indent: string) {
+  function writeBlock(block: Block, indent: string) {
     const offset = text.length;
     switch (block.type) {
       case 'paragraph':
@@ -82,34 +87,34 @@ export function plainMessage(blocks: Block[]) {
         );
       case 'code':
         text += block.text;
-        return markSince(offset, { type: 'pre', language: block.language || undefined });
+        return addEntityFrom(offset, { type: 'pre', language: block.language || undefined });
       case 'quote':
         return writeQuote(block.blocks, indent);
       case 'list':
         for (const [index, { number, blocks: item }] of block.items.entries()) {
           const marker = number === undefined ? '• ' : `${number}. `;
           text += index ? `\n${indent}${marker}` : marker;
-          writeAll(item, indent + ' '.repeat(marker.length), '\n');
+          writeBlocks(item, indent + ' '.repeat(marker.length), '\n');
         }
         return;
       case 'table': {
-        const aligned = alignedTable(block, COLUMNS);
-        return writeAll(aligned ? [aligned] : labelledRows(block), indent);
+        const tableAsCode = alignedTable(block, PHONE_CODE_COLUMNS);
+        return writeBlocks(tableAsCode ? [tableAsCode] : labelledRows(block), indent);
       }
       case 'rule':
         text += '———';
     }
   }
 
-  function writeAll(some: Block[], indent: string, gap = '\n\n') {
-    for (const [index, block] of some.entries()) {
-      // Code is copied from the chat as it stands, so it is never indented.
+  function writeBlocks(siblingBlocks: Block[], indent: string, gap = '\n\n') {
+    for (const [index, block] of siblingBlocks.entries()) {
+      // Never indent a code block: the user who copies it would get the extra spaces too.
       if (index) text += block.type === 'code' ? gap : gap + indent;
-      write(block, indent);
+      writeBlock(block, indent);
     }
   }
 
-  writeAll(blocks, '');
+  writeBlocks(blocks, '');
   // Telegram refuses a message with nothing in it.
   return text.trim() ? { text, entities } : { text: '…', entities: [] };
 }

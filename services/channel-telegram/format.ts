@@ -10,18 +10,18 @@ import { plainMessage } from './entities.ts';
 const MAX_PLAIN_CHARS = 4096;
 const MAX_RICH_CHARS = 32_768;
 const MAX_RICH_BLOCKS = 500;
-const MAX_COLUMNS = 20;
+const MAX_TABLE_COLUMNS = 20;
 /** Telegram silently drops entities beyond this number. */
 const MAX_ENTITIES = 100;
 /** How many characters fit in a row of buttons on a narrow phone. */
-const ROW_CHARS = 24;
-const ROW_BUTTONS = 3;
+const MAX_BUTTON_ROW_CHARS = 24;
+const MAX_BUTTONS_PER_ROW = 3;
 
-/** Only blocks of text, never media or buttons. */
-type Rich =
+/** The blocks of a rich message that Caraka sends: text only, never media or buttons. */
+type RichTextBlock =
   | Extract<InputRichBlock, { type: 'paragraph' | 'heading' | 'pre' | 'table' | 'divider' }>
-  | { type: 'blockquote'; blocks: Rich[] }
-  | { type: 'list'; items: { blocks: Rich[] }[] };
+  | { type: 'blockquote'; blocks: RichTextBlock[] }
+  | { type: 'list'; items: { blocks: RichTextBlock[] }[] };
 
 function richSpan(span: Span) {
   let text: RichText = span.text;
@@ -38,12 +38,12 @@ function richText(spans: Span[]): RichText {
   return pieces.length > 1 ? pieces : (pieces[0] ?? '');
 }
 
-function richBlock(block: Block): Rich[] {
+function richBlock(block: Block): RichTextBlock[] {
   switch (block.type) {
     case 'paragraph':
       return textOf(block.spans).trim() ? [{ type: 'paragraph', text: richText(block.spans) }] : [];
     case 'heading': {
-      // Sizes 1 and 2 are too large for a chat.
+      // Telegram's heading sizes 1 and 2 are too large for a chat, so the sizes start at 3.
       const size = Math.min(block.level + 2, 6) as 3 | 4 | 5 | 6;
       return block.spans.length ? [{ type: 'heading', size, text: richText(block.spans) }] : [];
     }
@@ -59,7 +59,7 @@ function richBlock(block: Block): Rich[] {
       return [{ type: 'list', items }];
     }
     case 'table': {
-      if (block.header.length > MAX_COLUMNS) return richBlocks(labelledRows(block));
+      if (block.header.length > MAX_TABLE_COLUMNS) return richBlocks(labelledRows(block));
       const cellsOf = (row: Row) =>
         row.map((cell, column) => ({
           text: richText(cell),
@@ -74,18 +74,18 @@ function richBlock(block: Block): Rich[] {
   }
 }
 
-/** Telegram refuses a message, an item or a quotation with nothing in it. */
-function richBlocks(blocks: Block[]): Rich[] {
-  const rich = blocks.flatMap(richBlock);
-  return rich.length ? rich : [{ type: 'paragraph', text: '…' }];
+/** Renders blocks. An empty result becomes "…", as Telegram refuses an empty message, list item or quotation. */
+function richBlocks(blocks: Block[]): RichTextBlock[] {
+  const renderedBlocks = blocks.flatMap(richBlock);
+  return renderedBlocks.length ? renderedBlocks : [{ type: 'paragraph', text: '…' }];
 }
 
-function count(block: Rich): number {
-  if (block.type === 'list') return block.items.reduce((sum, item) => sum + 1 + countAll(item.blocks), 1);
-  if (block.type === 'blockquote') return 1 + countAll(block.blocks);
+function countWithChildren(block: RichTextBlock): number {
+  if (block.type === 'list') return block.items.reduce((sum, item) => sum + 1 + countBlocks(item.blocks), 1);
+  if (block.type === 'blockquote') return 1 + countBlocks(block.blocks);
   return block.type === 'table' ? 1 + block.cells.length : 1;
 }
-const countAll = (blocks: Rich[]) => blocks.reduce((sum, block) => sum + count(block), 0);
+const countBlocks = (blocks: RichTextBlock[]) => blocks.reduce((sum, block) => sum + countWithChildren(block), 0);
 
 function fitsPlain(blocks: Block[]) {
   const { text, entities } = plainMessage(blocks);
@@ -93,12 +93,15 @@ function fitsPlain(blocks: Block[]) {
 }
 
 function fitsRich(blocks: Block[]) {
-  const rich = richBlocks(blocks);
+  const renderedBlocks = richBlocks(blocks);
   // The JSON is longer than the text and its URLs together, so its length is a safe upper bound.
-  return countAll(rich) <= MAX_RICH_BLOCKS && JSON.stringify(rich).length <= MAX_RICH_CHARS;
+  return countBlocks(renderedBlocks) <= MAX_RICH_BLOCKS && JSON.stringify(renderedBlocks).length <= MAX_RICH_CHARS;
 }
 
-/** Some apps show a rich message as "not supported", and the bot is not told. So only answers may be rich. */
+/**
+ * Some Telegram apps show a rich message as "not supported", and the bot is not told. Cards and notices must always be
+ * readable, so only the agent's answers may be sent as rich messages.
+ */
 const mayBeRich = ({ kind, plain }: Content) => kind === 'answer' && !plain;
 
 export const fits = (content: Content) => (mayBeRich(content) ? fitsRich : fitsPlain)(content.blocks);
@@ -122,8 +125,9 @@ export function keyboard(buttons: Button[] = []) {
   for (const { label, data, style } of buttons) {
     const button = { text: label, callback_data: data, style: style === 'good' ? ('success' as const) : style };
     const row = [...(rows.at(-1) ?? []), button];
-    // A row's buttons are all as wide as its widest.
-    const fitsInRow = row.length <= ROW_BUTTONS && row.every(({ text }) => text.length * row.length <= ROW_CHARS);
+    // Telegram gives the buttons in a row equal widths, so each label must fit in its share of the row.
+    const fitsInRow =
+      row.length <= MAX_BUTTONS_PER_ROW && row.every(({ text }) => text.length * row.length <= MAX_BUTTON_ROW_CHARS);
     if (fitsInRow && rows.length) rows[rows.length - 1] = row;
     else rows.push([button]);
   }

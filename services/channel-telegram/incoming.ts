@@ -6,13 +6,13 @@ import { attachmentsOf, markdownOf, nameOf, originOf, unsupportedKindOf } from '
 import { readEntities } from './read-entities.ts';
 
 /** Telegram's apps split a long paste into messages. Every piece but the last is at least this long. */
-const PASTE_PIECE_CHARS = 2048;
-/** A comment and the forwards sent with it are dated at most this far apart. Telegram dates in whole seconds. */
-const FORWARD_GAP_MS = 2000;
-const COMMAND = /^(\/\w+)(?:@(\w+))?(?=\s|$)/;
+const MIN_PASTE_PIECE_CHARS = 2048;
+/** When a user forwards messages with a comment, their timestamps differ by at most this much. */
+const MAX_FORWARD_GAP_MS = 2000;
+const LEADING_COMMAND = /^(\/\w+)(?:@(\w+))?(?=\s|$)/;
 
 export interface Incoming {
-  /** Unique for this bot, and the same each time that Telegram repeats the update. */
+  /** The fact's id. It stays the same when Telegram repeats the update, so the gateway can drop duplicates. */
   id: string;
   fact: ChannelRequest;
 }
@@ -26,68 +26,75 @@ export const chatMoved = (from: number | string, to: number): Incoming => ({
 });
 
 /** In a topic, Telegram marks every message as a reply to the topic's opening notice. That is not a real reply. */
-const repliedTo = ({ reply_to_message: earlier }: Message) => (earlier?.forum_topic_created ? undefined : earlier);
+const repliedToMessage = ({ reply_to_message: original }: Message) =>
+  original?.forum_topic_created ? undefined : original;
 
 function quoteOf(message: Message) {
   if (message.quote) return readEntities(message.quote.text, message.quote.entities).text;
-  const earlier = repliedTo(message);
-  if (!earlier) return undefined;
-  const fileNames = attachmentsOf(earlier).map(({ name }) => `[${name}]`);
-  return markdownOf(earlier).text || fileNames.join(' ') || undefined;
+  const original = repliedToMessage(message);
+  if (!original) return undefined;
+  const fileNames = attachmentsOf(original).map(({ name }) => `[${name}]`);
+  return markdownOf(original).text || fileNames.join(' ') || undefined;
 }
 
-function fromMessage(
+function messageToFact(
   message: Message,
-  me: UserFromGetMe,
-  topics: boolean,
-  edited: boolean,
+  botUser: UserFromGetMe,
+  topicsEnabled: boolean,
+  isEdit: boolean,
 ): ChannelRequest | undefined {
   const { chat, from, forward_origin: origin } = message;
-  const bot = me.username.toLowerCase();
+  const botUsername = botUser.username.toLowerCase();
   // A forward is passed on unchanged: a command or a mention in it is not addressed to the bot.
-  const { text, mentioned } = markdownOf(message, origin ? undefined : bot);
-  const [typed, command, addressee = bot] = (!origin && COMMAND.exec(text)) || [];
-  if (addressee.toLowerCase() !== bot) return;
+  const { text, mentioned } = markdownOf(message, origin ? undefined : botUsername);
+  const [typedCommand, command, addressee = botUsername] = (!origin && LEADING_COMMAND.exec(text)) || [];
+  if (addressee.toLowerCase() !== botUsername) return;
   const attachments = attachmentsOf(message);
   // `external_reply` holds a quoted message from another chat.
-  const quoted = attachmentsOf(repliedTo(message) ?? message.external_reply ?? {});
-  const isPastePiece = (message.text?.length ?? 0) >= PASTE_PIECE_CHARS;
-  const empty = !text && !mentioned && !attachments.length;
-  const unsupported = empty && !edited ? unsupportedKindOf(message) : undefined;
-  if (!from || (empty && !unsupported)) return;
-  const addressed = chat.type === 'private' || command || mentioned || repliedTo(message)?.from?.id === me.id;
+  const quotedAttachments = attachmentsOf(repliedToMessage(message) ?? message.external_reply ?? {});
+  const isPastePiece = (message.text?.length ?? 0) >= MIN_PASTE_PIECE_CHARS;
+  const isEmpty = !text && !mentioned && !attachments.length;
+  const unsupportedKind = isEmpty && !isEdit ? unsupportedKindOf(message) : undefined;
+  if (!from || (isEmpty && !unsupportedKind)) return;
+  const isForBot =
+    chat.type === 'private' || command || mentioned || repliedToMessage(message)?.from?.id === botUser.id;
   return {
     type: 'message',
     chat: chatOf(chat),
-    // Replies outside topics have a thread id too. Telegram refuses sends to id 1, the General topic.
+    // A reply outside any topic has a thread id too, so `is_topic_message` is checked. The General topic (id 1) counts
+    // as no thread, because Telegram refuses messages that are sent to that id.
     thread:
       message.is_topic_message && message.message_thread_id !== 1 ? message.message_thread_id?.toString() : undefined,
     chatTitle: chat.title,
     threads:
-      topics && Boolean(chat.type === 'private' ? me.has_topics_enabled || message.is_topic_message : chat.is_forum),
+      topicsEnabled &&
+      Boolean(chat.type === 'private' ? botUser.has_topics_enabled || message.is_topic_message : chat.is_forum),
     sender: senderOf(from),
     message: String(message.message_id),
     sentAt: (message.edit_date ?? message.date) * 1000,
-    text: typed ? command + text.slice(typed.length) : text,
+    text: typedCommand ? command + text.slice(typedCommand.length) : text,
     attachments: attachments.length ? attachments : undefined,
     quote: quoteOf(message),
-    quotedAttachments: quoted.length ? quoted : undefined,
+    quotedAttachments: quotedAttachments.length ? quotedAttachments : undefined,
     forwardedFrom: origin && originOf(origin),
-    edited: edited || undefined,
-    more: (!edited && Boolean(message.media_group_id || isPastePiece)) || undefined,
-    unsupported,
-    overheard: !addressed || undefined,
+    edited: isEdit || undefined,
+    more: (!isEdit && Boolean(message.media_group_id || isPastePiece)) || undefined,
+    unsupported: unsupportedKind,
+    overheard: !isForBot || undefined,
   };
 }
 
-/** A modified app can send any data for any message, so the message's id is passed on only if it has that button. */
+/**
+ * The id of the tapped message, or undefined if that message has no button with the tap's data. A modified Telegram app
+ * can send any data for any message.
+ */
 function messageWithButton({ message, data }: CallbackQuery) {
   const buttons = message?.reply_markup?.inline_keyboard.flat() ?? [];
-  const hasIt = buttons.some((button) => 'callback_data' in button && button.callback_data === data);
-  return hasIt ? String(message?.message_id) : undefined;
+  const hasButton = buttons.some((button) => 'callback_data' in button && button.callback_data === data);
+  return hasButton ? String(message?.message_id) : undefined;
 }
 
-export function translate(update: Update, me: UserFromGetMe, topics: boolean): Incoming | undefined {
+export function translate(update: Update, botUser: UserFromGetMe, topicsEnabled: boolean): Incoming | undefined {
   const { callback_query: tap } = update;
   if (tap?.message && tap.data) {
     const fact = { chat: chatOf(tap.message.chat), sender: senderOf(tap.from), data: tap.data.slice(0, 256) };
@@ -97,9 +104,9 @@ export function translate(update: Update, me: UserFromGetMe, topics: boolean): I
   if (!message) return;
   if (message.migrate_to_chat_id) return chatMoved(message.chat.id, message.migrate_to_chat_id);
   // A reaction to one of the bot's own messages can arrive as an edit of it.
-  if (message.from?.id === me.id) return;
-  const edited = !update.message;
-  const fact = fromMessage(message, me, topics, edited);
+  if (message.from?.id === botUser.id) return;
+  const isEdit = !update.message;
+  const fact = messageToFact(message, botUser, topicsEnabled, isEdit);
   // Anonymous admins and channels share a placeholder sender, so the real author cannot be checked.
   if (message.sender_chat || message.from?.is_bot) {
     if (fact?.type !== 'message' || fact.overheard) return;
@@ -108,18 +115,19 @@ export function translate(update: Update, me: UserFromGetMe, topics: boolean): I
     const hour = Math.floor(message.date / 3600);
     return { id: `${message.chat.id}/anonymous/${hour}`, fact: { type: 'report', event: 'anonymous_refused', detail } };
   }
-  return fact && { id: `${message.chat.id}/${message.message_id}${edited ? `/${update.update_id}` : ''}`, fact };
+  return fact && { id: `${message.chat.id}/${message.message_id}${isEdit ? `/${update.update_id}` : ''}`, fact };
 }
 
 /** Sets `more` on each message that is directly followed by a forward, so that the gateway joins them into one task. */
 export function linkForwards(batch: (Incoming | undefined)[]) {
-  const latest = new Map<string, Of<ChannelRequest, 'message'>>();
+  const latestBySender = new Map<string, Of<ChannelRequest, 'message'>>();
   for (const incoming of batch) {
     if (incoming?.fact.type !== 'message' || incoming.fact.edited) continue;
     const { chat, sender, forwardedFrom, sentAt } = incoming.fact;
-    const earlier = latest.get(`${chat.id}/${sender.id}`);
-    // After downtime, one batch holds messages that were sent hours apart.
-    if (earlier && forwardedFrom !== undefined && sentAt - earlier.sentAt <= FORWARD_GAP_MS) earlier.more = true;
-    latest.set(`${chat.id}/${sender.id}`, incoming.fact);
+    const previousMessage = latestBySender.get(`${chat.id}/${sender.id}`);
+    // Compare the timestamps too: after downtime, one batch holds unrelated messages that were sent hours apart.
+    if (previousMessage && forwardedFrom !== undefined && sentAt - previousMessage.sentAt <= MAX_FORWARD_GAP_MS)
+      previousMessage.more = true;
+    latestBySender.set(`${chat.id}/${sender.id}`, incoming.fact);
   }
 }

@@ -16,8 +16,8 @@ const MAX_TOAST_CHARS = 200;
 /** Retries `getMe` silently, because the poller meets the same failures and reports them. */
 async function fetchBotUser(api: BotApi) {
   for (let failures = 0; ; failures++) {
-    const me = await api.call('getMe', {}).catch(() => wait(backoffMs(failures)));
-    if (me) return me;
+    const user = await api.call('getMe', {}).catch(() => wait(backoffMs(failures)));
+    if (user) return user;
   }
 }
 
@@ -28,40 +28,40 @@ interface Bot {
   topics: boolean;
 }
 
-export function listen(service: Service, { id, api, topics }: Bot, say: Say, signal: AbortSignal) {
+export function listen(service: Service, { id, api, topics: topicsEnabled }: Bot, say: Say, signal: AbortSignal) {
   const newTopics = createNewTopics(service, id);
   const texts = telegramTexts[service.config.language];
   let identity: string | undefined;
-  let latest: PollState | undefined;
+  let pollState: PollState | undefined;
 
-  function showHealth() {
-    if (!latest) return;
-    if (latest.state === 'polling') return service.report({ state: identity ? 'ready' : 'starting', identity });
-    const problem = latest.state === 'unreachable' ? texts.unreachable(latest.reason) : texts[latest.state];
-    if (latest.state === 'bad-token') service.fail(new SetupError(problem));
+  function reportHealth() {
+    if (!pollState) return;
+    if (pollState.state === 'polling') return service.report({ state: identity ? 'ready' : 'starting', identity });
+    const problem = pollState.state === 'unreachable' ? texts.unreachable(pollState.reason) : texts[pollState.state];
+    if (pollState.state === 'bad-token') service.fail(new SetupError(problem));
     service.report({ state: 'degraded', problem, identity });
   }
 
-  function report(next: PollState) {
-    if ((next.state === 'second-poller' || next.state === 'webhook') && next.state !== latest?.state) {
-      const problem = texts[next.state];
+  function onPollState(newState: PollState) {
+    if ((newState.state === 'second-poller' || newState.state === 'webhook') && newState.state !== pollState?.state) {
+      const problem = texts[newState.state];
       void say({ type: 'report', event: 'telegram_conflict', detail: problem, alert: literal(problem) });
     }
-    latest = next;
-    showHealth();
+    pollState = newState;
+    reportHealth();
   }
 
   /** An update that throws is skipped. Otherwise Telegram would resend it for ever, and block all later ones. */
-  const skip = (error: unknown) => service.log.error('update skipped', { error });
+  const logSkippedUpdate = (error: unknown) => service.log.error('update skipped', { error });
 
-  function read(update: Update, me: UserFromGetMe) {
+  function readUpdate(update: Update, botInfo: UserFromGetMe) {
     try {
-      const newThread = update.message && newTopics.isFirst(update.message);
-      const incoming = translate(update, me, topics);
-      if (newThread && incoming?.fact.type === 'message') incoming.fact.newThread = true;
+      const startsNewThread = update.message && newTopics.isFirst(update.message);
+      const incoming = translate(update, botInfo, topicsEnabled);
+      if (startsNewThread && incoming?.fact.type === 'message') incoming.fact.newThread = true;
       return incoming;
     } catch (error) {
-      skip(error);
+      logSkippedUpdate(error);
     }
   }
 
@@ -73,19 +73,19 @@ export function listen(service: Service, { id, api, topics }: Bot, say: Say, sig
     api.call('answerCallbackQuery', { callback_query_id: update.callback_query.id, text }).catch(() => {});
   }
 
-  async function handle(updates: Update[]) {
-    const me = await botUser;
-    const batch = updates.map((update) => read(update, me));
+  async function handleUpdates(updates: Update[]) {
+    const botInfo = await botUser;
+    const batch = updates.map((update) => readUpdate(update, botInfo));
     linkForwards(batch);
-    await Promise.all(updates.map((update, index) => passToGateway(update, batch[index]).catch(skip)));
+    await Promise.all(updates.map((update, index) => passToGateway(update, batch[index]).catch(logSkippedUpdate)));
     newTopics.save();
   }
 
-  const polling = poll({ api, signal, handle, report });
-  const botUser = fetchBotUser(api).then((me) => {
-    identity = `@${me.username}`;
-    showHealth();
-    return me;
+  const polling = poll({ api, signal, handle: handleUpdates, report: onPollState });
+  const botUser = fetchBotUser(api).then((botInfo) => {
+    identity = `@${botInfo.username}`;
+    reportHealth();
+    return botInfo;
   });
   return polling;
 }

@@ -1,4 +1,4 @@
-// What the rest of Caraka knows of the Telegram channel. Every process loads this, so it imports nothing heavy.
+// The Telegram channel's settings, secrets and token pattern. Every process loads this file, so keep its imports light.
 
 import * as z from 'zod/v4';
 import type { ChannelManifest } from '../../shared/config/manifest.ts';
@@ -31,7 +31,7 @@ export const telegram = {
   }),
   secrets: { token: { file: 'telegram.token', variable: 'CARAKA_TELEGRAM_TOKEN' } },
   tokenShapes: [
-    // A bot's token has no fixed prefix, so the pattern finds its colon and captures the id before it.
+    // A bot's token looks like `123456789:AAF…`. The pattern finds the colon, then looks back to capture the bot's id.
     String.raw`(?::|%3A)(?<=(\d{6,16})(?::|%3A))(?:AA${urlSafe(30)}|(?=[\w\\-]{0,34}[A-Z])${urlSafe(35, 35)}(?![\w-]|\\{0,2}[_\[]))`,
   ],
 } satisfies ChannelManifest;

@@ -9,25 +9,25 @@ import type { Service } from '../../shared/runtime/service.ts';
 export function createNewTopics({ home, log }: Pick<Service, 'home' | 'log'>, botId: string) {
   const path = join(home.run, `telegram.${botId}.topics`);
   /** The topics that the app made and whose first message has not come. */
-  const empty = new Set(readRecord<string[]>(path));
-  let saved = JSON.stringify([...empty]);
+  const emptyTopics = new Set(readRecord<string[]>(path));
+  let savedJson = JSON.stringify([...emptyTopics]);
 
   return {
     /** Whether this message is the first in a topic that the app made. Call it for every message, in order. */
-    isFirst({ chat, message_thread_id: thread, forum_topic_created: created }: Message) {
+    isFirst({ chat, message_thread_id: thread, forum_topic_created: creationNotice }: Message) {
       const topic = `${chat.id}/${thread}`;
-      if (!created) return empty.delete(topic);
-      if (created.is_name_implicit && chat.type === 'private') empty.add(topic);
+      if (!creationNotice) return emptyTopics.delete(topic);
+      if (creationNotice.is_name_implicit && chat.type === 'private') emptyTopics.add(topic);
       return false;
     },
-    /** Call it before updates are confirmed, since Telegram never repeats a confirmed notice. */
+    /** Saves the empty topics to disk. Call it before confirming updates, since Telegram never resends those. */
     save() {
-      const current = JSON.stringify([...empty]);
-      if (current === saved) return;
+      const currentJson = JSON.stringify([...emptyTopics]);
+      if (currentJson === savedJson) return;
       try {
-        if (empty.size) writeAtomically(path, current, { flush: false });
+        if (emptyTopics.size) writeAtomically(path, currentJson, { flush: false });
         else rmSync(path, { force: true });
-        saved = current;
+        savedJson = currentJson;
       } catch (error) {
         log.warn('new topics not saved', { error });
       }

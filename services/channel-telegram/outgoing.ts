@@ -15,9 +15,9 @@ import { isRich, keyboard, richMessage } from './format.ts';
 const MAX_PHOTO_BYTES = 10 * 2 ** 20;
 const MAX_TOPIC_CHARS = 128;
 /** Extra time for an upload, because Telegram processes the file before it responds. */
-const PROCESSING_MS = 40_000;
+const UPLOAD_PROCESSING_MS = 40_000;
 /** A link preview would make Telegram fetch the URL, including any secret in it. */
-const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
+const NO_LINK_PREVIEW = { link_preview_options: { is_disabled: true } };
 
 const chatFields = ({ chat, thread }: Address) => ({
   chat_id: Number(chat.id),
@@ -30,14 +30,20 @@ const commonFields = ({ to, kind }: Envelope) => ({
 });
 const idOf = (message: { message_id: number }) => String(message.message_id);
 
-/** Any refused rich message is worth retrying as a plain one. An old Bot API server has no rich messages at all. */
+/**
+ * Rethrows Telegram's refusal of a rich message as `format-refused`, so that the text is resent as a plain message. Any
+ * refusal counts, because an old Bot API server does not know rich messages at all.
+ */
 function asFormatRefusal(error: unknown): never {
-  const refused = error instanceof Refusal && !error.movedTo && ['refused', 'too-large'].includes(error.failure.kind);
-  throw refused ? new ChannelError({ kind: 'format-refused' }, error.message) : error;
+  const isRefused = error instanceof Refusal && !error.movedTo && ['refused', 'too-large'].includes(error.failure.kind);
+  throw isRefused ? new ChannelError({ kind: 'format-refused' }, error.message) : error;
 }
 
-/** If Telegram refuses the entities, the text goes as one code block, in which nothing turns into a link. */
-async function sendPlain<Sent>({ blocks }: Part, send: (text: string, entities: MessageEntity[]) => Promise<Sent>) {
+/** Sends a plain message. If Telegram refuses its styling, resends the text as one code block, which has no links. */
+async function sendPlain<SendResult>(
+  { blocks }: Part,
+  send: (text: string, entities: MessageEntity[]) => Promise<SendResult>,
+) {
   const { text, entities } = plainMessage(blocks);
   try {
     return await send(text, entities);
@@ -48,13 +54,13 @@ async function sendPlain<Sent>({ blocks }: Part, send: (text: string, entities: 
 }
 
 /** Streams a file to `send`, and closes it even if the upload breaks off. */
-async function withInputFile<Sent>({ path, name }: SpoolFile, send: (input: InputFile) => Promise<Sent>) {
-  const bytes = createReadStream(path, { fd: openSync(path, 'r') });
+async function withInputFile<SendResult>({ path, name }: SpoolFile, send: (input: InputFile) => Promise<SendResult>) {
+  const stream = createReadStream(path, { fd: openSync(path, 'r') });
   try {
-    // grammY puts the name into a header without quoting it.
-    return await send(new InputFile(bytes, name.replace(/[;"\\\p{Cc}]/gu, '_')));
+    // grammY puts the file name into an HTTP header unquoted, so replace the characters that would break the header.
+    return await send(new InputFile(stream, name.replace(/[;"\\\p{Cc}]/gu, '_')));
   } finally {
-    bytes.destroy();
+    stream.destroy();
   }
 }
 
@@ -63,50 +69,53 @@ function ignoreNotModified(error: unknown) {
 }
 
 export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: number) => void) {
-  /** A group that becomes a supergroup gets a new id, and the message goes there. */
-  async function followMigration<Sent extends Envelope>(
-    sent: Sent,
-    send: (sent: Sent) => Promise<{ message_id: number }>,
+  /** Sends a message. If the group has become a supergroup, reports its new id and sends the message there. */
+  async function followMigration<Outgoing extends Envelope>(
+    outgoing: Outgoing,
+    send: (outgoing: Outgoing) => Promise<{ message_id: number }>,
   ) {
     try {
-      return idOf(await send(sent));
+      return idOf(await send(outgoing));
     } catch (error) {
       if (!(error instanceof Refusal && error.movedTo)) throw error;
-      onMoved(sent.to.chat.id, error.movedTo);
-      return idOf(await send({ ...sent, to: { chat: { id: String(error.movedTo), room: true } } }));
+      onMoved(outgoing.to.chat.id, error.movedTo);
+      return idOf(await send({ ...outgoing, to: { chat: { id: String(error.movedTo), room: true } } }));
     }
   }
 
   async function post(part: Part) {
-    const common = { ...commonFields(part), reply_markup: keyboard(part.buttons) };
-    if (isRich(part)) return call('sendRichMessage', { ...common, ...richMessage(part.blocks) }).catch(asFormatRefusal);
-    return sendPlain(part, (text, entities) => call('sendMessage', { ...common, text, entities, ...NO_PREVIEW }));
+    const sharedFields = { ...commonFields(part), reply_markup: keyboard(part.buttons) };
+    if (isRich(part))
+      return call('sendRichMessage', { ...sharedFields, ...richMessage(part.blocks) }).catch(asFormatRefusal);
+    return sendPlain(part, (text, entities) =>
+      call('sendMessage', { ...sharedFields, text, entities, ...NO_LINK_PREVIEW }),
+    );
   }
 
   async function upload(file: SpoolFile, envelope: Envelope) {
     const { size } = statSync(file.path);
-    const limits = { deadlineMs: deadlineFor(size) + PROCESSING_MS };
+    const limits = { deadlineMs: deadlineFor(size) + UPLOAD_PROCESSING_MS };
     const isPhoto = /^image\/(png|jpeg)$/.test(file.mime) && size <= MAX_PHOTO_BYTES;
     if (isPhoto) {
-      const asPhoto = (photo: InputFile) => call('sendPhoto', { ...commonFields(envelope), photo }, limits);
+      const sendAsPhoto = (photo: InputFile) => call('sendPhoto', { ...commonFields(envelope), photo }, limits);
       // Telegram can refuse a photo for its dimensions. It then goes as a document.
-      const sent = await withInputFile(file, asPhoto).catch(tolerate('refused'));
-      if (sent) return sent;
+      const photoMessage = await withInputFile(file, sendAsPhoto).catch(tolerate('refused'));
+      if (photoMessage) return photoMessage;
     }
     return withInputFile(file, (document) => call('sendDocument', { ...commonFields(envelope), document }, limits));
   }
 
   async function edit(message: string, part: Part) {
     const target = { chat_id: Number(part.to.chat.id), message_id: Number(message) };
-    const common = { ...target, reply_markup: keyboard(part.buttons), ...NO_PREVIEW };
+    const sharedFields = { ...target, reply_markup: keyboard(part.buttons), ...NO_LINK_PREVIEW };
     await sendPlain(part, (text, entities) =>
-      call('editMessageText', { ...common, text, entities }).catch(ignoreNotModified),
+      call('editMessageText', { ...sharedFields, text, entities }).catch(ignoreNotModified),
     );
   }
 
   return {
     post: (part) => followMigration(part, post),
-    upload: (file, envelope) => followMigration(envelope, (sent) => upload(file, sent)),
+    upload: (file, envelope) => followMigration(envelope, (photoMessage) => upload(file, photoMessage)),
     maxUploadBytes: 50 * 2 ** 20,
     edit,
     async remove(to, message) {
@@ -114,11 +123,11 @@ export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: num
     },
     threads: {
       async open(to, name) {
-        const opened = await call('createForumTopic', {
+        const topic = await call('createForumTopic', {
           chat_id: Number(to.chat.id),
           name: shorten(name, MAX_TOPIC_CHARS),
         });
-        return String(opened.message_thread_id);
+        return String(topic.message_thread_id);
       },
       async rename(to, name) {
         await call('editForumTopic', { ...topicFields(to), name: shorten(name, MAX_TOPIC_CHARS) }).catch(
@@ -139,7 +148,8 @@ export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: num
         await call('sendChatAction', { ...chatFields(to), action: 'typing' });
       },
     },
-    // Telegram allows 20 messages or edits a minute in a group, and 60 in a private chat. Some are left for cards.
+    // Telegram allows 20 messages or edits a minute in a group, and 60 in a private chat. Previews stay well below
+    // those limits, so that a card can still be sent without delay.
     preview: { pace: (to) => ({ everyMs: to.chat.room ? 5000 : 1500 }) },
   } satisfies Partial<Channel>;
 }

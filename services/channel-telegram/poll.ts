@@ -1,48 +1,53 @@
-// Long polling. An update is confirmed, by asking for those after it, only once `handle` has resolved.
+// Fetches Telegram's updates by long polling. Asking for later updates confirms the earlier ones, so the next poll
+// starts only after `handle` has resolved.
 import type { Update } from 'grammy/types';
 import { ChannelError, NO_ANSWER } from '../../shared/channel-kit/failure.ts';
 import { backoffMs, wait } from '../../shared/channel-kit/wait.ts';
 import { type BotApi, Refusal } from './api.ts';
 
 const POLL_SECONDS = 30;
-/** A poll that takes this much longer than it should is on a dead connection, as after the laptop slept. */
-const OVERDUE_MS = 5000;
-/** Some polls succeed even beside a second poller. That poller counts as gone after this long with no conflict. */
+/** How long past its timeout a poll may run before the connection counts as dead, as after the laptop slept. */
+const POLL_GRACE_MS = 5000;
+/**
+ * Telegram reports a conflict (409) when another program polls with the same token, but not on every poll. That program
+ * counts as gone only after this long without a conflict.
+ */
 const CONFLICT_FREE_SECONDS = 10;
 const MAX_CONFLICT_PAUSE_MS = 5000;
-/** Our own last poll, still open at Telegram after a reconnect, can cause one or two conflicts. */
+/** One or two conflicts are normal after a reconnect, when Telegram still holds our own previous poll open. */
 const CONFLICTS_BEFORE_REPORT = 3;
 const FAILURES_BEFORE_REPORT = 10;
-const UPDATES = ['message', 'edited_message', 'callback_query'] as const;
+const UPDATE_TYPES = ['message', 'edited_message', 'callback_query'] as const;
 
 export type PollState =
   { state: 'polling' | 'second-poller' | 'webhook' | 'bad-token' } | { state: 'unreachable'; reason: string };
 
-interface Poller {
+interface PollOptions {
   api: Pick<BotApi, 'call'>;
   signal: AbortSignal;
   handle(updates: Update[]): Promise<unknown>;
   report(state: PollState): void;
 }
 
-export async function poll({ api, signal, handle, report }: Poller) {
+export async function poll({ api, signal, handle, report }: PollOptions) {
   let offset: number | undefined;
-  let reachable = false;
+  let isReachable = false;
   let failures = 0;
   let conflicts = 0;
-  let conflictAt = 0;
+  let lastConflictAt = 0;
 
   /** Reports a failure that lasts, and returns how long to wait before the next poll. */
   function handleFailure(error: ChannelError) {
     const code = error instanceof Refusal ? error.code : undefined;
     if (code === 409) {
-      const webhook = /webhook/i.test(error.message);
-      conflictAt = Date.now();
+      const hasWebhook = /webhook/i.test(error.message);
+      lastConflictAt = Date.now();
       conflicts++;
-      if (conflicts >= CONFLICTS_BEFORE_REPORT || webhook) report({ state: webhook ? 'webhook' : 'second-poller' });
+      if (conflicts >= CONFLICTS_BEFORE_REPORT || hasWebhook)
+        report({ state: hasWebhook ? 'webhook' : 'second-poller' });
       return Math.min(250 * 2 ** (conflicts - 1), MAX_CONFLICT_PAUSE_MS);
     }
-    reachable = false;
+    isReachable = false;
     if (code === 401 || code === 404) report({ state: 'bad-token' });
     else if (++failures >= FAILURES_BEFORE_REPORT || error.message === NO_ANSWER)
       report({ state: 'unreachable', reason: error.message });
@@ -52,26 +57,27 @@ export async function poll({ api, signal, handle, report }: Poller) {
   function pollSeconds() {
     if (conflicts) return CONFLICT_FREE_SECONDS;
     // At the start and after a failure, a poll that returns at once confirms the connection without a long wait.
-    return reachable ? POLL_SECONDS : 0;
+    return isReachable ? POLL_SECONDS : 0;
   }
 
   while (!signal.aborted) {
-    const timeout = pollSeconds();
-    const limits = { signal, deadlineMs: Math.max(timeout, CONFLICT_FREE_SECONDS) * 1000 + OVERDUE_MS };
+    const timeoutSeconds = pollSeconds();
+    const limits = { signal, deadlineMs: Math.max(timeoutSeconds, CONFLICT_FREE_SECONDS) * 1000 + POLL_GRACE_MS };
     const updates = await api
-      .call('getUpdates', { offset, timeout, allowed_updates: UPDATES }, limits)
+      .call('getUpdates', { offset, timeout: timeoutSeconds, allowed_updates: UPDATE_TYPES }, limits)
       .catch(async (error) => {
         if (!(error instanceof ChannelError)) throw error;
         if (!signal.aborted) await wait(handleFailure(error), signal);
       });
     if (!updates) continue;
-    reachable = true;
+    isReachable = true;
     failures = 0;
-    if (Date.now() - conflictAt >= CONFLICT_FREE_SECONDS * 1000) conflicts = 0;
+    if (Date.now() - lastConflictAt >= CONFLICT_FREE_SECONDS * 1000) conflicts = 0;
     if (!conflicts) report({ state: 'polling' });
     await handle(updates);
-    // No high-water mark is kept: after an idle week, Telegram's next id can be a lower one.
-    const last = updates.at(-1);
-    offset = last && last.update_id + 1;
+    // Take the offset from this batch, not from the highest id ever seen: after an idle week, Telegram's ids can
+    // restart at a lower number.
+    const lastUpdate = updates.at(-1);
+    offset = lastUpdate && lastUpdate.update_id + 1;
   }
 }

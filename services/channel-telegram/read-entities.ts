@@ -10,14 +10,14 @@ export const MARKS: Partial<Record<string, string>> = {
   strikethrough: '~~',
   spoiler: '||',
 };
-/** The start of a message that routes it: a command, a workspace and a mention of the bot, in any order. */
+/** Matches the words at the start of a message that say where it goes: /command, @workspace and @bot, in any order. */
 const ROUTING_PREFIX = /^(?:\s*(?:\/\w+(?:@\w+)?|@\S+)(?=\s|$))*/;
 
 const endOf = ({ offset, length }: MessageEntity) => offset + length;
 const isQuote = ({ type }: MessageEntity) => type === 'blockquote' || type === 'expandable_blockquote';
 const isCode = ({ type }: MessageEntity) => type === 'code' || type === 'pre';
 
-/** For entities that cover the same text: a quotation is outermost, then a style, then anything else. */
+/** Ranks entities that cover the same text, from the outside in: a quotation, then a style, then anything else. */
 function nestingOrder(entity: MessageEntity) {
   if (isQuote(entity)) return 0;
   return MARKS[entity.type] ? 1 : 2;
@@ -26,67 +26,71 @@ function nestingOrder(entity: MessageEntity) {
 const outermostFirst = (a: MessageEntity, b: MessageEntity) =>
   a.offset - b.offset || b.length - a.length || nestingOrder(a) - nestingOrder(b);
 
-/** Leaves out formatting whose marks would hide a command or a workspace, or become part of a command's value. */
+/**
+ * Drops the styles whose Markdown marks would break a command. For example, a bold "/new" would get asterisks around it
+ * and no longer be a command. The same goes for a workspace's name and a command's argument.
+ */
 function withoutBreakingStyles(text: string, entities: MessageEntity[]) {
   const prefix = ROUTING_PREFIX.exec(text)?.[0] ?? '';
   const argument = /(^|\s)\//.test(prefix) ? text.slice(prefix.length).trim() : undefined;
   return entities.filter((entity) => {
-    const words = text.slice(entity.offset, endOf(entity)).trim();
-    if (isCode(entity) ? words.includes('\n') : !MARKS[entity.type]) return true;
+    const styledText = text.slice(entity.offset, endOf(entity)).trim();
+    if (isCode(entity) ? styledText.includes('\n') : !MARKS[entity.type]) return true;
     if (entity.offset < prefix.length) return false;
     // Italics in an argument usually come from a name such as __pycache__, so their marks are restored.
     if (argument === undefined || entity.type === 'italic') return true;
     // Drop a style that covers the whole argument, such as a path, or text with no letters, such as a number.
-    return words !== argument && /\p{L}/u.test(words);
+    return styledText !== argument && /\p{L}/u.test(styledText);
   });
 }
 
-/** `bot` is the bot's user name in lower case. Mentions of it are removed. */
-export function readEntities(text: string, entities: MessageEntity[] = [], bot?: string) {
-  const remaining = withoutBreakingStyles(text, entities).sort(outermostFirst).reverse();
-  let mentioned = false;
-  let at = 0;
+/** Converts text and its entities to Markdown, and removes mentions of `botUsername`, which must be in lower case. */
+export function readEntities(text: string, entities: MessageEntity[] = [], botUsername?: string) {
+  const unreadEntities = withoutBreakingStyles(text, entities).sort(outermostFirst).reverse();
+  let isBotMentioned = false;
+  let position = 0;
 
-  function take(end: number) {
-    const taken = text.slice(at, end);
-    at = Math.max(at, end);
-    return taken;
+  function takeTextUpTo(end: number) {
+    const piece = text.slice(position, end);
+    position = Math.max(position, end);
+    return piece;
   }
 
   /** Adds line breaks where needed, so that a code block or a quotation has its own lines. */
   function asBlock(entity: MessageEntity, markdown: string) {
-    const before = entity.offset > 0 && text[entity.offset - 1] !== '\n' ? '\n' : '';
-    const after = at < text.length && text[at] !== '\n' ? '\n' : '';
-    return before + markdown + after;
+    const breakBefore = entity.offset > 0 && text[entity.offset - 1] !== '\n' ? '\n' : '';
+    const breakAfter = position < text.length && text[position] !== '\n' ? '\n' : '';
+    return breakBefore + markdown + breakAfter;
   }
 
-  function read(entity: MessageEntity) {
+  function readEntity(entity: MessageEntity) {
     const label = text.slice(entity.offset, endOf(entity));
-    if (entity.type === 'mention' && label.toLowerCase() === `@${bot}`) {
-      mentioned = true;
-      const gap = (entity.offset ? /^ ?/ : /^[,:]?\s*/).exec(text.slice(endOf(entity)))?.[0] ?? '';
-      take(endOf(entity) + gap.length);
+    if (entity.type === 'mention' && label.toLowerCase() === `@${botUsername}`) {
+      isBotMentioned = true;
+      const separator = (entity.offset ? /^ ?/ : /^[,:]?\s*/).exec(text.slice(endOf(entity)))?.[0] ?? '';
+      takeTextUpTo(endOf(entity) + separator.length);
       return '';
     }
-    const inner = readUpTo(endOf(entity));
-    if (!inner) return '';
-    if (entity.type === 'pre') return asBlock(entity, fence(inner, entity.language));
-    if (entity.type === 'code') return inner.includes('\n') ? asBlock(entity, fence(inner)) : `${code(inner)}`;
-    if (isQuote(entity)) return asBlock(entity, inner.replace(/^/gm, '> '));
-    if (entity.type === 'text_link' && label !== entity.url) return `${inner} (${entity.url})`;
+    const innerMarkdown = readUpTo(endOf(entity));
+    if (!innerMarkdown) return '';
+    if (entity.type === 'pre') return asBlock(entity, fence(innerMarkdown, entity.language));
+    if (entity.type === 'code')
+      return innerMarkdown.includes('\n') ? asBlock(entity, fence(innerMarkdown)) : `${code(innerMarkdown)}`;
+    if (isQuote(entity)) return asBlock(entity, innerMarkdown.replace(/^/gm, '> '));
+    if (entity.type === 'text_link' && label !== entity.url) return `${innerMarkdown} (${entity.url})`;
     const mark = MARKS[entity.type] ?? '';
-    return mark + inner + mark;
+    return mark + innerMarkdown + mark;
   }
 
   function readUpTo(end: number) {
     let markdown = '';
-    for (let entity = remaining.at(-1); entity && entity.offset < end; entity = remaining.at(-1)) {
-      remaining.pop();
-      markdown += take(entity.offset) + read(entity);
+    for (let entity = unreadEntities.at(-1); entity && entity.offset < end; entity = unreadEntities.at(-1)) {
+      unreadEntities.pop();
+      markdown += takeTextUpTo(entity.offset) + readEntity(entity);
     }
-    return markdown + take(end);
+    return markdown + takeTextUpTo(end);
   }
 
   const markdown = readUpTo(text.length);
-  return { text: mentioned ? markdown.trimEnd() : markdown, mentioned };
+  return { text: isBotMentioned ? markdown.trimEnd() : markdown, mentioned: isBotMentioned };
 }

@@ -8,11 +8,11 @@ function readText(text: RichText | undefined): string {
   if (Array.isArray(text)) return text.map(readText).join('');
   if (text.type === 'custom_emoji') return text.alternative_text;
   if (text.type === 'mathematical_expression') return text.expression;
-  const inner = 'text' in text ? readText(text.text) : '';
-  if (text.type === 'url' && text.url !== inner) return `${inner} (${text.url})`;
-  if (text.type === 'code') return `${code(inner)}`;
+  const innerText = 'text' in text ? readText(text.text) : '';
+  if (text.type === 'url' && text.url !== innerText) return `${innerText} (${text.url})`;
+  if (text.type === 'code') return `${code(innerText)}`;
   const mark = MARKS[text.type] ?? '';
-  return mark + inner + mark;
+  return mark + innerText + mark;
 }
 
 function readBlock(block: RichBlock): string {
@@ -24,8 +24,8 @@ function readBlock(block: RichBlock): string {
     case 'list':
       return block.items
         .map((item) => {
-          const box = item.has_checkbox ? `[${item.is_checked ? 'x' : ' '}] ` : '';
-          return `${item.label || '-'} ${box}${readRich(item.blocks).replaceAll('\n', '\n  ')}`;
+          const checkbox = item.has_checkbox ? `[${item.is_checked ? 'x' : ' '}] ` : '';
+          return `${item.label || '-'} ${checkbox}${readRich(item.blocks).replaceAll('\n', '\n  ')}`;
         })
         .join('\n');
     case 'blockquote':
@@ -43,8 +43,8 @@ function readBlock(block: RichBlock): string {
       return '';
     default: {
       if ('text' in block) return readText(block.text);
-      const inside = 'blocks' in block ? readRich(block.blocks) : `[${block.type}]`;
-      return `${inside} ${readText(block.caption?.text)}`.trim();
+      const content = 'blocks' in block ? readRich(block.blocks) : `[${block.type}]`;
+      return `${content} ${readText(block.caption?.text)}`.trim();
     }
   }
 }
@@ -57,5 +57,5 @@ function childrenOf(block: RichBlock): RichBlock[] {
 }
 
 /** Flattens nested blocks into one list. */
-export const everyBlock = (blocks: RichBlock[]): RichBlock[] =>
-  blocks.flatMap((block) => [block, ...everyBlock(childrenOf(block))]);
+export const flattenBlocks = (blocks: RichBlock[]): RichBlock[] =>
+  blocks.flatMap((block) => [block, ...flattenBlocks(childrenOf(block))]);

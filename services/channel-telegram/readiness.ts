@@ -5,12 +5,17 @@ import type { Address } from '../../shared/wire/channel.ts';
 import type { BotApi } from './api.ts';
 import type { telegramTexts } from './texts.ts';
 
-export async function readiness({ call }: BotApi, to: Address, topics: boolean, texts: (typeof telegramTexts)['en']) {
+export async function readiness(
+  { call }: BotApi,
+  to: Address,
+  topicsEnabled: boolean,
+  texts: (typeof telegramTexts)['en'],
+) {
   const chat_id = Number(to.chat.id);
-  const [me, chat] = await Promise.all([call('getMe', {}), call('getChat', { chat_id })]);
-  const member = await call('getChatMember', { chat_id, user_id: me.id }).catch(tolerate('refused'));
+  const [botUser, chat] = await Promise.all([call('getMe', {}), call('getChat', { chat_id })]);
+  const member = await call('getChatMember', { chat_id, user_id: botUser.id }).catch(tolerate('refused'));
   const admin = member?.status === 'administrator' ? member : undefined;
-  const visibility = admin || me.can_read_all_group_messages ? texts.hearsAll : texts.hearsSome;
-  const topicRights = admin?.can_manage_topics ? texts.topicsWork : texts.topicsNotAllowed;
-  return lines(visibility(me.username), topics && chat.is_forum ? topicRights : texts.noTopics);
+  const describeVisibility = admin || botUser.can_read_all_group_messages ? texts.hearsAll : texts.hearsSome;
+  const topicRightsText = admin?.can_manage_topics ? texts.topicsWork : texts.topicsNotAllowed;
+  return lines(describeVisibility(botUser.username), topicsEnabled && chat.is_forum ? topicRightsText : texts.noTopics);
 }

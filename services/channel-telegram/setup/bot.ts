@@ -13,73 +13,73 @@ import { openApi, Refusal as TelegramRefusal } from '../api.ts';
 import { initTelegramTexts } from './texts.ts';
 
 const POLL_SECONDS = 15;
-const RETRY_MS = 2000;
+const RETRY_DELAY_MS = 2000;
 
 /** The sender, if this update is `/start CODE` from the pairing link: in a private chat, and not forwarded. */
-function senderOf({ message }: Update, code: string): Person | undefined {
+function pairingSenderOf({ message }: Update, code: string): Person | undefined {
   if (message?.text !== `/start ${code}` || message.chat.type !== 'private' || message.forward_origin) return;
   const { id, first_name, last_name, username } = message.from;
   return { id: `${id}`, name: [first_name, last_name, username && `(@${username})`].filter(Boolean).join(' ') };
 }
 
 export async function openBot({ language, config, dialog }: Setup, token: string, apiRoot: string) {
-  const t = initTelegramTexts[language];
-  if (!/^\d+:[\w-]+$/.test(token)) throw new SetupError(t.malformed);
+  const texts = initTelegramTexts[language];
+  if (!/^\d+:[\w-]+$/.test(token)) throw new SetupError(texts.malformed);
   const proxy = proxyFor(apiRoot, config.proxy);
   const { call } = openApi(token, apiRoot, config.proxy);
 
-  function explain(error: unknown): never {
+  function throwForUser(error: unknown): never {
     if (!(error instanceof ChannelError)) throw error;
     const { host } = new URL(apiRoot);
     if (!(error instanceof TelegramRefusal))
-      throw new Refusal(t.unreachable(host, proxy && new URL(proxy).host, error.message));
-    if (error.code === 401 || error.code === 404) throw new SetupError(t.refused);
-    throw new Refusal(error.code === 409 ? t.otherPoller : t.failed(host, escapeControls(error.message)));
+      throw new Refusal(texts.unreachable(host, proxy && new URL(proxy).host, error.message));
+    if (error.code === 401 || error.code === 404) throw new SetupError(texts.refused);
+    throw new Refusal(error.code === 409 ? texts.otherPoller : texts.failed(host, escapeControls(error.message)));
   }
 
   /** Polls once, and retries through network failures. Telegram discards every update before `offset`. */
-  async function poll(offset: number | undefined, timeout: number, signal: AbortSignal) {
+  async function poll(offset: number | undefined, timeoutSeconds: number, signal: AbortSignal) {
     for (;;) {
       try {
         // Telegram remembers `allowed_updates`. The empty list means its default, which has all that the bridge needs.
-        return await call('getUpdates', { offset, timeout, allowed_updates: [] }, { signal });
+        return await call('getUpdates', { offset, timeout: timeoutSeconds, allowed_updates: [] }, { signal });
       } catch (error) {
         const failure = failureOf(error);
         const isPermanent = error instanceof TelegramRefusal && error.code < 500 && error.code !== 429;
-        if (isPermanent || !failure) explain(error);
-        await sleep(failure?.kind === 'rate-limited' ? failure.retryAfterMs : RETRY_MS, undefined, { signal });
+        if (isPermanent || !failure) throwForUser(error);
+        await sleep(failure?.kind === 'rate-limited' ? failure.retryAfterMs : RETRY_DELAY_MS, undefined, { signal });
       }
     }
   }
 
-  const me = await dialog.wait(t.checking, (signal) => call('getMe', {}, { signal }).catch(explain));
+  const botUser = await dialog.wait(texts.checking, (signal) => call('getMe', {}, { signal }).catch(throwForUser));
   return {
-    me,
-    webhook: async () => (await call('getWebhookInfo', {}).catch(explain)).url,
-    deleteWebhook: () => call('deleteWebhook', {}).catch(explain),
-    /** Ignores failures, because set-up has succeeded whether or not the message arrives. */
+    me: botUser,
+    webhook: async () => (await call('getWebhookInfo', {}).catch(throwForUser)).url,
+    deleteWebhook: () => call('deleteWebhook', {}).catch(throwForUser),
+    /** Sends a chat message. A failure is ignored, because set-up has succeeded whether or not the message arrives. */
     tell: (chat: string, text: string) => call('sendMessage', { chat_id: chat, text }).catch(() => {}),
 
     /**
-     * Waits for the code, and removes its message and all earlier updates from Telegram's queue.
-     * If `objectTo` returns an error for an earlier update, that error is thrown and the update stays.
+     * Waits for the pairing code, and removes its message and all earlier updates from Telegram's queue. If
+     * `errorIfMustKeep` returns an error for an earlier update, that error is thrown and the update stays queued.
      */
-    async listen(code: string, signal: AbortSignal, objectTo: (update: Update) => Error | undefined) {
+    async listen(code: string, signal: AbortSignal, errorIfMustKeep: (update: Update) => Error | undefined) {
       let offset: number | undefined;
       let person: Person | undefined;
       for (;;) {
         const updates = await poll(offset, person ? 0 : POLL_SECONDS, signal);
-        const confirmed = offset;
+        const confirmedOffset = offset;
         for (const update of updates) {
-          const sender = senderOf(update, code);
+          const sender = pairingSenderOf(update, code);
           // After the code, remove only repeats of it. Any other message may be the user's first task.
           if (person && !sender) break;
-          const objection = sender ? undefined : objectTo(update);
-          if (objection) throw objection;
+          const error = sender ? undefined : errorIfMustKeep(update);
+          if (error) throw error;
           person ??= sender;
           offset = update.update_id + 1;
         }
-        if (person && offset === confirmed) return person;
+        if (person && offset === confirmedOffset) return person;
       }
     },
   };

@@ -11,55 +11,61 @@ import { telegram } from '../manifest.ts';
 import type { Bot } from './bot.ts';
 import { initTelegramTexts } from './texts.ts';
 
-/** A bot with a webhook cannot be polled, and the webhook may be another program's. */
+/** Deletes the bot's webhook, which blocks polling. Asks first, because another program may depend on it. */
 async function clearWebhook({ language, flags, dialog }: Setup, bot: Bot) {
-  const t = initTelegramTexts[language];
+  const texts = initTelegramTexts[language];
   const url = await bot.webhook();
   if (!url) return;
   // Show only the host, because the rest of the URL often holds that program's secret.
   const host = URL.canParse(url) ? new URL(url).host : escapeControls(url.split('/')[0] ?? '');
-  if (!flags.deleteWebhook && !(await dialog.confirm(t.deleteWebhook(host), { initial: false })))
-    throw new Refusal(t.webhookKept(host));
+  if (!flags.deleteWebhook && !(await dialog.confirm(texts.deleteWebhook(host), { initial: false })))
+    throw new Refusal(texts.webhookKept(host));
   await bot.deleteWebhook();
-  dialog.done(t.webhookDeleted);
+  dialog.done(texts.webhookDeleted);
 }
 
 function pairOperator(setup: Setup, bot: Bot) {
   const { language, dialog, config } = setup;
-  const t = initTelegramTexts[language];
+  const texts = initTelegramTexts[language];
   return pair(setup, {
     invite(code) {
       const link = `https://t.me/${bot.me.username}?start=${code}`;
       dialog.show(`\n${qrCode(link)}\n${link}`);
     },
-    hint: t.invite,
+    hint: texts.invite,
     listen: (code, signal) =>
       bot.listen(code, signal, ({ message, edited_message }) => {
         const { from, text } = message ?? edited_message ?? {};
         const isTask =
           settingsOf(config, telegram)?.allowFrom.includes(`${from?.id}`) && !/^\/start\b/.test(text ?? '');
-        return isTask ? new Refusal(t.tasksWaiting(commandLineFor('start'))) : undefined;
+        return isTask ? new Refusal(texts.tasksWaiting(commandLineFor('start'))) : undefined;
       }),
   });
 }
 
 async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, dialog, config } = setup;
-  const t = initTelegramTexts[language];
+  const texts = initTelegramTexts[language];
   const { allowFrom = [], allowChats = [], botUsername, topics = true } = settingsOf(config, telegram) ?? {};
-  const { secret, bot, apiRoot, named, pairs } = await obtainBot(setup, telegram, t, async (token, root) =>
+  const {
+    secret,
+    bot,
+    apiRoot,
+    named: namedSenders,
+    pairs: shouldPair,
+  } = await obtainBot(setup, telegram, texts, async (token, root) =>
     (await import('./bot.ts')).openBot(setup, token, root),
   );
   const { username, has_topics_enabled } = bot.me;
-  dialog.done(t.connected(username));
-  if (topics && !has_topics_enabled) dialog.warn(t.topicsOff(username));
+  dialog.done(texts.connected(username));
+  if (topics && !has_topics_enabled) dialog.warn(texts.topicsOff(username));
 
-  // A second poller would take the bridge's messages and end its poll.
-  const polling = isUp(home, 'channel-telegram');
-  if (pairs && polling) throw new Refusal(t.bridgePolling(commandLineFor('stop')));
+  // Pairing polls Telegram too, so it would take messages that are meant for the running bridge.
+  const isBridgePolling = isUp(home, 'channel-telegram');
+  if (shouldPair && isBridgePolling) throw new Refusal(texts.bridgePolling(commandLineFor('stop')));
   await clearWebhook(setup, bot);
-  const person = pairs ? await pairOperator(setup, bot) : undefined;
-  const senders = new Set(person ? [person.id] : named);
+  const person = shouldPair ? await pairOperator(setup, bot) : undefined;
+  const senders = new Set(person ? [person.id] : namedSenders);
 
   return {
     secrets: { 'telegram.token': secret },
@@ -72,9 +78,9 @@ async function connect(setup: Setup): Promise<Connection> {
       if (flags.apiRoot) edit.set(['telegram', 'apiRoot'], apiRoot);
     },
     async afterwards() {
-      if (person) await bot.tell(person.id, t.paired);
+      if (person) await bot.tell(person.id, texts.paired);
     },
-    next: t.next(username),
+    next: texts.next(username),
   };
 }
 
