@@ -3,41 +3,41 @@ import type { APIMessage } from '@discordjs/core/http-only';
 import type { Bot } from './bot.ts';
 import { laterOf } from './state.ts';
 
-const PAGE = 100;
+const PAGE_SIZE = 100;
 
 /** Runs a call that reads from Discord. Retries through outages, and resolves to undefined if Discord refuses. */
 export type TryRead = <Result>(call: () => Promise<Result>) => Promise<Result | undefined>;
-/** Events name a message's guild. For a message from history, the guild is added here. */
+/** A Discord message with its guild's id. Events include that id; messages read from history need it added. */
 export type Message = APIMessage & { guild_id?: string };
 
 const oldestFirst = (a: APIMessage, b: APIMessage) => Number(BigInt(a.id) - BigInt(b.id));
 
-/** The missed messages for which `wanted` is true, oldest first. */
-export async function missedMessages(bot: Bot, tryRead: TryRead, wanted: (message: Message) => unknown) {
+/** Reads the messages that arrived while the bot was offline and that pass `isWanted`, oldest first. */
+export async function missedMessages(bot: Bot, tryRead: TryRead, isWanted: (message: Message) => unknown) {
   const { api, knownChannels, settings } = bot;
   const { state } = bot.stateFile;
   const cursorOf = (id: string) => laterOf(state.floor, state.places[id]?.after);
 
-  async function history(id: string, guild_id?: string) {
-    const found: Message[] = [];
-    for (let after: string | undefined = cursorOf(id); after; ) {
-      const query: { after: string; limit: number } = { after, limit: PAGE };
+  async function readHistory(id: string, guild_id?: string) {
+    const messages: Message[] = [];
+    for (let afterId: string | undefined = cursorOf(id); afterId; ) {
+      const query: { after: string; limit: number } = { after: afterId, limit: PAGE_SIZE };
       const page = (await tryRead(() => api.channels.getMessages(id, query)))?.sort(oldestFirst) ?? [];
-      found.push(...page.map((message) => ({ ...message, guild_id })).filter(wanted));
-      after = page[PAGE - 1]?.id;
+      messages.push(...page.map((message) => ({ ...message, guild_id })).filter(isWanted));
+      afterId = page[PAGE_SIZE - 1]?.id;
     }
-    return found;
+    return messages;
   }
 
-  async function threadsIn(guild: string) {
+  async function readGuildThreads(guild: string) {
     const { threads = [] } = (await tryRead(() => api.guilds.getActiveThreads(guild))) ?? {};
-    const withNewMessages = threads.filter((thread) => {
+    const updatedThreads = threads.filter((thread) => {
       const { parent = '' } = knownChannels.remember(thread, guild);
       const cursor = cursorOf(thread.id);
-      const last = ('last_message_id' in thread && thread.last_message_id) || undefined;
-      return parent in state.places && laterOf(cursor, last) !== cursor;
+      const lastMessageId = ('last_message_id' in thread && thread.last_message_id) || undefined;
+      return parent in state.places && laterOf(cursor, lastMessageId) !== cursor;
     });
-    return (await Promise.all(withNewMessages.map(({ id }) => history(id, guild)))).flat();
+    return (await Promise.all(updatedThreads.map(({ id }) => readHistory(id, guild)))).flat();
   }
 
   await Promise.all([
@@ -50,9 +50,9 @@ export async function missedMessages(bot: Bot, tryRead: TryRead, wanted: (messag
   ]);
   const chats = Object.entries(state.places).filter(([, { parent }]) => !parent);
   const guilds = new Set(chats.flatMap(([, { guild }]) => guild ?? []));
-  const found = await Promise.all([
-    ...chats.map(([id, { guild }]) => history(id, guild)),
-    ...[...guilds].map(threadsIn),
+  const messages = await Promise.all([
+    ...chats.map(([id, { guild }]) => readHistory(id, guild)),
+    ...[...guilds].map(readGuildThreads),
   ]);
-  return found.flat().sort(oldestFirst);
+  return messages.flat().sort(oldestFirst);
 }

@@ -7,7 +7,7 @@ import type { Service } from '../../shared/runtime/service.ts';
 import { readSecret } from '../../shared/secrets/secrets.ts';
 import type { Bot } from './bot.ts';
 import { createClient } from './client/client.ts';
-import { botIdIn } from './client/token.ts';
+import { botIdFromToken } from './client/token.ts';
 import { registerCommands } from './commands.ts';
 import { fits } from './format.ts';
 import { createKnownChannels } from './known-channels.ts';
@@ -26,7 +26,7 @@ export function createDiscord(service: Service): Channel {
   const texts = discordTexts[config.language];
   const token = readSecret(home, discord.secrets.token);
   if (!settings || !token) throw new SetupError(texts.notSetUp);
-  const id = botIdIn(token);
+  const id = botIdFromToken(token);
   if (!id) throw new SetupError(texts.badToken);
   const onBadToken = () => service.fail(new SetupError(texts.badToken));
   const client = createClient({ token, apiRoot: settings.apiRoot, proxy, onBadToken });

@@ -4,7 +4,7 @@ import {
   type APIUser,
   ApplicationIntegrationType,
   InteractionContextType,
-  ApplicationCommandOptionType as Option,
+  ApplicationCommandOptionType as OptionType,
   type RESTPutAPIApplicationCommandsJSONBody,
 } from '@discordjs/core/http-only';
 import { shorten } from '../../shared/markdown/write.ts';
@@ -13,45 +13,45 @@ import type { Bot } from './bot.ts';
 import { attachmentOf, type MessageFields, senderOf } from './incoming.ts';
 import { timeOf } from './state.ts';
 
-const TASK = 'task';
+const TASK_COMMAND = 'task';
 const MAX_DESCRIPTION_CHARS = 100;
-/** Begins the message id of a slash command. No such message exists in the chat, so no thread can start from it. */
+/** The prefix of the made-up message id that a slash command gets. No thread can start from such an id. */
 export const SLASH_PREFIX = 'slash/';
 
 export async function registerCommands({ api, settings, texts }: Bot, entries: MenuEntry[]) {
   const commands: RESTPutAPIApplicationCommandsJSONBody = [
     {
-      name: TASK,
+      name: TASK_COMMAND,
       description: texts.slash.task,
       options: [
-        { type: Option.String, name: 'text', description: texts.slash.taskText, required: true },
-        { type: Option.Attachment, name: 'file', description: texts.slash.taskFile },
+        { type: OptionType.String, name: 'text', description: texts.slash.taskText, required: true },
+        { type: OptionType.Attachment, name: 'file', description: texts.slash.taskFile },
       ],
     },
     ...entries.map(({ name, description, takesText }) => ({
       name,
       description: shorten(description, MAX_DESCRIPTION_CHARS),
-      options: takesText ? [{ type: Option.String as const, name: 'text', description: texts.slash.argument }] : [],
+      options: takesText ? [{ type: OptionType.String as const, name: 'text', description: texts.slash.argument }] : [],
     })),
   ];
-  const where = {
+  const availability = {
     contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
     integration_types: [ApplicationIntegrationType.GuildInstall],
   };
   await api.applicationCommands.bulkOverwriteGlobalCommands(
     settings.appId,
-    commands.map((command) => ({ ...command, ...where })),
+    commands.map((command) => ({ ...command, ...availability })),
   );
 }
 
 export function readCommand({ id, data }: APIChatInputApplicationCommandInteraction, user: APIUser): MessageFields {
-  const argument = data.options?.find((option) => option.type === Option.String)?.value ?? '';
+  const argument = data.options?.find((option) => option.type === OptionType.String)?.value ?? '';
   const files = Object.values(data.resolved?.attachments ?? {});
   return {
     sender: senderOf(user),
     message: SLASH_PREFIX + id,
     sentAt: timeOf(id),
-    text: data.name === TASK ? argument : `/${data.name} ${argument}`.trimEnd(),
+    text: data.name === TASK_COMMAND ? argument : `/${data.name} ${argument}`.trimEnd(),
     attachments: files.length ? files.map((file) => attachmentOf(file)) : undefined,
   };
 }

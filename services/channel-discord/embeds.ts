@@ -10,14 +10,14 @@ export const isLinkPreview = ({ type = EmbedType.Rich, url }: APIEmbed, { conten
 
 export function embedText(embed: APIEmbed, message: Pick<APIMessage, 'content'>) {
   const { author, title, url, description, fields = [], footer } = embed;
-  const details = fields.map(({ name, value }) => `${name}: ${value}`);
-  const words = lines(author?.name, title, title && url, description, ...details, footer?.text);
-  return words && lines(isLinkPreview(embed, message) ? '[Link preview]' : '[Embed]', words);
+  const fieldLines = fields.map(({ name, value }) => `${name}: ${value}`);
+  const text = lines(author?.name, title, title && url, description, ...fieldLines, footer?.text);
+  return text && lines(isLinkPreview(embed, message) ? '[Link preview]' : '[Embed]', text);
 }
 
 export const componentText = (components: Component[] = []): string =>
   lines(
-    ...components.map((each) =>
-      each.type === ComponentType.TextDisplay ? each.content : componentText(each.components),
+    ...components.map((component) =>
+      component.type === ComponentType.TextDisplay ? component.content : componentText(component.components),
     ),
   );

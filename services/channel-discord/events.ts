@@ -18,29 +18,32 @@ import { type MessageFields, mayBeForBot, readMessage, senderOf } from './incomi
 import { createRoleFinder } from './roles.ts';
 import { idAt, laterOf, timeOf } from './state.ts';
 
-/** Messages of different channels can arrive a little out of order. */
+/** How far out of order messages from different Discord channels can arrive. */
 const REORDER_MARGIN_MS = 10_000;
 /** Escaping can double a text's length, and the result must fit in Discord's 2,000 characters. */
 const MAX_EPHEMERAL_CHARS = 900;
 
 /** A reply that only the person who tapped or gave the command can see. */
-const ephemeral = (text: string) => ({
+const ephemeralReply = (text: string) => ({
   ...NO_PINGS_OR_EMBEDS,
   flags: NO_PINGS_OR_EMBEDS.flags | MessageFlags.Ephemeral,
   content: escapeMarkdown(shorten(text, MAX_EPHEMERAL_CHARS)) || '…',
 });
 
-/** The event handler resolves once the gateway has confirmed. A truthy result means that the state needs saving. */
+/**
+ * Returns the handler of Discord's events. It resolves once the gateway has confirmed the event, to a truthy value if
+ * the state file needs saving.
+ */
 export function createEvents(bot: Bot, say: Say, tryRead: TryRead) {
   const { api, knownChannels, settings, log } = bot;
   const { state } = bot.stateFile;
   const findOwnRole = createRoleFinder(bot, tryRead);
-  let latest: Promise<unknown> = Promise.resolve();
+  let queueTail: Promise<unknown> = Promise.resolve();
 
   /** Runs work in the order of arrival, so that a message that needs a channel look-up is not overtaken. */
-  function inOrder<Result>(work: () => Promise<Result>) {
-    const result = latest.then(work);
-    latest = result.catch(() => {});
+  function runInOrder<Result>(work: () => Promise<Result>) {
+    const result = queueTail.then(work);
+    queueTail = result.catch(() => {});
     return result;
   }
 
@@ -49,32 +52,34 @@ export function createEvents(bot: Bot, say: Say, tryRead: TryRead) {
 
   /** Passes a message to the gateway. Resolves to its channel's record if the sender is on the allowlist. */
   async function passToGateway(fields: MessageFields, id: string, channel: string, guild?: string) {
-    const where = await tryRead(() => knownChannels.locate(channel, guild, fields.sender.id));
-    if (!where) return;
+    const location = await tryRead(() => knownChannels.locate(channel, guild, fields.sender.id));
+    if (!location) return;
     // The gateway refuses strangers. The allowlist is checked here only to keep their channels out of the state file.
     const isAllowed = settings.allowFrom.includes(fields.sender.id);
-    const record = isAllowed ? knownChannels.store(channel) : undefined;
-    if (isAllowed) knownChannels.lastSenders.set(where.chat.id, fields.sender.id);
-    await say({ type: 'message', ...fields, ...where, threads: where.threads && settings.threads }, id);
-    return record;
+    const channelRecord = isAllowed ? knownChannels.store(channel) : undefined;
+    if (isAllowed) knownChannels.lastSenders.set(location.chat.id, fields.sender.id);
+    await say({ type: 'message', ...fields, ...location, threads: location.threads && settings.threads }, id);
+    return channelRecord;
   }
 
   const isWanted = (message: Message) => mayBeForBot(message, bot.id);
-  const read = async (message: Message, edited = false) =>
-    isWanted(message) ? readMessage(bot, message, await findOwnRole(message), edited) : undefined;
+  const readIfWanted = async (message: Message, isEdit = false) =>
+    isWanted(message) ? readMessage(bot, message, await findOwnRole(message), isEdit) : undefined;
 
   async function onMessage(message: Message) {
-    const fields = await read(message);
-    const record = fields ? await passToGateway(fields, message.id, message.channel_id, message.guild_id) : undefined;
-    if (record) record.after = laterOf(message.id, record.after);
+    const fields = await readIfWanted(message);
+    const channelRecord = fields
+      ? await passToGateway(fields, message.id, message.channel_id, message.guild_id)
+      : undefined;
+    if (channelRecord) channelRecord.after = laterOf(message.id, channelRecord.after);
     state.floor = laterOf(state.floor, idAt(timeOf(message.id) - REORDER_MARGIN_MS));
-    return record;
+    return channelRecord;
   }
 
   /** Discord also sends an update when it adds a link preview or a thread. Only a real edit sets `edited_timestamp`. */
   async function onEdit(message: Message) {
     if (!message.edited_timestamp) return;
-    const fields = await read(message, true);
+    const fields = await readIfWanted(message, true);
     if (!fields) return;
     return passToGateway(fields, `${message.id}/${fields.sentAt}`, message.channel_id, message.guild_id);
   }
@@ -86,12 +91,12 @@ export function createEvents(bot: Bot, say: Say, tryRead: TryRead) {
     if (guild) knownChannels.remember(channel, guild);
     if (interaction.type === InteractionType.ApplicationCommand) {
       const fields = readCommand(interaction as APIChatInputApplicationCommandInteraction, user);
-      api.interactions.reply(id, token, ephemeral(fields.text)).catch(logFailedReply);
-      return inOrder(() => passToGateway(fields, id, channel.id, guild));
+      api.interactions.reply(id, token, ephemeralReply(fields.text)).catch(logFailedReply);
+      return runInOrder(() => passToGateway(fields, id, channel.id, guild));
     }
     if (interaction.type !== InteractionType.MessageComponent) return;
-    const acknowledged = api.interactions.deferMessageUpdate(id, token);
-    acknowledged.catch(logFailedReply);
+    const acknowledgement = api.interactions.deferMessageUpdate(id, token);
+    acknowledgement.catch(logFailedReply);
     const chat = guild
       ? { id: (await knownChannels.find(channel.id)).parent ?? channel.id, room: true }
       : { id: user.id, room: false };
@@ -100,7 +105,9 @@ export function createEvents(bot: Bot, say: Say, tryRead: TryRead) {
       id,
     );
     if (text)
-      acknowledged.then(() => api.interactions.followUp(settings.appId, token, ephemeral(text))).catch(logFailedReply);
+      acknowledgement
+        .then(() => api.interactions.followUp(settings.appId, token, ephemeralReply(text)))
+        .catch(logFailedReply);
     return true;
   }
 
@@ -112,11 +119,11 @@ export function createEvents(bot: Bot, say: Say, tryRead: TryRead) {
   return async ({ t: type, d: data }: GatewayDispatchPayload): Promise<unknown> => {
     switch (type) {
       case Event.Ready:
-        return inOrder(catchUp);
+        return runInOrder(catchUp);
       case Event.MessageCreate:
-        return inOrder(() => onMessage(data));
+        return runInOrder(() => onMessage(data));
       case Event.MessageUpdate:
-        return inOrder(() => onEdit(data));
+        return runInOrder(() => onEdit(data));
       case Event.InteractionCreate:
         return onInteraction(data);
       case Event.GuildCreate:
@@ -130,7 +137,7 @@ export function createEvents(bot: Bot, say: Say, tryRead: TryRead) {
         return;
       case Event.ChannelDelete:
       case Event.ThreadDelete:
-        return inOrder(async () => knownChannels.forget(data.id));
+        return runInOrder(async () => knownChannels.forget(data.id));
     }
   };
 }

@@ -7,16 +7,16 @@ import type { Block, BlockOf, Span } from '../../shared/markdown/tree.ts';
 import { shorten } from '../../shared/markdown/write.ts';
 import type { Button } from '../../shared/wire/channel.ts';
 
-const MAX_CHARS = 2000;
+const MAX_MESSAGE_CHARS = 2000;
 const MAX_LABEL_CHARS = 80;
 const BUTTONS_PER_ROW = 5;
 /** How many characters of a line of code fit on a phone. */
-const COLUMNS = 36;
+const PHONE_CODE_COLUMNS = 36;
 /** Backslashes do not work inside code, so backticks are separated by a zero-width space. */
 const ZERO_WIDTH_SPACE = '\u200b';
-const STYLES = { good: ButtonStyle.Success, danger: ButtonStyle.Danger, plain: ButtonStyle.Secondary } as const;
+const BUTTON_STYLES = { good: ButtonStyle.Success, danger: ButtonStyle.Danger, plain: ButtonStyle.Secondary } as const;
 
-/** Goes on every send, reply and edit. An embed would make Discord fetch the URL, including any secret in it. */
+/** Options for every message and edit. A link embed would make Discord fetch the URL, including any secret in it. */
 export const NO_PINGS_OR_EMBEDS = { allowed_mentions: { parse: [] }, flags: MessageFlags.SuppressEmbeds };
 
 /** Escapes styles, spoilers, masked links, mentions, :emoji:, URLs, and the marks that begin a line. */
@@ -28,13 +28,13 @@ export const escapeMarkdown = (text: string) =>
 
 function inlineCode(text: string) {
   if (!text.includes('`')) return `\`${text}\``;
-  const apart = text.replace(/`(?=`)/g, `\`${ZERO_WIDTH_SPACE}`);
+  const separatedText = text.replace(/`(?=`)/g, `\`${ZERO_WIDTH_SPACE}`);
   // A backtick at either end needs a space between it and the delimiters. Discord does not show that space.
-  const [before, after] = [/^ *`/.test(apart), /` *$/.test(apart)];
-  return `\`\`${before ? ' ' : ''}${apart}${after ? ' ' : ''}\`\``;
+  const [startsWithBacktick, endsWithBacktick] = [/^ *`/.test(separatedText), /` *$/.test(separatedText)];
+  return `\`\`${startsWithBacktick ? ' ' : ''}${separatedText}${endsWithBacktick ? ' ' : ''}\`\``;
 }
 
-function span({ text, bold, italic, strike, code, link }: Span) {
+function renderSpan({ text, bold, italic, strike, code, link }: Span) {
   if (code) return text && inlineCode(text);
   if (link) return `<${text.replace(/[<>\s]/g, encodeURIComponent)}>`;
   const stars = '*'.repeat((bold ? 2 : 0) + (italic ? 1 : 0));
@@ -44,42 +44,45 @@ function span({ text, bold, italic, strike, code, link }: Span) {
   return escapeMarkdown(text).replace(/\S(?:.*\S)?/g, (words) => tildes + stars + words + stars + tildes);
 }
 
-function spans(all: Span[]) {
-  let joined = '';
-  let last = '';
-  for (const next of all.map(span).filter(Boolean)) {
-    joined += '*~`'.includes(next.charAt(0)) && last.endsWith(next.charAt(0)) ? ZERO_WIDTH_SPACE + next : next;
-    last = next;
+function renderSpans(spanList: Span[]) {
+  let markdown = '';
+  let previousPiece = '';
+  for (const piece of spanList.map(renderSpan).filter(Boolean)) {
+    markdown +=
+      '*~`'.includes(piece.charAt(0)) && previousPiece.endsWith(piece.charAt(0)) ? ZERO_WIDTH_SPACE + piece : piece;
+    previousPiece = piece;
   }
-  return joined;
+  return markdown;
 }
 
 function code({ text, language }: BlockOf<'code'>) {
   // The language `ansi` is dropped, because its colour codes could hide text.
-  const name = /^(?!ansi$)[\w+#.-]{1,20}$/i.test(language) ? language : '';
-  return `\`\`\`${name}\n${text.replace(/`{3,}/g, (run) => [...run].join(ZERO_WIDTH_SPACE))}\n\`\`\``;
+  const safeLanguage = /^(?!ansi$)[\w+#.-]{1,20}$/i.test(language) ? language : '';
+  const safeText = text.replace(/`{3,}/g, (backticks) => [...backticks].join(ZERO_WIDTH_SPACE));
+  return `\`\`\`${safeLanguage}\n${safeText}\n\`\`\``;
 }
 
 export const contentOf = (blocks: Block[]) =>
   render(blocks, {
-    spans,
+    spans: renderSpans,
     code,
-    heading: (block) => `${block.level < 3 ? '##' : '###'} ${spans(block.spans)}`,
+    heading: (block) => `${block.level < 3 ? '##' : '###'} ${renderSpans(block.spans)}`,
     bullet: '-',
-    columns: COLUMNS,
+    columns: PHONE_CODE_COLUMNS,
   });
 
-export const fits = ({ blocks }: Content) => !sample(blocks, 2 * MAX_CHARS) && contentOf(blocks).length <= MAX_CHARS;
+export const fits = ({ blocks }: Content) =>
+  !sample(blocks, 2 * MAX_MESSAGE_CHARS) && contentOf(blocks).length <= MAX_MESSAGE_CHARS;
 
 export function componentsOf(buttons: Button[] = []) {
-  const all = buttons.map(({ label, data, style }) => ({
+  const components = buttons.map(({ label, data, style }) => ({
     type: ComponentType.Button as const,
-    style: STYLES[style ?? 'plain'],
+    style: BUTTON_STYLES[style ?? 'plain'],
     label: shorten(label, MAX_LABEL_CHARS).trim() || '…',
     custom_id: data,
   }));
-  return Array.from({ length: Math.ceil(all.length / BUTTONS_PER_ROW) }, (_, row) => ({
+  return Array.from({ length: Math.ceil(components.length / BUTTONS_PER_ROW) }, (_, row) => ({
     type: ComponentType.ActionRow as const,
-    components: all.slice(row * BUTTONS_PER_ROW, (row + 1) * BUTTONS_PER_ROW),
+    components: components.slice(row * BUTTONS_PER_ROW, (row + 1) * BUTTONS_PER_ROW),
   }));
 }

@@ -19,7 +19,7 @@ import { timeOf } from './state.ts';
 /** The parts of a `message` fact that do not depend on where it was sent. */
 export type MessageFields = Omit<Of<ChannelRequest, 'message'>, 'type' | 'chat' | 'threads'>;
 
-/** Discord does not say who wrote what is forwarded. */
+/** Stands in for the author of a forwarded message, whom Discord does not name. */
 const FORWARD_ORIGIN = 'another Discord chat';
 
 export const senderOf = ({ id, global_name, username }: APIUser) => ({ id, name: global_name ?? username });
@@ -31,71 +31,79 @@ export const attachmentOf = ({ url, filename, content_type }: APIAttachment, voi
   voice: voice || undefined,
 });
 
-type Body = Pick<APIMessage, 'content' | 'attachments' | 'flags' | 'sticker_items'> &
+type MessageBody = Pick<APIMessage, 'content' | 'attachments' | 'flags' | 'sticker_items'> &
   Partial<Pick<APIMessage, 'embeds' | 'components'>>;
 
-const forwardIn = (message: APIMessage): Body | undefined => message.message_snapshots?.[0]?.message;
+const forwardedBodyOf = (message: APIMessage): MessageBody | undefined => message.message_snapshots?.[0]?.message;
 
-function withoutMention(text: string, bot: string, role = bot) {
-  const mention = `<@(?:!?${bot}|&${role})>`;
+function withoutMention(text: string, botId: string, botRoleId = botId) {
+  const mention = `<@(?:!?${botId}|&${botRoleId})>`;
   return text.replace(new RegExp(`^\\s*${mention}[,:]?\\s*| ?${mention}`, 'g'), '');
 }
 
-function filesOf({ attachments, flags = 0 }: Body) {
+function filesOf({ attachments, flags = 0 }: MessageBody) {
   const voice = Boolean(flags & MessageFlags.IsVoiceMessage);
-  return attachments.length ? attachments.map((each) => attachmentOf(each, voice)) : undefined;
+  return attachments.length ? attachments.map((attachment) => attachmentOf(attachment, voice)) : undefined;
 }
 
 /** Everything that can be read in a message that is quoted or forwarded. */
-const allTextOf = (body: Body) =>
-  paragraphs(body.content, componentText(body.components), ...(body.embeds ?? []).map((each) => embedText(each, body)));
+const allTextOf = (body: MessageBody) =>
+  paragraphs(
+    body.content,
+    componentText(body.components),
+    ...(body.embeds ?? []).map((embed) => embedText(embed, body)),
+  );
 
 /** The quoted message's text, plus this message's embeds. A person cannot type an embed, so it counts as quoted. */
-function quoteOf(message: APIMessage, earlier: Body | undefined, bot: string) {
-  const embeds = message.embeds.filter((each) => !isLinkPreview(each, message)).map((each) => embedText(each, message));
-  return paragraphs(earlier && withoutMention(allTextOf(earlier), bot), ...embeds) || undefined;
+function quoteOf(message: APIMessage, quotedBody: MessageBody | undefined, botId: string) {
+  const embeds = message.embeds
+    .filter((embed) => !isLinkPreview(embed, message))
+    .map((embed) => embedText(embed, message));
+  return paragraphs(quotedBody && withoutMention(allTextOf(quotedBody), botId), ...embeds) || undefined;
 }
 
-const mentionsBot = ({ guild_id, mentions }: Message, bot: string) =>
-  !guild_id || mentions.some(({ id }) => id === bot);
+const mentionsBot = ({ guild_id, mentions }: Message, botId: string) =>
+  !guild_id || mentions.some(({ id }) => id === botId);
 
 /** In a guild, only messages with a mention count. Discord hides the content of the others from the bot. */
-export function mayBeForBot(message: Message, bot: string) {
+export function mayBeForBot(message: Message, botId: string) {
   const { author, webhook_id, type, mention_roles } = message;
   if (author.bot || webhook_id || (type !== MessageType.Default && type !== MessageType.Reply)) return false;
-  return mentionsBot(message, bot) || mention_roles.length > 0;
+  return mentionsBot(message, botId) || mention_roles.length > 0;
 }
 
-/** `role` is the bot's own role, if the message mentions that. */
+/**
+ * Reads a message, or returns undefined if it is not for the bot. Pass `botRoleId` if the message mentions that role.
+ */
 export function readMessage(
-  { id: bot }: Bot,
+  { id: botId }: Bot,
   message: Message,
-  role?: string,
-  edited = false,
+  botRoleId?: string,
+  isEdit = false,
 ): MessageFields | undefined {
-  if (!role && !mentionsBot(message, bot)) return undefined;
-  const common = {
+  if (!botRoleId && !mentionsBot(message, botId)) return undefined;
+  const sharedFields = {
     sender: senderOf(message.author),
     message: message.id,
-    sentAt: edited ? Date.parse(`${message.edited_timestamp}`) : timeOf(message.id),
-    edited: edited || undefined,
+    sentAt: isEdit ? Date.parse(`${message.edited_timestamp}`) : timeOf(message.id),
+    edited: isEdit || undefined,
   };
-  const isWithheld = role && !message.content;
-  if (isWithheld) return edited ? undefined : { ...common, text: '', unsupported: ROLE_MENTION };
+  const isContentWithheld = botRoleId && !message.content;
+  if (isContentWithheld) return isEdit ? undefined : { ...sharedFields, text: '', unsupported: ROLE_MENTION };
 
-  const forward = forwardIn(message);
+  const forward = forwardedBodyOf(message);
   const body = forward ?? message;
   const { referenced_message: repliedTo } = message;
-  const earlier = repliedTo ? (forwardIn(repliedTo) ?? repliedTo) : undefined;
-  const text = forward ? allTextOf(forward) : withoutMention(message.content, bot, role);
-  const kind = body.sticker_items?.length ? 'sticker' : message.poll && 'poll';
+  const quotedBody = repliedTo ? (forwardedBodyOf(repliedTo) ?? repliedTo) : undefined;
+  const text = forward ? allTextOf(forward) : withoutMention(message.content, botId, botRoleId);
+  const unsupportedKind = body.sticker_items?.length ? 'sticker' : message.poll && 'poll';
   return {
-    ...common,
+    ...sharedFields,
     text,
     attachments: filesOf(body),
-    quote: quoteOf(message, earlier, bot),
-    quotedAttachments: earlier && filesOf(earlier),
+    quote: quoteOf(message, quotedBody, botId),
+    quotedAttachments: quotedBody && filesOf(quotedBody),
     forwardedFrom: forward && FORWARD_ORIGIN,
-    unsupported: text || body.attachments.length ? undefined : kind,
+    unsupported: text || body.attachments.length ? undefined : unsupportedKind,
   };
 }

@@ -6,7 +6,7 @@ import type { Client } from './client/client.ts';
 import type { KnownChannel, StateFile } from './state.ts';
 
 const MAX_STORED_THREADS = 100;
-const THREADS = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread];
+const THREAD_TYPES = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread];
 
 interface ApiChannel {
   id: string;
@@ -21,17 +21,20 @@ export type KnownChannels = ReturnType<typeof createKnownChannels>;
 export function createKnownChannels({ api }: Client, { state }: StateFile) {
   const cache = new Map<string, KnownChannel>(Object.entries(state.places));
 
-  function set(id: string, fields: KnownChannel) {
+  function updateCache(id: string, fields: KnownChannel) {
     const channel = Object.assign(cache.get(id) ?? {}, fields);
     cache.set(id, channel);
     return channel;
   }
 
-  /** Caches a channel. It omits a thread's name, which quotes a task, and a channel's parent, which is a category. */
+  /**
+   * Caches a channel. A thread's name is left out, because it quotes the user's task. A guild channel's parent is left
+   * out too, because it is only a category.
+   */
   const remember = ({ id, type, name, guild_id, parent_id }: ApiChannel, guild = guild_id) =>
-    set(
+    updateCache(
       id,
-      THREADS.includes(type) ? { type, guild, parent: `${parent_id}` } : { type, guild, name: name ?? undefined },
+      THREAD_TYPES.includes(type) ? { type, guild, parent: `${parent_id}` } : { type, guild, name: name ?? undefined },
     );
 
   const find = async (id: string) => cache.get(id) ?? remember(await api.channels.get(id));
@@ -43,8 +46,8 @@ export function createKnownChannels({ api }: Client, { state }: StateFile) {
     if (channel.parent) store(channel.parent);
     delete state.places[id];
     state.places[id] = channel;
-    const threads = Object.keys(state.places).filter((each) => state.places[each]?.parent);
-    for (const old of threads.slice(0, -MAX_STORED_THREADS)) delete state.places[old];
+    const threadIds = Object.keys(state.places).filter((channelId) => state.places[channelId]?.parent);
+    for (const oldThreadId of threadIds.slice(0, -MAX_STORED_THREADS)) delete state.places[oldThreadId];
     return channel;
   }
 
@@ -54,10 +57,10 @@ export function createKnownChannels({ api }: Client, { state }: StateFile) {
   }
 
   async function directChat(user: string) {
-    const found = Object.keys(state.places).find((id) => state.places[id]?.user === user);
-    if (found) return found;
+    const storedId = Object.keys(state.places).find((id) => state.places[id]?.user === user);
+    if (storedId) return storedId;
     const { id } = await api.users.createDM(user);
-    set(id, { type: ChannelType.DM, user });
+    updateCache(id, { type: ChannelType.DM, user });
     store(id);
     return id;
   }
@@ -65,7 +68,7 @@ export function createKnownChannels({ api }: Client, { state }: StateFile) {
   /** The wire's address for a Discord channel in which `user` wrote. Without a guild, that is their direct chat. */
   async function locate(id: string, guild: string | undefined, user: string) {
     if (!guild) {
-      set(id, { type: ChannelType.DM, user });
+      updateCache(id, { type: ChannelType.DM, user });
       return { chat: { id: user, room: false }, threads: false };
     }
     const { parent } = await find(id);

@@ -21,17 +21,22 @@ export function listen(service: Service, bot: Bot, say: Say, signal: AbortSignal
       log.warn('not readable', { error: error.message });
       return undefined;
     });
-  const handle = createEvents(bot, say, tryRead);
-  let confirmed: Promise<unknown> = Promise.resolve();
+  const handleEvent = createEvents(bot, say, tryRead);
+  let allEventsConfirmed: Promise<unknown> = Promise.resolve();
 
-  function report(next: SocketState) {
+  function report(socketState: SocketState) {
     const identity = stateFile.state.name;
-    if (next.state === 'connected') return service.report({ state: 'ready', identity });
-    if (next.state === 'refused')
+    if (socketState.state === 'connected') return service.report({ state: 'ready', identity });
+    if (socketState.state === 'refused')
       service.fail(
-        new SetupError(next.code === BAD_TOKEN_CLOSE_CODE ? texts.badToken : texts.closed(next.code, next.reason)),
+        new SetupError(
+          socketState.code === BAD_TOKEN_CLOSE_CODE
+            ? texts.badToken
+            : texts.closed(socketState.code, socketState.reason),
+        ),
       );
-    const problem = next.state === 'unreachable' ? texts.unreachable(next.reason) : texts.rationed(next.until);
+    const problem =
+      socketState.state === 'unreachable' ? texts.unreachable(socketState.reason) : texts.rationed(socketState.until);
     service.report({ state: 'degraded', problem, identity });
   }
 
@@ -51,8 +56,8 @@ export function listen(service: Service, bot: Bot, say: Say, signal: AbortSignal
     onEvent(event, session) {
       if (event.t === 'READY') stateFile.state.name = `@${event.d.user.username}`;
       // An event that throws is skipped. Otherwise Discord would replay it for ever, and block all later ones.
-      const handled = handle(event).catch((error) => log.error('event skipped', { type: event.t, error }));
-      confirmed = Promise.all([handled, confirmed]).then(([needsSaving]) => {
+      const handling = handleEvent(event).catch((error) => log.error('event skipped', { type: event.t, error }));
+      allEventsConfirmed = Promise.all([handling, allEventsConfirmed]).then(([needsSaving]) => {
         stateFile.state.session = session;
         if (needsSaving) save();
       });

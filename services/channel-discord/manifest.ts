@@ -1,4 +1,4 @@
-// What the rest of Caraka knows of the Discord channel. Every process loads this, so it imports nothing heavy.
+// The Discord channel's settings, secrets and token patterns. Every process loads this file, so keep its imports light.
 
 import * as z from 'zod/v4';
 import type { ChannelManifest } from '../../shared/config/manifest.ts';
@@ -24,7 +24,8 @@ export const discord = {
   secrets: { token: { file: 'discord.token', variable: 'CARAKA_DISCORD_TOKEN' } },
   homeFiles: { state: 'discord.json' },
   tokenShapes: [
-    // A bot's token has no fixed prefix, so the pattern finds its first dot and captures the id before it.
+    // A bot's token is three parts joined by dots. The pattern finds the first dot, then looks back to capture part
+    // one.
     String.raw`\.(?=[\w\\-]{6,12}\.)(?<=([MNO][A-Za-z0-9]{22,27})\.)(?<![MNO](?:[a-z]{1,16}[A-Z]){1,8}[a-z]{2,16}\.)${urlSafe(6, 7)}\.${urlSafe(27)}`,
     String.raw`/api/webhooks/\d{15,22}/${urlSafe(60)}`,
   ],

@@ -5,12 +5,12 @@ import type { Channel, Envelope, Part } from '../../shared/channel-kit/channel.t
 import { ChannelError } from '../../shared/channel-kit/failure.ts';
 import type { Address } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
-import { Refusal, refusedWith } from './client/client.ts';
+import { isRefusalWithCode, Refusal } from './client/client.ts';
 import type { Permission } from './client/permissions.ts';
 import { componentsOf, contentOf, NO_PINGS_OR_EMBEDS } from './format.ts';
 
-/** Discord answers a repeat of the nonce with the first message, so a retry shows nothing twice. */
-const newMessage = ({ kind, key }: Envelope) => ({
+/** The fields of every new message. Discord ignores a second message with the same nonce, so retries are safe. */
+const newMessageFields = ({ kind, key }: Envelope) => ({
   ...NO_PINGS_OR_EMBEDS,
   flags: NO_PINGS_OR_EMBEDS.flags | (kind === 'notice' || kind === 'preview' ? MessageFlags.SuppressNotifications : 0),
   nonce: key,
@@ -25,54 +25,57 @@ const bodyOf = ({ blocks, buttons }: Part) => ({
 export function createOutgoing({ api, previewApi, knownChannels, texts }: Bot) {
   const apiFor = ({ kind }: Envelope) => (kind === 'preview' ? previewApi : api);
 
-  function explain(error: unknown, { thread }: Address, needs: Permission) {
+  function explainRefusal(error: unknown, { thread }: Address, neededPermission: Permission) {
     if (!(error instanceof Refusal)) return error;
-    const refused = (text: string) => new ChannelError({ kind: 'refused', text }, `${error.message} (${needs})`);
+    const refusalWithText = (text: string) =>
+      new ChannelError({ kind: 'refused', text }, `${error.message} (${neededPermission})`);
     // Report a thread that the bot cannot write in as gone, so that the gateway sends to the parent channel.
-    const cannotSend = error.code === Code.MissingPermissions && needs === 'Send Messages';
-    if (thread && (cannotSend || refusedWith(error, Code.UnknownChannel, Code.ThreadLocked)))
+    const cannotSend = error.code === Code.MissingPermissions && neededPermission === 'Send Messages';
+    if (thread && (cannotSend || isRefusalWithCode(error, Code.UnknownChannel, Code.ThreadLocked)))
       return new ChannelError({ kind: 'thread-gone' }, error.message);
-    if (error.code === Code.MissingAccess) return refused(texts.lacks('View Channel'));
-    if (error.code === Code.MissingPermissions) return refused(texts.lacks(needs));
-    return error.code === Code.MessageWasBlockedByAutomaticModeration ? refused(texts.autoMod) : error;
+    if (error.code === Code.MissingAccess) return refusalWithText(texts.lacks('View Channel'));
+    if (error.code === Code.MissingPermissions) return refusalWithText(texts.lacks(neededPermission));
+    return error.code === Code.MessageWasBlockedByAutomaticModeration ? refusalWithText(texts.autoMod) : error;
   }
 
   /** Runs `call` on the address's Discord channel. If that is an archived thread, reopens it and tries again. */
-  async function inChannel<Result>(
+  async function callInChannel<Result>(
     to: Address,
     call: (channel: string) => Promise<Result>,
-    needs: Permission = 'Send Messages',
+    neededPermission: Permission = 'Send Messages',
   ) {
     try {
       const channel = await knownChannels.channelOf(to);
       return await call(channel).catch(async (error) => {
-        if (!refusedWith(error, Code.InvalidActionOnArchivedThread)) throw error;
+        if (!isRefusalWithCode(error, Code.InvalidActionOnArchivedThread)) throw error;
         await api.channels.edit(channel, { archived: false });
         return call(channel);
       });
     } catch (error) {
-      throw explain(error, to, needs);
+      throw explainRefusal(error, to, neededPermission);
     }
   }
 
   return {
     async post(part) {
-      const body = { ...newMessage(part), ...bodyOf(part) };
-      return (await inChannel(part.to, (channel) => apiFor(part).channels.createMessage(channel, body))).id;
+      const body = { ...newMessageFields(part), ...bodyOf(part) };
+      return (await callInChannel(part.to, (channel) => apiFor(part).channels.createMessage(channel, body))).id;
     },
     async upload({ path, name, mime }, envelope) {
-      const body = { ...newMessage(envelope), files: [{ name, contentType: mime, data: await readFile(path) }] };
-      return (await inChannel(envelope.to, (channel) => api.channels.createMessage(channel, body), 'Attach Files')).id;
+      const body = { ...newMessageFields(envelope), files: [{ name, contentType: mime, data: await readFile(path) }] };
+      return (await callInChannel(envelope.to, (channel) => api.channels.createMessage(channel, body), 'Attach Files'))
+        .id;
     },
     maxUploadBytes: 10 * 2 ** 20,
     async edit(message, part) {
-      await inChannel(part.to, (channel) =>
+      await callInChannel(part.to, (channel) =>
         apiFor(part).channels.editMessage(channel, message, { ...NO_PINGS_OR_EMBEDS, ...bodyOf(part) }),
       );
     },
-    remove: (to, message) => inChannel(to, (channel) => api.channels.deleteMessage(channel, message)),
-    typing: { refreshMs: 8000, show: (to) => inChannel(to, (channel) => previewApi.channels.showTyping(channel)) },
-    // Discord allows about five edits in five seconds in a channel. Previews use fewer, so cards can be edited too.
+    remove: (to, message) => callInChannel(to, (channel) => api.channels.deleteMessage(channel, message)),
+    typing: { refreshMs: 8000, show: (to) => callInChannel(to, (channel) => previewApi.channels.showTyping(channel)) },
+    // Discord allows about five edits in five seconds in a channel. Previews stay below that limit, so that a card can
+    // still be edited without delay.
     preview: { pace: () => ({ everyMs: 1500 }) },
   } satisfies Partial<Channel>;
 }

@@ -3,16 +3,16 @@ import type { Bot } from './bot.ts';
 import type { Message, TryRead } from './catch-up.ts';
 
 /** Returns a function that finds the bot's role among those that a message mentions. */
-export function createRoleFinder({ api, id: me }: Bot, tryRead: TryRead) {
-  /** Whether each role seen so far is the bot's. That never changes. */
-  const isOwn = new Map<string, boolean>();
+export function createRoleFinder({ api, id: botId }: Bot, tryRead: TryRead) {
+  /** Caches, by role id, whether a role is the bot's own. The answer never changes. */
+  const isBotRole = new Map<string, boolean>();
 
-  return async ({ guild_id: guild, mention_roles: mentioned }: Message) => {
-    if (guild && mentioned.some((role) => !isOwn.has(role))) {
+  return async ({ guild_id: guild, mention_roles: mentionedRoles }: Message) => {
+    if (guild && mentionedRoles.some((role) => !isBotRole.has(role))) {
       const roles = await tryRead(() => api.guilds.getRoles(guild));
-      for (const role of mentioned) isOwn.set(role, false);
-      for (const { id, tags } of roles ?? []) isOwn.set(id, tags?.bot_id === me);
+      for (const role of mentionedRoles) isBotRole.set(role, false);
+      for (const { id, tags } of roles ?? []) isBotRole.set(id, tags?.bot_id === botId);
     }
-    return mentioned.find((role) => isOwn.get(role));
+    return mentionedRoles.find((role) => isBotRole.get(role));
   };
 }

@@ -5,38 +5,50 @@ import { ChannelError } from '../../shared/channel-kit/failure.ts';
 import { shorten } from '../../shared/markdown/write.ts';
 import type { Address } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
-import { refusedWith } from './client/client.ts';
+import { isRefusalWithCode } from './client/client.ts';
 import { SLASH_PREFIX } from './commands.ts';
 
 const MAX_NAME_CHARS = 100;
 
-export function createThreads({ api, id: me, knownChannels, log }: Bot): Channel['threads'] {
-  async function start(channel: string, name: string, from?: string): Promise<{ id: string; type: number }> {
+export function createThreads({ api, id: botId, knownChannels, log }: Bot): Channel['threads'] {
+  async function startThread(
+    channel: string,
+    name: string,
+    firstMessageId?: string,
+  ): Promise<{ id: string; type: number }> {
     const body = { name: shorten(name, MAX_NAME_CHARS), auto_archive_duration: ThreadAutoArchiveDuration.OneWeek };
-    if (!from) return api.channels.createThread(channel, { ...body, type: ChannelType.PublicThread });
+    if (!firstMessageId) return api.channels.createThread(channel, { ...body, type: ChannelType.PublicThread });
     try {
-      return await api.channels.createThread(channel, body, from);
+      return await api.channels.createThread(channel, body, firstMessageId);
     } catch (error) {
-      if (!refusedWith(error, Code.ThreadAlreadyCreatedForMessage, Code.UnknownMessage)) throw error;
+      if (!isRefusalWithCode(error, Code.ThreadAlreadyCreatedForMessage, Code.UnknownMessage)) throw error;
       // A thread has the id of the message that it starts from. Reuse it only if the bot made it in an earlier attempt.
-      const existing = refusedWith(error, Code.UnknownMessage) ? undefined : await api.channels.get(from);
-      return existing && 'owner_id' in existing && existing.owner_id === me ? existing : start(channel, name);
+      const existingThread = isRefusalWithCode(error, Code.UnknownMessage)
+        ? undefined
+        : await api.channels.get(firstMessageId);
+      return existingThread && 'owner_id' in existingThread && existingThread.owner_id === botId
+        ? existingThread
+        : startThread(channel, name);
     }
   }
 
-  async function change({ thread = '' }: Address, body: { name: string } | { archived: true }) {
+  async function editThread({ thread = '' }: Address, body: { name: string } | { archived: true }) {
     try {
       await api.channels.edit(thread, body);
     } catch (error) {
-      if (refusedWith(error, Code.UnknownChannel)) throw new ChannelError({ kind: 'thread-gone' });
-      if (!refusedWith(error, Code.InvalidActionOnArchivedThread)) throw error;
+      if (isRefusalWithCode(error, Code.UnknownChannel)) throw new ChannelError({ kind: 'thread-gone' });
+      if (!isRefusalWithCode(error, Code.InvalidActionOnArchivedThread)) throw error;
     }
   }
 
   return {
-    async open({ chat }, name, from) {
+    async open({ chat }, name, firstMessageId) {
       const lastSender = knownChannels.lastSenders.get(chat.id);
-      const thread = await start(chat.id, name, from?.startsWith(SLASH_PREFIX) ? undefined : from);
+      const thread = await startThread(
+        chat.id,
+        name,
+        firstMessageId?.startsWith(SLASH_PREFIX) ? undefined : firstMessageId,
+      );
       knownChannels.remember(thread);
       knownChannels.store(thread.id);
       // Discord notifies only a thread's members, and the user must be notified of cards.
@@ -46,8 +58,8 @@ export function createThreads({ api, id: me, knownChannels, log }: Bot): Channel
           .catch(({ message }) => log.warn('not added to the thread', { error: message }));
       return thread.id;
     },
-    // Renames are limited to two in ten minutes, so archiving is a separate call that never waits for one.
-    rename: (to, name) => change(to, { name: shorten(name, MAX_NAME_CHARS) }),
-    close: (to) => change(to, { archived: true }),
+    // Discord allows two renames in ten minutes. Archiving is a separate call, so that this limit never delays it.
+    rename: (to, name) => editThread(to, { name: shorten(name, MAX_NAME_CHARS) }),
+    close: (to) => editThread(to, { archived: true }),
   };
 }

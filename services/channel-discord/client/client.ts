@@ -4,8 +4,8 @@ import { DiscordAPIError, HTTPError, RateLimitError, REST, type RESTOptions } fr
 import { ChannelError, type Failure, PLATFORM_FAULT } from '../../../shared/channel-kit/failure.ts';
 import { createHttp, deadlineFor, networkError } from '../../../shared/channel-kit/http.ts';
 
-const FILE_HOSTS = ['https://cdn.discordapp.com', 'https://media.discordapp.net'];
-const NO_SHARED_SERVER = 50278;
+const ATTACHMENT_ORIGINS = ['https://cdn.discordapp.com', 'https://media.discordapp.net'];
+const NO_SHARED_SERVER_CODE = 50278;
 
 /** An error response from Discord's API. */
 export class Refusal extends ChannelError {
@@ -14,22 +14,23 @@ export class Refusal extends ChannelError {
 
   constructor(error: DiscordAPIError) {
     // The library's message spells out each field that was refused.
-    super(classify(error), typeof error.code === 'number' ? error.message : `HTTP ${error.status}`);
+    super(classifyError(error), typeof error.code === 'number' ? error.message : `HTTP ${error.status}`);
     this.status = error.status;
     this.code = Number(error.code);
   }
 }
 
-export const refusedWith = (error: unknown, ...codes: number[]) =>
+export const isRefusalWithCode = (error: unknown, ...codes: number[]) =>
   error instanceof Refusal && codes.includes(error.code);
 
-function classify({ status, code }: DiscordAPIError): Failure {
-  // Treat a revoked token as an outage, so that unsent messages are kept for the next token. `onBadToken` reports it.
+function classifyError({ status, code }: DiscordAPIError): Failure {
+  // Treat a revoked token as an outage, so that unsent messages are kept until the user sets a new token. `onBadToken`
+  // tells the user.
   if (status === 401) return { kind: 'unreachable' };
   if (status === 413 || code === Code.RequestEntityTooLarge) return { kind: 'too-large' };
-  // Without a code, it was a proxy or a firewall that answered.
+  // Discord's own errors have a numeric code. An error without one came from a proxy or a firewall.
   if (typeof code !== 'number') return PLATFORM_FAULT;
-  if (code === Code.CannotSendMessagesToThisUser || code === NO_SHARED_SERVER) return { kind: 'held' };
+  if (code === Code.CannotSendMessagesToThisUser || code === NO_SHARED_SERVER_CODE) return { kind: 'held' };
   if (code === Code.UnknownMessage || code === Code.MaximumNumberOfEditsToMessagesOlderThanOneHourReached)
     return { kind: 'message-gone' };
   return { kind: 'refused' };
@@ -38,7 +39,7 @@ function classify({ status, code }: DiscordAPIError): Failure {
 function asChannelError(error: unknown) {
   if (error instanceof DiscordAPIError) return new Refusal(error);
   if (error instanceof HTTPError) return new ChannelError(PLATFORM_FAULT, `HTTP ${error.status}`);
-  // This is how `fetch` reports a response that broke off while the library was reading it.
+  // `fetch` throws a TypeError with a cause when the connection breaks while a response is being read.
   if (error instanceof TypeError && error.cause) return networkError(error);
   if (!(error instanceof RateLimitError)) return error;
   return new ChannelError({ kind: 'rate-limited', retryAfterMs: error.retryAfter || error.timeToReset });
@@ -72,21 +73,23 @@ export function createClient({ token, apiRoot, proxy, onBadToken }: ClientOption
   };
 
   function createApi() {
-    // The kit does the waiting and retrying, and `makeRequest` keeps the deadline.
-    const rest = new REST({ api: apiRoot, makeRequest, retries: 0, rejectOnRateLimit: () => true }).setToken(token);
-    const request = rest.request.bind(rest);
-    rest.request = (options) =>
+    // Turn off the library's retries and rate-limit waits, because channel-kit's retrier does both.
+    const restClient = new REST({ api: apiRoot, makeRequest, retries: 0, rejectOnRateLimit: () => true }).setToken(
+      token,
+    );
+    const request = restClient.request.bind(restClient);
+    restClient.request = (options) =>
       request(options).catch((error) => {
         if (error instanceof DiscordAPIError && error.status === 401 && options.auth !== false) onBadToken?.();
         throw asChannelError(error);
       });
-    return new API(rest);
+    return new API(restClient);
   }
 
   /** Attachments are fetched without the token, and only from Discord. */
   async function download(url: string) {
     const { origin } = new URL(url);
-    if (![...FILE_HOSTS, new URL(apiRoot).origin].includes(origin))
+    if (![...ATTACHMENT_ORIGINS, new URL(apiRoot).origin].includes(origin))
       throw new ChannelError({ kind: 'refused' }, `${origin} is not Discord`);
     return http.download(url);
   }

@@ -2,7 +2,7 @@
 // This uses `ws` directly because @discordjs/ws cannot connect through a proxy, and retries without backing off.
 import type { Agent } from 'node:http';
 import {
-  GatewayCloseCodes as Close,
+  GatewayCloseCodes as CloseCode,
   type GatewayDispatchPayload,
   type GatewayReceivePayload,
   type GatewaySendPayload,
@@ -15,25 +15,25 @@ import { messageOf } from '../../../shared/base/errors.ts';
 import { NO_ANSWER } from '../../../shared/channel-kit/failure.ts';
 
 /** How long Discord has to say hello, and then to answer the login. */
-const LOGIN_STEP_MS = 20_000;
-/** None of these is privileged, so no switch in the Developer Portal is needed. */
+const LOGIN_STEP_TIMEOUT_MS = 20_000;
+/** The events that the bot subscribes to. None is privileged, so the user need not enable any in Discord's portal. */
 const INTENTS = Intent.Guilds | Intent.GuildMessages | Intent.DirectMessages;
 const NORMAL_CLOSURE = 1000;
-const ENDS_SESSION = [
+const SESSION_ENDING_CODES = [
   NORMAL_CLOSURE,
-  Close.NotAuthenticated,
-  Close.AlreadyAuthenticated,
-  Close.InvalidSeq,
-  Close.RateLimited,
+  CloseCode.NotAuthenticated,
+  CloseCode.AlreadyAuthenticated,
+  CloseCode.InvalidSeq,
+  CloseCode.RateLimited,
 ];
 /** The close codes after which another connection would be refused too. */
-const FATAL: Record<number, string> = {
-  [Close.AuthenticationFailed]: 'Authentication failed',
-  [Close.InvalidShard]: 'Invalid shard',
-  [Close.ShardingRequired]: 'Sharding is required',
-  [Close.InvalidAPIVersion]: 'Used an invalid API version',
-  [Close.InvalidIntents]: 'Used invalid intents',
-  [Close.DisallowedIntents]: 'Used disallowed intents',
+const FATAL_CLOSE_REASONS: Record<number, string> = {
+  [CloseCode.AuthenticationFailed]: 'Authentication failed',
+  [CloseCode.InvalidShard]: 'Invalid shard',
+  [CloseCode.ShardingRequired]: 'Sharding is required',
+  [CloseCode.InvalidAPIVersion]: 'Used an invalid API version',
+  [CloseCode.InvalidIntents]: 'Used invalid intents',
+  [CloseCode.DisallowedIntents]: 'Used disallowed intents',
 };
 
 /** What Discord needs in order to replay the events after `sequence`. */
@@ -55,14 +55,14 @@ interface ConnectionOptions {
   session?: Session;
   signal: AbortSignal;
   beforeIdentify(): void;
-  /** `session` resumes after this event. */
+  /** Called for each event. Resuming with `session` would replay only the events after this one. */
   onEvent(event: GatewayDispatchPayload, session: Session | undefined): void;
 }
 
 function disconnectFor(code: number): Disconnect {
-  const fatal = FATAL[code];
-  if (fatal) return { next: 'stop', code, reason: fatal };
-  return { next: ENDS_SESSION.includes(code) ? 'identify' : 'resume', reason: `closed with ${code}` };
+  const fatalReason = FATAL_CLOSE_REASONS[code];
+  if (fatalReason) return { next: 'stop', code, reason: fatalReason };
+  return { next: SESSION_ENDING_CODES.includes(code) ? 'identify' : 'resume', reason: `closed with ${code}` };
 }
 
 /** Resolves when the connection has ended. */
@@ -71,26 +71,27 @@ export function runConnection({ url, token, agent, session, signal, beforeIdenti
     const socket = new WebSocket(`${url}?v=${GatewayVersion}&encoding=json`, { agent, perMessageDeflate: false });
     const send = (payload: GatewaySendPayload) => socket.send(JSON.stringify(payload));
     const sendHeartbeat = () => send({ op: Opcode.Heartbeat, d: session?.sequence ?? null });
-    const onAbort = () => end({ next: 'resume', reason: 'stopped' });
-    const loginTimer = setTimeout(() => end({ next: 'resume', reason: NO_ANSWER }), LOGIN_STEP_MS);
+    const onAbort = () => endConnection({ next: 'resume', reason: 'stopped' });
+    const loginTimer = setTimeout(() => endConnection({ next: 'resume', reason: NO_ANSWER }), LOGIN_STEP_TIMEOUT_MS);
     let heartbeatTimer: NodeJS.Timeout | undefined;
-    let awaitingAck = false;
+    let isAwaitingAck = false;
 
-    function end(disconnect: Disconnect) {
+    function endConnection(disconnect: Disconnect) {
       clearTimeout(loginTimer);
       clearTimeout(heartbeatTimer);
       signal.removeEventListener('abort', onAbort);
       socket.off('message', onMessage);
-      // A normal close would end the session, and a dead connection would never answer it.
+      // Drop the socket with no close handshake. A normal close would make Discord end the session, so that it could
+      // not be resumed, and would hang on a dead connection.
       socket.terminate();
       resolve(disconnect);
     }
 
-    function keepBeating(intervalMs: number) {
-      if (awaitingAck) return end({ next: 'resume', reason: NO_ANSWER });
-      awaitingAck = true;
+    function runHeartbeats(intervalMs: number) {
+      if (isAwaitingAck) return endConnection({ next: 'resume', reason: NO_ANSWER });
+      isAwaitingAck = true;
       sendHeartbeat();
-      heartbeatTimer = setTimeout(keepBeating, intervalMs, intervalMs);
+      heartbeatTimer = setTimeout(runHeartbeats, intervalMs, intervalMs);
     }
 
     function logIn() {
@@ -118,7 +119,7 @@ export function runConnection({ url, token, agent, session, signal, beforeIdenti
         case Opcode.Hello: {
           const intervalMs = payload.d.heartbeat_interval;
           // Discord asks for a random delay before the first heartbeat, to spread its load.
-          heartbeatTimer = setTimeout(keepBeating, intervalMs * Math.random(), intervalMs);
+          heartbeatTimer = setTimeout(runHeartbeats, intervalMs * Math.random(), intervalMs);
           return logIn();
         }
         case Opcode.Dispatch:
@@ -126,12 +127,12 @@ export function runConnection({ url, token, agent, session, signal, beforeIdenti
         case Opcode.Heartbeat:
           return sendHeartbeat();
         case Opcode.HeartbeatAck:
-          awaitingAck = false;
+          isAwaitingAck = false;
           return;
         case Opcode.Reconnect:
-          return end({ next: 'resume', reason: 'told to reconnect' });
+          return endConnection({ next: 'resume', reason: 'told to reconnect' });
         case Opcode.InvalidSession:
-          return end({ next: payload.d ? 'resume' : 'identify', reason: 'invalid session' });
+          return endConnection({ next: payload.d ? 'resume' : 'identify', reason: 'invalid session' });
       }
     }
 
@@ -139,14 +140,16 @@ export function runConnection({ url, token, agent, session, signal, beforeIdenti
       try {
         receive(JSON.parse(`${data}`));
       } catch (error) {
-        // A parser's message would quote the frame, which can hold chat text.
-        end({ next: 'resume', reason: error instanceof SyntaxError ? 'invalid-json' : messageOf(error) });
+        // Do not report a JSON error's message: it quotes the frame, which can hold chat text.
+        endConnection({ next: 'resume', reason: error instanceof SyntaxError ? 'invalid-json' : messageOf(error) });
       }
     }
 
     socket.on('message', onMessage);
-    socket.on('error', (error: NodeJS.ErrnoException) => end({ next: 'resume', reason: error.code ?? error.message }));
-    socket.on('close', (code) => end(disconnectFor(code)));
+    socket.on('error', (error: NodeJS.ErrnoException) =>
+      endConnection({ next: 'resume', reason: error.code ?? error.message }),
+    );
+    socket.on('close', (code) => endConnection(disconnectFor(code)));
     signal.addEventListener('abort', onAbort);
   });
 }

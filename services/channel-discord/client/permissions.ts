@@ -1,12 +1,12 @@
-import { PermissionFlagsBits as Bit } from '@discordjs/core/http-only';
+import { PermissionFlagsBits as PermissionBit } from '@discordjs/core/http-only';
 
 /** The permissions that the bot needs, under the names that Discord's settings show. */
 export const PERMISSIONS = {
-  'View Channel': Bit.ViewChannel,
-  'Send Messages': Bit.SendMessages,
-  'Attach Files': Bit.AttachFiles,
-  'Read Message History': Bit.ReadMessageHistory,
-  'Create Public Threads': Bit.CreatePublicThreads,
-  'Send Messages in Threads': Bit.SendMessagesInThreads,
+  'View Channel': PermissionBit.ViewChannel,
+  'Send Messages': PermissionBit.SendMessages,
+  'Attach Files': PermissionBit.AttachFiles,
+  'Read Message History': PermissionBit.ReadMessageHistory,
+  'Create Public Threads': PermissionBit.CreatePublicThreads,
+  'Send Messages in Threads': PermissionBit.SendMessagesInThreads,
 };
 export type Permission = keyof typeof PERMISSIONS;

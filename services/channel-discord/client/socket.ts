@@ -5,14 +5,14 @@ import { proxyAgent, proxyFor } from '../../../shared/channel-kit/proxy.ts';
 import { backoffMs, wait } from '../../../shared/channel-kit/wait.ts';
 import type { Client } from './client.ts';
 import { runConnection, type Session } from './connection.ts';
-import { afterIdentify, type Identifies, pauseBeforeIdentify } from './identify-limit.ts';
+import { afterIdentify, type IdentifyBucket, pauseBeforeIdentify } from './identify-limit.ts';
 
 const FAILURES_BEFORE_REPORT = 5;
 const MIN_RECONNECT_MS = 500;
-/** This many of the day's identifies are left unused, because another program may have the same token. */
+/** How many of Discord's daily logins (identifies) to leave unused, in case another program has the same token. */
 const SPARE_IDENTIFIES = 20;
-/** A longer wait for an identify is reported to the user. */
-const REPORTED_WAIT_MS = 10_000;
+/** If a login must wait longer than this for its rate limit, the user is told. */
+const MAX_UNREPORTED_WAIT_MS = 10_000;
 
 export type SocketState =
   | { state: 'connected' }
@@ -20,19 +20,22 @@ export type SocketState =
   | { state: 'rationed'; until: number }
   | { state: 'refused'; code: number; reason: string };
 
-interface Listener {
+interface SocketOptions {
   stateFile: {
-    state: { identifies: Identifies; session?: Session | null };
+    state: { identifies: IdentifyBucket; session?: Session | null };
     save(options: { flush: boolean }): void;
   };
   signal: AbortSignal;
-  /** `session` is where to resume once this event has been handled. */
+  /** Called for each event. Once the event is handled, `session` can be saved as the point to resume from. */
   onEvent(event: GatewayDispatchPayload, session: Session | undefined): void;
   report(state: SocketState): void;
 }
 
 /** Runs until `signal` aborts or Discord refuses the bot for good. */
-export async function stayConnected({ api, token, proxy }: Client, { stateFile, signal, onEvent, report }: Listener) {
+export async function stayConnected(
+  { api, token, proxy }: Client,
+  { stateFile, signal, onEvent, report }: SocketOptions,
+) {
   let session = stateFile.state.session ?? undefined;
   let failures = 0;
 
@@ -41,9 +44,9 @@ export async function stayConnected({ api, token, proxy }: Client, { stateFile, 
     if (failures >= FAILURES_BEFORE_REPORT) report({ state: 'unreachable', reason });
   }
 
-  async function delayIdentify(ms: number) {
-    if (ms > REPORTED_WAIT_MS) report({ state: 'rationed', until: Date.now() + ms });
-    if (ms) await wait(ms, signal);
+  async function delayIdentify(delayMs: number) {
+    if (delayMs > MAX_UNREPORTED_WAIT_MS) report({ state: 'rationed', until: Date.now() + delayMs });
+    if (delayMs) await wait(delayMs, signal);
   }
 
   /** Waits until an identify is allowed. Resolves to undefined if `signal` aborts first. */
@@ -53,7 +56,7 @@ export async function stayConnected({ api, token, proxy }: Client, { stateFile, 
       try {
         const { url, session_start_limit: limit } = await api.gateway.getBot();
         if (limit.remaining > SPARE_IDENTIFIES) return url;
-        await delayIdentify(Math.max(limit.reset_after, REPORTED_WAIT_MS));
+        await delayIdentify(Math.max(limit.reset_after, MAX_UNREPORTED_WAIT_MS));
       } catch (error) {
         if (!(error instanceof ChannelError)) throw error;
         countFailure(error.message);
@@ -62,11 +65,14 @@ export async function stayConnected({ api, token, proxy }: Client, { stateFile, 
     }
   }
 
-  /** If resuming keeps failing while the REST API answers, the session's own URL is gone, and the main one is used. */
-  async function urlForResuming(current: Session) {
-    if (!failures || failures % FAILURES_BEFORE_REPORT !== 0) return current.resumeURL;
-    const main = await api.gateway.getBot().catch(() => undefined);
-    session = { ...current, resumeURL: main?.url ?? current.resumeURL };
+  /**
+   * The URL at which to resume a session. After repeated failures, switches to Discord's main WebSocket URL, in case
+   * the session's own URL is gone.
+   */
+  async function urlForResuming(currentSession: Session) {
+    if (!failures || failures % FAILURES_BEFORE_REPORT !== 0) return currentSession.resumeURL;
+    const gatewayInfo = await api.gateway.getBot().catch(() => undefined);
+    session = { ...currentSession, resumeURL: gatewayInfo?.url ?? currentSession.resumeURL };
     return session.resumeURL;
   }
 
@@ -75,8 +81,8 @@ export async function stayConnected({ api, token, proxy }: Client, { stateFile, 
     stateFile.save({ flush: true });
   }
 
-  function receive(event: GatewayDispatchPayload, latest: Session | undefined) {
-    session = latest;
+  function receive(event: GatewayDispatchPayload, latestSession: Session | undefined) {
+    session = latestSession;
     onEvent(event, session);
     if (event.t !== 'READY' && event.t !== 'RESUMED') return;
     failures = 0;

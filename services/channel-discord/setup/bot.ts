@@ -12,68 +12,71 @@ import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { createClient, Refusal as DiscordRefusal } from '../client/client.ts';
 import { PERMISSIONS } from '../client/permissions.ts';
 import { type SocketState, stayConnected } from '../client/socket.ts';
-import { botIdIn } from '../client/token.ts';
+import { botIdFromToken } from '../client/token.ts';
 import { openStateFile } from '../state.ts';
 import { discordTexts } from '../texts.ts';
 import { initDiscordTexts } from './texts.ts';
 
-const REQUIRED_PERMISSIONS = Object.values(PERMISSIONS).reduce((all, bit) => all | bit);
+const REQUIRED_PERMISSIONS = Object.values(PERMISSIONS).reduce((combinedBits, bit) => combinedBits | bit);
 
 export async function openBot(setup: Setup, token: string, apiRoot: string) {
   const { home, language, config, dialog } = setup;
-  const t = initDiscordTexts[language];
-  const botId = botIdIn(token);
-  if (!botId) throw new SetupError(t.malformed);
+  const texts = initDiscordTexts[language];
+  const botId = botIdFromToken(token);
+  if (!botId) throw new SetupError(texts.malformed);
   const client = createClient({ token, apiRoot, proxy: config.proxy });
   const { host } = new URL(apiRoot);
   const proxy = proxyFor(apiRoot, config.proxy);
-  const unreachable = (why: string) => new Refusal(t.unreachable(host, why, proxy && new URL(proxy).host));
+  const unreachableError = (reason: string) =>
+    new Refusal(texts.unreachable(host, reason, proxy && new URL(proxy).host));
 
-  function explain(error: unknown): never {
+  function throwForUser(error: unknown): never {
     if (!(error instanceof ChannelError)) throw error;
-    if (error instanceof DiscordRefusal && error.status === 401) throw new SetupError(t.refused);
+    if (error instanceof DiscordRefusal && error.status === 401) throw new SetupError(texts.refused);
     throw error.failure.kind === 'unreachable'
-      ? unreachable(error.message)
-      : new Refusal(t.failed(host, escapeControls(error.message)));
+      ? unreachableError(error.message)
+      : new Refusal(texts.failed(host, escapeControls(error.message)));
   }
 
-  const application = await dialog.wait(t.checking, () => client.api.applications.getCurrent().catch(explain));
-  if (application.interactions_endpoint_url) throw new SetupError(t.hasEndpoint);
+  const application = await dialog.wait(texts.checking, () => client.api.applications.getCurrent().catch(throwForUser));
+  if (application.interactions_endpoint_url) throw new SetupError(texts.hasEndpoint);
   const name = escapeControls(application.bot?.username ?? application.name);
   let codeMessage: APIMessage | undefined;
 
-  function problemOf(next: Exclude<SocketState, { state: 'connected' }>) {
-    if (next.state === 'unreachable') return unreachable(next.reason);
+  function problemOf(socketState: Exclude<SocketState, { state: 'connected' }>) {
+    if (socketState.state === 'unreachable') return unreachableError(socketState.reason);
     return new Refusal(
-      next.state === 'refused' ? discordTexts[language].closed(next.code, next.reason) : t.tooManyLogins,
+      socketState.state === 'refused'
+        ? discordTexts[language].closed(socketState.code, socketState.reason)
+        : texts.tooManyLogins,
     );
   }
 
-  /** Connects before the code is shown, because Discord does not queue events for a bot that is offline. */
+  /** Pairs the operator. Connects before showing the code, because Discord queues no events for an offline bot. */
   async function pairOperator() {
-    const done = new AbortController();
+    const disconnection = new AbortController();
     const events = new EventEmitter().on('error', () => {});
     // This session is not saved, because a running bridge keeps its own session in the state file.
     const stateFile = { state: { identifies: { lastAt: 0, paidAt: 0 } }, save() {} };
     try {
       void stayConnected(client, {
         stateFile,
-        signal: done.signal,
+        signal: disconnection.signal,
         onEvent(event) {
           if (event.t === 'MESSAGE_CREATE' && !event.d.guild_id) events.emit('message', event.d);
         },
-        report(next) {
-          if (next.state === 'connected') events.emit('connected');
-          else events.emit('error', problemOf(next));
+        report(socketState) {
+          if (socketState.state === 'connected') events.emit('connected');
+          else events.emit('error', problemOf(socketState));
         },
       });
-      await dialog.wait(t.connecting, (signal) => once(events, 'connected', { signal }));
+      await dialog.wait(texts.connecting, (signal) => once(events, 'connected', { signal }));
       return await pair(setup, {
         invite(code) {
-          dialog.say(t.sendCode(name));
+          dialog.say(texts.sendCode(name));
           dialog.show(`\n${code}\n`);
         },
-        hint: t.waiting,
+        hint: texts.waiting,
         async listen(code, signal) {
           for await (const [message] of on(events, 'message', { signal }) as AsyncIterable<[APIMessage]>) {
             if (message.author.bot || message.content.trim().toLowerCase() !== code) continue;
@@ -85,7 +88,7 @@ export async function openBot(setup: Setup, token: string, apiRoot: string) {
         },
       });
     } finally {
-      done.abort();
+      disconnection.abort();
     }
   }
 
@@ -105,12 +108,12 @@ export async function openBot(setup: Setup, token: string, apiRoot: string) {
       stateFile.save();
     },
 
-    /** Ignores failures, because set-up has succeeded whether or not the message arrives. */
+    /** Tells the user in the chat that pairing worked. A failure is ignored, because set-up has already succeeded. */
     async tellPaired() {
       if (!codeMessage) return;
       const sendOptions = { nonce: newId(), enforce_nonce: true, allowed_mentions: { parse: [] } };
       await client.api.channels
-        .createMessage(codeMessage.channel_id, { content: t.paired, ...sendOptions })
+        .createMessage(codeMessage.channel_id, { content: texts.paired, ...sendOptions })
         .catch(() => {});
     },
   };

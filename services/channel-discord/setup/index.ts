@@ -7,16 +7,22 @@ import { initDiscordTexts } from './texts.ts';
 
 async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, dialog, config } = setup;
-  const t = initDiscordTexts[language];
+  const texts = initDiscordTexts[language];
   const { allowFrom = [], appId } = settingsOf(config, discord) ?? {};
-  const { secret, bot, apiRoot, named, pairs } = await obtainBot(setup, discord, t, async (token, root) =>
+  const {
+    secret,
+    bot,
+    apiRoot,
+    named: namedSenders,
+    pairs: shouldPair,
+  } = await obtainBot(setup, discord, texts, async (token, root) =>
     (await import('./bot.ts')).openBot(setup, token, root),
   );
-  dialog.done(t.connected(bot.name));
-  dialog.say(t.addToServer);
+  dialog.done(texts.connected(bot.name));
+  dialog.say(texts.addToServer);
   dialog.show(`\n${bot.inviteLink}\n`);
 
-  const senders = new Set(pairs ? [(await bot.pairOperator()).id] : named);
+  const senders = new Set(shouldPair ? [(await bot.pairOperator()).id] : namedSenders);
 
   return {
     secrets: { 'discord.token': secret },
@@ -30,7 +36,7 @@ async function connect(setup: Setup): Promise<Connection> {
       if (!isUp(home, 'channel-discord')) bot.saveCursor();
       await bot.tellPaired();
     },
-    next: t.next(bot.name),
+    next: texts.next(bot.name),
   };
 }
 

@@ -1,6 +1,6 @@
 import { catalogue } from '../../../shared/base/catalogue.ts';
 
-/** These are plain text, not Markdown. All are for the terminal except `paired`, which goes to the chat. */
+/** The texts of Discord's set-up, in plain text. `paired` is sent to the chat; the others go to the terminal. */
 export const initDiscordTexts = catalogue(
   {
     howTo:
