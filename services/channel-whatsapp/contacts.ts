@@ -12,30 +12,32 @@ export const toPhoneNumber = (id: string) =>
     .replace(/^521(\d{10})$/, '52$1')
     .replace(/^549(\d{10})$/, '54$1');
 
-const COUNTRIES_WITH_OTHER_IDS = /^5[245]/;
+const COUNTRY_CODES_WITH_DIFFERING_IDS = /^5[245]/;
 
 export function openContacts(home: Home, allowFrom: string[]) {
   const path = pathInHome(home, 'contacts');
   /** Maps the id of each allowed person who has sent a message to their number in `allowFrom`. */
-  const numbers = new Map(readRecord<[string, string][]>(path));
+  const numberById = new Map(readRecord<[string, string][]>(path));
 
-  function learn(id: string, number: string) {
-    if (!allowFrom.includes(number) || numbers.get(id) === number) return;
-    numbers.set(id, number);
+  function rememberId(id: string, number: string) {
+    if (!allowFrom.includes(number) || numberById.get(id) === number) return;
+    numberById.set(id, number);
     try {
-      writeAtomically(path, JSON.stringify([...numbers]));
+      writeAtomically(path, JSON.stringify([...numberById]));
     } catch {
       // A full disk must not lose the message. The id is learned again from the sender's next message.
     }
   }
 
-  /** Whether a sender has used exactly this number as their id. If so, no other id may match the number. */
-  const isUsedAsId = (number: string) => numbers.get(number) === number;
+  /**
+   * Whether a sender's WhatsApp id is exactly this number. If so, the number is theirs, and no similar id may claim it.
+   */
+  const isUsedAsId = (number: string) => numberById.get(number) === number;
 
   /** The number in `allowFrom` that this id belongs to, or the id itself if there is none. */
   function listedAs(id: string) {
-    const written = toPhoneNumber(id);
-    return allowFrom.includes(written) && !allowFrom.includes(id) && !isUsedAsId(written) ? written : id;
+    const phoneNumber = toPhoneNumber(id);
+    return allowFrom.includes(phoneNumber) && !allowFrom.includes(id) && !isUsedAsId(phoneNumber) ? phoneNumber : id;
   }
 
   return {
@@ -44,8 +46,8 @@ export function openContacts(home: Home, allowFrom: string[]) {
     /** Like `listedAs`, and also remembers the sender's ids. `userId` is the Cloud API's own id for the sender. */
     recognise(id: string, userId?: string) {
       const number = listedAs(id);
-      if (COUNTRIES_WITH_OTHER_IDS.test(id)) learn(id, number);
-      if (userId) learn(userId, number);
+      if (COUNTRY_CODES_WITH_DIFFERING_IDS.test(id)) rememberId(id, number);
+      if (userId) rememberId(userId, number);
       return number;
     },
 
@@ -53,12 +55,12 @@ export function openContacts(home: Home, allowFrom: string[]) {
      * Finds a sender by user id, since Meta may omit the number of someone with a username. An unknown id gets the
      * prefix `user:`, so that it can never match a phone number.
      */
-    numberOfUser: (userId = '') => (/^\d*$/.test(userId) ? undefined : numbers.get(userId)) ?? `user:${userId}`,
+    numberOfUser: (userId = '') => (/^\d*$/.test(userId) ? undefined : numberById.get(userId)) ?? `user:${userId}`,
 
     /** The WhatsApp id to send to: the one learned from this number's messages, or else the number itself. */
     idOf(number: string) {
       if (isUsedAsId(number)) return number;
-      return [...numbers.keys()].find((id) => listedAs(id) === number) ?? number;
+      return [...numberById.keys()].find((id) => listedAs(id) === number) ?? number;
     },
   };
 }

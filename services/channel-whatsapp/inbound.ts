@@ -12,16 +12,19 @@ export interface InboundEvent {
 export type MessageContent = Pick<Of<ChannelRequest, 'message'>, 'text' | 'attachments' | 'more' | 'unsupported'>;
 
 /** Stands in for the author of a forwarded message, whom WhatsApp does not name. */
-export const FORWARDED = 'another WhatsApp chat';
-const EXTENSIONS: Record<string, string> = { jpeg: 'jpg', mpeg: 'mp3', plain: 'txt', 'octet-stream': 'bin' };
+export const FORWARD_ORIGIN = 'another WhatsApp chat';
+const EXTENSION_BY_SUBTYPE: Record<string, string> = { jpeg: 'jpg', mpeg: 'mp3', plain: 'txt', 'octet-stream': 'bin' };
 
 type Media = { kind: string; ref: string; mime?: string | null; name?: string | null; voice?: boolean | null };
 
-export function withMedia({ kind, ref, mime: given, name, voice }: Media, caption?: string | null): MessageContent {
-  const mime = given?.split(';')[0] || 'application/octet-stream';
+export function mediaContent(
+  { kind, ref, mime: declaredMime, name, voice }: Media,
+  caption?: string | null,
+): MessageContent {
+  const mime = declaredMime?.split(';')[0] || 'application/octet-stream';
   const subtype = mime.split('/')[1] ?? 'bin';
-  const fallback = `${voice ? 'voice' : kind}.${EXTENSIONS[subtype] ?? subtype}`;
-  const attachment: Attachment = { ref, mime, name: name || fallback, voice: voice || undefined };
+  const fallbackName = `${voice ? 'voice' : kind}.${EXTENSION_BY_SUBTYPE[subtype] ?? subtype}`;
+  const attachment: Attachment = { ref, mime, name: name || fallbackName, voice: voice || undefined };
   // An album arrives as separate messages with no end marker, so `more` asks the gateway to wait for the next.
   return { text: caption ?? '', attachments: [attachment], more: kind === 'image' || kind === 'video' || undefined };
 }

@@ -1,4 +1,4 @@
-// What the rest of Caraka knows of the WhatsApp channel. Every process loads this, so it imports nothing heavy.
+// The WhatsApp channel's settings, secrets and token pattern. Every process loads this file, so keep its imports light.
 
 import { join } from 'node:path';
 import * as z from 'zod/v4';
@@ -15,7 +15,7 @@ const PHONE_HINT = {
   id: 'Pakai nomor lengkap dengan kode negara dan tanpa nol di depan, misalnya "628123456789".',
 };
 
-/** "+62 812-3456-789" is the same number as 628123456789. A national 0812… is not, and is refused. */
+/** A phone number with its country code. "+62 812-3456-789" becomes 628123456789, and a local "0812…" is refused. */
 const Phone = idSetting(/^\+?[1-9][\d ()-]{4,24}$/, PHONE_HINT)
   .refine((phone) => !phone.includes('(0'), hint(PHONE_HINT))
   .overwrite((phone) => phone.replace(/\D/g, ''));

@@ -13,8 +13,8 @@ const MARKS = [
 const FENCE = '```';
 const ZERO_WIDTH_SPACE = '\u200b';
 /** File extensions that are also top-level domains, which WhatsApp would take for a web address. */
-const FILE_NAME = /\w\.(md|sh|py|rs|pl|pm|ps|so|cc|ml|tf|zip|mov)\b/i;
-const OPENS_STYLE = /(?<![\p{L}\p{N}])[*_~](?=\S)/gu;
+const DOMAIN_LIKE_FILE_NAME = /\w\.(md|sh|py|rs|pl|pm|ps|so|cc|ml|tf|zip|mov)\b/i;
+const STYLE_OPENING_MARK = /(?<![\p{L}\p{N}])[*_~](?=\S)/gu;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
 /** Wraps text in a code fence. Zero-width spaces separate any backticks that could close the fence early. */
@@ -22,54 +22,57 @@ const monospace = (text: string) => FENCE + text.replace(/(?<=``)(?=`)|^(?=`)|(?
 
 const code = (text: string) => (/`|^\s|\s$/.test(text) ? monospace(text) : `\`${text}\``);
 
-function spans(all: Span[]) {
-  const whole = textOf(all);
+function renderSpans(spanList: Span[]) {
+  const fullText = textOf(spanList);
   /** The marks that could form a pair in this text. A lone mark, as in "~5 minutes", needs no protection. */
-  const paired = MARKS.filter(
-    ([style, mark]) => whole.indexOf(mark) !== whole.lastIndexOf(mark) || all.some((span) => span[style]),
+  const pairableMarks = MARKS.filter(
+    ([style, mark]) => fullText.indexOf(mark) !== fullText.lastIndexOf(mark) || spanList.some((span) => span[style]),
   ).map(([, mark]): string => mark);
   const needsMonospace = (word: string) =>
-    word.includes('`') || FILE_NAME.test(word) || word.match(OPENS_STYLE)?.some((mark) => paired.includes(mark));
+    word.includes('`') ||
+    DOMAIN_LIKE_FILE_NAME.test(word) ||
+    word.match(STYLE_OPENING_MARK)?.some((mark) => pairableMarks.includes(mark));
 
   /** Styles one line. WhatsApp honours a mark only if it touches the styled text and no letter outside it. */
-  function styled(span: Span, line: string, neighbours: string) {
-    const words = line.trim();
-    if (!words) return line;
-    // Test the last word with a character after it, since the next span or a closing mark may follow with no space.
-    const protect = (word: string, at: number) =>
-      needsMonospace(at + word.length === words.length ? `${word}.` : word) ? monospace(word) : word;
-    let shown = span.link ? words : words.replace(/\S+/g, protect);
-    if (!span.link && !WORD_CHARACTER.test(neighbours))
-      for (const [style, mark] of MARKS) if (span[style] && !words.includes(mark)) shown = mark + shown + mark;
-    return line.replace(words, () => shown);
+  function styleLine(span: Span, line: string, adjacentCharacters: string) {
+    const trimmedLine = line.trim();
+    if (!trimmedLine) return line;
+    // A mark at the end of the last word could open a style once more text follows, so test it with a "." appended.
+    const protectWord = (word: string, index: number) =>
+      needsMonospace(index + word.length === trimmedLine.length ? `${word}.` : word) ? monospace(word) : word;
+    let markup = span.link ? trimmedLine : trimmedLine.replace(/\S+/g, protectWord);
+    if (!span.link && !WORD_CHARACTER.test(adjacentCharacters))
+      for (const [style, mark] of MARKS) if (span[style] && !trimmedLine.includes(mark)) markup = mark + markup + mark;
+    return line.replace(trimmedLine, () => markup);
   }
 
-  let end = 0;
-  return all
+  let position = 0;
+  return spanList
     .map((span) => {
       if (span.code) {
-        end += span.text.length;
+        position += span.text.length;
         return code(span.text);
       }
       return span.text.replace(/[^\n]+|\n/g, (line) => {
-        const before = /^\s/.test(line) ? '' : whole.charAt(end - 1);
-        end += line.length;
-        return styled(span, line, before + (/\s$/.test(line) ? '' : whole.charAt(end)));
+        const characterBefore = /^\s/.test(line) ? '' : fullText.charAt(position - 1);
+        position += line.length;
+        return styleLine(span, line, characterBefore + (/\s$/.test(line) ? '' : fullText.charAt(position)));
       });
     })
     .filter(Boolean)
     .map(
-      (piece, at, pieces) => (piece.startsWith('`') && pieces[at - 1]?.endsWith('`') ? ZERO_WIDTH_SPACE : '') + piece,
+      (piece, index, pieces) =>
+        (piece.startsWith('`') && pieces[index - 1]?.endsWith('`') ? ZERO_WIDTH_SPACE : '') + piece,
     )
     .join('');
 }
 
-const WHATSAPP: Partial<Markup> = {
-  spans,
-  heading: (block) => spans(block.spans.map((span) => ({ ...span, bold: true }))),
+const WHATSAPP_MARKUP: Partial<Markup> = {
+  spans: renderSpans,
+  heading: (block) => renderSpans(block.spans.map((span) => ({ ...span, bold: true }))),
   code: ({ text }) => monospace(text || ' '),
   columns: 28,
 };
 
-/** WhatsApp accepts any markup, so no plain fallback is needed. It refuses an empty message, hence the ellipsis. */
-export const format = ({ blocks }: Pick<Content, 'blocks'>) => render(blocks, WHATSAPP).trim() || '…';
+/** Renders a message in WhatsApp's markup. An empty message becomes "…", because WhatsApp would refuse it. */
+export const format = ({ blocks }: Pick<Content, 'blocks'>) => render(blocks, WHATSAPP_MARKUP).trim() || '…';

@@ -1,4 +1,4 @@
-// What the two providers have in common.
+// What WhatsApp's two providers, the Cloud API and Baileys, have in common.
 
 import { SetupError } from '../../shared/base/errors.ts';
 import type { Say } from '../../shared/channel-kit/channel.ts';

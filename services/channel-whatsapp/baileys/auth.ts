@@ -33,8 +33,8 @@ export function openAuth({ BufferJSON, initAuthCreds, proto }: Library, folder: 
   const pathOf = (name: string) => join(folder, `${encodeURIComponent(name)}.json`);
 
   function read(name: string) {
-    const saved = readText(pathOf(name));
-    return saved ? JSON.parse(saved, BufferJSON.reviver) : undefined;
+    const json = readText(pathOf(name));
+    return json ? JSON.parse(json, BufferJSON.reviver) : undefined;
   }
 
   function write(name: string, value: unknown, flush: boolean) {

@@ -22,22 +22,22 @@ import { createOutgoing } from './outgoing.ts';
 import { startRelay } from './relay.ts';
 
 const TYPING_REFRESH_MS = 10_000;
-const ACCOUNT_RESTRICTED = '463';
+const ACCOUNT_RESTRICTED_CODE = '463';
 
 export async function createChannel(service: Service, { acknowledgeRisk, allowFrom }: Settings): Promise<Channel> {
   const { home, log, config } = service;
   const texts = whatsappTexts[config.language];
   if (!acknowledgeRisk) throw new SetupError(texts.riskNotAcknowledged);
   log.warn(texts.separateNumber);
-  const number = linkedNumber(authFolder(home));
-  if (!number) throw new SetupError(texts.notLinked);
+  const ownNumber = linkedNumber(authFolder(home));
+  if (!ownNumber) throw new SetupError(texts.notLinked);
   const baileys = loadBaileys(home);
   if (!baileys) throw new SetupError(texts.notInstalled(PINNED_BAILEYS));
 
-  const identity = `+${number}; ${texts.separateNumber}`;
+  const identity = `+${ownNumber}; ${texts.separateNumber}`;
   const contacts = openContacts(home, allowFrom);
   const dial = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
-  const translate = createTranslator(baileys, number, contacts);
+  const translate = createTranslator(baileys, ownNumber, contacts);
   const download = createDownloader(baileys, config.proxy);
   const gate = createGate(pathInHome(home, 'rateLimit'));
   let openSocket: WASocket | undefined;
@@ -50,31 +50,34 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
     const relay = startRelay(home, say, log);
     let queue = Promise.resolve();
 
-    async function forward(socket: WASocket, message: WAMessage, next?: WAMessage) {
-      const event = await translate(socket, message, next);
+    async function forwardToGateway(socket: WASocket, message: WAMessage, nextMessage?: WAMessage) {
+      const event = await translate(socket, message, nextMessage);
       if (event?.fact.type === 'report') log.warn(event.fact.detail);
       if (event?.fact.type === 'message' && allowFrom.includes(event.fact.chat.id)) relay(event);
-      // The gateway will only refuse and audit this event, so it is not worth saving in the journal.
+      // The gateway will at most audit this event and start no task, so it is sent without being saved in the journal.
       else if (event) say(event.fact, event.id).catch(logSkipped);
     }
 
     const subscribe = (socket: WASocket) => {
-      interceptMessages(baileys, socket, (message, next) => {
-        queue = queue.then(() => forward(socket, message, next)).catch(logSkipped);
+      interceptMessages(baileys, socket, (message, nextMessage) => {
+        queue = queue.then(() => forwardToGateway(socket, message, nextMessage)).catch(logSkipped);
         return queue;
       });
       socket.ev.on('messages.update', async (updates) => {
         for (const { key, update } of updates) {
           if (update.status !== ERROR || !key.id || !isOwnId(key.id)) continue;
           const code = `${update.messageStubParameters?.[0]}`;
-          const why = code === ACCOUNT_RESTRICTED ? texts.restricted : `error ${code}`;
+          const reason = code === ACCOUNT_RESTRICTED_CODE ? texts.restricted : `error ${code}`;
           // This failure can arrive before the send has finished, and the gateway must learn the message's id first.
           await waitForSends();
           // The message is not resent, because each attempt would count against a restricted account.
-          void say({ type: 'bounced', message: key.id, hold: false, why }, `${key.id}/failed`);
-          if (code !== ACCOUNT_RESTRICTED) continue;
+          void say({ type: 'bounced', message: key.id, hold: false, why: reason }, `${key.id}/failed`);
+          if (code !== ACCOUNT_RESTRICTED_CODE) continue;
           const today = new Date().toDateString();
-          void say({ type: 'report', event: 'whatsapp_restricted', detail: why, alert: why }, `restricted/${today}`);
+          void say(
+            { type: 'report', event: 'whatsapp_restricted', detail: reason, alert: reason },
+            `restricted/${today}`,
+          );
         }
       });
       return socket;
@@ -114,9 +117,9 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
     download: { maxBytes: MAX_FILE_BYTES, open: ({ ref }) => download(ref) },
     typing: { refreshMs: TYPING_REFRESH_MS, show: showTyping },
     preview: { pace: () => ({ everyMs: PROGRESS_EVERY_MS }) },
-    async gate(turn) {
-      if (!allowFrom.includes(turn.to.chat.id)) throw new ChannelError({ kind: 'refused' }, 'not in allowFrom');
-      await gate.turn(turn);
+    async gate(delivery) {
+      if (!allowFrom.includes(delivery.to.chat.id)) throw new ChannelError({ kind: 'refused' }, 'not in allowFrom');
+      await gate.turn(delivery);
     },
   };
 }

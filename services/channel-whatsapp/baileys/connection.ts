@@ -19,14 +19,14 @@ interface CloseInfo {
   reachedServer: boolean;
 }
 
-interface ConnectionHooks<S extends Socket> {
-  dial(): Promise<S>;
-  onOpen(socket: S): void;
+interface ConnectionHooks<AnySocket extends Socket> {
+  dial(): Promise<AnySocket>;
+  onOpen(socket: AnySocket): void;
   onClose(closeInfo: CloseInfo): void;
 }
 
 /** Resolves when the socket has closed. */
-function waitForClose<S extends Socket>(socket: S, hooks: ConnectionHooks<S>) {
+function waitForClose<AnySocket extends Socket>(socket: AnySocket, hooks: ConnectionHooks<AnySocket>) {
   let openedAt: number | undefined;
   let reachedServer = false;
   socket.ws.once('open', () => {
@@ -46,14 +46,14 @@ function waitForClose<S extends Socket>(socket: S, hooks: ConnectionHooks<S>) {
 }
 
 /**
- * Resolves to the reason for giving up, or to undefined after `signal`. Aborting leaves the current socket open, so
- * that pending messages can still be sent.
+ * Keeps reconnecting. Resolves to the reason for giving up, or to undefined once `signal` has aborted. Aborting leaves
+ * the current socket open, so that pending messages can still be sent.
  */
-export async function stayConnected<S extends Socket>(hooks: ConnectionHooks<S>, signal: AbortSignal) {
+export async function stayConnected<AnySocket extends Socket>(hooks: ConnectionHooks<AnySocket>, signal: AbortSignal) {
   let reconnects = 0;
   let offlineTries = 0;
-  let restarted = false;
-  const pause = (tries: number, longestMs: number) =>
+  let hasRestarted = false;
+  const backOff = (tries: number, longestMs: number) =>
     wait(Math.random() * Math.min(FIRST_PAUSE_MS * 2 ** tries, longestMs), signal);
   while (!signal.aborted) {
     const socket = await hooks.dial();
@@ -65,19 +65,19 @@ export async function stayConnected<S extends Socket>(hooks: ConnectionHooks<S>,
     if (stopReason) return stopReason;
     // This attempt never reached WhatsApp, so it does not count towards the limit on reconnects.
     if (!reachedServer) {
-      await pause(offlineTries++, LONGEST_OFFLINE_PAUSE_MS);
+      await backOff(offlineTries++, LONGEST_OFFLINE_PAUSE_MS);
       continue;
     }
     offlineTries = 0;
     if (uptimeMs >= STABLE_CONNECTION_MS) {
       reconnects = 0;
-      restarted = false;
+      hasRestarted = false;
     }
-    if (code === RESTART_REQUIRED && !restarted) {
-      restarted = true;
+    if (code === RESTART_REQUIRED && !hasRestarted) {
+      hasRestarted = true;
       continue;
     }
     if (reconnects === MAX_RECONNECTS) return 'exhausted';
-    await pause(reconnects++, LONGEST_PAUSE_MS);
+    await backOff(reconnects++, LONGEST_PAUSE_MS);
   }
 }

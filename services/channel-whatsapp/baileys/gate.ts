@@ -7,10 +7,10 @@ const MAX_WRITES_PER_WINDOW = 12;
 const WINDOW_MS = 60_000;
 const GAP_MS = { min: 1200, max: 3500 };
 export const PROGRESS_EVERY_MS = 30_000;
-/** A progress message delays the next message by one gap, so a task that ends this quickly shows no progress. */
-const PROGRESS_AFTER_MS = 5000;
+/** How long a task runs before its progress is shown. Any write delays the next, so quick tasks show none. */
+const FIRST_PROGRESS_DELAY_MS = 5000;
 
-/** Saved to disk, so that a restart does not reset the limit. */
+/** The rate limiter's state. It is saved to disk, so that a restart does not reset the limit. */
 interface RateState {
   /** The times of the latest writes, oldest first. */
   writes: number[];
@@ -27,11 +27,11 @@ interface Waiter {
 
 export function createGate(path: string) {
   const state = readRecord<RateState>(path) ?? { writes: [], gap: 0, progressAt: 0 };
-  const waiting = new Set<Waiter>();
+  const waiters = new Set<Waiter>();
   let timer: NodeJS.Timeout | undefined;
-  let open = false;
-  let writing = false;
-  let justGranted = false;
+  let isConnected = false;
+  let isWriting = false;
+  let hasJustGranted = false;
   let lastKind: Priority | undefined;
 
   function recordWrite(earlierWrites: number[]) {
@@ -42,35 +42,42 @@ export function createGate(path: string) {
 
   function dueAt({ kind, since }: Waiter) {
     const { writes, gap, progressAt } = state;
-    const due = Math.max((writes.at(-1) ?? 0) + gap, (writes.at(-MAX_WRITES_PER_WINDOW) ?? 0) + WINDOW_MS + 1);
-    return kind === 'preview' ? Math.max(due, progressAt + PROGRESS_EVERY_MS, since + PROGRESS_AFTER_MS) : due;
+    const earliestWriteAt = Math.max(
+      (writes.at(-1) ?? 0) + gap,
+      (writes.at(-MAX_WRITES_PER_WINDOW) ?? 0) + WINDOW_MS + 1,
+    );
+    return kind === 'preview'
+      ? Math.max(earliestWriteAt, progressAt + PROGRESS_EVERY_MS, since + FIRST_PROGRESS_DELAY_MS)
+      : earliestWriteAt;
   }
 
   function grantNextTurn() {
     clearTimeout(timer);
-    if (!open || writing || justGranted || !waiting.size) return;
+    if (!isConnected || isWriting || hasJustGranted || !waiters.size) return;
     const now = Date.now();
     // If the clock was set back, times in the future would block every write until it caught up.
-    state.writes = state.writes.map((at) => Math.min(at, now));
+    state.writes = state.writes.map((writtenAt) => Math.min(writtenAt, now));
     state.progressAt = Math.min(state.progressAt, now);
-    const queue = [...waiting].sort((a, b) => PRIORITIES.indexOf(a.kind) - PRIORITIES.indexOf(b.kind));
-    const next = queue.find((waiter) => dueAt(waiter) <= now);
-    if (!next) {
+    const queue = [...waiters].sort(
+      (first, second) => PRIORITIES.indexOf(first.kind) - PRIORITIES.indexOf(second.kind),
+    );
+    const nextWaiter = queue.find((waiter) => dueAt(waiter) <= now);
+    if (!nextWaiter) {
       timer = setTimeout(grantNextTurn, Math.min(...queue.map(dueAt)) - now);
       return;
     }
-    waiting.delete(next);
-    lastKind = next.kind;
+    waiters.delete(nextWaiter);
+    lastKind = nextWaiter.kind;
     state.gap = randomInt(GAP_MS.min, GAP_MS.max + 1);
     recordWrite(state.writes);
-    // Grant no other turn in this pass of the event loop, in which the caller starts its write. Otherwise a stall
-    // before that write would be counted as the gap after it.
-    justGranted = true;
+    // Grant no other turn until the caller has started its write, later in this pass of the event loop. Otherwise, if
+    // the process stalled here, two writes could go out with no pause between them.
+    hasJustGranted = true;
     setImmediate(() => {
-      justGranted = false;
+      hasJustGranted = false;
       grantNextTurn();
     });
-    next.grant();
+    nextWaiter.grant();
   }
 
   return {
@@ -78,7 +85,7 @@ export function createGate(path: string) {
     turn: ({ kind, signal }: { kind: Priority; signal?: AbortSignal }) =>
       new Promise<void>((resolve, reject) => {
         const onAbort = () => {
-          waiting.delete(waiter);
+          waiters.delete(waiter);
           reject(signal?.reason);
         };
         const grant = () => {
@@ -87,25 +94,29 @@ export function createGate(path: string) {
         };
         const waiter = { kind, since: Date.now(), grant };
         signal?.addEventListener('abort', onAbort);
-        waiting.add(waiter);
+        waiters.add(waiter);
         grantNextTurn();
       }),
 
-    /** Runs a write after `turn`. Its end is recorded as its time, since a slow write may reach WhatsApp only then. */
-    async write<T>(call: () => Promise<T>) {
-      writing = true;
+    /**
+     * Runs a write that `turn` has allowed. Records the time at which it ends, since it may reach WhatsApp only then.
+     */
+    async write<Result>(call: () => Promise<Result>) {
+      isWriting = true;
       try {
         return await call();
       } finally {
-        writing = false;
+        isWriting = false;
         recordWrite(state.writes.slice(0, -1));
         grantNextTurn();
       }
     },
 
-    /** Turns are granted only while there is a connection, so that none is wasted. */
+    /**
+     * Tells the limiter whether WhatsApp is connected. Writes are allowed only while it is, so that no turn is wasted.
+     */
     setOpen(connected: boolean) {
-      open = connected;
+      isConnected = connected;
       grantNextTurn();
     },
   };

@@ -3,7 +3,7 @@
 import type { MediaType, proto, WAMessage, WASocket } from '@whiskeysockets/baileys';
 import { VIEW_ONCE } from '../../../shared/wire/unsupported.ts';
 import type { Contacts } from '../contacts.ts';
-import { FORWARDED, type InboundEvent, type MessageContent, quoteFields, withMedia } from '../inbound.ts';
+import { FORWARD_ORIGIN, type InboundEvent, type MessageContent, mediaContent, quoteFields } from '../inbound.ts';
 import { phoneOf } from './auth.ts';
 import { isOwnId } from './ids.ts';
 import type { Baileys } from './library.ts';
@@ -25,8 +25,8 @@ const IGNORED_TYPES =
 const KIND_NAMES: Record<string, string> = { secretEncrypted: 'edit', placeholder: 'unknown', viewOnce: VIEW_ONCE };
 
 function readContent(content: proto.IMessage, type: string): MessageContent {
-  const words = content.conversation || content.extendedTextMessage?.text;
-  if (words) return { text: words };
+  const text = content.conversation || content.extendedTextMessage?.text;
+  if (text) return { text };
   for (const kind of ['image', 'video', 'audio', 'document'] as const) {
     const media: Media | null | undefined = content[`${kind}Message`];
     if (!media) continue;
@@ -35,16 +35,16 @@ function readContent(content: proto.IMessage, type: string): MessageContent {
     if (!directPath?.startsWith('/') || !mediaKey?.length)
       return { text: caption ?? '', unsupported: media.viewOnce ? VIEW_ONCE : kind };
     const ref: MediaRef = { kind, directPath, mediaKey: Buffer.from(mediaKey).toString('base64') };
-    return withMedia({ kind, ref: JSON.stringify(ref), mime, name, voice }, caption);
+    return mediaContent({ kind, ref: JSON.stringify(ref), mime, name, voice }, caption);
   }
   const kind = type.replace(/Message.*/, '');
   return { text: '', unsupported: KIND_NAMES[kind] ?? kind };
 }
 
 export function createTranslator(baileys: Baileys, ownNumber: string, contacts: Contacts) {
-  function read(message?: proto.IMessage | null) {
+  function unwrapMessage(message?: proto.IMessage | null) {
     if (!message) return;
-    // An empty wrapper, such as that of a view-once message, is read as the content, so that its type is known.
+    // Unwrap the content. A view-once wrapper arrives empty, so fall back to the wrapper itself, which shows the type.
     const content = baileys.normalizeMessageContent(message) ?? message;
     const type =
       baileys.getContentType(content) ??
@@ -54,9 +54,9 @@ export function createTranslator(baileys: Baileys, ownNumber: string, contacts: 
   }
 
   /** Finds a sender's phone number. A LID (WhatsApp's anonymous user id) is resolved only by WhatsApp's own mapping. */
-  async function numberOf(socket: Socket, jid: string, alternative = '') {
-    const given = phoneOf(jid) ?? phoneOf(alternative);
-    if (given || !baileys.isLidUser(jid)) return given;
+  async function numberOf(socket: Socket, jid: string, alternativeJid = '') {
+    const directNumber = phoneOf(jid) ?? phoneOf(alternativeJid);
+    if (directNumber || !baileys.isLidUser(jid)) return directNumber;
     const lid = baileys.jidNormalizedUser(jid);
     if (lid === baileys.jidNormalizedUser(socket.user?.lid)) return ownNumber;
     return phoneOf((await socket.signalRepository.lidMapping.getPNForLID(lid)) ?? '');
@@ -65,46 +65,46 @@ export function createTranslator(baileys: Baileys, ownNumber: string, contacts: 
   return async function translate(
     socket: Socket,
     message: WAMessage,
-    next?: WAMessage,
+    nextMessage?: WAMessage,
   ): Promise<InboundEvent | undefined> {
     const { key, pushName, messageTimestamp } = message;
     const { id, remoteJid: jid, fromMe } = key;
-    const outer = read(key.isViewOnce ? { viewOnceMessage: {} } : message.message);
+    const outerMessage = unwrapMessage(key.isViewOnce ? { viewOnceMessage: {} } : message.message);
     // A message that could not be decrypted has no content. WhatsApp sends it again under the same id.
-    if (!id || !jid || !outer || (fromMe && isOwnId(id)) || /@(broadcast|newsletter)$/.test(jid)) return;
-    const { editedMessage, key: original } = outer.content.protocolMessage ?? {};
-    const inner = editedMessage ? read(editedMessage) : outer;
+    if (!id || !jid || !outerMessage || (fromMe && isOwnId(id)) || /@(broadcast|newsletter)$/.test(jid)) return;
+    const { editedMessage, key: originalKey } = outerMessage.content.protocolMessage ?? {};
+    const innerMessage = editedMessage ? unwrapMessage(editedMessage) : outerMessage;
     // The phone also sends its linked devices control messages of types that Baileys does not know.
-    if (!inner || IGNORED_TYPES.test(inner.type) || (fromMe && inner.type === 'unknown')) return;
+    if (!innerMessage || IGNORED_TYPES.test(innerMessage.type) || (fromMe && innerMessage.type === 'unknown')) return;
 
-    const room = Boolean(baileys.isJidGroup(jid));
+    const isGroup = Boolean(baileys.isJidGroup(jid));
     // On a message sent from the linked phone, `remoteJidAlt` may be that phone's address and not the chat's.
-    const phone = await (room
+    const phone = await (isGroup
       ? numberOf(socket, key.participant ?? '', key.participantAlt)
       : numberOf(socket, jid, fromMe ? undefined : key.remoteJidAlt));
     // What the owner of the number writes to other people is not meant for Caraka.
-    if (fromMe && (room || phone !== ownNumber)) return;
+    if (fromMe && (isGroup || phone !== ownNumber)) return;
     if (!phone) {
-      const detail = `${room ? key.participant : jid} was refused: WhatsApp gave no phone number for it.`;
+      const detail = `${isGroup ? key.participant : jid} was refused: WhatsApp gave no phone number for it.`;
       return { id: `${jid}/${id}`, fact: { type: 'report', event: 'whatsapp_unknown_sender', detail } };
     }
-    const sender = room ? contacts.listedAs(phone) : contacts.recognise(phone);
-    const { isForwarded, quotedMessage } = inner.contextInfo ?? {};
+    const sender = isGroup ? contacts.listedAs(phone) : contacts.recognise(phone);
+    const { isForwarded, quotedMessage } = innerMessage.contextInfo ?? {};
     // A forwarded message and the user's comment on it are two messages, in either order, but one task.
-    const hasFollowUp = next && (isForwarded || read(next.message)?.contextInfo?.isForwarded);
+    const hasFollowUp = nextMessage && (isForwarded || unwrapMessage(nextMessage.message)?.contextInfo?.isForwarded);
     return {
       id: `${phone}/${id}`,
       fact: {
         type: 'message',
-        chat: { id: room ? jid : sender, room },
+        chat: { id: isGroup ? jid : sender, room: isGroup },
         sender: { id: sender, name: pushName || phone },
         threads: false,
-        message: (editedMessage && original?.id) || id,
+        message: (editedMessage && originalKey?.id) || id,
         sentAt: baileys.toNumber(messageTimestamp) * 1000,
-        ...inner.messageContent,
-        ...quoteFields(read(quotedMessage)?.messageContent),
-        more: hasFollowUp || inner.messageContent.more,
-        forwardedFrom: isForwarded ? FORWARDED : undefined,
+        ...innerMessage.messageContent,
+        ...quoteFields(unwrapMessage(quotedMessage)?.messageContent),
+        more: hasFollowUp || innerMessage.messageContent.more,
+        forwardedFrom: isForwarded ? FORWARD_ORIGIN : undefined,
         edited: editedMessage ? true : undefined,
       },
     };

@@ -15,24 +15,24 @@ export function interceptMessages(baileys: Baileys, socket: WASocket, handle: Me
   const { signalRepository: repository } = socket;
   const { decryptMessage } = repository;
   const stanzaByCiphertext = new WeakMap<object, BinaryNode>();
-  const newestFrom = new Map<string, BinaryNode>();
+  const newestStanzaBySender = new Map<string, BinaryNode>();
   const nextStanzas = new WeakMap<BinaryNode, BinaryNode>();
   const handledIds = new Set<unknown>();
 
-  function messageIn(stanza: BinaryNode, content?: WAMessage['message']) {
-    const { id: me = '', lid = '' } = socket.user ?? {};
-    const { fullMessage: message } = baileys.decodeMessageNode(stanza, me, lid);
+  function decodeStanza(stanza: BinaryNode, content?: WAMessage['message']) {
+    const { id: ownJid = '', lid = '' } = socket.user ?? {};
+    const { fullMessage: message } = baileys.decodeMessageNode(stanza, ownJid, lid);
     message.message = content;
-    baileys.cleanMessage(message, me, lid);
+    baileys.cleanMessage(message, ownJid, lid);
     return message;
   }
 
-  async function handleDecrypted(stanza: BinaryNode, padded: Uint8Array) {
-    const content = baileys.proto.Message.decode(baileys.unpadRandomMax16(padded));
-    const message = messageIn(stanza, content.deviceSentMessage?.message ?? content);
+  async function handleDecrypted(stanza: BinaryNode, paddedPlaintext: Uint8Array) {
+    const content = baileys.proto.Message.decode(baileys.unpadRandomMax16(paddedPlaintext));
+    const message = decodeStanza(stanza, content.deviceSentMessage?.message ?? content);
     const nextStanza = nextStanzas.get(stanza);
     handledIds.add(message.key.id);
-    await handle(message, nextStanza && messageIn(nextStanza));
+    await handle(message, nextStanza && decodeStanza(nextStanza));
   }
 
   /** Reports content that WhatsApp never gives to linked devices, which Baileys mostly drops without an event. */
@@ -40,7 +40,7 @@ export function interceptMessages(baileys: Baileys, socket: WASocket, handle: Me
     const reason = baileys.getBinaryNodeChild(stanza, 'unavailable')?.attrs.type ?? '';
     const isViewOnce = reason.startsWith('view_once');
     if (!isViewOnce && !reason.endsWith('_unavailable_fanout')) return;
-    const message = messageIn(stanza, {});
+    const message = decodeStanza(stanza, {});
     await handle({ ...message, key: { ...message.key, isViewOnce } });
   }
 
@@ -53,27 +53,27 @@ export function interceptMessages(baileys: Baileys, socket: WASocket, handle: Me
     // Baileys reports a malformed stanza to WhatsApp itself.
     handleWithheld(stanza).catch(() => {});
     if (type === 'reaction') return;
-    const previous = newestFrom.get(from);
-    if (previous) nextStanzas.set(previous, stanza);
-    remember(newestFrom, from, stanza);
+    const previousStanza = newestStanzaBySender.get(from);
+    if (previousStanza) nextStanzas.set(previousStanza, stanza);
+    remember(newestStanzaBySender, from, stanza);
   });
 
-  // The key is marked as used only when the transaction ends. After a crash before then, WhatsApp resends the message
-  // and it can still be decrypted.
-  repository.decryptMessage = (encrypted) =>
+  // Save each message inside the transaction that decrypts it, because its one-time key is used up only when that
+  // transaction ends. After a crash before then, WhatsApp resends the message and it can still be decrypted.
+  repository.decryptMessage = (decryptOptions) =>
     socket.authState.keys.transaction(async () => {
-      const padded = await decryptMessage(encrypted);
-      const stanza = stanzaByCiphertext.get(encrypted.ciphertext);
-      if (stanza) await handleDecrypted(stanza, padded);
-      return padded;
-    }, encrypted.jid);
+      const paddedPlaintext = await decryptMessage(decryptOptions);
+      const stanza = stanzaByCiphertext.get(decryptOptions.ciphertext);
+      if (stanza) await handleDecrypted(stanza, paddedPlaintext);
+      return paddedPlaintext;
+    }, decryptOptions.jid);
 
   // Handles the messages that were not intercepted, such as those relayed by the phone. Upserts of type `append` count
   // too, because messages that arrived while Caraka was offline have that type.
   socket.ev.on('messages.upsert', ({ messages }) => {
-    const fresh = messages.filter(({ key }) => !handledIds.delete(key.id));
-    for (const [index, message] of fresh.entries()) {
-      const next = fresh[index + 1];
+    const unhandledMessages = messages.filter(({ key }) => !handledIds.delete(key.id));
+    for (const [index, message] of unhandledMessages.entries()) {
+      const next = unhandledMessages[index + 1];
       void handle(message, next?.key.remoteJid === message.key.remoteJid ? next : undefined);
     }
   });

@@ -8,26 +8,26 @@ import { deriveKey, masterKey } from '../../../shared/secrets/secrets.ts';
 import type { InboundEvent } from '../inbound.ts';
 import { pathInHome } from '../manifest.ts';
 
-/** Entries are numbered in the order of their arrival. */
+/** Opens the journal: a folder with one file for each message, numbered in the order of arrival. */
 export function openJournal(home: Home) {
   const folder = pathInHome(home, 'journal');
   const vault = createVault(deriveKey(masterKey(home), 'whatsapp journal'));
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const pathOf = (entry: number) => join(folder, `${entry}`);
-  const undelivered = readdirSync(folder)
+  const undeliveredEntries = readdirSync(folder)
     .map(Number)
     .filter(Number.isInteger)
     .sort((a, b) => a - b);
-  let last = undelivered.at(-1) ?? 0;
+  let lastEntry = undeliveredEntries.at(-1) ?? 0;
 
   return {
     /** The entries that an earlier process saved and did not deliver. */
-    undelivered,
+    undelivered: undeliveredEntries,
     read: (entry: number) => vault.open(readFileSync(pathOf(entry))) as InboundEvent,
     add(event: InboundEvent) {
       ensureFolder(folder);
-      writeAtomically(pathOf(++last), vault.seal(event));
-      return last;
+      writeAtomically(pathOf(++lastEntry), vault.seal(event));
+      return lastEntry;
     },
     remove: (entry: number) => rmSync(pathOf(entry), { force: true }),
   };

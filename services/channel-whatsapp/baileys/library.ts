@@ -12,16 +12,16 @@ import type { Auth } from './auth.ts';
 
 export type Baileys = typeof Library;
 
-const NAME = '@whiskeysockets/baileys';
-export const PINNED_BAILEYS = `${NAME}@${peerDependencies[NAME]}`;
+const PACKAGE_NAME = '@whiskeysockets/baileys';
+export const PINNED_BAILEYS = `${PACKAGE_NAME}@${peerDependencies[PACKAGE_NAME]}`;
 
-/** Undefined unless exactly the pinned version is installed. */
+/** Loads Baileys from Caraka's home. Returns undefined unless exactly the pinned version is installed. */
 export function loadBaileys(home: Home): Baileys | undefined {
-  const manifest = join(pathInHome(home, 'baileys'), 'node_modules', NAME, 'package.json');
-  if (readRecord<{ version: string }>(manifest)?.version !== peerDependencies[NAME]) return;
+  const manifestPath = join(pathInHome(home, 'baileys'), 'node_modules', PACKAGE_NAME, 'package.json');
+  if (readRecord<{ version: string }>(manifestPath)?.version !== peerDependencies[PACKAGE_NAME]) return;
   // libsignal logs whole sessions, private keys included, with `console.info` and `console.warn`.
   console.info = console.warn = () => {};
-  return createRequire(manifest)(NAME);
+  return createRequire(manifestPath)(PACKAGE_NAME);
 }
 
 const noop = () => {};

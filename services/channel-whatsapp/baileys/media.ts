@@ -7,9 +7,9 @@ import type { Baileys } from './library.ts';
 
 const MAC_BYTES = 10;
 
-type Keys = Awaited<ReturnType<Baileys['getMediaKeys']>>;
+type MediaKeys = Awaited<ReturnType<Baileys['getMediaKeys']>>;
 
-async function* decrypt(source: AsyncIterable<Uint8Array>, { iv, cipherKey, macKey }: Keys) {
+async function* decrypt(source: AsyncIterable<Uint8Array>, { iv, cipherKey, macKey }: MediaKeys) {
   const decipher = createDecipheriv('aes-256-cbc', cipherKey, iv);
   const mac = createHmac('sha256', macKey ?? '').update(iv);
   let tail = Buffer.alloc(0);

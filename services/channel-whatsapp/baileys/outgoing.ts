@@ -14,13 +14,13 @@ import type { Gate } from './gate.ts';
 import { ownId } from './ids.ts';
 
 /** WhatsApp ignores an edit after 15 minutes, and does not say so. */
-const EDITABLE_MS = 14 * 60_000;
+const EDIT_WINDOW_MS = 14 * 60_000;
 const DEADLINE_MS = 60_000;
 const UPLOAD_DEADLINE_MS = 10 * 60_000;
 /** A write that fails this often on a live connection is given up, so that it cannot block its chat for ever. */
 const MAX_FAILURES = 5;
 
-/** Passes the file as bytes, because Baileys would open any path or URL that it is given. */
+/** Builds the message for a file. It passes bytes, because Baileys would open any path or URL that it is given. */
 async function contentOf({ path, name, mime: mimetype }: SpoolFile): Promise<AnyMessageContent> {
   const bytes = await readFile(path);
   const kind = mediaKindOf(mimetype, bytes.length);
@@ -33,23 +33,29 @@ async function contentOf({ path, name, mime: mimetype }: SpoolFile): Promise<Any
 /**
  * Sends a message and waits for WhatsApp's acknowledgement. Baileys alone reports success even on a dead connection.
  */
-function sendConfirmed(socket: WASocket, jid: string, content: AnyMessageContent, messageId: string, ms: number) {
-  const tag = `TAG:${messageId}`;
+function sendConfirmed(
+  socket: WASocket,
+  jid: string,
+  content: AnyMessageContent,
+  messageId: string,
+  timeoutMs: number,
+) {
+  const ackEventName = `TAG:${messageId}`;
   let stopWaiting = () => {};
   return new Promise<proto.IMessage | null | undefined>((resolve, reject) => {
-    const timer = setTimeout(reject, ms, new Error('no answer'));
+    const timer = setTimeout(reject, timeoutMs, new Error('no answer'));
     const onUpdate = ({ connection }: Partial<ConnectionState>) => {
       if (connection === 'close') reject(new Error('closed'));
     };
     stopWaiting = () => {
       clearTimeout(timer);
-      socket.ws.removeAllListeners(tag);
+      socket.ws.removeAllListeners(ackEventName);
       socket.ev.off('connection.update', onUpdate);
     };
     socket.ev.on('connection.update', onUpdate);
-    const acknowledged = new Promise((done) => socket.ws.once(tag, done));
-    Promise.all([socket.sendMessage(jid, content, { messageId }), acknowledged]).then(
-      ([sent]) => resolve(sent?.message),
+    const acknowledgement = new Promise((done) => socket.ws.once(ackEventName, done));
+    Promise.all([socket.sendMessage(jid, content, { messageId }), acknowledgement]).then(
+      ([sentMessage]) => resolve(sentMessage?.message),
       reject,
     );
   }).finally(stopWaiting);
@@ -62,8 +68,8 @@ export function createOutgoing(
 ) {
   const jidOf = ({ chat }: Address) => `${idOf(chat.id)}@s.whatsapp.net`;
   const messageKey = (to: Address, id: string): WAMessageKey => ({ remoteJid: jidOf(to), fromMe: true, id });
-  const sent = new Map<string, { at: number; message?: proto.IMessage | null }>();
-  const failures = new Map<string, number>();
+  const sentMessages = new Map<string, { at: number; message?: proto.IMessage | null }>();
+  const failureCounts = new Map<string, number>();
   let latestWrite: Promise<unknown> | undefined;
 
   async function write(
@@ -75,24 +81,27 @@ export function createOutgoing(
     const socket = currentSocket();
     if (!socket) throw new ChannelError({ kind: 'unreachable' }, 'not connected');
     const messageId = ownId(key);
-    const writing = gate.write(async () => sendConfirmed(socket, jidOf(to), await content(), messageId, deadlineMs));
-    latestWrite = writing;
-    const message = await writing.catch((error) => {
+    const pendingWrite = gate.write(async () =>
+      sendConfirmed(socket, jidOf(to), await content(), messageId, deadlineMs),
+    );
+    latestWrite = pendingWrite;
+    const message = await pendingWrite.catch((error) => {
       // Count only failures on an open socket. Baileys can report a close 30 seconds after writes began to fail.
-      const count = (failures.get(key) ?? 0) + Number(socket.ws.isOpen);
-      remember(failures, key, count);
-      throw new ChannelError({ kind: count < MAX_FAILURES ? 'unreachable' : 'refused' }, messageOf(error));
+      const failureCount = (failureCounts.get(key) ?? 0) + Number(socket.ws.isOpen);
+      remember(failureCounts, key, failureCount);
+      throw new ChannelError({ kind: failureCount < MAX_FAILURES ? 'unreachable' : 'refused' }, messageOf(error));
     });
-    remember(sent, messageId, { at: Date.now(), message });
+    remember(sentMessages, messageId, { at: Date.now(), message });
     return messageId;
   }
 
   return {
-    // With a link preview, this machine would fetch whatever address an agent wrote.
+    // Turn link previews off. To build one, Baileys would fetch any URL that the agent wrote, from this machine.
     post: (part) => write(part.to, part.key, () => ({ text: format(part), linkPreview: null })),
     upload: (file, { to, key }) => write(to, key, () => contentOf(file), UPLOAD_DEADLINE_MS),
     async edit(message, part) {
-      if (Date.now() - (sent.get(message)?.at ?? 0) > EDITABLE_MS) throw new ChannelError({ kind: 'message-gone' });
+      if (Date.now() - (sentMessages.get(message)?.at ?? 0) > EDIT_WINDOW_MS)
+        throw new ChannelError({ kind: 'message-gone' });
       await write(part.to, part.key, () => ({
         text: format(part),
         linkPreview: null,
@@ -109,6 +118,6 @@ export function createOutgoing(
     },
     showTyping: async (to: Address) => currentSocket()?.sendPresenceUpdate('composing', jidOf(to)),
     /** Baileys calls this to resend a message that the recipient's phone could not decrypt. */
-    getMessage: async ({ id }: WAMessageKey) => sent.get(id ?? '')?.message ?? undefined,
+    getMessage: async ({ id }: WAMessageKey) => sentMessages.get(id ?? '')?.message ?? undefined,
   } satisfies Partial<Channel> & Record<string, unknown>;
 }

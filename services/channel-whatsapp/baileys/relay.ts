@@ -12,9 +12,9 @@ import { openJournal } from './journal.ts';
 export function startRelay(home: Home, say: Say, log: Log) {
   const journal = openJournal(home);
 
-  async function forward(entry: number | undefined, read: () => InboundEvent) {
+  async function forward(entry: number | undefined, readEvent: () => InboundEvent) {
     try {
-      const { fact, id } = read();
+      const { fact, id } = readEvent();
       await say(fact, id);
     } catch (error) {
       log.error('message skipped', { error });

@@ -4,40 +4,47 @@ import type { Button } from '../../../shared/wire/channel.ts';
 
 export const MAX_BODY_CHARS = 1024;
 const MAX_BUTTONS = 3;
-const BUTTON_CHARS = 20;
+const MAX_BUTTON_CHARS = 20;
 const MAX_ROWS = 10;
-const ROW_CHARS = 24;
-const DESCRIPTION_CHARS = 72;
+const MAX_ROW_TITLE_CHARS = 24;
+const MAX_DESCRIPTION_CHARS = 72;
 
-interface Texts {
+interface ListTexts {
   choose: string;
   moreOptions(from: number, to: number, of: number): string;
 }
 
 const areDistinct = (titles: string[]) => new Set(titles).size === titles.length;
 
-/** A truncated title gets the label as its description. Rows are numbered if their titles would look the same. */
+/**
+ * Turns buttons into list rows. A label that is too long for the row's title is repeated in its description. Rows are
+ * numbered if their titles would look the same.
+ */
 function rowsOf(buttons: Button[]) {
-  const numbered = !areDistinct(buttons.map(({ label }) => shorten(label, ROW_CHARS)));
+  const needsNumbers = !areDistinct(buttons.map(({ label }) => shorten(label, MAX_ROW_TITLE_CHARS)));
   return buttons.map(({ label, data }, index) => {
-    const whole = numbered || !label.trim() ? `${index + 1}. ${label}` : label;
-    const description = whole.length > ROW_CHARS ? shorten(label, DESCRIPTION_CHARS) : undefined;
-    return { id: data, title: shorten(whole, ROW_CHARS), description };
+    const fullTitle = needsNumbers || !label.trim() ? `${index + 1}. ${label}` : label;
+    const description = fullTitle.length > MAX_ROW_TITLE_CHARS ? shorten(label, MAX_DESCRIPTION_CHARS) : undefined;
+    return { id: data, title: shorten(fullTitle, MAX_ROW_TITLE_CHARS), description };
   });
 }
 
 /** Builds the `interactive` field of each message to send. If a label is too long for a button, a list is used. */
-export function interactiveMessages(text: string, buttons: Button[], texts: Texts): object[] {
+export function interactiveMessages(text: string, buttons: Button[], texts: ListTexts): object[] {
   const labels = buttons.map(({ label }) => label.trim());
-  if (labels.length <= MAX_BUTTONS && areDistinct(labels) && labels.every((it) => it && it.length <= BUTTON_CHARS)) {
+  if (
+    labels.length <= MAX_BUTTONS &&
+    areDistinct(labels) &&
+    labels.every((title) => title && title.length <= MAX_BUTTON_CHARS)
+  ) {
     const replies = buttons.map(({ data }, index) => ({ type: 'reply', reply: { id: data, title: labels[index] } }));
     return [{ type: 'button', body: { text }, action: { buttons: replies } }];
   }
-  const all = rowsOf(buttons);
-  return Array.from({ length: Math.ceil(all.length / MAX_ROWS) }, (_, page) => {
-    const from = page * MAX_ROWS;
-    const rows = all.slice(from, from + MAX_ROWS);
-    const body = { text: page ? texts.moreOptions(from + 1, from + rows.length, all.length) : text };
+  const allRows = rowsOf(buttons);
+  return Array.from({ length: Math.ceil(allRows.length / MAX_ROWS) }, (_, page) => {
+    const firstIndex = page * MAX_ROWS;
+    const rows = allRows.slice(firstIndex, firstIndex + MAX_ROWS);
+    const body = { text: page ? texts.moreOptions(firstIndex + 1, firstIndex + rows.length, allRows.length) : text };
     return { type: 'list', body, action: { button: texts.choose, sections: [{ rows }] } };
   });
 }

@@ -32,9 +32,9 @@ export async function createChannel(service: Service, settings: Settings): Promi
   const appSecret = readSecret(home, whatsapp.secrets.appSecret);
   const verifyToken = readSecret(home, whatsapp.secrets.verifyToken);
   if (!phoneNumberId || !token || !appSecret || !verifyToken) {
-    const needed = { phoneNumberId, token, appsecret: appSecret, verify: verifyToken };
-    const missing = Object.entries(needed).flatMap(([name, value]) => (value ? [] : `whatsapp.${name}`));
-    throw new SetupError(texts.missing(missing.join(', ')));
+    const requiredValues = { phoneNumberId, token, appsecret: appSecret, verify: verifyToken };
+    const missingNames = Object.entries(requiredValues).flatMap(([name, value]) => (value ? [] : `whatsapp.${name}`));
+    throw new SetupError(texts.missing(missingNames.join(', ')));
   }
 
   const graph = openGraph({ apiRoot, phoneNumberId, token, proxy: config.proxy });
@@ -49,7 +49,7 @@ export async function createChannel(service: Service, settings: Settings): Promi
   const outgoing = createOutgoing({ graph, texts, recentContent, onFatal });
 
   /** Starts the webhook's server. Returns a warning for the service's status if other machines can reach it. */
-  async function bind(server: Server, say: Say) {
+  async function startWebhookServer(server: Server, say: Say) {
     const { port, exposeOn: host = '127.0.0.1' } = webhook;
     const warning = host === '127.0.0.1' ? undefined : texts.exposed(host, port);
     if (warning) {
@@ -88,10 +88,10 @@ export async function createChannel(service: Service, settings: Settings): Promi
         void stopWithAlert(service, say, 'whatsapp_stopped', problem);
       };
       const receive = createReceiver(service, settings, { say, outgoing, recentContent, latestMessages, onFatal });
-      const warn = (why: string) => log.warn('webhook refused', { why });
+      const warn = (reason: string) => log.warn('webhook refused', { why: reason });
       const server = createWebhook({ path: webhook.path, appSecret, verifyToken, warn, receive });
       signal.addEventListener('abort', () => server.close());
-      const [problem, identity] = await Promise.all([bind(server, say), fetchOwnNumber(signal)]);
+      const [problem, identity] = await Promise.all([startWebhookServer(server, say), fetchOwnNumber(signal)]);
       if (identity) service.report({ state: 'ready', identity, problem });
     },
     post: outgoing.post,

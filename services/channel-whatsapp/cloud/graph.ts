@@ -1,9 +1,9 @@
 // A client for Meta's Graph API. The token is sent in a header, so no error that quotes a URL can leak it.
 import { randomUUID } from 'node:crypto';
 import { ChannelError, PLATFORM_FAULT } from '../../../shared/channel-kit/failure.ts';
-import { createHttp, type Sending } from '../../../shared/channel-kit/http.ts';
+import { createHttp, type RequestOptions } from '../../../shared/channel-kit/http.ts';
 
-const VERSION = 'v25.0';
+const API_VERSION = 'v25.0';
 const MEDIA_ORIGIN = 'https://lookaside.fbsbx.com';
 
 /** Meta's description of an error, in an API response or in the status of a failed message. */
@@ -48,14 +48,14 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
   const http = createHttp(proxy);
   const authorization = `Bearer ${token}`;
 
-  /** Throws a GraphError, or a ChannelError if Meta was not reached. */
-  async function call<Answer>(path: string, given: Sending = {}): Promise<Answer> {
-    const headers = { ...given.headers, authorization };
-    const method = given.method ?? (given.body ? 'POST' : 'GET');
-    const { status, bytes } = await http.request(`${apiRoot}/${VERSION}/${path}`, { ...given, method, headers });
-    const answer = tryParseJson(`${bytes}`);
-    if (answer?.error) throw new GraphError(status, answer.error);
-    if (answer && status === 200) return answer;
+  /** Calls the Graph API. Throws a GraphError if Meta refuses, or a ChannelError if Meta was not reached. */
+  async function call<ResponseBody>(path: string, options: RequestOptions = {}): Promise<ResponseBody> {
+    const headers = { ...options.headers, authorization };
+    const method = options.method ?? (options.body ? 'POST' : 'GET');
+    const { status, bytes } = await http.request(`${apiRoot}/${API_VERSION}/${path}`, { ...options, method, headers });
+    const responseBody = tryParseJson(`${bytes}`);
+    if (responseBody?.error) throw new GraphError(status, responseBody.error);
+    if (responseBody && status === 200) return responseBody;
     throw new ChannelError(status === 413 ? { kind: 'too-large' } : PLATFORM_FAULT, `HTTP ${status}`);
   }
 
@@ -71,17 +71,19 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
     async findSubscription(signal?: AbortSignal) {
       // `health_status` is the only field of a phone number that names its business account and the app.
       const { health_status: health } = await call<Health>(`${phoneNumberId}?fields=health_status`, { signal });
-      const [account, app] = ['WABA', 'APP'].map((type) => health?.entities?.find((it) => it.entity_type === type)?.id);
+      const [account, app] = ['WABA', 'APP'].map(
+        (type) => health?.entities?.find((entry) => entry.entity_type === type)?.id,
+      );
       if (!account || !app) throw new ChannelError({ kind: 'refused' }, 'Meta did not name the account');
       const { data } = await call<Subscriptions>(`${account}/subscribed_apps`, { signal });
-      return { account, subscribed: data.some((it) => it.whatsapp_business_api_data?.id === app) };
+      return { account, subscribed: data.some((entry) => entry.whatsapp_business_api_data?.id === app) };
     },
 
     subscribe: (account: string, signal?: AbortSignal) =>
       call(`${account}/subscribed_apps`, { method: 'POST', signal }),
 
-    sendMessage: <Answer>(fields: object) =>
-      call<Answer>(`${phoneNumberId}/messages`, {
+    sendMessage: <ResponseBody>(fields: object) =>
+      call<ResponseBody>(`${phoneNumberId}/messages`, {
         headers: { 'content-type': 'application/json' },
         body: JSON.stringify({ messaging_product: 'whatsapp', ...fields }),
       }),
@@ -89,17 +91,17 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
     /** Resolves to the media's id. The file name that the user sees is sent later, with the message. */
     async upload(bytes: Buffer, mime: string) {
       const boundary = randomUUID();
-      const part = (name: string) => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`;
-      const head = `${part('messaging_product')}\r\n\r\nwhatsapp\r\n${part('type')}\r\n\r\n${mime}\r\n${part('file')}; filename="file"\r\nContent-Type: ${mime}\r\n\r\n`;
+      const partHeader = (name: string) => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`;
+      const formPrefix = `${partHeader('messaging_product')}\r\n\r\nwhatsapp\r\n${partHeader('type')}\r\n\r\n${mime}\r\n${partHeader('file')}; filename="file"\r\nContent-Type: ${mime}\r\n\r\n`;
       const { id } = await call<{ id: string }>(`${phoneNumberId}/media`, {
         headers: { 'content-type': `multipart/form-data; boundary=${boundary}` },
-        body: Buffer.concat([Buffer.from(head), bytes, Buffer.from(`\r\n--${boundary}--\r\n`)]),
+        body: Buffer.concat([Buffer.from(formPrefix), bytes, Buffer.from(`\r\n--${boundary}--\r\n`)]),
       });
       return id;
     },
 
-    async download(media: string) {
-      const url = new URL((await call<{ url: string }>(encodeURIComponent(media))).url);
+    async download(mediaId: string) {
+      const url = new URL((await call<{ url: string }>(encodeURIComponent(mediaId))).url);
       // The download needs the token, which only Meta may see.
       if (url.origin !== MEDIA_ORIGIN && url.origin !== new URL(apiRoot).origin)
         throw new ChannelError({ kind: 'refused' }, `the file is at ${url.host}, which is not Meta's media host`);

@@ -3,11 +3,17 @@
 import * as z from 'zod/v4';
 import { VIEW_ONCE } from '../../../shared/wire/unsupported.ts';
 import type { Contacts } from '../contacts.ts';
-import { FORWARDED, type InboundEvent, type MessageContent, quoteFields, withMedia } from '../inbound.ts';
+import { FORWARD_ORIGIN, type InboundEvent, type MessageContent, mediaContent, quoteFields } from '../inbound.ts';
 
-const text = z.string().optional();
+const optionalText = z.string().optional();
 const Media = z
-  .object({ id: z.string(), mime_type: text, caption: text, filename: text, voice: z.boolean().optional() })
+  .object({
+    id: z.string(),
+    mime_type: optionalText,
+    caption: optionalText,
+    filename: optionalText,
+    voice: z.boolean().optional(),
+  })
   .optional();
 const SelectedOption = z.object({ id: z.string() }).optional();
 
@@ -19,37 +25,37 @@ const Content = z.object({
   audio: Media,
   document: Media,
   interactive: z.object({ button_reply: SelectedOption, list_reply: SelectedOption }).optional(),
-  /** A button of a template, which Caraka never sends. */
+  /** A tap on a button of a message template. Caraka sends no templates, so the label is read as plain text. */
   button: z.object({ text: z.string() }).optional(),
   /** Names the type of a message whose content Meta does not deliver. */
-  unsupported: z.object({ type: text }).optional(),
+  unsupported: z.object({ type: optionalText }).optional(),
   context: z
-    .object({ id: text, forwarded: z.boolean().optional(), frequently_forwarded: z.boolean().optional() })
+    .object({ id: optionalText, forwarded: z.boolean().optional(), frequently_forwarded: z.boolean().optional() })
     .optional(),
 });
 
-const Header = z.object({
+const MessageHeader = z.object({
   id: z.string(),
   timestamp: z.coerce.number(),
-  from: text,
-  from_user_id: text,
-  group_id: text,
+  from: optionalText,
+  from_user_id: optionalText,
+  group_id: optionalText,
 });
 
 const Message = z.object({
-  ...Header.shape,
+  ...MessageHeader.shape,
   ...Content.shape,
   edit: z.object({ original_message_id: z.string(), message: Content }).optional(),
 });
 /** A message whose content cannot be parsed is kept as type `unknown`, so that its sender is told it is unsupported. */
-const AnyMessage = Message.or(Header.transform((header): Message => ({ ...header, type: 'unknown' })));
+const AnyMessage = Message.or(MessageHeader.transform((header): Message => ({ ...header, type: 'unknown' })));
 export type Message = z.infer<typeof Message>;
 
 const ApiError = z.object({
   code: z.number(),
-  title: text,
-  message: text,
-  error_data: z.object({ details: text }).optional(),
+  title: optionalText,
+  message: optionalText,
+  error_data: z.object({ details: optionalText }).optional(),
 });
 const Status = z.object({
   id: z.string(),
@@ -60,7 +66,11 @@ const Status = z.object({
 });
 export type Status = z.infer<typeof Status>;
 
-const Contact = z.object({ wa_id: text, user_id: text, profile: z.object({ name: text }).optional() });
+const Contact = z.object({
+  wa_id: optionalText,
+  user_id: optionalText,
+  profile: z.object({ name: optionalText }).optional(),
+});
 type Contact = z.infer<typeof Contact>;
 
 /** An array in which an invalid member becomes undefined, so that the valid members are still read. */
@@ -88,12 +98,12 @@ const kindOf = ({ type, unsupported }: z.infer<typeof Content>) => unsupported?.
 const isForward = ({ context }: Message) => Boolean(context?.forwarded || context?.frequently_forwarded);
 
 function readContent(content: z.infer<typeof Content>): MessageContent {
-  const words = content.text?.body ?? content.button?.text;
-  if (words !== undefined) return { text: words };
+  const bodyText = content.text?.body ?? content.button?.text;
+  if (bodyText !== undefined) return { text: bodyText };
   for (const kind of ['image', 'video', 'audio', 'document'] as const) {
     const media = content[kind];
     if (media)
-      return withMedia(
+      return mediaContent(
         { kind, ref: media.id, mime: media.mime_type, name: media.filename, voice: media.voice },
         media.caption,
       );
@@ -103,20 +113,20 @@ function readContent(content: z.infer<typeof Content>): MessageContent {
 
 function senderOf({ from, from_user_id }: Message, profiles: (Contact | undefined)[], contacts: Contacts) {
   const profile =
-    profiles.find((it) => (from ? it?.wa_id === from : from_user_id && it?.user_id === from_user_id)) ??
+    profiles.find((contact) => (from ? contact?.wa_id === from : from_user_id && contact?.user_id === from_user_id)) ??
     (!from && !from_user_id && profiles.length === 1 ? profiles[0] : undefined);
-  const user = from_user_id ?? profile?.user_id;
+  const userId = from_user_id ?? profile?.user_id;
   const phone = from ?? profile?.wa_id;
-  const id = phone ? contacts.recognise(phone, user) : contacts.numberOfUser(user);
+  const id = phone ? contacts.recognise(phone, userId) : contacts.numberOfUser(userId);
   return { id, name: profile?.profile?.name || id };
 }
 
 /** Whether the sender's next message belongs with this one, as a forwarded message and the comment on it do. */
 function hasFollowUp(message: Message, { messages }: Delivery) {
-  const next = messages
+  const nextMessage = messages
     .slice(messages.indexOf(message) + 1)
-    .find((it) => it?.from === message.from && it?.from_user_id === message.from_user_id);
-  return next !== undefined && (isForward(message) || isForward(next));
+    .find((laterMessage) => laterMessage?.from === message.from && laterMessage?.from_user_id === message.from_user_id);
+  return nextMessage !== undefined && (isForward(message) || isForward(nextMessage));
 }
 
 /** `findQuoted` looks up the content of a quoted message, since Meta sends only that message's id. */
@@ -126,12 +136,12 @@ export function translate(
   contacts: Contacts,
   findQuoted?: (id: string) => MessageContent,
 ): InboundEvent {
-  const { id, context, edit, interactive, group_id: group } = message;
+  const { id, context, edit, interactive, group_id: groupId } = message;
   const sender = senderOf(message, delivery.contacts, contacts);
   const type = kindOf(message);
-  const chat = { id: group ?? sender.id, room: group !== undefined };
-  const data = (interactive?.button_reply ?? interactive?.list_reply)?.id;
-  if (data) return { id, fact: { type: 'tap', chat, sender, data: data.slice(0, 256) } };
+  const chat = { id: groupId ?? sender.id, room: groupId !== undefined };
+  const buttonData = (interactive?.button_reply ?? interactive?.list_reply)?.id;
+  if (buttonData) return { id, fact: { type: 'tap', chat, sender, data: buttonData.slice(0, 256) } };
   if (IGNORED_TYPES.includes(type))
     return { id, fact: { type: 'report', event: 'whatsapp_ignored', detail: `A ${type} event from ${sender.id}.` } };
   const messageContent = readContent(edit?.message ?? message);
@@ -147,7 +157,7 @@ export function translate(
       ...messageContent,
       ...quoteFields(context?.id ? findQuoted?.(context.id) : undefined),
       more: hasFollowUp(message, delivery) || messageContent.more,
-      forwardedFrom: isForward(message) ? FORWARDED : undefined,
+      forwardedFrom: isForward(message) ? FORWARD_ORIGIN : undefined,
       edited: edit && true,
     },
   };

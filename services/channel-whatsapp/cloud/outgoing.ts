@@ -14,8 +14,8 @@ import { interactiveMessages } from './buttons.ts';
 import { errorKindOf, isFatal } from './errors.ts';
 import { type Graph, GraphError } from './graph.ts';
 
-const RATE_WAITS_MS = [1000, 4000, 16_000, 64_000];
-const NOT_A_TEST_RECIPIENT = 131030;
+const BACKOFF_STEPS_MS = [1000, 4000, 16_000, 64_000];
+const NOT_A_TEST_RECIPIENT_CODE = 131030;
 const DOCUMENT_MIME_TYPE =
   /^application\/(pdf|msword|vnd\.(ms-(excel|powerpoint)|openxmlformats-officedocument\.[\w.]+))$/;
 
@@ -29,21 +29,23 @@ interface OutgoingOptions {
 
 export function createOutgoing({ graph, texts, recentContent, onFatal }: OutgoingOptions) {
   const rateLimitCounts = new Map<string, number>();
-  /** For each chat, the backoff after messages that Meta accepted but could not deliver. A delivery resets it. */
+  /** Each chat's backoff, started when Meta accepts a message but cannot deliver it. A delivery resets it. */
   const backoffs = new Map<string, { times: number; until: number }>();
-  /** For a part that takes several messages, the ids of those already sent, so that a retry does not repeat them. */
+  /**
+   * A card with many options takes several messages. Holds the ids of those already sent, so that a retry skips them.
+   */
   const sentIds = new Map<string, string[]>();
   /** Chats to address by phone number. Meta's test numbers refuse a WhatsApp id that differs from the number. */
-  const addressByNumber = new Set<string>();
-  const inFlight = new Set<Promise<unknown>>();
+  const chatsAddressedByNumber = new Set<string>();
+  const callsInFlight = new Set<Promise<unknown>>();
 
   function failureOf(error: GraphError, chat: string): Failure {
     const errorKind = errorKindOf(error.code);
     if (errorKind === 'windowClosed') return { kind: 'held' };
     if (errorKind === 'recipientRateLimit' || errorKind === 'throttled') {
-      const times = rateLimitCounts.get(chat) ?? 0;
-      rateLimitCounts.set(chat, times + 1);
-      return { kind: 'rate-limited', retryAfterMs: RATE_WAITS_MS[times] ?? Math.max(...RATE_WAITS_MS) };
+      const attemptCount = rateLimitCounts.get(chat) ?? 0;
+      rateLimitCounts.set(chat, attemptCount + 1);
+      return { kind: 'rate-limited', retryAfterMs: BACKOFF_STEPS_MS[attemptCount] ?? Math.max(...BACKOFF_STEPS_MS) };
     }
     if (!isFatal(errorKind)) return errorKind || error.status >= 500 ? PLATFORM_FAULT : { kind: 'refused' };
     onFatal(error);
@@ -51,22 +53,22 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
     return { kind: 'unreachable' };
   }
 
-  async function attempt<T>(chat: string, call: () => Promise<T>) {
+  async function attemptCall<Result>(chat: string, call: () => Promise<Result>) {
     const retryAfterMs = (backoffs.get(chat)?.until ?? 0) - Date.now();
     if (retryAfterMs > 0) throw new ChannelError({ kind: 'rate-limited', retryAfterMs });
-    const calling = call();
-    inFlight.add(calling);
+    const pendingCall = call();
+    callsInFlight.add(pendingCall);
     try {
-      return await calling;
+      return await pendingCall;
     } catch (error) {
       throw error instanceof GraphError ? new ChannelError(failureOf(error, chat), error.message) : error;
     } finally {
-      inFlight.delete(calling);
+      callsInFlight.delete(pendingCall);
     }
   }
 
   async function send(chat: string, type: string, content: object, messageContent: MessageContent): Promise<string> {
-    const to = addressByNumber.has(chat) ? toPhoneNumber(chat) : chat;
+    const to = chatsAddressedByNumber.has(chat) ? toPhoneNumber(chat) : chat;
     try {
       const fields = { recipient_type: 'individual', to, type, [type]: content };
       const [{ id }] = (await graph.sendMessage<{ messages: [{ id: string }] }>(fields)).messages;
@@ -74,9 +76,9 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
       remember(recentContent, id, messageContent);
       return id;
     } catch (error) {
-      if (!(error instanceof GraphError) || error.code !== NOT_A_TEST_RECIPIENT || to === toPhoneNumber(chat))
+      if (!(error instanceof GraphError) || error.code !== NOT_A_TEST_RECIPIENT_CODE || to === toPhoneNumber(chat))
         throw error;
-      addressByNumber.add(chat);
+      chatsAddressedByNumber.add(chat);
       return send(chat, type, content, messageContent);
     }
   }
@@ -100,10 +102,10 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
     if (kind === 'voice') return sendFile('audio', await graph.upload(bytes, 'audio/ogg'), { voice: true });
     if (kind !== 'document') return sendFile(kind, await graph.upload(bytes, mime));
     // Meta accepts text files only as text/plain, and a phone needs the .txt extension to open them.
-    const asText = !DOCUMENT_MIME_TYPE.test(mime) && isUtf8(bytes);
-    const filename = asText && !name.endsWith('.txt') ? `${name}.txt` : name;
-    const id = await graph.upload(bytes, asText ? 'text/plain' : mime).catch((error) => {
-      if (!(error instanceof GraphError) || errorKindOf(error.code) || asText || DOCUMENT_MIME_TYPE.test(mime))
+    const sendsAsText = !DOCUMENT_MIME_TYPE.test(mime) && isUtf8(bytes);
+    const filename = sendsAsText && !name.endsWith('.txt') ? `${name}.txt` : name;
+    const id = await graph.upload(bytes, sendsAsText ? 'text/plain' : mime).catch((error) => {
+      if (!(error instanceof GraphError) || errorKindOf(error.code) || sendsAsText || DOCUMENT_MIME_TYPE.test(mime))
         throw error;
       throw new ChannelError({ kind: 'refused', text: texts.fileTypeRefused(name) }, error.message);
     });
@@ -111,28 +113,28 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
   }
 
   return {
-    post: (part: Part) => attempt(part.to.chat.id, () => post(part)),
-    upload: (file: SpoolFile, { to }: Envelope) => attempt(to.chat.id, () => upload(file, to.chat.id)),
-    download: (media: string) => attempt('', () => graph.download(media)),
+    post: (part: Part) => attemptCall(part.to.chat.id, () => post(part)),
+    upload: (file: SpoolFile, { to }: Envelope) => attemptCall(to.chat.id, () => upload(file, to.chat.id)),
+    download: (mediaId: string) => attemptCall('', () => graph.download(mediaId)),
     /** The API shows typing only in response to a message, and marks that message as read. */
     async showTyping(message: string) {
       await graph.sendMessage({ status: 'read', message_id: message, typing_indicator: { type: 'text' } });
     },
     /** Pauses the chat after a failed delivery. Returns false once the retries are used up. */
     backOff(chat: string) {
-      const { times, until } = backoffs.get(chat) ?? { times: 0, until: 0 };
+      const { times: attemptCount, until } = backoffs.get(chat) ?? { times: 0, until: 0 };
       // Messages that failed together count once.
       if (until > Date.now()) return true;
-      const pause = RATE_WAITS_MS[times];
-      if (pause) backoffs.set(chat, { times: times + 1, until: Date.now() + pause });
-      return pause !== undefined;
+      const pauseMs = BACKOFF_STEPS_MS[attemptCount];
+      if (pauseMs) backoffs.set(chat, { times: attemptCount + 1, until: Date.now() + pauseMs });
+      return pauseMs !== undefined;
     },
     resetBackoff(chat: string) {
       backoffs.delete(chat);
     },
     /** Resolves once every call in flight has ended and its result has been sent to the gateway. */
     async waitForSends() {
-      await Promise.allSettled(inFlight);
+      await Promise.allSettled(callsInFlight);
       await new Promise(setImmediate);
     },
   };

@@ -55,14 +55,17 @@ export function createReceiver(service: Service, settings: Settings, options: Re
     if (status !== 'failed') return;
     const apiError = errors?.[0] ?? { code: -1 };
     const errorKind = errorKindOf(apiError.code);
-    const why = reasonOf(apiError);
-    log.warn('message failed', { why });
+    const reason = reasonOf(apiError);
+    log.warn('message failed', { why: reason });
     // This status can arrive before the send has finished, and the gateway must learn the message's id first.
     await outgoing.waitForSends();
     // Webhooks arrive in any order, so a newer message from the user may have reopened the 24-hour window.
-    const reopened = errorKind === 'windowClosed' && (latestMessages.get(chat)?.timestamp ?? 0) > timestamp;
-    const again = reopened || (isTransient(errorKind) && outgoing.backOff(chat));
-    await say({ type: 'bounced', message: id, hold: Boolean(errorKind) && !again, again, why }, `${id}/failed`);
+    const hasWindowReopened = errorKind === 'windowClosed' && (latestMessages.get(chat)?.timestamp ?? 0) > timestamp;
+    const shouldResend = hasWindowReopened || (isTransient(errorKind) && outgoing.backOff(chat));
+    await say(
+      { type: 'bounced', message: id, hold: Boolean(errorKind) && !shouldResend, again: shouldResend, why: reason },
+      `${id}/failed`,
+    );
     if (isFatal(errorKind)) setImmediate(onFatal, new GraphError(400, apiError));
   }
 
@@ -72,7 +75,7 @@ export function createReceiver(service: Service, settings: Settings, options: Re
 
   return async function receive(payload: unknown) {
     const changes = Webhook.parse(payload).entry.flatMap((entry) => entry.changes);
-    const forwarding = changes.flatMap((change): Promise<unknown>[] => {
+    const pendingForwards = changes.flatMap((change): Promise<unknown>[] => {
       if (!change) return [reportUnreadable()];
       const { metadata, messages, statuses } = change.value;
       // An app has one webhook for all its phone numbers, so events for other numbers are skipped.
@@ -85,7 +88,7 @@ export function createReceiver(service: Service, settings: Settings, options: Re
         ...messages.map((message) => (message ? forwardMessage(message, change.value) : reportUnreadable())),
       ];
     });
-    await Promise.all(forwarding);
+    await Promise.all(pendingForwards);
     return true;
   };
 }

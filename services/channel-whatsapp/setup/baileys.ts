@@ -1,4 +1,4 @@
-// Installs Baileys and links a number. Each fills a temporary folder, which is moved into place only on success.
+// Installs Baileys and links a number. Both steps write to a temporary folder, which is moved into place on success.
 
 import type { WASocket } from '@whiskeysockets/baileys';
 import { messageOf, SetupError } from '../../../shared/base/errors.ts';
@@ -34,53 +34,53 @@ import { watchQr } from './qr.ts';
 import { initWhatsAppTexts } from './texts.ts';
 
 const Phone = whatsapp.settings.shape.allowFrom.element;
-const MAX_DIALS = 4;
-const REDIAL_MS = 1000;
+const MAX_CONNECT_ATTEMPTS = 4;
+const RECONNECT_DELAY_MS = 1000;
 
 async function install({ home, language, flags, dialog }: Setup) {
-  const t = initWhatsAppTexts[language].baileys;
+  const texts = initWhatsAppTexts[language].baileys;
   const folder = pathInHome(home, 'baileys');
-  if (!(flags.install ?? (await dialog.confirm(t.offer(PINNED_BAILEYS, withTilde(folder))))))
-    throw new SetupError(t.needsInstall);
-  await dialog.wait(t.installing(PINNED_BAILEYS), (signal) =>
+  if (!(flags.install ?? (await dialog.confirm(texts.offer(PINNED_BAILEYS, withTilde(folder))))))
+    throw new SetupError(texts.needsInstall);
+  await dialog.wait(texts.installing(PINNED_BAILEYS), (signal) =>
     installPackage(folder, PINNED_BAILEYS, language, { moreFlags: ['--ignore-scripts'], signal }),
   );
   const baileys = loadBaileys(home);
-  if (!baileys) throw new SetupError(t.needsInstall);
-  dialog.done(t.installed(PINNED_BAILEYS));
+  if (!baileys) throw new SetupError(texts.needsInstall);
+  dialog.done(texts.installed(PINNED_BAILEYS));
   return baileys;
 }
 
 /** Asks how to link. Resolves to the phone number for a pairing code, or to undefined for a QR code. */
 async function chooseLinkMethod({ language, flags, dialog }: Setup) {
-  const t = initWhatsAppTexts[language];
+  const texts = initWhatsAppTexts[language];
   if (flags.linkPhone) return parseSetting('--link-phone', flags.linkPhone, Phone, language);
-  const ways = (['qr', 'code'] as const).map((value) => ({ value, label: t.baileys.ways[value] }));
-  if ((await dialog.choose(t.baileys.how, ways, 'qr')) === 'qr') return;
-  return dialog.ask(t.baileys.numberToLink, (typed) => parseSetting(t.number, typed, Phone, language));
+  const linkMethods = (['qr', 'code'] as const).map((value) => ({ value, label: texts.baileys.ways[value] }));
+  if ((await dialog.choose(texts.baileys.how, linkMethods, 'qr')) === 'qr') return;
+  return dialog.ask(texts.baileys.numberToLink, (input) => parseSetting(texts.number, input, Phone, language));
 }
 
-async function link(setup: Setup, baileys: Baileys, folder: string, phone?: string) {
+async function linkDevice(setup: Setup, baileys: Baileys, folder: string, phone?: string) {
   const { language, dialog, config } = setup;
-  const t = initWhatsAppTexts[language].baileys;
+  const texts = initWhatsAppTexts[language].baileys;
   const auth = openAuth(baileys, folder);
   const dial = await createDialler(baileys, auth, config.proxy);
-  let codeShown = false;
+  let isCodeShown = false;
 
   /** Resolves once the socket is open, or to the code with which it closed. */
-  async function attempt(signal: AbortSignal) {
+  async function connectOnce(signal: AbortSignal) {
     const socket = await dial();
-    async function showCode(qr: string, rescan: boolean) {
-      if (phone && codeShown) return;
-      codeShown = true;
-      if (rescan) dialog.say(t.scanAgain);
+    async function showCode(qr: string, mustRescan: boolean) {
+      if (phone && isCodeShown) return;
+      isCodeShown = true;
+      if (mustRescan) dialog.say(texts.scanAgain);
       const code = phone && (await socket.requestPairingCode(phone));
       dialog.show(code ? `\n\n    ${code.slice(0, 4)}-${code.slice(4)}\n` : `\n\n${qrCode(qr)}`);
     }
     const outcome = await new Promise<'open' | number | undefined>((resolve) => {
       if (signal.aborted) resolve(undefined);
       signal.addEventListener('abort', () => resolve(undefined));
-      watchQr(baileys, socket, auth, (qr, rescan) => showCode(qr, rescan).catch(() => resolve(undefined)));
+      watchQr(baileys, socket, auth, (qr, mustRescan) => showCode(qr, mustRescan).catch(() => resolve(undefined)));
       socket.ev.on('connection.update', (update) => {
         if (update.connection === 'open') resolve('open');
         if (update.connection === 'close') resolve(closeCodeOf(update));
@@ -90,14 +90,14 @@ async function link(setup: Setup, baileys: Baileys, folder: string, phone?: stri
     return outcome;
   }
 
-  await dialog.wait(phone ? t.enterCode : t.scan, async (signal) => {
-    for (let dials = 1; ; dials++) {
-      const outcome = await attempt(signal);
+  await dialog.wait(phone ? texts.enterCode : texts.scan, async (signal) => {
+    for (let attempts = 1; ; attempts++) {
+      const outcome = await connectOnce(signal);
       if (outcome === 'open') return auth.save();
-      if (dials < MAX_DIALS && (outcome === RESTART_REQUIRED || outcome === VERSION_OUTDATED)) continue;
-      if (!codeShown) throw new Refusal(t.unreachable(outcome));
-      const otherWay = phone ? '' : `\n${t.tryCode(commandLineFor('init whatsapp --link-phone NUMBER'))}`;
-      throw new Refusal(t.notLinked(outcome) + otherWay);
+      if (attempts < MAX_CONNECT_ATTEMPTS && (outcome === RESTART_REQUIRED || outcome === VERSION_OUTDATED)) continue;
+      if (!isCodeShown) throw new Refusal(texts.unreachable(outcome));
+      const pairingCodeHint = phone ? '' : `\n${texts.tryCode(commandLineFor('init whatsapp --link-phone NUMBER'))}`;
+      throw new Refusal(texts.notLinked(outcome) + pairingCodeHint);
     }
   });
 }
@@ -105,7 +105,7 @@ async function link(setup: Setup, baileys: Baileys, folder: string, phone?: stri
 /** Stays connected as the linked `number` until somebody has paired, and resolves to their id. */
 async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
   const { home, language, dialog, config } = setup;
-  const t = initWhatsAppTexts[language].baileys;
+  const texts = initWhatsAppTexts[language].baileys;
   const dial = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
   const translate = createTranslator(
     baileys,
@@ -114,7 +114,7 @@ async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
   );
   const pairing = createPairing(setup);
   const journal = openJournal(home);
-  const done = new AbortController();
+  const disconnection = new AbortController();
 
   /** Resolves to the socket's close code. A task that arrives during pairing is saved in the journal for the bridge. */
   function listen(socket: WASocket) {
@@ -127,8 +127,8 @@ async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
       }
     });
     return new Promise<number | undefined>((resolve) => {
-      if (done.signal.aborted) resolve(undefined);
-      done.signal.addEventListener('abort', () => resolve(undefined));
+      if (disconnection.signal.aborted) resolve(undefined);
+      disconnection.signal.addEventListener('abort', () => resolve(undefined));
       socket.ev.on('connection.update', (update) => {
         if (update.connection === 'close') resolve(closeCodeOf(update));
       });
@@ -136,38 +136,39 @@ async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
   }
 
   async function stayConnected(): Promise<never> {
-    for (let dials = 1; ; dials++) {
+    for (let attempts = 1; ; attempts++) {
       const code = await listen(await dial());
-      await wait(REDIAL_MS, done.signal);
-      if (done.signal.aborted || dials === MAX_DIALS || stopReasonOf(code)) throw new Refusal(t.lostWhilePairing(code));
+      await wait(RECONNECT_DELAY_MS, disconnection.signal);
+      if (disconnection.signal.aborted || attempts === MAX_CONNECT_ATTEMPTS || stopReasonOf(code))
+        throw new Refusal(texts.lostWhilePairing(code));
     }
   }
 
-  return pairing.run(number, stayConnected()).finally(() => done.abort());
+  return pairing.run(number, stayConnected()).finally(() => disconnection.abort());
 }
 
 export async function connectProvider(setup: Setup, shouldPair: boolean): Promise<WhatsAppConnection> {
   const { home, language, flags, dialog, config } = setup;
-  const t = initWhatsAppTexts[language].baileys;
+  const texts = initWhatsAppTexts[language].baileys;
   const folder = authFolder(home);
   const baileys = loadBaileys(home) ?? (await install(setup));
   const currentNumber = linkedNumber(folder);
   const wantsRelink = flags.relink || flags.linkPhone;
-  if (!currentNumber || wantsRelink || !(await dialog.confirm(t.keepLink(currentNumber), { otherwise: true }))) {
+  if (!currentNumber || wantsRelink || !(await dialog.confirm(texts.keepLink(currentNumber), { otherwise: true }))) {
     // A running service would write its old keys into the folder of the new link.
     if (currentNumber && isUp(home, 'channel-whatsapp'))
-      throw new Refusal(t.inUse(commandLineFor('ctl stop channel-whatsapp')));
+      throw new Refusal(texts.inUse(commandLineFor('ctl stop channel-whatsapp')));
     const phone = await chooseLinkMethod(setup);
     prepareHome(home);
-    await replaceFolder(folder, (staging) => link(setup, baileys, staging, phone));
+    await replaceFolder(folder, (staging) => linkDevice(setup, baileys, staging, phone));
   }
   const number = linkedNumber(folder) ?? '';
-  dialog.done(t.linked(number));
+  dialog.done(texts.linked(number));
   return {
     paired: shouldPair ? [await pairByDevice(setup, baileys, number)] : [],
     edit(edit) {
       if (!settingsOf(config, whatsapp)?.acknowledgeRisk) edit.set(['whatsapp', 'acknowledgeRisk'], true);
     },
-    next: t.next(number),
+    next: texts.next(number),
   };
 }

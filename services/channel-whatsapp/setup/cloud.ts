@@ -23,17 +23,18 @@ import { createPairing, type WhatsAppConnection } from './pairing.ts';
 import { checkSubscription } from './subscription.ts';
 import { initWhatsAppTexts } from './texts.ts';
 
-const settings = whatsapp.settings.shape;
-const BAD_PARAMETER = 100;
+const settingSchemas = whatsapp.settings.shape;
+const BAD_PARAMETER_CODE = 100;
 
 async function chooseNumberId({ language, flags, dialog, config }: Setup) {
-  const t = initWhatsAppTexts[language].cloud;
-  const accept = (name: string, id: unknown) => parseSetting(name, id, settings.phoneNumberId.unwrap(), language);
-  const known = settingsOf(config, whatsapp)?.phoneNumberId;
-  if (flags.phoneNumberId) return accept('--phone-number-id', flags.phoneNumberId);
-  if (!known && !dialog.interactive) throw new SetupError(`${t.numberIdHowTo}\n${t.needsNumberId}`);
-  if (!known) dialog.say(t.numberIdHowTo);
-  return dialog.ask(t.numberId, (typed) => accept(t.numberId, typed), { otherwise: known });
+  const texts = initWhatsAppTexts[language].cloud;
+  const parseNumberId = (name: string, id: unknown) =>
+    parseSetting(name, id, settingSchemas.phoneNumberId.unwrap(), language);
+  const configuredId = settingsOf(config, whatsapp)?.phoneNumberId;
+  if (flags.phoneNumberId) return parseNumberId('--phone-number-id', flags.phoneNumberId);
+  if (!configuredId && !dialog.interactive) throw new SetupError(`${texts.numberIdHowTo}\n${texts.needsNumberId}`);
+  if (!configuredId) dialog.say(texts.numberIdHowTo);
+  return dialog.ask(texts.numberId, (input) => parseNumberId(texts.numberId, input), { otherwise: configuredId });
 }
 
 interface Account extends Record<'host' | 'path' | 'appSecret' | 'verifyToken' | 'phoneNumberId' | 'number', string> {
@@ -43,12 +44,12 @@ interface Account extends Record<'host' | 'path' | 'appSecret' | 'verifyToken' |
 /** Serves the webhook until somebody has paired. Resolves to their id, or to nothing if the user puts it off. */
 async function pairByWebhook(setup: Setup, { host, port, phoneNumberId, number, ...webhook }: Account) {
   const { home, language, dialog, config } = setup;
-  const t = initWhatsAppTexts[language].cloud;
+  const texts = initWhatsAppTexts[language].cloud;
   const pairing = createPairing(setup);
   const contacts = openContacts(home, settingsOf(config, whatsapp)?.allowFrom ?? []);
   const server = createWebhook({
     ...webhook,
-    warn: (why) => dialog.warn(t.webhookRefused(why)),
+    warn: (refusalReason) => dialog.warn(texts.webhookRefused(refusalReason)),
     async receive(payload) {
       const changes = Webhook.parse(payload).entry.flatMap((entry) => entry.changes);
       let containsTask = false;
@@ -64,9 +65,9 @@ async function pairByWebhook(setup: Setup, { host, port, phoneNumberId, number, 
     throw new SetupError(whatsappTexts[language].cannotListen(`${host}:${port}`, code));
   });
   try {
-    dialog.say(t.webhookHowTo(`http://${host}:${port}${webhook.path}`, webhook.verifyToken));
-    const ways = (['now', 'later'] as const).map((value) => ({ value, label: t.pairWhen[value] }));
-    return (await dialog.choose(t.webhookReady, ways, 'now')) === 'now' ? await pairing.run(number) : undefined;
+    dialog.say(texts.webhookHowTo(`http://${host}:${port}${webhook.path}`, webhook.verifyToken));
+    const options = (['now', 'later'] as const).map((value) => ({ value, label: texts.pairWhen[value] }));
+    return (await dialog.choose(texts.webhookReady, options, 'now')) === 'now' ? await pairing.run(number) : undefined;
   } finally {
     server.close();
     server.closeAllConnections();
@@ -74,20 +75,22 @@ async function pairByWebhook(setup: Setup, { host, port, phoneNumberId, number, 
 }
 
 function askForNumber({ language, dialog }: Setup) {
-  const t = initWhatsAppTexts[language];
-  return dialog.ask(t.yourNumber, (typed) => parseSetting(t.number, typed, settings.allowFrom.element, language));
+  const texts = initWhatsAppTexts[language];
+  return dialog.ask(texts.yourNumber, (input) =>
+    parseSetting(texts.number, input, settingSchemas.allowFrom.element, language),
+  );
 }
 
 export async function connectProvider(setup: Setup, shouldPair: boolean): Promise<WhatsAppConnection> {
   const { home, language, flags, dialog, config } = setup;
-  const t = initWhatsAppTexts[language].cloud;
+  const texts = initWhatsAppTexts[language].cloud;
   const apiRoot = parseSetting(
     '--api-root',
     flags.apiRoot ?? settingsOf(config, whatsapp)?.apiRoot,
-    settings.apiRoot,
+    settingSchemas.apiRoot,
     language,
   );
-  const wanted = {
+  const webhookSettings = {
     ...settingsOf(config, whatsapp)?.webhook,
     ...(flags.exposeWebhook ? { exposeOn: flags.exposeWebhook } : {}),
   };
@@ -95,7 +98,7 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
     port,
     path,
     exposeOn: host = '127.0.0.1',
-  } = parseSetting('--expose-webhook', wanted, settings.webhook, language);
+  } = parseSetting('--expose-webhook', webhookSettings, settingSchemas.webhook, language);
   const phoneNumberId = await chooseNumberId(setup);
 
   const graphFor = (token: string) => openGraph({ apiRoot, phoneNumberId, token, proxy: config.proxy });
@@ -106,43 +109,45 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
     query: Record<string, string>,
     toError: (reason: string, code: number) => Error,
   ) {
-    return dialog.wait(t.checking, (signal) =>
+    return dialog.wait(texts.checking, (signal) =>
       graphFor(token)
         .describeNumber(query, signal)
         .catch((error) => {
           if (error instanceof GraphError && error.status < 500)
             throw toError(escapeControls(error.message), error.code);
           if (!(error instanceof GraphError || failureOf(error))) throw error;
-          throw new Refusal(t.unreachable(new URL(apiRoot).host, escapeControls(messageOf(error))));
+          throw new Refusal(texts.unreachable(new URL(apiRoot).host, escapeControls(messageOf(error))));
         }),
     );
   }
 
-  const { secret: token, proof } = await obtainSecret(setup, {
+  const { secret: token, proof: numberInfo } = await obtainSecret(setup, {
     secret: whatsapp.secrets.token,
-    howTo: t.tokenHowTo,
-    question: t.token,
+    howTo: texts.tokenHowTo,
+    question: texts.token,
     file: flags.tokenFile,
-    async verify(given) {
-      if (!/^[!-~]+$/.test(given)) throw new SetupError(t.malformedToken);
-      return verifyWithMeta(given, {}, (reason, code) =>
-        code === BAD_PARAMETER ? new Refusal(t.badNumberId(phoneNumberId, reason)) : new SetupError(t.badToken(reason)),
+    async verify(candidateSecret) {
+      if (!/^[!-~]+$/.test(candidateSecret)) throw new SetupError(texts.malformedToken);
+      return verifyWithMeta(candidateSecret, {}, (reason, code) =>
+        code === BAD_PARAMETER_CODE
+          ? new Refusal(texts.badNumberId(phoneNumberId, reason))
+          : new SetupError(texts.badToken(reason)),
       );
     },
   });
   const { secret: appSecret } = await obtainSecret(setup, {
     secret: whatsapp.secrets.appSecret,
-    howTo: t.appSecretHowTo,
-    question: t.appSecret,
+    howTo: texts.appSecretHowTo,
+    question: texts.appSecret,
     file: flags.appSecretFile as string | undefined,
     fileFlag: '--app-secret-file',
-    verify(given) {
-      const query = { appsecret_proof: createHmac('sha256', given).update(token).digest('hex') };
-      return verifyWithMeta(token, query, () => new SetupError(t.badAppSecret));
+    verify(candidateSecret) {
+      const query = { appsecret_proof: createHmac('sha256', candidateSecret).update(token).digest('hex') };
+      return verifyWithMeta(token, query, () => new SetupError(texts.badAppSecret));
     },
   });
-  const number = escapeControls(proof.display_phone_number);
-  dialog.done(t.connected(number));
+  const number = escapeControls(numberInfo.display_phone_number);
+  dialog.done(texts.connected(number));
   if (host !== '127.0.0.1') dialog.warn(whatsappTexts[language].exposed(host, port));
 
   const verifyToken = readSecret(home, whatsapp.secrets.verifyToken) ?? randomBytes(24).toString('hex');
@@ -167,7 +172,7 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
       if (flags.apiRoot) edit.set(['whatsapp', 'apiRoot'], apiRoot);
     },
     next: sender
-      ? t.nextPaired(number)
-      : t.next(`http://${host}:${port}${path}`, withTilde(join(home.secrets, 'whatsapp.verify')), number),
+      ? texts.nextPaired(number)
+      : texts.next(`http://${host}:${port}${path}`, withTilde(join(home.secrets, 'whatsapp.verify')), number),
   };
 }

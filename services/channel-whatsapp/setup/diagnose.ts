@@ -6,16 +6,18 @@ import { loadBaileys, PINNED_BAILEYS } from '../baileys/library.ts';
 import { whatsapp } from '../manifest.ts';
 import { whatsappTexts } from '../texts.ts';
 
-/** Checks Baileys from its files alone. A linked device has one connection, so a test would disconnect the bridge. */
+/**
+ * Checks the Baileys set-up without connecting. A linked device has only one connection, which the bridge may be using.
+ */
 export function diagnose({ home, language }: Context, config: Config): Diagnosis[] | undefined {
   const settings = settingsOf(config, whatsapp);
   if (settings?.provider !== 'baileys') return undefined;
-  const t = whatsappTexts[language];
+  const texts = whatsappTexts[language];
   const number = linkedNumber(authFolder(home));
   const findings: Diagnosis[] = [];
-  if (!settings.acknowledgeRisk) findings.push({ status: 'fail', message: t.riskNotAcknowledged });
-  if (!loadBaileys(home)) findings.push({ status: 'fail', message: t.notInstalled(PINNED_BAILEYS) });
-  if (number) findings.push({ status: 'ok', message: `WhatsApp +${number}: ${t.separateNumber}` });
-  else findings.push({ status: 'fail', message: t.notLinked });
+  if (!settings.acknowledgeRisk) findings.push({ status: 'fail', message: texts.riskNotAcknowledged });
+  if (!loadBaileys(home)) findings.push({ status: 'fail', message: texts.notInstalled(PINNED_BAILEYS) });
+  if (number) findings.push({ status: 'ok', message: `WhatsApp +${number}: ${texts.separateNumber}` });
+  else findings.push({ status: 'fail', message: texts.notLinked });
   return findings;
 }

@@ -11,19 +11,22 @@ import { whatsapp } from '../manifest.ts';
 import { diagnose } from './diagnose.ts';
 import { initWhatsAppTexts } from './texts.ts';
 
-const settings = whatsapp.settings.shape;
+const settingSchemas = whatsapp.settings.shape;
 
 async function chooseProvider({ language, flags, dialog, config }: Setup) {
-  const t = initWhatsAppTexts[language];
-  const current = settingsOf(config, whatsapp)?.provider;
+  const texts = initWhatsAppTexts[language];
+  const currentProvider = settingsOf(config, whatsapp)?.provider;
   if (flags.provider === 'cloud-api') return flags.provider;
-  if (!flags.provider && !current && !dialog.interactive) throw new SetupError(`${t.risk}\n${t.needsProvider}`);
-  if (dialog.interactive || (flags.provider ?? current) === 'baileys') dialog.warn(t.risk);
-  const choices = settings.provider.options.map((value) => ({ value, ...t.providers[value] }));
-  const provider = flags.provider ? 'baileys' : await dialog.choose(t.which, choices, current ?? 'cloud-api');
+  if (!flags.provider && !currentProvider && !dialog.interactive)
+    throw new SetupError(`${texts.risk}\n${texts.needsProvider}`);
+  if (dialog.interactive || (flags.provider ?? currentProvider) === 'baileys') dialog.warn(texts.risk);
+  const choices = settingSchemas.provider.options.map((value) => ({ value, ...texts.providers[value] }));
+  const provider = flags.provider
+    ? 'baileys'
+    : await dialog.choose(texts.which, choices, currentProvider ?? 'cloud-api');
   if (provider === 'cloud-api' || flags.acknowledgeRisk || settingsOf(config, whatsapp)?.acknowledgeRisk)
     return provider;
-  if (!(await dialog.confirm(t.acceptRisk, { initial: false }))) throw new SetupError(t.riskNotAccepted);
+  if (!(await dialog.confirm(texts.acceptRisk, { initial: false }))) throw new SetupError(texts.riskNotAccepted);
   return provider;
 }
 
@@ -31,30 +34,31 @@ async function chooseProvider({ language, flags, dialog, config }: Setup) {
  * Whether to pair a sender by a message. Pairing is skipped if `--allow-from` names one, and optional if one exists.
  */
 async function wantsPairing({ home, language, flags, dialog, config }: Setup) {
-  const t = initWhatsAppTexts[language];
-  const known = Boolean(settingsOf(config, whatsapp)?.allowFrom.length);
+  const texts = initWhatsAppTexts[language];
+  const hasAllowedSender = Boolean(settingsOf(config, whatsapp)?.allowFrom.length);
   if (flags.allowFrom) return false;
-  if (known && !(await dialog.confirm(t.pairing.another, { initial: false }))) return false;
-  if (!dialog.interactive) throw new SetupError(t.needsSender);
-  if (isUp(home, 'channel-whatsapp')) throw new Refusal(t.pairing.bridgeRunning(commandLineFor('stop')));
+  if (hasAllowedSender && !(await dialog.confirm(texts.pairing.another, { initial: false }))) return false;
+  if (!dialog.interactive) throw new SetupError(texts.needsSender);
+  if (isUp(home, 'channel-whatsapp')) throw new Refusal(texts.pairing.bridgeRunning(commandLineFor('stop')));
   return true;
 }
 
 async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, config } = setup;
   const provider = await chooseProvider(setup);
-  const named = parseSetting('--allow-from', flags.allowFrom, settings.allowFrom.optional(), language) ?? [];
+  const namedSenders =
+    parseSetting('--allow-from', flags.allowFrom, settingSchemas.allowFrom.optional(), language) ?? [];
   const shouldPair = await wantsPairing(setup);
   const { connectProvider } = await (provider === 'baileys' ? import('./baileys.ts') : import('./cloud.ts'));
-  const { paired, ...connection } = await connectProvider(setup, shouldPair);
-  const known = settingsOf(config, whatsapp)?.allowFrom ?? [];
+  const { paired: pairedSenders, ...connection } = await connectProvider(setup, shouldPair);
+  const allowedNumbers = settingsOf(config, whatsapp)?.allowFrom ?? [];
   // Map ids to the numbers already in `allowFrom`. A second entry for the operator would count as another person.
-  const senders = new Set([...named, ...paired].map(openContacts(home, known).listedAs));
+  const senders = new Set([...namedSenders, ...pairedSenders].map(openContacts(home, allowedNumbers).listedAs));
   return {
     ...connection,
     edit(edit) {
       if (provider !== settingsOf(config, whatsapp)?.provider) edit.set(['whatsapp', 'provider'], provider);
-      for (const phone of senders) if (!known.includes(phone)) edit.append(['whatsapp', 'allowFrom'], phone);
+      for (const phone of senders) if (!allowedNumbers.includes(phone)) edit.append(['whatsapp', 'allowFrom'], phone);
       connection.edit?.(edit);
     },
   };
@@ -63,15 +67,15 @@ async function connect(setup: Setup): Promise<Connection> {
 export const whatsappSetup: ChannelSetup = {
   ...whatsapp,
   flags(language) {
-    const t = initWhatsAppTexts[language].flags;
+    const texts = initWhatsAppTexts[language].flags;
     return [
-      new Option('--provider <name>', t.provider).choices(settings.provider.options),
-      new Option('--phone-number-id <id>', t.phoneNumberId),
-      new Option('--app-secret-file <path>', t.appSecretFile),
-      new Option('--expose-webhook <address>', t.exposeWebhook),
-      new Option('--acknowledge-risk', t.acknowledgeRisk),
-      new Option('--link-phone <number>', t.linkPhone),
-      new Option('--relink', t.relink),
+      new Option('--provider <name>', texts.provider).choices(settingSchemas.provider.options),
+      new Option('--phone-number-id <id>', texts.phoneNumberId),
+      new Option('--app-secret-file <path>', texts.appSecretFile),
+      new Option('--expose-webhook <address>', texts.exposeWebhook),
+      new Option('--acknowledge-risk', texts.acknowledgeRisk),
+      new Option('--link-phone <number>', texts.linkPhone),
+      new Option('--relink', texts.relink),
     ];
   },
   connect,

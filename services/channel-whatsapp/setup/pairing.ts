@@ -1,4 +1,4 @@
-// Pairing on WhatsApp, for either provider. Only a message shows the id under which WhatsApp knows a person.
+// Pairs a sender, with either provider. The sender must write a message, since nothing else reveals their WhatsApp id.
 
 import { type Person, pair, qrCode } from '../../../shared/cli-kit/pairing.ts';
 import type { Connection, Setup } from '../../../shared/cli-kit/step.ts';
@@ -14,13 +14,13 @@ export interface WhatsAppConnection extends Connection {
 }
 
 /** The code is sent as a command, so that if the running bridge receives it, it shows the help and starts no task. */
-const messageWith = (code: string) => `/start ${code}`;
+const pairingMessage = (code: string) => `/start ${code}`;
 
 export function createPairing(setup: Setup) {
   const { language, dialog, config } = setup;
-  const t = initWhatsAppTexts[language].pairing;
+  const texts = initWhatsAppTexts[language].pairing;
   const allowedSenders = new Set(settingsOf(config, whatsapp)?.allowFrom);
-  let expected: { text: string; resolve(person: Person): void } | undefined;
+  let awaitedMessage: { text: string; resolve(person: Person): void } | undefined;
 
   return {
     /**
@@ -28,12 +28,12 @@ export function createPairing(setup: Setup) {
      */
     handleEvent({ fact }: InboundEvent) {
       if ((fact.type !== 'message' && fact.type !== 'tap') || fact.chat.room) return false;
-      if (fact.type === 'tap' || fact.text.trim() !== expected?.text) return allowedSenders.has(fact.sender.id);
-      // The prefix marks a person whose number Meta withheld, whom `allowFrom` cannot name.
-      if (fact.sender.id.startsWith('user:')) dialog.warn(t.noNumber);
+      if (fact.type === 'tap' || fact.text.trim() !== awaitedMessage?.text) return allowedSenders.has(fact.sender.id);
+      // An id that starts with `user:` means that Meta withheld the phone number, which `allowFrom` needs.
+      if (fact.sender.id.startsWith('user:')) dialog.warn(texts.noNumber);
       else if (!fact.forwardedFrom) {
         allowedSenders.add(fact.sender.id);
-        expected.resolve(fact.sender);
+        awaitedMessage.resolve(fact.sender);
       }
       return false;
     },
@@ -43,13 +43,13 @@ export function createPairing(setup: Setup) {
       const digits = number.replace(/\D/g, '');
       const person = await pair(setup, {
         invite(code) {
-          const link = `https://wa.me/${digits}?text=${encodeURIComponent(messageWith(code))}`;
+          const link = `https://wa.me/${digits}?text=${encodeURIComponent(pairingMessage(code))}`;
           dialog.show(`\n${qrCode(link)}\n${link}`);
         },
-        hint: t.invite,
+        hint: texts.invite,
         listen: (code, signal) =>
           new Promise((resolve, reject) => {
-            expected = { text: messageWith(code), resolve };
+            awaitedMessage = { text: pairingMessage(code), resolve };
             signal.addEventListener('abort', () => reject(signal.reason));
             failure?.catch(reject);
           }),

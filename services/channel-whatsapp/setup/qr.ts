@@ -5,26 +5,31 @@ import type { BinaryNode, WASocket } from '@whiskeysockets/baileys';
 import type { Auth } from '../baileys/auth.ts';
 import type { Baileys } from '../baileys/library.ts';
 
-/** Calls `show` with each QR code. `rescan` is true if the user scanned the previous code and must scan again. */
-export function watchQr(baileys: Baileys, socket: WASocket, auth: Auth, show: (qr: string, rescan: boolean) => void) {
+/** Calls `show` with each QR code. `mustRescan` is true if the user scanned the previous code and must scan again. */
+export function watchQr(
+  baileys: Baileys,
+  socket: WASocket,
+  auth: Auth,
+  show: (qr: string, mustRescan: boolean) => void,
+) {
   const { creds } = auth.state;
   // Baileys keeps using the first secret in its later QR codes, so it is replaced before a code is shown.
   const firstSecret = creds.advSecretKey;
-  let latest = '';
-  const showLatest = (rescan: boolean) => show(latest.replace(firstSecret, creds.advSecretKey), rescan);
+  let latestQr = '';
+  const showLatestQr = (mustRescan: boolean) => show(latestQr.replace(firstSecret, creds.advSecretKey), mustRescan);
 
   socket.ev.on('connection.update', ({ qr }) => {
     if (!qr) return;
-    latest = qr;
-    showLatest(false);
+    latestQr = qr;
+    showLatestQr(false);
   });
 
   socket.ws.on('CB:notification,type:companion_reg_refresh', (notice: BinaryNode) => {
     // Keep the secret once the phone has accepted the link or a pairing code was requested, since both depend on it.
     if (creds.me) return;
     creds.advSecretKey = randomBytes(32).toString('base64');
-    // A closed connection is reported by its own event.
+    // Ignore a failed acknowledgement: it means that the connection closed, which `connection.update` reports.
     socket.sendNode(baileys.buildAckStanza(notice)).catch(() => {});
-    if (latest) showLatest(true);
+    if (latestQr) showLatestQr(true);
   });
 }

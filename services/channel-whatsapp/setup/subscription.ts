@@ -1,4 +1,5 @@
-// Meta sends an app no webhook until it is subscribed to the business account, and its dashboard does not always do that.
+// Meta sends webhooks only to an app that is subscribed to the business account. Meta's dashboard does not always
+// subscribe the app, so set-up checks.
 
 import { messageOf } from '../../../shared/base/errors.ts';
 import { failureOf } from '../../../shared/channel-kit/failure.ts';
@@ -15,25 +16,26 @@ function reasonOf(error: unknown) {
 }
 
 /**
- * Changes nothing, since `doctor` runs it too. If the app is not subscribed, resolves to a function that subscribes it.
+ * Checks whether the app is subscribed. If it is not, resolves to a function that subscribes it. The check itself
+ * changes nothing, because `caraka doctor` runs it too.
  */
 export async function checkSubscription({ language, dialog }: Setup, graph: Graph) {
-  const t = initWhatsAppTexts[language].cloud;
+  const texts = initWhatsAppTexts[language].cloud;
   // A failed check is only a warning: a token that may not read the account still works if the app is subscribed.
-  const found = await dialog.wait(t.checking, (signal) =>
+  const subscription = await dialog.wait(texts.checking, (signal) =>
     graph.findSubscription(signal).catch((error) => {
-      dialog.warn(t.subscriptionUnknown(reasonOf(error), commandLineFor('init whatsapp')));
+      dialog.warn(texts.subscriptionUnknown(reasonOf(error), commandLineFor('init whatsapp')));
       return undefined;
     }),
   );
-  if (!found || found.subscribed) return;
-  dialog.warn(t.notSubscribed(commandLineFor('init whatsapp')));
+  if (!subscription || subscription.subscribed) return;
+  dialog.warn(texts.notSubscribed(commandLineFor('init whatsapp')));
   return async function subscribe() {
-    await dialog.wait(t.subscribing, (signal) =>
-      graph.subscribe(found.account, signal).catch((error) => {
-        throw new Refusal(t.subscriptionRefused(reasonOf(error)));
+    await dialog.wait(texts.subscribing, (signal) =>
+      graph.subscribe(subscription.account, signal).catch((error) => {
+        throw new Refusal(texts.subscriptionRefused(reasonOf(error)));
       }),
     );
-    dialog.done(t.subscribed);
+    dialog.done(texts.subscribed);
   };
 }
