@@ -1,4 +1,5 @@
-// What a platform must supply. `runChannel` does the rest: splitting, ordering, pacing, retrying and the link.
+// The interface that each chat platform implements. `runChannel` adds what they all share: splitting long texts,
+// ordering, rate limits, retries and the connection to the gateway.
 import type { Block } from '../markdown/tree.ts';
 import type { Address, Attachment, Button, Capabilities, MenuEntry } from '../wire/channel.ts';
 import type { Link } from '../wire/link.ts';
@@ -11,7 +12,7 @@ export type Priority = (typeof PRIORITIES)[number];
 export interface Content {
   kind: Priority;
   blocks: Block[];
-  /** Set once the platform has refused the formatted form. */
+  /** Whether to send plain text, because the platform has refused the formatted version. */
   plain: boolean;
   buttons?: Button[];
 }
@@ -28,7 +29,7 @@ export type Part = Envelope & Content;
 /** Sends a request to the gateway, and resolves to its reply. */
 export type Say = Link<'channel'>['say'];
 
-/** Every call makes one attempt, within a deadline of its own, and fails with a ChannelError. */
+/** A chat platform's adapter. Each method tries once, has its own deadline, and fails with a ChannelError. */
 export interface Channel {
   capabilities: Capabilities;
   /** Whether the content fits in one message. It is called often, so it must do no I/O. */
@@ -37,9 +38,9 @@ export interface Channel {
   longTextAs?: 'md' | 'txt';
 
   /**
-   * Passes on what users do, until `signal` aborts. Give each fact an id that is stable, and unique across bots and
-   * chats. Confirm it to the platform only once `say` has resolved. The reply's `text` is a tap's toast.
-   * A rejection ends the service.
+   * Passes users' messages and taps to the gateway through `say`, until `signal` aborts. Give each fact an id that is
+   * stable, and unique across bots and chats. Confirm an update to the platform only once `say` has resolved. For a
+   * tap, show the reply's `text` as a toast. If `listen` rejects, the service ends.
    */
   listen(say: Say, signal: AbortSignal): Promise<void> | void;
   /** `post` and `upload` resolve to the message's id once the platform has accepted the message. */
@@ -55,13 +56,13 @@ export interface Channel {
     open(to: Address, name: string, from?: string): Promise<string>;
     rename(to: Address, name: string): Promise<void>;
     close(to: Address): Promise<void>;
-    /** Erases the thread's messages too. Only a channel that reports `newThread` needs it. */
+    /** Deletes a thread and its messages. Needed only by a channel that sets `newThread` on incoming messages. */
     delete?(to: Address): Promise<void>;
   };
   typing?: { refreshMs: number; show(to: Address): Promise<void> };
   /** Progress is one message of kind `preview`, made with `post`, kept current with `edit` and ended with `remove`. */
   preview?: {
-    /** The least time between updates in that chat. */
+    /** The minimum time between two updates of a preview in the given chat. */
     pace(to: Address): { everyMs: number };
   };
   download?: { maxBytes: number; open(attachment: Attachment): Promise<AsyncIterable<Uint8Array>> };

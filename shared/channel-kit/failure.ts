@@ -1,23 +1,23 @@
-/** Why a call to a platform failed, split by what the kit does next. */
+/** Why a call to a platform failed. Each kind's comment says how the shared channel code (the kit) reacts. */
 export type Failure =
-  /** The kit waits that long and tries again. */
+  /** The platform's rate limit was hit. The kit waits `retryAfterMs` and tries again. */
   | { kind: 'rate-limited'; retryAfterMs: number }
   /**
-   * The kit backs off and tries again. `answered` means a server error rather than a network failure:
-   * the kit gives up if that goes on for minutes while other messages get through.
+   * The platform is down, so the kit retries with backoff. `answered` marks a server error rather than a network
+   * failure. The kit gives up if server errors go on for minutes while other messages get through.
    */
   | { kind: 'unreachable'; answered?: true }
-  /** The kit sends the message again as plain text. */
+  /** The platform refused the formatting, so the kit sends the message again as plain text. */
   | { kind: 'format-refused' }
   /** The message to edit no longer exists, so the kit posts a new one. */
   | { kind: 'message-gone' }
-  /** The gateway forgets the thread and sends to the chat itself. */
+  /** The thread was deleted or closed. The gateway forgets it and sends to the chat itself. */
   | { kind: 'thread-gone' }
   /** The bot may not write to this user now. The gateway keeps the order until the user writes. */
   | { kind: 'held' }
-  /** The kit gives up, and tells the user the channel's limit on file size. */
+  /** The file is too large. The kit gives up, and tells the user the channel's size limit. */
   | { kind: 'too-large' }
-  /** The kit gives up and shows `text`, Markdown that names the next step. The default quotes the platform. */
+  /** Any other refusal. The user is shown `text` (Markdown), or else the platform's own reason. */
   | { kind: 'refused'; text?: string };
 
 /** A server error from the platform. The cause may be an outage, or something in this one call. */

@@ -9,21 +9,21 @@ import type { Envelope } from './channel.ts';
 import { ChannelError, failureOf } from './failure.ts';
 import type { Kit } from './kit.ts';
 
-const megabytes = (bytes: number) => Math.round(bytes / 2 ** 20);
+const toMegabytes = (bytes: number) => Math.round(bytes / 2 ** 20);
 const refusal = (text: string, reason: string) => new ChannelError({ kind: 'refused', text }, reason);
 
 export async function upload({ channel, retrier, texts }: Kit, file: SpoolFile, envelope: Envelope) {
-  const limit = channel.maxUploadBytes;
+  const maxUploadBytes = channel.maxUploadBytes;
   try {
     return await retrier.deliver(envelope, () => {
       const size = statSync(file.path, { throwIfNoEntry: false })?.size;
       if (size === undefined) throw refusal(texts.fileGone(file.name), 'no longer in the spool');
-      if (limit && size > limit) throw new ChannelError({ kind: 'too-large' });
+      if (maxUploadBytes && size > maxUploadBytes) throw new ChannelError({ kind: 'too-large' });
       return channel.upload(file, envelope);
     });
   } catch (error) {
     if (failureOf(error)?.kind !== 'too-large') throw error;
-    throw refusal(texts.tooLargeToSend(file.name, limit && megabytes(limit)), 'too large to send');
+    throw refusal(texts.tooLargeToSend(file.name, maxUploadBytes && toMegabytes(maxUploadBytes)), 'too large to send');
   }
 }
 
@@ -41,19 +41,19 @@ async function* limitSize(source: AsyncIterable<Uint8Array>, maxBytes: number) {
 }
 
 export async function download({ channel, retrier, home, texts }: Kit, attachment: Attachment): Promise<SpoolFile> {
-  const source = channel.download;
-  if (!source) throw refusal(texts.unsupported, 'no downloads');
+  const downloader = channel.download;
+  if (!downloader) throw refusal(texts.unsupported, 'no downloads');
   const path = newSpoolPath(home);
   try {
     await retrier.retry(async () => {
-      const bytes = limitSize(await source.open(attachment), source.maxBytes);
-      // Open the file now. A stream opens it later, and could recreate it after the clean-up below.
+      const bytes = limitSize(await downloader.open(attachment), downloader.maxBytes);
+      // Open the file synchronously. A stream would open it later, and might recreate it after a failure deleted it.
       await pipeline(bytes, createWriteStream(path, { fd: openSync(path, 'w', 0o600) }));
     });
     return { path, name: attachment.name, mime: attachment.mime };
   } catch (error) {
     rmSync(path, { force: true });
     if (failureOf(error)?.kind !== 'too-large') throw error;
-    throw refusal(texts.tooLargeToFetch(attachment.name, megabytes(source.maxBytes)), 'too large to fetch');
+    throw refusal(texts.tooLargeToFetch(attachment.name, toMegabytes(downloader.maxBytes)), 'too large to fetch');
   }
 }

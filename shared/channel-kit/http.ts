@@ -6,20 +6,20 @@ import { ChannelError, NO_ANSWER, PLATFORM_FAULT } from './failure.ts';
 import { openTunnel, ProxyRefusal, proxyFor } from './proxy.ts';
 
 const DEADLINE_MS = 20_000;
-const TCP_PROBE_MS = 15_000;
-/** undici's default of 4 seconds would make nearly every message pay for a new TLS handshake. */
+const TCP_KEEP_ALIVE_DELAY_MS = 15_000;
+/** How long an idle connection stays open. With undici's default of 4 s, most messages need a new TLS handshake. */
 const KEEP_ALIVE_MS = 600_000;
-/** The slowest upload that still meets its deadline. */
-const SLOW_BYTES_PER_MS = 20;
+/** The slowest upload speed that deadlines allow for. */
+const MIN_UPLOAD_BYTES_PER_MS = 20;
 const USER_AGENT = `caraka/${version}`;
-/** Users see these codes, so undici's own are replaced by familiar ones. */
+/** Familiar replacements for undici's error codes, which users would otherwise see in error messages. */
 const FAMILIAR_CODES: Record<string, string> = {
   UND_ERR_SOCKET: 'ECONNRESET',
   UND_ERR_CONNECT_TIMEOUT: NO_ANSWER,
   UND_ERR_BODY_TIMEOUT: NO_ANSWER,
 };
 
-export interface Sending {
+export interface RequestOptions {
   method?: string;
   headers?: Record<string, string>;
   body?: string | Buffer;
@@ -32,7 +32,7 @@ export interface Limits {
 }
 
 /** How long to wait for the response to a request of this size. */
-export const deadlineFor = (bytes = 0) => DEADLINE_MS + bytes / SLOW_BYTES_PER_MS;
+export const deadlineFor = (bytes = 0) => DEADLINE_MS + bytes / MIN_UPLOAD_BYTES_PER_MS;
 
 /** Turns a network failure into a ChannelError. Only the code is kept: the message could quote a URL with a token. */
 export function networkError(error: unknown): Error {
@@ -49,9 +49,13 @@ function downloadError(status: number) {
 }
 
 function connectorFor(url: URL, proxy: string | undefined): buildConnector.connector {
-  const connect = buildConnector({ timeout: DEADLINE_MS, keepAlive: true, keepAliveInitialDelay: TCP_PROBE_MS });
+  const connect = buildConnector({
+    timeout: DEADLINE_MS,
+    keepAlive: true,
+    keepAliveInitialDelay: TCP_KEEP_ALIVE_DELAY_MS,
+  });
   if (!proxy) return connect;
-  // undici's ProxyAgent has no SOCKS, so every kind of proxy uses the agents that the WebSockets use.
+  // undici's ProxyAgent does not support SOCKS, so connect through our own tunnel for every kind of proxy.
   return (options, done) => {
     openTunnel(proxy, url)
       .then((httpSocket) => {
@@ -66,8 +70,8 @@ export function createHttp(configuredProxy?: string) {
   const pools = new Map<string, Pool>();
 
   function poolFor(url: URL) {
-    const existing = pools.get(url.origin);
-    if (existing) return existing;
+    const existingPool = pools.get(url.origin);
+    if (existingPool) return existingPool;
     const pool = new Pool(url.origin, {
       connect: connectorFor(url, proxyFor(url.href, configuredProxy)),
       keepAliveTimeout: KEEP_ALIVE_MS,
@@ -79,17 +83,17 @@ export function createHttp(configuredProxy?: string) {
     return pool;
   }
 
-  /** Requests in flight may finish. Later ones get new connections. */
+  /** Closes all connection pools. Requests in flight may finish, and later requests get new connections. */
   function dropIdleConnections() {
     for (const pool of pools.values()) void pool.close();
     pools.clear();
   }
 
-  /** Follows redirects only if asked to. It has no deadline of its own, so call it inside `withDeadline`. */
-  async function fetch(url: string, init: Omit<RequestInit, 'headers'> & Pick<Sending, 'headers'>) {
-    const namesClient = Object.keys(init.headers ?? {}).some((name) => name.toLowerCase() === 'user-agent');
-    const headers = namesClient ? init.headers : { ...init.headers, 'user-agent': USER_AGENT };
-    // A request that may be redirected keeps a copy of its whole body, so a streamed one must forbid redirects.
+  /** A `fetch` that follows redirects only if `init` says so. It has no deadline, so call it inside `withDeadline`. */
+  async function fetch(url: string, init: Omit<RequestInit, 'headers'> & Pick<RequestOptions, 'headers'>) {
+    const hasUserAgent = Object.keys(init.headers ?? {}).some((name) => name.toLowerCase() === 'user-agent');
+    const headers = hasUserAgent ? init.headers : { ...init.headers, 'user-agent': USER_AGENT };
+    // Forbid redirects for a streamed body. Otherwise undici keeps all of it in memory, in case it must be resent.
     const redirect = init.body instanceof ReadableStream ? 'error' : (init.redirect ?? 'manual');
     return undiciFetch(url, { ...init, headers, redirect, dispatcher: poolFor(new URL(url)) });
   }
@@ -100,7 +104,7 @@ export function createHttp(configuredProxy?: string) {
     const controller = new AbortController();
     const abort = () => controller.abort();
     const deadline = setTimeout(() => {
-      // After a sleep or a change of network, the idle connections are as dead as the one that hung.
+      // A timeout often follows a laptop's sleep or a change of network, which also kills the idle connections.
       dropIdleConnections();
       abort();
     }, deadlineMs);
@@ -115,21 +119,22 @@ export function createHttp(configuredProxy?: string) {
   }
 
   /** Resolves to the whole response, whatever its status. */
-  function request(url: string, sending: Sending = {}) {
-    const limits = { deadlineMs: deadlineFor(sending.body?.length), signal: sending.signal };
+  function request(url: string, requestOptions: RequestOptions = {}) {
+    const limits = { deadlineMs: deadlineFor(requestOptions.body?.length), signal: requestOptions.signal };
     return withDeadline(limits, async (signal) => {
-      const response = await fetch(url, { ...sending, signal });
+      const response = await fetch(url, { ...requestOptions, signal });
       return { status: response.status, bytes: Buffer.from(await response.arrayBuffer()) };
     }).catch((error) => Promise.reject(networkError(error)));
   }
 
   /** Resolves to a file's bytes as a stream. */
-  async function download(url: string, headers?: Sending['headers']): Promise<AsyncIterable<Uint8Array>> {
-    const { status, body } = await withDeadline({}, (signal) => fetch(url, { headers, signal })).catch((thrown) => {
-      const error = networkError(thrown);
+  async function download(url: string, headers?: RequestOptions['headers']): Promise<AsyncIterable<Uint8Array>> {
+    const { status, body } = await withDeadline({}, (signal) => fetch(url, { headers, signal })).catch((cause) => {
+      const error = networkError(cause);
       throw error instanceof ProxyRefusal ? downloadError(error.status) : error;
     });
-    // Taking the iterator locks the stream. undici cancels an unlocked one when its response is collected.
+    // Take the iterator now, which locks the stream. undici cancels an unlocked stream when its Response object is
+    // garbage-collected.
     if (status === 200 && body) return body.values();
     await body?.cancel().catch(() => {});
     throw downloadError(status);

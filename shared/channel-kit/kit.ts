@@ -10,12 +10,15 @@ export interface Kit {
   channel: Channel;
   retrier: Retrier;
   say: Say;
-  /** Maps each recent part's id to the id that the gateway is given for the whole message, once all parts are sent. */
+  /**
+   * A long message is sent as several parts, but the gateway knows it by one id. Maps each recent part's id to a
+   * promise of that id.
+   */
   messageOfPart: Map<string, Promise<string | undefined>>;
   home: Home;
   log: Log;
   texts: (typeof channelTexts)['en'];
 }
 
-/** An idempotency key: the same names always give the same key. */
-export const keyOf = (...names: (string | number)[]) => sha256(names.join('/')).slice(0, 24);
+/** Builds an idempotency key: the same arguments always give the same key. */
+export const keyOf = (...parts: (string | number)[]) => sha256(parts.join('/')).slice(0, 24);

@@ -7,31 +7,31 @@ import type { Kit } from './kit.ts';
 import { remember } from './recent.ts';
 import { edit, send } from './send.ts';
 
-const DONE = { type: 'done' } as const;
+const DONE_RESULT = { type: 'done' } as const;
 
 export function createOrders(kit: Kit) {
   const { channel, retrier, log, texts } = kit;
   const { threads } = channel;
-  const unsupported = { type: 'failed', text: texts.unsupported } as const;
-  const renames = new Map<string, { superseded: AbortController; settled: Promise<unknown> }>();
+  const unsupportedResult = { type: 'failed', text: texts.unsupported } as const;
+  const pendingRenames = new Map<string, { superseded: AbortController; settled: Promise<unknown> }>();
 
   /** Renames each thread one call at a time. A newer name cancels an older one that is still waiting. */
   async function rename(to: Address, name: string) {
     const key = `${to.chat.id}/${to.thread}`;
-    const earlier = renames.get(key);
-    earlier?.superseded.abort();
-    const superseded = new AbortController();
-    const renamed = (async () => {
-      await earlier?.settled;
-      await retrier.retry(async () => threads?.rename(to, name), superseded.signal);
+    const previousRename = pendingRenames.get(key);
+    previousRename?.superseded.abort();
+    const cancellation = new AbortController();
+    const renaming = (async () => {
+      await previousRename?.settled;
+      await retrier.retry(async () => threads?.rename(to, name), cancellation.signal);
     })();
-    renames.set(key, { superseded, settled: renamed.catch(() => {}) });
+    pendingRenames.set(key, { superseded: cancellation, settled: renaming.catch(() => {}) });
     try {
-      await renamed;
+      await renaming;
     } catch (error) {
-      if (!superseded.signal.aborted) throw error;
+      if (!cancellation.signal.aborted) throw error;
     } finally {
-      if (!superseded.signal.aborted) renames.delete(key);
+      if (!cancellation.signal.aborted) pendingRenames.delete(key);
     }
   }
 
@@ -42,34 +42,37 @@ export function createOrders(kit: Kit) {
           remember(kit.messageOfPart, part, sending),
         );
         const message = await sending;
-        return message ? { type: 'sent', message } : DONE;
+        return message ? { type: 'sent', message } : DONE_RESULT;
       }
       case 'edit':
         return { type: 'sent', message: await edit(kit, order, id) };
       case 'remove':
-        if (!channel.remove) return DONE;
+        if (!channel.remove) return DONE_RESULT;
         await retrier
           .deliver({ to: order.to, kind: 'notice' }, async () => channel.remove?.(order.to, order.message))
           .catch(tolerate('message-gone', 'thread-gone'));
-        return DONE;
+        return DONE_RESULT;
       case 'thread.open':
-        if (!threads) return unsupported;
+        if (!threads) return unsupportedResult;
         return { type: 'thread', thread: await retrier.retry(() => threads.open(order.to, order.name, order.from)) };
       case 'thread.rename':
         await rename(order.to, order.name);
-        return DONE;
+        return DONE_RESULT;
       case 'thread.close':
         await retrier.retry(async () => threads?.close(order.to));
-        return DONE;
+        return DONE_RESULT;
       case 'thread.delete':
         await retrier.retry(async () => threads?.delete?.(order.to)).catch(tolerate('thread-gone'));
-        return DONE;
+        return DONE_RESULT;
       case 'fetch':
-        return { type: 'files', files: await Promise.all(order.attachments.map((each) => download(kit, each))) };
+        return {
+          type: 'files',
+          files: await Promise.all(order.attachments.map((attachment) => download(kit, attachment))),
+        };
       case 'inspect':
         return { type: 'text', text: (await retrier.retry(async () => channel.inspect?.(order.to))) ?? '' };
       default:
-        return unsupported;
+        return unsupportedResult;
     }
   }
 

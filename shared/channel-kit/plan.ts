@@ -1,4 +1,5 @@
-// Decides which messages and files a `send` becomes. The same order always gives the same steps, so it can be resumed.
+// Plans the steps (messages and file uploads) that carry out a `send` order. The same order always gives the same
+// steps, so an interrupted send can be resumed.
 import { parse } from '../markdown/parse.ts';
 import { breakBefore, type Fits, opening, split } from '../markdown/split.ts';
 import type { Block } from '../markdown/tree.ts';
@@ -18,38 +19,47 @@ type Planner = Pick<Kit, 'channel' | 'texts'>;
 
 /** The start of a text followed by `note`, cut to fit in one message. */
 export function openingOf(text: string, note: string, fits: Fits) {
-  const ending = parse(note);
-  const start = parse(text.slice(0, breakBefore(text, OPENING_CHARS)));
-  return [...opening(start, (blocks) => fits([...blocks, ...ending])), ...ending];
+  const noteBlocks = parse(note);
+  const startBlocks = parse(text.slice(0, breakBefore(text, OPENING_CHARS)));
+  return [...opening(startBlocks, (blocks) => fits([...blocks, ...noteBlocks])), ...noteBlocks];
 }
 
 /** Splits blocks into messages, or gives undefined if more than `max` are needed. The last one has room for buttons. */
-function splitIntoMessages(blocks: Block[], max: number, fits: Fits, fitsLast: Fits) {
+function splitIntoMessages(blocks: Block[], maxMessages: number, fits: Fits, fitsLast: Fits) {
   const messages: Block[][] = [];
   for (const message of split(blocks, fits)) {
     messages.push(message);
-    if (messages.length > max) return;
+    if (messages.length > maxMessages) return;
   }
   messages.push(...split(messages.pop() ?? [], fitsLast));
-  if (messages.length > max) return;
+  if (messages.length > maxMessages) return;
   return messages;
 }
 
-/** `blocks` is what is left of the text after `sent` messages. It is absent if the text is too long to parse. */
-function textSteps({ channel, texts }: Planner, order: Send, plain: boolean, blocks?: Block[], sent = 0): Step[] {
+/**
+ * The steps that send an order's text: a few messages, or else its opening and a file with all of it. `blocks` is the
+ * text that remains after `sentCount` messages, and is undefined if the text is too long to parse.
+ */
+function textSteps(
+  { channel, texts }: Planner,
+  order: Send,
+  isPlain: boolean,
+  blocks?: Block[],
+  sentCount = 0,
+): Step[] {
   const { kind, buttons } = order;
   const isCard = kind === 'card';
-  const fits: Fits = (some) => channel.fits({ kind, blocks: some, plain });
-  const fitsLast: Fits = (some) => channel.fits({ kind, blocks: some, plain, buttons });
-  const post = (some: Block[], last = true): Step => ({
+  const fits: Fits = (messageBlocks) => channel.fits({ kind, blocks: messageBlocks, plain: isPlain });
+  const fitsLast: Fits = (messageBlocks) => channel.fits({ kind, blocks: messageBlocks, plain: isPlain, buttons });
+  const postStep = (messageBlocks: Block[], isLast = true): Step => ({
     type: 'post',
-    content: { kind, blocks: some, plain, buttons: last ? buttons : undefined },
+    content: { kind, blocks: messageBlocks, plain: isPlain, buttons: isLast ? buttons : undefined },
   });
 
-  const messages = blocks && splitIntoMessages(blocks, isCard ? 1 : MAX_MESSAGES - sent, fits, fitsLast);
-  if (messages) return messages.map((message, index) => post(message, index === messages.length - 1));
-  if (isCard) return [{ type: 'whole' }, post(openingOf(order.text, texts.restAbove, fitsLast))];
-  return [post(openingOf(sent ? '' : order.text, texts.restBelow, fitsLast)), { type: 'whole' }];
+  const messages = blocks && splitIntoMessages(blocks, isCard ? 1 : MAX_MESSAGES - sentCount, fits, fitsLast);
+  if (messages) return messages.map((message, index) => postStep(message, index === messages.length - 1));
+  if (isCard) return [{ type: 'whole' }, postStep(openingOf(order.text, texts.restAbove, fitsLast))];
+  return [postStep(openingOf(sentCount ? '' : order.text, texts.restBelow, fitsLast)), { type: 'whole' }];
 }
 
 export function plan(kit: Planner, order: Send): Step[] {
@@ -59,11 +69,11 @@ export function plan(kit: Planner, order: Send): Step[] {
   return [...textSteps(kit, order, false, order.whole ? undefined : parse(text)), ...files];
 }
 
-/** Plain-text steps that replace `steps` from index `sent` on, after that step's formatting was refused. */
-export function planPlain(kit: Planner, order: Send, steps: Step[], sent: number): Step[] {
-  const rest = steps.slice(sent);
-  const files = rest.filter((step) => step.type === 'file');
-  if (steps.some((step) => step.type === 'whole')) return [...textSteps(kit, order, true).slice(sent), ...files];
-  const blocks = rest.flatMap((step) => (step.type === 'post' ? step.content.blocks : []));
-  return [...textSteps(kit, order, true, blocks, sent), ...files];
+/** Plans the unsent steps again as plain text, after the platform refused the formatting of step `sentCount`. */
+export function planPlain(kit: Planner, order: Send, steps: Step[], sentCount: number): Step[] {
+  const remainingSteps = steps.slice(sentCount);
+  const files = remainingSteps.filter((step) => step.type === 'file');
+  if (steps.some((step) => step.type === 'whole')) return [...textSteps(kit, order, true).slice(sentCount), ...files];
+  const blocks = remainingSteps.flatMap((step) => (step.type === 'post' ? step.content.blocks : []));
+  return [...textSteps(kit, order, true, blocks, sentCount), ...files];
 }

@@ -13,14 +13,14 @@ import { remember } from './recent.ts';
 import { editOrPost } from './send.ts';
 import { wait } from './wait.ts';
 
-/** A run that has no text yet gets its preview after this long, so a task that ends sooner needs none. */
-const FIRST_PREVIEW_MS = 1500;
+/** How long to wait before previewing a run that has no text yet, so that a quick task shows no preview. */
+const FIRST_PREVIEW_DELAY_MS = 1500;
 
-type Frame = Of<ChannelPreview, 'preview'>;
+type PreviewFrame = Of<ChannelPreview, 'preview'>;
 
-/** A run's preview at one address, from its first frame until a card or the end of the run. */
+/** The state of one run's preview. It lasts from the first update until a card is shown or the run ends. */
 interface RunPreview {
-  frame: Frame;
+  frame: PreviewFrame;
   message?: string;
   ended: AbortController;
   /** Stops the typing indicator. Aborted once the preview message is visible. */
@@ -31,8 +31,9 @@ interface RunPreview {
   wake?(): void;
 }
 
-const sameAddress = (a: Address, b: Address) => a.chat.id === b.chat.id && a.thread === b.thread;
-const textOf = ({ text, placeholder }: Frame) => (text.trim() ? text : placeholder);
+const isSameAddress = (first: Address, second: Address) =>
+  first.chat.id === second.chat.id && first.thread === second.thread;
+const textOf = ({ text, placeholder }: PreviewFrame) => (text.trim() ? text : placeholder);
 
 export function createPreviews(kit: Kit) {
   const { channel, retrier, log } = kit;
@@ -50,51 +51,57 @@ export function createPreviews(kit: Kit) {
   }
 
   /** Posts or edits the preview, with the newest text at the moment of the call. Resolves to that text. */
-  async function showOnce(current: RunPreview, plain: boolean) {
-    const { run, to, message: earlier = '' } = current.frame;
-    // A post's key is the same after a crash, so a platform with idempotency keys returns the earlier message.
-    const key = current.message ? keyOf(newId()) : keyOf(run, to.thread ?? '', earlier);
+  async function postOrEditPreview(runPreview: RunPreview, isPlain: boolean) {
+    const { run, to, message: previousMessageId = '' } = runPreview.frame;
+    // A new post gets the same key after a crash, so that the platform can drop it as a duplicate. Each edit gets a
+    // fresh key.
+    const key = runPreview.message ? keyOf(newId()) : keyOf(run, to.thread ?? '', previousMessageId);
     const envelope = { to, kind: 'preview', key } as const;
-    let shown = '';
-    const part = (): Part => {
-      shown = textOf(current.frame) ?? shown;
-      const content = { ...envelope, plain, buttons: current.frame.buttons };
-      const pieces = [...split(parse(shown), (blocks) => channel.fits({ ...content, blocks }))];
+    let shownText = '';
+    const buildPart = (): Part => {
+      shownText = textOf(runPreview.frame) ?? shownText;
+      const content = { ...envelope, plain: isPlain, buttons: runPreview.frame.buttons };
+      const pieces = [...split(parse(shownText), (blocks) => channel.fits({ ...content, blocks }))];
       return { ...content, blocks: pieces.at(-1) ?? [] };
     };
     callsInFlight++;
     try {
       // Report a post even if the run ended meanwhile, so that the gateway can order its removal.
-      const message = await editOrPost(kit, { ...envelope, signal: current.ended.signal }, part, current.message);
-      if (message !== current.message) void kit.say({ type: 'preview.opened', run, to, message });
-      current.message = message;
+      const message = await editOrPost(
+        kit,
+        { ...envelope, signal: runPreview.ended.signal },
+        buildPart,
+        runPreview.message,
+      );
+      if (message !== runPreview.message) void kit.say({ type: 'preview.opened', run, to, message });
+      runPreview.message = message;
     } finally {
       callsInFlight--;
     }
-    return shown;
+    return shownText;
   }
 
-  async function keepShowing(current: RunPreview, everyMs: number) {
-    const { signal } = current.ended;
-    let pauseMs = Math.min(everyMs, FIRST_PREVIEW_MS);
-    let shown: string | undefined;
+  async function keepPreviewUpdated(runPreview: RunPreview, everyMs: number) {
+    const { signal } = runPreview.ended;
+    let pauseMs = Math.min(everyMs, FIRST_PREVIEW_DELAY_MS);
+    let shownText: string | undefined;
     for (;;) {
-      if (!current.firstText?.signal.aborted) await wait(pauseMs, current.firstText?.signal ?? signal);
-      while (!signal.aborted && (textOf(current.frame) ?? shown) === shown) {
+      if (!runPreview.firstText?.signal.aborted) await wait(pauseMs, runPreview.firstText?.signal ?? signal);
+      while (!signal.aborted && (textOf(runPreview.frame) ?? shownText) === shownText) {
         await new Promise<void>((resolve) => {
-          current.wake = resolve;
+          runPreview.wake = resolve;
         });
       }
       if (signal.aborted) return;
-      if (current.firstText?.signal.aborted) current.firstText = undefined;
-      shown = await showOnce(current, false).catch((error) => {
+      if (runPreview.firstText?.signal.aborted) runPreview.firstText = undefined;
+      shownText = await postOrEditPreview(runPreview, false).catch((error) => {
         if (failureOf(error)?.kind !== 'format-refused') throw error;
-        return showOnce(current, true);
+        return postOrEditPreview(runPreview, true);
       });
-      current.typing.abort();
-      // Runs in the same chat share that chat's rate limit.
+      runPreview.typing.abort();
+      // Runs in the same chat share its rate limit, so multiply the pause by the number of previews there.
       pauseMs =
-        everyMs * [...previews.values()].filter(({ frame }) => frame.to.chat.id === current.frame.to.chat.id).length;
+        everyMs * [...previews.values()].filter(({ frame }) => frame.to.chat.id === runPreview.frame.to.chat.id).length;
     }
   }
 
@@ -102,48 +109,49 @@ export function createPreviews(kit: Kit) {
     if (!signal.aborted) log.warn('preview given up', { error: messageOf(error) });
   };
 
-  function end(run: string) {
-    const current = previews.get(run);
-    if (!current) return;
+  function endPreview(run: string) {
+    const runPreview = previews.get(run);
+    if (!runPreview) return;
     previews.delete(run);
-    for (const controller of [current.ended, current.typing, current.firstText]) controller?.abort();
-    current.wake?.();
+    for (const controller of [runPreview.ended, runPreview.typing, runPreview.firstText]) controller?.abort();
+    runPreview.wake?.();
   }
 
-  function begin(frame: Frame) {
-    end(frame.run);
-    const resumed = runsWithEndedPreview.delete(frame.run);
-    const current: RunPreview = {
+  function beginPreview(frame: PreviewFrame) {
+    endPreview(frame.run);
+    const isResumed = runsWithEndedPreview.delete(frame.run);
+    const runPreview: RunPreview = {
       frame,
       // A card has pushed the old preview out of view, so post a new one. The gateway removes the old one.
-      message: resumed && frame.buttons ? undefined : frame.message,
+      message: isResumed && frame.buttons ? undefined : frame.message,
       ended: new AbortController(),
       typing: new AbortController(),
       firstText: new AbortController(),
     };
-    previews.set(frame.run, current);
-    const hasNewText = Boolean(frame.text.trim()) && !resumed;
-    if (hasNewText) current.firstText?.abort();
-    if (!preview || !hasNewText) keepTyping(current).catch(logFailure(current.typing.signal));
-    if (preview) keepShowing(current, preview.pace(frame.to).everyMs).catch(logFailure(current.ended.signal));
+    previews.set(frame.run, runPreview);
+    const hasNewText = Boolean(frame.text.trim()) && !isResumed;
+    if (hasNewText) runPreview.firstText?.abort();
+    if (!preview || !hasNewText) keepTyping(runPreview).catch(logFailure(runPreview.typing.signal));
+    if (preview)
+      keepPreviewUpdated(runPreview, preview.pace(frame.to).everyMs).catch(logFailure(runPreview.ended.signal));
   }
 
-  function update(frame: Frame) {
-    const current = previews.get(frame.run);
-    if (!current || !sameAddress(current.frame.to, frame.to)) return begin(frame);
-    if (frame.text.trim() && frame.text !== current.frame.text) current.firstText?.abort();
-    current.frame = frame;
-    current.wake?.();
+  function updatePreview(frame: PreviewFrame) {
+    const runPreview = previews.get(frame.run);
+    if (!runPreview || !isSameAddress(runPreview.frame.to, frame.to)) return beginPreview(frame);
+    if (frame.text.trim() && frame.text !== runPreview.frame.text) runPreview.firstText?.abort();
+    runPreview.frame = frame;
+    runPreview.wake?.();
   }
 
   return {
     receive(frame: ChannelPreview) {
-      if (frame.type === 'preview') return update(frame);
-      end(frame.run);
+      if (frame.type === 'preview') return updatePreview(frame);
+      endPreview(frame.run);
       remember(runsWithEndedPreview, frame.run, true);
     },
     endAll() {
-      for (const run of previews.keys()) end(run);
+      for (const run of previews.keys()) endPreview(run);
     },
     /** Whether a preview is being sent, in which case the gateway may not know its id yet. */
     isBusy: () => callsInFlight > 0,

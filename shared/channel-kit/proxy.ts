@@ -4,25 +4,25 @@ import type { Socket } from 'node:net';
 import { SetupError } from '../base/errors.ts';
 import { ChannelError, PLATFORM_FAULT } from './failure.ts';
 
-const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
+const LOOPBACK_HOST = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 
 const portOf = ({ port, protocol }: URL) => Number(port) || (/^(https|wss):/.test(protocol) ? 443 : 80);
 
 function isExempt(url: URL, noProxy: string) {
-  const names = [url.hostname, `${url.hostname}:${portOf(url)}`];
+  const hostForms = [url.hostname, `${url.hostname}:${portOf(url)}`];
   return noProxy.split(/[\s,]+/).some((entry) => {
     const domain = entry.toLowerCase().replace(/^\*?\./, '');
-    return entry === '*' || (domain && names.some((name) => name === domain || name.endsWith(`.${domain}`)));
+    return entry === '*' || (domain && hostForms.some((name) => name === domain || name.endsWith(`.${domain}`)));
   });
 }
 
-/** The `configured` proxy, else HTTPS_PROXY, which does not apply to loopback or to the hosts in NO_PROXY. */
-export function proxyFor(target: string, configured: string | undefined, env = process.env) {
-  if (configured) return configured;
+/** The proxy for a URL: the configured one, or else HTTPS_PROXY unless the host is loopback or listed in NO_PROXY. */
+export function proxyFor(target: string, configuredProxy: string | undefined, env = process.env) {
+  if (configuredProxy) return configuredProxy;
   const url = new URL(target);
-  const variable = (env.HTTPS_PROXY || env.https_proxy)?.trim();
-  if (!variable || LOOPBACK.test(url.hostname) || isExempt(url, env.NO_PROXY || env.no_proxy || '')) return;
-  const proxy = variable.includes('://') ? variable : `http://${variable}`;
+  const proxyFromEnv = (env.HTTPS_PROXY || env.https_proxy)?.trim();
+  if (!proxyFromEnv || LOOPBACK_HOST.test(url.hostname) || isExempt(url, env.NO_PROXY || env.no_proxy || '')) return;
+  const proxy = proxyFromEnv.includes('://') ? proxyFromEnv : `http://${proxyFromEnv}`;
   if (!URL.canParse(proxy)) throw new SetupError('HTTPS_PROXY is not an address. Write it as http://host:port.');
   return proxy;
 }
@@ -44,7 +44,7 @@ export class ProxyRefusal extends ChannelError {
 
 /** Opens a TCP connection to `target` through the proxy. */
 export async function openTunnel(proxy: string, target: URL) {
-  // The agents' `connect` takes a request only in order to emit events on it.
+  // A proxy agent's `connect` needs a request object only to emit events on, so a dummy request will do.
   const request = new OutgoingMessage() as ClientRequest;
   let status = 200;
   request.once('proxyConnect', ({ statusCode }) => {

@@ -5,7 +5,7 @@ import { type Channel, PRIORITIES, type Priority } from './channel.ts';
 import { failureOf } from './failure.ts';
 import { backoffMs, wait } from './wait.ts';
 
-/** With backoff, this many attempts take about three minutes. */
+/** How many server errors a call may get before it can be given up. With backoff, that takes about three minutes. */
 const MAX_SERVER_ERRORS = 40;
 
 interface Delivery {
@@ -24,64 +24,64 @@ export type Retrier = ReturnType<typeof createRetrier>;
 
 export function createRetrier(channel: Pick<Channel, 'gate'>, log: Log) {
   const pauses = new Map<string, Pause>();
-  let deliveries = 0;
-  let userActions = 0;
+  let deliveryCount = 0;
+  let userActionCount = 0;
 
   /** Waits for the pause to end, and then runs the waiting calls one by one, the most urgent first. */
-  async function drain(chat: string, pause: Pause) {
+  async function runQueuedCalls(chat: string, pause: Pause) {
     for (;;) {
       while (pause.until > performance.now()) await wait(pause.until - performance.now());
-      const next = pause.waiting.sort((a, b) => a.rank - b.rank).shift();
-      if (!next) break;
-      await next.run();
+      const nextCall = pause.waiting.sort((first, second) => first.rank - second.rank).shift();
+      if (!nextCall) break;
+      await nextCall.run();
     }
     pauses.delete(chat);
   }
 
-  function pauseChat(chat: string, ms: number) {
+  function pauseChat(chat: string, durationMs: number) {
     const pause = pauses.get(chat) ?? { until: 0, waiting: [] };
-    pause.until = Math.max(pause.until, performance.now() + Math.max(ms, backoffMs(0)));
+    pause.until = Math.max(pause.until, performance.now() + Math.max(durationMs, backoffMs(0)));
     if (pauses.has(chat)) return;
     pauses.set(chat, pause);
-    void drain(chat, pause);
+    void runQueuedCalls(chat, pause);
   }
 
   /** Runs `attempt` at once, or queues it if the chat is paused. */
-  function whenUnpaused<T>({ to, kind }: Delivery, attempt: () => Promise<T>) {
+  function whenUnpaused<Result>({ to, kind }: Delivery, attempt: () => Promise<Result>) {
     const pause = pauses.get(to.chat.id);
     if (!pause) return attempt();
-    return new Promise<T>((resolve, reject) => {
+    return new Promise<Result>((resolve, reject) => {
       async function run() {
-        const attempted = attempt().then(resolve, reject);
+        const completion = attempt().then(resolve, reject);
         // A slow preview must not hold up the calls behind it.
-        if (kind !== 'preview') await attempted;
+        if (kind !== 'preview') await completion;
       }
       pause.waiting.push({ rank: PRIORITIES.indexOf(kind), run });
     });
   }
 
   /** Retries `call` until it succeeds or fails for good. A rate limit delays only this call. */
-  async function retry<T>(call: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  async function retry<Result>(call: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     let serverErrors = 0;
     let deliveriesAtFirstError = 0;
-    let retriedHold = false;
+    let hasRetriedHeldCall = false;
     for (let failures = 0; ; failures++) {
       signal?.throwIfAborted();
-      const [deliveriesBefore, userActionsBefore] = [deliveries, userActions];
+      const [deliveriesBefore, userActionsBefore] = [deliveryCount, userActionCount];
       try {
         return await call();
       } catch (error) {
         const failure = failureOf(error);
-        // A hold ends when the user writes. Someone wrote during this call, so one more attempt may succeed.
-        if (failure?.kind === 'held' && userActions > userActionsBefore && !retriedHold) {
-          retriedHold = true;
+        // `held` means that the bot may not write until the user does. A user wrote during this call, so try once more.
+        if (failure?.kind === 'held' && userActionCount > userActionsBefore && !hasRetriedHeldCall) {
+          hasRetriedHeldCall = true;
           continue;
         }
         if (failure?.kind !== 'unreachable' && failure?.kind !== 'rate-limited') throw error;
         if (failure.kind === 'unreachable' && failure.answered) {
-          if (serverErrors === 0) deliveriesAtFirstError = deliveries;
+          if (serverErrors === 0) deliveriesAtFirstError = deliveryCount;
           serverErrors++;
-          // Other messages get through, so this is not an outage, and retrying would block the conversation for ever.
+          // Give up if other messages get through meanwhile: the fault is in this call, which would block its chat.
           if (serverErrors > MAX_SERVER_ERRORS && deliveriesBefore > deliveriesAtFirstError) throw error;
         }
         if (!failures) log.warn(failure.kind, { error: (error as Error).message });
@@ -93,17 +93,20 @@ export function createRetrier(channel: Pick<Channel, 'gate'>, log: Log) {
     }
   }
 
-  /** Like `retry`, for a call that writes to a chat. A rate limit pauses the whole chat, unless it hit a preview. */
-  function deliver<T>(delivery: Delivery, call: () => Promise<T>, { gated = true } = {}) {
+  /**
+   * Like `retry`, for a call that writes to a chat. If the call is rate-limited, all calls to that chat pause. A
+   * rate-limited preview delays only itself.
+   */
+  function deliver<Result>(delivery: Delivery, call: () => Promise<Result>, { gated: usesRateLimiter = true } = {}) {
     const { to, kind, signal } = delivery;
     /** Resolves to undefined if a rate limit has paused the chat. */
-    async function attempt(): Promise<{ result: T } | undefined> {
+    async function attempt(): Promise<{ result: Result } | undefined> {
       signal?.throwIfAborted();
-      if (gated && channel.gate) await channel.gate(delivery);
+      if (usesRateLimiter && channel.gate) await channel.gate(delivery);
       signal?.throwIfAborted();
       try {
         const result = await call();
-        if (kind !== 'preview') deliveries++;
+        if (kind !== 'preview') deliveryCount++;
         return { result };
       } catch (error) {
         const failure = failureOf(error);
@@ -114,14 +117,14 @@ export function createRetrier(channel: Pick<Channel, 'gate'>, log: Log) {
     }
     return retry(async () => {
       for (;;) {
-        const done = await whenUnpaused(delivery, attempt);
-        if (done) return done.result;
+        const outcome = await whenUnpaused(delivery, attempt);
+        if (outcome) return outcome.result;
       }
     }, signal);
   }
 
   function noteUserAction() {
-    userActions++;
+    userActionCount++;
   }
 
   return { retry, deliver, noteUserAction };

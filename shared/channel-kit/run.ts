@@ -12,47 +12,50 @@ import { channelTexts } from './texts.ts';
 import { wait } from './wait.ts';
 
 /** A stopping channel exits once it has had no work for this long. */
-const QUIET_MS = 400;
-/** The longest that a stopping channel goes on delivering. */
-const DRAIN_MS = 2300;
+const IDLE_BEFORE_EXIT_MS = 400;
+/** How long a stopping channel may go on delivering orders. */
+const MAX_DRAIN_MS = 2300;
 
 /** What `runChannel` needs of a Service. `name` is the peer's name on the wire, such as `channel-terminal`. */
-type Host = Pick<Service, 'name' | 'home' | 'log'> & { config: Pick<Config, 'language'>; fail(error: unknown): void };
+type ChannelHost = Pick<Service, 'name' | 'home' | 'log'> & {
+  config: Pick<Config, 'language'>;
+  fail(error: unknown): void;
+};
 
 /** Starts the channel, and returns the function that stops it, as `runService` expects. */
-export function runChannel({ name, home, log, config, fail }: Host, channel: Channel) {
+export function runChannel({ name, home, log, config, fail }: ChannelHost, channel: Channel) {
   const retrier = createRetrier(channel, log);
   /** A platform reports a failed delivery by a part's id, but the gateway knows only the whole message's id. */
-  async function withWholeMessage<Sent extends Request<'channel'>>(request: Sent) {
+  async function withWholeMessageId<AnyRequest extends Request<'channel'>>(request: AnyRequest) {
     if (request.type !== 'bounced') return request;
-    const whole = await kit.messageOfPart.get(request.message)?.catch(() => undefined);
-    // Let the order's result, which tells the gateway that id, be sent first.
+    const wholeMessageId = await kit.messageOfPart.get(request.message)?.catch(() => undefined);
+    // Yield once, so that the `send` order's result goes out first. The gateway learns the message's id from it.
     await new Promise(setImmediate);
-    return { ...request, message: whole ?? request.message };
+    return { ...request, message: wholeMessageId ?? request.message };
   }
   const say: Say = async (request, id) => {
     if (request.type === 'message' || request.type === 'tap') retrier.noteUserAction();
-    return link.say(request.type === 'bounced' ? await withWholeMessage(request) : request, id);
+    return link.say(request.type === 'bounced' ? await withWholeMessageId(request) : request, id);
   };
   const kit: Kit = { channel, retrier, say, messageOfPart: new Map(), home, log, texts: channelTexts[config.language] };
   const carryOut = createOrders(kit);
   const previews = createPreviews(kit);
-  const stopping = new AbortController();
+  const stopController = new AbortController();
   let ordersInFlight = 0;
   let lastWorkAt = 0;
-  let menuShown = '';
+  let shownMenuJson = '';
 
   async function showMenu() {
     const reply = await link.say({ type: 'menu' });
     if (reply.refused) return;
     const { entries } = reply;
-    const menu = JSON.stringify(entries);
-    if (menu === menuShown) return;
-    menuShown = menu;
+    const menuJson = JSON.stringify(entries);
+    if (menuJson === shownMenuJson) return;
+    shownMenuJson = menuJson;
     retrier
-      .retry(async () => channel.menu?.(entries), stopping.signal)
+      .retry(async () => channel.menu?.(entries), stopController.signal)
       .catch((error) => {
-        if (!stopping.signal.aborted) log.warn('menu refused', { error });
+        if (!stopController.signal.aborted) log.warn('menu refused', { error });
       });
   }
 
@@ -69,7 +72,7 @@ export function runChannel({ name, home, log, config, fail }: Host, channel: Cha
       });
     },
     onSignal(frame) {
-      if (!stopping.signal.aborted) previews.receive(frame);
+      if (!stopController.signal.aborted) previews.receive(frame);
     },
     onWelcome: showMenu,
     onDisconnect: previews.endAll,
@@ -77,21 +80,21 @@ export function runChannel({ name, home, log, config, fail }: Host, channel: Cha
 
   async function listen() {
     try {
-      await channel.listen(say, stopping.signal);
+      await channel.listen(say, stopController.signal);
     } catch (error) {
-      if (!stopping.signal.aborted) fail(error);
+      if (!stopController.signal.aborted) fail(error);
     }
   }
   void listen();
 
-  /** Goes on delivering for a moment, because a gateway that is also stopping still sends notices to the chat. */
+  /** Stops the channel after a short drain, because a gateway that is also stopping still sends notices to chats. */
   return async function stop() {
-    stopping.abort();
+    stopController.abort();
     previews.endAll();
     lastWorkAt = Date.now();
-    const deadline = lastWorkAt + DRAIN_MS;
+    const deadline = lastWorkAt + MAX_DRAIN_MS;
     const isBusy = () =>
-      ordersInFlight || previews.isBusy() || link.isAwaitingReply() || Date.now() - lastWorkAt < QUIET_MS;
+      ordersInFlight || previews.isBusy() || link.isAwaitingReply() || Date.now() - lastWorkAt < IDLE_BEFORE_EXIT_MS;
     while (Date.now() < deadline && isBusy()) await wait(25);
     link.close();
   };

@@ -10,17 +10,17 @@ import { type Kit, keyOf } from './kit.ts';
 import { openingOf, plan, planPlain, type Send, type Step } from './plan.ts';
 
 /**
- * Plain text splits differently from formatted text, so resuming needs both counts. They are stored as one number:
- * `partsSent` is the formatted steps done, plus this much for each plain step done.
+ * To resume a send, we need the number of formatted steps done and the number of plain-text steps done. `partsSent`
+ * holds both: each formatted step adds 1, and each plain one adds this weight. So 2001 means 1 formatted and 2 plain.
  */
-const PLAIN_STEP = 1000;
+const PLAIN_STEP_WEIGHT = 1000;
 
 function wholeTextFile({ channel, home, texts }: Kit, order: Send) {
-  const type = channel.longTextAs ?? 'md';
+  const extension = channel.longTextAs ?? 'md';
   return {
     path: order.whole ?? writeToSpool(home, order.text),
-    name: `${order.kind === 'card' ? texts.cardFile : texts.answerFile}.${type}`,
-    mime: type === 'md' ? 'text/markdown' : 'text/plain',
+    name: `${order.kind === 'card' ? texts.cardFile : texts.answerFile}.${extension}`,
+    mime: extension === 'md' ? 'text/markdown' : 'text/plain',
   };
 }
 
@@ -36,59 +36,68 @@ async function runStep(kit: Kit, order: Send, step: Step, envelope: Envelope) {
  * else of the last part, or to undefined if there was nothing to send.
  */
 export async function send(kit: Kit, order: Send, id: string, onPart: (message: string) => void) {
-  const formatted = plan(kit, order);
+  const formattedSteps = plan(kit, order);
   let progress = order.partsSent ?? 0;
-  let withButtons: string | undefined;
-  let last: string | undefined;
+  let idWithButtons: string | undefined;
+  let lastId: string | undefined;
 
-  async function runSteps(steps: Step[], stride: number) {
+  async function runSteps(steps: Step[], stepWeight: number) {
     for (const [index, step] of steps.entries()) {
-      last = await runStep(kit, order, step, { to: order.to, kind: order.kind, key: keyOf(id, progress, stride) });
-      onPart(last);
-      if (step.type === 'post' && step.content.buttons?.length) withButtons = last;
-      progress += stride;
+      lastId = await runStep(kit, order, step, {
+        to: order.to,
+        kind: order.kind,
+        key: keyOf(id, progress, stepWeight),
+      });
+      onPart(lastId);
+      if (step.type === 'post' && step.content.buttons?.length) idWithButtons = lastId;
+      progress += stepWeight;
       if (index < steps.length - 1) await kit.say({ type: 'parts.sent', order: id, parts: progress });
     }
   }
 
   const finishInPlain = () => {
-    const steps = planPlain(kit, order, formatted, progress % PLAIN_STEP);
-    return runSteps(steps.slice(Math.floor(progress / PLAIN_STEP)), PLAIN_STEP);
+    const steps = planPlain(kit, order, formattedSteps, progress % PLAIN_STEP_WEIGHT);
+    return runSteps(steps.slice(Math.floor(progress / PLAIN_STEP_WEIGHT)), PLAIN_STEP_WEIGHT);
   };
 
-  if (progress >= PLAIN_STEP) await finishInPlain();
+  if (progress >= PLAIN_STEP_WEIGHT) await finishInPlain();
   else
-    await runSteps(formatted.slice(progress), 1).catch((error) => {
+    await runSteps(formattedSteps.slice(progress), 1).catch((error) => {
       if (failureOf(error)?.kind !== 'format-refused') throw error;
       kit.log.warn('formatting refused', { error: error.message });
       return finishInPlain();
     });
-  return withButtons ?? last;
+  return idWithButtons ?? lastId;
 }
 
 /** Edits `message`, or posts a new one if it cannot be edited. Resolves to the id of the message with the text. */
 export async function editOrPost(
   { channel, retrier }: Kit,
   delivery: Envelope & { signal?: AbortSignal },
-  part: () => Part,
+  buildPart: () => Part,
   message?: string,
 ) {
   if (message && channel.edit) {
-    const edited = retrier
-      .deliver(delivery, async () => channel.edit?.(message, part()))
+    const wasEdited = retrier
+      .deliver(delivery, async () => channel.edit?.(message, buildPart()))
       .then(() => true, tolerate('message-gone'));
-    if (await edited) return message;
+    if (await wasEdited) return message;
   }
-  return retrier.deliver(delivery, () => channel.post(part()));
+  return retrier.deliver(delivery, () => channel.post(buildPart()));
 }
 
 export async function edit(kit: Kit, { to, message, text, buttons }: Of<ChannelOrder, 'edit'>, id: string) {
-  const whole = parse(text);
-  if (!whole.length) throw new ChannelError({ kind: 'refused' }, 'a message cannot be empty');
-  const attempt = (plain: boolean) => {
-    const fits = (blocks: typeof whole) => kit.channel.fits({ kind: 'notice', blocks, plain, buttons });
-    const envelope = { to, kind: 'notice', key: keyOf(id, Number(plain)) } as const;
-    const part = { ...envelope, plain, buttons, blocks: fits(whole) ? whole : openingOf(text, '…', fits) };
+  const allBlocks = parse(text);
+  if (!allBlocks.length) throw new ChannelError({ kind: 'refused' }, 'a message cannot be empty');
+  const attempt = (isPlain: boolean) => {
+    const fits = (blocks: typeof allBlocks) => kit.channel.fits({ kind: 'notice', blocks, plain: isPlain, buttons });
+    const envelope = { to, kind: 'notice', key: keyOf(id, Number(isPlain)) } as const;
+    const part = {
+      ...envelope,
+      plain: isPlain,
+      buttons,
+      blocks: fits(allBlocks) ? allBlocks : openingOf(text, '…', fits),
+    };
     return editOrPost(kit, envelope, () => part, message);
   };
   return (await attempt(false).catch(tolerate('format-refused'))) ?? attempt(true);

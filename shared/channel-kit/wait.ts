@@ -1,13 +1,13 @@
 /** Resolves after `ms`, or as soon as `signal` aborts. */
 export function wait(ms: number, signal?: AbortSignal) {
   return new Promise<void>((resolve) => {
-    const timer = setTimeout(done, signal?.aborted ? 0 : ms);
-    function done() {
+    const timer = setTimeout(finish, signal?.aborted ? 0 : ms);
+    function finish() {
       clearTimeout(timer);
-      signal?.removeEventListener('abort', done);
+      signal?.removeEventListener('abort', finish);
       resolve();
     }
-    signal?.addEventListener('abort', done);
+    signal?.addEventListener('abort', finish);
   });
 }
 
