@@ -24,7 +24,7 @@ export function openingOf(text: string, note: string, fits: Fits) {
   return [...opening(startBlocks, (blocks) => fits([...blocks, ...noteBlocks])), ...noteBlocks];
 }
 
-/** Splits blocks into messages, or gives undefined if more than `max` are needed. The last one has room for buttons. */
+/** Splits blocks into messages, leaving room for buttons in the last. Undefined if that exceeds `maxMessages`. */
 function splitIntoMessages(blocks: Block[], maxMessages: number, fits: Fits, fitsLast: Fits) {
   const messages: Block[][] = [];
   for (const message of split(blocks, fits)) {
