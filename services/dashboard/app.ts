@@ -1,23 +1,23 @@
-// The routes, in the order in which they are tried.
+// The dashboard's HTTP routes and middleware, in the order in which they are tried.
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { SetupError } from '../../shared/base/errors.ts';
 import type { Home } from '../../shared/base/home.ts';
 import type { Config } from '../../shared/config/schema.ts';
 import { ASSETS } from './assets/index.ts';
-import { createGuard, HEADERS, isOwnHost, type Secrets } from './guard.ts';
+import { createGuard, isOwnHost, SECURITY_HEADERS, type Secrets } from './guard.ts';
 import { revisionOf, streamChanges } from './live.ts';
-import { approvals } from './panels/approvals.ts';
-import { audit } from './panels/audit.ts';
-import { memory } from './panels/memory.ts';
-import { overview } from './panels/overview.ts';
-import { policy } from './panels/policy.ts';
-import { run } from './panels/run.ts';
-import { runs } from './panels/runs.ts';
-import { sessions } from './panels/sessions.ts';
+import { approvalsPanel } from './panels/approvals.ts';
+import { auditPanel } from './panels/audit.ts';
+import { memoryPanel } from './panels/memory.ts';
+import { overviewPanel } from './panels/overview.ts';
+import { policyPanel } from './panels/policy.ts';
+import { runPanel } from './panels/run.ts';
+import { runsPanel } from './panels/runs.ts';
+import { sessionsPanel } from './panels/sessions.ts';
 import { readStore } from './store/open.ts';
 import { createFormats } from './view/formats.ts';
-import { drawFrame, notice } from './view/frame.ts';
+import { drawFrame, drawNoticePage } from './view/frame.ts';
 import type { Panel } from './view/page.ts';
 import { dashboardTexts } from './view/texts.ts';
 
@@ -29,15 +29,15 @@ export interface AppOptions {
   onError(error: unknown): void;
 }
 
-const PANELS: Record<string, Panel> = {
-  '': overview,
-  sessions,
-  runs,
-  'runs/:id': run,
-  approvals,
-  audit,
-  policy,
-  memory,
+const PANELS_BY_PATH: Record<string, Panel> = {
+  '': overviewPanel,
+  sessions: sessionsPanel,
+  runs: runsPanel,
+  'runs/:id': runPanel,
+  approvals: approvalsPanel,
+  audit: auditPanel,
+  policy: policyPanel,
+  memory: memoryPanel,
 };
 
 export function createApp({ home, config, reloadConfig, onError }: AppOptions, secrets: Secrets) {
@@ -47,10 +47,10 @@ export function createApp({ home, config, reloadConfig, onError }: AppOptions, s
   const format = createFormats(language);
   const guard = createGuard(secrets);
   const app = new Hono<{ Bindings: HttpBindings }>();
-  const notFound = (context: Context) => context.html(notice(language, texts.missing, `${basePath}/`), 404);
+  const notFound = (context: Context) => context.html(drawNoticePage(language, texts.missing, `${basePath}/`), 404);
 
   app.use(async (context, next) => {
-    for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
+    for (const [name, value] of Object.entries(SECURITY_HEADERS)) context.header(name, value);
     if (!isOwnHost(context.env)) return context.text(texts.foreignHost, 403);
     if (context.req.method !== 'GET') return context.text(texts.onlyGet, 405, { Allow: 'GET' });
     return next();
@@ -59,13 +59,13 @@ export function createApp({ home, config, reloadConfig, onError }: AppOptions, s
     app.get(`/assets/${name}`, (context) => context.body(content, 200, { 'Content-Type': `${type}; charset=utf-8` }));
   app.get('/', (context, next) => (guard.logIn(context) ? context.redirect(`${basePath}/`, 303) : next()));
   app.use(async (context, next) =>
-    guard.isLoggedIn(context) ? next() : context.html(notice(language, texts.locked), 401),
+    guard.isLoggedIn(context) ? next() : context.html(drawNoticePage(language, texts.locked), 401),
   );
 
   app.get(`${basePath}/changes`, (context) =>
     streamChanges(context, instanceId, () => readStore(home, language, (store) => revisionOf(home, store))),
   );
-  for (const [path, panel] of Object.entries(PANELS))
+  for (const [path, panel] of Object.entries(PANELS_BY_PATH))
     app.get(`${basePath}/${path}`, (context) =>
       readStore(home, language, (store) => {
         const query = { ...context.req.query(), ...context.req.param() };
@@ -91,7 +91,7 @@ export function createApp({ home, config, reloadConfig, onError }: AppOptions, s
   app.notFound(notFound);
   app.onError((error, context) => {
     if (!(error instanceof SetupError)) onError(error);
-    return context.html(notice(language, texts.broken(error.message)), 500);
+    return context.html(drawNoticePage(language, texts.broken(error.message)), 500);
   });
   return app;
 }

@@ -1,4 +1,4 @@
-// Access control: the login link, the cookie and the Host check. docs/dashboard.md lists the risks that they guard against.
+// Access control: the login link, the cookie and the Host check. docs/dashboard.md lists the risks that they cover.
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
@@ -6,9 +6,9 @@ import { getCookie, setCookie } from 'hono/cookie';
 import { sha256 } from '../../shared/base/ids.ts';
 import { DASHBOARD_HOST, loginTicket } from '../../shared/runtime/login-ticket.ts';
 
-const COOKIE = 'caraka';
+const COOKIE_NAME = 'caraka';
 
-export const HEADERS = {
+export const SECURITY_HEADERS = {
   'Content-Security-Policy':
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -19,28 +19,37 @@ export const HEADERS = {
   'Cache-Control': 'no-store',
 };
 
-const random = (bytes: number) => randomBytes(bytes).toString('hex');
+const randomHex = (bytes: number) => randomBytes(bytes).toString('hex');
 
-/** These are new at every start. If another program takes over the port, the cookie that a browser sends it is worthless. */
+/**
+ * Makes new secrets for each start of the dashboard. If another program later takes over the port, the old cookie that
+ * a browser sends it is worthless.
+ */
 export const newSecrets = () => ({
   /** Signs the tickets in login links. */
-  ticketKey: random(32),
-  cookie: random(32),
-  /** The pages' random path. A browser sends a host's cookies to all of its ports, so the cookie is limited to this path. */
-  basePath: `/${random(12)}`,
-  /** A page holds this id and never sends it. If the event stream names another id, a different program has the port. */
-  instanceId: random(12),
+  ticketKey: randomHex(32),
+  cookie: randomHex(32),
+  /**
+   * A random prefix for every page's URL. Browsers send a host's cookies to all of its ports, so the cookie is limited
+   * to this path to keep it from other local servers.
+   */
+  basePath: `/${randomHex(12)}`,
+  /**
+   * Identifies this dashboard process. A page compares it with the id in the event stream, to notice when a different
+   * program has taken the port.
+   */
+  instanceId: randomHex(12),
 });
 export type Secrets = ReturnType<typeof newSecrets>;
 
-/** Compares in constant time. */
+/** Compares two secrets in constant time, so that timing reveals nothing about them. */
 const isEqual = (a: string, b: string) => timingSafeEqual(Buffer.from(sha256(a)), Buffer.from(sha256(b)));
 
 /** Guards against DNS rebinding by refusing any other host name. The port is ignored, since a tunnel may change it. */
 export function isOwnHost({ incoming }: HttpBindings) {
-  const name = incoming.headers.host?.toLowerCase().replace(/:\d+$/, '');
+  const hostName = incoming.headers.host?.toLowerCase().replace(/:\d+$/, '');
   const address = incoming.socket.localAddress?.replace(/^::ffff:/, '');
-  return ['localhost', DASHBOARD_HOST, address, `[${address}]`].includes(name ?? '');
+  return ['localhost', DASHBOARD_HOST, address, `[${address}]`].includes(hostName ?? '');
 }
 
 export function createGuard({ ticketKey, cookie, basePath }: Secrets) {
@@ -54,9 +63,9 @@ export function createGuard({ ticketKey, cookie, basePath }: Secrets) {
       if (!(expiresAt > Date.now()) || usedTickets.has(ticket) || !isEqual(ticket, loginTicket(ticketKey, expiresAt)))
         return false;
       usedTickets.add(ticket);
-      setCookie(context, COOKIE, cookie, { path: basePath, httpOnly: true, sameSite: 'Strict' });
+      setCookie(context, COOKIE_NAME, cookie, { path: basePath, httpOnly: true, sameSite: 'Strict' });
       return true;
     },
-    isLoggedIn: (context: Context) => isEqual(getCookie(context, COOKIE) ?? '', cookie),
+    isLoggedIn: (context: Context) => isEqual(getCookie(context, COOKIE_NAME) ?? '', cookie),
   };
 }

@@ -12,9 +12,12 @@ import { runService, type Service } from '../../shared/runtime/service.ts';
 import { CHANNELS } from '../channels.ts';
 import { serve } from './serve.ts';
 
-const RETRY_MS = 2000;
+const LISTEN_RETRY_MS = 2000;
 
-/** Runs as a child of `caraka dashboard`, apart from the bridge: it writes no status file, and exits with its parent. */
+/**
+ * Serves the dashboard as a child process of `caraka dashboard`, not under pm2. It writes no status file, and exits
+ * with its parent.
+ */
 async function serveForTerminal(host: string, port: number) {
   const home = findHome();
   const reloadConfig = () => loadConfig(home, CHANNELS);
@@ -28,22 +31,25 @@ async function serveForTerminal(host: string, port: number) {
   process.send?.({ running });
 }
 
-/** Runs as one of the bridge's services. A taken port must not stop the bridge from starting, so it retries until the port is free. */
+/**
+ * Serves the dashboard as a service under pm2. If the port is taken it keeps retrying, so that the other services can
+ * still start.
+ */
 function serveForBridge({ home, config, log, report }: Service) {
   const onError = (error: unknown) => log.error('page failed', { error });
   const reloadConfig = () => loadConfig(home, CHANNELS);
   const address = { host: DASHBOARD_HOST, port: config.dashboard?.port ?? DASHBOARD_PORT };
   let stop = () => {};
-  async function attempt() {
+  async function tryToListen() {
     try {
       stop = (await serve({ home, config, reloadConfig, onError }, address)).close;
       report({ state: 'ready', identity: `${address.host}:${address.port}` });
     } catch (error) {
       report({ state: 'degraded', problem: messageOf(error) });
-      setTimeout(attempt, RETRY_MS);
+      setTimeout(tryToListen, LISTEN_RETRY_MS);
     }
   }
-  void attempt();
+  void tryToListen();
   return () => stop();
 }
 

@@ -29,19 +29,19 @@ export async function serve(options: AppOptions, { host, port }: Address) {
     throw new SetupError(error.code === 'EADDRNOTAVAIL' ? texts.notMine(host) : texts.cannotListen(messageOf(error)));
   });
 
-  const running: RunningDashboard = {
+  const runningDashboard: RunningDashboard = {
     ...ownStamp(),
     host,
     port: (server.address() as AddressInfo).port,
     key: secrets.ticketKey,
   };
-  const file = dashboardFile(home, running.port);
+  const file = dashboardFile(home, runningDashboard.port);
   prepareHome(home);
-  const write = () => writeAtomically(file, JSON.stringify(running), { flush: false });
-  write();
-  const stopRestoring = restoreIfDeleted(home, { path: file, restore: write });
+  const writeDashboardFile = () => writeAtomically(file, JSON.stringify(runningDashboard), { flush: false });
+  writeDashboardFile();
+  const stopRestoring = restoreIfDeleted(home, { path: file, restore: writeDashboardFile });
   return {
-    running,
+    running: runningDashboard,
     close() {
       stopRestoring();
       rmSync(file, { force: true });

@@ -1,4 +1,4 @@
-// Every asset is part of the bundle, so a page needs no network and the server reads no path.
+// Every asset is compiled into the bundle. So pages load nothing from the internet, and no URL can name a file on disk.
 import htmx from 'htmx.org/dist/htmx.min.js' with { type: 'text' };
 import client from './client.js' with { type: 'text' };
 import frame from './frame.css' with { type: 'text' };

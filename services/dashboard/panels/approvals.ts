@@ -1,25 +1,25 @@
 import { html } from 'hono/html';
 import { CARD_OUTCOMES } from '../../../shared/schema/cards.ts';
-import { list, searchConditions } from '../store/list.ts';
+import { readListPage, searchConditions } from '../store/list.ts';
 import { type Card, workspaceOfCard } from '../store/runs.ts';
-import { upTo } from '../store/time.ts';
+import { untilDayCondition } from '../store/time.ts';
 import { drawSummary } from '../view/card.ts';
-import { controls, listing, optionsOf } from '../view/listing.ts';
+import { drawListing, drawSearchForm, optionsOf } from '../view/listing.ts';
 import { hrefTo, hrefToRun, type Page, type Panel } from '../view/page.ts';
-import { badge, link, time } from '../view/parts.ts';
+import { drawBadge, drawTime, link } from '../view/parts.ts';
 
 export const linkToCard = (page: Page, { id, run, summary }: Card) =>
   run ? link(`${hrefToRun(page, run)}#card-${id}`, drawSummary(summary)) : drawSummary(summary);
 
-export const approvals: Panel = (page) => {
+export const approvalsPanel: Panel = (page) => {
   const { texts, query, format, now } = page;
   const { columns } = texts;
-  const found = list(
+  const cardsPage = readListPage(
     page,
     {
       table: 'cards',
       keys: ['seq'],
-      indexed: [upTo(page, 'cards', query.until)],
+      indexed: [untilDayCondition(page, 'cards', query.until)],
       filters: [...searchConditions(query.q, 'summary', 'decidedBy'), query.outcome && ['outcome = ?', query.outcome]],
       scanLimit: 10_000,
     },
@@ -29,13 +29,13 @@ export const approvals: Panel = (page) => {
   return {
     panel: 'approvals',
     lead: html`${texts.leads.approvals} ${linkToAudit('window')} · ${linkToAudit('grant')}`,
-    controls: controls(page, [['outcome', texts.any.outcome, optionsOf(CARD_OUTCOMES, texts.states)]]),
-    body: listing(page, found, texts.empty.approvals, [
+    controls: drawSearchForm(page, [['outcome', texts.any.outcome, optionsOf(CARD_OUTCOMES, texts.states)]]),
+    body: drawListing(page, cardsPage, texts.empty.approvals, [
       [columns.request, (card) => linkToCard(page, card), 'main'],
-      [columns.outcome, (card) => badge(page, card.outcome)],
+      [columns.outcome, (card) => drawBadge(page, card.outcome)],
       [columns.decidedBy, (card) => card.decidedBy],
       [columns.workspace, (card) => workspaceOfCard(page, card)],
-      [columns.asked, (card) => time(page, card.createdAt)],
+      [columns.asked, (card) => drawTime(page, card.createdAt)],
       [columns.waited, (card) => format.duration((card.closedAt ?? now) - card.createdAt), 'figure'],
     ]),
   };

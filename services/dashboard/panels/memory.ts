@@ -1,17 +1,20 @@
 import { html } from 'hono/html';
 import { actorOf } from '../../../shared/schema/actor.ts';
-import { list, searchConditions } from '../store/list.ts';
-import { controls, listing, workspaceSelect } from '../view/listing.ts';
+import { readListPage, searchConditions } from '../store/list.ts';
+import { drawListing, drawSearchForm, workspaceSelect } from '../view/listing.ts';
 import { labelFor, type Panel } from '../view/page.ts';
-import { prose, time } from '../view/parts.ts';
+import { drawProse, drawTime } from '../view/parts.ts';
 
-/** An observation quotes a prompt and its answer, so it is neither shown nor searched. */
-const NOTE_TEXT = `iif(kind = 'note', text, NULL)`;
+/**
+ * SQL for a memory's text, but only for notes. The other kind, an observation, quotes a private prompt and its answer,
+ * so it is neither shown nor searched.
+ */
+const NOTE_TEXT_SQL = `iif(kind = 'note', text, NULL)`;
 
-export const memory: Panel = (page) => {
+export const memoryPanel: Panel = (page) => {
   const { texts, query, config } = page;
   const { columns } = texts;
-  const found = list(
+  const memoriesPage = readListPage(
     page,
     {
       table: 'memories',
@@ -19,7 +22,7 @@ export const memory: Panel = (page) => {
       filters: [
         query.kind && ['kind = ?', query.kind],
         query.workspace && ['workspace = ?', query.workspace],
-        ...searchConditions(query.q, NOTE_TEXT, 'sender'),
+        ...searchConditions(query.q, NOTE_TEXT_SQL, 'sender'),
       ],
       scanLimit: 5000,
     },
@@ -27,24 +30,29 @@ export const memory: Panel = (page) => {
   );
   return {
     panel: 'memory',
-    lead: prose(texts.providers[config.memory.provider]),
-    controls: controls(page, [['kind', texts.any.memory, texts.memoryKinds], workspaceSelect(page)], {
+    lead: drawProse(texts.providers[config.memory.provider]),
+    controls: drawSearchForm(page, [['kind', texts.any.memory, texts.memoryKinds], workspaceSelect(page)], {
       hasDateFilter: false,
     }),
-    body: listing(page, found, config.memory.provider === 'none' ? texts.empty.memoryOff : texts.empty.memory, [
+    body: drawListing(
+      page,
+      memoriesPage,
+      config.memory.provider === 'none' ? texts.empty.memoryOff : texts.empty.memory,
       [
-        columns.text,
-        ({ kind, text }) =>
-          kind === 'note'
-            ? html`<bdi class="text">${text}</bdi>`
-            : html`<span class="quiet">${prose(texts.observation)}</span>`,
-        'main',
+        [
+          columns.text,
+          ({ kind, text }) =>
+            kind === 'note'
+              ? html`<bdi class="text">${text}</bdi>`
+              : html`<span class="quiet">${drawProse(texts.observation)}</span>`,
+          'main',
+        ],
+        [columns.kind, (item) => html`<span class="badge">${labelFor(texts.memoryKinds, item.kind)}</span>`],
+        [columns.workspace, (item) => item.workspace],
+        [columns.from, (item) => actorOf(item.channel, item.sender)],
+        [columns.when, (item) => drawTime(page, item.createdAt)],
+        [columns.row, (item) => item.id, 'figure'],
       ],
-      [columns.kind, (item) => html`<span class="badge">${labelFor(texts.memoryKinds, item.kind)}</span>`],
-      [columns.workspace, (item) => item.workspace],
-      [columns.from, (item) => actorOf(item.channel, item.sender)],
-      [columns.when, (item) => time(page, item.createdAt)],
-      [columns.row, (item) => item.id, 'figure'],
-    ]),
+    ),
   };
 };

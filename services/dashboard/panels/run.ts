@@ -8,14 +8,13 @@ import { INLINE_CHARS } from '../../../shared/wire/values.ts';
 import { type Card, describeRun } from '../store/runs.ts';
 import { drawCardText } from '../view/card.ts';
 import { drawDetail } from '../view/detail.ts';
-import { type Content, hrefTo, hrefWith, labelFor, type Page, type Panel } from '../view/page.ts';
-import { badge, facts, link, time } from '../view/parts.ts';
+import { type Content, hrefTo, hrefWithQuery, labelFor, type Page, type Panel } from '../view/page.ts';
+import { drawBadge, drawFacts, drawTime, link } from '../view/parts.ts';
 import { durationOf } from './runs.ts';
 
-const MAX_ROWS = 300;
-/** The limit on the total length of the cards on one page. */
-const MAX_CARD_CHARS = 200_000;
-/** These events get no step of their own, since the card's step says the same. */
+const MAX_ROWS_PER_PAGE = 300;
+const MAX_CARD_CHARS_PER_PAGE = 200_000;
+/** Audit events that the timeline leaves out, because the step that shows the card already covers them. */
 const CARD_EVENTS: string[] = [
   'request.asked',
   'choice.offered',
@@ -24,53 +23,62 @@ const CARD_EVENTS: string[] = [
   'run.consented',
 ] satisfies AuditEvent[];
 
-interface Step {
+interface TimelineStep {
   tone?: string;
   content: Content;
 }
 
 type CardWithText = Card & { shown: string };
 
-function cardStep(page: Page, card: CardWithText): Step {
+function cardStep(page: Page, card: CardWithText): TimelineStep {
   const { texts, format, now } = page;
-  const { outcome, decidedBy, closedAt, createdAt, shown } = card;
-  const waited = format.duration((closedAt ?? now) - createdAt);
+  const { outcome, decidedBy, closedAt, createdAt, shown: cardText } = card;
+  const waitTime = format.duration((closedAt ?? now) - createdAt);
   const verdict = decidedBy
-    ? texts.decidedAfter(decidedBy, waited)
-    : texts.sentTo(actorOf(card.channel, card.principal), waited);
+    ? texts.decidedAfter(decidedBy, waitTime)
+    : texts.sentTo(actorOf(card.channel, card.principal), waitTime);
   return {
     tone: 'asked',
     content: html`<article class="card" id="card-${card.id}">
-      ${drawCardText(shown)}
-      <footer>${badge(page, outcome)} ${verdict}${shown.length > INLINE_CHARS && ` · ${texts.onlyOpening}`}</footer>
+      ${drawCardText(cardText)}
+      <footer>${drawBadge(page, outcome)} ${verdict}${cardText.length > INLINE_CHARS && ` · ${texts.onlyOpening}`}</footer>
     </article>`,
   };
 }
 
-/** Undefined for a row that the timeline leaves out. */
-function rowStep(page: Page, row: AuditRow): Step | undefined {
+/** The timeline step for an audit row, or undefined if the timeline leaves that row out. */
+function rowStep(page: Page, row: AuditRow): TimelineStep | undefined {
   const { event, actor } = row;
   const { texts } = page;
   const detail = detailOf(row);
   const { by, name, state, bypass, agent, kind, why } = detail;
-  const step = (label: string, more?: Content, tone?: string) => ({ tone, content: html`<p>${label} ${more}</p>` });
+  const makeStep = (label: string, extraContent?: Content, tone?: string) => ({
+    tone,
+    content: html`<p>${label} ${extraContent}</p>`,
+  });
   const label = labelFor(texts.events, event);
   const subject = name ? html`<code>${`${name}`}</code>` : drawDetail(detail);
   if (CARD_EVENTS.includes(event) || by === 'card') return undefined;
-  if (event === 'message.sent') return kind === 'answer' ? step(label) : undefined;
-  if (event.startsWith('request.')) return step(labelFor(texts.grounds, `${by}`), subject);
+  if (event === 'message.sent') return kind === 'answer' ? makeStep(label) : undefined;
+  if (event.startsWith('request.')) return makeStep(labelFor(texts.grounds, `${by}`), subject);
   if (event === 'choice.refused' || event === 'run.refused')
-    return step(label, html`<span class="quiet">${labelFor(texts.refusals, `${why}`)}</span>`);
-  if (event === 'run.unasked') return step(label, subject, 'bad');
-  if (event === 'run.ended') return step(label, badge(page, `${state}`), state === 'done' ? 'good' : undefined);
+    return makeStep(label, html`<span class="quiet">${labelFor(texts.refusals, `${why}`)}</span>`);
+  if (event === 'run.unasked') return makeStep(label, subject, 'bad');
+  if (event === 'run.ended') return makeStep(label, drawBadge(page, `${state}`), state === 'done' ? 'good' : undefined);
   if (event === 'run.started')
-    return step(label, [html`<span class="quiet">${`${agent ?? ''}`}</span> `, !!bypass && badge(page, 'bypass')]);
+    return makeStep(label, [
+      html`<span class="quiet">${`${agent ?? ''}`}</span> `,
+      !!bypass && drawBadge(page, 'bypass'),
+    ]);
   const hasLabel = label !== event;
-  if (!hasLabel) return step(label, drawDetail(detail));
-  return step(label, actor !== 'caraka' && html`<span class="quiet">${actor}</span>`);
+  if (!hasLabel) return makeStep(label, drawDetail(detail));
+  return makeStep(label, actor !== 'caraka' && html`<span class="quiet">${actor}</span>`);
 }
 
-/** The card that this audit row offered, with its text, if an agent waited on it. */
+/**
+ * For a `choice.offered` audit row, returns the card and its text. Undefined for any other row, and for cards that no
+ * agent waited on.
+ */
 function cardOfferedBy({ db }: Page, row: AuditRow): CardWithText | undefined {
   if (row.event !== 'choice.offered') return undefined;
   const id = String(detailOf(row).choice);
@@ -79,49 +87,50 @@ function cardOfferedBy({ db }: Page, row: AuditRow): CardWithText | undefined {
   return card && text && { ...card, ...text };
 }
 
-/** One page of steps, starting at the audit row `from`. `later` is the audit row at which the next page starts. */
-function timeline(page: Page, run: string, from: number) {
-  const rows = page.db.from('audit').all`WHERE run = ${run} AND id >= ${from} ORDER BY id LIMIT ${MAX_ROWS + 1}`;
+/** Draws one page of a run's timeline. If more steps remain, `later` is the id of the next page's first audit row. */
+function drawTimeline(page: Page, runId: string, firstRowId: number) {
+  const rows = page.db.from('audit')
+    .all`WHERE run = ${runId} AND id >= ${firstRowId} ORDER BY id LIMIT ${MAX_ROWS_PER_PAGE + 1}`;
   const items: Content[] = [];
-  let chars = 0;
+  let cardChars = 0;
   for (const [index, row] of rows.entries()) {
-    if (index === MAX_ROWS || chars > MAX_CARD_CHARS) return { items, later: row.id };
+    if (index === MAX_ROWS_PER_PAGE || cardChars > MAX_CARD_CHARS_PER_PAGE) return { items, later: row.id };
     const card = cardOfferedBy(page, row);
     const step = card ? cardStep(page, card) : rowStep(page, row);
-    if (step) items.push(html`<li class="${step.tone}">${time(page, row.at, 'clock')}${step.content}</li>`);
-    chars += card?.shown.length ?? 0;
+    if (step) items.push(html`<li class="${step.tone}">${drawTime(page, row.at, 'clock')}${step.content}</li>`);
+    cardChars += card?.shown.length ?? 0;
   }
   return { items };
 }
 
-export const run: Panel = (page) => {
+export const runPanel: Panel = (page) => {
   const { texts, query, format } = page;
   const { columns } = texts;
   const row = page.db.from('runs').get`WHERE id = ${query.id}`;
   if (!row) return undefined;
 
-  const found = describeRun(page, row);
-  const { items, later } = timeline(page, found.id, Number(query.from) || 0);
+  const describedRun = describeRun(page, row);
+  const { items, later: nextPageRowId } = drawTimeline(page, describedRun.id, Number(query.from) || 0);
 
   return {
     panel: 'runs',
-    title: found.title,
-    lead: html`${link(hrefTo(page, 'runs', { session: found.session }), texts.sessionRuns)} ·
-      ${link(hrefTo(page, 'audit', { run: found.id }), texts.auditRows)}`,
-    body: html`<div class="card">${facts([
-      [columns.state, badge(page, found.state)],
-      [columns.workspace, found.workspace],
-      [columns.agent, found.agent],
-      [columns.from, actorOf(found.channel, found.sender)],
-      [columns.origin, found.origin !== 'typed' && labelFor(texts.origins, found.origin)],
-      [columns.sent, time(page, found.createdAt)],
-      [columns.took, durationOf(page, found)],
-      [columns.cost, format.money(found.cost, found.currency)],
+    title: describedRun.title,
+    lead: html`${link(hrefTo(page, 'runs', { session: describedRun.session }), texts.sessionRuns)} ·
+      ${link(hrefTo(page, 'audit', { run: describedRun.id }), texts.auditRows)}`,
+    body: html`<div class="card">${drawFacts([
+      [columns.state, drawBadge(page, describedRun.state)],
+      [columns.workspace, describedRun.workspace],
+      [columns.agent, describedRun.agent],
+      [columns.from, actorOf(describedRun.channel, describedRun.sender)],
+      [columns.origin, describedRun.origin !== 'typed' && labelFor(texts.origins, describedRun.origin)],
+      [columns.sent, drawTime(page, describedRun.createdAt)],
+      [columns.took, durationOf(page, describedRun)],
+      [columns.cost, format.money(describedRun.cost, describedRun.currency)],
     ])}</div>
     <ol class="timeline">${items}</ol>
     <footer class="pager">
       <p>${texts.sealed}</p>
-      ${later && html`<a class="button" rel="next" href="${hrefWith(page, { id: '', from: `${later}` })}">${texts.later}</a>`}
+      ${nextPageRowId && html`<a class="button" rel="next" href="${hrefWithQuery(page, { id: '', from: `${nextPageRowId}` })}">${texts.later}</a>`}
     </footer>`,
   };
 };

@@ -1,26 +1,36 @@
-import { list, searchConditions } from '../store/list.ts';
+import { readListPage, searchConditions } from '../store/list.ts';
 import { type DescribedRun, describeRun } from '../store/runs.ts';
-import { upTo } from '../store/time.ts';
-import { controls, listing, optionsOf, workspaceSelect } from '../view/listing.ts';
+import { untilDayCondition } from '../store/time.ts';
+import { drawListing, drawSearchForm, optionsOf, workspaceSelect } from '../view/listing.ts';
 import { hrefToRun, type Page, type Panel } from '../view/page.ts';
-import { badge, link, time } from '../view/parts.ts';
+import { drawBadge, drawTime, link } from '../view/parts.ts';
 
-const STATES = ['queued', 'held', 'running', 'awaiting', 'done', 'failed', 'interrupted', 'cancelled', 'parked'];
+const FILTERABLE_STATES = [
+  'queued',
+  'held',
+  'running',
+  'awaiting',
+  'done',
+  'failed',
+  'interrupted',
+  'cancelled',
+  'parked',
+];
 
 export const durationOf = ({ format, now }: Page, { startedAt, endedAt }: DescribedRun) =>
   startedAt && format.duration((endedAt ?? now) - startedAt);
 
-export const runs: Panel = (page) => {
+export const runsPanel: Panel = (page) => {
   const { texts, query, format } = page;
   const { columns } = texts;
-  const found = list(
+  const runsPage = readListPage(
     page,
     {
       table: 'runs',
       keys: ['seq'],
       join: 'CROSS JOIN sessions ON sessions.id = runs.session',
       scanLimit: 10_000,
-      indexed: [query.session && ['runs.session = ?', query.session], upTo(page, 'runs', query.until)],
+      indexed: [query.session && ['runs.session = ?', query.session], untilDayCondition(page, 'runs', query.until)],
       filters: [
         query.state && ['(SELECT state FROM runStates WHERE seq = runs.seq) = ?', query.state],
         query.workspace && ['runs.workspace = ?', query.workspace],
@@ -29,16 +39,19 @@ export const runs: Panel = (page) => {
     },
     query.before,
   );
-  const rows = found.rows.map((run) => describeRun(page, run));
+  const rows = runsPage.rows.map((run) => describeRun(page, run));
   return {
     panel: 'runs',
-    controls: controls(page, [['state', texts.any.state, optionsOf(STATES, texts.states)], workspaceSelect(page)]),
-    body: listing(page, { ...found, rows }, texts.empty.runs, [
+    controls: drawSearchForm(page, [
+      ['state', texts.any.state, optionsOf(FILTERABLE_STATES, texts.states)],
+      workspaceSelect(page),
+    ]),
+    body: drawListing(page, { ...runsPage, rows }, texts.empty.runs, [
       [columns.session, (run) => link(hrefToRun(page, run.id), run.title), 'main'],
-      [columns.state, (run) => badge(page, run.state)],
+      [columns.state, (run) => drawBadge(page, run.state)],
       [columns.workspace, (run) => run.workspace],
       [columns.agent, (run) => run.agent],
-      [columns.sent, (run) => time(page, run.createdAt)],
+      [columns.sent, (run) => drawTime(page, run.createdAt)],
       [columns.took, (run) => durationOf(page, run), 'figure'],
       [columns.cost, (run) => format.money(run.cost, run.currency), 'figure'],
     ]),

@@ -1,13 +1,13 @@
 import { actorOf } from '../../../shared/schema/actor.ts';
-import { list, searchConditions } from '../store/list.ts';
-import { controls, listing, optionsOf, workspaceSelect } from '../view/listing.ts';
+import { readListPage, searchConditions } from '../store/list.ts';
+import { drawListing, drawSearchForm, optionsOf, workspaceSelect } from '../view/listing.ts';
 import { hrefTo, type Panel } from '../view/page.ts';
-import { badge, link, time } from '../view/parts.ts';
+import { drawBadge, drawTime, link } from '../view/parts.ts';
 
-export const sessions: Panel = (page) => {
+export const sessionsPanel: Panel = (page) => {
   const { texts, query, format, db } = page;
   const { columns } = texts;
-  const found = list(
+  const sessionsPage = readListPage(
     page,
     {
       table: 'sessions',
@@ -23,16 +23,18 @@ export const sessions: Panel = (page) => {
   );
   const stateOf = (id: string) => db.from('sessionStates').get`WHERE id = ${id}`?.state ?? 'idle';
   const countRuns = (id: string) => db.count`SELECT count(*) FROM runs WHERE session = ${id}`;
-  const states = optionsOf(['active', 'closed'], texts.states);
+  const stateOptions = optionsOf(['active', 'closed'], texts.states);
   return {
     panel: 'sessions',
-    controls: controls(page, [['state', texts.any.state, states], workspaceSelect(page)], { hasDateFilter: false }),
-    body: listing(page, found, texts.empty.sessions, [
+    controls: drawSearchForm(page, [['state', texts.any.state, stateOptions], workspaceSelect(page)], {
+      hasDateFilter: false,
+    }),
+    body: drawListing(page, sessionsPage, texts.empty.sessions, [
       [columns.session, ({ id, title }) => link(hrefTo(page, 'runs', { session: id }), title || id), 'main'],
-      [columns.state, (session) => badge(page, stateOf(session.id))],
+      [columns.state, (session) => drawBadge(page, stateOf(session.id))],
       [columns.workspace, (session) => session.workspace],
       [columns.from, (session) => actorOf(session.channel, session.sender)],
-      [columns.lastUsed, (session) => time(page, session.usedAt)],
+      [columns.lastUsed, (session) => drawTime(page, session.usedAt)],
       [texts.panels.runs, (session) => format.number(countRuns(session.id)), 'figure'],
     ]),
   };

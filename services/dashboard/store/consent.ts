@@ -6,10 +6,13 @@ import { consentReasonOn, findInstalled, routesToTry } from '../../../shared/pre
 import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import type { Store } from './open.ts';
 
-/** Checks the route that a task would take now, or the preferred route if none is installed. */
+/**
+ * Why the preset's agent needs consent, if it does. The answer depends on the route, so this uses the first installed
+ * route, or the preferred one if none is installed.
+ */
 function reasonFromPreset(home: Home, preset: Preset, workspace: Workspace) {
   const routes = routesToTry(preset, workspace);
-  const route = routes.find((each) => findInstalled(home, preset, each)) ?? routes[0];
+  const route = routes.find((candidate) => findInstalled(home, preset, candidate)) ?? routes[0];
   return consentReasonOn(route, preset, workspace);
 }
 

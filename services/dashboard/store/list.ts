@@ -2,12 +2,12 @@
 import type { Row, Table } from '../../../shared/schema/rows.ts';
 import type { Store } from './open.ts';
 
-const PAGE_ROWS = 50;
+const ROWS_PER_PAGE = 50;
 const MAX_SEARCH_WORDS = 6;
 
 /** A fragment of SQL, which never holds user input, and the values for its parameters. */
 export type Condition = [sql: string, ...values: (string | number)[]];
-/** Falsy entries are ignored. */
+/** A list of conditions. Falsy entries are ignored, so that a caller can write `query.run && [...]`. */
 type Conditions = (Condition | false | undefined | '')[];
 
 interface ListQuery<Name extends Table> {
@@ -16,7 +16,7 @@ interface ListQuery<Name extends Table> {
   keys: string[];
   /** A JOIN clause, for filters on the columns of another table. */
   join?: string;
-  /** Conditions that an index answers. They apply to the whole table. */
+  /** Conditions that SQLite can look up in an index. They are cheap, so `scanLimit` does not apply to them. */
   indexed?: Conditions;
   /** Conditions that are tested row by row, on at most `scanLimit` rows for each page. */
   filters?: Conditions;
@@ -32,8 +32,8 @@ export interface ListPage<Item> {
 }
 
 /** One condition for each typed word: the word must appear literally in one of the columns. */
-export const searchConditions = (typed = '', ...columns: string[]) =>
-  (typed.match(/\S{1,200}/g) ?? [])
+export const searchConditions = (searchText = '', ...columns: string[]) =>
+  (searchText.match(/\S{1,200}/g) ?? [])
     .slice(0, MAX_SEARCH_WORDS)
     .map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`)
     .map(
@@ -44,11 +44,14 @@ export const searchConditions = (typed = '', ...columns: string[]) =>
     );
 
 const withoutFalsy = (conditions: Conditions = []) => conditions.filter((condition) => Array.isArray(condition));
-const where = (conditions: Condition[]) => conditions.map(([sql]) => `(${sql})`).join(' AND ') || 'true';
+const joinWithAnd = (conditions: Condition[]) => conditions.map(([sql]) => `(${sql})`).join(' AND ') || 'true';
 const valuesOf = (conditions: Condition[]) => conditions.flatMap(([, ...values]) => values);
 
-/** A cursor is a row's keys joined by dots. The page starts after the row whose cursor is `before`. */
-export function list<Name extends Table>(
+/**
+ * Reads one page of rows, newest first. `before` is the cursor of the previous page's last row: that row's sort keys
+ * joined by dots, such as `1700000000000.42`.
+ */
+export function readListPage<Name extends Table>(
   { database }: Store,
   query: ListQuery<Name>,
   before = '',
@@ -56,31 +59,31 @@ export function list<Name extends Table>(
   const { table, join = '', scanLimit } = query;
   const keys = query.keys.map((key) => `${table}.${key}`);
   const cursorColumn = `${keys.join(" || '.' || ")} || '' AS cursor`;
-  const order = `ORDER BY ${keys.map((key) => `${key} DESC`)}`;
-  function compareKeys(operator: string, cursor = ''): Condition[] {
+  const orderByClause = `ORDER BY ${keys.map((key) => `${key} DESC`)}`;
+  function cursorCondition(operator: string, cursor = ''): Condition[] {
     const values = cursor.split('.').map((part) => Number.parseInt(part, 10));
     const isValid = values.length === keys.length && values.every(Number.isSafeInteger);
     return isValid ? [[`(${keys}) ${operator} (${keys.map(() => '?')})`, ...values]] : [];
   }
 
-  const indexed = [...withoutFalsy(query.indexed), ...compareKeys('<', before)];
+  const indexedConditions = [...withoutFalsy(query.indexed), ...cursorCondition('<', before)];
   const filters = withoutFalsy(query.filters);
-  const [lastScanned, firstUnscanned] = filters.length
+  const [lastScannedCursor, firstUnscannedCursor] = filters.length
     ? database
         .prepare<unknown[], string>(
-          `SELECT ${cursorColumn} FROM ${table} WHERE ${where(indexed)} ${order} LIMIT 2 OFFSET ?`,
+          `SELECT ${cursorColumn} FROM ${table} WHERE ${joinWithAnd(indexedConditions)} ${orderByClause} LIMIT 2 OFFSET ?`,
         )
         .pluck()
-        .all(...valuesOf(indexed), scanLimit - 1)
+        .all(...valuesOf(indexedConditions), scanLimit - 1)
     : [];
-  const conditions = [...indexed, ...compareKeys('>=', lastScanned), ...filters];
-  const found = database
+  const conditions = [...indexedConditions, ...cursorCondition('>=', lastScannedCursor), ...filters];
+  const matchingRows = database
     .prepare<unknown[], Row<Name> & { cursor: string }>(
-      `SELECT ${table}.*, ${cursorColumn} FROM ${table} ${join} WHERE ${where(conditions)} ${order} LIMIT ${PAGE_ROWS + 1}`,
+      `SELECT ${table}.*, ${cursorColumn} FROM ${table} ${join} WHERE ${joinWithAnd(conditions)} ${orderByClause} LIMIT ${ROWS_PER_PAGE + 1}`,
     )
     .all(...valuesOf(conditions));
 
-  const rows = found.slice(0, PAGE_ROWS);
-  if (found.length > PAGE_ROWS) return { rows, next: rows.at(-1)?.cursor };
-  return firstUnscanned ? { rows, next: lastScanned, stoppedAfter: scanLimit } : { rows };
+  const rows = matchingRows.slice(0, ROWS_PER_PAGE);
+  if (matchingRows.length > ROWS_PER_PAGE) return { rows, next: rows.at(-1)?.cursor };
+  return firstUnscannedCursor ? { rows, next: lastScannedCursor, stoppedAfter: scanLimit } : { rows };
 }

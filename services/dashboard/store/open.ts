@@ -11,7 +11,7 @@ import { storeTexts } from './texts.ts';
 
 export interface Store {
   db: Sql;
-  /** For queries whose SQL is composed at run time. */
+  /** The raw connection, for queries whose SQL is built at run time. */
   database: Database.Database;
 }
 

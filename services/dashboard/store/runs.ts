@@ -1,4 +1,4 @@
-// Runs and cards, with what the pages show of their related rows.
+// Reads runs and cards for the pages, together with details from related tables.
 import { byQueueOrder } from '../../../shared/schema/queue.ts';
 import type { Row } from '../../../shared/schema/rows.ts';
 import type { Store } from './open.ts';
@@ -20,6 +20,6 @@ export const openCards = ({ db }: Store) =>
   db.from('cards')
     .all`WHERE seq IN (SELECT rowid FROM choices INDEXED BY choices_open WHERE closedAt IS NULL) ORDER BY seq`;
 
-/** Undefined for a question from an MCP client, which belongs to no run. */
+/** The workspace of the card's run. Undefined if the card has no run, as with a question from an MCP client. */
 export const workspaceOfCard = ({ db }: Store, card: Card) =>
   db.from('runs', ['workspace']).get`WHERE id = ${card.run}`?.workspace;

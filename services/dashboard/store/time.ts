@@ -3,39 +3,41 @@
 import type { Condition } from './list.ts';
 import type { Store } from './open.ts';
 
-const COLUMNS = {
+const COLUMNS_BY_TABLE = {
   audit: { id: 'id', time: 'at' },
   runs: { id: 'seq', time: 'createdAt' },
   cards: { id: 'seq', time: 'createdAt' },
 };
-type Table = keyof typeof COLUMNS;
+type Table = keyof typeof COLUMNS_BY_TABLE;
 
-/** Returns a function that maps a moment to an id. Every row with a lower id is older than that moment. */
-export function idFinder({ database }: Store, table: Table) {
-  const { id, time } = COLUMNS[table];
-  const end = Number(database.prepare(`SELECT max(${id}) FROM ${table}`).pluck().get()) + 1;
-  const timeFrom = database
-    .prepare<[number], number>(`SELECT ${time} FROM ${table} WHERE ${id} >= ? ORDER BY ${id} LIMIT 1`)
+/** Returns a function that finds the id at which a timestamp falls in the table. All rows with a lower id are older. */
+export function createIdFinder({ database }: Store, table: Table) {
+  const { id: idColumn, time: timeColumn } = COLUMNS_BY_TABLE[table];
+  const idAfterLast = Number(database.prepare(`SELECT max(${idColumn}) FROM ${table}`).pluck().get()) + 1;
+  const selectTimeAtId = database
+    .prepare<[number], number>(`SELECT ${timeColumn} FROM ${table} WHERE ${idColumn} >= ? ORDER BY ${idColumn} LIMIT 1`)
     .pluck();
-  return (moment: number) => {
-    let [low, high] = [0, end];
+  return (timestamp: number) => {
+    let [low, high] = [0, idAfterLast];
     while (low < high) {
       const middle = Math.floor((low + high) / 2);
-      if ((timeFrom.get(middle) ?? moment) < moment) low = middle + 1;
+      if ((selectTimeAtId.get(middle) ?? timestamp) < timestamp) low = middle + 1;
       else high = middle;
     }
     return low;
   };
 }
 
-/** The start of the local day that contains `moment`, moved forward by `days` days. */
-export function midnight(moment: number, days = 0) {
-  const date = new Date(moment);
-  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();
+/** The timestamp of 00:00 local time on the given day. A `dayOffset` of 1 gives the next day, and -1 the day before. */
+export function startOfDay(timestamp: number, dayOffset = 0) {
+  const date = new Date(timestamp);
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + dayOffset).getTime();
 }
 
 /** The SQL condition for rows up to the end of `day`, such as 2027-01-31. Undefined if `day` is not a date. */
-export function upTo(store: Store, table: Table, day = ''): Condition | undefined {
+export function untilDayCondition(store: Store, table: Table, day = ''): Condition | undefined {
   const noon = Date.parse(`${day}T12:00`);
-  return noon ? [`${table}.${COLUMNS[table].id} < ?`, idFinder(store, table)(midnight(noon, 1))] : undefined;
+  return noon
+    ? [`${table}.${COLUMNS_BY_TABLE[table].id} < ?`, createIdFinder(store, table)(startOfDay(noon, 1))]
+    : undefined;
 }

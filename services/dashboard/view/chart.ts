@@ -1,35 +1,43 @@
 import { html } from 'hono/html';
-import type { Day } from '../store/figures.ts';
+import type { DayTotals } from '../store/figures.ts';
 import type { Page } from './page.ts';
 
-interface Chart {
+interface ChartOptions {
   title: string;
   /** The total or average for the whole period. `remark` explains it. */
   figure: string;
   remark: string;
-  value(day: Day): number;
+  value(day: DayTotals): number;
   /** A part of the value that is drawn in another colour, such as the failed runs. */
-  part?(day: Day): number;
+  part?(day: DayTotals): number;
   label(value: number): string;
 }
 
-/** A bar for each day. Sizes are SVG attributes, since the content security policy allows no inline style. */
-export function chart({ format, texts }: Page, days: Day[], { title, figure, remark, value, part, label }: Chart) {
-  const highest = Math.max(...days.map(value));
-  const width = 100 / days.length;
-  const describe = (day: Day) => `${format.day(day.start)}: ${value(day) ? label(value(day)) : '–'}`;
-  function bar(index: number, kind: string, height: number) {
-    const percent = (share: number) => `${share.toFixed(2)}%`;
-    return html`<rect class="${kind}" rx="2" x="${percent((index + 0.14) * width)}" width="${percent(0.72 * width)}"
-      y="${percent(100 - height)}" height="${percent(height)}"/>`;
+/**
+ * Draws a bar chart with one bar for each day. Sizes are SVG attributes, since the content security policy forbids
+ * inline styles.
+ */
+export function drawChart(
+  { format, texts }: Page,
+  days: DayTotals[],
+  { title, figure, remark, value, part, label }: ChartOptions,
+) {
+  const highestValue = Math.max(...days.map(value));
+  const slotWidth = 100 / days.length;
+  const describeDay = (day: DayTotals) => `${format.day(day.start)}: ${value(day) ? label(value(day)) : '–'}`;
+  function drawBar(index: number, kind: string, height: number) {
+    const asPercent = (share: number) => `${share.toFixed(2)}%`;
+    const left = asPercent((index + 0.14) * slotWidth);
+    return html`<rect class="${kind}" rx="2" x="${left}" width="${asPercent(0.72 * slotWidth)}"
+      y="${asPercent(100 - height)}" height="${asPercent(height)}"/>`;
   }
-  const heightOf = (amount = 0) => amount && Math.max(2, (100 * amount) / highest);
+  const heightOf = (amount = 0) => amount && Math.max(2, (100 * amount) / highestValue);
   return html`<figure class="card chart">
     <figcaption><h3>${title}</h3><strong>${figure}</strong> <span class="${part && 'legend'}">${remark}</span></figcaption>
-    <small>${highest ? texts.peak(label(highest)) : texts.nothingYet}</small>
-    <svg role="img" aria-label="${title}. ${days.map(describe).join(', ')}">${days.map(
+    <small>${highestValue ? texts.peak(label(highestValue)) : texts.nothingYet}</small>
+    <svg role="img" aria-label="${title}. ${days.map(describeDay).join(', ')}">${days.map(
       (day, index) =>
-        html`<g><title>${describe(day)}</title>${bar(index, 'track', 100)}${bar(index, 'bar', heightOf(value(day)))}${part && bar(index, 'part', heightOf(part(day)))}</g>`,
+        html`<g><title>${describeDay(day)}</title>${drawBar(index, 'track', 100)}${drawBar(index, 'bar', heightOf(value(day)))}${part && drawBar(index, 'part', heightOf(part(day)))}</g>`,
     )}</svg>
     <p class="axis"><span>${days[0] && format.day(days[0].start)}</span><span>${texts.today}</span></p>
   </figure>`;

@@ -2,12 +2,15 @@
 import { html } from 'hono/html';
 import type { Language } from '../../../shared/base/catalogue.ts';
 import { gatewayIsUp } from '../store/services.ts';
-import { icon } from './icons.ts';
-import { type Content, hrefTo, hrefWith, type Page, type PanelContent } from './page.ts';
-import { prose } from './parts.ts';
+import { drawIcon } from './icons.ts';
+import { type Content, hrefTo, hrefWithQuery, type Page, type PanelContent } from './page.ts';
+import { drawProse } from './parts.ts';
 import { dashboardTexts } from './texts.ts';
 
-/** htmx would otherwise add an inline style, run what it is sent, and keep pages in the browser's storage. */
+/**
+ * Turns off htmx's unsafe defaults: adding an inline style, running scripts from responses, and caching pages in the
+ * browser's storage.
+ */
 const HTMX_CONFIG = JSON.stringify({
   includeIndicatorStyles: false,
   allowEval: false,
@@ -16,9 +19,9 @@ const HTMX_CONFIG = JSON.stringify({
   refreshOnHistoryMiss: true,
 });
 
-const brand = html`<img src="/assets/icon.svg" alt="" width="26" height="26">Caraka`;
+const brandHtml = html`<img src="/assets/icon.svg" alt="" width="26" height="26">Caraka`;
 
-const document = (language: Language, title: string, head: Content, body: Content) => html`<!doctype html>
+const drawDocument = (language: Language, title: string, head: Content, body: Content) => html`<!doctype html>
 <html lang="${language}">
 <head>
   <meta charset="utf-8">
@@ -32,16 +35,16 @@ const document = (language: Language, title: string, head: Content, body: Conten
 </html>`;
 
 /** A page that holds only a message, such as an error. It reads nothing from the database. */
-export const notice = (language: Language, [title, text]: string[], back?: string) =>
-  document(
+export const drawNoticePage = (language: Language, [title, text]: string[], backHref?: string) =>
+  drawDocument(
     language,
     title ?? '',
     '',
     html`<main class="notice">
-      <p class="brand">${brand}</p>
+      <p class="brand">${brandHtml}</p>
       <h1>${title}</h1>
-      <p>${prose(text)}</p>
-      ${back && html`<a class="button" href="${back}">${dashboardTexts[language].panels.overview}</a>`}
+      <p>${drawProse(text)}</p>
+      ${backHref && html`<a class="button" href="${backHref}">${dashboardTexts[language].panels.overview}</a>`}
     </main>`,
   );
 
@@ -52,11 +55,11 @@ export function drawFrame(
 ) {
   const { texts } = page;
   const title = content.title ?? texts.panels[content.panel];
-  const menu = (Object.keys(texts.panels) as PanelContent['panel'][]).map(
+  const menuLinks = (Object.keys(texts.panels) as PanelContent['panel'][]).map(
     (name) =>
-      html`<a href="${hrefTo(page, name === 'overview' ? '' : name)}" aria-current="${name === content.panel ? 'page' : 'false'}">${icon(name)}${texts.panels[name]}</a>`,
+      html`<a href="${hrefTo(page, name === 'overview' ? '' : name)}" aria-current="${name === content.panel ? 'page' : 'false'}">${drawIcon(name)}${texts.panels[name]}</a>`,
   );
-  return document(
+  return drawDocument(
     page.config.language,
     title,
     html`<meta name="htmx-config" content="${HTMX_CONFIG}">
@@ -64,18 +67,18 @@ export function drawFrame(
       <script src="/assets/client.js" defer></script>`,
     html`<a class="skip button" href="#main">${texts.skip}</a>
     <header class="side">
-      <a class="brand" href="${hrefTo(page, '')}">${brand}</a>
-      <nav>${menu}</nav>
+      <a class="brand" href="${hrefTo(page, '')}">${brandHtml}</a>
+      <nav>${menuLinks}</nav>
       <p class="pulse">${texts.readOnly}</p>
     </header>
     <main id="main" tabindex="-1" data-changes="${hrefTo(page, 'changes')}" data-instance="${instanceId}">
-      <p id="cut-off" class="banner bad" role="alert" hidden>${prose(texts.cutOff)}</p>
+      <p id="cut-off" class="banner bad" role="alert" hidden>${drawProse(texts.cutOff)}</p>
       <h1>${title}</h1>
       <p class="lead">${content.lead ?? texts.leads[content.panel]}</p>
       ${content.controls}
-      <div id="live" data-revision="${revision}" hx-get="${hrefWith(page, {})}" hx-trigger="stale" hx-select="#live"
+      <div id="live" data-revision="${revision}" hx-get="${hrefWithQuery(page, {})}" hx-trigger="stale" hx-select="#live"
         hx-swap="outerHTML" hx-sync="main:abort">
-        ${!gatewayIsUp(page.home) && html`<p class="banner">${prose(texts.gatewayDown)}</p>`}
+        ${!gatewayIsUp(page.home) && html`<p class="banner">${drawProse(texts.gatewayDown)}</p>`}
         ${content.body}
       </div>
     </main>`,

@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 
-const PATHS = {
+const ICON_PATHS = {
   overview: 'M3 3h6v8H3zM12 3h5v4h-5zM12 10h5v7h-5zM3 14h6v3H3z',
   sessions: 'M3 4h14v10H9l-4 3v-3H3z',
   runs: 'M6 4l10 6-10 6z',
@@ -10,5 +10,5 @@ const PATHS = {
   memory: 'M5 3h10v14l-5-3.5L5 17z',
 };
 
-export const icon = (name: keyof typeof PATHS) =>
-  html`<svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d="${PATHS[name]}"/></svg>`;
+export const drawIcon = (name: keyof typeof ICON_PATHS) =>
+  html`<svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d="${ICON_PATHS[name]}"/></svg>`;

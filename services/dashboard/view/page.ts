@@ -38,14 +38,16 @@ export interface PanelContent {
 export type Panel = (page: Page) => PanelContent | undefined;
 
 export function hrefTo({ basePath }: Page, path: string, query: Page['query'] = {}) {
-  const search = new URLSearchParams(Object.entries(query).filter((entry): entry is [string, string] => !!entry[1]));
-  return `${basePath}/${path}${search.size ? `?${search}` : ''}`;
+  const searchParams = new URLSearchParams(
+    Object.entries(query).filter((entry): entry is [string, string] => !!entry[1]),
+  );
+  return `${basePath}/${path}${searchParams.size ? `?${searchParams}` : ''}`;
 }
 
 export const hrefToRun = (page: Page, id: string) => hrefTo(page, `runs/${encodeURIComponent(id)}`);
 
 /** The address of this page, with some query parameters changed. */
-export const hrefWith = (page: Page, changes: Page['query']) =>
+export const hrefWithQuery = (page: Page, changes: Page['query']) =>
   hrefTo(page, page.path.slice(page.basePath.length + 1), { ...page.query, ...changes });
 
 /** The label for a stored value such as a state, or the value itself if it has no label. */

@@ -3,9 +3,9 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { buildHistory } from '../../../bench/history.ts';
 import { countWithoutCard, dailyTotals } from '../../../services/dashboard/store/figures.ts';
-import { list, searchConditions } from '../../../services/dashboard/store/list.ts';
+import { readListPage, searchConditions } from '../../../services/dashboard/store/list.ts';
 import { readStore } from '../../../services/dashboard/store/open.ts';
-import { midnight } from '../../../services/dashboard/store/time.ts';
+import { startOfDay } from '../../../services/dashboard/store/time.ts';
 import { makeHome } from '../../support/home.ts';
 
 it('pages through every match exactly once, whatever the scan limit and however many keys tie', () => {
@@ -22,7 +22,7 @@ it('pages through every match exactly once, whatever the scan limit and however 
     };
     const seen = [];
     for (let before = ''; before !== undefined; ) {
-      const page = list({ database }, listing, before);
+      const page = readListPage({ database }, listing, before);
       seen.push(...page.rows.map(({ id }) => id));
       before = page.next;
     }
@@ -39,7 +39,7 @@ it('gives the figures that reading every row would', () => {
   const now = Date.now();
   readStore(home, 'en', (store) => {
     const { db } = store;
-    const since = midnight(now, -29);
+    const since = startOfDay(now, -29);
     const rows = db.from('audit').all`WHERE at >= ${since}`;
     const count = (event, holds) => rows.filter((row) => row.event === event && holds(JSON.parse(row.detail))).length;
     const expected = {
@@ -51,7 +51,7 @@ it('gives the figures that reading every row would', () => {
     expect(Object.values(expected)).not.toContain(0);
     expect(countWithoutCard(store, now)).toEqual(expected);
     for (const { start, runs, cost, waited } of dailyTotals(store, now)) {
-      const end = midnight(start, 1) - 1;
+      const end = startOfDay(start, 1) - 1;
       expect(runs).toBe(db.count`SELECT count(*) FROM runs WHERE createdAt BETWEEN ${start} AND ${end}`);
       expect(cost).toBeCloseTo(db.count`SELECT sum(cost) FROM runs WHERE createdAt BETWEEN ${start} AND ${end}`);
       expect(waited).toBe(
