@@ -1,7 +1,7 @@
 import type * as z from 'zod/v4';
 import type { Language } from '../base/catalogue.ts';
 import { SetupError } from '../base/errors.ts';
-import { errorMapFor, explain } from '../config/issues.ts';
+import { errorMapFor, explainIssues } from '../config/issues.ts';
 
 /**
  * Validates a flag or a typed answer against the schema of its setting. Throws a SetupError that says how to fix it.
@@ -14,5 +14,5 @@ export function parseSetting<Schema extends z.ZodType>(
 ) {
   const parsed = schema.safeParse(value, { error: errorMapFor(language) });
   if (parsed.success) return parsed.data;
-  throw new SetupError(`${name}: ${explain(parsed.error.issues, language)[0]?.fix}`);
+  throw new SetupError(`${name}: ${explainIssues(parsed.error.issues, language)[0]?.fix}`);
 }

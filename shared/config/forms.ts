@@ -7,10 +7,12 @@ import type { ChannelManifest } from './manifest.ts';
 import type { Config } from './schema.ts';
 import { GeneralSettings, PresetId, Workspace } from './schema.ts';
 
-/** The one-workspace form names an adapter where the list names a preset. */
+/**
+ * A config with a single `workspace` names its agent by adapter (`agent.adapter`). This maps that name to a preset id.
+ */
 const PRESET_OF_ADAPTER = new Map([['claude-agent-acp', 'claude-code']]);
 
-/** A valid slug that is as close to `name` as it can be. */
+/** Turns a name into a valid workspace slug: "Café Shop" becomes `cafe-shop`. */
 export const slugFrom = (name: string) =>
   name
     .normalize('NFKD')
@@ -20,52 +22,58 @@ export const slugFrom = (name: string) =>
     ?.join('-')
     .slice(0, 32) ?? 'main';
 
-const BothForms = GeneralSettings.extend({
+const SettingsInEitherForm = GeneralSettings.extend({
   workspaces: GeneralSettings.shape.workspaces.optional(),
   workspace: z.strictObject({ name: z.string().optional(), path: Workspace.shape.path }).optional(),
   /** `adapterVersion` is accepted but ignored: the preset pins the version that is known to ask for permission. */
   agent: z.strictObject({ adapter: PresetId, adapterVersion: z.string().optional() }).optional(),
 });
-type BothForms = z.infer<typeof BothForms>;
+type SettingsInEitherForm = z.infer<typeof SettingsInEitherForm>;
 
-function workspacesIn({ workspaces, workspace, agent }: BothForms, context: z.RefinementCtx) {
+function toWorkspaceList({ workspaces, workspace, agent }: SettingsInEitherForm, context: z.RefinementCtx) {
   if (workspaces && (workspace || agent))
     context.addIssue({ code: 'custom', path: [workspace ? 'workspace' : 'agent'], message: rule('twoForms').error });
   if (!workspace) return workspaces ?? [];
-  const only = Workspace.parse({
+  const singleWorkspace = Workspace.parse({
     slug: slugFrom(workspace.name ?? basename(workspace.path)),
     path: workspace.path,
     agent: agent && (PRESET_OF_ADAPTER.get(agent.adapter) ?? agent.adapter),
   });
-  return [only];
+  return [singleWorkspace];
 }
 
 /** The config file's schema, with an optional section for each channel. It transforms the file into a Config. */
-function fileWith(general: z.ZodObject, sections: [name: string, schema: z.ZodType][]) {
-  const names = sections.map(([name]) => name);
-  const file = general.extend(Object.fromEntries(sections.map(([name, schema]) => [name, schema.optional()])));
-  return file.transform((parsed, context) => {
-    const entries = Object.entries(parsed);
+function buildFileSchema(generalSchema: z.ZodObject, sections: [name: string, schema: z.ZodType][]) {
+  const channelNames = sections.map(([name]) => name);
+  const fileSchema = generalSchema.extend(
+    Object.fromEntries(sections.map(([name, schema]) => [name, schema.optional()])),
+  );
+  return fileSchema.transform((parsedFile, context) => {
+    const entries = Object.entries(parsedFile);
     const {
-      workspace: _one,
-      agent: _its,
-      ...rest
-    } = Object.fromEntries(entries.filter(([key]) => !names.includes(key)));
-    const channels = Object.fromEntries(entries.filter(([key, section]) => names.includes(key) && section));
-    // The sections' names are known only at run time, which hides the rest of the shape from the type checker.
-    return { ...rest, workspaces: workspacesIn(parsed as BothForms, context), channels } as Config;
+      workspace: _workspace,
+      agent: _agent,
+      ...otherSettings
+    } = Object.fromEntries(entries.filter(([key]) => !channelNames.includes(key)));
+    const channels = Object.fromEntries(entries.filter(([key, section]) => channelNames.includes(key) && section));
+    // The cast is needed because channel names are known only at run time, so TypeScript cannot infer this shape.
+    return {
+      ...otherSettings,
+      workspaces: toWorkspaceList(parsedFile as SettingsInEitherForm, context),
+      channels,
+    } as Config;
   });
 }
 
 export const configFile = (channels: ChannelManifest[]) =>
-  fileWith(
-    BothForms,
+  buildFileSchema(
+    SettingsInEitherForm,
     channels.map(({ name, settings }) => [name, settings]),
   ).refine(({ workspaces }) => workspaces.length > 0, { path: ['workspaces'], ...rule('workspaces') });
 
-/** A config that may still lack what `caraka init` adds: a workspace, or a channel's senders. */
+/** The schema for a config that `caraka init` has not finished. It may lack a workspace, or a channel's `allowFrom`. */
 export const unfinishedFile = (channels: ChannelManifest[]) =>
-  fileWith(
-    BothForms.extend({ workspaces: z.array(Workspace).optional() }),
+  buildFileSchema(
+    SettingsInEitherForm.extend({ workspaces: z.array(Workspace).optional() }),
     channels.map(({ name, settings }) => [name, settings.extend({ allowFrom: z.array(z.string()).default([]) })]),
   );

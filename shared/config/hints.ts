@@ -6,9 +6,9 @@ import { ruleTexts } from './texts.ts';
 
 export const hint = (texts: Record<Language, string>) => ({ error: JSON.stringify(texts) });
 
-/** The hint for one of the rules in `ruleTexts`. */
+/** Builds the zod error option for a named rule, with that rule's advice from `ruleTexts` in both languages. */
 export const rule = (name: Rule) => hint({ en: ruleTexts.en[name], id: ruleTexts.id[name] });
 
-/** Picks one language from a hint. Any other message is already in that language, and is returned unchanged. */
+/** Extracts one language's text from a message that `hint` encoded as JSON. Other messages are returned unchanged. */
 export const inLanguage = (message: string, language: Language): string =>
   message.startsWith('{"en":') ? JSON.parse(message)[language] : message;

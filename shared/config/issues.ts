@@ -1,4 +1,4 @@
-// Turns zod's issues into advice on what to change. No value is repeated, since it may be a secret.
+// Turns zod's issues into advice on what to change. The advice never quotes a value, since it may be a secret.
 
 import type * as z from 'zod/v4';
 import type { Language } from '../base/catalogue.ts';
@@ -14,62 +14,66 @@ export interface Problem {
   fix: string;
 }
 
-/** Gives a message to each issue that the schema has none for. For an unknown key, the message lists the known keys. */
+/**
+ * Supplies the message for zod issues whose schema defines none. For an unknown key, the message lists the valid keys.
+ */
 export const errorMapFor =
   (language: Language): z.core.$ZodErrorMap =>
   (issue) => {
-    const t = yamlTexts[language];
+    const texts = yamlTexts[language];
     if (issue.code === 'unrecognized_keys') return Object.keys((issue.inst as z.ZodObject).shape).join(', ');
-    if (issue.code === 'invalid_value') return t.oneOf(issue.values.join(', '));
-    if (issue.input === undefined) return t.missing;
-    if (issue.input === null) return t.empty;
+    if (issue.code === 'invalid_value') return texts.oneOf(issue.values.join(', '));
+    if (issue.input === undefined) return texts.missing;
+    if (issue.input === null) return texts.empty;
     switch (issue.code) {
       case 'invalid_type': {
-        const expected: Record<string, string> = { ...t.expected, record: t.expected.object };
-        return expected[issue.expected] ?? t.invalid;
+        const adviceByType: Record<string, string> = { ...texts.expected, record: texts.expected.object };
+        return adviceByType[issue.expected] ?? texts.invalid;
       }
       case 'too_small':
-        return issue.origin === 'number' ? t.above(`${issue.minimum}`, Boolean(issue.inclusive)) : t.empty;
+        return issue.origin === 'number' ? texts.above(`${issue.minimum}`, Boolean(issue.inclusive)) : texts.empty;
       case 'too_big':
-        return t.atMost(`${issue.maximum}`);
+        return texts.atMost(`${issue.maximum}`);
       default:
-        return t.invalid;
+        return texts.invalid;
     }
   };
 
-function membersOf(issue: Issue): Issue[][] {
+function nestedIssuesOf(issue: Issue): Issue[][] {
   if (issue.code === 'invalid_union') return issue.errors;
   return issue.code === 'invalid_key' ? [issue.issues] : [];
 }
 
 /**
- * Replaces the issue of a union or of a record's key with the issues inside it. For a union, it takes the closest
- * member's.
+ * Unwraps zod's nested issues (`invalid_union` and `invalid_key`) into a flat list. For a union, only the issues of the
+ * alternative that came closest to matching are kept.
  */
-export function flatten(issues: Issue[]): Issue[] {
-  const distance = (member: Issue[]) =>
+export function flattenIssues(issues: Issue[]): Issue[] {
+  const mismatchScore = (member: Issue[]) =>
     member.reduce((sum, issue) => sum + (issue.code === 'invalid_type' && !issue.path.length ? 100 : 1), 0);
   return issues.flatMap((issue) => {
-    const [closest] = membersOf(issue).toSorted((a, b) => distance(a) - distance(b));
-    return closest ? flatten(closest.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] }))) : issue;
+    const [closestIssues] = nestedIssuesOf(issue).toSorted((a, b) => mismatchScore(a) - mismatchScore(b));
+    return closestIssues
+      ? flattenIssues(closestIssues.map((innerIssue) => ({ ...innerIssue, path: [...issue.path, ...innerIssue.path] })))
+      : issue;
   });
 }
 
-export function explain(issues: Issue[], language: Language): Problem[] {
-  const t = yamlTexts[language];
-  const misspelt = new Set<string>();
+export function explainIssues(issues: Issue[], language: Language): Problem[] {
+  const texts = yamlTexts[language];
+  const misspeltPaths = new Set<string>();
   const problems = issues.flatMap((issue) => {
     if (issue.code !== 'unrecognized_keys') return { path: issue.path, fix: inLanguage(issue.message, language) };
     return issue.keys.map((key) => {
       const path = [...issue.path, key];
-      if (/token|secret|password|key$/i.test(key)) return { path, fix: t.secret };
-      const meant = nearest(key, issue.message.split(', '), 2);
-      if (meant) misspelt.add([...issue.path, meant].join());
-      return { path, fix: meant ? t.didYouMean(meant) : t.knownKeys(issue.message) };
+      if (/token|secret|password|key$/i.test(key)) return { path, fix: texts.secret };
+      const intendedKey = nearest(key, issue.message.split(', '), 2);
+      if (intendedKey) misspeltPaths.add([...issue.path, intendedKey].join());
+      return { path, fix: intendedKey ? texts.didYouMean(intendedKey) : texts.knownKeys(issue.message) };
     });
   });
-  // A misspelt key is one mistake, not an unknown key and a missing one.
-  return problems.filter(({ path, fix }) => fix !== t.missing || !misspelt.has(path.join()));
+  // zod reports a misspelt key twice, as an unknown key and as a missing one. Drop the "missing" report.
+  return problems.filter(({ path, fix }) => fix !== texts.missing || !misspeltPaths.has(path.join()));
 }
 
 /**
@@ -77,9 +81,9 @@ export function explain(issues: Issue[], language: Language): Problem[] {
  * is hidden.
  */
 export function showPath(path: Path) {
-  const showable = /^(?:[\p{L} _-]{1,24}\d{0,2}|[-+]?\d{1,20})$/u;
+  const safeKeyPattern = /^(?:[\p{L} _-]{1,24}\d{0,2}|[-+]?\d{1,20})$/u;
   return path
-    .map((key) => (typeof key === 'number' ? `[${key}]` : `.${showable.test(String(key)) ? String(key) : '…'}`))
+    .map((key) => (typeof key === 'number' ? `[${key}]` : `.${safeKeyPattern.test(String(key)) ? String(key) : '…'}`))
     .join('')
     .replace(/^\.(…$)?/, '');
 }

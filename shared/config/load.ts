@@ -42,10 +42,10 @@ export function isFolder(path: string) {
 export function missingFolders(home: Home, channels: ChannelManifest[]) {
   const text = readConfigText(home);
   const { workspaces, language } = parseConfig(home, text, configFile(channels));
-  const listed = /^[\s{]*"?workspaces"?\s*:/m.test(text);
+  const hasWorkspaceList = /^[\s{]*"?workspaces"?\s*:/m.test(text);
   return workspaces.flatMap(({ path: folder }, index) => {
     if (isFolder(folder)) return [];
-    const path = listed ? ['workspaces', index, 'path'] : ['workspace', 'path'];
+    const path = hasWorkspaceList ? ['workspaces', index, 'path'] : ['workspace', 'path'];
     return describeProblem(
       { path: home.config, text, language },
       { path, fix: configTexts[language].noFolder(folder) },

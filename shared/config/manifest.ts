@@ -4,7 +4,7 @@ import * as z from 'zod/v4';
 import type { Language } from '../base/catalogue.ts';
 import { hint, rule } from './hints.ts';
 
-/** A file in secrets/, and the variable that overrides it. */
+/** Where a secret is read from: a file in secrets/, or an environment variable that overrides the file. */
 export interface Secret {
   file: string;
   variable: string;
@@ -24,20 +24,23 @@ export interface ChannelSettings extends Access {
 
 export interface ChannelManifest {
   /**
-   * The name of the channel's config section, and of its folder after `channel-`. The channel runs if that section is
-   * there.
+   * The channel's name, such as `telegram`. It is also the key of the config section that turns the channel on, and the
+   * suffix of its folder (`channel-telegram`).
    */
   name: string;
   title: string;
   settings: z.ZodObject & z.ZodType<ChannelSettings>;
   secrets: Record<string, Secret>;
-  /** The names of the files and folders that the channel keeps directly in the home. `caraka uninstall` removes them. */
+  /** The files and folders that the channel keeps directly in Caraka's home. `caraka uninstall` removes them. */
   homeFiles?: Record<string, string>;
   /** Regular expressions for the platform's tokens. Matches are scrubbed whether or not the channel is in use. */
   tokenShapes: string[];
 }
 
-/** An id's schema is a string, so that an id typed as a YAML number keeps every digit and sign. */
+/**
+ * The schema for a user's or chat's id. Ids are strings, since a YAML number would lose a leading `+` or the digits of
+ * a long id.
+ */
 export const idSetting = (pattern: RegExp, howToFix: Record<Language, string>) =>
   z.string().trim().regex(pattern, hint(howToFix));
 

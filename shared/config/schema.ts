@@ -1,11 +1,11 @@
-// Every setting. docs/config.md describes each one, and a test keeps the two in step.
+// The schema of config.yaml. docs/config.md describes each setting, and a test checks that the two agree.
 
 import * as z from 'zod/v4';
 import { rule } from './hints.ts';
 import type { Access, ChannelManifest, ChannelSettings } from './manifest.ts';
 
 export const Url = z.url({ protocol: /^https?$/, ...rule('url') }).overwrite((url) => url.replace(/\/+$/, ''));
-/** At most a week, since a setTimeout that is much longer overflows and fires at once. */
+/** A time limit in minutes. It is capped at a week, since a much longer setTimeout overflows and fires at once. */
 const Minutes = z.number().positive().max(10_080);
 export const PresetId = z.string().regex(/^[a-zA-Z0-9][\w.-]{0,39}$/, rule('preset'));
 
@@ -13,7 +13,7 @@ export const Workspace = z.strictObject({
   slug: z.string().regex(/^[a-zA-Z0-9][\w-]{0,31}$/, rule('slug')),
   path: z.string().min(1),
   agent: PresetId.default('claude-code'),
-  /** Forces the agent to be run by this route of its preset. */
+  /** Forces one route, ACP or CLI, instead of trying ACP first and falling back to the CLI. */
   driver: z.enum(['acp', 'cli']).optional(),
   projectSettings: z.boolean().default(false),
 });
@@ -24,11 +24,11 @@ const Workspaces = z
   .min(1, rule('workspaces'))
   .superRefine((workspaces, context) => {
     // Phone keyboards add capitals, so two slugs must not differ only in case.
-    const seen = new Set<string>();
+    const seenSlugs = new Set<string>();
     for (const [index, { slug }] of workspaces.entries()) {
-      if (seen.has(slug.toLowerCase()))
+      if (seenSlugs.has(slug.toLowerCase()))
         context.addIssue({ code: 'custom', path: [index, 'slug'], message: rule('duplicateSlug').error });
-      seen.add(slug.toLowerCase());
+      seenSlugs.add(slug.toLowerCase());
     }
   });
 
@@ -57,7 +57,10 @@ export const GeneralSettings = z.strictObject({
       endpoint: Url.default('http://127.0.0.1:8787'),
     })
     .prefault({}),
-  /** The program and its arguments. `{file}` stands for the recording, and the transcript is what it prints. */
+  /**
+   * The speech-to-text command for voice notes. `{file}` is replaced by the recording's path, and the command must
+   * print the transcript.
+   */
   voice: z.strictObject({ command: z.array(z.string()).min(1) }).optional(),
   /** With this section, even an empty one, the dashboard runs with the other services. */
   dashboard: z
@@ -80,7 +83,7 @@ export interface Config extends z.infer<typeof GeneralSettings> {
 
 /** The channel's section, if the config has one. */
 export const settingsOf = <Manifest extends ChannelManifest>(config: Config, { name }: Manifest) =>
-  // The section was parsed by this manifest's schema.
+  // The cast is safe, since this manifest's own schema validated the section.
   config.channels[name] as z.infer<Manifest['settings']> | undefined;
 
 /** The id of the terminal channel's only user. It is always allowed, since whoever has the terminal has the machine. */
@@ -88,10 +91,10 @@ export const TERMINAL_USER = 'local';
 
 /** The access rules of every channel that the config turns on, by the name of its peer on the wire. */
 export function accessByChannel(config: Config) {
-  const found = new Map<string, Required<Access>>([
+  const accessByPeer = new Map<string, Required<Access>>([
     ['channel-terminal', { allowFrom: [TERMINAL_USER], allowChats: [], modes: {} }],
   ]);
   for (const [name, settings] of Object.entries(config.channels))
-    found.set(`channel-${name}`, { allowChats: [], ...settings });
-  return found;
+    accessByPeer.set(`channel-${name}`, { allowChats: [], ...settings });
+  return accessByPeer;
 }

@@ -1,6 +1,6 @@
 import { catalogue } from '../base/catalogue.ts';
 
-/** The errors in a YAML file. None repeats a value, since someone may have pasted a secret there. */
+/** Error messages for YAML files. They never quote a value, since someone may have pasted a secret there. */
 export const yamlTexts = catalogue(
   {
     at: (file: string, line: number, key: string, fix: string) => `${file}, line ${line}: ${key && `${key}: `}${fix}`,

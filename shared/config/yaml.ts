@@ -1,15 +1,15 @@
-// Reads a YAML file that a person wrote. Every fault is a SetupError that names the file, line, key and fix.
+// Reads hand-written YAML files. Every mistake becomes a SetupError that gives the file, line, key and how to fix it.
 import { type Document, type ErrorCode, isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import type * as z from 'zod/v4';
 import type { Language } from '../base/catalogue.ts';
 import { SetupError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
-import { errorMapFor, explain, flatten, type Path, type Problem, showPath } from './issues.ts';
+import { errorMapFor, explainIssues, flattenIssues, type Path, type Problem, showPath } from './issues.ts';
 import { yamlTexts } from './texts.ts';
 
 const MAX_PROBLEMS_SHOWN = 8;
 
-const SYNTAX_FIXES: Partial<Record<ErrorCode, 'duplicateKey' | 'documents' | 'backslash' | 'quoteIt'>> = {
+const ADVICE_KEY_BY_ERROR_CODE: Partial<Record<ErrorCode, 'duplicateKey' | 'documents' | 'backslash' | 'quoteIt'>> = {
   DUPLICATE_KEY: 'duplicateKey',
   MULTIPLE_DOCS: 'documents',
   BAD_DQ_ESCAPE: 'backslash',
@@ -20,7 +20,7 @@ const SYNTAX_FIXES: Partial<Record<ErrorCode, 'duplicateKey' | 'documents' | 'ba
 export interface YamlFile {
   path: string;
   text: string;
-  /** The language of the errors. */
+  /** The language in which to report errors. */
   language?: Language;
 }
 
@@ -40,70 +40,70 @@ export const withPlainSpacing = (text: string) =>
     .replaceAll('\u00a0', ' ')
     .replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', '  '));
 
-/** The offset at which the entry at `path` starts, or else that of its nearest ancestor. */
+/** The character offset of the entry at `path`. If that entry is missing, the offset of its nearest existing parent. */
 function offsetOf(document: Document, path: Path) {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
   for (const step of path) {
     const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
-    const start = isSeq(node) ? node.items[Number(step)] : pair?.key;
-    if (!isNode(start)) break;
-    offset = start.range?.[0] ?? offset;
-    node = pair ? pair.value : start;
+    const entryNode = isSeq(node) ? node.items[Number(step)] : pair?.key;
+    if (!isNode(entryNode)) break;
+    offset = entryNode.range?.[0] ?? offset;
+    node = pair ? pair.value : entryNode;
   }
   return offset;
 }
 
-/** The keys that lead to the last entry that starts at or before `offset`. */
+/** The key path, such as `['workspaces', 0, 'path']`, of the entry at a character offset in the file. */
 function pathAt(node: unknown, offset: number): Path {
-  const begun = (start: unknown) => isNode(start) && (start.range?.[0] ?? 0) <= offset;
+  const startsAtOrBeforeOffset = (start: unknown) => isNode(start) && (start.range?.[0] ?? 0) <= offset;
   if (isSeq(node)) {
-    const index = node.items.findLastIndex(begun);
+    const index = node.items.findLastIndex(startsAtOrBeforeOffset);
     return index < 0 ? [] : [index, ...pathAt(node.items[index], offset)];
   }
-  const pair = isMap(node) ? node.items.findLast(({ key }) => begun(key)) : undefined;
+  const pair = isMap(node) ? node.items.findLast(({ key }) => startsAtOrBeforeOffset(key)) : undefined;
   return pair ? [String(pair.key), ...pathAt(pair.value, offset)] : [];
 }
 
 /**
- * Parses the text. `values` is the tree as YAML types it, and `spellings` is the same tree with each value as the
- * string typed.
+ * Parses the YAML, and throws on a syntax error. Returns the data twice: `values` has YAML's own types (`007` is the
+ * number 7), and `spellings` has each value as it was written (`'007'`).
  */
-function open({ path: file, text: saved, language = 'en' }: YamlFile) {
-  const t = yamlTexts[language];
-  const text = withPlainSpacing(saved);
+function parseSyntax({ path: file, text: rawText, language = 'en' }: YamlFile) {
+  const texts = yamlTexts[language];
+  const text = withPlainSpacing(rawText);
   const document = parseDocument(text, { stringKeys: true, merge: true, prettyErrors: false });
   const describe = ({ path, fix }: Problem, offset = offsetOf(document, path)) =>
-    t.at(file, text.slice(0, offset).split('\n').length, showPath(path), fix);
-  const inOrder = (a: Problem, b: Problem) => offsetOf(document, a.path) - offsetOf(document, b.path);
-  const faultAt = (offset: number, fix: string) =>
+    texts.at(file, text.slice(0, offset).split('\n').length, showPath(path), fix);
+  const byPositionInFile = (a: Problem, b: Problem) => offsetOf(document, a.path) - offsetOf(document, b.path);
+  const errorAt = (offset: number, fix: string) =>
     new SetupError(describe({ path: pathAt(document.contents, offset), fix }, offset));
 
-  if (text.includes('\0')) throw faultAt(-text.length, t.encoding);
+  if (text.includes('\0')) throw errorAt(-text.length, texts.encoding);
   // Report only the first error, since later ones follow from it. The parser's message is not used, since it quotes the
   // source.
-  const fault = document.errors[0] ?? document.warnings.find(({ code }) => code in SYNTAX_FIXES);
-  const fence = fault ? text.search(/^```/m) : -1;
-  if (fence >= 0) throw faultAt(fence, t.fence);
-  if (fault) throw faultAt(fault.pos[0], t[SYNTAX_FIXES[fault.code] ?? 'syntax']);
+  const syntaxError = document.errors[0] ?? document.warnings.find(({ code }) => code in ADVICE_KEY_BY_ERROR_CODE);
+  const codeFenceOffset = syntaxError ? text.search(/^```/m) : -1;
+  if (codeFenceOffset >= 0) throw errorAt(codeFenceOffset, texts.fence);
+  if (syntaxError) throw errorAt(syntaxError.pos[0], texts[ADVICE_KEY_BY_ERROR_CODE[syntaxError.code] ?? 'syntax']);
 
-  const asTyped = document.clone();
-  visit(asTyped, {
+  const stringsDocument = document.clone();
+  visit(stringsDocument, {
     Alias(_, alias) {
-      if (!alias.resolve(asTyped)) throw faultAt(alias.range?.[0] ?? 0, t.quoteIt);
+      if (!alias.resolve(stringsDocument)) throw errorAt(alias.range?.[0] ?? 0, texts.quoteIt);
     },
     Scalar(role, scalar) {
       const { source = '', range } = scalar;
-      if (source.includes('\ufffd')) throw faultAt(range?.[0] ?? 0, t.encoding);
-      if (scalar.type === 'PLAIN' && /^[“”‘’„]/.test(source)) throw faultAt(range?.[0] ?? 0, t.curlyQuotes);
+      if (source.includes('\ufffd')) throw errorAt(range?.[0] ?? 0, texts.encoding);
+      if (scalar.type === 'PLAIN' && /^[“”‘’„]/.test(source)) throw errorAt(range?.[0] ?? 0, texts.curlyQuotes);
       if (role !== 'key') scalar.value = source;
     },
   });
   try {
-    return { describe, inOrder, values: document.toJS() ?? {}, spellings: asTyped.toJS() };
+    return { describe, inOrder: byPositionInFile, values: document.toJS() ?? {}, spellings: stringsDocument.toJS() };
   } catch {
     // The document has aliases that expand without limit, or merges something that is not a map.
-    throw faultAt(0, t.syntax);
+    throw errorAt(0, texts.syntax);
   }
 }
 
@@ -111,44 +111,46 @@ type Tree = Record<PropertyKey, unknown>;
 const valueAt = (tree: unknown, path: Path) => path.reduce((node, key) => (node as Tree | undefined)?.[key], tree);
 
 /**
- * Converts a value to the type that the schema expects, where YAML guessed another from its spelling. So an id keeps
- * every character, `path: ~` is a path, `topics: no` is false, `Read-Only` is `read-only`, and an empty key counts as
- * absent.
+ * Converts a value to the type that the schema expects, when YAML guessed a different type. For example, a numeric id
+ * becomes a string, `path: ~` is a path instead of null, and `topics: no` is false. Enum values ignore case, and a key
+ * with no value counts as absent.
  */
-function coerceToSchema(spelling: string, issue: z.core.$ZodIssue, value: unknown) {
+function coerceToSchema(sourceText: string, issue: z.core.$ZodIssue, value: unknown) {
   if (issue.code === 'invalid_value')
-    return issue.values.find((allowed) => String(allowed).toLowerCase() === spelling.toLowerCase()) ?? value;
+    return (
+      issue.values.find((allowedValue) => String(allowedValue).toLowerCase() === sourceText.toLowerCase()) ?? value
+    );
   if (issue.code !== 'invalid_type') return value;
   const { expected } = issue;
-  if (expected === 'string' && spelling && spelling !== 'null') return spelling;
-  if (expected === 'boolean' && /^(true|yes|on)$/i.test(spelling)) return true;
-  if (expected === 'boolean' && /^(false|no|off)$/i.test(spelling)) return false;
-  if (expected === 'number' && /^\d+(\.\d+)?$/.test(spelling)) return Number(spelling);
+  if (expected === 'string' && sourceText && sourceText !== 'null') return sourceText;
+  if (expected === 'boolean' && /^(true|yes|on)$/i.test(sourceText)) return true;
+  if (expected === 'boolean' && /^(false|no|off)$/i.test(sourceText)) return false;
+  if (expected === 'number' && /^\d+(\.\d+)?$/.test(sourceText)) return Number(sourceText);
   return value ?? undefined;
 }
 
 /** Parses YAML text and validates it with the schema. Throws a SetupError that lists the problems. */
 export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Schema): z.output<Schema> {
   const { language = 'en' } = file;
-  const { describe, inOrder, values, spellings } = open(file);
+  const { describe, inOrder: byPositionInFile, values, spellings } = parseSyntax(file);
   for (;;) {
-    // Compiling a parser costs more than it saves on one small file.
-    const parsed = schema.safeParse(values, { error: errorMapFor(language), jitless: true });
-    if (parsed.success) return parsed.data;
-    const issues = flatten(parsed.error.issues);
-    let changed = false;
+    // `jitless` stops zod from compiling the schema, which costs more than it saves on one small file.
+    const parseResult = schema.safeParse(values, { error: errorMapFor(language), jitless: true });
+    if (parseResult.success) return parseResult.data;
+    const issues = flattenIssues(parseResult.error.issues);
+    let hasCoercedValue = false;
     for (const issue of issues) {
-      const [key, spelling] = [issue.path.at(-1), valueAt(spellings, issue.path)];
-      if (key === undefined || typeof spelling !== 'string') continue;
+      const [key, sourceText] = [issue.path.at(-1), valueAt(spellings, issue.path)];
+      if (key === undefined || typeof sourceText !== 'string') continue;
       const parent = valueAt(values, issue.path.slice(0, -1)) as Tree;
-      const value = coerceToSchema(spelling, issue, parent[key]);
-      changed ||= !Object.is(value, parent[key]);
+      const value = coerceToSchema(sourceText, issue, parent[key]);
+      hasCoercedValue ||= !Object.is(value, parent[key]);
       parent[key] = value;
-      // Each value is converted at most once, so the loop ends.
+      // Clear the source text so that this value is not converted again. Otherwise the loop might never end.
       (valueAt(spellings, issue.path.slice(0, -1)) as Tree)[key] = undefined;
     }
-    if (changed) continue;
-    const problems = explain(issues, language).sort(inOrder);
+    if (hasCoercedValue) continue;
+    const problems = explainIssues(issues, language).sort(byPositionInFile);
     const lines = problems.slice(0, MAX_PROBLEMS_SHOWN).map((problem) => describe(problem));
     if (problems.length > lines.length) lines.push(yamlTexts[language].more(problems.length - lines.length));
     throw new SetupError(lines.join('\n'));
@@ -162,4 +164,4 @@ export function readYaml<Schema extends z.ZodType>(path: string, schema: Schema,
 }
 
 /** Describes a problem that the caller found, with its file, line and key. */
-export const describeProblem = (file: YamlFile, problem: Problem) => open(file).describe(problem);
+export const describeProblem = (file: YamlFile, problem: Problem) => parseSyntax(file).describe(problem);
