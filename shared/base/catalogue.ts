@@ -3,6 +3,7 @@
 export type Language = 'en' | 'id';
 
 /**
- * The Indonesian texts must have every entry of the English ones, with the same parameters, or the type check fails.
+ * Pairs the English and Indonesian versions of a set of texts. The type check fails unless both have the same keys and
+ * parameters.
  */
 export const catalogue = <Texts>(en: Texts, id: NoInfer<Texts>): Record<Language, Texts> => ({ en, id });

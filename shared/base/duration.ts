@@ -6,13 +6,14 @@ const MINUTES_PER_UNIT: [RegExp, number][] = [
 
 /** Parses a duration such as 30m, 1h30m, 90s or "45 min". Returns undefined for zero, or for a number with no unit. */
 export function parseMinutes(text: string): number | undefined {
-  const part = /(\d+(?:[.,]\d+)?)\s*([a-z]+)\s*/gy;
-  const typed = text.trim().toLowerCase();
+  const amountAndUnitPattern = /(\d+(?:[.,]\d+)?)\s*([a-z]+)\s*/gy;
+  const input = text.trim().toLowerCase();
   let minutes = 0;
-  let read = 0;
-  for (const [whole, amount = '', unit = ''] of typed.matchAll(part)) {
-    minutes += Number(amount.replace(',', '.')) * (MINUTES_PER_UNIT.find(([name]) => name.test(unit))?.[1] ?? NaN);
-    read += whole.length;
+  let parsedChars = 0;
+  for (const [matchedText, amount = '', unit = ''] of input.matchAll(amountAndUnitPattern)) {
+    minutes +=
+      Number(amount.replace(',', '.')) * (MINUTES_PER_UNIT.find(([unitPattern]) => unitPattern.test(unit))?.[1] ?? NaN);
+    parsedChars += matchedText.length;
   }
-  return read === typed.length && minutes > 0 && Number.isFinite(minutes) ? minutes : undefined;
+  return parsedChars === input.length && minutes > 0 && Number.isFinite(minutes) ? minutes : undefined;
 }

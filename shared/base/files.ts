@@ -9,33 +9,33 @@ export function readText(path: string) {
   }
 }
 
-/** Writes a file that only its owner can read. Readers see the old content or the new, never a part. */
+/** Writes a file that only its owner can read. Readers see the old content or the new, never a half-written file. */
 export function writeAtomically(path: string, content: string | Uint8Array, { flush = true } = {}) {
-  const temporary = `${path}.${process.pid}.tmp`;
+  const temporaryPath = `${path}.${process.pid}.tmp`;
   try {
-    writeFileSync(temporary, content, { mode: 0o600, flush });
-    renameSync(temporary, path);
+    writeFileSync(temporaryPath, content, { mode: 0o600, flush });
+    renameSync(temporaryPath, path);
   } catch (error) {
-    rmSync(temporary, { force: true });
+    rmSync(temporaryPath, { force: true });
     throw error;
   }
 }
 
 /**
- * Like `writeAtomically`, but never replaces a file, so only one of several racing writers succeeds. Returns whether
- * this one did.
+ * Creates a file atomically, unless it already exists. Returns whether it did, so when several processes race, exactly
+ * one gets true.
  */
 export function createOnce(path: string, content: string, { flush = true } = {}) {
-  const temporary = `${path}.${process.pid}.tmp`;
+  const temporaryPath = `${path}.${process.pid}.tmp`;
   try {
-    writeFileSync(temporary, content, { mode: 0o600, flush });
-    linkSync(temporary, path);
+    writeFileSync(temporaryPath, content, { mode: 0o600, flush });
+    linkSync(temporaryPath, path);
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
     return false;
   } finally {
-    rmSync(temporary, { force: true });
+    rmSync(temporaryPath, { force: true });
   }
 }
 

@@ -1,12 +1,13 @@
-// A fork's key is used wherever a workspace's slug is, which gives the fork its own queue, agent and folder.
+// Names and paths of forks. A fork's key, such as `shop+a1b2c3`, is used in place of a workspace's slug, so each fork
+// gets its own queue, agent and folder.
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Home } from './home.ts';
 
-/** A slug cannot contain `+`, so a fork's key never clashes with one. */
+/** Makes a key such as `shop+a1b2c3`. Workspace slugs cannot contain `+`, so a key never clashes with a slug. */
 export const newForkKey = (slug: string) => `${slug}+${randomBytes(3).toString('hex')}`;
 
-/** The slug of the workspace that a fork came from. Given a slug, returns it unchanged. */
+/** The slug of the workspace that a fork came from: `shop+a1b2c3` gives `shop`. A plain slug is returned unchanged. */
 export const mainWorkspaceOf = (key: string) => key.replace(/\+[0-9a-f]{6}$/, '');
 
 export const isFork = (key: string) => key !== mainWorkspaceOf(key);

@@ -3,23 +3,26 @@ import { chmodSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 
-/** The checkout or installed package. This code runs from its dist/ folder, or from shared/base/ in a test. */
+/** The root folder of Caraka's package. This code runs from dist/ once built, and from shared/base/ in tests. */
 export const packageRoot = () => resolve(__dirname, basename(__dirname) === 'dist' ? '..' : '../..');
 
 export const expandTilde = (path: string) => path.replace(/^~(?=$|[/\\])/, homedir);
 
-export function findHome(given = process.env.CARAKA_HOME) {
-  const root = resolve(expandTilde(given || '~/.caraka'));
-  const run = join(root, 'run');
-  const socketFile = join(run, 'gateway.sock');
+export function findHome(configuredPath = process.env.CARAKA_HOME) {
+  const root = resolve(expandTilde(configuredPath || '~/.caraka'));
+  const runFolder = join(root, 'run');
+  const socketFile = join(runFolder, 'gateway.sock');
   return {
     root,
-    run,
+    run: runFolder,
     config: join(root, 'config.yaml'),
-    /** Where a restore leaves the backup's config, if another is in use. */
+    /** Where restoring a backup puts the backup's config, so that it does not overwrite a different config.yaml. */
     configFromBackup: join(root, 'config.from-backup.yaml'),
     database: join(root, 'state.db'),
-    /** Keeps a second gateway from the database. It is not in run/, which people delete. */
+    /**
+     * The lock file that stops a second gateway from opening the database. It is outside run/, since users sometimes
+     * delete that folder.
+     */
     lock: join(root, 'gateway.lock'),
     presets: join(root, 'presets'),
     secrets: join(root, 'secrets'),
@@ -28,7 +31,7 @@ export function findHome(given = process.env.CARAKA_HOME) {
     spool: join(root, 'spool'),
     /** Attachments, where an agent can read them. */
     inbox: join(root, 'inbox'),
-    /** Adapters that Caraka installed. */
+    /** The agents' ACP adapters that Caraka installed from npm. */
     agents: join(root, 'agents'),
     /** A git worktree for each open fork. */
     forks: join(root, 'forks'),

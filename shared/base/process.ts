@@ -1,4 +1,4 @@
-// Tells a process from a later one that was given the same pid.
+// Identifies a process by its pid and its start time, since the system reuses pids.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
@@ -9,10 +9,13 @@ export interface ProcessStamp {
   birth?: string;
 }
 
-/** `ps` gives whole seconds, and Node counts its uptime from a little after the process began. */
+/**
+ * How far two start times of one process may differ. `ps` rounds to whole seconds, and Node's own start time is
+ * slightly late.
+ */
 const START_TOLERANCE_MS = 3000;
 
-function birthOf(pid: number) {
+function readBirthId(pid: number) {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
@@ -26,15 +29,18 @@ function birthOf(pid: number) {
 export const ownStamp = (): ProcessStamp => ({
   pid: process.pid,
   startedAt: Math.round(performance.timeOrigin),
-  birth: birthOf(process.pid),
+  birth: readBirthId(process.pid),
 });
 
 export function isAlive({ pid, startedAt, birth }: ProcessStamp) {
-  if (birth) return birthOf(pid) === birth;
+  if (birth) return readBirthId(pid) === birth;
   try {
     process.kill(pid, 0);
-    const began = execFileSync('/bin/ps', ['-o', 'lstart=', '-p', `${pid}`], { env: { TZ: 'UTC' }, encoding: 'utf8' });
-    return Math.abs(Date.parse(`${began.trim()} UTC`) - startedAt) < START_TOLERANCE_MS;
+    const startTimeText = execFileSync('/bin/ps', ['-o', 'lstart=', '-p', `${pid}`], {
+      env: { TZ: 'UTC' },
+      encoding: 'utf8',
+    });
+    return Math.abs(Date.parse(`${startTimeText.trim()} UTC`) - startedAt) < START_TOLERANCE_MS;
   } catch {
     return false;
   }

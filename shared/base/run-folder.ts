@@ -1,12 +1,11 @@
-// Other processes find a running Caraka only through the files in run/. If those are deleted, each process restores its
-// own.
+// Restores files that are deleted from run/ while Caraka is running. Other processes need those files to find it.
 import { existsSync, type FSWatcher, watch } from 'node:fs';
 import { ensureFolder } from './files.ts';
 import type { Home } from './home.ts';
 
-/** The wait after a deletion, which lets an `rm -r` finish and shows whether it removed the whole home. */
-const SETTLE_MS = 100;
-const RETRY_MS = 1000;
+/** Waiting lets an `rm -r` finish, so that a deleted home is not mistaken for one deleted file. */
+const WAIT_AFTER_DELETE_MS = 100;
+const WATCH_RETRY_MS = 1000;
 
 interface RunFile {
   path: string;
@@ -24,32 +23,32 @@ export function restoreIfDeleted(home: Home, { path, restore, onHomeGone }: RunF
   let timer: NodeJS.Timeout | undefined;
 
   function checkAfter(ms: number) {
-    timer ??= setTimeout(check, ms).unref();
+    timer ??= setTimeout(restoreAndWatch, ms).unref();
   }
 
-  function check() {
-    stop();
+  function restoreAndWatch() {
+    stopWatching();
     if (!existsSync(path) && !existsSync(home.config) && !existsSync(home.database)) return onHomeGone?.();
     try {
       ensureFolder(home.run);
       if (!existsSync(path)) restore();
       // A watcher stops working when its folder is deleted, so each check starts a new one.
       watcher = watch(home.run, { persistent: false }, (event) => {
-        if (event === 'rename' && !existsSync(path)) checkAfter(SETTLE_MS);
-      }).on('error', () => checkAfter(RETRY_MS));
-      if (!existsSync(path)) checkAfter(SETTLE_MS);
+        if (event === 'rename' && !existsSync(path)) checkAfter(WAIT_AFTER_DELETE_MS);
+      }).on('error', () => checkAfter(WATCH_RETRY_MS));
+      if (!existsSync(path)) checkAfter(WAIT_AFTER_DELETE_MS);
     } catch {
-      // The disk is full, or the system's limit on file watchers is reached.
-      checkAfter(RETRY_MS);
+      // Retry later: the disk may be full, or the system may have run out of file watchers.
+      checkAfter(WATCH_RETRY_MS);
     }
   }
 
-  function stop() {
+  function stopWatching() {
     clearTimeout(timer);
     timer = undefined;
     watcher?.close();
   }
 
-  checkAfter(SETTLE_MS);
-  return stop;
+  checkAfter(WAIT_AFTER_DELETE_MS);
+  return stopWatching;
 }

@@ -1,29 +1,37 @@
-// Finds the name that a mistyped word was meant to be.
-const MAX_CHARS = 64;
+// Suggests the correct name for a mistyped word, for "did you mean" hints.
+const MAX_WORD_CHARS = 64;
 
-/** How many letters must be added, dropped, replaced or swapped with a neighbour. */
+/**
+ * The number of edits that turn one word into the other. An edit adds, drops or replaces a letter, or swaps two
+ * neighbours.
+ */
 function editDistance(from: string, to: string) {
   const costs = Array.from({ length: from.length + 1 }, (): number[] => []);
-  const cost = (i: number, j: number) => (i === 0 || j === 0 ? i + j : (costs[i]?.[j] ?? Infinity));
+  const costAt = (i: number, j: number) => (i === 0 || j === 0 ? i + j : (costs[i]?.[j] ?? Infinity));
   for (const [i, row] of costs.entries()) {
     for (let j = 1; i > 0 && j <= to.length; j++) {
-      const replaced = cost(i - 1, j - 1) + (from[i - 1] === to[j - 1] ? 0 : 1);
+      const replacementCost = costAt(i - 1, j - 1) + (from[i - 1] === to[j - 1] ? 0 : 1);
       const isSwap = from[i - 1] === to[j - 2] && from[i - 2] === to[j - 1];
-      row[j] = Math.min(cost(i - 1, j) + 1, cost(i, j - 1) + 1, replaced, isSwap ? cost(i - 2, j - 2) + 1 : Infinity);
+      row[j] = Math.min(
+        costAt(i - 1, j) + 1,
+        costAt(i, j - 1) + 1,
+        replacementCost,
+        isSwap ? costAt(i - 2, j - 2) + 1 : Infinity,
+      );
     }
   }
-  return cost(from.length, to.length);
+  return costAt(from.length, to.length);
 }
 
 /**
- * The closest name within `allowedEdits` edits, or a third of the word's length. Failing that, a name that starts with
- * the word.
+ * The candidate that is closest to a mistyped word. It may differ by `allowedEdits` edits or by a third of the word's
+ * length, whichever is more. If none is that close, returns a candidate that starts with the word.
  */
-export function nearest(typed: string, names: string[], allowedEdits: number) {
-  const word = typed.slice(0, MAX_CHARS).toLowerCase();
-  const [best] = names
+export function nearest(typedWord: string, candidates: string[], allowedEdits: number) {
+  const word = typedWord.slice(0, MAX_WORD_CHARS).toLowerCase();
+  const [closestMatch] = candidates
     .map((name) => ({ name, distance: editDistance(word, name.toLowerCase()) }))
     .sort((a, b) => a.distance - b.distance);
-  if (best && best.distance <= Math.max(allowedEdits, word.length / 3)) return best.name;
-  return names.find((name) => word.length > 2 && name.toLowerCase().startsWith(word));
+  if (closestMatch && closestMatch.distance <= Math.max(allowedEdits, word.length / 3)) return closestMatch.name;
+  return candidates.find((name) => word.length > 2 && name.toLowerCase().startsWith(word));
 }
