@@ -1,24 +1,28 @@
 // Detects extra text that was copied along with a secret from a .env file, a shell command or a web page.
 
-/** `NAME=`, `export NAME=` or `token: `. The `=` that pads base64 has nothing after it, and so is no assignment. */
-const ASSIGNMENT =
+/**
+ * Matches a prefix such as `NAME=`, `export NAME=` or `token: `. It does not match the `=` padding at the end of a
+ * base64 secret.
+ */
+const ASSIGNMENT_PREFIX =
   /^(?:(?:export|set) +)?(?:[A-Z][A-Z\d_]*|[\w.-]*(?:token|key|secret|Token|Key|Secret)) *(?:=(?!=*$)|: ) */;
-const QUOTES = /^["'`‘’“”]+|["'`‘’“”]+[,;]?$/g;
+const SURROUNDING_QUOTES = /^["'`‘’“”]+|["'`‘’“”]+[,;]?$/g;
 
-/** The first thing that is wrong with the way a secret was saved, if anything is. */
+/** Names the first copy-and-paste mistake in a saved secret, or returns undefined if there is none. */
 export function pasteMistakeIn(text: string) {
   // UTF-16, which PowerShell writes, has a zero byte beside each letter.
   if (text.includes('\0')) return 'encoding';
   if (/[\r\n]/.test(text)) return 'lines';
-  if (ASSIGNMENT.test(text)) return 'assignment';
-  if (text.search(QUOTES) >= 0) return 'quotes';
+  if (ASSIGNMENT_PREFIX.test(text)) return 'assignment';
+  if (text.search(SURROUNDING_QUOTES) >= 0) return 'quotes';
   if (/^(Bearer|Bot) /.test(text)) return 'scheme';
   if (/\p{Cf}/u.test(text)) return 'invisible';
   return undefined;
 }
 
 /**
- * The strings to scrub for a saved secret. If it was pasted wrongly, these are the likely secret on each of its lines.
+ * The strings to scrub for a saved secret. Normally that is the text itself. If it was pasted with extras such as
+ * quotes or `NAME=`, it is each line with those extras removed.
  */
 export function secretsIn(text: string) {
   if (!pasteMistakeIn(text)) return [text];
@@ -28,8 +32,8 @@ export function secretsIn(text: string) {
     .map((line) =>
       line
         .trim()
-        .replace(ASSIGNMENT, '')
-        .replace(QUOTES, '')
+        .replace(ASSIGNMENT_PREFIX, '')
+        .replace(SURROUNDING_QUOTES, '')
         .replace(/^(Bearer|Bot) /, ''),
     )
     .filter((line) => /^\S+$/.test(line));

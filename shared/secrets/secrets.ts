@@ -19,19 +19,19 @@ export const allSecrets = (channels: ChannelManifest[]) => [
 ];
 
 /** The secret's text as it was saved, and the variable or file that it came from. */
-export function findSecret(home: Home, { file: name, variable }: Secret) {
-  const override = process.env[variable]?.trim();
-  const file = join(home.secrets, name);
-  const text = override || readText(file)?.trim();
-  return text ? { text, source: override ? variable : file } : undefined;
+export function findSecret(home: Home, { file: fileName, variable }: Secret) {
+  const environmentValue = process.env[variable]?.trim();
+  const file = join(home.secrets, fileName);
+  const text = environmentValue || readText(file)?.trim();
+  return text ? { text, source: environmentValue ? variable : file } : undefined;
 }
 
 /** Reads a secret. Throws a SetupError if it was pasted with something extra, such as quotes. */
 export function readSecret(home: Home, secret: Secret) {
-  const found = findSecret(home, secret);
-  const mistake = found && pasteMistakeIn(found.text);
-  if (mistake) throw new SetupError(`${found.source}: ${secretTexts[findLanguage(home)].pasteMistakes[mistake]}`);
-  return found?.text;
+  const savedSecret = findSecret(home, secret);
+  const mistake = savedSecret && pasteMistakeIn(savedSecret.text);
+  if (mistake) throw new SetupError(`${savedSecret.source}: ${secretTexts[findLanguage(home)].pasteMistakes[mistake]}`);
+  return savedSecret?.text;
 }
 
 export const keyFile = (home: Home) => join(home.secrets, 'approval.key');
@@ -44,7 +44,7 @@ const MIN_KEY_CHARS = 22;
 export const damagedKey = (home: Home) => new SetupError(secretTexts[findLanguage(home)].damagedKey(keyFile(home)));
 
 export function ensureKey(home: Home) {
-  // Services start together and race to create the key, so all must end up with the first one written.
+  // Services start together and race to create the key. `createOnce` lets only the first succeed, so all use one key.
   if (!existsSync(keyFile(home))) createOnce(keyFile(home), randomBytes(32).toString('base64url'));
 }
 
@@ -59,12 +59,13 @@ export function readKey(home: Home) {
 export function masterKey(home: Home) {
   ensureKey(home);
   const key = readKey(home);
-  // The key file is a symbolic link to a missing file.
+  // Even after `ensureKey` the key can be missing, if its file is a broken symbolic link.
   if (key === undefined) throw damagedKey(home);
   return Buffer.from(key);
 }
 
-export const deriveKey = (master: Buffer, purpose: string) => createHmac('sha256', master).update(purpose).digest();
+export const deriveKey = (masterKeyBytes: Buffer, purpose: string) =>
+  createHmac('sha256', masterKeyBytes).update(purpose).digest();
 
 /**
  * Every secret that Caraka holds, for the scrubber. Unlike `masterKey` and `readSecret`, it creates and validates

@@ -1,6 +1,6 @@
 import { catalogue } from '../base/catalogue.ts';
 
-/** The errors in a saved secret. None repeats any part of the secret. */
+/** Error messages about a saved secret. They never quote any part of the secret. */
 export const secretTexts = catalogue(
   {
     pasteMistakes: {
