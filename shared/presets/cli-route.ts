@@ -1,30 +1,32 @@
 // A preset's `cli` route: how to run an agent once for each turn, and how to read what it prints.
 import * as z from 'zod/v4';
 
-/** An argument or a variable's value. A map is passed as JSON. */
-const Word = z.union([z.string(), z.record(z.string(), z.unknown())], { error: 'expected a string or a map' });
-export const Words = z.array(Word);
-export const Env = z.record(z.string(), Word);
-export const Files = z.array(z.string().min(1));
-/** Keys with dots between, such as `message.content.*.text`. `*` stands for every item of a list. */
-const Path = z.string().regex(/^[^.]+(\.[^.]+)*$/, 'expected keys with dots between, such as item.text');
+/** A command-line argument, or the value of an environment variable. A YAML map is passed as a JSON string. */
+const StringOrJsonMap = z.union([z.string(), z.record(z.string(), z.unknown())], {
+  error: 'expected a string or a map',
+});
+export const ArgumentList = z.array(StringOrJsonMap);
+export const Env = z.record(z.string(), StringOrJsonMap);
+export const FileList = z.array(z.string().min(1));
+/** A path into a JSON value, such as `message.content.*.text`. `*` stands for every item of a list. */
+const DottedPath = z.string().regex(/^[^.]+(\.[^.]+)*$/, 'expected keys with dots between, such as item.text');
 
 /** Says which fields to take from a JSON value that the agent printed. Every rule that matches applies. */
 const Rule = z.strictObject({
   /** The rule matches if these paths have these values. `null` also matches a path that is absent. */
-  when: z.record(Path, z.union([z.string(), z.number(), z.boolean(), z.null()])).default({}),
-  /** The agent's id for the session. */
-  session: Path.optional(),
-  /** A whole message. */
-  text: Path.optional(),
-  /** A piece of a message. */
-  chunk: Path.optional(),
-  /** The answer, used only if no `text` or `chunk` came. */
-  answer: Path.optional(),
-  /** The title of a tool call. */
-  tool: Path.optional(),
-  /** Why the turn failed. */
-  error: Path.optional(),
+  when: z.record(DottedPath, z.union([z.string(), z.number(), z.boolean(), z.null()])).default({}),
+  /** The path to the agent's own id for the session. */
+  session: DottedPath.optional(),
+  /** The path to the text of a complete message. */
+  text: DottedPath.optional(),
+  /** The path to a streamed fragment of a message. */
+  chunk: DottedPath.optional(),
+  /** The path to the final answer. It is used only if the agent printed no `text` or `chunk`. */
+  answer: DottedPath.optional(),
+  /** The path to the title of a tool call. */
+  tool: DottedPath.optional(),
+  /** The path to the error message of a failed turn. */
+  error: DottedPath.optional(),
 });
 export type Rule = z.infer<typeof Rule>;
 
@@ -35,19 +37,29 @@ export const Cli = z
      * The arguments are the same on every turn, so that no sandbox flag is lost on resume. The prompt goes to standard
      * input, unless an argument holds `{promptFile}` or `{prompt}`.
      */
-    args: Words.default([]),
-    /** The arguments that resume `{session}`. They replace `{resume}` in `args`, or else are added at the end. */
+    args: ArgumentList.default([]),
+    /**
+     * The arguments that resume a session, with `{session}` for its id. They replace `{resume}` in `args`, or are
+     * appended if `args` has no such placeholder.
+     */
     resume: z.array(z.string()).optional(),
     env: Env.default({}),
     /**
-     * For a workspace that sets `projectSettings: true`: these `args` replace the route's, and this `env` is merged in.
+     * Overrides for workspaces that set `projectSettings: true`. `args` replaces the route's arguments, and `env` is
+     * merged into its environment.
      */
-    projectSettings: z.strictObject({ args: Words.optional(), env: Env.optional() }).optional(),
-    /** With these arguments the agent can neither write nor run commands, so it needs nobody's consent. */
+    projectSettings: z.strictObject({ args: ArgumentList.optional(), env: Env.optional() }).optional(),
+    /** Whether `args` stop the agent from writing files and running commands. If so, it can run without consent. */
     readOnly: z.boolean().default(false),
-    /** The instruction files whose `@` imports the agent sends to the model without asking. */
-    importsFrom: Files.default([]),
-    /** The agent reads `@word` as any file with that word in its name, so every `@` may name a file. */
+    /**
+     * Instruction files, such as GEMINI.md, in which `@path` makes the agent send that file to the model without
+     * asking.
+     */
+    importsFrom: FileList.default([]),
+    /**
+     * Whether the agent expands `@word` in a prompt to any file whose name contains that word, not only to an exact
+     * path.
+     */
     guessesMentions: z.boolean().default(false),
     /**
      * Whether the agent can read credential files. It is true by default, since this route shows no card before a read.

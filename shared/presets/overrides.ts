@@ -6,34 +6,39 @@ import { readText } from '../base/files.ts';
 import { parseJsonc } from '../base/jsonc.ts';
 import type { Workspace } from '../config/schema.ts';
 
-/** The folders in which an agent looks for project settings: up to the repository's root, but never the user's home. */
+/**
+ * The folders in which an agent looks for project settings: `folder` and its parents up to the repository's root. The
+ * user's home folder is never included.
+ */
 export function projectFolders(folder: string): string[] {
   if (folder === homedir()) return [];
-  const isTop = folder === dirname(folder) || existsSync(join(folder, '.git'));
-  return [folder, ...(isTop ? [] : projectFolders(dirname(folder)))];
+  const isRepositoryOrDiskRoot = folder === dirname(folder) || existsSync(join(folder, '.git'));
+  return [folder, ...(isRepositoryOrDiskRoot ? [] : projectFolders(dirname(folder)))];
 }
 
 /**
- * Resolves a name under `~/` or `$VARIABLE/` to a list of its path, which is empty if the variable is unset. Undefined
- * for other names.
+ * Expands a leading `~/` or `$VARIABLE/`, and returns the path in a one-item list. The list is empty if the variable is
+ * unset. Returns undefined if the name has neither prefix.
  */
 export function userLevelPaths(name: string) {
-  const [start, variable] = /^(?:~|\$(\w+))\//.exec(name) ?? [];
-  if (!start) return undefined;
+  const [prefix, variable] = /^(?:~|\$(\w+))\//.exec(name) ?? [];
+  if (!prefix) return undefined;
   const root = variable ? process.env[variable] : homedir();
-  return root ? [join(root, name.slice(start.length))] : [];
+  return root ? [join(root, name.slice(prefix.length))] : [];
 }
 
 export const isFile = (path: string) => existsSync(path) && statSync(path).isFile();
 
-/** The file at `path`, or all the files in the folder there. */
+/** Lists the files at `path`: the file itself, or every file under it if it is a folder. */
 export function filesAt(path: string) {
   if (!existsSync(path)) return [];
-  const names = statSync(path).isDirectory() ? readdirSync(path, { recursive: true, encoding: 'utf8' }).sort() : [''];
-  return names.map((name) => join(path, name)).filter(isFile);
+  const relativePaths = statSync(path).isDirectory()
+    ? readdirSync(path, { recursive: true, encoding: 'utf8' }).sort()
+    : [''];
+  return relativePaths.map((name) => join(path, name)).filter(isFile);
 }
 
-/** Whether the JSON file has something under the key. A file that cannot be parsed is assumed to. */
+/** Whether the JSON file has a non-empty value under `key`. To be safe, a file that cannot be parsed counts as yes. */
 function hasKey(path: string, key: string) {
   try {
     const value = Object(parseJsonc(readText(path) ?? ''))[key];
@@ -44,8 +49,8 @@ function hasKey(path: string, key: string) {
 }
 
 /**
- * The first of `files` that exists. `FILE#KEY` counts only if that JSON file has something under the key. With
- * `projectSettings` the repository's files are trusted, so only the user's own are checked.
+ * Returns the first of `files` that exists. An entry such as `settings.json#hooks` counts only if that key is
+ * non-empty. A workspace with `projectSettings` trusts its repository, so then only user-level files are checked.
  */
 export function findOverride(files: string[], { path, projectSettings }: Pick<Workspace, 'path' | 'projectSettings'>) {
   const folders = projectSettings ? [] : projectFolders(path);

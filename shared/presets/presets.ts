@@ -6,17 +6,17 @@ import type { Language } from '../base/catalogue.ts';
 import { messageOf } from '../base/errors.ts';
 import { expandTilde, type Home, packageRoot } from '../base/home.ts';
 import { readYaml } from '../config/yaml.ts';
-import { Cli, Env, Files, Words } from './cli-route.ts';
+import { ArgumentList, Cli, Env, FileList } from './cli-route.ts';
 
 /** The value of ACP's `_meta` field, which carries options that are specific to one agent. */
-const Meta = z.record(z.string(), z.unknown());
+const AcpMetaField = z.record(z.string(), z.unknown());
 
 /** Overrides for the route's `env` and `meta`: maps are merged, and any other value is replaced. */
-const overlay = { env: Env.optional(), meta: Meta.optional() };
+const overrideFields = { env: Env.optional(), meta: AcpMetaField.optional() };
 
-const Acp = z.strictObject({
+const AcpRoute = z.strictObject({
   command: z.string().min(1),
-  args: Words.default([]),
+  args: ArgumentList.default([]),
   env: Env.default({}),
   /** The npm package that provides `command`, at the version that the preset was tested with. */
   package: z
@@ -26,54 +26,62 @@ const Acp = z.strictObject({
   /** The oldest major version of Node that `command` runs on. */
   node: z.int().positive().optional(),
   asksPermission: z.boolean().default(false),
-  /** The agent runs the commands that it does not ask about in its own sandbox, where they can change nothing. */
+  /** Whether commands that the agent runs without asking go into its own sandbox, where they can change nothing. */
   confinesCommands: z.boolean().default(false),
   /** Files, in a workspace or under `~/` or `$VARIABLE/`, that can stop the agent from asking despite this preset. */
-  overriddenBy: Files.default([]),
-  /** The agent can read a credential file without asking, and the preset cannot prevent that. */
+  overriddenBy: FileList.default([]),
+  /** Whether the agent can read credential files without asking, in a way that the preset cannot prevent. */
   readsCredentials: z.boolean().default(false),
-  /** The instruction files whose `@` imports the agent sends to the model without asking. */
-  importsFrom: Files.default([]),
-  /** The `_meta` of every new, loaded or resumed session. */
-  meta: Meta.optional(),
-  /** The modes in which the agent asks. Sessions start in the first. */
-  modes: z.array(z.string()).default([]),
-  /** Interrupt the turn to steer it, because this agent would otherwise see the new text only after the turn. */
-  interruptToSteer: z.boolean().default(false),
-  /** For an agent that breaks when one process opens a second session. Each session then gets a process of its own. */
-  oneSession: z.boolean().default(false),
-  /** The tool that begins a plan, and the folder outside the workspace where plans are drafted. Neither gets a card. */
-  planning: z.strictObject({ tool: z.string(), folder: z.string().regex(/^~?\/./, 'expected a full path') }).optional(),
-  bypass: z.strictObject({ ...overlay, mode: z.string() }).optional(),
-  /** What changes for a workspace that sets `projectSettings: true`. */
-  projectSettings: z.strictObject({ ...overlay, importsFrom: Files.optional() }).optional(),
   /**
-   * The `files` that exist are given to the agent: at the key path `meta` in the session's `_meta`, or else with its
-   * first task.
+   * Instruction files, such as CLAUDE.md, in which `@path` makes the agent send that file to the model without asking.
+   */
+  importsFrom: FileList.default([]),
+  /** Sent as ACP's `_meta` field whenever a session is created, loaded or resumed. */
+  meta: AcpMetaField.optional(),
+  /** The ids of the agent's modes in which it asks for permission. Sessions start in the first one. */
+  modes: z.array(z.string()).default([]),
+  /** Whether steering must interrupt the turn. Some agents otherwise see the new text only after the turn ends. */
+  interruptToSteer: z.boolean().default(false),
+  /** Gives each session its own agent process. Some agents break when one process opens a second session. */
+  oneSession: z.boolean().default(false),
+  /**
+   * The tool that enters plan mode, and the folder outside the workspace where the agent drafts plans. Using that tool
+   * or writing to that folder needs no card.
+   */
+  planning: z.strictObject({ tool: z.string(), folder: z.string().regex(/^~?\/./, 'expected a full path') }).optional(),
+  bypass: z.strictObject({ ...overrideFields, mode: z.string() }).optional(),
+  /** What changes for a workspace that sets `projectSettings: true`. */
+  projectSettings: z.strictObject({ ...overrideFields, importsFrom: FileList.optional() }).optional(),
+  /**
+   * Instruction files to pass to the agent, if they exist. Their text goes into the session's `_meta`, at the key path
+   * in `meta`. Without `meta`, it is sent with the first task.
    */
   instructions: z
     .strictObject({ files: z.array(z.string()).min(1), meta: z.array(z.string()).min(1).optional() })
     .optional(),
 });
 
-const Keys = z.array(z.string()).default([]);
+const DottedKeyList = z.array(z.string()).default([]);
 
 /** Where an agent's settings hold its deny and ask rules. Keys are dotted paths, such as `permissions.deny`. */
-const Restrictions = z.strictObject({
+const RestrictionSources = z.strictObject({
   /** The settings files, in a workspace or under `~/` or `$VARIABLE/`. */
-  files: Files,
-  /** The keys of lists of rules such as `Read(./notes.txt)`. */
-  deny: Keys,
-  ask: Keys,
-  /** The keys of maps such as `{bash: {"git push *": deny}}`. */
-  tables: Keys,
+  files: FileList,
+  /** `deny` and `ask` name the settings that hold lists of rules, such as `Read(./notes.txt)`. */
+  deny: DottedKeyList,
+  ask: DottedKeyList,
+  /** Names the settings that hold rules as nested maps, such as `{bash: {"git push *": deny}}`. */
+  tables: DottedKeyList,
 });
 
 export const Preset = z
   .strictObject({
     id: z.string().regex(/^[a-zA-Z0-9][\w.-]{0,31}$/),
     name: z.string().optional(),
-    /** How far the real agent has been seen to work. */
+    /**
+     * How this preset was checked: the real agent was seen to ask for permission, it only completed the ACP handshake,
+     * or the preset was written from its docs.
+     */
     verified: z.enum(['asking', 'handshake', 'docs']).optional(),
     /** A command whose presence on PATH shows that the user has this agent. */
     detect: z.string().optional(),
@@ -84,9 +92,9 @@ export const Preset = z
     /** The command that continues `{session}` in a terminal, as a list of arguments. */
     desk: z.array(z.string()).min(1).optional(),
     /** The files and folders of a workspace that the agent takes settings from. Changing one always needs a card. */
-    settingsFiles: Files.default([]),
-    restrictions: Restrictions.optional(),
-    acp: Acp.optional(),
+    settingsFiles: FileList.default([]),
+    restrictions: RestrictionSources.optional(),
+    acp: AcpRoute.optional(),
     cli: Cli.optional(),
   })
   .refine(({ acp, cli }) => acp ?? cli, { path: ['acp'], error: 'expected acp, cli or both' })
@@ -100,17 +108,22 @@ const yamlFilesIn = (folder: string) =>
     .map((name) => join(folder, name));
 
 /**
- * The bundled presets, then the user's own, which replace those of the same id. `problems` names each bad file.
- * If every id in `needed` is found, the other bundled presets are not read.
+ * Loads the bundled presets and the user's own. A user's preset replaces a bundled one with the same id, and `problems`
+ * describes each invalid file. To save time, pass `neededIds`: if all are found, the other bundled presets are not
+ * read.
  */
-export function loadPresets(home: Pick<Home, 'presets'>, language?: Language, needed?: string[]) {
-  const bundled = yamlFilesIn(join(packageRoot(), 'presets', 'agents'));
-  const own = yamlFilesIn(home.presets);
-  const few = needed && readAll([...bundled.filter((file) => needed.includes(parse(file).name)), ...own], language);
-  return few && needed.every((id) => few.presets.has(id)) ? few : readAll([...bundled, ...own], language);
+export function loadPresets(home: Pick<Home, 'presets'>, language?: Language, neededIds?: string[]) {
+  const bundledFiles = yamlFilesIn(join(packageRoot(), 'presets', 'agents'));
+  const userFiles = yamlFilesIn(home.presets);
+  const presetSubset =
+    neededIds &&
+    readPresetFiles([...bundledFiles.filter((file) => neededIds.includes(parse(file).name)), ...userFiles], language);
+  return presetSubset && neededIds.every((id) => presetSubset.presets.has(id))
+    ? presetSubset
+    : readPresetFiles([...bundledFiles, ...userFiles], language);
 }
 
-function readAll(files: string[], language?: Language) {
+function readPresetFiles(files: string[], language?: Language) {
   const presets = new Map<string, Preset>();
   const problems: string[] = [];
   for (const file of files) {
@@ -124,9 +137,12 @@ function readAll(files: string[], language?: Language) {
   return { presets, problems };
 }
 
-/** Fills in `{node}`, the Node that runs Caraka, `{caraka}`, the folder that it is installed in, and `{language}`. */
-export const fillPlaceholders = (word: string, language: Language = 'en') =>
-  word
+/**
+ * Replaces placeholders in a preset's value: `{node}` with Node's path, `{caraka}` with Caraka's install folder, and
+ * `{language}` with the language code.
+ */
+export const fillPlaceholders = (template: string, language: Language = 'en') =>
+  template
     .replaceAll('{node}', () => process.execPath)
     .replaceAll('{caraka}', packageRoot)
     .replaceAll('{language}', language);
@@ -155,7 +171,7 @@ export function findProgram(command: string, path = searchPath()) {
   return candidates.find(isProgram);
 }
 
-type AgentsHome = Pick<Home, 'agents'>;
+type HomeWithAgents = Pick<Home, 'agents'>;
 
 /** The route that is tried first. */
 export const firstRoute = ({ acp, cli }: Preset) => (acp ?? cli) as NonNullable<typeof acp | typeof cli>;
@@ -166,12 +182,12 @@ export const textVariables = ({ env }: { env: z.infer<typeof Env> }): Record<str
     Object.entries(env).flatMap(([name, value]) => (typeof value === 'string' ? [[name, value]] : [])),
   );
 
-/** A route's command: the one that Caraka installed for the preset, else the one on PATH. */
-export function findCommand(home: AgentsHome, preset: Preset, route = firstRoute(preset)) {
-  const installed = join(home.agents, preset.id, 'node_modules', '.bin');
+/** Finds the executable for a route. A copy that Caraka installed for this preset wins over one on PATH. */
+export function findCommand(home: HomeWithAgents, preset: Preset, route = firstRoute(preset)) {
+  const installedBinFolder = join(home.agents, preset.id, 'node_modules', '.bin');
   return findProgram(
     expandTilde(fillPlaceholders(route.command)),
-    [installed, textVariables(route).PATH ?? searchPath()].join(delimiter),
+    [installedBinFolder, textVariables(route).PATH ?? searchPath()].join(delimiter),
   );
 }
 

@@ -1,5 +1,5 @@
-// Reads the deny and ask rules from an agent's settings files. A preset turns those files off, but these rules must
-// still apply.
+// Reads the deny and ask rules from an agent's settings files. Presets make the agent ignore those files, so Caraka has
+// to apply the rules itself.
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
@@ -16,8 +16,8 @@ export interface Rule {
   /** A pattern for the command or the path. Without one, the rule covers every use of the tool. */
   pattern?: string;
   /**
-   * For a rule from a `deny` or `ask` list: that list, and the rule's text to pass to the agent. Its paths use
-   * .gitignore syntax.
+   * `list` and `text` are set only for a rule that came from a `deny` or `ask` list. `text` is the rule as it is passed
+   * to the agent, with paths in .gitignore syntax.
    */
   list?: 'deny' | 'ask';
   text?: string;
@@ -32,25 +32,25 @@ export interface Restrictions {
   rules: Rule[];
 }
 
-/** A settings file that cannot be read may hold a deny, so the agent must not run without it. */
+/** Thrown when a settings file cannot be read. The file might hold a deny rule, so the agent must not start. */
 export class BrokenSettings extends Error {
   constructor(readonly file: string) {
     super(`Cannot read ${file}`);
   }
 }
 
-type Format = NonNullable<Preset['restrictions']>;
+type RuleSources = NonNullable<Preset['restrictions']>;
 
-const Text = z.string().max(1000);
-const List = z.array(Text).nullish();
-const Effect = z.union([z.enum(['deny', 'ask', 'allow']), z.boolean().transform((on) => (on ? 'allow' : 'deny'))]);
-const wildcardMap = <Value extends z.ZodType>(value: Value) =>
-  z.preprocess((given) => (typeof given === 'object' ? given : { '*': given }), z.record(Text, value));
-/**
- * A table of rules: one effect for everything, or a map from each tool to an effect or to a map from patterns to
- * effects.
- */
-const Table = wildcardMap(wildcardMap(Effect.nullable()).nullable());
+const RuleText = z.string().max(1000);
+const RuleList = z.array(RuleText).nullish();
+const Effect = z.union([
+  z.enum(['deny', 'ask', 'allow']),
+  z.boolean().transform((isAllowed) => (isAllowed ? 'allow' : 'deny')),
+]);
+const mapOrWildcard = <Value extends z.ZodType>(value: Value) =>
+  z.preprocess((input) => (typeof input === 'object' ? input : { '*': input }), z.record(RuleText, value));
+/** Rules as nested maps, in one of three forms: `"deny"`, `{bash: "deny"}` or `{bash: {"git push *": "deny"}}`. */
+const RuleTable = mapOrWildcard(mapOrWildcard(Effect.nullable()).nullable());
 
 const valueAt = (settings: unknown, path: string) =>
   path.split('.').reduce((value, key) => z.record(z.string(), z.unknown()).nullish().parse(value)?.[key], settings);
@@ -59,58 +59,67 @@ const valueAt = (settings: unknown, path: string) =>
  * Parses `Tool` or `Tool(pattern)`. A path with one leading slash is relative to the project, so it is made absolute
  * with `folder`.
  */
-function listRule(written: string, list: 'deny' | 'ask', folder: string): Rule {
-  const text = written.trim().replace(/^(?!bash|.*shell)(\w+)\(\/(?!\/)/i, (_, tool) => `${tool}(/${folder}/`);
+function parseListRule(writtenRule: string, list: 'deny' | 'ask', folder: string): Rule {
+  const text = writtenRule.trim().replace(/^(?!bash|.*shell)(\w+)\(\/(?!\/)/i, (_, tool) => `${tool}(/${folder}/`);
   const [, tool = text, pattern] = /^([^(]+)\((.*)\)$/s.exec(text) ?? [];
   const isException = pattern?.startsWith('!');
   return { effect: isException ? 'allow' : list, tool, pattern: pattern?.replace(/^!/, ''), list, text };
 }
 
-const tableRules = (table: unknown) =>
-  Object.entries(Table.parse(table ?? {})).flatMap(([tool, patterns]) =>
+const parseTableRules = (table: unknown) =>
+  Object.entries(RuleTable.parse(table ?? {})).flatMap(([tool, patterns]) =>
     Object.entries(patterns ?? {}).flatMap(([pattern, effect]): Rule[] =>
       effect ? [{ effect, tool, pattern: pattern === '*' ? undefined : pattern }] : [],
     ),
   );
 
-function jsonRules(text: string, format: Format, folder: string) {
+function parseJsonRules(text: string, ruleSources: RuleSources, folder: string) {
   const settings = parseJsonc(text);
-  const listed = (list: 'deny' | 'ask') =>
-    format[list]
-      .flatMap((path) => List.parse(valueAt(settings, path)) ?? [])
-      .map((rule) => listRule(rule, list, folder));
-  return [...format.tables.flatMap((path) => tableRules(valueAt(settings, path))), ...listed('ask'), ...listed('deny')];
+  const rulesFromList = (list: 'deny' | 'ask') =>
+    ruleSources[list]
+      .flatMap((path) => RuleList.parse(valueAt(settings, path)) ?? [])
+      .map((rule) => parseListRule(rule, list, folder));
+  return [
+    ...ruleSources.tables.flatMap((path) => parseTableRules(valueAt(settings, path))),
+    ...rulesFromList('ask'),
+    ...rulesFromList('deny'),
+  ];
 }
 
 /**
  * Parses calls such as `prefix_rule(pattern = ["git", ["push", "reset"]], decision = "forbidden")`. Denials go last, so
  * they win.
  */
-function prefixRules(text: string) {
-  const code = text.replace(/("(?:[^"\\\n]|\\.)*")|'([^'\n]*)'|#.*/g, (_, double, single) =>
-    single === undefined ? (double ?? '') : JSON.stringify(single),
+function parsePrefixRules(text: string) {
+  const codeWithoutComments = text.replace(/("(?:[^"\\\n]|\\.)*")|'([^'\n]*)'|#.*/g, (_, doubleQuoted, singleQuoted) =>
+    singleQuoted === undefined ? (doubleQuoted ?? '') : JSON.stringify(singleQuoted),
   );
-  const calls = code.split(/\bprefix_rule\s*\(/).slice(1);
-  const decided = (decision: string, effect: Rule['effect']) =>
+  const calls = codeWithoutComments.split(/\bprefix_rule\s*\(/).slice(1);
+  const rulesWithDecision = (decision: string, effect: Rule['effect']) =>
     calls
       .filter((call) => call.includes(`"${decision}"`))
       .flatMap((call) => {
-        const list = /^(?:.*?\bpattern\s*=)?\s*(\[.*?\])\s*(?:,\s*\w+\s*=|,?\s*\))/s.exec(call)?.[1];
-        const words = z.array(z.union([Text, z.array(Text)])).parse(parseJsonc(list ?? ''));
+        const patternJson = /^(?:.*?\bpattern\s*=)?\s*(\[.*?\])\s*(?:,\s*\w+\s*=|,?\s*\))/s.exec(call)?.[1];
+        const words = z.array(z.union([RuleText, z.array(RuleText)])).parse(parseJsonc(patternJson ?? ''));
         return words.reduce<string[]>(
-          (starts, word) => starts.flatMap((start) => [word].flat().map((each) => `${start} ${each}`)),
+          (prefixes, word) =>
+            prefixes.flatMap((prefix) => [word].flat().map((alternative) => `${prefix} ${alternative}`)),
           [''],
         );
       })
       .map((pattern): Rule => ({ effect, tool: 'bash', pattern: pattern.trim() }));
-  return [...decided('prompt', 'ask'), ...decided('forbidden', 'deny')];
+  return [...rulesWithDecision('prompt', 'ask'), ...rulesWithDecision('forbidden', 'deny')];
 }
 
-function readRules(path: string, file: string, format: Format, folder: string): Restrictions {
+function readRules(path: string, file: string, ruleSources: RuleSources, folder: string): Restrictions {
   try {
     const bytes = readFileSync(path);
     const text = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
-    return { file, folder, rules: path.endsWith('.rules') ? prefixRules(text) : jsonRules(text, format, folder) };
+    return {
+      file,
+      folder,
+      rules: path.endsWith('.rules') ? parsePrefixRules(text) : parseJsonRules(text, ruleSources, folder),
+    };
   } catch {
     // The parser's own message could quote the file, which may hold tokens.
     throw new BrokenSettings(file);
@@ -118,10 +127,11 @@ function readRules(path: string, file: string, format: Format, folder: string): 
 }
 
 /** The settings file at `path`, or the `.rules` files in the folder there. */
-const settingsAt = (path: string) => filesAt(path).filter((file) => file === path || file.endsWith('.rules'));
+const settingsFilesAt = (path: string) => filesAt(path).filter((file) => file === path || file.endsWith('.rules'));
 
 /**
- * Keeps only the denials from the user's own settings, since Caraka's cards already do the job of their `ask` rules.
+ * Turns the `ask` rules in user-level settings into `allow` exceptions, so that only denials take effect. Caraka's
+ * cards already do the asking.
  */
 const onlyDenials = ({ rules, ...source }: Restrictions): Restrictions => ({
   ...source,
@@ -131,24 +141,26 @@ const onlyDenials = ({ rules, ...source }: Restrictions): Restrictions => ({
 });
 
 /**
- * Reads the workspace's rules. For a fork, `original` is its main workspace, whose files count too, since a fork lacks
- * ignored files.
+ * Reads the deny and ask rules that apply in a workspace. A fork lacks git-ignored files, so for a fork the settings of
+ * `mainWorkspace` are read too.
  */
-export function readRestrictions({ restrictions: format }: Preset, workspace: string, original = workspace) {
-  if (!format) return [];
-  const found = format.files.flatMap((name) => {
-    const own = userLevelPaths(name);
-    if (own) {
-      const shown = (path: string) => path.replace(homedir(), '~');
-      return own.flatMap(settingsAt).map((path) => onlyDenials(readRules(path, shown(path), format, workspace)));
+export function readRestrictions({ restrictions: ruleSources }: Preset, workspace: string, mainWorkspace = workspace) {
+  if (!ruleSources) return [];
+  const rulesByFile = ruleSources.files.flatMap((name) => {
+    const userPaths = userLevelPaths(name);
+    if (userPaths) {
+      const abbreviateHome = (path: string) => path.replace(homedir(), '~');
+      return userPaths
+        .flatMap(settingsFilesAt)
+        .map((path) => onlyDenials(readRules(path, abbreviateHome(path), ruleSources, workspace)));
     }
-    return [...new Set([workspace, original])].flatMap((checkout) =>
+    return [...new Set([workspace, mainWorkspace])].flatMap((checkout) =>
       projectFolders(checkout).flatMap((folder) =>
-        settingsAt(join(folder, name)).map((path) =>
-          readRules(path, relative(checkout, path), format, join(workspace, relative(checkout, folder))),
+        settingsFilesAt(join(folder, name)).map((path) =>
+          readRules(path, relative(checkout, path), ruleSources, join(workspace, relative(checkout, folder))),
         ),
       ),
     );
   });
-  return found.filter(({ rules }) => rules.some(({ effect }) => effect !== 'allow'));
+  return rulesByFile.filter(({ rules }) => rules.some(({ effect }) => effect !== 'allow'));
 }

@@ -1,5 +1,5 @@
-// Which route a task takes, and whether the agent asks first on it. The runner decides by these rules, and the dashboard
-// shows them.
+// Decides which route (ACP or CLI) a task takes, and whether the agent asks for permission on that route. The runner
+// applies these rules and the dashboard displays them.
 import type { Home } from '../base/home.ts';
 import type { Workspace } from '../config/schema.ts';
 import { findNodeFolder } from './find-node.ts';
@@ -14,14 +14,17 @@ export function routesToTry(preset: Preset, { driver }: Workspace): [Route, ...R
   return preset.acp ? ['acp', 'cli'] : ['cli'];
 }
 
-/** The route's command and the folder of the Node that it needs. Undefined if either is not installed. */
+/**
+ * Finds the route's executable and, if the route needs a minimum Node version, the folder of a suitable Node. Undefined
+ * if either is missing.
+ */
 export function findInstalled(home: Home, preset: Preset, route: Route) {
-  const recipe = preset[route];
-  const command = recipe && findCommand(home, preset, recipe);
-  if (!recipe || !command) return undefined;
-  const minNode = route === 'acp' && preset.acp?.node;
-  if (!minNode) return { command };
-  const nodeFolder = findNodeFolder(minNode, textVariables(recipe).PATH);
+  const routeSettings = preset[route];
+  const command = routeSettings && findCommand(home, preset, routeSettings);
+  if (!routeSettings || !command) return undefined;
+  const minNodeVersion = route === 'acp' && preset.acp?.node;
+  if (!minNodeVersion) return { command };
+  const nodeFolder = findNodeFolder(minNodeVersion, textVariables(routeSettings).PATH);
   return nodeFolder ? { command, nodeFolder } : undefined;
 }
 
