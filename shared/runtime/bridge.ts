@@ -1,4 +1,5 @@
-// What is running in a home, read from files alone.
+// Works out which of Caraka's services are running, from their pid and status files. It contacts neither pm2 nor the
+// gateway.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Home } from '../base/home.ts';
@@ -17,7 +18,7 @@ export interface ServiceView {
   containment?: Status['containment'];
 }
 
-function hasDaemon(pm2Home: string) {
+function isPm2Running(pm2Home: string) {
   try {
     return process.kill(Number(readFileSync(join(pm2Home, 'pm2.pid'), 'utf8')), 0);
   } catch {
@@ -26,16 +27,16 @@ function hasDaemon(pm2Home: string) {
 }
 
 export function readBridge(home: Home) {
-  const host = pidLockHolder(home, 'host');
+  const hostProcess = pidLockHolder(home, 'host');
   const statuses = readStatuses(home);
-  const alive = statuses.filter(isAlive);
+  const liveStatuses = statuses.filter(isAlive);
   return {
-    host,
+    host: hostProcess,
     statuses,
-    alive,
-    running: host !== undefined || alive.length > 0,
+    alive: liveStatuses,
+    running: hostProcess !== undefined || liveStatuses.length > 0,
     /** Whether services are still running although their pm2 has died. */
-    orphaned: !host && alive.some(({ pm2Home }) => pm2Home && !hasDaemon(pm2Home)),
+    orphaned: !hostProcess && liveStatuses.some(({ pm2Home }) => pm2Home && !isPm2Running(pm2Home)),
     /** The folder of the pm2 that started the latest service. */
     pm2Home: statuses.toSorted((a, b) => b.startedAt - a.startedAt)[0]?.pm2Home,
   };
@@ -45,24 +46,24 @@ export type Bridge = ReturnType<typeof readBridge>;
 export function stateOf(bridge: Bridge, status: Status): ServiceView['state'] {
   if (status.state === 'failed' || status.state === 'stopped') return status.state;
   if (!bridge.alive.includes(status))
-    return bridge.running && status.pm2Home && hasDaemon(status.pm2Home) ? 'restarting' : 'stopped';
-  const pausing = status.state === 'starting' && status.streak.since > Date.now();
-  return status.state === 'crashed' || pausing ? 'restarting' : status.state;
+    return bridge.running && status.pm2Home && isPm2Running(status.pm2Home) ? 'restarting' : 'stopped';
+  const isBackingOff = status.state === 'starting' && status.streak.since > Date.now();
+  return status.state === 'crashed' || isBackingOff ? 'restarting' : status.state;
 }
 
 export function viewOf(bridge: Bridge, name: string): ServiceView {
   const status = bridge.statuses.find((status) => status.name === name);
   if (!status) return { name, pid: null, state: 'stopped', uptimeSeconds: null, restarts: 0 };
-  const alive = bridge.alive.includes(status);
+  const isProcessAlive = bridge.alive.includes(status);
   return {
     name,
-    pid: alive ? status.pid : null,
+    pid: isProcessAlive ? status.pid : null,
     state: stateOf(bridge, status),
-    uptimeSeconds: alive ? Math.max(0, Math.floor((Date.now() - status.startedAt) / 1000)) : null,
+    uptimeSeconds: isProcessAlive ? Math.max(0, Math.floor((Date.now() - status.startedAt) / 1000)) : null,
     restarts: status.restarts,
     problem: status.problem,
     identity: status.identity,
-    containment: alive ? status.containment : undefined,
+    containment: isProcessAlive ? status.containment : undefined,
   };
 }
 

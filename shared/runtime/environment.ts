@@ -1,42 +1,49 @@
-// The user's environment reaches the services through a private file. pm2 would copy it, tokens and API keys
-// included, into a dump that anyone can read, and would mix its own settings into what agents inherit.
+// Passes the user's environment variables to the services through a private file instead of through pm2. pm2 would
+// write them, API keys included, to a world-readable dump, and would add its own variables to those that agents
+// inherit.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readRecord, writeAtomically } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
 
 /** Variables that Node or the system reads before Caraka's code runs. These have to be passed through pm2. */
-const READ_AT_LAUNCH =
+const LAUNCH_VARIABLE_PATTERN =
   /^(PATH|HOME|TMPDIR|TZ|LANG|LC_\w+|LD_LIBRARY_PATH|OPENSSL_CONF|SSL_CERT_(FILE|DIR)|NODE_(OPTIONS|EXTRA_CA_CERTS|USE_SYSTEM_CA))$/;
 
 /** Variables that `npm start` and the pm2 command add. They would mislead an agent that runs npm or pm2 itself. */
-const ADDED_BY_LAUNCHER = /^(npm_(package_|lifecycle_|command$|config_local_prefix$)|INIT_CWD$|PM2_(?!HOME$))/;
+const NPM_OR_PM2_VARIABLE_PATTERN =
+  /^(npm_(package_|lifecycle_|command$|config_local_prefix$)|INIT_CWD$|PM2_(?!HOME$))/;
 
-const fileOf = (home: Home) => join(home.secrets, 'environment.json');
+const environmentFile = (home: Home) => join(home.secrets, 'environment.json');
 
-const pick = <Value>(environment: Record<string, Value>, wanted: (name: string) => boolean) =>
-  Object.fromEntries(Object.entries(environment).filter(([name]) => wanted(name)));
+const filterByName = <Value>(environment: Record<string, Value>, shouldKeep: (name: string) => boolean) =>
+  Object.fromEntries(Object.entries(environment).filter(([name]) => shouldKeep(name)));
 
-/** An environment for another program. It leaves out CARAKA_*, which hold tokens, and names with any of `prefixes`. */
+/**
+ * Filters an environment before it is passed to another program. Drops CARAKA_* variables, which hold tokens, and
+ * variables that start with any of `prefixes`.
+ */
 export const withoutCarakaVariables = <Value>(environment: Record<string, Value>, ...prefixes: string[]) =>
-  pick(environment, (name) => !['CARAKA_', ...prefixes].some((prefix) => name.startsWith(prefix)));
+  filterByName(environment, (name) => !['CARAKA_', ...prefixes].some((prefix) => name.startsWith(prefix)));
 
 export function saveEnvironment(home: Home, environment: NodeJS.ProcessEnv) {
-  const kept = pick(environment, (name) => !ADDED_BY_LAUNCHER.test(name));
-  writeAtomically(fileOf(home), JSON.stringify({ ...kept, CARAKA_HOME: home.root }), { flush: false });
+  const userVariables = filterByName(environment, (name) => !NPM_OR_PM2_VARIABLE_PATTERN.test(name));
+  writeAtomically(environmentFile(home), JSON.stringify({ ...userVariables, CARAKA_HOME: home.root }), {
+    flush: false,
+  });
 }
 
-export const removeSavedEnvironment = (home: Home) => rmSync(fileOf(home), { force: true });
+export const removeSavedEnvironment = (home: Home) => rmSync(environmentFile(home), { force: true });
 
-export const savedEnvironment = (home: Home) => readRecord<NodeJS.ProcessEnv>(fileOf(home));
+export const savedEnvironment = (home: Home) => readRecord<NodeJS.ProcessEnv>(environmentFile(home));
 
 /** The part of the user's environment that pm2 may see. */
 export const launchEnvironment = (home: Home) =>
-  pick(savedEnvironment(home) ?? process.env, (name) => READ_AT_LAUNCH.test(name));
+  filterByName(savedEnvironment(home) ?? process.env, (name) => LAUNCH_VARIABLE_PATTERN.test(name));
 
 /** Replaces the environment that pm2 gave this process with the user's. */
 export function adoptEnvironment(home: Home) {
-  const wanted = savedEnvironment(home) ?? { ...launchEnvironment(home), CARAKA_HOME: home.root };
-  for (const name of Object.keys(process.env)) if (!(name in wanted)) delete process.env[name];
-  Object.assign(process.env, wanted);
+  const userEnvironment = savedEnvironment(home) ?? { ...launchEnvironment(home), CARAKA_HOME: home.root };
+  for (const name of Object.keys(process.env)) if (!(name in userEnvironment)) delete process.env[name];
+  Object.assign(process.env, userEnvironment);
 }

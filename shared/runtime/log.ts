@@ -1,4 +1,4 @@
-// One JSON line for each event in logs/<service>.log. Never log chat text.
+// Writes each event as one line of JSON to logs/<service>.log. Callers must never log chat text.
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureFolder } from '../base/files.ts';
@@ -14,20 +14,25 @@ export type Log = Record<'info' | 'warn' | 'error', (message: string, fields?: R
 export function openLog(home: Home, service: string, scrubber: Scrubber): Log {
   const path = join(home.logs, `${service}.log`);
   const mapStack = createStackMapper();
-  const printable = (_key: string, value: unknown) => {
+  const toLoggableValue = (_key: string, value: unknown) => {
     // Log only an error's stack, since its other fields can hold a whole request.
-    const plain = value instanceof Error ? (value.stack ?? value.message) : value;
-    return typeof plain === 'string' ? scrubber.scrub(mapStack(plain)).slice(0, MAX_VALUE_CHARS) : plain;
+    const valueOrStack = value instanceof Error ? (value.stack ?? value.message) : value;
+    return typeof valueOrStack === 'string'
+      ? scrubber.scrub(mapStack(valueOrStack)).slice(0, MAX_VALUE_CHARS)
+      : valueOrStack;
   };
   const writerFor = (level: string) => (message: string, fields?: object) => {
-    const line = JSON.stringify({ time: new Date().toISOString(), level, service, message, ...fields }, printable);
+    const line = JSON.stringify(
+      { time: new Date().toISOString(), level, service, message, ...fields },
+      toLoggableValue,
+    );
     try {
       const stats = statSync(path, { throwIfNoEntry: false });
       if (!stats) ensureFolder(home.logs);
       else if (stats.size > MAX_FILE_BYTES) renameSync(path, `${path}.1`);
       appendFileSync(path, `${line}\n`, { mode: 0o600 });
     } catch {
-      // A full disk must not end the service that is trying to report it.
+      // Ignore a failed write, so that logging on a full disk does not crash the service.
     }
   };
   return { info: writerFor('info'), warn: writerFor('warn'), error: writerFor('error') };

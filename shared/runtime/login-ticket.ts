@@ -14,7 +14,10 @@ export interface Address {
   port: number;
 }
 
-/** A dashboard writes this record only once it holds the port, so no link leads to another program's server. */
+/**
+ * The file in run/ that describes a running dashboard. It is written only after the port is bound, so a login link
+ * never points at another program's server.
+ */
 export interface RunningDashboard extends Address, ProcessStamp {
   /** Signs login tickets. Each dashboard process makes a new one. */
   key: string;
@@ -30,7 +33,7 @@ export function findDashboard(home: Home, port: number) {
 
 const originOf = ({ host, port }: Address) => `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 
-/** An expiry time and its signature. The dashboard accepts each ticket once. */
+/** Builds the ticket for a login link: an expiry time and its signature. The dashboard accepts each ticket once. */
 export const loginTicket = (key: string, expiresAt: number) =>
   `${expiresAt.toString(36)}.${createHmac('sha256', key).update(`${expiresAt}`).digest('base64url').slice(0, 22)}`;
 

@@ -1,4 +1,5 @@
-// Pid files in run/ for the roles that only one process of a home may have: the host of pm2, and the terminal chat.
+// Pid files in run/ that act as locks. They allow each Caraka home only one process that hosts pm2, and only one
+// `caraka chat`.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createOnce, readRecord } from '../base/files.ts';
@@ -6,27 +7,30 @@ import type { Home } from '../base/home.ts';
 import { isAlive, ownStamp, type ProcessStamp } from '../base/process.ts';
 import { restoreIfDeleted } from '../base/run-folder.ts';
 
-type Role = 'host' | 'chat';
+type LockRole = 'host' | 'chat';
 
-const fileOf = (home: Home, role: Role) => join(home.run, `${role}.pid`);
+const pidFileOf = (home: Home, role: LockRole) => join(home.run, `${role}.pid`);
 
-export function pidLockHolder(home: Home, role: Role) {
-  const holder = readRecord<ProcessStamp>(fileOf(home, role));
+export function pidLockHolder(home: Home, role: LockRole) {
+  const holder = readRecord<ProcessStamp>(pidFileOf(home, role));
   return holder && isAlive(holder) ? holder : undefined;
 }
 
-/** Returns the function that releases the lock, or undefined if another process holds it. An exit releases it too. */
-export function takePidLock(home: Home, role: Role) {
-  const file = fileOf(home, role);
-  const take = () => createOnce(file, JSON.stringify(ownStamp()), { flush: false });
-  if (!take()) {
+/**
+ * Takes the lock and returns a function that releases it. Returns undefined if another process holds it. The lock is
+ * also released on exit.
+ */
+export function takePidLock(home: Home, role: LockRole) {
+  const file = pidFileOf(home, role);
+  const tryCreateLock = () => createOnce(file, JSON.stringify(ownStamp()), { flush: false });
+  if (!tryCreateLock()) {
     if (pidLockHolder(home, role)) return undefined;
     rmSync(file, { force: true });
-    if (!take()) return undefined;
+    if (!tryCreateLock()) return undefined;
   }
   const stopRestoring = restoreIfDeleted(home, {
     path: file,
-    restore: take,
+    restore: tryCreateLock,
     onHomeGone: () => process.kill(process.pid, 'SIGTERM'),
   });
   function release() {

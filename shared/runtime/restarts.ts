@@ -1,25 +1,34 @@
-// pm2 restarts a service at once and for ever. A service that is in a crash loop therefore pauses as it starts.
+// Backoff for crash loops. pm2 restarts a service immediately and without limit, so a service that keeps crashing
+// delays its own start.
 import type { Status } from './status.ts';
 
-const SHORT_LIFE_MS = 3000;
+const QUICK_CRASH_MS = 3000;
 const RESTARTS_WITHOUT_PAUSE = 3;
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 15_000;
 
-/** Counts the short-lived processes in a row before the one that starts `now`, and says when it may begin its work. */
-export function nextStreak(previous: Status | undefined, now: number): Status['streak'] {
-  if (!previous || previous.state === 'stopped' || previous.state === 'failed') return { since: now, shortLives: 0 };
-  const lived = now - previous.streak.since;
-  const shortLives = lived < SHORT_LIFE_MS ? previous.streak.shortLives + 1 : 0;
-  if (shortLives <= RESTARTS_WITHOUT_PAUSE) return { since: now, shortLives };
-  // A service that died while working was killed from outside. A short pause spares the CPU; a long one would not help.
-  const wasWorking = previous.state === 'ready' || previous.state === 'degraded';
-  const pause = wasWorking ? FIRST_PAUSE_MS : FIRST_PAUSE_MS * 2 ** (shortLives - RESTARTS_WITHOUT_PAUSE - 1);
+/**
+ * Computes the backoff for a service that is starting. Returns how many times in a row it has crashed soon after
+ * starting (`shortLives`), and when it may begin work (`since`).
+ */
+export function nextStreak(previousStatus: Status | undefined, now: number): Status['streak'] {
+  if (!previousStatus || previousStatus.state === 'stopped' || previousStatus.state === 'failed')
+    return { since: now, shortLives: 0 };
+  const previousUptimeMs = now - previousStatus.streak.since;
+  const quickCrashCount = previousUptimeMs < QUICK_CRASH_MS ? previousStatus.streak.shortLives + 1 : 0;
+  if (quickCrashCount <= RESTARTS_WITHOUT_PAUSE) return { since: now, shortLives: quickCrashCount };
+  // A service that got as far as working was probably killed from outside. A longer pause would not help, so its pause
+  // stays short.
+  const wasWorking = previousStatus.state === 'ready' || previousStatus.state === 'degraded';
+  const pauseMs = wasWorking ? FIRST_PAUSE_MS : FIRST_PAUSE_MS * 2 ** (quickCrashCount - RESTARTS_WITHOUT_PAUSE - 1);
   return {
-    since: now + Math.min(pause, LONGEST_PAUSE_MS),
-    shortLives: wasWorking ? RESTARTS_WITHOUT_PAUSE : shortLives,
+    since: now + Math.min(pauseMs, LONGEST_PAUSE_MS),
+    shortLives: wasWorking ? RESTARTS_WITHOUT_PAUSE : quickCrashCount,
   };
 }
 
-/** How long a service may take to stop. The gateway goes last and has nothing to wait for. */
+/**
+ * How long a service may take to shut down. The gateway needs less time, since it stops last and waits for no other
+ * service.
+ */
 export const stopDeadlineMs = (name: string) => (name === 'gateway' ? 500 : 2500);

@@ -37,7 +37,7 @@ export interface Service {
   config: Config;
   log: Log;
   scrubber: Scrubber;
-  /** Sets what `caraka status` shows. A report that changes nothing writes nothing. */
+  /** Sets the health that `caraka status` shows. The status file is rewritten only if the health has changed. */
   report(health: Health): void;
   /** Ends the process. After a SetupError pm2 leaves it stopped; after anything else it is restarted. */
   fail(error: unknown): never;
@@ -45,13 +45,13 @@ export interface Service {
 
 const WRITE_RETRY_MS = 1000;
 
-type Stop = () => Promise<void> | void;
+type StopFunction = () => Promise<void> | void;
 
 /** Runs this process as the service `name`. `start` returns the function that stops the service cleanly. */
 export async function runService(
   name: string,
   channels: ChannelManifest[],
-  start: (service: Service) => Promise<Stop> | Stop,
+  start: (service: Service) => Promise<StopFunction> | StopFunction,
 ) {
   const home = findHome();
   const pm2Home = process.env.CARAKA_SERVICE && process.env.PM2_HOME;
@@ -61,14 +61,20 @@ export async function runService(
   const scrubber = scrubberFor(home, channels);
   const log = openLog(home, name, scrubber);
 
-  const previous = readStatus(home, name);
-  if (previous && isAlive(previous)) {
-    log.error('already running', { pid: previous.pid });
+  const previousStatus = readStatus(home, name);
+  if (previousStatus && isAlive(previousStatus)) {
+    log.error('already running', { pid: previousStatus.pid });
     process.exit(EXIT_SETUP);
   }
-  const streak = nextStreak(previous, Date.now());
-  const thisProcess = { name, ...ownStamp(), restarts: previous ? previous.restarts + 1 : 0, streak, pm2Home };
-  let lastReport = '';
+  const streak = nextStreak(previousStatus, Date.now());
+  const processDetails = {
+    name,
+    ...ownStamp(),
+    restarts: previousStatus ? previousStatus.restarts + 1 : 0,
+    streak,
+    pm2Home,
+  };
+  let lastStatusJson = '';
   let retryTimer: NodeJS.Timeout | undefined;
 
   /** Other processes find this one by its status file, so a failed write is retried. */
@@ -83,20 +89,20 @@ export async function runService(
   }
 
   function report({ state, problem, identity, containment }: Omit<Health, 'state'> & Pick<Status, 'state'>) {
-    const status = { ...thisProcess, state, problem: problem && scrubber.scrub(problem), identity, containment };
-    if (JSON.stringify(status) === lastReport) return;
+    const status = { ...processDetails, state, problem: problem && scrubber.scrub(problem), identity, containment };
+    if (JSON.stringify(status) === lastStatusJson) return;
     log[problem ? 'warn' : 'info'](state, { problem });
-    lastReport = JSON.stringify(status);
+    lastStatusJson = JSON.stringify(status);
     saveStatus(status);
-    // pm2 passes this on to whoever started Caraka in the foreground.
+    // pm2 forwards this message to the `caraka` command, if that is running in the foreground.
     if (pm2Home) process.send?.({ type: 'caraka:status', data: status }, undefined, {}, () => {});
   }
 
   function fail(error: unknown): never {
-    const needsUser = error instanceof SetupError;
-    if (!needsUser) log.error('uncaught', { error });
-    report({ state: needsUser ? 'failed' : 'crashed', problem: messageOf(error) });
-    process.exit(needsUser ? EXIT_SETUP : 1);
+    const isSetupError = error instanceof SetupError;
+    if (!isSetupError) log.error('uncaught', { error });
+    report({ state: isSetupError ? 'failed' : 'crashed', problem: messageOf(error) });
+    process.exit(isSetupError ? EXIT_SETUP : 1);
   }
 
   function exitCleanly(): never {
@@ -110,23 +116,23 @@ export async function runService(
     for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(event, () => resolve(true));
     if (pm2Home && !process.connected) resolve(true);
   });
-  const pause = streak.since - Date.now();
-  report({ state: 'starting', problem: pause > 0 ? previous?.problem : undefined });
+  const backoffMs = streak.since - Date.now();
+  report({ state: 'starting', problem: backoffMs > 0 ? previousStatus?.problem : undefined });
   restoreIfDeleted(home, {
     path: statusFile(home, name),
-    restore: () => writeStatus(home, JSON.parse(lastReport)),
+    restore: () => writeStatus(home, JSON.parse(lastStatusJson)),
     onHomeGone: () => fail(new SetupError(storeTexts[findLanguage(home)].homeDeleted(home.root))),
   });
   if (pm2Home) watchOthers(home, log, name);
-  if (pause > 0 && (await Promise.race([sleep(pause, false), stopRequested]))) exitCleanly();
+  if (backoffMs > 0 && (await Promise.race([sleep(backoffMs, false), stopRequested]))) exitCleanly();
 
   async function loadAndStart() {
     return start({ name, home, channels, config: loadConfig(home, channels), log, scrubber, report, fail });
   }
-  const started = loadAndStart().catch(fail);
+  const startPromise = loadAndStart().catch(fail);
   await stopRequested;
   setTimeout(exitCleanly, stopDeadlineMs(name));
-  const stop = await started;
+  const stop = await startPromise;
   await stop();
   exitCleanly();
 }

@@ -8,15 +8,15 @@ import type { Containment } from './containment.ts';
 
 export interface Status extends ProcessStamp {
   name: string;
-  /** `failed` waits for the user to put something right. After `crashed`, pm2 restarts the service. */
+  /** A `failed` service stays stopped until the user fixes the problem. A `crashed` service is restarted by pm2. */
   state: 'starting' | 'ready' | 'degraded' | 'failed' | 'crashed' | 'stopped';
   problem?: string;
   identity?: string;
   containment?: Containment;
   restarts: number;
   /**
-   * `since` is when this process begins work, after any pause. `shortLives` counts the quick deaths in a
-   * row before it.
+   * The state of the crash-loop backoff. `since` is when this process may begin work. `shortLives` is how many times in
+   * a row the service crashed soon after starting.
    */
   streak: { since: number; shortLives: number };
   /** The folder of the pm2 that supervises the service, if one does. */
@@ -37,13 +37,13 @@ export function writeStatus(home: Home, status: Status) {
   }
 }
 
-/** The names of the services that ran since the latest start, alive or not. */
+/** The names of the services that have a status file in run/, whether or not they are still alive. */
 export const reportingServices = (home: Home) =>
   (existsSync(home.run) ? readdirSync(home.run) : []).flatMap((file) =>
     file.endsWith('.json') ? basename(file, '.json') : [],
   );
 
-/** The latest status of each of those services. */
+/** Reads every service's status file, and skips those that are unreadable. */
 export const readStatuses = (home: Home) =>
   reportingServices(home).flatMap((name) => {
     const status = readStatus(home, name);

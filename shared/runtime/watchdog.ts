@@ -8,34 +8,34 @@ import { readStatus, reportingServices, statusFile } from './status.ts';
 
 const HEARTBEAT_MS = 5000;
 /**
- * Counted in the watcher's own heartbeats, so that neither a sleeping laptop nor a jump of the clock
- * looks like a hang.
+ * A service counts as hung after this many missed heartbeats. Counting beats instead of elapsed time means that a
+ * sleeping laptop or a clock change does not look like a hang.
  */
-const MAX_MISSED = 6;
-/** A migration may keep a starting service busy for minutes. */
-const MAX_MISSED_WHILE_STARTING = 60;
+const MAX_MISSED_HEARTBEATS = 6;
+/** A starting service gets a higher limit, since a database migration can block it for minutes. */
+const MAX_MISSED_HEARTBEATS_AT_START = 60;
 
-export function watchOthers(home: Home, log: Log, self: string) {
+export function watchOthers(home: Home, log: Log, ownName: string) {
   const heartbeats = new Map<string, { at?: number; missed: number }>();
 
-  function check(name: string) {
-    const at = statSync(statusFile(home, name), { throwIfNoEntry: false })?.mtimeMs;
-    const last = heartbeats.get(name);
-    const missed = last && last.at === at ? last.missed + 1 : 0;
-    heartbeats.set(name, { at, missed });
-    if (missed < MAX_MISSED) return;
+  function killIfHung(name: string) {
+    const touchedAt = statSync(statusFile(home, name), { throwIfNoEntry: false })?.mtimeMs;
+    const lastHeartbeat = heartbeats.get(name);
+    const missedCount = lastHeartbeat && lastHeartbeat.at === touchedAt ? lastHeartbeat.missed + 1 : 0;
+    heartbeats.set(name, { at: touchedAt, missed: missedCount });
+    if (missedCount < MAX_MISSED_HEARTBEATS) return;
     const status = readStatus(home, name);
-    // Without pm2, nothing would restart the service.
+    // Kill only a live service that pm2 supervises, since nothing would restart any other.
     if (!status?.pm2Home || !isAlive(status)) return;
-    if (status.state === 'starting' && missed < MAX_MISSED_WHILE_STARTING) return;
+    if (status.state === 'starting' && missedCount < MAX_MISSED_HEARTBEATS_AT_START) return;
     log.error('ending a hung service', { name, pid: status.pid });
     process.kill(status.pid, 'SIGKILL');
   }
 
   setInterval(() => {
     try {
-      utimesSync(statusFile(home, self), new Date(), new Date());
-      for (const name of reportingServices(home)) if (name !== self) check(name);
+      utimesSync(statusFile(home, ownName), new Date(), new Date());
+      for (const name of reportingServices(home)) if (name !== ownName) killIfHung(name);
     } catch (error) {
       log.warn('pulse not taken', { error });
     }
