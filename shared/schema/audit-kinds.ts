@@ -6,8 +6,8 @@ const TROUBLE_WORDS = ['error', 'failed', 'bounced', 'dropped', 'refused', 'reje
 export const isTrouble = (event: string) => TROUBLE_WORDS.some((word) => event.endsWith(word));
 
 /**
- * SQL for the kind of an audit row. Most rows have none, so writing them adds no index entry.
- * SQLite uses the index `audit_kind` only for this exact expression, so a change here needs a migration that rebuilds it.
+ * A SQL expression that sorts an audit row into a kind, or gives NULL for most rows. The index `audit_kind` is built on
+ * this exact expression, so changing it needs a migration that rebuilds the index.
  */
 export const AUDIT_KIND = `CASE
     WHEN event = 'run.unasked' THEN 'unasked'

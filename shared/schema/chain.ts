@@ -15,19 +15,21 @@ export function detailOf({ detail }: Pick<AuditRow, 'detail'>): Record<string, u
   }
 }
 
-/** `previous` is the hash of the row before this one, or an empty string for the first row. */
-export const chainHash = (key: Buffer, previous: string, row: Omit<AuditRow, 'hash'>) =>
+/** Computes an audit row's HMAC. `previousHash` is an empty string for the first row. */
+export const chainHash = (key: Buffer, previousHash: string, row: Omit<AuditRow, 'hash'>) =>
   createHmac('sha256', key)
-    .update(JSON.stringify([previous, row.id, row.at, row.event, row.actor, row.session, row.run, row.detail]))
+    .update(JSON.stringify([previousHash, row.id, row.at, row.event, row.actor, row.session, row.run, row.detail]))
     .digest('hex');
 
 export const lastAuditRow = (db: Sql) => db.from('audit', ['id', 'hash']).get`ORDER BY id DESC LIMIT 1`;
 
 export function appendAuditRow(db: Sql, key: Buffer, entry: Omit<AuditRow, 'id' | 'at' | 'hash'>) {
-  const last = lastAuditRow(db);
-  const row = { ...entry, id: (last?.id ?? 0) + 1, at: Date.now() };
-  db.insert('audit', { ...row, hash: chainHash(key, last?.hash ?? '', row) });
+  const lastRow = lastAuditRow(db);
+  const row = { ...entry, id: (lastRow?.id ?? 0) + 1, at: Date.now() };
+  db.insert('audit', { ...row, hash: chainHash(key, lastRow?.hash ?? '', row) });
 }
 
-/** The hash of a card that its `choice.offered` audit row records. Both arguments are columns of `choices`. */
+/**
+ * Hashes a card's text and options, as stored in `choices`. The card's `choice.offered` audit row records this hash.
+ */
 export const cardHash = (shown: string, options: string) => sha256(`${options}\n${shown}`);

@@ -6,11 +6,11 @@ const optionalText = text.optional();
 const count = z.number();
 
 /** The log never stores chat text, only its length and hash. */
-const textSummary = { length: count, sha256: text };
-const delivery = { chat: text, kind: text, length: count.optional(), sha256: optionalText };
-const refusedMessage = { chat: text, sent: text };
-const workspaceAgent = { workspace: text, agent: text.nullable() };
-const request = {
+const textSummaryFields = { length: count, sha256: text };
+const deliveryFields = { chat: text, kind: text, length: count.optional(), sha256: optionalText };
+const refusedMessageFields = { chat: text, sent: text };
+const workspaceAgentFields = { workspace: text, agent: text.nullable() };
+const requestFields = {
   request: text,
   digest: text,
   name: text,
@@ -18,8 +18,8 @@ const request = {
   risk: optionalText,
   choice: optionalText,
 };
-const outcome = { choice: text, kind: text, outcome: text, digest: text };
-const fork = { fork: text, digest: optionalText };
+const outcomeFields = { choice: text, kind: text, outcome: text, digest: text };
+const forkFields = { fork: text, digest: optionalText };
 
 /** Why a permission request was allowed or rejected. */
 const DecisionBasis = z.enum(['card', 'read', 'window', 'grant', 'read-only', 'too-many', 'run-ended']);
@@ -34,8 +34,8 @@ export const AUDIT_EVENTS = {
   'channel.report': { event: text, detail: text },
   error: { what: text, error: text },
 
-  'stranger.refused': refusedMessage,
-  'chat.refused': refusedMessage,
+  'stranger.refused': refusedMessageFields,
+  'chat.refused': refusedMessageFields,
   'chat.moved': { from: text, to: text },
   'room.paired': { chat: text, workspaces: z.array(text).optional() },
   'room.left': { chat: text },
@@ -46,11 +46,11 @@ export const AUDIT_EVENTS = {
     command: optionalText,
     edited: z.boolean().optional(),
     attachments: count.optional(),
-    ...textSummary,
+    ...textSummaryFields,
   },
   'message.refused': { why: text, workspace: optionalText },
-  'message.sent': delivery,
-  'message.failed': delivery,
+  'message.sent': deliveryFields,
+  'message.failed': deliveryFields,
   'message.bounced': { chat: text, why: text, hold: z.boolean() },
   'command.refused': { command: text, why: optionalText },
 
@@ -60,30 +60,30 @@ export const AUDIT_EVENTS = {
   'session.resumed': { agent: text, agentSession: text },
   'session.released': {},
 
-  'run.queued': { workspace: text, origin: text, ...textSummary },
-  'run.edited': textSummary,
+  'run.queued': { workspace: text, origin: text, ...textSummaryFields },
+  'run.edited': textSummaryFields,
   'run.started': { workspace: text, agent: optionalText, bypass: optionalText, origin: optionalText },
-  'run.steered': textSummary,
+  'run.steered': textSummaryFields,
   'run.stop': {},
   'run.ended': { state: text },
   'run.refused': { why: text, agent: text.nullable() },
-  'run.consented': { ...workspaceAgent, choice: text },
+  'run.consented': { ...workspaceAgentFields, choice: text },
   /** The run took the CLI route because ACP did not start. */
-  'run.fell': workspaceAgent,
+  'run.fell': workspaceAgentFields,
   /** The agent made a change without approval. */
-  'run.unasked': { name: text, ...workspaceAgent },
-  'agent.cleared': workspaceAgent,
-  'consent.ended': workspaceAgent,
+  'run.unasked': { name: text, ...workspaceAgentFields },
+  'agent.cleared': workspaceAgentFields,
+  'consent.ended': workspaceAgentFields,
 
-  'request.asked': { ...request, call: text, to: text },
-  'request.allowed': { ...request, by: DecisionBasis, trust: optionalText },
-  'request.rejected': { ...request, by: DecisionBasis },
+  'request.asked': { ...requestFields, call: text, to: text },
+  'request.allowed': { ...requestFields, by: DecisionBasis, trust: optionalText },
+  'request.rejected': { ...requestFields, by: DecisionBasis },
   'trust.opened': { trust: text, workspace: text, minutes: count, bypass: z.boolean(), grant: optionalText },
   'trust.closed': { trust: text, workspace: text, why: text },
 
   'choice.offered': { choice: text, kind: text, to: text, chat: text, shown: text },
-  'choice.decided': outcome,
-  'choice.closed': outcome,
+  'choice.decided': outcomeFields,
+  'choice.closed': outcomeFields,
   'choice.refused': { why: text, choice: optionalText },
   'code.wrong': {},
   'code.closed': {},
@@ -92,15 +92,15 @@ export const AUDIT_EVENTS = {
   'file.requested': { workspace: text, path: text },
   'file.confirmed': { workspace: text, path: text, chat: text },
 
-  'fork.requested': fork,
-  'fork.opened': fork,
-  'fork.failed': fork,
+  'fork.requested': forkFields,
+  'fork.opened': forkFields,
+  'fork.failed': forkFields,
   'fork.refused': { fork: optionalText, digest: optionalText, why: text },
-  'fork.merged': { ...fork, commit: text },
-  'fork.discarded': fork,
-  'fork.removed': fork,
+  'fork.merged': { ...forkFields, commit: text },
+  'fork.discarded': forkFields,
+  'fork.removed': forkFields,
 
-  'schedule.added': { schedule: count, workspace: text, when: text, ...textSummary },
+  'schedule.added': { schedule: count, workspace: text, when: text, ...textSummaryFields },
   'schedule.removed': { schedule: count },
   'schedule.due': { schedule: count },
   'schedule.skipped': { schedule: count, why: text },
@@ -110,10 +110,10 @@ export const AUDIT_EVENTS = {
   'memory.recalled': { items: z.array(count) },
   memory_degraded: { provider: text, step: text, why: text },
 
-  'mcp.notified': textSummary,
-  'mcp.asked': { choice: text, ...textSummary },
+  'mcp.notified': textSummaryFields,
+  'mcp.asked': { choice: text, ...textSummaryFields },
   'mcp.refused': { why: text },
-  'mcp.left': textSummary,
+  'mcp.left': textSummaryFields,
   'mcp.read': { count },
 };
 

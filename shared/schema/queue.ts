@@ -1,9 +1,9 @@
 import type { Row } from './rows.ts';
 
-type Run = Pick<Row<'runs'>, 'state' | 'held' | 'urgent' | 'seq'>;
+type QueuedRun = Pick<Row<'runs'>, 'state' | 'held' | 'urgent' | 'seq'>;
 
-const isRunning = (run: Run) => run.state === 'running';
+const isRunning = (run: QueuedRun) => run.state === 'running';
 
 /** Sorts open runs: the running ones first, then the waiting ones in the order in which they will start. */
-export const byQueueOrder = (a: Run, b: Run) =>
+export const byQueueOrder = (a: QueuedRun, b: QueuedRun) =>
   Number(isRunning(b)) - Number(isRunning(a)) || a.held - b.held || b.urgent - a.urgent || a.seq - b.seq;

@@ -8,10 +8,10 @@ export type SessionState =
   'idle' | 'queued' | 'running' | 'awaiting' | 'done' | 'failed' | 'cancelled' | 'parked' | 'closed';
 
 /** The text columns that hold one of a fixed set of values. */
-interface Enumerations {
+interface EnumColumns {
   runs: {
     state: RunState;
-    /** Who wrote the task. Only a typed task can be covered by a trust window. */
+    /** Where the task came from. Trust windows apply only to tasks that a person typed. */
     origin: 'typed' | 'forward' | 'schedule' | 'agent';
     /** Once the run has been told to stop, the state in which it will end. */
     stopping: 'cancelled' | 'parked' | null;
@@ -26,11 +26,14 @@ interface Enumerations {
 
 export type Table = keyof Tables;
 
-export type Row<Name extends Table> = Name extends keyof Enumerations
-  ? Omit<Tables[Name], keyof Enumerations[Name]> & Enumerations[Name]
+export type Row<Name extends Table> = Name extends keyof EnumColumns
+  ? Omit<Tables[Name], keyof EnumColumns[Name]> & EnumColumns[Name]
   : Tables[Name];
 
-/** Values for some columns. A boolean is stored as 0 or 1, and undefined as NULL. */
+/**
+ * Values for some of a table's columns, as given to an insert or update. A boolean is stored as 0 or 1, and undefined
+ * as NULL.
+ */
 export type Columns<Name extends Table> = {
   [Column in keyof Row<Name>]?: Row<Name>[Column] | (number extends Row<Name>[Column] ? boolean : never);
 };

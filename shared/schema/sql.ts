@@ -1,70 +1,74 @@
-// Plain SQL as templates. Each statement is prepared once, and every value is a bound parameter.
+// Runs plain SQL written as tagged templates. Each statement is prepared once, and every interpolated value becomes a
+// bound parameter.
 import type { Database, Statement } from 'better-sqlite3';
 import type * as z from 'zod/v4';
 import type { Columns, NewRow, Row, Table } from './rows.ts';
 
-type Value = string | number | boolean | Buffer | null | undefined;
+type SqlValue = string | number | boolean | Buffer | null | undefined;
 
-const bind = (values: unknown[]) =>
+const toSqliteValues = (values: unknown[]) =>
   values.map((value) => (typeof value === 'boolean' ? Number(value) : (value ?? null)));
 
 export function createSql(database: Database) {
-  const prepared = new Map<string, Statement>();
+  const statementCache = new Map<string, Statement>();
 
   function prepare(sql: string) {
-    const statement = prepared.get(sql) ?? database.prepare(sql);
-    prepared.set(sql, statement);
+    const statement = statementCache.get(sql) ?? database.prepare(sql);
+    statementCache.set(sql, statement);
     return statement;
   }
 
-  function template<Result>(use: (statement: Statement, values: unknown[]) => Result, prefix = '') {
-    return (strings: TemplateStringsArray, ...values: Value[]) =>
-      use(prepare(prefix + strings.join('?')), bind(values));
+  function createTag<Result>(execute: (statement: Statement, values: unknown[]) => Result, prefix = '') {
+    return (strings: TemplateStringsArray, ...values: SqlValue[]) =>
+      execute(prepare(prefix + strings.join('?')), toSqliteValues(values));
   }
 
-  const assignments = (columns: object, separator: string) =>
+  const joinAssignments = (columns: object, separator: string) =>
     Object.keys(columns)
       .map((column) => `${column} = ?`)
       .join(separator);
 
   return {
     /** Returns how many rows changed. */
-    run: template((statement, values) => statement.run(values).changes),
+    run: createTag((statement, values) => statement.run(values).changes),
     /** Whether the query finds a row. */
-    exists: template((statement, values) => statement.get(values) !== undefined),
+    exists: createTag((statement, values) => statement.get(values) !== undefined),
     /** The first column of the first row, or 0. */
-    count: template((statement, values) => Number(statement.pluck().get(values) ?? 0)),
+    count: createTag((statement, values) => Number(statement.pluck().get(values) ?? 0)),
     /** The first column of every row. */
-    texts: template((statement, values) => statement.pluck().all(values).map(String)),
+    texts: createTag((statement, values) => statement.pluck().all(values).map(String)),
 
-    /** Rows of one table or view, whole or with the given columns. The template is what follows `SELECT … FROM table`. */
+    /**
+     * Selects typed rows from one table or view, with all columns or only `columns`. The template supplies the rest of
+     * the query, as in db.from('runs').get`WHERE id = ${id}`.
+     */
     from<Name extends Table, Column extends keyof Row<Name> = keyof Row<Name>>(table: Name, columns?: Column[]) {
-      type Found = Pick<Row<Name>, Column>;
-      const selected = (columns ?? ['*']).map((column) => `${table}.${String(column)}`);
-      const prefix = `SELECT ${selected} FROM ${table} `;
+      type SelectedRow = Pick<Row<Name>, Column>;
+      const qualifiedColumns = (columns ?? ['*']).map((column) => `${table}.${String(column)}`);
+      const prefix = `SELECT ${qualifiedColumns} FROM ${table} `;
       return {
-        get: template((statement, values) => statement.get(values) as Found | undefined, prefix),
-        all: template((statement, values) => statement.all(values) as Found[], prefix),
+        get: createTag((statement, values) => statement.get(values) as SelectedRow | undefined, prefix),
+        all: createTag((statement, values) => statement.all(values) as SelectedRow[], prefix),
       };
     },
 
-    /** Rows of any other shape, each parsed with the given Zod schema. */
+    /** Runs a full SELECT, such as a join or an aggregate, and validates each row with the given zod schema. */
     select: <Shape>(schema: z.ZodType<Shape>) => ({
-      get: template((statement, values) => schema.optional().parse(statement.get(values))),
-      all: template((statement, values) => schema.array().parse(statement.all(values))),
+      get: createTag((statement, values) => schema.optional().parse(statement.get(values))),
+      all: createTag((statement, values) => schema.array().parse(statement.all(values))),
     }),
 
     /** Returns the row's id. `onConflict` says what happens if a row with the same key exists. */
     insert<Name extends Table>(table: Name, row: NewRow<Name>, onConflict: 'ABORT' | 'IGNORE' | 'REPLACE' = 'ABORT') {
       const columns = Object.keys(row);
       const sql = `INSERT OR ${onConflict} INTO ${table} (${columns}) VALUES (${columns.map(() => '?')})`;
-      return Number(prepare(sql).run(bind(Object.values(row))).lastInsertRowid);
+      return Number(prepare(sql).run(toSqliteValues(Object.values(row))).lastInsertRowid);
     },
 
     /** Returns how many rows changed. */
     update<Name extends Table>(table: Name, where: Columns<Name>, changes: Columns<Name>) {
-      const sql = `UPDATE ${table} SET ${assignments(changes, ', ')} WHERE ${assignments(where, ' AND ')}`;
-      return prepare(sql).run(bind([...Object.values(changes), ...Object.values(where)])).changes;
+      const sql = `UPDATE ${table} SET ${joinAssignments(changes, ', ')} WHERE ${joinAssignments(where, ' AND ')}`;
+      return prepare(sql).run(toSqliteValues([...Object.values(changes), ...Object.values(where)])).changes;
     },
   };
 }

@@ -1,4 +1,5 @@
-// When a trust window, a grant or a consent is in force. The gateway decides by these rules, and the dashboard lists by them.
+// The rules for when a trust window, a grant or a consent is in force. The gateway enforces them and the dashboard
+// displays them.
 import type { Row } from './rows.ts';
 
 type Trust = Row<'trust'>;

@@ -1,10 +1,13 @@
-// The states that both the chat and the dashboard show, each defined once. The views are temporary and created on each
-// connection, so changing one needs no migration.
+// SQL views for the states of runs, sessions and cards, shared so that the chat and the dashboard agree. They are
+// temporary views, created on each connection, so changing one needs no migration.
 import type { Database } from 'better-sqlite3';
-import { CARDS } from './cards.ts';
+import { CARDS_VIEW_SQL } from './cards.ts';
 
-/** A run's stored state, or `awaiting` while its agent waits for a person, or `held` while it waits behind a paused task. */
-const RUN_STATES = `
+/**
+ * SQL for the state that users see for a run. It is the stored state, with two additions: `awaiting` while the agent
+ * waits for a person, and `held` while the run is queued behind a paused task.
+ */
+const RUN_STATES_SQL = `
   SELECT seq, id, CASE
     WHEN state = 'running' AND EXISTS (SELECT 1 FROM choices
       WHERE run = runs.id AND request IS NOT NULL AND closedAt IS NULL) THEN 'awaiting'
@@ -13,11 +16,11 @@ const RUN_STATES = `
   FROM runs`;
 
 /**
- * A session has the state of its open run. With no open run, it is `parked` if a paused task can still be resumed and no
- * later task has started. Otherwise it has the state of the run that ended last. That run is among the newest 101,
- * since a queue holds at most 100.
+ * SQL for the state that users see for a session. It is the state of the session's unfinished run, if there is one.
+ * Otherwise it is `parked` if a paused task can be resumed and no later task has started, or else the state of the run
+ * that ended last. A queue holds at most 100 runs, so only the newest 101 need searching.
  */
-const SESSION_STATES = `
+const SESSION_STATES_SQL = `
   SELECT id, iif(closedAt, 'closed', coalesce(
     (SELECT CASE runStates.state WHEN 'preparing' THEN 'queued' WHEN 'held' THEN 'parked' ELSE runStates.state END
       FROM runs INDEXED BY runs_open JOIN runStates USING (seq)
@@ -31,7 +34,7 @@ const SESSION_STATES = `
     'idle')) AS state
   FROM sessions`;
 
-export const VIEWS = { runStates: RUN_STATES, sessionStates: SESSION_STATES, cards: CARDS };
+export const VIEWS = { runStates: RUN_STATES_SQL, sessionStates: SESSION_STATES_SQL, cards: CARDS_VIEW_SQL };
 
 export function createViews(database: Database) {
   for (const [name, sql] of Object.entries(VIEWS)) database.exec(`CREATE TEMP VIEW ${name} AS ${sql}`);

@@ -1,6 +1,9 @@
 import type { Sql } from './sql.ts';
 
-/** Cancels all pending work. A restored backup must not run it again, and after a change of key it cannot be decrypted. */
+/**
+ * Cancels all pending work. Used after restoring a backup, so that old work does not run twice, and after the key
+ * changes, when that work can no longer be decrypted.
+ */
 export function voidPending(db: Sql) {
   const now = Date.now();
   db.run`DELETE FROM pendingMessages`;
