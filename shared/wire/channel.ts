@@ -5,14 +5,17 @@ import { Done, fact, type MessageOf, order, query, signal } from './define.ts';
 import { Id, LongText, SpoolFile, Text, tagged } from './values.ts';
 
 export const Capabilities = z.object({
-  /** Without buttons, a choice is answered by typing its code. */
+  /** Whether the app has buttons. If it has none, users answer a card by typing a code. */
   buttons: z.boolean(),
   edit: z.boolean(),
   /** Whether group chats can be served at all. */
   rooms: z.boolean(),
   /** Whether a thread can be renamed often enough to show its session's state. */
   liveThreadNames: z.boolean(),
-  /** Whether `bounced` may follow `sent`, so that the gateway must keep what it sent for a day. */
+  /**
+   * Whether the platform can report a failed delivery after accepting a message. If so, the gateway keeps sent messages
+   * for a day, to be able to resend them.
+   */
   bounces: z.boolean().optional(),
   /** Whether the channel's messages vanish when it restarts, so that its open cards can no longer be answered. */
   forgets: z.boolean().optional(),
@@ -20,8 +23,8 @@ export const Capabilities = z.object({
 export type Capabilities = z.infer<typeof Capabilities>;
 
 /**
- * A direct chat's id is its person's id on every platform, so the gateway can write to an operator who has not written
- * yet.
+ * A chat; `room` is true for a group. On every platform a direct chat's id is its user's id, so the gateway can message
+ * an operator who has never written to the bot.
  */
 export const Chat = z.object({ id: Id, room: z.boolean() });
 export type Chat = z.infer<typeof Chat>;
@@ -54,8 +57,8 @@ export const ChatMessage = z.object({
   /** Whether a thread could be opened in this chat. */
   threads: z.boolean(),
   /**
-   * The message was typed in the chat's main view, and the app made `thread` for it. The bot is expected to name that
-   * thread.
+   * Whether the app itself created `thread` for this message, which was typed outside any thread. The bot should then
+   * give the thread a name.
    */
   newThread: z.boolean().optional(),
   sender: Sender,
@@ -65,61 +68,64 @@ export const ChatMessage = z.object({
   /** The text or caption, without any mention of the bot: `/status@this_bot` arrives as `/status`. */
   text: z.string(),
   attachments: z.array(Attachment).optional(),
-  /** For a reply: the text that the user selected to quote, or else the whole message replied to. */
+  /** If this message is a reply, the text that it quotes: the user's selection, or else the whole original message. */
   quote: z.string().optional(),
   /** The files of the message that this one replies to. */
   quotedAttachments: z.array(Attachment).optional(),
   forwardedFrom: z.string().optional(),
   edited: z.boolean().optional(),
-  /** Another piece may follow at once: this message is part of an album or a split paste, or precedes a forward. */
+  /**
+   * Whether a related message may follow immediately, as with an album, a long paste that the app split, or a comment
+   * sent just before a forwarded message.
+   */
   more: z.boolean().optional(),
   /** Names a kind of content that cannot be passed on, such as "sticker". */
   unsupported: z.string().optional(),
-  /** The message is in a room, and is not a command, a mention of the bot or a reply to it. */
+  /** Whether this is a group message that is not addressed to the bot: no command, no mention and no reply to it. */
   overheard: z.boolean().optional(),
 });
 
-const from: ['channel'] = ['channel'];
-const to = 'channel';
+const fromChannel: ['channel'] = ['channel'];
+const toChannel = 'channel';
 
 export const channelRequests = [
-  fact('message', { from, about: 'A person wrote or edited a message.', params: ChatMessage.shape }),
+  fact('message', { from: fromChannel, about: 'A person wrote or edited a message.', params: ChatMessage.shape }),
   fact('tap', {
-    from,
+    from: fromChannel,
     about: 'A person tapped a button on `message`. The text of the reply is a toast for them.',
     params: { chat: Chat, sender: Sender, data: z.string().max(256), message: Id.optional() },
     result: { text: z.string().optional() },
   }),
   fact('parts.sent', {
-    from,
+    from: fromChannel,
     about: 'The first `parts` parts of a `send` are in the chat, and must not be sent again.',
     params: { order: Id, parts: z.number().int() },
   }),
   fact('preview.opened', {
-    from,
+    from: fromChannel,
     about: "A run's preview became a message, which the gateway orders to be removed when the run ends.",
     params: { run: Id, to: Address, message: Id },
   }),
   fact('bounced', {
-    from,
+    from: fromChannel,
     about:
       'The platform accepted a message and later failed to deliver it. With `hold` it is resent when the user next writes, and with `again` at once.',
     params: { message: Id, hold: z.boolean(), again: z.boolean().optional(), why: z.string() },
   }),
-  fact('chat.moved', { from, about: 'A room has a new id.', params: { from: Id, to: Id } }),
+  fact('chat.moved', { from: fromChannel, about: 'A room has a new id.', params: { from: Id, to: Id } }),
   fact('report', {
-    from,
+    from: fromChannel,
     about: 'Records an event in the audit log. `alert` is markdown to send to the operators on the other channels.',
     params: { event: Id, detail: z.string(), alert: z.string().optional() },
   }),
   query('menu', {
-    from,
+    from: fromChannel,
     about: "The chat commands, for the platform's menu.",
     params: {},
     result: { entries: z.array(MenuEntry) },
   }),
   query('backlog', {
-    from,
+    from: fromChannel,
     about: 'Counts the pending messages, unfinished tasks and unsent replies of a chat.',
     params: { chat: Id },
     result: { count: z.number() },
@@ -127,22 +133,25 @@ export const channelRequests = [
 ];
 export type ChannelRequest = MessageOf<(typeof channelRequests)[number]>;
 
-const Sent = tagged('sent', { message: Id });
-/** The thread no longer exists. The gateway forgets it, and sends a message again to the chat itself. */
-const ThreadGone = tagged('thread.gone', {});
-/** The platform delivers nothing to this chat until its user writes again. The gateway keeps the message until then. */
-const Held = tagged('held', {});
-/** The results that any order for a chat can have. */
-const obstacles = [ThreadGone, Held];
+const SentResult = tagged('sent', { message: Id });
+/** The result when the thread no longer exists. The gateway forgets the thread, and resends the message to its chat. */
+const ThreadGoneResult = tagged('thread.gone', {});
+/**
+ * The result when the platform refuses messages to this chat until its user writes again. The gateway keeps the message
+ * until then.
+ */
+const HeldResult = tagged('held', {});
+/** The results that any order can have when its thread or chat cannot be reached. */
+const obstacleResults = [ThreadGoneResult, HeldResult];
 
 export const channelOrders = [
   order('send', {
-    to,
+    to: toChannel,
     about: 'Posts a message. `sent` has the id of the part with the buttons, or else of the last part.',
     params: {
       to: Address,
       ...LongText.shape,
-      /** Cards go before answers and answers before notices. A notice makes no sound. */
+      /** Sets the delivery priority: cards first, then answers, then notices. Notices are sent silently. */
       kind: z.enum(['card', 'answer', 'notice']),
       /** A message has at most 25 buttons. */
       buttons: z.array(Button).optional(),
@@ -151,55 +160,55 @@ export const channelOrders = [
       /** How many parts of the message an earlier attempt has already delivered. */
       partsSent: z.number().int().optional(),
     },
-    results: [Sent, Done, ...obstacles],
+    results: [SentResult, Done, ...obstacleResults],
   }),
   order('edit', {
-    to,
+    to: toChannel,
     about: "Replaces a short message's text and buttons. `sent` has a new id if it had to be posted anew.",
     params: { to: Address, message: Id, text: z.string(), buttons: z.array(Button).optional() },
-    results: [Sent, ...obstacles],
+    results: [SentResult, ...obstacleResults],
   }),
   order('remove', {
-    to,
+    to: toChannel,
     about: 'Deletes a message.',
     params: { to: Address, message: Id },
-    results: [Done, ...obstacles],
+    results: [Done, ...obstacleResults],
   }),
   order('thread.open', {
-    to,
+    to: toChannel,
     about: 'Makes a thread, or fails where none can be made. `from` is the message that began the session.',
     params: { to: Address, name: z.string(), from: Id.optional() },
-    results: [tagged('thread', { thread: Id }), ...obstacles],
+    results: [tagged('thread', { thread: Id }), ...obstacleResults],
   }),
   order('thread.rename', {
-    to,
+    to: toChannel,
     about: 'Renames a thread.',
     params: { to: Address, name: z.string() },
-    results: [Done, ...obstacles],
+    results: [Done, ...obstacleResults],
   }),
   order('thread.close', {
-    to,
+    to: toChannel,
     about: 'Closes a thread and keeps its messages.',
     params: { to: Address },
-    results: [Done, ...obstacles],
+    results: [Done, ...obstacleResults],
   }),
   order('thread.delete', {
-    to,
+    to: toChannel,
     about: 'Deletes a thread that the app made for a command, with its messages.',
     params: { to: Address },
-    results: [Done, ...obstacles],
+    results: [Done, ...obstacleResults],
   }),
   order('fetch', {
-    to,
+    to: toChannel,
     about: 'Downloads attachments into the spool, in the same order.',
     params: { attachments: z.array(Attachment) },
-    results: [tagged('files', { files: z.array(SpoolFile) }), ...obstacles],
+    results: [tagged('files', { files: z.array(SpoolFile) }), ...obstacleResults],
   }),
   order('inspect', {
-    to,
+    to: toChannel,
     about: 'Says which messages of a room arrive, and whether threads work in it.',
     params: { to: Address },
-    results: [Text, ...obstacles],
+    results: [Text, ...obstacleResults],
   }),
 ];
 export type ChannelOrder = MessageOf<(typeof channelOrders)[number]>;
@@ -214,8 +223,8 @@ export const channelSignals = [
       to: Address,
       text: z.string(),
       /**
-       * Shown after a moment if `text` is empty, so that the buttons appear. Without it, empty text shows only as
-       * "typing".
+       * The text to show, after a short delay, while `text` is still empty, so that the buttons can appear. Without a
+       * placeholder, the chat shows only a typing indicator.
        */
       placeholder: z.string().optional(),
       buttons: z.array(Button).optional(),

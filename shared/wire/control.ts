@@ -3,25 +3,25 @@ import * as z from 'zod/v4';
 import { fact } from './define.ts';
 import { Id } from './values.ts';
 
-const from: ['control'] = ['control'];
-/** The reply to a command is the text that it prints. */
-const result = { text: z.string() };
+const fromControl: ['control'] = ['control'];
+/** The gateway's reply holds the text for the `caraka` command to print. */
+const printedTextResult = { text: z.string() };
 
 export const controlRequests = [
   fact('trust', {
-    from,
+    from: fromControl,
     about: 'Opens a trust window.',
     params: { workspace: Id, minutes: z.number().positive(), bypass: z.boolean() },
-    result,
+    result: printedTextResult,
   }),
   fact('lock', {
-    from,
+    from: fromControl,
     about: "Ends a workspace's windows, grants and consents, or all of them.",
     params: { workspace: Id.optional() },
-    result,
+    result: printedTextResult,
   }),
   fact('dashboard.exposed', {
-    from,
+    from: fromControl,
     about: 'The dashboard is about to listen on an address other than 127.0.0.1.',
     params: { host: Id, port: z.int() },
   }),

@@ -1,4 +1,4 @@
-// How a message of the wire is defined: who may send it, its parameters and its result.
+// Helpers that define a wire message: who may send it, its parameters and its result.
 import * as z from 'zod/v4';
 import { tagged } from './values.ts';
 
@@ -7,24 +7,29 @@ export type Role = 'channel' | 'runner' | 'memory' | 'control' | 'mcp';
 
 type Shape = z.ZodRawShape;
 
-interface Spec<Params extends Shape> {
-  /** One or two sentences for the protocol's page. */
+interface MessageSpec<Params extends Shape> {
+  /** A short description of the message, for docs/reference/protocol.md. */
   about: string;
   params: Params;
 }
 
-function request<Kind extends 'fact' | 'query'>(kind: Kind) {
-  return <Type extends string, From extends Role, Params extends Shape, Result extends Shape = Record<never, never>>(
+function createRequestDefiner<Kind extends 'fact' | 'query'>(kind: Kind) {
+  return <
+    Type extends string,
+    SenderRole extends Role,
+    Params extends Shape,
+    Result extends Shape = Record<never, never>,
+  >(
     type: Type,
-    { from, about, params, result }: Spec<Params> & { from: From[]; result?: Result },
+    { from, about, params, result }: MessageSpec<Params> & { from: SenderRole[]; result?: Result },
   ) => ({ kind, type, roles: from, about, schema: tagged(type, params), result: z.object(result ?? ({} as Result)) });
 }
 
 /** A request that changes something. The gateway stores its id and its reply, so a resend gets that reply again. */
-export const fact = request('fact');
+export const fact = createRequestDefiner('fact');
 
 /** A request that only reads. It is never stored, so a resend is answered anew. */
-export const query = request('query');
+export const query = createRequestDefiner('query');
 
 export const Done = tagged('done', {});
 
@@ -32,21 +37,23 @@ export const Done = tagged('done', {});
 export const Failed = tagged('failed', { text: z.string() });
 
 /** Work that the gateway gives to a peer. Any order may also end in `failed`. */
-export function order<Type extends string, To extends Role, Params extends Shape, Result extends z.ZodObject>(
-  type: Type,
-  { to, about, params, results }: Spec<Params> & { to: To; results: Result[] },
-) {
+export function order<
+  Type extends string,
+  RecipientRole extends Role,
+  Params extends Shape,
+  Result extends z.ZodObject,
+>(type: Type, { to, about, params, results }: MessageSpec<Params> & { to: RecipientRole; results: Result[] }) {
   const roles = [to];
   return { kind: 'order' as const, type, roles, about, schema: tagged(type, params), results: [...results, Failed] };
 }
 
 /** A message that is neither stored nor answered. It may be lost, since the next one supersedes it. */
-export function signal<Type extends string, Peer extends Role, Way extends 'up' | 'down', Params extends Shape>(
+export function signal<Type extends string, Peer extends Role, Direction extends 'up' | 'down', Params extends Shape>(
   type: Type,
-  { peer, way, about, params }: Spec<Params> & { peer: Peer; way: Way },
+  { peer, way, about, params }: MessageSpec<Params> & { peer: Peer; way: Direction },
 ) {
   return { kind: 'signal' as const, type, roles: [peer], way, about, schema: tagged(type, params) };
 }
 
-/** The messages that these definitions describe, each with its `type`. */
+/** The TypeScript type of the message that a definition describes, including its `type` tag. */
 export type MessageOf<Definition> = Definition extends { schema: infer Schema } ? z.infer<Schema> : never;

@@ -19,16 +19,16 @@ import {
 } from './messages.ts';
 import type { Of } from './values.ts';
 
-const RESEND_MS = 1000;
+const RESEND_INTERVAL_MS = 1000;
 
-interface LinkOptions<R extends Role> {
+interface LinkOptions<PeerRole extends Role> {
   home: Home;
   log: { error(message: string, fields: Record<string, unknown>): void };
   peer: string;
   capabilities?: Capabilities;
   /** Called once for each attempt at an order. Its result is sent to the gateway in a `settled` fact. */
-  onOrder?(order: Order<R>, id: string): Promise<ResultOf> | ResultOf;
-  onSignal?(signal: Signal<'down', R>): void;
+  onOrder?(order: Order<PeerRole>, id: string): Promise<ResultOf> | ResultOf;
+  onSignal?(signal: Signal<'down', PeerRole>): void;
   /** Called when the gateway accepts this peer's hello, and so again after each restart of the gateway. */
   onWelcome?(): void;
   onDisconnect?(): void;
@@ -36,15 +36,21 @@ interface LinkOptions<R extends Role> {
 
 export type ReplyOrRefusal<Type extends Request['type']> = (ReplyOf<Type> & { refused?: never }) | Refusal;
 
-export interface Link<R extends Role> {
+export interface Link<PeerRole extends Role> {
   /**
-   * Sends a request, and resolves once the gateway has committed it, however long that takes. A repeated `id` has no
-   * effect.
+   * Sends a request, and resolves once the gateway has committed it, however long that takes. Sending the same `id`
+   * twice does not apply the request twice.
    */
-  say<Sent extends Request<R>>(request: Sent, id?: string): Promise<ReplyOrRefusal<Sent['type']>>;
+  say<SentRequest extends Request<PeerRole>>(
+    request: SentRequest,
+    id?: string,
+  ): Promise<ReplyOrRefusal<SentRequest['type']>>;
   /** Sends a signal, or drops it if the gateway is not connected. */
-  signal(signal: Signal<'up', R>): void;
-  /** Whether the gateway is connected and still owes a reply. Orders that a request causes arrive before its reply. */
+  signal(signal: Signal<'up', PeerRole>): void;
+  /**
+   * Whether the gateway is connected and has a request still to answer. Any orders that a request causes arrive before
+   * its reply.
+   */
   isAwaitingReply(): boolean;
   /** Resolves when the gateway disconnects, or at once if it is not connected. */
   gone(): Promise<void>;
@@ -52,15 +58,15 @@ export interface Link<R extends Role> {
 }
 
 function parseReply(request: Request, reply: unknown) {
-  const parsed = Refusal.safeParse(reply).data ?? definitionOf(REQUESTS, request)?.result.safeParse(reply).data;
-  return parsed ?? { refused: true };
+  const parsedReply = Refusal.safeParse(reply).data ?? definitionOf(REQUESTS, request)?.result.safeParse(reply).data;
+  return parsedReply ?? { refused: true };
 }
 
-export function openLink<R extends Role>(options: LinkOptions<R>): Link<R> {
+export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>): Link<PeerRole> {
   const { home, log, peer, capabilities } = options;
   const key = masterKey(home);
-  const [up, down] = [createCodec(key, peer, 'up'), createCodec(key, peer, 'down')];
-  const boot = newId();
+  const [upCodec, downCodec] = [createCodec(key, peer, 'up'), createCodec(key, peer, 'down')];
+  const bootId = newId();
   const socket = new Dealer({
     routingId: peer,
     linger: 0,
@@ -68,79 +74,79 @@ export function openLink<R extends Role>(options: LinkOptions<R>): Link<R> {
     reconnectInterval: 10,
     reconnectMaxInterval: 100,
   });
-  const unanswered: { id: string; parts: Buffer[]; resolve(reply: unknown): void }[] = [];
+  const pendingRequests: { id: string; parts: Buffer[]; resolve(reply: unknown): void }[] = [];
   /** The attempts at orders that are in progress, or whose result the gateway has not yet acknowledged. */
-  const working = new Set<string>();
-  let welcomed = false;
-  let resend: NodeJS.Timeout | undefined;
+  const activeAttempts = new Set<string>();
+  let isWelcomed = false;
+  let resendTimer: NodeJS.Timeout | undefined;
 
   /** The send timeout is zero, so a send never blocks. A failure is ignored, since the next resend covers it. */
   function write(parts: Buffer[]) {
     if (!socket.closed) socket.send(parts).catch(() => {});
   }
-  const send = (frame: Up) => write(up.encode(frame));
-  const sendHello = () => send({ type: 'hello', protocol: PROTOCOL, boot, capabilities });
+  const send = (frame: Up) => write(upCodec.encode(frame));
+  const sendHello = () => send({ type: 'hello', protocol: PROTOCOL, boot: bootId, capabilities });
 
-  function sendOldest() {
-    clearTimeout(resend);
-    const [oldest] = unanswered;
-    if (!oldest || !welcomed) return;
-    write(oldest.parts);
-    resend = setTimeout(sendOldest, RESEND_MS);
+  function sendOldestRequest() {
+    clearTimeout(resendTimer);
+    const [oldestRequest] = pendingRequests;
+    if (!oldestRequest || !isWelcomed) return;
+    write(oldestRequest.parts);
+    resendTimer = setTimeout(sendOldestRequest, RESEND_INTERVAL_MS);
   }
 
-  async function say(request: Request, id = newId()) {
-    const parts = up.encode({ type: 'request', id, request } satisfies Up);
+  async function sendRequest(request: Request, id = newId()) {
+    const parts = upCodec.encode({ type: 'request', id, request } satisfies Up);
     if (parts[1].length > MAX_FRAME_BYTES) throw new RangeError(`a ${request.type} is too large for the wire`);
     const reply = await new Promise((resolve) => {
-      unanswered.push({ id, parts, resolve });
-      if (unanswered.length === 1) sendOldest();
+      pendingRequests.push({ id, parts, resolve });
+      if (pendingRequests.length === 1) sendOldestRequest();
     });
     return parseReply(request, reply);
   }
 
-  async function carryOut({ id, attempt, order }: Of<Down, 'order'>) {
-    const key = `${id} ${attempt}`;
-    if (working.has(key) || !options.onOrder) return;
-    const settle = (result: ResultOf) => say({ type: 'settled', order: id, attempt, result });
-    working.add(key);
+  async function carryOutOrder({ id, attempt, order }: Of<Down, 'order'>) {
+    const attemptKey = `${id} ${attempt}`;
+    if (activeAttempts.has(attemptKey) || !options.onOrder) return;
+    const reportResult = (result: ResultOf) => sendRequest({ type: 'settled', order: id, attempt, result });
+    activeAttempts.add(attemptKey);
     try {
       // The gateway gives each role only its own orders.
-      await settle(await options.onOrder(order as Order<R>, id));
+      await reportResult(await options.onOrder(order as Order<PeerRole>, id));
     } catch (error) {
       log.error('order failed', { order: order.type, error });
-      await settle({ type: 'failed', text: '' });
+      await reportResult({ type: 'failed', text: '' });
     }
-    working.delete(key);
+    activeAttempts.delete(attemptKey);
   }
 
   function receive(frame: Down) {
     switch (frame.type) {
       case 'welcome':
-        welcomed = true;
-        sendOldest();
+        isWelcomed = true;
+        sendOldestRequest();
         options.onWelcome?.();
         break;
       case 'unknown':
         sendHello();
         break;
       case 'reply':
-        if (unanswered[0]?.id !== frame.id) break;
-        unanswered.shift()?.resolve(frame.reply);
-        sendOldest();
+        if (pendingRequests[0]?.id !== frame.id) break;
+        pendingRequests.shift()?.resolve(frame.reply);
+        sendOldestRequest();
         break;
       case 'order':
-        void carryOut(frame);
+        void carryOutOrder(frame);
         break;
       case 'signal':
-        options.onSignal?.(frame.signal as Signal<'down', R>);
+        options.onSignal?.(frame.signal as Signal<'down', PeerRole>);
     }
   }
 
   async function listen() {
     for await (const parts of socket) {
       try {
-        receive(Down.parse(down.decode(parts)));
+        receive(Down.parse(downCodec.decode(parts)));
       } catch (error) {
         log.error('frame dropped', { error });
       }
@@ -149,23 +155,23 @@ export function openLink<R extends Role>(options: LinkOptions<R>): Link<R> {
 
   socket.events.on('connect', sendHello);
   socket.events.on('disconnect', () => {
-    welcomed = false;
+    isWelcomed = false;
     options.onDisconnect?.();
   });
   socket.connect(home.socket);
   void listen();
 
   return {
-    say: say as Link<R>['say'],
+    say: sendRequest as Link<PeerRole>['say'],
     signal(signal) {
-      if (welcomed) send({ type: 'signal', signal });
+      if (isWelcomed) send({ type: 'signal', signal });
     },
-    isAwaitingReply: () => welcomed && unanswered.length > 0,
+    isAwaitingReply: () => isWelcomed && pendingRequests.length > 0,
     async gone() {
-      if (welcomed) await new Promise((resolve) => socket.events.on('disconnect', resolve));
+      if (isWelcomed) await new Promise((resolve) => socket.events.on('disconnect', resolve));
     },
     close() {
-      clearTimeout(resend);
+      clearTimeout(resendTimer);
       socket.close();
     },
   };

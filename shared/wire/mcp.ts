@@ -2,38 +2,38 @@
 import * as z from 'zod/v4';
 import { fact, query, signal } from './define.ts';
 
-/** The MCP client's name for itself, and the folder that it works in. */
+/** Tells the operator who is calling: the MCP client's name and its working folder. */
 const origin = z.string().max(256);
 
 export const McpText = z.string().trim().min(1).max(2000);
 export const McpOptions = z.array(z.string().trim().min(1).max(50)).min(2).max(9);
 export const McpMinutes = z.number().positive().max(60);
 
-const from: ['mcp'] = ['mcp'];
+const fromMcp: ['mcp'] = ['mcp'];
 
 export const mcpRequests = [
-  fact('mcp.notify', { from, about: 'Tells the operator something.', params: { origin, text: McpText } }),
+  fact('mcp.notify', { from: fromMcp, about: 'Tells the operator something.', params: { origin, text: McpText } }),
   fact('mcp.ask', {
-    from,
+    from: fromMcp,
     about: 'Asks the operator to choose. `mcp.closed` follows.',
     params: { origin, text: McpText, options: McpOptions, minutes: McpMinutes },
   }),
   query('mcp.outcome', {
-    from,
+    from: fromMcp,
     about:
       "How this call's question ended: an option's index, `skip`, `expired` or `withdrawn`. Absent while it is open.",
     params: {},
     result: { outcome: z.string().optional() },
   }),
   fact('mcp.inbox', {
-    from,
+    from: fromMcp,
     about:
       'Reads the messages that the operator left. They are reserved for this call, and deleted only by `mcp.done`.',
     params: {},
     result: { messages: z.array(z.object({ text: z.string(), at: z.number() })) },
   }),
   fact('mcp.done', {
-    from,
+    from: fromMcp,
     about: 'The tool call is over. `heard` says whether its result reached the client.',
     params: { origin, heard: z.boolean() },
   }),

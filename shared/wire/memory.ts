@@ -3,11 +3,11 @@ import * as z from 'zod/v4';
 import { Done, fact, order } from './define.ts';
 import { Id, tagged } from './values.ts';
 
-const to = 'memory';
+const toMemory = 'memory';
 
 /**
- * The server's picks, best first. `recall` and `claim` are the server's own ids; `sources` are `remote` ids of stored
- * items.
+ * The memories that the server found relevant, best first. `recall` is the server's id for this search, and `claim` its
+ * id for one result. `sources` are the server's ids of the stored items behind that result.
  */
 export const Recalled = tagged('recalled', {
   recall: z.string(),
@@ -25,25 +25,25 @@ export const memoryRequests = [
 
 export const memoryOrders = [
   order('memory.store', {
-    to,
+    to: toMemory,
     about: "Copies an item to the server, however long that takes. `remote` is the server's id for it.",
     params: { item: z.number(), scope: Id, kind: z.enum(['note', 'observation']), text: z.string() },
     results: [tagged('stored', { remote: z.string() })],
   }),
   order('memory.erase', {
-    to,
+    to: toMemory,
     about: 'Erases an item from the server. If that fails, the gateway orders it again after the other erasures.',
     params: { remote: z.string() },
     results: [Done],
   }),
   order('memory.recall', {
-    to,
+    to: toMemory,
     about: 'Asks which items are relevant to a task. It is not retried.',
     params: { scope: Id, keywords: z.string() },
     results: [Recalled],
   }),
   order('memory.used', {
-    to,
+    to: toMemory,
     about: 'Tells the server that a pick was given to the agent. It is not retried.',
     params: { recall: z.string(), claim: z.string() },
     results: [Done],

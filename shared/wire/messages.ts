@@ -8,7 +8,7 @@ import { memoryOrders, memoryRequests } from './memory.ts';
 import { progress, runnerOrders, runnerRequests } from './runner.ts';
 import { Id, type Of } from './values.ts';
 
-const settled = fact('settled', {
+const settledFact = fact('settled', {
   from: ['channel', 'runner', 'memory'],
   about: 'The result of one attempt at an order. It must be one of the results that the order lists.',
   params: { order: Id, attempt: z.int(), result: z.unknown() },
@@ -20,7 +20,7 @@ export const REQUESTS = [
   ...memoryRequests,
   ...controlRequests,
   ...mcpRequests,
-  settled,
+  settledFact,
 ];
 export const ORDERS = [...channelOrders, ...runnerOrders, ...memoryOrders];
 export const SIGNALS = [...channelSignals, progress, mcpClosed];
@@ -28,48 +28,48 @@ export const SIGNALS = [...channelSignals, progress, mcpClosed];
 type RequestDefinition = (typeof REQUESTS)[number];
 type OrderDefinition = (typeof ORDERS)[number];
 
-/** Keeps only the definitions that list the role. */
-type For<Definition, R extends Role> = Definition extends { roles: (infer Named)[] }
-  ? [Extract<Named, R>] extends [never]
+/** Narrows a union of message definitions to those whose `roles` include the given role. */
+type DefinitionsForRole<Definition, PeerRole extends Role> = Definition extends { roles: (infer ListedRole)[] }
+  ? [Extract<ListedRole, PeerRole>] extends [never]
     ? never
     : Definition
   : never;
 
 /** A fact or a query. */
-export type Request<R extends Role = Role> = MessageOf<For<RequestDefinition, R>>;
+export type Request<PeerRole extends Role = Role> = MessageOf<DefinitionsForRole<RequestDefinition, PeerRole>>;
 export type RequestOf<Type extends Request['type']> = Of<Request, Type>;
 export type ReplyOf<Type extends Request['type']> = z.infer<Of<RequestDefinition, Type>['result']>;
 
-/** Any request may get this in place of its reply. `text` says why, in the user's language. */
+/** The reply to a request that the gateway refused. `text` says why, in the user's language. */
 export const Refusal = z.object({ refused: z.literal(true), text: z.string().optional() });
 export type Refusal = z.infer<typeof Refusal>;
 
-export type Order<R extends Role = Role> = MessageOf<For<OrderDefinition, R>>;
+export type Order<PeerRole extends Role = Role> = MessageOf<DefinitionsForRole<OrderDefinition, PeerRole>>;
 export type OrderOf<Type extends Order['type']> = Of<Order, Type>;
 export type ResultOf<Type extends Order['type'] = Order['type']> = z.infer<
   Of<OrderDefinition, Type>['results'][number]
 >;
 
-export type Signal<Way extends 'up' | 'down', R extends Role = Role> = MessageOf<
-  For<Extract<(typeof SIGNALS)[number], { way: Way }>, R>
+export type Signal<Direction extends 'up' | 'down', PeerRole extends Role = Role> = MessageOf<
+  DefinitionsForRole<Extract<(typeof SIGNALS)[number], { way: Direction }>, PeerRole>
 >;
 
-const Tag = z.looseObject({ type: z.string() });
+const MessageWithType = z.looseObject({ type: z.string() });
 
 /** Finds the definition for an unvalidated message, by its `type`. */
 export function definitionOf<Definition extends { type: string }>(definitions: Definition[], message: unknown) {
-  const claimed = Tag.safeParse(message).data?.type;
-  return definitions.find(({ type }) => type === claimed);
+  const claimedType = MessageWithType.safeParse(message).data?.type;
+  return definitions.find(({ type }) => type === claimedType);
 }
 
 /** A schema that accepts any of these definitions' messages. */
-function anyOf<Definition extends { schema: z.ZodObject }>(definitions: Definition[]) {
+function unionSchemaOf<Definition extends { schema: z.ZodObject }>(definitions: Definition[]) {
   const schemas = definitions.map(({ schema }) => schema) as [z.ZodObject];
   return z.discriminatedUnion('type', schemas) as unknown as z.ZodType<MessageOf<Definition>>;
 }
 
-export const AnyOrder = anyOf(ORDERS);
-export const AnySignal = anyOf(SIGNALS);
+export const AnyOrder = unionSchemaOf(ORDERS);
+export const AnySignal = unionSchemaOf(SIGNALS);
 
 /** Throws unless the result is one that the order can have. */
 export function parseResult(order: Order, result: unknown): ResultOf {

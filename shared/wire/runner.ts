@@ -10,7 +10,7 @@ export const PermissionRequest = z.object({
   /** SHA-256 of the whole request, before scrubbing. */
   digest: z.string(),
   form: z.enum(['command', 'diff', 'plan', 'other']),
-  /** One line of plain text. */
+  /** A one-line summary of the request, in plain text. */
   title: z.string(),
   /** The whole command, unified diff, plan or input, with control and bidirectional characters made visible. */
   body: LongText,
@@ -22,16 +22,16 @@ export const PermissionRequest = z.object({
 });
 export type PermissionRequest = z.infer<typeof PermissionRequest>;
 
-const Option = z.object({ value: z.string(), label: z.string(), description: z.string().optional() });
+const SelectOption = z.object({ value: z.string(), label: z.string(), description: z.string().optional() });
 
-export const Question = z.object({ text: z.string(), options: z.array(Option), multiple: z.boolean() });
+export const Question = z.object({ text: z.string(), options: z.array(SelectOption), multiple: z.boolean() });
 export type Question = z.infer<typeof Question>;
 
-/** The values of the options picked, and what the user typed instead or as well. */
+/** A user's answer to a question: the values of the options that they picked, and any free text that they typed. */
 export const Answer = z.object({ picked: z.array(z.string()), typed: z.string().optional() });
 export type Answer = z.infer<typeof Answer>;
 
-const Setting = z.object({ current: z.string().optional(), options: z.array(Option) });
+const SelectableSetting = z.object({ current: z.string().optional(), options: z.array(SelectOption) });
 
 /**
  * What an agent last reported about a session. `mode` lists only the modes in which the agent still asks for
@@ -39,8 +39,8 @@ const Setting = z.object({ current: z.string().optional(), options: z.array(Opti
  */
 export const SessionInfo = z.object({
   commands: z.array(z.object({ name: z.string(), description: z.string() })).optional(),
-  model: Setting.optional(),
-  mode: Setting.optional(),
+  model: SelectableSetting.optional(),
+  mode: SelectableSetting.optional(),
   usage: z
     .object({
       used: z.number(),
@@ -58,53 +58,53 @@ export const ConsentReason = z.object({
 });
 export type ConsentReason = z.infer<typeof ConsentReason>;
 
-const from: ['runner'] = ['runner'];
-const to = 'runner';
+const fromRunner: ['runner'] = ['runner'];
+const toRunner = 'runner';
 
 export const runnerRequests = [
   fact('session.opened', {
-    from,
+    from: fromRunner,
     about:
       "The agent's id for a session differs from the one in `start`. `lost` says that the agent no longer had the old session.",
     params: { session: Id, agentSession: z.string(), lost: z.boolean() },
   }),
   fact('run.adopted', {
-    from,
+    from: fromRunner,
     about: "The agent began work by itself after its turn ended. The runner chooses the run's id.",
     params: { run: Id, session: Id },
   }),
   fact('permission', {
-    from,
+    from: fromRunner,
     about: 'The agent asks for permission, and waits for a `decide` order.',
     params: { run: Id, id: Id, request: PermissionRequest },
   }),
   fact('questions', {
-    from,
+    from: fromRunner,
     about: 'The agent asks the user questions, and waits for an `answer` order.',
     params: { run: Id, id: Id, questions: z.array(Question).min(1) },
   }),
   fact('consent', {
-    from,
+    from: fromRunner,
     about: 'The agent called `name` might act without asking, so it is not started before a `decide` allows it.',
     params: { run: Id, id: Id, digest: z.string(), name: z.string(), reason: ConsentReason },
   }),
   fact('run.fallback', {
-    from,
+    from: fromRunner,
     about: 'ACP did not start, so the run takes the CLI route. `text` is markdown that says why.',
     params: { run: Id, text: z.string() },
   }),
   fact('run.tripped', {
-    from,
+    from: fromRunner,
     about: 'The agent made a change without approval, which `name` describes. `run.ended` follows.',
     params: { run: Id, name: z.string() },
   }),
   fact('withdrawn', {
-    from,
+    from: fromRunner,
     about: 'The agent no longer waits for that permission or those questions.',
     params: { id: Id },
   }),
   fact('run.ended', {
-    from,
+    from: fromRunner,
     about: 'A turn is over, and so is every open request of its run.',
     params: {
       run: Id,
@@ -122,11 +122,11 @@ export const runnerRequests = [
     },
   }),
   fact('run.evidence', {
-    from,
+    from: fromRunner,
     about: 'What a turn changed. It follows `run.ended`, so that git never delays an answer.',
     params: { run: Id, files: z.number(), added: z.number(), removed: z.number(), failedCommands: z.number() },
   }),
-  fact('goodbye', { from, about: 'The runner is stopping, and is to be given no more runs.', params: {} }),
+  fact('goodbye', { from: fromRunner, about: 'The runner is stopping, and is to be given no more runs.', params: {} }),
 ];
 export type RunnerFact = MessageOf<(typeof runnerRequests)[number]>;
 
@@ -146,10 +146,10 @@ export const progress = signal('progress', {
 export type Progress = MessageOf<typeof progress>;
 
 /** `workspace` is a slug in the config or a fork's key, and `agent` is a preset's id. */
-const agentIn = { workspace: Id, agent: Id };
+const workspaceAndAgent = { workspace: Id, agent: Id };
 
 /** The changes that merging a fork would bring to the branch `into`. `digest` is a hash of exactly those changes. */
-const Review = tagged('review', {
+const ForkReview = tagged('review', {
   text: z.string(),
   patch: LongText,
   digest: z.string(),
@@ -159,16 +159,16 @@ const Review = tagged('review', {
 
 export const runnerOrders = [
   order('warm', {
-    to,
+    to: toRunner,
     about: 'Starts the agent and a spare session ahead of the first message. Opens the given session too.',
-    params: { ...agentIn, session: Id.optional(), agentSession: z.string().optional() },
+    params: { ...workspaceAndAgent, session: Id.optional(), agentSession: z.string().optional() },
     results: [Done],
   }),
   order('start', {
-    to,
+    to: toRunner,
     about: 'Begins a run. It is settled at once, and `run.ended` follows whatever happens.',
     params: {
-      ...agentIn,
+      ...workspaceAndAgent,
       run: Id,
       session: Id,
       agentSession: z.string().optional(),
@@ -179,110 +179,110 @@ export const runnerOrders = [
       mode: z.string().optional(),
       /** Puts the agent in the preset's bypass mode, in which it does not ask, until an `agent.end` order. */
       bypass: z.boolean().optional(),
-      /** The sender has agreed that the agent may act without asking in this session. */
+      /** Whether the sender has agreed that the agent may act without asking in this session. */
       consented: z.boolean().optional(),
-      /** The agent has changed this workspace without approval before. */
+      /** Whether the agent has previously changed this workspace without approval. */
       tripped: z.boolean().optional(),
     },
     results: [Done],
   }),
   order('decide', {
-    to,
+    to: toRunner,
     about:
       'Answers a `permission` or `consent` whose digest matches. After `reject` the turn goes on. `cancel` means that the turn is ending.',
     params: { id: Id, digest: z.string(), decision: z.enum(['allow', 'reject', 'cancel']) },
     results: [Done],
   }),
   order('answer', {
-    to,
+    to: toRunner,
     about: 'Answers `questions`: one answer for each, or none if the user gave none.',
     params: { id: Id, answers: z.array(Answer).optional() },
     results: [Done],
   }),
   order('cancel', {
-    to,
+    to: toRunner,
     about: 'Stops a run. It fails if the runner has no such run, and then no `run.ended` will come.',
     params: { run: Id },
     results: [Done],
   }),
   order('steer', {
-    to,
+    to: toRunner,
     about: 'Sends more text to a running turn. It fails if the text did not reach the agent.',
     params: { run: Id, text: z.string() },
     results: [Done],
   }),
   order('session.close', {
-    to,
+    to: toRunner,
     about: 'Closes a session in the agent, to free its resources.',
     params: { session: Id },
     results: [Done],
   }),
   order('desk.list', {
-    to,
+    to: toRunner,
     about: "Lists the agent's own latest sessions in the workspace.",
-    params: agentIn,
+    params: workspaceAndAgent,
     results: [
       tagged('sessions', { sessions: z.array(z.object({ id: Id, title: z.string(), usedAt: z.number().optional() })) }),
     ],
   }),
   order('desk.resume', {
-    to,
+    to: toRunner,
     about: "Opens one of the agent's own sessions. The text is a recap.",
-    params: { ...agentIn, session: Id, agentSession: z.string() },
+    params: { ...workspaceAndAgent, session: Id, agentSession: z.string() },
     results: [Text],
   }),
   order('desk.handoff', {
-    to,
+    to: toRunner,
     about: 'Releases a session for use at the computer. The text has the command that continues it in a terminal.',
-    params: { ...agentIn, session: Id, agentSession: z.string() },
+    params: { ...workspaceAndAgent, session: Id, agentSession: z.string() },
     results: [Text],
   }),
   order('agent.end', {
-    to,
+    to: toRunner,
     about: "Ends the workspace's agent processes, and with them any turn.",
     params: { workspace: Id },
     results: [Done],
   }),
   order('diff', {
-    to,
+    to: toRunner,
     about: 'Gives a summary of the changes, and the patch as a file. `against` is a revision as the user typed it.',
     params: { workspace: Id, against: z.string().optional() },
     results: [Text],
   }),
   order('export', {
-    to,
+    to: toRunner,
     about:
       'Copies a file of the workspace into the spool. One that git ignores gives `ignored`, with its real path, unless the operator has `confirmed` that path.',
     params: { workspace: Id, path: z.string(), confirmed: z.boolean().optional() },
     results: [Text, tagged('ignored', { path: z.string() })],
   }),
   order('fork.open', {
-    to,
+    to: toRunner,
     about: 'Makes the worktree of the fork whose key is `workspace`.',
     params: { workspace: Id },
     results: [Done],
   }),
   order('fork.review', {
-    to,
+    to: toRunner,
     about: 'Says what merging the fork would bring.',
     params: { workspace: Id },
-    results: [Review],
+    results: [ForkReview],
   }),
   order('fork.settle', {
-    to,
+    to: toRunner,
     about:
       'Merges the fork if `merge` has a commit message, or else confirms its discard with `done`. If the fork has changed since `digest`, it only gives a new `review`.',
     params: { workspace: Id, digest: z.string(), merge: z.string().optional() },
-    results: [Review, tagged('merged', { commit: z.string(), into: z.string() }), Done],
+    results: [ForkReview, tagged('merged', { commit: z.string(), into: z.string() }), Done],
   }),
   order('fork.remove', {
-    to,
+    to: toRunner,
     about: "Removes an ended fork's worktree and branch.",
     params: { workspace: Id },
     results: [Done],
   }),
   order('transcribe', {
-    to,
+    to: toRunner,
     about: 'Turns a recording into plain text.',
     params: { file: SpoolFile },
     results: [Text],

@@ -7,7 +7,7 @@ import type { Home } from '../base/home.ts';
 import { newId } from '../base/ids.ts';
 import { INLINE_CHARS, type LongText } from './values.ts';
 
-const RETRY_MS = 1000;
+const DISK_FULL_RETRY_MS = 1000;
 
 export function newSpoolPath(home: Home) {
   ensureFolder(home.spool);
@@ -35,7 +35,7 @@ export async function retryWhileDiskFull<Value>(work: () => Value) {
       return work();
     } catch (error) {
       if (!isDiskFull(error)) throw error;
-      await sleep(RETRY_MS);
+      await sleep(DISK_FULL_RETRY_MS);
     }
   }
 }

@@ -1,7 +1,13 @@
 // The kinds of unsupported message for which the gateway's reply gives specific advice. A channel may name other kinds
 // too.
 
-/** A view-once message. A channel that is not sure may send a longer kind that starts with these words. */
+/**
+ * The kind for a message that can be viewed only once. The gateway matches it as a prefix, so a channel may add words
+ * after it.
+ */
 export const VIEW_ONCE = 'view once';
-/** The message mentions the bot's role instead of the bot, so the platform withholds its text. */
+/**
+ * The kind for a message that mentions the bot's role instead of the bot itself. The platform withholds the text of
+ * such a message.
+ */
 export const ROLE_MENTION = 'role mention';

@@ -10,20 +10,21 @@ export const Id = z.string().min(1).max(256);
 export const INLINE_CHARS = 128 * 1024;
 
 /**
- * For text longer than INLINE_CHARS, `text` has only its start, and `whole` is the path of a spool file with all of it.
+ * Text of any length. Above INLINE_CHARS, `text` holds only the beginning, and `whole` is the path of a spool file with
+ * the full text.
  */
 export const LongText = z.object({ text: z.string(), whole: z.string().optional() });
 export type LongText = z.infer<typeof LongText>;
 
-/** A file in the spool. `name` is for people and is never used as a path. */
+/** A file in the spool. `name` is only for display, and is never used as a path. */
 export const SpoolFile = z.object({ path: z.string(), name: z.string(), mime: z.string() });
 export type SpoolFile = z.infer<typeof SpoolFile>;
 
-/** One member of a union that is discriminated by `type`. */
+/** Builds an object schema with a literal `type` field, for use in a discriminated union. */
 export const tagged = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
 
-/** The member of `Union` with that `type`. */
+/** Picks the member of a discriminated union that has the given `type`. */
 export type Of<Union, Type extends string> = Extract<Union, { type: Type }>;
 
 /** The result of an order that gives markdown for the chat, and perhaps files. */
