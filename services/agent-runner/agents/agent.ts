@@ -11,7 +11,7 @@ export interface AgentToolCall extends ToolCall {
 }
 
 /** Matches the error messages in which agents say that they do not know a session id. */
-export const UNKNOWN_SESSION =
+export const UNKNOWN_SESSION_MESSAGE =
   /\b(session|conversation|thread)\b.{0,60}\b(not found|does not exist)|\b(no|no such|unknown|invalid) (session|conversation|thread|rollout)\b/i;
 
 /** Whether a session id from an agent is safe as a command-line argument, where it must not look like a flag. */
@@ -30,8 +30,8 @@ export interface Image {
 
 /** Receives an agent's output and requests during one turn. A request's signal aborts if the agent withdraws it. */
 export interface Turn {
-  /** `message` is the id of the message that the chunk belongs to, if the agent gives one. */
-  text(chunk: string, message?: string): void;
+  /** Receives a chunk of the agent's answer. `messageId` says which message it belongs to, if the agent gives ids. */
+  text(chunk: string, messageId?: string): void;
   thinking(): void;
   /** Records a problem to show when the turn ends, as markdown in the user's language. */
   warn(problem: string): void;
@@ -43,12 +43,14 @@ export interface Turn {
 }
 
 export interface SessionListener {
-  /** The turn that is open, if one is. */
+  /** The running turn, or undefined between turns. */
   current(): Turn | undefined;
-  /** The open turn, or else a new one for work that the agent began by itself. */
+  /** The running turn. If the agent has begun to work without a prompt, starts a new turn for that work. */
   currentOrNew(): Turn | undefined;
-  /** Called when the agent gives the session an id. `lost` means that it no longer knew the previous id. */
-  onSessionId(id: string, lost: boolean): void;
+  /**
+   * Called when the agent gives the session an id. `wasPreviousIdLost` is true if the agent no longer knew the old id.
+   */
+  onSessionId(id: string, wasPreviousIdLost: boolean): void;
 }
 
 /** One conversation with an agent. Its methods fail with a Problem. */
@@ -56,14 +58,17 @@ export interface Session {
   /** The agent's own id for the session. Some agents give one only during the first turn. */
   readonly id: string | undefined;
   readonly takesImages: boolean;
-  /** While there is no listener, output is dropped and requests are refused. */
+  /** Receives the session's output and requests. Without a listener, output is dropped and requests are refused. */
   listener?: SessionListener;
   /** Applies the model and mode that the user picked. Resolves once the session is in a permitted mode. */
-  configure(picked: { model?: string; mode?: string }): Promise<void>;
+  configure(userSettings: { model?: string; mode?: string }): Promise<void>;
   prompt(texts: string[], images: Image[]): Promise<{ cancelled: boolean; problem?: string }>;
   cancel(): void;
-  /** Resolves with whether the text reached the running turn. `waiting` means that the turn has an open request. */
-  steer(text: string, waiting: boolean): Promise<boolean>;
+  /**
+   * Sends text to the running turn, and resolves with whether it arrived. `hasOpenRequest` is true while the turn waits
+   * for a person's decision or answer.
+   */
+  steer(text: string, hasOpenRequest: boolean): Promise<boolean>;
   info(): SessionInfo;
   /** Resolves with whether the agent has closed the session. Never rejects. */
   close(): Promise<boolean>;

@@ -1,5 +1,5 @@
-// Some agents always send the model the files that their instruction files import with `@`. So each imported file goes
-// through approval as a read, before the agent can load it.
+// An instruction file such as CLAUDE.md can import other files with `@path`, and some agents send those to the model
+// without asking. So Caraka puts each imported file through approval as a read, before the agent can load it.
 import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import type { Language } from '../../../shared/base/catalogue.ts';
@@ -11,7 +11,7 @@ import { importsIn } from './mentions.ts';
 import type { AgentSpec } from './spec.ts';
 import { agentTexts } from './texts.ts';
 
-const MAX_BYTES = 1024 * 1024;
+const MAX_INSTRUCTION_FILE_BYTES = 1024 * 1024;
 
 function instructionFilesOf(spec: AgentSpec) {
   if (spec.route === 'cli') return spec.preset.cli.importsFrom;
@@ -21,14 +21,14 @@ function instructionFilesOf(spec: AgentSpec) {
 
 /** The files that `file` pulls in: its target if it is a symlink, and its `@` imports. */
 function importsOf(file: string) {
-  const target = lstatSync(file).isSymbolicLink() ? [realpathSync(file)] : [];
-  const text = statSync(file).size > MAX_BYTES ? '' : readFileSync(file, 'utf8');
-  return [...target, ...importsIn(text, dirname(file)).filter(isFile)];
+  const symlinkTargets = lstatSync(file).isSymbolicLink() ? [realpathSync(file)] : [];
+  const text = statSync(file).size > MAX_INSTRUCTION_FILE_BYTES ? '' : readFileSync(file, 'utf8');
+  return [...symlinkTargets, ...importsIn(text, dirname(file)).filter(isFile)];
 }
 
 /** Checks the imports for one session, and remembers those that were allowed. */
 export class ImportGuard {
-  private readonly allowed = new Set<string>();
+  private readonly allowedPaths = new Set<string>();
 
   constructor(
     private readonly spec: AgentSpec,
@@ -44,35 +44,42 @@ export class ImportGuard {
    */
   beforeCall(turn: Turn | undefined, paths: string[]) {
     const workspace = this.spec.workspace.path;
-    const foldersTo = (path: string): string[] =>
-      relativeIfInside(workspace, path) ? [path, ...foldersTo(dirname(path))] : [];
-    return this.checkImports(turn, () => paths.flatMap((path) => foldersTo(resolve(workspace, path))));
+    const pathAndParentFolders = (path: string): string[] =>
+      relativeIfInside(workspace, path) ? [path, ...pathAndParentFolders(dirname(path))] : [];
+    return this.checkImports(turn, () => paths.flatMap((path) => pathAndParentFolders(resolve(workspace, path))));
   }
 
-  private async checkImports(turn: Turn | undefined, folders: () => string[]) {
-    const names = instructionFilesOf(this.spec);
-    const files = new Set(names.flatMap((name) => folders().flatMap((folder) => filesAt(resolve(folder, name)))));
+  private async checkImports(turn: Turn | undefined, listFolders: () => string[]) {
+    const instructionFileNames = instructionFilesOf(this.spec);
+    const files = new Set(
+      instructionFileNames.flatMap((name) => listFolders().flatMap((folder) => filesAt(resolve(folder, name)))),
+    );
     // The loop also visits the files that it adds, since an imported file can import others.
     for (const file of files) {
-      for (const imported of importsOf(file)) {
-        if (!(await this.permit(turn, file, imported))) return false;
-        files.add(imported);
+      for (const importedFile of importsOf(file)) {
+        if (!(await this.permit(turn, file, importedFile))) return false;
+        files.add(importedFile);
       }
     }
     return true;
   }
 
   private async permit(turn: Turn | undefined, file: string, path: string) {
-    if (this.allowed.has(path)) return true;
+    if (this.allowedPaths.has(path)) return true;
     const { workspace, preset } = this.spec;
     const texts = agentTexts[this.language];
-    const [from, imported] = [relative(workspace.path, file), relative(workspace.path, path)];
-    const call = { toolCallId: newId(), kind: 'read', title: texts.imports(from, imported), locations: [{ path }] };
+    const [importerName, importedName] = [relative(workspace.path, file), relative(workspace.path, path)];
+    const call = {
+      toolCallId: newId(),
+      kind: 'read',
+      title: texts.imports(importerName, importedName),
+      locations: [{ path }],
+    };
     const decision = await turn?.permit(call, new AbortController().signal);
-    if (decision === 'reject') turn?.warn(texts.importRejected(preset.name, from, imported));
+    if (decision === 'reject') turn?.warn(texts.importRejected(preset.name, importerName, importedName));
     if (decision !== 'allow') return false;
     turn?.toolCall({ toolCallId: call.toolCallId, status: 'completed' });
-    this.allowed.add(path);
+    this.allowedPaths.add(path);
     return true;
   }
 }

@@ -11,20 +11,23 @@ import type { Checkout } from '../workspaces/find.ts';
 import { consentReasonFor } from './consent.ts';
 import { agentTexts } from './texts.ts';
 
-interface RouteSpec<On extends Route> {
+interface RouteSpec<RouteName extends Route> {
   workspace: Checkout;
-  route: On;
-  preset: Preset & Required<Pick<Preset, On>>;
+  route: RouteName;
+  preset: Preset & Required<Pick<Preset, RouteName>>;
   /** The absolute path of the route's command. */
   command: string;
   bypass: boolean;
   /** The deny and ask rules that the agent's settings files had when this spec was made. */
   restrictions: Restrictions[];
-  /** The folder of a new enough Node, if the preset names a minimum version. */
+  /** The folder of a Node binary that meets the preset's minimum version, if the preset names one. */
   nodeFolder?: string;
   /** Why the agent needed consent when this spec was made, if it did. */
   consentReason?: ConsentReason;
-  /** Set if the CLI route replaces ACP: the reason, as markdown in the user's language. */
+  /**
+   * Why the agent runs on the CLI route instead of ACP, as markdown in the user's language. Unset if it did not fall
+   * back.
+   */
   fallbackReason?: string;
 }
 export type AcpSpec = RouteSpec<'acp'>;
@@ -32,7 +35,7 @@ export type CliSpec = RouteSpec<'cli'>;
 export type AgentSpec = AcpSpec | CliSpec;
 
 /** Whether one process of the agent may open only one session. */
-export const isOneSession = (spec: AgentSpec) => spec.route === 'acp' && spec.preset.acp.oneSession;
+export const hasOneSessionPerProcess = (spec: AgentSpec) => spec.route === 'acp' && spec.preset.acp.oneSession;
 
 /** Reads the preset files on each call, so that a new or edited preset needs no restart. */
 export function findPreset({ config, home, log }: Service, agent: string) {
@@ -55,40 +58,40 @@ export function loadRestrictions({ config }: Service, preset: Preset, { path, fo
 type SpecRequest = Pick<RouteSpec<never>, 'workspace' | 'preset' | 'bypass'>;
 
 function specForRoute(service: Service, { workspace, preset, bypass }: SpecRequest, route: Route) {
-  const installed = findInstalled(service.home, preset, route);
-  if (!installed) return undefined;
+  const installation = findInstalled(service.home, preset, route);
+  if (!installation) return undefined;
   const restrictions = loadRestrictions(service, preset, workspace);
-  const spec = { workspace, preset, route, ...installed, bypass, restrictions } as AgentSpec;
+  const spec = { workspace, preset, route, ...installation, bypass, restrictions } as AgentSpec;
   return { ...spec, consentReason: consentReasonFor(spec) };
 }
 
 /**
  * The spec for the CLI route after ACP failed. Undefined if the workspace forces a route or the agent has no CLI route.
  */
-export function cliFallback(service: Service, wanted: SpecRequest, fallbackReason: string): AgentSpec | undefined {
-  const [, route] = routesToTry(wanted.preset, wanted.workspace);
-  const spec = route && specForRoute(service, wanted, route);
+export function cliFallback(service: Service, request: SpecRequest, fallbackReason: string): AgentSpec | undefined {
+  const [, route] = routesToTry(request.preset, request.workspace);
+  const spec = route && specForRoute(service, request, route);
   return spec && { ...spec, fallbackReason };
 }
 
 export function findSpec(service: Service, workspace: Checkout, agent: string, bypass: boolean): AgentSpec {
   const { language } = service.config;
   const preset = findPreset(service, agent);
-  const wanted = { workspace, preset, bypass };
+  const request = { workspace, preset, bypass };
   const [route] = routesToTry(preset, workspace);
-  const recipe = preset[route];
-  if (!recipe) throw new Problem(agentTexts[language].noRoute(preset.name, route));
-  const spec = specForRoute(service, wanted, route);
+  const routeConfig = preset[route];
+  if (!routeConfig) throw new Problem(agentTexts[language].noRoute(preset.name, route));
+  const spec = specForRoute(service, request, route);
   if (spec) return spec;
 
   const texts = agentTexts[language];
-  const pinnedPackage = 'package' in recipe ? recipe.package : undefined;
-  const minNode = 'node' in recipe ? recipe.node : undefined;
-  const why =
-    minNode && findCommand(service.home, preset, recipe)
+  const pinnedPackage = 'package' in routeConfig ? routeConfig.package : undefined;
+  const minNode = 'node' in routeConfig ? routeConfig.node : undefined;
+  const problemText =
+    minNode && findCommand(service.home, preset, routeConfig)
       ? texts.oldNode(preset.name, minNode)
-      : texts.noCommand(preset.name, recipe.command, pinnedPackage && preset.id);
-  const fallback = cliFallback(service, wanted, why);
-  if (!fallback) throw new Problem(why);
+      : texts.noCommand(preset.name, routeConfig.command, pinnedPackage && preset.id);
+  const fallback = cliFallback(service, request, problemText);
+  if (!fallback) throw new Problem(problemText);
   return fallback;
 }

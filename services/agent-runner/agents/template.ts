@@ -14,16 +14,17 @@ export type Lookup = (name: string, offset: number) => string | undefined;
 export function merge(base: Fields, overrides: Fields = {}) {
   const merged = { ...base };
   for (const [key, value] of Object.entries(overrides)) {
-    const old = merged[key];
-    merged[key] = isRecord(old) && isRecord(value) ? merge(old, value) : value;
+    const baseValue = merged[key];
+    merged[key] = isRecord(baseValue) && isRecord(value) ? merge(baseValue, value) : value;
   }
   return merged;
 }
 
 /**
- * The values of the list placeholders. A list item or map entry that has such a placeholder is repeated for each value.
+ * The values of the placeholders that stand for a list. For example, the argument `--deny={deny}` is repeated once for
+ * each deny rule.
  */
-function listsOf({ restrictions }: AgentSpec) {
+function listPlaceholderValues({ restrictions }: AgentSpec) {
   const rules = restrictions.flatMap(({ rules }) => rules);
   const ruleTexts = (effect: string) => rules.flatMap((rule) => (rule.list === effect && rule.text) || []);
   return new Map([
@@ -44,40 +45,51 @@ function jsonFromEnvironment(name: string) {
   }
 }
 
-/** Substituted text is never scanned again, so a prompt or a repository's rule cannot inject a placeholder. */
+/**
+ * Returns functions that fill in a preset's placeholders. Substituted text is never scanned again, so a prompt or a
+ * repository's rule cannot inject a placeholder.
+ */
 export function createTemplate(spec: AgentSpec, lookup: Lookup = () => undefined) {
-  const lists = listsOf(spec);
+  const valuesByListName = listPlaceholderValues(spec);
 
-  function expand(word: string) {
-    const listName = [...word.matchAll(PLACEHOLDER)].find(([, name = '']) => lists.has(name))?.[1];
-    return (lists.get(listName ?? '') ?? ['']).map((item) =>
-      word.replace(PLACEHOLDER, (whole, name: string, offset: number) => {
+  function expandPlaceholders(word: string) {
+    const listName = [...word.matchAll(PLACEHOLDER)].find(([, name = '']) => valuesByListName.has(name))?.[1];
+    return (valuesByListName.get(listName ?? '') ?? ['']).map((item) =>
+      word.replace(PLACEHOLDER, (placeholder, name: string, offset: number) => {
         if (name === listName) return item;
-        return name === 'workspace' ? spec.workspace.path : (lookup(name, offset) ?? whole);
+        return name === 'workspace' ? spec.workspace.path : (lookup(name, offset) ?? placeholder);
       }),
     );
   }
 
   const fillMap = (map: Fields): Fields =>
-    Object.fromEntries(Object.entries(map).flatMap(([key, value]) => expand(key).map((each) => [each, fill(value)])));
+    Object.fromEntries(
+      Object.entries(map).flatMap(([key, value]) =>
+        expandPlaceholders(key).map((expandedKey) => [expandedKey, fillValue(value)]),
+      ),
+    );
 
-  function fill(value: unknown): unknown {
-    if (Array.isArray(value)) return value.flatMap((item) => (typeof item === 'string' ? expand(item) : [fill(item)]));
+  function fillValue(value: unknown): unknown {
+    if (Array.isArray(value))
+      return value.flatMap((item) => (typeof item === 'string' ? expandPlaceholders(item) : [fillValue(item)]));
     if (isRecord(value)) return fillMap(value);
-    return typeof value === 'string' ? expand(value).join(',') : value;
+    return typeof value === 'string' ? expandPlaceholders(value).join(',') : value;
   }
 
   return {
     map: fillMap,
     /** Fills in command-line arguments. An argument that is an object becomes JSON. */
     args: (words: (string | Fields)[]) =>
-      words.flatMap((word) => (isRecord(word) ? JSON.stringify(fillMap(word)) : expand(word))),
-    /** Fills in environment variables. An object becomes JSON, merged over the JSON in the user's own variable. */
+      words.flatMap((word) => (isRecord(word) ? JSON.stringify(fillMap(word)) : expandPlaceholders(word))),
+    /**
+     * Fills in environment variables. A value that is an object becomes JSON. If the user has set the same variable to
+     * JSON, the object is merged into it.
+     */
     env: (variables: Record<string, string | Fields>) =>
       Object.fromEntries(
         Object.entries(variables).map(([name, value]) => [
           name,
-          isRecord(value) ? JSON.stringify(merge(jsonFromEnvironment(name), fillMap(value))) : String(fill(value)),
+          isRecord(value) ? JSON.stringify(merge(jsonFromEnvironment(name), fillMap(value))) : String(fillValue(value)),
         ]),
       ),
   };

@@ -3,7 +3,7 @@ import { client, type NewSessionRequest, PROTOCOL_VERSION } from '@agentclientpr
 import { version } from '../../../../package.json';
 import { Problem } from '../../base/problem.ts';
 import type { RunnerService } from '../../process/contain.ts';
-import { type Agent, type HistoryListener, UNKNOWN_SESSION } from '../agent.ts';
+import { type Agent, type HistoryListener, UNKNOWN_SESSION_MESSAGE } from '../agent.ts';
 import { ImportGuard } from '../imports.ts';
 import type { AcpSpec } from '../spec.ts';
 import { AgentError, connect } from './connection.ts';
@@ -12,18 +12,18 @@ import { askQuestions, requestPermission } from './requests.ts';
 import { AcpSession } from './session.ts';
 import { acpTexts } from './texts.ts';
 
-const NOT_FOUND = -32002;
-const NO_SUCH_METHOD = -32601;
+const RPC_RESOURCE_NOT_FOUND = -32002;
+const RPC_METHOD_NOT_FOUND = -32601;
 
 const isUnknownSession = (error: unknown) =>
   error instanceof AgentError &&
-  ([NOT_FOUND, NO_SUCH_METHOD].includes(error.code) || UNKNOWN_SESSION.test(error.detail));
+  ([RPC_RESOURCE_NOT_FOUND, RPC_METHOD_NOT_FOUND].includes(error.code) || UNKNOWN_SESSION_MESSAGE.test(error.detail));
 
 export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
   const texts = acpTexts[service.config.language];
   const sessions = new Map<string, AcpSession>();
-  /** A session is not opened again while the agent is still closing it. */
-  const closing = new Map<string, Promise<unknown>>();
+  /** The unfinished `session/close` requests, by session id. Reopening a session waits for its close first. */
+  const pendingCloses = new Map<string, Promise<unknown>>();
   const listenerOf = (id: unknown) => sessions.get(String(id))?.listener;
   const app = client({ name: 'caraka' })
     .onNotification('session/update', ({ params }) => sessions.get(params.sessionId)?.receive(params.update))
@@ -36,7 +36,7 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
   const connection = connect(service, spec, app, ({ sessionId, text, messageId }) => {
     const listener = listenerOf(sessionId);
     sessions.get(sessionId)?.onHistory?.('agent', text);
-    // Whitespace alone does not start a run of the agent's own.
+    // Text that arrives between turns starts a new run, unless the text is only whitespace.
     const turn = text.trim() ? listener?.currentOrNew() : listener?.current();
     turn?.text(text, messageId);
   });
@@ -55,41 +55,41 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
   handshake.catch((problem) => connection.end(problem));
 
   /** A new session has no listener yet, so history that the agent replays does not reach a run. */
-  function register(id: string, agentInfo: Awaited<typeof handshake>) {
+  function registerSession(id: string, agentInfo: Awaited<typeof handshake>) {
     const session: AcpSession = new AcpSession(id, {
       spec,
       texts,
       imports: new ImportGuard(spec, service.config.language),
       connection,
       agentInfo,
-      onClose(closed) {
+      onClose(closeRequest) {
         sessions.delete(id);
-        closing.set(id, closed);
-        void closed.then(() => closing.delete(id));
+        pendingCloses.set(id, closeRequest);
+        void closeRequest.then(() => pendingCloses.delete(id));
       },
     });
     sessions.set(id, session);
     return session;
   }
 
-  async function create(params: NewSessionRequest) {
+  async function createSession(params: NewSessionRequest) {
     const agentInfo = await handshake;
-    const opened = await awaitWithTimeout(agent.request('session/new', params));
-    const session = register(opened.sessionId, agentInfo);
+    const response = await awaitWithTimeout(agent.request('session/new', params));
+    const session = registerSession(response.sessionId, agentInfo);
     session.needsInstructions = true;
-    return session.begin(opened);
+    return session.begin(response);
   }
 
-  async function reopen(sessionId: string, onHistory?: HistoryListener) {
+  async function reopenSession(sessionId: string, onHistory?: HistoryListener) {
     const agentInfo = await handshake;
-    await closing.get(sessionId);
+    await pendingCloses.get(sessionId);
     const { loadSession, sessionCapabilities } = agentInfo.agentCapabilities ?? {};
-    const useResume = sessionCapabilities?.resume && !(onHistory && loadSession);
-    if (!useResume && !loadSession) return undefined;
-    const method = useResume ? 'session/resume' : 'session/load';
-    const session = register(sessionId, agentInfo);
+    const shouldUseResume = sessionCapabilities?.resume && !(onHistory && loadSession);
+    if (!shouldUseResume && !loadSession) return undefined;
+    const method = shouldUseResume ? 'session/resume' : 'session/load';
+    const session = registerSession(sessionId, agentInfo);
     session.onHistory = onHistory;
-    const opened = await awaitWithTimeout(agent.request(method, { ...sessionParams(spec), sessionId })).catch(
+    const response = await awaitWithTimeout(agent.request(method, { ...sessionParams(spec), sessionId })).catch(
       (error) => {
         sessions.delete(sessionId);
         if (!isUnknownSession(error)) throw error;
@@ -97,42 +97,45 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
       },
     );
     session.onHistory = undefined;
-    return opened === false ? undefined : session.begin(opened ?? {});
+    return response === false ? undefined : session.begin(response ?? {});
   }
 
-  let spare: { params: string; session: Promise<AcpSession> } | undefined;
+  let spareSession: { params: string; session: Promise<AcpSession> } | undefined;
 
-  /** Returns the spare session. The spare is replaced if the instruction files have changed since it was opened. */
-  function prepare() {
+  /**
+   * Returns the spare session, which is opened in advance so that the next new session starts at once. The spare is
+   * replaced if the instruction files have changed since it was opened.
+   */
+  function prepareSpareSession() {
     const params = sessionParams(spec);
     const key = JSON.stringify(params);
-    if (spare?.params === key) return spare.session;
-    if (spare) connection.logIfRejected(spare.session.then((stale) => stale.close()));
-    const session = create(params);
-    spare = { params: key, session };
+    if (spareSession?.params === key) return spareSession.session;
+    if (spareSession) connection.logIfRejected(spareSession.session.then((staleSession) => staleSession.close()));
+    const session = createSession(params);
+    spareSession = { params: key, session };
     session.catch(() => {
-      if (spare?.session === session) spare = undefined;
+      if (spareSession?.session === session) spareSession = undefined;
     });
     return session;
   }
 
-  async function open(id?: string, onHistory?: HistoryListener) {
+  async function openOrResumeSession(id?: string, onHistory?: HistoryListener) {
     if (id === undefined) return takeSpare();
     // The agent replays a session's history only when it loads the session.
-    const alreadyOpen = onHistory ? undefined : sessions.get(id);
-    return alreadyOpen ?? (await reopen(id, onHistory)) ?? takeSpare();
+    const openSession = onHistory ? undefined : sessions.get(id);
+    return openSession ?? (await reopenSession(id, onHistory)) ?? takeSpare();
   }
 
   function takeSpare() {
-    const session = prepare();
-    spare = undefined;
+    const session = prepareSpareSession();
+    spareSession = undefined;
     return session;
   }
 
-  async function list() {
+  async function listSessions() {
     if (!(await handshake).agentCapabilities?.sessionCapabilities?.list) return undefined;
-    const listed = await awaitWithTimeout(agent.request('session/list', { cwd: spec.workspace.path }));
-    return listed.sessions.map(({ sessionId, cwd, title, updatedAt }) => ({
+    const response = await awaitWithTimeout(agent.request('session/list', { cwd: spec.workspace.path }));
+    return response.sessions.map(({ sessionId, cwd, title, updatedAt }) => ({
       id: sessionId,
       folder: cwd,
       title: title ?? '',
@@ -142,9 +145,9 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
 
   return {
     ready: handshake,
-    open,
-    list,
-    prepare,
+    open: openOrResumeSession,
+    list: listSessions,
+    prepare: prepareSpareSession,
     gone: connection.gone,
     end: () => connection.end(),
   };

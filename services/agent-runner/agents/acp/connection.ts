@@ -9,19 +9,19 @@ import { spawnAgent } from '../../process/spawn.ts';
 import type { AcpSpec } from '../spec.ts';
 import { agentTexts } from '../texts.ts';
 import { argsAndEnvOf } from './recipe.ts';
-import { EndlessLine, openStream, type TextChunk } from './stream.ts';
+import { LineTooLongError, openStream, type TextChunk } from './stream.ts';
 import { acpTexts } from './texts.ts';
 
-/** Applies to every request except a prompt. */
+/** The time limit for every request to the agent, except a prompt. */
 const REQUEST_TIMEOUT_MS = 90_000;
 /**
  * How long to keep reading after the agent exits. Its last output can come later than the exit, but one of its child
  * processes could keep the pipe open for ever.
  */
-const EXIT_SKEW_MS = 200;
+const READ_AFTER_EXIT_MS = 200;
 /** How long to wait for the exit once the output has ended. The exit status and stderr usually give the cause. */
 const EXIT_WAIT_MS = 3000;
-const AUTH_REQUIRED = -32000;
+const RPC_AUTH_REQUIRED = -32000;
 
 /** The agent replied to a request with a JSON-RPC error. */
 export class AgentError extends Problem {
@@ -46,27 +46,27 @@ export function connect(service: RunnerService, spec: AcpSpec, app: ClientApp, o
   const rpc = app.connect(openStream(child, onText));
   service.log.info('agent started', { workspace: workspace.slug, agent: preset.id });
 
-  void child.exited.then(() => sleep(EXIT_SKEW_MS)).then(() => rpc.close());
-  const gone = rpc.closed.then(async () => {
+  void child.exited.then(() => sleep(READ_AFTER_EXIT_MS)).then(() => rpc.close());
+  const exitReason = rpc.closed.then(async () => {
     const { reason } = rpc.signal;
     if (reason instanceof Problem) return reason;
-    if (reason instanceof EndlessLine) return new Problem(texts.endlessLine(preset.name), 'interrupted');
+    if (reason instanceof LineTooLongError) return new Problem(texts.endlessLine(preset.name), 'interrupted');
     const status = await Promise.race([child.exited, sleep(EXIT_WAIT_MS, 'EOF', { ref: false })]);
     service.log.warn('agent exited', { workspace: workspace.slug, agent: preset.id, status });
     return new Problem(texts.exited(preset.name, status, scrub(child.stderrTail())), 'interrupted');
   });
 
-  function end(problem = new Problem(texts.ended(preset.name), 'interrupted')) {
+  function endAgent(problem = new Problem(texts.ended(preset.name), 'interrupted')) {
     rpc.close(problem);
     return child.end();
   }
 
   async function toProblem(error: unknown) {
-    if (!(error instanceof RequestError)) return rpc.signal.aborted ? gone : error;
-    if (error.code === AUTH_REQUIRED && /auth|log.?in|sign.?in|api.?key|credential/i.test(error.message)) {
+    if (!(error instanceof RequestError)) return rpc.signal.aborted ? exitReason : error;
+    if (error.code === RPC_AUTH_REQUIRED && /auth|log.?in|sign.?in|api.?key|credential/i.test(error.message)) {
       // End the agent, because only a new process is sure to notice when the user has signed in.
-      void end(new Problem(presetTexts[language].signIn(preset.name, preset.signIn)));
-      return gone;
+      void endAgent(new Problem(presetTexts[language].signIn(preset.name, preset.signIn)));
+      return exitReason;
     }
     const { details } = (error.data ?? {}) as { details?: unknown };
     const detail = scrub([error.message, typeof details === 'string' && details].filter(Boolean).join(': '));
@@ -83,21 +83,21 @@ export function connect(service: RunnerService, spec: AcpSpec, app: ClientApp, o
 
   return {
     agent: rpc.agent,
-    gone,
-    end,
+    gone: exitReason,
+    end: endAgent,
     /** Awaits a request with no time limit. */
     awaitResponse,
     /** Awaits a request, and ends the agent if it does not respond in time. */
     awaitWithTimeout<Response>(request: Promise<Response>) {
       const timer = setTimeout(
-        () => end(new NoResponse(acpTexts[language].silent(preset.name, REQUEST_TIMEOUT_MS / 1000))),
+        () => endAgent(new NoResponse(acpTexts[language].silent(preset.name, REQUEST_TIMEOUT_MS / 1000))),
         REQUEST_TIMEOUT_MS,
       );
       return awaitResponse(request).finally(() => clearTimeout(timer));
     },
-    /** For a message whose result nobody awaits. */
-    logIfRejected(sent: Promise<unknown>) {
-      sent.catch((error) => {
+    /** Logs the failure of a request or notification whose result nobody awaits. */
+    logIfRejected(request: Promise<unknown>) {
+      request.catch((error) => {
         if (!rpc.signal.aborted) service.log.warn('agent refused', { error: messageOf(error) });
       });
     },

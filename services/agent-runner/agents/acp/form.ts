@@ -6,17 +6,20 @@ const OptionalText = z.string().nullish();
 const TitledOptions = z
   .array(z.object({ const: z.string(), title: OptionalText, description: OptionalText }))
   .nullish();
-const Choices = z.object({ oneOf: TitledOptions, anyOf: TitledOptions, enum: z.array(z.string()).nullish() });
-const Field = Choices.extend({
+const FieldOptions = z.object({ oneOf: TitledOptions, anyOf: TitledOptions, enum: z.array(z.string()).nullish() });
+const Field = FieldOptions.extend({
   type: z.string(),
   title: OptionalText,
   description: OptionalText,
-  items: Choices.optional(),
+  items: FieldOptions.optional(),
 });
 type Field = z.infer<typeof Field>;
 const Form = z.object({ message: z.string(), requestedSchema: z.object({ properties: z.record(z.string(), Field) }) });
 
-/** The field `NAME_custom` takes the text that the user types in place of an option of the field `NAME`. */
+/**
+ * Marks a form field for free text. For example, `color_custom` takes what the user types instead of picking an option
+ * of `color`.
+ */
 const FREE_TEXT_SUFFIX = '_custom';
 
 function optionsOf(field: Field): Question['options'] {
@@ -31,11 +34,13 @@ function optionsOf(field: Field): Question['options'] {
   );
 }
 
-function toValue({ type }: Field, given: string[]) {
-  const [first = ''] = given;
-  if (type === 'array') return given;
-  if (type === 'boolean') return first === 'true';
-  return (type === 'number' || type === 'integer') && Number.isFinite(Number(first)) ? Number(first) : first;
+function toFieldValue({ type }: Field, answerValues: string[]) {
+  const [firstValue = ''] = answerValues;
+  if (type === 'array') return answerValues;
+  if (type === 'boolean') return firstValue === 'true';
+  return (type === 'number' || type === 'integer') && Number.isFinite(Number(firstValue))
+    ? Number(firstValue)
+    : firstValue;
 }
 
 /** Returns undefined if the request is not a form, or has no fields. */
@@ -54,17 +59,17 @@ export function readForm(request: unknown) {
     multiple: field.type === 'array',
   }));
 
-  function fill(answers: Answer[]) {
-    const content: Record<string, ReturnType<typeof toValue>> = {};
+  function toFormContent(answers: Answer[]) {
+    const content: Record<string, ReturnType<typeof toFieldValue>> = {};
     for (const [index, [name, field]] of fields.entries()) {
       const { picked = [], typed } = answers[index] ?? {};
       const hasFreeTextField = `${name}${FREE_TEXT_SUFFIX}` in properties;
       if (typed && hasFreeTextField) content[`${name}${FREE_TEXT_SUFFIX}`] = typed;
-      const given = typed && !hasFreeTextField ? [...picked, typed] : picked;
-      if (given.length) content[name] = toValue(field, given);
+      const answerValues = typed && !hasFreeTextField ? [...picked, typed] : picked;
+      if (answerValues.length) content[name] = toFieldValue(field, answerValues);
     }
     return content;
   }
 
-  return { questions, fill };
+  return { questions, fill: toFormContent };
 }

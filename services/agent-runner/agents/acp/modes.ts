@@ -1,4 +1,5 @@
-// Keeps a session in a mode in which the agent asks for permission, or in the bypass mode during a bypass.
+// Keeps a session in a mode where the agent asks for permission. If the user has turned on bypass (no approvals), keeps
+// it in the preset's bypass mode instead.
 import { Problem } from '../../base/problem.ts';
 import type { AcpSpec } from '../spec.ts';
 import { AgentError, type Connection } from './connection.ts';
@@ -7,36 +8,38 @@ import type { AcpTexts } from './texts.ts';
 
 export class ModeGuard {
   /** The session starts in the first of these modes, and is put back into it if it leaves them. */
-  private permitted: string[] = [];
-  private switching = Promise.resolve();
+  private permittedModes: string[] = [];
+  private lastSwitch = Promise.resolve();
 
   constructor(
     private readonly settings: Settings,
     private readonly context: { spec: AcpSpec; texts: AcpTexts; connection: Connection },
   ) {}
 
-  permits = (mode: string) => this.permitted.includes(mode);
+  permits = (mode: string) => this.permittedModes.includes(mode);
 
   async begin() {
     const { preset, bypass } = this.context.spec;
     const presetModes = bypass && preset.acp.bypass ? [preset.acp.bypass.mode] : preset.acp.modes;
-    const { current } = this.settings.mode;
+    const { current: currentMode } = this.settings.mode;
     // If the preset lists no modes, only the mode that the agent starts in is permitted.
-    this.permitted = presetModes.length || current === undefined ? presetModes : [current];
+    this.permittedModes = presetModes.length || currentMode === undefined ? presetModes : [currentMode];
     if (presetModes[0]) await this.switchTo(presetModes[0]);
   }
 
-  /** Resolves once the session is in a permitted mode: `wanted`, if that is one. */
-  ensure(wanted?: string) {
-    this.switching = this.switching.then(() => {
-      const { current } = this.settings.mode;
-      const target = [wanted, current, this.permitted[0]].find((mode) => mode && this.permits(mode));
-      if (target && target !== current) return this.switchTo(target);
+  /** Resolves once the session is in a permitted mode. Switches to `preferredMode` if that mode is permitted. */
+  ensure(preferredMode?: string) {
+    this.lastSwitch = this.lastSwitch.then(() => {
+      const { current: currentMode } = this.settings.mode;
+      const targetMode = [preferredMode, currentMode, this.permittedModes[0]].find(
+        (mode) => mode && this.permits(mode),
+      );
+      if (targetMode && targetMode !== currentMode) return this.switchTo(targetMode);
     });
-    return this.switching;
+    return this.lastSwitch;
   }
 
-  /** An agent that will not go into a permitted mode is ended: it might act without asking. */
+  /** Switches the session's mode. An agent that refuses is ended, because it might act without asking. */
   private async switchTo(mode: string) {
     const { connection, spec, texts } = this.context;
     const refusal = await this.settings.setMode(mode).catch((error) => {

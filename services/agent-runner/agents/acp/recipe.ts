@@ -11,15 +11,19 @@ import { createTemplate, merge } from '../template.ts';
 
 const MAX_INSTRUCTION_BYTES = 256 * 1024;
 
-type Meta = Record<string, unknown>;
+type AcpMetaFields = Record<string, unknown>;
 
-const layersOf = ({ preset: { acp }, workspace, bypass }: AcpSpec) => [
+/** The sections of the preset that apply to this agent. A later section overrides an earlier one. */
+const activePresetLayers = ({ preset: { acp }, workspace, bypass }: AcpSpec) => [
   acp,
   workspace.projectSettings ? acp.projectSettings : undefined,
   bypass ? acp.bypass : undefined,
 ];
 
-/** `{workspaceJson}` and `{repositoryJson}` are paths as JSON strings. `{random}` is new for each process. */
+/**
+ * Builds the agent's arguments and environment from its preset. The placeholders `{workspaceJson}` and
+ * `{repositoryJson}` become JSON-quoted paths, and `{random}` becomes a new random token.
+ */
 export function argsAndEnvOf(spec: AcpSpec, language: Language) {
   const placeholders = new Map([
     ['workspaceJson', JSON.stringify(spec.workspace.path)],
@@ -27,14 +31,14 @@ export function argsAndEnvOf(spec: AcpSpec, language: Language) {
     ['random', randomBytes(24).toString('hex')],
   ]);
   const template = createTemplate(spec, (name) => placeholders.get(name) ?? fillPlaceholders(`{${name}}`, language));
-  const env = Object.fromEntries(layersOf(spec).flatMap((layer) => Object.entries(layer?.env ?? {})));
+  const env = Object.fromEntries(activePresetLayers(spec).flatMap((layer) => Object.entries(layer?.env ?? {})));
   return { args: template.args(spec.preset.acp.args), env: template.env(env) };
 }
 
 /** The file's real path. Undefined if that is outside the workspace, a credential file, or too large. */
-function readablePath(workspace: string, file: string) {
-  const found = resolveInside(workspace, file);
-  const path = found && !isCredential(found.relative) ? found.real : undefined;
+function safeInstructionFilePath(workspace: string, file: string) {
+  const resolvedPath = resolveInside(workspace, file);
+  const path = resolvedPath && !isCredential(resolvedPath.relative) ? resolvedPath.real : undefined;
   const stats = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
   return stats?.isFile() && stats.size <= MAX_INSTRUCTION_BYTES ? path : undefined;
 }
@@ -43,8 +47,10 @@ function readablePath(workspace: string, file: string) {
 function instructionsOf({ preset, workspace }: AcpSpec) {
   const { instructions } = preset.acp;
   if (!instructions || (workspace.projectSettings && preset.acp.projectSettings)) return undefined;
-  const found = new Map(instructions.files.map((file) => [readablePath(workspace.path, file), file]));
-  const sections = [...found].flatMap(([path, file]) =>
+  const fileNameByPath = new Map(
+    instructions.files.map((file) => [safeInstructionFilePath(workspace.path, file), file]),
+  );
+  const sections = [...fileNameByPath].flatMap(([path, file]) =>
     path ? `Instructions for this project, from ${file}:\n\n${new TextDecoder().decode(readFileSync(path))}` : [],
   );
   return sections.join('\n\n') || undefined;
@@ -53,16 +59,22 @@ function instructionsOf({ preset, workspace }: AcpSpec) {
 function instructionsAsMeta(spec: AcpSpec) {
   const path = spec.preset.acp.instructions?.meta;
   const text = path && instructionsOf(spec);
-  return text ? (path.reduceRight<unknown>((value, key) => ({ [key]: value }), text) as Meta) : undefined;
+  return text ? (path.reduceRight<unknown>((value, key) => ({ [key]: value }), text) as AcpMetaFields) : undefined;
 }
 
-/** The instructions to append to the first prompt, if the preset gives them no place in `_meta`. */
+/**
+ * The project instructions to append to the first prompt. Undefined if the preset sends them in the session's `_meta`
+ * field instead.
+ */
 export const instructionsAsText = (spec: AcpSpec) =>
   spec.preset.acp.instructions?.meta ? undefined : instructionsOf(spec);
 
 /** The parameters for every `session/new`, `session/load` and `session/resume`. */
 export function sessionParams(spec: AcpSpec): NewSessionRequest {
-  const recipe = layersOf(spec).reduce<Meta>((under, layer) => merge(under, layer?.meta), {});
-  const meta = merge(createTemplate(spec).map(recipe), instructionsAsMeta(spec));
+  const presetMeta = activePresetLayers(spec).reduce<AcpMetaFields>(
+    (mergedMeta, layer) => merge(mergedMeta, layer?.meta),
+    {},
+  );
+  const meta = merge(createTemplate(spec).map(presetMeta), instructionsAsMeta(spec));
   return { cwd: spec.workspace.path, mcpServers: [], ...(Object.keys(meta).length ? { _meta: meta } : {}) };
 }

@@ -17,19 +17,19 @@ export async function requestPermission(
   { toolCall, options }: RequestPermissionRequest,
   signal: AbortSignal,
 ): Promise<RequestPermissionResponse> {
-  // The `always` kinds would leave a standing rule in the agent, where Caraka could not expire it.
-  const select = (kind: 'allow_once' | 'reject_once'): RequestPermissionResponse => {
+  // Never pick `allow_always` or `reject_always`. The agent would store a permanent rule that Caraka cannot expire.
+  const responseWithOption = (kind: 'allow_once' | 'reject_once'): RequestPermissionResponse => {
     const optionId = options.find((option) => option.kind === kind)?.optionId;
     return { outcome: optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } };
   };
   const turn = session?.listener?.currentOrNew();
   if (!options.some(({ kind }) => kind === 'allow_once')) {
     turn?.warn(acpTexts[config.language].onlyAlways);
-    return select('reject_once');
+    return responseWithOption('reject_once');
   }
   const decision = session && turn ? await session.permit(turn, toolCall, signal) : 'cancel';
   if (decision === 'cancel') return { outcome: { outcome: 'cancelled' } };
-  return select(decision === 'allow' ? 'allow_once' : 'reject_once');
+  return responseWithOption(decision === 'allow' ? 'allow_once' : 'reject_once');
 }
 
 export async function askQuestions(

@@ -18,7 +18,7 @@ import { instructionsAsText } from './recipe.ts';
 import { type OfferedSettings, Settings } from './settings.ts';
 import type { AcpTexts } from './texts.ts';
 
-interface Context {
+interface SessionContext {
   spec: AcpSpec;
   texts: AcpTexts;
   imports: ImportGuard;
@@ -35,30 +35,33 @@ export class AcpSession implements Session {
   needsInstructions = false;
   readonly takesImages: boolean;
   private readonly settings: Settings;
-  private reported: Pick<SessionInfo, 'commands' | 'usage'> = {};
+  private commandsAndUsage: Pick<SessionInfo, 'commands' | 'usage'> = {};
   private readonly modes: ModeGuard;
   private readonly paths = new CallPaths();
-  /** Defined while a prompt is open. It collects steering messages, which are sent once the interrupted prompt ends. */
+  /**
+   * Steering messages that wait for the interrupted prompt to end, and are then sent as a new prompt. Undefined while
+   * no prompt is running.
+   */
   private steeringTexts?: string[];
 
   constructor(
     readonly id: string,
-    private readonly context: Context,
+    private readonly context: SessionContext,
   ) {
     this.takesImages = context.agentInfo.agentCapabilities?.promptCapabilities?.image === true;
     this.settings = new Settings(id, context.connection);
     this.modes = new ModeGuard(this.settings, context);
   }
 
-  /** Puts a session that has just been opened into its first mode. */
-  async begin(opened: OfferedSettings) {
-    this.settings.read(opened);
+  /** Records the settings that a newly opened session offers, and switches it to the preset's starting mode. */
+  async begin(offeredSettings: OfferedSettings) {
+    this.settings.read(offeredSettings);
     await this.modes.begin();
     return this;
   }
 
   async configure({ model, mode }: { model?: string; mode?: string }) {
-    // Changing the model can change the mode, so it comes first.
+    // Set the model first, because changing the model can also change the mode.
     if (model) await this.settings.setModel(model);
     await this.modes.ensure(mode);
   }
@@ -67,7 +70,7 @@ export class AcpSession implements Session {
     const { spec, texts: messages, imports } = this.context;
     if (!(await imports.beforePrompt(this.listener?.current()))) return { cancelled: true };
     const blocks = [...images.map((image) => ({ type: 'image' as const, ...image })), ...texts.map(this.textBlock)];
-    // After a slash command, the agent would take the instructions for the command's arguments.
+    // Do not append the instructions to a slash command. The agent would read them as the command's arguments.
     if (this.needsInstructions && !texts[0]?.startsWith('/')) {
       this.needsInstructions = false;
       const instructions = instructionsAsText(spec);
@@ -77,10 +80,13 @@ export class AcpSession implements Session {
     const stopReason = await this.sendPrompt(blocks).finally(() => {
       this.steeringTexts = undefined;
     });
-    const cancelled = stopReason === 'cancelled';
-    if (cancelled || stopReason === 'end_turn') return { cancelled };
+    const wasCancelled = stopReason === 'cancelled';
+    if (wasCancelled || stopReason === 'end_turn') return { cancelled: wasCancelled };
     const { name } = spec.preset;
-    return { cancelled, problem: stopReason === 'refusal' ? messages.declined(name) : messages.cutShort(name) };
+    return {
+      cancelled: wasCancelled,
+      problem: stopReason === 'refusal' ? messages.declined(name) : messages.cutShort(name),
+    };
   }
 
   cancel() {
@@ -88,15 +94,16 @@ export class AcpSession implements Session {
     this.interrupt();
   }
 
-  async steer(text: string, waiting: boolean) {
+  async steer(text: string, hasOpenRequest: boolean) {
     const { connection, agentInfo, spec } = this.context;
-    if (waiting && spec.preset.acp.interruptToSteer && this.steeringTexts) {
+    if (hasOpenRequest && spec.preset.acp.interruptToSteer && this.steeringTexts) {
       this.steeringTexts.push(text);
       this.interrupt();
       return true;
     }
     if (!(agentInfo._meta?.steering as { supported?: boolean } | undefined)?.supported) return false;
-    // Without `idleBehavior`, an agent whose turn has just ended would start one that no run watches.
+    // `idleBehavior` tells an agent whose turn has just ended to refuse the text. Otherwise the agent would start a new
+    // turn that Caraka is not following.
     const params = {
       sessionId: this.id,
       prompt: [this.textBlock(text)],
@@ -110,8 +117,8 @@ export class AcpSession implements Session {
 
   async permit(turn: Turn, call: AgentToolCall, signal: AbortSignal): Promise<Decision> {
     const paths = await this.paths.pathsOf(call);
-    const names = paths.map((path) => path.replace(`${this.context.spec.workspace.path}/`, ''));
-    const title = isReadWithoutPath(call) ? [call.title, ...new Set(names)].join(' ') : call.title;
+    const relativePaths = paths.map((path) => path.replace(`${this.context.spec.workspace.path}/`, ''));
+    const title = isReadWithoutPath(call) ? [call.title, ...new Set(relativePaths)].join(' ') : call.title;
     const decision = await turn.permit({ ...call, title }, signal);
     return decision === 'allow' && !(await this.context.imports.beforeCall(turn, paths)) ? 'reject' : decision;
   }
@@ -122,7 +129,7 @@ export class AcpSession implements Session {
       ? []
       : mode.options.filter(({ value }) => this.modes.permits(value));
     return {
-      ...this.reported,
+      ...this.commandsAndUsage,
       model: model && { current: model.current, options: model.options },
       mode: permittedModes.length ? { current: mode.current, options: permittedModes } : undefined,
     };
@@ -134,12 +141,12 @@ export class AcpSession implements Session {
     // If the agent cannot close sessions, the session stays registered so that it can be used again.
     if (!agentInfo.agentCapabilities?.sessionCapabilities?.close) return false;
     const request = connection.awaitWithTimeout(connection.agent.request('session/close', { sessionId: this.id }));
-    const closed = request.then(
+    const closeResult = request.then(
       () => true,
       () => false,
     );
-    onClose(closed);
-    return closed;
+    onClose(closeResult);
+    return closeResult;
   }
 
   receive(update: SessionUpdate) {
@@ -167,11 +174,18 @@ export class AcpSession implements Session {
         listener?.current()?.todos(update.entries.map(({ content, status }) => ({ text: content, state: status })));
         break;
       case 'available_commands_update':
-        this.reported.commands = update.availableCommands.map(({ name, description }) => ({ name, description }));
+        this.commandsAndUsage.commands = update.availableCommands.map(({ name, description }) => ({
+          name,
+          description,
+        }));
         break;
       case 'usage_update': {
-        const { used, size, cost = this.reported.usage?.cost } = update;
-        this.reported.usage = { used, size, cost: cost ? { amount: cost.amount, currency: cost.currency } : undefined };
+        const { used, size, cost = this.commandsAndUsage.usage?.cost } = update;
+        this.commandsAndUsage.usage = {
+          used,
+          size,
+          cost: cost ? { amount: cost.amount, currency: cost.currency } : undefined,
+        };
         break;
       }
       case 'current_mode_update':
@@ -184,7 +198,10 @@ export class AcpSession implements Session {
     }
   }
 
-  /** All text for the agent passes through here, so that no `@` mention is missed. */
+  /**
+   * Wraps text for a prompt. All text for the agent must pass through here, so that no `@file` mention makes the agent
+   * read a file without approval.
+   */
   private readonly textBlock = (text: string) => ({
     type: 'text' as const,
     text: defuseMentions(text, this.context.spec.workspace.path),

@@ -1,4 +1,5 @@
-// A session's model and mode. Agents offer them as config options, as lists of their own, or both.
+// Tracks and changes a session's model and mode. An agent reports them in ACP's `configOptions`, in its `modes` list,
+// or in both.
 import type { SessionConfigOption, SessionModeState } from '@agentclientprotocol/sdk';
 import type { SessionInfo } from '../../../../shared/wire/runner.ts';
 import type { Connection } from './connection.ts';
@@ -32,7 +33,9 @@ export class Settings {
     }
     for (const option of configOptions ?? []) {
       if (option.type !== 'select') continue;
-      const choices = option.options.flatMap((each) => ('options' in each ? each.options : each));
+      const choices = option.options.flatMap((optionOrGroup) =>
+        'options' in optionOrGroup ? optionOrGroup.options : optionOrGroup,
+      );
       const options = choices.map((choice) => toOption(choice.value, choice));
       const setting = { configId: option.id, current: option.currentValue, options };
       if (option.category === 'model') this.model = setting;
@@ -43,19 +46,19 @@ export class Settings {
   async setMode(modeId: string) {
     const { agent, awaitWithTimeout } = this.connection;
     const { configId } = this.mode;
-    if (configId) return this.set(configId, modeId);
+    if (configId) return this.setConfigOption(configId, modeId);
     this.mode.current = modeId;
     await awaitWithTimeout(agent.request('session/set_mode', { sessionId: this.sessionId, modeId }));
   }
 
-  /** Leaves the model as it is unless the agent offers that one. */
+  /** Switches to the model `value`. Does nothing if the agent does not offer that model. */
   async setModel(value: string) {
     const { configId, current, options = [] } = this.model ?? {};
     if (configId && value !== current && options.some((option) => option.value === value))
-      await this.set(configId, value);
+      await this.setConfigOption(configId, value);
   }
 
-  private async set(configId: string, value: string) {
+  private async setConfigOption(configId: string, value: string) {
     const { agent, awaitWithTimeout } = this.connection;
     this.read(
       await awaitWithTimeout(

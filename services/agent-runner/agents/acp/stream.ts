@@ -1,11 +1,12 @@
 // JSON-RPC messages over an agent's stdin and stdout. The SDK's own reader queues without limit. This one reads only as
 // fast as the runner handles messages, so an agent that floods blocks on its own pipe.
 import type { Readable } from 'node:stream';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextEventLoopTurn } from 'node:timers/promises';
 import { type AnyMessage, DEFAULT_MAX_MESSAGE_BYTES, type Stream } from '@agentclientprotocol/sdk';
 import type { AgentProcess } from '../../process/spawn.ts';
 
-export class EndlessLine extends Error {}
+/** Thrown when one line of the agent's output exceeds the size limit for a message. */
+export class LineTooLongError extends Error {}
 
 export interface TextChunk {
   sessionId: string;
@@ -14,7 +15,7 @@ export interface TextChunk {
 }
 
 /** Returns undefined for a line that is not JSON-RPC, such as a banner or a log line, so that it is skipped. */
-function parse(line: string) {
+function parseJsonRpcLine(line: string) {
   try {
     const message = line.trimStart().startsWith('{') ? JSON.parse(line) : undefined;
     return message?.jsonrpc === '2.0' ? message : undefined;
@@ -23,27 +24,27 @@ function parse(line: string) {
   }
 }
 
-async function* read(stdout: Readable, onText: (chunk: TextChunk) => void): AsyncGenerator<AnyMessage> {
-  let unfinished = '';
-  for await (const piece of stdout.setEncoding('utf8') as AsyncIterable<string>) {
-    const lines = piece.split('\n');
-    lines[0] = unfinished + lines[0];
-    if (lines[0].length > DEFAULT_MAX_MESSAGE_BYTES) throw new EndlessLine();
-    unfinished = lines.pop() ?? '';
+async function* readMessages(stdout: Readable, onText: (chunk: TextChunk) => void): AsyncGenerator<AnyMessage> {
+  let partialLine = '';
+  for await (const chunkText of stdout.setEncoding('utf8') as AsyncIterable<string>) {
+    const lines = chunkText.split('\n');
+    lines[0] = partialLine + lines[0];
+    if (lines[0].length > DEFAULT_MAX_MESSAGE_BYTES) throw new LineTooLongError();
+    partialLine = lines.pop() ?? '';
     for (const line of lines) {
-      const message = parse(line);
+      const message = parseJsonRpcLine(line);
       const update = message?.method === 'session/update' ? message.params?.update : undefined;
       // Text chunks are nearly all of the traffic, so they skip the SDK's much slower dispatch.
       if (update?.sessionUpdate === 'agent_message_chunk' && typeof update.content?.text === 'string')
         onText({ sessionId: message.params.sessionId, text: update.content.text, messageId: update.messageId });
       else if (message) yield message;
     }
-    await nextTurn();
+    await nextEventLoopTurn();
   }
 }
 
 export function openStream({ stdin, stdout }: AgentProcess, onText: (chunk: TextChunk) => void): Stream {
-  const messages = read(stdout, onText);
+  const messages = readMessages(stdout, onText);
   return {
     writable: new WritableStream({
       write(message) {
@@ -58,7 +59,7 @@ export function openStream({ stdin, stdout }: AgentProcess, onText: (chunk: Text
           else controller.enqueue(value);
         },
       },
-      // Without read-ahead, a text chunk never overtakes the message before it.
+      // Turn off read-ahead. Text chunks bypass this stream, so they could otherwise overtake a buffered message.
       { highWaterMark: 0 },
     ),
   };

@@ -1,4 +1,4 @@
-// What can go wrong with an agent on the ACP route. All are markdown.
+// Error messages for an agent on the ACP route, as markdown.
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { code, md, paragraphs } from '../../../../shared/markdown/write.ts';
 import { quoteOutput } from '../texts.ts';

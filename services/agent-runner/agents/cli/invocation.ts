@@ -11,11 +11,12 @@ import { createTemplate } from '../template.ts';
 /** Linux limits one argument to 128 KB. */
 const MAX_ARGUMENT_BYTES = 100_000;
 /**
- * A prompt that the agent could parse as a flag, an `@file` of flags or a subcommand. A leading space prevents that.
+ * Matches a prompt that the agent could mistake for a flag, an `@file` of flags or a subcommand. Such a prompt is
+ * passed with a leading space.
  */
 const LOOKS_LIKE_OPTION = /^([-+@]|[\w-]+$)/;
 
-export function invocationOf(
+export function buildInvocation(
   { home, config }: Service,
   spec: CliSpec,
   prompt: string,
@@ -25,43 +26,43 @@ export function invocationOf(
   const overrides = spec.workspace.projectSettings ? cli.projectSettings : undefined;
   const args = overrides?.args ?? cli.args;
   const resumeArgs = session.resumed ? (cli.resume ?? []) : [];
-  const words = (args.includes('{resume}') ? args : [...args, '{resume}']).flatMap<(typeof args)[number]>((word) =>
-    word === '{resume}' ? resumeArgs : word,
+  const argTemplates = (args.includes('{resume}') ? args : [...args, '{resume}']).flatMap<(typeof args)[number]>(
+    (word) => (word === '{resume}' ? resumeArgs : word),
   );
 
-  function attachmentFolder() {
+  function ensureAttachmentFolder() {
     const folder = workspaceAttachmentsOf(home, spec.workspace.slug);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     return folder;
   }
 
-  let file: string | undefined;
-  function promptFile() {
-    file ??= join(attachmentFolder(), `${newId()}.md`);
-    writeFileSync(file, prompt, { mode: 0o600 });
-    return file;
+  let promptFilePath: string | undefined;
+  function writePromptFile() {
+    promptFilePath ??= join(ensureAttachmentFolder(), `${newId()}.md`);
+    writeFileSync(promptFilePath, prompt, { mode: 0o600 });
+    return promptFilePath;
   }
 
-  function fill(name: string, offset: number) {
+  function placeholderValue(name: string, offset: number) {
     if (name === 'session') return session.id;
-    if (name === 'inbox') return attachmentFolder();
-    if (name === 'promptFile') return promptFile();
+    if (name === 'inbox') return ensureAttachmentFolder();
+    if (name === 'promptFile') return writePromptFile();
     if (name !== 'prompt') return fillPlaceholders(`{${name}}`, config.language);
     if (prompt.includes('\0') || Buffer.byteLength(prompt) > MAX_ARGUMENT_BYTES)
-      return `Your task is in the file ${promptFile()}. Read all of it, then carry it out.`;
+      return `Your task is in the file ${writePromptFile()}. Read all of it, then carry it out.`;
     return offset === 0 && LOOKS_LIKE_OPTION.test(prompt) ? ` ${prompt}` : prompt;
   }
 
   return {
-    argv: [spec.command, ...createTemplate(spec, fill).args(words)],
+    argv: [spec.command, ...createTemplate(spec, placeholderValue).args(argTemplates)],
     env: createTemplate(spec, (name) => fillPlaceholders(`{${name}}`)).env({
       NO_COLOR: '1',
       ...cli.env,
       ...overrides?.env,
     }),
-    input: /\{prompt(File)?\}/.test(JSON.stringify(words)) ? '' : prompt,
+    input: /\{prompt(File)?\}/.test(JSON.stringify(argTemplates)) ? '' : prompt,
     cleanUp() {
-      if (file) rmSync(file, { force: true });
+      if (promptFilePath) rmSync(promptFilePath, { force: true });
     },
   };
 }

@@ -2,16 +2,16 @@
 import type { Rule } from '../../../../shared/presets/cli-route.ts';
 
 /** The limit for one line of `jsonl` output, or for the whole of `json` output. */
-const MAX_CHARS = 32 * 2 ** 20;
-const FIELDS = ['session', 'text', 'chunk', 'answer', 'tool', 'error'] as const;
+const MAX_MESSAGE_CHARS = 32 * 2 ** 20;
+const EVENT_TYPES = ['session', 'text', 'chunk', 'answer', 'tool', 'error'] as const;
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: a terminal's colour and cursor codes begin with ESC
 const CONTROL_SEQUENCE = /\x1b\[[0-?]{0,32}[@-~]/g;
 const UNFINISHED_SEQUENCE = /\x1b(\[[0-?]{0,32})?$/;
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: as above
 
 export interface Event {
-  /** `noise` is a line that is not JSON. */
-  type: (typeof FIELDS)[number] | 'noise';
+  /** The kind of event. A line of output that is not JSON has the type `noise`. */
+  type: (typeof EVENT_TYPES)[number] | 'noise';
   value: string;
 }
 
@@ -31,20 +31,20 @@ const valuesAt = (root: unknown, path: string) =>
   path.split('.').reduce<unknown[]>((values, key) => values.flatMap((value) => childrenOf(value, key)), [root]);
 
 const matchesRule = (message: unknown, { when }: Rule) =>
-  Object.entries(when).every(([path, wanted]) => {
-    const found = valuesAt(message, path);
-    return found.length ? found.includes(wanted) : wanted === null;
+  Object.entries(when).every(([path, expectedValue]) => {
+    const actualValues = valuesAt(message, path);
+    return actualValues.length ? actualValues.includes(expectedValue) : expectedValue === null;
   });
 
 const eventsFrom = (message: unknown, rule: Rule): Event[] =>
-  FIELDS.flatMap((type) =>
+  EVENT_TYPES.flatMap((type) =>
     (rule[type] ? valuesAt(message, rule[type]) : []).flatMap((value) =>
       (typeof value === 'string' && value) || typeof value === 'number' ? { type, value: String(value) } : [],
     ),
   );
 
 /** Treats a JSON array as several messages. Returns undefined if the text is not a JSON object or array. */
-function parse(text: string, rules: Rule[]) {
+function parseEvents(text: string, rules: Rule[]) {
   if (!/^[{[]/.test(text)) return undefined;
   let messages: unknown[];
   try {
@@ -59,57 +59,60 @@ function parse(text: string, rules: Rule[]) {
 
 function readLine(line: string, rules: Rule[]): Event[] {
   const value = line.trim();
-  return value ? (parse(value, rules) ?? [{ type: 'noise', value }]) : [];
+  return value ? (parseEvents(value, rules) ?? [{ type: 'noise', value }]) : [];
 }
 
 function checkLength(text: string) {
-  if (text.length > MAX_CHARS) throw new RangeError('a message is too long');
+  if (text.length > MAX_MESSAGE_CHARS) throw new RangeError('a message is too long');
   return text;
 }
 
-function readText(): Reader {
+function createTextReader(): Reader {
   let unfinishedSequence = '';
-  const events = (value: string): Event[] => (value ? [{ type: 'chunk', value }] : []);
+  const toChunkEvents = (value: string): Event[] => (value ? [{ type: 'chunk', value }] : []);
   return {
     push(piece) {
       const text = unfinishedSequence + piece;
       unfinishedSequence = UNFINISHED_SEQUENCE.exec(text)?.[0] ?? '';
-      return events(text.slice(0, text.length - unfinishedSequence.length).replace(CONTROL_SEQUENCE, ''));
+      return toChunkEvents(text.slice(0, text.length - unfinishedSequence.length).replace(CONTROL_SEQUENCE, ''));
     },
     end: () => [],
   };
 }
 
-function readLines(rules: Rule[]): Reader {
-  let unfinished = '';
+function createJsonLinesReader(rules: Rule[]): Reader {
+  let partialLine = '';
   return {
     push(piece) {
       const lines = piece.split('\n');
-      lines[0] = checkLength(unfinished + lines[0]);
-      unfinished = lines.pop() ?? '';
+      lines[0] = checkLength(partialLine + lines[0]);
+      partialLine = lines.pop() ?? '';
       return lines.flatMap((line) => readLine(line, rules));
     },
-    end: () => readLine(unfinished, rules),
+    end: () => readLine(partialLine, rules),
   };
 }
 
-function readWhole(rules: Rule[]): Reader {
-  let all = '';
+function createJsonReader(rules: Rule[]): Reader {
+  let wholeOutput = '';
   return {
     push(piece) {
-      all = checkLength(all + piece);
+      wholeOutput = checkLength(wholeOutput + piece);
       return [];
     },
     end() {
       // The agent may print other lines before and after the JSON.
-      const lines = all.trim().split(/\r?\n/);
-      const first = lines.findIndex((line) => /^(\{|\[ *(\{|$))/.test(line));
-      const last = lines.findLastIndex((line) => /[}\]]$/.test(line.trimEnd()));
-      return parse(lines.slice(first, last + 1).join('\n'), rules) ?? lines.flatMap((line) => readLine(line, rules));
+      const lines = wholeOutput.trim().split(/\r?\n/);
+      const firstJsonLine = lines.findIndex((line) => /^(\{|\[ *(\{|$))/.test(line));
+      const lastJsonLine = lines.findLastIndex((line) => /[}\]]$/.test(line.trimEnd()));
+      return (
+        parseEvents(lines.slice(firstJsonLine, lastJsonLine + 1).join('\n'), rules) ??
+        lines.flatMap((line) => readLine(line, rules))
+      );
     },
   };
 }
 
-const READERS = { text: readText, jsonl: readLines, json: readWhole };
+const READERS = { text: createTextReader, jsonl: createJsonLinesReader, json: createJsonReader };
 
 export const createReader = ({ output, read }: { output: keyof typeof READERS; read: Rule[] }) => READERS[output](read);

@@ -1,11 +1,11 @@
-// Forwards one CLI process's events to the turn, and records what is needed to judge its exit.
+// Forwards a CLI process's events to the turn, and records what is needed to tell whether the process succeeded.
 import { newId } from '../../../../shared/base/ids.ts';
 import type { Turn } from '../agent.ts';
 import type { Event } from './reader.ts';
 
 const MAX_NOISE_CHARS = 2000;
 
-export class Relay {
+export class EventRelay {
   /** Whether the agent has sent any text or called any tool. */
   hasWorked = false;
   /** Whether any of the preset's rules matched the output. */
@@ -48,10 +48,10 @@ export class Relay {
     if (this.answer && !this.hasSentText && !this.error) this.emitText(this.answer);
   }
 
-  private emitText(text: string, message?: string) {
+  private emitText(text: string, messageId?: string) {
     this.completeToolCall();
     this.hasSentText = true;
-    this.turn?.text(text, message);
+    this.turn?.text(text, messageId);
   }
 
   /** CLI agents do not report the end of a tool call, so the next text or call counts as its end. */

@@ -6,28 +6,28 @@ import { presetTexts } from '../../../../shared/presets/texts.ts';
 import { Problem } from '../../base/problem.ts';
 import type { RunnerService } from '../../process/contain.ts';
 import { type AgentProcess, spawnAgent } from '../../process/spawn.ts';
-import { isSafeId, type Session, type SessionListener, UNKNOWN_SESSION } from '../agent.ts';
+import { isSafeId, type Session, type SessionListener, UNKNOWN_SESSION_MESSAGE } from '../agent.ts';
 import { ImportGuard } from '../imports.ts';
 import { defuseMentions } from '../mentions.ts';
 import type { CliSpec } from '../spec.ts';
 import { agentTexts } from '../texts.ts';
-import { invocationOf } from './invocation.ts';
+import { buildInvocation } from './invocation.ts';
 import { createReader } from './reader.ts';
-import { Relay } from './relay.ts';
+import { EventRelay } from './relay.ts';
 import { cliTexts } from './texts.ts';
 
 /** How long to keep reading after the agent has ended. A daemon that it started can keep its stdout open. */
-const DRAIN_MS = 500;
-const SIGNED_OUT = /\b401\b|not (logged|signed) in|api.?key|authenticat|\/login/i;
+const READ_AFTER_EXIT_MS = 500;
+const SIGNED_OUT_MESSAGE = /\b401\b|not (logged|signed) in|api.?key|authenticat|\/login/i;
 
-/** Under containment, a signal shows as exit code 128 + its number, as in a shell. */
+/** Whether a signal ended the process. Inside the sandbox, SIGKILL shows as exit code 137 and SIGTERM as 143. */
 const wasKilled = (status: string) => /^(SIG|137$|143$)/.test(status);
 
 export class CliSession implements Session {
   listener?: SessionListener;
   readonly takesImages = false;
   private child?: AgentProcess;
-  private cancelled = false;
+  private isCancelled = false;
   private readonly imports: ImportGuard;
 
   constructor(
@@ -44,14 +44,14 @@ export class CliSession implements Session {
 
   async prompt(texts: string[]) {
     const prompt = defuseMentions(texts.join('\n\n'), this.spec.workspace.path, this.spec.preset.cli);
-    this.cancelled = false;
-    if (!(await this.imports.beforePrompt(this.listener?.current())) || this.cancelled) return { cancelled: true };
-    const resumed = this.id !== undefined && isSafeId(this.id);
-    let result = await this.runOnce(prompt, resumed);
+    this.isCancelled = false;
+    if (!(await this.imports.beforePrompt(this.listener?.current())) || this.isCancelled) return { cancelled: true };
+    const isResuming = this.id !== undefined && isSafeId(this.id);
+    let result = await this.runOnce(prompt, isResuming);
     // The agent did not know the session and has done nothing, so running the prompt again repeats no work.
-    if (resumed && result.isUnknownSession && !this.cancelled) result = await this.runOnce(prompt, false);
-    if (result.problem && !this.cancelled) throw result.problem;
-    return { cancelled: this.cancelled };
+    if (isResuming && result.isUnknownSession && !this.isCancelled) result = await this.runOnce(prompt, false);
+    if (result.problem && !this.isCancelled) throw result.problem;
+    return { cancelled: this.isCancelled };
   }
 
   cancel() {
@@ -59,48 +59,48 @@ export class CliSession implements Session {
   }
 
   async close() {
-    this.cancelled = true;
+    this.isCancelled = true;
     await this.child?.end();
     return true;
   }
 
-  private async runOnce(prompt: string, resumed: boolean) {
+  private async runOnce(prompt: string, isResuming: boolean) {
     const { service, spec } = this;
     const { cli } = spec.preset;
-    const id = (resumed && this.id) || randomUUID();
-    const { argv, env, input, cleanUp } = invocationOf(service, spec, prompt, { id, resumed });
+    const id = (isResuming && this.id) || randomUUID();
+    const { argv, env, input, cleanUp } = buildInvocation(service, spec, prompt, { id, resumed: isResuming });
     const child = spawnAgent(service, spec, argv, env);
     this.child = child;
     // An agent may exit before it has read its input.
     child.stdin.on('error', () => {}).end(input);
 
-    let lost = !resumed && this.id !== undefined;
-    const name = (given: string) => {
-      if (!cli.resume || given === this.id || !isSafeId(given)) return;
-      this.id = given;
-      this.listener?.onSessionId(given, lost);
-      lost = false;
+    let wasPreviousIdLost = !isResuming && this.id !== undefined;
+    const adoptSessionId = (newSessionId: string) => {
+      if (!cli.resume || newSessionId === this.id || !isSafeId(newSessionId)) return;
+      this.id = newSessionId;
+      this.listener?.onSessionId(newSessionId, wasPreviousIdLost);
+      wasPreviousIdLost = false;
     };
-    // An agent that fails to resume may print a new id as it exits. So after a resume, the id counts only if the turn
-    // worked.
+    // An agent that fails to resume may print a new session id as it exits. So when resuming, adopt the reported id
+    // only after the agent has done some work or exited cleanly.
     let reportedId: string | undefined;
-    const relay = new Relay(this.listener?.current(), (given) => {
-      reportedId = given;
-      if (!resumed) name(given);
+    const relay = new EventRelay(this.listener?.current(), (newSessionId) => {
+      reportedId = newSessionId;
+      if (!isResuming) adoptSessionId(newSessionId);
     });
-    const status = await this.read(child, relay).finally(cleanUp);
+    const status = await this.relayOutputUntilExit(child, relay).finally(cleanUp);
     // An agent whose output never has a session id uses the id that Caraka gave it.
     const finalId = cli.read.some((rule) => rule.session) ? reportedId : id;
-    if (finalId && (relay.hasWorked || (status === '0' && !relay.error))) name(finalId);
+    if (finalId && (relay.hasWorked || (status === '0' && !relay.error))) adoptSessionId(finalId);
     return this.interpretExit(status, relay, child.stderrTail());
   }
 
   /** Resolves with the exit status, once the output has ended and nothing that the agent started is left. */
-  private async read(child: AgentProcess, relay: Relay) {
+  private async relayOutputUntilExit(child: AgentProcess, relay: EventRelay) {
     const { preset } = this.spec;
     const reader = createReader(preset.cli);
-    const treeEnded = child.exited.then(child.end);
-    void treeEnded.then(() => sleep(DRAIN_MS)).then(() => child.stdout.destroy());
+    const processTreeEnded = child.exited.then(child.end);
+    void processTreeEnded.then(() => sleep(READ_AFTER_EXIT_MS)).then(() => child.stdout.destroy());
     try {
       for await (const piece of child.stdout.setEncoding('utf8'))
         for (const event of reader.push(piece)) relay.handle(event);
@@ -112,11 +112,11 @@ export class CliSession implements Session {
     }
     for (const event of reader.end()) relay.handle(event);
     relay.finish();
-    await treeEnded;
+    await processTreeEnded;
     return child.exited;
   }
 
-  private interpretExit(status: string, relay: Relay, stderrTail: string) {
+  private interpretExit(status: string, relay: EventRelay, stderrTail: string) {
     const { config, scrubber } = this.service;
     const texts = agentTexts[config.language];
     const { name, signIn, cli } = this.spec.preset;
@@ -127,9 +127,9 @@ export class CliSession implements Session {
     }
     const message = relay.error ? texts.refused(name, output) : texts.exited(name, status, output);
     return {
-      isUnknownSession: !relay.hasWorked && UNKNOWN_SESSION.test(`${output}\n${stderrTail}`),
+      isUnknownSession: !relay.hasWorked && UNKNOWN_SESSION_MESSAGE.test(`${output}\n${stderrTail}`),
       problem: new Problem(
-        paragraphs(message, SIGNED_OUT.test(output) && presetTexts[config.language].signIn(name, signIn)),
+        paragraphs(message, SIGNED_OUT_MESSAGE.test(output) && presetTexts[config.language].signIn(name, signIn)),
         wasKilled(status) ? 'interrupted' : 'failed',
       ),
     };

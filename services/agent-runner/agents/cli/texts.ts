@@ -1,4 +1,4 @@
-// What can go wrong with an agent on the CLI route. It is markdown.
+// Error messages for an agent on the CLI route, as markdown.
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { code, md, paragraphs } from '../../../../shared/markdown/write.ts';
 import { quoteOutput } from '../texts.ts';

@@ -4,10 +4,10 @@ import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { NoResponse } from '../../base/problem.ts';
 import type { AgentSpec } from '../spec.ts';
 
-const REMEMBERED_MS = 30 * 60_000;
+const SKIP_AFTER_HANG_MS = 30 * 60_000;
 
 /** The key includes the preset, so an adapter is tried again as soon as its preset is edited. */
-const keyOf = ({ workspace, command, preset }: AgentSpec) =>
+const adapterKeyOf = ({ workspace, command, preset }: AgentSpec) =>
   JSON.stringify([mainWorkspaceOf(workspace.slug), command, preset.acp]);
 
 export class HungAdapters {
@@ -15,12 +15,12 @@ export class HungAdapters {
 
   recordFailure(spec: AgentSpec, error: unknown) {
     if (error instanceof NoResponse)
-      this.hangs.set(keyOf(spec), { why: error.message, until: Date.now() + REMEMBERED_MS });
+      this.hangs.set(adapterKeyOf(spec), { why: error.message, until: Date.now() + SKIP_AFTER_HANG_MS });
   }
 
   /** The error message of the adapter's hang, if that was recent. */
   reasonToSkip(spec: AgentSpec) {
-    const hang = this.hangs.get(keyOf(spec));
+    const hang = this.hangs.get(adapterKeyOf(spec));
     return hang && Date.now() < hang.until ? hang.why : undefined;
   }
 }

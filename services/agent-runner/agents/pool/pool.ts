@@ -7,13 +7,16 @@ import type { RunnerService } from '../../process/contain.ts';
 import { findWorkspace } from '../../workspaces/find.ts';
 import type { Agent, HistoryListener, Session } from '../agent.ts';
 import { consentReasonFor } from '../consent.ts';
-import { type AgentSpec, cliFallback, findSpec, isOneSession, loadRestrictions } from '../spec.ts';
+import { type AgentSpec, cliFallback, findSpec, hasOneSessionPerProcess, loadRestrictions } from '../spec.ts';
 import { agentTexts } from '../texts.ts';
 import { HungAdapters } from './hung-adapters.ts';
 
-const IDLE_MS = 30 * 60_000;
-/** Opening a session can occupy a core for a second, so the spare waits until the answer has been sent. */
-const SPARE_DELAY_MS = 1000;
+const IDLE_TIMEOUT_MS = 30 * 60_000;
+/**
+ * How long after a run the pool opens a spare session for the next task. Opening one can occupy a core for a second,
+ * which would delay the run's answer.
+ */
+const SPARE_SESSION_DELAY_MS = 1000;
 /** Each open session can take hundreds of megabytes. A closed session is resumed when it is next used. */
 const MAX_OPEN_SESSIONS = 4;
 
@@ -35,13 +38,15 @@ interface OpenSession {
   session: Promise<Session>;
 }
 
-interface Slot {
+/** The pool's entry for one workspace: its running agent and that agent's open sessions. */
+interface AgentSlot {
   spec: AgentSpec;
   agent: Promise<Agent>;
   /** The open sessions by Caraka's session id, least recently used first. */
   opened: Map<string, OpenSession>;
   /** Whether this agent has opened any session, even one that it has closed since. */
   hasOpenedSession: boolean;
+  /** How many runs and other jobs are using the agent. The agent is idle when this is zero. */
   holds: number;
   timer?: NodeJS.Timeout;
 }
@@ -59,35 +64,35 @@ export interface Lease {
   hold(until: Promise<unknown>): void;
 }
 
-const ignore = () => {};
+const doNothing = () => {};
 
 /** Whether the slot's agent can open another session without a new process. */
-const canOpenSession = ({ spec, hasOpenedSession }: Slot) => !(hasOpenedSession && isOneSession(spec));
+const canOpenSession = ({ spec, hasOpenedSession }: AgentSlot) => !(hasOpenedSession && hasOneSessionPerProcess(spec));
 
 /** Loads the route's code only when it is first needed, while the workspace's previous agent ends. */
-async function startAgent(service: RunnerService, spec: AgentSpec, previousEnded: unknown) {
+async function startAgent(service: RunnerService, spec: AgentSpec, previousAgentEnded: unknown) {
   if (spec.route === 'cli') {
-    const [cli] = await Promise.all([import('../cli/agent.ts'), previousEnded]);
+    const [cli] = await Promise.all([import('../cli/agent.ts'), previousAgentEnded]);
     return cli.startAgent(service, spec);
   }
-  const [acp] = await Promise.all([import('../acp/agent.ts'), previousEnded]);
+  const [acp] = await Promise.all([import('../acp/agent.ts'), previousAgentEnded]);
   return acp.startAgent(service, spec);
 }
 
 export class AgentPool {
-  private readonly slots = new Map<string, Slot>();
+  private readonly slots = new Map<string, AgentSlot>();
   /** For each workspace, the promise that its previous agent has ended. */
-  private readonly ending = new Map<string, Promise<unknown>>();
+  private readonly agentEndByWorkspace = new Map<string, Promise<unknown>>();
   /** The slot that will probably get the next task. Its agent is never ended as idle, and keeps a spare session. */
-  private lastUsed?: Slot;
+  private lastUsedSlot?: AgentSlot;
   private readonly hungAdapters = new HungAdapters();
-  private closed = false;
+  private isClosed = false;
 
   constructor(private readonly service: RunnerService) {}
 
   /**
-   * Reuses the running ACP agent's spec if it fits the request. Otherwise it makes a new spec, so a workspace that fell
-   * back to the CLI route tries ACP again.
+   * The spec with which to start the requested agent. Reuses the running ACP agent's spec if it fits. A CLI spec is
+   * never reused, so a workspace that fell back to the CLI route tries ACP again.
    */
   specFor({ workspace: slug, agent, bypass = false }: AgentRequest) {
     const workspace = findWorkspace(this.service, slug);
@@ -96,10 +101,10 @@ export class AgentPool {
     // An agent gets its restrictions at its start, so it must restart when they change.
     if (isSameAgent && isDeepStrictEqual(spec.restrictions, loadRestrictions(this.service, spec.preset, workspace)))
       return spec;
-    const found = findSpec(this.service, workspace, agent, bypass);
-    const why = this.hungAdapters.reasonToSkip(found);
-    if (!why) return found;
-    return cliFallback(this.service, found, why) ?? found;
+    const newSpec = findSpec(this.service, workspace, agent, bypass);
+    const skipReason = this.hungAdapters.reasonToSkip(newSpec);
+    if (!skipReason) return newSpec;
+    return cliFallback(this.service, newSpec, skipReason) ?? newSpec;
   }
 
   /** The spec of the workspace's agent, or undefined if that agent is idle or not running. */
@@ -117,15 +122,15 @@ export class AgentPool {
     if (slot.holds) return;
     const canResume = agentSession && spec.preset.id === request.agent && canOpenSession(slot);
     if (session && canResume && !slot.opened.has(session)) this.getOrOpenSession(slot, { ...request, session });
-    this.prepare(slot);
-    slot.agent.then(({ ready }) => ready).then(() => warmAssessor(spec.workspace.path), ignore);
+    this.prepareSpareSession(slot);
+    slot.agent.then(({ ready }) => ready).then(() => warmAssessor(spec.workspace.path), doNothing);
   }
 
   list(request: AgentRequest, spec: AgentSpec) {
     const slot = this.slotFor(request, spec);
-    const listed = slot.agent.then((agent) => agent.list());
-    this.hold(slot, listed.catch(ignore));
-    return listed;
+    const sessionList = slot.agent.then((agent) => agent.list());
+    this.hold(slot, sessionList.catch(doNothing));
+    return sessionList;
   }
 
   /** Reloads a session from the agent's own storage. A run that needs the session meanwhile shares this load. */
@@ -134,138 +139,138 @@ export class AgentPool {
     this.markLastUsed(slot);
     void this.release(request.session);
     const { session } = this.getOrOpenSession(slot, request);
-    this.hold(slot, session.catch(ignore));
+    this.hold(slot, session.catch(doNothing));
     return session;
   }
 
   async lease(request: SessionRequest, until: Promise<unknown>, spec = this.specFor(request)): Promise<Lease> {
-    const slot = this.isOpen(request) ? this.slotFor(request, spec) : this.slotForNewSession(request, spec);
+    const slot = this.isSessionOpen(request) ? this.slotFor(request, spec) : this.slotForNewSession(request, spec);
     this.markLastUsed(slot);
     this.hold(slot, until);
-    const opened = this.getOrOpenSession(slot, request);
+    const openSession = this.getOrOpenSession(slot, request);
     await (await slot.agent).ready.catch((error) => {
       throw error instanceof Problem ? new NotStarted(error.message) : error;
     });
-    const session = await opened.session;
+    const session = await openSession.session;
     return {
       spec: slot.spec,
       agent: await slot.agent,
       session,
       markIdReported: () => {
-        opened.knownId = session.id;
+        openSession.knownId = session.id;
       },
-      hold: (next) => this.hold(slot, next),
+      hold: (workDone) => this.hold(slot, workDone),
     };
   }
 
   /** Closes a session. Resolves with false if its agent could not close it. */
   async release(session: string) {
-    const closing = [...this.slots.values()].map(({ opened }) => {
-      const closed = opened.get(session)?.session.then((open) => open.close(), ignore);
+    const closeResults = [...this.slots.values()].map(({ opened }) => {
+      const closeResult = opened.get(session)?.session.then((agentSession) => agentSession.close(), doNothing);
       opened.delete(session);
-      return closed;
+      return closeResult;
     });
-    return !(await Promise.all(closing)).includes(false);
+    return !(await Promise.all(closeResults)).includes(false);
   }
 
   end(workspace: string) {
     const slot = this.slots.get(workspace);
     if (slot) this.endSlot(slot);
-    return this.ending.get(workspace);
+    return this.agentEndByWorkspace.get(workspace);
   }
 
   close() {
-    this.closed = true;
-    return Promise.all([...this.slots.keys(), ...this.ending.keys()].map((slug) => this.end(slug)));
+    this.isClosed = true;
+    return Promise.all([...this.slots.keys(), ...this.agentEndByWorkspace.keys()].map((slug) => this.end(slug)));
   }
 
   private slotFor({ workspace: slug }: AgentRequest, spec: AgentSpec) {
     const { service } = this;
-    if (this.closed) throw new Problem(agentTexts[service.config.language].stopping, 'interrupted');
-    const existing = this.slots.get(slug);
-    if (existing?.spec === spec) return existing;
+    if (this.isClosed) throw new Problem(agentTexts[service.config.language].stopping, 'interrupted');
+    const existingSlot = this.slots.get(slug);
+    if (existingSlot?.spec === spec) return existingSlot;
 
     // The previous agent must end first, since both could write to the same session.
-    const started = startAgent(service, spec, this.end(slug));
-    const slot: Slot = { spec, agent: started, opened: new Map(), hasOpenedSession: false, holds: 0 };
+    const agentPromise = startAgent(service, spec, this.end(slug));
+    const slot: AgentSlot = { spec, agent: agentPromise, opened: new Map(), hasOpenedSession: false, holds: 0 };
     this.slots.set(slug, slot);
-    started.then(({ ready }) => ready).catch((error) => this.hungAdapters.recordFailure(spec, error));
-    started.then(({ gone }) => gone, ignore).then(() => this.endSlot(slot));
+    agentPromise.then(({ ready }) => ready).catch((error) => this.hungAdapters.recordFailure(spec, error));
+    agentPromise.then(({ gone }) => gone, doNothing).then(() => this.endSlot(slot));
     return slot;
   }
 
   private slotForNewSession(request: AgentRequest, spec: AgentSpec) {
-    const existing = this.slots.get(request.workspace);
-    if (existing && !canOpenSession(existing)) this.endSlot(existing);
+    const existingSlot = this.slots.get(request.workspace);
+    if (existingSlot && !canOpenSession(existingSlot)) this.endSlot(existingSlot);
     return this.slotFor(request, spec);
   }
 
-  private isOpen({ workspace, session, agentSession }: SessionRequest) {
-    const opened = this.slots.get(workspace)?.opened.get(session);
-    return opened !== undefined && opened.knownId === agentSession;
+  private isSessionOpen({ workspace, session, agentSession }: SessionRequest) {
+    const openSession = this.slots.get(workspace)?.opened.get(session);
+    return openSession !== undefined && openSession.knownId === agentSession;
   }
 
-  private getOrOpenSession(slot: Slot, { session: id, agentSession: knownId, onHistory }: SessionRequest) {
+  private getOrOpenSession(slot: AgentSlot, { session: id, agentSession: knownId, onHistory }: SessionRequest) {
     if (slot.opened.get(id)?.knownId !== knownId) void this.release(id);
-    const opened = slot.opened.get(id) ?? {
+    const openSession = slot.opened.get(id) ?? {
       knownId,
       session: slot.agent.then((agent) => agent.open(knownId, onHistory)),
     };
     slot.hasOpenedSession = true;
     slot.opened.delete(id);
-    slot.opened.set(id, opened);
-    opened.session.catch(() => {
-      if (slot.opened.get(id) === opened) slot.opened.delete(id);
+    slot.opened.set(id, openSession);
+    openSession.session.catch(() => {
+      if (slot.opened.get(id) === openSession) slot.opened.delete(id);
     });
-    return opened;
+    return openSession;
   }
 
-  private hold(slot: Slot, until: Promise<unknown>) {
+  private hold(slot: AgentSlot, workDone: Promise<unknown>) {
     slot.holds++;
     clearTimeout(slot.timer);
-    void until.then(() => {
+    void workDone.then(() => {
       slot.holds--;
       this.scheduleIdleWork(slot);
     });
   }
 
-  private markLastUsed(slot: Slot) {
-    // A fork has one session, and needs no spare.
+  private markLastUsed(slot: AgentSlot) {
+    // Skip forks. The last used slot keeps a spare session, and a fork never needs a second session.
     if (slot.spec.workspace.fork) return;
-    const before = this.lastUsed;
-    this.lastUsed = slot;
-    if (before && before !== slot) this.scheduleIdleWork(before);
+    const previousSlot = this.lastUsedSlot;
+    this.lastUsedSlot = slot;
+    if (previousSlot && previousSlot !== slot) this.scheduleIdleWork(previousSlot);
     clearTimeout(slot.timer);
   }
 
-  private scheduleIdleWork(slot: Slot) {
+  private scheduleIdleWork(slot: AgentSlot) {
     clearTimeout(slot.timer);
-    if (slot.holds || !this.isLive(slot)) return;
+    if (slot.holds || !this.isCurrentSlot(slot)) return;
     // Old sessions are closed only while the agent is idle, since the oldest could be the one in use.
-    for (const oldest of [...slot.opened.keys()].slice(0, -MAX_OPEN_SESSIONS)) void this.release(oldest);
+    for (const oldSessionId of [...slot.opened.keys()].slice(0, -MAX_OPEN_SESSIONS)) void this.release(oldSessionId);
     slot.timer =
-      slot === this.lastUsed
-        ? setTimeout(() => this.prepare(slot), SPARE_DELAY_MS)
-        : setTimeout(() => this.endSlot(slot), IDLE_MS);
+      slot === this.lastUsedSlot
+        ? setTimeout(() => this.prepareSpareSession(slot), SPARE_SESSION_DELAY_MS)
+        : setTimeout(() => this.endSlot(slot), IDLE_TIMEOUT_MS);
   }
 
-  private prepare(slot: Slot) {
-    if (consentReasonFor(slot.spec) || isOneSession(slot.spec)) return;
+  private prepareSpareSession(slot: AgentSlot) {
+    if (consentReasonFor(slot.spec) || hasOneSessionPerProcess(slot.spec)) return;
     slot.agent
       .then((agent) => agent.prepare())
       .catch((error) => this.service.log.warn('no spare session', { problem: messageOf(error) }));
   }
 
-  private isLive = (slot: Slot) => this.slots.get(slot.spec.workspace.slug) === slot;
+  private isCurrentSlot = (slot: AgentSlot) => this.slots.get(slot.spec.workspace.slug) === slot;
 
-  private endSlot(slot: Slot) {
-    if (!this.isLive(slot)) return;
+  private endSlot(slot: AgentSlot) {
+    if (!this.isCurrentSlot(slot)) return;
     const { slug } = slot.spec.workspace;
     clearTimeout(slot.timer);
     this.slots.delete(slug);
-    this.ending.set(
+    this.agentEndByWorkspace.set(
       slug,
-      slot.agent.then((agent) => agent.end(), ignore),
+      slot.agent.then((agent) => agent.end(), doNothing),
     );
   }
 }
