@@ -13,7 +13,7 @@ export class Problem extends Error {
   }
 }
 
-/** The agent did not get as far as opening a session, so another route may be tried. */
+/** The agent failed before it could open a session, so another route may be tried. */
 export class NotStarted extends Problem {}
 
 /** The agent left a request unanswered for too long. */

@@ -5,13 +5,16 @@ import type { Scrubber } from '../../../shared/scrub/scrubber.ts';
 import type { Answer, Question, SessionInfo } from '../../../shared/wire/runner.ts';
 import { makeVisible } from './visible.ts';
 
-const LINE_CHARS = 200;
+const MAX_LINE_CHARS = 200;
 const MAX_ENTRIES = 200;
 
 export const sanitizeLine = (scrubber: Scrubber, text: string) =>
-  shorten(makeVisible(shorten(scrubber.scrub(text), LINE_CHARS)), LINE_CHARS);
+  shorten(makeVisible(shorten(scrubber.scrub(text), MAX_LINE_CHARS)), MAX_LINE_CHARS);
 
-/** A cache by list. Scrubbing hundreds of entries would delay every answer, and the lists seldom change. */
+/**
+ * Caches the sanitized copy of each list, such as an agent's commands or models. Scrubbing hundreds of entries would
+ * delay every answer, and the lists seldom change.
+ */
 export type SanitizedLists = WeakMap<object, unknown>;
 
 export function sanitizeSessionInfo(
@@ -23,30 +26,33 @@ export function sanitizeSessionInfo(
     if (!cache.has(entries)) cache.set(entries, entries.slice(0, MAX_ENTRIES).map(sanitize));
     return cache.get(entries) as Entry[];
   }
-  const line = (text: string) => sanitizeLine(scrubber, text);
-  const setting = (offered: SessionInfo['model']) =>
-    offered && {
-      current: offered.current,
-      options: sanitizeCached(offered.options, ({ value, label, description }) => ({
+  const cleanLine = (text: string) => sanitizeLine(scrubber, text);
+  const sanitizeSetting = (setting: SessionInfo['model']) =>
+    setting && {
+      current: setting.current,
+      options: sanitizeCached(setting.options, ({ value, label, description }) => ({
         value,
-        label: line(label),
-        description: description && line(description),
+        label: cleanLine(label),
+        description: description && cleanLine(description),
       })),
     };
   return {
     commands:
       commands &&
-      sanitizeCached(commands, ({ name, description }) => ({ name: line(name), description: line(description) })),
-    model: setting(model),
-    mode: setting(mode),
+      sanitizeCached(commands, ({ name, description }) => ({
+        name: cleanLine(name),
+        description: cleanLine(description),
+      })),
+    model: sanitizeSetting(model),
+    mode: sanitizeSetting(mode),
     usage,
   };
 }
 
 /** Scrubs an agent's questions. `restore` maps the user's picks back to the agent's own, unscrubbed option values. */
-export function sanitizeQuestions({ scrub }: Scrubber, original: Question[]) {
+export function sanitizeQuestions({ scrub }: Scrubber, originalQuestions: Question[]) {
   const wireValue = (value: string, index: number) => (scrub(value) === value ? value : `#${index}`);
-  const questions = original.map(({ text, options, multiple }) => ({
+  const questions = originalQuestions.map(({ text, options, multiple }) => ({
     text: scrub(text),
     multiple,
     options: options.map(({ value, label, description }, index) => ({
@@ -55,8 +61,8 @@ export function sanitizeQuestions({ scrub }: Scrubber, original: Question[]) {
       description: description && scrub(description),
     })),
   }));
-  const restore = ({ picked, typed }: Answer, question: number) => ({
-    picked: (original[question]?.options ?? [])
+  const restore = ({ picked, typed }: Answer, questionIndex: number) => ({
+    picked: (originalQuestions[questionIndex]?.options ?? [])
       .map(({ value }) => value)
       .filter((value, index) => picked.includes(wireValue(value, index))),
     typed,

@@ -1,4 +1,4 @@
-// The text for a failure that has no message of its own. It is markdown.
+// The markdown message for an unexpected failure.
 import { catalogue } from '../../../shared/base/catalogue.ts';
 import { code, md, shorten } from '../../../shared/markdown/write.ts';
 
