@@ -4,7 +4,7 @@ import { shorten } from '../../../../shared/markdown/write.ts';
 import type { OrderOf, ResultOf } from '../../../../shared/wire/messages.ts';
 import { isSafeId, type Speaker } from '../../agents/agent.ts';
 import { consentReasonFor } from '../../agents/consent.ts';
-import { findPreset, isOneSession } from '../../agents/spec.ts';
+import { findPreset, hasOneSessionPerProcess } from '../../agents/spec.ts';
 import { shellQuote } from '../../assess/call.ts';
 import { Problem } from '../../base/problem.ts';
 import { sanitizeLine } from '../../base/sanitize.ts';
@@ -12,15 +12,18 @@ import type { Feature, Runner } from '../../feature.ts';
 import { findWorkspace } from '../../workspaces/find.ts';
 import { deskTexts } from './texts.ts';
 
-const MAX_LISTED = 10;
-const RECAP_CHARS = { user: 200, agent: 600 };
+const MAX_LISTED_SESSIONS = 10;
+const MAX_RECAP_CHARS = { user: 200, agent: 600 };
 
-/** Throws if using the agent would end another agent's turn, or would start an agent that needs consent. */
-function specForDesk({ service, pool }: Runner, wanted: { workspace: string; agent: string }) {
+/**
+ * The spec of the agent whose sessions are to be listed or resumed. Throws if starting that agent would end another
+ * agent's turn, or would need consent.
+ */
+function requireUsableSpec({ service, pool }: Runner, request: { workspace: string; agent: string }) {
   const texts = deskTexts[service.config.language];
-  const busy = pool.specIfBusy(wanted.workspace);
-  if (busy && busy.preset.id !== wanted.agent) throw new Problem(texts.otherAgent(busy.preset.name));
-  const spec = busy ?? pool.specFor(wanted);
+  const busySpec = pool.specIfBusy(request.workspace);
+  if (busySpec && busySpec.preset.id !== request.agent) throw new Problem(texts.otherAgent(busySpec.preset.name));
+  const spec = busySpec ?? pool.specFor(request);
   if (spec.route === 'cli') throw new Problem(spec.fallbackReason ?? texts.cannotList(spec.preset.name));
   if (consentReasonFor(spec)) throw new Problem(texts.mayNotAsk(spec.preset.name));
   return spec;
@@ -29,27 +32,27 @@ function specForDesk({ service, pool }: Runner, wanted: { workspace: string; age
 async function listSessions(runner: Runner, order: OrderOf<'desk.list'>): Promise<ResultOf<'desk.list'>> {
   const { config, scrubber } = runner.service;
   await runner.secrets.search(order.workspace);
-  const spec = specForDesk(runner, order);
-  const all = await runner.pool.list(order, spec);
-  if (!all) throw new Problem(deskTexts[config.language].cannotList(spec.preset.name));
+  const spec = requireUsableSpec(runner, order);
+  const storedSessions = await runner.pool.list(order, spec);
+  if (!storedSessions) throw new Problem(deskTexts[config.language].cannotList(spec.preset.name));
   const folders = [spec.workspace.path, realpathSync(spec.workspace.path)];
-  const sessions = all
+  const sessions = storedSessions
     .filter(({ id, folder }) => folders.includes(folder) && isSafeId(id))
-    .sort((a, b) => (b.usedAt ?? 0) - (a.usedAt ?? 0))
-    .slice(0, MAX_LISTED)
+    .sort((first, second) => (second.usedAt ?? 0) - (first.usedAt ?? 0))
+    .slice(0, MAX_LISTED_SESSIONS)
     .map(({ id, title, usedAt }) => ({ id, title: sanitizeLine(scrubber, title), usedAt }));
   return { type: 'sessions', sessions };
 }
 
 /** Reloads the session, since it may have been continued in a terminal, and returns a recap of its last exchange. */
-async function takeOver(runner: Runner, order: OrderOf<'desk.resume'>): Promise<ResultOf<'desk.resume'>> {
+async function resumeInChat(runner: Runner, order: OrderOf<'desk.resume'>): Promise<ResultOf<'desk.resume'>> {
   const { config, scrubber } = runner.service;
-  // If this order awaited the search, the session's next task could overtake it.
+  // Search for secrets synchronously. With an `await` here, the session's next task could start before this order.
   runner.secrets.searchSync(order.workspace);
-  const spec = specForDesk(runner, order);
+  const spec = requireUsableSpec(runner, order);
   const texts = deskTexts[config.language];
-  // The session would need a new process, and ending the present one would end its turn.
-  if (isOneSession(spec) && runner.pool.specIfBusy(order.workspace))
+  // This agent opens only one session per process. Resuming would restart the process and kill its running turn.
+  if (hasOneSessionPerProcess(spec) && runner.pool.specIfBusy(order.workspace))
     throw new Problem(texts.otherAgent(spec.preset.name));
   const lastMessages = { user: '', agent: '' };
   let lastSpeaker: Speaker | 'tool' | undefined;
@@ -60,11 +63,14 @@ async function takeOver(runner: Runner, order: OrderOf<'desk.resume'>): Promise<
   }
   const session = await runner.pool.reopen({ ...order, onHistory }, spec);
   if (session.id !== order.agentSession) throw new Problem(texts.forgotten);
-  const excerptOf = (speaker: Speaker) => shorten(scrubber.scrub(lastMessages[speaker]), RECAP_CHARS[speaker]);
+  const excerptOf = (speaker: Speaker) => shorten(scrubber.scrub(lastMessages[speaker]), MAX_RECAP_CHARS[speaker]);
   return { type: 'text', text: texts.recap(spec.preset.name, excerptOf('user'), excerptOf('agent')) };
 }
 
-async function handOff({ service, pool }: Runner, order: OrderOf<'desk.handoff'>): Promise<ResultOf<'desk.handoff'>> {
+async function handOffToTerminal(
+  { service, pool }: Runner,
+  order: OrderOf<'desk.handoff'>,
+): Promise<ResultOf<'desk.handoff'>> {
   const { workspace, session, agentSession } = order;
   const texts = deskTexts[service.config.language];
   // An agent that cannot close the session is ended. Otherwise it would later continue from its stale copy.
@@ -78,6 +84,6 @@ async function handOff({ service, pool }: Runner, order: OrderOf<'desk.handoff'>
 
 export const desk: Feature = (runner) => ({
   'desk.list': (order) => listSessions(runner, order),
-  'desk.resume': (order) => takeOver(runner, order),
-  'desk.handoff': (order) => handOff(runner, order),
+  'desk.resume': (order) => resumeInChat(runner, order),
+  'desk.handoff': (order) => handOffToTerminal(runner, order),
 });

@@ -1,12 +1,12 @@
-// Why a file was not sent, or was changed first. All are markdown.
+// Markdown messages that say why a file was not sent, or that secrets were redacted from it.
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { code, md } from '../../../../shared/markdown/write.ts';
 
-type Refusal = (path: string, megabytes: number) => string;
-type Refused =
+type RefusalText = (path: string, megabytes: number) => string;
+type RefusalReason =
   'outside' | 'credential' | 'git' | 'secret' | 'missing' | 'unreadable' | 'folder' | 'special' | 'empty' | 'large';
 
-export const exportTexts = catalogue<{ redacted: string; refused: Record<Refused, Refusal> }>(
+export const exportTexts = catalogue<{ redacted: string; refused: Record<RefusalReason, RefusalText> }>(
   {
     redacted: 'Secrets in this copy were replaced with `[redacted]`. Nothing on your computer was changed.',
     refused: {

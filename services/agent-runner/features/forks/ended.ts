@@ -13,27 +13,29 @@ import { type Fork, headRefOf, readFork, recordPathOf } from '../../workspaces/f
 import { deleteRef, eraseWorktree, openMain, worktreeGitDirOf } from './worktree.ts';
 
 const HOUR_MS = 3_600_000;
-const KEPT_MS = KEPT_DAYS * 24 * HOUR_MS;
+const ARCHIVE_RETENTION_MS = KEPT_DAYS * 24 * HOUR_MS;
 
 type EndedFork = Fork & { endedAt: number };
 
-const folderOf = (home: Home, key: string) => join(endedForksIn(home), key);
-const endedRecordOf = (home: Home, key: string) => join(folderOf(home, key), 'fork.json');
-const branchRefOf = (key: string) => `${endedRefOf(key)}-branch`;
+const archiveFolderOf = (home: Home, key: string) => join(endedForksIn(home), key);
+const archiveRecordPathOf = (home: Home, key: string) => join(archiveFolderOf(home, key), 'fork.json');
+const archivedBranchRefOf = (key: string) => `${endedRefOf(key)}-branch`;
 const remove = (path: string) => rm(path, { recursive: true, force: true });
 
-/** If the agent switched away from the fork's branch, both that branch and HEAD are kept. */
-async function keepCommits(fork: Fork) {
+/**
+ * Saves the fork's HEAD under an archive ref. If the agent switched away from the fork's branch, saves that branch too.
+ */
+async function archiveCommits(fork: Fork) {
   const main = await openMain(fork);
   if (!main) return;
   const { key } = fork;
   const branch = await findCommit(main.git, `refs/heads/${branchOf(key)}`);
   const head = (await findCommit(main.git, headRefOf(fork))) ?? branch;
   if (head) await main.git(['update-ref', '--no-deref', endedRefOf(key), head]);
-  if (branch && branch !== head) await main.git(['update-ref', '--no-deref', branchRefOf(key), branch]);
+  if (branch && branch !== head) await main.git(['update-ref', '--no-deref', archivedBranchRefOf(key), branch]);
 }
 
-/** Across file systems the folder is copied instead, and the caller removes the original. */
+/** Moves a folder. Across file systems it can only be copied, so the caller must remove the original. */
 async function moveFolder(from: string, to: string) {
   if (!lstatSync(from, { throwIfNoEntry: false })?.isDirectory()) return;
   try {
@@ -45,17 +47,17 @@ async function moveFolder(from: string, to: string) {
 }
 
 async function archiveFork(home: Home, fork: Fork) {
-  const folder = folderOf(home, fork.key);
-  const files = endedFilesOf(home, fork.key);
+  const folder = archiveFolderOf(home, fork.key);
+  const filesFolder = endedFilesOf(home, fork.key);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  createOnce(endedRecordOf(home, fork.key), JSON.stringify({ ...fork, endedAt: Date.now() } satisfies EndedFork));
-  await keepCommits(fork);
-  // Git keeps the repositories of a worktree's submodules here, with every commit that was made in them.
+  createOnce(archiveRecordPathOf(home, fork.key), JSON.stringify({ ...fork, endedAt: Date.now() } satisfies EndedFork));
+  await archiveCommits(fork);
+  // Save git's `modules` folder too, because it holds the commits that were made in the worktree's submodules.
   await moveFolder(join(worktreeGitDirOf(fork), 'modules'), join(folder, 'modules'));
-  await moveFolder(fork.top, files);
+  await moveFolder(fork.top, filesFolder);
   // The `.git` file points at a worktree that is about to go, and would break any checkout that the files are copied
   // into.
-  if (lstatSync(join(files, '.git'), { throwIfNoEntry: false })?.isFile()) await rm(join(files, '.git'));
+  if (lstatSync(join(filesFolder, '.git'), { throwIfNoEntry: false })?.isFile()) await rm(join(filesFolder, '.git'));
   await eraseWorktree(fork);
 }
 
@@ -70,34 +72,34 @@ export async function removeFork({ home }: Service, key: string) {
   await removeRecordAndAttachments(home, key);
 }
 
-async function clearIfOld(home: Home, key: string) {
-  const folder = folderOf(home, key);
-  const fork = readRecord<EndedFork>(endedRecordOf(home, key));
-  if (Date.now() - (fork?.endedAt ?? lstatSync(folder).mtimeMs) < KEPT_MS) return;
+async function deleteArchiveIfExpired(home: Home, key: string) {
+  const folder = archiveFolderOf(home, key);
+  const fork = readRecord<EndedFork>(archiveRecordPathOf(home, key));
+  if (Date.now() - (fork?.endedAt ?? lstatSync(folder).mtimeMs) < ARCHIVE_RETENTION_MS) return;
   if (fork) {
     // The fork's removal may have failed half-way.
     if (readFork(home, key)) await eraseWorktree(fork);
     await removeRecordAndAttachments(home, key);
-    for (const ref of [endedRefOf(key), branchRefOf(key)]) await deleteRef(fork, ref);
+    for (const ref of [endedRefOf(key), archivedBranchRefOf(key)]) await deleteRef(fork, ref);
   }
   await remove(folder);
 }
 
 async function clearEndedForks({ home, log }: Service) {
-  const all = endedForksIn(home);
-  if (!existsSync(all)) return;
-  for (const key of readdirSync(all))
-    await clearIfOld(home, key).catch((error) => log.warn('ended fork not cleared', { fork: key, error }));
-  // Remove the empty folder, because `caraka uninstall` keeps the forks folder if anything is in it.
-  if (!readdirSync(all).length) rmdirSync(all);
+  const archiveRoot = endedForksIn(home);
+  if (!existsSync(archiveRoot)) return;
+  for (const key of readdirSync(archiveRoot))
+    await deleteArchiveIfExpired(home, key).catch((error) => log.warn('ended fork not cleared', { fork: key, error }));
+  // Remove the archive folder once it is empty. Otherwise `caraka uninstall` would leave the forks folder behind.
+  if (!readdirSync(archiveRoot).length) rmdirSync(archiveRoot);
 }
 
-/** Deletes expired archives now and then every hour. Never rejects. */
+/** Deletes expired archives at once, and again every hour. Never rejects. */
 export function clearEndedForksHourly(service: Service) {
   const clear = () => clearEndedForks(service).catch((error) => service.log.warn('ended forks not cleared', { error }));
-  let latest = clear();
+  let lastCleanup = clear();
   setInterval(() => {
-    latest = latest.then(clear);
+    lastCleanup = lastCleanup.then(clear);
   }, HOUR_MS).unref();
-  return latest;
+  return lastCleanup;
 }

@@ -11,17 +11,21 @@ import { GitError } from '../../git/git.ts';
 import { findFork } from '../../workspaces/find.ts';
 import { clearEndedForksHourly, removeFork } from './ended.ts';
 import { findEarlierMerge, mergeFork } from './merge.ts';
-import { diffFork, inspectFork, reviewOf } from './review.ts';
+import { buildReview, diffFork, inspectFork } from './review.ts';
 import { finishMerge } from './rollback.ts';
 import { forkTexts } from './texts.ts';
 import { createFork } from './worktree.ts';
 
-type Job = Of<Order, `fork.${string}` | 'diff'>;
+type ForkJob = Of<Order, `fork.${string}` | 'diff'>;
 
 /** Git does not always say why it cannot write a file, so any such failure is treated as a full disk. */
 const DISK_FULL_MESSAGE = /No space left|quota exceeded|out of diskspace|unable to write|couldn't write/i;
 
-async function settle(
+/**
+ * Carries out the decision on a fork's review card, and merges the fork if that was chosen. If the fork has changed
+ * since the review, returns a new review instead.
+ */
+async function settleFork(
   { workspace, digest, merge }: Of<Order, 'fork.settle'>,
   runner: Runner,
 ): Promise<ResultOf<'fork.settle'>> {
@@ -31,16 +35,22 @@ async function settle(
   const fork = findFork(service, workspace);
   // An earlier runner may have been killed in mid-merge.
   await finishMerge(service, fork);
-  const found = await inspectFork(service, fork, { keep: Boolean(merge) });
-  let commit = await findEarlierMerge(fork, found);
-  if (!commit && found.digest !== digest) return reviewOf(service, found);
+  const inspection = await inspectFork(service, fork, { keep: Boolean(merge) });
+  let commit = await findEarlierMerge(fork, inspection);
+  if (!commit && inspection.digest !== digest) return buildReview(service, inspection);
   if (merge)
-    commit ??= await mergeFork(service, fork, found, merge, () => runs.runsIn(mainWorkspaceOf(workspace)).length > 0);
-  return commit ? { type: 'merged', commit, into: found.into } : { type: 'done' };
+    commit ??= await mergeFork(
+      service,
+      fork,
+      inspection,
+      merge,
+      () => runs.runsIn(mainWorkspaceOf(workspace)).length > 0,
+    );
+  return commit ? { type: 'merged', commit, into: inspection.into } : { type: 'done' };
 }
 
 /** Gives a git failure or a full disk a message for the chat. Any other error is returned unchanged. */
-function toProblem({ config, scrubber }: Service, job: Job, error: unknown) {
+function toProblem({ config, scrubber }: Service, job: ForkJob, error: unknown) {
   const texts = forkTexts[config.language];
   if (isDiskFull(error) || (error instanceof GitError && DISK_FULL_MESSAGE.test(error.message)))
     return new Problem(job.type === 'fork.settle' && job.merge ? texts.notMerged(texts.diskFull) : texts.diskFull);
@@ -53,8 +63,8 @@ export const forks: Feature = (runner) => {
   const lastJobByWorkspace = new Map<string, Promise<unknown>>();
   void clearEndedForksHourly(service);
 
-  /** The jobs for all forks of one workspace run one at a time, so each merge sees the merge before it. */
-  function enqueue<Result>(job: Job, work: () => Promise<Result>) {
+  /** Queues a job. All forks of a workspace share one queue, so that two merges never overlap. */
+  function enqueue<Result>(job: ForkJob, work: () => Promise<Result>) {
     const slug = mainWorkspaceOf(job.workspace);
     const result = (lastJobByWorkspace.get(slug) ?? Promise.resolve()).then(work, work);
     lastJobByWorkspace.set(slug, result);
@@ -63,8 +73,11 @@ export const forks: Feature = (runner) => {
     });
   }
 
-  /** Lets the scrubber learn the fork's secrets first. Use it for any job whose result shows the fork's files. */
-  async function enqueueAfterSecretSearch<Result>(job: Job, work: () => Promise<Result>) {
+  /**
+   * Like `enqueue`, but first teaches the scrubber the fork's secrets. Any job that sends file contents to the chat
+   * must use this, or a secret could leak.
+   */
+  async function enqueueAfterSecretSearch<Result>(job: ForkJob, work: () => Promise<Result>) {
     await secrets.search(job.workspace);
     return enqueue(job, work);
   }
@@ -77,9 +90,9 @@ export const forks: Feature = (runner) => {
       }),
     'fork.review': (job) =>
       enqueueAfterSecretSearch(job, async () =>
-        reviewOf(service, await inspectFork(service, findFork(service, job.workspace))),
+        buildReview(service, await inspectFork(service, findFork(service, job.workspace))),
       ),
-    'fork.settle': (job) => enqueueAfterSecretSearch(job, () => settle(job, runner)),
+    'fork.settle': (job) => enqueueAfterSecretSearch(job, () => settleFork(job, runner)),
     'fork.remove': (job) =>
       enqueue(job, async () => {
         runs.cancelIn(job.workspace);

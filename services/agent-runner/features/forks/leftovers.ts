@@ -6,7 +6,7 @@ import { decodePath, splitRecords } from '../../git/snapshot.ts';
 
 async function declaredSubmodules({ git }: Repository) {
   const query = git(['config', '--file', '.gitmodules', '-z', '--get-regexp', '^submodule\\..*\\.path$']);
-  // Git fails where there is no such file or key.
+  // Git fails if `.gitmodules` is missing or lists no paths, which means that there are no submodules.
   const entries = await query.then(splitRecords, () => []);
   return entries.map((entry) => entry.slice(entry.indexOf('\n') + 1));
 }
@@ -16,26 +16,26 @@ async function isOnRemote({ git }: Repository, commit: string) {
 }
 
 /**
- * The submodules and nested repositories whose work a merge would lose, or whose commit could not be fetched
- * afterwards.
+ * Lists the submodules and nested repositories that block a merge: those with uncommitted work, and those at a commit
+ * that the main checkout could not fetch.
  */
 export async function unmergeableRepositories(worktree: Repository, { changes, skipped, submodules }: Changes) {
-  const unmergeable = [
+  const unmergeablePaths = [
     ...skipped.filter((path) => path.endsWith('/')),
     ...submodules.filter(({ uncommitted }) => uncommitted).map(({ path }) => path),
   ];
   for (const { paths, submodule: gitlink } of changes) {
     const path = paths.at(-1) ?? '';
-    const isInner = (outer: { path: string }) => path.startsWith(`${outer.path}/`);
-    if (!gitlink || gitlink.before === gitlink.after || submodules.some(isInner)) continue;
-    const repository = submodules.find((each) => each.path === path)?.repository;
+    const containsPath = (outerSubmodule: { path: string }) => path.startsWith(`${outerSubmodule.path}/`);
+    if (!gitlink || gitlink.before === gitlink.after || submodules.some(containsPath)) continue;
+    const repository = submodules.find((submodule) => submodule.path === path)?.repository;
     const canBeFetched =
       repository &&
       (await declaredSubmodules(worktree)).includes(path) &&
       (await isOnRemote(repository, gitlink.after));
-    if (!canBeFetched) unmergeable.push(path);
+    if (!canBeFetched) unmergeablePaths.push(path);
   }
-  return [...new Set(unmergeable.map((path) => path.replace(/\/$/, '')))];
+  return [...new Set(unmergeablePaths.map((path) => path.replace(/\/$/, '')))];
 }
 
 /**
@@ -43,12 +43,12 @@ export async function unmergeableRepositories(worktree: Repository, { changes, s
  * they can be recreated.
  */
 export async function ignoredFiles(worktree: Repository, { submodules }: Changes) {
-  const found: string[] = [];
-  const places = [
+  const ignoredPaths: string[] = [];
+  const repositories = [
     { prefix: '', repository: worktree },
-    ...submodules.map((each) => ({ ...each, prefix: `${each.path}/` })),
+    ...submodules.map((submodule) => ({ ...submodule, prefix: `${submodule.path}/` })),
   ];
-  for (const { prefix, repository } of places) {
+  for (const { prefix, repository } of repositories) {
     const listing = await repository.git([
       'ls-files',
       '-z',
@@ -57,13 +57,13 @@ export async function ignoredFiles(worktree: Repository, { submodules }: Changes
       '--exclude-standard',
       '--directory',
     ]);
-    let folder: string | undefined;
+    let ignoredFolder: string | undefined;
     for (const path of splitRecords(listing)) {
-      if (folder && path.startsWith(folder)) continue;
-      folder = path.endsWith('/') ? path : undefined;
-      found.push(prefix + path);
+      if (ignoredFolder && path.startsWith(ignoredFolder)) continue;
+      ignoredFolder = path.endsWith('/') ? path : undefined;
+      ignoredPaths.push(prefix + path);
     }
   }
-  const rank = (path: string) => Number(isDependencyOrBuild(decodePath(path)));
-  return found.sort((a, b) => rank(a) - rank(b));
+  const sortRank = (path: string) => Number(isDependencyOrBuild(decodePath(path)));
+  return ignoredPaths.sort((firstPath, secondPath) => sortRank(firstPath) - sortRank(secondPath));
 }

@@ -12,25 +12,25 @@ import type { Inspection } from './review.ts';
 import { finishMerge, prepareRollback } from './rollback.ts';
 import { forkTexts } from './texts.ts';
 
-type Obstacle = keyof typeof forkTexts.en.obstacles;
+type MergeObstacle = keyof typeof forkTexts.en.obstacles;
 
-/** Of these paths, those that git would pass through a filter such as LFS, which Caraka never runs. */
+/** Returns the paths that have a git filter, such as LFS. Caraka never runs filters, so it cannot merge these files. */
 async function pathsWithFilter(git: Git, paths: string[]) {
   const fields = splitRecords(await git(['check-attr', '-z', '--stdin', 'filter'], { input: joinRecords(paths) }));
-  return paths.filter((_, at) => !/^(unspecified|unset)$/.test(fields[at * 3 + 2] ?? ''));
+  return paths.filter((_, index) => !/^(unspecified|unset)$/.test(fields[index * 3 + 2] ?? ''));
 }
 
-async function uncommitted(git: Git) {
+async function uncommittedPaths(git: Git) {
   const lists = [git(['diff-index', '--cached', '--name-only', '-z', 'HEAD', '--']), git(['ls-files', '-z', '-m'])];
   return (await Promise.all(lists)).flatMap(splitRecords);
 }
 
 /** The fork's merge commit, if an earlier attempt already merged it. */
-export async function findEarlierMerge({ merging }: Fork, { main, head }: Inspection) {
-  if (!merging) return undefined;
+export async function findEarlierMerge({ merging: mergeCommit }: Fork, { main, head }: Inspection) {
+  if (!mergeCommit) return undefined;
   // Git fails if the commit is not an ancestor of `head`.
-  return main.git(['merge-base', '--is-ancestor', merging, head]).then(
-    () => merging,
+  return main.git(['merge-base', '--is-ancestor', mergeCommit, head]).then(
+    () => mergeCommit,
     () => undefined,
   );
 }
@@ -42,27 +42,28 @@ export async function findEarlierMerge({ merging }: Fork, { main, head }: Inspec
 export async function mergeFork(
   service: Service,
   fork: Fork,
-  found: Inspection,
+  inspection: Inspection,
   message: string,
   isBusy: () => boolean,
 ) {
   const { home, config, scrubber } = service;
   const texts = forkTexts[config.language];
-  const { main, worktree, head, into, base, tree } = found;
+  const { main, worktree, head, into: targetBranch, base, tree } = inspection;
   const { git } = main;
 
-  function refuseIfAny(obstacle: Obstacle, paths: string[]) {
-    const names = [...new Set(paths)].map((path) => scrubber.scrub(decodePath(path)));
-    if (names.length) throw new Problem(texts.notMerged(texts.obstacles[obstacle](into, fork.top), names));
+  function refuseIfAny(obstacle: MergeObstacle, paths: string[]) {
+    const fileNames = [...new Set(paths)].map((path) => scrubber.scrub(decodePath(path)));
+    if (fileNames.length)
+      throw new Problem(texts.notMerged(texts.obstacles[obstacle](targetBranch, fork.top), fileNames));
   }
 
-  const commit = async (content: string, parent: string) =>
-    outputText(await git(['commit-tree', content, '-p', parent], { input: Buffer.from(message) }));
+  const createCommit = async (treeId: string, parent: string) =>
+    outputText(await git(['commit-tree', treeId, '-p', parent], { input: Buffer.from(message) }));
 
-  async function mergeTrees(theirs: string) {
+  async function mergeTrees(forkCommit: string) {
     try {
       return splitRecords(
-        await git(['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', head, theirs]),
+        await git(['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', head, forkCommit]),
       )[0];
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
@@ -71,33 +72,33 @@ export async function mergeFork(
     }
   }
 
-  if (!into) throw new Problem(texts.notMerged(texts.detached));
-  const paths = found.changes.flatMap((change) => change.paths);
+  if (!targetBranch) throw new Problem(texts.notMerged(texts.detached));
+  const paths = inspection.changes.flatMap((change) => change.paths);
   const isInCarakaHome = (path: string) => resolveInside(home.root, join(fork.main, decodePath(path)));
-  refuseIfAny('nested', await unmergeableRepositories(worktree, found));
-  refuseIfAny('unread', found.skipped);
+  refuseIfAny('nested', await unmergeableRepositories(worktree, inspection));
+  refuseIfAny('unread', inspection.skipped);
   refuseIfAny('home', resolveInside(home.root, fork.main) ? [] : paths.filter(isInCarakaHome));
   refuseIfAny(
     'filtered',
     (await Promise.all([pathsWithFilter(git, paths), pathsWithFilter(worktree.git, paths)])).flat(),
   );
-  refuseIfAny('dirty', await uncommitted(git));
+  refuseIfAny('dirty', await uncommittedPaths(git));
 
-  const reviewedCommit = await commit(tree, base);
-  const merging = head === base ? reviewedCommit : await commit(`${await mergeTrees(reviewedCommit)}`, head);
+  const reviewedCommit = await createCommit(tree, base);
+  const mergeCommit = head === base ? reviewedCommit : await createCommit(`${await mergeTrees(reviewedCommit)}`, head);
   if (isBusy()) throw new Problem(texts.notMerged(texts.mainBusy));
-  writeFork(home, { ...fork, merging });
-  await prepareRollback(home, fork, git, head, merging);
+  writeFork(home, { ...fork, merging: mergeCommit });
+  await prepareRollback(home, fork, git, head, mergeCommit);
   // These flags override the repository's own settings. Git itself refuses to overwrite an untracked file.
   const flags = ['--no-overwrite-ignore', '--no-verify-signatures', '--no-autostash', '--no-squash', '--commit'];
   try {
-    await git(['merge', '--quiet', '--no-stat', '--no-edit', ...flags, '--ff-only', merging]);
+    await git(['merge', '--quiet', '--no-stat', '--no-edit', ...flags, '--ff-only', mergeCommit]);
   } catch (error) {
-    const inTheWay = error instanceof GitError ? error.message.match(/(?<=^\t).+/gm) : undefined;
-    refuseIfAny('untracked', inTheWay?.map((name) => Buffer.from(name).toString('latin1')) ?? []);
+    const blockingFiles = error instanceof GitError ? error.message.match(/(?<=^\t).+/gm) : undefined;
+    refuseIfAny('untracked', blockingFiles?.map((name) => Buffer.from(name).toString('latin1')) ?? []);
     throw error;
   } finally {
     await finishMerge(service, fork);
   }
-  return merging;
+  return mergeCommit;
 }

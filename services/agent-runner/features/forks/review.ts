@@ -17,51 +17,65 @@ import { forkTexts } from './texts.ts';
 
 export type Inspection = Awaited<ReturnType<typeof inspectFork>>;
 
-/** With `keep`, the tree's objects go into the repository, for a commit. */
-export async function inspectFork({ config, home }: Service, fork: Fork, { keep = false } = {}) {
+/**
+ * Reads how a fork differs from its merge base. With `keep`, the snapshot's git objects are written to the repository,
+ * so that they can be committed.
+ */
+export async function inspectFork({ config, home }: Service, fork: Fork, { keep: shouldKeepObjects = false } = {}) {
   const [main, worktree] = await Promise.all([openRepository(fork.main), openWorktree(fork)]);
   if (!main || main.prefix) throw new Problem(forkTexts[config.language].noMain(fork.main));
-  const [head, into] = await Promise.all([
+  const [head, targetBranch] = await Promise.all([
     main.git(['rev-parse', '--verify', 'HEAD^{commit}']).then(outputText),
     main.git(['branch', '--show-current']).then(outputText),
   ]);
-  // Even if the agent has moved its branch, the merge base is one of the main checkout's commits, so no change is
-  // hidden.
+  // Compare with the merge base, which is always a commit of the main checkout. The agent then cannot hide a change by
+  // moving its branch.
   const base = outputText(await main.git(['merge-base', head, `refs/heads/${branchOf(fork.key)}`]));
-  const found = await readChanges(home, worktree, base, { keep });
-  return { ...found, main, worktree, head, into, base, digest: `${found.tree} ${base} ${into}` };
+  const changeSet = await readChanges(home, worktree, base, { keep: shouldKeepObjects });
+  return {
+    ...changeSet,
+    main,
+    worktree,
+    head,
+    into: targetBranch,
+    base,
+    digest: `${changeSet.tree} ${base} ${targetBranch}`,
+  };
 }
 
 /** The content of the merge card. Files that the patch omits are all listed at the top of the patch. */
-export async function reviewOf(service: Service, found: Inspection): Promise<ResultOf<'fork.review'>> {
+export async function buildReview(service: Service, inspection: Inspection): Promise<ResultOf<'fork.review'>> {
   const texts = forkTexts[service.config.language];
-  const [unmergeable, ignored] = await Promise.all([
-    unmergeableRepositories(found.worktree, found),
-    ignoredFiles(found.worktree, found),
+  const [unmergeablePaths, ignoredPaths] = await Promise.all([
+    unmergeableRepositories(inspection.worktree, inspection),
+    ignoredFiles(inspection.worktree, inspection),
   ]);
   const displayNames = (paths: string[]) => paths.map((path) => displayName(service, decodePath(path)));
-  const empty = !found.changes.length && !found.skipped.length;
-  const { text, patch, omitted } = describeChanges(service, found.worktree.folder, found);
-  const unshownCount = omitted.length - found.skipped.length;
+  const isEmpty = !inspection.changes.length && !inspection.skipped.length;
+  const { text, patch, omitted } = describeChanges(service, inspection.worktree.folder, inspection);
+  const omittedFromPatchCount = omitted.length - inspection.skipped.length;
   const omittedHeader = omitted.map(({ name, why }) => `# ${name}: ${why}\n`).join('');
   const fullPatch = omittedHeader + makeVisible(patch.toString());
   // Chat text is scrubbed more aggressively than files. If that would alter the patch, it is sent as a file.
-  const survivesScrub = service.scrubber.scrub(fullPatch) === fullPatch;
+  const isUnchangedByScrub = service.scrubber.scrub(fullPatch) === fullPatch;
   return {
     type: 'review',
     text: paragraphs(
-      !empty && text,
-      unmergeable.length > 0 &&
-        texts.willRefuse(texts.obstacles.nested(found.into, found.worktree.folder), displayNames(unmergeable)),
-      ignored.length > 0 && texts.ignored(displayNames(ignored)),
-      unshownCount > 0 && texts.unseen(unshownCount),
+      !isEmpty && text,
+      unmergeablePaths.length > 0 &&
+        texts.willRefuse(
+          texts.obstacles.nested(inspection.into, inspection.worktree.folder),
+          displayNames(unmergeablePaths),
+        ),
+      ignoredPaths.length > 0 && texts.ignored(displayNames(ignoredPaths)),
+      omittedFromPatchCount > 0 && texts.unseen(omittedFromPatchCount),
     ),
-    patch: survivesScrub
+    patch: isUnchangedByScrub
       ? toLongText(service.home, fullPatch)
       : { text: omittedHeader, whole: writeToSpool(service.home, fullPatch) },
-    digest: found.digest,
-    into: service.scrubber.scrub(found.into),
-    empty,
+    digest: inspection.digest,
+    into: service.scrubber.scrub(inspection.into),
+    empty: isEmpty,
   };
 }
 

@@ -24,7 +24,7 @@ import type { Home } from '../../../../shared/base/home.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import { resolveInside } from '../../assess/paths.ts';
 import { Problem } from '../../base/problem.ts';
-import { findCommit, type Git, GitError, MAX_OUTPUT_BYTES, outputText, TIME_LIMIT_MS } from '../../git/git.ts';
+import { findCommit, GIT_TIMEOUT_MS, type Git, GitError, MAX_OUTPUT_BYTES, outputText } from '../../git/git.ts';
 import { decodePath, encodePath, inspectPath, pathBytes, splitRecords } from '../../git/snapshot.ts';
 import type { Fork } from '../../workspaces/fork-record.ts';
 import { forkTexts } from './texts.ts';
@@ -32,7 +32,7 @@ import { openMain } from './worktree.ts';
 
 const LOCK_POLL_MS = 100;
 
-interface Journal {
+interface RollbackJournal {
   head: string;
   merging: string;
   /** The main checkout's own git folder, which has its index. */
@@ -45,21 +45,22 @@ interface Journal {
   newFolders: string[];
 }
 
-const journalOf = (home: Home, { key }: Fork) => join(home.forks, `${key}.rollback.json`);
-const backupsOf = ({ key }: Fork, gitDir: string) => join(gitDir, `caraka-rollback-${key}`);
-const removeBackups = (fork: Fork, gitDir: string) => rm(backupsOf(fork, gitDir), { recursive: true, force: true });
-const inMain = (fork: Fork, path: string) => pathBytes(join(encodePath(fork.main), path));
-const withParents = (path: string): string[] => (path === '.' ? [] : [path, ...withParents(dirname(path))]);
+const journalPathOf = (home: Home, { key }: Fork) => join(home.forks, `${key}.rollback.json`);
+const backupFolderOf = ({ key }: Fork, gitDir: string) => join(gitDir, `caraka-rollback-${key}`);
+const removeBackups = (fork: Fork, gitDir: string) =>
+  rm(backupFolderOf(fork, gitDir), { recursive: true, force: true });
+const pathInMainCheckout = (fork: Fork, path: string) => pathBytes(join(encodePath(fork.main), path));
+const pathAndParents = (path: string): string[] => (path === '.' ? [] : [path, ...pathAndParents(dirname(path))]);
 const isFolder = (fork: Fork, path: string) => inspectPath(fork.main, path)?.stats.isDirectory();
 
-function fileAt(fork: Fork, path: string) {
+function statFileInMain(fork: Fork, path: string) {
   const stats = inspectPath(fork.main, path)?.stats;
   return stats?.isDirectory() ? undefined : stats;
 }
 
-/** A hard link, or a copy where the file system allows none. */
+/** Hard-links a file, or copies it if the file system does not support hard links. */
 function linkOrCopy(from: string | Buffer, to: string | Buffer) {
-  // On macOS a hard link to a symbolic link would be one to its target.
+  // Recreate a symlink instead of hard-linking it, because macOS would link to the symlink's target.
   if (lstatSync(from).isSymbolicLink()) return symlinkSync(readlinkSync(from, 'buffer'), to);
   try {
     linkSync(from, to);
@@ -68,23 +69,29 @@ function linkOrCopy(from: string | Buffer, to: string | Buffer) {
   }
 }
 
-/** Call this just before the checkout moves from `head` to `merging`, and always call `finishMerge` afterwards. */
-export async function prepareRollback(home: Home, fork: Fork, git: Git, head: string, merging: string) {
+/**
+ * Backs up the files that a merge will replace. Call it just before the checkout moves from `head` to `mergeCommit`,
+ * and always call `finishMerge` afterwards.
+ */
+export async function prepareRollback(home: Home, fork: Fork, git: Git, head: string, mergeCommit: string) {
   const gitDir = outputText(await git(['rev-parse', '--absolute-git-dir']));
-  const changed = splitRecords(await git(['diff-tree', '-r', '-z', '--name-only', '--no-renames', head, merging]));
-  // A forged tree can name a path outside the checkout. Git refuses to write one.
-  const paths = changed.filter((path) => !/^\/|(?:^|\/)\.\.(?:\/|$)/.test(path));
-  const journal: Journal = { head, merging, gitDir, saved: [], added: [], newFolders: [] };
-  for (const path of paths) journal[fileAt(fork, path) ? 'saved' : 'added'].push(path);
-  journal.newFolders = [...new Set(journal.added.flatMap(withParents))].filter((path) => !isFolder(fork, path));
+  const changedPaths = splitRecords(
+    await git(['diff-tree', '-r', '-z', '--name-only', '--no-renames', head, mergeCommit]),
+  );
+  // Skip paths outside the checkout, which a forged git tree could contain. Git refuses to write them anyway.
+  const paths = changedPaths.filter((path) => !/^\/|(?:^|\/)\.\.(?:\/|$)/.test(path));
+  const journal: RollbackJournal = { head, merging: mergeCommit, gitDir, saved: [], added: [], newFolders: [] };
+  for (const path of paths) journal[statFileInMain(fork, path) ? 'saved' : 'added'].push(path);
+  journal.newFolders = [...new Set(journal.added.flatMap(pathAndParents))].filter((path) => !isFolder(fork, path));
 
-  const backups = backupsOf(fork, gitDir);
+  const backupFolder = backupFolderOf(fork, gitDir);
   await removeBackups(fork, gitDir);
   try {
-    mkdirSync(backups);
-    linkOrCopy(join(gitDir, 'index'), join(backups, 'index'));
-    for (const [at, path] of journal.saved.entries()) linkOrCopy(inMain(fork, path), join(backups, `${at}`));
-    writeAtomically(journalOf(home, fork), JSON.stringify(journal));
+    mkdirSync(backupFolder);
+    linkOrCopy(join(gitDir, 'index'), join(backupFolder, 'index'));
+    for (const [index, path] of journal.saved.entries())
+      linkOrCopy(pathInMainCheckout(fork, path), join(backupFolder, `${index}`));
+    writeAtomically(journalPathOf(home, fork), JSON.stringify(journal));
   } catch (error) {
     await removeBackups(fork, gitDir);
     throw error;
@@ -97,7 +104,7 @@ export async function prepareRollback(home: Home, fork: Fork, git: Git, head: st
  */
 async function waitForGit(gitDir: string, startedAt: number) {
   const lock = join(gitDir, 'index.lock');
-  const deadline = startedAt + TIME_LIMIT_MS;
+  const deadline = startedAt + GIT_TIMEOUT_MS;
   function isLockedByMerge() {
     const lockedAt = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     return lockedAt >= startedAt && lockedAt < deadline;
@@ -106,50 +113,62 @@ async function waitForGit(gitDir: string, startedAt: number) {
   if (isLockedByMerge()) rmSync(lock);
 }
 
-/** Whether the file holds all or the start of the merged content. If not, somebody has edited it since. */
-async function isFromMerge(git: Git, fork: Fork, merging: string, path: string) {
-  const stats = fileAt(fork, path);
+/**
+ * Whether the merge wrote this file, completely or in part. Any other content is somebody's later edit, which a
+ * rollback must keep.
+ */
+async function wasWrittenByMerge(git: Git, fork: Fork, mergeCommit: string, path: string) {
+  const stats = statFileInMain(fork, path);
   if (!stats) return false;
-  const mergedContent = await git(['cat-file', '--filters', `${merging}:${decodePath(path)}`]).catch((error) => {
-    // The start of a very large file is evidence enough.
+  const mergedContent = await git(['cat-file', '--filters', `${mergeCommit}:${decodePath(path)}`]).catch((error) => {
+    // If the file is too large to read whole, comparing its beginning is enough.
     if (error instanceof GitError && error.reason === 'too-large') return error.output;
   });
   if (!mergedContent) return false;
-  if (stats.isSymbolicLink()) return readlinkSync(inMain(fork, path), 'buffer').equals(mergedContent);
+  if (stats.isSymbolicLink()) return readlinkSync(pathInMainCheckout(fork, path), 'buffer').equals(mergedContent);
   if (!stats.isFile() || (stats.size > mergedContent.length && mergedContent.length < MAX_OUTPUT_BYTES)) return false;
-  const start = Buffer.alloc(Math.min(stats.size, mergedContent.length));
-  const file = await open(inMain(fork, path));
-  await file.read(start, 0, start.length, 0).finally(() => file.close());
-  return start.equals(mergedContent.subarray(0, start.length));
+  const fileStart = Buffer.alloc(Math.min(stats.size, mergedContent.length));
+  const file = await open(pathInMainCheckout(fork, path));
+  await file.read(fileStart, 0, fileStart.length, 0).finally(() => file.close());
+  return fileStart.equals(mergedContent.subarray(0, fileStart.length));
 }
 
-async function rollBack(git: Git, fork: Fork, { merging, gitDir, saved, added, newFolders }: Journal) {
-  const backupOf = (name: string | number) => join(backupsOf(fork, gitDir), `${name}`);
-  const backups = saved.map((_, at) => lstatSync(backupOf(at), { throwIfNoEntry: false }));
-  const replaced = saved.filter((path, at) => backups[at] && backups[at].ino !== fileAt(fork, path)?.ino);
-  const written: string[] = [];
-  for (const path of [...added, ...replaced]) if (await isFromMerge(git, fork, merging, path)) written.push(path);
-  for (const path of written) rmSync(inMain(fork, path));
+async function rollBack(
+  git: Git,
+  fork: Fork,
+  { merging: mergeCommit, gitDir, saved, added, newFolders }: RollbackJournal,
+) {
+  const backupPathOf = (name: string | number) => join(backupFolderOf(fork, gitDir), `${name}`);
+  const backupStats = saved.map((_, index) => lstatSync(backupPathOf(index), { throwIfNoEntry: false }));
+  const replacedPaths = saved.filter(
+    (path, index) => backupStats[index] && backupStats[index].ino !== statFileInMain(fork, path)?.ino,
+  );
+  const pathsWrittenByMerge: string[] = [];
+  for (const path of [...added, ...replacedPaths])
+    if (await wasWrittenByMerge(git, fork, mergeCommit, path)) pathsWrittenByMerge.push(path);
+  for (const path of pathsWrittenByMerge) rmSync(pathInMainCheckout(fork, path));
   for (const path of newFolders.sort().reverse())
-    if (isFolder(fork, path) && !readdirSync(inMain(fork, path)).length) rmdirSync(inMain(fork, path));
+    if (isFolder(fork, path) && !readdirSync(pathInMainCheckout(fork, path)).length)
+      rmdirSync(pathInMainCheckout(fork, path));
 
-  for (const [at, path] of saved.entries()) {
-    const isBehindLink = resolveInside(fork.main, decodePath(path))?.relative !== decodePath(path);
-    if (!backups[at] || inspectPath(fork.main, path) || isBehindLink) continue;
-    mkdirSync(inMain(fork, dirname(path)), { recursive: true });
-    linkOrCopy(backupOf(at), inMain(fork, path));
+  for (const [index, path] of saved.entries()) {
+    const crossesSymlink = resolveInside(fork.main, decodePath(path))?.relative !== decodePath(path);
+    if (!backupStats[index] || inspectPath(fork.main, path) || crossesSymlink) continue;
+    mkdirSync(pathInMainCheckout(fork, dirname(path)), { recursive: true });
+    linkOrCopy(backupPathOf(index), pathInMainCheckout(fork, path));
   }
-  // Git writes the index before it moves the branch.
-  const staged = await git(['diff-index', '--cached', '--name-only', merging, '--']);
-  if (!staged.length && existsSync(backupOf('index'))) renameSync(backupOf('index'), join(gitDir, 'index'));
+  // Git updates the index before it moves the branch. If the index already matches the merge, restore it too.
+  const indexDifferences = await git(['diff-index', '--cached', '--name-only', mergeCommit, '--']);
+  if (!indexDifferences.length && existsSync(backupPathOf('index')))
+    renameSync(backupPathOf('index'), join(gitDir, 'index'));
 }
 
 /**
  * Restores the checkout if a merge started and did not finish. It is safe to repeat, and does nothing if none started.
  */
 export async function finishMerge({ home, config, scrubber }: Service, fork: Fork) {
-  const path = journalOf(home, fork);
-  const journal = readRecord<Journal>(path);
+  const path = journalPathOf(home, fork);
+  const journal = readRecord<RollbackJournal>(path);
   if (!journal) return;
   const main = await openMain(fork);
   // If HEAD has moved, the merge finished or the user has committed since, and the files must be left alone.

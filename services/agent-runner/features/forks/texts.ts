@@ -2,12 +2,12 @@ import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { KEPT_DAYS } from '../../../../shared/base/forks.ts';
 import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 
-const MAX_LISTED = 10;
+const MAX_LISTED_FILES = 10;
 
-const list = (names: string[]) =>
+const bulletList = (fileNames: string[]) =>
   lines(
-    ...names.slice(0, MAX_LISTED).map((name) => md`- ${code(shorten(name, 160))}`),
-    names.length > MAX_LISTED && `- … (+${names.length - MAX_LISTED})`,
+    ...fileNames.slice(0, MAX_LISTED_FILES).map((name) => md`- ${code(shorten(name, 160))}`),
+    fileNames.length > MAX_LISTED_FILES && `- … (+${fileNames.length - MAX_LISTED_FILES})`,
   );
 
 export const forkTexts = catalogue(
@@ -17,14 +17,19 @@ export const forkTexts = catalogue(
       'This workspace is inside a git repository that ignores it, so a fork would have none of its files. Ask the agent to run `git init` here and commit, or send the task without /fork.',
     unseen: (files: number) =>
       `⚠️ **Merge also takes ${files === 1 ? '1 file' : `${files} files`} whose content is not shown**, named below after a \`#\`.`,
-    willRefuse: (why: string, names: string[]) => paragraphs(`⚠️ **Merge will refuse.** ${why}`, list(names)),
-    ignored: (names: string[]) =>
+    willRefuse: (why: string, fileNames: string[]) =>
+      paragraphs(`⚠️ **Merge will refuse.** ${why}`, bulletList(fileNames)),
+    ignored: (fileNames: string[]) =>
       paragraphs(
         `Git ignores these, so they are not merged. They are kept for ${KEPT_DAYS} days after the fork ends:`,
-        list(names),
+        bulletList(fileNames),
       ),
-    notMerged: (why: string, names: string[] = []) =>
-      paragraphs(`**Not merged**, and both sides are as they were. ${why}`, list(names), 'Send /merge to try again.'),
+    notMerged: (why: string, fileNames: string[] = []) =>
+      paragraphs(
+        `**Not merged**, and both sides are as they were. ${why}`,
+        bulletList(fileNames),
+        'Send /merge to try again.',
+      ),
     mainBusy: 'A task is running in the main workspace. Wait until it is done.',
     diskFull: 'The disk is full, or cannot be written to. Free some space.',
     notPutBack: (why: string) =>
@@ -55,16 +60,16 @@ export const forkTexts = catalogue(
       'Workspace ini berada di dalam repositori git yang mengabaikannya, jadi fork tidak akan memuat berkasnya. Minta agen menjalankan `git init` di sini lalu commit, atau kirim tugasnya tanpa /fork.',
     unseen: (files) =>
       `⚠️ **Ada ${files} berkas yang isinya tidak ditampilkan tetapi ikut digabungkan.** Namanya ada di bawah, setelah tanda \`#\`.`,
-    willRefuse: (why, names) => paragraphs(`⚠️ **Penggabungan akan ditolak.** ${why}`, list(names)),
-    ignored: (names) =>
+    willRefuse: (why, fileNames) => paragraphs(`⚠️ **Penggabungan akan ditolak.** ${why}`, bulletList(fileNames)),
+    ignored: (fileNames) =>
       paragraphs(
         `Berkas berikut diabaikan git, jadi tidak digabungkan. Semuanya disimpan ${KEPT_DAYS} hari setelah fork berakhir:`,
-        list(names),
+        bulletList(fileNames),
       ),
-    notMerged: (why, names = []) =>
+    notMerged: (why, fileNames = []) =>
       paragraphs(
         `**Tidak digabungkan**, dan kedua sisi tetap utuh. ${why}`,
-        list(names),
+        bulletList(fileNames),
         'Kirim /merge untuk mencoba lagi.',
       ),
     mainBusy: 'Ada tugas yang berjalan di workspace utama. Tunggu sampai selesai.',

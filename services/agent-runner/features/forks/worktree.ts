@@ -14,7 +14,10 @@ import { forkTexts } from './texts.ts';
 /** The folder in which git keeps the worktree's HEAD and index. */
 export const worktreeGitDirOf = ({ gitDir, key }: Fork) => join(gitDir, 'worktrees', key);
 
-/** Avoids `git worktree remove`, which follows `.git` links that the agent can rewrite. */
+/**
+ * Deletes the worktree's folders directly. `git worktree remove` is unsafe, because it follows `.git` links that the
+ * agent can rewrite.
+ */
 const removeWorktreeFolders = (fork: Fork) =>
   Promise.all([fork.top, worktreeGitDirOf(fork)].map((path) => rm(path, { recursive: true, force: true })));
 
@@ -52,7 +55,7 @@ export async function createFork(service: Service, key: string) {
   writeFork(home, fork);
 }
 
-/** Undefined if the main checkout is gone. */
+/** Opens the repository of the fork's main checkout. Undefined if that folder is gone. */
 export const openMain = async ({ main }: Fork) => (existsSync(main) ? openRepository(main) : undefined);
 
 export async function deleteRef(fork: Fork, ref: string) {
@@ -61,8 +64,8 @@ export async function deleteRef(fork: Fork, ref: string) {
 }
 
 export async function eraseWorktree(fork: Fork) {
-  // Delete the branch first. A retry that found the branch but no worktree would archive it in place of the worktree's
-  // HEAD.
+  // Delete the branch before the worktree. Otherwise a retry after a crash would find only the branch, and overwrite
+  // the archived HEAD with it.
   await deleteRef(fork, `refs/heads/${branchOf(fork.key)}`);
   await removeWorktreeFolders(fork);
 }

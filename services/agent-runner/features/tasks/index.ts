@@ -2,8 +2,9 @@
 import type { Feature } from '../../feature.ts';
 import { taskTexts } from './texts.ts';
 
-const DONE = { type: 'done' } as const;
-const doneIf = (applied: boolean | undefined, text: string) => (applied ? DONE : { type: 'failed' as const, text });
+const DONE_RESULT = { type: 'done' } as const;
+const doneOrFailed = (wasApplied: boolean | undefined, text: string) =>
+  wasApplied ? DONE_RESULT : { type: 'failed' as const, text };
 
 export const tasks: Feature = ({ service, runs, pool, secrets }) => {
   const texts = taskTexts[service.config.language];
@@ -11,28 +12,29 @@ export const tasks: Feature = ({ service, runs, pool, secrets }) => {
     warm(order) {
       void secrets.search(order.workspace);
       pool.warm(order);
-      return DONE;
+      return DONE_RESULT;
     },
     start(order) {
       runs.start(order);
-      return DONE;
+      return DONE_RESULT;
     },
-    decide: ({ id, digest, decision }) => doneIf(runs.requestsHolding(id)?.decide(id, digest, decision), texts.notOpen),
-    answer: ({ id, answers }) => doneIf(runs.requestsHolding(id)?.answer(id, answers), texts.notOpen),
+    decide: ({ id, digest, decision }) =>
+      doneOrFailed(runs.requestsHolding(id)?.decide(id, digest, decision), texts.notOpen),
+    answer: ({ id, answers }) => doneOrFailed(runs.requestsHolding(id)?.answer(id, answers), texts.notOpen),
     cancel(order) {
       const run = runs.get(order.run);
       run?.cancel();
-      return doneIf(Boolean(run), texts.notOpen);
+      return doneOrFailed(Boolean(run), texts.notOpen);
     },
-    steer: async ({ run, text }) => doneIf(await runs.get(run)?.steer(text), texts.notSteered),
+    steer: async ({ run, text }) => doneOrFailed(await runs.get(run)?.steer(text), texts.notSteered),
     'session.close'({ session }) {
       void pool.release(session);
-      return DONE;
+      return DONE_RESULT;
     },
     async 'agent.end'({ workspace }) {
       runs.cancelIn(workspace);
       await pool.end(workspace);
-      return DONE;
+      return DONE_RESULT;
     },
   };
 };

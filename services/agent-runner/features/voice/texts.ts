@@ -1,4 +1,4 @@
-// Why a voice note was not transcribed. All are markdown.
+// Markdown messages that say why a voice note was not transcribed.
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { code, fence, md, paragraphs } from '../../../../shared/markdown/write.ts';
 

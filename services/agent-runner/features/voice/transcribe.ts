@@ -9,9 +9,9 @@ import { voiceTexts } from './texts.ts';
 const TIMEOUT_MINUTES = 5;
 
 /** What whisper prints for a recording with no speech in it. */
-const SILENCE = /\[BLANK_AUDIO\]/g;
+const SILENCE_MARKER = /\[BLANK_AUDIO\]/g;
 
-async function run(program: string, args: string[], cwd: string) {
+async function runTranscriber(program: string, args: string[], cwd: string) {
   const { execa } = await import('execa');
   const child = execa(program, args, {
     cwd,
@@ -23,22 +23,22 @@ async function run(program: string, args: string[], cwd: string) {
     // The command is often a script. In its own process group, it can be killed together with its children.
     detached: true,
   });
-  function end() {
+  function killProcessGroup() {
     try {
       if (child.pid) process.kill(-child.pid, 'SIGKILL');
     } catch {
-      // It has ended already.
+      // The process group has already ended.
     }
   }
   let timedOut = false;
   const timer = setTimeout(() => {
     timedOut = true;
-    end();
+    killProcessGroup();
   }, TIMEOUT_MINUTES * 60_000);
-  process.once('exit', end);
+  process.once('exit', killProcessGroup);
   const result = await child;
   clearTimeout(timer);
-  process.off('exit', end);
+  process.off('exit', killProcessGroup);
   return { result, timedOut };
 }
 
@@ -48,16 +48,16 @@ export async function transcribe(
   file: SpoolFile,
 ): Promise<ResultOf<'transcribe'>> {
   const texts = voiceTexts[config.language];
-  const failed = (text: string): ResultOf<'transcribe'> => ({ type: 'failed', text });
+  const failureResult = (text: string): ResultOf<'transcribe'> => ({ type: 'failed', text });
   const command = config.voice?.command;
-  if (!command) return failed(texts.notSetUp);
+  if (!command) return failureResult(texts.notSetUp);
 
   const words = command.some((word) => word.includes('{file}')) ? command : [...command, '{file}'];
   const [program = '', ...args] = words.map((word) => expandTilde(word).replaceAll('{file}', () => file.path));
-  const { result, timedOut } = await run(program, args, home.root);
-  if (timedOut) return failed(texts.tooSlow(TIMEOUT_MINUTES));
-  if (result.code === 'ENOENT' || result.code === 'EACCES') return failed(texts.cannotStart(program));
-  if (result.isMaxBuffer) return failed(texts.tooLong);
+  const { result, timedOut } = await runTranscriber(program, args, home.root);
+  if (timedOut) return failureResult(texts.tooSlow(TIMEOUT_MINUTES));
+  if (result.code === 'ENOENT' || result.code === 'EACCES') return failureResult(texts.cannotStart(program));
+  if (result.isMaxBuffer) return failureResult(texts.tooLong);
 
   const lastErrorLine = shorten(
     scrubber
@@ -68,7 +68,7 @@ export async function transcribe(
     300,
   );
   if (result.failed)
-    return failed(texts.failed(program, lastErrorLine || String(result.signal ?? `exit ${result.exitCode}`)));
-  const text = scrubber.scrub(result.stdout).replace(SILENCE, '').replace(/\s+/g, ' ').trim();
-  return text ? { type: 'text', text } : failed(texts.silent);
+    return failureResult(texts.failed(program, lastErrorLine || String(result.signal ?? `exit ${result.exitCode}`)));
+  const text = scrubber.scrub(result.stdout).replace(SILENCE_MARKER, '').replace(/\s+/g, ' ').trim();
+  return text ? { type: 'text', text } : failureResult(texts.silent);
 }
