@@ -11,26 +11,27 @@ type Scratch = ReturnType<typeof openScratch>;
 export interface Changes {
   /** The id of a tree with the current files. For a submodule, the tree records only its commit. */
   tree: string;
-  /** Changed files that were not read. A submodule or nested repository ends in a slash. */
+  /** Changed paths that were unreadable or over the size limits. A submodule or nested repository ends in a slash. */
   skipped: string[];
   changes: Change[];
   patch: Buffer;
+  /** The target of each changed symlink, by the symlink's git object id. */
   targets: Map<string, string>;
   /** The submodules that are checked out, at any depth. */
   submodules: { path: string; repository: Repository; uncommitted: boolean }[];
 }
 
 /** The target of each changed symlink, by its object id. */
-async function readLinks(git: Git, changes: Change[]) {
+async function readSymlinkTargets(git: Git, changes: Change[]) {
   const ids = changes.flatMap(({ link }) => link ?? []);
   const targets = new Map<string, string>();
   if (!ids.length) return targets;
-  let rest = await git(['cat-file', '--batch=%(objectsize)'], { input: Buffer.from(ids.join('\n')) });
+  let unparsedOutput = await git(['cat-file', '--batch=%(objectsize)'], { input: Buffer.from(ids.join('\n')) });
   for (const id of ids) {
-    const start = rest.indexOf('\n') + 1;
-    const end = start + Number(rest.toString('latin1', 0, start));
-    targets.set(id, rest.toString('utf8', start, end));
-    rest = rest.subarray(end + 1);
+    const start = unparsedOutput.indexOf('\n') + 1;
+    const end = start + Number(unparsedOutput.toString('latin1', 0, start));
+    targets.set(id, unparsedOutput.toString('utf8', start, end));
+    unparsedOutput = unparsedOutput.subarray(end + 1);
   }
   return targets;
 }
@@ -47,55 +48,71 @@ async function nestTree(git: Git, prefix: string, tree: string) {
   return writeTree(git);
 }
 
-/** For a submodule, `prefix` is its path from the workspace, ending in a slash. */
-async function compare(scratch: Scratch, repository: Repository, base: string, { keep = false, prefix = '' }) {
-  const git = scratch.gitFor(repository, { keep });
+/**
+ * Compares a repository's files with the commit `base`. If the repository is a submodule, `prefix` is its path from the
+ * workspace, such as `vendor/lib/`.
+ */
+async function compareWithBase(
+  scratch: Scratch,
+  repository: Repository,
+  base: string,
+  { keep: shouldKeepObjects = false, prefix = '' },
+) {
+  const git = scratch.gitFor(repository, { keep: shouldKeepObjects });
   const { tree, skipped, submodules } = await snapshot(repository, git);
   const withPrefix = (id: string) => (prefix ? nestTree(scratch.gitFor(repository), prefix, id) : id);
-  const [before, after] = await Promise.all([withPrefix(base), withPrefix(tree)]);
+  const [baseTree, currentTree] = await Promise.all([withPrefix(base), withPrefix(tree)]);
   const [changes, patch] = await Promise.all([
-    listChanges(git, before, after),
-    compareTrees(git, before, after, '--patch'),
+    listChanges(git, baseTree, currentTree),
+    compareTrees(git, baseTree, currentTree, '--patch'),
   ]);
-  const found: Changes = {
+  const changeSet: Changes = {
     tree,
     skipped: skipped.map((path) => prefix + path),
     changes,
     patch,
-    targets: await readLinks(git, changes),
+    targets: await readSymlinkTargets(git, changes),
     submodules: [],
   };
   for (const path of submodules) {
     try {
       const submodule = await openSubmodule(repository, path);
-      if (submodule) await addSubmodule(scratch, found, submodule, prefix + path);
+      if (submodule) await addSubmodule(scratch, changeSet, submodule, prefix + path);
     } catch {
       // One broken submodule must not hide the rest of the changes.
-      found.skipped.push(`${prefix}${path}/`);
+      changeSet.skipped.push(`${prefix}${path}/`);
     }
   }
-  return found;
+  return changeSet;
 }
 
-/** Adds how a submodule's files differ from the commit that its parent recorded. */
-async function addSubmodule(scratch: Scratch, found: Changes, repository: Repository, path: string) {
+/** Adds the changes inside a submodule to `changeSet`, measured from the commit that its parent repository recorded. */
+async function addSubmodule(scratch: Scratch, changeSet: Changes, repository: Repository, path: string) {
   const head = await headTree(repository.git);
-  const moved = found.changes.find(({ paths }) => paths.at(-1) === path)?.submodule;
-  const recorded = moved && (await findCommit(repository.git, moved.before));
-  const inner = await compare(scratch, repository, recorded ?? head, { prefix: `${path}/` });
-  found.skipped = found.skipped.concat(inner.skipped);
-  found.changes = found.changes.concat(inner.changes);
-  found.patch = Buffer.concat([found.patch, inner.patch]);
-  found.targets = new Map([...found.targets, ...inner.targets]);
-  const uncommitted = inner.tree !== head || inner.skipped.length > 0;
-  found.submodules.push({ path, repository, uncommitted }, ...inner.submodules);
+  const commitChange = changeSet.changes.find(({ paths }) => paths.at(-1) === path)?.submodule;
+  const recordedCommit = commitChange && (await findCommit(repository.git, commitChange.before));
+  const submoduleChanges = await compareWithBase(scratch, repository, recordedCommit ?? head, { prefix: `${path}/` });
+  changeSet.skipped = changeSet.skipped.concat(submoduleChanges.skipped);
+  changeSet.changes = changeSet.changes.concat(submoduleChanges.changes);
+  changeSet.patch = Buffer.concat([changeSet.patch, submoduleChanges.patch]);
+  changeSet.targets = new Map([...changeSet.targets, ...submoduleChanges.targets]);
+  const hasUncommittedWork = submoduleChanges.tree !== head || submoduleChanges.skipped.length > 0;
+  changeSet.submodules.push({ path, repository, uncommitted: hasUncommittedWork }, ...submoduleChanges.submodules);
 }
 
-/** With `keep`, the tree's objects go into the repository, for a commit. */
-export async function readChanges(home: Home, repository: Repository, base: string, { keep = false } = {}) {
+/**
+ * Reads how the files differ from the commit `base`. With `keep`, the snapshot's git objects are written to the
+ * repository, so that they can be committed.
+ */
+export async function readChanges(
+  home: Home,
+  repository: Repository,
+  base: string,
+  { keep: shouldKeepObjects = false } = {},
+) {
   const scratch = openScratch(home);
   try {
-    return await compare(scratch, repository, base, { keep });
+    return await compareWithBase(scratch, repository, base, { keep: shouldKeepObjects });
   } finally {
     await scratch.remove();
   }

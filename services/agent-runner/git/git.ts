@@ -4,12 +4,12 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { withoutCarakaVariables } from '../../../shared/runtime/environment.ts';
 
-export const TIME_LIMIT_MS = 60_000;
+export const GIT_TIMEOUT_MS = 60_000;
 export const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 
 type Setting = [key: string, value: string];
 
-const SETTINGS = Object.entries({
+const SAFE_SETTINGS = Object.entries({
   'core.hooksPath': '/dev/null',
   'core.fsmonitor': '',
   'core.alternateRefsCommand': 'true',
@@ -26,7 +26,10 @@ const SETTINGS = Object.entries({
   'maintenance.auto': 'false',
 });
 
-/** For each kind of helper that a config can define under any name, the settings that disable it. */
+/**
+ * The settings that disable a filter, hook or merge driver. A repository can give these any name, so they are applied
+ * to each name in its config, as in `filter.lfs.clean=`.
+ */
 const HELPER_OVERRIDES: Record<string, Record<string, string>> = {
   filter: { clean: '', smudge: '', process: '', required: 'false' },
   hook: { enabled: 'false' },
@@ -37,7 +40,7 @@ const HELPER_OVERRIDES: Record<string, Record<string, string>> = {
 /** External diff programs cannot be disabled by a setting, so each command that can show a diff gets these flags. */
 const DIFF_FLAGS = ['--no-ext-diff', '--no-textconv', '--no-color', '--submodule=short', '--ignore-submodules=dirty'];
 
-/** The message is what git printed on stderr. */
+/** A failed git command. The error's message is what git printed on stderr. */
 export class GitError extends Error {
   constructor(
     message: string,
@@ -48,7 +51,7 @@ export class GitError extends Error {
   }
 }
 
-interface Options {
+interface GitOptions {
   input?: Uint8Array;
   env?: Record<string, string>;
 }
@@ -57,7 +60,7 @@ interface Options {
  * Runs a git command and resolves with its stdout, or rejects with a GitError. Prefer plumbing commands: `add`,
  * `commit` and `stash` also run git in submodules, whose helpers are not disabled.
  */
-export type Git = (args: [command: string, ...rest: string[]], options?: Options) => Promise<Buffer>;
+export type Git = (args: [command: string, ...args: string[]], options?: GitOptions) => Promise<Buffer>;
 
 export const outputText = (output: Buffer) => output.toString().replace(/\n$/, '');
 
@@ -65,7 +68,8 @@ export const outputText = (output: Buffer) => output.toString().replace(/\n$/, '
 export async function findCommit(git: Git, revision: string) {
   const verify = async (name: string) => outputText(await git(['rev-parse', '--verify', '--end-of-options', name]));
   try {
-    // In two steps, because a suffix would become part of a revision such as `:/message`.
+    // Resolve the revision first, and add `^{commit}` to the id. In `:/message^{commit}`, git would take the suffix for
+    // part of the search text.
     const id = await verify(revision);
     return /^[0-9a-f]+$/.test(id) ? await verify(`${id}^{commit}`) : undefined;
   } catch (error) {
@@ -73,15 +77,15 @@ export async function findCommit(git: Git, revision: string) {
   }
 }
 
-// Not execa: a turn can run git a dozen times, and execa would double the runner's time for each.
-const run = promisify(execFile);
-type Failure = { code?: string | number; killed?: boolean; stdout?: Buffer<ArrayBuffer>; stderr?: Buffer };
+// Git runs through execFile because execa has twice the overhead, and one turn can run git a dozen times.
+const execFileAsync = promisify(execFile);
+type ExecFailure = { code?: string | number; killed?: boolean; stdout?: Buffer<ArrayBuffer>; stderr?: Buffer };
 
-function gitIn(cwd: string, settings: Setting[], locationEnv?: Record<string, string>): Git {
-  // Unlike `-c`, variables can carry a key that has an equals sign in it.
-  const config = settings.flatMap(([key, value], at) => [
-    [`GIT_CONFIG_KEY_${at}`, key],
-    [`GIT_CONFIG_VALUE_${at}`, value],
+function createGit(cwd: string, settings: Setting[], locationEnv?: Record<string, string>): Git {
+  // Pass the settings as environment variables, because `git -c` cannot take a key that contains `=`.
+  const config = settings.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
   ]);
   const baseEnv = {
     ...withoutCarakaVariables(process.env, 'GIT_'),
@@ -95,20 +99,20 @@ function gitIn(cwd: string, settings: Setting[], locationEnv?: Record<string, st
     GIT_TERMINAL_PROMPT: '0',
     LC_ALL: 'C',
   };
-  return async ([command, ...rest], { input, env } = {}) => {
+  return async ([command, ...args], { input, env } = {}) => {
     const flags = /^(?:diff|log$|show$)/.test(command) ? DIFF_FLAGS : [];
     try {
-      const running = run('git', ['--no-pager', '-C', cwd, command, ...flags, ...rest], {
+      const execution = execFileAsync('git', ['--no-pager', '-C', cwd, command, ...flags, ...args], {
         env: { ...baseEnv, ...env },
         encoding: 'buffer',
         maxBuffer: MAX_OUTPUT_BYTES,
-        timeout: TIME_LIMIT_MS,
+        timeout: GIT_TIMEOUT_MS,
       });
       // Ignore write errors: if git exits without reading its input, its exit code gives the reason.
-      running.child.stdin?.on('error', () => {}).end(input);
-      return (await running).stdout;
+      execution.child.stdin?.on('error', () => {}).end(input);
+      return (await execution).stdout;
     } catch (error) {
-      const { code, killed, stdout = Buffer.of(), stderr } = error as Failure;
+      const { code, killed, stdout = Buffer.of(), stderr } = error as ExecFailure;
       if (code === 'ENOENT') throw new GitError('git was not found', 'missing');
       const message = new TextDecoder().decode(stderr).trim();
       if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') throw new GitError(message, 'too-large', stdout);
@@ -117,9 +121,9 @@ function gitIn(cwd: string, settings: Setting[], locationEnv?: Record<string, st
   };
 }
 
-function settingsToDisableHelpers(keys: Buffer) {
+function settingsToDisableHelpers(configKeys: Buffer) {
   const settings = new Map<string, Setting>();
-  for (const key of keys.toString().split('\0')) {
+  for (const key of configKeys.toString().split('\0')) {
     const [, kind = '', name] = /^(filter|hook|merge)\.(.*)\.[^.]+$/s.exec(key) ?? [];
     // An environment variable cannot hold a name that is not UTF-8, so this helper could not be disabled.
     if (name?.includes('\ufffd')) throw new GitError(`the name of a ${kind} in the config is not UTF-8`, 'refused');
@@ -149,8 +153,8 @@ export interface Worktree {
 }
 
 /**
- * Undefined if the folder is not in a git work tree. The config is read only here, so open a repository again for each
- * job.
+ * Opens the repository that contains `folder`, or returns undefined if there is none. Its config is read only now, to
+ * disable its hooks and filters, so open the repository again for each job.
  */
 export async function openRepository(folder: string, worktree?: Worktree): Promise<Repository | undefined> {
   const locationEnv = worktree && {
@@ -158,18 +162,26 @@ export async function openRepository(folder: string, worktree?: Worktree): Promi
     GIT_WORK_TREE: worktree.top,
     GIT_INDEX_FILE: worktree.index,
   };
-  const plain = gitIn(folder, SETTINGS, locationEnv);
+  const baseGit = createGit(folder, SAFE_SETTINGS, locationEnv);
   try {
-    const [location, keys] = await Promise.all([
-      plain(['rev-parse', '--is-inside-work-tree', '--show-prefix', '--path-format=absolute', '--git-path', 'objects']),
-      plain(['config', '--list', '--name-only', '-z']),
+    const [location, configKeys] = await Promise.all([
+      baseGit([
+        'rev-parse',
+        '--is-inside-work-tree',
+        '--show-prefix',
+        '--path-format=absolute',
+        '--git-path',
+        'objects',
+      ]),
+      baseGit(['config', '--list', '--name-only', '-z']),
     ]);
-    const [inside, prefix = '', objects = ''] = location.toString().split('\n');
-    if (inside !== 'true') return;
-    // Git before 2.31 ignores settings in variables. It also does not know `--path-format`, and echoes it.
+    const [insideWorkTree, prefix = '', objects = ''] = location.toString().split('\n');
+    if (insideWorkTree !== 'true') return;
+    // Detect git older than 2.31, which would ignore the safety settings in the environment. Such a git does not know
+    // `--path-format`, and prints the flag back.
     if (objects.startsWith('--')) throw new GitError('git is older than 2.31', 'missing');
     return {
-      git: gitIn(folder, [...SETTINGS, ...settingsToDisableHelpers(keys)], locationEnv),
+      git: createGit(folder, [...SAFE_SETTINGS, ...settingsToDisableHelpers(configKeys)], locationEnv),
       folder,
       prefix,
       objects,
@@ -179,7 +191,7 @@ export async function openRepository(folder: string, worktree?: Worktree): Promi
   }
 }
 
-/** In the result, HEAD means the main repository's HEAD and not the worktree's, so name commits explicitly. */
+/** Opens a fork's worktree. In its git commands, HEAD means the main repository's HEAD, so name commits explicitly. */
 export async function openWorktree(worktree: Worktree) {
   const repository = await openRepository(worktree.top, worktree);
   if (!repository) throw new GitError(`not a git repository: ${worktree.gitDir}`, 'refused');

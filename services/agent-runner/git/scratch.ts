@@ -13,13 +13,16 @@ export function openScratch(home: Home) {
   const folder = join(scratchRootOf(home), newId());
   mkdirSync(join(folder, 'objects'), { recursive: true });
   return {
-    /** Git for the repository, with a new, empty index. New objects go to the scratch folder unless `keep` is set. */
-    gitFor(repository: Repository, { keep = false } = {}): Git {
+    /**
+     * Returns a git runner that uses a new, empty index. New objects go to the scratch folder, or with `keep` to the
+     * repository.
+     */
+    gitFor(repository: Repository, { keep: shouldKeepObjects = false } = {}): Git {
       const scratchObjects = {
         GIT_OBJECT_DIRECTORY: join(folder, 'objects'),
         GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(repository.objects),
       };
-      const env = { GIT_INDEX_FILE: join(folder, newId()), ...(keep ? {} : scratchObjects) };
+      const env = { GIT_INDEX_FILE: join(folder, newId()), ...(shouldKeepObjects ? {} : scratchObjects) };
       return (args, options) => repository.git(args, { ...options, env });
     },
     remove: () => remove(folder),
@@ -28,6 +31,8 @@ export function openScratch(home: Home) {
 
 /** Removes the scratch folders of an earlier runner. Call it before this runner opens any. */
 export function clearScratches(home: Home) {
-  const all = scratchRootOf(home);
-  return Promise.allSettled((existsSync(all) ? readdirSync(all) : []).map((name) => remove(join(all, name))));
+  const scratchRoot = scratchRootOf(home);
+  return Promise.allSettled(
+    (existsSync(scratchRoot) ? readdirSync(scratchRoot) : []).map((name) => remove(join(scratchRoot, name))),
+  );
 }

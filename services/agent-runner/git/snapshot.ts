@@ -4,9 +4,9 @@ import { dirname, join } from 'node:path';
 import { type Git, outputText, type Repository } from './git.ts';
 
 /** Limits on what a snapshot reads, so that a data set or an unignored node_modules is not copied on every turn. */
-const LIMITS = { fileBytes: 8 * 2 ** 20, bytes: 64 * 2 ** 20, files: 2000 };
-const SUBMODULE = '160000';
-const LINK = '120000';
+const SNAPSHOT_LIMITS = { fileBytes: 8 * 2 ** 20, bytes: 64 * 2 ** 20, files: 2000 };
+const SUBMODULE_MODE = '160000';
+const SYMLINK_MODE = '120000';
 
 /** A file name need not be UTF-8, so paths from git are kept as Latin-1 strings, one byte to a character. */
 export const pathBytes = (path: string) => Buffer.from(path, 'latin1');
@@ -15,7 +15,10 @@ export const decodePath = (path: string) => pathBytes(path).toString();
 export const splitRecords = (output: Buffer) => output.toString('latin1').split('\0').slice(0, -1);
 export const joinRecords = (items: string[]) => pathBytes(items.map((item) => `${item}\0`).join(''));
 
-/** Undefined if the path does not exist, or one of its parent folders is a symlink. */
+/**
+ * Returns a path's stats and whether it is readable. Undefined if the path does not exist, or one of its parent folders
+ * is a symlink.
+ */
 export function inspectPath(folder: string, path: string) {
   try {
     const fullPath = join(encodePath(realpathSync(folder)), path);
@@ -39,52 +42,59 @@ function canRead(path: string) {
 /**
  * Snapshots tracked and untracked files, but not ignored ones. `skipped` lists the changed files that were not read.
  */
-export async function snapshot(repository: Repository, scratch: Git) {
+export async function snapshot(repository: Repository, scratchGit: Git) {
   const { git, folder } = repository;
-  const [staged, ...changed] = await Promise.all([
+  const [indexListing, ...changeListings] = await Promise.all([
     git(['ls-files', '-z', '--stage']),
     git(['ls-files', '-z', '--modified']),
     git(['ls-files', '-z', '--others', '--exclude-standard']),
   ]);
-  const dirty = new Set(changed.flatMap(splitRecords));
-  const entries = new Map<string, string>();
-  for (const record of splitRecords(staged)) {
-    const tab = record.indexOf('\t');
-    entries.set(record.slice(tab + 1), record.slice(0, tab - 2));
-    if (record[tab - 1] !== '0') dirty.add(record.slice(tab + 1));
+  const dirtyPaths = new Set(changeListings.flatMap(splitRecords));
+  const indexEntries = new Map<string, string>();
+  for (const record of splitRecords(indexListing)) {
+    const tabIndex = record.indexOf('\t');
+    indexEntries.set(record.slice(tabIndex + 1), record.slice(0, tabIndex - 2));
+    if (record[tabIndex - 1] !== '0') dirtyPaths.add(record.slice(tabIndex + 1));
   }
 
-  const toRead: string[] = [];
-  const skipped: string[] = [];
-  let bytes = 0;
-  for (const path of dirty) {
-    const found = inspectPath(folder, path);
-    const size = found?.stats.size ?? 0;
-    if (found?.stats.isDirectory() && entries.get(path)?.startsWith(SUBMODULE)) toRead.push(path);
-    else if (!found || (found.stats.isDirectory() && entries.has(path))) entries.delete(path);
-    else if (!found.readable || size > LIMITS.fileBytes || bytes + size > LIMITS.bytes || toRead.length >= LIMITS.files)
-      skipped.push(path);
+  const pathsToRead: string[] = [];
+  const skippedPaths: string[] = [];
+  let totalBytes = 0;
+  for (const path of dirtyPaths) {
+    const pathInfo = inspectPath(folder, path);
+    const size = pathInfo?.stats.size ?? 0;
+    if (pathInfo?.stats.isDirectory() && indexEntries.get(path)?.startsWith(SUBMODULE_MODE)) pathsToRead.push(path);
+    else if (!pathInfo || (pathInfo.stats.isDirectory() && indexEntries.has(path))) indexEntries.delete(path);
+    else if (
+      !pathInfo.readable ||
+      size > SNAPSHOT_LIMITS.fileBytes ||
+      totalBytes + size > SNAPSHOT_LIMITS.bytes ||
+      pathsToRead.length >= SNAPSHOT_LIMITS.files
+    )
+      skippedPaths.push(path);
     else {
-      toRead.push(path);
-      bytes += size;
+      pathsToRead.push(path);
+      totalBytes += size;
     }
   }
 
   const prefix = encodePath(repository.prefix);
-  const listing = [...entries].map(([path, entry]) => `${entry}\t${prefix}${path}`);
-  await scratch(['update-index', '-z', '--index-info'], { input: joinRecords(listing) });
-  if (toRead.length)
-    await scratch(['update-index', '-z', '--add', '--remove', '--replace', '--stdin'], { input: joinRecords(toRead) });
-  const submodules = [...entries].filter(([, entry]) => entry.startsWith(SUBMODULE)).map(([path]) => path);
-  return { tree: await writeTree(scratch), skipped, submodules };
+  const listing = [...indexEntries].map(([path, entry]) => `${entry}\t${prefix}${path}`);
+  await scratchGit(['update-index', '-z', '--index-info'], { input: joinRecords(listing) });
+  if (pathsToRead.length)
+    await scratchGit(['update-index', '-z', '--add', '--remove', '--replace', '--stdin'], {
+      input: joinRecords(pathsToRead),
+    });
+  const submodules = [...indexEntries].filter(([, entry]) => entry.startsWith(SUBMODULE_MODE)).map(([path]) => path);
+  return { tree: await writeTree(scratchGit), skipped: skippedPaths, submodules };
 }
 
-export const writeTree = async (scratch: Git) => outputText(await scratch(['write-tree', '--missing-ok']));
+export const writeTree = async (scratchGit: Git) => outputText(await scratchGit(['write-tree', '--missing-ok']));
 
 export interface Change {
   /** One path, or for a rename the old path and then the new. */
   paths: string[];
-  /** Git's letter: A, D, M, R or T. */
+  /** Git's status letter: A (added), D (deleted), M (modified), R (renamed) or T (type changed). */
   status: string;
   /** Whether the file is neither a symlink nor a submodule, both before and after. */
   regular: boolean;
@@ -97,25 +107,31 @@ export interface Change {
   removed: number;
 }
 
-export const compareTrees = (git: Git, before: string, after: string, ...format: string[]) =>
-  git(['diff-tree', '-r', '-M', '--relative', ...format, before, after, '--', '.']);
+export const compareTrees = (git: Git, oldTree: string, newTree: string, ...format: string[]) =>
+  git(['diff-tree', '-r', '-M', '--relative', ...format, oldTree, newTree, '--', '.']);
 
 /** Lists the changes between two trees, in the same order as their patch. */
-export async function listChanges(git: Git, before: string, after: string) {
-  const fields = splitRecords(await compareTrees(git, before, after, '-z', '--raw', '--numstat')).reverse();
-  const take = () => fields.pop() ?? '';
+export async function listChanges(git: Git, oldTree: string, newTree: string) {
+  const fields = splitRecords(await compareTrees(git, oldTree, newTree, '-z', '--raw', '--numstat')).reverse();
+  const nextField = () => fields.pop() ?? '';
   const rawChanges = [];
   while (fields.at(-1)?.startsWith(':')) {
-    const [oldMode = '', newMode = '', oldId = '', id = '', [status = 'M'] = ''] = take().slice(1).split(' ');
-    const regular = [oldMode, newMode].every((mode) => /^[01]0/.test(mode));
-    const link = newMode === LINK ? id : undefined;
-    const submodule = newMode === SUBMODULE ? { before: oldId, after: id } : undefined;
-    rawChanges.push({ status, regular, link, submodule, paths: status === 'R' ? [take(), take()] : [take()] });
+    const [oldMode = '', newMode = '', oldId = '', id = '', [status = 'M'] = ''] = nextField().slice(1).split(' ');
+    const isRegularFile = [oldMode, newMode].every((mode) => /^[01]0/.test(mode));
+    const link = newMode === SYMLINK_MODE ? id : undefined;
+    const submodule = newMode === SUBMODULE_MODE ? { before: oldId, after: id } : undefined;
+    rawChanges.push({
+      status,
+      regular: isRegularFile,
+      link,
+      submodule,
+      paths: status === 'R' ? [nextField(), nextField()] : [nextField()],
+    });
   }
-  return rawChanges.map((raw): Change => {
-    const [added, removed] = take().split('\t');
-    if (raw.status === 'R') fields.length -= 2;
-    return { ...raw, binary: added === '-', added: Number(added) || 0, removed: Number(removed) || 0 };
+  return rawChanges.map((rawChange): Change => {
+    const [added, removed] = nextField().split('\t');
+    if (rawChange.status === 'R') fields.length -= 2;
+    return { ...rawChange, binary: added === '-', added: Number(added) || 0, removed: Number(removed) || 0 };
   });
 }
 

@@ -5,17 +5,20 @@ import { relativeIfInside } from '../assess/paths.ts';
 import { GitError, openRepository, type Repository } from './git.ts';
 import { decodePath, inspectPath } from './snapshot.ts';
 
-/** Undefined if the submodule is not checked out. Throws if its folder has files but no repository of its own. */
+/**
+ * Opens a submodule, or returns undefined if it is not checked out. Throws if its folder has files but no repository of
+ * its own.
+ */
 export async function openSubmodule(parent: Repository, path: string) {
   if (!inspectPath(parent.folder, path)?.stats.isDirectory()) return;
   const folder = join(parent.folder, decodePath(path));
-  const names = readdirSync(folder);
-  if (!names.length) return;
-  const repository = names.includes('.git') ? await openRepository(folder) : undefined;
+  const entryNames = readdirSync(folder);
+  if (!entryNames.length) return;
+  const repository = entryNames.includes('.git') ? await openRepository(folder) : undefined;
   if (!repository || repository.prefix) throw new GitError(`not a git repository: ${folder}`, 'refused');
   // The submodule's `.git` file could point at any repository on the machine, whose files the patch would then show.
-  const allowed = [realpathSync(folder), dirname(parent.objects)];
-  if (allowed.every((place) => relativeIfInside(place, repository.objects) === undefined))
+  const allowedFolders = [realpathSync(folder), dirname(parent.objects)];
+  if (allowedFolders.every((allowedFolder) => relativeIfInside(allowedFolder, repository.objects) === undefined))
     throw new GitError(`the repository of ${folder} is outside its parent`, 'refused');
   return repository;
 }

@@ -1,14 +1,14 @@
-// What a turn changed, according to git rather than the agent.
+// Counts the files and lines that a turn changed. The counts come from git, so they do not rely on the agent's word.
 import type { Home } from '../../../shared/base/home.ts';
 import { openRepository, type Worktree } from './git.ts';
 import { openScratch } from './scratch.ts';
 import { inspectPath, listChanges, snapshot, sumChanges } from './snapshot.ts';
 
-type Evidence = ReturnType<typeof sumChanges>;
+type ChangeCounts = ReturnType<typeof sumChanges>;
 
-const NOTHING = sumChanges([]);
+const NO_CHANGES = sumChanges([]);
 
-/** Detects changes to a file that the snapshot did not read. */
+/** A file's size and modification time, which reveal a change to a file that the snapshot skipped. */
 function fingerprint(folder: string, path: string) {
   const stats = inspectPath(folder, path)?.stats;
   return stats?.isFile() ? `${stats.size} ${stats.mtimeMs}` : stats?.isDirectory();
@@ -23,7 +23,7 @@ export async function watchChanges(
   home: Home,
   workspacePath: string,
   worktree?: Worktree,
-): Promise<() => Promise<Evidence>> {
+): Promise<() => Promise<ChangeCounts>> {
   let scratch: ReturnType<typeof openScratch> | undefined;
 
   async function takeSnapshot() {
@@ -35,23 +35,27 @@ export async function watchChanges(
     return { git, tree, skipped: new Map(skipped.map((path) => [path, fingerprint(workspacePath, path)])) };
   }
 
-  const before = await takeSnapshot().catch(() => undefined);
+  const baseline = await takeSnapshot().catch(() => undefined);
 
-  async function count() {
-    const after = before && (await takeSnapshot());
-    if (!before || !after) return NOTHING;
-    const changes = before.tree === after.tree ? [] : await listChanges(after.git, before.tree, after.tree);
-    const unread = new Set([...before.skipped.keys(), ...after.skipped.keys()]);
-    const counted = sumChanges(changes.filter(({ paths }) => !paths.some((path) => unread.has(path))));
-    for (const path of unread) if (before.skipped.get(path) !== fingerprint(workspacePath, path)) counted.files++;
-    return counted;
+  async function countChanges() {
+    const latestSnapshot = baseline && (await takeSnapshot());
+    if (!baseline || !latestSnapshot) return NO_CHANGES;
+    const changes =
+      baseline.tree === latestSnapshot.tree
+        ? []
+        : await listChanges(latestSnapshot.git, baseline.tree, latestSnapshot.tree);
+    const skippedPaths = new Set([...baseline.skipped.keys(), ...latestSnapshot.skipped.keys()]);
+    const counts = sumChanges(changes.filter(({ paths }) => !paths.some((path) => skippedPaths.has(path))));
+    for (const path of skippedPaths)
+      if (baseline.skipped.get(path) !== fingerprint(workspacePath, path)) counts.files++;
+    return counts;
   }
 
-  let evidence: Promise<Evidence> | undefined;
+  let countsPromise: Promise<ChangeCounts> | undefined;
   return () => {
-    evidence ??= count()
+    countsPromise ??= countChanges()
       .finally(() => scratch?.remove())
-      .catch(() => NOTHING);
-    return evidence;
+      .catch(() => NO_CHANGES);
+    return countsPromise;
   };
 }
