@@ -6,23 +6,26 @@ import { writeToSpool } from '../../../shared/wire/spool.ts';
 import { makeVisible } from '../base/visible.ts';
 import type { Changes } from '../git/changes.ts';
 import { type Change, decodePath, sumChanges } from '../git/snapshot.ts';
-import { checkSendable, MAX_BYTES, MAX_MEGABYTES, scrubContent } from './filter.ts';
+import { checkSendable, MAX_SEND_BYTES, MAX_SEND_MEGABYTES, scrubContent } from './filter.ts';
 import { diffTexts } from './texts.ts';
 
-const MAX_LISTED = 20;
+const MAX_LISTED_FILES = 20;
 
-type Omission = keyof typeof diffTexts.en.omitted;
+type OmissionReason = keyof typeof diffTexts.en.omitted;
 
-const list = (rows: string[], more: (count: number) => string) =>
+const bulletList = (rows: string[], describeOverflow: (count: number) => string) =>
   lines(
-    ...rows.slice(0, MAX_LISTED).map((row) => `- ${row}`),
-    rows.length > MAX_LISTED && `- ${more(rows.length - MAX_LISTED)}`,
+    ...rows.slice(0, MAX_LISTED_FILES).map((row) => `- ${row}`),
+    rows.length > MAX_LISTED_FILES && `- ${describeOverflow(rows.length - MAX_LISTED_FILES)}`,
   );
 
 const shortName = (name: string) => code(shorten(name, 160));
 
-/** Splits a patch into one section for each change. Git writes a change of file type as two, which are joined. */
-function sections(patch: Buffer, changes: Change[]) {
+/**
+ * Splits a patch into one section for each change. When a file changes type, say into a symlink, git writes two
+ * sections, and they are joined here.
+ */
+function splitPatchByChange(patch: Buffer, changes: Change[]) {
   const parts = patch
     .toString('latin1')
     .split(/(?<=\n)(?=diff --git )/)
@@ -30,11 +33,14 @@ function sections(patch: Buffer, changes: Change[]) {
   return changes.map(({ status }) => `${parts.pop()}${status === 'T' ? parts.pop() : ''}`);
 }
 
-/** Removes the line that git repeats after each `@@`. Out of its context, the scrubber could miss a secret in it. */
-const withoutLabels = (section: string) => section.replace(/(?<=\n)(@@ [-+\d, ]+ @@)[^\n]*/g, '$1');
+/**
+ * Removes the source line that git quotes after each `@@ … @@` hunk header. The scrubber could miss a secret in that
+ * line without the lines around it.
+ */
+const withoutHunkContext = (section: string) => section.replace(/(?<=\n)(@@ [-+\d, ]+ @@)[^\n]*/g, '$1');
 
 /** Matches a hunk that starts inside a private key, after the BEGIN marker that the scrubber looks for. */
-const KEY_TAIL = /@@\n(?: [^\n]*\n){1,2} [^\n]{0,80}-----END [A-Z ]*PRIVATE KEY/;
+const PRIVATE_KEY_TAIL = /@@\n(?: [^\n]*\n){1,2} [^\n]{0,80}-----END [A-Z ]*PRIVATE KEY/;
 
 /** A file name or a symlink's target for display: scrubbed, on one line, and with invisible characters shown. */
 export const displayName = ({ scrubber }: Service, name: string) =>
@@ -46,15 +52,15 @@ export const displayName = ({ scrubber }: Service, name: string) =>
  */
 export function describeChanges(service: Service, folder: string, { changes, skipped, patch, targets }: Changes) {
   const texts = diffTexts[service.config.language];
-  const nameFor = (paths: string[]) => paths.map((path) => displayName(service, decodePath(path))).join(' → ');
+  const displayPaths = (paths: string[]) => paths.map((path) => displayName(service, decodePath(path))).join(' → ');
   function withStatus(text: string, { status }: Change) {
     if (status === 'A') return `${text} (${texts.added})`;
     return status === 'D' ? `${text} (${texts.deleted})` : text;
   }
-  const kept: Buffer[] = [];
-  let bytesLeft = MAX_BYTES;
+  const sendableSections: Buffer[] = [];
+  let bytesLeft = MAX_SEND_BYTES;
 
-  function addToPatch({ paths, regular, submodule, binary }: Change, section: string): Omission | undefined {
+  function addToPatch({ paths, regular, submodule, binary }: Change, section: string): OmissionReason | undefined {
     if (submodule) return 'repository';
     if (!regular) return 'special';
     const refusal = paths
@@ -63,47 +69,51 @@ export function describeChanges(service: Service, folder: string, { changes, ski
     if (refusal) return refusal === 'outside' ? 'special' : 'credential';
     if (binary) return 'binary';
     const content = Buffer.from(section, 'latin1');
-    const scrubbed = scrubContent(service.scrubber, content);
+    const scrubResult = scrubContent(service.scrubber, content);
     // Omit the file instead of redacting it. A redacted patch would still apply, and write `[redacted]` into the
     // source.
-    if (!scrubbed || scrubbed.redacted || KEY_TAIL.test(section)) return 'secret';
+    if (!scrubResult || scrubResult.redacted || PRIVATE_KEY_TAIL.test(section)) return 'secret';
     if (content.length > bytesLeft) return 'large';
     bytesLeft -= content.length;
-    kept.push(content);
+    sendableSections.push(content);
   }
 
-  const patchSections = sections(patch, changes);
+  const patchSections = splitPatchByChange(patch, changes);
   const rows: string[] = [];
-  const omitted: { name: string; why: string }[] = [];
-  for (const [at, change] of changes.entries()) {
+  const omittedFiles: { name: string; why: string }[] = [];
+  for (const [index, change] of changes.entries()) {
     const { paths, link = '', added, removed } = change;
-    const name = nameFor(paths);
-    const omission = addToPatch(change, withoutLabels(patchSections[at] ?? ''));
+    const name = displayPaths(paths);
+    const omission = addToPatch(change, withoutHunkContext(patchSections[index] ?? ''));
     const target = targets.get(link);
     if (target !== undefined)
-      omitted.push({ name, why: withStatus(texts.linkTo(displayName(service, target)), change) });
-    else if (omission) omitted.push({ name, why: withStatus(texts.omitted[omission](MAX_MEGABYTES), change) });
+      omittedFiles.push({ name, why: withStatus(texts.linkTo(displayName(service, target)), change) });
+    else if (omission)
+      omittedFiles.push({ name, why: withStatus(texts.omitted[omission](MAX_SEND_MEGABYTES), change) });
     else rows.push(withStatus(md`${shortName(name)} +${added} −${removed}`, change));
   }
   for (const path of skipped)
-    omitted.push({ name: nameFor([path]), why: texts.omitted[path.endsWith('/') ? 'repository' : 'unread']() });
+    omittedFiles.push({
+      name: displayPaths([path]),
+      why: texts.omitted[path.endsWith('/') ? 'repository' : 'unread'](),
+    });
 
   const { added, removed } = sumChanges(changes);
-  const heading = texts.heading(rows.length + omitted.length, added, removed);
-  const text = paragraphs(heading, list(rows, texts.more));
-  return { text, patch: Buffer.concat(kept), omitted };
+  const heading = texts.heading(rows.length + omittedFiles.length, added, removed);
+  const text = paragraphs(heading, bulletList(rows, texts.more));
+  return { text, patch: Buffer.concat(sendableSections), omitted: omittedFiles };
 }
 
-export function diffResult(service: Service, folder: string, found: Changes, against?: string): ResultOf<'diff'> {
+export function diffResult(service: Service, folder: string, changeSet: Changes, against?: string): ResultOf<'diff'> {
   const texts = diffTexts[service.config.language];
-  if (!found.changes.length && !found.skipped.length)
+  if (!changeSet.changes.length && !changeSet.skipped.length)
     return { type: 'text', text: against ? texts.noneSince(against) : texts.none };
-  const { text: summary, patch, omitted } = describeChanges(service, folder, found);
-  const rows = omitted.map(({ name, why }) => md`${shortName(name)}: ${shorten(why, 160)}`);
+  const { text: summary, patch, omitted: omittedFiles } = describeChanges(service, folder, changeSet);
+  const rows = omittedFiles.map(({ name, why }) => md`${shortName(name)}: ${shorten(why, 160)}`);
   const text = paragraphs(
     against && texts.comparedWith(against),
     summary,
-    rows.length > 0 && paragraphs(texts.leftOut, list(rows, texts.more)),
+    rows.length > 0 && paragraphs(texts.leftOut, bulletList(rows, texts.more)),
   );
   if (!patch.length) return { type: 'text', text };
   const path = writeToSpool(service.home, patch);

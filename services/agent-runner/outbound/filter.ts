@@ -4,8 +4,8 @@ import type { Service } from '../../../shared/runtime/service.ts';
 import type { Scrubber } from '../../../shared/scrub/scrubber.ts';
 import { isCredential, resolveInside } from '../assess/paths.ts';
 
-export const MAX_MEGABYTES = 20;
-export const MAX_BYTES = MAX_MEGABYTES * 2 ** 20;
+export const MAX_SEND_MEGABYTES = 20;
+export const MAX_SEND_BYTES = MAX_SEND_MEGABYTES * 2 ** 20;
 
 function refusalByName(path: string) {
   if (/(?:^|[\\/])\.git(?:[\\/]|$)/i.test(path)) return 'git';
@@ -21,28 +21,36 @@ export function checkSendable({ home }: Service, workspace: string, path: string
   return refusalByName(target.relative) ?? target;
 }
 
-function scrubAs(scrubber: Scrubber, bytes: Buffer, encoding: BufferEncoding) {
+function scrubInEncoding(scrubber: Scrubber, bytes: Buffer, encoding: BufferEncoding) {
   const text = bytes.toString(encoding);
-  const safe = scrubber.scrubCertain(text);
-  return safe === text ? bytes : Buffer.from(safe, encoding);
+  const scrubbedText = scrubber.scrubCertain(text);
+  return scrubbedText === text ? bytes : Buffer.from(scrubbedText, encoding);
 }
 
 function scrubText(scrubber: Scrubber, bytes: Buffer) {
   const byteOrderMark = bytes.length % 2 === 0 ? bytes.toString('hex', 0, 2) : '';
-  if (byteOrderMark === 'fffe') return scrubAs(scrubber, bytes, 'utf16le');
-  if (byteOrderMark === 'feff') return scrubAs(scrubber, Buffer.from(bytes).swap16(), 'utf16le').swap16();
+  if (byteOrderMark === 'fffe') return scrubInEncoding(scrubber, bytes, 'utf16le');
+  if (byteOrderMark === 'feff') return scrubInEncoding(scrubber, Buffer.from(bytes).swap16(), 'utf16le').swap16();
   // Latin-1 round-trips every byte, so it works for any ASCII-compatible encoding.
-  if (!bytes.includes(0)) return scrubAs(scrubber, bytes, isUtf8(bytes) ? 'utf8' : 'latin1');
+  if (!bytes.includes(0)) return scrubInEncoding(scrubber, bytes, isUtf8(bytes) ? 'utf8' : 'latin1');
 }
 
-/** The content with its secrets redacted, or undefined if it holds one that cannot be taken out without breaking it. */
+/**
+ * Returns a file's content with its secrets redacted. Undefined if a binary file holds a secret, since redacting would
+ * corrupt it.
+ */
 export function scrubContent(scrubber: Scrubber, bytes: Buffer) {
   const text = scrubText(scrubber, bytes);
   const content = text ?? bytes;
   if (content.includes(0)) {
     // Removing the zero bytes turns UTF-16 and UTF-32 text into ASCII that the scrubber can read.
-    const withoutZeros = Buffer.from(content.filter((byte) => byte !== 0));
-    if ([content, withoutZeros].some((view) => scrubAs(scrubber, view, 'latin1') !== view)) return;
+    const bytesWithoutZeros = Buffer.from(content.filter((byte) => byte !== 0));
+    if (
+      [content, bytesWithoutZeros].some(
+        (candidateBytes) => scrubInEncoding(scrubber, candidateBytes, 'latin1') !== candidateBytes,
+      )
+    )
+      return;
   }
   return { content, isText: text !== undefined, redacted: !content.equals(bytes) };
 }

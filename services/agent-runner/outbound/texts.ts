@@ -1,8 +1,9 @@
-// The words around a diff. All are markdown.
+// Markdown texts for the summary of a diff.
 
 import { catalogue } from '../../../shared/base/catalogue.ts';
 import { code, md, shorten } from '../../../shared/markdown/write.ts';
 
+/** Formats a revision that the user typed as short inline code. */
 const revision = (typed: string) => code(shorten(typed, 80));
 
 export const diffTexts = catalogue(
