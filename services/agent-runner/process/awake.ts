@@ -3,21 +3,24 @@ import { existsSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { findProgram, searchPath } from '../../../shared/presets/presets.ts';
 
-/** Starting a process takes milliseconds, which should not delay the prompt, the first text or the first card. */
-const DELAY_MS = 2000;
+/**
+ * How long to wait before starting the program that prevents sleep. Spawning it at once would slow the start of the
+ * run.
+ */
+const INHIBITOR_DELAY_MS = 2000;
 
-function findInhibitor(): [string, string[]] | undefined {
+function findSleepInhibitor(): [string, string[]] | undefined {
   const caffeinate = findProgram('caffeinate');
   if (caffeinate) return [caffeinate, ['-i']];
-  const inhibit = existsSync('/run/systemd/system') && findProgram('systemd-inhibit');
-  if (inhibit) return [inhibit, ['--what=idle', '--who=Caraka', '--why=An agent is working']];
+  const systemdInhibit = existsSync('/run/systemd/system') && findProgram('systemd-inhibit');
+  if (systemdInhibit) return [systemdInhibit, ['--what=idle', '--who=Caraka', '--why=An agent is working']];
 }
 
 /** Prevents idle sleep, on systems that support it. Returns the function that allows sleep again. */
 export function keepAwake() {
   let inhibitorStdin: Writable | undefined;
   const timer = setTimeout(() => {
-    const [program, flags = []] = findInhibitor() ?? [];
+    const [program, flags = []] = findSleepInhibitor() ?? [];
     if (!program) return;
     // The inhibitor runs until `cat` exits. That happens when the pipe closes, even if the runner is killed.
     const child = spawn(program, [...flags, 'cat'], {
@@ -25,7 +28,7 @@ export function keepAwake() {
       env: { PATH: searchPath() },
     });
     inhibitorStdin = child.on('error', () => {}).stdin;
-  }, DELAY_MS);
+  }, INHIBITOR_DELAY_MS);
   return () => {
     clearTimeout(timer);
     inhibitorStdin?.destroy();

@@ -15,7 +15,8 @@ interface Mount {
   /** The mount point, as a real path with no symlinks. */
   target: string;
   /**
-   * `hidden` and `private` folders both look empty. A `private` one accepts writes, which last until the agent ends.
+   * How the agent sees the path. `hidden` and `private` folders both look empty, but a `private` folder accepts writes,
+   * which are discarded when the agent ends.
    */
   kind: 'read-only' | 'writable' | 'private' | 'hidden';
   source?: string;
@@ -29,17 +30,24 @@ export interface RunnerService extends Service {
 const mountsAt = (kind: Mount['kind'], paths: (string | undefined)[]): Mount[] =>
   paths.flatMap((path) => (path && existsSync(path) ? { kind, target: realpathSync(path) } : []));
 
-/** A config or token may be a symlink into the user's dotfiles, and then its target must be hidden too. */
+/**
+ * Lists the symlinks in a folder. A config or token may be a symlink into the user's dotfiles, and then its target must
+ * be hidden too.
+ */
 const symlinksIn = (folder: string) =>
   readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
     entry.isSymbolicLink() ? join(folder, entry.name) : [],
   );
 
-/** npm puts a package's dependencies beside it, unless the install is global. */
+/**
+ * The paths of Caraka's code, its dependencies and Node. In a local npm install the dependencies sit beside the
+ * package, so the whole `node_modules` is included.
+ */
 function carakaCodePaths() {
   const root = packageRoot();
-  const hoisted = basename(dirname(root)) === 'node_modules' && !existsSync(join(root, 'node_modules', 'pm2'));
-  return [hoisted ? dirname(root) : root, process.execPath];
+  const areDependenciesHoisted =
+    basename(dirname(root)) === 'node_modules' && !existsSync(join(root, 'node_modules', 'pm2'));
+  return [areDependenciesHoisted ? dirname(root) : root, process.execPath];
 }
 
 /** Mounts a folder of Caraka's hidden home at its usual path, even if that path is a symlink out of the home. */
@@ -54,19 +62,20 @@ const exposeInHome = (home: Home, kind: Mount['kind'], path: string): Mount[] =>
 function mountsFor({ home, name }: Service, workspace: Checkout) {
   const attachments = workspaceAttachmentsOf(home, workspace.slug);
   mkdirSync(attachments, { recursive: true, mode: 0o700 });
-  const links = [home.root, home.secrets]
+  const symlinks = [home.root, home.secrets]
     .filter(existsSync)
     .flatMap(symlinksIn)
     .filter((link) => link !== home.agents);
-  const masked = [
+  const maskedMounts = [
     ...mountsAt('private', [join(homedir(), '.pm2'), process.env.PM2_HOME, readStatus(home, name)?.pm2Home]),
-    ...mountsAt('hidden', [home.root, findHome('').root, ...links]),
+    ...mountsAt('hidden', [home.root, findHome('').root, ...symlinks]),
   ];
-  const isInsideMasked = ({ target }: Mount) => masked.some((outer) => relativeIfInside(outer.target, target));
-  const code = mountsAt('read-only', [...carakaCodePaths(), home.agents]);
+  const isInsideMasked = ({ target }: Mount) =>
+    maskedMounts.some((outerMount) => relativeIfInside(outerMount.target, target));
+  const codeMounts = mountsAt('read-only', [...carakaCodePaths(), home.agents]);
   const isCovered = ({ target }: Mount) =>
-    [...code, ...masked].some((outer) => relativeIfInside(outer.target, target) !== undefined);
-  // An agent could repoint a symlink in a workspace's path at one of these, which must never become writable.
+    [...codeMounts, ...maskedMounts].some((outerMount) => relativeIfInside(outerMount.target, target) !== undefined);
+  // Caraka's data folders must never become writable, even if an agent points a workspace's symlink at one of them.
   const carakaFolders = mountsAt('hidden', [
     home.run,
     home.secrets,
@@ -80,29 +89,30 @@ function mountsFor({ home, name }: Service, workspace: Checkout) {
     carakaFolders.every((folder) => relativeIfInside(folder.target, target) === undefined);
   const { fork } = workspace;
   return [
-    ...code,
-    // Mount a workspace only if another mount covers it: a package manager's hard links cannot cross mounts.
+    ...codeMounts,
+    // A workspace needs its own writable mount only if it lies inside a read-only or hidden folder. Avoid the mount
+    // otherwise, because package managers cannot hard-link across mounts.
     ...mountsAt('writable', fork ? [fork.top, fork.gitDir] : [workspace.path])
       .filter(isCovered)
       .filter(isOutsideCarakaFolders),
-    ...masked.filter((mount) => !isInsideMasked(mount)),
+    ...maskedMounts.filter((mount) => !isInsideMasked(mount)),
     ...[home.agents, attachments].flatMap((path) => exposeInHome(home, 'read-only', path)),
-  ].sort((a, b) => a.target.length - b.target.length);
+  ].sort((first, second) => first.target.length - second.target.length);
 }
 
 const foldersAbove = (path: string): string[] =>
   dirname(path) === '/' ? [] : [dirname(path), ...foldersAbove(dirname(path))];
 
 /**
- * Renaming a parent folder would move a mount away, and let the agent put a fake at its path. A mount point cannot be
- * renamed, even when another mount covers it, so each parent is bind-mounted onto itself. Inner folders go first, so
- * that only the outermost of these mounts stays visible.
+ * Returns the flags that stop the agent from renaming the parents of a mount, which would let it put a fake folder at
+ * the mount's path. A mount point cannot be renamed, so each parent is bind-mounted onto itself. Inner folders go
+ * first, so that the outermost mount covers the others.
  */
 function pinParentFolders(mounts: Mount[], workspaces: Mount[]) {
   const parents = [...mounts, ...workspaces].flatMap(({ target }) => foldersAbove(target));
   const workspaceFolders = workspaces.map(({ target }) => target).filter((target) => target !== '/');
   return [...new Set([...parents, ...workspaceFolders])]
-    .sort((a, b) => b.length - a.length)
+    .sort((first, second) => second.length - first.length)
     .flatMap((folder) => ['--dev-bind-try', folder, folder]);
 }
 
@@ -120,17 +130,17 @@ function flagsFor(mount: Mount) {
 export function contain(service: RunnerService, workspace: Checkout, argv: string[]) {
   const { containment } = service;
   if (containment.state !== 'on') return argv;
-  const all = mountsFor(service, workspace);
-  const remountFlags = all.flatMap((mount) =>
+  const mounts = mountsFor(service, workspace);
+  const remountFlags = mounts.flatMap((mount) =>
     mount.kind === 'hidden' && isTmpfs(mount) ? ['--remount-ro', mount.target] : [],
   );
-  // Every workspace is pinned too. A workspace that was replaced by a symlink to Caraka's code would make that
-  // code writable at the next start.
+  // Protect every workspace folder from renaming too. Otherwise an agent could replace one with a symlink to Caraka's
+  // code, which would be mounted writable at the next start.
   const workspaces = mountsAt(
     'writable',
     service.config.workspaces.map(({ path }) => path),
   );
-  const flags = [...BASE_FLAGS, ...pinParentFolders(all, workspaces), ...all.flatMap(flagsFor), ...remountFlags];
+  const flags = [...BASE_FLAGS, ...pinParentFolders(mounts, workspaces), ...mounts.flatMap(flagsFor), ...remountFlags];
   // --die-with-parent is left out, because it would turn each SIGTERM into a SIGKILL. The sandbox's first process is in
   // the agent's process group, and when it ends, so does everything else in the sandbox.
   return [containment.program, ...flags, '--chdir', realpathSync(workspace.path), '--', ...argv];

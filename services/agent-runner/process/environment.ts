@@ -7,9 +7,12 @@ const CARAKA_PROCESS_VARIABLES = /^(PM2_|NODE_APP_INSTANCE$|NODE_CHANNEL_|MALLOC
 /** Variables that pm2 and `npm start` set. The user's npm config is kept, except for the install prefix. */
 const SUPERVISOR_VARIABLES = /^(pm_|npm_(?!config_)|npm_config_\w*prefix$)/;
 
-/** The user's environment and the preset's, without anything that belongs to Caraka or to what started it. */
-export function agentEnvironment(preset: Record<string, string>, secrets: string[]) {
-  const inherited = Object.entries(process.env).filter(
+/**
+ * Builds an agent's environment from the user's variables and the preset's. Leaves out the variables of Caraka, pm2 and
+ * npm, and any that contain one of Caraka's secrets.
+ */
+export function agentEnvironment(presetVariables: Record<string, string>, secrets: string[]) {
+  const inheritedVariables = Object.entries(process.env).filter(
     ([name]) => !CARAKA_PROCESS_VARIABLES.test(name) && !SUPERVISOR_VARIABLES.test(name),
   );
   // `npm start` puts Caraka's own node_modules/.bin at the front of PATH.
@@ -18,6 +21,8 @@ export function agentEnvironment(preset: Record<string, string>, secrets: string
     .split(delimiter)
     .filter((folder) => folder !== carakaBin)
     .join(delimiter);
-  const all = Object.entries(withoutCarakaVariables({ ...Object.fromEntries(inherited), PATH, ...preset }));
-  return Object.fromEntries(all.filter(([, value]) => !secrets.some((secret) => value.includes(secret))));
+  const variables = Object.entries(
+    withoutCarakaVariables({ ...Object.fromEntries(inheritedVariables), PATH, ...presetVariables }),
+  );
+  return Object.fromEntries(variables.filter(([, value]) => !secrets.some((secret) => value.includes(secret))));
 }

@@ -10,7 +10,7 @@ import { contain, type RunnerService } from './contain.ts';
 import { agentEnvironment } from './environment.ts';
 import { endTree } from './tree.ts';
 
-const STDERR_CHARS = 4000;
+const MAX_STDERR_CHARS = 4000;
 
 // This script starts a watcher in the agent's process group, then execs the agent. The watcher blocks on a pipe that
 // only the runner holds. When the runner dies, even by SIGKILL, the read returns and the watcher kills the group.
@@ -21,12 +21,14 @@ export interface AgentProcess {
   stdout: Readable;
   /** Resolves with the exit code or the signal's name. */
   exited: Promise<string>;
-  /** The last whole lines of its standard error. */
+  /** The last complete lines that the process wrote to stderr. */
   stderrTail(): string;
   end(): Promise<void>;
 }
 
-/** `variables` are the environment variables that the preset adds. */
+/**
+ * Starts an agent's process, in the sandbox if containment is on. `variables` are the preset's environment variables.
+ */
 export function spawnAgent(
   service: RunnerService,
   { workspace, nodeFolder }: { workspace: Checkout; nodeFolder?: string },
@@ -46,15 +48,15 @@ export function spawnAgent(
     reject: false,
   });
   const { stdin, stdout, stderr, pid } = child;
-  // Otherwise execa drains an output that nobody reads yet.
+  // Pause stdout, or execa would discard the output that arrives before a reader is attached.
   stdout.pause();
-  let errors = '';
+  let stderrText = '';
   stderr.setEncoding('utf8').on('data', (chunk: string) => {
-    errors += chunk;
+    stderrText += chunk;
     // Drop the partial first line, because the scrubber would not recognise half of a secret.
-    if (errors.length > STDERR_CHARS) errors = errors.slice(-STDERR_CHARS).replace(/^.*\n?/, '');
+    if (stderrText.length > MAX_STDERR_CHARS) stderrText = stderrText.slice(-MAX_STDERR_CHARS).replace(/^.*\n?/, '');
   });
-  let ending: Promise<void> | undefined;
+  let treeEnded: Promise<void> | undefined;
   return {
     stdin,
     stdout,
@@ -64,10 +66,10 @@ export function spawnAgent(
       // A process that could not be started has no pid and no exit event.
       if (pid === undefined) void child.then(({ code }) => resolve(String(code)));
     }),
-    stderrTail: () => errors.trim(),
+    stderrTail: () => stderrText.trim(),
     end() {
-      ending ??= pid === undefined ? Promise.resolve() : endTree(pid);
-      return ending;
+      treeEnded ??= pid === undefined ? Promise.resolve() : endTree(pid);
+      return treeEnded;
     },
   };
 }

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execaSync } from 'execa';
 
-const GRACE_MS = 1500;
-const POLL_MS = 50;
+const EXIT_WAIT_MS = 1500;
+const EXIT_POLL_MS = 50;
 
 /** The parent's pid, or undefined if the process has ended. */
 function parentOf(pid: number) {
@@ -18,7 +18,7 @@ function parentOf(pid: number) {
 }
 
 /** The parent of every live process, by its pid. */
-function listProcesses() {
+function readParentPids() {
   if (existsSync('/proc/self/stat')) {
     const pids = readdirSync('/proc').map(Number).filter(Boolean);
     return new Map(pids.map((pid) => [pid, parentOf(pid)] as const).filter(([, parent]) => parent !== undefined));
@@ -28,35 +28,36 @@ function listProcesses() {
 }
 
 /** The `roots` that are still alive, and all their descendants. */
-function treeOf(roots: Iterable<number>) {
-  const parents = listProcesses();
+function processTreeOf(roots: Iterable<number>) {
+  const parents = readParentPids();
   const tree = new Set([...roots].filter((pid) => parents.has(pid)));
-  for (const member of tree) for (const [pid, parent] of parents) if (parent === member) tree.add(pid);
+  for (const memberPid of tree) for (const [pid, parent] of parents) if (parent === memberPid) tree.add(pid);
   return tree;
 }
 
-function signal(pids: Iterable<number>, name: NodeJS.Signals) {
+function sendSignal(pids: Iterable<number>, signalName: NodeJS.Signals) {
   for (const pid of pids) {
     try {
-      process.kill(pid, name);
+      process.kill(pid, signalName);
     } catch {
-      // It has already ended.
+      // The process has already ended.
     }
   }
 }
 
 /**
- * Ends a process group, and also the leader's descendants that are in other groups, as an agent's commands often are.
+ * Ends a process group and all descendants of its leader. Ending the group is not enough, because agents often run
+ * commands in groups of their own.
  */
-export async function endTree(leader: number) {
-  let tree = treeOf([leader]);
+export async function endTree(leaderPid: number) {
+  let tree = processTreeOf([leaderPid]);
   // Wait after SIGKILL too, because the next agent must not start while these processes live.
-  for (const name of ['SIGTERM', 'SIGKILL'] as const) {
-    signal([-leader, ...tree], name);
-    const deadline = performance.now() + GRACE_MS;
+  for (const signalName of ['SIGTERM', 'SIGKILL'] as const) {
+    sendSignal([-leaderPid, ...tree], signalName);
+    const deadline = performance.now() + EXIT_WAIT_MS;
     while (tree.size && performance.now() < deadline) {
-      await sleep(POLL_MS);
-      tree = treeOf(tree);
+      await sleep(EXIT_POLL_MS);
+      tree = processTreeOf(tree);
     }
   }
 }
