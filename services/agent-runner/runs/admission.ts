@@ -11,11 +11,11 @@ import { NotStarted } from '../base/problem.ts';
 import type { Run } from './run.ts';
 import { runTexts } from './texts.ts';
 
-type Start = Of<RunnerOrder, 'start'>;
+type StartOrder = Of<RunnerOrder, 'start'>;
 
-export class Admission {
-  /** The sessions that have been told that they are on the CLI route. */
-  private readonly toldOfFallback = new Set<string>();
+export class AgentAdmission {
+  /** The ids of the sessions whose chat was already told about the fallback to the CLI route. */
+  private readonly sessionsToldOfFallback = new Set<string>();
 
   constructor(
     private readonly service: Service,
@@ -23,8 +23,10 @@ export class Admission {
     private readonly pool: AgentPool,
   ) {}
 
-  /** Resolves with undefined if the run ended before it got an agent. */
-  async admit(run: Run, order: Start, spec = this.pool.specFor(order)): Promise<Lease | undefined> {
+  /**
+   * Leases an agent for the run. Resolves with undefined if the run ends first, for example because consent is refused.
+   */
+  async admit(run: Run, order: StartOrder, spec = this.pool.specFor(order)): Promise<Lease | undefined> {
     const { consented, tripped } = order;
     const consentReason = consentReasonFor(spec) ?? (tripped ? { why: 'tripped' as const } : undefined);
     this.announceFallback(order, spec);
@@ -33,25 +35,25 @@ export class Admission {
     if (run.hasEnded) return undefined;
     try {
       const lease = await this.pool.lease(order, run.ended, spec);
-      if (!spec.fallbackReason) this.toldOfFallback.delete(order.session);
+      if (!spec.fallbackReason) this.sessionsToldOfFallback.delete(order.session);
       if (consentReason) await run.expectWrites(spec.workspace);
       return { ...lease, consented: Boolean(consentReason) };
     } catch (error) {
       if (!(error instanceof NotStarted) || run.hasEnded) throw error;
-      const next = cliFallback(this.service, spec, error.message);
-      if (!next) throw error;
-      return this.admit(run, { ...order, consented: consented || Boolean(consentReason) }, next);
+      const fallbackSpec = cliFallback(this.service, spec, error.message);
+      if (!fallbackSpec) throw error;
+      return this.admit(run, { ...order, consented: consented || Boolean(consentReason) }, fallbackSpec);
     }
   }
 
-  private announceFallback({ run, session }: Start, { fallbackReason, preset }: AgentSpec) {
-    if (!fallbackReason || this.toldOfFallback.has(session)) return;
-    this.toldOfFallback.add(session);
-    const why = this.service.scrubber.scrub(fallbackReason);
+  private announceFallback({ run, session }: StartOrder, { fallbackReason, preset }: AgentSpec) {
+    if (!fallbackReason || this.sessionsToldOfFallback.has(session)) return;
+    this.sessionsToldOfFallback.add(session);
+    const reason = this.service.scrubber.scrub(fallbackReason);
     void this.link.say({
       type: 'run.fallback',
       run,
-      text: runTexts[this.service.config.language].usedFallback(preset.name, why),
+      text: runTexts[this.service.config.language].usedFallback(preset.name, reason),
     });
   }
 }

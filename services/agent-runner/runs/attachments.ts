@@ -10,35 +10,36 @@ import { Problem } from '../base/problem.ts';
 import { workspaceAttachmentsOf } from '../workspaces/attachments.ts';
 import { runTexts } from './texts.ts';
 
-interface Owner {
+interface AttachmentOwner {
   workspace: string;
   session: string;
 }
 
-const KEPT_MS = 7 * 24 * 3600_000;
+const ATTACHMENT_RETENTION_MS = 7 * 24 * 3600_000;
 const IMAGE_TYPES = /^image\/(png|jpeg|gif|webp)$/;
 /** Models accept images of up to 5 MB in base64. */
 const MAX_IMAGE_BYTES = 3.75e6;
 
 /** A file name that means nothing special to a shell, an option parser or an agent that looks for settings files. */
 function safeName(name: string, index: number) {
-  const plain = (part: string) => part.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '_');
+  const replaceUnsafeChars = (part: string) => part.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '_');
   const extension = extname(name).slice(0, 12);
   const stem = [...name.slice(0, name.length - extname(name).length)].slice(0, 48).join('');
-  return `${index + 1}-${plain(stem)}${plain(extension)}`;
+  return `${index + 1}-${replaceUnsafeChars(stem)}${replaceUnsafeChars(extension)}`;
 }
 
 /** The folder of a session's attachments. The session's agent may read them without a card. */
-export const sessionAttachmentsOf = ({ home }: Service, { workspace, session }: Owner) =>
+export const sessionAttachmentsOf = ({ home }: Service, { workspace, session }: AttachmentOwner) =>
   join(workspaceAttachmentsOf(home, workspace), sha256(session).slice(0, 12));
 
 const pathsIn = async (folder: string) => (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
 
 export async function clearOldAttachments({ home, log }: Service) {
   try {
-    // A workspace's own folder stays: a running agent has it mounted.
+    // Delete only the session folders. The workspace's folder above them may be mounted in a running agent's sandbox.
     for (const folder of (await Promise.all((await pathsIn(home.inbox)).map(pathsIn))).flat()) {
-      if (Date.now() - (await stat(folder)).mtimeMs > KEPT_MS) await rm(folder, { recursive: true, force: true });
+      if (Date.now() - (await stat(folder)).mtimeMs > ATTACHMENT_RETENTION_MS)
+        await rm(folder, { recursive: true, force: true });
     }
   } catch (error) {
     log.warn('old attachments not cleared', { error });
@@ -46,13 +47,18 @@ export async function clearOldAttachments({ home, log }: Service) {
 }
 
 /**
- * Leaves the files in the spool, for a retry. `note` lists the saved files for the agent, and is empty if there are
- * none.
+ * Prepares a task's attachments for the prompt. Returns the inline images, and a `note` that lists the paths of the
+ * other files. The originals stay in the spool, for a retry.
  */
-export async function attach(service: Service, owner: Owner, files: SpoolFile[], takesImages: boolean) {
+export async function prepareAttachments(
+  service: Service,
+  owner: AttachmentOwner,
+  files: SpoolFile[],
+  takesImages: boolean,
+) {
   const { home, config } = service;
   const images: Image[] = [];
-  const saved: string[] = [];
+  const savedFileLines: string[] = [];
   const folder = files.length ? join(sessionAttachmentsOf(service, owner), newId()) : '';
   for (const [index, { path, name, mime }] of files.entries()) {
     const stats = dirname(resolve(path)) === home.spool ? await stat(path).catch(() => undefined) : undefined;
@@ -64,9 +70,9 @@ export async function attach(service: Service, owner: Owner, files: SpoolFile[],
     const target = join(folder, safeName(name, index));
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await copyFile(path, target);
-    saved.push(`- ${target}`);
+    savedFileLines.push(`- ${target}`);
   }
-  if (!saved.length) return { images, note: '' };
+  if (!savedFileLines.length) return { images, note: '' };
   void clearOldAttachments(service);
-  return { images, note: ['Files attached to this message:', ...saved].join('\n') };
+  return { images, note: ['Files attached to this message:', ...savedFileLines].join('\n') };
 }

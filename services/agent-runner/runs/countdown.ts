@@ -1,10 +1,10 @@
-/** setTimeout fires at once if given a longer delay. */
-const LONGEST_MS = 2 ** 31 - 1;
+/** The longest delay that setTimeout supports. With a longer one it fires at once. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** A timer that starts at once and can be paused. */
 export class Countdown {
   private timer?: NodeJS.Timeout;
-  private since = 0;
+  private startedAt = 0;
 
   constructor(
     private leftMs: number,
@@ -13,10 +13,10 @@ export class Countdown {
     this.pause(false);
   }
 
-  pause(paused: boolean) {
-    if (this.timer) this.leftMs -= performance.now() - this.since;
+  pause(isPaused: boolean) {
+    if (this.timer) this.leftMs -= performance.now() - this.startedAt;
     clearTimeout(this.timer);
-    this.since = performance.now();
-    this.timer = paused ? undefined : setTimeout(this.onZero, Math.max(0, Math.min(this.leftMs, LONGEST_MS)));
+    this.startedAt = performance.now();
+    this.timer = isPaused ? undefined : setTimeout(this.onZero, Math.max(0, Math.min(this.leftMs, MAX_TIMEOUT_MS)));
   }
 }

@@ -2,7 +2,7 @@ import type { Home } from '../../../shared/base/home.ts';
 import { watchChanges } from '../git/watch-changes.ts';
 import type { Checkout } from '../workspaces/find.ts';
 
-/** Long enough to send a card, and far shorter than anybody takes to read one. */
+/** How long the git snapshot waits, so that the approval card is sent first. Nobody can decide a card this fast. */
 const BASELINE_DELAY_MS = 20;
 
 /** Counts what a turn changed, using git. No git command runs unless the turn may write. */
@@ -21,14 +21,17 @@ export class Evidence {
     return this.baseline;
   };
 
-  /** Takes the baseline while a request waits for its decision, after a delay so that git does not slow the card. */
+  /**
+   * Takes the baseline snapshot while a person reads the card. A short delay keeps git from slowing the card's
+   * delivery.
+   */
   takeBaselineSoon = () => {
     this.timer ??= setTimeout(this.takeBaseline, BASELINE_DELAY_MS);
   };
 
   async summarize(failedCommands: number) {
     clearTimeout(this.timer);
-    const changes = await this.baseline?.then((count) => count());
+    const changes = await this.baseline?.then((countChanges) => countChanges());
     if (!changes?.files && !failedCommands) return undefined;
     return { files: 0, added: 0, removed: 0, ...changes, failedCommands };
   }

@@ -7,16 +7,16 @@ import { sanitizeLine } from '../base/sanitize.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
 
 export const MAX_OUTPUT_MB = 16;
-const TAIL_CHARS = 3000;
-const PREVIEW_MS = 300;
-/** This many first chunks are scrubbed as they arrive, so that the first words are shown with no delay. */
-const EAGER_CHUNKS = 32;
-/** Scrubbing more than this in one go would hold up other runs. */
-const BATCH_CHARS = 64 * 1024;
+const PREVIEW_TAIL_CHARS = 3000;
+const PREVIEW_INTERVAL_MS = 300;
+/** How many chunks at the start of an answer skip the preview's throttle, so that the first words show at once. */
+const UNTHROTTLED_CHUNKS = 32;
+/** Pending text is scrubbed as soon as it exceeds this length. A larger batch would block other runs for too long. */
+const SCRUB_BATCH_CHARS = 64 * 1024;
 const MAX_TODOS = 30;
 const MAX_IMAGES = 10;
 
-interface Effects {
+interface OutputCallbacks {
   show(progress: Omit<Progress, 'type' | 'run'>): void;
   onFull(): void;
 }
@@ -28,19 +28,19 @@ function paragraphBreakAfter(ending: string) {
 }
 
 export class Output {
-  /** Set when the turn begins. While it searches for secrets, no text is scrubbed or shown. */
+  /** Finds the workspace's secrets, and is set when the turn begins. No text is scrubbed or shown while it searches. */
   secrets?: SecretWatch;
-  private readonly stream;
-  private unscrubbed = '';
-  private eagerChunks = EAGER_CHUNKS;
+  private readonly scrubStream;
+  private unscrubbedText = '';
+  private unthrottledChunksLeft = UNTHROTTLED_CHUNKS;
   private hasChanged = false;
   private awaitsSecretSearch = false;
   /**
-   * The answer so far is `earlier` followed by `recent`. `recent` is kept short, so previews of a long answer stay
-   * cheap.
+   * The answer so far is `earlierParts` followed by `recentText`. Previews read only `recentText`, which is kept short
+   * so that they stay cheap.
    */
-  private readonly earlier: string[] = [];
-  private recent = '';
+  private readonly earlierParts: string[] = [];
+  private recentText = '';
   private finalAnswer?: string;
   private readonly images: Image[] = [];
   private bytesLeft = MAX_OUTPUT_MB * 2 ** 20;
@@ -52,24 +52,24 @@ export class Output {
 
   constructor(
     private readonly service: Service,
-    private readonly effects: Effects,
+    private readonly effects: OutputCallbacks,
   ) {
-    this.stream = service.scrubber.stream();
+    this.scrubStream = service.scrubber.stream();
   }
 
   text(chunk: string, id?: string) {
     if (!chunk || !this.countBytes(Buffer.byteLength(chunk))) return;
-    const last = this.message;
-    const isNewMessage = last && (id === undefined ? last.hasEnded : id !== last.id);
-    const text = isNewMessage ? paragraphBreakAfter(last.ending) + chunk : chunk;
-    this.message = { id, hasEnded: false, ending: ((last?.ending ?? '') + text.slice(-2)).slice(-2) };
-    this.unscrubbed += text;
-    if (this.eagerChunks-- > 0) return this.preview();
-    if (this.unscrubbed.length > BATCH_CHARS && !this.secrets?.searching) this.scrub();
+    const lastMessage = this.message;
+    const isNewMessage = lastMessage && (id === undefined ? lastMessage.hasEnded : id !== lastMessage.id);
+    const text = isNewMessage ? paragraphBreakAfter(lastMessage.ending) + chunk : chunk;
+    this.message = { id, hasEnded: false, ending: ((lastMessage?.ending ?? '') + text.slice(-2)).slice(-2) };
+    this.unscrubbedText += text;
+    if (this.unthrottledChunksLeft-- > 0) return this.preview();
+    if (this.unscrubbedText.length > SCRUB_BATCH_CHARS && !this.secrets?.searching) this.scrubPendingText();
     this.previewSoon();
   }
 
-  /** Call this at a tool call, so that the next text starts a new paragraph. */
+  /** Marks the agent's message as ended by a tool call, so that its next text starts a new paragraph. */
   endMessage() {
     if (this.message) this.message.hasEnded = true;
   }
@@ -92,11 +92,16 @@ export class Output {
     this.previewSoon();
   };
 
-  /** Throws if the disk is full, and can then be called again. */
+  /** Returns the final answer and its images. Throws if the disk is full, and can then be called again. */
   finish() {
     const { home, log } = this.service;
     clearTimeout(this.timer);
-    this.finalAnswer ??= [...this.earlier, this.recent, this.stream.push(this.unscrubbed), this.stream.end()].join('');
+    this.finalAnswer ??= [
+      ...this.earlierParts,
+      this.recentText,
+      this.scrubStream.push(this.unscrubbedText),
+      this.scrubStream.end(),
+    ].join('');
     try {
       const files = this.images.map(({ data, mimeType }, index) => ({
         path: writeToSpool(home, Buffer.from(data, 'base64')),
@@ -106,9 +111,9 @@ export class Output {
       return { answer: toLongText(home, this.finalAnswer), files };
     } catch (error) {
       if (isDiskFull(error)) throw error;
-      // The run must still end, so report the end of the answer without the spool.
+      // The run must still end, so send only the last part of the answer, which needs no spool file.
       log.error('output not spooled', { error });
-      return { answer: { text: `…${this.tail()}` } };
+      return { answer: { text: `…${this.previewTail()}` } };
     }
   }
 
@@ -119,29 +124,29 @@ export class Output {
     return true;
   }
 
-  private scrub() {
+  private scrubPendingText() {
     this.secrets?.quickSearch();
-    const safe = this.stream.push(this.unscrubbed);
-    this.unscrubbed = '';
-    if (safe.trim()) {
-      this.eagerChunks = 0;
+    const scrubbedText = this.scrubStream.push(this.unscrubbedText);
+    this.unscrubbedText = '';
+    if (scrubbedText.trim()) {
+      this.unthrottledChunksLeft = 0;
       this.hasChanged = true;
     }
-    this.recent += safe;
-    if (this.recent.length > 4 * TAIL_CHARS) {
-      this.earlier.push(this.recent.slice(0, -TAIL_CHARS));
-      this.recent = this.recent.slice(-TAIL_CHARS);
+    this.recentText += scrubbedText;
+    if (this.recentText.length > 4 * PREVIEW_TAIL_CHARS) {
+      this.earlierParts.push(this.recentText.slice(0, -PREVIEW_TAIL_CHARS));
+      this.recentText = this.recentText.slice(-PREVIEW_TAIL_CHARS);
     }
   }
 
-  private tail = () => this.recent.slice(-TAIL_CHARS).replace(/^[\udc00-\udfff]/, '');
+  private previewTail = () => this.recentText.slice(-PREVIEW_TAIL_CHARS).replace(/^[\udc00-\udfff]/, '');
 
   private previewSoon() {
-    this.timer ??= setTimeout(() => this.preview(), PREVIEW_MS);
+    this.timer ??= setTimeout(() => this.preview(), PREVIEW_INTERVAL_MS);
   }
 
   private preview() {
-    const line = (text: string) => sanitizeLine(this.service.scrubber, text);
+    const cleanLine = (text: string) => sanitizeLine(this.service.scrubber, text);
     clearTimeout(this.timer);
     this.timer = undefined;
     if (this.finalAnswer !== undefined || this.awaitsSecretSearch) return;
@@ -153,13 +158,13 @@ export class Output {
       });
       return;
     }
-    this.scrub();
+    this.scrubPendingText();
     if (!this.hasChanged) return;
     this.hasChanged = false;
     this.effects.show({
-      text: this.tail(),
-      activity: this.currentActivity ? line(this.currentActivity) : undefined,
-      todos: this.todoList?.map(({ text, state }) => ({ text: line(text), state })),
+      text: this.previewTail(),
+      activity: this.currentActivity ? cleanLine(this.currentActivity) : undefined,
+      todos: this.todoList?.map(({ text, state }) => ({ text: cleanLine(text), state })),
     });
   }
 }

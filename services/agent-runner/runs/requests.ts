@@ -13,26 +13,28 @@ interface Reply {
 
 export class Requests {
   /** The open requests by id. Permission and consent requests have a digest, and questions have none. */
-  private readonly open = new Map<string, { digest?: string; resolve(reply: Reply): void }>();
-  private closed = false;
+  private readonly openRequests = new Map<string, { digest?: string; resolve(reply: Reply): void }>();
+  private isClosed = false;
 
   constructor(
     private readonly service: Service,
     private readonly link: Link<'runner'>,
     private readonly run: string,
-    private readonly onChange: (waiting: boolean) => void,
+    private readonly onChange: (hasOpenRequest: boolean) => void,
   ) {}
 
   get size() {
-    return this.open.size;
+    return this.openRequests.size;
   }
 
-  has = (id: string) => this.open.has(id);
+  has = (id: string) => this.openRequests.has(id);
 
-  /** `onShown` is called once the gateway has the request. */
+  /**
+   * Sends a permission request and resolves with the decision. `onShown` is called once the gateway has the request.
+   */
   async permit(request: PermissionRequest, signal: AbortSignal, onShown?: () => void) {
     const send = (id: string) => this.link.say({ type: 'permission', run: this.run, id, request }).then(onShown);
-    return (await this.wait(send, signal, request.digest)).decision ?? 'cancel';
+    return (await this.sendAndAwaitReply(send, signal, request.digest)).decision ?? 'cancel';
   }
 
   /** Resolves with whether the sender lets the named agent run, although it might act without asking. */
@@ -40,38 +42,41 @@ export class Requests {
     const digest = sha256(JSON.stringify([this.run, name, consentReason]));
     const send = (id: string) =>
       this.link.say({ type: 'consent', run: this.run, id, digest, name, reason: consentReason });
-    return (await this.wait(send, new AbortController().signal, digest)).decision === 'allow';
+    return (await this.sendAndAwaitReply(send, new AbortController().signal, digest)).decision === 'allow';
   }
 
-  async ask(asked: Question[], signal: AbortSignal) {
-    const { questions, restore } = sanitizeQuestions(this.service.scrubber, asked);
+  async ask(originalQuestions: Question[], signal: AbortSignal) {
+    const { questions, restore } = sanitizeQuestions(this.service.scrubber, originalQuestions);
     const send = (id: string) => this.link.say({ type: 'questions', run: this.run, id, questions });
-    return (await this.wait(send, signal)).answers?.map(restore);
+    return (await this.sendAndAwaitReply(send, signal)).answers?.map(restore);
   }
 
-  /** Returns whether a request with that id and digest was open. */
+  /** Applies a decision to an open request. Returns false if no open request has that id and digest. */
   decide(id: string, digest: string, decision: Decision) {
-    if (this.open.get(id)?.digest !== digest) return false;
+    if (this.openRequests.get(id)?.digest !== digest) return false;
     return this.settle(id, { decision });
   }
 
-  /** Returns whether questions with that id were open. An answer never settles a permission request. */
+  /**
+   * Applies a person's answers to open questions. Returns false if the id is not open, or belongs to a permission
+   * request.
+   */
   answer(id: string, answers?: Answer[]) {
-    if (this.open.get(id)?.digest) return false;
+    if (this.openRequests.get(id)?.digest) return false;
     return this.settle(id, { answers });
   }
 
   /** Cancels all open and future requests. Some agents wait for a reply even after their turn is cancelled. */
   close() {
-    this.closed = true;
-    for (const id of this.open.keys()) this.settle(id, {});
+    this.isClosed = true;
+    for (const id of this.openRequests.keys()) this.settle(id, {});
   }
 
-  private wait(send: (id: string) => Promise<unknown>, signal: AbortSignal, digest?: string) {
+  private sendAndAwaitReply(send: (id: string) => Promise<unknown>, signal: AbortSignal, digest?: string) {
     return new Promise<Reply>((resolve) => {
-      if (this.closed || signal.aborted) return resolve({});
+      if (this.isClosed || signal.aborted) return resolve({});
       const id = newId();
-      this.open.set(id, { digest, resolve });
+      this.openRequests.set(id, { digest, resolve });
       this.onChange(true);
       signal.addEventListener('abort', () => {
         const wasOpen = this.settle(id, {});
@@ -85,11 +90,11 @@ export class Requests {
   }
 
   private settle(id: string, reply: Reply) {
-    const request = this.open.get(id);
+    const request = this.openRequests.get(id);
     if (!request) return false;
-    this.open.delete(id);
+    this.openRequests.delete(id);
     request.resolve(reply);
-    this.onChange(this.open.size > 0);
+    this.onChange(this.openRequests.size > 0);
     return true;
   }
 }

@@ -1,4 +1,4 @@
-// Whether a rule in the agent's settings files denies a tool call, or wants a person to see it.
+// Checks a tool call against the deny and ask rules in the agent's own settings files.
 import { existsSync } from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
 import ignore from 'ignore';
@@ -37,7 +37,7 @@ const SHELL_TOOLS = ['bash', 'shell', 'shelltool', 'run_shell_command'];
 /** Variable assignments, wrappers and shell keywords that can come before a command's name. */
 const COMMAND_PREFIX =
   /^(?:\s|[{!]|\w+=\S*|(?:\S*\/)?\w*sh\s+-\w*c\b|(?:sudo|env|time|nohup|command|exec|if|then|else|do)\s)*/;
-const MAX_WORDS = 200;
+const MAX_CHECKED_WORDS = 200;
 
 const commandsIn = (script: string) =>
   script
@@ -51,44 +51,45 @@ function accessesOf(call: AgentToolCall, workspace: string): Access[] {
   const callNames = [call.name, call.title, /^[a-z_]+?(?=-|__)/.exec(call.toolCallId)?.[0]].flatMap(
     (name) => name ?? [],
   );
-  const pathForms = (path: string) => {
-    const full = resolve(workspace, expandTilde(path));
-    const real = resolveSymlinks('/', full) ?? full;
-    const inside = relativeIfInside(resolveSymlinks('/', workspace) ?? workspace, real);
-    return [full, inside === undefined ? real : resolve(workspace, inside)];
+  const literalAndRealPaths = (path: string) => {
+    const absolutePath = resolve(workspace, expandTilde(path));
+    const realPath = resolveSymlinks('/', absolutePath) ?? absolutePath;
+    const relativePath = relativeIfInside(resolveSymlinks('/', workspace) ?? workspace, realPath);
+    return [absolutePath, relativePath === undefined ? realPath : resolve(workspace, relativePath)];
   };
   const script = commandOf(call);
   if (script !== undefined) {
     const commands = commandsIn(script);
-    const words = commands.flatMap((command) => command.split(/[ <>=]+/).slice(1)).slice(0, MAX_WORDS);
-    const files = words.flatMap(pathForms).filter((path) => existsSync(path));
+    const words = commands.flatMap((command) => command.split(/[ <>=]+/).slice(1)).slice(0, MAX_CHECKED_WORDS);
+    const files = words.flatMap(literalAndRealPaths).filter((path) => existsSync(path));
     return [
       ...commands.map((command) => ({ tools: [...callNames, ...SHELL_TOOLS], command })),
       ...files.map((path) => ({ tools: ['read'], path, isGuess: true })),
     ];
   }
   const tools = [...callNames, ...(TOOLS_OF_KIND[call.kind ?? ''] ?? [])];
-  const paths = pathsIn(call).flatMap((path) => (typeof path === 'string' ? pathForms(path) : []));
+  const paths = pathsIn(call).flatMap((path) => (typeof path === 'string' ? literalAndRealPaths(path) : []));
   return paths.length ? paths.map((path) => ({ tools, path })) : [{ tools }];
 }
 
-/** A command's pattern also covers that command with more arguments. */
+/** Whether a rule's pattern matches a command. Extra arguments match too: `git push` covers `git push origin`. */
 function matchesCommand(pattern: string, command: string) {
-  const start = pattern.replace(/[: ]\*$/, '').replace(/["']/g, '');
-  return nameMatcher(start)(command) || nameMatcher(`${start} *`)(command);
+  const commandPrefix = pattern.replace(/[: ]\*$/, '').replace(/["']/g, '');
+  return nameMatcher(commandPrefix)(command) || nameMatcher(`${commandPrefix} *`)(command);
 }
 
 function matchesPath({ pattern = '', list }: Rule, path: string, folder: string) {
-  const full = expandTilde(pattern).replace(/^\/\//, '/');
-  const isAbsolute = full.startsWith('/');
-  if (!list) return [isAbsolute ? path : relative(folder, path), basename(path)].some(nameMatcher(full));
+  const expandedPattern = expandTilde(pattern).replace(/^\/\//, '/');
+  const isAbsolute = expandedPattern.startsWith('/');
+  if (!list) return [isAbsolute ? path : relative(folder, path), basename(path)].some(nameMatcher(expandedPattern));
   const relativePath = relativeIfInside(isAbsolute ? '/' : folder, path);
   if (!relativePath) return false;
-  return ignore({ allowRelativePaths: true }).add(full.replace(/^\.\//, '/')).ignores(relativePath);
+  return ignore({ allowRelativePaths: true }).add(expandedPattern.replace(/^\.\//, '/')).ignores(relativePath);
 }
 
 function ruleMatches(rule: Rule, { tools, command, path, isGuess }: Access, folder: string) {
-  // A rule for all tools is matched against the command itself, and not against its arguments too.
+  // A rule for every tool (`*`) applies to a command as a whole. Do not also match it against file paths that were
+  // guessed from the command's arguments.
   if (!tools.some(nameMatcher(rule.tool, 'i')) || (isGuess && rule.tool === '*')) return false;
   if (rule.pattern === undefined) return true;
   if (command !== undefined) return matchesCommand(rule.pattern, command);
@@ -102,11 +103,11 @@ export function findRestriction(
   workspace: string,
 ): Restriction | undefined {
   const accesses = sources.length ? accessesOf(call, workspace) : [];
-  const found = sources.flatMap(({ file, folder, rules }) =>
+  const restrictions = sources.flatMap(({ file, folder, rules }) =>
     accesses.flatMap((access): Restriction[] => {
       const effect = rules.findLast((rule) => ruleMatches(rule, access, folder))?.effect ?? 'allow';
       return effect === 'allow' ? [] : [{ effect: access.isGuess ? 'ask' : effect, file }];
     }),
   );
-  return found.find(({ effect }) => effect === 'deny') ?? found[0];
+  return restrictions.find(({ effect }) => effect === 'deny') ?? restrictions[0];
 }

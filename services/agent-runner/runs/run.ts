@@ -31,7 +31,7 @@ const CANCEL_GRACE_MS = 5000;
  * A turn that the agent started by itself has no end message, so it ends after this much silence. The wait is short if
  * the agent last sent text, and long if it was working.
  */
-const QUIET_MS = { spoke: 2000, worked: 20_000 };
+const SILENCE_TIMEOUT_MS = { spoke: 2000, worked: 20_000 };
 
 export interface RunKey {
   run: string;
@@ -56,9 +56,9 @@ export class Run {
   private evidence?: Evidence;
   private secrets?: SecretWatch;
   private sessionState = new SessionState();
-  private adopted = false;
+  private isAgentInitiated = false;
   private problem?: string;
-  private quietTimer?: NodeJS.Timeout;
+  private silenceTimer?: NodeJS.Timeout;
   private cancelTimer?: NodeJS.Timeout;
 
   constructor(
@@ -79,9 +79,9 @@ export class Run {
       show: (progress) => link.signal({ type: 'progress', run: key.run, ...progress }),
       onFull: () => this.cancel(this.texts.tooMuch(MAX_OUTPUT_MB)),
     });
-    this.requests = new Requests(service, link, key.run, (waiting) => {
-      this.timeLimit.pause(waiting);
-      this.resetQuietTimer('worked');
+    this.requests = new Requests(service, link, key.run, (hasOpenRequest) => {
+      this.timeLimit.pause(hasOpenRequest);
+      this.resetSilenceTimer('worked');
     });
   }
 
@@ -89,7 +89,9 @@ export class Run {
     return this.state === 'ended';
   }
 
-  /** Takes the baseline for the change summary now, because this agent may write without asking first. */
+  /**
+   * Snapshots the workspace now, for the summary of changed files. Call it for an agent that may write without asking.
+   */
   async expectWrites(workspace: Checkout) {
     if (this.hasEnded) return;
     this.evidence = new Evidence(this.service.home, workspace);
@@ -97,7 +99,12 @@ export class Run {
   }
 
   /** Attaches the run to its session. Returns the Turn that receives the agent's output and requests. */
-  begin(lease: Lease, secrets: SecretWatch, sessionState: SessionState, { adopted = false } = {}): Turn {
+  begin(
+    lease: Lease,
+    secrets: SecretWatch,
+    sessionState: SessionState,
+    { adopted: isAgentInitiated = false } = {},
+  ): Turn {
     const { service, output, calls, requests } = this;
     const evidence = this.evidence ?? new Evidence(service.home, lease.spec.workspace);
     const tripwire = this.tripwireFor(lease, sessionState);
@@ -105,20 +112,20 @@ export class Run {
     this.evidence = evidence;
     this.secrets = secrets;
     this.sessionState = sessionState;
-    this.adopted = adopted;
+    this.isAgentInitiated = isAgentInitiated;
     this.state = 'running';
     output.secrets = secrets;
-    if (adopted) void lease.agent.gone.then((error) => this.fail(error));
-    // In a bypass the agent writes without asking first, so the baseline is taken now.
+    if (isAgentInitiated) void lease.agent.gone.then((error) => this.fail(error));
+    // In bypass mode the agent writes without asking, so snapshot the workspace now for the summary of changed files.
     if (lease.spec.bypass) setImmediate(evidence.takeBaseline);
-    this.resetQuietTimer('worked');
+    this.resetSilenceTimer('worked');
 
     return {
-      text: (chunk, message) => {
-        output.text(chunk, message);
-        this.resetQuietTimer('spoke');
+      text: (chunk, messageId) => {
+        output.text(chunk, messageId);
+        this.resetSilenceTimer('spoke');
       },
-      thinking: () => this.resetQuietTimer('worked'),
+      thinking: () => this.resetSilenceTimer('worked'),
       warn: (problem) => {
         this.problem ??= problem;
       },
@@ -131,22 +138,22 @@ export class Run {
         if (isWriting) void evidence.takeBaseline();
         for (const image of images) output.image(image);
         output.activity(calls.activity());
-        this.resetQuietTimer('worked');
-        const unapproved = tripwire?.check(call, update, hasJustEnded);
-        if (unapproved) this.trip(lease, unapproved);
+        this.resetSilenceTimer('worked');
+        const unapprovedCall = tripwire?.check(call, update, hasJustEnded);
+        if (unapprovedCall) this.stopUnapprovedAgent(lease, unapprovedCall);
       },
       permit: async (update, signal) => {
         const { call } = calls.update(update);
         tripwire?.ask(call);
         await secrets.beforeCard();
-        const request = await this.describe(lease, call, signal);
+        const request = await this.buildPermissionRequest(lease, call, signal);
         output.activity(calls.activity());
         const isRead = request?.risk === 'read';
         const writeEvidence = isRead ? undefined : evidence;
         const decision = request ? await requests.permit(request, signal, writeEvidence?.takeBaselineSoon) : 'reject';
         if (decision === 'allow') await writeEvidence?.takeBaseline();
         else calls.markRefused(call.toolCallId);
-        this.resetQuietTimer('worked');
+        this.resetSilenceTimer('worked');
         const answer = this.state === 'running' && (request || !signal.aborted) ? decision : 'cancel';
         tripwire?.decide(call, { isAllowed: answer === 'allow', isRead });
         return answer;
@@ -159,7 +166,8 @@ export class Run {
   }
 
   /**
-   * A run that is still starting ends at once. A running agent is asked to stop, and is ended if it does not in time.
+   * Cancels the run. If it is still starting, it ends at once. Otherwise the agent is asked to stop, and is killed if
+   * it has not stopped after a grace period.
    */
   cancel(problem?: string) {
     if (this.state === 'starting') this.end('cancelled', problem);
@@ -168,7 +176,7 @@ export class Run {
     this.problem = problem;
     this.lease?.session.cancel();
     this.requests.close();
-    this.resetQuietTimer('spoke');
+    this.resetSilenceTimer('spoke');
     this.cancelTimer = setTimeout(() => {
       void this.lease?.agent.end();
       this.end('cancelled', problem ?? this.texts.forced);
@@ -183,7 +191,7 @@ export class Run {
   fail(error: unknown) {
     if (this.state === 'cancelling') this.end('cancelled');
     if (this.hasEnded) return;
-    // If the agent died before it got the prompt, the run has failed and was not interrupted.
+    // Only a run that got its prompt can be `interrupted`. Any error before that counts as `failed`.
     const outcome = error instanceof Problem && this.state === 'running' ? error.outcome : 'failed';
     this.end(outcome, describeError(this.service, error));
   }
@@ -192,20 +200,20 @@ export class Run {
     if (this.hasEnded) return;
     const { service, link, calls, lease } = this;
     const { run } = this.key;
-    const cancelled = this.state === 'cancelling' && outcome !== 'interrupted';
+    const wasCancelled = this.state === 'cancelling' && outcome !== 'interrupted';
     this.state = 'ended';
     this.requests.close();
     this.timeLimit.pause(true);
-    clearTimeout(this.quietTimer);
+    clearTimeout(this.silenceTimer);
     clearTimeout(this.cancelTimer);
     this.secrets?.finishSearchSync();
-    const why = problem ?? this.problem;
+    const problemText = problem ?? this.problem;
     this.reported = retryWhileDiskFull(() =>
       link.say({
         type: 'run.ended',
         run,
-        outcome: cancelled ? 'cancelled' : outcome,
-        problem: why && service.scrubber.scrub(why),
+        outcome: wasCancelled ? 'cancelled' : outcome,
+        problem: problemText && service.scrubber.scrub(problemText),
         ...this.output.finish(),
         tools: calls.titles(service.scrubber),
         info: lease && sanitizeSessionInfo(service.scrubber, lease.session.info(), this.sessionState.sanitizedLists),
@@ -223,10 +231,10 @@ export class Run {
    * Builds the permission request for a call. Resolves with undefined if a rule denies the call or it cannot be shown.
    * A long request is written to the spool, so this waits while the disk is full.
    */
-  private async describe(lease: Lease, call: AgentToolCall, signal: AbortSignal) {
+  private async buildPermissionRequest(lease: Lease, call: AgentToolCall, signal: AbortSignal) {
     const { service } = this;
     const workspace = lease.spec.workspace.path;
-    const isWanted = () => this.state === 'running' && !signal.aborted;
+    const isStillPending = () => this.state === 'running' && !signal.aborted;
     try {
       const restriction = findRestriction(call, lease.spec.restrictions, workspace);
       if (restriction?.effect === 'deny') {
@@ -234,16 +242,16 @@ export class Run {
         this.problem ??= this.texts.denied(name, restriction.file);
         return undefined;
       }
-      const planning = isPlanning(lease.spec.preset, this.sessionState.planDrafts, call);
+      const isPlanDraft = isPlanning(lease.spec.preset, this.sessionState.planDrafts, call);
       const context = {
         workspace,
         attachmentFolder: sessionAttachmentsOf(service, this.key),
-        planning,
+        planning: isPlanDraft,
         restrictedBy: restriction?.file,
       };
       return await retryWhileDiskFull(() => {
         try {
-          return isWanted() ? describeRequest(service, call, context) : undefined;
+          return isStillPending() ? describeRequest(service, call, context) : undefined;
         } catch (error) {
           if (isDiskFull(error)) this.output.activity(this.texts.noRoom);
           throw error;
@@ -255,7 +263,7 @@ export class Run {
     }
   }
 
-  /** Undefined if the agent is allowed to act without asking. */
+  /** Creates the run's tripwire. Returns undefined if the agent is allowed to act without asking. */
   private tripwireFor({ spec, consented }: Lease, { askedCallIds }: SessionState) {
     if (spec.bypass || consented) return undefined;
     const { home, config } = this.service;
@@ -267,8 +275,8 @@ export class Run {
     });
   }
 
-  /** Ends an agent that acted without approval at once, with no grace period. */
-  private trip({ spec, agent }: Lease, call: AgentToolCall) {
+  /** Kills an agent that acted without approval, with no grace period, and reports the call to the gateway. */
+  private stopUnapprovedAgent({ spec, agent }: Lease, call: AgentToolCall) {
     void agent.end();
     this.secrets?.finishSearchSync();
     const name = sanitizeLine(this.service.scrubber, commandOf(call) ?? call.title ?? call.name ?? call.kind ?? '');
@@ -277,11 +285,11 @@ export class Run {
   }
 
   /** Restarts the timer that ends a turn which the agent started by itself. */
-  private resetQuietTimer(lastActivity: keyof typeof QUIET_MS) {
-    if (!this.adopted || this.hasEnded) return;
-    clearTimeout(this.quietTimer);
-    const stopping = this.state === 'cancelling';
-    if (!stopping && (this.requests.size || this.calls.activity() !== undefined)) return;
-    this.quietTimer = setTimeout(() => this.end('done'), QUIET_MS[stopping ? 'spoke' : lastActivity]);
+  private resetSilenceTimer(lastActivity: keyof typeof SILENCE_TIMEOUT_MS) {
+    if (!this.isAgentInitiated || this.hasEnded) return;
+    clearTimeout(this.silenceTimer);
+    const isCancelling = this.state === 'cancelling';
+    if (!isCancelling && (this.requests.size || this.calls.activity() !== undefined)) return;
+    this.silenceTimer = setTimeout(() => this.end('done'), SILENCE_TIMEOUT_MS[isCancelling ? 'spoke' : lastActivity]);
   }
 }

@@ -10,19 +10,19 @@ import { agentTexts } from '../agents/texts.ts';
 import { keepAwake } from '../process/awake.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
-import { Admission } from './admission.ts';
-import { attach } from './attachments.ts';
+import { AgentAdmission } from './admission.ts';
+import { prepareAttachments } from './attachments.ts';
 import { Run, type RunKey } from './run.ts';
 import { SessionState } from './session-state.ts';
 
-type Start = Of<RunnerOrder, 'start'>;
+type StartOrder = Of<RunnerOrder, 'start'>;
 
 export class Runs {
-  private readonly open = new Map<string, Run>();
+  private readonly openRuns = new Map<string, Run>();
   private readonly sessionStates = new WeakMap<Session, SessionState>();
   private allowSleep?: () => void;
-  private stopping = false;
-  private readonly admission: Admission;
+  private isStopping = false;
+  private readonly admission: AgentAdmission;
 
   constructor(
     private readonly service: Service,
@@ -30,20 +30,21 @@ export class Runs {
     pool: AgentPool,
     private readonly secrets: Secrets,
   ) {
-    this.admission = new Admission(service, link, pool);
+    this.admission = new AgentAdmission(service, link, pool);
   }
 
-  get = (id: string) => this.open.get(id);
+  get = (id: string) => this.openRuns.get(id);
 
   /** The open requests of whichever run has the request with this id. */
-  requestsHolding = (request: string) => [...this.open.values()].find((run) => run.requests.has(request))?.requests;
+  requestsHolding = (requestId: string) =>
+    [...this.openRuns.values()].find((run) => run.requests.has(requestId))?.requests;
 
-  start(order: Start) {
-    if (this.open.has(order.run)) return;
-    // The agent may have begun work of its own just as this order left the gateway.
-    const earlier = this.runsIn(order.workspace).map((run) => run.ended);
-    const run = this.add(order);
-    this.execute(run, order, earlier).catch((error) => run.fail(error));
+  start(order: StartOrder) {
+    if (this.openRuns.has(order.run)) return;
+    // Wait for the workspace's other runs. The agent may have started one by itself while this order was on its way.
+    const earlierRunsEnded = this.runsIn(order.workspace).map((run) => run.ended);
+    const run = this.createRun(order);
+    this.execute(run, order, earlierRunsEnded).catch((error) => run.fail(error));
   }
 
   /** Ends the workspace's runs at once. Call this before its agent is ended. */
@@ -51,39 +52,39 @@ export class Runs {
     for (const run of this.runsIn(workspace)) run.end('cancelled');
   }
 
-  /** Resolves once the gateway has heard of every run's end. */
+  /** Ends every run as interrupted. Resolves once the gateway has recorded them all. */
   interruptAll() {
-    this.stopping = true;
-    const runs = [...this.open.values()];
+    this.isStopping = true;
+    const runs = [...this.openRuns.values()];
     for (const run of runs) run.end('interrupted', agentTexts[this.service.config.language].stopping);
     return Promise.all(runs.map((run) => run.reported));
   }
 
-  runsIn = (workspace: string) => [...this.open.values()].filter((run) => run.key.workspace === workspace);
+  runsIn = (workspace: string) => [...this.openRuns.values()].filter((run) => run.key.workspace === workspace);
 
-  private add(key: RunKey) {
+  private createRun(key: RunKey) {
     const run = new Run(this.service, this.link, key, () => {
-      this.open.delete(key.run);
-      if (!this.open.size) this.allowSleep?.();
+      this.openRuns.delete(key.run);
+      if (!this.openRuns.size) this.allowSleep?.();
     });
-    if (!this.open.size) this.allowSleep = keepAwake();
-    this.open.set(key.run, run);
+    if (!this.openRuns.size) this.allowSleep = keepAwake();
+    this.openRuns.set(key.run, run);
     return run;
   }
 
-  private async execute(run: Run, order: Start, earlier: Promise<void>[]) {
-    await Promise.all(earlier);
+  private async execute(run: Run, order: StartOrder, earlierRunsEnded: Promise<void>[]) {
+    await Promise.all(earlierRunsEnded);
     if (run.hasEnded) return;
     const lease = await this.admission.admit(run, order);
     if (!lease) return;
     const { session } = lease;
     await session.configure(order);
-    const { images, note } = await attach(this.service, order, order.files ?? [], session.takesImages);
+    const { images, note } = await prepareAttachments(this.service, order, order.files ?? [], session.takesImages);
     if (run.hasEnded) return;
 
     const secrets = this.secrets.watch(lease.spec.workspace);
     secrets.beforeTurn({ resumed: order.agentSession !== undefined });
-    this.listen(run, lease, secrets);
+    this.routeSessionOutput(run, lease, secrets);
     const turn = session.prompt([order.prompt, note].filter(Boolean), images);
     if (session.id && session.id !== order.agentSession)
       session.listener?.onSessionId(session.id, order.agentSession !== undefined);
@@ -96,22 +97,22 @@ export class Runs {
    * Routes the session's output to the run. If the agent goes on working after the run ends, that work becomes a new
    * run.
    */
-  private listen(first: Run, lease: Lease, secrets: SecretWatch) {
-    const { session, workspace } = first.key;
+  private routeSessionOutput(firstRun: Run, lease: Lease, secrets: SecretWatch) {
+    const { session, workspace } = firstRun.key;
     const state = this.sessionStates.get(lease.session) ?? new SessionState();
     this.sessionStates.set(lease.session, state);
-    let run = first;
+    let run = firstRun;
     let turn = run.begin(lease, secrets, state);
     lease.session.listener = {
       current: () => (run.hasEnded ? undefined : turn),
-      onSessionId: (agentSession, lost) => {
+      onSessionId: (agentSession, wasPreviousIdLost) => {
         lease.markIdReported();
-        void this.link.say({ type: 'session.opened', session, agentSession, lost });
+        void this.link.say({ type: 'session.opened', session, agentSession, lost: wasPreviousIdLost });
       },
       currentOrNew: () => {
         if (!run.hasEnded) return turn;
-        if (this.stopping) return undefined;
-        run = this.add({ run: newId(), session, workspace });
+        if (this.isStopping) return undefined;
+        run = this.createRun({ run: newId(), session, workspace });
         void this.link.say({ type: 'run.adopted', run: run.key.run, session });
         lease.hold(run.ended);
         secrets.afterAnyAccess();

@@ -2,7 +2,10 @@ import type { SanitizedLists } from '../base/sanitize.ts';
 
 /** What the runs of one open session share. */
 export class SessionState {
-  /** The ids of the tool calls that the agent asked about. A call that it asks about in one run can complete in the next. */
+  /**
+   * The ids of the tool calls for which the agent asked permission. They are kept for the whole session, because a call
+   * can be approved in one run and complete in the next.
+   */
   readonly askedCallIds = new Set<string>();
   /** The plan files that the session created. */
   readonly planDrafts = new Set<string>();

@@ -1,4 +1,4 @@
-// What the chat is told about a run. All are markdown.
+// Markdown messages about a run, for the chat.
 import { catalogue } from '../../../shared/base/catalogue.ts';
 import { code, md, paragraphs } from '../../../shared/markdown/write.ts';
 

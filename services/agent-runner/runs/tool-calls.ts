@@ -12,47 +12,47 @@ const ImageResult = z.object({
   content: z.object({ type: z.literal('image'), mimeType: z.string(), data: z.string() }),
 });
 
-function merge(old: AgentToolCall | undefined, update: AgentToolCall): AgentToolCall {
-  const [before, after] = [old?.rawInput, update.rawInput];
+function mergeCallUpdate(previousCall: AgentToolCall | undefined, update: AgentToolCall): AgentToolCall {
+  const [oldInput, newInput] = [previousCall?.rawInput, update.rawInput];
   return {
     toolCallId: update.toolCallId,
-    status: update.status ?? old?.status,
-    kind: update.kind ?? old?.kind,
-    name: update.name ?? old?.name,
-    title: update.title ?? old?.title,
-    rawInput: isRecord(before) && isRecord(after) ? { ...before, ...after } : (after ?? before),
-    locations: update.locations?.length ? update.locations : old?.locations,
-    content: update.content?.length ? update.content : old?.content,
+    status: update.status ?? previousCall?.status,
+    kind: update.kind ?? previousCall?.kind,
+    name: update.name ?? previousCall?.name,
+    title: update.title ?? previousCall?.title,
+    rawInput: isRecord(oldInput) && isRecord(newInput) ? { ...oldInput, ...newInput } : (newInput ?? oldInput),
+    locations: update.locations?.length ? update.locations : previousCall?.locations,
+    content: update.content?.length ? update.content : previousCall?.content,
   };
 }
 
 export class ToolCalls {
-  private readonly inProgress = new Map<string, AgentToolCall>();
+  private readonly openCalls = new Map<string, AgentToolCall>();
   /** The title of every call, finished or not. */
   private readonly titleById = new Map<string, string>();
   private readonly refusedIds = new Set<string>();
-  private latest?: AgentToolCall;
-  private failures = 0;
+  private latestOpenCall?: AgentToolCall;
+  private failedCommandCount = 0;
 
   update(update: AgentToolCall) {
     const { toolCallId: id } = update;
     const isNew = !this.titleById.has(id);
-    const wasOpen = isNew || this.inProgress.has(id);
-    const call = merge(this.inProgress.get(id), update);
-    const finished = call.status === 'completed' || call.status === 'failed';
+    const wasOpen = isNew || this.openCalls.has(id);
+    const call = mergeCallUpdate(this.openCalls.get(id), update);
+    const isFinished = call.status === 'completed' || call.status === 'failed';
     if (wasOpen) this.titleById.set(id, call.title ?? call.name ?? '');
-    if (finished) this.finish(id);
+    if (isFinished) this.finish(id);
     else if (wasOpen) {
-      this.inProgress.set(id, call);
-      this.latest = call;
+      this.openCalls.set(id, call);
+      this.latestOpenCall = call;
     }
-    if (wasOpen && call.status === 'failed' && commandOf(call) && !this.refusedIds.has(id)) this.failures++;
+    if (wasOpen && call.status === 'failed' && commandOf(call) && !this.refusedIds.has(id)) this.failedCommandCount++;
     // An image that the agent only read is not sent to the chat.
-    const results = wasOpen && finished && call.kind !== 'read' ? (call.content ?? []) : [];
+    const results = wasOpen && isFinished && call.kind !== 'read' ? (call.content ?? []) : [];
     return {
       call,
       isNew,
-      hasJustEnded: wasOpen && finished,
+      hasJustEnded: wasOpen && isFinished,
       isWriting: call.status === 'in_progress' && WRITING_KINDS.includes(call.kind ?? ''),
       images: results.flatMap((result) => ImageResult.safeParse(result).data?.content ?? []),
     };
@@ -66,11 +66,11 @@ export class ToolCalls {
 
   /** The title of a call that is under way, if any is. */
   activity() {
-    const call: AgentToolCall | undefined = this.latest ?? this.inProgress.values().next().value;
+    const call: AgentToolCall | undefined = this.latestOpenCall ?? this.openCalls.values().next().value;
     return call && (call.title ?? call.name ?? '');
   }
 
-  failedCommands = () => this.failures;
+  failedCommands = () => this.failedCommandCount;
 
   titles = (scrubber: Scrubber) =>
     [...this.titleById.values()]
@@ -79,7 +79,7 @@ export class ToolCalls {
       .map((title) => sanitizeLine(scrubber, title));
 
   private finish(id: string) {
-    this.inProgress.delete(id);
-    if (this.latest?.toolCallId === id) this.latest = undefined;
+    this.openCalls.delete(id);
+    if (this.latestOpenCall?.toolCallId === id) this.latestOpenCall = undefined;
   }
 }

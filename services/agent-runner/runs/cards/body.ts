@@ -18,7 +18,7 @@ const TextBlock = z.object({ content: z.object({ text: z.string() }) });
 /** Input fields that do not affect what the call does. */
 const IGNORED_INPUTS = ['description', 'timeout'];
 /** Flags whose default is false, so `false` need not be shown. Any other `false` could be turning a safeguard off. */
-const OFF_BY_DEFAULT = /^(replace_?all|run_in_background|dangerously)/i;
+const FLAGS_OFF_BY_DEFAULT = /^(replace_?all|run_in_background|dangerously)/i;
 
 export interface BodyOptions {
   workspace: string;
@@ -28,14 +28,14 @@ export interface BodyOptions {
 }
 
 /** One comment line for each input that the rest of the card does not show. */
-function otherInputs(call: ToolCall, isShown: (key: string, value: unknown) => boolean) {
+function unshownInputLines(call: ToolCall, isShown: (key: string, value: unknown) => boolean) {
   return Object.entries(inputOf(call))
     .filter(([key, value]) => value != null && !IGNORED_INPUTS.includes(key) && !isShown(key, value))
-    .filter(([key, value]) => value !== false || !OFF_BY_DEFAULT.test(key))
+    .filter(([key, value]) => value !== false || !FLAGS_OFF_BY_DEFAULT.test(key))
     .map(([key, value]) => `# ${JSON.stringify(key).slice(1, -1)}: ${JSON.stringify(value)}`);
 }
 
-export function bodyOf(
+export function buildCardBody(
   call: ToolCall,
   { workspace, texts, mayRead }: BodyOptions,
 ): { form: PermissionRequest['form']; body: string } {
@@ -46,16 +46,17 @@ export function bodyOf(
   const input = fieldsOf(call.rawInput);
 
   if (command !== undefined || edits.length) {
-    const edited = edits.flatMap(({ path, oldText, newText }) => [path, oldText, newText]);
-    const notes = otherInputs(call, (key, value) => {
+    const valuesShownInDiffs = edits.flatMap(({ path, oldText, newText }) => [path, oldText, newText]);
+    const inputComments = unshownInputLines(call, (key, value) => {
       if (key === 'command') return typeof value === 'string' || Array.isArray(value);
       if (/^(cwd|workdir)$/.test(key)) return value === workspace;
-      return edits.length > 0 && (/^(file)?diff$/.test(key) || edited.includes(value as string));
+      return edits.length > 0 && (/^(file)?diff$/.test(key) || valuesShownInDiffs.includes(value as string));
     });
-    // If a command has no input fields, only its text blocks can say which folder it runs in.
-    const remarks = call.rawInput == null ? textBlocks.map((text) => text.replace(/^/gm, '# ')) : [];
+    // If the call has no input fields, show its text blocks as comments. They may be the only place that names the
+    // command's working folder.
+    const textComments = call.rawInput == null ? textBlocks.map((text) => text.replace(/^/gm, '# ')) : [];
     const diffs = edits.map((edit) => showEdit(edit, workspace, mayRead(edit.path), texts.replacesFile));
-    const body = [...notes, ...remarks, ...(command === undefined ? [] : [command]), ...diffs].join('\n');
+    const body = [...inputComments, ...textComments, ...(command === undefined ? [] : [command]), ...diffs].join('\n');
     return { form: command === undefined ? 'diff' : 'command', body };
   }
 

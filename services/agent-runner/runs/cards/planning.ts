@@ -1,5 +1,5 @@
-// Recognises the calls with which an agent drafts a plan. They do not touch the workspace and need no card, since the
-// finished plan gets one.
+// Recognises the tool calls with which an agent drafts a plan. Those calls need no approval, because they do not touch
+// the workspace and the finished plan gets its own card.
 import { lstatSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expandTilde } from '../../../../shared/base/home.ts';
@@ -8,21 +8,28 @@ import type { AgentToolCall } from '../../agents/agent.ts';
 import { diffsOf, fieldsOf } from '../../assess/call.ts';
 import { assess } from '../../assess/index.ts';
 
-/** `drafts` has the plan files that the session created. Any other existing file in the folder belongs to somebody else. */
+/**
+ * Whether the call only drafts a plan. It may write a new plan file, or one in `drafts`, which holds those that this
+ * session created. Overwriting any other file needs a card.
+ */
 export function isPlanning(preset: Preset, drafts: Set<string>, call: AgentToolCall) {
-  const planning = preset.acp?.planning;
-  if (!planning) return false;
-  if (call.name === planning.tool) return !Object.keys(fieldsOf(call.rawInput)).length;
+  const planningConfig = preset.acp?.planning;
+  if (!planningConfig) return false;
+  if (call.name === planningConfig.tool) return !Object.keys(fieldsOf(call.rawInput)).length;
 
-  const folder = expandTilde(planning.folder);
-  const { file_path, path: named = file_path } = fieldsOf(call.rawInput);
-  const path = join(folder, basename(String(named)));
-  const paths = [named, file_path ?? named, ...[...(call.locations ?? []), ...diffsOf(call)].map((each) => each.path)];
-  if (paths.some((each) => each !== path) || !path.endsWith('.md')) return false;
+  const folder = expandTilde(planningConfig.folder);
+  const { file_path, path: inputPath = file_path } = fieldsOf(call.rawInput);
+  const path = join(folder, basename(String(inputPath)));
+  const paths = [
+    inputPath,
+    file_path ?? inputPath,
+    ...[...(call.locations ?? []), ...diffsOf(call)].map((location) => location.path),
+  ];
+  if (paths.some((otherPath) => otherPath !== path) || !path.endsWith('.md')) return false;
   if (assess(call, { workspace: folder, language: 'en' }).scope !== 'edits') return false;
 
-  const existing = lstatSync(path, { throwIfNoEntry: false });
-  if (existing && !(existing.isFile() && existing.nlink === 1 && drafts.has(path))) return false;
+  const existingStats = lstatSync(path, { throwIfNoEntry: false });
+  if (existingStats && !(existingStats.isFile() && existingStats.nlink === 1 && drafts.has(path))) return false;
   drafts.add(path);
   return true;
 }

@@ -7,7 +7,7 @@ import type { AgentToolCall } from '../../agents/agent.ts';
 import { assess, commandOf } from '../../assess/index.ts';
 import { sanitizeLine } from '../../base/sanitize.ts';
 import { makeVisible } from '../../base/visible.ts';
-import { bodyOf } from './body.ts';
+import { buildCardBody } from './body.ts';
 import { cardTexts } from './texts.ts';
 
 interface RequestContext {
@@ -29,16 +29,18 @@ function assessInContext(
   if (planning) return { risk: 'read' };
   const { locations } = call;
   // Commands are excluded, because their relative paths refer to the workspace and not to the attachments.
-  const namesOnlyAttachments =
+  const touchesOnlyAttachments =
     commandOf(call) === undefined &&
     locations?.length &&
     locations.every(({ path }) => path.startsWith(attachmentFolder + sep));
-  const asAttachment = namesOnlyAttachments ? assess(call, { workspace: attachmentFolder, language }) : undefined;
-  if (asAttachment?.risk === 'read') return asAttachment;
+  const attachmentAssessment = touchesOnlyAttachments
+    ? assess(call, { workspace: attachmentFolder, language })
+    : undefined;
+  if (attachmentAssessment?.risk === 'read') return attachmentAssessment;
   return assess(call, { workspace, language, home, scrub: (text) => scrubber.scrub(text) });
 }
 
-/** If there is no command or diff to show, the title includes the tool's name. */
+/** The card's title. It starts with the tool's name if the card has no command, diff or plan to show. */
 function titleOf({ name, title, kind }: AgentToolCall, form: PermissionRequest['form']) {
   if (form === 'other' && name && title && !title.includes(name)) return `${name}: ${title}`;
   return title ?? name ?? kind ?? '';
@@ -49,22 +51,23 @@ export function describeRequest(service: Service, call: AgentToolCall, context: 
   const { config, home, scrubber } = service;
   const texts = cardTexts[config.language];
   const { risk, reason, scope } = assessInContext(context, call, service);
-  // A high-risk call may name a secret or outside file, so its text is shown only if reading it would need no card.
+  // Whether the card may quote a file's current text. A high-risk call may name a secret or a file outside the
+  // workspace, so then a file is quoted only if reading it needs no approval.
   const mayRead = (path: string) =>
     risk !== 'high' ||
     assessInContext(context, { toolCallId: call.toolCallId, kind: 'read', locations: [{ path }] }, service).risk ===
       'read';
-  const { form, body } = bodyOf(call, { workspace: context.workspace, texts, mayRead });
-  const shown = scrubber.scrub(body);
-  const why = reason && makeVisible(reason);
+  const { form, body } = buildCardBody(call, { workspace: context.workspace, texts, mayRead });
+  const scrubbedBody = scrubber.scrub(body);
+  const visibleReason = reason && makeVisible(reason);
   return {
     call: call.toolCallId.slice(0, 256),
     digest: sha256(JSON.stringify(call)),
     form,
     title: sanitizeLine(scrubber, titleOf(call, form)),
-    body: toLongText(home, makeVisible(shown)),
-    ...(shown === body
-      ? { risk, reason: why, scope }
-      : { risk: 'high', reason: [why, texts.partlyHidden].filter(Boolean).join(' ') }),
+    body: toLongText(home, makeVisible(scrubbedBody)),
+    ...(scrubbedBody === body
+      ? { risk, reason: visibleReason, scope }
+      : { risk: 'high', reason: [visibleReason, texts.partlyHidden].filter(Boolean).join(' ') }),
   };
 }

@@ -1,4 +1,4 @@
-// The words that the runner adds to an approval card.
+// The texts that the runner adds to an approval card.
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 
 export const cardTexts = catalogue(

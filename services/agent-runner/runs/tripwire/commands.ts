@@ -1,11 +1,11 @@
-// Classifies a command that has already run. The assessor distrusts whatever it does not understand, which costs only a
-// card. A false alarm here ends a well-behaved agent, so these checks are more lenient.
+// Decides whether a command that ran without approval was harmless. These checks are more lenient than those in
+// `assess/`: a false alarm there only shows a card, but here it kills a well-behaved agent.
 import type { Redirect, SyntaxNode } from 'unbash';
 import type { AgentToolCall } from '../../agents/agent.ts';
 import { commandOf, fieldsOf, inputOf, isRecord } from '../../assess/call.ts';
 import { parseSource } from '../../assess/source.ts';
 
-const MAX_WORDS = 200;
+const MAX_CHECKED_WORDS = 200;
 
 /** Programs that agents run without asking, because they only read. */
 const READ_ONLY_PROGRAMS = new Set(
@@ -21,7 +21,10 @@ const READ_ONLY_GIT = [
   'remote(?: -v| --verbose)?(?: show| get-url|$)',
 ].join('|');
 
-/** The arguments that make one of those programs write files or run other programs. */
+/**
+ * For each program that normally only reads, the arguments that make it write files or run other programs, such as `sed
+ * -i`.
+ */
 const WRITING_ARGUMENTS: Record<string, RegExp> = {
   awk: /system ?\(|print[^;}]{0,200}[>|] ?"/,
   env: /(?:^| )(?!-|\w+=)\S/,
@@ -31,26 +34,31 @@ const WRITING_ARGUMENTS: Record<string, RegExp> = {
   sort: /(?:^| )(?:-[A-Za-z]*o|--output)/,
 };
 
-/** The call's shell command. An `execute` call whose input has no command only manages the agent's shells. */
+/**
+ * The call's shell command. Undefined if its input has no `command` field, as when an agent only polls or kills a
+ * background shell.
+ */
 export const shellCommandOf = (call: AgentToolCall) =>
   call.rawInput == null || 'command' in inputOf(call) ? commandOf(call) : undefined;
 
-/** Each simple command's words, and the files that are redirected to. Undefined if the script cannot be parsed. */
-function partsOf(script: string) {
+/**
+ * Lists a shell script's commands and the files that its redirections write. Undefined if the script cannot be parsed.
+ */
+function parseScript(script: string) {
   const commands: { program?: string; args: string[] }[] = [];
-  const written: string[] = [];
+  const writtenFiles: string[] = [];
   try {
     // The parser has no visitor API, so JSON.stringify's replacer is used to visit every node.
     JSON.stringify(parseSource(script), function (this: Record<string, SyntaxNode | undefined>, key, value) {
       const node = this[key];
-      if (node?.type === 'Redirect') written.push(...fileWrittenBy(node));
+      if (node?.type === 'Redirect') writtenFiles.push(...fileWrittenBy(node));
       if (node?.type === 'Command') {
         const args = node.args.map((word) => (word.type === 'Word' ? word.value : word.text));
         commands.push({ program: node.name?.value, args });
       }
       return value;
     });
-    return { commands, written };
+    return { commands, written: writtenFiles };
   } catch {
     return undefined;
   }
@@ -65,30 +73,33 @@ function fileWrittenBy(redirection: Redirect) {
 
 /** Whether the script changes nothing. It may read outside the workspace, as `ps aux` and `ls ..` do. */
 export function isReadOnlyScript(script: string): boolean {
-  const parts = partsOf(script);
+  const parts = parseScript(script);
   if (!parts || parts.written.length) return false;
   return parts.commands.every(({ program, args }) => {
     if (program === undefined) return true;
-    const [flag = '', inner = ''] = args;
-    if (/^(?:ba|z)?sh$/.test(program)) return /^-l?c$/.test(flag) && isReadOnlyScript(inner);
+    const [flag = '', innerScript = ''] = args;
+    if (/^(?:ba|z)?sh$/.test(program)) return /^-l?c$/.test(flag) && isReadOnlyScript(innerScript);
     return READ_ONLY_PROGRAMS.has(program) && !WRITING_ARGUMENTS[program]?.test(args.join(' '));
   });
 }
 
 /** The words of a script that may name files that it changes. */
-export function wordsOf(script: string) {
-  const { commands = [], written = [] } = partsOf(script) ?? {};
-  return [...written, ...commands.flatMap(({ args }) => args)].slice(0, MAX_WORDS);
+export function possibleFileNamesIn(script: string) {
+  const { commands = [], written: writtenFiles = [] } = parseScript(script) ?? {};
+  return [...writtenFiles, ...commands.flatMap(({ args }) => args)].slice(0, MAX_CHECKED_WORDS);
 }
 
 function holdsExitCode(value: unknown, depth: number): boolean {
   if (!depth || !(isRecord(value) || Array.isArray(value))) return false;
-  return Object.entries(value).some(([key, inner]) =>
-    /^exit(?:_?code)?$/i.test(key) ? typeof inner === 'number' && inner >= 0 : holdsExitCode(inner, depth - 1),
+  return Object.entries(value).some(([key, child]) =>
+    /^exit(?:_?code)?$/i.test(key) ? typeof child === 'number' && child >= 0 : holdsExitCode(child, depth - 1),
   );
 }
 
-/** An exit code proves that a command ran. A refused or malformed command is reported as failed too, but has none. */
+/**
+ * Whether the update contains an exit code, which proves that the command ran. A `failed` status does not, because
+ * refused and malformed commands get it too.
+ */
 export function reportsExitCode(update: AgentToolCall) {
   const { rawOutput, _meta } = fieldsOf(update);
   return holdsExitCode([rawOutput, _meta], 5) || (typeof rawOutput === 'string' && /^Exit code \d/.test(rawOutput));

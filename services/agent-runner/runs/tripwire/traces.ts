@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { expandTilde } from '../../../../shared/base/home.ts';
 import type { AgentToolCall } from '../../agents/agent.ts';
 import { diffsOf, inputOf, pathsIn } from '../../assess/call.ts';
-import { shellCommandOf, wordsOf } from './commands.ts';
+import { possibleFileNamesIn, shellCommandOf } from './commands.ts';
 
 const MAX_FILE_BYTES = 2 ** 20;
 
@@ -24,37 +24,37 @@ function fingerprintOf(path: string) {
   }
 }
 
-export function filesOf(call: AgentToolCall, workspace: string) {
+export function filesNamedBy(call: AgentToolCall, workspace: string) {
   const { cwd } = inputOf(call);
   const command = shellCommandOf(call);
   const folder = resolve(workspace, typeof cwd === 'string' ? cwd : '');
-  return [...pathsIn(call), ...(command ? wordsOf(command) : [])].flatMap((path) =>
+  return [...pathsIn(call), ...(command ? possibleFileNamesIn(command) : [])].flatMap((path) =>
     typeof path === 'string' ? resolve(folder, expandTilde(path)) : [],
   );
 }
 
 export const fingerprintFiles = (call: AgentToolCall, workspace: string): Fingerprints =>
-  new Map(filesOf(call, workspace).map((file) => [file, fingerprintOf(file)]));
+  new Map(filesNamedBy(call, workspace).map((file) => [file, fingerprintOf(file)]));
 
-export const hasChanged = (fingerprints: Fingerprints) =>
-  [...fingerprints].some(([file, before]) => fingerprintOf(file) !== before);
+export const hasAnyFileChanged = (fingerprints: Fingerprints) =>
+  [...fingerprints].some(([file, oldFingerprint]) => fingerprintOf(file) !== oldFingerprint);
 
-/** The file's text, if it was written after `time`. */
-function readIfWrittenSince(path: string, time: number) {
+/** The file's text, or undefined unless it was written after `sinceMs`. */
+function readIfWrittenSince(path: string, sinceMs: number) {
   try {
     const stats = statSync(path);
-    const isCandidate = stats.isFile() && stats.mtimeMs > time && stats.size <= MAX_FILE_BYTES;
+    const isCandidate = stats.isFile() && stats.mtimeMs > sinceMs && stats.size <= MAX_FILE_BYTES;
     return isCandidate ? readFileSync(path, 'utf8') : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** Whether a file was written after `time`, and now reads as the edit would leave it. */
-export function isApplied(call: AgentToolCall, workspace: string, time: number) {
+/** Whether the call's edit has been applied: one of its files was written after `sinceMs` and contains the new text. */
+export function isEditApplied(call: AgentToolCall, workspace: string, sinceMs: number) {
   return diffsOf(call).some(({ path, oldText, newText }) => {
     if (typeof path !== 'string' || typeof newText !== 'string') return false;
-    const text = readIfWrittenSince(resolve(workspace, expandTilde(path)), time);
+    const text = readIfWrittenSince(resolve(workspace, expandTilde(path)), sinceMs);
     if (text === undefined || typeof oldText !== 'string' || !oldText) return text === newText;
     // If the edit only removes text, the new text was in the file before too, and finding it proves nothing.
     return (
