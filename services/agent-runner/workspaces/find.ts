@@ -27,7 +27,7 @@ export function findWorkspace(service: Service, slug: string): Checkout {
   }
   const { config } = service;
   const texts = workspaceTexts[config.language];
-  const workspace = config.workspaces.find((each) => each.slug === slug);
+  const workspace = config.workspaces.find((candidate) => candidate.slug === slug);
   if (!workspace) throw new Problem(texts.noWorkspace(slug));
   if (!statSync(workspace.path, { throwIfNoEntry: false })?.isDirectory())
     throw new Problem(texts.noFolder(slug, workspace.path));

@@ -9,7 +9,7 @@ export interface Fork extends Worktree {
   key: string;
   /** The root folder of the main checkout. */
   main: string;
-  /** The workspace's path from the root, in the main checkout and in the worktree alike. */
+  /** The workspace's path inside the repository, such as `packages/web/`. Empty if the workspace is the root. */
   prefix: string;
   /** The commit of a merge that was started. After a crash, a retry uses it to tell whether the merge finished. */
   merging?: string;

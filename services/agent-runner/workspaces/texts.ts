@@ -1,4 +1,4 @@
-// Why a workspace cannot be found. All are markdown.
+// Markdown messages that say why a workspace cannot be found.
 import { catalogue } from '../../../shared/base/catalogue.ts';
 import { code, md } from '../../../shared/markdown/write.ts';
 
