@@ -16,14 +16,17 @@ export interface Runner {
 
 type OrderType = Order<'runner'>['type'];
 
-/** A handler that returns undefined leaves the order to the next feature in the list. */
+/** Handles one type of order. Returning undefined passes the order on to the next feature. */
 type Handler<Type extends OrderType> = (order: OrderOf<Type>) => ResultOf<Type> | Promise<ResultOf<Type>> | undefined;
 type Handlers = { [Type in OrderType]?: Handler<Type> };
 
 /** Called once, when the runner starts. Returns the feature's order handlers. */
 export type Feature = (runner: Runner) => Handlers;
 
-/** Calls the handler before it awaits anything, so orders take effect in the order of their arrival. */
+/**
+ * Passes an order to the first feature that handles it. Nothing is awaited before the handler is called, so orders take
+ * effect in the sequence in which they arrive.
+ */
 export async function handleOrder(service: Service, features: Handlers[], order: Order<'runner'>): Promise<ResultOf> {
   try {
     for (const handlers of features) {

@@ -39,7 +39,7 @@ void runService('agent-runner', CHANNELS, (service) => {
       agentFiles();
     },
   });
-  // The probe blocks, so it runs after the link has started to connect.
+  // Checking for the sandbox blocks the event loop, so do it after the link has started to connect.
   const containment = probeContainment(service.config.containment);
   if (containment.state !== 'on') service.log.warn('agents are not contained', containment);
   const pool = new AgentPool({ ...service, containment });

@@ -17,7 +17,7 @@ import {
 import { readText } from '../../../shared/base/files.ts';
 import { sampleTexts } from './texts.ts';
 
-const FILE = 'caraka-sample.txt';
+const SAMPLE_FILE_NAME = 'caraka-sample.txt';
 const texts = sampleTexts[process.argv[2] === 'id' ? 'id' : 'en'];
 
 agent({ name: 'sample' })
@@ -28,11 +28,11 @@ agent({ name: 'sample' })
   .onRequest('session/prompt', async ({ params: { sessionId, prompt }, client }) => {
     const send = (update: SessionUpdate) => client.notify('session/update', { sessionId, update });
     const say = (text: string) => send({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
-    const path = join(process.cwd(), FILE);
+    const path = join(process.cwd(), SAMPLE_FILE_NAME);
     const newText = `${prompt.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n')}\n`;
     const toolCall = {
       toolCallId: randomUUID(),
-      title: texts.title(FILE),
+      title: texts.title(SAMPLE_FILE_NAME),
       kind: 'edit' as const,
       locations: [{ path }],
       content: [{ type: 'diff' as const, path, oldText: readText(path), newText }],
@@ -49,11 +49,11 @@ agent({ name: 'sample' })
       ],
     });
     if (outcome.outcome !== 'selected') return { stopReason: 'cancelled' };
-    const allowed = outcome.optionId === 'allow';
-    if (allowed) writeFileSync(path, newText);
-    const status = allowed ? 'completed' : 'failed';
+    const isAllowed = outcome.optionId === 'allow';
+    if (isAllowed) writeFileSync(path, newText);
+    const status = isAllowed ? 'completed' : 'failed';
     await send({ sessionUpdate: 'tool_call_update', toolCallId: toolCall.toolCallId, status });
-    await say(allowed ? texts.wrote(path) : texts.wroteNothing);
+    await say(isAllowed ? texts.wrote(path) : texts.wroteNothing);
     return { stopReason: 'end_turn' };
   })
   .connect(ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>));
