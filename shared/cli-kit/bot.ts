@@ -10,7 +10,7 @@ import type { Setup } from './step.ts';
 /** When a bot is already set up, the user may keep it as it is, pair another person, or switch to another bot. */
 const RERUN_ACTIONS = ['keep', 'person', 'bot'] as const;
 
-type Texts = Record<'needsSender' | 'howTo' | 'token', string> & {
+type BotSetupTexts = Record<'needsSender' | 'howTo' | 'token', string> & {
   again: Record<'question' | (typeof RERUN_ACTIONS)[number], string>;
 };
 
@@ -21,25 +21,26 @@ interface BotManifest {
 }
 
 /**
- * Gets a token that `open` accepts. In the result, `named` is the value of `--allow-from`, and `pairs` tells the caller
- * to pair a sender by a message.
+ * Gets a bot token and verifies it with `openBot`. In the result, `named` holds the sender ids from `--allow-from`, and
+ * `pairs` is true if the caller must still pair a sender with a one-time code.
  */
 export async function obtainBot<Bot>(
   setup: Setup,
   channel: BotManifest,
-  t: Texts,
-  open: (token: string, apiRoot: string) => Promise<Bot>,
+  t: BotSetupTexts,
+  openBot: (token: string, apiRoot: string) => Promise<Bot>,
 ) {
   const { home, language, flags, dialog, config } = setup;
   const settings = channel.settings.shape;
-  const current = config.channels[channel.name];
-  const hasSenders = Boolean(current?.allowFrom.length);
-  const apiRoot = parseSetting('--api-root', flags.apiRoot ?? current?.apiRoot, settings.apiRoot, language);
-  const named = flags.allowFrom && parseSetting('--allow-from', flags.allowFrom, settings.allowFrom, language);
-  if (!named && !hasSenders && !dialog.interactive) throw new SetupError(t.needsSender);
+  const currentSettings = config.channels[channel.name];
+  const hasSenders = Boolean(currentSettings?.allowFrom.length);
+  const apiRoot = parseSetting('--api-root', flags.apiRoot ?? currentSettings?.apiRoot, settings.apiRoot, language);
+  const sendersFromFlag =
+    flags.allowFrom && parseSetting('--allow-from', flags.allowFrom, settings.allowFrom, language);
+  if (!sendersFromFlag && !hasSenders && !dialog.interactive) throw new SetupError(t.needsSender);
 
   const choices = RERUN_ACTIONS.map((value) => ({ value, label: t.again[value] }));
-  const isAlreadyDecided = named || flags.tokenFile !== undefined || !findSecret(home, channel.secrets.token);
+  const isAlreadyDecided = sendersFromFlag || flags.tokenFile !== undefined || !findSecret(home, channel.secrets.token);
   const action = hasSenders && !isAlreadyDecided ? await dialog.choose(t.again.question, choices, 'keep') : 'keep';
   const { secret, proof: bot } = await obtainSecret(setup, {
     secret: channel.secrets.token,
@@ -47,7 +48,13 @@ export async function obtainBot<Bot>(
     question: t.token,
     file: flags.tokenFile,
     fresh: action === 'bot',
-    verify: (token) => open(token, apiRoot),
+    verify: (token) => openBot(token, apiRoot),
   });
-  return { secret, bot, apiRoot, named, pairs: !named && (!hasSenders || action === 'person') };
+  return {
+    secret,
+    bot,
+    apiRoot,
+    named: sendersFromFlag,
+    pairs: !sendersFromFlag && (!hasSenders || action === 'person'),
+  };
 }

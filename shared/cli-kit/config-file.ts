@@ -23,29 +23,29 @@ import type { ChannelManifest } from '../config/manifest.ts';
 import type { Workspace } from '../config/schema.ts';
 import { readSource, withPlainSpacing } from '../config/yaml.ts';
 
-type Path = (string | number)[];
+type YamlPath = (string | number)[];
 
 /** Parses every value as text, so that numbers are written back exactly as they were typed. */
 const parseVerbatim = (text: string): Document =>
   parseDocument<Node>(text, { schema: 'failsafe', customTags: ['null'] });
-const nodeOf = (value: unknown) => parseVerbatim(stringify(value)).contents as Node;
+const toYamlNode = (value: unknown) => parseVerbatim(stringify(value)).contents as Node;
 
 const commentsOf = (...nodes: unknown[]) =>
   (nodes as (Node | undefined)[]).flatMap((node) => [node?.commentBefore, node?.comment]).filter(Boolean);
 
 /** Opens the config, or a new one, for changes. Nothing is written before `save`. Throws a SetupError. */
 export function editConfig(home: Home, channels: ChannelManifest[]) {
-  const saved = readSource(home.config) ?? '';
+  const originalText = readSource(home.config) ?? '';
   /** The config as it was when opened. It may still lack a workspace, or a channel's senders. */
-  const before = parseConfig(home, saved, unfinishedFile(channels));
-  const document = parseVerbatim(withPlainSpacing(saved));
+  const originalConfig = parseConfig(home, originalText, unfinishedFile(channels));
+  const document = parseVerbatim(withPlainSpacing(originalText));
   if (!isMap(document.contents)) {
     document.commentBefore = commentsOf(document, document.contents).join('\n') || null;
     document.comment = null;
     document.contents = document.createNode({});
   }
 
-  /** Gives each alias of `node` its own copy, so that a change to one place changes no other. */
+  /** Replaces each YAML alias (`*name`) of `node` with a copy, so that editing the node changes no other setting. */
   function inlineAliases(node: unknown) {
     if (!(isScalar(node) || isCollection(node)) || !node.anchor) return;
     visit(document, {
@@ -59,66 +59,73 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
   }
 
   /** Replaces the value at `path`, and keeps the old value's comments. */
-  function replace(path: Path, node: Node) {
+  function replace(path: YamlPath, node: Node) {
     const [parent, key] = [parentOf(path), path.at(-1)];
-    const old = parent.get(key, true) as Node | undefined;
-    inlineAliases(old);
-    const { comment, commentBefore } = old ?? {};
-    const comments = isCollection(node) ? { commentBefore: commentsOf(old).join('\n') } : { comment, commentBefore };
+    const oldNode = parent.get(key, true) as Node | undefined;
+    inlineAliases(oldNode);
+    const { comment, commentBefore } = oldNode ?? {};
+    const comments = isCollection(node)
+      ? { commentBefore: commentsOf(oldNode).join('\n') }
+      : { comment, commentBefore };
     parent.set(key, Object.assign(node, comments));
   }
 
-  /** The list or map at `path`, ready to be changed. It is made if it is absent or empty. */
-  function collectionAt(path: Path, empty: object): unknown {
-    const find = (): unknown => (path.length ? parentOf(path).get(path.at(-1), true) : document.contents);
-    const found = find();
-    inlineAliases(isAlias(found) ? found.resolve(document) : found);
-    if (!isCollection(find())) replace(path, document.createNode(empty));
-    return find();
+  /** Returns the YAML list or map at `path` for editing. If there is none, `emptyCollection` is put there first. */
+  function collectionAt(path: YamlPath, emptyCollection: object): unknown {
+    const findNode = (): unknown => (path.length ? parentOf(path).get(path.at(-1), true) : document.contents);
+    const existingNode = findNode();
+    inlineAliases(isAlias(existingNode) ? existingNode.resolve(document) : existingNode);
+    if (!isCollection(findNode())) replace(path, document.createNode(emptyCollection));
+    return findNode();
   }
 
-  function parentOf(path: Path): YAMLMap {
+  function parentOf(path: YamlPath): YAMLMap {
     return collectionAt(path.slice(0, -1), {}) as YAMLMap;
   }
 
-  const set = (path: Path, value: unknown) => replace(path, nodeOf(value));
+  const set = (path: YamlPath, value: unknown) => replace(path, toYamlNode(value));
 
-  function append(path: Path, value: unknown) {
+  function append(path: YamlPath, value: unknown) {
     const list = collectionAt(path, []);
     if (!isSeq(list)) return;
     if (!list.items.length) list.flow = typeof value === 'string';
-    list.add(nodeOf(value));
+    list.add(toYamlNode(value));
   }
 
-  /** Rewrites the one-workspace form as a list, in place. */
+  /** Converts a config with a single `workspace:` key to the `workspaces:` list form, and keeps its comments. */
   function convertToWorkspaceList() {
     const root = parentOf(['workspace']);
-    const [entry, agent] = ['workspace', 'agent'].map((name) => root.items.find(({ key }) => `${key}` === name));
-    const [only] = before.workspaces;
-    if (!only || !isScalar(entry?.key) || !isMap(entry.value)) return;
-    const name = entry.value.items.find(({ key }) => `${key}` === 'name');
+    const [workspaceEntry, agent] = ['workspace', 'agent'].map((name) =>
+      root.items.find(({ key }) => `${key}` === name),
+    );
+    const [onlyWorkspace] = originalConfig.workspaces;
+    if (!onlyWorkspace || !isScalar(workspaceEntry?.key) || !isMap(workspaceEntry.value)) return;
+    const name = workspaceEntry.value.items.find(({ key }) => `${key}` === 'name');
     if (isScalar(name?.key)) name.key.value = 'slug';
-    set(['workspace', 'slug'], only.slug);
+    set(['workspace', 'slug'], onlyWorkspace.slug);
     if (agent) {
-      const inner = isMap(agent.value) ? agent.value.items.flatMap(({ key, value }) => [key, value]) : [];
-      const commentBefore = commentsOf(agent.key, agent.value, ...inner).join('\n');
-      entry.value.add({ key: Object.assign(new Scalar('agent'), { commentBefore }), value: nodeOf(only.agent) });
+      const agentChildNodes = isMap(agent.value) ? agent.value.items.flatMap(({ key, value }) => [key, value]) : [];
+      const commentBefore = commentsOf(agent.key, agent.value, ...agentChildNodes).join('\n');
+      workspaceEntry.value.add({
+        key: Object.assign(new Scalar('agent'), { commentBefore }),
+        value: toYamlNode(onlyWorkspace.agent),
+      });
       root.delete('agent');
     }
-    entry.key.value = 'workspaces';
-    entry.value = document.createNode([entry.value]);
+    workspaceEntry.key.value = 'workspaces';
+    workspaceEntry.value = document.createNode([workspaceEntry.value]);
   }
 
   return {
-    before,
-    isNew: !saved.trim(),
+    before: originalConfig,
+    isNew: !originalText.trim(),
     set,
     append,
 
     /** Adds a workspace, or changes the given settings of the one with that slug. */
     putWorkspace(workspace: Pick<Workspace, 'slug'> & Partial<Workspace>) {
       convertToWorkspaceList();
-      const index = before.workspaces.findIndex(({ slug }) => slug === workspace.slug);
+      const index = originalConfig.workspaces.findIndex(({ slug }) => slug === workspace.slug);
       if (index < 0) return append(['workspaces'], workspace);
       for (const [key, value] of Object.entries(workspace)) set(['workspaces', index, key], value);
     },
@@ -138,7 +145,7 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
       beforeWrite?.();
       // Write to the target of a symlink, so that a config linked into the user's dotfiles stays linked.
       const target = existsSync(home.config) ? realpathSync(home.config) : home.config;
-      writeAtomically(target, saved.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+      writeAtomically(target, originalText.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
     },
   };
 }

@@ -6,8 +6,8 @@ export async function confirm({ language }: Context, question: string) {
   const texts = cliTexts[language];
   if (!process.stdin.isTTY || !process.stdout.isTTY) throw new Refusal(texts.needsYes);
   const { Cancelled, openDialog } = await import('./dialog.ts');
-  const agreed = await openDialog(true, language)
+  const didAgree = await openDialog(true, language)
     .confirm(question, { initial: false })
     .catch((error) => (error instanceof Cancelled ? false : Promise.reject(error)));
-  if (!agreed) throw new Refusal(texts.unchanged);
+  if (!didAgree) throw new Refusal(texts.unchanged);
 }

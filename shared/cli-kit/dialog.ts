@@ -16,23 +16,26 @@ interface Choice<Value> {
   hint?: string;
 }
 
-async function answerTo<Value>(prompt: Promise<Value | symbol>) {
+async function awaitAnswer<Value>(prompt: Promise<Value | symbol>) {
   const answer = await prompt;
   if (clack.isCancel(answer)) throw new Cancelled();
   return answer as Value;
 }
 
 /** Wraps text to fit beside clack's gutter. An indented line is a command to copy, so it is never wrapped. */
-function wrapped(text: string) {
+function wrapForDialog(text: string) {
   const width = Math.max(20, (process.stdout.columns || 80) - 4);
   return text.replace(/^\S.*/gm, (paragraph) => wrapAnsi(paragraph, width));
 }
 
-/** Unless `interactive`, each question resolves to its `otherwise` value. Ctrl-C at a question throws Cancelled. */
+/**
+ * Creates the dialog. If it is not `interactive`, nothing is asked and each question returns its default answer,
+ * `otherwise`. Ctrl-C at a question throws Cancelled.
+ */
 export function openDialog(interactive: boolean, language: Language) {
   const t = initTexts[language];
-  const printer = (framed: Printer, plain: Printer) => (text: string) =>
-    interactive ? framed(wrapped(text)) : plain(text);
+  const printer = (printFramed: Printer, printPlain: Printer) => (text: string) =>
+    interactive ? printFramed(wrapForDialog(text)) : printPlain(text);
   return {
     interactive,
     say: printer(clack.log.info, print),
@@ -43,16 +46,16 @@ export function openDialog(interactive: boolean, language: Language) {
 
     async confirm(message: string, { initial = true, otherwise = false } = {}) {
       if (!interactive) return otherwise;
-      return answerTo<boolean>(clack.confirm({ message, initialValue: initial, active: t.yes, inactive: t.no }));
+      return awaitAnswer<boolean>(clack.confirm({ message, initialValue: initial, active: t.yes, inactive: t.no }));
     },
 
     async choose<Value extends string>(message: string, choices: Choice<Value>[], otherwise: Value) {
       if (!interactive || choices.length < 2) return otherwise;
       const options = choices as clack.Option<Value>[];
-      return answerTo<Value>(clack.select({ message, options, initialValue: otherwise, showInstructions: false }));
+      return awaitAnswer<Value>(clack.select({ message, options, initialValue: otherwise, showInstructions: false }));
     },
 
-    /** Asks until `accept` throws no SetupError. Enter alone gives `otherwise`. */
+    /** Asks for text, and asks again while `accept` throws a SetupError. An empty answer stands for `otherwise`. */
     async ask<Value>(
       message: string,
       accept: (answer: string) => Value | Promise<Value>,
@@ -64,18 +67,18 @@ export function openDialog(interactive: boolean, language: Language) {
           ? clack.password({ message })
           : clack.text({ message, placeholder: otherwise, defaultValue: otherwise });
         try {
-          return await accept(((await answerTo<string | undefined>(prompt)) ?? '').trim());
+          return await accept(((await awaitAnswer<string | undefined>(prompt)) ?? '').trim());
         } catch (error) {
           if (!(error instanceof SetupError)) throw error;
-          clack.log.error(wrapped(error.message));
+          clack.log.error(wrapForDialog(error.message));
         }
       }
     },
 
     /** Shows a spinner while `work` runs. Ctrl-C aborts its signal, waits for it to clean up, and throws Cancelled. */
     async wait<Value>(message: string, work: (signal: AbortSignal) => Promise<Value>) {
-      const stop = new AbortController();
-      const abort = () => stop.abort();
+      const abortController = new AbortController();
+      const abort = () => abortController.abort();
       const spinner = interactive ? clack.spinner({ indicator: 'timer', cancelMessage: message }) : undefined;
       process.once('SIGINT', abort);
       if (spinner) {
@@ -85,13 +88,14 @@ export function openDialog(interactive: boolean, language: Language) {
         process.stdin.setRawMode(false);
       } else print(`${message}…`);
       try {
-        const result = await work(stop.signal);
-        stop.signal.throwIfAborted();
+        const result = await work(abortController.signal);
+        abortController.signal.throwIfAborted();
         return result;
       } catch (error) {
-        // A child process that the same Ctrl-C killed can be reported before this process receives the signal.
+        // Ctrl-C also kills child processes, and a child's failure can arrive before our own SIGINT does. Treat that
+        // failure as a cancellation too.
         const { cause } = error as { cause?: { signal?: string } };
-        throw stop.signal.aborted || cause?.signal === 'SIGINT' ? new Cancelled() : error;
+        throw abortController.signal.aborted || cause?.signal === 'SIGINT' ? new Cancelled() : error;
       } finally {
         process.off('SIGINT', abort);
         spinner?.clear();

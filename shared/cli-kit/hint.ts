@@ -1,4 +1,4 @@
-// Commands that a message suggests, as this user would type them.
+// Rewrites the `caraka …` commands that messages suggest, so that they work with this user's installation.
 import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { findHome, packageRoot } from '../base/home.ts';
@@ -10,12 +10,12 @@ export const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : 
 export function commandLineFor(words: string) {
   const bundle = join(packageRoot(), 'dist', 'caraka.cjs');
   const { root } = findHome();
-  const variable = root === findHome('').root ? '' : `CARAKA_HOME=${quoted(root)} `;
-  const onPath = findProgram('caraka', process.env.PATH ?? '');
-  if (onPath && realpathSync(onPath) === bundle) return `${variable}caraka ${words}`;
+  const homeAssignment = root === findHome('').root ? '' : `CARAKA_HOME=${quoted(root)} `;
+  const carakaOnPath = findProgram('caraka', process.env.PATH ?? '');
+  if (carakaOnPath && realpathSync(carakaOnPath) === bundle) return `${homeAssignment}caraka ${words}`;
   // npm runs scripts in the package's folder, and puts the folder that it was called from in INIT_CWD.
-  const nearby = relative(process.env.INIT_CWD ?? process.cwd(), bundle);
-  return `${variable}node ${quoted(nearby.startsWith('..') ? bundle : nearby)} ${words}`;
+  const relativeBundlePath = relative(process.env.INIT_CWD ?? process.cwd(), bundle);
+  return `${homeAssignment}node ${quoted(relativeBundlePath.startsWith('..') ? bundle : relativeBundlePath)} ${words}`;
 }
 
 /** Replaces each quoted `caraka …` in a message with the command line that works for this user. */

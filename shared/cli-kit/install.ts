@@ -8,16 +8,16 @@ import { withoutCarakaVariables } from '../runtime/environment.ts';
 import { installTexts } from './install-texts.ts';
 
 /** Fills a temporary folder and then renames it to `folder`, so that an interruption leaves nothing half-made. */
-export async function replaceFolder(folder: string, fill: (staging: string) => Promise<unknown>) {
-  const staging = `${folder}.new`;
+export async function replaceFolder(folder: string, fill: (stagingFolder: string) => Promise<unknown>) {
+  const stagingFolder = `${folder}.new`;
   const remove = (path: string) => rmSync(path, { recursive: true, force: true });
   try {
-    remove(staging);
-    await fill(staging);
+    remove(stagingFolder);
+    await fill(stagingFolder);
     remove(folder);
-    renameSync(staging, folder);
+    renameSync(stagingFolder, folder);
   } finally {
-    remove(staging);
+    remove(stagingFolder);
   }
 }
 
@@ -29,7 +29,7 @@ interface InstallOptions {
 /** Installs `name@version` from npm into a folder of its own. Throws a SetupError. */
 export const installPackage = (
   folder: string,
-  pinned: string,
+  pinnedPackage: string,
   language: Language,
   { moreFlags = [], signal }: InstallOptions = {},
 ) =>
@@ -37,10 +37,12 @@ export const installPackage = (
     mkdirSync(cwd, { recursive: true, mode: 0o700 });
     const flags = ['--prefix', cwd, '--global=false', '--save-exact', '--no-audit', '--no-fund', '--loglevel=error'];
     const env = { ...withoutCarakaVariables(process.env), PATH: searchPath() };
-    const installing = promisify(execFile)('npm', ['install', ...flags, ...moreFlags, pinned], { cwd, env });
+    const npmProcess = promisify(execFile)('npm', ['install', ...flags, ...moreFlags, pinnedPackage], { cwd, env });
     // npm can miss a Ctrl-C while it starts, so kill it too. execFile's `signal` option would not wait for it to exit.
-    signal?.addEventListener('abort', () => installing.child.kill());
-    await installing.catch((error) => {
-      throw new SetupError(installTexts[language].installFailed(pinned, messageOf(error).trim()), { cause: error });
+    signal?.addEventListener('abort', () => npmProcess.child.kill());
+    await npmProcess.catch((error) => {
+      throw new SetupError(installTexts[language].installFailed(pinnedPackage, messageOf(error).trim()), {
+        cause: error,
+      });
     });
   });

@@ -19,17 +19,19 @@ export function printError(text: string) {
 export const escapeControls = (text: string) =>
   text
     .replace(/\r\n/g, '\n')
-    .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (c) => `\\u{${c.charCodeAt(0).toString(16)}}`);
+    .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`);
 
 /** Flushes stdout and stderr and then exits, even if sockets are still open. */
 export async function exit(code = process.exitCode): Promise<never> {
-  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),
+  );
   process.exit(code);
 }
 
 const dimHeading = (cell: string, row: number, _column: number) => (row ? cell : paint('dim', cell));
 
-/** Aligned columns. `colour` is applied after padding, so that its codes take no width. */
+/** Formats rows as lines with aligned columns. Cells are coloured after padding, so escape codes add no width. */
 export function columns(rows: string[][], colour = dimHeading) {
   const widthOf = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   const pad = (cell: string, column: number, row: string[]) =>

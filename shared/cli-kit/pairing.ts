@@ -18,7 +18,10 @@ interface Pairing {
   invite(code: string): void;
   /** The spinner's label. It stays on the last line, so it is visible even in a small terminal. */
   hint: string;
-  /** Resolves to the code's sender, once the bridge can no longer receive that message as a task. */
+  /**
+   * Waits for a message with the code and returns its sender. It must consume that message first, or the bridge would
+   * later receive it as a task.
+   */
   listen(code: string, signal: AbortSignal): Promise<Person>;
 }
 
@@ -33,10 +36,10 @@ export async function pair({ language, dialog }: Setup, { invite, hint, listen }
   for (;;) {
     const code = randomBytes(10).toString('hex');
     invite(code);
-    const expiry = AbortSignal.timeout(PAIRING_MINUTES * 60_000);
+    const expirySignal = AbortSignal.timeout(PAIRING_MINUTES * 60_000);
     const person = await dialog
-      .wait(hint, (cancel) => listen(code, AbortSignal.any([cancel, expiry])))
-      .catch((error) => Promise.reject(expiry.aborted ? new Refusal(t.expired(PAIRING_MINUTES)) : error));
+      .wait(hint, (cancelSignal) => listen(code, AbortSignal.any([cancelSignal, expirySignal])))
+      .catch((error) => Promise.reject(expirySignal.aborted ? new Refusal(t.expired(PAIRING_MINUTES)) : error));
     // The default is no, so that an Enter pressed while waiting cannot give a stranger access to this machine.
     if (await dialog.confirm(t.confirm(escapeControls(person.name), person.id), { initial: false })) return person;
     dialog.warn(t.declined);

@@ -30,13 +30,13 @@ interface SecretRequest<Verified> {
 export async function obtainSecret<Verified>({ home, language, dialog }: Setup, request: SecretRequest<Verified>) {
   const t = initTexts[language].secret;
   const { variable } = request.secret;
-  const override = process.env[variable]?.trim();
+  const secretFromEnvironment = process.env[variable]?.trim();
 
   async function accept(secret: string) {
-    const mistake = pasteMistakeIn(secret);
-    if (mistake) throw new SetupError(secretTexts[language].pasteMistakes[mistake]);
+    const pasteMistake = pasteMistakeIn(secret);
+    if (pasteMistake) throw new SetupError(secretTexts[language].pasteMistakes[pasteMistake]);
     const proof = await request.verify(secret);
-    if (override && override !== secret) dialog.warn(t.overridden(variable));
+    if (secretFromEnvironment && secretFromEnvironment !== secret) dialog.warn(t.overridden(variable));
     return { secret, proof };
   }
 
@@ -46,13 +46,13 @@ export async function obtainSecret<Verified>({ home, language, dialog }: Setup, 
     if (content === undefined) throw new SetupError(t.noFile(request.fileFlag ?? '--token-file'));
     return accept(content.trim());
   }
-  const existing = request.fresh ? undefined : findSecret(home, request.secret);
-  if (existing) {
+  const savedSecret = request.fresh ? undefined : findSecret(home, request.secret);
+  if (savedSecret) {
     try {
-      return await accept(existing.text);
+      return await accept(savedSecret.text);
     } catch (error) {
       if (!(error instanceof SetupError)) throw error;
-      const refusal = `${existing.source}: ${error.message}`;
+      const refusal = `${savedSecret.source}: ${error.message}`;
       if (!dialog.interactive) throw new SetupError(refusal);
       dialog.warn(refusal);
     }

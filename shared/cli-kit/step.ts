@@ -20,7 +20,7 @@ export interface Flags {
   apiRoot?: string;
   proxy?: string;
   input?: boolean;
-  /** The caller starts the bridge next, so the user is not told to. */
+  /** Set when the bridge starts right after set-up, so that set-up does not tell the user to start it. */
   beforeStart?: boolean;
   /** The flags that channels add. */
   [name: string]: unknown;
@@ -29,7 +29,7 @@ export interface Flags {
 export interface Setup extends Context {
   flags: Flags;
   dialog: Dialog;
-  /** The config so far, with its defaults and `--proxy`. It may have no workspace, and a channel no sender. */
+  /** The existing config, with defaults and `--proxy` applied. It may still lack a workspace or a channel's senders. */
   config: Config;
   /** Whether there is no config file yet. */
   isNew: boolean;
@@ -58,6 +58,6 @@ export interface ChannelSetup extends ChannelManifest {
   /** Flags beyond `--token-file`, `--allow-from` and `--api-root`, which every channel has. */
   flags?(language: Language): Option[];
   connect(setup: Setup): Promise<Connection>;
-  /** Replaces the check that `caraka doctor` makes by running `connect`. Returns undefined to keep that check. */
+  /** A channel's own check for `caraka doctor`. If it is absent or returns undefined, the doctor runs `connect`. */
   diagnose?(context: Context, config: Config): Diagnosis[] | undefined;
 }

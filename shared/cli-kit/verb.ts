@@ -23,8 +23,8 @@ export class CarakaCommand extends Command {
   }
 
   examples(...lines: string[]) {
-    const listed = lines.map((line) => `  $ ${line}`).join('\n');
-    return this.addHelpText('after', `\n${cliTexts[this.language].examples}\n${listed}`);
+    const exampleLines = lines.map((line) => `  $ ${line}`).join('\n');
+    return this.addHelpText('after', `\n${cliTexts[this.language].examples}\n${exampleLines}`);
   }
 }
 
@@ -35,20 +35,20 @@ export class CarakaCommand extends Command {
  */
 export type Verb = (command: CarakaCommand, context: Context) => void;
 
-/** The command was understood and cannot be done now. */
+/** An error for a valid command that cannot be carried out now. Only its message is printed, and the exit code is 1. */
 export class Refusal extends Error {}
 
 export const EXIT_INTERRUPTED = 130;
 
 /** A Commander parser for an option whose value is a whole number. */
-export const wholeNumber = (language: Language) => (typed: string) => {
-  if (!/^\d{1,15}$/.test(typed)) throw new InvalidArgumentError(cliTexts[language].wholeNumber);
-  return Number(typed);
+export const wholeNumber = (language: Language) => (input: string) => {
+  if (!/^\d{1,15}$/.test(input)) throw new InvalidArgumentError(cliTexts[language].wholeNumber);
+  return Number(input);
 };
 
 /** Finds a service by its full name or its last word: `runner` matches `agent-runner`. */
-export function pickService({ language }: Context, typed: string, known: string[]) {
-  const found = known.find((name) => name === typed || name.endsWith(`-${typed}`));
-  if (!found) throw new Refusal(cliTexts[language].unknownService(typed, known.join(', ')));
-  return found;
+export function pickService({ language }: Context, input: string, serviceNames: string[]) {
+  const matchingService = serviceNames.find((name) => name === input || name.endsWith(`-${input}`));
+  if (!matchingService) throw new Refusal(cliTexts[language].unknownService(input, serviceNames.join(', ')));
+  return matchingService;
 }
