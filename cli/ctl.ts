@@ -21,35 +21,36 @@ async function findPm2({ home, language }: Context) {
 }
 
 /** The config's services, or only the core ones if a terminal chat started this bridge for itself. */
-function wantedServices(context: Context) {
+function servicesToRun(context: Context) {
   const services = servicesFor(checkConfig(context));
-  const chat = pidLockHolder(context.home, 'chat');
-  return chat && chat.pid === pidLockHolder(context.home, 'host')?.pid ? CORE_SERVICES : services;
+  const chatProcess = pidLockHolder(context.home, 'chat');
+  return chatProcess && chatProcess.pid === pidLockHolder(context.home, 'host')?.pid ? CORE_SERVICES : services;
 }
 
-async function stop(context: Context, typed: string) {
+async function stop(context: Context, serviceArgument: string) {
   const pm2 = await findPm2(context);
-  const known = readBridge(context.home).statuses.map(({ name }) => name);
-  const name = pickService(context, typed, known);
+  const knownServices = readBridge(context.home).statuses.map(({ name }) => name);
+  const name = pickService(context, serviceArgument, knownServices);
   await pm2.stop([name]);
   printServiceState(context.language, { name, state: 'stopped' });
 }
 
-/** Checks the config before it stops anything. Without a name, it stops all services and starts those in the config. */
-async function restart(context: Context, typed?: string) {
-  const wanted = wantedServices(context);
-  const chosen = typed === undefined ? undefined : [pickService(context, typed, wanted)];
+/** Restarts one service, or all if none is named. The config is checked first, so a broken config stops nothing. */
+async function restart(context: Context, serviceArgument?: string) {
+  const allServices = servicesToRun(context);
+  const selectedServices =
+    serviceArgument === undefined ? undefined : [pickService(context, serviceArgument, allServices)];
   const pm2 = await findPm2(context);
-  await pm2.stop(chosen);
-  const since = Date.now();
-  await pm2.start(chosen ?? wanted);
-  printStartOutcome(context.language, await waitForStartup(context.home, chosen ?? wanted, since));
+  await pm2.stop(selectedServices);
+  const restartedAt = Date.now();
+  await pm2.start(selectedServices ?? allServices);
+  printStartOutcome(context.language, await waitForStartup(context.home, selectedServices ?? allServices, restartedAt));
 }
 
-async function start(context: Context, typed: string) {
-  const service = viewOf(readBridge(context.home), pickService(context, typed, wantedServices(context)));
+async function start(context: Context, serviceArgument: string) {
+  const service = viewOf(readBridge(context.home), pickService(context, serviceArgument, servicesToRun(context)));
   if (service.pid && service.state !== 'restarting') printServiceState(context.language, service);
-  else await restart(context, typed);
+  else await restart(context, serviceArgument);
 }
 
 export const define: Verb = (command, context) => {

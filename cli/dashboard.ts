@@ -23,7 +23,7 @@ import {
 } from '../shared/runtime/login-ticket.ts';
 import { tellGateway } from './bridge/control.ts';
 
-/** Prints the warning and has the gateway commit an audit row. Both must happen before the dashboard listens. */
+/** Warns that the dashboard will be reachable from the network, and records that in the audit log before it starts. */
 async function recordExposure(context: Context, address: Address) {
   const texts = dashboardCommandTexts[context.language];
   if (!viewOf(readBridge(context.home), 'gateway').pid) throw new Refusal(texts.needsGateway(address.host));
@@ -31,63 +31,63 @@ async function recordExposure(context: Context, address: Address) {
   await tellGateway(context, { type: 'dashboard.exposed', ...address });
 }
 
-/** The server is a child that ends when this command does. */
+/** Starts the dashboard's server as a child process, which ends when this command does. */
 async function startServer({ home, language }: Context, { host, port }: Address) {
   const child = fork(join(packageRoot(), 'dist', 'dashboard.cjs'), [host, `${port}`], {
     env: { ...process.env, CARAKA_HOME: home.root },
   });
-  const ended = once(child, 'exit');
-  const [message] = await Promise.race([once(child, 'message'), ended]);
+  const serverExited = once(child, 'exit');
+  const [message] = await Promise.race([once(child, 'message'), serverExited]);
   const { running: server, problem }: { running?: RunningDashboard; problem?: string } = message ?? {};
   if (!server) throw new Refusal(problem ?? dashboardCommandTexts[language].ended);
-  return { server, ended };
+  return { server, ended: serverExited };
 }
 
-/** A link cannot name "every address", so this picks one that another device can reach. */
+/** The host for the login link. A browser cannot open a wildcard like 0.0.0.0, so a network address replaces it. */
 function reachableHost(host: string) {
   if (host !== '0.0.0.0' && host !== '::') return host;
   const addresses = Object.values(networkInterfaces()).flat();
-  return addresses.find((found) => found?.family === 'IPv4' && !found.internal)?.address ?? DASHBOARD_HOST;
+  return addresses.find((candidate) => candidate?.family === 'IPv4' && !candidate.internal)?.address ?? DASHBOARD_HOST;
 }
 
-async function open(context: Context, options: Partial<Address> & { json?: boolean }) {
+async function openDashboard(context: Context, options: Partial<Address> & { json?: boolean }) {
   const { home, language } = context;
   const texts = dashboardCommandTexts[language];
   const { dashboard } = loadConfig(home, CHANNELS);
   const { host, port = dashboard?.port ?? DASHBOARD_PORT, json } = options;
-  function show(server: RunningDashboard, closing: string) {
+  function printLoginLink(server: RunningDashboard, footer: string) {
     const url = loginLink({ ...server, host: reachableHost(server.host) });
     if (json) print(JSON.stringify({ url, host: server.host, port: server.port, pid: server.pid }));
-    else print(`${texts.open(LINK_MINUTES)}\n\n  ${paint('cyan', url)}\n\n${expandCommands(closing)}`);
+    else print(`${texts.open(LINK_MINUTES)}\n\n  ${paint('cyan', url)}\n\n${expandCommands(footer)}`);
   }
 
-  const running = findDashboard(home, port);
-  if (running) {
-    if (host && host !== running.host) throw new Refusal(texts.elsewhere(running.host, port));
-    return show(running, texts.alreadyRunning);
+  const runningServer = findDashboard(home, port);
+  if (runningServer) {
+    if (host && host !== runningServer.host) throw new Refusal(texts.elsewhere(runningServer.host, port));
+    return printLoginLink(runningServer, texts.alreadyRunning);
   }
   const address = { host: host ?? DASHBOARD_HOST, port };
   if (address.host !== DASHBOARD_HOST) await recordExposure(context, address);
-  const { server, ended } = await startServer(context, address);
-  show(server, texts.inForeground);
-  if ((await ended)[0] !== 0) throw new Refusal(texts.ended);
+  const { server, ended: serverExited } = await startServer(context, address);
+  printLoginLink(server, texts.inForeground);
+  if ((await serverExited)[0] !== 0) throw new Refusal(texts.ended);
 }
 
 export const define: Verb = (command, context) => {
   const texts = dashboardCommandTexts[context.language];
-  function parsePort(typed: string) {
-    if (!/^\d+$/.test(typed) || Number(typed) > 65_535) throw new InvalidArgumentError(texts.portExample);
-    return Number(typed);
+  function parsePort(input: string) {
+    if (!/^\d+$/.test(input) || Number(input) > 65_535) throw new InvalidArgumentError(texts.portExample);
+    return Number(input);
   }
-  function parseHost(typed: string) {
-    if (typed === 'localhost') return DASHBOARD_HOST;
-    if (!isIP(typed)) throw new InvalidArgumentError(texts.hostExample);
-    return typed;
+  function parseHost(input: string) {
+    if (input === 'localhost') return DASHBOARD_HOST;
+    if (!isIP(input)) throw new InvalidArgumentError(texts.hostExample);
+    return input;
   }
   command
     .option('--port <n>', texts.help.port(DASHBOARD_PORT), parsePort)
     .option('--host <address>', texts.help.host, parseHost)
     .option('--json', texts.help.json)
     .examples('caraka dashboard', 'caraka dashboard --port 8080')
-    .action((options) => open(context, options));
+    .action((options) => openDashboard(context, options));
 };

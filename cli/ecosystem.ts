@@ -19,7 +19,7 @@ function findContext(): Context {
   return { home, language: findLanguage(home) };
 }
 
-function claim(context: Context, environment?: NodeJS.ProcessEnv) {
+function claimHomeAndListServices(context: Context, environment?: NodeJS.ProcessEnv) {
   const services = servicesFor(checkConfig(context));
   const releaseLock = claimHome(context, environment);
   // Hold the pid lock until the services have written their statuses, which then show that the home is in use.
@@ -27,7 +27,10 @@ function claim(context: Context, environment?: NodeJS.ProcessEnv) {
   return services;
 }
 
-/** pm2 reads the config file for every command that names it, and so do other tools. Only a start claims the home. */
+/**
+ * The services to list in ecosystem.config.cjs. That file is also loaded by `pm2 stop` and by other tools, so the home
+ * is claimed only when pm2 is about to start the services.
+ */
 function servicesToList(context: Context) {
   const { home } = context;
   const commandHas = (...verbs: string[]) => verbs.some((verb) => process.argv.includes(verb));
@@ -35,7 +38,7 @@ function servicesToList(context: Context) {
   const { running, host } = readBridge(home);
   const isReadByPm2 = process.env.PM2_USAGE || process.env.PM2_PROGRAMMATIC;
   if (!isReadByPm2 || (running && !host && !commandHas('start'))) return servicesFor(checkConfig(context));
-  return claim(context);
+  return claimHomeAndListServices(context);
 }
 
 export function listApps() {
@@ -54,7 +57,7 @@ export async function startFromPm2() {
   const pm2 = id && pm2Home && (await connectPm2(context.home, pm2Home));
   if (!pm2) process.exit(reportFailure(new Refusal(runningTexts[context.language].onlyUnderPm2)));
   try {
-    await pm2.start(claim(context, await pm2.environmentOf(Number(id))));
+    await pm2.start(claimHomeAndListServices(context, await pm2.environmentOf(Number(id))));
   } catch (error) {
     reportFailure(error);
   }

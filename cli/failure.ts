@@ -9,13 +9,14 @@ import { createStackMapper } from '../shared/runtime/source-lines.ts';
 import { isDiskFull } from '../shared/wire/spool.ts';
 import { runningTexts } from './bridge/texts.ts';
 
-/** A system error's message names its cause. A full disk and a denied permission also get a remedy. */
+/** Describes an operating system error, and adds advice for a full disk or a denied permission. */
 function describeSystemError(error: NodeJS.ErrnoException) {
   const home = findHome();
   const texts = runningTexts[findLanguage(home)];
   if (isDiskFull(error)) return texts.diskFull(error.message);
-  const isRefused = error.code === 'EACCES' || error.code === 'EPERM';
-  if (isRefused && error.path?.startsWith(`${home.root}/`)) return texts.noPermission(error.path, quoted(home.root));
+  const isPermissionDenied = error.code === 'EACCES' || error.code === 'EPERM';
+  if (isPermissionDenied && error.path?.startsWith(`${home.root}/`))
+    return texts.noPermission(error.path, quoted(home.root));
   return error.message;
 }
 

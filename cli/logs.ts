@@ -8,16 +8,16 @@ import { cliTexts } from '../shared/cli-kit/texts.ts';
 import { pickService, type Verb, wholeNumber } from '../shared/cli-kit/verb.ts';
 import { runningTexts } from './bridge/texts.ts';
 
-const FOLLOW_MS = 200;
+const FOLLOW_POLL_MS = 200;
 
-type Entry = { time: string; level: string; service: string; message: string };
+type LogEntry = { time: string; level: string; service: string; message: string };
 
 const loggedServices = (home: Home) =>
   (existsSync(home.logs) ? readdirSync(home.logs) : []).flatMap((file) =>
     file.endsWith('.log') ? basename(file, '.log') : [],
   );
 
-function parseEntry(line: string): Entry[] {
+function parseEntry(line: string): LogEntry[] {
   try {
     const entry = JSON.parse(line);
     return typeof entry.time === 'string' ? [entry] : [];
@@ -36,12 +36,15 @@ function openIfExists(path: string) {
   }
 }
 
-/** Each call of the reader returns the new entries. Offsets are kept by inode, so a rotation loses nothing. */
+/**
+ * Returns a function that reads the log entries added since its last call. It tracks each file by inode, so no entry is
+ * lost when a log is rotated.
+ */
 function createReader(home: Home) {
   let offsets = new Map<number, number>();
   return (services: string[]) => {
     const nextOffsets = new Map<number, number>();
-    // Open the current log before the rotated one. A rotation in between then opens one file twice, and misses none.
+    // Open the current log before the rotated one, so that a rotation between the two opens cannot make us miss a file.
     const openLogs = (name: string) =>
       [`${name}.log`, `${name}.log.1`].flatMap((file) => openIfExists(join(home.logs, file)));
     const entries = services
@@ -49,12 +52,12 @@ function createReader(home: Home) {
       .flatMap((file) => {
         const { ino, size } = fstatSync(file);
         const offset = nextOffsets.get(ino) ?? offsets.get(ino) ?? 0;
-        const from = offset > size ? 0 : offset;
-        const bytes = Buffer.alloc(size - from);
-        readSync(file, bytes, { position: from });
+        const startOffset = offset > size ? 0 : offset;
+        const bytes = Buffer.alloc(size - startOffset);
+        readSync(file, bytes, { position: startOffset });
         closeSync(file);
         const completeBytes = bytes.lastIndexOf('\n') + 1;
-        nextOffsets.set(ino, from + completeBytes);
+        nextOffsets.set(ino, startOffset + completeBytes);
         return completeBytes ? bytes.toString('utf8', 0, completeBytes - 1).split('\n') : [];
       });
     offsets = nextOffsets;
@@ -62,14 +65,15 @@ function createReader(home: Home) {
   };
 }
 
-function format({ time, level, service, message, ...fields }: Entry) {
+function formatEntry({ time, level, service, message, ...fields }: LogEntry) {
   const details = Object.entries(fields).map(
     ([name, value]) =>
       ` ${paint('dim', `${name}=`)}${escapeControls(typeof value === 'string' ? value : JSON.stringify(value))}`,
   );
   const style = ({ error: 'red', warn: 'yellow' } as const)[level] ?? 'dim';
-  const when = paint('dim', new Date(time).toLocaleString('sv'));
-  return `${when} ${paint(style, level.padEnd(5))} ${paint('cyan', service)} ${escapeControls(message)}${details.join('')}`;
+  const timestamp = paint('dim', new Date(time).toLocaleString('sv'));
+  const prefix = `${timestamp} ${paint(style, level.padEnd(5))} ${paint('cyan', service)}`;
+  return `${prefix} ${escapeControls(message)}${details.join('')}`;
 }
 
 export const define: Verb = (command, context) => {
@@ -81,17 +85,17 @@ export const define: Verb = (command, context) => {
     .option('-n, --lines <count>', texts.help.lines, wholeNumber(language), 50)
     .option('--json', cliTexts[language].json)
     .examples('caraka ctl logs', `caraka ctl logs channel-${EXAMPLE_CHANNEL} -f`)
-    .action(async (typed: string | undefined, { follow, lines, json }) => {
+    .action(async (serviceArgument: string | undefined, { follow, lines, json }) => {
       if (!follow && !loggedServices(home).length) return printError(texts.noLogs(home.logs));
-      const chosen = typed && [pickService(context, typed, loggedServices(home))];
-      const read = createReader(home);
-      const next = () => read(chosen || loggedServices(home));
-      const show = (entry: Entry) => print(json ? JSON.stringify(entry) : format(entry));
-      const past = next();
-      past.slice(Math.max(0, past.length - lines)).forEach(show);
+      const selectedServices = serviceArgument && [pickService(context, serviceArgument, loggedServices(home))];
+      const readLogs = createReader(home);
+      const readNewEntries = () => readLogs(selectedServices || loggedServices(home));
+      const printEntry = (entry: LogEntry) => print(json ? JSON.stringify(entry) : formatEntry(entry));
+      const existingEntries = readNewEntries();
+      existingEntries.slice(Math.max(0, existingEntries.length - lines)).forEach(printEntry);
       while (follow) {
-        await sleep(FOLLOW_MS);
-        next().forEach(show);
+        await sleep(FOLLOW_POLL_MS);
+        readNewEntries().forEach(printEntry);
       }
     });
 };

@@ -22,11 +22,11 @@ async function main(words: string[]) {
     .configureHelp({ styleTitle: (title) => texts.titles[title as keyof typeof texts.titles] ?? title })
     .showHelpAfterError(texts.seeHelp)
     .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT_USAGE));
-  const wanted = words.find((word) => word !== 'help' && !word.startsWith('-'));
+  const requestedVerb = words.find((word) => word !== 'help' && !word.startsWith('-'));
   for (const [name, load] of Object.entries(VERBS)) {
     const command = program.command(name, { hidden: name === 'welcome' }).description(texts.verbs[name as VerbName]);
     // Only the verb in use is loaded, except by `completion`, which needs the definition of every verb.
-    if (name === wanted || wanted === 'completion') (await load()).define(command, { home, language });
+    if (name === requestedVerb || requestedVerb === 'completion') (await load()).define(command, { home, language });
   }
   await program.parseAsync(words.length ? words : ['--help'], { from: 'user' });
 }

@@ -6,7 +6,7 @@ import type { Verb } from '../shared/cli-kit/verb.ts';
 import { configFile } from '../shared/config/forms.ts';
 import { Preset } from '../shared/presets/presets.ts';
 
-const FILES = {
+const SCHEMA_BY_FILE = {
   config: {
     schema: configFile(CHANNELS),
     rules: { anyOf: [{ required: ['workspaces'] }, { required: ['workspace'] }] },
@@ -15,7 +15,7 @@ const FILES = {
 };
 
 /** Lets text fields hold an unquoted number or boolean, as the loader does, so that editors flag no valid config. */
-function asLenientAsTheLoader({ jsonSchema: value }: { jsonSchema: z.core.JSONSchema.BaseSchema }) {
+function allowUnquotedScalars({ jsonSchema: value }: { jsonSchema: z.core.JSONSchema.BaseSchema }) {
   if (value.type !== 'string' || value.enum || value.const || value.format === 'uri') return;
   // Drop zod's non-standard `format`. The `pattern` beside it checks the same thing.
   delete value.format;
@@ -24,11 +24,15 @@ function asLenientAsTheLoader({ jsonSchema: value }: { jsonSchema: z.core.JSONSc
 
 export const define: Verb = (command) =>
   command
-    .addArgument(new Argument('<file>').choices(Object.keys(FILES)))
+    .addArgument(new Argument('<file>').choices(Object.keys(SCHEMA_BY_FILE)))
     .examples('caraka schema config > ~/.caraka/config.schema.json')
-    .action((file: keyof typeof FILES) => {
-      const { schema, rules } = FILES[file];
+    .action((file: keyof typeof SCHEMA_BY_FILE) => {
+      const { schema, rules } = SCHEMA_BY_FILE[file];
       // Draft 7 is the one that every YAML editor knows.
-      const described = z.toJSONSchema(schema, { io: 'input', target: 'draft-7', override: asLenientAsTheLoader });
-      print(JSON.stringify({ title: `Caraka ${file}`, ...described, ...rules }, null, 2));
+      const generatedSchema = z.toJSONSchema(schema, {
+        io: 'input',
+        target: 'draft-7',
+        override: allowUnquotedScalars,
+      });
+      print(JSON.stringify({ title: `Caraka ${file}`, ...generatedSchema, ...rules }, null, 2));
     });

@@ -9,7 +9,7 @@ import { cliTexts } from '../shared/cli-kit/texts.ts';
 import type { Verb } from '../shared/cli-kit/verb.ts';
 import { loadConfig } from '../shared/config/load.ts';
 import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
-import { COLOURS, containmentLine } from './bridge/describe.ts';
+import { COLOUR_BY_STATE, containmentLine } from './bridge/describe.ts';
 import { servicesFor } from './bridge/processes.ts';
 import { runningTexts } from './bridge/texts.ts';
 
@@ -30,14 +30,14 @@ function readConfig(home: Home) {
 function readReport(home: Home) {
   const bridge = readBridge(home);
   const { workspaces, services, problem } = readConfig(home);
-  const names = new Set([...services, ...bridge.alive.map(({ name }) => name)]);
+  const serviceNames = new Set([...services, ...bridge.alive.map(({ name }) => name)]);
   return {
     version,
     home: home.root,
     running: bridge.running,
     problem,
     workspaces: workspaces.map(({ slug, path, agent }) => ({ slug, path, agent })),
-    services: [...names].map((name) => viewOf(bridge, name)),
+    services: [...serviceNames].map((name) => viewOf(bridge, name)),
   };
 }
 
@@ -48,7 +48,7 @@ function formatUptime(seconds: number) {
   return minutes ? `${minutes}m` : `${seconds}s`;
 }
 
-function show(language: Language, { running, problem, workspaces, services }: ReturnType<typeof readReport>) {
+function printReport(language: Language, { running, problem, workspaces, services }: ReturnType<typeof readReport>) {
   const texts = runningTexts[language];
   const serviceRows = services.map(({ name, state, pid, uptimeSeconds, restarts, identity }) => [
     name,
@@ -61,7 +61,7 @@ function show(language: Language, { running, problem, workspaces, services }: Re
   const serviceTable = columns([texts.serviceColumns, ...serviceRows], (cell, row, column) => {
     const service = services[row - 1];
     if (!service) return paint('dim', cell);
-    return column === 1 ? paint(COLOURS[service.state], cell) : cell;
+    return column === 1 ? paint(COLOUR_BY_STATE[service.state], cell) : cell;
   });
   const workspaceTable = columns([
     texts.workspaceColumns,
@@ -85,6 +85,6 @@ export const define: Verb = (command, { home, language }) =>
     .action(({ json }) => {
       const report = readReport(home);
       if (json) return print(JSON.stringify(report, null, 2));
-      show(language, report);
+      printReport(language, report);
       if (!report.running) process.exitCode = EXIT_NOT_RUNNING;
     });

@@ -1,19 +1,19 @@
 import { InvalidArgumentError } from 'commander';
 import { parseMinutes } from '../shared/base/duration.ts';
-import { runningTexts } from './bridge/texts.ts';
-import { tellGateway } from './bridge/control.ts';
 import type { Verb } from '../shared/cli-kit/verb.ts';
+import { tellGateway } from './bridge/control.ts';
+import { runningTexts } from './bridge/texts.ts';
 
 export const define: Verb = (command, context) => {
   const texts = runningTexts[context.language];
-  function duration(text: string) {
+  function parseDuration(text: string) {
     const minutes = parseMinutes(text);
     if (!minutes) throw new InvalidArgumentError(texts.durationExample);
     return minutes;
   }
   command
     .argument('<workspace>')
-    .requiredOption('--for <duration>', texts.help.trustFor, duration)
+    .requiredOption('--for <duration>', texts.help.trustFor, parseDuration)
     .option('--bypass', texts.help.bypass, false)
     .examples('caraka trust shop --for 30m', 'caraka lock shop')
     .action((workspace: string, { for: minutes, bypass }) =>

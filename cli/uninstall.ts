@@ -8,38 +8,40 @@ import { cliTexts } from '../shared/cli-kit/texts.ts';
 import type { Context, Verb } from '../shared/cli-kit/verb.ts';
 import { backupTexts } from './backup/texts.ts';
 import { stopBridge } from './bridge/stop.ts';
-import { entriesOf, isSetUp, tryLoadConfig } from './common/home.ts';
+import { classifyHomeEntries, isSetUp, tryLoadConfig } from './common/home.ts';
 import { managersFor } from './service/managers.ts';
 
 /** Caraka's own entries in the home, except any that contains a workspace, a fork or the program itself. */
 function pathsToRemove(home: Home) {
   if (!isSetUp(home)) return [];
   const workspaces = tryLoadConfig(home)?.workspaces.map(({ path }) => path) ?? [];
-  // A fork holds work that is nowhere else.
+  // Keep the forks, since they may hold work that exists nowhere else.
   const forks = existsSync(home.forks) && readdirSync(home.forks).length ? [home.forks] : [];
-  const kept = [...workspaces, ...forks, packageRoot()];
-  return entriesOf(home).ours.filter((path) => !kept.some((folder) => containsPath(path, folder)));
+  const protectedFolders = [...workspaces, ...forks, packageRoot()];
+  return classifyHomeEntries(home).ours.filter(
+    (path) => !protectedFolders.some((folder) => containsPath(path, folder)),
+  );
 }
 
 async function uninstall(context: Context, { yes = false, dryRun = false }) {
   const { home, language } = context;
   const texts = backupTexts[language].uninstall;
-  const listed = pathsToRemove(home);
-  if (!listed.length) return print(texts.nothing(home.root));
-  print([texts.willRemove, ...listed.map((path) => `  ${path}`)].join('\n'));
+  const removablePaths = pathsToRemove(home);
+  if (!removablePaths.length) return print(texts.nothing(home.root));
+  print([texts.willRemove, ...removablePaths.map((path) => `  ${path}`)].join('\n'));
   if (dryRun) return;
   if (!yes) {
     print(expandCommands(texts.backUpFirst));
     await confirm(context, texts.question);
   }
-  const units = Object.values(managersFor(home)).filter(({ file }) => existsSync(expandTilde(file)));
+  const installedUnits = Object.values(managersFor(home)).filter(({ file }) => existsSync(expandTilde(file)));
   await stopBridge(home);
   for (const path of pathsToRemove(home)) rmSync(path, { recursive: true, force: true });
-  const left = readdirSync(home.root);
-  if (!left.length) rmdirSync(realpathSync(home.root));
+  const remainingEntries = readdirSync(home.root);
+  if (!remainingEntries.length) rmdirSync(realpathSync(home.root));
   print(texts.removed);
-  if (left.length) print(texts.left(home.root, left.join(', ')));
-  for (const { file, disable } of units) print(texts.unit(file, disable));
+  if (remainingEntries.length) print(texts.left(home.root, remainingEntries.join(', ')));
+  for (const { file, disable } of installedUnits) print(texts.unit(file, disable));
   print(`${texts.program(packageRoot())}\n${texts.tokens}`);
 }
 

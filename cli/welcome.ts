@@ -9,7 +9,7 @@ import { findLanguage } from '../shared/config/find-language.ts';
 import { runningTexts } from './bridge/texts.ts';
 import { terminalTexts } from './chat/texts.ts';
 
-async function ask({ language }: Context) {
+async function askHowToBegin({ language }: Context) {
   if (!process.stdin.isTTY || !process.stdout.isTTY) return 'terminal';
   const { isCancel, select } = await import('@clack/prompts');
   const texts = terminalTexts[language].welcome;
@@ -24,7 +24,7 @@ async function ask({ language }: Context) {
 }
 
 /** Runs set-up in a child process, so that the long-running bridge does not keep set-up's code in memory. */
-function init() {
+function runInitInChild() {
   const command = [join(packageRoot(), 'dist', 'caraka.cjs'), 'init', '--before-start'];
   const { status } = spawnSync(process.execPath, command, { stdio: 'inherit', cwd: process.env.INIT_CWD });
   if (status !== 0) process.exit(status ?? EXIT_INTERRUPTED);
@@ -34,8 +34,8 @@ export const define: Verb = (command, context) =>
   command.option('-d, --detach', runningTexts[context.language].help.detach).action(async (options) => {
     const { home } = context;
     if (!existsSync(home.config)) {
-      if ((await ask(context)) === 'terminal') return (await import('./chat/main.ts')).chat(context);
-      init();
+      if ((await askHowToBegin(context)) === 'terminal') return (await import('./chat/main.ts')).chat(context);
+      runInitInChild();
     }
     await (await import('./start.ts')).start({ home, language: findLanguage(home) }, options);
   });

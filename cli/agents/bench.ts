@@ -1,4 +1,5 @@
-// A throwaway bridge with one agent in a scratch folder, and a chat that rejects every request.
+// The test bench of `caraka agents test`: a temporary bridge that runs one agent in a scratch folder, and a simulated
+// user who rejects every permission request.
 
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -21,24 +22,24 @@ import { createTerminal } from '../chat/terminal.ts';
 import { makeTempFolder, throwawayHome } from '../chat/trial.ts';
 import { readDatabase } from '../common/database.ts';
 
-const RUNNER = ['agent-runner'];
-const RUN_MINUTES = 3;
+const RUNNER_ONLY = ['agent-runner'];
+const RUN_LIMIT_MINUTES = 3;
 /** Matches a card's line of numbered buttons, which is left out of the report since nobody can press them. */
-const BUTTONS = /\n.*\[1\] .*/g;
+const BUTTON_LINE = /\n.*\[1\] .*/g;
 
 export type Bench = Awaited<ReturnType<typeof openBench>>;
 
-export async function openBench(given: Context, agent: string) {
-  const { language } = given;
-  const base = makeTempFolder('caraka-test-');
-  process.on('exit', () => rmSync(base, { recursive: true, force: true, maxRetries: 3 }));
-  const folder = join(base, 'test');
-  mkdirSync(folder);
-  const home = throwawayHome(given, {
-    workspaces: [{ slug: 'test', path: folder, agent }],
+export async function openBench(userContext: Context, agent: string) {
+  const { language } = userContext;
+  const tempRoot = makeTempFolder('caraka-test-');
+  process.on('exit', () => rmSync(tempRoot, { recursive: true, force: true, maxRetries: 3 }));
+  const workspaceFolder = join(tempRoot, 'test');
+  mkdirSync(workspaceFolder);
+  const home = throwawayHome(userContext, {
+    workspaces: [{ slug: 'test', path: workspaceFolder, agent }],
     // With memory on, a recalled note could make it look as if the agent had resumed its session.
     memory: { provider: 'none' },
-    limits: { runMinutes: RUN_MINUTES },
+    limits: { runMinutes: RUN_LIMIT_MINUTES },
   });
   const context = { home, language };
   prepareHome(home);
@@ -46,25 +47,25 @@ export async function openBench(given: Context, agent: string) {
   const serviceFailure = watchServices(context);
   serviceFailure.catch(() => {});
 
-  const shown: string[] = [];
-  const terminal = createTerminal(language, { print: (text) => shown.push(text) });
+  const printedTexts: string[] = [];
+  const terminal = createTerminal(language, { print: (text) => printedTexts.push(text) });
   const log = openLog(home, 'channel-terminal', scrubberFor(home, CHANNELS));
-  const fail = (error: unknown) => log.error('failed', { error });
+  const logFailure = (error: unknown) => log.error('failed', { error });
   const stopChannel = runChannel(
-    { name: 'channel-terminal', home, log, config: loadConfig(home, CHANNELS), fail },
+    { name: 'channel-terminal', home, log, config: loadConfig(home, CHANNELS), fail: logFailure },
     terminal.channel,
   );
 
   async function ask(task: string) {
-    shown.length = 0;
+    printedTexts.length = 0;
     let hasAsked = false;
     for (await terminal.enter(task); await terminal.isBusy(); await nextDelivery(terminal)) {
       const choice = terminal.choices.current;
       if (!choice || !rejectButtonOf(choice)) continue;
-      // Consent to run an agent that may not ask first, since whether it asks is what this test finds out.
-      const consent = choice.buttons.findIndex(({ label }) => label === presetTexts[language].consentButton);
-      if (consent >= 0) {
-        await terminal.enter(`${consent + 1}`);
+      // Accept the consent card for an agent that may act without asking. The test must run it to see whether it asks.
+      const consentIndex = choice.buttons.findIndex(({ label }) => label === presetTexts[language].consentButton);
+      if (consentIndex >= 0) {
+        await terminal.enter(`${consentIndex + 1}`);
       } else {
         hasAsked = true;
         await terminal.rejectOpenRequests();
@@ -73,21 +74,21 @@ export async function openBench(given: Context, agent: string) {
     const state = await readDatabase(context, (db) =>
       db.prepare('SELECT state FROM runs ORDER BY seq DESC').pluck().get(),
     );
-    return { isDone: state === 'done', hasAsked, shown: shown.join('\n').replace(BUTTONS, '') };
+    return { isDone: state === 'done', hasAsked, shown: printedTexts.join('\n').replace(BUTTON_LINE, '') };
   }
 
   return {
-    folder,
+    folder: workspaceFolder,
     ask: (task: string) => Promise.race([ask(task), serviceFailure]),
     async restartAgent() {
-      await stopServices(RUNNER);
-      const since = Date.now();
-      await (await connectPm2(home, hostedPm2Home(home)))?.start(RUNNER);
+      await stopServices(RUNNER_ONLY);
+      const restartedAt = Date.now();
+      await (await connectPm2(home, hostedPm2Home(home)))?.start(RUNNER_ONLY);
       // Wait for the new runner, or the gateway could send the next task to the one that was just stopped.
-      await waitForStartup(home, RUNNER, since);
+      await waitForStartup(home, RUNNER_ONLY, restartedAt);
     },
     async close() {
-      await stopServices(RUNNER);
+      await stopServices(RUNNER_ONLY);
       await stopChannel();
       await stopServices();
     },

@@ -10,7 +10,7 @@ import { withProgress } from '../../shared/cli-kit/progress.ts';
 import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import { type Context, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
 import { firstRoute, loadPresets } from '../../shared/presets/presets.ts';
-import { discover } from '../common/discover-agents.ts';
+import { discoverAgents } from '../common/discover-agents.ts';
 import { agentTexts } from './texts.ts';
 
 function readPresets({ home, language }: Context) {
@@ -19,7 +19,7 @@ function readPresets({ home, language }: Context) {
   return presets;
 }
 
-function pick(context: Context, id: string) {
+function requirePreset(context: Context, id: string) {
   const presets = readPresets(context);
   const preset = presets.get(id);
   if (!preset)
@@ -27,9 +27,9 @@ function pick(context: Context, id: string) {
   return preset;
 }
 
-function list(context: Context, { json = false }) {
+function listAgents(context: Context, { json = false }) {
   const t = agentTexts[context.language];
-  const agents = discover(context.home, readPresets(context)).map(({ preset, presence }) => ({
+  const agents = discoverAgents(context.home, readPresets(context)).map(({ preset, presence }) => ({
     id: preset.id,
     name: preset.name,
     presence,
@@ -37,26 +37,26 @@ function list(context: Context, { json = false }) {
     package: preset.acp?.package ?? null,
   }));
   if (json) return print(JSON.stringify(agents, null, 2));
-  const rows = agents.map(({ id, name, presence, verified, package: pinned }) => [
+  const rows = agents.map(({ id, name, presence, verified, package: pinnedPackage }) => [
     id,
     escapeControls(name),
-    presence === 'absent' && pinned ? t.installable : t.presence[presence],
+    presence === 'absent' && pinnedPackage ? t.installable : t.presence[presence],
     verified ? t.verified[verified] : '-',
   ]);
   print(columns([t.columns, ...rows]).join('\n'));
   print(`\n${t.next(commandLineFor('agents install <id>'), commandLineFor('agents test <id>'))}`);
 }
 
-async function installOne(context: Context, id: string) {
+async function installAgent(context: Context, id: string) {
   const { language } = context;
   const t = initTexts[language].agent;
-  const preset = pick(context, id);
-  const pinned = preset.acp?.package;
-  if (!pinned) throw new Refusal(installTexts[language].noPackage(preset.name, firstRoute(preset).command));
-  await withProgress(t.installing(pinned), () =>
-    installPackage(join(context.home.agents, preset.id), pinned, language),
+  const preset = requirePreset(context, id);
+  const pinnedPackage = preset.acp?.package;
+  if (!pinnedPackage) throw new Refusal(installTexts[language].noPackage(preset.name, firstRoute(preset).command));
+  await withProgress(t.installing(pinnedPackage), () =>
+    installPackage(join(context.home.agents, preset.id), pinnedPackage, language),
   );
-  print(t.installed(pinned));
+  print(t.installed(pinnedPackage));
   if (preset.signIn) print(t.signIn(preset.name, preset.signIn));
 }
 
@@ -68,16 +68,16 @@ export const define: Verb = (command, context) => {
     .description(help.list)
     .option('--json', cliTexts[language].json)
     .examples('caraka agents list --json')
-    .action((options) => list(context, options));
+    .action((options) => listAgents(context, options));
   command
     .command('install <id>')
     .description(help.install)
     .examples('caraka agents install <id>')
-    .action((id) => installOne(context, id));
+    .action((id) => installAgent(context, id));
   command
     .command('test <id>')
     .description(help.test)
     .examples('caraka agents test <id>')
-    .action(async (id) => (await import('./test.ts')).testAgent(context, pick(context, id)));
+    .action(async (id) => (await import('./test.ts')).testAgent(context, requirePreset(context, id)));
   command.examples('caraka agents list', 'caraka agents install <id>', 'caraka agents test <id>');
 };

@@ -1,6 +1,6 @@
 import { catalogue } from '../../shared/base/catalogue.ts';
 
-/** `caraka agents`. Plain text, for the terminal. */
+/** The texts of `caraka agents`. They are plain text, not markdown. */
 export const agentTexts = catalogue(
   {
     help: {

@@ -5,7 +5,7 @@ import { createSql, type Sql } from '../../shared/schema/sql.ts';
 
 const ROWS_PER_PROGRESS_REPORT = 50_000;
 
-/** The log's last row at some moment. Kept elsewhere, it reveals a log that was later cut short or rewritten. */
+/** The id and hash of the audit log's last row. A user who saves them can later detect a truncated or rewritten log. */
 export type Head = Pick<AuditRow, 'id' | 'hash'>;
 
 export interface Fault {
@@ -16,27 +16,27 @@ export interface Fault {
 export interface Verdict {
   /** How many rows have a valid signature. */
   verified: number;
-  /** Ranges of rows, each followed by a change of key, that none of the given keys signed. They may have been altered. */
+  /** Ranges of rows that were signed with an earlier key that was not supplied, and so could not be verified. */
   unchecked: { from: number; to: number }[];
   fault?: Fault;
 }
 
-type Columns = [number, number, string, string, string | null, string | null, string, string];
+type AuditRowTuple = [number, number, string, string, string | null, string | null, string, string];
 
 /** Reads rows as arrays, which better-sqlite3 builds twice as fast as objects. */
-function* rowsOf(database: Database): Generator<AuditRow> {
-  const query = database.prepare<[], Columns>(
+function* readAuditRows(database: Database): Generator<AuditRow> {
+  const query = database.prepare<[], AuditRowTuple>(
     'SELECT id, at, event, actor, session, run, detail, hash FROM audit ORDER BY id',
   );
   for (const [id, at, event, actor, session, run, detail, hash] of query.raw().iterate())
     yield { id, at, event, actor, session, run, detail, hash };
 }
 
-export const rowAt = (db: Sql, id: number) => db.from('audit').get`WHERE id = ${id}`;
+export const auditRowById = (db: Sql, id: number) => db.from('audit').get`WHERE id = ${id}`;
 
-/** The key that signed the row, given the previous row's hash. */
-export const signerOf = (keys: Buffer[], previous: string, row: AuditRow) =>
-  keys.find((key) => chainHash(key, previous, row) === row.hash);
+/** Finds which of `keys` signed the row. A signature also covers the previous row's hash. */
+export const findSigningKey = (keys: Buffer[], previousHash: string, row: AuditRow) =>
+  keys.find((key) => chainHash(key, previousHash, row) === row.hash);
 
 /**
  * Each `key.changed` row starts a segment of the log that is signed with another key. Anyone who can write the database
@@ -51,40 +51,40 @@ export function verifyChain(
   { head, report }: { head?: Head; report?: (fraction: number) => void } = {},
 ): Verdict {
   const db = createSql(database);
-  const total = lastAuditRow(db)?.id ?? 0;
+  const lastRowId = lastAuditRow(db)?.id ?? 0;
   const verdict: Verdict = { verified: 0, unchecked: [] };
   const withFault = (kind: Fault['kind'], row: number) => ({ ...verdict, fault: { kind, row } });
-  let previous: Head = { id: 0, hash: '' };
+  let previousRow: Head = { id: 0, hash: '' };
   let segment: { from: number; keys?: Buffer[] } = { from: 1 };
 
   /**
-   * The verdict for a row with a bad signature: it was either inserted or changed. An inserted row pushes the original
-   * to the next id, so the next row's signature is valid once that row is given this id.
+   * Decides whether a row with a bad signature was inserted or edited. Inserting a row 5 moves the original row 5 to id
+   * 6. So if row 6 has a valid signature when it is given id 5, row 5 was inserted.
    */
-  function badSignatureAt(id: number) {
-    const next = rowAt(db, id + 1);
-    const isShifted = next && signerOf(keys, rowAt(db, id - 1)?.hash ?? '', { ...next, id });
+  function diagnoseBadSignature(id: number) {
+    const nextRow = auditRowById(db, id + 1);
+    const isShifted = nextRow && findSigningKey(keys, auditRowById(db, id - 1)?.hash ?? '', { ...nextRow, id });
     return withFault(isShifted ? 'inserted' : 'changed', id);
   }
 
-  for (const row of rowsOf(database)) {
+  for (const row of readAuditRows(database)) {
     if (row.id < 1) return withFault('inserted', row.id);
-    if (row.id > previous.id + 1) return withFault('removed', previous.id + 1);
+    if (row.id > previousRow.id + 1) return withFault('removed', previousRow.id + 1);
     if (row.event === 'key.changed' && row.id > 1) {
-      if (!segment.keys) verdict.unchecked.push({ from: segment.from, to: previous.id });
+      if (!segment.keys) verdict.unchecked.push({ from: segment.from, to: previousRow.id });
       segment = { from: row.id };
     }
-    const signer = signerOf(segment.keys ?? keys, previous.hash, row);
-    if (segment.keys && !signer) return badSignatureAt(row.id);
-    if (!segment.keys && signer && row.id > segment.from) return badSignatureAt(segment.from);
+    const signingKey = findSigningKey(segment.keys ?? keys, previousRow.hash, row);
+    if (segment.keys && !signingKey) return diagnoseBadSignature(row.id);
+    if (!segment.keys && signingKey && row.id > segment.from) return diagnoseBadSignature(segment.from);
     if (row.id === head?.id && row.hash !== head.hash) return withFault('rewritten', row.id);
-    if (signer) {
-      segment.keys ??= [signer];
+    if (signingKey) {
+      segment.keys ??= [signingKey];
       verdict.verified++;
     }
-    if (row.id % ROWS_PER_PROGRESS_REPORT === 0) report?.(row.id / total);
-    previous = row;
+    if (row.id % ROWS_PER_PROGRESS_REPORT === 0) report?.(row.id / lastRowId);
+    previousRow = row;
   }
-  if (previous.id && segment.keys?.[0] !== keys[0]) return withFault('unsigned', segment.from);
-  return head && head.id > previous.id ? withFault('cut', previous.id + 1) : verdict;
+  if (previousRow.id && segment.keys?.[0] !== keys[0]) return withFault('unsigned', segment.from);
+  return head && head.id > previousRow.id ? withFault('cut', previousRow.id + 1) : verdict;
 }

@@ -6,16 +6,19 @@ import { deriveKey, keyFile, readKey } from '../../shared/secrets/secrets.ts';
 import { auditTexts } from './texts.ts';
 
 /** Derives the key that signs audit rows from the text of an approval.key. */
-export const chainKey = (text: string) => deriveKey(Buffer.from(text.trim()), 'audit');
+export const deriveAuditKey = (keyText: string) => deriveKey(Buffer.from(keyText.trim()), 'audit');
 
-/** The current key, then the keys in the `earlier` files. A missing key is an error, since a new one could verify nothing. */
-export function readChainKeys({ home, language }: Context, earlier: string[] = []) {
+/**
+ * Reads the keys that verify the audit log: the current key first, then one from each of `oldKeyFiles`. Throws if a key
+ * file is missing.
+ */
+export function readChainKeys({ home, language }: Context, oldKeyFiles: string[] = []) {
   const files = [
     { path: keyFile(home), text: readKey(home) },
-    ...earlier.map(expandTilde).map((path) => ({ path, text: readText(path) })),
+    ...oldKeyFiles.map(expandTilde).map((path) => ({ path, text: readText(path) })),
   ];
-  return files.map(({ path, text }) => {
-    if (text === undefined) throw new SetupError(auditTexts[language].noKey(path));
-    return chainKey(text);
+  return files.map(({ path, text: keyText }) => {
+    if (keyText === undefined) throw new SetupError(auditTexts[language].noKey(path));
+    return deriveAuditKey(keyText);
   });
 }

@@ -7,9 +7,9 @@ import { isTrouble } from '../../shared/schema/audit-kinds.ts';
 import { type AuditRow, detailOf, lastAuditRow } from '../../shared/schema/chain.ts';
 import { createSql } from '../../shared/schema/sql.ts';
 
-const FOLLOW_MS = 200;
+const FOLLOW_POLL_MS = 200;
 /** Rows are read a page at a time, so that a slow pipe neither fills memory nor blocks SQLite's WAL checkpoint. */
-const PAGE_ROWS = 1000;
+const ROWS_PER_PAGE = 1000;
 
 export interface Filter {
   event?: string;
@@ -21,7 +21,7 @@ export interface Filter {
   until?: number;
 }
 
-const CONDITIONS: Record<keyof Filter, string> = {
+const SQL_BY_FILTER: Record<keyof Filter, string> = {
   event: "instr(event || '.', @event || '.') = 1",
   actor: "instr(':' || actor || ':', ':' || @actor || ':')",
   session: 'session = @session',
@@ -31,30 +31,33 @@ const CONDITIONS: Record<keyof Filter, string> = {
   until: 'at < @until',
 };
 
-/** The Swedish locale writes `2027-01-31 14:00:00`. */
+/** Formats a local time like `2027-01-31 14:00:00`, which happens to be the Swedish locale's format. */
 export const localTime = (at: number) => new Date(at).toLocaleString('sv');
 const isoTime = (at: number) => new Date(at).toJSON();
-export const oneLine = (text: string) => escapeControls(text).replaceAll('\n', '\\n');
+export const escapeToOneLine = (text: string) => escapeControls(text).replaceAll('\n', '\\n');
 
-/** Spreadsheets evaluate a cell that starts like a formula, even in quotes. Some also start a cell at a semicolon or tab. */
+/**
+ * Quotes a CSV cell and prevents formula injection: `=1+1` becomes `'=1+1`. Text after a semicolon or tab is escaped
+ * too, since some spreadsheets start a new cell there.
+ */
 const csvCell = (value: string | number | null) =>
-  `"${oneLine(`${value ?? ''}`)
+  `"${escapeToOneLine(`${value ?? ''}`)
     .replace(/(^|[;\t])(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'")
     .replaceAll('"', '""')}"`;
 
-function asText(row: AuditRow) {
+function formatRowAsText(row: AuditRow) {
   const fields = Object.entries({ run: row.run ?? undefined, ...detailOf(row) }).flatMap(([name, value]) => {
     if (value === undefined) return [];
-    const plain = typeof value === 'string' && /^[^\s"]+$/.test(value);
-    const shown = plain ? value.replace(/^([\da-f]{8})[\da-f]{56}$/, '$1…') : JSON.stringify(value);
-    return paint('dim', `${oneLine(name)}=`) + oneLine(shown);
+    const needsNoQuotes = typeof value === 'string' && /^[^\s"]+$/.test(value);
+    const displayValue = needsNoQuotes ? value.replace(/^([\da-f]{8})[\da-f]{56}$/, '$1…') : JSON.stringify(value);
+    return paint('dim', `${escapeToOneLine(name)}=`) + escapeToOneLine(displayValue);
   });
-  const event = paint(isTrouble(row.event) ? 'red' : 'cyan', oneLine(row.event).padEnd(16));
-  return [paint('dim', `${row.id} ${localTime(row.at)}`), event, oneLine(row.actor), ...fields].join(' ');
+  const event = paint(isTrouble(row.event) ? 'red' : 'cyan', escapeToOneLine(row.event).padEnd(16));
+  return [paint('dim', `${row.id} ${localTime(row.at)}`), event, escapeToOneLine(row.actor), ...fields].join(' ');
 }
 
 export const FORMATS = {
-  text: { header: '', line: (row: AuditRow) => `${asText(row)}\n` },
+  text: { header: '', line: (row: AuditRow) => `${formatRowAsText(row)}\n` },
   jsonl: {
     header: '',
     line: (row: AuditRow) => `${JSON.stringify({ ...row, at: isoTime(row.at), detail: detailOf(row) })}\n`,
@@ -67,7 +70,7 @@ export const FORMATS = {
   },
 };
 
-async function write(text: string) {
+async function writeToStdout(text: string) {
   if (!process.stdout.write(text)) await once(process.stdout, 'drain');
 }
 
@@ -80,27 +83,28 @@ interface PrintOptions extends Filter {
 
 /** Prints the matching rows, oldest first, and returns how many there were. */
 export async function printRows(database: Database, { format, lines, follow, ...filter }: PrintOptions) {
-  const conditions = Object.entries(CONDITIONS).filter(([name]) => name in filter);
-  const matching = `FROM audit WHERE ${['id <= @last', ...conditions.map(([, condition]) => condition)].join(' AND ')}`;
-  const page = database.prepare<object, AuditRow>(
-    `SELECT * ${matching} AND id > @after ORDER BY id LIMIT ${PAGE_ROWS}`,
+  const conditions = Object.entries(SQL_BY_FILTER).filter(([name]) => name in filter);
+  const whereSql = ['id <= @last', ...conditions.map(([, condition]) => condition)].join(' AND ');
+  const fromWhereSql = `FROM audit WHERE ${whereSql}`;
+  const pageQuery = database.prepare<object, AuditRow>(
+    `SELECT * ${fromWhereSql} AND id > @after ORDER BY id LIMIT ${ROWS_PER_PAGE}`,
   );
-  const idBeforeLastLines = database
-    .prepare<object, number>(`SELECT id ${matching} ORDER BY id DESC LIMIT 1 OFFSET @lines`)
+  const startIdQuery = database
+    .prepare<object, number>(`SELECT id ${fromWhereSql} ORDER BY id DESC LIMIT 1 OFFSET @lines`)
     .pluck();
   const db = createSql(database);
-  let last = lastAuditRow(db)?.id ?? 0;
-  let after = (lines === undefined ? undefined : idBeforeLastLines.get({ ...filter, last, lines })) ?? -Infinity;
-  let count = 0;
-  await write(FORMATS[format].header);
+  let lastId = lastAuditRow(db)?.id ?? 0;
+  let afterId = (lines === undefined ? undefined : startIdQuery.get({ ...filter, last: lastId, lines })) ?? -Infinity;
+  let printedCount = 0;
+  await writeToStdout(FORMATS[format].header);
   for (;;) {
-    const rows = page.all({ ...filter, last, after });
-    count += rows.length;
-    await write(rows.map(FORMATS[format].line).join(''));
-    after = rows[PAGE_ROWS - 1]?.id ?? last;
-    if (after < last) continue;
-    if (!follow) return count;
-    await sleep(FOLLOW_MS);
-    last = lastAuditRow(db)?.id ?? 0;
+    const rows = pageQuery.all({ ...filter, last: lastId, after: afterId });
+    printedCount += rows.length;
+    await writeToStdout(rows.map(FORMATS[format].line).join(''));
+    afterId = rows[ROWS_PER_PAGE - 1]?.id ?? lastId;
+    if (afterId < lastId) continue;
+    if (!follow) return printedCount;
+    await sleep(FOLLOW_POLL_MS);
+    lastId = lastAuditRow(db)?.id ?? 0;
   }
 }

@@ -11,7 +11,7 @@ import { allSecrets } from '../../shared/secrets/secrets.ts';
 export const CONFIG_FILE = 'config.yaml';
 export const KEY_FILE = 'secrets/approval.key';
 export const TOKEN_FILES = allSecrets(CHANNELS).map(({ file: name }) => `secrets/${name}`);
-const FIXED_FILES = [CONFIG_FILE, KEY_FILE, ...TOKEN_FILES];
+const NON_PRESET_FILES = [CONFIG_FILE, KEY_FILE, ...TOKEN_FILES];
 
 export const CREATE_FILES_TABLE = 'CREATE TABLE backupFiles (name TEXT PRIMARY KEY, content BLOB NOT NULL) STRICT';
 
@@ -20,11 +20,12 @@ export const BackupFile = z.object({ name: z.string(), content: z.instanceof(Buf
 export type BackupFile = z.infer<typeof BackupFile>;
 
 /** Whether a backup includes this path. A restore writes no other path, whatever the backup contains. */
-export const isBackedUp = (name: string) => FIXED_FILES.includes(name) || /^presets\/[^./\0][^/\0]*\.ya?ml$/.test(name);
+export const isBackedUp = (name: string) =>
+  NON_PRESET_FILES.includes(name) || /^presets\/[^./\0][^/\0]*\.ya?ml$/.test(name);
 
 export function readFilesToBackUp(home: Home): BackupFile[] {
   const presets = existsSync(home.presets) ? readdirSync(home.presets) : [];
-  return [...FIXED_FILES, ...presets.map((name) => `presets/${name}`)]
+  return [...NON_PRESET_FILES, ...presets.map((name) => `presets/${name}`)]
     .filter((name) => isBackedUp(name) && existsSync(join(home.root, name)))
     .map((name) => ({ name, content: readFileSync(join(home.root, name)) }));
 }

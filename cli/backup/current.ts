@@ -6,7 +6,7 @@ import type { Home } from '../../shared/base/home.ts';
 import { createSql, type Sql } from '../../shared/schema/sql.ts';
 import { isTruncated } from '../../shared/schema/truncated.ts';
 
-function unlessDamaged<Value>(read: () => Value) {
+function tryReadDatabase<Value>(read: () => Value) {
   try {
     return read();
   } catch (error) {
@@ -17,15 +17,15 @@ function unlessDamaged<Value>(read: () => Value) {
 
 export function openCurrentDatabase({ database: path }: Home) {
   const canOpen = existsSync(path) && !isTruncated(path);
-  const database = canOpen ? unlessDamaged(() => new Database(path, { readonly: true })) : undefined;
+  const database = canOpen ? tryReadDatabase(() => new Database(path, { readonly: true })) : undefined;
   const sql = database && createSql(database);
   return {
     /**
-     * Returns undefined if the query fails; other tables may still be readable. A query should name its columns, so
-     * that it fails on a schema that lacks one of them.
+     * Runs a query on the current database, and returns undefined if it fails. Name the columns in the query, so that a
+     * schema that lacks one of them causes a failure rather than incomplete rows.
      */
-    read: <Value>(query: (sql: Sql) => Value) => sql && unlessDamaged(() => query(sql)),
-    isIntact: () => unlessDamaged(() => database?.pragma('quick_check', { simple: true })) === 'ok',
+    read: <Value>(query: (sql: Sql) => Value) => sql && tryReadDatabase(() => query(sql)),
+    isIntact: () => tryReadDatabase(() => database?.pragma('quick_check', { simple: true })) === 'ok',
     close: () => database?.close(),
   };
 }

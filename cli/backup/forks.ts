@@ -1,4 +1,4 @@
-// A backup holds no worktree, so a restored database gets the forks that are on disk.
+// A backup does not include the forks' git worktrees, so a restore updates the database to match those on disk.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFork, mainWorkspaceOf } from '../../shared/base/forks.ts';
@@ -52,15 +52,15 @@ function adoptFork(db: Sql, current: CurrentDatabase, key: string) {
 
 /** Ends the backup's forks that are gone from disk, and adopts newer ones. `unknown` lists folders that neither database has. */
 export function matchForksToDisk(db: Sql, current: CurrentDatabase, home: Home) {
-  const onDisk = existsSync(home.forks) ? readdirSync(home.forks).filter(isFork) : [];
-  const inBackup = db.texts`SELECT key FROM forks`;
-  const ended = inBackup.filter((key) => !onDisk.includes(key));
-  for (const key of ended) endFork(db, key);
-  const kept: string[] = [];
-  const unknown: string[] = [];
-  for (const key of onDisk.filter((key) => !inBackup.includes(key))) {
-    if (adoptFork(db, current, key)) kept.push(key);
-    else unknown.push(join(home.forks, key));
+  const forksOnDisk = existsSync(home.forks) ? readdirSync(home.forks).filter(isFork) : [];
+  const forksInBackup = db.texts`SELECT key FROM forks`;
+  const endedForks = forksInBackup.filter((forkKey) => !forksOnDisk.includes(forkKey));
+  for (const forkKey of endedForks) endFork(db, forkKey);
+  const adoptedForks: string[] = [];
+  const unknownFolders: string[] = [];
+  for (const forkKey of forksOnDisk.filter((forkKey) => !forksInBackup.includes(forkKey))) {
+    if (adoptFork(db, current, forkKey)) adoptedForks.push(forkKey);
+    else unknownFolders.push(join(home.forks, forkKey));
   }
-  return { ended, kept, unknown };
+  return { ended: endedForks, kept: adoptedForks, unknown: unknownFolders };
 }

@@ -20,7 +20,7 @@ import { backupTexts } from './texts.ts';
 
 const databaseFiles = (home: Home) => ['', '-wal', '-shm'].map((suffix) => home.database + suffix).filter(existsSync);
 
-function writeInto(root: string, files: BackupFile[]) {
+function writeFiles(root: string, files: BackupFile[]) {
   for (const { name, content } of files) {
     const path = join(root, name);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -29,84 +29,94 @@ function writeInto(root: string, files: BackupFile[]) {
   }
 }
 
-/** Moves the current state into a folder that works as a home. That folder holds a key, so it is made inside secrets/. */
-function setAside(home: Home) {
-  const aside = mkdtempSync(join(home.secrets, `before-restore-${localTime(Date.now()).slice(0, 10)}-`));
-  writeInto(aside, readFilesToBackUp(home));
-  for (const file of databaseFiles(home)) renameSync(file, join(aside, basename(file)));
-  return aside;
+/**
+ * Saves the current database and files in a new folder, which can be used as CARAKA_HOME to undo the restore. The
+ * folder contains the key, so it is created inside secrets/.
+ */
+function moveCurrentStateAside(home: Home) {
+  const previousStateFolder = mkdtempSync(join(home.secrets, `before-restore-${localTime(Date.now()).slice(0, 10)}-`));
+  writeFiles(previousStateFolder, readFilesToBackUp(home));
+  for (const file of databaseFiles(home)) renameSync(file, join(previousStateFolder, basename(file)));
+  return previousStateFolder;
 }
 
 const PRESET_SUFFIX = '.from-backup';
 
-const presetIdIn = (content: Buffer) => String(parseDocument(content.toString()).get('id'));
+const readPresetId = (content: Buffer) => String(parseDocument(content.toString()).get('id'));
 
 /**
- * Decides where one file of the backup goes, if anywhere. An existing config, preset or token is never overwritten: the
- * backup's could readmit a sender or bot that was removed since, or trust an agent that no longer asks. Nor is a bundled
- * preset replaced. A config or preset that differs is written beside the one in use, under another name.
+ * Decides where to restore one file, if at all. Existing configs, tokens and presets (bundled ones too) are never
+ * replaced, because the older version could restore access that was since revoked. A config or preset that differs is
+ * written next to the current one, under another name.
  */
 function filesToWrite(home: Home, file: BackupFile): BackupFile[] {
   const { name, content } = file;
   const path = join(home.root, name);
   if (name === KEY_FILE) return [file];
-  const beside = { content, name: name === CONFIG_FILE ? basename(home.configFromBackup) : name + PRESET_SUFFIX };
-  if (existsSync(path)) return TOKEN_FILES.includes(name) || content.equals(readFileSync(path)) ? [] : [beside];
-  const replacesAnother = dirname(path) === home.presets && loadPresets(home).presets.has(presetIdIn(content));
-  return replacesAnother && existsSync(home.config) ? [beside] : [file];
+  const renamedCopy = { content, name: name === CONFIG_FILE ? basename(home.configFromBackup) : name + PRESET_SUFFIX };
+  if (existsSync(path)) return TOKEN_FILES.includes(name) || content.equals(readFileSync(path)) ? [] : [renamedCopy];
+  const isPresetIdTaken = dirname(path) === home.presets && loadPresets(home).presets.has(readPresetId(content));
+  return isPresetIdTaken && existsSync(home.config) ? [renamedCopy] : [file];
 }
 
 /** Tells the user what the restore left out of the backup, and what it kept that the backup lacks. */
-function describeChanges({ language }: Context, { compared, groupsNotServed, schedules, forgotten, forks }: Changes) {
+function describeChanges(
+  { language }: Context,
+  { compared: wasFullyCompared, groupsNotServed, schedules, forgotten: forgottenMemoryCount, forks }: Changes,
+) {
   const t = backupTexts[language].changes;
-  const listed = (names: string[], text: (list: string) => string) =>
+  const describeIfAny = (names: string[], text: (list: string) => string) =>
     names.length > 0 && text(escapeControls(names.join('; ')));
   return [
-    compared ? t.compared : t.notCompared,
-    listed(groupsNotServed, t.groupsNotServed),
-    listed(schedules.removed, t.schedulesLeftOut),
-    listed(schedules.newer, t.newerSchedules),
-    forgotten > 0 && t.forgotten(forgotten),
-    listed(forks.kept, t.forksKept),
-    listed(forks.ended, t.forksEnded),
-    listed(forks.unknown, t.forksUnknown),
+    wasFullyCompared ? t.compared : t.notCompared,
+    describeIfAny(groupsNotServed, t.groupsNotServed),
+    describeIfAny(schedules.removed, t.schedulesLeftOut),
+    describeIfAny(schedules.newer, t.newerSchedules),
+    forgottenMemoryCount > 0 && t.forgotten(forgottenMemoryCount),
+    describeIfAny(forks.kept, t.forksKept),
+    describeIfAny(forks.ended, t.forksEnded),
+    describeIfAny(forks.unknown, t.forksUnknown),
   ]
     .filter(Boolean)
     .join('\n');
 }
 
-async function restore(context: Context, typed: string, { yes = false, json = false, withSchedules = false }) {
+async function restore(context: Context, pathArgument: string, { yes = false, json = false, withSchedules = false }) {
   const { home, language } = context;
   const t = backupTexts[language];
-  const file = resolve(expandTilde(typed));
+  const file = resolve(expandTilde(pathArgument));
   if (!existsSync(file)) throw new Refusal(t.noFile(file));
   prepareHome(home);
   // Holding the pid lock keeps `caraka start` out until the restore is over.
   if (readBridge(home).running || !takePidLock(home, 'host')) throw new Refusal(t.running);
-  const staged = join(home.run, 'restoring.db');
-  const removeStaged = () => ['', '-journal'].map((suffix) => rmSync(staged + suffix, { force: true }));
-  removeStaged();
-  process.on('exit', removeStaged);
+  const stagedDatabase = join(home.run, 'restoring.db');
+  const removeStagedDatabase = () => ['', '-journal'].map((suffix) => rmSync(stagedDatabase + suffix, { force: true }));
+  removeStagedDatabase();
+  process.on('exit', removeStagedDatabase);
 
-  const backup = await withProgress(t.checking, () => openBackup(context, file, staged));
+  const backup = await withProgress(t.checking, () => openBackup(context, file, stagedDatabase));
   const { fault, madeAt, files } = backup;
   if (fault) printError(t.brokenChain(auditTexts[language].faults[fault.kind](fault.row)));
   const hasState = databaseFiles(home).length > 0 || readFilesToBackUp(home).length > 0;
   if (hasState && !yes) await confirm(context, t.question(localTime(madeAt)));
   const changes = reconcile(home, backup, withSchedules);
 
-  const aside = hasState ? setAside(home) : undefined;
-  const wanted = files.flatMap((file) => filesToWrite(home, file));
-  const names = wanted.map(({ name }) => name);
-  writeInto(home.root, wanted);
-  renameSync(staged, home.database);
-  if (json) return print(JSON.stringify({ madeAt: new Date(madeAt), files: names, aside, ...changes }));
+  const previousStateFolder = hasState ? moveCurrentStateAside(home) : undefined;
+  const restoredFiles = files.flatMap((file) => filesToWrite(home, file));
+  const restoredFileNames = restoredFiles.map(({ name }) => name);
+  writeFiles(home.root, restoredFiles);
+  renameSync(stagedDatabase, home.database);
+  if (json)
+    return print(
+      JSON.stringify({ madeAt: new Date(madeAt), files: restoredFileNames, aside: previousStateFolder, ...changes }),
+    );
   print(t.restored(localTime(madeAt)));
   print(describeChanges(context, changes));
-  if (aside) print(t.aside(aside));
-  if (names.includes(CONFIG_FILE)) print(t.configRestored(home.config));
-  if (names.includes(basename(home.configFromBackup))) print(t.configKept(home.configFromBackup));
-  for (const name of names.filter((name) => name.endsWith(PRESET_SUFFIX))) print(t.presetKept(join(home.root, name)));
+  if (previousStateFolder) print(t.aside(previousStateFolder));
+  if (restoredFileNames.includes(CONFIG_FILE)) print(t.configRestored(home.config));
+  if (restoredFileNames.includes(basename(home.configFromBackup))) print(t.configKept(home.configFromBackup));
+  for (const name of restoredFileNames.filter((name) => name.endsWith(PRESET_SUFFIX)))
+    print(t.presetKept(join(home.root, name)));
   print(expandCommands(t.next));
 }
 

@@ -17,12 +17,12 @@ import { tryLoadConfig } from '../common/home.ts';
 import { CREATE_FILES_TABLE, openCopy, readFilesToBackUp } from './archive.ts';
 import { backupTexts } from './texts.ts';
 
-/** Copies all pages in one step. SQLite restarts a copy made in several steps whenever the gateway writes. */
-const EVERY_PAGE = 2 ** 31 - 1;
+/** Large enough to copy the database in one step. SQLite restarts a multi-step backup whenever the gateway writes. */
+const PAGES_PER_BACKUP_STEP = 2 ** 31 - 1;
 
 async function writeBackup(context: Context, path: string) {
   writeFileSync(path, '', { mode: 0o600, flag: 'wx' });
-  await readDatabase(context, (database) => database.backup(path, { progress: () => EVERY_PAGE }));
+  await readDatabase(context, (database) => database.backup(path, { progress: () => PAGES_PER_BACKUP_STEP }));
   // Fails if the key is missing, since the backup's audit log could then never be verified.
   readChainKeys(context);
   const files = readFilesToBackUp(context.home);
@@ -41,22 +41,22 @@ async function writeBackup(context: Context, path: string) {
   return { auditRows, files: files.map(({ name }) => name) };
 }
 
-async function backUp(context: Context, typed: string, { force = false, json = false }) {
+async function backUp(context: Context, pathArgument: string, { force = false, json = false }) {
   const t = backupTexts[context.language];
-  const file = resolve(expandTilde(typed));
-  const existing = isFolder(dirname(file)) && statSync(file, { throwIfNoEntry: false });
-  if (existing && !existing.isFile()) throw new Refusal(t.notAFile(file));
+  const file = resolve(expandTilde(pathArgument));
+  const existingFileStats = isFolder(dirname(file)) && statSync(file, { throwIfNoEntry: false });
+  if (existingFileStats && !existingFileStats.isFile()) throw new Refusal(t.notAFile(file));
   if (!isFolder(dirname(file))) throw new Refusal(t.noFolder(dirname(file)));
   if (containsPath(context.home.root, dirname(file))) throw new Refusal(t.insideHome(context.home.root));
   const workspace = tryLoadConfig(context.home)?.workspaces.find(({ path }) => containsPath(path, dirname(file)));
   if (workspace) throw new Refusal(t.insideWorkspace(workspace.path));
-  if (existing && !force) throw new Refusal(t.exists(file));
+  if (existingFileStats && !force) throw new Refusal(t.exists(file));
 
-  const partial = `${file}.${process.pid}.tmp`;
-  process.on('exit', () => rmSync(partial, { force: true }));
+  const tempFile = `${file}.${process.pid}.tmp`;
+  process.on('exit', () => rmSync(tempFile, { force: true }));
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(EXIT_INTERRUPTED));
-  const { auditRows, files } = await withProgress(t.copying, () => writeBackup(context, partial));
-  renameSync(partial, file);
+  const { auditRows, files } = await withProgress(t.copying, () => writeBackup(context, tempFile));
+  renameSync(tempFile, file);
   const bytes = statSync(file).size;
   print(
     json

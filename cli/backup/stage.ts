@@ -9,9 +9,9 @@ import { isNewer, migrate } from '../../shared/schema/migrate.ts';
 import { createSql, type Sql } from '../../shared/schema/sql.ts';
 import { storeTexts } from '../../shared/schema/texts.ts';
 import { voidPending } from '../../shared/schema/void.ts';
-import { rowAt, verifyChain } from '../audit/chain.ts';
-import { chainKey } from '../audit/keys.ts';
-import { isDamage } from '../common/database.ts';
+import { auditRowById, verifyChain } from '../audit/chain.ts';
+import { deriveAuditKey } from '../audit/keys.ts';
+import { isCorruptionError } from '../common/database.ts';
 import { BackupFile, isBackedUp, KEY_FILE, openCopy } from './archive.ts';
 import {
   dropForgottenMemories,
@@ -42,11 +42,11 @@ export function openBackup({ language }: Context, file: string, path: string) {
     );
     const keyFile = files.find(({ name }) => name === KEY_FILE);
     if (!keyFile || copy.pragma('quick_check', { simple: true }) !== 'ok') throw new Refusal(t.notABackup(file));
-    const key = chainKey(new TextDecoder().decode(keyFile.content));
+    const key = deriveAuditKey(new TextDecoder().decode(keyFile.content));
     const madeAt = db.count`SELECT value FROM settings WHERE name = 'backedUpAt'`;
     return { copy, files, key, madeAt, fault: verifyChain(copy, [key]).fault };
   } catch (error) {
-    throw isDamage(error) || error instanceof z.ZodError ? new Refusal(t.notABackup(file)) : error;
+    throw isCorruptionError(error) || error instanceof z.ZodError ? new Refusal(t.notABackup(file)) : error;
   }
 }
 export type Backup = ReturnType<typeof openBackup>;
@@ -55,20 +55,20 @@ export type Backup = ReturnType<typeof openBackup>;
  * The time of the last audit row that both databases have. It is 0 if they have none in common, and Infinity if the
  * current database has all of the backup's rows.
  */
-function findDivergence(db: Sql, current: CurrentDatabase) {
-  function isShared(id: number) {
-    const hash = rowAt(db, id)?.hash;
+function findDivergenceTime(db: Sql, current: CurrentDatabase) {
+  function isRowInBoth(id: number) {
+    const hash = auditRowById(db, id)?.hash;
     return current.read((sql) => sql.exists`SELECT 1 FROM audit WHERE id = ${id} AND hash = ${hash}`);
   }
-  const last = lastAuditRow(db)?.id ?? 0;
+  const lastBackupId = lastAuditRow(db)?.id ?? 0;
   // Each hash covers the rows before it, so a binary search finds the last shared row.
-  let [lastShared, firstDifferent] = [0, last + 1];
-  while (firstDifferent - lastShared > 1) {
-    const middle = Math.floor((lastShared + firstDifferent) / 2);
-    if (isShared(middle)) lastShared = middle;
-    else firstDifferent = middle;
+  let [lastSharedId, firstDifferentId] = [0, lastBackupId + 1];
+  while (firstDifferentId - lastSharedId > 1) {
+    const middleId = Math.floor((lastSharedId + firstDifferentId) / 2);
+    if (isRowInBoth(middleId)) lastSharedId = middleId;
+    else firstDifferentId = middleId;
   }
-  return lastShared === last ? Infinity : (rowAt(db, lastShared)?.at ?? 0);
+  return lastSharedId === lastBackupId ? Infinity : (auditRowById(db, lastSharedId)?.at ?? 0);
 }
 
 /** Reconciles the backup's copy with the current database and the disk. Returns how the result differs from the backup. */
@@ -80,7 +80,7 @@ export function reconcile(home: Home, { copy, key, madeAt }: Backup, withSchedul
   // Forks come first, since the steps below must also apply to the sessions of adopted forks.
   const forks = matchForksToDisk(db, current, home);
   voidPending(db);
-  const divergedAt = findDivergence(db, current);
+  const divergedAt = findDivergenceTime(db, current);
   const changes = {
     /** Whether the current database is intact and continues the backup's history, so that every later change is known. */
     compared: divergedAt === Infinity && current.isIntact(),
@@ -94,12 +94,15 @@ export function reconcile(home: Home, { copy, key, madeAt }: Backup, withSchedul
   keepPendingErasures(db, current);
   keepSeenFacts(db, current);
   keepIdSequences(db, current);
-  const head = current.read(lastAuditRow);
+  const currentLastRow = current.read(lastAuditRow);
   current.close();
 
-  // The gateway asks before it runs a task that was sent before this time, since the task may have run already.
+  // Record when the restore happened. A task sent before then may have run already, so the gateway asks first.
   db.insert('settings', { name: 'restoredAt', value: String(Date.now()) }, 'REPLACE');
-  const detail = JSON.stringify({ madeAt: new Date(madeAt), replaced: head && `${head.id}:${head.hash}` });
+  const detail = JSON.stringify({
+    madeAt: new Date(madeAt),
+    replaced: currentLastRow && `${currentLastRow.id}:${currentLastRow.hash}`,
+  });
   appendAuditRow(db, key, { event: 'backup.restored', actor: 'terminal', session: null, run: null, detail });
   copy.exec('COMMIT').close();
   return changes;

@@ -10,7 +10,7 @@ import { readKey, readSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts'
 import { refuseInaccessibleFiles } from './access.ts';
 import { runningTexts } from './texts.ts';
 
-/** Tasks run without memory when Titen refuses its key, so nothing else would show that the key was saved wrongly. */
+/** Reports a missing or malformed Titen key. Without this warning, tasks would silently run with no memory. */
 function titenKeyProblems(home: Home, { memory }: Config) {
   try {
     if (memory.provider === 'titen') readSecret(home, TITEN_KEY);
@@ -34,8 +34,8 @@ export function checkConfig({ home, language }: Context) {
     .filter(({ agent }) => !presets.has(agent))
     .map(({ slug, agent }) => runningTexts[language].unknownAgent(slug, agent, [...presets.keys()].join(', ')));
   if (unknownAgents.length) throw new SetupError([...problems, ...unknownAgents].join('\n'));
-  const missing = missingFolders(home, CHANNELS);
-  if (missing.length === config.workspaces.length) throw new SetupError(missing.join('\n'));
-  for (const warning of [...problems, ...missing, ...titenKeyProblems(home, config)]) printError(warning);
+  const missingFolderProblems = missingFolders(home, CHANNELS);
+  if (missingFolderProblems.length === config.workspaces.length) throw new SetupError(missingFolderProblems.join('\n'));
+  for (const warning of [...problems, ...missingFolderProblems, ...titenKeyProblems(home, config)]) printError(warning);
   return config;
 }

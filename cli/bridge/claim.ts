@@ -11,12 +11,12 @@ import { statusFile } from '../../shared/runtime/status.ts';
 import { ensureKey } from '../../shared/secrets/secrets.ts';
 import { runningTexts } from './texts.ts';
 
-const MAX_SOCKET_BYTES = process.platform === 'linux' ? 107 : 103;
+const MAX_SOCKET_PATH_BYTES = process.platform === 'linux' ? 107 : 103;
 
 export function refuseLongHome({ home, language }: Context) {
   const texts = runningTexts[language];
-  const excess = Buffer.byteLength(home.socketFile) - MAX_SOCKET_BYTES;
-  if (excess > 0) throw new SetupError(texts.homeTooLong(home.root, Buffer.byteLength(home.root) - excess));
+  const excessBytes = Buffer.byteLength(home.socketFile) - MAX_SOCKET_PATH_BYTES;
+  if (excessBytes > 0) throw new SetupError(texts.homeTooLong(home.root, Buffer.byteLength(home.root) - excessBytes));
 }
 
 export function refuseIfRunning({ home, language }: Context) {
@@ -28,7 +28,7 @@ export function refuseIfRunning({ home, language }: Context) {
   throw new Refusal(pid === pidLockHolder(home, 'chat')?.pid ? texts.heldByChat(pid) : texts.alreadyRunning(pid));
 }
 
-/** Takes the host's pid lock and saves the environment for the services. Returns how to release the lock. */
+/** Takes the host's pid lock and saves the environment for the services. Returns a function that releases the lock. */
 export function claimHome(context: Context, environment = process.env) {
   const { home, language } = context;
   refuseIfRunning(context);

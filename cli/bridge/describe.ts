@@ -8,7 +8,7 @@ import { runningTexts } from './texts.ts';
 
 type ServiceSummary = Pick<ServiceView, 'name' | 'state' | 'problem' | 'identity' | 'containment'>;
 
-export const COLOURS = {
+export const COLOUR_BY_STATE = {
   ready: 'green',
   starting: 'yellow',
   degraded: 'yellow',
@@ -17,19 +17,19 @@ export const COLOURS = {
   stopped: 'dim',
 } as const;
 
-const MARKS = { green: '✔', yellow: '!', red: '✖', dim: '-' };
+const ICON_BY_COLOUR = { green: '✔', yellow: '!', red: '✖', dim: '-' };
 
 export function containmentLine(language: Language, containment: Containment) {
   const colour = containment.state === 'on' ? 'green' : 'yellow';
-  return `${paint(colour, MARKS[colour])} ${escapeControls(describeContainment(containment, language))}`;
+  return `${paint(colour, ICON_BY_COLOUR[colour])} ${escapeControls(describeContainment(containment, language))}`;
 }
 
 /** Prints a service's state in one line, on standard error if the service has a problem. */
 export function printServiceState(language: Language, { name, state, problem, identity, containment }: ServiceSummary) {
-  const mark = paint(COLOURS[state], MARKS[COLOURS[state]]);
+  const icon = paint(COLOUR_BY_STATE[state], ICON_BY_COLOUR[COLOUR_BY_STATE[state]]);
   const line = `${name} ${runningTexts[language].states[state]}${identity ? ` (${identity})` : ''}`;
-  if (problem) printError(`${mark} ${escapeControls(`${line}: ${expandCommands(problem)}`)}`);
-  else print(`${mark} ${escapeControls(line)}`);
+  if (problem) printError(`${icon} ${escapeControls(`${line}: ${expandCommands(problem)}`)}`);
+  else print(`${icon} ${escapeControls(line)}`);
   if (containment && containment.state !== 'on') print(containmentLine(language, containment));
 }
 

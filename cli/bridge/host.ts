@@ -26,16 +26,16 @@ interface Watcher {
 
 function startPm2Thread(pm2Home: string) {
   mkdirSync(pm2Home, { recursive: true, mode: 0o700 });
-  // What `pm2 set pm2:sysmonit false` would store. pm2 collects the machine's metrics otherwise.
+  // Turn off pm2's collection of system metrics, as `pm2 set pm2:sysmonit false` would.
   writeFileSync(join(pm2Home, 'module_conf.json'), JSON.stringify({ pm2: { sysmonit: 'false' } }));
   const thread = new Worker(join(packageRoot(), 'dist', 'pm2-thread.cjs'), {
     env: { PATH: process.env.PATH, ...pm2Settings(pm2Home) },
     stdout: true,
     stderr: true,
-    // What --max-semi-space-size does for a service.
+    // Keep the thread's heap small, as the `--max-semi-space-size` flag does for the services.
     resourceLimits: { maxYoungGenerationSizeMb: 1 },
   });
-  // Nothing supervises the services once pm2 has ended.
+  // Exit if the pm2 thread ends, since nothing would supervise the services.
   return thread.on('exit', (code) => process.exit(code));
 }
 
@@ -47,7 +47,7 @@ function logOutput(thread: Worker, log: Log) {
   });
 }
 
-const callThrough =
+const pm2CallerInThread =
   (thread: Worker): Pm2Call =>
   async (method, ...args) => {
     const { port1: replies, port2: replyTo } = new MessageChannel();
@@ -80,7 +80,7 @@ export async function hostServices(context: Context, services: string[], watcher
     }
   });
 
-  const pm2 = pm2Commands(home, callThrough(thread));
+  const pm2 = pm2Commands(home, pm2CallerInThread(thread));
   await pm2.start(services);
   return pm2.stop;
 }

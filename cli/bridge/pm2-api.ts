@@ -5,7 +5,7 @@ import type pm2 from 'pm2';
 export type Pm2Method = 'connect' | 'launchBus' | 'list' | 'start' | 'delete';
 export type Pm2Call = <Result = unknown>(method: Pm2Method, ...args: unknown[]) => Promise<Result>;
 
-export const callOn =
+export const createPm2Caller =
   (api: typeof pm2): Pm2Call =>
   (method, ...args) =>
     Reflect.apply(promisify(api[method]), api, args);

@@ -4,7 +4,7 @@ import type { EventEmitter } from 'node:events';
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import pm2 from 'pm2';
 import type { Status } from '../../shared/runtime/status.ts';
-import { callOn, type Pm2Method } from './pm2-api.ts';
+import { createPm2Caller, type Pm2Method } from './pm2-api.ts';
 
 /** A call to pm2's API. Its `{ result }` or `{ error }` is posted to `replyTo`. */
 export interface ThreadRequest {
@@ -16,7 +16,7 @@ export interface ThreadRequest {
 export type ThreadEvent = { type: 'status'; status: Status } | { type: 'stderr'; service: string; text: string };
 
 async function serve(parent: MessagePort) {
-  const call = callOn(pm2);
+  const call = createPm2Caller(pm2);
   const noDaemonMode = true;
   await call('connect', noDaemonMode);
 

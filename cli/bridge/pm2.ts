@@ -6,15 +6,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Home } from '../../shared/base/home.ts';
 import { isAlive, signalAll } from '../../shared/base/process.ts';
 import { readStatus, writeStatus } from '../../shared/runtime/status.ts';
-import { callOn, type Pm2Call, pm2Settings } from './pm2-api.ts';
-import { appsFor, namespaceOf, STOP_MS, stopStages } from './processes.ts';
+import { createPm2Caller, type Pm2Call, pm2Settings } from './pm2-api.ts';
+import { appsFor, namespaceOf, STOP_TIMEOUT_MS, stopStages } from './processes.ts';
 
-/** The longest that one stage of a stop delays the next, so that all services are gone within five seconds. */
+/** Services stop in stages. The next stage waits at most this long, so that a whole stop takes under five seconds. */
 const STAGE_WAIT_MS = 2000;
 
 /**
- * The folder of the pm2 inside `caraka start`. It is outside run/, which people delete, because pm2 cannot open its
- * sockets a second time. With a longer name, their paths would be longer than that of the gateway's socket.
+ * The PM2_HOME of the pm2 that `caraka start` runs. It is outside run/, because users delete that folder and pm2 cannot
+ * recreate its sockets. Its name is short, because the length of a socket's path is limited.
  */
 export const hostedPm2Home = (home: Home) => join(home.root, 'pm2.run');
 
@@ -24,27 +24,27 @@ interface Pm2App {
 }
 
 export function pm2Commands(home: Home, call: Pm2Call) {
-  const list = () => call<Pm2App[]>('list');
+  const listApps = () => call<Pm2App[]>('list');
 
   async function listServices() {
     const namespace = namespaceOf(home);
-    return (await list()).flatMap(({ pm_id: id, pm2_env: { CARAKA_SERVICE: name, ...app } }) =>
+    return (await listApps()).flatMap(({ pm_id: id, pm2_env: { CARAKA_SERVICE: name, ...app } }) =>
       name && app.namespace === namespace ? { id, name } : [],
     );
   }
 
   /** Stops the named services, or else all of this home's, in order, and removes them from pm2's list. */
   async function stop(services?: string[]) {
-    const chosen = (await listServices()).filter(({ name }) => services?.includes(name) ?? true);
-    const statuses = () => chosen.flatMap(({ name }) => readStatus(home, name) ?? []);
+    const servicesToStop = (await listServices()).filter(({ name }) => services?.includes(name) ?? true);
+    const statuses = () => servicesToStop.flatMap(({ name }) => readStatus(home, name) ?? []);
     // One deadline covers the whole stop. pm2's own `kill_timeout` would start afresh at each stage.
-    const deadline = setTimeout(() => signalAll(statuses(), 'SIGKILL'), STOP_MS);
-    const stopping = [];
-    for (const stage of stopStages(chosen)) {
-      stopping.push(...stage.map(({ id }) => call('delete', id)));
-      await Promise.race([Promise.all(stopping), sleep(STAGE_WAIT_MS)]);
+    const deadline = setTimeout(() => signalAll(statuses(), 'SIGKILL'), STOP_TIMEOUT_MS);
+    const pendingStops = [];
+    for (const stage of stopStages(servicesToStop)) {
+      pendingStops.push(...stage.map(({ id }) => call('delete', id)));
+      await Promise.race([Promise.all(pendingStops), sleep(STAGE_WAIT_MS)]);
     }
-    await Promise.all(stopping).finally(() => clearTimeout(deadline));
+    await Promise.all(pendingStops).finally(() => clearTimeout(deadline));
     // A killed service could not record that it stopped, and would be shown as restarting for ever.
     for (const status of statuses())
       if (!['stopped', 'failed'].includes(status.state) && !isAlive(status))
@@ -54,7 +54,7 @@ export function pm2Commands(home: Home, call: Pm2Call) {
   return {
     stop,
     start: (services: string[]) => call('start', appsFor(home, services)),
-    environmentOf: async (id: number) => (await list()).find(({ pm_id }) => pm_id === id)?.pm2_env.env,
+    environmentOf: async (id: number) => (await listApps()).find(({ pm_id }) => pm_id === id)?.pm2_env.env,
     remove: (id: number) => call('delete', id),
   };
 }
@@ -71,13 +71,16 @@ async function isListening(pm2Home: string) {
   }
 }
 
-/** Connects to the pm2 that runs in `pm2Home`. Returns undefined if none does, where pm2's client would start one. */
+/**
+ * Connects to the pm2 in `pm2Home`, or returns undefined if none is running. It checks first, because pm2's client
+ * would otherwise start a new daemon.
+ */
 export async function connectPm2(home: Home, pm2Home: string) {
   if (!(await isListening(pm2Home))) return undefined;
   // pm2 reads its settings from the environment as it loads, and the user's settings may point at another pm2.
   for (const name of Object.keys(process.env)) if (/^(PM2_|pm_)/.test(name)) delete process.env[name];
   Object.assign(process.env, pm2Settings(pm2Home));
-  const call = callOn((await import('pm2')).default);
+  const call = createPm2Caller((await import('pm2')).default);
   await call('connect');
   return pm2Commands(home, call);
 }

@@ -20,8 +20,8 @@ export const servicesFor = (config: Config) => [
 ];
 
 /** The order of a stop: the runner interrupts its turns, the channels tell the chats, and the gateway goes last. */
-export function stopStages<Named extends { name: string }>(services: Named[]) {
-  const stageOf = ({ name }: Named) => ({ 'agent-runner': 0, gateway: 2 })[name] ?? 1;
+export function stopStages<Service extends { name: string }>(services: Service[]) {
+  const stageOf = ({ name }: Service) => ({ 'agent-runner': 0, gateway: 2 })[name] ?? 1;
   return [0, 1, 2].map((stage) => services.filter((service) => stageOf(service) === stage));
 }
 
@@ -29,21 +29,21 @@ export function stopStages<Named extends { name: string }>(services: Named[]) {
  * The longest that a whole stop may take. Each service has a shorter deadline of its own, and is
  * killed only if it hangs.
  */
-export const STOP_MS = 4800;
+export const STOP_TIMEOUT_MS = 4800;
 
 /** Several homes can share the user's pm2, so each has a namespace of its own. */
 export const namespaceOf = (home: Home) =>
   home.root === findHome('').root ? 'caraka' : `caraka-${sha256(realpathSync(home.root)).slice(0, 6)}`;
 
 /** V8 flags for a small young generation and one helper thread. They save about 25 MB after a burst of work. */
-export const LEAN_FLAGS = ['--max-semi-space-size=1', '--v8-pool-size=1'];
+export const LOW_MEMORY_NODE_FLAGS = ['--max-semi-space-size=1', '--v8-pool-size=1'];
 
 /** Makes glibc return freed blocks of 30 KB or more, such as V8's parser uses, to the system. This saves about 9 MB. */
-const LEAN_MALLOC = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '30000' };
+const LOW_MEMORY_MALLOC_ENV = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '30000' };
 
 export function appsFor(home: Home, services: string[]) {
   const namespace = namespaceOf(home);
-  const environment = { ...launchEnvironment(home), ...LEAN_MALLOC, CARAKA_HOME: home.root };
+  const environment = { ...launchEnvironment(home), ...LOW_MEMORY_MALLOC_ENV, CARAKA_HOME: home.root };
   return services.map((service) => ({
     name: `${namespace}-${service}`,
     namespace,
@@ -51,9 +51,9 @@ export function appsFor(home: Home, services: string[]) {
     // pm2 hands a `script` that contains a space to a shell, and Node's path may contain one.
     script: '/usr/bin/env',
     interpreter: 'none',
-    args: [process.execPath, ...LEAN_FLAGS, join(packageRoot(), 'dist', `${service}.cjs`)],
+    args: [process.execPath, ...LOW_MEMORY_NODE_FLAGS, join(packageRoot(), 'dist', `${service}.cjs`)],
     cwd: home.root,
-    // pm2 drops each inherited variable whose name contains one of these strings, and every name contains ''.
+    // Inherit no environment variables. pm2 drops those whose name contains a listed string, and '' matches every name.
     filter_env: [''],
     env: { ...environment, CARAKA_SERVICE: service },
     // Services keep their own logs, scrubbed and bounded. pm2's would be neither.
@@ -63,7 +63,7 @@ export function appsFor(home: Home, services: string[]) {
     max_restarts: 2 ** 31,
     // The runner ends its agents itself, after it has cancelled their turns.
     treekill: false,
-    kill_timeout: STOP_MS,
+    kill_timeout: STOP_TIMEOUT_MS,
     kill_retry_time: 10,
   }));
 }

@@ -23,7 +23,7 @@ export async function stopBridge(home: Home) {
   else if (pm2Home) await (await connectPm2(home, pm2Home))?.stop();
   // A service can outlive the pm2 that started it.
   await terminate(readBridge(home).alive);
-  // A host that was killed has left these behind.
+  // Remove the saved environment and pm2's folder, which a killed host leaves behind.
   removeSavedEnvironment(home);
   rmSync(hostedPm2Home(home), { recursive: true, force: true });
   return running;

@@ -6,9 +6,9 @@ import { readStatuses, type Status } from '../../shared/runtime/status.ts';
 const POLL_MS = 15;
 const STARTUP_TIMEOUT_MS = 15_000;
 
-/** Polls `condition` for up to `ms`, and returns whether it became true. */
-export async function waitUntil(ms: number, condition: () => boolean) {
-  const deadline = performance.now() + ms;
+/** Polls `condition` for up to `timeoutMs`, and returns whether it became true. */
+export async function waitUntil(timeoutMs: number, condition: () => boolean) {
+  const deadline = performance.now() + timeoutMs;
   while (!condition()) {
     if (performance.now() > deadline) return false;
     await sleep(POLL_MS);

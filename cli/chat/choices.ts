@@ -1,4 +1,5 @@
-// Tracks which message's buttons a typed number selects. Only one is active at a time, so a number is never ambiguous.
+// In the terminal, the user presses a card's button by typing its number. This file keeps one card active at a time and
+// queues the others, so that a number is never ambiguous.
 import type { Button } from '../../shared/wire/channel.ts';
 
 export interface Choice<Content> {
@@ -7,56 +8,56 @@ export interface Choice<Content> {
   content: Content;
 }
 
-/** The button that rejects a request. A choice with one blocks the agent; a choice without one is an optional offer. */
+/** Finds a card's reject button. Only a request that the agent waits on has one; an offer such as Retry does not. */
 export const rejectButtonOf = ({ buttons }: { buttons: Button[] }) => buttons.find(({ style }) => style === 'danger');
 
 export function createChoices<Content>(show: (choice: Choice<Content>) => void) {
   let current: Choice<Content> | undefined;
-  let answered = false;
-  const waiting: Choice<Content>[] = [];
+  let isCurrentAnswered = false;
+  const queuedChoices: Choice<Content>[] = [];
 
   /** Shows the next choice. An optional offer is replaced at once, but a request stays active until it is closed. */
-  function advance() {
-    while (waiting.length && !(current && rejectButtonOf(current))) {
-      current = waiting.shift();
-      answered = false;
+  function showNextChoice() {
+    while (queuedChoices.length && !(current && rejectButtonOf(current))) {
+      current = queuedChoices.shift();
+      isCurrentAnswered = false;
       if (current) show(current);
     }
   }
 
-  function forget(message: string) {
-    const index = waiting.findIndex((choice) => choice.message === message);
-    if (index >= 0) waiting.splice(index, 1);
+  function removeFromQueue(message: string) {
+    const index = queuedChoices.findIndex((choice) => choice.message === message);
+    if (index >= 0) queuedChoices.splice(index, 1);
   }
 
   return {
     /** The choice that a number would answer now. */
     get current() {
-      return answered ? undefined : current;
+      return isCurrentAnswered ? undefined : current;
     },
     /** Every choice that is still to be answered, shown or not. */
-    open: () => [...(current && !answered ? [current] : []), ...waiting],
-    /** Stops a choice from taking answers. The active choice stays in place until its outcome has been shown. */
+    open: () => [...(current && !isCurrentAnswered ? [current] : []), ...queuedChoices],
+    /** Marks a choice as answered, so that it takes no second answer. The next choice is shown only after `close`. */
     markAnswered(message: string) {
-      if (current?.message === message) answered = true;
-      else forget(message);
+      if (current?.message === message) isCurrentAnswered = true;
+      else removeFromQueue(message);
     },
-    /** Adds a choice, or replaces the one of the same message. */
+    /** Queues a choice. If its message already has a choice, as after an edit, the new choice replaces the old. */
     offer(choice: Choice<Content>) {
-      const index = waiting.findIndex(({ message }) => message === choice.message);
-      if (index >= 0) waiting[index] = choice;
-      else if (current?.message !== choice.message) waiting.push(choice);
+      const index = queuedChoices.findIndex(({ message }) => message === choice.message);
+      if (index >= 0) queuedChoices[index] = choice;
+      else if (current?.message !== choice.message) queuedChoices.push(choice);
       else {
         current = choice;
-        answered = false;
+        isCurrentAnswered = false;
         show(choice);
       }
-      advance();
+      showNextChoice();
     },
     close(message: string) {
-      forget(message);
+      removeFromQueue(message);
       if (current?.message === message) current = undefined;
-      advance();
+      showNextChoice();
     },
   };
 }

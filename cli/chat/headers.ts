@@ -2,21 +2,23 @@
 import { type Block, textOf } from '../../shared/markdown/tree.ts';
 
 /** A header is a line of its own that begins with the workspace in bold. */
-function headerOf([first, next]: Block[]) {
-  const header = next && first?.type === 'paragraph' && first.spans[0]?.bold ? textOf(first.spans) : '';
+function headerOf([firstBlock, secondBlock]: Block[]) {
+  const header =
+    secondBlock && firstBlock?.type === 'paragraph' && firstBlock.spans[0]?.bold ? textOf(firstBlock.spans) : '';
   return /^[\w-]+(?: · .*)?$/.test(header) ? header : undefined;
 }
 
 export function createHeaders() {
-  let shown: string | undefined;
-  const withoutRepeatedHeader = (blocks: Block[]) => (shown && headerOf(blocks) === shown ? blocks.slice(1) : blocks);
+  let lastPrintedHeader: string | undefined;
+  const withoutRepeatedHeader = (blocks: Block[]) =>
+    lastPrintedHeader && headerOf(blocks) === lastPrintedHeader ? blocks.slice(1) : blocks;
   return {
     withoutRepeatedHeader,
     /** Drops a repeated header, and remembers a new one as shown. */
     forPrinting(blocks: Block[]) {
-      const rest = withoutRepeatedHeader(blocks);
-      shown = headerOf(blocks) ?? shown;
-      return rest;
+      const blocksToPrint = withoutRepeatedHeader(blocks);
+      lastPrintedHeader = headerOf(blocks) ?? lastPrintedHeader;
+      return blocksToPrint;
     },
   };
 }

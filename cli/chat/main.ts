@@ -1,4 +1,4 @@
-// `caraka chat`: a channel on the same wire as the others, with this terminal as its platform.
+// `caraka chat`: lets the user chat in this terminal. It connects to the gateway like any other channel.
 
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -27,19 +27,19 @@ import { scriptedChat } from './script.ts';
 import { terminalTexts } from './texts.ts';
 import { prepareTrial } from './trial.ts';
 
-const WATCH_MS = 1000;
+const SERVICE_POLL_MS = 1000;
 /** How long a service may be down before the chat ends. It leaves time for `caraka ctl restart`. */
 const MAX_DOWNTIME_MS = 6000;
-const REJECT_ON_EXIT_MS = 1000;
+const REJECT_REQUESTS_TIMEOUT_MS = 1000;
 
-function greet({ language }: Context, { workspaces }: Config, atKeyboard: boolean, note?: string) {
+function printGreeting({ language }: Context, { workspaces }: Config, isInteractive: boolean, note?: string) {
   const texts = terminalTexts[language];
   const workspaceLines = workspaces.map(({ slug, agent, path }) => {
     const folder = path.startsWith(`${homedir()}/`) ? path.replace(homedir(), '~') : path;
     return look.indented(`${paint('cyan', `@${slug}`)}  ${escapeControls(texts.place(agent, folder))}`);
   });
   const title = look.indented(`${paint(['bold', 'red'], 'Caraka')} ${paint('dim', version)}`);
-  const hints = [note, atKeyboard && texts.howTo].flatMap((hint) =>
+  const hints = [note, isInteractive && texts.howTo].flatMap((hint) =>
     hint ? `\n${look.dimmed(expandCommands(hint))}` : [],
   );
   printError(['', title, ...workspaceLines, ...hints, ''].join('\n'));
@@ -47,19 +47,21 @@ function greet({ language }: Context, { workspaces }: Config, atKeyboard: boolea
 
 /** Rejects once a service that the chat needs has failed, or has been down for too long. */
 export async function watchServices({ home, language }: Context): Promise<never> {
-  for (let downtimeMs = 0; ; await sleep(WATCH_MS)) {
+  for (let downtimeMs = 0; ; await sleep(SERVICE_POLL_MS)) {
     const bridge = readBridge(home);
-    const down = CORE_SERVICES.map((name) => viewOf(bridge, name)).find(({ state }) => state !== 'ready');
-    if (down?.state === 'failed') throw new SetupError(`${down.name}: ${escapeControls(down.problem ?? '')}`);
-    downtimeMs = down?.state === 'stopped' || down?.state === 'restarting' ? downtimeMs + WATCH_MS : 0;
-    if (down && downtimeMs > MAX_DOWNTIME_MS)
-      throw new Refusal(terminalTexts[language].bridgeGone(down.name, down.problem));
+    const unreadyService = CORE_SERVICES.map((name) => viewOf(bridge, name)).find(({ state }) => state !== 'ready');
+    if (unreadyService?.state === 'failed')
+      throw new SetupError(`${unreadyService.name}: ${escapeControls(unreadyService.problem ?? '')}`);
+    downtimeMs =
+      unreadyService?.state === 'stopped' || unreadyService?.state === 'restarting' ? downtimeMs + SERVICE_POLL_MS : 0;
+    if (unreadyService && downtimeMs > MAX_DOWNTIME_MS)
+      throw new Refusal(terminalTexts[language].bridgeGone(unreadyService.name, unreadyService.problem));
   }
 }
 
-export async function chat(given: Context) {
-  const trial = existsSync(given.home.config) ? undefined : prepareTrial(given);
-  const context = { ...given, home: trial?.home ?? given.home };
+export async function chat(userContext: Context) {
+  const trial = existsSync(userContext.home.config) ? undefined : prepareTrial(userContext);
+  const context = { ...userContext, home: trial?.home ?? userContext.home };
   const { home, language } = context;
   const isBridgeRunning = readBridge(home).running;
   const config = isBridgeRunning ? loadConfig(home, CHANNELS) : checkConfig(context);
@@ -67,21 +69,21 @@ export async function chat(given: Context) {
   if (!takePidLock(home, 'chat'))
     throw new Refusal(terminalTexts[language].alreadyOpen(pidLockHolder(home, 'chat')?.pid));
 
-  const signalled = stopSignal();
-  const since = Date.now();
+  const stopRequested = stopSignal();
+  const startedAt = Date.now();
   const stopServices = isBridgeRunning ? undefined : await hostServices(context, CORE_SERVICES);
-  const atKeyboard = Boolean(process.stdin.isTTY && process.stdout.isTTY);
-  greet(context, config, atKeyboard, trial?.note);
-  const { terminal, converse, close } = (atKeyboard ? keyboardChat : scriptedChat)(language);
+  const isInteractive = Boolean(process.stdin.isTTY && process.stdout.isTTY);
+  printGreeting(context, config, isInteractive, trial?.note);
+  const { terminal, converse, close } = (isInteractive ? keyboardChat : scriptedChat)(language);
   const log = openLog(home, 'channel-terminal', scrubberFor(home, CHANNELS));
-  const fail = (error: unknown) => log.error('failed', { error });
-  const stopChannel = runChannel({ name: 'channel-terminal', home, log, config, fail }, terminal.channel);
-  const ready = isBridgeRunning ? Promise.resolve() : waitForStartup(home, CORE_SERVICES, since);
+  const logFailure = (error: unknown) => log.error('failed', { error });
+  const stopChannel = runChannel({ name: 'channel-terminal', home, log, config, fail: logFailure }, terminal.channel);
+  const servicesReady = isBridgeRunning ? Promise.resolve() : waitForStartup(home, CORE_SERVICES, startedAt);
   try {
-    await Promise.race([ready.then(converse), signalled, watchServices(context)]);
+    await Promise.race([servicesReady.then(converse), stopRequested, watchServices(context)]);
   } finally {
     close();
-    await Promise.race([terminal.rejectOpenRequests(), sleep(REJECT_ON_EXIT_MS)]);
+    await Promise.race([terminal.rejectOpenRequests(), sleep(REJECT_REQUESTS_TIMEOUT_MS)]);
     await stopServices?.(['agent-runner']);
     await stopChannel();
     await stopServices?.();

@@ -12,58 +12,60 @@ import { terminalTexts } from './texts.ts';
 const PREVIEW_ROWS = 6;
 /** Asks the terminal to mark where a paste starts and ends, however slowly it arrives. */
 const BRACKETED_PASTE = { on: '\x1b[?2004h', off: '\x1b[?2004l' };
-const SECOND_CTRL_C_MS = 2000;
+const DOUBLE_CTRL_C_WINDOW_MS = 2000;
 
 export function keyboardChat(language: Language) {
   const texts = terminalTexts[language];
   const { stdin: input, stdout: output } = process;
   const editor = createInterface({ input, output, prompt: '', historySize: 200 });
   const terminal = createTerminal(language, { print: printAbove, preview, onChoice });
-  let open = true;
-  let progress: string[] = [];
-  let offered: unknown;
-  const pasted: string[] = [];
-  let pasting = false;
+  let isOpen = true;
+  let progressRows: string[] = [];
+  let lastActiveChoice: unknown;
+  const unsentLines: string[] = [];
+  let isPasting = false;
 
-  function erase(rowsUp: number) {
+  function eraseRows(rowsUp: number) {
     moveCursor(output, 0, -rowsUp);
     cursorTo(output, 0);
     clearScreenDown(output);
   }
 
   function redraw() {
-    if (!open) return;
+    if (!isOpen) return;
     const choice = terminal.choices.current;
-    const above = choice && rejectButtonOf(choice) ? [] : progress;
-    const mark = choice ? paint('yellow', `${texts.choose(choice.buttons.length)} ›`) : paint(['bold', 'red'], '›');
-    editor.setPrompt([...above, `${pasted.length ? paint('dim', '…') : mark} `].join('\n'));
+    const rowsAbovePrompt = choice && rejectButtonOf(choice) ? [] : progressRows;
+    const promptSymbol = choice
+      ? paint('yellow', `${texts.choose(choice.buttons.length)} ›`)
+      : paint(['bold', 'red'], '›');
+    editor.setPrompt([...rowsAbovePrompt, `${unsentLines.length ? paint('dim', '…') : promptSymbol} `].join('\n'));
     editor.prompt(true);
   }
 
   function writeAbove(text: string) {
     const { rows } = editor.getCursorPos();
-    erase(rows);
+    eraseRows(rows);
     // readline starts its redraw by moving up `rows` lines, so leave that many blank lines for it.
     output.write(text + '\n'.repeat(rows));
     redraw();
   }
 
   function printAbove(text: string) {
-    if (open) writeAbove(`${text}\n\n`);
+    if (isOpen) writeAbove(`${text}\n\n`);
     else print(`${text}\n`);
   }
 
   function preview(blocks?: Block[]) {
     const maxRows = Math.max(1, Math.min(PREVIEW_ROWS, output.rows - 4));
-    progress = blocks ? [...look.progressTail(blocks, maxRows), ''] : [];
+    progressRows = blocks ? [...look.progressTail(blocks, maxRows), ''] : [];
     redraw();
   }
 
-  /** A number that was typed for one card must not answer the next. */
+  /** Clears a typed number when the active card changes, so that it cannot answer a card that it was not meant for. */
   function onChoice() {
     const { current } = terminal.choices;
-    if (current !== offered && /^\s*\d+\s*$/.test(editor.line)) clearLine();
-    offered = current;
+    if (current !== lastActiveChoice && /^\s*\d+\s*$/.test(editor.line)) clearLine();
+    lastActiveChoice = current;
     redraw();
   }
 
@@ -72,38 +74,38 @@ export function keyboardChat(language: Language) {
     editor.write(null, { ctrl: true, name: 'u' });
   }
 
-  function send() {
+  function sendUnsentLines() {
     // A paste that does not end in a new line is finished by Enter.
-    if (pasting || editor.line) return;
-    const text = pasted.splice(0).join('\n');
+    if (isPasting || editor.line) return;
+    const text = unsentLines.splice(0).join('\n');
     if (!text.trim()) return redraw();
-    if (open) writeAbove('\n');
+    if (isOpen) writeAbove('\n');
     void terminal.enter(text);
   }
 
   function onLine(line: string) {
     // readline leaves its whole prompt on screen, progress included. Only the typed line should stay.
     const rows = editor.getPrompt().split('\n');
-    const last = `${rows.pop()}${line}`;
-    erase(rows.length + Math.ceil(stringWidth(last) / (output.columns || 80)));
-    if (line.trim() || pasted.length) print(last);
-    pasted.push(line);
+    const typedRow = `${rows.pop()}${line}`;
+    eraseRows(rows.length + Math.ceil(stringWidth(typedRow) / (output.columns || 80)));
+    if (line.trim() || unsentLines.length) print(typedRow);
+    unsentLines.push(line);
     redraw();
     // In a terminal that does not mark pastes, the lines that arrive in one read are sent as one message.
-    setImmediate(send);
+    setImmediate(sendUnsentLines);
   }
 
   function onKey(_text: string | undefined, { name }: Key) {
-    if (name === 'paste-start') pasting = true;
+    if (name === 'paste-start') isPasting = true;
     if (name !== 'paste-end') return;
-    pasting = false;
-    send();
+    isPasting = false;
+    sendUnsentLines();
   }
 
   function close() {
-    if (!open) return;
-    open = false;
-    erase(editor.getCursorPos().rows);
+    if (!isOpen) return;
+    isOpen = false;
+    eraseRows(editor.getCursorPos().rows);
     output.write(BRACKETED_PASTE.off);
     editor.close();
   }
@@ -111,25 +113,25 @@ export function keyboardChat(language: Language) {
   let interruptedAt = -Infinity;
   /** Ctrl-C clears the typed text if there is any, else stops the running task, else exits. */
   async function interrupt() {
-    pasting = false;
-    if (editor.line || pasted.splice(0).length) {
+    isPasting = false;
+    if (editor.line || unsentLines.splice(0).length) {
       clearLine();
       return redraw();
     }
-    const again = performance.now() - interruptedAt < SECOND_CTRL_C_MS;
+    const isSecondCtrlC = performance.now() - interruptedAt < DOUBLE_CTRL_C_WINDOW_MS;
     interruptedAt = performance.now();
-    if (again || !(await terminal.isBusy())) return close();
+    if (isSecondCtrlC || !(await terminal.isBusy())) return close();
     await terminal.enter('/stop');
   }
 
-  const closed = new Promise((resolve) => editor.on('close', resolve));
+  const editorClosed = new Promise((resolve) => editor.on('close', resolve));
   editor.on('close', close).on('line', onLine).on('SIGINT', interrupt);
   input.on('keypress', onKey);
   output.write(BRACKETED_PASTE.on);
 
   async function converse() {
     redraw();
-    await closed;
+    await editorClosed;
   }
 
   return { terminal, converse, close };

@@ -7,13 +7,13 @@ import { escapeControls, paint, print, printError } from '../../shared/cli-kit/o
 import { rejectButtonOf } from './choices.ts';
 import { createTerminal, isNumber, type Terminal } from './terminal.ts';
 
-const RECHECK_MS = 500;
+const MAX_DELIVERY_WAIT_MS = 500;
 
 /** Commands for the running task, which are sent without waiting for it to end. */
-const URGENT = /^\s*\/(stop|steer)\b/;
+const IMMEDIATE_COMMAND = /^\s*\/(stop|steer)\b/;
 
 export async function nextDelivery({ deliveries }: Terminal) {
-  await once(deliveries, 'delivered', { signal: AbortSignal.timeout(RECHECK_MS) }).catch(() => {});
+  await once(deliveries, 'delivered', { signal: AbortSignal.timeout(MAX_DELIVERY_WAIT_MS) }).catch(() => {});
   // Give the channel a moment to report this delivery to the gateway.
   await sleep(1);
 }
@@ -21,7 +21,7 @@ export async function nextDelivery({ deliveries }: Terminal) {
 /** Whether the agent is waiting for an answer. An optional offer, such as Retry, does not count. */
 const isAsking = ({ choices: { current } }: Terminal) => current && rejectButtonOf(current);
 
-async function finish(terminal: Terminal) {
+async function rejectRequestsUntilIdle(terminal: Terminal) {
   for (; ; await nextDelivery(terminal)) {
     await terminal.rejectOpenRequests();
     if (!(await terminal.isBusy())) return;
@@ -32,21 +32,21 @@ export function scriptedChat(language: Language) {
   const terminal = createTerminal(language, { print: (text) => print(`${text}\n`) });
 
   async function converse() {
-    let hasBegun = false;
-    for await (const read of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
-      const line = read.replace(/^\ufeff/, '');
+    let hasSentFirstLine = false;
+    for await (const rawLine of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+      const line = rawLine.replace(/^\ufeff/, '');
       if (!line.trim()) continue;
-      if (!URGENT.test(line)) {
+      if (!IMMEDIATE_COMMAND.test(line)) {
         // Wait out any task left by an earlier chat, so that this script's numbers do not answer its requests.
-        if (!hasBegun && !isNumber(line)) await finish(terminal);
-        hasBegun = true;
+        if (!hasSentFirstLine && !isNumber(line)) await rejectRequestsUntilIdle(terminal);
+        hasSentFirstLine = true;
         while (!isAsking(terminal) && (await terminal.isBusy())) await nextDelivery(terminal);
       }
       // Echo the input on stderr, so that stdout holds only the replies.
       printError(`${paint('bold', '›')} ${escapeControls(line)}\n`);
       await terminal.enter(line);
     }
-    await finish(terminal);
+    await rejectRequestsUntilIdle(terminal);
   }
 
   return { terminal, converse, close() {} };

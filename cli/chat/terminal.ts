@@ -28,7 +28,7 @@ export const isNumber = (text: string) => /^\s*\d{1,2}\s*$/.test(text);
 
 const chat = { id: TERMINAL_USER, room: false };
 
-function ownName() {
+function systemUserName() {
   try {
     return userInfo().username;
   } catch {
@@ -39,21 +39,21 @@ function ownName() {
 
 export function createTerminal(language: Language, screen: Screen) {
   const texts = terminalTexts[language];
-  const sender = { id: TERMINAL_USER, name: ownName() };
+  const sender = { id: TERMINAL_USER, name: systemUserName() };
   const deliveries = new EventEmitter<{ delivered: [] }>();
   const headers = createHeaders();
   const choices = createChoices<Part>(({ content, buttons }) =>
     screen.print(look.card(headers.forPrinting(content.blocks), buttons)),
   );
-  /** The progress of each running task, the newest last. Ctrl-C takes the place of its Stop button. */
+  /** The preview of each running task, by message id, newest last. Previews show no Stop button: Ctrl-C does that. */
   const previews = new Map<string, Block[]>();
   let say: Say;
 
   function setPreview(message: string, blocks?: Block[]) {
     previews.delete(message);
     if (blocks) previews.set(message, blocks);
-    const newest = [...previews.values()].at(-1);
-    screen.preview?.(newest && headers.withoutRepeatedHeader(newest));
+    const newestPreview = [...previews.values()].at(-1);
+    screen.preview?.(newestPreview && headers.withoutRepeatedHeader(newestPreview));
   }
 
   function deliver(message: string, part: Part) {
@@ -77,16 +77,16 @@ export function createTerminal(language: Language, screen: Screen) {
       return screen.print(
         `${look.dimmed(name)}\n${look.indented(escapeControls(readFileSync(path, 'utf8').trimEnd()))}`,
       );
-    const kept = join(mkdtempSync(join(tmpdir(), 'caraka-file-')), basename(name).replace(/^\.*$/, 'file'));
-    copyFileSync(path, kept);
-    screen.print(look.dimmed(texts.savedFile(kept)));
+    const savedPath = join(mkdtempSync(join(tmpdir(), 'caraka-file-')), basename(name).replace(/^\.*$/, 'file'));
+    copyFileSync(path, savedPath);
+    screen.print(look.dimmed(texts.savedFile(savedPath)));
   }
 
   const channel: Channel = {
     capabilities: { buttons: true, edit: true, rooms: false, liveThreadNames: false, forgets: true },
     fits: () => true,
-    listen(given) {
-      say = given;
+    listen(sayToGateway) {
+      say = sayToGateway;
     },
     post: async (part) => deliver(newId(), part),
     async edit(message, part) {
@@ -127,8 +127,8 @@ export function createTerminal(language: Language, screen: Screen) {
 
   async function rejectOpenRequests() {
     for (const choice of choices.open()) {
-      const refusal = rejectButtonOf(choice);
-      if (refusal) await tap(choice.message, refusal);
+      const rejectButton = rejectButtonOf(choice);
+      if (rejectButton) await tap(choice.message, rejectButton);
     }
   }
 

@@ -1,7 +1,7 @@
 import { catalogue } from '../../shared/base/catalogue.ts';
 
-/** "A, B or C". */
-const alternatives = (names: string[], or: string) => names.join(', ').replace(/, (?=[^,]*$)/, ` ${or} `);
+/** Joins names as "A, B or C". `or` is that word in the user's language. */
+const joinAlternatives = (names: string[], or: string) => names.join(', ').replace(/, (?=[^,]*$)/, ` ${or} `);
 
 export const terminalTexts = catalogue(
   {
@@ -9,7 +9,7 @@ export const terminalTexts = catalogue(
       question: 'Welcome to Caraka. How would you like to begin?',
       terminal: 'Try it in this terminal',
       terminalHint: 'no account needed',
-      connect: (apps: string[]) => `Connect ${alternatives(apps, 'or')}`,
+      connect: (apps: string[]) => `Connect ${joinAlternatives(apps, 'or')}`,
     },
     place: (agent: string, folder: string) => `${agent} in ${folder}`,
     trial: 'This is a trial: the chat is not kept, but what you allow does change that folder.',
@@ -31,7 +31,7 @@ export const terminalTexts = catalogue(
       question: 'Selamat datang di Caraka. Mau mulai dari mana?',
       terminal: 'Coba di terminal ini',
       terminalHint: 'tanpa akun',
-      connect: (apps) => `Hubungkan ${alternatives(apps, 'atau')}`,
+      connect: (apps) => `Hubungkan ${joinAlternatives(apps, 'atau')}`,
     },
     place: (agent, folder) => `${agent} di ${folder}`,
     trial: 'Ini uji coba: chat tidak disimpan, tetapi apa yang Anda izinkan benar-benar mengubah folder itu.',

@@ -6,7 +6,7 @@ import { findHome } from '../../shared/base/home.ts';
 import { printError } from '../../shared/cli-kit/output.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import { loadPresets } from '../../shared/presets/presets.ts';
-import { discover, SAMPLE } from '../common/discover-agents.ts';
+import { discoverAgents, SAMPLE } from '../common/discover-agents.ts';
 import { terminalTexts } from './texts.ts';
 
 export const makeTempFolder = (prefix: string) => realpathSync(mkdtempSync(join(tmpdir(), prefix)));
@@ -14,7 +14,7 @@ export const makeTempFolder = (prefix: string) => realpathSync(mkdtempSync(join(
 const slugOf = (folder: string) => basename(folder).match(/[a-z0-9][\w-]{0,31}/i)?.[0] ?? 'here';
 
 /** Makes a temporary workspace for the sample agent. It is removed on exit, unless the agent wrote something there. */
-function sampleFolder({ language }: Context) {
+function makeSampleFolder({ language }: Context) {
   const folder = makeTempFolder('caraka-sample-');
   process.on('exit', () => {
     if (existsSync(folder) && readdirSync(folder).length) printError(terminalTexts[language].sampleKept(folder));
@@ -36,18 +36,18 @@ export function throwawayHome({ home: realHome, language }: Context, config: obj
 export function prepareTrial(context: Context) {
   const { home: realHome, language } = context;
   const texts = terminalTexts[language];
-  const candidates = discover(realHome, loadPresets(realHome).presets).filter(
+  const candidates = discoverAgents(realHome, loadPresets(realHome).presets).filter(
     ({ isFound, preset }) => isFound && preset.acp?.asksPermission,
   );
   const agent = candidates.find(({ presence }) => presence === 'ready')?.preset;
   // npm runs scripts in the package's folder, and puts the folder that it was called from in INIT_CWD.
-  const here = (process.env.npm_lifecycle_event === 'start' && process.env.INIT_CWD) || process.cwd();
+  const currentFolder = (process.env.npm_lifecycle_event === 'start' && process.env.INIT_CWD) || process.cwd();
   const workspace = agent
-    ? { slug: slugOf(here), path: here, agent: agent.id }
-    : { slug: SAMPLE, path: sampleFolder(context), agent: SAMPLE };
+    ? { slug: slugOf(currentFolder), path: currentFolder, agent: agent.id }
+    : { slug: SAMPLE, path: makeSampleFolder(context), agent: SAMPLE };
   const home = throwawayHome(context, { workspaces: [workspace] });
 
   if (agent) return { home, note: texts.trial };
-  const withoutAdapter = candidates[0]?.preset;
-  return { home, note: withoutAdapter ? texts.needsAdapter(withoutAdapter.name) : texts.noAgent };
+  const agentWithoutAdapter = candidates[0]?.preset;
+  return { home, note: agentWithoutAdapter ? texts.needsAdapter(agentWithoutAdapter.name) : texts.noAgent };
 }

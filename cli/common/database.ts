@@ -8,22 +8,25 @@ import { storeTexts } from '../../shared/schema/texts.ts';
 import { isTruncated } from '../../shared/schema/truncated.ts';
 import { databaseTexts } from './database-texts.ts';
 
-export const isDamage = (error: unknown) =>
+export const isCorruptionError = (error: unknown) =>
   error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(error.code);
 
-/** Any query can hit a damaged page, so all queries must run inside `read`. */
+/**
+ * Opens state.db read-only, calls `read` with it, and closes it. Run every query inside `read`, so that a corrupt
+ * database is reported with advice rather than as a raw SQLite error.
+ */
 export async function readDatabase<Value>({ home, language }: Context, read: (database: Database.Database) => Value) {
-  const nothingYet = new Refusal(databaseTexts[language].noDatabase(home.root));
-  if (!existsSync(home.database)) throw nothingYet;
+  const noDatabaseRefusal = new Refusal(databaseTexts[language].noDatabase(home.root));
+  if (!existsSync(home.database)) throw noDatabaseRefusal;
   if (isTruncated(home.database)) throw new SetupError(storeTexts[language].corrupt(home.database));
   let database: Database.Database | undefined;
   try {
     database = new Database(home.database, { readonly: true });
     if (isNewer(database)) throw new SetupError(storeTexts[language].newer(home.database));
-    if (!versionOf(database)) throw nothingYet;
+    if (!versionOf(database)) throw noDatabaseRefusal;
     return await read(database);
   } catch (error) {
-    if (isDamage(error)) throw new SetupError(storeTexts[language].corrupt(home.database));
+    if (isCorruptionError(error)) throw new SetupError(storeTexts[language].corrupt(home.database));
     throw error instanceof Database.SqliteError ? new Refusal(`${home.database}: ${error.message}`) : error;
   } finally {
     database?.close();

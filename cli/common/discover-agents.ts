@@ -11,15 +11,20 @@ function presenceOf(home: Home, preset: Preset) {
   return isDetected(preset) ? ('detected' as const) : ('absent' as const);
 }
 
-export function discover(home: Home, presets: Map<string, Preset>) {
+export function discoverAgents(home: Home, presets: Map<string, Preset>) {
   return [...presets.values()]
     .map((preset) => {
       const { id, acp } = preset;
       const presence = presenceOf(home, preset);
       const isFound = presence !== 'absent' && id !== SAMPLE;
-      // The flaws are read as the bits of a number, so each outweighs all those after it.
-      const flaws = [!isFound, !acp?.asksPermission, id === SAMPLE, presence !== 'ready', acp?.overriddenBy.length];
-      return { preset, presence, isFound, rank: flaws.reduce<number>((sum, flaw) => sum * 2 + (flaw ? 1 : 0), 0) };
+      // Drawbacks are listed worst first. Read as a binary number they give the agent's rank, and the lowest is best.
+      const drawbacks = [!isFound, !acp?.asksPermission, id === SAMPLE, presence !== 'ready', acp?.overriddenBy.length];
+      return {
+        preset,
+        presence,
+        isFound,
+        rank: drawbacks.reduce<number>((sum, drawback) => sum * 2 + (drawback ? 1 : 0), 0),
+      };
     })
-    .sort((a, b) => a.rank - b.rank);
+    .sort((left, right) => left.rank - right.rank);
 }

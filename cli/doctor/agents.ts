@@ -16,10 +16,10 @@ import { BrokenSettings, readRestrictions } from '../../shared/presets/restricti
 import { consentReasonOn, findInstalled, routesToTry } from '../../shared/presets/routes.ts';
 import { withoutCarakaVariables } from '../../shared/runtime/environment.ts';
 import { runningTexts } from '../bridge/texts.ts';
-import { type Check, type Configured, NETWORK_MS, type Report } from './check.ts';
+import { type Check, type ContextWithConfig, NETWORK_TIMEOUT_MS, type Report } from './check.ts';
 import { doctorTexts } from './texts.ts';
 
-export const checkWorkspaces: Check<Configured> = ({ config, language }, report) => {
+export const checkWorkspaces: Check<ContextWithConfig> = ({ config, language }, report) => {
   const t = doctorTexts[language];
   for (const { slug, path } of config.workspaces) {
     try {
@@ -38,9 +38,9 @@ async function isSignedIn({ signInCheck = [] }: Preset, variables: Record<string
   const program = name && findProgram(name);
   if (!program) return undefined;
   const env = { ...withoutCarakaVariables(process.env), PATH: searchPath(), ...variables };
-  const running = promisify(execFile)(program, args, { cwd, env, timeout: NETWORK_MS });
-  running.child.stdin?.end();
-  return running.then(
+  const signInProcess = promisify(execFile)(program, args, { cwd, env, timeout: NETWORK_TIMEOUT_MS });
+  signInProcess.child.stdin?.end();
+  return signInProcess.then(
     () => true,
     ({ killed }) => (killed ? undefined : false),
   );
@@ -51,38 +51,38 @@ async function checkAgent({ home, language }: Context, report: Report, preset: P
   const t = doctorTexts[language];
   const { name, acp } = preset;
   const routes = routesToTry(preset, workspace).flatMap((id) => (preset[id] ? [{ id, recipe: preset[id] }] : []));
-  const [preferred] = routes;
-  if (!preferred) return report.fail(t.noRoute(slug, name));
+  const [preferredRoute] = routes;
+  if (!preferredRoute) return report.fail(t.noRoute(slug, name));
   const route = routes.find(({ id }) => findInstalled(home, preset, id));
-  if (route !== preferred) {
-    const isAcp = preferred.id === 'acp';
-    const missingNode = isAcp && findCommand(home, preset, preferred.recipe) && acp?.node;
-    const problem = missingNode
-      ? t.needsNode(name, missingNode)
-      : t.noCommand(name, preferred.recipe.command, isAcp ? acp?.package : undefined);
+  if (route !== preferredRoute) {
+    const isAcp = preferredRoute.id === 'acp';
+    const requiredNodeVersion = isAcp && findCommand(home, preset, preferredRoute.recipe) && acp?.node;
+    const problem = requiredNodeVersion
+      ? t.needsNode(name, requiredNodeVersion)
+      : t.noCommand(name, preferredRoute.recipe.command, isAcp ? acp?.package : undefined);
     report[route ? 'warn' : 'fail'](problem);
   }
   if (!route) return;
-  const { recipe } = route;
+  const { recipe: routeSettings } = route;
   const consentReason = consentReasonOn(route.id, preset, workspace);
   if (consentReason) report.warn(t.mayNotAsk(slug, name, consentReason.file));
-  if (recipe.readsCredentials) report.warn(t.readsCredentials(slug, name));
+  if (routeSettings.readsCredentials) report.warn(t.readsCredentials(slug, name));
   try {
     readRestrictions(preset, workspace.path);
   } catch (error) {
     if (!(error instanceof BrokenSettings)) throw error;
     return report.fail(t.brokenSettings(slug, name, error.file));
   }
-  const signedIn = await isSignedIn(preset, textVariables(recipe), home.root);
+  const signedIn = await isSignedIn(preset, textVariables(routeSettings), home.root);
   if (signedIn === false) report.fail(t.signedOut(name, preset.signIn));
-  else report.ok(`@${slug} ${t.agent(name, `${findCommand(home, preset, recipe)}`, signedIn)}`);
+  else report.ok(`@${slug} ${t.agent(name, `${findCommand(home, preset, routeSettings)}`, signedIn)}`);
 }
 
-export const checkAgents: Check<Configured> = async (context, report) => {
+export const checkAgents: Check<ContextWithConfig> = async (context, report) => {
   const { home, config, language } = context;
   const { presets, problems } = loadPresets(home, language);
   for (const problem of problems) report.fail(problem);
-  const checking = config.workspaces.map((workspace) => {
+  const agentChecks = config.workspaces.map((workspace) => {
     const preset = presets.get(workspace.agent);
     return preset
       ? checkAgent(context, report, preset, workspace)
@@ -90,5 +90,5 @@ export const checkAgents: Check<Configured> = async (context, report) => {
           runningTexts[language].unknownAgent(workspace.slug, workspace.agent, [...presets.keys()].join(', ')),
         );
   });
-  await Promise.all(checking);
+  await Promise.all(agentChecks);
 };

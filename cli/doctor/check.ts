@@ -13,9 +13,9 @@ export interface Finding {
 
 export type Report = Record<'ok' | 'warn' | 'fail', (message: string, repair?: () => void) => void>;
 
-/** A check changes nothing. An error that it throws is reported as a failure. */
-export type Check<Given = Context> = (given: Given, report: Report) => unknown;
-export type Configured = Context & { config: Config };
+/** One check of `caraka doctor`. It must only report, never change anything. A thrown error counts as a failure. */
+export type Check<CheckContext = Context> = (context: CheckContext, report: Report) => unknown;
+export type ContextWithConfig = Context & { config: Config };
 
 /** Lets a step of set-up run as a check: every question gets its default answer, and its results go to the report. */
 export function asSetup(context: Context, report: Report, config: Config, flags = {}): Setup {
@@ -28,9 +28,9 @@ export function asSetup(context: Context, report: Report, config: Config, flags 
     confirm: async (_, { otherwise = false } = {}) => otherwise,
     choose: async (_, _choices, otherwise) => otherwise,
     ask: async (_, accept, { otherwise = '' } = {}) => accept(otherwise),
-    wait: (_, work) => work(AbortSignal.timeout(NETWORK_MS)),
+    wait: (_, work) => work(AbortSignal.timeout(NETWORK_TIMEOUT_MS)),
   };
   return { ...context, config, flags, dialog, isNew: false };
 }
 
-export const NETWORK_MS = 10_000;
+export const NETWORK_TIMEOUT_MS = 10_000;

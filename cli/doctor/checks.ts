@@ -1,11 +1,11 @@
-// Every check, in the order shown. A new one is a row here and a title in `doctorTexts`.
+// The checks of `caraka doctor`, in the order shown. To add one, list it in `CHECKS` and title it in `doctorTexts`.
 import { CHANNELS } from '../../services/channels.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import { describeContainment, probeContainment } from '../../shared/runtime/containment.ts';
 import { tryLoadConfig } from '../common/home.ts';
 import { checkMachine } from '../init/machine.ts';
 import { checkAgents, checkWorkspaces } from './agents.ts';
-import type { Check, Configured } from './check.ts';
+import type { Check, ContextWithConfig } from './check.ts';
 import { checkChannels, checkMemory, checkProxy } from './connections.ts';
 import { checkFiles, checkServices } from './home.ts';
 import type { doctorTexts } from './texts.ts';
@@ -14,7 +14,7 @@ export type CheckName = keyof (typeof doctorTexts)['en']['titles'];
 
 /** Skips a check if the config does not load, which the `config` check already reports. */
 const withConfig =
-  (check: Check<Configured>): Check =>
+  (check: Check<ContextWithConfig>): Check =>
   (context, report) => {
     const config = tryLoadConfig(context.home);
     if (config) return check({ ...context, config }, report);
@@ -36,7 +36,7 @@ export const CHECKS: Record<CheckName, Check> = {
   proxy: withConfig(checkProxy),
   channels: withConfig(checkChannels),
   memory: withConfig(checkMemory),
-  // These two are imported lazily, so that the other checks still run if SQLite fails to load.
+  // The database and audit checks are imported lazily, so that the other checks still run if SQLite fails to load.
   database: async (context, report) => (await import('./store.ts')).checkDatabase(context, report),
   audit: async (context, report) => (await import('./store.ts')).checkAuditLog(context, report),
   services: checkServices,

@@ -13,26 +13,27 @@ import { findSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
 import { secretTexts } from '../../shared/secrets/texts.ts';
 import { CHANNEL_SETUPS } from '../init/channels.ts';
 import { chooseMemory, isRemote } from '../init/memory.ts';
-import { asSetup, type Check, type Configured, NETWORK_MS, type Report } from './check.ts';
+import { asSetup, type Check, type ContextWithConfig, NETWORK_TIMEOUT_MS, type Report } from './check.ts';
 import { doctorTexts } from './texts.ts';
 
 const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443 };
 const SOCKS_PORT = 1080;
 
-const channelsIn = ({ config }: Configured) => CHANNEL_SETUPS.filter(({ name }) => config.channels[name]);
+const configuredChannels = ({ config }: ContextWithConfig) =>
+  CHANNEL_SETUPS.filter(({ name }) => config.channels[name]);
 
 /** Reports where the secret comes from, and returns whether it is present and well-formed. */
-function hasSecret({ home, language }: Context, report: Report, secret: Secret, init: string) {
+function hasSecret({ home, language }: Context, report: Report, secret: Secret, initArguments: string) {
   const t = doctorTexts[language];
-  const found = findSecret(home, secret);
-  const mistake = found && pasteMistakeIn(found.text);
-  if (!found) report.fail(t.noSecret(secret.file, secret.variable, init));
-  else if (mistake) report.fail(`${found.source}: ${secretTexts[language].pasteMistakes[mistake]}`);
-  else report.ok(t.secretFrom(secret.file, found.source));
-  return found !== undefined && !mistake;
+  const storedSecret = findSecret(home, secret);
+  const pasteMistake = storedSecret && pasteMistakeIn(storedSecret.text);
+  if (!storedSecret) report.fail(t.noSecret(secret.file, secret.variable, initArguments));
+  else if (pasteMistake) report.fail(`${storedSecret.source}: ${secretTexts[language].pasteMistakes[pasteMistake]}`);
+  else report.ok(t.secretFrom(secret.file, storedSecret.source));
+  return storedSecret !== undefined && !pasteMistake;
 }
 
-async function checkChannel(context: Configured, report: Report, setup: ChannelSetup) {
+async function checkChannel(context: ContextWithConfig, report: Report, setup: ChannelSetup) {
   const { config, language } = context;
   const { name } = setup;
   const t = doctorTexts[language];
@@ -43,28 +44,29 @@ async function checkChannel(context: Configured, report: Report, setup: ChannelS
   }
   const secrets = Object.values(setup.secrets);
   if (!secrets.map((secret) => hasSecret(context, report, secret, name)).every(Boolean)) return;
-  // With senders in the config and no terminal, `connect` skips pairing, so it takes no messages from a running bridge.
+  // Run the channel's set-up to verify its credentials. Set-up skips pairing here, because it is not interactive and
+  // the config already has senders. So it takes no messages away from a running bridge.
   await setup
     .connect(asSetup(context, report, config))
     .catch((error) => report.fail(t.setUpAgain(messageOf(error), name)));
 }
 
-export const checkChannels: Check<Configured> = async (context, report) => {
-  if (!channelsIn(context).length) report.warn(doctorTexts[context.language].noChannel);
-  for (const setup of channelsIn(context)) await checkChannel(context, report, setup);
+export const checkChannels: Check<ContextWithConfig> = async (context, report) => {
+  if (!configuredChannels(context).length) report.warn(doctorTexts[context.language].noChannel);
+  for (const setup of configuredChannels(context)) await checkChannel(context, report, setup);
 };
 
-export const checkProxy: Check<Configured> = async (context, report) => {
+export const checkProxy: Check<ContextWithConfig> = async (context, report) => {
   const { config, language } = context;
   const t = doctorTexts[language];
-  const proxies = channelsIn(context).flatMap(
+  const proxies = configuredChannels(context).flatMap(
     ({ name }) => proxyFor(config.channels[name]?.apiRoot ?? '', config.proxy) ?? [],
   );
   for (const proxy of new Set(proxies)) {
     const { protocol, hostname, port, host } = new URL(proxy);
     const source = config.proxy ? 'config.yaml' : 'HTTPS_PROXY';
     const socket = connect(Number(port) || (DEFAULT_PORTS[protocol] ?? SOCKS_PORT), hostname.replace(/^\[|\]$/g, ''));
-    await once(socket, 'connect', { signal: AbortSignal.timeout(NETWORK_MS) }).then(
+    await once(socket, 'connect', { signal: AbortSignal.timeout(NETWORK_TIMEOUT_MS) }).then(
       () => report.ok(t.proxy(host, source)),
       () => report.fail(t.proxyDown(host, source)),
     );
@@ -72,7 +74,7 @@ export const checkProxy: Check<Configured> = async (context, report) => {
   }
 };
 
-export const checkMemory: Check<Configured> = async (context, report) => {
+export const checkMemory: Check<ContextWithConfig> = async (context, report) => {
   const { config, language } = context;
   const { provider, endpoint } = config.memory;
   const t = initTexts[language].memory;

@@ -21,16 +21,16 @@ export const checkFiles: Check = ({ home, language }, report) => {
   const secrets = existsSync(home.secrets) ? readdirSync(home.secrets).map((name) => join(home.secrets, name)) : [];
   const paths = [home.root, home.run, home.logs, home.spool, home.secrets, home.database, ...secrets];
   // Symlinks are skipped, because the permissions of their targets are the user's own choice.
-  const open = paths.filter(
+  const exposedPaths = paths.filter(
     (path) => existsSync(path) && !lstatSync(path).isSymbolicLink() && statSync(path).mode & 0o077,
   );
-  for (const path of open) report.fail(t.open(path), () => chmodSync(path, statSync(path).mode & 0o700));
-  if (!open.length) report.ok(t.private);
+  for (const path of exposedPaths) report.fail(t.open(path), () => chmodSync(path, statSync(path).mode & 0o700));
+  if (!exposedPaths.length) report.ok(t.private);
   if (savedEnvironment(home) && !readBridge(home).running)
     report.warn(t.leftEnvironment, () => removeSavedEnvironment(home));
   const { bavail, bsize } = statfsSync(home.root);
-  const free = Math.floor((bavail * bsize) / 1e6);
-  if (free < MIN_FREE_MB) report.warn(t.diskFull(free));
+  const freeMegabytes = Math.floor((bavail * bsize) / 1e6);
+  if (freeMegabytes < MIN_FREE_MB) report.warn(t.diskFull(freeMegabytes));
   // Throws, and so reports a failure, if the key file is damaged.
   readKey(home);
 };
@@ -39,9 +39,9 @@ export const checkServices: Check = ({ home, language }, report) => {
   const { states } = runningTexts[language];
   const bridge = readBridge(home);
   if (!bridge.running) return report.ok(doctorTexts[language].stopped);
-  const views = bridge.statuses.map(({ name }) => viewOf(bridge, name));
-  const ready = views.filter(({ state }) => state === 'ready').map(({ name }) => name);
-  if (ready.length) report.ok(`${ready.join(', ')}: ${states.ready}`);
-  for (const { name, state, problem = doctorTexts[language].seeLog(name) } of views)
+  const serviceViews = bridge.statuses.map(({ name }) => viewOf(bridge, name));
+  const readyServices = serviceViews.filter(({ state }) => state === 'ready').map(({ name }) => name);
+  if (readyServices.length) report.ok(`${readyServices.join(', ')}: ${states.ready}`);
+  for (const { name, state, problem = doctorTexts[language].seeLog(name) } of serviceViews)
     if (state !== 'ready') report[state === 'failed' ? 'fail' : 'warn'](`${name} ${states[state]}. ${problem}`);
 };

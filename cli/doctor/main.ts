@@ -11,17 +11,17 @@ import type { Finding, Report } from './check.ts';
 import { CHECKS, type CheckName } from './checks.ts';
 import { doctorTexts } from './texts.ts';
 
-const MARKS = { ok: ['green', '✔'], fixed: ['green', '✔'], warn: ['yellow', '!'], fail: ['red', '✖'] } as const;
+const STATUS_ICONS = { ok: ['green', '✔'], fixed: ['green', '✔'], warn: ['yellow', '!'], fail: ['red', '✖'] } as const;
 
-async function runCheck(context: Context, check: CheckName, fix: boolean) {
+async function runCheck(context: Context, check: CheckName, shouldFix: boolean) {
   const findings: Finding[] = [];
-  const reporter = (status: Finding['status']) => (message: string, repair?: () => void) => {
+  const reporterFor = (status: Finding['status']) => (message: string, repair?: () => void) => {
     findings.push({ status, message, repair });
   };
-  const report: Report = { ok: reporter('ok'), warn: reporter('warn'), fail: reporter('fail') };
+  const report: Report = { ok: reporterFor('ok'), warn: reporterFor('warn'), fail: reporterFor('fail') };
   try {
     await CHECKS[check](context, report);
-    for (const finding of fix ? findings : []) {
+    for (const finding of shouldFix ? findings : []) {
       finding.repair?.();
       if (finding.repair) finding.status = 'fixed';
     }
@@ -37,22 +37,22 @@ async function runCheck(context: Context, check: CheckName, fix: boolean) {
 }
 
 /** Runs every check. If the bridge is running, the checks use the environment that it was started with. */
-async function runChecks(context: Context, fix: boolean) {
+async function runChecks(context: Context, shouldFix: boolean) {
   const t = doctorTexts[context.language];
   const shellEnvironment = process.env;
   if (readBridge(context.home).running) process.env = savedEnvironment(context.home) ?? shellEnvironment;
   const results = [];
   for (const check of Object.keys(CHECKS) as CheckName[])
-    results.push(...(await withProgress(t.titles[check], () => runCheck(context, check, fix))));
+    results.push(...(await withProgress(t.titles[check], () => runCheck(context, check, shouldFix))));
   process.env = shellEnvironment;
   return results;
 }
 
-function show({ language }: Context, results: Awaited<ReturnType<typeof runChecks>>) {
+function printResults({ language }: Context, results: Awaited<ReturnType<typeof runChecks>>) {
   const t = doctorTexts[language];
   const indent = Math.max(...Object.values(t.titles).map((title) => title.length)) + 4;
   for (const { check, status, message, fixable } of results) {
-    const [colour, mark] = MARKS[status];
+    const [colour, mark] = STATUS_ICONS[status];
     const text = escapeControls(
       expandCommands([message, fixable && t.fixable, status === 'fixed' && t.fixed].filter(Boolean).join(' ')),
     );
@@ -61,8 +61,8 @@ function show({ language }: Context, results: Awaited<ReturnType<typeof runCheck
       `${paint(colour, mark)} ${t.titles[check].padEnd(indent - 2)}${lines.replaceAll('\n', `\n${' '.repeat(indent)}`)}`,
     );
   }
-  const count = (wanted: string) => results.filter(({ status }) => status === wanted).length;
-  print(`\n${paint('bold', t.summary(count('fail'), count('warn')))}`);
+  const countWithStatus = (statusToCount: string) => results.filter(({ status }) => status === statusToCount).length;
+  print(`\n${paint('bold', t.summary(countWithStatus('fail'), countWithStatus('warn')))}`);
 }
 
 export const define: Verb = (command, context) =>
@@ -70,10 +70,10 @@ export const define: Verb = (command, context) =>
     .option('--fix', doctorTexts[context.language].fixFlag)
     .option('--json', cliTexts[context.language].json)
     .examples('caraka doctor', 'caraka doctor --fix')
-    .action(async ({ fix = false, json }) => {
-      const checks = await runChecks(context, fix);
-      const healthy = checks.every(({ status }) => status !== 'fail');
-      if (json) print(JSON.stringify({ healthy, checks }, null, 2));
-      else show(context, checks);
-      if (!healthy) process.exitCode = 1;
+    .action(async ({ fix: shouldFix = false, json }) => {
+      const checks = await runChecks(context, shouldFix);
+      const isHealthy = checks.every(({ status }) => status !== 'fail');
+      if (json) print(JSON.stringify({ healthy: isHealthy, checks }, null, 2));
+      else printResults(context, checks);
+      if (!isHealthy) process.exitCode = 1;
     });

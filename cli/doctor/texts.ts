@@ -1,6 +1,6 @@
 import { catalogue } from '../../shared/base/catalogue.ts';
 
-/** Plain text, for the terminal. */
+/** These texts are printed in a terminal, so they are plain text, not markdown. */
 export const doctorTexts = catalogue(
   {
     titles: {

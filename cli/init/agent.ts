@@ -5,51 +5,51 @@ import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { installPackage } from '../../shared/cli-kit/install.ts';
 import type { Change, Setup } from '../../shared/cli-kit/step.ts';
 import { findCommand, firstRoute, loadPresets } from '../../shared/presets/presets.ts';
-import { discover, SAMPLE } from '../common/discover-agents.ts';
+import { discoverAgents, SAMPLE } from '../common/discover-agents.ts';
 
 /** Chooses a workspace's agent: the one in `--agent`, else its current one, else one that the user picks. */
-export async function chooseAgent({ home, language, flags, dialog }: Setup, current?: string) {
+export async function chooseAgent({ home, language, flags, dialog }: Setup, currentAgent?: string) {
   const t = initTexts[language].agent;
   const { presets, problems } = loadPresets(home);
   for (const problem of problems) dialog.warn(problem);
-  const named = flags.agent ?? current;
-  if (named) {
-    if (!presets.has(named)) throw new SetupError(t.unknown(named, [...presets.keys()].join(', ')));
-    return named;
+  const requestedAgent = flags.agent ?? currentAgent;
+  if (requestedAgent) {
+    if (!presets.has(requestedAgent)) throw new SetupError(t.unknown(requestedAgent, [...presets.keys()].join(', ')));
+    return requestedAgent;
   }
   function hintFor(id: string, isFound: boolean) {
     if (isFound) return t.found;
     return id === SAMPLE ? t.sample : t.notFound;
   }
-  const ranked = discover(home, presets).map(({ preset: { id, name }, isFound }) => ({
+  const agentChoices = discoverAgents(home, presets).map(({ preset: { id, name }, isFound }) => ({
     value: id,
     label: name,
     hint: hintFor(id, isFound),
   }));
-  return dialog.choose(t.which, ranked, ranked[0]?.value ?? '');
+  return dialog.choose(t.which, agentChoices, agentChoices[0]?.value ?? '');
 }
 
-/** Offers the agent's pinned adapter if it is missing. The download waits until everything else is saved. */
+/** Offers to install the agent's ACP adapter if it is missing. The download runs after the config has been saved. */
 export async function offerAdapter(setup: Setup, id: string): Promise<Change> {
   const { home, language, flags, dialog } = setup;
   const t = initTexts[language].agent;
   const preset = loadPresets(home).presets.get(id);
   if (!preset || findCommand(home, preset)) return {};
-  const pinned = preset.acp?.package;
-  if (!pinned) {
+  const pinnedPackage = preset.acp?.package;
+  if (!pinnedPackage) {
     dialog.warn(t.installYourself(preset.name, firstRoute(preset).command));
     return {};
   }
-  if (!(flags.install ?? (await dialog.confirm(t.offer(preset.name, pinned, home.agents))))) {
+  if (!(flags.install ?? (await dialog.confirm(t.offer(preset.name, pinnedPackage, home.agents))))) {
     dialog.warn(t.notInstalled(preset.name, commandLineFor('init --install')));
     return {};
   }
   return {
     async afterwards() {
-      await dialog.wait(t.installing(pinned), (signal) =>
-        installPackage(join(home.agents, preset.id), pinned, language, { signal }),
+      await dialog.wait(t.installing(pinnedPackage), (signal) =>
+        installPackage(join(home.agents, preset.id), pinnedPackage, language, { signal }),
       );
-      dialog.done(t.installed(pinned));
+      dialog.done(t.installed(pinnedPackage));
       if (preset.signIn) dialog.say(t.signIn(preset.name, preset.signIn));
     },
   };

@@ -8,13 +8,13 @@ import type { Context } from '../../shared/cli-kit/verb.ts';
 import { isFolder } from '../../shared/config/load.ts';
 import { findProgram } from '../../shared/presets/presets.ts';
 import { refuseLongHome } from '../bridge/claim.ts';
-import { entriesOf, isSetUp } from '../common/home.ts';
+import { classifyHomeEntries, isSetUp } from '../common/home.ts';
 
-const OLDEST_NODE = '20.19';
+const MIN_NODE_VERSION = '20.19';
 
 const NATIVE_MODULES = {
   zeromq: () => import('zeromq'),
-  // Its native binary is loaded only when a database is opened.
+  // better-sqlite3 loads its native binary only when a database is opened.
   'better-sqlite3': async () => new (await import('better-sqlite3')).default(':memory:').close(),
 };
 
@@ -33,19 +33,22 @@ function canWriteIn(folder: string): boolean {
  */
 export async function checkMachine({ home, language, dialog }: Context & { dialog: Pick<Dialog, 'done' | 'warn'> }) {
   const t = initTexts[language].machine;
-  const { node } = process.versions;
-  if (node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0) throw new SetupError(t.oldNode(node, OLDEST_NODE));
+  const { node: nodeVersion } = process.versions;
+  if (nodeVersion.localeCompare(MIN_NODE_VERSION, 'en', { numeric: true }) < 0)
+    throw new SetupError(t.oldNode(nodeVersion, MIN_NODE_VERSION));
   if (process.platform === 'win32') throw new SetupError(t.windows);
   if (!canWriteIn(home.root)) throw new SetupError(t.unwritable(home.root));
   // Refuse a folder that is in other use: uninstalling Caraka would remove its logs/ and secrets/.
-  const isInUse = entriesOf(home).others.some((path) => isFolder(path) && basename(path) !== 'lost+found');
-  if (isInUse && !isSetUp(home)) throw new SetupError(t.inUse(home.root));
+  const hasOtherFolders = classifyHomeEntries(home).others.some(
+    (path) => isFolder(path) && basename(path) !== 'lost+found',
+  );
+  if (hasOtherFolders && !isSetUp(home)) throw new SetupError(t.inUse(home.root));
   refuseLongHome({ home, language });
   for (const [name, load] of Object.entries(NATIVE_MODULES)) {
     await load().catch((error) => {
       throw new SetupError(t.native(name, packageRoot(), messageOf(error).split('\n')[0] ?? ''));
     });
   }
-  dialog.done(t.ready(node));
+  dialog.done(t.ready(nodeVersion));
   if (!findProgram('git')) dialog.warn(t.noGit);
 }

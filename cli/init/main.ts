@@ -9,9 +9,9 @@ import { runInit } from './run.ts';
 
 export const define: Verb = (command, context) => {
   const t = initTexts[context.language].flags;
-  const names: string[] = CHANNEL_SETUPS.map(({ name }) => name);
+  const channelNames: string[] = CHANNEL_SETUPS.map(({ name }) => name);
   command
-    .argument('[channel]', names.join(', '))
+    .argument('[channel]', channelNames.join(', '))
     .option('--workspace <path>', t.workspace)
     .option('--agent <preset>', t.agent)
     .option('--install', t.install)
@@ -20,12 +20,12 @@ export const define: Verb = (command, context) => {
     .addOption(new Option('--memory <provider>', t.memory).choices(PROVIDERS))
     .option('--memory-endpoint <url>', t.memoryEndpoint)
     .option('--token-file <path>', t.tokenFile)
-    .option('--allow-from <id>', t.allowFrom, (ids, earlier: string[] = []) => [...earlier, ...ids.split(',')])
+    .option('--allow-from <id>', t.allowFrom, (ids, earlierIds: string[] = []) => [...earlierIds, ...ids.split(',')])
     .option('--api-root <url>', t.apiRoot)
     .option('--proxy <url>', t.proxy)
     .option('--no-input', t.noInput)
     .addOption(new Option('--before-start').hideHelp())
-    // Declared only to be refused with our own message, because Commander's error would print the token.
+    // `--token` is declared only so that we can refuse it. Commander's "unknown option" error would print the token.
     .addOption(new Option('--token [value]').hideHelp());
   for (const option of CHANNEL_SETUPS.flatMap((channel) => channel.flags?.(context.language) ?? []))
     command.addOption(option);
@@ -37,7 +37,7 @@ export const define: Verb = (command, context) => {
     )
     .action(async (channel: string | undefined, flags: Flags) => {
       if (flags.token) command.error(t.noToken);
-      if (channel && !names.includes(channel)) command.error(t.noSuchChannel(names.join(', ')));
+      if (channel && !channelNames.includes(channel)) command.error(t.noSuchChannel(channelNames.join(', ')));
       await runInit(context, flags, channel);
     });
 };

@@ -7,7 +7,7 @@ import { Url } from '../../shared/config/schema.ts';
 import { TITEN_KEY } from '../../shared/secrets/secrets.ts';
 
 export const PROVIDERS = ['local', 'titen', 'none'] as const;
-const CHECK_MS = 5000;
+const TITEN_TIMEOUT_MS = 5000;
 
 export const isRemote = (url: string) => !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 
@@ -16,7 +16,7 @@ async function connectTiten(setup: Setup): Promise<Change> {
   const t = initTexts[language].memory;
   const endpoint = flags.memoryEndpoint
     ? parseSetting('--memory-endpoint', flags.memoryEndpoint, Url, language)
-    : await dialog.ask(t.where, (typed) => parseSetting('Titen', typed, Url, language), {
+    : await dialog.ask(t.where, (answer) => parseSetting('Titen', answer, Url, language), {
         otherwise: config.memory.endpoint,
       });
   const { host } = new URL(endpoint);
@@ -24,7 +24,7 @@ async function connectTiten(setup: Setup): Promise<Change> {
 
   async function verify(key: string) {
     if (!/^[!-~]+$/.test(key)) throw new SetupError(t.refused);
-    const request = { headers: { authorization: `Bearer ${key}` }, signal: AbortSignal.timeout(CHECK_MS) };
+    const request = { headers: { authorization: `Bearer ${key}` }, signal: AbortSignal.timeout(TITEN_TIMEOUT_MS) };
     const response = await fetch(`${endpoint}/v1/principal`, request).catch(() => undefined);
     if (response?.status === 401 || response?.status === 403) throw new SetupError(t.refused);
     // Tasks run without memory while Titen is down, so an unreachable server is only a warning.
@@ -40,15 +40,15 @@ export async function chooseMemory(setup: Setup): Promise<Change> {
   const { language, flags, dialog, isNew } = setup;
   const t = initTexts[language].memory;
   const choices = PROVIDERS.map((value) => ({ value, ...t.providers[value] }));
-  const named = flags.memory ?? (flags.memoryEndpoint ? 'titen' : undefined);
-  const provider = named ?? (isNew ? await dialog.choose(t.which, choices, 'local') : undefined);
+  const requestedProvider = flags.memory ?? (flags.memoryEndpoint ? 'titen' : undefined);
+  const provider = requestedProvider ?? (isNew ? await dialog.choose(t.which, choices, 'local') : undefined);
   if (!provider) return {};
-  const titen = provider === 'titen' ? await connectTiten(setup) : {};
+  const titenChange = provider === 'titen' ? await connectTiten(setup) : {};
   return {
-    secrets: titen.secrets,
+    secrets: titenChange.secrets,
     edit(edit) {
       edit.set(['memory', 'provider'], provider);
-      titen.edit?.(edit);
+      titenChange.edit?.(edit);
     },
   };
 }

@@ -31,16 +31,23 @@ const LANGUAGES = [
 ] as const;
 
 /** When only these flags are given and a channel is already paired, set-up skips the channel step. */
-const LOCAL_FLAGS = ['workspace', 'agent', 'install', 'language', 'memory', 'memoryEndpoint', 'proxy'];
+const NON_CHANNEL_FLAGS = ['workspace', 'agent', 'install', 'language', 'memory', 'memoryEndpoint', 'proxy'];
 
-async function chooseChannel({ config, flags, dialog, language }: Setup, named?: string) {
-  const paired = CHANNEL_SETUPS.find(({ name }) => config.channels[name]?.allowFrom.length);
-  const given = Object.keys(flags).filter((flag) => flag !== 'input');
-  if (!named && paired && given.length && given.every((flag) => LOCAL_FLAGS.includes(flag))) return;
+async function chooseChannel({ config, flags, dialog, language }: Setup, requestedChannel?: string) {
+  const pairedChannel = CHANNEL_SETUPS.find(({ name }) => config.channels[name]?.allowFrom.length);
+  const passedFlags = Object.keys(flags).filter((flag) => flag !== 'input');
+  if (
+    !requestedChannel &&
+    pairedChannel &&
+    passedFlags.length &&
+    passedFlags.every((flag) => NON_CHANNEL_FLAGS.includes(flag))
+  )
+    return;
   const choices = CHANNEL_SETUPS.map(({ name, title }) => ({ value: name, label: title }));
-  const wanted =
-    named ?? (await dialog.choose(initTexts[language].channel, choices, (paired ?? CHANNEL_SETUPS[0]).name));
-  return CHANNEL_SETUPS.find(({ name }) => name === wanted);
+  const channelName =
+    requestedChannel ??
+    (await dialog.choose(initTexts[language].channel, choices, (pairedChannel ?? CHANNEL_SETUPS[0]).name));
+  return CHANNEL_SETUPS.find(({ name }) => name === channelName);
 }
 
 async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Promise<Change[]> {
@@ -50,13 +57,13 @@ async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Pro
   const changes: Change[] = [];
   const agents = new Set(config.workspaces.filter(({ slug }) => slug !== workspace?.slug).map(({ agent }) => agent));
   if (workspace) {
-    const { slug, path, known } = workspace;
-    const agent = await chooseAgent(setup, known?.agent);
+    const { slug, path, known: existingWorkspace } = workspace;
+    const agent = await chooseAgent(setup, existingWorkspace?.agent);
     agents.add(agent);
     dialog.done(t.chosen(slug, withTilde(path), agent));
-    if (agent !== known?.agent)
+    if (agent !== existingWorkspace?.agent)
       changes.push({
-        edit: (edit) => edit.putWorkspace(known ? { slug, agent } : { slug, path: withTilde(path), agent }),
+        edit: (edit) => edit.putWorkspace(existingWorkspace ? { slug, agent } : { slug, path: withTilde(path), agent }),
       });
   } else if (flags.agent) throw new SetupError(t.agentNeedsOne);
   for (const agent of agents) changes.push(await offerAdapter(setup, agent));
@@ -83,19 +90,19 @@ export async function runInit({ home, language: defaultLanguage }: Context, flag
   const interactive =
     Boolean(process.stdin.isTTY && process.stdout.isTTY) && flags.input !== false && flags.tokenFile !== '-';
   let language = flags.language ?? defaultLanguage;
-  let saved = false;
+  let isSaved = false;
   try {
-    const { before, isNew } = editConfig(home, CHANNELS);
-    const proxy = parseSetting('--proxy', flags.proxy ?? before.proxy, GeneralSettings.shape.proxy, language);
+    const { before: existingConfig, isNew } = editConfig(home, CHANNELS);
+    const proxy = parseSetting('--proxy', flags.proxy ?? existingConfig.proxy, GeneralSettings.shape.proxy, language);
     if (interactive) intro('Caraka');
     if (isNew && !flags.language)
       language = await openDialog(interactive, language).choose('Language / Bahasa', [...LANGUAGES], language);
     const dialog = openDialog(interactive, language);
-    const setup = { home, language, flags, dialog, isNew, config: { ...before, proxy } };
+    const setup = { home, language, flags, dialog, isNew, config: { ...existingConfig, proxy } };
     const t = initTexts[language];
 
     await checkMachine(setup);
-    const containment = probeContainment(before.containment);
+    const containment = probeContainment(existingConfig.containment);
     dialog[containment.state === 'on' ? 'done' : 'warn'](describeContainment(containment, language));
     const channel = await chooseChannel(setup, channelName);
     const changes = [
@@ -106,18 +113,20 @@ export async function runInit({ home, language: defaultLanguage }: Context, flag
     if (connection) changes.push(connection);
 
     save(setup, changes);
-    saved = true;
+    isSaved = true;
     dialog.done(t.saved(withTilde(home.config)));
     for (const change of changes) await change.afterwards?.();
 
-    const step = readBridge(home).running ? t.restart(commandLineFor('ctl restart')) : t.start(commandLineFor('start'));
-    dialog.say([!flags.beforeStart && step, connection?.next].filter(Boolean).join('\n'));
+    const startHint = readBridge(home).running
+      ? t.restart(commandLineFor('ctl restart'))
+      : t.start(commandLineFor('start'));
+    dialog.say([!flags.beforeStart && startHint, connection?.next].filter(Boolean).join('\n'));
     if (interactive) outro(t.ready);
   } catch (error) {
     const t = initTexts[language];
-    const outcome = saved ? t.savedWithoutAdapter(commandLineFor('init --install')) : t.nothingSaved;
+    const outcome = isSaved ? t.savedWithoutAdapter(commandLineFor('init --install')) : t.nothingSaved;
     if (!(error instanceof Cancelled)) {
-      if (saved && error instanceof SetupError) error.message += `\n${outcome}`;
+      if (isSaved && error instanceof SetupError) error.message += `\n${outcome}`;
       else if (interactive) cancel(outcome);
       throw error;
     }

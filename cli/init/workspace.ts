@@ -9,13 +9,13 @@ import { slugFrom } from '../../shared/config/forms.ts';
 import { isFolder } from '../../shared/config/load.ts';
 import { configTexts } from '../../shared/config/texts.ts';
 
-/** A folder dragged into a terminal arrives quoted or escaped for a shell. */
-const unquoted = (typed: string) => /^(['"])(.*)\1$/.exec(typed)?.[2] ?? typed.replace(/\\(.)/g, '$1');
+/** Removes the quotes or backslashes that a terminal adds when the user drags a folder into it. */
+const stripShellQuoting = (answer: string) => /^(['"])(.*)\1$/.exec(answer)?.[2] ?? answer.replace(/\\(.)/g, '$1');
 
-function freeSlug(name: string, taken: string[]) {
-  const wanted = slugFrom(name);
-  let slug = wanted;
-  for (let number = 2; taken.includes(slug); number++) slug = `${wanted.slice(0, 28)}-${number}`;
+function findUnusedSlug(name: string, takenSlugs: string[]) {
+  const baseSlug = slugFrom(name);
+  let slug = baseSlug;
+  for (let suffix = 2; takenSlugs.includes(slug); suffix++) slug = `${baseSlug.slice(0, 28)}-${suffix}`;
   return slug;
 }
 
@@ -24,28 +24,38 @@ export async function chooseWorkspace({ home, language, flags, dialog, config }:
   const t = initTexts[language].workspace;
   const { workspaces } = config;
 
-  function accept(typed: string) {
-    if (!typed && workspaces.length) return;
-    if (!typed) throw new SetupError(dialog.interactive ? t.needed : t.neededFlag);
-    const path = resolve(expandTilde(typed));
+  function acceptFolder(answer: string) {
+    if (!answer && workspaces.length) return;
+    if (!answer) throw new SetupError(dialog.interactive ? t.needed : t.neededFlag);
+    const path = resolve(expandTilde(answer));
     if (!isFolder(path)) throw new SetupError(configTexts[language].noFolder(path));
     if (containsPath(home.root, path)) throw new SetupError(t.ours(path));
     if (containsPath(path, homedir())) throw new SetupError(t.wide(path));
-    const known = workspaces.find((workspace) => realFolder(workspace.path) === realFolder(path));
-    const taken = workspaces.map(({ slug }) => slug.toLowerCase());
-    return { known, path, slug: known?.slug ?? freeSlug(basename(path), taken) };
+    const existingWorkspace = workspaces.find((workspace) => realFolder(workspace.path) === realFolder(path));
+    const takenSlugs = workspaces.map(({ slug }) => slug.toLowerCase());
+    return {
+      known: existingWorkspace,
+      path,
+      slug: existingWorkspace?.slug ?? findUnusedSlug(basename(path), takenSlugs),
+    };
   }
 
-  if (flags.workspace !== undefined) return accept(flags.workspace);
-  const acceptTyped = (typed: string) => accept(unquoted(typed));
+  if (flags.workspace !== undefined) return acceptFolder(flags.workspace);
+  const acceptQuotedFolder = (answer: string) => acceptFolder(stripShellQuoting(answer));
   if (workspaces.length) {
     const slugs = workspaces.map(({ slug }) => `@${slug}`).join(', ');
-    return offerAnother ? dialog.ask(t.another(slugs), acceptTyped) : undefined;
+    return offerAnother ? dialog.ask(t.another(slugs), acceptQuotedFolder) : undefined;
   }
   // Suggest the current folder, unless it is the user's home or one of Caraka's own, which are never the project.
-  const here = process.cwd();
+  const currentFolder = process.cwd();
   const isLikelyProject =
-    !containsPath(here, homedir()) && !containsPath(packageRoot(), here) && !containsPath(home.root, here);
-  const otherwise = isLikelyProject ? withTilde(here) : '';
-  return dialog.ask(t.which, (typed) => (typed === otherwise ? accept(typed) : acceptTyped(typed)), { otherwise });
+    !containsPath(currentFolder, homedir()) &&
+    !containsPath(packageRoot(), currentFolder) &&
+    !containsPath(home.root, currentFolder);
+  const defaultFolder = isLikelyProject ? withTilde(currentFolder) : '';
+  return dialog.ask(
+    t.which,
+    (answer) => (answer === defaultFolder ? acceptFolder(answer) : acceptQuotedFolder(answer)),
+    { otherwise: defaultFolder },
+  );
 }

@@ -1,4 +1,5 @@
-// One tool call's link to the gateway. It closes with the call, so a request is never resent after the call has failed.
+// Each MCP tool call opens its own connection to the gateway and closes it when the call ends. That way a request is
+// never resent after its call has failed.
 
 import { EventEmitter, once } from 'node:events';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
@@ -12,7 +13,7 @@ import { openLink } from '../../shared/wire/link.ts';
 import type { Request } from '../../shared/wire/messages.ts';
 import { mcpTexts } from './texts.ts';
 
-/** Long enough for the gateway to restart. */
+/** How long to wait for the gateway's reply. It is long enough for the gateway to restart. */
 const REPLY_TIMEOUT_MS = 10_000;
 const REPORT_TIMEOUT_MS = 60_000;
 
@@ -24,7 +25,7 @@ export interface McpContext extends Context {
   pendingReports: Set<Promise<unknown>>;
 }
 
-export function openCall({ home, language, pendingReports }: McpContext, origin: string, cancelled: AbortSignal) {
+export function openCall({ home, language, pendingReports }: McpContext, origin: string, cancelSignal: AbortSignal) {
   const texts = mcpTexts[language];
   if (!isUp(home, 'gateway')) throw new Refusal(texts.notRunning);
   const events = new EventEmitter();
@@ -35,16 +36,16 @@ export function openCall({ home, language, pendingReports }: McpContext, origin:
     onSignal: () => events.emit('changed'),
     onWelcome: () => events.emit('changed'),
   });
-  const ended = new AbortController();
-  const signal = AbortSignal.any([cancelled, ended.signal]);
+  const callEnded = new AbortController();
+  const signal = AbortSignal.any([cancelSignal, callEnded.signal]);
 
   /** Waits for `work`, but rejects at the deadline or when the client cancels. */
   function withDeadline<Value>(deadline: number, work: Promise<Value>) {
-    const late = sleep(deadline - Date.now(), undefined, { signal });
-    return Promise.race([work, late.then(() => Promise.reject(new Refusal(texts.silent)))]);
+    const deadlineReached = sleep(deadline - Date.now(), undefined, { signal });
+    return Promise.race([work, deadlineReached.then(() => Promise.reject(new Refusal(texts.silent)))]);
   }
 
-  async function say<Sent extends Request<'mcp'>>(fact: Sent, deadline = Date.now() + REPLY_TIMEOUT_MS) {
+  async function say<SentRequest extends Request<'mcp'>>(fact: SentRequest, deadline = Date.now() + REPLY_TIMEOUT_MS) {
     const reply = await withDeadline(deadline, link.say(fact));
     if (reply.refused) throw new Refusal(reply.text);
     return reply;
@@ -54,32 +55,34 @@ export function openCall({ home, language, pendingReports }: McpContext, origin:
   async function reportDone(succeeded: boolean) {
     // After one turn of the event loop the SDK has written the result, unless the call was cancelled.
     await nextTurn();
-    const heard = succeeded && !cancelled.aborted && (await flushStdout());
-    await Promise.race([link.say({ type: 'mcp.done', origin, heard }), sleep(REPORT_TIMEOUT_MS)]);
+    const didClientGetResult = succeeded && !cancelSignal.aborted && (await flushStdout());
+    await Promise.race([link.say({ type: 'mcp.done', origin, heard: didClientGetResult }), sleep(REPORT_TIMEOUT_MS)]);
   }
 
   let mayHaveReachedGateway = false;
   return {
     origin,
-    async say<Sent extends Request<'mcp'>>(fact: Sent) {
+    async say<SentRequest extends Request<'mcp'>>(fact: SentRequest) {
       // A request that is cancelled in transit may still have reached the gateway.
       mayHaveReachedGateway = true;
       return say(fact).catch((error) => {
-        mayHaveReachedGateway = cancelled.aborted;
+        mayHaveReachedGateway = cancelSignal.aborted;
         throw error;
       });
     },
-    /** Waits until the question is closed. It asks again whenever the gateway signals a change or restarts. */
+    /**
+     * Waits for the outcome of the question put to the user. It polls the gateway after each signal or reconnection.
+     */
     async outcome(expiresAt: number) {
       for (;;) {
-        const changed = once(events, 'changed');
+        const nextChange = once(events, 'changed');
         const { outcome } = await say({ type: 'mcp.outcome' }, expiresAt + REPLY_TIMEOUT_MS);
         if (outcome) return outcome;
-        await withDeadline(expiresAt + REPLY_TIMEOUT_MS, changed);
+        await withDeadline(expiresAt + REPLY_TIMEOUT_MS, nextChange);
       }
     },
     end(succeeded: boolean) {
-      ended.abort();
+      callEnded.abort();
       if (!mayHaveReachedGateway) return link.close();
       const report = reportDone(succeeded).finally(() => {
         link.close();

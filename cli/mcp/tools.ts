@@ -1,4 +1,5 @@
-// The three tools. Their descriptions and results are read by a model, and so are in English.
+// The MCP tools `notify`, `ask` and `inbox`. Only a model reads their descriptions and results, so these are not
+// translated.
 import { basename } from 'node:path';
 import { CLIENT_INFO_META_KEY, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import * as z from 'zod/v4';
@@ -8,19 +9,20 @@ import { type Call, type McpContext, openCall } from './call.ts';
 
 /** MCP clients usually time out after a minute without a progress notification. */
 const HEARTBEAT_MS = 15_000;
-const UNANSWERED: Record<string, string> = {
+const UNANSWERED_TEXTS: Record<string, string> = {
   skip: 'The user skipped the question and chose nothing.',
   expired: 'The user gave no answer in time. Do not assume one.',
 };
 
-const Envelope = z.object({ [CLIENT_INFO_META_KEY]: z.object({ name: z.string() }) });
+const ClientInfoEnvelope = z.object({ [CLIENT_INFO_META_KEY]: z.object({ name: z.string() }) });
 
-function keepAlive({ mcpReq: { _meta, notify } }: ServerContext) {
+function startHeartbeat({ mcpReq: { _meta, notify } }: ServerContext) {
   const progressToken = _meta?.progressToken;
   if (progressToken === undefined) return undefined;
   let progress = 0;
-  const beat = () => notify({ method: 'notifications/progress', params: { progressToken, progress: ++progress } });
-  return setInterval(() => beat().catch(() => {}), HEARTBEAT_MS);
+  const sendHeartbeat = () =>
+    notify({ method: 'notifications/progress', params: { progressToken, progress: ++progress } });
+  return setInterval(() => sendHeartbeat().catch(() => {}), HEARTBEAT_MS);
 }
 
 async function readInbox(call: Call): Promise<string[]> {
@@ -32,12 +34,13 @@ export function createServer(context: McpContext) {
   const server = new McpServer({ name: 'caraka', version });
 
   /** Runs one tool call. The SDK returns anything that `work` throws as the tool's error. */
-  async function serve(request: ServerContext, work: (call: Call) => Promise<string[]>) {
+  async function runToolCall(request: ServerContext, work: (call: Call) => Promise<string[]>) {
     const client =
-      Envelope.safeParse(request.mcpReq.envelope).data?.[CLIENT_INFO_META_KEY] ?? server.server.getClientVersion();
+      ClientInfoEnvelope.safeParse(request.mcpReq.envelope).data?.[CLIENT_INFO_META_KEY] ??
+      server.server.getClientVersion();
     const origin = [client?.name || 'MCP', basename(process.cwd())].filter(Boolean).join(' · ').slice(0, 256);
     const call = openCall(context, origin, request.mcpReq.signal);
-    const heartbeat = keepAlive(request);
+    const heartbeat = startHeartbeat(request);
     let texts: string[] | undefined;
     try {
       texts = await work(call);
@@ -55,7 +58,7 @@ export function createServer(context: McpContext) {
       inputSchema: z.object({ text: McpText }),
     },
     ({ text }, request) =>
-      serve(request, async (call) => {
+      runToolCall(request, async (call) => {
         await call.say({ type: 'mcp.notify', origin: call.origin, text });
         return ["The message is on its way to the user's chat."];
       }),
@@ -72,18 +75,22 @@ export function createServer(context: McpContext) {
       }),
     },
     ({ question, options, minutes }, request) =>
-      serve(request, async (call) => {
+      runToolCall(request, async (call) => {
         await call.say({ type: 'mcp.ask', origin: call.origin, text: question, options, minutes });
         const outcome = await call.outcome(Date.now() + minutes * 60_000);
-        const chosen = options[Number(outcome)];
-        return [chosen ? `The user chose: ${chosen}` : (UNANSWERED[outcome] ?? 'The question was closed unanswered.')];
+        const chosenOption = options[Number(outcome)];
+        return [
+          chosenOption
+            ? `The user chose: ${chosenOption}`
+            : (UNANSWERED_TEXTS[outcome] ?? 'The question was closed unanswered.'),
+        ];
       }),
   );
 
   server.registerTool(
     'inbox',
     { description: 'Read the messages that the user left for you from their phone. Each is returned only once.' },
-    (request) => serve(request, readInbox),
+    (request) => runToolCall(request, readInbox),
   );
 
   return server;

@@ -1,10 +1,11 @@
-// The command and environment for a unit. A service manager starts Caraka with none of the shell's environment.
+// The command and environment to put in a unit, the file that tells a service manager such as systemd how to start
+// Caraka. A service manager passes on none of the shell's environment.
 import { realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { type Home, packageRoot } from '../../shared/base/home.ts';
 import { isFolder } from '../../shared/config/load.ts';
 import { findProgram, searchPath } from '../../shared/presets/presets.ts';
-import { LEAN_FLAGS } from '../bridge/processes.ts';
+import { LOW_MEMORY_NODE_FLAGS } from '../bridge/processes.ts';
 
 export interface Launch {
   command: string[];
@@ -13,41 +14,44 @@ export interface Launch {
 
 const SYSTEM_FOLDERS = ['/usr/local/bin', '/usr/bin', '/bin'];
 /**
- * fnm gives each shell a symlink that a reboot removes, so those are resolved. Other symlinks stay, to
- * follow upgrades.
+ * Matches PATH entries that a reboot removes, such as the per-shell symlinks of the Node version manager fnm. Only
+ * these are resolved to real paths. Other symlinks are kept, so that the service picks up upgrades.
  */
-const SHORT_LIVED = /_multishells\/|^\/run\/user\//;
-const ADDED_BY_NPM = /\/node_modules\/\.bin$|\/node-gyp-bin$/;
+const PER_SHELL_FOLDER = /_multishells\/|^\/run\/user\//;
+const FOLDER_ADDED_BY_NPM = /\/node_modules\/\.bin$|\/node-gyp-bin$/;
 
 /** The variables that are copied into a unit: settings of Node, the network and version managers. */
-const COPIED =
+const COPIED_VARIABLE_NAME =
   /^(LANG|TZ|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(HTTPS?|NO)_PROXY|XDG_(CONFIG|DATA)_HOME|(NVM|FNM|ASDF(_DATA)?|MISE_DATA|CLAUDE_CONFIG)_DIR|(VOLTA|PNPM|CODEX|JAVA|CARGO|RUSTUP)_HOME|(PYENV|RBENV|NODENV)_ROOT)$/i;
-const SECRET = /^CARAKA_\w+_(TOKEN|SECRET)$|_API_KEY$|_(O?AUTH)_TOKEN$/;
+const SECRET_VARIABLE_NAME = /^CARAKA_\w+_(TOKEN|SECRET)$|_API_KEY$|_(O?AUTH)_TOKEN$/;
 
-const variables = () => Object.entries(process.env).filter((entry): entry is [string, string] => Boolean(entry[1]));
+const environmentEntries = () =>
+  Object.entries(process.env).filter((entry): entry is [string, string] => Boolean(entry[1]));
 const isSecret = ([name, value]: [string, string]) =>
-  SECRET.test(name) || (/^https?_proxy$/i.test(name) && value.includes('@'));
+  SECRET_VARIABLE_NAME.test(name) || (/^https?_proxy$/i.test(name) && value.includes('@'));
 
 /** The names of this shell's secret variables. They are left out of a unit, because any user can read it. */
-export const withheldVariables = () => variables().flatMap((entry) => (isSecret(entry) ? entry[0] : []));
+export const withheldVariables = () => environmentEntries().flatMap((entry) => (isSecret(entry) ? entry[0] : []));
 
 export function launchFor(home: Home): Launch {
   const folders = [...searchPath().split(delimiter), ...SYSTEM_FOLDERS]
-    .filter((folder) => isFolder(folder) && !ADDED_BY_NPM.test(folder))
-    .map((folder) => (SHORT_LIVED.test(folder) ? realpathSync(folder) : folder));
-  const onPath = findProgram('node', folders.join(delimiter));
-  const isThisNode = onPath && realpathSync(onPath) === process.execPath;
+    .filter((folder) => isFolder(folder) && !FOLDER_ADDED_BY_NPM.test(folder))
+    .map((folder) => (PER_SHELL_FOLDER.test(folder) ? realpathSync(folder) : folder));
+  const nodeOnPath = findProgram('node', folders.join(delimiter));
+  const isThisNode = nodeOnPath && realpathSync(nodeOnPath) === process.execPath;
   return {
     command: [
-      isThisNode ? onPath : process.execPath,
-      ...LEAN_FLAGS,
+      isThisNode ? nodeOnPath : process.execPath,
+      ...LOW_MEMORY_NODE_FLAGS,
       join(packageRoot(), 'dist', 'caraka.cjs'),
       'start',
     ],
     environment: {
       PATH: [...new Set(folders)].join(delimiter),
       CARAKA_HOME: home.root,
-      ...Object.fromEntries(variables().filter((entry) => COPIED.test(entry[0]) && !isSecret(entry))),
+      ...Object.fromEntries(
+        environmentEntries().filter((entry) => COPIED_VARIABLE_NAME.test(entry[0]) && !isSecret(entry)),
+      ),
     },
   };
 }

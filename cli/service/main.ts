@@ -11,8 +11,8 @@ import { launchFor, withheldVariables } from './launch.ts';
 import { MANAGERS, managersFor } from './managers.ts';
 import { serviceTexts } from './texts.ts';
 
-/** macOS lets a terminal into these folders, but a launch agent needs a permission of its own. */
-const GUARDED_BY_MACOS = ['Documents', 'Desktop', 'Downloads'];
+/** Folders that macOS protects. A launchd service needs its own permission for them, even if the terminal has one. */
+const MACOS_PROTECTED_FOLDERS = ['Documents', 'Desktop', 'Downloads'];
 
 /**
  * Prints the unit on standard output and all advice on standard error, so that the unit can be
@@ -23,22 +23,28 @@ function printUnit(context: Context, name: (typeof MANAGERS)[number]) {
   const texts = serviceTexts[language];
   const { workspaces } = checkConfig(context);
   const agents = workspaces.map(({ agent }) => agent);
-  const { write, file, enable } = managersFor(home)[name];
+  const { write: renderUnit, file, enable: enableCommand } = managersFor(home)[name];
   const launch = launchFor(home);
-  print(write(launch));
+  print(renderUnit(launch));
 
-  const withheld = withheldVariables();
-  if (withheld.length) printError(texts.withheld(withheld.join(', '), home.secrets));
+  const withheldNames = withheldVariables();
+  if (withheldNames.length) printError(texts.withheld(withheldNames.join(', '), home.secrets));
   for (const { slug, path } of name === 'launchd' ? workspaces : []) {
-    const folder = GUARDED_BY_MACOS.find((folder) => containsPath(join(homedir(), folder), path));
+    const folder = MACOS_PROTECTED_FOLDERS.find((folder) => containsPath(join(homedir(), folder), path));
     if (folder) printError(texts.guardedFolder(slug, folder, process.execPath));
   }
-  const steps = [`mkdir -p ${dirname(file)}`, `${commandLineFor(`service --print ${name}`)} > ${file}`, enable];
+  const installCommands = [
+    `mkdir -p ${dirname(file)}`,
+    `${commandLineFor(`service --print ${name}`)} > ${file}`,
+    enableCommand,
+  ];
   // Look for the agents on the PATH that the service will have.
   process.env.PATH = launch.environment.PATH;
   for (const preset of loadPresets(home).presets.values())
     if (agents.includes(preset.id) && !findCommand(home, preset)) printError(texts.noAgent(preset.name));
-  printError(process.stdout.isTTY ? `\n${texts.install}\n  ${steps.join('\n  ')}` : texts.enable(file, enable));
+  printError(
+    process.stdout.isTTY ? `\n${texts.install}\n  ${installCommands.join('\n  ')}` : texts.enable(file, enableCommand),
+  );
 }
 
 export const define: Verb = (command, context) =>

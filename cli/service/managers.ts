@@ -5,10 +5,10 @@ import type { Home } from '../../shared/base/home.ts';
 import { namespaceOf } from '../bridge/processes.ts';
 import type { Launch } from './launch.ts';
 
-/** systemd reads C escapes, as JSON writes them, and `%` starts a specifier. */
+/** Quotes a word for a systemd unit. systemd accepts JSON's string escapes, and needs a literal `%` written as `%%`. */
 const quoteForSystemd = (word: string) => JSON.stringify(word).replaceAll('%', '%%');
 
-function systemd({ command, environment }: Launch) {
+function systemdUnit({ command, environment }: Launch) {
   // systemd expands `$` in the arguments, but not in the program's path.
   const words = command.map((word, index) => quoteForSystemd(index ? word.replaceAll('$', () => '$$') : word));
   return `[Unit]
@@ -32,22 +32,22 @@ WantedBy=default.target`;
 /** Escapes text for XML. The result is ASCII, so that the file's encoding does not matter. */
 const escapeXml = (text: string) => text.replace(/[&<>]|[^ -~]/gu, (character) => `&#${character.codePointAt(0)};`);
 
-/** Without `ProcessType`, launchd throttles the CPU and disk of a job, and so of every agent and build under it. */
-function launchd(name: string, log: string, { command, environment }: Launch) {
-  const string = (text: string) => `<string>${escapeXml(text)}</string>`;
+/** Builds the plist for launchd. It sets `ProcessType`, or launchd would throttle the agents' CPU and disk use. */
+function launchdPlist(name: string, log: string, { command, environment }: Launch) {
+  const plistString = (text: string) => `<string>${escapeXml(text)}</string>`;
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
 <dict>
-  <key>Label</key>${string(name)}
+  <key>Label</key>${plistString(name)}
   <key>ProgramArguments</key>
   <array>
-    ${command.map(string).join('\n    ')}
+    ${command.map(plistString).join('\n    ')}
   </array>
   <key>EnvironmentVariables</key>
   <dict>
     ${Object.entries(environment)
-      .map(([key, value]) => `<key>${key}</key>${string(value)}`)
+      .map(([key, value]) => `<key>${key}</key>${plistString(value)}`)
       .join('\n    ')}
   </dict>
   <key>ProcessType</key><string>Interactive</string>
@@ -55,22 +55,22 @@ function launchd(name: string, log: string, { command, environment }: Launch) {
   <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
   <key>ThrottleInterval</key><integer>30</integer>
   <key>ExitTimeOut</key><integer>15</integer>
-  <key>StandardErrorPath</key>${string(log)}
+  <key>StandardErrorPath</key>${plistString(log)}
 </dict>
 </plist>`;
 }
 
 /**
- * Task Scheduler expands %NAME% and Windows strips `"`, with no escape for either. The shell's printf
- * produces both.
+ * Quotes a word for the shell inside WSL. Task Scheduler would expand `%NAME%` and Windows would strip `"`, and neither
+ * can be escaped, so both characters are written as `printf` calls.
  */
 const quoteForWsl = (word: string) =>
-  `'${word.replaceAll("'", "'\\''").replace(/[%"]/g, (mark) => `'$(printf '\\0${mark.charCodeAt(0).toString(8)}')'`)}'`;
+  `'${word.replaceAll("'", "'\\''").replace(/[%"]/g, (character) => `'$(printf '\\0${character.charCodeAt(0).toString(8)}')'`)}'`;
 
-/** On Windows, Caraka runs inside WSL. */
-function schtasks({ command, environment }: Launch) {
-  const exports = Object.entries(environment).map(([name, value]) => `${name}=${quoteForWsl(value)}`);
-  const script = `export ${exports.join(' ')}; exec ${command.map(quoteForWsl).join(' ')}`;
+/** Builds the XML for Windows Task Scheduler. The task starts Caraka inside WSL. */
+function scheduledTaskXml({ command, environment }: Launch) {
+  const assignments = Object.entries(environment).map(([name, value]) => `${name}=${quoteForWsl(value)}`);
+  const script = `export ${assignments.join(' ')}; exec ${command.map(quoteForWsl).join(' ')}`;
   const distribution = process.env.WSL_DISTRO_NAME ? `--distribution ${process.env.WSL_DISTRO_NAME} ` : '';
   return `<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
   <Triggers><LogonTrigger/></Triggers>
@@ -97,19 +97,19 @@ export function managersFor(home: Home) {
   return {
     systemd: {
       file: `~/.config/systemd/user/${name}.service`,
-      write: systemd,
+      write: systemdUnit,
       enable: `systemctl --user enable --now ${name} && loginctl enable-linger`,
       disable: `systemctl --user disable ${name}`,
     },
     launchd: {
       file: plist,
-      write: (launch: Launch) => launchd(name, `${home.logs}/launchd.txt`, launch),
+      write: (launch: Launch) => launchdPlist(name, `${home.logs}/launchd.txt`, launch),
       enable: `launchctl bootstrap gui/$(id -u) ${plist}`,
       disable: `launchctl bootout gui/$(id -u)/${name}`,
     },
     schtasks: {
       file: `~/${name}-task.xml`,
-      write: schtasks,
+      write: scheduledTaskXml,
       enable: `schtasks.exe /Create /TN ${name} /XML "$(wslpath -w ~/${name}-task.xml)"`,
       disable: `schtasks.exe /Delete /TN ${name}`,
     },

@@ -16,14 +16,18 @@ import { chooseAgent, offerAdapter } from '../init/agent.ts';
 import { chooseWorkspace } from '../init/workspace.ts';
 import { workspaceTexts } from './texts.ts';
 
-const positionOf = (workspaces: Workspace[], typed: string) =>
-  workspaces.findIndex(({ slug }) => slug.toLowerCase() === typed.replace(/^@/, '').toLowerCase());
+const findWorkspaceIndex = (workspaces: Workspace[], nameArgument: string) =>
+  workspaces.findIndex(({ slug }) => slug.toLowerCase() === nameArgument.replace(/^@/, '').toLowerCase());
 
-function sayHowToApply({ home, language }: Context) {
+function printRestartHint({ home, language }: Context) {
   if (readBridge(home).running) print(initTexts[language].restart(commandLineFor('ctl restart')));
 }
 
-async function add(context: Context, folder: string, options: { name?: string; agent?: string; install?: boolean }) {
+async function addWorkspace(
+  context: Context,
+  folder: string,
+  options: { name?: string; agent?: string; install?: boolean },
+) {
   const { home, language } = context;
   const t = workspaceTexts[language];
   const edit = editConfig(home, CHANNELS);
@@ -39,42 +43,42 @@ async function add(context: Context, folder: string, options: { name?: string; a
     Workspace.shape.slug,
     language,
   );
-  if (positionOf(workspaces, slug) >= 0) throw new Refusal(t.taken(slug));
+  if (findWorkspaceIndex(workspaces, slug) >= 0) throw new Refusal(t.taken(slug));
   const agent = await chooseAgent(setup, workspaces[0]?.agent);
-  const adapter = await offerAdapter(setup, agent);
+  const adapterChange = await offerAdapter(setup, agent);
   const path = withTilde(chosenFolder.path);
   edit.putWorkspace({ slug, path, agent });
   edit.save();
   print(initTexts[language].workspace.chosen(slug, escapeControls(path), agent));
-  await adapter.afterwards?.();
-  sayHowToApply(context);
+  await adapterChange.afterwards?.();
+  printRestartHint(context);
 }
 
-function list({ home, language }: Context, { json = false }) {
+function listWorkspaces({ home, language }: Context, { json = false }) {
   const workspaces = loadConfig(home, CHANNELS).workspaces.map((entry) => ({ ...entry, exists: isFolder(entry.path) }));
   if (json) return print(JSON.stringify(workspaces, null, 2));
-  const missing = ` (${workspaceTexts[language].missing})`;
+  const missingSuffix = ` (${workspaceTexts[language].missing})`;
   const rows = workspaces.map(({ slug, agent, path, exists }) => [
     slug,
     agent,
-    escapeControls(path) + (exists ? '' : missing),
+    escapeControls(path) + (exists ? '' : missingSuffix),
   ]);
   const table = [runningTexts[language].workspaceColumns, ...rows];
   print(columns(table).join('\n'));
 }
 
-function remove(context: Context, typed: string) {
+function removeWorkspace(context: Context, nameArgument: string) {
   const t = workspaceTexts[context.language];
   const { workspaces } = loadConfig(context.home, CHANNELS);
-  const position = positionOf(workspaces, typed);
-  const found = workspaces[position];
-  if (!found) throw new Refusal(t.unknown(typed, workspaces.map(({ slug }) => slug).join(', ')));
-  if (workspaces.length === 1) throw new Refusal(t.last(found.slug));
+  const position = findWorkspaceIndex(workspaces, nameArgument);
+  const workspace = workspaces[position];
+  if (!workspace) throw new Refusal(t.unknown(nameArgument, workspaces.map(({ slug }) => slug).join(', ')));
+  if (workspaces.length === 1) throw new Refusal(t.last(workspace.slug));
   const edit = editConfig(context.home, CHANNELS);
   edit.removeWorkspace(position);
   edit.save();
-  print(t.removed(found.slug, escapeControls(found.path)));
-  sayHowToApply(context);
+  print(t.removed(workspace.slug, escapeControls(workspace.path)));
+  printRestartHint(context);
 }
 
 export const define: Verb = (command, context) => {
@@ -87,17 +91,17 @@ export const define: Verb = (command, context) => {
     .option('--agent <preset>', help.agent)
     .option('--install', initTexts[language].flags.install)
     .examples('caraka workspace add .', 'caraka workspace add ~/dev/blog --name notes')
-    .action((folder, options) => add(context, folder, options));
+    .action((folder, options) => addWorkspace(context, folder, options));
   command
     .command('list', { isDefault: true })
     .description(help.list)
     .option('--json', cliTexts[language].json)
     .examples('caraka workspace list --json')
-    .action((options) => list(context, options));
+    .action((options) => listWorkspaces(context, options));
   command
     .command('remove <name>')
     .description(help.remove)
     .examples('caraka workspace remove blog')
-    .action((name) => remove(context, name));
+    .action((name) => removeWorkspace(context, name));
   command.examples('caraka workspace add ~/dev/blog', 'caraka workspace list', 'caraka workspace remove blog');
 };
