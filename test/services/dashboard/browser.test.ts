@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { Browser, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { buildHistory } from '../../../bench/history.ts';
 import { type Bridge, startBridge } from '../../support/bridge.ts';
 import { edit, shell } from '../../support/fakes/agent.ts';
@@ -30,6 +30,8 @@ describe.runIf(hasTools('chromium'))('in Chromium', () => {
 
   beforeAll(async () => {
     browser = await launchChromium();
+  });
+  beforeEach(async () => {
     bridge = await startBridge({
       workspaces: [{ slug: 'shop', files: { 'a.txt': 'old\n' } }],
       config: { memory: { provider: 'local' } },
@@ -47,14 +49,16 @@ describe.runIf(hasTools('chromium'))('in Chromium', () => {
     expect(reply.headers()['content-security-policy']).toMatch(/^default-src 'none'; script-src 'self';(?!.*unsafe)/);
     root = page.url();
   });
-  afterEach(() => expect(errors.splice(0)).toEqual([]));
-  afterAll(async () => {
-    await browser?.close();
+  afterEach(async () => {
+    await page?.context().close();
     await dashboard?.stop();
     await bridge?.close();
+    expect(errors.splice(0)).toEqual([]);
   });
+  afterAll(() => browser?.close());
 
-  it('follows a run live, with its coloured diff and who decided, and shows markup as text', async () => {
+  /** Gives a task full of markup, opens its page while it runs, and stays there until it has ended. */
+  async function followRun() {
     const { owner, agent } = bridge;
     await see('Nothing waits for you');
     const task = agent.script([{ ask: edit('a.txt', 'new', 'old') }, { ask: shell(COMMAND) }, { say: ANSWER }]);
@@ -66,7 +70,11 @@ describe.runIf(hasTools('chromium'))('in Chromium', () => {
     owner.tap(first, 'Allow');
     owner.tap(await owner.card(), 'Reject');
     await see('Answer delivered');
+  }
 
+  it('follows a run live, with its coloured diff and who decided, and shows markup as text', async () => {
+    const { owner } = bridge;
+    await followRun();
     expect(await page.locator('h1').textContent()).toContain(MARKUP);
     expect(await page.locator('article pre').last().textContent()).toBe(COMMAND);
     const verdicts = await page.locator('article footer').allTextContents();
@@ -85,6 +93,7 @@ describe.runIf(hasTools('chromium'))('in Chromium', () => {
   });
 
   it('opens every panel at both widths and in both themes, and none shows a prompt or an answer', async () => {
+    await followRun();
     const run = page.url();
     bridge.owner.say(`/remember ${NOTE}`);
     const shown = {
