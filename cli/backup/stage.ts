@@ -29,8 +29,8 @@ import { backupTexts } from './texts.ts';
 
 /** Copies the backup to `path` and checks it. */
 export function openBackup({ language }: Context, file: string, path: string) {
-  const t = backupTexts[language];
-  if (isFolder(file)) throw new Refusal(t.notABackup(file));
+  const texts = backupTexts[language];
+  if (isFolder(file)) throw new Refusal(texts.notABackup(file));
   copyFileSync(file, path);
   chmodSync(path, 0o600);
   try {
@@ -41,12 +41,12 @@ export function openBackup({ language }: Context, file: string, path: string) {
       isBackedUp(name),
     );
     const keyFile = files.find(({ name }) => name === KEY_FILE);
-    if (!keyFile || copy.pragma('quick_check', { simple: true }) !== 'ok') throw new Refusal(t.notABackup(file));
+    if (!keyFile || copy.pragma('quick_check', { simple: true }) !== 'ok') throw new Refusal(texts.notABackup(file));
     const key = deriveAuditKey(new TextDecoder().decode(keyFile.content));
     const madeAt = db.count`SELECT value FROM settings WHERE name = 'backedUpAt'`;
     return { copy, files, key, madeAt, fault: verifyChain(copy, [key]).fault };
   } catch (error) {
-    throw isCorruptionError(error) || error instanceof z.ZodError ? new Refusal(t.notABackup(file)) : error;
+    throw isCorruptionError(error) || error instanceof z.ZodError ? new Refusal(texts.notABackup(file)) : error;
   }
 }
 export type Backup = ReturnType<typeof openBackup>;

@@ -9,48 +9,49 @@ import { discoverAgents, SAMPLE } from '../common/discover-agents.ts';
 
 /** Chooses a workspace's agent: the one in `--agent`, else its current one, else one that the user picks. */
 export async function chooseAgent({ home, language, flags, dialog }: Setup, currentAgent?: string) {
-  const t = initTexts[language].agent;
+  const texts = initTexts[language].agent;
   const { presets, problems } = loadPresets(home);
   for (const problem of problems) dialog.warn(problem);
   const requestedAgent = flags.agent ?? currentAgent;
   if (requestedAgent) {
-    if (!presets.has(requestedAgent)) throw new SetupError(t.unknown(requestedAgent, [...presets.keys()].join(', ')));
+    if (!presets.has(requestedAgent))
+      throw new SetupError(texts.unknown(requestedAgent, [...presets.keys()].join(', ')));
     return requestedAgent;
   }
   function hintFor(id: string, isFound: boolean) {
-    if (isFound) return t.found;
-    return id === SAMPLE ? t.sample : t.notFound;
+    if (isFound) return texts.found;
+    return id === SAMPLE ? texts.sample : texts.notFound;
   }
   const agentChoices = discoverAgents(home, presets).map(({ preset: { id, name }, isFound }) => ({
     value: id,
     label: name,
     hint: hintFor(id, isFound),
   }));
-  return dialog.choose(t.which, agentChoices, agentChoices[0]?.value ?? '');
+  return dialog.choose(texts.which, agentChoices, agentChoices[0]?.value ?? '');
 }
 
 /** Offers to install the agent's ACP adapter if it is missing. The download runs after the config has been saved. */
 export async function offerAdapter(setup: Setup, id: string): Promise<Change> {
   const { home, language, flags, dialog } = setup;
-  const t = initTexts[language].agent;
+  const texts = initTexts[language].agent;
   const preset = loadPresets(home).presets.get(id);
   if (!preset || findCommand(home, preset)) return {};
   const pinnedPackage = preset.acp?.package;
   if (!pinnedPackage) {
-    dialog.warn(t.installYourself(preset.name, firstRoute(preset).command));
+    dialog.warn(texts.installYourself(preset.name, firstRoute(preset).command));
     return {};
   }
-  if (!(flags.install ?? (await dialog.confirm(t.offer(preset.name, pinnedPackage, home.agents))))) {
-    dialog.warn(t.notInstalled(preset.name, commandLineFor('init --install')));
+  if (!(flags.install ?? (await dialog.confirm(texts.offer(preset.name, pinnedPackage, home.agents))))) {
+    dialog.warn(texts.notInstalled(preset.name, commandLineFor('init --install')));
     return {};
   }
   return {
     async afterwards() {
-      await dialog.wait(t.installing(pinnedPackage), (signal) =>
+      await dialog.wait(texts.installing(pinnedPackage), (signal) =>
         installPackage(join(home.agents, preset.id), pinnedPackage, language, { signal }),
       );
-      dialog.done(t.installed(pinnedPackage));
-      if (preset.signIn) dialog.say(t.signIn(preset.name, preset.signIn));
+      dialog.done(texts.installed(pinnedPackage));
+      if (preset.signIn) dialog.say(texts.signIn(preset.name, preset.signIn));
     },
   };
 }

@@ -38,8 +38,8 @@ export function createServer(context: McpContext) {
     const client =
       ClientInfoEnvelope.safeParse(request.mcpReq.envelope).data?.[CLIENT_INFO_META_KEY] ??
       server.server.getClientVersion();
-    const origin = [client?.name || 'MCP', basename(process.cwd())].filter(Boolean).join(' · ').slice(0, 256);
-    const call = openCall(context, origin, request.mcpReq.signal);
+    const clientLabel = [client?.name || 'MCP', basename(process.cwd())].filter(Boolean).join(' · ').slice(0, 256);
+    const call = openCall(context, clientLabel, request.mcpReq.signal);
     const heartbeat = startHeartbeat(request);
     let texts: string[] | undefined;
     try {

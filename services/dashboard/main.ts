@@ -21,14 +21,14 @@ const LISTEN_RETRY_MS = 2000;
 async function serveForTerminal(host: string, port: number) {
   const home = findHome();
   const reloadConfig = () => loadConfig(home, CHANNELS);
-  const { running, close } = await serve(
+  const { running: runningDashboard, close } = await serve(
     { home, config: reloadConfig(), reloadConfig, onError: console.error },
     { host, port },
   );
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => process.exit());
   process.on('exit', close);
   if (!process.connected) process.exit();
-  process.send?.({ running });
+  process.send?.({ running: runningDashboard });
 }
 
 /**

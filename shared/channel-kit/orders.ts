@@ -9,7 +9,7 @@ import { edit, send } from './send.ts';
 
 const DONE_RESULT = { type: 'done' } as const;
 
-export function createOrders(kit: Kit) {
+export function createOrderHandler(kit: Kit) {
   const { channel, retrier, log, texts } = kit;
   const { threads } = channel;
   const unsupportedResult = { type: 'failed', text: texts.unsupported } as const;

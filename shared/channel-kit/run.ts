@@ -5,7 +5,7 @@ import { openLink } from '../wire/link.ts';
 import type { Request } from '../wire/messages.ts';
 import type { Channel, Say } from './channel.ts';
 import type { Kit } from './kit.ts';
-import { createOrders } from './orders.ts';
+import { createOrderHandler } from './orders.ts';
 import { createPreviews } from './previews.ts';
 import { createRetrier } from './retrier.ts';
 import { channelTexts } from './texts.ts';
@@ -38,7 +38,7 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
     return link.say(request.type === 'bounced' ? await withWholeMessageId(request) : request, id);
   };
   const kit: Kit = { channel, retrier, say, messageOfPart: new Map(), home, log, texts: channelTexts[config.language] };
-  const carryOut = createOrders(kit);
+  const carryOut = createOrderHandler(kit);
   const previews = createPreviews(kit);
   const stopController = new AbortController();
   let ordersInFlight = 0;

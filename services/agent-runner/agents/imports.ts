@@ -26,7 +26,7 @@ function importsOf(file: string) {
   return [...symlinkTargets, ...importsIn(text, dirname(file)).filter(isFile)];
 }
 
-/** Checks the imports for one session, and remembers those that were allowed. */
+/** Gets approval for the files that instruction files import with `@path`, and remembers it for one session. */
 export class ImportGuard {
   private readonly allowedPaths = new Set<string>();
 

@@ -45,7 +45,10 @@ export class RuleFile {
   /** Whether this ignore file lies in an ancestor of `folder`. */
   isAbove = (folder: string) => folder.startsWith(this.base);
 
-  /** Whether the rules ignore an absolute path, re-include it with `!`, or neither. Its folder must not be ignored. */
+  /**
+   * Whether the rules ignore an absolute path, re-include it with `!`, or neither. Call it only for a path whose parent
+   * folder is not ignored.
+   */
   verdict(path: string, kind: 'file' | 'folder') {
     const relativePath = path.slice(this.base.length).replaceAll(sep, '/');
     if (!this.prefilter.test(relativePath)) return undefined;

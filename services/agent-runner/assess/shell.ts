@@ -139,8 +139,12 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string) 
     const values =
       node.wordlist?.flatMap((word) => expand(word, expansionContextFor(shell))) ??
       throwHighRisk('unsupportedSyntax', sourceOf(node));
-    for (const { text, origin } of values) {
-      const iterationState = withVariable(shell, name, origin === 'glob' ? { text } : { text, origin });
+    for (const { text, origin: expansionKind } of values) {
+      const iterationState = withVariable(
+        shell,
+        name,
+        expansionKind === 'glob' ? { text } : { text, origin: expansionKind },
+      );
       // The number of iterations is not known for a glob, so the body must not change the shell's state.
       if (allStates(checkNode(node.body, [iterationState])).some((state) => state !== iterationState))
         throwHighRisk('unsupportedSyntax', sourceOf(node));

@@ -9,7 +9,7 @@ export interface Argument {
   text: string;
   /**
    * Set if the argument is not known exactly before the command runs:
-   * - `glob`: one of a glob's matches, whose number may differ by then.
+   * - `glob`: a path that a glob matches now. The glob may match more or fewer paths when the command runs.
    * - `output`: a quoted command substitution, which gives one unknown argument.
    * - `splitOutput`: an unquoted command substitution, which gives any number of unknown arguments.
    */

@@ -1,7 +1,7 @@
 // The kit around a channel that only records, for rules that are about time or about one exact failure.
 import { readFileSync } from 'node:fs';
 import { ChannelError } from '../../../shared/channel-kit/failure.ts';
-import { createOrders } from '../../../shared/channel-kit/orders.ts';
+import { createOrderHandler } from '../../../shared/channel-kit/orders.ts';
 import { createPreviews } from '../../../shared/channel-kit/previews.ts';
 import { createRetrier } from '../../../shared/channel-kit/retrier.ts';
 import { channelTexts } from '../../../shared/channel-kit/texts.ts';
@@ -46,7 +46,7 @@ export function makeKit(home, overrides = {}) {
     log,
     texts: channelTexts.en,
   };
-  const order = createOrders(kit);
+  const order = createOrderHandler(kit);
   return Object.assign(bench, {
     order,
     previews: createPreviews(kit),

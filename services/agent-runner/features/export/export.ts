@@ -55,9 +55,11 @@ export async function exportFile(
 
   const target = checkSendable(service, workspacePath, isConfirmed ? requestedPath : expandTilde(requestedPath));
   if (typeof target === 'string') return refuse(target);
-  const bytes = await readRegularFile(target.real).catch(({ code }) => (code === 'ENOENT' ? 'missing' : 'unreadable'));
-  if (typeof bytes === 'string') return refuse(bytes);
-  const scrubResult = scrubContent(service.scrubber, bytes);
+  const bytesOrRefusal = await readRegularFile(target.real).catch(({ code }) =>
+    code === 'ENOENT' ? 'missing' : 'unreadable',
+  );
+  if (typeof bytesOrRefusal === 'string') return refuse(bytesOrRefusal);
+  const scrubResult = scrubContent(service.scrubber, bytesOrRefusal);
   if (!scrubResult) return refuse('secret');
   // If a confirmed path has since become a symlink, nobody has agreed to send its target.
   const isPathConfirmed = isConfirmed && target.relative === file;

@@ -1,4 +1,4 @@
-// /file and `MEDIA:` lines: a file of the workspace, sent to the chat.
+// Sends a workspace's file to the chat, when a person asks with /file or an agent names it in a `MEDIA:` line.
 import type { Feature } from '../../feature.ts';
 import { findWorkspace } from '../../workspaces/find.ts';
 import { exportFile } from './export.ts';

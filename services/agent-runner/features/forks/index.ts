@@ -12,7 +12,7 @@ import { findFork } from '../../workspaces/find.ts';
 import { clearEndedForksHourly, removeFork } from './ended.ts';
 import { findEarlierMerge, mergeFork } from './merge.ts';
 import { buildReview, diffFork, inspectFork } from './review.ts';
-import { finishMerge } from './rollback.ts';
+import { cleanUpAfterMerge } from './rollback.ts';
 import { forkTexts } from './texts.ts';
 import { createFork } from './worktree.ts';
 
@@ -34,7 +34,7 @@ async function settleFork(
   await pool.end(workspace);
   const fork = findFork(service, workspace);
   // An earlier runner may have been killed in mid-merge.
-  await finishMerge(service, fork);
+  await cleanUpAfterMerge(service, fork);
   const inspection = await inspectFork(service, fork, { keep: Boolean(merge) });
   let commit = await findEarlierMerge(fork, inspection);
   if (!commit && inspection.digest !== digest) return buildReview(service, inspection);

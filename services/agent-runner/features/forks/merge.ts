@@ -9,7 +9,7 @@ import { decodePath, joinRecords, splitRecords } from '../../git/snapshot.ts';
 import { type Fork, writeFork } from '../../workspaces/fork-record.ts';
 import { unmergeableRepositories } from './leftovers.ts';
 import type { Inspection } from './review.ts';
-import { finishMerge, prepareRollback } from './rollback.ts';
+import { cleanUpAfterMerge, prepareRollback } from './rollback.ts';
 import { forkTexts } from './texts.ts';
 
 type MergeObstacle = keyof typeof forkTexts.en.obstacles;
@@ -98,7 +98,7 @@ export async function mergeFork(
     refuseIfAny('untracked', blockingFiles?.map((name) => Buffer.from(name).toString('latin1')) ?? []);
     throw error;
   } finally {
-    await finishMerge(service, fork);
+    await cleanUpAfterMerge(service, fork);
   }
   return mergeCommit;
 }

@@ -71,7 +71,7 @@ function linkOrCopy(from: string | Buffer, to: string | Buffer) {
 
 /**
  * Backs up the files that a merge will replace. Call it just before the checkout moves from `head` to `mergeCommit`,
- * and always call `finishMerge` afterwards.
+ * and always call `cleanUpAfterMerge` afterwards.
  */
 export async function prepareRollback(home: Home, fork: Fork, git: Git, head: string, mergeCommit: string) {
   const gitDir = outputText(await git(['rev-parse', '--absolute-git-dir']));
@@ -164,9 +164,10 @@ async function rollBack(
 }
 
 /**
- * Restores the checkout if a merge started and did not finish. It is safe to repeat, and does nothing if none started.
+ * Rolls back a merge that started and did not finish. Then, finished or not, deletes the merge's journal and backups.
+ * It is safe to repeat, and does nothing if no merge started.
  */
-export async function finishMerge({ home, config, scrubber }: Service, fork: Fork) {
+export async function cleanUpAfterMerge({ home, config, scrubber }: Service, fork: Fork) {
   const path = journalPathOf(home, fork);
   const journal = readRecord<RollbackJournal>(path);
   if (!journal) return;

@@ -44,7 +44,7 @@ export function isServed(gw: Gateway, place: Place, sender: string) {
   return place.chat.room ? isServedRoom(gw, place) : place.chat.id === sender;
 }
 
-/** The ids of the channel's accepted rooms, those confirmed latest first. */
+/** The ids of the rooms that the operator confirmed on a card (newest first), then of those in `allowChats`. */
 export const acceptedRoomsOn = (gw: Gateway, channel: string) =>
   acceptedRoomsIn(gw.access.get(channel), confirmedRoomsOn(gw, channel));
 

@@ -21,7 +21,7 @@ function transcribeNextOrQueue(gw: Gateway, run: Run, task: Task) {
   startNext(gw, run.workspace);
 }
 
-/** Fails a run whose attachment could not be prepared, since without that it would be a different task. */
+/** Fails a run whose attachment could not be prepared. The agent must not work on only part of what was sent. */
 function failToPrepare(gw: Gateway, run: Run, result: ResultOf) {
   notify(gw, placeFor(gw, run), runTexts[gw.language].notStarted(reasonOf(gw, result)));
   endRun(gw, run, 'failed', { retriable: false });

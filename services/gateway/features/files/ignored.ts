@@ -44,8 +44,8 @@ export function offerIgnoredFile(gw: Gateway, file: IgnoredFile) {
   const { workspace, path, place } = file;
   const isOperatorAsking = isOperatorsChat(gw, place);
   const operatorPlace = operatorChat(gw, place.channel);
-  const { id, room } = place.chat;
-  const requesterLabel = room ? texts.aGroup(chatAt(gw, place).title ?? id) : texts.anotherChat(id);
+  const { id, room: isRoom } = place.chat;
+  const requesterLabel = isRoom ? texts.aGroup(chatAt(gw, place).title ?? id) : texts.anotherChat(id);
   if (!isOperatorAsking) notify(gw, place, texts.operatorAsked(path));
   offer(gw, ignoredFileChoice, {
     place: isOperatorAsking ? place : operatorPlace,

@@ -27,7 +27,7 @@ interface NewItem extends MemoryOwner {
   text: string;
   /** The text to index the item by, if that differs from `text`. */
   about?: string;
-  /** Set only for an observation. A note applies in every workspace. */
+  /** Set only for an observation (the record of a finished turn). A person's note applies in every workspace. */
   workspace?: string;
 }
 
@@ -136,6 +136,7 @@ export function takeUnindexedTurn(gw: Gateway, run: string) {
   return row && unseal(gw, SealedTurn, row.turn);
 }
 
+/** The stored format of release 1.0.0, which called a memory's scope `shelf`. */
 const SealedStoreJob = sealedAs(
   z.object({ id: z.number(), shelf: z.string(), kind: z.enum(['note', 'observation']), text: z.string() }),
 );
@@ -152,7 +153,7 @@ export function takeLegacyJobs(gw: Gateway) {
       const { context, claim } = unseal(gw, SealedReportJob, content);
       return { type: 'memory.used', recall: context, claim };
     }
-    const { id, shelf, ...item } = unseal(gw, SealedStoreJob, content);
-    return { type: 'memory.store', item: id, scope: shelf, ...item };
+    const { id, shelf: scope, ...item } = unseal(gw, SealedStoreJob, content);
+    return { type: 'memory.store', item: id, scope, ...item };
   });
 }
