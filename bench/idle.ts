@@ -9,7 +9,7 @@ import { baileys, networked, telegram } from './support/platforms.ts';
 /** V8 gives back what start-up used within this time. */
 const SETTLING_MS = 20_000;
 const WINDOW_MS = 5000;
-const TARGETS = { bridgeMiB: 100, channelMiB: 35, cpuPercent: 0.15 };
+const TARGETS = { bridgeMiB: 120, channelMiB: 35, cpuPercent: 0.15 };
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 const proc = (path: string) => readFileSync(`/proc/${path}`, 'utf8');

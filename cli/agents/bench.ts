@@ -12,7 +12,7 @@ import { presetTexts } from '../../shared/presets/texts.ts';
 import { openLog } from '../../shared/runtime/log.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { hostServices } from '../bridge/host.ts';
-import { connectPm2, hostedPm2Home } from '../bridge/pm2.ts';
+import { connectPm2 } from '../bridge/pm2.ts';
 import { CORE_SERVICES } from '../bridge/processes.ts';
 import { waitForStartup } from '../bridge/wait.ts';
 import { rejectButtonOf } from '../chat/choices.ts';
@@ -83,7 +83,7 @@ export async function openBench(userContext: Context, agent: string) {
     async restartAgent() {
       await stopServices(RUNNER_ONLY);
       const restartedAt = Date.now();
-      await (await connectPm2(home, hostedPm2Home(home)))?.start(RUNNER_ONLY);
+      await (await connectPm2(home, home.pm2))?.start(RUNNER_ONLY);
       // Wait for the new runner, or the gateway could send the next task to the one that was just stopped.
       await waitForStartup(home, RUNNER_ONLY, restartedAt);
     },

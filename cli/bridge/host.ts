@@ -14,7 +14,7 @@ import { type Log, openLog } from '../../shared/runtime/log.ts';
 import type { Status } from '../../shared/runtime/status.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { claimHome } from './claim.ts';
-import { hostedPm2Home, pm2Commands } from './pm2.ts';
+import { pm2Commands } from './pm2.ts';
 import { type Pm2Call, pm2Settings } from './pm2-api.ts';
 import type { ThreadEvent, ThreadRequest } from './pm2-thread.ts';
 
@@ -62,12 +62,11 @@ const pm2CallerInThread =
 export async function hostServices(context: Context, services: string[], watcher?: Watcher) {
   const { home } = context;
   claimHome(context);
-  const pm2Home = hostedPm2Home(home);
   process.on('exit', () => {
     removeSavedEnvironment(home);
-    rmSync(pm2Home, { recursive: true, force: true });
+    rmSync(home.pm2, { recursive: true, force: true });
   });
-  const thread = startPm2Thread(pm2Home);
+  const thread = startPm2Thread(home.pm2);
   const scrubber = scrubberFor(home, CHANNELS);
   const log = openLog(home, 'pm2', scrubber);
   logOutput(thread, log);

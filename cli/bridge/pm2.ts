@@ -12,12 +12,6 @@ import { appsFor, namespaceOf, STOP_TIMEOUT_MS, stopStages } from './processes.t
 /** Services stop in stages. The next stage waits at most this long, so that a whole stop takes under five seconds. */
 const STAGE_WAIT_MS = 2000;
 
-/**
- * The PM2_HOME of the pm2 that `caraka start` runs. It is outside run/, because users delete that folder and pm2 cannot
- * recreate its sockets. Its name is short, because the length of a socket's path is limited.
- */
-export const hostedPm2Home = (home: Home) => join(home.root, 'pm2.run');
-
 interface Pm2App {
   pm_id: number;
   pm2_env: { namespace?: string; status?: string; CARAKA_SERVICE?: string; env: NodeJS.ProcessEnv };

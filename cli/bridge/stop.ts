@@ -3,7 +3,7 @@ import type { Home } from '../../shared/base/home.ts';
 import { isAlive, type ProcessStamp, signalAll } from '../../shared/base/process.ts';
 import { readBridge } from '../../shared/runtime/bridge.ts';
 import { removeSavedEnvironment } from '../../shared/runtime/environment.ts';
-import { connectPm2, hostedPm2Home } from './pm2.ts';
+import { connectPm2 } from './pm2.ts';
 import { waitUntil } from './wait.ts';
 
 const EXIT_TIMEOUT_MS = 6000;
@@ -25,6 +25,6 @@ export async function stopBridge(home: Home) {
   await terminate(readBridge(home).alive);
   // Remove the saved environment and pm2's folder, which a killed host leaves behind.
   removeSavedEnvironment(home);
-  rmSync(hostedPm2Home(home), { recursive: true, force: true });
+  rmSync(home.pm2, { recursive: true, force: true });
   return running;
 }

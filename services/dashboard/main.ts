@@ -3,12 +3,14 @@
  * Trusts only a browser that logged in with a fresh link, and treats all text in the database as untrusted.
  * If it dies, nothing is lost. Its links and cookies stop working, and `caraka dashboard` prints a new link.
  */
+import { inspect } from 'node:util';
 import { messageOf } from '../../shared/base/errors.ts';
 import { findHome } from '../../shared/base/home.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import { DASHBOARD_PORT } from '../../shared/config/schema.ts';
 import { DASHBOARD_HOST } from '../../shared/runtime/login-ticket.ts';
 import { runService, type Service } from '../../shared/runtime/service.ts';
+import { createStackMapper } from '../../shared/runtime/source-lines.ts';
 import { CHANNELS } from '../channels.ts';
 import { serve } from './serve.ts';
 
@@ -20,9 +22,10 @@ const LISTEN_RETRY_MS = 2000;
  */
 async function serveForTerminal(host: string, port: number) {
   const home = findHome();
+  const toSourceLines = createStackMapper();
   const reloadConfig = () => loadConfig(home, CHANNELS);
   const { running: runningDashboard, close } = await serve(
-    { home, config: reloadConfig(), reloadConfig, onError: console.error },
+    { home, config: reloadConfig(), reloadConfig, onError: (error) => console.error(toSourceLines(inspect(error))) },
     { host, port },
   );
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => process.exit());

@@ -24,6 +24,11 @@ export function findHome(configuredPath = process.env.CARAKA_HOME) {
      * delete that folder.
      */
     lock: join(root, 'gateway.lock'),
+    /**
+     * The PM2_HOME of the pm2 that `caraka start` runs. It is outside run/, because users delete that folder and pm2
+     * cannot recreate its sockets. Its name is short, because the length of a socket's path is limited.
+     */
+    pm2: join(root, 'pm2.run'),
     presets: join(root, 'presets'),
     secrets: join(root, 'secrets'),
     logs: join(root, 'logs'),

@@ -78,6 +78,7 @@ function mountsFor({ home, name }: Service, workspace: Checkout) {
   // Caraka's data folders must never become writable, even if an agent points a workspace's symlink at one of them.
   const carakaFolders = mountsAt('hidden', [
     home.run,
+    home.pm2,
     home.secrets,
     home.logs,
     home.spool,

@@ -1,4 +1,5 @@
 // One probe, run by the agent's own process, with and without containment. It touches only the test's own home.
+
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
@@ -6,6 +7,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { contain } from '../../../services/agent-runner/process/contain.ts';
 import { describeContainment, installCommand, probeContainment } from '../../../shared/runtime/containment.ts';
 import { startBridge } from '../../support/bridge.ts';
 import { makeHome } from '../../support/home.ts';
@@ -94,6 +96,25 @@ describe.runIf(canContain)('an agent that looks for Caraka', () => {
     expect(status).toMatch(/not contained.*containment: false/);
   });
 });
+
+it.each(['run', 'pm2', 'secrets', 'logs', 'spool', 'presets', 'inbox'])(
+  "never mounts the home's %s folder writable, even when a workspace is a link to it",
+  (name) => {
+    const home = makeHome();
+    onTestFinished(home.remove);
+    mkdirSync(home[name], { recursive: true });
+    const workspace = { slug: 'shop', path: join(home.base, 'link') };
+    symlinkSync(home[name], workspace.path);
+    const containment = { state: 'on', program: 'bwrap' };
+    const flags = contain(
+      { home, name: 'agent-runner', containment, config: { workspaces: [workspace] } },
+      workspace,
+      [],
+    );
+    expect(flags).toContain('--tmpfs');
+    expect(flags).not.toContain('--bind');
+  },
+);
 
 describe.runIf(process.platform === 'linux')('a machine that cannot contain', () => {
   function folderWith(name, script = '') {
