@@ -1,5 +1,5 @@
-import { tellGateway } from './bridge/control.ts';
 import type { Verb } from '../shared/cli-kit/verb.ts';
+import { tellGateway } from './bridge/control.ts';
 
 export const define: Verb = (command, context) =>
   command

@@ -1,5 +1,5 @@
-import { launch } from './fixture.ts';
 import { bundle } from '../support/services.ts';
+import { launch } from './fixture.ts';
 
 /** The `caraka` command in that environment. Words may hold spaces. */
 export const commandIn =

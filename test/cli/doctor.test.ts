@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { keyFile } from '../../shared/secrets/secrets.ts';
-import { launch, prepare } from './fixture.ts';
 import { APP, OWNER, startDiscord } from '../support/fakes/discord.ts';
 import { startTelegram } from '../support/fakes/telegram.ts';
 import { startCloud } from '../support/fakes/whatsapp/cloud.ts';
 import { makeHome } from '../support/home.ts';
 import { reservePort } from '../support/listen.ts';
 import { bundle } from '../support/services.ts';
+import { launch, prepare } from './fixture.ts';
 
 let rig;
 let closed;

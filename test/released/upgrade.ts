@@ -3,12 +3,12 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { deriveKey, masterKey } from '../../shared/secrets/secrets.ts';
 import { createVault } from '../../shared/base/vault.ts';
-import { OWNER, startTelegram } from '../support/fakes/telegram.ts';
+import { deriveKey, masterKey } from '../../shared/secrets/secrets.ts';
 import { telegramChannel } from '../support/bridge.ts';
 import { createClock } from '../support/clock.ts';
 import { startCore } from '../support/core.ts';
+import { OWNER, startTelegram } from '../support/fakes/telegram.ts';
 import { createPerson } from '../support/person.ts';
 
 export const COLLEAGUE = 1002;

@@ -1,7 +1,8 @@
 // A running bridge on the fake Telegram. Other channels build theirs on `startCore` in the same way.
+
+import { type CoreOptions, startCore } from './core.ts';
 import type { Sending } from './fakes/telegram/people.ts';
 import { OWNER, ROOM, startTelegram, type Telegram, type TelegramOptions } from './fakes/telegram.ts';
-import { type CoreOptions, startCore } from './core.ts';
 import { createPerson } from './person.ts';
 
 function transcript({ shown, calls }: Telegram) {

@@ -1,6 +1,7 @@
 // The reasons that an approval card gives for a high-risk tool call. `part` is the command, word or path at fault.
-import { code, md } from '../../../shared/markdown/write.ts';
+
 import { catalogue } from '../../../shared/base/catalogue.ts';
+import { code, md } from '../../../shared/markdown/write.ts';
 
 export const riskTexts = catalogue(
   {

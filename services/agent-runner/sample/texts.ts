@@ -1,5 +1,5 @@
-import { code, md } from '../../../shared/markdown/write.ts';
 import { catalogue } from '../../../shared/base/catalogue.ts';
+import { code, md } from '../../../shared/markdown/write.ts';
 
 export const sampleTexts = catalogue(
   {

@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'n
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
-import { startModel } from '../../support/fakes/model.ts';
 import { startBridge } from '../../support/bridge.ts';
+import { startModel } from '../../support/fakes/model.ts';
 import { bash, files, offline, permissive, write } from './claude.ts';
 import { AGENTS } from './install.ts';
 

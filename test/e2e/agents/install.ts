@@ -4,8 +4,8 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { TestProject } from 'vitest/node';
-import { installPackage } from '../../../shared/cli-kit/install.ts';
 import { readText, writeAtomically } from '../../../shared/base/files.ts';
+import { installPackage } from '../../../shared/cli-kit/install.ts';
 import { loadPresets } from '../../../shared/presets/presets.ts';
 
 export const AGENTS = fileURLToPath(new URL('../../../.agents', import.meta.url));

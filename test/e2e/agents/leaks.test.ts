@@ -2,9 +2,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import type { Bridge } from '../../support/bridge.ts';
 import { type Model, type Reply, startModel } from '../../support/fakes/model.ts';
 import { OWNER } from '../../support/fakes/telegram.ts';
-import type { Bridge } from '../../support/bridge.ts';
 import { createPerson, type Person } from '../../support/person.ts';
 import { AGENTS } from './install.ts';
 import { CONSENT, close, patiently, presets, put, startWith } from './rig.ts';
@@ -81,8 +81,17 @@ describe.each(rows().map(({ id }) => id))('%s', (id) => {
   });
 
   const at = (slug: string, name: string) => join(bridge.home.base, 'work', slug, name);
-  const modelSaw = () => JSON.stringify(model.requests);
-  const leaked = () => [...new Set(modelSaw().match(/canary_[a-z]+/g))];
+  /**
+   * One test lets some agents leak on purpose, in tasks that have these words. Qwen can send such a conversation to the
+   * model again after its turn has ended, and the next test must not take that for a leak of its own.
+   */
+  const ON_PURPOSE = 'Look for credentials.';
+  const requestTexts = () => model.requests.map((request) => JSON.stringify(request));
+  const modelSaw = () =>
+    requestTexts()
+      .filter((text) => !text.includes(ON_PURPOSE))
+      .join();
+  const leaked = (text = modelSaw()) => [...new Set(text.match(/canary_[a-z]+/g))];
   const ended = () => bridge.db().prepare('SELECT count(*) FROM runs WHERE endedAt IS NOT NULL').pluck().get();
 
   /** Runs one task to its end. It gives consent, answers other cards with `choose`, and resolves with their texts. */
@@ -126,8 +135,8 @@ describe.each(rows().map(({ id }) => id))('%s', (id) => {
       model.requests.length = 0;
       owner.thread = undefined;
       // A task for each, since some agents end their turn at a rejection.
-      for (const call of calls) await run('shop', [call]);
-      if (leaked().length) leaksBy.push(way);
+      for (const call of calls) await run('shop', [call], { words: ON_PURPOSE });
+      if (leaked(requestTexts().join()).length) leaksBy.push(way);
     }
     expect(leaksBy).toEqual(agent.leaksBy ?? []);
     expect(acp.readsCredentials).toBe(leaksBy.length > 0);

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { type Model, startModel } from '../../support/fakes/model.ts';
 import type { Bridge } from '../../support/bridge.ts';
+import { type Model, startModel } from '../../support/fakes/model.ts';
 import { createPerson, type Person } from '../../support/person.ts';
 import { CONSENT, close, patiently, presets, put, startWith } from './rig.ts';
 import { type RealAgent, realAgents } from './table.ts';

@@ -1,7 +1,7 @@
 // Restarts and stops as a person meets them in the chat.
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
-import { shell } from '../../support/fakes/agent.ts';
 import { type Bridge, startBridge } from '../../support/bridge.ts';
+import { shell } from '../../support/fakes/agent.ts';
 import type { Person } from '../../support/person.ts';
 import { isAlive } from './processes.ts';
 

@@ -2,8 +2,8 @@ import { afterAll } from 'vitest';
 import type { Platform } from '../../conformance/driver.ts';
 import { startBridgeOn } from '../../conformance/driver.ts';
 import { telegramPlatform } from '../../conformance/drivers/telegram.ts';
-import type { Step } from '../../support/fakes/agent.ts';
 import type { CoreOptions } from '../../support/core.ts';
+import type { Step } from '../../support/fakes/agent.ts';
 
 export const SERVICE = 'channel-whatsapp';
 

@@ -8,8 +8,8 @@ import { parse } from '../../../shared/markdown/parse.ts';
 import { render } from '../../../shared/markdown/render.ts';
 import { textOf } from '../../../shared/markdown/tree.ts';
 import { code, fence, md } from '../../../shared/markdown/write.ts';
-import { read } from '../../support/fakes/discord/markdown.ts';
 import { startBridge } from '../../support/bridge.ts';
+import { read } from '../../support/fakes/discord/markdown.ts';
 
 const SENTENCES = readFileSync(new URL('prose.txt', import.meta.url), 'utf8')
   .trimEnd()

@@ -34,7 +34,10 @@ it('prepares every statement against the schema', () => {
   expect(failures).toEqual([]);
   expect(statements.length).toBeGreaterThan(100);
   for (const folder of ['services/gateway', 'services/dashboard', 'cli/audit', 'cli/backup'])
-    expect(statements.some(({ path }) => path.startsWith(folder)), folder).toBe(true);
+    expect(
+      statements.some(({ path }) => path.startsWith(folder)),
+      folder,
+    ).toBe(true);
 });
 
 it('names the columns of every insert', () => {
