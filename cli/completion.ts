@@ -4,27 +4,31 @@ import { print } from '../shared/cli-kit/output.ts';
 import type { Verb } from '../shared/cli-kit/verb.ts';
 
 /** A position on the command line, and what Tab offers there. */
-interface CompletionPoint {
-  /** The verbs typed so far, followed by an option if that option's value comes next. */
+interface CompletionPosition {
+  /**
+   * The words before the cursor, such as `caraka audit`, or `caraka init --language` when completing an option's value.
+   */
   precedingWords: string;
   isVerb: boolean;
   /** The completions to offer. If there are none, the shell offers file names. */
   words: [word: string, description: string][];
 }
 
-const withoutDescriptions = (words: readonly string[] = []) => words.map((word): [string, string] => [word, '']);
+const withEmptyDescriptions = (words: readonly string[] = []) => words.map((word): [string, string] => [word, '']);
 
-function listCompletionPoints(command: Command, precedingWords = command.name()): CompletionPoint[] {
+function listCompletionPositions(command: Command, precedingWords = command.name()): CompletionPosition[] {
   const help = command.createHelp();
   const verbs = command.commands.filter((verb) => help.visibleCommands(command).includes(verb));
-  // `list` is the default subcommand, so its options are offered on the parent verb too.
-  const optionOwners = [command, ...verbs.filter((verb) => verb.name() === 'list')];
+  // `list` is the default subcommand, so offer its options after the parent too, as in `caraka audit --json`.
+  const commandsWithOptions = [command, ...verbs.filter((verb) => verb.name() === 'list')];
   const options = [
-    ...new Map(optionOwners.flatMap((item) => help.visibleOptions(item)).map((item) => [item.long, item])).values(),
+    ...new Map(
+      commandsWithOptions.flatMap((item) => help.visibleOptions(item)).map((item) => [item.long, item]),
+    ).values(),
   ];
-  const words: CompletionPoint['words'] = [
+  const words: CompletionPosition['words'] = [
     ...verbs.map((verb): [string, string] => [verb.name(), verb.description()]),
-    ...withoutDescriptions(command.registeredArguments[0]?.argChoices),
+    ...withEmptyDescriptions(command.registeredArguments[0]?.argChoices),
     ...options.map(({ long, flags, description }): [string, string] => [long ?? flags, description]),
   ];
   return [
@@ -34,43 +38,43 @@ function listCompletionPoints(command: Command, precedingWords = command.name())
       .map(({ long, argChoices }) => ({
         precedingWords: `${precedingWords} ${long}`,
         isVerb: false,
-        words: withoutDescriptions(argChoices),
+        words: withEmptyDescriptions(argChoices),
       })),
-    ...verbs.flatMap((verb) => listCompletionPoints(verb, `${precedingWords} ${verb.name()}`)),
+    ...verbs.flatMap((verb) => listCompletionPositions(verb, `${precedingWords} ${verb.name()}`)),
   ];
 }
 
-const shellQuoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
-const fishQuoted = (text: string) => `'${text.replace(/['\\]/g, '\\$&')}'`;
-const verbPaths = (points: CompletionPoint[]) =>
-  points.flatMap(({ precedingWords, isVerb }) => (isVerb ? shellQuoted(precedingWords) : []));
+const quoteForShell = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
+const quoteForFish = (text: string) => `'${text.replace(/['\\]/g, '\\$&')}'`;
+const quotedVerbSequences = (points: CompletionPosition[]) =>
+  points.flatMap(({ precedingWords, isVerb }) => (isVerb ? quoteForShell(precedingWords) : []));
 
 /**
  * Builds the shell code that bash and zsh share. It offers an option's values right after that option, and otherwise
  * the current verb's subcommands and options.
  */
-const shellCases = (
-  points: CompletionPoint[],
+const buildShellCases = (
+  points: CompletionPosition[],
   typedWords: string,
   previousWord: string,
-  formatWords: (words: CompletionPoint['words']) => string,
+  formatWords: (words: CompletionPosition['words']) => string,
 ) => `
   local place=caraka word
   local -a offered
   for word in ${typedWords}; do
-    case "$place $word" in ${verbPaths(points).join('|')}) place="$place $word" ;; esac
+    case "$place $word" in ${quotedVerbSequences(points).join('|')}) place="$place $word" ;; esac
   done
   case "$place ${previousWord}" in
-${points.flatMap(({ precedingWords, isVerb, words }) => (isVerb ? [] : `    ${shellQuoted(precedingWords)}) offered=(${formatWords(words)}) ;;`)).join('\n')}
+${points.flatMap(({ precedingWords, isVerb, words }) => (isVerb ? [] : `    ${quoteForShell(precedingWords)}) offered=(${formatWords(words)}) ;;`)).join('\n')}
     *) case "$place" in
-${points.flatMap(({ precedingWords, isVerb, words }) => (isVerb ? `      ${shellQuoted(precedingWords)}) offered=(${formatWords(words)}) ;;` : [])).join('\n')}
+${points.flatMap(({ precedingWords, isVerb, words }) => (isVerb ? `      ${quoteForShell(precedingWords)}) offered=(${formatWords(words)}) ;;` : [])).join('\n')}
     esac ;;
   esac`;
 
 const SCRIPT_BY_SHELL = {
   bash: (
-    points: CompletionPoint[],
-  ) => `_caraka() {${shellCases(points, `"\${COMP_WORDS[@]:1:COMP_CWORD-1}"`, '$3', (words) => words.map(([word]) => word).join(' '))}
+    points: CompletionPosition[],
+  ) => `_caraka() {${buildShellCases(points, `"\${COMP_WORDS[@]:1:COMP_CWORD-1}"`, '$3', (words) => words.map(([word]) => word).join(' '))}
   COMPREPLY=()
   for word in "\${offered[@]}"; do
     [[ $word == "$2"* && ($word != -* || $2 == -*) ]] && COMPREPLY+=("$word")
@@ -79,27 +83,27 @@ const SCRIPT_BY_SHELL = {
 }
 complete -o default -F _caraka caraka`,
 
-  zsh: (points: CompletionPoint[]) => `#compdef caraka
-_caraka() {${shellCases(points, `"\${(@)words[2,CURRENT-1]}"`, `\${words[CURRENT-1]}`, (words) => words.map((word) => shellQuoted(word.filter(Boolean).join(':'))).join(' '))}
+  zsh: (points: CompletionPosition[]) => `#compdef caraka
+_caraka() {${buildShellCases(points, `"\${(@)words[2,CURRENT-1]}"`, `\${words[CURRENT-1]}`, (words) => words.map((word) => quoteForShell(word.filter(Boolean).join(':'))).join(' '))}
   [[ $PREFIX == -* ]] || offered=(\${offered:#-*})
   _describe caraka offered || _files
 }
 if [[ $funcstack[1] == _caraka ]]; then _caraka "$@"; else compdef _caraka caraka; fi`,
 
-  fish: (points: CompletionPoint[]) => `function __caraka_at
+  fish: (points: CompletionPosition[]) => `function __caraka_at
   set -l place caraka
   set -l typed (commandline -opc)
   for word in $typed[2..]
-    contains -- "$place $word" ${verbPaths(points).join(' ')}; and set place "$place $word"
+    contains -- "$place $word" ${quotedVerbSequences(points).join(' ')}; and set place "$place $word"
   end
-  contains -- "$place $typed[-1]" ${points.flatMap(({ precedingWords, isVerb }) => (isVerb ? [] : shellQuoted(precedingWords))).join(' ')}; and set place "$place $typed[-1]"
+  contains -- "$place $typed[-1]" ${points.flatMap(({ precedingWords, isVerb }) => (isVerb ? [] : quoteForShell(precedingWords))).join(' ')}; and set place "$place $typed[-1]"
   test "$place" = "$argv"
 end
 ${points
   .flatMap(({ precedingWords, words }) =>
     words.map(([word, description]) => {
-      const offerFlags = word.startsWith('--') ? `-l ${word.slice(2)}` : `-f -a ${word}`;
-      return `complete -c caraka -n '__caraka_at ${precedingWords}' ${offerFlags} -d ${fishQuoted(description)}`;
+      const fishFlags = word.startsWith('--') ? `-l ${word.slice(2)}` : `-f -a ${word}`;
+      return `complete -c caraka -n '__caraka_at ${precedingWords}' ${fishFlags} -d ${quoteForFish(description)}`;
     }),
   )
   .join('\n')}`,
@@ -114,5 +118,5 @@ export const define: Verb = (command) =>
       'caraka completion fish > ~/.config/fish/completions/caraka.fish',
     )
     .action((shell: keyof typeof SCRIPT_BY_SHELL) =>
-      print(SCRIPT_BY_SHELL[shell](listCompletionPoints(command.parent ?? command))),
+      print(SCRIPT_BY_SHELL[shell](listCompletionPositions(command.parent ?? command))),
     );

@@ -13,14 +13,17 @@ import { define as defineLogs } from './logs.ts';
 import { define as defineStatus } from './status.ts';
 import { stop as stopEverything } from './stop.ts';
 
-async function findPm2({ home, language }: Context) {
+async function connectToRunningPm2({ home, language }: Context) {
   const { pm2Home } = readBridge(home);
   const pm2 = pm2Home && (await connectPm2(home, pm2Home));
   if (!pm2) throw new Refusal(runningTexts[language].notRunning);
   return pm2;
 }
 
-/** The config's services, or only the core ones if a terminal chat started this bridge for itself. */
+/**
+ * Returns the services that this bridge should run: all that the config needs, or only the gateway and the runner if
+ * `caraka chat` started the bridge.
+ */
 function servicesToRun(context: Context) {
   const services = servicesFor(checkConfig(context));
   const chatProcess = pidLockHolder(context.home, 'chat');
@@ -28,11 +31,11 @@ function servicesToRun(context: Context) {
 }
 
 async function stop(context: Context, serviceArgument: string) {
-  const pm2 = await findPm2(context);
+  const pm2 = await connectToRunningPm2(context);
   const knownServices = readBridge(context.home).statuses.map(({ name }) => name);
-  const name = pickService(context, serviceArgument, knownServices);
-  await pm2.stop([name]);
-  printServiceState(context.language, { name, state: 'stopped' });
+  const serviceName = pickService(context, serviceArgument, knownServices);
+  await pm2.stop([serviceName]);
+  printServiceState(context.language, { name: serviceName, state: 'stopped' });
 }
 
 /** Restarts one service, or all if none is named. The config is checked first, so a broken config stops nothing. */
@@ -40,7 +43,7 @@ async function restart(context: Context, serviceArgument?: string) {
   const allServices = servicesToRun(context);
   const selectedServices =
     serviceArgument === undefined ? undefined : [pickService(context, serviceArgument, allServices)];
-  const pm2 = await findPm2(context);
+  const pm2 = await connectToRunningPm2(context);
   await pm2.stop(selectedServices);
   const restartedAt = Date.now();
   await pm2.start(selectedServices ?? allServices);

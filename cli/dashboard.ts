@@ -38,9 +38,9 @@ async function startServer({ home, language }: Context, { host, port }: Address)
   });
   const serverExited = once(child, 'exit');
   const [message] = await Promise.race([once(child, 'message'), serverExited]);
-  const { running: server, problem }: { running?: RunningDashboard; problem?: string } = message ?? {};
-  if (!server) throw new Refusal(problem ?? dashboardCommandTexts[language].ended);
-  return { server, ended: serverExited };
+  const { running: dashboardServer, problem }: { running?: RunningDashboard; problem?: string } = message ?? {};
+  if (!dashboardServer) throw new Refusal(problem ?? dashboardCommandTexts[language].ended);
+  return { server: dashboardServer, ended: serverExited };
 }
 
 /** The host for the login link. A browser cannot open a wildcard like 0.0.0.0, so a network address replaces it. */

@@ -22,7 +22,7 @@ function parseEntry(line: string): LogEntry[] {
     const entry = JSON.parse(line);
     return typeof entry.time === 'string' ? [entry] : [];
   } catch {
-    // A full disk can cut a line short.
+    // Skip a log line that is not valid JSON, such as one that was cut short by a full disk.
     return [];
   }
 }
@@ -41,26 +41,26 @@ function openIfExists(path: string) {
  * lost when a log is rotated.
  */
 function createReader(home: Home) {
-  let offsets = new Map<number, number>();
+  let readOffsetByInode = new Map<number, number>();
   return (services: string[]) => {
-    const nextOffsets = new Map<number, number>();
+    const nextOffsetByInode = new Map<number, number>();
     // Open the current log before the rotated one, so that a rotation between the two opens cannot make us miss a file.
-    const openLogs = (name: string) =>
+    const openCurrentAndRotatedLogs = (name: string) =>
       [`${name}.log`, `${name}.log.1`].flatMap((file) => openIfExists(join(home.logs, file)));
     const entries = services
-      .flatMap((name) => openLogs(name).reverse())
+      .flatMap((name) => openCurrentAndRotatedLogs(name).reverse())
       .flatMap((file) => {
-        const { ino, size } = fstatSync(file);
-        const offset = nextOffsets.get(ino) ?? offsets.get(ino) ?? 0;
-        const startOffset = offset > size ? 0 : offset;
-        const bytes = Buffer.alloc(size - startOffset);
-        readSync(file, bytes, { position: startOffset });
+        const { ino: inode, size } = fstatSync(file);
+        const offset = nextOffsetByInode.get(inode) ?? readOffsetByInode.get(inode) ?? 0;
+        const readFromOffset = offset > size ? 0 : offset;
+        const unreadBytes = Buffer.alloc(size - readFromOffset);
+        readSync(file, unreadBytes, { position: readFromOffset });
         closeSync(file);
-        const completeBytes = bytes.lastIndexOf('\n') + 1;
-        nextOffsets.set(ino, startOffset + completeBytes);
-        return completeBytes ? bytes.toString('utf8', 0, completeBytes - 1).split('\n') : [];
+        const completeLinesByteLength = unreadBytes.lastIndexOf('\n') + 1;
+        nextOffsetByInode.set(inode, readFromOffset + completeLinesByteLength);
+        return completeLinesByteLength ? unreadBytes.toString('utf8', 0, completeLinesByteLength - 1).split('\n') : [];
       });
-    offsets = nextOffsets;
+    readOffsetByInode = nextOffsetByInode;
     return entries.flatMap(parseEntry).sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
   };
 }

@@ -12,7 +12,7 @@ export const define: Verb = (command, { language }) =>
     .action(() => {
       if (process.stdin.isTTY) return printError(mcpTexts[language].setUp);
       // The server is a separate bundle, so that no other command loads the MCP SDK. It exits the process itself.
-      const server = join(packageRoot(), 'dist', 'mcp.cjs');
-      createRequire(server)(server);
+      const serverBundlePath = join(packageRoot(), 'dist', 'mcp.cjs');
+      createRequire(serverBundlePath)(serverBundlePath);
       return new Promise(() => {});
     });

@@ -28,7 +28,7 @@ export const define: Verb = (command) =>
     .examples('caraka schema config > ~/.caraka/config.schema.json')
     .action((file: keyof typeof SCHEMA_BY_FILE) => {
       const { schema, rules } = SCHEMA_BY_FILE[file];
-      // Draft 7 is the one that every YAML editor knows.
+      // Generate JSON Schema draft 7, the version that all YAML editors support.
       const generatedSchema = z.toJSONSchema(schema, {
         io: 'input',
         target: 'draft-7',

@@ -10,23 +10,25 @@ import type { Status } from '../shared/runtime/status.ts';
 import { checkConfig } from './bridge/check.ts';
 import { refuseIfRunning } from './bridge/claim.ts';
 import { printServiceState, printStartOutcome } from './bridge/describe.ts';
-import { hostServices, stopSignal } from './bridge/host.ts';
+import { hostServices, waitForStopSignal } from './bridge/host.ts';
 import { CORE_SERVICES, isChannel, LOW_MEMORY_NODE_FLAGS, servicesFor } from './bridge/processes.ts';
 import { runningTexts } from './bridge/texts.ts';
 import { waitForStartup, waitUntil } from './bridge/wait.ts';
 
-/** Whether no task could run after these failures: a core service has failed, or every channel has. */
+/**
+ * Whether the failed services leave the bridge unusable: the gateway or the runner has failed, or every channel has.
+ */
 function isFatal(services: string[], failedNames: string[]) {
   const channels = services.filter(isChannel);
-  const lostEveryChannel = channels.length > 0 && channels.every((name) => failedNames.includes(name));
-  return lostEveryChannel || CORE_SERVICES.some((name) => failedNames.includes(name));
+  const haveAllChannelsFailed = channels.length > 0 && channels.every((name) => failedNames.includes(name));
+  return haveAllChannelsFailed || CORE_SERVICES.some((name) => failedNames.includes(name));
 }
 
 async function runInForeground(context: Context, services: string[]) {
   const texts = runningTexts[context.language];
   /** The first outcome of each service's start, `ready` or `failed`, by service name. */
   const firstOutcomes = new Map<string, Status['state']>();
-  const failedServices = () => [...firstOutcomes].flatMap(([name, state]) => (state === 'failed' ? name : []));
+  const failedServiceNames = () => [...firstOutcomes].flatMap(([name, state]) => (state === 'failed' ? name : []));
   let reportFatalFailure = () => {};
   const fatalFailure = new Promise<'fatal'>((resolve) => {
     reportFatalFailure = () => resolve('fatal');
@@ -42,22 +44,22 @@ async function runInForeground(context: Context, services: string[]) {
     if (state === 'failed' && firstOutcomes.has(name)) printError(expandCommands(texts.fixAndStart(name)));
     if (firstOutcomes.has(name) || (state !== 'ready' && state !== 'failed')) return;
     firstOutcomes.set(name, state);
-    if (isFatal(services, failedServices())) reportFatalFailure();
+    if (isFatal(services, failedServiceNames())) reportFatalFailure();
     else if (firstOutcomes.size === services.length) print(paint('bold', texts.inForeground));
   }
 
   // The bridge must keep running when its terminal, or a pipe that reads its output, is closed.
   for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners('error').on('error', () => {});
-  const stopRequested = stopSignal();
+  const stopRequested = waitForStopSignal();
   const stopServices = await hostServices(context, services, {
     onStatus,
     onOutput: (service, text) => printError(`${service}: ${escapeControls(text.trimEnd())}`),
   });
   if (!services.some(isChannel)) print(expandCommands(texts.noChannel));
-  const reason = await Promise.race([stopRequested, fatalFailure]);
+  const stopReason = await Promise.race([stopRequested, fatalFailure]);
   isStopping = true;
   await stopServices();
-  if (reason === 'fatal') process.exitCode = EXIT_SETUP;
+  if (stopReason === 'fatal') process.exitCode = EXIT_SETUP;
   else print(`${process.stdout.isTTY ? '\r' : ''}${texts.stopped}`);
 }
 
@@ -65,44 +67,49 @@ async function runInForeground(context: Context, services: string[]) {
 async function runDetached(context: Context, services: string[]) {
   const { home, language } = context;
   const startedAt = Date.now();
-  const host = spawn(process.execPath, [...LOW_MEMORY_NODE_FLAGS, join(packageRoot(), 'dist', 'caraka.cjs'), 'start'], {
-    cwd: home.root,
-    env: { ...process.env, CARAKA_HOME: home.root },
-    detached: true,
-    // Pipe the host's stderr, so that it can report an error even if it cannot write its log file.
-    stdio: ['ignore', 'ignore', 'pipe'],
+  const hostProcess = spawn(
+    process.execPath,
+    [...LOW_MEMORY_NODE_FLAGS, join(packageRoot(), 'dist', 'caraka.cjs'), 'start'],
+    {
+      cwd: home.root,
+      env: { ...process.env, CARAKA_HOME: home.root },
+      detached: true,
+      // Pipe the host's stderr, so that it can report an error even if it cannot write its log file.
+      stdio: ['ignore', 'ignore', 'pipe'],
+    },
+  );
+  let hostStderr = '';
+  hostProcess.stderr.setEncoding('utf8').on('data', (text) => {
+    hostStderr += text;
   });
-  let hostErrors = '';
-  host.stderr.setEncoding('utf8').on('data', (text) => {
-    hostErrors += text;
-  });
-  const hostExited = () => host.stderr.readableEnded && (host.exitCode !== null || host.signalCode !== null);
-  const serviceViews = await waitForStartup(home, services, startedAt, hostExited);
+  const hasHostExited = () =>
+    hostProcess.stderr.readableEnded && (hostProcess.exitCode !== null || hostProcess.signalCode !== null);
+  const serviceViews = await waitForStartup(home, services, startedAt, hasHostExited);
   const failedNames = serviceViews.flatMap(({ name, state }) => (state === 'failed' ? name : []));
-  const holdsPidLock = () => readBridge(home).host?.pid === host.pid;
-  // If a concurrent `caraka start` took the pid lock, wait for our child to exit. Otherwise the child could take the
-  // lock later, when the other bridge stops.
-  if (isFatal(services, failedNames) || !holdsPidLock()) await waitUntil(6000, hostExited);
+  const holdsPidLock = () => readBridge(home).host?.pid === hostProcess.pid;
+  // If the start failed, or another `caraka start` took the pid lock first, wait for the host process to exit. Left
+  // running, it could take the lock later, when the other bridge stops.
+  if (isFatal(services, failedNames) || !holdsPidLock()) await waitUntil(6000, hasHostExited);
   if (!holdsPidLock()) refuseIfRunning(context);
   const texts = runningTexts[language];
   const servicesWithProblems = serviceViews.filter(({ problem }) => problem);
-  printStartOutcome(language, hostExited() ? servicesWithProblems : serviceViews);
-  // The services' own problems were printed above. If there were none, the host's stderr explains the failure.
-  const hostErrorText = servicesWithProblems.length ? '' : hostErrors.trimEnd();
-  if (hostErrorText && (hostExited() || process.exitCode)) printError(escapeControls(hostErrorText));
-  if (!hostExited()) {
+  printStartOutcome(language, hasHostExited() ? servicesWithProblems : serviceViews);
+  // Show the host's stderr only if no service has reported a problem that explains the failure.
+  const hostErrorText = servicesWithProblems.length ? '' : hostStderr.trimEnd();
+  if (hostErrorText && (hasHostExited() || process.exitCode)) printError(escapeControls(hostErrorText));
+  if (!hasHostExited()) {
     print(paint('bold', expandCommands(texts.inBackground)));
     return;
   }
   if (hostErrorText) printError(texts.didNotStart);
-  else if (host.signalCode) printError(`${texts.didNotStart} ${texts.killed(host.signalCode)}`);
+  else if (hostProcess.signalCode) printError(`${texts.didNotStart} ${texts.killed(hostProcess.signalCode)}`);
   else printError(`${texts.didNotStart} ${expandCommands(texts.seeLogs)}`);
-  process.exitCode = host.exitCode || 1;
+  process.exitCode = hostProcess.exitCode || 1;
 }
 
 export async function start(context: Context, { detach = false } = {}) {
   const services = servicesFor(checkConfig(context));
-  // Services whose pm2 has just been killed are about to exit, so wait for them rather than refuse to start.
+  // If pm2 was just killed, its services are still exiting. Wait for them, rather than refuse to start.
   await waitUntil(3000, () => !readBridge(context.home).orphaned);
   refuseIfRunning(context);
   if (detach) await runDetached(context, services);

@@ -9,7 +9,7 @@ import { cliTexts } from '../shared/cli-kit/texts.ts';
 import type { Verb } from '../shared/cli-kit/verb.ts';
 import { loadConfig } from '../shared/config/load.ts';
 import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
-import { COLOUR_BY_STATE, containmentLine } from './bridge/describe.ts';
+import { COLOUR_BY_STATE, formatContainmentLine } from './bridge/describe.ts';
 import { servicesFor } from './bridge/processes.ts';
 import { runningTexts } from './bridge/texts.ts';
 
@@ -27,7 +27,7 @@ function readConfig(home: Home) {
   }
 }
 
-function readReport(home: Home) {
+function readStatusReport(home: Home) {
   const bridge = readBridge(home);
   const { workspaces, services, problem } = readConfig(home);
   const serviceNames = new Set([...services, ...bridge.alive.map(({ name }) => name)]);
@@ -48,7 +48,10 @@ function formatUptime(seconds: number) {
   return minutes ? `${minutes}m` : `${seconds}s`;
 }
 
-function printReport(language: Language, { running, problem, workspaces, services }: ReturnType<typeof readReport>) {
+function printReport(
+  language: Language,
+  { running, problem, workspaces, services }: ReturnType<typeof readStatusReport>,
+) {
   const texts = runningTexts[language];
   const serviceRows = services.map(({ name, state, pid, uptimeSeconds, restarts, identity }) => [
     name,
@@ -72,7 +75,7 @@ function printReport(language: Language, { running, problem, workspaces, service
     [paint('bold', running ? texts.running(version) : expandCommands(texts.notRunning))],
     running && services.length ? serviceTable : [],
     workspaces.length ? workspaceTable : [],
-    services.flatMap(({ containment }) => (containment ? containmentLine(language, containment) : [])),
+    services.flatMap(({ containment }) => (containment ? formatContainmentLine(language, containment) : [])),
     problems.flatMap((text) => (text ? `${paint('red', '✖')} ${escapeControls(expandCommands(text))}` : [])),
   ];
   print(sections.flatMap((lines) => lines.join('\n') || []).join('\n\n'));
@@ -83,8 +86,8 @@ export const define: Verb = (command, { home, language }) =>
     .option('--json', cliTexts[language].json)
     .examples('caraka status', 'caraka ctl status --json')
     .action(({ json }) => {
-      const report = readReport(home);
-      if (json) return print(JSON.stringify(report, null, 2));
-      printReport(language, report);
-      if (!report.running) process.exitCode = EXIT_NOT_RUNNING;
+      const statusReport = readStatusReport(home);
+      if (json) return print(JSON.stringify(statusReport, null, 2));
+      printReport(language, statusReport);
+      if (!statusReport.running) process.exitCode = EXIT_NOT_RUNNING;
     });

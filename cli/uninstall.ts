@@ -9,15 +9,15 @@ import type { Context, Verb } from '../shared/cli-kit/verb.ts';
 import { backupTexts } from './backup/texts.ts';
 import { stopBridge } from './bridge/stop.ts';
 import { classifyHomeEntries, isSetUp, tryLoadConfig } from './common/home.ts';
-import { managersFor } from './service/managers.ts';
+import { serviceManagersFor } from './service/managers.ts';
 
 /** Caraka's own entries in the home, except any that contains a workspace, a fork or the program itself. */
 function pathsToRemove(home: Home) {
   if (!isSetUp(home)) return [];
-  const workspaces = tryLoadConfig(home)?.workspaces.map(({ path }) => path) ?? [];
+  const workspacePaths = tryLoadConfig(home)?.workspaces.map(({ path }) => path) ?? [];
   // Keep the forks, since they may hold work that exists nowhere else.
-  const forks = existsSync(home.forks) && readdirSync(home.forks).length ? [home.forks] : [];
-  const protectedFolders = [...workspaces, ...forks, packageRoot()];
+  const forkFolders = existsSync(home.forks) && readdirSync(home.forks).length ? [home.forks] : [];
+  const protectedFolders = [...workspacePaths, ...forkFolders, packageRoot()];
   return classifyHomeEntries(home).ours.filter(
     (path) => !protectedFolders.some((folder) => containsPath(path, folder)),
   );
@@ -34,7 +34,7 @@ async function uninstall(context: Context, { yes = false, dryRun = false }) {
     print(expandCommands(texts.backUpFirst));
     await confirm(context, texts.question);
   }
-  const installedUnits = Object.values(managersFor(home)).filter(({ file }) => existsSync(expandTilde(file)));
+  const installedUnits = Object.values(serviceManagersFor(home)).filter(({ file }) => existsSync(expandTilde(file)));
   await stopBridge(home);
   for (const path of pathsToRemove(home)) rmSync(path, { recursive: true, force: true });
   const remainingEntries = readdirSync(home.root);

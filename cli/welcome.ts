@@ -13,14 +13,14 @@ async function askHowToBegin({ language }: Context) {
   if (!process.stdin.isTTY || !process.stdout.isTTY) return 'terminal';
   const { isCancel, select } = await import('@clack/prompts');
   const texts = terminalTexts[language].welcome;
-  const choice = await select({
+  const startChoice = await select({
     message: texts.question,
     options: [
       { value: 'terminal', label: texts.terminal, hint: texts.terminalHint },
       { value: 'connect', label: texts.connect(CHANNELS.map(({ title }) => title)) },
     ],
   });
-  return isCancel(choice) ? process.exit(EXIT_INTERRUPTED) : choice;
+  return isCancel(startChoice) ? process.exit(EXIT_INTERRUPTED) : startChoice;
 }
 
 /** Runs set-up in a child process, so that the long-running bridge does not keep set-up's code in memory. */

@@ -19,23 +19,23 @@ import { rejectButtonOf } from '../chat/choices.ts';
 import { watchServices } from '../chat/main.ts';
 import { nextDelivery } from '../chat/script.ts';
 import { createTerminal } from '../chat/terminal.ts';
-import { makeTempFolder, throwawayHome } from '../chat/trial.ts';
+import { createThrowawayHome, makeTempFolder } from '../chat/trial.ts';
 import { readDatabase } from '../common/database.ts';
 
-const RUNNER_ONLY = ['agent-runner'];
+const RUNNER_SERVICE_NAMES = ['agent-runner'];
 const RUN_LIMIT_MINUTES = 3;
 /** Matches a card's line of numbered buttons, which is left out of the report since nobody can press them. */
 const BUTTON_LINE = /\n.*\[1\] .*/g;
 
-export type Bench = Awaited<ReturnType<typeof openBench>>;
+export type TestBench = Awaited<ReturnType<typeof openTestBench>>;
 
-export async function openBench(userContext: Context, agent: string) {
+export async function openTestBench(userContext: Context, agent: string) {
   const { language } = userContext;
   const tempRoot = makeTempFolder('caraka-test-');
   process.on('exit', () => rmSync(tempRoot, { recursive: true, force: true, maxRetries: 3 }));
   const workspaceFolder = join(tempRoot, 'test');
   mkdirSync(workspaceFolder);
-  const home = throwawayHome(userContext, {
+  const home = createThrowawayHome(userContext, {
     workspaces: [{ slug: 'test', path: workspaceFolder, agent }],
     // With memory on, a recalled note could make it look as if the agent had resumed its session.
     memory: { provider: 'none' },
@@ -56,7 +56,7 @@ export async function openBench(userContext: Context, agent: string) {
     terminal.channel,
   );
 
-  async function ask(task: string) {
+  async function sendTask(task: string) {
     printedTexts.length = 0;
     let hasAsked = false;
     for (await terminal.enter(task); await terminal.isBusy(); await nextDelivery(terminal)) {
@@ -71,24 +71,24 @@ export async function openBench(userContext: Context, agent: string) {
         await terminal.rejectOpenRequests();
       }
     }
-    const state = await readDatabase(context, (db) =>
+    const lastRunState = await readDatabase(context, (db) =>
       db.prepare('SELECT state FROM runs ORDER BY seq DESC').pluck().get(),
     );
-    return { isDone: state === 'done', hasAsked, shown: printedTexts.join('\n').replace(BUTTON_LINE, '') };
+    return { isDone: lastRunState === 'done', hasAsked, shown: printedTexts.join('\n').replace(BUTTON_LINE, '') };
   }
 
   return {
     folder: workspaceFolder,
-    ask: (task: string) => Promise.race([ask(task), serviceFailure]),
+    ask: (task: string) => Promise.race([sendTask(task), serviceFailure]),
     async restartAgent() {
-      await stopServices(RUNNER_ONLY);
+      await stopServices(RUNNER_SERVICE_NAMES);
       const restartedAt = Date.now();
-      await (await connectPm2(home, home.pm2))?.start(RUNNER_ONLY);
+      await (await connectPm2(home, home.pm2))?.start(RUNNER_SERVICE_NAMES);
       // Wait for the new runner, or the gateway could send the next task to the one that was just stopped.
-      await waitForStartup(home, RUNNER_ONLY, restartedAt);
+      await waitForStartup(home, RUNNER_SERVICE_NAMES, restartedAt);
     },
     async close() {
-      await stopServices(RUNNER_ONLY);
+      await stopServices(RUNNER_SERVICE_NAMES);
       await stopChannel();
       await stopServices();
     },

@@ -28,7 +28,7 @@ function requirePreset(context: Context, id: string) {
 }
 
 function listAgents(context: Context, { json = false }) {
-  const t = agentTexts[context.language];
+  const texts = agentTexts[context.language];
   const agents = discoverAgents(context.home, readPresets(context)).map(({ preset, presence }) => ({
     id: preset.id,
     name: preset.name,
@@ -40,24 +40,24 @@ function listAgents(context: Context, { json = false }) {
   const rows = agents.map(({ id, name, presence, verified, package: pinnedPackage }) => [
     id,
     escapeControls(name),
-    presence === 'absent' && pinnedPackage ? t.installable : t.presence[presence],
-    verified ? t.verified[verified] : '-',
+    presence === 'absent' && pinnedPackage ? texts.installable : texts.presence[presence],
+    verified ? texts.verified[verified] : '-',
   ]);
-  print(columns([t.columns, ...rows]).join('\n'));
-  print(`\n${t.next(commandLineFor('agents install <id>'), commandLineFor('agents test <id>'))}`);
+  print(columns([texts.columns, ...rows]).join('\n'));
+  print(`\n${texts.next(commandLineFor('agents install <id>'), commandLineFor('agents test <id>'))}`);
 }
 
 async function installAgent(context: Context, id: string) {
   const { language } = context;
-  const t = initTexts[language].agent;
+  const texts = initTexts[language].agent;
   const preset = requirePreset(context, id);
   const pinnedPackage = preset.acp?.package;
   if (!pinnedPackage) throw new Refusal(installTexts[language].noPackage(preset.name, firstRoute(preset).command));
-  await withProgress(t.installing(pinnedPackage), () =>
+  await withProgress(texts.installing(pinnedPackage), () =>
     installPackage(join(context.home.agents, preset.id), pinnedPackage, language),
   );
-  print(t.installed(pinnedPackage));
-  if (preset.signIn) print(t.signIn(preset.name, preset.signIn));
+  print(texts.installed(pinnedPackage));
+  if (preset.signIn) print(texts.signIn(preset.name, preset.signIn));
 }
 
 export const define: Verb = (command, context) => {

@@ -6,19 +6,19 @@ import { createSql, type Sql } from '../../shared/schema/sql.ts';
 const ROWS_PER_PROGRESS_REPORT = 50_000;
 
 /** The id and hash of the audit log's last row. A user who saves them can later detect a truncated or rewritten log. */
-export type Head = Pick<AuditRow, 'id' | 'hash'>;
+export type ChainHead = Pick<AuditRow, 'id' | 'hash'>;
 
-export interface Fault {
+export interface ChainFault {
   kind: 'changed' | 'removed' | 'inserted' | 'unsigned' | 'cut' | 'rewritten';
   row: number;
 }
 
-export interface Verdict {
+export interface ChainVerdict {
   /** How many rows have a valid signature. */
   verified: number;
   /** Ranges of rows that were signed with an earlier key that was not supplied, and so could not be verified. */
   unchecked: { from: number; to: number }[];
-  fault?: Fault;
+  fault?: ChainFault;
 }
 
 type AuditRowTuple = [number, number, string, string, string | null, string | null, string, string];
@@ -48,14 +48,14 @@ export const findSigningKey = (keys: Buffer[], previousHash: string, row: AuditR
 export function verifyChain(
   database: Database,
   keys: Buffer[],
-  { head, report }: { head?: Head; report?: (fraction: number) => void } = {},
-): Verdict {
+  { head, report }: { head?: ChainHead; report?: (fraction: number) => void } = {},
+): ChainVerdict {
   const db = createSql(database);
-  const lastRowId = lastAuditRow(db)?.id ?? 0;
-  const verdict: Verdict = { verified: 0, unchecked: [] };
-  const withFault = (kind: Fault['kind'], row: number) => ({ ...verdict, fault: { kind, row } });
-  let previousRow: Head = { id: 0, hash: '' };
-  let segment: { from: number; keys?: Buffer[] } = { from: 1 };
+  const lastAuditRowId = lastAuditRow(db)?.id ?? 0;
+  const verdict: ChainVerdict = { verified: 0, unchecked: [] };
+  const verdictWithFault = (kind: ChainFault['kind'], row: number) => ({ ...verdict, fault: { kind, row } });
+  let previousRow: ChainHead = { id: 0, hash: '' };
+  let keySegment: { from: number; keys?: Buffer[] } = { from: 1 };
 
   /**
    * Decides whether a row with a bad signature was inserted or edited. Inserting a row 5 moves the original row 5 to id
@@ -63,28 +63,29 @@ export function verifyChain(
    */
   function diagnoseBadSignature(id: number) {
     const nextRow = auditRowById(db, id + 1);
-    const isShifted = nextRow && findSigningKey(keys, auditRowById(db, id - 1)?.hash ?? '', { ...nextRow, id });
-    return withFault(isShifted ? 'inserted' : 'changed', id);
+    const wasNextRowRenumbered =
+      nextRow && findSigningKey(keys, auditRowById(db, id - 1)?.hash ?? '', { ...nextRow, id });
+    return verdictWithFault(wasNextRowRenumbered ? 'inserted' : 'changed', id);
   }
 
   for (const row of readAuditRows(database)) {
-    if (row.id < 1) return withFault('inserted', row.id);
-    if (row.id > previousRow.id + 1) return withFault('removed', previousRow.id + 1);
+    if (row.id < 1) return verdictWithFault('inserted', row.id);
+    if (row.id > previousRow.id + 1) return verdictWithFault('removed', previousRow.id + 1);
     if (row.event === 'key.changed' && row.id > 1) {
-      if (!segment.keys) verdict.unchecked.push({ from: segment.from, to: previousRow.id });
-      segment = { from: row.id };
+      if (!keySegment.keys) verdict.unchecked.push({ from: keySegment.from, to: previousRow.id });
+      keySegment = { from: row.id };
     }
-    const signingKey = findSigningKey(segment.keys ?? keys, previousRow.hash, row);
-    if (segment.keys && !signingKey) return diagnoseBadSignature(row.id);
-    if (!segment.keys && signingKey && row.id > segment.from) return diagnoseBadSignature(segment.from);
-    if (row.id === head?.id && row.hash !== head.hash) return withFault('rewritten', row.id);
+    const signingKey = findSigningKey(keySegment.keys ?? keys, previousRow.hash, row);
+    if (keySegment.keys && !signingKey) return diagnoseBadSignature(row.id);
+    if (!keySegment.keys && signingKey && row.id > keySegment.from) return diagnoseBadSignature(keySegment.from);
+    if (row.id === head?.id && row.hash !== head.hash) return verdictWithFault('rewritten', row.id);
     if (signingKey) {
-      segment.keys ??= [signingKey];
+      keySegment.keys ??= [signingKey];
       verdict.verified++;
     }
-    if (row.id % ROWS_PER_PROGRESS_REPORT === 0) report?.(row.id / lastRowId);
+    if (row.id % ROWS_PER_PROGRESS_REPORT === 0) report?.(row.id / lastAuditRowId);
     previousRow = row;
   }
-  if (previousRow.id && segment.keys?.[0] !== keys[0]) return withFault('unsigned', segment.from);
-  return head && head.id > previousRow.id ? withFault('cut', previousRow.id + 1) : verdict;
+  if (previousRow.id && keySegment.keys?.[0] !== keys[0]) return verdictWithFault('unsigned', keySegment.from);
+  return head && head.id > previousRow.id ? verdictWithFault('cut', previousRow.id + 1) : verdict;
 }

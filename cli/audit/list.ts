@@ -11,7 +11,7 @@ const FOLLOW_POLL_MS = 200;
 /** Rows are read a page at a time, so that a slow pipe neither fills memory nor blocks SQLite's WAL checkpoint. */
 const ROWS_PER_PAGE = 1000;
 
-export interface Filter {
+export interface AuditFilter {
   event?: string;
   actor?: string;
   session?: string;
@@ -21,7 +21,7 @@ export interface Filter {
   until?: number;
 }
 
-const SQL_BY_FILTER: Record<keyof Filter, string> = {
+const SQL_BY_FILTER: Record<keyof AuditFilter, string> = {
   event: "instr(event || '.', @event || '.') = 1",
   actor: "instr(':' || actor || ':', ':' || @actor || ':')",
   session: 'session = @session',
@@ -32,41 +32,46 @@ const SQL_BY_FILTER: Record<keyof Filter, string> = {
 };
 
 /** Formats a local time like `2027-01-31 14:00:00`, which happens to be the Swedish locale's format. */
-export const localTime = (at: number) => new Date(at).toLocaleString('sv');
-const isoTime = (at: number) => new Date(at).toJSON();
+export const formatLocalTime = (at: number) => new Date(at).toLocaleString('sv');
+const formatIsoTime = (at: number) => new Date(at).toJSON();
 export const escapeToOneLine = (text: string) => escapeControls(text).replaceAll('\n', '\\n');
 
 /**
  * Quotes a CSV cell and prevents formula injection: `=1+1` becomes `'=1+1`. Text after a semicolon or tab is escaped
  * too, since some spreadsheets start a new cell there.
  */
-const csvCell = (value: string | number | null) =>
+const toCsvCell = (value: string | number | null) =>
   `"${escapeToOneLine(`${value ?? ''}`)
     .replace(/(^|[;\t])(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'")
     .replaceAll('"', '""')}"`;
 
 function formatRowAsText(row: AuditRow) {
-  const fields = Object.entries({ run: row.run ?? undefined, ...detailOf(row) }).flatMap(([name, value]) => {
+  const detailFields = Object.entries({ run: row.run ?? undefined, ...detailOf(row) }).flatMap(([name, value]) => {
     if (value === undefined) return [];
     const needsNoQuotes = typeof value === 'string' && /^[^\s"]+$/.test(value);
     const displayValue = needsNoQuotes ? value.replace(/^([\da-f]{8})[\da-f]{56}$/, '$1…') : JSON.stringify(value);
     return paint('dim', `${escapeToOneLine(name)}=`) + escapeToOneLine(displayValue);
   });
   const event = paint(isTrouble(row.event) ? 'red' : 'cyan', escapeToOneLine(row.event).padEnd(16));
-  return [paint('dim', `${row.id} ${localTime(row.at)}`), event, escapeToOneLine(row.actor), ...fields].join(' ');
+  return [
+    paint('dim', `${row.id} ${formatLocalTime(row.at)}`),
+    event,
+    escapeToOneLine(row.actor),
+    ...detailFields,
+  ].join(' ');
 }
 
-export const FORMATS = {
+export const OUTPUT_FORMATS = {
   text: { header: '', line: (row: AuditRow) => `${formatRowAsText(row)}\n` },
   jsonl: {
     header: '',
-    line: (row: AuditRow) => `${JSON.stringify({ ...row, at: isoTime(row.at), detail: detailOf(row) })}\n`,
+    line: (row: AuditRow) => `${JSON.stringify({ ...row, at: formatIsoTime(row.at), detail: detailOf(row) })}\n`,
   },
   csv: {
     // Without the byte order mark, Excel reads UTF-8 as the system's code page.
     header: '\ufeffid,at,event,actor,session,run,detail,hash\r\n',
     line: ({ id, at, event, actor, session, run, detail, hash }: AuditRow) =>
-      `${[id, isoTime(at), event, actor, session, run, detail, hash].map(csvCell).join(',')}\r\n`,
+      `${[id, formatIsoTime(at), event, actor, session, run, detail, hash].map(toCsvCell).join(',')}\r\n`,
   },
 };
 
@@ -74,9 +79,9 @@ async function writeToStdout(text: string) {
   if (!process.stdout.write(text)) await once(process.stdout, 'drain');
 }
 
-interface PrintOptions extends Filter {
-  format: keyof typeof FORMATS;
-  /** Print only this many of the newest rows. */
+interface PrintOptions extends AuditFilter {
+  format: keyof typeof OUTPUT_FORMATS;
+  /** Print only the newest `lines` rows. All matching rows are printed if it is not set. */
   lines?: number;
   follow?: boolean;
 }
@@ -85,22 +90,22 @@ interface PrintOptions extends Filter {
 export async function printRows(database: Database, { format, lines, follow, ...filter }: PrintOptions) {
   const conditions = Object.entries(SQL_BY_FILTER).filter(([name]) => name in filter);
   const whereSql = ['id <= @last', ...conditions.map(([, condition]) => condition)].join(' AND ');
-  const fromWhereSql = `FROM audit WHERE ${whereSql}`;
+  const fromAndWhereClauses = `FROM audit WHERE ${whereSql}`;
   const pageQuery = database.prepare<object, AuditRow>(
-    `SELECT * ${fromWhereSql} AND id > @after ORDER BY id LIMIT ${ROWS_PER_PAGE}`,
+    `SELECT * ${fromAndWhereClauses} AND id > @after ORDER BY id LIMIT ${ROWS_PER_PAGE}`,
   );
   const startIdQuery = database
-    .prepare<object, number>(`SELECT id ${fromWhereSql} ORDER BY id DESC LIMIT 1 OFFSET @lines`)
+    .prepare<object, number>(`SELECT id ${fromAndWhereClauses} ORDER BY id DESC LIMIT 1 OFFSET @lines`)
     .pluck();
   const db = createSql(database);
   let lastId = lastAuditRow(db)?.id ?? 0;
   let afterId = (lines === undefined ? undefined : startIdQuery.get({ ...filter, last: lastId, lines })) ?? -Infinity;
   let printedCount = 0;
-  await writeToStdout(FORMATS[format].header);
+  await writeToStdout(OUTPUT_FORMATS[format].header);
   for (;;) {
     const rows = pageQuery.all({ ...filter, last: lastId, after: afterId });
     printedCount += rows.length;
-    await writeToStdout(rows.map(FORMATS[format].line).join(''));
+    await writeToStdout(rows.map(OUTPUT_FORMATS[format].line).join(''));
     afterId = rows[ROWS_PER_PAGE - 1]?.id ?? lastId;
     if (afterId < lastId) continue;
     if (!follow) return printedCount;

@@ -8,7 +8,7 @@ import { type Context, Refusal, type Verb, wholeNumber } from '../../shared/cli-
 import { lastAuditRow } from '../../shared/schema/chain.ts';
 import { createSql } from '../../shared/schema/sql.ts';
 import { readDatabase } from '../common/database.ts';
-import { type Head, verifyChain } from './chain.ts';
+import { type ChainHead, verifyChain } from './chain.ts';
 import { readChainKeys } from './keys.ts';
 import { printRows } from './list.ts';
 import { drawReceipt, readReceipt } from './receipt.ts';
@@ -16,8 +16,8 @@ import { auditTexts } from './texts.ts';
 
 const EXIT_SOME_ROWS_UNCHECKED = 3;
 
-interface CheckOptions {
-  head?: Head;
+interface AuditCheckOptions {
+  head?: ChainHead;
   oldKey?: string[];
   json?: boolean;
 }
@@ -35,28 +35,29 @@ function parseTime(input: string) {
   return date && new Date(date).toJSON()?.startsWith(date) ? Date.parse(`${date}T${time}`) : Number.NaN;
 }
 
-async function verifyAuditLog(context: Context, { head, oldKey, json }: CheckOptions) {
-  const t = auditTexts[context.language];
+async function verifyAuditLog(context: Context, { head, oldKey, json }: AuditCheckOptions) {
+  const texts = auditTexts[context.language];
   const verdict = await readDatabase(context, (database) =>
-    withProgress(t.verifying, (report) => verifyChain(database, readChainKeys(context, oldKey), { head, report })),
+    withProgress(texts.verifying, (report) => verifyChain(database, readChainKeys(context, oldKey), { head, report })),
   );
-  const { verified, unchecked, fault } = verdict;
+  const { verified: verifiedCount, unchecked: uncheckedRanges, fault } = verdict;
   if (fault) process.exitCode = 1;
-  else if (unchecked.length) process.exitCode = EXIT_SOME_ROWS_UNCHECKED;
+  else if (uncheckedRanges.length) process.exitCode = EXIT_SOME_ROWS_UNCHECKED;
   if (json) return print(JSON.stringify({ intact: !process.exitCode, ...verdict }));
-  for (const { from, to } of unchecked) print(`${paint('yellow', '!')} ${expandCommands(t.unchecked(from, to))}`);
-  if (fault) print(`${paint('red', '✖')} ${t.faults[fault.kind](fault.row)}`);
-  else
-    print(`${paint('green', '✔')} ${t.verified(verified)} ${expandCommands(head ? t.reachesHead(head.id) : t.noHead)}`);
+  for (const { from, to } of uncheckedRanges)
+    print(`${paint('yellow', '!')} ${expandCommands(texts.unchecked(from, to))}`);
+  const headNote = head ? texts.reachesHead(head.id) : texts.noHead;
+  if (fault) print(`${paint('red', '✖')} ${texts.faults[fault.kind](fault.row)}`);
+  else print(`${paint('green', '✔')} ${texts.verified(verifiedCount)} ${expandCommands(headNote)}`);
 }
 
-async function showHead(context: Context, { json }: CheckOptions) {
-  const head = await readDatabase(context, (database) => lastAuditRow(createSql(database)));
-  if (!head) throw new Refusal(auditTexts[context.language].noRows);
-  print(json ? JSON.stringify(head) : `${head.id}:${head.hash}`);
+async function showHead(context: Context, { json }: AuditCheckOptions) {
+  const lastRow = await readDatabase(context, (database) => lastAuditRow(createSql(database)));
+  if (!lastRow) throw new Refusal(auditTexts[context.language].noRows);
+  print(json ? JSON.stringify(lastRow) : `${lastRow.id}:${lastRow.hash}`);
 }
 
-async function showReceipt(context: Context, cardOrRowId: string, { oldKey, json }: CheckOptions) {
+async function showReceipt(context: Context, cardOrRowId: string, { oldKey, json }: AuditCheckOptions) {
   const receipt = await readDatabase(context, (database) =>
     readReceipt(database, readChainKeys(context, oldKey), cardOrRowId),
   );
@@ -67,56 +68,58 @@ async function showReceipt(context: Context, cardOrRowId: string, { oldKey, json
 
 export const define: Verb = (command, context) => {
   const { language } = context;
-  const t = auditTexts[language];
+  const texts = auditTexts[language];
   const { json } = cliTexts[language];
-  function refuse(reason: string): never {
+  function throwRefusal(reason: string): never {
     throw new InvalidArgumentError(reason);
   }
   function parseTimeArgument(input: string) {
     const time = parseTime(input);
-    if (!time) refuse(t.badTime);
+    if (!time) throwRefusal(texts.badTime);
     return time;
   }
   function parseHeadArgument(input: string) {
-    const [, id, hash] = /^([1-9]\d*):([\da-f]{64})$/.exec(input.trim().toLowerCase()) ?? refuse(t.badHead);
+    const [, id, hash] = /^([1-9]\d*):([\da-f]{64})$/.exec(input.trim().toLowerCase()) ?? throwRefusal(texts.badHead);
     return { id: Number(id), hash };
   }
-  const subcommand = (usage: string, description: string, example: string, isDefault = false) =>
+  const addSubcommand = (usage: string, description: string, example: string, isDefault = false) =>
     command.command(usage, { isDefault }).description(description).examples(example);
   const addFilterOptions = (listCommand: Command) =>
     listCommand
-      .option('--event <name>', t.help.event)
-      .option('--actor <who>', t.help.actor)
-      .option('--session <id>', t.help.session)
-      .option('--run <id>', t.help.run)
-      .option('--search <text>', t.help.search)
-      .option('--since <time>', t.help.since, parseTimeArgument)
-      .option('--until <time>', t.help.until, parseTimeArgument);
+      .option('--event <name>', texts.help.event)
+      .option('--actor <who>', texts.help.actor)
+      .option('--session <id>', texts.help.session)
+      .option('--run <id>', texts.help.run)
+      .option('--search <text>', texts.help.search)
+      .option('--since <time>', texts.help.since, parseTimeArgument)
+      .option('--until <time>', texts.help.until, parseTimeArgument);
   const oldKeyOption = () =>
-    new Option('--old-key <file>', t.help.oldKey).argParser((file, files: string[] = []) => [...files, file]);
+    new Option('--old-key <file>', texts.help.oldKey).argParser((file, files: string[] = []) => [...files, file]);
 
-  addFilterOptions(subcommand('list', t.help.list, 'caraka audit --event request --since 2h', true))
-    .option('-n, --lines <count>', t.help.lines, wholeNumber(language), 50)
-    .option('-f, --follow', t.help.follow)
+  addFilterOptions(addSubcommand('list', texts.help.list, 'caraka audit --event request --since 2h', true))
+    .option('-n, --lines <count>', texts.help.lines, wholeNumber(language), 50)
+    .option('-f, --follow', texts.help.follow)
     .option('--json', json)
     .action(async ({ json, ...options }) => {
       const printOptions = { ...options, format: json ? 'jsonl' : 'text' };
-      if (!(await readDatabase(context, (database) => printRows(database, printOptions)))) printError(t.noRows);
+      if (!(await readDatabase(context, (database) => printRows(database, printOptions)))) printError(texts.noRows);
     });
-  addFilterOptions(subcommand('export', t.help.export, 'caraka audit export --format csv --since 30d > audit.csv'))
-    .addOption(new Option('--format <format>', t.help.format).choices(['jsonl', 'csv']).default('jsonl'))
+  addFilterOptions(
+    addSubcommand('export', texts.help.export, 'caraka audit export --format csv --since 30d > audit.csv'),
+  )
+    .addOption(new Option('--format <format>', texts.help.format).choices(['jsonl', 'csv']).default('jsonl'))
     .action(async (options) => {
       await readDatabase(context, (database) => printRows(database, options));
     });
-  subcommand('verify', t.help.verify, 'caraka audit verify --head "$(cat audit.head)"')
-    .option('--head <value>', t.help.headValue, parseHeadArgument)
+  addSubcommand('verify', texts.help.verify, 'caraka audit verify --head "$(cat audit.head)"')
+    .option('--head <value>', texts.help.headValue, parseHeadArgument)
     .addOption(oldKeyOption())
     .option('--json', json)
     .action((options) => verifyAuditLog(context, options));
-  subcommand('head', t.help.head, 'caraka audit head > audit.head')
+  addSubcommand('head', texts.help.head, 'caraka audit head > audit.head')
     .option('--json', json)
     .action((options) => showHead(context, options));
-  subcommand('receipt <row>', t.help.receipt, 'caraka audit receipt 42')
+  addSubcommand('receipt <row>', texts.help.receipt, 'caraka audit receipt 42')
     .addOption(oldKeyOption())
     .option('--json', json)
     .action((input, options) => showReceipt(context, input, options));

@@ -24,14 +24,17 @@ export const isBackedUp = (name: string) =>
   NON_PRESET_FILES.includes(name) || /^presets\/[^./\0][^/\0]*\.ya?ml$/.test(name);
 
 export function readFilesToBackUp(home: Home): BackupFile[] {
-  const presets = existsSync(home.presets) ? readdirSync(home.presets) : [];
-  return [...NON_PRESET_FILES, ...presets.map((name) => `presets/${name}`)]
+  const presetFileNames = existsSync(home.presets) ? readdirSync(home.presets) : [];
+  return [...NON_PRESET_FILES, ...presetFileNames.map((name) => `presets/${name}`)]
     .filter((name) => isBackedUp(name) && existsSync(join(home.root, name)))
     .map((name) => ({ name, content: readFileSync(join(home.root, name)) }));
 }
 
-/** Opens a copy of the database for writing, with no write-ahead log beside it and with deleted rows overwritten. */
-export function openCopy(path: string) {
+/**
+ * Opens a copy of state.db for writing. The copy stays a single file (no WAL), and deleted rows are overwritten on
+ * disk.
+ */
+export function openDatabaseCopy(path: string) {
   const copy = new Database(path);
   copy.pragma('journal_mode = DELETE');
   copy.pragma('secure_delete = ON');

@@ -8,7 +8,10 @@ const readConfirmedGroups = (sql: Sql) =>
   sql.from('chats', ['channel', 'id', 'pairedAt', 'title'])
     .all`WHERE pairedAt IS NOT NULL ORDER BY coalesce(title, id)`;
 
-/** Keeps the current groups and their workspaces. Returns the names of the backup's groups that are no longer served. */
+/**
+ * Replaces the backup's group chats, and the workspaces that they may use, with those of the current database. Returns
+ * the names of the backup's groups that Caraka no longer serves.
+ */
 export function keepCurrentGroups(db: Sql, current: CurrentDatabase) {
   const backupGroups = readConfirmedGroups(db);
   const currentGroups = current.read(readConfirmedGroups) ?? [];
@@ -17,14 +20,17 @@ export function keepCurrentGroups(db: Sql, current: CurrentDatabase) {
     db.run`INSERT INTO chats (channel, id, pairedAt, title) VALUES (${channel}, ${id}, ${pairedAt}, ${title})
       ON CONFLICT DO UPDATE SET pairedAt = excluded.pairedAt, title = excluded.title`;
   db.run`DELETE FROM roomWorkspaces`;
-  const bindings = current.read((sql) => sql.from('roomWorkspaces', ['channel', 'chat', 'workspace']).all``);
-  for (const binding of bindings ?? []) db.insert('roomWorkspaces', binding);
+  const roomWorkspaceRows = current.read((sql) => sql.from('roomWorkspaces', ['channel', 'chat', 'workspace']).all``);
+  for (const roomWorkspaceRow of roomWorkspaceRows ?? []) db.insert('roomWorkspaces', roomWorkspaceRow);
   return backupGroups
     .filter((group) => !currentGroups.some(({ channel, id }) => channel === group.channel && id === group.id))
     .map(({ id, title }) => title ?? id);
 }
 
-/** Replaces the backup's consents with the current ones, for the sessions that the backup has. */
+/**
+ * Replaces the consents in the backup with those in the current database, so that a revoked consent stays revoked.
+ * Consents of sessions that the backup lacks are skipped.
+ */
 export function keepCurrentConsents(db: Sql, current: CurrentDatabase) {
   db.run`DELETE FROM consents`;
   const consents = current.read((sql) => sql.from('consents', ['session', 'sender', 'agent']).all``);
@@ -32,10 +38,13 @@ export function keepCurrentConsents(db: Sql, current: CurrentDatabase) {
     db.run`INSERT INTO consents (session, sender, agent) SELECT id, ${sender}, ${agent} FROM sessions WHERE id = ${session}`;
 }
 
-/** Adds the current record of agents that the tripwire stopped, and of wrong approval codes, to the backup's record. */
-export function mergeViolations(db: Sql, current: CurrentDatabase) {
-  const tripwireMarks = current.read((sql) => sql.from('caught', ['workspace', 'agent']).all``);
-  for (const mark of tripwireMarks ?? []) db.insert('caught', mark, 'IGNORE');
+/**
+ * Copies two security records from the current database into the backup, so that a restore cannot reset them: the
+ * agents that the tripwire stopped, and the counts of wrong approval codes.
+ */
+export function mergeTripwiresAndWrongCodes(db: Sql, current: CurrentDatabase) {
+  const trippedAgents = current.read((sql) => sql.from('caught', ['workspace', 'agent']).all``);
+  for (const trippedAgent of trippedAgents ?? []) db.insert('caught', trippedAgent, 'IGNORE');
   const wrongCodes = current.read((sql) => sql.from('wrongCodes', ['scope', 'count']).all``);
   for (const { scope, count } of wrongCodes ?? [])
     db.run`INSERT INTO wrongCodes (scope, count) VALUES (${scope}, ${count})
@@ -48,15 +57,15 @@ type Schedule = ReturnType<typeof readSchedules>[number];
 const scheduleLabel = ({ typed, workspace }: Schedule) => `${typed} @${workspace}`;
 
 /**
- * The `schedules` that are not in `others`. They are compared by their encrypted task, which a random IV makes unique,
- * because two databases may use the same id for different schedules.
+ * Returns the `schedules` that are not in `others`. Ids cannot be compared, because the backup and the current database
+ * may each have a different schedule 3. The encrypted task is compared instead, since its random IV makes it unique.
  */
 const schedulesMissingFrom = (others: Schedule[], schedules: Schedule[]) =>
   schedules.filter(({ task }) => !others.some((other) => other.task.equals(task)));
 
 /**
- * Deletes the backup's schedules that were removed after the backup, unless `keepAll` is set. Returns their names, and
- * the names of the newer schedules that the restore loses.
+ * Deletes from the backup any schedule that the user has since removed, unless `keepAll` is set. Returns the names of
+ * those schedules, and of the schedules made after the backup, which the restore loses.
  */
 export function dropRemovedSchedules(db: Sql, current: CurrentDatabase, keepAll: boolean) {
   const backupSchedules = readSchedules(db);
@@ -76,8 +85,8 @@ export function dropRemovedSchedules(db: Sql, current: CurrentDatabase, keepAll:
 export function dropForgottenMemories(db: Sql, current: CurrentDatabase, divergedAt: number) {
   const currentMemories = current.read((sql) => sql.from('memories', ['id']).all``);
   if (!currentMemories) return 0;
-  const ids = JSON.stringify(currentMemories.map(({ id }) => id));
-  return db.run`DELETE FROM memories WHERE createdAt <= ${divergedAt} AND id NOT IN (SELECT value FROM json_each(${ids}))`;
+  const idsJson = JSON.stringify(currentMemories.map(({ id }) => id));
+  return db.run`DELETE FROM memories WHERE createdAt <= ${divergedAt} AND id NOT IN (SELECT value FROM json_each(${idsJson}))`;
 }
 
 const readKeyId = (sql: Sql) => sql.from('settings', ['value']).get`WHERE name = 'key'`?.value;
@@ -88,23 +97,27 @@ const readKeyId = (sql: Sql) => sql.from('settings', ['value']).get`WHERE name =
  */
 export function keepPendingErasures(db: Sql, current: CurrentDatabase) {
   if (current.read(readKeyId) !== readKeyId(db)) return;
-  const jobs = current.read((sql) => sql.from('titenJobs', ['kind', 'content', 'dueAt']).all`WHERE kind = 'purge'`);
-  for (const job of jobs ?? []) db.insert('titenJobs', job);
-  const orders = current.read(
+  const erasureJobs = current.read(
+    (sql) => sql.from('titenJobs', ['kind', 'content', 'dueAt']).all`WHERE kind = 'purge'`,
+  );
+  for (const job of erasureJobs ?? []) db.insert('titenJobs', job);
+  const erasureOrders = current.read(
     (sql) => sql.from('outbox', ['id', 'peer', 'lane', 'content', 'createdAt']).all`WHERE lane = 'memory.erase'`,
   );
-  for (const order of orders ?? []) db.insert('outbox', order);
+  for (const order of erasureOrders ?? []) db.insert('outbox', order);
 }
 
-/** Keeps the ids of handled messages, so that one that is delivered again is not handled twice. */
+/**
+ * Copies the ids of facts that the gateway has handled into the backup, so that a resent message does not run twice.
+ */
 export function keepSeenFacts(db: Sql, current: CurrentDatabase) {
-  const facts = current.read((sql) => sql.from('seen', ['peer', 'fact', 'at']).all``);
-  for (const fact of facts ?? []) db.insert('seen', fact, 'IGNORE');
+  const seenFacts = current.read((sql) => sql.from('seen', ['peer', 'fact', 'at']).all``);
+  for (const fact of seenFacts ?? []) db.insert('seen', fact, 'IGNORE');
 }
 
 const SqliteSequenceRow = z.object({ name: z.string(), seq: z.number() });
 
-/** Keeps the highest ids used, so that no new note or schedule gets the number of an earlier one. */
+/** Copies SQLite's AUTOINCREMENT counters into the backup, so that a new note or schedule never reuses an id. */
 export function keepIdSequences(db: Sql, current: CurrentDatabase) {
   const sequences = current.read((sql) => sql.select(SqliteSequenceRow).all`SELECT name, seq FROM sqlite_sequence`);
   for (const { name, seq } of sequences ?? []) {

@@ -42,7 +42,7 @@ function adoptFork(db: Sql, current: CurrentDatabase, key: string) {
   if (!fork || !session) return false;
   db.insert('sessions', { ...session, workspace: key }, 'IGNORE');
   db.insert('forks', { ...fork, key, workspace: mainWorkspaceOf(key), state: 'open' });
-  // A chat that is working in the fork stays there. Otherwise its next task would run in the main checkout.
+  // Copy which chats have this fork selected. Otherwise their next task would run in the main checkout.
   const chats = current.read((sql) => sql.from('chats', ['channel', 'id']).all`WHERE workspace = ${key}`);
   for (const { channel, id } of chats ?? [])
     db.run`INSERT INTO chats (channel, id, workspace) VALUES (${channel}, ${id}, ${key})
@@ -50,7 +50,10 @@ function adoptFork(db: Sql, current: CurrentDatabase, key: string) {
   return true;
 }
 
-/** Ends the backup's forks that are gone from disk, and adopts newer ones. `unknown` lists folders that neither database has. */
+/**
+ * Closes the backup's forks whose worktree is gone, and copies in the forks that were made after the backup. The
+ * result's `unknown` lists worktrees that neither database knows.
+ */
 export function matchForksToDisk(db: Sql, current: CurrentDatabase, home: Home) {
   const forksOnDisk = existsSync(home.forks) ? readdirSync(home.forks).filter(isFork) : [];
   const forksInBackup = db.texts`SELECT key FROM forks`;

@@ -12,10 +12,10 @@ import { type Context, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
 import { loadPresets } from '../../shared/presets/presets.ts';
 import { readBridge } from '../../shared/runtime/bridge.ts';
 import { takePidLock } from '../../shared/runtime/pid-lock.ts';
-import { localTime } from '../audit/list.ts';
+import { formatLocalTime } from '../audit/list.ts';
 import { auditTexts } from '../audit/texts.ts';
 import { type BackupFile, CONFIG_FILE, KEY_FILE, readFilesToBackUp, TOKEN_FILES } from './archive.ts';
-import { type Changes, openBackup, reconcile } from './stage.ts';
+import { openBackup, type RestoreChanges, reconcileBackup } from './stage.ts';
 import { backupTexts } from './texts.ts';
 
 const databaseFiles = (home: Home) => ['', '-wal', '-shm'].map((suffix) => home.database + suffix).filter(existsSync);
@@ -34,13 +34,15 @@ function writeFiles(root: string, files: BackupFile[]) {
  * folder contains the key, so it is created inside secrets/.
  */
 function moveCurrentStateAside(home: Home) {
-  const previousStateFolder = mkdtempSync(join(home.secrets, `before-restore-${localTime(Date.now()).slice(0, 10)}-`));
+  const previousStateFolder = mkdtempSync(
+    join(home.secrets, `before-restore-${formatLocalTime(Date.now()).slice(0, 10)}-`),
+  );
   writeFiles(previousStateFolder, readFilesToBackUp(home));
   for (const file of databaseFiles(home)) renameSync(file, join(previousStateFolder, basename(file)));
   return previousStateFolder;
 }
 
-const PRESET_SUFFIX = '.from-backup';
+const RESTORED_PRESET_SUFFIX = '.from-backup';
 
 const readPresetId = (content: Buffer) => String(parseDocument(content.toString()).get('id'));
 
@@ -53,29 +55,32 @@ function filesToWrite(home: Home, file: BackupFile): BackupFile[] {
   const { name, content } = file;
   const path = join(home.root, name);
   if (name === KEY_FILE) return [file];
-  const renamedCopy = { content, name: name === CONFIG_FILE ? basename(home.configFromBackup) : name + PRESET_SUFFIX };
+  const renamedCopy = {
+    content,
+    name: name === CONFIG_FILE ? basename(home.configFromBackup) : name + RESTORED_PRESET_SUFFIX,
+  };
   if (existsSync(path)) return TOKEN_FILES.includes(name) || content.equals(readFileSync(path)) ? [] : [renamedCopy];
   const isPresetIdTaken = dirname(path) === home.presets && loadPresets(home).presets.has(readPresetId(content));
   return isPresetIdTaken && existsSync(home.config) ? [renamedCopy] : [file];
 }
 
-/** Tells the user what the restore left out of the backup, and what it kept that the backup lacks. */
+/** Describes how the restored state differs from the backup: what was dropped, and what newer data was kept. */
 function describeChanges(
   { language }: Context,
-  { compared: wasFullyCompared, groupsNotServed, schedules, forgotten: forgottenMemoryCount, forks }: Changes,
+  { compared: wasFullyCompared, groupsNotServed, schedules, forgotten: forgottenMemoryCount, forks }: RestoreChanges,
 ) {
-  const t = backupTexts[language].changes;
-  const describeIfAny = (names: string[], text: (list: string) => string) =>
+  const texts = backupTexts[language].changes;
+  const describeUnlessEmpty = (names: string[], text: (list: string) => string) =>
     names.length > 0 && text(escapeControls(names.join('; ')));
   return [
-    wasFullyCompared ? t.compared : t.notCompared,
-    describeIfAny(groupsNotServed, t.groupsNotServed),
-    describeIfAny(schedules.removed, t.schedulesLeftOut),
-    describeIfAny(schedules.newer, t.newerSchedules),
-    forgottenMemoryCount > 0 && t.forgotten(forgottenMemoryCount),
-    describeIfAny(forks.kept, t.forksKept),
-    describeIfAny(forks.ended, t.forksEnded),
-    describeIfAny(forks.unknown, t.forksUnknown),
+    wasFullyCompared ? texts.compared : texts.notCompared,
+    describeUnlessEmpty(groupsNotServed, texts.groupsNotServed),
+    describeUnlessEmpty(schedules.removed, texts.schedulesLeftOut),
+    describeUnlessEmpty(schedules.newer, texts.newerSchedules),
+    forgottenMemoryCount > 0 && texts.forgotten(forgottenMemoryCount),
+    describeUnlessEmpty(forks.kept, texts.forksKept),
+    describeUnlessEmpty(forks.ended, texts.forksEnded),
+    describeUnlessEmpty(forks.unknown, texts.forksUnknown),
   ]
     .filter(Boolean)
     .join('\n');
@@ -83,23 +88,23 @@ function describeChanges(
 
 async function restore(context: Context, pathArgument: string, { yes = false, json = false, withSchedules = false }) {
   const { home, language } = context;
-  const t = backupTexts[language];
+  const texts = backupTexts[language];
   const file = resolve(expandTilde(pathArgument));
-  if (!existsSync(file)) throw new Refusal(t.noFile(file));
+  if (!existsSync(file)) throw new Refusal(texts.noFile(file));
   prepareHome(home);
   // Holding the pid lock keeps `caraka start` out until the restore is over.
-  if (readBridge(home).running || !takePidLock(home, 'host')) throw new Refusal(t.running);
+  if (readBridge(home).running || !takePidLock(home, 'host')) throw new Refusal(texts.running);
   const stagedDatabase = join(home.run, 'restoring.db');
   const removeStagedDatabase = () => ['', '-journal'].map((suffix) => rmSync(stagedDatabase + suffix, { force: true }));
   removeStagedDatabase();
   process.on('exit', removeStagedDatabase);
 
-  const backup = await withProgress(t.checking, () => openBackup(context, file, stagedDatabase));
+  const backup = await withProgress(texts.checking, () => openBackup(context, file, stagedDatabase));
   const { fault, madeAt, files } = backup;
-  if (fault) printError(t.brokenChain(auditTexts[language].faults[fault.kind](fault.row)));
+  if (fault) printError(texts.brokenChain(auditTexts[language].faults[fault.kind](fault.row)));
   const hasState = databaseFiles(home).length > 0 || readFilesToBackUp(home).length > 0;
-  if (hasState && !yes) await confirm(context, t.question(localTime(madeAt)));
-  const changes = reconcile(home, backup, withSchedules);
+  if (hasState && !yes) await confirm(context, texts.question(formatLocalTime(madeAt)));
+  const restoreChanges = reconcileBackup(home, backup, withSchedules);
 
   const previousStateFolder = hasState ? moveCurrentStateAside(home) : undefined;
   const restoredFiles = files.flatMap((file) => filesToWrite(home, file));
@@ -108,16 +113,21 @@ async function restore(context: Context, pathArgument: string, { yes = false, js
   renameSync(stagedDatabase, home.database);
   if (json)
     return print(
-      JSON.stringify({ madeAt: new Date(madeAt), files: restoredFileNames, aside: previousStateFolder, ...changes }),
+      JSON.stringify({
+        madeAt: new Date(madeAt),
+        files: restoredFileNames,
+        aside: previousStateFolder,
+        ...restoreChanges,
+      }),
     );
-  print(t.restored(localTime(madeAt)));
-  print(describeChanges(context, changes));
-  if (previousStateFolder) print(t.aside(previousStateFolder));
-  if (restoredFileNames.includes(CONFIG_FILE)) print(t.configRestored(home.config));
-  if (restoredFileNames.includes(basename(home.configFromBackup))) print(t.configKept(home.configFromBackup));
-  for (const name of restoredFileNames.filter((name) => name.endsWith(PRESET_SUFFIX)))
-    print(t.presetKept(join(home.root, name)));
-  print(expandCommands(t.next));
+  print(texts.restored(formatLocalTime(madeAt)));
+  print(describeChanges(context, restoreChanges));
+  if (previousStateFolder) print(texts.aside(previousStateFolder));
+  if (restoredFileNames.includes(CONFIG_FILE)) print(texts.configRestored(home.config));
+  if (restoredFileNames.includes(basename(home.configFromBackup))) print(texts.configKept(home.configFromBackup));
+  for (const name of restoredFileNames.filter((name) => name.endsWith(RESTORED_PRESET_SUFFIX)))
+    print(texts.presetKept(join(home.root, name)));
+  print(expandCommands(texts.next));
 }
 
 export const define: Verb = (command, context) =>

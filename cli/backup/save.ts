@@ -14,7 +14,7 @@ import { voidPending } from '../../shared/schema/void.ts';
 import { readChainKeys } from '../audit/keys.ts';
 import { readDatabase } from '../common/database.ts';
 import { tryLoadConfig } from '../common/home.ts';
-import { CREATE_FILES_TABLE, openCopy, readFilesToBackUp } from './archive.ts';
+import { CREATE_FILES_TABLE, openDatabaseCopy, readFilesToBackUp } from './archive.ts';
 import { backupTexts } from './texts.ts';
 
 /** Large enough to copy the database in one step. SQLite restarts a multi-step backup whenever the gateway writes. */
@@ -23,10 +23,10 @@ const PAGES_PER_BACKUP_STEP = 2 ** 31 - 1;
 async function writeBackup(context: Context, path: string) {
   writeFileSync(path, '', { mode: 0o600, flag: 'wx' });
   await readDatabase(context, (database) => database.backup(path, { progress: () => PAGES_PER_BACKUP_STEP }));
-  // Fails if the key is missing, since the backup's audit log could then never be verified.
+  // Throw if approval.key is missing, because the backup's audit log could never be verified without it.
   readChainKeys(context);
   const files = readFilesToBackUp(context.home);
-  const copy = openCopy(path);
+  const copy = openDatabaseCopy(path);
   const db = createSql(copy);
   migrate(copy);
   copy.transaction(() => {
@@ -36,32 +36,32 @@ async function writeBackup(context: Context, path: string) {
     copy.exec(CREATE_FILES_TABLE);
     for (const { name, content } of files) db.run`INSERT INTO backupFiles (name, content) VALUES (${name}, ${content})`;
   })();
-  const auditRows = lastAuditRow(db)?.id ?? 0;
+  const auditRowCount = lastAuditRow(db)?.id ?? 0;
   copy.close();
-  return { auditRows, files: files.map(({ name }) => name) };
+  return { auditRows: auditRowCount, files: files.map(({ name }) => name) };
 }
 
 async function backUp(context: Context, pathArgument: string, { force = false, json = false }) {
-  const t = backupTexts[context.language];
+  const texts = backupTexts[context.language];
   const file = resolve(expandTilde(pathArgument));
   const existingFileStats = isFolder(dirname(file)) && statSync(file, { throwIfNoEntry: false });
-  if (existingFileStats && !existingFileStats.isFile()) throw new Refusal(t.notAFile(file));
-  if (!isFolder(dirname(file))) throw new Refusal(t.noFolder(dirname(file)));
-  if (containsPath(context.home.root, dirname(file))) throw new Refusal(t.insideHome(context.home.root));
+  if (existingFileStats && !existingFileStats.isFile()) throw new Refusal(texts.notAFile(file));
+  if (!isFolder(dirname(file))) throw new Refusal(texts.noFolder(dirname(file)));
+  if (containsPath(context.home.root, dirname(file))) throw new Refusal(texts.insideHome(context.home.root));
   const workspace = tryLoadConfig(context.home)?.workspaces.find(({ path }) => containsPath(path, dirname(file)));
-  if (workspace) throw new Refusal(t.insideWorkspace(workspace.path));
-  if (existingFileStats && !force) throw new Refusal(t.exists(file));
+  if (workspace) throw new Refusal(texts.insideWorkspace(workspace.path));
+  if (existingFileStats && !force) throw new Refusal(texts.exists(file));
 
   const tempFile = `${file}.${process.pid}.tmp`;
   process.on('exit', () => rmSync(tempFile, { force: true }));
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(EXIT_INTERRUPTED));
-  const { auditRows, files } = await withProgress(t.copying, () => writeBackup(context, tempFile));
+  const { auditRows, files } = await withProgress(texts.copying, () => writeBackup(context, tempFile));
   renameSync(tempFile, file);
-  const bytes = statSync(file).size;
+  const fileSizeBytes = statSync(file).size;
   print(
     json
-      ? JSON.stringify({ file, bytes, auditRows, files })
-      : t.saved(file, (bytes / 1e6).toFixed(1), auditRows, files),
+      ? JSON.stringify({ file, bytes: fileSizeBytes, auditRows, files })
+      : texts.saved(file, (fileSizeBytes / 1e6).toFixed(1), auditRows, files),
   );
 }
 

@@ -12,7 +12,7 @@ import { voidPending } from '../../shared/schema/void.ts';
 import { auditRowById, verifyChain } from '../audit/chain.ts';
 import { deriveAuditKey } from '../audit/keys.ts';
 import { isCorruptionError } from '../common/database.ts';
-import { BackupFile, isBackedUp, KEY_FILE, openCopy } from './archive.ts';
+import { BackupFile, isBackedUp, KEY_FILE, openDatabaseCopy } from './archive.ts';
 import {
   dropForgottenMemories,
   dropRemovedSchedules,
@@ -21,20 +21,20 @@ import {
   keepIdSequences,
   keepPendingErasures,
   keepSeenFacts,
-  mergeViolations,
+  mergeTripwiresAndWrongCodes,
 } from './carry-over.ts';
 import { type CurrentDatabase, openCurrentDatabase } from './current.ts';
 import { matchForksToDisk } from './forks.ts';
 import { backupTexts } from './texts.ts';
 
-/** Copies the backup to `path` and checks it. */
+/** Copies the backup `file` to `path`, opens the copy, and checks that it is a valid backup. */
 export function openBackup({ language }: Context, file: string, path: string) {
   const texts = backupTexts[language];
   if (isFolder(file)) throw new Refusal(texts.notABackup(file));
   copyFileSync(file, path);
   chmodSync(path, 0o600);
   try {
-    const copy = openCopy(path);
+    const copy = openDatabaseCopy(path);
     if (isNewer(copy)) throw new Refusal(storeTexts[language].newer(file));
     const db = createSql(copy);
     const files = db.select(BackupFile).all`SELECT name, content FROM backupFiles`.filter(({ name }) =>
@@ -43,8 +43,8 @@ export function openBackup({ language }: Context, file: string, path: string) {
     const keyFile = files.find(({ name }) => name === KEY_FILE);
     if (!keyFile || copy.pragma('quick_check', { simple: true }) !== 'ok') throw new Refusal(texts.notABackup(file));
     const key = deriveAuditKey(new TextDecoder().decode(keyFile.content));
-    const madeAt = db.count`SELECT value FROM settings WHERE name = 'backedUpAt'`;
-    return { copy, files, key, madeAt, fault: verifyChain(copy, [key]).fault };
+    const backedUpAt = db.count`SELECT value FROM settings WHERE name = 'backedUpAt'`;
+    return { copy, files, key, madeAt: backedUpAt, fault: verifyChain(copy, [key]).fault };
   } catch (error) {
     throw isCorruptionError(error) || error instanceof z.ZodError ? new Refusal(texts.notABackup(file)) : error;
   }
@@ -52,8 +52,8 @@ export function openBackup({ language }: Context, file: string, path: string) {
 export type Backup = ReturnType<typeof openBackup>;
 
 /**
- * The time of the last audit row that both databases have. It is 0 if they have none in common, and Infinity if the
- * current database has all of the backup's rows.
+ * Returns when the backup and the current database diverged: the time of the last audit row that both have. Returns 0
+ * if they share no row, and Infinity if the current database has all of the backup's rows.
  */
 function findDivergenceTime(db: Sql, current: CurrentDatabase) {
   function isRowInBoth(id: number) {
@@ -61,7 +61,8 @@ function findDivergenceTime(db: Sql, current: CurrentDatabase) {
     return current.read((sql) => sql.exists`SELECT 1 FROM audit WHERE id = ${id} AND hash = ${hash}`);
   }
   const lastBackupId = lastAuditRow(db)?.id ?? 0;
-  // Each hash covers the rows before it, so a binary search finds the last shared row.
+  // Binary-search for the last audit row that both databases share. Hashes are chained, so if one row matches, all
+  // earlier rows match too.
   let [lastSharedId, firstDifferentId] = [0, lastBackupId + 1];
   while (firstDifferentId - lastSharedId > 1) {
     const middleId = Math.floor((lastSharedId + firstDifferentId) / 2);
@@ -71,18 +72,21 @@ function findDivergenceTime(db: Sql, current: CurrentDatabase) {
   return lastSharedId === lastBackupId ? Infinity : (auditRowById(db, lastSharedId)?.at ?? 0);
 }
 
-/** Reconciles the backup's copy with the current database and the disk. Returns how the result differs from the backup. */
-export function reconcile(home: Home, { copy, key, madeAt }: Backup, withSchedules: boolean) {
+/** Updates the backup's copy from the current database and the forks on disk, and returns a summary of the changes. */
+export function reconcileBackup(home: Home, { copy, key, madeAt }: Backup, withSchedules: boolean) {
   const db = createSql(copy);
   const current = openCurrentDatabase(home);
   migrate(copy);
   copy.exec('BEGIN; DROP TABLE backupFiles');
-  // Forks come first, since the steps below must also apply to the sessions of adopted forks.
+  // Forks are handled first: this may copy their sessions into the backup, and the later steps must cover those too.
   const forks = matchForksToDisk(db, current, home);
   voidPending(db);
   const divergedAt = findDivergenceTime(db, current);
-  const changes = {
-    /** Whether the current database is intact and continues the backup's history, so that every later change is known. */
+  const restoreChanges = {
+    /**
+     * True if the current database is undamaged and has all of the backup's audit rows. Only then does the restore know
+     * every change made since the backup.
+     */
     compared: divergedAt === Infinity && current.isIntact(),
     groupsNotServed: keepCurrentGroups(db, current),
     schedules: dropRemovedSchedules(db, current, withSchedules),
@@ -90,14 +94,15 @@ export function reconcile(home: Home, { copy, key, madeAt }: Backup, withSchedul
     forks,
   };
   keepCurrentConsents(db, current);
-  mergeViolations(db, current);
+  mergeTripwiresAndWrongCodes(db, current);
   keepPendingErasures(db, current);
   keepSeenFacts(db, current);
   keepIdSequences(db, current);
   const currentLastRow = current.read(lastAuditRow);
   current.close();
 
-  // Record when the restore happened. A task sent before then may have run already, so the gateway asks first.
+  // Record the time of the restore. A message sent before it may already have run, so the gateway asks before running
+  // it.
   db.insert('settings', { name: 'restoredAt', value: String(Date.now()) }, 'REPLACE');
   const detail = JSON.stringify({
     madeAt: new Date(madeAt),
@@ -105,6 +110,6 @@ export function reconcile(home: Home, { copy, key, madeAt }: Backup, withSchedul
   });
   appendAuditRow(db, key, { event: 'backup.restored', actor: 'terminal', session: null, run: null, detail });
   copy.exec('COMMIT').close();
-  return changes;
+  return restoreChanges;
 }
-export type Changes = ReturnType<typeof reconcile>;
+export type RestoreChanges = ReturnType<typeof reconcileBackup>;

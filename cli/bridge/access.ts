@@ -1,5 +1,5 @@
-// A run under sudo leaves files that the home's owner cannot use. Services would crash on those files, and could not
-// log why, so they are checked before a start.
+// Checks file permissions before a start. Running Caraka with sudo leaves root-owned files in the home, and the
+// services would crash on those without being able to log why.
 
 import { accessSync, constants, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,4 +1,4 @@
-// The first step of every start: make sure that no other bridge runs in this home, and clear the last one's statuses.
+// Prepares a home for a start: makes sure that no other bridge runs in it, and deletes the previous run's status files.
 
 import { rmSync } from 'node:fs';
 import { SetupError } from '../../shared/base/errors.ts';
@@ -13,7 +13,7 @@ import { runningTexts } from './texts.ts';
 
 const MAX_SOCKET_PATH_BYTES = process.platform === 'linux' ? 107 : 103;
 
-export function refuseLongHome({ home, language }: Context) {
+export function refuseTooLongHomePath({ home, language }: Context) {
   const texts = runningTexts[language];
   const excessBytes = Buffer.byteLength(home.socketFile) - MAX_SOCKET_PATH_BYTES;
   if (excessBytes > 0) throw new SetupError(texts.homeTooLong(home.root, Buffer.byteLength(home.root) - excessBytes));
@@ -21,9 +21,9 @@ export function refuseLongHome({ home, language }: Context) {
 
 export function refuseIfRunning({ home, language }: Context) {
   const texts = runningTexts[language];
-  refuseLongHome({ home, language });
-  const { host, alive } = readBridge(home);
-  const pid = (host ?? alive[0])?.pid;
+  refuseTooLongHomePath({ home, language });
+  const { host, alive: liveServices } = readBridge(home);
+  const pid = (host ?? liveServices[0])?.pid;
   if (!pid) return;
   throw new Refusal(pid === pidLockHolder(home, 'chat')?.pid ? texts.heldByChat(pid) : texts.alreadyRunning(pid));
 }

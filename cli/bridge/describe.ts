@@ -19,7 +19,7 @@ export const COLOUR_BY_STATE = {
 
 const ICON_BY_COLOUR = { green: '✔', yellow: '!', red: '✖', dim: '-' };
 
-export function containmentLine(language: Language, containment: Containment) {
+export function formatContainmentLine(language: Language, containment: Containment) {
   const colour = containment.state === 'on' ? 'green' : 'yellow';
   return `${paint(colour, ICON_BY_COLOUR[colour])} ${escapeControls(describeContainment(containment, language))}`;
 }
@@ -30,7 +30,7 @@ export function printServiceState(language: Language, { name, state, problem, id
   const line = `${name} ${runningTexts[language].states[state]}${identity ? ` (${identity})` : ''}`;
   if (problem) printError(`${icon} ${escapeControls(`${line}: ${expandCommands(problem)}`)}`);
   else print(`${icon} ${escapeControls(line)}`);
-  if (containment && containment.state !== 'on') print(containmentLine(language, containment));
+  if (containment && containment.state !== 'on') print(formatContainmentLine(language, containment));
 }
 
 /** Prints each service's state and sets the exit code. A degraded service counts as started: it recovers by itself. */

@@ -15,10 +15,10 @@ import type { Status } from '../../shared/runtime/status.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { claimHome } from './claim.ts';
 import { pm2Commands } from './pm2.ts';
-import { type Pm2Call, pm2Settings } from './pm2-api.ts';
+import { type Pm2Call, pm2Environment } from './pm2-api.ts';
 import type { ThreadEvent, ThreadRequest } from './pm2-thread.ts';
 
-interface Watcher {
+interface ServiceWatcher {
   onStatus(status: Status): void;
   /** Receives a service's standard error. A service writes there only if it cannot load, or Node itself fails. */
   onOutput(service: string, text: string): void;
@@ -29,7 +29,7 @@ function startPm2Thread(pm2Home: string) {
   // Turn off pm2's collection of system metrics, as `pm2 set pm2:sysmonit false` would.
   writeFileSync(join(pm2Home, 'module_conf.json'), JSON.stringify({ pm2: { sysmonit: 'false' } }));
   const thread = new Worker(join(packageRoot(), 'dist', 'pm2-thread.cjs'), {
-    env: { PATH: process.env.PATH, ...pm2Settings(pm2Home) },
+    env: { PATH: process.env.PATH, ...pm2Environment(pm2Home) },
     stdout: true,
     stderr: true,
     // Keep the thread's heap small, as the `--max-semi-space-size` flag does for the services.
@@ -42,12 +42,12 @@ function startPm2Thread(pm2Home: string) {
 function logOutput(thread: Worker, log: Log) {
   createInterface(thread.stderr).on('line', (line) => log.error(line));
   createInterface(thread.stdout).on('line', (line) => {
-    // pm2 prints this every few milliseconds while it waits for a process to end.
+    // Drop pm2's "failed to kill" line, which it repeats every few milliseconds while a process is exiting.
     if (!line.includes('failed to kill')) log.info(line);
   });
 }
 
-const pm2CallerInThread =
+const createThreadPm2Caller =
   (thread: Worker): Pm2Call =>
   async (method, ...args) => {
     const { port1: replies, port2: replyTo } = new MessageChannel();
@@ -59,7 +59,7 @@ const pm2CallerInThread =
   };
 
 /** Starts the services, and returns the function that stops them. */
-export async function hostServices(context: Context, services: string[], watcher?: Watcher) {
+export async function hostServices(context: Context, services: string[], watcher?: ServiceWatcher) {
   const { home } = context;
   claimHome(context);
   process.on('exit', () => {
@@ -79,13 +79,13 @@ export async function hostServices(context: Context, services: string[], watcher
     }
   });
 
-  const pm2 = pm2Commands(home, pm2CallerInThread(thread));
+  const pm2 = pm2Commands(home, createThreadPm2Caller(thread));
   await pm2.start(services);
   return pm2.stop;
 }
 
 /** Resolves on Ctrl-C, on a stop by a service manager or `caraka stop`, and when the terminal is closed. */
-export const stopSignal = () =>
+export const waitForStopSignal = () =>
   new Promise<void>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());
   });

@@ -11,7 +11,7 @@ export const createPm2Caller =
     Reflect.apply(promisify(api[method]), api, args);
 
 /** The environment variables that point pm2 at a folder, and keep it quiet and offline. */
-export const pm2Settings = (pm2Home: string) => ({
+export const pm2Environment = (pm2Home: string) => ({
   PM2_HOME: pm2Home,
   PM2_PROGRAMMATIC: 'true',
   PM2_DISCRETE_MODE: '1',
@@ -19,6 +19,6 @@ export const pm2Settings = (pm2Home: string) => ({
   PM2_NO_INTERACTION: 'true',
   PM2_LOG_DATE_FORMAT: '',
   PM2_CONCURRENT_ACTIONS: '8',
-  // pm2's periodic check enforces limits that no service sets, and would wake an idle machine twice a minute.
+  // Turn off pm2's periodic check of limits. No service sets a limit, and it would wake the machine every 30 seconds.
   PM2_WORKER_INTERVAL: `${2 ** 31 - 1}`,
 });

@@ -15,25 +15,25 @@ export interface ThreadRequest {
 
 export type ThreadEvent = { type: 'status'; status: Status } | { type: 'stderr'; service: string; text: string };
 
-async function serve(parent: MessagePort) {
-  const call = createPm2Caller(pm2);
-  const noDaemonMode = true;
-  await call('connect', noDaemonMode);
+async function servePm2Calls(parent: MessagePort) {
+  const callPm2 = createPm2Caller(pm2);
+  const isNoDaemonMode = true;
+  await callPm2('connect', isNoDaemonMode);
 
-  const emit = (event: ThreadEvent) => parent.postMessage(event);
-  const bus = await call<EventEmitter>('launchBus');
-  bus.on('caraka:status', ({ data }) => emit({ type: 'status', status: data }));
-  bus.on('log:err', ({ process: { name, namespace }, data }) =>
-    emit({ type: 'stderr', service: name.slice(namespace.length + 1), text: data }),
+  const postToHost = (event: ThreadEvent) => parent.postMessage(event);
+  const pm2EventBus = await callPm2<EventEmitter>('launchBus');
+  pm2EventBus.on('caraka:status', ({ data }) => postToHost({ type: 'status', status: data }));
+  pm2EventBus.on('log:err', ({ process: { name, namespace }, data }) =>
+    postToHost({ type: 'stderr', service: name.slice(namespace.length + 1), text: data }),
   );
 
-  // The port holds requests that arrive before this listener is added.
+  // No early request is lost: a MessagePort queues its messages until a listener is added.
   parent.on('message', ({ method, args, replyTo }: ThreadRequest) =>
-    call(method, ...args).then(
+    callPm2(method, ...args).then(
       (result) => replyTo.postMessage({ result }),
       (error) => replyTo.postMessage({ error }),
     ),
   );
 }
 
-if (parentPort) void serve(parentPort);
+if (parentPort) void servePm2Calls(parentPort);

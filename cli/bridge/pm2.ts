@@ -6,10 +6,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Home } from '../../shared/base/home.ts';
 import { isAlive, signalAll } from '../../shared/base/process.ts';
 import { readStatus, writeStatus } from '../../shared/runtime/status.ts';
-import { createPm2Caller, type Pm2Call, pm2Settings } from './pm2-api.ts';
-import { appsFor, namespaceOf, STOP_TIMEOUT_MS, stopStages } from './processes.ts';
+import { createPm2Caller, type Pm2Call, pm2Environment } from './pm2-api.ts';
+import { groupIntoStopStages, pm2AppsFor, pm2NamespaceOf, STOP_TIMEOUT_MS } from './processes.ts';
 
-/** Services stop in stages. The next stage waits at most this long, so that a whole stop takes under five seconds. */
+/**
+ * How long to wait for one group of services to stop before stopping the next. It keeps a whole stop under 5 seconds.
+ */
 const STAGE_WAIT_MS = 2000;
 
 interface Pm2App {
@@ -21,7 +23,7 @@ export function pm2Commands(home: Home, call: Pm2Call) {
   const listApps = () => call<Pm2App[]>('list');
 
   async function listServices() {
-    const namespace = namespaceOf(home);
+    const namespace = pm2NamespaceOf(home);
     return (await listApps()).flatMap(({ pm_id: id, pm2_env: { CARAKA_SERVICE: name, ...app } }) =>
       name && app.namespace === namespace ? { id, name } : [],
     );
@@ -30,24 +32,24 @@ export function pm2Commands(home: Home, call: Pm2Call) {
   /** Stops the named services, or else all of this home's, in order, and removes them from pm2's list. */
   async function stop(services?: string[]) {
     const servicesToStop = (await listServices()).filter(({ name }) => services?.includes(name) ?? true);
-    const statuses = () => servicesToStop.flatMap(({ name }) => readStatus(home, name) ?? []);
+    const readServiceStatuses = () => servicesToStop.flatMap(({ name }) => readStatus(home, name) ?? []);
     // One deadline covers the whole stop. pm2's own `kill_timeout` would start afresh at each stage.
-    const deadline = setTimeout(() => signalAll(statuses(), 'SIGKILL'), STOP_TIMEOUT_MS);
+    const killTimer = setTimeout(() => signalAll(readServiceStatuses(), 'SIGKILL'), STOP_TIMEOUT_MS);
     const pendingStops = [];
-    for (const stage of stopStages(servicesToStop)) {
+    for (const stage of groupIntoStopStages(servicesToStop)) {
       pendingStops.push(...stage.map(({ id }) => call('delete', id)));
       await Promise.race([Promise.all(pendingStops), sleep(STAGE_WAIT_MS)]);
     }
-    await Promise.all(pendingStops).finally(() => clearTimeout(deadline));
-    // A killed service could not record that it stopped, and would be shown as restarting for ever.
-    for (const status of statuses())
-      if (!['stopped', 'failed'].includes(status.state) && !isAlive(status))
-        writeStatus(home, { ...status, state: 'stopped' });
+    await Promise.all(pendingStops).finally(() => clearTimeout(killTimer));
+    // Mark the services as stopped. A killed service cannot do that itself, and would be shown as restarting for ever.
+    for (const serviceStatus of readServiceStatuses())
+      if (!['stopped', 'failed'].includes(serviceStatus.state) && !isAlive(serviceStatus))
+        writeStatus(home, { ...serviceStatus, state: 'stopped' });
   }
 
   return {
     stop,
-    start: (services: string[]) => call('start', appsFor(home, services)),
+    start: (services: string[]) => call('start', pm2AppsFor(home, services)),
     environmentOf: async (id: number) => (await listApps()).find(({ pm_id }) => pm_id === id)?.pm2_env.env,
     remove: (id: number) => call('delete', id),
   };
@@ -73,8 +75,8 @@ export async function connectPm2(home: Home, pm2Home: string) {
   if (!(await isListening(pm2Home))) return undefined;
   // pm2 reads its settings from the environment as it loads, and the user's settings may point at another pm2.
   for (const name of Object.keys(process.env)) if (/^(PM2_|pm_)/.test(name)) delete process.env[name];
-  Object.assign(process.env, pm2Settings(pm2Home));
-  const call = createPm2Caller((await import('pm2')).default);
-  await call('connect');
-  return pm2Commands(home, call);
+  Object.assign(process.env, pm2Environment(pm2Home));
+  const callPm2 = createPm2Caller((await import('pm2')).default);
+  await callPm2('connect');
+  return pm2Commands(home, callPm2);
 }

@@ -19,10 +19,13 @@ export const servicesFor = (config: Config) => [
   ...(config.dashboard ? ['dashboard'] : []),
 ];
 
-/** The order of a stop: the runner interrupts its turns, the channels tell the chats, and the gateway goes last. */
-export function stopStages<Service extends { name: string }>(services: Service[]) {
-  const stageOf = ({ name }: Service) => ({ 'agent-runner': 0, gateway: 2 })[name] ?? 1;
-  return [0, 1, 2].map((stage) => services.filter((service) => stageOf(service) === stage));
+/**
+ * Groups the services in the order in which they must stop. The runner stops first and interrupts its turns, then the
+ * channels report that to the chats, and the gateway stops last.
+ */
+export function groupIntoStopStages<Service extends { name: string }>(services: Service[]) {
+  const stopStageOf = ({ name }: Service) => ({ 'agent-runner': 0, gateway: 2 })[name] ?? 1;
+  return [0, 1, 2].map((stage) => services.filter((service) => stopStageOf(service) === stage));
 }
 
 /**
@@ -31,8 +34,8 @@ export function stopStages<Service extends { name: string }>(services: Service[]
  */
 export const STOP_TIMEOUT_MS = 4800;
 
-/** Several homes can share the user's pm2, so each has a namespace of its own. */
-export const namespaceOf = (home: Home) =>
+/** Returns the pm2 namespace for a home's services. Each home has its own, because several homes can share one pm2. */
+export const pm2NamespaceOf = (home: Home) =>
   home.root === findHome('').root ? 'caraka' : `caraka-${sha256(realpathSync(home.root)).slice(0, 6)}`;
 
 /** V8 flags for a small young generation and one helper thread. They save about 25 MB after a burst of work. */
@@ -41,8 +44,8 @@ export const LOW_MEMORY_NODE_FLAGS = ['--max-semi-space-size=1', '--v8-pool-size
 /** Makes glibc return freed blocks of 30 KB or more, such as V8's parser uses, to the system. This saves about 9 MB. */
 const LOW_MEMORY_MALLOC_ENV = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '30000' };
 
-export function appsFor(home: Home, services: string[]) {
-  const namespace = namespaceOf(home);
+export function pm2AppsFor(home: Home, services: string[]) {
+  const namespace = pm2NamespaceOf(home);
   const environment = { ...launchEnvironment(home), ...LOW_MEMORY_MALLOC_ENV, CARAKA_HOME: home.root };
   return services.map((service) => ({
     name: `${namespace}-${service}`,
@@ -56,12 +59,12 @@ export function appsFor(home: Home, services: string[]) {
     // Inherit no environment variables. pm2 drops those whose name contains a listed string, and '' matches every name.
     filter_env: [''],
     env: { ...environment, CARAKA_SERVICE: service },
-    // Services keep their own logs, scrubbed and bounded. pm2's would be neither.
+    // Discard pm2's copy of the output. Each service writes its own log, with secrets removed and a size limit.
     out_file: '/dev/null',
     error_file: '/dev/null',
     stop_exit_codes: [EXIT_SETUP],
     max_restarts: 2 ** 31,
-    // The runner ends its agents itself, after it has cancelled their turns.
+    // pm2 must not kill child processes: the runner stops its own agents, after it has cancelled their turns.
     treekill: false,
     kill_timeout: STOP_TIMEOUT_MS,
     kill_retry_time: 10,

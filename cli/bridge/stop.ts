@@ -18,13 +18,13 @@ async function terminate(processes: ProcessStamp[]) {
 
 /** Stops this home's bridge, however it was started. Returns whether anything was running. */
 export async function stopBridge(home: Home) {
-  const { host, pm2Home, running } = readBridge(home);
+  const { host, pm2Home, running: isBridgeRunning } = readBridge(home);
   if (host) await terminate([host]);
   else if (pm2Home) await (await connectPm2(home, pm2Home))?.stop();
-  // A service can outlive the pm2 that started it.
+  // Also end any services that are still alive, since they can outlive the pm2 that started them.
   await terminate(readBridge(home).alive);
   // Remove the saved environment and pm2's folder, which a killed host leaves behind.
   removeSavedEnvironment(home);
   rmSync(home.pm2, { recursive: true, force: true });
-  return running;
+  return isBridgeRunning;
 }

@@ -3,7 +3,7 @@ import type { Home } from '../../shared/base/home.ts';
 import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
 import { readStatuses, type Status } from '../../shared/runtime/status.ts';
 
-const POLL_MS = 15;
+const POLL_INTERVAL_MS = 15;
 const STARTUP_TIMEOUT_MS = 15_000;
 
 /** Polls `condition` for up to `timeoutMs`, and returns whether it became true. */
@@ -11,7 +11,7 @@ export async function waitUntil(timeoutMs: number, condition: () => boolean) {
   const deadline = performance.now() + timeoutMs;
   while (!condition()) {
     if (performance.now() > deadline) return false;
-    await sleep(POLL_MS);
+    await sleep(POLL_INTERVAL_MS);
   }
   return true;
 }

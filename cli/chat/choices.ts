@@ -11,17 +11,20 @@ export interface Choice<Content> {
 /** Finds a card's reject button. Only a request that the agent waits on has one; an offer such as Retry does not. */
 export const rejectButtonOf = ({ buttons }: { buttons: Button[] }) => buttons.find(({ style }) => style === 'danger');
 
-export function createChoices<Content>(show: (choice: Choice<Content>) => void) {
-  let current: Choice<Content> | undefined;
-  let isCurrentAnswered = false;
+export function createChoiceQueue<Content>(show: (choice: Choice<Content>) => void) {
+  let activeChoice: Choice<Content> | undefined;
+  let isActiveChoiceAnswered = false;
   const queuedChoices: Choice<Content>[] = [];
 
-  /** Shows the next choice. An optional offer is replaced at once, but a request stays active until it is closed. */
+  /**
+   * Shows the next queued choice, unless the agent is waiting on the active one. An optional card, such as Retry, does
+   * not block the queue.
+   */
   function showNextChoice() {
-    while (queuedChoices.length && !(current && rejectButtonOf(current))) {
-      current = queuedChoices.shift();
-      isCurrentAnswered = false;
-      if (current) show(current);
+    while (queuedChoices.length && !(activeChoice && rejectButtonOf(activeChoice))) {
+      activeChoice = queuedChoices.shift();
+      isActiveChoiceAnswered = false;
+      if (activeChoice) show(activeChoice);
     }
   }
 
@@ -31,32 +34,32 @@ export function createChoices<Content>(show: (choice: Choice<Content>) => void) 
   }
 
   return {
-    /** The choice that a number would answer now. */
+    /** The active choice, which the user answers by typing a button's number. Undefined once it has been answered. */
     get current() {
-      return isCurrentAnswered ? undefined : current;
+      return isActiveChoiceAnswered ? undefined : activeChoice;
     },
-    /** Every choice that is still to be answered, shown or not. */
-    open: () => [...(current && !isCurrentAnswered ? [current] : []), ...queuedChoices],
+    /** Lists the unanswered choices: the active one and those in the queue. */
+    open: () => [...(activeChoice && !isActiveChoiceAnswered ? [activeChoice] : []), ...queuedChoices],
     /** Marks a choice as answered, so that it takes no second answer. The next choice is shown only after `close`. */
     markAnswered(message: string) {
-      if (current?.message === message) isCurrentAnswered = true;
+      if (activeChoice?.message === message) isActiveChoiceAnswered = true;
       else removeFromQueue(message);
     },
     /** Queues a choice. If its message already has a choice, as after an edit, the new choice replaces the old. */
     offer(choice: Choice<Content>) {
       const index = queuedChoices.findIndex(({ message }) => message === choice.message);
       if (index >= 0) queuedChoices[index] = choice;
-      else if (current?.message !== choice.message) queuedChoices.push(choice);
+      else if (activeChoice?.message !== choice.message) queuedChoices.push(choice);
       else {
-        current = choice;
-        isCurrentAnswered = false;
+        activeChoice = choice;
+        isActiveChoiceAnswered = false;
         show(choice);
       }
       showNextChoice();
     },
     close(message: string) {
       removeFromQueue(message);
-      if (current?.message === message) current = undefined;
+      if (activeChoice?.message === message) activeChoice = undefined;
       showNextChoice();
     },
   };

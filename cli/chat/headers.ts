@@ -1,20 +1,25 @@
 // The gateway starts each message with a header that names its session. The terminal prints it only when it changes.
 import { type Block, textOf } from '../../shared/markdown/tree.ts';
 
-/** A header is a line of its own that begins with the workspace in bold. */
+/**
+ * Returns a message's session header, if it has one: a first paragraph that starts with the workspace's slug in bold.
+ */
 function headerOf([firstBlock, secondBlock]: Block[]) {
-  const header =
+  const boldFirstLine =
     secondBlock && firstBlock?.type === 'paragraph' && firstBlock.spans[0]?.bold ? textOf(firstBlock.spans) : '';
-  return /^[\w-]+(?: · .*)?$/.test(header) ? header : undefined;
+  return /^[\w-]+(?: · .*)?$/.test(boldFirstLine) ? boldFirstLine : undefined;
 }
 
-export function createHeaders() {
+export function createHeaderTracker() {
   let lastPrintedHeader: string | undefined;
   const withoutRepeatedHeader = (blocks: Block[]) =>
     lastPrintedHeader && headerOf(blocks) === lastPrintedHeader ? blocks.slice(1) : blocks;
   return {
     withoutRepeatedHeader,
-    /** Drops a repeated header, and remembers a new one as shown. */
+    /**
+     * Returns a message's blocks without the session header if that header was the last one printed. Records the
+     * header.
+     */
     forPrinting(blocks: Block[]) {
       const blocksToPrint = withoutRepeatedHeader(blocks);
       lastPrintedHeader = headerOf(blocks) ?? lastPrintedHeader;

@@ -6,9 +6,10 @@ import type { Block, BlockOf, Span } from '../../shared/markdown/tree.ts';
 import type { Button } from '../../shared/wire/channel.ts';
 
 const MARGIN_COLUMNS = 2;
-const MAX_WIDTH = 100;
+const MAX_TEXT_COLUMNS = 100;
 
-const textWidth = () => Math.max(20, Math.min(process.stdout.columns || MAX_WIDTH, MAX_WIDTH) - MARGIN_COLUMNS - 1);
+const textWidth = () =>
+  Math.max(20, Math.min(process.stdout.columns || MAX_TEXT_COLUMNS, MAX_TEXT_COLUMNS) - MARGIN_COLUMNS - 1);
 
 /** Styles each line separately, so that a style such as underline does not extend into the next line's margin. */
 const paintLines = (style: Parameters<typeof paint>[0], text: string) =>
@@ -39,11 +40,11 @@ const renderBlocks = (blocks: Block[]) =>
   });
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a style's code must stay in one piece
-const WORD_PIECE = /((?:\x1b\[\d+m|[^ ]){1,2000})(?=([^ ]?))/gu;
+const WORD_CHUNK_PATTERN = /((?:\x1b\[\d+m|[^ ]){1,2000})(?=([^ ]?))/gu;
 
 /** Splits very long words first, because wrapping a non-ASCII word takes time quadratic in its length. */
 const breakLongWords = (line: string) =>
-  line.replace(WORD_PIECE, (_, piece, nextCharacter) => (nextCharacter ? `${piece}\n` : piece));
+  line.replace(WORD_CHUNK_PATTERN, (_, piece, nextCharacter) => (nextCharacter ? `${piece}\n` : piece));
 
 /** Wraps between words, with a hanging indent for an indented line or a list item. */
 function wrapLine(line: string) {
@@ -60,26 +61,26 @@ const splitIntoRows = (text: string) =>
   process.stdout.isTTY ? text.replaceAll('\t', '    ').split('\n').flatMap(wrapLine) : text.split('\n');
 
 /** Indents text. Only cards start at the left edge, so an agent's text cannot imitate a card. */
-export const indented = (text: string) =>
+export const indentText = (text: string) =>
   splitIntoRows(text)
     .map((row) => (process.stdout.isTTY && row ? ' '.repeat(MARGIN_COLUMNS) + row : row))
     .join('\n');
 
-export const message = (blocks: Block[]) => indented(renderBlocks(blocks));
+export const renderMessage = (blocks: Block[]) => indentText(renderBlocks(blocks));
 
-export const dimmed = (text: string) => paintLines('dim', indented(escapeControls(text)));
+export const dimAndIndent = (text: string) => paintLines('dim', indentText(escapeControls(text)));
 
-export function card(blocks: Block[], buttons: Button[]) {
-  const options = buttons.map(({ label, style }, index) => {
+export function renderCard(blocks: Block[], buttons: Button[]) {
+  const numberedButtons = buttons.map(({ label, style }, index) => {
     const colour = style ? ({ good: 'green', danger: 'red' } as const)[style] : 'cyan';
     return `${paint(['bold', colour], `[${index + 1}]`)} ${escapeControls(label)}`;
   });
-  const bar = paint('yellow', '┃');
-  return splitIntoRows(`${renderBlocks(blocks)}\n\n${options.join('\n')}`)
-    .map((row) => (row ? `${bar} ${row}` : bar))
+  const cardBorder = paint('yellow', '┃');
+  return splitIntoRows(`${renderBlocks(blocks)}\n\n${numberedButtons.join('\n')}`)
+    .map((row) => (row ? `${cardBorder} ${row}` : cardBorder))
     .join('\n');
 }
 
-/** The last few rows of work in progress. */
-export const progressTail = (blocks: Block[], maxRows: number) =>
-  dimmed(render(blocks)).split('\n').filter(Boolean).slice(-maxRows);
+/** Renders a running task's progress, and returns only its last `maxRows` rows. */
+export const lastProgressRows = (blocks: Block[], maxRows: number) =>
+  dimAndIndent(render(blocks)).split('\n').filter(Boolean).slice(-maxRows);

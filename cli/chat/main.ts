@@ -18,12 +18,12 @@ import { openLog } from '../../shared/runtime/log.ts';
 import { pidLockHolder, takePidLock } from '../../shared/runtime/pid-lock.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { checkConfig } from '../bridge/check.ts';
-import { hostServices, stopSignal } from '../bridge/host.ts';
+import { hostServices, waitForStopSignal } from '../bridge/host.ts';
 import { CORE_SERVICES } from '../bridge/processes.ts';
 import { waitForStartup } from '../bridge/wait.ts';
 import * as look from './look.ts';
-import { keyboardChat } from './prompt.ts';
-import { scriptedChat } from './script.ts';
+import { createKeyboardChat } from './prompt.ts';
+import { createScriptedChat } from './script.ts';
 import { terminalTexts } from './texts.ts';
 import { prepareTrial } from './trial.ts';
 
@@ -36,11 +36,11 @@ function printGreeting({ language }: Context, { workspaces }: Config, isInteract
   const texts = terminalTexts[language];
   const workspaceLines = workspaces.map(({ slug, agent, path }) => {
     const folder = path.startsWith(`${homedir()}/`) ? path.replace(homedir(), '~') : path;
-    return look.indented(`${paint('cyan', `@${slug}`)}  ${escapeControls(texts.place(agent, folder))}`);
+    return look.indentText(`${paint('cyan', `@${slug}`)}  ${escapeControls(texts.place(agent, folder))}`);
   });
-  const title = look.indented(`${paint(['bold', 'red'], 'Caraka')} ${paint('dim', version)}`);
+  const title = look.indentText(`${paint(['bold', 'red'], 'Caraka')} ${paint('dim', version)}`);
   const hints = [note, isInteractive && texts.howTo].flatMap((hint) =>
-    hint ? `\n${look.dimmed(expandCommands(hint))}` : [],
+    hint ? `\n${look.dimAndIndent(expandCommands(hint))}` : [],
   );
   printError(['', title, ...workspaceLines, ...hints, ''].join('\n'));
 }
@@ -60,8 +60,8 @@ export async function watchServices({ home, language }: Context): Promise<never>
 }
 
 export async function chat(userContext: Context) {
-  const trial = existsSync(userContext.home.config) ? undefined : prepareTrial(userContext);
-  const context = { ...userContext, home: trial?.home ?? userContext.home };
+  const trialSetup = existsSync(userContext.home.config) ? undefined : prepareTrial(userContext);
+  const context = { ...userContext, home: trialSetup?.home ?? userContext.home };
   const { home, language } = context;
   const isBridgeRunning = readBridge(home).running;
   const config = isBridgeRunning ? loadConfig(home, CHANNELS) : checkConfig(context);
@@ -69,12 +69,12 @@ export async function chat(userContext: Context) {
   if (!takePidLock(home, 'chat'))
     throw new Refusal(terminalTexts[language].alreadyOpen(pidLockHolder(home, 'chat')?.pid));
 
-  const stopRequested = stopSignal();
+  const stopRequested = waitForStopSignal();
   const startedAt = Date.now();
   const stopServices = isBridgeRunning ? undefined : await hostServices(context, CORE_SERVICES);
   const isInteractive = Boolean(process.stdin.isTTY && process.stdout.isTTY);
-  printGreeting(context, config, isInteractive, trial?.note);
-  const { terminal, converse, close } = (isInteractive ? keyboardChat : scriptedChat)(language);
+  printGreeting(context, config, isInteractive, trialSetup?.note);
+  const { terminal, converse, close } = (isInteractive ? createKeyboardChat : createScriptedChat)(language);
   const log = openLog(home, 'channel-terminal', scrubberFor(home, CHANNELS));
   const logFailure = (error: unknown) => log.error('failed', { error });
   const stopChannel = runChannel({ name: 'channel-terminal', home, log, config, fail: logFailure }, terminal.channel);

@@ -1,4 +1,4 @@
-// The chat at a keyboard: a prompt that stays at the bottom, with work in progress just above it.
+// The interactive terminal chat. The input prompt stays at the bottom, with the running task's progress just above it.
 import { clearScreenDown, createInterface, cursorTo, type Key, moveCursor } from 'node:readline';
 import stringWidth from 'fast-string-width';
 import type { Language } from '../../shared/base/catalogue.ts';
@@ -9,17 +9,21 @@ import * as look from './look.ts';
 import { createTerminal } from './terminal.ts';
 import { terminalTexts } from './texts.ts';
 
-const PREVIEW_ROWS = 6;
+const MAX_PREVIEW_ROWS = 6;
 /** Asks the terminal to mark where a paste starts and ends, however slowly it arrives. */
 const BRACKETED_PASTE = { on: '\x1b[?2004h', off: '\x1b[?2004l' };
 const DOUBLE_CTRL_C_WINDOW_MS = 2000;
 
-export function keyboardChat(language: Language) {
+export function createKeyboardChat(language: Language) {
   const texts = terminalTexts[language];
   const { stdin: input, stdout: output } = process;
-  const editor = createInterface({ input, output, prompt: '', historySize: 200 });
-  const terminal = createTerminal(language, { print: printAbove, preview, onChoice });
-  let isOpen = true;
+  const lineEditor = createInterface({ input, output, prompt: '', historySize: 200 });
+  const terminal = createTerminal(language, {
+    print: printAbovePrompt,
+    preview: showPreview,
+    onChoice: onActiveChoiceChanged,
+  });
+  let isPromptOpen = true;
   let progressRows: string[] = [];
   let lastActiveChoice: unknown;
   const unsentLines: string[] = [];
@@ -32,60 +36,62 @@ export function keyboardChat(language: Language) {
   }
 
   function redraw() {
-    if (!isOpen) return;
+    if (!isPromptOpen) return;
     const choice = terminal.choices.current;
     const rowsAbovePrompt = choice && rejectButtonOf(choice) ? [] : progressRows;
     const promptSymbol = choice
       ? paint('yellow', `${texts.choose(choice.buttons.length)} ›`)
       : paint(['bold', 'red'], '›');
-    editor.setPrompt([...rowsAbovePrompt, `${unsentLines.length ? paint('dim', '…') : promptSymbol} `].join('\n'));
-    editor.prompt(true);
+    const inputRow = `${unsentLines.length ? paint('dim', '…') : promptSymbol} `;
+    lineEditor.setPrompt([...rowsAbovePrompt, inputRow].join('\n'));
+    lineEditor.prompt(true);
   }
 
-  function writeAbove(text: string) {
-    const { rows } = editor.getCursorPos();
+  function writeAbovePrompt(text: string) {
+    const { rows } = lineEditor.getCursorPos();
     eraseRows(rows);
     // readline starts its redraw by moving up `rows` lines, so leave that many blank lines for it.
     output.write(text + '\n'.repeat(rows));
     redraw();
   }
 
-  function printAbove(text: string) {
-    if (isOpen) writeAbove(`${text}\n\n`);
+  function printAbovePrompt(text: string) {
+    if (isPromptOpen) writeAbovePrompt(`${text}\n\n`);
     else print(`${text}\n`);
   }
 
-  function preview(blocks?: Block[]) {
-    const maxRows = Math.max(1, Math.min(PREVIEW_ROWS, output.rows - 4));
-    progressRows = blocks ? [...look.progressTail(blocks, maxRows), ''] : [];
+  function showPreview(blocks?: Block[]) {
+    const maxRows = Math.max(1, Math.min(MAX_PREVIEW_ROWS, output.rows - 4));
+    progressRows = blocks ? [...look.lastProgressRows(blocks, maxRows), ''] : [];
     redraw();
   }
 
-  /** Clears a typed number when the active card changes, so that it cannot answer a card that it was not meant for. */
-  function onChoice() {
+  /** Clears a half-typed number when another card becomes active, so that the user cannot answer the wrong card. */
+  function onActiveChoiceChanged() {
     const { current } = terminal.choices;
-    if (current !== lastActiveChoice && /^\s*\d+\s*$/.test(editor.line)) clearLine();
+    if (current !== lastActiveChoice && /^\s*\d+\s*$/.test(lineEditor.line)) clearTypedText();
     lastActiveChoice = current;
     redraw();
   }
 
-  function clearLine() {
-    editor.write(null, { ctrl: true, name: 'e' });
-    editor.write(null, { ctrl: true, name: 'u' });
+  function clearTypedText() {
+    lineEditor.write(null, { ctrl: true, name: 'e' });
+    lineEditor.write(null, { ctrl: true, name: 'u' });
   }
 
   function sendUnsentLines() {
-    // A paste that does not end in a new line is finished by Enter.
-    if (isPasting || editor.line) return;
+    // Wait while a paste is arriving or its last line is unfinished. The user then presses Enter to send all of it.
+    if (isPasting || lineEditor.line) return;
     const text = unsentLines.splice(0).join('\n');
     if (!text.trim()) return redraw();
-    if (isOpen) writeAbove('\n');
+    if (isPromptOpen) writeAbovePrompt('\n');
     void terminal.enter(text);
   }
 
   function onLine(line: string) {
-    // readline leaves its whole prompt on screen, progress included. Only the typed line should stay.
-    const rows = editor.getPrompt().split('\n');
+    // After Enter, readline leaves the prompt on screen, including the progress rows above it. Erase all of that, and
+    // print only the line that the user typed.
+    const rows = lineEditor.getPrompt().split('\n');
     const typedRow = `${rows.pop()}${line}`;
     eraseRows(rows.length + Math.ceil(stringWidth(typedRow) / (output.columns || 80)));
     if (line.trim() || unsentLines.length) print(typedRow);
@@ -103,19 +109,19 @@ export function keyboardChat(language: Language) {
   }
 
   function close() {
-    if (!isOpen) return;
-    isOpen = false;
-    eraseRows(editor.getCursorPos().rows);
+    if (!isPromptOpen) return;
+    isPromptOpen = false;
+    eraseRows(lineEditor.getCursorPos().rows);
     output.write(BRACKETED_PASTE.off);
-    editor.close();
+    lineEditor.close();
   }
 
   let interruptedAt = -Infinity;
   /** Ctrl-C clears the typed text if there is any, else stops the running task, else exits. */
   async function interrupt() {
     isPasting = false;
-    if (editor.line || unsentLines.splice(0).length) {
-      clearLine();
+    if (lineEditor.line || unsentLines.splice(0).length) {
+      clearTypedText();
       return redraw();
     }
     const isSecondCtrlC = performance.now() - interruptedAt < DOUBLE_CTRL_C_WINDOW_MS;
@@ -124,8 +130,8 @@ export function keyboardChat(language: Language) {
     await terminal.enter('/stop');
   }
 
-  const editorClosed = new Promise((resolve) => editor.on('close', resolve));
-  editor.on('close', close).on('line', onLine).on('SIGINT', interrupt);
+  const editorClosed = new Promise((resolve) => lineEditor.on('close', resolve));
+  lineEditor.on('close', close).on('line', onLine).on('SIGINT', interrupt);
   input.on('keypress', onKey);
   output.write(BRACKETED_PASTE.on);
 

@@ -1,4 +1,4 @@
-// The chat with piped input. Each line is sent only when the agent is idle or is asking something.
+// The terminal chat for piped input. Each line is sent only when the agent is idle or is waiting for an answer.
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,8 +9,8 @@ import { createTerminal, isNumber, type Terminal } from './terminal.ts';
 
 const MAX_DELIVERY_WAIT_MS = 500;
 
-/** Commands for the running task, which are sent without waiting for it to end. */
-const IMMEDIATE_COMMAND = /^\s*\/(stop|steer)\b/;
+/** Matches /stop and /steer. They act on the running task, so they are sent without waiting for it to end. */
+const IMMEDIATE_COMMAND_PATTERN = /^\s*\/(stop|steer)\b/;
 
 export async function nextDelivery({ deliveries }: Terminal) {
   await once(deliveries, 'delivered', { signal: AbortSignal.timeout(MAX_DELIVERY_WAIT_MS) }).catch(() => {});
@@ -19,7 +19,7 @@ export async function nextDelivery({ deliveries }: Terminal) {
 }
 
 /** Whether the agent is waiting for an answer. An optional offer, such as Retry, does not count. */
-const isAsking = ({ choices: { current } }: Terminal) => current && rejectButtonOf(current);
+const isAgentAwaitingAnswer = ({ choices: { current } }: Terminal) => current && rejectButtonOf(current);
 
 async function rejectRequestsUntilIdle(terminal: Terminal) {
   for (; ; await nextDelivery(terminal)) {
@@ -28,7 +28,7 @@ async function rejectRequestsUntilIdle(terminal: Terminal) {
   }
 }
 
-export function scriptedChat(language: Language) {
+export function createScriptedChat(language: Language) {
   const terminal = createTerminal(language, { print: (text) => print(`${text}\n`) });
 
   async function converse() {
@@ -36,11 +36,12 @@ export function scriptedChat(language: Language) {
     for await (const rawLine of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
       const line = rawLine.replace(/^\ufeff/, '');
       if (!line.trim()) continue;
-      if (!IMMEDIATE_COMMAND.test(line)) {
-        // Wait out any task left by an earlier chat, so that this script's numbers do not answer its requests.
+      if (!IMMEDIATE_COMMAND_PATTERN.test(line)) {
+        // Before the first line, reject the requests of any task left by an earlier chat. Otherwise a piped "1" could
+        // approve a request that it was not meant for.
         if (!hasSentFirstLine && !isNumber(line)) await rejectRequestsUntilIdle(terminal);
         hasSentFirstLine = true;
-        while (!isAsking(terminal) && (await terminal.isBusy())) await nextDelivery(terminal);
+        while (!isAgentAwaitingAnswer(terminal) && (await terminal.isBusy())) await nextDelivery(terminal);
       }
       // Echo the input on stderr, so that stdout holds only the replies.
       printError(`${paint('bold', '›')} ${escapeControls(line)}\n`);

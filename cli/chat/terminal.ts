@@ -1,4 +1,4 @@
-// The terminal as a channel: messages are printed, and buttons become numbers.
+// Implements the terminal as a channel: it prints messages, and shows a card's buttons as numbers to type.
 import { EventEmitter } from 'node:events';
 import { copyFileSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
@@ -11,14 +11,17 @@ import { TERMINAL_USER } from '../../shared/config/schema.ts';
 import type { Block } from '../../shared/markdown/tree.ts';
 import type { Button } from '../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../shared/wire/values.ts';
-import { createChoices, rejectButtonOf } from './choices.ts';
-import { createHeaders } from './headers.ts';
+import { createChoiceQueue, rejectButtonOf } from './choices.ts';
+import { createHeaderTracker } from './headers.ts';
 import * as look from './look.ts';
 import { terminalTexts } from './texts.ts';
 
 export interface Screen {
   print(text: string): void;
-  /** Shows work in progress, or clears it if called with nothing. Absent when output cannot be erased, as in a pipe. */
+  /**
+   * Shows the running task's progress, or clears it if `blocks` is omitted. Not defined for piped output, which cannot
+   * be erased.
+   */
   preview?(blocks?: Block[]): void;
   /** Called whenever the active choice may have changed. */
   onChoice?(): void;
@@ -32,7 +35,7 @@ function systemUserName() {
   try {
     return userInfo().username;
   } catch {
-    // In a container, the user may have no entry in /etc/passwd.
+    // Looking up the user's name throws if they have no entry in /etc/passwd, as in some containers.
     return TERMINAL_USER;
   }
 }
@@ -41,13 +44,13 @@ export function createTerminal(language: Language, screen: Screen) {
   const texts = terminalTexts[language];
   const sender = { id: TERMINAL_USER, name: systemUserName() };
   const deliveries = new EventEmitter<{ delivered: [] }>();
-  const headers = createHeaders();
-  const choices = createChoices<Part>(({ content, buttons }) =>
-    screen.print(look.card(headers.forPrinting(content.blocks), buttons)),
+  const headers = createHeaderTracker();
+  const choices = createChoiceQueue<Part>(({ content, buttons }) =>
+    screen.print(look.renderCard(headers.forPrinting(content.blocks), buttons)),
   );
   /** The preview of each running task, by message id, newest last. Previews show no Stop button: Ctrl-C does that. */
   const previews = new Map<string, Block[]>();
-  let say: Say;
+  let sendToGateway: Say;
 
   function setPreview(message: string, blocks?: Block[]) {
     previews.delete(message);
@@ -63,7 +66,7 @@ export function createTerminal(language: Language, screen: Screen) {
     }
     if (part.buttons?.length) choices.offer({ message, buttons: part.buttons, content: part });
     else {
-      screen.print(look.message(headers.forPrinting(part.blocks)));
+      screen.print(look.renderMessage(headers.forPrinting(part.blocks)));
       choices.close(message);
     }
     screen.onChoice?.();
@@ -75,18 +78,18 @@ export function createTerminal(language: Language, screen: Screen) {
   function showFile({ path, name, mime }: SpoolFile) {
     if (mime.startsWith('text/'))
       return screen.print(
-        `${look.dimmed(name)}\n${look.indented(escapeControls(readFileSync(path, 'utf8').trimEnd()))}`,
+        `${look.dimAndIndent(name)}\n${look.indentText(escapeControls(readFileSync(path, 'utf8').trimEnd()))}`,
       );
     const savedPath = join(mkdtempSync(join(tmpdir(), 'caraka-file-')), basename(name).replace(/^\.*$/, 'file'));
     copyFileSync(path, savedPath);
-    screen.print(look.dimmed(texts.savedFile(savedPath)));
+    screen.print(look.dimAndIndent(texts.savedFile(savedPath)));
   }
 
   const channel: Channel = {
     capabilities: { buttons: true, edit: true, rooms: false, liveThreadNames: false, forgets: true },
     fits: () => true,
     listen(sayToGateway) {
-      say = sayToGateway;
+      sendToGateway = sayToGateway;
     },
     post: async (part) => deliver(newId(), part),
     async edit(message, part) {
@@ -106,23 +109,25 @@ export function createTerminal(language: Language, screen: Screen) {
   async function tap(message: string, { data }: Button) {
     choices.markAnswered(message);
     screen.onChoice?.();
-    const { text, refused } = await say({ type: 'tap', chat, sender, data });
-    if (!refused) return;
-    if (text) screen.print(look.dimmed(text));
+    const { text, refused: wasRefused } = await sendToGateway({ type: 'tap', chat, sender, data });
+    if (!wasRefused) return;
+    if (text) screen.print(look.dimAndIndent(text));
     choices.close(message);
     screen.onChoice?.();
   }
 
   /** Handles a typed line: a number answers the active choice, and anything else is sent as a message. */
-  async function enter(text: string) {
+  async function handleTypedLine(text: string) {
     const choice = choices.current;
     if (choice && isNumber(text)) {
       const button = choice.buttons[Number(text) - 1];
-      return button ? tap(choice.message, button) : screen.print(look.dimmed(texts.pickNumber(choice.buttons.length)));
+      return button
+        ? tap(choice.message, button)
+        : screen.print(look.dimAndIndent(texts.pickNumber(choice.buttons.length)));
     }
     if (choice && !rejectButtonOf(choice)) choices.close(choice.message);
     screen.onChoice?.();
-    await say({ type: 'message', chat, sender, threads: false, message: newId(), sentAt: Date.now(), text });
+    await sendToGateway({ type: 'message', chat, sender, threads: false, message: newId(), sentAt: Date.now(), text });
   }
 
   async function rejectOpenRequests() {
@@ -136,12 +141,12 @@ export function createTerminal(language: Language, screen: Screen) {
     channel,
     choices,
     deliveries,
-    enter,
+    enter: handleTypedLine,
     rejectOpenRequests,
     /** Whether this chat has an unfinished task or an undelivered message. */
     async isBusy() {
-      const reply = await say({ type: 'backlog', chat: chat.id });
-      return !reply.refused && reply.count > 0;
+      const backlogReply = await sendToGateway({ type: 'backlog', chat: chat.id });
+      return !backlogReply.refused && backlogReply.count > 0;
     },
   };
 }

@@ -6,12 +6,12 @@ import { findHome } from '../../shared/base/home.ts';
 import { printError } from '../../shared/cli-kit/output.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import { loadPresets } from '../../shared/presets/presets.ts';
-import { discoverAgents, SAMPLE } from '../common/discover-agents.ts';
+import { discoverAgents, SAMPLE_AGENT_ID } from '../common/discover-agents.ts';
 import { terminalTexts } from './texts.ts';
 
 export const makeTempFolder = (prefix: string) => realpathSync(mkdtempSync(join(tmpdir(), prefix)));
 
-const slugOf = (folder: string) => basename(folder).match(/[a-z0-9][\w-]{0,31}/i)?.[0] ?? 'here';
+const slugFromFolder = (folder: string) => basename(folder).match(/[a-z0-9][\w-]{0,31}/i)?.[0] ?? 'here';
 
 /** Makes a temporary workspace for the sample agent. It is removed on exit, unless the agent wrote something there. */
 function makeSampleFolder({ language }: Context) {
@@ -24,7 +24,7 @@ function makeSampleFolder({ language }: Context) {
 }
 
 /** Makes a temporary home that is removed on exit. It links to the presets and adapters in the user's real home. */
-export function throwawayHome({ home: realHome, language }: Context, config: object) {
+export function createThrowawayHome({ home: realHome, language }: Context, config: object) {
   const home = findHome(makeTempFolder('caraka-'));
   process.on('exit', () => rmSync(home.root, { recursive: true, force: true, maxRetries: 3 }));
   for (const folder of ['presets', 'agents'] as const)
@@ -36,18 +36,18 @@ export function throwawayHome({ home: realHome, language }: Context, config: obj
 export function prepareTrial(context: Context) {
   const { home: realHome, language } = context;
   const texts = terminalTexts[language];
-  const candidates = discoverAgents(realHome, loadPresets(realHome).presets).filter(
+  const installedAgents = discoverAgents(realHome, loadPresets(realHome).presets).filter(
     ({ isFound, preset }) => isFound && preset.acp?.asksPermission,
   );
-  const agent = candidates.find(({ presence }) => presence === 'ready')?.preset;
+  const agent = installedAgents.find(({ presence }) => presence === 'ready')?.preset;
   // npm runs scripts in the package's folder, and puts the folder that it was called from in INIT_CWD.
   const currentFolder = (process.env.npm_lifecycle_event === 'start' && process.env.INIT_CWD) || process.cwd();
   const workspace = agent
-    ? { slug: slugOf(currentFolder), path: currentFolder, agent: agent.id }
-    : { slug: SAMPLE, path: makeSampleFolder(context), agent: SAMPLE };
-  const home = throwawayHome(context, { workspaces: [workspace] });
+    ? { slug: slugFromFolder(currentFolder), path: currentFolder, agent: agent.id }
+    : { slug: SAMPLE_AGENT_ID, path: makeSampleFolder(context), agent: SAMPLE_AGENT_ID };
+  const home = createThrowawayHome(context, { workspaces: [workspace] });
 
   if (agent) return { home, note: texts.trial };
-  const agentWithoutAdapter = candidates[0]?.preset;
+  const agentWithoutAdapter = installedAgents[0]?.preset;
   return { home, note: agentWithoutAdapter ? texts.needsAdapter(agentWithoutAdapter.name) : texts.noAgent };
 }

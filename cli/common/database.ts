@@ -16,14 +16,14 @@ export const isCorruptionError = (error: unknown) =>
  * database is reported with advice rather than as a raw SQLite error.
  */
 export async function readDatabase<Value>({ home, language }: Context, read: (database: Database.Database) => Value) {
-  const noDatabaseRefusal = new Refusal(databaseTexts[language].noDatabase(home.root));
-  if (!existsSync(home.database)) throw noDatabaseRefusal;
+  const noDatabaseError = new Refusal(databaseTexts[language].noDatabase(home.root));
+  if (!existsSync(home.database)) throw noDatabaseError;
   if (isTruncated(home.database)) throw new SetupError(storeTexts[language].corrupt(home.database));
   let database: Database.Database | undefined;
   try {
     database = new Database(home.database, { readonly: true });
     if (isNewer(database)) throw new SetupError(storeTexts[language].newer(home.database));
-    if (!versionOf(database)) throw noDatabaseRefusal;
+    if (!versionOf(database)) throw noDatabaseError;
     return await read(database);
   } catch (error) {
     if (isCorruptionError(error)) throw new SetupError(storeTexts[language].corrupt(home.database));

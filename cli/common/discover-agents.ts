@@ -1,12 +1,12 @@
-// Which agents this machine has, the best choice first.
+// Finds the coding agents that are installed on this machine, and sorts them with the most suitable first.
 import type { Home } from '../../shared/base/home.ts';
 import { findCommand, isDetected, type Preset } from '../../shared/presets/presets.ts';
 
 /** The built-in sample agent. It is always available, so it does not count as an agent found on this machine. */
-export const SAMPLE = 'sample';
+export const SAMPLE_AGENT_ID = 'sample';
 
 /** `ready` means that the agent can start. `detected` means that it is installed but its adapter is missing. */
-function presenceOf(home: Home, preset: Preset) {
+function installStateOf(home: Home, preset: Preset) {
   if (findCommand(home, preset)) return 'ready' as const;
   return isDetected(preset) ? ('detected' as const) : ('absent' as const);
 }
@@ -15,10 +15,17 @@ export function discoverAgents(home: Home, presets: Map<string, Preset>) {
   return [...presets.values()]
     .map((preset) => {
       const { id, acp } = preset;
-      const presence = presenceOf(home, preset);
-      const isFound = presence !== 'absent' && id !== SAMPLE;
-      // Drawbacks are listed worst first. Read as a binary number they give the agent's rank, and the lowest is best.
-      const drawbacks = [!isFound, !acp?.asksPermission, id === SAMPLE, presence !== 'ready', acp?.overriddenBy.length];
+      const presence = installStateOf(home, preset);
+      const isFound = presence !== 'absent' && id !== SAMPLE_AGENT_ID;
+      // Sort keys for the agents, most serious drawback first. They become the bits of `rank`, so an agent that is not
+      // found ranks below any agent that is. The lowest rank is the best.
+      const drawbacks = [
+        !isFound,
+        !acp?.asksPermission,
+        id === SAMPLE_AGENT_ID,
+        presence !== 'ready',
+        acp?.overriddenBy.length,
+      ];
       return {
         preset,
         presence,

@@ -20,14 +20,14 @@ import { type Check, type ContextWithConfig, NETWORK_TIMEOUT_MS, type Report } f
 import { doctorTexts } from './texts.ts';
 
 export const checkWorkspaces: Check<ContextWithConfig> = ({ config, language }, report) => {
-  const t = doctorTexts[language];
+  const texts = doctorTexts[language];
   for (const { slug, path } of config.workspaces) {
     try {
       accessSync(path, constants.R_OK | constants.W_OK | constants.X_OK);
       if (isFolder(path)) report.ok(`@${slug} ${path}`);
-      else report.fail(t.noFolder(slug, path));
+      else report.fail(texts.noFolder(slug, path));
     } catch {
-      report.fail(isFolder(path) ? t.unwritable(slug, path) : t.noFolder(slug, path));
+      report.fail(isFolder(path) ? texts.unwritable(slug, path) : texts.noFolder(slug, path));
     }
   }
 };
@@ -48,34 +48,34 @@ async function isSignedIn({ signInCheck = [] }: Preset, variables: Record<string
 
 async function checkAgent({ home, language }: Context, report: Report, preset: Preset, workspace: Workspace) {
   const { slug } = workspace;
-  const t = doctorTexts[language];
+  const texts = doctorTexts[language];
   const { name, acp } = preset;
   const routes = routesToTry(preset, workspace).flatMap((id) => (preset[id] ? [{ id, recipe: preset[id] }] : []));
   const [preferredRoute] = routes;
-  if (!preferredRoute) return report.fail(t.noRoute(slug, name));
+  if (!preferredRoute) return report.fail(texts.noRoute(slug, name));
   const route = routes.find(({ id }) => findInstalled(home, preset, id));
   if (route !== preferredRoute) {
     const isAcp = preferredRoute.id === 'acp';
     const requiredNodeVersion = isAcp && findCommand(home, preset, preferredRoute.recipe) && acp?.node;
     const problem = requiredNodeVersion
-      ? t.needsNode(name, requiredNodeVersion)
-      : t.noCommand(name, preferredRoute.recipe.command, isAcp ? acp?.package : undefined);
+      ? texts.needsNode(name, requiredNodeVersion)
+      : texts.noCommand(name, preferredRoute.recipe.command, isAcp ? acp?.package : undefined);
     report[route ? 'warn' : 'fail'](problem);
   }
   if (!route) return;
   const { recipe: routeSettings } = route;
   const consentReason = consentReasonOn(route.id, preset, workspace);
-  if (consentReason) report.warn(t.mayNotAsk(slug, name, consentReason.file));
-  if (routeSettings.readsCredentials) report.warn(t.readsCredentials(slug, name));
+  if (consentReason) report.warn(texts.mayNotAsk(slug, name, consentReason.file));
+  if (routeSettings.readsCredentials) report.warn(texts.readsCredentials(slug, name));
   try {
     readRestrictions(preset, workspace.path);
   } catch (error) {
     if (!(error instanceof BrokenSettings)) throw error;
-    return report.fail(t.brokenSettings(slug, name, error.file));
+    return report.fail(texts.brokenSettings(slug, name, error.file));
   }
-  const signedIn = await isSignedIn(preset, textVariables(routeSettings), home.root);
-  if (signedIn === false) report.fail(t.signedOut(name, preset.signIn));
-  else report.ok(`@${slug} ${t.agent(name, `${findCommand(home, preset, routeSettings)}`, signedIn)}`);
+  const isAgentSignedIn = await isSignedIn(preset, textVariables(routeSettings), home.root);
+  if (isAgentSignedIn === false) report.fail(texts.signedOut(name, preset.signIn));
+  else report.ok(`@${slug} ${texts.agent(name, `${findCommand(home, preset, routeSettings)}`, isAgentSignedIn)}`);
 }
 
 export const checkAgents: Check<ContextWithConfig> = async (context, report) => {

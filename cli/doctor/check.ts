@@ -3,11 +3,11 @@ import type { Setup } from '../../shared/cli-kit/step.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import type { Config } from '../../shared/config/schema.ts';
 
-export interface Finding {
+export interface CheckFinding {
   status: 'ok' | 'warn' | 'fail' | 'fixed';
-  /** What was found and, unless it is ok, what to do. */
+  /** The text that the user sees: what the check found and, for a warning or failure, how to fix it. */
   message: string;
-  /** What `--fix` runs. Given only if the repair loses nothing and needs no decision from the user. */
+  /** The repair that `caraka doctor --fix` runs. Set it only if the repair loses no data and needs no user decision. */
   repair?(): void;
 }
 
@@ -17,8 +17,11 @@ export type Report = Record<'ok' | 'warn' | 'fail', (message: string, repair?: (
 export type Check<CheckContext = Context> = (context: CheckContext, report: Report) => unknown;
 export type ContextWithConfig = Context & { config: Config };
 
-/** Lets a step of set-up run as a check: every question gets its default answer, and its results go to the report. */
-export function asSetup(context: Context, report: Report, config: Config, flags = {}): Setup {
+/**
+ * Builds a `Setup` with which `caraka doctor` can run a step of `caraka init` as a check. Every question gets its
+ * default answer, and the step's messages go to `report`.
+ */
+export function createNonInteractiveSetup(context: Context, report: Report, config: Config, flags = {}): Setup {
   const dialog: Dialog = {
     interactive: false,
     done: report.ok,

@@ -12,8 +12,10 @@ import type { doctorTexts } from './texts.ts';
 
 export type CheckName = keyof (typeof doctorTexts)['en']['titles'];
 
-/** Skips a check if the config does not load, which the `config` check already reports. */
-const withConfig =
+/**
+ * Wraps a check that needs the config, so that it is skipped if the config is invalid. The `config` check reports that.
+ */
+const skipUnlessConfigLoads =
   (check: Check<ContextWithConfig>): Check =>
   (context, report) => {
     const config = tryLoadConfig(context.home);
@@ -27,15 +29,15 @@ export const CHECKS: Record<CheckName, Check> = {
     report.ok(home.config);
   },
   files: checkFiles,
-  workspaces: withConfig(checkWorkspaces),
-  agents: withConfig(checkAgents),
-  containment: withConfig(({ config, language }, report) => {
+  workspaces: skipUnlessConfigLoads(checkWorkspaces),
+  agents: skipUnlessConfigLoads(checkAgents),
+  containment: skipUnlessConfigLoads(({ config, language }, report) => {
     const containment = probeContainment(config.containment);
     report[containment.state === 'on' ? 'ok' : 'warn'](describeContainment(containment, language));
   }),
-  proxy: withConfig(checkProxy),
-  channels: withConfig(checkChannels),
-  memory: withConfig(checkMemory),
+  proxy: skipUnlessConfigLoads(checkProxy),
+  channels: skipUnlessConfigLoads(checkChannels),
+  memory: skipUnlessConfigLoads(checkMemory),
   // The database and audit checks are imported lazily, so that the other checks still run if SQLite fails to load.
   database: async (context, report) => (await import('./store.ts')).checkDatabase(context, report),
   audit: async (context, report) => (await import('./store.ts')).checkAuditLog(context, report),

@@ -13,7 +13,13 @@ import { findSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
 import { secretTexts } from '../../shared/secrets/texts.ts';
 import { CHANNEL_SETUPS } from '../init/channels.ts';
 import { chooseMemory, isRemote } from '../init/memory.ts';
-import { asSetup, type Check, type ContextWithConfig, NETWORK_TIMEOUT_MS, type Report } from './check.ts';
+import {
+  type Check,
+  type ContextWithConfig,
+  createNonInteractiveSetup,
+  NETWORK_TIMEOUT_MS,
+  type Report,
+} from './check.ts';
 import { doctorTexts } from './texts.ts';
 
 const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443 };
@@ -24,19 +30,19 @@ const configuredChannels = ({ config }: ContextWithConfig) =>
 
 /** Reports where the secret comes from, and returns whether it is present and well-formed. */
 function hasSecret({ home, language }: Context, report: Report, secret: Secret, initArguments: string) {
-  const t = doctorTexts[language];
+  const texts = doctorTexts[language];
   const storedSecret = findSecret(home, secret);
   const pasteMistake = storedSecret && pasteMistakeIn(storedSecret.text);
-  if (!storedSecret) report.fail(t.noSecret(secret.file, secret.variable, initArguments));
+  if (!storedSecret) report.fail(texts.noSecret(secret.file, secret.variable, initArguments));
   else if (pasteMistake) report.fail(`${storedSecret.source}: ${secretTexts[language].pasteMistakes[pasteMistake]}`);
-  else report.ok(t.secretFrom(secret.file, storedSecret.source));
+  else report.ok(texts.secretFrom(secret.file, storedSecret.source));
   return storedSecret !== undefined && !pasteMistake;
 }
 
 async function checkChannel(context: ContextWithConfig, report: Report, setup: ChannelSetup) {
   const { config, language } = context;
   const { name } = setup;
-  const t = doctorTexts[language];
+  const texts = doctorTexts[language];
   const findings = setup.diagnose?.(context, config);
   if (findings) {
     for (const { status, message } of findings) report[status](message);
@@ -44,11 +50,11 @@ async function checkChannel(context: ContextWithConfig, report: Report, setup: C
   }
   const secrets = Object.values(setup.secrets);
   if (!secrets.map((secret) => hasSecret(context, report, secret, name)).every(Boolean)) return;
-  // Run the channel's set-up to verify its credentials. Set-up skips pairing here, because it is not interactive and
-  // the config already has senders. So it takes no messages away from a running bridge.
+  // Run the channel's set-up to verify its credentials. This is safe beside a running bridge: with no terminal and with
+  // senders already configured, set-up skips pairing and so reads no messages.
   await setup
-    .connect(asSetup(context, report, config))
-    .catch((error) => report.fail(t.setUpAgain(messageOf(error), name)));
+    .connect(createNonInteractiveSetup(context, report, config))
+    .catch((error) => report.fail(texts.setUpAgain(messageOf(error), name)));
 }
 
 export const checkChannels: Check<ContextWithConfig> = async (context, report) => {
@@ -58,17 +64,17 @@ export const checkChannels: Check<ContextWithConfig> = async (context, report) =
 
 export const checkProxy: Check<ContextWithConfig> = async (context, report) => {
   const { config, language } = context;
-  const t = doctorTexts[language];
+  const texts = doctorTexts[language];
   const proxies = configuredChannels(context).flatMap(
     ({ name }) => proxyFor(config.channels[name]?.apiRoot ?? '', config.proxy) ?? [],
   );
   for (const proxy of new Set(proxies)) {
     const { protocol, hostname, port, host } = new URL(proxy);
-    const source = config.proxy ? 'config.yaml' : 'HTTPS_PROXY';
+    const proxySource = config.proxy ? 'config.yaml' : 'HTTPS_PROXY';
     const socket = connect(Number(port) || (DEFAULT_PORTS[protocol] ?? SOCKS_PORT), hostname.replace(/^\[|\]$/g, ''));
     await once(socket, 'connect', { signal: AbortSignal.timeout(NETWORK_TIMEOUT_MS) }).then(
-      () => report.ok(t.proxy(host, source)),
-      () => report.fail(t.proxyDown(host, source)),
+      () => report.ok(texts.proxy(host, proxySource)),
+      () => report.fail(texts.proxyDown(host, proxySource)),
     );
     socket.destroy();
   }
@@ -77,9 +83,9 @@ export const checkProxy: Check<ContextWithConfig> = async (context, report) => {
 export const checkMemory: Check<ContextWithConfig> = async (context, report) => {
   const { config, language } = context;
   const { provider, endpoint } = config.memory;
-  const t = initTexts[language].memory;
-  if (provider !== 'titen') return report.ok(t.providers[provider].label);
+  const texts = initTexts[language].memory;
+  if (provider !== 'titen') return report.ok(texts.providers[provider].label);
   if (hasSecret(context, report, TITEN_KEY, '--memory titen'))
-    await chooseMemory(asSetup(context, report, config, { memory: provider }));
-  else if (isRemote(endpoint)) report.warn(t.remote(new URL(endpoint).host));
+    await chooseMemory(createNonInteractiveSetup(context, report, config, { memory: provider }));
+  else if (isRemote(endpoint)) report.warn(texts.remote(new URL(endpoint).host));
 };

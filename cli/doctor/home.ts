@@ -14,24 +14,25 @@ import { doctorTexts } from './texts.ts';
 const MIN_FREE_MB = 100;
 
 export const checkFiles: Check = ({ home, language }, report) => {
-  const t = doctorTexts[language];
+  const texts = doctorTexts[language];
   refuseInaccessibleFiles({ home, language });
-  // CARAKA_HOME may name someone's other folder by mistake, and `--fix` must not change its permissions.
+  // Stop if Caraka was never set up in this folder. CARAKA_HOME may be wrong, and `--fix` must not change the
+  // permissions of an unrelated folder.
   if (!isSetUp(home)) return;
-  const secrets = existsSync(home.secrets) ? readdirSync(home.secrets).map((name) => join(home.secrets, name)) : [];
-  const paths = [home.root, home.run, home.logs, home.spool, home.secrets, home.database, ...secrets];
+  const secretPaths = existsSync(home.secrets) ? readdirSync(home.secrets).map((name) => join(home.secrets, name)) : [];
+  const paths = [home.root, home.run, home.logs, home.spool, home.secrets, home.database, ...secretPaths];
   // Symlinks are skipped, because the permissions of their targets are the user's own choice.
   const exposedPaths = paths.filter(
     (path) => existsSync(path) && !lstatSync(path).isSymbolicLink() && statSync(path).mode & 0o077,
   );
-  for (const path of exposedPaths) report.fail(t.open(path), () => chmodSync(path, statSync(path).mode & 0o700));
-  if (!exposedPaths.length) report.ok(t.private);
+  for (const path of exposedPaths) report.fail(texts.open(path), () => chmodSync(path, statSync(path).mode & 0o700));
+  if (!exposedPaths.length) report.ok(texts.private);
   if (savedEnvironment(home) && !readBridge(home).running)
-    report.warn(t.leftEnvironment, () => removeSavedEnvironment(home));
-  const { bavail, bsize } = statfsSync(home.root);
-  const freeMegabytes = Math.floor((bavail * bsize) / 1e6);
-  if (freeMegabytes < MIN_FREE_MB) report.warn(t.diskFull(freeMegabytes));
-  // Throws, and so reports a failure, if the key file is damaged.
+    report.warn(texts.leftEnvironment, () => removeSavedEnvironment(home));
+  const { bavail: freeBlocks, bsize: blockSizeBytes } = statfsSync(home.root);
+  const freeMegabytes = Math.floor((freeBlocks * blockSizeBytes) / 1e6);
+  if (freeMegabytes < MIN_FREE_MB) report.warn(texts.diskFull(freeMegabytes));
+  // `readKey` throws if the key file is damaged, which makes this check fail.
   readKey(home);
 };
 

@@ -7,18 +7,18 @@ import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import type { Context, Verb } from '../../shared/cli-kit/verb.ts';
 import { readBridge } from '../../shared/runtime/bridge.ts';
 import { savedEnvironment } from '../../shared/runtime/environment.ts';
-import type { Finding, Report } from './check.ts';
+import type { CheckFinding, Report } from './check.ts';
 import { CHECKS, type CheckName } from './checks.ts';
 import { doctorTexts } from './texts.ts';
 
 const STATUS_ICONS = { ok: ['green', '✔'], fixed: ['green', '✔'], warn: ['yellow', '!'], fail: ['red', '✖'] } as const;
 
 async function runCheck(context: Context, check: CheckName, shouldFix: boolean) {
-  const findings: Finding[] = [];
-  const reporterFor = (status: Finding['status']) => (message: string, repair?: () => void) => {
+  const findings: CheckFinding[] = [];
+  const createReporter = (status: CheckFinding['status']) => (message: string, repair?: () => void) => {
     findings.push({ status, message, repair });
   };
-  const report: Report = { ok: reporterFor('ok'), warn: reporterFor('warn'), fail: reporterFor('fail') };
+  const report: Report = { ok: createReporter('ok'), warn: createReporter('warn'), fail: createReporter('fail') };
   try {
     await CHECKS[check](context, report);
     for (const finding of shouldFix ? findings : []) {
@@ -38,31 +38,32 @@ async function runCheck(context: Context, check: CheckName, shouldFix: boolean) 
 
 /** Runs every check. If the bridge is running, the checks use the environment that it was started with. */
 async function runChecks(context: Context, shouldFix: boolean) {
-  const t = doctorTexts[context.language];
+  const texts = doctorTexts[context.language];
   const shellEnvironment = process.env;
   if (readBridge(context.home).running) process.env = savedEnvironment(context.home) ?? shellEnvironment;
-  const results = [];
+  const checkResults = [];
   for (const check of Object.keys(CHECKS) as CheckName[])
-    results.push(...(await withProgress(t.titles[check], () => runCheck(context, check, shouldFix))));
+    checkResults.push(...(await withProgress(texts.titles[check], () => runCheck(context, check, shouldFix))));
   process.env = shellEnvironment;
-  return results;
+  return checkResults;
 }
 
 function printResults({ language }: Context, results: Awaited<ReturnType<typeof runChecks>>) {
-  const t = doctorTexts[language];
-  const indent = Math.max(...Object.values(t.titles).map((title) => title.length)) + 4;
+  const texts = doctorTexts[language];
+  const titleColumnWidth = Math.max(...Object.values(texts.titles).map((title) => title.length)) + 4;
   for (const { check, status, message, fixable } of results) {
     const [colour, mark] = STATUS_ICONS[status];
-    const text = escapeControls(
-      expandCommands([message, fixable && t.fixable, status === 'fixed' && t.fixed].filter(Boolean).join(' ')),
+    const findingText = escapeControls(
+      expandCommands([message, fixable && texts.fixable, status === 'fixed' && texts.fixed].filter(Boolean).join(' ')),
     );
-    const lines = process.stdout.columns ? wrapAnsi(text, process.stdout.columns - indent) : text;
-    print(
-      `${paint(colour, mark)} ${t.titles[check].padEnd(indent - 2)}${lines.replaceAll('\n', `\n${' '.repeat(indent)}`)}`,
-    );
+    const lines = process.stdout.columns
+      ? wrapAnsi(findingText, process.stdout.columns - titleColumnWidth)
+      : findingText;
+    const indentedLines = lines.replaceAll('\n', `\n${' '.repeat(titleColumnWidth)}`);
+    print(`${paint(colour, mark)} ${texts.titles[check].padEnd(titleColumnWidth - 2)}${indentedLines}`);
   }
   const countWithStatus = (statusToCount: string) => results.filter(({ status }) => status === statusToCount).length;
-  print(`\n${paint('bold', t.summary(countWithStatus('fail'), countWithStatus('warn')))}`);
+  print(`\n${paint('bold', texts.summary(countWithStatus('fail'), countWithStatus('warn')))}`);
 }
 
 export const define: Verb = (command, context) =>

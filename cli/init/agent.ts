@@ -5,7 +5,7 @@ import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { installPackage } from '../../shared/cli-kit/install.ts';
 import type { Change, Setup } from '../../shared/cli-kit/step.ts';
 import { findCommand, firstRoute, loadPresets } from '../../shared/presets/presets.ts';
-import { discoverAgents, SAMPLE } from '../common/discover-agents.ts';
+import { discoverAgents, SAMPLE_AGENT_ID } from '../common/discover-agents.ts';
 
 /** Chooses a workspace's agent: the one in `--agent`, else its current one, else one that the user picks. */
 export async function chooseAgent({ home, language, flags, dialog }: Setup, currentAgent?: string) {
@@ -18,14 +18,14 @@ export async function chooseAgent({ home, language, flags, dialog }: Setup, curr
       throw new SetupError(texts.unknown(requestedAgent, [...presets.keys()].join(', ')));
     return requestedAgent;
   }
-  function hintFor(id: string, isFound: boolean) {
+  function availabilityHint(id: string, isFound: boolean) {
     if (isFound) return texts.found;
-    return id === SAMPLE ? texts.sample : texts.notFound;
+    return id === SAMPLE_AGENT_ID ? texts.sample : texts.notFound;
   }
   const agentChoices = discoverAgents(home, presets).map(({ preset: { id, name }, isFound }) => ({
     value: id,
     label: name,
-    hint: hintFor(id, isFound),
+    hint: availabilityHint(id, isFound),
   }));
   return dialog.choose(texts.which, agentChoices, agentChoices[0]?.value ?? '');
 }

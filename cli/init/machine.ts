@@ -7,7 +7,7 @@ import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import { isFolder } from '../../shared/config/load.ts';
 import { findProgram } from '../../shared/presets/presets.ts';
-import { refuseLongHome } from '../bridge/claim.ts';
+import { refuseTooLongHomePath } from '../bridge/claim.ts';
 import { classifyHomeEntries, isSetUp } from '../common/home.ts';
 
 const MIN_NODE_VERSION = '20.19';
@@ -32,23 +32,23 @@ function canWriteIn(folder: string): boolean {
  * Throws a SetupError for anything that would keep the bridge from starting, before the user has answered questions.
  */
 export async function checkMachine({ home, language, dialog }: Context & { dialog: Pick<Dialog, 'done' | 'warn'> }) {
-  const t = initTexts[language].machine;
+  const texts = initTexts[language].machine;
   const { node: nodeVersion } = process.versions;
   if (nodeVersion.localeCompare(MIN_NODE_VERSION, 'en', { numeric: true }) < 0)
-    throw new SetupError(t.oldNode(nodeVersion, MIN_NODE_VERSION));
-  if (process.platform === 'win32') throw new SetupError(t.windows);
-  if (!canWriteIn(home.root)) throw new SetupError(t.unwritable(home.root));
-  // Refuse a folder that is in other use: uninstalling Caraka would remove its logs/ and secrets/.
+    throw new SetupError(texts.oldNode(nodeVersion, MIN_NODE_VERSION));
+  if (process.platform === 'win32') throw new SetupError(texts.windows);
+  if (!canWriteIn(home.root)) throw new SetupError(texts.unwritable(home.root));
+  // Refuse a home that has someone else's folders, because `caraka uninstall` would delete any logs/ or secrets/ in it.
   const hasOtherFolders = classifyHomeEntries(home).others.some(
     (path) => isFolder(path) && basename(path) !== 'lost+found',
   );
-  if (hasOtherFolders && !isSetUp(home)) throw new SetupError(t.inUse(home.root));
-  refuseLongHome({ home, language });
+  if (hasOtherFolders && !isSetUp(home)) throw new SetupError(texts.inUse(home.root));
+  refuseTooLongHomePath({ home, language });
   for (const [name, load] of Object.entries(NATIVE_MODULES)) {
     await load().catch((error) => {
-      throw new SetupError(t.native(name, packageRoot(), messageOf(error).split('\n')[0] ?? ''));
+      throw new SetupError(texts.native(name, packageRoot(), messageOf(error).split('\n')[0] ?? ''));
     });
   }
-  dialog.done(t.ready(nodeVersion));
-  if (!findProgram('git')) dialog.warn(t.noGit);
+  dialog.done(texts.ready(nodeVersion));
+  if (!findProgram('git')) dialog.warn(texts.noGit);
 }

@@ -6,42 +6,47 @@ import type { Change, Setup } from '../../shared/cli-kit/step.ts';
 import { Url } from '../../shared/config/schema.ts';
 import { TITEN_KEY } from '../../shared/secrets/secrets.ts';
 
-export const PROVIDERS = ['local', 'titen', 'none'] as const;
+export const MEMORY_PROVIDERS = ['local', 'titen', 'none'] as const;
 const TITEN_TIMEOUT_MS = 5000;
 
 export const isRemote = (url: string) => !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 
 async function connectTiten(setup: Setup): Promise<Change> {
   const { language, flags, dialog, config } = setup;
-  const t = initTexts[language].memory;
-  const endpoint = flags.memoryEndpoint
+  const texts = initTexts[language].memory;
+  const titenEndpoint = flags.memoryEndpoint
     ? parseSetting('--memory-endpoint', flags.memoryEndpoint, Url, language)
-    : await dialog.ask(t.where, (answer) => parseSetting('Titen', answer, Url, language), {
+    : await dialog.ask(texts.where, (answer) => parseSetting('Titen', answer, Url, language), {
         otherwise: config.memory.endpoint,
       });
-  const { host } = new URL(endpoint);
-  if (isRemote(endpoint)) dialog.warn(t.remote(host));
+  const { host } = new URL(titenEndpoint);
+  if (isRemote(titenEndpoint)) dialog.warn(texts.remote(host));
 
-  async function verify(key: string) {
-    if (!/^[!-~]+$/.test(key)) throw new SetupError(t.refused);
+  async function verifyTitenKey(key: string) {
+    if (!/^[!-~]+$/.test(key)) throw new SetupError(texts.refused);
     const request = { headers: { authorization: `Bearer ${key}` }, signal: AbortSignal.timeout(TITEN_TIMEOUT_MS) };
-    const response = await fetch(`${endpoint}/v1/principal`, request).catch(() => undefined);
-    if (response?.status === 401 || response?.status === 403) throw new SetupError(t.refused);
+    const response = await fetch(`${titenEndpoint}/v1/principal`, request).catch(() => undefined);
+    if (response?.status === 401 || response?.status === 403) throw new SetupError(texts.refused);
     // Tasks run without memory while Titen is down, so an unreachable server is only a warning.
-    if (response?.ok) dialog.done(t.connected(host));
-    else dialog.warn(t.unreachable(host));
+    if (response?.ok) dialog.done(texts.connected(host));
+    else dialog.warn(texts.unreachable(host));
   }
 
-  const { secret } = await obtainSecret(setup, { secret: TITEN_KEY, howTo: t.howTo, question: t.key, verify });
-  return { secrets: { 'titen.key': secret }, edit: (edit) => edit.set(['memory', 'endpoint'], endpoint) };
+  const { secret } = await obtainSecret(setup, {
+    secret: TITEN_KEY,
+    howTo: texts.howTo,
+    question: texts.key,
+    verify: verifyTitenKey,
+  });
+  return { secrets: { 'titen.key': secret }, edit: (edit) => edit.set(['memory', 'endpoint'], titenEndpoint) };
 }
 
 export async function chooseMemory(setup: Setup): Promise<Change> {
   const { language, flags, dialog, isNew } = setup;
-  const t = initTexts[language].memory;
-  const choices = PROVIDERS.map((value) => ({ value, ...t.providers[value] }));
+  const texts = initTexts[language].memory;
+  const choices = MEMORY_PROVIDERS.map((value) => ({ value, ...texts.providers[value] }));
   const requestedProvider = flags.memory ?? (flags.memoryEndpoint ? 'titen' : undefined);
-  const provider = requestedProvider ?? (isNew ? await dialog.choose(t.which, choices, 'local') : undefined);
+  const provider = requestedProvider ?? (isNew ? await dialog.choose(texts.which, choices, 'local') : undefined);
   if (!provider) return {};
   const titenChange = provider === 'titen' ? await connectTiten(setup) : {};
   return {

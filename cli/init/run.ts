@@ -52,33 +52,35 @@ async function chooseChannel({ config, flags, dialog, language }: Setup, request
 
 async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Promise<Change[]> {
   const { config, flags, dialog, language } = setup;
-  const t = initTexts[language].workspace;
+  const texts = initTexts[language].workspace;
   const workspace = await chooseWorkspace(setup, offerAnother);
-  const changes: Change[] = [];
-  const agents = new Set(config.workspaces.filter(({ slug }) => slug !== workspace?.slug).map(({ agent }) => agent));
+  const configChanges: Change[] = [];
+  const otherAgentIds = new Set(
+    config.workspaces.filter(({ slug }) => slug !== workspace?.slug).map(({ agent }) => agent),
+  );
   if (workspace) {
     const { slug, path, known: existingWorkspace } = workspace;
     const agent = await chooseAgent(setup, existingWorkspace?.agent);
-    agents.add(agent);
-    dialog.done(t.chosen(slug, withTilde(path), agent));
+    otherAgentIds.add(agent);
+    dialog.done(texts.chosen(slug, withTilde(path), agent));
     if (agent !== existingWorkspace?.agent)
-      changes.push({
+      configChanges.push({
         edit: (edit) => edit.putWorkspace(existingWorkspace ? { slug, agent } : { slug, path: withTilde(path), agent }),
       });
-  } else if (flags.agent) throw new SetupError(t.agentNeedsOne);
-  for (const agent of agents) changes.push(await offerAdapter(setup, agent));
-  return changes;
+  } else if (flags.agent) throw new SetupError(texts.agentNeedsOne);
+  for (const agent of otherAgentIds) configChanges.push(await offerAdapter(setup, agent));
+  return configChanges;
 }
 
 function save({ home, language, flags, config }: Setup, changes: Change[]) {
   // Read the config again, to keep any edit that the user made by hand during the questions.
-  const edit = editConfig(home, CHANNELS);
-  if (edit.isNew) edit.set(['version'], 1);
-  if (edit.isNew || language !== edit.before.language) edit.set(['language'], language);
-  for (const change of changes) change.edit?.(edit);
-  if (flags.proxy) edit.set(['proxy'], config.proxy);
+  const configEdit = editConfig(home, CHANNELS);
+  if (configEdit.isNew) configEdit.set(['version'], 1);
+  if (configEdit.isNew || language !== configEdit.before.language) configEdit.set(['language'], language);
+  for (const change of changes) change.edit?.(configEdit);
+  if (flags.proxy) configEdit.set(['proxy'], config.proxy);
   // Secrets are written first, so that a crash never leaves a config without the secrets that it needs.
-  edit.save(() => {
+  configEdit.save(() => {
     prepareHome(home);
     chmodSync(home.secrets, 0o700);
     for (const [name, secret] of changes.flatMap(({ secrets = {} }) => Object.entries(secrets)))
@@ -87,51 +89,51 @@ function save({ home, language, flags, config }: Setup, changes: Change[]) {
 }
 
 export async function runInit({ home, language: defaultLanguage }: Context, flags: Flags, channelName?: string) {
-  const interactive =
+  const isInteractive =
     Boolean(process.stdin.isTTY && process.stdout.isTTY) && flags.input !== false && flags.tokenFile !== '-';
   let language = flags.language ?? defaultLanguage;
   let isSaved = false;
   try {
     const { before: existingConfig, isNew } = editConfig(home, CHANNELS);
     const proxy = parseSetting('--proxy', flags.proxy ?? existingConfig.proxy, GeneralSettings.shape.proxy, language);
-    if (interactive) intro('Caraka');
+    if (isInteractive) intro('Caraka');
     if (isNew && !flags.language)
-      language = await openDialog(interactive, language).choose('Language / Bahasa', [...LANGUAGES], language);
-    const dialog = openDialog(interactive, language);
+      language = await openDialog(isInteractive, language).choose('Language / Bahasa', [...LANGUAGES], language);
+    const dialog = openDialog(isInteractive, language);
     const setup = { home, language, flags, dialog, isNew, config: { ...existingConfig, proxy } };
-    const t = initTexts[language];
+    const texts = initTexts[language];
 
     await checkMachine(setup);
     const containment = probeContainment(existingConfig.containment);
     dialog[containment.state === 'on' ? 'done' : 'warn'](describeContainment(containment, language));
     const channel = await chooseChannel(setup, channelName);
-    const changes = [
+    const configChanges = [
       ...(await chooseWorkspaceAndAgent(setup, Boolean(channel && !channelName))),
       await chooseMemory(setup),
     ];
     const connection = await channel?.connect(setup);
-    if (connection) changes.push(connection);
+    if (connection) configChanges.push(connection);
 
-    save(setup, changes);
+    save(setup, configChanges);
     isSaved = true;
-    dialog.done(t.saved(withTilde(home.config)));
-    for (const change of changes) await change.afterwards?.();
+    dialog.done(texts.saved(withTilde(home.config)));
+    for (const change of configChanges) await change.afterwards?.();
 
     const startHint = readBridge(home).running
-      ? t.restart(commandLineFor('ctl restart'))
-      : t.start(commandLineFor('start'));
+      ? texts.restart(commandLineFor('ctl restart'))
+      : texts.start(commandLineFor('start'));
     dialog.say([!flags.beforeStart && startHint, connection?.next].filter(Boolean).join('\n'));
-    if (interactive) outro(t.ready);
+    if (isInteractive) outro(texts.ready);
   } catch (error) {
-    const t = initTexts[language];
-    const outcome = isSaved ? t.savedWithoutAdapter(commandLineFor('init --install')) : t.nothingSaved;
+    const texts = initTexts[language];
+    const whatWasSavedText = isSaved ? texts.savedWithoutAdapter(commandLineFor('init --install')) : texts.nothingSaved;
     if (!(error instanceof Cancelled)) {
-      if (isSaved && error instanceof SetupError) error.message += `\n${outcome}`;
-      else if (interactive) cancel(outcome);
+      if (isSaved && error instanceof SetupError) error.message += `\n${whatWasSavedText}`;
+      else if (isInteractive) cancel(whatWasSavedText);
       throw error;
     }
-    if (interactive) cancel(outcome);
-    else printError(outcome);
+    if (isInteractive) cancel(whatWasSavedText);
+    else printError(whatWasSavedText);
     process.exitCode = EXIT_INTERRUPTED;
   }
 }

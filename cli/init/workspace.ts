@@ -19,18 +19,21 @@ function findUnusedSlug(name: string, takenSlugs: string[]) {
   return slug;
 }
 
-/** Chooses the folder to work in, which may already be a workspace. Undefined if the user adds none. */
+/**
+ * Asks which folder the agent should work in. The folder may already be a workspace. Returns undefined if the user
+ * chooses not to add one.
+ */
 export async function chooseWorkspace({ home, language, flags, dialog, config }: Setup, offerAnother: boolean) {
-  const t = initTexts[language].workspace;
+  const texts = initTexts[language].workspace;
   const { workspaces } = config;
 
   function acceptFolder(answer: string) {
     if (!answer && workspaces.length) return;
-    if (!answer) throw new SetupError(dialog.interactive ? t.needed : t.neededFlag);
+    if (!answer) throw new SetupError(dialog.interactive ? texts.needed : texts.neededFlag);
     const path = resolve(expandTilde(answer));
     if (!isFolder(path)) throw new SetupError(configTexts[language].noFolder(path));
-    if (containsPath(home.root, path)) throw new SetupError(t.ours(path));
-    if (containsPath(path, homedir())) throw new SetupError(t.wide(path));
+    if (containsPath(home.root, path)) throw new SetupError(texts.ours(path));
+    if (containsPath(path, homedir())) throw new SetupError(texts.wide(path));
     const existingWorkspace = workspaces.find((workspace) => realFolder(workspace.path) === realFolder(path));
     const takenSlugs = workspaces.map(({ slug }) => slug.toLowerCase());
     return {
@@ -44,7 +47,7 @@ export async function chooseWorkspace({ home, language, flags, dialog, config }:
   const acceptQuotedFolder = (answer: string) => acceptFolder(stripShellQuoting(answer));
   if (workspaces.length) {
     const slugs = workspaces.map(({ slug }) => `@${slug}`).join(', ');
-    return offerAnother ? dialog.ask(t.another(slugs), acceptQuotedFolder) : undefined;
+    return offerAnother ? dialog.ask(texts.another(slugs), acceptQuotedFolder) : undefined;
   }
   // Suggest the current folder, unless it is the user's home or one of Caraka's own, which are never the project.
   const currentFolder = process.cwd();
@@ -54,7 +57,7 @@ export async function chooseWorkspace({ home, language, flags, dialog, config }:
     !containsPath(home.root, currentFolder);
   const defaultFolder = isLikelyProject ? withTilde(currentFolder) : '';
   return dialog.ask(
-    t.which,
+    texts.which,
     (answer) => (answer === defaultFolder ? acceptFolder(answer) : acceptQuotedFolder(answer)),
     { otherwise: defaultFolder },
   );

@@ -15,13 +15,15 @@ import { mcpTexts } from './texts.ts';
 
 /** How long to wait for the gateway's reply. It is long enough for the gateway to restart. */
 const REPLY_TIMEOUT_MS = 10_000;
-const REPORT_TIMEOUT_MS = 60_000;
+const DONE_REPORT_TIMEOUT_MS = 60_000;
 
 /** Resolves to whether everything written so far has reached the client's pipe. */
 const flushStdout = () => new Promise<boolean>((resolve) => process.stdout.write('', (error) => resolve(!error)));
 
 export interface McpContext extends Context {
-  /** The `mcp.done` reports that the gateway has not yet acknowledged. The server waits for them before it exits. */
+  /**
+   * The `mcp.done` messages that the gateway has not acknowledged yet. The MCP server waits for them before it exits.
+   */
   pendingReports: Set<Promise<unknown>>;
 }
 
@@ -45,38 +47,46 @@ export function openCall({ home, language, pendingReports }: McpContext, origin:
     return Promise.race([work, deadlineReached.then(() => Promise.reject(new Refusal(texts.silent)))]);
   }
 
-  async function say<SentRequest extends Request<'mcp'>>(fact: SentRequest, deadline = Date.now() + REPLY_TIMEOUT_MS) {
+  async function sendRequest<SentRequest extends Request<'mcp'>>(
+    fact: SentRequest,
+    deadline = Date.now() + REPLY_TIMEOUT_MS,
+  ) {
     const reply = await withDeadline(deadline, link.say(fact));
     if (reply.refused) throw new Refusal(reply.text);
     return reply;
   }
 
-  /** Tells the gateway that the call has ended, and whether the client received its result. */
+  /** Tells the gateway that the MCP tool call has ended, and whether the MCP client received its result. */
   async function reportDone(succeeded: boolean) {
-    // After one turn of the event loop the SDK has written the result, unless the call was cancelled.
+    // Wait one turn of the event loop, so that the MCP SDK has written the tool's result (unless the call was
+    // cancelled).
     await nextTurn();
     const didClientGetResult = succeeded && !cancelSignal.aborted && (await flushStdout());
-    await Promise.race([link.say({ type: 'mcp.done', origin, heard: didClientGetResult }), sleep(REPORT_TIMEOUT_MS)]);
+    await Promise.race([
+      link.say({ type: 'mcp.done', origin, heard: didClientGetResult }),
+      sleep(DONE_REPORT_TIMEOUT_MS),
+    ]);
   }
 
   let mayHaveReachedGateway = false;
   return {
     origin,
     async say<SentRequest extends Request<'mcp'>>(fact: SentRequest) {
-      // A request that is cancelled in transit may still have reached the gateway.
+      // Set the flag before sending: even if the call is cancelled midway, the gateway may have received the request.
       mayHaveReachedGateway = true;
-      return say(fact).catch((error) => {
+      return sendRequest(fact).catch((error) => {
         mayHaveReachedGateway = cancelSignal.aborted;
         throw error;
       });
     },
     /**
-     * Waits for the outcome of the question put to the user. It polls the gateway after each signal or reconnection.
+     * Waits until the user's question has an outcome. Asks the gateway again whenever it signals a change or
+     * reconnects.
      */
     async outcome(expiresAt: number) {
       for (;;) {
         const nextChange = once(events, 'changed');
-        const { outcome } = await say({ type: 'mcp.outcome' }, expiresAt + REPLY_TIMEOUT_MS);
+        const { outcome } = await sendRequest({ type: 'mcp.outcome' }, expiresAt + REPLY_TIMEOUT_MS);
         if (outcome) return outcome;
         await withDeadline(expiresAt + REPLY_TIMEOUT_MS, nextChange);
       }
@@ -84,11 +94,11 @@ export function openCall({ home, language, pendingReports }: McpContext, origin:
     end(succeeded: boolean) {
       callEnded.abort();
       if (!mayHaveReachedGateway) return link.close();
-      const report = reportDone(succeeded).finally(() => {
+      const pendingReport = reportDone(succeeded).finally(() => {
         link.close();
-        pendingReports.delete(report);
+        pendingReports.delete(pendingReport);
       });
-      pendingReports.add(report);
+      pendingReports.add(pendingReport);
     },
   };
 }

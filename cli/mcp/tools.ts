@@ -9,7 +9,7 @@ import { type Call, type McpContext, openCall } from './call.ts';
 
 /** MCP clients usually time out after a minute without a progress notification. */
 const HEARTBEAT_MS = 15_000;
-const UNANSWERED_TEXTS: Record<string, string> = {
+const NO_ANSWER_TEXT_BY_OUTCOME: Record<string, string> = {
   skip: 'The user skipped the question and chose nothing.',
   expired: 'The user gave no answer in time. Do not assume one.',
 };
@@ -19,9 +19,9 @@ const ClientInfoEnvelope = z.object({ [CLIENT_INFO_META_KEY]: z.object({ name: z
 function startHeartbeat({ mcpReq: { _meta, notify } }: ServerContext) {
   const progressToken = _meta?.progressToken;
   if (progressToken === undefined) return undefined;
-  let progress = 0;
+  let heartbeatCount = 0;
   const sendHeartbeat = () =>
-    notify({ method: 'notifications/progress', params: { progressToken, progress: ++progress } });
+    notify({ method: 'notifications/progress', params: { progressToken, progress: ++heartbeatCount } });
   return setInterval(() => sendHeartbeat().catch(() => {}), HEARTBEAT_MS);
 }
 
@@ -41,13 +41,13 @@ export function createServer(context: McpContext) {
     const clientLabel = [client?.name || 'MCP', basename(process.cwd())].filter(Boolean).join(' · ').slice(0, 256);
     const call = openCall(context, clientLabel, request.mcpReq.signal);
     const heartbeat = startHeartbeat(request);
-    let texts: string[] | undefined;
+    let resultTexts: string[] | undefined;
     try {
-      texts = await work(call);
-      return { content: texts.map((text) => ({ type: 'text' as const, text })) };
+      resultTexts = await work(call);
+      return { content: resultTexts.map((text) => ({ type: 'text' as const, text })) };
     } finally {
       clearInterval(heartbeat);
-      call.end(Boolean(texts));
+      call.end(Boolean(resultTexts));
     }
   }
 
@@ -82,7 +82,7 @@ export function createServer(context: McpContext) {
         return [
           chosenOption
             ? `The user chose: ${chosenOption}`
-            : (UNANSWERED_TEXTS[outcome] ?? 'The question was closed unanswered.'),
+            : (NO_ANSWER_TEXT_BY_OUTCOME[outcome] ?? 'The question was closed unanswered.'),
         ];
       }),
   );

@@ -7,7 +7,7 @@ import { isFolder } from '../../shared/config/load.ts';
 import { findProgram, searchPath } from '../../shared/presets/presets.ts';
 import { LOW_MEMORY_NODE_FLAGS } from '../bridge/processes.ts';
 
-export interface Launch {
+export interface LaunchSettings {
   command: string[];
   environment: Record<string, string>;
 }
@@ -21,27 +21,27 @@ const PER_SHELL_FOLDER = /_multishells\/|^\/run\/user\//;
 const FOLDER_ADDED_BY_NPM = /\/node_modules\/\.bin$|\/node-gyp-bin$/;
 
 /** The variables that are copied into a unit: settings of Node, the network and version managers. */
-const COPIED_VARIABLE_NAME =
+const COPIED_VARIABLE_PATTERN =
   /^(LANG|TZ|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(HTTPS?|NO)_PROXY|XDG_(CONFIG|DATA)_HOME|(NVM|FNM|ASDF(_DATA)?|MISE_DATA|CLAUDE_CONFIG)_DIR|(VOLTA|PNPM|CODEX|JAVA|CARGO|RUSTUP)_HOME|(PYENV|RBENV|NODENV)_ROOT)$/i;
-const SECRET_VARIABLE_NAME = /^CARAKA_\w+_(TOKEN|SECRET)$|_API_KEY$|_(O?AUTH)_TOKEN$/;
+const SECRET_VARIABLE_PATTERN = /^CARAKA_\w+_(TOKEN|SECRET)$|_API_KEY$|_(O?AUTH)_TOKEN$/;
 
-const environmentEntries = () =>
+const listEnvironmentEntries = () =>
   Object.entries(process.env).filter((entry): entry is [string, string] => Boolean(entry[1]));
 const isSecret = ([name, value]: [string, string]) =>
-  SECRET_VARIABLE_NAME.test(name) || (/^https?_proxy$/i.test(name) && value.includes('@'));
+  SECRET_VARIABLE_PATTERN.test(name) || (/^https?_proxy$/i.test(name) && value.includes('@'));
 
 /** The names of this shell's secret variables. They are left out of a unit, because any user can read it. */
-export const withheldVariables = () => environmentEntries().flatMap((entry) => (isSecret(entry) ? entry[0] : []));
+export const secretVariableNames = () => listEnvironmentEntries().flatMap((entry) => (isSecret(entry) ? entry[0] : []));
 
-export function launchFor(home: Home): Launch {
+export function launchSettingsFor(home: Home): LaunchSettings {
   const folders = [...searchPath().split(delimiter), ...SYSTEM_FOLDERS]
     .filter((folder) => isFolder(folder) && !FOLDER_ADDED_BY_NPM.test(folder))
     .map((folder) => (PER_SHELL_FOLDER.test(folder) ? realpathSync(folder) : folder));
   const nodeOnPath = findProgram('node', folders.join(delimiter));
-  const isThisNode = nodeOnPath && realpathSync(nodeOnPath) === process.execPath;
+  const isRunningNodeOnPath = nodeOnPath && realpathSync(nodeOnPath) === process.execPath;
   return {
     command: [
-      isThisNode ? nodeOnPath : process.execPath,
+      isRunningNodeOnPath ? nodeOnPath : process.execPath,
       ...LOW_MEMORY_NODE_FLAGS,
       join(packageRoot(), 'dist', 'caraka.cjs'),
       'start',
@@ -50,7 +50,7 @@ export function launchFor(home: Home): Launch {
       PATH: [...new Set(folders)].join(delimiter),
       CARAKA_HOME: home.root,
       ...Object.fromEntries(
-        environmentEntries().filter((entry) => COPIED_VARIABLE_NAME.test(entry[0]) && !isSecret(entry)),
+        listEnvironmentEntries().filter((entry) => COPIED_VARIABLE_PATTERN.test(entry[0]) && !isSecret(entry)),
       ),
     },
   };

@@ -7,8 +7,8 @@ import { containsPath } from '../../shared/cli-kit/paths.ts';
 import type { Context, Verb } from '../../shared/cli-kit/verb.ts';
 import { findCommand, loadPresets } from '../../shared/presets/presets.ts';
 import { checkConfig } from '../bridge/check.ts';
-import { launchFor, withheldVariables } from './launch.ts';
-import { MANAGERS, managersFor } from './managers.ts';
+import { launchSettingsFor, secretVariableNames } from './launch.ts';
+import { SERVICE_MANAGERS, serviceManagersFor } from './managers.ts';
 import { serviceTexts } from './texts.ts';
 
 /** Folders that macOS protects. A launchd service needs its own permission for them, even if the terminal has one. */
@@ -18,16 +18,16 @@ const MACOS_PROTECTED_FOLDERS = ['Documents', 'Desktop', 'Downloads'];
  * Prints the unit on standard output and all advice on standard error, so that the unit can be
  * redirected to a file.
  */
-function printUnit(context: Context, name: (typeof MANAGERS)[number]) {
+function printUnit(context: Context, name: (typeof SERVICE_MANAGERS)[number]) {
   const { home, language } = context;
   const texts = serviceTexts[language];
   const { workspaces } = checkConfig(context);
-  const agents = workspaces.map(({ agent }) => agent);
-  const { write: renderUnit, file, enable: enableCommand } = managersFor(home)[name];
-  const launch = launchFor(home);
+  const agentIds = workspaces.map(({ agent }) => agent);
+  const { write: renderUnit, file, enable: enableCommand } = serviceManagersFor(home)[name];
+  const launch = launchSettingsFor(home);
   print(renderUnit(launch));
 
-  const withheldNames = withheldVariables();
+  const withheldNames = secretVariableNames();
   if (withheldNames.length) printError(texts.withheld(withheldNames.join(', '), home.secrets));
   for (const { slug, path } of name === 'launchd' ? workspaces : []) {
     const folder = MACOS_PROTECTED_FOLDERS.find((folder) => containsPath(join(homedir(), folder), path));
@@ -41,7 +41,7 @@ function printUnit(context: Context, name: (typeof MANAGERS)[number]) {
   // Look for the agents on the PATH that the service will have.
   process.env.PATH = launch.environment.PATH;
   for (const preset of loadPresets(home).presets.values())
-    if (agents.includes(preset.id) && !findCommand(home, preset)) printError(texts.noAgent(preset.name));
+    if (agentIds.includes(preset.id) && !findCommand(home, preset)) printError(texts.noAgent(preset.name));
   printError(
     process.stdout.isTTY ? `\n${texts.install}\n  ${installCommands.join('\n  ')}` : texts.enable(file, enableCommand),
   );
@@ -50,7 +50,9 @@ function printUnit(context: Context, name: (typeof MANAGERS)[number]) {
 export const define: Verb = (command, context) =>
   command
     .addOption(
-      new Option('--print <manager>', serviceTexts[context.language].print).choices(MANAGERS).makeOptionMandatory(),
+      new Option('--print <manager>', serviceTexts[context.language].print)
+        .choices(SERVICE_MANAGERS)
+        .makeOptionMandatory(),
     )
     .examples('caraka service --print systemd > ~/.config/systemd/user/caraka.service')
     .action(({ print: name }) => printUnit(context, name));

@@ -1,21 +1,21 @@
-// The unit for each service manager, each with that manager's own quoting.
+// Generates the file that starts Caraka for each service manager: systemd, launchd and Windows Task Scheduler.
 import { userInfo } from 'node:os';
 import { EXIT_SETUP } from '../../shared/base/errors.ts';
 import type { Home } from '../../shared/base/home.ts';
-import { namespaceOf } from '../bridge/processes.ts';
-import type { Launch } from './launch.ts';
+import { pm2NamespaceOf } from '../bridge/processes.ts';
+import type { LaunchSettings } from './launch.ts';
 
 /** Quotes a word for a systemd unit. systemd accepts JSON's string escapes, and needs a literal `%` written as `%%`. */
 const quoteForSystemd = (word: string) => JSON.stringify(word).replaceAll('%', '%%');
 
-function systemdUnit({ command, environment }: Launch) {
+function systemdUnit({ command, environment }: LaunchSettings) {
   // systemd expands `$` in the arguments, but not in the program's path.
-  const words = command.map((word, index) => quoteForSystemd(index ? word.replaceAll('$', () => '$$') : word));
+  const quotedWords = command.map((word, index) => quoteForSystemd(index ? word.replaceAll('$', () => '$$') : word));
   return `[Unit]
 Description=Caraka
 
 [Service]
-ExecStart=${words.join(' ')}
+ExecStart=${quotedWords.join(' ')}
 ${Object.entries(environment)
   .map(([name, value]) => `Environment=${quoteForSystemd(`${name}=${value}`)}`)
   .join('\n')}
@@ -33,21 +33,21 @@ WantedBy=default.target`;
 const escapeXml = (text: string) => text.replace(/[&<>]|[^ -~]/gu, (character) => `&#${character.codePointAt(0)};`);
 
 /** Builds the plist for launchd. It sets `ProcessType`, or launchd would throttle the agents' CPU and disk use. */
-function launchdPlist(name: string, log: string, { command, environment }: Launch) {
-  const plistString = (text: string) => `<string>${escapeXml(text)}</string>`;
+function launchdPlist(name: string, log: string, { command, environment }: LaunchSettings) {
+  const toPlistString = (text: string) => `<string>${escapeXml(text)}</string>`;
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
 <dict>
-  <key>Label</key>${plistString(name)}
+  <key>Label</key>${toPlistString(name)}
   <key>ProgramArguments</key>
   <array>
-    ${command.map(plistString).join('\n    ')}
+    ${command.map(toPlistString).join('\n    ')}
   </array>
   <key>EnvironmentVariables</key>
   <dict>
     ${Object.entries(environment)
-      .map(([key, value]) => `<key>${key}</key>${plistString(value)}`)
+      .map(([key, value]) => `<key>${key}</key>${toPlistString(value)}`)
       .join('\n    ')}
   </dict>
   <key>ProcessType</key><string>Interactive</string>
@@ -55,7 +55,7 @@ function launchdPlist(name: string, log: string, { command, environment }: Launc
   <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
   <key>ThrottleInterval</key><integer>30</integer>
   <key>ExitTimeOut</key><integer>15</integer>
-  <key>StandardErrorPath</key>${plistString(log)}
+  <key>StandardErrorPath</key>${toPlistString(log)}
 </dict>
 </plist>`;
 }
@@ -68,7 +68,7 @@ const quoteForWsl = (word: string) =>
   `'${word.replaceAll("'", "'\\''").replace(/[%"]/g, (character) => `'$(printf '\\0${character.charCodeAt(0).toString(8)}')'`)}'`;
 
 /** Builds the XML for Windows Task Scheduler. The task starts Caraka inside WSL. */
-function scheduledTaskXml({ command, environment }: Launch) {
+function scheduledTaskXml({ command, environment }: LaunchSettings) {
   const assignments = Object.entries(environment).map(([name, value]) => `${name}=${quoteForWsl(value)}`);
   const script = `export ${assignments.join(' ')}; exec ${command.map(quoteForWsl).join(' ')}`;
   const distribution = process.env.WSL_DISTRO_NAME ? `--distribution ${process.env.WSL_DISTRO_NAME} ` : '';
@@ -89,29 +89,29 @@ function scheduledTaskXml({ command, environment }: Launch) {
 </Task>`;
 }
 
-export const MANAGERS = ['systemd', 'launchd', 'schtasks'] as const;
+export const SERVICE_MANAGERS = ['systemd', 'launchd', 'schtasks'] as const;
 
-export function managersFor(home: Home) {
-  const name = namespaceOf(home);
-  const plist = `~/Library/LaunchAgents/${name}.plist`;
+export function serviceManagersFor(home: Home) {
+  const unitName = pm2NamespaceOf(home);
+  const plistPath = `~/Library/LaunchAgents/${unitName}.plist`;
   return {
     systemd: {
-      file: `~/.config/systemd/user/${name}.service`,
+      file: `~/.config/systemd/user/${unitName}.service`,
       write: systemdUnit,
-      enable: `systemctl --user enable --now ${name} && loginctl enable-linger`,
-      disable: `systemctl --user disable ${name}`,
+      enable: `systemctl --user enable --now ${unitName} && loginctl enable-linger`,
+      disable: `systemctl --user disable ${unitName}`,
     },
     launchd: {
-      file: plist,
-      write: (launch: Launch) => launchdPlist(name, `${home.logs}/launchd.txt`, launch),
-      enable: `launchctl bootstrap gui/$(id -u) ${plist}`,
-      disable: `launchctl bootout gui/$(id -u)/${name}`,
+      file: plistPath,
+      write: (launch: LaunchSettings) => launchdPlist(unitName, `${home.logs}/launchd.txt`, launch),
+      enable: `launchctl bootstrap gui/$(id -u) ${plistPath}`,
+      disable: `launchctl bootout gui/$(id -u)/${unitName}`,
     },
     schtasks: {
-      file: `~/${name}-task.xml`,
+      file: `~/${unitName}-task.xml`,
       write: scheduledTaskXml,
-      enable: `schtasks.exe /Create /TN ${name} /XML "$(wslpath -w ~/${name}-task.xml)"`,
-      disable: `schtasks.exe /Delete /TN ${name}`,
+      enable: `schtasks.exe /Create /TN ${unitName} /XML "$(wslpath -w ~/${unitName}-task.xml)"`,
+      disable: `schtasks.exe /Delete /TN ${unitName}`,
     },
-  } satisfies Record<(typeof MANAGERS)[number], object>;
+  } satisfies Record<(typeof SERVICE_MANAGERS)[number], object>;
 }

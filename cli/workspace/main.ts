@@ -29,21 +29,21 @@ async function addWorkspace(
   options: { name?: string; agent?: string; install?: boolean },
 ) {
   const { home, language } = context;
-  const t = workspaceTexts[language];
+  const texts = workspaceTexts[language];
   const edit = editConfig(home, CHANNELS);
   const { workspaces } = edit.before;
   const flags = { ...options, workspace: folder };
   const setup = { ...context, flags, dialog: openDialog(false, language), config: edit.before, isNew: edit.isNew };
   const chosenFolder = await chooseWorkspace(setup, false);
   if (!chosenFolder) throw new Refusal(initTexts[language].workspace.needed);
-  if (chosenFolder.known) throw new Refusal(t.known(chosenFolder.path, chosenFolder.known.slug));
+  if (chosenFolder.known) throw new Refusal(texts.known(chosenFolder.path, chosenFolder.known.slug));
   const slug = parseSetting(
     '--name',
     options.name?.replace(/^@/, '') ?? chosenFolder.slug,
     Workspace.shape.slug,
     language,
   );
-  if (findWorkspaceIndex(workspaces, slug) >= 0) throw new Refusal(t.taken(slug));
+  if (findWorkspaceIndex(workspaces, slug) >= 0) throw new Refusal(texts.taken(slug));
   const agent = await chooseAgent(setup, workspaces[0]?.agent);
   const adapterChange = await offerAdapter(setup, agent);
   const path = withTilde(chosenFolder.path);
@@ -68,16 +68,16 @@ function listWorkspaces({ home, language }: Context, { json = false }) {
 }
 
 function removeWorkspace(context: Context, nameArgument: string) {
-  const t = workspaceTexts[context.language];
+  const texts = workspaceTexts[context.language];
   const { workspaces } = loadConfig(context.home, CHANNELS);
-  const position = findWorkspaceIndex(workspaces, nameArgument);
-  const workspace = workspaces[position];
-  if (!workspace) throw new Refusal(t.unknown(nameArgument, workspaces.map(({ slug }) => slug).join(', ')));
-  if (workspaces.length === 1) throw new Refusal(t.last(workspace.slug));
-  const edit = editConfig(context.home, CHANNELS);
-  edit.removeWorkspace(position);
-  edit.save();
-  print(t.removed(workspace.slug, escapeControls(workspace.path)));
+  const workspaceIndex = findWorkspaceIndex(workspaces, nameArgument);
+  const workspace = workspaces[workspaceIndex];
+  if (!workspace) throw new Refusal(texts.unknown(nameArgument, workspaces.map(({ slug }) => slug).join(', ')));
+  if (workspaces.length === 1) throw new Refusal(texts.last(workspace.slug));
+  const configEdit = editConfig(context.home, CHANNELS);
+  configEdit.removeWorkspace(workspaceIndex);
+  configEdit.save();
+  print(texts.removed(workspace.slug, escapeControls(workspace.path)));
   printRestartHint(context);
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { FORMATS } from '../../cli/audit/list.ts';
+import { OUTPUT_FORMATS } from '../../cli/audit/list.ts';
 import { keyFile } from '../../shared/secrets/secrets.ts';
 import { startBridge } from '../support/bridge.ts';
 import { shell } from '../support/fakes/agent.ts';
@@ -66,7 +66,7 @@ it('exports every row, and no cell that a spreadsheet would run', async () => {
     detail: '{"a":"b;=c"}',
     hash: '',
   };
-  expect(FORMATS.csv.line(row)).toBe(
+  expect(OUTPUT_FORMATS.csv.line(row)).toBe(
     `"1","1970-01-01T00:00:00.000Z","'=1+1","' @SUM(A1)","'\t-2","\\u{d}+3","{""a"":""b;'=c""}",""\r\n`,
   );
 });

@@ -2,8 +2,8 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { createChoices } from '../../cli/chat/choices.ts';
-import { card, message } from '../../cli/chat/look.ts';
+import { createChoiceQueue } from '../../cli/chat/choices.ts';
+import { renderCard, renderMessage } from '../../cli/chat/look.ts';
 import { version } from '../../package.json';
 import { parseMinutes } from '../../shared/base/duration.ts';
 import { parse } from '../../shared/markdown/parse.ts';
@@ -66,7 +66,7 @@ describe('the terminal', () => {
     const unit = fc.constantFrom(...'\x1b\x9b\x07\r\b\u202e\u2066[m`*|->#\n\t a', '```', '&#27;', 'http://a.b/');
     const safe = (text) =>
       !/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/u.test(
-        message(parse(text)) + card(parse(text), [{ label: text, data: '' }]),
+        renderMessage(parse(text)) + renderCard(parse(text), [{ label: text, data: '' }]),
       );
     fc.assert(fc.property(fc.string({ unit, maxLength: 60, size: 'max' }), safe), seeded);
   });
@@ -75,7 +75,7 @@ describe('the terminal', () => {
     const step = fc.record({ id: fc.nat(5), close: fc.boolean() });
     const property = fc.property(fc.array(step, { maxLength: 40, size: 'max' }), (steps) => {
       let lastShown = '';
-      const choices = createChoices(({ message }) => {
+      const choices = createChoiceQueue(({ message }) => {
         lastShown = message;
       });
       const open = new Set<string>();

@@ -1,6 +1,6 @@
 // Our own parsers and scanners, each as a function of one text, and the marks that mean something to them.
 
-import { message } from '../../../cli/chat/look.ts';
+import { renderMessage } from '../../../cli/chat/look.ts';
 import { createReader } from '../../../services/agent-runner/agents/cli/reader.ts';
 import { assess } from '../../../services/agent-runner/assess/index.ts';
 import { makeVisible } from '../../../services/agent-runner/base/visible.ts';
@@ -173,7 +173,7 @@ function drawInTerminal(text: string) {
   const { isTTY, hasColors } = process.stdout;
   Object.assign(process.stdout, { isTTY: true, hasColors: () => true });
   try {
-    return message(parse(text));
+    return renderMessage(parse(text));
   } finally {
     Object.assign(process.stdout, { isTTY, hasColors });
   }
