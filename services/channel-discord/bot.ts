@@ -5,7 +5,7 @@ import type { Settings } from './manifest.ts';
 import type { StateFile } from './state.ts';
 import type { discordTexts } from './texts.ts';
 
-/** The context that the channel's functions share. */
+/** The dependencies that are passed to the Discord channel's functions. */
 export interface Bot extends Client {
   /** The bot's user id. */
   id: string;

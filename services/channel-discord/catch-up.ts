@@ -1,7 +1,7 @@
 // Discord replays no events to a new session, so missed messages are read from the history of each chat in use.
 import type { APIMessage } from '@discordjs/core/http-only';
 import type { Bot } from './bot.ts';
-import { laterOf } from './state.ts';
+import { laterIdOf } from './state.ts';
 
 const PAGE_SIZE = 100;
 
@@ -16,11 +16,11 @@ const oldestFirst = (a: APIMessage, b: APIMessage) => Number(BigInt(a.id) - BigI
 export async function missedMessages(bot: Bot, tryRead: TryRead, isWanted: (message: Message) => unknown) {
   const { api, knownChannels, settings } = bot;
   const { state } = bot.stateFile;
-  const cursorOf = (id: string) => laterOf(state.floor, state.places[id]?.after);
+  const lastHandledIdIn = (id: string) => laterIdOf(state.floor, state.places[id]?.after);
 
   async function readHistory(id: string, guild_id?: string) {
     const messages: Message[] = [];
-    for (let afterId: string | undefined = cursorOf(id); afterId; ) {
+    for (let afterId: string | undefined = lastHandledIdIn(id); afterId; ) {
       const query: { after: string; limit: number } = { after: afterId, limit: PAGE_SIZE };
       const page = (await tryRead(() => api.channels.getMessages(id, query)))?.sort(oldestFirst) ?? [];
       messages.push(...page.map((message) => ({ ...message, guild_id })).filter(isWanted));
@@ -32,10 +32,10 @@ export async function missedMessages(bot: Bot, tryRead: TryRead, isWanted: (mess
   async function readGuildThreads(guild: string) {
     const { threads = [] } = (await tryRead(() => api.guilds.getActiveThreads(guild))) ?? {};
     const updatedThreads = threads.filter((thread) => {
-      const { parent = '' } = knownChannels.remember(thread, guild);
-      const cursor = cursorOf(thread.id);
+      const { parent: parentId = '' } = knownChannels.remember(thread, guild);
+      const lastHandledId = lastHandledIdIn(thread.id);
       const lastMessageId = ('last_message_id' in thread && thread.last_message_id) || undefined;
-      return parent in state.places && laterOf(cursor, lastMessageId) !== cursor;
+      return parentId in state.places && laterIdOf(lastHandledId, lastMessageId) !== lastHandledId;
     });
     return (await Promise.all(updatedThreads.map(({ id }) => readHistory(id, guild)))).flat();
   }

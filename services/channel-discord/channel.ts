@@ -1,4 +1,4 @@
-// Assembles the Channel for Discord.
+// Builds Discord's implementation of the `Channel` interface from the other modules in this folder.
 
 import { SetupError } from '../../shared/base/errors.ts';
 import type { Channel } from '../../shared/channel-kit/channel.ts';
@@ -9,12 +9,12 @@ import type { Bot } from './bot.ts';
 import { createClient } from './client/client.ts';
 import { botIdFromToken } from './client/token.ts';
 import { registerCommands } from './commands.ts';
-import { fits } from './format.ts';
+import { fitsInOneMessage } from './format.ts';
 import { createKnownChannels } from './known-channels.ts';
 import { listen } from './listen.ts';
 import { discord } from './manifest.ts';
-import { createOutgoing } from './outgoing.ts';
-import { readiness } from './readiness.ts';
+import { createSendMethods } from './outgoing.ts';
+import { describeChannelReadiness } from './readiness.ts';
 import { openStateFile } from './state.ts';
 import { discordTexts } from './texts.ts';
 import { createThreads } from './threads.ts';
@@ -26,14 +26,14 @@ export function createDiscord(service: Service): Channel {
   const texts = discordTexts[config.language];
   const token = readSecret(home, discord.secrets.token);
   if (!settings || !token) throw new SetupError(texts.notSetUp);
-  const id = botIdFromToken(token);
-  if (!id) throw new SetupError(texts.badToken);
+  const botId = botIdFromToken(token);
+  if (!botId) throw new SetupError(texts.badToken);
   const onBadToken = () => service.fail(new SetupError(texts.badToken));
   const client = createClient({ token, apiRoot: settings.apiRoot, proxy, onBadToken });
-  const stateFile = openStateFile(home, id);
+  const stateFile = openStateFile(home, botId);
   const bot: Bot = {
     ...client,
-    id,
+    id: botId,
     settings,
     stateFile,
     knownChannels: createKnownChannels(client, stateFile),
@@ -43,12 +43,12 @@ export function createDiscord(service: Service): Channel {
 
   return {
     capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: false },
-    fits,
+    fits: fitsInOneMessage,
     listen: (say, signal) => listen(service, bot, say, signal),
-    ...createOutgoing(bot),
+    ...createSendMethods(bot),
     threads: createThreads(bot),
     download: { maxBytes: 500 * 2 ** 20, open: ({ ref }) => client.download(ref) },
-    inspect: (to) => readiness(bot, to),
+    inspect: (to) => describeChannelReadiness(bot, to),
     menu: (entries) => registerCommands(bot, entries),
   };
 }

@@ -15,8 +15,11 @@ import { timeOf } from './state.ts';
 
 const TASK_COMMAND = 'task';
 const MAX_DESCRIPTION_CHARS = 100;
-/** The prefix of the made-up message id that a slash command gets. No thread can start from such an id. */
-export const SLASH_PREFIX = 'slash/';
+/**
+ * A slash command has no message, so it gets a made-up message id with this prefix. A thread cannot be attached to such
+ * an id.
+ */
+export const SLASH_MESSAGE_ID_PREFIX = 'slash/';
 
 export async function registerCommands({ api, settings, texts }: Bot, entries: MenuEntry[]) {
   const commands: RESTPutAPIApplicationCommandsJSONBody = [
@@ -34,13 +37,13 @@ export async function registerCommands({ api, settings, texts }: Bot, entries: M
       options: takesText ? [{ type: OptionType.String as const, name: 'text', description: texts.slash.argument }] : [],
     })),
   ];
-  const availability = {
+  const whereAvailable = {
     contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
     integration_types: [ApplicationIntegrationType.GuildInstall],
   };
   await api.applicationCommands.bulkOverwriteGlobalCommands(
     settings.appId,
-    commands.map((command) => ({ ...command, ...availability })),
+    commands.map((command) => ({ ...command, ...whereAvailable })),
   );
 }
 
@@ -49,7 +52,7 @@ export function readCommand({ id, data }: APIChatInputApplicationCommandInteract
   const files = Object.values(data.resolved?.attachments ?? {});
   return {
     sender: senderOf(user),
-    message: SLASH_PREFIX + id,
+    message: SLASH_MESSAGE_ID_PREFIX + id,
     sentAt: timeOf(id),
     text: data.name === TASK_COMMAND ? argument : `/${data.name} ${argument}`.trimEnd(),
     attachments: files.length ? files.map((file) => attachmentOf(file)) : undefined,

@@ -4,7 +4,10 @@ import { lines } from '../../shared/markdown/write.ts';
 
 type Component = { type: ComponentType; content?: string; components?: Component[] };
 
-/** Whether Discord made this embed from a link. Some sites' previews have the type `rich`, like a bot's own embeds. */
+/**
+ * Whether Discord generated this embed as the preview of a link. The type alone cannot tell, because some previews have
+ * the type `rich`, which bots also use for their own embeds.
+ */
 export const isLinkPreview = ({ type = EmbedType.Rich, url }: APIEmbed, { content }: Pick<APIMessage, 'content'>) =>
   type !== EmbedType.Rich || (url !== undefined && /https?:\/\//i.test(content));
 

@@ -16,11 +16,14 @@ import { readCommand } from './commands.ts';
 import { escapeMarkdown, NO_PINGS_OR_EMBEDS } from './format.ts';
 import { type MessageFields, mayBeForBot, readMessage, senderOf } from './incoming.ts';
 import { createRoleFinder } from './roles.ts';
-import { idAt, laterOf, timeOf } from './state.ts';
+import { laterIdOf, snowflakeAt, timeOf } from './state.ts';
 
-/** How far out of order messages from different Discord channels can arrive. */
+/** Messages from different Discord channels can arrive out of order by up to this long. */
 const REORDER_MARGIN_MS = 10_000;
-/** Escaping can double a text's length, and the result must fit in Discord's 2,000 characters. */
+/**
+ * The longest text in an ephemeral (private) reply. Escaping can double its length, and Discord allows 2,000
+ * characters.
+ */
 const MAX_EPHEMERAL_CHARS = 900;
 
 /** A reply that only the person who tapped or gave the command can see. */
@@ -31,57 +34,72 @@ const ephemeralReply = (text: string) => ({
 });
 
 /**
- * Returns the handler of Discord's events. It resolves once the gateway has confirmed the event, to a truthy value if
- * the state file needs saving.
+ * Creates the handler for Discord's events. The handler resolves once the gateway has confirmed the event. A truthy
+ * result means that the state file needs saving.
  */
-export function createEvents(bot: Bot, say: Say, tryRead: TryRead) {
+export function createEventHandler(bot: Bot, say: Say, tryRead: TryRead) {
   const { api, knownChannels, settings, log } = bot;
   const { state } = bot.stateFile;
-  const findOwnRole = createRoleFinder(bot, tryRead);
+  const findMentionedBotRole = createRoleFinder(bot, tryRead);
   let queueTail: Promise<unknown> = Promise.resolve();
 
-  /** Runs work in the order of arrival, so that a message that needs a channel look-up is not overtaken. */
+  /**
+   * Runs `work` after all earlier work has finished. Otherwise a message that waits for a channel look-up could reach
+   * the gateway after a later message.
+   */
   function runInOrder<Result>(work: () => Promise<Result>) {
     const result = queueTail.then(work);
     queueTail = result.catch(() => {});
     return result;
   }
 
-  /** The gateway gets a tap or a command even if the reply to it fails, so the failure is only logged. */
+  /**
+   * Logs a failed reply to a tap or a slash command. Nothing more is needed, because the gateway still receives the tap
+   * or command.
+   */
   const logFailedReply = (error: unknown) => log.warn('interaction not answered', { error: messageOf(error) });
 
-  /** Passes a message to the gateway. Resolves to its channel's record if the sender is on the allowlist. */
-  async function passToGateway(fields: MessageFields, id: string, channel: string, guild?: string) {
-    const location = await tryRead(() => knownChannels.locate(channel, guild, fields.sender.id));
-    if (!location) return;
+  /**
+   * Passes a message to the gateway. If the sender is on the allowlist, resolves to the stored record of the Discord
+   * channel that the message came from.
+   */
+  async function passToGateway(messageFields: MessageFields, id: string, channel: string, guild?: string) {
+    const chatAndThread = await tryRead(() => knownChannels.locate(channel, guild, messageFields.sender.id));
+    if (!chatAndThread) return;
     // The gateway refuses strangers. The allowlist is checked here only to keep their channels out of the state file.
-    const isAllowed = settings.allowFrom.includes(fields.sender.id);
+    const isAllowed = settings.allowFrom.includes(messageFields.sender.id);
     const channelRecord = isAllowed ? knownChannels.store(channel) : undefined;
-    if (isAllowed) knownChannels.lastSenders.set(location.chat.id, fields.sender.id);
-    await say({ type: 'message', ...fields, ...location, threads: location.threads && settings.threads }, id);
+    if (isAllowed) knownChannels.lastSenders.set(chatAndThread.chat.id, messageFields.sender.id);
+    await say(
+      { type: 'message', ...messageFields, ...chatAndThread, threads: chatAndThread.threads && settings.threads },
+      id,
+    );
     return channelRecord;
   }
 
   const isWanted = (message: Message) => mayBeForBot(message, bot.id);
   const readIfWanted = async (message: Message, isEdit = false) =>
-    isWanted(message) ? readMessage(bot, message, await findOwnRole(message), isEdit) : undefined;
+    isWanted(message) ? readMessage(bot, message, await findMentionedBotRole(message), isEdit) : undefined;
 
   async function onMessage(message: Message) {
-    const fields = await readIfWanted(message);
-    const channelRecord = fields
-      ? await passToGateway(fields, message.id, message.channel_id, message.guild_id)
+    const messageFields = await readIfWanted(message);
+    const channelRecord = messageFields
+      ? await passToGateway(messageFields, message.id, message.channel_id, message.guild_id)
       : undefined;
-    if (channelRecord) channelRecord.after = laterOf(message.id, channelRecord.after);
-    state.floor = laterOf(state.floor, idAt(timeOf(message.id) - REORDER_MARGIN_MS));
+    if (channelRecord) channelRecord.after = laterIdOf(message.id, channelRecord.after);
+    state.floor = laterIdOf(state.floor, snowflakeAt(timeOf(message.id) - REORDER_MARGIN_MS));
     return channelRecord;
   }
 
-  /** Discord also sends an update when it adds a link preview or a thread. Only a real edit sets `edited_timestamp`. */
+  /**
+   * Passes an edited message to the gateway. Ignores updates without `edited_timestamp`, which Discord sends when it
+   * adds a link preview or a thread.
+   */
   async function onEdit(message: Message) {
     if (!message.edited_timestamp) return;
-    const fields = await readIfWanted(message, true);
-    if (!fields) return;
-    return passToGateway(fields, `${message.id}/${fields.sentAt}`, message.channel_id, message.guild_id);
+    const messageFields = await readIfWanted(message, true);
+    if (!messageFields) return;
+    return passToGateway(messageFields, `${message.id}/${messageFields.sentAt}`, message.channel_id, message.guild_id);
   }
 
   async function onInteraction(interaction: APIInteraction) {
@@ -90,9 +108,9 @@ export function createEvents(bot: Bot, say: Say, tryRead: TryRead) {
     if (!user || !channel) return;
     if (guild) knownChannels.remember(channel, guild);
     if (interaction.type === InteractionType.ApplicationCommand) {
-      const fields = readCommand(interaction as APIChatInputApplicationCommandInteraction, user);
-      api.interactions.reply(id, token, ephemeralReply(fields.text)).catch(logFailedReply);
-      return runInOrder(() => passToGateway(fields, id, channel.id, guild));
+      const messageFields = readCommand(interaction as APIChatInputApplicationCommandInteraction, user);
+      api.interactions.reply(id, token, ephemeralReply(messageFields.text)).catch(logFailedReply);
+      return runInOrder(() => passToGateway(messageFields, id, channel.id, guild));
     }
     if (interaction.type !== InteractionType.MessageComponent) return;
     const acknowledgement = api.interactions.deferMessageUpdate(id, token);
@@ -100,18 +118,18 @@ export function createEvents(bot: Bot, say: Say, tryRead: TryRead) {
     const chat = guild
       ? { id: (await knownChannels.find(channel.id)).parent ?? channel.id, room: true }
       : { id: user.id, room: false };
-    const { text } = await say(
+    const { text: replyText } = await say(
       { type: 'tap', chat, sender: senderOf(user), data: interaction.data.custom_id, message: interaction.message.id },
       id,
     );
-    if (text)
+    if (replyText)
       acknowledgement
-        .then(() => api.interactions.followUp(settings.appId, token, ephemeralReply(text)))
+        .then(() => api.interactions.followUp(settings.appId, token, ephemeralReply(replyText)))
         .catch(logFailedReply);
     return true;
   }
 
-  async function catchUp() {
+  async function handleMissedMessages() {
     for (const message of await missedMessages(bot, tryRead, isWanted)) await onMessage(message);
     return true;
   }
@@ -119,7 +137,7 @@ export function createEvents(bot: Bot, say: Say, tryRead: TryRead) {
   return async ({ t: type, d: data }: GatewayDispatchPayload): Promise<unknown> => {
     switch (type) {
       case Event.Ready:
-        return runInOrder(catchUp);
+        return runInOrder(handleMissedMessages);
       case Event.MessageCreate:
         return runInOrder(() => onMessage(data));
       case Event.MessageUpdate:

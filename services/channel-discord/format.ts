@@ -12,11 +12,17 @@ const MAX_LABEL_CHARS = 80;
 const BUTTONS_PER_ROW = 5;
 /** How many characters of a line of code fit on a phone. */
 const PHONE_CODE_COLUMNS = 36;
-/** Backslashes do not work inside code, so backticks are separated by a zero-width space. */
+/**
+ * An invisible character that keeps Markdown delimiters apart, as inside code, where a backslash cannot escape a
+ * backtick.
+ */
 const ZERO_WIDTH_SPACE = '\u200b';
 const BUTTON_STYLES = { good: ButtonStyle.Success, danger: ButtonStyle.Danger, plain: ButtonStyle.Secondary } as const;
 
-/** Options for every message and edit. A link embed would make Discord fetch the URL, including any secret in it. */
+/**
+ * Options that stop a message from pinging anyone or showing link embeds. To build an embed, Discord would fetch the
+ * URL, including any secret in it.
+ */
 export const NO_PINGS_OR_EMBEDS = { allowed_mentions: { parse: [] }, flags: MessageFlags.SuppressEmbeds };
 
 /** Escapes styles, spoilers, masked links, mentions, :emoji:, URLs, and the marks that begin a line. */
@@ -37,44 +43,49 @@ function inlineCode(text: string) {
 function renderSpan({ text, bold, italic, strike, code, link }: Span) {
   if (code) return text && inlineCode(text);
   if (link) return `<${text.replace(/[<>\s]/g, encodeURIComponent)}>`;
-  const stars = '*'.repeat((bold ? 2 : 0) + (italic ? 1 : 0));
-  const tildes = strike ? '~~' : '';
-  if (!stars && !tildes) return escapeMarkdown(text);
+  const emphasisDelimiter = '*'.repeat((bold ? 2 : 0) + (italic ? 1 : 0));
+  const strikeDelimiter = strike ? '~~' : '';
+  if (!emphasisDelimiter && !strikeDelimiter) return escapeMarkdown(text);
   // Discord applies a style only if its marks touch the text and are on the same line.
-  return escapeMarkdown(text).replace(/\S(?:.*\S)?/g, (words) => tildes + stars + words + stars + tildes);
+  return escapeMarkdown(text).replace(
+    /\S(?:.*\S)?/g,
+    (words) => strikeDelimiter + emphasisDelimiter + words + emphasisDelimiter + strikeDelimiter,
+  );
 }
 
 function renderSpans(spanList: Span[]) {
   let markdown = '';
-  let previousPiece = '';
-  for (const piece of spanList.map(renderSpan).filter(Boolean)) {
+  let previousSpan = '';
+  for (const renderedSpan of spanList.map(renderSpan).filter(Boolean)) {
     markdown +=
-      '*~`'.includes(piece.charAt(0)) && previousPiece.endsWith(piece.charAt(0)) ? ZERO_WIDTH_SPACE + piece : piece;
-    previousPiece = piece;
+      '*~`'.includes(renderedSpan.charAt(0)) && previousSpan.endsWith(renderedSpan.charAt(0))
+        ? ZERO_WIDTH_SPACE + renderedSpan
+        : renderedSpan;
+    previousSpan = renderedSpan;
   }
   return markdown;
 }
 
-function code({ text, language }: BlockOf<'code'>) {
+function renderCodeBlock({ text, language }: BlockOf<'code'>) {
   // The language `ansi` is dropped, because its colour codes could hide text.
   const safeLanguage = /^(?!ansi$)[\w+#.-]{1,20}$/i.test(language) ? language : '';
   const safeText = text.replace(/`{3,}/g, (backticks) => [...backticks].join(ZERO_WIDTH_SPACE));
   return `\`\`\`${safeLanguage}\n${safeText}\n\`\`\``;
 }
 
-export const contentOf = (blocks: Block[]) =>
+export const toDiscordMarkdown = (blocks: Block[]) =>
   render(blocks, {
     spans: renderSpans,
-    code,
+    code: renderCodeBlock,
     heading: (block) => `${block.level < 3 ? '##' : '###'} ${renderSpans(block.spans)}`,
     bullet: '-',
     columns: PHONE_CODE_COLUMNS,
   });
 
-export const fits = ({ blocks }: Content) =>
-  !sample(blocks, 2 * MAX_MESSAGE_CHARS) && contentOf(blocks).length <= MAX_MESSAGE_CHARS;
+export const fitsInOneMessage = ({ blocks }: Content) =>
+  !sample(blocks, 2 * MAX_MESSAGE_CHARS) && toDiscordMarkdown(blocks).length <= MAX_MESSAGE_CHARS;
 
-export function componentsOf(buttons: Button[] = []) {
+export function buttonRowsOf(buttons: Button[] = []) {
   const components = buttons.map(({ label, data, style }) => ({
     type: ComponentType.Button as const,
     style: BUTTON_STYLES[style ?? 'plain'],

@@ -16,19 +16,19 @@ import type { Message } from './catch-up.ts';
 import { componentText, embedText, isLinkPreview } from './embeds.ts';
 import { timeOf } from './state.ts';
 
-/** The parts of a `message` fact that do not depend on where it was sent. */
+/** The fields of a `message` fact, without those that describe the chat. */
 export type MessageFields = Omit<Of<ChannelRequest, 'message'>, 'type' | 'chat' | 'threads'>;
 
 /** Stands in for the author of a forwarded message, whom Discord does not name. */
-const FORWARD_ORIGIN = 'another Discord chat';
+const UNKNOWN_FORWARD_AUTHOR = 'another Discord chat';
 
 export const senderOf = ({ id, global_name, username }: APIUser) => ({ id, name: global_name ?? username });
 
-export const attachmentOf = ({ url, filename, content_type }: APIAttachment, voice = false): Attachment => ({
+export const attachmentOf = ({ url, filename, content_type }: APIAttachment, isVoice = false): Attachment => ({
   ref: url,
   name: filename,
   mime: content_type?.split(';')[0] ?? 'application/octet-stream',
-  voice: voice || undefined,
+  voice: isVoice || undefined,
 });
 
 type MessageBody = Pick<APIMessage, 'content' | 'attachments' | 'flags' | 'sticker_items'> &
@@ -37,16 +37,16 @@ type MessageBody = Pick<APIMessage, 'content' | 'attachments' | 'flags' | 'stick
 const forwardedBodyOf = (message: APIMessage): MessageBody | undefined => message.message_snapshots?.[0]?.message;
 
 function withoutMention(text: string, botId: string, botRoleId = botId) {
-  const mention = `<@(?:!?${botId}|&${botRoleId})>`;
-  return text.replace(new RegExp(`^\\s*${mention}[,:]?\\s*| ?${mention}`, 'g'), '');
+  const mentionPattern = `<@(?:!?${botId}|&${botRoleId})>`;
+  return text.replace(new RegExp(`^\\s*${mentionPattern}[,:]?\\s*| ?${mentionPattern}`, 'g'), '');
 }
 
 function filesOf({ attachments, flags = 0 }: MessageBody) {
-  const voice = Boolean(flags & MessageFlags.IsVoiceMessage);
-  return attachments.length ? attachments.map((attachment) => attachmentOf(attachment, voice)) : undefined;
+  const isVoice = Boolean(flags & MessageFlags.IsVoiceMessage);
+  return attachments.length ? attachments.map((attachment) => attachmentOf(attachment, isVoice)) : undefined;
 }
 
-/** Everything that can be read in a message that is quoted or forwarded. */
+/** Returns all the text of a quoted or forwarded message: its content, components and embeds. */
 const allTextOf = (body: MessageBody) =>
   paragraphs(
     body.content,
@@ -54,26 +54,33 @@ const allTextOf = (body: MessageBody) =>
     ...(body.embeds ?? []).map((embed) => embedText(embed, body)),
   );
 
-/** The quoted message's text, plus this message's embeds. A person cannot type an embed, so it counts as quoted. */
+/**
+ * Returns the text that a message quotes: the message that it replies to, and any embeds of its own. Embeds count as
+ * quoted text because a person cannot type them.
+ */
 function quoteOf(message: APIMessage, quotedBody: MessageBody | undefined, botId: string) {
-  const embeds = message.embeds
+  const embedTexts = message.embeds
     .filter((embed) => !isLinkPreview(embed, message))
     .map((embed) => embedText(embed, message));
-  return paragraphs(quotedBody && withoutMention(allTextOf(quotedBody), botId), ...embeds) || undefined;
+  return paragraphs(quotedBody && withoutMention(allTextOf(quotedBody), botId), ...embedTexts) || undefined;
 }
 
-const mentionsBot = ({ guild_id, mentions }: Message, botId: string) =>
+const isDirectOrMentionsBot = ({ guild_id, mentions }: Message, botId: string) =>
   !guild_id || mentions.some(({ id }) => id === botId);
 
-/** In a guild, only messages with a mention count. Discord hides the content of the others from the bot. */
+/**
+ * Whether a person may have meant this message for the bot. In a guild, the message must mention the bot or a role,
+ * because Discord hides the content of other messages from bots.
+ */
 export function mayBeForBot(message: Message, botId: string) {
   const { author, webhook_id, type, mention_roles } = message;
   if (author.bot || webhook_id || (type !== MessageType.Default && type !== MessageType.Reply)) return false;
-  return mentionsBot(message, botId) || mention_roles.length > 0;
+  return isDirectOrMentionsBot(message, botId) || mention_roles.length > 0;
 }
 
 /**
- * Reads a message, or returns undefined if it is not for the bot. Pass `botRoleId` if the message mentions that role.
+ * Converts a Discord message to the fields of a `message` fact, or returns undefined if it is not for the bot. Pass
+ * `botRoleId` if the message mentions the bot's role.
  */
 export function readMessage(
   { id: botId }: Bot,
@@ -81,7 +88,7 @@ export function readMessage(
   botRoleId?: string,
   isEdit = false,
 ): MessageFields | undefined {
-  if (!botRoleId && !mentionsBot(message, botId)) return undefined;
+  if (!botRoleId && !isDirectOrMentionsBot(message, botId)) return undefined;
   const sharedFields = {
     sender: senderOf(message.author),
     message: message.id,
@@ -91,11 +98,11 @@ export function readMessage(
   const isContentWithheld = botRoleId && !message.content;
   if (isContentWithheld) return isEdit ? undefined : { ...sharedFields, text: '', unsupported: ROLE_MENTION };
 
-  const forward = forwardedBodyOf(message);
-  const body = forward ?? message;
+  const forwardedBody = forwardedBodyOf(message);
+  const body = forwardedBody ?? message;
   const { referenced_message: repliedTo } = message;
   const quotedBody = repliedTo ? (forwardedBodyOf(repliedTo) ?? repliedTo) : undefined;
-  const text = forward ? allTextOf(forward) : withoutMention(message.content, botId, botRoleId);
+  const text = forwardedBody ? allTextOf(forwardedBody) : withoutMention(message.content, botId, botRoleId);
   const unsupportedKind = body.sticker_items?.length ? 'sticker' : message.poll && 'poll';
   return {
     ...sharedFields,
@@ -103,7 +110,7 @@ export function readMessage(
     attachments: filesOf(body),
     quote: quoteOf(message, quotedBody, botId),
     quotedAttachments: quotedBody && filesOf(quotedBody),
-    forwardedFrom: forward && FORWARD_ORIGIN,
+    forwardedFrom: forwardedBody && UNKNOWN_FORWARD_AUTHOR,
     unsupported: text || body.attachments.length ? undefined : unsupportedKind,
   };
 }

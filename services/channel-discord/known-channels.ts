@@ -28,22 +28,22 @@ export function createKnownChannels({ api }: Client, { state }: StateFile) {
   }
 
   /**
-   * Caches a channel. A thread's name is left out, because it quotes the user's task. A guild channel's parent is left
-   * out too, because it is only a category.
+   * Caches a Discord channel. A thread's name is not cached, because it quotes the user's task. `parent` is set only
+   * for threads, because the parent of any other channel is just a category.
    */
-  const remember = ({ id, type, name, guild_id, parent_id }: ApiChannel, guild = guild_id) =>
+  const cacheChannel = ({ id, type, name, guild_id, parent_id }: ApiChannel, guild = guild_id) =>
     updateCache(
       id,
       THREAD_TYPES.includes(type) ? { type, guild, parent: `${parent_id}` } : { type, guild, name: name ?? undefined },
     );
 
-  const find = async (id: string) => cache.get(id) ?? remember(await api.channels.get(id));
+  const getOrFetchChannel = async (id: string) => cache.get(id) ?? cacheChannel(await api.channels.get(id));
 
   /** Adds a cached channel to the state file, so that its history is searched for missed messages after a restart. */
-  function store(id: string) {
+  function persistChannel(id: string) {
     const channel = cache.get(id);
     if (!channel) return;
-    if (channel.parent) store(channel.parent);
+    if (channel.parent) persistChannel(channel.parent);
     delete state.places[id];
     state.places[id] = channel;
     const threadIds = Object.keys(state.places).filter((channelId) => state.places[channelId]?.parent);
@@ -51,41 +51,47 @@ export function createKnownChannels({ api }: Client, { state }: StateFile) {
     return channel;
   }
 
-  function forget(id: string) {
+  function forgetChannel(id: string) {
     cache.delete(id);
     delete state.places[id];
   }
 
-  async function directChat(user: string) {
+  async function directChannelIdOf(user: string) {
     const storedId = Object.keys(state.places).find((id) => state.places[id]?.user === user);
     if (storedId) return storedId;
     const { id } = await api.users.createDM(user);
     updateCache(id, { type: ChannelType.DM, user });
-    store(id);
+    persistChannel(id);
     return id;
   }
 
-  /** The wire's address for a Discord channel in which `user` wrote. Without a guild, that is their direct chat. */
-  async function locate(id: string, guild: string | undefined, user: string) {
+  /**
+   * Converts a Discord channel id to the chat and thread that the gateway uses. If there is no guild, the chat is the
+   * direct chat with `user`.
+   */
+  async function chatAndThreadOf(id: string, guild: string | undefined, user: string) {
     if (!guild) {
       updateCache(id, { type: ChannelType.DM, user });
       return { chat: { id: user, room: false }, threads: false };
     }
-    const { parent } = await find(id);
-    const { type, name } = await find(parent ?? id);
-    const chat = { id: parent ?? id, room: true };
-    return { chat, thread: parent && id, chatTitle: name && `#${name}`, threads: type === ChannelType.GuildText };
+    const { parent: parentId } = await getOrFetchChannel(id);
+    const { type, name } = await getOrFetchChannel(parentId ?? id);
+    const chat = { id: parentId ?? id, room: true };
+    return { chat, thread: parentId && id, chatTitle: name && `#${name}`, threads: type === ChannelType.GuildText };
   }
 
   return {
-    remember,
-    find,
-    store,
-    forget,
-    directChat,
-    locate,
-    channelOf: async ({ chat, thread }: Address) => thread ?? (chat.room ? chat.id : directChat(chat.id)),
-    /** The allowed user who last wrote to the bot in each room. A new thread adds that user as a member. */
+    remember: cacheChannel,
+    find: getOrFetchChannel,
+    store: persistChannel,
+    forget: forgetChannel,
+    directChat: directChannelIdOf,
+    locate: chatAndThreadOf,
+    channelOf: async ({ chat, thread }: Address) => thread ?? (chat.room ? chat.id : directChannelIdOf(chat.id)),
+    /**
+     * Maps each room to the allowed user who last wrote to the bot there. That user is added to the room's next new
+     * thread.
+     */
     lastSenders: new Map<string, string>(),
   };
 }

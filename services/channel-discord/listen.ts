@@ -8,7 +8,7 @@ import type { Service } from '../../shared/runtime/service.ts';
 import type { Bot } from './bot.ts';
 import type { TryRead } from './catch-up.ts';
 import { type SocketState, stayConnected } from './client/socket.ts';
-import { createEvents } from './events.ts';
+import { createEventHandler } from './events.ts';
 
 const BAD_TOKEN_CLOSE_CODE = 4004;
 
@@ -21,12 +21,12 @@ export function listen(service: Service, bot: Bot, say: Say, signal: AbortSignal
       log.warn('not readable', { error: error.message });
       return undefined;
     });
-  const handleEvent = createEvents(bot, say, tryRead);
+  const handleEvent = createEventHandler(bot, say, tryRead);
   let allEventsConfirmed: Promise<unknown> = Promise.resolve();
 
-  function report(socketState: SocketState) {
-    const identity = stateFile.state.name;
-    if (socketState.state === 'connected') return service.report({ state: 'ready', identity });
+  function reportHealth(socketState: SocketState) {
+    const botHandle = stateFile.state.name;
+    if (socketState.state === 'connected') return service.report({ state: 'ready', identity: botHandle });
     if (socketState.state === 'refused')
       service.fail(
         new SetupError(
@@ -37,10 +37,10 @@ export function listen(service: Service, bot: Bot, say: Say, signal: AbortSignal
       );
     const problem =
       socketState.state === 'unreachable' ? texts.unreachable(socketState.reason) : texts.rationed(socketState.until);
-    service.report({ state: 'degraded', problem, identity });
+    service.report({ state: 'degraded', problem, identity: botHandle });
   }
 
-  function save() {
+  function saveState() {
     try {
       stateFile.save();
     } catch (error) {
@@ -48,18 +48,18 @@ export function listen(service: Service, bot: Bot, say: Say, signal: AbortSignal
     }
   }
 
-  signal.addEventListener('abort', save);
+  signal.addEventListener('abort', saveState);
   return stayConnected(bot, {
     stateFile,
     signal,
-    report,
+    report: reportHealth,
     onEvent(event, session) {
       if (event.t === 'READY') stateFile.state.name = `@${event.d.user.username}`;
       // An event that throws is skipped. Otherwise Discord would replay it for ever, and block all later ones.
-      const handling = handleEvent(event).catch((error) => log.error('event skipped', { type: event.t, error }));
-      allEventsConfirmed = Promise.all([handling, allEventsConfirmed]).then(([needsSaving]) => {
+      const eventHandled = handleEvent(event).catch((error) => log.error('event skipped', { type: event.t, error }));
+      allEventsConfirmed = Promise.all([eventHandled, allEventsConfirmed]).then(([needsSaving]) => {
         stateFile.state.session = session;
-        if (needsSaving) save();
+        if (needsSaving) saveState();
       });
     },
   });

@@ -1,7 +1,7 @@
 /**
- * Discord channel: translates between Discord's API and the wire.
- * Distrusts every event, and decides nothing: the gateway says who may do what. Only it uses the bot's token.
- * A crash loses nothing. It resumes after the last event that the gateway confirmed, or else reads the chats' history.
+ * Discord channel: translates between Discord's API and the gateway's protocol. This is the only service that uses the
+ * bot's token. It trusts no event, and leaves it to the gateway to decide who may do what. A crash loses nothing: the
+ * service resumes after the last event that the gateway confirmed, or else reads the chats' history.
  */
 import { runChannel } from '../../shared/channel-kit/run.ts';
 import { runService } from '../../shared/runtime/service.ts';

@@ -24,8 +24,8 @@ export const discord = {
   secrets: { token: { file: 'discord.token', variable: 'CARAKA_DISCORD_TOKEN' } },
   homeFiles: { state: 'discord.json' },
   tokenShapes: [
-    // A bot's token is three parts joined by dots. The pattern finds the first dot, then looks back to capture part
-    // one.
+    // A bot's token is three parts joined by dots. The pattern finds the first dot, then uses a lookbehind to capture
+    // the part before it.
     String.raw`\.(?=[\w\\-]{6,12}\.)(?<=([MNO][A-Za-z0-9]{22,27})\.)(?<![MNO](?:[a-z]{1,16}[A-Z]){1,8}[a-z]{2,16}\.)${urlSafe(6, 7)}\.${urlSafe(27)}`,
     String.raw`/api/webhooks/\d{15,22}/${urlSafe(60)}`,
   ],

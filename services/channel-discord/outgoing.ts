@@ -7,7 +7,7 @@ import type { Address } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
 import { isRefusalWithCode, Refusal } from './client/client.ts';
 import type { Permission } from './client/permissions.ts';
-import { componentsOf, contentOf, NO_PINGS_OR_EMBEDS } from './format.ts';
+import { buttonRowsOf, NO_PINGS_OR_EMBEDS, toDiscordMarkdown } from './format.ts';
 
 /** The fields of every new message. Discord ignores a second message with the same nonce, so retries are safe. */
 const newMessageFields = ({ kind, key }: Envelope) => ({
@@ -18,18 +18,18 @@ const newMessageFields = ({ kind, key }: Envelope) => ({
 });
 
 const bodyOf = ({ blocks, buttons }: Part) => ({
-  content: contentOf(blocks).trim() ? contentOf(blocks) : '…',
-  components: componentsOf(buttons),
+  content: toDiscordMarkdown(blocks).trim() ? toDiscordMarkdown(blocks) : '…',
+  components: buttonRowsOf(buttons),
 });
 
-export function createOutgoing({ api, previewApi, knownChannels, texts }: Bot) {
+export function createSendMethods({ api, previewApi, knownChannels, texts }: Bot) {
   const apiFor = ({ kind }: Envelope) => (kind === 'preview' ? previewApi : api);
 
   function explainRefusal(error: unknown, { thread }: Address, neededPermission: Permission) {
     if (!(error instanceof Refusal)) return error;
     const refusalWithText = (text: string) =>
       new ChannelError({ kind: 'refused', text }, `${error.message} (${neededPermission})`);
-    // Report a thread that the bot cannot write in as gone, so that the gateway sends to the parent channel.
+    // If the bot cannot write in a thread, report the thread as gone. The gateway then sends to the parent channel.
     const cannotSend = error.code === Code.MissingPermissions && neededPermission === 'Send Messages';
     if (thread && (cannotSend || isRefusalWithCode(error, Code.UnknownChannel, Code.ThreadLocked)))
       return new ChannelError({ kind: 'thread-gone' }, error.message);

@@ -1,4 +1,5 @@
-// Discord gives the bot a role of the same name, and people often pick that when they mean to mention the bot.
+// Discord creates a role with the same name as the bot. People often mention that role by mistake, so a mention of the
+// role counts as a mention of the bot.
 import type { Bot } from './bot.ts';
 import type { Message, TryRead } from './catch-up.ts';
 

@@ -1,5 +1,5 @@
-// Keeps the channel's state across restarts, in one small file. A read position moves past an event only once the
-// gateway has confirmed that event.
+// Keeps the Discord channel's state across restarts, in one small file. An event is recorded as read only after the
+// gateway has confirmed it.
 import { join } from 'node:path';
 import { readRecord, writeAtomically } from '../../shared/base/files.ts';
 import type { Home } from '../../shared/base/home.ts';
@@ -7,12 +7,16 @@ import type { Session } from './client/connection.ts';
 import type { IdentifyBucket } from './client/identify-limit.ts';
 import { discord } from './manifest.ts';
 
-const DISCORD_EPOCH = 1_420_070_400_000;
+const DISCORD_EPOCH_MS = 1_420_070_400_000;
 
-/** Discord's ids begin with a timestamp, so a time can be turned into an id for comparison. */
-export const idAt = (timeMs: number) => `${BigInt(timeMs - DISCORD_EPOCH) << 22n}`;
-export const timeOf = (id: string) => Number(BigInt(id) >> 22n) + DISCORD_EPOCH;
-export const laterOf = (id: string, otherId = id) => (BigInt(otherId) > BigInt(id) ? otherId : id);
+/**
+ * Returns the lowest Discord id for a given time. Ids begin with a timestamp, so the result can be compared with
+ * message ids.
+ */
+export const snowflakeAt = (timeMs: number) => `${BigInt(timeMs - DISCORD_EPOCH_MS) << 22n}`;
+/** Returns the time, in ms, at which a Discord id was created. */
+export const timeOf = (id: string) => Number(BigInt(id) >> 22n) + DISCORD_EPOCH_MS;
+export const laterIdOf = (id: string, otherId = id) => (BigInt(otherId) > BigInt(id) ? otherId : id);
 
 /** A direct chat, a guild channel or a thread. */
 export interface KnownChannel {
@@ -23,32 +27,38 @@ export interface KnownChannel {
   parent?: string;
   /** The id of the person in a direct chat. */
   user?: string;
-  /** The id of the last message in this channel that the gateway confirmed. Catching up starts after it. */
+  /**
+   * The id of the last message in this channel that the gateway confirmed. After downtime, the channel's history is
+   * read from this id on.
+   */
   after?: string;
 }
 
-interface State {
+interface DiscordState {
   bot: string;
   /** The bot's user name. Discord sends it only when a new session starts. */
   name?: string;
   identifies: IdentifyBucket;
   session?: Session | null;
-  /** Every message up to this id has been handled, in every channel. */
+  /** A message id. In every channel, all messages up to this id have been handled. */
   floor: string;
-  /** The channels in use by id, with the most recently used last. */
+  /** The Discord channels that allowed users have used, keyed by id. The most recently used comes last. */
   places: Record<string, KnownChannel>;
 }
 
 export type StateFile = ReturnType<typeof openStateFile>;
 
-/** If the file is missing or belongs to another bot, the state starts from now, so no old message is read. */
+/**
+ * Loads the state file. If the file is missing or belongs to another bot, a new state starts at the current time, so
+ * that old messages are not read.
+ */
 export function openStateFile(home: Home, botId: string) {
   const path = join(home.root, discord.homeFiles.state);
-  const savedState = readRecord<State>(path);
-  const state: State =
+  const savedState = readRecord<DiscordState>(path);
+  const state: DiscordState =
     savedState?.bot === botId
       ? savedState
-      : { bot: botId, identifies: { lastAt: 0, paidAt: 0 }, floor: idAt(Date.now()), places: {} };
+      : { bot: botId, identifies: { lastAt: 0, paidAt: 0 }, floor: snowflakeAt(Date.now()), places: {} };
   // Saves skip the flush to disk by default. A lost save only makes Discord repeat events, which the gateway ignores.
   return { state, save: ({ flush = false } = {}) => writeAtomically(path, JSON.stringify(state), { flush }) };
 }

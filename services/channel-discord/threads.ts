@@ -6,9 +6,9 @@ import { shorten } from '../../shared/markdown/write.ts';
 import type { Address } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
 import { isRefusalWithCode } from './client/client.ts';
-import { SLASH_PREFIX } from './commands.ts';
+import { SLASH_MESSAGE_ID_PREFIX } from './commands.ts';
 
-const MAX_NAME_CHARS = 100;
+const MAX_THREAD_NAME_CHARS = 100;
 
 export function createThreads({ api, id: botId, knownChannels, log }: Bot): Channel['threads'] {
   async function startThread(
@@ -16,13 +16,17 @@ export function createThreads({ api, id: botId, knownChannels, log }: Bot): Chan
     name: string,
     firstMessageId?: string,
   ): Promise<{ id: string; type: number }> {
-    const body = { name: shorten(name, MAX_NAME_CHARS), auto_archive_duration: ThreadAutoArchiveDuration.OneWeek };
+    const body = {
+      name: shorten(name, MAX_THREAD_NAME_CHARS),
+      auto_archive_duration: ThreadAutoArchiveDuration.OneWeek,
+    };
     if (!firstMessageId) return api.channels.createThread(channel, { ...body, type: ChannelType.PublicThread });
     try {
       return await api.channels.createThread(channel, body, firstMessageId);
     } catch (error) {
       if (!isRefusalWithCode(error, Code.ThreadAlreadyCreatedForMessage, Code.UnknownMessage)) throw error;
-      // A thread has the id of the message that it starts from. Reuse it only if the bot made it in an earlier attempt.
+      // A message can have only one thread, which shares the message's id. If that thread exists, reuse it only when
+      // the bot created it, as in an earlier attempt.
       const existingThread = isRefusalWithCode(error, Code.UnknownMessage)
         ? undefined
         : await api.channels.get(firstMessageId);
@@ -43,23 +47,24 @@ export function createThreads({ api, id: botId, knownChannels, log }: Bot): Chan
 
   return {
     async open({ chat }, name, firstMessageId) {
-      const lastSender = knownChannels.lastSenders.get(chat.id);
+      const lastSenderId = knownChannels.lastSenders.get(chat.id);
       const thread = await startThread(
         chat.id,
         name,
-        firstMessageId?.startsWith(SLASH_PREFIX) ? undefined : firstMessageId,
+        firstMessageId?.startsWith(SLASH_MESSAGE_ID_PREFIX) ? undefined : firstMessageId,
       );
       knownChannels.remember(thread);
       knownChannels.store(thread.id);
-      // Discord notifies only a thread's members, and the user must be notified of cards.
-      if (lastSender)
+      // Add the user to the thread. Discord notifies only a thread's members, and the user must not miss a card.
+      if (lastSenderId)
         api.threads
-          .addMember(thread.id, lastSender)
+          .addMember(thread.id, lastSenderId)
           .catch(({ message }) => log.warn('not added to the thread', { error: message }));
       return thread.id;
     },
-    // Discord allows two renames in ten minutes. Archiving is a separate call, so that this limit never delays it.
-    rename: (to, name) => editThread(to, { name: shorten(name, MAX_NAME_CHARS) }),
+    // Discord allows only two renames of a thread in ten minutes. `close` therefore never renames, so that this limit
+    // cannot delay it.
+    rename: (to, name) => editThread(to, { name: shorten(name, MAX_THREAD_NAME_CHARS) }),
     close: (to) => editThread(to, { archived: true }),
   };
 }

@@ -11,7 +11,7 @@ type MethodResult<Method extends keyof RawApi> = Awaited<ReturnType<RawApi[Metho
 /** An error response from the Bot API. */
 export class Refusal extends ChannelError {
   readonly code: number;
-  /** The chat's new id, if it became a supergroup. */
+  /** The group's new chat id, set if Telegram upgraded the group to a supergroup. */
   readonly movedTo?: number;
 
   constructor(error: GrammyError) {
@@ -48,7 +48,7 @@ export type BotApi = ReturnType<typeof openApi>;
 export function openApi(token: string, apiRoot: string, proxy?: string) {
   const http = createHttp(proxy);
   // `call` sets a deadline for each request. grammY's own timeout is very long, so that it never fires first.
-  const { raw } = new Api(token, {
+  const { raw: rawApi } = new Api(token, {
     apiRoot,
     timeoutSeconds: 3600,
     fetch: http.fetch,
@@ -56,10 +56,10 @@ export function openApi(token: string, apiRoot: string, proxy?: string) {
   });
 
   async function call<Method extends keyof RawApi>(method: Method, args: MethodArgs<Method>, limits: Limits = {}) {
-    const invoke = raw[method] as (...callArgs: unknown[]) => Promise<MethodResult<Method>>;
+    const apiMethod = rawApi[method] as (...callArgs: unknown[]) => Promise<MethodResult<Method>>;
     const takesNoArgs = method === 'getMe' || method === 'getWebhookInfo';
     try {
-      return await http.withDeadline(limits, (signal) => (takesNoArgs ? invoke(signal) : invoke(args, signal)));
+      return await http.withDeadline(limits, (signal) => (takesNoArgs ? apiMethod(signal) : apiMethod(args, signal)));
     } catch (error) {
       throw asChannelError(error);
     }

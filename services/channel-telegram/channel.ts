@@ -1,4 +1,4 @@
-// Assembles the Channel for Telegram.
+// Builds Telegram's implementation of the `Channel` interface from the other modules in this folder.
 
 import { SetupError } from '../../shared/base/errors.ts';
 import type { Channel, Content, Say } from '../../shared/channel-kit/channel.ts';
@@ -7,12 +7,12 @@ import { shorten } from '../../shared/markdown/write.ts';
 import type { Service } from '../../shared/runtime/service.ts';
 import { readSecret } from '../../shared/secrets/secrets.ts';
 import { openApi } from './api.ts';
-import { fits } from './format.ts';
-import { chatMoved } from './incoming.ts';
+import { fitsInOneMessage } from './format.ts';
+import { chatMovedFact } from './incoming.ts';
 import { listen } from './listen.ts';
 import { telegram } from './manifest.ts';
-import { createOutgoing } from './outgoing.ts';
-import { readiness } from './readiness.ts';
+import { createSendMethods } from './outgoing.ts';
+import { describeGroupReadiness } from './readiness.ts';
 import { telegramTexts } from './texts.ts';
 
 export function createTelegram(service: Service): Channel {
@@ -24,27 +24,27 @@ export function createTelegram(service: Service): Channel {
   const botId = /^(\d+):[\w-]+$/.exec(token)?.[1];
   if (!botId) throw new SetupError(texts['bad-token']);
   const api = openApi(token, settings.apiRoot, proxy);
-  let sayAsBot: Say | undefined;
-  const outgoing = createOutgoing(api, (from, to) => {
-    const { fact, id } = chatMoved(from, to);
-    void sayAsBot?.(fact, id);
+  let sayWithBotPrefix: Say | undefined;
+  const outgoing = createSendMethods(api, (from, to) => {
+    const { fact, id } = chatMovedFact(from, to);
+    void sayWithBotPrefix?.(fact, id);
   });
-  const applyRichSetting = <AnyContent extends Content>(anyContent: AnyContent) =>
+  const plainUnlessRichEnabled = <AnyContent extends Content>(anyContent: AnyContent) =>
     settings.richMessages ? anyContent : { ...anyContent, plain: true };
 
   return {
     capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: true },
-    fits: (content) => fits(applyRichSetting(content)),
+    fits: (content) => fitsInOneMessage(plainUnlessRichEnabled(content)),
     listen(say, signal) {
       // Prefix each fact's id with the bot's id. Message numbers start again if the user switches to another bot, and
       // the gateway would drop the new messages as duplicates.
-      sayAsBot = (fact, id) => say(fact, id && `${botId}/${id}`);
-      return listen(service, { id: botId, api, topics: settings.topics }, sayAsBot, signal);
+      sayWithBotPrefix = (fact, id) => say(fact, id && `${botId}/${id}`);
+      return listen(service, { id: botId, api, topics: settings.topics }, sayWithBotPrefix, signal);
     },
     ...outgoing,
-    post: (part) => outgoing.post(applyRichSetting(part)),
+    post: (part) => outgoing.post(plainUnlessRichEnabled(part)),
     download: { maxBytes: 20 * 2 ** 20, open: ({ ref }) => api.download(ref) },
-    inspect: (to) => readiness(api, to, settings.topics, texts),
+    inspect: (to) => describeGroupReadiness(api, to, settings.topics, texts),
     async menu(entries) {
       const commands = entries
         .filter(({ name }) => /^[a-z0-9_]{1,32}$/.test(name))

@@ -2,7 +2,7 @@
 import type { Message, MessageOrigin, User } from 'grammy/types';
 import type { Attachment } from '../../shared/wire/channel.ts';
 import { readEntities } from './read-entities.ts';
-import { flattenBlocks, readRich } from './read-rich.ts';
+import { flattenBlocks, richBlocksToMarkdown } from './read-rich.ts';
 
 const UNSUPPORTED_KINDS = [
   'sticker',
@@ -16,17 +16,17 @@ const UNSUPPORTED_KINDS = [
   'checklist',
   'paid_media',
 ] as const;
-/** The fields of notices that Telegram writes by itself, such as "Ana joined" or "Topic renamed". */
-const NOTICE_FIELD =
+/** Matches the field names that mark Telegram's service messages, such as "Ana joined" or "Topic renamed". */
+const SERVICE_MESSAGE_FIELD =
   /^(new_|left_|delete_chat|pinned_|(general_)?forum_|migrate_|video_chat|giveaway|chat_|community_|boost_|checklist_|poll_option|write_access|connected_|proximity_|suggested_post_(?!info))|_(created|changed)$/;
 
 export const nameOf = ({ first_name, last_name }: Pick<User, 'first_name' | 'last_name'>) =>
   [first_name, last_name].filter(Boolean).join(' ');
 
-export function originOf(origin: MessageOrigin) {
-  if (origin.type === 'user') return nameOf(origin.sender_user);
-  if (origin.type === 'hidden_user') return origin.sender_user_name;
-  const chat = origin.type === 'chat' ? origin.sender_chat : origin.chat;
+export function forwardedFromName(forwardOrigin: MessageOrigin) {
+  if (forwardOrigin.type === 'user') return nameOf(forwardOrigin.sender_user);
+  if (forwardOrigin.type === 'hidden_user') return forwardOrigin.sender_user_name;
+  const chat = forwardOrigin.type === 'chat' ? forwardOrigin.sender_chat : forwardOrigin.chat;
   return chat.title ?? chat.first_name ?? String(chat.id);
 }
 
@@ -39,7 +39,7 @@ export function markdownOf(message: Message, botUsername?: string) {
       botUsername,
     );
   // A rich message has no entities to mark its mentions, so the bot's name is searched for in the text.
-  const fullText = readRich(message.rich_message.blocks);
+  const fullText = richBlocksToMarkdown(message.rich_message.blocks);
   const text = botUsername ? fullText.replace(new RegExp(`(?<!\\w)@${botUsername}\\b ?`, 'gi'), '') : fullText;
   return { text, mentioned: text !== fullText };
 }
@@ -54,20 +54,24 @@ function attachmentOf(message: Media): Attachment | undefined {
   const video = message.video ?? message.animation ?? message.video_note;
   const file: { file_id: string; file_name?: string; mime_type?: string } | undefined = document ?? audio ?? video;
   if (!file) return;
-  const [name, mime] = video ? ['video.mp4', 'video/mp4'] : ['file', 'application/octet-stream'];
-  return { ref: file.file_id, name: file.file_name ?? name, mime: file.mime_type ?? mime };
+  const [defaultName, defaultMime] = video ? ['video.mp4', 'video/mp4'] : ['file', 'application/octet-stream'];
+  return { ref: file.file_id, name: file.file_name ?? defaultName, mime: file.mime_type ?? defaultMime };
 }
 
 export function attachmentsOf(message: Media & Pick<Message, 'rich_message'>) {
-  // A rich message's blocks hold files in the same fields as a message does, except for voice notes.
+  // The blocks of a rich message can hold files too. A block uses the same field names as a message, except that
+  // `voice` is called `voice_note`.
   const blocks = flattenBlocks(message.rich_message?.blocks ?? []).map((block) =>
     block.type === 'voice_note' ? { voice: block.voice_note } : (block as Media),
   );
   return [message, ...blocks].flatMap((media) => attachmentOf(media) ?? []);
 }
 
-/** Names the kind of a message that has no text and no file. Undefined for Telegram's own notices. */
+/**
+ * Names a kind of message that Caraka cannot read, such as "sticker". Returns undefined for Telegram's service
+ * messages, such as "Ana joined".
+ */
 export function unsupportedKindOf(message: Message) {
-  if (Object.keys(message).some((field) => NOTICE_FIELD.test(field))) return;
+  if (Object.keys(message).some((field) => SERVICE_MESSAGE_FIELD.test(field))) return;
   return UNSUPPORTED_KINDS.find((kind) => kind in message)?.replace('_', ' ') ?? 'message of this kind';
 }

@@ -9,34 +9,36 @@ const ENTITY_TYPE_BY_STYLE = { bold: 'bold', italic: 'italic', strike: 'striketh
 
 /** Finds the words that Telegram would turn into links by itself, such as README.md, @name and /command. */
 function* autoLinkedRanges(text: string) {
-  for (const { 0: word, index: from } of text.matchAll(/https?:\/\/\S+|[@/]?[\p{L}\d_][\p{L}\d_@./-]*/giu)) {
+  for (const { 0: word, index: wordStart } of text.matchAll(/https?:\/\/\S+|[@/]?[\p{L}\d_][\p{L}\d_@./-]*/giu)) {
     if (/^https?:/i.test(word) || !/^[@/]|\.\p{L}{2}/u.test(word)) continue;
-    yield { from, to: from + word.replace(/\.$/, '').length };
+    yield { from: wordStart, to: wordStart + word.replace(/\.$/, '').length };
   }
 }
 
 /** Marks as code each word that Telegram would turn into a link. A word can run across spans, as in **README**.md. */
 function withoutAutoLinks(spans: Span[]) {
-  const prose = spans.map(({ text, code, link }) => (code || link ? ' '.repeat(text.length) : text)).join('');
-  const words = autoLinkedRanges(prose);
+  const textOutsideCodeAndLinks = spans
+    .map(({ text, code, link }) => (code || link ? ' '.repeat(text.length) : text))
+    .join('');
+  const linkLikeRanges = autoLinkedRanges(textOutsideCodeAndLinks);
   const fullText = textOf(spans);
-  const pieces: Span[] = [];
-  let word = words.next().value;
+  const resultSpans: Span[] = [];
+  let linkRange = linkLikeRanges.next().value;
   let position = 0;
   let spanEnd = 0;
   for (const span of spans) {
     spanEnd += span.text.length;
-    for (; word && word.from < spanEnd; word = words.next().value) {
-      pieces.push(
-        { ...span, text: fullText.slice(position, word.from) },
-        { text: fullText.slice(word.from, word.to), code: true },
+    for (; linkRange && linkRange.from < spanEnd; linkRange = linkLikeRanges.next().value) {
+      resultSpans.push(
+        { ...span, text: fullText.slice(position, linkRange.from) },
+        { text: fullText.slice(linkRange.from, linkRange.to), code: true },
       );
-      position = word.to;
+      position = linkRange.to;
     }
-    pieces.push({ ...span, text: fullText.slice(position, spanEnd) });
+    resultSpans.push({ ...span, text: fullText.slice(position, spanEnd) });
     position = Math.max(position, spanEnd);
   }
-  return pieces;
+  return resultSpans;
 }
 
 /** The entity types that style a span. Code gets no other style, because Telegram does not allow that. */
@@ -45,7 +47,8 @@ function entityTypesOf(span: Span) {
   const styles = (['bold', 'italic', 'strike'] as const)
     .filter((style) => span[style])
     .map((style) => ENTITY_TYPE_BY_STYLE[style]);
-  // Telegram would detect a URL anyway. Listing it here makes our count of entities match Telegram's.
+  // Telegram turns a URL into an entity by itself. Add that entity here too, so that it counts towards the limit on
+  // entities per message.
   return span.link ? [...styles, 'url' as const] : styles;
 }
 
@@ -54,7 +57,7 @@ export function plainMessage(blocks: Block[]) {
   let text = '';
   let isInQuote = false;
 
-  function addEntityFrom(offset: number, entity: Pick<MessageEntity, 'type'> & { language?: string }) {
+  function addEntityStartingAt(offset: number, entity: Pick<MessageEntity, 'type'> & { language?: string }) {
     if (text.length > offset) entities.push({ ...entity, offset, length: text.length - offset } as MessageEntity);
   }
 
@@ -62,7 +65,7 @@ export function plainMessage(blocks: Block[]) {
     for (const span of withoutAutoLinks(spans)) {
       const offset = text.length;
       text += span.text.replaceAll('\n', `\n${indent}`);
-      for (const type of entityTypesOf(span)) addEntityFrom(offset, { type });
+      for (const type of entityTypesOf(span)) addEntityStartingAt(offset, { type });
     }
   }
 
@@ -72,7 +75,7 @@ export function plainMessage(blocks: Block[]) {
     isInQuote = true;
     writeBlocks(quotedBlocks, indent);
     isInQuote = isNested;
-    if (!isNested) addEntityFrom(offset, { type: 'blockquote' });
+    if (!isNested) addEntityStartingAt(offset, { type: 'blockquote' });
   }
 
   function writeBlock(block: Block, indent: string) {
@@ -87,14 +90,14 @@ export function plainMessage(blocks: Block[]) {
         );
       case 'code':
         text += block.text;
-        return addEntityFrom(offset, { type: 'pre', language: block.language || undefined });
+        return addEntityStartingAt(offset, { type: 'pre', language: block.language || undefined });
       case 'quote':
         return writeQuote(block.blocks, indent);
       case 'list':
-        for (const [index, { number, blocks: item }] of block.items.entries()) {
-          const marker = number === undefined ? '• ' : `${number}. `;
-          text += index ? `\n${indent}${marker}` : marker;
-          writeBlocks(item, indent + ' '.repeat(marker.length), '\n');
+        for (const [index, { number, blocks: itemBlocks }] of block.items.entries()) {
+          const listMarker = number === undefined ? '• ' : `${number}. `;
+          text += index ? `\n${indent}${listMarker}` : listMarker;
+          writeBlocks(itemBlocks, indent + ' '.repeat(listMarker.length), '\n');
         }
         return;
       case 'table': {

@@ -23,7 +23,7 @@ type RichTextBlock =
   | { type: 'blockquote'; blocks: RichTextBlock[] }
   | { type: 'list'; items: { blocks: RichTextBlock[] }[] };
 
-function richSpan(span: Span) {
+function renderRichSpan(span: Span) {
   let text: RichText = span.text;
   if (span.code) text = { type: 'code', text };
   if (span.link) text = { type: 'url', text, url: span.text };
@@ -33,36 +33,36 @@ function richSpan(span: Span) {
   return text;
 }
 
-function richText(spans: Span[]): RichText {
-  const pieces = spans.map(richSpan);
-  return pieces.length > 1 ? pieces : (pieces[0] ?? '');
+function renderRichText(spans: Span[]): RichText {
+  const renderedSpans = spans.map(renderRichSpan);
+  return renderedSpans.length > 1 ? renderedSpans : (renderedSpans[0] ?? '');
 }
 
-function richBlock(block: Block): RichTextBlock[] {
+function renderRichBlock(block: Block): RichTextBlock[] {
   switch (block.type) {
     case 'paragraph':
-      return textOf(block.spans).trim() ? [{ type: 'paragraph', text: richText(block.spans) }] : [];
+      return textOf(block.spans).trim() ? [{ type: 'paragraph', text: renderRichText(block.spans) }] : [];
     case 'heading': {
       // Telegram's heading sizes 1 and 2 are too large for a chat, so the sizes start at 3.
-      const size = Math.min(block.level + 2, 6) as 3 | 4 | 5 | 6;
-      return block.spans.length ? [{ type: 'heading', size, text: richText(block.spans) }] : [];
+      const headingSize = Math.min(block.level + 2, 6) as 3 | 4 | 5 | 6;
+      return block.spans.length ? [{ type: 'heading', size: headingSize, text: renderRichText(block.spans) }] : [];
     }
     case 'code':
       return block.text.trim() ? [{ type: 'pre', text: block.text, language: block.language || undefined }] : [];
     case 'quote':
-      return [{ type: 'blockquote', blocks: richBlocks(block.blocks) }];
+      return [{ type: 'blockquote', blocks: renderRichBlocks(block.blocks) }];
     case 'list': {
       const items = block.items.map(({ number, blocks }) => ({
-        blocks: richBlocks(blocks),
+        blocks: renderRichBlocks(blocks),
         ...(number !== undefined && { value: number, type: '1' as const }),
       }));
       return [{ type: 'list', items }];
     }
     case 'table': {
-      if (block.header.length > MAX_TABLE_COLUMNS) return richBlocks(labelledRows(block));
+      if (block.header.length > MAX_TABLE_COLUMNS) return renderRichBlocks(labelledRows(block));
       const cellsOf = (row: Row) =>
         row.map((cell, column) => ({
-          text: richText(cell),
+          text: renderRichText(cell),
           align: block.align[column] ?? 'left',
           valign: 'top' as const,
           ...(row === block.header && { is_header: true as const }),
@@ -75,26 +75,27 @@ function richBlock(block: Block): RichTextBlock[] {
 }
 
 /** Renders blocks. An empty result becomes "…", as Telegram refuses an empty message, list item or quotation. */
-function richBlocks(blocks: Block[]): RichTextBlock[] {
-  const renderedBlocks = blocks.flatMap(richBlock);
+function renderRichBlocks(blocks: Block[]): RichTextBlock[] {
+  const renderedBlocks = blocks.flatMap(renderRichBlock);
   return renderedBlocks.length ? renderedBlocks : [{ type: 'paragraph', text: '…' }];
 }
 
-function countWithChildren(block: RichTextBlock): number {
+function countBlockAndChildren(block: RichTextBlock): number {
   if (block.type === 'list') return block.items.reduce((sum, item) => sum + 1 + countBlocks(item.blocks), 1);
   if (block.type === 'blockquote') return 1 + countBlocks(block.blocks);
   return block.type === 'table' ? 1 + block.cells.length : 1;
 }
-const countBlocks = (blocks: RichTextBlock[]) => blocks.reduce((sum, block) => sum + countWithChildren(block), 0);
+const countBlocks = (blocks: RichTextBlock[]) => blocks.reduce((sum, block) => sum + countBlockAndChildren(block), 0);
 
-function fitsPlain(blocks: Block[]) {
+function fitsInPlainMessage(blocks: Block[]) {
   const { text, entities } = plainMessage(blocks);
   return text.length <= MAX_PLAIN_CHARS && entities.length <= MAX_ENTITIES;
 }
 
-function fitsRich(blocks: Block[]) {
-  const renderedBlocks = richBlocks(blocks);
-  // The JSON is longer than the text and its URLs together, so its length is a safe upper bound.
+function fitsInRichMessage(blocks: Block[]) {
+  const renderedBlocks = renderRichBlocks(blocks);
+  // Measure the JSON instead of the text. The JSON is always longer, so a message that passes is within Telegram's
+  // limit.
   return countBlocks(renderedBlocks) <= MAX_RICH_BLOCKS && JSON.stringify(renderedBlocks).length <= MAX_RICH_CHARS;
 }
 
@@ -104,7 +105,8 @@ function fitsRich(blocks: Block[]) {
  */
 const mayBeRich = ({ kind, plain }: Content) => kind === 'answer' && !plain;
 
-export const fits = (content: Content) => (mayBeRich(content) ? fitsRich : fitsPlain)(content.blocks);
+export const fitsInOneMessage = (content: Content) =>
+  (mayBeRich(content) ? fitsInRichMessage : fitsInPlainMessage)(content.blocks);
 
 function hasTableOrHeading(block: Block): boolean {
   if (block.type === 'quote') return block.blocks.some(hasTableOrHeading);
@@ -114,21 +116,22 @@ function hasTableOrHeading(block: Block): boolean {
 
 /** An answer is sent as a rich message only if it has a table or a heading, or is too long for a plain one. */
 export const isRich = (content: Content) =>
-  mayBeRich(content) && (content.blocks.some(hasTableOrHeading) || !fitsPlain(content.blocks));
+  mayBeRich(content) && (content.blocks.some(hasTableOrHeading) || !fitsInPlainMessage(content.blocks));
 
 export const richMessage = (blocks: Block[]) => ({
-  rich_message: { blocks: richBlocks(blocks), skip_entity_detection: true },
+  rich_message: { blocks: renderRichBlocks(blocks), skip_entity_detection: true },
 });
 
-export function keyboard(buttons: Button[] = []) {
+export function inlineKeyboardOf(buttons: Button[] = []) {
   const rows: InlineKeyboardButton[][] = [];
   for (const { label, data, style } of buttons) {
     const button = { text: label, callback_data: data, style: style === 'good' ? ('success' as const) : style };
-    const row = [...(rows.at(-1) ?? []), button];
+    const rowWithButton = [...(rows.at(-1) ?? []), button];
     // Telegram gives the buttons in a row equal widths, so each label must fit in its share of the row.
     const fitsInRow =
-      row.length <= MAX_BUTTONS_PER_ROW && row.every(({ text }) => text.length * row.length <= MAX_BUTTON_ROW_CHARS);
-    if (fitsInRow && rows.length) rows[rows.length - 1] = row;
+      rowWithButton.length <= MAX_BUTTONS_PER_ROW &&
+      rowWithButton.every(({ text }) => text.length * rowWithButton.length <= MAX_BUTTON_ROW_CHARS);
+    if (fitsInRow && rows.length) rows[rows.length - 1] = rowWithButton;
     else rows.push([button]);
   }
   return rows.length ? { inline_keyboard: rows } : undefined;

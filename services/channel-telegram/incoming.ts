@@ -2,7 +2,7 @@
 import type { CallbackQuery, Chat, Message, Update, User, UserFromGetMe } from 'grammy/types';
 import type { ChannelRequest } from '../../shared/wire/channel.ts';
 import type { Of } from '../../shared/wire/values.ts';
-import { attachmentsOf, markdownOf, nameOf, originOf, unsupportedKindOf } from './content.ts';
+import { attachmentsOf, forwardedFromName, markdownOf, nameOf, unsupportedKindOf } from './content.ts';
 import { readEntities } from './read-entities.ts';
 
 /** Telegram's apps split a long paste into messages. Every piece but the last is at least this long. */
@@ -11,6 +11,7 @@ const MIN_PASTE_PIECE_CHARS = 2048;
 const MAX_FORWARD_GAP_MS = 2000;
 const LEADING_COMMAND = /^(\/\w+)(?:@(\w+))?(?=\s|$)/;
 
+/** A fact made from one Telegram update, ready to send to the gateway. */
 export interface Incoming {
   /** The fact's id. It stays the same when Telegram repeats the update, so the gateway can drop duplicates. */
   id: string;
@@ -20,21 +21,24 @@ export interface Incoming {
 const chatOf = (chat: Chat) => ({ id: String(chat.id), room: chat.type !== 'private' });
 const senderOf = (user: User) => ({ id: String(user.id), name: nameOf(user) });
 
-export const chatMoved = (from: number | string, to: number): Incoming => ({
+export const chatMovedFact = (from: number | string, to: number): Incoming => ({
   id: `${from}/moved`,
   fact: { type: 'chat.moved', from: String(from), to: String(to) },
 });
 
-/** In a topic, Telegram marks every message as a reply to the topic's opening notice. That is not a real reply. */
-const repliedToMessage = ({ reply_to_message: original }: Message) =>
-  original?.forum_topic_created ? undefined : original;
+/**
+ * Returns the message that this one replies to. Ignores the "topic created" notice, because Telegram marks ordinary
+ * messages in a topic as replies to that notice.
+ */
+const repliedToMessage = ({ reply_to_message: repliedTo }: Message) =>
+  repliedTo?.forum_topic_created ? undefined : repliedTo;
 
 function quoteOf(message: Message) {
   if (message.quote) return readEntities(message.quote.text, message.quote.entities).text;
-  const original = repliedToMessage(message);
-  if (!original) return undefined;
-  const fileNames = attachmentsOf(original).map(({ name }) => `[${name}]`);
-  return markdownOf(original).text || fileNames.join(' ') || undefined;
+  const repliedTo = repliedToMessage(message);
+  if (!repliedTo) return undefined;
+  const fileNames = attachmentsOf(repliedTo).map(({ name }) => `[${name}]`);
+  return markdownOf(repliedTo).text || fileNames.join(' ') || undefined;
 }
 
 function messageToFact(
@@ -43,21 +47,21 @@ function messageToFact(
   topicsEnabled: boolean,
   isEdit: boolean,
 ): ChannelRequest | undefined {
-  const { chat, from, forward_origin: origin } = message;
+  const { chat, from, forward_origin: forwardOrigin } = message;
   const botUsername = botUser.username.toLowerCase();
-  // A forward is passed on unchanged: a command or a mention in it is not addressed to the bot.
-  const { text, mentioned } = markdownOf(message, origin ? undefined : botUsername);
-  const [typedCommand, command, addressee = botUsername] = (!origin && LEADING_COMMAND.exec(text)) || [];
-  if (addressee.toLowerCase() !== botUsername) return;
+  // Do not strip the bot's mention from a forwarded message: its author was not addressing this bot.
+  const { text, mentioned: isBotMentioned } = markdownOf(message, forwardOrigin ? undefined : botUsername);
+  const [typedCommand, command, addressedUsername = botUsername] = (!forwardOrigin && LEADING_COMMAND.exec(text)) || [];
+  if (addressedUsername.toLowerCase() !== botUsername) return;
   const attachments = attachmentsOf(message);
   // `external_reply` holds a quoted message from another chat.
   const quotedAttachments = attachmentsOf(repliedToMessage(message) ?? message.external_reply ?? {});
-  const isPastePiece = (message.text?.length ?? 0) >= MIN_PASTE_PIECE_CHARS;
-  const isEmpty = !text && !mentioned && !attachments.length;
+  const isPartOfLongPaste = (message.text?.length ?? 0) >= MIN_PASTE_PIECE_CHARS;
+  const isEmpty = !text && !isBotMentioned && !attachments.length;
   const unsupportedKind = isEmpty && !isEdit ? unsupportedKindOf(message) : undefined;
   if (!from || (isEmpty && !unsupportedKind)) return;
   const isForBot =
-    chat.type === 'private' || command || mentioned || repliedToMessage(message)?.from?.id === botUser.id;
+    chat.type === 'private' || command || isBotMentioned || repliedToMessage(message)?.from?.id === botUser.id;
   return {
     type: 'message',
     chat: chatOf(chat),
@@ -76,9 +80,9 @@ function messageToFact(
     attachments: attachments.length ? attachments : undefined,
     quote: quoteOf(message),
     quotedAttachments: quotedAttachments.length ? quotedAttachments : undefined,
-    forwardedFrom: origin && originOf(origin),
+    forwardedFrom: forwardOrigin && forwardedFromName(forwardOrigin),
     edited: isEdit || undefined,
-    more: (!isEdit && Boolean(message.media_group_id || isPastePiece)) || undefined,
+    more: (!isEdit && Boolean(message.media_group_id || isPartOfLongPaste)) || undefined,
     unsupported: unsupportedKind,
     overheard: !isForBot || undefined,
   };
@@ -88,46 +92,54 @@ function messageToFact(
  * The id of the tapped message, or undefined if that message has no button with the tap's data. A modified Telegram app
  * can send any data for any message.
  */
-function messageWithButton({ message, data }: CallbackQuery) {
+function verifiedTappedMessageId({ message, data }: CallbackQuery) {
   const buttons = message?.reply_markup?.inline_keyboard.flat() ?? [];
   const hasButton = buttons.some((button) => 'callback_data' in button && button.callback_data === data);
   return hasButton ? String(message?.message_id) : undefined;
 }
 
-export function translate(update: Update, botUser: UserFromGetMe, topicsEnabled: boolean): Incoming | undefined {
+export function updateToFact(update: Update, botUser: UserFromGetMe, topicsEnabled: boolean): Incoming | undefined {
   const { callback_query: tap } = update;
   if (tap?.message && tap.data) {
-    const fact = { chat: chatOf(tap.message.chat), sender: senderOf(tap.from), data: tap.data.slice(0, 256) };
-    return { id: `tap/${tap.id}`, fact: { type: 'tap', ...fact, message: messageWithButton(tap) } };
+    const tapFields = { chat: chatOf(tap.message.chat), sender: senderOf(tap.from), data: tap.data.slice(0, 256) };
+    return { id: `tap/${tap.id}`, fact: { type: 'tap', ...tapFields, message: verifiedTappedMessageId(tap) } };
   }
   const message = update.message ?? update.edited_message;
   if (!message) return;
-  if (message.migrate_to_chat_id) return chatMoved(message.chat.id, message.migrate_to_chat_id);
-  // A reaction to one of the bot's own messages can arrive as an edit of it.
+  if (message.migrate_to_chat_id) return chatMovedFact(message.chat.id, message.migrate_to_chat_id);
+  // Ignore the bot's own messages. Telegram can report a user's reaction to one as an edit of that message.
   if (message.from?.id === botUser.id) return;
   const isEdit = !update.message;
   const fact = messageToFact(message, botUser, topicsEnabled, isEdit);
-  // Anonymous admins and channels share a placeholder sender, so the real author cannot be checked.
+  // Refuse messages from bots, channels and anonymous admins. Telegram hides their real author, so the allowlist cannot
+  // be checked.
   if (message.sender_chat || message.from?.is_bot) {
     if (fact?.type !== 'message' || fact.overheard) return;
     const detail = `A bot, a channel or an anonymous admin wrote in chat ${message.chat.id} and was not served.`;
-    // The id stays the same for an hour, so a flood adds only one row to the audit log.
-    const hour = Math.floor(message.date / 3600);
-    return { id: `${message.chat.id}/anonymous/${hour}`, fact: { type: 'report', event: 'anonymous_refused', detail } };
+    // Put the hour in the fact's id. The gateway drops repeated ids, so a flood of anonymous messages adds only one
+    // audit row an hour.
+    const hoursSinceEpoch = Math.floor(message.date / 3600);
+    return {
+      id: `${message.chat.id}/anonymous/${hoursSinceEpoch}`,
+      fact: { type: 'report', event: 'anonymous_refused', detail },
+    };
   }
   return fact && { id: `${message.chat.id}/${message.message_id}${isEdit ? `/${update.update_id}` : ''}`, fact };
 }
 
-/** Sets `more` on each message that is directly followed by a forward, so that the gateway joins them into one task. */
-export function linkForwards(batch: (Incoming | undefined)[]) {
-  const latestBySender = new Map<string, Of<ChannelRequest, 'message'>>();
+/**
+ * Sets `more` ("more is coming") on each message that is directly followed by a forwarded message. The gateway then
+ * joins a user's comment and the forwarded messages into one task.
+ */
+export function markMessagesBeforeForwards(batch: (Incoming | undefined)[]) {
+  const latestMessageBySender = new Map<string, Of<ChannelRequest, 'message'>>();
   for (const incoming of batch) {
     if (incoming?.fact.type !== 'message' || incoming.fact.edited) continue;
     const { chat, sender, forwardedFrom, sentAt } = incoming.fact;
-    const previousMessage = latestBySender.get(`${chat.id}/${sender.id}`);
+    const previousMessage = latestMessageBySender.get(`${chat.id}/${sender.id}`);
     // Compare the timestamps too: after downtime, one batch holds unrelated messages that were sent hours apart.
     if (previousMessage && forwardedFrom !== undefined && sentAt - previousMessage.sentAt <= MAX_FORWARD_GAP_MS)
       previousMessage.more = true;
-    latestBySender.set(`${chat.id}/${sender.id}`, incoming.fact);
+    latestMessageBySender.set(`${chat.id}/${sender.id}`, incoming.fact);
   }
 }

@@ -6,11 +6,11 @@ import { accessSettings, idSetting } from '../../shared/config/manifest.ts';
 import { Url } from '../../shared/config/schema.ts';
 import { urlSafe } from '../../shared/scrub/tokens.ts';
 
-const TelegramUser = idSetting(/^[1-9]\d*$/, {
+const TelegramUserId = idSetting(/^[1-9]\d*$/, {
   en: 'Use a Telegram user id: digits only, with no sign or leading zero. It is not a phone number or an @name; `caraka init` finds yours.',
   id: 'Pakai id pengguna Telegram: angka saja, tanpa tanda atau nol di depan. Ini bukan nomor telepon atau @nama; `caraka init` menemukan id Anda.',
 });
-const TelegramChat = idSetting(/^-?[1-9]\d*$/, {
+const TelegramChatId = idSetting(/^-?[1-9]\d*$/, {
   en: 'Use a Telegram id: digits with no + or leading zero, and a minus in front for a group.',
   id: 'Pakai id Telegram: angka tanpa + atau nol di depan, dengan tanda minus untuk grup.',
 });
@@ -19,8 +19,8 @@ export const telegram = {
   name: 'telegram',
   title: 'Telegram',
   settings: z.strictObject({
-    ...accessSettings(TelegramUser, TelegramChat),
-    allowChats: z.array(TelegramChat).default([]),
+    ...accessSettings(TelegramUserId, TelegramChatId),
+    allowChats: z.array(TelegramChatId).default([]),
     botUsername: z
       .string()
       .overwrite((name) => name.replace(/^@/, ''))

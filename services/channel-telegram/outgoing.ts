@@ -10,13 +10,13 @@ import type { Address } from '../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../shared/wire/values.ts';
 import { type BotApi, Refusal } from './api.ts';
 import { plainMessage } from './entities.ts';
-import { isRich, keyboard, richMessage } from './format.ts';
+import { inlineKeyboardOf, isRich, richMessage } from './format.ts';
 
 const MAX_PHOTO_BYTES = 10 * 2 ** 20;
-const MAX_TOPIC_CHARS = 128;
+const MAX_TOPIC_NAME_CHARS = 128;
 /** Extra time for an upload, because Telegram processes the file before it responds. */
 const UPLOAD_PROCESSING_MS = 40_000;
-/** A link preview would make Telegram fetch the URL, including any secret in it. */
+/** Turns off link previews. To build one, Telegram would fetch the URL, including any secret in it. */
 const NO_LINK_PREVIEW = { link_preview_options: { is_disabled: true } };
 
 const chatFields = ({ chat, thread }: Address) => ({
@@ -24,17 +24,17 @@ const chatFields = ({ chat, thread }: Address) => ({
   message_thread_id: Number(thread) || undefined,
 });
 const topicFields = ({ chat, thread }: Address) => ({ chat_id: Number(chat.id), message_thread_id: Number(thread) });
-const commonFields = ({ to, kind }: Envelope) => ({
+const newMessageFields = ({ to, kind }: Envelope) => ({
   ...chatFields(to),
   disable_notification: kind === 'notice' || kind === 'preview' || undefined,
 });
-const idOf = (message: { message_id: number }) => String(message.message_id);
+const messageIdOf = (message: { message_id: number }) => String(message.message_id);
 
 /**
  * Rethrows Telegram's refusal of a rich message as `format-refused`, so that the text is resent as a plain message. Any
  * refusal counts, because an old Bot API server does not know rich messages at all.
  */
-function asFormatRefusal(error: unknown): never {
+function rethrowAsFormatRefusal(error: unknown): never {
   const isRefused = error instanceof Refusal && !error.movedTo && ['refused', 'too-large'].includes(error.failure.kind);
   throw isRefused ? new ChannelError({ kind: 'format-refused' }, error.message) : error;
 }
@@ -68,25 +68,28 @@ function ignoreNotModified(error: unknown) {
   if (!(error instanceof Refusal && /not[ _]modified/i.test(error.message))) throw error;
 }
 
-export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: number) => void) {
-  /** Sends a message. If the group has become a supergroup, reports its new id and sends the message there. */
-  async function followMigration<Outgoing extends Envelope>(
+export function createSendMethods({ call }: BotApi, onMoved: (from: string, to: number) => void) {
+  /**
+   * Sends a message. If Telegram has upgraded the group to a supergroup, which changes its id, reports the new id and
+   * sends the message there.
+   */
+  async function sendFollowingMigration<Outgoing extends Envelope>(
     outgoing: Outgoing,
     send: (outgoing: Outgoing) => Promise<{ message_id: number }>,
   ) {
     try {
-      return idOf(await send(outgoing));
+      return messageIdOf(await send(outgoing));
     } catch (error) {
       if (!(error instanceof Refusal && error.movedTo)) throw error;
       onMoved(outgoing.to.chat.id, error.movedTo);
-      return idOf(await send({ ...outgoing, to: { chat: { id: String(error.movedTo), room: true } } }));
+      return messageIdOf(await send({ ...outgoing, to: { chat: { id: String(error.movedTo), room: true } } }));
     }
   }
 
   async function post(part: Part) {
-    const sharedFields = { ...commonFields(part), reply_markup: keyboard(part.buttons) };
+    const sharedFields = { ...newMessageFields(part), reply_markup: inlineKeyboardOf(part.buttons) };
     if (isRich(part))
-      return call('sendRichMessage', { ...sharedFields, ...richMessage(part.blocks) }).catch(asFormatRefusal);
+      return call('sendRichMessage', { ...sharedFields, ...richMessage(part.blocks) }).catch(rethrowAsFormatRefusal);
     return sendPlain(part, (text, entities) =>
       call('sendMessage', { ...sharedFields, text, entities, ...NO_LINK_PREVIEW }),
     );
@@ -94,28 +97,31 @@ export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: num
 
   async function upload(file: SpoolFile, envelope: Envelope) {
     const { size } = statSync(file.path);
-    const limits = { deadlineMs: deadlineFor(size) + UPLOAD_PROCESSING_MS };
+    const requestLimits = { deadlineMs: deadlineFor(size) + UPLOAD_PROCESSING_MS };
     const isPhoto = /^image\/(png|jpeg)$/.test(file.mime) && size <= MAX_PHOTO_BYTES;
     if (isPhoto) {
-      const sendAsPhoto = (photo: InputFile) => call('sendPhoto', { ...commonFields(envelope), photo }, limits);
-      // Telegram can refuse a photo for its dimensions. It then goes as a document.
+      const sendAsPhoto = (photo: InputFile) =>
+        call('sendPhoto', { ...newMessageFields(envelope), photo }, requestLimits);
+      // Telegram refuses photos with extreme dimensions. Such an image is sent as a document instead.
       const photoMessage = await withInputFile(file, sendAsPhoto).catch(tolerate('refused'));
       if (photoMessage) return photoMessage;
     }
-    return withInputFile(file, (document) => call('sendDocument', { ...commonFields(envelope), document }, limits));
+    return withInputFile(file, (document) =>
+      call('sendDocument', { ...newMessageFields(envelope), document }, requestLimits),
+    );
   }
 
   async function edit(message: string, part: Part) {
-    const target = { chat_id: Number(part.to.chat.id), message_id: Number(message) };
-    const sharedFields = { ...target, reply_markup: keyboard(part.buttons), ...NO_LINK_PREVIEW };
+    const messageIds = { chat_id: Number(part.to.chat.id), message_id: Number(message) };
+    const sharedFields = { ...messageIds, reply_markup: inlineKeyboardOf(part.buttons), ...NO_LINK_PREVIEW };
     await sendPlain(part, (text, entities) =>
       call('editMessageText', { ...sharedFields, text, entities }).catch(ignoreNotModified),
     );
   }
 
   return {
-    post: (part) => followMigration(part, post),
-    upload: (file, envelope) => followMigration(envelope, (photoMessage) => upload(file, photoMessage)),
+    post: (part) => sendFollowingMigration(part, post),
+    upload: (file, envelope) => sendFollowingMigration(envelope, (currentEnvelope) => upload(file, currentEnvelope)),
     maxUploadBytes: 50 * 2 ** 20,
     edit,
     async remove(to, message) {
@@ -125,12 +131,12 @@ export function createOutgoing({ call }: BotApi, onMoved: (from: string, to: num
       async open(to, name) {
         const topic = await call('createForumTopic', {
           chat_id: Number(to.chat.id),
-          name: shorten(name, MAX_TOPIC_CHARS),
+          name: shorten(name, MAX_TOPIC_NAME_CHARS),
         });
         return String(topic.message_thread_id);
       },
       async rename(to, name) {
-        await call('editForumTopic', { ...topicFields(to), name: shorten(name, MAX_TOPIC_CHARS) }).catch(
+        await call('editForumTopic', { ...topicFields(to), name: shorten(name, MAX_TOPIC_NAME_CHARS) }).catch(
           ignoreNotModified,
         );
       },

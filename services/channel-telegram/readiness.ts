@@ -5,7 +5,7 @@ import type { Address } from '../../shared/wire/channel.ts';
 import type { BotApi } from './api.ts';
 import type { telegramTexts } from './texts.ts';
 
-export async function readiness(
+export async function describeGroupReadiness(
   { call }: BotApi,
   to: Address,
   topicsEnabled: boolean,
@@ -13,9 +13,9 @@ export async function readiness(
 ) {
   const chat_id = Number(to.chat.id);
   const [botUser, chat] = await Promise.all([call('getMe', {}), call('getChat', { chat_id })]);
-  const member = await call('getChatMember', { chat_id, user_id: botUser.id }).catch(tolerate('refused'));
-  const admin = member?.status === 'administrator' ? member : undefined;
-  const describeVisibility = admin || botUser.can_read_all_group_messages ? texts.hearsAll : texts.hearsSome;
-  const topicRightsText = admin?.can_manage_topics ? texts.topicsWork : texts.topicsNotAllowed;
+  const botMembership = await call('getChatMember', { chat_id, user_id: botUser.id }).catch(tolerate('refused'));
+  const botAsAdmin = botMembership?.status === 'administrator' ? botMembership : undefined;
+  const describeVisibility = botAsAdmin || botUser.can_read_all_group_messages ? texts.hearsAll : texts.hearsSome;
+  const topicRightsText = botAsAdmin?.can_manage_topics ? texts.topicsWork : texts.topicsNotAllowed;
   return lines(describeVisibility(botUser.username), topicsEnabled && chat.is_forum ? topicRightsText : texts.noTopics);
 }

@@ -9,6 +9,7 @@ import type { SpoolFile } from '../wire/values.ts';
 export const PRIORITIES = ['card', 'answer', 'notice', 'preview'] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
+/** What one message shows. */
 export interface Content {
   kind: Priority;
   blocks: Block[];
@@ -17,6 +18,7 @@ export interface Content {
   buttons?: Button[];
 }
 
+/** Where and how one message is sent, apart from its content. */
 export interface Envelope {
   to: Address;
   kind: Priority;
@@ -48,11 +50,14 @@ export interface Channel {
   upload(file: SpoolFile, envelope: Envelope): Promise<string>;
   maxUploadBytes?: number;
 
-  /** If a channel cannot edit, or the edit fails with `message-gone`, the text is posted as a new message. */
+  /**
+   * Replaces a message's content. If this method is absent or fails with `message-gone`, a new message is posted
+   * instead.
+   */
   edit?(message: string, part: Part): Promise<void>;
   remove?(to: Address, message: string): Promise<void>;
   threads?: {
-    /** Resolves to the thread's id. `from` is the message that began the session. */
+    /** Creates a thread and resolves to its id. `from` is the id of the message that began the session. */
     open(to: Address, name: string, from?: string): Promise<string>;
     rename(to: Address, name: string): Promise<void>;
     close(to: Address): Promise<void>;
@@ -60,13 +65,16 @@ export interface Channel {
     delete?(to: Address): Promise<void>;
   };
   typing?: { refreshMs: number; show(to: Address): Promise<void> };
-  /** Progress is one message of kind `preview`, made with `post`, kept current with `edit` and ended with `remove`. */
+  /**
+   * Set this to show a run's progress in a preview message. The message is sent with `post`, updated with `edit` and
+   * deleted with `remove`.
+   */
   preview?: {
     /** The minimum time between two updates of a preview in the given chat. */
     pace(to: Address): { everyMs: number };
   };
   download?: { maxBytes: number; open(attachment: Attachment): Promise<AsyncIterable<Uint8Array>> };
-  /** Markdown that tells the user which of a room's messages reach the bot, and whether threads work. */
+  /** Returns Markdown that tells the user which of a room's messages reach the bot, and whether threads work there. */
   inspect?(to: Address): Promise<string>;
   menu?(entries: MenuEntry[]): Promise<void>;
   /**

@@ -1,21 +1,21 @@
-/** Why a call to a platform failed. Each kind's comment says how the shared channel code (the kit) reacts. */
+/** Why a call to a chat platform failed. The comment on each kind says how Caraka reacts. */
 export type Failure =
-  /** The platform's rate limit was hit. The kit waits `retryAfterMs` and tries again. */
+  /** The platform's rate limit was hit. The call is retried after `retryAfterMs`. */
   | { kind: 'rate-limited'; retryAfterMs: number }
   /**
-   * The platform is down, so the kit retries with backoff. `answered` marks a server error rather than a network
-   * failure. The kit gives up if server errors go on for minutes while other messages get through.
+   * The platform is down, so the call is retried with backoff. `answered` is set for a server error (HTTP 5xx), not a
+   * network failure. A call is given up if it gets server errors for minutes while other calls succeed.
    */
   | { kind: 'unreachable'; answered?: true }
-  /** The platform refused the formatting, so the kit sends the message again as plain text. */
+  /** The platform refused the formatting, so the message is sent again as plain text. */
   | { kind: 'format-refused' }
-  /** The message to edit no longer exists, so the kit posts a new one. */
+  /** The message to edit no longer exists, so a new message is posted instead. */
   | { kind: 'message-gone' }
   /** The thread was deleted or closed. The gateway forgets it and sends to the chat itself. */
   | { kind: 'thread-gone' }
   /** The bot may not write to this user now. The gateway keeps the order until the user writes. */
   | { kind: 'held' }
-  /** The file is too large. The kit gives up, and tells the user the channel's size limit. */
+  /** The file is too large. The call is not retried, and the user is told the channel's size limit. */
   | { kind: 'too-large' }
   /** Any other refusal. The user is shown `text` (Markdown), or else the platform's own reason. */
   | { kind: 'refused'; text?: string };
@@ -23,11 +23,11 @@ export type Failure =
 /** A server error from the platform. The cause may be an outage, or something in this one call. */
 export const PLATFORM_FAULT: Failure = { kind: 'unreachable', answered: true };
 
-/** The reason given for a call that passed its deadline. */
+/** The error message for a call that timed out. */
 export const NO_ANSWER = 'no answer';
 
 export class ChannelError extends Error {
-  /** `message` is the platform's own reason. It is logged, so it holds no token and no chat text. */
+  /** `message` is the reason that the platform gave. It is logged, so it must not contain a token or chat text. */
   constructor(
     readonly failure: Failure,
     message: string = failure.kind,

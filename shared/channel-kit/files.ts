@@ -10,29 +10,32 @@ import { ChannelError, failureOf } from './failure.ts';
 import type { Kit } from './kit.ts';
 
 const toMegabytes = (bytes: number) => Math.round(bytes / 2 ** 20);
-const refusal = (text: string, reason: string) => new ChannelError({ kind: 'refused', text }, reason);
+const refusalError = (text: string, reason: string) => new ChannelError({ kind: 'refused', text }, reason);
 
 export async function upload({ channel, retrier, texts }: Kit, file: SpoolFile, envelope: Envelope) {
   const maxUploadBytes = channel.maxUploadBytes;
   try {
     return await retrier.deliver(envelope, () => {
-      const size = statSync(file.path, { throwIfNoEntry: false })?.size;
-      if (size === undefined) throw refusal(texts.fileGone(file.name), 'no longer in the spool');
-      if (maxUploadBytes && size > maxUploadBytes) throw new ChannelError({ kind: 'too-large' });
+      const sizeInBytes = statSync(file.path, { throwIfNoEntry: false })?.size;
+      if (sizeInBytes === undefined) throw refusalError(texts.fileGone(file.name), 'no longer in the spool');
+      if (maxUploadBytes && sizeInBytes > maxUploadBytes) throw new ChannelError({ kind: 'too-large' });
       return channel.upload(file, envelope);
     });
   } catch (error) {
     if (failureOf(error)?.kind !== 'too-large') throw error;
-    throw refusal(texts.tooLargeToSend(file.name, maxUploadBytes && toMegabytes(maxUploadBytes)), 'too large to send');
+    throw refusalError(
+      texts.tooLargeToSend(file.name, maxUploadBytes && toMegabytes(maxUploadBytes)),
+      'too large to send',
+    );
   }
 }
 
 async function* limitSize(source: AsyncIterable<Uint8Array>, maxBytes: number) {
-  let bytes = 0;
+  let byteCount = 0;
   try {
     for await (const chunk of source) {
-      bytes += chunk.length;
-      if (bytes > maxBytes) throw new ChannelError({ kind: 'too-large' });
+      byteCount += chunk.length;
+      if (byteCount > maxBytes) throw new ChannelError({ kind: 'too-large' });
       yield chunk;
     }
   } catch (error) {
@@ -42,18 +45,18 @@ async function* limitSize(source: AsyncIterable<Uint8Array>, maxBytes: number) {
 
 export async function download({ channel, retrier, home, texts }: Kit, attachment: Attachment): Promise<SpoolFile> {
   const downloader = channel.download;
-  if (!downloader) throw refusal(texts.unsupported, 'no downloads');
+  if (!downloader) throw refusalError(texts.unsupported, 'no downloads');
   const path = newSpoolPath(home);
   try {
     await retrier.retry(async () => {
-      const bytes = limitSize(await downloader.open(attachment), downloader.maxBytes);
+      const chunks = limitSize(await downloader.open(attachment), downloader.maxBytes);
       // Open the file synchronously. A stream would open it later, and might recreate it after a failure deleted it.
-      await pipeline(bytes, createWriteStream(path, { fd: openSync(path, 'w', 0o600) }));
+      await pipeline(chunks, createWriteStream(path, { fd: openSync(path, 'w', 0o600) }));
     });
     return { path, name: attachment.name, mime: attachment.mime };
   } catch (error) {
     rmSync(path, { force: true });
     if (failureOf(error)?.kind !== 'too-large') throw error;
-    throw refusal(texts.tooLargeToFetch(attachment.name, toMegabytes(downloader.maxBytes)), 'too large to fetch');
+    throw refusalError(texts.tooLargeToFetch(attachment.name, toMegabytes(downloader.maxBytes)), 'too large to fetch');
   }
 }

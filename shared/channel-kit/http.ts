@@ -5,15 +5,15 @@ import { SetupError } from '../base/errors.ts';
 import { ChannelError, NO_ANSWER, PLATFORM_FAULT } from './failure.ts';
 import { openTunnel, ProxyRefusal, proxyFor } from './proxy.ts';
 
-const DEADLINE_MS = 20_000;
+const DEFAULT_DEADLINE_MS = 20_000;
 const TCP_KEEP_ALIVE_DELAY_MS = 15_000;
 /** How long an idle connection stays open. With undici's default of 4 s, most messages need a new TLS handshake. */
 const KEEP_ALIVE_MS = 600_000;
 /** The slowest upload speed that deadlines allow for. */
 const MIN_UPLOAD_BYTES_PER_MS = 20;
 const USER_AGENT = `caraka/${version}`;
-/** Familiar replacements for undici's error codes, which users would otherwise see in error messages. */
-const FAMILIAR_CODES: Record<string, string> = {
+/** Maps undici's obscure error codes to ones that users recognise in an error message. */
+const READABLE_ERROR_CODES: Record<string, string> = {
   UND_ERR_SOCKET: 'ECONNRESET',
   UND_ERR_CONNECT_TIMEOUT: NO_ANSWER,
   UND_ERR_BODY_TIMEOUT: NO_ANSWER,
@@ -26,20 +26,21 @@ export interface RequestOptions {
   signal?: AbortSignal;
 }
 
+/** Bounds one HTTP request: how long it may take, and a signal that cancels it early. */
 export interface Limits {
   deadlineMs?: number;
   signal?: AbortSignal;
 }
 
 /** How long to wait for the response to a request of this size. */
-export const deadlineFor = (bytes = 0) => DEADLINE_MS + bytes / MIN_UPLOAD_BYTES_PER_MS;
+export const deadlineFor = (bytes = 0) => DEFAULT_DEADLINE_MS + bytes / MIN_UPLOAD_BYTES_PER_MS;
 
 /** Turns a network failure into a ChannelError. Only the code is kept: the message could quote a URL with a token. */
 export function networkError(error: unknown): Error {
   const cause = (error instanceof TypeError && error.cause) || error;
   if (cause instanceof ChannelError || cause instanceof SetupError) return cause;
   const { code } = (cause ?? {}) as { code?: unknown };
-  const reason = typeof code === 'string' ? (FAMILIAR_CODES[code] ?? code) : NO_ANSWER;
+  const reason = typeof code === 'string' ? (READABLE_ERROR_CODES[code] ?? code) : NO_ANSWER;
   return new ChannelError({ kind: 'unreachable' }, reason);
 }
 
@@ -50,7 +51,7 @@ function downloadError(status: number) {
 
 function connectorFor(url: URL, proxy: string | undefined): buildConnector.connector {
   const connect = buildConnector({
-    timeout: DEADLINE_MS,
+    timeout: DEFAULT_DEADLINE_MS,
     keepAlive: true,
     keepAliveInitialDelay: TCP_KEEP_ALIVE_DELAY_MS,
   });
@@ -75,9 +76,9 @@ export function createHttp(configuredProxy?: string) {
     const pool = new Pool(url.origin, {
       connect: connectorFor(url, proxyFor(url.href, configuredProxy)),
       keepAliveTimeout: KEEP_ALIVE_MS,
-      // `withDeadline` limits the wait for headers, which differs from call to call.
+      // Turn off undici's timeout for response headers. `withDeadline` sets that limit separately for each call.
       headersTimeout: 0,
-      bodyTimeout: DEADLINE_MS,
+      bodyTimeout: DEFAULT_DEADLINE_MS,
     });
     pools.set(url.origin, pool);
     return pool;
@@ -94,16 +95,16 @@ export function createHttp(configuredProxy?: string) {
     const hasUserAgent = Object.keys(init.headers ?? {}).some((name) => name.toLowerCase() === 'user-agent');
     const headers = hasUserAgent ? init.headers : { ...init.headers, 'user-agent': USER_AGENT };
     // Forbid redirects for a streamed body. Otherwise undici keeps all of it in memory, in case it must be resent.
-    const redirect = init.body instanceof ReadableStream ? 'error' : (init.redirect ?? 'manual');
-    return undiciFetch(url, { ...init, headers, redirect, dispatcher: poolFor(new URL(url)) });
+    const redirectMode = init.body instanceof ReadableStream ? 'error' : (init.redirect ?? 'manual');
+    return undiciFetch(url, { ...init, headers, redirect: redirectMode, dispatcher: poolFor(new URL(url)) });
   }
 
   /** Runs `call` with a signal that aborts at the deadline, or as soon as the caller's signal does. */
-  async function withDeadline<Result>(limits: Limits, call: (signal: AbortSignal) => Promise<Result>) {
-    const { deadlineMs = DEADLINE_MS, signal } = limits;
+  async function withDeadline<Result>(requestLimits: Limits, call: (signal: AbortSignal) => Promise<Result>) {
+    const { deadlineMs = DEFAULT_DEADLINE_MS, signal } = requestLimits;
     const controller = new AbortController();
     const abort = () => controller.abort();
-    const deadline = setTimeout(() => {
+    const deadlineTimer = setTimeout(() => {
       // A timeout often follows a laptop's sleep or a change of network, which also kills the idle connections.
       dropIdleConnections();
       abort();
@@ -113,15 +114,15 @@ export function createHttp(configuredProxy?: string) {
     try {
       return await call(controller.signal);
     } finally {
-      clearTimeout(deadline);
+      clearTimeout(deadlineTimer);
       signal?.removeEventListener('abort', abort);
     }
   }
 
-  /** Resolves to the whole response, whatever its status. */
+  /** Makes an HTTP request, and resolves to the response's status and body. An error status does not throw. */
   function request(url: string, requestOptions: RequestOptions = {}) {
-    const limits = { deadlineMs: deadlineFor(requestOptions.body?.length), signal: requestOptions.signal };
-    return withDeadline(limits, async (signal) => {
+    const requestLimits = { deadlineMs: deadlineFor(requestOptions.body?.length), signal: requestOptions.signal };
+    return withDeadline(requestLimits, async (signal) => {
       const response = await fetch(url, { ...requestOptions, signal });
       return { status: response.status, bytes: Buffer.from(await response.arrayBuffer()) };
     }).catch((error) => Promise.reject(networkError(error)));

@@ -5,14 +5,14 @@ import type { Channel, Say } from './channel.ts';
 import type { Retrier } from './retrier.ts';
 import type { channelTexts } from './texts.ts';
 
-/** The context that the kit's functions share. */
+/** The dependencies that are passed to the functions in shared/channel-kit. */
 export interface Kit {
   channel: Channel;
   retrier: Retrier;
   say: Say;
   /**
-   * A long message is sent as several parts, but the gateway knows it by one id. Maps each recent part's id to a
-   * promise of that id.
+   * Maps the id of each recently sent part to the id of its whole message. A long message is sent as several parts, but
+   * the gateway knows it by one id.
    */
   messageOfPart: Map<string, Promise<string | undefined>>;
   home: Home;
@@ -21,4 +21,4 @@ export interface Kit {
 }
 
 /** Builds an idempotency key: the same arguments always give the same key. */
-export const keyOf = (...parts: (string | number)[]) => sha256(parts.join('/')).slice(0, 24);
+export const idempotencyKeyOf = (...parts: (string | number)[]) => sha256(parts.join('/')).slice(0, 24);

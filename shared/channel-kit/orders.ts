@@ -15,34 +15,36 @@ export function createOrderHandler(kit: Kit) {
   const unsupportedResult = { type: 'failed', text: texts.unsupported } as const;
   const pendingRenames = new Map<string, { superseded: AbortController; settled: Promise<unknown> }>();
 
-  /** Renames each thread one call at a time. A newer name cancels an older one that is still waiting. */
+  /**
+   * Renames a thread. Renames of the same thread run one at a time, and a new rename cancels any that is still waiting.
+   */
   async function rename(to: Address, name: string) {
-    const key = `${to.chat.id}/${to.thread}`;
-    const previousRename = pendingRenames.get(key);
+    const threadKey = `${to.chat.id}/${to.thread}`;
+    const previousRename = pendingRenames.get(threadKey);
     previousRename?.superseded.abort();
-    const cancellation = new AbortController();
-    const renaming = (async () => {
+    const cancelController = new AbortController();
+    const renamePromise = (async () => {
       await previousRename?.settled;
-      await retrier.retry(async () => threads?.rename(to, name), cancellation.signal);
+      await retrier.retry(async () => threads?.rename(to, name), cancelController.signal);
     })();
-    pendingRenames.set(key, { superseded: cancellation, settled: renaming.catch(() => {}) });
+    pendingRenames.set(threadKey, { superseded: cancelController, settled: renamePromise.catch(() => {}) });
     try {
-      await renaming;
+      await renamePromise;
     } catch (error) {
-      if (!cancellation.signal.aborted) throw error;
+      if (!cancelController.signal.aborted) throw error;
     } finally {
-      if (!cancellation.signal.aborted) pendingRenames.delete(key);
+      if (!cancelController.signal.aborted) pendingRenames.delete(threadKey);
     }
   }
 
-  async function carryOut(order: Order, id: string): Promise<ResultOf> {
+  async function carryOutOrder(order: Order, id: string): Promise<ResultOf> {
     switch (order.type) {
       case 'send': {
-        const sending: Promise<string | undefined> = send(kit, order, id, (part) =>
-          remember(kit.messageOfPart, part, sending),
+        const messageIdPromise: Promise<string | undefined> = send(kit, order, id, (part) =>
+          remember(kit.messageOfPart, part, messageIdPromise),
         );
-        const message = await sending;
-        return message ? { type: 'sent', message } : DONE_RESULT;
+        const messageId = await messageIdPromise;
+        return messageId ? { type: 'sent', message: messageId } : DONE_RESULT;
       }
       case 'edit':
         return { type: 'sent', message: await edit(kit, order, id) };
@@ -77,7 +79,7 @@ export function createOrderHandler(kit: Kit) {
   }
 
   return (order: Order, id: string) =>
-    carryOut(order, id).catch((error): ResultOf => {
+    carryOutOrder(order, id).catch((error): ResultOf => {
       if (!(error instanceof ChannelError)) throw error;
       const { failure, message } = error;
       log.warn(failure.kind, { order: order.type, error: message });

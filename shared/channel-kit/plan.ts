@@ -8,41 +8,44 @@ import type { Of, SpoolFile } from '../wire/values.ts';
 import type { Content } from './channel.ts';
 import type { Kit } from './kit.ts';
 
-const MAX_MESSAGES = 3;
-/** How much of a long text is shown in the chat beside its file. */
-const OPENING_CHARS = 2500;
+const MAX_MESSAGES_PER_SEND = 3;
+/** A very long text is sent as a file. At most this many of its first characters are also shown in the chat. */
+const MAX_EXCERPT_CHARS = 2500;
 
-export type Send = Of<ChannelOrder, 'send'>;
-/** A `whole` step uploads the order's whole text as a file. */
+export type SendOrder = Of<ChannelOrder, 'send'>;
+/** One step of a send: post a message, upload an attached file, or (`whole`) upload the order's full text as a file. */
 export type Step = { type: 'post'; content: Content } | { type: 'file'; file: SpoolFile } | { type: 'whole' };
-type Planner = Pick<Kit, 'channel' | 'texts'>;
+type PlanningContext = Pick<Kit, 'channel' | 'texts'>;
 
-/** The start of a text followed by `note`, cut to fit in one message. */
-export function openingOf(text: string, note: string, fits: Fits) {
+/** Returns the start of `text` followed by `note`, such as "…". The text is cut so that both fit in one message. */
+export function excerptWithNote(text: string, note: string, fits: Fits) {
   const noteBlocks = parse(note);
-  const startBlocks = parse(text.slice(0, breakBefore(text, OPENING_CHARS)));
+  const startBlocks = parse(text.slice(0, breakBefore(text, MAX_EXCERPT_CHARS)));
   return [...opening(startBlocks, (blocks) => fits([...blocks, ...noteBlocks])), ...noteBlocks];
 }
 
-/** Splits blocks into messages, leaving room for buttons in the last. Undefined if that exceeds `maxMessages`. */
-function splitIntoMessages(blocks: Block[], maxMessages: number, fits: Fits, fitsLast: Fits) {
+/**
+ * Splits blocks into messages, leaving room for buttons in the last one. Returns undefined if more than `maxMessages`
+ * are needed.
+ */
+function splitIntoMessages(blocks: Block[], maxMessages: number, fits: Fits, fitsWithButtons: Fits) {
   const messages: Block[][] = [];
   for (const message of split(blocks, fits)) {
     messages.push(message);
     if (messages.length > maxMessages) return;
   }
-  messages.push(...split(messages.pop() ?? [], fitsLast));
+  messages.push(...split(messages.pop() ?? [], fitsWithButtons));
   if (messages.length > maxMessages) return;
   return messages;
 }
 
 /**
- * The steps that send an order's text: a few messages, or else its opening and a file with all of it. `blocks` is the
- * text that remains after `sentCount` messages, and is undefined if the text is too long to parse.
+ * Plans the steps that send an order's text. A short text becomes a few messages. A long text becomes an excerpt plus a
+ * file with the full text. `blocks` is the part not yet sent, or undefined if the text is too long to parse.
  */
-function textSteps(
-  { channel, texts }: Planner,
-  order: Send,
+function planTextSteps(
+  { channel, texts }: PlanningContext,
+  order: SendOrder,
   isPlain: boolean,
   blocks?: Block[],
   sentCount = 0,
@@ -50,30 +53,36 @@ function textSteps(
   const { kind, buttons } = order;
   const isCard = kind === 'card';
   const fits: Fits = (messageBlocks) => channel.fits({ kind, blocks: messageBlocks, plain: isPlain });
-  const fitsLast: Fits = (messageBlocks) => channel.fits({ kind, blocks: messageBlocks, plain: isPlain, buttons });
+  const fitsWithButtons: Fits = (messageBlocks) =>
+    channel.fits({ kind, blocks: messageBlocks, plain: isPlain, buttons });
   const postStep = (messageBlocks: Block[], isLast = true): Step => ({
     type: 'post',
     content: { kind, blocks: messageBlocks, plain: isPlain, buttons: isLast ? buttons : undefined },
   });
 
-  const messages = blocks && splitIntoMessages(blocks, isCard ? 1 : MAX_MESSAGES - sentCount, fits, fitsLast);
+  const messages =
+    blocks && splitIntoMessages(blocks, isCard ? 1 : MAX_MESSAGES_PER_SEND - sentCount, fits, fitsWithButtons);
   if (messages) return messages.map((message, index) => postStep(message, index === messages.length - 1));
-  if (isCard) return [{ type: 'whole' }, postStep(openingOf(order.text, texts.restAbove, fitsLast))];
-  return [postStep(openingOf(sentCount ? '' : order.text, texts.restBelow, fitsLast)), { type: 'whole' }];
+  if (isCard) return [{ type: 'whole' }, postStep(excerptWithNote(order.text, texts.restAbove, fitsWithButtons))];
+  return [postStep(excerptWithNote(sentCount ? '' : order.text, texts.restBelow, fitsWithButtons)), { type: 'whole' }];
 }
 
-export function plan(kit: Planner, order: Send): Step[] {
-  const files = (order.files ?? []).map((file): Step => ({ type: 'file', file }));
-  // Platforms show buttons only under a message that has text.
+export function planSendSteps(kit: PlanningContext, order: SendOrder): Step[] {
+  const fileSteps = (order.files ?? []).map((file): Step => ({ type: 'file', file }));
+  // Platforms show buttons only under a message that has text, so use "…" if there is none.
   const text = order.buttons?.length && !order.text.trim() ? '…' : order.text;
-  return [...textSteps(kit, order, false, order.whole ? undefined : parse(text)), ...files];
+  return [...planTextSteps(kit, order, false, order.whole ? undefined : parse(text)), ...fileSteps];
 }
 
-/** Plans the unsent steps again as plain text, after the platform refused the formatting of step `sentCount`. */
-export function planPlain(kit: Planner, order: Send, steps: Step[], sentCount: number): Step[] {
+/**
+ * Replans the rest of a send as plain text, after the platform refused its formatting. `sentCount` is the number of
+ * steps already sent.
+ */
+export function replanAsPlainText(kit: PlanningContext, order: SendOrder, steps: Step[], sentCount: number): Step[] {
   const remainingSteps = steps.slice(sentCount);
-  const files = remainingSteps.filter((step) => step.type === 'file');
-  if (steps.some((step) => step.type === 'whole')) return [...textSteps(kit, order, true).slice(sentCount), ...files];
+  const fileSteps = remainingSteps.filter((step) => step.type === 'file');
+  if (steps.some((step) => step.type === 'whole'))
+    return [...planTextSteps(kit, order, true).slice(sentCount), ...fileSteps];
   const blocks = remainingSteps.flatMap((step) => (step.type === 'post' ? step.content.blocks : []));
-  return [...textSteps(kit, order, true, blocks, sentCount), ...files];
+  return [...planTextSteps(kit, order, true, blocks, sentCount), ...fileSteps];
 }

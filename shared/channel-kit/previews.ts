@@ -1,5 +1,5 @@
-// Shows each run's progress in one silent message, which is edited. The gateway has it removed when the run ends.
-// No other message waits for a preview, and a failed preview is only logged.
+// Shows each run's progress in one silent message that is edited as the run goes on, and removed when it ends. Previews
+// never delay other messages, and a failed preview is only logged.
 import { messageOf } from '../base/errors.ts';
 import { newId } from '../base/ids.ts';
 import { parse } from '../markdown/parse.ts';
@@ -8,7 +8,7 @@ import type { Address, ChannelPreview } from '../wire/channel.ts';
 import type { Of } from '../wire/values.ts';
 import type { Part } from './channel.ts';
 import { failureOf } from './failure.ts';
-import { type Kit, keyOf } from './kit.ts';
+import { idempotencyKeyOf, type Kit } from './kit.ts';
 import { remember } from './recent.ts';
 import { editOrPost } from './send.ts';
 import { wait } from './wait.ts';
@@ -27,7 +27,7 @@ interface RunPreview {
   typing: AbortController;
   /** Aborted when the run's first text arrives, so that the text is shown without the usual pause. */
   firstText?: AbortController;
-  /** Wakes the loop that waits for a new frame. */
+  /** Wakes `keepPreviewUpdated` when it is waiting for new progress. */
   wake?(): void;
 }
 
@@ -39,42 +39,48 @@ export function createPreviews(kit: Kit) {
   const { channel, retrier, log } = kit;
   const { typing, preview } = channel;
   const previews = new Map<string, RunPreview>();
-  /** The runs whose preview the gateway has ended. A new frame for one of them means that it resumed after a card. */
+  /**
+   * The ids of runs whose preview was ended. If such a run sends progress again, it has resumed after waiting on a
+   * card.
+   */
   const runsWithEndedPreview = new Map<string, true>();
   let callsInFlight = 0;
 
-  async function keepTyping({ frame: { to }, typing: { signal } }: RunPreview) {
+  async function keepTypingIndicatorOn({ frame: { to }, typing: { signal } }: RunPreview) {
     while (typing && !signal.aborted) {
       await retrier.deliver({ to, kind: 'preview', signal }, () => typing.show(to), { gated: false });
       await wait(typing.refreshMs, signal);
     }
   }
 
-  /** Posts or edits the preview, with the newest text at the moment of the call. Resolves to that text. */
+  /** Posts or edits the preview message with the run's latest text. Resolves to the text that was shown. */
   async function postOrEditPreview(runPreview: RunPreview, isPlain: boolean) {
     const { run, to, message: previousMessageId = '' } = runPreview.frame;
-    // A new post gets the same key after a crash, so that the platform can drop it as a duplicate. Each edit gets a
-    // fresh key.
-    const key = runPreview.message ? keyOf(newId()) : keyOf(run, to.thread ?? '', previousMessageId);
+    // Choose the idempotency key. A new post gets a repeatable key, so that the platform can drop a duplicate sent
+    // after a crash. Each edit gets a random key.
+    const key = runPreview.message
+      ? idempotencyKeyOf(newId())
+      : idempotencyKeyOf(run, to.thread ?? '', previousMessageId);
     const envelope = { to, kind: 'preview', key } as const;
     let shownText = '';
     const buildPart = (): Part => {
       shownText = textOf(runPreview.frame) ?? shownText;
       const content = { ...envelope, plain: isPlain, buttons: runPreview.frame.buttons };
-      const pieces = [...split(parse(shownText), (blocks) => channel.fits({ ...content, blocks }))];
-      return { ...content, blocks: pieces.at(-1) ?? [] };
+      const messageSizedChunks = [...split(parse(shownText), (blocks) => channel.fits({ ...content, blocks }))];
+      return { ...content, blocks: messageSizedChunks.at(-1) ?? [] };
     };
     callsInFlight++;
     try {
-      // Report a post even if the run ended meanwhile, so that the gateway can order its removal.
-      const message = await editOrPost(
+      // If a new message is posted, tell the gateway its id even when the run has ended meanwhile. The gateway needs
+      // the id to remove the preview.
+      const messageId = await editOrPost(
         kit,
         { ...envelope, signal: runPreview.ended.signal },
         buildPart,
         runPreview.message,
       );
-      if (message !== runPreview.message) void kit.say({ type: 'preview.opened', run, to, message });
-      runPreview.message = message;
+      if (messageId !== runPreview.message) void kit.say({ type: 'preview.opened', run, to, message: messageId });
+      runPreview.message = messageId;
     } finally {
       callsInFlight--;
     }
@@ -122,7 +128,8 @@ export function createPreviews(kit: Kit) {
     const isResumed = runsWithEndedPreview.delete(frame.run);
     const runPreview: RunPreview = {
       frame,
-      // A card has pushed the old preview out of view, so post a new one. The gateway removes the old one.
+      // If the run has resumed after a card, its old preview has scrolled out of view. Leave `message` unset, so that a
+      // new preview is posted. The gateway removes the old one.
       message: isResumed && frame.buttons ? undefined : frame.message,
       ended: new AbortController(),
       typing: new AbortController(),
@@ -131,7 +138,7 @@ export function createPreviews(kit: Kit) {
     previews.set(frame.run, runPreview);
     const hasNewText = Boolean(frame.text.trim()) && !isResumed;
     if (hasNewText) runPreview.firstText?.abort();
-    if (!preview || !hasNewText) keepTyping(runPreview).catch(logFailure(runPreview.typing.signal));
+    if (!preview || !hasNewText) keepTypingIndicatorOn(runPreview).catch(logFailure(runPreview.typing.signal));
     if (preview)
       keepPreviewUpdated(runPreview, preview.pace(frame.to).everyMs).catch(logFailure(runPreview.ended.signal));
   }
@@ -153,7 +160,9 @@ export function createPreviews(kit: Kit) {
     endAll() {
       for (const run of previews.keys()) endPreview(run);
     },
-    /** Whether a preview is being sent, in which case the gateway may not know its id yet. */
+    /**
+     * Whether a preview message is still being sent. Until that send ends, the gateway may not know the message's id.
+     */
     isBusy: () => callsInFlight > 0,
   };
 }

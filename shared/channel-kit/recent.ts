@@ -1,10 +1,10 @@
-const MAX_ENTRIES = 200;
+const MAX_MAP_ENTRIES = 200;
 
 /** Sets a key, and evicts the oldest entries once the map is over its size limit. */
 export function remember<Value>(map: Map<string, Value>, key: string, value: Value) {
   map.set(key, value);
   for (const oldestKey of map.keys()) {
-    if (map.size <= MAX_ENTRIES) break;
+    if (map.size <= MAX_MAP_ENTRIES) break;
     map.delete(oldestKey);
   }
 }

@@ -8,6 +8,7 @@ import { backoffMs, wait } from './wait.ts';
 /** How many server errors a call may get before it can be given up. With backoff, that takes about three minutes. */
 const MAX_SERVER_ERRORS = 40;
 
+/** The destination and priority of a call that writes to a chat. */
 interface Delivery {
   to: Address;
   kind: Priority;
@@ -15,7 +16,7 @@ interface Delivery {
 }
 
 /** A chat that is rate-limited, and the calls that wait for it. */
-interface Pause {
+interface ChatPause {
   until: number;
   waiting: { rank: number; run(): Promise<unknown> }[];
 }
@@ -23,70 +24,72 @@ interface Pause {
 export type Retrier = ReturnType<typeof createRetrier>;
 
 export function createRetrier(channel: Pick<Channel, 'gate'>, log: Log) {
-  const pauses = new Map<string, Pause>();
+  const pausesByChat = new Map<string, ChatPause>();
   let deliveryCount = 0;
   let userActionCount = 0;
 
   /** Waits for the pause to end, and then runs the waiting calls one by one, the most urgent first. */
-  async function runQueuedCalls(chat: string, pause: Pause) {
+  async function runQueuedCalls(chat: string, pause: ChatPause) {
     for (;;) {
       while (pause.until > performance.now()) await wait(pause.until - performance.now());
       const nextCall = pause.waiting.sort((first, second) => first.rank - second.rank).shift();
       if (!nextCall) break;
       await nextCall.run();
     }
-    pauses.delete(chat);
+    pausesByChat.delete(chat);
   }
 
   function pauseChat(chat: string, durationMs: number) {
-    const pause = pauses.get(chat) ?? { until: 0, waiting: [] };
+    const pause = pausesByChat.get(chat) ?? { until: 0, waiting: [] };
     pause.until = Math.max(pause.until, performance.now() + Math.max(durationMs, backoffMs(0)));
-    if (pauses.has(chat)) return;
-    pauses.set(chat, pause);
+    if (pausesByChat.has(chat)) return;
+    pausesByChat.set(chat, pause);
     void runQueuedCalls(chat, pause);
   }
 
   /** Runs `attempt` at once, or queues it if the chat is paused. */
-  function whenUnpaused<Result>({ to, kind }: Delivery, attempt: () => Promise<Result>) {
-    const pause = pauses.get(to.chat.id);
+  function runWhenChatUnpaused<Result>({ to, kind }: Delivery, attempt: () => Promise<Result>) {
+    const pause = pausesByChat.get(to.chat.id);
     if (!pause) return attempt();
     return new Promise<Result>((resolve, reject) => {
-      async function run() {
+      async function runQueuedAttempt() {
         const completion = attempt().then(resolve, reject);
         // A slow preview must not hold up the calls behind it.
         if (kind !== 'preview') await completion;
       }
-      pause.waiting.push({ rank: PRIORITIES.indexOf(kind), run });
+      pause.waiting.push({ rank: PRIORITIES.indexOf(kind), run: runQueuedAttempt });
     });
   }
 
   /** Retries `call` until it succeeds or fails for good. A rate limit delays only this call. */
   async function retry<Result>(call: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    let serverErrors = 0;
-    let deliveriesAtFirstError = 0;
+    let serverErrorCount = 0;
+    let deliveryCountAtFirstError = 0;
     let hasRetriedHeldCall = false;
-    for (let failures = 0; ; failures++) {
+    for (let failureCount = 0; ; failureCount++) {
       signal?.throwIfAborted();
-      const [deliveriesBefore, userActionsBefore] = [deliveryCount, userActionCount];
+      const [deliveryCountBeforeCall, userActionCountBeforeCall] = [deliveryCount, userActionCount];
       try {
         return await call();
       } catch (error) {
         const failure = failureOf(error);
-        // `held` means that the bot may not write until the user does. A user wrote during this call, so try once more.
-        if (failure?.kind === 'held' && userActionCount > userActionsBefore && !hasRetriedHeldCall) {
+        // `held` means that the bot may not write until the user writes first. If a user wrote during this call, the
+        // block may have just lifted, so try once more.
+        if (failure?.kind === 'held' && userActionCount > userActionCountBeforeCall && !hasRetriedHeldCall) {
           hasRetriedHeldCall = true;
           continue;
         }
         if (failure?.kind !== 'unreachable' && failure?.kind !== 'rate-limited') throw error;
         if (failure.kind === 'unreachable' && failure.answered) {
-          if (serverErrors === 0) deliveriesAtFirstError = deliveryCount;
-          serverErrors++;
-          // Give up if other messages get through meanwhile: the fault is in this call, which would block its chat.
-          if (serverErrors > MAX_SERVER_ERRORS && deliveriesBefore > deliveriesAtFirstError) throw error;
+          if (serverErrorCount === 0) deliveryCountAtFirstError = deliveryCount;
+          serverErrorCount++;
+          // Give up if this call keeps failing while other messages are delivered. The platform is then up, so the call
+          // itself is at fault, and more retries would block its chat.
+          if (serverErrorCount > MAX_SERVER_ERRORS && deliveryCountBeforeCall > deliveryCountAtFirstError) throw error;
         }
-        if (!failures) log.warn(failure.kind, { error: (error as Error).message });
+        if (!failureCount) log.warn(failure.kind, { error: (error as Error).message });
         await wait(
-          failure.kind === 'rate-limited' ? Math.max(failure.retryAfterMs, backoffMs(0)) : backoffMs(failures),
+          failure.kind === 'rate-limited' ? Math.max(failure.retryAfterMs, backoffMs(0)) : backoffMs(failureCount),
           signal,
         );
       }
@@ -99,7 +102,7 @@ export function createRetrier(channel: Pick<Channel, 'gate'>, log: Log) {
    */
   function deliver<Result>(delivery: Delivery, call: () => Promise<Result>, { gated: usesRateLimiter = true } = {}) {
     const { to, kind, signal } = delivery;
-    /** Resolves to undefined if a rate limit has paused the chat. */
+    /** Makes the call once. If the call is rate-limited, pauses the chat and resolves to undefined. */
     async function attempt(): Promise<{ result: Result } | undefined> {
       signal?.throwIfAborted();
       if (usesRateLimiter && channel.gate) await channel.gate(delivery);
@@ -117,7 +120,7 @@ export function createRetrier(channel: Pick<Channel, 'gate'>, log: Log) {
     }
     return retry(async () => {
       for (;;) {
-        const outcome = await whenUnpaused(delivery, attempt);
+        const outcome = await runWhenChatUnpaused(delivery, attempt);
         if (outcome) return outcome.result;
       }
     }, signal);

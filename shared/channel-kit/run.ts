@@ -1,4 +1,4 @@
-// Joins a Channel to the gateway.
+// Runs a Channel: connects it to the gateway, carries out the gateway's orders, and shuts it down.
 import type { Config } from '../config/schema.ts';
 import type { Service } from '../runtime/service.ts';
 import { openLink } from '../wire/link.ts';
@@ -25,7 +25,10 @@ type ChannelHost = Pick<Service, 'name' | 'home' | 'log'> & {
 /** Starts the channel, and returns the function that stops it, as `runService` expects. */
 export function runChannel({ name, home, log, config, fail }: ChannelHost, channel: Channel) {
   const retrier = createRetrier(channel, log);
-  /** A platform reports a failed delivery by a part's id, but the gateway knows only the whole message's id. */
+  /**
+   * In a `bounced` (delivery failed) request, replaces the id of one part of a long message with the id of the whole
+   * message. The gateway knows only the latter.
+   */
   async function withWholeMessageId<AnyRequest extends Request<'channel'>>(request: AnyRequest) {
     if (request.type !== 'bounced') return request;
     const wholeMessageId = await kit.messageOfPart.get(request.message)?.catch(() => undefined);
@@ -35,38 +38,38 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
   }
   const say: Say = async (request, id) => {
     if (request.type === 'message' || request.type === 'tap') retrier.noteUserAction();
-    return link.say(request.type === 'bounced' ? await withWholeMessageId(request) : request, id);
+    return gatewayLink.say(request.type === 'bounced' ? await withWholeMessageId(request) : request, id);
   };
   const kit: Kit = { channel, retrier, say, messageOfPart: new Map(), home, log, texts: channelTexts[config.language] };
-  const carryOut = createOrderHandler(kit);
+  const carryOutOrder = createOrderHandler(kit);
   const previews = createPreviews(kit);
   const stopController = new AbortController();
   let ordersInFlight = 0;
   let lastWorkAt = 0;
-  let shownMenuJson = '';
+  let publishedMenuJson = '';
 
-  async function showMenu() {
-    const reply = await link.say({ type: 'menu' });
+  async function publishCommandMenu() {
+    const reply = await gatewayLink.say({ type: 'menu' });
     if (reply.refused) return;
-    const { entries } = reply;
-    const menuJson = JSON.stringify(entries);
-    if (menuJson === shownMenuJson) return;
-    shownMenuJson = menuJson;
+    const { entries: menuEntries } = reply;
+    const menuJson = JSON.stringify(menuEntries);
+    if (menuJson === publishedMenuJson) return;
+    publishedMenuJson = menuJson;
     retrier
-      .retry(async () => channel.menu?.(entries), stopController.signal)
+      .retry(async () => channel.menu?.(menuEntries), stopController.signal)
       .catch((error) => {
         if (!stopController.signal.aborted) log.warn('menu refused', { error });
       });
   }
 
-  const link = openLink<'channel'>({
+  const gatewayLink = openLink<'channel'>({
     home,
     log,
     peer: name,
     capabilities: channel.capabilities,
     onOrder(order, id) {
       ordersInFlight++;
-      return carryOut(order, id).finally(() => {
+      return carryOutOrder(order, id).finally(() => {
         ordersInFlight--;
         lastWorkAt = Date.now();
       });
@@ -74,7 +77,7 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
     onSignal(frame) {
       if (!stopController.signal.aborted) previews.receive(frame);
     },
-    onWelcome: showMenu,
+    onWelcome: publishCommandMenu,
     onDisconnect: previews.endAll,
   });
 
@@ -87,15 +90,21 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
   }
   void listen();
 
-  /** Stops the channel after a short drain, because a gateway that is also stopping still sends notices to chats. */
+  /**
+   * Stops the channel. First it keeps delivering orders for a moment, because a gateway that is shutting down sends
+   * last notices to chats.
+   */
   return async function stop() {
     stopController.abort();
     previews.endAll();
     lastWorkAt = Date.now();
-    const deadline = lastWorkAt + MAX_DRAIN_MS;
+    const drainDeadline = lastWorkAt + MAX_DRAIN_MS;
     const isBusy = () =>
-      ordersInFlight || previews.isBusy() || link.isAwaitingReply() || Date.now() - lastWorkAt < IDLE_BEFORE_EXIT_MS;
-    while (Date.now() < deadline && isBusy()) await wait(25);
-    link.close();
+      ordersInFlight ||
+      previews.isBusy() ||
+      gatewayLink.isAwaitingReply() ||
+      Date.now() - lastWorkAt < IDLE_BEFORE_EXIT_MS;
+    while (Date.now() < drainDeadline && isBusy()) await wait(25);
+    gatewayLink.close();
   };
 }

@@ -6,16 +6,16 @@ import type { Of } from '../wire/values.ts';
 import type { Envelope, Part } from './channel.ts';
 import { ChannelError, failureOf, tolerate } from './failure.ts';
 import { upload } from './files.ts';
-import { type Kit, keyOf } from './kit.ts';
-import { openingOf, plan, planPlain, type Send, type Step } from './plan.ts';
+import { idempotencyKeyOf, type Kit } from './kit.ts';
+import { excerptWithNote, planSendSteps, replanAsPlainText, type SendOrder, type Step } from './plan.ts';
 
 /**
- * To resume a send, we need the number of formatted steps done and the number of plain-text steps done. `partsSent`
- * holds both: each formatted step adds 1, and each plain one adds this weight. So 2001 means 1 formatted and 2 plain.
+ * Packs two counters into the one number `partsSent`, from which an interrupted send resumes. A formatted step adds 1
+ * and a plain-text step adds 1000. So 2001 means that 1 formatted step and 2 plain-text steps are done.
  */
 const PLAIN_STEP_WEIGHT = 1000;
 
-function wholeTextFile({ channel, home, texts }: Kit, order: Send) {
+function wholeTextFile({ channel, home, texts }: Kit, order: SendOrder) {
   const extension = channel.longTextAs ?? 'md';
   return {
     path: order.whole ?? writeToSpool(home, order.text),
@@ -24,7 +24,7 @@ function wholeTextFile({ channel, home, texts }: Kit, order: Send) {
   };
 }
 
-async function runStep(kit: Kit, order: Send, step: Step, envelope: Envelope) {
+async function runStep(kit: Kit, order: SendOrder, step: Step, envelope: Envelope) {
   if (step.type === 'post')
     return kit.retrier.deliver(envelope, () => kit.channel.post({ ...envelope, ...step.content }));
   if (step.type === 'file') return upload(kit, step.file, envelope);
@@ -35,39 +35,39 @@ async function runStep(kit: Kit, order: Send, step: Step, envelope: Envelope) {
  * Sends every part, and calls `onPart` with each part's id. Resolves to the id of the part that has the buttons, or
  * else of the last part, or to undefined if there was nothing to send.
  */
-export async function send(kit: Kit, order: Send, id: string, onPart: (message: string) => void) {
-  const formattedSteps = plan(kit, order);
-  let progress = order.partsSent ?? 0;
-  let idWithButtons: string | undefined;
-  let lastId: string | undefined;
+export async function send(kit: Kit, order: SendOrder, id: string, onPart: (message: string) => void) {
+  const formattedSteps = planSendSteps(kit, order);
+  let packedStepCounts = order.partsSent ?? 0;
+  let buttonsMessageId: string | undefined;
+  let lastMessageId: string | undefined;
 
   async function runSteps(steps: Step[], stepWeight: number) {
     for (const [index, step] of steps.entries()) {
-      lastId = await runStep(kit, order, step, {
+      lastMessageId = await runStep(kit, order, step, {
         to: order.to,
         kind: order.kind,
-        key: keyOf(id, progress, stepWeight),
+        key: idempotencyKeyOf(id, packedStepCounts, stepWeight),
       });
-      onPart(lastId);
-      if (step.type === 'post' && step.content.buttons?.length) idWithButtons = lastId;
-      progress += stepWeight;
-      if (index < steps.length - 1) await kit.say({ type: 'parts.sent', order: id, parts: progress });
+      onPart(lastMessageId);
+      if (step.type === 'post' && step.content.buttons?.length) buttonsMessageId = lastMessageId;
+      packedStepCounts += stepWeight;
+      if (index < steps.length - 1) await kit.say({ type: 'parts.sent', order: id, parts: packedStepCounts });
     }
   }
 
-  const finishInPlain = () => {
-    const steps = planPlain(kit, order, formattedSteps, progress % PLAIN_STEP_WEIGHT);
-    return runSteps(steps.slice(Math.floor(progress / PLAIN_STEP_WEIGHT)), PLAIN_STEP_WEIGHT);
+  const sendRestAsPlainText = () => {
+    const steps = replanAsPlainText(kit, order, formattedSteps, packedStepCounts % PLAIN_STEP_WEIGHT);
+    return runSteps(steps.slice(Math.floor(packedStepCounts / PLAIN_STEP_WEIGHT)), PLAIN_STEP_WEIGHT);
   };
 
-  if (progress >= PLAIN_STEP_WEIGHT) await finishInPlain();
+  if (packedStepCounts >= PLAIN_STEP_WEIGHT) await sendRestAsPlainText();
   else
-    await runSteps(formattedSteps.slice(progress), 1).catch((error) => {
+    await runSteps(formattedSteps.slice(packedStepCounts), 1).catch((error) => {
       if (failureOf(error)?.kind !== 'format-refused') throw error;
       kit.log.warn('formatting refused', { error: error.message });
-      return finishInPlain();
+      return sendRestAsPlainText();
     });
-  return idWithButtons ?? lastId;
+  return buttonsMessageId ?? lastMessageId;
 }
 
 /** Edits `message`, or posts a new one if it cannot be edited. Resolves to the id of the message with the text. */
@@ -89,16 +89,17 @@ export async function editOrPost(
 export async function edit(kit: Kit, { to, message, text, buttons }: Of<ChannelOrder, 'edit'>, id: string) {
   const allBlocks = parse(text);
   if (!allBlocks.length) throw new ChannelError({ kind: 'refused' }, 'a message cannot be empty');
-  const attempt = (isPlain: boolean) => {
-    const fits = (blocks: typeof allBlocks) => kit.channel.fits({ kind: 'notice', blocks, plain: isPlain, buttons });
-    const envelope = { to, kind: 'notice', key: keyOf(id, Number(isPlain)) } as const;
+  const tryEdit = (isPlain: boolean) => {
+    const fitsInOneMessage = (blocks: typeof allBlocks) =>
+      kit.channel.fits({ kind: 'notice', blocks, plain: isPlain, buttons });
+    const envelope = { to, kind: 'notice', key: idempotencyKeyOf(id, Number(isPlain)) } as const;
     const part = {
       ...envelope,
       plain: isPlain,
       buttons,
-      blocks: fits(allBlocks) ? allBlocks : openingOf(text, '…', fits),
+      blocks: fitsInOneMessage(allBlocks) ? allBlocks : excerptWithNote(text, '…', fitsInOneMessage),
     };
     return editOrPost(kit, envelope, () => part, message);
   };
-  return (await attempt(false).catch(tolerate('format-refused'))) ?? attempt(true);
+  return (await tryEdit(false).catch(tolerate('format-refused'))) ?? tryEdit(true);
 }

@@ -8,10 +8,10 @@ import { obtainSecret } from './secret.ts';
 import type { Setup } from './step.ts';
 
 /** When a bot is already set up, the user may keep it as it is, pair another person, or switch to another bot. */
-const RERUN_ACTIONS = ['keep', 'person', 'bot'] as const;
+const REPEAT_SETUP_OPTIONS = ['keep', 'person', 'bot'] as const;
 
 type BotSetupTexts = Record<'needsSender' | 'howTo' | 'token', string> & {
-  again: Record<'question' | (typeof RERUN_ACTIONS)[number], string>;
+  again: Record<'question' | (typeof REPEAT_SETUP_OPTIONS)[number], string>;
 };
 
 interface BotManifest {
@@ -27,27 +27,34 @@ interface BotManifest {
 export async function obtainBot<Bot>(
   setup: Setup,
   channel: BotManifest,
-  t: BotSetupTexts,
+  texts: BotSetupTexts,
   openBot: (token: string, apiRoot: string) => Promise<Bot>,
 ) {
   const { home, language, flags, dialog, config } = setup;
-  const settings = channel.settings.shape;
+  const settingSchemas = channel.settings.shape;
   const currentSettings = config.channels[channel.name];
   const hasSenders = Boolean(currentSettings?.allowFrom.length);
-  const apiRoot = parseSetting('--api-root', flags.apiRoot ?? currentSettings?.apiRoot, settings.apiRoot, language);
+  const apiRoot = parseSetting(
+    '--api-root',
+    flags.apiRoot ?? currentSettings?.apiRoot,
+    settingSchemas.apiRoot,
+    language,
+  );
   const sendersFromFlag =
-    flags.allowFrom && parseSetting('--allow-from', flags.allowFrom, settings.allowFrom, language);
-  if (!sendersFromFlag && !hasSenders && !dialog.interactive) throw new SetupError(t.needsSender);
+    flags.allowFrom && parseSetting('--allow-from', flags.allowFrom, settingSchemas.allowFrom, language);
+  if (!sendersFromFlag && !hasSenders && !dialog.interactive) throw new SetupError(texts.needsSender);
 
-  const choices = RERUN_ACTIONS.map((value) => ({ value, label: t.again[value] }));
-  const isAlreadyDecided = sendersFromFlag || flags.tokenFile !== undefined || !findSecret(home, channel.secrets.token);
-  const action = hasSenders && !isAlreadyDecided ? await dialog.choose(t.again.question, choices, 'keep') : 'keep';
+  const choices = REPEAT_SETUP_OPTIONS.map((value) => ({ value, label: texts.again[value] }));
+  const shouldSkipQuestion =
+    sendersFromFlag || flags.tokenFile !== undefined || !findSecret(home, channel.secrets.token);
+  const chosenAction =
+    hasSenders && !shouldSkipQuestion ? await dialog.choose(texts.again.question, choices, 'keep') : 'keep';
   const { secret, proof: bot } = await obtainSecret(setup, {
     secret: channel.secrets.token,
-    howTo: t.howTo,
-    question: t.token,
+    howTo: texts.howTo,
+    question: texts.token,
     file: flags.tokenFile,
-    fresh: action === 'bot',
+    fresh: chosenAction === 'bot',
     verify: (token) => openBot(token, apiRoot),
   });
   return {
@@ -55,6 +62,6 @@ export async function obtainBot<Bot>(
     bot,
     apiRoot,
     named: sendersFromFlag,
-    pairs: !sendersFromFlag && (!hasSenders || action === 'person'),
+    pairs: !sendersFromFlag && (!hasSenders || chosenAction === 'person'),
   };
 }

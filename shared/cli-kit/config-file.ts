@@ -59,8 +59,8 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
   }
 
   /** Replaces the value at `path`, and keeps the old value's comments. */
-  function replace(path: YamlPath, node: Node) {
-    const [parent, key] = [parentOf(path), path.at(-1)];
+  function replaceNodeAt(path: YamlPath, node: Node) {
+    const [parent, key] = [parentMapOf(path), path.at(-1)];
     const oldNode = parent.get(key, true) as Node | undefined;
     inlineAliases(oldNode);
     const { comment, commentBefore } = oldNode ?? {};
@@ -72,20 +72,20 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
 
   /** Returns the YAML list or map at `path` for editing. If there is none, `emptyCollection` is put there first. */
   function collectionAt(path: YamlPath, emptyCollection: object): unknown {
-    const findNode = (): unknown => (path.length ? parentOf(path).get(path.at(-1), true) : document.contents);
+    const findNode = (): unknown => (path.length ? parentMapOf(path).get(path.at(-1), true) : document.contents);
     const existingNode = findNode();
     inlineAliases(isAlias(existingNode) ? existingNode.resolve(document) : existingNode);
-    if (!isCollection(findNode())) replace(path, document.createNode(emptyCollection));
+    if (!isCollection(findNode())) replaceNodeAt(path, document.createNode(emptyCollection));
     return findNode();
   }
 
-  function parentOf(path: YamlPath): YAMLMap {
+  function parentMapOf(path: YamlPath): YAMLMap {
     return collectionAt(path.slice(0, -1), {}) as YAMLMap;
   }
 
-  const set = (path: YamlPath, value: unknown) => replace(path, toYamlNode(value));
+  const setValueAt = (path: YamlPath, value: unknown) => replaceNodeAt(path, toYamlNode(value));
 
-  function append(path: YamlPath, value: unknown) {
+  function appendToListAt(path: YamlPath, value: unknown) {
     const list = collectionAt(path, []);
     if (!isSeq(list)) return;
     if (!list.items.length) list.flow = typeof value === 'string';
@@ -94,23 +94,25 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
 
   /** Converts a config with a single `workspace:` key to the `workspaces:` list form, and keeps its comments. */
   function convertToWorkspaceList() {
-    const root = parentOf(['workspace']);
-    const [workspaceEntry, agent] = ['workspace', 'agent'].map((name) =>
-      root.items.find(({ key }) => `${key}` === name),
+    const rootMap = parentMapOf(['workspace']);
+    const [workspaceEntry, agentEntry] = ['workspace', 'agent'].map((name) =>
+      rootMap.items.find(({ key }) => `${key}` === name),
     );
     const [onlyWorkspace] = originalConfig.workspaces;
     if (!onlyWorkspace || !isScalar(workspaceEntry?.key) || !isMap(workspaceEntry.value)) return;
-    const name = workspaceEntry.value.items.find(({ key }) => `${key}` === 'name');
-    if (isScalar(name?.key)) name.key.value = 'slug';
-    set(['workspace', 'slug'], onlyWorkspace.slug);
-    if (agent) {
-      const agentChildNodes = isMap(agent.value) ? agent.value.items.flatMap(({ key, value }) => [key, value]) : [];
-      const commentBefore = commentsOf(agent.key, agent.value, ...agentChildNodes).join('\n');
+    const nameEntry = workspaceEntry.value.items.find(({ key }) => `${key}` === 'name');
+    if (isScalar(nameEntry?.key)) nameEntry.key.value = 'slug';
+    setValueAt(['workspace', 'slug'], onlyWorkspace.slug);
+    if (agentEntry) {
+      const agentChildNodes = isMap(agentEntry.value)
+        ? agentEntry.value.items.flatMap(({ key, value }) => [key, value])
+        : [];
+      const commentBefore = commentsOf(agentEntry.key, agentEntry.value, ...agentChildNodes).join('\n');
       workspaceEntry.value.add({
         key: Object.assign(new Scalar('agent'), { commentBefore }),
         value: toYamlNode(onlyWorkspace.agent),
       });
-      root.delete('agent');
+      rootMap.delete('agent');
     }
     workspaceEntry.key.value = 'workspaces';
     workspaceEntry.value = document.createNode([workspaceEntry.value]);
@@ -119,15 +121,15 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
   return {
     before: originalConfig,
     isNew: !originalText.trim(),
-    set,
-    append,
+    set: setValueAt,
+    append: appendToListAt,
 
     /** Adds a workspace, or changes the given settings of the one with that slug. */
     putWorkspace(workspace: Pick<Workspace, 'slug'> & Partial<Workspace>) {
       convertToWorkspaceList();
       const index = originalConfig.workspaces.findIndex(({ slug }) => slug === workspace.slug);
-      if (index < 0) return append(['workspaces'], workspace);
-      for (const [key, value] of Object.entries(workspace)) set(['workspaces', index, key], value);
+      if (index < 0) return appendToListAt(['workspaces'], workspace);
+      for (const [key, value] of Object.entries(workspace)) setValueAt(['workspaces', index, key], value);
     },
 
     removeWorkspace(index: number) {
@@ -137,15 +139,18 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
       list.delete(index);
     },
 
-    /** Throws a SetupError and writes nothing if the result is invalid. `beforeWrite` runs after that validation. */
+    /**
+     * Writes the config file. If the edited config is invalid, throws a SetupError and writes nothing. `beforeWrite`
+     * runs between the validation and the write.
+     */
     save(beforeWrite?: () => void) {
       const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
       parseConfig(home, text, configFile(channels));
       mkdirSync(home.root, { recursive: true, mode: 0o700 });
       beforeWrite?.();
       // Write to the target of a symlink, so that a config linked into the user's dotfiles stays linked.
-      const target = existsSync(home.config) ? realpathSync(home.config) : home.config;
-      writeAtomically(target, originalText.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+      const realConfigPath = existsSync(home.config) ? realpathSync(home.config) : home.config;
+      writeAtomically(realConfigPath, originalText.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
     },
   };
 }

@@ -33,20 +33,22 @@ function wrapForDialog(text: string) {
  * `otherwise`. Ctrl-C at a question throws Cancelled.
  */
 export function openDialog(interactive: boolean, language: Language) {
-  const t = initTexts[language];
-  const printer = (printFramed: Printer, printPlain: Printer) => (text: string) =>
+  const texts = initTexts[language];
+  const createPrinter = (printFramed: Printer, printPlain: Printer) => (text: string) =>
     interactive ? printFramed(wrapForDialog(text)) : printPlain(text);
   return {
     interactive,
-    say: printer(clack.log.info, print),
-    done: printer(clack.log.success, print),
-    warn: printer(clack.log.warn, printError),
+    say: createPrinter(clack.log.info, print),
+    done: createPrinter(clack.log.success, print),
+    warn: createPrinter(clack.log.warn, printError),
     /** Prints text that must not be wrapped or framed, such as a link or a QR code. */
     show: (text: string) => print(text),
 
     async confirm(message: string, { initial = true, otherwise = false } = {}) {
       if (!interactive) return otherwise;
-      return awaitAnswer<boolean>(clack.confirm({ message, initialValue: initial, active: t.yes, inactive: t.no }));
+      return awaitAnswer<boolean>(
+        clack.confirm({ message, initialValue: initial, active: texts.yes, inactive: texts.no }),
+      );
     },
 
     async choose<Value extends string>(message: string, choices: Choice<Value>[], otherwise: Value) {
@@ -55,7 +57,9 @@ export function openDialog(interactive: boolean, language: Language) {
       return awaitAnswer<Value>(clack.select({ message, options, initialValue: otherwise, showInstructions: false }));
     },
 
-    /** Asks for text, and asks again while `accept` throws a SetupError. An empty answer stands for `otherwise`. */
+    /**
+     * Asks for text, and repeats the question while `accept` throws a SetupError. `otherwise` is the default answer.
+     */
     async ask<Value>(
       message: string,
       accept: (answer: string) => Value | Promise<Value>,
@@ -83,8 +87,8 @@ export function openDialog(interactive: boolean, language: Language) {
       process.once('SIGINT', abort);
       if (spinner) {
         spinner.start(message);
-        // The spinner turns raw mode on, in which it would catch Ctrl-C and exit 0. With raw mode off, Ctrl-C sends
-        // SIGINT to this process and to any child, such as npm.
+        // Undo the raw mode that the spinner turned on. In raw mode the spinner would catch Ctrl-C and exit with 0.
+        // Without it, Ctrl-C sends SIGINT to this process and its children, such as npm.
         process.stdin.setRawMode(false);
       } else print(`${message}…`);
       try {

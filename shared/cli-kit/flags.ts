@@ -12,7 +12,7 @@ export function parseSetting<Schema extends z.ZodType>(
   schema: Schema,
   language: Language,
 ) {
-  const parsed = schema.safeParse(value, { error: errorMapFor(language) });
-  if (parsed.success) return parsed.data;
-  throw new SetupError(`${name}: ${explainIssues(parsed.error.issues, language)[0]?.fix}`);
+  const parseResult = schema.safeParse(value, { error: errorMapFor(language) });
+  if (parseResult.success) return parseResult.data;
+  throw new SetupError(`${name}: ${explainIssues(parseResult.error.issues, language)[0]?.fix}`);
 }

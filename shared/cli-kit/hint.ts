@@ -4,18 +4,23 @@ import { join, relative } from 'node:path';
 import { findHome, packageRoot } from '../base/home.ts';
 import { findProgram } from '../presets/presets.ts';
 
+/** Quotes a word for a POSIX shell, if it needs quoting. */
 export const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-/** The command line that runs `caraka <words>` for this user from this folder. A clone has no `caraka` on PATH. */
+/**
+ * Returns the command line with which this user can run `caraka <words>`. In a git clone, `caraka` is not on PATH, so
+ * the result is like `node dist/caraka.cjs start`.
+ */
 export function commandLineFor(words: string) {
-  const bundle = join(packageRoot(), 'dist', 'caraka.cjs');
-  const { root } = findHome();
-  const homeAssignment = root === findHome('').root ? '' : `CARAKA_HOME=${quoted(root)} `;
+  const bundlePath = join(packageRoot(), 'dist', 'caraka.cjs');
+  const { root: homeFolder } = findHome();
+  const homeEnvPrefix = homeFolder === findHome('').root ? '' : `CARAKA_HOME=${quoted(homeFolder)} `;
   const carakaOnPath = findProgram('caraka', process.env.PATH ?? '');
-  if (carakaOnPath && realpathSync(carakaOnPath) === bundle) return `${homeAssignment}caraka ${words}`;
+  if (carakaOnPath && realpathSync(carakaOnPath) === bundlePath) return `${homeEnvPrefix}caraka ${words}`;
   // npm runs scripts in the package's folder, and puts the folder that it was called from in INIT_CWD.
-  const relativeBundlePath = relative(process.env.INIT_CWD ?? process.cwd(), bundle);
-  return `${homeAssignment}node ${quoted(relativeBundlePath.startsWith('..') ? bundle : relativeBundlePath)} ${words}`;
+  const relativeBundlePath = relative(process.env.INIT_CWD ?? process.cwd(), bundlePath);
+  const shownPath = relativeBundlePath.startsWith('..') ? bundlePath : relativeBundlePath;
+  return `${homeEnvPrefix}node ${quoted(shownPath)} ${words}`;
 }
 
 /** Replaces each quoted `caraka …` in a message with the command line that works for this user. */

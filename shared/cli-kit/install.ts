@@ -38,7 +38,8 @@ export const installPackage = (
     const flags = ['--prefix', cwd, '--global=false', '--save-exact', '--no-audit', '--no-fund', '--loglevel=error'];
     const env = { ...withoutCarakaVariables(process.env), PATH: searchPath() };
     const npmProcess = promisify(execFile)('npm', ['install', ...flags, ...moreFlags, pinnedPackage], { cwd, env });
-    // npm can miss a Ctrl-C while it starts, so kill it too. execFile's `signal` option would not wait for it to exit.
+    // On Ctrl-C, kill npm explicitly, because npm can miss the signal while it starts. execFile's `signal` option is
+    // not used, because it does not wait for npm to exit.
     signal?.addEventListener('abort', () => npmProcess.child.kill());
     await npmProcess.catch((error) => {
       throw new SetupError(installTexts[language].installFailed(pinnedPackage, messageOf(error).trim()), {

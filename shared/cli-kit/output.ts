@@ -29,12 +29,14 @@ export async function exit(code = process.exitCode): Promise<never> {
   process.exit(code);
 }
 
-const dimHeading = (cell: string, row: number, _column: number) => (row ? cell : paint('dim', cell));
+const dimHeaderRow = (cell: string, row: number, _column: number) => (row ? cell : paint('dim', cell));
 
 /** Formats rows as lines with aligned columns. Cells are coloured after padding, so escape codes add no width. */
-export function columns(rows: string[][], colour = dimHeading) {
+export function columns(rows: string[][], colour = dimHeaderRow) {
   const widthOf = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const pad = (cell: string, column: number, row: string[]) =>
+  const padCell = (cell: string, column: number, row: string[]) =>
     column < row.length - 1 ? cell.padEnd(widthOf(column)) : cell;
-  return rows.map((row, index) => row.map((cell, column) => colour(pad(cell, column, row), index, column)).join('  '));
+  return rows.map((row, index) =>
+    row.map((cell, column) => colour(padCell(cell, column, row), index, column)).join('  '),
+  );
 }

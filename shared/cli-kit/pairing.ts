@@ -6,15 +6,15 @@ import { escapeControls } from './output.ts';
 import type { Setup } from './step.ts';
 import { Refusal } from './verb.ts';
 
-const PAIRING_MINUTES = 10;
+const PAIRING_TIMEOUT_MINUTES = 10;
 
 export interface Person {
   id: string;
   name: string;
 }
 
-interface Pairing {
-  /** Tells the user how to send the code. */
+interface PairingMethod {
+  /** Tells the user how to send the pairing code to the bot. */
   invite(code: string): void;
   /** The spinner's label. It stays on the last line, so it is visible even in a small terminal. */
   hint: string;
@@ -31,17 +31,20 @@ export function qrCode(text: string) {
   return rows.map((row) => (process.stdout.hasColors?.() ? `\x1b[97;40m${row}\x1b[0m` : row)).join('\n');
 }
 
-export async function pair({ language, dialog }: Setup, { invite, hint, listen }: Pairing) {
-  const t = initTexts[language].pairing;
+/** Shows a one-time code, and resolves to the person who sends it to the bot once the user confirms who that is. */
+export async function pair({ language, dialog }: Setup, { invite, hint, listen }: PairingMethod) {
+  const texts = initTexts[language].pairing;
   for (;;) {
     const code = randomBytes(10).toString('hex');
     invite(code);
-    const expirySignal = AbortSignal.timeout(PAIRING_MINUTES * 60_000);
+    const expirySignal = AbortSignal.timeout(PAIRING_TIMEOUT_MINUTES * 60_000);
     const person = await dialog
       .wait(hint, (cancelSignal) => listen(code, AbortSignal.any([cancelSignal, expirySignal])))
-      .catch((error) => Promise.reject(expirySignal.aborted ? new Refusal(t.expired(PAIRING_MINUTES)) : error));
+      .catch((error) =>
+        Promise.reject(expirySignal.aborted ? new Refusal(texts.expired(PAIRING_TIMEOUT_MINUTES)) : error),
+      );
     // The default is no, so that an Enter pressed while waiting cannot give a stranger access to this machine.
-    if (await dialog.confirm(t.confirm(escapeControls(person.name), person.id), { initial: false })) return person;
-    dialog.warn(t.declined);
+    if (await dialog.confirm(texts.confirm(escapeControls(person.name), person.id), { initial: false })) return person;
+    dialog.warn(texts.declined);
   }
 }

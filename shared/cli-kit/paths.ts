@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { sep } from 'node:path';
 import { isFolder } from '../config/load.ts';
 
+/** Resolves symlinks in a folder's path. Any other path is returned unchanged. */
 export const realFolder = (path: string) => (isFolder(path) ? realpathSync(path) : path);
 export const containsPath = (outer: string, inner: string) =>
   `${realFolder(inner)}${sep}`.startsWith(realFolder(outer).replace(/\/?$/, sep));

@@ -18,7 +18,7 @@ interface SecretRequest<Verified> {
   file?: string;
   /** The flag that supplied `file`, for error messages. The default is `--token-file`. */
   fileFlag?: string;
-  /** Ask for a new secret even if one is saved. */
+  /** Whether to ask for a new secret even if one is already saved. */
   fresh?: boolean;
   /** Throws a SetupError if the secret is wrong, and another error if it cannot be checked. */
   verify(secret: string): Promise<Verified>;
@@ -28,36 +28,36 @@ interface SecretRequest<Verified> {
  * Gets and verifies a secret. It tries the given file, the environment variable, secrets/, and then a masked prompt.
  */
 export async function obtainSecret<Verified>({ home, language, dialog }: Setup, request: SecretRequest<Verified>) {
-  const t = initTexts[language].secret;
-  const { variable } = request.secret;
-  const secretFromEnvironment = process.env[variable]?.trim();
+  const texts = initTexts[language].secret;
+  const { variable: envVariableName } = request.secret;
+  const secretFromEnvironment = process.env[envVariableName]?.trim();
 
-  async function accept(secret: string) {
+  async function verifySecret(secret: string) {
     const pasteMistake = pasteMistakeIn(secret);
     if (pasteMistake) throw new SetupError(secretTexts[language].pasteMistakes[pasteMistake]);
-    const proof = await request.verify(secret);
-    if (secretFromEnvironment && secretFromEnvironment !== secret) dialog.warn(t.overridden(variable));
-    return { secret, proof };
+    const verificationResult = await request.verify(secret);
+    if (secretFromEnvironment && secretFromEnvironment !== secret) dialog.warn(texts.overridden(envVariableName));
+    return { secret, proof: verificationResult };
   }
 
   if (request.file !== undefined) {
     const content = request.file === '-' ? await text(process.stdin) : readText(expandTilde(request.file));
     // The error omits the file's name, because the user may have passed the secret itself by mistake.
-    if (content === undefined) throw new SetupError(t.noFile(request.fileFlag ?? '--token-file'));
-    return accept(content.trim());
+    if (content === undefined) throw new SetupError(texts.noFile(request.fileFlag ?? '--token-file'));
+    return verifySecret(content.trim());
   }
   const savedSecret = request.fresh ? undefined : findSecret(home, request.secret);
   if (savedSecret) {
     try {
-      return await accept(savedSecret.text);
+      return await verifySecret(savedSecret.text);
     } catch (error) {
       if (!(error instanceof SetupError)) throw error;
-      const refusal = `${savedSecret.source}: ${error.message}`;
-      if (!dialog.interactive) throw new SetupError(refusal);
-      dialog.warn(refusal);
+      const rejectionMessage = `${savedSecret.source}: ${error.message}`;
+      if (!dialog.interactive) throw new SetupError(rejectionMessage);
+      dialog.warn(rejectionMessage);
     }
   }
-  if (!dialog.interactive) throw new SetupError(`${request.howTo}\n${t.needed(variable)}`);
+  if (!dialog.interactive) throw new SetupError(`${request.howTo}\n${texts.needed(envVariableName)}`);
   dialog.say(request.howTo);
-  return dialog.ask(request.question, accept, { secret: true });
+  return dialog.ask(request.question, verifySecret, { secret: true });
 }

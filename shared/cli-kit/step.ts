@@ -8,6 +8,7 @@ import type { ConfigEdit } from './config-file.ts';
 import type { Dialog } from './dialog.ts';
 import type { Context } from './verb.ts';
 
+/** The command-line flags of `caraka init`. */
 export interface Flags {
   workspace?: string;
   agent?: string;
@@ -22,10 +23,11 @@ export interface Flags {
   input?: boolean;
   /** Set when the bridge starts right after set-up, so that set-up does not tell the user to start it. */
   beforeStart?: boolean;
-  /** The flags that channels add. */
+  /** Any flag that a channel's set-up defines, such as Telegram's `--delete-webhook`. */
   [name: string]: unknown;
 }
 
+/** What every step of set-up is given. */
 export interface Setup extends Context {
   flags: Flags;
   dialog: Dialog;
@@ -35,6 +37,7 @@ export interface Setup extends Context {
   isNew: boolean;
 }
 
+/** What one step of set-up wants saved: config edits and secrets. */
 export interface Change {
   edit?(config: ConfigEdit): void;
   /** The secrets to save, by the name of their file in secrets/. */
@@ -43,8 +46,9 @@ export interface Change {
   afterwards?(): Promise<void>;
 }
 
+/** The result of setting up a channel: the changes to save, and what the user should do next. */
 export interface Connection extends Change {
-  /** Says where to send the first task. */
+  /** The closing message of set-up, which tells the user where to send their first task. */
   next: string;
 }
 
@@ -55,7 +59,9 @@ export interface Diagnosis {
 }
 
 export interface ChannelSetup extends ChannelManifest {
-  /** Flags beyond `--token-file`, `--allow-from` and `--api-root`, which every channel has. */
+  /**
+   * The channel's own command-line flags. Every channel already has `--token-file`, `--allow-from` and `--api-root`.
+   */
   flags?(language: Language): Option[];
   connect(setup: Setup): Promise<Connection>;
   /** A channel's own check for `caraka doctor`. If it is absent or returns undefined, the doctor runs `connect`. */

@@ -3,9 +3,10 @@ import type { Language } from '../base/catalogue.ts';
 import type { Home } from '../base/home.ts';
 import { cliTexts } from './texts.ts';
 
+/** What every `caraka` subcommand is given. */
 export interface Context {
   home: Home;
-  /** The config's language, or else the locale's. */
+  /** The language set in the config, or the system locale's language if none is set. */
   language: Language;
 }
 

@@ -13,7 +13,7 @@ export class Refusal extends ChannelError {
   readonly code: number;
 
   constructor(error: DiscordAPIError) {
-    // The library's message spells out each field that was refused.
+    // Use the library's error message where there is one, because it lists each field that Discord rejected.
     super(classifyError(error), typeof error.code === 'number' ? error.message : `HTTP ${error.status}`);
     this.status = error.status;
     this.code = Number(error.code);
@@ -45,7 +45,7 @@ function asChannelError(error: unknown) {
   return new ChannelError({ kind: 'rate-limited', retryAfterMs: error.retryAfter || error.timeToReset });
 }
 
-function uploadSize(body: unknown) {
+function uploadSizeInBytes(body: unknown) {
   if (!(body instanceof FormData)) return 0;
   return [...body.values()].reduce((sum, part) => sum + (typeof part === 'string' ? part.length : part.size), 0);
 }
@@ -62,11 +62,12 @@ export type Client = ReturnType<typeof createClient>;
 export function createClient({ token, apiRoot, proxy, onBadToken }: ClientOptions) {
   const http = createHttp(proxy);
 
-  // The library's own timeout is the same for every request, and an upload needs longer, so its signal is replaced.
+  // Sends the REST library's requests with our own deadline, which grows with the upload's size. The library's fixed
+  // timeout is too short for large files.
   const makeRequest: RESTOptions['makeRequest'] = (url, init) => {
     const headers = init.headers as Record<string, string>;
     return http
-      .withDeadline({ deadlineMs: deadlineFor(uploadSize(init.body)) }, (signal) =>
+      .withDeadline({ deadlineMs: deadlineFor(uploadSizeInBytes(init.body)) }, (signal) =>
         http.fetch(url, { method: init.method, body: init.body, headers, signal }),
       )
       .catch((error) => Promise.reject(networkError(error)));
@@ -77,20 +78,20 @@ export function createClient({ token, apiRoot, proxy, onBadToken }: ClientOption
     const restClient = new REST({ api: apiRoot, makeRequest, retries: 0, rejectOnRateLimit: () => true }).setToken(
       token,
     );
-    const request = restClient.request.bind(restClient);
+    const originalRequest = restClient.request.bind(restClient);
     restClient.request = (options) =>
-      request(options).catch((error) => {
+      originalRequest(options).catch((error) => {
         if (error instanceof DiscordAPIError && error.status === 401 && options.auth !== false) onBadToken?.();
         throw asChannelError(error);
       });
     return new API(restClient);
   }
 
-  /** Attachments are fetched without the token, and only from Discord. */
+  /** Downloads an attachment. The bot's token is not sent, and a URL outside Discord is refused. */
   async function download(url: string) {
-    const { origin } = new URL(url);
-    if (![...ATTACHMENT_ORIGINS, new URL(apiRoot).origin].includes(origin))
-      throw new ChannelError({ kind: 'refused' }, `${origin} is not Discord`);
+    const { origin: urlOrigin } = new URL(url);
+    if (![...ATTACHMENT_ORIGINS, new URL(apiRoot).origin].includes(urlOrigin))
+      throw new ChannelError({ kind: 'refused' }, `${urlOrigin} is not Discord`);
     return http.download(url);
   }
 
@@ -98,7 +99,10 @@ export function createClient({ token, apiRoot, proxy, onBadToken }: ClientOption
     token,
     proxy,
     api: createApi(),
-    /** The library queues the calls to each route. Previews use a second instance, so that they never delay a card. */
+    /**
+     * A second API client, used only for previews. Each client queues its calls, so sharing one would let a preview
+     * delay a card.
+     */
     previewApi: createApi(),
     download,
   };

@@ -14,19 +14,19 @@ import { WebSocket } from 'ws';
 import { messageOf } from '../../../shared/base/errors.ts';
 import { NO_ANSWER } from '../../../shared/channel-kit/failure.ts';
 
-/** How long Discord has to say hello, and then to answer the login. */
+/** How long to wait for each step of logging in: Discord's Hello message, and then its reply to the login. */
 const LOGIN_STEP_TIMEOUT_MS = 20_000;
 /** The events that the bot subscribes to. None is privileged, so the user need not enable any in Discord's portal. */
 const INTENTS = Intent.Guilds | Intent.GuildMessages | Intent.DirectMessages;
-const NORMAL_CLOSURE = 1000;
+const NORMAL_CLOSE_CODE = 1000;
 const SESSION_ENDING_CODES = [
-  NORMAL_CLOSURE,
+  NORMAL_CLOSE_CODE,
   CloseCode.NotAuthenticated,
   CloseCode.AlreadyAuthenticated,
   CloseCode.InvalidSeq,
   CloseCode.RateLimited,
 ];
-/** The close codes after which another connection would be refused too. */
+/** The WebSocket close codes that make reconnecting pointless, each with the reason to show the user. */
 const FATAL_CLOSE_REASONS: Record<number, string> = {
   [CloseCode.AuthenticationFailed]: 'Authentication failed',
   [CloseCode.InvalidShard]: 'Invalid shard',
@@ -36,7 +36,7 @@ const FATAL_CLOSE_REASONS: Record<number, string> = {
   [CloseCode.DisallowedIntents]: 'Used disallowed intents',
 };
 
-/** What Discord needs in order to replay the events after `sequence`. */
+/** A Discord WebSocket session. After a disconnect, resuming it makes Discord replay the events after `sequence`. */
 export interface Session {
   sessionId: string;
   resumeURL: string;
@@ -55,11 +55,11 @@ interface ConnectionOptions {
   session?: Session;
   signal: AbortSignal;
   beforeIdentify(): void;
-  /** Called for each event. Resuming with `session` would replay only the events after this one. */
+  /** Called for each event. `session` holds that event's sequence number, so a resume would start after the event. */
   onEvent(event: GatewayDispatchPayload, session: Session | undefined): void;
 }
 
-function disconnectFor(code: number): Disconnect {
+function disconnectForCloseCode(code: number): Disconnect {
   const fatalReason = FATAL_CLOSE_REASONS[code];
   if (fatalReason) return { next: 'stop', code, reason: fatalReason };
   return { next: SESSION_ENDING_CODES.includes(code) ? 'identify' : 'resume', reason: `closed with ${code}` };
@@ -100,11 +100,11 @@ export function runConnection({ url, token, agent, session, signal, beforeIdenti
         return send({ op: Opcode.Resume, d: { token, session_id: session.sessionId, seq: session.sequence } });
       }
       beforeIdentify();
-      const properties = { os: process.platform, browser: 'caraka', device: 'caraka' };
-      send({ op: Opcode.Identify, d: { token, intents: INTENTS, properties } });
+      const clientProperties = { os: process.platform, browser: 'caraka', device: 'caraka' };
+      send({ op: Opcode.Identify, d: { token, intents: INTENTS, properties: clientProperties } });
     }
 
-    function dispatch(event: GatewayDispatchPayload) {
+    function handleEvent(event: GatewayDispatchPayload) {
       clearTimeout(loginTimer);
       if (event.t === 'READY') {
         session = { sessionId: event.d.session_id, resumeURL: event.d.resume_gateway_url, sequence: event.s };
@@ -114,7 +114,7 @@ export function runConnection({ url, token, agent, session, signal, beforeIdenti
       onEvent(event, session);
     }
 
-    function receive(payload: GatewayReceivePayload) {
+    function handlePayload(payload: GatewayReceivePayload) {
       switch (payload.op) {
         case Opcode.Hello: {
           const intervalMs = payload.d.heartbeat_interval;
@@ -123,7 +123,7 @@ export function runConnection({ url, token, agent, session, signal, beforeIdenti
           return logIn();
         }
         case Opcode.Dispatch:
-          return dispatch(payload);
+          return handleEvent(payload);
         case Opcode.Heartbeat:
           return sendHeartbeat();
         case Opcode.HeartbeatAck:
@@ -138,7 +138,7 @@ export function runConnection({ url, token, agent, session, signal, beforeIdenti
 
     function onMessage(data: Buffer) {
       try {
-        receive(JSON.parse(`${data}`));
+        handlePayload(JSON.parse(`${data}`));
       } catch (error) {
         // Do not report a JSON error's message: it quotes the frame, which can hold chat text.
         endConnection({ next: 'resume', reason: error instanceof SyntaxError ? 'invalid-json' : messageOf(error) });
@@ -149,7 +149,7 @@ export function runConnection({ url, token, agent, session, signal, beforeIdenti
     socket.on('error', (error: NodeJS.ErrnoException) =>
       endConnection({ next: 'resume', reason: error.code ?? error.message }),
     );
-    socket.on('close', (code) => endConnection(disconnectFor(code)));
+    socket.on('close', (code) => endConnection(disconnectForCloseCode(code)));
     signal.addEventListener('abort', onAbort);
   });
 }

@@ -5,13 +5,13 @@ import { proxyAgent, proxyFor } from '../../../shared/channel-kit/proxy.ts';
 import { backoffMs, wait } from '../../../shared/channel-kit/wait.ts';
 import type { Client } from './client.ts';
 import { runConnection, type Session } from './connection.ts';
-import { afterIdentify, type IdentifyBucket, pauseBeforeIdentify } from './identify-limit.ts';
+import { bucketAfterIdentify, type IdentifyBucket, msUntilNextIdentify } from './identify-limit.ts';
 
 const FAILURES_BEFORE_REPORT = 5;
-const MIN_RECONNECT_MS = 500;
+const MIN_RECONNECT_DELAY_MS = 500;
 /** How many of Discord's daily logins (identifies) to leave unused, in case another program has the same token. */
 const SPARE_IDENTIFIES = 20;
-/** If a login must wait longer than this for its rate limit, the user is told. */
+/** The user is told about a rate-limited login only if the wait is longer than this. */
 const MAX_UNREPORTED_WAIT_MS = 10_000;
 
 export type SocketState =
@@ -37,11 +37,11 @@ export async function stayConnected(
   { stateFile, signal, onEvent, report }: SocketOptions,
 ) {
   let session = stateFile.state.session ?? undefined;
-  let failures = 0;
+  let failureCount = 0;
 
   function countFailure(reason: string) {
-    failures++;
-    if (failures >= FAILURES_BEFORE_REPORT) report({ state: 'unreachable', reason });
+    failureCount++;
+    if (failureCount >= FAILURES_BEFORE_REPORT) report({ state: 'unreachable', reason });
   }
 
   async function delayIdentify(delayMs: number) {
@@ -49,18 +49,24 @@ export async function stayConnected(
     if (delayMs) await wait(delayMs, signal);
   }
 
-  /** Waits until an identify is allowed. Resolves to undefined if `signal` aborts first. */
+  /**
+   * Waits until the login limit allows a new session, then resolves to the WebSocket URL. Resolves to undefined if
+   * `signal` aborts first.
+   */
   async function urlForNewSession() {
-    await delayIdentify(pauseBeforeIdentify(stateFile.state.identifies, Date.now()));
+    await delayIdentify(msUntilNextIdentify(stateFile.state.identifies, Date.now()));
     while (!signal.aborted) {
       try {
-        const { url, session_start_limit: limit } = await api.gateway.getBot();
-        if (limit.remaining > SPARE_IDENTIFIES) return url;
-        await delayIdentify(Math.max(limit.reset_after, MAX_UNREPORTED_WAIT_MS));
+        const { url, session_start_limit: sessionStartLimit } = await api.gateway.getBot();
+        if (sessionStartLimit.remaining > SPARE_IDENTIFIES) return url;
+        await delayIdentify(Math.max(sessionStartLimit.reset_after, MAX_UNREPORTED_WAIT_MS));
       } catch (error) {
         if (!(error instanceof ChannelError)) throw error;
         countFailure(error.message);
-        await wait(error.failure.kind === 'rate-limited' ? error.failure.retryAfterMs : backoffMs(failures), signal);
+        await wait(
+          error.failure.kind === 'rate-limited' ? error.failure.retryAfterMs : backoffMs(failureCount),
+          signal,
+        );
       }
     }
   }
@@ -70,38 +76,38 @@ export async function stayConnected(
    * the session's own URL is gone.
    */
   async function urlForResuming(currentSession: Session) {
-    if (!failures || failures % FAILURES_BEFORE_REPORT !== 0) return currentSession.resumeURL;
+    if (!failureCount || failureCount % FAILURES_BEFORE_REPORT !== 0) return currentSession.resumeURL;
     const gatewayInfo = await api.gateway.getBot().catch(() => undefined);
     session = { ...currentSession, resumeURL: gatewayInfo?.url ?? currentSession.resumeURL };
     return session.resumeURL;
   }
 
   function recordIdentify() {
-    stateFile.state.identifies = afterIdentify(stateFile.state.identifies, Date.now());
+    stateFile.state.identifies = bucketAfterIdentify(stateFile.state.identifies, Date.now());
     stateFile.save({ flush: true });
   }
 
-  function receive(event: GatewayDispatchPayload, latestSession: Session | undefined) {
+  function handleEvent(event: GatewayDispatchPayload, latestSession: Session | undefined) {
     session = latestSession;
     onEvent(event, session);
     if (event.t !== 'READY' && event.t !== 'RESUMED') return;
-    failures = 0;
+    failureCount = 0;
     report({ state: 'connected' });
   }
 
   while (!signal.aborted) {
     const url = session ? await urlForResuming(session) : await urlForNewSession();
     const proxyUrl = url && proxyFor(url, proxy);
-    const agent = proxyUrl ? await proxyAgent(proxyUrl) : undefined;
+    const httpAgent = proxyUrl ? await proxyAgent(proxyUrl) : undefined;
     if (!url || signal.aborted) return;
-    const handlers = { beforeIdentify: recordIdentify, onEvent: receive };
-    const disconnect = await runConnection({ url, token, agent, session, signal, ...handlers });
+    const handlers = { beforeIdentify: recordIdentify, onEvent: handleEvent };
+    const disconnect = await runConnection({ url, token, agent: httpAgent, session, signal, ...handlers });
     if (signal.aborted) return;
     if (disconnect.next === 'stop') {
       return report({ state: 'refused', code: disconnect.code, reason: disconnect.reason });
     }
     if (disconnect.next === 'identify') session = undefined;
     countFailure(disconnect.reason);
-    await wait(Math.max(MIN_RECONNECT_MS, backoffMs(failures)), signal);
+    await wait(Math.max(MIN_RECONNECT_DELAY_MS, backoffMs(failureCount)), signal);
   }
 }

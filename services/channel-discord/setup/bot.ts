@@ -30,7 +30,7 @@ export async function openBot(setup: Setup, token: string, apiRoot: string) {
   const unreachableError = (reason: string) =>
     new Refusal(texts.unreachable(host, reason, proxy && new URL(proxy).host));
 
-  function throwForUser(error: unknown): never {
+  function throwReadableError(error: unknown): never {
     if (!(error instanceof ChannelError)) throw error;
     if (error instanceof DiscordRefusal && error.status === 401) throw new SetupError(texts.refused);
     throw error.failure.kind === 'unreachable'
@@ -38,12 +38,14 @@ export async function openBot(setup: Setup, token: string, apiRoot: string) {
       : new Refusal(texts.failed(host, escapeControls(error.message)));
   }
 
-  const application = await dialog.wait(texts.checking, () => client.api.applications.getCurrent().catch(throwForUser));
+  const application = await dialog.wait(texts.checking, () =>
+    client.api.applications.getCurrent().catch(throwReadableError),
+  );
   if (application.interactions_endpoint_url) throw new SetupError(texts.hasEndpoint);
-  const name = escapeControls(application.bot?.username ?? application.name);
-  let codeMessage: APIMessage | undefined;
+  const botName = escapeControls(application.bot?.username ?? application.name);
+  let pairingCodeMessage: APIMessage | undefined;
 
-  function problemOf(socketState: Exclude<SocketState, { state: 'connected' }>) {
+  function errorForSocketState(socketState: Exclude<SocketState, { state: 'connected' }>) {
     if (socketState.state === 'unreachable') return unreachableError(socketState.reason);
     return new Refusal(
       socketState.state === 'refused'
@@ -54,33 +56,34 @@ export async function openBot(setup: Setup, token: string, apiRoot: string) {
 
   /** Pairs the operator. Connects before showing the code, because Discord queues no events for an offline bot. */
   async function pairOperator() {
-    const disconnection = new AbortController();
+    const disconnectController = new AbortController();
     const events = new EventEmitter().on('error', () => {});
-    // This session is not saved, because a running bridge keeps its own session in the state file.
+    // Pairing uses a stub state file that saves nothing, so that it cannot overwrite the Discord session of a running
+    // bridge.
     const stateFile = { state: { identifies: { lastAt: 0, paidAt: 0 } }, save() {} };
     try {
       void stayConnected(client, {
         stateFile,
-        signal: disconnection.signal,
+        signal: disconnectController.signal,
         onEvent(event) {
           if (event.t === 'MESSAGE_CREATE' && !event.d.guild_id) events.emit('message', event.d);
         },
         report(socketState) {
           if (socketState.state === 'connected') events.emit('connected');
-          else events.emit('error', problemOf(socketState));
+          else events.emit('error', errorForSocketState(socketState));
         },
       });
       await dialog.wait(texts.connecting, (signal) => once(events, 'connected', { signal }));
       return await pair(setup, {
         invite(code) {
-          dialog.say(texts.sendCode(name));
+          dialog.say(texts.sendCode(botName));
           dialog.show(`\n${code}\n`);
         },
         hint: texts.waiting,
         async listen(code, signal) {
           for await (const [message] of on(events, 'message', { signal }) as AsyncIterable<[APIMessage]>) {
             if (message.author.bot || message.content.trim().toLowerCase() !== code) continue;
-            codeMessage = message;
+            pairingCodeMessage = message;
             const { id, global_name, username } = message.author;
             return { id, name: [global_name, `(@${username})`].filter(Boolean).join(' ') };
           }
@@ -88,21 +91,24 @@ export async function openBot(setup: Setup, token: string, apiRoot: string) {
         },
       });
     } finally {
-      disconnection.abort();
+      disconnectController.abort();
     }
   }
 
   return {
-    name,
+    name: botName,
     appId: application.id,
     inviteLink: `https://discord.com/oauth2/authorize?client_id=${application.id}&scope=bot+applications.commands&permissions=${REQUIRED_PERMISSIONS}`,
     pairOperator,
 
-    /** Saves the cursor, so that the first start reads messages sent from now on, but not the pairing code. */
+    /**
+     * Records the current position in the state file. The bridge's first start then reads the messages sent after
+     * pairing, but not the pairing code itself.
+     */
     saveCursor() {
       const stateFile = openStateFile(home, botId);
-      if (codeMessage) {
-        const { id, channel_id, author } = codeMessage;
+      if (pairingCodeMessage) {
+        const { id, channel_id, author } = pairingCodeMessage;
         stateFile.state.places[channel_id] = { type: ChannelType.DM, user: author.id, after: id };
       }
       stateFile.save();
@@ -110,10 +116,10 @@ export async function openBot(setup: Setup, token: string, apiRoot: string) {
 
     /** Tells the user in the chat that pairing worked. A failure is ignored, because set-up has already succeeded. */
     async tellPaired() {
-      if (!codeMessage) return;
+      if (!pairingCodeMessage) return;
       const sendOptions = { nonce: newId(), enforce_nonce: true, allowed_mentions: { parse: [] } };
       await client.api.channels
-        .createMessage(codeMessage.channel_id, { content: texts.paired, ...sendOptions })
+        .createMessage(pairingCodeMessage.channel_id, { content: texts.paired, ...sendOptions })
         .catch(() => {});
     },
   };

@@ -13,7 +13,7 @@ async function connect(setup: Setup): Promise<Connection> {
     secret,
     bot,
     apiRoot,
-    named: namedSenders,
+    named: senderIdsFromFlag,
     pairs: shouldPair,
   } = await obtainBot(setup, discord, texts, async (token, root) =>
     (await import('./bot.ts')).openBot(setup, token, root),
@@ -22,17 +22,18 @@ async function connect(setup: Setup): Promise<Connection> {
   dialog.say(texts.addToServer);
   dialog.show(`\n${bot.inviteLink}\n`);
 
-  const senders = new Set(shouldPair ? [(await bot.pairOperator()).id] : namedSenders);
+  const senderIds = new Set(shouldPair ? [(await bot.pairOperator()).id] : senderIdsFromFlag);
 
   return {
     secrets: { 'discord.token': secret },
     edit(edit) {
       if (bot.appId !== appId) edit.set(['discord', 'appId'], bot.appId);
-      for (const id of senders) if (!allowFrom.includes(id)) edit.append(['discord', 'allowFrom'], id);
+      for (const id of senderIds) if (!allowFrom.includes(id)) edit.append(['discord', 'allowFrom'], id);
       if (flags.apiRoot) edit.set(['discord', 'apiRoot'], apiRoot);
     },
     async afterwards() {
-      // A running channel owns the state file, and has already handled the code's message.
+      // Leave the state file alone if the Discord channel is running. That process owns the file, and has already seen
+      // the message with the pairing code.
       if (!isUp(home, 'channel-discord')) bot.saveCursor();
       await bot.tellPaired();
     },

@@ -12,10 +12,13 @@ import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { openApi, Refusal as TelegramRefusal } from '../api.ts';
 import { initTelegramTexts } from './texts.ts';
 
-const POLL_SECONDS = 15;
+const POLL_TIMEOUT_SECONDS = 15;
 const RETRY_DELAY_MS = 2000;
 
-/** The sender, if this update is `/start CODE` from the pairing link: in a private chat, and not forwarded. */
+/**
+ * Returns the sender if this update is the `/start CODE` message that the pairing link sends. The message must be in a
+ * private chat, and not forwarded.
+ */
 function pairingSenderOf({ message }: Update, code: string): Person | undefined {
   if (message?.text !== `/start ${code}` || message.chat.type !== 'private' || message.forward_origin) return;
   const { id, first_name, last_name, username } = message.from;
@@ -28,7 +31,7 @@ export async function openBot({ language, config, dialog }: Setup, token: string
   const proxy = proxyFor(apiRoot, config.proxy);
   const { call } = openApi(token, apiRoot, config.proxy);
 
-  function throwForUser(error: unknown): never {
+  function throwReadableError(error: unknown): never {
     if (!(error instanceof ChannelError)) throw error;
     const { host } = new URL(apiRoot);
     if (!(error instanceof TelegramRefusal))
@@ -38,48 +41,57 @@ export async function openBot({ language, config, dialog }: Setup, token: string
   }
 
   /** Polls once, and retries through network failures. Telegram discards every update before `offset`. */
-  async function poll(offset: number | undefined, timeoutSeconds: number, signal: AbortSignal) {
+  async function poll(nextUpdateId: number | undefined, timeoutSeconds: number, signal: AbortSignal) {
     for (;;) {
       try {
-        // Telegram remembers `allowed_updates`. The empty list means its default, which has all that the bridge needs.
-        return await call('getUpdates', { offset, timeout: timeoutSeconds, allowed_updates: [] }, { signal });
+        // Telegram remembers `allowed_updates` for later polls. Pass an empty list, which selects the default update
+        // types. Those include all that the bridge needs.
+        return await call(
+          'getUpdates',
+          { offset: nextUpdateId, timeout: timeoutSeconds, allowed_updates: [] },
+          { signal },
+        );
       } catch (error) {
         const failure = failureOf(error);
         const isPermanent = error instanceof TelegramRefusal && error.code < 500 && error.code !== 429;
-        if (isPermanent || !failure) throwForUser(error);
+        if (isPermanent || !failure) throwReadableError(error);
         await sleep(failure?.kind === 'rate-limited' ? failure.retryAfterMs : RETRY_DELAY_MS, undefined, { signal });
       }
     }
   }
 
-  const botUser = await dialog.wait(texts.checking, (signal) => call('getMe', {}, { signal }).catch(throwForUser));
+  const botUser = await dialog.wait(texts.checking, (signal) =>
+    call('getMe', {}, { signal }).catch(throwReadableError),
+  );
   return {
     me: botUser,
-    webhook: async () => (await call('getWebhookInfo', {}).catch(throwForUser)).url,
-    deleteWebhook: () => call('deleteWebhook', {}).catch(throwForUser),
+    webhook: async () => (await call('getWebhookInfo', {}).catch(throwReadableError)).url,
+    deleteWebhook: () => call('deleteWebhook', {}).catch(throwReadableError),
     /** Sends a chat message. A failure is ignored, because set-up has succeeded whether or not the message arrives. */
     tell: (chat: string, text: string) => call('sendMessage', { chat_id: chat, text }).catch(() => {}),
 
     /**
-     * Waits for the pairing code, and removes its message and all earlier updates from Telegram's queue. If
-     * `errorIfMustKeep` returns an error for an earlier update, that error is thrown and the update stays queued.
+     * Waits for the message with the pairing code, and resolves to its sender. That message and all earlier updates are
+     * removed from Telegram's queue. To protect an earlier update, `errorIfMustKeep` returns an error, which is then
+     * thrown.
      */
     async listen(code: string, signal: AbortSignal, errorIfMustKeep: (update: Update) => Error | undefined) {
-      let offset: number | undefined;
-      let person: Person | undefined;
+      let nextUpdateId: number | undefined;
+      let pairedPerson: Person | undefined;
       for (;;) {
-        const updates = await poll(offset, person ? 0 : POLL_SECONDS, signal);
-        const confirmedOffset = offset;
+        const updates = await poll(nextUpdateId, pairedPerson ? 0 : POLL_TIMEOUT_SECONDS, signal);
+        const confirmedOffset = nextUpdateId;
         for (const update of updates) {
           const sender = pairingSenderOf(update, code);
-          // After the code, remove only repeats of it. Any other message may be the user's first task.
-          if (person && !sender) break;
+          // Once the pairing code has arrived, consume only duplicates of it. Any other message may be the user's first
+          // task, so it must stay in Telegram's queue.
+          if (pairedPerson && !sender) break;
           const error = sender ? undefined : errorIfMustKeep(update);
           if (error) throw error;
-          person ??= sender;
-          offset = update.update_id + 1;
+          pairedPerson ??= sender;
+          nextUpdateId = update.update_id + 1;
         }
-        if (person && offset === confirmedOffset) return person;
+        if (pairedPerson && nextUpdateId === confirmedOffset) return pairedPerson;
       }
     },
   };

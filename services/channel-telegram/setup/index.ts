@@ -14,10 +14,10 @@ import { initTelegramTexts } from './texts.ts';
 /** Deletes the bot's webhook, which blocks polling. Asks first, because another program may depend on it. */
 async function clearWebhook({ language, flags, dialog }: Setup, bot: Bot) {
   const texts = initTelegramTexts[language];
-  const url = await bot.webhook();
-  if (!url) return;
+  const webhookUrl = await bot.webhook();
+  if (!webhookUrl) return;
   // Show only the host, because the rest of the URL often holds that program's secret.
-  const host = URL.canParse(url) ? new URL(url).host : escapeControls(url.split('/')[0] ?? '');
+  const host = URL.canParse(webhookUrl) ? new URL(webhookUrl).host : escapeControls(webhookUrl.split('/')[0] ?? '');
   if (!flags.deleteWebhook && !(await dialog.confirm(texts.deleteWebhook(host), { initial: false })))
     throw new Refusal(texts.webhookKept(host));
   await bot.deleteWebhook();
@@ -29,8 +29,8 @@ function pairOperator(setup: Setup, bot: Bot) {
   const texts = initTelegramTexts[language];
   return pair(setup, {
     invite(code) {
-      const link = `https://t.me/${bot.me.username}?start=${code}`;
-      dialog.show(`\n${qrCode(link)}\n${link}`);
+      const pairingLink = `https://t.me/${bot.me.username}?start=${code}`;
+      dialog.show(`\n${qrCode(pairingLink)}\n${pairingLink}`);
     },
     hint: texts.invite,
     listen: (code, signal) =>
@@ -46,39 +46,44 @@ function pairOperator(setup: Setup, bot: Bot) {
 async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, dialog, config } = setup;
   const texts = initTelegramTexts[language];
-  const { allowFrom = [], allowChats = [], botUsername, topics = true } = settingsOf(config, telegram) ?? {};
+  const {
+    allowFrom = [],
+    allowChats = [],
+    botUsername,
+    topics: topicsEnabled = true,
+  } = settingsOf(config, telegram) ?? {};
   const {
     secret,
     bot,
     apiRoot,
-    named: namedSenders,
+    named: senderIdsFromFlag,
     pairs: shouldPair,
   } = await obtainBot(setup, telegram, texts, async (token, root) =>
     (await import('./bot.ts')).openBot(setup, token, root),
   );
   const { username, has_topics_enabled } = bot.me;
   dialog.done(texts.connected(username));
-  if (topics && !has_topics_enabled) dialog.warn(texts.topicsOff(username));
+  if (topicsEnabled && !has_topics_enabled) dialog.warn(texts.topicsOff(username));
 
   // Pairing polls Telegram too, so it would take messages that are meant for the running bridge.
   const isBridgePolling = isUp(home, 'channel-telegram');
   if (shouldPair && isBridgePolling) throw new Refusal(texts.bridgePolling(commandLineFor('stop')));
   await clearWebhook(setup, bot);
-  const person = shouldPair ? await pairOperator(setup, bot) : undefined;
-  const senders = new Set(person ? [person.id] : namedSenders);
+  const pairedPerson = shouldPair ? await pairOperator(setup, bot) : undefined;
+  const senderIds = new Set(pairedPerson ? [pairedPerson.id] : senderIdsFromFlag);
 
   return {
     secrets: { 'telegram.token': secret },
     edit(edit) {
       if (username !== botUsername) edit.set(['telegram', 'botUsername'], username);
-      for (const id of senders) {
+      for (const id of senderIds) {
         if (!allowFrom.includes(id)) edit.append(['telegram', 'allowFrom'], id);
         if (!allowChats.includes(id)) edit.append(['telegram', 'allowChats'], id);
       }
       if (flags.apiRoot) edit.set(['telegram', 'apiRoot'], apiRoot);
     },
     async afterwards() {
-      if (person) await bot.tell(person.id, texts.paired);
+      if (pairedPerson) await bot.tell(pairedPerson.id, texts.paired);
     },
     next: texts.next(username),
   };

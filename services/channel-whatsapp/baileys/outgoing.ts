@@ -4,7 +4,7 @@ import type { AnyMessageContent, ConnectionState, proto, WAMessageKey, WASocket 
 import { messageOf } from '../../../shared/base/errors.ts';
 import type { Channel } from '../../../shared/channel-kit/channel.ts';
 import { ChannelError } from '../../../shared/channel-kit/failure.ts';
-import { keyOf } from '../../../shared/channel-kit/kit.ts';
+import { idempotencyKeyOf } from '../../../shared/channel-kit/kit.ts';
 import { remember } from '../../../shared/channel-kit/recent.ts';
 import type { Address } from '../../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
@@ -109,7 +109,7 @@ export function createOutgoing(
       }));
     },
     async remove(to, message) {
-      await write(to, keyOf(message, 'remove'), () => ({ delete: messageKey(to, message) }));
+      await write(to, idempotencyKeyOf(message, 'remove'), () => ({ delete: messageKey(to, message) }));
     },
     /** Resolves once the current write has ended and its result has been sent to the gateway. */
     async waitForSends() {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { componentsOf, contentOf, fits } from '../../../services/channel-discord/format.ts';
+import { buttonRowsOf, fitsInOneMessage, toDiscordMarkdown } from '../../../services/channel-discord/format.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import { split } from '../../../shared/markdown/split.ts';
 import type { Span } from '../../../shared/markdown/tree.ts';
@@ -9,11 +9,11 @@ import { documents, wordsIn } from '../../shared/markdown/documents.ts';
 import { contentIn } from '../../support/fakes/discord/content.ts';
 import { read } from '../../support/fakes/discord/markdown.ts';
 
-const shown = (markdown: string) => read(contentOf(parse(markdown)));
+const shown = (markdown: string) => read(toDiscordMarkdown(parse(markdown)));
 /** Each message's text, once the fake has accepted it. */
 const messages = (markdown: string) =>
-  [...split(parse(markdown), (blocks) => fits({ blocks, plain: false }))].map(
-    (blocks) => contentIn({ content: contentOf(blocks) }).text,
+  [...split(parse(markdown), (blocks) => fitsInOneMessage({ blocks, plain: false }))].map(
+    (blocks) => contentIn({ content: toDiscordMarkdown(blocks) }).text,
   );
 
 it.each([
@@ -26,7 +26,7 @@ it.each([
 });
 
 it('keeps styles, and shows a link’s address without an embed', () => {
-  expect(contentOf(parse('# Plan\n\n**Bold**, *slanted*, ~~gone~~ and `a*b`\n\n- one\n- two'))).toBe(
+  expect(toDiscordMarkdown(parse('# Plan\n\n**Bold**, *slanted*, ~~gone~~ and `a*b`\n\n- one\n- two'))).toBe(
     '## Plan\n\n**Bold**, *slanted*, ~~gone~~ and `a*b`\n\n- one\n- two',
   );
   expect(shown('[docs](https://example.com/a_b_c)')).toEqual({
@@ -46,7 +46,7 @@ it('keeps inner fences literal in every piece, and closes a fence that was left 
   const pieces = messages(`\`\`\`\`md\n${inner}\n\`\`\`\``);
   expect(pieces.length).toBeGreaterThan(2);
   expect(pieces.join('\n').replace(/\n+/g, '\n')).toBe(inner);
-  expect(contentOf(parse('```sh\nls'))).toBe('```sh\nls\n```');
+  expect(toDiscordMarkdown(parse('```sh\nls'))).toBe('```sh\nls\n```');
 });
 
 it('lines up a narrow table with CJK as double width, and labels the rows of a wide one', () => {
@@ -64,7 +64,7 @@ it('shows any text as it is, in any run of styles', () => {
   const span = fc.record<Span>({ text: hostile, bold: flag, italic: flag, strike: flag, code: flag });
   fc.assert(
     fc.property(fc.array(span, { minLength: 1, maxLength: 4 }), (spans) => {
-      const { text, live } = read(contentOf([{ type: 'paragraph', spans }]));
+      const { text, live } = read(toDiscordMarkdown([{ type: 'paragraph', spans }]));
       expect(live).toEqual([]);
       expect(text).toBe(spans.map((each) => each.text).join(''));
     }),
@@ -84,7 +84,7 @@ it('lets no command out of its fence', () => {
 it('loses no word of any document', () => {
   fc.assert(
     fc.property(documents, (markdown) => {
-      expect(new Set(wordsIn(contentOf(parse(markdown))))).toEqual(new Set(wordsIn(markdown)));
+      expect(new Set(wordsIn(toDiscordMarkdown(parse(markdown))))).toEqual(new Set(wordsIn(markdown)));
       expect(shown(markdown).live).toEqual([]);
     }),
     { seed: 1, numRuns: 300 },
@@ -93,5 +93,5 @@ it('loses no word of any document', () => {
 
 it('fits 25 long options into Discord’s rows', () => {
   const buttons = Array.from({ length: 25 }, (_, index) => ({ label: '🎉'.repeat(60), data: `${index}` }));
-  expect(contentIn({ content: 'Pick', components: componentsOf(buttons) }).buttons).toHaveLength(25);
+  expect(contentIn({ content: 'Pick', components: buttonRowsOf(buttons) }).buttons).toHaveLength(25);
 });

@@ -1,8 +1,8 @@
 // Single calls against the fake Telegram, for answers that a whole bridge rarely meets.
 import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
 import { openApi } from '../../../services/channel-telegram/api.ts';
-import { createOutgoing } from '../../../services/channel-telegram/outgoing.ts';
-import { readiness } from '../../../services/channel-telegram/readiness.ts';
+import { createSendMethods } from '../../../services/channel-telegram/outgoing.ts';
+import { describeGroupReadiness } from '../../../services/channel-telegram/readiness.ts';
 import { telegramTexts } from '../../../services/channel-telegram/texts.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import { writeToSpool } from '../../../shared/wire/spool.ts';
@@ -13,7 +13,7 @@ const home = makeHome();
 const tg = await startTelegram();
 const api = openApi(tg.token, tg.apiRoot);
 const onMoved = vi.fn();
-const outgoing = createOutgoing(api, onMoved);
+const outgoing = createSendMethods(api, onMoved);
 afterAll(() => tg.close().then(home.remove));
 
 const at = (id, thread) => ({ chat: { id: `${id}`, room: id < 0 }, thread });
@@ -74,5 +74,5 @@ it.each([
   [{ forum: true, admin: false }, /Privacy mode is on.*cannot open topics/s],
   [{ forum: true, admin: true }, /every message.*topic of its own/s],
 ])('reports what works in a group with %j', async (settings, report) => {
-  expect(await readiness(api, at(tg.setChat(-8, settings)), true, telegramTexts.en)).toMatch(report);
+  expect(await describeGroupReadiness(api, at(tg.setChat(-8, settings)), true, telegramTexts.en)).toMatch(report);
 });

@@ -2,8 +2,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { plainMessage } from '../../../services/channel-telegram/entities.ts';
-import { fits, keyboard, richMessage } from '../../../services/channel-telegram/format.ts';
-import { translate } from '../../../services/channel-telegram/incoming.ts';
+import { fitsInOneMessage, inlineKeyboardOf, richMessage } from '../../../services/channel-telegram/format.ts';
+import { updateToFact } from '../../../services/channel-telegram/incoming.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import { split } from '../../../shared/markdown/split.ts';
 import { definitionOf, REQUESTS } from '../../../shared/wire/messages.ts';
@@ -17,7 +17,7 @@ const base = { message_id: 3, date: 100, from: ana, chat: { id: 1, type: 'privat
 const mention = (offset) => [{ type: 'mention', offset, length: 9 }];
 
 function heard(fields, kind = 'message') {
-  const found = translate({ update_id: 9, [kind]: { ...base, ...fields } }, me, true);
+  const found = updateToFact({ update_id: 9, [kind]: { ...base, ...fields } }, me, true);
   return found && definitionOf(REQUESTS, found.fact).schema.parse(found.fact);
 }
 
@@ -144,9 +144,9 @@ describe('an update', () => {
 
 describe('what is sent', () => {
   function accepted(text) {
-    for (const blocks of split(parse(text), (some) => fits({ kind: 'answer', blocks: some, plain: false })))
+    for (const blocks of split(parse(text), (some) => fitsInOneMessage({ kind: 'answer', blocks: some, plain: false })))
       expect(richOf(JSON.parse(JSON.stringify(richMessage(blocks)))).text).not.toBe('');
-    for (const blocks of split(parse(text), (some) => fits({ kind: 'card', blocks: some, plain: false })))
+    for (const blocks of split(parse(text), (some) => fitsInOneMessage({ kind: 'card', blocks: some, plain: false })))
       expect(textOf(plainMessage(blocks)).text).not.toBe('');
   }
 
@@ -190,6 +190,6 @@ describe('what is sent', () => {
       label,
       data: 'd',
     }));
-    expect(keyboard(buttons).inline_keyboard.map((row) => row.length)).toEqual([2, 1, 1]);
+    expect(inlineKeyboardOf(buttons).inline_keyboard.map((row) => row.length)).toEqual([2, 1, 1]);
   });
 });

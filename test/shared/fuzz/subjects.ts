@@ -9,7 +9,7 @@ import { plainMessage } from '../../../services/channel-telegram/entities.ts';
 import * as telegram from '../../../services/channel-telegram/format.ts';
 import * as whatsapp from '../../../services/channel-whatsapp/markup.ts';
 import type { Channel, Content } from '../../../shared/channel-kit/channel.ts';
-import { plan } from '../../../shared/channel-kit/plan.ts';
+import { planSendSteps } from '../../../shared/channel-kit/plan.ts';
 import { channelTexts } from '../../../shared/channel-kit/texts.ts';
 import { escapeControls } from '../../../shared/cli-kit/output.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
@@ -126,7 +126,7 @@ const SHELL = {
 function sending(fits: Channel['fits'], write: (content: Content) => unknown): Subject {
   const kit = { channel: { fits } as Channel, texts: channelTexts.en };
   const run = (text: string) =>
-    plan(kit, { type: 'send', kind: 'answer', to: { chat: { id: '1', room: false } }, text }).map(
+    planSendSteps(kit, { type: 'send', kind: 'answer', to: { chat: { id: '1', room: false } }, text }).map(
       (step) => step.type === 'post' && write(step.content),
     );
   return { ...MARKDOWN, run };
@@ -183,12 +183,12 @@ export const subjectsIn = (workspace: string): Record<string, Subject> => ({
   'The scrubber': { ...SECRETS, run: scrubber.scrub },
   'The scrubber on a stream': { ...SECRETS, run: scrubInPieces },
   'Parsing markdown': { ...MARKDOWN, run: parse },
-  'An answer for Telegram': sending(telegram.fits, ({ blocks }) => telegram.richMessage(blocks)),
+  'An answer for Telegram': sending(telegram.fitsInOneMessage, ({ blocks }) => telegram.richMessage(blocks)),
   'A plain answer for Telegram': sending(
-    ({ blocks }) => telegram.fits({ kind: 'answer', blocks, plain: true }),
+    ({ blocks }) => telegram.fitsInOneMessage({ kind: 'answer', blocks, plain: true }),
     ({ blocks }) => plainMessage(blocks),
   ),
-  'An answer for Discord': sending(discord.fits, ({ blocks }) => discord.contentOf(blocks)),
+  'An answer for Discord': sending(discord.fitsInOneMessage, ({ blocks }) => discord.toDiscordMarkdown(blocks)),
   'An answer for WhatsApp': sending(
     (content) => whatsapp.format(content).length <= whatsapp.MAX_TEXT_CHARS,
     whatsapp.format,

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { contentOf } from '../../../services/channel-discord/format.ts';
+import { toDiscordMarkdown } from '../../../services/channel-discord/format.ts';
 import { format } from '../../../services/channel-whatsapp/markup.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import { render } from '../../../shared/markdown/render.ts';
@@ -21,7 +21,7 @@ const styled = (markdown, style) => textOf(parse(markdown)[0].spans.filter((span
 describe('prose', () => {
   it.each(SENTENCES)('shows every character of %s', (text) => {
     expect(shown(text)).toBe(text);
-    expect(read(contentOf(parse(text))).text).toBe(text);
+    expect(read(toDiscordMarkdown(parse(text))).text).toBe(text);
     expect(format({ blocks: parse(text) }).replace(/```|\u200b/g, '')).toBe(text);
   });
 
