@@ -39,8 +39,8 @@ export class ImportGuard {
   beforePrompt = (turn: Turn | undefined) => this.checkImports(turn, () => projectFolders(this.spec.workspace.path));
 
   /**
-   * Checks the instruction files of the folders above `paths`. An agent loads a folder's instructions when it first
-   * touches a path inside it.
+   * Before a tool call touches `paths`, gets approval for the imports of the instruction files in their parent folders.
+   * An agent loads a folder's instructions, such as CLAUDE.md, when it first touches a path inside that folder.
    */
   beforeCall(turn: Turn | undefined, paths: string[]) {
     const workspace = this.spec.workspace.path;
@@ -57,14 +57,14 @@ export class ImportGuard {
     // The loop also visits the files that it adds, since an imported file can import others.
     for (const file of files) {
       for (const importedFile of importsOf(file)) {
-        if (!(await this.permit(turn, file, importedFile))) return false;
+        if (!(await this.approveImport(turn, file, importedFile))) return false;
         files.add(importedFile);
       }
     }
     return true;
   }
 
-  private async permit(turn: Turn | undefined, file: string, path: string) {
+  private async approveImport(turn: Turn | undefined, file: string, path: string) {
     if (this.allowedPaths.has(path)) return true;
     const { workspace, preset } = this.spec;
     const texts = agentTexts[this.language];

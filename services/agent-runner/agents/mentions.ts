@@ -21,9 +21,12 @@ const MENTION = new RegExp(String.raw`@(?=((?:\\ |\S){1,${MAX_MENTION_CHARS}}))(
  */
 const FILE_NAME_END = /(?<=[\w\p{L}\p{N}~])(?=[^\w/])(?![.-]\w)|$/gu;
 /** Limits the file lookups for one text, so that a huge paste stays fast. Any further name is assumed to be a file. */
-const MAX_LOOKUPS = 500;
+const MAX_FILE_LOOKUPS = 500;
 
-/** Every path that an agent could read from what follows an `@`. */
+/**
+ * Lists the file names that an agent might see in the text after an `@`. For example, `@notes.md,` may mean `notes.md`
+ * or `notes.md,`.
+ */
 function candidateFileNames(word: string, quoted = '') {
   const unquotedWord = word.replace(/^["'`]/, '');
   const wordPrefixes = [...unquotedWord.matchAll(FILE_NAME_END)].map(({ index }) => unquotedWord.slice(0, index));
@@ -59,8 +62,8 @@ export function importsIn(text: string, folder: string) {
 }
 
 /**
- * Whether `name` is an npm package such as `@aws-sdk/credentials`, which only looks like a credential file. It counts
- * as a package if the workspace has no folder named after its scope.
+ * Whether `name` is a scoped npm package and not a path. For example, `@aws-sdk/credentials` is a package, and not a
+ * credential file, unless the workspace has an `aws-sdk` folder.
  */
 function isScopedPackage(workspace: string, name: string) {
   const scope = /^([a-z\d][\w-]*)\/[a-z\d][\w-]*$/.exec(name)?.[1];
@@ -74,7 +77,7 @@ function isScopedPackage(workspace: string, name: string) {
 function isMention(workspace: string, name: string, charBefore: string) {
   if (isCredential(name) && !isScopedPackage(workspace, name)) return true;
   const paths = possiblePaths(workspace, name).filter(exists);
-  // In `deploy@app`, `app` is a host even if a folder has that name.
+  // In `deploy@app`, `app` is probably a host name. So an ordinary folder named `app` does not make it a mention.
   const mayBeHost = /\w/.test(charBefore) && /^\w[\w.-]*$/.test(name);
   if (mayBeHost) return paths.some((path) => !statsOf(path)?.isDirectory() || isCredential(join(name, 'file')));
   // In `from "@/lib/utils.ts"`, `@/` is an import alias for the top of the project.
@@ -91,15 +94,15 @@ function isMention(workspace: string, name: string, charBefore: string) {
 export function defuseMentions(text: string, workspace: string, { guessesMentions = false } = {}) {
   const harmlessNames = new Set<string>();
   function refersToFile(name: string, charBefore: string) {
-    const key = charBefore + name;
-    if (harmlessNames.has(key)) return false;
-    if (harmlessNames.size >= MAX_LOOKUPS || isMention(workspace, name, charBefore)) return true;
-    harmlessNames.add(key);
+    const cacheKey = charBefore + name;
+    if (harmlessNames.has(cacheKey)) return false;
+    if (harmlessNames.size >= MAX_FILE_LOOKUPS || isMention(workspace, name, charBefore)) return true;
+    harmlessNames.add(cacheKey);
     return false;
   }
   let defusedText = text.replace(MENTION, (atSign, word: string, quoted: string | undefined, index: number) => {
     if (guessesMentions || word.length >= MAX_MENTION_CHARS) return '@ ';
-    // Any letter or digit before the `@` gives the same result, so normalise it to `a` for more cache hits.
+    // Replace any letter or digit before the `@` with `a`. They all behave alike, so they can share one cache entry.
     const charBefore = (text[index - 1] ?? ' ').replace(/\w/, 'a');
     return candidateFileNames(word, quoted).some((name) => refersToFile(name, charBefore)) ? '@ ' : atSign;
   });

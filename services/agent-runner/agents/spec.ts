@@ -91,7 +91,7 @@ export function findSpec(service: Service, workspace: Checkout, agent: string, b
     minNode && findCommand(service.home, preset, routeConfig)
       ? texts.oldNode(preset.name, minNode)
       : texts.noCommand(preset.name, routeConfig.command, pinnedPackage && preset.id);
-  const fallback = cliFallback(service, request, problemText);
-  if (!fallback) throw new Problem(problemText);
-  return fallback;
+  const fallbackSpec = cliFallback(service, request, problemText);
+  if (!fallbackSpec) throw new Problem(problemText);
+  return fallbackSpec;
 }

@@ -12,12 +12,12 @@ export type Lookup = (name: string, offset: number) => string | undefined;
 
 /** Merges objects recursively. Any other value in `overrides` replaces the one in `base`. */
 export function merge(base: Fields, overrides: Fields = {}) {
-  const merged = { ...base };
+  const mergedFields = { ...base };
   for (const [key, value] of Object.entries(overrides)) {
-    const baseValue = merged[key];
-    merged[key] = isRecord(baseValue) && isRecord(value) ? merge(baseValue, value) : value;
+    const baseValue = mergedFields[key];
+    mergedFields[key] = isRecord(baseValue) && isRecord(value) ? merge(baseValue, value) : value;
   }
-  return merged;
+  return mergedFields;
 }
 
 /**
@@ -38,8 +38,8 @@ function listPlaceholderValues({ restrictions }: AgentSpec) {
 
 function jsonFromEnvironment(name: string) {
   try {
-    const value = parseJsonc(process.env[name] ?? '');
-    return isRecord(value) ? value : {};
+    const parsedJson = parseJsonc(process.env[name] ?? '');
+    return isRecord(parsedJson) ? parsedJson : {};
   } catch {
     return {};
   }
@@ -62,7 +62,7 @@ export function createTemplate(spec: AgentSpec, lookup: Lookup = () => undefined
     );
   }
 
-  const fillMap = (map: Fields): Fields =>
+  const fillFields = (map: Fields): Fields =>
     Object.fromEntries(
       Object.entries(map).flatMap(([key, value]) =>
         expandPlaceholders(key).map((expandedKey) => [expandedKey, fillValue(value)]),
@@ -72,15 +72,15 @@ export function createTemplate(spec: AgentSpec, lookup: Lookup = () => undefined
   function fillValue(value: unknown): unknown {
     if (Array.isArray(value))
       return value.flatMap((item) => (typeof item === 'string' ? expandPlaceholders(item) : [fillValue(item)]));
-    if (isRecord(value)) return fillMap(value);
+    if (isRecord(value)) return fillFields(value);
     return typeof value === 'string' ? expandPlaceholders(value).join(',') : value;
   }
 
   return {
-    map: fillMap,
+    map: fillFields,
     /** Fills in command-line arguments. An argument that is an object becomes JSON. */
     args: (words: (string | Fields)[]) =>
-      words.flatMap((word) => (isRecord(word) ? JSON.stringify(fillMap(word)) : expandPlaceholders(word))),
+      words.flatMap((word) => (isRecord(word) ? JSON.stringify(fillFields(word)) : expandPlaceholders(word))),
     /**
      * Fills in environment variables. A value that is an object becomes JSON. If the user has set the same variable to
      * JSON, the object is merged into it.
@@ -89,7 +89,9 @@ export function createTemplate(spec: AgentSpec, lookup: Lookup = () => undefined
       Object.fromEntries(
         Object.entries(variables).map(([name, value]) => [
           name,
-          isRecord(value) ? JSON.stringify(merge(jsonFromEnvironment(name), fillMap(value))) : String(fillValue(value)),
+          isRecord(value)
+            ? JSON.stringify(merge(jsonFromEnvironment(name), fillFields(value)))
+            : String(fillValue(value)),
         ]),
       ),
   };

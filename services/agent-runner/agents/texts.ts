@@ -30,7 +30,7 @@ export const agentTexts = catalogue(
     endlessLine: (agent: string) => md`${agent} sent a message of more than 32 MB, so it was ended.`,
     refused: (agent: string, detail: string) => md`${agent} reported an error: ${shorten(detail, 500)}`,
     stopping: "Caraka's agent runner was stopped.",
-    /** Plain text. */
+    /** Says why Caraka asks to approve the read of an imported file. Plain text, not markdown. */
     imports: (file: string, imported: string) => `${file} imports ${imported}`,
     importRejected: (agent: string, file: string, imported: string) =>
       md`${agent} was stopped: it would have sent ${code(imported)} to its model, because ${code(file)} imports it. Take that import out of the file, or allow it next time.`,

@@ -25,7 +25,7 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
   /** The unfinished `session/close` requests, by session id. Reopening a session waits for its close first. */
   const pendingCloses = new Map<string, Promise<unknown>>();
   const listenerOf = (id: unknown) => sessions.get(String(id))?.listener;
-  const app = client({ name: 'caraka' })
+  const clientApp = client({ name: 'caraka' })
     .onNotification('session/update', ({ params }) => sessions.get(params.sessionId)?.receive(params.update))
     .onRequest('session/request_permission', ({ params, signal }) =>
       requestPermission(service, sessions.get(params.sessionId), params, signal),
@@ -33,7 +33,7 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
     .onRequest('elicitation/create', ({ params, signal }) =>
       askQuestions('sessionId' in params ? listenerOf(params.sessionId) : undefined, params, signal),
     );
-  const connection = connect(service, spec, app, ({ sessionId, text, messageId }) => {
+  const connection = connect(service, spec, clientApp, ({ sessionId, text, messageId }) => {
     const listener = listenerOf(sessionId);
     sessions.get(sessionId)?.onHistory?.('agent', text);
     // Text that arrives between turns starts a new run, unless the text is only whitespace.
@@ -54,7 +54,10 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
   });
   handshake.catch((problem) => connection.end(problem));
 
-  /** A new session has no listener yet, so history that the agent replays does not reach a run. */
+  /**
+   * Creates a session and stores it by id. It has no listener yet, so any history that the agent replays while loading
+   * it is not mistaken for a run's output.
+   */
   function registerSession(id: string, agentInfo: Awaited<typeof handshake>) {
     const session: AcpSession = new AcpSession(id, {
       spec,
@@ -108,11 +111,11 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
    */
   function prepareSpareSession() {
     const params = sessionParams(spec);
-    const key = JSON.stringify(params);
-    if (spareSession?.params === key) return spareSession.session;
+    const paramsJson = JSON.stringify(params);
+    if (spareSession?.params === paramsJson) return spareSession.session;
     if (spareSession) connection.logIfRejected(spareSession.session.then((staleSession) => staleSession.close()));
     const session = createSession(params);
-    spareSession = { params: key, session };
+    spareSession = { params: paramsJson, session };
     session.catch(() => {
       if (spareSession?.session === session) spareSession = undefined;
     });
@@ -120,13 +123,13 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
   }
 
   async function openOrResumeSession(id?: string, onHistory?: HistoryListener) {
-    if (id === undefined) return takeSpare();
-    // The agent replays a session's history only when it loads the session.
+    if (id === undefined) return takeSpareSession();
+    // If the caller wants the history, load the session again even if it is open. Only loading replays the history.
     const openSession = onHistory ? undefined : sessions.get(id);
-    return openSession ?? (await reopenSession(id, onHistory)) ?? takeSpare();
+    return openSession ?? (await reopenSession(id, onHistory)) ?? takeSpareSession();
   }
 
-  function takeSpare() {
+  function takeSpareSession() {
     const session = prepareSpareSession();
     spareSession = undefined;
     return session;

@@ -43,26 +43,26 @@ export function connect(service: RunnerService, spec: AcpSpec, app: ClientApp, o
   const texts = agentTexts[language];
   const { args, env } = argsAndEnvOf(spec, language);
   const child = spawnAgent(service, spec, [spec.command, ...args], env);
-  const rpc = app.connect(openStream(child, onText));
+  const rpcConnection = app.connect(openStream(child, onText));
   service.log.info('agent started', { workspace: workspace.slug, agent: preset.id });
 
-  void child.exited.then(() => sleep(READ_AFTER_EXIT_MS)).then(() => rpc.close());
-  const exitReason = rpc.closed.then(async () => {
-    const { reason } = rpc.signal;
+  void child.exited.then(() => sleep(READ_AFTER_EXIT_MS)).then(() => rpcConnection.close());
+  const exitReason = rpcConnection.closed.then(async () => {
+    const { reason } = rpcConnection.signal;
     if (reason instanceof Problem) return reason;
     if (reason instanceof LineTooLongError) return new Problem(texts.endlessLine(preset.name), 'interrupted');
-    const status = await Promise.race([child.exited, sleep(EXIT_WAIT_MS, 'EOF', { ref: false })]);
-    service.log.warn('agent exited', { workspace: workspace.slug, agent: preset.id, status });
-    return new Problem(texts.exited(preset.name, status, scrub(child.stderrTail())), 'interrupted');
+    const exitStatus = await Promise.race([child.exited, sleep(EXIT_WAIT_MS, 'EOF', { ref: false })]);
+    service.log.warn('agent exited', { workspace: workspace.slug, agent: preset.id, status: exitStatus });
+    return new Problem(texts.exited(preset.name, exitStatus, scrub(child.stderrTail())), 'interrupted');
   });
 
   function endAgent(problem = new Problem(texts.ended(preset.name), 'interrupted')) {
-    rpc.close(problem);
+    rpcConnection.close(problem);
     return child.end();
   }
 
-  async function toProblem(error: unknown) {
-    if (!(error instanceof RequestError)) return rpc.signal.aborted ? exitReason : error;
+  async function errorToProblem(error: unknown) {
+    if (!(error instanceof RequestError)) return rpcConnection.signal.aborted ? exitReason : error;
     if (error.code === RPC_AUTH_REQUIRED && /auth|log.?in|sign.?in|api.?key|credential/i.test(error.message)) {
       // End the agent, because only a new process is sure to notice when the user has signed in.
       void endAgent(new Problem(presetTexts[language].signIn(preset.name, preset.signIn)));
@@ -77,15 +77,15 @@ export function connect(service: RunnerService, spec: AcpSpec, app: ClientApp, o
     try {
       return await request;
     } catch (error) {
-      throw await toProblem(error);
+      throw await errorToProblem(error);
     }
   }
 
   return {
-    agent: rpc.agent,
+    agent: rpcConnection.agent,
     gone: exitReason,
     end: endAgent,
-    /** Awaits a request with no time limit. */
+    /** Waits for the agent's response to a request, with no time limit. */
     awaitResponse,
     /** Awaits a request, and ends the agent if it does not respond in time. */
     awaitWithTimeout<Response>(request: Promise<Response>) {
@@ -98,7 +98,7 @@ export function connect(service: RunnerService, spec: AcpSpec, app: ClientApp, o
     /** Logs the failure of a request or notification whose result nobody awaits. */
     logIfRejected(request: Promise<unknown>) {
       request.catch((error) => {
-        if (!rpc.signal.aborted) service.log.warn('agent refused', { error: messageOf(error) });
+        if (!rpcConnection.signal.aborted) service.log.warn('agent refused', { error: messageOf(error) });
       });
     },
   };

@@ -24,13 +24,13 @@ const FREE_TEXT_SUFFIX = '_custom';
 
 function optionsOf(field: Field): Question['options'] {
   const { oneOf, anyOf, enum: enumValues } = field.items ?? field;
-  const values = field.type === 'boolean' ? ['true', 'false'] : (enumValues ?? []);
+  const optionValues = field.type === 'boolean' ? ['true', 'false'] : (enumValues ?? []);
   return (
     (oneOf ?? anyOf)?.map((option) => ({
       value: option.const,
       label: option.title ?? option.const,
       description: option.description ?? undefined,
-    })) ?? values.map((value) => ({ value, label: value }))
+    })) ?? optionValues.map((value) => ({ value, label: value }))
   );
 }
 

@@ -7,7 +7,10 @@ import type { Settings } from './settings.ts';
 import type { AcpTexts } from './texts.ts';
 
 export class ModeGuard {
-  /** The session starts in the first of these modes, and is put back into it if it leaves them. */
+  /**
+   * The modes that the session may be in. The first is the default: the session starts in it, and is switched back to
+   * it if the agent enters a mode that is not listed.
+   */
   private permittedModes: string[] = [];
   private lastSwitch = Promise.resolve();
 
@@ -16,9 +19,9 @@ export class ModeGuard {
     private readonly context: { spec: AcpSpec; texts: AcpTexts; connection: Connection },
   ) {}
 
-  permits = (mode: string) => this.permittedModes.includes(mode);
+  isPermitted = (mode: string) => this.permittedModes.includes(mode);
 
-  async begin() {
+  async enterStartingMode() {
     const { preset, bypass } = this.context.spec;
     const presetModes = bypass && preset.acp.bypass ? [preset.acp.bypass.mode] : preset.acp.modes;
     const { current: currentMode } = this.settings.mode;
@@ -28,11 +31,11 @@ export class ModeGuard {
   }
 
   /** Resolves once the session is in a permitted mode. Switches to `preferredMode` if that mode is permitted. */
-  ensure(preferredMode?: string) {
+  ensurePermittedMode(preferredMode?: string) {
     this.lastSwitch = this.lastSwitch.then(() => {
       const { current: currentMode } = this.settings.mode;
       const targetMode = [preferredMode, currentMode, this.permittedModes[0]].find(
-        (mode) => mode && this.permits(mode),
+        (mode) => mode && this.isPermitted(mode),
       );
       if (targetMode && targetMode !== currentMode) return this.switchTo(targetMode);
     });
@@ -42,12 +45,12 @@ export class ModeGuard {
   /** Switches the session's mode. An agent that refuses is ended, because it might act without asking. */
   private async switchTo(mode: string) {
     const { connection, spec, texts } = this.context;
-    const refusal = await this.settings.setMode(mode).catch((error) => {
+    const refusalError = await this.settings.setMode(mode).catch((error) => {
       if (error instanceof AgentError) return error;
       throw error;
     });
-    if (!refusal && this.permits(this.settings.mode.current ?? '')) return;
-    const problem = new Problem(texts.wrongMode(spec.preset.name, mode, refusal ? refusal.detail : ''));
+    if (!refusalError && this.isPermitted(this.settings.mode.current ?? '')) return;
+    const problem = new Problem(texts.wrongMode(spec.preset.name, mode, refusalError ? refusalError.detail : ''));
     void connection.end(problem);
     throw problem;
   }

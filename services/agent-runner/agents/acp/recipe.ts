@@ -43,7 +43,10 @@ function safeInstructionFilePath(workspace: string, file: string) {
   return stats?.isFile() && stats.size <= MAX_INSTRUCTION_BYTES ? path : undefined;
 }
 
-/** The text of the workspace's instruction files. With project settings off, the agent does not read them itself. */
+/**
+ * Reads the workspace's instruction files, such as CLAUDE.md, so that Caraka can pass their text to the agent. Returns
+ * undefined if the agent loads these files itself.
+ */
 function instructionsOf({ preset, workspace }: AcpSpec) {
   const { instructions } = preset.acp;
   if (!instructions || (workspace.projectSettings && preset.acp.projectSettings)) return undefined;
@@ -57,9 +60,11 @@ function instructionsOf({ preset, workspace }: AcpSpec) {
 }
 
 function instructionsAsMeta(spec: AcpSpec) {
-  const path = spec.preset.acp.instructions?.meta;
-  const text = path && instructionsOf(spec);
-  return text ? (path.reduceRight<unknown>((value, key) => ({ [key]: value }), text) as AcpMetaFields) : undefined;
+  const metaKeyPath = spec.preset.acp.instructions?.meta;
+  const instructions = metaKeyPath && instructionsOf(spec);
+  return instructions
+    ? (metaKeyPath.reduceRight<unknown>((value, key) => ({ [key]: value }), instructions) as AcpMetaFields)
+    : undefined;
 }
 
 /**
@@ -75,6 +80,6 @@ export function sessionParams(spec: AcpSpec): NewSessionRequest {
     (mergedMeta, layer) => merge(mergedMeta, layer?.meta),
     {},
   );
-  const meta = merge(createTemplate(spec).map(presetMeta), instructionsAsMeta(spec));
-  return { cwd: spec.workspace.path, mcpServers: [], ...(Object.keys(meta).length ? { _meta: meta } : {}) };
+  const metaFields = merge(createTemplate(spec).map(presetMeta), instructionsAsMeta(spec));
+  return { cwd: spec.workspace.path, mcpServers: [], ...(Object.keys(metaFields).length ? { _meta: metaFields } : {}) };
 }

@@ -56,14 +56,14 @@ export class AcpSession implements Session {
   /** Records the settings that a newly opened session offers, and switches it to the preset's starting mode. */
   async begin(offeredSettings: OfferedSettings) {
     this.settings.read(offeredSettings);
-    await this.modes.begin();
+    await this.modes.enterStartingMode();
     return this;
   }
 
   async configure({ model, mode }: { model?: string; mode?: string }) {
     // Set the model first, because changing the model can also change the mode.
     if (model) await this.settings.setModel(model);
-    await this.modes.ensure(mode);
+    await this.modes.ensurePermittedMode(mode);
   }
 
   async prompt(texts: string[], images: Image[]) {
@@ -104,13 +104,13 @@ export class AcpSession implements Session {
     if (!(agentInfo._meta?.steering as { supported?: boolean } | undefined)?.supported) return false;
     // `idleBehavior` tells an agent whose turn has just ended to refuse the text. Otherwise the agent would start a new
     // turn that Caraka is not following.
-    const params = {
+    const steerParams = {
       sessionId: this.id,
       prompt: [this.textBlock(text)],
       _meta: { steering: { idleBehavior: 'promptRequired' } },
     };
     const reply = await connection.awaitResponse(
-      connection.agent.request<{ outcome?: string }>('_session/steering', params),
+      connection.agent.request<{ outcome?: string }>('_session/steering', steerParams),
     );
     return reply?.outcome !== 'promptRequired' && reply?.outcome !== 'failed';
   }
@@ -127,7 +127,7 @@ export class AcpSession implements Session {
     const { model, mode } = this.settings;
     const permittedModes = this.context.spec.bypass
       ? []
-      : mode.options.filter(({ value }) => this.modes.permits(value));
+      : mode.options.filter(({ value }) => this.modes.isPermitted(value));
     return {
       ...this.commandsAndUsage,
       model: model && { current: model.current, options: model.options },
@@ -190,11 +190,11 @@ export class AcpSession implements Session {
       }
       case 'current_mode_update':
         this.settings.mode.current = update.currentModeId;
-        this.context.connection.logIfRejected(this.modes.ensure());
+        this.context.connection.logIfRejected(this.modes.ensurePermittedMode());
         break;
       case 'config_option_update':
         this.settings.read(update);
-        this.context.connection.logIfRejected(this.modes.ensure());
+        this.context.connection.logIfRejected(this.modes.ensurePermittedMode());
     }
   }
 

@@ -33,10 +33,10 @@ export class Settings {
     }
     for (const option of configOptions ?? []) {
       if (option.type !== 'select') continue;
-      const choices = option.options.flatMap((optionOrGroup) =>
+      const selectOptions = option.options.flatMap((optionOrGroup) =>
         'options' in optionOrGroup ? optionOrGroup.options : optionOrGroup,
       );
-      const options = choices.map((choice) => toOption(choice.value, choice));
+      const options = selectOptions.map((choice) => toOption(choice.value, choice));
       const setting = { configId: option.id, current: option.currentValue, options };
       if (option.category === 'model') this.model = setting;
       if (option.category === 'mode') this.mode = setting;

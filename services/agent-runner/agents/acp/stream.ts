@@ -59,7 +59,8 @@ export function openStream({ stdin, stdout }: AgentProcess, onText: (chunk: Text
           else controller.enqueue(value);
         },
       },
-      // Turn off read-ahead. Text chunks bypass this stream, so they could otherwise overtake a buffered message.
+      // Do not buffer messages. Text chunks are delivered outside this stream, so they would arrive ahead of an earlier
+      // message that was still in the buffer.
       { highWaterMark: 0 },
     ),
   };

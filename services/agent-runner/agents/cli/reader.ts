@@ -6,7 +6,7 @@ const MAX_MESSAGE_CHARS = 32 * 2 ** 20;
 const EVENT_TYPES = ['session', 'text', 'chunk', 'answer', 'tool', 'error'] as const;
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: a terminal's colour and cursor codes begin with ESC
 const CONTROL_SEQUENCE = /\x1b\[[0-?]{0,32}[@-~]/g;
-const UNFINISHED_SEQUENCE = /\x1b(\[[0-?]{0,32})?$/;
+const UNFINISHED_ESCAPE_SEQUENCE = /\x1b(\[[0-?]{0,32})?$/;
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: as above
 
 export interface Event {
@@ -16,7 +16,10 @@ export interface Event {
 }
 
 export interface Reader {
-  /** Throws a RangeError for a message that is too long to hold. */
+  /**
+   * Takes the next chunk of output and returns the events that it completes. Throws a RangeError if a message exceeds
+   * the size limit.
+   */
   push(piece: string): Event[];
   end(): Event[];
 }
@@ -36,7 +39,7 @@ const matchesRule = (message: unknown, { when }: Rule) =>
     return actualValues.length ? actualValues.includes(expectedValue) : expectedValue === null;
   });
 
-const eventsFrom = (message: unknown, rule: Rule): Event[] =>
+const extractEvents = (message: unknown, rule: Rule): Event[] =>
   EVENT_TYPES.flatMap((type) =>
     (rule[type] ? valuesAt(message, rule[type]) : []).flatMap((value) =>
       (typeof value === 'string' && value) || typeof value === 'number' ? { type, value: String(value) } : [],
@@ -53,7 +56,7 @@ function parseEvents(text: string, rules: Rule[]) {
     return undefined;
   }
   return messages.flatMap((message) =>
-    rules.flatMap((rule) => (matchesRule(message, rule) ? eventsFrom(message, rule) : [])),
+    rules.flatMap((rule) => (matchesRule(message, rule) ? extractEvents(message, rule) : [])),
   );
 }
 
@@ -62,19 +65,19 @@ function readLine(line: string, rules: Rule[]): Event[] {
   return value ? (parseEvents(value, rules) ?? [{ type: 'noise', value }]) : [];
 }
 
-function checkLength(text: string) {
+function assertWithinSizeLimit(text: string) {
   if (text.length > MAX_MESSAGE_CHARS) throw new RangeError('a message is too long');
   return text;
 }
 
 function createTextReader(): Reader {
-  let unfinishedSequence = '';
+  let unfinishedEscapeSequence = '';
   const toChunkEvents = (value: string): Event[] => (value ? [{ type: 'chunk', value }] : []);
   return {
     push(piece) {
-      const text = unfinishedSequence + piece;
-      unfinishedSequence = UNFINISHED_SEQUENCE.exec(text)?.[0] ?? '';
-      return toChunkEvents(text.slice(0, text.length - unfinishedSequence.length).replace(CONTROL_SEQUENCE, ''));
+      const text = unfinishedEscapeSequence + piece;
+      unfinishedEscapeSequence = UNFINISHED_ESCAPE_SEQUENCE.exec(text)?.[0] ?? '';
+      return toChunkEvents(text.slice(0, text.length - unfinishedEscapeSequence.length).replace(CONTROL_SEQUENCE, ''));
     },
     end: () => [],
   };
@@ -85,7 +88,7 @@ function createJsonLinesReader(rules: Rule[]): Reader {
   return {
     push(piece) {
       const lines = piece.split('\n');
-      lines[0] = checkLength(partialLine + lines[0]);
+      lines[0] = assertWithinSizeLimit(partialLine + lines[0]);
       partialLine = lines.pop() ?? '';
       return lines.flatMap((line) => readLine(line, rules));
     },
@@ -97,7 +100,7 @@ function createJsonReader(rules: Rule[]): Reader {
   let wholeOutput = '';
   return {
     push(piece) {
-      wholeOutput = checkLength(wholeOutput + piece);
+      wholeOutput = assertWithinSizeLimit(wholeOutput + piece);
       return [];
     },
     end() {

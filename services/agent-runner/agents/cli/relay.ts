@@ -3,7 +3,7 @@ import { newId } from '../../../../shared/base/ids.ts';
 import type { Turn } from '../agent.ts';
 import type { Event } from './reader.ts';
 
-const MAX_NOISE_CHARS = 2000;
+const MAX_NON_JSON_LINE_CHARS = 2000;
 
 export class EventRelay {
   /** Whether the agent has sent any text or called any tool. */
@@ -12,7 +12,7 @@ export class EventRelay {
   hasMatchedRule = false;
   error?: string;
   /** The last line that was not JSON, which may say why the agent failed. */
-  noise = '';
+  lastNonJsonLine = '';
   private hasSentText = false;
   private answer?: string;
   private openToolCallId?: string;
@@ -37,7 +37,7 @@ export class EventRelay {
         return this.turn?.toolCall({ toolCallId: this.openToolCallId, title: value, status: 'in_progress' });
       case 'noise':
         // A long line is dropped, not cut: the scrubber would not recognise half of a secret.
-        if (value.length <= MAX_NOISE_CHARS) this.noise = value;
+        if (value.length <= MAX_NON_JSON_LINE_CHARS) this.lastNonJsonLine = value;
         return;
       default:
         this[type] = value;

@@ -47,10 +47,12 @@ export class CliSession implements Session {
     this.isCancelled = false;
     if (!(await this.imports.beforePrompt(this.listener?.current())) || this.isCancelled) return { cancelled: true };
     const isResuming = this.id !== undefined && isSafeId(this.id);
-    let result = await this.runOnce(prompt, isResuming);
-    // The agent did not know the session and has done nothing, so running the prompt again repeats no work.
-    if (isResuming && result.isUnknownSession && !this.isCancelled) result = await this.runOnce(prompt, false);
-    if (result.problem && !this.isCancelled) throw result.problem;
+    let attemptResult = await this.runOnce(prompt, isResuming);
+    // If the agent could not find the session to resume, run the prompt again in a new session. The first attempt did
+    // no work, so nothing runs twice.
+    if (isResuming && attemptResult.isUnknownSession && !this.isCancelled)
+      attemptResult = await this.runOnce(prompt, false);
+    if (attemptResult.problem && !this.isCancelled) throw attemptResult.problem;
     return { cancelled: this.isCancelled };
   }
 
@@ -88,11 +90,12 @@ export class CliSession implements Session {
       reportedId = newSessionId;
       if (!isResuming) adoptSessionId(newSessionId);
     });
-    const status = await this.relayOutputUntilExit(child, relay).finally(cleanUp);
-    // An agent whose output never has a session id uses the id that Caraka gave it.
+    const exitStatus = await this.relayOutputUntilExit(child, relay).finally(cleanUp);
+    // If the preset has a rule that reads the session id from the output, use that id. Otherwise use the id that Caraka
+    // passed to the agent.
     const finalId = cli.read.some((rule) => rule.session) ? reportedId : id;
-    if (finalId && (relay.hasWorked || (status === '0' && !relay.error))) adoptSessionId(finalId);
-    return this.interpretExit(status, relay, child.stderrTail());
+    if (finalId && (relay.hasWorked || (exitStatus === '0' && !relay.error))) adoptSessionId(finalId);
+    return this.interpretExit(exitStatus, relay, child.stderrTail());
   }
 
   /** Resolves with the exit status, once the output has ended and nothing that the agent started is left. */
@@ -120,7 +123,7 @@ export class CliSession implements Session {
     const { config, scrubber } = this.service;
     const texts = agentTexts[config.language];
     const { name, signIn, cli } = this.spec.preset;
-    const output = scrubber.scrub(relay.error ?? (stderrTail || relay.noise));
+    const output = scrubber.scrub(relay.error ?? (stderrTail || relay.lastNonJsonLine));
     if (status === '0' && !relay.error) {
       const isUnreadable = cli.output !== 'text' && !relay.hasMatchedRule;
       return { problem: isUnreadable ? new Problem(cliTexts[config.language].unreadable(name, output)) : undefined };

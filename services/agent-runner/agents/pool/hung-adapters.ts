@@ -18,7 +18,7 @@ export class HungAdapters {
       this.hangs.set(adapterKeyOf(spec), { why: error.message, until: Date.now() + SKIP_AFTER_HANG_MS });
   }
 
-  /** The error message of the adapter's hang, if that was recent. */
+  /** If this agent's ACP adapter hung recently, returns the error message from that attempt. Otherwise undefined. */
   reasonToSkip(spec: AgentSpec) {
     const hang = this.hangs.get(adapterKeyOf(spec));
     return hang && Date.now() < hang.until ? hang.why : undefined;

@@ -17,7 +17,10 @@ const IDLE_TIMEOUT_MS = 30 * 60_000;
  * which would delay the run's answer.
  */
 const SPARE_SESSION_DELAY_MS = 1000;
-/** Each open session can take hundreds of megabytes. A closed session is resumed when it is next used. */
+/**
+ * How many sessions an idle agent keeps open, since each can take hundreds of megabytes. Older sessions are closed, and
+ * are resumed when they are next used.
+ */
 const MAX_OPEN_SESSIONS = 4;
 
 interface AgentRequest {
@@ -58,7 +61,7 @@ export interface Lease {
   session: Session;
   /** Whether the task's sender has agreed that the agent may act without asking. */
   consented?: boolean;
-  /** Notes that the gateway now knows the session by the agent's id. */
+  /** Records that the agent's own id for this session has been reported to the gateway. */
   markIdReported(): void;
   /** Keeps the agent from being ended as idle until `until` resolves. */
   hold(until: Promise<unknown>): void;
@@ -91,14 +94,15 @@ export class AgentPool {
   constructor(private readonly service: RunnerService) {}
 
   /**
-   * The spec with which to start the requested agent. Reuses the running ACP agent's spec if it fits. A CLI spec is
-   * never reused, so a workspace that fell back to the CLI route tries ACP again.
+   * Returns the spec (preset, route and command) for the requested agent. If that agent is already running over ACP,
+   * its spec is reused. A CLI spec is never reused, so that ACP is tried again after a fallback.
    */
   specFor({ workspace: slug, agent, bypass = false }: AgentRequest) {
     const workspace = findWorkspace(this.service, slug);
     const spec = this.slots.get(slug)?.spec;
     const isSameAgent = spec?.route === 'acp' && spec.preset.id === agent && spec.bypass === bypass;
-    // An agent gets its restrictions at its start, so it must restart when they change.
+    // An agent receives its deny and ask rules only when it starts. If they have changed, make a new spec, which
+    // restarts the agent.
     if (isSameAgent && isDeepStrictEqual(spec.restrictions, loadRestrictions(this.service, spec.preset, workspace)))
       return spec;
     const newSpec = findSpec(this.service, workspace, agent, bypass);
@@ -235,7 +239,7 @@ export class AgentPool {
   }
 
   private markLastUsed(slot: AgentSlot) {
-    // Skip forks. The last used slot keeps a spare session, and a fork never needs a second session.
+    // Never mark a fork's slot as last used. That slot gets a spare session, which a fork would never use.
     if (slot.spec.workspace.fork) return;
     const previousSlot = this.lastUsedSlot;
     this.lastUsedSlot = slot;
@@ -246,7 +250,7 @@ export class AgentPool {
   private scheduleIdleWork(slot: AgentSlot) {
     clearTimeout(slot.timer);
     if (slot.holds || !this.isCurrentSlot(slot)) return;
-    // Old sessions are closed only while the agent is idle, since the oldest could be the one in use.
+    // Close the least recently used sessions that exceed the limit. This is safe now, because the agent is idle.
     for (const oldSessionId of [...slot.opened.keys()].slice(0, -MAX_OPEN_SESSIONS)) void this.release(oldSessionId);
     slot.timer =
       slot === this.lastUsedSlot
