@@ -24,8 +24,8 @@ const MAX_IMAGE_BYTES = 3.75e6;
 function safeName(name: string, index: number) {
   const replaceUnsafeChars = (part: string) => part.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '_');
   const extension = extname(name).slice(0, 12);
-  const stem = [...name.slice(0, name.length - extname(name).length)].slice(0, 48).join('');
-  return `${index + 1}-${replaceUnsafeChars(stem)}${replaceUnsafeChars(extension)}`;
+  const baseName = [...name.slice(0, name.length - extname(name).length)].slice(0, 48).join('');
+  return `${index + 1}-${replaceUnsafeChars(baseName)}${replaceUnsafeChars(extension)}`;
 }
 
 /** The folder of a session's attachments. The session's agent may read them without a card. */
@@ -36,7 +36,8 @@ const pathsIn = async (folder: string) => (await readdir(folder).catch(() => [])
 
 export async function clearOldAttachments({ home, log }: Service) {
   try {
-    // Delete only the session folders. The workspace's folder above them may be mounted in a running agent's sandbox.
+    // Attachments are stored in `<workspace>/<session>` folders. Delete only the session folders, because a workspace's
+    // folder may be mounted in a running agent's sandbox.
     for (const folder of (await Promise.all((await pathsIn(home.inbox)).map(pathsIn))).flat()) {
       if (Date.now() - (await stat(folder)).mtimeMs > ATTACHMENT_RETENTION_MS)
         await rm(folder, { recursive: true, force: true });
@@ -59,7 +60,7 @@ export async function prepareAttachments(
   const { home, config } = service;
   const images: Image[] = [];
   const savedFileLines: string[] = [];
-  const folder = files.length ? join(sessionAttachmentsOf(service, owner), newId()) : '';
+  const attachmentFolder = files.length ? join(sessionAttachmentsOf(service, owner), newId()) : '';
   for (const [index, { path, name, mime }] of files.entries()) {
     const stats = dirname(resolve(path)) === home.spool ? await stat(path).catch(() => undefined) : undefined;
     if (!stats) throw new Problem(runTexts[config.language].noAttachment(name));
@@ -67,10 +68,10 @@ export async function prepareAttachments(
       images.push({ mimeType: mime, data: await readFile(path, 'base64') });
       continue;
     }
-    const target = join(folder, safeName(name, index));
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-    await copyFile(path, target);
-    savedFileLines.push(`- ${target}`);
+    const copyPath = join(attachmentFolder, safeName(name, index));
+    await mkdir(attachmentFolder, { recursive: true, mode: 0o700 });
+    await copyFile(path, copyPath);
+    savedFileLines.push(`- ${copyPath}`);
   }
   if (!savedFileLines.length) return { images, note: '' };
   void clearOldAttachments(service);

@@ -1,4 +1,4 @@
-/** The longest delay that setTimeout supports. With a longer one it fires at once. */
+/** The longest delay that setTimeout supports. Given a longer delay, setTimeout fires immediately. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** A timer that starts at once and can be paused. */

@@ -3,7 +3,7 @@ import { watchChanges } from '../git/watch-changes.ts';
 import type { Checkout } from '../workspaces/find.ts';
 
 /** How long the git snapshot waits, so that the approval card is sent first. Nobody can decide a card this fast. */
-const BASELINE_DELAY_MS = 20;
+const SNAPSHOT_DELAY_MS = 20;
 
 /** Counts what a turn changed, using git. No git command runs unless the turn may write. */
 export class Evidence {
@@ -26,7 +26,7 @@ export class Evidence {
    * delivery.
    */
   takeBaselineSoon = () => {
-    this.timer ??= setTimeout(this.takeBaseline, BASELINE_DELAY_MS);
+    this.timer ??= setTimeout(this.takeBaseline, SNAPSHOT_DELAY_MS);
   };
 
   async summarize(failedCommands: number) {

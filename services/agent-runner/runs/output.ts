@@ -10,7 +10,7 @@ export const MAX_OUTPUT_MB = 16;
 const PREVIEW_TAIL_CHARS = 3000;
 const PREVIEW_INTERVAL_MS = 300;
 /** How many chunks at the start of an answer skip the preview's throttle, so that the first words show at once. */
-const UNTHROTTLED_CHUNKS = 32;
+const UNTHROTTLED_CHUNK_COUNT = 32;
 /** Pending text is scrubbed as soon as it exceeds this length. A larger batch would block other runs for too long. */
 const SCRUB_BATCH_CHARS = 64 * 1024;
 const MAX_TODOS = 30;
@@ -21,20 +21,23 @@ interface OutputCallbacks {
   onFull(): void;
 }
 
-/** The newlines that must follow `ending` to start a new paragraph. */
+/** Returns the newlines to append so that text which ends with `ending` is followed by a blank line. */
 function paragraphBreakAfter(ending: string) {
   if (ending.endsWith('\n\n')) return '';
   return ending.endsWith('\n') ? '\n' : '\n\n';
 }
 
 export class Output {
-  /** Finds the workspace's secrets, and is set when the turn begins. No text is scrubbed or shown while it searches. */
+  /**
+   * The search for the workspace's secrets, set when the turn begins. Output is held back during a search, because the
+   * scrubber does not know all the secrets yet.
+   */
   secrets?: SecretWatch;
   private readonly scrubStream;
   private unscrubbedText = '';
-  private unthrottledChunksLeft = UNTHROTTLED_CHUNKS;
-  private hasChanged = false;
-  private awaitsSecretSearch = false;
+  private unthrottledChunksLeft = UNTHROTTLED_CHUNK_COUNT;
+  private hasUnsentChanges = false;
+  private isWaitingForSecretSearch = false;
   /**
    * The answer so far is `earlierParts` followed by `recentText`. Previews read only `recentText`, which is kept short
    * so that they stay cheap.
@@ -48,7 +51,7 @@ export class Output {
   private message?: { id?: string; hasEnded: boolean; ending: string };
   private currentActivity?: string;
   private todoList?: Progress['todos'];
-  private timer?: NodeJS.Timeout;
+  private previewTimer?: NodeJS.Timeout;
 
   constructor(
     private readonly service: Service,
@@ -64,9 +67,9 @@ export class Output {
     const text = isNewMessage ? paragraphBreakAfter(lastMessage.ending) + chunk : chunk;
     this.message = { id, hasEnded: false, ending: ((lastMessage?.ending ?? '') + text.slice(-2)).slice(-2) };
     this.unscrubbedText += text;
-    if (this.unthrottledChunksLeft-- > 0) return this.preview();
+    if (this.unthrottledChunksLeft-- > 0) return this.sendPreview();
     if (this.unscrubbedText.length > SCRUB_BATCH_CHARS && !this.secrets?.searching) this.scrubPendingText();
-    this.previewSoon();
+    this.schedulePreview();
   }
 
   /** Marks the agent's message as ended by a tool call, so that its next text starts a new paragraph. */
@@ -82,20 +85,20 @@ export class Output {
   activity(title: string | undefined) {
     if (title === this.currentActivity) return;
     this.currentActivity = title;
-    this.hasChanged = true;
-    this.previewSoon();
+    this.hasUnsentChanges = true;
+    this.schedulePreview();
   }
 
   todos = (todos: NonNullable<Progress['todos']>) => {
     this.todoList = todos.slice(0, MAX_TODOS);
-    this.hasChanged = true;
-    this.previewSoon();
+    this.hasUnsentChanges = true;
+    this.schedulePreview();
   };
 
   /** Returns the final answer and its images. Throws if the disk is full, and can then be called again. */
   finish() {
     const { home, log } = this.service;
-    clearTimeout(this.timer);
+    clearTimeout(this.previewTimer);
     this.finalAnswer ??= [
       ...this.earlierParts,
       this.recentText,
@@ -111,7 +114,8 @@ export class Output {
       return { answer: toLongText(home, this.finalAnswer), files };
     } catch (error) {
       if (isDiskFull(error)) throw error;
-      // The run must still end, so send only the last part of the answer, which needs no spool file.
+      // The answer could not be written to the spool, but the run must still end. Send only the answer's last part,
+      // which is short enough to need no file.
       log.error('output not spooled', { error });
       return { answer: { text: `…${this.previewTail()}` } };
     }
@@ -130,7 +134,7 @@ export class Output {
     this.unscrubbedText = '';
     if (scrubbedText.trim()) {
       this.unthrottledChunksLeft = 0;
-      this.hasChanged = true;
+      this.hasUnsentChanges = true;
     }
     this.recentText += scrubbedText;
     if (this.recentText.length > 4 * PREVIEW_TAIL_CHARS) {
@@ -141,26 +145,26 @@ export class Output {
 
   private previewTail = () => this.recentText.slice(-PREVIEW_TAIL_CHARS).replace(/^[\udc00-\udfff]/, '');
 
-  private previewSoon() {
-    this.timer ??= setTimeout(() => this.preview(), PREVIEW_INTERVAL_MS);
+  private schedulePreview() {
+    this.previewTimer ??= setTimeout(() => this.sendPreview(), PREVIEW_INTERVAL_MS);
   }
 
-  private preview() {
+  private sendPreview() {
     const cleanLine = (text: string) => sanitizeLine(this.service.scrubber, text);
-    clearTimeout(this.timer);
-    this.timer = undefined;
-    if (this.finalAnswer !== undefined || this.awaitsSecretSearch) return;
+    clearTimeout(this.previewTimer);
+    this.previewTimer = undefined;
+    if (this.finalAnswer !== undefined || this.isWaitingForSecretSearch) return;
     if (this.secrets?.searching) {
-      this.awaitsSecretSearch = true;
+      this.isWaitingForSecretSearch = true;
       void this.secrets.searching.then(() => {
-        this.awaitsSecretSearch = false;
-        this.preview();
+        this.isWaitingForSecretSearch = false;
+        this.sendPreview();
       });
       return;
     }
     this.scrubPendingText();
-    if (!this.hasChanged) return;
-    this.hasChanged = false;
+    if (!this.hasUnsentChanges) return;
+    this.hasUnsentChanges = false;
     this.effects.show({
       text: this.previewTail(),
       activity: this.currentActivity ? cleanLine(this.currentActivity) : undefined,

@@ -6,14 +6,17 @@ import type { Answer, ConsentReason, PermissionRequest, Question } from '../../.
 import type { Decision } from '../agents/agent.ts';
 import { sanitizeQuestions } from '../base/sanitize.ts';
 
-interface Reply {
+interface UserReply {
   decision?: Decision;
   answers?: Answer[];
 }
 
 export class Requests {
-  /** The open requests by id. Permission and consent requests have a digest, and questions have none. */
-  private readonly openRequests = new Map<string, { digest?: string; resolve(reply: Reply): void }>();
+  /**
+   * The requests that wait for a reply, by id. `digest` is a hash of the request, which a decision must match.
+   * Questions have no digest.
+   */
+  private readonly openRequests = new Map<string, { digest?: string; resolve(reply: UserReply): void }>();
   private isClosed = false;
 
   constructor(
@@ -33,28 +36,28 @@ export class Requests {
    * Sends a permission request and resolves with the decision. `onShown` is called once the gateway has the request.
    */
   async permit(request: PermissionRequest, signal: AbortSignal, onShown?: () => void) {
-    const send = (id: string) => this.link.say({ type: 'permission', run: this.run, id, request }).then(onShown);
-    return (await this.sendAndAwaitReply(send, signal, request.digest)).decision ?? 'cancel';
+    const sendRequest = (id: string) => this.link.say({ type: 'permission', run: this.run, id, request }).then(onShown);
+    return (await this.sendAndAwaitReply(sendRequest, signal, request.digest)).decision ?? 'cancel';
   }
 
   /** Resolves with whether the sender lets the named agent run, although it might act without asking. */
   async askConsent(name: string, consentReason: ConsentReason) {
     const digest = sha256(JSON.stringify([this.run, name, consentReason]));
-    const send = (id: string) =>
+    const sendRequest = (id: string) =>
       this.link.say({ type: 'consent', run: this.run, id, digest, name, reason: consentReason });
-    return (await this.sendAndAwaitReply(send, new AbortController().signal, digest)).decision === 'allow';
+    return (await this.sendAndAwaitReply(sendRequest, new AbortController().signal, digest)).decision === 'allow';
   }
 
   async ask(originalQuestions: Question[], signal: AbortSignal) {
     const { questions, restore } = sanitizeQuestions(this.service.scrubber, originalQuestions);
-    const send = (id: string) => this.link.say({ type: 'questions', run: this.run, id, questions });
-    return (await this.sendAndAwaitReply(send, signal)).answers?.map(restore);
+    const sendRequest = (id: string) => this.link.say({ type: 'questions', run: this.run, id, questions });
+    return (await this.sendAndAwaitReply(sendRequest, signal)).answers?.map(restore);
   }
 
   /** Applies a decision to an open request. Returns false if no open request has that id and digest. */
   decide(id: string, digest: string, decision: Decision) {
     if (this.openRequests.get(id)?.digest !== digest) return false;
-    return this.settle(id, { decision });
+    return this.resolveRequest(id, { decision });
   }
 
   /**
@@ -63,33 +66,33 @@ export class Requests {
    */
   answer(id: string, answers?: Answer[]) {
     if (this.openRequests.get(id)?.digest) return false;
-    return this.settle(id, { answers });
+    return this.resolveRequest(id, { answers });
   }
 
   /** Cancels all open and future requests. Some agents wait for a reply even after their turn is cancelled. */
   close() {
     this.isClosed = true;
-    for (const id of this.openRequests.keys()) this.settle(id, {});
+    for (const id of this.openRequests.keys()) this.resolveRequest(id, {});
   }
 
   private sendAndAwaitReply(send: (id: string) => Promise<unknown>, signal: AbortSignal, digest?: string) {
-    return new Promise<Reply>((resolve) => {
+    return new Promise<UserReply>((resolve) => {
       if (this.isClosed || signal.aborted) return resolve({});
       const id = newId();
       this.openRequests.set(id, { digest, resolve });
       this.onChange(true);
       signal.addEventListener('abort', () => {
-        const wasOpen = this.settle(id, {});
+        const wasOpen = this.resolveRequest(id, {});
         if (wasOpen) void this.link.say({ type: 'withdrawn', id });
       });
       send(id).catch((error) => {
         this.service.log.error('request not shown', { error });
-        this.settle(id, {});
+        this.resolveRequest(id, {});
       });
     });
   }
 
-  private settle(id: string, reply: Reply) {
+  private resolveRequest(id: string, reply: UserReply) {
     const request = this.openRequests.get(id);
     if (!request) return false;
     this.openRequests.delete(id);

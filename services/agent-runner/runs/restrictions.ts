@@ -16,12 +16,12 @@ export interface Restriction {
 }
 
 /** One part of a tool call that rules are matched against: a command, a path, or only the tool. */
-interface Access {
-  /** Every name that a rule could give the tool. */
+interface RuleTarget {
+  /** All the names by which a rule might refer to this tool, such as `bash` and `shell`. */
   tools: string[];
   command?: string;
   path?: string;
-  /** True if the path is only an argument of a command, which may not read the file at all. */
+  /** True if `path` was guessed from a shell command's arguments, so the command may never touch that file. */
   isGuess?: boolean;
 }
 
@@ -46,7 +46,7 @@ const commandsIn = (script: string) =>
     .map((command) => command.replace(COMMAND_PREFIX, '').replace(/\s+/g, ' ').trim())
     .filter(Boolean);
 
-function accessesOf(call: AgentToolCall, workspace: string): Access[] {
+function ruleTargetsOf(call: AgentToolCall, workspace: string): RuleTarget[] {
   // Some agents send no tool name, but put it in the call's title or at the start of its id.
   const callNames = [call.name, call.title, /^[a-z_]+?(?=-|__)/.exec(call.toolCallId)?.[0]].flatMap(
     (name) => name ?? [],
@@ -87,9 +87,9 @@ function matchesPath({ pattern = '', list }: Rule, path: string, folder: string)
   return ignore({ allowRelativePaths: true }).add(expandedPattern.replace(/^\.\//, '/')).ignores(relativePath);
 }
 
-function ruleMatches(rule: Rule, { tools, command, path, isGuess }: Access, folder: string) {
-  // A rule for every tool (`*`) applies to a command as a whole. Do not also match it against file paths that were
-  // guessed from the command's arguments.
+function ruleMatches(rule: Rule, { tools, command, path, isGuess }: RuleTarget, folder: string) {
+  // The rule must name this tool. A rule for every tool (`*`) is not matched against paths that were only guessed from
+  // a command's arguments.
   if (!tools.some(nameMatcher(rule.tool, 'i')) || (isGuess && rule.tool === '*')) return false;
   if (rule.pattern === undefined) return true;
   if (command !== undefined) return matchesCommand(rule.pattern, command);
@@ -102,11 +102,11 @@ export function findRestriction(
   sources: Restrictions[],
   workspace: string,
 ): Restriction | undefined {
-  const accesses = sources.length ? accessesOf(call, workspace) : [];
+  const ruleTargets = sources.length ? ruleTargetsOf(call, workspace) : [];
   const restrictions = sources.flatMap(({ file, folder, rules }) =>
-    accesses.flatMap((access): Restriction[] => {
-      const effect = rules.findLast((rule) => ruleMatches(rule, access, folder))?.effect ?? 'allow';
-      return effect === 'allow' ? [] : [{ effect: access.isGuess ? 'ask' : effect, file }];
+    ruleTargets.flatMap((ruleTarget): Restriction[] => {
+      const effect = rules.findLast((rule) => ruleMatches(rule, ruleTarget, folder))?.effect ?? 'allow';
+      return effect === 'allow' ? [] : [{ effect: ruleTarget.isGuess ? 'ask' : effect, file }];
     }),
   );
   return restrictions.find(({ effect }) => effect === 'deny') ?? restrictions[0];

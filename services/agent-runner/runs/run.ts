@@ -45,7 +45,7 @@ export class Run {
   readonly requests: Requests;
   readonly ended: Promise<void>;
   /** Resolves once the gateway has committed the run's end. */
-  reported?: Promise<unknown>;
+  endReported?: Promise<unknown>;
   private state: 'starting' | 'running' | 'cancelling' | 'ended' = 'starting';
   private readonly texts: RunTexts;
   private readonly output: Output;
@@ -57,7 +57,7 @@ export class Run {
   private secrets?: SecretWatch;
   private sessionState = new SessionState();
   private isAgentInitiated = false;
-  private problem?: string;
+  private problemMessage?: string;
   private silenceTimer?: NodeJS.Timeout;
   private cancelTimer?: NodeJS.Timeout;
 
@@ -127,7 +127,7 @@ export class Run {
       },
       thinking: () => this.resetSilenceTimer('worked'),
       warn: (problem) => {
-        this.problem ??= problem;
+        this.problemMessage ??= problem;
       },
       image: output.image,
       todos: output.todos,
@@ -137,26 +137,28 @@ export class Run {
         if (hasJustEnded) secrets.afterCall(call);
         if (isWriting) void evidence.takeBaseline();
         for (const image of images) output.image(image);
-        output.activity(calls.activity());
+        output.activity(calls.runningCallTitle());
         this.resetSilenceTimer('worked');
         const unapprovedCall = tripwire?.check(call, update, hasJustEnded);
         if (unapprovedCall) this.stopUnapprovedAgent(lease, unapprovedCall);
       },
       permit: async (update, signal) => {
         const { call } = calls.update(update);
-        tripwire?.ask(call);
+        tripwire?.recordPermissionRequest(call);
         await secrets.beforeCard();
         const request = await this.buildPermissionRequest(lease, call, signal);
-        output.activity(calls.activity());
+        output.activity(calls.runningCallTitle());
         const isRead = request?.risk === 'read';
-        const writeEvidence = isRead ? undefined : evidence;
-        const decision = request ? await requests.permit(request, signal, writeEvidence?.takeBaselineSoon) : 'reject';
-        if (decision === 'allow') await writeEvidence?.takeBaseline();
+        const evidenceIfWriting = isRead ? undefined : evidence;
+        const decision = request
+          ? await requests.permit(request, signal, evidenceIfWriting?.takeBaselineSoon)
+          : 'reject';
+        if (decision === 'allow') await evidenceIfWriting?.takeBaseline();
         else calls.markRefused(call.toolCallId);
         this.resetSilenceTimer('worked');
-        const answer = this.state === 'running' && (request || !signal.aborted) ? decision : 'cancel';
-        tripwire?.decide(call, { isAllowed: answer === 'allow', isRead });
-        return answer;
+        const finalDecision = this.state === 'running' && (request || !signal.aborted) ? decision : 'cancel';
+        tripwire?.recordDecision(call, { isAllowed: finalDecision === 'allow', isRead });
+        return finalDecision;
       },
       ask: async (questions, signal) => {
         await secrets.beforeCard();
@@ -173,7 +175,7 @@ export class Run {
     if (this.state === 'starting') this.end('cancelled', problem);
     if (this.state !== 'running') return;
     this.state = 'cancelling';
-    this.problem = problem;
+    this.problemMessage = problem;
     this.lease?.session.cancel();
     this.requests.close();
     this.resetSilenceTimer('spoke');
@@ -191,7 +193,7 @@ export class Run {
   fail(error: unknown) {
     if (this.state === 'cancelling') this.end('cancelled');
     if (this.hasEnded) return;
-    // Only a run that got its prompt can be `interrupted`. Any error before that counts as `failed`.
+    // A run can be `interrupted` only after its prompt was sent to the agent. An earlier error makes it `failed`.
     const outcome = error instanceof Problem && this.state === 'running' ? error.outcome : 'failed';
     this.end(outcome, describeError(this.service, error));
   }
@@ -207,21 +209,21 @@ export class Run {
     clearTimeout(this.silenceTimer);
     clearTimeout(this.cancelTimer);
     this.secrets?.finishSearchSync();
-    const problemText = problem ?? this.problem;
-    this.reported = retryWhileDiskFull(() =>
+    const problemText = problem ?? this.problemMessage;
+    this.endReported = retryWhileDiskFull(() =>
       link.say({
         type: 'run.ended',
         run,
         outcome: wasCancelled ? 'cancelled' : outcome,
         problem: problemText && service.scrubber.scrub(problemText),
         ...this.output.finish(),
-        tools: calls.titles(service.scrubber),
+        tools: calls.scrubbedTitles(service.scrubber),
         info: lease && sanitizeSessionInfo(service.scrubber, lease.session.info(), this.sessionState.sanitizedLists),
       }),
     );
     this.onEnd();
     this.resolveEnded();
-    void this.reported.then(async () => {
+    void this.endReported.then(async () => {
       const evidence = await this.evidence?.summarize(calls.failedCommands());
       if (evidence) await link.say({ type: 'run.evidence', run, ...evidence });
     });
@@ -238,12 +240,12 @@ export class Run {
     try {
       const restriction = findRestriction(call, lease.spec.restrictions, workspace);
       if (restriction?.effect === 'deny') {
-        const name = sanitizeLine(service.scrubber, commandOf(call) ?? call.title ?? call.name ?? '');
-        this.problem ??= this.texts.denied(name, restriction.file);
+        const callLabel = sanitizeLine(service.scrubber, commandOf(call) ?? call.title ?? call.name ?? '');
+        this.problemMessage ??= this.texts.denied(callLabel, restriction.file);
         return undefined;
       }
       const isPlanDraft = isPlanning(lease.spec.preset, this.sessionState.planDrafts, call);
-      const context = {
+      const requestContext = {
         workspace,
         attachmentFolder: sessionAttachmentsOf(service, this.key),
         planning: isPlanDraft,
@@ -251,14 +253,14 @@ export class Run {
       };
       return await retryWhileDiskFull(() => {
         try {
-          return isStillPending() ? describeRequest(service, call, context) : undefined;
+          return isStillPending() ? describeRequest(service, call, requestContext) : undefined;
         } catch (error) {
           if (isDiskFull(error)) this.output.activity(this.texts.noRoom);
           throw error;
         }
       });
     } catch (error) {
-      this.problem ??= paragraphs(this.texts.notShown, describeError(service, error));
+      this.problemMessage ??= paragraphs(this.texts.notShown, describeError(service, error));
       return undefined;
     }
   }
@@ -279,9 +281,12 @@ export class Run {
   private stopUnapprovedAgent({ spec, agent }: Lease, call: AgentToolCall) {
     void agent.end();
     this.secrets?.finishSearchSync();
-    const name = sanitizeLine(this.service.scrubber, commandOf(call) ?? call.title ?? call.name ?? call.kind ?? '');
-    void this.link.say({ type: 'run.tripped', run: this.key.run, name });
-    this.end('cancelled', this.texts.tripped(spec.preset.name, name));
+    const callLabel = sanitizeLine(
+      this.service.scrubber,
+      commandOf(call) ?? call.title ?? call.name ?? call.kind ?? '',
+    );
+    void this.link.say({ type: 'run.tripped', run: this.key.run, name: callLabel });
+    this.end('cancelled', this.texts.tripped(spec.preset.name, callLabel));
   }
 
   /** Restarts the timer that ends a turn which the agent started by itself. */
@@ -289,7 +294,7 @@ export class Run {
     if (!this.isAgentInitiated || this.hasEnded) return;
     clearTimeout(this.silenceTimer);
     const isCancelling = this.state === 'cancelling';
-    if (!isCancelling && (this.requests.size || this.calls.activity() !== undefined)) return;
+    if (!isCancelling && (this.requests.size || this.calls.runningCallTitle() !== undefined)) return;
     this.silenceTimer = setTimeout(() => this.end('done'), SILENCE_TIMEOUT_MS[isCancelling ? 'spoke' : lastActivity]);
   }
 }

@@ -35,19 +35,22 @@ export class Runs {
 
   get = (id: string) => this.openRuns.get(id);
 
-  /** The open requests of whichever run has the request with this id. */
-  requestsHolding = (requestId: string) =>
+  /** Finds the run that is waiting on the request with this id, and returns that run's `Requests`. */
+  findRequestsContaining = (requestId: string) =>
     [...this.openRuns.values()].find((run) => run.requests.has(requestId))?.requests;
 
   start(order: StartOrder) {
     if (this.openRuns.has(order.run)) return;
-    // Wait for the workspace's other runs. The agent may have started one by itself while this order was on its way.
+    // The new run must wait until the workspace's other runs have ended. The gateway may not know of them yet, because
+    // an agent can start a run by itself.
     const earlierRunsEnded = this.runsIn(order.workspace).map((run) => run.ended);
     const run = this.createRun(order);
     this.execute(run, order, earlierRunsEnded).catch((error) => run.fail(error));
   }
 
-  /** Ends the workspace's runs at once. Call this before its agent is ended. */
+  /**
+   * Ends all runs in the workspace as cancelled, with no grace period. Call this before ending the workspace's agent.
+   */
   cancelIn(workspace: string) {
     for (const run of this.runsIn(workspace)) run.end('cancelled');
   }
@@ -57,7 +60,7 @@ export class Runs {
     this.isStopping = true;
     const runs = [...this.openRuns.values()];
     for (const run of runs) run.end('interrupted', agentTexts[this.service.config.language].stopping);
-    return Promise.all(runs.map((run) => run.reported));
+    return Promise.all(runs.map((run) => run.endReported));
   }
 
   runsIn = (workspace: string) => [...this.openRuns.values()].filter((run) => run.key.workspace === workspace);
@@ -85,10 +88,10 @@ export class Runs {
     const secrets = this.secrets.watch(lease.spec.workspace);
     secrets.beforeTurn({ resumed: order.agentSession !== undefined });
     this.routeSessionOutput(run, lease, secrets);
-    const turn = session.prompt([order.prompt, note].filter(Boolean), images);
+    const turnResult = session.prompt([order.prompt, note].filter(Boolean), images);
     if (session.id && session.id !== order.agentSession)
       session.listener?.onSessionId(session.id, order.agentSession !== undefined);
-    const { cancelled, problem } = await turn;
+    const { cancelled, problem } = await turnResult;
     if (problem) run.end('failed', problem);
     else run.end(cancelled ? 'cancelled' : 'done');
   }
@@ -99,10 +102,10 @@ export class Runs {
    */
   private routeSessionOutput(firstRun: Run, lease: Lease, secrets: SecretWatch) {
     const { session, workspace } = firstRun.key;
-    const state = this.sessionStates.get(lease.session) ?? new SessionState();
-    this.sessionStates.set(lease.session, state);
+    const sessionState = this.sessionStates.get(lease.session) ?? new SessionState();
+    this.sessionStates.set(lease.session, sessionState);
     let run = firstRun;
-    let turn = run.begin(lease, secrets, state);
+    let turn = run.begin(lease, secrets, sessionState);
     lease.session.listener = {
       current: () => (run.hasEnded ? undefined : turn),
       onSessionId: (agentSession, wasPreviousIdLost) => {
@@ -116,7 +119,7 @@ export class Runs {
         void this.link.say({ type: 'run.adopted', run: run.key.run, session });
         lease.hold(run.ended);
         secrets.afterAnyAccess();
-        turn = run.begin(lease, secrets, state, { adopted: true });
+        turn = run.begin(lease, secrets, sessionState, { adopted: true });
         return turn;
       },
     };

@@ -1,6 +1,6 @@
 import type { SanitizedLists } from '../base/sanitize.ts';
 
-/** What the runs of one open session share. */
+/** The state that is kept from one run to the next while a session stays open. */
 export class SessionState {
   /**
    * The ids of the tool calls for which the agent asked permission. They are kept for the whole session, because a call

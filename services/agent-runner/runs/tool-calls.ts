@@ -28,7 +28,7 @@ function mergeCallUpdate(previousCall: AgentToolCall | undefined, update: AgentT
 
 export class ToolCalls {
   private readonly openCalls = new Map<string, AgentToolCall>();
-  /** The title of every call, finished or not. */
+  /** The title of every tool call in the run, finished or not, by call id. */
   private readonly titleById = new Map<string, string>();
   private readonly refusedIds = new Set<string>();
   private latestOpenCall?: AgentToolCall;
@@ -37,42 +37,43 @@ export class ToolCalls {
   update(update: AgentToolCall) {
     const { toolCallId: id } = update;
     const isNew = !this.titleById.has(id);
-    const wasOpen = isNew || this.openCalls.has(id);
+    const wasCallOpen = isNew || this.openCalls.has(id);
     const call = mergeCallUpdate(this.openCalls.get(id), update);
     const isFinished = call.status === 'completed' || call.status === 'failed';
-    if (wasOpen) this.titleById.set(id, call.title ?? call.name ?? '');
+    if (wasCallOpen) this.titleById.set(id, call.title ?? call.name ?? '');
     if (isFinished) this.finish(id);
-    else if (wasOpen) {
+    else if (wasCallOpen) {
       this.openCalls.set(id, call);
       this.latestOpenCall = call;
     }
-    if (wasOpen && call.status === 'failed' && commandOf(call) && !this.refusedIds.has(id)) this.failedCommandCount++;
-    // An image that the agent only read is not sent to the chat.
-    const results = wasOpen && isFinished && call.kind !== 'read' ? (call.content ?? []) : [];
+    if (wasCallOpen && call.status === 'failed' && commandOf(call) && !this.refusedIds.has(id))
+      this.failedCommandCount++;
+    // Collect a finished call's output, to send its images to the chat. Skip reads: those images are not new.
+    const outputBlocks = wasCallOpen && isFinished && call.kind !== 'read' ? (call.content ?? []) : [];
     return {
       call,
       isNew,
-      hasJustEnded: wasOpen && isFinished,
+      hasJustEnded: wasCallOpen && isFinished,
       isWriting: call.status === 'in_progress' && WRITING_KINDS.includes(call.kind ?? ''),
-      images: results.flatMap((result) => ImageResult.safeParse(result).data?.content ?? []),
+      images: outputBlocks.flatMap((result) => ImageResult.safeParse(result).data?.content ?? []),
     };
   }
 
-  /** Ends a call that was refused, since not every agent reports its end. */
+  /** Marks a tool call as refused and finished. Some agents never report that a refused call has ended. */
   markRefused(id: string) {
     this.refusedIds.add(id);
     this.finish(id);
   }
 
-  /** The title of a call that is under way, if any is. */
-  activity() {
+  /** Returns the title of a running tool call, for the progress preview. Undefined if no call is running. */
+  runningCallTitle() {
     const call: AgentToolCall | undefined = this.latestOpenCall ?? this.openCalls.values().next().value;
     return call && (call.title ?? call.name ?? '');
   }
 
   failedCommands = () => this.failedCommandCount;
 
-  titles = (scrubber: Scrubber) =>
+  scrubbedTitles = (scrubber: Scrubber) =>
     [...this.titleById.values()]
       .filter(Boolean)
       .slice(0, MAX_TITLES)

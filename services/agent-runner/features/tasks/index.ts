@@ -19,8 +19,8 @@ export const tasks: Feature = ({ service, runs, pool, secrets }) => {
       return DONE_RESULT;
     },
     decide: ({ id, digest, decision }) =>
-      doneOrFailed(runs.requestsHolding(id)?.decide(id, digest, decision), texts.notOpen),
-    answer: ({ id, answers }) => doneOrFailed(runs.requestsHolding(id)?.answer(id, answers), texts.notOpen),
+      doneOrFailed(runs.findRequestsContaining(id)?.decide(id, digest, decision), texts.notOpen),
+    answer: ({ id, answers }) => doneOrFailed(runs.findRequestsContaining(id)?.answer(id, answers), texts.notOpen),
     cancel(order) {
       const run = runs.get(order.run);
       run?.cancel();

@@ -66,8 +66,8 @@ export function buildCardBody(
   const inputValues = Object.values(input);
   const paths = (call.locations ?? []).filter(({ path }) => !inputValues.includes(path));
   const hasInput = typeof call.rawInput === 'object' ? inputValues.length > 0 : call.rawInput !== undefined;
-  const parts = hasInput
+  const bodyLines = hasInput
     ? [stringify(call.rawInput, { lineWidth: 0 }).trimEnd()]
     : [call.title ?? call.name, ...textBlocks];
-  return { form: 'other', body: [...parts, ...paths.map(({ path }) => showPath(workspace, path))].join('\n') };
+  return { form: 'other', body: [...bodyLines, ...paths.map(({ path }) => showPath(workspace, path))].join('\n') };
 }

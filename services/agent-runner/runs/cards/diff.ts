@@ -66,7 +66,7 @@ function hunksOf(oldContent: string, newContent: string, contextLines: number) {
 /** The path for display, on one line, and relative to the workspace if it is inside. */
 export function showPath(workspace: string, path: string) {
   const relativePath = relative(workspace, resolve(workspace, path));
-  // After a symlink, `..` does not lead where it seems to, so a path with `..` is shown unchanged.
+  // Show a path that contains `..` unchanged. Simplifying `link/../file` to `file` is wrong if `link` is a symlink.
   const displayPath =
     !relativePath || relativePath.startsWith('..') || isAbsolute(relativePath) || path.includes('..')
       ? path
@@ -80,13 +80,14 @@ export function showPath(workspace: string, path: string) {
  */
 export function showEdit(edit: Edit, workspace: string, mayRead: boolean, overwriteWarning: string) {
   const file = readForContext(resolve(workspace, edit.path), mayRead);
-  const name = showPath(workspace, edit.path);
+  const displayPath = showPath(workspace, edit.path);
   const replacesUnreadFile = file && file.text === undefined && !edit.oldText;
   const header = [
     ...(replacesUnreadFile ? [`# ${overwriteWarning}`] : []),
-    `--- ${file || edit.oldText ? name : '/dev/null'}`,
-    `+++ ${name}`,
+    `--- ${file || edit.oldText ? displayPath : '/dev/null'}`,
+    `+++ ${displayPath}`,
   ];
-  // Without `mayRead` there are no context lines, since some agents send the whole file as the old text.
+  // If the file may not be read, show no context lines. Some agents send the whole file as the edit's old text, so
+  // context lines would reveal it.
   return [...header, ...hunksOf(...textsBeforeAndAfter(edit, file?.text), mayRead ? CONTEXT_LINES : 0)].join('\n');
 }

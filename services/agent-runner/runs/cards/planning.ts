@@ -9,24 +9,24 @@ import { diffsOf, fieldsOf } from '../../assess/call.ts';
 import { assess } from '../../assess/index.ts';
 
 /**
- * Whether the call only drafts a plan. It may write a new plan file, or one in `drafts`, which holds those that this
- * session created. Overwriting any other file needs a card.
+ * Whether the tool call only drafts a plan, and so needs no approval. Such a call may create a plan file, or rewrite
+ * one of `drafts`, the plan files that this session created earlier.
  */
 export function isPlanning(preset: Preset, drafts: Set<string>, call: AgentToolCall) {
   const planningConfig = preset.acp?.planning;
   if (!planningConfig) return false;
   if (call.name === planningConfig.tool) return !Object.keys(fieldsOf(call.rawInput)).length;
 
-  const folder = expandTilde(planningConfig.folder);
+  const planFolder = expandTilde(planningConfig.folder);
   const { file_path, path: inputPath = file_path } = fieldsOf(call.rawInput);
-  const path = join(folder, basename(String(inputPath)));
+  const path = join(planFolder, basename(String(inputPath)));
   const paths = [
     inputPath,
     file_path ?? inputPath,
     ...[...(call.locations ?? []), ...diffsOf(call)].map((location) => location.path),
   ];
   if (paths.some((otherPath) => otherPath !== path) || !path.endsWith('.md')) return false;
-  if (assess(call, { workspace: folder, language: 'en' }).scope !== 'edits') return false;
+  if (assess(call, { workspace: planFolder, language: 'en' }).scope !== 'edits') return false;
 
   const existingStats = lstatSync(path, { throwIfNoEntry: false });
   if (existingStats && !(existingStats.isFile() && existingStats.nlink === 1 && drafts.has(path))) return false;

@@ -20,7 +20,7 @@ interface RequestContext {
   restrictedBy?: string;
 }
 
-function assessInContext(
+function assessCallRisk(
   { workspace, attachmentFolder, planning, restrictedBy }: RequestContext,
   call: AgentToolCall,
   { config: { language }, home, scrubber }: Service,
@@ -28,7 +28,7 @@ function assessInContext(
   if (restrictedBy) return { risk: 'high', reason: cardTexts[language].restricted(restrictedBy) };
   if (planning) return { risk: 'read' };
   const { locations } = call;
-  // Commands are excluded, because their relative paths refer to the workspace and not to the attachments.
+  // A shell command never counts as touching only attachments, because its relative paths point into the workspace.
   const touchesOnlyAttachments =
     commandOf(call) === undefined &&
     locations?.length &&
@@ -50,12 +50,12 @@ function titleOf({ name, title, kind }: AgentToolCall, form: PermissionRequest['
 export function describeRequest(service: Service, call: AgentToolCall, context: RequestContext): PermissionRequest {
   const { config, home, scrubber } = service;
   const texts = cardTexts[config.language];
-  const { risk, reason, scope } = assessInContext(context, call, service);
+  const { risk, reason, scope } = assessCallRisk(context, call, service);
   // Whether the card may quote a file's current text. A high-risk call may name a secret or a file outside the
-  // workspace, so then a file is quoted only if reading it needs no approval.
+  // workspace. For such a call, quote only files that the agent could read without approval.
   const mayRead = (path: string) =>
     risk !== 'high' ||
-    assessInContext(context, { toolCallId: call.toolCallId, kind: 'read', locations: [{ path }] }, service).risk ===
+    assessCallRisk(context, { toolCallId: call.toolCallId, kind: 'read', locations: [{ path }] }, service).risk ===
       'read';
   const { form, body } = buildCardBody(call, { workspace: context.workspace, texts, mayRead });
   const scrubbedBody = scrubber.scrub(body);

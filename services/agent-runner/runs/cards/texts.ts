@@ -3,7 +3,7 @@ import { catalogue } from '../../../../shared/base/catalogue.ts';
 
 export const cardTexts = catalogue(
   {
-    /** Plain text. */
+    /** The reason on a card for a call that matches an `ask` rule. Plain text, not markdown. */
     restricted: (file: string) => `A rule in ${file} says that this needs approval.`,
     partlyHidden: 'Part of it looks like a secret and is hidden here.',
     replacesFile: 'replaces all that the file now holds',

@@ -15,7 +15,7 @@ const READ_ONLY_PROGRAMS = new Set(
 );
 
 /** Git subcommands that only read. For `branch` and `remote`, that depends on the arguments. */
-const READ_ONLY_GIT = [
+const READ_ONLY_GIT_SUBCOMMANDS = [
   '(?:status|log|diff|show|blame|grep|shortlog|describe|ls-files|ls-tree|cat-file|rev-parse|rev-list|--version)(?: |$)',
   'branch(?!.* (?:-[dDmMcCfu](?: |$)|--(?:delete|move|copy|force|track|(?:un)?set-upstream)))(?: -|$)',
   'remote(?: -v| --verbose)?(?: show| get-url|$)',
@@ -29,7 +29,7 @@ const WRITING_ARGUMENTS: Record<string, RegExp> = {
   awk: /system ?\(|print[^;}]{0,200}[>|] ?"/,
   env: /(?:^| )(?!-|\w+=)\S/,
   find: /(?:^| )-(?:delete|exec(?!utable)|ok|fprint|fls)/,
-  git: new RegExp(`^(?!(?:--[a-z-]+ |-C \\S+ )*(?:${READ_ONLY_GIT}))`),
+  git: new RegExp(`^(?!(?:--[a-z-]+ |-C \\S+ )*(?:${READ_ONLY_GIT_SUBCOMMANDS}))`),
   sed: /(?:^| )(?:-[A-Za-z]*i|--in-place)/,
   sort: /(?:^| )(?:-[A-Za-z]*o|--output)/,
 };
@@ -67,15 +67,15 @@ function parseScript(script: string) {
 /** The file that a redirection writes, if it writes one. */
 function fileWrittenBy(redirection: Redirect) {
   if (!redirection.operator.includes('>')) return [];
-  const target = redirection.target?.value ?? '';
-  return /^(?:\d|-|\/dev\/(?:null|stdout|stderr))$/.test(target) ? [] : [target];
+  const targetPath = redirection.target?.value ?? '';
+  return /^(?:\d|-|\/dev\/(?:null|stdout|stderr))$/.test(targetPath) ? [] : [targetPath];
 }
 
 /** Whether the script changes nothing. It may read outside the workspace, as `ps aux` and `ls ..` do. */
 export function isReadOnlyScript(script: string): boolean {
-  const parts = parseScript(script);
-  if (!parts || parts.written.length) return false;
-  return parts.commands.every(({ program, args }) => {
+  const parsedScript = parseScript(script);
+  if (!parsedScript || parsedScript.written.length) return false;
+  return parsedScript.commands.every(({ program, args }) => {
     if (program === undefined) return true;
     const [flag = '', innerScript = ''] = args;
     if (/^(?:ba|z)?sh$/.test(program)) return /^-l?c$/.test(flag) && isReadOnlyScript(innerScript);
@@ -83,7 +83,7 @@ export function isReadOnlyScript(script: string): boolean {
   });
 }
 
-/** The words of a script that may name files that it changes. */
+/** Lists a shell script's redirection targets and command arguments, any of which may be a file that it changes. */
 export function possibleFileNamesIn(script: string) {
   const { commands = [], written: writtenFiles = [] } = parseScript(script) ?? {};
   return [...writtenFiles, ...commands.flatMap(({ args }) => args)].slice(0, MAX_CHECKED_WORDS);

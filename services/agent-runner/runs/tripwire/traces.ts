@@ -43,8 +43,8 @@ export const hasAnyFileChanged = (fingerprints: Fingerprints) =>
 function readIfWrittenSince(path: string, sinceMs: number) {
   try {
     const stats = statSync(path);
-    const isCandidate = stats.isFile() && stats.mtimeMs > sinceMs && stats.size <= MAX_FILE_BYTES;
-    return isCandidate ? readFileSync(path, 'utf8') : undefined;
+    const isRecentSmallFile = stats.isFile() && stats.mtimeMs > sinceMs && stats.size <= MAX_FILE_BYTES;
+    return isRecentSmallFile ? readFileSync(path, 'utf8') : undefined;
   } catch {
     return undefined;
   }
@@ -56,7 +56,8 @@ export function isEditApplied(call: AgentToolCall, workspace: string, sinceMs: n
     if (typeof path !== 'string' || typeof newText !== 'string') return false;
     const text = readIfWrittenSince(resolve(workspace, expandTilde(path)), sinceMs);
     if (text === undefined || typeof oldText !== 'string' || !oldText) return text === newText;
-    // If the edit only removes text, the new text was in the file before too, and finding it proves nothing.
+    // The edit counts as applied if the file has the new text and no longer has the old, unless the new text contains
+    // the old. An edit that only removes text never counts, because its new text was in the file all along.
     return (
       !oldText.includes(newText) && text.includes(newText) && (newText.includes(oldText) || !text.includes(oldText))
     );

@@ -17,11 +17,14 @@ interface TripwireOptions {
   isRead(call: AgentToolCall): boolean;
 }
 
-/** A call that has not been allowed. */
+/** A tool call without approval: the agent never asked, the decision is still pending, or the call was refused. */
 interface UnapprovedCall {
   state: 'not-asked' | 'undecided' | 'refused';
   call: AgentToolCall;
-  /** The fingerprints of the call's files, taken when the call entered this state. */
+  /**
+   * The fingerprints of the files that the call names, taken when `state` was set. If one differs later, that file was
+   * changed.
+   */
   fingerprints: Fingerprints;
 }
 
@@ -32,11 +35,11 @@ interface UnapprovedCall {
  */
 export class Tripwire {
   private readonly unapprovedCalls = new Map<string, UnapprovedCall>();
-  /** The allowed calls that are under way. */
+  /** The tool calls that were allowed and have not finished yet, by call id. */
   private readonly runningAllowedCalls = new Map<string, AgentToolCall>();
   /**
-   * The time of the latest decision, or of the end of the latest allowed call. A file that was written earlier may have
-   * been changed by the user or by an allowed call.
+   * A timestamp: the latest permission decision, or the end of the latest allowed call. Files written before it are not
+   * blamed on an unapproved call, because the user or an allowed call may have written them.
    */
   private ignoreWritesBefore = Date.now();
 
@@ -45,7 +48,7 @@ export class Tripwire {
     private readonly options: TripwireOptions,
   ) {}
 
-  ask(call: AgentToolCall) {
+  recordPermissionRequest(call: AgentToolCall) {
     this.askedCallIds.add(call.toolCallId);
     this.trackUnapprovedCall(call, 'undecided');
   }
@@ -53,7 +56,7 @@ export class Tripwire {
   /**
    * Records a decision. The user may have changed any file while the card was open, so fingerprints are taken again.
    */
-  decide(call: AgentToolCall, { isAllowed, isRead }: { isAllowed: boolean; isRead: boolean }) {
+  recordDecision(call: AgentToolCall, { isAllowed, isRead }: { isAllowed: boolean; isRead: boolean }) {
     this.unapprovedCalls.delete(call.toolCallId);
     this.ignoreWritesBefore = Date.now();
     for (const otherCall of this.unapprovedCalls.values())
@@ -72,8 +75,8 @@ export class Tripwire {
   check(call: AgentToolCall, update: AgentToolCall, hasJustEnded: boolean) {
     const { toolCallId: id, status } = call;
     if (status !== 'completed' && status !== 'failed') {
-      // Fingerprint the call's files again whenever more of its input arrives. The call cannot run until its input is
-      // complete, so earlier changes are not its doing.
+      // Fingerprint the call's files again whenever more of its input arrives. A call cannot run until its input is
+      // complete, so it cannot have caused any earlier change to those files.
       const needsNewFingerprints = update.rawInput != null || !this.unapprovedCalls.has(id);
       if (needsNewFingerprints && !this.askedCallIds.has(id)) this.trackUnapprovedCall(call, 'not-asked');
       return undefined;
@@ -91,7 +94,8 @@ export class Tripwire {
   }
 
   private ranDespiteNoApproval({ state, call, fingerprints }: UnapprovedCall, update: AgentToolCall) {
-    // An agent that stops waiting for a decision reports a failure. The user may have changed the files meanwhile.
+    // A call that fails before anyone decided on it did not run: the agent only gave up waiting. Ignore changed files
+    // in that case, since the user may have edited them while the card was open.
     if (state === 'undecided' && update.status === 'failed') return false;
     return hasAnyFileChanged(fingerprints) || (reportsExitCode(update) && this.needsApproval(call));
   }
@@ -109,7 +113,8 @@ export class Tripwire {
     if (isEdit(call)) return true;
     const command = shellCommandOf(call);
     if (command === undefined || this.options.confinesCommands) return false;
-    // Compare by command text, because some agents use one call id to ask and a different id to report the result.
+    // Look for an allowed call with the same command text, not the same id. Some agents ask for permission under one
+    // call id and report the result under another.
     const isAllowed = [...this.runningAllowedCalls.values()].some((otherCall) => commandOf(otherCall) === command);
     return !isAllowed && !isReadOnlyScript(command) && !this.options.isRead(call);
   }
