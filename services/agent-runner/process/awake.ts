@@ -7,7 +7,7 @@ import { findProgram, searchPath } from '../../../shared/presets/presets.ts';
  * How long to wait before starting the program that prevents sleep. Spawning it at once would slow the start of the
  * run.
  */
-const INHIBITOR_DELAY_MS = 2000;
+const KEEP_AWAKE_DELAY_MS = 2000;
 
 function findSleepInhibitor(): [string, string[]] | undefined {
   const caffeinate = findProgram('caffeinate');
@@ -28,7 +28,7 @@ export function keepAwake() {
       env: { PATH: searchPath() },
     });
     inhibitorStdin = child.on('error', () => {}).stdin;
-  }, INHIBITOR_DELAY_MS);
+  }, KEEP_AWAKE_DELAY_MS);
   return () => {
     clearTimeout(timer);
     inhibitorStdin?.destroy();

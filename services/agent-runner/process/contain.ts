@@ -44,13 +44,16 @@ const symlinksIn = (folder: string) =>
  * package, so the whole `node_modules` is included.
  */
 function carakaCodePaths() {
-  const root = packageRoot();
+  const packageFolder = packageRoot();
   const areDependenciesHoisted =
-    basename(dirname(root)) === 'node_modules' && !existsSync(join(root, 'node_modules', 'pm2'));
-  return [areDependenciesHoisted ? dirname(root) : root, process.execPath];
+    basename(dirname(packageFolder)) === 'node_modules' && !existsSync(join(packageFolder, 'node_modules', 'pm2'));
+  return [areDependenciesHoisted ? dirname(packageFolder) : packageFolder, process.execPath];
 }
 
-/** Mounts a folder of Caraka's hidden home at its usual path, even if that path is a symlink out of the home. */
+/**
+ * Makes one folder of Caraka's home visible in the sandbox, where the rest of the home is hidden. The folder appears at
+ * its usual path, even if that path is a symlink to somewhere else.
+ */
 const exposeInHome = (home: Home, kind: Mount['kind'], path: string): Mount[] =>
   mountsAt(kind, [path]).map(({ target }) => ({
     kind,
@@ -60,21 +63,23 @@ const exposeInHome = (home: Home, kind: Mount['kind'], path: string): Mount[] =>
 
 /** Returns the mounts with outer folders first. Of two mounts at one path, the later wins. */
 function mountsFor({ home, name }: Service, workspace: Checkout) {
-  const attachments = workspaceAttachmentsOf(home, workspace.slug);
-  mkdirSync(attachments, { recursive: true, mode: 0o700 });
+  const attachmentFolder = workspaceAttachmentsOf(home, workspace.slug);
+  mkdirSync(attachmentFolder, { recursive: true, mode: 0o700 });
   const symlinks = [home.root, home.secrets]
     .filter(existsSync)
     .flatMap(symlinksIn)
     .filter((link) => link !== home.agents);
-  const maskedMounts = [
+  const concealingMounts = [
     ...mountsAt('private', [join(homedir(), '.pm2'), process.env.PM2_HOME, readStatus(home, name)?.pm2Home]),
     ...mountsAt('hidden', [home.root, findHome('').root, ...symlinks]),
   ];
-  const isInsideMasked = ({ target }: Mount) =>
-    maskedMounts.some((outerMount) => relativeIfInside(outerMount.target, target));
+  const isInConcealedFolder = ({ target }: Mount) =>
+    concealingMounts.some((outerMount) => relativeIfInside(outerMount.target, target));
   const codeMounts = mountsAt('read-only', [...carakaCodePaths(), home.agents]);
-  const isCovered = ({ target }: Mount) =>
-    [...codeMounts, ...maskedMounts].some((outerMount) => relativeIfInside(outerMount.target, target) !== undefined);
+  const isInProtectedFolder = ({ target }: Mount) =>
+    [...codeMounts, ...concealingMounts].some(
+      (outerMount) => relativeIfInside(outerMount.target, target) !== undefined,
+    );
   // Caraka's data folders must never become writable, even if an agent points a workspace's symlink at one of them.
   const carakaFolders = mountsAt('hidden', [
     home.run,
@@ -94,10 +99,10 @@ function mountsFor({ home, name }: Service, workspace: Checkout) {
     // A workspace needs its own writable mount only if it lies inside a read-only or hidden folder. Avoid the mount
     // otherwise, because package managers cannot hard-link across mounts.
     ...mountsAt('writable', fork ? [fork.top, fork.gitDir] : [workspace.path])
-      .filter(isCovered)
+      .filter(isInProtectedFolder)
       .filter(isOutsideCarakaFolders),
-    ...maskedMounts.filter((mount) => !isInsideMasked(mount)),
-    ...[home.agents, attachments].flatMap((path) => exposeInHome(home, 'read-only', path)),
+    ...concealingMounts.filter((mount) => !isInConcealedFolder(mount)),
+    ...[home.agents, attachmentFolder].flatMap((path) => exposeInHome(home, 'read-only', path)),
   ].sort((first, second) => first.target.length - second.target.length);
 }
 
@@ -105,14 +110,14 @@ const foldersAbove = (path: string): string[] =>
   dirname(path) === '/' ? [] : [dirname(path), ...foldersAbove(dirname(path))];
 
 /**
- * Returns the flags that stop the agent from renaming the parents of a mount, which would let it put a fake folder at
- * the mount's path. A mount point cannot be renamed, so each parent is bind-mounted onto itself. Inner folders go
- * first, so that the outermost mount covers the others.
+ * Returns bubblewrap flags that stop the agent from renaming the parent folders of a mount. Otherwise it could move a
+ * protected folder away and put a fake one in its place. Each parent is bind-mounted onto itself, because a mount point
+ * cannot be renamed. Inner folders go first, so that the outermost mount covers the others.
  */
 function pinParentFolders(mounts: Mount[], workspaces: Mount[]) {
-  const parents = [...mounts, ...workspaces].flatMap(({ target }) => foldersAbove(target));
+  const parentFolders = [...mounts, ...workspaces].flatMap(({ target }) => foldersAbove(target));
   const workspaceFolders = workspaces.map(({ target }) => target).filter((target) => target !== '/');
-  return [...new Set([...parents, ...workspaceFolders])]
+  return [...new Set([...parentFolders, ...workspaceFolders])]
     .sort((first, second) => second.length - first.length)
     .flatMap((folder) => ['--dev-bind-try', folder, folder]);
 }
@@ -120,7 +125,7 @@ function pinParentFolders(mounts: Mount[], workspaces: Mount[]) {
 const isTmpfs = ({ kind, target }: Mount) =>
   (kind === 'hidden' || kind === 'private') && statSync(target).isDirectory();
 
-function flagsFor(mount: Mount) {
+function bubblewrapFlagsFor(mount: Mount) {
   const { kind, target, source = target } = mount;
   if (isTmpfs(mount)) return ['--tmpfs', target];
   if (kind === 'writable') return ['--bind', source, target];
@@ -135,13 +140,18 @@ export function contain(service: RunnerService, workspace: Checkout, argv: strin
   const remountFlags = mounts.flatMap((mount) =>
     mount.kind === 'hidden' && isTmpfs(mount) ? ['--remount-ro', mount.target] : [],
   );
-  // Protect every workspace folder from renaming too. Otherwise an agent could replace one with a symlink to Caraka's
-  // code, which would be mounted writable at the next start.
+  // Stop the agent from renaming any workspace's folder. Otherwise it could replace the folder with a symlink to
+  // Caraka's code, and the next sandbox would mount that code as a writable workspace.
   const workspaces = mountsAt(
     'writable',
     service.config.workspaces.map(({ path }) => path),
   );
-  const flags = [...BASE_FLAGS, ...pinParentFolders(mounts, workspaces), ...mounts.flatMap(flagsFor), ...remountFlags];
+  const flags = [
+    ...BASE_FLAGS,
+    ...pinParentFolders(mounts, workspaces),
+    ...mounts.flatMap(bubblewrapFlagsFor),
+    ...remountFlags,
+  ];
   // --die-with-parent is left out, because it would turn each SIGTERM into a SIGKILL. The sandbox's first process is in
   // the agent's process group, and when it ends, so does everything else in the sandbox.
   return [containment.program, ...flags, '--chdir', realpathSync(workspace.path), '--', ...argv];

@@ -4,7 +4,10 @@ import { searchPath } from '../../../shared/presets/presets.ts';
 import { withoutCarakaVariables } from '../../../shared/runtime/environment.ts';
 
 const CARAKA_PROCESS_VARIABLES = /^(PM2_|NODE_APP_INSTANCE$|NODE_CHANNEL_|MALLOC_ARENA_MAX$|INIT_CWD$)/;
-/** Variables that pm2 and `npm start` set. The user's npm config is kept, except for the install prefix. */
+/**
+ * Matches the environment variables that pm2 and `npm start` set, which agents must not inherit. `npm_config_*` holds
+ * the user's own settings, so only its install prefix matches.
+ */
 const SUPERVISOR_VARIABLES = /^(pm_|npm_(?!config_)|npm_config_\w*prefix$)/;
 
 /**
@@ -16,10 +19,10 @@ export function agentEnvironment(presetVariables: Record<string, string>, secret
     ([name]) => !CARAKA_PROCESS_VARIABLES.test(name) && !SUPERVISOR_VARIABLES.test(name),
   );
   // `npm start` puts Caraka's own node_modules/.bin at the front of PATH.
-  const carakaBin = join(packageRoot(), 'node_modules', '.bin');
+  const carakaBinFolder = join(packageRoot(), 'node_modules', '.bin');
   const PATH = searchPath()
     .split(delimiter)
-    .filter((folder) => folder !== carakaBin)
+    .filter((folder) => folder !== carakaBinFolder)
     .join(delimiter);
   const variables = Object.entries(
     withoutCarakaVariables({ ...Object.fromEntries(inheritedVariables), PATH, ...presetVariables }),

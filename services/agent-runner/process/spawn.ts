@@ -63,7 +63,7 @@ export function spawnAgent(
     exited: new Promise((resolve) => {
       // The end of stderr may still be in the pipe. Waiting for two turns of the event loop lets Node read it.
       child.once('exit', (code, signal) => setImmediate(() => setImmediate(resolve, String(signal ?? code))));
-      // A process that could not be started has no pid and no exit event.
+      // If spawning failed, there is no pid and no `exit` event. Resolve with the error code, such as ENOENT, instead.
       if (pid === undefined) void child.then(({ code }) => resolve(String(code)));
     }),
     stderrTail: () => stderrText.trim(),

@@ -29,10 +29,11 @@ function readParentPids() {
 
 /** The `roots` that are still alive, and all their descendants. */
 function processTreeOf(roots: Iterable<number>) {
-  const parents = readParentPids();
-  const tree = new Set([...roots].filter((pid) => parents.has(pid)));
-  for (const memberPid of tree) for (const [pid, parent] of parents) if (parent === memberPid) tree.add(pid);
-  return tree;
+  const parentByPid = readParentPids();
+  const treePids = new Set([...roots].filter((pid) => parentByPid.has(pid)));
+  for (const memberPid of treePids)
+    for (const [pid, parent] of parentByPid) if (parent === memberPid) treePids.add(pid);
+  return treePids;
 }
 
 function sendSignal(pids: Iterable<number>, signalName: NodeJS.Signals) {
@@ -50,14 +51,14 @@ function sendSignal(pids: Iterable<number>, signalName: NodeJS.Signals) {
  * commands in groups of their own.
  */
 export async function endTree(leaderPid: number) {
-  let tree = processTreeOf([leaderPid]);
+  let treePids = processTreeOf([leaderPid]);
   // Wait after SIGKILL too, because the next agent must not start while these processes live.
   for (const signalName of ['SIGTERM', 'SIGKILL'] as const) {
-    sendSignal([-leaderPid, ...tree], signalName);
+    sendSignal([-leaderPid, ...treePids], signalName);
     const deadline = performance.now() + EXIT_WAIT_MS;
-    while (tree.size && performance.now() < deadline) {
+    while (treePids.size && performance.now() < deadline) {
       await sleep(EXIT_POLL_MS);
-      tree = processTreeOf(tree);
+      treePids = processTreeOf(treePids);
     }
   }
 }
