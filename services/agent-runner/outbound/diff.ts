@@ -26,11 +26,11 @@ const shortName = (name: string) => code(shorten(name, 160));
  * sections, and they are joined here.
  */
 function splitPatchByChange(patch: Buffer, changes: Change[]) {
-  const parts = patch
+  const sections = patch
     .toString('latin1')
     .split(/(?<=\n)(?=diff --git )/)
     .reverse();
-  return changes.map(({ status }) => `${parts.pop()}${status === 'T' ? parts.pop() : ''}`);
+  return changes.map(({ status }) => `${sections.pop()}${status === 'T' ? sections.pop() : ''}`);
 }
 
 /**
@@ -63,15 +63,15 @@ export function describeChanges(service: Service, folder: string, { changes, ski
   function addToPatch({ paths, regular, submodule, binary }: Change, section: string): OmissionReason | undefined {
     if (submodule) return 'repository';
     if (!regular) return 'special';
-    const refusal = paths
+    const refusalReason = paths
       .map((path) => checkSendable(service, folder, decodePath(path)))
       .find((verdict) => typeof verdict === 'string');
-    if (refusal) return refusal === 'outside' ? 'special' : 'credential';
+    if (refusalReason) return refusalReason === 'outside' ? 'special' : 'credential';
     if (binary) return 'binary';
     const content = Buffer.from(section, 'latin1');
     const scrubResult = scrubContent(service.scrubber, content);
-    // Omit the file instead of redacting it. A redacted patch would still apply, and write `[redacted]` into the
-    // source.
+    // Leave a file with a secret out of the patch. If the secret were redacted instead, applying the patch would write
+    // `[redacted]` into the user's source code.
     if (!scrubResult || scrubResult.redacted || PRIVATE_KEY_TAIL.test(section)) return 'secret';
     if (content.length > bytesLeft) return 'large';
     bytesLeft -= content.length;
@@ -79,18 +79,18 @@ export function describeChanges(service: Service, folder: string, { changes, ski
   }
 
   const patchSections = splitPatchByChange(patch, changes);
-  const rows: string[] = [];
+  const fileRows: string[] = [];
   const omittedFiles: { name: string; why: string }[] = [];
   for (const [index, change] of changes.entries()) {
     const { paths, link = '', added, removed } = change;
-    const name = displayPaths(paths);
+    const fileName = displayPaths(paths);
     const omission = addToPatch(change, withoutHunkContext(patchSections[index] ?? ''));
-    const target = targets.get(link);
-    if (target !== undefined)
-      omittedFiles.push({ name, why: withStatus(texts.linkTo(displayName(service, target)), change) });
+    const symlinkTarget = targets.get(link);
+    if (symlinkTarget !== undefined)
+      omittedFiles.push({ name: fileName, why: withStatus(texts.linkTo(displayName(service, symlinkTarget)), change) });
     else if (omission)
-      omittedFiles.push({ name, why: withStatus(texts.omitted[omission](MAX_SEND_MEGABYTES), change) });
-    else rows.push(withStatus(md`${shortName(name)} +${added} −${removed}`, change));
+      omittedFiles.push({ name: fileName, why: withStatus(texts.omitted[omission](MAX_SEND_MEGABYTES), change) });
+    else fileRows.push(withStatus(md`${shortName(fileName)} +${added} −${removed}`, change));
   }
   for (const path of skipped)
     omittedFiles.push({
@@ -99,8 +99,8 @@ export function describeChanges(service: Service, folder: string, { changes, ski
     });
 
   const { added, removed } = sumChanges(changes);
-  const heading = texts.heading(rows.length + omittedFiles.length, added, removed);
-  const text = paragraphs(heading, bulletList(rows, texts.more));
+  const summaryHeading = texts.heading(fileRows.length + omittedFiles.length, added, removed);
+  const text = paragraphs(summaryHeading, bulletList(fileRows, texts.more));
   return { text, patch: Buffer.concat(sendableSections), omitted: omittedFiles };
 }
 
@@ -109,11 +109,11 @@ export function diffResult(service: Service, folder: string, changeSet: Changes,
   if (!changeSet.changes.length && !changeSet.skipped.length)
     return { type: 'text', text: against ? texts.noneSince(against) : texts.none };
   const { text: summary, patch, omitted: omittedFiles } = describeChanges(service, folder, changeSet);
-  const rows = omittedFiles.map(({ name, why }) => md`${shortName(name)}: ${shorten(why, 160)}`);
+  const omittedFileRows = omittedFiles.map(({ name, why }) => md`${shortName(name)}: ${shorten(why, 160)}`);
   const text = paragraphs(
     against && texts.comparedWith(against),
     summary,
-    rows.length > 0 && paragraphs(texts.leftOut, bulletList(rows, texts.more)),
+    omittedFileRows.length > 0 && paragraphs(texts.leftOut, bulletList(omittedFileRows, texts.more)),
   );
   if (!patch.length) return { type: 'text', text };
   const path = writeToSpool(service.home, patch);

@@ -7,7 +7,7 @@ import { isCredential, resolveInside } from '../assess/paths.ts';
 export const MAX_SEND_MEGABYTES = 20;
 export const MAX_SEND_BYTES = MAX_SEND_MEGABYTES * 2 ** 20;
 
-function refusalByName(path: string) {
+function refusalReasonForPath(path: string) {
   if (/(?:^|[\\/])\.git(?:[\\/]|$)/i.test(path)) return 'git';
   if (isCredential(path)) return 'credential';
 }
@@ -16,9 +16,9 @@ function refusalByName(path: string) {
 export function checkSendable({ home }: Service, workspace: string, path: string) {
   const target = resolveInside(workspace, path);
   if (!target) return 'outside';
-  // A workspace can hold Caraka's home, with every chat's history in it.
+  // Caraka's home may lie inside the workspace. Refuse its files, since they include every chat's history.
   if (resolveInside(home.root, target.real) && !resolveInside(home.root, workspace)) return 'credential';
-  return refusalByName(target.relative) ?? target;
+  return refusalReasonForPath(target.relative) ?? target;
 }
 
 function scrubInEncoding(scrubber: Scrubber, bytes: Buffer, encoding: BufferEncoding) {
@@ -41,16 +41,16 @@ function scrubText(scrubber: Scrubber, bytes: Buffer) {
  */
 export function scrubContent(scrubber: Scrubber, bytes: Buffer) {
   const text = scrubText(scrubber, bytes);
-  const content = text ?? bytes;
-  if (content.includes(0)) {
+  const scrubbedContent = text ?? bytes;
+  if (scrubbedContent.includes(0)) {
     // Removing the zero bytes turns UTF-16 and UTF-32 text into ASCII that the scrubber can read.
-    const bytesWithoutZeros = Buffer.from(content.filter((byte) => byte !== 0));
+    const bytesWithoutZeros = Buffer.from(scrubbedContent.filter((byte) => byte !== 0));
     if (
-      [content, bytesWithoutZeros].some(
+      [scrubbedContent, bytesWithoutZeros].some(
         (candidateBytes) => scrubInEncoding(scrubber, candidateBytes, 'latin1') !== candidateBytes,
       )
     )
       return;
   }
-  return { content, isText: text !== undefined, redacted: !content.equals(bytes) };
+  return { content: scrubbedContent, isText: text !== undefined, redacted: !scrubbedContent.equals(bytes) };
 }

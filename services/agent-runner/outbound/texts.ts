@@ -4,15 +4,15 @@ import { catalogue } from '../../../shared/base/catalogue.ts';
 import { code, md, shorten } from '../../../shared/markdown/write.ts';
 
 /** Formats a revision that the user typed as short inline code. */
-const revision = (typed: string) => code(shorten(typed, 80));
+const formatRevision = (typed: string) => code(shorten(typed, 80));
 
 export const diffTexts = catalogue(
   {
     none: 'No changes since the last commit.',
-    noneSince: (typed: string) => md`No changes since ${revision(typed)}.`,
-    comparedWith: (typed: string) => md`Compared with ${revision(typed)}:`,
+    noneSince: (typed: string) => md`No changes since ${formatRevision(typed)}.`,
+    comparedWith: (typed: string) => md`Compared with ${formatRevision(typed)}:`,
     unknownRevision: (typed: string) =>
-      md`${revision(typed)} is not a commit, branch or tag in this repository. Name one, as in \`/diff HEAD~1\`, or send /diff alone for the uncommitted changes.`,
+      md`${formatRevision(typed)} is not a commit, branch or tag in this repository. Name one, as in \`/diff HEAD~1\`, or send /diff alone for the uncommitted changes.`,
     heading: (files: number, added: number, removed: number) =>
       `**${files} ${files === 1 ? 'file' : 'files'} changed**, +${added} −${removed}`,
     added: 'new',
@@ -44,10 +44,10 @@ export const diffTexts = catalogue(
   },
   {
     none: 'Tidak ada perubahan sejak commit terakhir.',
-    noneSince: (typed) => md`Tidak ada perubahan sejak ${revision(typed)}.`,
-    comparedWith: (typed) => md`Dibandingkan dengan ${revision(typed)}:`,
+    noneSince: (typed) => md`Tidak ada perubahan sejak ${formatRevision(typed)}.`,
+    comparedWith: (typed) => md`Dibandingkan dengan ${formatRevision(typed)}:`,
     unknownRevision: (typed) =>
-      md`${revision(typed)} bukan commit, branch, atau tag di repositori ini. Sebutkan salah satunya, misalnya \`/diff HEAD~1\`, atau kirim /diff saja untuk perubahan yang belum di-commit.`,
+      md`${formatRevision(typed)} bukan commit, branch, atau tag di repositori ini. Sebutkan salah satunya, misalnya \`/diff HEAD~1\`, atau kirim /diff saja untuk perubahan yang belum di-commit.`,
     heading: (files, added, removed) => `**${files} berkas berubah**, +${added} −${removed}`,
     added: 'baru',
     deleted: 'dihapus',
