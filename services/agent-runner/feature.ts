@@ -31,8 +31,8 @@ export async function handleOrder(service: Service, features: Handlers[], order:
   try {
     for (const handlers of features) {
       const handler = handlers[order.type] as Handler<OrderType> | undefined;
-      const result = handler?.(order);
-      if (result) return await result;
+      const orderResult = handler?.(order);
+      if (orderResult) return await orderResult;
     }
     throw new Error(`no feature handles the order ${order.type}`);
   } catch (error) {

@@ -22,7 +22,9 @@ import { clearOldAttachments } from './runs/attachments.ts';
 import { Runs } from './runs/runs.ts';
 import { Secrets } from './secrets/secrets.ts';
 
-/** `forks` comes before `diff`, because it handles the `diff` order for a fork itself. */
+/**
+ * Order matters: `forks` and `diff` both handle `diff` orders, and `forks` must get them first to answer for a fork.
+ */
 const FEATURES = [tasks, forks, diff, fileExport, voice, desk];
 
 void runService('agent-runner', CHANNELS, (service) => {

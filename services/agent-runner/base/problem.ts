@@ -6,14 +6,14 @@ import { problemTexts } from './texts.ts';
 export class Problem extends Error {
   constructor(
     message: string,
-    /** The run's outcome: `interrupted` if the agent died during the turn. */
+    /** How the run ends because of this problem: `interrupted` if the agent died during the turn, else `failed`. */
     readonly outcome: 'failed' | 'interrupted' = 'failed',
   ) {
     super(message);
   }
 }
 
-/** The agent failed before it could open a session, so another route may be tried. */
+/** Thrown when the agent fails before it opens a session. The task has not begun, so another route may be tried. */
 export class NotStarted extends Problem {}
 
 /** The agent left a request unanswered for too long. */

@@ -6,7 +6,7 @@ import type { Answer, Question, SessionInfo } from '../../../shared/wire/runner.
 import { makeVisible } from './visible.ts';
 
 const MAX_LINE_CHARS = 200;
-const MAX_ENTRIES = 200;
+const MAX_LIST_ENTRIES = 200;
 
 export const sanitizeLine = (scrubber: Scrubber, text: string) =>
   shorten(makeVisible(shorten(scrubber.scrub(text), MAX_LINE_CHARS)), MAX_LINE_CHARS);
@@ -23,7 +23,7 @@ export function sanitizeSessionInfo(
   cache: SanitizedLists,
 ): SessionInfo {
   function sanitizeCached<Entry>(entries: Entry[], sanitize: (entry: Entry) => Entry) {
-    if (!cache.has(entries)) cache.set(entries, entries.slice(0, MAX_ENTRIES).map(sanitize));
+    if (!cache.has(entries)) cache.set(entries, entries.slice(0, MAX_LIST_ENTRIES).map(sanitize));
     return cache.get(entries) as Entry[];
   }
   const cleanLine = (text: string) => sanitizeLine(scrubber, text);
@@ -51,12 +51,12 @@ export function sanitizeSessionInfo(
 
 /** Scrubs an agent's questions. `restore` maps the user's picks back to the agent's own, unscrubbed option values. */
 export function sanitizeQuestions({ scrub }: Scrubber, originalQuestions: Question[]) {
-  const wireValue = (value: string, index: number) => (scrub(value) === value ? value : `#${index}`);
+  const safeOptionValue = (value: string, index: number) => (scrub(value) === value ? value : `#${index}`);
   const questions = originalQuestions.map(({ text, options, multiple }) => ({
     text: scrub(text),
     multiple,
     options: options.map(({ value, label, description }, index) => ({
-      value: wireValue(value, index),
+      value: safeOptionValue(value, index),
       label: scrub(label),
       description: description && scrub(description),
     })),
@@ -64,7 +64,7 @@ export function sanitizeQuestions({ scrub }: Scrubber, originalQuestions: Questi
   const restore = ({ picked, typed }: Answer, questionIndex: number) => ({
     picked: (originalQuestions[questionIndex]?.options ?? [])
       .map(({ value }) => value)
-      .filter((value, index) => picked.includes(wireValue(value, index))),
+      .filter((value, index) => picked.includes(safeOptionValue(value, index))),
     typed,
   });
   return { questions, restore };

@@ -5,7 +5,7 @@ const INVISIBLE_CHARACTER =
   /(?![\n\t ]|(?<=\p{Emoji})\ufe0f)[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
 const CONTROL_PICTURES_START = 0x2400;
 
-function toVisible(character: string) {
+function toVisibleNotation(character: string) {
   const codePoint = character.codePointAt(0) ?? 0;
   if (codePoint < 0x20) return String.fromCodePoint(CONTROL_PICTURES_START + codePoint);
   return `⟨U+${codePoint.toString(16).toUpperCase().padStart(4, '0')}⟩`;
@@ -16,4 +16,4 @@ function toVisible(character: string) {
  * the gateway would otherwise swap it for a different character.
  */
 export const makeVisible = (text: string) =>
-  text.replace(INVISIBLE_CHARACTER, toVisible).replaceAll(CARD_MARK, toVisible);
+  text.replace(INVISIBLE_CHARACTER, toVisibleNotation).replaceAll(CARD_MARK, toVisibleNotation);

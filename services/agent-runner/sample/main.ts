@@ -26,8 +26,9 @@ agent({ name: 'sample' })
   .onRequest('session/load', () => ({}))
   .onNotification('session/cancel', () => {})
   .onRequest('session/prompt', async ({ params: { sessionId, prompt }, client }) => {
-    const send = (update: SessionUpdate) => client.notify('session/update', { sessionId, update });
-    const say = (text: string) => send({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
+    const sendUpdate = (update: SessionUpdate) => client.notify('session/update', { sessionId, update });
+    const sendText = (text: string) =>
+      sendUpdate({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
     const path = join(process.cwd(), SAMPLE_FILE_NAME);
     const newText = `${prompt.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n')}\n`;
     const toolCall = {
@@ -38,8 +39,8 @@ agent({ name: 'sample' })
       content: [{ type: 'diff' as const, path, oldText: readText(path), newText }],
     };
 
-    await say(`${texts.introduction}\n`);
-    await send({ sessionUpdate: 'tool_call', status: 'pending', ...toolCall });
+    await sendText(`${texts.introduction}\n`);
+    await sendUpdate({ sessionUpdate: 'tool_call', status: 'pending', ...toolCall });
     const { outcome } = await client.request<RequestPermissionResponse>('session/request_permission', {
       sessionId,
       toolCall,
@@ -52,8 +53,8 @@ agent({ name: 'sample' })
     const isAllowed = outcome.optionId === 'allow';
     if (isAllowed) writeFileSync(path, newText);
     const status = isAllowed ? 'completed' : 'failed';
-    await send({ sessionUpdate: 'tool_call_update', toolCallId: toolCall.toolCallId, status });
-    await say(isAllowed ? texts.wrote(path) : texts.wroteNothing);
+    await sendUpdate({ sessionUpdate: 'tool_call_update', toolCallId: toolCall.toolCallId, status });
+    await sendText(isAllowed ? texts.wrote(path) : texts.wroteNothing);
     return { stopReason: 'end_turn' };
   })
   .connect(ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>));

@@ -7,18 +7,20 @@ import type { Worktree } from '../git/git.ts';
 
 export interface Fork extends Worktree {
   key: string;
-  /** The root folder of the main checkout. */
+  /** The root folder of the repository's main checkout, from which the fork was made. */
   main: string;
   /** The workspace's path inside the repository, such as `packages/web/`. Empty if the workspace is the root. */
   prefix: string;
-  /** The commit of a merge that was started. After a crash, a retry uses it to tell whether the merge finished. */
+  /**
+   * The commit being merged, recorded when a merge starts. After a crash, it is used to check if the merge finished.
+   */
   merging?: string;
 }
 
 export const worktreePathOf = (home: Home, key: string) => join(realpathSync(home.forks), key);
 export const recordPathOf = (home: Home, key: string) => join(home.forks, `${key}.json`);
 
-/** The name by which the main repository knows the worktree's HEAD. */
+/** The git ref for the fork's HEAD, in a form that also works from the main checkout. */
 export const headRefOf = ({ key }: Fork) => `worktrees/${key}/HEAD`;
 
 export const readFork = (home: Home, key: string) => readRecord<Fork>(recordPathOf(home, key));
