@@ -6,7 +6,10 @@ import { readSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
 import type { OrderOf, ResultOf } from '../../shared/wire/messages.ts';
 
 const REQUEST_TIMEOUT_MS = 10_000;
-/** Titen counts its own JSON against the token budget, so this asks for far more than will be used. */
+/**
+ * The limits of one recall. Titen counts its JSON overhead in `max_tokens`, so the limit is far above the amount of
+ * text that Caraka uses.
+ */
 const RECALL_LIMITS = { max_tokens: 12_000, top_k: 24 };
 
 const ObservationResponse = z.object({ observation_id: z.string() });
@@ -27,7 +30,7 @@ const ignoreStatus = (status: number) => (error: unknown) => {
   return undefined;
 };
 
-const subjectOf = (scope: string) => `caraka:${scope}`;
+const titenSubjectId = (scope: string) => `caraka:${scope}`;
 
 export function createClient({ config, home }: Service) {
   async function callApi(method: string, path: string, body?: object, idempotencyKey?: string) {
@@ -42,14 +45,14 @@ export function createClient({ config, home }: Service) {
       redirect: 'error',
       signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
     });
-    const text = await response.text();
+    const responseBody = await response.text();
     if (!response.ok) throw new HttpStatusError(response.status);
-    return z.object({ data: z.unknown() }).parse(JSON.parse(text)).data;
+    return z.object({ data: z.unknown() }).parse(JSON.parse(responseBody)).data;
   }
 
   return {
     async store({ item, scope, kind, text }: OrderOf<'memory.store'>): Promise<ResultOf<'memory.store'>> {
-      const subject_id = subjectOf(scope);
+      const subject_id = titenSubjectId(scope);
       const itemKey = `${subject_id}:${item}`;
       const observation = {
         subject_id,
@@ -60,7 +63,8 @@ export function createClient({ config, home }: Service) {
       const storeResponse = await callApi('POST', 'observations', observation, itemKey).catch(ignoreStatus(400));
       if (!storeResponse) return { type: 'failed', text: 'Titen refused the item' };
       const { observation_id } = ObservationResponse.parse(storeResponse);
-      // Titen recalls only claims, and does not derive them from observations, so each item is stored as both.
+      // Titen stores raw "observations" but searches only "claims", and it does not turn one into the other. So each
+      // item is stored as both.
       const claim = {
         kind: kind === 'note' ? 'semantic_fact' : 'episodic_event',
         statement: text,
@@ -78,10 +82,10 @@ export function createClient({ config, home }: Service) {
     },
 
     async recall({ scope, keywords }: OrderOf<'memory.recall'>): Promise<ResultOf<'memory.recall'>> {
-      const recallRequest = { subject_id: subjectOf(scope), task: keywords, ...RECALL_LIMITS };
+      const recallRequest = { subject_id: titenSubjectId(scope), task: keywords, ...RECALL_LIMITS };
       const { context_id, items } = RecallResponse.parse(await callApi('POST', 'context/compile', recallRequest));
-      const picks = items.map(({ claim_id, evidence_ids }) => ({ claim: claim_id, sources: evidence_ids }));
-      return { type: 'recalled', recall: context_id, picks };
+      const recalledClaims = items.map(({ claim_id, evidence_ids }) => ({ claim: claim_id, sources: evidence_ids }));
+      return { type: 'recalled', recall: context_id, picks: recalledClaims };
     },
 
     async reportUse({ recall, claim }: OrderOf<'memory.used'>): Promise<ResultOf<'memory.used'>> {

@@ -1,7 +1,8 @@
 /**
- * Titen: carries out the gateway's memory orders on a Titen server. It runs only while `memory.provider` is `titen`.
- * Trusts the server only to pick and rank. Opens no database and talks to no chat app.
- * A crash loses nothing: the gateway repeats what was not settled, and tasks run without memory meanwhile.
+ * The Titen service: carries out the gateway's memory orders on a Titen memory server. It runs only while
+ * `memory.provider` is `titen`. The server is trusted only to select and rank memories. This service opens no database
+ * and talks to no chat app. A crash loses nothing: the gateway resends unfinished orders, and tasks run without memory
+ * meanwhile.
  */
 
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -13,55 +14,55 @@ import type { Order, OrderOf, ResultOf } from '../../shared/wire/messages.ts';
 import { CHANNELS } from '../channels.ts';
 import { createClient } from './client.ts';
 
-const FIRST_RETRY_MS = 1000;
-const LONGEST_RETRY_MS = 300_000;
+const FIRST_RETRY_DELAY_MS = 1000;
+const MAX_RETRY_DELAY_MS = 300_000;
 
-/** `fetch` keeps the network's own reason in `cause`. */
-const reasonOf = (error: unknown) => messageOf(error instanceof Error && error.cause ? error.cause : error);
+/** Returns an error's message. `fetch` throws only "fetch failed", so the error's `cause` is used if it has one. */
+const failureReason = (error: unknown) => messageOf(error instanceof Error && error.cause ? error.cause : error);
 
 void runService(MEMORY_SERVER, CHANNELS, (service) => {
   const client = createClient(service);
   let failedErasures = 0;
 
-  async function reportAndWait(step: string, error: unknown, earlierFailures: number) {
-    await link.say({ type: 'memory.degraded', step, why: reasonOf(error) });
-    await sleep(Math.min(FIRST_RETRY_MS * 2 ** earlierFailures, LONGEST_RETRY_MS));
+  async function reportFailureAndBackOff(step: string, error: unknown, earlierFailures: number) {
+    await gatewayLink.say({ type: 'memory.degraded', step, why: failureReason(error) });
+    await sleep(Math.min(FIRST_RETRY_DELAY_MS * 2 ** earlierFailures, MAX_RETRY_DELAY_MS));
   }
 
   /**
    * Stores an item, and retries until Titen answers. The answer holds the id that is needed to erase the item later.
    */
-  async function store(order: OrderOf<'memory.store'>) {
+  async function storeWithRetries(order: OrderOf<'memory.store'>) {
     for (let failures = 0; ; failures++) {
       try {
         return await client.store(order);
       } catch (error) {
-        await reportAndWait('store', error, failures);
+        await reportFailureAndBackOff('store', error, failures);
       }
     }
   }
 
   /**
-   * Makes one attempt to erase an item. The gateway queues a failed erasure again, so the wait here is the backoff
-   * between attempts.
+   * Makes one attempt to erase an item. After a failure it waits before it throws. The gateway then queues the erasure
+   * again, so that wait acts as the backoff.
    */
-  async function erase(order: OrderOf<'memory.erase'>) {
+  async function eraseWithBackoff(order: OrderOf<'memory.erase'>) {
     try {
       const result = await client.erase(order);
       failedErasures = 0;
       return result;
     } catch (error) {
-      await reportAndWait('purge', error, failedErasures++);
+      await reportFailureAndBackOff('purge', error, failedErasures++);
       throw error;
     }
   }
 
-  function carryOut(order: Order<'memory'>): Promise<ResultOf<typeof order.type>> {
+  function carryOutOrder(order: Order<'memory'>): Promise<ResultOf<typeof order.type>> {
     switch (order.type) {
       case 'memory.store':
-        return store(order);
+        return storeWithRetries(order);
       case 'memory.erase':
-        return erase(order);
+        return eraseWithBackoff(order);
       // Recalls and usage reports are useless if they are late, so they are not retried.
       case 'memory.recall':
         return client.recall(order);
@@ -70,12 +71,12 @@ void runService(MEMORY_SERVER, CHANNELS, (service) => {
     }
   }
 
-  const link: Link<'memory'> = openLink<'memory'>({
+  const gatewayLink: Link<'memory'> = openLink<'memory'>({
     home: service.home,
     log: service.log,
     peer: service.name,
-    onOrder: (order) => carryOut(order).catch((error) => ({ type: 'failed', text: reasonOf(error) })),
+    onOrder: (order) => carryOutOrder(order).catch((error) => ({ type: 'failed', text: failureReason(error) })),
     onWelcome: () => service.report({ state: 'ready' }),
   });
-  return link.close;
+  return gatewayLink.close;
 });

@@ -26,14 +26,17 @@ export interface Module {
 
 export interface Gateway {
   config: Config;
-  /** The config file as it is now, which may differ from `config` until a restart. Throws a SetupError. */
+  /**
+   * Reads the config file again. The result differs from `config` if the file was edited since the gateway started.
+   * Throws a SetupError if the file cannot be used.
+   */
   rereadConfig(): Config;
   language: Language;
   home: Home;
   log: Log;
   /** Takes secrets out of a text. */
   scrub(text: string): string;
-  /** Who may use each channel, by the channel's name on the wire. */
+  /** Maps each channel's name to its access rules, which say who may use it. */
   access: ReturnType<typeof accessByChannel>;
   modules: Module[];
   [INTERNALS]: Internals;

@@ -5,7 +5,7 @@ import type { Sql } from '../../../shared/schema/sql.ts';
 import type { Down } from '../../../shared/wire/frames.ts';
 
 export interface Transport {
-  /** `busy` and `gone` both mean that the frame certainly did not leave. */
+  /** Sends a frame to a peer. The frame was not sent if the result is `busy` (queue full) or `gone` (no such peer). */
   send(peer: string, frame: Down): Promise<'sent' | 'busy' | 'gone'>;
 }
 

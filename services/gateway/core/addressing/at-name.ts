@@ -19,10 +19,10 @@ import { addressingTexts } from './texts.ts';
  */
 const LEADING_AT_NAME = /^@ ?([\p{L}\p{N}_-]+)(?:[,:;!?]+\s*|\.?(?:\s+|$))/u;
 const MAX_WORKSPACE_BUTTONS = 20;
-const PICK_PREFIX = 'pick:';
+const SLUG_OPTION_PREFIX = 'pick:';
 
-/** A word that names none of the chat's workspaces, but was probably meant to. */
-interface UnknownName {
+/** An `@word` that matches none of the chat's workspaces, but that the sender probably meant as a workspace's name. */
+interface UnknownWorkspaceName {
   word: string;
   why: 'mistyped' | 'notLoaded' | 'configUnreadable';
 }
@@ -30,13 +30,13 @@ interface UnknownName {
 export interface AddressedText {
   /** The slug of the workspace that the text names with a leading `@`. */
   named?: string;
-  unknown?: UnknownName;
-  /** The text, without the name of a workspace. */
+  unknown?: UnknownWorkspaceName;
+  /** The text that remains once a leading `@workspace` is removed. */
   rest: string;
 }
 
-/** The slugs in the config file as it is now. Undefined if it cannot be read. */
-function slugsOnDisk(gw: Gateway) {
+/** Reads the workspace slugs from the config file on disk. Returns undefined if the file cannot be read. */
+function readSlugsFromConfigFile(gw: Gateway) {
   try {
     return slugsOf(gw.rereadConfig().workspaces);
   } catch (error) {
@@ -49,26 +49,31 @@ function slugsOnDisk(gw: Gateway) {
 const findSimilarSlug = (word: string, slugs: string[]) =>
   nearest(word, slugs, 1) ?? slugs.find((slug) => slug.toLowerCase().split(/[-_]/).includes(word.toLowerCase()));
 
-function reasonToAsk(gw: Gateway, word: string): UnknownName['why'] | undefined {
+function reasonToAskAboutWord(gw: Gateway, word: string): UnknownWorkspaceName['why'] | undefined {
   const loadedSlugs = slugsOf(gw.config.workspaces);
-  const savedSlugs = slugsOnDisk(gw);
-  const addedSlugs = savedSlugs?.filter((slug) => !loadedSlugs.includes(slug)) ?? [];
-  if (addedSlugs.some((slug) => slug.toLowerCase() === word.toLowerCase())) return 'notLoaded';
-  if (findSimilarSlug(word, [...loadedSlugs, ...addedSlugs])) return 'mistyped';
-  return savedSlugs ? undefined : 'configUnreadable';
+  const configFileSlugs = readSlugsFromConfigFile(gw);
+  const slugsAddedSinceStart = configFileSlugs?.filter((slug) => !loadedSlugs.includes(slug)) ?? [];
+  if (slugsAddedSinceStart.some((slug) => slug.toLowerCase() === word.toLowerCase())) return 'notLoaded';
+  if (findSimilarSlug(word, [...loadedSlugs, ...slugsAddedSinceStart])) return 'mistyped';
+  return configFileSlugs ? undefined : 'configUnreadable';
 }
 
-/** Takes a leading `@slug` off `text`, a part of `message`. An `@word` that is like no workspace's name is just text. */
+/**
+ * Splits `text` into a leading `@workspace` and the remaining text. `text` is all or part of the message's text. An
+ * `@word` that does not resemble any workspace's name is left in the text.
+ */
 export function splitWorkspace(gw: Gateway, message: Incoming, text: string): AddressedText {
   const [prefix = '', word] = LEADING_AT_NAME.exec(text) ?? [];
   if (!word) return { rest: text };
   const namedSlug = slugNamed(gw, message, word);
   if (namedSlug) return { named: namedSlug, rest: text.slice(prefix.length) };
-  const why = word === message.plainWord ? undefined : reasonToAsk(gw, word);
+  const why = word === message.plainWord ? undefined : reasonToAskAboutWord(gw, word);
   return { unknown: why && { word, why }, rest: text };
 }
 
-/** Finds the workspace that a message names. A forward's text is someone else's, so it names none. */
+/**
+ * Reads the `@workspace` at the start of a message. A forwarded message is not checked, since someone else wrote it.
+ */
 export const addressingOf = (gw: Gateway, message: Incoming): AddressedText =>
   message.forwardedFrom === undefined ? splitWorkspace(gw, message, message.text) : { rest: message.text };
 
@@ -82,7 +87,7 @@ export const nameChoice = choiceKind({
       resubmit(gw, { ...message, plainWord: word });
       return texts.sentAsText;
     }
-    const slug = value === 'again' ? word : value.slice(PICK_PREFIX.length);
+    const slug = value === 'again' ? word : value.slice(SLUG_OPTION_PREFIX.length);
     // The word holds only letters, digits and dashes, so it needs no escaping.
     resubmit(gw, { ...message, text: message.text.replace(new RegExp(`@ ?${word}`), `@${slug}`) });
     return value === 'again' ? texts.sentAgain : texts.workspacePicked(slug);
@@ -93,7 +98,7 @@ export const nameChoice = choiceKind({
  * Asks the sender what an unknown `@word` means, and holds the message until they answer. The likeliest workspace is
  * the first button.
  */
-export function askAboutName(gw: Gateway, message: Incoming, { word, why }: UnknownName) {
+export function askAboutName(gw: Gateway, message: Incoming, { word, why }: UnknownWorkspaceName) {
   const texts = addressingTexts[gw.language];
   const slugs = slugsOf(workspacesOf(gw, message));
   const offeredSlugs = [...new Set([findSimilarSlug(word, slugs) ?? [], slugs].flat())].slice(0, MAX_WORKSPACE_BUTTONS);
@@ -102,7 +107,7 @@ export function askAboutName(gw: Gateway, message: Incoming, { word, why }: Unkn
     text: texts.unknownName[why](word),
     options: [
       ...retryOptions,
-      ...offeredSlugs.map((slug) => ({ value: PICK_PREFIX + slug, label: slug })),
+      ...offeredSlugs.map((slug) => ({ value: SLUG_OPTION_PREFIX + slug, label: slug })),
       { value: 'text', label: texts.asTextButton(word) },
       { value: 'cancel', label: texts.cancelButton, style: 'danger' },
     ],

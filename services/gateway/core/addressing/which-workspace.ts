@@ -1,4 +1,4 @@
-// Asks which workspace a message is for, where the chat has several and has picked none.
+// Asks which workspace a message is for, when the chat has several workspaces and none is picked yet.
 
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
@@ -25,7 +25,10 @@ export function describePick(gw: Gateway, place: Place, pickedWorkspace: string)
     : texts.pickedElsewhere(pickedWorkspace, currentWorkspace);
 }
 
-/** The card that picks a workspace. Its payload is the message that waits for the pick, or null. */
+/**
+ * The card that asks which workspace to use. Its payload is the message to handle once a workspace is picked, or null
+ * if no message is waiting.
+ */
 export const workspaceChoice = choiceKind({
   name: 'workspace',
   payload: sealedAs(Incoming.nullable()),

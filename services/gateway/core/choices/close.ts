@@ -24,12 +24,12 @@ import { choiceAwaitingText, closeChoiceRow, findChoice } from './store.ts';
 import { choiceTexts } from './texts.ts';
 
 /**
- * Allows for the difference between the platform's clock, which dates a message, and this machine's, which dates a
- * choice.
+ * How far the chat platform's clock may be behind this machine's. The margin applies when a message's time is compared
+ * with the time at which a card was offered.
  */
 const CLOCK_SKEW_MS = 10_000;
 
-const kindOf = (gw: Gateway, row: ChoiceRow) =>
+const findChoiceKind = (gw: Gateway, row: ChoiceRow) =>
   gw.modules.flatMap((module) => module.choices ?? []).find(({ name }) => name === row.kind);
 
 const unsealChoice = (gw: Gateway, kind: ChoiceKind, row: ChoiceRow): Choice => ({
@@ -43,13 +43,13 @@ function closeChoice(gw: Gateway, row: ChoiceRow, outcome: string, decidedBy?: s
   if (!closeChoiceRow(gw, row.id, outcome, decidedBy)) return false;
   clearTimer(gw, 'choice', row.id);
   for (const module of gw.modules) module.onChoiceClosed?.(gw, row.id);
-  const subject = { actor: decidedBy, session: row.session, run: row.run };
-  const detail = { choice: row.id, kind: row.kind, outcome, digest: row.digest };
-  audit(gw, decidedBy ? 'choice.decided' : 'choice.closed', subject, detail);
+  const auditSubject = { actor: decidedBy, session: row.session, run: row.run };
+  const auditDetail = { choice: row.id, kind: row.kind, outcome, digest: row.digest };
+  audit(gw, decidedBy ? 'choice.decided' : 'choice.closed', auditSubject, auditDetail);
   return true;
 }
 
-/** Shrinks the card to its outcome and takes its buttons away. */
+/** Replaces the card with its summary and `note`, without buttons. If the channel cannot edit, sends `note` instead. */
 function showOutcome(gw: Gateway, row: ChoiceRow, note: string) {
   const place = placeOfChoice(row);
   if (capabilitiesOf(gw, row.channel).edit)
@@ -57,12 +57,12 @@ function showOutcome(gw: Gateway, row: ChoiceRow, note: string) {
   else notify(gw, place, note);
 }
 
-function afterClose(gw: Gateway, row: ChoiceRow, note: string | undefined) {
+function showClosedChoice(gw: Gateway, row: ChoiceRow, note: string | undefined) {
   if (note) showOutcome(gw, row, note);
   if (row.session) showState(gw, row.session);
 }
 
-function refuse(
+function refuseDecision(
   gw: Gateway,
   actor: string,
   why: 'forged' | 'notYours' | 'expired' | 'spent',
@@ -74,50 +74,52 @@ function refuse(
 
 /** Checks and applies a person's decision. Returns a refusal if the decision does not count. */
 export function decide(gw: Gateway, row: ChoiceRow, decision: Omit<Decision, 'actor'>): Refusal | undefined {
-  const kind = kindOf(gw, row);
-  const person = decision.by.id;
-  const actor = actorOf(row.channel, person);
-  if (person !== row.principal || (kind?.operatorOnly && !isOperator(gw, row.channel, person)))
-    return refuse(gw, actor, 'notYours', row);
+  const kind = findChoiceKind(gw, row);
+  const deciderId = decision.by.id;
+  const actor = actorOf(row.channel, deciderId);
+  if (deciderId !== row.principal || (kind?.operatorOnly && !isOperator(gw, row.channel, deciderId)))
+    return refuseDecision(gw, actor, 'notYours', row);
   const session = findSession(gw, row.session);
   if (!kind || (session && !mayUse(gw, placeOfChoice(row), session.workspace)))
-    return refuse(gw, actor, 'expired', row);
+    return refuseDecision(gw, actor, 'expired', row);
   if (!closeChoice(gw, row, decision.value, actor)) {
     const wasAnswered = row.outcome !== null && row.outcome !== 'expired';
-    return refuse(gw, actor, wasAnswered ? 'spent' : 'expired', row);
+    return refuseDecision(gw, actor, wasAnswered ? 'spent' : 'expired', row);
   }
-  afterClose(gw, row, kind.decide(gw, unsealChoice(gw, kind, row), { ...decision, actor }));
+  showClosedChoice(gw, row, kind.decide(gw, unsealChoice(gw, kind, row), { ...decision, actor }));
   return undefined;
 }
 
 export function decideByTap(gw: Gateway, { chat, sender, data }: RequestOf<'tap'>, channel: string) {
-  const row = findChoice(gw, idInButton(data));
-  const index = row && verifyOption(gw, { ...row, channel, chat: chat.id }, data);
-  const option = row && index !== undefined ? optionsOf(row)[index] : undefined;
-  if (!row || !option) return refuse(gw, actorOf(channel, sender.id), 'forged');
-  return decide(gw, row, { by: sender, value: option.value });
+  const choiceRow = findChoice(gw, idInButton(data));
+  const optionIndex = choiceRow && verifyOption(gw, { ...choiceRow, channel, chat: chat.id }, data);
+  const option = choiceRow && optionIndex !== undefined ? optionsOf(choiceRow)[optionIndex] : undefined;
+  if (!choiceRow || !option) return refuseDecision(gw, actorOf(channel, sender.id), 'forged');
+  return decide(gw, choiceRow, { by: sender, value: option.value });
 }
 
 /**
- * Treats a typed message as the answer to an open question, or as a rejection note, and returns whether it was used.
- * Typed text never approves anything. The message does not count if it predates the card or names another `workspace`.
+ * Uses a typed message as the answer to an open question, or as the reason for rejecting a request. Typed text never
+ * approves anything. Returns whether the message was used. It is not used if it is older than the card, or if
+ * `workspace` is given and the card belongs to another workspace.
  */
 export function decideByText(gw: Gateway, message: Incoming, workspace?: string) {
-  const row = choiceAwaitingText(gw, message, message.sentAt + CLOCK_SKEW_MS, workspace);
-  if (!row) return false;
-  const refusal = decide(gw, row, { by: message.sender, value: 'typed', typed: message.text });
+  const choiceRow = choiceAwaitingText(gw, message, message.sentAt + CLOCK_SKEW_MS, workspace);
+  if (!choiceRow) return false;
+  const refusal = decide(gw, choiceRow, { by: message.sender, value: 'typed', typed: message.text });
   return !refusal;
 }
 
-export function withdraw(gw: Gateway, row: ChoiceRow, note: string) {
-  if (closeChoice(gw, row, 'withdrawn')) showOutcome(gw, row, note);
+export function withdraw(gw: Gateway, choiceRow: ChoiceRow, note: string) {
+  if (closeChoice(gw, choiceRow, 'withdrawn')) showOutcome(gw, choiceRow, note);
 }
 
 export function expireChoice(gw: Gateway, id: string) {
-  const row = findChoice(gw, id);
-  if (!row || !closeChoice(gw, row, 'expired')) return;
-  const kind = kindOf(gw, row);
-  if (kind?.expire) afterClose(gw, row, kind.expire(gw, unsealChoice(gw, kind, row)));
-  // No run waits for this card. If the channel cannot edit messages, the expiry is not worth a new message.
-  else if (capabilitiesOf(gw, row.channel).edit) showOutcome(gw, row, choiceTexts[gw.language].expired);
+  const choiceRow = findChoice(gw, id);
+  if (!choiceRow || !closeChoice(gw, choiceRow, 'expired')) return;
+  const kind = findChoiceKind(gw, choiceRow);
+  if (kind?.expire) showClosedChoice(gw, choiceRow, kind.expire(gw, unsealChoice(gw, kind, choiceRow)));
+  // This kind of choice has no `expire` handler, so just mark the card as expired. A channel that cannot edit messages
+  // is skipped, because the expiry is not worth a new message.
+  else if (capabilitiesOf(gw, choiceRow.channel).edit) showOutcome(gw, choiceRow, choiceTexts[gw.language].expired);
 }

@@ -1,4 +1,4 @@
-// Choices: every card, from its offer to its one decision.
+// The choices module: offers cards, and makes sure that each is decided only once.
 import type { Order, ResultOf } from '../../../../shared/wire/messages.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import type { OrderContext } from '../../kernel/outbox/store.ts';
@@ -10,18 +10,18 @@ function onCardDelivered(gw: Gateway, result: ResultOf<'send'>, { card }: OrderC
   if (!card) return;
   if (result.type === 'sent') saveCardMessage(gw, card, result.message);
   if (result.type !== 'failed') return;
-  // A card that could not be shown can never be decided, so nothing must wait for it.
+  // Nobody can answer a card that failed to send. Expire its choice now, so that the agent stops waiting.
   for (const { id, request } of openChoices(gw, { card })) if (request) expireChoice(gw, id);
 }
 
 /**
- * Fills in the id of the chat message that an `edit` order changes, which is known only once the card is delivered. If
- * the card never arrived, the edit is sent as a new message.
+ * Fills in which chat message an `edit` order changes. A card's message id is known only after the card is delivered.
+ * If the card was never delivered, the edit becomes a new message.
  */
 function addressEditToCard(gw: Gateway, order: Order, { card }: OrderContext): Order {
   if (order.type !== 'edit') return order;
-  const message = findChoice(gw, card)?.message;
-  return message ? { ...order, message } : { ...order, type: 'send', kind: 'notice' };
+  const cardMessageId = findChoice(gw, card)?.message;
+  return cardMessageId ? { ...order, message: cardMessageId } : { ...order, type: 'send', kind: 'notice' };
 }
 
 export const choices: Module = {
@@ -29,8 +29,8 @@ export const choices: Module = {
   results: { send: onCardDelivered, edit: onCardDelivered },
   completeOrder: addressEditToCard,
   onPeerConnected(gw, peer, restarted) {
-    // A channel with the `forgets` capability loses its cards when it restarts. Expire those cards, so that their tasks
-    // are paused and offer Resume.
+    // Some channels lose their cards when they restart (the `forgets` capability). Expire those cards, which pauses
+    // their tasks and offers Resume.
     if (restarted && capabilitiesOf(gw, peer).forgets)
       for (const { id } of deliveredRequestCards(gw, peer)) expireChoice(gw, id);
   },

@@ -20,7 +20,7 @@ export const placeOfChoice = (choice: ChoiceRow): Place => ({
   session: choice.session ?? undefined,
 });
 
-/** A choice with its payload unsealed, as the handlers of its kind receive it. */
+/** A choice with its payload decrypted. The `decide` and `expire` handlers receive this form. */
 export interface Choice<Payload = unknown> extends Omit<ChoiceRow, 'payload'> {
   place: Place;
   payload: Payload;
@@ -28,15 +28,15 @@ export interface Choice<Payload = unknown> extends Omit<ChoiceRow, 'payload'> {
 
 export interface Decision {
   by: Sender;
-  /** How the audit log names the person who decided. */
+  /** The person who decided, in the form that the audit log uses. */
   actor: string;
-  /** The picked option's value, or `typed` for a typed answer. */
+  /** The value of the option that was picked, or the string 'typed' if the person typed an answer instead. */
   value: string;
   typed?: string;
 }
 
 export interface ChoiceKind<Payload = unknown> {
-  /** The name is stored with each choice, so it must never change. */
+  /** The kind's name. It is stored with each choice, so it must never change. */
   name: string;
   payload: SealedFormat<Payload>;
   /** If set, the person whom the card was offered to must still be the operator when they decide. */
@@ -49,7 +49,7 @@ export interface ChoiceKind<Payload = unknown> {
   expire?(gw: Gateway, choice: Choice<Payload>): string | undefined;
 }
 
-/** Lets TypeScript infer the payload's type from its sealed format. */
+/** Defines a kind of choice. It returns its argument unchanged, and exists so that TypeScript infers `Payload`. */
 export const choiceKind = <Payload>(kind: ChoiceKind<Payload>) => kind;
 
 export const NoPayload = sealedAs(z.null());
@@ -57,7 +57,7 @@ export const NoPayload = sealedAs(z.null());
 declare module '../../kernel/context.ts' {
   interface Module {
     choices?: ChoiceKind[];
-    /** A choice was decided, withdrawn or has expired. */
+    /** Called when a choice has been decided or withdrawn, or has expired. */
     onChoiceClosed?(gw: Gateway, id: string): void;
   }
 }

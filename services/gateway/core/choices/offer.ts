@@ -25,10 +25,10 @@ import { choiceTexts } from './texts.ts';
 
 export const MAX_OPTIONS = 25;
 const MAX_LABEL_CHARS = 60;
-/** A card longer than this may be truncated in the chat, so its reply code goes at the top. */
+/** A card longer than this may be cut off in the chat, so the instructions for answering it go above its text. */
 const SHORT_CARD_CHARS = 1500;
 
-/** Identifies the chat message that shows an earlier choice. */
+/** A reference to a card that is already in the chat, so that a new choice can replace it. */
 export type Card = Pick<ChoiceRow, 'card'>;
 
 export interface Offer<Payload> {
@@ -38,7 +38,7 @@ export interface Offer<Payload> {
   text: string;
   /** The path of a file that holds the full text, if `text` is only its beginning. */
   whole?: string;
-  /** Extra text that is shown after `text` but not stored with the choice. `digest` must then include it. */
+  /** Extra text that is shown after `text` but not stored with the choice. The caller must include it in `digest`. */
   unstored?: string;
   /** The text that stays on the card after the choice is closed. */
   summary?: string;
@@ -49,7 +49,7 @@ export interface Offer<Payload> {
   run?: string;
   /** The id of the peer's request that waits for this decision. */
   request?: string;
-  /** A hash of the thing being decided, which the buttons are signed for. The default is a hash of `text`. */
+  /** A hash of what is being decided. Each button's signature covers it. The default is a hash of `text`. */
   digest?: string;
   replaces?: Card;
   /** Sends the card without a notification sound, as suits a reply to a command. */
@@ -59,16 +59,19 @@ export interface Offer<Payload> {
 /** The lifetime of a card that grants permission, in milliseconds. */
 export const cardLifetimeMs = (gw: Gateway) => gw.config.limits.cardMinutes * MINUTE;
 
-function unusedCode(gw: Gateway, place: Place): string {
+function newUnusedCode(gw: Gateway, place: Place): string {
   const code = newCode();
   const isTaken = openChoicesIn(gw, place).some((choice) => choice.code === hashCode(gw, code));
-  return isTaken ? unusedCode(gw, place) : code;
+  return isTaken ? newUnusedCode(gw, place) : code;
 }
 
-/** Keeps CARD_MARK only at the start of the text, so that nothing inside a card can look like another card. */
-function keepMarkOnlyAtStart(text: string) {
-  const leadingMark = text.startsWith(CARD_MARK) ? CARD_MARK : '';
-  return leadingMark + withoutCardMark(text.slice(leadingMark.length));
+/**
+ * Removes CARD_MARK, the symbol that starts a card, from everywhere but the start of the text. Otherwise text inside a
+ * card could pass for another card.
+ */
+function keepCardMarkOnlyAtStart(text: string) {
+  const leadingCardMark = text.startsWith(CARD_MARK) ? CARD_MARK : '';
+  return leadingCardMark + withoutCardMark(text.slice(leadingCardMark.length));
 }
 
 export function rewriteCard(gw: Gateway, place: Place, card: string, text: string, buttons?: Button[]) {
@@ -86,7 +89,7 @@ export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, cardOffer
   const capabilities = capabilitiesOf(gw, place.channel);
   const id = newId();
   const now = Date.now();
-  const cardText = keepMarkOnlyAtStart(gw.scrub(cardOffer.text));
+  const cardText = keepCardMarkOnlyAtStart(gw.scrub(cardOffer.text));
   const options = cardOffer.options
     .slice(0, MAX_OPTIONS)
     .map((option) => ({ ...option, label: shorten(withoutCardMark(gw.scrub(option.label)), MAX_LABEL_CHARS) }));
@@ -99,8 +102,8 @@ export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, cardOffer
     principal,
     digest: cardOffer.digest ?? sha256(cardText),
   };
-  const code = capabilities.buttons ? undefined : unusedCode(gw, place);
-  const card = capabilities.edit && cardOffer.replaces ? cardOffer.replaces.card : id;
+  const code = capabilities.buttons ? undefined : newUnusedCode(gw, place);
+  const cardId = capabilities.edit && cardOffer.replaces ? cardOffer.replaces.card : id;
 
   insertChoice(gw, {
     ...signedFields,
@@ -114,7 +117,7 @@ export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, cardOffer
     payload: seal(gw, kind.payload, cardOffer.payload),
     takesText: kind.takesText ?? false,
     code: code && hashCode(gw, code),
-    card,
+    card: cardId,
     createdAt: now,
     expiresAt: Math.ceil(now + openForMs),
   });
@@ -136,18 +139,18 @@ export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, cardOffer
     data: signOption(gw, signedFields, index),
   });
   const buttons = code ? undefined : options.map(toButton);
-  if (card === id)
+  if (cardId === id)
     send(
       gw,
       place,
       { kind: cardOffer.quiet ? 'notice' : 'card', text, whole: cardOffer.whole, buttons },
-      { card, run },
+      { card: cardId, run },
     );
-  else rewriteCard(gw, place, card, text, buttons);
+  else rewriteCard(gw, place, cardId, text, buttons);
   return id;
 }
 
-/** Offers a choice to a message's sender, where they wrote. */
+/** Offers a choice to the sender of a message, in the chat and thread that the message came from. */
 export function offerInReply<Payload>(
   gw: Gateway,
   kind: ChoiceKind<Payload>,

@@ -4,8 +4,8 @@ import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Gateway } from '../../kernel/context.ts';
 import { keyFor } from '../../kernel/store/keys.ts';
 
-const ID_CHARS = 12;
-const MAC_CHARS = 20;
+const CHOICE_ID_CHARS = 12;
+const SIGNATURE_CHARS = 20;
 /** The 32 characters of a reply code. 0, O, 1 and I are left out, since they are easily confused. */
 const CODE_SYMBOLS = 'ABCDEFGHJKLMNPQRSTUVWXYZ23456789';
 
@@ -26,19 +26,19 @@ const hmacOf = (gw: Gateway, ...fields: unknown[]) =>
 export function signOption(
   gw: Gateway,
   { id, kind, channel, chat, session, principal, digest }: SignedFields,
-  option: number,
+  optionIndex: number,
 ) {
-  const signature = hmacOf(gw, id, option, kind, channel, chat, session, principal, digest);
-  return id + option.toString(36) + signature.slice(0, MAC_CHARS);
+  const signature = hmacOf(gw, id, optionIndex, kind, channel, chat, session, principal, digest);
+  return id + optionIndex.toString(36) + signature.slice(0, SIGNATURE_CHARS);
 }
 
-export const idInButton = (data: string) => data.slice(0, ID_CHARS);
+export const idInButton = (data: string) => data.slice(0, CHOICE_ID_CHARS);
 
 /** Returns the index of the option in a button's `data`, if its signature is valid for these fields. */
 export function verifyOption(gw: Gateway, fields: SignedFields, data: string) {
-  const option = Number.parseInt(data.charAt(ID_CHARS), 36);
-  const [expectedData, actualData] = [Buffer.from(signOption(gw, fields, option)), Buffer.from(data)];
-  return expectedData.length === actualData.length && timingSafeEqual(expectedData, actualData) ? option : undefined;
+  const optionIndex = Number.parseInt(data.charAt(CHOICE_ID_CHARS), 36);
+  const [expectedData, actualData] = [Buffer.from(signOption(gw, fields, optionIndex)), Buffer.from(data)];
+  return expectedData.length === actualData.length && timingSafeEqual(expectedData, actualData) ? optionIndex : undefined;
 }
 
 /** A random code, which is typed instead of a tap on a channel that has no buttons. */

@@ -1,4 +1,4 @@
-// The `choices` table has every card, and `wrongCodes` counts the guesses at their codes.
+// Reads and writes two tables: `choices` has a row for every card, and `wrongCodes` counts wrongly typed reply codes.
 import type { NewRow, Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
@@ -27,13 +27,16 @@ export const openChoices = (gw: Gateway, { kind, session, request, card }: OpenC
     AND kind = coalesce(${kind}, kind) AND session IS coalesce(${session}, session)
     AND request IS coalesce(${request}, request) AND card = coalesce(${card}, card)`;
 
-/** The channel's open cards that an agent waits for, and that have reached the chat. */
+/** Lists the channel's open choices that an agent is waiting for, and whose card has been delivered to the chat. */
 export const deliveredRequestCards = (gw: Gateway, channel: string) =>
   sqlOf(gw).from('choices')
     .all`WHERE channel = ${channel} AND closedAt IS NULL AND run IS NOT NULL AND request IS NOT NULL
     AND (SELECT message FROM choices AS first WHERE first.id = choices.card) IS NOT NULL`;
 
-/** The latest open choice in the message's conversation that takes typed words from its sender. */
+/**
+ * Finds the newest open choice that this message could answer: one in the same conversation that accepts a typed answer
+ * from the message's sender.
+ */
 export const choiceAwaitingText = (gw: Gateway, message: Incoming, offeredUntil: number, workspace?: string) =>
   sqlOf(gw).from('choices').get`JOIN sessions ON sessions.id = session
     WHERE choices.channel = ${message.channel} AND choices.chat = ${message.chat.id} AND choices.closedAt IS NULL
@@ -48,10 +51,10 @@ export const choiceAwaitingText = (gw: Gateway, message: Incoming, offeredUntil:
  */
 export function closeChoiceRow(gw: Gateway, id: string, outcome: string, decidedBy?: string) {
   const now = Date.now();
-  const changedRows = sqlOf(gw)
+  const changedRowCount = sqlOf(gw)
     .run`UPDATE choices SET closedAt = ${now}, outcome = ${outcome}, decidedBy = ${decidedBy}, payload = NULL
     WHERE id = ${id} AND closedAt IS NULL AND (${decidedBy} IS NULL OR expiresAt > ${now})`;
-  return changedRows > 0;
+  return changedRowCount > 0;
 }
 
 export function saveCardMessage(gw: Gateway, card: string, message: string) {

@@ -8,19 +8,22 @@ import { lastReportingSession, updateSession } from './store.ts';
 
 declare module '../../kernel/context.ts' {
   interface Module {
-    /** The session's agent has lost, or never received, the context that was given to it, such as recalled memories. */
+    /**
+     * Called when the session's agent no longer has the context that it was sent, such as recalled memories, or never
+     * received it.
+     */
     onAgentContextLost?(gw: Gateway, session: string): void;
   }
 }
 
-/** A session, or a workspace that has none yet. */
+/** A session, or just `{ workspace }` when no session exists yet. */
 type SessionOrWorkspace = Pick<Session, 'workspace'> & Partial<Session>;
 
 /** Returns the preset id of the session's agent: the agent picked with `/switch`, or else the workspace's default. */
 export const agentOf = (gw: Gateway, { agent, workspace }: SessionOrWorkspace) =>
   agent ?? findWorkspace(gw, mainWorkspaceOf(workspace))?.agent ?? 'unknown';
 
-/** The agent's own id for the session, unless that id came from a different agent. */
+/** Returns the id that `agent` itself uses for the session. Returns undefined if the stored id is another agent's. */
 export const agentSessionFor = (session: Session | undefined, agent: string) =>
   session?.agentSessionOf === agent ? (session.agentSession ?? undefined) : undefined;
 
@@ -40,9 +43,9 @@ export function mergeSessionInfo(gw: Gateway, session: Session, info: SessionInf
  */
 export function agentOptionsOf(gw: Gateway, session: SessionOrWorkspace): SessionInfo {
   const agent = agentOf(gw, session);
-  const ownInfo = session.agentSessionOf === agent && session.info !== '{}' ? session.info : undefined;
-  const info = ownInfo ?? lastReportingSession(gw, session.workspace, agent)?.info ?? '{}';
-  const { commands, model, mode } = sessionInfoOf({ info });
+  const ownInfoJson = session.agentSessionOf === agent && session.info !== '{}' ? session.info : undefined;
+  const infoJson = ownInfoJson ?? lastReportingSession(gw, session.workspace, agent)?.info ?? '{}';
+  const { commands, model, mode } = sessionInfoOf({ info: infoJson });
   return { commands, model, mode };
 }
 

@@ -20,9 +20,9 @@ declare module '../../kernel/context.ts' {
   interface Module {
     /** The chat app gave a room a new id. Modules must update their rows that hold the old id. */
     onChatMoved?(gw: Gateway, channel: string, from: string, to: string): void;
-    /** A message came from a chat that is not served, or from a stranger. */
+    /** Called for a message that Caraka does not serve, because its chat or its sender is not allowed. */
     onUnservedMessage?(gw: Gateway, message: Incoming): void;
-    /** A scheduled task came due in a room that the operator has accepted, but has given no workspace. */
+    /** Called when a scheduled task is due in an accepted room to which the operator has not assigned a workspace. */
     onRoomNeedsWorkspace?(gw: Gateway, room: Place): void;
   }
 }
@@ -32,7 +32,10 @@ export const roomAt = (channel: string, id: string): Place => ({ channel, chat: 
 const isListedOrConfirmed = (gw: Gateway, room: Place) =>
   isListedInConfig(gw, room) || Boolean(chatAt(gw, room).pairedAt);
 
-/** Whether the config lists the room or the operator confirmed it, and its channel supports rooms. */
+/**
+ * Whether the room is accepted: the config lists it, or the operator confirmed it on a card. Always false on a channel
+ * that does not support rooms.
+ */
 export const isAcceptedRoom = (gw: Gateway, room: Place) =>
   isListedOrConfirmed(gw, room) && Boolean(capabilitiesOf(gw, room.channel).rooms);
 
@@ -44,7 +47,10 @@ export function isServed(gw: Gateway, place: Place, sender: string) {
   return place.chat.room ? isServedRoom(gw, place) : place.chat.id === sender;
 }
 
-/** The ids of the rooms that the operator confirmed on a card (newest first), then of those in `allowChats`. */
+/**
+ * Lists the ids of the channel's accepted rooms. Rooms that the operator confirmed on a card come first, and rooms from
+ * the config's `allowChats` follow.
+ */
 export const acceptedRoomsOn = (gw: Gateway, channel: string) =>
   acceptedRoomsIn(gw.access.get(channel), confirmedRoomsOn(gw, channel));
 
@@ -71,16 +77,16 @@ export function bindRoomsToOnlyWorkspace(gw: Gateway) {
 }
 
 /**
- * Moves a room's data to the new id that the chat app gave it. If the config marks only the old id as read-only, the
- * room is not served until the config has the new id, since it would otherwise become writable.
+ * Moves a room's data to the new id that the chat app gave it. A room that the config marks as read-only would become
+ * writable under its new id, so such a room is not served until the config lists the new id.
  */
 export function moveChat(gw: Gateway, { from, to }: RequestOf<'chat.moved'>, channel: string) {
   const [oldRoom, newRoom] = [roomAt(channel, from), roomAt(channel, to)];
   if (!isListedOrConfirmed(gw, oldRoom)) return IGNORED;
   audit(gw, 'chat.moved', { actor: channel }, { from, to });
   if (!slugsBoundTo(gw, newRoom).length) saveBinding(gw, newRoom, slugsBoundTo(gw, oldRoom));
-  const modes = gw.access.get(channel)?.modes ?? {};
-  if (modes[from] === 'read-only' && !modes[to])
+  const accessModes = gw.access.get(channel)?.modes ?? {};
+  if (accessModes[from] === 'read-only' && !accessModes[to])
     return notify(gw, newRoom, conversationTexts[gw.language].roomMoved(from, to));
   moveChatRows(gw, channel, from, to);
   updateChat(gw, newRoom, { pairedAt: Date.now() });

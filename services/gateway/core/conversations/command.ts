@@ -5,7 +5,7 @@ import type { Gateway } from '../../kernel/context.ts';
 import type { Incoming } from './incoming.ts';
 import type { Session } from './store.ts';
 
-/** Returns the reply, or nothing if the handler has sent one itself or one will follow later. */
+/** Runs a chat command and returns the text to reply with. Returns undefined if the reply is sent some other way. */
 export type CommandHandler = (gw: Gateway, message: Incoming, argument: string) => string | undefined;
 
 export interface Command {
@@ -22,9 +22,9 @@ export interface Command {
   operatorOnly?: boolean;
   /** Marks a safety command such as /stop. It skips the rate limit, and runs even if unexpected words follow it. */
   neverWaits?: boolean;
-  /** The command starts work, so like a task it needs confirming if it arrives late. */
+  /** True if the command starts work. If such a command arrives late, its sender must confirm it, as with a task. */
   startsWork?: boolean;
-  /** The command may open a session, so a thread that the chat app made for it is kept. */
+  /** True if the command may open a session. A thread that the chat app created for the command is then not deleted. */
   opensSession?: boolean;
   run: CommandHandler;
 }

@@ -17,34 +17,41 @@ import { chatAt, findSession, updateChat } from './store.ts';
 import { conversationTexts } from './texts.ts';
 import { forgetThread } from './threads.ts';
 
-const isMessage = (order: Order) => order.type === 'send' || order.type === 'edit';
+const isChatMessageOrder = (order: Order) => order.type === 'send' || order.type === 'edit';
 
-/** Addresses a message to its session's current thread, which may have been made or lost since it was written. */
+/**
+ * Addresses an outgoing message to its session's current thread. The thread may have been created or deleted while the
+ * message waited in the outbox.
+ */
 export function addressToSession(gw: Gateway, order: Order, { place }: OrderContext): Order {
-  if (!isMessage(order)) return order;
+  if (!isChatMessageOrder(order)) return order;
   const session = findSession(gw, place?.session);
   return session ? { ...order, ...addressSessionText(session, order.text) } : order;
 }
 
 /**
- * Marks a chat as held or not. A chat is held while the platform refuses messages to it, until its user writes again.
+ * Records whether the chat is held. A chat is held when the platform refuses to deliver messages to it. The hold ends
+ * when its user next writes.
  */
 export function setChatHeld(gw: Gateway, place: Place, held: boolean) {
   if (Boolean(chatAt(gw, place).held) !== held) updateChat(gw, place, { held });
 }
 
-/** Retries a message once its held chat is released, or at once in the main view if its thread is gone. */
+/**
+ * Schedules a retry of an undelivered message, and returns whether it did. If the platform refuses the chat for now,
+ * the retry waits until that ends. If the thread was deleted, the message goes to the chat's main view.
+ */
 export function retryDelivery(gw: Gateway, result: ResultOf, job: Job, row: OutboxRow) {
   const { order, place } = job;
   if (!place) return false;
-  if (result.type === 'held' && (isMessage(order) || order.type === 'thread.open')) {
+  if (result.type === 'held' && (isChatMessageOrder(order) || order.type === 'thread.open')) {
     setChatHeld(gw, place, true);
     retryOrder(gw, row);
     return true;
   }
   if (result.type !== 'thread.gone') return false;
   forgetThread(gw, place);
-  if (!isMessage(order) || (!place.thread && !place.session)) return false;
+  if (!isChatMessageOrder(order) || (!place.thread && !place.session)) return false;
   retryOrder(gw, row, {
     ...job,
     order: { ...order, to: { chat: order.to.chat } },
@@ -61,11 +68,11 @@ export function onDelivered(
   // Do not hash a card that has a reply code. The rest of its text is stored, so the short code could be brute-forced
   // from the hash.
   const textFingerprint = card && !order.buttons ? {} : lengthAndHash(order.text);
-  const detail = { chat: order.to.chat.id, kind: order.type === 'send' ? order.kind : 'edit', ...textFingerprint };
-  audit(gw, result.type === 'failed' ? 'message.failed' : 'message.sent', { session: place?.session, run }, detail);
-  // A failed notice gets no notice of its own, since that could fail too, without end.
-  const shouldTellChat = order.type === 'send' && order.kind !== 'notice';
-  if (result.type === 'failed' && place && shouldTellChat)
+  const auditDetail = { chat: order.to.chat.id, kind: order.type === 'send' ? order.kind : 'edit', ...textFingerprint };
+  audit(gw, result.type === 'failed' ? 'message.failed' : 'message.sent', { session: place?.session, run }, auditDetail);
+  // Do not tell the chat about a notice that failed. That would take another notice, which could fail in a loop.
+  const shouldReportFailure = order.type === 'send' && order.kind !== 'notice';
+  if (result.type === 'failed' && place && shouldReportFailure)
     notify(gw, place, conversationTexts[gw.language].undelivered(reasonOf(gw, result)));
 }
 
@@ -86,8 +93,8 @@ export function onBounced(gw: Gateway, { message, hold, again, why }: RequestOf<
  */
 export function onChannelReport(gw: Gateway, { event, detail, alert }: RequestOf<'report'>, reporter: string) {
   const wasAudited = auditRateLimited(gw, 'channel.report', { actor: reporter }, { event, detail });
-  // Strangers can cause reports. If no audit row was written, do not store the fact either, so that a flood cannot fill
-  // the disk.
+  // A stranger can trigger any number of reports. If the rate limit skipped the audit row, return IGNORED so that the
+  // fact is not stored either, and a flood cannot fill the disk.
   if (!alert) return wasAudited ? undefined : IGNORED;
   for (const place of operatorChatsOnApps(gw))
     if (place.channel !== reporter) send(gw, place, { kind: 'answer', text: alert });

@@ -1,4 +1,4 @@
-/** Takes out what a screen would not show: colour codes, control characters and marks that reorder text. */
+/** Removes the characters that a screen would not show: colour codes, control characters and text-direction marks. */
 export const withoutInvisible = (text: string) =>
   text
     .replace(/\r\n?|[\u2028\u2029]/g, '\n')

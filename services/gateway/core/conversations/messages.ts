@@ -16,18 +16,21 @@ export function orderInSequence(gw: Gateway, place: Place, order: ChannelOrder, 
   giveOrder(gw, place.channel, { ...context, place, order }, { lane, chat: place.chat.id });
 }
 
-/** Writes an order that waits for no message, and that no message waits for. */
+/** Writes a channel order outside the conversation's lane, so it neither waits for other messages nor delays them. */
 export function orderOutOfSequence(gw: Gateway, place: Place, order: ChannelOrder, context: OrderContext = {}) {
   giveOrder(gw, place.channel, { ...context, place, order });
 }
 
-/** Sends a message with its secrets scrubbed. CARD_MARK is removed unless the message is a card. */
+/**
+ * Sends a message with its secrets scrubbed. CARD_MARK, the symbol that starts a card, is removed from any other
+ * message so that it cannot pass for a card.
+ */
 export function send(gw: Gateway, place: Place, message: Omit<OrderOf<'send'>, 'type' | 'to'>, context?: OrderContext) {
   const text = gw.scrub(context?.card ? message.text : withoutCardMark(message.text));
   orderInSequence(gw, place, { ...message, type: 'send', to: addressOf(place), text }, context);
 }
 
-/** Sends a message that makes no sound. */
+/** Sends a notice: a message that arrives without a notification sound. */
 export function notify(gw: Gateway, place: Place, text: string): undefined {
   send(gw, place, { kind: 'notice', text });
 }

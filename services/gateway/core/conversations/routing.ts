@@ -25,35 +25,38 @@ export function workspaceAt(gw: Gateway, place: Place & Pick<Incoming, 'meantFor
   const pickedWorkspace = chatAt(gw, place).workspace ?? '';
   const pickedFork = isFork(pickedWorkspace) ? pickedWorkspace : undefined;
   const [firstWorkspace, secondWorkspace] = workspacesOf(gw, place);
-  const candidates = [
+  const candidateWorkspaces = [
     place.meantFor,
     place.thread ? latestSessionIn(gw, place)?.workspace : pickedFork,
     findWorkspace(gw, mainWorkspaceOf(pickedWorkspace))?.slug,
     secondWorkspace ? undefined : firstWorkspace?.slug,
   ];
-  return candidates.find((workspace) => workspace && mayUse(gw, place, workspace));
+  return candidateWorkspaces.find((workspace) => workspace && mayUse(gw, place, workspace));
 }
 
 /** Whether each new session in this chat gets a thread. */
 export const makesThreads = (gw: Gateway, message: Incoming) => message.threads && !chatAt(gw, message).linear;
 
-/** The open session that a task sent here would continue. In a chat with threads, the main view only starts new ones. */
+/**
+ * Finds the open session that a task in this message would continue. In a chat with threads, a message outside every
+ * thread continues none: it starts a new session.
+ */
 export function sessionToContinue(gw: Gateway, message: Incoming, workspace = workspaceAt(gw, message)) {
   if (!message.thread && makesThreads(gw, message)) return undefined;
   const session = latestSessionIn(gw, message, workspace);
   return session && !session.closedAt && mayUse(gw, message, session.workspace) ? session : undefined;
 }
 
-interface NewSession {
+interface NewSessionOptions {
   workspace: string;
   title: string;
-  /** Whether a task opens the session, as opposed to a command such as `/new`. */
+  /** True if the session is opened for a task, and false if it is opened by a command such as `/new`. */
   hasTask: boolean;
 }
 
 /**
- * Finds the empty session that a command such as `/model` created in the main view to hold its setting. The main view's
- * next task takes that session over. Only chats with threads have such sessions.
+ * In a chat with threads, a command such as `/model` that is sent outside every thread stores its setting in a new,
+ * empty session. This function finds that session, so that the next task can use it.
  */
 export function sessionAwaitingTask(gw: Gateway, message: Incoming, workspace: string) {
   const session = makesThreads(gw, message) && latestSessionIn(gw, { ...message, thread: undefined }, workspace);
@@ -62,15 +65,15 @@ export function sessionAwaitingTask(gw: Gateway, message: Incoming, workspace: s
 }
 
 /**
- * Opens a session. It gets a new thread if the chat can make one, unless its task was sent in a thread with no open
- * session.
+ * Opens a session, in a new thread if the chat supports threads. A task that was sent in a thread with no open session
+ * uses that thread instead.
  */
-export function openSession(gw: Gateway, message: Incoming, { workspace, title, hasTask }: NewSession): Session {
+export function openSession(gw: Gateway, message: Incoming, { workspace, title, hasTask }: NewSessionOptions): Session {
   function createSession(thread: string | undefined, ownThread: boolean) {
-    const fields = { sender: message.sender.id, workspace, title, ownThread };
+    const sessionFields = { sender: message.sender.id, workspace, title, ownThread };
     const emptySession = sessionAwaitingTask(gw, message, workspace);
-    if (!emptySession) return insertSession(gw, { ...message, thread }, fields);
-    updateSession(gw, emptySession.id, { ...fields, thread });
+    if (!emptySession) return insertSession(gw, { ...message, thread }, sessionFields);
+    updateSession(gw, emptySession.id, { ...sessionFields, thread });
     touchSession(gw, emptySession.id);
     return sessionById(gw, emptySession.id);
   }
@@ -78,12 +81,12 @@ export function openSession(gw: Gateway, message: Incoming, { workspace, title, 
   const previousSession = message.thread ? latestSessionIn(gw, message) : undefined;
   if (message.newThread && !previousSession) {
     const sessionInNewThread = createSession(message.thread, true);
-    // With a task, `enqueue` names the thread. Without one, it must be named here.
+    // `enqueue` renames the thread when it queues a task. There is no task here, so rename the thread now.
     if (!hasTask) showState(gw, sessionInNewThread.id);
     return sessionInNewThread;
   }
-  const isInFreeThread = message.thread && (!previousSession || previousSession.closedAt);
-  if (!makesThreads(gw, message) || (hasTask && isInFreeThread))
+  const isInThreadWithoutOpenSession = message.thread && (!previousSession || previousSession.closedAt);
+  if (!makesThreads(gw, message) || (hasTask && isInThreadWithoutOpenSession))
     return createSession(message.thread, Boolean(previousSession?.ownThread));
   const session = createSession(undefined, true);
   openThread(gw, session, { from: message.thread ? undefined : message.message, hasTask });

@@ -12,7 +12,10 @@ import { openSessionsIn, sessionById, updateSession } from './store.ts';
 
 const MAX_TITLE_CHARS = 40;
 
-/** Makes a session's title. The text is scrubbed before it is shortened, so that no secret is cut and then missed. */
+/**
+ * Makes a session's title from a text. Scrubbing comes before shortening, because the scrubber would not recognise a
+ * secret that is cut in half.
+ */
 export const titleFrom = (gw: Gateway, text: string) =>
   shorten(withoutCardMark(gw.scrub(text.slice(0, 4096))), MAX_TITLE_CHARS);
 

@@ -1,4 +1,4 @@
-// The `chats` table has what is remembered about a chat, and `sessions` each conversation with an agent.
+// Reads and writes two tables: `chats` has each chat's settings, and `sessions` each conversation with an agent.
 
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { newId } from '../../../../shared/base/ids.ts';
@@ -14,11 +14,11 @@ export const chatAt = (gw: Gateway, { channel, chat }: Place): Partial<Row<'chat
   sqlOf(gw).from('chats').get`WHERE channel = ${channel} AND id = ${chat.id}` ?? {};
 
 export function updateChat(gw: Gateway, { channel, chat }: Place, changes: Columns<'chats'>) {
-  const key = { channel, id: chat.id };
-  if (!sqlOf(gw).update('chats', key, changes)) sqlOf(gw).insert('chats', { ...key, ...changes });
+  const primaryKey = { channel, id: chat.id };
+  if (!sqlOf(gw).update('chats', primaryKey, changes)) sqlOf(gw).insert('chats', { ...primaryKey, ...changes });
 }
 
-/** The rooms that the operator confirmed on a card, latest first. */
+/** The ids of the rooms that the operator confirmed on a card. The most recently confirmed room comes first. */
 export const confirmedRoomsOn = (gw: Gateway, channel: string) =>
   sqlOf(gw).texts`SELECT id FROM chats WHERE channel = ${channel} AND pairedAt IS NOT NULL ORDER BY pairedAt DESC`;
 
@@ -30,7 +30,9 @@ export function moveChatRows(gw: Gateway, channel: string, from: string, to: str
 export const findSession = (gw: Gateway, id: string | null | undefined) =>
   sqlOf(gw).from('sessions').get`WHERE id = ${id}`;
 
-/** Throws if the session is missing, so use it only for an id that a foreign key guarantees. */
+/**
+ * Returns the session, and throws if there is none. Use `findSession` unless a foreign key guarantees that it exists.
+ */
 export function sessionById(gw: Gateway, id: string) {
   const session = findSession(gw, id);
   if (!session) throw new Error(`session ${id} is missing`);
@@ -41,7 +43,10 @@ export function updateSession(gw: Gateway, id: string, changes: Columns<'session
   sqlOf(gw).update('sessions', { id }, changes);
 }
 
-/** Reopens the session if it was closed, and makes it the latest used, even if the clock has stopped or gone back. */
+/**
+ * Marks the session as the most recently used, and reopens it if it was closed. `usedAt` is set above every other
+ * session's, so the order holds even if the clock went back.
+ */
 export function touchSession(gw: Gateway, id: string) {
   sqlOf(gw).run`UPDATE sessions
     SET closedAt = NULL, atDesk = 0, usedAt = max(${Date.now()}, (SELECT max(usedAt) + 1 FROM sessions)) WHERE id = ${id}`;
@@ -60,7 +65,10 @@ export function insertSession(
   return sessionById(gw, id);
 }
 
-/** The latest session in exactly this thread, or in no thread. It may be closed. */
+/**
+ * Finds the most recently used session, open or closed, in the place's thread. If the place has no thread, only
+ * sessions without a thread count.
+ */
 export const latestSessionIn = (gw: Gateway, { channel, chat, thread }: Place, workspace?: string) =>
   sqlOf(gw).from('sessions').get`WHERE channel = ${channel} AND chat = ${chat.id} AND thread IS ${thread}
     AND workspace = coalesce(${workspace}, workspace) ORDER BY usedAt DESC LIMIT 1`;
@@ -87,8 +95,8 @@ export const sessionLinkedTo = (gw: Gateway, workspace: string, agent: string, a
     .get`WHERE workspace = ${workspace} AND agentSessionOf = ${agent} AND agentSession = ${agentSession}`;
 
 /**
- * The keys of the workspace's open forks. A fork's key starts with `<slug>+`. The range ends at `<slug>,` because `,`
- * follows `+` in ASCII.
+ * Lists the keys of the workspace's open forks. Every such key starts with `<slug>+`. The query matches that prefix
+ * with a range, using the fact that the comma follows the plus sign in ASCII.
  */
 export const forkKeysOf = (gw: Gateway, slug: string) =>
   sqlOf(gw)
@@ -97,12 +105,13 @@ export const forkKeysOf = (gw: Gateway, slug: string) =>
 export const sessionStateOf = (gw: Gateway, id: string) =>
   sqlOf(gw).from('sessionStates').get`WHERE id = ${id}`?.state ?? 'idle';
 
-/** Unlinks a thread from its sessions, and returns how many there were. */
+/** Unlinks a thread from the sessions that use it. Returns the number of sessions that were unlinked. */
 export const detachThread = (gw: Gateway, { channel, chat, thread }: Place) =>
   sqlOf(gw).update('sessions', { channel, chat: chat.id, thread }, { thread: null, ownThread: false });
 
 /**
- * Closes a fork's sessions and points their chats at its main workspace. The sessions' last use is capped at `usedAt`.
+ * Closes a fork's sessions, and switches the chats that had picked the fork back to its main workspace. A session's
+ * last-used time is lowered to `usedAt` if it is later.
  */
 export function returnFromFork(gw: Gateway, key: string, usedAt = Date.now()) {
   const sql = sqlOf(gw);
@@ -112,7 +121,8 @@ export function returnFromFork(gw: Gateway, key: string, usedAt = Date.now()) {
 }
 
 /**
- * Deletes old closed sessions, and those unused for a year, since people rarely close threads. Open forks keep theirs.
+ * Deletes sessions that were closed long ago. Sessions unused for a year go too, since people rarely close them. The
+ * sessions of an open fork are never deleted.
  */
 export function pruneSessions(gw: Gateway) {
   const now = Date.now();

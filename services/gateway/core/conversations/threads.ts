@@ -27,7 +27,7 @@ import {
 
 declare module '../../kernel/context.ts' {
   interface Module {
-    /** The session's state or its thread may have changed. */
+    /** Called when the session's state or its thread may have changed. */
     onSessionChanged?(gw: Gateway, session: Session): void;
   }
 }
@@ -50,8 +50,8 @@ function threadNameOf(gw: Gateway, session: Session, state: SessionState) {
 }
 
 /**
- * Orders the channel to create the session's thread. The session's messages wait behind this order, while the agent
- * starts at once.
+ * Orders the channel to create the session's thread. The session's messages wait until the thread exists, but the agent
+ * does not wait.
  */
 export function openThread(gw: Gateway, session: Session, { from, hasTask }: { from?: string; hasTask: boolean }) {
   const name = threadNameOf(gw, session, hasTask ? 'running' : 'idle');
@@ -80,7 +80,7 @@ export function forgetThread(gw: Gateway, place: Place) {
     audit(gw, 'thread.gone', { session: place.session }, { chat: place.chat.id });
 }
 
-/** Brings the thread's name, and whatever else shows the session's state, up to date. */
+/** Updates the session's thread name to match its state, and lets other modules refresh what they show of it. */
 export function showState(gw: Gateway, id: string) {
   const session = sessionById(gw, id);
   for (const module of gw.modules) module.onSessionChanged?.(gw, session);
@@ -104,8 +104,8 @@ export function closeThread(gw: Gateway, id: string) {
 }
 
 /**
- * Deletes the thread that the chat app made for a message that opens no session. Returns the message, readdressed to
- * the chat's main view, where it was typed.
+ * Some chat apps create a thread for each new message. If the message opened no session, this deletes that thread, and
+ * returns the message addressed to the chat's main view instead.
  */
 export function leaveNewThread(gw: Gateway, message: Incoming): Incoming {
   if (!message.newThread || latestSessionIn(gw, message)) return message;

@@ -30,6 +30,6 @@ export const isListedInConfig = (gw: Gateway, { channel, chat }: Place) =>
 
 /** Whether the chat or the sender is read-only. A sender who is no longer allowed counts as read-only. */
 export function isReadOnly(gw: Gateway, { channel, chat }: Place, sender: string) {
-  const modes = gw.access.get(channel)?.modes ?? {};
-  return !isAllowed(gw, channel, sender) || modes[chat.id] === 'read-only' || modes[sender] === 'read-only';
+  const accessModes = gw.access.get(channel)?.modes ?? {};
+  return !isAllowed(gw, channel, sender) || accessModes[chat.id] === 'read-only' || accessModes[sender] === 'read-only';
 }

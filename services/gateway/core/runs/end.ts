@@ -25,14 +25,14 @@ import { runTexts } from './texts.ts';
 declare module '../../kernel/context.ts' {
   interface Module {
     /**
-     * Called when a run has ended. `run` is the row as it was before the end, so it still has its task. `report` is
-     * absent if the run never started.
+     * Called when a run has ended. `run` is the database row from before the end, so its `task` is still set. `report`
+     * is the runner's final report, and is absent if the run never started.
      */
     onRunEnded?(gw: Gateway, run: Run, state: EndState, report?: RequestOf<'run.ended'>): void;
   }
 }
 
-/** How long a run that did not finish can be retried. */
+/** How long Retry stays available after a run has ended without finishing its task. */
 export const RETRIABLE_FOR_MS = DAY;
 
 export function withdrawRequests(gw: Gateway, run: Run) {
@@ -41,8 +41,8 @@ export function withdrawRequests(gw: Gateway, run: Run) {
 }
 
 /**
- * Asks the runner to cancel the run's turn. The run ends once the runner confirms. If the run is stopped twice, the
- * first `endState` wins.
+ * Asks the runner to cancel the run's turn. Once the runner confirms, the run ends in `endState`. A second call does
+ * not change that state.
  */
 export function stopRun(gw: Gateway, run: Run, endState: NonNullable<Run['stopping']>) {
   orderRunner(gw, { type: 'cancel', run: run.id });
@@ -50,7 +50,10 @@ export function stopRun(gw: Gateway, run: Run, endState: NonNullable<Run['stoppi
   withdrawRequests(gw, run);
 }
 
-/** Stops a run after a handler failed on one of its facts. Otherwise its agent, or its queue, would wait for ever. */
+/**
+ * Cancels a run after the gateway threw an error while handling the runner's report on it. Otherwise the run would
+ * never end, and would block its queue.
+ */
 export function abandonRun(gw: Gateway, id: string) {
   const run = findRun(gw, id);
   if (run?.state !== 'running') return;
@@ -81,7 +84,7 @@ export function endRun(
   showState(gw, run.session);
 }
 
-/** Takes a run that has not started out of the queue for good. */
+/** Cancels a run that has not started, and does not allow a retry. */
 export function dropRun(gw: Gateway, run: Run) {
   endRun(gw, run, 'cancelled', { retriable: false });
 }
@@ -89,7 +92,7 @@ export function dropRun(gw: Gateway, run: Run) {
 /** Stops a room's runs in the workspaces that it may no longer use. */
 export function endRunsInLostWorkspaces(gw: Gateway, room: Place) {
   const forbiddenRuns = openRunsOfChat(gw, room).filter(({ workspace }) => !mayUse(gw, room, workspace));
-  // End them from the back of the queue, so that ending one does not start another.
+  // End the runs from the back of the queue. Ending the first run would otherwise start the one behind it.
   for (const run of forbiddenRuns.toSorted((a, b) => a.urgent - b.urgent || b.seq - a.seq)) {
     if (isRunning(run)) stopRun(gw, run, 'cancelled');
     else dropRun(gw, run);

@@ -1,4 +1,4 @@
-// Runs: each workspace's queue, and a run's life from its message to its answer.
+// The runs module: queues each task in its workspace, starts it, and delivers its answer.
 
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
@@ -41,7 +41,7 @@ export const runs: Module = {
     transcribe: onTranscribed,
     steer: onSteered,
     cancel(gw, result, { order }) {
-      // The runner does not know this run. Its facts arrive in order, so no `run.ended` is still on its way.
+      // A failed cancel means that the runner does not know the run. No `run.ended` will come, so end the run here.
       if (result.type === 'failed') finishRunWithoutReport(gw, order.run, 'cancelled');
     },
   },

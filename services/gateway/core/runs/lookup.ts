@@ -12,7 +12,7 @@ import { findRun, openRunsIn, openRunsOfChat } from './store.ts';
 
 export const isRunning = (run: Run) => run.state === 'running';
 
-/** The run, if its agent is at work and has not been told to stop. */
+/** Finds the run, but only if it is running and has not been told to stop. */
 export function findLiveRun(gw: Gateway, id: string | null | undefined) {
   const run = findRun(gw, id);
   return run?.state === 'running' && !run.stopping ? run : undefined;
@@ -22,8 +22,8 @@ export const hasOpenRun = (gw: Gateway, { id, workspace }: Session) =>
   openRunsIn(gw, workspace).some((run) => run.session === id);
 
 /**
- * Returns the session that a command applies to, which is normally the current conversation's. In the main view of a
- * chat with threads, it is the chat's running session, or else its latest.
+ * Returns the session that a command applies to, which is normally the current conversation's. For a command sent
+ * outside every thread of a chat with threads, it is the chat's running session, or else its latest session.
  */
 export function sessionAt(gw: Gateway, message: Incoming) {
   if (message.thread || !makesThreads(gw, message)) return sessionToContinue(gw, message);
@@ -32,5 +32,5 @@ export function sessionAt(gw: Gateway, message: Incoming) {
 
 export const promptOf = ({ preface, prompt, transcripts = [] }: Task) => paragraphs(preface, prompt, ...transcripts);
 
-/** The run as the subject of an audit row. */
+/** Returns the ids that link an audit row to this run and its session. */
 export const subjectOf = (run: Run) => ({ session: run.session, run: run.id });

@@ -22,28 +22,28 @@ import type { Run } from './store.ts';
 import { autoAllowedRequestsOf, findRun, isAwaiting, runningRuns, updateRun } from './store.ts';
 import { runTexts } from './texts.ts';
 
-const TODO_MARKS = { pending: '☐', in_progress: '▶', completed: '☑' };
-const MAX_TODOS = 10;
+const TODO_STATE_SYMBOLS = { pending: '☐', in_progress: '▶', completed: '☑' };
+const MAX_TODOS_IN_PREVIEW = 10;
 /**
  * The delay before a run's first preview. If the whole answer arrives at once, the run ends within this time and no
  * preview is shown.
  */
 const FIRST_PREVIEW_DELAY_MS = 3;
 
-const latestProgress = inMemory(() => new Map<string, Progress>());
+const latestProgressByRun = inMemory(() => new Map<string, Progress>());
 
 function previewText(gw: Gateway, run: Run, { text = '', activity, todos = [] }: Partial<Progress> = {}) {
-  const autoAllowedNames = autoAllowedRequestsOf(run);
-  // The list starts two items before the first that is still to do.
+  const autoAllowedRequests = autoAllowedRequestsOf(run);
+  // Show a part of the to-do list, starting two items before the first unfinished one.
   const nextTodoIndex = todos.findIndex((todo) => todo.state !== 'completed');
-  const firstTodoIndex = Math.max(0, Math.min(nextTodoIndex - 2, todos.length - MAX_TODOS));
-  const shownTodos = todos.slice(firstTodoIndex, firstTodoIndex + MAX_TODOS);
+  const firstTodoIndex = Math.max(0, Math.min(nextTodoIndex - 2, todos.length - MAX_TODOS_IN_PREVIEW));
+  const shownTodos = todos.slice(firstTodoIndex, firstTodoIndex + MAX_TODOS_IN_PREVIEW);
   // The agent's text goes last, since it may end inside a code block.
   return withoutCardMark(
     paragraphs(
-      lines(...shownTodos.map((todo) => md`${TODO_MARKS[todo.state]} ${shorten(todo.text, 60)}`)),
+      lines(...shownTodos.map((todo) => md`${TODO_STATE_SYMBOLS[todo.state]} ${shorten(todo.text, 60)}`)),
       lines(
-        autoAllowedNames.length > 0 && runTexts[gw.language].autoAllowed(autoAllowedNames),
+        autoAllowedRequests.length > 0 && runTexts[gw.language].autoAllowed(autoAllowedRequests),
         activity && md`⚙️ ${code(shorten(activity, 120))}`,
       ),
       text,
@@ -59,19 +59,19 @@ function showPreview(gw: Gateway, id: string) {
   const isThreadPending = session.ownThread && !session.thread;
   if (isThreadPending || !isPeerConnected(gw, channel)) return;
   if (isAwaiting(gw, id)) return sendSignal(gw, channel, { type: 'preview.end', run: id });
-  const stopControls = capabilitiesOf(gw, channel).buttons && {
+  const stopButtonFields = capabilitiesOf(gw, channel).buttons && {
     buttons: [stopButton(gw, run, session)],
     placeholder: addressSessionText(session, runTexts[gw.language].working).text,
   };
-  const content = addressSessionText(session, previewText(gw, run, latestProgress(gw).get(id)));
-  sendSignal(gw, channel, { type: 'preview', run: id, message: run.preview ?? undefined, ...content, ...stopControls });
+  const previewContent = addressSessionText(session, previewText(gw, run, latestProgressByRun(gw).get(id)));
+  sendSignal(gw, channel, { type: 'preview', run: id, message: run.preview ?? undefined, ...previewContent, ...stopButtonFields });
 }
 
 export function onProgress(gw: Gateway, progress: Progress) {
   if (findRun(gw, progress.run)?.state !== 'running') return;
-  const isFirst = !latestProgress(gw).has(progress.run);
-  latestProgress(gw).set(progress.run, progress);
-  if (isFirst) setTimeout(() => showPreview(gw, progress.run), FIRST_PREVIEW_DELAY_MS);
+  const isFirstProgress = !latestProgressByRun(gw).has(progress.run);
+  latestProgressByRun(gw).set(progress.run, progress);
+  if (isFirstProgress) setTimeout(() => showPreview(gw, progress.run), FIRST_PREVIEW_DELAY_MS);
   else showPreview(gw, progress.run);
 }
 
@@ -79,28 +79,31 @@ export function refreshPreviews(gw: Gateway, shouldRefresh: (run: Run) => boolea
   for (const run of runningRuns(gw).filter(shouldRefresh)) afterCommit(gw, () => showPreview(gw, run.id));
 }
 
-const removalOrder = (place: Place, message: string): ChannelOrder => ({
+const removeMessageOrder = (place: Place, message: string): ChannelOrder => ({
   type: 'remove',
   to: addressOf(place),
   message,
 });
 
-/** Stores the id of a run's preview message. Removes any older preview, or the new one if the run has already ended. */
+/**
+ * Stores the id of a run's new preview message, and removes the previous preview from the chat. If the run has already
+ * ended, the new preview is removed instead.
+ */
 export function onPreviewOpened(gw: Gateway, { run: id, to, message }: RequestOf<'preview.opened'>, channel: string) {
   const run = findRun(gw, id);
   if (!run || sessionById(gw, run.session).channel !== channel || run.preview === message) return;
   const place = { ...to, channel };
   const obsoletePreview = isRunning(run) ? run.preview : message;
-  if (obsoletePreview) orderOutOfSequence(gw, place, removalOrder(place, obsoletePreview));
+  if (obsoletePreview) orderOutOfSequence(gw, place, removeMessageOrder(place, obsoletePreview));
   if (isRunning(run)) updateRun(gw, id, { preview: message });
 }
 
 export function removePreview(gw: Gateway, run: Run) {
   const place = placeFor(gw, run);
-  // The removal is sent after the answer, so that the preview's text stays in the chat until the answer is there.
-  if (run.preview) orderInSequence(gw, place, removalOrder(place, run.preview));
+  // Queue the removal behind the answer, so that the preview stays in the chat until the answer has arrived.
+  if (run.preview) orderInSequence(gw, place, removeMessageOrder(place, run.preview));
   afterCommit(gw, () => {
-    latestProgress(gw).delete(run.id);
+    latestProgressByRun(gw).delete(run.id);
     sendSignal(gw, place.channel, { type: 'preview.end', run: run.id });
   });
 }

@@ -1,4 +1,4 @@
-// Each workspace's queue. One run at a time is running, and the others wait in order.
+// Manages each workspace's queue of runs. A workspace runs one task at a time, and the others wait in order.
 
 import { newId } from '../../../../shared/base/ids.ts';
 import { actorOf } from '../../../../shared/schema/actor.ts';
@@ -20,11 +20,11 @@ import type { Run, Task } from './store.ts';
 import { countWaitingRuns, insertRun, lastStartedRunOf, openRunsIn, setRunState, taskOf } from './store.ts';
 import { runTexts } from './texts.ts';
 
-/** What a feature adds to a run as it starts. */
+/** The extra settings that a feature's `onRunStarting` hook can add to a run. */
 interface StartExtras {
   /** Text to put before the prompt. */
   context?: string;
-  /** The id of the trust window that lets the agent run without asking at all. */
+  /** Set if the agent may skip all permission requests. The value is the id of the trust window that allows this. */
   bypass?: string;
   /** The sender has agreed that the agent may act without asking. */
   consented?: boolean;
@@ -33,8 +33,8 @@ interface StartExtras {
 declare module '../../kernel/context.ts' {
   interface Module {
     /**
-     * Whether the run at the head of its queue may start. A module that makes it wait must call `startNext` later.
-     * `wait-briefly` means a fraction of a second, so the chat is not told that the task is queued.
+     * Decides whether the first run in a queue may start. A module that makes the run wait must call `startNext` later.
+     * `wait-briefly` is for a wait of under a second, about which the chat is not told.
      */
     startGate?(gw: Gateway, run: Run): 'go' | 'wait' | 'wait-briefly';
     /** Called just before a run starts, after every `startGate` has returned `go`. */
@@ -63,15 +63,15 @@ export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewR
     { id, session: session.id, workspace, state: attachments.length ? 'preparing' : 'queued', ...fields },
     task,
   );
-  const subject = { actor: actorOf(session.channel, fields.sender), session: session.id, run: id };
-  audit(gw, 'run.queued', subject, { workspace, origin: fields.origin, ...lengthAndHash(task.prompt) });
+  const auditSubject = { actor: actorOf(session.channel, fields.sender), session: session.id, run: id };
+  audit(gw, 'run.queued', auditSubject, { workspace, origin: fields.origin, ...lengthAndHash(task.prompt) });
   touchSession(gw, session.id);
   if (attachments.length) orderOutOfSequence(gw, place, { type: 'fetch', attachments }, { run: id });
 
   if (startNext(gw, workspace) === id) return;
-  const activeRuns = openRunsIn(gw, workspace).filter((run) => !run.held);
-  const position = activeRuns.filter((run) => !isRunning(run)).findIndex((run) => run.id === id) + 1;
-  if (activeRuns.length > 1) notify(gw, place, texts.queued(position, workspace));
+  const runsNotOnHold = openRunsIn(gw, workspace).filter((run) => !run.held);
+  const queuePosition = runsNotOnHold.filter((run) => !isRunning(run)).findIndex((run) => run.id === id) + 1;
+  if (runsNotOnHold.length > 1) notify(gw, place, texts.queued(queuePosition, workspace));
   else if (!runnerTakesRuns(gw)) notify(gw, place, texts.runnerAway);
   showState(gw, session.id);
 }
@@ -81,11 +81,11 @@ function startRun(gw: Gateway, run: Run) {
   const session = sessionById(gw, run.session);
   const agent = agentOf(gw, session);
   const task = taskOf(gw, run);
-  const extras: StartExtras = {};
-  for (const module of gw.modules) Object.assign(extras, module.onRunStarting?.(gw, run, agent));
+  const startExtras: StartExtras = {};
+  for (const module of gw.modules) Object.assign(startExtras, module.onRunStarting?.(gw, run, agent));
 
   setRunState(gw, run.id, 'running', { agent, mode: session.mode, startedAt: Date.now() });
-  audit(gw, 'run.started', subjectOf(run), { workspace, agent, bypass: extras.bypass });
+  audit(gw, 'run.started', subjectOf(run), { workspace, agent, bypass: startExtras.bypass });
   orderRunner(gw, {
     type: 'start',
     run: run.id,
@@ -93,12 +93,12 @@ function startRun(gw: Gateway, run: Run) {
     workspace,
     agent,
     agentSession: agentSessionFor(session, agent),
-    prompt: (extras.context ?? '') + promptOf(task),
+    prompt: (startExtras.context ?? '') + promptOf(task),
     files: task.files,
     model: session.model ?? undefined,
     mode: session.mode ?? undefined,
-    bypass: Boolean(extras.bypass),
-    consented: extras.consented,
+    bypass: Boolean(startExtras.bypass),
+    consented: startExtras.consented,
     tripped: hasTripped(gw, workspace, agent),
   });
   showState(gw, session.id);
@@ -109,8 +109,8 @@ export function startNext(gw: Gateway, workspace: string) {
   const [run] = openRunsIn(gw, workspace);
   if (run?.state !== 'queued' || run.held || !runnerTakesRuns(gw)) return undefined;
   for (const module of gw.modules) {
-    const verdict = module.startGate?.(gw, run) ?? 'go';
-    if (verdict !== 'go') return verdict === 'wait-briefly' ? run.id : undefined;
+    const gateVerdict = module.startGate?.(gw, run) ?? 'go';
+    if (gateVerdict !== 'go') return gateVerdict === 'wait-briefly' ? run.id : undefined;
   }
   startRun(gw, run);
   return run.id;
@@ -126,14 +126,14 @@ export function adoptRun(gw: Gateway, { run: id, session: sessionId }: RequestOf
   if (!session || !lastRun || !mayUse(gw, placeOf(session), session.workspace))
     return orderRunner(gw, { type: 'cancel', run: id });
   const { workspace } = session;
-  const attribution = {
+  const runColumns = {
     session: sessionId,
     workspace,
     sender: lastRun.sender,
     agent: lastRun.agent,
     mode: sessionInfoOf(session).mode?.current,
   };
-  insertRun(gw, { id, ...attribution, origin: 'agent', state: 'running', startedAt: Date.now() }, { prompt: '' });
+  insertRun(gw, { id, ...runColumns, origin: 'agent', state: 'running', startedAt: Date.now() }, { prompt: '' });
   audit(gw, 'run.started', { session: sessionId, run: id }, { workspace, origin: 'agent' });
   showState(gw, sessionId);
 }

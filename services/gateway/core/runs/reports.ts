@@ -1,4 +1,4 @@
-// Handles the runner's facts about a turn, and tells the chat.
+// Handles what the runner reports about a run, such as its end, and passes the news on to the chat.
 
 import type { EndState } from '../../../../shared/schema/rows.ts';
 import { RUNNER } from '../../../../shared/wire/frames.ts';
@@ -19,43 +19,49 @@ import type { Run } from './store.ts';
 import { autoAllowedRequestsOf, findRun, lastStartedRunOf, runningRuns, setRunState, updateRun } from './store.ts';
 import { runTexts } from './texts.ts';
 
-/** Stores the run's own cost. An agent reports its session's running total, which may reset when the agent restarts. */
+/**
+ * Stores what this run cost. The agent reports only a total for the whole session, so the previous total is subtracted.
+ * A total that went down means that the agent restarted and counted from zero.
+ */
 function recordCost(gw: Gateway, run: Run, session: Session, info: SessionInfo) {
   const sessionCost = info.usage?.cost;
   if (!sessionCost) return;
-  const previousTotal = sessionInfoOf(session).usage?.cost?.amount ?? 0;
+  const previousSessionCost = sessionInfoOf(session).usage?.cost?.amount ?? 0;
   updateRun(gw, run.id, {
-    cost: sessionCost.amount >= previousTotal ? sessionCost.amount - previousTotal : sessionCost.amount,
+    cost: sessionCost.amount >= previousSessionCost ? sessionCost.amount - previousSessionCost : sessionCost.amount,
     currency: sessionCost.currency,
   });
 }
 
-/** Stores a mode that the agent switched to, as after a plan is approved, unless the user picked one during the run. */
-function followAgentsMode(gw: Gateway, run: Run, session: Session, { mode }: SessionInfo) {
+/**
+ * Saves the agent's current mode on the session, since an agent may change mode by itself (for example, after its plan
+ * is approved). Does nothing if the user picked a mode or another agent during the run.
+ */
+function saveAgentMode(gw: Gateway, run: Run, session: Session, { mode }: SessionInfo) {
   if (mode?.current && session.mode === run.mode && agentOf(gw, session) === run.agent)
     updateSession(gw, session.id, { mode: mode.current });
 }
 
 /**
- * Decides the state in which a run ends. A turn that finished before its cancellation arrived counts as done. A run
- * that was being paused ends as `parked` regardless, since its card got no answer.
+ * Decides the state in which a run ends. A turn that finished before its cancellation arrived counts as `done`. The
+ * exception is a run that was paused for an unanswered card: it always ends as `parked`.
  */
 function endStateOf(run: Run, { outcome }: RequestOf<'run.ended'>): EndState {
   if (outcome === 'done' && run.stopping !== 'parked') return 'done';
   return run.stopping ?? outcome;
 }
 
-function tellOutcome(gw: Gateway, run: Run, state: EndState, { answer, files, problem }: RequestOf<'run.ended'>) {
+function sendOutcomeToChat(gw: Gateway, run: Run, state: EndState, { answer, files, problem }: RequestOf<'run.ended'>) {
   const texts = runTexts[gw.language];
   const place = placeFor(gw, run);
-  const autoAllowedNames = autoAllowedRequestsOf(run);
+  const autoAllowedRequests = autoAllowedRequestsOf(run);
   if (answer.text.trim() || files?.length)
     send(gw, place, { ...answer, files, kind: state === 'done' ? 'answer' : 'notice' }, { run: run.id });
   else if (state === 'done' && run.origin !== 'agent')
     send(gw, place, { kind: 'answer', text: texts.doneWithoutAnswer });
-  if (autoAllowedNames.length) notify(gw, place, texts.autoAllowed(autoAllowedNames));
+  if (autoAllowedRequests.length) notify(gw, place, texts.autoAllowed(autoAllowedRequests));
 
-  // A paused run's card already offers Resume.
+  // Send nothing more for a paused run: the chat already has a card with a Resume button.
   if (state === 'parked') return;
   if (state === 'done') {
     if (problem) notify(gw, place, problem);
@@ -70,10 +76,10 @@ export function finishRun(gw: Gateway, report: RequestOf<'run.ended'>) {
   const state = endStateOf(run, report);
   const { info = {} } = report;
   withdrawRequests(gw, run);
-  tellOutcome(gw, run, state, report);
+  sendOutcomeToChat(gw, run, state, report);
   recordCost(gw, run, session, info);
   mergeSessionInfo(gw, session, info);
-  followAgentsMode(gw, run, session, info);
+  saveAgentMode(gw, run, session, info);
   endRun(gw, run, state, { report });
 }
 

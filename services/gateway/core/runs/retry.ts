@@ -28,7 +28,7 @@ export function retry(gw: Gateway, run: Run | undefined) {
   if (run.startedAt) task.preface = run.stopping === 'parked' ? PAUSED_PREFACE : INTERRUPTED_PREFACE;
   forgetTask(gw, run.id);
   for (const choice of openChoicesOfRun(gw, run.id)) withdraw(gw, choice, runTexts[gw.language].retrying);
-  // The retry goes ahead of the follow-ups that were held for it.
+  // If later tasks were held while this run was paused, the retry must go ahead of them in the queue.
   const isUrgent = releaseFollowUps(gw, run.session) > 0;
   enqueue(gw, sessionById(gw, run.session), { task, sender: run.sender, origin: run.origin, urgent: isUrgent });
   return true;
@@ -43,7 +43,7 @@ export const retryChoice = choiceKind({
   },
 });
 
-function offerToContinue(
+function offerRetryOrResume(
   gw: Gateway,
   run: Run,
   label: string,
@@ -61,17 +61,17 @@ function offerToContinue(
 }
 
 export function offerRetry(gw: Gateway, run: Run, text: string) {
-  offerToContinue(gw, run, runTexts[gw.language].retryButton, { text, summary: text });
+  offerRetryOrResume(gw, run, runTexts[gw.language].retryButton, { text, summary: text });
 }
 
 /**
- * Pauses a run whose card got no answer: cancels the turn, holds the session's queued runs, and replaces the card with
- * a Resume button.
+ * Pauses a run because nobody answered its card. Cancels the agent's turn, holds the session's queued runs, and
+ * replaces the card with one that offers Resume.
  */
 export function pauseRun(gw: Gateway, run: Run, expiredCard: Card, summary: string): undefined {
   const texts = runTexts[gw.language];
   stopRun(gw, run, 'parked');
-  const heldCount = holdFollowUps(gw, run.session);
-  const text = paragraphs(summary, heldCount > 0 && texts.followUpsHeld(heldCount));
-  offerToContinue(gw, run, texts.resumeButton, { text, summary, replaces: expiredCard });
+  const heldRunCount = holdFollowUps(gw, run.session);
+  const text = paragraphs(summary, heldRunCount > 0 && texts.followUpsHeld(heldRunCount));
+  offerRetryOrResume(gw, run, texts.resumeButton, { text, summary, replaces: expiredCard });
 }

@@ -1,4 +1,4 @@
-// Tracks whether the runner takes runs, and warms an agent up before its first run.
+// Tracks whether the runner accepts new runs, and starts an agent in advance so that its first run begins sooner.
 
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { RUNNER } from '../../../../shared/wire/frames.ts';
@@ -15,7 +15,9 @@ import { findWorkspace } from '../workspaces/workspaces.ts';
 /** The name of the setting that holds the boot id of a runner that is stopping. */
 const STOPPING_BOOT_SETTING = `goodbye ${RUNNER}`;
 
-/** Records that the runner is shutting down. It gets no new runs, but its reports and decisions are still handled. */
+/**
+ * Records that the runner is shutting down, so that it gets no new runs. Its current runs are still handled as usual.
+ */
 export function recordRunnerStopping(gw: Gateway) {
   writeSetting(gw, STOPPING_BOOT_SETTING, bootOf(gw, RUNNER) ?? '');
 }
@@ -33,7 +35,7 @@ export function warmUp(gw: Gateway, slug = lastUsedSession(gw)?.workspace) {
   const latestSession = lastOpenSessionOf(gw, workspace.slug);
   const agent = latestSession?.agent ?? workspace.agent;
   if (hasTripped(gw, workspace.slug, agent)) return;
-  // A session that was handed off to the terminal may still change there, so it is not opened early.
+  // Do not preload a session that the user moved to their terminal (`atDesk`): they may still be adding to it there.
   const agentSession = latestSession?.atDesk ? undefined : agentSessionFor(latestSession, agent);
   orderRunner(gw, { type: 'warm', workspace: workspace.slug, agent, session: latestSession?.id, agentSession });
 }

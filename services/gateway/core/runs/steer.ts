@@ -18,7 +18,7 @@ import { runTexts } from './texts.ts';
 export function steer(gw: Gateway, run: Run, text: string): undefined {
   const actor = actorOf(sessionById(gw, run.session).channel, run.sender);
   audit(gw, 'run.steered', { ...subjectOf(run), actor }, lengthAndHash(text));
-  // If the runner restarts, it fails this order, and `onSteered` queues the text instead.
+  // If the runner has restarted, it reports this order as failed. The text is then queued as a new task.
   orderAnyRunner(gw, { type: 'steer', run: run.id, text });
 }
 

@@ -1,4 +1,5 @@
-// The Stop button on a run's progress message. It is signed like a card's, but needs no row: stopping twice is harmless.
+// The Stop button on a run's preview. It is signed like a card's button, but is not stored as a choice, because
+// pressing it twice does no harm.
 
 import type { Button } from '../../../../shared/wire/channel.ts';
 import type { Gateway } from '../../kernel/context.ts';

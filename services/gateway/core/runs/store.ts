@@ -16,7 +16,7 @@ export type Run = Row<'runs'>;
 
 export const Task = z.object({
   prompt: z.string(),
-  /** Tells the agent why it sees the task again. */
+  /** Text that goes before the prompt of a retried task, to tell the agent why it gets the task again. */
   preface: z.string().optional(),
   /** The attachments that are still to be downloaded. */
   attachments: z.array(Attachment).optional(),
@@ -37,7 +37,7 @@ export const NEXT_STATES: Partial<Record<RunState, RunState[]>> = {
   running: ['queued', 'done', 'failed', 'cancelled', 'interrupted', 'parked'],
 };
 
-type OtherColumns = Omit<Columns<'runs'>, 'state' | 'task'>;
+type UpdatableRunColumns = Omit<Columns<'runs'>, 'state' | 'task'>;
 
 export function insertRun(gw: Gateway, row: Omit<NewRow<'runs'>, 'task' | 'createdAt'>, task: Task) {
   sqlOf(gw).insert('runs', { ...row, task: seal(gw, SealedTask, task), createdAt: Date.now() });
@@ -46,14 +46,14 @@ export function insertRun(gw: Gateway, row: Omit<NewRow<'runs'>, 'task' | 'creat
 export const findRun = (gw: Gateway, id: string | null | undefined) => sqlOf(gw).from('runs').get`WHERE id = ${id}`;
 
 /** The one place where a run changes state. */
-export function setRunState(gw: Gateway, id: string, state: RunState, changes: OtherColumns = {}) {
+export function setRunState(gw: Gateway, id: string, state: RunState, changes: UpdatableRunColumns = {}) {
   const currentState = findRun(gw, id)?.state;
   if (!currentState || !NEXT_STATES[currentState]?.includes(state))
     throw new Error(`run ${id} cannot go from ${currentState} to ${state}`);
   sqlOf(gw).update('runs', { id }, { ...changes, state });
 }
 
-export function updateRun(gw: Gateway, id: string, changes: OtherColumns) {
+export function updateRun(gw: Gateway, id: string, changes: UpdatableRunColumns) {
   sqlOf(gw).update('runs', { id }, changes);
 }
 
@@ -111,7 +111,10 @@ export const runOfMessage = (gw: Gateway, { channel, chat, sender, message }: In
 export const isAwaiting = (gw: Gateway, id: string) =>
   sqlOf(gw).from('runStates').get`WHERE id = ${id}`?.state === 'awaiting';
 
-/** Holds the session's waiting runs, so that none runs on a paused task's half-done work. Returns how many it held. */
+/**
+ * Keeps the session's queued runs from starting while an earlier task is paused, since its work is only half done.
+ * Returns how many runs were held.
+ */
 export const holdFollowUps = (gw: Gateway, session: string) =>
   sqlOf(gw)
     .run`UPDATE runs INDEXED BY runs_open SET held = 1 WHERE endedAt IS NULL AND session = ${session} AND state != 'running'`;
@@ -120,7 +123,7 @@ export const holdFollowUps = (gw: Gateway, session: string) =>
 export const releaseFollowUps = (gw: Gateway, session: string) =>
   sqlOf(gw).run`UPDATE runs INDEXED BY runs_open SET held = 0 WHERE endedAt IS NULL AND session = ${session} AND held`;
 
-/** The names of the requests that a window or a grant allowed in this run. */
+/** The names of the permission requests that were allowed without a card in this run, by a trust window or a grant. */
 export const autoAllowedRequestsOf = (run: Run): string[] => JSON.parse(run.autoAllowed);
 
 export function addAutoAllowed(gw: Gateway, id: string, name: string) {

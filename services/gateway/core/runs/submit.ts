@@ -17,14 +17,14 @@ import { newestRunOf, releaseFollowUps } from './store.ts';
 import { runTexts } from './texts.ts';
 
 /**
- * A forwarded message and the sender's comment on it are dated at most this far apart. Chat apps round times to whole
- * seconds.
+ * The longest gap between a forwarded message and a comment for the two to count as sent together. It allows for chat
+ * apps rounding times to whole seconds.
  */
 const MAX_FORWARD_COMMENT_GAP_MS = 2000;
 
 /**
- * A forwarded message and the sender's comment on it may arrive as two messages. Given the second, finds the session
- * that the first went to.
+ * A forwarded message and the sender's comment on it may arrive as two messages. If `message` is the second of such a
+ * pair, returns the session that received the first.
  */
 export function sessionOfForwardPair(gw: Gateway, message: Incoming) {
   const [latestSession] = openSessionsOf(gw, message, 1);

@@ -2,9 +2,9 @@ import { duration, money, plural } from '../../../../shared/base/amounts.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { code, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
 
-type Unfinished = 'failed' | 'cancelled' | 'interrupted';
+type UnfinishedState = 'failed' | 'cancelled' | 'interrupted';
 
-interface Evidence {
+interface RunEvidence {
   files: number;
   added: number;
   removed: number;
@@ -28,7 +28,7 @@ export const runTexts = catalogue(
     stopping: 'Stopping the task.',
     alreadyEnded: 'That task has already ended.',
     stopped: '⏹ Stopped.',
-    ended: (state: Unfinished, problem?: string) =>
+    ended: (state: UnfinishedState, problem?: string) =>
       paragraphs(
         {
           failed: '❌ The task failed.',
@@ -47,7 +47,7 @@ export const runTexts = catalogue(
     notStarted: (why: string) => paragraphs('❌ The task was not started.', why),
     heard: (transcript: string) => md`🎙 ${transcript}`,
     autoAllowed: (names: string[]) => md`⚡ ${names.length} allowed without a card: ${raw(listLastThree(names))}`,
-    evidence: ({ files, added, removed, failedCommands, ms, cost }: Evidence) =>
+    evidence: ({ files, added, removed, failedCommands, ms, cost }: RunEvidence) =>
       `📊 ${joinWithDots(
         files > 0 && `${plural(files, 'file')} changed, +${added} −${removed}`,
         failedCommands > 0 && `${plural(failedCommands, 'command')} failed`,

@@ -1,4 +1,5 @@
-// `roomWorkspaces` has the workspaces that each room may use. `caught` has the agents that set off the tripwire.
+// Reads and writes two tables: `roomWorkspaces` has the workspaces that each room may use, and `caught` has the agents
+// that set off the tripwire.
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';

@@ -13,11 +13,11 @@ declare module '../../kernel/context.ts' {
   }
 }
 
-/** Phone keyboards add capitals, so names are compared without case. */
-const isNamed = (name: string | null | undefined) => (workspace: Workspace) =>
+/** Returns a test for a workspace with this name. It ignores case, because phone keyboards add capitals. */
+const matchesName = (name: string | null | undefined) => (workspace: Workspace) =>
   workspace.slug.toLowerCase() === name?.toLowerCase();
 
-export const findWorkspace = (gw: Gateway, slug: string | null | undefined) => gw.config.workspaces.find(isNamed(slug));
+export const findWorkspace = (gw: Gateway, slug: string | null | undefined) => gw.config.workspaces.find(matchesName(slug));
 
 export function workspacesOf(gw: Gateway, place: Place) {
   if (!place.chat.room) return gw.config.workspaces;
@@ -27,11 +27,11 @@ export function workspacesOf(gw: Gateway, place: Place) {
 
 export const slugsOf = (workspaces: Workspace[]) => workspaces.map(({ slug }) => slug);
 
-/** The slug that a typed name, with or without its `@`, stands for in this chat. */
+/** Finds the slug of the chat's workspace that a user typed, as in `shop` or `@Shop`. */
 export const slugNamed = (gw: Gateway, place: Place, name: string) =>
-  workspacesOf(gw, place).find(isNamed(name.replace(/^@/, '')))?.slug;
+  workspacesOf(gw, place).find(matchesName(name.replace(/^@/, '')))?.slug;
 
-/** Whether the chat may use the workspace. `workspace` may also be a fork's key. */
+/** Whether the chat may use the workspace. For a fork, the answer is that of the workspace it was forked from. */
 export const mayUse = (gw: Gateway, place: Place, workspace: string) =>
   !place.chat.room || slugsOf(workspacesOf(gw, place)).includes(mainWorkspaceOf(workspace));
 

@@ -6,7 +6,7 @@ import { inMemory } from '../context.ts';
 import { HOUR } from '../time.ts';
 import { appendToAudit } from './store.ts';
 
-const MAX_VALUE_CHARS = 2000;
+const MAX_DETAIL_VALUE_CHARS = 2000;
 const MAX_ROWS_PER_HOUR = 20;
 
 /** Who caused an event, and in which session and run. Without an actor, the gateway itself caused it. */
@@ -16,7 +16,7 @@ export interface Subject {
   run?: string | null;
 }
 
-/** The audit log keeps only the length and the hash of chat text. */
+/** Returns a text's length and hash, which the audit log stores instead of the chat text itself. */
 export const lengthAndHash = (text: string) => ({ length: text.length, sha256: sha256(text) });
 
 export function audit<Event extends AuditEvent>(
@@ -31,16 +31,17 @@ export function audit<Event extends AuditEvent>(
     session: subject.session ?? null,
     run: subject.run ?? null,
     detail: JSON.stringify(detail ?? {}, (_key, value) =>
-      typeof value === 'string' ? gw.scrub(value).slice(0, MAX_VALUE_CHARS) : value,
+      typeof value === 'string' ? gw.scrub(value).slice(0, MAX_DETAIL_VALUE_CHARS) : value,
     ),
   });
 }
 
-const hourlyCounts = inMemory(() => new Map<AuditEvent, { since: number; rows: number; skipped: number }>());
+const hourlyCountsByEvent = inMemory(() => new Map<AuditEvent, { since: number; rows: number; skipped: number }>());
 
 /**
- * Limits the rows of an event that anyone can cause at will, so that a flood cannot fill the disk. The next row says how
- * many were skipped. Returns whether a row was written.
+ * Writes an audit row, unless this event has reached its hourly limit. Use it for events that anyone can trigger, so
+ * that a flood cannot fill the disk. The next row that is written says how many were skipped. Returns whether a row was
+ * written.
  */
 export function auditRateLimited<Event extends AuditEvent>(
   gw: Gateway,
@@ -48,15 +49,15 @@ export function auditRateLimited<Event extends AuditEvent>(
   subject: Subject,
   detail: AuditDetail<Event>,
 ) {
-  const counts = hourlyCounts(gw).get(event) ?? { since: 0, rows: 0, skipped: 0 };
-  hourlyCounts(gw).set(event, counts);
-  if (Date.now() - counts.since > HOUR) Object.assign(counts, { since: Date.now(), rows: 0 });
-  counts.rows++;
-  if (counts.rows > MAX_ROWS_PER_HOUR) {
-    counts.skipped++;
+  const eventCounts = hourlyCountsByEvent(gw).get(event) ?? { since: 0, rows: 0, skipped: 0 };
+  hourlyCountsByEvent(gw).set(event, eventCounts);
+  if (Date.now() - eventCounts.since > HOUR) Object.assign(eventCounts, { since: Date.now(), rows: 0 });
+  eventCounts.rows++;
+  if (eventCounts.rows > MAX_ROWS_PER_HOUR) {
+    eventCounts.skipped++;
     return false;
   }
-  audit(gw, event, subject, { ...detail, skippedBefore: counts.skipped || undefined });
-  counts.skipped = 0;
+  audit(gw, event, subject, { ...detail, skippedBefore: eventCounts.skipped || undefined });
+  eventCounts.skipped = 0;
   return true;
 }

@@ -14,7 +14,8 @@ import { deleteOrder, findOpenOrder, jobOf, laneHeads } from './store.ts';
 declare module '../context.ts' {
   interface Module {
     /**
-     * Adds details that were unknown when the order was written. Called just before sending, and must write nothing.
+     * Fills in details that were unknown when the order was written, such as a thread's id. Called just before the
+     * order is sent, and must not write to the database.
      */
     completeOrder?(gw: Gateway, order: Order, context: OrderContext): Order;
     /** Whether the platform refuses to deliver to this chat for now. Its orders then stay in the outbox. */
@@ -22,12 +23,14 @@ declare module '../context.ts' {
   }
 }
 
-const RETRY_MS = 1000;
+const RESEND_DELAY_MS = 1000;
 
 const dispatchState = inMemory(() => ({
-  /** Maps the id of each order that is sent but not yet settled to its peer. */
+  /** The orders that were sent and have no result yet, as a map from order id to peer name. */
   handedOver: new Map<string, string>(),
-  /** The ids of orders that this process wrote and that certainly have not reached a peer. */
+  /**
+   * The ids of orders that are known not to have reached a peer. Orders from before a gateway restart are never here.
+   */
   neverLeft: new Set<string>(),
   retry: undefined as NodeJS.Timeout | undefined,
 }));
@@ -45,7 +48,7 @@ function sendAgainLater(gw: Gateway, id: string) {
   const state = dispatchState(gw);
   state.handedOver.delete(id);
   clearTimeout(state.retry);
-  state.retry = setTimeout(() => dispatch(gw), RETRY_MS);
+  state.retry = setTimeout(() => dispatch(gw), RESEND_DELAY_MS);
 }
 
 async function sendOrder(gw: Gateway, row: OutboxRow) {
@@ -64,15 +67,18 @@ async function sendOrder(gw: Gateway, row: OutboxRow) {
  * the order is retried instead.
  */
 function onUnreadableOrder(gw: Gateway, { peer, id }: OutboxRow, error: unknown) {
-  function drop() {
+  function auditAndDropOrder() {
     audit(gw, 'error', {}, { what: 'order', error: messageOf(error) });
     dropOrder(gw, peer, id);
   }
-  const wasDropped = !isStorageFault(error) && tryToCommit(gw, 'order', drop);
+  const wasDropped = !isStorageFault(error) && tryToCommit(gw, 'order', auditAndDropOrder);
   if (!wasDropped) sendAgainLater(gw, id);
 }
 
-/** The oldest order of each lane, if its peer is connected and its chat is not held. */
+/**
+ * Lists the orders that can be sent now: the oldest order of each lane, unless its peer is disconnected or the platform
+ * refuses messages to its chat.
+ */
 export const deliverableOrders = (gw: Gateway, excludedIds?: Map<string, unknown>) =>
   laneHeads(gw).filter(
     ({ id, peer, chat }) =>
@@ -99,7 +105,7 @@ export function markOrderUnsent(gw: Gateway, id: string) {
 /** Whether the order certainly has not reached a peer. False if that is unknown, as after the gateway restarts. */
 export const isCertainlyUnsent = (gw: Gateway, id: string) => dispatchState(gw).neverLeft.has(id);
 
-/** Forgets that the order was handed to its peer. If its row is still in the outbox, it is sent again. */
+/** Stops tracking the order as sent and awaiting a result. If its row is still in the outbox, it is sent again. */
 export function releaseOrder(gw: Gateway, id: string) {
   afterCommit(gw, () => {
     dispatchState(gw).handedOver.delete(id);
@@ -116,6 +122,6 @@ export function dropOrder(gw: Gateway, peer: string, id: string) {
 export function resendOrders(gw: Gateway, peer: string) {
   const { handedOver } = dispatchState(gw);
   afterCommit(gw, () => {
-    for (const [id, holder] of handedOver) if (holder === peer) handedOver.delete(id);
+    for (const [id, orderPeer] of handedOver) if (orderPeer === peer) handedOver.delete(id);
   });
 }

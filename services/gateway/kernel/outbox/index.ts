@@ -1,4 +1,5 @@
-// The outbox: all slow work is an order to a peer, stored until the peer has settled it.
+// The outbox module. The gateway does no slow work itself: it stores an order for a peer, and keeps the order until the
+// peer reports a result.
 
 import type { Module } from '../context.ts';
 import { dispatch, resendOrders, stopDispatching } from './dispatch.ts';

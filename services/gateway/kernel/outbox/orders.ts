@@ -17,7 +17,10 @@ export function giveOrderToThisBoot(gw: Gateway, peer: string, job: Job) {
   markOrderUnsent(gw, insertOrder(gw, peer, job, { boot: bootOf(gw, peer) ?? '' }));
 }
 
-/** Writes an order that replaces all of its lane's orders except the oldest, which may have been sent. */
+/**
+ * Writes an order and deletes the orders that wait in the same lane. The lane's oldest order stays, because the peer
+ * may already have it.
+ */
 export function replaceWaitingOrders(gw: Gateway, peer: string, job: Job, lane: string) {
   deleteWaitingOrders(gw, lane);
   insertOrder(gw, peer, job, { lane });
@@ -30,9 +33,9 @@ export function cancelOrdersInLane(gw: Gateway, lane: string) {
 
 /** Drops the orders that were for an earlier process of the peer. Returns those that certainly never reached it. */
 export function dropOrdersForEarlierBoots(gw: Gateway, peer: string) {
-  const rows = ordersForOtherBoots(gw, peer, bootOf(gw, peer));
-  for (const { id } of rows) dropOrder(gw, peer, id);
-  return rows.filter(({ id }) => isCertainlyUnsent(gw, id)).map((row) => jobOf(gw, row).order);
+  const staleOrderRows = ordersForOtherBoots(gw, peer, bootOf(gw, peer));
+  for (const { id } of staleOrderRows) dropOrder(gw, peer, id);
+  return staleOrderRows.filter(({ id }) => isCertainlyUnsent(gw, id)).map((row) => jobOf(gw, row).order);
 }
 
 /** Writes an order for the runner's current process only, such as a decision for a running turn. */
@@ -40,7 +43,7 @@ export function orderRunner(gw: Gateway, order: RunnerOrder, context: OrderConte
   giveOrderToThisBoot(gw, RUNNER, { ...context, order });
 }
 
-/** Writes an order that any process of the runner can carry out, such as a diff. */
+/** Writes an order for the runner that stays valid if the runner restarts, such as a request for a diff. */
 export function orderAnyRunner(gw: Gateway, order: RunnerOrder, context: OrderContext = {}) {
   giveOrder(gw, RUNNER, { ...context, order }, { chat: context.place?.chat.id });
 }

@@ -15,8 +15,7 @@ declare module '../context.ts' {
     /** The handlers of orders' results, by the order's type. Several modules may handle the same type. */
     results?: { [Type in Order['type']]?: (gw: Gateway, result: ResultOf<Type>, job: Job<Type>) => void };
     /**
-     * Called before any handler in `results`. Returns true if it scheduled a retry, and then those handlers are
-     * skipped.
+     * Lets a module retry an order after seeing its result. If it returns true, the handlers in `results` are skipped.
      */
     retryOnResult?(gw: Gateway, result: ResultOf, job: Job, row: OutboxRow): boolean;
   }

@@ -12,29 +12,32 @@ import { deliverableOrders } from './dispatch.ts';
 
 declare module '../context.ts' {
   interface Module {
-    /** Returns the module's sealed values that are still needed. Any spool file whose path is in one is kept. */
+    /**
+     * Returns the module's sealed values that are still in use. The spool clean-up keeps every file that they mention.
+     */
     sealedValuesInUse?(gw: Gateway): Buffer[];
   }
 }
 
-const AnyValue = sealedAs(z.unknown());
+const AnySealedValue = sealedAs(z.unknown());
 const SPOOL_FILE_NAME = /(?<=\/spool\/)[\w-]+(?=")/g;
 
 function referencedFileNames(gw: Gateway) {
-  const values = gw.modules.flatMap((module) => module.sealedValuesInUse?.(gw) ?? []);
-  return new Set(values.flatMap((sealed) => JSON.stringify(unseal(gw, AnyValue, sealed)).match(SPOOL_FILE_NAME) ?? []));
+  const sealedValues = gw.modules.flatMap((module) => module.sealedValuesInUse?.(gw) ?? []);
+  return new Set(sealedValues.flatMap((sealed) => JSON.stringify(unseal(gw, AnySealedValue, sealed)).match(SPOOL_FILE_NAME) ?? []));
 }
 
 export async function clearSpool(gw: Gateway) {
   const { spool } = gw.home;
-  const referencedNames = referencedFileNames(gw);
-  // A peer that is working on an order may have files that only it knows of. The memory service handles no files.
+  const namesOfFilesInUse = referencedFileNames(gw);
+  // A peer that is carrying out an order may have written spool files that the gateway does not know of yet. Orders for
+  // the memory service do not count, since it writes no files.
   const ordersInProgress = deliverableOrders(gw).filter(({ peer }) => peer !== MEMORY_SERVER);
-  const busySince = Math.min(Date.now(), ...ordersInProgress.map(({ createdAt }) => createdAt));
+  const oldestActiveOrderAt = Math.min(Date.now(), ...ordersInProgress.map(({ createdAt }) => createdAt));
   ensureFolder(spool);
   for (const name of await readdir(spool)) {
     const path = join(spool, name);
-    const isOld = !referencedNames.has(name) && (await stat(path)).mtimeMs < busySince - DAY;
-    if (isOld) await rm(path, { force: true, recursive: true });
+    const isOldAndUnused = !namesOfFilesInUse.has(name) && (await stat(path)).mtimeMs < oldestActiveOrderAt - DAY;
+    if (isOldAndUnused) await rm(path, { force: true, recursive: true });
   }
 }

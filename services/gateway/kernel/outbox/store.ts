@@ -1,4 +1,5 @@
-// The `outbox` table. A row is an order until it is settled. A sent message may be kept longer, in case it bounces.
+// Reads and writes the `outbox` table, which has one row for each order that has no result yet. The row of a sent chat
+// message may stay longer, in case the platform later reports it as undelivered.
 
 import * as z from 'zod/v4';
 import { newId } from '../../../../shared/base/ids.ts';
@@ -15,43 +16,40 @@ import { Place } from './place.ts';
 const OrderContext = z.object({
   place: Place.optional(),
   run: z.string().optional(),
-  /** The choice whose chat message this order sends or edits. */
+  /** If the order sends or edits a card, the id of the choice that first showed that card. */
   card: z.string().optional(),
   /** Any other data that the result's handler needs. The handler parses it. */
   memo: z.unknown().optional(),
 });
 export type OrderContext = z.infer<typeof OrderContext>;
 
-/** An order with its context. */
+/** An order, together with the data that the handler of its result needs. */
 export type Job<Type extends Order['type'] = Order['type']> = OrderContext & { order: OrderOf<Type> };
 
 /** Upgrades a stored job from format version 1, in which the `memo` field was called `message`. */
-const renameMemo = (oldJob: unknown) => {
+const renameMessageToMemo = (oldJob: unknown) => {
   const { message, ...otherFields } = z.looseObject({ message: z.unknown().optional() }).parse(oldJob);
   return { ...otherFields, memo: message };
 };
 
-const SealedJob = sealedAs<Job>(OrderContext.extend({ order: AnyOrder }), renameMemo);
+const SealedJob = sealedAs<Job>(OrderContext.extend({ order: AnyOrder }), renameMessageToMemo);
 
 export type OutboxRow = Row<'outbox'>;
 
 export interface Routing {
   /** Orders in one lane go one at a time, oldest first. Without a lane, an order waits for no other. */
   lane?: string;
-  /** If set, only the peer's process with this boot id may be given the order. */
+  /** If set, the order is only for the peer's process that has this boot id, and is dropped if the peer restarts. */
   boot?: string;
-  /**
-   * The chat that the order is for. While the platform refuses messages to that chat, the order is not sent to its
-   * channel.
-   */
+  /** The chat that the order is for. The order waits in the outbox while the platform refuses messages to that chat. */
   chat?: string;
 }
 
 export function insertOrder(gw: Gateway, peer: string, job: Job, { lane, boot, chat }: Routing) {
   const id = newId();
   // Callers may pass a whole chat message as the place. Parsing drops its other fields, so that they are not stored.
-  const content = seal(gw, SealedJob, { ...job, place: job.place && Place.parse(job.place) });
-  sqlOf(gw).insert('outbox', { id, peer, lane: lane ?? id, boot, chat, content, createdAt: Date.now() });
+  const sealedJob = seal(gw, SealedJob, { ...job, place: job.place && Place.parse(job.place) });
+  sqlOf(gw).insert('outbox', { id, peer, lane: lane ?? id, boot, chat, content: sealedJob, createdAt: Date.now() });
   return id;
 }
 
@@ -60,7 +58,7 @@ export const jobOf = (gw: Gateway, row: OutboxRow) => unseal(gw, SealedJob, row.
 export const findOpenOrder = (gw: Gateway, peer: string, id: string) =>
   sqlOf(gw).from('outbox').get`WHERE id = ${id} AND peer = ${peer} AND message IS NULL`;
 
-/** The order that sent this chat message, if it is still kept. */
+/** Finds the order that sent this chat message, if its row is still in the outbox. */
 export const findSentOrder = (gw: Gateway, peer: string, message: string) =>
   sqlOf(gw).from('outbox').get`WHERE peer = ${peer} AND message = ${message}`;
 
@@ -97,12 +95,12 @@ export const openOrdersInLane = (gw: Gateway, lane: string) =>
   sqlOf(gw).from('outbox').all`WHERE lane = ${lane} AND message IS NULL`;
 
 /**
- * Schedules another attempt. With a `job`, the order starts over with that content; otherwise it resumes at its first
- * unsent part.
+ * Schedules another attempt at an order. If `job` is given, it replaces the order's content and sending starts over.
+ * Otherwise a long message resumes at its first unsent part.
  */
 export function retryOrder(gw: Gateway, row: OutboxRow, job?: Job) {
-  const restartColumns = job && { content: seal(gw, SealedJob, job), partsSent: 0 };
-  sqlOf(gw).update('outbox', { id: row.id }, { attempt: row.attempt + 1, message: null, ...restartColumns });
+  const columnsForFreshStart = job && { content: seal(gw, SealedJob, job), partsSent: 0 };
+  sqlOf(gw).update('outbox', { id: row.id }, { attempt: row.attempt + 1, message: null, ...columnsForFreshStart });
 }
 
 /** Marks an order as sent by storing its chat message's id. The row is kept, so that a bounce can send it again. */

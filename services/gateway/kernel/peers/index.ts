@@ -1,4 +1,4 @@
-// Peers: the other processes, their frames, and the record that keeps a fact from being handled twice.
+// The peers module: tracks the processes that connect to the gateway, and handles each of their facts only once.
 
 import { audit } from '../audit/audit.ts';
 import type { Module } from '../context.ts';

@@ -11,7 +11,7 @@ export const connectedPeers = inMemory(() => new Set<string>());
 
 export const isPeerConnected = (gw: Gateway, peer: string) => connectedPeers(gw).has(peer);
 
-/** Resolves to false if the frame certainly did not leave. */
+/** Sends a frame to a peer. Resolves to false if the frame could not be sent. */
 export async function sendFrame(gw: Gateway, peer: string, frame: Down) {
   const outcome = await gw[INTERNALS].transport.send(peer, frame);
   if (outcome === 'gone') connectedPeers(gw).delete(peer);

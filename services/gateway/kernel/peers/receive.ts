@@ -1,4 +1,4 @@
-// Every frame comes in here, and is checked against its sender's role.
+// Receives every frame from the socket, and checks that its sender's role allows it.
 
 import { messageOf } from '../../../../shared/base/errors.ts';
 import type { Role } from '../../../../shared/wire/define.ts';
@@ -32,27 +32,27 @@ const HELLO_RETRY_MS = 1000;
  */
 const isService = (role: Role) => role !== 'control' && role !== 'mcp';
 
-function welcome(gw: Gateway, peer: string, { boot, capabilities }: Of<Up, 'hello'>) {
-  function register() {
-    const restarted = bootOf(gw, peer) !== boot;
+function welcomeService(gw: Gateway, peer: string, { boot, capabilities }: Of<Up, 'hello'>) {
+  function registerService() {
+    const hasRestarted = bootOf(gw, peer) !== boot;
     connectedPeers(gw).add(peer);
     afterCommit(gw, () => sendFrame(gw, peer, { type: 'welcome' }));
-    if (restarted) {
+    if (hasRestarted) {
       savePeer(gw, peer, boot, capabilities);
       audit(gw, 'service.started', { actor: peer });
     }
-    for (const module of gw.modules) module.onPeerConnected?.(gw, peer, restarted);
+    for (const module of gw.modules) module.onPeerConnected?.(gw, peer, hasRestarted);
   }
-  // If registering fails, treat the peer as disconnected. The outbox still has orders for its previous process, which
-  // the new process must not get.
-  const markAbsent = () => connectedPeers(gw).delete(peer);
-  if (!tryToCommit(gw, 'hello', register, markAbsent)) markAbsent();
+  // If registering fails, treat the peer as disconnected. Otherwise it would be sent the orders that were meant for its
+  // previous process.
+  const markDisconnected = () => connectedPeers(gw).delete(peer);
+  if (!tryToCommit(gw, 'hello', registerService, markDisconnected)) markDisconnected();
   if (!isPeerConnected(gw, peer)) setTimeout(() => sendFrame(gw, peer, { type: 'unknown' }), HELLO_RETRY_MS);
 }
 
 function receiveSignal(gw: Gateway, peer: string, role: Role, { signal }: Of<Up, 'signal'>) {
-  const definition = definitionOf(SIGNALS, signal);
-  if (definition?.way !== 'up' || definition.roles[0] !== role) {
+  const signalDefinition = definitionOf(SIGNALS, signal);
+  if (signalDefinition?.way !== 'up' || signalDefinition.roles[0] !== role) {
     dropFrame(gw, peer, `${signal.type} from another role`);
     return;
   }
@@ -65,7 +65,7 @@ export function receiveFrame(gw: Gateway, peer: string, frame: Up) {
     dropFrame(gw, peer, 'unknown peer');
   } else if (frame.type === 'hello') {
     if (frame.protocol !== PROTOCOL) dropFrame(gw, peer, `protocol ${frame.protocol}`);
-    else if (isService(role)) welcome(gw, peer, frame);
+    else if (isService(role)) welcomeService(gw, peer, frame);
     else void sendFrame(gw, peer, { type: 'welcome' });
   } else if (isService(role) && !isPeerConnected(gw, peer)) {
     void sendFrame(gw, peer, { type: 'unknown' });

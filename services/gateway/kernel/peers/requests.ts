@@ -20,7 +20,7 @@ type HandlerResult<Type extends Request['type']> =
   | ReplyOf<Type>
   | Refusal
   | typeof IGNORED
-  // biome-ignore lint/suspicious/noConfusingVoidType: it admits a function that has no return value
+  // biome-ignore lint/suspicious/noConfusingVoidType: `void` allows a handler with no return statement
   | (Record<string, never> extends ReplyOf<Type> ? void : never);
 
 declare module '../context.ts' {
@@ -39,7 +39,7 @@ declare module '../context.ts' {
 
 const REFUSED: Refusal = { refused: true };
 
-function handle(gw: Gateway, peer: string, request: Request) {
+function callHandler(gw: Gateway, peer: string, request: Request) {
   const handler = gw.modules.find((module) => module.requests?.[request.type])?.requests?.[request.type];
   if (!handler) return REFUSED;
   // The cast is needed because TypeScript cannot tell that the handler and the request share one request type.
@@ -54,28 +54,28 @@ function handle(gw: Gateway, peer: string, request: Request) {
 function handleFactOnce(gw: Gateway, peer: string, id: string, fact: Request) {
   const earlierReply = storedReply(gw, peer, id);
   if (earlierReply) return earlierReply;
-  const reply = handle(gw, peer, fact);
+  const reply = callHandler(gw, peer, fact);
   if (reply === IGNORED) return {};
   storeReply(gw, peer, id, reply);
   return reply;
 }
 
-/** Audits a frame that is not handled. Returns false if the disk failed. */
+/** Records in the audit log that a frame was discarded, and why. Returns false if the disk write failed. */
 export const dropFrame = (gw: Gateway, peer: string, why: string) =>
   tryToCommit(gw, 'frame', () => auditRateLimited(gw, 'frame.dropped', {}, { peer, why }));
 
 export function receiveRequest(gw: Gateway, peer: string, role: Role, frame: Of<Up, 'request'>) {
   const { id } = frame;
-  const definition = definitionOf(REQUESTS, frame.request);
-  const isAllowed = definition?.roles.some((allowedRole) => allowedRole === role);
-  const parseResult = isAllowed ? definition?.schema.safeParse(frame.request) : undefined;
+  const requestDefinition = definitionOf(REQUESTS, frame.request);
+  const isAllowedForRole = requestDefinition?.roles.some((allowedRole) => allowedRole === role);
+  const parseResult = isAllowedForRole ? requestDefinition?.schema.safeParse(frame.request) : undefined;
   const request = parseResult?.data;
   let reply: unknown = REFUSED;
 
   function computeReply(request: Request) {
-    reply = definition?.kind === 'fact' ? handleFactOnce(gw, peer, id, request) : handle(gw, peer, request);
+    reply = requestDefinition?.kind === 'fact' ? handleFactOnce(gw, peer, id, request) : callHandler(gw, peer, request);
   }
-  function recover(request: Request) {
+  function recoverFromHandlerError(request: Request) {
     for (const module of gw.modules) module.onRequestFailed?.(gw, request, peer);
     reply = { refused: true, text: peerTexts[gw.language].bug };
   }
@@ -84,7 +84,7 @@ export function receiveRequest(gw: Gateway, peer: string, role: Role, frame: Of<
         gw,
         request.type,
         () => computeReply(request),
-        () => recover(request),
+        () => recoverFromHandlerError(request),
       )
     : dropFrame(gw, peer, `not a fact of its role (${parseResult?.error?.issues[0]?.path.join('.') ?? 'type'})`);
   // If the disk failed, no reply is sent, so the peer sends the request again.

@@ -10,7 +10,7 @@ import { MAX_FRAME_BYTES, MEMORY_SERVER, RUNNER } from '../../../../shared/wire/
 import type { Transport } from '../internals.ts';
 
 export async function bindSocket({ home, config }: Service) {
-  const services = [RUNNER, MEMORY_SERVER, ...accessByChannel(config).keys()];
+  const serviceNames = [RUNNER, MEMORY_SERVER, ...accessByChannel(config).keys()];
   const key = masterKey(home);
   const router = new Router({
     mandatory: true,
@@ -20,15 +20,15 @@ export async function bindSocket({ home, config }: Service) {
     maxMessageSize: MAX_FRAME_BYTES,
   });
   await router.bind(home.socket);
-  // Bind again if the socket's file is deleted. The bind is synchronous, since sends fail during an asynchronous one.
-  const stopRestoring = restoreIfDeleted(home, { path: home.socketFile, restore: () => router.bindSync(home.socket) });
+  // Bind again if the socket's file is deleted. Use `bindSync`, because sends fail while an async bind is pending.
+  const stopWatchingSocketFile = restoreIfDeleted(home, { path: home.socketFile, restore: () => router.bindSync(home.socket) });
 
   /**
    * Whether a frame is left over from a service's previous process. When the new process takes over the routing id,
    * ZeroMQ gives the old one's unread frames a generated id that starts with a zero byte.
    */
   const isFromReplacedProcess = (peer: string, parts: Buffer[]) =>
-    peer.startsWith('\0') && services.some((service) => createCodec(key, service, 'up').isSigned(parts));
+    peer.startsWith('\0') && serviceNames.some((service) => createCodec(key, service, 'up').isSigned(parts));
 
   const send: Transport['send'] = async (peer, frame) => {
     try {
@@ -42,14 +42,14 @@ export async function bindSocket({ home, config }: Service) {
   return {
     send,
     async *frames() {
-      for await (const [name, ...parts] of router) {
-        const peer = String(name);
+      for await (const [routingId, ...parts] of router) {
+        const peer = String(routingId);
         if (!isFromReplacedProcess(peer, parts))
           yield { peer, decode: () => createCodec(key, peer, 'up').decode(parts) };
       }
     },
     close() {
-      stopRestoring();
+      stopWatchingSocketFile();
       router.close();
     },
   };

@@ -1,4 +1,5 @@
-// The `peers` table has each service's latest boot, and `seen` the facts that have been handled.
+// Reads and writes two tables: `peers` has each service's latest boot id, and `seen` has the facts that were already
+// handled.
 import * as z from 'zod/v4';
 import type { Capabilities } from '../../../../shared/wire/channel.ts';
 import type { Gateway } from '../context.ts';
@@ -21,7 +22,7 @@ export function savePeer(gw: Gateway, name: string, boot: string, capabilities?:
   sqlOf(gw).insert('peers', { name, boot, capabilities: JSON.stringify(capabilities) }, 'REPLACE');
 }
 
-/** The reply that the fact got, if it has been handled before. */
+/** Returns the reply that was stored when this fact was first handled, or undefined if the fact is new. */
 export function storedReply(gw: Gateway, peer: string, fact: string) {
   const row = sqlOf(gw).from('seen').get`WHERE peer = ${peer} AND fact = ${fact}`;
   return row && (row.reply ? unseal(gw, SealedReply, row.reply) : {});

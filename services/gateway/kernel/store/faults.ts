@@ -11,9 +11,7 @@ export const hasSqliteCode = (error: unknown, codes: RegExp) =>
 export const isStorageFault = (error: unknown) =>
   hasSqliteCode(error, /^SQLITE_(FULL|IOERR|BUSY|CANTOPEN|READONLY|NOMEM)/);
 
-/**
- * Returns the error to stop the gateway with, if `error` shows that state.db is corrupt. Any read may find that out.
- */
+/** If `error` shows that state.db is corrupt, returns the error with which the gateway should stop. */
 export const corruptionErrorFor = ({ home, config }: Service, error: unknown) =>
   hasSqliteCode(error, /^SQLITE_(CORRUPT|NOTADB)/)
     ? new SetupError(storeTexts[config.language].corrupt(home.database))

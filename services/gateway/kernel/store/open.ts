@@ -12,7 +12,10 @@ import type { Gateway } from '../context.ts';
 import { INTERNALS } from '../internals.ts';
 import { corruptionErrorFor, hasSqliteCode } from './faults.ts';
 
-/** Keeps a second gateway out of this home until the process ends, however it ends. */
+/**
+ * Takes a lock that stops a second gateway from using the same home. The lock is released when the process exits, even
+ * after a crash.
+ */
 export function holdLock({ home, config }: Service) {
   const lock = new Database(home.lock, { timeout: 0 });
   try {
@@ -25,7 +28,8 @@ export function holdLock({ home, config }: Service) {
 }
 
 /**
- * Writes the new database atomically, so an empty file always means damage, and never a first start that was killed.
+ * Creates the database file in one atomic write. A killed first start thus never leaves an empty file, so an empty file
+ * always means damage.
  */
 function createDatabase(path: string) {
   const newDatabase = new Database(':memory:');
@@ -57,11 +61,11 @@ export function openDatabase(service: Service) {
 /** Checkpoints and truncates the write-ahead log. Returns false without waiting if a reader still needs the log. */
 export function emptyWriteAheadLog(gw: Gateway) {
   const { database } = gw[INTERNALS];
-  const busyTimeout = database.pragma('busy_timeout', { simple: true });
+  const busyTimeoutMs = database.pragma('busy_timeout', { simple: true });
   database.pragma('busy_timeout = 0');
   try {
     return database.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0;
   } finally {
-    database.pragma(`busy_timeout = ${busyTimeout}`);
+    database.pragma(`busy_timeout = ${busyTimeoutMs}`);
   }
 }

@@ -8,7 +8,7 @@ import { keyFor } from './keys.ts';
 
 export interface SealedFormat<Value> {
   schema: z.ZodType<Value>;
-  /** One function for each change of the format, oldest first. Each turns a value of one version into the next. */
+  /** The migrations of the format, oldest first. The first turns a version 1 value into version 2, and so on. */
   upgrades: ((olderValue: unknown) => unknown)[];
 }
 
@@ -25,7 +25,7 @@ export function seal<Value>(gw: Gateway, { upgrades }: SealedFormat<Value>, valu
   return createVault(keyFor(gw, 'vault')).seal(storedValue);
 }
 
-/** Throws unless the value, once upgraded, fits the format. */
+/** Decrypts a value and upgrades it to the current format version. Throws if the result does not match the schema. */
 export function unseal<Value>(gw: Gateway, { schema, upgrades }: SealedFormat<Value>, ciphertext: Buffer) {
   const storedValue = createVault(keyFor(gw, 'vault')).open(ciphertext);
   const { $version, value } = VersionedEnvelope.safeParse(storedValue).data ?? { $version: 1, value: storedValue };

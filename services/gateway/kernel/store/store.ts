@@ -9,7 +9,10 @@ export function writeSetting(gw: Gateway, name: string, value: string) {
   sqlOf(gw).insert('settings', { name, value }, 'REPLACE');
 }
 
-/** When a backup was last restored, or 0. A task from before that time may have run without the database knowing. */
+/**
+ * Returns when a backup was last restored, or 0 if never. The restored database has no record of tasks that ran between
+ * the backup and that time.
+ */
 export const restoredAt = (gw: Gateway) => Number(readSetting(gw, 'restoredAt') ?? 0);
 
 /** Cancels all pending runs, cards and orders, as restoring a backup does. */

@@ -1,4 +1,5 @@
-// Timers are database rows, so they survive a restart. A timer's handler must check that its work is still needed.
+// Timers are database rows, so they survive a restart. A timer may fire after its reason has gone, so each handler must
+// check that its work is still needed.
 
 import type { Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../context.ts';
@@ -8,9 +9,9 @@ import { clearTimer, nextTimer, saveTimer, shiftTimers } from './store.ts';
 
 declare module '../context.ts' {
   interface Module {
-    /** The handlers of timers that are due, by the timer's kind. */
+    /** Maps each kind of timer to the function that runs when such a timer is due. */
     timers?: Record<string, (gw: Gateway, subject: string) => void>;
-    /** A timer's handler threw, and its transaction was rolled back. The timer is cleared. */
+    /** Called after a timer's handler threw and its transaction was rolled back. The timer does not fire again. */
     onTimerFailed?(gw: Gateway, kind: string, subject: string): void;
     /**
      * The kinds of timer that are due at a calendar time, such as 09:00. They are not moved when the system clock is
@@ -18,30 +19,37 @@ declare module '../context.ts' {
      */
     calendarTimers?: string[];
     /**
-     * The system clock was set back by `ms`, which is negative. All timers but the calendar timers have already moved.
+     * Called when the system clock was set back. `ms` is the change, so it is negative. Every timer that is not listed
+     * in `calendarTimers` has already been shifted by it.
      */
     onClockSetBack?(gw: Gateway, ms: number): void;
   }
 }
 
-/** setTimeout stands still while the machine sleeps, so the wall clock is read at least this often. */
-const LONGEST_WAIT_MS = 30_000;
-const RETRY_MS = 1000;
-const CLOCK_JITTER_MS = 1000;
-
-/** How far the wall clock is ahead of the monotonic clock. */
-const clockOffset = () => Date.now() - performance.now();
-
-const clockState = inMemory(() => ({ offset: clockOffset(), alarm: undefined as NodeJS.Timeout | undefined }));
-
-const wasClockSetBack = (gw: Gateway) => clockOffset() < clockState(gw).offset - CLOCK_JITTER_MS;
+/**
+ * The longest wait between two checks for due timers. `setTimeout` pauses while the machine sleeps, so one long timeout
+ * could fire far too late.
+ */
+const MAX_TIMER_CHECK_INTERVAL_MS = 30_000;
+const COMMIT_RETRY_MS = 1000;
+const CLOCK_DRIFT_TOLERANCE_MS = 1000;
 
 /**
- * If the system clock was set back, moves the timers back too, so that no trust window or wait gets longer. A jump
- * forward moves nothing: after sleep, that time has really passed.
+ * How far the wall clock is ahead of the monotonic clock, in milliseconds. The offset shrinks when the system clock is
+ * set back.
+ */
+const clockOffsetMs = () => Date.now() - performance.now();
+
+const clockState = inMemory(() => ({ offset: clockOffsetMs(), alarm: undefined as NodeJS.Timeout | undefined }));
+
+const wasClockSetBack = (gw: Gateway) => clockOffsetMs() < clockState(gw).offset - CLOCK_DRIFT_TOLERANCE_MS;
+
+/**
+ * If the system clock was set back, moves the timers back by the same amount, so that no wait gets longer. A jump
+ * forward is ignored, because it usually means that the machine slept and the time has really passed.
  */
 function adjustForClockChange(gw: Gateway) {
-  const offset = clockOffset();
+  const offset = clockOffsetMs();
   if (wasClockSetBack(gw)) {
     const shiftMs = Math.round(offset - clockState(gw).offset);
     shiftTimers(
@@ -65,7 +73,7 @@ export function stopAlarm(gw: Gateway) {
 
 function scheduleWakeUp(gw: Gateway, delayMs: number) {
   stopAlarm(gw);
-  clockState(gw).alarm = setTimeout(() => wake(gw), Math.max(0, Math.min(delayMs, LONGEST_WAIT_MS)));
+  clockState(gw).alarm = setTimeout(() => handleWakeUp(gw), Math.max(0, Math.min(delayMs, MAX_TIMER_CHECK_INTERVAL_MS)));
 }
 
 /**
@@ -76,25 +84,25 @@ export function setAlarm(gw: Gateway) {
 }
 
 function fireTimer(gw: Gateway, { kind, subject }: Row<'timers'>) {
-  const clear = () => clearTimer(gw, kind, subject);
-  const work = () => {
-    clear();
+  const clearThisTimer = () => clearTimer(gw, kind, subject);
+  const runHandlers = () => {
+    clearThisTimer();
     for (const module of gw.modules) module.timers?.[kind]?.(gw, subject);
   };
-  const recover = () => {
-    clear();
+  const recoverFromHandlerError = () => {
+    clearThisTimer();
     commitNext(gw, `failed timer ${kind}`, () => {
       for (const module of gw.modules) module.onTimerFailed?.(gw, kind, subject);
     });
   };
-  return tryToCommit(gw, `timer ${kind}`, work, recover);
+  return tryToCommit(gw, `timer ${kind}`, runHandlers, recoverFromHandlerError);
 }
 
-function wake(gw: Gateway) {
+function handleWakeUp(gw: Gateway) {
   const timer = nextTimer(gw);
   let wasCommitted: boolean;
   if (wasClockSetBack(gw)) wasCommitted = tryToCommit(gw, 'clock', () => adjustForClockChange(gw));
   else if (timer && timer.dueAt <= Date.now()) wasCommitted = fireTimer(gw, timer);
   else return setAlarm(gw);
-  if (!wasCommitted) scheduleWakeUp(gw, RETRY_MS);
+  if (!wasCommitted) scheduleWakeUp(gw, COMMIT_RETRY_MS);
 }

@@ -27,28 +27,28 @@ export function afterCommit(gw: Gateway, effect: () => void) {
 
 export function transact<Value>(gw: Gateway, work: () => Value) {
   const { database, service } = gw[INTERNALS];
-  const effects: (() => void)[] = [];
-  currentTransaction(gw).effects = effects;
-  let value: Value;
+  const afterCommitEffects: (() => void)[] = [];
+  currentTransaction(gw).effects = afterCommitEffects;
+  let workResult: Value;
   try {
-    value = database.transaction(work)();
+    workResult = database.transaction(work)();
   } catch (error) {
     const corruptionError = corruptionErrorFor(service, error);
     if (corruptionError) service.fail(corruptionError);
     throw error;
   }
-  for (const effect of effects) effect();
+  for (const effect of afterCommitEffects) effect();
   for (const module of gw.modules) module.onCommit?.(gw);
-  return value;
+  return workResult;
 }
 
 /**
- * Commits `work` and returns whether anything was committed. If the work throws, the error is audited and `recover` is
- * committed in its place, so that one bad fact blocks no other. If the disk fails, the caller must try again later.
+ * Runs `work` in a transaction. If `work` throws, it is rolled back, and a second transaction audits the error and runs
+ * `recover`. Returns false only if the disk failed, in which case the caller must try again later.
  */
 export function tryToCommit(gw: Gateway, label: string, work: () => void, recover?: () => void) {
-  const { report } = gw[INTERNALS].service;
-  function commit() {
+  const { report: reportHealth } = gw[INTERNALS].service;
+  function commitWorkOrRecovery() {
     try {
       transact(gw, work);
     } catch (error) {
@@ -61,12 +61,12 @@ export function tryToCommit(gw: Gateway, label: string, work: () => void, recove
     }
   }
   try {
-    commit();
-    report({ state: 'ready' });
+    commitWorkOrRecovery();
+    reportHealth({ state: 'ready' });
     return true;
   } catch (error) {
     if (!isStorageFault(error)) throw error;
-    report({ state: 'degraded', problem: storeTexts[gw.language].unwritable(messageOf(error)) });
+    reportHealth({ state: 'degraded', problem: storeTexts[gw.language].unwritable(messageOf(error)) });
     return false;
   }
 }

@@ -11,7 +11,10 @@ import { setAlarm, setTimer, stopAlarm } from '../timers/timers.ts';
 
 declare module '../context.ts' {
   interface Module {
-    /** Deletes the module's old, finished rows. Called every six hours, for higher layers first. */
+    /**
+     * Deletes the module's old, finished rows. Called every six hours, on the modules in reverse order (features
+     * first).
+     */
     onPrune?(gw: Gateway): void;
     /**
      * approval.key was replaced, so earlier sealed values cannot be opened. Pending work has already been cancelled.
@@ -20,14 +23,14 @@ declare module '../context.ts' {
   }
 }
 
-function checkKey(gw: Gateway) {
-  const fingerprint = keyFor(gw, 'fingerprint').toString('hex');
+function checkForKeyChange(gw: Gateway) {
+  const keyFingerprint = keyFor(gw, 'fingerprint').toString('hex');
   const storedFingerprint = readSetting(gw, 'key');
-  if (storedFingerprint === fingerprint) return;
-  // Refuse a short key: it is probably the old key, truncated. Accepting it would cancel all pending work, which cannot
-  // be undone.
+  if (storedFingerprint === keyFingerprint) return;
+  // A key that is too short is probably the old key, truncated. Refuse it: accepting a new key cancels all pending
+  // work, and that cannot be undone.
   if (gw[INTERNALS].masterKey.length < KEY_CHARS) throw damagedKey(gw.home);
-  writeSetting(gw, 'key', fingerprint);
+  writeSetting(gw, 'key', keyFingerprint);
   if (!storedFingerprint) return;
   voidPendingWork(gw);
   for (const module of gw.modules) module.onKeyChanged?.(gw);
@@ -38,7 +41,7 @@ const schedulePrune = (gw: Gateway) => setTimer(gw, 'prune', '', Date.now() + 6 
 
 export const upkeep: Module = {
   onStart(gw) {
-    checkKey(gw);
+    checkForKeyChange(gw);
     audit(gw, 'gateway.started', {});
     setTimer(gw, 'prune', '', Date.now() + MINUTE);
   },
