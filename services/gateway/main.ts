@@ -12,11 +12,11 @@ import { FEATURES } from './features.ts';
 import { startGateway, stopGateway } from './gateway.ts';
 import { receiveFrames } from './kernel/peers/receive.ts';
 import { bindSocket } from './kernel/peers/socket.ts';
-import { holdLock, openDatabase } from './kernel/store/open.ts';
+import { holdGatewayLock, openDatabase } from './kernel/store/open.ts';
 
 void runService('gateway', CHANNELS, async (service) => {
   // A second bind would steal the socket path, so the lock comes first.
-  const lock = holdLock(service);
+  const lock = holdGatewayLock(service);
   const database = openDatabase(service);
   const socket = await bindSocket(service);
   const gw = startGateway({ service, database, transport: socket, masterKey: masterKey(service.home) }, FEATURES);

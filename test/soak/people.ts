@@ -1,5 +1,5 @@
 // The people: each gives a task, decides its cards, waits for the answer or the Retry card, and gives the next.
-import { idInButton } from '../../services/gateway/core/choices/signing.ts';
+import { idFromButtonData } from '../../services/gateway/core/choices/signing.ts';
 import { sha256 } from '../../shared/base/ids.ts';
 import { type Step, shell } from '../support/fakes/agent.ts';
 import { type Bridge, PATIENCE, WORKSPACES } from './bridge.ts';
@@ -50,7 +50,7 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
     const ask = attempt.asks.find(({ command }) => card.text.includes(command));
     if (!ask) return;
     ask.tappedAt ??= Date.now();
-    ask.choice ??= idInButton(card.buttons[ask.wanted]);
+    ask.choice ??= idFromButtonData(card.buttons[ask.wanted]);
     tap(card, ask.wanted, ask.command);
   }
 
@@ -59,7 +59,7 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
     const [found] = bridge.query<{ run: string; hash: string }>(
       `SELECT run, detail ->> 'sha256' AS hash FROM audit
        WHERE event = 'run.queued' AND run = (SELECT run FROM choices WHERE id = ?)`,
-      idInButton(card.buttons.Retry),
+      idFromButtonData(card.buttons.Retry),
     );
     const attempt = tasksByHash.get(found?.hash)?.attempts.at(-1);
     if (!attempt) return;

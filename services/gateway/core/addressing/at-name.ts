@@ -9,7 +9,7 @@ import type { Option } from '../choices/kind.ts';
 import { choiceKind } from '../choices/kind.ts';
 import { offerInReply } from '../choices/offer.ts';
 import { Incoming } from '../conversations/incoming.ts';
-import { slugNamed, slugsOf, workspacesOf } from '../workspaces/workspaces.ts';
+import { findSlugByName, slugsOf, workspacesOf } from '../workspaces/workspaces.ts';
 import { resubmit } from './resubmit.ts';
 import { addressingTexts } from './texts.ts';
 
@@ -65,7 +65,7 @@ function reasonToAskAboutWord(gw: Gateway, word: string): UnknownWorkspaceName['
 export function splitWorkspace(gw: Gateway, message: Incoming, text: string): AddressedText {
   const [prefix = '', word] = LEADING_AT_NAME.exec(text) ?? [];
   if (!word) return { rest: text };
-  const namedSlug = slugNamed(gw, message, word);
+  const namedSlug = findSlugByName(gw, message, word);
   if (namedSlug) return { named: namedSlug, rest: text.slice(prefix.length) };
   const why = word === message.plainWord ? undefined : reasonToAskAboutWord(gw, word);
   return { unknown: why && { word, why }, rest: text };
@@ -74,10 +74,10 @@ export function splitWorkspace(gw: Gateway, message: Incoming, text: string): Ad
 /**
  * Reads the `@workspace` at the start of a message. A forwarded message is not checked, since someone else wrote it.
  */
-export const addressingOf = (gw: Gateway, message: Incoming): AddressedText =>
+export const parseAddressedMessage = (gw: Gateway, message: Incoming): AddressedText =>
   message.forwardedFrom === undefined ? splitWorkspace(gw, message, message.text) : { rest: message.text };
 
-export const nameChoice = choiceKind({
+export const unknownWorkspaceChoice = choiceKind({
   name: 'name',
   payload: sealedAs(z.object({ message: Incoming, word: z.string() })),
   decide(gw, { payload: { message, word } }, { value }) {
@@ -103,7 +103,7 @@ export function askAboutName(gw: Gateway, message: Incoming, { word, why }: Unkn
   const slugs = slugsOf(workspacesOf(gw, message));
   const offeredSlugs = [...new Set([findSimilarSlug(word, slugs) ?? [], slugs].flat())].slice(0, MAX_WORKSPACE_BUTTONS);
   const retryOptions: Option[] = why === 'mistyped' ? [] : [{ value: 'again', label: texts.tryAgainButton }];
-  return offerInReply(gw, nameChoice, message, {
+  return offerInReply(gw, unknownWorkspaceChoice, message, {
     text: texts.unknownName[why](word),
     options: [
       ...retryOptions,

@@ -17,7 +17,7 @@ import { addressingTexts } from './texts.ts';
  * Returns the reply that confirms a picked workspace. Inside a thread, the reply adds that the thread's own workspace
  * does not change.
  */
-export function describePick(gw: Gateway, place: Place, pickedWorkspace: string) {
+export function describeWorkspacePick(gw: Gateway, place: Place, pickedWorkspace: string) {
   const texts = addressingTexts[gw.language];
   const currentWorkspace = workspaceAt(gw, place) ?? pickedWorkspace;
   return currentWorkspace === pickedWorkspace
@@ -35,7 +35,7 @@ export const workspaceChoice = choiceKind({
   decide(gw, { place, payload: message }, { value }) {
     pickWorkspace(gw, place, value);
     if (message) resubmit(gw, message);
-    return describePick(gw, place, value);
+    return describeWorkspacePick(gw, place, value);
   },
 });
 

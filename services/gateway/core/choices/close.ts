@@ -18,7 +18,7 @@ import { mayUse } from '../workspaces/workspaces.ts';
 import type { Choice, ChoiceKind, Decision } from './kind.ts';
 import { optionsOf, placeOfChoice } from './kind.ts';
 import { rewriteCard } from './offer.ts';
-import { idInButton, verifyOption } from './signing.ts';
+import { idFromButtonData, verifyOption } from './signing.ts';
 import type { ChoiceRow } from './store.ts';
 import { choiceAwaitingText, closeChoiceRow, findChoice } from './store.ts';
 import { choiceTexts } from './texts.ts';
@@ -91,7 +91,7 @@ export function decide(gw: Gateway, row: ChoiceRow, decision: Omit<Decision, 'ac
 }
 
 export function decideByTap(gw: Gateway, { chat, sender, data }: RequestOf<'tap'>, channel: string) {
-  const choiceRow = findChoice(gw, idInButton(data));
+  const choiceRow = findChoice(gw, idFromButtonData(data));
   const optionIndex = choiceRow && verifyOption(gw, { ...choiceRow, channel, chat: chat.id }, data);
   const option = choiceRow && optionIndex !== undefined ? optionsOf(choiceRow)[optionIndex] : undefined;
   if (!choiceRow || !option) return refuseDecision(gw, actorOf(channel, sender.id), 'forged');

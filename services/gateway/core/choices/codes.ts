@@ -11,7 +11,7 @@ import type { Option } from './kind.ts';
 import { optionsOf } from './kind.ts';
 import { hashCode } from './signing.ts';
 import type { ChoiceRow } from './store.ts';
-import { countWrongCode, openChoicesIn, wrongCodeCount } from './store.ts';
+import { openChoicesIn, recordWrongCode, wrongCodeCount } from './store.ts';
 import { choiceTexts } from './texts.ts';
 
 const MAX_WRONG_CODES = 5;
@@ -32,7 +32,7 @@ function findOptionForAnswer(options: Option[], word: string) {
 function refuseWrongCode(gw: Gateway, message: Incoming, answerableChoices: ChoiceRow[]) {
   const texts = choiceTexts[gw.language];
   const guessScopes = [...new Set(answerableChoices.map(guessScopeOf))];
-  for (const scope of guessScopes) countWrongCode(gw, scope);
+  for (const scope of guessScopes) recordWrongCode(gw, scope);
   const wasLastTry = guessScopes.some((scope) => wrongCodeCount(gw, scope) === MAX_WRONG_CODES);
   audit(gw, wasLastTry ? 'code.closed' : 'code.wrong', { actor: authorOf(message) });
   notify(gw, message, wasLastTry ? texts.codesClosed : texts.wrongCode);
@@ -73,7 +73,9 @@ export function decideByCode(gw: Gateway, message: Incoming) {
   else if (!choice) refuseWrongCode(gw, message, answerableChoices);
   else {
     const option = findOptionForAnswer(optionsOf(choice), answerWord.toLowerCase());
-    const refusalText = option ? decide(gw, choice, { by: message.sender, value: option.value })?.text : texts.noSuchOption;
+    const refusalText = option
+      ? decide(gw, choice, { by: message.sender, value: option.value })?.text
+      : texts.noSuchOption;
     if (refusalText) notify(gw, message, refusalText);
   }
   return true;

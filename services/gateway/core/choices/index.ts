@@ -4,7 +4,7 @@ import type { Gateway, Module } from '../../kernel/context.ts';
 import type { OrderContext } from '../../kernel/outbox/store.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { expireChoice } from './close.ts';
-import { deliveredRequestCards, findChoice, openChoices, pruneChoices, saveCardMessage } from './store.ts';
+import { deliveredChoicesBlockingAgents, findChoice, openChoices, pruneChoices, saveCardMessage } from './store.ts';
 
 function onCardDelivered(gw: Gateway, result: ResultOf<'send'>, { card }: OrderContext) {
   if (!card) return;
@@ -32,7 +32,7 @@ export const choices: Module = {
     // Some channels lose their cards when they restart (the `forgets` capability). Expire those cards, which pauses
     // their tasks and offers Resume.
     if (restarted && capabilitiesOf(gw, peer).forgets)
-      for (const { id } of deliveredRequestCards(gw, peer)) expireChoice(gw, id);
+      for (const { id } of deliveredChoicesBlockingAgents(gw, peer)) expireChoice(gw, id);
   },
   sealedValuesInUse: (gw) => openChoices(gw, {}).flatMap(({ payload }) => payload ?? []),
   onPrune: pruneChoices,

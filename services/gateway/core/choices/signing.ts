@@ -32,13 +32,15 @@ export function signOption(
   return id + optionIndex.toString(36) + signature.slice(0, SIGNATURE_CHARS);
 }
 
-export const idInButton = (data: string) => data.slice(0, CHOICE_ID_CHARS);
+export const idFromButtonData = (data: string) => data.slice(0, CHOICE_ID_CHARS);
 
 /** Returns the index of the option in a button's `data`, if its signature is valid for these fields. */
 export function verifyOption(gw: Gateway, fields: SignedFields, data: string) {
   const optionIndex = Number.parseInt(data.charAt(CHOICE_ID_CHARS), 36);
   const [expectedData, actualData] = [Buffer.from(signOption(gw, fields, optionIndex)), Buffer.from(data)];
-  return expectedData.length === actualData.length && timingSafeEqual(expectedData, actualData) ? optionIndex : undefined;
+  return expectedData.length === actualData.length && timingSafeEqual(expectedData, actualData)
+    ? optionIndex
+    : undefined;
 }
 
 /** A random code, which is typed instead of a tap on a channel that has no buttons. */

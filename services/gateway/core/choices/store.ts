@@ -28,7 +28,7 @@ export const openChoices = (gw: Gateway, { kind, session, request, card }: OpenC
     AND request IS coalesce(${request}, request) AND card = coalesce(${card}, card)`;
 
 /** Lists the channel's open choices that an agent is waiting for, and whose card has been delivered to the chat. */
-export const deliveredRequestCards = (gw: Gateway, channel: string) =>
+export const deliveredChoicesBlockingAgents = (gw: Gateway, channel: string) =>
   sqlOf(gw).from('choices')
     .all`WHERE channel = ${channel} AND closedAt IS NULL AND run IS NOT NULL AND request IS NOT NULL
     AND (SELECT message FROM choices AS first WHERE first.id = choices.card) IS NOT NULL`;
@@ -64,7 +64,7 @@ export function saveCardMessage(gw: Gateway, card: string, message: string) {
 export const wrongCodeCount = (gw: Gateway, scope: string) =>
   sqlOf(gw).count`SELECT count FROM wrongCodes WHERE scope = ${scope}`;
 
-export function countWrongCode(gw: Gateway, scope: string) {
+export function recordWrongCode(gw: Gateway, scope: string) {
   sqlOf(gw).run`INSERT INTO wrongCodes (scope, count) VALUES (${scope}, 1) ON CONFLICT DO UPDATE SET count = count + 1`;
 }
 

@@ -4,7 +4,7 @@ import type { SessionInfo } from '../../../../shared/wire/runner.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { findWorkspace } from '../workspaces/workspaces.ts';
 import type { Session } from './store.ts';
-import { lastReportingSession, updateSession } from './store.ts';
+import { latestSessionWithAgentInfo, updateSession } from './store.ts';
 
 declare module '../../kernel/context.ts' {
   interface Module {
@@ -44,11 +44,11 @@ export function mergeSessionInfo(gw: Gateway, session: Session, info: SessionInf
 export function agentOptionsOf(gw: Gateway, session: SessionOrWorkspace): SessionInfo {
   const agent = agentOf(gw, session);
   const ownInfoJson = session.agentSessionOf === agent && session.info !== '{}' ? session.info : undefined;
-  const infoJson = ownInfoJson ?? lastReportingSession(gw, session.workspace, agent)?.info ?? '{}';
+  const infoJson = ownInfoJson ?? latestSessionWithAgentInfo(gw, session.workspace, agent)?.info ?? '{}';
   const { commands, model, mode } = sessionInfoOf({ info: infoJson });
   return { commands, model, mode };
 }
 
-export function loseAgentContext(gw: Gateway, session: string) {
+export function announceAgentContextLost(gw: Gateway, session: string) {
   for (const module of gw.modules) module.onAgentContextLost?.(gw, session);
 }

@@ -9,11 +9,11 @@ import { addressOf } from '../../kernel/outbox/place.ts';
 import { IGNORED } from '../../kernel/peers/requests.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { isAllowed, isListedInConfig } from '../people/access.ts';
-import { saveBinding, slugsBoundTo } from '../workspaces/store.ts';
+import { saveRoomWorkspaces, workspaceSlugsOfRoom } from '../workspaces/store.ts';
 import { slugsOf, workspacesOf } from '../workspaces/workspaces.ts';
 import type { Incoming } from './incoming.ts';
 import { notify, orderInSequence } from './messages.ts';
-import { chatAt, confirmedRoomsOn, moveChatRows, updateChat } from './store.ts';
+import { chatAt, confirmedRoomIds, moveChatRows, updateChat } from './store.ts';
 import { conversationTexts } from './texts.ts';
 
 declare module '../../kernel/context.ts' {
@@ -51,8 +51,8 @@ export function isServed(gw: Gateway, place: Place, sender: string) {
  * Lists the ids of the channel's accepted rooms. Rooms that the operator confirmed on a card come first, and rooms from
  * the config's `allowChats` follow.
  */
-export const acceptedRoomsOn = (gw: Gateway, channel: string) =>
-  acceptedRoomsIn(gw.access.get(channel), confirmedRoomsOn(gw, channel));
+export const acceptedRoomIds = (gw: Gateway, channel: string) =>
+  acceptedRoomsIn(gw.access.get(channel), confirmedRoomIds(gw, channel));
 
 /** Makes the chat's new sessions go to that workspace or fork. */
 export function pickWorkspace(gw: Gateway, place: Place, workspace: string) {
@@ -60,7 +60,7 @@ export function pickWorkspace(gw: Gateway, place: Place, workspace: string) {
 }
 
 /** Orders the channel to post a setup check in the room: which messages the bot can read, and whether threads work. */
-export function reportReadiness(gw: Gateway, room: Place) {
+export function postRoomSetupCheck(gw: Gateway, room: Place) {
   orderInSequence(gw, room, { type: 'inspect', to: addressOf(room) });
 }
 
@@ -71,8 +71,8 @@ export function reportReadiness(gw: Gateway, room: Place) {
 export function bindRoomsToOnlyWorkspace(gw: Gateway) {
   if (gw.config.workspaces.length > 1) return;
   for (const channel of gw.access.keys()) {
-    for (const room of acceptedRoomsOn(gw, channel).map((id) => roomAt(channel, id)))
-      if (!slugsBoundTo(gw, room).length) saveBinding(gw, room, slugsOf(gw.config.workspaces));
+    for (const room of acceptedRoomIds(gw, channel).map((id) => roomAt(channel, id)))
+      if (!workspaceSlugsOfRoom(gw, room).length) saveRoomWorkspaces(gw, room, slugsOf(gw.config.workspaces));
   }
 }
 
@@ -84,7 +84,7 @@ export function moveChat(gw: Gateway, { from, to }: RequestOf<'chat.moved'>, cha
   const [oldRoom, newRoom] = [roomAt(channel, from), roomAt(channel, to)];
   if (!isListedOrConfirmed(gw, oldRoom)) return IGNORED;
   audit(gw, 'chat.moved', { actor: channel }, { from, to });
-  if (!slugsBoundTo(gw, newRoom).length) saveBinding(gw, newRoom, slugsBoundTo(gw, oldRoom));
+  if (!workspaceSlugsOfRoom(gw, newRoom).length) saveRoomWorkspaces(gw, newRoom, workspaceSlugsOfRoom(gw, oldRoom));
   const accessModes = gw.access.get(channel)?.modes ?? {};
   if (accessModes[from] === 'read-only' && !accessModes[to])
     return notify(gw, newRoom, conversationTexts[gw.language].roomMoved(from, to));

@@ -11,7 +11,7 @@ import type { Job, OrderContext, OutboxRow } from '../../kernel/outbox/store.ts'
 import { findSentOrder, jobOf, retryOrder } from '../../kernel/outbox/store.ts';
 import { IGNORED } from '../../kernel/peers/requests.ts';
 import { operatorChatsOnApps } from '../people/access.ts';
-import { notify, reasonOf, send } from './messages.ts';
+import { failureTextOf, notify, send } from './messages.ts';
 import { addressSessionText } from './sessions.ts';
 import { chatAt, findSession, updateChat } from './store.ts';
 import { conversationTexts } from './texts.ts';
@@ -60,7 +60,7 @@ export function retryDelivery(gw: Gateway, result: ResultOf, job: Job, row: Outb
   return true;
 }
 
-export function onDelivered(
+export function onDeliveryResult(
   gw: Gateway,
   result: ResultOf<'send'>,
   { order, place, card, run }: Job<'send'> | Job<'edit'>,
@@ -69,14 +69,19 @@ export function onDelivered(
   // from the hash.
   const textFingerprint = card && !order.buttons ? {} : lengthAndHash(order.text);
   const auditDetail = { chat: order.to.chat.id, kind: order.type === 'send' ? order.kind : 'edit', ...textFingerprint };
-  audit(gw, result.type === 'failed' ? 'message.failed' : 'message.sent', { session: place?.session, run }, auditDetail);
+  audit(
+    gw,
+    result.type === 'failed' ? 'message.failed' : 'message.sent',
+    { session: place?.session, run },
+    auditDetail,
+  );
   // Do not tell the chat about a notice that failed. That would take another notice, which could fail in a loop.
   const shouldReportFailure = order.type === 'send' && order.kind !== 'notice';
   if (result.type === 'failed' && place && shouldReportFailure)
-    notify(gw, place, conversationTexts[gw.language].undelivered(reasonOf(gw, result)));
+    notify(gw, place, conversationTexts[gw.language].undelivered(failureTextOf(gw, result)));
 }
 
-export function onBounced(gw: Gateway, { message, hold, again, why }: RequestOf<'bounced'>, channel: string) {
+export function onMessageBounced(gw: Gateway, { message, hold, again, why }: RequestOf<'bounced'>, channel: string) {
   const row = findSentOrder(gw, channel, message);
   if (!row) return IGNORED;
   const job = jobOf(gw, row);

@@ -2,14 +2,14 @@
 
 import type { Module } from '../../kernel/context.ts';
 import { bindRoomsToOnlyWorkspace, moveChat } from './chats.ts';
-import { addressToSession, onBounced, onChannelReport, onDelivered, retryDelivery } from './delivery.ts';
+import { addressToSession, onChannelReport, onDeliveryResult, onMessageBounced, retryDelivery } from './delivery.ts';
 import { showResult } from './messages.ts';
 import { chatAt, pruneSessions } from './store.ts';
 import { onThreadOpened } from './threads.ts';
 
 export const conversations: Module = {
-  requests: { bounced: onBounced, 'chat.moved': moveChat, report: onChannelReport },
-  results: { send: onDelivered, edit: onDelivered, 'thread.open': onThreadOpened, inspect: showResult },
+  requests: { bounced: onMessageBounced, 'chat.moved': moveChat, report: onChannelReport },
+  results: { send: onDeliveryResult, edit: onDeliveryResult, 'thread.open': onThreadOpened, inspect: showResult },
   retryOnResult: retryDelivery,
   completeOrder: addressToSession,
   isChatHeld: (gw, channel, id) => Boolean(chatAt(gw, { channel, chat: { id, room: false } }).held),

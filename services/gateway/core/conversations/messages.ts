@@ -36,14 +36,14 @@ export function notify(gw: Gateway, place: Place, text: string): undefined {
 }
 
 /** The text that tells the chat why an order did not succeed. */
-export function reasonOf(gw: Gateway, result: ResultOf) {
+export function failureTextOf(gw: Gateway, result: ResultOf) {
   return result.type === 'failed' && result.text ? result.text : conversationTexts[gw.language].seeLogs;
 }
 
 /** A result handler that posts the order's text and files, or its failure, to the chat. */
 export function showResult(gw: Gateway, result: ResultOf, { place }: OrderContext) {
   if (!place) return;
-  if (result.type === 'failed') notify(gw, place, reasonOf(gw, result));
+  if (result.type === 'failed') notify(gw, place, failureTextOf(gw, result));
   if (result.type === 'text')
     send(gw, place, { kind: result.files ? 'answer' : 'notice', text: result.text, files: result.files });
 }

@@ -35,14 +35,14 @@ export function workspaceAt(gw: Gateway, place: Place & Pick<Incoming, 'meantFor
 }
 
 /** Whether each new session in this chat gets a thread. */
-export const makesThreads = (gw: Gateway, message: Incoming) => message.threads && !chatAt(gw, message).linear;
+export const usesSessionThreads = (gw: Gateway, message: Incoming) => message.threads && !chatAt(gw, message).linear;
 
 /**
  * Finds the open session that a task in this message would continue. In a chat with threads, a message outside every
  * thread continues none: it starts a new session.
  */
 export function sessionToContinue(gw: Gateway, message: Incoming, workspace = workspaceAt(gw, message)) {
-  if (!message.thread && makesThreads(gw, message)) return undefined;
+  if (!message.thread && usesSessionThreads(gw, message)) return undefined;
   const session = latestSessionIn(gw, message, workspace);
   return session && !session.closedAt && mayUse(gw, message, session.workspace) ? session : undefined;
 }
@@ -59,7 +59,7 @@ interface NewSessionOptions {
  * empty session. This function finds that session, so that the next task can use it.
  */
 export function sessionAwaitingTask(gw: Gateway, message: Incoming, workspace: string) {
-  const session = makesThreads(gw, message) && latestSessionIn(gw, { ...message, thread: undefined }, workspace);
+  const session = usesSessionThreads(gw, message) && latestSessionIn(gw, { ...message, thread: undefined }, workspace);
   const isUnused = session && !session.title && !session.ownThread && sessionStateOf(gw, session.id) === 'idle';
   return isUnused ? session : undefined;
 }
@@ -86,7 +86,7 @@ export function openSession(gw: Gateway, message: Incoming, { workspace, title, 
     return sessionInNewThread;
   }
   const isInThreadWithoutOpenSession = message.thread && (!previousSession || previousSession.closedAt);
-  if (!makesThreads(gw, message) || (hasTask && isInThreadWithoutOpenSession))
+  if (!usesSessionThreads(gw, message) || (hasTask && isInThreadWithoutOpenSession))
     return createSession(message.thread, Boolean(previousSession?.ownThread));
   const session = createSession(undefined, true);
   openThread(gw, session, { from: message.thread ? undefined : message.message, hasTask });

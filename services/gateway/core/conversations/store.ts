@@ -19,7 +19,7 @@ export function updateChat(gw: Gateway, { channel, chat }: Place, changes: Colum
 }
 
 /** The ids of the rooms that the operator confirmed on a card. The most recently confirmed room comes first. */
-export const confirmedRoomsOn = (gw: Gateway, channel: string) =>
+export const confirmedRoomIds = (gw: Gateway, channel: string) =>
   sqlOf(gw).texts`SELECT id FROM chats WHERE channel = ${channel} AND pairedAt IS NOT NULL ORDER BY pairedAt DESC`;
 
 export function moveChatRows(gw: Gateway, channel: string, from: string, to: string) {
@@ -85,12 +85,12 @@ export const lastOpenSessionOf = (gw: Gateway, workspace: string) =>
     ORDER BY usedAt DESC LIMIT 1`;
 
 /** The latest session in which this agent has reported its commands, models and modes. */
-export const lastReportingSession = (gw: Gateway, workspace: string, agent: string) =>
+export const latestSessionWithAgentInfo = (gw: Gateway, workspace: string, agent: string) =>
   sqlOf(gw).from('sessions').get`WHERE workspace = ${workspace} AND agentSessionOf = ${agent} AND info != '{}'
     ORDER BY usedAt DESC LIMIT 1`;
 
 /** Finds the Caraka session that is linked to `agentSession`, the agent's own id for a session. */
-export const sessionLinkedTo = (gw: Gateway, workspace: string, agent: string, agentSession: string) =>
+export const findSessionByAgentSession = (gw: Gateway, workspace: string, agent: string, agentSession: string) =>
   sqlOf(gw).from('sessions')
     .get`WHERE workspace = ${workspace} AND agentSessionOf = ${agent} AND agentSession = ${agentSession}`;
 
@@ -113,7 +113,7 @@ export const detachThread = (gw: Gateway, { channel, chat, thread }: Place) =>
  * Closes a fork's sessions, and switches the chats that had picked the fork back to its main workspace. A session's
  * last-used time is lowered to `usedAt` if it is later.
  */
-export function returnFromFork(gw: Gateway, key: string, usedAt = Date.now()) {
+export function closeForkSessions(gw: Gateway, key: string, usedAt = Date.now()) {
   const sql = sqlOf(gw);
   sql.update('chats', { workspace: key }, { workspace: mainWorkspaceOf(key) });
   sql.run`UPDATE sessions SET workspace = ${mainWorkspaceOf(key)}, agentSession = NULL, closedAt = ${Date.now()},

@@ -107,7 +107,7 @@ export function closeThread(gw: Gateway, id: string) {
  * Some chat apps create a thread for each new message. If the message opened no session, this deletes that thread, and
  * returns the message addressed to the chat's main view instead.
  */
-export function leaveNewThread(gw: Gateway, message: Incoming): Incoming {
+export function discardUnusedThread(gw: Gateway, message: Incoming): Incoming {
   if (!message.newThread || latestSessionIn(gw, message)) return message;
   orderInSequence(gw, message, { type: 'thread.delete', to: addressOf(message) });
   return { ...message, thread: undefined, newThread: undefined };

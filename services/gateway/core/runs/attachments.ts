@@ -4,7 +4,7 @@ import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { OrderContext } from '../../kernel/outbox/store.ts';
-import { notify, reasonOf } from '../conversations/messages.ts';
+import { failureTextOf, notify } from '../conversations/messages.ts';
 import { placeFor, titleFrom, titleIfUntitled } from '../conversations/sessions.ts';
 import { sessionById } from '../conversations/store.ts';
 import { endRun } from './end.ts';
@@ -22,15 +22,15 @@ function transcribeNextOrQueue(gw: Gateway, run: Run, task: Task) {
 }
 
 /** Fails a run whose attachment could not be prepared. The agent must not work on only part of what was sent. */
-function failToPrepare(gw: Gateway, run: Run, result: ResultOf) {
-  notify(gw, placeFor(gw, run), runTexts[gw.language].notStarted(reasonOf(gw, result)));
+function failRunOverAttachment(gw: Gateway, run: Run, result: ResultOf) {
+  notify(gw, placeFor(gw, run), runTexts[gw.language].notStarted(failureTextOf(gw, result)));
   endRun(gw, run, 'failed', { retriable: false });
 }
 
-export function onDownloaded(gw: Gateway, result: ResultOf<'fetch'>, context: OrderContext) {
+export function onAttachmentsDownloaded(gw: Gateway, result: ResultOf<'fetch'>, context: OrderContext) {
   const run = findRun(gw, context.run);
   if (run?.state !== 'preparing') return;
-  if (result.type !== 'files') return failToPrepare(gw, run, result);
+  if (result.type !== 'files') return failRunOverAttachment(gw, run, result);
   const { attachments = [], ...task } = taskOf(gw, run);
   transcribeNextOrQueue(gw, run, {
     ...task,
@@ -39,10 +39,10 @@ export function onDownloaded(gw: Gateway, result: ResultOf<'fetch'>, context: Or
   });
 }
 
-export function onTranscribed(gw: Gateway, result: ResultOf<'transcribe'>, context: OrderContext) {
+export function onVoiceNoteTranscribed(gw: Gateway, result: ResultOf<'transcribe'>, context: OrderContext) {
   const run = findRun(gw, context.run);
   if (run?.state !== 'preparing') return;
-  if (result.type !== 'text') return failToPrepare(gw, run, result);
+  if (result.type !== 'text') return failRunOverAttachment(gw, run, result);
   const { recordings = [], transcripts = [], ...task } = taskOf(gw, run);
   titleIfUntitled(gw, sessionById(gw, run.session), titleFrom(gw, result.text));
   notify(gw, placeFor(gw, run), runTexts[gw.language].heard(result.text));

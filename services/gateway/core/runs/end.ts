@@ -90,7 +90,7 @@ export function dropRun(gw: Gateway, run: Run) {
 }
 
 /** Stops a room's runs in the workspaces that it may no longer use. */
-export function endRunsInLostWorkspaces(gw: Gateway, room: Place) {
+export function endRunsInForbiddenWorkspaces(gw: Gateway, room: Place) {
   const forbiddenRuns = openRunsOfChat(gw, room).filter(({ workspace }) => !mayUse(gw, room, workspace));
   // End the runs from the back of the queue. Ending the first run would otherwise start the one behind it.
   for (const run of forbiddenRuns.toSorted((a, b) => a.urgent - b.urgent || b.seq - a.seq)) {

@@ -3,21 +3,21 @@
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { sessionById } from '../conversations/store.ts';
-import { onDownloaded, onTranscribed } from './attachments.ts';
-import { abandonRun, endRunsInLostWorkspaces } from './end.ts';
+import { onAttachmentsDownloaded, onVoiceNoteTranscribed } from './attachments.ts';
+import { abandonRun, endRunsInForbiddenWorkspaces } from './end.ts';
 import { onPreviewOpened, onProgress, refreshPreviews } from './progress.ts';
 import { adoptRun, startNext } from './queue.ts';
 import {
   finishRun,
   finishRunWithoutReport,
   onAgentSessionOpened,
-  onFallback,
+  onRouteFallback,
   recoverFromRunnerRestart,
   showEvidence,
 } from './reports.ts';
 import { retryChoice } from './retry.ts';
 import { recordRunnerStopping, warmUp } from './runner.ts';
-import { onSteered } from './steer.ts';
+import { onSteerResult } from './steer.ts';
 import { allSealedTasks, forgetTask, pruneRuns, workspacesWithOpenRuns } from './store.ts';
 
 function onRunnerConnected(gw: Gateway, restarted: boolean) {
@@ -30,16 +30,16 @@ export const runs: Module = {
   requests: {
     'session.opened': onAgentSessionOpened,
     'run.adopted': adoptRun,
-    'run.fallback': onFallback,
+    'run.fallback': onRouteFallback,
     'run.ended': finishRun,
     'run.evidence': showEvidence,
     'preview.opened': onPreviewOpened,
     goodbye: recordRunnerStopping,
   },
   results: {
-    fetch: onDownloaded,
-    transcribe: onTranscribed,
-    steer: onSteered,
+    fetch: onAttachmentsDownloaded,
+    transcribe: onVoiceNoteTranscribed,
+    steer: onSteerResult,
     cancel(gw, result, { order }) {
       // A failed cancel means that the runner does not know the run. No `run.ended` will come, so end the run here.
       if (result.type === 'failed') finishRunWithoutReport(gw, order.run, 'cancelled');
@@ -56,7 +56,7 @@ export const runs: Module = {
     else refreshPreviews(gw, (run) => sessionById(gw, run.session).channel === peer);
   },
   onSessionChanged: (gw, session) => refreshPreviews(gw, (run) => run.session === session.id),
-  onRoomRebound: endRunsInLostWorkspaces,
+  onRoomRebound: endRunsInForbiddenWorkspaces,
   sealedValuesInUse: allSealedTasks,
   onPrune: pruneRuns,
 };

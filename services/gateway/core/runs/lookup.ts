@@ -3,7 +3,7 @@
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Incoming } from '../conversations/incoming.ts';
-import { makesThreads, sessionToContinue } from '../conversations/routing.ts';
+import { sessionToContinue, usesSessionThreads } from '../conversations/routing.ts';
 import { openSessionsOf } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
 import { findSession } from '../conversations/store.ts';
@@ -25,8 +25,8 @@ export const hasOpenRun = (gw: Gateway, { id, workspace }: Session) =>
  * Returns the session that a command applies to, which is normally the current conversation's. For a command sent
  * outside every thread of a chat with threads, it is the chat's running session, or else its latest session.
  */
-export function sessionAt(gw: Gateway, message: Incoming) {
-  if (message.thread || !makesThreads(gw, message)) return sessionToContinue(gw, message);
+export function sessionForCommand(gw: Gateway, message: Incoming) {
+  if (message.thread || !usesSessionThreads(gw, message)) return sessionToContinue(gw, message);
   return findSession(gw, openRunsOfChat(gw, message).find(isRunning)?.session) ?? openSessionsOf(gw, message, 1)[0];
 }
 

@@ -19,7 +19,7 @@ import { sessionById } from '../conversations/store.ts';
 import { isRunning } from './lookup.ts';
 import { stopButton } from './stop-button.ts';
 import type { Run } from './store.ts';
-import { autoAllowedRequestsOf, findRun, isAwaiting, runningRuns, updateRun } from './store.ts';
+import { autoAllowedRequestsOf, findRun, isAwaitingPerson, runningRuns, updateRun } from './store.ts';
 import { runTexts } from './texts.ts';
 
 const TODO_STATE_SYMBOLS = { pending: '☐', in_progress: '▶', completed: '☑' };
@@ -58,13 +58,19 @@ function showPreview(gw: Gateway, id: string) {
   const { channel } = session;
   const isThreadPending = session.ownThread && !session.thread;
   if (isThreadPending || !isPeerConnected(gw, channel)) return;
-  if (isAwaiting(gw, id)) return sendSignal(gw, channel, { type: 'preview.end', run: id });
+  if (isAwaitingPerson(gw, id)) return sendSignal(gw, channel, { type: 'preview.end', run: id });
   const stopButtonFields = capabilitiesOf(gw, channel).buttons && {
     buttons: [stopButton(gw, run, session)],
     placeholder: addressSessionText(session, runTexts[gw.language].working).text,
   };
   const previewContent = addressSessionText(session, previewText(gw, run, latestProgressByRun(gw).get(id)));
-  sendSignal(gw, channel, { type: 'preview', run: id, message: run.preview ?? undefined, ...previewContent, ...stopButtonFields });
+  sendSignal(gw, channel, {
+    type: 'preview',
+    run: id,
+    message: run.preview ?? undefined,
+    ...previewContent,
+    ...stopButtonFields,
+  });
 }
 
 export function onProgress(gw: Gateway, progress: Progress) {

@@ -15,7 +15,7 @@ import { showState } from '../conversations/threads.ts';
 import { hasTripped } from '../workspaces/store.ts';
 import { mayUse } from '../workspaces/workspaces.ts';
 import { isRunning, promptOf, subjectOf } from './lookup.ts';
-import { runnerTakesRuns } from './runner.ts';
+import { isRunnerAcceptingRuns } from './runner.ts';
 import type { Run, Task } from './store.ts';
 import { countWaitingRuns, insertRun, lastStartedRunOf, openRunsIn, setRunState, taskOf } from './store.ts';
 import { runTexts } from './texts.ts';
@@ -72,7 +72,7 @@ export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewR
   const runsNotOnHold = openRunsIn(gw, workspace).filter((run) => !run.held);
   const queuePosition = runsNotOnHold.filter((run) => !isRunning(run)).findIndex((run) => run.id === id) + 1;
   if (runsNotOnHold.length > 1) notify(gw, place, texts.queued(queuePosition, workspace));
-  else if (!runnerTakesRuns(gw)) notify(gw, place, texts.runnerAway);
+  else if (!isRunnerAcceptingRuns(gw)) notify(gw, place, texts.runnerAway);
   showState(gw, session.id);
 }
 
@@ -107,7 +107,7 @@ function startRun(gw: Gateway, run: Run) {
 /** Starts the workspace's next run if it can. Returns the id of the run that started or is about to start. */
 export function startNext(gw: Gateway, workspace: string) {
   const [run] = openRunsIn(gw, workspace);
-  if (run?.state !== 'queued' || run.held || !runnerTakesRuns(gw)) return undefined;
+  if (run?.state !== 'queued' || run.held || !isRunnerAcceptingRuns(gw)) return undefined;
   for (const module of gw.modules) {
     const gateVerdict = module.startGate?.(gw, run) ?? 'go';
     if (gateVerdict !== 'go') return gateVerdict === 'wait-briefly' ? run.id : undefined;

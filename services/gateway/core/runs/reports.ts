@@ -7,7 +7,7 @@ import type { SessionInfo } from '../../../../shared/wire/runner.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { dropOrdersForEarlierBoots } from '../../kernel/outbox/orders.ts';
-import { agentOf, loseAgentContext, mergeSessionInfo, sessionInfoOf } from '../conversations/agent.ts';
+import { agentOf, announceAgentContextLost, mergeSessionInfo, sessionInfoOf } from '../conversations/agent.ts';
 import { notify, send } from '../conversations/messages.ts';
 import { placeFor, placeOf } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
@@ -108,12 +108,12 @@ export function onAgentSessionOpened(gw: Gateway, { session: id, agentSession, l
   if (!session) return;
   updateSession(gw, id, { agentSession, agentSessionOf: lastStartedRunOf(gw, id)?.agent, info: '{}' });
   if (!lost) return;
-  loseAgentContext(gw, id);
+  announceAgentContextLost(gw, id);
   audit(gw, 'session.lost', { session: id });
   notify(gw, placeOf(session), runTexts[gw.language].freshStart);
 }
 
-export function onFallback(gw: Gateway, { run: id, text }: RequestOf<'run.fallback'>) {
+export function onRouteFallback(gw: Gateway, { run: id, text }: RequestOf<'run.fallback'>) {
   const run = findRun(gw, id);
   if (!run) return;
   audit(gw, 'run.fell', subjectOf(run), { workspace: run.workspace, agent: run.agent });

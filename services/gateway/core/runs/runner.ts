@@ -5,7 +5,7 @@ import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { isPeerConnected } from '../../kernel/peers/presence.ts';
-import { bootOf } from '../../kernel/peers/store.ts';
+import { bootIdOf } from '../../kernel/peers/store.ts';
 import { readSetting, writeSetting } from '../../kernel/store/store.ts';
 import { agentSessionFor } from '../conversations/agent.ts';
 import { lastOpenSessionOf, lastUsedSession } from '../conversations/store.ts';
@@ -19,11 +19,11 @@ const STOPPING_BOOT_SETTING = `goodbye ${RUNNER}`;
  * Records that the runner is shutting down, so that it gets no new runs. Its current runs are still handled as usual.
  */
 export function recordRunnerStopping(gw: Gateway) {
-  writeSetting(gw, STOPPING_BOOT_SETTING, bootOf(gw, RUNNER) ?? '');
+  writeSetting(gw, STOPPING_BOOT_SETTING, bootIdOf(gw, RUNNER) ?? '');
 }
 
-export const runnerTakesRuns = (gw: Gateway) =>
-  isPeerConnected(gw, RUNNER) && readSetting(gw, STOPPING_BOOT_SETTING) !== bootOf(gw, RUNNER);
+export const isRunnerAcceptingRuns = (gw: Gateway) =>
+  isPeerConnected(gw, RUNNER) && readSetting(gw, STOPPING_BOOT_SETTING) !== bootIdOf(gw, RUNNER);
 
 /**
  * Orders the runner to start the agent and open its latest session in advance, so that the next task starts sooner. The

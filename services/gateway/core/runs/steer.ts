@@ -22,7 +22,7 @@ export function steer(gw: Gateway, run: Run, text: string): undefined {
   orderAnyRunner(gw, { type: 'steer', run: run.id, text });
 }
 
-export function onSteered(gw: Gateway, result: ResultOf<'steer'>, { order }: Job<'steer'>) {
+export function onSteerResult(gw: Gateway, result: ResultOf<'steer'>, { order }: Job<'steer'>) {
   const run = findRun(gw, order.run);
   if (!run) return;
   const session = sessionById(gw, run.session);

@@ -4,7 +4,7 @@
 import type { Button } from '../../../../shared/wire/channel.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { SignedFields } from '../choices/signing.ts';
-import { idInButton, signOption, verifyOption } from '../choices/signing.ts';
+import { idFromButtonData, signOption, verifyOption } from '../choices/signing.ts';
 import type { Session } from '../conversations/store.ts';
 import type { Run } from './store.ts';
 import { findRun } from './store.ts';
@@ -21,6 +21,6 @@ export function stopButton(gw: Gateway, run: Run, { channel, chat }: Session): B
 
 /** The run whose Stop button in this chat carries `data`, if there is one. */
 export function runOfStopButton(gw: Gateway, channel: string, chat: string, data: string) {
-  const run = findRun(gw, idInButton(data));
+  const run = findRun(gw, idFromButtonData(data));
   return run && verifyOption(gw, stopButtonFields(run, channel, chat), data) === 0 ? run : undefined;
 }

@@ -108,7 +108,7 @@ export const runOfMessage = (gw: Gateway, { channel, chat, sender, message }: In
     WHERE message = ${message} AND channel = ${channel} AND chat = ${chat.id} AND runs.sender = ${sender.id}`;
 
 /** Whether the run's agent is waiting for a person. */
-export const isAwaiting = (gw: Gateway, id: string) =>
+export const isAwaitingPerson = (gw: Gateway, id: string) =>
   sqlOf(gw).from('runStates').get`WHERE id = ${id}`?.state === 'awaiting';
 
 /**

@@ -2,15 +2,15 @@
 
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { addressingOf, askAboutName } from '../addressing/at-name.ts';
-import { askForWorkspace, describePick } from '../addressing/which-workspace.ts';
+import { askAboutName, parseAddressedMessage } from '../addressing/at-name.ts';
+import { askForWorkspace, describeWorkspacePick } from '../addressing/which-workspace.ts';
 import { pickWorkspace } from '../conversations/chats.ts';
 import type { Incoming } from '../conversations/incoming.ts';
 import { attachmentsOf, authorOf, hasForward, hasMoreThanText, promptFrom } from '../conversations/incoming.ts';
 import { notify } from '../conversations/messages.ts';
 import { openSession, sessionToContinue, workspaceAt } from '../conversations/routing.ts';
 import { openSessionsOf, titleFrom, titleIfUntitled } from '../conversations/sessions.ts';
-import { leaveNewThread } from '../conversations/threads.ts';
+import { discardUnusedThread } from '../conversations/threads.ts';
 import { enqueue, isQueueFull } from './queue.ts';
 import { warmUp } from './runner.ts';
 import { newestRunOf, releaseFollowUps } from './store.ts';
@@ -26,7 +26,7 @@ const MAX_FORWARD_COMMENT_GAP_MS = 2000;
  * A forwarded message and the sender's comment on it may arrive as two messages. If `message` is the second of such a
  * pair, returns the session that received the first.
  */
-export function sessionOfForwardPair(gw: Gateway, message: Incoming) {
+export function findSessionOfPairedForward(gw: Gateway, message: Incoming) {
   const [latestSession] = openSessionsOf(gw, message, 1);
   if (!latestSession || (message.thread && !message.newThread && message.thread !== latestSession.thread))
     return undefined;
@@ -37,7 +37,7 @@ export function sessionOfForwardPair(gw: Gateway, message: Incoming) {
 }
 
 function sessionForTask(gw: Gateway, message: Incoming, workspace: string, title: string) {
-  const session = sessionToContinue(gw, message, workspace) ?? sessionOfForwardPair(gw, message);
+  const session = sessionToContinue(gw, message, workspace) ?? findSessionOfPairedForward(gw, message);
   if (session?.workspace !== workspace) return openSession(gw, message, { workspace, title, hasTask: true });
   titleIfUntitled(gw, session, title);
   return session;
@@ -46,7 +46,7 @@ function sessionForTask(gw: Gateway, message: Incoming, workspace: string, title
 export function submitTask(
   gw: Gateway,
   message: Incoming,
-  { named: namedWorkspace, unknown: unknownName, rest: taskText } = addressingOf(gw, message),
+  { named: namedWorkspace, unknown: unknownName, rest: taskText } = parseAddressedMessage(gw, message),
 ): undefined {
   if (unknownName) return askAboutName(gw, message, unknownName);
   const workspace = namedWorkspace ?? workspaceAt(gw, message);
@@ -54,8 +54,8 @@ export function submitTask(
   if (namedWorkspace) pickWorkspace(gw, message, namedWorkspace);
   if (!taskText && !hasMoreThanText(message)) {
     warmUp(gw, workspace);
-    const place = leaveNewThread(gw, message);
-    return notify(gw, place, describePick(gw, place, workspace));
+    const place = discardUnusedThread(gw, message);
+    return notify(gw, place, describeWorkspacePick(gw, place, workspace));
   }
   if (isQueueFull(gw, workspace)) {
     audit(gw, 'message.refused', { actor: authorOf(message) }, { why: 'queue full', workspace });

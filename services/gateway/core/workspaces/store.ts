@@ -5,10 +5,10 @@ import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
 
-export const slugsBoundTo = (gw: Gateway, { channel, chat }: Place) =>
+export const workspaceSlugsOfRoom = (gw: Gateway, { channel, chat }: Place) =>
   sqlOf(gw).texts`SELECT workspace FROM roomWorkspaces WHERE channel = ${channel} AND chat = ${chat.id}`;
 
-export function saveBinding(gw: Gateway, { channel, chat }: Place, slugs: string[]) {
+export function saveRoomWorkspaces(gw: Gateway, { channel, chat }: Place, slugs: string[]) {
   const sql = sqlOf(gw);
   sql.run`DELETE FROM roomWorkspaces WHERE channel = ${channel} AND chat = ${chat.id}`;
   for (const workspace of slugs) sql.insert('roomWorkspaces', { channel, chat: chat.id, workspace });

@@ -4,7 +4,7 @@ import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { Workspace } from '../../../../shared/config/schema.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
-import { saveBinding, slugsBoundTo } from './store.ts';
+import { saveRoomWorkspaces, workspaceSlugsOfRoom } from './store.ts';
 
 declare module '../../kernel/context.ts' {
   interface Module {
@@ -17,18 +17,19 @@ declare module '../../kernel/context.ts' {
 const matchesName = (name: string | null | undefined) => (workspace: Workspace) =>
   workspace.slug.toLowerCase() === name?.toLowerCase();
 
-export const findWorkspace = (gw: Gateway, slug: string | null | undefined) => gw.config.workspaces.find(matchesName(slug));
+export const findWorkspace = (gw: Gateway, slug: string | null | undefined) =>
+  gw.config.workspaces.find(matchesName(slug));
 
 export function workspacesOf(gw: Gateway, place: Place) {
   if (!place.chat.room) return gw.config.workspaces;
-  const boundSlugs = slugsBoundTo(gw, place);
+  const boundSlugs = workspaceSlugsOfRoom(gw, place);
   return gw.config.workspaces.filter(({ slug }) => boundSlugs.includes(slug));
 }
 
 export const slugsOf = (workspaces: Workspace[]) => workspaces.map(({ slug }) => slug);
 
 /** Finds the slug of the chat's workspace that a user typed, as in `shop` or `@Shop`. */
-export const slugNamed = (gw: Gateway, place: Place, name: string) =>
+export const findSlugByName = (gw: Gateway, place: Place, name: string) =>
   workspacesOf(gw, place).find(matchesName(name.replace(/^@/, '')))?.slug;
 
 /** Whether the chat may use the workspace. For a fork, the answer is that of the workspace it was forked from. */
@@ -36,6 +37,6 @@ export const mayUse = (gw: Gateway, place: Place, workspace: string) =>
   !place.chat.room || slugsOf(workspacesOf(gw, place)).includes(mainWorkspaceOf(workspace));
 
 export function bindRoom(gw: Gateway, room: Place, slugs: string[], actor: string) {
-  saveBinding(gw, room, slugs);
+  saveRoomWorkspaces(gw, room, slugs);
   for (const module of gw.modules) module.onRoomRebound?.(gw, room, actor);
 }

@@ -10,7 +10,7 @@ import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import type { Card } from '../../core/choices/offer.ts';
-import { loseAgentContext } from '../../core/conversations/agent.ts';
+import { announceAgentContextLost } from '../../core/conversations/agent.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { sessionById } from '../../core/conversations/store.ts';
@@ -38,7 +38,7 @@ export const hasConsent = (gw: Gateway, run: Run, agent: string) =>
 /** Records that the agent never received the task or its context, because consent was not given. */
 function markNeverStarted(gw: Gateway, run: Run) {
   updateRun(gw, run.id, { startedAt: null });
-  loseAgentContext(gw, run.session);
+  announceAgentContextLost(gw, run.session);
 }
 
 function cancelUnstarted(gw: Gateway, run: Run) {

@@ -5,7 +5,7 @@ import { authorOf } from '../../core/conversations/incoming.ts';
 import { showResult } from '../../core/conversations/messages.ts';
 import { placeOf } from '../../core/conversations/sessions.ts';
 import { updateSession } from '../../core/conversations/store.ts';
-import { hasOpenRun, sessionAt } from '../../core/runs/lookup.ts';
+import { hasOpenRun, sessionForCommand } from '../../core/runs/lookup.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Module } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
@@ -17,7 +17,7 @@ const handOffCommand: Command = {
   about: { en: 'Hand this session to the computer', id: 'Serahkan sesi ini ke komputer' },
   run(gw, message) {
     const texts = deskTexts[gw.language];
-    const session = sessionAt(gw, message);
+    const session = sessionForCommand(gw, message);
     if (!session?.agentSession || !session.agentSessionOf) return texts.nothingToHand;
     if (hasOpenRun(gw, session)) return texts.busy;
     const { id, workspace, agentSession, agentSessionOf: agent } = session;

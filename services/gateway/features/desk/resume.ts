@@ -9,11 +9,11 @@ import { agentOf } from '../../core/conversations/agent.ts';
 import { pickWorkspace } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { Incoming } from '../../core/conversations/incoming.ts';
-import { notify, reasonOf } from '../../core/conversations/messages.ts';
-import { makesThreads, openSession, sessionToContinue } from '../../core/conversations/routing.ts';
+import { failureTextOf, notify } from '../../core/conversations/messages.ts';
+import { openSession, sessionToContinue, usesSessionThreads } from '../../core/conversations/routing.ts';
 import { placeOf, titleFrom } from '../../core/conversations/sessions.ts';
 import type { Session } from '../../core/conversations/store.ts';
-import { sessionLinkedTo, touchSession, updateSession } from '../../core/conversations/store.ts';
+import { findSessionByAgentSession, touchSession, updateSession } from '../../core/conversations/store.ts';
 import { hasOpenRun } from '../../core/runs/lookup.ts';
 import { hasTripped } from '../../core/workspaces/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
@@ -52,7 +52,7 @@ export function offerSessions(gw: Gateway, result: ResultOf<'desk.list'>, { orde
   const texts = deskTexts[gw.language];
   const message = Incoming.parse(memo);
   const { workspace, agent } = order;
-  if (result.type === 'failed') return notify(gw, message, reasonOf(gw, result));
+  if (result.type === 'failed') return notify(gw, message, failureTextOf(gw, result));
   if (!result.sessions.length) return notify(gw, message, texts.none(workspace));
   const titles = Object.fromEntries(result.sessions.map(({ id, title }) => [id, titleFrom(gw, title) || '…']));
   offerInReply(gw, resumeChoice, message, {
@@ -71,7 +71,7 @@ const canContinueInChat = (gw: Gateway, session: Session, message: Incoming) =>
   session.channel === message.channel &&
   session.chat === message.chat.id &&
   !session.closedAt &&
-  (Boolean(session.thread) || !makesThreads(gw, message));
+  (Boolean(session.thread) || !usesSessionThreads(gw, message));
 
 /** Unlinks the agent's session from its earlier Caraka session, so that another chat cannot learn what is said here. */
 function unlinkAgentSession(gw: Gateway, linkedSession: Session, message: Incoming) {
@@ -88,7 +88,7 @@ export const resumeChoice = choiceKind({
   decide(gw, { payload: { message, workspace, agent, titles } }, { actor, value: agentSession }) {
     const texts = deskTexts[gw.language];
     if (hasTripped(gw, workspace, agent)) return texts.mayNotAsk(agent);
-    const linkedSession = sessionLinkedTo(gw, workspace, agent, agentSession);
+    const linkedSession = findSessionByAgentSession(gw, workspace, agent, agentSession);
     if (linkedSession && hasOpenRun(gw, linkedSession)) return texts.busy;
     const title = titles[agentSession] ?? '';
     const reusableSession = linkedSession && canContinueInChat(gw, linkedSession, message) ? linkedSession : undefined;

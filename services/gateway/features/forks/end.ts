@@ -7,7 +7,7 @@ import { withdraw } from '../../core/choices/close.ts';
 import { openChoices } from '../../core/choices/store.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { latestSessionIn, returnFromFork } from '../../core/conversations/store.ts';
+import { closeForkSessions, latestSessionIn } from '../../core/conversations/store.ts';
 import { closeThread, showState } from '../../core/conversations/threads.ts';
 import { dropRun } from '../../core/runs/end.ts';
 import { startNext } from '../../core/runs/queue.ts';
@@ -42,7 +42,7 @@ export function endFork(gw: Gateway, fork: Fork, closingText: string) {
   deleteFork(gw, key);
   // In a chat without threads, the next message must continue the session that was in use before the fork.
   const previousSession = latestSessionIn(gw, place, workspace);
-  returnFromFork(gw, key, previousSession && previousSession.usedAt - 1);
+  closeForkSessions(gw, key, previousSession && previousSession.usedAt - 1);
   orderAnyRunner(gw, { type: 'fork.remove', workspace: key }, { place });
   showState(gw, session);
   closeThread(gw, session);

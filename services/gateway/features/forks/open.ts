@@ -8,7 +8,7 @@ import { askForWorkspace } from '../../core/addressing/which-workspace.ts';
 import { pickWorkspace } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { attachmentsOf, authorOf, promptFrom } from '../../core/conversations/incoming.ts';
-import { notify, reasonOf } from '../../core/conversations/messages.ts';
+import { failureTextOf, notify } from '../../core/conversations/messages.ts';
 import { openSession, workspaceAt } from '../../core/conversations/routing.ts';
 import { placeOf, titleFrom } from '../../core/conversations/sessions.ts';
 import type { Session } from '../../core/conversations/store.ts';
@@ -73,7 +73,7 @@ export function onWorktreeMade(gw: Gateway, result: ResultOf<'fork.open'>, { ord
   if (!fork) return;
   const { key, workspace } = fork;
   audit(gw, result.type === 'failed' ? 'fork.failed' : 'fork.opened', { session: fork.session }, { fork: key });
-  if (result.type === 'failed') return endFork(gw, fork, reasonOf(gw, result));
+  if (result.type === 'failed') return endFork(gw, fork, failureTextOf(gw, result));
   updateFork(gw, key, { state: 'open' });
   startNext(gw, key);
   const session = sessionById(gw, fork.session);

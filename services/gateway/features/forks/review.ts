@@ -10,7 +10,7 @@ import { choiceKind } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
 import { openChoices } from '../../core/choices/store.ts';
 import type { Command } from '../../core/conversations/command.ts';
-import { notify, reasonOf } from '../../core/conversations/messages.ts';
+import { failureTextOf, notify } from '../../core/conversations/messages.ts';
 import { workspaceAt } from '../../core/conversations/routing.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { sessionById } from '../../core/conversations/store.ts';
@@ -73,7 +73,7 @@ function offerCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>) {
     principal: fork.principal,
     text: paragraphs(
       `${CARD_MARK} **${isMergeable ? texts.heading(review.into) : texts.nothingToMerge}**`,
-      review ? review.text : reasonOf(gw, result),
+      review ? review.text : failureTextOf(gw, result),
       review?.patch.text && fence(review.patch.text, 'diff'),
     ),
     whole: review?.patch.whole,
@@ -137,7 +137,7 @@ export function onForkSettled(gw: Gateway, result: ResultOf<'fork.settle'>, { or
     audit(gw, 'fork.merged', { session: fork.session }, { fork: key, digest, commit: result.commit });
     return endFork(gw, fork, texts.merged(result.into, result.commit.slice(0, 7)));
   }
-  const why = result.type === 'failed' ? reasonOf(gw, result) : texts.changed;
+  const why = result.type === 'failed' ? failureTextOf(gw, result) : texts.changed;
   audit(gw, 'fork.refused', { session: fork.session }, { fork: key, digest, why });
   notify(gw, placeFor(gw, fork), why);
   updateFork(gw, key, { state: 'open' });

@@ -3,7 +3,7 @@
 import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind, NoPayload } from '../../core/choices/kind.ts';
 import { offerInReply } from '../../core/choices/offer.ts';
-import { acceptedRoomsOn, roomAt } from '../../core/conversations/chats.ts';
+import { acceptedRoomIds, roomAt } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { updateChat } from '../../core/conversations/store.ts';
@@ -51,7 +51,7 @@ export const groupsCommand: Command = {
     const { channel, chat } = message;
     const hasSeveralWorkspaces = gw.config.workspaces.length > 1;
     // In a room, the list shows only that room.
-    const roomIds = chat.room ? [chat.id] : acceptedRoomsOn(gw, channel);
+    const roomIds = chat.room ? [chat.id] : acceptedRoomIds(gw, channel);
     const options: Option[] = [];
     for (const id of roomIds) {
       const room = roomAt(channel, id);

@@ -8,7 +8,7 @@ import type { ChoiceKind, Option } from '../../core/choices/kind.ts';
 import type { Card } from '../../core/choices/offer.ts';
 import { offer } from '../../core/choices/offer.ts';
 import { openChoicesIn } from '../../core/choices/store.ts';
-import { isAcceptedRoom, isServedRoom, reportReadiness } from '../../core/conversations/chats.ts';
+import { isAcceptedRoom, isServedRoom, postRoomSetupCheck } from '../../core/conversations/chats.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { chatAt, updateChat } from '../../core/conversations/store.ts';
@@ -83,7 +83,7 @@ function serveRoom(gw: Gateway, { room, title }: RoomCard, workspaces: string[],
   audit(gw, 'room.paired', { actor }, { chat: room.chat.id, workspaces });
   bindRoom(gw, room, workspaces, actor);
   notify(gw, room, wasServed ? texts.roomRebound(workspaces) : texts.roomGreeting(workspaces));
-  if (!wasServed) reportReadiness(gw, room);
+  if (!wasServed) postRoomSetupCheck(gw, room);
   return texts.roomServed(title, workspaces);
 }
 

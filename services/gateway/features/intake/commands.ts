@@ -8,7 +8,7 @@ import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { conversationTexts } from '../../core/conversations/texts.ts';
-import { leaveNewThread } from '../../core/conversations/threads.ts';
+import { discardUnusedThread } from '../../core/conversations/threads.ts';
 import { isOperator } from '../../core/people/access.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -83,5 +83,5 @@ export function runCommand(gw: Gateway, command: Command, message: Incoming) {
   const reply = replyTo(gw, command, message);
   if (!reply) return;
   // If the app made a thread for this command, delete it, unless the message would be tedious to type again.
-  notify(gw, message.text.length > MAX_RETYPABLE_CHARS ? message : leaveNewThread(gw, message), reply);
+  notify(gw, message.text.length > MAX_RETYPABLE_CHARS ? message : discardUnusedThread(gw, message), reply);
 }

@@ -1,6 +1,6 @@
 // Handles an edited chat message. The edit updates a task that has not started yet, and never starts a new one.
 
-import { addressingOf } from '../../core/addressing/at-name.ts';
+import { parseAddressedMessage } from '../../core/addressing/at-name.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf, promptFrom } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
@@ -18,7 +18,11 @@ export function editTask(gw: Gateway, edit: Incoming) {
   const run = runOfMessage(gw, edit);
   if (!run) return notify(gw, edit, texts.editIgnored);
   const place = placeFor(gw, run);
-  const { named: targetWorkspace = run.workspace, unknown: unknownName, rest: taskText } = addressingOf(gw, edit);
+  const {
+    named: targetWorkspace = run.workspace,
+    unknown: unknownName,
+    rest: taskText,
+  } = parseAddressedMessage(gw, edit);
   if (isRunning(run)) return notify(gw, place, texts.editTooLate);
   if (run.endedAt) return notify(gw, place, texts.editIgnored);
   if (unknownName || targetWorkspace !== run.workspace) return notify(gw, place, texts.editCannotMove(run.workspace));

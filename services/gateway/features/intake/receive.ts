@@ -2,7 +2,7 @@
 
 import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
-import { addressingOf } from '../../core/addressing/at-name.ts';
+import { parseAddressedMessage } from '../../core/addressing/at-name.ts';
 import { decideByTap, decideByText } from '../../core/choices/close.ts';
 import { decideByCode, withoutCodes } from '../../core/choices/codes.ts';
 import { isServed } from '../../core/conversations/chats.ts';
@@ -11,9 +11,9 @@ import { setChatHeld } from '../../core/conversations/delivery.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf, hasForward, hasMoreThanText } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
-import { leaveNewThread } from '../../core/conversations/threads.ts';
+import { discardUnusedThread } from '../../core/conversations/threads.ts';
 import { isAllowed } from '../../core/people/access.ts';
-import { sessionOfForwardPair, submitTask } from '../../core/runs/submit.ts';
+import { findSessionOfPairedForward, submitTask } from '../../core/runs/submit.ts';
 import { audit, auditRateLimited, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { IGNORED } from '../../kernel/peers/requests.ts';
@@ -51,7 +51,7 @@ function receiveOverheard(gw: Gateway, message: Incoming) {
   if (message.edited) return IGNORED;
   if (joinPending(gw, message)) return undefined;
   const followsComment =
-    hasForward(message) && isServed(gw, message, message.sender.id) && sessionOfForwardPair(gw, message);
+    hasForward(message) && isServed(gw, message, message.sender.id) && findSessionOfPairedForward(gw, message);
   return followsComment ? acceptMessage(gw, message) : IGNORED;
 }
 
@@ -97,7 +97,7 @@ export function releasePending(gw: Gateway, seq: number) {
 }
 
 function routeCommand(gw: Gateway, command: Command, receivedMessage: Incoming) {
-  const message = command.opensSession ? receivedMessage : leaveNewThread(gw, receivedMessage);
+  const message = command.opensSession ? receivedMessage : discardUnusedThread(gw, receivedMessage);
   if (command.startsWork && confirmIfStale(gw, message, { rest: message.text })) return;
   runCommand(gw, command, message);
 }
@@ -108,7 +108,7 @@ function routeMessage(gw: Gateway, message: Incoming) {
   if (command) return routeCommand(gw, command, message);
   if (message.unsupported) return notify(gw, message, texts.unsupported(message.unsupported));
   if (!message.text.trim() && !hasMoreThanText(message)) return notify(gw, message, texts.noWords);
-  const addressedText = addressingOf(gw, message);
+  const addressedText = parseAddressedMessage(gw, message);
   if (confirmIfStale(gw, message, addressedText)) return;
   const mayBeAnswer = !hasMoreThanText(message) && !hasForward(message) && !message.cleared && !addressedText.unknown;
   if (mayBeAnswer && decideByText(gw, message, addressedText.named)) return;

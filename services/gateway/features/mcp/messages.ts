@@ -9,7 +9,7 @@ import { choiceKind, NoPayload, optionsOf, placeOfChoice } from '../../core/choi
 import { offer } from '../../core/choices/offer.ts';
 import { findChoice, openChoices } from '../../core/choices/store.ts';
 import { choiceTexts } from '../../core/choices/texts.ts';
-import { withoutInvisible } from '../../core/conversations/invisible.ts';
+import { removeInvisibleCharacters } from '../../core/conversations/invisible.ts';
 import { notify, send } from '../../core/conversations/messages.ts';
 import { operatorChat, operatorChatsOnApps } from '../../core/people/access.ts';
 import { audit, auditRateLimited, lengthAndHash } from '../../kernel/audit/audit.ts';
@@ -34,7 +34,7 @@ const COLLECT_ANSWER_TIMEOUT_MS = 10_000;
  */
 const recentMessages = inMemory(() => ({ sentAt: [] as number[] }));
 
-const asPlainText = (gw: Gateway, text: string) => withoutCardMark(gw.scrub(withoutInvisible(text)));
+const asPlainText = (gw: Gateway, text: string) => withoutCardMark(gw.scrub(removeInvisibleCharacters(text)));
 
 const nameOfClient = (gw: Gateway, origin: string) => shorten(asPlainText(gw, origin), 60);
 

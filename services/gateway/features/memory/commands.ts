@@ -4,7 +4,7 @@ import { lines, md, paragraphs, shorten } from '../../../../shared/markdown/writ
 import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
-import { withoutInvisible } from '../../core/conversations/invisible.ts';
+import { removeInvisibleCharacters } from '../../core/conversations/invisible.ts';
 import { isOperator } from '../../core/people/access.ts';
 import { slugsOf } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
@@ -39,7 +39,7 @@ export const rememberCommand: Command = {
     if (gw.config.memory.provider === 'none') return texts.off;
     if (note.length > MAX_NOTE_CHARS) return texts.tooLong(MAX_NOTE_CHARS);
     if (countItems(gw, owner, 'note') >= MAX_NOTES) return texts.tooMany(MAX_NOTES);
-    const visibleText = withoutInvisible(note);
+    const visibleText = removeInvisibleCharacters(note);
     const text = gw.scrub(visibleText);
     if (!termsOf(text).length) return texts.noWords;
     const id = addItem(gw, { ...owner, text });

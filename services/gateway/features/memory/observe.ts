@@ -4,7 +4,7 @@
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { lines, shorten } from '../../../../shared/markdown/write.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
-import { withoutInvisible } from '../../core/conversations/invisible.ts';
+import { removeInvisibleCharacters } from '../../core/conversations/invisible.ts';
 import { sessionById } from '../../core/conversations/store.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { findRun, taskOf } from '../../core/runs/store.ts';
@@ -43,7 +43,8 @@ export function indexObservation(gw: Gateway, id: string) {
   const turn = takeUnindexedTurn(gw, id);
   const run = findRun(gw, id);
   if (!turn || !run) return;
-  const excerptOf = (part: keyof Turn) => shorten(gw.scrub(withoutInvisible(turn[part])), MAX_STORED_CHARS[part]);
+  const excerptOf = (part: keyof Turn) =>
+    shorten(gw.scrub(removeInvisibleCharacters(turn[part])), MAX_STORED_CHARS[part]);
   const [task, answer, tools] = [excerptOf('task'), excerptOf('answer'), excerptOf('tools')];
   const searchableText = lines(task, answer, tools);
   if (termsOf(searchableText).length < 2) return;

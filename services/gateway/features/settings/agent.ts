@@ -15,7 +15,7 @@ import { notify } from '../../core/conversations/messages.ts';
 import { openSession, sessionAwaitingTask, sessionToContinue } from '../../core/conversations/routing.ts';
 import { placeOf } from '../../core/conversations/sessions.ts';
 import { insertSession, updateSession } from '../../core/conversations/store.ts';
-import { sessionAt } from '../../core/runs/lookup.ts';
+import { sessionForCommand } from '../../core/runs/lookup.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
@@ -143,7 +143,7 @@ export const usageCommand: Command = {
   about: { en: 'Show the context used and the cost', id: 'Lihat pemakaian konteks dan biaya' },
   run(gw, message) {
     const texts = settingTexts[gw.language];
-    const session = sessionAt(gw, message);
+    const session = sessionForCommand(gw, message);
     const usage = session && sessionInfoOf(session).usage;
     return usage ? texts.usage(usage) : texts.noUsage;
   },

@@ -1,6 +1,6 @@
 import { code, lines, md, paragraphs } from '../../../../shared/markdown/write.ts';
 import { addressingTexts } from '../../core/addressing/texts.ts';
-import { describePick, workspaceChoice, workspaceOptions } from '../../core/addressing/which-workspace.ts';
+import { describeWorkspacePick, workspaceChoice, workspaceOptions } from '../../core/addressing/which-workspace.ts';
 import { offerInReply } from '../../core/choices/offer.ts';
 import { pickWorkspace } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
@@ -9,16 +9,16 @@ import { workspaceAt } from '../../core/conversations/routing.ts';
 import { STATE_MARKS } from '../../core/conversations/threads.ts';
 import { warmUp } from '../../core/runs/runner.ts';
 import { openRunsIn } from '../../core/runs/store.ts';
-import { slugNamed, workspacesOf } from '../../core/workspaces/workspaces.ts';
+import { findSlugByName, workspacesOf } from '../../core/workspaces/workspaces.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { settingTexts } from './texts.ts';
 
 function pickByName(gw: Gateway, message: Incoming, name: string) {
-  const slug = slugNamed(gw, message, name);
+  const slug = findSlugByName(gw, message, name);
   if (!slug) return addressingTexts[gw.language].noSuchWorkspace(name);
   pickWorkspace(gw, message, slug);
   warmUp(gw, slug);
-  return describePick(gw, message, slug);
+  return describeWorkspacePick(gw, message, slug);
 }
 
 export const workspaceCommand: Command = {

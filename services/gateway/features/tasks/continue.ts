@@ -2,7 +2,7 @@
 import { splitWorkspace } from '../../core/addressing/at-name.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { attachmentsOf, promptFrom } from '../../core/conversations/incoming.ts';
-import { sessionAt } from '../../core/runs/lookup.ts';
+import { sessionForCommand } from '../../core/runs/lookup.ts';
 import { retry } from '../../core/runs/retry.ts';
 import { steer } from '../../core/runs/steer.ts';
 import { lastRetriableRunOf, runningRuns } from '../../core/runs/store.ts';
@@ -16,7 +16,7 @@ export const steerCommand: Command = {
   about: { en: 'Tell the running agent something', id: 'Beri arahan kepada agen yang sedang bekerja' },
   startsWork: true,
   run(gw, message, text) {
-    const session = sessionAt(gw, message);
+    const session = sessionForCommand(gw, message);
     const run = runningRuns(gw).find((runningRun) => runningRun.session === session?.id);
     const { named: targetWorkspace = run?.workspace, unknown: unknownName } = splitWorkspace(gw, message, text);
     // A running turn cannot take files, or text for another workspace, so those become a new task.
@@ -32,7 +32,7 @@ export const retryCommand: Command = {
   about: { en: 'Continue the last task that did not finish', id: 'Lanjutkan tugas terakhir yang tidak selesai' },
   startsWork: true,
   run(gw, message) {
-    const run = lastRetriableRunOf(gw, sessionAt(gw, message)?.id);
+    const run = lastRetriableRunOf(gw, sessionForCommand(gw, message)?.id);
     if (run && run.sender !== message.sender.id) return taskTexts[gw.language].notYourTask;
     return retry(gw, run) ? undefined : runTexts[gw.language].nothingToRetry;
   },

@@ -1,17 +1,17 @@
 import { lines, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
 import { agentOf } from '../../core/conversations/agent.ts';
-import { reportReadiness } from '../../core/conversations/chats.ts';
+import { postRoomSetupCheck } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
-import { makesThreads, workspaceAt } from '../../core/conversations/routing.ts';
+import { usesSessionThreads, workspaceAt } from '../../core/conversations/routing.ts';
 import { labelOf, openSessionsOf } from '../../core/conversations/sessions.ts';
 import type { Session } from '../../core/conversations/store.ts';
 import { sessionStateOf } from '../../core/conversations/store.ts';
 import { STATE_MARKS } from '../../core/conversations/threads.ts';
 import { isReadOnly } from '../../core/people/access.ts';
-import { isRunning, sessionAt } from '../../core/runs/lookup.ts';
-import { runnerTakesRuns } from '../../core/runs/runner.ts';
+import { isRunning, sessionForCommand } from '../../core/runs/lookup.ts';
+import { isRunnerAcceptingRuns } from '../../core/runs/runner.ts';
 import { openRunsIn } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { taskTexts } from './texts.ts';
@@ -25,12 +25,12 @@ function sessionLine(gw: Gateway, session: Session) {
 
 function statusOf(gw: Gateway, message: Incoming) {
   const texts = taskTexts[gw.language];
-  const session = sessionAt(gw, message);
+  const session = sessionForCommand(gw, message);
   const workspace = session?.workspace ?? workspaceAt(gw, message);
   const openRuns = workspace ? openRunsIn(gw, workspace) : [];
   const waitingCount = openRuns.filter((run) => !isRunning(run)).length;
   // In a chat with threads, do not list the sessions, since the app's list of threads already shows them.
-  const newestSessions = makesThreads(gw, message) ? [] : openSessionsOf(gw, message, MAX_LISTED_SESSIONS);
+  const newestSessions = usesSessionThreads(gw, message) ? [] : openSessionsOf(gw, message, MAX_LISTED_SESSIONS);
   return paragraphs(
     lines(
       session ? sessionLine(gw, session) : texts.idle(workspace),
@@ -38,7 +38,7 @@ function statusOf(gw: Gateway, message: Incoming) {
       openRuns.some((run) => isRunning(run) && run.session !== session?.id) && texts.busyElsewhere,
       waitingCount > 0 && texts.waitingLine(waitingCount),
       isReadOnly(gw, message, message.sender.id) && texts.readOnlyLine,
-      !runnerTakesRuns(gw) && texts.runnerAwayLine,
+      !isRunnerAcceptingRuns(gw) && texts.runnerAwayLine,
     ),
     ...gw.modules.map((module) => module.describeStatus?.(gw, message)),
     newestSessions.length > 1 &&
@@ -51,7 +51,7 @@ export const statusCommand: Command = {
   about: { en: 'Show what is going on here', id: 'Lihat keadaan di sini' },
   run(gw, message) {
     notify(gw, message, statusOf(gw, message));
-    if (message.chat.room) reportReadiness(gw, message);
+    if (message.chat.room) postRoomSetupCheck(gw, message);
     return undefined;
   },
 };

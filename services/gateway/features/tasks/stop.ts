@@ -9,12 +9,12 @@ import { sessionById } from '../../core/conversations/store.ts';
 import { conversationTexts } from '../../core/conversations/texts.ts';
 import { isOperator } from '../../core/people/access.ts';
 import { dropRun, stopRun } from '../../core/runs/end.ts';
-import { isRunning, sessionAt, subjectOf } from '../../core/runs/lookup.ts';
-import { runnerTakesRuns } from '../../core/runs/runner.ts';
+import { isRunning, sessionForCommand, subjectOf } from '../../core/runs/lookup.ts';
+import { isRunnerAcceptingRuns } from '../../core/runs/runner.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { openRunsIn, openRunsOfChat } from '../../core/runs/store.ts';
 import { runTexts } from '../../core/runs/texts.ts';
-import { slugNamed } from '../../core/workspaces/workspaces.ts';
+import { findSlugByName } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { isRunFromChat } from './queue.ts';
@@ -46,7 +46,7 @@ function dropWaitingRun(gw: Gateway, message: Incoming, run: Run) {
 /** Whether /stop was sent where the run's "Stopped" message will appear, so that it needs no other reply. */
 function willSeeStopMessage(gw: Gateway, message: Incoming, run: Run) {
   const isSameView = Boolean(message.thread) || !sessionById(gw, run.session).thread;
-  return run.session === sessionAt(gw, message)?.id && isSameView && runnerTakesRuns(gw);
+  return run.session === sessionForCommand(gw, message)?.id && isSameView && isRunnerAcceptingRuns(gw);
 }
 
 export const stopCommand: Command = {
@@ -57,7 +57,7 @@ export const stopCommand: Command = {
   run(gw, message, argument) {
     const texts = taskTexts[gw.language];
     const [name = ''] = argument.split(/\s/);
-    const namedWorkspace = slugNamed(gw, message, name);
+    const namedWorkspace = findSlugByName(gw, message, name);
     if (!namedWorkspace && name.startsWith('@')) return addressingTexts[gw.language].noSuchWorkspace(name);
     // Whatever else was typed, as in "/stop now", must not keep the task running.
     if (argument !== (namedWorkspace ? name : ''))

@@ -9,7 +9,7 @@ import { isPeerConnected, sendFrame } from '../peers/presence.ts';
 import { isStorageFault } from '../store/faults.ts';
 import { afterCommit, tryToCommit } from '../transactions/transactions.ts';
 import type { OrderContext, OutboxRow } from './store.ts';
-import { deleteOrder, findOpenOrder, jobOf, laneHeads } from './store.ts';
+import { deleteOrder, findOpenOrder, jobOf, oldestOrderOfEachLane } from './store.ts';
 
 declare module '../context.ts' {
   interface Module {
@@ -80,7 +80,7 @@ function onUnreadableOrder(gw: Gateway, { peer, id }: OutboxRow, error: unknown)
  * refuses messages to its chat.
  */
 export const deliverableOrders = (gw: Gateway, excludedIds?: Map<string, unknown>) =>
-  laneHeads(gw).filter(
+  oldestOrderOfEachLane(gw).filter(
     ({ id, peer, chat }) =>
       !excludedIds?.has(id) &&
       isPeerConnected(gw, peer) &&
@@ -106,7 +106,7 @@ export function markOrderUnsent(gw: Gateway, id: string) {
 export const isCertainlyUnsent = (gw: Gateway, id: string) => dispatchState(gw).neverLeft.has(id);
 
 /** Stops tracking the order as sent and awaiting a result. If its row is still in the outbox, it is sent again. */
-export function releaseOrder(gw: Gateway, id: string) {
+export function stopTrackingOrder(gw: Gateway, id: string) {
   afterCommit(gw, () => {
     dispatchState(gw).handedOver.delete(id);
     dispatchState(gw).neverLeft.delete(id);
@@ -115,7 +115,7 @@ export function releaseOrder(gw: Gateway, id: string) {
 
 export function dropOrder(gw: Gateway, peer: string, id: string) {
   deleteOrder(gw, peer, id);
-  releaseOrder(gw, id);
+  stopTrackingOrder(gw, id);
 }
 
 /** Sends a reconnected peer its unsettled orders again. The peer ignores those that it is already carrying out. */

@@ -5,7 +5,7 @@ import type { Module } from '../context.ts';
 import { dispatch, resendOrders, stopDispatching } from './dispatch.ts';
 import { failOrder, settleOrder } from './settle.ts';
 import { clearSpool } from './spool.ts';
-import { allOrderContents, pruneSentOrders, savePartsSent } from './store.ts';
+import { allSealedOrders, pruneSentOrders, savePartsSent } from './store.ts';
 
 export const outbox: Module = {
   requests: {
@@ -18,7 +18,7 @@ export const outbox: Module = {
   onPeerConnected: resendOrders,
   onCommit: dispatch,
   onStop: stopDispatching,
-  sealedValuesInUse: allOrderContents,
+  sealedValuesInUse: allSealedOrders,
   onPrune(gw) {
     pruneSentOrders(gw);
     clearSpool(gw).catch((error) => gw.log.warn('spool not cleared', { error }));

@@ -2,7 +2,7 @@
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { RunnerOrder } from '../../../../shared/wire/runner.ts';
 import type { Gateway } from '../context.ts';
-import { bootOf } from '../peers/store.ts';
+import { bootIdOf } from '../peers/store.ts';
 import { dropOrder, isCertainlyUnsent, markOrderUnsent } from './dispatch.ts';
 import type { Job, OrderContext, Routing } from './store.ts';
 import { deleteWaitingOrders, insertOrder, jobOf, openOrdersInLane, ordersForOtherBoots } from './store.ts';
@@ -14,7 +14,7 @@ export function giveOrder(gw: Gateway, peer: string, job: Job, route: Omit<Routi
 
 /** Writes an order for the peer's current process only. If the peer restarts, the order is dropped. */
 export function giveOrderToThisBoot(gw: Gateway, peer: string, job: Job) {
-  markOrderUnsent(gw, insertOrder(gw, peer, job, { boot: bootOf(gw, peer) ?? '' }));
+  markOrderUnsent(gw, insertOrder(gw, peer, job, { boot: bootIdOf(gw, peer) ?? '' }));
 }
 
 /**
@@ -33,7 +33,7 @@ export function cancelOrdersInLane(gw: Gateway, lane: string) {
 
 /** Drops the orders that were for an earlier process of the peer. Returns those that certainly never reached it. */
 export function dropOrdersForEarlierBoots(gw: Gateway, peer: string) {
-  const staleOrderRows = ordersForOtherBoots(gw, peer, bootOf(gw, peer));
+  const staleOrderRows = ordersForOtherBoots(gw, peer, bootIdOf(gw, peer));
   for (const { id } of staleOrderRows) dropOrder(gw, peer, id);
   return staleOrderRows.filter(({ id }) => isCertainlyUnsent(gw, id)).map((row) => jobOf(gw, row).order);
 }

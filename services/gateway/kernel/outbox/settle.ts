@@ -5,8 +5,8 @@ import { parseResult } from '../../../../shared/wire/messages.ts';
 import type { Gateway } from '../context.ts';
 import { capabilitiesOf } from '../peers/store.ts';
 import { peerTexts } from '../peers/texts.ts';
-import { commitNext } from '../transactions/transactions.ts';
-import { dropOrder, releaseOrder } from './dispatch.ts';
+import { transactAfterCommit } from '../transactions/transactions.ts';
+import { dropOrder, stopTrackingOrder } from './dispatch.ts';
 import type { Job, OutboxRow } from './store.ts';
 import { deleteOrder, findOpenOrder, jobOf, markOrderSent } from './store.ts';
 
@@ -32,7 +32,7 @@ export function handleResult(gw: Gateway, result: ResultOf, job: Job) {
 export function settleOrder(gw: Gateway, fact: RequestOf<'settled'>, peer: string) {
   const row = findOpenOrder(gw, peer, fact.order);
   if (row && row.attempt !== fact.attempt) return;
-  releaseOrder(gw, fact.order);
+  stopTrackingOrder(gw, fact.order);
   if (!row) return;
   const job = jobOf(gw, row);
   const result = parseResult(job.order, fact.result);
@@ -42,12 +42,12 @@ export function settleOrder(gw: Gateway, fact: RequestOf<'settled'>, peer: strin
   handleResult(gw, result, job);
 }
 
-/** Drops an order whose result could not be handled, and reports it as failed, so that nothing waits for it for ever. */
+/** Drops an order whose result could not be handled. Reports it as failed, so that nothing keeps waiting for it. */
 export function failOrder(gw: Gateway, peer: string, id: string) {
   const row = findOpenOrder(gw, peer, id);
   dropOrder(gw, peer, id);
   if (!row) return;
-  commitNext(gw, 'failed order', () => {
+  transactAfterCommit(gw, 'failed order', () => {
     const job = jobOf(gw, row);
     // Do not report a failed chat message. The report is a chat message too, so it could fail in an endless loop.
     if (job.order.type === 'send' || job.order.type === 'edit') return;

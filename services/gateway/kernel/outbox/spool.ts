@@ -24,7 +24,9 @@ const SPOOL_FILE_NAME = /(?<=\/spool\/)[\w-]+(?=")/g;
 
 function referencedFileNames(gw: Gateway) {
   const sealedValues = gw.modules.flatMap((module) => module.sealedValuesInUse?.(gw) ?? []);
-  return new Set(sealedValues.flatMap((sealed) => JSON.stringify(unseal(gw, AnySealedValue, sealed)).match(SPOOL_FILE_NAME) ?? []));
+  return new Set(
+    sealedValues.flatMap((sealed) => JSON.stringify(unseal(gw, AnySealedValue, sealed)).match(SPOOL_FILE_NAME) ?? []),
+  );
 }
 
 export async function clearSpool(gw: Gateway) {

@@ -65,7 +65,7 @@ export const findSentOrder = (gw: Gateway, peer: string, message: string) =>
 const LaneHead = z.object({ id: z.string(), peer: z.string(), chat: z.string().nullable(), createdAt: z.number() });
 
 /** The oldest order of each lane, without its content. */
-export const laneHeads = (gw: Gateway) =>
+export const oldestOrderOfEachLane = (gw: Gateway) =>
   sqlOf(gw).select(LaneHead).all`SELECT id, peer, chat, createdAt FROM outbox
     WHERE seq IN (SELECT min(seq) FROM outbox WHERE message IS NULL GROUP BY lane) ORDER BY seq`;
 
@@ -78,7 +78,7 @@ export const countOrdersForChat = (gw: Gateway, chat: string) =>
 export const ordersForOtherBoots = (gw: Gateway, peer: string, boot: string | undefined) =>
   sqlOf(gw).from('outbox').all`WHERE peer = ${peer} AND boot != ${boot}`;
 
-export const allOrderContents = (gw: Gateway) => sqlOf(gw).from('outbox').all``.map(({ content }) => content);
+export const allSealedOrders = (gw: Gateway) => sqlOf(gw).from('outbox').all``.map(({ content }) => content);
 
 export function deleteOrder(gw: Gateway, peer: string, id: string) {
   sqlOf(gw).run`DELETE FROM outbox WHERE id = ${id} AND peer = ${peer}`;

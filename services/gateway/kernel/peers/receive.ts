@@ -12,7 +12,7 @@ import { afterCommit, tryToCommit } from '../transactions/transactions.ts';
 import { connectedPeers, isPeerConnected, sendFrame } from './presence.ts';
 import { dropFrame, receiveRequest } from './requests.ts';
 import type { Socket } from './socket.ts';
-import { bootOf, savePeer } from './store.ts';
+import { bootIdOf, savePeer } from './store.ts';
 
 declare module '../context.ts' {
   interface Module {
@@ -34,7 +34,7 @@ const isService = (role: Role) => role !== 'control' && role !== 'mcp';
 
 function welcomeService(gw: Gateway, peer: string, { boot, capabilities }: Of<Up, 'hello'>) {
   function registerService() {
-    const hasRestarted = bootOf(gw, peer) !== boot;
+    const hasRestarted = bootIdOf(gw, peer) !== boot;
     connectedPeers(gw).add(peer);
     afterCommit(gw, () => sendFrame(gw, peer, { type: 'welcome' }));
     if (hasRestarted) {

@@ -21,7 +21,10 @@ export async function bindSocket({ home, config }: Service) {
   });
   await router.bind(home.socket);
   // Bind again if the socket's file is deleted. Use `bindSync`, because sends fail while an async bind is pending.
-  const stopWatchingSocketFile = restoreIfDeleted(home, { path: home.socketFile, restore: () => router.bindSync(home.socket) });
+  const stopWatchingSocketFile = restoreIfDeleted(home, {
+    path: home.socketFile,
+    restore: () => router.bindSync(home.socket),
+  });
 
   /**
    * Whether a frame is left over from a service's previous process. When the new process takes over the routing id,

@@ -12,7 +12,7 @@ const SealedReply = sealedAs(z.unknown());
 const findPeer = (gw: Gateway, name: string) => sqlOf(gw).from('peers').get`WHERE name = ${name}`;
 
 /** The boot id of the peer's latest process. */
-export const bootOf = (gw: Gateway, peer: string) => findPeer(gw, peer)?.boot;
+export const bootIdOf = (gw: Gateway, peer: string) => findPeer(gw, peer)?.boot;
 
 /** The channel's capabilities from its last hello. They are stored, so that orders can be written while it is down. */
 export const capabilitiesOf = (gw: Gateway, channel: string): Partial<Capabilities> =>

@@ -16,7 +16,7 @@ import { corruptionErrorFor, hasSqliteCode } from './faults.ts';
  * Takes a lock that stops a second gateway from using the same home. The lock is released when the process exits, even
  * after a crash.
  */
-export function holdLock({ home, config }: Service) {
+export function holdGatewayLock({ home, config }: Service) {
   const lock = new Database(home.lock, { timeout: 0 });
   try {
     // Nothing is ever written to the lock file, so it needs no journal file.

@@ -4,7 +4,7 @@
 import type { Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
-import { commitNext, tryToCommit } from '../transactions/transactions.ts';
+import { transactAfterCommit, tryToCommit } from '../transactions/transactions.ts';
 import { clearTimer, nextTimer, saveTimer, shiftTimers } from './store.ts';
 
 declare module '../context.ts' {
@@ -67,19 +67,22 @@ export function setTimer(gw: Gateway, kind: string, subject: string, dueAt: numb
   saveTimer(gw, kind, subject, dueAt);
 }
 
-export function stopAlarm(gw: Gateway) {
+export function cancelWakeUp(gw: Gateway) {
   clearTimeout(clockState(gw).alarm);
 }
 
 function scheduleWakeUp(gw: Gateway, delayMs: number) {
-  stopAlarm(gw);
-  clockState(gw).alarm = setTimeout(() => handleWakeUp(gw), Math.max(0, Math.min(delayMs, MAX_TIMER_CHECK_INTERVAL_MS)));
+  cancelWakeUp(gw);
+  clockState(gw).alarm = setTimeout(
+    () => handleWakeUp(gw),
+    Math.max(0, Math.min(delayMs, MAX_TIMER_CHECK_INTERVAL_MS)),
+  );
 }
 
 /**
  * Schedules a wake-up for the next timer. Called after every commit, since any commit may have set an earlier timer.
  */
-export function setAlarm(gw: Gateway) {
+export function scheduleNextWakeUp(gw: Gateway) {
   scheduleWakeUp(gw, wasClockSetBack(gw) ? 0 : (nextTimer(gw)?.dueAt ?? Infinity) - Date.now());
 }
 
@@ -91,7 +94,7 @@ function fireTimer(gw: Gateway, { kind, subject }: Row<'timers'>) {
   };
   const recoverFromHandlerError = () => {
     clearThisTimer();
-    commitNext(gw, `failed timer ${kind}`, () => {
+    transactAfterCommit(gw, `failed timer ${kind}`, () => {
       for (const module of gw.modules) module.onTimerFailed?.(gw, kind, subject);
     });
   };
@@ -103,6 +106,6 @@ function handleWakeUp(gw: Gateway) {
   let wasCommitted: boolean;
   if (wasClockSetBack(gw)) wasCommitted = tryToCommit(gw, 'clock', () => adjustForClockChange(gw));
   else if (timer && timer.dueAt <= Date.now()) wasCommitted = fireTimer(gw, timer);
-  else return setAlarm(gw);
+  else return scheduleNextWakeUp(gw);
   if (!wasCommitted) scheduleWakeUp(gw, COMMIT_RETRY_MS);
 }

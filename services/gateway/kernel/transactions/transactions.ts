@@ -72,6 +72,6 @@ export function tryToCommit(gw: Gateway, label: string, work: () => void, recove
 }
 
 /** Runs `work` in a transaction of its own after the current one, so that its failure cannot undo the current one. */
-export function commitNext(gw: Gateway, label: string, work: () => void) {
+export function transactAfterCommit(gw: Gateway, label: string, work: () => void) {
   afterCommit(gw, () => tryToCommit(gw, label, work));
 }

@@ -7,7 +7,7 @@ import { INTERNALS } from '../internals.ts';
 import { keyFor } from '../store/keys.ts';
 import { readSetting, voidPendingWork, writeSetting } from '../store/store.ts';
 import { HOUR, MINUTE } from '../time.ts';
-import { setAlarm, setTimer, stopAlarm } from '../timers/timers.ts';
+import { cancelWakeUp, scheduleNextWakeUp, setTimer } from '../timers/timers.ts';
 
 declare module '../context.ts' {
   interface Module {
@@ -45,8 +45,8 @@ export const upkeep: Module = {
     audit(gw, 'gateway.started', {});
     setTimer(gw, 'prune', '', Date.now() + MINUTE);
   },
-  onCommit: setAlarm,
-  onStop: stopAlarm,
+  onCommit: scheduleNextWakeUp,
+  onStop: cancelWakeUp,
   timers: {
     prune(gw) {
       for (const module of gw.modules.toReversed()) module.onPrune?.(gw);
