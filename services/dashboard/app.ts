@@ -5,8 +5,8 @@ import { SetupError } from '../../shared/base/errors.ts';
 import type { Home } from '../../shared/base/home.ts';
 import type { Config } from '../../shared/config/schema.ts';
 import { ASSETS } from './assets/index.ts';
-import { createGuard, isOwnHost, SECURITY_HEADERS, type Secrets } from './guard.ts';
-import { revisionOf, streamChanges } from './live.ts';
+import { createGuard, type DashboardSecrets, isOwnHost, SECURITY_HEADERS } from './guard.ts';
+import { contentRevisionOf, streamChanges } from './live.ts';
 import { approvalsPanel } from './panels/approvals.ts';
 import { auditPanel } from './panels/audit.ts';
 import { memoryPanel } from './panels/memory.ts';
@@ -40,14 +40,15 @@ const PANELS_BY_PATH: Record<string, Panel> = {
   memory: memoryPanel,
 };
 
-export function createApp({ home, config, reloadConfig, onError }: AppOptions, secrets: Secrets) {
+export function createApp({ home, config, reloadConfig, onError }: AppOptions, secrets: DashboardSecrets) {
   const { language } = config;
   const { basePath, instanceId } = secrets;
   const texts = dashboardTexts[language];
   const format = createFormats(language);
   const guard = createGuard(secrets);
   const app = new Hono<{ Bindings: HttpBindings }>();
-  const notFound = (context: Context) => context.html(drawNoticePage(language, texts.missing, `${basePath}/`), 404);
+  const respondNotFound = (context: Context) =>
+    context.html(drawNoticePage(language, texts.missing, `${basePath}/`), 404);
 
   app.use(async (context, next) => {
     for (const [name, value] of Object.entries(SECURITY_HEADERS)) context.header(name, value);
@@ -63,7 +64,7 @@ export function createApp({ home, config, reloadConfig, onError }: AppOptions, s
   );
 
   app.get(`${basePath}/changes`, (context) =>
-    streamChanges(context, instanceId, () => readStore(home, language, (store) => revisionOf(home, store))),
+    streamChanges(context, instanceId, () => readStore(home, language, (store) => contentRevisionOf(home, store))),
   );
   for (const [path, panel] of Object.entries(PANELS_BY_PATH))
     app.get(`${basePath}/${path}`, (context) =>
@@ -83,12 +84,12 @@ export function createApp({ home, config, reloadConfig, onError }: AppOptions, s
         };
         const content = panel(page);
         return content
-          ? context.html(drawFrame(page, content, { instanceId, revision: revisionOf(home, store) }))
-          : notFound(context);
+          ? context.html(drawFrame(page, content, { instanceId, revision: contentRevisionOf(home, store) }))
+          : respondNotFound(context);
       }),
     );
 
-  app.notFound(notFound);
+  app.notFound(respondNotFound);
   app.onError((error, context) => {
     if (!(error instanceof SetupError)) onError(error);
     return context.html(drawNoticePage(language, texts.broken(error.message)), 500);

@@ -22,11 +22,11 @@ export const SECURITY_HEADERS = {
 const randomHex = (bytes: number) => randomBytes(bytes).toString('hex');
 
 /**
- * Makes new secrets for each start of the dashboard. If another program later takes over the port, the old cookie that
- * a browser sends it is worthless.
+ * Generates new secrets for each start of the dashboard. If another program later takes over the port, a browser may
+ * send it the old cookie, but that cookie no longer grants access.
  */
-export const newSecrets = () => ({
-  /** Signs the tickets in login links. */
+export const generateDashboardSecrets = () => ({
+  /** The secret key that signs the tickets in login links. */
   ticketKey: randomHex(32),
   cookie: randomHex(32),
   /**
@@ -40,19 +40,19 @@ export const newSecrets = () => ({
    */
   instanceId: randomHex(12),
 });
-export type Secrets = ReturnType<typeof newSecrets>;
+export type DashboardSecrets = ReturnType<typeof generateDashboardSecrets>;
 
 /** Compares two secrets in constant time, so that timing reveals nothing about them. */
-const isEqual = (a: string, b: string) => timingSafeEqual(Buffer.from(sha256(a)), Buffer.from(sha256(b)));
+const isSameSecret = (a: string, b: string) => timingSafeEqual(Buffer.from(sha256(a)), Buffer.from(sha256(b)));
 
 /** Guards against DNS rebinding by refusing any other host name. The port is ignored, since a tunnel may change it. */
 export function isOwnHost({ incoming }: HttpBindings) {
   const hostName = incoming.headers.host?.toLowerCase().replace(/:\d+$/, '');
-  const address = incoming.socket.localAddress?.replace(/^::ffff:/, '');
-  return ['localhost', DASHBOARD_HOST, address, `[${address}]`].includes(hostName ?? '');
+  const localAddress = incoming.socket.localAddress?.replace(/^::ffff:/, '');
+  return ['localhost', DASHBOARD_HOST, localAddress, `[${localAddress}]`].includes(hostName ?? '');
 }
 
-export function createGuard({ ticketKey, cookie, basePath }: Secrets) {
+export function createGuard({ ticketKey, cookie, basePath }: DashboardSecrets) {
   // Each ticket works once: opening a link can put it on a command line, which every local user can read.
   const usedTickets = new Set<string>();
   return {
@@ -60,12 +60,16 @@ export function createGuard({ ticketKey, cookie, basePath }: Secrets) {
     logIn(context: Context) {
       const ticket = context.req.query('key') ?? '';
       const expiresAt = Number.parseInt(ticket, 36);
-      if (!(expiresAt > Date.now()) || usedTickets.has(ticket) || !isEqual(ticket, loginTicket(ticketKey, expiresAt)))
+      if (
+        !(expiresAt > Date.now()) ||
+        usedTickets.has(ticket) ||
+        !isSameSecret(ticket, loginTicket(ticketKey, expiresAt))
+      )
         return false;
       usedTickets.add(ticket);
       setCookie(context, COOKIE_NAME, cookie, { path: basePath, httpOnly: true, sameSite: 'Strict' });
       return true;
     },
-    isLoggedIn: (context: Context) => isEqual(getCookie(context, COOKIE_NAME) ?? '', cookie),
+    isLoggedIn: (context: Context) => isSameSecret(getCookie(context, COOKIE_NAME) ?? '', cookie),
   };
 }

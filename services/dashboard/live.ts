@@ -3,20 +3,20 @@ import type { Context } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import type { Home } from '../../shared/base/home.ts';
 import type { Store } from './store/open.ts';
-import { servicesOf } from './store/services.ts';
+import { readServiceStatuses } from './store/services.ts';
 
 const POLL_INTERVAL_MS = 1000;
 /** Pages reload this often even if nothing changed, to update relative times such as "expires in 3 min". */
 const FORCED_REFRESH_MS = 30_000;
 
 /**
- * A version string that changes whenever the pages need reloading. The newest audit id stands in for the whole
- * database, since the gateway audits every change that a panel shows.
+ * A version string that changes whenever the pages need reloading. It detects database changes by the newest audit id,
+ * since the gateway writes an audit row for every change that the dashboard shows.
  */
-export const revisionOf = (home: Home, { db }: Store) =>
+export const contentRevisionOf = (home: Home, { db }: Store) =>
   [
     db.count`SELECT max(id) FROM audit`,
-    ...servicesOf(home).map(({ state }) => state),
+    ...readServiceStatuses(home).map(({ state }) => state),
     Math.floor(Date.now() / FORCED_REFRESH_MS),
   ].join('-');
 
@@ -24,12 +24,13 @@ export const streamChanges = (context: Context, instanceId: string, readRevision
   streamSSE(
     context,
     async (stream) => {
-      // The revision is sent even when it is unchanged, so that a page that postponed an update tries again.
+      // Send the content's revision on every poll, even if it is unchanged. A page skips updates while the user selects
+      // text, and the next message lets it catch up.
       while (!stream.aborted) {
         await stream.writeSSE({ data: `${instanceId} ${readRevision()}` });
         await stream.sleep(POLL_INTERVAL_MS);
       }
     },
-    // Errors are ignored: the page reconnects by itself, and shows a banner until it has.
+    // Ignore stream errors. The browser reconnects by itself, and the page shows an offline banner meanwhile.
     async () => {},
   );

@@ -20,16 +20,16 @@ const LISTEN_RETRY_MS = 2000;
  * Serves the dashboard as a child process of `caraka dashboard`, not under pm2. It writes no status file, and exits
  * with its parent.
  */
-async function serveForTerminal(host: string, port: number) {
+async function serveAsChildProcess(host: string, port: number) {
   const home = findHome();
   const toSourceLines = createStackMapper();
   const reloadConfig = () => loadConfig(home, CHANNELS);
-  const { running: runningDashboard, close } = await serve(
+  const { running: runningDashboard, close: closeServer } = await serve(
     { home, config: reloadConfig(), reloadConfig, onError: (error) => console.error(toSourceLines(inspect(error))) },
     { host, port },
   );
   for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, () => process.exit());
-  process.on('exit', close);
+  process.on('exit', closeServer);
   if (!process.connected) process.exit();
   process.send?.({ running: runningDashboard });
 }
@@ -38,14 +38,14 @@ async function serveForTerminal(host: string, port: number) {
  * Serves the dashboard as a service under pm2. If the port is taken it keeps retrying, so that the other services can
  * still start.
  */
-function serveForBridge({ home, config, log, report }: Service) {
+function serveUnderPm2({ home, config, log, report }: Service) {
   const onError = (error: unknown) => log.error('page failed', { error });
   const reloadConfig = () => loadConfig(home, CHANNELS);
   const address = { host: DASHBOARD_HOST, port: config.dashboard?.port ?? DASHBOARD_PORT };
-  let stop = () => {};
+  let stopServing = () => {};
   async function tryToListen() {
     try {
-      stop = (await serve({ home, config, reloadConfig, onError }, address)).close;
+      stopServing = (await serve({ home, config, reloadConfig, onError }, address)).close;
       report({ state: 'ready', identity: `${address.host}:${address.port}` });
     } catch (error) {
       report({ state: 'degraded', problem: messageOf(error) });
@@ -53,9 +53,9 @@ function serveForBridge({ home, config, log, report }: Service) {
     }
   }
   void tryToListen();
-  return () => stop();
+  return () => stopServing();
 }
 
 const [host, port] = process.argv.slice(2);
-if (host) serveForTerminal(host, Number(port)).catch((error) => process.send?.({ problem: messageOf(error) }));
-else void runService('dashboard', CHANNELS, serveForBridge);
+if (host) serveAsChildProcess(host, Number(port)).catch((error) => process.send?.({ problem: messageOf(error) }));
+else void runService('dashboard', CHANNELS, serveUnderPm2);

@@ -6,7 +6,7 @@ import { getRequestListener } from '@hono/node-server';
 import { messageOf, SetupError } from '../../shared/base/errors.ts';
 import { writeAtomically } from '../../shared/base/files.ts';
 import { prepareHome } from '../../shared/base/home.ts';
-import { ownStamp } from '../../shared/base/process.ts';
+import { currentProcessStamp } from '../../shared/base/process.ts';
 import { restoreIfDeleted } from '../../shared/base/run-folder.ts';
 import { dashboardCommandTexts } from '../../shared/runtime/dashboard-texts.ts';
 import {
@@ -16,12 +16,12 @@ import {
   type RunningDashboard,
 } from '../../shared/runtime/login-ticket.ts';
 import { type AppOptions, createApp } from './app.ts';
-import { newSecrets } from './guard.ts';
+import { generateDashboardSecrets } from './guard.ts';
 
 export async function serve(options: AppOptions, { host, port }: Address) {
   const { home, config } = options;
   const texts = dashboardCommandTexts[config.language];
-  const secrets = newSecrets();
+  const secrets = generateDashboardSecrets();
   const server = createServer(getRequestListener(createApp(options, secrets).fetch));
   await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'EADDRINUSE')
@@ -30,7 +30,7 @@ export async function serve(options: AppOptions, { host, port }: Address) {
   });
 
   const runningDashboard: RunningDashboard = {
-    ...ownStamp(),
+    ...currentProcessStamp(),
     host,
     port: (server.address() as AddressInfo).port,
     key: secrets.ticketKey,

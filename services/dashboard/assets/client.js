@@ -1,26 +1,26 @@
 // Refreshes the page's content while its tab is visible, without disturbing the reader's focus or text selection.
 const mainElement = document.querySelector('main');
 const offlineBanner = document.getElementById('cut-off');
-const liveRegion = () => document.getElementById('live');
-const liveLinks = () => [...liveRegion().querySelectorAll('a')];
-let changeStream;
+const getLiveRegion = () => document.getElementById('live');
+const getLiveRegionLinks = () => [...getLiveRegion().querySelectorAll('a')];
+let changeEventSource;
 let focusedHref;
 
 function onRevision({ data }) {
   const [instanceId, revision] = data.split(' ');
   // If the server's instance id is not this page's, another program now holds the port, so show the offline banner.
   offlineBanner.hidden = instanceId === mainElement.dataset.instance;
-  const hasSelection = !getSelection().isCollapsed && liveRegion().contains(getSelection().anchorNode);
-  if (revision !== liveRegion().dataset.revision && !hasSelection) htmx.trigger(liveRegion(), 'stale');
+  const hasSelection = !getSelection().isCollapsed && getLiveRegion().contains(getSelection().anchorNode);
+  if (revision !== getLiveRegion().dataset.revision && !hasSelection) htmx.trigger(getLiveRegion(), 'stale');
 }
 
 /** A browser allows few connections to one server, so a hidden tab closes its event stream. */
 function listenForChanges() {
-  changeStream?.close();
+  changeEventSource?.close();
   if (document.hidden) return;
-  changeStream = new EventSource(mainElement.dataset.changes);
-  changeStream.onmessage = onRevision;
-  changeStream.onerror = () => {
+  changeEventSource = new EventSource(mainElement.dataset.changes);
+  changeEventSource.onmessage = onRevision;
+  changeEventSource.onerror = () => {
     offlineBanner.hidden = false;
   };
 }
@@ -32,12 +32,13 @@ document.addEventListener('htmx:beforeRequest', (event) => {
 // htmx does not display error responses, so reload the whole page to show the server's error page.
 document.addEventListener('htmx:responseError', () => location.reload());
 document.addEventListener('htmx:beforeSwap', (event) => {
-  // Skip this update while the mouse is down on a link. Replacing the link before the release would lose the click.
-  if (event.detail.requestConfig.elt === liveRegion() && liveRegion().querySelector('a:active')) event.preventDefault();
-  focusedHref = liveLinks().find((link) => link === document.activeElement)?.href;
+  // Skip this live update while the user is clicking a link. Replacing the link mid-click would lose the click.
+  if (event.detail.requestConfig.elt === getLiveRegion() && getLiveRegion().querySelector('a:active'))
+    event.preventDefault();
+  focusedHref = getLiveRegionLinks().find((link) => link === document.activeElement)?.href;
 });
 document.addEventListener('htmx:afterSwap', () => {
-  liveLinks()
+  getLiveRegionLinks()
     .find((link) => link.href === focusedHref)
     ?.focus({ preventScroll: true });
 });

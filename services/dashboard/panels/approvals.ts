@@ -3,13 +3,13 @@ import { CARD_OUTCOMES } from '../../../shared/schema/cards.ts';
 import { readListPage, searchConditions } from '../store/list.ts';
 import { type Card, workspaceOfCard } from '../store/runs.ts';
 import { untilDayCondition } from '../store/time.ts';
-import { drawSummary } from '../view/card.ts';
-import { drawListing, drawSearchForm, optionsOf } from '../view/listing.ts';
+import { drawInlineMarkdown } from '../view/card.ts';
+import { drawListing, drawSearchForm, toSelectOptions } from '../view/listing.ts';
 import { hrefTo, hrefToRun, type Page, type Panel } from '../view/page.ts';
 import { drawBadge, drawTime, link } from '../view/parts.ts';
 
 export const linkToCard = (page: Page, { id, run, summary }: Card) =>
-  run ? link(`${hrefToRun(page, run)}#card-${id}`, drawSummary(summary)) : drawSummary(summary);
+  run ? link(`${hrefToRun(page, run)}#card-${id}`, drawInlineMarkdown(summary)) : drawInlineMarkdown(summary);
 
 export const approvalsPanel: Panel = (page) => {
   const { texts, query, format, now } = page;
@@ -29,7 +29,7 @@ export const approvalsPanel: Panel = (page) => {
   return {
     panel: 'approvals',
     lead: html`${texts.leads.approvals} ${linkToAudit('window')} · ${linkToAudit('grant')}`,
-    controls: drawSearchForm(page, [['outcome', texts.any.outcome, optionsOf(CARD_OUTCOMES, texts.states)]]),
+    controls: drawSearchForm(page, [['outcome', texts.any.outcome, toSelectOptions(CARD_OUTCOMES, texts.states)]]),
     body: drawListing(page, cardsPage, texts.empty.approvals, [
       [columns.request, (card) => linkToCard(page, card), 'main'],
       [columns.outcome, (card) => drawBadge(page, card.outcome)],

@@ -1,12 +1,12 @@
 import { html } from 'hono/html';
-import { AUDIT_KIND } from '../../../shared/schema/audit-kinds.ts';
+import { AUDIT_KIND_SQL } from '../../../shared/schema/audit-kinds.ts';
 import { detailOf } from '../../../shared/schema/chain.ts';
 import { readListPage, searchConditions } from '../store/list.ts';
 import { untilDayCondition } from '../store/time.ts';
 import { drawDetail } from '../view/detail.ts';
 import { drawListing, drawSearchForm } from '../view/listing.ts';
 import { hrefToRun, type Page, type Panel } from '../view/page.ts';
-import { drawProse, drawTime, link } from '../view/parts.ts';
+import { drawTextWithCode, drawTime, link } from '../view/parts.ts';
 
 /** Draws a run's id, as a link if the run still exists. Old runs are pruned, but their audit rows are kept. */
 function drawRunId(page: Page, id: string) {
@@ -24,9 +24,9 @@ export const auditPanel: Panel = (page) => {
       keys: ['id'],
       indexed: [
         query.run && ['run = ?', query.run],
-        // When filtering by run too, prefix `+` so that SQLite skips the index on kind and uses the narrower one on
-        // run.
-        query.kind && [`${query.run ? '+' : ''}${AUDIT_KIND} = ?`, query.kind],
+        // In SQLite, a unary `+` stops a condition from using an index. Add it to the kind condition when there is also
+        // a run filter, so that SQLite picks the more selective index on `run`.
+        query.kind && [`${query.run ? '+' : ''}${AUDIT_KIND_SQL} = ?`, query.kind],
         untilDayCondition(page, 'audit', query.until),
       ],
       filters: searchConditions(query.q, 'event', 'actor', 'run', 'detail'),
@@ -36,7 +36,7 @@ export const auditPanel: Panel = (page) => {
   );
   return {
     panel: 'audit',
-    lead: drawProse(texts.leads.audit),
+    lead: drawTextWithCode(texts.leads.audit),
     controls: drawSearchForm(page, [['kind', texts.any.kind, texts.kinds]]),
     body: drawListing(page, auditPage, texts.empty.audit, [
       [columns.when, (row) => drawTime(page, row.at, 'second')],

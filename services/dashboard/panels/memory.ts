@@ -1,9 +1,9 @@
 import { html } from 'hono/html';
 import { actorOf } from '../../../shared/schema/actor.ts';
 import { readListPage, searchConditions } from '../store/list.ts';
-import { drawListing, drawSearchForm, workspaceSelect } from '../view/listing.ts';
+import { drawListing, drawSearchForm, workspaceFilter } from '../view/listing.ts';
 import { labelFor, type Panel } from '../view/page.ts';
-import { drawProse, drawTime } from '../view/parts.ts';
+import { drawTextWithCode, drawTime } from '../view/parts.ts';
 
 /**
  * SQL for a memory's text, but only for notes. The other kind, an observation, quotes a private prompt and its answer,
@@ -30,8 +30,8 @@ export const memoryPanel: Panel = (page) => {
   );
   return {
     panel: 'memory',
-    lead: drawProse(texts.providers[config.memory.provider]),
-    controls: drawSearchForm(page, [['kind', texts.any.memory, texts.memoryKinds], workspaceSelect(page)], {
+    lead: drawTextWithCode(texts.providers[config.memory.provider]),
+    controls: drawSearchForm(page, [['kind', texts.any.memory, texts.memoryKinds], workspaceFilter(page)], {
       hasDateFilter: false,
     }),
     body: drawListing(
@@ -44,7 +44,7 @@ export const memoryPanel: Panel = (page) => {
           ({ kind, text }) =>
             kind === 'note'
               ? html`<bdi class="text">${text}</bdi>`
-              : html`<span class="quiet">${drawProse(texts.observation)}</span>`,
+              : html`<span class="quiet">${drawTextWithCode(texts.observation)}</span>`,
           'main',
         ],
         [columns.kind, (item) => html`<span class="badge">${labelFor(texts.memoryKinds, item.kind)}</span>`],

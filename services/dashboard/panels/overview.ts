@@ -1,20 +1,28 @@
 import { html } from 'hono/html';
 import {
   CHART_DAYS,
-  COUNTED_DAYS,
-  countWithoutCard,
+  COUNT_PERIOD_DAYS,
+  countActionsWithoutCard,
   type DayTotals,
   dailyTotals,
   timeToFirstMessage,
 } from '../store/figures.ts';
 import { type Card, type DescribedRun, describeRun, openCards, openRuns, workspaceOfCard } from '../store/runs.ts';
-import { servicesOf } from '../store/services.ts';
+import { readServiceStatuses } from '../store/services.ts';
 import { drawChart } from '../view/chart.ts';
 import { type Content, hrefTo, hrefToRun, type Page, type Panel } from '../view/page.ts';
-import { drawBadge, drawEmptyState, drawLines, drawProse, drawSection, type Line, link } from '../view/parts.ts';
+import {
+  drawBadge,
+  drawEmptyState,
+  drawItemList,
+  drawSection,
+  drawTextWithCode,
+  type ListItem,
+  link,
+} from '../view/parts.ts';
 import { linkToCard } from './approvals.ts';
 
-const MAX_LINES_PER_SECTION = 5;
+const MAX_ITEMS_PER_SECTION = 5;
 
 const drawTile = (label: string, figure: Content, remark: Content, tone?: string | false) =>
   html`<div class="card tile ${tone}"><h2>${label}</h2><strong>${figure}</strong><small>${remark}</small></div>`;
@@ -52,24 +60,28 @@ function drawCharts(page: Page) {
 
 function drawServices(page: Page) {
   const { texts, format, now } = page;
-  const statuses = servicesOf(page.home);
+  const statuses = readServiceStatuses(page.home);
   if (!statuses.length) return drawEmptyState(texts.empty.services);
-  return drawLines(
-    statuses.map(({ name, state, problem, identity, startedAt }): Line => {
-      const uptime = state === 'ready' && [identity && `${identity} · `, texts.upFor(format.duration(now - startedAt))];
-      return [name, problem ? drawProse(problem) : uptime, drawBadge(page, state)];
+  return drawItemList(
+    statuses.map(({ name, state, problem, identity, startedAt }): ListItem => {
+      const uptimeText = state === 'ready' && [
+        identity && `${identity} · `,
+        texts.upFor(format.duration(now - startedAt)),
+      ];
+      return [name, problem ? drawTextWithCode(problem) : uptimeText, drawBadge(page, state)];
     }),
   );
 }
 
-function cardLine(page: Page, card: Card): Line {
+function cardListItem(page: Page, card: Card): ListItem {
   const { texts, format, now } = page;
   const workspace = workspaceOfCard(page, card);
-  const expiry = card.expiresAt > now ? texts.expiresIn(format.duration(card.expiresAt - now)) : texts.states.expired;
-  return [linkToCard(page, card), [workspace && `${workspace} · `, expiry]];
+  const expiryText =
+    card.expiresAt > now ? texts.expiresIn(format.duration(card.expiresAt - now)) : texts.states.expired;
+  return [linkToCard(page, card), [workspace && `${workspace} · `, expiryText]];
 }
 
-const runLine = (page: Page, run: DescribedRun): Line => [
+const runListItem = (page: Page, run: DescribedRun): ListItem => [
   link(hrefToRun(page, run.id), run.title),
   `${run.workspace} · ${page.format.duration(page.now - (run.startedAt ?? run.createdAt))}`,
   drawBadge(page, run.state),
@@ -80,39 +92,41 @@ export const overviewPanel: Panel = (page) => {
   const unfinishedRuns = openRuns(page);
   const cards = openCards(page);
   const runningCount = unfinishedRuns.filter((run) => run.state === 'running').length;
-  const countsByKind = countWithoutCard(page, now);
+  const countsByKind = countActionsWithoutCard(page, now);
   const unapprovedCount = countsByKind.unasked + countsByKind.bypass;
   const firstMessageMs = timeToFirstMessage(page);
-  const countLine = (kind: keyof typeof countsByKind): Line => [
+  const countListItem = (kind: keyof typeof countsByKind): ListItem => [
     link(hrefTo(page, 'audit', { kind }), texts.kinds[kind]),
     '',
     html`<b>${format.number(countsByKind[kind])}</b>`,
   ];
   const seeAllLink = (items: unknown[], href: string) =>
-    items.length > MAX_LINES_PER_SECTION && link(href, texts.seeAll);
-  const periodLabel = html`<small>${texts.lastDays(COUNTED_DAYS)}</small>`;
+    items.length > MAX_ITEMS_PER_SECTION && link(href, texts.seeAll);
+  const periodLabel = html`<small>${texts.lastDays(COUNT_PERIOD_DAYS)}</small>`;
 
-  const cardLines = cards.slice(0, MAX_LINES_PER_SECTION).map((card) => cardLine(page, card));
-  const runLines = unfinishedRuns.slice(0, MAX_LINES_PER_SECTION).map((run) => runLine(page, describeRun(page, run)));
+  const cardItems = cards.slice(0, MAX_ITEMS_PER_SECTION).map((card) => cardListItem(page, card));
+  const runItems = unfinishedRuns
+    .slice(0, MAX_ITEMS_PER_SECTION)
+    .map((run) => runListItem(page, describeRun(page, run)));
 
   return {
     panel: 'overview',
     body: html`<div class="tiles">
       ${drawTile(texts.running, runningCount, texts.waitingBehind(unfinishedRuns.length - runningCount))}
       ${drawTile(texts.openCards, cards.length, texts.decidedInChat, cards.length > 0 && 'warn')}
-      ${drawTile(texts.undecided, format.number(unapprovedCount), texts.lastDays(COUNTED_DAYS), unapprovedCount > 0 && 'bad')}
+      ${drawTile(texts.undecided, format.number(unapprovedCount), texts.lastDays(COUNT_PERIOD_DAYS), unapprovedCount > 0 && 'bad')}
       ${drawTile(texts.firstMessage, firstMessageMs === undefined ? '–' : format.duration(firstMessageMs), firstMessageMs === undefined ? texts.nothingYet : texts.fromSetUp)}
     </div>
     <div class="thirds">
-      ${drawSection(texts.openCards, cards.length ? drawLines(cardLines) : drawEmptyState(texts.empty.cards), seeAllLink(cards, hrefTo(page, 'approvals', { outcome: 'open' })))}
-      ${drawSection(texts.queue, unfinishedRuns.length ? drawLines(runLines) : drawEmptyState(texts.empty.queue), seeAllLink(unfinishedRuns, hrefTo(page, 'runs')))}
+      ${drawSection(texts.openCards, cards.length ? drawItemList(cardItems) : drawEmptyState(texts.empty.cards), seeAllLink(cards, hrefTo(page, 'approvals', { outcome: 'open' })))}
+      ${drawSection(texts.queue, unfinishedRuns.length ? drawItemList(runItems) : drawEmptyState(texts.empty.queue), seeAllLink(unfinishedRuns, hrefTo(page, 'runs')))}
       ${drawSection(texts.services, drawServices(page))}
     </div>
     <h2 class="band">${texts.lastDays(CHART_DAYS)}</h2>
     <div class="thirds">${drawCharts(page)}</div>
     <div class="halves">
-      ${drawSection(texts.undecided, drawLines([countLine('unasked'), countLine('bypass')]), periodLabel)}
-      ${drawSection(texts.allowedAhead, drawLines([countLine('window'), countLine('grant')]), periodLabel)}
+      ${drawSection(texts.undecided, drawItemList([countListItem('unasked'), countListItem('bypass')]), periodLabel)}
+      ${drawSection(texts.allowedAhead, drawItemList([countListItem('window'), countListItem('grant')]), periodLabel)}
     </div>`,
   };
 };

@@ -8,25 +8,25 @@ import { presetTexts } from '../../../shared/presets/texts.ts';
 import { actorOf } from '../../../shared/schema/actor.ts';
 import { areConsentsInForce, isTrustInForce, kindOfTrust } from '../../../shared/schema/trust.ts';
 import { consentReasonsFor } from '../store/consent.ts';
-import { gatewayIsUp } from '../store/services.ts';
-import { drawSummary } from '../view/card.ts';
+import { isGatewayUp } from '../store/services.ts';
+import { drawInlineMarkdown } from '../view/card.ts';
 import { hrefTo, type Page, type Panel } from '../view/page.ts';
 import {
   drawBadge,
+  drawDefinitionList,
   drawEmptyState,
-  drawFacts,
-  drawLines,
-  drawProse,
+  drawItemList,
   drawSection,
+  drawTextWithCode,
   drawTime,
-  type Line,
+  type ListItem,
   link,
 } from '../view/parts.ts';
 
-function trustLines(page: Page): Line[] {
+function trustListItems(page: Page): ListItem[] {
   const { texts, format, db, now } = page;
-  // The gateway closes every window and grant when it starts, so none is in force while it is down.
-  if (!gatewayIsUp(page.home)) return [];
+  // Trust windows and grants end when the gateway restarts, so show none while the gateway is down.
+  if (!isGatewayUp(page.home)) return [];
   const activeTrust = db.from('trust').all`ORDER BY expiresAt`.filter((trust) => isTrustInForce(trust, now));
   return activeTrust.map((trust) => {
     const { workspace, channel, sender, label, bypass, expiresAt } = trust;
@@ -39,14 +39,14 @@ function trustLines(page: Page): Line[] {
   });
 }
 
-function consentLines(page: Page): Line[] {
+function consentListItems(page: Page): ListItem[] {
   const { db } = page;
   const sessions = db.from('sessions').all`WHERE id IN (SELECT session FROM consents) ORDER BY usedAt DESC`;
   return sessions
     .filter(areConsentsInForce)
     .flatMap(({ id, workspace, channel, title }) =>
       db.from('consents').all`WHERE session = ${id}`.map(
-        ({ agent, sender }): Line => [
+        ({ agent, sender }): ListItem => [
           html`${workspace} <code>${agent}</code>`,
           [`${actorOf(channel, sender)} · `, link(hrefTo(page, 'runs', { session: id }), title || id)],
           drawBadge(page, 'consented'),
@@ -63,20 +63,20 @@ function describeRoomRole({ db, texts }: Page, config: Config, channel: string, 
 
 function drawAccessList(page: Page, config: Config) {
   const { texts, db } = page;
-  return drawLines(
+  return drawItemList(
     [...accessByChannel(config)].flatMap(([channel, access]) => {
       const confirmedRoomIds = db.texts`SELECT id FROM chats WHERE channel = ${channel} AND pairedAt IS NOT NULL`;
-      const accessLine = (id: string, role: string): Line => [
+      const accessListItem = (id: string, role: string): ListItem => [
         actorOf(channel, id),
         role,
         drawBadge(page, access.modes[id] ?? 'assisted'),
       ];
       return [
         ...access.allowFrom.map((id) =>
-          accessLine(id, id === operatorIn(access) ? texts.roles.operator : texts.roles.sender),
+          accessListItem(id, id === operatorIn(access) ? texts.roles.operator : texts.roles.sender),
         ),
         ...acceptedRoomsIn(access, confirmedRoomIds).map((id) =>
-          accessLine(id, describeRoomRole(page, config, channel, id)),
+          accessListItem(id, describeRoomRole(page, config, channel, id)),
         ),
       ];
     }),
@@ -87,7 +87,7 @@ function drawScheduleList(page: Page) {
   const { texts, db } = page;
   const schedules = db.from('schedules', ['id', 'typed', 'workspace', 'dueAt']).all`ORDER BY dueAt`;
   if (!schedules.length) return drawEmptyState(texts.empty.schedules);
-  return drawLines(
+  return drawItemList(
     schedules.map(({ id, typed, workspace, dueAt }) => [typed, `#${id} · ${workspace}`, drawTime(page, dueAt)]),
   );
 }
@@ -97,34 +97,35 @@ export const policyPanel: Panel = (page) => {
   const config = page.reloadConfig();
   const { messagesPerMinute, runMinutes, cardMinutes } = config.limits;
   const consentReasons = consentReasonsFor(page, page.home, config.workspaces);
-  const workspaces = config.workspaces.map(({ slug, path, agent, projectSettings }): Line => {
-    const reason = consentReasons.get(slug);
-    const reasonText = reason && drawSummary(presetTexts[page.config.language].consentReason(reason));
+  const workspaceItems = config.workspaces.map(({ slug, path, agent, projectSettings }): ListItem => {
+    const consentReason = consentReasons.get(slug);
+    const reasonText =
+      consentReason && drawInlineMarkdown(presetTexts[page.config.language].consentReason(consentReason));
     return [
       html`${slug} <code>${agent}</code>`,
       [path, projectSettings && ` · ${texts.projectSettings}`, reasonText && [' · ', reasonText]],
-      reason && drawBadge(page, 'mayNotAsk'),
+      consentReason && drawBadge(page, 'mayNotAsk'),
     ];
   });
-  const inForceLines = [...trustLines(page), ...consentLines(page)];
-  const emptyNotice = drawEmptyState(
+  const trustAndConsentItems = [...trustListItems(page), ...consentListItems(page)];
+  const emptyStateHtml = drawEmptyState(
     consentReasons.size ? texts.noConsentYet([...consentReasons.keys()].join(', ')) : texts.empty.trust,
   );
-  const limits = drawFacts([
+  const limitsHtml = drawDefinitionList([
     [texts.limits.messages, format.number(messagesPerMinute)],
     [texts.limits.run, format.duration(runMinutes * 60_000)],
     [texts.limits.card, format.duration(cardMinutes * 60_000)],
   ]);
   return {
     panel: 'policy',
-    lead: drawProse(texts.leads.policy),
+    lead: drawTextWithCode(texts.leads.policy),
     body: html`<div class="halves">
-      ${drawSection(texts.trustOpen, inForceLines.length ? drawLines(inForceLines) : emptyNotice, link(hrefTo(page, 'audit', { kind: 'trust' }), texts.history))}
+      ${drawSection(texts.trustOpen, trustAndConsentItems.length ? drawItemList(trustAndConsentItems) : emptyStateHtml, link(hrefTo(page, 'audit', { kind: 'trust' }), texts.history))}
       ${drawSection(texts.schedules, drawScheduleList(page), html`<small>${texts.nextDue}</small>`)}
       ${drawSection(texts.whoMay, drawAccessList(page, config))}
-      ${drawSection(texts.whatAsks, drawLines(texts.risks.map(([risk, rule]) => [risk, drawProse(rule)])))}
-      ${drawSection(texts.workspaces, drawLines(workspaces))}
-      ${drawSection(texts.limits.title, limits)}
+      ${drawSection(texts.whatAsks, drawItemList(texts.risks.map(([risk, rule]) => [risk, drawTextWithCode(rule)])))}
+      ${drawSection(texts.workspaces, drawItemList(workspaceItems))}
+      ${drawSection(texts.limits.title, limitsHtml)}
     </div>`,
   };
 };

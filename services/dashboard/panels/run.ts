@@ -9,13 +9,13 @@ import { type Card, describeRun } from '../store/runs.ts';
 import { drawCardText } from '../view/card.ts';
 import { drawDetail } from '../view/detail.ts';
 import { type Content, hrefTo, hrefWithQuery, labelFor, type Page, type Panel } from '../view/page.ts';
-import { drawBadge, drawFacts, drawTime, link } from '../view/parts.ts';
+import { drawBadge, drawDefinitionList, drawTime, link } from '../view/parts.ts';
 import { durationOf } from './runs.ts';
 
 const MAX_ROWS_PER_PAGE = 300;
 const MAX_CARD_CHARS_PER_PAGE = 200_000;
-/** Audit events that the timeline leaves out, because the step that shows the card already covers them. */
-const CARD_EVENTS: string[] = [
+/** Audit events that get no timeline step of their own, because the card's step already shows the same facts. */
+const EVENTS_COVERED_BY_CARD: string[] = [
   'request.asked',
   'choice.offered',
   'choice.decided',
@@ -30,40 +30,40 @@ interface TimelineStep {
 
 type CardWithText = Card & { shown: string };
 
-function cardStep(page: Page, card: CardWithText): TimelineStep {
+function timelineStepForCard(page: Page, card: CardWithText): TimelineStep {
   const { texts, format, now } = page;
   const { outcome, decidedBy, closedAt, createdAt, shown: cardText } = card;
-  const waitTime = format.duration((closedAt ?? now) - createdAt);
-  const verdict = decidedBy
-    ? texts.decidedAfter(decidedBy, waitTime)
-    : texts.sentTo(actorOf(card.channel, card.principal), waitTime);
+  const waitTimeText = format.duration((closedAt ?? now) - createdAt);
+  const decisionText = decidedBy
+    ? texts.decidedAfter(decidedBy, waitTimeText)
+    : texts.sentTo(actorOf(card.channel, card.principal), waitTimeText);
   return {
     tone: 'asked',
     content: html`<article class="card" id="card-${card.id}">
       ${drawCardText(cardText)}
-      <footer>${drawBadge(page, outcome)} ${verdict}${cardText.length > INLINE_CHARS && ` · ${texts.onlyOpening}`}</footer>
+      <footer>${drawBadge(page, outcome)} ${decisionText}${cardText.length > INLINE_CHARS && ` · ${texts.onlyOpening}`}</footer>
     </article>`,
   };
 }
 
 /** The timeline step for an audit row, or undefined if the timeline leaves that row out. */
-function rowStep(page: Page, row: AuditRow): TimelineStep | undefined {
+function timelineStepForAuditRow(page: Page, row: AuditRow): TimelineStep | undefined {
   const { event, actor } = row;
   const { texts } = page;
   const detail = detailOf(row);
-  const { by, name, state, bypass, agent, kind, why } = detail;
+  const { by: decisionBasis, name, state, bypass, agent, kind, why: reason } = detail;
   const makeStep = (label: string, extraContent?: Content, tone?: string) => ({
     tone,
     content: html`<p>${label} ${extraContent}</p>`,
   });
   const label = labelFor(texts.events, event);
-  const subject = name ? html`<code>${`${name}`}</code>` : drawDetail(detail);
-  if (CARD_EVENTS.includes(event) || by === 'card') return undefined;
+  const subjectHtml = name ? html`<code>${`${name}`}</code>` : drawDetail(detail);
+  if (EVENTS_COVERED_BY_CARD.includes(event) || decisionBasis === 'card') return undefined;
   if (event === 'message.sent') return kind === 'answer' ? makeStep(label) : undefined;
-  if (event.startsWith('request.')) return makeStep(labelFor(texts.grounds, `${by}`), subject);
+  if (event.startsWith('request.')) return makeStep(labelFor(texts.grounds, `${decisionBasis}`), subjectHtml);
   if (event === 'choice.refused' || event === 'run.refused')
-    return makeStep(label, html`<span class="quiet">${labelFor(texts.refusals, `${why}`)}</span>`);
-  if (event === 'run.unasked') return makeStep(label, subject, 'bad');
+    return makeStep(label, html`<span class="quiet">${labelFor(texts.refusals, `${reason}`)}</span>`);
+  if (event === 'run.unasked') return makeStep(label, subjectHtml, 'bad');
   if (event === 'run.ended') return makeStep(label, drawBadge(page, `${state}`), state === 'done' ? 'good' : undefined);
   if (event === 'run.started')
     return makeStep(label, [
@@ -76,31 +76,32 @@ function rowStep(page: Page, row: AuditRow): TimelineStep | undefined {
 }
 
 /**
- * For a `choice.offered` audit row, returns the card and its text. Undefined for any other row, and for cards that no
- * agent waited on.
+ * Returns the approval card, with its text, that a `choice.offered` audit row refers to. Returns undefined for other
+ * events, and for cards that no agent waited on.
  */
 function cardOfferedBy({ db }: Page, row: AuditRow): CardWithText | undefined {
   if (row.event !== 'choice.offered') return undefined;
   const id = String(detailOf(row).choice);
   const card = db.from('cards').get`WHERE id = ${id}`;
-  const text = db.from('choices', ['shown']).get`WHERE id = ${id}`;
-  return card && text && { ...card, ...text };
+  const cardTextRow = db.from('choices', ['shown']).get`WHERE id = ${id}`;
+  return card && cardTextRow && { ...card, ...cardTextRow };
 }
 
 /** Draws one page of a run's timeline. If more steps remain, `later` is the id of the next page's first audit row. */
 function drawTimeline(page: Page, runId: string, firstRowId: number) {
   const rows = page.db.from('audit')
     .all`WHERE run = ${runId} AND id >= ${firstRowId} ORDER BY id LIMIT ${MAX_ROWS_PER_PAGE + 1}`;
-  const items: Content[] = [];
-  let cardChars = 0;
+  const timelineItems: Content[] = [];
+  let totalCardChars = 0;
   for (const [index, row] of rows.entries()) {
-    if (index === MAX_ROWS_PER_PAGE || cardChars > MAX_CARD_CHARS_PER_PAGE) return { items, later: row.id };
+    if (index === MAX_ROWS_PER_PAGE || totalCardChars > MAX_CARD_CHARS_PER_PAGE)
+      return { items: timelineItems, later: row.id };
     const card = cardOfferedBy(page, row);
-    const step = card ? cardStep(page, card) : rowStep(page, row);
-    if (step) items.push(html`<li class="${step.tone}">${drawTime(page, row.at, 'clock')}${step.content}</li>`);
-    cardChars += card?.shown.length ?? 0;
+    const step = card ? timelineStepForCard(page, card) : timelineStepForAuditRow(page, row);
+    if (step) timelineItems.push(html`<li class="${step.tone}">${drawTime(page, row.at, 'clock')}${step.content}</li>`);
+    totalCardChars += card?.shown.length ?? 0;
   }
-  return { items };
+  return { items: timelineItems };
 }
 
 export const runPanel: Panel = (page) => {
@@ -117,7 +118,7 @@ export const runPanel: Panel = (page) => {
     title: describedRun.title,
     lead: html`${link(hrefTo(page, 'runs', { session: describedRun.session }), texts.sessionRuns)} ·
       ${link(hrefTo(page, 'audit', { run: describedRun.id }), texts.auditRows)}`,
-    body: html`<div class="card">${drawFacts([
+    body: html`<div class="card">${drawDefinitionList([
       [columns.state, drawBadge(page, describedRun.state)],
       [columns.workspace, describedRun.workspace],
       [columns.agent, describedRun.agent],

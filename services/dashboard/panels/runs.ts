@@ -1,7 +1,7 @@
 import { readListPage, searchConditions } from '../store/list.ts';
 import { type DescribedRun, describeRun } from '../store/runs.ts';
 import { untilDayCondition } from '../store/time.ts';
-import { drawListing, drawSearchForm, optionsOf, workspaceSelect } from '../view/listing.ts';
+import { drawListing, drawSearchForm, toSelectOptions, workspaceFilter } from '../view/listing.ts';
 import { hrefToRun, type Page, type Panel } from '../view/page.ts';
 import { drawBadge, drawTime, link } from '../view/parts.ts';
 
@@ -43,8 +43,8 @@ export const runsPanel: Panel = (page) => {
   return {
     panel: 'runs',
     controls: drawSearchForm(page, [
-      ['state', texts.any.state, optionsOf(FILTERABLE_STATES, texts.states)],
-      workspaceSelect(page),
+      ['state', texts.any.state, toSelectOptions(FILTERABLE_STATES, texts.states)],
+      workspaceFilter(page),
     ]),
     body: drawListing(page, { ...runsPage, rows }, texts.empty.runs, [
       [columns.session, (run) => link(hrefToRun(page, run.id), run.title), 'main'],

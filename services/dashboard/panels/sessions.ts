@@ -1,6 +1,6 @@
 import { actorOf } from '../../../shared/schema/actor.ts';
 import { readListPage, searchConditions } from '../store/list.ts';
-import { drawListing, drawSearchForm, optionsOf, workspaceSelect } from '../view/listing.ts';
+import { drawListing, drawSearchForm, toSelectOptions, workspaceFilter } from '../view/listing.ts';
 import { hrefTo, type Panel } from '../view/page.ts';
 import { drawBadge, drawTime, link } from '../view/parts.ts';
 
@@ -23,10 +23,10 @@ export const sessionsPanel: Panel = (page) => {
   );
   const stateOf = (id: string) => db.from('sessionStates').get`WHERE id = ${id}`?.state ?? 'idle';
   const countRuns = (id: string) => db.count`SELECT count(*) FROM runs WHERE session = ${id}`;
-  const stateOptions = optionsOf(['active', 'closed'], texts.states);
+  const stateOptions = toSelectOptions(['active', 'closed'], texts.states);
   return {
     panel: 'sessions',
-    controls: drawSearchForm(page, [['state', texts.any.state, stateOptions], workspaceSelect(page)], {
+    controls: drawSearchForm(page, [['state', texts.any.state, stateOptions], workspaceFilter(page)], {
       hasDateFilter: false,
     }),
     body: drawListing(page, sessionsPage, texts.empty.sessions, [

@@ -1,18 +1,18 @@
-// Which workspaces have an agent that might act without asking, and so runs only with a person's consent.
+// Works out which workspaces need a person's consent, because their agent might act without asking.
 import type { Home } from '../../../shared/base/home.ts';
 import type { Workspace } from '../../../shared/config/schema.ts';
 import { loadPresets, type Preset } from '../../../shared/presets/presets.ts';
-import { consentReasonOn, findInstalled, routesToTry } from '../../../shared/presets/routes.ts';
+import { consentReasonOn, findInstalledRoute, routesToTry } from '../../../shared/presets/routes.ts';
 import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import type { Store } from './open.ts';
 
 /**
- * Why the preset's agent needs consent, if it does. The answer depends on the route, so this uses the first installed
- * route, or the preferred one if none is installed.
+ * Why the preset's agent needs consent, or undefined if it does not. Checks the route that a task would take: the first
+ * installed route, or the preferred route if none is installed.
  */
-function reasonFromPreset(home: Home, preset: Preset, workspace: Workspace) {
+function consentReasonFromPreset(home: Home, preset: Preset, workspace: Workspace) {
   const routes = routesToTry(preset, workspace);
-  const route = routes.find((candidate) => findInstalled(home, preset, candidate)) ?? routes[0];
+  const route = routes.find((candidate) => findInstalledRoute(home, preset, candidate)) ?? routes[0];
   return consentReasonOn(route, preset, workspace);
 }
 
@@ -24,8 +24,8 @@ export function consentReasonsFor({ db }: Store, home: Home, workspaces: Workspa
   for (const workspace of workspaces) {
     const { slug, agent } = workspace;
     const preset = presets.get(agent);
-    const reason = preset && reasonFromPreset(home, preset, workspace);
-    if (reason) reasons.set(slug, reason);
+    const consentReason = preset && consentReasonFromPreset(home, preset, workspace);
+    if (consentReason) reasons.set(slug, consentReason);
     else if (db.exists`SELECT 1 FROM caught WHERE workspace = ${slug} AND agent = ${agent}`)
       reasons.set(slug, { why: 'tripped' });
   }

@@ -1,11 +1,11 @@
 // Computes the totals and counts that the overview page shows.
 import * as z from 'zod/v4';
-import { AUDIT_KIND } from '../../../shared/schema/audit-kinds.ts';
+import { AUDIT_KIND_SQL } from '../../../shared/schema/audit-kinds.ts';
 import type { Store } from './open.ts';
 import { createIdFinder, startOfDay } from './time.ts';
 
 export const CHART_DAYS = 14;
-export const COUNTED_DAYS = 30;
+export const COUNT_PERIOD_DAYS = 30;
 
 const RunTotals = z.object({ runs: z.number(), failed: z.number(), cost: z.number() });
 const CardTotals = z.object({ cards: z.number(), waited: z.number() });
@@ -18,7 +18,7 @@ export function dailyTotals(store: Store, now: number) {
   const dayStarts = Array.from({ length: CHART_DAYS + 1 }, (_, index) => startOfDay(now, index + 1 - CHART_DAYS));
   const firstRunIds = dayStarts.map(createIdFinder(store, 'runs'));
   const firstCardIds = dayStarts.map(createIdFinder(store, 'cards'));
-  // Amounts in different currencies cannot be added up, so only the latest currency counts.
+  // Costs in different currencies cannot be added up, so total only those in the most recently used currency.
   const [currency] = db.texts`SELECT currency FROM runs
     WHERE seq >= ${firstRunIds[0]} AND currency IS NOT NULL ORDER BY seq DESC LIMIT 1`;
   return dayStarts.slice(0, -1).map((start, day) => {
@@ -32,16 +32,18 @@ export function dailyTotals(store: Store, now: number) {
   });
 }
 
-/** Counts the actions of the last COUNTED_DAYS days that no approval card was shown for, grouped by the reason. */
-export function countWithoutCard(store: Store, now: number) {
-  const firstAuditId = createIdFinder(store, 'audit')(startOfDay(now, 1 - COUNTED_DAYS));
-  const statement = store.database.prepare(`SELECT count(*) FROM audit WHERE ${AUDIT_KIND} = ? AND id >= ?`).pluck();
-  const countOfKind = (kind: string) => Number(statement.get(kind, firstAuditId));
+/** Counts the actions of the last COUNT_PERIOD_DAYS days that no approval card was shown for, grouped by the reason. */
+export function countActionsWithoutCard(store: Store, now: number) {
+  const firstAuditId = createIdFinder(store, 'audit')(startOfDay(now, 1 - COUNT_PERIOD_DAYS));
+  const statement = store.database
+    .prepare(`SELECT count(*) FROM audit WHERE ${AUDIT_KIND_SQL} = ? AND id >= ?`)
+    .pluck();
+  const countAuditRowsOfKind = (kind: string) => Number(statement.get(kind, firstAuditId));
   return {
-    unasked: countOfKind('unasked'),
-    bypass: countOfKind('bypass'),
-    window: countOfKind('window'),
-    grant: countOfKind('grant'),
+    unasked: countAuditRowsOfKind('unasked'),
+    bypass: countAuditRowsOfKind('bypass'),
+    window: countAuditRowsOfKind('window'),
+    grant: countAuditRowsOfKind('grant'),
   };
 }
 

@@ -12,13 +12,13 @@ type Conditions = (Condition | false | undefined | '')[];
 
 interface ListQuery<Name extends Table> {
   table: Name;
-  /** The sort order: integer columns that are indexed and unique together. */
+  /** The columns to sort by. They must be indexed integers, and together they must identify a row. */
   keys: string[];
   /** A JOIN clause, for filters on the columns of another table. */
   join?: string;
-  /** Conditions that SQLite can look up in an index. They are cheap, so `scanLimit` does not apply to them. */
+  /** Conditions that SQLite can look up in an index. `scanLimit` does not apply to them, since they are cheap. */
   indexed?: Conditions;
-  /** Conditions that are tested row by row, on at most `scanLimit` rows for each page. */
+  /** Conditions that no index covers. SQLite tests them row by row, so each page scans at most `scanLimit` rows. */
   filters?: Conditions;
   scanLimit: number;
 }
@@ -27,7 +27,7 @@ export interface ListPage<Item> {
   rows: Item[];
   /** The cursor of the next page, if there may be one. */
   next?: string;
-  /** How many rows were scanned, if the scan stopped before the oldest row. */
+  /** The number of rows searched. Set only if the search hit `scanLimit` before it reached the table's oldest row. */
   stoppedAfter?: number;
 }
 
@@ -61,9 +61,9 @@ export function readListPage<Name extends Table>(
   const cursorColumn = `${keys.join(" || '.' || ")} || '' AS cursor`;
   const orderByClause = `ORDER BY ${keys.map((key) => `${key} DESC`)}`;
   function cursorCondition(operator: string, cursor = ''): Condition[] {
-    const values = cursor.split('.').map((part) => Number.parseInt(part, 10));
-    const isValid = values.length === keys.length && values.every(Number.isSafeInteger);
-    return isValid ? [[`(${keys}) ${operator} (${keys.map(() => '?')})`, ...values]] : [];
+    const cursorValues = cursor.split('.').map((part) => Number.parseInt(part, 10));
+    const isValidCursor = cursorValues.length === keys.length && cursorValues.every(Number.isSafeInteger);
+    return isValidCursor ? [[`(${keys}) ${operator} (${keys.map(() => '?')})`, ...cursorValues]] : [];
   }
 
   const indexedConditions = [...withoutFalsy(query.indexed), ...cursorCondition('<', before)];

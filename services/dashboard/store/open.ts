@@ -3,7 +3,7 @@ import Database from 'better-sqlite3';
 import type { Language } from '../../../shared/base/catalogue.ts';
 import { SetupError } from '../../../shared/base/errors.ts';
 import type { Home } from '../../../shared/base/home.ts';
-import { migrate, versionOf } from '../../../shared/schema/migrate.ts';
+import { migrate, schemaVersionOf } from '../../../shared/schema/migrate.ts';
 import { MIGRATIONS } from '../../../shared/schema/migrations.ts';
 import { createSql, type Sql } from '../../../shared/schema/sql.ts';
 import { createViews } from '../../../shared/schema/views.ts';
@@ -28,7 +28,7 @@ function emptyDatabase() {
 export function readStore<Value>(home: Home, language: Language, read: (store: Store) => Value) {
   const database = existsSync(home.database) ? new Database(home.database, { readonly: true }) : emptyDatabase();
   try {
-    if (versionOf(database) !== MIGRATIONS.length) throw new SetupError(storeTexts[language].otherVersion);
+    if (schemaVersionOf(database) !== MIGRATIONS.length) throw new SetupError(storeTexts[language].otherVersion);
     createViews(database);
     return read({ database: database.exec('BEGIN'), db: createSql(database) });
   } finally {

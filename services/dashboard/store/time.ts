@@ -1,5 +1,5 @@
-// Finds rows by time with a binary search over their ids. Rows are added in time order, so this needs no index on time,
-// which would slow every write.
+// Finds rows by time, with a binary search over their ids. This works because rows are added in time order. It avoids
+// an index on time, which would slow every write.
 import type { Condition } from './list.ts';
 import type { Store } from './open.ts';
 
@@ -10,18 +10,21 @@ const COLUMNS_BY_TABLE = {
 };
 type Table = keyof typeof COLUMNS_BY_TABLE;
 
-/** Returns a function that finds the id at which a timestamp falls in the table. All rows with a lower id are older. */
+/**
+ * Returns a function that converts a timestamp to a row id, such that every row with a lower id is older than the
+ * timestamp. Queries can then filter by id, which is indexed, instead of by time.
+ */
 export function createIdFinder({ database }: Store, table: Table) {
   const { id: idColumn, time: timeColumn } = COLUMNS_BY_TABLE[table];
-  const idAfterLast = Number(database.prepare(`SELECT max(${idColumn}) FROM ${table}`).pluck().get()) + 1;
-  const selectTimeAtId = database
+  const nextUnusedId = Number(database.prepare(`SELECT max(${idColumn}) FROM ${table}`).pluck().get()) + 1;
+  const timeAtIdStatement = database
     .prepare<[number], number>(`SELECT ${timeColumn} FROM ${table} WHERE ${idColumn} >= ? ORDER BY ${idColumn} LIMIT 1`)
     .pluck();
   return (timestamp: number) => {
-    let [low, high] = [0, idAfterLast];
+    let [low, high] = [0, nextUnusedId];
     while (low < high) {
       const middle = Math.floor((low + high) / 2);
-      if ((selectTimeAtId.get(middle) ?? timestamp) < timestamp) low = middle + 1;
+      if ((timeAtIdStatement.get(middle) ?? timestamp) < timestamp) low = middle + 1;
       else high = middle;
     }
     return low;
@@ -36,8 +39,8 @@ export function startOfDay(timestamp: number, dayOffset = 0) {
 
 /** The SQL condition for rows up to the end of `day`, such as 2027-01-31. Undefined if `day` is not a date. */
 export function untilDayCondition(store: Store, table: Table, day = ''): Condition | undefined {
-  const noon = Date.parse(`${day}T12:00`);
-  return noon
-    ? [`${table}.${COLUMNS_BY_TABLE[table].id} < ?`, createIdFinder(store, table)(startOfDay(noon, 1))]
+  const noonTimestamp = Date.parse(`${day}T12:00`);
+  return noonTimestamp
+    ? [`${table}.${COLUMNS_BY_TABLE[table].id} < ?`, createIdFinder(store, table)(startOfDay(noonTimestamp, 1))]
     : undefined;
 }

@@ -41,9 +41,9 @@ function drawBlock(node: Block): Content {
   }
 }
 
-/** Draws a card's text without its leading 🔐. Only a chat needs that mark, to tell cards from agent messages. */
+/** Draws a card's text without its leading 🔐. That emoji only serves to tell cards from agent messages in a chat. */
 export const drawCardText = (markdown: string) =>
   html`<div class="shown">${parse(markdown.replace(/^🔐 /, '')).map(drawBlock)}</div>`;
 
-export const drawSummary = (markdown: string) =>
+export const drawInlineMarkdown = (markdown: string) =>
   parse(markdown).map((part) => ('spans' in part ? [part.spans.map(drawSpan), ' '] : drawBlock(part)));

@@ -4,11 +4,11 @@ import type { Page } from './page.ts';
 
 interface ChartOptions {
   title: string;
-  /** The total or average for the whole period. `remark` explains it. */
+  /** The headline number of the chart: the total or average for the whole period. `remark` is its caption. */
   figure: string;
   remark: string;
   value(day: DayTotals): number;
-  /** A part of the value that is drawn in another colour, such as the failed runs. */
+  /** Returns the portion of a day's bar to draw in a second colour, such as the failed runs among all runs. */
   part?(day: DayTotals): number;
   label(value: number): string;
 }
@@ -27,8 +27,8 @@ export function drawChart(
   const describeDay = (day: DayTotals) => `${format.day(day.start)}: ${value(day) ? label(value(day)) : '–'}`;
   function drawBar(index: number, kind: string, height: number) {
     const asPercent = (share: number) => `${share.toFixed(2)}%`;
-    const left = asPercent((index + 0.14) * slotWidth);
-    return html`<rect class="${kind}" rx="2" x="${left}" width="${asPercent(0.72 * slotWidth)}"
+    const barLeft = asPercent((index + 0.14) * slotWidth);
+    return html`<rect class="${kind}" rx="2" x="${barLeft}" width="${asPercent(0.72 * slotWidth)}"
       y="${asPercent(100 - height)}" height="${asPercent(height)}"/>`;
   }
   const heightOf = (amount = 0) => amount && Math.max(2, (100 * amount) / highestValue);

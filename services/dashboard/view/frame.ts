@@ -1,10 +1,10 @@
 // The HTML document around every panel: the head, the menu and the banners.
 import { html } from 'hono/html';
 import type { Language } from '../../../shared/base/catalogue.ts';
-import { gatewayIsUp } from '../store/services.ts';
+import { isGatewayUp } from '../store/services.ts';
 import { drawIcon } from './icons.ts';
 import { type Content, hrefTo, hrefWithQuery, type Page, type PanelContent } from './page.ts';
-import { drawProse } from './parts.ts';
+import { drawTextWithCode } from './parts.ts';
 import { dashboardTexts } from './texts.ts';
 
 /**
@@ -43,7 +43,7 @@ export const drawNoticePage = (language: Language, [title, text]: string[], back
     html`<main class="notice">
       <p class="brand">${brandHtml}</p>
       <h1>${title}</h1>
-      <p>${drawProse(text)}</p>
+      <p>${drawTextWithCode(text)}</p>
       ${backHref && html`<a class="button" href="${backHref}">${dashboardTexts[language].panels.overview}</a>`}
     </main>`,
   );
@@ -72,13 +72,13 @@ export function drawFrame(
       <p class="pulse">${texts.readOnly}</p>
     </header>
     <main id="main" tabindex="-1" data-changes="${hrefTo(page, 'changes')}" data-instance="${instanceId}">
-      <p id="cut-off" class="banner bad" role="alert" hidden>${drawProse(texts.cutOff)}</p>
+      <p id="cut-off" class="banner bad" role="alert" hidden>${drawTextWithCode(texts.cutOff)}</p>
       <h1>${title}</h1>
       <p class="lead">${content.lead ?? texts.leads[content.panel]}</p>
       ${content.controls}
       <div id="live" data-revision="${revision}" hx-get="${hrefWithQuery(page, {})}" hx-trigger="stale" hx-select="#live"
         hx-swap="outerHTML" hx-sync="main:abort">
-        ${!gatewayIsUp(page.home) && html`<p class="banner">${drawProse(texts.gatewayDown)}</p>`}
+        ${!isGatewayUp(page.home) && html`<p class="banner">${drawTextWithCode(texts.gatewayDown)}</p>`}
         ${content.body}
       </div>
     </main>`,

@@ -5,20 +5,20 @@ import { hrefWithQuery, labelFor, type Page } from './page.ts';
 import { type Column, drawEmptyState, drawTable } from './parts.ts';
 
 /**
- * Query parameters that have no form field and are set by following a link. The search form shows each active one as a
- * button that removes it.
+ * Filters that the user sets by clicking a link, such as a session's id, instead of in the search form. The form shows
+ * each active filter as a button that removes it.
  */
-const LINK_FILTERS = ['session', 'run'];
+const LINK_ONLY_FILTER_NAMES = ['session', 'run'];
 
 type SelectFilter = [name: string, label: string, options: Record<string, string>];
 
-export const optionsOf = (values: readonly string[], texts: Record<string, string> = {}) =>
+export const toSelectOptions = (values: readonly string[], texts: Record<string, string> = {}) =>
   Object.fromEntries(values.map((value) => [value, labelFor(texts, value)]));
 
-export const workspaceSelect = ({ texts, config }: Page): SelectFilter => [
+export const workspaceFilter = ({ texts, config }: Page): SelectFilter => [
   'workspace',
   texts.any.workspace,
-  optionsOf(config.workspaces.map(({ slug }) => slug)),
+  toSelectOptions(config.workspaces.map(({ slug }) => slug)),
 ];
 
 export function drawSearchForm(page: Page, selects: SelectFilter[], { hasDateFilter = true } = {}) {
@@ -29,7 +29,7 @@ export function drawSearchForm(page: Page, selects: SelectFilter[], { hasDateFil
       ([value, text]) => html`<option value="${value}" ${query[name] === value && 'selected'}>${text}</option>`,
     )}
   </select>`;
-  const drawChip = (name: string) => html`<input type="hidden" name="${name}" value="${query[name]}">
+  const drawFilterChip = (name: string) => html`<input type="hidden" name="${name}" value="${query[name]}">
     <a class="button chip" href="${hrefWithQuery(page, { [name]: '', before: '' })}" title="${texts.removeFilter}">${labelFor(texts.columns, name)} <code>${query[name]}</code> ×</a>`;
   return html`<form class="controls" role="search" action="${path}" hx-get="${path}" hx-trigger="input delay:200ms, submit"
     hx-target="#live" hx-select="#live" hx-swap="outerHTML" hx-replace-url="true" hx-sync="main:replace">
@@ -37,20 +37,20 @@ export function drawSearchForm(page: Page, selects: SelectFilter[], { hasDateFil
       aria-keyshortcuts="/" maxlength="200" autocomplete="off">
     ${selects.map(drawSelect)}
     ${hasDateFilter && html`<label>${texts.upTo} <input type="date" name="until" value="${query.until}"></label>`}
-    ${LINK_FILTERS.filter((name) => query[name]).map(drawChip)}
+    ${LINK_ONLY_FILTER_NAMES.filter((name) => query[name]).map(drawFilterChip)}
     <button hidden></button>
   </form>`;
 }
 
 export function drawListing<Row>(page: Page, listPage: ListPage<Row>, emptyTexts: string[], columns: Column<Row>[]) {
   const { texts, query, format } = page;
-  const { rows, next, stoppedAfter } = listPage;
+  const { rows, next: nextPageCursor, stoppedAfter: scannedRowCount } = listPage;
   const isFiltered = Object.values(query).some(Boolean);
-  const noMatchTexts = stoppedAfter ? texts.noMatchYet : texts.noMatch;
+  const noMatchTexts = scannedRowCount ? texts.noMatchYet : texts.noMatch;
   return html`<div class="card">${rows.length ? drawTable(rows, columns) : drawEmptyState(isFiltered ? noMatchTexts : emptyTexts)}</div>
     <footer class="pager">
-      <p>${stoppedAfter && texts.stoppedAfter(format.number(stoppedAfter))}</p>
+      <p>${scannedRowCount && texts.stoppedAfter(format.number(scannedRowCount))}</p>
       ${query.before && html`<a class="button" href="${hrefWithQuery(page, { before: '' })}">${texts.newest}</a>`}
-      ${next && html`<a class="button" rel="next" href="${hrefWithQuery(page, { before: next })}">${stoppedAfter ? texts.searchOlder : texts.older}</a>`}
+      ${nextPageCursor && html`<a class="button" rel="next" href="${hrefWithQuery(page, { before: nextPageCursor })}">${scannedRowCount ? texts.searchOlder : texts.older}</a>`}
     </footer>`;
 }

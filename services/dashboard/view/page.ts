@@ -17,7 +17,7 @@ export interface Page extends Store {
   reloadConfig(): Config;
   texts: DashboardTexts;
   format: Formats;
-  /** The random path with which every link starts. */
+  /** The random URL path prefix under which all of the dashboard's pages are served. */
   basePath: string;
   path: string;
   query: Record<string, string | undefined>;

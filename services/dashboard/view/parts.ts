@@ -1,4 +1,4 @@
-// The small pieces that panels are made of.
+// Small HTML components that the dashboard's panels share, such as links, badges and tables.
 import { html } from 'hono/html';
 import { type Content, labelFor, type Page } from './page.ts';
 
@@ -22,7 +22,7 @@ const STATES_BY_TONE = {
 };
 
 /** Draws one of the dashboard's own texts, with the parts between backticks as code. */
-export const drawProse = (text = '') =>
+export const drawTextWithCode = (text = '') =>
   text.split('`').map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
 
 export function drawBadge({ texts }: Page, state: string) {
@@ -40,18 +40,18 @@ export const drawTime = ({ format }: Page, atMs: number, precision: 'minute' | '
 export const link = (href: string, text: Content) => html`<a href="${href}"><bdi>${text}</bdi></a>`;
 
 export const drawEmptyState = ([title, advice]: string[]) =>
-  html`<div class="empty"><strong>${title}</strong><p>${drawProse(advice)}</p></div>`;
+  html`<div class="empty"><strong>${title}</strong><p>${drawTextWithCode(advice)}</p></div>`;
 
 export const drawSection = (title: string, body: Content, aside?: Content) =>
   html`<section class="card"><header><h2>${title}</h2>${aside}</header>${body}</section>`;
 
-export const drawFacts = (entries: [string, Content][]) =>
+export const drawDefinitionList = (entries: [string, Content][]) =>
   html`<dl class="facts">${entries.map(([name, value]) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
 
 /** An item of a short list: a subject, a remark under it, and a badge or figure on the right. */
-export type Line = [subject: Content, remark: Content, end?: Content];
+export type ListItem = [subject: Content, remark: Content, end?: Content];
 
-export const drawLines = (items: Line[]) =>
+export const drawItemList = (items: ListItem[]) =>
   html`<ul class="lines">${items.map(
     ([subject, remark, badgeOrFigure]) =>
       html`<li><div>${subject}${remark && html`<small>${remark}</small>`}</div>${badgeOrFigure}</li>`,
