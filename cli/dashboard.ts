@@ -17,7 +17,7 @@ import {
   type Address,
   DASHBOARD_HOST,
   findDashboard,
-  LINK_MINUTES,
+  LOGIN_LINK_LIFETIME_MINUTES,
   loginLink,
   type RunningDashboard,
 } from '../shared/runtime/login-ticket.ts';
@@ -58,7 +58,7 @@ async function openDashboard(context: Context, options: Partial<Address> & { jso
   function printLoginLink(server: RunningDashboard, footer: string) {
     const url = loginLink({ ...server, host: reachableHost(server.host) });
     if (json) print(JSON.stringify({ url, host: server.host, port: server.port, pid: server.pid }));
-    else print(`${texts.open(LINK_MINUTES)}\n\n  ${paint('cyan', url)}\n\n${expandCommands(footer)}`);
+    else print(`${texts.open(LOGIN_LINK_LIFETIME_MINUTES)}\n\n  ${paint('cyan', url)}\n\n${expandCommands(footer)}`);
   }
 
   const runningServer = findDashboard(home, port);

@@ -3,12 +3,12 @@ import * as z from 'zod/v4';
 import { CHANNELS } from '../services/channels.ts';
 import { print } from '../shared/cli-kit/output.ts';
 import type { Verb } from '../shared/cli-kit/verb.ts';
-import { configFile } from '../shared/config/forms.ts';
+import { configFileSchema } from '../shared/config/forms.ts';
 import { Preset } from '../shared/presets/presets.ts';
 
 const SCHEMA_BY_FILE = {
   config: {
-    schema: configFile(CHANNELS),
+    schema: configFileSchema(CHANNELS),
     rules: { anyOf: [{ required: ['workspaces'] }, { required: ['workspace'] }] },
   },
   preset: { schema: Preset, rules: {} },

@@ -9,7 +9,7 @@ import { columns, escapeControls, print, printError } from '../../shared/cli-kit
 import { withProgress } from '../../shared/cli-kit/progress.ts';
 import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import { type Context, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
-import { firstRoute, loadPresets } from '../../shared/presets/presets.ts';
+import { loadPresets, preferredRoute } from '../../shared/presets/presets.ts';
 import { discoverAgents } from '../common/discover-agents.ts';
 import { agentTexts } from './texts.ts';
 
@@ -52,7 +52,7 @@ async function installAgent(context: Context, id: string) {
   const texts = initTexts[language].agent;
   const preset = requirePreset(context, id);
   const pinnedPackage = preset.acp?.package;
-  if (!pinnedPackage) throw new Refusal(installTexts[language].noPackage(preset.name, firstRoute(preset).command));
+  if (!pinnedPackage) throw new Refusal(installTexts[language].noPackage(preset.name, preferredRoute(preset).command));
   await withProgress(texts.installing(pinnedPackage), () =>
     installPackage(join(context.home.agents, preset.id), pinnedPackage, language),
   );

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from 'better-sqlite3';
 import { escapeControls, paint } from '../../shared/cli-kit/output.ts';
-import { isTrouble } from '../../shared/schema/audit-kinds.ts';
+import { isErrorOrRefusal } from '../../shared/schema/audit-kinds.ts';
 import { type AuditRow, detailOf, lastAuditRow } from '../../shared/schema/chain.ts';
 import { createSql } from '../../shared/schema/sql.ts';
 
@@ -52,7 +52,7 @@ function formatRowAsText(row: AuditRow) {
     const displayValue = needsNoQuotes ? value.replace(/^([\da-f]{8})[\da-f]{56}$/, '$1…') : JSON.stringify(value);
     return paint('dim', `${escapeToOneLine(name)}=`) + escapeToOneLine(displayValue);
   });
-  const event = paint(isTrouble(row.event) ? 'red' : 'cyan', escapeToOneLine(row.event).padEnd(16));
+  const event = paint(isErrorOrRefusal(row.event) ? 'red' : 'cyan', escapeToOneLine(row.event).padEnd(16));
   return [
     paint('dim', `${row.id} ${formatLocalTime(row.at)}`),
     event,

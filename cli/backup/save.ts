@@ -10,7 +10,7 @@ import { isFolder } from '../../shared/config/load.ts';
 import { lastAuditRow } from '../../shared/schema/chain.ts';
 import { migrate } from '../../shared/schema/migrate.ts';
 import { createSql } from '../../shared/schema/sql.ts';
-import { voidPending } from '../../shared/schema/void.ts';
+import { cancelPendingWork } from '../../shared/schema/void.ts';
 import { readChainKeys } from '../audit/keys.ts';
 import { readDatabase } from '../common/database.ts';
 import { tryLoadConfig } from '../common/home.ts';
@@ -31,7 +31,7 @@ async function writeBackup(context: Context, path: string) {
   migrate(copy);
   copy.transaction(() => {
     // Pending prompts and answers are removed: a restore would cancel them, and the backup holds the key that decrypts them.
-    voidPending(db);
+    cancelPendingWork(db);
     db.insert('settings', { name: 'backedUpAt', value: String(Date.now()) }, 'REPLACE');
     copy.exec(CREATE_FILES_TABLE);
     for (const { name, content } of files) db.run`INSERT INTO backupFiles (name, content) VALUES (${name}, ${content})`;

@@ -5,10 +5,10 @@ import type { Home } from '../../shared/base/home.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 import { isFolder } from '../../shared/config/load.ts';
 import { appendAuditRow, lastAuditRow } from '../../shared/schema/chain.ts';
-import { isNewer, migrate } from '../../shared/schema/migrate.ts';
+import { isFromNewerVersion, migrate } from '../../shared/schema/migrate.ts';
 import { createSql, type Sql } from '../../shared/schema/sql.ts';
 import { storeTexts } from '../../shared/schema/texts.ts';
-import { voidPending } from '../../shared/schema/void.ts';
+import { cancelPendingWork } from '../../shared/schema/void.ts';
 import { auditRowById, verifyChain } from '../audit/chain.ts';
 import { deriveAuditKey } from '../audit/keys.ts';
 import { isCorruptionError } from '../common/database.ts';
@@ -35,7 +35,7 @@ export function openBackup({ language }: Context, file: string, path: string) {
   chmodSync(path, 0o600);
   try {
     const copy = openDatabaseCopy(path);
-    if (isNewer(copy)) throw new Refusal(storeTexts[language].newer(file));
+    if (isFromNewerVersion(copy)) throw new Refusal(storeTexts[language].newer(file));
     const db = createSql(copy);
     const files = db.select(BackupFile).all`SELECT name, content FROM backupFiles`.filter(({ name }) =>
       isBackedUp(name),
@@ -80,7 +80,7 @@ export function reconcileBackup(home: Home, { copy, key, madeAt }: Backup, withS
   copy.exec('BEGIN; DROP TABLE backupFiles');
   // Forks are handled first: this may copy their sessions into the backup, and the later steps must cover those too.
   const forks = matchForksToDisk(db, current, home);
-  voidPending(db);
+  cancelPendingWork(db);
   const divergedAt = findDivergenceTime(db, current);
   const restoreChanges = {
     /**

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { SetupError } from '../../shared/base/errors.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
-import { isNewer, versionOf } from '../../shared/schema/migrate.ts';
+import { isFromNewerVersion, schemaVersionOf } from '../../shared/schema/migrate.ts';
 import { storeTexts } from '../../shared/schema/texts.ts';
 import { isTruncated } from '../../shared/schema/truncated.ts';
 import { databaseTexts } from './database-texts.ts';
@@ -22,8 +22,8 @@ export async function readDatabase<Value>({ home, language }: Context, read: (da
   let database: Database.Database | undefined;
   try {
     database = new Database(home.database, { readonly: true });
-    if (isNewer(database)) throw new SetupError(storeTexts[language].newer(home.database));
-    if (!versionOf(database)) throw noDatabaseError;
+    if (isFromNewerVersion(database)) throw new SetupError(storeTexts[language].newer(home.database));
+    if (!schemaVersionOf(database)) throw noDatabaseError;
     return await read(database);
   } catch (error) {
     if (isCorruptionError(error)) throw new SetupError(storeTexts[language].corrupt(home.database));

@@ -10,10 +10,10 @@ import {
   loadPresets,
   type Preset,
   searchPath,
-  textVariables,
+  stringEnvOf,
 } from '../../shared/presets/presets.ts';
 import { BrokenSettings, readRestrictions } from '../../shared/presets/restrictions.ts';
-import { consentReasonOn, findInstalled, routesToTry } from '../../shared/presets/routes.ts';
+import { consentReasonOn, findInstalledRoute, routesToTry } from '../../shared/presets/routes.ts';
 import { withoutCarakaVariables } from '../../shared/runtime/environment.ts';
 import { runningTexts } from '../bridge/texts.ts';
 import { type Check, type ContextWithConfig, NETWORK_TIMEOUT_MS, type Report } from './check.ts';
@@ -53,7 +53,7 @@ async function checkAgent({ home, language }: Context, report: Report, preset: P
   const routes = routesToTry(preset, workspace).flatMap((id) => (preset[id] ? [{ id, recipe: preset[id] }] : []));
   const [preferredRoute] = routes;
   if (!preferredRoute) return report.fail(texts.noRoute(slug, name));
-  const route = routes.find(({ id }) => findInstalled(home, preset, id));
+  const route = routes.find(({ id }) => findInstalledRoute(home, preset, id));
   if (route !== preferredRoute) {
     const isAcp = preferredRoute.id === 'acp';
     const requiredNodeVersion = isAcp && findCommand(home, preset, preferredRoute.recipe) && acp?.node;
@@ -73,7 +73,7 @@ async function checkAgent({ home, language }: Context, report: Report, preset: P
     if (!(error instanceof BrokenSettings)) throw error;
     return report.fail(texts.brokenSettings(slug, name, error.file));
   }
-  const isAgentSignedIn = await isSignedIn(preset, textVariables(routeSettings), home.root);
+  const isAgentSignedIn = await isSignedIn(preset, stringEnvOf(routeSettings), home.root);
   if (isAgentSignedIn === false) report.fail(texts.signedOut(name, preset.signIn));
   else report.ok(`@${slug} ${texts.agent(name, `${findCommand(home, preset, routeSettings)}`, isAgentSignedIn)}`);
 }

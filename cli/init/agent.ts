@@ -4,7 +4,7 @@ import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { installPackage } from '../../shared/cli-kit/install.ts';
 import type { Change, Setup } from '../../shared/cli-kit/step.ts';
-import { findCommand, firstRoute, loadPresets } from '../../shared/presets/presets.ts';
+import { findCommand, loadPresets, preferredRoute } from '../../shared/presets/presets.ts';
 import { discoverAgents, SAMPLE_AGENT_ID } from '../common/discover-agents.ts';
 
 /** Chooses a workspace's agent: the one in `--agent`, else its current one, else one that the user picks. */
@@ -38,7 +38,7 @@ export async function offerAdapter(setup: Setup, id: string): Promise<Change> {
   if (!preset || findCommand(home, preset)) return {};
   const pinnedPackage = preset.acp?.package;
   if (!pinnedPackage) {
-    dialog.warn(texts.installYourself(preset.name, firstRoute(preset).command));
+    dialog.warn(texts.installYourself(preset.name, preferredRoute(preset).command));
     return {};
   }
   if (!(flags.install ?? (await dialog.confirm(texts.offer(preset.name, pinnedPackage, home.agents))))) {

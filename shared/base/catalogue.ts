@@ -1,4 +1,4 @@
-// Declares the texts that users read, in each language.
+// Helpers for declaring user-facing texts in English and Indonesian.
 
 export type Language = 'en' | 'id';
 

@@ -15,8 +15,8 @@ export const isFork = (key: string) => key !== mainWorkspaceOf(key);
 export const branchOf = (key: string) => `caraka/${key}`;
 
 /** How long the files and commits of an ended fork can be recovered. */
-export const KEPT_DAYS = 7;
+export const FORK_RECOVERY_DAYS = 7;
 
-export const endedForksIn = (home: Home) => join(home.forks, 'ended');
-export const endedFilesOf = (home: Home, key: string) => join(endedForksIn(home), key, 'files');
-export const endedRefOf = (key: string) => `refs/caraka/ended/${key}`;
+export const endedForksFolder = (home: Home) => join(home.forks, 'ended');
+export const endedForkFilesFolder = (home: Home, key: string) => join(endedForksFolder(home), key, 'files');
+export const endedForkGitRef = (key: string) => `refs/caraka/ended/${key}`;

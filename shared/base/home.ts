@@ -32,7 +32,7 @@ export function findHome(configuredPath = process.env.CARAKA_HOME) {
     presets: join(root, 'presets'),
     secrets: join(root, 'secrets'),
     logs: join(root, 'logs'),
-    /** Files on their way between a chat and an agent. */
+    /** Temporary storage for files that pass between a chat and an agent. */
     spool: join(root, 'spool'),
     /** Attachments, where an agent can read them. */
     inbox: join(root, 'inbox'),
@@ -49,7 +49,7 @@ export type Home = ReturnType<typeof findHome>;
 export function prepareHome(home: Home) {
   for (const folder of [home.run, home.secrets, home.logs, home.spool]) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    // A folder that was made by hand or restored from a copy is usually readable by other users.
+    // Make the folder private even if it already existed: one made by hand is usually readable by other users.
     chmodSync(folder, 0o700);
   }
 }

@@ -5,7 +5,9 @@ import { readFileSync } from 'node:fs';
 export interface ProcessStamp {
   pid: number;
   startedAt: number;
-  /** On systems with /proc: the system's boot id, and the clock tick at which the process began. */
+  /**
+   * Identifies when the process started, on systems with /proc: the system's boot id and the start time in clock ticks.
+   */
   birth?: string;
 }
 
@@ -15,25 +17,25 @@ export interface ProcessStamp {
  */
 const START_TOLERANCE_MS = 3000;
 
-function readBirthId(pid: number) {
+function readProcessStartId(pid: number) {
   try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    if (fields[0] === 'Z') return undefined;
-    return `${readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim()}:${fields[19]}`;
+    const procStatText = readFileSync(`/proc/${pid}/stat`, 'latin1');
+    const statFields = procStatText.slice(procStatText.lastIndexOf(')') + 2).split(' ');
+    if (statFields[0] === 'Z') return undefined;
+    return `${readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim()}:${statFields[19]}`;
   } catch {
     return undefined;
   }
 }
 
-export const ownStamp = (): ProcessStamp => ({
+export const currentProcessStamp = (): ProcessStamp => ({
   pid: process.pid,
   startedAt: Math.round(performance.timeOrigin),
-  birth: readBirthId(process.pid),
+  birth: readProcessStartId(process.pid),
 });
 
 export function isAlive({ pid, startedAt, birth }: ProcessStamp) {
-  if (birth) return readBirthId(pid) === birth;
+  if (birth) return readProcessStartId(pid) === birth;
   try {
     process.kill(pid, 0);
     const startTimeText = execFileSync('/bin/ps', ['-o', 'lstart=', '-p', `${pid}`], {

@@ -3,11 +3,14 @@ import { existsSync, type FSWatcher, watch } from 'node:fs';
 import { ensureFolder } from './files.ts';
 import type { Home } from './home.ts';
 
-/** Waiting lets an `rm -r` finish, so that a deleted home is not mistaken for one deleted file. */
+/**
+ * How long to wait before restoring a deleted file. If `rm -r` is deleting the whole Caraka home, the delay lets it
+ * finish, so that nothing is recreated.
+ */
 const WAIT_AFTER_DELETE_MS = 100;
 const WATCH_RETRY_MS = 1000;
 
-interface RunFile {
+interface WatchedFile {
   path: string;
   restore(): void;
   /** Called instead of `restore` if the whole home was deleted. */
@@ -18,11 +21,11 @@ interface RunFile {
  * Watches a file in run/, and restores it if it is deleted. Returns a function that stops watching. It does not keep
  * the process alive.
  */
-export function restoreIfDeleted(home: Home, { path, restore, onHomeGone }: RunFile) {
+export function restoreIfDeleted(home: Home, { path, restore, onHomeGone }: WatchedFile) {
   let watcher: FSWatcher | undefined;
   let timer: NodeJS.Timeout | undefined;
 
-  function checkAfter(ms: number) {
+  function scheduleCheck(ms: number) {
     timer ??= setTimeout(restoreAndWatch, ms).unref();
   }
 
@@ -34,12 +37,12 @@ export function restoreIfDeleted(home: Home, { path, restore, onHomeGone }: RunF
       if (!existsSync(path)) restore();
       // A watcher stops working when its folder is deleted, so each check starts a new one.
       watcher = watch(home.run, { persistent: false }, (event) => {
-        if (event === 'rename' && !existsSync(path)) checkAfter(WAIT_AFTER_DELETE_MS);
-      }).on('error', () => checkAfter(WATCH_RETRY_MS));
-      if (!existsSync(path)) checkAfter(WAIT_AFTER_DELETE_MS);
+        if (event === 'rename' && !existsSync(path)) scheduleCheck(WAIT_AFTER_DELETE_MS);
+      }).on('error', () => scheduleCheck(WATCH_RETRY_MS));
+      if (!existsSync(path)) scheduleCheck(WAIT_AFTER_DELETE_MS);
     } catch {
-      // Retry later: the disk may be full, or the system may have run out of file watchers.
-      checkAfter(WATCH_RETRY_MS);
+      // Restoring or watching the file failed, perhaps on a full disk or with no file watchers left. Retry later.
+      scheduleCheck(WATCH_RETRY_MS);
     }
   }
 
@@ -49,6 +52,6 @@ export function restoreIfDeleted(home: Home, { path, restore, onHomeGone }: RunF
     watcher?.close();
   }
 
-  checkAfter(WAIT_AFTER_DELETE_MS);
+  scheduleCheck(WAIT_AFTER_DELETE_MS);
   return stopWatching;
 }

@@ -6,28 +6,28 @@ const MAX_WORD_CHARS = 64;
  * neighbours.
  */
 function editDistance(from: string, to: string) {
-  const costs = Array.from({ length: from.length + 1 }, (): number[] => []);
-  const costAt = (i: number, j: number) => (i === 0 || j === 0 ? i + j : (costs[i]?.[j] ?? Infinity));
-  for (const [i, row] of costs.entries()) {
+  const editCosts = Array.from({ length: from.length + 1 }, (): number[] => []);
+  const editCostAt = (i: number, j: number) => (i === 0 || j === 0 ? i + j : (editCosts[i]?.[j] ?? Infinity));
+  for (const [i, row] of editCosts.entries()) {
     for (let j = 1; i > 0 && j <= to.length; j++) {
-      const replacementCost = costAt(i - 1, j - 1) + (from[i - 1] === to[j - 1] ? 0 : 1);
+      const replacementCost = editCostAt(i - 1, j - 1) + (from[i - 1] === to[j - 1] ? 0 : 1);
       const isSwap = from[i - 1] === to[j - 2] && from[i - 2] === to[j - 1];
       row[j] = Math.min(
-        costAt(i - 1, j) + 1,
-        costAt(i, j - 1) + 1,
+        editCostAt(i - 1, j) + 1,
+        editCostAt(i, j - 1) + 1,
         replacementCost,
-        isSwap ? costAt(i - 2, j - 2) + 1 : Infinity,
+        isSwap ? editCostAt(i - 2, j - 2) + 1 : Infinity,
       );
     }
   }
-  return costAt(from.length, to.length);
+  return editCostAt(from.length, to.length);
 }
 
 /**
- * The candidate that is closest to a mistyped word. It may differ by `allowedEdits` edits or by a third of the word's
- * length, whichever is more. If none is that close, returns a candidate that starts with the word.
+ * Finds the candidate that is closest to a mistyped word. A match may be `allowedEdits` edits away, or more for a long
+ * word (a third of its length). If no candidate is that close, returns one that starts with the word.
  */
-export function nearest(typedWord: string, candidates: string[], allowedEdits: number) {
+export function closestSpelling(typedWord: string, candidates: string[], allowedEdits: number) {
   const word = typedWord.slice(0, MAX_WORD_CHARS).toLowerCase();
   const [closestMatch] = candidates
     .map((name) => ({ name, distance: editDistance(word, name.toLowerCase()) }))

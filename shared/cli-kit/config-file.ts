@@ -17,7 +17,7 @@ import {
 } from 'yaml';
 import { writeAtomically } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
-import { configFile, unfinishedFile } from '../config/forms.ts';
+import { configFileSchema, unfinishedConfigSchema } from '../config/forms.ts';
 import { parseConfig } from '../config/load.ts';
 import type { ChannelManifest } from '../config/manifest.ts';
 import type { Workspace } from '../config/schema.ts';
@@ -37,7 +37,7 @@ const commentsOf = (...nodes: unknown[]) =>
 export function editConfig(home: Home, channels: ChannelManifest[]) {
   const originalText = readSource(home.config) ?? '';
   /** The config as it was when opened. It may still lack a workspace, or a channel's senders. */
-  const originalConfig = parseConfig(home, originalText, unfinishedFile(channels));
+  const originalConfig = parseConfig(home, originalText, unfinishedConfigSchema(channels));
   const document = parseVerbatim(withPlainSpacing(originalText));
   if (!isMap(document.contents)) {
     document.commentBefore = commentsOf(document, document.contents).join('\n') || null;
@@ -145,7 +145,7 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
      */
     save(beforeWrite?: () => void) {
       const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
-      parseConfig(home, text, configFile(channels));
+      parseConfig(home, text, configFileSchema(channels));
       mkdirSync(home.root, { recursive: true, mode: 0o700 });
       beforeWrite?.();
       // Write to the target of a symlink, so that a config linked into the user's dotfiles stays linked.

@@ -10,7 +10,7 @@ import { GeneralSettings, PresetId, Workspace } from './schema.ts';
 /**
  * A config with a single `workspace` names its agent by adapter (`agent.adapter`). This maps that name to a preset id.
  */
-const PRESET_OF_ADAPTER = new Map([['claude-agent-acp', 'claude-code']]);
+const PRESET_ID_BY_ADAPTER = new Map([['claude-agent-acp', 'claude-code']]);
 
 /** Turns a name into a valid workspace slug: "Café Shop" becomes `cafe-shop`. */
 export const slugFrom = (name: string) =>
@@ -22,22 +22,22 @@ export const slugFrom = (name: string) =>
     ?.join('-')
     .slice(0, 32) ?? 'main';
 
-const SettingsInEitherForm = GeneralSettings.extend({
+const SingleOrMultiWorkspaceSettings = GeneralSettings.extend({
   workspaces: GeneralSettings.shape.workspaces.optional(),
   workspace: z.strictObject({ name: z.string().optional(), path: Workspace.shape.path }).optional(),
   /** `adapterVersion` is accepted but ignored: the preset pins the version that is known to ask for permission. */
   agent: z.strictObject({ adapter: PresetId, adapterVersion: z.string().optional() }).optional(),
 });
-type SettingsInEitherForm = z.infer<typeof SettingsInEitherForm>;
+type SingleOrMultiWorkspaceSettings = z.infer<typeof SingleOrMultiWorkspaceSettings>;
 
-function toWorkspaceList({ workspaces, workspace, agent }: SettingsInEitherForm, context: z.RefinementCtx) {
+function toWorkspaceList({ workspaces, workspace, agent }: SingleOrMultiWorkspaceSettings, context: z.RefinementCtx) {
   if (workspaces && (workspace || agent))
     context.addIssue({ code: 'custom', path: [workspace ? 'workspace' : 'agent'], message: rule('twoForms').error });
   if (!workspace) return workspaces ?? [];
   const singleWorkspace = Workspace.parse({
     slug: slugFrom(workspace.name ?? basename(workspace.path)),
     path: workspace.path,
-    agent: agent && (PRESET_OF_ADAPTER.get(agent.adapter) ?? agent.adapter),
+    agent: agent && (PRESET_ID_BY_ADAPTER.get(agent.adapter) ?? agent.adapter),
   });
   return [singleWorkspace];
 }
@@ -59,21 +59,21 @@ function buildFileSchema(generalSchema: z.ZodObject, sections: [name: string, sc
     // The cast is needed because channel names are known only at run time, so TypeScript cannot infer this shape.
     return {
       ...otherSettings,
-      workspaces: toWorkspaceList(parsedFile as SettingsInEitherForm, context),
+      workspaces: toWorkspaceList(parsedFile as SingleOrMultiWorkspaceSettings, context),
       channels,
     } as Config;
   });
 }
 
-export const configFile = (channels: ChannelManifest[]) =>
+export const configFileSchema = (channels: ChannelManifest[]) =>
   buildFileSchema(
-    SettingsInEitherForm,
+    SingleOrMultiWorkspaceSettings,
     channels.map(({ name, settings }) => [name, settings]),
   ).refine(({ workspaces }) => workspaces.length > 0, { path: ['workspaces'], ...rule('workspaces') });
 
 /** The schema for a config that `caraka init` has not finished. It may lack a workspace, or a channel's `allowFrom`. */
-export const unfinishedFile = (channels: ChannelManifest[]) =>
+export const unfinishedConfigSchema = (channels: ChannelManifest[]) =>
   buildFileSchema(
-    SettingsInEitherForm.extend({ workspaces: z.array(Workspace).optional() }),
+    SingleOrMultiWorkspaceSettings.extend({ workspaces: z.array(Workspace).optional() }),
     channels.map(({ name, settings }) => [name, settings.extend({ allowFrom: z.array(z.string()).default([]) })]),
   );

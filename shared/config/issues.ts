@@ -2,15 +2,15 @@
 
 import type * as z from 'zod/v4';
 import type { Language } from '../base/catalogue.ts';
-import { nearest } from '../base/spelling.ts';
-import { inLanguage } from './hints.ts';
+import { closestSpelling } from '../base/spelling.ts';
+import { hintInLanguage } from './hints.ts';
 import { yamlTexts } from './texts.ts';
 
-export type Path = PropertyKey[];
+export type KeyPath = PropertyKey[];
 type Issue = z.core.$ZodIssue;
 
 export interface Problem {
-  path: Path;
+  path: KeyPath;
   fix: string;
 }
 
@@ -63,11 +63,11 @@ export function explainIssues(issues: Issue[], language: Language): Problem[] {
   const texts = yamlTexts[language];
   const misspeltPaths = new Set<string>();
   const problems = issues.flatMap((issue) => {
-    if (issue.code !== 'unrecognized_keys') return { path: issue.path, fix: inLanguage(issue.message, language) };
+    if (issue.code !== 'unrecognized_keys') return { path: issue.path, fix: hintInLanguage(issue.message, language) };
     return issue.keys.map((key) => {
       const path = [...issue.path, key];
       if (/token|secret|password|key$/i.test(key)) return { path, fix: texts.secret };
-      const intendedKey = nearest(key, issue.message.split(', '), 2);
+      const intendedKey = closestSpelling(key, issue.message.split(', '), 2);
       if (intendedKey) misspeltPaths.add([...issue.path, intendedKey].join());
       return { path, fix: intendedKey ? texts.didYouMean(intendedKey) : texts.knownKeys(issue.message) };
     });
@@ -80,7 +80,7 @@ export function explainIssues(issues: Issue[], language: Language): Problem[] {
  * Formats a path, such as `workspaces[0].path`. A key that looks like neither a word nor an id may be a secret, so it
  * is hidden.
  */
-export function showPath(path: Path) {
+export function formatKeyPath(path: KeyPath) {
   const safeKeyPattern = /^(?:[\p{L} _-]{1,24}\d{0,2}|[-+]?\d{1,20})$/u;
   return path
     .map((key) => (typeof key === 'number' ? `[${key}]` : `.${safeKeyPattern.test(String(key)) ? String(key) : '…'}`))

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type * as z from 'zod/v4';
 import { SetupError } from '../base/errors.ts';
 import { expandTilde, type Home } from '../base/home.ts';
-import { configFile } from './forms.ts';
+import { configFileSchema } from './forms.ts';
 import { languageOf } from './language.ts';
 import type { ChannelManifest } from './manifest.ts';
 import type { Config } from './schema.ts';
@@ -25,7 +25,7 @@ export function parseConfig(home: Home, text: string, schema: z.ZodType<Config>)
 
 /** The config, with defaults filled in and absolute workspace paths. Throws a SetupError. */
 export const loadConfig = (home: Home, channels: ChannelManifest[]) =>
-  parseConfig(home, readConfigText(home), configFile(channels));
+  parseConfig(home, readConfigText(home), configFileSchema(channels));
 
 export function isFolder(path: string) {
   try {
@@ -41,7 +41,7 @@ export function isFolder(path: string) {
  */
 export function missingFolders(home: Home, channels: ChannelManifest[]) {
   const text = readConfigText(home);
-  const { workspaces, language } = parseConfig(home, text, configFile(channels));
+  const { workspaces, language } = parseConfig(home, text, configFileSchema(channels));
   const hasWorkspaceList = /^[\s{]*"?workspaces"?\s*:/m.test(text);
   return workspaces.flatMap(({ path: folder }, index) => {
     if (isFolder(folder)) return [];

@@ -44,7 +44,7 @@ export interface ChannelManifest {
 export const idSetting = (pattern: RegExp, howToFix: Record<Language, string>) =>
   z.string().trim().regex(pattern, hint(howToFix));
 
-/** The `Access` settings that every channel has, given its schemas for a sender's id and a chat's id. */
+/** Builds the schema fields for a channel's `Access` settings, from its schemas for sender ids and chat ids. */
 export const accessSettings = (sender: z.ZodString, chat: z.ZodString) => ({
   allowFrom: z.array(sender).min(1, rule('senders')),
   modes: z.record(chat, z.enum(['assisted', 'read-only'])).default({}),

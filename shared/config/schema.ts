@@ -6,7 +6,7 @@ import type { Access, ChannelManifest, ChannelSettings } from './manifest.ts';
 
 export const Url = z.url({ protocol: /^https?$/, ...rule('url') }).overwrite((url) => url.replace(/\/+$/, ''));
 /** A time limit in minutes. It is capped at a week, since a much longer setTimeout overflows and fires at once. */
-const Minutes = z.number().positive().max(10_080);
+const TimeLimitMinutes = z.number().positive().max(10_080);
 export const PresetId = z.string().regex(/^[a-zA-Z0-9][\w.-]{0,39}$/, rule('preset'));
 
 export const Workspace = z.strictObject({
@@ -62,15 +62,15 @@ export const GeneralSettings = z.strictObject({
    * print the transcript.
    */
   voice: z.strictObject({ command: z.array(z.string()).min(1) }).optional(),
-  /** With this section, even an empty one, the dashboard runs with the other services. */
+  /** If the config has a `dashboard` section, even an empty one, the dashboard starts with the other services. */
   dashboard: z
     .preprocess((section) => section ?? {}, z.strictObject({ port: z.int().min(1).max(65535).default(DASHBOARD_PORT) }))
     .optional(),
   limits: z
     .strictObject({
       messagesPerMinute: z.int().positive().default(20),
-      runMinutes: Minutes.default(30),
-      cardMinutes: Minutes.default(10),
+      runMinutes: TimeLimitMinutes.default(30),
+      cardMinutes: TimeLimitMinutes.default(10),
       forks: z.int().positive().default(4),
     })
     .prefault({}),
@@ -83,10 +83,13 @@ export interface Config extends z.infer<typeof GeneralSettings> {
 
 /** The channel's section, if the config has one. */
 export const settingsOf = <Manifest extends ChannelManifest>(config: Config, { name }: Manifest) =>
-  // The cast is safe, since this manifest's own schema validated the section.
+  // The cast is safe, since the channel's config section was validated with this manifest's `settings` schema.
   config.channels[name] as z.infer<Manifest['settings']> | undefined;
 
-/** The id of the terminal channel's only user. It is always allowed, since whoever has the terminal has the machine. */
+/**
+ * The id of the terminal channel's only user. This user is always allowed, since anyone with terminal access already
+ * controls the machine.
+ */
 export const TERMINAL_USER = 'local';
 
 /** The access rules of every channel that the config turns on, by the name of its peer on the wire. */

@@ -92,7 +92,7 @@ export const ruleTexts = catalogue(
     twoForms: 'Ini tidak bisa dipakai bersama `workspaces`. Pindahkan isinya ke daftar itu.',
   },
 );
-export type Rule = keyof typeof ruleTexts.en;
+export type RuleName = keyof typeof ruleTexts.en;
 
 export const configTexts = catalogue(
   {

@@ -4,7 +4,7 @@ import type * as z from 'zod/v4';
 import type { Language } from '../base/catalogue.ts';
 import { SetupError } from '../base/errors.ts';
 import { readText } from '../base/files.ts';
-import { errorMapFor, explainIssues, flattenIssues, type Path, type Problem, showPath } from './issues.ts';
+import { errorMapFor, explainIssues, flattenIssues, formatKeyPath, type KeyPath, type Problem } from './issues.ts';
 import { yamlTexts } from './texts.ts';
 
 const MAX_PROBLEMS_SHOWN = 8;
@@ -41,74 +41,81 @@ export const withPlainSpacing = (text: string) =>
     .replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', '  '));
 
 /** The character offset of the entry at `path`. If that entry is missing, the offset of its nearest existing parent. */
-function offsetOf(document: Document, path: Path) {
+function offsetOf(document: Document, path: KeyPath) {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
-  for (const step of path) {
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
-    const entryNode = isSeq(node) ? node.items[Number(step)] : pair?.key;
+  for (const pathSegment of path) {
+    const mapEntry = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === pathSegment) : undefined;
+    const entryNode = isSeq(node) ? node.items[Number(pathSegment)] : mapEntry?.key;
     if (!isNode(entryNode)) break;
     offset = entryNode.range?.[0] ?? offset;
-    node = pair ? pair.value : entryNode;
+    node = mapEntry ? mapEntry.value : entryNode;
   }
   return offset;
 }
 
 /** The key path, such as `['workspaces', 0, 'path']`, of the entry at a character offset in the file. */
-function pathAt(node: unknown, offset: number): Path {
+function keyPathAtOffset(node: unknown, offset: number): KeyPath {
   const startsAtOrBeforeOffset = (start: unknown) => isNode(start) && (start.range?.[0] ?? 0) <= offset;
   if (isSeq(node)) {
     const index = node.items.findLastIndex(startsAtOrBeforeOffset);
-    return index < 0 ? [] : [index, ...pathAt(node.items[index], offset)];
+    return index < 0 ? [] : [index, ...keyPathAtOffset(node.items[index], offset)];
   }
-  const pair = isMap(node) ? node.items.findLast(({ key }) => startsAtOrBeforeOffset(key)) : undefined;
-  return pair ? [String(pair.key), ...pathAt(pair.value, offset)] : [];
+  const mapEntry = isMap(node) ? node.items.findLast(({ key }) => startsAtOrBeforeOffset(key)) : undefined;
+  return mapEntry ? [String(mapEntry.key), ...keyPathAtOffset(mapEntry.value, offset)] : [];
 }
 
 /**
  * Parses the YAML, and throws on a syntax error. Returns the data twice: `values` has YAML's own types (`007` is the
  * number 7), and `spellings` has each value as it was written (`'007'`).
  */
-function parseSyntax({ path: file, text: rawText, language = 'en' }: YamlFile) {
+function parseYamlSyntax({ path: file, text: rawText, language = 'en' }: YamlFile) {
   const texts = yamlTexts[language];
   const text = withPlainSpacing(rawText);
   const document = parseDocument(text, { stringKeys: true, merge: true, prettyErrors: false });
-  const describe = ({ path, fix }: Problem, offset = offsetOf(document, path)) =>
-    texts.at(file, text.slice(0, offset).split('\n').length, showPath(path), fix);
+  const formatProblem = ({ path, fix }: Problem, offset = offsetOf(document, path)) =>
+    texts.at(file, text.slice(0, offset).split('\n').length, formatKeyPath(path), fix);
   const byPositionInFile = (a: Problem, b: Problem) => offsetOf(document, a.path) - offsetOf(document, b.path);
-  const errorAt = (offset: number, fix: string) =>
-    new SetupError(describe({ path: pathAt(document.contents, offset), fix }, offset));
+  const errorAtOffset = (offset: number, fix: string) =>
+    new SetupError(formatProblem({ path: keyPathAtOffset(document.contents, offset), fix }, offset));
 
-  if (text.includes('\0')) throw errorAt(-text.length, texts.encoding);
+  if (text.includes('\0')) throw errorAtOffset(-text.length, texts.encoding);
   // Report only the first error, since later ones follow from it. The parser's message is not used, since it quotes the
   // source.
   const syntaxError = document.errors[0] ?? document.warnings.find(({ code }) => code in ADVICE_KEY_BY_ERROR_CODE);
   const codeFenceOffset = syntaxError ? text.search(/^```/m) : -1;
-  if (codeFenceOffset >= 0) throw errorAt(codeFenceOffset, texts.fence);
-  if (syntaxError) throw errorAt(syntaxError.pos[0], texts[ADVICE_KEY_BY_ERROR_CODE[syntaxError.code] ?? 'syntax']);
+  if (codeFenceOffset >= 0) throw errorAtOffset(codeFenceOffset, texts.fence);
+  if (syntaxError)
+    throw errorAtOffset(syntaxError.pos[0], texts[ADVICE_KEY_BY_ERROR_CODE[syntaxError.code] ?? 'syntax']);
 
   const stringsDocument = document.clone();
   visit(stringsDocument, {
     Alias(_, alias) {
-      if (!alias.resolve(stringsDocument)) throw errorAt(alias.range?.[0] ?? 0, texts.quoteIt);
+      if (!alias.resolve(stringsDocument)) throw errorAtOffset(alias.range?.[0] ?? 0, texts.quoteIt);
     },
     Scalar(role, scalar) {
       const { source = '', range } = scalar;
-      if (source.includes('\ufffd')) throw errorAt(range?.[0] ?? 0, texts.encoding);
-      if (scalar.type === 'PLAIN' && /^[“”‘’„]/.test(source)) throw errorAt(range?.[0] ?? 0, texts.curlyQuotes);
+      if (source.includes('\ufffd')) throw errorAtOffset(range?.[0] ?? 0, texts.encoding);
+      if (scalar.type === 'PLAIN' && /^[“”‘’„]/.test(source)) throw errorAtOffset(range?.[0] ?? 0, texts.curlyQuotes);
       if (role !== 'key') scalar.value = source;
     },
   });
   try {
-    return { describe, inOrder: byPositionInFile, values: document.toJS() ?? {}, spellings: stringsDocument.toJS() };
+    return {
+      describe: formatProblem,
+      inOrder: byPositionInFile,
+      values: document.toJS() ?? {},
+      spellings: stringsDocument.toJS(),
+    };
   } catch {
-    // The document has aliases that expand without limit, or merges something that is not a map.
-    throw errorAt(0, texts.syntax);
+    // Converting the YAML to values failed: its aliases expand too far, or a `<<` merge key is not given a map.
+    throw errorAtOffset(0, texts.syntax);
   }
 }
 
-type Tree = Record<PropertyKey, unknown>;
-const valueAt = (tree: unknown, path: Path) => path.reduce((node, key) => (node as Tree | undefined)?.[key], tree);
+type YamlObject = Record<PropertyKey, unknown>;
+const valueAt = (tree: unknown, path: KeyPath) =>
+  path.reduce((node, key) => (node as YamlObject | undefined)?.[key], tree);
 
 /**
  * Converts a value to the type that the schema expects, when YAML guessed a different type. For example, a numeric id
@@ -132,7 +139,7 @@ function coerceToSchema(sourceText: string, issue: z.core.$ZodIssue, value: unkn
 /** Parses YAML text and validates it with the schema. Throws a SetupError that lists the problems. */
 export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Schema): z.output<Schema> {
   const { language = 'en' } = file;
-  const { describe, inOrder: byPositionInFile, values, spellings } = parseSyntax(file);
+  const { describe: formatProblem, inOrder: byPositionInFile, values, spellings } = parseYamlSyntax(file);
   for (;;) {
     // `jitless` stops zod from compiling the schema, which costs more than it saves on one small file.
     const parseResult = schema.safeParse(values, { error: errorMapFor(language), jitless: true });
@@ -142,16 +149,17 @@ export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Sche
     for (const issue of issues) {
       const [key, sourceText] = [issue.path.at(-1), valueAt(spellings, issue.path)];
       if (key === undefined || typeof sourceText !== 'string') continue;
-      const parent = valueAt(values, issue.path.slice(0, -1)) as Tree;
+      const parent = valueAt(values, issue.path.slice(0, -1)) as YamlObject;
       const value = coerceToSchema(sourceText, issue, parent[key]);
       hasCoercedValue ||= !Object.is(value, parent[key]);
       parent[key] = value;
-      // Clear the source text so that this value is not converted again. Otherwise the loop might never end.
-      (valueAt(spellings, issue.path.slice(0, -1)) as Tree)[key] = undefined;
+      // Forget this value's original spelling, so that it is converted only once. Otherwise a value that is still
+      // invalid could be converted and validated for ever.
+      (valueAt(spellings, issue.path.slice(0, -1)) as YamlObject)[key] = undefined;
     }
     if (hasCoercedValue) continue;
     const problems = explainIssues(issues, language).sort(byPositionInFile);
-    const lines = problems.slice(0, MAX_PROBLEMS_SHOWN).map((problem) => describe(problem));
+    const lines = problems.slice(0, MAX_PROBLEMS_SHOWN).map((problem) => formatProblem(problem));
     if (problems.length > lines.length) lines.push(yamlTexts[language].more(problems.length - lines.length));
     throw new SetupError(lines.join('\n'));
   }
@@ -164,4 +172,4 @@ export function readYaml<Schema extends z.ZodType>(path: string, schema: Schema,
 }
 
 /** Describes a problem that the caller found, with its file, line and key. */
-export const describeProblem = (file: YamlFile, problem: Problem) => parseSyntax(file).describe(problem);
+export const describeProblem = (file: YamlFile, problem: Problem) => parseYamlSyntax(file).describe(problem);

@@ -6,36 +6,42 @@ const StringOrJsonMap = z.union([z.string(), z.record(z.string(), z.unknown())],
   error: 'expected a string or a map',
 });
 export const ArgumentList = z.array(StringOrJsonMap);
-export const Env = z.record(z.string(), StringOrJsonMap);
+export const EnvironmentVariables = z.record(z.string(), StringOrJsonMap);
 export const FileList = z.array(z.string().min(1));
 /** A path into a JSON value, such as `message.content.*.text`. `*` stands for every item of a list. */
 const DottedPath = z.string().regex(/^[^.]+(\.[^.]+)*$/, 'expected keys with dots between, such as item.text');
 
-/** Says which fields to take from a JSON value that the agent printed. Every rule that matches applies. */
-const Rule = z.strictObject({
-  /** The rule matches if these paths have these values. `null` also matches a path that is absent. */
+/**
+ * A rule that says which fields to extract from a JSON value that the agent printed. If several rules match a value,
+ * all are applied.
+ */
+const OutputRule = z.strictObject({
+  /**
+   * The condition for this rule: a map from JSON paths to the values that they must have. `null` also matches a path
+   * that is absent.
+   */
   when: z.record(DottedPath, z.union([z.string(), z.number(), z.boolean(), z.null()])).default({}),
-  /** The path to the agent's own id for the session. */
+  /** The JSON path to the agent's own session id in its output. */
   session: DottedPath.optional(),
-  /** The path to the text of a complete message. */
+  /** The JSON path to a complete message's text in the agent's output. */
   text: DottedPath.optional(),
-  /** The path to a streamed fragment of a message. */
+  /** The JSON path to a streamed fragment of a message in the agent's output. */
   chunk: DottedPath.optional(),
-  /** The path to the final answer. It is used only if the agent printed no `text` or `chunk`. */
+  /** The JSON path to the final answer in the agent's output. Used only if no `text` or `chunk` was found. */
   answer: DottedPath.optional(),
-  /** The path to the title of a tool call. */
+  /** The JSON path to a tool call's title in the agent's output. */
   tool: DottedPath.optional(),
-  /** The path to the error message of a failed turn. */
+  /** The JSON path to a failed turn's error message in the agent's output. */
   error: DottedPath.optional(),
 });
-export type Rule = z.infer<typeof Rule>;
+export type OutputRule = z.infer<typeof OutputRule>;
 
-export const Cli = z
+export const CliRoute = z
   .strictObject({
     command: z.string().min(1),
     /**
-     * The arguments are the same on every turn, so that no sandbox flag is lost on resume. The prompt goes to standard
-     * input, unless an argument holds `{promptFile}` or `{prompt}`.
+     * The command's arguments. First and resumed turns share them, so that a resumed turn keeps every sandbox flag. The
+     * prompt goes to standard input, unless an argument holds `{promptFile}` or `{prompt}`.
      */
     args: ArgumentList.default([]),
     /**
@@ -43,12 +49,12 @@ export const Cli = z
      * appended if `args` has no such placeholder.
      */
     resume: z.array(z.string()).optional(),
-    env: Env.default({}),
+    env: EnvironmentVariables.default({}),
     /**
      * Overrides for workspaces that set `projectSettings: true`. `args` replaces the route's arguments, and `env` is
      * merged into its environment.
      */
-    projectSettings: z.strictObject({ args: ArgumentList.optional(), env: Env.optional() }).optional(),
+    projectSettings: z.strictObject({ args: ArgumentList.optional(), env: EnvironmentVariables.optional() }).optional(),
     /** Whether `args` stop the agent from writing files and running commands. If so, it can run without consent. */
     readOnly: z.boolean().default(false),
     /**
@@ -62,11 +68,11 @@ export const Cli = z
      */
     guessesMentions: z.boolean().default(false),
     /**
-     * Whether the agent can read credential files. It is true by default, since this route shows no card before a read.
+     * Whether the agent can read credential files. Defaults to true, since on the CLI route nothing asks before a read.
      */
     readsCredentials: z.boolean().default(true),
     output: z.enum(['text', 'json', 'jsonl']).default('text'),
-    read: z.array(Rule).default([]),
+    read: z.array(OutputRule).default([]),
   })
   .refine(({ output, read }) => output === 'text' || read.some((rule) => rule.text ?? rule.chunk ?? rule.answer), {
     path: ['read'],

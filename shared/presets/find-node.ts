@@ -4,11 +4,11 @@ import { findProgram, searchPath } from './presets.ts';
 
 function majorVersionOf(nodePath: string) {
   try {
-    const version =
+    const versionText =
       nodePath === process.execPath
         ? process.version
         : execFileSync(nodePath, ['--version'], { encoding: 'utf8', stdio: 'pipe', timeout: 5000 });
-    return Number.parseInt(version.slice(1), 10);
+    return Number.parseInt(versionText.slice(1), 10);
   } catch {
     return 0;
   }

@@ -23,8 +23,8 @@ export function projectFolders(folder: string): string[] {
 export function userLevelPaths(name: string) {
   const [prefix, variable] = /^(?:~|\$(\w+))\//.exec(name) ?? [];
   if (!prefix) return undefined;
-  const root = variable ? process.env[variable] : homedir();
-  return root ? [join(root, name.slice(prefix.length))] : [];
+  const baseFolder = variable ? process.env[variable] : homedir();
+  return baseFolder ? [join(baseFolder, name.slice(prefix.length))] : [];
 }
 
 export const isFile = (path: string) => existsSync(path) && statSync(path).isFile();
@@ -38,7 +38,10 @@ export function filesAt(path: string) {
   return relativePaths.map((name) => join(path, name)).filter(isFile);
 }
 
-/** Whether the JSON file has a non-empty value under `key`. To be safe, a file that cannot be parsed counts as yes. */
+/**
+ * Whether the JSON file has a non-empty value under `key`. Returns true for a file that cannot be parsed, since it
+ * might hold the key.
+ */
 function hasKey(path: string, key: string) {
   try {
     const value = Object(parseJsonc(readText(path) ?? ''))[key];
@@ -49,10 +52,14 @@ function hasKey(path: string, key: string) {
 }
 
 /**
- * Returns the first of `files` that exists. An entry such as `settings.json#hooks` counts only if that key is
- * non-empty. A workspace with `projectSettings` trusts its repository, so then only user-level files are checked.
+ * Finds a settings file that could stop the agent from asking for permission: the first of `files` that exists. An
+ * entry such as `settings.json#hooks` counts only if the file's `hooks` key is non-empty. A workspace that sets
+ * `projectSettings` trusts its repository, so only user-level files are checked for it.
  */
-export function findOverride(files: string[], { path, projectSettings }: Pick<Workspace, 'path' | 'projectSettings'>) {
+export function findOverridingSettingsFile(
+  files: string[],
+  { path, projectSettings }: Pick<Workspace, 'path' | 'projectSettings'>,
+) {
   const folders = projectSettings ? [] : projectFolders(path);
   const pathsOf = (file: string) => userLevelPaths(file) ?? folders.map((folder) => join(folder, file));
   return files.find((entry) => {

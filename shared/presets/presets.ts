@@ -6,18 +6,18 @@ import type { Language } from '../base/catalogue.ts';
 import { messageOf } from '../base/errors.ts';
 import { expandTilde, type Home, packageRoot } from '../base/home.ts';
 import { readYaml } from '../config/yaml.ts';
-import { ArgumentList, Cli, Env, FileList } from './cli-route.ts';
+import { ArgumentList, CliRoute, EnvironmentVariables, FileList } from './cli-route.ts';
 
 /** The value of ACP's `_meta` field, which carries options that are specific to one agent. */
 const AcpMetaField = z.record(z.string(), z.unknown());
 
-/** Overrides for the route's `env` and `meta`: maps are merged, and any other value is replaced. */
-const overrideFields = { env: Env.optional(), meta: AcpMetaField.optional() };
+/** The schema fields that override a route's `env` and `meta`. Maps are merged, and any other value is replaced. */
+const overrideFields = { env: EnvironmentVariables.optional(), meta: AcpMetaField.optional() };
 
 const AcpRoute = z.strictObject({
   command: z.string().min(1),
   args: ArgumentList.default([]),
-  env: Env.default({}),
+  env: EnvironmentVariables.default({}),
   /** The npm package that provides `command`, at the version that the preset was tested with. */
   package: z
     .string()
@@ -26,9 +26,15 @@ const AcpRoute = z.strictObject({
   /** The oldest major version of Node that `command` runs on. */
   node: z.int().positive().optional(),
   asksPermission: z.boolean().default(false),
-  /** Whether commands that the agent runs without asking go into its own sandbox, where they can change nothing. */
+  /**
+   * Whether the agent has a sandbox of its own, which stops commands that it runs without asking from changing
+   * anything.
+   */
   confinesCommands: z.boolean().default(false),
-  /** Files, in a workspace or under `~/` or `$VARIABLE/`, that can stop the agent from asking despite this preset. */
+  /**
+   * Settings files that can stop the agent from asking for permission, despite this preset. A path is relative to the
+   * workspace, unless it starts with `~/` or `$VARIABLE/`.
+   */
   overriddenBy: FileList.default([]),
   /** Whether the agent can read credential files without asking, in a way that the preset cannot prevent. */
   readsCredentials: z.boolean().default(false),
@@ -50,11 +56,11 @@ const AcpRoute = z.strictObject({
    */
   planning: z.strictObject({ tool: z.string(), folder: z.string().regex(/^~?\/./, 'expected a full path') }).optional(),
   bypass: z.strictObject({ ...overrideFields, mode: z.string() }).optional(),
-  /** What changes for a workspace that sets `projectSettings: true`. */
+  /** Settings that override this route's own in a workspace that sets `projectSettings: true`. */
   projectSettings: z.strictObject({ ...overrideFields, importsFrom: FileList.optional() }).optional(),
   /**
-   * Instruction files to pass to the agent, if they exist. Their text goes into the session's `_meta`, at the key path
-   * in `meta`. Without `meta`, it is sent with the first task.
+   * Instruction files to pass to the agent, if they exist. If `meta` gives a key path, their text is put at that path
+   * in the session's ACP `_meta` field. Otherwise their text is sent with the first task.
    */
   instructions: z
     .strictObject({ files: z.array(z.string()).min(1), meta: z.array(z.string()).min(1).optional() })
@@ -65,12 +71,12 @@ const DottedKeyList = z.array(z.string()).default([]);
 
 /** Where an agent's settings hold its deny and ask rules. Keys are dotted paths, such as `permissions.deny`. */
 const RestrictionSources = z.strictObject({
-  /** The settings files, in a workspace or under `~/` or `$VARIABLE/`. */
+  /** The agent's settings files. A path is relative to the workspace, unless it starts with `~/` or `$VARIABLE/`. */
   files: FileList,
-  /** `deny` and `ask` name the settings that hold lists of rules, such as `Read(./notes.txt)`. */
+  /** `deny` and `ask` give the keys of the agent's settings that hold lists of rules, such as `Read(./notes.txt)`. */
   deny: DottedKeyList,
   ask: DottedKeyList,
-  /** Names the settings that hold rules as nested maps, such as `{bash: {"git push *": deny}}`. */
+  /** The keys of the agent's settings that hold rules as nested maps, such as `{bash: {"git push *": deny}}`. */
   tables: DottedKeyList,
 });
 
@@ -85,17 +91,20 @@ export const Preset = z
     verified: z.enum(['asking', 'handshake', 'docs']).optional(),
     /** A command whose presence on PATH shows that the user has this agent. */
     detect: z.string().optional(),
-    /** What the user runs to sign in. */
+    /** The command that the user runs to sign in to the agent. */
     signIn: z.string().optional(),
     /** A command that exits 0 only when the user is signed in, for `caraka doctor`. */
     signInCheck: z.array(z.string()).min(1).optional(),
-    /** The command that continues `{session}` in a terminal, as a list of arguments. */
+    /**
+     * The command, as a list of arguments, that resumes a session in a terminal. `{session}` stands for the session's
+     * id.
+     */
     desk: z.array(z.string()).min(1).optional(),
     /** The files and folders of a workspace that the agent takes settings from. Changing one always needs a card. */
     settingsFiles: FileList.default([]),
     restrictions: RestrictionSources.optional(),
     acp: AcpRoute.optional(),
-    cli: Cli.optional(),
+    cli: CliRoute.optional(),
   })
   .refine(({ acp, cli }) => acp ?? cli, { path: ['acp'], error: 'expected acp, cli or both' })
   .transform((preset) => ({ ...preset, name: preset.name ?? preset.id }));
@@ -115,11 +124,11 @@ const yamlFilesIn = (folder: string) =>
 export function loadPresets(home: Pick<Home, 'presets'>, language?: Language, neededIds?: string[]) {
   const bundledFiles = yamlFilesIn(join(packageRoot(), 'presets', 'agents'));
   const userFiles = yamlFilesIn(home.presets);
-  const presetSubset =
+  const neededPresetsResult =
     neededIds &&
     readPresetFiles([...bundledFiles.filter((file) => neededIds.includes(parse(file).name)), ...userFiles], language);
-  return presetSubset && neededIds.every((id) => presetSubset.presets.has(id))
-    ? presetSubset
+  return neededPresetsResult && neededIds.every((id) => neededPresetsResult.presets.has(id))
+    ? neededPresetsResult
     : readPresetFiles([...bundledFiles, ...userFiles], language);
 }
 
@@ -174,22 +183,22 @@ export function findProgram(command: string, path = searchPath()) {
 type HomeWithAgents = Pick<Home, 'agents'>;
 
 /** The route that is tried first. */
-export const firstRoute = ({ acp, cli }: Preset) => (acp ?? cli) as NonNullable<typeof acp | typeof cli>;
+export const preferredRoute = ({ acp, cli }: Preset) => (acp ?? cli) as NonNullable<typeof acp | typeof cli>;
 
 /** The route's environment variables whose values are strings, not maps. */
-export const textVariables = ({ env }: { env: z.infer<typeof Env> }): Record<string, string> =>
+export const stringEnvOf = ({ env }: { env: z.infer<typeof EnvironmentVariables> }): Record<string, string> =>
   Object.fromEntries(
     Object.entries(env).flatMap(([name, value]) => (typeof value === 'string' ? [[name, value]] : [])),
   );
 
 /** Finds the executable for a route. A copy that Caraka installed for this preset wins over one on PATH. */
-export function findCommand(home: HomeWithAgents, preset: Preset, route = firstRoute(preset)) {
+export function findCommand(home: HomeWithAgents, preset: Preset, route = preferredRoute(preset)) {
   const installedBinFolder = join(home.agents, preset.id, 'node_modules', '.bin');
   return findProgram(
     expandTilde(fillPlaceholders(route.command)),
-    [installedBinFolder, textVariables(route).PATH ?? searchPath()].join(delimiter),
+    [installedBinFolder, stringEnvOf(route).PATH ?? searchPath()].join(delimiter),
   );
 }
 
-/** Whether the user has the agent itself, even if its adapter is still to be installed. */
+/** Whether the agent's own command is on PATH. Its ACP adapter may not be installed yet. */
 export const isDetected = (preset: Preset) => preset.detect !== undefined && findProgram(preset.detect) !== undefined;

@@ -8,28 +8,31 @@ import { parseJsonc } from '../base/jsonc.ts';
 import { filesAt, projectFolders, userLevelPaths } from './overrides.ts';
 import type { Preset } from './presets.ts';
 
-export interface Rule {
-  /** `allow` only makes an exception to earlier rules. It never lets a request through without a card. */
+export interface RestrictionRule {
+  /**
+   * What happens to a matching tool call. `allow` only cancels an earlier `deny` or `ask` rule: the call still goes
+   * through Caraka's normal approval.
+   */
   effect: 'deny' | 'ask' | 'allow';
   /** The tool's name, which may hold wildcards. */
   tool: string;
   /** A pattern for the command or the path. Without one, the rule covers every use of the tool. */
   pattern?: string;
   /**
-   * `list` and `text` are set only for a rule that came from a `deny` or `ask` list. `text` is the rule as it is passed
-   * to the agent, with paths in .gitignore syntax.
+   * `list` names the settings list that the rule came from, and `text` is the rule as it is passed to the agent, such
+   * as `Read(./notes.txt)`. Both are undefined for rules that were written in another format.
    */
   list?: 'deny' | 'ask';
   text?: string;
 }
 
-/** The rules from one file. The last rule that matches a tool call decides. */
+/** The permission rules from one of an agent's settings files. If several match a tool call, the last one wins. */
 export interface Restrictions {
   /** The file's name, as it is shown to the user. */
   file: string;
   /** The folder that the file's relative paths start from. */
   folder: string;
-  rules: Rule[];
+  rules: RestrictionRule[];
 }
 
 /** Thrown when a settings file cannot be read. The file might hold a deny rule, so the agent must not start. */
@@ -43,23 +46,23 @@ type RuleSources = NonNullable<Preset['restrictions']>;
 
 const RuleText = z.string().max(1000);
 const RuleList = z.array(RuleText).nullish();
-const Effect = z.union([
+const RuleEffect = z.union([
   z.enum(['deny', 'ask', 'allow']),
   z.boolean().transform((isAllowed) => (isAllowed ? 'allow' : 'deny')),
 ]);
-const mapOrWildcard = <Value extends z.ZodType>(value: Value) =>
+const mapOrWildcardSchema = <Value extends z.ZodType>(value: Value) =>
   z.preprocess((input) => (typeof input === 'object' ? input : { '*': input }), z.record(RuleText, value));
 /** Rules as nested maps, in one of three forms: `"deny"`, `{bash: "deny"}` or `{bash: {"git push *": "deny"}}`. */
-const RuleTable = mapOrWildcard(mapOrWildcard(Effect.nullable()).nullable());
+const RuleTable = mapOrWildcardSchema(mapOrWildcardSchema(RuleEffect.nullable()).nullable());
 
 const valueAt = (settings: unknown, path: string) =>
   path.split('.').reduce((value, key) => z.record(z.string(), z.unknown()).nullish().parse(value)?.[key], settings);
 
 /**
- * Parses `Tool` or `Tool(pattern)`. A path with one leading slash is relative to the project, so it is made absolute
- * with `folder`.
+ * Parses a rule such as `Bash` or `Read(/notes.txt)`. In these rules a path with one leading slash is relative to the
+ * project, so `folder` is put before it.
  */
-function parseListRule(writtenRule: string, list: 'deny' | 'ask', folder: string): Rule {
+function parseListRule(writtenRule: string, list: 'deny' | 'ask', folder: string): RestrictionRule {
   const text = writtenRule.trim().replace(/^(?!bash|.*shell)(\w+)\(\/(?!\/)/i, (_, tool) => `${tool}(/${folder}/`);
   const [, tool = text, pattern] = /^([^(]+)\((.*)\)$/s.exec(text) ?? [];
   const isException = pattern?.startsWith('!');
@@ -68,7 +71,7 @@ function parseListRule(writtenRule: string, list: 'deny' | 'ask', folder: string
 
 const parseTableRules = (table: unknown) =>
   Object.entries(RuleTable.parse(table ?? {})).flatMap(([tool, patterns]) =>
-    Object.entries(patterns ?? {}).flatMap(([pattern, effect]): Rule[] =>
+    Object.entries(patterns ?? {}).flatMap(([pattern, effect]): RestrictionRule[] =>
       effect ? [{ effect, tool, pattern: pattern === '*' ? undefined : pattern }] : [],
     ),
   );
@@ -95,19 +98,19 @@ function parsePrefixRules(text: string) {
     singleQuoted === undefined ? (doubleQuoted ?? '') : JSON.stringify(singleQuoted),
   );
   const calls = codeWithoutComments.split(/\bprefix_rule\s*\(/).slice(1);
-  const rulesWithDecision = (decision: string, effect: Rule['effect']) =>
+  const rulesWithDecision = (decision: string, effect: RestrictionRule['effect']) =>
     calls
       .filter((call) => call.includes(`"${decision}"`))
       .flatMap((call) => {
         const patternJson = /^(?:.*?\bpattern\s*=)?\s*(\[.*?\])\s*(?:,\s*\w+\s*=|,?\s*\))/s.exec(call)?.[1];
-        const words = z.array(z.union([RuleText, z.array(RuleText)])).parse(parseJsonc(patternJson ?? ''));
-        return words.reduce<string[]>(
+        const commandWords = z.array(z.union([RuleText, z.array(RuleText)])).parse(parseJsonc(patternJson ?? ''));
+        return commandWords.reduce<string[]>(
           (prefixes, word) =>
             prefixes.flatMap((prefix) => [word].flat().map((alternative) => `${prefix} ${alternative}`)),
           [''],
         );
       })
-      .map((pattern): Rule => ({ effect, tool: 'bash', pattern: pattern.trim() }));
+      .map((pattern): RestrictionRule => ({ effect, tool: 'bash', pattern: pattern.trim() }));
   return [...rulesWithDecision('prompt', 'ask'), ...rulesWithDecision('forbidden', 'deny')];
 }
 
@@ -121,19 +124,19 @@ function readRules(path: string, file: string, ruleSources: RuleSources, folder:
       rules: path.endsWith('.rules') ? parsePrefixRules(text) : parseJsonRules(text, ruleSources, folder),
     };
   } catch {
-    // The parser's own message could quote the file, which may hold tokens.
+    // Report only the file's name. The parser's error could quote the file's content, which may hold tokens.
     throw new BrokenSettings(file);
   }
 }
 
-/** The settings file at `path`, or the `.rules` files in the folder there. */
+/** Lists the settings files at `path`: the file itself or, if `path` is a folder, the `.rules` files in it. */
 const settingsFilesAt = (path: string) => filesAt(path).filter((file) => file === path || file.endsWith('.rules'));
 
 /**
- * Turns the `ask` rules in user-level settings into `allow` exceptions, so that only denials take effect. Caraka's
- * cards already do the asking.
+ * Keeps only the effect of the `deny` rules in user-level settings, since Caraka's cards already do the asking. An
+ * `ask` rule becomes `allow` instead of being dropped, so that it still overrides an earlier `deny`.
  */
-const onlyDenials = ({ rules, ...source }: Restrictions): Restrictions => ({
+const keepOnlyDenials = ({ rules, ...source }: Restrictions): Restrictions => ({
   ...source,
   rules: rules.map((rule) =>
     rule.effect === 'ask' ? { effect: 'allow', tool: rule.tool, pattern: rule.pattern } : rule,
@@ -141,8 +144,8 @@ const onlyDenials = ({ rules, ...source }: Restrictions): Restrictions => ({
 });
 
 /**
- * Reads the deny and ask rules that apply in a workspace. A fork lacks git-ignored files, so for a fork the settings of
- * `mainWorkspace` are read too.
+ * Reads the deny and ask rules that apply in a workspace. A fork has no copy of git-ignored settings files, so the
+ * settings of the workspace that it came from (`mainWorkspace`) are read too.
  */
 export function readRestrictions({ restrictions: ruleSources }: Preset, workspace: string, mainWorkspace = workspace) {
   if (!ruleSources) return [];
@@ -152,7 +155,7 @@ export function readRestrictions({ restrictions: ruleSources }: Preset, workspac
       const abbreviateHome = (path: string) => path.replace(homedir(), '~');
       return userPaths
         .flatMap(settingsFilesAt)
-        .map((path) => onlyDenials(readRules(path, abbreviateHome(path), ruleSources, workspace)));
+        .map((path) => keepOnlyDenials(readRules(path, abbreviateHome(path), ruleSources, workspace)));
     }
     return [...new Set([workspace, mainWorkspace])].flatMap((checkout) =>
       projectFolders(checkout).flatMap((folder) =>

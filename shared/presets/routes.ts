@@ -3,8 +3,8 @@
 import type { Home } from '../base/home.ts';
 import type { Workspace } from '../config/schema.ts';
 import { findNodeFolder } from './find-node.ts';
-import { findOverride } from './overrides.ts';
-import { findCommand, type Preset, textVariables } from './presets.ts';
+import { findOverridingSettingsFile } from './overrides.ts';
+import { findCommand, type Preset, stringEnvOf } from './presets.ts';
 
 export type Route = 'acp' | 'cli';
 
@@ -18,20 +18,23 @@ export function routesToTry(preset: Preset, { driver }: Workspace): [Route, ...R
  * Finds the route's executable and, if the route needs a minimum Node version, the folder of a suitable Node. Undefined
  * if either is missing.
  */
-export function findInstalled(home: Home, preset: Preset, route: Route) {
+export function findInstalledRoute(home: Home, preset: Preset, route: Route) {
   const routeSettings = preset[route];
   const command = routeSettings && findCommand(home, preset, routeSettings);
   if (!routeSettings || !command) return undefined;
   const minNodeVersion = route === 'acp' && preset.acp?.node;
   if (!minNodeVersion) return { command };
-  const nodeFolder = findNodeFolder(minNodeVersion, textVariables(routeSettings).PATH);
+  const nodeFolder = findNodeFolder(minNodeVersion, stringEnvOf(routeSettings).PATH);
   return nodeFolder ? { command, nodeFolder } : undefined;
 }
 
-/** Why the agent might act without asking on this route. Undefined if it is known to ask, or can change nothing. */
+/**
+ * Why the agent needs consent on this route, that is, why it might act without asking. Returns undefined if the agent
+ * is known to ask, or is read-only.
+ */
 export function consentReasonOn(route: Route, preset: Preset, workspace: Workspace) {
   if (route === 'cli') return preset.cli?.readOnly ? undefined : { why: 'cli' as const };
   if (!preset.acp?.asksPermission) return { why: 'unproven' as const };
-  const file = findOverride(preset.acp.overriddenBy, workspace);
-  return file === undefined ? undefined : { why: 'settings' as const, file };
+  const overridingFile = findOverridingSettingsFile(preset.acp.overriddenBy, workspace);
+  return overridingFile === undefined ? undefined : { why: 'settings' as const, file: overridingFile };
 }

@@ -37,7 +37,7 @@ export function readBridge(home: Home) {
     running: hostProcess !== undefined || liveStatuses.length > 0,
     /** Whether services are still running although their pm2 has died. */
     orphaned: !hostProcess && liveStatuses.some(({ pm2Home }) => pm2Home && !isPm2Running(pm2Home)),
-    /** The folder of the pm2 that started the latest service. */
+    /** The PM2_HOME folder recorded by the most recently started service. */
     pm2Home: statuses.toSorted((a, b) => b.startedAt - a.startedAt)[0]?.pm2Home,
   };
 }

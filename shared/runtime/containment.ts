@@ -18,14 +18,14 @@ export type Containment =
 const PROBE_TIMEOUT_MS = 5000;
 
 /**
- * The Linux capabilities that an agent keeps when Caraka runs as root: enough for ordinary builds. With all of them,
- * the agent could undo the mounts that hide Caraka's files.
+ * The Linux capabilities that an agent keeps when Caraka runs as root: enough for ordinary builds. With full root
+ * capabilities, the agent could undo the mounts that hide Caraka's files.
  */
 const ROOT_CAPABILITIES =
   'CHOWN DAC_OVERRIDE FOWNER FSETID KILL SETGID SETUID SETFCAP NET_BIND_SERVICE NET_RAW SYS_CHROOT';
 
 /** bubblewrap's flags for a sandbox that sees the whole file system, but no process outside it. */
-export const BASE_FLAGS = [
+export const BUBBLEWRAP_BASE_FLAGS = [
   ...['--dev-bind', '/', '/', '--unshare-pid', '--proc', '/proc', '--cap-drop', 'ALL'],
   ...(process.getuid?.() === 0 ? ROOT_CAPABILITIES.split(' ').flatMap((name) => ['--cap-add', `CAP_${name}`]) : []),
 ];
@@ -43,7 +43,7 @@ export function probeContainment(isEnabled: boolean, path = systemFirstPath()): 
   const program = findProgram('bwrap', path);
   if (!program) return { state: 'missing' };
   const options = { env: {}, encoding: 'utf8', timeout: PROBE_TIMEOUT_MS } as const;
-  const { status, stderr, error } = spawnSync(program, [...BASE_FLAGS, '/bin/sh', '-c', ':'], options);
+  const { status, stderr, error } = spawnSync(program, [...BUBBLEWRAP_BASE_FLAGS, '/bin/sh', '-c', ':'], options);
   if (status === 0) return { state: 'on', program };
   return { state: 'broken', detail: error?.message ?? (stderr.split('\n')[0] || `exit ${status}`) };
 }

@@ -6,7 +6,9 @@ import { join } from 'node:path';
 import { readRecord, writeAtomically } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
 
-/** Variables that Node or the system reads before Caraka's code runs. These have to be passed through pm2. */
+/**
+ * Environment variables that Node or the system reads before Caraka's code runs, so they must be passed through pm2.
+ */
 const LAUNCH_VARIABLE_PATTERN =
   /^(PATH|HOME|TMPDIR|TZ|LANG|LC_\w+|LD_LIBRARY_PATH|OPENSSL_CONF|SSL_CERT_(FILE|DIR)|NODE_(OPTIONS|EXTRA_CA_CERTS|USE_SYSTEM_CA))$/;
 

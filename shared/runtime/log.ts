@@ -6,8 +6,8 @@ import type { Home } from '../base/home.ts';
 import type { Scrubber } from '../scrub/scrubber.ts';
 import { createStackMapper } from './source-lines.ts';
 
-const MAX_FILE_BYTES = 2 * 2 ** 20;
-const MAX_VALUE_CHARS = 2000;
+const MAX_LOG_FILE_BYTES = 2 * 2 ** 20;
+const MAX_LOGGED_VALUE_CHARS = 2000;
 
 export type Log = Record<'info' | 'warn' | 'error', (message: string, fields?: Record<string, unknown>) => void>;
 
@@ -18,22 +18,22 @@ export function openLog(home: Home, service: string, scrubber: Scrubber): Log {
     // Log only an error's stack, since its other fields can hold a whole request.
     const valueOrStack = value instanceof Error ? (value.stack ?? value.message) : value;
     return typeof valueOrStack === 'string'
-      ? scrubber.scrub(mapStack(valueOrStack)).slice(0, MAX_VALUE_CHARS)
+      ? scrubber.scrub(mapStack(valueOrStack)).slice(0, MAX_LOGGED_VALUE_CHARS)
       : valueOrStack;
   };
-  const writerFor = (level: string) => (message: string, fields?: object) => {
-    const line = JSON.stringify(
+  const logWriterForLevel = (level: string) => (message: string, fields?: object) => {
+    const logLine = JSON.stringify(
       { time: new Date().toISOString(), level, service, message, ...fields },
       toLoggableValue,
     );
     try {
       const stats = statSync(path, { throwIfNoEntry: false });
       if (!stats) ensureFolder(home.logs);
-      else if (stats.size > MAX_FILE_BYTES) renameSync(path, `${path}.1`);
-      appendFileSync(path, `${line}\n`, { mode: 0o600 });
+      else if (stats.size > MAX_LOG_FILE_BYTES) renameSync(path, `${path}.1`);
+      appendFileSync(path, `${logLine}\n`, { mode: 0o600 });
     } catch {
       // Ignore a failed write, so that logging on a full disk does not crash the service.
     }
   };
-  return { info: writerFor('info'), warn: writerFor('warn'), error: writerFor('error') };
+  return { info: logWriterForLevel('info'), warn: logWriterForLevel('warn'), error: logWriterForLevel('error') };
 }

@@ -7,7 +7,7 @@ import type { Home } from '../base/home.ts';
 import { isAlive, type ProcessStamp } from '../base/process.ts';
 
 export const DASHBOARD_HOST = '127.0.0.1';
-export const LINK_MINUTES = 10;
+export const LOGIN_LINK_LIFETIME_MINUTES = 10;
 
 export interface Address {
   host: string;
@@ -19,23 +19,23 @@ export interface Address {
  * never points at another program's server.
  */
 export interface RunningDashboard extends Address, ProcessStamp {
-  /** Signs login tickets. Each dashboard process makes a new one. */
+  /** The secret key that signs login tickets. Each dashboard process generates a new key. */
   key: string;
 }
 
 export const dashboardFile = (home: Home, port: number) => join(home.run, `dashboard.${port}.door`);
 
-/** The dashboard that holds this port now, if one does. */
+/** Finds the running dashboard that listens on `port`. Returns undefined if there is none. */
 export function findDashboard(home: Home, port: number) {
   const dashboard = readRecord<RunningDashboard>(dashboardFile(home, port));
   return dashboard && isAlive(dashboard) ? dashboard : undefined;
 }
 
-const originOf = ({ host, port }: Address) => `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+const httpOriginOf = ({ host, port }: Address) => `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 
 /** Builds the ticket for a login link: an expiry time and its signature. The dashboard accepts each ticket once. */
 export const loginTicket = (key: string, expiresAt: number) =>
   `${expiresAt.toString(36)}.${createHmac('sha256', key).update(`${expiresAt}`).digest('base64url').slice(0, 22)}`;
 
 export const loginLink = (dashboard: RunningDashboard) =>
-  `${originOf(dashboard)}/?key=${loginTicket(dashboard.key, Date.now() + LINK_MINUTES * 60_000)}`;
+  `${httpOriginOf(dashboard)}/?key=${loginTicket(dashboard.key, Date.now() + LOGIN_LINK_LIFETIME_MINUTES * 60_000)}`;

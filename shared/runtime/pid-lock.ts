@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createOnce, readRecord } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
-import { isAlive, ownStamp, type ProcessStamp } from '../base/process.ts';
+import { currentProcessStamp, isAlive, type ProcessStamp } from '../base/process.ts';
 import { restoreIfDeleted } from '../base/run-folder.ts';
 
 type LockRole = 'host' | 'chat';
@@ -12,8 +12,8 @@ type LockRole = 'host' | 'chat';
 const pidFileOf = (home: Home, role: LockRole) => join(home.run, `${role}.pid`);
 
 export function pidLockHolder(home: Home, role: LockRole) {
-  const holder = readRecord<ProcessStamp>(pidFileOf(home, role));
-  return holder && isAlive(holder) ? holder : undefined;
+  const lockHolder = readRecord<ProcessStamp>(pidFileOf(home, role));
+  return lockHolder && isAlive(lockHolder) ? lockHolder : undefined;
 }
 
 /**
@@ -22,7 +22,7 @@ export function pidLockHolder(home: Home, role: LockRole) {
  */
 export function takePidLock(home: Home, role: LockRole) {
   const file = pidFileOf(home, role);
-  const tryCreateLock = () => createOnce(file, JSON.stringify(ownStamp()), { flush: false });
+  const tryCreateLock = () => createOnce(file, JSON.stringify(currentProcessStamp()), { flush: false });
   if (!tryCreateLock()) {
     if (pidLockHolder(home, role)) return undefined;
     rmSync(file, { force: true });
@@ -33,11 +33,11 @@ export function takePidLock(home: Home, role: LockRole) {
     restore: tryCreateLock,
     onHomeGone: () => process.kill(process.pid, 'SIGTERM'),
   });
-  function release() {
+  function releaseLock() {
     stopRestoring();
-    process.off('exit', release);
+    process.off('exit', releaseLock);
     rmSync(file, { force: true });
   }
-  process.on('exit', release);
-  return release;
+  process.on('exit', releaseLock);
+  return releaseLock;
 }

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT_SETUP, messageOf, SetupError } from '../base/errors.ts';
 import { findHome, type Home, prepareHome } from '../base/home.ts';
-import { isAlive, ownStamp } from '../base/process.ts';
+import { currentProcessStamp, isAlive } from '../base/process.ts';
 import { restoreIfDeleted } from '../base/run-folder.ts';
 import { findLanguage } from '../config/find-language.ts';
 import { loadConfig } from '../config/load.ts';
@@ -14,9 +14,9 @@ import type { Scrubber } from '../scrub/scrubber.ts';
 import { ensureKey, scrubberFor } from '../secrets/secrets.ts';
 import { adoptEnvironment } from './environment.ts';
 import { type Log, openLog } from './log.ts';
-import { nextStreak, stopDeadlineMs } from './restarts.ts';
+import { nextCrashBackoff, stopDeadlineMs } from './restarts.ts';
 import { readStatus, type Status, statusFile, writeStatus } from './status.ts';
-import { watchOthers } from './watchdog.ts';
+import { watchForHungServices } from './watchdog.ts';
 
 export interface Health {
   /** `ready` once the service is doing its job; `degraded` while it waits for a fault, such as an outage, to pass. */
@@ -66,18 +66,18 @@ export async function runService(
     log.error('already running', { pid: previousStatus.pid });
     process.exit(EXIT_SETUP);
   }
-  const streak = nextStreak(previousStatus, Date.now());
+  const crashBackoff = nextCrashBackoff(previousStatus, Date.now());
   const processDetails = {
     name,
-    ...ownStamp(),
+    ...currentProcessStamp(),
     restarts: previousStatus ? previousStatus.restarts + 1 : 0,
-    streak,
+    streak: crashBackoff,
     pm2Home,
   };
   let lastStatusJson = '';
   let retryTimer: NodeJS.Timeout | undefined;
 
-  /** Other processes find this one by its status file, so a failed write is retried. */
+  /** Writes the status file, and retries on failure, since other processes need that file to find this service. */
   function saveStatus(status: Status, { isRetry = false } = {}) {
     clearTimeout(retryTimer);
     try {
@@ -111,28 +111,28 @@ export async function runService(
   }
 
   process.on('uncaughtException', fail);
-  const stopRequested = new Promise<true>((resolve) => {
+  const stopRequestPromise = new Promise<true>((resolve) => {
     // `disconnect` means that pm2 has died.
     for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(event, () => resolve(true));
     if (pm2Home && !process.connected) resolve(true);
   });
-  const backoffMs = streak.since - Date.now();
+  const backoffMs = crashBackoff.since - Date.now();
   report({ state: 'starting', problem: backoffMs > 0 ? previousStatus?.problem : undefined });
   restoreIfDeleted(home, {
     path: statusFile(home, name),
     restore: () => writeStatus(home, JSON.parse(lastStatusJson)),
     onHomeGone: () => fail(new SetupError(storeTexts[findLanguage(home)].homeDeleted(home.root))),
   });
-  if (pm2Home) watchOthers(home, log, name);
-  if (backoffMs > 0 && (await Promise.race([sleep(backoffMs, false), stopRequested]))) exitCleanly();
+  if (pm2Home) watchForHungServices(home, log, name);
+  if (backoffMs > 0 && (await Promise.race([sleep(backoffMs, false), stopRequestPromise]))) exitCleanly();
 
   async function loadAndStart() {
     return start({ name, home, channels, config: loadConfig(home, channels), log, scrubber, report, fail });
   }
-  const startPromise = loadAndStart().catch(fail);
-  await stopRequested;
+  const serviceStartPromise = loadAndStart().catch(fail);
+  await stopRequestPromise;
   setTimeout(exitCleanly, stopDeadlineMs(name));
-  const stop = await startPromise;
-  await stop();
+  const stopService = await serviceStartPromise;
+  await stopService();
   exitCleanly();
 }

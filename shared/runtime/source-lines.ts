@@ -12,19 +12,22 @@ const BUNDLES_FOLDER = 'dist/bundles';
  * left as it is.
  */
 export function createStackMapper() {
-  const folder = `${join(packageRoot(), BUNDLES_FOLDER)}/`;
-  const bundlePositionPattern = new RegExp(`${folder.replace(/[^\w/]/g, '\\$&')}([\\w.-]+\\.js):(\\d+):(\\d+)`, 'g');
+  const bundlesFolder = `${join(packageRoot(), BUNDLES_FOLDER)}/`;
+  const bundlePositionPattern = new RegExp(
+    `${bundlesFolder.replace(/[^\w/]/g, '\\$&')}([\\w.-]+\\.js):(\\d+):(\\d+)`,
+    'g',
+  );
   // Cache the translated positions, not the large source maps. A repeated error is then cheap, and memory stays low.
   const sourceByPosition = new Map<string, string>();
 
   return (text: string) => {
-    if (!text.includes(folder)) return text;
+    if (!text.includes(bundlesFolder)) return text;
     const sourceMaps = new Map<string, SourceMap>();
 
     function findSource(bundle: string, line: number, column: number) {
       if (!sourceMaps.has(bundle)) {
-        const payload = readRecord<SourceMapPayload>(`${folder}${bundle}.map`);
-        if (payload) sourceMaps.set(bundle, new SourceMap(payload));
+        const sourceMapJson = readRecord<SourceMapPayload>(`${bundlesFolder}${bundle}.map`);
+        if (sourceMapJson) sourceMaps.set(bundle, new SourceMap(sourceMapJson));
       }
       // Stack traces number lines and columns from 1, but source maps from 0.
       const entry = sourceMaps.get(bundle)?.findEntry(line - 1, column - 1);
@@ -33,9 +36,10 @@ export function createStackMapper() {
     }
 
     return text.replace(bundlePositionPattern, (position, bundle, line, column) => {
-      const source = sourceByPosition.get(position) ?? findSource(bundle, Number(line), Number(column)) ?? position;
-      sourceByPosition.set(position, source);
-      return source;
+      const sourcePosition =
+        sourceByPosition.get(position) ?? findSource(bundle, Number(line), Number(column)) ?? position;
+      sourceByPosition.set(position, sourcePosition);
+      return sourcePosition;
     });
   };
 }

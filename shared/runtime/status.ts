@@ -38,14 +38,14 @@ export function writeStatus(home: Home, status: Status) {
 }
 
 /** The names of the services that have a status file in run/, whether or not they are still alive. */
-export const reportingServices = (home: Home) =>
+export const servicesWithStatusFile = (home: Home) =>
   (existsSync(home.run) ? readdirSync(home.run) : []).flatMap((file) =>
     file.endsWith('.json') ? basename(file, '.json') : [],
   );
 
 /** Reads every service's status file, and skips those that are unreadable. */
 export const readStatuses = (home: Home) =>
-  reportingServices(home).flatMap((name) => {
+  servicesWithStatusFile(home).flatMap((name) => {
     const status = readStatus(home, name);
     return status?.streak ? [status] : [];
   });

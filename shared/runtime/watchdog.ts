@@ -4,7 +4,7 @@ import { statSync, utimesSync } from 'node:fs';
 import type { Home } from '../base/home.ts';
 import { isAlive } from '../base/process.ts';
 import type { Log } from './log.ts';
-import { readStatus, reportingServices, statusFile } from './status.ts';
+import { readStatus, servicesWithStatusFile, statusFile } from './status.ts';
 
 const HEARTBEAT_MS = 5000;
 /**
@@ -12,10 +12,10 @@ const HEARTBEAT_MS = 5000;
  * sleeping laptop or a clock change does not look like a hang.
  */
 const MAX_MISSED_HEARTBEATS = 6;
-/** A starting service gets a higher limit, since a database migration can block it for minutes. */
+/** The limit on missed heartbeats while a service starts. A database migration can block it for minutes. */
 const MAX_MISSED_HEARTBEATS_AT_START = 60;
 
-export function watchOthers(home: Home, log: Log, ownName: string) {
+export function watchForHungServices(home: Home, log: Log, ownName: string) {
   const heartbeats = new Map<string, { at?: number; missed: number }>();
 
   function killIfHung(name: string) {
@@ -25,7 +25,7 @@ export function watchOthers(home: Home, log: Log, ownName: string) {
     heartbeats.set(name, { at: touchedAt, missed: missedCount });
     if (missedCount < MAX_MISSED_HEARTBEATS) return;
     const status = readStatus(home, name);
-    // Kill only a live service that pm2 supervises, since nothing would restart any other.
+    // Kill a hung service only if pm2 supervises it. Without pm2, nothing would restart it.
     if (!status?.pm2Home || !isAlive(status)) return;
     if (status.state === 'starting' && missedCount < MAX_MISSED_HEARTBEATS_AT_START) return;
     log.error('ending a hung service', { name, pid: status.pid });
@@ -35,7 +35,7 @@ export function watchOthers(home: Home, log: Log, ownName: string) {
   setInterval(() => {
     try {
       utimesSync(statusFile(home, ownName), new Date(), new Date());
-      for (const name of reportingServices(home)) if (name !== ownName) killIfHung(name);
+      for (const name of servicesWithStatusFile(home)) if (name !== ownName) killIfHung(name);
     } catch (error) {
       log.warn('pulse not taken', { error });
     }

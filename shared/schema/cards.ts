@@ -20,7 +20,7 @@ export const CARD_OUTCOMES = [
 ] as const;
 
 /** The mark at the start of a selected option's label, in a multiple-choice question. */
-export const TICK = '☑';
+export const SELECTED_OPTION_MARK = '☑';
 
 /** Builds a SQL condition that is true if the audit log has this event for the card. */
 const wasAuditedSql = (event: AuditEvent) => `EXISTS (SELECT 1 FROM audit INDEXED BY audit_run
@@ -31,7 +31,7 @@ const wasAuditedSql = (event: AuditEvent) => `EXISTS (SELECT 1 FROM audit INDEXE
  * `ticked` and opens a new one, until the user taps Done.
  */
 const QUESTION_OUTCOME_SQL = `CASE
-  WHEN outcome = 'skip' OR (outcome = 'done' AND NOT instr(options, '"label":"${TICK}')) THEN 'skipped'
+  WHEN outcome = 'skip' OR (outcome = 'done' AND NOT instr(options, '"label":"${SELECTED_OPTION_MARK}')) THEN 'skipped'
   WHEN outcome NOT IN ('done', 'typed') AND instr(options, '"value":"done"') THEN 'ticked'
   ELSE 'answered' END`;
 
@@ -46,8 +46,8 @@ const ALLOW_OUTCOME_SQL = `CASE
   ELSE 'late' END`;
 
 /**
- * "Reject with a note" closes the request's card and opens a second one, of kind `note`. The second card is listed only
- * while the agent waits on it, so that the rejection counts once.
+ * SQL for the `cards` view. "Reject with a note" closes the request's card and opens a second card that asks for the
+ * note. The view lists that second card only while it is open, so that one rejection is not counted twice.
  */
 export const CARDS_VIEW_SQL = `
   SELECT rowid AS seq, id, run, summary, channel, principal, createdAt, expiresAt, closedAt, decidedBy, CASE

@@ -1,25 +1,25 @@
 // Every event of the audit log, with the fields of its `detail` column. These names are stored, so they never change.
 import * as z from 'zod/v4';
 
-const text = z.string();
-const optionalText = text.optional();
-const count = z.number();
+const textField = z.string();
+const optionalTextField = textField.optional();
+const numberField = z.number();
 
-/** The log never stores chat text, only its length and hash. */
-const textSummaryFields = { length: count, sha256: text };
-const deliveryFields = { chat: text, kind: text, length: count.optional(), sha256: optionalText };
-const refusedMessageFields = { chat: text, sent: text };
-const workspaceAgentFields = { workspace: text, agent: text.nullable() };
+/** The fields that stand in for chat text. The audit log stores only the text's length and hash. */
+const textSummaryFields = { length: numberField, sha256: textField };
+const deliveryFields = { chat: textField, kind: textField, length: numberField.optional(), sha256: optionalTextField };
+const refusedMessageFields = { chat: textField, sent: textField };
+const workspaceAgentFields = { workspace: textField, agent: textField.nullable() };
 const requestFields = {
-  request: text,
-  digest: text,
-  name: text,
-  form: optionalText,
-  risk: optionalText,
-  choice: optionalText,
+  request: textField,
+  digest: textField,
+  name: textField,
+  form: optionalTextField,
+  risk: optionalTextField,
+  choice: optionalTextField,
 };
-const outcomeFields = { choice: text, kind: text, outcome: text, digest: text };
-const forkFields = { fork: text, digest: optionalText };
+const outcomeFields = { choice: textField, kind: textField, outcome: textField, digest: textField };
+const forkFields = { fork: textField, digest: optionalTextField };
 
 /** Why a permission request was allowed or rejected. */
 const DecisionBasis = z.enum(['card', 'read', 'window', 'grant', 'read-only', 'too-many', 'run-ended']);
@@ -28,93 +28,104 @@ export const AUDIT_EVENTS = {
   'gateway.started': {},
   'service.started': {},
   'key.changed': {},
-  'backup.restored': { madeAt: text, replaced: optionalText },
-  'dashboard.exposed': { host: text, port: count },
-  'frame.dropped': { peer: text, why: text },
-  'channel.report': { event: text, detail: text },
-  error: { what: text, error: text },
+  'backup.restored': { madeAt: textField, replaced: optionalTextField },
+  'dashboard.exposed': { host: textField, port: numberField },
+  'frame.dropped': { peer: textField, why: textField },
+  'channel.report': { event: textField, detail: textField },
+  error: { what: textField, error: textField },
 
   'stranger.refused': refusedMessageFields,
   'chat.refused': refusedMessageFields,
-  'chat.moved': { from: text, to: text },
-  'room.paired': { chat: text, workspaces: z.array(text).optional() },
-  'room.left': { chat: text },
-  'thread.gone': { chat: text },
+  'chat.moved': { from: textField, to: textField },
+  'room.paired': { chat: textField, workspaces: z.array(textField).optional() },
+  'room.left': { chat: textField },
+  'thread.gone': { chat: textField },
 
   'message.received': {
-    chat: text,
-    command: optionalText,
+    chat: textField,
+    command: optionalTextField,
     edited: z.boolean().optional(),
-    attachments: count.optional(),
+    attachments: numberField.optional(),
     ...textSummaryFields,
   },
-  'message.refused': { why: text, workspace: optionalText },
+  'message.refused': { why: textField, workspace: optionalTextField },
   'message.sent': deliveryFields,
   'message.failed': deliveryFields,
-  'message.bounced': { chat: text, why: text, hold: z.boolean() },
-  'command.refused': { command: text, why: optionalText },
+  'message.bounced': { chat: textField, why: textField, hold: z.boolean() },
+  'command.refused': { command: textField, why: optionalTextField },
 
-  'session.changed': { agent: optionalText, model: optionalText, mode: optionalText },
+  'session.changed': { agent: optionalTextField, model: optionalTextField, mode: optionalTextField },
   'session.closed': {},
   'session.lost': {},
-  'session.resumed': { agent: text, agentSession: text },
+  'session.resumed': { agent: textField, agentSession: textField },
   'session.released': {},
 
-  'run.queued': { workspace: text, origin: text, ...textSummaryFields },
+  'run.queued': { workspace: textField, origin: textField, ...textSummaryFields },
   'run.edited': textSummaryFields,
-  'run.started': { workspace: text, agent: optionalText, bypass: optionalText, origin: optionalText },
+  'run.started': {
+    workspace: textField,
+    agent: optionalTextField,
+    bypass: optionalTextField,
+    origin: optionalTextField,
+  },
   'run.steered': textSummaryFields,
   'run.stop': {},
-  'run.ended': { state: text },
-  'run.refused': { why: text, agent: text.nullable() },
-  'run.consented': { ...workspaceAgentFields, choice: text },
-  /** The run took the CLI route because ACP did not start. */
+  'run.ended': { state: textField },
+  'run.refused': { why: textField, agent: textField.nullable() },
+  'run.consented': { ...workspaceAgentFields, choice: textField },
+  /** The run fell back to the CLI route, because the agent did not start over ACP. */
   'run.fell': workspaceAgentFields,
   /** The agent made a change without approval. */
-  'run.unasked': { name: text, ...workspaceAgentFields },
+  'run.unasked': { name: textField, ...workspaceAgentFields },
   'agent.cleared': workspaceAgentFields,
   'consent.ended': workspaceAgentFields,
 
-  'request.asked': { ...requestFields, call: text, to: text },
-  'request.allowed': { ...requestFields, by: DecisionBasis, trust: optionalText },
+  'request.asked': { ...requestFields, call: textField, to: textField },
+  'request.allowed': { ...requestFields, by: DecisionBasis, trust: optionalTextField },
   'request.rejected': { ...requestFields, by: DecisionBasis },
-  'trust.opened': { trust: text, workspace: text, minutes: count, bypass: z.boolean(), grant: optionalText },
-  'trust.closed': { trust: text, workspace: text, why: text },
+  'trust.opened': {
+    trust: textField,
+    workspace: textField,
+    minutes: numberField,
+    bypass: z.boolean(),
+    grant: optionalTextField,
+  },
+  'trust.closed': { trust: textField, workspace: textField, why: textField },
 
-  'choice.offered': { choice: text, kind: text, to: text, chat: text, shown: text },
+  'choice.offered': { choice: textField, kind: textField, to: textField, chat: textField, shown: textField },
   'choice.decided': outcomeFields,
   'choice.closed': outcomeFields,
-  'choice.refused': { why: text, choice: optionalText },
+  'choice.refused': { why: textField, choice: optionalTextField },
   'code.wrong': {},
   'code.closed': {},
   'code.ignored': {},
 
-  'file.requested': { workspace: text, path: text },
-  'file.confirmed': { workspace: text, path: text, chat: text },
+  'file.requested': { workspace: textField, path: textField },
+  'file.confirmed': { workspace: textField, path: textField, chat: textField },
 
   'fork.requested': forkFields,
   'fork.opened': forkFields,
   'fork.failed': forkFields,
-  'fork.refused': { fork: optionalText, digest: optionalText, why: text },
-  'fork.merged': { ...forkFields, commit: text },
+  'fork.refused': { fork: optionalTextField, digest: optionalTextField, why: textField },
+  'fork.merged': { ...forkFields, commit: textField },
   'fork.discarded': forkFields,
   'fork.removed': forkFields,
 
-  'schedule.added': { schedule: count, workspace: text, when: text, ...textSummaryFields },
-  'schedule.removed': { schedule: count },
-  'schedule.due': { schedule: count },
-  'schedule.skipped': { schedule: count, why: text },
+  'schedule.added': { schedule: numberField, workspace: textField, when: textField, ...textSummaryFields },
+  'schedule.removed': { schedule: numberField },
+  'schedule.due': { schedule: numberField },
+  'schedule.skipped': { schedule: numberField, why: textField },
 
-  'memory.noted': { item: count, chat: text },
-  'memory.erased': { item: count, chat: text },
-  'memory.recalled': { items: z.array(count) },
-  memory_degraded: { provider: text, step: text, why: text },
+  'memory.noted': { item: numberField, chat: textField },
+  'memory.erased': { item: numberField, chat: textField },
+  'memory.recalled': { items: z.array(numberField) },
+  memory_degraded: { provider: textField, step: textField, why: textField },
 
   'mcp.notified': textSummaryFields,
-  'mcp.asked': { choice: text, ...textSummaryFields },
-  'mcp.refused': { why: text },
+  'mcp.asked': { choice: textField, ...textSummaryFields },
+  'mcp.refused': { why: textField },
   'mcp.left': textSummaryFields,
-  'mcp.read': { count },
+  'mcp.read': { count: numberField },
 };
 
 export type AuditEvent = keyof typeof AUDIT_EVENTS;

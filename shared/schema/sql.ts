@@ -18,7 +18,7 @@ export function createSql(database: Database) {
     return statement;
   }
 
-  function createTag<Result>(execute: (statement: Statement, values: unknown[]) => Result, prefix = '') {
+  function createTemplateTag<Result>(execute: (statement: Statement, values: unknown[]) => Result, prefix = '') {
     return (strings: TemplateStringsArray, ...values: SqlValue[]) =>
       execute(prepare(prefix + strings.join('?')), toSqliteValues(values));
   }
@@ -29,14 +29,14 @@ export function createSql(database: Database) {
       .join(separator);
 
   return {
-    /** Returns how many rows changed. */
-    run: createTag((statement, values) => statement.run(values).changes),
+    /** Runs a statement that writes, and returns how many rows it changed. */
+    run: createTemplateTag((statement, values) => statement.run(values).changes),
     /** Whether the query finds a row. */
-    exists: createTag((statement, values) => statement.get(values) !== undefined),
-    /** The first column of the first row, or 0. */
-    count: createTag((statement, values) => Number(statement.pluck().get(values) ?? 0)),
-    /** The first column of every row. */
-    texts: createTag((statement, values) => statement.pluck().all(values).map(String)),
+    exists: createTemplateTag((statement, values) => statement.get(values) !== undefined),
+    /** Runs the query and returns the first column of the first row as a number, or 0 if there is no row. */
+    count: createTemplateTag((statement, values) => Number(statement.pluck().get(values) ?? 0)),
+    /** Runs the query and returns the first column of every row, as strings. */
+    texts: createTemplateTag((statement, values) => statement.pluck().all(values).map(String)),
 
     /**
      * Selects typed rows from one table or view, with all columns or only `columns`. The template supplies the rest of
@@ -45,27 +45,27 @@ export function createSql(database: Database) {
     from<Name extends Table, Column extends keyof Row<Name> = keyof Row<Name>>(table: Name, columns?: Column[]) {
       type SelectedRow = Pick<Row<Name>, Column>;
       const qualifiedColumns = (columns ?? ['*']).map((column) => `${table}.${String(column)}`);
-      const prefix = `SELECT ${qualifiedColumns} FROM ${table} `;
+      const selectFromSql = `SELECT ${qualifiedColumns} FROM ${table} `;
       return {
-        get: createTag((statement, values) => statement.get(values) as SelectedRow | undefined, prefix),
-        all: createTag((statement, values) => statement.all(values) as SelectedRow[], prefix),
+        get: createTemplateTag((statement, values) => statement.get(values) as SelectedRow | undefined, selectFromSql),
+        all: createTemplateTag((statement, values) => statement.all(values) as SelectedRow[], selectFromSql),
       };
     },
 
     /** Runs a full SELECT, such as a join or an aggregate, and validates each row with the given zod schema. */
     select: <Shape>(schema: z.ZodType<Shape>) => ({
-      get: createTag((statement, values) => schema.optional().parse(statement.get(values))),
-      all: createTag((statement, values) => schema.array().parse(statement.all(values))),
+      get: createTemplateTag((statement, values) => schema.optional().parse(statement.get(values))),
+      all: createTemplateTag((statement, values) => schema.array().parse(statement.all(values))),
     }),
 
-    /** Returns the row's id. `onConflict` says what happens if a row with the same key exists. */
+    /** Inserts a row and returns its id. `onConflict` says what happens if a row with the same key exists. */
     insert<Name extends Table>(table: Name, row: NewRow<Name>, onConflict: 'ABORT' | 'IGNORE' | 'REPLACE' = 'ABORT') {
       const columns = Object.keys(row);
       const sql = `INSERT OR ${onConflict} INTO ${table} (${columns}) VALUES (${columns.map(() => '?')})`;
       return Number(prepare(sql).run(toSqliteValues(Object.values(row))).lastInsertRowid);
     },
 
-    /** Returns how many rows changed. */
+    /** Applies `changes` to the rows that match `where`, and returns how many rows changed. */
     update<Name extends Table>(table: Name, where: Columns<Name>, changes: Columns<Name>) {
       const sql = `UPDATE ${table} SET ${joinAssignments(changes, ', ')} WHERE ${joinAssignments(where, ' AND ')}`;
       return prepare(sql).run(toSqliteValues([...Object.values(changes), ...Object.values(where)])).changes;

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 
-const SMALLEST_PAGE_BYTES = 512;
+const MIN_SQLITE_PAGE_BYTES = 512;
 
 /**
  * Whether the database file has lost its content. Call this before opening the file: SQLite treats an empty file as a
@@ -8,5 +8,5 @@ const SMALLEST_PAGE_BYTES = 512;
  */
 export function isTruncated(path: string) {
   const stats = statSync(path, { throwIfNoEntry: false });
-  return stats !== undefined && stats.size < SMALLEST_PAGE_BYTES;
+  return stats !== undefined && stats.size < MIN_SQLITE_PAGE_BYTES;
 }

@@ -9,5 +9,5 @@ export const isTrustInForce = (trust: Trust, now: number) => trust.expiresAt > n
 /** A grant covers one kind of request in one session. A window covers every ordinary request in a workspace. */
 export const kindOfTrust = (trust: Trust) => (trust.scope ? 'grant' : 'window');
 
-/** A consent has no expiry and survives a restart. It applies while its session is open. */
+/** Whether the consents given in a session still apply. They last until the session closes, even across restarts. */
 export const areConsentsInForce = (session: Row<'sessions'>) => !session.closedAt;

@@ -16,9 +16,11 @@ const RUN_STATES_SQL = `
   FROM runs`;
 
 /**
- * SQL for the state that users see for a session. It is the state of the session's unfinished run, if there is one.
- * Otherwise it is `parked` if a paused task can be resumed and no later task has started, or else the state of the run
- * that ended last. A queue holds at most 100 runs, so only the newest 101 need searching.
+ * SQL for the state that users see for a session. The first case that applies wins:
+ * 1. The state of the session's unfinished run.
+ * 2. `parked`, if a paused task can be resumed and no later task has started.
+ * 3. The state of the run that ended last.
+ * A queue holds at most 100 runs, so only the newest 101 runs are searched.
  */
 const SESSION_STATES_SQL = `
   SELECT id, iif(closedAt, 'closed', coalesce(

@@ -4,7 +4,7 @@ import type { Sql } from './sql.ts';
  * Cancels all pending work. Used after restoring a backup, so that old work does not run twice, and after the key
  * changes, when that work can no longer be decrypted.
  */
-export function voidPending(db: Sql) {
+export function cancelPendingWork(db: Sql) {
   const now = Date.now();
   db.run`DELETE FROM pendingMessages`;
   db.run`DELETE FROM outbox`;

@@ -10,7 +10,7 @@ const SURROUNDING_QUOTES = /^["'`‘’“”]+|["'`‘’“”]+[,;]?$/g;
 
 /** Names the first copy-and-paste mistake in a saved secret, or returns undefined if there is none. */
 export function pasteMistakeIn(text: string) {
-  // UTF-16, which PowerShell writes, has a zero byte beside each letter.
+  // A zero byte means that the file was saved as UTF-16, as PowerShell does, instead of UTF-8.
   if (text.includes('\0')) return 'encoding';
   if (/[\r\n]/.test(text)) return 'lines';
   if (ASSIGNMENT_PREFIX.test(text)) return 'assignment';
@@ -24,7 +24,7 @@ export function pasteMistakeIn(text: string) {
  * The strings to scrub for a saved secret. Normally that is the text itself. If it was pasted with extras such as
  * quotes or `NAME=`, it is each line with those extras removed.
  */
-export function secretsIn(text: string) {
+export function stringsToScrub(text: string) {
   if (!pasteMistakeIn(text)) return [text];
   return text
     .replace(/[\0\ufffd\p{Cf}]/gu, '')

@@ -7,7 +7,7 @@ import type { Home } from '../base/home.ts';
 import { findLanguage } from '../config/find-language.ts';
 import type { ChannelManifest, Secret } from '../config/manifest.ts';
 import { createScrubber } from '../scrub/scrubber.ts';
-import { pasteMistakeIn, secretsIn } from './paste-mistakes.ts';
+import { pasteMistakeIn, stringsToScrub } from './paste-mistakes.ts';
 import { secretTexts } from './texts.ts';
 
 export const TITEN_KEY: Secret = { file: 'titen.key', variable: 'CARAKA_TITEN_API_KEY' };
@@ -37,11 +37,12 @@ export function readSecret(home: Home, secret: Secret) {
 export const keyFile = (home: Home) => join(home.secrets, 'approval.key');
 
 /** The length of a key that Caraka makes. */
-export const KEY_CHARS = 43;
+export const GENERATED_KEY_CHARS = 43;
 /** The shortest key accepted: 128 bits in base64. A key that the user made may be shorter than Caraka's own. */
 const MIN_KEY_CHARS = 22;
 
-export const damagedKey = (home: Home) => new SetupError(secretTexts[findLanguage(home)].damagedKey(keyFile(home)));
+export const damagedKeyError = (home: Home) =>
+  new SetupError(secretTexts[findLanguage(home)].damagedKey(keyFile(home)));
 
 export function ensureKey(home: Home) {
   // Services start together and race to create the key. `createOnce` lets only the first succeed, so all use one key.
@@ -51,7 +52,7 @@ export function ensureKey(home: Home) {
 /** Reads approval.key, or returns undefined if there is none yet. Throws a SetupError if the file is damaged. */
 export function readKey(home: Home) {
   const key = readText(keyFile(home))?.trim();
-  if (key !== undefined && (key.length < MIN_KEY_CHARS || pasteMistakeIn(key))) throw damagedKey(home);
+  if (key !== undefined && (key.length < MIN_KEY_CHARS || pasteMistakeIn(key))) throw damagedKeyError(home);
   return key;
 }
 
@@ -59,8 +60,8 @@ export function readKey(home: Home) {
 export function masterKey(home: Home) {
   ensureKey(home);
   const key = readKey(home);
-  // Even after `ensureKey` the key can be missing, if its file is a broken symbolic link.
-  if (key === undefined) throw damagedKey(home);
+  // `ensureKey` does not replace a broken symbolic link, so the key can still be missing here.
+  if (key === undefined) throw damagedKeyError(home);
   return Buffer.from(key);
 }
 
@@ -74,7 +75,7 @@ export const deriveKey = (masterKeyBytes: Buffer, purpose: string) =>
 export function knownSecrets(home: Home, channels: ChannelManifest[]) {
   const key = readText(keyFile(home))?.trim() ?? '';
   const tokens = allSecrets(channels).flatMap((secret) => findSecret(home, secret)?.text ?? []);
-  return [...(key.length < MIN_KEY_CHARS ? [] : [key]), ...tokens].flatMap(secretsIn);
+  return [...(key.length < MIN_KEY_CHARS ? [] : [key]), ...tokens].flatMap(stringsToScrub);
 }
 
 /** A scrubber that knows Caraka's own secrets, and the patterns of every channel's tokens. */

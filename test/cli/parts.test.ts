@@ -7,7 +7,7 @@ import { renderCard, renderMessage } from '../../cli/chat/look.ts';
 import { version } from '../../package.json';
 import { parseMinutes } from '../../shared/base/duration.ts';
 import { parse } from '../../shared/markdown/parse.ts';
-import { nextStreak } from '../../shared/runtime/restarts.ts';
+import { nextCrashBackoff } from '../../shared/runtime/restarts.ts';
 import { makeHome } from '../support/home.ts';
 import { bundle } from '../support/services.ts';
 import { launch } from './fixture.ts';
@@ -39,10 +39,10 @@ describe('durations', () => {
 describe('pauses between restarts', () => {
   /** The pause before each of `count` processes that run for `livedMs` and die in `state`. */
   function pauses(count, state, livedMs) {
-    let previous: Parameters<typeof nextStreak>[0];
+    let previous: Parameters<typeof nextCrashBackoff>[0];
     let now = 0;
     return Array.from({ length: count }, () => {
-      const streak = nextStreak(previous, now);
+      const streak = nextCrashBackoff(previous, now);
       const pause = streak.since - now;
       previous = { state, streak };
       now = streak.since + livedMs;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { AUDIT_KIND } from '../../shared/schema/audit-kinds.ts';
+import { AUDIT_KIND_SQL } from '../../shared/schema/audit-kinds.ts';
 import { MIGRATIONS } from '../../shared/schema/migrations.ts';
 
 /** The SHA-256 of each released migration's SQL. The first is as commit 4d9ab8d evaluates it. */
@@ -16,5 +16,5 @@ it('keeps every migration as it was released', () => {
 });
 
 it('indexes the audit log by the expression that its queries use', () => {
-  expect(MIGRATIONS.findLast((sql) => sql.includes('CREATE INDEX audit_kind'))).toContain(AUDIT_KIND);
+  expect(MIGRATIONS.findLast((sql) => sql.includes('CREATE INDEX audit_kind'))).toContain(AUDIT_KIND_SQL);
 });

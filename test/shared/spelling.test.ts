@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { nearest } from '../../shared/base/spelling.ts';
+import { closestSpelling } from '../../shared/base/spelling.ts';
 
 const SLIPS = [
   (name, at) => name.slice(0, at) + name.slice(at + 1),
@@ -15,8 +15,8 @@ it('finds a name after any one slip, and none for a word that shares no letter w
     fc.nat(),
     fc.constantFrom(...SLIPS),
     (name, n, slip) => {
-      expect(nearest(slip(name, n % name.length).toUpperCase(), ['zzzzzz', name], 1)).toBe(name);
-      expect(nearest('x'.repeat(name.length), [name], 1)).toBeUndefined();
+      expect(closestSpelling(slip(name, n % name.length).toUpperCase(), ['zzzzzz', name], 1)).toBe(name);
+      expect(closestSpelling('x'.repeat(name.length), [name], 1)).toBeUndefined();
     },
   );
   fc.assert(slipped, { seed: 1 });

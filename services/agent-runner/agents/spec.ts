@@ -3,7 +3,7 @@
 import { resolve } from 'node:path';
 import { findCommand, loadPresets, type Preset } from '../../../shared/presets/presets.ts';
 import { BrokenSettings, type Restrictions, readRestrictions } from '../../../shared/presets/restrictions.ts';
-import { findInstalled, type Route, routesToTry } from '../../../shared/presets/routes.ts';
+import { findInstalledRoute, type Route, routesToTry } from '../../../shared/presets/routes.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import { Problem } from '../base/problem.ts';
@@ -58,7 +58,7 @@ export function loadRestrictions({ config }: Service, preset: Preset, { path, fo
 type SpecRequest = Pick<RouteSpec<never>, 'workspace' | 'preset' | 'bypass'>;
 
 function specForRoute(service: Service, { workspace, preset, bypass }: SpecRequest, route: Route) {
-  const installation = findInstalled(service.home, preset, route);
+  const installation = findInstalledRoute(service.home, preset, route);
   if (!installation) return undefined;
   const restrictions = loadRestrictions(service, preset, workspace);
   const spec = { workspace, preset, route, ...installation, bypass, restrictions } as AgentSpec;

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { findHome, type Home, packageRoot } from '../../../shared/base/home.ts';
-import { BASE_FLAGS, type Containment } from '../../../shared/runtime/containment.ts';
+import { BUBBLEWRAP_BASE_FLAGS, type Containment } from '../../../shared/runtime/containment.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { readStatus } from '../../../shared/runtime/status.ts';
 import { relativeIfInside } from '../assess/paths.ts';
@@ -147,7 +147,7 @@ export function contain(service: RunnerService, workspace: Checkout, argv: strin
     service.config.workspaces.map(({ path }) => path),
   );
   const flags = [
-    ...BASE_FLAGS,
+    ...BUBBLEWRAP_BASE_FLAGS,
     ...pinParentFolders(mounts, workspaces),
     ...mounts.flatMap(bubblewrapFlagsFor),
     ...remountFlags,

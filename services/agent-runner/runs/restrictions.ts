@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
 import ignore from 'ignore';
 import { expandTilde } from '../../../shared/base/home.ts';
-import type { Restrictions, Rule } from '../../../shared/presets/restrictions.ts';
+import type { RestrictionRule, Restrictions } from '../../../shared/presets/restrictions.ts';
 import type { AgentToolCall } from '../agents/agent.ts';
 import { commandOf, pathsIn } from '../assess/call.ts';
 import { nameMatcher } from '../assess/globs.ts';
@@ -78,7 +78,7 @@ function matchesCommand(pattern: string, command: string) {
   return nameMatcher(commandPrefix)(command) || nameMatcher(`${commandPrefix} *`)(command);
 }
 
-function matchesPath({ pattern = '', list }: Rule, path: string, folder: string) {
+function matchesPath({ pattern = '', list }: RestrictionRule, path: string, folder: string) {
   const expandedPattern = expandTilde(pattern).replace(/^\/\//, '/');
   const isAbsolute = expandedPattern.startsWith('/');
   if (!list) return [isAbsolute ? path : relative(folder, path), basename(path)].some(nameMatcher(expandedPattern));
@@ -87,7 +87,7 @@ function matchesPath({ pattern = '', list }: Rule, path: string, folder: string)
   return ignore({ allowRelativePaths: true }).add(expandedPattern.replace(/^\.\//, '/')).ignores(relativePath);
 }
 
-function ruleMatches(rule: Rule, { tools, command, path, isGuess }: RuleTarget, folder: string) {
+function ruleMatches(rule: RestrictionRule, { tools, command, path, isGuess }: RuleTarget, folder: string) {
   // The rule must name this tool. A rule for every tool (`*`) is not matched against paths that were only guessed from
   // a command's arguments.
   if (!tools.some(nameMatcher(rule.tool, 'i')) || (isGuess && rule.tool === '*')) return false;

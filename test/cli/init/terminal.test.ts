@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { ownStamp } from '../../../shared/base/process.ts';
+import { currentProcessStamp } from '../../../shared/base/process.ts';
 import { writeStatus } from '../../../shared/runtime/status.ts';
 import { OWNER, ROOM } from '../../support/fakes/telegram.ts';
 import { until } from '../../support/until.ts';
@@ -120,7 +120,7 @@ describe.skipIf(!hasTerminal)('caraka init in a terminal', () => {
 
   it('does not poll beside a running bridge', async () => {
     const { terminal, tg } = await pairingAnother(({ home }) =>
-      writeStatus(home, { ...ownStamp(), name: 'channel-telegram', state: 'ready', streak: {} }),
+      writeStatus(home, { ...currentProcessStamp(), name: 'channel-telegram', state: 'ready', streak: {} }),
     );
     expect((await terminal.ended).output).toMatch(/Caraka is running.*--allow-from/);
     expect(tg.calls.map(({ method }) => method)).not.toContain('getUpdates');

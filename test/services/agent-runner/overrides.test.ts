@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { findOverride } from '../../../shared/presets/overrides.ts';
+import { findOverridingSettingsFile } from '../../../shared/presets/overrides.ts';
 import { makeHome } from '../../support/home.ts';
 
 it("finds the user's own settings where a variable has moved them, and never in the workspace", () => {
@@ -10,9 +10,9 @@ it("finds the user's own settings where a variable has moved them, and never in 
   onTestFinished(() => void vi.unstubAllEnvs());
   const workspace = { path: home.makeWorkspace('shop', { rules: '' }), projectSettings: false };
   const files = ['$AGENT_HOME/rules'];
-  expect(findOverride(files, workspace)).toBeUndefined();
+  expect(findOverridingSettingsFile(files, workspace)).toBeUndefined();
   vi.stubEnv('AGENT_HOME', home.user);
-  expect(findOverride(files, workspace)).toBeUndefined();
+  expect(findOverridingSettingsFile(files, workspace)).toBeUndefined();
   mkdirSync(join(home.user, 'rules'));
-  expect(findOverride(files, workspace)).toBe('$AGENT_HOME/rules');
+  expect(findOverridingSettingsFile(files, workspace)).toBe('$AGENT_HOME/rules');
 });

@@ -7,7 +7,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from
 import { buildHistory } from '../../../bench/history.ts';
 import { servicesFor } from '../../../cli/bridge/processes.ts';
 import { sha256 } from '../../../shared/base/ids.ts';
-import { ownStamp } from '../../../shared/base/process.ts';
+import { currentProcessStamp } from '../../../shared/base/process.ts';
 import { dashboardFile, loginTicket } from '../../../shared/runtime/login-ticket.ts';
 import { writeStatus } from '../../../shared/runtime/status.ts';
 import { parseConfig } from '../../support/config.ts';
@@ -137,8 +137,8 @@ it('calls a crashed service restarting while pm2 is there to bring it back, and 
   const pidFile = join(home.user, 'pm2.pid');
   const common = { restarts: 0, streak: { since: 0, shortLives: 0 }, pm2Home: home.user };
   writeFileSync(pidFile, `${process.pid}`);
-  writeStatus(home, { ...common, ...ownStamp(), name: 'agent-runner', state: 'ready' });
-  writeStatus(home, { ...common, ...ownStamp(), birth: 'gone', name: 'gateway', state: 'crashed' });
+  writeStatus(home, { ...common, ...currentProcessStamp(), name: 'agent-runner', state: 'ready' });
+  writeStatus(home, { ...common, ...currentProcessStamp(), birth: 'gone', name: 'gateway', state: 'crashed' });
   const visit = await signIn((await start()).link);
   const page = await visit.text('');
   expect(page).toContain('<span class="badge warn">Restarting</span>');

@@ -2,7 +2,7 @@ import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { buildHistory } from '../../../bench/history.ts';
-import { countWithoutCard, dailyTotals } from '../../../services/dashboard/store/figures.ts';
+import { countActionsWithoutCard, dailyTotals } from '../../../services/dashboard/store/figures.ts';
 import { readListPage, searchConditions } from '../../../services/dashboard/store/list.ts';
 import { readStore } from '../../../services/dashboard/store/open.ts';
 import { startOfDay } from '../../../services/dashboard/store/time.ts';
@@ -49,7 +49,7 @@ it('gives the figures that reading every row would', () => {
       grant: count('request.allowed', ({ by }) => by === 'grant'),
     };
     expect(Object.values(expected)).not.toContain(0);
-    expect(countWithoutCard(store, now)).toEqual(expected);
+    expect(countActionsWithoutCard(store, now)).toEqual(expected);
     for (const { start, runs, cost, waited } of dailyTotals(store, now)) {
       const end = startOfDay(start, 1) - 1;
       expect(runs).toBe(db.count`SELECT count(*) FROM runs WHERE createdAt BETWEEN ${start} AND ${end}`);

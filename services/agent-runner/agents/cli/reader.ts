@@ -1,5 +1,5 @@
 // Turns a CLI agent's output into events, by its preset's rules. The events do not depend on how the output is chunked.
-import type { Rule } from '../../../../shared/presets/cli-route.ts';
+import type { OutputRule } from '../../../../shared/presets/cli-route.ts';
 
 /** The limit for one line of `jsonl` output, or for the whole of `json` output. */
 const MAX_MESSAGE_CHARS = 32 * 2 ** 20;
@@ -33,13 +33,13 @@ function childrenOf(value: unknown, key: string): unknown[] {
 const valuesAt = (root: unknown, path: string) =>
   path.split('.').reduce<unknown[]>((values, key) => values.flatMap((value) => childrenOf(value, key)), [root]);
 
-const matchesRule = (message: unknown, { when }: Rule) =>
+const matchesRule = (message: unknown, { when }: OutputRule) =>
   Object.entries(when).every(([path, expectedValue]) => {
     const actualValues = valuesAt(message, path);
     return actualValues.length ? actualValues.includes(expectedValue) : expectedValue === null;
   });
 
-const extractEvents = (message: unknown, rule: Rule): Event[] =>
+const extractEvents = (message: unknown, rule: OutputRule): Event[] =>
   EVENT_TYPES.flatMap((type) =>
     (rule[type] ? valuesAt(message, rule[type]) : []).flatMap((value) =>
       (typeof value === 'string' && value) || typeof value === 'number' ? { type, value: String(value) } : [],
@@ -47,7 +47,7 @@ const extractEvents = (message: unknown, rule: Rule): Event[] =>
   );
 
 /** Treats a JSON array as several messages. Returns undefined if the text is not a JSON object or array. */
-function parseEvents(text: string, rules: Rule[]) {
+function parseEvents(text: string, rules: OutputRule[]) {
   if (!/^[{[]/.test(text)) return undefined;
   let messages: unknown[];
   try {
@@ -60,7 +60,7 @@ function parseEvents(text: string, rules: Rule[]) {
   );
 }
 
-function readLine(line: string, rules: Rule[]): Event[] {
+function readLine(line: string, rules: OutputRule[]): Event[] {
   const value = line.trim();
   return value ? (parseEvents(value, rules) ?? [{ type: 'noise', value }]) : [];
 }
@@ -83,7 +83,7 @@ function createTextReader(): Reader {
   };
 }
 
-function createJsonLinesReader(rules: Rule[]): Reader {
+function createJsonLinesReader(rules: OutputRule[]): Reader {
   let partialLine = '';
   return {
     push(piece) {
@@ -96,7 +96,7 @@ function createJsonLinesReader(rules: Rule[]): Reader {
   };
 }
 
-function createJsonReader(rules: Rule[]): Reader {
+function createJsonReader(rules: OutputRule[]): Reader {
   let wholeOutput = '';
   return {
     push(piece) {
@@ -118,4 +118,5 @@ function createJsonReader(rules: Rule[]): Reader {
 
 const READERS = { text: createTextReader, jsonl: createJsonLinesReader, json: createJsonReader };
 
-export const createReader = ({ output, read }: { output: keyof typeof READERS; read: Rule[] }) => READERS[output](read);
+export const createReader = ({ output, read }: { output: keyof typeof READERS; read: OutputRule[] }) =>
+  READERS[output](read);

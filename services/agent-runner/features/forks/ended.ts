@@ -4,7 +4,13 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync } from 'node:f
 import { cp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createOnce, readRecord } from '../../../../shared/base/files.ts';
-import { branchOf, endedFilesOf, endedForksIn, endedRefOf, KEPT_DAYS } from '../../../../shared/base/forks.ts';
+import {
+  branchOf,
+  endedForkFilesFolder,
+  endedForkGitRef,
+  endedForksFolder,
+  FORK_RECOVERY_DAYS,
+} from '../../../../shared/base/forks.ts';
 import type { Home } from '../../../../shared/base/home.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import { findCommit } from '../../git/git.ts';
@@ -13,13 +19,13 @@ import { type Fork, headRefOf, readFork, recordPathOf } from '../../workspaces/f
 import { deleteRef, eraseWorktree, openMain, worktreeGitDirOf } from './worktree.ts';
 
 const HOUR_MS = 3_600_000;
-const ARCHIVE_RETENTION_MS = KEPT_DAYS * 24 * HOUR_MS;
+const ARCHIVE_RETENTION_MS = FORK_RECOVERY_DAYS * 24 * HOUR_MS;
 
 type EndedFork = Fork & { endedAt: number };
 
-const archiveFolderOf = (home: Home, key: string) => join(endedForksIn(home), key);
+const archiveFolderOf = (home: Home, key: string) => join(endedForksFolder(home), key);
 const archiveRecordPathOf = (home: Home, key: string) => join(archiveFolderOf(home, key), 'fork.json');
-const archivedBranchRefOf = (key: string) => `${endedRefOf(key)}-branch`;
+const archivedBranchRefOf = (key: string) => `${endedForkGitRef(key)}-branch`;
 const remove = (path: string) => rm(path, { recursive: true, force: true });
 
 /**
@@ -31,7 +37,7 @@ async function archiveCommits(fork: Fork) {
   const { key } = fork;
   const branch = await findCommit(main.git, `refs/heads/${branchOf(key)}`);
   const head = (await findCommit(main.git, headRefOf(fork))) ?? branch;
-  if (head) await main.git(['update-ref', '--no-deref', endedRefOf(key), head]);
+  if (head) await main.git(['update-ref', '--no-deref', endedForkGitRef(key), head]);
   if (branch && branch !== head) await main.git(['update-ref', '--no-deref', archivedBranchRefOf(key), branch]);
 }
 
@@ -48,7 +54,7 @@ async function moveFolder(from: string, to: string) {
 
 async function archiveFork(home: Home, fork: Fork) {
   const folder = archiveFolderOf(home, fork.key);
-  const filesFolder = endedFilesOf(home, fork.key);
+  const filesFolder = endedForkFilesFolder(home, fork.key);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   createOnce(archiveRecordPathOf(home, fork.key), JSON.stringify({ ...fork, endedAt: Date.now() } satisfies EndedFork));
   await archiveCommits(fork);
@@ -80,13 +86,13 @@ async function deleteArchiveIfExpired(home: Home, key: string) {
     // The fork's removal may have failed half-way.
     if (readFork(home, key)) await eraseWorktree(fork);
     await removeRecordAndAttachments(home, key);
-    for (const ref of [endedRefOf(key), archivedBranchRefOf(key)]) await deleteRef(fork, ref);
+    for (const ref of [endedForkGitRef(key), archivedBranchRefOf(key)]) await deleteRef(fork, ref);
   }
   await remove(folder);
 }
 
 async function clearEndedForks({ home, log }: Service) {
-  const archiveRoot = endedForksIn(home);
+  const archiveRoot = endedForksFolder(home);
   if (!existsSync(archiveRoot)) return;
   for (const key of readdirSync(archiveRoot))
     await deleteArchiveIfExpired(home, key).catch((error) => log.warn('ended fork not cleared', { fork: key, error }));

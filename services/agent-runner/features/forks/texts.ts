@@ -1,5 +1,5 @@
 import { catalogue } from '../../../../shared/base/catalogue.ts';
-import { KEPT_DAYS } from '../../../../shared/base/forks.ts';
+import { FORK_RECOVERY_DAYS } from '../../../../shared/base/forks.ts';
 import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 
 const MAX_LISTED_FILES = 10;
@@ -21,7 +21,7 @@ export const forkTexts = catalogue(
       paragraphs(`⚠️ **Merge will refuse.** ${why}`, bulletList(fileNames)),
     ignored: (fileNames: string[]) =>
       paragraphs(
-        `Git ignores these, so they are not merged. They are kept for ${KEPT_DAYS} days after the fork ends:`,
+        `Git ignores these, so they are not merged. They are kept for ${FORK_RECOVERY_DAYS} days after the fork ends:`,
         bulletList(fileNames),
       ),
     notMerged: (why: string, fileNames: string[] = []) =>
@@ -63,7 +63,7 @@ export const forkTexts = catalogue(
     willRefuse: (why, fileNames) => paragraphs(`⚠️ **Penggabungan akan ditolak.** ${why}`, bulletList(fileNames)),
     ignored: (fileNames) =>
       paragraphs(
-        `Berkas berikut diabaikan git, jadi tidak digabungkan. Semuanya disimpan ${KEPT_DAYS} hari setelah fork berakhir:`,
+        `Berkas berikut diabaikan git, jadi tidak digabungkan. Semuanya disimpan ${FORK_RECOVERY_DAYS} hari setelah fork berakhir:`,
         bulletList(fileNames),
       ),
     notMerged: (why, fileNames = []) =>

@@ -2,7 +2,7 @@
 // sender.
 import * as z from 'zod/v4';
 import { SetupError } from '../../../../shared/base/errors.ts';
-import { nearest } from '../../../../shared/base/spelling.ts';
+import { closestSpelling } from '../../../../shared/base/spelling.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import type { Option } from '../choices/kind.ts';
@@ -47,7 +47,8 @@ function readSlugsFromConfigFile(gw: Gateway) {
 
 /** Finds the slug that `word` probably means: `shap` resembles `shop`, and `shop` is a part of `shop-api`. */
 const findSimilarSlug = (word: string, slugs: string[]) =>
-  nearest(word, slugs, 1) ?? slugs.find((slug) => slug.toLowerCase().split(/[-_]/).includes(word.toLowerCase()));
+  closestSpelling(word, slugs, 1) ??
+  slugs.find((slug) => slug.toLowerCase().split(/[-_]/).includes(word.toLowerCase()));
 
 function reasonToAskAboutWord(gw: Gateway, word: string): UnknownWorkspaceName['why'] | undefined {
   const loadedSlugs = slugsOf(gw.config.workspaces);

@@ -2,7 +2,7 @@
 
 import * as z from 'zod/v4';
 import { lines, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
-import { TICK } from '../../../../shared/schema/cards.ts';
+import { SELECTED_OPTION_MARK } from '../../../../shared/schema/cards.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { Answer, Question } from '../../../../shared/wire/runner.ts';
 import type { ChoiceKind, Option } from '../../core/choices/kind.ts';
@@ -31,7 +31,7 @@ type QuestionProgress = z.infer<typeof QuestionProgress>;
 
 function buttonsFor(gw: Gateway, question: Question, pickedIndexes: number[]) {
   const texts = approvalTexts[gw.language];
-  const checkboxAt = (index: number) => (pickedIndexes.includes(index) ? `${TICK} ` : '☐ ');
+  const checkboxAt = (index: number) => (pickedIndexes.includes(index) ? `${SELECTED_OPTION_MARK} ` : '☐ ');
   const options: Option[] = question.options
     .slice(0, MAX_ANSWER_BUTTONS)
     .map(({ label }, index) => ({ value: String(index), label: (question.multiple ? checkboxAt(index) : '') + label }));

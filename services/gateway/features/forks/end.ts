@@ -1,6 +1,6 @@
 // Ends a fork that was merged or discarded, or could not be made.
 
-import { endedFilesOf, endedRefOf } from '../../../../shared/base/forks.ts';
+import { endedForkFilesFolder, endedForkGitRef } from '../../../../shared/base/forks.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { withdraw } from '../../core/choices/close.ts';
@@ -32,7 +32,10 @@ export function endFork(gw: Gateway, fork: Fork, closingText: string) {
   notify(
     gw,
     place,
-    paragraphs(closingText, wasWorktreeMade && texts.recoverable(endedFilesOf(gw.home, key), endedRefOf(key))),
+    paragraphs(
+      closingText,
+      wasWorktreeMade && texts.recoverable(endedForkFilesFolder(gw.home, key), endedForkGitRef(key)),
+    ),
   );
   const waitingRuns = openRunsIn(gw, key);
   for (const run of waitingRuns) dropRun(gw, run);

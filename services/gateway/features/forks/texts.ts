@@ -1,5 +1,5 @@
 import { catalogue } from '../../../../shared/base/catalogue.ts';
-import { KEPT_DAYS } from '../../../../shared/base/forks.ts';
+import { FORK_RECOVERY_DAYS } from '../../../../shared/base/forks.ts';
 import { code, md, paragraphs } from '../../../../shared/markdown/write.ts';
 
 export const forkTexts = catalogue(
@@ -27,7 +27,7 @@ export const forkTexts = catalogue(
     merged: (branch: string, commit: string) => md`Merged into ${code(branch)} as ${code(commit)}. The fork is closed.`,
     discarded: 'Discarded. The fork is closed.',
     recoverable: (folder: string, ref: string) =>
-      md`For ${KEPT_DAYS} days you can still copy its files from ${code(folder)}, and see its commits with ${code(`git log ${ref}`)}.`,
+      md`For ${FORK_RECOVERY_DAYS} days you can still copy its files from ${code(folder)}, and see its commits with ${code(`git log ${ref}`)}.`,
     tasksDropped: 'What was still waiting in this fork did not run. Send it again if you want it.',
     notRemoved: (key: string, why: string) =>
       paragraphs(
@@ -63,7 +63,7 @@ export const forkTexts = catalogue(
     merged: (branch, commit) => md`Digabungkan ke ${code(branch)} sebagai ${code(commit)}. Fork ditutup.`,
     discarded: 'Dibuang. Fork ditutup.',
     recoverable: (folder, ref) =>
-      md`Selama ${KEPT_DAYS} hari, berkasnya masih bisa disalin dari ${code(folder)}, dan commit-nya bisa dilihat dengan ${code(`git log ${ref}`)}.`,
+      md`Selama ${FORK_RECOVERY_DAYS} hari, berkasnya masih bisa disalin dari ${code(folder)}, dan commit-nya bisa dilihat dengan ${code(`git log ${ref}`)}.`,
     tasksDropped: 'Tugas yang masih menunggu di fork ini tidak dijalankan. Kirim lagi jika masih diperlukan.',
     notRemoved: (key, why) =>
       paragraphs(

@@ -5,7 +5,7 @@ import Database from 'better-sqlite3';
 import { SetupError } from '../../../../shared/base/errors.ts';
 import { writeAtomically } from '../../../../shared/base/files.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
-import { isNewer, migrate } from '../../../../shared/schema/migrate.ts';
+import { isFromNewerVersion, migrate } from '../../../../shared/schema/migrate.ts';
 import { storeTexts } from '../../../../shared/schema/texts.ts';
 import { isTruncated } from '../../../../shared/schema/truncated.ts';
 import type { Gateway } from '../context.ts';
@@ -47,7 +47,7 @@ export function openDatabase(service: Service) {
   if (!existsSync(home.database)) createDatabase(home.database);
   try {
     const database = new Database(home.database);
-    if (isNewer(database)) throw new SetupError(texts.newer(home.database));
+    if (isFromNewerVersion(database)) throw new SetupError(texts.newer(home.database));
     database.pragma('journal_mode = WAL');
     database.pragma('synchronous = FULL');
     database.pragma('secure_delete = ON');

@@ -1,5 +1,5 @@
 // The `settings` table, which holds single named values.
-import { voidPending } from '../../../../shared/schema/void.ts';
+import { cancelPendingWork } from '../../../../shared/schema/void.ts';
 import type { Gateway } from '../context.ts';
 import { sqlOf } from './sql.ts';
 
@@ -16,4 +16,4 @@ export function writeSetting(gw: Gateway, name: string, value: string) {
 export const restoredAt = (gw: Gateway) => Number(readSetting(gw, 'restoredAt') ?? 0);
 
 /** Cancels all pending runs, cards and orders, as restoring a backup does. */
-export const voidPendingWork = (gw: Gateway) => voidPending(sqlOf(gw));
+export const voidPendingWork = (gw: Gateway) => cancelPendingWork(sqlOf(gw));

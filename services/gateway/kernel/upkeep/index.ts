@@ -1,6 +1,6 @@
 // Housekeeping: checks approval.key at start, keeps the next timer's wake-up scheduled, and prunes old rows.
 
-import { damagedKey, KEY_CHARS } from '../../../../shared/secrets/secrets.ts';
+import { damagedKeyError, GENERATED_KEY_CHARS } from '../../../../shared/secrets/secrets.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway, Module } from '../context.ts';
 import { INTERNALS } from '../internals.ts';
@@ -29,7 +29,7 @@ function checkForKeyChange(gw: Gateway) {
   if (storedFingerprint === keyFingerprint) return;
   // A key that is too short is probably the old key, truncated. Refuse it: accepting a new key cancels all pending
   // work, and that cannot be undone.
-  if (gw[INTERNALS].masterKey.length < KEY_CHARS) throw damagedKey(gw.home);
+  if (gw[INTERNALS].masterKey.length < GENERATED_KEY_CHARS) throw damagedKeyError(gw.home);
   writeSetting(gw, 'key', keyFingerprint);
   if (!storedFingerprint) return;
   voidPendingWork(gw);

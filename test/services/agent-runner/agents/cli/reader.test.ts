@@ -3,11 +3,11 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createReader } from '../../../../../services/agent-runner/agents/cli/reader.ts';
-import { Cli } from '../../../../../shared/presets/cli-route.ts';
+import { CliRoute } from '../../../../../shared/presets/cli-route.ts';
 import { loadPresets } from '../../../../../shared/presets/presets.ts';
 
 const SEEDED = { seed: 5, numRuns: 50 };
-const route = (output, read) => Cli.parse({ command: 'x', output, read });
+const route = (output, read) => CliRoute.parse({ command: 'x', output, read });
 const recording = (name) => readFileSync(new URL(`recordings/${name}.ndjson`, import.meta.url), 'utf8');
 
 function read(cli, pieces) {
