@@ -6,9 +6,9 @@ import { pathInHome } from './manifest.ts';
 /** Converts a WhatsApp id to the phone number as people write it. The two differ in Brazil, Mexico and Argentina. */
 export const toPhoneNumber = (id: string) =>
   id
-    // Brazil put a 9 before its mobile numbers, which older ids lack. A landline begins with 2 to 5.
+    // Brazilian mobile numbers gained a leading 9, which older ids lack. Landlines, which begin with 2 to 5, did not.
     .replace(/^(55\d\d)([6-9]\d{7})$/, (_, area, number) => `${area}9${number}`)
-    // Ids have a mobile prefix after the country code: 1 in Mexico, 9 in Argentina.
+    // A WhatsApp id has an extra digit after the country code, which is removed: 1 in Mexico, 9 in Argentina.
     .replace(/^521(\d{10})$/, '52$1')
     .replace(/^549(\d{10})$/, '54$1');
 
@@ -25,12 +25,14 @@ export function openContacts(home: Home, allowFrom: string[]) {
     try {
       writeAtomically(path, JSON.stringify([...numberById]));
     } catch {
-      // A full disk must not lose the message. The id is learned again from the sender's next message.
+      // Ignore a failed write, such as on a full disk, so that the incoming message is still handled. The sender's id
+      // is learned again from their next message.
     }
   }
 
   /**
-   * Whether a sender's WhatsApp id is exactly this number. If so, the number is theirs, and no similar id may claim it.
+   * Whether a known sender has exactly this phone number as their WhatsApp id. If so, another id that merely converts
+   * to this number belongs to somebody else.
    */
   const isUsedAsId = (number: string) => numberById.get(number) === number;
 
@@ -52,8 +54,8 @@ export function openContacts(home: Home, allowFrom: string[]) {
     },
 
     /**
-     * Finds a sender by user id, since Meta may omit the number of someone with a username. An unknown id gets the
-     * prefix `user:`, so that it can never match a phone number.
+     * Returns the phone number for a Cloud API user id, because Meta may omit the number of a sender who has a
+     * username. An unknown id is returned as `user:<id>`, which can never match a phone number.
      */
     numberOfUser: (userId = '') => (/^\d*$/.test(userId) ? undefined : numberById.get(userId)) ?? `user:${userId}`,
 

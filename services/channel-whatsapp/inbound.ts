@@ -29,7 +29,7 @@ export function mediaContent(
   return { text: caption ?? '', attachments: [attachment], more: kind === 'image' || kind === 'video' || undefined };
 }
 
-/** The quote fields for a reply to a message with this content. */
+/** Returns the fields that tell the gateway which message a reply quotes: its text and its attachments. */
 export function quoteFields(messageContent?: MessageContent) {
   if (!messageContent) return {};
   const { text, attachments, unsupported } = messageContent;

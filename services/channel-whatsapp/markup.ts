@@ -5,7 +5,7 @@ import { type Span, textOf } from '../../shared/markdown/tree.ts';
 
 export const MAX_TEXT_CHARS = 4096;
 
-const MARKS = [
+const STYLE_MARKS = [
   ['strike', '~'],
   ['italic', '_'],
   ['bold', '*'],
@@ -24,8 +24,10 @@ const code = (text: string) => (/`|^\s|\s$/.test(text) ? monospace(text) : `\`${
 
 function renderSpans(spanList: Span[]) {
   const fullText = textOf(spanList);
-  /** The marks that could form a pair in this text. A lone mark, as in "~5 minutes", needs no protection. */
-  const pairableMarks = MARKS.filter(
+  /**
+   * The style marks (`*`, `_`, `~`) that could form a pair in this text. A lone mark, as in "~5 minutes", is harmless.
+   */
+  const pairableMarks = STYLE_MARKS.filter(
     ([style, mark]) => fullText.indexOf(mark) !== fullText.lastIndexOf(mark) || spanList.some((span) => span[style]),
   ).map(([, mark]): string => mark);
   const needsMonospace = (word: string) =>
@@ -33,30 +35,35 @@ function renderSpans(spanList: Span[]) {
     DOMAIN_LIKE_FILE_NAME.test(word) ||
     word.match(STYLE_OPENING_MARK)?.some((mark) => pairableMarks.includes(mark));
 
-  /** Styles one line. WhatsApp honours a mark only if it touches the styled text and no letter outside it. */
+  /**
+   * Adds a span's style marks, such as `*` for bold, to one of its lines. WhatsApp applies a style only if the marks
+   * touch the styled text and have no letter or digit on their outer side.
+   */
   function styleLine(span: Span, line: string, adjacentCharacters: string) {
     const trimmedLine = line.trim();
     if (!trimmedLine) return line;
-    // A mark at the end of the last word could open a style once more text follows, so test it with a "." appended.
+    // Shows a word as monospace if WhatsApp could read it as markup. The last word is tested with "." appended, because
+    // a final `*`, `_` or `~` could start a style once more text follows it.
     const protectWord = (word: string, index: number) =>
       needsMonospace(index + word.length === trimmedLine.length ? `${word}.` : word) ? monospace(word) : word;
     let markup = span.link ? trimmedLine : trimmedLine.replace(/\S+/g, protectWord);
     if (!span.link && !WORD_CHARACTER.test(adjacentCharacters))
-      for (const [style, mark] of MARKS) if (span[style] && !trimmedLine.includes(mark)) markup = mark + markup + mark;
+      for (const [style, mark] of STYLE_MARKS)
+        if (span[style] && !trimmedLine.includes(mark)) markup = mark + markup + mark;
     return line.replace(trimmedLine, () => markup);
   }
 
-  let position = 0;
+  let offsetInText = 0;
   return spanList
     .map((span) => {
       if (span.code) {
-        position += span.text.length;
+        offsetInText += span.text.length;
         return code(span.text);
       }
       return span.text.replace(/[^\n]+|\n/g, (line) => {
-        const characterBefore = /^\s/.test(line) ? '' : fullText.charAt(position - 1);
-        position += line.length;
-        return styleLine(span, line, characterBefore + (/\s$/.test(line) ? '' : fullText.charAt(position)));
+        const characterBefore = /^\s/.test(line) ? '' : fullText.charAt(offsetInText - 1);
+        offsetInText += line.length;
+        return styleLine(span, line, characterBefore + (/\s$/.test(line) ? '' : fullText.charAt(offsetInText)));
       });
     })
     .filter(Boolean)

@@ -1,13 +1,13 @@
 import { catalogue } from '../../shared/base/catalogue.ts';
 import { md } from '../../shared/markdown/write.ts';
 
-const INIT = '`caraka init whatsapp`';
-const RESTART = '`caraka ctl restart channel-whatsapp`';
+const INIT_COMMAND = '`caraka init whatsapp`';
+const RESTART_COMMAND = '`caraka ctl restart channel-whatsapp`';
 
 export const whatsappTexts = catalogue(
   {
-    notSetUp: `WhatsApp is not set up. Run ${INIT}.`,
-    missing: (names: string) => `The Cloud API still needs ${names}. Run ${INIT}.`,
+    notSetUp: `WhatsApp is not set up. Run ${INIT_COMMAND}.`,
+    missing: (names: string) => `The Cloud API still needs ${names}. Run ${INIT_COMMAND}.`,
     cannotListen: (address: string, code: string) =>
       `The webhook cannot listen on ${address} (${code}). Stop what uses that port, or change whatsapp.webhook in the config.`,
     exposed: (host: string, port: number) =>
@@ -25,8 +25,8 @@ export const whatsappTexts = catalogue(
     riskNotAcknowledged:
       'Baileys is unofficial, and WhatsApp may ban the number. Read docs/whatsapp-risk.md, then set whatsapp.acknowledgeRisk: true, or use provider: cloud-api.',
     separateNumber: 'unofficial link that risks a ban: use a separate number',
-    notLinked: `No WhatsApp number is linked. Run ${INIT}.`,
-    notInstalled: (pinned: string) => `${pinned} is not installed. Run ${INIT}.`,
+    notLinked: `No WhatsApp number is linked. Run ${INIT_COMMAND}.`,
+    notInstalled: (pinned: string) => `${pinned} is not installed. Run ${INIT_COMMAND}.`,
     disconnected: (code?: number) => `The connection to WhatsApp closed${code ? ` (${code})` : ''}.`,
     offline: 'WhatsApp cannot be reached. Check the network and the proxy. Caraka keeps trying.',
     restricted:
@@ -34,22 +34,22 @@ export const whatsappTexts = catalogue(
 
     stopped: {
       token: (reason: string) =>
-        `WhatsApp has stopped: Meta does not accept the access token. ${reason}. Run ${INIT} with a new token, then ${RESTART}.`,
+        `WhatsApp has stopped: Meta does not accept the access token. ${reason}. Run ${INIT_COMMAND} with a new token, then ${RESTART_COMMAND}.`,
       permission: (reason: string) =>
-        `WhatsApp has stopped: the access token lacks a permission. ${reason}. Run ${INIT} with a token that has \`whatsapp_business_messaging\`, then ${RESTART}.`,
+        `WhatsApp has stopped: the access token lacks a permission. ${reason}. Run ${INIT_COMMAND} with a token that has \`whatsapp_business_messaging\`, then ${RESTART_COMMAND}.`,
       blocked: (reason: string) =>
-        `WhatsApp has stopped: Meta has blocked the account. ${reason}. Put that right in WhatsApp Manager, then run ${RESTART}.`,
+        `WhatsApp has stopped: Meta has blocked the account. ${reason}. Put that right in WhatsApp Manager, then run ${RESTART_COMMAND}.`,
       number: (reason: string) =>
-        `WhatsApp has stopped: Meta does not know whatsapp.phoneNumberId. ${reason}. Run ${INIT}, then ${RESTART}.`,
-      loggedOut: `WhatsApp has logged Caraka out. To link it again, run ${INIT} on the computer, then ${RESTART}.`,
-      banned: `WhatsApp refuses this number, which usually means a ban. Check WhatsApp on its phone. If it works there, run ${RESTART}.`,
-      replaced: `Another program has taken over Caraka's WhatsApp link. Stop it, then run ${RESTART}.`,
-      exhausted: `WhatsApp could not be reached in six tries: it closed each connection, so Caraka has stopped trying. Check WhatsApp on its phone, then run ${RESTART}.`,
+        `WhatsApp has stopped: Meta does not know whatsapp.phoneNumberId. ${reason}. Run ${INIT_COMMAND}, then ${RESTART_COMMAND}.`,
+      loggedOut: `WhatsApp has logged Caraka out. To link it again, run ${INIT_COMMAND} on the computer, then ${RESTART_COMMAND}.`,
+      banned: `WhatsApp refuses this number, which usually means a ban. Check WhatsApp on its phone. If it works there, run ${RESTART_COMMAND}.`,
+      replaced: `Another program has taken over Caraka's WhatsApp link. Stop it, then run ${RESTART_COMMAND}.`,
+      exhausted: `WhatsApp could not be reached in six tries: it closed each connection, so Caraka has stopped trying. Check WhatsApp on its phone, then run ${RESTART_COMMAND}.`,
     },
   },
   {
-    notSetUp: `WhatsApp belum disiapkan. Jalankan ${INIT}.`,
-    missing: (names) => `Cloud API masih memerlukan ${names}. Jalankan ${INIT}.`,
+    notSetUp: `WhatsApp belum disiapkan. Jalankan ${INIT_COMMAND}.`,
+    missing: (names) => `Cloud API masih memerlukan ${names}. Jalankan ${INIT_COMMAND}.`,
     cannotListen: (address, code) =>
       `Webhook tidak bisa dibuka di ${address} (${code}). Hentikan program yang memakai port itu, atau ubah whatsapp.webhook di konfigurasi.`,
     exposed: (host, port) =>
@@ -66,8 +66,8 @@ export const whatsappTexts = catalogue(
     riskNotAcknowledged:
       'Baileys tidak resmi, dan WhatsApp bisa memblokir nomornya. Baca docs/id/whatsapp-risk.md, lalu setel whatsapp.acknowledgeRisk: true, atau pakai provider: cloud-api.',
     separateNumber: 'tautan tidak resmi yang berisiko diblokir: pakai nomor terpisah',
-    notLinked: `Belum ada nomor WhatsApp yang tertaut. Jalankan ${INIT}.`,
-    notInstalled: (pinned) => `${pinned} belum terpasang. Jalankan ${INIT}.`,
+    notLinked: `Belum ada nomor WhatsApp yang tertaut. Jalankan ${INIT_COMMAND}.`,
+    notInstalled: (pinned) => `${pinned} belum terpasang. Jalankan ${INIT_COMMAND}.`,
     disconnected: (code) => `Koneksi ke WhatsApp terputus${code ? ` (${code})` : ''}.`,
     offline: 'WhatsApp tidak terjangkau. Periksa jaringan dan proxy. Caraka terus mencoba.',
     restricted:
@@ -75,17 +75,17 @@ export const whatsappTexts = catalogue(
 
     stopped: {
       token: (reason) =>
-        `WhatsApp berhenti: Meta tidak menerima token aksesnya. ${reason}. Jalankan ${INIT} dengan token baru, lalu ${RESTART}.`,
+        `WhatsApp berhenti: Meta tidak menerima token aksesnya. ${reason}. Jalankan ${INIT_COMMAND} dengan token baru, lalu ${RESTART_COMMAND}.`,
       permission: (reason) =>
-        `WhatsApp berhenti: token aksesnya kekurangan izin. ${reason}. Jalankan ${INIT} dengan token yang punya \`whatsapp_business_messaging\`, lalu ${RESTART}.`,
+        `WhatsApp berhenti: token aksesnya kekurangan izin. ${reason}. Jalankan ${INIT_COMMAND} dengan token yang punya \`whatsapp_business_messaging\`, lalu ${RESTART_COMMAND}.`,
       blocked: (reason) =>
-        `WhatsApp berhenti: Meta memblokir akunnya. ${reason}. Bereskan di WhatsApp Manager, lalu jalankan ${RESTART}.`,
+        `WhatsApp berhenti: Meta memblokir akunnya. ${reason}. Bereskan di WhatsApp Manager, lalu jalankan ${RESTART_COMMAND}.`,
       number: (reason) =>
-        `WhatsApp berhenti: Meta tidak mengenal whatsapp.phoneNumberId. ${reason}. Jalankan ${INIT}, lalu ${RESTART}.`,
-      loggedOut: `WhatsApp telah mengeluarkan Caraka. Untuk menautkannya lagi, jalankan ${INIT} di komputer, lalu ${RESTART}.`,
-      banned: `WhatsApp menolak nomor ini, yang biasanya berarti diblokir. Periksa WhatsApp di ponselnya. Jika di sana berfungsi, jalankan ${RESTART}.`,
-      replaced: `Program lain mengambil alih tautan WhatsApp milik Caraka. Hentikan program itu, lalu jalankan ${RESTART}.`,
-      exhausted: `WhatsApp memutus koneksi dalam enam percobaan berturut-turut, jadi Caraka berhenti mencoba. Periksa WhatsApp di ponselnya, lalu jalankan ${RESTART}.`,
+        `WhatsApp berhenti: Meta tidak mengenal whatsapp.phoneNumberId. ${reason}. Jalankan ${INIT_COMMAND}, lalu ${RESTART_COMMAND}.`,
+      loggedOut: `WhatsApp telah mengeluarkan Caraka. Untuk menautkannya lagi, jalankan ${INIT_COMMAND} di komputer, lalu ${RESTART_COMMAND}.`,
+      banned: `WhatsApp menolak nomor ini, yang biasanya berarti diblokir. Periksa WhatsApp di ponselnya. Jika di sana berfungsi, jalankan ${RESTART_COMMAND}.`,
+      replaced: `Program lain mengambil alih tautan WhatsApp milik Caraka. Hentikan program itu, lalu jalankan ${RESTART_COMMAND}.`,
+      exhausted: `WhatsApp memutus koneksi dalam enam percobaan berturut-turut, jadi Caraka berhenti mencoba. Periksa WhatsApp di ponselnya, lalu jalankan ${RESTART_COMMAND}.`,
     },
   },
 );

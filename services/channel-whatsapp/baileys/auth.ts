@@ -5,7 +5,7 @@ import type { AuthenticationState, BufferJSON, initAuthCreds, proto } from '@whi
 import { readRecord, readText, writeAtomically } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
 
-interface Library {
+interface BaileysAuthHelpers {
   BufferJSON: typeof BufferJSON;
   initAuthCreds: typeof initAuthCreds;
   proto: typeof proto;
@@ -18,7 +18,7 @@ export const phoneOf = (jid: string) => /^(\d+)(?::\d+)?@s\.whatsapp\.net$/.exec
 /** The number that the keys in `folder` are linked to, if any. */
 export function linkedNumber(folder: string) {
   const creds = readRecord<AuthenticationState['creds']>(join(folder, 'creds.json'));
-  // Requesting a pairing code already sets `me`. Only a completed link sets `account`.
+  // Check `creds.account`, which only a completed link sets. `creds.me` is set as soon as a pairing code is requested.
   return creds?.account && phoneOf(creds.me?.id ?? '');
 }
 
@@ -27,7 +27,7 @@ export const deleteAuth = (folder: string) => rmSync(folder, { recursive: true, 
 
 export type Auth = ReturnType<typeof openAuth>;
 
-export function openAuth({ BufferJSON, initAuthCreds, proto }: Library, folder: string) {
+export function openAuth({ BufferJSON, initAuthCreds, proto }: BaileysAuthHelpers, folder: string) {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   chmodSync(folder, 0o700);
   const pathOf = (name: string) => join(folder, `${encodeURIComponent(name)}.json`);

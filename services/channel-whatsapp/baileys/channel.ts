@@ -44,33 +44,37 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
   const { getMessage, showTyping, waitForSends, ...outgoing } = createOutgoing(gate, () => openSocket, contacts.idOf);
   const { ERROR } = baileys.WAMessageStatus;
 
-  const logSkipped = (error: unknown) => log.error('message skipped', { error });
+  const logSkippedMessage = (error: unknown) => log.error('message skipped', { error });
 
   const listen = async (say: Say, signal: AbortSignal) => {
     const relay = startRelay(home, say, log);
-    let queue = Promise.resolve();
+    let forwardingQueue = Promise.resolve();
 
     async function forwardToGateway(socket: WASocket, message: WAMessage, nextMessage?: WAMessage) {
       const event = await translate(socket, message, nextMessage);
       if (event?.fact.type === 'report') log.warn(event.fact.detail);
       if (event?.fact.type === 'message' && allowFrom.includes(event.fact.chat.id)) relay(event);
-      // The gateway will at most audit this event and start no task, so it is sent without being saved in the journal.
-      else if (event) say(event.fact, event.id).catch(logSkipped);
+      // Any other event starts no task, so losing it in a crash is harmless. Send it without saving it in the journal.
+      else if (event) say(event.fact, event.id).catch(logSkippedMessage);
     }
 
-    const subscribe = (socket: WASocket) => {
+    const listenToSocket = (socket: WASocket) => {
       interceptMessages(baileys, socket, (message, nextMessage) => {
-        queue = queue.then(() => forwardToGateway(socket, message, nextMessage)).catch(logSkipped);
-        return queue;
+        forwardingQueue = forwardingQueue
+          .then(() => forwardToGateway(socket, message, nextMessage))
+          .catch(logSkippedMessage);
+        return forwardingQueue;
       });
       socket.ev.on('messages.update', async (updates) => {
         for (const { key, update } of updates) {
           if (update.status !== ERROR || !key.id || !isOwnId(key.id)) continue;
           const code = `${update.messageStubParameters?.[0]}`;
           const reason = code === ACCOUNT_RESTRICTED_CODE ? texts.restricted : `error ${code}`;
-          // This failure can arrive before the send has finished, and the gateway must learn the message's id first.
+          // Wait for sends in flight, so that the gateway knows the message's id before it hears that the message
+          // failed.
           await waitForSends();
-          // The message is not resent, because each attempt would count against a restricted account.
+          // Report the failure without asking for a resend, because each attempt would count against a restricted
+          // account.
           void say({ type: 'bounced', message: key.id, hold: false, why: reason }, `${key.id}/failed`);
           if (code !== ACCOUNT_RESTRICTED_CODE) continue;
           const today = new Date().toDateString();
@@ -85,7 +89,7 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
 
     const stopReason = await stayConnected(
       {
-        dial: async () => subscribe(await dial({ getMessage })),
+        dial: async () => listenToSocket(await dial({ getMessage })),
         onOpen(socket) {
           openSocket = socket;
           gate.setOpen(true);

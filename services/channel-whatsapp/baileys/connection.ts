@@ -3,9 +3,9 @@ import type { WASocket } from '@whiskeysockets/baileys';
 import { wait } from '../../../shared/channel-kit/wait.ts';
 import { closeCodeOf, LOGGED_OUT, RESTART_REQUIRED, stopReasonOf } from './library.ts';
 
-const FIRST_PAUSE_MS = 5000;
-const LONGEST_PAUSE_MS = 300_000;
-const LONGEST_OFFLINE_PAUSE_MS = 30_000;
+const FIRST_RECONNECT_DELAY_MS = 5000;
+const MAX_RECONNECT_DELAY_MS = 300_000;
+const MAX_OFFLINE_RETRY_DELAY_MS = 30_000;
 const MAX_RECONNECTS = 6;
 const STABLE_CONNECTION_MS = 60_000;
 
@@ -36,7 +36,7 @@ function waitForClose<AnySocket extends Socket>(socket: AnySocket, hooks: Connec
     const close = (code?: number) => resolve({ code, reachedServer, uptimeMs: Date.now() - (openedAt ?? Date.now()) });
     socket.ev.on('connection.update', (update) => {
       if (update.connection === 'close') close(closeCodeOf(update));
-      // WhatsApp sends a QR code only to a device that is not linked.
+      // Treat a QR code as a logout, because WhatsApp sends one only to a device that is not linked.
       if (update.qr) close(LOGGED_OUT);
       if (update.connection !== 'open') return;
       openedAt = Date.now();
@@ -50,11 +50,11 @@ function waitForClose<AnySocket extends Socket>(socket: AnySocket, hooks: Connec
  * the current socket open, so that pending messages can still be sent.
  */
 export async function stayConnected<AnySocket extends Socket>(hooks: ConnectionHooks<AnySocket>, signal: AbortSignal) {
-  let reconnects = 0;
-  let offlineTries = 0;
+  let reconnectCount = 0;
+  let offlineAttempts = 0;
   let hasRestarted = false;
-  const backOff = (tries: number, longestMs: number) =>
-    wait(Math.random() * Math.min(FIRST_PAUSE_MS * 2 ** tries, longestMs), signal);
+  const backOff = (attemptCount: number, longestMs: number) =>
+    wait(Math.random() * Math.min(FIRST_RECONNECT_DELAY_MS * 2 ** attemptCount, longestMs), signal);
   while (!signal.aborted) {
     const socket = await hooks.dial();
     const closeInfo = await waitForClose(socket, hooks);
@@ -65,19 +65,19 @@ export async function stayConnected<AnySocket extends Socket>(hooks: ConnectionH
     if (stopReason) return stopReason;
     // This attempt never reached WhatsApp, so it does not count towards the limit on reconnects.
     if (!reachedServer) {
-      await backOff(offlineTries++, LONGEST_OFFLINE_PAUSE_MS);
+      await backOff(offlineAttempts++, MAX_OFFLINE_RETRY_DELAY_MS);
       continue;
     }
-    offlineTries = 0;
+    offlineAttempts = 0;
     if (uptimeMs >= STABLE_CONNECTION_MS) {
-      reconnects = 0;
+      reconnectCount = 0;
       hasRestarted = false;
     }
     if (code === RESTART_REQUIRED && !hasRestarted) {
       hasRestarted = true;
       continue;
     }
-    if (reconnects === MAX_RECONNECTS) return 'exhausted';
-    await backOff(reconnects++, LONGEST_PAUSE_MS);
+    if (reconnectCount === MAX_RECONNECTS) return 'exhausted';
+    await backOff(reconnectCount++, MAX_RECONNECT_DELAY_MS);
   }
 }

@@ -4,8 +4,8 @@ import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
 import { PRIORITIES, type Priority } from '../../../shared/channel-kit/channel.ts';
 
 const MAX_WRITES_PER_WINDOW = 12;
-const WINDOW_MS = 60_000;
-const GAP_MS = { min: 1200, max: 3500 };
+const RATE_WINDOW_MS = 60_000;
+const PAUSE_BETWEEN_WRITES_MS = { min: 1200, max: 3500 };
 export const PROGRESS_EVERY_MS = 30_000;
 /** How long a task runs before its progress is shown. Any write delays the next, so quick tasks show none. */
 const FIRST_PROGRESS_DELAY_MS = 5000;
@@ -32,19 +32,19 @@ export function createGate(path: string) {
   let isConnected = false;
   let isWriting = false;
   let hasJustGranted = false;
-  let lastKind: Priority | undefined;
+  let lastWritePriority: Priority | undefined;
 
   function recordWrite(earlierWrites: number[]) {
     state.writes = [...earlierWrites, Date.now()].slice(-MAX_WRITES_PER_WINDOW);
-    if (lastKind === 'preview') state.progressAt = Date.now();
+    if (lastWritePriority === 'preview') state.progressAt = Date.now();
     writeAtomically(path, JSON.stringify(state), { flush: false });
   }
 
-  function dueAt({ kind, since }: Waiter) {
+  function earliestTurnTimeOf({ kind, since }: Waiter) {
     const { writes, gap, progressAt } = state;
     const earliestWriteAt = Math.max(
       (writes.at(-1) ?? 0) + gap,
-      (writes.at(-MAX_WRITES_PER_WINDOW) ?? 0) + WINDOW_MS + 1,
+      (writes.at(-MAX_WRITES_PER_WINDOW) ?? 0) + RATE_WINDOW_MS + 1,
     );
     return kind === 'preview'
       ? Math.max(earliestWriteAt, progressAt + PROGRESS_EVERY_MS, since + FIRST_PROGRESS_DELAY_MS)
@@ -55,22 +55,22 @@ export function createGate(path: string) {
     clearTimeout(timer);
     if (!isConnected || isWriting || hasJustGranted || !waiters.size) return;
     const now = Date.now();
-    // If the clock was set back, times in the future would block every write until it caught up.
+    // Clamp the saved times to now. After the clock is set back they lie in the future, and would block every write.
     state.writes = state.writes.map((writtenAt) => Math.min(writtenAt, now));
     state.progressAt = Math.min(state.progressAt, now);
-    const queue = [...waiters].sort(
+    const waitersByPriority = [...waiters].sort(
       (first, second) => PRIORITIES.indexOf(first.kind) - PRIORITIES.indexOf(second.kind),
     );
-    const nextWaiter = queue.find((waiter) => dueAt(waiter) <= now);
+    const nextWaiter = waitersByPriority.find((waiter) => earliestTurnTimeOf(waiter) <= now);
     if (!nextWaiter) {
-      timer = setTimeout(grantNextTurn, Math.min(...queue.map(dueAt)) - now);
+      timer = setTimeout(grantNextTurn, Math.min(...waitersByPriority.map(earliestTurnTimeOf)) - now);
       return;
     }
     waiters.delete(nextWaiter);
-    lastKind = nextWaiter.kind;
-    state.gap = randomInt(GAP_MS.min, GAP_MS.max + 1);
+    lastWritePriority = nextWaiter.kind;
+    state.gap = randomInt(PAUSE_BETWEEN_WRITES_MS.min, PAUSE_BETWEEN_WRITES_MS.max + 1);
     recordWrite(state.writes);
-    // Grant no other turn until the caller has started its write, later in this pass of the event loop. Otherwise, if
+    // Allow no other write until the caller has started this one, later in this pass of the event loop. Otherwise, if
     // the process stalled here, two writes could go out with no pause between them.
     hasJustGranted = true;
     setImmediate(() => {
@@ -81,7 +81,7 @@ export function createGate(path: string) {
   }
 
   return {
-    /** Resolves when the caller may make one write. */
+    /** Waits until the rate limit lets the caller make one write to WhatsApp. */
     turn: ({ kind, signal }: { kind: Priority; signal?: AbortSignal }) =>
       new Promise<void>((resolve, reject) => {
         const onAbort = () => {
@@ -99,7 +99,8 @@ export function createGate(path: string) {
       }),
 
     /**
-     * Runs a write that `turn` has allowed. Records the time at which it ends, since it may reach WhatsApp only then.
+     * Runs one write to WhatsApp, after `turn()` has resolved. The rate limit counts the write from when it ends, since
+     * a slow write may reach WhatsApp only then.
      */
     async write<Result>(call: () => Promise<Result>) {
       isWriting = true;
@@ -113,7 +114,8 @@ export function createGate(path: string) {
     },
 
     /**
-     * Tells the limiter whether WhatsApp is connected. Writes are allowed only while it is, so that no turn is wasted.
+     * Tells the rate limiter whether WhatsApp is connected. While it is not, writes wait, since they would fail and
+     * still count towards the limit.
      */
     setOpen(connected: boolean) {
       isConnected = connected;

@@ -2,10 +2,10 @@
 // from the user's. Each id therefore ends in a checksum, which can be recognised after a restart with no stored list.
 import { sha256 } from '../../../shared/base/ids.ts';
 
-const PREFIX_CHARS = 16;
+const ID_CHARS_BEFORE_CHECKSUM = 16;
 const withChecksum = (prefix: string) => prefix + sha256(`caraka ${prefix}`).slice(0, 6).toUpperCase();
 
 /** A message id in the format of WhatsApp Web. A retry has the same `key`, so it gets the same id. */
-export const ownId = (key: string) => withChecksum(`3EB0${key.toUpperCase()}`.slice(0, PREFIX_CHARS));
+export const ownId = (key: string) => withChecksum(`3EB0${key.toUpperCase()}`.slice(0, ID_CHARS_BEFORE_CHECKSUM));
 
-export const isOwnId = (id: string) => id === withChecksum(id.slice(0, PREFIX_CHARS));
+export const isOwnId = (id: string) => id === withChecksum(id.slice(0, ID_CHARS_BEFORE_CHECKSUM));

@@ -31,7 +31,7 @@ function readContent(content: proto.IMessage, type: string): MessageContent {
     const media: Media | null | undefined = content[`${kind}Message`];
     if (!media) continue;
     const { directPath, mediaKey, mimetype: mime, fileName: name, ptt: voice, caption } = media;
-    // A path that does not start with a slash could point the download at another host.
+    // Require a leading slash: the path is appended to WhatsApp's host name, and could otherwise change the host.
     if (!directPath?.startsWith('/') || !mediaKey?.length)
       return { text: caption ?? '', unsupported: media.viewOnce ? VIEW_ONCE : kind };
     const ref: MediaRef = { kind, directPath, mediaKey: Buffer.from(mediaKey).toString('base64') };
@@ -44,7 +44,8 @@ function readContent(content: proto.IMessage, type: string): MessageContent {
 export function createTranslator(baileys: Baileys, ownNumber: string, contacts: Contacts) {
   function unwrapMessage(message?: proto.IMessage | null) {
     if (!message) return;
-    // Unwrap the content. A view-once wrapper arrives empty, so fall back to the wrapper itself, which shows the type.
+    // Take the content out of wrappers such as that of a disappearing message. A view-once wrapper is empty, so it is
+    // kept as it is, to show the message's type.
     const content = baileys.normalizeMessageContent(message) ?? message;
     const type =
       baileys.getContentType(content) ??
@@ -54,7 +55,7 @@ export function createTranslator(baileys: Baileys, ownNumber: string, contacts: 
   }
 
   /** Finds a sender's phone number. A LID (WhatsApp's anonymous user id) is resolved only by WhatsApp's own mapping. */
-  async function numberOf(socket: Socket, jid: string, alternativeJid = '') {
+  async function findPhoneNumber(socket: Socket, jid: string, alternativeJid = '') {
     const directNumber = phoneOf(jid) ?? phoneOf(alternativeJid);
     if (directNumber || !baileys.isLidUser(jid)) return directNumber;
     const lid = baileys.jidNormalizedUser(jid);
@@ -78,11 +79,12 @@ export function createTranslator(baileys: Baileys, ownNumber: string, contacts: 
     if (!innerMessage || IGNORED_TYPES.test(innerMessage.type) || (fromMe && innerMessage.type === 'unknown')) return;
 
     const isGroup = Boolean(baileys.isJidGroup(jid));
-    // On a message sent from the linked phone, `remoteJidAlt` may be that phone's address and not the chat's.
+    // Find the other person's phone number. If the linked phone sent the message, `remoteJidAlt` may be our own
+    // address, so it is not used.
     const phone = await (isGroup
-      ? numberOf(socket, key.participant ?? '', key.participantAlt)
-      : numberOf(socket, jid, fromMe ? undefined : key.remoteJidAlt));
-    // What the owner of the number writes to other people is not meant for Caraka.
+      ? findPhoneNumber(socket, key.participant ?? '', key.participantAlt)
+      : findPhoneNumber(socket, jid, fromMe ? undefined : key.remoteJidAlt));
+    // Ignore the messages that the linked number's owner writes to other people: they are not meant for Caraka.
     if (fromMe && (isGroup || phone !== ownNumber)) return;
     if (!phone) {
       const detail = `${isGroup ? key.participant : jid} was refused: WhatsApp gave no phone number for it.`;

@@ -1,11 +1,11 @@
-// Baileys uses up a message's one-time key, acknowledges the message, and then buffers it for up to 30 seconds. If the
-// connection closes in that time, the message is lost. So this file intercepts each message as it is decrypted.
+// Intercepts each message as Baileys decrypts it. Baileys acknowledges a message to WhatsApp and then buffers it for up
+// to 30 seconds, so the message would be lost if the connection closed in that time.
 import type { BinaryNode, WAMessage, WASocket } from '@whiskeysockets/baileys';
 import { remember } from '../../../shared/channel-kit/recent.ts';
 import type { Baileys } from './library.ts';
 
-/** `next` is the following message in the same chat, if one has arrived. Its content may not be decrypted yet. */
-type MessageHandler = (message: WAMessage, next?: WAMessage) => Promise<void>;
+/** `nextMessage` is the following one in the same chat, if it has arrived. It may not be decrypted yet. */
+type MessageHandler = (message: WAMessage, nextMessage?: WAMessage) => Promise<void>;
 
 /**
  * Calls `handle` for each message, in order. `handle` must never reject, and must resolve only once the message is
@@ -27,7 +27,7 @@ export function interceptMessages(baileys: Baileys, socket: WASocket, handle: Me
     return message;
   }
 
-  async function handleDecrypted(stanza: BinaryNode, paddedPlaintext: Uint8Array) {
+  async function handleDecryptedMessage(stanza: BinaryNode, paddedPlaintext: Uint8Array) {
     const content = baileys.proto.Message.decode(baileys.unpadRandomMax16(paddedPlaintext));
     const message = decodeStanza(stanza, content.deviceSentMessage?.message ?? content);
     const nextStanza = nextStanzas.get(stanza);
@@ -36,10 +36,10 @@ export function interceptMessages(baileys: Baileys, socket: WASocket, handle: Me
   }
 
   /** Reports content that WhatsApp never gives to linked devices, which Baileys mostly drops without an event. */
-  async function handleWithheld(stanza: BinaryNode) {
-    const reason = baileys.getBinaryNodeChild(stanza, 'unavailable')?.attrs.type ?? '';
-    const isViewOnce = reason.startsWith('view_once');
-    if (!isViewOnce && !reason.endsWith('_unavailable_fanout')) return;
+  async function reportWithheldMessage(stanza: BinaryNode) {
+    const unavailableReason = baileys.getBinaryNodeChild(stanza, 'unavailable')?.attrs.type ?? '';
+    const isViewOnce = unavailableReason.startsWith('view_once');
+    if (!isViewOnce && !unavailableReason.endsWith('_unavailable_fanout')) return;
     const message = decodeStanza(stanza, {});
     await handle({ ...message, key: { ...message.key, isViewOnce } });
   }
@@ -50,8 +50,8 @@ export function interceptMessages(baileys: Baileys, socket: WASocket, handle: Me
     if (baileys.isJidGroup(from)) return;
     for (const { content } of baileys.getBinaryNodeChildren(stanza, 'enc'))
       if (content instanceof Uint8Array) stanzaByCiphertext.set(content, stanza);
-    // Baileys reports a malformed stanza to WhatsApp itself.
-    handleWithheld(stanza).catch(() => {});
+    // Ignore the error from a malformed stanza, which Baileys itself reports to WhatsApp.
+    reportWithheldMessage(stanza).catch(() => {});
     if (type === 'reaction') return;
     const previousStanza = newestStanzaBySender.get(from);
     if (previousStanza) nextStanzas.set(previousStanza, stanza);
@@ -64,17 +64,17 @@ export function interceptMessages(baileys: Baileys, socket: WASocket, handle: Me
     socket.authState.keys.transaction(async () => {
       const paddedPlaintext = await decryptMessage(decryptOptions);
       const stanza = stanzaByCiphertext.get(decryptOptions.ciphertext);
-      if (stanza) await handleDecrypted(stanza, paddedPlaintext);
+      if (stanza) await handleDecryptedMessage(stanza, paddedPlaintext);
       return paddedPlaintext;
     }, decryptOptions.jid);
 
-  // Handles the messages that were not intercepted, such as those relayed by the phone. Upserts of type `append` count
-  // too, because messages that arrived while Caraka was offline have that type.
+  // Handles the messages that were not intercepted at decryption, such as those relayed by the phone. The event's type
+  // is not checked, because messages that arrived while Caraka was offline come as `append` and not `notify`.
   socket.ev.on('messages.upsert', ({ messages }) => {
     const unhandledMessages = messages.filter(({ key }) => !handledIds.delete(key.id));
     for (const [index, message] of unhandledMessages.entries()) {
-      const next = unhandledMessages[index + 1];
-      void handle(message, next?.key.remoteJid === message.key.remoteJid ? next : undefined);
+      const nextMessage = unhandledMessages[index + 1];
+      void handle(message, nextMessage?.key.remoteJid === message.key.remoteJid ? nextMessage : undefined);
     }
   });
 }

@@ -18,7 +18,7 @@ export function openJournal(home: Home) {
     .map(Number)
     .filter(Number.isInteger)
     .sort((a, b) => a - b);
-  let lastEntry = undeliveredEntries.at(-1) ?? 0;
+  let lastEntryNumber = undeliveredEntries.at(-1) ?? 0;
 
   return {
     /** The entries that an earlier process saved and did not deliver. */
@@ -26,8 +26,8 @@ export function openJournal(home: Home) {
     read: (entry: number) => vault.open(readFileSync(pathOf(entry))) as InboundEvent,
     add(event: InboundEvent) {
       ensureFolder(folder);
-      writeAtomically(pathOf(++lastEntry), vault.seal(event));
-      return lastEntry;
+      writeAtomically(pathOf(++lastEntryNumber), vault.seal(event));
+      return lastEntryNumber;
     },
     remove: (entry: number) => rmSync(pathOf(entry), { force: true }),
   };

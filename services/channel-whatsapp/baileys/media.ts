@@ -12,15 +12,15 @@ type MediaKeys = Awaited<ReturnType<Baileys['getMediaKeys']>>;
 async function* decrypt(source: AsyncIterable<Uint8Array>, { iv, cipherKey, macKey }: MediaKeys) {
   const decipher = createDecipheriv('aes-256-cbc', cipherKey, iv);
   const mac = createHmac('sha256', macKey ?? '').update(iv);
-  let tail = Buffer.alloc(0);
+  let trailingMacBytes = Buffer.alloc(0);
   for await (const chunk of source) {
-    const bytes = Buffer.concat([tail, chunk]);
-    const body = bytes.subarray(0, -MAC_BYTES);
-    tail = bytes.subarray(-MAC_BYTES);
-    mac.update(body);
-    yield decipher.update(body);
+    const unprocessedBytes = Buffer.concat([trailingMacBytes, chunk]);
+    const ciphertext = unprocessedBytes.subarray(0, -MAC_BYTES);
+    trailingMacBytes = unprocessedBytes.subarray(-MAC_BYTES);
+    mac.update(ciphertext);
+    yield decipher.update(ciphertext);
   }
-  if (tail.length < MAC_BYTES || !timingSafeEqual(tail, mac.digest().subarray(0, MAC_BYTES)))
+  if (trailingMacBytes.length < MAC_BYTES || !timingSafeEqual(trailingMacBytes, mac.digest().subarray(0, MAC_BYTES)))
     throw new ChannelError({ kind: 'refused' }, 'the file arrived damaged');
   yield decipher.final();
 }

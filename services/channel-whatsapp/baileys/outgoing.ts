@@ -15,13 +15,13 @@ import { ownId } from './ids.ts';
 
 /** WhatsApp ignores an edit after 15 minutes, and does not say so. */
 const EDIT_WINDOW_MS = 14 * 60_000;
-const DEADLINE_MS = 60_000;
-const UPLOAD_DEADLINE_MS = 10 * 60_000;
-/** A write that fails this often on a live connection is given up, so that it cannot block its chat for ever. */
-const MAX_FAILURES = 5;
+const SEND_TIMEOUT_MS = 60_000;
+const UPLOAD_TIMEOUT_MS = 10 * 60_000;
+/** How many times a write may fail while connected. It is then dropped, so that it cannot block its chat for ever. */
+const MAX_WRITE_FAILURES = 5;
 
 /** Builds the message for a file. It passes bytes, because Baileys would open any path or URL that it is given. */
-async function contentOf({ path, name, mime: mimetype }: SpoolFile): Promise<AnyMessageContent> {
+async function buildFileMessage({ path, name, mime: mimetype }: SpoolFile): Promise<AnyMessageContent> {
   const bytes = await readFile(path);
   const kind = mediaKindOf(mimetype, bytes.length);
   if (kind === 'image') return { image: bytes, mimetype };
@@ -76,7 +76,7 @@ export function createOutgoing(
     to: Address,
     key: string,
     content: () => AnyMessageContent | Promise<AnyMessageContent>,
-    deadlineMs = DEADLINE_MS,
+    deadlineMs = SEND_TIMEOUT_MS,
   ) {
     const socket = currentSocket();
     if (!socket) throw new ChannelError({ kind: 'unreachable' }, 'not connected');
@@ -89,7 +89,7 @@ export function createOutgoing(
       // Count only failures on an open socket. Baileys can report a close 30 seconds after writes began to fail.
       const failureCount = (failureCounts.get(key) ?? 0) + Number(socket.ws.isOpen);
       remember(failureCounts, key, failureCount);
-      throw new ChannelError({ kind: failureCount < MAX_FAILURES ? 'unreachable' : 'refused' }, messageOf(error));
+      throw new ChannelError({ kind: failureCount < MAX_WRITE_FAILURES ? 'unreachable' : 'refused' }, messageOf(error));
     });
     remember(sentMessages, messageId, { at: Date.now(), message });
     return messageId;
@@ -98,7 +98,7 @@ export function createOutgoing(
   return {
     // Turn link previews off. To build one, Baileys would fetch any URL that the agent wrote, from this machine.
     post: (part) => write(part.to, part.key, () => ({ text: format(part), linkPreview: null })),
-    upload: (file, { to, key }) => write(to, key, () => contentOf(file), UPLOAD_DEADLINE_MS),
+    upload: (file, { to, key }) => write(to, key, () => buildFileMessage(file), UPLOAD_TIMEOUT_MS),
     async edit(message, part) {
       if (Date.now() - (sentMessages.get(message)?.at ?? 0) > EDIT_WINDOW_MS)
         throw new ChannelError({ kind: 'message-gone' });

@@ -12,26 +12,26 @@ import { openJournal } from './journal.ts';
 export function startRelay(home: Home, say: Say, log: Log) {
   const journal = openJournal(home);
 
-  async function forward(entry: number | undefined, readEvent: () => InboundEvent) {
+  async function forward(entryNumber: number | undefined, readEvent: () => InboundEvent) {
     try {
       const { fact, id } = readEvent();
       await say(fact, id);
     } catch (error) {
       log.error('message skipped', { error });
     }
-    if (entry !== undefined) journal.remove(entry);
+    if (entryNumber !== undefined) journal.remove(entryNumber);
   }
 
-  for (const entry of journal.undelivered) void forward(entry, () => journal.read(entry));
+  for (const entryNumber of journal.undelivered) void forward(entryNumber, () => journal.read(entryNumber));
 
   return (event: InboundEvent) => {
-    let entry: number | undefined;
+    let entryNumber: number | undefined;
     try {
-      entry = journal.add(event);
+      entryNumber = journal.add(event);
     } catch (error) {
       // Forward the event anyway: the journal matters only if this process crashes.
       log.error('journal not written', { error });
     }
-    void forward(entry, () => event);
+    void forward(entryNumber, () => event);
   };
 }

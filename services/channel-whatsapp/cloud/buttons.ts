@@ -5,7 +5,7 @@ import type { Button } from '../../../shared/wire/channel.ts';
 export const MAX_BODY_CHARS = 1024;
 const MAX_BUTTONS = 3;
 const MAX_BUTTON_CHARS = 20;
-const MAX_ROWS = 10;
+const MAX_LIST_ROWS = 10;
 const MAX_ROW_TITLE_CHARS = 24;
 const MAX_DESCRIPTION_CHARS = 72;
 
@@ -21,9 +21,9 @@ const areDistinct = (titles: string[]) => new Set(titles).size === titles.length
  * numbered if their titles would look the same.
  */
 function rowsOf(buttons: Button[]) {
-  const needsNumbers = !areDistinct(buttons.map(({ label }) => shorten(label, MAX_ROW_TITLE_CHARS)));
+  const shouldNumberRows = !areDistinct(buttons.map(({ label }) => shorten(label, MAX_ROW_TITLE_CHARS)));
   return buttons.map(({ label, data }, index) => {
-    const fullTitle = needsNumbers || !label.trim() ? `${index + 1}. ${label}` : label;
+    const fullTitle = shouldNumberRows || !label.trim() ? `${index + 1}. ${label}` : label;
     const description = fullTitle.length > MAX_ROW_TITLE_CHARS ? shorten(label, MAX_DESCRIPTION_CHARS) : undefined;
     return { id: data, title: shorten(fullTitle, MAX_ROW_TITLE_CHARS), description };
   });
@@ -41,9 +41,9 @@ export function interactiveMessages(text: string, buttons: Button[], texts: List
     return [{ type: 'button', body: { text }, action: { buttons: replies } }];
   }
   const allRows = rowsOf(buttons);
-  return Array.from({ length: Math.ceil(allRows.length / MAX_ROWS) }, (_, page) => {
-    const firstIndex = page * MAX_ROWS;
-    const rows = allRows.slice(firstIndex, firstIndex + MAX_ROWS);
+  return Array.from({ length: Math.ceil(allRows.length / MAX_LIST_ROWS) }, (_, page) => {
+    const firstIndex = page * MAX_LIST_ROWS;
+    const rows = allRows.slice(firstIndex, firstIndex + MAX_LIST_ROWS);
     const body = { text: page ? texts.moreOptions(firstIndex + 1, firstIndex + rows.length, allRows.length) : text };
     return { type: 'list', body, action: { button: texts.choose, sections: [{ rows }] } };
   });

@@ -64,7 +64,7 @@ export async function createChannel(service: Service, settings: Settings): Promi
 
   /** Fetches the business number. This finds a bad token at start-up, and opens the connection for the first reply. */
   async function fetchOwnNumber(signal: AbortSignal) {
-    for (let failures = 0; !signal.aborted; failures++) {
+    for (let failureCount = 0; !signal.aborted; failureCount++) {
       try {
         return (await graph.describeNumber()).display_phone_number;
       } catch (error) {
@@ -72,9 +72,9 @@ export async function createChannel(service: Service, settings: Settings): Promi
           const errorKind = errorKindOf(error.code);
           if (!errorKind || isFatal(errorKind)) return onFatal(error);
         }
-        if (failures >= FAILURES_BEFORE_DEGRADED || messageOf(error) === 'no answer')
+        if (failureCount >= FAILURES_BEFORE_DEGRADED || messageOf(error) === 'no answer')
           service.report({ state: 'degraded', problem: texts.unreachable(messageOf(error)) });
-        await wait(backoffMs(failures), signal);
+        await wait(backoffMs(failureCount), signal);
       }
     }
   }

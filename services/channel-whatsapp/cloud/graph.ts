@@ -30,8 +30,8 @@ export class GraphError extends Error {
   }
 }
 
-type Health = { health_status?: { entities?: { entity_type: string; id?: string }[] } };
-type Subscriptions = { data: { whatsapp_business_api_data?: { id: string } }[] };
+type HealthStatusResponse = { health_status?: { entities?: { entity_type: string; id?: string }[] } };
+type SubscribedAppsResponse = { data: { whatsapp_business_api_data?: { id: string } }[] };
 
 function tryParseJson(body: string) {
   try {
@@ -49,7 +49,7 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
   const authorization = `Bearer ${token}`;
 
   /** Calls the Graph API. Throws a GraphError if Meta refuses, or a ChannelError if Meta was not reached. */
-  async function call<ResponseBody>(path: string, options: RequestOptions = {}): Promise<ResponseBody> {
+  async function callApi<ResponseBody>(path: string, options: RequestOptions = {}): Promise<ResponseBody> {
     const headers = { ...options.headers, authorization };
     const method = options.method ?? (options.body ? 'POST' : 'GET');
     const { status, bytes } = await http.request(`${apiRoot}/${API_VERSION}/${path}`, { ...options, method, headers });
@@ -62,7 +62,7 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
   return {
     /** Fetches the phone number. If `query` has an `appsecret_proof`, Meta also checks the app secret. */
     describeNumber: (query: Record<string, string> = {}, signal?: AbortSignal) =>
-      call<{ display_phone_number: string }>(
+      callApi<{ display_phone_number: string }>(
         `${phoneNumberId}?${new URLSearchParams({ fields: 'display_phone_number', ...query })}`,
         { signal },
       ),
@@ -70,20 +70,22 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
     /** The number's business account, and whether the token's app is subscribed to it. */
     async findSubscription(signal?: AbortSignal) {
       // `health_status` is the only field of a phone number that names its business account and the app.
-      const { health_status: health } = await call<Health>(`${phoneNumberId}?fields=health_status`, { signal });
-      const [account, app] = ['WABA', 'APP'].map(
+      const { health_status: health } = await callApi<HealthStatusResponse>(`${phoneNumberId}?fields=health_status`, {
+        signal,
+      });
+      const [account, appId] = ['WABA', 'APP'].map(
         (type) => health?.entities?.find((entry) => entry.entity_type === type)?.id,
       );
-      if (!account || !app) throw new ChannelError({ kind: 'refused' }, 'Meta did not name the account');
-      const { data } = await call<Subscriptions>(`${account}/subscribed_apps`, { signal });
-      return { account, subscribed: data.some((entry) => entry.whatsapp_business_api_data?.id === app) };
+      if (!account || !appId) throw new ChannelError({ kind: 'refused' }, 'Meta did not name the account');
+      const { data } = await callApi<SubscribedAppsResponse>(`${account}/subscribed_apps`, { signal });
+      return { account, subscribed: data.some((entry) => entry.whatsapp_business_api_data?.id === appId) };
     },
 
     subscribe: (account: string, signal?: AbortSignal) =>
-      call(`${account}/subscribed_apps`, { method: 'POST', signal }),
+      callApi(`${account}/subscribed_apps`, { method: 'POST', signal }),
 
     sendMessage: <ResponseBody>(fields: object) =>
-      call<ResponseBody>(`${phoneNumberId}/messages`, {
+      callApi<ResponseBody>(`${phoneNumberId}/messages`, {
         headers: { 'content-type': 'application/json' },
         body: JSON.stringify({ messaging_product: 'whatsapp', ...fields }),
       }),
@@ -93,7 +95,7 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
       const boundary = randomUUID();
       const partHeader = (name: string) => `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`;
       const formPrefix = `${partHeader('messaging_product')}\r\n\r\nwhatsapp\r\n${partHeader('type')}\r\n\r\n${mime}\r\n${partHeader('file')}; filename="file"\r\nContent-Type: ${mime}\r\n\r\n`;
-      const { id } = await call<{ id: string }>(`${phoneNumberId}/media`, {
+      const { id } = await callApi<{ id: string }>(`${phoneNumberId}/media`, {
         headers: { 'content-type': `multipart/form-data; boundary=${boundary}` },
         body: Buffer.concat([Buffer.from(formPrefix), bytes, Buffer.from(`\r\n--${boundary}--\r\n`)]),
       });
@@ -101,8 +103,8 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
     },
 
     async download(mediaId: string) {
-      const url = new URL((await call<{ url: string }>(encodeURIComponent(mediaId))).url);
-      // The download needs the token, which only Meta may see.
+      const url = new URL((await callApi<{ url: string }>(encodeURIComponent(mediaId))).url);
+      // Download only from Meta's own hosts, because the request carries the access token.
       if (url.origin !== MEDIA_ORIGIN && url.origin !== new URL(apiRoot).origin)
         throw new ChannelError({ kind: 'refused' }, `the file is at ${url.host}, which is not Meta's media host`);
       return http.download(url.href, { authorization });

@@ -17,7 +17,7 @@ const Media = z
   .optional();
 const SelectedOption = z.object({ id: z.string() }).optional();
 
-const Content = z.object({
+const RawContent = z.object({
   type: z.string(),
   text: z.object({ body: z.string() }).optional(),
   image: Media,
@@ -44,8 +44,8 @@ const MessageHeader = z.object({
 
 const Message = z.object({
   ...MessageHeader.shape,
-  ...Content.shape,
-  edit: z.object({ original_message_id: z.string(), message: Content }).optional(),
+  ...RawContent.shape,
+  edit: z.object({ original_message_id: z.string(), message: RawContent }).optional(),
 });
 /** A message whose content cannot be parsed is kept as type `unknown`, so that its sender is told it is unsupported. */
 const AnyMessage = Message.or(MessageHeader.transform((header): Message => ({ ...header, type: 'unknown' })));
@@ -73,31 +73,32 @@ const Contact = z.object({
 });
 type Contact = z.infer<typeof Contact>;
 
-/** An array in which an invalid member becomes undefined, so that the valid members are still read. */
-const listOf = <Member extends z.ZodType>(member: Member) => z.array(member.optional().catch(undefined)).default([]);
+/** A schema for an array that parses each invalid member as undefined, so that the valid members are not lost. */
+const lenientArrayOf = <Member extends z.ZodType>(member: Member) =>
+  z.array(member.optional().catch(undefined)).default([]);
 
-const Change = z.object({
+const WebhookChange = z.object({
   field: z.string(),
   value: z.object({
     metadata: z.object({ phone_number_id: z.string() }).optional(),
-    contacts: listOf(Contact),
-    messages: listOf(AnyMessage),
-    statuses: listOf(Status),
+    contacts: lenientArrayOf(Contact),
+    messages: lenientArrayOf(AnyMessage),
+    statuses: lenientArrayOf(Status),
   }),
 });
-export type Delivery = z.infer<typeof Change>['value'];
-export const Webhook = z.object({ entry: z.array(z.object({ changes: listOf(Change) })) });
+export type Delivery = z.infer<typeof WebhookChange>['value'];
+export const Webhook = z.object({ entry: z.array(z.object({ changes: lenientArrayOf(WebhookChange) })) });
 
 /** Message types with nothing for the agent to read. They get no reply. */
 const IGNORED_TYPES = ['reaction', 'system'];
-/** Meta reports a view-once message only as unsupported, so it cannot be told from an unknown type. */
+/** Meta reports a view-once message and a message of an unknown type in the same way, so this label names both. */
 const UNKNOWN_KIND = `${VIEW_ONCE}, or unknown`;
 const KIND_NAMES: Record<string, string> = { revoke: 'deletion', unsupported: UNKNOWN_KIND, unknown: UNKNOWN_KIND };
 
-const kindOf = ({ type, unsupported }: z.infer<typeof Content>) => unsupported?.type ?? type;
-const isForward = ({ context }: Message) => Boolean(context?.forwarded || context?.frequently_forwarded);
+const messageTypeOf = ({ type, unsupported }: z.infer<typeof RawContent>) => unsupported?.type ?? type;
+const isForwarded = ({ context }: Message) => Boolean(context?.forwarded || context?.frequently_forwarded);
 
-function readContent(content: z.infer<typeof Content>): MessageContent {
+function readContent(content: z.infer<typeof RawContent>): MessageContent {
   const bodyText = content.text?.body ?? content.button?.text;
   if (bodyText !== undefined) return { text: bodyText };
   for (const kind of ['image', 'video', 'audio', 'document'] as const) {
@@ -108,7 +109,7 @@ function readContent(content: z.infer<typeof Content>): MessageContent {
         media.caption,
       );
   }
-  return { text: '', unsupported: KIND_NAMES[kindOf(content)] ?? kindOf(content) };
+  return { text: '', unsupported: KIND_NAMES[messageTypeOf(content)] ?? messageTypeOf(content) };
 }
 
 function senderOf({ from, from_user_id }: Message, profiles: (Contact | undefined)[], contacts: Contacts) {
@@ -126,7 +127,7 @@ function hasFollowUp(message: Message, { messages }: Delivery) {
   const nextMessage = messages
     .slice(messages.indexOf(message) + 1)
     .find((laterMessage) => laterMessage?.from === message.from && laterMessage?.from_user_id === message.from_user_id);
-  return nextMessage !== undefined && (isForward(message) || isForward(nextMessage));
+  return nextMessage !== undefined && (isForwarded(message) || isForwarded(nextMessage));
 }
 
 /** `findQuoted` looks up the content of a quoted message, since Meta sends only that message's id. */
@@ -138,7 +139,7 @@ export function translate(
 ): InboundEvent {
   const { id, context, edit, interactive, group_id: groupId } = message;
   const sender = senderOf(message, delivery.contacts, contacts);
-  const type = kindOf(message);
+  const type = messageTypeOf(message);
   const chat = { id: groupId ?? sender.id, room: groupId !== undefined };
   const buttonData = (interactive?.button_reply ?? interactive?.list_reply)?.id;
   if (buttonData) return { id, fact: { type: 'tap', chat, sender, data: buttonData.slice(0, 256) } };
@@ -157,7 +158,7 @@ export function translate(
       ...messageContent,
       ...quoteFields(context?.id ? findQuoted?.(context.id) : undefined),
       more: hasFollowUp(message, delivery) || messageContent.more,
-      forwardedFrom: isForward(message) ? FORWARD_ORIGIN : undefined,
+      forwardedFrom: isForwarded(message) ? FORWARD_ORIGIN : undefined,
       edited: edit && true,
     },
   };

@@ -32,14 +32,18 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
   /** Each chat's backoff, started when Meta accepts a message but cannot deliver it. A delivery resets it. */
   const backoffs = new Map<string, { times: number; until: number }>();
   /**
-   * A card with many options takes several messages. Holds the ids of those already sent, so that a retry skips them.
+   * The ids of the messages already sent for each card, so that a retry skips them. A card with many options is sent as
+   * several messages.
    */
   const sentIds = new Map<string, string[]>();
-  /** Chats to address by phone number. Meta's test numbers refuse a WhatsApp id that differs from the number. */
+  /**
+   * The chats whose messages must go to the phone number instead of the WhatsApp id. Where the two differ, as in
+   * Brazil, Meta's test numbers refuse the id.
+   */
   const chatsAddressedByNumber = new Set<string>();
   const callsInFlight = new Set<Promise<unknown>>();
 
-  function failureOf(error: GraphError, chat: string): Failure {
+  function toChannelFailure(error: GraphError, chat: string): Failure {
     const errorKind = errorKindOf(error.code);
     if (errorKind === 'windowClosed') return { kind: 'held' };
     if (errorKind === 'recipientRateLimit' || errorKind === 'throttled') {
@@ -53,7 +57,7 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
     return { kind: 'unreachable' };
   }
 
-  async function attemptCall<Result>(chat: string, call: () => Promise<Result>) {
+  async function callGraphApi<Result>(chat: string, call: () => Promise<Result>) {
     const retryAfterMs = (backoffs.get(chat)?.until ?? 0) - Date.now();
     if (retryAfterMs > 0) throw new ChannelError({ kind: 'rate-limited', retryAfterMs });
     const pendingCall = call();
@@ -61,7 +65,7 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
     try {
       return await pendingCall;
     } catch (error) {
-      throw error instanceof GraphError ? new ChannelError(failureOf(error, chat), error.message) : error;
+      throw error instanceof GraphError ? new ChannelError(toChannelFailure(error, chat), error.message) : error;
     } finally {
       callsInFlight.delete(pendingCall);
     }
@@ -86,12 +90,12 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
   async function post({ to: { chat }, key, blocks, buttons }: Part) {
     const body = format({ blocks });
     if (!buttons?.length) return send(chat.id, 'text', { body, preview_url: false }, { text: body });
-    const ids = sentIds.get(key) ?? [];
-    remember(sentIds, key, ids);
-    for (const interactive of interactiveMessages(body, buttons, texts).slice(ids.length))
-      ids.push(await send(chat.id, 'interactive', interactive, { text: body }));
+    const sentMessageIds = sentIds.get(key) ?? [];
+    remember(sentIds, key, sentMessageIds);
+    for (const interactive of interactiveMessages(body, buttons, texts).slice(sentMessageIds.length))
+      sentMessageIds.push(await send(chat.id, 'interactive', interactive, { text: body }));
     sentIds.delete(key);
-    return ids[0] ?? '';
+    return sentMessageIds[0] ?? '';
   }
 
   async function upload({ path, name, mime }: SpoolFile, chat: string) {
@@ -113,9 +117,9 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
   }
 
   return {
-    post: (part: Part) => attemptCall(part.to.chat.id, () => post(part)),
-    upload: (file: SpoolFile, { to }: Envelope) => attemptCall(to.chat.id, () => upload(file, to.chat.id)),
-    download: (mediaId: string) => attemptCall('', () => graph.download(mediaId)),
+    post: (part: Part) => callGraphApi(part.to.chat.id, () => post(part)),
+    upload: (file: SpoolFile, { to }: Envelope) => callGraphApi(to.chat.id, () => upload(file, to.chat.id)),
+    download: (mediaId: string) => callGraphApi('', () => graph.download(mediaId)),
     /** The API shows typing only in response to a message, and marks that message as read. */
     async showTyping(message: string) {
       await graph.sendMessage({ status: 'read', message_id: message, typing_indicator: { type: 'text' } });
@@ -123,7 +127,7 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
     /** Pauses the chat after a failed delivery. Returns false once the retries are used up. */
     backOff(chat: string) {
       const { times: attemptCount, until } = backoffs.get(chat) ?? { times: 0, until: 0 };
-      // Messages that failed together count once.
+      // If the chat is already paused, do not lengthen the pause: several messages that fail together are one failure.
       if (until > Date.now()) return true;
       const pauseMs = BACKOFF_STEPS_MS[attemptCount];
       if (pauseMs) backoffs.set(chat, { times: attemptCount + 1, until: Date.now() + pauseMs });

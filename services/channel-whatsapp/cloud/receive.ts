@@ -57,7 +57,7 @@ export function createReceiver(service: Service, settings: Settings, options: Re
     const errorKind = errorKindOf(apiError.code);
     const reason = reasonOf(apiError);
     log.warn('message failed', { why: reason });
-    // This status can arrive before the send has finished, and the gateway must learn the message's id first.
+    // Wait for sends in flight, so that the gateway knows the message's id before it hears of the message's status.
     await outgoing.waitForSends();
     // Webhooks arrive in any order, so a newer message from the user may have reopened the 24-hour window.
     const hasWindowReopened = errorKind === 'windowClosed' && (latestMessages.get(chat)?.timestamp ?? 0) > timestamp;

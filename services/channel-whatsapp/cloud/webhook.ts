@@ -18,17 +18,17 @@ interface WebhookOptions {
   receive(payload: unknown): Promise<boolean>;
 }
 
-const digest = (text: string) => createHash('sha256').update(text).digest();
-const safeEqual = (a: string, b: string) => timingSafeEqual(digest(a), digest(b));
+const sha256Of = (text: string) => createHash('sha256').update(text).digest();
+const safeEqual = (a: string, b: string) => timingSafeEqual(sha256Of(a), sha256Of(b));
 
 /** Reads a request's body. Undefined if the body is too large. */
-async function bodyOf(request: IncomingMessage) {
+async function readRequestBody(request: IncomingMessage) {
   if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return;
   const chunks: Buffer[] = [];
-  let bytes = 0;
+  let receivedByteCount = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    bytes += chunk.length;
-    if (bytes > MAX_BODY_BYTES) return;
+    receivedByteCount += chunk.length;
+    if (receivedByteCount > MAX_BODY_BYTES) return;
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
@@ -50,20 +50,20 @@ export function createWebhook({ path, appSecret, verifyToken, warn, receive }: W
     const { pathname, searchParams: query } = new URL(request.url ?? '', 'http://localhost');
     if (pathname !== path) return [404];
     if (request.method === 'GET') {
-      const isVerified =
+      const isValidSubscribeRequest =
         query.get('hub.mode') === 'subscribe' && safeEqual(query.get('hub.verify_token') ?? '', verifyToken);
-      return isVerified ? [200, query.get('hub.challenge') ?? ''] : refuse(403, 'wrong verify token');
+      return isValidSubscribeRequest ? [200, query.get('hub.challenge') ?? ''] : refuse(403, 'wrong verify token');
     }
     if (request.method !== 'POST') return [405];
-    const body = await bodyOf(request);
+    const body = await readRequestBody(request);
     if (!body) return refuse(413, 'too large');
     const signature = `sha256=${createHmac('sha256', appSecret).update(body).digest('hex')}`;
     if (!safeEqual(`${request.headers['x-hub-signature-256']}`, signature))
       return refuse(401, 'wrong signature: is the app secret right?');
-    const handling = receive(JSON.parse(body.toString()));
+    const isHandledPromise = receive(JSON.parse(body.toString()));
     return new Promise((resolve, reject) => {
       const timer = setTimeout(resolve, RECEIVE_TIMEOUT_MS, [503]);
-      handling.then((isHandled) => resolve([isHandled ? 200 : 503]), reject).finally(() => clearTimeout(timer));
+      isHandledPromise.then((isHandled) => resolve([isHandled ? 200 : 503]), reject).finally(() => clearTimeout(timer));
     });
   }
 

@@ -37,7 +37,7 @@ const Phone = whatsapp.settings.shape.allowFrom.element;
 const MAX_CONNECT_ATTEMPTS = 4;
 const RECONNECT_DELAY_MS = 1000;
 
-async function install({ home, language, flags, dialog }: Setup) {
+async function installBaileys({ home, language, flags, dialog }: Setup) {
   const texts = initWhatsAppTexts[language].baileys;
   const folder = pathInHome(home, 'baileys');
   if (!(flags.install ?? (await dialog.confirm(texts.offer(PINNED_BAILEYS, withTilde(folder))))))
@@ -77,7 +77,7 @@ async function linkDevice(setup: Setup, baileys: Baileys, folder: string, phone?
       const code = phone && (await socket.requestPairingCode(phone));
       dialog.show(code ? `\n\n    ${code.slice(0, 4)}-${code.slice(4)}\n` : `\n\n${qrCode(qr)}`);
     }
-    const outcome = await new Promise<'open' | number | undefined>((resolve) => {
+    const openOrCloseCode = await new Promise<'open' | number | undefined>((resolve) => {
       if (signal.aborted) resolve(undefined);
       signal.addEventListener('abort', () => resolve(undefined));
       watchQr(baileys, socket, auth, (qr, mustRescan) => showCode(qr, mustRescan).catch(() => resolve(undefined)));
@@ -87,17 +87,21 @@ async function linkDevice(setup: Setup, baileys: Baileys, folder: string, phone?
       });
     });
     await socket.end(undefined);
-    return outcome;
+    return openOrCloseCode;
   }
 
   await dialog.wait(phone ? texts.enterCode : texts.scan, async (signal) => {
     for (let attempts = 1; ; attempts++) {
-      const outcome = await connectOnce(signal);
-      if (outcome === 'open') return auth.save();
-      if (attempts < MAX_CONNECT_ATTEMPTS && (outcome === RESTART_REQUIRED || outcome === VERSION_OUTDATED)) continue;
-      if (!isCodeShown) throw new Refusal(texts.unreachable(outcome));
+      const openOrCloseCode = await connectOnce(signal);
+      if (openOrCloseCode === 'open') return auth.save();
+      if (
+        attempts < MAX_CONNECT_ATTEMPTS &&
+        (openOrCloseCode === RESTART_REQUIRED || openOrCloseCode === VERSION_OUTDATED)
+      )
+        continue;
+      if (!isCodeShown) throw new Refusal(texts.unreachable(openOrCloseCode));
       const pairingCodeHint = phone ? '' : `\n${texts.tryCode(commandLineFor('init whatsapp --link-phone NUMBER'))}`;
-      throw new Refusal(texts.notLinked(outcome) + pairingCodeHint);
+      throw new Refusal(texts.notLinked(openOrCloseCode) + pairingCodeHint);
     }
   });
 }
@@ -151,11 +155,11 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
   const { home, language, flags, dialog, config } = setup;
   const texts = initWhatsAppTexts[language].baileys;
   const folder = authFolder(home);
-  const baileys = loadBaileys(home) ?? (await install(setup));
+  const baileys = loadBaileys(home) ?? (await installBaileys(setup));
   const currentNumber = linkedNumber(folder);
   const wantsRelink = flags.relink || flags.linkPhone;
   if (!currentNumber || wantsRelink || !(await dialog.confirm(texts.keepLink(currentNumber), { otherwise: true }))) {
-    // A running service would write its old keys into the folder of the new link.
+    // Refuse to relink while the WhatsApp service runs: it would overwrite the new device's keys with its old ones.
     if (currentNumber && isUp(home, 'channel-whatsapp'))
       throw new Refusal(texts.inUse(commandLineFor('ctl stop channel-whatsapp')));
     const phone = await chooseLinkMethod(setup);

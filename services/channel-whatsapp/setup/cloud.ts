@@ -158,7 +158,8 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
 
   return {
     paired: shouldPair ? [sender ?? (await askForNumber(setup))] : [],
-    // Without pairing, subscribing waits until the config is saved, so that `doctor` never changes the account.
+    // Pairing has already subscribed the app. If pairing was skipped, subscribe only after the config is saved, because
+    // `caraka doctor` also runs this function and must not change the Meta account.
     afterwards: shouldPair ? undefined : subscribe,
     secrets: {
       'whatsapp.token': token,

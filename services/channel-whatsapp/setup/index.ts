@@ -52,7 +52,8 @@ async function connect(setup: Setup): Promise<Connection> {
   const { connectProvider } = await (provider === 'baileys' ? import('./baileys.ts') : import('./cloud.ts'));
   const { paired: pairedSenders, ...connection } = await connectProvider(setup, shouldPair);
   const allowedNumbers = settingsOf(config, whatsapp)?.allowFrom ?? [];
-  // Map ids to the numbers already in `allowFrom`. A second entry for the operator would count as another person.
+  // Convert each WhatsApp id to its number in `allowFrom`, if it has one. Otherwise the operator could be listed twice,
+  // and would count as two people.
   const senders = new Set([...namedSenders, ...pairedSenders].map(openContacts(home, allowedNumbers).listedAs));
   return {
     ...connection,

@@ -7,7 +7,7 @@ import type { InboundEvent } from '../inbound.ts';
 import { whatsapp } from '../manifest.ts';
 import { initWhatsAppTexts } from './texts.ts';
 
-/** What setting up a provider yields. */
+/** The result of setting up the Cloud API or Baileys. */
 export interface WhatsAppConnection extends Connection {
   /** The ids of the people who paired. */
   paired: string[];
@@ -24,7 +24,8 @@ export function createPairing(setup: Setup) {
 
   return {
     /**
-     * Handles a message that arrives during set-up. Returns true if it may be a task, which the caller must not lose.
+     * Checks whether a message that arrives during set-up is the pairing code. Returns true if it may instead be a task
+     * from an allowed sender, which the caller must then keep for the bridge.
      */
     handleEvent({ fact }: InboundEvent) {
       if ((fact.type !== 'message' && fact.type !== 'tap') || fact.chat.room) return false;
@@ -38,7 +39,10 @@ export function createPairing(setup: Setup) {
       return false;
     },
 
-    /** Resolves to the id of whoever sent the code to `number`. `failure` rejects if no message can arrive any more. */
+    /**
+     * Asks the user to send a pairing code to `number`, and resolves to the id of whoever sends it. The caller rejects
+     * `failure` to end the wait, for example when the connection is lost.
+     */
     async run(number: string, failure?: Promise<never>) {
       const digits = number.replace(/\D/g, '');
       const person = await pair(setup, {

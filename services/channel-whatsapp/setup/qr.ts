@@ -13,7 +13,8 @@ export function watchQr(
   show: (qr: string, mustRescan: boolean) => void,
 ) {
   const { creds } = auth.state;
-  // Baileys keeps using the first secret in its later QR codes, so it is replaced before a code is shown.
+  // Baileys puts this original secret in every QR code, even after WhatsApp has retired it. `showLatestQr` swaps in the
+  // current secret.
   const firstSecret = creds.advSecretKey;
   let latestQr = '';
   const showLatestQr = (mustRescan: boolean) => show(latestQr.replace(firstSecret, creds.advSecretKey), mustRescan);
@@ -25,7 +26,8 @@ export function watchQr(
   });
 
   socket.ws.on('CB:notification,type:companion_reg_refresh', (notice: BinaryNode) => {
-    // Keep the secret once the phone has accepted the link or a pairing code was requested, since both depend on it.
+    // `creds.me` is set once the phone has accepted the link or a pairing code was requested. Both depend on the
+    // current secret, so it must not be replaced.
     if (creds.me) return;
     creds.advSecretKey = randomBytes(32).toString('base64');
     // Ignore a failed acknowledgement: it means that the connection closed, which `connection.update` reports.

@@ -21,7 +21,7 @@ function reasonOf(error: unknown) {
  */
 export async function checkSubscription({ language, dialog }: Setup, graph: Graph) {
   const texts = initWhatsAppTexts[language].cloud;
-  // A failed check is only a warning: a token that may not read the account still works if the app is subscribed.
+  // Only warn if the check fails. The token may lack permission to read the account although the app is subscribed.
   const subscription = await dialog.wait(texts.checking, (signal) =>
     graph.findSubscription(signal).catch((error) => {
       dialog.warn(texts.subscriptionUnknown(reasonOf(error), commandLineFor('init whatsapp')));

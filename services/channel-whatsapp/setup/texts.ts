@@ -1,6 +1,6 @@
 import { catalogue } from '../../../shared/base/catalogue.ts';
 
-const code = (closedWith?: number) => (closedWith ? ` (${closedWith})` : '');
+const closeCodeSuffix = (closedWith?: number) => (closedWith ? ` (${closedWith})` : '');
 
 export const initWhatsAppTexts = catalogue(
   {
@@ -90,11 +90,11 @@ export const initWhatsAppTexts = catalogue(
       scanAgain: 'WhatsApp has retired that code, and the phone may say that linking failed. Scan this new one.',
       tryCode: (init: string) => `If the phone said that it could not link, use a pairing code instead:\n  ${init}`,
       lostWhilePairing: (closedWith?: number) =>
-        `The connection to WhatsApp closed before anyone paired${code(closedWith)}. Run this again, with --relink if the phone no longer lists this device.`,
+        `The connection to WhatsApp closed before anyone paired${closeCodeSuffix(closedWith)}. Run this again, with --relink if the phone no longer lists this device.`,
       notLinked: (closedWith?: number) =>
-        `WhatsApp closed the connection before the number was linked${code(closedWith)}. A code lasts only a short time: run this again.`,
+        `WhatsApp closed the connection before the number was linked${closeCodeSuffix(closedWith)}. A code lasts only a short time: run this again.`,
       unreachable: (closedWith?: number) =>
-        `WhatsApp cannot be reached${code(closedWith)}. Check the network, or give a proxy with --proxy.`,
+        `WhatsApp cannot be reached${closeCodeSuffix(closedWith)}. Check the network, or give a proxy with --proxy.`,
       linked: (number: string) => `Linked to +${number}.`,
       next: (number: string) => `Then send a task to +${number} on WhatsApp.`,
     },
@@ -188,11 +188,11 @@ export const initWhatsAppTexts = catalogue(
       scanAgain: 'WhatsApp membatalkan kode tadi, dan ponsel mungkin bilang penautan gagal. Pindai kode baru ini.',
       tryCode: (init) => `Jika ponsel bilang tidak bisa menautkan, pakai kode penautan:\n  ${init}`,
       lostWhilePairing: (closedWith) =>
-        `Koneksi ke WhatsApp terputus sebelum ada yang memasangkan${code(closedWith)}. Jalankan lagi, dengan --relink jika perangkat ini tidak lagi terdaftar di ponsel.`,
+        `Koneksi ke WhatsApp terputus sebelum ada yang memasangkan${closeCodeSuffix(closedWith)}. Jalankan lagi, dengan --relink jika perangkat ini tidak lagi terdaftar di ponsel.`,
       notLinked: (closedWith) =>
-        `WhatsApp menutup koneksi sebelum nomornya tertaut${code(closedWith)}. Kode hanya berlaku sebentar: jalankan lagi.`,
+        `WhatsApp menutup koneksi sebelum nomornya tertaut${closeCodeSuffix(closedWith)}. Kode hanya berlaku sebentar: jalankan lagi.`,
       unreachable: (closedWith) =>
-        `WhatsApp tidak terjangkau${code(closedWith)}. Periksa jaringan, atau berikan proxy dengan --proxy.`,
+        `WhatsApp tidak terjangkau${closeCodeSuffix(closedWith)}. Periksa jaringan, atau berikan proxy dengan --proxy.`,
       linked: (number) => `Tertaut ke +${number}.`,
       next: (number) => `Lalu kirim tugas ke +${number} di WhatsApp.`,
     },
