@@ -23,15 +23,17 @@ export interface Changes {
 
 /** The target of each changed symlink, by its object id. */
 async function readSymlinkTargets(git: Git, changes: Change[]) {
-  const ids = changes.flatMap(({ link }) => link ?? []);
+  const symlinkObjectIds = changes.flatMap(({ link }) => link ?? []);
   const targets = new Map<string, string>();
-  if (!ids.length) return targets;
-  let unparsedOutput = await git(['cat-file', '--batch=%(objectsize)'], { input: Buffer.from(ids.join('\n')) });
-  for (const id of ids) {
-    const start = unparsedOutput.indexOf('\n') + 1;
-    const end = start + Number(unparsedOutput.toString('latin1', 0, start));
-    targets.set(id, unparsedOutput.toString('utf8', start, end));
-    unparsedOutput = unparsedOutput.subarray(end + 1);
+  if (!symlinkObjectIds.length) return targets;
+  let unparsedOutput = await git(['cat-file', '--batch=%(objectsize)'], {
+    input: Buffer.from(symlinkObjectIds.join('\n')),
+  });
+  for (const id of symlinkObjectIds) {
+    const targetStart = unparsedOutput.indexOf('\n') + 1;
+    const targetEnd = targetStart + Number(unparsedOutput.toString('latin1', 0, targetStart));
+    targets.set(id, unparsedOutput.toString('utf8', targetStart, targetEnd));
+    unparsedOutput = unparsedOutput.subarray(targetEnd + 1);
   }
   return targets;
 }
@@ -60,8 +62,8 @@ async function compareWithBase(
 ) {
   const git = scratch.gitFor(repository, { keep: shouldKeepObjects });
   const { tree, skipped, submodules } = await snapshot(repository, git);
-  const withPrefix = (id: string) => (prefix ? nestTree(scratch.gitFor(repository), prefix, id) : id);
-  const [baseTree, currentTree] = await Promise.all([withPrefix(base), withPrefix(tree)]);
+  const nestUnderPrefix = (id: string) => (prefix ? nestTree(scratch.gitFor(repository), prefix, id) : id);
+  const [baseTree, currentTree] = await Promise.all([nestUnderPrefix(base), nestUnderPrefix(tree)]);
   const [changes, patch] = await Promise.all([
     listChanges(git, baseTree, currentTree),
     compareTrees(git, baseTree, currentTree, '--patch'),
@@ -79,7 +81,7 @@ async function compareWithBase(
       const submodule = await openSubmodule(repository, path);
       if (submodule) await addSubmodule(scratch, changeSet, submodule, prefix + path);
     } catch {
-      // One broken submodule must not hide the rest of the changes.
+      // List a submodule that cannot be read as skipped, so that the other changes are still shown.
       changeSet.skipped.push(`${prefix}${path}/`);
     }
   }
@@ -101,8 +103,8 @@ async function addSubmodule(scratch: Scratch, changeSet: Changes, repository: Re
 }
 
 /**
- * Reads how the files differ from the commit `base`. With `keep`, the snapshot's git objects are written to the
- * repository, so that they can be committed.
+ * Reads how a repository's files differ from the commit `base`. If `keep` is true, the files are also stored as git
+ * objects in the repository, so that they can be committed later.
  */
 export async function readChanges(
   home: Home,

@@ -33,7 +33,7 @@ const SAFE_SETTINGS = Object.entries({
 const HELPER_OVERRIDES: Record<string, Record<string, string>> = {
   filter: { clean: '', smudge: '', process: '', required: 'false' },
   hook: { enabled: 'false' },
-  // `false` always fails, so a file that needs a custom merge driver becomes a conflict.
+  // Replace each custom merge driver with the `false` command, so that a file that needs one becomes a conflict.
   merge: { driver: 'false' },
 };
 
@@ -58,7 +58,7 @@ interface GitOptions {
 
 /**
  * Runs a git command and resolves with its stdout, or rejects with a GitError. Prefer plumbing commands: `add`,
- * `commit` and `stash` also run git in submodules, whose helpers are not disabled.
+ * `commit` and `stash` also run git in submodules, whose hooks and filters are not disabled.
  */
 export type Git = (args: [command: string, ...args: string[]], options?: GitOptions) => Promise<Buffer>;
 
@@ -66,12 +66,13 @@ export const outputText = (output: Buffer) => output.toString().replace(/\n$/, '
 
 /** The id of the commit that a revision names, or undefined. The revision may be text that a user typed. */
 export async function findCommit(git: Git, revision: string) {
-  const verify = async (name: string) => outputText(await git(['rev-parse', '--verify', '--end-of-options', name]));
+  const resolveRevision = async (name: string) =>
+    outputText(await git(['rev-parse', '--verify', '--end-of-options', name]));
   try {
     // Resolve the revision first, and add `^{commit}` to the id. In `:/message^{commit}`, git would take the suffix for
     // part of the search text.
-    const id = await verify(revision);
-    return /^[0-9a-f]+$/.test(id) ? await verify(`${id}^{commit}`) : undefined;
+    const id = await resolveRevision(revision);
+    return /^[0-9a-f]+$/.test(id) ? await resolveRevision(`${id}^{commit}`) : undefined;
   } catch (error) {
     if (!(error instanceof GitError && error.reason === 'refused')) throw error;
   }
@@ -83,13 +84,13 @@ type ExecFailure = { code?: string | number; killed?: boolean; stdout?: Buffer<A
 
 function createGit(cwd: string, settings: Setting[], locationEnv?: Record<string, string>): Git {
   // Pass the settings as environment variables, because `git -c` cannot take a key that contains `=`.
-  const config = settings.flatMap(([key, value], index) => [
+  const configEnvEntries = settings.flatMap(([key, value], index) => [
     [`GIT_CONFIG_KEY_${index}`, key],
     [`GIT_CONFIG_VALUE_${index}`, value],
   ]);
   const baseEnv = {
     ...withoutCarakaVariables(process.env, 'GIT_'),
-    ...Object.fromEntries(config),
+    ...Object.fromEntries(configEnvEntries),
     ...locationEnv,
     GIT_CONFIG_COUNT: String(settings.length),
     GIT_ALLOW_PROTOCOL: '',
@@ -102,15 +103,15 @@ function createGit(cwd: string, settings: Setting[], locationEnv?: Record<string
   return async ([command, ...args], { input, env } = {}) => {
     const flags = /^(?:diff|log$|show$)/.test(command) ? DIFF_FLAGS : [];
     try {
-      const execution = execFileAsync('git', ['--no-pager', '-C', cwd, command, ...flags, ...args], {
+      const gitProcess = execFileAsync('git', ['--no-pager', '-C', cwd, command, ...flags, ...args], {
         env: { ...baseEnv, ...env },
         encoding: 'buffer',
         maxBuffer: MAX_OUTPUT_BYTES,
         timeout: GIT_TIMEOUT_MS,
       });
       // Ignore write errors: if git exits without reading its input, its exit code gives the reason.
-      execution.child.stdin?.on('error', () => {}).end(input);
-      return (await execution).stdout;
+      gitProcess.child.stdin?.on('error', () => {}).end(input);
+      return (await gitProcess).stdout;
     } catch (error) {
       const { code, killed, stdout = Buffer.of(), stderr } = error as ExecFailure;
       if (code === 'ENOENT') throw new GitError('git was not found', 'missing');
@@ -125,7 +126,8 @@ function settingsToDisableHelpers(configKeys: Buffer) {
   const settings = new Map<string, Setting>();
   for (const key of configKeys.toString().split('\0')) {
     const [, kind = '', name] = /^(filter|hook|merge)\.(.*)\.[^.]+$/s.exec(key) ?? [];
-    // An environment variable cannot hold a name that is not UTF-8, so this helper could not be disabled.
+    // A filter, hook or merge driver is disabled by naming it in an environment variable, which must be UTF-8. Refuse
+    // the repository if a name is not, since its program would still run.
     if (name?.includes('\ufffd')) throw new GitError(`the name of a ${kind} in the config is not UTF-8`, 'refused');
     for (const [field, value] of Object.entries(HELPER_OVERRIDES[kind] ?? {}))
       settings.set(`${kind}.${name}.${field}`, [`${kind}.${name}.${field}`, value]);

@@ -7,15 +7,15 @@ import { newId } from '../../../shared/base/ids.ts';
 import type { Git, Repository } from './git.ts';
 
 const scratchRootOf = (home: Home) => join(home.run, 'scratch');
-const remove = (folder: string) => rm(folder, { recursive: true, force: true });
+const removeFolder = (folder: string) => rm(folder, { recursive: true, force: true });
 
 export function openScratch(home: Home) {
   const folder = join(scratchRootOf(home), newId());
   mkdirSync(join(folder, 'objects'), { recursive: true });
   return {
     /**
-     * Returns a git runner that uses a new, empty index. New objects go to the scratch folder, or with `keep` to the
-     * repository.
+     * Returns a function that runs git with a new, empty index. Git objects that it creates go to the scratch folder,
+     * or to the repository if `keep` is true.
      */
     gitFor(repository: Repository, { keep: shouldKeepObjects = false } = {}): Git {
       const scratchObjects = {
@@ -25,7 +25,7 @@ export function openScratch(home: Home) {
       const env = { GIT_INDEX_FILE: join(folder, newId()), ...(shouldKeepObjects ? {} : scratchObjects) };
       return (args, options) => repository.git(args, { ...options, env });
     },
-    remove: () => remove(folder),
+    remove: () => removeFolder(folder),
   };
 }
 
@@ -33,6 +33,6 @@ export function openScratch(home: Home) {
 export function clearScratches(home: Home) {
   const scratchRoot = scratchRootOf(home);
   return Promise.allSettled(
-    (existsSync(scratchRoot) ? readdirSync(scratchRoot) : []).map((name) => remove(join(scratchRoot, name))),
+    (existsSync(scratchRoot) ? readdirSync(scratchRoot) : []).map((name) => removeFolder(join(scratchRoot, name))),
   );
 }

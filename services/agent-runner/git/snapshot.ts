@@ -79,8 +79,8 @@ export async function snapshot(repository: Repository, scratchGit: Git) {
   }
 
   const prefix = encodePath(repository.prefix);
-  const listing = [...indexEntries].map(([path, entry]) => `${entry}\t${prefix}${path}`);
-  await scratchGit(['update-index', '-z', '--index-info'], { input: joinRecords(listing) });
+  const indexInfoLines = [...indexEntries].map(([path, entry]) => `${entry}\t${prefix}${path}`);
+  await scratchGit(['update-index', '-z', '--index-info'], { input: joinRecords(indexInfoLines) });
   if (pathsToRead.length)
     await scratchGit(['update-index', '-z', '--add', '--remove', '--replace', '--stdin'], {
       input: joinRecords(pathsToRead),
@@ -96,7 +96,7 @@ export interface Change {
   paths: string[];
   /** Git's status letter: A (added), D (deleted), M (modified), R (renamed) or T (type changed). */
   status: string;
-  /** Whether the file is neither a symlink nor a submodule, both before and after. */
+  /** Whether the path is an ordinary file, not a symlink or a submodule, both before and after the change. */
   regular: boolean;
   /** If the file is now a symlink, the id of the object that holds its target. */
   link?: string;

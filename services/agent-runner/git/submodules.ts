@@ -1,4 +1,4 @@
-// A submodule is opened as a separate repository, so that the helpers in its own config are disabled too.
+// Opens a submodule as a separate repository, so that the hooks and filters in its own config are disabled too.
 import { readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { relativeIfInside } from '../assess/paths.ts';
@@ -16,7 +16,8 @@ export async function openSubmodule(parent: Repository, path: string) {
   if (!entryNames.length) return;
   const repository = entryNames.includes('.git') ? await openRepository(folder) : undefined;
   if (!repository || repository.prefix) throw new GitError(`not a git repository: ${folder}`, 'refused');
-  // The submodule's `.git` file could point at any repository on the machine, whose files the patch would then show.
+  // Refuse a submodule whose `.git` file points outside its own folder and its parent's git folder. Otherwise a diff
+  // could show the files of any repository on the machine.
   const allowedFolders = [realpathSync(folder), dirname(parent.objects)];
   if (allowedFolders.every((allowedFolder) => relativeIfInside(allowedFolder, repository.objects) === undefined))
     throw new GitError(`the repository of ${folder} is outside its parent`, 'refused');

@@ -47,11 +47,12 @@ async function listSessions(runner: Runner, order: OrderOf<'desk.list'>): Promis
 /** Reloads the session, since it may have been continued in a terminal, and returns a recap of its last exchange. */
 async function resumeInChat(runner: Runner, order: OrderOf<'desk.resume'>): Promise<ResultOf<'desk.resume'>> {
   const { config, scrubber } = runner.service;
-  // Search for secrets synchronously. With an `await` here, the session's next task could start before this order.
+  // Teach the scrubber the workspace's secrets synchronously. An `await` here would let the session's next task start
+  // before the session has been resumed.
   runner.secrets.searchSync(order.workspace);
   const spec = requireUsableSpec(runner, order);
   const texts = deskTexts[config.language];
-  // This agent opens only one session per process. Resuming would restart the process and kill its running turn.
+  // If the agent holds only one session per process, resuming would restart that process and kill its running turn.
   if (hasOneSessionPerProcess(spec) && runner.pool.specIfBusy(order.workspace))
     throw new Problem(texts.otherAgent(spec.preset.name));
   const lastMessages = { user: '', agent: '' };
@@ -73,13 +74,14 @@ async function handOffToTerminal(
 ): Promise<ResultOf<'desk.handoff'>> {
   const { workspace, session, agentSession } = order;
   const texts = deskTexts[service.config.language];
-  // An agent that cannot close the session is ended. Otherwise it would later continue from its stale copy.
+  // Close the session in the agent, or else end the agent if it is idle. An agent that kept the session in memory would
+  // later miss what was said in the terminal.
   if (!(await pool.release(session)) && !pool.specIfBusy(workspace)) await pool.end(workspace);
   const { name, desk: command } = findPreset(service, order.agent);
   const { path } = findWorkspace(service, workspace);
   if (!command || !isSafeId(agentSession)) return { type: 'text', text: texts.noCommand(name, agentSession) };
-  const words = command.map((word) => shellQuote(word.replaceAll('{session}', () => agentSession)));
-  return { type: 'text', text: texts.handedOff(`cd ${shellQuote(path)} && ${words.join(' ')}`) };
+  const commandWords = command.map((word) => shellQuote(word.replaceAll('{session}', () => agentSession)));
+  return { type: 'text', text: texts.handedOff(`cd ${shellQuote(path)} && ${commandWords.join(' ')}`) };
 }
 
 export const desk: Feature = (runner) => ({

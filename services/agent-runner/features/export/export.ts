@@ -61,7 +61,7 @@ export async function exportFile(
   if (typeof bytesOrRefusal === 'string') return refuse(bytesOrRefusal);
   const scrubResult = scrubContent(service.scrubber, bytesOrRefusal);
   if (!scrubResult) return refuse('secret');
-  // If a confirmed path has since become a symlink, nobody has agreed to send its target.
+  // The user's confirmation covers only the exact path that they saw, and not the target of a symlink put there since.
   const isPathConfirmed = isConfirmed && target.relative === file;
   if (!isPathConfirmed && isIgnoredSecret(workspacePath, target.real))
     return { type: 'ignored', path: target.relative };

@@ -26,7 +26,7 @@ type EndedFork = Fork & { endedAt: number };
 const archiveFolderOf = (home: Home, key: string) => join(endedForksFolder(home), key);
 const archiveRecordPathOf = (home: Home, key: string) => join(archiveFolderOf(home, key), 'fork.json');
 const archivedBranchRefOf = (key: string) => `${endedForkGitRef(key)}-branch`;
-const remove = (path: string) => rm(path, { recursive: true, force: true });
+const removePath = (path: string) => rm(path, { recursive: true, force: true });
 
 /**
  * Saves the fork's HEAD under an archive ref. If the agent switched away from the fork's branch, saves that branch too.
@@ -61,15 +61,15 @@ async function archiveFork(home: Home, fork: Fork) {
   // Save git's `modules` folder too, because it holds the commits that were made in the worktree's submodules.
   await moveFolder(join(worktreeGitDirOf(fork), 'modules'), join(folder, 'modules'));
   await moveFolder(fork.top, filesFolder);
-  // The `.git` file points at a worktree that is about to go, and would break any checkout that the files are copied
-  // into.
+  // Delete the archived `.git` file. It points at git data that is deleted next, so it would break any checkout into
+  // which the user later copies these files.
   if (lstatSync(join(filesFolder, '.git'), { throwIfNoEntry: false })?.isFile()) await rm(join(filesFolder, '.git'));
   await eraseWorktree(fork);
 }
 
 async function removeRecordAndAttachments(home: Home, key: string) {
-  await remove(workspaceAttachmentsOf(home, key));
-  await remove(recordPathOf(home, key));
+  await removePath(workspaceAttachmentsOf(home, key));
+  await removePath(recordPathOf(home, key));
 }
 
 export async function removeFork({ home }: Service, key: string) {
@@ -83,12 +83,12 @@ async function deleteArchiveIfExpired(home: Home, key: string) {
   const fork = readRecord<EndedFork>(archiveRecordPathOf(home, key));
   if (Date.now() - (fork?.endedAt ?? lstatSync(folder).mtimeMs) < ARCHIVE_RETENTION_MS) return;
   if (fork) {
-    // The fork's removal may have failed half-way.
+    // If the fork still has a record, its removal failed half-way, so finish removing its worktree.
     if (readFork(home, key)) await eraseWorktree(fork);
     await removeRecordAndAttachments(home, key);
     for (const ref of [endedForkGitRef(key), archivedBranchRefOf(key)]) await deleteRef(fork, ref);
   }
-  await remove(folder);
+  await removePath(folder);
 }
 
 async function clearEndedForks({ home, log }: Service) {
@@ -102,10 +102,11 @@ async function clearEndedForks({ home, log }: Service) {
 
 /** Deletes expired archives at once, and again every hour. Never rejects. */
 export function clearEndedForksHourly(service: Service) {
-  const clear = () => clearEndedForks(service).catch((error) => service.log.warn('ended forks not cleared', { error }));
-  let lastCleanup = clear();
+  const clearAndLogFailure = () =>
+    clearEndedForks(service).catch((error) => service.log.warn('ended forks not cleared', { error }));
+  let lastCleanup = clearAndLogFailure();
   setInterval(() => {
-    lastCleanup = lastCleanup.then(clear);
+    lastCleanup = lastCleanup.then(clearAndLogFailure);
   }, HOUR_MS).unref();
   return lastCleanup;
 }

@@ -33,7 +33,7 @@ async function settleFork(
   // End the fork's agent first, because its background processes could go on changing the files.
   await pool.end(workspace);
   const fork = findFork(service, workspace);
-  // An earlier runner may have been killed in mid-merge.
+  // First roll back any merge that an earlier runner left unfinished when it was killed.
   await cleanUpAfterMerge(service, fork);
   const inspection = await inspectFork(service, fork, { keep: Boolean(merge) });
   let commit = await findEarlierMerge(fork, inspection);
@@ -66,9 +66,9 @@ export const forks: Feature = (runner) => {
   /** Queues a job. All forks of a workspace share one queue, so that two merges never overlap. */
   function enqueue<Result>(job: ForkJob, work: () => Promise<Result>) {
     const slug = mainWorkspaceOf(job.workspace);
-    const result = (lastJobByWorkspace.get(slug) ?? Promise.resolve()).then(work, work);
-    lastJobByWorkspace.set(slug, result);
-    return result.catch((error) => {
+    const jobResult = (lastJobByWorkspace.get(slug) ?? Promise.resolve()).then(work, work);
+    lastJobByWorkspace.set(slug, jobResult);
+    return jobResult.catch((error) => {
       throw toProblem(service, job, error);
     });
   }

@@ -5,9 +5,9 @@ import type { Repository } from '../../git/git.ts';
 import { decodePath, splitRecords } from '../../git/snapshot.ts';
 
 async function declaredSubmodules({ git }: Repository) {
-  const query = git(['config', '--file', '.gitmodules', '-z', '--get-regexp', '^submodule\\..*\\.path$']);
+  const configLookup = git(['config', '--file', '.gitmodules', '-z', '--get-regexp', '^submodule\\..*\\.path$']);
   // Git fails if `.gitmodules` is missing or lists no paths, which means that there are no submodules.
-  const entries = await query.then(splitRecords, () => []);
+  const entries = await configLookup.then(splitRecords, () => []);
   return entries.map((entry) => entry.slice(entry.indexOf('\n') + 1));
 }
 
@@ -49,7 +49,7 @@ export async function ignoredFiles(worktree: Repository, { submodules }: Changes
     ...submodules.map((submodule) => ({ ...submodule, prefix: `${submodule.path}/` })),
   ];
   for (const { prefix, repository } of repositories) {
-    const listing = await repository.git([
+    const ignoredListing = await repository.git([
       'ls-files',
       '-z',
       '--others',
@@ -58,7 +58,7 @@ export async function ignoredFiles(worktree: Repository, { submodules }: Changes
       '--directory',
     ]);
     let ignoredFolder: string | undefined;
-    for (const path of splitRecords(listing)) {
+    for (const path of splitRecords(ignoredListing)) {
       if (ignoredFolder && path.startsWith(ignoredFolder)) continue;
       ignoredFolder = path.endsWith('/') ? path : undefined;
       ignoredPaths.push(prefix + path);

@@ -21,8 +21,11 @@ async function pathsWithFilter(git: Git, paths: string[]) {
 }
 
 async function uncommittedPaths(git: Git) {
-  const lists = [git(['diff-index', '--cached', '--name-only', '-z', 'HEAD', '--']), git(['ls-files', '-z', '-m'])];
-  return (await Promise.all(lists)).flatMap(splitRecords);
+  const pathListings = [
+    git(['diff-index', '--cached', '--name-only', '-z', 'HEAD', '--']),
+    git(['ls-files', '-z', '-m']),
+  ];
+  return (await Promise.all(pathListings)).flatMap(splitRecords);
 }
 
 /** The fork's merge commit, if an earlier attempt already merged it. */
@@ -51,7 +54,7 @@ export async function mergeFork(
   const { main, worktree, head, into: targetBranch, base, tree } = inspection;
   const { git } = main;
 
-  function refuseIfAny(obstacle: MergeObstacle, paths: string[]) {
+  function refuseIfAnyPaths(obstacle: MergeObstacle, paths: string[]) {
     const fileNames = [...new Set(paths)].map((path) => scrubber.scrub(decodePath(path)));
     if (fileNames.length)
       throw new Problem(texts.notMerged(texts.obstacles[obstacle](targetBranch, fork.top), fileNames));
@@ -67,7 +70,7 @@ export async function mergeFork(
       )[0];
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
-      refuseIfAny('conflict', splitRecords(error.output).slice(1));
+      refuseIfAnyPaths('conflict', splitRecords(error.output).slice(1));
       throw /^usage:|--write-tree/.test(error.message) ? new Problem(texts.notMerged(texts.oldGit)) : error;
     }
   }
@@ -75,27 +78,28 @@ export async function mergeFork(
   if (!targetBranch) throw new Problem(texts.notMerged(texts.detached));
   const paths = inspection.changes.flatMap((change) => change.paths);
   const isInCarakaHome = (path: string) => resolveInside(home.root, join(fork.main, decodePath(path)));
-  refuseIfAny('nested', await unmergeableRepositories(worktree, inspection));
-  refuseIfAny('unread', inspection.skipped);
-  refuseIfAny('home', resolveInside(home.root, fork.main) ? [] : paths.filter(isInCarakaHome));
-  refuseIfAny(
+  refuseIfAnyPaths('nested', await unmergeableRepositories(worktree, inspection));
+  refuseIfAnyPaths('unread', inspection.skipped);
+  refuseIfAnyPaths('home', resolveInside(home.root, fork.main) ? [] : paths.filter(isInCarakaHome));
+  refuseIfAnyPaths(
     'filtered',
     (await Promise.all([pathsWithFilter(git, paths), pathsWithFilter(worktree.git, paths)])).flat(),
   );
-  refuseIfAny('dirty', await uncommittedPaths(git));
+  refuseIfAnyPaths('dirty', await uncommittedPaths(git));
 
   const reviewedCommit = await createCommit(tree, base);
   const mergeCommit = head === base ? reviewedCommit : await createCommit(`${await mergeTrees(reviewedCommit)}`, head);
   if (isBusy()) throw new Problem(texts.notMerged(texts.mainBusy));
   writeFork(home, { ...fork, merging: mergeCommit });
   await prepareRollback(home, fork, git, head, mergeCommit);
-  // These flags override the repository's own settings. Git itself refuses to overwrite an untracked file.
+  // Force a plain fast-forward whatever the repository's config says, and never overwrite an ignored file. Git already
+  // refuses to overwrite other untracked files.
   const flags = ['--no-overwrite-ignore', '--no-verify-signatures', '--no-autostash', '--no-squash', '--commit'];
   try {
     await git(['merge', '--quiet', '--no-stat', '--no-edit', ...flags, '--ff-only', mergeCommit]);
   } catch (error) {
     const blockingFiles = error instanceof GitError ? error.message.match(/(?<=^\t).+/gm) : undefined;
-    refuseIfAny('untracked', blockingFiles?.map((name) => Buffer.from(name).toString('latin1')) ?? []);
+    refuseIfAnyPaths('untracked', blockingFiles?.map((name) => Buffer.from(name).toString('latin1')) ?? []);
     throw error;
   } finally {
     await cleanUpAfterMerge(service, fork);

@@ -18,8 +18,8 @@ import { forkTexts } from './texts.ts';
 export type Inspection = Awaited<ReturnType<typeof inspectFork>>;
 
 /**
- * Reads how a fork differs from its merge base. With `keep`, the snapshot's git objects are written to the repository,
- * so that they can be committed.
+ * Reads how a fork differs from its merge base. If `keep` is true, the fork's files are also stored as git objects in
+ * the repository, so that they can be committed later.
  */
 export async function inspectFork({ config, home }: Service, fork: Fork, { keep: shouldKeepObjects = false } = {}) {
   const [main, worktree] = await Promise.all([openRepository(fork.main), openWorktree(fork)]);
@@ -28,8 +28,8 @@ export async function inspectFork({ config, home }: Service, fork: Fork, { keep:
     main.git(['rev-parse', '--verify', 'HEAD^{commit}']).then(outputText),
     main.git(['branch', '--show-current']).then(outputText),
   ]);
-  // Compare with the merge base, which is always a commit of the main checkout. The agent then cannot hide a change by
-  // moving its branch.
+  // Compare the fork with its merge base and not with its own branch, which the agent could move to hide a change. The
+  // merge base is always in the main checkout's history.
   const base = outputText(await main.git(['merge-base', head, `refs/heads/${branchOf(fork.key)}`]));
   const changeSet = await readChanges(home, worktree, base, { keep: shouldKeepObjects });
   return {
@@ -43,7 +43,10 @@ export async function inspectFork({ config, home }: Service, fork: Fork, { keep:
   };
 }
 
-/** The content of the merge card. Files that the patch omits are all listed at the top of the patch. */
+/**
+ * Builds the card on which a person reviews a fork before merging it: a summary and a patch. The patch begins with a
+ * list of the changed files that it leaves out.
+ */
 export async function buildReview(service: Service, inspection: Inspection): Promise<ResultOf<'fork.review'>> {
   const texts = forkTexts[service.config.language];
   const [unmergeablePaths, ignoredPaths] = await Promise.all([

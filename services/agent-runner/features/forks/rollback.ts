@@ -35,7 +35,7 @@ const LOCK_POLL_MS = 100;
 interface RollbackJournal {
   head: string;
   merging: string;
-  /** The main checkout's own git folder, which has its index. */
+  /** The path of the git folder that holds the main checkout's index file. */
   gitDir: string;
   /** The files that existed before the merge. Each backup is named after its index in this list. */
   saved: string[];
@@ -103,14 +103,14 @@ export async function prepareRollback(home: Home, fork: Fork, git: Git, head: st
  * that is still there then is stale, and is removed.
  */
 async function waitForGit(gitDir: string, startedAt: number) {
-  const lock = join(gitDir, 'index.lock');
+  const indexLockPath = join(gitDir, 'index.lock');
   const deadline = startedAt + GIT_TIMEOUT_MS;
   function isLockedByMerge() {
-    const lockedAt = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const lockedAt = statSync(indexLockPath, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     return lockedAt >= startedAt && lockedAt < deadline;
   }
   while (isLockedByMerge() && Date.now() < deadline) await sleep(LOCK_POLL_MS);
-  if (isLockedByMerge()) rmSync(lock);
+  if (isLockedByMerge()) rmSync(indexLockPath);
 }
 
 /**
@@ -172,7 +172,8 @@ export async function cleanUpAfterMerge({ home, config, scrubber }: Service, for
   const journal = readRecord<RollbackJournal>(path);
   if (!journal) return;
   const main = await openMain(fork);
-  // If HEAD has moved, the merge finished or the user has committed since, and the files must be left alone.
+  // Roll back only if HEAD is where it was before the merge. Otherwise the merge finished or the user has committed
+  // since, and the files must be left alone.
   const isHeadUnchanged = async (git: Git) => (await findCommit(git, 'HEAD')) === journal.head;
   if (main && (await isHeadUnchanged(main.git))) {
     await waitForGit(journal.gitDir, statSync(path).mtimeMs);

@@ -64,8 +64,8 @@ export async function deleteRef(fork: Fork, ref: string) {
 }
 
 export async function eraseWorktree(fork: Fork) {
-  // Delete the branch before the worktree. Otherwise a retry after a crash would find only the branch, and overwrite
-  // the archived HEAD with it.
+  // Delete the branch before the worktree. In the other order, a crash would leave only the branch, and the retry would
+  // archive the branch's commit over the worktree's HEAD that was already archived.
   await deleteRef(fork, `refs/heads/${branchOf(fork.key)}`);
   await removeWorktreeFolders(fork);
 }

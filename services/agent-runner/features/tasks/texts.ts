@@ -1,4 +1,4 @@
-// Why an order about a run had no effect.
+// Messages that say why an order to steer, stop or answer a run had no effect.
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 
 export const taskTexts = catalogue(

@@ -6,7 +6,7 @@ import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { INLINE_CHARS, type SpoolFile } from '../../../../shared/wire/values.ts';
 import { voiceTexts } from './texts.ts';
 
-const TIMEOUT_MINUTES = 5;
+const TRANSCRIBE_TIMEOUT_MINUTES = 5;
 
 /** What whisper prints for a recording with no speech in it. */
 const SILENCE_MARKER = /\[BLANK_AUDIO\]/g;
@@ -27,14 +27,14 @@ async function runTranscriber(program: string, args: string[], cwd: string) {
     try {
       if (child.pid) process.kill(-child.pid, 'SIGKILL');
     } catch {
-      // The process group has already ended.
+      // Ignore the error, which means that the process group has already ended.
     }
   }
   let timedOut = false;
   const timer = setTimeout(() => {
     timedOut = true;
     killProcessGroup();
-  }, TIMEOUT_MINUTES * 60_000);
+  }, TRANSCRIBE_TIMEOUT_MINUTES * 60_000);
   process.once('exit', killProcessGroup);
   const result = await child;
   clearTimeout(timer);
@@ -52,10 +52,10 @@ export async function transcribe(
   const command = config.voice?.command;
   if (!command) return failureResult(texts.notSetUp);
 
-  const words = command.some((word) => word.includes('{file}')) ? command : [...command, '{file}'];
-  const [program = '', ...args] = words.map((word) => expandTilde(word).replaceAll('{file}', () => file.path));
+  const commandWords = command.some((word) => word.includes('{file}')) ? command : [...command, '{file}'];
+  const [program = '', ...args] = commandWords.map((word) => expandTilde(word).replaceAll('{file}', () => file.path));
   const { result, timedOut } = await runTranscriber(program, args, home.root);
-  if (timedOut) return failureResult(texts.tooSlow(TIMEOUT_MINUTES));
+  if (timedOut) return failureResult(texts.tooSlow(TRANSCRIBE_TIMEOUT_MINUTES));
   if (result.code === 'ENOENT' || result.code === 'EACCES') return failureResult(texts.cannotStart(program));
   if (result.isMaxBuffer) return failureResult(texts.tooLong);
 
