@@ -8,7 +8,7 @@ export const Capabilities = z.object({
   /** Whether the app has buttons. If it has none, users answer a card by typing a code. */
   buttons: z.boolean(),
   edit: z.boolean(),
-  /** Whether group chats can be served at all. */
+  /** Whether the channel supports group chats. */
   rooms: z.boolean(),
   /** Whether a thread can be renamed often enough to show its session's state. */
   liveThreadNames: z.boolean(),
@@ -57,8 +57,8 @@ export const ChatMessage = z.object({
   /** Whether a thread could be opened in this chat. */
   threads: z.boolean(),
   /**
-   * Whether the app itself created `thread` for this message, which was typed outside any thread. The bot should then
-   * give the thread a name.
+   * Whether the chat app created `thread` automatically, because this message was typed outside any thread. The bot
+   * should then give the thread a name.
    */
   newThread: z.boolean().optional(),
   sender: Sender,
@@ -142,7 +142,7 @@ const ThreadGoneResult = tagged('thread.gone', {});
  */
 const HeldResult = tagged('held', {});
 /** The results that any order can have when its thread or chat cannot be reached. */
-const obstacleResults = [ThreadGoneResult, HeldResult];
+const unreachableChatResults = [ThreadGoneResult, HeldResult];
 
 export const channelOrders = [
   order('send', {
@@ -153,62 +153,62 @@ export const channelOrders = [
       ...LongText.shape,
       /** Sets the delivery priority: cards first, then answers, then notices. Notices are sent silently. */
       kind: z.enum(['card', 'answer', 'notice']),
-      /** A message has at most 25 buttons. */
+      /** The message's buttons, at most 25. */
       buttons: z.array(Button).optional(),
       /** The files are sent after the text, which may be empty. */
       files: z.array(SpoolFile).optional(),
       /** How many parts of the message an earlier attempt has already delivered. */
       partsSent: z.number().int().optional(),
     },
-    results: [SentResult, Done, ...obstacleResults],
+    results: [SentResult, Done, ...unreachableChatResults],
   }),
   order('edit', {
     to: toChannel,
     about: "Replaces a short message's text and buttons. `sent` has a new id if it had to be posted anew.",
     params: { to: Address, message: Id, text: z.string(), buttons: z.array(Button).optional() },
-    results: [SentResult, ...obstacleResults],
+    results: [SentResult, ...unreachableChatResults],
   }),
   order('remove', {
     to: toChannel,
     about: 'Deletes a message.',
     params: { to: Address, message: Id },
-    results: [Done, ...obstacleResults],
+    results: [Done, ...unreachableChatResults],
   }),
   order('thread.open', {
     to: toChannel,
     about: 'Makes a thread, or fails where none can be made. `from` is the message that began the session.',
     params: { to: Address, name: z.string(), from: Id.optional() },
-    results: [tagged('thread', { thread: Id }), ...obstacleResults],
+    results: [tagged('thread', { thread: Id }), ...unreachableChatResults],
   }),
   order('thread.rename', {
     to: toChannel,
     about: 'Renames a thread.',
     params: { to: Address, name: z.string() },
-    results: [Done, ...obstacleResults],
+    results: [Done, ...unreachableChatResults],
   }),
   order('thread.close', {
     to: toChannel,
     about: 'Closes a thread and keeps its messages.',
     params: { to: Address },
-    results: [Done, ...obstacleResults],
+    results: [Done, ...unreachableChatResults],
   }),
   order('thread.delete', {
     to: toChannel,
     about: 'Deletes a thread that the app made for a command, with its messages.',
     params: { to: Address },
-    results: [Done, ...obstacleResults],
+    results: [Done, ...unreachableChatResults],
   }),
   order('fetch', {
     to: toChannel,
     about: 'Downloads attachments into the spool, in the same order.',
     params: { attachments: z.array(Attachment) },
-    results: [tagged('files', { files: z.array(SpoolFile) }), ...obstacleResults],
+    results: [tagged('files', { files: z.array(SpoolFile) }), ...unreachableChatResults],
   }),
   order('inspect', {
     to: toChannel,
     about: 'Says which messages of a room arrive, and whether threads work in it.',
     params: { to: Address },
-    results: [Text, ...obstacleResults],
+    results: [Text, ...unreachableChatResults],
   }),
 ];
 export type ChannelOrder = MessageOf<(typeof channelOrders)[number]>;
@@ -223,8 +223,8 @@ export const channelSignals = [
       to: Address,
       text: z.string(),
       /**
-       * The text to show, after a short delay, while `text` is still empty, so that the buttons can appear. Without a
-       * placeholder, the chat shows only a typing indicator.
+       * The text that the preview shows after a short delay if the agent has written nothing yet, so that its buttons
+       * can appear. Without a placeholder, the chat shows only a typing indicator.
        */
       placeholder: z.string().optional(),
       buttons: z.array(Button).optional(),

@@ -5,20 +5,20 @@ import { Id } from './values.ts';
 
 const fromControl: ['control'] = ['control'];
 /** The gateway's reply holds the text for the `caraka` command to print. */
-const printedTextResult = { text: z.string() };
+const textToPrintReply = { text: z.string() };
 
 export const controlRequests = [
   fact('trust', {
     from: fromControl,
     about: 'Opens a trust window.',
     params: { workspace: Id, minutes: z.number().positive(), bypass: z.boolean() },
-    result: printedTextResult,
+    result: textToPrintReply,
   }),
   fact('lock', {
     from: fromControl,
     about: "Ends a workspace's windows, grants and consents, or all of them.",
     params: { workspace: Id.optional() },
-    result: printedTextResult,
+    result: textToPrintReply,
   }),
   fact('dashboard.exposed', {
     from: fromControl,

@@ -25,10 +25,13 @@ function createRequestDefiner<Kind extends 'fact' | 'query'>(kind: Kind) {
   ) => ({ kind, type, roles: from, about, schema: tagged(type, params), result: z.object(result ?? ({} as Result)) });
 }
 
-/** A request that changes something. The gateway stores its id and its reply, so a resend gets that reply again. */
+/**
+ * Defines a fact: a request that changes state. The gateway stores its id and its reply, so a resend gets the same
+ * reply.
+ */
 export const fact = createRequestDefiner('fact');
 
-/** A request that only reads. It is never stored, so a resend is answered anew. */
+/** Defines a query: a request that only reads. Its reply is not stored, so a resend is answered afresh. */
 export const query = createRequestDefiner('query');
 
 export const Done = tagged('done', {});
@@ -36,7 +39,9 @@ export const Done = tagged('done', {});
 /** The result of an order that failed. `text` is markdown in the user's language, with the next step. */
 export const Failed = tagged('failed', { text: z.string() });
 
-/** Work that the gateway gives to a peer. Any order may also end in `failed`. */
+/**
+ * Defines an order: work that the gateway gives to a peer. Besides its declared results, any order may end in `failed`.
+ */
 export function order<
   Type extends string,
   RecipientRole extends Role,
@@ -47,7 +52,10 @@ export function order<
   return { kind: 'order' as const, type, roles, about, schema: tagged(type, params), results: [...results, Failed] };
 }
 
-/** A message that is neither stored nor answered. It may be lost, since the next one supersedes it. */
+/**
+ * Defines a signal: a message that is neither stored nor answered. Losing one is harmless, since the next one replaces
+ * it.
+ */
 export function signal<Type extends string, Peer extends Role, Direction extends 'up' | 'down', Params extends Shape>(
   type: Type,
   { peer, way, about, params }: MessageSpec<Params> & { peer: Peer; way: Direction },

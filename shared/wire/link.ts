@@ -48,8 +48,8 @@ export interface Link<PeerRole extends Role> {
   /** Sends a signal, or drops it if the gateway is not connected. */
   signal(signal: Signal<'up', PeerRole>): void;
   /**
-   * Whether the gateway is connected and has a request still to answer. Any orders that a request causes arrive before
-   * its reply.
+   * Whether the gateway is connected and has not yet replied to one of this peer's requests. Any orders that a request
+   * causes arrive before its reply.
    */
   isAwaitingReply(): boolean;
   /** Resolves when the gateway disconnects, or at once if it is not connected. */
@@ -65,7 +65,7 @@ function parseReply(request: Request, reply: unknown) {
 export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>): Link<PeerRole> {
   const { home, log, peer, capabilities } = options;
   const key = masterKey(home);
-  const [upCodec, downCodec] = [createCodec(key, peer, 'up'), createCodec(key, peer, 'down')];
+  const [outgoingCodec, incomingCodec] = [createCodec(key, peer, 'up'), createCodec(key, peer, 'down')];
   const bootId = newId();
   const socket = new Dealer({
     routingId: peer,
@@ -75,28 +75,28 @@ export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>):
     reconnectMaxInterval: 100,
   });
   const pendingRequests: { id: string; parts: Buffer[]; resolve(reply: unknown): void }[] = [];
-  /** The attempts at orders that are in progress, or whose result the gateway has not yet acknowledged. */
+  /** Each order attempt that is still in progress, or whose result the gateway has not yet acknowledged. */
   const activeAttempts = new Set<string>();
-  let isWelcomed = false;
+  let isHelloAccepted = false;
   let resendTimer: NodeJS.Timeout | undefined;
 
   /** The send timeout is zero, so a send never blocks. A failure is ignored, since the next resend covers it. */
-  function write(parts: Buffer[]) {
+  function writeToSocket(parts: Buffer[]) {
     if (!socket.closed) socket.send(parts).catch(() => {});
   }
-  const send = (frame: Up) => write(upCodec.encode(frame));
-  const sendHello = () => send({ type: 'hello', protocol: PROTOCOL, boot: bootId, capabilities });
+  const sendFrame = (frame: Up) => writeToSocket(outgoingCodec.encode(frame));
+  const sendHello = () => sendFrame({ type: 'hello', protocol: PROTOCOL, boot: bootId, capabilities });
 
   function sendOldestRequest() {
     clearTimeout(resendTimer);
     const [oldestRequest] = pendingRequests;
-    if (!oldestRequest || !isWelcomed) return;
-    write(oldestRequest.parts);
+    if (!oldestRequest || !isHelloAccepted) return;
+    writeToSocket(oldestRequest.parts);
     resendTimer = setTimeout(sendOldestRequest, RESEND_INTERVAL_MS);
   }
 
   async function sendRequest(request: Request, id = newId()) {
-    const parts = upCodec.encode({ type: 'request', id, request } satisfies Up);
+    const parts = outgoingCodec.encode({ type: 'request', id, request } satisfies Up);
     if (parts[1].length > MAX_FRAME_BYTES) throw new RangeError(`a ${request.type} is too large for the wire`);
     const reply = await new Promise((resolve) => {
       pendingRequests.push({ id, parts, resolve });
@@ -111,7 +111,7 @@ export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>):
     const reportResult = (result: ResultOf) => sendRequest({ type: 'settled', order: id, attempt, result });
     activeAttempts.add(attemptKey);
     try {
-      // The gateway gives each role only its own orders.
+      // The cast is safe, because the gateway sends a peer only the orders for its role.
       await reportResult(await options.onOrder(order as Order<PeerRole>, id));
     } catch (error) {
       log.error('order failed', { order: order.type, error });
@@ -120,10 +120,10 @@ export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>):
     activeAttempts.delete(attemptKey);
   }
 
-  function receive(frame: Down) {
+  function handleFrame(frame: Down) {
     switch (frame.type) {
       case 'welcome':
-        isWelcomed = true;
+        isHelloAccepted = true;
         sendOldestRequest();
         options.onWelcome?.();
         break;
@@ -143,10 +143,10 @@ export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>):
     }
   }
 
-  async function listen() {
+  async function receiveFrames() {
     for await (const parts of socket) {
       try {
-        receive(Down.parse(downCodec.decode(parts)));
+        handleFrame(Down.parse(incomingCodec.decode(parts)));
       } catch (error) {
         log.error('frame dropped', { error });
       }
@@ -155,20 +155,20 @@ export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>):
 
   socket.events.on('connect', sendHello);
   socket.events.on('disconnect', () => {
-    isWelcomed = false;
+    isHelloAccepted = false;
     options.onDisconnect?.();
   });
   socket.connect(home.socket);
-  void listen();
+  void receiveFrames();
 
   return {
     say: sendRequest as Link<PeerRole>['say'],
     signal(signal) {
-      if (isWelcomed) send({ type: 'signal', signal });
+      if (isHelloAccepted) sendFrame({ type: 'signal', signal });
     },
-    isAwaitingReply: () => isWelcomed && pendingRequests.length > 0,
+    isAwaitingReply: () => isHelloAccepted && pendingRequests.length > 0,
     async gone() {
-      if (isWelcomed) await new Promise((resolve) => socket.events.on('disconnect', resolve));
+      if (isHelloAccepted) await new Promise((resolve) => socket.events.on('disconnect', resolve));
     },
     close() {
       clearTimeout(resendTimer);

@@ -2,8 +2,8 @@
 import * as z from 'zod/v4';
 import { fact, query, signal } from './define.ts';
 
-/** Tells the operator who is calling: the MCP client's name and its working folder. */
-const origin = z.string().max(256);
+/** Identifies the caller to the operator: the MCP client's name and its working folder. */
+const ClientDescription = z.string().max(256);
 
 export const McpText = z.string().trim().min(1).max(2000);
 export const McpOptions = z.array(z.string().trim().min(1).max(50)).min(2).max(9);
@@ -12,11 +12,15 @@ export const McpMinutes = z.number().positive().max(60);
 const fromMcp: ['mcp'] = ['mcp'];
 
 export const mcpRequests = [
-  fact('mcp.notify', { from: fromMcp, about: 'Tells the operator something.', params: { origin, text: McpText } }),
+  fact('mcp.notify', {
+    from: fromMcp,
+    about: 'Tells the operator something.',
+    params: { origin: ClientDescription, text: McpText },
+  }),
   fact('mcp.ask', {
     from: fromMcp,
     about: 'Asks the operator to choose. `mcp.closed` follows.',
-    params: { origin, text: McpText, options: McpOptions, minutes: McpMinutes },
+    params: { origin: ClientDescription, text: McpText, options: McpOptions, minutes: McpMinutes },
   }),
   query('mcp.outcome', {
     from: fromMcp,
@@ -35,7 +39,7 @@ export const mcpRequests = [
   fact('mcp.done', {
     from: fromMcp,
     about: 'The tool call is over. `heard` says whether its result reached the client.',
-    params: { origin, heard: z.boolean() },
+    params: { origin: ClientDescription, heard: z.boolean() },
   }),
 ];
 

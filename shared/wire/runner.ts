@@ -17,7 +17,10 @@ export const PermissionRequest = z.object({
   risk: z.enum(['read', 'ordinary', 'high']),
   /** Why the request is high-risk, as markdown in the user's language. */
   reason: z.string().optional(),
-  /** What a grant for an ordinary request would cover: `edits`, or a hash of the exact command and its folder. */
+  /**
+   * What a grant would allow from now on: `edits` for file edits, or a hash of the exact command and its folder. Only
+   * ordinary-risk requests have a scope.
+   */
   scope: z.string().optional(),
 });
 export type PermissionRequest = z.infer<typeof PermissionRequest>;
@@ -110,7 +113,7 @@ export const runnerRequests = [
       run: Id,
       /** `interrupted` means that the agent died, or that the runner is stopping. */
       outcome: z.enum(['done', 'cancelled', 'failed', 'interrupted']),
-      /** What the agent wrote, whatever the outcome. */
+      /** The text that the agent wrote during the turn, even if the turn failed or was cancelled. */
       answer: LongText,
       /** What went wrong and what to do next: markdown in the user's language. */
       problem: z.string().optional(),

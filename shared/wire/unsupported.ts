@@ -1,4 +1,4 @@
-// The kinds of unsupported message for which the gateway's reply gives specific advice. A channel may name other kinds
+// Names for the kinds of message that Caraka cannot read and has specific advice for. A channel may report other kinds
 // too.
 
 /**
