@@ -1,4 +1,4 @@
-// How a permission request looks in the chat.
+// Builds the text and the buttons of a permission request's card.
 
 import type { Language } from '../../../../shared/base/catalogue.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
@@ -23,7 +23,7 @@ export function drawCard(request: PermissionRequest, language: Language, { grant
   ];
   if (grantable)
     options.push({ value: 'grant', label: request.scope === 'edits' ? texts.grantEditsButton : texts.grantButton });
-  const content =
+  const bodyParagraphs =
     form === 'plan'
       ? [body.text]
       : [
@@ -32,7 +32,7 @@ export function drawCard(request: PermissionRequest, language: Language, { grant
           fence(body.text, FENCE_LANGUAGES[form]),
         ];
   return {
-    text: paragraphs(`${CARD_MARK} **${texts.headings[form]}**`, ...content),
+    text: paragraphs(`${CARD_MARK} **${texts.headings[form]}**`, ...bodyParagraphs),
     whole: body.whole,
     summary: md`${code(nameOfRequest(request, 200))}`,
     options,

@@ -1,4 +1,5 @@
-// /yolo, /lock and /grants, and the terminal's `caraka trust` and `caraka lock`.
+// The commands that open, list and close trust: /yolo, /lock and /grants in a chat, and `caraka trust` and `caraka
+// lock` in a terminal.
 
 import * as z from 'zod/v4';
 import { parseMinutes } from '../../../../shared/base/duration.ts';
@@ -64,11 +65,14 @@ export const yoloCommand: Command = {
   }),
 };
 
-/** The windows and grants opened in this chat. The operator's direct chat also gets those opened from the terminal. */
-const trustsAt = (gw: Gateway, place: Place) =>
+/**
+ * Lists the windows and grants opened in this chat. In the operator's direct chat, also lists those opened from the
+ * terminal.
+ */
+const trustsInChat = (gw: Gateway, place: Place) =>
   allTrusts(gw).filter((trust) => (trust.channel ? wasOpenedIn(trust, place) : isOperatorsChat(gw, place)));
 
-const consentsAt = (gw: Gateway, { channel, chat }: Place) =>
+const consentsInChat = (gw: Gateway, { channel, chat }: Place) =>
   consentsWithSessions(gw).filter(
     (consent) => consent.inSession.channel === channel && consent.inSession.chat === chat.id,
   );
@@ -78,9 +82,9 @@ const isInOpenSession = (consent: ConsentInSession) => areConsentsInForce(consen
 /** Lists this chat's windows, grants and consents, one on each line. */
 export function describeTrust(gw: Gateway, place: Place) {
   const texts = approvalTexts[gw.language];
-  const consents = consentsAt(gw, place).filter(isInOpenSession);
+  const consents = consentsInChat(gw, place).filter(isInOpenSession);
   return lines(
-    ...trustsAt(gw, place).map((trust) => texts.trustEntry({ ...trust, leftMs: trust.expiresAt - Date.now() })),
+    ...trustsInChat(gw, place).map((trust) => texts.trustEntry({ ...trust, leftMs: trust.expiresAt - Date.now() })),
     ...new Set(
       consents.map((consent) => texts.consentEntry(consent.agent, mainWorkspaceOf(consent.inSession.workspace))),
     ),
@@ -97,7 +101,7 @@ export const grantsCommand: Command = {
 };
 
 /** Ends these windows, grants and consents. Returns the reply for the person who ended them. */
-function revokeAll(gw: Gateway, trusts: Trust[], consents: ConsentInSession[], actor: string) {
+function revokeTrustAndConsents(gw: Gateway, trusts: Trust[], consents: ConsentInSession[], actor: string) {
   for (const trust of trusts) closeTrust(gw, trust, 'locked', actor);
   endConsents(gw, consents, actor);
   return approvalTexts[gw.language].locked(trusts.length + consents.filter(isInOpenSession).length);
@@ -114,8 +118,8 @@ export const lockCommand: Command = {
     const actor = authorOf(message);
     // Locking is always safe, so the operator's /lock closes every window, grant and consent, in all chats.
     if (isOperator(gw, message.channel, message.sender.id))
-      return revokeAll(gw, allTrusts(gw), consentsWithSessions(gw), actor);
-    return revokeAll(gw, trustsAt(gw, message), consentsAt(gw, message), actor);
+      return revokeTrustAndConsents(gw, allTrusts(gw), consentsWithSessions(gw), actor);
+    return revokeTrustAndConsents(gw, trustsInChat(gw, message), consentsInChat(gw, message), actor);
   },
 };
 
@@ -140,5 +144,5 @@ export function lockFromTerminal(gw: Gateway, { workspace: slug }: RequestOf<'lo
   const isInTargetWorkspace = ({ workspace }: { workspace: string }) =>
     !targetSlug || mainWorkspaceOf(workspace) === targetSlug;
   const consents = consentsWithSessions(gw).filter((consent) => isInTargetWorkspace(consent.inSession));
-  return { text: revokeAll(gw, allTrusts(gw).filter(isInTargetWorkspace), consents, 'terminal') };
+  return { text: revokeTrustAndConsents(gw, allTrusts(gw).filter(isInTargetWorkspace), consents, 'terminal') };
 }

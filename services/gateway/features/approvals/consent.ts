@@ -41,19 +41,19 @@ function markNeverStarted(gw: Gateway, run: Run) {
   announceAgentContextLost(gw, run.session);
 }
 
-function cancelUnstarted(gw: Gateway, run: Run) {
+function cancelUnstartedRun(gw: Gateway, run: Run) {
   markNeverStarted(gw, run);
   stopRun(gw, run, 'cancelled');
 }
 
-function pauseUnstarted(gw: Gateway, run: Run, card: Card, text: string) {
+function pauseUnstartedRun(gw: Gateway, run: Run, card: Card, text: string) {
   markNeverStarted(gw, run);
   return pauseRun(gw, run, card, text);
 }
 
 function refuseInReadOnly(gw: Gateway, run: Run, name: string) {
   audit(gw, 'run.refused', subjectOf(run), { why: 'read-only', agent: run.agent });
-  cancelUnstarted(gw, run);
+  cancelUnstartedRun(gw, run);
   return approvalTexts[gw.language].noConsentInReadOnly(name);
 }
 
@@ -70,13 +70,13 @@ export const consentChoice = choiceKind({
     if (value === 'mended') {
       clearTripped(gw, workspace, agent);
       audit(gw, 'agent.cleared', subject, { workspace, agent });
-      return pauseUnstarted(gw, run, choice, texts.markedFixed);
+      return pauseUnstartedRun(gw, run, choice, texts.markedFixed);
     }
     if (value !== 'run') {
-      cancelUnstarted(gw, run);
+      cancelUnstartedRun(gw, run);
       return texts.declined(by.name);
     }
-    // The config may have changed since the card was shown.
+    // Check read-only again, since the config may have changed after the card was shown.
     if (isRunReadOnly(gw, run)) return refuseInReadOnly(gw, run, name);
     insertConsent(gw, { session, sender, agent });
     audit(gw, 'run.consented', subject, { workspace, agent, choice: choice.id });
@@ -86,7 +86,7 @@ export const consentChoice = choiceKind({
   expire(gw, choice) {
     const run = findLiveRun(gw, choice.run);
     if (!run) return runTexts[gw.language].runEnded;
-    return pauseUnstarted(gw, run, choice, paragraphs(choice.summary, approvalTexts[gw.language].unanswered));
+    return pauseUnstartedRun(gw, run, choice, paragraphs(choice.summary, approvalTexts[gw.language].unanswered));
   },
 });
 
@@ -114,7 +114,7 @@ export function askConsent(gw: Gateway, { run: runId, id, digest, name, reason }
 }
 
 /** Records that an agent acted without approval, so that it needs consent again. The runner has already stopped it. */
-export function onTripped(gw: Gateway, { run: id, name }: RequestOf<'run.tripped'>) {
+export function onTripwireFired(gw: Gateway, { run: id, name }: RequestOf<'run.tripped'>) {
   const run = findRun(gw, id);
   if (!run?.agent) return;
   const { workspace, agent } = run;

@@ -14,14 +14,14 @@ import {
   windowChoice,
   yoloCommand,
 } from './commands.ts';
-import { askConsent, consentChoice, hasConsent, onTripped } from './consent.ts';
+import { askConsent, consentChoice, hasConsent, onTripwireFired } from './consent.ts';
 import { noteChoice, permissionChoice, receivePermissionRequest } from './permission.ts';
 import { bypassFor } from './policy.ts';
 import { questionChoice, receiveQuestions } from './questions.ts';
 import { situationOf } from './situation.ts';
 import { allTrusts } from './store.ts';
 import { closeTrust, wasOpenedIn } from './trust.ts';
-import { remind, withdrawRequest } from './waiting.ts';
+import { sendCardReminder, withdrawRequest } from './waiting.ts';
 
 export const approvals: Module = {
   commands: [yoloCommand, lockCommand, grantsCommand],
@@ -30,13 +30,13 @@ export const approvals: Module = {
     questions: receiveQuestions,
     consent: askConsent,
     withdrawn: withdrawRequest,
-    'run.tripped': onTripped,
+    'run.tripped': onTripwireFired,
     trust: trustFromTerminal,
     lock: lockFromTerminal,
   },
   choices: [permissionChoice, noteChoice, questionChoice, consentChoice, windowChoice],
   timers: {
-    reminder: remind,
+    reminder: sendCardReminder,
     trust(gw, id) {
       for (const trust of allTrusts(gw)) if (trust.id === id) closeTrust(gw, trust, 'expired');
     },

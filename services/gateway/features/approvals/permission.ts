@@ -1,4 +1,4 @@
-// A permission request, from the runner's report to the decision that goes back.
+// Handles an agent's permission request: receives it from the runner, gets a decision, and sends the decision back.
 
 import * as z from 'zod/v4';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
@@ -40,7 +40,7 @@ type DecisionGrounds = Omit<AuditDetail<'request.allowed'>, 'request' | 'digest'
  * Audits the decision and sends it to the agent. Both happen in one transaction, so an agent never gets a decision that
  * the audit log lacks.
  */
-function tellAgent(
+function sendDecisionToAgent(
   gw: Gateway,
   run: Run,
   { id, digest, name }: OpenRequest,
@@ -55,9 +55,9 @@ function tellAgent(
 function rejectWithNote(gw: Gateway, choice: Choice<OpenRequest>, note?: string) {
   const run = findLiveRun(gw, choice.run);
   if (!run) return;
-  // The note goes first, so that the agent has it when it hears of the rejection.
+  // Send the user's note before the rejection, so that the agent already knows the reason when it is rejected.
   if (note) steer(gw, run, `I rejected your request (${choice.payload.name}). My note: ${note}`);
-  tellAgent(gw, run, choice.payload, 'reject', { by: 'card', choice: choice.card });
+  sendDecisionToAgent(gw, run, choice.payload, 'reject', { by: 'card', choice: choice.card });
 }
 
 /** The card after "Reject with a note", which waits for the note to be typed. */
@@ -99,9 +99,9 @@ export const permissionChoice = choiceKind<OpenRequest>({
     if (!run) return runTexts[gw.language].runEnded;
     if (value === 'note') return askForNote(gw, run, choice);
 
-    // The config may have changed since the card was shown.
+    // Check read-only again, since the config may have changed after the card was shown.
     const isAllowed = value !== 'reject' && !isRunReadOnly(gw, run);
-    tellAgent(gw, run, choice.payload, isAllowed ? 'allow' : 'reject', { by: 'card', choice: choice.id });
+    sendDecisionToAgent(gw, run, choice.payload, isAllowed ? 'allow' : 'reject', { by: 'card', choice: choice.id });
     if (!isAllowed) return value === 'reject' ? texts.rejected(by.name) : texts.readOnly(name);
     if (value !== 'grant' || !scope) return texts.allowed(by.name);
     openTrust(gw, {
@@ -116,15 +116,15 @@ export const permissionChoice = choiceKind<OpenRequest>({
 
 function allowWithoutCard(gw: Gateway, run: Run, openRequest: OpenRequest, request: PermissionRequest, trust?: Trust) {
   const { form, risk } = request;
-  if (!trust) return tellAgent(gw, run, openRequest, 'allow', { by: 'read', form, risk });
-  tellAgent(gw, run, openRequest, 'allow', { by: kindOfTrust(trust), trust: trust.id, form, risk });
+  if (!trust) return sendDecisionToAgent(gw, run, openRequest, 'allow', { by: 'read', form, risk });
+  sendDecisionToAgent(gw, run, openRequest, 'allow', { by: kindOfTrust(trust), trust: trust.id, form, risk });
   addAutoAllowed(gw, run.id, nameOfRequest(request, 40));
   showState(gw, run.session);
 }
 
 export function receivePermissionRequest(gw: Gateway, { run: runId, id, request }: RequestOf<'permission'>) {
   const texts = approvalTexts[gw.language];
-  const { digest, scope, form, risk, call } = request;
+  const { digest, scope, form, risk, call: toolCallId } = request;
   const name = nameOfRequest(request, 200);
   const openRequest = { id, digest, scope, name };
   const run = findLiveRun(gw, runId);
@@ -138,7 +138,7 @@ export function receivePermissionRequest(gw: Gateway, { run: runId, id, request 
   if (verdict.action === 'allow') return allowWithoutCard(gw, run, openRequest, request, verdict.trust);
   if (verdict.action === 'refuse' || hasTooManyOpenCards(gw, run)) {
     const isRefused = verdict.action === 'refuse';
-    tellAgent(gw, run, openRequest, 'reject', { by: isRefused ? 'read-only' : 'too-many', form, risk });
+    sendDecisionToAgent(gw, run, openRequest, 'reject', { by: isRefused ? 'read-only' : 'too-many', form, risk });
     return notify(gw, placeFor(gw, run), isRefused ? texts.readOnly(name) : texts.tooMany(name));
   }
 
@@ -149,7 +149,16 @@ export function receivePermissionRequest(gw: Gateway, { run: runId, id, request 
     ...card,
     payload: openRequest,
     request: id,
-    digest: sha256(`${digest} ${call}`),
+    digest: sha256(`${digest} ${toolCallId}`),
   });
-  audit(gw, 'request.asked', subjectOf(run), { request: id, digest, name, form, risk, call, choice, to: run.sender });
+  audit(gw, 'request.asked', subjectOf(run), {
+    request: id,
+    digest,
+    name,
+    form,
+    risk,
+    call: toolCallId,
+    choice,
+    to: run.sender,
+  });
 }

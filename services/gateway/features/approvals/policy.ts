@@ -1,10 +1,13 @@
-// The only code that allows a request without a tap. It is pure: it reads no clock, config or database.
+// The policy that allows or refuses a permission request, or asks a person. No other code allows a request without a
+// tap. Its functions are pure: they read no clock, config or database.
 
 import { isTrustInForce } from '../../../../shared/schema/trust.ts';
 import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
 import type { Trust } from './store.ts';
 
-/** Where a run came from, and the windows and grants that are open now. */
+/**
+ * What the approval policy needs to know about a run: where it came from, and which windows and grants are open now.
+ */
 export interface Situation {
   workspace: string;
   session: string;
@@ -45,5 +48,7 @@ export function judge(request: Pick<PermissionRequest, 'risk' | 'scope'>, situat
   return trust ? { action: 'allow', trust } : { action: 'ask' };
 }
 
-/** The open window, if any, that lets the agent run without asking at all. */
+/**
+ * Returns the open bypass window that covers this run, if any. In a bypass window the agent never asks for permission.
+ */
 export const bypassFor = (situation: Situation) => trustsCovering(situation).find((trust) => trust.bypass);

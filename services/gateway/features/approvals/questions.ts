@@ -1,4 +1,4 @@
-// An agent's questions, one card at a time. Where several options may be picked, each tap redraws the card.
+// Shows an agent's questions to the user, one card at a time. On a multi-select question, each tap redraws the card.
 
 import * as z from 'zod/v4';
 import { lines, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
@@ -31,16 +31,17 @@ type QuestionProgress = z.infer<typeof QuestionProgress>;
 
 function buttonsFor(gw: Gateway, question: Question, pickedIndexes: number[]) {
   const texts = approvalTexts[gw.language];
-  const checkboxAt = (index: number) => (pickedIndexes.includes(index) ? `${SELECTED_OPTION_MARK} ` : '☐ ');
-  const options: Option[] = question.options
-    .slice(0, MAX_ANSWER_BUTTONS)
-    .map(({ label }, index) => ({ value: String(index), label: (question.multiple ? checkboxAt(index) : '') + label }));
+  const checkboxForOption = (index: number) => (pickedIndexes.includes(index) ? `${SELECTED_OPTION_MARK} ` : '☐ ');
+  const options: Option[] = question.options.slice(0, MAX_ANSWER_BUTTONS).map(({ label }, index) => ({
+    value: String(index),
+    label: (question.multiple ? checkboxForOption(index) : '') + label,
+  }));
   if (question.multiple) options.push({ value: 'done', label: texts.doneButton, style: 'good' });
   options.push({ value: 'skip', label: texts.skipButton, style: 'danger' });
   return options;
 }
 
-/** Asks the next question, or gives the agent its answers if there is none. */
+/** Shows the agent's next question on a card. Once every question is answered, sends the answers to the agent. */
 function askNextQuestion(gw: Gateway, run: Run, progress: QuestionProgress, replaces?: Card): undefined {
   const { id, questions, answers, picked: pickedIndexes } = progress;
   const question = questions[answers.length];
@@ -48,17 +49,17 @@ function askNextQuestion(gw: Gateway, run: Run, progress: QuestionProgress, repl
     orderRunner(gw, { type: 'answer', id, answers });
     return;
   }
-  const { options, multiple } = question;
+  const { options, multiple: isMultiSelect } = question;
   const positionLabel = questions.length > 1 ? ` (${answers.length + 1}/${questions.length})` : '';
-  const areButtonsEnough = options.length <= MAX_ANSWER_BUTTONS && !options.some((option) => option.description);
+  const doButtonsSuffice = options.length <= MAX_ANSWER_BUTTONS && !options.some((option) => option.description);
   const [firstLine = '', ...otherLines] = question.text.trim().split('\n');
   const text = paragraphs(
     lines(md`❓ **${firstLine}**` + positionLabel, ...otherLines.map(literal)),
-    !areButtonsEnough &&
+    !doButtonsSuffice &&
       lines(
         ...options.map(({ label, description }) => (description ? md`- ${label}: ${description}` : md`- ${label}`)),
       ),
-    approvalTexts[gw.language].howToReply(options.length > 0, multiple),
+    approvalTexts[gw.language].howToReply(options.length > 0, isMultiSelect),
   );
   askSender(gw, run, questionChoice, {
     text,

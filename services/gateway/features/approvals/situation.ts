@@ -9,7 +9,7 @@ import type { Situation } from './policy.ts';
 import { allTrusts } from './store.ts';
 
 export function situationOf(gw: Gateway, run: Run): Situation {
-  const { workspace, session, sender, origin } = run;
+  const { workspace, session, sender, origin: runOrigin } = run;
   const place = placeFor(gw, run);
   return {
     workspace: mainWorkspaceOf(workspace),
@@ -17,7 +17,7 @@ export function situationOf(gw: Gateway, run: Run): Situation {
     channel: place.channel,
     chat: place.chat.id,
     sender,
-    typed: origin === 'typed',
+    typed: runOrigin === 'typed',
     inOperatorsOwnChat: !place.chat.room && isOperator(gw, place.channel, sender),
     readOnly: isRunReadOnly(gw, run),
     trusts: allTrusts(gw),

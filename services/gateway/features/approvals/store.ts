@@ -1,4 +1,5 @@
-// `trust` has the open windows and grants. `consents` has who agreed that an agent may act without asking, and where.
+// Reads and writes two tables. `trust` holds the open windows and grants. `consents` records who agreed that an agent
+// may act without asking, and in which session.
 import type { NewRow, Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';

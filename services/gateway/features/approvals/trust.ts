@@ -22,7 +22,9 @@ export const MAX_TRUST_MINUTES = 60;
 interface NewTrust {
   workspace: string;
   minutes: number;
-  /** Who opened it and where. Absent for a window that is opened from the terminal. */
+  /**
+   * The person who opened the window or grant, and their chat. Absent for a window that is opened from the terminal.
+   */
   opener?: { place: Place; sender: string };
   grant?: { session: string; scope: string; label: string };
   bypass?: boolean;
@@ -54,8 +56,8 @@ export function closeTrust(gw: Gateway, trust: Trust, why: 'locked' | 'expired' 
   deleteTrust(gw, id);
   clearTimer(gw, 'trust', id);
   audit(gw, 'trust.closed', { actor, session: trust.session }, { trust: id, workspace, why });
-  // A bypass window starts the agent with its permission prompts off. End the agent, since it might not turn them back
-  // on.
+  // A bypass window starts the agent with its permission prompts off. When the window closes, stop the agent, since it
+  // might not turn the prompts back on.
   const bypassedWorkspaces = trust.bypass ? [workspace, ...forkKeysOf(gw, workspace)] : [];
   for (const bypassedWorkspace of bypassedWorkspaces)
     orderRunner(gw, { type: 'agent.end', workspace: bypassedWorkspace });

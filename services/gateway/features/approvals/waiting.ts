@@ -34,23 +34,23 @@ export function askSender<Payload>(
   kind: ChoiceKind<Payload>,
   card: Omit<Offer<Payload>, 'place' | 'principal'> & { request: string },
 ) {
-  const openForMs = cardLifetimeMs(gw);
+  const lifetimeMs = cardLifetimeMs(gw);
   const place = placeFor(gw, run);
   const text = paragraphs(card.text, kind.takesText && place.chat.room && approvalTexts[gw.language].replyInRoom);
-  const id = offer(gw, kind, { ...card, text, place, principal: run.sender, run: run.id, openFor: openForMs });
-  setTimer(gw, 'reminder', id, Date.now() + openForMs * REMINDER_LIFETIME_FRACTION);
+  const id = offer(gw, kind, { ...card, text, place, principal: run.sender, run: run.id, openFor: lifetimeMs });
+  setTimer(gw, 'reminder', id, Date.now() + lifetimeMs * REMINDER_LIFETIME_FRACTION);
   showState(gw, run.session);
   return id;
 }
 
-export function remind(gw: Gateway, id: string) {
+export function sendCardReminder(gw: Gateway, id: string) {
   const choice = findChoice(gw, id);
   if (!choice?.run) return;
-  const leftMs = choice.expiresAt - Date.now();
-  // Only the oldest open card sends a reminder, so that cards that came together get just one.
+  const remainingMs = choice.expiresAt - Date.now();
+  // Only a run's oldest open card sends a reminder, so that the user gets one reminder and not one per card.
   const isOldestOpen = openChoicesOfRun(gw, choice.run)[0]?.id === id;
-  if (leftMs > 0 && isOldestOpen)
-    send(gw, placeOfChoice(choice), { kind: 'answer', text: approvalTexts[gw.language].reminder(leftMs) });
+  if (remainingMs > 0 && isOldestOpen)
+    send(gw, placeOfChoice(choice), { kind: 'answer', text: approvalTexts[gw.language].reminder(remainingMs) });
 }
 
 /**

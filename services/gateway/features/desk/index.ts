@@ -1,4 +1,4 @@
-// Desk: moves a session between the agent's own terminal and the chat.
+// The desk feature moves a session between the agent's own terminal program and the chat.
 
 import type { Command } from '../../core/conversations/command.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';

@@ -1,4 +1,4 @@
-// /resume continues in the chat a session that was begun in the agent's own terminal.
+// The /resume command takes a session that was started in the agent's own terminal, and continues it in the chat.
 import * as z from 'zod/v4';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
@@ -31,7 +31,7 @@ const ResumeCardPayload = z.object({
   titles: z.record(z.string(), z.string()),
 });
 
-const askForSessions = inWorkspace((gw, message, _argument, currentWorkspace) => {
+const requestTerminalSessions = inWorkspace((gw, message, _argument, currentWorkspace) => {
   // A fork has exactly one session, so sessions are always resumed in the main workspace.
   const workspace = mainWorkspaceOf(currentWorkspace);
   const agent = agentOf(gw, sessionToContinue(gw, message, workspace) ?? { workspace });
@@ -45,7 +45,7 @@ export const resumeCommand: Command = {
   about: { en: 'Continue a session from the computer', id: 'Lanjutkan sesi dari komputer' },
   operatorOnly: true,
   run: (gw, message, argument) =>
-    message.chat.room ? deskTexts[gw.language].onlyDirect : askForSessions(gw, message, argument),
+    message.chat.room ? deskTexts[gw.language].onlyDirect : requestTerminalSessions(gw, message, argument),
 };
 
 export function offerSessions(gw: Gateway, result: ResultOf<'desk.list'>, { order, memo }: Job<'desk.list'>) {
@@ -73,7 +73,10 @@ const canContinueInChat = (gw: Gateway, session: Session, message: Incoming) =>
   !session.closedAt &&
   (Boolean(session.thread) || !usesSessionThreads(gw, message));
 
-/** Unlinks the agent's session from its earlier Caraka session, so that another chat cannot learn what is said here. */
+/**
+ * Detaches the agent's session from the Caraka session that used it before. Otherwise that session's chat could ask the
+ * agent what is said in this one.
+ */
 function unlinkAgentSession(gw: Gateway, linkedSession: Session, message: Incoming) {
   updateSession(gw, linkedSession.id, { agentSession: null, agentSessionOf: null });
   orderRunner(gw, { type: 'session.close', session: linkedSession.id });

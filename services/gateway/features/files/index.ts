@@ -1,4 +1,5 @@
-// Files: a workspace's changes and files, sent to the chat. The runner reads them and decides what may leave.
+// The files feature sends a workspace's diffs and files to the chat. The runner reads them and decides what may be
+// sent.
 
 import { inWorkspace } from '../../core/addressing/which-workspace.ts';
 import type { Command } from '../../core/conversations/command.ts';

@@ -1,4 +1,5 @@
-// A line `MEDIA:<path>` in an answer only offers the file. An agent cannot make Caraka send one.
+// Handles `MEDIA:<path>` lines in an agent's answer. The file is offered on a card and sent only on a tap, so an agent
+// cannot make Caraka send a file.
 
 import { readFileSync } from 'node:fs';
 import * as z from 'zod/v4';
@@ -38,9 +39,9 @@ function mediaLinesIn(blocks: Block[]): string[] {
     if (block.type === 'list') return block.items.flatMap((item) => mediaLinesIn(item.blocks));
     if (block.type !== 'paragraph') return [];
     const text = textOf(block.spans.filter((span) => !span.strike));
-    const isExample = (line: string) =>
+    const isInsideInlineCode = (line: string) =>
       block.spans.some((span) => span.code && span.text.startsWith(MEDIA_PREFIX) && line.startsWith(`${span.text} `));
-    return text.split('\n').filter((line) => line.startsWith(MEDIA_PREFIX) && !isExample(line));
+    return text.split('\n').filter((line) => line.startsWith(MEDIA_PREFIX) && !isInsideInlineCode(line));
   });
 }
 

@@ -1,4 +1,4 @@
-// Ends a fork that was merged or discarded, or could not be made.
+// Cleans up after a fork that was merged or discarded, or whose worktree could not be created.
 
 import { endedForkFilesFolder, endedForkGitRef } from '../../../../shared/base/forks.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';

@@ -4,12 +4,12 @@ import { isFork } from '../../../../shared/base/forks.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { onWorktreeRemoved } from './end.ts';
 import { forkCommand, onWorktreeMade } from './open.ts';
-import { forkChoice, mergeCommand, onForkSettled, onReviewed, reviewFork } from './review.ts';
+import { forkChoice, mergeCommand, onForkReviewed, onForkSettled, reviewFork } from './review.ts';
 import { findFork, forksOf } from './store.ts';
 
 /**
- * Whether git is changing the workspace's files, so that no run may start. That is so for a fork that is being created,
- * and for both a fork and its main workspace during a merge or discard.
+ * Whether git is changing the workspace's files, in which case no run may start there. Creating a fork blocks that
+ * fork. Merging or discarding a fork blocks both the fork and its main workspace.
  */
 function isWorktreeBusy(gw: Gateway, workspace: string) {
   const fork = findFork(gw, workspace);
@@ -21,7 +21,7 @@ export const forks: Module = {
   choices: [forkChoice],
   results: {
     'fork.open': onWorktreeMade,
-    'fork.review': onReviewed,
+    'fork.review': onForkReviewed,
     'fork.settle': onForkSettled,
     'fork.remove': onWorktreeRemoved,
   },

@@ -1,4 +1,5 @@
-// The card that ends a fork. Merge and Discard act only if the fork's files are still as the card showed them.
+// The card on which a user merges, keeps or discards a fork. Merge and Discard act only if the fork's files have not
+// changed since the card was shown.
 
 import * as z from 'zod/v4';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
@@ -28,14 +29,14 @@ import type { Fork } from './store.ts';
 import { findFork, updateFork } from './store.ts';
 import { forkTexts } from './texts.ts';
 
-const isIdle = (gw: Gateway, fork: Fork) => fork.state === 'open' && !openRunsIn(gw, fork.key).length;
+const isForkIdle = (gw: Gateway, fork: Fork) => fork.state === 'open' && !openRunsIn(gw, fork.key).length;
 
 /**
  * Orders the runner to collect the fork's changes for the merge card. Returns false, and orders nothing, if the fork is
  * busy.
  */
 export function reviewFork(gw: Gateway, fork: Fork) {
-  if (!isIdle(gw, fork)) return false;
+  if (!isForkIdle(gw, fork)) return false;
   orderAnyRunner(gw, { type: 'fork.review', workspace: fork.key }, { place: placeFor(gw, fork) });
   return true;
 }
@@ -61,7 +62,7 @@ export const mergeCommand: Command = {
  * Offers the card with Merge, Keep and Discard. The card is offered even if git cannot read the fork, so that the fork
  * can be discarded.
  */
-function offerCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>) {
+function offerMergeCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>) {
   const texts = forkTexts[gw.language];
   const review = result.type === 'review' ? result : undefined;
   const isMergeable = review?.empty === false;
@@ -87,19 +88,22 @@ function offerCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>) {
   });
 }
 
-export function onReviewed(gw: Gateway, result: ResultOf<'fork.review'>, { order }: Job<'fork.review'>) {
+export function onForkReviewed(gw: Gateway, result: ResultOf<'fork.review'>, { order }: Job<'fork.review'>) {
   const fork = findFork(gw, order.workspace);
-  if (fork && isIdle(gw, fork)) offerCard(gw, fork, result);
+  if (fork && isForkIdle(gw, fork)) offerMergeCard(gw, fork, result);
 }
 
-function discard(gw: Gateway, fork: Fork, digest?: string) {
+function discardFork(gw: Gateway, fork: Fork, digest?: string) {
   audit(gw, 'fork.discarded', { session: fork.session }, { fork: fork.key, digest });
   endFork(gw, fork, forkTexts[gw.language].discarded);
 }
 
 export const forkChoice = choiceKind({
   name: 'fork',
-  /** There is no digest if git could not read the fork. */
+  /**
+   * `key` identifies the fork. `digest` is a hash of the changes on the card, and is absent if git could not read the
+   * fork.
+   */
   payload: sealedAs(z.object({ key: z.string(), digest: z.string().optional() })),
   decide(gw, { payload: { key, digest }, place }, { value, by, actor }) {
     const texts = forkTexts[gw.language];
@@ -110,9 +114,9 @@ export const forkChoice = choiceKind({
       audit(gw, 'fork.refused', { actor, session: fork.session }, { fork: key, why });
       return text;
     };
-    // The config may have changed since the card was shown.
+    // Check read-only again, since the config may have changed after the card was shown.
     if (isReadOnly(gw, place, by.id)) return refuse('read-only', texts.readOnly);
-    if (!isIdle(gw, fork)) return refuse('fork busy', texts.forkBusy);
+    if (!isForkIdle(gw, fork)) return refuse('fork busy', texts.forkBusy);
     if (value === 'merge' && openRunsIn(gw, fork.workspace).some(isRunning))
       return refuse('main busy', texts.notMerged(texts.mainBusy));
 
@@ -121,7 +125,7 @@ export const forkChoice = choiceKind({
       updateFork(gw, key, { state: 'settling' });
       orderAnyRunner(gw, { type: 'fork.settle', workspace: key, digest, merge: commitMessage }, { place });
     } else {
-      discard(gw, fork);
+      discardFork(gw, fork);
     }
     return texts.chose(value === 'merge' ? texts.mergeButton : texts.discardButton, by.name);
   },
@@ -132,7 +136,7 @@ export function onForkSettled(gw: Gateway, result: ResultOf<'fork.settle'>, { or
   const { workspace: key, digest } = order;
   const fork = findFork(gw, key);
   if (!fork) return;
-  if (result.type === 'done') return discard(gw, fork, digest);
+  if (result.type === 'done') return discardFork(gw, fork, digest);
   if (result.type === 'merged') {
     audit(gw, 'fork.merged', { session: fork.session }, { fork: key, digest, commit: result.commit });
     return endFork(gw, fork, texts.merged(result.into, result.commit.slice(0, 7)));
@@ -141,6 +145,6 @@ export function onForkSettled(gw: Gateway, result: ResultOf<'fork.settle'>, { or
   audit(gw, 'fork.refused', { session: fork.session }, { fork: key, digest, why });
   notify(gw, placeFor(gw, fork), why);
   updateFork(gw, key, { state: 'open' });
-  if (result.type === 'review') offerCard(gw, fork, result);
+  if (result.type === 'review') offerMergeCard(gw, fork, result);
   for (const blockedWorkspace of [key, fork.workspace]) startNext(gw, blockedWorkspace);
 }

@@ -1,4 +1,5 @@
-// The `forks` table. A fork's key stands in for a workspace's slug, so its runs have a queue and a worktree of their own.
+// Reads and writes the `forks` table. A fork's key is used wherever a workspace's slug would be, which gives the fork
+// its own queue and folder.
 import type { Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';

@@ -2,11 +2,11 @@
 
 import type { Module } from '../../kernel/context.ts';
 import { groupListChoice, groupsCommand } from './list.ts';
-import { askToServe, offerRoomOnce, roomChoice, titleOfRoom } from './serve.ts';
+import { askToServeRoom, offerRoomOnce, roomChoice, titleOfRoom } from './serve.ts';
 
 export const groups: Module = {
   commands: [groupsCommand],
   choices: [roomChoice, groupListChoice],
-  onUnservedMessage: askToServe,
+  onUnservedMessage: askToServeRoom,
   onRoomNeedsWorkspace: (gw, room) => offerRoomOnce(gw, { room, title: titleOfRoom(gw, room) }),
 };

@@ -50,7 +50,7 @@ export const groupsCommand: Command = {
     const texts = groupTexts[gw.language];
     const { channel, chat } = message;
     const hasSeveralWorkspaces = gw.config.workspaces.length > 1;
-    // In a room, the list shows only that room.
+    // When /groups is used inside a room, list only that room.
     const roomIds = chat.room ? [chat.id] : acceptedRoomIds(gw, channel);
     const options: Option[] = [];
     for (const id of roomIds) {

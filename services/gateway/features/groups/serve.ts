@@ -1,4 +1,4 @@
-// A room is served once the operator has confirmed it in their own chat, and picked its workspaces.
+// The card that asks the operator whether Caraka should answer in a room, and which workspaces the room may use.
 
 import * as z from 'zod/v4';
 import { sha256 } from '../../../../shared/base/ids.ts';
@@ -21,22 +21,25 @@ import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { groupTexts } from './texts.ts';
 
-/** The most workspaces on one page of the card. The card's other buttons need the remaining places. */
+/**
+ * The most workspaces on one page of the card. A card can hold only so many buttons, and this leaves room for the
+ * others.
+ */
 const WORKSPACES_PER_PAGE = 20;
 const PICK_PREFIX = 'pick:';
 
 const RoomCard = z.object({
   room: Place,
   title: z.string(),
-  /** The name of the person whose message brought up the card. */
+  /** The name of the person whose message in the room caused this card to be sent. */
   asker: z.string().optional(),
   picked: z.array(z.string()).optional(),
-  /** The index of the first workspace shown. */
+  /** The index of the first workspace on the card's current page. */
   from: z.number().optional(),
 });
 type RoomCard = z.infer<typeof RoomCard>;
 
-const digestOf = (room: Place) => sha256(`room ${room.chat.id}`);
+const roomCardDigest = (room: Place) => sha256(`room ${room.chat.id}`);
 
 /**
  * Asks the operator whether to serve a room. With several workspaces, each is a checkbox, and a tap redraws the card.
@@ -44,10 +47,10 @@ const digestOf = (room: Place) => sha256(`room ${room.chat.id}`);
 export function offerRoom(
   gw: Gateway,
   payload: RoomCard,
-  { replaces, hint }: { replaces?: Card; hint?: string } = {},
+  { replaces, hint: pickWorkspaceHint }: { replaces?: Card; hint?: string } = {},
 ): undefined {
   const texts = groupTexts[gw.language];
-  const { room, title, asker, picked: pickedSlugs = [], from: pageStart = 0 } = payload;
+  const { room, title, asker: askerName, picked: pickedSlugs = [], from: pageStart = 0 } = payload;
   const slugs = slugsOf(gw.config.workspaces);
   const place = operatorChat(gw, room.channel);
   const hasSeveralWorkspaces = slugs.length > 1;
@@ -59,9 +62,9 @@ export function offerRoom(
     place,
     principal: place.chat.id,
     text: paragraphs(
-      `${CARD_MARK} ${texts.serveRoom(title, room.chat.id, asker)}`,
+      `${CARD_MARK} ${texts.serveRoom(title, room.chat.id, askerName)}`,
       texts.roomWorkspaces(hasSeveralWorkspaces ? pickedSlugs : slugs),
-      hint,
+      pickWorkspaceHint,
     ),
     options: [
       ...(hasSeveralWorkspaces ? checkboxes : []),
@@ -69,7 +72,7 @@ export function offerRoom(
       { value: 'ignore', label: texts.ignoreButton, style: 'danger' },
     ],
     payload,
-    digest: digestOf(room),
+    digest: roomCardDigest(room),
     replaces,
   });
 }
@@ -103,25 +106,25 @@ export const roomChoice: ChoiceKind<RoomCard> = {
     const workspaces = slugs.length === 1 ? slugs : pickedSlugs;
     if (value === 'serve' && workspaces.length) return serveRoom(gw, payload, workspaces, actor);
     const nextPageStart = value === 'more' ? pageStart + WORKSPACES_PER_PAGE : pageStart;
-    const hint = value === 'serve' ? texts.pickFirst : undefined;
+    const pickWorkspaceHint = value === 'serve' ? texts.pickFirst : undefined;
     return offerRoom(
       gw,
       { ...payload, picked: pickedSlugs, from: nextPageStart < slugs.length ? nextPageStart : 0 },
-      { replaces: choice, hint },
+      { replaces: choice, hint: pickWorkspaceHint },
     );
   },
 };
 
 export const titleOfRoom = (gw: Gateway, room: Place) => chatAt(gw, room).title ?? room.chat.id;
 
-/** Asks the operator about a room, unless a card for that room is already open. */
+/** Asks the operator whether to serve a room, unless a card for that room is already open. */
 export function offerRoomOnce(gw: Gateway, card: RoomCard) {
   const openCards = openChoicesIn(gw, operatorChat(gw, card.room.channel));
-  if (!openCards.some(({ digest }) => digest === digestOf(card.room))) offerRoom(gw, card);
+  if (!openCards.some(({ digest }) => digest === roomCardDigest(card.room))) offerRoom(gw, card);
 }
 
 /** Asks the operator whether to serve the room that an allowed sender wrote in. Strangers cannot cause this card. */
-export function askToServe(gw: Gateway, message: Incoming) {
+export function askToServeRoom(gw: Gateway, message: Incoming) {
   const { channel, chat, thread, sender, chatTitle: title = chat.id } = message;
   if (!chat.room || !isAllowed(gw, channel, sender.id) || !capabilitiesOf(gw, channel).rooms) return;
   const room = { channel, chat, thread };

@@ -1,4 +1,5 @@
-// Recognises and runs the features' commands. /help, the platforms' menus and docs/commands.md list the same ones.
+// Recognises a /command in a message and runs it. /help, the chat apps' menus and docs/commands.md are built from the
+// same list of commands.
 
 import type { Language } from '../../../../shared/base/catalogue.ts';
 import { code, lines, md, paragraphs } from '../../../../shared/markdown/write.ts';
@@ -19,9 +20,9 @@ const MAX_RETYPABLE_CHARS = 40;
 
 const commandsOf = (gw: Gateway) => gw.modules.flatMap((module) => module.commands ?? []);
 
-const findCommand = (gw: Gateway, word: string) =>
+const findCommand = (gw: Gateway, commandName: string) =>
   commandsOf(gw).find(({ name, indonesian, aliases = [] }) =>
-    [name, indonesian, ...aliases].includes(word.toLowerCase()),
+    [name, indonesian, ...aliases].includes(commandName.toLowerCase()),
   );
 
 const localizedName = (language: Language, { name, indonesian = name }: Command) =>
@@ -39,9 +40,10 @@ export const helpCommand: Command = {
   argument: '[command]',
   about: { en: 'List these commands', id: 'Lihat daftar perintah ini' },
   run(gw, { channel, sender }, argument) {
-    const askedCommand = findCommand(gw, argument.replace('/', ''));
-    if (askedCommand) return helpLine(gw, askedCommand);
-    // An argument that is not a command's name is ignored. For example, `/start` has one when a link opened the chat.
+    const commandToExplain = findCommand(gw, argument.replace('/', ''));
+    if (commandToExplain) return helpLine(gw, commandToExplain);
+    // If the argument names no command, list all commands. For example, `/start` gets an argument when a link opens the
+    // chat.
     const usableCommands = commandsOf(gw).filter(
       (command) => !command.operatorOnly || isOperator(gw, channel, sender.id),
     );
@@ -59,13 +61,16 @@ export const menuEntries = (gw: Gateway): MenuEntry[] =>
     takesText: Boolean(command.argument),
   }));
 
-/** The command that the message calls, if any. An unknown `/word`, a forward and a caption are all tasks. */
-export function commandIn(gw: Gateway, { text, forwardedFrom, attachments }: Incoming) {
-  const word = COMMAND_WORD.exec(text)?.[1];
-  return word && forwardedFrom === undefined && !attachments?.length ? findCommand(gw, word) : undefined;
+/**
+ * Returns the Caraka command that the message invokes, if any. An unknown `/word`, a forwarded message and a file's
+ * caption are never commands: they go to the agent as tasks.
+ */
+export function findCommandInMessage(gw: Gateway, { text, forwardedFrom, attachments }: Incoming) {
+  const commandName = COMMAND_WORD.exec(text)?.[1];
+  return commandName && forwardedFrom === undefined && !attachments?.length ? findCommand(gw, commandName) : undefined;
 }
 
-function replyTo(gw: Gateway, command: Command, message: Incoming) {
+function runCommandForReply(gw: Gateway, command: Command, message: Incoming) {
   const texts = intakeTexts[gw.language];
   const argument = message.text.replace(COMMAND_WORD, '').trim();
   if (command.operatorOnly && !isOperator(gw, message.channel, message.sender.id)) {
@@ -80,8 +85,9 @@ function replyTo(gw: Gateway, command: Command, message: Incoming) {
 }
 
 export function runCommand(gw: Gateway, command: Command, message: Incoming) {
-  const reply = replyTo(gw, command, message);
+  const reply = runCommandForReply(gw, command, message);
   if (!reply) return;
-  // If the app made a thread for this command, delete it, unless the message would be tedious to type again.
+  // If the app created a thread just for this command, delete the thread. Keep it if the message is long, since
+  // deleting the thread would lose the user's text.
   notify(gw, message.text.length > MAX_RETYPABLE_CHARS ? message : discardUnusedThread(gw, message), reply);
 }

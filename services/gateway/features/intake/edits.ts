@@ -9,12 +9,12 @@ import { isRunning, subjectOf } from '../../core/runs/lookup.ts';
 import { runOfMessage, saveTask, taskOf } from '../../core/runs/store.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { editPending } from './pending.ts';
+import { editPendingMessage } from './pending.ts';
 import { intakeTexts } from './texts.ts';
 
 export function editTask(gw: Gateway, edit: Incoming) {
   const texts = intakeTexts[gw.language];
-  if (editPending(gw, edit)) return notify(gw, edit, texts.editTaken);
+  if (editPendingMessage(gw, edit)) return notify(gw, edit, texts.editTaken);
   const run = runOfMessage(gw, edit);
   if (!run) return notify(gw, edit, texts.editIgnored);
   const place = placeFor(gw, run);

@@ -1,4 +1,5 @@
-// Intake: everything that a person sends, up to the point where it is a task, a command or a decision.
+// The intake feature receives everything that a person sends, and turns it into a task, a command or an answer to a
+// card.
 
 import { roleOf } from '../../../../shared/wire/frames.ts';
 import { isServed } from '../../core/conversations/chats.ts';
@@ -9,15 +10,16 @@ import type { Place } from '../../kernel/outbox/place.ts';
 import { countOrdersForChat } from '../../kernel/outbox/store.ts';
 import { peerTexts } from '../../kernel/peers/texts.ts';
 import { helpCommand, menuEntries } from './commands.ts';
-import { addPending, restartWaitForPieces, takePending } from './pending.ts';
-import { receiveMessage, receiveTap, releasePending } from './receive.ts';
+import { addPendingMessage, restartWaitForPieces, takePendingMessage } from './pending.ts';
+import { receiveMessage, receiveTap, releasePendingMessage } from './receive.ts';
 import { staleChoice } from './stale.ts';
-import { countPendingMessages, pruneHashes, shiftWaits } from './store.ts';
+import { countPendingMessages, pruneMessageHashes, shiftPendingDeadlines } from './store.ts';
 
 /**
- * Counts the chat's pending messages, unfinished tasks and unsent replies. Tasks held behind a paused one do not count.
+ * Counts the chat's pending messages, unfinished tasks and unsent replies. A task that waits for a paused task to be
+ * resumed is not counted.
  */
-function backlogOf(gw: Gateway, place: Place) {
+function countChatBacklog(gw: Gateway, place: Place) {
   const tasks = openRunsOfChat(gw, place).filter(({ held }) => !held);
   return countPendingMessages(gw, place) + tasks.length + countOrdersForChat(gw, place.chat.id);
 }
@@ -28,15 +30,15 @@ export const intake: Module = {
     message: receiveMessage,
     tap: receiveTap,
     menu: (gw) => ({ entries: menuEntries(gw) }),
-    backlog: (gw, { chat }, channel) => ({ count: backlogOf(gw, { channel, chat: { id: chat, room: false } }) }),
+    backlog: (gw, { chat }, channel) => ({ count: countChatBacklog(gw, { channel, chat: { id: chat, room: false } }) }),
   },
   choices: [staleChoice],
-  timers: { inbox: (gw, seq) => releasePending(gw, Number(seq)) },
+  timers: { inbox: (gw, seq) => releasePendingMessage(gw, Number(seq)) },
   onTimerFailed(gw, kind, seq) {
-    const message = kind === 'inbox' && takePending(gw, Number(seq));
+    const message = kind === 'inbox' && takePendingMessage(gw, Number(seq));
     if (message) notify(gw, message, peerTexts[gw.language].bug);
   },
-  onResubmitted: (gw, message) => addPending(gw, message),
+  onResubmitted: (gw, message) => addPendingMessage(gw, message),
   onRequestFailed(gw, request, channel) {
     if (request.type !== 'message') return;
     const place = { ...request, channel };
@@ -46,6 +48,6 @@ export const intake: Module = {
   onPeerConnected(gw, peer) {
     if (roleOf(peer) === 'channel') restartWaitForPieces(gw);
   },
-  onClockSetBack: shiftWaits,
-  onPrune: pruneHashes,
+  onClockSetBack: shiftPendingDeadlines,
+  onPrune: pruneMessageHashes,
 };

@@ -1,4 +1,5 @@
-// Messages that must wait: for their remaining pieces, or for their sender's rate limit.
+// Delays a chat message until the rest of its album or split paste arrives, or until its sender is under the rate
+// limit.
 
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
@@ -11,31 +12,31 @@ import { setTimer } from '../../kernel/timers/timers.ts';
 import { isNextPiece, joinPieces } from './join.ts';
 import type { PendingDeadlines } from './store.ts';
 import {
-  deletePending,
-  findPending,
-  insertPending,
-  pendingAwaitingPieces,
-  pendingOfSender,
+  deletePendingMessage,
+  findPendingMessage,
+  insertPendingMessage,
+  messagesAwaitingPieces,
+  pendingMessagesOfSender,
   piecesOf,
+  savePendingDeadlines,
   savePieces,
-  saveWait,
 } from './store.ts';
 import { intakeTexts } from './texts.ts';
 
-/** How long to wait for the next piece of an album or a split paste. */
+/** How long to wait for the next message of a photo album, or of a long paste that the chat app split. */
 const NEXT_PIECE_WAIT_MS = 1000;
 const MAX_PENDING_MESSAGES = 100;
 
 /** One sender's state in the rate limiter. Its times are on the monotonic clock. */
-interface RateState {
-  /** The times at which the sender's latest messages passed the rate limit, or are scheduled to pass it. */
+interface RateLimitState {
+  /** The times at which the sender's latest messages were let through the rate limiter, or will be let through. */
   slots: number[];
-  /** Until this time, the sender is not told again that their messages must wait. */
+  /** The sender has been told that they are rate-limited, and is not told again before this time. */
   toldUntil: number;
   refusedAt: number;
 }
 
-const rateStates = inMemory(() => new Map<string, RateState>());
+const rateStates = inMemory(() => new Map<string, RateLimitState>());
 
 function rateStateOf(gw: Gateway, message: Incoming) {
   const rateState = rateStates(gw).get(authorOf(message)) ?? { slots: [], toldUntil: 0, refusedAt: -MINUTE };
@@ -43,28 +44,31 @@ function rateStateOf(gw: Gateway, message: Incoming) {
   return rateState;
 }
 
-function setWait(gw: Gateway, seq: number, wait: PendingDeadlines) {
-  saveWait(gw, seq, wait);
+function reschedulePending(gw: Gateway, seq: number, wait: PendingDeadlines) {
+  savePendingDeadlines(gw, seq, wait);
   setTimer(gw, 'inbox', String(seq), wait.dueAt);
 }
 
-export function addPending(gw: Gateway, message: Incoming, dueAt = Date.now(), openUntil = 0) {
-  setTimer(gw, 'inbox', String(insertPending(gw, message, { dueAt, openUntil })), dueAt);
+export function addPendingMessage(gw: Gateway, message: Incoming, dueAt = Date.now(), openUntil = 0) {
+  setTimer(gw, 'inbox', String(insertPendingMessage(gw, message, { dueAt, openUntil })), dueAt);
 }
 
-/** Adds the message to a pending album or paste if it is the next piece. Returns whether it did. */
-export function joinPending(gw: Gateway, message: Incoming) {
+/**
+ * Appends the message to a waiting photo album or split paste, if the message continues it. Returns true if it was
+ * appended.
+ */
+export function appendToPendingMessage(gw: Gateway, message: Incoming) {
   const now = Date.now();
-  const lastPending = pendingOfSender(gw, message).at(-1);
-  if (!lastPending || lastPending.openUntil <= now) return false;
-  const pieces = piecesOf(gw, lastPending);
+  const lastPendingMessage = pendingMessagesOfSender(gw, message).at(-1);
+  if (!lastPendingMessage || lastPendingMessage.openUntil <= now) return false;
+  const pieces = piecesOf(gw, lastPendingMessage);
   if (!isNextPiece(pieces, message)) return false;
   const openUntil = message.more ? now + NEXT_PIECE_WAIT_MS : now;
-  const isRateLimited = lastPending.dueAt > lastPending.openUntil;
-  savePieces(gw, lastPending.seq, [...pieces, message]);
-  setWait(gw, lastPending.seq, {
+  const isRateLimited = lastPendingMessage.dueAt > lastPendingMessage.openUntil;
+  savePieces(gw, lastPendingMessage.seq, [...pieces, message]);
+  reschedulePending(gw, lastPendingMessage.seq, {
     openUntil,
-    dueAt: isRateLimited ? Math.max(lastPending.dueAt, openUntil) : openUntil,
+    dueAt: isRateLimited ? Math.max(lastPendingMessage.dueAt, openUntil) : openUntil,
   });
   return true;
 }
@@ -74,10 +78,11 @@ export function joinPending(gw: Gateway, message: Incoming) {
  */
 export function restartWaitForPieces(gw: Gateway) {
   const deadline = Date.now() + 2 * NEXT_PIECE_WAIT_MS;
-  for (const { seq } of pendingAwaitingPieces(gw)) setWait(gw, seq, { openUntil: deadline, dueAt: deadline });
+  for (const { seq } of messagesAwaitingPieces(gw))
+    reschedulePending(gw, seq, { openUntil: deadline, dueAt: deadline });
 }
 
-function refuseTooMany(gw: Gateway, message: Incoming) {
+function refuseExcessMessage(gw: Gateway, message: Incoming) {
   const rateState = rateStateOf(gw, message);
   auditRateLimited(gw, 'message.refused', { actor: authorOf(message) }, { why: 'too many waiting' });
   if (performance.now() - rateState.refusedAt > MINUTE)
@@ -86,56 +91,61 @@ function refuseTooMany(gw: Gateway, message: Incoming) {
 }
 
 /** Reserves the sender's next slot under the rate limit, and returns how many milliseconds away it is. */
-function reserveSlot(gw: Gateway, message: Incoming) {
-  const limit = gw.config.limits.messagesPerMinute;
+function reserveRateLimitSlot(gw: Gateway, message: Incoming) {
+  const messagesPerMinute = gw.config.limits.messagesPerMinute;
   const rateState = rateStateOf(gw, message);
   const now = performance.now();
-  const slot = Math.max(now, (rateState.slots.at(-limit) ?? -MINUTE) + MINUTE);
-  rateState.slots = [...rateState.slots, slot].slice(-limit);
-  if (slot > now) {
-    if (rateState.toldUntil < now) notify(gw, message, intakeTexts[gw.language].slowDown(limit));
-    rateState.toldUntil = slot;
+  const slotTime = Math.max(now, (rateState.slots.at(-messagesPerMinute) ?? -MINUTE) + MINUTE);
+  rateState.slots = [...rateState.slots, slotTime].slice(-messagesPerMinute);
+  if (slotTime > now) {
+    if (rateState.toldUntil < now) notify(gw, message, intakeTexts[gw.language].slowDown(messagesPerMinute));
+    rateState.toldUntil = slotTime;
   }
-  return Math.ceil(slot - now);
+  return Math.ceil(slotTime - now);
 }
 
 /**
- * Stores the message as pending if it must wait, or refuses it if too many wait. Returns false if it can be handled
- * now.
+ * Stores the message as pending if it must wait, or refuses it if too many messages are waiting. Returns false if the
+ * message can be handled now.
  */
 export function deferIfNeeded(gw: Gateway, message: Incoming) {
-  const earlierPending = pendingOfSender(gw, message);
-  if (earlierPending.length >= MAX_PENDING_MESSAGES) {
-    refuseTooMany(gw, message);
+  const earlierPendingMessages = pendingMessagesOfSender(gw, message);
+  if (earlierPendingMessages.length >= MAX_PENDING_MESSAGES) {
+    refuseExcessMessage(gw, message);
     return true;
   }
   const now = Date.now();
-  const waitMs = reserveSlot(gw, message);
+  const waitMs = reserveRateLimitSlot(gw, message);
   const openUntil = message.more ? now + NEXT_PIECE_WAIT_MS : 0;
-  if (!waitMs && !openUntil && !earlierPending.length) return false;
-  addPending(gw, message, Math.max(now + waitMs, openUntil, earlierPending.at(-1)?.dueAt ?? 0), openUntil);
+  if (!waitMs && !openUntil && !earlierPendingMessages.length) return false;
+  addPendingMessage(
+    gw,
+    message,
+    Math.max(now + waitMs, openUntil, earlierPendingMessages.at(-1)?.dueAt ?? 0),
+    openUntil,
+  );
   return true;
 }
 
-/** The sender's pending messages that are due within moments, such as an album that waits for more pieces. */
+/** Lists the sender's pending messages whose wait is about to end, such as an album that waits for more photos. */
 export const pendingMessagesDueSoon = (gw: Gateway, message: Incoming) =>
-  pendingOfSender(gw, message).filter(({ dueAt }) => dueAt <= Date.now() + 2 * NEXT_PIECE_WAIT_MS);
+  pendingMessagesOfSender(gw, message).filter(({ dueAt }) => dueAt <= Date.now() + 2 * NEXT_PIECE_WAIT_MS);
 
 /** Removes a pending message, and returns it with its pieces joined. */
-export function takePending(gw: Gateway, seq: number) {
-  const pending = findPending(gw, seq);
-  deletePending(gw, seq);
-  return pending && joinPieces(piecesOf(gw, pending));
+export function takePendingMessage(gw: Gateway, seq: number) {
+  const pendingMessage = findPendingMessage(gw, seq);
+  deletePendingMessage(gw, seq);
+  return pendingMessage && joinPieces(piecesOf(gw, pendingMessage));
 }
 
 /** Applies an edit to a pending message. Returns false if the edited message is not pending. */
-export function editPending(gw: Gateway, edit: Incoming) {
-  for (const pending of pendingOfSender(gw, edit)) {
-    const pieces = piecesOf(gw, pending);
+export function editPendingMessage(gw: Gateway, edit: Incoming) {
+  for (const pendingMessage of pendingMessagesOfSender(gw, edit)) {
+    const pieces = piecesOf(gw, pendingMessage);
     const piece = pieces.find(({ chat, message }) => chat.id === edit.chat.id && message === edit.message);
     if (!piece) continue;
     piece.text = edit.text;
-    savePieces(gw, pending.seq, pieces);
+    savePieces(gw, pendingMessage.seq, pieces);
     return true;
   }
   return false;

@@ -17,9 +17,9 @@ import { findSessionOfPairedForward, submitTask } from '../../core/runs/submit.t
 import { audit, auditRateLimited, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { IGNORED } from '../../kernel/peers/requests.ts';
-import { commandIn, runCommand } from './commands.ts';
+import { findCommandInMessage, runCommand } from './commands.ts';
 import { editTask } from './edits.ts';
-import { deferIfNeeded, joinPending, pendingMessagesDueSoon, takePending } from './pending.ts';
+import { appendToPendingMessage, deferIfNeeded, pendingMessagesDueSoon, takePendingMessage } from './pending.ts';
 import { confirmIfStale } from './stale.ts';
 import { stopByTap } from './stop-tap.ts';
 import { recordTextHash } from './store.ts';
@@ -28,7 +28,7 @@ import { intakeTexts } from './texts.ts';
 /**
  * Returns whether the sender is served in this chat. Others get no reply, so they do not learn that Caraka is there.
  */
-function admit(gw: Gateway, channel: string, { type, chat, sender }: RequestOf<'message' | 'tap'>) {
+function admitSender(gw: Gateway, channel: string, { type, chat, sender }: RequestOf<'message' | 'tap'>) {
   if (isServed(gw, { channel, chat }, sender.id)) {
     setChatHeld(gw, { channel, chat }, false);
     return true;
@@ -39,17 +39,17 @@ function admit(gw: Gateway, channel: string, { type, chat, sender }: RequestOf<'
 }
 
 export function receiveTap(gw: Gateway, tap: RequestOf<'tap'>, channel: string) {
-  if (!admit(gw, channel, tap)) return IGNORED;
+  if (!admitSender(gw, channel, tap)) return IGNORED;
   return stopByTap(gw, tap, channel) ?? decideByTap(gw, tap, channel);
 }
 
 /**
- * Handles a room message that does not address Caraka. It is ignored unless it continues an album or a paste, or is a
- * forward that follows the sender's comment.
+ * Handles a room message that is not addressed to Caraka. The message is ignored, unless it continues an album or a
+ * split paste, or is a forward sent right after the sender's comment to Caraka.
  */
 function receiveOverheard(gw: Gateway, message: Incoming) {
   if (message.edited) return IGNORED;
-  if (joinPending(gw, message)) return undefined;
+  if (appendToPendingMessage(gw, message)) return undefined;
   const followsComment =
     hasForward(message) && isServed(gw, message, message.sender.id) && findSessionOfPairedForward(gw, message);
   return followsComment ? acceptMessage(gw, message) : IGNORED;
@@ -58,41 +58,42 @@ function receiveOverheard(gw: Gateway, message: Incoming) {
 export function receiveMessage(gw: Gateway, fact: RequestOf<'message'>, channel: string) {
   const message = { ...fact, channel };
   if (message.overheard) return receiveOverheard(gw, message);
-  if (!admit(gw, channel, fact)) {
+  if (!admitSender(gw, channel, fact)) {
     for (const module of gw.modules) module.onUnservedMessage?.(gw, message);
     return isAllowed(gw, channel, message.sender.id) ? undefined : IGNORED;
   }
-  // Handle a reply code before the audit row is written, since the hash of so short a text would reveal the code.
+  // Check for a card's reply code before auditing the message. The audit log stores a hash of the text, and the hash of
+  // a short code could be reversed.
   if (!decideByCode(gw, message)) acceptMessage(gw, withoutCodes(gw, message));
 }
 
 function acceptMessage(gw: Gateway, message: Incoming) {
-  const { chat, edited, attachments, text } = message;
+  const { chat, edited: isEdit, attachments, text } = message;
   const isNewText = recordTextHash(gw, message);
-  // Some reactions arrive as an edit that changes nothing.
-  if (edited && !isNewText) return;
-  const command = commandIn(gw, message);
-  const detail = {
+  // Some chat apps report an emoji reaction as an edit. Ignore an edit that leaves the text unchanged.
+  if (isEdit && !isNewText) return;
+  const command = findCommandInMessage(gw, message);
+  const auditDetail = {
     chat: chat.id,
     command: command?.name,
-    edited,
+    edited: isEdit,
     attachments: attachments?.length,
     ...lengthAndHash(text),
   };
-  audit(gw, 'message.received', { actor: authorOf(message) }, detail);
+  audit(gw, 'message.received', { actor: authorOf(message) }, auditDetail);
 
-  if (edited) return editTask(gw, message);
+  if (isEdit) return editTask(gw, message);
   if (command?.neverWaits) {
     // Release the sender's pending messages first, so that /stop does not overtake the task that it should stop.
-    for (const { seq } of pendingMessagesDueSoon(gw, message)) releasePending(gw, seq);
+    for (const { seq } of pendingMessagesDueSoon(gw, message)) releasePendingMessage(gw, seq);
     return routeMessage(gw, message);
   }
-  if (!command && joinPending(gw, message)) return;
+  if (!command && appendToPendingMessage(gw, message)) return;
   if (!deferIfNeeded(gw, message)) routeMessage(gw, message);
 }
 
-export function releasePending(gw: Gateway, seq: number) {
-  const message = takePending(gw, seq);
+export function releasePendingMessage(gw: Gateway, seq: number) {
+  const message = takePendingMessage(gw, seq);
   if (message && isServed(gw, message, message.sender.id)) routeMessage(gw, message);
 }
 
@@ -104,7 +105,7 @@ function routeCommand(gw: Gateway, command: Command, receivedMessage: Incoming) 
 
 function routeMessage(gw: Gateway, message: Incoming) {
   const texts = intakeTexts[gw.language];
-  const command = commandIn(gw, message);
+  const command = findCommandInMessage(gw, message);
   if (command) return routeCommand(gw, command, message);
   if (message.unsupported) return notify(gw, message, texts.unsupported(message.unsupported));
   if (!message.text.trim() && !hasMoreThanText(message)) return notify(gw, message, texts.noWords);

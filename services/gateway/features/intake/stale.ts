@@ -1,4 +1,4 @@
-// A task that arrives late is confirmed before it runs.
+// Asks the sender to confirm a task whose message arrived late, before the task runs.
 
 import { code, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import type { AddressedText } from '../../core/addressing/at-name.ts';
@@ -28,8 +28,8 @@ export const staleChoice = choiceKind({
 });
 
 /**
- * Asks for confirmation if the message is old, as after the machine slept, or predates a restore. Returns whether it
- * asked.
+ * Asks the sender to confirm a message that is old (for example, after the machine slept) or that was sent before a
+ * backup was restored. Returns true if it asked.
  */
 export function confirmIfStale(
   gw: Gateway,
@@ -38,16 +38,16 @@ export function confirmIfStale(
 ) {
   const texts = intakeTexts[gw.language];
   const ageMs = Date.now() - message.sentAt;
-  const mayHaveRun = message.sentAt <= restoredAt(gw);
-  if (message.cleared || (ageMs <= STALE_AFTER_MS && !mayHaveRun)) return false;
+  const isFromBeforeRestore = message.sentAt <= restoredAt(gw);
+  if (message.cleared || (ageMs <= STALE_AFTER_MS && !isFromBeforeRestore)) return false;
   if (!taskText && !hasMoreThanText(message)) return false;
   if (namedWorkspace) pickWorkspace(gw, message, namedWorkspace);
-  // Remember the workspace now, since later messages may pick another before this card is answered.
+  // Store the workspace with the card. A later message may switch the chat to another one before the card is answered.
   const intendedWorkspace = namedWorkspace ?? workspaceAt(gw, message);
   const excerpt = code(shorten(gw.scrub(taskText), 40) || '📎');
   const summary = intendedWorkspace ? md`**${intendedWorkspace}** · ${excerpt}` : md`${excerpt}`;
   offerInReply(gw, staleChoice, message, {
-    text: paragraphs(texts.stale(ageMs), summary, mayHaveRun && texts.beforeRestore),
+    text: paragraphs(texts.stale(ageMs), summary, isFromBeforeRestore && texts.beforeRestore),
     summary,
     options: [
       { value: 'run', label: texts.runButton, style: 'good' },

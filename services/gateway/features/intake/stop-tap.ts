@@ -13,7 +13,7 @@ export function stopByTap(gw: Gateway, { chat, sender, data, message }: RequestO
   const texts = runTexts[gw.language];
   const run = runOfStopButton(gw, channel, chat.id, data);
   if (!run) return undefined;
-  // Remove a stray progress message. If its id was lost in a crash, only a tap on it reveals the id.
+  // If the tapped message is not the run's current preview, it is a leftover whose id was lost in a crash. Remove it.
   if (message && message !== run.preview)
     orderOutOfSequence(gw, { channel, chat }, { type: 'remove', to: { chat }, message });
   if (!isRunning(run)) return { text: texts.alreadyEnded };

@@ -1,5 +1,5 @@
-// `pendingMessages` has the messages that must wait. `messageHashes` has text hashes, to detect edits that change
-// nothing.
+// Reads and writes two tables. `pendingMessages` holds the messages that must wait. `messageHashes` holds a hash of
+// each message's text, to detect edits that change nothing.
 
 import * as z from 'zod/v4';
 import { sha256 } from '../../../../shared/base/ids.ts';
@@ -13,18 +13,19 @@ import { REDELIVERY_MS } from '../../kernel/time.ts';
 
 export type PendingMessage = Row<'pendingMessages'>;
 
-const Pieces = z.tuple([Incoming], Incoming);
-export type Pieces = z.infer<typeof Pieces>;
-const SealedPieces = sealedAs(Pieces);
+const MessagePieces = z.tuple([Incoming], Incoming);
+export type MessagePieces = z.infer<typeof MessagePieces>;
+const SealedPieces = sealedAs(MessagePieces);
 
 /** The sender's pending messages, oldest first. */
-export const pendingOfSender = (gw: Gateway, { channel, sender }: Incoming) =>
+export const pendingMessagesOfSender = (gw: Gateway, { channel, sender }: Incoming) =>
   sqlOf(gw).from('pendingMessages').all`WHERE channel = ${channel} AND sender = ${sender.id} ORDER BY seq`;
 
-export const findPending = (gw: Gateway, seq: number) => sqlOf(gw).from('pendingMessages').get`WHERE seq = ${seq}`;
+export const findPendingMessage = (gw: Gateway, seq: number) =>
+  sqlOf(gw).from('pendingMessages').get`WHERE seq = ${seq}`;
 
-/** The pending messages that wait only for more pieces, and not for the rate limit. */
-export const pendingAwaitingPieces = (gw: Gateway) => sqlOf(gw).from('pendingMessages').all`WHERE openUntil = dueAt`;
+/** Lists the pending messages that wait only for the rest of an album or a split paste, and not for the rate limit. */
+export const messagesAwaitingPieces = (gw: Gateway) => sqlOf(gw).from('pendingMessages').all`WHERE openUntil = dueAt`;
 
 export const countPendingMessages = (gw: Gateway, { channel, chat }: Place) =>
   sqlOf(gw).count`SELECT count(*) FROM pendingMessages WHERE channel = ${channel} AND chat = ${chat.id}`;
@@ -33,25 +34,25 @@ export const piecesOf = (gw: Gateway, pending: PendingMessage) => unseal(gw, Sea
 
 export type PendingDeadlines = Pick<PendingMessage, 'openUntil' | 'dueAt'>;
 
-/** Returns the new row's `seq`. */
-export function insertPending(gw: Gateway, message: Incoming, wait: PendingDeadlines) {
+/** Stores a message that must wait. Returns its sequence number, `seq`. */
+export function insertPendingMessage(gw: Gateway, message: Incoming, wait: PendingDeadlines) {
   const senderColumns = { channel: message.channel, chat: message.chat.id, sender: message.sender.id };
   return sqlOf(gw).insert('pendingMessages', { ...senderColumns, pieces: seal(gw, SealedPieces, [message]), ...wait });
 }
 
-export function savePieces(gw: Gateway, seq: number, pieces: Pieces) {
+export function savePieces(gw: Gateway, seq: number, pieces: MessagePieces) {
   sqlOf(gw).update('pendingMessages', { seq }, { pieces: seal(gw, SealedPieces, pieces) });
 }
 
-export function saveWait(gw: Gateway, seq: number, wait: PendingDeadlines) {
+export function savePendingDeadlines(gw: Gateway, seq: number, wait: PendingDeadlines) {
   sqlOf(gw).update('pendingMessages', { seq }, wait);
 }
 
-export function shiftWaits(gw: Gateway, shiftMs: number) {
+export function shiftPendingDeadlines(gw: Gateway, shiftMs: number) {
   sqlOf(gw).run`UPDATE pendingMessages SET dueAt = dueAt + ${shiftMs}, openUntil = openUntil + ${shiftMs}`;
 }
 
-export function deletePending(gw: Gateway, seq: number) {
+export function deletePendingMessage(gw: Gateway, seq: number) {
   sqlOf(gw).run`DELETE FROM pendingMessages WHERE seq = ${seq}`;
 }
 
@@ -63,6 +64,6 @@ export function recordTextHash(gw: Gateway, { channel, chat, message, text }: In
   return changedRows > 0;
 }
 
-export function pruneHashes(gw: Gateway) {
+export function pruneMessageHashes(gw: Gateway) {
   sqlOf(gw).run`DELETE FROM messageHashes WHERE at < ${Date.now() - REDELIVERY_MS}`;
 }

@@ -1,10 +1,10 @@
 // MCP: messages between the operator and agents outside Caraka, through `caraka mcp`.
 import type { Module } from '../../kernel/context.ts';
-import { endMailReservation, inboxCommand, takeMail } from './mailbox.ts';
+import { endMailReservation, inboxCommand, reserveMailForCall } from './mailbox.ts';
 import {
   endQuestion,
   mcpChoice,
-  outcomeFor,
+  questionOutcomeForCall,
   receiveNotice,
   receiveQuestion,
   reportUncollectedAnswer,
@@ -15,8 +15,8 @@ export const mcp: Module = {
   requests: {
     'mcp.notify': receiveNotice,
     'mcp.ask': receiveQuestion,
-    'mcp.outcome': (gw, _request, peer) => outcomeFor(gw, peer),
-    'mcp.inbox': (gw, _request, peer) => takeMail(gw, peer),
+    'mcp.outcome': (gw, _request, peer) => questionOutcomeForCall(gw, peer),
+    'mcp.inbox': (gw, _request, peer) => reserveMailForCall(gw, peer),
     'mcp.done'(gw, done, peer) {
       endQuestion(gw, done, peer);
       endMailReservation(gw, done, peer);

@@ -7,11 +7,11 @@ import { authorOf } from '../../core/conversations/incoming.ts';
 import { isReadOnly } from '../../core/people/access.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { subjectOfClient } from './messages.ts';
+import { auditSubjectOfClient } from './messages.ts';
 import { countMail, deleteReservedMail, insertMail, releaseMail, reserveMail } from './store.ts';
 import { mcpTexts } from './texts.ts';
 
-const MAX_MESSAGES = 50;
+const MAX_MAILBOX_MESSAGES = 50;
 const MAX_MESSAGE_CHARS = 8000;
 /** How long messages stay reserved for the MCP tool call that read them. After that, another call can read them. */
 const RESERVATION_MS = 30_000;
@@ -29,19 +29,23 @@ export const inboxCommand: Command = {
       return texts.readOnly;
     }
     if (text.length > MAX_MESSAGE_CHARS) return texts.tooLong(MAX_MESSAGE_CHARS);
-    if (countMail(gw) >= MAX_MESSAGES) return texts.full(MAX_MESSAGES);
+    if (countMail(gw) >= MAX_MAILBOX_MESSAGES) return texts.full(MAX_MAILBOX_MESSAGES);
     insertMail(gw, gw.scrub(text));
     audit(gw, 'mcp.left', { actor }, lengthAndHash(text));
     return texts.left;
   },
 };
 
-export const takeMail = (gw: Gateway, peer: string) => ({
+export const reserveMailForCall = (gw: Gateway, peer: string) => ({
   messages: reserveMail(gw, peer, Date.now() + RESERVATION_MS),
 });
 
-export function endMailReservation(gw: Gateway, { origin, heard: wasReceived }: RequestOf<'mcp.done'>, peer: string) {
+export function endMailReservation(
+  gw: Gateway,
+  { origin: clientDescription, heard: wasReceived }: RequestOf<'mcp.done'>,
+  peer: string,
+) {
   if (!wasReceived) return releaseMail(gw, peer);
-  const count = deleteReservedMail(gw, peer);
-  if (count) audit(gw, 'mcp.read', subjectOfClient(gw, origin), { count });
+  const deletedCount = deleteReservedMail(gw, peer);
+  if (deletedCount) audit(gw, 'mcp.read', auditSubjectOfClient(gw, clientDescription), { count: deletedCount });
 }

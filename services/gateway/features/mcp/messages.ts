@@ -1,4 +1,5 @@
-// Lets an agent outside Caraka notify the operator, or ask them to choose. Neither grants any permission.
+// Lets an agent outside Caraka send the operator a notice or a multiple-choice question. An answer never grants a
+// permission.
 
 import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
 import { lines, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
@@ -20,25 +21,30 @@ import { MINUTE } from '../../kernel/time.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { afterCommit } from '../../kernel/transactions/transactions.ts';
-import { questionOf } from './store.ts';
+import { questionOfToolCall } from './store.ts';
 import { mcpTexts } from './texts.ts';
 
 const MAX_MESSAGES_PER_MINUTE = 10;
 const MAX_OPEN_QUESTIONS = 5;
-/** If a tool call has not collected its answer after this time, the operator is told. */
+/**
+ * How long an MCP tool call has to collect the operator's answer. After that, the operator is told that it was not
+ * collected.
+ */
 const COLLECT_ANSWER_TIMEOUT_MS = 10_000;
 
 /**
- * The send times of recent messages, for the rate limit. All MCP clients share one limit, since a client could evade
- * its own by changing its name.
+ * The send times of recent messages, for the rate limit. All MCP clients share one limit, since a client could evade a
+ * per-client limit by changing its name.
  */
 const recentMessages = inMemory(() => ({ sentAt: [] as number[] }));
 
 const asPlainText = (gw: Gateway, text: string) => withoutCardMark(gw.scrub(removeInvisibleCharacters(text)));
 
-const nameOfClient = (gw: Gateway, origin: string) => shorten(asPlainText(gw, origin), 60);
+const nameOfClient = (gw: Gateway, clientDescription: string) => shorten(asPlainText(gw, clientDescription), 60);
 
-export const subjectOfClient = (gw: Gateway, origin: string) => ({ actor: `mcp:${nameOfClient(gw, origin)}` });
+export const auditSubjectOfClient = (gw: Gateway, clientDescription: string) => ({
+  actor: `mcp:${nameOfClient(gw, clientDescription)}`,
+});
 
 /** Quotes the text with every line escaped, so that none can break out of the quote. */
 function asQuote(gw: Gateway, text: string) {
@@ -51,26 +57,26 @@ function asQuote(gw: Gateway, text: string) {
 /** The operator's direct chat on the first chat app that is set up, or else the terminal. */
 const operatorsMainChat = (gw: Gateway) => operatorChatsOnApps(gw)[0] ?? operatorChat(gw, 'channel-terminal');
 
-function refuse(gw: Gateway, origin: string, why: string, text: string): Refusal {
-  auditRateLimited(gw, 'mcp.refused', subjectOfClient(gw, origin), { why });
+function refuse(gw: Gateway, clientDescription: string, why: string, text: string): Refusal {
+  auditRateLimited(gw, 'mcp.refused', auditSubjectOfClient(gw, clientDescription), { why });
   return { refused: true, text };
 }
 
 /** Returns a refusal if the rate limit is reached. Otherwise counts this message against the limit. */
-function refuseIfTooFast(gw: Gateway, origin: string) {
-  const state = recentMessages(gw);
-  state.sentAt = state.sentAt.filter((sentAt) => sentAt > Date.now() - MINUTE);
-  if (state.sentAt.length >= MAX_MESSAGES_PER_MINUTE)
-    return refuse(gw, origin, 'rate', mcpTexts[gw.language].tooFast(MAX_MESSAGES_PER_MINUTE));
-  afterCommit(gw, () => state.sentAt.push(Date.now()));
+function refuseIfRateLimited(gw: Gateway, clientDescription: string) {
+  const rateLimitState = recentMessages(gw);
+  rateLimitState.sentAt = rateLimitState.sentAt.filter((sentAt) => sentAt > Date.now() - MINUTE);
+  if (rateLimitState.sentAt.length >= MAX_MESSAGES_PER_MINUTE)
+    return refuse(gw, clientDescription, 'rate', mcpTexts[gw.language].tooFast(MAX_MESSAGES_PER_MINUTE));
+  afterCommit(gw, () => rateLimitState.sentAt.push(Date.now()));
   return undefined;
 }
 
-export function receiveNotice(gw: Gateway, { origin, text }: RequestOf<'mcp.notify'>) {
-  const refusal = refuseIfTooFast(gw, origin);
+export function receiveNotice(gw: Gateway, { origin: clientDescription, text }: RequestOf<'mcp.notify'>) {
+  const refusal = refuseIfRateLimited(gw, clientDescription);
   if (refusal) return refusal;
-  audit(gw, 'mcp.notified', subjectOfClient(gw, origin), lengthAndHash(text));
-  const heading = mcpTexts[gw.language].says(nameOfClient(gw, origin));
+  audit(gw, 'mcp.notified', auditSubjectOfClient(gw, clientDescription), lengthAndHash(text));
+  const heading = mcpTexts[gw.language].says(nameOfClient(gw, clientDescription));
   send(gw, operatorsMainChat(gw), { kind: 'answer', text: paragraphs(heading, asQuote(gw, text)) });
 }
 
@@ -94,21 +100,26 @@ export const mcpChoice = choiceKind({
   },
 });
 
-export function receiveQuestion(gw: Gateway, { origin, text, options, minutes }: RequestOf<'mcp.ask'>, peer: string) {
+export function receiveQuestion(
+  gw: Gateway,
+  { origin: clientDescription, text, options, minutes }: RequestOf<'mcp.ask'>,
+  peer: string,
+) {
   const texts = mcpTexts[gw.language];
   if (openChoices(gw, { kind: mcpChoice.name }).length >= MAX_OPEN_QUESTIONS)
-    return refuse(gw, origin, 'too many open', texts.tooManyOpen(MAX_OPEN_QUESTIONS));
-  const refusal = refuseIfTooFast(gw, origin);
+    return refuse(gw, clientDescription, 'too many open', texts.tooManyOpen(MAX_OPEN_QUESTIONS));
+  const refusal = refuseIfRateLimited(gw, clientDescription);
   if (refusal) return refusal;
   const place = operatorsMainChat(gw);
-  const heading = texts.asks(nameOfClient(gw, origin));
+  const heading = texts.asks(nameOfClient(gw, clientDescription));
   const choice = offer(gw, mcpChoice, {
     place,
     principal: place.chat.id,
     request: peer,
     text: paragraphs(heading, asQuote(gw, text), texts.notAnApproval),
     summary: paragraphs(heading, asQuote(gw, shorten(asPlainText(gw, text), 200))),
-    // Numbered and uncoloured, so that no button can pass for a card's Allow.
+    // The buttons are numbered and have no colour, so that an outside agent cannot imitate a permission card's Allow
+    // button.
     options: [
       ...options.map((label, index) => ({ value: `${index}`, label: `${index + 1}. ${asPlainText(gw, label)}` })),
       { value: 'skip', label: texts.skipButton },
@@ -116,16 +127,16 @@ export function receiveQuestion(gw: Gateway, { origin, text, options, minutes }:
     payload: null,
     openFor: minutes * MINUTE,
   });
-  audit(gw, 'mcp.asked', subjectOfClient(gw, origin), { choice, ...lengthAndHash(text) });
+  audit(gw, 'mcp.asked', auditSubjectOfClient(gw, clientDescription), { choice, ...lengthAndHash(text) });
 }
 
-export function outcomeFor(gw: Gateway, peer: string) {
-  const question = questionOf(gw, peer);
+export function questionOutcomeForCall(gw: Gateway, peer: string) {
+  const question = questionOfToolCall(gw, peer);
   return { outcome: question ? (question.outcome ?? undefined) : 'withdrawn' };
 }
 
 export function endQuestion(gw: Gateway, { heard: wasReceived }: RequestOf<'mcp.done'>, peer: string) {
-  const question = questionOf(gw, peer);
+  const question = questionOfToolCall(gw, peer);
   if (!question) return;
   if (wasReceived) clearTimer(gw, 'unheard', question.id);
   else withdraw(gw, question, mcpTexts[gw.language].withdrawn);

@@ -1,4 +1,4 @@
-// `mcpMailbox` has the messages that the operator left for agents outside Caraka.
+// Reads and writes `mcpMailbox`, the table of messages that the operator left for agents outside Caraka.
 
 import type { Gateway } from '../../kernel/context.ts';
 import { SealedText, seal, unseal } from '../../kernel/store/sealed.ts';
@@ -29,6 +29,6 @@ export function releaseMail(gw: Gateway, peer: string) {
 export const deleteReservedMail = (gw: Gateway, peer: string) =>
   sqlOf(gw).run`DELETE FROM mcpMailbox WHERE lentTo = ${peer}`;
 
-/** The choice for the question that this tool call asked, whether open or closed. */
-export const questionOf = (gw: Gateway, peer: string) =>
+/** Finds the question that an MCP tool call asked, as a row of `choices`, whether it is open or closed. */
+export const questionOfToolCall = (gw: Gateway, peer: string) =>
   sqlOf(gw).from('choices').get`WHERE kind = 'mcp' AND request = ${peer}`;

@@ -3,8 +3,8 @@ import { md } from '../../../../shared/markdown/write.ts';
 
 export const mcpTexts = catalogue(
   {
-    says: (origin: string) => md`📨 **${origin}** says, over MCP:`,
-    asks: (origin: string) => md`📨 **${origin}** asks, over MCP:`,
+    says: (clientDescription: string) => md`📨 **${clientDescription}** says, over MCP:`,
+    asks: (clientDescription: string) => md`📨 **${clientDescription}** asks, over MCP:`,
     notAnApproval: 'This is no approval: Caraka only passes your answer on.',
     skipButton: 'Skip',
     withdrawn: 'The agent no longer waits for an answer.',
@@ -17,8 +17,8 @@ export const mcpTexts = catalogue(
     tooManyOpen: (most: number) => `Not asked: ${most} questions are still open. Wait until one is answered.`,
   },
   {
-    says: (origin) => md`📨 **${origin}** mengabarkan, lewat MCP:`,
-    asks: (origin) => md`📨 **${origin}** bertanya, lewat MCP:`,
+    says: (clientDescription) => md`📨 **${clientDescription}** mengabarkan, lewat MCP:`,
+    asks: (clientDescription) => md`📨 **${clientDescription}** bertanya, lewat MCP:`,
     notAnApproval: 'Ini bukan persetujuan: Caraka hanya meneruskan jawaban Anda.',
     skipButton: 'Lewati',
     withdrawn: 'Agen tidak lagi menunggu jawaban.',

@@ -1,4 +1,4 @@
-// /remember, /forget and /memory.
+// The memory commands: /remember saves a note, /forget erases items, and /memory lists or searches them.
 
 import { lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import type { Command } from '../../core/conversations/command.ts';
@@ -9,7 +9,7 @@ import { isOperator } from '../../core/people/access.ts';
 import { slugsOf } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { erase, wipeWriteAheadLog } from './erase.ts';
+import { eraseItem, wipeWriteAheadLog } from './erase.ts';
 import { search } from './search.ts';
 import { copyNextItem } from './server.ts';
 import type { MemoryItem, MemoryOwner } from './store.ts';
@@ -49,14 +49,17 @@ export const rememberCommand: Command = {
   },
 };
 
-/** A person erases their own items in this chat. In a room, the operator may erase anybody's. */
+/**
+ * Erases one memory item for /forget. A person may erase only their own items in this chat, but in a room the operator
+ * may erase anybody's.
+ */
 function forgetItem(gw: Gateway, message: Incoming, id: number) {
   const texts = memoryTexts[gw.language];
   const { channel, chat, sender } = ownerOf(message);
   const item = findItem(gw, id);
   const isInThisChat = item?.channel === channel && item.chat === chat;
   if (!isInThisChat || (item.sender !== sender && !isOperator(gw, channel, sender))) return texts.noSuchItem(id);
-  erase(gw, item);
+  eraseItem(gw, item);
   audit(gw, 'memory.erased', { actor: authorOf(message) }, { item: id, chat });
   return texts.forgotten(id);
 }
@@ -70,15 +73,15 @@ export const forgetCommand: Command = {
     const typedIds = argument.split(/[\s,#]+/).filter(Boolean);
     if (!typedIds.length || typedIds.length > MAX_IDS_PER_FORGET || !typedIds.every((id) => /^\d{1,15}$/.test(id)))
       return memoryTexts[gw.language].whichNumber(MAX_IDS_PER_FORGET);
-    const outcomes = [...new Set(typedIds.map(Number))].map((id) => forgetItem(gw, message, id));
+    const replyLines = [...new Set(typedIds.map(Number))].map((id) => forgetItem(gw, message, id));
     wipeWriteAheadLog(gw);
-    return lines(...outcomes);
+    return lines(...replyLines);
   },
 };
 
 function itemLine({ id, kind, text, workspace }: MemoryItem) {
-  const gist = workspace ? `${workspace} · ${text.replace(/^Task: |\n.*/g, '')}` : text;
-  return md`- **${id}** · ${shorten(gist, MAX_EXCERPT_CHARS[kind])}`;
+  const itemSummary = workspace ? `${workspace} · ${text.replace(/^Task: |\n.*/g, '')}` : text;
+  return md`- **${id}** · ${shorten(itemSummary, MAX_EXCERPT_CHARS[kind])}`;
 }
 
 export const memoryCommand: Command = {
@@ -90,8 +93,8 @@ export const memoryCommand: Command = {
     const texts = memoryTexts[gw.language];
     const owner = ownerOf(message);
     const scope = scopeOf(gw, owner);
-    const isOff = gw.config.memory.provider === 'none';
-    if (!scope) return isOff ? texts.off : texts.empty;
+    const isMemoryOff = gw.config.memory.provider === 'none';
+    if (!scope) return isMemoryOff ? texts.off : texts.empty;
     const matchingItems = words
       ? search(gw, { scope, workspaces: slugsOf(gw.config.workspaces), text: words }).found
       : undefined;
@@ -103,6 +106,6 @@ export const memoryCommand: Command = {
       if (!items.length) return undefined;
       return lines(texts.heading(kind, items.length, countItems(gw, owner, kind)), ...items.map(itemLine));
     });
-    return paragraphs(isOff && texts.off, ...sections, texts.howTo);
+    return paragraphs(isMemoryOff && texts.off, ...sections, texts.howTo);
   },
 };

@@ -11,24 +11,27 @@ import { findRun, taskOf } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { copyNextItem } from './server.ts';
-import type { Turn } from './store.ts';
+import type { FinishedTurn } from './store.ts';
 import { addItem, markItemSeen, saveUnindexedTurn, takeUnindexedTurn } from './store.ts';
 import { termsOf } from './words.ts';
 
 /**
- * How much of each text is scrubbed. This is far more than is stored, since a secret that is cut in half would not be
- * recognised.
+ * How many characters of a text are scrubbed before it is shortened for storage. The limit is generous because a secret
+ * that was cut in half would not be recognised.
  */
 const MAX_SCRUBBED_CHARS = 4096;
 const MAX_STORED_CHARS = { task: 240, answer: 480, tools: 160 };
-/** Matches a quote at the start of a prompt. It is left out, so that it is never recalled as the sender's own words. */
+/**
+ * Matches a quoted message at the start of a prompt. The quote is not stored in memory, so that it is never recalled as
+ * the sender's own words.
+ */
 const LEADING_QUOTE = /^\[Quoted .*\]\n(?:> .*\n)*/;
 
 /**
- * Saves a finished turn for indexing. Only typed tasks are kept, since a forward could plant text in a later task that
- * a trust window covers.
+ * Saves a finished turn, to be indexed into memory later. Only tasks that the sender typed are saved. Otherwise a
+ * forwarded message could inject instructions into a later task that runs without approval cards.
  */
-export function observe(gw: Gateway, run: Run, { answer, tools = [] }: RequestOf<'run.ended'>) {
+export function saveFinishedTurn(gw: Gateway, run: Run, { answer, tools = [] }: RequestOf<'run.ended'>) {
   if (gw.config.memory.provider === 'none' || run.origin !== 'typed') return;
   const { prompt, transcripts = [] } = taskOf(gw, run);
   saveUnindexedTurn(gw, run.id, {
@@ -43,7 +46,7 @@ export function indexObservation(gw: Gateway, id: string) {
   const turn = takeUnindexedTurn(gw, id);
   const run = findRun(gw, id);
   if (!turn || !run) return;
-  const excerptOf = (part: keyof Turn) =>
+  const excerptOf = (part: keyof FinishedTurn) =>
     shorten(gw.scrub(removeInvisibleCharacters(turn[part])), MAX_STORED_CHARS[part]);
   const [task, answer, tools] = [excerptOf('task'), excerptOf('answer'), excerptOf('tools')];
   const searchableText = lines(task, answer, tools);

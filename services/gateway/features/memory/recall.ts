@@ -20,22 +20,25 @@ import { clearTimer, hasTimer } from '../../kernel/timers/store.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { packBlock } from './block.ts';
 import { search } from './search.ts';
-import { auditDegraded, orderServer, usesServer } from './server.ts';
+import { auditMemoryFailure, orderMemoryServer, usesMemoryServer } from './server.ts';
 import type { MemoryItem } from './store.ts';
-import { clearSeenItems, itemByRemoteId, itemsSeenIn, markItemSeen, scopeOf } from './store.ts';
+import { clearSeenItems, itemByRemoteId, itemIdsSeenInSession, markItemSeen, scopeOf } from './store.ts';
 import { keywordsOf } from './words.ts';
 
 /** How long a run waits for the memory server. */
 const RECALL_TIMEOUT_MS = 500;
-const MAX_KEYWORDS = 64;
+const MAX_QUERY_KEYWORDS = 64;
 const QUERY_HEAD_AND_TAIL_CHARS = 1000;
-/** An agent recognises its own command only at the very start of a prompt, so no memory may be put before one. */
+/**
+ * Matches a prompt that is one of the agent's own commands, such as `/compact`. No memories are put before such a
+ * prompt, because the agent recognises a command only at the very start.
+ */
 const AGENT_COMMAND = /^\/[\w:.-]+(\s|$)/;
 
-const NO_PICKS: Recalled = { type: 'recalled', recall: '', picks: [] };
+const EMPTY_SERVER_RESULT: Recalled = { type: 'recalled', recall: '', picks: [] };
 
 /** The memory server's recall result for each run that has not started yet, by run id. */
-export const serverPicks = inMemory(() => new Map<string, Recalled>());
+export const serverResultsByRun = inMemory(() => new Map<string, Recalled>());
 
 /**
  * The text to search memory with: the task without Caraka's quote and forward labels, and without the middle of a long
@@ -59,11 +62,13 @@ function recallInputOf(gw: Gateway, run: Run) {
 
 const recallLane = (run: string) => `recall ${run}`;
 
-function askServer(gw: Gateway, run: Run) {
-  if (!usesServer(gw) || serverPicks(gw).has(run.id)) return 'go';
+function askMemoryServer(gw: Gateway, run: Run) {
+  if (!usesMemoryServer(gw) || serverResultsByRun(gw).has(run.id)) return 'go';
   if (hasTimer(gw, 'recall', run.id)) return 'wait-briefly';
   const recallInput = recallInputOf(gw, run);
-  const keywords = recallInput ? keywordsOf(queryOf(recallInput.task, gw.scrub)).slice(0, MAX_KEYWORDS).join(' ') : '';
+  const keywords = recallInput
+    ? keywordsOf(queryOf(recallInput.task, gw.scrub)).slice(0, MAX_QUERY_KEYWORDS).join(' ')
+    : '';
   if (!recallInput || !keywords) return 'go';
   const order = { type: 'memory.recall' as const, scope: recallInput.scope, keywords };
   giveOrder(gw, MEMORY_SERVER, { order, run: run.id }, { lane: recallLane(run.id) });
@@ -71,35 +76,37 @@ function askServer(gw: Gateway, run: Run) {
   return 'wait-briefly';
 }
 
-function stopWaiting(gw: Gateway, id: string, picks: Recalled) {
+function stopWaitingForServer(gw: Gateway, id: string, picks: Recalled) {
   clearTimer(gw, 'recall', id);
   cancelOrdersInLane(gw, recallLane(id));
   const run = findRun(gw, id);
   if (run?.state !== 'queued') return;
-  serverPicks(gw).set(id, picks);
+  serverResultsByRun(gw).set(id, picks);
   startNext(gw, run.workspace);
 }
 
 export function continueWithoutServer(gw: Gateway, run: string, why = `no answer in ${RECALL_TIMEOUT_MS} ms`) {
-  auditDegraded(gw, 'recall', why, run);
-  stopWaiting(gw, run, NO_PICKS);
+  auditMemoryFailure(gw, 'recall', why, run);
+  stopWaitingForServer(gw, run, EMPTY_SERVER_RESULT);
 }
 
-export function onRecalled(gw: Gateway, result: ResultOf<'memory.recall'>, { run }: OrderContext) {
+export function onServerSearchResult(gw: Gateway, result: ResultOf<'memory.recall'>, { run }: OrderContext) {
   if (!run) return;
   if (result.type === 'failed') continueWithoutServer(gw, run, result.text);
-  else stopWaiting(gw, run, result);
+  else stopWaitingForServer(gw, run, result);
 }
 
 /**
- * Looks up the local items that the server picked. An item that was erased here, or has another owner, is never
- * recalled.
+ * Looks up the local copies of the memory server's search results. Skips any item that was erased locally or belongs to
+ * someone else.
  */
 function itemsPickedByServer(gw: Gateway, { picks }: Recalled, scope: string, workspace: string) {
-  const recalledItems = picks.flatMap(({ claim, sources }) =>
+  const recalledItems = picks.flatMap(({ claim: serverResultId, sources }) =>
     sources.flatMap((remote) => {
       const item = itemByRemoteId(gw, remote);
-      return item?.scope === scope && (item.workspace ?? workspace) === workspace ? { ...item, claim } : [];
+      return item?.scope === scope && (item.workspace ?? workspace) === workspace
+        ? { ...item, claim: serverResultId }
+        : [];
     }),
   );
   return recalledItems.toSorted((a, b) => a.kind.localeCompare(b.kind));
@@ -111,35 +118,38 @@ function memoryBlockFor(gw: Gateway, run: Run, agent: string) {
   if (sessionById(gw, run.session).agentSessionOf !== agent) clearSeenItems(gw, run.session);
   const { scope, task } = recallInput;
   const workspace = mainWorkspaceOf(run.workspace);
-  const seenItemIds = itemsSeenIn(gw, run.session);
-  const picks = serverPicks(gw).get(run.id) ?? NO_PICKS;
-  const recalledItems: (MemoryItem & { claim?: string })[] = usesServer(gw)
+  const seenItemIds = itemIdsSeenInSession(gw, run.session);
+  const picks = serverResultsByRun(gw).get(run.id) ?? EMPTY_SERVER_RESULT;
+  const recalledItems: (MemoryItem & { claim?: string })[] = usesMemoryServer(gw)
     ? itemsPickedByServer(gw, picks, scope, workspace).filter(({ id }) => !seenItemIds.has(id))
     : search(gw, { scope, workspaces: [workspace], text: queryOf(task), except: seenItemIds }).relevant;
 
   const { packed: packedItems, block } = packBlock(recalledItems);
-  for (const { id, claim } of recalledItems.filter((item) => packedItems.includes(item))) {
+  for (const { id, claim: serverResultId } of recalledItems.filter((item) => packedItems.includes(item))) {
     markItemSeen(gw, run.session, id);
-    if (claim) orderServer(gw, { type: 'memory.used', recall: picks.recall, claim });
+    if (serverResultId) orderMemoryServer(gw, { type: 'memory.used', recall: picks.recall, claim: serverResultId });
   }
   if (block) audit(gw, 'memory.recalled', subjectOf(run), { items: packedItems.map(({ id }) => id) });
   return block;
 }
 
-/** A fault in memory must not keep a task from running, so `work` gives `fallback` if it throws. */
-function tolerateFault<Value>(gw: Gateway, run: Run, fallback: Value, work: () => Value) {
+/**
+ * Runs `work`, and returns `fallback` if it throws. An error in the memory feature must not stop a task from running.
+ */
+function runWithFallback<Value>(gw: Gateway, run: Run, fallback: Value, work: () => Value) {
   try {
     return work();
   } catch (error) {
     if (isStorageFault(error)) throw error;
-    auditDegraded(gw, 'recall', messageOf(error), run.id);
+    auditMemoryFailure(gw, 'recall', messageOf(error), run.id);
     return fallback;
   }
 }
 
 /** Keeps the run at the head of its queue until the memory server has answered or time is up. */
-export const waitForServer = (gw: Gateway, run: Run) => tolerateFault(gw, run, 'go', () => askServer(gw, run));
+export const waitForMemoryServer = (gw: Gateway, run: Run) =>
+  runWithFallback(gw, run, 'go', () => askMemoryServer(gw, run));
 
-/** Returns the text that goes before the run's prompt. It is empty if nothing is recalled. */
+/** Returns the block of recalled memories to put before the run's prompt, or an empty string if nothing is recalled. */
 export const recall = (gw: Gateway, run: Run, agent: string) =>
-  tolerateFault(gw, run, '', () => memoryBlockFor(gw, run, agent));
+  runWithFallback(gw, run, '', () => memoryBlockFor(gw, run, agent));

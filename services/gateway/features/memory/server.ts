@@ -9,32 +9,35 @@ import type { Job } from '../../kernel/outbox/store.ts';
 import { isLaneBusy } from '../../kernel/outbox/store.ts';
 import { nextUncopiedItem, saveRemoteId } from './store.ts';
 
-export const usesServer = (gw: Gateway) => gw.config.memory.provider === 'titen';
+export const usesMemoryServer = (gw: Gateway) => gw.config.memory.provider === 'titen';
 
-export function auditDegraded(gw: Gateway, step: string, why: string, run?: string) {
+export function auditMemoryFailure(gw: Gateway, step: string, why: string, run?: string) {
   auditRateLimited(gw, 'memory_degraded', { run }, { provider: gw.config.memory.provider, step, why });
 }
 
-/** Writes an order for the memory server. Orders of one type share a lane, and wait while no server is configured. */
-export function orderServer(gw: Gateway, order: Order<'memory'>) {
+/**
+ * Queues an order for the memory server. Orders of the same type are sent one at a time, and stay queued while no
+ * server is configured.
+ */
+export function orderMemoryServer(gw: Gateway, order: Order<'memory'>) {
   giveOrder(gw, MEMORY_SERVER, { order }, { lane: order.type });
 }
 
 /** Copies one item at a time to the server, so that the outbox never holds a second copy of the whole memory. */
 export function copyNextItem(gw: Gateway) {
-  if (!usesServer(gw) || isLaneBusy(gw, 'memory.store')) return;
+  if (!usesMemoryServer(gw) || isLaneBusy(gw, 'memory.store')) return;
   const item = nextUncopiedItem(gw);
   if (item)
-    orderServer(gw, { type: 'memory.store', item: item.id, scope: item.scope, kind: item.kind, text: item.text });
+    orderMemoryServer(gw, { type: 'memory.store', item: item.id, scope: item.scope, kind: item.kind, text: item.text });
 }
 
 export function onItemCopied(gw: Gateway, result: ResultOf<'memory.store'>, { order }: Job<'memory.store'>) {
   if (result.type === 'failed') {
     saveRemoteId(gw, order.item, '');
-    auditDegraded(gw, 'store', result.text);
+    auditMemoryFailure(gw, 'store', result.text);
   } else if (!saveRemoteId(gw, order.item, result.remote)) {
-    // The item was erased here while it was being copied.
-    orderServer(gw, { type: 'memory.erase', remote: result.remote });
+    // The item was erased locally while it was being copied, so erase the server's new copy too.
+    orderMemoryServer(gw, { type: 'memory.erase', remote: result.remote });
   }
   copyNextItem(gw);
 }

@@ -1,5 +1,6 @@
-// `memories` has the items and `memoryTerms` their index. `sessionMemories` has what each session's agent has seen,
-// and `observing` the finished turns that are not items yet. An item belongs to one person in one chat.
+// Reads and writes memory's tables. An item is a note or a finished task, and belongs to one person in one chat.
+// `memories` holds the items, and `memoryTerms` is their search index. `sessionMemories` records which items each
+// session's agent has seen. `observing` holds finished turns until they are indexed as items.
 
 import * as z from 'zod/v4';
 import { newId, sha256 } from '../../../../shared/base/ids.ts';
@@ -13,25 +14,32 @@ import { termsOf } from './words.ts';
 export type MemoryItem = Row<'memories'>;
 export type MemoryOwner = Pick<MemoryItem, 'channel' | 'chat' | 'sender'>;
 
-/** The id shared by all of an owner's items, if they have any. It stays the same when a room gets a new id. */
+/**
+ * Returns the owner's scope: the id shared by all of one person's memory items in one chat. Undefined if they have no
+ * items. The scope stays the same when a room gets a new chat id.
+ */
 export const scopeOf = (gw: Gateway, { channel, chat, sender }: MemoryOwner) =>
   sqlOf(gw)
     .texts`SELECT scope FROM memories WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} LIMIT 1`[0];
 
 /**
- * The prefix of each term in the index, so that a search reads only one scope's notes, or one workspace's observations.
+ * Returns the prefix that is added to each term in the search index. It limits a search to one owner's notes, or to
+ * that owner's observations in one workspace.
  */
 export const termPrefixOf = (scope: string, workspace?: string) => sha256(`${scope} ${workspace ?? ''}`).slice(0, 10);
 
 interface NewItem extends MemoryOwner {
   text: string;
-  /** The text to index the item by, if that differs from `text`. */
+  /** The text from which the item's search terms are taken. Defaults to `text`. */
   about?: string;
-  /** Set only for an observation (the record of a finished turn). A person's note applies in every workspace. */
+  /**
+   * The workspace of the finished task that this item records. Absent for a person's note, which applies in every
+   * workspace.
+   */
   workspace?: string;
 }
 
-/** Returns the item's id. */
+/** Stores a memory item and indexes it for search. Returns the item's id. */
 export function addItem(gw: Gateway, item: NewItem) {
   const { channel, chat, sender, workspace, text, about: searchableText = text } = item;
   const scope = scopeOf(gw, item) ?? newId();
@@ -75,9 +83,9 @@ const parseIds = ([json = '[]']: string[]): number[] => JSON.parse(json);
 
 /** The ids of the newest items that hold a term. */
 export function idsOfItemsWithTerm(gw: Gateway, prefixedTerm: string, limit: number) {
-  const phrase = `"${prefixedTerm}"`;
+  const quotedTerm = `"${prefixedTerm}"`;
   return parseIds(sqlOf(gw).texts`SELECT json_group_array(rowid) FROM
-    (SELECT rowid FROM memoryTerms WHERE memoryTerms MATCH ${phrase} ORDER BY rowid DESC LIMIT ${limit})`);
+    (SELECT rowid FROM memoryTerms WHERE memoryTerms MATCH ${quotedTerm} ORDER BY rowid DESC LIMIT ${limit})`);
 }
 
 const OwnerRow = z.object({ channel: z.string(), chat: z.string(), sender: z.string() });
@@ -111,7 +119,7 @@ export const itemByRemoteId = (gw: Gateway, remote: string) =>
 export const saveRemoteId = (gw: Gateway, id: number, remote: string) =>
   sqlOf(gw).update('memories', { id }, { remote }) > 0;
 
-export const itemsSeenIn = (gw: Gateway, session: string) =>
+export const itemIdsSeenInSession = (gw: Gateway, session: string) =>
   new Set(parseIds(sqlOf(gw).texts`SELECT json_group_array(item) FROM sessionMemories WHERE session = ${session}`));
 
 export function markItemSeen(gw: Gateway, session: string, item: number) {
@@ -122,11 +130,11 @@ export function clearSeenItems(gw: Gateway, session: string) {
   sqlOf(gw).run`DELETE FROM sessionMemories WHERE session = ${session}`;
 }
 
-const Turn = z.object({ task: z.string(), answer: z.string(), tools: z.string() });
-export type Turn = z.infer<typeof Turn>;
-const SealedTurn = sealedAs(Turn);
+const FinishedTurn = z.object({ task: z.string(), answer: z.string(), tools: z.string() });
+export type FinishedTurn = z.infer<typeof FinishedTurn>;
+const SealedTurn = sealedAs(FinishedTurn);
 
-export function saveUnindexedTurn(gw: Gateway, run: string, turn: Turn) {
+export function saveUnindexedTurn(gw: Gateway, run: string, turn: FinishedTurn) {
   sqlOf(gw).insert('observing', { run, turn: seal(gw, SealedTurn, turn) });
 }
 
@@ -136,24 +144,30 @@ export function takeUnindexedTurn(gw: Gateway, run: string) {
   return row && unseal(gw, SealedTurn, row.turn);
 }
 
-/** The stored format of release 1.0.0, which called a memory's scope `shelf`. */
-const SealedStoreJob = sealedAs(
+/**
+ * The format in which release 1.0.0 stored a job to copy an item to the memory server. Its `shelf` is now called
+ * `scope`.
+ */
+const SealedLegacyStoreJob = sealedAs(
   z.object({ id: z.number(), shelf: z.string(), kind: z.enum(['note', 'observation']), text: z.string() }),
 );
 
-const SealedReportJob = sealedAs(z.object({ context: z.string(), claim: z.string() }));
+const SealedLegacyReportJob = sealedAs(z.object({ context: z.string(), claim: z.string() }));
 
-/** Release 1.0.0 kept its unfinished calls to Titen in `titenJobs`. Empties that table, and returns them as orders. */
+/**
+ * Release 1.0.0 kept unfinished calls to the Titen memory server in `titenJobs`. This function empties that table and
+ * returns the calls as orders.
+ */
 export function takeLegacyJobs(gw: Gateway) {
   const rows = sqlOf(gw).from('titenJobs').all`ORDER BY id`;
   sqlOf(gw).run`DELETE FROM titenJobs`;
   return rows.map(({ kind, content }): Order<'memory'> => {
     if (kind === 'purge') return { type: 'memory.erase', remote: unseal(gw, SealedText, content) };
     if (kind === 'report') {
-      const { context, claim } = unseal(gw, SealedReportJob, content);
-      return { type: 'memory.used', recall: context, claim };
+      const { context: serverSearchId, claim: serverResultId } = unseal(gw, SealedLegacyReportJob, content);
+      return { type: 'memory.used', recall: serverSearchId, claim: serverResultId };
     }
-    const { id, shelf: scope, ...item } = unseal(gw, SealedStoreJob, content);
+    const { id, shelf: scope, ...item } = unseal(gw, SealedLegacyStoreJob, content);
     return { type: 'memory.store', item: id, scope, ...item };
   });
 }

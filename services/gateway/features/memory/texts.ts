@@ -1,6 +1,6 @@
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 
-type Kind = 'note' | 'observation';
+type MemoryKind = 'note' | 'observation';
 
 export const memoryTexts = catalogue(
   {
@@ -15,7 +15,7 @@ export const memoryTexts = catalogue(
     forgotten: (id: number) => `🗑 Item ${id} is erased.`,
     empty: 'Nothing is remembered for you in this chat yet. `/remember <note>` keeps a note.',
     nothingFound: 'Nothing of yours in this chat has those words. `/memory` lists the newest items.',
-    heading: (kind: Kind, shown: number, all: number) =>
+    heading: (kind: MemoryKind, shown: number, all: number) =>
       `**${kind === 'note' ? 'Your notes' : 'Your earlier tasks'}**${shown < all ? ` (${shown} of ${all})` : ''}`,
     howTo: '`/memory <words>` searches, and `/forget <number>` erases.',
   },

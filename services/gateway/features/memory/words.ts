@@ -34,7 +34,7 @@ function characterPairs(token: string) {
   return characters.length === 1 ? characters : characters.slice(1).map((second, index) => characters[index] + second);
 }
 
-/** The words that say what a text is about, each once, as they were written but in lower case. */
+/** Returns the text's distinct keywords in lower case, without stop words. They are not stemmed. */
 export function keywordsOf(text: string) {
   const normalizedText = text
     .normalize('NFKC')

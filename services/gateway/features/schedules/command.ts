@@ -13,8 +13,8 @@ import { workspaceAt } from '../../core/conversations/routing.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
-import { canRun, removeSchedule, setNextTime } from './due.ts';
-import { insertSchedule, promptOfSchedule, schedulesAt } from './store.ts';
+import { canScheduleRun, removeSchedule, setNextTime } from './due.ts';
+import { insertSchedule, promptOfSchedule, schedulesVisibleInChat } from './store.ts';
 import { scheduleTexts } from './texts.ts';
 import { nextTimes, splitTimeAndTask } from './when.ts';
 
@@ -49,16 +49,16 @@ export const scheduleChoice = choiceKind({
   decide(gw, { channel, chat, room, thread, payload }, { by, actor, value }) {
     const texts = scheduleTexts[gw.language];
     if (value !== 'add') return texts.notAdded;
-    const { workspace, when, task, threads } = payload;
+    const { workspace, when: whenText, task, threads: usesThreads } = payload;
     const rule = JSON.stringify(payload.rule);
     const id = insertSchedule(
       gw,
-      { channel, chat, room, thread, threads, sender: by.id, workspace, typed: when, rule },
+      { channel, chat, room, thread, threads: usesThreads, sender: by.id, workspace, typed: whenText, rule },
       task,
     );
     setNextTime(gw, { id, rule });
-    audit(gw, 'schedule.added', { actor }, { schedule: id, workspace, when, ...lengthAndHash(task) });
-    return texts.added(id, when, shorten(gw.scrub(task), 80));
+    audit(gw, 'schedule.added', { actor }, { schedule: id, workspace, when: whenText, ...lengthAndHash(task) });
+    return texts.added(id, whenText, shorten(gw.scrub(task), 80));
   },
 });
 
@@ -70,27 +70,30 @@ const handleAdd: CommandHandler = (gw, message, argument) => {
   if (leadingWorkspace.unknown) return askAboutName(gw, message, leadingWorkspace.unknown);
   const timeAndTask = splitTimeAndTask(leadingWorkspace.rest, now);
   if (!timeAndTask) return paragraphs(argument && texts.unreadable, texts.howTo);
-  const { rule, when } = timeAndTask;
+  const { rule, when: whenText } = timeAndTask;
   const {
     named: namedWorkspace = leadingWorkspace.named,
     unknown: unknownName,
     rest: task,
   } = splitWorkspace(gw, message, timeAndTask.task);
   if (unknownName) return askAboutName(gw, message, unknownName);
-  const times = nextTimes(rule, 3, now, gw.config.timeZone);
-  if (!times.length) return texts.never(when);
-  if (!task) return texts.noTask(when);
+  const upcomingTimes = nextTimes(rule, 3, now, gw.config.timeZone);
+  if (!upcomingTimes.length) return texts.never(whenText);
+  if (!task) return texts.noTask(whenText);
   if (task.length > MAX_TASK_CHARS) return texts.tooLong(MAX_TASK_CHARS);
-  if (schedulesAt(gw, message).length >= MAX_SCHEDULES) return texts.tooMany(MAX_SCHEDULES);
+  if (schedulesVisibleInChat(gw, message).length >= MAX_SCHEDULES) return texts.tooMany(MAX_SCHEDULES);
   const workspace = namedWorkspace ?? mainWorkspaceOf(workspaceAt(gw, message) ?? '');
   if (!workspace) return askForWorkspace(gw, message);
 
-  const format = timeFormatOf(gw);
-  const payload = { workspace, when, rule, task, threads: message.threads };
+  const timeFormat = timeFormatOf(gw);
+  const payload = { workspace, when: whenText, rule, task, threads: message.threads };
   return offerInReply(gw, scheduleChoice, message, {
     text: paragraphs(
-      texts.offer(workspace, when),
-      lines(texts.nextTimes(format.resolvedOptions().timeZone), ...times.map((time) => md`- ${format.format(time)}`)),
+      texts.offer(workspace, whenText),
+      lines(
+        texts.nextTimes(timeFormat.resolvedOptions().timeZone),
+        ...upcomingTimes.map((time) => md`- ${timeFormat.format(time)}`),
+      ),
     ),
     unstored: fence(task),
     digest: sha256(JSON.stringify(payload)),
@@ -105,21 +108,21 @@ const handleAdd: CommandHandler = (gw, message, argument) => {
 
 const handleList: CommandHandler = (gw, message) => {
   const texts = scheduleTexts[gw.language];
-  const format = timeFormatOf(gw);
-  const entries = schedulesAt(gw, message).map((schedule) =>
+  const timeFormat = timeFormatOf(gw);
+  const scheduleLines = schedulesVisibleInChat(gw, message).map((schedule) =>
     lines(
       md`**${schedule.id}** · ${schedule.typed} · ${schedule.workspace}`,
       md`${shorten(gw.scrub(promptOfSchedule(gw, schedule)), 80)}`,
-      canRun(gw, schedule) ? texts.next(format.format(schedule.dueAt)) : texts.paused,
+      canScheduleRun(gw, schedule) ? texts.next(timeFormat.format(schedule.dueAt)) : texts.paused,
     ),
   );
-  if (!entries.length) return paragraphs(texts.none, texts.howTo);
-  return paragraphs(...entries, texts.listEnd(format.resolvedOptions().timeZone));
+  if (!scheduleLines.length) return paragraphs(texts.none, texts.howTo);
+  return paragraphs(...scheduleLines, texts.listEnd(timeFormat.resolvedOptions().timeZone));
 };
 
 const handleRemove: CommandHandler = (gw, message, argument) => {
   const texts = scheduleTexts[gw.language];
-  const schedule = schedulesAt(gw, message).find(({ id }) => `${id}` === argument.replace('#', ''));
+  const schedule = schedulesVisibleInChat(gw, message).find(({ id }) => `${id}` === argument.replace('#', ''));
   if (!schedule) return texts.noSuchSchedule;
   removeSchedule(gw, schedule.id);
   audit(gw, 'schedule.removed', { actor: authorOf(message) }, { schedule: schedule.id });
@@ -138,7 +141,9 @@ export const cronCommand: Command = {
   about: { en: 'Run a task on a schedule', id: 'Jalankan tugas menurut jadwal' },
   operatorOnly: true,
   run(gw, message, argument) {
-    const [word, action] = SUBCOMMANDS.find(([pattern]) => pattern.test(argument)) ?? [];
-    return word && action ? action(gw, message, argument.replace(word, '').trim()) : scheduleTexts[gw.language].howTo;
+    const [word, subcommandHandler] = SUBCOMMANDS.find(([pattern]) => pattern.test(argument)) ?? [];
+    return word && subcommandHandler
+      ? subcommandHandler(gw, message, argument.replace(word, '').trim())
+      : scheduleTexts[gw.language].howTo;
   },
 };

@@ -24,7 +24,10 @@ export function removeSchedule(gw: Gateway, id: number) {
   clearTimer(gw, 'schedule', String(id));
 }
 
-/** Sets the schedule's next time, counted from now, so that any number of missed times cause only one run. */
+/**
+ * Sets when the schedule is next due. The time is counted from now, so a schedule that missed several times runs only
+ * once.
+ */
 export function setNextTime(gw: Gateway, { id, rule }: Pick<Schedule, 'id' | 'rule'>) {
   const [dueAt] = nextTimes(JSON.parse(rule), 1, Date.now(), gw.config.timeZone);
   if (!dueAt) return removeSchedule(gw, id);
@@ -36,7 +39,7 @@ export function setNextTime(gw: Gateway, { id, rule }: Pick<Schedule, 'id' | 'ru
  * Whether the schedule may still run: its owner is the operator, its chat is served, and that chat may use its
  * workspace.
  */
-export function canRun(gw: Gateway, schedule: Schedule) {
+export function canScheduleRun(gw: Gateway, schedule: Schedule) {
   const { channel, sender, workspace } = schedule;
   const place = placeOfRow(schedule);
   return (
@@ -48,7 +51,7 @@ export function canRun(gw: Gateway, schedule: Schedule) {
 
 function reasonToSkip(gw: Gateway, schedule: Schedule) {
   const { workspace, session, dueAt } = schedule;
-  if (!canRun(gw, schedule)) return 'not served';
+  if (!canScheduleRun(gw, schedule)) return 'not served';
   if (dueAt <= restoredAt(gw)) return 'due before a restore';
   if (openRunsIn(gw, workspace).some((run) => run.session === session && run.origin === 'schedule'))
     return 'unfinished';
@@ -58,19 +61,23 @@ function reasonToSkip(gw: Gateway, schedule: Schedule) {
 function skipSchedule(gw: Gateway, schedule: Schedule, why: string) {
   const place = placeOfRow(schedule);
   audit(gw, 'schedule.skipped', {}, { schedule: schedule.id, why });
-  // Nobody might write in that room for weeks, so ask the operator now to give it a workspace.
+  // If the room has no usable workspace, ask the operator to pick one now. The next message in the room would prompt
+  // that too, but might not come for weeks.
   if (place.chat.room && isAcceptedRoom(gw, place) && !isServedRoom(gw, place))
     for (const module of gw.modules) module.onRoomNeedsWorkspace?.(gw, place);
 }
 
-/** A schedule keeps one session for all its runs, until that is closed. */
+/**
+ * Finds or creates the session in which a schedule runs. All its runs share one session, until someone closes that
+ * session.
+ */
 function sessionOfSchedule(gw: Gateway, schedule: Schedule, prompt: string) {
   const existingSession = findSession(gw, schedule.session);
   if (existingSession && !existingSession.closedAt) return existingSession;
   const place = placeOfRow(schedule);
   const hasOwnThread = Boolean(schedule.threads && !chatAt(gw, place).linear);
-  const fields = { ...schedule, title: titleFrom(gw, `⏰ ${prompt}`), ownThread: hasOwnThread };
-  const session = insertSession(gw, hasOwnThread ? { ...place, thread: undefined } : place, fields);
+  const sessionFields = { ...schedule, title: titleFrom(gw, `⏰ ${prompt}`), ownThread: hasOwnThread };
+  const session = insertSession(gw, hasOwnThread ? { ...place, thread: undefined } : place, sessionFields);
   if (hasOwnThread) openThread(gw, session, { hasTask: true });
   updateSchedule(gw, schedule.id, { session: session.id });
   return session;
@@ -84,12 +91,12 @@ export function fireSchedule(gw: Gateway, id: number) {
   if (why) return skipSchedule(gw, schedule, why);
 
   const prompt = promptOfSchedule(gw, schedule);
-  const usersSession = latestSessionIn(gw, placeOfRow(schedule), schedule.workspace);
+  const sessionUserWasIn = latestSessionIn(gw, placeOfRow(schedule), schedule.workspace);
   const session = sessionOfSchedule(gw, schedule, prompt);
   audit(gw, 'schedule.due', { session: session.id }, { schedule: id });
   notify(gw, placeOf(session), scheduleTexts[gw.language].due(id, schedule.typed));
   enqueue(gw, session, { task: { prompt }, sender: schedule.sender, origin: 'schedule' });
   // In a chat without threads, the user's next message must still go to their own session, not the schedule's.
-  if (usersSession && usersSession.id !== session.id && !session.ownThread)
-    updateSession(gw, session.id, { usedAt: usersSession.usedAt - 1 });
+  if (sessionUserWasIn && sessionUserWasIn.id !== session.id && !session.ownThread)
+    updateSession(gw, session.id, { usedAt: sessionUserWasIn.usedAt - 1 });
 }

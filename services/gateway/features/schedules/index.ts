@@ -23,7 +23,7 @@ export const schedules: Module = {
   },
   calendarTimers: ['schedule'],
   onStart(gw) {
-    // The time zone may have changed while the gateway was stopped.
+    // Recompute when each schedule is due, since the time zone may have changed while the gateway was stopped.
     for (const schedule of schedulesNotYetDue(gw)) setNextTime(gw, schedule);
   },
   onChatMoved: moveSchedules,

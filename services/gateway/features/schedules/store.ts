@@ -1,4 +1,4 @@
-// The `schedules` table.
+// Reads and writes the `schedules` table.
 import type { NewRow, Row } from '../../../../shared/schema/rows.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -11,8 +11,11 @@ export const findSchedule = (gw: Gateway, id: number) => sqlOf(gw).from('schedul
 
 export const schedulesNotYetDue = (gw: Gateway) => sqlOf(gw).from('schedules').all`WHERE dueAt > ${Date.now()}`;
 
-/** The chat's schedules. The operator's direct chat also gets those of rooms, since a room may no longer be served. */
-export const schedulesAt = (gw: Gateway, { channel, chat, sender }: Incoming) =>
+/**
+ * Lists the chat's schedules. In a direct chat, also lists those that the sender made in rooms, so that they can be
+ * removed even if the room is no longer served.
+ */
+export const schedulesVisibleInChat = (gw: Gateway, { channel, chat, sender }: Incoming) =>
   sqlOf(gw).from('schedules').all`WHERE channel = ${channel}
     AND (chat = ${chat.id} OR (sender = ${sender.id} AND NOT ${chat.room})) ORDER BY id`;
 

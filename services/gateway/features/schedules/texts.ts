@@ -1,7 +1,7 @@
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { code, lines, md } from '../../../../shared/markdown/write.ts';
 
-const exampleBullets = (...times: string[]) => times.map((time) => `- \`${time}\``);
+const exampleBullets = (...upcomingTimes: string[]) => upcomingTimes.map((time) => `- \`${time}\``);
 
 export const scheduleTexts = catalogue(
   {
@@ -11,19 +11,21 @@ export const scheduleTexts = catalogue(
     ),
     unreadable:
       'Nothing was scheduled: that does not begin with a time that Caraka can read. If your app dropped the asterisks of a cron expression, say the time in words.',
-    never: (when: string) => md`Nothing was scheduled: ${code(when)} never comes. Check its hours, minutes and days.`,
-    noTask: (when: string) => md`Put the task after the time, as in ${code(`/cron add ${when} run the tests`)}.`,
+    never: (whenText: string) =>
+      md`Nothing was scheduled: ${code(whenText)} never comes. Check its hours, minutes and days.`,
+    noTask: (whenText: string) =>
+      md`Put the task after the time, as in ${code(`/cron add ${whenText} run the tests`)}.`,
     tooLong: (most: number) =>
       `Nothing was scheduled: the task may have at most ${most} characters. Put the rest in a file, and name that.`,
     tooMany: (most: number) => `There are ${most} schedules already. Remove one with \`/cron remove <number>\`.`,
-    offer: (workspace: string, when: string) => md`⏰ **Schedule this task in ${workspace}?** ${code(when)}`,
+    offer: (workspace: string, whenText: string) => md`⏰ **Schedule this task in ${workspace}?** ${code(whenText)}`,
     nextTimes: (zone: string) => md`The next three times (${zone}):`,
     addButton: 'Schedule',
     cancelButton: 'Cancel',
     notAdded: 'Nothing was scheduled.',
-    added: (id: number, when: string, task: string) =>
-      lines(md`⏰ **Schedule ${id}** · ${when}`, md`${task}`, `\`/cron remove ${id}\` ends it.`),
-    due: (id: number, when: string) => md`⏰ Schedule ${id} is due (${when}).`,
+    added: (id: number, whenText: string, task: string) =>
+      lines(md`⏰ **Schedule ${id}** · ${whenText}`, md`${task}`, `\`/cron remove ${id}\` ends it.`),
+    due: (id: number, whenText: string) => md`⏰ Schedule ${id} is due (${whenText}).`,
     none: 'There are no schedules here.',
     next: (time: string) => md`Next: ${time}`,
     paused: '⏸ Does not run: its chat or workspace is no longer served.',
@@ -38,19 +40,20 @@ export const scheduleTexts = catalogue(
     ),
     unreadable:
       'Tidak ada yang dijadwalkan: awalnya bukan waktu yang bisa dibaca Caraka. Jika aplikasi Anda membuang tanda bintang pada ekspresi cron, tulis waktunya dengan kata-kata.',
-    never: (when) => md`Tidak ada yang dijadwalkan: ${code(when)} tidak pernah tiba. Periksa jam, menit, dan harinya.`,
-    noTask: (when) => md`Tulis tugasnya setelah waktu, misalnya ${code(`/cron add ${when} jalankan tes`)}.`,
+    never: (whenText) =>
+      md`Tidak ada yang dijadwalkan: ${code(whenText)} tidak pernah tiba. Periksa jam, menit, dan harinya.`,
+    noTask: (whenText) => md`Tulis tugasnya setelah waktu, misalnya ${code(`/cron add ${whenText} jalankan tes`)}.`,
     tooLong: (most) =>
       `Tidak ada yang dijadwalkan: tugas paling banyak ${most} karakter. Taruh sisanya di berkas, lalu sebut berkas itu.`,
     tooMany: (most) => `Sudah ada ${most} jadwal. Hapus salah satu dengan \`/cron remove <nomor>\`.`,
-    offer: (workspace, when) => md`⏰ **Jadwalkan tugas ini di ${workspace}?** ${code(when)}`,
+    offer: (workspace, whenText) => md`⏰ **Jadwalkan tugas ini di ${workspace}?** ${code(whenText)}`,
     nextTimes: (zone) => md`Tiga waktu berikutnya (${zone}):`,
     addButton: 'Jadwalkan',
     cancelButton: 'Batal',
     notAdded: 'Tidak ada yang dijadwalkan.',
-    added: (id, when, task) =>
-      lines(md`⏰ **Jadwal ${id}** · ${when}`, md`${task}`, `Hentikan dengan \`/cron remove ${id}\`.`),
-    due: (id, when) => md`⏰ Waktunya jadwal ${id} (${when}).`,
+    added: (id, whenText, task) =>
+      lines(md`⏰ **Jadwal ${id}** · ${whenText}`, md`${task}`, `Hentikan dengan \`/cron remove ${id}\`.`),
+    due: (id, whenText) => md`⏰ Waktunya jadwal ${id} (${whenText}).`,
     none: 'Belum ada jadwal di sini.',
     next: (time) => md`Berikutnya: ${time}`,
     paused: '⏸ Tidak berjalan: chat atau workspace-nya tidak lagi dilayani.',

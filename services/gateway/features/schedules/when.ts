@@ -1,7 +1,7 @@
 // Parses a schedule's time as people type it, and computes the next times at which it is due.
 import { parseMinutes } from '../../../../shared/base/duration.ts';
 
-/** A cron pattern, or a period counted from a moment. */
+/** When a schedule repeats: by a cron pattern, or every `everyMs` milliseconds starting at the timestamp `from`. */
 export type ScheduleRule = { cron: string } | { everyMs: number; from: number };
 
 const MINUTE = 60_000;
@@ -18,7 +18,7 @@ const WEEKDAY_PATTERNS = [
   "fri(?:days?)?|jum['’]?at",
   'sat(?:urdays?)?|sabtu',
 ].map((spellings) => new RegExp(`\\b(?:${spellings})\\b`, 'g'));
-const DAY_SETS: [RegExp, string][] = [
+const CRON_DAYS_BY_PHRASE: [RegExp, string][] = [
   [/^(daily|day|everyday|hari|harian)$/, '*'],
   [/^(weekdays?|kerja|hari kerja)$/, '1-5'],
   [/^(weekends?|akhir pekan)$/, '0,6'],
@@ -27,7 +27,7 @@ const DAY_SETS: [RegExp, string][] = [
  * Converts 12-hour times. For each English or Indonesian suffix: the hour that "12" means, and what to add to other
  * hours. So "12 pm" is 12, and "3 pm" is 3 + 12.
  */
-const DAY_PARTS: Record<string, [twelve: number, added: number]> = {
+const HOUR_RULES_BY_SUFFIX: Record<string, [twelve: number, added: number]> = {
   am: [0, 0],
   pagi: [0, 0],
   pm: [12, 12],
@@ -43,11 +43,11 @@ const CRON_VALUE = String.raw`(?:\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|
 const CRON_PATTERN = new RegExp(
   String.raw`^(?:@(?:hourly|daily|weekly|monthly|yearly)|[\d*][\d*/,-]*(?: (?:${CRON_VALUE}|[lw*?#/,-])+){4})$`,
 );
-const SPACED_RANGE = new RegExp(`(?<=${CRON_VALUE}) ?- ?(?=${CRON_VALUE})`, 'g');
+const RANGE_DASH_WITH_SPACES = new RegExp(`(?<=${CRON_VALUE}) ?- ?(?=${CRON_VALUE})`, 'g');
 /** Matches text that is wrapped in quotes, or in markdown's code, bold or italic marks. */
 const QUOTED_OR_FORMATTED_TEXT = /^(?:["'\p{Pi}\p{Pf}„‚] ?(.*?) ?["'\p{Pi}\p{Pf}]|(`+|\*\*?|_) ?(.*?) ?\2)$/u;
 
-/** Undoes what keyboards and chat apps do to dashes, spaces and asterisks. */
+/** Converts typographic dashes, spaces and asterisks, which keyboards and chat apps substitute, back to plain ASCII. */
 const asAscii = (typedText: string) =>
   typedText
     .normalize('NFKC')
@@ -65,12 +65,12 @@ function parseCron(text: string) {
   const cron = text
     .replaceAll('_', '*')
     .replace(/\*(?=\*)/g, '* ')
-    .replace(SPACED_RANGE, '-');
+    .replace(RANGE_DASH_WITH_SPACES, '-');
   return CRON_PATTERN.test(cron) ? cron : undefined;
 }
 
 function parseWeekdays(text: string) {
-  const cronDays = DAY_SETS.find(([name]) => name.test(text))?.[1];
+  const cronDays = CRON_DAYS_BY_PHRASE.find(([name]) => name.test(text))?.[1];
   if (cronDays) return cronDays;
   const dayNumbers = WEEKDAY_PATTERNS.reduce((partialText, name, day) => partialText.replace(name, `${day}`), text)
     .replace(/ ?- ?| (?:to|sampai) /g, '-')
@@ -79,12 +79,15 @@ function parseWeekdays(text: string) {
   return !/\d/.test(text) && /^\d([,-]\d)*$/.test(dayNumbers) ? dayNumbers : undefined;
 }
 
-/** Converts to a 24-hour value. Indonesian "2 malam" is 02:00 and "11 siang" is 11:00, so those are not shifted. */
-function to24Hour(hour: number, dayPart = '') {
-  const [hourAtTwelve, hoursToAdd] = DAY_PARTS[dayPart] ?? [12, 0];
+/**
+ * Converts an hour to the 24-hour clock. Indonesian "2 malam" (2 at night) stays 2, and "11 siang" (11 by day) stays
+ * 11.
+ */
+function to24Hour(hour: number, timeSuffix = '') {
+  const [hourAtTwelve, hoursToAdd] = HOUR_RULES_BY_SUFFIX[timeSuffix] ?? [12, 0];
   if (hour === 12) return hourAtTwelve;
-  const needsNoShift = hour > 12 || (dayPart === 'malam' && hour < 5) || (dayPart === 'siang' && hour > 9);
-  return needsNoShift ? hour : hour + hoursToAdd;
+  const isAlready24Hour = hour > 12 || (timeSuffix === 'malam' && hour < 5) || (timeSuffix === 'siang' && hour > 9);
+  return isAlready24Hour ? hour : hour + hoursToAdd;
 }
 
 function parsePeriodMs(text: string) {
@@ -101,12 +104,13 @@ function parseRule(text: string, now: number): ScheduleRule | undefined {
   const textAfterEvery = text.replace(EVERY_PREFIX, '');
   const everyMs = textAfterEvery !== text && parsePeriodMs(textAfterEvery);
   if (everyMs) return { everyMs, from: now };
-  const [, days = '', atWord, hour, minute, dayPart] =
+  const [, days = '', atWord, hour, minute, timeSuffix] =
     DAYS_AND_TIME.exec(textAfterEvery.replace(/([ap])\.m\.?$/, '$1m')) ?? [];
   const weekdays = parseWeekdays(days);
-  // A bare number is not an hour, as in "daily 3 things to check".
-  if (!weekdays || !(atWord || minute || dayPart)) return undefined;
-  return { cron: `${Number(minute ?? 0)} ${to24Hour(Number(hour), dayPart)} * * ${weekdays}` };
+  // A number counts as an hour only with "at", minutes or am/pm. In "daily 3 things to check", the 3 is part of the
+  // task.
+  if (!weekdays || !(atWord || minute || timeSuffix)) return undefined;
+  return { cron: `${Number(minute ?? 0)} ${to24Hour(Number(hour), timeSuffix)} * * ${weekdays}` };
 }
 
 /**
@@ -115,15 +119,15 @@ function parseRule(text: string, now: number): ScheduleRule | undefined {
  */
 export function splitTimeAndTask(text: string, now: number) {
   const wordEnds = Array.from(text.matchAll(/\S+/g), (word) => word.index + word[0].length).slice(0, MAX_TIME_WORDS);
-  for (const end of wordEnds.reverse()) {
-    const typedText = asAscii(text.slice(0, end));
+  for (const prefixEnd of wordEnds.reverse()) {
+    const typedText = asAscii(text.slice(0, prefixEnd));
     const lowerCasePrefix = typedText.toLowerCase();
-    const when = lowerCasePrefix.replace(/[:,]$/, '');
-    const rule = parseRule(when, now) ?? parseRule(when.replace(QUOTED_OR_FORMATTED_TEXT, '$1$3'), now);
+    const whenText = lowerCasePrefix.replace(/[:,]$/, '');
+    const rule = parseRule(whenText, now) ?? parseRule(whenText.replace(QUOTED_OR_FORMATTED_TEXT, '$1$3'), now);
     if (!rule) continue;
-    const task = text.slice(end).trim();
-    // Reject text that continues with a sixth cron field, or with a time of day as in "every 2 days at 9:00". That part
-    // would otherwise be taken for the start of the task.
+    const task = text.slice(prefixEnd).trim();
+    // Reject the split if the task would begin with more of the time: a sixth cron field, or "at 9:00" in "every 2 days
+    // at 9:00". The schedule would otherwise silently ignore that part.
     const asciiTask = asAscii(task);
     const hasUnparsedTime =
       'cron' in rule

@@ -1,4 +1,4 @@
-// The commands about a session's agent: which one it is, its model and mode, and what it reports.
+// The commands that show or change a session's agent, model and mode, and that show the agent's usage and own commands.
 
 import * as z from 'zod/v4';
 import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
@@ -32,11 +32,11 @@ function sessionForSetting(gw: Gateway, message: Incoming, workspace: string) {
   const currentSession = sessionToContinue(gw, message, workspace);
   if (currentSession) return currentSession;
   if (message.thread) return openSession(gw, message, { workspace, title: '', hasTask: false });
-  const fields = { sender: message.sender.id, workspace, title: '', ownThread: false };
-  return sessionAwaitingTask(gw, message, workspace) ?? insertSession(gw, message, fields);
+  const sessionFields = { sender: message.sender.id, workspace, title: '', ownThread: false };
+  return sessionAwaitingTask(gw, message, workspace) ?? insertSession(gw, message, sessionFields);
 }
 
-const agentOptionsAt = (gw: Gateway, message: Incoming, workspace: string) =>
+const reportedAgentOptions = (gw: Gateway, message: Incoming, workspace: string) =>
   agentOptionsOf(
     gw,
     sessionToContinue(gw, message, workspace) ?? sessionAwaitingTask(gw, message, workspace) ?? { workspace },
@@ -65,10 +65,12 @@ export const settingChoice = choiceKind({
  */
 function optionNamed(options: Option[], typedName: string) {
   const name = typedName.toLowerCase();
-  const namesOf = ({ value, label }: Option) => [value.toLowerCase(), label.toLowerCase()];
-  const partialMatches = options.filter((option) => namesOf(option).some((optionName) => optionName.includes(name)));
+  const lowerCaseNamesOf = ({ value, label }: Option) => [value.toLowerCase(), label.toLowerCase()];
+  const partialMatches = options.filter((option) =>
+    lowerCaseNamesOf(option).some((optionName) => optionName.includes(name)),
+  );
   return (
-    partialMatches.find((option) => namesOf(option).includes(name)) ??
+    partialMatches.find((option) => lowerCaseNamesOf(option).includes(name)) ??
     (partialMatches.length === 1 ? partialMatches[0] : undefined)
   );
 }
@@ -76,7 +78,7 @@ function optionNamed(options: Option[], typedName: string) {
 const chooseSetting = (setting: Setting) =>
   inWorkspace((gw, message, name, workspace) => {
     const texts = settingTexts[gw.language];
-    const { options = [] } = agentOptionsAt(gw, message, workspace)[setting] ?? {};
+    const { options = [] } = reportedAgentOptions(gw, message, workspace)[setting] ?? {};
     if (!options.length) return texts.noOptions(setting);
     const session = sessionForSetting(gw, message, workspace);
     const namedOption = name ? optionNamed(options, name) : undefined;
@@ -131,7 +133,7 @@ export const agentCommandsCommand: Command = {
   about: { en: "List the agent's own commands", id: 'Lihat perintah milik agen' },
   run: inWorkspace((gw, message, _argument, workspace) => {
     const texts = settingTexts[gw.language];
-    const { commands = [] } = agentOptionsAt(gw, message, workspace);
+    const { commands = [] } = reportedAgentOptions(gw, message, workspace);
     if (!commands.length) return texts.noAgentCommands;
     const rows = commands.map(({ name, description }) => md`- ${code(`/${name}`)}: ${shorten(description, 80)}`);
     return paragraphs(texts.agentCommands, lines(...rows));

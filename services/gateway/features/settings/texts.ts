@@ -13,7 +13,8 @@ interface Usage {
 const percentUsed = ({ used, size }: Usage) => (size > 0 ? Math.round((100 * used) / size) : 0);
 
 /** Formats a count with a thousands separator: 12000 becomes "12,000". */
-const numeral = (count: number, separator: string) => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, separator);
+const formatCount = (count: number, separator: string) =>
+  String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, separator);
 
 export const settingTexts = catalogue(
   {
@@ -32,7 +33,7 @@ export const settingTexts = catalogue(
     noAgentCommands: 'The agent has named no commands of its own. If it has any, they show after its first task.',
     usage: (usage: Usage) =>
       lines(
-        `Context: ${numeral(usage.used, ',')} of ${numeral(usage.size, ',')} tokens (${percentUsed(usage)}%)`,
+        `Context: ${formatCount(usage.used, ',')} of ${formatCount(usage.size, ',')} tokens (${percentUsed(usage)}%)`,
         usage.cost && `Cost: ${money(usage.cost)}`,
         'As the agent last reported them.',
       ),
@@ -52,7 +53,7 @@ export const settingTexts = catalogue(
     noAgentCommands: 'Agen belum menyebut perintahnya. Jika ada, daftarnya muncul setelah tugas pertama.',
     usage: (usage) =>
       lines(
-        `Konteks: ${numeral(usage.used, '.')} dari ${numeral(usage.size, '.')} token (${percentUsed(usage)}%)`,
+        `Konteks: ${formatCount(usage.used, '.')} dari ${formatCount(usage.size, '.')} token (${percentUsed(usage)}%)`,
         usage.cost && `Biaya: ${money(usage.cost)}`,
         'Menurut laporan terakhir agen.',
       ),

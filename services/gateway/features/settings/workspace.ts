@@ -13,7 +13,7 @@ import { findSlugByName, workspacesOf } from '../../core/workspaces/workspaces.t
 import type { Gateway } from '../../kernel/context.ts';
 import { settingTexts } from './texts.ts';
 
-function pickByName(gw: Gateway, message: Incoming, name: string) {
+function pickWorkspaceByName(gw: Gateway, message: Incoming, name: string) {
   const slug = findSlugByName(gw, message, name);
   if (!slug) return addressingTexts[gw.language].noSuchWorkspace(name);
   pickWorkspace(gw, message, slug);
@@ -26,11 +26,11 @@ export const workspaceCommand: Command = {
   argument: '[name]',
   about: { en: 'List the workspaces, and pick one', id: 'Lihat daftar workspace, dan pilih satu' },
   run(gw, message, name) {
-    if (name) return pickByName(gw, message, name);
+    if (name) return pickWorkspaceByName(gw, message, name);
     const currentWorkspace = workspaceAt(gw, message);
     const rows = workspacesOf(gw, message).map(({ slug, path, agent }) => {
-      const marks = [slug === currentWorkspace && '←', openRunsIn(gw, slug).length > 0 && STATE_MARKS.running];
-      return [md`- **${slug}** · ${agent} · ${code(path)}`, ...marks].filter(Boolean).join(' ');
+      const statusMarks = [slug === currentWorkspace && '←', openRunsIn(gw, slug).length > 0 && STATE_MARKS.running];
+      return [md`- **${slug}** · ${agent} · ${code(path)}`, ...statusMarks].filter(Boolean).join(' ');
     });
     if (rows.length === 1) return lines(...rows);
     return offerInReply(gw, workspaceChoice, message, {

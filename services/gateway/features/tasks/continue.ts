@@ -19,7 +19,8 @@ export const steerCommand: Command = {
     const session = sessionForCommand(gw, message);
     const run = runningRuns(gw).find((runningRun) => runningRun.session === session?.id);
     const { named: targetWorkspace = run?.workspace, unknown: unknownName } = splitWorkspace(gw, message, text);
-    // A running turn cannot take files, or text for another workspace, so those become a new task.
+    // Only plain text for the running task's workspace can steer it. Anything else, such as a file, is submitted as a
+    // new task.
     if (!run || attachmentsOf(message).length || unknownName || targetWorkspace !== run.workspace)
       return submitTask(gw, { ...message, text, joined: true });
     if (run.sender !== message.sender.id) return taskTexts[gw.language].notYourTask;

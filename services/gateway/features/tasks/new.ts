@@ -21,7 +21,8 @@ export const newCommand: Command = {
       return addressingTexts[gw.language].noSuchWorkspace(titleText.split(/\s/)[0] ?? '');
     const workspace = namedWorkspace ?? mainWorkspaceOf(workspaceAt(gw, message) ?? '');
     if (!workspace) return askForWorkspace(gw, message);
-    // Reset `linear` to try threads again: the chat may have enabled them since the last attempt failed.
+    // `linear` records that creating a thread failed in this chat. Clear it, since threads may have been enabled since
+    // then.
     updateChat(gw, message, { workspace, linear: false });
     const session = openSession(gw, message, { workspace, title: titleFrom(gw, titleText), hasTask: false });
     warmUp(gw, workspace);

@@ -46,13 +46,16 @@ export const queueCommand: Command = {
       .slice(0, MAX_LISTED_TASKS)
       .map((run, index) => ({ run, position: index + 1, isFromHere: isRunFromChat(gw, run, message) }));
     // Another chat's tasks show only their position in the queue, and not their text.
-    const rows = listedRuns.map(({ run, position, isFromHere }) => {
-      const title = isFromHere ? titleFrom(gw, promptOf(taskOf(gw, run))) : texts.fromElsewhere;
+    const rows = listedRuns.map(({ run, position, isFromHere: isFromThisChat }) => {
+      const title = isFromThisChat ? titleFrom(gw, promptOf(taskOf(gw, run))) : texts.fromElsewhere;
       return md`${position}. ${title || '📎'}`;
     });
     const text = paragraphs(texts.queueOf(workspace, waitingRuns.length), lines(...rows));
     const options = listedRuns
-      .filter(({ run, isFromHere }) => isFromHere && (run.sender === sender.id || isOperator(gw, channel, sender.id)))
+      .filter(
+        ({ run, isFromHere: isFromThisChat }) =>
+          isFromThisChat && (run.sender === sender.id || isOperator(gw, channel, sender.id)),
+      )
       .map(({ run, position }) => ({ value: run.id, label: texts.removeButton(position) }));
     if (!options.length) return text;
     return offerInReply(gw, unqueueChoice, message, { text, options, payload: null, quiet: true });

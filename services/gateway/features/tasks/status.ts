@@ -19,8 +19,8 @@ import { taskTexts } from './texts.ts';
 const MAX_LISTED_SESSIONS = 5;
 
 function sessionLine(gw: Gateway, session: Session) {
-  const state = sessionStateOf(gw, session.id);
-  return md`${STATE_MARKS[state]} ${raw(labelOf(session))}: ${taskTexts[gw.language].states[state]}`;
+  const sessionState = sessionStateOf(gw, session.id);
+  return md`${STATE_MARKS[sessionState]} ${raw(labelOf(session))}: ${taskTexts[gw.language].states[sessionState]}`;
 }
 
 function statusOf(gw: Gateway, message: Incoming) {

@@ -21,7 +21,8 @@ import { isRunFromChat } from './queue.ts';
 import { taskTexts } from './texts.ts';
 
 /**
- * The workspace that /stop means: the thread's, else one where this chat's task is running, else the one last picked.
+ * Picks the workspace that /stop applies to. In order of preference: the thread's workspace, one where this chat has a
+ * task running, or the one that the chat last picked.
  */
 function workspaceToStop(gw: Gateway, message: Incoming) {
   const pickedWorkspace = workspaceAt(gw, message) ?? '';
@@ -33,20 +34,21 @@ function workspaceToStop(gw: Gateway, message: Incoming) {
 /** Handles /stop when the first task in the queue has not started. Returns the reply. */
 function dropWaitingRun(gw: Gateway, message: Incoming, run: Run) {
   const { stopped: stoppedText } = runTexts[gw.language];
-  const isFromHere = isRunFromChat(gw, run, message);
-  // A download that another channel never finishes would hold up the whole queue, so the operator may drop that too.
-  const holdsUpQueue = run.state === 'preparing' && isOperator(gw, message.channel, message.sender.id);
-  if (!isFromHere && !holdsUpQueue) return taskTexts[gw.language].nothingRuns;
+  const isFromThisChat = isRunFromChat(gw, run, message);
+  // The operator may also drop another chat's run while its attachments download, since a stuck download would block
+  // the whole queue.
+  const mayDropStuckDownload = run.state === 'preparing' && isOperator(gw, message.channel, message.sender.id);
+  if (!isFromThisChat && !mayDropStuckDownload) return taskTexts[gw.language].nothingRuns;
   audit(gw, 'run.stop', { ...subjectOf(run), actor: authorOf(message) });
   dropRun(gw, run);
-  if (!isFromHere) notify(gw, placeFor(gw, run), stoppedText);
+  if (!isFromThisChat) notify(gw, placeFor(gw, run), stoppedText);
   return stoppedText;
 }
 
 /** Whether /stop was sent where the run's "Stopped" message will appear, so that it needs no other reply. */
 function willSeeStopMessage(gw: Gateway, message: Incoming, run: Run) {
-  const isSameView = Boolean(message.thread) || !sessionById(gw, run.session).thread;
-  return run.session === sessionForCommand(gw, message)?.id && isSameView && isRunnerAcceptingRuns(gw);
+  const isShownInSamePlace = Boolean(message.thread) || !sessionById(gw, run.session).thread;
+  return run.session === sessionForCommand(gw, message)?.id && isShownInSamePlace && isRunnerAcceptingRuns(gw);
 }
 
 export const stopCommand: Command = {
@@ -59,11 +61,12 @@ export const stopCommand: Command = {
     const [name = ''] = argument.split(/\s/);
     const namedWorkspace = findSlugByName(gw, message, name);
     if (!namedWorkspace && name.startsWith('@')) return addressingTexts[gw.language].noSuchWorkspace(name);
-    // Whatever else was typed, as in "/stop now", must not keep the task running.
+    // Extra words, as in "/stop now", do not cancel the command. Tell the user that they were ignored, and stop the
+    // task anyway.
     if (argument !== (namedWorkspace ? name : ''))
       notify(gw, message, conversationTexts[gw.language].wordsUnused('stop'));
 
-    // A follow-up that is held behind a paused task is not about to run, so /stop leaves it alone.
+    // /stop ignores `held` runs: they wait for a paused task to be resumed, so they are not about to start.
     const activeRuns = openRunsIn(gw, namedWorkspace ?? workspaceToStop(gw, message)).filter(({ held }) => !held);
     const [firstRun] = activeRuns;
     if (!firstRun) return texts.nothingRuns;
