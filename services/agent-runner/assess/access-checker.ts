@@ -10,8 +10,8 @@ import { IgnoredFiles } from './ignored.ts';
 import {
   isBuildOutput,
   isCredential,
-  isInstructions,
-  isSettings,
+  isInstructionsPath,
+  isSettingsPath,
   isTaskFile,
   relativeIfInside,
   resolveSymlinks,
@@ -70,10 +70,10 @@ export class AccessChecker {
   kindOnDisk(path: string) {
     if (!this.kindCache.has(path)) {
       const parent = dirname(path);
-      const canExist =
+      const isLookupPossible =
         (parent === path || this.kindOnDisk(parent) === 'folder') && Buffer.byteLength(basename(path)) < 256;
-      if (canExist) this.countSteps(STEPS_PER_SYSTEM_CALL, path);
-      const stats = canExist ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
+      if (isLookupPossible) this.countSteps(STEPS_PER_SYSTEM_CALL, path);
+      const stats = isLookupPossible ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
       this.kindCache.set(path, stats ? entryKindOf(stats) : undefined);
     }
     return this.kindCache.get(path);
@@ -88,7 +88,10 @@ export class AccessChecker {
 
   readText = (path: string) => new TextDecoder().decode(this.readBytes(path, MAX_TEXT_BYTES));
 
-  /** The kind of entry that the call has written at `path`, or undefined if it has written none. */
+  /**
+   * Whether the tool call being checked would have created a file, a folder or a link at `path` by now. Returns that
+   * kind, or undefined.
+   */
   kindWritten = (path: string) => this.writtenEntries.get(dirname(path))?.get(basename(path));
 
   /** Lists a folder, including the entries that the call has written so far. `folder` must be a real path. */
@@ -110,8 +113,8 @@ export class AccessChecker {
 
   /** Checks that `path` is inside the workspace, and returns its real path. Commands like `ls` need no more. */
   checkInside(cwd: string, path: string): string {
-    const key = `${cwd}\0${path}`;
-    let realPath = this.realPathCache.get(key);
+    const cacheKey = `${cwd}\0${path}`;
+    let realPath = this.realPathCache.get(cacheKey);
     if (realPath === undefined) {
       realPath = resolveSymlinks(cwd, path, this.linkTargetOf) ?? throwHighRisk('outsideWorkspace', path);
       if (realPath !== this.root && !realPath.startsWith(this.root + sep)) throwHighRisk('outsideWorkspace', path);
@@ -119,7 +122,7 @@ export class AccessChecker {
       // the operating system would, so both readings must agree.
       if (path.includes('..') && resolveSymlinks(cwd, resolve(cwd, path), this.linkTargetOf) !== realPath)
         throwHighRisk('outsideWorkspace', path);
-      this.realPathCache.set(key, realPath);
+      this.realPathCache.set(cacheKey, realPath);
     }
     return realPath;
   }
@@ -144,10 +147,10 @@ export class AccessChecker {
     for (const name of pathsToCheck.map(this.relativePath)) {
       if (this.unprotectedPaths.has(name)) continue;
       if (isCredential(name)) throwHighRisk('credentialFile', name);
-      if (isSettings(name) || this.agentFiles.some(({ settings }) => settings.test(name)))
+      if (isSettingsPath(name) || this.agentFiles.some(({ settings }) => settings.test(name)))
         throwHighRisk('settingsFile', name);
       const holdsInstructions =
-        isInstructions(name) || this.agentFiles.some(({ instructions }) => instructions.test(name));
+        isInstructionsPath(name) || this.agentFiles.some(({ instructions }) => instructions.test(name));
       if (!holdsInstructions) this.unprotectedPaths.add(name);
       else if (isChange) throwHighRisk('settingsFile', name);
     }

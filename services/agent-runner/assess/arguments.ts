@@ -14,7 +14,7 @@ export interface Invocation {
   name: string;
   usage: Usage;
   traits: Set<string>;
-  /** The values of the flags. */
+  /** The values given to flags, such as `5` in `-n 5`. */
   options: TypedArgument[];
   operands: TypedArgument[];
   /** How many operands come before `--`. Undefined if there is no `--`. */
@@ -33,7 +33,10 @@ const EMPTY_USAGE: Usage = {
 };
 const isCommandOutput = ({ origin }: Argument) => origin === 'output' || origin === 'splitOutput';
 
-/** `startsCommand` tells whether a word, as an operand of the given type, is the name of a nested command. */
+/**
+ * Parses a program's arguments against its usage line. `startsCommand` detects where a nested command begins, such as
+ * `ls` in `timeout 5 ls`.
+ */
 export function parseArguments(
   name: string,
   program: Program,
@@ -59,7 +62,7 @@ export function parseArguments(
     else if (type && !flag.needsAttachedValue) {
       const value = words[position++] ?? refuse(word);
       if (value.origin && !(value.origin === 'output' && type === 'message')) throwHighRisk('unknownValue', value.text);
-      // Refuse a value that starts with `-`. A build tool for which the value is optional would read it as a flag.
+      // Refuse a flag's value that starts with `-`, because some build tools would parse it as another flag.
       if (invocation.usage.effect === 'build' && value.text.startsWith('-')) refuse(value.text);
       invocation.options.push({ ...value, type });
     }
@@ -112,12 +115,12 @@ export function parseArguments(
   }
   if (!program.usage) throwHighRisk('unknownCommand', invocation.name);
 
-  // A flag such as `grep -e PATTERN` replaces the first operand, so the operand types shift by one.
-  const types = invocation.usage.operands.slice(invocation.traits.has('replacesOperand') ? 1 : 0);
+  // Skip the first operand's type if a flag supplied that operand, as `-e` supplies the pattern in `grep -e x`.
+  const operandTypes = invocation.usage.operands.slice(invocation.traits.has('replacesOperand') ? 1 : 0);
   invocation.operands = operands.map((word, index) => {
-    const isRepeatedOperand = invocation.usage.lastOperandRepeats && index >= types.length - 1;
+    const isRepeatedOperand = invocation.usage.lastOperandRepeats && index >= operandTypes.length - 1;
     if (word.origin && !isRepeatedOperand) throwHighRisk('unknownValue', word.text);
-    return { ...word, type: types[isRepeatedOperand ? types.length - 1 : index] ?? refuse(word.text) };
+    return { ...word, type: operandTypes[isRepeatedOperand ? operandTypes.length - 1 : index] ?? refuse(word.text) };
   });
   return invocation;
 }

@@ -28,11 +28,10 @@ function userGitFiles() {
 }
 
 /**
- * The texts of the exclude files that git may apply, highest precedence first. Running git for every read would be
- * slow, so the configs are parsed here, generously: every `include` is followed whatever its condition, and every
- * `excludesFile` counts.
+ * Returns the contents of every exclude file that git might apply, highest precedence first. To avoid running git, the
+ * configs are parsed here. Every `include` and `excludesFile` is followed, even one that git would skip.
  */
-export function gitExcludes({ root, commonDir }: Repository) {
+export function gitExcludeTexts({ root, commonDir }: Repository) {
   const userFiles = userGitFiles();
   const configs = new Set(['/etc/gitconfig', ...userFiles.configs, join(commonDir, 'config')]);
   const excludeFiles = [userFiles.excludes];
@@ -51,7 +50,7 @@ export function gitExcludes({ root, commonDir }: Repository) {
  * The texts of the exclude files that ripgrep is sure to apply. It reads only the user's own git configs, and skips a
  * submodule's `info/exclude`.
  */
-export function searchExcludes({ root, gitDir, commonDir }: Repository) {
+export function ripgrepExcludeTexts({ root, gitDir, commonDir }: Repository) {
   const userFiles = userGitFiles();
   const configuredExcludeFiles = userFiles.configs.flatMap((config) =>
     pathsInConfig('excludesfile', readOrEmpty(config)).slice(0, 1),

@@ -6,7 +6,7 @@ import type { Invocation } from './arguments.ts';
 import { throwHighRisk } from './high-risk.ts';
 import { isCredential, relativeIfInside } from './paths.ts';
 import { findRiskySetting, repositoryUsedByGit, runGit } from './repository.ts';
-import { checkSearch, checkSearchedFile, holdsSecret } from './search.ts';
+import { checkSearch, checkSearchedFile, configHoldsSecret } from './search.ts';
 
 const STEPS_PER_GIT_LISTING = 15_000;
 
@@ -25,19 +25,29 @@ const LOG_NAMES_ONLY_ARGS = ['log', ...NAMES_ONLY_FLAGS, '--format=', '-m', '--r
  * Undefined if it prints and stages no content.
  */
 function fileListingArgsFor({ traits, operands, operandsBeforeDashes = operands.length }: Invocation) {
-  const targets = operands.filter(({ type }) => type !== 'text').map(({ text }) => text);
+  const revisionsAndPaths = operands.filter(({ type }) => type !== 'text').map(({ text }) => text);
   if (traits.has('stages'))
-    return ['ls-files', '-z', '--full-name', '-mo', '--exclude-standard', '--', ...(targets.length ? targets : [':/'])];
-  if (traits.has('grep')) return ['ls-files', '-z', '--full-name', '--', ...targets];
+    return [
+      'ls-files',
+      '-z',
+      '--full-name',
+      '-mo',
+      '--exclude-standard',
+      '--',
+      ...(revisionsAndPaths.length ? revisionsAndPaths : [':/']),
+    ];
+  if (traits.has('grep')) return ['ls-files', '-z', '--full-name', '--', ...revisionsAndPaths];
   if (!traits.has('patch') && (traits.has('log') || (traits.has('summary') && traits.has('diff')))) return;
   // `git show <blob hash>` prints a file without naming it. Appending `^{commit}` makes git reject such a hash.
-  const revisions = targets
+  const revisions = revisionsAndPaths
     .slice(0, operandsBeforeDashes)
     .map((text) => text.replace(/(?<=^|\.\.)[\da-f]{4,64}(?=$|\.\.)/gi, '$&^{commit}'));
   const revisionAndPathArgs = [
     '-z',
     ...revisions,
-    ...(operandsBeforeDashes < targets.length ? ['--', ...targets.slice(operandsBeforeDashes)] : []),
+    ...(operandsBeforeDashes < revisionsAndPaths.length
+      ? ['--', ...revisionsAndPaths.slice(operandsBeforeDashes)]
+      : []),
   ];
   if (traits.has('diff'))
     return ['diff', ...NAMES_ONLY_FLAGS, ...(traits.has('cached') ? ['--cached'] : []), ...revisionAndPathArgs];
@@ -68,7 +78,7 @@ export function checkGit(checker: AccessChecker, cwd: string, invocation: Invoca
     return;
   }
   const { root, commonDir } = repository;
-  if (invocation.traits.has('printsRemotes') && holdsSecret(checker, join(commonDir, 'config')))
+  if (invocation.traits.has('printsRemotes') && configHoldsSecret(checker, join(commonDir, 'config')))
     throwHighRisk('credentialFile', '.git/config');
   for (const { type, text } of invocation.operands) {
     if (type !== 'revision') continue;
@@ -80,7 +90,7 @@ export function checkGit(checker: AccessChecker, cwd: string, invocation: Invoca
   if (riskySetting) checker.hasEffects = true;
   if (!listingArgs) return;
   if (riskySetting) throwHighRisk('settingsFile', riskySetting);
-  // Before `--`, an operand of `git grep` that is not a file is a revision, and the listing does not cover its files.
+  // Refuse `git grep PATTERN REVISION`. Only the working tree's files are checked below, not those of other commits.
   if (invocation.traits.has('grep'))
     for (const { type, text } of invocation.operands.slice(0, invocation.operandsBeforeDashes))
       if (type !== 'text' && !checker.kindOnDisk(checker.checkInside(cwd, text)))
@@ -93,15 +103,15 @@ export function checkGit(checker: AccessChecker, cwd: string, invocation: Invoca
     throwHighRisk('unknownCommand', `${invocation.name} ${invocation.operands.map(({ text }) => text).join(' ')}`);
   // If git could not list the files, we cannot tell what the command prints, so it does not count as a plain read.
   if (status !== 0) checker.hasEffects = true;
-  const isWorkspaceWholeRepository = root === checker.root;
+  const isWorkspaceRepositoryRoot = root === checker.root;
   for (const name of new Set(stdout.split('\0'))) {
     if (!name) continue;
-    if (!isWorkspaceWholeRepository && relativeIfInside(checker.root, join(root, name)) === undefined)
+    if (!isWorkspaceRepositoryRoot && relativeIfInside(checker.root, join(root, name)) === undefined)
       throwHighRisk('outsideWorkspace', name);
     if (invocation.traits.has('grep')) {
       if (isCredential(name)) checkSearchedFile(checker, join(root, name));
     } else if (isCredential(name)) throwHighRisk('credentialFile', name);
-    // Git can print an ignored file too, if the file was committed before it was added to `.gitignore`.
+    // Check for git-ignored secrets too. Git still prints a file that was committed before it was ignored.
     else checker.checkNotIgnoredSecret(join(root, name));
   }
 }

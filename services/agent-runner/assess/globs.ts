@@ -26,11 +26,11 @@ export function nameMatcher(pattern: string, flags = '') {
   const [firstRegex, ...laterRegexes] = regexesBetweenStars;
   const lastRegex = laterRegexes.pop();
   const middleRegex = laterRegexes.map((piece, index) => `(?=(.*?${piece}))(?:\\${index + 1})`).join('');
-  const expression = new RegExp(
+  const nameRegex = new RegExp(
     `^${firstRegex}${middleRegex}${lastRegex === undefined ? '' : `.*${lastRegex}`}$`,
     `su${flags}`,
   );
-  return (name: string) => expression.test(name);
+  return (name: string) => nameRegex.test(name);
 }
 
 /** Expands `a{b,c}` to `ab` and `ac`. */
@@ -38,12 +38,12 @@ export function expandBraces(pattern: string): string[] {
   if (pattern.length > MAX_PATTERN_LENGTH) throwHighRisk('tooLarge', pattern);
   const braceGroup = /\{([^{}]*)\}/.exec(pattern);
   if (!braceGroup) return [pattern];
-  const endings = expandBraces(pattern.slice(braceGroup.index + braceGroup[0].length));
+  const expandedSuffixes = expandBraces(pattern.slice(braceGroup.index + braceGroup[0].length));
   const alternatives = (braceGroup[1] ?? '').split(',');
   const prefix = pattern.slice(0, braceGroup.index);
-  if (prefix.includes('{') || alternatives.length * endings.length > MAX_BRACE_ALTERNATIVES)
+  if (prefix.includes('{') || alternatives.length * expandedSuffixes.length > MAX_BRACE_ALTERNATIVES)
     throwHighRisk('tooLarge', pattern);
-  return alternatives.flatMap((alternative) => endings.map((ending) => prefix + alternative + ending));
+  return alternatives.flatMap((alternative) => expandedSuffixes.map((ending) => prefix + alternative + ending));
 }
 
 /** Every path that a shell could expand the pattern to. `**` is taken as recursive, as it is in zsh. */

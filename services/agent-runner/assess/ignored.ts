@@ -2,7 +2,7 @@
 // credential file names is not enough.
 import { basename, dirname, join, sep } from 'node:path';
 import type { AccessChecker } from './access-checker.ts';
-import { gitExcludes } from './excludes.ts';
+import { gitExcludeTexts } from './excludes.ts';
 import { isCompiledFile, isDependencyOrBuild } from './paths.ts';
 import { isTracked, repositoryRootedAt } from './repository.ts';
 import { RuleFile } from './rule-file.ts';
@@ -16,9 +16,10 @@ interface FolderRules {
   rules: RuleFile[];
   ignoreCase?: boolean;
   /**
-   * - `notIgnored`: `rules` decide for each entry.
+   * Whether git ignores the folder:
+   * - `notIgnored`: it does not, so `rules` decide for each entry.
    * - `ignored`: the whole folder is ignored.
-   * - `generated`: the folder is, or is inside, an ignored dependency or build folder. Its files count as harmless.
+   * - `generated`: it is an ignored dependency or build folder, or inside one. Its files count as harmless.
    */
   state: 'notIgnored' | 'ignored' | 'generated';
   /** Whether the folder is in a nested repository that the outer repository ignores. */
@@ -39,8 +40,9 @@ export class IgnoredFiles {
   constructor(private readonly checker: AccessChecker) {}
 
   /**
-   * Returns a test for the files in `folder`: true if a file is ignored and is neither a dependency nor build output. A
-   * caller that has already listed the folder can pass `mayContain`, which saves looking for `.git` and `.gitignore`.
+   * Returns a function that tells whether a file in `folder` may hold secrets: it is git-ignored, and is neither a
+   * dependency nor build output. To save disk lookups, pass `mayContain`, which says whether the folder has a given
+   * entry.
    */
   secretTestFor(folder: string, mayContain?: (name: string) => boolean) {
     const { rules, state } = this.rulesOf(folder, mayContain);
@@ -80,14 +82,14 @@ export class IgnoredFiles {
     let rules = isIgnored ? [] : parent.rules.map((file) => file.forSubfolder(folder));
     let { ignoreCase } = parent;
     if (repository) {
-      const excludes = gitExcludes(repository);
+      const excludes = gitExcludeTexts(repository);
       ignoreCase = excludes.ignoreCase;
       rules = excludes.texts.flatMap((text) => RuleFile.parse(folder, text, ignoreCase));
     }
     const gitignore = join(folder, '.gitignore');
     if (mayContain('.gitignore') && checker.kindOnDisk(gitignore) === 'file')
       rules = [...RuleFile.parse(folder, checker.readText(gitignore), ignoreCase), ...rules];
-    const isGenerated = hasGeneratedFolderName && isIgnoredBy(rules, join(folder, PROBE_FILE_NAME), 'file');
-    return { rules, ignoreCase, state: isGenerated ? 'generated' : 'notIgnored' };
+    const isGeneratedFolder = hasGeneratedFolderName && isIgnoredBy(rules, join(folder, PROBE_FILE_NAME), 'file');
+    return { rules, ignoreCase, state: isGeneratedFolder ? 'generated' : 'notIgnored' };
   }
 }

@@ -25,7 +25,8 @@ interface AssessOptions {
   /** Where the user's own presets are. */
   home?: Pick<Home, 'presets'>;
   /**
-   * Redacts secrets in the text that a reason quotes. It runs before shortening, as half a secret is not recognised.
+   * Redacts secrets in the text that an approval card quotes. It runs before that text is shortened, because a
+   * truncated secret would not be recognised.
    */
   scrub?(text: string): string;
   /** The total time that git may take during one assessment. */

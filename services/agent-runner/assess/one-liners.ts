@@ -6,13 +6,13 @@ const MAX_PROGRAM_LENGTH = 2000;
  * A pattern for a sed regex up to its closing delimiter. It rejects a delimiter inside brackets, as in `s/[/]/x/`,
  * because versions of sed parse that differently.
  */
-const sedRegexUpTo = (delimiter: string) =>
+const sedRegexPattern = (delimiter: string) =>
   String.raw`(?:\\.|\[(?!\^?\])(?:\[:\w+:\]|[^\][\n${delimiter}])+\]|[^\\[\n${delimiter}])*`;
 
-const SED_ADDRESS = String.raw`(?:\d+|\$|/${sedRegexUpTo('/')}/)`;
+const SED_ADDRESS = String.raw`(?:\d+|\$|/${sedRegexPattern('/')}/)`;
 const SED_SUBSTITUTIONS = [...'/|#,@:'].map((delimiter) => {
   const replacement = String.raw`(?:\\.|[^\\\n${delimiter}])*`;
-  return String.raw`s[${delimiter}]${sedRegexUpTo(delimiter)}[${delimiter}]${replacement}[${delimiter}][gIip\d]*`;
+  return String.raw`s[${delimiter}]${sedRegexPattern(delimiter)}[${delimiter}]${replacement}[${delimiter}][gIip\d]*`;
 });
 const SED_ACTION = `[pdq=]|${SED_SUBSTITUTIONS.join('|')}`;
 const SED_COMMAND = String.raw`(?:${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))?!? ?)?(?:${SED_ACTION})`;
@@ -41,14 +41,15 @@ export function keepsMostLines(script: string) {
   if (!isSafeSed(script)) return false;
   return [...script.matchAll(SED_COMMAND_PARTS)].every(
     ({ groups: { address = '', rangeOrNegation, action = '' } = {} }) => {
-      // A command is specific if it targets a literal word or one line. Line 1 is excluded: it may be the whole file.
-      const isSpecificLine =
+      // Whether the sed address selects one line number, or lines with a literal word. Line 1 does not count, because
+      // it may be the whole file.
+      const selectsSpecificLines =
         !rangeOrNegation && (address.startsWith('/') ? requiresLiteralWord(address) : Number(address) > 1);
       if (action === 'q') return false;
-      if (action === 'd') return isSpecificLine;
+      if (action === 'd') return selectsSpecificLines;
       if (!action.startsWith('s')) return true;
-      const expression = new RegExp(`^${sedRegexUpTo(action.charAt(1))}`).exec(action.slice(2))?.[0] ?? '';
-      return isSpecificLine || requiresLiteralWord(expression) || !hasWildcard(expression);
+      const expression = new RegExp(`^${sedRegexPattern(action.charAt(1))}`).exec(action.slice(2))?.[0] ?? '';
+      return selectsSpecificLines || requiresLiteralWord(expression) || !hasWildcard(expression);
     },
   );
 }
@@ -59,14 +60,14 @@ const SAFE_AWK_WORDS =
 export function isSafeAwk(program: string) {
   if (program.length > MAX_PROGRAM_LENGTH) return false;
   // Blanks out strings and regexes. A slash starts a regex only where it cannot be a division.
-  const withoutLiterals = program
+  const programWithoutLiterals = program
     .replace(/"(?:\\.|[^"\\\n])*"|(?<=^|[~!,(] ?)\/[\w .^$*+?|:#=-]*\//g, '0')
     .replaceAll('||', '&&');
-  const redirectsOutput = /print[^}]*>/.test(withoutLiterals);
-  const words = withoutLiterals.match(/[a-z_]\w*/gi) ?? [];
+  const redirectsOutput = /print[^}]*>/.test(programWithoutLiterals);
+  const words = programWithoutLiterals.match(/[a-z_]\w*/gi) ?? [];
   return (
     !redirectsOutput &&
-    /^[\w $(){}[\];,.<>=!~&+*%-]*$/.test(withoutLiterals) &&
+    /^[\w $(){}[\];,.<>=!~&+*%-]*$/.test(programWithoutLiterals) &&
     words.every((word) => SAFE_AWK_WORDS.test(word))
   );
 }

@@ -34,10 +34,10 @@ export function resolveSymlinks(from: string, path: string, linkTargetOf = readL
       if (name === '..') resolvedPath = dirname(resolvedPath);
       else if (name && name !== '.') {
         const nextPath = resolvedPath.endsWith(sep) ? resolvedPath + name : resolvedPath + sep + name;
-        const target = linkTargetOf(nextPath);
-        if (target === undefined) resolvedPath = nextPath;
+        const linkTarget = linkTargetOf(nextPath);
+        if (linkTarget === undefined) resolvedPath = nextPath;
         else if (++linksFollowed > MAX_SYMLINK_HOPS) return;
-        else pushSegments(target);
+        else pushSegments(linkTarget);
       }
     }
     return resolvedPath;
@@ -94,14 +94,14 @@ export const isCredential = (path: string) =>
   CREDENTIAL_PATH.test(CREDENTIAL_TEMPLATE_PATH.test(path) ? dirname(path) : path);
 
 /** Whether a path is a file such as `.npmrc`, which can hold credentials but in most projects holds only settings. */
-export const isSometimesCredential = (path: string) =>
+export const mayBeCredentialFile = (path: string) =>
   SOMETIMES_CREDENTIAL_PATH.test(path) && !isCredential(dirname(path));
 
 /** Whether a path holds the settings of a version control system (`.git`), or of an agent that has no preset. */
-export const isSettings = (path: string) => SETTINGS_PATH.test(path);
+export const isSettingsPath = (path: string) => SETTINGS_PATH.test(path);
 
 /** Whether an agent, a hook, an editor or a CI service acts on this file. It is safe to read, but not to change. */
-export const isInstructions = (path: string) => INSTRUCTIONS_PATH.test(path);
+export const isInstructionsPath = (path: string) => INSTRUCTIONS_PATH.test(path);
 
 /** Whether a path is named like the output of a build or a test run. A tracked file can have such a name too. */
 export const isBuildOutput = (path: string) => BUILD_OUTPUT_PATH.test(path);

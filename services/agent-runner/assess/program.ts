@@ -9,7 +9,7 @@ import { keepsMostLines } from './one-liners.ts';
 import { checkSearch, type Filter, filterFor, globFilter } from './search.ts';
 import { checkTransfer } from './transfer.ts';
 import { programNamed } from './usage.ts';
-import { checkValue, checkVariable, isTask } from './values.ts';
+import { checkValue, checkVariable, isSafeTaskName } from './values.ts';
 import type { Argument } from './words.ts';
 
 interface CommandContext {
@@ -39,7 +39,7 @@ const isJavascriptTool = (name: string) =>
 
 /** Whether `word`, as an operand of this type, is the name of a nested command. */
 const startsCommand = (type: string, word: string) =>
-  type === 'command' || type === 'tool' || (type === 'taskOrTool' && !isTask(word) && isBuildTool(word));
+  type === 'command' || type === 'tool' || (type === 'taskOrTool' && !isSafeTaskName(word) && isBuildTool(word));
 
 export function checkProgram(context: CommandContext, [programWord, ...words]: Argument[]) {
   if (!programWord) return;
@@ -48,7 +48,8 @@ export function checkProgram(context: CommandContext, [programWord, ...words]: A
   checker.countSteps(1 + words.length / 4, programWord.text);
   let name = programWord.text.replace(SYSTEM_BIN_PREFIX, '');
   if (name.includes('/')) {
-    // The program is a file in the workspace. Resolve only its folder: the file may link to an installed tool.
+    // Refuse a program file that this tool call has written. Only its folder must be in the workspace, because the file
+    // may be a symlink to an installed tool.
     if (checker.kindWritten(join(checker.checkChange(cwd, dirname(name)), basename(name))))
       throwHighRisk('createdByCommand', name);
     // A file that is not a known build tool is checked as a script, as if `sh` ran it.
@@ -69,7 +70,7 @@ function checkInvocation(context: CommandContext, invocation: Invocation) {
   for (const { type, text } of options) if (type === 'cd') cwd = checker.checkRead(cwd, text);
   if (usage.effect === 'build' && checker.writtenTaskFile) throwHighRisk('createdByCommand', checker.writtenTaskFile);
   if (usage.effect !== 'read' || traits.has('hasEffects')) checker.hasEffects = true;
-  // Without operands, `env` and `set` print every variable, and an interpreter runs whatever is piped to it.
+  // Refuse a program that is unsafe with no operand: bare `env` prints every variable, and bare `python` runs stdin.
   if (
     usage.traits.includes('needsOperand') &&
     !operands.length &&
@@ -146,7 +147,7 @@ function checkNestedCommand(
   const program = words[programIndex]?.text ?? '';
   // `npx NAME` may download the npm package NAME, so only JavaScript tools are allowed. Anyone could publish a package
   // named after another tool, such as `pytest`.
-  const isAllowed = traits.has('mayDownload') ? isJavascriptTool : isBuildTool;
-  if (type !== 'command' && !isAllowed(program)) throwHighRisk('unknownCommand', `${name} ${program}`);
+  const isAllowedTool = traits.has('mayDownload') ? isJavascriptTool : isBuildTool;
+  if (type !== 'command' && !isAllowedTool(program)) throwHighRisk('unknownCommand', `${name} ${program}`);
   checkProgram(context, words.slice(programIndex));
 }

@@ -25,7 +25,7 @@ export interface Repository {
 export function runGit(checker: AccessChecker, cwd: string, args: string[], part: string) {
   const { PATH, HOME, XDG_CONFIG_HOME } = process.env;
   const startedAtMs = performance.now();
-  const result = spawnSync(
+  const gitResult = spawnSync(
     'git',
     ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null', ...args],
     {
@@ -38,8 +38,8 @@ export function runGit(checker: AccessChecker, cwd: string, args: string[], part
     },
   );
   checker.gitTimeLeftMs -= performance.now() - startedAtMs;
-  if (result.error) throwHighRisk('tooLarge', part);
-  return result;
+  if (gitResult.error) throwHighRisk('tooLarge', part);
+  return gitResult;
 }
 
 /** The repository whose root is exactly this folder, if there is one. */
@@ -63,9 +63,13 @@ export function repositoryUsedByGit(checker: AccessChecker, folder: string): Rep
   const repository = repositoryRootedAt(checker, folder);
   if (repository) return repository;
   // A file named HEAD could make git treat this folder as a bare repository, with a config that was never checked.
-  const head = join(folder, 'HEAD');
-  if (checker.kindOnDisk(head) === 'file' || checker.kindOnDisk(head) === 'link' || checker.kindWritten(head))
-    throwHighRisk('settingsFile', checker.relativePath(head));
+  const headFile = join(folder, 'HEAD');
+  if (
+    checker.kindOnDisk(headFile) === 'file' ||
+    checker.kindOnDisk(headFile) === 'link' ||
+    checker.kindWritten(headFile)
+  )
+    throwHighRisk('settingsFile', checker.relativePath(headFile));
   return dirname(folder) === folder ? undefined : repositoryUsedByGit(checker, dirname(folder));
 }
 
@@ -86,17 +90,18 @@ export function isTracked(checker: AccessChecker, path: string) {
   const name = relative(root, path).replaceAll(sep, '/');
   const nameTerminator = checker.kindOnDisk(path) === 'folder' ? '/' : '\0';
   checker.countSteps(STEPS_PER_TRACKED_LOOKUP, checker.relativePath(path));
-  let listing = checker.trackedFiles.get(root);
-  if (listing === undefined) {
-    // An index older than version 4 stores each path in full. If the path is not in its bytes, git need not be run.
+  let trackedPaths = checker.trackedFiles.get(root);
+  if (trackedPaths === undefined) {
+    // Avoid running git if a byte search shows that its index file lacks the path. Index version 4 compresses paths, so
+    // it cannot be searched this way.
     const mayListPath = (index: Buffer) => index[INDEX_VERSION_OFFSET] === 4 || index.includes(name + nameTerminator);
     if (!readIndexFiles(checker, repository).some(mayListPath)) return false;
     const { stdout, status } = runGit(checker, root, ['ls-files', '-z'], checker.relativePath(path));
     if (status !== 0) throwHighRisk('unknownTool', checker.relativePath(path));
-    listing = `\0${stdout}`;
-    checker.trackedFiles.set(root, listing);
+    trackedPaths = `\0${stdout}`;
+    checker.trackedFiles.set(root, trackedPaths);
   }
-  return listing.includes(`\0${name}${nameTerminator}`);
+  return trackedPaths.includes(`\0${name}${nameTerminator}`);
 }
 
 /** The checked-out submodules, which git commands also enter. Git is run only if the index seems to list one. */
@@ -105,7 +110,7 @@ function submodulesOf(checker: AccessChecker, repository: Repository) {
   if (!readIndexFiles(checker, repository).some((index) => index.includes(SUBMODULE_MODE))) return [];
   const { stdout } = runGit(checker, root, ['ls-files', '-z', '--stage'], 'git');
   return [...stdout.matchAll(/(?:^|\0)160000 [^\t]+\t([^\0]+)/g)].flatMap(([, name = '']) => {
-    // A name that is not UTF-8 cannot be looked up.
+    // Refuse a submodule whose name is not valid UTF-8, since its folder cannot be found to check its config.
     if (name.includes('\ufffd')) throwHighRisk('settingsFile', name);
     if (!checker.kindOnDisk(join(root, name, '.git'))) return [];
     return repositoryUsedByGit(checker, join(root, name)) ?? [];

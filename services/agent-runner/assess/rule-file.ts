@@ -13,8 +13,8 @@ function prefilterOf(rule: string) {
   const pattern = rule.replace(/^!/, '').trimEnd().replace(/\/$/, '').replace(SIMPLE_BRACKET, '?');
   if (/[[\\]/.test(pattern)) return '';
   const literals = pattern.split('*').map((literal) => literal.replace(/^\/|\/$/g, ''));
-  const source = (literals.findLast(Boolean) ?? '').replace(/[$()+.^{|}\]]/g, '\\$&').replaceAll('?', '.');
-  return literals.at(-1) ? `${source}$` : source;
+  const regexSource = (literals.findLast(Boolean) ?? '').replace(/[$()+.^{|}\]]/g, '\\$&').replaceAll('?', '.');
+  return literals.at(-1) ? `${regexSource}$` : regexSource;
 }
 
 export class RuleFile {
@@ -23,7 +23,7 @@ export class RuleFile {
     private readonly base: string,
     private readonly ignoreCase: boolean,
     private readonly patterns: Ignore,
-    /** Rules out most paths with one regex. Otherwise a search would try every rule on each of thousands of files. */
+    /** One regex that quickly rejects most paths, so that a search need not try every rule on every file. */
     private readonly prefilter: RegExp,
   ) {}
 
@@ -46,8 +46,8 @@ export class RuleFile {
   isAbove = (folder: string) => folder.startsWith(this.base);
 
   /**
-   * Whether the rules ignore an absolute path, re-include it with `!`, or neither. Call it only for a path whose parent
-   * folder is not ignored.
+   * Returns whether the rules ignore the absolute `path`, re-include it with `!`, or do neither. Like git, the caller
+   * must skip paths inside an ignored folder, since no rule can re-include those.
    */
   verdict(path: string, kind: 'file' | 'folder') {
     const relativePath = path.slice(this.base.length).replaceAll(sep, '/');
@@ -58,8 +58,8 @@ export class RuleFile {
   }
 
   /**
-   * The rules to use inside `folder`. If they ignore the folder itself, a `!folder/` rule is added. Otherwise every
-   * entry would count as ignored just because its parent is.
+   * Returns the rules for testing the entries of `folder`. If the folder itself is ignored, a `!folder/` rule is added,
+   * so that each entry is judged by its own name.
    */
   forSubfolder(folder: string) {
     if (this.verdict(folder, 'folder') !== 'ignored') return this;

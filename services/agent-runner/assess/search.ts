@@ -2,10 +2,10 @@
 // is a credential file, or a git-ignored file that may hold secrets.
 import { basename, dirname, join, sep } from 'node:path';
 import type { AccessChecker } from './access-checker.ts';
-import { searchExcludes } from './excludes.ts';
+import { ripgrepExcludeTexts } from './excludes.ts';
 import { expandBraces, nameMatcher } from './globs.ts';
 import { throwHighRisk } from './high-risk.ts';
-import { isCredential, isSometimesCredential } from './paths.ts';
+import { isCredential, mayBeCredentialFile } from './paths.ts';
 import { enclosingRepository, repositoryRootedAt } from './repository.ts';
 import { RuleFile } from './rule-file.ts';
 
@@ -29,7 +29,7 @@ export interface SearchOptions {
  */
 export function filterFor(pattern: string, includes: boolean, appliesTo: Filter['appliesTo']): Filter {
   if (includes) {
-    // Match only the pattern's file name. If a slash in `[…]` makes it unclear where that starts, match any name.
+    // Use only the glob's last path segment. A slash inside `[…]` makes that ambiguous, so then match every name.
     const lastSegment = (alternative: string) => (/\[[^\]]*\//.test(alternative) ? '*' : basename(alternative));
     const matchers = expandBraces(pattern).map((alternative) => nameMatcher(lastSegment(alternative), 'i'));
     return { includes, appliesTo, matches: (name) => matchers.some((matches) => matches(name)) };
@@ -43,7 +43,7 @@ export const globFilter = (glob: string) =>
 
 const SECRET_IN_CONFIG = /auth(?!or)|token|password|extraheader|https?:\/\/[^/\s]{1,512}@/i;
 /** Whether a config file seems to hold a token or a password. Git's branch names are left out of the test. */
-export const holdsSecret = (checker: AccessChecker, file: string) =>
+export const configHoldsSecret = (checker: AccessChecker, file: string) =>
   SECRET_IN_CONFIG.test(checker.readText(file).replace(/^\[branch .*|^\s*merge =.*/gm, ''));
 
 /** Checks a file that a recursive search would open. A file like `.npmrc` is allowed if it holds no secret. */
@@ -51,7 +51,7 @@ export function checkSearchedFile(checker: AccessChecker, file: string) {
   const name = checker.relativePath(file);
   if (
     isCredential(name) &&
-    (!isSometimesCredential(name) || checker.kindOnDisk(file) !== 'file' || holdsSecret(checker, file))
+    (!mayBeCredentialFile(name) || checker.kindOnDisk(file) !== 'file' || configHoldsSecret(checker, file))
   )
     throwHighRisk('credentialFile', name);
   checker.checkNotIgnoredSecret(file);
@@ -76,7 +76,8 @@ function ignoreRulesIn(
     });
   // A nested repository does not inherit the ignore rules of the outer one.
   const repository = folderContains('.git') ? repositoryRootedAt(checker, folder) : undefined;
-  if (repository) return [...ownRules, ...searchExcludes(repository).flatMap((text) => RuleFile.parse(folder, text))];
+  if (repository)
+    return [...ownRules, ...ripgrepExcludeTexts(repository).flatMap((text) => RuleFile.parse(folder, text))];
   return [...ownRules, ...inheritedRules.map((file) => file.forSubfolder(folder))];
 }
 
@@ -102,8 +103,8 @@ function searchOpensEntry(
   if (filter) return filter.includes;
   if (kind === 'file' && applicableFilters[0]?.includes) return false;
   if (rules.some((file) => file.verdict(path, kind) === 'reincluded')) return true;
-  // ripgrep 14 tests a rule from above the search root against `searchRoot/name`, not against the entry's full path.
-  // Rely on such a rule only if it ignores both paths.
+  // Works around a ripgrep 14 quirk: rules from an ignore file above the search root are matched against
+  // `searchRoot/<file name>`, not the entry's real path. To be safe, such rules must ignore both paths.
   const ignoresEntry = (file: RuleFile) =>
     file.verdict(path, kind) === 'ignored' &&
     (!file.isAbove(searchRoot) || file.verdict(join(searchRoot, basename(path)), kind) === 'ignored');
@@ -114,8 +115,8 @@ export function checkSearch(checker: AccessChecker, cwd: string, path: string, o
   const searchRoot = checker.checkRead(cwd, path);
   if ((checker.kindOnDisk(searchRoot) ?? checker.kindWritten(searchRoot)) !== 'folder') return;
   // The starting folder is searched even if it is ignored.
-  const queue = new Map([[searchRoot, options.skipsIgnored ? inheritedIgnoreRules(checker, searchRoot) : []]]);
-  for (const [folder, inheritedRules] of queue) {
+  const folderQueue = new Map([[searchRoot, options.skipsIgnored ? inheritedIgnoreRules(checker, searchRoot) : []]]);
+  for (const [folder, inheritedRules] of folderQueue) {
     const entries = checker.listFolder(folder, path);
     checker.countSteps(entries.size * options.filters.length * 0.1, path);
     const folderContains = (name: string) => entries.has(name);
@@ -123,16 +124,16 @@ export function checkSearch(checker: AccessChecker, cwd: string, path: string, o
     const rules = options.skipsIgnored ? ignoreRulesIn(checker, folder, inheritedRules, folderContains) : [];
     const relativeFolder = checker.relativePath(folder);
     for (const [name, kind] of entries) {
-      const entry = folder + sep + name;
+      const entryPath = folder + sep + name;
       if (kind === 'link' && !options.followsLinks) continue;
-      if (kind === 'file' && !isCredential(`${relativeFolder}/${name}`) && !mayBeSecret(entry)) continue;
+      if (kind === 'file' && !isCredential(`${relativeFolder}/${name}`) && !mayBeSecret(entryPath)) continue;
       if (kind === 'link') {
-        const realPath = checker.checkRead(checker.root, checker.relativePath(entry));
-        if (!queue.has(realPath)) queue.set(realPath, []);
-      } else if (!searchOpensEntry(searchRoot, entry, kind, rules, options)) continue;
-      else if (kind === 'file') checkSearchedFile(checker, entry);
-      else if (name === '.git') checkSearchedFile(checker, join(entry, 'config'));
-      else queue.set(entry, rules);
+        const realPath = checker.checkRead(checker.root, checker.relativePath(entryPath));
+        if (!folderQueue.has(realPath)) folderQueue.set(realPath, []);
+      } else if (!searchOpensEntry(searchRoot, entryPath, kind, rules, options)) continue;
+      else if (kind === 'file') checkSearchedFile(checker, entryPath);
+      else if (name === '.git') checkSearchedFile(checker, join(entryPath, 'config'));
+      else folderQueue.set(entryPath, rules);
     }
   }
 }

@@ -13,7 +13,7 @@ import {
   checkHereDocument,
   type ExpansionContext,
   expand,
-  expandOne,
+  expandToOneArgument,
   type ShellState,
 } from './words.ts';
 
@@ -25,12 +25,15 @@ interface Outcome {
   succeeded: ShellState[];
   failed: ShellState[];
 }
-/** The outcome of a command that leaves these states whether it succeeds or fails. */
-const sameStatesOutcome = (states: ShellState[]): Outcome => ({ succeeded: states, failed: states });
+/** Builds the outcome of a command whose success or failure makes no difference to the shell's state. */
+const outcomeWithStates = (states: ShellState[]): Outcome => ({ succeeded: states, failed: states });
 const union = (...lists: ShellState[][]) => [...new Set(lists.flat())];
 const allStates = ({ succeeded, failed }: Outcome) => (succeeded === failed ? succeeded : union(succeeded, failed));
-/** The states in which a branch is entered. A branch that looks unreachable is still checked, in all states. */
-const statesEntering = (outcome: Outcome, branchCondition: keyof Outcome) =>
+/**
+ * Returns the shell states in which an `if`, `&&` or `||` branch can start. If the branch looks unreachable, returns
+ * every state, so that it is still checked.
+ */
+const statesAtBranchStart = (outcome: Outcome, branchCondition: keyof Outcome) =>
   outcome[branchCondition].length ? outcome[branchCondition] : allStates(outcome);
 const mergeOutcomes = (outcomes: Outcome[]): Outcome => ({
   succeeded: union(...outcomes.map(({ succeeded }) => succeeded)),
@@ -63,7 +66,7 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string) 
   }
 
   const checkSequence = (nodes: readonly SyntaxNode[], states: ShellState[]) =>
-    nodes.reduce((outcome, node) => checkNode(node, allStates(outcome)), sameStatesOutcome(states));
+    nodes.reduce((outcome, node) => checkNode(node, allStates(outcome)), outcomeWithStates(states));
 
   function checkNode(node: SyntaxNode, states: ShellState[]): Outcome {
     if (states.length > MAX_SHELL_STATES) throwHighRisk('tooLarge', sourceOf(node));
@@ -71,7 +74,7 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string) 
       case 'Statement': {
         const outcome = checkNode(node.command, states);
         if (node.background) checker.hasConcurrentCommands = true;
-        return node.background ? sameStatesOutcome(states) : outcome;
+        return node.background ? outcomeWithStates(states) : outcome;
       }
       case 'Command':
         return states.length === 1 && states[0]
@@ -83,50 +86,51 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string) 
         return checkNode(node.body, states);
       case 'Subshell':
         checkNode(node.body, states);
-        return sameStatesOutcome(states);
+        return outcomeWithStates(states);
       case 'Redirected':
         for (const shell of states) for (const redirect of node.redirects) checkRedirect(redirect, shell);
-        return sameStatesOutcome(union(states, allStates(checkNode(node.command, states))));
+        return outcomeWithStates(union(states, allStates(checkNode(node.command, states))));
       case 'Pipeline': {
         if (node.commands.length > 1) checker.hasConcurrentCommands = true;
         // A `cd` in the last command outlives the pipeline in zsh but not in bash, so both states are kept.
         const lastOutcome = node.commands.map((command) => checkNode(command, states)).at(-1);
-        return sameStatesOutcome(union(states, lastOutcome ? allStates(lastOutcome) : []));
+        return outcomeWithStates(union(states, lastOutcome ? allStates(lastOutcome) : []));
       }
       case 'AndOr':
         return node.commands.reduce((outcomeSoFar, command, index) => {
           if (index === 0) return checkNode(command, states);
           if (node.operators[index - 1] === '&&')
             return mergeOutcomes([
-              checkNode(command, statesEntering(outcomeSoFar, 'succeeded')),
+              checkNode(command, statesAtBranchStart(outcomeSoFar, 'succeeded')),
               { succeeded: [], failed: outcomeSoFar.failed },
             ]);
           return mergeOutcomes([
-            checkNode(command, statesEntering(outcomeSoFar, 'failed')),
+            checkNode(command, statesAtBranchStart(outcomeSoFar, 'failed')),
             { succeeded: outcomeSoFar.succeeded, failed: [] },
           ]);
-        }, sameStatesOutcome(states));
+        }, outcomeWithStates(states));
       case 'If': {
         const outcomes: Outcome[] = [];
         let statesForNextBranch = states;
         for (const { clause, then } of [node, ...node.elif]) {
           const conditionOutcome = checkNode(clause, statesForNextBranch);
-          outcomes.push(checkNode(then, statesEntering(conditionOutcome, 'succeeded')));
-          statesForNextBranch = statesEntering(conditionOutcome, 'failed');
+          outcomes.push(checkNode(then, statesAtBranchStart(conditionOutcome, 'succeeded')));
+          statesForNextBranch = statesAtBranchStart(conditionOutcome, 'failed');
         }
         return mergeOutcomes([
           ...outcomes,
-          node.else ? checkNode(node.else, statesForNextBranch) : sameStatesOutcome(statesForNextBranch),
+          node.else ? checkNode(node.else, statesForNextBranch) : outcomeWithStates(statesForNextBranch),
         ]);
       }
       case 'For':
-        return sameStatesOutcome(states.map((shell) => checkLoop(node, shell)));
+        return outcomeWithStates(states.map((shell) => checkLoop(node, shell)));
       case 'TestCommand': {
-        const test = node.expression;
-        if (test.type !== 'TestUnary' || !/^-[defLrswx]$/.test(test.operator))
+        const testExpression = node.expression;
+        if (testExpression.type !== 'TestUnary' || !/^-[defLrswx]$/.test(testExpression.operator))
           return throwHighRisk('unsupportedSyntax', sourceOf(node));
-        for (const shell of states) checker.checkInside(shell.cwd, expandOne(test.operand, expansionContextFor(shell)));
-        return sameStatesOutcome(states);
+        for (const shell of states)
+          checker.checkInside(shell.cwd, expandToOneArgument(testExpression.operand, expansionContextFor(shell)));
+        return outcomeWithStates(states);
       }
       default:
         return throwHighRisk('unsupportedSyntax', sourceOf(node));
@@ -136,16 +140,16 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string) 
   function checkLoop(node: For, shell: ShellState) {
     const name = node.name.text;
     checkVariable(name);
-    const values =
+    const loopValues =
       node.wordlist?.flatMap((word) => expand(word, expansionContextFor(shell))) ??
       throwHighRisk('unsupportedSyntax', sourceOf(node));
-    for (const { text, origin: expansionKind } of values) {
+    for (const { text, origin: expansionKind } of loopValues) {
       const iterationState = withVariable(
         shell,
         name,
         expansionKind === 'glob' ? { text } : { text, origin: expansionKind },
       );
-      // The number of iterations is not known for a glob, so the body must not change the shell's state.
+      // Refuse a loop body that changes the shell's folder or variables, since the number of iterations may be unknown.
       if (allStates(checkNode(node.body, [iterationState])).some((state) => state !== iterationState))
         throwHighRisk('unsupportedSyntax', sourceOf(node));
     }
@@ -185,30 +189,33 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string) 
       expand(word, expansionContextFor(shell));
       return;
     }
-    const target = expandOne(word, expansionContextFor(shell));
-    if (/^\/dev\/(?:null|stdout|stderr)$/.test(target) || (node.operator.endsWith('&') && /^[12-]$/.test(target)))
+    const targetPath = expandToOneArgument(word, expansionContextFor(shell));
+    if (
+      /^\/dev\/(?:null|stdout|stderr)$/.test(targetPath) ||
+      (node.operator.endsWith('&') && /^[12-]$/.test(targetPath))
+    )
       return;
-    if (node.operator === '<') checker.checkRead(shell.cwd, target);
-    else if (node.operator.endsWith('&') || node.operator === '<>' || target.startsWith('!'))
+    if (node.operator === '<') checker.checkRead(shell.cwd, targetPath);
+    else if (node.operator.endsWith('&') || node.operator === '<>' || targetPath.startsWith('!'))
       throwHighRisk('unsupportedSyntax', sourceOf(node));
     else if (node.operator.endsWith('>>') || (hasLiteralContent && node.operator === '>' && !node.descriptor))
-      checker.checkWrite(shell.cwd, target);
-    else checker.checkOverwrite(shell.cwd, target);
+      checker.checkWrite(shell.cwd, targetPath);
+    else checker.checkOverwrite(shell.cwd, targetPath);
   }
 
   function checkCd(node: Command, shell: ShellState): Outcome {
     const [word, ...extraArguments] = node.args;
     if (word?.type !== 'Word' || extraArguments.length || node.prefix.length)
       return throwHighRisk('unknownCommand', sourceOf(node));
-    const path = expandOne(word, expansionContextFor(shell));
+    const path = expandToOneArgument(word, expansionContextFor(shell));
     if (/^(?:$|[-+])/.test(path)) throwHighRisk('unknownCommand', sourceOf(node));
     const stateAfterCd = { ...shell, cwd: checker.checkRead(shell.cwd, path), pwd: resolve(shell.pwd, path) };
     if (checker.checkInside(shell.cwd, stateAfterCd.pwd) !== stateAfterCd.cwd) throwHighRisk('outsideWorkspace', path);
     // `cd` can fail unless the folder exists now and nothing earlier in the call could have removed it.
-    const cannotFail =
+    const willCdSucceed =
       !checker.hasEffects && !node.redirects.length && checker.kindOnDisk(stateAfterCd.cwd) === 'folder';
-    if (cannotFail) accessSync(stateAfterCd.cwd, constants.X_OK);
-    return { succeeded: [stateAfterCd], failed: cannotFail ? [] : [shell] };
+    if (willCdSucceed) accessSync(stateAfterCd.cwd, constants.X_OK);
+    return { succeeded: [stateAfterCd], failed: willCdSucceed ? [] : [shell] };
   }
 
   function checkCommand(node: Command, shell: ShellState): Outcome {
@@ -217,7 +224,7 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string) 
     for (const item of node.redirects) checkRedirect(item, shell, hasLiteralContent);
     if (!node.name) {
       if (node.redirects.length) throwHighRisk('unknownCommand', sourceOf(node));
-      return sameStatesOutcome([assignments.reduce((state, item) => checkAssignment(state, item, false), shell)]);
+      return outcomeWithStates([assignments.reduce((state, item) => checkAssignment(state, item, false), shell)]);
     }
     if (node.name.text === 'cd') return checkCd(node, shell);
     for (const item of assignments) checkAssignment(shell, item, true);
@@ -227,7 +234,7 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string) 
       );
       if (exportedAssignments.length > 1 && sourceOf(node).includes('$'))
         throwHighRisk('unsupportedSyntax', sourceOf(node));
-      return sameStatesOutcome([
+      return outcomeWithStates([
         exportedAssignments.reduce((state, item) => checkAssignment(state, item, true), shell),
       ]);
     }
@@ -239,7 +246,7 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string) 
       { checker, cwd: shell.cwd, checkScript: (script, folder) => checkShell(checker, script, folder) },
       words,
     );
-    return sameStatesOutcome([shell]);
+    return outcomeWithStates([shell]);
   }
 
   checkParsedScript(parseSource(source), [{ cwd, pwd: cwd, variables: new Map() }]);

@@ -34,11 +34,12 @@ function categoryOf(call: ToolCall) {
 
 /** Some agents put the command in the call's title, and its folder in a text block such as `[in /path]`. */
 function folderInTextBlock(blocks: Record<string, unknown>[]) {
-  const note = String(fieldsOf(blocks[0]?.content).text);
-  const notePrefix = /^\[(?:current working directory|in) /.exec(note)?.[0];
-  if (!notePrefix) return;
-  const [folder, ...partsAfterFolder] = note.slice(notePrefix.length).split(/\](?= \(| \[|$)/);
-  if (partsAfterFolder.length !== 1 && partsAfterFolder[0] !== ' [background') throwHighRisk('unsupportedSyntax', note);
+  const blockText = String(fieldsOf(blocks[0]?.content).text);
+  const folderLabel = /^\[(?:current working directory|in) /.exec(blockText)?.[0];
+  if (!folderLabel) return;
+  const [folder, ...textsAfterFolder] = blockText.slice(folderLabel.length).split(/\](?= \(| \[|$)/);
+  if (textsAfterFolder.length !== 1 && textsAfterFolder[0] !== ' [background')
+    throwHighRisk('unsupportedSyntax', blockText);
   return folder;
 }
 
@@ -68,7 +69,7 @@ export function checkCall(checker: AccessChecker, call: ToolCall) {
   const command = commandOf(call);
   // The command is checked before the tool's name, since it gives the card a more useful reason.
   if (command !== undefined) checkShell(checker, command, cwd);
-  // A command that runs at the same time could follow a new symlink, even if it comes earlier in the script.
+  // Refuse a script that both creates a symlink and runs commands in parallel, since any of them might follow it.
   const [newLink] = checker.newLinks;
   if (newLink && checker.hasConcurrentCommands) throwHighRisk('createdByCommand', checker.relativePath(newLink));
 

@@ -39,8 +39,8 @@ export function checkTransfer(
     if (realSource === checker.root || basename(source) === '..') throwHighRisk('tooLarge', source);
     if (realSource !== resolve(cwd, source)) newLinkPaths.push(targetPath);
     checkEntry(realSource, targetPath);
-    // Also check the case in which the source lands at the destination path itself, not inside it. That happens if an
-    // earlier `mkdir` failed, and with BSD's `cp -r a/ b`.
+    // The source may also become the destination itself, instead of going inside it. That happens if an earlier `mkdir`
+    // failed, and with BSD's `cp -r a/ b`. Check that case too.
     if (isDestinationFolder && (!checker.kindOnDisk(realDestination) || (operation === 'copy' && source.endsWith('/'))))
       checkEntry(realSource, realDestination);
   }

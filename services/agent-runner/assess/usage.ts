@@ -50,7 +50,7 @@ export interface Program {
   subcommands: Map<string, Program>;
 }
 
-/** The flags that `-[abc]` or `-n|--lines` stands for. */
+/** Expands a usage line's shorthand into flag names: `-[ab]` gives `-a` and `-b`. */
 function flagNamesIn(notation: string) {
   if (notation.startsWith('-[')) return [...notation.slice(2, -1)].map((letter) => `-${letter}`);
   return notation.split('|');
@@ -67,13 +67,13 @@ function parseUsage(effect: Usage['effect'], line: string) {
   };
   for (const token of line.match(/\S+/g) ?? []) {
     const [notation = '', ...traits] = token.split('+');
-    const [names = '', type] = notation.split('=');
+    const [flagNotation = '', type] = notation.split('=');
     if (!notation) usage.traits.push(...traits);
     else if (notation.startsWith('<')) {
       usage.operands.push(notation.slice(1, notation.indexOf('>')));
       usage.lastOperandRepeats = notation.endsWith('...');
     } else
-      for (const name of flagNamesIn(names)) {
+      for (const name of flagNamesIn(flagNotation)) {
         usage.flags.set(name, { type: type?.replace('?', ''), needsAttachedValue: type?.[0] === '?', traits });
         if (/^-[^-]./.test(name)) usage.combinesShortFlags = false;
       }
@@ -91,9 +91,9 @@ function buildProgramTree() {
   for (const effect of ['build', 'change', 'read'] as const)
     for (const [key, line] of Object.entries(usagesByEffect[effect])) {
       let programs = [root];
-      for (const names of key.split(' '))
+      for (const nameAlternatives of key.split(' '))
         programs = programs.flatMap(({ subcommands }) =>
-          names.split('|').map((name) => {
+          nameAlternatives.split('|').map((name) => {
             const program = subcommands.get(name) ?? { subcommands: new Map() };
             subcommands.set(name, program);
             return program;

@@ -15,8 +15,8 @@ import type { Argument } from './words.ts';
 /** Returns a truthy value if the text is safe. */
 type ValueCheck = (text: string, checker: AccessChecker, cwd: string) => unknown;
 
-const regexCheck = (expression: RegExp) => (text: string) => expression.test(text);
-const isStdinOrNull = regexCheck(/^(?:-|\/dev\/null)$/);
+const checkFromRegex = (expression: RegExp) => (text: string) => expression.test(text);
+const isStdinOrNull = checkFromRegex(/^(?:-|\/dev\/null)$/);
 /** Splits a name such as `buildDebug` or `test:unit` into lower-case words. */
 const wordsOf = (name: string) =>
   name
@@ -26,7 +26,7 @@ const wordsOf = (name: string) =>
 const hasNoRiskyWord = (name: string) => !wordsOf(name).some((word) => riskyTaskWords.has(word));
 
 /** Whether a name is that of a safe build task, such as `test`, `test:unit`, `buildDebug` or Gradle's `:app:test`. */
-export const isTask = (name: string) =>
+export const isSafeTaskName = (name: string) =>
   /^[\w:.-]+$/.test(name) && safeTaskWords.has(wordsOf(name.replace(/^:.*:/, ''))[0] ?? '') && hasNoRiskyWord(name);
 
 /** An argument of a build tool: a path, a test name or a pattern. Each piece that may be a path is checked as one. */
@@ -37,15 +37,15 @@ const checkToolArg: ValueCheck = (text, checker, cwd) => {
   return true;
 };
 
-/** A script in the repository. It is safe if its name says that it builds, tests or starts the project. */
+/** Checks a script that a command runs. Its name must say that it builds, tests or starts the project. */
 const checkScript: ValueCheck = (text, checker, cwd) => {
   const realPath = checker.checkChange(cwd, text);
   if (checker.kindWritten(realPath) === 'file') throwHighRisk('createdByCommand', text);
   const name = checker.relativePath(realPath) || 'main';
   const words = wordsOf(name.replace(/\.\w+$/, ''));
-  const significantWords = [words[0], wordsOf(basename(name))[0], words.at(-1)];
+  const candidateTaskWords = [words[0], wordsOf(basename(name))[0], words.at(-1)];
   return (
-    hasNoRiskyWord(name) && significantWords.some((word = '') => safeTaskWords.has(word) || safeScriptWords.has(word))
+    hasNoRiskyWord(name) && candidateTaskWords.some((word = '') => safeTaskWords.has(word) || safeScriptWords.has(word))
   );
 };
 
@@ -57,53 +57,54 @@ const checkBuildOutput: ValueCheck = (text, checker, cwd) => {
 
 const CHECK_BY_TYPE: Record<string, ValueCheck> = {
   text: () => true,
-  /** Like `text`, but it may also come from a command substitution, as a commit message often does. */
+  /** Accepts any commit message. Unlike other types, a message may come from a command substitution. */
   message: () => true,
-  num: regexCheck(/^[-+]?\d[\d.,]*[a-zA-Z%]{0,3}$/),
-  char: regexCheck(/^\\?.?$/su),
-  word: regexCheck(/^\w[\w.,:+=-]*$/),
-  fields: regexCheck(/^[\d,-]+$/),
+  num: checkFromRegex(/^[-+]?\d[\d.,]*[a-zA-Z%]{0,3}$/),
+  char: checkFromRegex(/^\\?.?$/su),
+  word: checkFromRegex(/^\w[\w.,:+=-]*$/),
+  fields: checkFromRegex(/^[\d,-]+$/),
   /** The name of a package in a monorepo, or a filter for such names. */
-  package: regexCheck(/^(?!.*\.\.\/)[\w@:.*][\w@:./*,-]*$/),
-  suffix: regexCheck(/^\.(?:bak|orig|tmp)$/),
-  dateFormat: regexCheck(/^\+/),
+  package: checkFromRegex(/^(?!.*\.\.\/)[\w@:.*][\w@:./*,-]*$/),
+  suffix: checkFromRegex(/^\.(?:bak|orig|tmp)$/),
+  dateFormat: checkFromRegex(/^\+/),
   /** A printf format with only `%s` and `%b`. Other conversions can assign to variables, or evaluate code in zsh. */
   printFormat: (text) => !text.replace(/%(?:%|-?\d*s|b)/g, '').includes('%'),
-  nodeOptions: regexCheck(
+  nodeOptions: checkFromRegex(
     /^(?:--(?:max[-_]old[-_]space[-_]size=\d+|experimental-vm-modules|no-warnings|enable-source-maps) ?)+$/,
   ),
-  mode: regexCheck(/^(?:[ug]?\+x|a\+x|[67][0-5][0-5])$/),
-  shellOption: regexCheck(/^(?:pipefail|errexit|nounset)$/),
+  mode: checkFromRegex(/^(?:[ug]?\+x|a\+x|[67][0-5][0-5])$/),
+  shellOption: checkFromRegex(/^(?:pipefail|errexit|nounset)$/),
   /** A git format without signature fields, since checking a signature runs a program. */
   gitFormat: (text) => !/%[-+ ]?G|signature/.test(text),
-  gitKey: regexCheck(/^(?:user\.(?:name|email)|core\.\w+|init\.defaultBranch)$/i),
+  gitKey: checkFromRegex(/^(?:user\.(?:name|email)|core\.\w+|init\.defaultBranch)$/i),
   sed: isSafeSed,
   awk: isSafeAwk,
   jq: isSafeJq,
-  task: isTask,
-  taskOrTool: isTask,
+  task: isSafeTaskName,
+  taskOrTool: isSafeTaskName,
   /** A make target. A number is allowed too, because the `4` in `make -j 4` is parsed as an operand. */
-  makeGoal: (text) => isTask(text) || /^\d+$/.test(text),
+  makeGoal: (text) => isSafeTaskName(text) || /^\d+$/.test(text),
   /** In Gradle and Maven, `clean` is built in and only empties the output folder. */
-  gradleTask: (text, checker, cwd) => (text === 'clean' ? checkBuildOutput('build', checker, cwd) : isTask(text)),
+  gradleTask: (text, checker, cwd) =>
+    text === 'clean' ? checkBuildOutput('build', checker, cwd) : isSafeTaskName(text),
   mavenGoal: (text, checker, cwd) =>
     text === 'clean'
       ? checkBuildOutput('target', checker, cwd)
-      : isTask(text) || /^dependency:(?:tree|analyze)$/.test(text),
-  goSetting: regexCheck(/^GO(?:PATH|ROOT|OS|ARCH|VERSION|MOD|CACHE|MODCACHE)$/),
-  localProject: regexCheck(/^\.(?:\[[\w,-]+\])?$/),
-  /** A pip requirements file that the call has not written itself. */
+      : isSafeTaskName(text) || /^dependency:(?:tree|analyze)$/.test(text),
+  goSetting: checkFromRegex(/^GO(?:PATH|ROOT|OS|ARCH|VERSION|MOD|CACHE|MODCACHE)$/),
+  localProject: checkFromRegex(/^\.(?:\[[\w,-]+\])?$/),
+  /** Accepts a pip requirements file, unless this tool call wrote it and so chose the packages. */
   requirements: (text, checker, cwd) => /^[\w./-]+$/.test(text) && !checker.kindWritten(checker.checkRead(cwd, text)),
   toolArg: checkToolArg,
   /** An argument for the repository's own script. It may be a subcommand, so words such as `deploy` are refused. */
   scriptArg: (text, checker, cwd) => hasNoRiskyWord(text) && checkToolArg(text, checker, cwd),
   script: checkScript,
-  /** A Go package in the workspace. Any other name would be a module to download. */
+  /** Accepts only a local Go package, such as `./cmd` or `main.go`. Go would download any other name. */
   localPackage: (text, checker, cwd) => /^\.|\.go$/.test(text) && checkScript(text, checker, cwd),
   /** The `activate` script of a Python virtual environment. */
   venvActivate: (text, checker, cwd) =>
     /(?:^|\/)\.?v?env\/bin\/activate$/.test(text) && !checker.kindWritten(checker.checkChange(cwd, text)),
-  /** A path whose content is not read, as for `ls`. */
+  /** Checks a path that the program lists but does not read, as `ls` does. It only has to be in the workspace. */
   path: (text, checker, cwd) => checker.checkInside(cwd, text),
   file: (text, checker, cwd) => {
     if (!isStdinOrNull(text)) checker.checkRead(cwd, text);
@@ -128,7 +129,7 @@ const CHECK_BY_TYPE: Record<string, ValueCheck> = {
     if (text.startsWith(':')) return false;
     return checker.checkRead(cwd, text.slice(text.lastIndexOf(':') + 1));
   },
-  /** A branch or tag that the command creates or merges, so the command is not just a read. */
+  /** Checks a branch or tag that the command creates or merges, and records that the command has side effects. */
   newRef: (text, checker) => {
     checker.hasEffects = true;
     return /^\w[\w./@^~{}-]*$/.test(text);
@@ -148,9 +149,9 @@ const CHECK_BY_TYPE: Record<string, ValueCheck> = {
 
 /** Whether the text is a safe value of that type. Some types throw instead, to give a more specific reason. */
 export function checkValue(type: string, text: string, checker: AccessChecker, cwd: string) {
-  const check = CHECK_BY_TYPE[type];
-  if (!check) throw new Error(`A usage line names the unknown type ${type}`);
-  return Boolean(check(text, checker, cwd));
+  const checkForType = CHECK_BY_TYPE[type];
+  if (!checkForType) throw new Error(`A usage line names the unknown type ${type}`);
+  return Boolean(checkForType(text, checker, cwd));
 }
 
 /** Checks a variable assignment. Pass `exportContext` if programs will see the variable, and not only the shell. */

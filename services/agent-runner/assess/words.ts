@@ -8,7 +8,7 @@ import { throwHighRisk } from './high-risk.ts';
 export interface Argument {
   text: string;
   /**
-   * Set if the argument is not known exactly before the command runs:
+   * Where the argument comes from, if its exact value is not known until the command runs:
    * - `glob`: a path that a glob matches now. The glob may match more or fewer paths when the command runs.
    * - `output`: a quoted command substitution, which gives one unknown argument.
    * - `splitOutput`: an unquoted command substitution, which gives any number of unknown arguments.
@@ -57,20 +57,21 @@ function patternsOf(parts: readonly WordPart[], isQuoted: boolean, context: Expa
   let patterns = [''];
   let hasWildcard = false;
   let origin: Argument['origin'];
-  const append = (...alternatives: string[]) => {
+  const appendAlternatives = (...alternatives: string[]) => {
     if (patterns.length * alternatives.length > MAX_BRACE_ALTERNATIVES) throwHighRisk('tooLarge', alternatives.join());
     context.checker.countSteps(patterns.length * (0.2 + (alternatives[0] ?? '').length / 64), alternatives[0] ?? '');
     patterns = patterns.flatMap((pattern) => alternatives.map((alternative) => pattern + alternative));
   };
   const appendPart = (part: WordPart, inQuotes: boolean) => {
     if (part.type === 'DoubleQuoted') for (const child of part.parts) appendPart(child, true);
-    else if (part.type === 'Literal' || part.type === 'SingleQuoted') append(escapeGlob(part.value));
-    else if (part.type === 'AnsiCQuoted' && /^\$'(?:[^\\]|\\[nrt])*'$/.test(part.text)) append(escapeGlob(part.value));
+    else if (part.type === 'Literal' || part.type === 'SingleQuoted') appendAlternatives(escapeGlob(part.value));
+    else if (part.type === 'AnsiCQuoted' && /^\$'(?:[^\\]|\\[nrt])*'$/.test(part.text))
+      appendAlternatives(escapeGlob(part.value));
     else if (part.type === 'Glob' && /^(?:[*?]+|\[[\w!^.-]+\])$/.test(part.text)) {
       hasWildcard = true;
-      append(part.text);
+      appendAlternatives(part.text);
     } else if (part.type === 'BraceExpansion' && /^\{[\w.,/-]*\}$/.test(part.text) && !part.text.includes('..'))
-      append(...expandBraces(part.text));
+      appendAlternatives(...expandBraces(part.text));
     else {
       const value = valueOfExpansion(part, context);
       if (value.origin === 'output' || value.origin === 'splitOutput')
@@ -78,7 +79,7 @@ function patternsOf(parts: readonly WordPart[], isQuoted: boolean, context: Expa
       // The shell would split or glob this unquoted value, or drop it if it is empty.
       else if (!inQuotes && /^$|[\s*?[\\(]/.test(value.text)) throwHighRisk('unknownValue', part.text);
       else origin ??= value.origin;
-      append(escapeGlob(value.text));
+      appendAlternatives(escapeGlob(value.text));
     }
   };
   for (const part of parts) appendPart(part, isQuoted);
@@ -104,8 +105,8 @@ export function expand(word: Word, context: ExpansionContext): Argument[] {
   return patterns.map(withHomeExpanded).flatMap((pattern): Argument[] => {
     if (hasWildcard && origin) throwHighRisk('unknownValue', word.text);
     const matches = hasWildcard ? expandGlob(context.checker, context.shell.cwd, pattern) : [];
-    // `expandGlob` lets `[…]` match any character, so it can find files where the shell finds none. The shell would
-    // then pass the pattern itself as the argument, so check that too.
+    // Also check the unexpanded pattern. `expandGlob` treats `[a-c]` like `?`, so it may find files when the shell
+    // finds none, and in that case the shell passes the pattern itself to the program.
     if (matches.length && pattern.includes('[')) matches.push(unescapeGlob(pattern));
     if (matches.length) return matches.map((text) => ({ text, origin: 'glob' }));
     // The shell drops an empty brace alternative, which shifts the position of every later argument.
@@ -115,7 +116,7 @@ export function expand(word: Word, context: ExpansionContext): Argument[] {
 }
 
 /** Expands a word that must give exactly one known argument, such as the target of `cd` or of a redirection. */
-export function expandOne(word: Word, context: ExpansionContext) {
+export function expandToOneArgument(word: Word, context: ExpansionContext) {
   const [argument, ...extraArguments] = expand(word, context);
   if (!argument || extraArguments.length || argument.origin === 'output' || argument.origin === 'splitOutput')
     throwHighRisk('unknownValue', word.text);
