@@ -7,7 +7,7 @@ import { GitError, openRepository } from '../git/git.ts';
 /** Whether a committed file has the word. Files on disk do not count: an agent may have pasted a password in one. */
 async function isCommitted(folder: string, word: string) {
   const repository = await openRepository(folder);
-  // The word goes in on stdin, because any user of the machine can see a process's arguments.
+  // Pass the word on stdin, because it may be a password and any user can see a process's arguments.
   const grepOutput = await repository?.git(['grep', '-lzIwF', '-f', '-', 'HEAD', '--'], { input: Buffer.from(word) });
   const paths = (grepOutput?.toString() ?? '').split('\0').filter(Boolean);
   return paths.some((path) => !isCredential(path.slice('HEAD:'.length)));

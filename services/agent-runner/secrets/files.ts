@@ -39,8 +39,8 @@ function statsOf(path: string) {
 }
 
 /**
- * A value that changes whenever the file does. Undefined just after a change, since a second change could then get the
- * same timestamp.
+ * Returns a string for detecting that a file has changed. Returns undefined if the file changed a moment ago, because a
+ * second change could still get the same timestamp and go unnoticed.
  */
 function fingerprintOf({ ino, size, ctimeMs }: Stats) {
   const timestampPrecisionMs = ctimeMs % 1000 ? 20 : 2000;
@@ -67,13 +67,14 @@ export class CredentialFiles {
       this.learnFrom(path, relativePath);
       yield;
     }
-    const queue = [...this.roots];
-    for (const folder of queue) {
+    const folderQueue = [...this.roots];
+    for (const folder of folderQueue) {
       const stats = statsOf(folder.path);
       const fingerprint = stats && fingerprintOf(stats);
       if (stats && (fingerprint === undefined || fingerprint !== folder.fingerprint))
         yield* this.listFolder(folder, fingerprint);
-      if (stats && queue.length < MAX_FOLDERS) for (const subfolder of folder.folders.values()) queue.push(subfolder);
+      if (stats && folderQueue.length < MAX_FOLDERS)
+        for (const subfolder of folder.folders.values()) folderQueue.push(subfolder);
       yield;
     }
   }
@@ -104,11 +105,11 @@ export class CredentialFiles {
     const fingerprint = fingerprintOf(stats);
     const isUnchanged = fingerprint !== undefined && fingerprint === this.files.get(path)?.fingerprint;
     this.files.set(path, { relativePath, fingerprint });
-    // Reading a pipe or a device would never end.
+    // Skip unchanged and huge files. Skip pipes and devices too, since reading one may never end.
     if (isUnchanged || !stats.isFile() || stats.size > MAX_FILE_BYTES) return;
     try {
-      const bytes = readFileSync(path);
-      const text = new TextDecoder(bytes.toString('hex', 0, 2) === 'fffe' ? 'utf-16le' : 'utf-8').decode(bytes);
+      const fileBytes = readFileSync(path);
+      const text = new TextDecoder(fileBytes.toString('hex', 0, 2) === 'fffe' ? 'utf-16le' : 'utf-8').decode(fileBytes);
       const secrets = text.includes('\0') ? [] : secretsInFile(relativePath, text);
       this.service.scrubber.learn(secrets);
       for (const word of secrets.filter(isPlainWord)) this.committedWords.check(word);
@@ -135,11 +136,11 @@ export class CredentialFiles {
 /** Yields a folder's entries one at a time, so that a huge folder blocks nothing. Yields none if it cannot be listed. */
 function* entriesOf(path: string) {
   try {
-    const listing = opendirSync(path);
+    const folderHandle = opendirSync(path);
     try {
-      for (let entry = listing.readSync(); entry; entry = listing.readSync()) yield entry;
+      for (let entry = folderHandle.readSync(); entry; entry = folderHandle.readSync()) yield entry;
     } finally {
-      listing.closeSync();
+      folderHandle.closeSync();
     }
   } catch {
     return;

@@ -8,7 +8,7 @@ import { secretsInEnvironment } from './values.ts';
 import { SecretWatch } from './watch.ts';
 
 export class Secrets {
-  /** One watch for each checkout, by its path. */
+  /** The `SecretWatch` of each workspace or fork, keyed by its folder. */
   private readonly watches = new Map<string, SecretWatch>();
 
   constructor(private readonly service: Service) {
@@ -43,7 +43,7 @@ export class Secrets {
     watch?.finishSearchSync();
   }
 
-  /** The workspace's watch, or undefined if there is no such workspace. The caller reports that error itself. */
+  /** Returns the workspace's `SecretWatch`, or undefined if no workspace has this slug. */
   private find(slug: string) {
     try {
       return this.watch(findWorkspace(this.service, slug));

@@ -20,7 +20,7 @@ const raw = String.raw;
 const MAX_SETTINGS_PER_FILE = 30_000;
 const MAX_VALUE_CHARS = 1024;
 const MAX_PHRASE_CHARS = 100;
-/** A shorter line of a private key is not learned, since it could match unrelated text. */
+/** The minimum length of a private key's line that is treated as a secret. Shorter lines could match other text. */
 const MIN_KEY_LINE_CHARS = 20;
 const MIN_URL_SECRET_CHARS = 16;
 
@@ -28,9 +28,9 @@ const QUOTED_VALUE = raw`"(?<double>(?:\\.|[^"\\\n]){0,${MAX_VALUE_CHARS}})"|'(?
 
 /** What may stand between a name and its value. */
 const NAME_VALUE_SEPARATORS = [
-  // Variables, JSON, YAML, TOML, INI and properties. A YAML block has its value on the next line.
+  // Matches `=`, `=>` or `:`, as in shell, JSON, YAML and INI. After YAML's `|` or `>`, the value is on the next line.
   raw`["']?[ \t]{0,64}(?:=>?|:(?=[\s"']))[ \t]{0,64}(?:[|>][-+]?\r?\n {1,64})?`,
-  // PHP's define('NAME', 'value'), XML's <name>value, and .netrc's "password value".
+  // The separators in PHP's `define('NAME', 'value')`, XML's `<name>value` and .netrc's `password value`.
   raw`(?<=\( ?["']\w{1,80})["'], ?`,
   raw`(?<=<\w{1,80})>`,
   raw`(?<=password)[ \t]{1,64}(?=\S{1,256}[ \t]*(?:$|machine ))`,
@@ -50,18 +50,18 @@ const URL_CREDENTIALS = /:\/\/(?<user>[^\s:/@]{0,256})(?::(?<password>[^\s/]{1,2
 const PGPASS_LINE = /^[^:\n]{1,256}:[\d*]{1,5}:[^:\n]{1,64}:[^:\n]{1,64}:(.+)$/gm;
 
 /** A reference to a secret kept elsewhere, a hint such as `your-key`, or a URL. */
-const NOT_THE_SECRET = regexOfAlternatives(
+const REFERENCE_OR_HINT = regexOfAlternatives(
   '',
   raw`\$[{(]|^\$[A-Z_]+$|^%.+%$|^<.+>$|\{\{|\.\.\.$|^[a-z][a-z+]*://|^(?:process\.env|os\.environ|[a-z]*env\()`,
   raw`^(?:[Yy]our|YOUR|[Pp]ut|[Ii]nsert|[Rr]eplace|REPLACE)[-_ ]`,
 );
 /** Matches a translated label such as `Passwort`. Translation files are often named auth.json, like credentials. */
 const TRANSLATED_WORD = /^[A-Z][a-z]+\W?$|^(?=.*[^!-~])\D+$/;
-/** A cloud resource's id, or a UUID. */
+/** Matches a cloud resource's id, such as `vpc-0a1b2c3d`, or a UUID. */
 const RESOURCE_ID = /^[a-z]{1,12}-[\da-f]{8,17}$|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const COMMIT_ID = /^[\da-f]{40}$/;
 
-/** The values that unquoted text may stand for, since it may end at a comment, a space or a separator like `;`. */
+/** Lists the possible readings of an unquoted value, which may end at a comment, a space or a `;`. */
 const possibleValues = (unquotedText: string) =>
   [/\s#/, /\s/, /[\s;&,"'<`#]/].map((terminator) =>
     (unquotedText.split(terminator, 1)[0] ?? '').trimEnd().replace(/["';,]+$/, ''),
@@ -93,7 +93,7 @@ function base64Decoded(value: string) {
 }
 
 /** Whether a value looks generated. Names such as `Llama-3-8B-v2` have digits too, but only in short parts. */
-const isGenerated = (value: string) =>
+const looksGenerated = (value: string) =>
   value.split(/[^A-Za-z\d]/).some((part) => isRandom(part, 12)) || (/[!$^*]/.test(value) && isRandom(value, 12));
 
 /** The random-looking path segments and query values of a webhook or API URL, which work as its password. */
@@ -107,29 +107,29 @@ function secretsInUrl([name, value]: Setting, acceptsAnyName: boolean) {
   });
   const isId = (part: string) => RESOURCE_ID.test(part) || COMMIT_ID.test(part);
   return [...path.split('/'), ...parameters]
-    .filter((part) => part.length >= MIN_URL_SECRET_CHARS && (isId(part) ? isWebhook : isGenerated(part)))
+    .filter((part) => part.length >= MIN_URL_SECRET_CHARS && (isId(part) ? isWebhook : looksGenerated(part)))
     .flatMap((part) => [part, percentDecoded(part)]);
 }
 
 /** Whether a setting's value is a secret. With `acceptsAnyName`, a random-looking value counts whatever its name. */
 function isSecret([name, value]: Setting, acceptsAnyName: boolean) {
   const kind = kindOfName(name);
-  if (kind === 'harmless' || value.length > MAX_VALUE_CHARS || NOT_THE_SECRET.test(value)) return false;
+  if (kind === 'harmless' || value.length > MAX_VALUE_CHARS || REFERENCE_OR_HINT.test(value)) return false;
   const isPhrase = /\s/.test(value);
   if (isSecretKind(kind) && isEnvStyleName(name))
     return isDistinctive(value) && (!isPhrase || value.length <= MAX_PHRASE_CHARS);
   if (isPhrase || TRANSLATED_WORD.test(value)) return false;
   if (isSecretKind(kind)) return isDistinctive(value) && !isIdentifier(value);
-  // A password's short name, as in `DB_PW`.
+  // The name ends in an abbreviation of "password", as `DB_PW` does.
   if (/(?:^|_|DB)(?:PASS|PW)$/.test(name)) return hasLettersAndDigits(value, 7) && isDistinctive(value);
   if (!isPasswordLike(value)) return false;
   if (kind === 'likely') return true;
-  if (kind === 'vague') return isGenerated(value) || isRandom(value);
-  return acceptsAnyName && isGenerated(value) && !RESOURCE_ID.test(value);
+  if (kind === 'vague') return looksGenerated(value) || isRandom(value);
+  return acceptsAnyName && looksGenerated(value) && !RESOURCE_ID.test(value);
 }
 
-function secretsAmong(settings: Setting[], acceptsAnyName: (name: string) => boolean) {
-  // Skip a password that equals its user or database name. That word appears all over the project.
+function secretsInSettings(settings: Setting[], acceptsAnyName: (name: string) => boolean) {
+  // Collect user and database names. A password equal to one is not redacted, as it appears all over the project.
   const userAndDatabaseNames = new Set(
     settings.flatMap(([name, value]) => (/(?:user|name|database|db)$/i.test(name) ? value : [])),
   );
@@ -150,7 +150,7 @@ function secretsAmong(settings: Setting[], acceptsAnyName: (name: string) => boo
 export function secretsInFile(path: string, text: string) {
   const name = basename(path);
   const settings = settingsIn(text);
-  // If the file holds a single word, the file's name serves as the setting's name.
+  // A file that holds just one word, such as `db_password.txt`, is read as the setting `db_password=<word>`.
   const trimmedText = text.trim();
   if (/^[^\s=]+={0,2}$/.test(trimmedText)) settings.push([name.replace(/\.txt$/, ''), trimmedText]);
   if (name === '.pgpass')
@@ -161,16 +161,19 @@ export function secretsInFile(path: string, text: string) {
   const isSecretsFile = /secret|credential/i.test(path);
   const keyLines = keyFinder()(text, 0).map(([start, end]) => text.slice(start, end));
   return [
-    ...secretsAmong(settings, (settingName) => isSecretsFile || isEnvStyleName(settingName)),
+    ...secretsInSettings(settings, (settingName) => isSecretsFile || isEnvStyleName(settingName)),
     ...keyLines.filter((line) => line.length >= MIN_KEY_LINE_CHARS),
   ];
 }
 
-/** The secrets in environment variables. Only a secret's name or a URL's password counts, as ids look random too. */
+/**
+ * Returns the secrets in environment variables: values with a name like `API_KEY`, and passwords in URLs. Looking
+ * random is not enough, because harmless ids look random too.
+ */
 export function secretsInEnvironment(environment: NodeJS.ProcessEnv) {
   const settings = Object.entries(environment).flatMap(([name, value = '']): Setting[] => [
     [name, value],
     ...settingsIn(value),
   ]);
-  return secretsAmong(settings, () => false);
+  return secretsInSettings(settings, () => false);
 }

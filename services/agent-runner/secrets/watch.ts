@@ -20,13 +20,13 @@ function advanceScan(scan: Generator, maxSteps: number) {
 }
 
 export class SecretWatch {
-  /** The running search for secrets, if any. The agent's output is held back until it resolves. */
+  /** Resolves when the running search for secrets ends. The agent's output waits for it. Unset if none is running. */
   searching?: Promise<void>;
   private readonly files: CredentialFiles;
   private scan?: Generator;
   private resolveSearch = () => {};
   private hasSearched = false;
-  /** Whether the agent may already know a secret that the search under way has yet to find. */
+  /** Whether the agent may know a secret that the running search has not found yet. */
   private mayMissSecrets = false;
 
   /** `roots` are the folders to scan. The first is the checkout in which the agent works. */
@@ -37,7 +37,7 @@ export class SecretWatch {
     this.files = new CredentialFiles(service, roots);
   }
 
-  /** Scans every folder for secrets in the background. A running scan restarts, but reuses its folder listings. */
+  /** Starts a background scan of every folder for secrets. If a scan is already running, it starts over. */
   search() {
     this.scan?.return(undefined);
     this.scan = this.files.scan();
@@ -50,25 +50,28 @@ export class SecretWatch {
     return this.searching;
   }
 
-  /** Starts a search. The agent of a resumed session may already know secrets that the scrubber has not learned yet. */
+  /** Starts a search for secrets before the agent's turn. A resumed agent may already know some from earlier turns. */
   beforeTurn({ resumed }: { resumed: boolean }) {
     if (resumed && !this.hasSearched) this.mayMissSecrets = true;
     void this.search();
   }
 
-  /** Learns secrets from the files that a tool call named. Unless it was a plain read or edit, rescans every folder. */
+  /**
+   * Learns secrets from the files that a tool call named. If the call may have touched other files, as a shell command
+   * can, it also rescans every folder.
+   */
   afterCall(call: ToolCall) {
     const [root] = this.roots;
     const paths = pathsIn(call).filter((path) => typeof path === 'string');
     const command = commandOf(call);
     for (const path of [...paths, ...wordsIn(command ?? '')])
       this.files.learnFromNamedFile(resolve(root, expandTilde(path)), root);
-    const sawOnlyNamedFiles =
+    const touchedOnlyNamedFiles =
       paths.length > 0 && command === undefined && (call.kind === 'read' || call.kind === 'edit');
-    if (!sawOnlyNamedFiles) this.afterAnyAccess();
+    if (!touchedOnlyNamedFiles) this.afterAnyAccess();
   }
 
-  /** Call this when the agent may have written or read any file. */
+  /** Rescans for secrets after the agent did something that could have read or written any file. */
   afterAnyAccess() {
     this.mayMissSecrets = true;
     void this.search();
@@ -87,7 +90,7 @@ export class SecretWatch {
     scan.return(undefined);
   }
 
-  /** Finishes the search under way synchronously, for a caller whose messages would be reordered if it waited. */
+  /** Finishes the running search synchronously. Use it where an `await` would let later messages overtake this one. */
   finishSearchSync() {
     if (this.scan) this.advanceSearch(Number.POSITIVE_INFINITY);
     this.quickSearch();
