@@ -8,7 +8,7 @@ import type { ChannelManifest } from '../../shared/config/manifest.ts';
 import { accessSettings, idSetting } from '../../shared/config/manifest.ts';
 import { Url } from '../../shared/config/schema.ts';
 import { REDACTION_PATTERN } from '../../shared/scrub/spans.ts';
-import { wordOpening } from '../../shared/scrub/tokens.ts';
+import { atWordStart } from '../../shared/scrub/tokens.ts';
 
 const PHONE_HINT = {
   en: 'Use the whole number with its country code and no leading zero, such as "628123456789".',
@@ -72,7 +72,7 @@ export const whatsapp = {
   },
   tokenShapes: [
     // Meta's access tokens start with EAA. Base64 data often contains EAA too, so a match next to / or + is rejected.
-    `${wordOpening('EAA')}(?<![A-Za-z0-9][+/]EAA)(?=[A-Za-z0-9]{0,40}[a-z])[A-Za-z0-9]{60,1024}(?![A-Za-z0-9+/=]|${REDACTION_PATTERN})`,
+    `${atWordStart('EAA')}(?<![A-Za-z0-9][+/]EAA)(?=[A-Za-z0-9]{0,40}[a-z])[A-Za-z0-9]{60,1024}(?![A-Za-z0-9+/=]|${REDACTION_PATTERN})`,
   ],
 } satisfies ChannelManifest;
 

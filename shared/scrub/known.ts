@@ -23,45 +23,50 @@ function hashOfStart(spelling: string) {
  * at either end are dropped, since they depend on the neighbouring bytes.
  */
 function base64SpellingsOf(secret: string) {
-  const bytes = Buffer.from(secret);
-  if (bytes.length < MIN_BYTES_FOR_BASE64) return [];
+  const secretBytes = Buffer.from(secret);
+  if (secretBytes.length < MIN_BYTES_FOR_BASE64) return [];
   return [0, 1, 2].map((skippedBytes) =>
-    bytes.toString('base64', skippedBytes, bytes.length - ((bytes.length - skippedBytes) % 3)),
+    secretBytes.toString('base64', skippedBytes, secretBytes.length - ((secretBytes.length - skippedBytes) % 3)),
   );
 }
 
 function spellingsOf(secret: string) {
-  const htmlEscaped = secret.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  const htmlEscapedSecret = secret.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
   // The buffer replaces lone surrogates, on which `encodeURIComponent` would throw.
-  const urlEncoded = encodeURIComponent(Buffer.from(secret).toString());
-  const strictUrlEncoded = urlEncoded.replace(
+  const urlEncodedSecret = encodeURIComponent(Buffer.from(secret).toString());
+  const strictUrlEncodedSecret = urlEncodedSecret.replace(
     /[!'()*]/g,
     (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`,
   );
   // In a bot token such as `123456:ABC…`, the part after the colon is a secret by itself.
   const botTokenSecret = /^\d+:(.{16,})/.exec(secret)?.[1] ?? '';
-  return [secret, htmlEscaped, urlEncoded, strictUrlEncoded, botTokenSecret, ...base64SpellingsOf(secret)].map(
-    withoutBackslashes,
-  );
+  return [
+    secret,
+    htmlEscapedSecret,
+    urlEncodedSecret,
+    strictUrlEncodedSecret,
+    botTokenSecret,
+    ...base64SpellingsOf(secret),
+  ].map(withoutBackslashes);
 }
 
 /** Maps spans found in `withoutBackslashes(text.slice(from))` back to their positions in `text`. */
 function toOriginalSpans(text: string, from: number, spans: Span[]) {
   let offset = from;
   let nextBackslash = text.indexOf('\\', from);
-  function originalIndex(index: number) {
+  function toOriginalIndex(index: number) {
     while (nextBackslash >= 0 && nextBackslash <= index + offset) {
       offset++;
       nextBackslash = text.indexOf('\\', nextBackslash + 1);
     }
     return index + offset;
   }
-  return spans.map(([start, end]): Span => [originalIndex(start), originalIndex(end - 1) + 1]);
+  return spans.map(([start, end]): Span => [toOriginalIndex(start), toOriginalIndex(end - 1) + 1]);
 }
 
 /** A set of secret values to find in text. A search costs one lookup per character, however many secrets there are. */
 export class KnownSecrets {
-  /** Every spelling of every secret, by the hash of its first characters. Each list has the longest first. */
+  /** Every encoded form of every secret, keyed by the hash of its first characters. Each list is longest first. */
   private readonly spellings = new Map<number, string[]>();
   /** The leading words of each multi-word secret. For `red fox den`, they are `red ` and `red fox `. */
   private readonly phrasePrefixes = new Set<string>();

@@ -11,15 +11,15 @@ export type NameKind = 'password' | 'key' | 'token' | 'likely' | 'vague' | 'harm
 const QUALIFIER_SUFFIX =
   /(?:_(?:prod|production|dev|development|stag(?:e|ing)|test|qa|uat|live|local|old|new|v?\d+))+$/;
 
-const HARMLESS_ENDINGS = `ids? url uri endpoint host hostname domain address email path file dir sock name user username
+const HARMLESS_SUFFIXES = `ids? url uri endpoint host hostname domain address email path file dir sock name user username
   database db type kind algo?(?:rithm)? method mode provider driver header prefix field label pattern regex format
   version length size count limit ttl expiry region bucket model sha hash digest commit fingerprint arn ref`;
 
-/** Each pattern is tried on the name in snake case, and the first match decides. */
+/** Patterns for classifying a name after it is converted to snake case. The first one that matches wins. */
 const PATTERNS_BY_KIND = Object.entries({
   harmless: regexOfAlternatives(
     '',
-    `(?:^|_)(?:${HARMLESS_ENDINGS.replace(/\s+/g, '|')})$`,
+    `(?:^|_)(?:${HARMLESS_SUFFIXES.replace(/\s+/g, '|')})$`,
     '(?:^|_)(?:public|publishable)_',
   ),
   password: /(?:password|passwd|passphrase|[a-z]_pass|[a-z]_pwd)$/,
@@ -32,12 +32,12 @@ const PATTERNS_BY_KIND = Object.entries({
 export function kindOfName(name: string): NameKind | undefined {
   // A name that ends in `Pass` is only likely a secret: `dbPass` is a password, but `renderPass` is not.
   if (/[a-z]Pass$/.test(name)) return 'likely';
-  const snakeCase = name
+  const snakeCaseName = name
     .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)/g, '_')
     .replace(/[^A-Za-z\d]+/g, '_')
     .toLowerCase()
     .replace(QUALIFIER_SUFFIX, '');
-  return PATTERNS_BY_KIND.find(([, namePattern]) => namePattern.test(snakeCase))?.[0];
+  return PATTERNS_BY_KIND.find(([, namePattern]) => namePattern.test(snakeCaseName))?.[0];
 }
 
 export const isSecretKind = (kind: NameKind | undefined) => kind === 'password' || kind === 'key' || kind === 'token';

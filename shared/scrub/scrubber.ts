@@ -3,7 +3,7 @@ import { keyFinder } from './keys.ts';
 import { KnownSecrets } from './known.ts';
 import { isPlainWord } from './looks.ts';
 import { CONTEXT_CHARS, type Finder, REDACTION, WORD_BREAK } from './spans.ts';
-import { findersForShapes, findTokens } from './tokens.ts';
+import { findersForTokenPatterns, findTokens } from './tokens.ts';
 import { findValues, UNFINISHED_PASSPHRASE } from './values.ts';
 
 export interface Scrubber {
@@ -15,7 +15,7 @@ export interface Scrubber {
   scrubCertain(text: string): string;
   /** Adds secret values, which are redacted from now on, in open streams too. */
   learn(secrets: string[]): void;
-  /** Stops redacting a plain word that was learned, and does not learn it again. */
+  /** Stops redacting a password that is also an ordinary word, such as `bookshop`. Later `learn` calls skip it too. */
   allowWord(word: string): void;
   /** Scrubs text that arrives in chunks. `push` returns what is now safe to show, and `end` returns the remainder. */
   stream(): { push(chunk: string): string; end(): string };
@@ -38,31 +38,31 @@ function remainingEscapeLength(text: string, index: number) {
 
 function redact(finders: Finder[], text: string, from: number) {
   const spans = finders.flatMap((find) => find(text, from)).sort(([leftStart], [rightStart]) => leftStart - rightStart);
-  let result = '';
-  let copiedUpTo = from;
+  let scrubbedText = '';
+  let copiedEndIndex = from;
   for (const [spanStart, end] of spans) {
-    if (end <= copiedUpTo) continue;
-    const start = Math.max(copiedUpTo, spanStart + remainingEscapeLength(text, spanStart));
+    if (end <= copiedEndIndex) continue;
+    const start = Math.max(copiedEndIndex, spanStart + remainingEscapeLength(text, spanStart));
     const redactedText = text.slice(start, end).replace(RUN_WITHOUT_SHELL_SYNTAX, REDACTION);
-    result +=
-      spanStart < copiedUpTo && redactedText.startsWith(REDACTION)
+    scrubbedText +=
+      spanStart < copiedEndIndex && redactedText.startsWith(REDACTION)
         ? redactedText.slice(REDACTION.length)
-        : text.slice(copiedUpTo, start) + redactedText;
-    copiedUpTo = Math.max(start, end);
+        : text.slice(copiedEndIndex, start) + redactedText;
+    copiedEndIndex = Math.max(start, end);
   }
-  return result + text.slice(copiedUpTo);
+  return scrubbedText + text.slice(copiedEndIndex);
 }
 
 /** `tokenShapes` are patterns for the tokens of the channels, from their manifests. */
 export function createScrubber(secrets: string[], tokenShapes: string[]): Scrubber {
-  const channelTokenFinders = findersForShapes(tokenShapes);
+  const channelTokenFinders = findersForTokenPatterns(tokenShapes);
   const knownSecrets = new KnownSecrets();
   for (const secret of secrets) knownSecrets.add(secret);
   /** Learned secrets that are plain words, which any file may also hold by chance. */
   const plainWordSecrets = new KnownSecrets();
   const allowedWords = new Set<string>();
-  const certainFinders = () => [knownSecrets.find, findTokens, ...channelTokenFinders, keyFinder()];
-  const allFinders = () => [...certainFinders(), plainWordSecrets.find, findValues];
+  const highConfidenceFinders = () => [knownSecrets.find, findTokens, ...channelTokenFinders, keyFinder()];
+  const allFinders = () => [...highConfidenceFinders(), plainWordSecrets.find, findValues];
 
   function learn(values: string[]) {
     for (const value of values) {
@@ -76,30 +76,30 @@ export function createScrubber(secrets: string[], tokenShapes: string[]): Scrubb
     plainWordSecrets.delete(word);
   }
 
-  function stream() {
+  function createStream() {
     const finders = allFinders();
     /** The last CONTEXT_CHARS of the input. The limit keeps `push` from slowing down as the stream grows. */
     let recentInput = '';
-    /** The last CONTEXT_CHARS of the text already released, unscrubbed. Finders use it to look back. */
+    /** The end of the text that the stream has already returned, before redaction. Finders need it as context. */
     let releasedTail = '';
     /** Input that is held back, because it may end in the middle of a secret. */
     let heldText = '';
 
-    function release(part: string) {
+    function scrubAndRelease(part: string) {
       const text = releasedTail + part;
       const scrubbedText = redact(finders, text, releasedTail.length);
       releasedTail = text.slice(-CONTEXT_CHARS);
       return scrubbedText;
     }
 
-    /** How much of the chunk can be released: up to its last word end that is not inside a secret. */
+    /** How many characters of a streamed chunk can be shown now: up to the last word boundary outside a secret. */
     function releasableLength(chunk: string) {
       const text = recentInput + chunk;
-      const start = recentInput.length;
+      const chunkStart = recentInput.length;
       recentInput = text.slice(-CONTEXT_CHARS);
       for (let cutIndex = chunk.length; cutIndex > 0; cutIndex--) {
-        WORD_END.lastIndex = start + cutIndex;
-        if (WORD_END.test(text) && !knownSecrets.mayBeInsideSecret(text, start + cutIndex)) return cutIndex;
+        WORD_END.lastIndex = chunkStart + cutIndex;
+        if (WORD_END.test(text) && !knownSecrets.mayBeInsideSecret(text, chunkStart + cutIndex)) return cutIndex;
       }
       return 0;
     }
@@ -107,12 +107,12 @@ export function createScrubber(secrets: string[], tokenShapes: string[]): Scrubb
     return {
       push(chunk: string) {
         const cutIndex = releasableLength(chunk);
-        const scrubbedText = cutIndex ? release(heldText + chunk.slice(0, cutIndex)) : '';
+        const scrubbedText = cutIndex ? scrubAndRelease(heldText + chunk.slice(0, cutIndex)) : '';
         heldText = cutIndex ? chunk.slice(cutIndex) : heldText + chunk;
         return scrubbedText;
       },
       end() {
-        const finalText = release(heldText);
+        const finalText = scrubAndRelease(heldText);
         heldText = '';
         return finalText;
       },
@@ -121,9 +121,9 @@ export function createScrubber(secrets: string[], tokenShapes: string[]): Scrubb
 
   return {
     scrub: (text) => redact(allFinders(), text, 0),
-    scrubCertain: (text) => redact(certainFinders(), text, 0),
+    scrubCertain: (text) => redact(highConfidenceFinders(), text, 0),
     learn,
     allowWord,
-    stream,
+    stream: createStream,
   };
 }

@@ -2,8 +2,8 @@
 export type Span = [start: number, end: number];
 
 /**
- * Finds the secrets in `text`, starting at index `from`. A finder may look back CONTEXT_CHARS, but ahead only to the
- * end of the current word. This lets a stream show each word as soon as it is complete.
+ * A function that finds secrets in `text` from index `from` on. It may read CONTEXT_CHARS of earlier text, but must not
+ * read past the current word, so that streamed text can be shown word by word.
  */
 export type Finder = (text: string, from: number) => Span[];
 
@@ -26,7 +26,7 @@ export const REDACTION_PATTERN = String.raw`\[redacted\\?\]`;
 export const regexOfAlternatives = (flags: string, ...alternatives: string[]) =>
   new RegExp(alternatives.join('|'), flags);
 
-/** Makes a finder from a global regular expression. A span also covers what a lookbehind captured before the match. */
+/** Makes a secret finder from a global regex. Text that a lookbehind captured is redacted along with the match. */
 export const finderFromRegex =
   (regex: RegExp): Finder =>
   (text, from) => {
