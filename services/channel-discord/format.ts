@@ -2,7 +2,7 @@
 import { ButtonStyle, ComponentType, MessageFlags } from '@discordjs/core/http-only';
 import type { Content } from '../../shared/channel-kit/channel.ts';
 import { render } from '../../shared/markdown/render.ts';
-import { sample } from '../../shared/markdown/sample.ts';
+import { truncateBlocks } from '../../shared/markdown/sample.ts';
 import type { Block, BlockOf, Span } from '../../shared/markdown/tree.ts';
 import { shorten } from '../../shared/markdown/write.ts';
 import type { Button } from '../../shared/wire/channel.ts';
@@ -83,7 +83,7 @@ export const toDiscordMarkdown = (blocks: Block[]) =>
   });
 
 export const fitsInOneMessage = ({ blocks }: Content) =>
-  !sample(blocks, 2 * MAX_MESSAGE_CHARS) && toDiscordMarkdown(blocks).length <= MAX_MESSAGE_CHARS;
+  !truncateBlocks(blocks, 2 * MAX_MESSAGE_CHARS) && toDiscordMarkdown(blocks).length <= MAX_MESSAGE_CHARS;
 
 export function buttonRowsOf(buttons: Button[] = []) {
   const components = buttons.map(({ label, data, style }) => ({

@@ -1,7 +1,7 @@
 // Plans the steps (messages and file uploads) that carry out a `send` order. The same order always gives the same
 // steps, so an interrupted send can be resumed.
 import { parse } from '../markdown/parse.ts';
-import { breakBefore, type Fits, opening, split } from '../markdown/split.ts';
+import { blocksThatFit, breakBefore, type Fits, split } from '../markdown/split.ts';
 import type { Block } from '../markdown/tree.ts';
 import type { ChannelOrder } from '../wire/channel.ts';
 import type { Of, SpoolFile } from '../wire/values.ts';
@@ -21,7 +21,7 @@ type PlanningContext = Pick<Kit, 'channel' | 'texts'>;
 export function excerptWithNote(text: string, note: string, fits: Fits) {
   const noteBlocks = parse(note);
   const startBlocks = parse(text.slice(0, breakBefore(text, MAX_EXCERPT_CHARS)));
-  return [...opening(startBlocks, (blocks) => fits([...blocks, ...noteBlocks])), ...noteBlocks];
+  return [...blocksThatFit(startBlocks, (blocks) => fits([...blocks, ...noteBlocks])), ...noteBlocks];
 }
 
 /**

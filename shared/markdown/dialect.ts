@@ -1,13 +1,13 @@
 // Markdown as agents write it in a chat: markdown-it, without the rules that would drop or reinterpret characters.
 import MarkdownIt, { type StateBlock, type StateInline, type Token } from 'markdown-it';
-import { isGlob, type Mark, marksIn, rolesOf, STYLE_BY_MARK } from './emphasis.ts';
-import { escapesIn, STRICT_LINE } from './escapes.ts';
+import { canOpenOrClose, isGlob, type Mark, marksIn, STYLE_BY_MARK } from './emphasis.ts';
+import { escapePositionsIn, FORCE_ESCAPES_MARKER } from './escapes.ts';
 
 export const dialect = new MarkdownIt().disable(['reference', 'autolink', 'entity', 'emphasis', 'strikethrough']);
 
 /** The state that the inline rules below keep for one paragraph. */
 class InlineState extends dialect.inline.State {
-  escapes = escapesIn(this.src);
+  escapes = escapePositionsIn(this.src);
   /** The opening marks that are not closed yet, each with the position of the text after it. */
   openMarks: Record<Mark, { token: Token; from: number }[]> = { '**': [], '*': [], _: [], '~~': [] };
 }
@@ -17,27 +17,28 @@ const MAX_NESTING_LEVEL = 10;
 
 const URL_AFTER_SCHEME = /:\/\/[\p{L}\p{N}]/uy;
 const ADDRESS_PART = /(?:\\[_*~&#])?[^\s\p{C}<>[\]`"\\\u3000-\u303f\uff00-\uff65]*/uy;
-const RUN_OF_MARKS = /\*+|_+|~+/y;
+const REPEATED_MARK_CHARACTER = /\*+|_+|~+/y;
 const URL_DESTINATION = /\(\s*<?[a-z][a-z\d+.-]+:/iy;
 const FILE_DESTINATION = /\(\s*(?:<[^\n<>]+>|(?=[^\s()]*[./#][\p{L}\p{N}])[^\s\\|*+?^$()]+)(?:\)|\s+["'])/uy;
 
 /** Lines that only look like a quotation, a list or an underline: `>= 20`, `>>> x`, `* * * * *`, `+ added` and `=`. */
-const LOOKS_LIKE_BLOCK = /^[ \t]*(?:[-*] |\d+\. )??(?=>[=\d&/]|>>>|\* \* (?!\*$)|\+ |==?$)/gm;
+const FALSE_BLOCK_START = /^[ \t]*(?:[-*] |\d+\. )??(?=>[=\d&/]|>>>|\* \* (?!\*$)|\+ |==?$)/gm;
 /**
- * Inserted before a line that only looks like a block, to keep it text. It is a Unicode noncharacter, so real text
- * never has it.
+ * An invisible prefix that keeps a line such as `>= 20` from being parsed as a quote or a list. It is a Unicode
+ * noncharacter, so real text never contains it.
  */
 const PLAIN_LINE_GUARD = '\ufdd0';
 
 /**
- * Inserts PLAIN_LINE_GUARD before lines that only look like blocks. A guard character that was already in the input
- * becomes U+FFFD, so that `withoutGuards` does not silently drop it.
+ * Keeps lines such as `>= 20` from being parsed as a quote or a list, by inserting PLAIN_LINE_GUARD before them. If the
+ * input already has that character, it becomes U+FFFD, so that `withoutGuards` does not silently drop it.
  */
-export const guardLines = (markdown: string) =>
-  markdown.replaceAll(PLAIN_LINE_GUARD, '\ufffd').replace(LOOKS_LIKE_BLOCK, `$&${PLAIN_LINE_GUARD}`);
-export const withoutGuards = (text: string) => text.replaceAll(PLAIN_LINE_GUARD, '').replaceAll(STRICT_LINE, '');
+export const guardPlainLines = (markdown: string) =>
+  markdown.replaceAll(PLAIN_LINE_GUARD, '\ufffd').replace(FALSE_BLOCK_START, `$&${PLAIN_LINE_GUARD}`);
+export const withoutGuards = (text: string) =>
+  text.replaceAll(PLAIN_LINE_GUARD, '').replaceAll(FORCE_ESCAPES_MARKER, '');
 
-function matchHere(pattern: RegExp, state: StateInline, position = state.pos) {
+function matchAtPosition(pattern: RegExp, state: StateInline, position = state.pos) {
   pattern.lastIndex = position;
   return pattern.exec(state.src)?.[0].slice(0, state.posMax - position);
 }
@@ -59,13 +60,13 @@ function trimAddress(address: string) {
 }
 
 /** The web address at the parser's position. It may contain escapes, and ends at any other backslash. */
-function addressAt(state: StateInline) {
+function readAddress(state: StateInline) {
   let end = state.pos;
-  let part: string | undefined;
+  let addressPart: string | undefined;
   do {
-    part = matchHere(ADDRESS_PART, state, end);
-    end += part?.length ?? 0;
-  } while (part && (state as InlineState).escapes.has(end));
+    addressPart = matchAtPosition(ADDRESS_PART, state, end);
+    end += addressPart?.length ?? 0;
+  } while (addressPart && (state as InlineState).escapes.has(end));
   return state.src.slice(state.pos, end);
 }
 
@@ -74,11 +75,11 @@ function bareUrlRule(state: StateInline, silent: boolean) {
   if (silent || state.src[state.pos] !== ':') return false;
   const scheme = /https?$/i.exec(state.src.slice(Math.max(0, state.pos - 5), state.pos))?.[0];
   if (!scheme || !state.pending.endsWith(scheme)) return false;
-  const afterScheme = matchHere(URL_AFTER_SCHEME, state) && trimAddress(addressAt(state));
-  if (!afterScheme) return false;
+  const addressAfterScheme = matchAtPosition(URL_AFTER_SCHEME, state) && trimAddress(readAddress(state));
+  if (!addressAfterScheme) return false;
   state.pending = state.pending.slice(0, -scheme.length);
-  state.push('address', '', 0).content = scheme + afterScheme.replaceAll('\\', '');
-  state.pos += afterScheme.length;
+  state.push('address', '', 0).content = scheme + addressAfterScheme.replaceAll('\\', '');
+  state.pos += addressAfterScheme.length;
   return true;
 }
 
@@ -90,12 +91,12 @@ function backslashRule(state: StateInline, silent: boolean) {
 
 /** Parses `*`, `**`, `_` and `~~`. A matched pair becomes `style_on` and `style_off`; an unmatched mark stays text. */
 function emphasisRule(state: StateInline, silent: boolean) {
-  const markRun = matchHere(RUN_OF_MARKS, state);
+  const markRun = matchAtPosition(REPEATED_MARK_CHARACTER, state);
   if (!markRun) return false;
   const marks = marksIn(markRun);
   if (silent || !marks.length) return showText(state, silent, markRun);
   for (const mark of marks) {
-    const { opens, closes } = rolesOf(mark, state.src, state.pos);
+    const { opens, closes } = canOpenOrClose(mark, state.src, state.pos);
     const openMarks = (state as InlineState).openMarks[mark];
     const opener = openMarks.at(-1);
     const token = Object.assign(state.push('mark', '', 0), { content: mark, info: STYLE_BY_MARK[mark] });
@@ -114,10 +115,10 @@ function emphasisRule(state: StateInline, silent: boolean) {
  * not links.
  */
 function plainBracketRule(state: StateInline, silent: boolean) {
-  const bracket = matchHere(/!?\[/y, state);
+  const bracket = matchAtPosition(/!?\[/y, state);
   if (!bracket) return false;
   const labelEnd = state.md.helpers.parseLinkLabel(state, state.pos + bracket.length - 1);
-  const isLabelFollowedBy = (pattern: RegExp) => labelEnd >= 0 && matchHere(pattern, state, labelEnd + 1);
+  const isLabelFollowedBy = (pattern: RegExp) => labelEnd >= 0 && matchAtPosition(pattern, state, labelEnd + 1);
   const isArrayIndex = /[\w)\]\\]/.test(state.src.charAt(state.pos - 1));
   if (isLabelFollowedBy(URL_DESTINATION) || (!isArrayIndex && isLabelFollowedBy(FILE_DESTINATION))) return false;
   return showText(state, silent, bracket.charAt(0));
@@ -127,9 +128,9 @@ function plainBracketRule(state: StateInline, silent: boolean) {
 function tooDeepRule(state: StateBlock, line: number) {
   if (state.level < MAX_NESTING_LEVEL) return false;
   state.push('paragraph_open', 'p', 1);
-  const inline = state.push('inline', '', 0);
-  inline.content = state.getLines(line, line + 1, state.blkIndent, false);
-  inline.children = [];
+  const inlineToken = state.push('inline', '', 0);
+  inlineToken.content = state.getLines(line, line + 1, state.blkIndent, false);
+  inlineToken.children = [];
   state.push('paragraph_close', 'p', -1);
   state.line = line + 1;
   return true;

@@ -1,10 +1,10 @@
-// Tells a backslash that escapes a mark from one that belongs to a path, a pattern or a formula.
+// Decides whether a backslash is a markdown escape (`\*`) or literal text, as in a Windows path or a regex.
 
 /**
  * An invisible character that makes the parser treat every backslash on its line as an escape. `literal` in write.ts
  * adds it when escaped text could be mistaken for a Windows path or a regex.
  */
-export const STRICT_LINE = '\u2063';
+export const FORCE_ESCAPES_MARKER = '\u2063';
 
 /** Signs that a word is a path, a pattern or a formula, so that its backslashes are text. */
 const PATH_OR_PATTERN_HINTS = [
@@ -18,12 +18,12 @@ const PATH_OR_PATTERN_HINTS = [
   /^[^\\/]*\w\\_[a-z][a-z\d-]*\.[a-z][^\\/]*$/i,
   // A path such as `build\~tmp`, but not an escaped revision such as `HEAD\~1`.
   /\w\\~[a-z]/i,
-  // Regular expressions and TeX.
+  // Characters that suggest a regular expression or a TeX formula.
   /[$^{]|['/]\\[<&]/,
   // Word boundaries in grep and vim: `\<word\>`, but not `List\<T\>`.
   /(?<!\w)\\<\w+\\>/,
 ];
-/** An escaped list marker, or escaped stars around words. These are escapes whatever else the word holds. */
+/** Matches an escaped list marker, or escaped stars around words. Their backslashes always count as escapes. */
 const ESCAPED_MARKUP = /^\\[-+*] |^\d+\\[.)] |(?<![^\s(*])(?:\\\*){1,2}\p{L}[^\\]*(?:\\\*){1,2}/gu;
 const ESCAPE_SEQUENCE = /\\[!-/:-@[-`{-~]/g;
 
@@ -31,9 +31,9 @@ const ESCAPE_SEQUENCE = /\\[!-/:-@[-`{-~]/g;
 export const keepsBackslashes = (word: string) =>
   word.includes('\\') && PATH_OR_PATTERN_HINTS.some((hint) => hint.test(word));
 
-/** The parts of a line in which a backslash escapes. */
-function escapedParts(line: string) {
-  if (line.includes(STRICT_LINE)) return [...line.matchAll(/.+/gs)];
+/** Returns the parts of a line whose backslashes are markdown escapes, leaving out paths and regexes. */
+function partsWithEscapes(line: string) {
+  if (line.includes(FORCE_ESCAPES_MARKER)) return [...line.matchAll(/.+/gs)];
   const words = [...line.matchAll(/\S+/g)].filter(([word]) => !keepsBackslashes(word));
   return [...words, ...line.matchAll(ESCAPED_MARKUP)];
 }
@@ -42,12 +42,12 @@ function escapedParts(line: string) {
  * The positions of the backslashes that are escapes. An ambiguous one stays text, since dropping it could change a
  * path.
  */
-export function escapesIn(text: string) {
-  const positions = new Set<number>();
+export function escapePositionsIn(text: string) {
+  const escapePositions = new Set<number>();
   for (const line of text.matchAll(/[^\n]+/g)) {
     if (!line[0].includes('\\')) continue;
-    for (const part of escapedParts(line[0]))
-      for (const { index } of part[0].matchAll(ESCAPE_SEQUENCE)) positions.add(line.index + part.index + index);
+    for (const part of partsWithEscapes(line[0]))
+      for (const { index } of part[0].matchAll(ESCAPE_SEQUENCE)) escapePositions.add(line.index + part.index + index);
   }
-  return positions;
+  return escapePositions;
 }

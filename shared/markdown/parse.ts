@@ -1,6 +1,6 @@
 // Parses markdown into the block tree. HTML stays text, an image becomes its address, and no text is dropped.
 import type { Token } from 'markdown-it';
-import { dialect, guardLines, withoutGuards } from './dialect.ts';
+import { dialect, guardPlainLines, withoutGuards } from './dialect.ts';
 import { type Alignment, type Block, type Item, type Row, type Span, textOf } from './tree.ts';
 
 interface TokenNode {
@@ -33,30 +33,30 @@ const addressSpan = (text: string, style: Style): Span => ({
 
 /** The spans that show a link's URL after its label, as ` (https://…)`, so that the reader sees where it goes. */
 function destinationSpans(token: Token, label: Span[], style: Style): Span[] {
-  const target = String(token.attrGet('href') ?? token.attrGet('src') ?? '');
+  const linkTarget = String(token.attrGet('href') ?? token.attrGet('src') ?? '');
   const title = token.attrGet('title') ? ` "${token.attrGet('title')}"` : '';
   const labelText = textOf(label);
-  if (!title && (!target || target === labelText)) return [];
-  return [{ ...style, text: labelText ? ' (' : '(' }, addressSpan(target, style), { ...style, text: `${title})` }];
+  if (!title && (!linkTarget || linkTarget === labelText)) return [];
+  return [{ ...style, text: labelText ? ' (' : '(' }, addressSpan(linkTarget, style), { ...style, text: `${title})` }];
 }
 
 function toSpans(tokens: Token[], outerStyle: Style = {}) {
   const spans: Span[] = [];
-  /** How many pairs of marks are open, for each style. */
+  /** Counts the open emphasis markers of each style, such as bold. A style applies while its count is above 0. */
   const openMarksByStyle: Record<string, number> = {};
   let style = outerStyle;
-  let link: { token: Token; from: number } | undefined;
+  let openLink: { token: Token; from: number } | undefined;
   for (const token of tokens) {
     if (token.type === 'style_on' || token.type === 'style_off') {
       openMarksByStyle[token.info] = (openMarksByStyle[token.info] ?? 0) + (token.type === 'style_on' ? 1 : -1);
       const openStyles = Object.keys(openMarksByStyle).filter((name) => openMarksByStyle[name]);
       style = { ...outerStyle, ...Object.fromEntries(openStyles.map((name) => [name, true])) };
-    } else if (token.type === 'link_open') link = { token, from: spans.length };
-    else if (token.type === 'link_close' && link)
-      spans.push(...destinationSpans(link.token, spans.slice(link.from), style));
+    } else if (token.type === 'link_open') openLink = { token, from: spans.length };
+    else if (token.type === 'link_close' && openLink)
+      spans.push(...destinationSpans(openLink.token, spans.slice(openLink.from), style));
     else if (token.type === 'image') {
-      const label = toSpans(token.children ?? [], style);
-      for (const span of [...label, ...destinationSpans(token, label, style)]) spans.push(span);
+      const labelSpans = toSpans(token.children ?? [], style);
+      for (const span of [...labelSpans, ...destinationSpans(token, labelSpans, style)]) spans.push(span);
     } else if (token.type === 'address') spans.push(addressSpan(token.content, style));
     else if (token.type === 'code_inline') spans.push({ ...style, text: token.content, code: true });
     else spans.push({ ...style, text: token.type.endsWith('break') ? '\n' : token.content });
@@ -90,9 +90,9 @@ function splitOverfullRow(line: string, columnCount: number) {
   const rowWithCodeMasked = row.replace(/`[^`]*`/g, (code) => '`'.repeat(code.length));
   const pipesOutsideCode = pipePositions.filter((position) => rowWithCodeMasked[position] === '|');
   const spacedPipes = pipesOutsideCode.filter((position) => row[position - 1] === ' ' && row[position + 1] === ' ');
-  const dividers =
+  const dividerPositions =
     [spacedPipes, pipesOutsideCode].find((positions) => positions.length >= columnCount - 1) ?? pipesOutsideCode;
-  const cellStarts = [-1, ...dividers.slice(0, columnCount - 1)];
+  const cellStarts = [-1, ...dividerPositions.slice(0, columnCount - 1)];
   return Array.from({ length: columnCount }, (_, cell) =>
     row.slice((cellStarts[cell] ?? row.length) + 1, cellStarts[cell + 1]),
   );
@@ -106,12 +106,12 @@ function toRow({ token, children }: TokenNode, lines: string[]): Row {
 }
 
 function toTable({ children: [head, body] }: TokenNode, lines: string[]): Block {
-  const titles = head?.children[0]?.children ?? [];
+  const headerCells = head?.children[0]?.children ?? [];
   return {
     type: 'table',
-    header: titles.map(spansIn),
+    header: headerCells.map(spansIn),
     rows: body?.children.map((row) => toRow(row, lines)) ?? [],
-    align: titles.map(({ token }) => String(token.attrGet('style') ?? ':left').split(':')[1] as Alignment),
+    align: headerCells.map(({ token }) => String(token.attrGet('style') ?? ':left').split(':')[1] as Alignment),
   };
 }
 
@@ -125,10 +125,10 @@ function toItems({ children }: TokenNode, lines: string[]) {
 }
 
 function toCode({ info, content }: Token): Block {
-  const label = info.trim();
-  const isLanguage = /^[\w+#.-]{0,24}$/.test(label) && (content !== '' || !label);
-  const text = isLanguage ? content : `${label}\n${content}`;
-  return { type: 'code', language: isLanguage ? label : '', text: withoutGuards(text).replace(/\n$/, '') };
+  const infoString = info.trim();
+  const isLanguage = /^[\w+#.-]{0,24}$/.test(infoString) && (content !== '' || !infoString);
+  const text = isLanguage ? content : `${infoString}\n${content}`;
+  return { type: 'code', language: isLanguage ? infoString : '', text: withoutGuards(text).replace(/\n$/, '') };
 }
 
 function toBlocks(nodes: TokenNode[], lines: string[]): Block[] {
@@ -156,6 +156,6 @@ function toBlocks(nodes: TokenNode[], lines: string[]): Block[] {
 
 export function parse(markdown: string) {
   // Chat apps refuse a message that has a lone surrogate.
-  const source = guardLines(markdown.replace(/\p{Surrogate}/gu, '\ufffd'));
+  const source = guardPlainLines(markdown.replace(/\p{Surrogate}/gu, '\ufffd'));
   return toBlocks(nestTokens(dialect.parse(source, {})), source.split(/\r\n?|\n/));
 }

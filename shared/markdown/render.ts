@@ -7,7 +7,7 @@ export interface Markup {
   heading(block: BlockOf<'heading'>): string;
   code(block: BlockOf<'code'>): string;
   bullet: string;
-  /** The prefix of each line of a quotation. */
+  /** The text put before each line of a block quote, such as `> `. */
   quote: string;
   rule: string;
   /** How many monospace characters fit on a line of a code block. A wider table is shown as labelled rows instead. */

@@ -1,10 +1,10 @@
 import type { Block, Row, Span } from './tree.ts';
 
-/** Roughly the first `size` characters of the blocks, without visiting the rest. Undefined if they are shorter. */
-export function sample(blocks: Block[], size: number) {
+/** Truncates the blocks to about `size` characters. Returns undefined if they are already shorter than that. */
+export function truncateBlocks(blocks: Block[], size: number) {
   let charsLeft = size;
 
-  function takeWhileRoom<T>(list: T[], truncate: (member: T) => T) {
+  function takeUntilCharLimit<T>(list: T[], truncate: (member: T) => T) {
     const takenMembers: T[] = [];
     for (const member of list) {
       if (--charsLeft <= 0) break;
@@ -19,22 +19,25 @@ export function sample(blocks: Block[], size: number) {
     return { ...node, text: takenText };
   }
 
-  const truncateSpans = (allSpans: Span[]) => takeWhileRoom(allSpans, truncateText);
-  const truncateRow = (cells: Row) => takeWhileRoom(cells, truncateSpans);
+  const truncateSpans = (allSpans: Span[]) => takeUntilCharLimit(allSpans, truncateText);
+  const truncateRow = (cells: Row) => takeUntilCharLimit(cells, truncateSpans);
 
   function truncateBlock(block: Block): Block {
     switch (block.type) {
       case 'code':
         return truncateText(block);
       case 'quote':
-        return { ...block, blocks: takeWhileRoom(block.blocks, truncateBlock) };
+        return { ...block, blocks: takeUntilCharLimit(block.blocks, truncateBlock) };
       case 'list':
         return {
           ...block,
-          items: takeWhileRoom(block.items, (item) => ({ ...item, blocks: takeWhileRoom(item.blocks, truncateBlock) })),
+          items: takeUntilCharLimit(block.items, (item) => ({
+            ...item,
+            blocks: takeUntilCharLimit(item.blocks, truncateBlock),
+          })),
         };
       case 'table':
-        return { ...block, rows: takeWhileRoom(block.rows, truncateRow) };
+        return { ...block, rows: takeUntilCharLimit(block.rows, truncateRow) };
       case 'rule':
         return block;
       default:
@@ -42,6 +45,6 @@ export function sample(blocks: Block[], size: number) {
     }
   }
 
-  const leadingBlocks = takeWhileRoom(blocks, truncateBlock);
+  const leadingBlocks = takeUntilCharLimit(blocks, truncateBlock);
   return charsLeft <= 0 ? leadingBlocks : undefined;
 }

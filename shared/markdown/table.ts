@@ -9,8 +9,8 @@ const COLUMN_GAP = '  ';
 export function labelledRows({ header, rows }: BlockOf<'table'>): Block[] {
   const usesLabels = rows.length > 0 && header.every((cell) => textOf(cell).length <= MAX_LABEL_CHARS);
   const labelSpans = (column: number): Span[] => {
-    const title = (usesLabels && header[column]) || [];
-    return title.length ? [...title.map((span) => ({ ...span, bold: true })), { text: ': ' }] : [];
+    const headerSpans = (usesLabels && header[column]) || [];
+    return headerSpans.length ? [...headerSpans.map((span) => ({ ...span, bold: true })), { text: ': ' }] : [];
   };
   return (usesLabels ? rows : [header, ...rows]).map((row) => ({
     type: 'paragraph',

@@ -1,4 +1,4 @@
-// The neutral form of a message. Every string in it is text to show as it is; a renderer adds its own markup.
+// The platform-independent tree of a message. Its strings are plain text; each renderer adds its own markup.
 
 export interface Span {
   text: string;
@@ -6,12 +6,12 @@ export interface Span {
   italic?: boolean;
   strike?: boolean;
   code?: boolean;
-  /** The text is an http(s) address. Nothing else is ever a link, so none can hide where it goes. */
+  /** Whether the span is a clickable link. Its text is always the URL itself, so a link cannot hide where it goes. */
   link?: boolean;
 }
 
 export interface Item {
-  /** Absent in a bulleted list. */
+  /** The item's number in an ordered list. Undefined in a bulleted list. */
   number?: number;
   blocks: Block[];
 }

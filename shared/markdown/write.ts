@@ -1,6 +1,6 @@
 // Builds markdown in which text from a user, an agent or a tool stays text.
 import { isGlob } from './emphasis.ts';
-import { keepsBackslashes, STRICT_LINE } from './escapes.ts';
+import { FORCE_ESCAPES_MARKER, keepsBackslashes } from './escapes.ts';
 
 /** Text that is already markdown, so the `md` template inserts it without escaping. */
 class Markup {
@@ -18,9 +18,9 @@ const MARKUP_CHARACTERS = /[\\`_[\]<>|~&#]|(?<![a-z\d])\*|\*(?![a-z\d])|^[-+=]|[
 /** Escapes text so that markdown shows exactly these characters, on one line. */
 export function literal(text: string) {
   const escapedText = toOneLine(text).trim().replace(MARKUP_CHARACTERS, '\\$&');
-  const isAmbiguous = isGlob(escapedText) || escapedText.split(/\s/).some(keepsBackslashes);
-  // STRICT_LINE goes at the end, because anywhere else it could hide a secret from the scrubber.
-  return isAmbiguous ? escapedText + STRICT_LINE : escapedText;
+  const looksLikePathOrGlob = isGlob(escapedText) || escapedText.split(/\s/).some(keepsBackslashes);
+  // Append the invisible marker at the end. In the middle of a secret, it would keep the scrubber from matching.
+  return looksLikePathOrGlob ? escapedText + FORCE_ESCAPES_MARKER : escapedText;
 }
 
 /** A markdown template that escapes its values, unless they come from `raw` or `code`. */
@@ -29,28 +29,28 @@ export const md = (strings: TemplateStringsArray, ...values: (string | number | 
 
 export const raw = (markdown: string) => new Markup(markdown);
 
-function backticksAround(text: string, minLength: number) {
+function backtickDelimiterFor(text: string, minLength: number) {
   let longestRun = minLength - 1;
   for (const [run] of text.matchAll(/`+/g)) longestRun = Math.max(longestRun, run.length);
   return '`'.repeat(longestRun + 1);
 }
 
 export function code(text: string) {
-  const ticks = backticksAround(text, 1);
+  const ticks = backtickDelimiterFor(text, 1);
   const padding = ticks.length > 1 ? ' ' : '';
   return raw(text && `${ticks}${padding}${toOneLine(text)}${padding}${ticks}`);
 }
 
 export function fence(text: string, language = '') {
-  const ticks = backticksAround(text, 3);
+  const ticks = backtickDelimiterFor(text, 3);
   return `${ticks}${language}\n${text.replace(/\n$/, '')}\n${ticks}`;
 }
 
-type Piece = string | false | undefined;
-export const paragraphs = (...pieces: Piece[]) => pieces.filter(Boolean).join('\n\n');
+type OptionalText = string | false | undefined;
+export const paragraphs = (...pieces: OptionalText[]) => pieces.filter(Boolean).join('\n\n');
 
 /** Joins the pieces with single line breaks, which Caraka's markdown keeps. */
-export const lines = (...pieces: Piece[]) => pieces.filter(Boolean).join('\n');
+export const lines = (...pieces: OptionalText[]) => pieces.filter(Boolean).join('\n');
 
 /** Shortens text to one line of at most `maxLength` UTF-16 units, without splitting a character. */
 export function shorten(text: string, maxLength: number) {

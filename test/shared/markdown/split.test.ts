@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { parse } from '../../../shared/markdown/parse.ts';
 import { render } from '../../../shared/markdown/render.ts';
-import { opening, split } from '../../../shared/markdown/split.ts';
+import { blocksThatFit, split } from '../../../shared/markdown/split.ts';
 import { fence } from '../../../shared/markdown/write.ts';
 import { documents } from './documents.ts';
 
@@ -28,7 +28,7 @@ it('gives each piece of a code block its own fence, and cuts between lines', () 
 
 it('moves a block to the next message before it cuts one', () => {
   expect(pieces('first one\n\nsecond paragraph', 20)).toEqual(['first one', 'second paragraph']);
-  expect(render(opening(parse('first one\n\nsecond paragraph'), within(19)))).toBe('first one\n\nsecond ');
+  expect(render(blocksThatFit(parse('first one\n\nsecond paragraph'), within(19)))).toBe('first one\n\nsecond ');
 });
 
 it('keeps the numbers of a list, the header of a table and the style of a span', () => {
