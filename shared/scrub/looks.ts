@@ -21,13 +21,13 @@ export const isPlainWord = (value: string) =>
   /^[A-Za-z][a-z]{0,14}(?:[-_][a-z]{1,15})?$|^[A-Z]{1,15}(?:_[A-Z]{1,15})?$/.test(value);
 
 /** Words that placeholder passwords are made of. No entry may be two others joined, or the regex would backtrack. */
-const PLACEHOLDER_WORDS = `a the my our your some not no very super top real strong secure insecure unsafe random default
+const FILLER_WORDS = `a the my our your some not no very super top real strong secure insecure unsafe random default
   example sample dummy fake mock demo test testing dev development local host prod production staging change changed
   replace me it this here in please placeholder todo none null undefined true false enabled disabled required optional
   pass passwd word phrase pw pwd secret key token api access auth jwt session app db database user admin administrator
   root guest postgres postgresql mysql mariadb mongo redis rabbitmq minio elastic elasticsearch keycloak grafana
   localstack wordpress laravel homestead django rails docker keyboard cat foo bar`;
-const PLACEHOLDER = new RegExp(`^(?:${PLACEHOLDER_WORDS.replace(/\s+/g, '|')})*(?:1|12|123\\d{0,7})?$`);
+const PLACEHOLDER = new RegExp(`^(?:${FILLER_WORDS.replace(/\s+/g, '|')})*(?:1|12|123\\d{0,7})?$`);
 
 /** Matches a value that only names a secret, such as `shop_password` or `X-CSRF-Token`. */
 const SECRET_LABEL = /^(?:[a-z]{1,15}[-_]){1,2}(?:password|passwd|pass|secret|token|key)$/i;

@@ -11,7 +11,7 @@ export type NameKind = 'password' | 'key' | 'token' | 'likely' | 'vague' | 'harm
 const QUALIFIER_SUFFIX =
   /(?:_(?:prod|production|dev|development|stag(?:e|ing)|test|qa|uat|live|local|old|new|v?\d+))+$/;
 
-const HARMLESS_SUFFIXES = `ids? url uri endpoint host hostname domain address email path file dir sock name user username
+const HARMLESS_ENDINGS = `ids? url uri endpoint host hostname domain address email path file dir sock name user username
   database db type kind algo?(?:rithm)? method mode provider driver header prefix field label pattern regex format
   version length size count limit ttl expiry region bucket model sha hash digest commit fingerprint arn ref`;
 
@@ -19,7 +19,7 @@ const HARMLESS_SUFFIXES = `ids? url uri endpoint host hostname domain address em
 const PATTERNS_BY_KIND = Object.entries({
   harmless: regexOfAlternatives(
     '',
-    `(?:^|_)(?:${HARMLESS_SUFFIXES.replace(/\s+/g, '|')})$`,
+    `(?:^|_)(?:${HARMLESS_ENDINGS.replace(/\s+/g, '|')})$`,
     '(?:^|_)(?:public|publishable)_',
   ),
   password: /(?:password|passwd|passphrase|[a-z]_pass|[a-z]_pwd)$/,

@@ -5,7 +5,7 @@ const raw = String.raw;
 
 /** Matches an underscore, with or without markdown's backslash before it. */
 const UNDERSCORE = raw`\\{0,2}_`;
-const alphanumericPattern = (minLength: number) => `[A-Za-z0-9]{${minLength},${MAX_SECRET_CHARS}}`;
+const alphanumeric = (minLength: number) => `[A-Za-z0-9]{${minLength},${MAX_SECRET_CHARS}}`;
 export const urlSafe = (minLength: number, maxLength = MAX_SECRET_CHARS) =>
   `(?:[A-Za-z0-9-]|${UNDERSCORE}){${minLength},${maxLength}}`;
 
@@ -14,17 +14,17 @@ export const atWordStart = (prefix: string) =>
   raw`${prefix}(?:(?<!(?:[A-Za-z0-9]|${REDACTION_PATTERN})${prefix})|(?<=(?:\\[nrt]|\[[\d;]{1,12}m)${prefix}))`;
 
 const TOKEN_PATTERNS = {
-  github: `gh[pousr]${UNDERSCORE}${alphanumericPattern(30)}|github${UNDERSCORE}pat${UNDERSCORE}${urlSafe(30)}`,
+  github: `gh[pousr]${UNDERSCORE}${alphanumeric(30)}|github${UNDERSCORE}pat${UNDERSCORE}${urlSafe(30)}`,
   gitlab: raw`gl(?:pat|ptt|dt|rt|cbt|oas|soat)-${urlSafe(20)}(?:\.\w\w\.\w{9})?`,
   anthropic: raw`sk-ant-[a-z]{2,8}\d\d-${urlSafe(8)}`,
-  openai: raw`${atWordStart('sk-')}(?:(?:ant|proj|svcacct|admin|or-v1)-${urlSafe(20)}|${alphanumericPattern(20)})`,
+  openai: raw`${atWordStart('sk-')}(?:(?:ant|proj|svcacct|admin|or-v1)-${urlSafe(20)}|${alphanumeric(20)})`,
   aws: `${atWordStart('A[KS]IA')}[A-Z0-9]{16,128}`,
   google: raw`${atWordStart('AIza')}${urlSafe(35)}|GOCSPX-${urlSafe(24)}|ya29\.${urlSafe(30)}`,
-  slack: raw`xox[abeprs]-\d${urlSafe(10)}|xapp-\d${urlSafe(10)}|hooks\.slack\.com/services/T\w{6,14}/B\w{6,14}/${alphanumericPattern(20)}`,
-  stripe: `[sr]k${UNDERSCORE}(?:live|test)${UNDERSCORE}${alphanumericPattern(16)}|whsec${UNDERSCORE}${alphanumericPattern(24)}`,
-  npm: `npm${UNDERSCORE}${alphanumericPattern(36)}`,
+  slack: raw`xox[abeprs]-\d${urlSafe(10)}|xapp-\d${urlSafe(10)}|hooks\.slack\.com/services/T\w{6,14}/B\w{6,14}/${alphanumeric(20)}`,
+  stripe: `[sr]k${UNDERSCORE}(?:live|test)${UNDERSCORE}${alphanumeric(16)}|whsec${UNDERSCORE}${alphanumeric(24)}`,
+  npm: `npm${UNDERSCORE}${alphanumeric(36)}`,
   pypi: `pypi-AgE${urlSafe(50)}`,
-  huggingFace: `hf${UNDERSCORE}${alphanumericPattern(34)}`,
+  huggingFace: `hf${UNDERSCORE}${alphanumeric(34)}`,
   titen: `titen${UNDERSCORE}sk${UNDERSCORE}${urlSafe(16)}`,
   jwt: raw`eyJ(?<!eyJ[\w-]{0,128}eyJ)${urlSafe(8, 4096)}\.${urlSafe(8)}(?:\.${urlSafe(0)}){1,3}(?<!\.)`,
 };
