@@ -31,7 +31,7 @@ export function proxyFor(target: string, configuredProxy: string | undefined, en
 }
 
 /**
- * Creates a `node:http` agent that connects through the proxy. The WebSocket and WhatsApp libraries need such an agent.
+ * Creates a `node:http` agent that connects through the proxy. Libraries that open a WebSocket need such an agent.
  */
 export async function proxyAgent(proxy: string) {
   const agentOptions = { keepAlive: true };

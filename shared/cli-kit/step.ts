@@ -23,7 +23,7 @@ export interface Flags {
   input?: boolean;
   /** Set when the bridge starts right after set-up, so that set-up does not tell the user to start it. */
   beforeStart?: boolean;
-  /** Any flag that a channel's set-up defines, such as Telegram's `--delete-webhook`. */
+  /** Any further flag that a channel's set-up defines. */
   [name: string]: unknown;
 }
 

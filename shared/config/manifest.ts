@@ -24,8 +24,8 @@ export interface ChannelSettings extends Access {
 
 export interface ChannelManifest {
   /**
-   * The channel's name, such as `telegram`. It is also the key of the config section that turns the channel on, and the
-   * suffix of its folder (`channel-telegram`).
+   * The channel's name, in lower case. It is also the key of the config section that turns the channel on, and the
+   * suffix of its folder (`channel-NAME`).
    */
   name: string;
   title: string;

@@ -11,7 +11,7 @@ export const MAX_FRAME_BYTES = 8 * 2 ** 20;
 export const RUNNER = 'agent-runner';
 export const MEMORY_SERVER = 'titen';
 
-/** Derives a peer's role from its name: `channel-telegram` has the role `channel`. */
+/** Derives a peer's role from its name: `channel-NAME` has the role `channel`. */
 export function roleOf(peer: string): Role | undefined {
   if (peer === RUNNER) return 'runner';
   if (peer === MEMORY_SERVER) return 'memory';

@@ -1,4 +1,4 @@
-// An instruction file such as CLAUDE.md can import other files with `@path`, and some agents send those to the model
+// An instruction file such as AGENTS.md can import other files with `@path`, and some agents send those to the model
 // without asking. So Caraka puts each imported file through approval as a read, before the agent can load it.
 import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
@@ -40,7 +40,7 @@ export class ImportGuard {
 
   /**
    * Before a tool call touches `paths`, gets approval for the imports of the instruction files in their parent folders.
-   * An agent loads a folder's instructions, such as CLAUDE.md, when it first touches a path inside that folder.
+   * An agent loads a folder's instructions, such as AGENTS.md, when it first touches a path inside that folder.
    */
   beforeCall(turn: Turn | undefined, paths: string[]) {
     const workspace = this.spec.workspace.path;

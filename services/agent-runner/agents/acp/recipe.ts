@@ -44,7 +44,7 @@ function safeInstructionFilePath(workspace: string, file: string) {
 }
 
 /**
- * Reads the workspace's instruction files, such as CLAUDE.md, so that Caraka can pass their text to the agent. Returns
+ * Reads the workspace's instruction files, such as AGENTS.md, so that Caraka can pass their text to the agent. Returns
  * undefined if the agent loads these files itself.
  */
 function instructionsOf({ preset, workspace }: AcpSpec) {

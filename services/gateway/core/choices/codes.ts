@@ -44,12 +44,13 @@ function refuseWrongCode(gw: Gateway, message: Incoming, answerableChoices: Choi
  */
 export function withoutCodes(gw: Gateway, message: Incoming): Incoming {
   if (capabilitiesOf(gw, message.channel).buttons) return message;
-  const openCodeHashes = openChoicesIn(gw, message).map(({ code }) => code);
-  const isOpenCode = (word: string) => openCodeHashes.length > 0 && openCodeHashes.includes(hashCode(gw, word));
+  const hashesOfCardCodes = openChoicesIn(gw, message).map(({ code }) => code);
+  const isCodeOfOpenCard = (word: string) =>
+    hashesOfCardCodes.length > 0 && hashesOfCardCodes.includes(hashCode(gw, word));
   const hideCodes = (text: string) =>
     text
       .replace(CODE_IN_QUOTED_CARD, CODE_PLACEHOLDER)
-      .replace(FOUR_CHARACTER_WORD, (word) => (isOpenCode(word) ? CODE_PLACEHOLDER : word));
+      .replace(FOUR_CHARACTER_WORD, (word) => (isCodeOfOpenCard(word) ? CODE_PLACEHOLDER : word));
   return { ...message, text: hideCodes(message.text), quote: message.quote && hideCodes(message.quote) };
 }
 
