@@ -109,7 +109,7 @@ ${points
   .join('\n')}`,
 };
 
-export const define: Verb = (command) =>
+export const defineVerb: Verb = (command) =>
   command
     .addArgument(new Argument('<shell>').choices(Object.keys(SCRIPT_BY_SHELL)))
     .examples(

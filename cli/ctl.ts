@@ -9,8 +9,8 @@ import { connectPm2 } from './bridge/pm2.ts';
 import { CORE_SERVICES, servicesFor } from './bridge/processes.ts';
 import { runningTexts } from './bridge/texts.ts';
 import { waitForStartup } from './bridge/wait.ts';
-import { define as defineLogs } from './logs.ts';
-import { define as defineStatus } from './status.ts';
+import { defineVerb as defineLogs } from './logs.ts';
+import { defineVerb as defineStatus } from './status.ts';
 import { stop as stopEverything } from './stop.ts';
 
 async function connectToRunningPm2({ home, language }: Context) {
@@ -56,7 +56,7 @@ async function start(context: Context, serviceArgument: string) {
   else await restart(context, serviceArgument);
 }
 
-export const define: Verb = (command, context) => {
+export const defineVerb: Verb = (command, context) => {
   const { language } = context;
   const { help } = runningTexts[language];
   defineStatus(command.command('status').description(cliTexts[language].verbs.status), context);

@@ -73,7 +73,7 @@ async function openDashboard(context: Context, options: Partial<Address> & { jso
   if ((await serverExited)[0] !== 0) throw new Refusal(texts.ended);
 }
 
-export const define: Verb = (command, context) => {
+export const defineVerb: Verb = (command, context) => {
   const texts = dashboardCommandTexts[context.language];
   function parsePort(input: string) {
     if (!/^\d+$/.test(input) || Number(input) > 65_535) throw new InvalidArgumentError(texts.portExample);

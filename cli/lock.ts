@@ -1,7 +1,7 @@
 import type { Verb } from '../shared/cli-kit/verb.ts';
 import { tellGateway } from './bridge/control.ts';
 
-export const define: Verb = (command, context) =>
+export const defineVerb: Verb = (command, context) =>
   command
     .argument('[workspace]')
     .examples('caraka lock', 'caraka lock shop')

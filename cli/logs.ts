@@ -76,7 +76,7 @@ function formatEntry({ time, level, service, message, ...fields }: LogEntry) {
   return `${prefix} ${escapeControls(message)}${details.join('')}`;
 }
 
-export const define: Verb = (command, context) => {
+export const defineVerb: Verb = (command, context) => {
   const { home, language } = context;
   const texts = runningTexts[language];
   command

@@ -26,7 +26,8 @@ async function main(words: string[]) {
   for (const [name, load] of Object.entries(VERBS)) {
     const command = program.command(name, { hidden: name === 'welcome' }).description(texts.verbs[name as VerbName]);
     // Only the verb in use is loaded, except by `completion`, which needs the definition of every verb.
-    if (name === requestedVerb || requestedVerb === 'completion') (await load()).define(command, { home, language });
+    if (name === requestedVerb || requestedVerb === 'completion')
+      (await load()).defineVerb(command, { home, language });
   }
   await program.parseAsync(words.length ? words : ['--help'], { from: 'user' });
 }

@@ -5,7 +5,7 @@ import { printError } from '../shared/cli-kit/output.ts';
 import type { Verb } from '../shared/cli-kit/verb.ts';
 import { mcpTexts } from './mcp/texts.ts';
 
-export const define: Verb = (command, { language }) =>
+export const defineVerb: Verb = (command, { language }) =>
   command
     .addHelpText('after', `\n${mcpTexts[language].setUp}`)
     .examples('caraka mcp')

@@ -22,7 +22,7 @@ function allowUnquotedScalars({ jsonSchema: value }: { jsonSchema: z.core.JSONSc
   Object.assign(value, { type: value.pattern ? ['string', 'integer'] : ['string', 'number', 'boolean'] });
 }
 
-export const define: Verb = (command) =>
+export const defineVerb: Verb = (command) =>
   command
     .addArgument(new Argument('<file>').choices(Object.keys(SCHEMA_BY_FILE)))
     .examples('caraka schema config > ~/.caraka/config.schema.json')

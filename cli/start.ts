@@ -116,7 +116,7 @@ export async function start(context: Context, { detach = false } = {}) {
   else await runInForeground(context, services);
 }
 
-export const define: Verb = (command, context) =>
+export const defineVerb: Verb = (command, context) =>
   command
     .option('-d, --detach', runningTexts[context.language].help.detach)
     .examples('caraka start', 'caraka start --detach')

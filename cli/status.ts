@@ -81,7 +81,7 @@ function printReport(
   print(sections.flatMap((lines) => lines.join('\n') || []).join('\n\n'));
 }
 
-export const define: Verb = (command, { home, language }) =>
+export const defineVerb: Verb = (command, { home, language }) =>
   command
     .option('--json', cliTexts[language].json)
     .examples('caraka status', 'caraka ctl status --json')

@@ -7,4 +7,4 @@ export async function stop({ home, language }: Context) {
   print((await stopBridge(home)) ? runningTexts[language].stopped : runningTexts[language].wasNotRunning);
 }
 
-export const define: Verb = (command, context) => command.examples('caraka stop').action(() => stop(context));
+export const defineVerb: Verb = (command, context) => command.examples('caraka stop').action(() => stop(context));

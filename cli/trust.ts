@@ -4,7 +4,7 @@ import type { Verb } from '../shared/cli-kit/verb.ts';
 import { tellGateway } from './bridge/control.ts';
 import { runningTexts } from './bridge/texts.ts';
 
-export const define: Verb = (command, context) => {
+export const defineVerb: Verb = (command, context) => {
   const texts = runningTexts[context.language];
   function parseDuration(text: string) {
     const minutes = parseMinutes(text);

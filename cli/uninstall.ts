@@ -45,7 +45,7 @@ async function uninstall(context: Context, { yes = false, dryRun = false }) {
   print(`${texts.program(packageRoot())}\n${texts.tokens}`);
 }
 
-export const define: Verb = (command, context) =>
+export const defineVerb: Verb = (command, context) =>
   command
     .option('-y, --yes', cliTexts[context.language].yes)
     .option('--dry-run', backupTexts[context.language].uninstall.dryRun)

@@ -4,7 +4,7 @@ import type { Verb } from '../shared/cli-kit/verb.ts';
 export type VerbName = keyof (typeof cliTexts)['en']['verbs'];
 
 /** Every verb, in the order of the help. A verb's summary is in `cliTexts`, and its file is loaded only on use. */
-export const VERBS: Record<VerbName, () => Promise<{ define: Verb }>> = {
+export const VERBS: Record<VerbName, () => Promise<{ defineVerb: Verb }>> = {
   init: () => import('./init/main.ts'),
   start: () => import('./start.ts'),
   stop: () => import('./stop.ts'),

@@ -30,7 +30,7 @@ function runInitInChild() {
   if (status !== 0) process.exit(status ?? EXIT_INTERRUPTED);
 }
 
-export const define: Verb = (command, context) =>
+export const defineVerb: Verb = (command, context) =>
   command.option('-d, --detach', runningTexts[context.language].help.detach).action(async (options) => {
     const { home } = context;
     if (!existsSync(home.config)) {

@@ -60,7 +60,7 @@ async function installAgent(context: Context, id: string) {
   if (preset.signIn) print(texts.signIn(preset.name, preset.signIn));
 }
 
-export const define: Verb = (command, context) => {
+export const defineVerb: Verb = (command, context) => {
   const { language } = context;
   const { help } = agentTexts[language];
   command

@@ -66,7 +66,7 @@ async function showReceipt(context: Context, cardOrRowId: string, { oldKey, json
   if (receipt.faults.length) process.exitCode = 1;
 }
 
-export const define: Verb = (command, context) => {
+export const defineVerb: Verb = (command, context) => {
   const { language } = context;
   const texts = auditTexts[language];
   const { json } = cliTexts[language];

@@ -130,7 +130,7 @@ async function restore(context: Context, pathArgument: string, { yes = false, js
   print(expandCommands(texts.next));
 }
 
-export const define: Verb = (command, context) =>
+export const defineVerb: Verb = (command, context) =>
   command
     .argument('<file>')
     .option('-y, --yes', cliTexts[context.language].yes)

@@ -65,7 +65,7 @@ async function backUp(context: Context, pathArgument: string, { force = false, j
   );
 }
 
-export const define: Verb = (command, context) =>
+export const defineVerb: Verb = (command, context) =>
   command
     .argument('<file>')
     .option('--force', backupTexts[context.language].force)

@@ -90,5 +90,5 @@ export async function chat(userContext: Context) {
   }
 }
 
-export const define: Verb = (command, context) =>
+export const defineVerb: Verb = (command, context) =>
   command.examples('caraka chat', "printf 'run the tests\\n1\\n' | caraka chat").action(() => chat(context));

@@ -66,7 +66,7 @@ function printResults({ language }: Context, results: Awaited<ReturnType<typeof 
   print(`\n${paint('bold', texts.summary(countWithStatus('fail'), countWithStatus('warn')))}`);
 }
 
-export const define: Verb = (command, context) =>
+export const defineVerb: Verb = (command, context) =>
   command
     .option('--fix', doctorTexts[context.language].fixFlag)
     .option('--json', cliTexts[context.language].json)

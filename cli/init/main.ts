@@ -7,7 +7,7 @@ import { CHANNEL_SETUPS } from './channels.ts';
 import { MEMORY_PROVIDERS } from './memory.ts';
 import { runInit } from './run.ts';
 
-export const define: Verb = (command, context) => {
+export const defineVerb: Verb = (command, context) => {
   const texts = initTexts[context.language].flags;
   const channelNames: string[] = CHANNEL_SETUPS.map(({ name }) => name);
   command

@@ -47,7 +47,7 @@ function printUnit(context: Context, name: (typeof SERVICE_MANAGERS)[number]) {
   );
 }
 
-export const define: Verb = (command, context) =>
+export const defineVerb: Verb = (command, context) =>
   command
     .addOption(
       new Option('--print <manager>', serviceTexts[context.language].print)

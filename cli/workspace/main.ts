@@ -81,7 +81,7 @@ function removeWorkspace(context: Context, nameArgument: string) {
   printRestartHint(context);
 }
 
-export const define: Verb = (command, context) => {
+export const defineVerb: Verb = (command, context) => {
   const { language } = context;
   const { help } = workspaceTexts[language];
   command

@@ -10,7 +10,7 @@ import { createClient } from './client/client.ts';
 import { botIdFromToken } from './client/token.ts';
 import { registerCommands } from './commands.ts';
 import { fitsInOneMessage } from './format.ts';
-import { createKnownChannels } from './known-channels.ts';
+import { createDiscordChannelCache } from './known-channels.ts';
 import { listen } from './listen.ts';
 import { discord } from './manifest.ts';
 import { createSendMethods } from './outgoing.ts';
@@ -36,7 +36,7 @@ export function createDiscord(service: Service): Channel {
     id: botId,
     settings,
     stateFile,
-    knownChannels: createKnownChannels(client, stateFile),
+    knownChannels: createDiscordChannelCache(client, stateFile),
     log,
     texts,
   };

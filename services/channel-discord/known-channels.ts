@@ -16,9 +16,9 @@ interface ApiChannel {
   parent_id?: string | null;
 }
 
-export type KnownChannels = ReturnType<typeof createKnownChannels>;
+export type KnownChannels = ReturnType<typeof createDiscordChannelCache>;
 
-export function createKnownChannels({ api }: Client, { state }: StateFile) {
+export function createDiscordChannelCache({ api }: Client, { state }: StateFile) {
   const cache = new Map<string, KnownChannel>(Object.entries(state.places));
 
   function updateCache(id: string, fields: KnownChannel) {

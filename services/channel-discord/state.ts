@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { readRecord, writeAtomically } from '../../shared/base/files.ts';
 import type { Home } from '../../shared/base/home.ts';
 import type { Session } from './client/connection.ts';
-import type { IdentifyBucket } from './client/identify-limit.ts';
+import type { LoginRateLimitState } from './client/identify-limit.ts';
 import { discord } from './manifest.ts';
 
 const DISCORD_EPOCH_MS = 1_420_070_400_000;
@@ -38,7 +38,7 @@ interface DiscordState {
   bot: string;
   /** The bot's user name. Discord sends it only when a new session starts. */
   name?: string;
-  identifies: IdentifyBucket;
+  identifies: LoginRateLimitState;
   session?: Session | null;
   /** A message id. In every channel, all messages up to this id have been handled. */
   floor: string;

@@ -1,5 +1,5 @@
 // The Bot API, with a deadline on every call and each failure as a ChannelError. No error from here holds the token.
-// grammY's web build takes any `fetch` and has no HTTP client of its own.
+// This file imports grammY's web build, so that its calls go through Caraka's own HTTP client and proxy.
 import { Api, GrammyError, HttpError, type RawApi } from 'grammy/web';
 import { ChannelError, type Failure, PLATFORM_FAULT } from '../../shared/channel-kit/failure.ts';
 import { createHttp, type Limits, networkError } from '../../shared/channel-kit/http.ts';

@@ -30,7 +30,7 @@ export class CarakaCommand extends Command {
 }
 
 /**
- * A verb is a subcommand of `caraka`. Its file exports this function as `define`, to add its options and its action.
+ * A verb is a subcommand of `caraka`. Its file exports this function as `defineVerb`, to add its options and its action.
  * The process exits when the action resolves, so an action that runs a server must not resolve early.
  * For a user's mistake the action throws a SetupError (exit 78) or a Refusal (exit 1), and only the message is shown.
  */

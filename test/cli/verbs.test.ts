@@ -30,7 +30,7 @@ function newHome() {
 describe('the verb table', async () => {
   const program = new CarakaCommand('en', 'caraka');
   for (const [name, load] of Object.entries(VERBS))
-    if (name !== 'welcome') (await load()).define(program.command(name), { home: findHome(), language: 'en' });
+    if (name !== 'welcome') (await load()).defineVerb(program.command(name), { home: findHome(), language: 'en' });
   const under = (command, path) =>
     command.commands.flatMap((verb) => [[`${path} ${verb.name()}`, verb], ...under(verb, `${path} ${verb.name()}`)]);
   const verbs = under(program, 'caraka');

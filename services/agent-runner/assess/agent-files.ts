@@ -31,7 +31,10 @@ function agentFilesOf(presets: Preset[]): AgentFiles {
 /** The agent files that the bundled presets list. They are loaded once, since bundled presets never change. */
 let bundledAgentFiles: AgentFiles | undefined;
 
-/** The settings and instruction files of every preset, bundled or the user's. Any agent may use the workspace later. */
+/**
+ * The settings and instruction files of every preset, bundled or the user's. All presets count, because another agent
+ * may later work in the same workspace and obey these files.
+ */
 export function agentFiles(home?: Pick<Home, 'presets'>) {
   bundledAgentFiles ??= agentFilesOf([...loadPresets({ presets: '' }).presets.values()]);
   const userPresets = home ? [...loadPresets(home, undefined, []).presets.values()] : [];

@@ -5,7 +5,7 @@ import { proxyAgent, proxyFor } from '../../../shared/channel-kit/proxy.ts';
 import { backoffMs, wait } from '../../../shared/channel-kit/wait.ts';
 import type { Client } from './client.ts';
 import { runConnection, type Session } from './connection.ts';
-import { bucketAfterIdentify, type IdentifyBucket, msUntilNextIdentify } from './identify-limit.ts';
+import { bucketAfterIdentify, type LoginRateLimitState, msUntilNextIdentify } from './identify-limit.ts';
 
 const FAILURES_BEFORE_REPORT = 5;
 const MIN_RECONNECT_DELAY_MS = 500;
@@ -22,7 +22,7 @@ export type SocketState =
 
 interface SocketOptions {
   stateFile: {
-    state: { identifies: IdentifyBucket; session?: Session | null };
+    state: { identifies: LoginRateLimitState; session?: Session | null };
     save(options: { flush: boolean }): void;
   };
   signal: AbortSignal;

@@ -36,8 +36,8 @@ export class Settings {
       const selectOptions = option.options.flatMap((optionOrGroup) =>
         'options' in optionOrGroup ? optionOrGroup.options : optionOrGroup,
       );
-      const options = selectOptions.map((choice) => toOption(choice.value, choice));
-      const setting = { configId: option.id, current: option.currentValue, options };
+      const selectableValues = selectOptions.map((choice) => toOption(choice.value, choice));
+      const setting = { configId: option.id, current: option.currentValue, options: selectableValues };
       if (option.category === 'model') this.model = setting;
       if (option.category === 'mode') this.mode = setting;
     }

@@ -127,7 +127,7 @@ export class Tripwire {
     this.unapprovedCalls.set(call.toolCallId, { state, call, fingerprints });
   }
 
-  /** Drops the fingerprints of files that an allowed call may change. An allowed command may change any file. */
+  /** Stops watching the files that an allowed call may change. An allowed command may change any file. */
   private ignoreChangesBy(call: AgentToolCall, fingerprints: Fingerprints) {
     if (!isEdit(call) || commandOf(call) !== undefined) fingerprints.clear();
     else for (const file of filesNamedBy(call, this.options.workspace)) fingerprints.delete(file);

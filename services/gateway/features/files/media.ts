@@ -31,8 +31,8 @@ export const mediaChoice = choiceKind({
 });
 
 /**
- * Returns the answer's `MEDIA:` lines. Lines inside code or a quotation are skipped, since they are examples or someone
- * else's words.
+ * Returns the `MEDIA:<path>` lines with which an agent's answer asks to send a file. Lines inside code or a quotation
+ * are skipped, since they are examples or someone else's words.
  */
 function mediaLinesIn(blocks: Block[]): string[] {
   return blocks.flatMap((block) => {

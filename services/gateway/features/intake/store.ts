@@ -15,7 +15,7 @@ export type PendingMessage = Row<'pendingMessages'>;
 
 const MessagePieces = z.tuple([Incoming], Incoming);
 export type MessagePieces = z.infer<typeof MessagePieces>;
-const SealedPieces = sealedAs(MessagePieces);
+const SealedMessagePieces = sealedAs(MessagePieces);
 
 /** The sender's pending messages, oldest first. */
 export const pendingMessagesOfSender = (gw: Gateway, { channel, sender }: Incoming) =>
@@ -30,18 +30,22 @@ export const messagesAwaitingPieces = (gw: Gateway) => sqlOf(gw).from('pendingMe
 export const countPendingMessages = (gw: Gateway, { channel, chat }: Place) =>
   sqlOf(gw).count`SELECT count(*) FROM pendingMessages WHERE channel = ${channel} AND chat = ${chat.id}`;
 
-export const piecesOf = (gw: Gateway, pending: PendingMessage) => unseal(gw, SealedPieces, pending.pieces);
+export const piecesOf = (gw: Gateway, pending: PendingMessage) => unseal(gw, SealedMessagePieces, pending.pieces);
 
 export type PendingDeadlines = Pick<PendingMessage, 'openUntil' | 'dueAt'>;
 
 /** Stores a message that must wait. Returns its sequence number, `seq`. */
 export function insertPendingMessage(gw: Gateway, message: Incoming, wait: PendingDeadlines) {
   const senderColumns = { channel: message.channel, chat: message.chat.id, sender: message.sender.id };
-  return sqlOf(gw).insert('pendingMessages', { ...senderColumns, pieces: seal(gw, SealedPieces, [message]), ...wait });
+  return sqlOf(gw).insert('pendingMessages', {
+    ...senderColumns,
+    pieces: seal(gw, SealedMessagePieces, [message]),
+    ...wait,
+  });
 }
 
 export function savePieces(gw: Gateway, seq: number, pieces: MessagePieces) {
-  sqlOf(gw).update('pendingMessages', { seq }, { pieces: seal(gw, SealedPieces, pieces) });
+  sqlOf(gw).update('pendingMessages', { seq }, { pieces: seal(gw, SealedMessagePieces, pieces) });
 }
 
 export function savePendingDeadlines(gw: Gateway, seq: number, wait: PendingDeadlines) {

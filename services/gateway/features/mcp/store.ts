@@ -11,8 +11,8 @@ export function insertMail(gw: Gateway, text: string) {
 }
 
 /**
- * Reserves all unreserved messages for the MCP tool call `peer`. Returns every message reserved for that call, oldest
- * first.
+ * Reserves all unreserved messages for one MCP tool call. Each call connects as a peer of its own, so `peer` identifies
+ * the call. Returns every message reserved for it, oldest first.
  */
 export function reserveMail(gw: Gateway, peer: string, reservedUntil: number) {
   const sql = sqlOf(gw);

@@ -50,13 +50,13 @@ export const scheduleChoice = choiceKind({
     const texts = scheduleTexts[gw.language];
     if (value !== 'add') return texts.notAdded;
     const { workspace, when: whenText, task, threads: usesThreads } = payload;
-    const rule = JSON.stringify(payload.rule);
+    const ruleJson = JSON.stringify(payload.rule);
     const id = insertSchedule(
       gw,
-      { channel, chat, room, thread, threads: usesThreads, sender: by.id, workspace, typed: whenText, rule },
+      { channel, chat, room, thread, threads: usesThreads, sender: by.id, workspace, typed: whenText, rule: ruleJson },
       task,
     );
-    setNextTime(gw, { id, rule });
+    setNextTime(gw, { id, rule: ruleJson });
     audit(gw, 'schedule.added', { actor }, { schedule: id, workspace, when: whenText, ...lengthAndHash(task) });
     return texts.added(id, whenText, shorten(gw.scrub(task), 80));
   },

@@ -32,8 +32,8 @@ const sessionChoice = choiceKind({
     if (!session || !mayUse(gw, place, session.workspace)) return texts.noSession;
     const continuesInThread = threads || Boolean(session.thread);
     touchSession(gw, session.id);
-    // If the session continues in a thread, keep the chat on the main workspace. Messages in a fork's thread reach the
-    // fork anyway.
+    // If the session continues in a thread, point the chat at the original workspace and not at its fork. Messages in
+    // a fork's thread reach the fork anyway.
     pickWorkspace(gw, place, continuesInThread ? mainWorkspaceOf(session.workspace) : session.workspace);
     if (threads && !session.thread && !session.ownThread) {
       updateSession(gw, session.id, { ownThread: true });
