@@ -38,7 +38,7 @@ async function connectTiten(setup: Setup): Promise<Change> {
     question: texts.key,
     verify: verifyTitenKey,
   });
-  return { secrets: { 'titen.key': secret }, edit: (edit) => edit.set(['memory', 'endpoint'], titenEndpoint) };
+  return { secrets: { [TITEN_KEY.file]: secret }, edit: (edit) => edit.set(['memory', 'endpoint'], titenEndpoint) };
 }
 
 export async function chooseMemory(setup: Setup): Promise<Change> {

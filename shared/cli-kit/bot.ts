@@ -21,8 +21,8 @@ interface BotManifest {
 }
 
 /**
- * Gets a bot token and verifies it with `openBot`. In the result, `named` holds the sender ids from `--allow-from`, and
- * `pairs` is true if the caller must still pair a sender with a one-time code.
+ * Gets a bot token and verifies it with `openBot`. In the result, `senderIdsFromFlag` holds the sender ids from
+ * `--allow-from`, and `shouldPair` is true if the caller must still pair a sender with a one-time code.
  */
 export async function obtainBot<Bot>(
   setup: Setup,
@@ -40,13 +40,13 @@ export async function obtainBot<Bot>(
     settingSchemas.apiRoot,
     language,
   );
-  const sendersFromFlag =
+  const senderIdsFromFlag =
     flags.allowFrom && parseSetting('--allow-from', flags.allowFrom, settingSchemas.allowFrom, language);
-  if (!sendersFromFlag && !hasSenders && !dialog.interactive) throw new SetupError(texts.needsSender);
+  if (!senderIdsFromFlag && !hasSenders && !dialog.interactive) throw new SetupError(texts.needsSender);
 
   const choices = REPEAT_SETUP_OPTIONS.map((value) => ({ value, label: texts.again[value] }));
   const shouldSkipQuestion =
-    sendersFromFlag || flags.tokenFile !== undefined || !findSecret(home, channel.secrets.token);
+    senderIdsFromFlag || flags.tokenFile !== undefined || !findSecret(home, channel.secrets.token);
   const chosenAction =
     hasSenders && !shouldSkipQuestion ? await dialog.choose(texts.again.question, choices, 'keep') : 'keep';
   const { secret, proof: bot } = await obtainSecret(setup, {
@@ -61,7 +61,7 @@ export async function obtainBot<Bot>(
     secret,
     bot,
     apiRoot,
-    named: sendersFromFlag,
-    pairs: !sendersFromFlag && (!hasSenders || chosenAction === 'person'),
+    senderIdsFromFlag,
+    shouldPair: !senderIdsFromFlag && (!hasSenders || chosenAction === 'person'),
   };
 }

@@ -9,14 +9,11 @@ async function connect(setup: Setup): Promise<Connection> {
   const { home, language, flags, dialog, config } = setup;
   const texts = initDiscordTexts[language];
   const { allowFrom = [], appId } = settingsOf(config, discord) ?? {};
-  const {
-    secret,
-    bot,
-    apiRoot,
-    named: senderIdsFromFlag,
-    pairs: shouldPair,
-  } = await obtainBot(setup, discord, texts, async (token, root) =>
-    (await import('./bot.ts')).openBot(setup, token, root),
+  const { secret, bot, apiRoot, senderIdsFromFlag, shouldPair } = await obtainBot(
+    setup,
+    discord,
+    texts,
+    async (token, root) => (await import('./bot.ts')).openBot(setup, token, root),
   );
   dialog.done(texts.connected(bot.name));
   dialog.say(texts.addToServer);
@@ -25,7 +22,7 @@ async function connect(setup: Setup): Promise<Connection> {
   const senderIds = new Set(shouldPair ? [(await bot.pairOperator()).id] : senderIdsFromFlag);
 
   return {
-    secrets: { 'discord.token': secret },
+    secrets: { [discord.secrets.token.file]: secret },
     edit(edit) {
       if (bot.appId !== appId) edit.set(['discord', 'appId'], bot.appId);
       for (const id of senderIds) if (!allowFrom.includes(id)) edit.append(['discord', 'allowFrom'], id);

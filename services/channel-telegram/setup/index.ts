@@ -52,14 +52,11 @@ async function connect(setup: Setup): Promise<Connection> {
     botUsername,
     topics: topicsEnabled = true,
   } = settingsOf(config, telegram) ?? {};
-  const {
-    secret,
-    bot,
-    apiRoot,
-    named: senderIdsFromFlag,
-    pairs: shouldPair,
-  } = await obtainBot(setup, telegram, texts, async (token, root) =>
-    (await import('./bot.ts')).openBot(setup, token, root),
+  const { secret, bot, apiRoot, senderIdsFromFlag, shouldPair } = await obtainBot(
+    setup,
+    telegram,
+    texts,
+    async (token, root) => (await import('./bot.ts')).openBot(setup, token, root),
   );
   const { username, has_topics_enabled } = bot.me;
   dialog.done(texts.connected(username));
@@ -73,7 +70,7 @@ async function connect(setup: Setup): Promise<Connection> {
   const senderIds = new Set(pairedPerson ? [pairedPerson.id] : senderIdsFromFlag);
 
   return {
-    secrets: { 'telegram.token': secret },
+    secrets: { [telegram.secrets.token.file]: secret },
     edit(edit) {
       if (username !== botUsername) edit.set(['telegram', 'botUsername'], username);
       for (const id of senderIds) {

@@ -162,9 +162,9 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
     // `caraka doctor` also runs this function and must not change the Meta account.
     afterwards: shouldPair ? undefined : subscribe,
     secrets: {
-      'whatsapp.token': token,
-      'whatsapp.appsecret': appSecret,
-      'whatsapp.verify': verifyToken,
+      [whatsapp.secrets.token.file]: token,
+      [whatsapp.secrets.appSecret.file]: appSecret,
+      [whatsapp.secrets.verifyToken.file]: verifyToken,
     },
     edit(edit) {
       if (phoneNumberId !== settingsOf(config, whatsapp)?.phoneNumberId)
@@ -174,6 +174,10 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
     },
     next: sender
       ? texts.nextPaired(number)
-      : texts.next(`http://${host}:${port}${path}`, withTilde(join(home.secrets, 'whatsapp.verify')), number),
+      : texts.next(
+          `http://${host}:${port}${path}`,
+          withTilde(join(home.secrets, whatsapp.secrets.verifyToken.file)),
+          number,
+        ),
   };
 }
