@@ -37,8 +37,8 @@ void runService('agent-runner', CHANNELS, (service) => {
     onWelcome() {
       service.report({ state: 'ready', containment });
       void clearOldAttachments(service);
-      // Loads the bundled presets now, so that the first card does not wait for them.
-      agentFiles();
+      // Loads the presets now, so that the first card does not wait for them.
+      agentFiles(service.home);
     },
   });
   // Checking for the sandbox blocks the event loop, so do it after the link has started to connect.

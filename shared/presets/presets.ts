@@ -110,7 +110,7 @@ export const Preset = z
   .transform((preset) => ({ ...preset, name: preset.name ?? preset.id }));
 export type Preset = z.infer<typeof Preset>;
 
-const yamlFilesIn = (folder: string) =>
+export const yamlFilesIn = (folder: string) =>
   (existsSync(folder) ? readdirSync(folder) : [])
     .filter((name) => /^[^.].*\.ya?ml$/.test(name))
     .sort()

@@ -1,7 +1,8 @@
 // The workspace files that configure or instruct agents, as listed in the agents' presets.
+import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { Home } from '../../../shared/base/home.ts';
-import { loadPresets, type Preset } from '../../../shared/presets/presets.ts';
+import { loadPresets, type Preset, yamlFilesIn } from '../../../shared/presets/presets.ts';
 import { pathRegexForNames } from './paths.ts';
 
 export interface AgentFiles {
@@ -28,15 +29,28 @@ function agentFilesOf(presets: Preset[]): AgentFiles {
   };
 }
 
-/** The agent files that the bundled presets list. They are loaded once, since bundled presets never change. */
-let bundledAgentFiles: AgentFiles | undefined;
+/** The lists that were last built. Parsing a preset takes milliseconds, which no card should wait for. */
+const cache: { bundled?: AgentFiles; user?: { source: string; files: AgentFiles[] } } = {};
+
+function userAgentFiles(home: Pick<Home, 'presets'>) {
+  const source = JSON.stringify(yamlFilesIn(home.presets).map((file) => [file, fingerprintOf(file)]));
+  if (cache.user?.source !== source) {
+    const presets = [...loadPresets(home, undefined, []).presets.values()];
+    cache.user = { source, files: presets.length ? [agentFilesOf(presets)] : [] };
+  }
+  return cache.user.files;
+}
+
+function fingerprintOf(file: string) {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return [stats?.ino, stats?.size, stats?.ctimeMs];
+}
 
 /**
  * The settings and instruction files of every preset, bundled or the user's. All presets count, because another agent
  * may later work in the same workspace and obey these files.
  */
 export function agentFiles(home?: Pick<Home, 'presets'>) {
-  bundledAgentFiles ??= agentFilesOf([...loadPresets({ presets: '' }).presets.values()]);
-  const userPresets = home ? [...loadPresets(home, undefined, []).presets.values()] : [];
-  return userPresets.length ? [bundledAgentFiles, agentFilesOf(userPresets)] : [bundledAgentFiles];
+  cache.bundled ??= agentFilesOf([...loadPresets({ presets: '' }).presets.values()]);
+  return [cache.bundled, ...(home ? userAgentFiles(home) : [])];
 }
