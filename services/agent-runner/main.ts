@@ -3,6 +3,7 @@
  * output. It opens no database, talks to no chat app and allows no request by itself. If the runner dies, its agents
  * die with it, and the gateway marks their turns interrupted and tells the chat.
  */
+
 import { probeContainment } from '../../shared/runtime/containment.ts';
 import { runService } from '../../shared/runtime/service.ts';
 import { openLink } from '../../shared/wire/link.ts';
@@ -15,6 +16,7 @@ import { desk } from './features/desk/index.ts';
 import { diff } from './features/diff/index.ts';
 import { fileExport } from './features/export/index.ts';
 import { forks } from './features/forks/index.ts';
+import { sandbox } from './features/sandbox/index.ts';
 import { tasks } from './features/tasks/index.ts';
 import { voice } from './features/voice/index.ts';
 import { clearScratches } from './git/scratch.ts';
@@ -25,7 +27,7 @@ import { Secrets } from './secrets/secrets.ts';
 /**
  * Order matters: `forks` and `diff` both handle `diff` orders, and `forks` must get them first to answer for a fork.
  */
-const FEATURES = [tasks, forks, diff, fileExport, voice, desk];
+const FEATURES = [tasks, sandbox, forks, diff, fileExport, voice, desk];
 
 void runService('agent-runner', CHANNELS, (service) => {
   void clearScratches(service.home);

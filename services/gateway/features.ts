@@ -1,6 +1,8 @@
 // The gateway's features. None imports another, so each can be removed with its folder and its line here.
 // /help and the platforms' menus list the commands in this order.
+
 import { approvals } from './features/approvals/index.ts';
+import { budget } from './features/budget/index.ts';
 import { desk } from './features/desk/index.ts';
 import { files } from './features/files/index.ts';
 import { forks } from './features/forks/index.ts';
@@ -8,19 +10,24 @@ import { groups } from './features/groups/index.ts';
 import { intake } from './features/intake/index.ts';
 import { mcp } from './features/mcp/index.ts';
 import { memory } from './features/memory/index.ts';
+import { sandbox } from './features/sandbox/index.ts';
 import { schedules } from './features/schedules/index.ts';
 import { sessions } from './features/sessions/index.ts';
 import { settings } from './features/settings/index.ts';
 import { tasks } from './features/tasks/index.ts';
+import { undo } from './features/undo/index.ts';
 
 export const FEATURES = [
   tasks,
   forks,
   files,
+  undo,
   sessions,
   desk,
   settings,
   approvals,
+  sandbox,
+  budget,
   groups,
   memory,
   schedules,

@@ -1,6 +1,7 @@
 // The schema of config.yaml. docs/config.md describes each setting, and a test checks that the two agree.
 
 import * as z from 'zod/v4';
+import { LastingGrants } from './allow.ts';
 import { rule } from './hints.ts';
 import type { Access, ChannelManifest, ChannelSettings } from './manifest.ts';
 
@@ -16,6 +17,9 @@ export const Workspace = z.strictObject({
   /** Forces one route, ACP or CLI, instead of trying ACP first and falling back to the CLI. */
   driver: z.enum(['acp', 'cli']).optional(),
   projectSettings: z.boolean().default(false),
+  /** Whether the agent confines its commands. Unset until the user has decided. */
+  sandbox: z.boolean().optional(),
+  allow: LastingGrants.optional(),
 });
 export type Workspace = z.infer<typeof Workspace>;
 
@@ -72,6 +76,9 @@ export const GeneralSettings = z.strictObject({
       runMinutes: TimeLimitMinutes.default(30),
       cardMinutes: TimeLimitMinutes.default(10),
       forks: z.int().positive().default(4),
+      /** In the currency that agents report. */
+      dailyCost: z.number().positive().default(100),
+      dailyScheduledRuns: z.int().positive().default(100),
     })
     .prefault({}),
 });

@@ -1,5 +1,10 @@
 // Every event of the audit log, with the fields of its `detail` column. These names are stored, so they never change.
+
 import * as z from 'zod/v4';
+import * as budget from './draft/budget.ts';
+import * as grants from './draft/grants.ts';
+import * as sandbox from './draft/sandbox.ts';
+import * as undo from './draft/undo.ts';
 
 const textField = z.string();
 const optionalTextField = textField.optional();
@@ -126,6 +131,11 @@ export const AUDIT_EVENTS = {
   'mcp.refused': { why: textField },
   'mcp.left': textSummaryFields,
   'mcp.read': { count: numberField },
+
+  ...grants.EVENTS,
+  ...sandbox.EVENTS,
+  ...undo.EVENTS,
+  ...budget.EVENTS,
 };
 
 export type AuditEvent = keyof typeof AUDIT_EVENTS;

@@ -2,6 +2,11 @@
 // A released migration never changes, not even its comments.
 // Times are milliseconds since 1970. A BLOB is JSON sealed with AES-GCM under a key from secrets/approval.key.
 
+import * as budget from './draft/budget.ts';
+import * as grants from './draft/grants.ts';
+import * as sandbox from './draft/sandbox.ts';
+import * as undo from './draft/undo.ts';
+
 export const MIGRATIONS = [
   `
   CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
@@ -278,4 +283,5 @@ export const MIGRATIONS = [
     WHEN event GLOB '*error' OR event GLOB '*failed' OR event GLOB '*bounced' OR event GLOB '*dropped' OR event GLOB '*refused' OR event GLOB '*rejected' OR event GLOB '*wrong' THEN 'trouble'
   END IS NOT NULL;
   `,
+  grants.SQL + sandbox.SQL + undo.SQL + budget.SQL,
 ];

@@ -1,11 +1,14 @@
 // Every message of the wire, and the types that follow from their definitions. docs/reference/protocol.md lists them.
+
 import * as z from 'zod/v4';
+import { changeOrders, changeRequests } from './changes.ts';
 import { channelOrders, channelRequests, channelSignals } from './channel.ts';
 import { controlRequests } from './control.ts';
 import { fact, type MessageOf, type Role } from './define.ts';
 import { mcpClosed, mcpRequests } from './mcp.ts';
 import { memoryOrders, memoryRequests } from './memory.ts';
 import { progress, runnerOrders, runnerRequests } from './runner.ts';
+import { sandboxOrders, sandboxRequests } from './sandbox.ts';
 import { Id, type Of } from './values.ts';
 
 const settledFact = fact('settled', {
@@ -17,12 +20,14 @@ const settledFact = fact('settled', {
 export const REQUESTS = [
   ...channelRequests,
   ...runnerRequests,
+  ...sandboxRequests,
+  ...changeRequests,
   ...memoryRequests,
   ...controlRequests,
   ...mcpRequests,
   settledFact,
 ];
-export const ORDERS = [...channelOrders, ...runnerOrders, ...memoryOrders];
+export const ORDERS = [...channelOrders, ...runnerOrders, ...sandboxOrders, ...changeOrders, ...memoryOrders];
 export const SIGNALS = [...channelSignals, progress, mcpClosed];
 
 type RequestDefinition = (typeof REQUESTS)[number];

@@ -1,29 +1,10 @@
 // The messages between the runner and the gateway. All text from the runner is already scrubbed.
+
 import * as z from 'zod/v4';
 import { Done, fact, type MessageOf, order, signal } from './define.ts';
+import { PermissionRequest } from './permission.ts';
+import { SandboxWish } from './sandbox.ts';
 import { Id, LongText, SpoolFile, Text, tagged } from './values.ts';
-
-/** An agent's request for permission, ready to be shown on a card and decided. */
-export const PermissionRequest = z.object({
-  /** The agent's id for the tool call. */
-  call: z.string(),
-  /** SHA-256 of the whole request, before scrubbing. */
-  digest: z.string(),
-  form: z.enum(['command', 'diff', 'plan', 'other']),
-  /** A one-line summary of the request, in plain text. */
-  title: z.string(),
-  /** The whole command, unified diff, plan or input, with control and bidirectional characters made visible. */
-  body: LongText,
-  risk: z.enum(['read', 'ordinary', 'high']),
-  /** Why the request is high-risk, as markdown in the user's language. */
-  reason: z.string().optional(),
-  /**
-   * What a grant would allow from now on: `edits` for file edits, or a hash of the exact command and its folder. Only
-   * ordinary-risk requests have a scope.
-   */
-  scope: z.string().optional(),
-});
-export type PermissionRequest = z.infer<typeof PermissionRequest>;
 
 const SelectOption = z.object({ value: z.string(), label: z.string(), description: z.string().optional() });
 
@@ -101,6 +82,16 @@ export const runnerRequests = [
     about: 'The agent made a change without approval, which `name` describes. `run.ended` follows.',
     params: { run: Id, name: z.string() },
   }),
+  fact('run.outOfTime', {
+    from: fromRunner,
+    about: 'The run has reached its time limit, and its turn is being cancelled. `run.ended` follows.',
+    params: { run: Id },
+  }),
+  fact('run.cost', {
+    from: fromRunner,
+    about: "The agent reported a new total for the cost of the run's session.",
+    params: { run: Id, amount: z.number(), currency: z.string() },
+  }),
   fact('withdrawn', {
     from: fromRunner,
     about: 'The agent no longer waits for that permission or those questions.',
@@ -124,11 +115,6 @@ export const runnerRequests = [
       info: SessionInfo.optional(),
     },
   }),
-  fact('run.evidence', {
-    from: fromRunner,
-    about: 'What a turn changed. It follows `run.ended`, so that git never delays an answer.',
-    params: { run: Id, files: z.number(), added: z.number(), removed: z.number(), failedCommands: z.number() },
-  }),
   fact('goodbye', { from: fromRunner, about: 'The runner is stopping, and is to be given no more runs.', params: {} }),
 ];
 export type RunnerFact = MessageOf<(typeof runnerRequests)[number]>;
@@ -149,7 +135,7 @@ export const progress = signal('progress', {
 export type Progress = MessageOf<typeof progress>;
 
 /** `workspace` is a slug in the config or a fork's key, and `agent` is a preset's id. */
-const workspaceAndAgent = { workspace: Id, agent: Id };
+const workspaceAndAgent = { workspace: Id, agent: Id, sandbox: SandboxWish.optional() };
 
 /** The changes that merging a fork would bring to the branch `into`. `digest` is a hash of exactly those changes. */
 const ForkReview = tagged('review', {
@@ -245,12 +231,6 @@ export const runnerOrders = [
     about: "Ends the workspace's agent processes, and with them any turn.",
     params: { workspace: Id },
     results: [Done],
-  }),
-  order('diff', {
-    to: toRunner,
-    about: 'Gives a summary of the changes, and the patch as a file. `against` is a revision as the user typed it.',
-    params: { workspace: Id, against: z.string().optional() },
-    results: [Text],
   }),
   order('export', {
     to: toRunner,

@@ -35,6 +35,8 @@ export interface Turn {
   thinking(): void;
   /** Records a problem to show when the turn ends, as markdown in the user's language. */
   warn(problem: string): void;
+  /** Receives the session's total cost, each time that it changes. */
+  cost(total: { amount: number; currency: string }): void;
   image(image: Image): void;
   toolCall(call: AgentToolCall): void;
   todos(todos: NonNullable<Progress['todos']>): void;

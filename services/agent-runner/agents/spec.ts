@@ -7,6 +7,7 @@ import { findInstalledRoute, type Route, routesToTry } from '../../../shared/pre
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import { Problem } from '../base/problem.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Checkout } from '../workspaces/find.ts';
 import { consentReasonFor } from './consent.ts';
 import { agentTexts } from './texts.ts';
@@ -18,6 +19,8 @@ interface RouteSpec<RouteName extends Route> {
   /** The absolute path of the route's command. */
   command: string;
   bypass: boolean;
+  /** Set only if the agent's commands are confined. */
+  sandbox?: Sandbox;
   /** The deny and ask rules that the agent's settings files had when this spec was made. */
   restrictions: Restrictions[];
   /** The folder of a Node binary that meets the preset's minimum version, if the preset names one. */

@@ -7,7 +7,7 @@
 import type { Language } from '../../../shared/base/catalogue.ts';
 import type { Home } from '../../../shared/base/home.ts';
 import { shorten } from '../../../shared/markdown/write.ts';
-import type { PermissionRequest } from '../../../shared/wire/runner.ts';
+import type { PermissionRequest } from '../../../shared/wire/permission.ts';
 import { AccessChecker } from './access-checker.ts';
 import { agentFiles } from './agent-files.ts';
 import type { ToolCall } from './call.ts';
@@ -17,7 +17,7 @@ import { checkCall, labelOf } from './tools.ts';
 
 export { commandOf, type ToolCall } from './call.ts';
 
-type Assessment = Pick<PermissionRequest, 'risk' | 'reason' | 'scope'>;
+type Assessment = Pick<PermissionRequest, 'risk' | 'reason' | 'scopes'>;
 
 interface AssessOptions {
   workspace: string;
@@ -37,13 +37,19 @@ export function assess(call: ToolCall, options: AssessOptions): Assessment {
   try {
     const checker = new AccessChecker(options.workspace, agentFiles(options.home), options.gitTimeoutMs);
     const scope = checkCall(checker, call);
-    return checker.hasEffects ? { risk: 'ordinary', scope } : { risk: 'read' };
+    if (!checker.hasEffects) return { risk: 'read' };
+    if (!scope) return { risk: 'ordinary' };
+    const isEdit = scope === 'edits';
+    return {
+      risk: 'ordinary',
+      scopes: [{ kind: isEdit ? 'edits' : 'exact', value: isEdit ? '' : scope, mayLast: false }],
+    };
   } catch (error) {
     // Any other error, such as an unreadable folder or a stack overflow, also makes the call high-risk.
     const { reason, part } =
       error instanceof HighRiskFinding ? error : new HighRiskFinding('unknownTool', labelOf(call));
     const displayPart = shorten(options.scrub?.(part) ?? part, 80).replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd');
-    return { risk: 'high', reason: riskTexts[options.language][reason](displayPart || "''") };
+    return { risk: 'dangerous', reason: riskTexts[options.language][reason](displayPart || "''") };
   }
 }
 

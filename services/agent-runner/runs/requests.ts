@@ -2,7 +2,8 @@
 import { newId, sha256 } from '../../../shared/base/ids.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
-import type { Answer, ConsentReason, PermissionRequest, Question } from '../../../shared/wire/runner.ts';
+import type { PermissionRequest } from '../../../shared/wire/permission.ts';
+import type { Answer, ConsentReason, Question } from '../../../shared/wire/runner.ts';
 import type { Decision } from '../agents/agent.ts';
 import { sanitizeQuestions } from '../base/sanitize.ts';
 

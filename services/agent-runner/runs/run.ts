@@ -47,6 +47,7 @@ export class Run {
   /** Resolves once the gateway has committed the run's end. */
   endReported?: Promise<unknown>;
   private state: 'starting' | 'running' | 'cancelling' | 'ended' = 'starting';
+  private readonly startedAt = Date.now();
   private readonly texts: RunTexts;
   private readonly output: Output;
   private readonly calls = new ToolCalls();
@@ -72,9 +73,10 @@ export class Run {
     this.ended = new Promise((resolve) => {
       this.resolveEnded = resolve;
     });
-    this.timeLimit = new Countdown(limits.runMinutes * 60_000, () =>
-      this.cancel(this.texts.tooLong(limits.runMinutes)),
-    );
+    this.timeLimit = new Countdown(limits.runMinutes * 60_000, () => {
+      void link.say({ type: 'run.outOfTime', run: key.run });
+      this.cancel();
+    });
     this.output = new Output(service, {
       show: (progress) => link.signal({ type: 'progress', run: key.run, ...progress }),
       onFull: () => this.cancel(this.texts.tooMuch(MAX_OUTPUT_MB)),
@@ -129,6 +131,13 @@ export class Run {
       warn: (problem) => {
         this.problemMessage ??= problem;
       },
+      cost: ({ amount, currency }) =>
+        void this.link.say({
+          type: 'run.cost',
+          run: this.key.run,
+          amount,
+          currency: sanitizeLine(service.scrubber, currency),
+        }),
       image: output.image,
       todos: output.todos,
       toolCall: (update) => {
@@ -250,6 +259,8 @@ export class Run {
         attachmentFolder: sessionAttachmentsOf(service, this.key),
         planning: isPlanDraft,
         restrictedBy: restriction?.file,
+        spec: lease.spec,
+        turnStartedAt: this.startedAt,
       };
       return await retryWhileDiskFull(() => {
         try {

@@ -1,7 +1,7 @@
 // Builds the body of an approval card, which must show everything that the request would do.
 import { stringify } from 'yaml';
 import * as z from 'zod/v4';
-import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
+import type { PermissionRequest } from '../../../../shared/wire/permission.ts';
 import { fieldsOf, inputOf } from '../../assess/call.ts';
 import { commandOf, type ToolCall } from '../../assess/index.ts';
 import { showEdit, showPath } from './diff.ts';

@@ -26,7 +26,7 @@ export function isPlanning(preset: Preset, drafts: Set<string>, call: AgentToolC
     ...[...(call.locations ?? []), ...diffsOf(call)].map((location) => location.path),
   ];
   if (paths.some((otherPath) => otherPath !== path) || !path.endsWith('.md')) return false;
-  if (assess(call, { workspace: planFolder, language: 'en' }).scope !== 'edits') return false;
+  if (assess(call, { workspace: planFolder, language: 'en' }).scopes?.[0]?.kind !== 'edits') return false;
 
   const existingStats = lstatSync(path, { throwIfNoEntry: false });
   if (existingStats && !(existingStats.isFile() && existingStats.nlink === 1 && drafts.has(path))) return false;

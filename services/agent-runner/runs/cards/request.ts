@@ -1,9 +1,10 @@
 import { sep } from 'node:path';
 import { sha256 } from '../../../../shared/base/ids.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
-import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
+import type { PermissionRequest } from '../../../../shared/wire/permission.ts';
 import { toLongText } from '../../../../shared/wire/spool.ts';
 import type { AgentToolCall } from '../../agents/agent.ts';
+import type { AgentSpec } from '../../agents/spec.ts';
 import { assess, commandOf } from '../../assess/index.ts';
 import { sanitizeLine } from '../../base/sanitize.ts';
 import { makeVisible } from '../../base/visible.ts';
@@ -18,6 +19,10 @@ interface RequestContext {
   planning?: boolean;
   /** The agent's settings file, if one of its rules says that the call needs approval. */
   restrictedBy?: string;
+  /** How the agent was started. `spec.sandbox` is set if its commands are confined. */
+  spec?: AgentSpec;
+  /** When the turn began, in milliseconds since 1970. */
+  turnStartedAt?: number;
 }
 
 function assessCallRisk(
@@ -25,7 +30,7 @@ function assessCallRisk(
   call: AgentToolCall,
   { config: { language }, home, scrubber }: Service,
 ): ReturnType<typeof assess> {
-  if (restrictedBy) return { risk: 'high', reason: cardTexts[language].restricted(restrictedBy) };
+  if (restrictedBy) return { risk: 'dangerous', reason: cardTexts[language].restricted(restrictedBy) };
   if (planning) return { risk: 'read' };
   const { locations } = call;
   // A shell command never counts as touching only attachments, because its relative paths point into the workspace.
@@ -50,11 +55,12 @@ function titleOf({ name, title, kind }: AgentToolCall, form: PermissionRequest['
 export function describeRequest(service: Service, call: AgentToolCall, context: RequestContext): PermissionRequest {
   const { config, home, scrubber } = service;
   const texts = cardTexts[config.language];
-  const { risk, reason, scope } = assessCallRisk(context, call, service);
+  const { risk, reason, scopes } = assessCallRisk(context, call, service);
   // Whether the card may quote a file's current text. A high-risk call may name a secret or a file outside the
   // workspace. For such a call, quote only files that the agent could read without approval.
   const mayRead = (path: string) =>
-    risk !== 'high' ||
+    risk === 'read' ||
+    risk === 'ordinary' ||
     assessCallRisk(context, { toolCallId: call.toolCallId, kind: 'read', locations: [{ path }] }, service).risk ===
       'read';
   const { form, body } = buildCardBody(call, { workspace: context.workspace, texts, mayRead });
@@ -67,7 +73,7 @@ export function describeRequest(service: Service, call: AgentToolCall, context: 
     title: sanitizeLine(scrubber, titleOf(call, form)),
     body: toLongText(home, makeVisible(scrubbedBody)),
     ...(scrubbedBody === body
-      ? { risk, reason: visibleReason, scope }
-      : { risk: 'high', reason: [visibleReason, texts.partlyHidden].filter(Boolean).join(' ') }),
+      ? { risk, reason: visibleReason, scopes }
+      : { risk: 'dangerous', reason: [visibleReason, texts.partlyHidden].filter(Boolean).join(' ') }),
   };
 }

@@ -13,7 +13,6 @@ import {
   onAgentSessionOpened,
   onRouteFallback,
   recoverFromRunnerRestart,
-  showEvidence,
 } from './reports.ts';
 import { retryChoice } from './retry.ts';
 import { recordRunnerStopping, warmUp } from './runner.ts';
@@ -32,7 +31,6 @@ export const runs: Module = {
     'run.adopted': adoptRun,
     'run.fallback': onRouteFallback,
     'run.ended': finishRun,
-    'run.evidence': showEvidence,
     'preview.opened': onPreviewOpened,
     goodbye: recordRunnerStopping,
   },

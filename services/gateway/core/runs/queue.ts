@@ -3,6 +3,7 @@
 import { newId } from '../../../../shared/base/ids.ts';
 import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import type { SandboxWish } from '../../../../shared/wire/sandbox.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
@@ -28,6 +29,7 @@ interface StartExtras {
   bypass?: string;
   /** The sender has agreed that the agent may act without asking. */
   consented?: boolean;
+  sandbox?: SandboxWish;
 }
 
 declare module '../../kernel/context.ts' {
@@ -81,8 +83,8 @@ function startRun(gw: Gateway, run: Run) {
   const session = sessionById(gw, run.session);
   const agent = agentOf(gw, session);
   const task = taskOf(gw, run);
-  const startExtras: StartExtras = {};
-  for (const module of gw.modules) Object.assign(startExtras, module.onRunStarting?.(gw, run, agent));
+  const extrasOfModules = gw.modules.map((module) => module.onRunStarting?.(gw, run, agent) ?? {});
+  const startExtras: StartExtras = Object.assign({}, ...extrasOfModules);
 
   setRunState(gw, run.id, 'running', { agent, mode: session.mode, startedAt: Date.now() });
   audit(gw, 'run.started', subjectOf(run), { workspace, agent, bypass: startExtras.bypass });
@@ -93,12 +95,13 @@ function startRun(gw: Gateway, run: Run) {
     workspace,
     agent,
     agentSession: agentSessionFor(session, agent),
-    prompt: (startExtras.context ?? '') + promptOf(task),
+    prompt: extrasOfModules.map(({ context = '' }) => context).join('') + promptOf(task),
     files: task.files,
     model: session.model ?? undefined,
     mode: session.mode ?? undefined,
     bypass: Boolean(startExtras.bypass),
     consented: startExtras.consented,
+    sandbox: startExtras.sandbox,
     tripped: hasTripped(gw, workspace, agent),
   });
   showState(gw, session.id);

@@ -119,10 +119,3 @@ export function onRouteFallback(gw: Gateway, { run: id, text }: RequestOf<'run.f
   audit(gw, 'run.fell', subjectOf(run), { workspace: run.workspace, agent: run.agent });
   notify(gw, placeFor(gw, run), text);
 }
-
-export function showEvidence(gw: Gateway, evidence: RequestOf<'run.evidence'>) {
-  const run = findRun(gw, evidence.run);
-  if (!run?.endedAt || !run.startedAt) return;
-  const cost = run.cost && run.currency ? { amount: run.cost, currency: run.currency } : undefined;
-  notify(gw, placeFor(gw, run), runTexts[gw.language].evidence({ ...evidence, ms: run.endedAt - run.startedAt, cost }));
-}

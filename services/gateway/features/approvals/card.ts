@@ -3,11 +3,11 @@
 import type { Language } from '../../../../shared/base/catalogue.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { code, fence, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
-import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
+import type { PermissionRequest } from '../../../../shared/wire/permission.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { approvalTexts } from './texts.ts';
 
-const FENCE_LANGUAGES = { command: 'sh', diff: 'diff', other: '' };
+const FENCE_LANGUAGES = { command: 'sh', diff: 'diff', host: '', other: '' };
 
 /** A one-line name for the request: its command, or else its title. */
 export const nameOfRequest = ({ form, title, body }: PermissionRequest, maxChars: number) =>
@@ -22,7 +22,10 @@ export function drawCard(request: PermissionRequest, language: Language, { grant
     { value: 'note', label: texts.noteButton },
   ];
   if (grantable)
-    options.push({ value: 'grant', label: request.scope === 'edits' ? texts.grantEditsButton : texts.grantButton });
+    options.push({
+      value: 'grant',
+      label: request.scopes?.[0]?.kind === 'edits' ? texts.grantEditsButton : texts.grantButton,
+    });
   const bodyParagraphs =
     form === 'plan'
       ? [body.text]

@@ -7,7 +7,7 @@ import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { AuditDetail } from '../../../../shared/schema/events.ts';
 import { kindOfTrust } from '../../../../shared/schema/trust.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
-import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
+import type { PermissionRequest } from '../../../../shared/wire/permission.ts';
 import type { Choice } from '../../core/choices/kind.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { notify } from '../../core/conversations/messages.ts';
@@ -23,7 +23,7 @@ import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { drawCard, nameOfRequest } from './card.ts';
-import { canBeTrusted, judge } from './policy.ts';
+import { canBeTrusted, judge, scopeKeyOf } from './policy.ts';
 import { isRunReadOnly, situationOf } from './situation.ts';
 import type { Trust } from './store.ts';
 import { approvalTexts } from './texts.ts';
@@ -124,7 +124,8 @@ function allowWithoutCard(gw: Gateway, run: Run, openRequest: OpenRequest, reque
 
 export function receivePermissionRequest(gw: Gateway, { run: runId, id, request }: RequestOf<'permission'>) {
   const texts = approvalTexts[gw.language];
-  const { digest, scope, form, risk, call: toolCallId } = request;
+  const { digest, form, risk, call: toolCallId } = request;
+  const scope = scopeKeyOf(request);
   const name = nameOfRequest(request, 200);
   const openRequest = { id, digest, scope, name };
   const run = findLiveRun(gw, runId);

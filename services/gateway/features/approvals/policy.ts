@@ -2,7 +2,7 @@
 // tap. Its functions are pure: they read no clock, config or database.
 
 import { isTrustInForce } from '../../../../shared/schema/trust.ts';
-import type { PermissionRequest } from '../../../../shared/wire/runner.ts';
+import type { PermissionRequest } from '../../../../shared/wire/permission.ts';
 import type { Trust } from './store.ts';
 
 /**
@@ -38,12 +38,12 @@ function trustsCovering(situation: Situation) {
   );
 }
 
-export function judge(request: Pick<PermissionRequest, 'risk' | 'scope'>, situation: Situation): Verdict {
+export function judge(request: Pick<PermissionRequest, 'risk' | 'scopes'>, situation: Situation): Verdict {
   if (request.risk === 'read') return { action: 'allow' };
   if (situation.readOnly) return { action: 'refuse' };
-  if (request.risk === 'high') return { action: 'ask' };
+  if (request.risk !== 'ordinary') return { action: 'ask' };
   const trust = trustsCovering(situation).find(
-    ({ scope, session }) => scope === null || (scope === request.scope && session === situation.session),
+    ({ scope, session }) => scope === null || (scope === scopeKeyOf(request) && session === situation.session),
   );
   return trust ? { action: 'allow', trust } : { action: 'ask' };
 }
@@ -52,3 +52,6 @@ export function judge(request: Pick<PermissionRequest, 'risk' | 'scope'>, situat
  * Returns the open bypass window that covers this run, if any. In a bypass window the agent never asks for permission.
  */
 export const bypassFor = (situation: Situation) => trustsCovering(situation).find((trust) => trust.bypass);
+
+export const scopeKeyOf = ({ scopes }: Pick<PermissionRequest, 'scopes'>) =>
+  scopes?.[0] && (scopes[0].value || 'edits');

@@ -1,6 +1,7 @@
 // Writes each order in the transaction that causes it. The order is sent once that transaction has committed.
+
 import { RUNNER } from '../../../../shared/wire/frames.ts';
-import type { RunnerOrder } from '../../../../shared/wire/runner.ts';
+import type { Order } from '../../../../shared/wire/messages.ts';
 import type { Gateway } from '../context.ts';
 import { bootIdOf } from '../peers/store.ts';
 import { dropOrder, isCertainlyUnsent, markOrderUnsent } from './dispatch.ts';
@@ -39,11 +40,11 @@ export function dropOrdersForEarlierBoots(gw: Gateway, peer: string) {
 }
 
 /** Writes an order for the runner's current process only, such as a decision for a running turn. */
-export function orderRunner(gw: Gateway, order: RunnerOrder, context: OrderContext = {}) {
+export function orderRunner(gw: Gateway, order: Order<'runner'>, context: OrderContext = {}) {
   giveOrderToThisBoot(gw, RUNNER, { ...context, order });
 }
 
 /** Writes an order for the runner that stays valid if the runner restarts, such as a request for a diff. */
-export function orderAnyRunner(gw: Gateway, order: RunnerOrder, context: OrderContext = {}) {
+export function orderAnyRunner(gw: Gateway, order: Order<'runner'>, context: OrderContext = {}) {
   giveOrder(gw, RUNNER, { ...context, order }, { chat: context.place?.chat.id });
 }

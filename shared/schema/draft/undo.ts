@@ -1,0 +1,3 @@
+export const SQL = ``;
+
+export const EVENTS = {};

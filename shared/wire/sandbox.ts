@@ -1,0 +1,25 @@
+// The messages about an agent's own sandbox.
+import * as z from 'zod/v4';
+import { fact, order } from './define.ts';
+import { Id, tagged } from './values.ts';
+
+/** Asks for the agent to run in its sandbox. `folders` are granted: commands may read them too. */
+export const SandboxWish = z.object({ folders: z.array(z.string()) });
+export type SandboxWish = z.infer<typeof SandboxWish>;
+
+export const sandboxRequests = [
+  fact('run.unconfined', {
+    from: ['runner'],
+    about: 'A run that asked for the sandbox goes on without it. `text` is markdown that says why, and how to mend it.',
+    params: { run: Id, text: z.string() },
+  }),
+];
+
+export const sandboxOrders = [
+  order('sandbox.check', {
+    to: 'runner',
+    about: "Says whether the agent's sandbox would work in the workspace. `problem` is markdown that says why not.",
+    params: { workspace: Id, agent: Id },
+    results: [tagged('sandbox', { problem: z.string().optional() })],
+  }),
+];
