@@ -168,6 +168,12 @@ export interface Tables {
     id: string;
     state: string;
   };
+  sandboxSwitches: {
+    workspace: string;
+    isOn: number;
+    path: string;
+    isOnInConfig: number | null;
+  };
   schedules: {
     id: number;
     channel: string;
@@ -274,6 +280,7 @@ export interface RequiredColumns {
   roomWorkspaces: 'channel' | 'chat' | 'workspace';
   runs: 'id' | 'session' | 'workspace' | 'sender' | 'origin' | 'state' | 'createdAt';
   runStates: 'id' | 'state';
+  sandboxSwitches: 'workspace' | 'isOn' | 'path';
   schedules: 'channel' | 'chat' | 'room' | 'sender' | 'threads' | 'workspace' | 'typed' | 'rule' | 'task' | 'dueAt';
   seen: 'peer' | 'fact' | 'at';
   sessionMemories: 'session' | 'item';

@@ -1,3 +1,16 @@
-export const SQL = ``;
+import * as z from 'zod/v4';
 
-export const EVENTS = {};
+export const SQL = `
+  -- The last time that a workspace's sandbox was switched in the chat. 'path' and 'isOnInConfig' are what the config
+  -- file said then.
+  CREATE TABLE sandboxSwitches (
+    workspace TEXT PRIMARY KEY,
+    isOn INTEGER NOT NULL,
+    path TEXT NOT NULL,
+    isOnInConfig INTEGER
+  ) STRICT, WITHOUT ROWID;
+`;
+
+export const EVENTS = {
+  'sandbox.switched': { workspace: z.string(), isOn: z.boolean() },
+};

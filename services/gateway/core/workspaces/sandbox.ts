@@ -1,6 +1,58 @@
-// Whether a workspace's agent is to run in its sandbox.
+// Whether a workspace's agent is to run in its sandbox. The config sets this, and so does a switch in the chat: the
+// later of the two wins. Every `slug` here names a workspace of the config, not a fork.
+import { SetupError } from '../../../../shared/base/errors.ts';
+import type { Workspace } from '../../../../shared/config/schema.ts';
+import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { allSandboxSwitches, deleteSandboxSwitch, findSandboxSwitch, saveSandboxSwitch } from './store.ts';
 import { findWorkspace } from './workspaces.ts';
 
-/** `slug` names a workspace of the config, not a fork. */
-export const isSandboxOn = (gw: Gateway, slug: string) => findWorkspace(gw, slug)?.sandbox === true;
+declare module '../../kernel/context.ts' {
+  interface Module {
+    /** The workspace's sandbox was switched in the chat. A running turn keeps the setting that it started with. */
+    onSandboxSwitched?(gw: Gateway, slug: string): void;
+  }
+}
+
+/** Whether the user turned the sandbox on or off. Undefined if neither the config nor a switch says. */
+export function sandboxSettingOf(gw: Gateway, slug: string) {
+  const workspace = findWorkspace(gw, slug);
+  const lastSwitch = workspace && findSandboxSwitch(gw, workspace.slug);
+  return lastSwitch ? Boolean(lastSwitch.isOn) : workspace?.sandbox;
+}
+
+export const isSandboxOn = (gw: Gateway, slug: string) => sandboxSettingOf(gw, slug) === true;
+
+/** The `sandbox` setting in the config file now. The file may have been edited since the gateway started. */
+function settingInConfigFile(gw: Gateway, workspace: Workspace) {
+  try {
+    return gw.rereadConfig().workspaces.find(({ slug }) => slug === workspace.slug)?.sandbox;
+  } catch (error) {
+    if (error instanceof SetupError) return workspace.sandbox;
+    throw error;
+  }
+}
+
+/** Turns the sandbox on or off from the next turn. Does nothing if the config has no such workspace. */
+export function switchSandbox(gw: Gateway, slug: string, isOn: boolean, actor: string) {
+  const workspace = findWorkspace(gw, slug);
+  if (!workspace) return;
+  const isOnInConfig = settingInConfigFile(gw, workspace);
+  saveSandboxSwitch(gw, { workspace: workspace.slug, isOn, path: workspace.path, isOnInConfig });
+  audit(gw, 'sandbox.switched', { actor }, { workspace: workspace.slug, isOn });
+  for (const module of gw.modules) module.onSandboxSwitched?.(gw, workspace.slug);
+}
+
+/**
+ * Deletes each switch whose workspace has since been removed from the config, or given another folder or another
+ * `sandbox` setting there. Must run as the gateway starts, which is when an edit of the config takes effect.
+ */
+export function dropOutdatedSandboxSwitches(gw: Gateway) {
+  for (const { workspace: slug, path, isOnInConfig } of allSandboxSwitches(gw)) {
+    const workspace = gw.config.workspaces.find((candidate) => candidate.slug === slug);
+    const settingAtSwitch = isOnInConfig === null ? undefined : Boolean(isOnInConfig);
+    if (workspace?.path === path && workspace.sandbox === settingAtSwitch) continue;
+    deleteSandboxSwitch(gw, slug);
+    audit(gw, 'sandbox.switched', { actor: 'config' }, { workspace: slug, isOn: workspace?.sandbox === true });
+  }
+}

@@ -1,6 +1,7 @@
-// Reads and writes two tables: `roomWorkspaces` has the workspaces that each room may use, and `caught` has the agents
-// that set off the tripwire.
+// Reads and writes three tables: `roomWorkspaces` has the workspaces that each room may use, `caught` has the agents
+// that set off the tripwire, and `sandboxSwitches` has the sandboxes that were turned on or off in the chat.
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
+import type { NewRow } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
@@ -24,4 +25,17 @@ export function markTripped(gw: Gateway, workspace: string, agent: string) {
 
 export function clearTripped(gw: Gateway, workspace: string, agent: string | null) {
   sqlOf(gw).run`DELETE FROM caught WHERE workspace = ${mainWorkspaceOf(workspace)} AND agent = ${agent}`;
+}
+
+export const allSandboxSwitches = (gw: Gateway) => sqlOf(gw).from('sandboxSwitches').all``;
+
+export const findSandboxSwitch = (gw: Gateway, slug: string) =>
+  sqlOf(gw).from('sandboxSwitches').get`WHERE workspace = ${slug}`;
+
+export function saveSandboxSwitch(gw: Gateway, row: NewRow<'sandboxSwitches'>) {
+  sqlOf(gw).insert('sandboxSwitches', row, 'REPLACE');
+}
+
+export function deleteSandboxSwitch(gw: Gateway, slug: string) {
+  sqlOf(gw).run`DELETE FROM sandboxSwitches WHERE workspace = ${slug}`;
 }
