@@ -21,6 +21,7 @@ import { tasks } from './features/tasks/index.ts';
 import { voice } from './features/voice/index.ts';
 import { clearScratches } from './git/scratch.ts';
 import { clearOldAttachments } from './runs/attachments.ts';
+import { ChangeRecorder } from './runs/evidence.ts';
 import { Runs } from './runs/runs.ts';
 import { Secrets } from './secrets/secrets.ts';
 
@@ -48,7 +49,7 @@ void runService('agent-runner', CHANNELS, (service) => {
   if (containment.state !== 'on') service.log.warn('agents are not contained', containment);
   const pool = new AgentPool({ ...service, containment });
   const secrets = new Secrets(service);
-  const runs = new Runs(service, link, pool, secrets);
+  const runs = new Runs(service, link, pool, secrets, new ChangeRecorder(service.home));
   const features = FEATURES.map((feature) => feature({ service, runs, pool, secrets }));
 
   return async () => {

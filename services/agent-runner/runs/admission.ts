@@ -36,7 +36,6 @@ export class AgentAdmission {
     try {
       const lease = await this.pool.lease(order, run.ended, spec);
       if (!spec.fallbackReason) this.sessionsToldOfFallback.delete(order.session);
-      if (consentReason) await run.expectWrites(spec.workspace);
       return { ...lease, consented: Boolean(consentReason) };
     } catch (error) {
       if (!(error instanceof NotStarted) || run.hasEnded) throw error;

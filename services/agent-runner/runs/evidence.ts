@@ -36,3 +36,9 @@ export class Evidence {
     return { files: 0, added: 0, removed: 0, ...changes, failedCommands };
   }
 }
+
+export class ChangeRecorder {
+  constructor(private readonly home: Home) {}
+
+  watch = (workspace: Checkout) => new Evidence(this.home, workspace);
+}

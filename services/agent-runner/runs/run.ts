@@ -12,12 +12,11 @@ import { assess, commandOf } from '../assess/index.ts';
 import { describeError, Problem } from '../base/problem.ts';
 import { sanitizeLine, sanitizeSessionInfo } from '../base/sanitize.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
-import type { Checkout } from '../workspaces/find.ts';
 import { sessionAttachmentsOf } from './attachments.ts';
 import { isPlanning } from './cards/planning.ts';
 import { describeRequest } from './cards/request.ts';
 import { Countdown } from './countdown.ts';
-import { Evidence } from './evidence.ts';
+import type { ChangeRecorder, Evidence } from './evidence.ts';
 import { MAX_OUTPUT_MB, Output } from './output.ts';
 import { Requests } from './requests.ts';
 import { findRestriction } from './restrictions.ts';
@@ -65,6 +64,7 @@ export class Run {
   constructor(
     private readonly service: Service,
     private readonly link: Link<'runner'>,
+    private readonly changes: ChangeRecorder,
     readonly key: RunKey,
     private readonly onEnd: () => void,
   ) {
@@ -91,12 +91,10 @@ export class Run {
     return this.state === 'ended';
   }
 
-  /**
-   * Snapshots the workspace now, for the summary of changed files. Call it for an agent that may write without asking.
-   */
-  async expectWrites(workspace: Checkout) {
-    if (this.hasEnded) return;
-    this.evidence = new Evidence(this.service.home, workspace);
+  /** Resolves once the agent may be prompted. An agent that may write without asking waits for a snapshot. */
+  async beforePrompt({ spec, consented }: Lease) {
+    if (this.hasEnded || !consented) return;
+    this.evidence = this.changes.watch(spec.workspace);
     await this.evidence.takeBaseline();
   }
 
@@ -108,7 +106,7 @@ export class Run {
     { adopted: isAgentInitiated = false } = {},
   ): Turn {
     const { service, output, calls, requests } = this;
-    const evidence = this.evidence ?? new Evidence(service.home, lease.spec.workspace);
+    const evidence = this.evidence ?? this.changes.watch(lease.spec.workspace);
     const tripwire = this.tripwireFor(lease, sessionState);
     this.lease = lease;
     this.evidence = evidence;

@@ -12,6 +12,7 @@ import type { Secrets } from '../secrets/secrets.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
 import { AgentAdmission } from './admission.ts';
 import { prepareAttachments } from './attachments.ts';
+import type { ChangeRecorder } from './evidence.ts';
 import { Run, type RunKey } from './run.ts';
 import { SessionState } from './session-state.ts';
 
@@ -29,6 +30,7 @@ export class Runs {
     private readonly link: Link<'runner'>,
     pool: AgentPool,
     private readonly secrets: Secrets,
+    private readonly changes: ChangeRecorder,
   ) {
     this.admission = new AgentAdmission(service, link, pool);
   }
@@ -66,7 +68,7 @@ export class Runs {
   runsIn = (workspace: string) => [...this.openRuns.values()].filter((run) => run.key.workspace === workspace);
 
   private createRun(key: RunKey) {
-    const run = new Run(this.service, this.link, key, () => {
+    const run = new Run(this.service, this.link, this.changes, key, () => {
       this.openRuns.delete(key.run);
       if (!this.openRuns.size) this.allowSleep?.();
     });
@@ -83,6 +85,7 @@ export class Runs {
     const { session } = lease;
     await session.configure(order);
     const { images, note } = await prepareAttachments(this.service, order, order.files ?? [], session.takesImages);
+    await run.beforePrompt(lease);
     if (run.hasEnded) return;
 
     const secrets = this.secrets.watch(lease.spec.workspace);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { AgentPool } from '../../../services/agent-runner/agents/pool/pool.ts';
+import { ChangeRecorder } from '../../../services/agent-runner/runs/evidence.ts';
 import { Run } from '../../../services/agent-runner/runs/run.ts';
 import { openLog } from '../../../shared/runtime/log.ts';
 import { createScrubber, loadConfig } from '../../support/config.ts';
@@ -86,7 +87,13 @@ it("does not count a wait for a person toward a run's limit", () => {
   const { service } = openPool(['shop']);
   const facts = [];
   const link = { say: async (fact) => facts.push(fact) };
-  const run = new Run(service, link, { run: 'r', session: 's', workspace: 'shop' }, () => {});
+  const run = new Run(
+    service,
+    link,
+    new ChangeRecorder(service.home),
+    { run: 'r', session: 's', workspace: 'shop' },
+    () => {},
+  );
   vi.advanceTimersByTime(service.config.limits.runMinutes * 60_000 - 2);
   void run.requests.permit({ digest: 'd' }, new AbortController().signal);
   vi.advanceTimersByTime(HOUR);
