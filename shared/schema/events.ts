@@ -27,7 +27,7 @@ const outcomeFields = { choice: textField, kind: textField, outcome: textField, 
 const forkFields = { fork: textField, digest: optionalTextField };
 
 /** Why a permission request was allowed or rejected. */
-const DecisionBasis = z.enum(['card', 'read', 'window', 'grant', 'read-only', 'too-many', 'run-ended']);
+const DecisionBasis = z.enum(['card', 'read', 'sandbox', 'window', 'grant', 'read-only', 'too-many', 'run-ended']);
 
 export const AUDIT_EVENTS = {
   'gateway.started': {},

@@ -173,6 +173,7 @@ export const dashboardTexts = catalogue(
     },
     grounds: {
       read: 'Allowed as a read',
+      sandbox: 'Allowed inside the sandbox',
       window: 'Allowed by a window',
       grant: 'Allowed by a grant',
       'read-only': 'Refused in a read-only chat',
@@ -424,6 +425,7 @@ export const dashboardTexts = catalogue(
     },
     grounds: {
       read: 'Diizinkan karena hanya membaca',
+      sandbox: 'Diizinkan di dalam sandbox',
       window: 'Diizinkan oleh jendela',
       grant: 'Diizinkan oleh izin sementara',
       'read-only': 'Ditolak di chat hanya baca',

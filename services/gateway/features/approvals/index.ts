@@ -18,6 +18,7 @@ import { askConsent, consentChoice, hasConsent, onTripwireFired } from './consen
 import { noteChoice, permissionChoice, receivePermissionRequest } from './permission.ts';
 import { bypassFor } from './policy.ts';
 import { questionChoice, receiveQuestions } from './questions.ts';
+import { addSandboxWish, sandboxWishForRun } from './sandbox-wish.ts';
 import { situationOf } from './situation.ts';
 import { allTrusts } from './store.ts';
 import { closeTrust, wasOpenedIn } from './trust.ts';
@@ -43,8 +44,10 @@ export const approvals: Module = {
   },
   onRunStarting: (gw, run, agent) => ({
     bypass: bypassFor(situationOf(gw, run))?.id,
+    sandbox: sandboxWishForRun(gw, run),
     consented: hasConsent(gw, run, agent),
   }),
+  completeOrder: addSandboxWish,
   onChoiceClosed: (gw, id) => clearTimer(gw, 'reminder', id),
   onRequestFailed(gw, request) {
     if (request.type === 'permission' || request.type === 'questions' || request.type === 'consent')

@@ -136,6 +136,8 @@ export function receivePermissionRequest(gw: Gateway, { run: runId, id, request 
 
   const situation = situationOf(gw, run);
   const verdict = judge(request, situation);
+  if (verdict.action === 'allow' && verdict.bySandbox)
+    return sendDecisionToAgent(gw, run, openRequest, 'allow', { by: 'sandbox', form, risk });
   if (verdict.action === 'allow') return allowWithoutCard(gw, run, openRequest, request, verdict.trust);
   if (verdict.action === 'refuse' || hasTooManyOpenCards(gw, run)) {
     const isRefused = verdict.action === 'refuse';

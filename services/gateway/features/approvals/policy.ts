@@ -16,13 +16,16 @@ export interface Situation {
   sender: string;
   /** Whether the sender typed the task, as opposed to forwarding or scheduling it. */
   typed: boolean;
+  /** Whether the task has forwarded text. A turn that the agent began by itself counts as the session's last task. */
+  forwarded: boolean;
+  isSandboxOn: boolean;
   inOperatorsOwnChat: boolean;
   readOnly: boolean;
   trusts: Trust[];
   now: number;
 }
 
-export type Verdict = { action: 'allow'; trust?: Trust } | { action: 'refuse' } | { action: 'ask' };
+export type Verdict = { action: 'allow'; trust?: Trust; bySandbox?: true } | { action: 'refuse' } | { action: 'ask' };
 
 export const canBeTrusted = (situation: Situation) => situation.typed && !situation.readOnly;
 
@@ -38,12 +41,21 @@ function trustsCovering(situation: Situation) {
   );
 }
 
-export function judge(request: Pick<PermissionRequest, 'risk' | 'scopes'>, situation: Situation): Verdict {
-  if (request.risk === 'read') return { action: 'allow' };
+export function judge(
+  request: Pick<PermissionRequest, 'form' | 'risk' | 'sandbox' | 'scopes'>,
+  situation: Situation,
+): Verdict {
+  const isInside = request.sandbox === 'inside';
+  const crossesBoundary = request.sandbox === 'leaves' || request.form === 'host';
+  if (isInside && situation.isSandboxOn && !situation.forwarded && !situation.readOnly)
+    return { action: 'allow', bySandbox: true };
+  if (request.risk === 'read' && !crossesBoundary) return { action: 'allow' };
   if (situation.readOnly) return { action: 'refuse' };
+  const window = windowFor(situation);
+  if (isInside && window) return { action: 'allow', trust: window };
   if (request.risk !== 'ordinary') return { action: 'ask' };
-  const trust = trustsCovering(situation).find(
-    ({ scope, session }) => scope === null || (scope === scopeKeyOf(request) && session === situation.session),
+  const trust = trustsCovering(situation).find(({ scope, session }) =>
+    scope === null ? !crossesBoundary : scope === scopeKeyOf(request) && session === situation.session,
   );
   return trust ? { action: 'allow', trust } : { action: 'ask' };
 }
@@ -52,6 +64,8 @@ export function judge(request: Pick<PermissionRequest, 'risk' | 'scopes'>, situa
  * Returns the open bypass window that covers this run, if any. In a bypass window the agent never asks for permission.
  */
 export const bypassFor = (situation: Situation) => trustsCovering(situation).find((trust) => trust.bypass);
+
+export const windowFor = (situation: Situation) => trustsCovering(situation).find((trust) => trust.scope === null);
 
 export const scopeKeyOf = ({ scopes }: Pick<PermissionRequest, 'scopes'>) =>
   scopes?.[0] && (scopes[0].value || 'edits');

@@ -17,6 +17,11 @@ export function deleteTrust(gw: Gateway, id: string) {
   sqlOf(gw).run`DELETE FROM trust WHERE id = ${id}`;
 }
 
+/** Where the last task that the session's agent was given came from. */
+export const originOfLastTask = (gw: Gateway, session: string) =>
+  sqlOf(gw).from('runs', ['origin'])
+    .get`WHERE session = ${session} AND startedAt AND origin != 'agent' ORDER BY startedAt DESC LIMIT 1`?.origin;
+
 export type Consent = Row<'consents'>;
 
 export const allConsents = (gw: Gateway) => sqlOf(gw).from('consents').all``;
