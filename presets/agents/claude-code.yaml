@@ -42,6 +42,23 @@ acp:
       claudeCode:
         options:
           settingSources: [user, project, local]
+  sandbox:
+    needs: { linux: [bwrap, socat], darwin: [sandbox-exec] }
+    tools: [Bash]
+    fields: [command, description, timeout, run_in_background]
+    leaveField: dangerouslyDisableSandbox
+    hostRequest: { tool: SandboxNetworkAccess, field: host }
+    meta:
+      claudeCode:
+        options:
+          # Lists merge across settings files, so any of them could take a command out of the sandbox.
+          settingSources: []
+          settings:
+            sandbox:
+              enabled: true
+              failIfUnavailable: true
+              autoAllowBashIfSandboxed: false
+              enableWeakerNestedSandbox: true
   bypass:
     mode: bypassPermissions
     meta:

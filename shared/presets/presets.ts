@@ -7,6 +7,7 @@ import { messageOf } from '../base/errors.ts';
 import { expandTilde, type Home, packageRoot } from '../base/home.ts';
 import { readYaml } from '../config/yaml.ts';
 import { ArgumentList, CliRoute, EnvironmentVariables, FileList } from './cli-route.ts';
+import { SandboxSection } from './sandbox-section.ts';
 
 /** The value of ACP's `_meta` field, which carries options that are specific to one agent. */
 const AcpMetaField = z.record(z.string(), z.unknown());
@@ -55,6 +56,7 @@ const AcpRoute = z.strictObject({
    * or writing to that folder needs no card.
    */
   planning: z.strictObject({ tool: z.string(), folder: z.string().regex(/^~?\/./, 'expected a full path') }).optional(),
+  sandbox: SandboxSection.optional(),
   bypass: z.strictObject({ ...overrideFields, mode: z.string() }).optional(),
   /** Settings that override this route's own in a workspace that sets `projectSettings: true`. */
   projectSettings: z.strictObject({ ...overrideFields, importsFrom: FileList.optional() }).optional(),

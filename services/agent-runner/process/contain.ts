@@ -4,7 +4,8 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { findHome, type Home, packageRoot } from '../../../shared/base/home.ts';
-import { BUBBLEWRAP_BASE_FLAGS, type Containment } from '../../../shared/runtime/containment.ts';
+import { BUBBLEWRAP_BASE_FLAGS } from '../../../shared/presets/programs.ts';
+import type { Containment } from '../../../shared/runtime/containment.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { readStatus } from '../../../shared/runtime/status.ts';
 import { relativeIfInside } from '../assess/paths.ts';

@@ -36,6 +36,7 @@ export class AgentAdmission {
     try {
       const lease = await this.pool.lease(order, run.ended, spec);
       if (!spec.fallbackReason) this.sessionsToldOfFallback.delete(order.session);
+      this.announceUnconfined(order, lease.spec);
       return { ...lease, consented: Boolean(consentReason) };
     } catch (error) {
       if (!(error instanceof NotStarted) || run.hasEnded) throw error;
@@ -43,6 +44,11 @@ export class AgentAdmission {
       if (!fallbackSpec) throw error;
       return this.admit(run, { ...order, consented: consented || Boolean(consentReason) }, fallbackSpec);
     }
+  }
+
+  private announceUnconfined({ run, sandbox: wish }: StartOrder, spec: AgentSpec) {
+    const problem = wish && !spec.sandbox && !spec.bypass && this.pool.sandboxes.problemOf(spec);
+    if (problem) void this.link.say({ type: 'run.unconfined', run, text: this.service.scrubber.scrub(problem) });
   }
 
   private announceFallback({ run, session }: StartOrder, { fallbackReason, preset }: AgentSpec) {

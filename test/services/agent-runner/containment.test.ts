@@ -8,7 +8,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { contain } from '../../../services/agent-runner/process/contain.ts';
-import { describeContainment, installCommand, probeContainment } from '../../../shared/runtime/containment.ts';
+import { installCommand } from '../../../shared/presets/programs.ts';
+import { describeContainment, probeContainment } from '../../../shared/runtime/containment.ts';
 import { startBridge } from '../../support/bridge.ts';
 import { makeHome } from '../../support/home.ts';
 import { bundle } from '../../support/services.ts';
@@ -127,7 +128,7 @@ describe.runIf(process.platform === 'linux')('a machine that cannot contain', ()
   it('is told the command of its own package manager', () => {
     const path = folderWith('pacman');
     expect(probeContainment(true, path)).toEqual({ state: 'missing' });
-    expect(installCommand(path)).toMatch(/^(sudo )?pacman -S bubblewrap$/);
+    expect(installCommand(['bwrap'], path)).toMatch(/^(sudo )?pacman -S bubblewrap$/);
   });
 
   it("is told bubblewrap's own complaint", () => {

@@ -14,10 +14,11 @@ const MAX_INSTRUCTION_BYTES = 256 * 1024;
 type AcpMetaFields = Record<string, unknown>;
 
 /** The sections of the preset that apply to this agent. A later section overrides an earlier one. */
-const activePresetLayers = ({ preset: { acp }, workspace, bypass }: AcpSpec) => [
+const activePresetLayers = ({ preset: { acp }, workspace, bypass, sandbox }: AcpSpec) => [
   acp,
   workspace.projectSettings ? acp.projectSettings : undefined,
   bypass ? acp.bypass : undefined,
+  sandbox ? acp.sandbox : undefined,
 ];
 
 /**

@@ -1,10 +1,12 @@
 // Keeps one agent for each workspace in use, with its open sessions.
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../../shared/base/errors.ts';
+import type { SandboxWish } from '../../../../shared/wire/sandbox.ts';
 import { warmAssessor } from '../../assess/index.ts';
 import { NotStarted, Problem } from '../../base/problem.ts';
 import type { RunnerService } from '../../process/contain.ts';
-import { findWorkspace } from '../../workspaces/find.ts';
+import { Sandboxes } from '../../sandbox/sandboxes.ts';
+import { type Checkout, findWorkspace } from '../../workspaces/find.ts';
 import type { Agent, HistoryListener, Session } from '../agent.ts';
 import { consentReasonFor } from '../consent.ts';
 import { type AgentSpec, cliFallback, findSpec, hasOneSessionPerProcess, loadRestrictions } from '../spec.ts';
@@ -27,6 +29,7 @@ interface AgentRequest {
   workspace: string;
   agent: string;
   bypass?: boolean;
+  sandbox?: SandboxWish;
 }
 
 interface SessionRequest extends AgentRequest {
@@ -91,24 +94,33 @@ export class AgentPool {
   private readonly hungAdapters = new HungAdapters();
   private isClosed = false;
 
-  constructor(private readonly service: RunnerService) {}
+  readonly sandboxes: Sandboxes;
+
+  constructor(private readonly service: RunnerService) {
+    this.sandboxes = new Sandboxes(service);
+  }
 
   /**
    * Returns the spec (preset, route and command) for the requested agent. If that agent is already running over ACP,
    * its spec is reused. A CLI spec is never reused, so that ACP is tried again after a fallback.
    */
-  specFor({ workspace: slug, agent, bypass = false }: AgentRequest) {
+  specFor({ workspace: slug, agent, bypass = false, sandbox: wish }: AgentRequest): AgentSpec {
     const workspace = findWorkspace(this.service, slug);
     const spec = this.slots.get(slug)?.spec;
     const isSameAgent = spec?.route === 'acp' && spec.preset.id === agent && spec.bypass === bypass;
-    // An agent receives its deny and ask rules only when it starts. If they have changed, make a new spec, which
-    // restarts the agent.
-    if (isSameAgent && isDeepStrictEqual(spec.restrictions, loadRestrictions(this.service, spec.preset, workspace)))
-      return spec;
+    if (isSameAgent && this.isUpToDate(spec, workspace, wish)) return spec;
     const newSpec = findSpec(this.service, workspace, agent, bypass);
     const skipReason = this.hungAdapters.reasonToSkip(newSpec);
-    if (!skipReason) return newSpec;
-    return cliFallback(this.service, newSpec, skipReason) ?? newSpec;
+    const fallbackSpec = skipReason && cliFallback(this.service, newSpec, skipReason);
+    return fallbackSpec || { ...newSpec, sandbox: this.sandboxes.create(newSpec, wish) };
+  }
+
+  /** An agent receives its deny and ask rules and its sandbox only when it starts, so a change needs a restart. */
+  private isUpToDate(spec: AgentSpec, workspace: Checkout, wish?: SandboxWish) {
+    return (
+      isDeepStrictEqual(spec.sandbox?.wish, this.sandboxes.wishIfPossible(spec, wish)) &&
+      isDeepStrictEqual(spec.restrictions, loadRestrictions(this.service, spec.preset, workspace))
+    );
   }
 
   /** The spec of the workspace's agent, or undefined if that agent is idle or not running. */
@@ -119,7 +131,7 @@ export class AgentPool {
 
   warm(request: AgentRequest & Partial<SessionRequest>) {
     const { session, agentSession } = request;
-    const spec = this.slots.get(request.workspace)?.spec ?? this.specFor(request);
+    const spec = this.specToWarm(request);
     if (consentReasonFor(spec)) return;
     const slot = this.slotFor(request, spec);
     this.markLastUsed(slot);
@@ -128,6 +140,18 @@ export class AgentPool {
     if (session && canResume && !slot.opened.has(session)) this.getOrOpenSession(slot, { ...request, session });
     this.prepareSpareSession(slot);
     slot.agent.then(({ ready }) => ready).then(() => warmAssessor(spec.workspace.path), doNothing);
+  }
+
+  /** Warming never replaces a running agent, unless that agent is idle and its sandbox is not the one asked for. */
+  private specToWarm(request: AgentRequest) {
+    const slot = this.slots.get(request.workspace);
+    if (!slot) return this.specFor(request);
+    const { spec, holds } = slot;
+    const isSandboxAsAsked = isDeepStrictEqual(
+      spec.sandbox?.wish,
+      this.sandboxes.wishIfPossible(spec, request.sandbox),
+    );
+    return holds || isSandboxAsAsked ? spec : this.specFor(request);
   }
 
   list(request: AgentRequest, spec: AgentSpec) {

@@ -19,7 +19,7 @@ const MAX_RECAP_CHARS = { user: 200, agent: 600 };
  * The spec of the agent whose sessions are to be listed or resumed. Throws if starting that agent would end another
  * agent's turn, or would need consent.
  */
-function requireUsableSpec({ service, pool }: Runner, request: { workspace: string; agent: string }) {
+function requireUsableSpec({ service, pool }: Runner, request: OrderOf<'desk.list' | 'desk.resume'>) {
   const texts = deskTexts[service.config.language];
   const busySpec = pool.specIfBusy(request.workspace);
   if (busySpec && busySpec.preset.id !== request.agent) throw new Problem(texts.otherAgent(busySpec.preset.name));

@@ -1,0 +1,47 @@
+// Decides whether an agent gets the sandbox that the gateway asks for, and makes it.
+import type { Preset } from '../../../shared/presets/presets.ts';
+import type { Route } from '../../../shared/presets/routes.ts';
+import { probeNamespaces, sandboxProblem } from '../../../shared/presets/sandbox.ts';
+import { sandboxTexts } from '../../../shared/presets/sandbox-texts.ts';
+import type { SandboxWish } from '../../../shared/wire/sandbox.ts';
+import type { RunnerService } from '../process/contain.ts';
+import type { Checkout } from '../workspaces/find.ts';
+import { placeOf, type Sandbox } from './sandbox.ts';
+
+/** The parts of an agent's spec that its sandbox depends on. */
+interface AgentChoice {
+  preset: Preset;
+  route: Route;
+  workspace: Checkout;
+  bypass: boolean;
+}
+
+export class Sandboxes {
+  /** The result of trying bubblewrap. It is kept, because starting a process would delay each run. */
+  private probeResult?: { error?: string };
+
+  constructor(private readonly service: RunnerService) {}
+
+  /** Why the agent's sandbox would not work and how to mend it, as markdown. Undefined if it would work. */
+  problemOf({ preset, route, workspace }: AgentChoice) {
+    const { config, containment } = this.service;
+    const settings = { containment: containment.state === 'on', driver: workspace.driver };
+    const problem = sandboxProblem(preset, settings, config.language, (isContained) => {
+      this.probeResult ??= { error: probeNamespaces(isContained) };
+      return this.probeResult.error;
+    });
+    return problem ?? (route === 'cli' ? sandboxTexts[config.language].cliFallback(preset.name) : undefined);
+  }
+
+  /** The wish, or undefined if the agent is to run without a sandbox. */
+  wishIfPossible(agent: AgentChoice, wish?: SandboxWish) {
+    return wish && !agent.bypass && !this.problemOf(agent) ? wish : undefined;
+  }
+
+  create(agent: AgentChoice, askedWish?: SandboxWish): Sandbox | undefined {
+    const wish = this.wishIfPossible(agent, askedWish);
+    const section = agent.preset.acp?.sandbox;
+    if (!wish || !section) return undefined;
+    return { wish, placeOf: (call) => placeOf(section, call) };
+  }
+}

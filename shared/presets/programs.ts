@@ -1,0 +1,52 @@
+// The system's programs that confine agents: how to try bubblewrap, and how the user installs what is missing.
+import { spawnSync } from 'node:child_process';
+import { delimiter } from 'node:path';
+import { findProgram, searchPath } from './presets.ts';
+
+const PROBE_TIMEOUT_MS = 5000;
+
+/**
+ * The Linux capabilities that an agent keeps when Caraka runs as root: enough for ordinary builds. With full root
+ * capabilities, the agent could undo the mounts that hide Caraka's files.
+ */
+const ROOT_CAPABILITIES =
+  'CHOWN DAC_OVERRIDE FOWNER FSETID KILL SETGID SETUID SETFCAP NET_BIND_SERVICE NET_RAW SYS_CHROOT';
+
+/** bubblewrap's flags for a sandbox that sees the whole file system, but no process outside it. */
+export const BUBBLEWRAP_BASE_FLAGS = [
+  ...['--dev-bind', '/', '/', '--unshare-pid', '--proc', '/proc', '--cap-drop', 'ALL'],
+  ...(process.getuid?.() === 0 ? ROOT_CAPABILITIES.split(' ').flatMap((name) => ['--cap-add', `CAP_${name}`]) : []),
+];
+
+/** PATH with /usr/bin first, since an agent could plant a fake bubblewrap in a writable folder of the user's PATH. */
+export const systemFirstPath = () => ['/usr/bin', searchPath()].join(delimiter);
+
+/** Runs an empty command in bubblewrap. Returns the first line of its error, or undefined if it worked. */
+export function bubblewrapError(program: string, flags: string[]) {
+  const options = { env: {}, encoding: 'utf8', timeout: PROBE_TIMEOUT_MS } as const;
+  const { status, stderr, error } = spawnSync(program, [...flags, '/bin/sh', '-c', ':'], options);
+  if (status === 0) return undefined;
+  return error?.message ?? (stderr.split('\n')[0] || `exit ${status}`);
+}
+
+/**
+ * The install command of each package manager. Detecting the manager, not the distribution, also covers derived
+ * distributions.
+ */
+const INSTALL_COMMANDS = {
+  'apt-get': 'apt-get install',
+  dnf: 'dnf install',
+  yum: 'yum install',
+  pacman: 'pacman -S',
+  zypper: 'zypper install',
+  apk: 'apk add',
+  'xbps-install': 'xbps-install',
+  emerge: 'emerge',
+};
+
+/** The command that the user can type to install the programs. Caraka never runs it. */
+export function installCommand(programs: string[], path = searchPath()) {
+  const installPrefix = Object.entries(INSTALL_COMMANDS).find(([manager]) => findProgram(manager, path))?.[1];
+  const packages = programs.map((program) => (program === 'bwrap' ? 'bubblewrap' : program));
+  return installPrefix && `${process.getuid?.() === 0 ? '' : 'sudo '}${installPrefix} ${packages.join(' ')}`;
+}

@@ -1,0 +1,34 @@
+// Why an agent's sandbox does not work, and how to mend it. All are markdown.
+import { catalogue } from '../base/catalogue.ts';
+import { code, md } from '../markdown/write.ts';
+
+export const sandboxTexts = catalogue(
+  {
+    noSandbox: (agent: string) =>
+      md`${agent} has no sandbox that Caraka can rely on. ${code('docs/sandbox.md')} says which agents have one.`,
+    cliDriver: (agent: string) =>
+      md`${agent} has no sandbox on its command-line route. Remove ${code('driver: cli')} from the workspace in the config.`,
+    cliFallback: (agent: string) =>
+      md`${agent} fell back to its command-line route, which has no sandbox. Run ${code('caraka doctor')} on the computer to see why.`,
+    otherSystem: (agent: string) => md`The sandbox of ${agent} does not run on this operating system.`,
+    missing: (programs: string[], command: string | undefined) =>
+      md`The sandbox needs ${programs.join(' and ')}, which Caraka cannot find. ` +
+      (command ? md`Run ${code(command)} on the computer.` : 'Install what is missing on the computer.'),
+    blocked: (detail: string) =>
+      md`The computer does not let bubblewrap make a sandbox: ${code(detail)}. ${code('docs/containment.md')} has the usual causes. Mend it, then restart Caraka.`,
+  },
+  {
+    noSandbox: (agent) =>
+      md`${agent} tidak punya sandbox yang bisa diandalkan Caraka. Agen yang punya tercantum di ${code('docs/sandbox.md')}.`,
+    cliDriver: (agent) =>
+      md`${agent} tidak punya sandbox di jalur baris perintah. Hapus ${code('driver: cli')} dari workspace di konfigurasi.`,
+    cliFallback: (agent) =>
+      md`${agent} beralih ke jalur baris perintah, yang tidak punya sandbox. Jalankan ${code('caraka doctor')} di komputer untuk melihat sebabnya.`,
+    otherSystem: (agent) => md`Sandbox ${agent} tidak berjalan di sistem operasi ini.`,
+    missing: (programs, command) =>
+      md`Sandbox memerlukan ${programs.join(' dan ')}, yang tidak ditemukan Caraka. ` +
+      (command ? md`Jalankan ${code(command)} di komputer.` : 'Pasang yang belum ada di komputer.'),
+    blocked: (detail) =>
+      md`Komputer tidak mengizinkan bubblewrap membuat sandbox: ${code(detail)}. Penyebab umumnya ada di ${code('docs/containment.md')}. Perbaiki, lalu jalankan ulang Caraka.`,
+  },
+);
