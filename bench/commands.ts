@@ -29,7 +29,7 @@ const USES: Record<string, Use> = {
   new: { reply: /New session/ },
   stop: { reply: /Stopped/, after: [{ wait: true }], works: true },
   status: { reply: /Agent: scripted/ },
-  steer: { argument: () => words(8), reply: /has your words/, after: [{ wait: true }], works: true },
+  steer: { argument: () => words(8), reply: /Sent to the agent/, after: [{ wait: true }], works: true },
   retry: {
     reply: /Recovered/,
     after: [{ once: [{ error: { message: 'Overloaded' } }] }, { say: 'Recovered' }],

@@ -162,6 +162,7 @@ export interface Tables {
     endedAt: number | null;
     held: number;
     sentAt: number | null;
+    pauseReason: string | null;
   };
   runStates: {
     seq: number;

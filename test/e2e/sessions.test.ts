@@ -119,7 +119,7 @@ describe.each([
       const task = bridge.agent.script([{ wait: true }, { say: 'Steered.' }]);
       owner.say(task.prompt);
       await task.event('wait');
-      await reply('/steer use tabs', 'has your words');
+      await reply('/steer use tabs', 'Sent to the agent');
       expect(bridge.agent.events('steer').at(-1).text).toBe('use tabs');
       task.release();
       await owner.sees('Steered.');

@@ -183,7 +183,7 @@ it('is steered in mid-turn', async () => {
     .then(Number);
   const runs = bridge.audit('run.started').length;
   owner.say(`/steer ${model.script([{ text: 'Changed course.' }]).prompt}`);
-  await owner.sees('has your words');
+  await owner.sees('Sent to the agent');
   gate.emit('open');
   await owner.sees('Changed course.');
   expect(bridge.audit('run.started')).toHaveLength(runs);

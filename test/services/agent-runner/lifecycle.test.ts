@@ -232,8 +232,9 @@ describe('a runaway', () => {
   });
 
   test('is cancelled at the run limit', { config: { limits: { runMinutes: 0.03 } } }, async (rig, expect) => {
-    const ended = await rig.start([{ wait: true }]).ended();
-    expect(ended).toMatchObject({ outcome: 'cancelled', problem: expect.stringMatching('runMinutes') });
+    const run = rig.start([{ wait: true }]);
+    await run.fact('run.outOfTime');
+    expect((await run.ended()).outcome).toBe('cancelled');
   });
 
   const workspaces = { shop: {}, blog: {} };

@@ -15,7 +15,7 @@ import { placeFor } from '../conversations/sessions.ts';
 import { conversationTexts } from '../conversations/texts.ts';
 import { showState } from '../conversations/threads.ts';
 import { mayUse } from '../workspaces/workspaces.ts';
-import { isRunning, subjectOf } from './lookup.ts';
+import { findLiveRun, isRunning, subjectOf } from './lookup.ts';
 import { removePreview } from './progress.ts';
 import { startNext } from './queue.ts';
 import type { Run } from './store.ts';
@@ -48,6 +48,18 @@ export function stopRun(gw: Gateway, run: Run, endState: NonNullable<Run['stoppi
   orderRunner(gw, { type: 'cancel', run: run.id });
   updateRun(gw, run.id, { stopping: run.stopping ?? endState });
   withdrawRequests(gw, run);
+}
+
+/** The limit that paused a run: its own time limit, or the daily cost limit. */
+export type PauseReason = 'time' | 'budget';
+
+/** Stops a running turn that has reached a limit. The run ends as `parked`, unless the turn finishes first. */
+export function pauseAtLimit(gw: Gateway, id: string, reason: PauseReason) {
+  const run = findLiveRun(gw, id);
+  if (!run) return;
+  audit(gw, 'run.paused', subjectOf(run), { why: reason });
+  stopRun(gw, run, 'parked');
+  updateRun(gw, id, { pauseReason: reason });
 }
 
 /**

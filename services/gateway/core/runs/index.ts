@@ -4,7 +4,7 @@ import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { sessionById } from '../conversations/store.ts';
 import { onAttachmentsDownloaded, onVoiceNoteTranscribed } from './attachments.ts';
-import { abandonRun, endRunsInForbiddenWorkspaces } from './end.ts';
+import { abandonRun, endRunsInForbiddenWorkspaces, pauseAtLimit } from './end.ts';
 import { onPreviewOpened, onProgress, refreshPreviews } from './progress.ts';
 import { adoptRun, startNext } from './queue.ts';
 import {
@@ -30,6 +30,7 @@ export const runs: Module = {
     'session.opened': onAgentSessionOpened,
     'run.adopted': adoptRun,
     'run.fallback': onRouteFallback,
+    'run.outOfTime': (gw, { run }) => pauseAtLimit(gw, run, 'time'),
     'run.ended': finishRun,
     'preview.opened': onPreviewOpened,
     goodbye: recordRunnerStopping,

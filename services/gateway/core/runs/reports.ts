@@ -14,7 +14,7 @@ import type { Session } from '../conversations/store.ts';
 import { findSession, sessionById, updateSession } from '../conversations/store.ts';
 import { endRun, withdrawRequests } from './end.ts';
 import { findLiveRun, subjectOf } from './lookup.ts';
-import { offerRetry } from './retry.ts';
+import { offerContinue, offerRetry } from './retry.ts';
 import type { Run } from './store.ts';
 import { autoAllowedRequestsOf, findRun, lastStartedRunOf, runningRuns, setRunState, updateRun } from './store.ts';
 import { runTexts } from './texts.ts';
@@ -47,7 +47,8 @@ function saveAgentMode(gw: Gateway, run: Run, session: Session, { mode }: Sessio
  * exception is a run that was paused for an unanswered card: it always ends as `parked`.
  */
 function endStateOf(run: Run, { outcome }: RequestOf<'run.ended'>): EndState {
-  if (outcome === 'done' && run.stopping !== 'parked') return 'done';
+  const hasUnansweredCard = run.stopping === 'parked' && !run.pauseReason;
+  if (outcome === 'done' && !hasUnansweredCard) return 'done';
   return run.stopping ?? outcome;
 }
 
@@ -61,9 +62,10 @@ function sendOutcomeToChat(gw: Gateway, run: Run, state: EndState, { answer, fil
     send(gw, place, { kind: 'answer', text: texts.doneWithoutAnswer });
   if (autoAllowedRequests.length) notify(gw, place, texts.autoAllowed(autoAllowedRequests));
 
-  // Send nothing more for a paused run: the chat already has a card with a Resume button.
-  if (state === 'parked') return;
-  if (state === 'done') {
+  if (state === 'parked') {
+    // Any other pause is announced by the feature that caused it.
+    if (run.pauseReason === 'time') offerContinue(gw, run, texts.outOfTime(gw.config.limits.runMinutes));
+  } else if (state === 'done') {
     if (problem) notify(gw, place, problem);
   } else if (state === 'cancelled' && !problem) notify(gw, place, texts.stopped);
   else offerRetry(gw, run, texts.ended(state, problem));

@@ -1,5 +1,5 @@
-// Retry and Resume each queue a new run in the same session. A run can be retried only once, and earlier approvals do
-// not carry over.
+// Retry, Resume and Continue each queue a new run in the same session. A run can be retried only once, and earlier
+// approvals do not carry over.
 
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -18,14 +18,22 @@ import { runTexts } from './texts.ts';
 
 const INTERRUPTED_PREFACE =
   '[Caraka] Your last turn on this task was interrupted before it finished. Check what was already done, do not repeat it, and continue.';
-const PAUSED_PREFACE =
+const UNANSWERED_PREFACE =
   '[Caraka] Your last turn on this task was paused because a request of yours got no answer in time. It was neither allowed nor rejected. The user is back: continue where you stood, and ask again for what you need.';
+const OUT_OF_TIME_PREFACE =
+  '[Caraka] Your last turn on this task was paused because it reached its time limit. Nothing was rejected, and the user wants you to go on. Check what was already done, do not repeat it, and continue.';
+
+/** Tells the agent why it gets the task of this run again. */
+function prefaceAfter({ stopping, pauseReason }: Run) {
+  if (stopping !== 'parked') return INTERRUPTED_PREFACE;
+  return pauseReason === 'time' ? OUT_OF_TIME_PREFACE : UNANSWERED_PREFACE;
+}
 
 /** Queues the run's task again. Returns false if the run has been retried already, or is too old. */
 export function retry(gw: Gateway, run: Run | undefined) {
   if (!run?.task) return false;
   const task = taskOf(gw, run);
-  if (run.startedAt) task.preface = run.stopping === 'parked' ? PAUSED_PREFACE : INTERRUPTED_PREFACE;
+  if (run.startedAt) task.preface = prefaceAfter(run);
   forgetTask(gw, run.id);
   for (const choice of openChoicesOfRun(gw, run.id)) withdraw(gw, choice, runTexts[gw.language].retrying);
   // If later tasks were held while this run was paused, the retry must go ahead of them in the queue.
@@ -43,7 +51,7 @@ export const retryChoice = choiceKind({
   },
 });
 
-function offerRetryOrResume(
+function offerRetryCard(
   gw: Gateway,
   run: Run,
   label: string,
@@ -61,17 +69,23 @@ function offerRetryOrResume(
 }
 
 export function offerRetry(gw: Gateway, run: Run, text: string) {
-  offerRetryOrResume(gw, run, runTexts[gw.language].retryButton, { text, summary: text });
+  offerRetryCard(gw, run, runTexts[gw.language].retryButton, { text, summary: text });
 }
 
-/**
- * Pauses a run because nobody answered its card. Cancels the agent's turn, holds the session's queued runs, and
- * replaces the card with one that offers Resume.
- */
-export function pauseRun(gw: Gateway, run: Run, expiredCard: Card, summary: string): undefined {
-  const texts = runTexts[gw.language];
-  stopRun(gw, run, 'parked');
+/** Holds the session's queued runs, and offers the card that takes up its paused task again. */
+function offerToUnpause(gw: Gateway, run: Run, label: string, summary: string, replaces?: Card) {
   const heldRunCount = holdFollowUps(gw, run.session);
-  const text = paragraphs(summary, heldRunCount > 0 && texts.followUpsHeld(heldRunCount));
-  offerRetryOrResume(gw, run, texts.resumeButton, { text, summary, replaces: expiredCard });
+  const text = paragraphs(summary, heldRunCount > 0 && runTexts[gw.language].followUpsHeld(heldRunCount));
+  offerRetryCard(gw, run, label, { text, summary, replaces });
+}
+
+/** Offers Continue for a run that a limit paused. `reason` is the card's text. */
+export function offerContinue(gw: Gateway, run: Run, reason: string) {
+  offerToUnpause(gw, run, runTexts[gw.language].continueButton, reason);
+}
+
+/** Pauses a run because nobody answered its card, and replaces that card with one that offers Resume. */
+export function pauseRun(gw: Gateway, run: Run, expiredCard: Card, summary: string): undefined {
+  stopRun(gw, run, 'parked');
+  offerToUnpause(gw, run, runTexts[gw.language].resumeButton, summary, expiredCard);
 }

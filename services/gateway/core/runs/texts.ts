@@ -39,11 +39,14 @@ export const runTexts = catalogue(
       ),
     retryButton: 'Retry',
     resumeButton: 'Resume',
+    continueButton: 'Continue',
+    outOfTime: (minutes: number) =>
+      `⏸ Paused: the task reached its limit of ${minutes} min (\`limits.runMinutes\`). Its work so far is kept.`,
     followUpsHeld: (count: number) =>
-      `${plural(count, 'queued message')} in this session will wait until you resume or write again. \`/queue\` can remove ${count === 1 ? 'it' : 'them'}.`,
+      `${plural(count, 'queued message')} in this session will wait until you go on or write again. \`/queue\` can remove ${count === 1 ? 'it' : 'them'}.`,
     retrying: '▶️ Continuing.',
     nothingToRetry: 'There is nothing to retry here. A task that did not finish can be retried once, for 24 hours.',
-    steered: '↪️ The agent has your words.',
+    steered: '↪️ Sent to the agent.',
     notStarted: (why: string) => paragraphs('❌ The task was not started.', why),
     heard: (transcript: string) => md`🎙 ${transcript}`,
     autoAllowed: (names: string[]) => md`⚡ ${names.length} allowed without a card: ${raw(listLastThree(names))}`,
@@ -76,11 +79,14 @@ export const runTexts = catalogue(
       ),
     retryButton: 'Coba lagi',
     resumeButton: 'Lanjutkan',
+    continueButton: 'Lanjutkan',
+    outOfTime: (minutes) =>
+      `⏸ Dijeda: tugas mencapai batas ${minutes} menit (\`limits.runMinutes\`). Hasil kerjanya sejauh ini tetap ada.`,
     followUpsHeld: (count) =>
       `${count} pesan dalam antrean sesi ini menunggu sampai Anda melanjutkan atau menulis lagi. \`/queue\` bisa menghapusnya.`,
     retrying: '▶️ Dilanjutkan.',
     nothingToRetry: 'Tidak ada yang bisa diulang di sini. Tugas yang tidak selesai bisa diulang sekali, dalam 24 jam.',
-    steered: '↪️ Pesan Anda sudah sampai ke agen.',
+    steered: '↪️ Terkirim ke agen.',
     notStarted: (why) => paragraphs('❌ Tugas tidak dimulai.', why),
     heard: (transcript) => md`🎙 ${transcript}`,
     autoAllowed: (names) => md`⚡ ${names.length} diizinkan tanpa kartu: ${raw(listLastThree(names))}`,
