@@ -1,0 +1,109 @@
+// Checkpoints: what a checkout held at the start and the end of each turn, and the way back. This is the library's
+// entry. Its calls for one checkout run in the order in which they were made, so an end never overlaps the next begin.
+// None rejects: each answers with a `Failure` instead.
+import { createHash } from 'node:crypto';
+import { readdir, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { readRecord } from '../../../shared/base/files.ts';
+import type { Home } from '../../../shared/base/home.ts';
+import { type OpenTurn, openTurnFile, type Target } from './layout.ts';
+import { LIMITS, type Limits } from './limits.ts';
+import { WorkerProcess } from './worker-process.ts';
+
+const SWEEP_EVERY_MS = 6 * 3600_000;
+
+export class Checkpoints {
+  /** By the folder that holds the checkout's checkpoints. */
+  private readonly workers = new Map<string, WorkerProcess>();
+  private sweepTimer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly home: Pick<Home, 'root' | 'checkpoints'>,
+    private readonly limits: Limits = LIMITS,
+  ) {}
+
+  /** Copies a checkout's files ahead of time, so that its first `begin` is as quick as later ones. */
+  warm = (target: Target) => this.workerOf(target).run('warm', []);
+
+  /** Takes the checkpoint at a turn's start. If an earlier turn has not ended, it ends here. */
+  begin = (target: Target, id: string, signal?: AbortSignal) => this.workerOf(target).run('begin', [id], signal);
+
+  /** Takes the checkpoint at a turn's end. A second call changes nothing. */
+  end = (target: Target, id: string) => this.workerOf(target).run('end', [id]);
+
+  /** The ended turns and the undos that are still kept, oldest first. */
+  turns = (target: Target) => this.workerOf(target).run('turns', []);
+
+  /** Counts what these ended turns changed, taken together. Here and below, the order of `ids` does not matter. */
+  changesOf = (target: Target, ids: string[]) => this.workerOf(target).run('changesOf', [ids]);
+
+  /** The files that these turns changed, and their patch. */
+  diffOf = (target: Target, ids: string[]) => this.workerOf(target).run('diffOf', [ids]);
+
+  /** Says what `undo` would do now, and changes nothing in the checkout. */
+  planUndo = (target: Target, ids: string[]) => this.workerOf(target).run('planUndo', [ids]);
+
+  /**
+   * Takes these turns back, if the plan still has this digest. The undo is recorded as a turn with the id `undoId`, so
+   * it can be undone too. A second call with that id only gives the same answer.
+   */
+  undo = (target: Target, ids: string[], digest: string, undoId: string) =>
+    this.workerOf(target).run('undo', [ids, digest, undoId]);
+
+  /** Deletes all of a checkout's checkpoints, as when a fork has ended. */
+  remove = (target: Target) => this.removeFolder(this.folderOf(target));
+
+  /**
+   * Call this once, when the runner starts. Ends each turn and finishes each undo that a kill cut short. From then on,
+   * it also deletes the checkpoints of checkouts that are no longer used.
+   */
+  async recover() {
+    this.sweepTimer ??= setInterval(() => this.removeExpired(), SWEEP_EVERY_MS).unref();
+    for (const folder of await this.listFolders()) {
+      const openTurn = readRecord<OpenTurn>(openTurnFile(folder));
+      // A checkout that has a worker may have begun a turn since the start, and that worker recovers by itself.
+      if (openTurn && !this.workers.has(folder)) await this.workerOf(openTurn.target).run('recover', []);
+    }
+    await this.removeExpired();
+  }
+
+  /** Ends the worker processes. What they were doing is finished by the next `recover`. */
+  async close() {
+    clearInterval(this.sweepTimer);
+    await Promise.all([...this.workers.values()].map((worker) => worker.close()));
+  }
+
+  private folderOf = ({ path }: Target) =>
+    join(this.home.checkpoints, createHash('sha256').update(path).digest('hex').slice(0, 24));
+
+  private workerOf({ path, fork }: Target) {
+    const folder = this.folderOf({ path });
+    const worker =
+      this.workers.get(folder) ??
+      new WorkerProcess({ folder, home: this.home.root, target: { path, fork }, limits: this.limits });
+    this.workers.set(folder, worker);
+    return worker;
+  }
+
+  private async listFolders() {
+    const names = await readdir(this.home.checkpoints).catch(() => []);
+    return names.map((name) => join(this.home.checkpoints, name));
+  }
+
+  private async removeExpired() {
+    for (const folder of await this.listFolders()) {
+      const stats = await stat(folder).catch(() => undefined);
+      if (stats && Date.now() - stats.mtimeMs > this.limits.ageMs) await this.removeFolder(folder);
+    }
+  }
+
+  private removeFolder(folder: string) {
+    const worker = this.workers.get(folder);
+    async function remove() {
+      await worker?.kill();
+      // What cannot be deleted now is tried again once it has expired.
+      await rm(folder, { recursive: true, force: true }).catch(() => {});
+    }
+    return worker ? worker.enqueue(remove) : remove();
+  }
+}

@@ -1,0 +1,137 @@
+// What the checkpoint library answers. Paths are Latin-1 strings, one byte to a character, as in `git/snapshot.ts`, so
+// show them through `decodePath`. They are relative to the checkout, and a folder's path ends in a slash.
+import type { Changes } from '../git/changes.ts';
+
+/** The first items of a list that may be too long to pass between processes, and the length of the whole list. */
+export interface Sample<Item> {
+  first: Item[];
+  total: number;
+}
+
+export interface Failure {
+  type: 'failed';
+  /**
+   * - `too-large`: the checkout is over `LIMITS.files` or `LIMITS.bytes`, or a patch is over 64 MiB.
+   * - `stopped`: the caller's signal ended the wait.
+   * - `no-checkpoint`: a turn has none, because it could not be made or has expired.
+   * - `busy`: a turn in this checkout has begun and not ended.
+   * - `error`: anything else. `detail` has the system's own words, and is not scrubbed.
+   */
+  reason: 'too-large' | 'too-slow' | 'no-space' | 'no-git' | 'stopped' | 'no-checkpoint' | 'busy' | 'error';
+  detail: string;
+}
+
+export interface Done {
+  type: 'done';
+}
+
+export interface Counts {
+  type: 'counts';
+  files: number;
+  added: number;
+  removed: number;
+  /** Whether HEAD, a branch, a tag, the index or the stash changed, or a repository was made or deleted. */
+  gitChanged: boolean;
+}
+
+/** `changes` is ready for `outbound/diff.ts`. */
+export interface Diff {
+  type: 'diff';
+  changes: Changes;
+}
+
+export interface RecordedTurn {
+  id: string;
+  /** In milliseconds since 1970. */
+  beganAt: number;
+  /** If this is an undo, the ids that it took back. */
+  undid?: string[];
+  /** Whether it changed any file that a checkpoint holds, or anything that `Counts.gitChanged` covers. */
+  changed: boolean;
+}
+
+export interface FileStep {
+  path: string;
+  /** `revert` gives a file its earlier content or mode, `recreate` brings back a deleted one. */
+  action: 'revert' | 'recreate' | 'delete';
+}
+
+export interface RefStep {
+  /** `HEAD` or a full name such as `refs/heads/main`. In a nested repository, its git folder's path comes first. */
+  name: string;
+  action: FileStep['action'];
+}
+
+export interface Commit {
+  id: string;
+  subject: string;
+}
+
+export interface UndoPlan {
+  type: 'plan';
+  /** Pass it to `undo`, which then does this plan or nothing. */
+  digest: string;
+  /** Whether an undo would change nothing. */
+  isEmpty: boolean;
+  files: Sample<FileStep>;
+  refs: Sample<RefStep>;
+  /** The local commits that are taken back. */
+  commits: Sample<Commit>;
+  restoresIndex: boolean;
+  restoresStash: boolean;
+  /** The git folders, such as `.git/`, that are brought back or deleted whole. */
+  repositories: Sample<FileStep>;
+  /** What an undo leaves as it is. */
+  kept: {
+    /** Their branch stays on the newest of them. The files are restored all the same. */
+    pushedCommits: Sample<Commit>;
+    /** Ignored files and folders that were made or deleted. Edits to ignored files are not seen. */
+    ignored: Sample<string>;
+    /** Changed files that were too large or could not be read. */
+    skipped: Sample<string>;
+    /** Changed refs that another checkout of the repository may have changed. */
+    sharedRefs: Sample<string>;
+  };
+}
+
+/** Later changes are in the way, so nothing was changed. Names files, and refs as `RefStep.name` does. */
+export interface Collision {
+  type: 'collision';
+  paths: Sample<string>;
+}
+
+/** The plan is no longer the one with the given digest, so nothing was changed. */
+export interface Outdated {
+  type: 'outdated';
+  plan: UndoPlan;
+}
+
+export interface Undone {
+  type: 'undone';
+  plan: UndoPlan;
+}
+
+/** The jobs of a checkout's worker process. `Checkpoints` documents each. */
+export interface Jobs {
+  warm(): Promise<Done>;
+  begin(id: string): Promise<Done>;
+  end(id: string): Promise<Done>;
+  recover(): Promise<Done>;
+  turns(): Promise<{ type: 'turns'; turns: RecordedTurn[] }>;
+  changesOf(ids: string[]): Promise<Counts>;
+  diffOf(ids: string[]): Promise<Diff>;
+  planUndo(ids: string[]): Promise<UndoPlan | Collision>;
+  undo(ids: string[], digest: string, undoId: string): Promise<Undone | Outdated | Collision>;
+}
+
+/** Thrown inside the worker to answer with a `Failure`. */
+export class CheckpointError extends Error {
+  constructor(
+    readonly reason: Failure['reason'],
+    detail = '',
+  ) {
+    super(detail);
+  }
+}
+
+export const failure = (reason: Failure['reason'], detail = ''): Failure => ({ type: 'failed', reason, detail });
