@@ -221,6 +221,7 @@ export interface Tables {
     createdAt: number;
     usedAt: number;
     closedAt: number | null;
+    sandboxProblem: string | null;
   };
   sessionStates: {
     id: string;

@@ -1,0 +1,45 @@
+// Offers the sandbox to an operator who has not decided about it, after a task that needed cards. A setup gets this
+// offer only once, whatever the number of its workspaces, and no task waits for the answer.
+
+import * as z from 'zod/v4';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
+import { paragraphs } from '../../../../shared/markdown/write.ts';
+import type { EndState } from '../../../../shared/schema/rows.ts';
+import { placeFor } from '../../core/conversations/sessions.ts';
+import { isOperatorsChat, isReadOnly, operatorChat } from '../../core/people/access.ts';
+import type { Run } from '../../core/runs/store.ts';
+import { sandboxSettingOf } from '../../core/workspaces/sandbox.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { orderRunner } from '../../kernel/outbox/orders.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { hadPermissionCard, markSandboxOffered, wasSandboxOffered } from './store.ts';
+import { offerSwitch } from './switch.ts';
+import { sandboxTexts } from './texts.ts';
+
+/** The memo of a `sandbox.check` order that decides whether the offer is made. */
+export const OfferCheck = z.object({ for: z.literal('offer') });
+
+const isOfferDue = (gw: Gateway, workspace: string) =>
+  !wasSandboxOffered(gw) && sandboxSettingOf(gw, workspace) === undefined;
+
+/** Asks the runner whether the sandbox would work, if this run's end is the moment for the offer. */
+export function checkBeforeOffer(gw: Gateway, run: Run, state: EndState) {
+  const workspace = mainWorkspaceOf(run.workspace);
+  // A forward would have needed its cards in the sandbox too.
+  if (state !== 'done' || run.origin === 'forward' || !run.agent) return;
+  if (!isOfferDue(gw, workspace) || !hadPermissionCard(gw, run.id)) return;
+  const runPlace = placeFor(gw, run);
+  const place = isOperatorsChat(gw, runPlace) ? runPlace : operatorChat(gw, runPlace.channel);
+  if (isReadOnly(gw, place, place.chat.id)) return;
+  const memo = { for: 'offer' } satisfies z.infer<typeof OfferCheck>;
+  orderRunner(gw, { type: 'sandbox.check', workspace, agent: run.agent }, { place, memo });
+}
+
+/** `place` is in the operator's direct chat, whose id is the operator's own. */
+export function offerSandbox(gw: Gateway, workspace: string, place: Place) {
+  if (!isOfferDue(gw, workspace)) return;
+  const texts = sandboxTexts[gw.language];
+  markSandboxOffered(gw);
+  const text = paragraphs(texts.offer(workspace), texts.fromNextTask);
+  offerSwitch(gw, { workspace, place, principal: place.chat.id, turnsOn: true, text });
+}

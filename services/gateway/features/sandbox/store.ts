@@ -1,0 +1,15 @@
+// Keeps the one setting that says that the sandbox has been offered, and looks up a run's cards.
+import type { Gateway } from '../../kernel/context.ts';
+import { sqlOf } from '../../kernel/store/sql.ts';
+import { readSetting, writeSetting } from '../../kernel/store/store.ts';
+
+const OFFERED_AT_SETTING = 'sandboxOfferedAt';
+
+export const wasSandboxOffered = (gw: Gateway) => readSetting(gw, OFFERED_AT_SETTING) !== undefined;
+
+export function markSandboxOffered(gw: Gateway) {
+  writeSetting(gw, OFFERED_AT_SETTING, `${Date.now()}`);
+}
+
+export const hadPermissionCard = (gw: Gateway, run: string) =>
+  sqlOf(gw).exists`SELECT 1 FROM choices WHERE run = ${run} AND kind = 'permission'`;
