@@ -208,7 +208,7 @@ describe('questions', () => {
 
 describe('a session', () => {
   it('reports its usage, commands, model and only the modes that ask', async () => {
-    const usage = { used: 10, size: 100, cost: { amount: 0.5, currency: 'USD' } };
+    const usage = { used: 10, size: 100 };
     const { info } = await rig.start([{ usage }], { model: 'large', mode: 'plan' }).ended();
     expect(info).toMatchObject({ usage, commands: [{ name: 'review' }], model: { current: 'large' } });
     expect(info.mode).toMatchObject({ current: 'plan', options: [{ value: 'default' }, { value: 'plan' }] });
