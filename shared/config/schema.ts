@@ -50,7 +50,7 @@ export const DASHBOARD_PORT = 7718;
 export const GeneralSettings = z.strictObject({
   version: z.literal(1).default(1),
   language: z.enum(['en', 'id']).default('en'),
-  /** The time zone of schedules. The default is the machine's own. */
+  /** The time zone of schedules and of the daily limits. The default is the machine's own. */
   timeZone: z.string().refine(isTimeZone, rule('timeZone')).optional(),
   workspaces: Workspaces,
   proxy: z.url({ protocol: /^(https?|socks(4a?|5h?)?)$/, ...rule('proxy') }).optional(),
@@ -78,7 +78,8 @@ export const GeneralSettings = z.strictObject({
       forks: z.int().positive().default(4),
       /** In the currency that agents report. */
       dailyCost: z.number().positive().default(100),
-      dailyScheduledRuns: z.int().positive().default(100),
+      /** The default has room for a schedule that runs every five minutes. */
+      dailyScheduledRuns: z.int().positive().default(300),
     })
     .prefault({}),
 });

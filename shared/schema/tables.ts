@@ -134,6 +134,11 @@ export interface Tables {
     openUntil: number;
     dueAt: number;
   };
+  raisedLimits: {
+    day: string;
+    currency: string;
+    amount: number;
+  };
   roomWorkspaces: {
     channel: string;
     chat: string;
@@ -175,6 +180,11 @@ export interface Tables {
     path: string;
     isOnInConfig: number | null;
   };
+  scheduleCounts: {
+    day: string;
+    queued: number;
+    skipped: number;
+  };
   schedules: {
     id: number;
     channel: string;
@@ -195,6 +205,13 @@ export interface Tables {
     fact: string;
     at: number;
     reply: Buffer | null;
+  };
+  sessionCosts: {
+    session: string;
+    agent: string;
+    currency: string;
+    agentSession: string | null;
+    amount: number;
   };
   sessionMemories: {
     session: string;
@@ -230,6 +247,13 @@ export interface Tables {
   settings: {
     name: string;
     value: string;
+  };
+  spending: {
+    day: string;
+    channel: string;
+    chat: string;
+    currency: string;
+    amount: number;
   };
   timers: {
     kind: string;
@@ -279,16 +303,20 @@ export interface RequiredColumns {
   outbox: 'id' | 'peer' | 'lane' | 'content' | 'createdAt';
   peers: 'name' | 'boot';
   pendingMessages: 'channel' | 'chat' | 'sender' | 'pieces' | 'openUntil' | 'dueAt';
+  raisedLimits: 'day' | 'currency' | 'amount';
   roomWorkspaces: 'channel' | 'chat' | 'workspace';
   runs: 'id' | 'session' | 'workspace' | 'sender' | 'origin' | 'state' | 'createdAt';
   runStates: 'id' | 'state';
   sandboxSwitches: 'workspace' | 'isOn' | 'path';
+  scheduleCounts: 'day' | 'queued' | 'skipped';
   schedules: 'channel' | 'chat' | 'room' | 'sender' | 'threads' | 'workspace' | 'typed' | 'rule' | 'task' | 'dueAt';
   seen: 'peer' | 'fact' | 'at';
+  sessionCosts: 'session' | 'agent' | 'currency' | 'amount';
   sessionMemories: 'session' | 'item';
   sessions: 'id' | 'channel' | 'chat' | 'room' | 'sender' | 'ownThread' | 'workspace' | 'title' | 'createdAt' | 'usedAt';
   sessionStates: 'id' | 'state';
   settings: 'name' | 'value';
+  spending: 'day' | 'channel' | 'chat' | 'currency' | 'amount';
   timers: 'kind' | 'subject' | 'dueAt';
   titenJobs: 'kind' | 'content' | 'dueAt';
   trust: 'id' | 'workspace' | 'bypass' | 'expiresAt';

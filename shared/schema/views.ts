@@ -1,17 +1,21 @@
 // SQL views for the states of runs, sessions and cards, shared so that the chat and the dashboard agree. They are
 // temporary views, created on each connection, so changing one needs no migration.
 import type { Database } from 'better-sqlite3';
+import { PAUSED_DAY_SETTING } from './budget.ts';
 import { CARDS_VIEW_SQL } from './cards.ts';
 
 /**
- * SQL for the state that users see for a run. It is the stored state, with two additions: `awaiting` while the agent
- * waits for a person, and `held` while the run is queued behind a paused task.
+ * SQL for the state that users see for a run. It is the stored state, with three additions: `awaiting` while the agent
+ * waits for a person, `held` while the run is queued behind a paused task, and `parked` while it is queued and the daily
+ * cost limit has paused all work.
  */
 const RUN_STATES_SQL = `
   SELECT seq, id, CASE
     WHEN state = 'running' AND EXISTS (SELECT 1 FROM choices
       WHERE run = runs.id AND request IS NOT NULL AND closedAt IS NULL) THEN 'awaiting'
     WHEN held AND endedAt IS NULL THEN 'held'
+    WHEN state IN ('preparing', 'queued')
+      AND EXISTS (SELECT 1 FROM settings WHERE name = '${PAUSED_DAY_SETTING}' AND value != '') THEN 'parked'
     ELSE state END AS state
   FROM runs`;
 

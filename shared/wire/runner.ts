@@ -25,13 +25,8 @@ export const SessionInfo = z.object({
   commands: z.array(z.object({ name: z.string(), description: z.string() })).optional(),
   model: SelectableSetting.optional(),
   mode: SelectableSetting.optional(),
-  usage: z
-    .object({
-      used: z.number(),
-      size: z.number(),
-      cost: z.object({ amount: z.number(), currency: z.string() }).optional(),
-    })
-    .optional(),
+  /** How many tokens of the context window are used. */
+  usage: z.object({ used: z.number(), size: z.number() }).optional(),
 });
 export type SessionInfo = z.infer<typeof SessionInfo>;
 
@@ -89,7 +84,7 @@ export const runnerRequests = [
   }),
   fact('run.cost', {
     from: fromRunner,
-    about: "The agent reported a new total for the cost of the run's session.",
+    about: "The agent reported a new total for the cost of the run's session. It may come after `run.ended`.",
     params: { run: Id, amount: z.number(), currency: z.string() },
   }),
   fact('withdrawn', {

@@ -1,4 +1,5 @@
 import { html } from 'hono/html';
+import { dailyCosts } from '../store/budget.ts';
 import {
   CHART_DAYS,
   COUNT_PERIOD_DAYS,
@@ -10,7 +11,7 @@ import {
 import { type Card, type DescribedRun, describeRun, openCards, openRuns, workspaceOfCard } from '../store/runs.ts';
 import { readServiceStatuses } from '../store/services.ts';
 import { drawChart } from '../view/chart.ts';
-import { type Content, hrefTo, hrefToRun, type Page, type Panel } from '../view/page.ts';
+import { hrefTo, hrefToRun, type Page, type Panel } from '../view/page.ts';
 import {
   drawBadge,
   drawEmptyState,
@@ -20,18 +21,19 @@ import {
   type ListItem,
   link,
 } from '../view/parts.ts';
+import { drawTile } from '../view/tile.ts';
 import { linkToCard } from './approvals.ts';
+import { drawBudgetTiles } from './budget/tiles.ts';
 
 const MAX_ITEMS_PER_SECTION = 5;
-
-const drawTile = (label: string, figure: Content, remark: Content, tone?: string | false) =>
-  html`<div class="card tile ${tone}"><h2>${label}</h2><strong>${figure}</strong><small>${remark}</small></div>`;
 
 function drawCharts(page: Page) {
   const { texts, format } = page;
   const days = dailyTotals(page, page.now);
+  const costs = dailyCosts(page, page.config, page.now);
+  const costDays = days.map((day, index) => ({ ...day, ...costs[index] }));
   const sumOverDays = (name: Exclude<keyof DayTotals, 'currency'>) => days.reduce((total, day) => total + day[name], 0);
-  const formatMoney = (amount: number) => format.money(amount, days[0]?.currency);
+  const formatMoney = (amount: number) => format.money(amount, costs[0]?.currency);
   return [
     drawChart(page, days, {
       title: texts.panels.runs,
@@ -41,9 +43,9 @@ function drawCharts(page: Page) {
       part: (day) => day.failed,
       label: format.number,
     }),
-    drawChart(page, days, {
+    drawChart(page, costDays, {
       title: texts.columns.cost,
-      figure: formatMoney(sumOverDays('cost')) || '–',
+      figure: formatMoney(costs.reduce((total, day) => total + day.cost, 0)) || '–',
       remark: texts.asReported,
       value: (day) => day.cost,
       label: formatMoney,
@@ -117,6 +119,7 @@ export const overviewPanel: Panel = (page) => {
       ${drawTile(texts.undecided, format.number(unapprovedCount), texts.lastDays(COUNT_PERIOD_DAYS), unapprovedCount > 0 && 'bad')}
       ${drawTile(texts.firstMessage, firstMessageMs === undefined ? '–' : format.duration(firstMessageMs), firstMessageMs === undefined ? texts.nothingYet : texts.fromSetUp)}
     </div>
+    <div class="halves">${drawBudgetTiles(page)}</div>
     <div class="thirds">
       ${drawSection(texts.openCards, cards.length ? drawItemList(cardItems) : drawEmptyState(texts.empty.cards), seeAllLink(cards, hrefTo(page, 'approvals', { outcome: 'open' })))}
       ${drawSection(texts.queue, unfinishedRuns.length ? drawItemList(runItems) : drawEmptyState(texts.empty.queue), seeAllLink(unfinishedRuns, hrefTo(page, 'runs')))}

@@ -13,6 +13,7 @@ import { defuseMentions } from '../mentions.ts';
 import type { AcpSpec } from '../spec.ts';
 import { CallPaths, isReadWithoutPath } from './call-paths.ts';
 import type { Connection } from './connection.ts';
+import { CostReporter } from './cost.ts';
 import { ModeGuard } from './modes.ts';
 import { instructionsAsText } from './recipe.ts';
 import { type OfferedSettings, Settings } from './settings.ts';
@@ -38,6 +39,7 @@ export class AcpSession implements Session {
   private commandsAndUsage: Pick<SessionInfo, 'commands' | 'usage'> = {};
   private readonly modes: ModeGuard;
   private readonly paths = new CallPaths();
+  private readonly costs = new CostReporter();
   /**
    * Steering messages that wait for the interrupted prompt to end, and are then sent as a new prompt. Undefined while
    * no prompt is running.
@@ -68,6 +70,7 @@ export class AcpSession implements Session {
 
   async prompt(texts: string[], images: Image[]) {
     const { spec, texts: messages, imports } = this.context;
+    this.costs.reportTo(this.listener?.current());
     if (!(await imports.beforePrompt(this.listener?.current()))) return { cancelled: true };
     const blocks = [...images.map((image) => ({ type: 'image' as const, ...image })), ...texts.map(this.textBlock)];
     // Do not append the instructions to a slash command. The agent would read them as the command's arguments.
@@ -179,15 +182,10 @@ export class AcpSession implements Session {
           description,
         }));
         break;
-      case 'usage_update': {
-        const { used, size, cost = this.commandsAndUsage.usage?.cost } = update;
-        this.commandsAndUsage.usage = {
-          used,
-          size,
-          cost: cost ? { amount: cost.amount, currency: cost.currency } : undefined,
-        };
+      case 'usage_update':
+        this.commandsAndUsage.usage = { used: update.used, size: update.size };
+        if (update.cost) this.costs.receive(update.cost, listener?.current());
         break;
-      }
       case 'current_mode_update':
         this.settings.mode.current = update.currentModeId;
         this.context.connection.logIfRejected(this.modes.ensurePermittedMode());

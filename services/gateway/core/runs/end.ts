@@ -51,7 +51,7 @@ export function stopRun(gw: Gateway, run: Run, endState: NonNullable<Run['stoppi
 }
 
 /** The limit that paused a run: its own time limit, or the daily cost limit. */
-export type PauseReason = 'time' | 'budget';
+type PauseReason = 'time' | 'budget';
 
 /** Stops a running turn that has reached a limit. The run ends as `parked`, unless the turn finishes first. */
 export function pauseAtLimit(gw: Gateway, id: string, reason: PauseReason) {

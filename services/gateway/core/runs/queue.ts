@@ -18,7 +18,16 @@ import { mayUse } from '../workspaces/workspaces.ts';
 import { isRunning, promptOf, subjectOf } from './lookup.ts';
 import { isRunnerAcceptingRuns } from './runner.ts';
 import type { Run, Task } from './store.ts';
-import { countWaitingRuns, insertRun, lastStartedRunOf, openRunsIn, setRunState, taskOf } from './store.ts';
+import {
+  countWaitingRuns,
+  findRun,
+  insertRun,
+  lastStartedRunOf,
+  openRunsIn,
+  setRunState,
+  shownStateOf,
+  taskOf,
+} from './store.ts';
 import { runTexts } from './texts.ts';
 
 /** The extra settings that a feature's `onRunStarting` hook can add to a run. */
@@ -39,6 +48,8 @@ declare module '../../kernel/context.ts' {
      * `wait-briefly` is for a wait of under a second, about which the chat is not told.
      */
     startGate?(gw: Gateway, run: Run): 'go' | 'wait' | 'wait-briefly';
+    /** Called for a new run that was queued and has to wait, and for one that an agent began by itself. */
+    onRunAdded?(gw: Gateway, run: Run): void;
     /** Called just before a run starts, after every `startGate` has returned `go`. */
     onRunStarting?(gw: Gateway, run: Run, agent: string): StartExtras;
   }
@@ -46,7 +57,9 @@ declare module '../../kernel/context.ts' {
 
 const MAX_WAITING_RUNS = 100;
 
-interface NewRun extends Pick<Run, 'sender' | 'origin'>, Partial<Pick<Run, 'message' | 'sentAt'>> {
+export interface NewRun
+  extends Pick<Run, 'sender' | 'origin'>,
+    Partial<Pick<Run, 'message' | 'sentAt' | 'pauseReason'>> {
   task: Task;
   /** Puts the run ahead of the other waiting runs. */
   urgent?: boolean;
@@ -54,8 +67,23 @@ interface NewRun extends Pick<Run, 'sender' | 'origin'>, Partial<Pick<Run, 'mess
 
 export const isQueueFull = (gw: Gateway, workspace: string) => countWaitingRuns(gw, workspace) >= MAX_WAITING_RUNS;
 
-export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewRun): undefined {
+function announceRunAdded(gw: Gateway, id: string) {
+  const run = findRun(gw, id);
+  if (!run) return;
+  for (const module of gw.modules) module.onRunAdded?.(gw, run);
+  showState(gw, run.session);
+}
+
+/** Tells the chat what a new run waits for: its turn in the queue, or the runner. */
+function explainQueueing(gw: Gateway, session: Session, id: string) {
   const texts = runTexts[gw.language];
+  const runsNotOnHold = openRunsIn(gw, session.workspace).filter((run) => !run.held);
+  const queuePosition = runsNotOnHold.filter((run) => !isRunning(run)).findIndex((run) => run.id === id) + 1;
+  if (runsNotOnHold.length > 1) notify(gw, placeOf(session), texts.queued(queuePosition, session.workspace));
+  else if (!isRunnerAcceptingRuns(gw)) notify(gw, placeOf(session), texts.runnerAway);
+}
+
+export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewRun): undefined {
   const { workspace } = session;
   const { attachments = [] } = task;
   const place = placeOf(session);
@@ -71,11 +99,9 @@ export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewR
   if (attachments.length) orderOutOfSequence(gw, place, { type: 'fetch', attachments }, { run: id });
 
   if (startNext(gw, workspace) === id) return;
-  const runsNotOnHold = openRunsIn(gw, workspace).filter((run) => !run.held);
-  const queuePosition = runsNotOnHold.filter((run) => !isRunning(run)).findIndex((run) => run.id === id) + 1;
-  if (runsNotOnHold.length > 1) notify(gw, place, texts.queued(queuePosition, workspace));
-  else if (!isRunnerAcceptingRuns(gw)) notify(gw, place, texts.runnerAway);
-  showState(gw, session.id);
+  // While all work is paused, the feature that paused it says why.
+  if (shownStateOf(gw, id) !== 'parked') explainQueueing(gw, session, id);
+  announceRunAdded(gw, id);
 }
 
 function startRun(gw: Gateway, run: Run) {
@@ -86,7 +112,7 @@ function startRun(gw: Gateway, run: Run) {
   const extrasOfModules = gw.modules.map((module) => module.onRunStarting?.(gw, run, agent) ?? {});
   const startExtras: StartExtras = Object.assign({}, ...extrasOfModules);
 
-  setRunState(gw, run.id, 'running', { agent, mode: session.mode, startedAt: Date.now() });
+  setRunState(gw, run.id, 'running', { agent, mode: session.mode, startedAt: Date.now(), pauseReason: null });
   audit(gw, 'run.started', subjectOf(run), { workspace, agent, bypass: startExtras.bypass });
   orderRunner(gw, {
     type: 'start',
@@ -138,5 +164,5 @@ export function adoptRun(gw: Gateway, { run: id, session: sessionId }: RequestOf
   };
   insertRun(gw, { id, ...runColumns, origin: 'agent', state: 'running', startedAt: Date.now() }, { prompt: '' });
   audit(gw, 'run.started', { session: sessionId, run: id }, { workspace, origin: 'agent' });
-  showState(gw, sessionId);
+  announceRunAdded(gw, id);
 }

@@ -7,7 +7,7 @@ import type { SessionInfo } from '../../../../shared/wire/runner.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { dropOrdersForEarlierBoots } from '../../kernel/outbox/orders.ts';
-import { agentOf, announceAgentContextLost, mergeSessionInfo, sessionInfoOf } from '../conversations/agent.ts';
+import { agentOf, announceAgentContextLost, mergeSessionInfo } from '../conversations/agent.ts';
 import { notify, send } from '../conversations/messages.ts';
 import { placeFor, placeOf } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
@@ -16,22 +16,8 @@ import { endRun, withdrawRequests } from './end.ts';
 import { findLiveRun, subjectOf } from './lookup.ts';
 import { offerContinue, offerRetry } from './retry.ts';
 import type { Run } from './store.ts';
-import { autoAllowedRequestsOf, findRun, lastStartedRunOf, runningRuns, setRunState, updateRun } from './store.ts';
+import { autoAllowedRequestsOf, findRun, lastStartedRunOf, runningRuns, setRunState } from './store.ts';
 import { runTexts } from './texts.ts';
-
-/**
- * Stores what this run cost. The agent reports only a total for the whole session, so the previous total is subtracted.
- * A total that went down means that the agent restarted and counted from zero.
- */
-function recordCost(gw: Gateway, run: Run, session: Session, info: SessionInfo) {
-  const sessionCost = info.usage?.cost;
-  if (!sessionCost) return;
-  const previousSessionCost = sessionInfoOf(session).usage?.cost?.amount ?? 0;
-  updateRun(gw, run.id, {
-    cost: sessionCost.amount >= previousSessionCost ? sessionCost.amount - previousSessionCost : sessionCost.amount,
-    currency: sessionCost.currency,
-  });
-}
 
 /**
  * Saves the agent's current mode on the session, since an agent may change mode by itself (for example, after its plan
@@ -79,7 +65,6 @@ export function finishRun(gw: Gateway, report: RequestOf<'run.ended'>) {
   const { info = {} } = report;
   withdrawRequests(gw, run);
   sendOutcomeToChat(gw, run, state, report);
-  recordCost(gw, run, session, info);
   mergeSessionInfo(gw, session, info);
   saveAgentMode(gw, run, session, info);
   endRun(gw, run, state, { report });

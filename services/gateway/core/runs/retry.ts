@@ -11,6 +11,7 @@ import { openChoicesOfRun } from '../choices/store.ts';
 import { placeFor } from '../conversations/sessions.ts';
 import { sessionById } from '../conversations/store.ts';
 import { RETRIABLE_FOR_MS, stopRun } from './end.ts';
+import type { NewRun } from './queue.ts';
 import { enqueue } from './queue.ts';
 import type { Run } from './store.ts';
 import { findRun, forgetTask, holdFollowUps, releaseFollowUps, taskOf } from './store.ts';
@@ -20,17 +21,18 @@ const INTERRUPTED_PREFACE =
   '[Caraka] Your last turn on this task was interrupted before it finished. Check what was already done, do not repeat it, and continue.';
 const UNANSWERED_PREFACE =
   '[Caraka] Your last turn on this task was paused because a request of yours got no answer in time. It was neither allowed nor rejected. The user is back: continue where you stood, and ask again for what you need.';
-const OUT_OF_TIME_PREFACE =
-  '[Caraka] Your last turn on this task was paused because it reached its time limit. Nothing was rejected, and the user wants you to go on. Check what was already done, do not repeat it, and continue.';
+const limitPreface = (limit: string) =>
+  `[Caraka] Your last turn on this task was paused because it reached ${limit}. Nothing was rejected, and the user wants you to go on. Check what was already done, do not repeat it, and continue.`;
 
 /** Tells the agent why it gets the task of this run again. */
 function prefaceAfter({ stopping, pauseReason }: Run) {
   if (stopping !== 'parked') return INTERRUPTED_PREFACE;
-  return pauseReason === 'time' ? OUT_OF_TIME_PREFACE : UNANSWERED_PREFACE;
+  if (!pauseReason) return UNANSWERED_PREFACE;
+  return limitPreface(pauseReason === 'time' ? 'its time limit' : "the user's daily cost limit");
 }
 
 /** Queues the run's task again. Returns false if the run has been retried already, or is too old. */
-export function retry(gw: Gateway, run: Run | undefined) {
+export function retry(gw: Gateway, run: Run | undefined, fields: Pick<NewRun, 'urgent' | 'pauseReason'> = {}) {
   if (!run?.task) return false;
   const task = taskOf(gw, run);
   if (run.startedAt) task.preface = prefaceAfter(run);
@@ -38,7 +40,13 @@ export function retry(gw: Gateway, run: Run | undefined) {
   for (const choice of openChoicesOfRun(gw, run.id)) withdraw(gw, choice, runTexts[gw.language].retrying);
   // If later tasks were held while this run was paused, the retry must go ahead of them in the queue.
   const isUrgent = releaseFollowUps(gw, run.session) > 0;
-  enqueue(gw, sessionById(gw, run.session), { task, sender: run.sender, origin: run.origin, urgent: isUrgent });
+  enqueue(gw, sessionById(gw, run.session), {
+    task,
+    sender: run.sender,
+    origin: run.origin,
+    urgent: isUrgent,
+    ...fields,
+  });
   return true;
 }
 

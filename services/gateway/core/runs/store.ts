@@ -32,7 +32,7 @@ const SealedTask = sealedAs(Task);
 /** The allowed state transitions of a run. End states are not listed, since a run never leaves them. */
 export const NEXT_STATES: Partial<Record<RunState, RunState[]>> = {
   preparing: ['queued', 'failed', 'cancelled'],
-  queued: ['running', 'cancelled'],
+  queued: ['running', 'cancelled', 'parked'],
   // A run goes back to `queued` only if its `start` order certainly never reached a runner.
   running: ['queued', 'done', 'failed', 'cancelled', 'interrupted', 'parked'],
 };
@@ -84,6 +84,9 @@ export const openRunsOfChat = (gw: Gateway, { channel, chat }: Place) =>
   sqlOf(gw).from('runs').all`INDEXED BY runs_open CROSS JOIN sessions ON sessions.id = session
     WHERE endedAt IS NULL AND channel = ${channel} AND chat = ${chat.id} ORDER BY usedAt DESC`;
 
+export const allOpenRuns = (gw: Gateway) =>
+  sqlOf(gw).from('runs').all`INDEXED BY runs_open WHERE endedAt IS NULL`.sort(byQueueOrder);
+
 export const runningRuns = (gw: Gateway) =>
   sqlOf(gw).from('runs').all`INDEXED BY runs_open WHERE endedAt IS NULL AND state = 'running'`;
 
@@ -107,9 +110,11 @@ export const runOfMessage = (gw: Gateway, { channel, chat, sender, message }: In
   sqlOf(gw).from('runs').get`JOIN sessions ON sessions.id = session
     WHERE message = ${message} AND channel = ${channel} AND chat = ${chat.id} AND runs.sender = ${sender.id}`;
 
+/** The run's state as people are shown it. */
+export const shownStateOf = (gw: Gateway, id: string) => sqlOf(gw).from('runStates').get`WHERE id = ${id}`?.state;
+
 /** Whether the run's agent is waiting for a person. */
-export const isAwaitingPerson = (gw: Gateway, id: string) =>
-  sqlOf(gw).from('runStates').get`WHERE id = ${id}`?.state === 'awaiting';
+export const isAwaitingPerson = (gw: Gateway, id: string) => shownStateOf(gw, id) === 'awaiting';
 
 /**
  * Keeps the session's queued runs from starting while an earlier task is paused, since its work is only half done.

@@ -1,3 +1,41 @@
-import type { Module } from '../../kernel/context.ts';
+// Budget: a ledger of the cost that agents report, and the daily limit that pauses all work.
 
-export const budget: Module = {};
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import { isRunning } from '../../core/runs/lookup.ts';
+import { findRun } from '../../core/runs/store.ts';
+import type { Gateway, Module } from '../../kernel/context.ts';
+import { recordCost } from './ledger.ts';
+import { allowMoreChoice, enforceLimit, explainWait } from './pause.ts';
+import { moveSpending, pausedDay, pruneLedger } from './store.ts';
+import { budgetTexts } from './texts.ts';
+import { pauseTurn, requeuePausedTurn } from './turns.ts';
+import { usageCommand } from './usage.ts';
+import { warnIfNearLimit } from './warning.ts';
+
+function onCostReported(gw: Gateway, report: RequestOf<'run.cost'>) {
+  const run = findRun(gw, report.run);
+  if (!run) return;
+  recordCost(gw, run, report);
+  warnIfNearLimit(gw, run);
+  enforceLimit(gw, run);
+}
+
+export const budget: Module = {
+  commands: [usageCommand],
+  choices: [allowMoreChoice],
+  requests: { 'run.cost': onCostReported },
+  timers: { 'budget.midnight': (gw) => enforceLimit(gw), 'budget.pauseTurn': pauseTurn },
+  calendarTimers: ['budget.midnight'],
+  startGate: (gw) => (pausedDay(gw) ? 'wait' : 'go'),
+  onRunAdded(gw, run) {
+    if (!pausedDay(gw)) return;
+    if (isRunning(run)) pauseTurn(gw, run.id);
+    else explainWait(gw, run);
+  },
+  onRunEnded: requeuePausedTurn,
+  describeStatus: (gw) => (pausedDay(gw) ? budgetTexts[gw.language].workPaused : ''),
+  // The limit or the time zone may have changed while the gateway was stopped.
+  onStart: enforceLimit,
+  onChatMoved: moveSpending,
+  onPrune: pruneLedger,
+};

@@ -13,7 +13,7 @@ import { workspaceAt } from '../../core/conversations/routing.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
-import { canScheduleRun, removeSchedule, setNextTime } from './due.ts';
+import { canScheduleRun, isDailyCapReached, removeSchedule, setNextTime } from './due.ts';
 import { insertSchedule, promptOfSchedule, schedulesVisibleInChat } from './store.ts';
 import { scheduleTexts } from './texts.ts';
 import { nextTimes, splitTimeAndTask } from './when.ts';
@@ -117,7 +117,8 @@ const handleList: CommandHandler = (gw, message) => {
     ),
   );
   if (!scheduleLines.length) return paragraphs(texts.none, texts.howTo);
-  return paragraphs(...scheduleLines, texts.listEnd(timeFormat.resolvedOptions().timeZone));
+  const capText = isDailyCapReached(gw) && texts.capReached(gw.config.limits.dailyScheduledRuns);
+  return paragraphs(...scheduleLines, capText, texts.listEnd(timeFormat.resolvedOptions().timeZone));
 };
 
 const handleRemove: CommandHandler = (gw, message, argument) => {

@@ -1,6 +1,6 @@
 // A schedule queues an ordinary task whenever it is due. Trust windows do not apply to scheduled runs.
 import { isAcceptedRoom, isServed, isServedRoom } from '../../core/conversations/chats.ts';
-import { notify } from '../../core/conversations/messages.ts';
+import { notify, send } from '../../core/conversations/messages.ts';
 import { placeOf, titleFrom } from '../../core/conversations/sessions.ts';
 import { chatAt, findSession, insertSession, latestSessionIn, updateSession } from '../../core/conversations/store.ts';
 import { openThread } from '../../core/conversations/threads.ts';
@@ -10,12 +10,19 @@ import { openRunsIn } from '../../core/runs/store.ts';
 import { slugsOf, workspacesOf } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { placeOfRow } from '../../kernel/outbox/place.ts';
+import { type Place, placeOfRow } from '../../kernel/outbox/place.ts';
 import { restoredAt } from '../../kernel/store/store.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import type { Schedule } from './store.ts';
-import { deleteSchedule, findSchedule, promptOfSchedule, updateSchedule } from './store.ts';
+import {
+  addToTodaysCount,
+  deleteSchedule,
+  findSchedule,
+  promptOfSchedule,
+  todaysCounts,
+  updateSchedule,
+} from './store.ts';
 import { scheduleTexts } from './texts.ts';
 import { nextTimes } from './when.ts';
 
@@ -49,18 +56,29 @@ export function canScheduleRun(gw: Gateway, schedule: Schedule) {
   );
 }
 
+export const isDailyCapReached = (gw: Gateway) => todaysCounts(gw).queued >= gw.config.limits.dailyScheduledRuns;
+
 function reasonToSkip(gw: Gateway, schedule: Schedule) {
   const { workspace, session, dueAt } = schedule;
   if (!canScheduleRun(gw, schedule)) return 'not served';
   if (dueAt <= restoredAt(gw)) return 'due before a restore';
   if (openRunsIn(gw, workspace).some((run) => run.session === session && run.origin === 'schedule'))
     return 'unfinished';
-  return isQueueFull(gw, workspace) ? 'queue full' : undefined;
+  if (isQueueFull(gw, workspace)) return 'queue full';
+  return isDailyCapReached(gw) ? 'daily cap' : undefined;
+}
+
+/** Only the day's first skip is announced. */
+function countSkipAtCap(gw: Gateway, place: Place) {
+  const text = scheduleTexts[gw.language].capReached(gw.config.limits.dailyScheduledRuns);
+  if (!todaysCounts(gw).skipped) send(gw, place, { kind: 'answer', text });
+  addToTodaysCount(gw, 'skipped');
 }
 
 function skipSchedule(gw: Gateway, schedule: Schedule, why: string) {
   const place = placeOfRow(schedule);
   audit(gw, 'schedule.skipped', {}, { schedule: schedule.id, why });
+  if (why === 'daily cap') countSkipAtCap(gw, place);
   // If the room has no usable workspace, ask the operator to pick one now. The next message in the room would prompt
   // that too, but might not come for weeks.
   if (place.chat.room && isAcceptedRoom(gw, place) && !isServedRoom(gw, place))
@@ -93,6 +111,7 @@ export function fireSchedule(gw: Gateway, id: number) {
   const prompt = promptOfSchedule(gw, schedule);
   const sessionUserWasIn = latestSessionIn(gw, placeOfRow(schedule), schedule.workspace);
   const session = sessionOfSchedule(gw, schedule, prompt);
+  addToTodaysCount(gw, 'queued');
   audit(gw, 'schedule.due', { session: session.id }, { schedule: id });
   notify(gw, placeOf(session), scheduleTexts[gw.language].due(id, schedule.typed));
   enqueue(gw, session, { task: { prompt }, sender: schedule.sender, origin: 'schedule' });

@@ -1,9 +1,11 @@
-// Reads and writes the `schedules` table.
+// Reads and writes two tables: `schedules`, and `scheduleCounts`, which counts today's runs against the daily cap.
+import { scheduleCountsOn } from '../../../../shared/schema/budget.ts';
 import type { NewRow, Row } from '../../../../shared/schema/rows.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { SealedText, seal, unseal } from '../../kernel/store/sealed.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
+import { today } from '../../kernel/today.ts';
 
 export type Schedule = Row<'schedules'>;
 
@@ -39,4 +41,12 @@ export function deleteAllSchedules(gw: Gateway) {
 
 export function moveSchedules(gw: Gateway, channel: string, from: string, to: string) {
   sqlOf(gw).update('schedules', { channel, chat: from }, { chat: to });
+}
+
+export const todaysCounts = (gw: Gateway) => scheduleCountsOn(sqlOf(gw), today(gw));
+
+export function addToTodaysCount(gw: Gateway, outcome: 'queued' | 'skipped') {
+  const counts = todaysCounts(gw);
+  sqlOf(gw).run`DELETE FROM scheduleCounts`;
+  sqlOf(gw).insert('scheduleCounts', { ...counts, [outcome]: counts[outcome] + 1 });
 }

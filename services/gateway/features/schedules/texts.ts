@@ -1,3 +1,4 @@
+import { plural } from '../../../../shared/base/amounts.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { code, lines, md } from '../../../../shared/markdown/write.ts';
 
@@ -26,6 +27,8 @@ export const scheduleTexts = catalogue(
     added: (id: number, whenText: string, task: string) =>
       lines(md`⏰ **Schedule ${id}** · ${whenText}`, md`${task}`, `\`/cron remove ${id}\` ends it.`),
     due: (id: number, whenText: string) => md`⏰ Schedule ${id} is due (${whenText}).`,
+    capReached: (limit: number) =>
+      `⏸ Schedules have reached their daily limit of ${plural(limit, 'run')}, so they are skipped until midnight. \`limits.dailyScheduledRuns\` in the config sets it.`,
     none: 'There are no schedules here.',
     next: (time: string) => md`Next: ${time}`,
     paused: '⏸ Does not run: its chat or workspace is no longer served.',
@@ -54,6 +57,8 @@ export const scheduleTexts = catalogue(
     added: (id, whenText, task) =>
       lines(md`⏰ **Jadwal ${id}** · ${whenText}`, md`${task}`, `Hentikan dengan \`/cron remove ${id}\`.`),
     due: (id, whenText) => md`⏰ Waktunya jadwal ${id} (${whenText}).`,
+    capReached: (limit) =>
+      `⏸ Jadwal sudah mencapai batas harian ${limit} kali jalan, jadi dilewati sampai tengah malam. Batasnya diatur lewat \`limits.dailyScheduledRuns\` di config.`,
     none: 'Belum ada jadwal di sini.',
     next: (time) => md`Berikutnya: ${time}`,
     paused: '⏸ Tidak berjalan: chat atau workspace-nya tidak lagi dilayani.',

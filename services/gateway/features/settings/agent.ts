@@ -1,4 +1,4 @@
-// The commands that show or change a session's agent, model and mode, and that show the agent's usage and own commands.
+// The commands that show or change a session's agent, model and mode, and that list the agent's own commands.
 
 import * as z from 'zod/v4';
 import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
@@ -15,7 +15,6 @@ import { notify } from '../../core/conversations/messages.ts';
 import { openSession, sessionAwaitingTask, sessionToContinue } from '../../core/conversations/routing.ts';
 import { placeOf } from '../../core/conversations/sessions.ts';
 import { insertSession, updateSession } from '../../core/conversations/store.ts';
-import { sessionForCommand } from '../../core/runs/lookup.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
@@ -138,15 +137,4 @@ export const agentCommandsCommand: Command = {
     const rows = commands.map(({ name, description }) => md`- ${code(`/${name}`)}: ${shorten(description, 80)}`);
     return paragraphs(texts.agentCommands, lines(...rows));
   }),
-};
-
-export const usageCommand: Command = {
-  name: 'usage',
-  about: { en: 'Show the context used and the cost', id: 'Lihat pemakaian konteks dan biaya' },
-  run(gw, message) {
-    const texts = settingTexts[gw.language];
-    const session = sessionForCommand(gw, message);
-    const usage = session && sessionInfoOf(session).usage;
-    return usage ? texts.usage(usage) : texts.noUsage;
-  },
 };

@@ -1,20 +1,7 @@
-import { money } from '../../../../shared/base/amounts.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
-import { code, lines, md } from '../../../../shared/markdown/write.ts';
+import { code, md } from '../../../../shared/markdown/write.ts';
 
 type Setting = 'model' | 'mode';
-
-interface Usage {
-  used: number;
-  size: number;
-  cost?: { amount: number; currency: string };
-}
-
-const percentUsed = ({ used, size }: Usage) => (size > 0 ? Math.round((100 * used) / size) : 0);
-
-/** Formats a count with a thousands separator: 12000 becomes "12,000". */
-const formatCount = (count: number, separator: string) =>
-  String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, separator);
 
 export const settingTexts = catalogue(
   {
@@ -31,13 +18,6 @@ export const settingTexts = catalogue(
       `The agent has offered no choice of ${setting}. If it has any, they show after its first task.`,
     agentCommands: "The agent's own commands. Send one like any task:",
     noAgentCommands: 'The agent has named no commands of its own. If it has any, they show after its first task.',
-    usage: (usage: Usage) =>
-      lines(
-        `Context: ${formatCount(usage.used, ',')} of ${formatCount(usage.size, ',')} tokens (${percentUsed(usage)}%)`,
-        usage.cost && `Cost: ${money(usage.cost)}`,
-        'As the agent last reported them.',
-      ),
-    noUsage: 'The agent has reported no usage for this session yet.',
   },
   {
     pickWorkspace: 'Pilih satu untuk tugas baru, atau awali tugas dengan `@nama`.',
@@ -51,12 +31,5 @@ export const settingTexts = catalogue(
       `Agen belum menawarkan pilihan ${setting}. Jika ada, pilihannya muncul setelah tugas pertama.`,
     agentCommands: 'Perintah milik agen. Kirim seperti tugas biasa:',
     noAgentCommands: 'Agen belum menyebut perintahnya. Jika ada, daftarnya muncul setelah tugas pertama.',
-    usage: (usage) =>
-      lines(
-        `Konteks: ${formatCount(usage.used, '.')} dari ${formatCount(usage.size, '.')} token (${percentUsed(usage)}%)`,
-        usage.cost && `Biaya: ${money(usage.cost)}`,
-        'Menurut laporan terakhir agen.',
-      ),
-    noUsage: 'Agen belum melaporkan pemakaian untuk sesi ini.',
   },
 );

@@ -9,7 +9,7 @@ import { isOperator } from '../../core/people/access.ts';
 import { dropRun } from '../../core/runs/end.ts';
 import { isRunning, promptOf } from '../../core/runs/lookup.ts';
 import type { Run } from '../../core/runs/store.ts';
-import { findRun, openRunsIn, taskOf } from '../../core/runs/store.ts';
+import { findRun, openRunsIn, shownStateOf, taskOf } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { taskTexts } from './texts.ts';
@@ -19,6 +19,12 @@ const MAX_LISTED_TASKS = 20;
 export function isRunFromChat(gw: Gateway, run: Run, { channel, chat }: Place) {
   const session = sessionById(gw, run.session);
   return session.channel === channel && session.chat === chat.id;
+}
+
+/** What to add to a waiting task's line if the task will not start when its turn comes. */
+function pauseNoteFor(gw: Gateway, run: Run) {
+  const state = shownStateOf(gw, run.id);
+  return state === 'held' || state === 'parked' ? ` · ⏸ ${taskTexts[gw.language].waitsFor[state]}` : '';
 }
 
 /** The /queue card, which removes a waiting task. Each option's value is a run's id. */
@@ -47,8 +53,10 @@ export const queueCommand: Command = {
       .map((run, index) => ({ run, position: index + 1, isFromHere: isRunFromChat(gw, run, message) }));
     // Another chat's tasks show only their position in the queue, and not their text.
     const rows = listedRuns.map(({ run, position, isFromHere: isFromThisChat }) => {
-      const title = isFromThisChat ? titleFrom(gw, promptOf(taskOf(gw, run))) : texts.fromElsewhere;
-      return md`${position}. ${title || '📎'}`;
+      const title = isFromThisChat
+        ? titleFrom(gw, promptOf({ ...taskOf(gw, run), preface: undefined }))
+        : texts.fromElsewhere;
+      return md`${position}. ${title || '📎'}` + pauseNoteFor(gw, run);
     });
     const text = paragraphs(texts.queueOf(workspace, waitingRuns.length), lines(...rows));
     const options = listedRuns

@@ -1,0 +1,27 @@
+// Reads the ledger for the overview. Its days follow the config's time zone, as the daily limits do.
+import { dayAt, dayBefore } from '../../../shared/base/days.ts';
+import type { Config } from '../../../shared/config/schema.ts';
+import { costsAndLimitsOn, costsOn, scheduleCountsOn } from '../../../shared/schema/budget.ts';
+import { CHART_DAYS } from './figures.ts';
+import type { Store } from './open.ts';
+
+export function todaysBudget({ db }: Store, { timeZone, limits }: Config, now: number) {
+  const today = dayAt(now, timeZone);
+  return { costs: costsAndLimitsOn(db, today, limits.dailyCost), scheduledRuns: scheduleCountsOn(db, today).queued };
+}
+
+/**
+ * The cost of each of the last CHART_DAYS days, oldest first. Currencies cannot be added up, so only the one that leads
+ * on the latest day with a cost is counted. `start` is the date's midnight on this machine, for the chart's labels.
+ */
+export function dailyCosts({ db }: Store, { timeZone }: Config, now: number) {
+  const today = dayAt(now, timeZone);
+  const days = Array.from({ length: CHART_DAYS }, (_, index) => dayBefore(today, CHART_DAYS - 1 - index));
+  const costsByDay = days.map((day) => costsOn(db, day));
+  const currency = costsByDay.findLast((costs) => costs.length)?.[0]?.currency;
+  return days.map((day, index) => ({
+    start: Date.parse(`${day}T00:00`),
+    currency,
+    cost: costsByDay[index]?.find((cost) => cost.currency === currency)?.amount ?? 0,
+  }));
+}

@@ -1,0 +1,50 @@
+// A turn that the cost limit cuts off goes back to the front of its queue, where `/stop` and `/queue` can remove it.
+
+import type { EndState } from '../../../../shared/schema/rows.ts';
+import { endRun, pauseAtLimit } from '../../core/runs/end.ts';
+import { isRunning } from '../../core/runs/lookup.ts';
+import { offerContinue, retry } from '../../core/runs/retry.ts';
+import type { Run } from '../../core/runs/store.ts';
+import { allOpenRuns, forgetTask, openRunsIn } from '../../core/runs/store.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { setTimer } from '../../kernel/timers/timers.ts';
+import { pausedDay } from './store.ts';
+import { budgetTexts } from './texts.ts';
+
+/**
+ * How long a turn may go on once the limit is reached. Some agents report a turn's cost just before they end it, and
+ * such a turn must count as done, or its task would be given to the agent again.
+ */
+const TIME_TO_FINISH_MS = 2000;
+
+/** Whether the run waits in a queue to continue a turn that the cost limit cut off. */
+export const isRequeuedTurn = (run: Run) => run.state === 'queued' && run.pauseReason === 'budget';
+
+export function pauseTurnSoon(gw: Gateway, run: Run) {
+  setTimer(gw, 'budget.pauseTurn', run.id, Date.now() + TIME_TO_FINISH_MS);
+}
+
+export function pauseTurn(gw: Gateway, run: string) {
+  if (pausedDay(gw)) pauseAtLimit(gw, run, 'budget');
+}
+
+export function requeuePausedTurn(gw: Gateway, run: Run, state: EndState) {
+  if (!isRunning(run) || state !== 'parked' || run.pauseReason !== 'budget') return;
+  // An agent that keeps starting turns by itself must not fill the queue.
+  const isSessionRequeued = openRunsIn(gw, run.workspace).some(
+    (other) => other.session === run.session && isRequeuedTurn(other),
+  );
+  if (run.origin === 'agent' && isSessionRequeued) forgetTask(gw, run.id);
+  else retry(gw, run, { urgent: true, pauseReason: 'budget' });
+}
+
+/**
+ * Takes the turns that were cut off out of their queues, and offers Continue for each. A runaway task would otherwise
+ * spend each new day's budget with nobody watching.
+ */
+export function parkRequeuedTurns(gw: Gateway) {
+  for (const run of allOpenRuns(gw).filter(isRequeuedTurn)) {
+    endRun(gw, run, 'parked');
+    offerContinue(gw, run, budgetTexts[gw.language].pausedOnEarlierDay);
+  }
+}

@@ -1,0 +1,81 @@
+// /usage shows the session's context and cost, and the cost of recent days. Only the operator's direct chat is shown
+// the cost of all chats. Any other chat is shown its own.
+
+import { dayBefore } from '../../../../shared/base/days.ts';
+import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
+import { agentOf, sessionInfoOf } from '../../core/conversations/agent.ts';
+import type { Command } from '../../core/conversations/command.ts';
+import type { Incoming } from '../../core/conversations/incoming.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { discardUnusedThread } from '../../core/conversations/threads.ts';
+import { isOperator, isOperatorsChat } from '../../core/people/access.ts';
+import { sessionForCommand } from '../../core/runs/lookup.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { today } from '../../kernel/today.ts';
+import { offerToAllowMore } from './pause.ts';
+import { costsOfDay, pausedDay, sessionCostsOf, todaysCosts, todaysScheduledRuns } from './store.ts';
+import { budgetTexts } from './texts.ts';
+
+const EARLIER_DAYS_SHOWN = 6;
+
+function describeSession(gw: Gateway, message: Incoming) {
+  const texts = budgetTexts[gw.language];
+  const session = sessionForCommand(gw, message);
+  if (!session) return '';
+  const { usage } = sessionInfoOf(session);
+  const [cost] = sessionCostsOf(gw, session.id, agentOf(gw, session));
+  if (!usage && !cost) return '';
+  return lines(texts.sessionHeading, usage && texts.context(usage), cost && texts.cost([cost]));
+}
+
+/** One line for each recent day that had a cost, in one chat or in all chats. */
+function describeEarlierDays(gw: Gateway, place?: Place) {
+  const texts = budgetTexts[gw.language];
+  const days = Array.from({ length: EARLIER_DAYS_SHOWN }, (_, index) => dayBefore(today(gw), index + 1));
+  const dayLines = days.flatMap((day) => {
+    const costs = costsOfDay(gw, day, place);
+    return costs.length ? texts.costOfDay(day, costs) : [];
+  });
+  return dayLines.length > 0 && lines(texts.earlierDaysHeading, ...dayLines);
+}
+
+function describeAllChats(gw: Gateway) {
+  const texts = budgetTexts[gw.language];
+  const { dailyCost, dailyScheduledRuns } = gw.config.limits;
+  const scheduledRuns = todaysScheduledRuns(gw);
+  const todayText = lines(
+    texts.allChatsHeading,
+    texts.costAgainstLimit(todaysCosts(gw), dailyCost),
+    scheduledRuns > 0 && texts.scheduledRuns(scheduledRuns, dailyScheduledRuns),
+  );
+  return paragraphs(todayText, describeEarlierDays(gw));
+}
+
+function describeChat(gw: Gateway, place: Place) {
+  const texts = budgetTexts[gw.language];
+  const todayText = lines(
+    texts.thisChatHeading,
+    texts.cost(costsOfDay(gw, today(gw), place)),
+    texts.sharedLimit(gw.config.limits.dailyCost),
+  );
+  return paragraphs(todayText, describeEarlierDays(gw, place));
+}
+
+export const usageCommand: Command = {
+  name: 'usage',
+  about: { en: "Show today's cost and the context used", id: 'Lihat biaya hari ini dan pemakaian konteks' },
+  run(gw, message) {
+    const usageText = paragraphs(
+      describeSession(gw, message),
+      isOperatorsChat(gw, message) ? describeAllChats(gw) : describeChat(gw, message),
+    );
+    if (!pausedDay(gw)) return usageText;
+    if (!isOperator(gw, message.channel, message.sender.id))
+      return paragraphs(usageText, budgetTexts[gw.language].workPaused);
+    const place = discardUnusedThread(gw, message);
+    notify(gw, place, usageText);
+    offerToAllowMore(gw, place);
+    return undefined;
+  },
+};

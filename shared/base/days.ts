@@ -1,0 +1,24 @@
+// Calendar days in a time zone, written as 2027-01-31. Without a time zone, the machine's own applies.
+
+/** Every time zone's offset is a multiple of this, so every day begins at such a multiple. */
+const QUARTER_HOUR_MS = 15 * 60_000;
+const DAY_MS = 24 * 60 * 60_000;
+
+const utcDayAt = (timestamp: number) => new Date(timestamp).toISOString().slice(0, 10);
+
+export function dayAt(timestamp: number, timeZone?: string) {
+  const date = new Date(timestamp);
+  // Swedish dates have the form that is wanted. Locale data is slow to load, so it is used only for another time zone.
+  if (timeZone) return date.toLocaleDateString('sv', { timeZone });
+  return utcDayAt(timestamp - date.getTimezoneOffset() * 60_000);
+}
+
+/** The timestamp at which the day after `timestamp` begins. */
+export function nextMidnight(timestamp: number, timeZone?: string) {
+  const day = dayAt(timestamp, timeZone);
+  let midnight = timestamp - (timestamp % QUARTER_HOUR_MS);
+  while (dayAt(midnight, timeZone) <= day) midnight += QUARTER_HOUR_MS;
+  return midnight;
+}
+
+export const dayBefore = (day: string, dayCount: number) => utcDayAt(Date.parse(day) - dayCount * DAY_MS);

@@ -1,0 +1,37 @@
+// Reads what was spent against the daily limits. The gateway and the dashboard share it, so that they agree.
+import * as z from 'zod/v4';
+import type { Sql } from './sql.ts';
+
+/** The share of the daily cost limit at which the operator is warned. */
+export const WARNING_SHARE = 0.8;
+
+/** The setting that holds the day on which the cost limit paused all work. It is empty while work is not paused. */
+export const PAUSED_DAY_SETTING = 'budgetPausedDay';
+
+const Cost = z.object({ amount: z.number(), currency: z.string() });
+export type Cost = z.infer<typeof Cost>;
+
+export interface CostAndLimit extends Cost {
+  limit: number;
+}
+
+/**
+ * A day's cost in each currency, the largest first. `only` narrows it to one chat. Sums are rounded, so that a thousand
+ * times 0.1 reaches 100.
+ */
+export const costsOn = (db: Sql, day: string, only?: { channel: string; chat: string }) =>
+  db.select(Cost).all`SELECT round(total(amount), 6) AS amount, currency FROM spending
+    WHERE day = ${day} AND channel = coalesce(${only?.channel}, channel) AND chat = coalesce(${only?.chat}, chat)
+    GROUP BY currency ORDER BY 1 DESC`;
+
+/** A day's cost in each currency, with the limit that applies to it. The one that is nearest its limit comes first. */
+export function costsAndLimitsOn(db: Sql, day: string, dailyCost: number): CostAndLimit[] {
+  const raisedLimitOf = (currency: string) =>
+    db.count`SELECT amount FROM raisedLimits WHERE day = ${day} AND currency = ${currency}`;
+  return costsOn(db, day)
+    .map((cost) => ({ ...cost, limit: Math.max(dailyCost, raisedLimitOf(cost.currency)) }))
+    .sort((a, b) => b.amount / b.limit - a.amount / a.limit);
+}
+
+export const scheduleCountsOn = (db: Sql, day: string) =>
+  db.from('scheduleCounts').get`WHERE day = ${day}` ?? { day, queued: 0, skipped: 0 };
