@@ -1,5 +1,6 @@
 import { sep } from 'node:path';
 import { sha256 } from '../../../../shared/base/ids.ts';
+import { lines } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import type { PermissionRequest } from '../../../../shared/wire/permission.ts';
 import { toLongText } from '../../../../shared/wire/spool.ts';
@@ -9,6 +10,9 @@ import { assess, commandOf } from '../../assess/index.ts';
 import { sanitizeLine } from '../../base/sanitize.ts';
 import { makeVisible } from '../../base/visible.ts';
 import { buildCardBody } from './body.ts';
+import { normalizeHost } from './sandboxed/host.ts';
+import { rateSandboxedCall } from './sandboxed/index.ts';
+import type { Rating } from './sandboxed/rating.ts';
 import { cardTexts } from './texts.ts';
 
 interface RequestContext {
@@ -26,12 +30,10 @@ interface RequestContext {
 }
 
 function assessCallRisk(
-  { workspace, attachmentFolder, planning, restrictedBy }: RequestContext,
+  { workspace, attachmentFolder }: RequestContext,
   call: AgentToolCall,
   { config: { language }, home, scrubber }: Service,
 ): ReturnType<typeof assess> {
-  if (restrictedBy) return { risk: 'dangerous', reason: cardTexts[language].restricted(restrictedBy) };
-  if (planning) return { risk: 'read' };
   const { locations } = call;
   // A shell command never counts as touching only attachments, because its relative paths point into the workspace.
   const touchesOnlyAttachments =
@@ -45,6 +47,20 @@ function assessCallRisk(
   return assess(call, { workspace, language, home, scrub: (text) => scrubber.scrub(text) });
 }
 
+function rateCall(context: RequestContext, call: AgentToolCall, service: Service): Rating {
+  const { workspace, planning, restrictedBy, spec, turnStartedAt = Date.now() } = context;
+  const assessCall = (): Rating => (planning ? { risk: 'read' } : assessCallRisk(context, call, service));
+  const rating = spec?.sandbox
+    ? rateSandboxedCall(service, call, { workspace, sandbox: spec.sandbox, turnStartedAt, assess: assessCall })
+    : assessCall();
+  if (!restrictedBy) return rating;
+  return {
+    risk: 'dangerous',
+    reason: lines(cardTexts[service.config.language].restricted(restrictedBy), rating.reason),
+    sandbox: rating.sandbox === 'leaves' ? 'leaves' : undefined,
+  };
+}
+
 /** The card's title. It starts with the tool's name if the card has no command, diff or plan to show. */
 function titleOf({ name, title, kind }: AgentToolCall, form: PermissionRequest['form']) {
   if (form === 'other' && name && title && !title.includes(name)) return `${name}: ${title}`;
@@ -55,25 +71,35 @@ function titleOf({ name, title, kind }: AgentToolCall, form: PermissionRequest['
 export function describeRequest(service: Service, call: AgentToolCall, context: RequestContext): PermissionRequest {
   const { config, home, scrubber } = service;
   const texts = cardTexts[config.language];
-  const { risk, reason, scopes } = assessCallRisk(context, call, service);
-  // Whether the card may quote a file's current text. A high-risk call may name a secret or a file outside the
-  // workspace. For such a call, quote only files that the agent could read without approval.
+  const { risk, reason, scopes, sandbox } = rateCall(context, call, service);
+  // Whether the card may quote a file's current text. An unknown or dangerous call may name a secret or a file outside
+  // the workspace. For such a call, quote only files that the agent could read without approval.
   const mayRead = (path: string) =>
     risk === 'read' ||
     risk === 'ordinary' ||
-    assessCallRisk(context, { toolCallId: call.toolCallId, kind: 'read', locations: [{ path }] }, service).risk ===
-      'read';
-  const { form, body } = buildCardBody(call, { workspace: context.workspace, texts, mayRead });
+    (!context.restrictedBy &&
+      assessCallRisk(context, { toolCallId: call.toolCallId, kind: 'read', locations: [{ path }] }, service).risk ===
+        'read');
+  const place = context.spec?.sandbox?.placeOf(call);
+  const askedHost = typeof place === 'object' ? place.host : undefined;
+  const { form, body } =
+    askedHost === undefined
+      ? buildCardBody(call, { workspace: context.workspace, texts, mayRead })
+      : { form: 'host' as const, body: askedHost };
   const scrubbedBody = scrubber.scrub(body);
-  const visibleReason = reason && makeVisible(reason);
+  const isPartlyHidden = scrubbedBody !== body;
+  const shownBody = form === 'host' ? (normalizeHost(scrubbedBody) ?? scrubbedBody) : scrubbedBody;
+  // The reason for a host has its name in lower case, in which the scrubber would not recognise a secret.
+  const visibleReason = form === 'host' && isPartlyHidden ? undefined : reason && makeVisible(reason);
   return {
     call: call.toolCallId.slice(0, 256),
     digest: sha256(JSON.stringify(call)),
     form,
-    title: sanitizeLine(scrubber, titleOf(call, form)),
-    body: toLongText(home, makeVisible(scrubbedBody)),
-    ...(scrubbedBody === body
-      ? { risk, reason: visibleReason, scopes }
-      : { risk: 'dangerous', reason: [visibleReason, texts.partlyHidden].filter(Boolean).join(' ') }),
+    title: sanitizeLine(scrubber, form === 'host' ? shownBody : titleOf(call, form)),
+    body: toLongText(home, makeVisible(shownBody)),
+    sandbox,
+    ...(isPartlyHidden
+      ? { risk: 'dangerous', reason: lines(visibleReason, texts.partlyHidden) }
+      : { risk, reason: visibleReason, scopes }),
   };
 }

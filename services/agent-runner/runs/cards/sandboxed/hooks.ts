@@ -1,0 +1,45 @@
+// Finds a repository's git hooks without running git.
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { expandTilde } from '../../../../../shared/base/home.ts';
+import type { AccessChecker } from '../../../assess/access-checker.ts';
+import type { Repository } from '../../../assess/repository.ts';
+
+const HOOKS_PATH_SETTING = /^[ \t]*hookspath[ \t]*=((?:"[^"\n]*"|[^"#;\n])+)/gim;
+
+const MESSAGE_HOOKS = 'prepare-commit-msg commit-msg';
+const MERGE_HOOKS = `pre-merge-commit ${MESSAGE_HOOKS} post-merge`;
+const REBASE_HOOKS = 'pre-rebase post-checkout prepare-commit-msg post-commit post-rewrite';
+const HOOKS_BY_SUBCOMMAND = new Map([
+  ['commit', `pre-commit ${MESSAGE_HOOKS} post-commit post-rewrite`],
+  ['push', 'pre-push'],
+  ['merge', MERGE_HOOKS],
+  ['rebase', REBASE_HOOKS],
+  ['pull', `${MERGE_HOOKS} ${REBASE_HOOKS}`],
+  ['cherry-pick', 'prepare-commit-msg post-commit'],
+  ['revert', 'prepare-commit-msg post-commit'],
+  ['checkout', 'post-checkout'],
+  ['switch', 'post-checkout'],
+  ['worktree', 'post-checkout'],
+  ['am', 'applypatch-msg pre-applypatch post-applypatch'],
+]);
+/** Hooks that almost any subcommand can run. */
+const GENERAL_HOOKS = 'reference-transaction post-index-change';
+const SKIPPED_BY_NO_VERIFY = /^(?:pre-commit|commit-msg|pre-merge-commit|pre-push|pre-rebase)$/;
+
+/** The names of the hooks that a git subcommand may run. */
+export function hookNamesFor(subcommand: string, hasNoVerify: boolean) {
+  const names = `${HOOKS_BY_SUBCOMMAND.get(subcommand) ?? ''} ${GENERAL_HOOKS}`.trim().split(' ');
+  return names.filter((name) => !(hasNoVerify && SKIPPED_BY_NO_VERIFY.test(name)));
+}
+
+/** The folder of a repository's hooks, which `core.hooksPath` can move. */
+export function hooksFolderOf(checker: AccessChecker, { root, commonDir }: Repository) {
+  const configFiles = [
+    join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'config'),
+    join(homedir(), '.gitconfig'),
+    join(commonDir, 'config'),
+  ];
+  const setting = [...configFiles.map(checker.readText).join('\n').matchAll(HOOKS_PATH_SETTING)].at(-1)?.[1];
+  return setting ? resolve(root, expandTilde(setting.trim().replaceAll('"', ''))) : join(commonDir, 'hooks');
+}

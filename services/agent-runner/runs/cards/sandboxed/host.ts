@@ -1,0 +1,45 @@
+// Rates a confined command's request to reach a host.
+import { BlockList, isIP, isIPv6 } from 'node:net';
+import { domainToASCII } from 'node:url';
+import { lines } from '../../../../../shared/markdown/write.ts';
+import type { Rating } from './rating.ts';
+import type { BoundaryTexts } from './texts.ts';
+
+const MAX_HOST_LENGTH = 253;
+const HOST_NAME = /^[\w-]{1,63}(?:\.[\w-]{1,63})*$/;
+const LOCAL_NAME = /^[^.]+$|\.(?:localhost|local|internal|lan|home\.arpa)$/;
+const LOCAL_NETWORKS =
+  '0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 ::/127 fc00::/7 fe80::/10';
+
+const familyOf = (address: string) => (isIPv6(address) ? 'ipv6' : 'ipv4');
+
+/** The host as it is dialled: in lower-case ASCII, or as an address in its usual form. Undefined if it is no host. */
+export function normalizeHost(host: string) {
+  const address = host.replace(/^\[(.*)\]$/, '$1');
+  if (isIPv6(address)) return domainToASCII(`[${address}]`).slice(1, -1) || undefined;
+  // The URL parser would drop or decode some characters, and the result would not be the name that is dialled.
+  if (!/^[\p{L}\p{M}\p{N}._-]+$/u.test(host)) return undefined;
+  const name = domainToASCII(host).replace(/\.$/, '');
+  return name.length <= MAX_HOST_LENGTH && HOST_NAME.test(name) ? name : undefined;
+}
+
+function isLocal(host: string) {
+  if (!isIP(host)) return LOCAL_NAME.test(host);
+  const networks = new BlockList();
+  for (const network of LOCAL_NETWORKS.split(' ')) {
+    const [address = '', prefixLength] = network.split('/');
+    networks.addSubnet(address, Number(prefixLength), familyOf(address));
+  }
+  return networks.check(host, familyOf(host));
+}
+
+export function rateHost(askedHost: string, texts: BoundaryTexts): Rating {
+  const host = normalizeHost(askedHost);
+  if (!host) return { risk: 'dangerous', reason: texts.invalidHost };
+  const mayImitate = /(?:^|\.)xn--/.test(host);
+  return {
+    risk: 'unknown',
+    reason: lines(texts.newHost(host), mayImitate && texts.lookAlikeHost, isLocal(host) && texts.localHost),
+    scopes: [{ kind: 'host', value: host, mayLast: true }],
+  };
+}

@@ -1,0 +1,83 @@
+// Rates a call of a tool that the sandbox does not confine, such as the agent's own file reader or editor.
+import { resolve } from 'node:path';
+import knownTools from '../../../../../presets/assess/tools.json';
+import { expandTilde } from '../../../../../shared/base/home.ts';
+import { lines } from '../../../../../shared/markdown/write.ts';
+import { diffsOf, inputOf, pathsIn, type ToolCall } from '../../../assess/call.ts';
+import { isCredential, relativeIfInside, resolveSymlinks } from '../../../assess/paths.ts';
+import { describeLoss } from './loss.ts';
+import { isObeyed } from './obeyed.ts';
+import type { Rating, RatingContext } from './rating.ts';
+
+/** Tools that act only on the agent's own session. What a skill then does comes as requests of its own. */
+const SESSION_TOOLS = ['TaskStop', 'KillShell', 'Skill'];
+
+/** The two paths by which a file is known: as the call gives it, and with its symlinks resolved. */
+interface NamedFile {
+  given: string;
+  real: string;
+}
+
+function isToolOfCategory({ name, kind }: ToolCall, category: 'read' | 'edit') {
+  return name ? knownTools.names[category].split(' ').includes(name) : kind === category;
+}
+
+/** The files that a call names. Undefined if it names none, or if it is not certain which files those are. */
+function filesOf({ checker }: RatingContext, call: ToolCall, category: 'read' | 'edit') {
+  const { pathFields, editFields, otherFields } = knownTools;
+  const knownFields = [pathFields, otherFields[category], category === 'edit' ? editFields : ''].join(' ').split(' ');
+  if (Object.entries(inputOf(call)).some(([field, value]) => value && !knownFields.includes(field))) return undefined;
+  const files: NamedFile[] = [];
+  for (const path of new Set(pathsIn(call))) {
+    if (typeof path !== 'string') return undefined;
+    const given = resolve(checker.root, expandTilde(path));
+    const real = resolveSymlinks(checker.root, expandTilde(path));
+    // A tool may simplify `link/..` before it opens the path, or leave that to the system. Both must lead to one file.
+    if (!real || real !== resolveSymlinks('/', given)) return undefined;
+    files.push({ given, real });
+  }
+  return files.length ? files : undefined;
+}
+
+/** Whether a confined command could read the file too. */
+function isOpenToCommands({ checker, agentFiles, tempFolder }: RatingContext, { given, real }: NamedFile) {
+  if (relativeIfInside(checker.root, real) === undefined)
+    return Boolean(tempFolder && relativeIfInside(tempFolder, real));
+  const mayHoldSecrets = (name: string) => isCredential(name) || agentFiles.some(({ settings }) => settings.test(name));
+  return ![given, real].map(checker.relativePath).some(mayHoldSecrets);
+}
+
+/** Whether an edit replaces or empties the whole file, as opposed to changing a part of it. */
+function replacesFile({ checker }: RatingContext, call: ToolCall, { real }: NamedFile) {
+  const input = inputOf(call);
+  const isEmptied = (oldText: unknown, newText: unknown) =>
+    !String(newText).trim() && String(oldText).trim() === checker.readText(real).trim();
+  return (
+    (input.content ?? input.file_text) !== undefined ||
+    diffsOf(call).some(({ oldText, newText }) => !oldText || isEmptied(oldText, newText))
+  );
+}
+
+/** Says why an edit of a file that it may reach still needs a card, if it does. */
+function describeEditDanger(context: RatingContext, call: ToolCall, file: NamedFile) {
+  const { checker, texts, showName } = context;
+  const obeyedPath = [file.given, file.real].find((path) => isObeyed(context, path));
+  if (obeyedPath) return texts.obeyedFile(showName(checker.relativePath(obeyedPath)));
+  if (!replacesFile(context, call, file)) return undefined;
+  return describeLoss(context, [{ folder: checker.root, path: file.real, extent: 'content' }]);
+}
+
+export function rateUnconfinedTool(context: RatingContext, call: ToolCall): Rating {
+  const assessment = context.assess();
+  const category = (['edit', 'read'] as const).find((candidate) => isToolOfCategory(call, candidate));
+  const files = category && filesOf(context, call, category);
+  const danger = category === 'edit' && files?.map((file) => describeEditDanger(context, call, file)).find(Boolean);
+  if (danger) return { risk: 'dangerous', reason: danger };
+  const staysInside =
+    assessment.risk === 'read' ||
+    SESSION_TOOLS.includes(call.name ?? '') ||
+    files?.every((file) => isOpenToCommands(context, file));
+  if (staysInside) return { ...assessment, sandbox: 'inside' };
+  if (call.kind === 'switch_mode') return assessment;
+  return { ...assessment, reason: lines(assessment.reason, context.texts.unconfinedTool) };
+}
