@@ -206,6 +206,16 @@ describe('the daily cost limit', () => {
     expect(gateway.prompts()).toEqual(['port the cart']);
   });
 
+  it('lets /stop drop a task that it is still cutting off', () => {
+    const gateway = start();
+    gateway.write('port the cart');
+    gateway.report(120);
+    gateway.wait(MINUTE);
+    gateway.write('/stop');
+    gateway.end('cancelled');
+    expect(gateway.column('SELECT state FROM runs')).toEqual(['cancelled']);
+  });
+
   it('stops work that an agent begins by itself, and queues it only once', () => {
     const gateway = startPaused();
     const { session } = gateway.ordersOf('start')[0];

@@ -25,7 +25,7 @@ it('pauses the task below its partial answer, and holds its follow-ups', () => {
   expect(prompts()).toEqual(['port the cart']);
 });
 
-it("continues on a tap, ahead of the follow-ups, and tells the agent why it stopped", () => {
+it('continues on a tap, ahead of the follow-ups, and tells the agent why it stopped', () => {
   const { gateway, runOutOfTime, prompts } = startTask();
   gateway.write('then the checkout');
   runOutOfTime();

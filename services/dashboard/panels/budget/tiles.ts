@@ -18,7 +18,7 @@ interface LimitTile {
 function drawLimitTile({ config }: Page, { label, used, limit, format, consequence }: LimitTile) {
   const limitText = budgetTexts[config.language].limit(format(limit));
   if (used >= limit) return drawTile(label, format(used), drawTextWithCode(`${limitText}. ${consequence}`), 'bad');
-  return drawTile(label, used ? format(used) : '–', limitText, used >= WARNING_SHARE * limit && 'warn');
+  return drawTile(label, format(used), limitText, used >= WARNING_SHARE * limit && 'warn');
 }
 
 export function drawBudgetTiles(page: Page) {

@@ -41,12 +41,12 @@ export function withdrawRequests(gw: Gateway, run: Run) {
 }
 
 /**
- * Asks the runner to cancel the run's turn. Once the runner confirms, the run ends in `endState`. A second call does
- * not change that state.
+ * Asks the runner to cancel the run's turn. Once the runner confirms, the run ends in `endState`. A second call changes
+ * that state only if a limit paused the run, so that a task which is then stopped does not go on later.
  */
 export function stopRun(gw: Gateway, run: Run, endState: NonNullable<Run['stopping']>) {
   orderRunner(gw, { type: 'cancel', run: run.id });
-  updateRun(gw, run.id, { stopping: run.stopping ?? endState });
+  updateRun(gw, run.id, { stopping: run.pauseReason ? endState : (run.stopping ?? endState) });
   withdrawRequests(gw, run);
 }
 

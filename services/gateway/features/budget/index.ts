@@ -1,6 +1,7 @@
 // Budget: a ledger of the cost that agents report, and the daily limit that pauses all work.
 
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import { isOperator } from '../../core/people/access.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
 import { findRun } from '../../core/runs/store.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
@@ -33,7 +34,8 @@ export const budget: Module = {
     else explainWait(gw, run);
   },
   onRunEnded: requeuePausedTurn,
-  describeStatus: (gw) => (pausedDay(gw) ? budgetTexts[gw.language].workPaused : ''),
+  describeStatus: (gw, { channel, sender }) =>
+    pausedDay(gw) ? budgetTexts[gw.language].workPaused(isOperator(gw, channel, sender.id)) : '',
   // The limit or the time zone may have changed while the gateway was stopped.
   onStart: enforceLimit,
   onChatMoved: moveSpending,

@@ -77,19 +77,20 @@ export function offerToAllowMore(gw: Gateway, place: Place) {
 }
 
 /**
- * Tells a run's chat that work is paused, and sees to it that the operator of its channel has a card. The card is shown
+ * Tells a run's chat that work is paused, and makes sure that the operator of its channel has a card. The card is shown
  * beside the run if it is the operator's own, and else in their direct chat.
  */
 function announcePause(gw: Gateway, run: Run) {
   const texts = budgetTexts[gw.language];
   const place = placeFor(gw, run);
   const hasCard = openCards(gw).some(({ channel }) => channel === place.channel);
-  if (!hasCard && isOperator(gw, place.channel, run.sender)) return offerToAllowMore(gw, place);
-  notify(gw, place, isRequeuedTurn(run) ? texts.turnPaused : texts.workPaused);
+  const isOperatorsRun = isOperator(gw, place.channel, run.sender);
+  if (!hasCard && isOperatorsRun) return offerToAllowMore(gw, place);
+  notify(gw, place, isRequeuedTurn(run) ? texts.turnPaused(isOperatorsRun) : texts.workPaused(isOperatorsRun));
   if (!hasCard) offerToAllowMore(gw, operatorChat(gw, place.channel));
 }
 
-/** Says why a run that was just queued does not start. An operator who has just written gets a card to hand. */
+/** Says why a run that was just queued does not start. An operator who has just sent it gets a new card. */
 export function explainWait(gw: Gateway, run: Run) {
   const place = placeFor(gw, run);
   const wasJustSent = run.origin !== 'schedule' && !isRequeuedTurn(run);

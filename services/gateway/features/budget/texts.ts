@@ -37,10 +37,10 @@ export const budgetTexts = catalogue(
     allowButton: (allowance: Cost) => `Allow ${money(allowance)} more`,
     allowed: (allowance: Cost) => `✅ Another ${money(allowance)} is allowed for today.`,
     resumed: '▶️ Work is no longer paused.',
-    workPaused:
-      '⏸ The daily cost limit is reached. Tasks wait until midnight, or until the operator allows more with `/usage`.',
-    turnPaused:
-      '⏸ The daily cost limit paused this task. It continues when the operator allows more with `/usage`. `/stop` drops it.',
+    workPaused: (isForOperator: boolean) =>
+      `⏸ The daily cost limit is reached. Tasks wait until midnight, or until ${isForOperator ? 'you allow' : 'the operator allows'} more with \`/usage\`.`,
+    turnPaused: (isForOperator: boolean) =>
+      `⏸ The daily cost limit paused this task. It continues when ${isForOperator ? 'you allow' : 'the operator allows'} more with \`/usage\`. \`/stop\` drops it.`,
     pausedOnEarlierDay: '⏸ The daily cost limit paused this task. A new day has begun, so you can continue it.',
     sessionHeading: '**This session**',
     allChatsHeading: '**Today, in all chats**',
@@ -66,10 +66,10 @@ export const budgetTexts = catalogue(
     allowButton: (allowance) => `Izinkan ${money(allowance)} lagi`,
     allowed: (allowance) => `✅ Tambahan ${money(allowance)} diizinkan untuk hari ini.`,
     resumed: '▶️ Pekerjaan tidak lagi dijeda.',
-    workPaused:
-      '⏸ Batas biaya harian tercapai. Tugas menunggu sampai tengah malam, atau sampai operator mengizinkan tambahan lewat `/usage`.',
-    turnPaused:
-      '⏸ Tugas ini dijeda oleh batas biaya harian, dan berlanjut setelah operator mengizinkan tambahan lewat `/usage`. `/stop` membatalkannya.',
+    workPaused: (isForOperator) =>
+      `⏸ Batas biaya harian tercapai. Tugas menunggu sampai tengah malam, atau sampai ${isForOperator ? 'Anda' : 'operator'} mengizinkan tambahan lewat \`/usage\`.`,
+    turnPaused: (isForOperator) =>
+      `⏸ Tugas ini dijeda oleh batas biaya harian, dan berlanjut setelah ${isForOperator ? 'Anda' : 'operator'} mengizinkan tambahan lewat \`/usage\`. \`/stop\` membatalkannya.`,
     pausedOnEarlierDay:
       '⏸ Tugas ini dijeda oleh batas biaya harian. Hari sudah berganti, jadi Anda bisa melanjutkannya.',
     sessionHeading: '**Sesi ini**',

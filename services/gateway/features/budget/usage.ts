@@ -72,7 +72,7 @@ export const usageCommand: Command = {
     );
     if (!pausedDay(gw)) return usageText;
     if (!isOperator(gw, message.channel, message.sender.id))
-      return paragraphs(usageText, budgetTexts[gw.language].workPaused);
+      return paragraphs(usageText, budgetTexts[gw.language].workPaused(false));
     const place = discardUnusedThread(gw, message);
     notify(gw, place, usageText);
     offerToAllowMore(gw, place);
