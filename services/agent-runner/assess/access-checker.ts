@@ -1,12 +1,14 @@
 // Checks every path that one tool call reads or writes. It also remembers what the call has written so far, so that a
 // later command is checked against the files that an earlier one would create. It changes nothing on disk.
 //
-// A "real path" is an absolute path with all symlinks resolved. A failed check throws a `HighRiskFinding`.
+// A "real path" is an absolute path with all symlinks resolved. A dangerous path throws a `Danger`.
 import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { basename, dirname, resolve, sep } from 'node:path';
+import { findHome } from '../../../shared/base/home.ts';
 import type { AgentFiles } from './agent-files.ts';
-import { throwHighRisk } from './high-risk.ts';
+import { Findings, throwDanger } from './findings.ts';
 import { IgnoredFiles } from './ignored.ts';
+import { Outside } from './outside.ts';
 import {
   isBuildOutput,
   isCredential,
@@ -16,7 +18,7 @@ import {
   relativeIfInside,
   resolveSymlinks,
 } from './paths.ts';
-import { isTracked } from './repository.ts';
+import { enclosingRepository, isTracked } from './repository.ts';
 
 /** Limits the work of one assessment. A step is roughly the cost of checking one word or one folder entry. */
 const MAX_STEPS = 100_000;
@@ -31,8 +33,9 @@ function entryKindOf(entry: { isSymbolicLink(): boolean; isDirectory(): boolean 
 }
 
 export class AccessChecker {
-  /** Whether the call changes a file or runs the repository's code. If it does neither, it is only a read. */
-  hasEffects = false;
+  readonly findings = new Findings();
+  /** How many times the call has named a path that it may change or run. */
+  changeCount = 0;
   /** Whether the call has a pipeline or a background job, so that the order of its commands is unknown. */
   hasConcurrentCommands = false;
   /** A file that the call writes and that defines build tasks, such as a Makefile or package.json. */
@@ -50,20 +53,28 @@ export class AccessChecker {
   /** Relative paths that are known not to be protected, so they need no second check. */
   private readonly unprotectedPaths = new Set<string>();
   private stepsUsed = 0;
+  private outsideCache?: Outside;
 
   constructor(
     workspace: string,
     private readonly agentFiles: AgentFiles[],
     /** The time that is left for running git during this assessment. */
     public gitTimeLeftMs = 1000,
+    private readonly carakaHome?: string,
   ) {
-    this.root = resolveSymlinks(process.cwd(), workspace) ?? throwHighRisk('outsideWorkspace', workspace);
+    this.root = resolveSymlinks(process.cwd(), workspace) ?? throwDanger('uncheckable', workspace);
   }
 
-  /** Adds to the work done so far. Past `MAX_STEPS` the call is high-risk, and the approval card quotes `part`. */
+  /** Built on first use, since most calls stay inside the workspace. */
+  get outside() {
+    this.outsideCache ??= new Outside(this.carakaHome ?? findHome().root);
+    return this.outsideCache;
+  }
+
+  /** Adds to the work done so far. Past `MAX_STEPS` the call is dangerous, and the approval card quotes `part`. */
   countSteps(steps: number, part: string) {
     this.stepsUsed += steps;
-    if (this.stepsUsed > MAX_STEPS) throwHighRisk('tooLarge', part);
+    if (this.stepsUsed > MAX_STEPS) throwDanger('tooLarge', part);
   }
 
   /** The kind of entry that is on disk at `path` now, or undefined if there is none. */
@@ -82,7 +93,7 @@ export class AccessChecker {
   /** Reads a file, or returns no bytes if it is missing. Refuses a pipe or a device, whose read may never end. */
   readBytes(path: string, maxBytes: number) {
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats && (!stats.isFile() || stats.size > maxBytes)) throwHighRisk('tooLarge', this.relativePath(path));
+    if (stats && (!stats.isFile() || stats.size > maxBytes)) throwDanger('tooLarge', this.relativePath(path));
     return stats ? readFileSync(path) : Buffer.alloc(0);
   }
 
@@ -97,7 +108,7 @@ export class AccessChecker {
   /** Lists a folder, including the entries that the call has written so far. `folder` must be a real path. */
   listFolder(folder: string, part: string) {
     const [newLink] = this.newLinks;
-    if (newLink) throwHighRisk('createdByCommand', this.relativePath(newLink));
+    if (newLink) throwDanger('createdByCommand', this.relativePath(newLink));
     const entries = new Map(this.writtenEntries.get(folder));
     if (this.kindOnDisk(folder) === 'folder')
       for (const entry of readdirSync(folder, { withFileTypes: true })) entries.set(entry.name, entryKindOf(entry));
@@ -105,26 +116,59 @@ export class AccessChecker {
     return entries;
   }
 
-  /** `path` relative to the workspace root, or only its file name if it is outside the workspace. */
-  relativePath = (path: string) =>
-    path.startsWith(this.root + sep)
-      ? path.slice(this.root.length + 1)
-      : (relativeIfInside(this.root, path) ?? basename(path));
+  isInside = (path: string) => path === this.root || path.startsWith(this.root + sep);
 
-  /** Checks that `path` is inside the workspace, and returns its real path. Commands like `ls` need no more. */
-  checkInside(cwd: string, path: string): string {
+  /** An absolute path relative to the workspace root, or unchanged if it is outside the workspace. */
+  relativePath = (path: string) =>
+    path.startsWith(this.root + sep) ? path.slice(this.root.length + 1) : (relativeIfInside(this.root, path) ?? path);
+
+  realPathOf(cwd: string, path: string): string {
     const cacheKey = `${cwd}\0${path}`;
     let realPath = this.realPathCache.get(cacheKey);
     if (realPath === undefined) {
-      realPath = resolveSymlinks(cwd, path, this.linkTargetOf) ?? throwHighRisk('outsideWorkspace', path);
-      if (realPath !== this.root && !realPath.startsWith(this.root + sep)) throwHighRisk('outsideWorkspace', path);
+      realPath = resolveSymlinks(cwd, path, this.linkTargetOf);
+      if (realPath === undefined) {
+        this.findings.noteUnknown('unknownValue', path);
+        return resolve(cwd, path);
+      }
       // Many programs simplify `a/..` before they open a path. If `a` is a symlink, they reach a different file than
       // the operating system would, so both readings must agree.
       if (path.includes('..') && resolveSymlinks(cwd, resolve(cwd, path), this.linkTargetOf) !== realPath)
-        throwHighRisk('outsideWorkspace', path);
+        throwDanger('ambiguousPath', path);
       this.realPathCache.set(cacheKey, realPath);
     }
     return realPath;
+  }
+
+  /** Checks that `path` is inside the workspace, and returns its real path. */
+  checkInside(cwd: string, path: string) {
+    const realPath = this.realPathOf(cwd, path);
+    return this.isInside(realPath) ? realPath : throwDanger('outsideWorkspace', path);
+  }
+
+  /** Checks a path that is listed but not opened, as by `ls`. Returns its real path. */
+  checkListed(cwd: string, path: string) {
+    const realPath = this.realPathOf(cwd, path);
+    if (!this.isInside(realPath)) this.checkOutsideRead(realPath);
+    return realPath;
+  }
+
+  /** Asks for a grant on the repository that holds the path, so that one grant serves a project, or on its folder. */
+  private checkOutsideRead(realPath: string) {
+    if (this.outside.isPrivate(realPath)) throwDanger('credentialFile', realPath);
+    const folder = this.kindOnDisk(realPath) === 'folder' ? realPath : dirname(realPath);
+    const grantableFolder = [enclosingRepository(this, folder)?.root ?? folder, folder].find(
+      (each) => this.kindOnDisk(each) === 'folder' && this.outside.isGrantable(each),
+    );
+    if (grantableFolder) this.findings.requireGrant('folder', grantableFolder, true);
+    else this.findings.noteUnknown('readsOutside', realPath);
+  }
+
+  /** Checks a word that an unknown command may take for a path, and then read or change. */
+  checkPossiblePath(cwd: string, path: string) {
+    const isInside = this.isInside(this.realPathOf(cwd, path));
+    if (isInside) this.checkEdit(cwd, path);
+    else this.checkRead(cwd, path);
   }
 
   /** Checks that the content of `path` may be shown. Returns its real path. */
@@ -137,29 +181,30 @@ export class AccessChecker {
   /** Checks that the file at a real path is not a git-ignored file that may hold secrets. */
   checkNotIgnoredSecret(realPath: string) {
     if (realPath !== this.root && this.ignored.mayHoldSecrets(realPath))
-      throwHighRisk('ignoredFile', this.relativePath(realPath));
+      throwDanger('ignoredFile', this.relativePath(realPath));
   }
 
   /** Checks that neither `path` nor its symlink target is named like a protected file. Returns its real path. */
   private checkNotProtected(cwd: string, path: string, isChange: boolean) {
-    const realPath = this.checkInside(cwd, path);
-    const pathsToCheck = realPath === cwd + sep + path ? [realPath] : [realPath, resolve(cwd, path)];
-    for (const name of pathsToCheck.map(this.relativePath)) {
+    const realPath = isChange ? this.checkInside(cwd, path) : this.checkListed(cwd, path);
+    const names = [this.relativePath(realPath)];
+    if (realPath !== cwd + sep + path) names.push(relativeIfInside(this.root, resolve(cwd, path)) ?? basename(path));
+    for (const name of names) {
       if (this.unprotectedPaths.has(name)) continue;
-      if (isCredential(name)) throwHighRisk('credentialFile', name);
+      if (isCredential(name)) throwDanger('credentialFile', name);
       if (isSettingsPath(name) || this.agentFiles.some(({ settings }) => settings.test(name)))
-        throwHighRisk('settingsFile', name);
+        throwDanger('settingsFile', name);
       const holdsInstructions =
         isInstructionsPath(name) || this.agentFiles.some(({ instructions }) => instructions.test(name));
       if (!holdsInstructions) this.unprotectedPaths.add(name);
-      else if (isChange) throwHighRisk('settingsFile', name);
+      else if (isChange) throwDanger('settingsFile', name);
     }
     return realPath;
   }
 
   /** Checks that a program may change `path`, and returns its real path. Unlike `checkWrite`, it records no write. */
   checkChange(cwd: string, path: string) {
-    this.hasEffects = true;
+    this.changeCount++;
     return this.checkNotProtected(cwd, path, true);
   }
 
@@ -179,7 +224,7 @@ export class AccessChecker {
   checkWrite(cwd: string, path: string, kind: EntryKind = 'file') {
     const realPath = this.checkChange(cwd, path);
     // A file named like `-rf` is unsafe: a later `*` could expand to it, and a program would take it for a flag.
-    if (basename(realPath).startsWith('-')) throwHighRisk('unknownCommand', path);
+    if (basename(realPath).startsWith('-')) this.findings.noteUnknown('unknownValue', path);
     if (isTaskFile(this.relativePath(realPath))) this.writtenTaskFile = this.relativePath(realPath);
     for (let ancestor = realPath; ancestor !== this.root && !this.kindWritten(ancestor); ancestor = dirname(ancestor)) {
       const siblings = this.writtenEntries.get(dirname(ancestor)) ?? new Map<string, EntryKind>();
@@ -198,14 +243,17 @@ export class AccessChecker {
   checkOverwrite(cwd: string, path: string) {
     const realPath = this.checkChange(cwd, path);
     if (this.kindOnDisk(realPath) === 'file' && !this.isDisposable(realPath))
-      throwHighRisk('dataLoss', this.relativePath(realPath));
+      throwDanger('dataLoss', this.relativePath(realPath));
     this.checkWrite(cwd, path);
   }
 
   /** The target of a symlink, or undefined if `path` is not one. */
   private linkTargetOf = (path: string) => {
     this.countSteps(path.length / 256, path);
-    if (this.newLinks.has(path)) throwHighRisk('createdByCommand', this.relativePath(path));
-    return this.kindOnDisk(path) === 'link' ? readlinkSync(path) : undefined;
+    if (this.newLinks.has(path)) throwDanger('createdByCommand', this.relativePath(path));
+    if (this.kindOnDisk(path) !== 'link') return undefined;
+    // A link such as `/proc/self/cwd` leads somewhere else for the command than it does for Caraka.
+    if (path.startsWith('/proc/')) this.findings.noteUnknown('unknownValue', path);
+    return readlinkSync(path);
   };
 }

@@ -6,9 +6,9 @@ import { loadPresets, type Preset, yamlFilesIn } from '../../../shared/presets/p
 import { pathRegexForNames } from './paths.ts';
 
 export interface AgentFiles {
-  /** Settings files may hold tokens, so both reading and changing one is high-risk. */
+  /** Settings files may hold tokens, so both reading and changing one is dangerous. */
   settings: RegExp;
-  /** Instruction files are safe to read, but changing one is high-risk. */
+  /** Instruction files are safe to read, but changing one is dangerous. */
   instructions: RegExp;
 }
 

@@ -1,4 +1,5 @@
-// Reads the ignore rules that are not in a repository's working tree: `.git/info/exclude` and the global excludes file.
+// Reads what git takes from outside a repository's working tree: `.git/info/exclude`, the global excludes file, and the
+// configured folders of hooks.
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -28,21 +29,34 @@ function userGitFiles() {
 }
 
 /**
- * Returns the contents of every exclude file that git might apply, highest precedence first. To avoid running git, the
- * configs are parsed here. Every `include` and `excludesFile` is followed, even one that git would skip.
+ * The contents of every config file that git might read for a repository. To avoid running git, they are parsed here.
+ * Every `include` is followed, even one that git would skip.
  */
-export function gitExcludeTexts({ root, commonDir }: Repository) {
-  const userFiles = userGitFiles();
-  const configs = new Set(['/etc/gitconfig', ...userFiles.configs, join(commonDir, 'config')]);
-  const excludeFiles = [userFiles.excludes];
-  let ignoreCase = false;
+function configTexts({ commonDir }: Repository) {
+  const configs = new Set(['/etc/gitconfig', ...userGitFiles().configs, join(commonDir, 'config')]);
+  const texts: string[] = [];
   for (const config of configs) {
     const text = readOrEmpty(config);
-    ignoreCase ||= /^[ \t]*ignorecase[ \t]*=[ \t]*true/im.test(text);
-    excludeFiles.push(...pathsInConfig('excludesfile', text).map((path) => resolve(root, path)));
+    texts.push(text);
     if (configs.size < MAX_CONFIG_FILES)
       for (const path of pathsInConfig('path', text)) configs.add(resolve(dirname(config), path));
   }
+  return texts;
+}
+
+const configuredPaths = (key: string, configs: string[], root: string) =>
+  configs.flatMap((text) => pathsInConfig(key, text)).map((path) => resolve(root, path));
+
+/** Every folder that a config names as `core.hooksPath`. */
+export const configuredHookFolders = (repository: Repository) =>
+  configuredPaths('hookspath', configTexts(repository), repository.root);
+
+/** Returns the contents of every exclude file that git might apply, highest precedence first. */
+export function gitExcludeTexts(repository: Repository) {
+  const { root, commonDir } = repository;
+  const configs = configTexts(repository);
+  const ignoreCase = configs.some((text) => /^[ \t]*ignorecase[ \t]*=[ \t]*true/im.test(text));
+  const excludeFiles = [userGitFiles().excludes, ...configuredPaths('excludesfile', configs, root)];
   return { ignoreCase, texts: [join(commonDir, 'info', 'exclude'), ...excludeFiles.reverse()].map(readOrEmpty) };
 }
 

@@ -3,9 +3,9 @@
 import { join } from 'node:path';
 import type { AccessChecker } from './access-checker.ts';
 import type { Invocation } from './arguments.ts';
-import { throwHighRisk } from './high-risk.ts';
-import { isCredential, relativeIfInside } from './paths.ts';
-import { findRiskySetting, repositoryUsedByGit, runGit } from './repository.ts';
+import { throwDanger } from './findings.ts';
+import { isCredential } from './paths.ts';
+import { findRiskySetting, type Repository, repositoryUsedByGit, runGit, settingsOf } from './repository.ts';
 import { checkSearch, checkSearchedFile, configHoldsSecret } from './search.ts';
 
 const STEPS_PER_GIT_LISTING = 15_000;
@@ -69,49 +69,66 @@ function fileListingArgsFor({ traits, operands, operandsBeforeDashes = operands.
     ];
 }
 
+/** Checks that a git command contacts only the repository's own remotes, and moves no local branch. */
+function checkRemotes(checker: AccessChecker, repository: Repository | undefined, { name, operands }: Invocation) {
+  const settings = repository ? settingsOf(checker, repository) : [];
+  // Git takes any other name for the path of a repository.
+  const isRemote = (text: string) => settings.some((each) => each.name === 'remote.url' && each.subsection === text);
+  for (const { type, text } of operands)
+    if (type === 'remote' && !isRemote(text)) checker.findings.noteUnknown('unknownCommand', `${name} ${text}`);
+  const overwritesLocalRefs = settings.some(
+    (each) => each.name === 'remote.fetch' && /:(?!refs\/(?:remotes|notes|pull)\/)/.test(each.value),
+  );
+  if (name === 'git fetch' && overwritesLocalRefs) throwDanger('rewritesHistory', name);
+}
+
+/** Returns whether the command may run a program that the repository chose. */
 export function checkGit(checker: AccessChecker, cwd: string, invocation: Invocation) {
   const repository = repositoryUsedByGit(checker, cwd);
   const listingArgs = fileListingArgsFor(invocation);
+  const { effect } = invocation.usage;
+  if (effect === 'network') checkRemotes(checker, repository, invocation);
   if (!repository) {
     // Outside a repository, `git diff` compares any two folders.
     if (listingArgs) for (const { text } of invocation.operands) checkSearch(checker, cwd, text, { filters: [] });
-    return;
+    return false;
   }
   const { root, commonDir } = repository;
   if (invocation.traits.has('printsRemotes') && configHoldsSecret(checker, join(commonDir, 'config')))
-    throwHighRisk('credentialFile', '.git/config');
+    throwDanger('credentialFile', '.git/config');
   for (const { type, text } of invocation.operands) {
     if (type !== 'revision') continue;
     // In `revision:path`, the path starts at the repository's root unless it begins with `./` or `../`.
     const pathFromRoot = /:(?!\.\.?\/)(.+)/.exec(text)?.[1];
     if (pathFromRoot) checker.checkRead(root, pathFromRoot);
   }
-  const riskySetting = findRiskySetting(checker, repository);
-  if (riskySetting) checker.hasEffects = true;
-  if (!listingArgs) return;
-  if (riskySetting) throwHighRisk('settingsFile', riskySetting);
-  // Refuse `git grep PATTERN REVISION`. Only the working tree's files are checked below, not those of other commits.
+  const isChange = effect === 'change' || invocation.traits.has('hasEffects');
+  const kind = effect === 'network' ? effect : 'read';
+  const mayRunProgram = Boolean(findRiskySetting(checker, repository, isChange ? 'change' : kind));
+  if (!listingArgs) return mayRunProgram;
+  // The listing below would run that program too.
+  const riskySetting = mayRunProgram && findRiskySetting(checker, repository, 'read');
+  if (riskySetting) throwDanger('settingsFile', riskySetting);
+  // `git grep PATTERN REVISION` is unknown. Only the working tree's files are checked below, not those of other commits.
   if (invocation.traits.has('grep'))
     for (const { type, text } of invocation.operands.slice(0, invocation.operandsBeforeDashes))
-      if (type !== 'text' && !checker.kindOnDisk(checker.checkInside(cwd, text)))
-        throwHighRisk('unknownCommand', `${invocation.name} ${text}`);
+      if (type !== 'text' && !checker.kindOnDisk(checker.checkListed(cwd, text)))
+        checker.findings.noteUnknown('unknownCommand', `${invocation.name} ${text}`);
 
   checker.countSteps(STEPS_PER_GIT_LISTING, invocation.name);
   const { stdout, stderr, status } = runGit(checker, cwd, listingArgs, invocation.name);
   // Git prints "dereferences to" when a hash names a blob or a tree instead of a commit.
   if (stderr.includes('dereferences to'))
-    throwHighRisk('unknownCommand', `${invocation.name} ${invocation.operands.map(({ text }) => text).join(' ')}`);
-  // If git could not list the files, we cannot tell what the command prints, so it does not count as a plain read.
-  if (status !== 0) checker.hasEffects = true;
-  const isWorkspaceRepositoryRoot = root === checker.root;
+    throwDanger('uncheckable', `${invocation.name} ${invocation.operands.map(({ text }) => text).join(' ')}`);
   for (const name of new Set(stdout.split('\0'))) {
     if (!name) continue;
-    if (!isWorkspaceRepositoryRoot && relativeIfInside(checker.root, join(root, name)) === undefined)
-      throwHighRisk('outsideWorkspace', name);
+    if (!checker.isInside(join(root, name))) checker.checkListed(root, name);
     if (invocation.traits.has('grep')) {
       if (isCredential(name)) checkSearchedFile(checker, join(root, name));
-    } else if (isCredential(name)) throwHighRisk('credentialFile', name);
+    } else if (isCredential(name)) throwDanger('credentialFile', name);
     // Check for git-ignored secrets too. Git still prints a file that was committed before it was ignored.
     else checker.checkNotIgnoredSecret(join(root, name));
   }
+  // If git could not list the files, we cannot tell what the command prints, so it does not count as a plain read.
+  return mayRunProgram || status !== 0;
 }

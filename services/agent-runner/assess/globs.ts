@@ -2,7 +2,7 @@
 // than a shell would, which is safe, because every match is then checked.
 
 import type { AccessChecker } from './access-checker.ts';
-import { throwHighRisk } from './high-risk.ts';
+import { throwDanger } from './findings.ts';
 
 const MAX_PATTERN_LENGTH = 1024;
 const MAX_BRACE_ALTERNATIVES = 64;
@@ -13,7 +13,7 @@ const hasWildcard = (pattern: string) => /[*?[]/.test(pattern.replace(/\\./gs, '
 
 /** Turns a glob into a function that tests a file name. Its regex never backtracks into a `*`, so it stays fast. */
 export function nameMatcher(pattern: string, flags = '') {
-  if (pattern.length > MAX_PATTERN_LENGTH) throwHighRisk('tooLarge', pattern);
+  if (pattern.length > MAX_PATTERN_LENGTH) throwDanger('tooLarge', pattern);
   const regexesBetweenStars = [''];
   for (const [token] of pattern.matchAll(/\\.|\[[\w!^.-]+\]|\[.*|./gsu)) {
     const matchesOneCharacter = token === '?' || /^\[[\w!^.-]+\]$/.test(token);
@@ -35,24 +35,25 @@ export function nameMatcher(pattern: string, flags = '') {
 
 /** Expands `a{b,c}` to `ab` and `ac`. */
 export function expandBraces(pattern: string): string[] {
-  if (pattern.length > MAX_PATTERN_LENGTH) throwHighRisk('tooLarge', pattern);
+  if (pattern.length > MAX_PATTERN_LENGTH) throwDanger('tooLarge', pattern);
   const braceGroup = /\{([^{}]*)\}/.exec(pattern);
   if (!braceGroup) return [pattern];
   const expandedSuffixes = expandBraces(pattern.slice(braceGroup.index + braceGroup[0].length));
   const alternatives = (braceGroup[1] ?? '').split(',');
   const prefix = pattern.slice(0, braceGroup.index);
   if (prefix.includes('{') || alternatives.length * expandedSuffixes.length > MAX_BRACE_ALTERNATIVES)
-    throwHighRisk('tooLarge', pattern);
+    throwDanger('tooLarge', pattern);
   return alternatives.flatMap((alternative) => expandedSuffixes.map((ending) => prefix + alternative + ending));
 }
 
 /** Every path that a shell could expand the pattern to. `**` is taken as recursive, as it is in zsh. */
 export function expandGlob(checker: AccessChecker, cwd: string, pattern: string) {
   const displayPattern = unescapeGlob(pattern);
-  if (pattern.length > MAX_PATTERN_LENGTH) throwHighRisk('tooLarge', displayPattern);
-  if (/\*\*\*|\[[^\]]{0,64}\/|[*?\]]\/\.\.(\/|$)/.test(pattern)) throwHighRisk('unsupportedSyntax', displayPattern);
+  if (pattern.length > MAX_PATTERN_LENGTH) throwDanger('tooLarge', displayPattern);
+  if (/\*\*\*|\[[^\]]{0,64}\/|[*?\]]\/\.\.(\/|$)/.test(pattern))
+    checker.findings.noteUnknown('unsupportedSyntax', displayPattern);
   const entriesOf = (folder: string) => [
-    ...checker.listFolder(checker.checkInside(cwd, folder || '.'), displayPattern),
+    ...checker.listFolder(checker.checkListed(cwd, folder || '.'), displayPattern),
   ];
   const withSubfolders = (folder: string): string[] => [
     folder,
@@ -71,7 +72,7 @@ export function expandGlob(checker: AccessChecker, cwd: string, pattern: string)
       const matchesSegment = nameMatcher(name);
       // Older shells let `.*` match `..` too.
       if (name[0] === '.' && matchesSegment('..')) {
-        for (const folder of matchedPaths) checker.checkInside(cwd, `${folder}..`);
+        for (const folder of matchedPaths) checker.checkListed(cwd, `${folder}..`);
       }
       matchedPaths = matchedPaths.flatMap((folder) =>
         entriesOf(folder)

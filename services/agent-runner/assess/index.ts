@@ -1,8 +1,8 @@
-// Rates an agent's tool call as `read`, `ordinary` or `high` risk. It works from an allowlist: a call is high-risk
-// unless every part of it is recognised as safe. Nothing in the call is run.
+// Rates an agent's tool call as `read`, `ordinary`, `unknown` or `dangerous`, and says which grants could cover it. A
+// call is a read or ordinary only if every part of it is recognised as such. Nothing in the call is run.
 //
 // tools.ts works out what the call does, shell.ts and program.ts check a shell command, and access-checker.ts checks
-// each path. The first check that fails throws a `HighRiskFinding`.
+// each path. unknown-command.ts looks for danger in what those do not understand. findings.ts holds the results.
 
 import type { Language } from '../../../shared/base/catalogue.ts';
 import type { Home } from '../../../shared/base/home.ts';
@@ -11,8 +11,8 @@ import type { PermissionRequest } from '../../../shared/wire/permission.ts';
 import { AccessChecker } from './access-checker.ts';
 import { agentFiles } from './agent-files.ts';
 import type { ToolCall } from './call.ts';
-import { HighRiskFinding } from './high-risk.ts';
-import { riskTexts } from './texts.ts';
+import { Danger } from './findings.ts';
+import { dangerTexts, unknownTexts } from './texts.ts';
 import { checkCall, labelOf } from './tools.ts';
 
 export { commandOf, type ToolCall } from './call.ts';
@@ -22,8 +22,8 @@ type Assessment = Pick<PermissionRequest, 'risk' | 'reason' | 'scopes'>;
 interface AssessOptions {
   workspace: string;
   language: Language;
-  /** Where the user's own presets are. */
-  home?: Pick<Home, 'presets'>;
+  /** Caraka's home, which is private and holds the user's own presets. */
+  home?: Pick<Home, 'root' | 'presets'>;
   /**
    * Redacts secrets in the text that an approval card quotes. It runs before that text is shortened, because a
    * truncated secret would not be recognised.
@@ -34,22 +34,22 @@ interface AssessOptions {
 }
 
 export function assess(call: ToolCall, options: AssessOptions): Assessment {
+  const { workspace, language, home, gitTimeoutMs } = options;
+  const displayed = (part: string) =>
+    shorten(options.scrub?.(part) ?? part, 80).replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd') || "''";
   try {
-    const checker = new AccessChecker(options.workspace, agentFiles(options.home), options.gitTimeoutMs);
-    const scope = checkCall(checker, call);
-    if (!checker.hasEffects) return { risk: 'read' };
-    if (!scope) return { risk: 'ordinary' };
-    const isEdit = scope === 'edits';
-    return {
-      risk: 'ordinary',
-      scopes: [{ kind: isEdit ? 'edits' : 'exact', value: isEdit ? '' : scope, mayLast: false }],
-    };
+    const checker = new AccessChecker(workspace, agentFiles(home), gitTimeoutMs, home?.root);
+    const exactScope = checkCall(checker, call);
+    const { unknownParts, reasonForGrant, scopes } = checker.findings;
+    const [unknownPart] = unknownParts;
+    const finding = unknownPart ?? reasonForGrant;
+    if (!finding) return scopes.length ? { risk: 'ordinary', scopes } : { risk: 'read' };
+    const reason = unknownTexts[language][finding.reason](displayed(finding.part));
+    return { risk: 'unknown', reason, scopes: unknownPart ? exactScope && [exactScope] : scopes };
   } catch (error) {
-    // Any other error, such as an unreadable folder or a stack overflow, also makes the call high-risk.
-    const { reason, part } =
-      error instanceof HighRiskFinding ? error : new HighRiskFinding('unknownTool', labelOf(call));
-    const displayPart = shorten(options.scrub?.(part) ?? part, 80).replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd');
-    return { risk: 'dangerous', reason: riskTexts[options.language][reason](displayPart || "''") };
+    // Any other error, such as an unreadable folder or a stack overflow, leaves the rest of the call unchecked.
+    const { reason, part } = error instanceof Danger ? error : new Danger('uncheckable', labelOf(call));
+    return { risk: 'dangerous', reason: dangerTexts[language][reason](displayed(part)) };
   }
 }
 
@@ -61,7 +61,7 @@ export function isIgnoredSecret(workspace: string, path: string) {
   try {
     const checker = new AccessChecker(workspace, []);
     checker.checkNotIgnoredSecret(checker.checkInside(checker.root, path));
-    return false;
+    return !checker.findings.isEmpty;
   } catch {
     return true;
   }

@@ -2,25 +2,39 @@
 import { basename, dirname, join } from 'node:path';
 import type { AccessChecker } from './access-checker.ts';
 import { type Invocation, parseArguments } from './arguments.ts';
+import { checkDangerousCommand, checkName } from './dangers.ts';
+import { throwDanger } from './findings.ts';
 import { checkGit } from './git.ts';
-import { throwHighRisk } from './high-risk.ts';
 import { javascriptUsages } from './knowledge/builds.ts';
+import { canonicalCommands } from './knowledge/names.ts';
 import { keepsMostLines } from './one-liners.ts';
 import { checkSearch, type Filter, filterFor, globFilter } from './search.ts';
 import { checkTransfer } from './transfer.ts';
+import { checkUnknownCommand } from './unknown-command.ts';
 import { programNamed } from './usage.ts';
 import { checkValue, checkVariable, isSafeTaskName } from './values.ts';
-import type { Argument } from './words.ts';
+import { type Argument, isUnknownValue } from './words.ts';
 
-interface CommandContext {
+export interface CommandContext {
   checker: AccessChecker;
   cwd: string;
+  /** The here-document or here-string that the command reads. */
+  input?: Argument;
+  /** The build tool that runs this command, such as `npx`. The command's scope starts with it. */
+  runner?: string;
   /** Checks the script of a nested shell, as in `bash -c`. */
   checkScript(script: string, cwd: string): void;
+  /** Like `checkScript`, for text that may not be a script at all. Its syntax errors are ignored. */
+  checkPossibleScript(script: string, cwd: string): void;
+  /** `checkProgram`, for the modules that it imports. */
+  checkCommand(context: CommandContext, words: Argument[]): void;
 }
 
 const SYSTEM_BIN_PREFIX = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?bin\/(?=[^/]+$)/;
 const VERSION_OR_HELP = /^--(?:version|help)$/;
+
+/** The types of operands that say what a build tool runs, and so belong to its scope, as in `make lint`. */
+const TASK_TYPE = /^(?:task|taskOrTool|makeGoal|gradleTask|mavenGoal|script|localPackage)$/;
 
 const FILTER_BY_TYPE: Record<string, (pattern: string) => Filter> = {
   glob: globFilter,
@@ -41,57 +55,118 @@ const isJavascriptTool = (name: string) =>
 const startsCommand = (type: string, word: string) =>
   type === 'command' || type === 'tool' || (type === 'taskOrTool' && !isSafeTaskName(word) && isBuildTool(word));
 
-export function checkProgram(context: CommandContext, [programWord, ...words]: Argument[]) {
+export function checkProgram(context: CommandContext, [programWord, ...args]: Argument[]) {
   if (!programWord) return;
-  if (programWord.origin) throwHighRisk('unknownValue', programWord.text);
-  const { checker, cwd } = context;
-  checker.countSteps(1 + words.length / 4, programWord.text);
-  let name = programWord.text.replace(SYSTEM_BIN_PREFIX, '');
-  if (name.includes('/')) {
-    // Refuse a program file that this tool call has written. Only its folder must be in the workspace, because the file
-    // may be a symlink to an installed tool.
-    if (checker.kindWritten(join(checker.checkChange(cwd, dirname(name)), basename(name))))
-      throwHighRisk('createdByCommand', name);
-    // A file that is not a known build tool is checked as a script, as if `sh` ran it.
-    if (!isBuildTool(basename(name))) return checkProgram(context, [{ text: 'sh' }, programWord, ...words]);
-    name = basename(name);
-  }
-  const program = programNamed(name) ?? throwHighRisk('unknownCommand', programWord.text);
-  const soleArgument = words.length === 1 && !words[0]?.origin ? (words[0]?.text ?? '') : '';
-  if (VERSION_OR_HELP.test(soleArgument) && !program.subcommands.has(soleArgument) && isBuildTool(name))
-    checker.hasEffects = true;
-  else checkInvocation(context, parseArguments(name, program, words, startsCommand));
+  if (programWord.origin) throwDanger('hiddenCode', programWord.text);
+  const { findings } = context.checker;
+  context.checker.countSteps(1 + args.length / 4, programWord.text);
+  const unknownPartsBefore = findings.unknownParts.length;
+  const unknownWords = checkAgainstUsage(context, programWord, args);
+  if (findings.unknownParts.length > unknownPartsBefore) checkUnknownCommand(context, programWord, args, unknownWords);
 }
 
-function checkInvocation(context: CommandContext, invocation: Invocation) {
-  const { checker } = context;
-  const { name, traits, options, operands, usage } = invocation;
-  let { cwd } = context;
+/** Returns the arguments that the program's usage line does not explain. */
+function checkAgainstUsage(context: CommandContext, programWord: Argument, args: Argument[]): Argument[] {
+  const { checker, cwd } = context;
+  const { findings } = checker;
+  const path = programWord.text.replace(SYSTEM_BIN_PREFIX, '');
+  const name = basename(path);
+  const isFile = path.includes('/');
+  if (isFile && !checker.isInside(checker.realPathOf(cwd, dirname(path))))
+    findings.noteUnknown('unknownCommand', programWord.text);
+  else if (isFile) {
+    // Only the program's folder is resolved, because the file may be a symlink to an installed tool.
+    if (checker.kindWritten(join(checker.checkChange(cwd, dirname(path)), name))) throwDanger('createdByCommand', path);
+    // A file that is not a known build tool is checked as a script, as if `sh` ran it.
+    if (!isBuildTool(name)) return checkAgainstUsage(context, { text: 'sh' }, [programWord, ...args]);
+  }
+  const program = programNamed(name);
+  if (!program) {
+    findings.noteUnknown('unknownCommand', programWord.text);
+    return args;
+  }
+  const soleArgument = args.length === 1 && !args[0]?.origin ? (args[0]?.text ?? '') : '';
+  if (VERSION_OR_HELP.test(soleArgument) && !program.subcommands.has(soleArgument) && isBuildTool(name)) {
+    addCommandScope(context, `${path} ${soleArgument}`, false);
+    return [];
+  }
+  const invocation = parseArguments(findings, name, program, args, startsCommand);
+  // A known danger makes a better reason than a path that one of the command's unknown words happens to look like.
+  if (invocation.unknownWords.length) checkDangerousCommand(name, args);
+  if (isFile) {
+    invocation.name = path + invocation.name.slice(name.length);
+    invocation.traits.add('runsWorkspaceCode');
+  }
+  checkInvocation(context, invocation);
+  return invocation.unknownWords;
+}
+
+function addCommandScope({ checker, runner }: CommandContext, prefix: string, mayLast: boolean) {
+  const spelling = prefix.replace(' run-script', ' run').replace(/^sh (?=\.\/)/, '');
+  const value = canonicalCommands.get(spelling) ?? spelling;
+  checker.findings.addScope('command', runner ? `${runner} ${value}` : value, mayLast && !runner);
+}
+
+/** Whether npm would read a `.npmrc` of the workspace when it runs in `folder`. */
+const hasNpmrc = (checker: AccessChecker, folder: string): boolean =>
+  checker.isInside(folder) &&
+  (checker.kindOnDisk(join(folder, '.npmrc')) !== undefined || hasNpmrc(checker, dirname(folder)));
+
+function checkInvocation(outerContext: CommandContext, invocation: Invocation) {
+  const { checker } = outerContext;
+  const { name, traits, options, operands, usage, nestedCommand } = invocation;
+  let { cwd } = outerContext;
   for (const { type, text } of options) if (type === 'cd') cwd = checker.checkRead(cwd, text);
-  if (usage.effect === 'build' && checker.writtenTaskFile) throwHighRisk('createdByCommand', checker.writtenTaskFile);
-  if (usage.effect !== 'read' || traits.has('hasEffects')) checker.hasEffects = true;
-  // Refuse a program that is unsafe with no operand: bare `env` prints every variable, and bare `python` runs stdin.
-  if (
-    usage.traits.includes('needsOperand') &&
-    !operands.length &&
-    !invocation.nestedCommand &&
-    !traits.has('needsNoOperand')
-  )
-    throwHighRisk('unknownCommand', name);
+  const context = { ...outerContext, cwd };
+  if (usage.effect === 'build' && checker.writtenTaskFile) throwDanger('createdByCommand', checker.writtenTaskFile);
+  // With `--list` and similar flags, the operands of `git branch` are patterns and no branch is created.
+  if (!traits.has('listsRefs') && operands.some(({ type }) => type === 'newRef')) traits.add('hasEffects');
+  const hasEffects = usage.effect !== 'read' || traits.has('hasEffects');
+  if (hasEffects && !checker.isInside(cwd)) throwDanger('outsideWorkspace', cwd);
+
+  const changesBefore = checker.changeCount;
+  checkArguments(checker, cwd, invocation);
+  const changesFiles = checker.changeCount > changesBefore;
+  const mayRunWorkspaceCode =
+    (traits.has('git') && checkGit(checker, cwd, invocation)) ||
+    (traits.has('obeysNpmrc') && hasNpmrc(checker, cwd)) ||
+    traits.has('runsWorkspaceCode') ||
+    usage.effect === 'build';
+
+  for (const script of operands.filter(({ type }) => type === 'shell')) {
+    if (script.origin) throwDanger('hiddenCode', name);
+    context.checkScript(script.text, cwd);
+  }
+  if (nestedCommand) checkNestedCommand(context, invocation, nestedCommand);
+  else if (hasEffects || changesFiles || mayRunWorkspaceCode || context.runner) {
+    const tasks = operands.filter(({ type, text }) => TASK_TYPE.test(type) && !/^\d+$/.test(text));
+    const prefixes = tasks.length ? tasks.map(({ text }) => `${name} ${text}`) : [name];
+    for (const prefix of prefixes) addCommandScope(context, prefix, !changesFiles && !mayRunWorkspaceCode);
+  }
+}
+
+function checkArguments(checker: AccessChecker, cwd: string, invocation: Invocation) {
+  const { findings } = checker;
+  const { name, traits, options, operands, usage, nestedCommand } = invocation;
+  // Some programs are unsafe with no operand: bare `env` prints every variable, and bare `python` runs stdin.
+  if (usage.traits.includes('needsOperand') && !operands.length && !nestedCommand && !traits.has('needsNoOperand'))
+    findings.noteUnknown('unknownCommand', name);
   if (traits.has('pathsLoseChanges') && invocation.operandsBeforeDashes !== undefined)
-    throwHighRisk('dataLoss', operands.at(-1)?.text ?? name);
+    throwDanger('dataLoss', operands.at(-1)?.text ?? name);
 
   const filters: Filter[] = [];
   const searchedPaths: string[] = [];
-  for (const { type, text } of [...options, ...operands]) {
+  for (const { type, text, word } of [...options, ...operands]) {
     const makeFilter = FILTER_BY_TYPE[type];
     if (makeFilter) filters.push(makeFilter(text));
-    // With `--list` and similar flags, the operands of `git branch` are patterns and no branch is created.
-    else if (type === 'newRef' && traits.has('listsRefs')) continue;
+    else if (type === 'cd' || type === 'shell' || (type === 'newRef' && traits.has('listsRefs'))) continue;
     else if (type === 'searched') searchedPaths.push(text);
-    else if (type === 'shell') context.checkScript(text, cwd);
-    else if (type === 'file' && traits.has('inPlace')) checkInPlaceEdit(checker, cwd, invocation, text);
-    else if (type !== 'cd' && !checkValue(type, text, checker, cwd)) throwHighRisk('unknownCommand', `${name} ${text}`);
+    else if (type === 'file' && traits.has('inPlace')) checkInPlaceEdit(checker, cwd, invocation, word);
+    else if (!checkValue(type, text, checker, cwd)) {
+      if (TASK_TYPE.test(type) && /^[\w:./-]+$/.test(text)) checkName(text);
+      findings.noteUnknown('unknownCommand', `${name} ${text}`.replace(/^sh (?=\.\/)/, ''));
+      invocation.unknownWords.push(word);
+    }
   }
 
   const isRecursive = traits.has('recursive') && !traits.has('namesOnly');
@@ -105,7 +180,7 @@ function checkInvocation(context: CommandContext, invocation: Invocation) {
 
   for (const operation of ['copy', 'move', 'link'] as const) {
     if (!traits.has(operation)) continue;
-    if (operands.length < 2 || operands.at(-1)?.origin) throwHighRisk('unknownCommand', name);
+    if (operands.length < 2 || operands.at(-1)?.origin) findings.noteUnknown('unknownCommand', name);
     checkTransfer(
       checker,
       cwd,
@@ -113,8 +188,6 @@ function checkInvocation(context: CommandContext, invocation: Invocation) {
       operands.map(({ text }) => text),
     );
   }
-  if (traits.has('git')) checkGit(checker, cwd, invocation);
-  if (invocation.nestedCommand) checkNestedCommand({ ...context, cwd }, invocation, invocation.nestedCommand);
 }
 
 /** `sed -i` replaces a file with what its script prints. A script that may drop most lines counts as an overwrite. */
@@ -122,11 +195,14 @@ function checkInPlaceEdit(
   checker: AccessChecker,
   cwd: string,
   { traits, options, operands }: Invocation,
-  file: string,
+  fileWord: Argument,
 ) {
+  const file = fileWord.text;
   checker.checkEdit(cwd, file);
   const scripts = [...options, ...operands].filter(({ type }) => type === 'sed');
-  if (traits.has('quiet') || !scripts.every(({ text }) => keepsMostLines(text))) checker.checkOverwrite(cwd, file);
+  const mayDropLines = traits.has('quiet') || !scripts.every(({ text }) => keepsMostLines(text));
+  if (mayDropLines && isUnknownValue(fileWord)) throwDanger('deletesFiles', 'sed -i');
+  if (mayDropLines) checker.checkOverwrite(cwd, file);
   else checker.checkWrite(cwd, file);
   for (const { type, text } of options) if (type === 'suffix') checker.checkOverwrite(cwd, file + text);
 }
@@ -134,20 +210,23 @@ function checkInPlaceEdit(
 /** Checks the command that a wrapper such as `env`, `timeout` or `npx` runs. */
 function checkNestedCommand(
   context: CommandContext,
-  { name, traits }: Invocation,
+  { name, traits, usage }: Invocation,
   { type, words }: NonNullable<Invocation['nestedCommand']>,
 ) {
+  const { findings } = context.checker;
   const programIndex = traits.has('setsVariables') ? words.findIndex(({ text }) => !/^\w+=/.test(text)) : 0;
-  if (programIndex < 0) throwHighRisk('unknownCommand', name);
+  // Without a program, `env` prints every variable.
+  if (programIndex < 0) throwDanger('usesCredentials', name);
   for (const { text, origin } of words.slice(0, programIndex)) {
     const equalsIndex = text.indexOf('=');
-    checkVariable(text.slice(0, equalsIndex), { ...context, value: { text: text.slice(equalsIndex + 1), origin } });
+    checkVariable(context, text.slice(0, equalsIndex), { text: text.slice(equalsIndex + 1), origin }, true);
   }
 
   const program = words[programIndex]?.text ?? '';
   // `npx NAME` may download the npm package NAME, so only JavaScript tools are allowed. Anyone could publish a package
   // named after another tool, such as `pytest`.
   const isAllowedTool = traits.has('mayDownload') ? isJavascriptTool : isBuildTool;
-  if (type !== 'command' && !isAllowedTool(program)) throwHighRisk('unknownCommand', `${name} ${program}`);
-  checkProgram(context, words.slice(programIndex));
+  if (type !== 'command' && !isAllowedTool(program)) findings.noteUnknown('unknownCommand', `${name} ${program}`);
+  const runner = usage.effect === 'build' ? [context.runner, name].filter(Boolean).join(' ') : context.runner;
+  checkProgram({ ...context, runner }, words.slice(programIndex));
 }

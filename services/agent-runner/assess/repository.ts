@@ -3,8 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { AccessChecker } from './access-checker.ts';
-import { throwHighRisk } from './high-risk.ts';
-import { safeGitSettings } from './knowledge/git.ts';
+import { configuredHookFolders } from './excludes.ts';
+import { throwDanger } from './findings.ts';
+import { gitPrograms, safeGitSettings } from './knowledge/git.ts';
 
 const MAX_LISTING_BYTES = 64 * 2 ** 20;
 /** The file mode of a submodule (octal 160000), as git's index stores it. */
@@ -38,7 +39,7 @@ export function runGit(checker: AccessChecker, cwd: string, args: string[], part
     },
   );
   checker.gitTimeLeftMs -= performance.now() - startedAtMs;
-  if (gitResult.error) throwHighRisk('tooLarge', part);
+  if (gitResult.error) throwDanger('tooLarge', part);
   return gitResult;
 }
 
@@ -56,10 +57,10 @@ export function enclosingRepository(checker: AccessChecker, folder: string): Rep
   return repositoryRootedAt(checker, folder) ?? (parent === folder ? undefined : enclosingRepository(checker, parent));
 }
 
-/** The repository that git would use in this folder. Throws a `HighRiskFinding` if that cannot be told for sure. */
+/** The repository that git would use in this folder. Throws a `Danger` if that cannot be told for sure. */
 export function repositoryUsedByGit(checker: AccessChecker, folder: string): Repository | undefined {
   const dotGit = join(folder, '.git');
-  if (checker.kindOnDisk(dotGit) === 'link') throwHighRisk('settingsFile', checker.relativePath(dotGit));
+  if (checker.kindOnDisk(dotGit) === 'link') throwDanger('settingsFile', checker.relativePath(dotGit));
   const repository = repositoryRootedAt(checker, folder);
   if (repository) return repository;
   // A file named HEAD could make git treat this folder as a bare repository, with a config that was never checked.
@@ -69,7 +70,7 @@ export function repositoryUsedByGit(checker: AccessChecker, folder: string): Rep
     checker.kindOnDisk(headFile) === 'link' ||
     checker.kindWritten(headFile)
   )
-    throwHighRisk('settingsFile', checker.relativePath(headFile));
+    throwDanger('settingsFile', checker.relativePath(headFile));
   return dirname(folder) === folder ? undefined : repositoryUsedByGit(checker, dirname(folder));
 }
 
@@ -97,7 +98,7 @@ export function isTracked(checker: AccessChecker, path: string) {
     const mayListPath = (index: Buffer) => index[INDEX_VERSION_OFFSET] === 4 || index.includes(name + nameTerminator);
     if (!readIndexFiles(checker, repository).some(mayListPath)) return false;
     const { stdout, status } = runGit(checker, root, ['ls-files', '-z'], checker.relativePath(path));
-    if (status !== 0) throwHighRisk('unknownTool', checker.relativePath(path));
+    if (status !== 0) throwDanger('uncheckable', checker.relativePath(path));
     trackedPaths = `\0${stdout}`;
     checker.trackedFiles.set(root, trackedPaths);
   }
@@ -111,33 +112,49 @@ function submodulesOf(checker: AccessChecker, repository: Repository) {
   const { stdout } = runGit(checker, root, ['ls-files', '-z', '--stage'], 'git');
   return [...stdout.matchAll(/(?:^|\0)160000 [^\t]+\t([^\0]+)/g)].flatMap(([, name = '']) => {
     // Refuse a submodule whose name is not valid UTF-8, since its folder cannot be found to check its config.
-    if (name.includes('\ufffd')) throwHighRisk('settingsFile', name);
+    if (name.includes('\ufffd')) throwDanger('settingsFile', name);
     if (!checker.kindOnDisk(join(root, name, '.git'))) return [];
     return repositoryUsedByGit(checker, join(root, name)) ?? [];
   });
 }
 
-/**
- * The first setting or hook, in this repository or a submodule, that could make a read-only git command run a program.
- */
-export function findRiskySetting(checker: AccessChecker, repository: Repository): string | undefined {
-  const { root, commonDir } = repository;
+/** The settings in a repository's own config. `name` is `section.key`, or the whole line if that cannot be parsed. */
+export function settingsOf(checker: AccessChecker, { commonDir }: Repository) {
   checker.countSteps(STEPS_PER_CONFIG_FILE, 'git');
+  const settings: { name: string; subsection?: string; value: string }[] = [];
   let section = '';
-  let hooksFolder = join(commonDir, 'hooks');
+  let subsection: string | undefined;
   for (const line of checker.readText(join(commonDir, 'config')).match(/^[ \t]*[^\s#;].*/gm) ?? []) {
-    const header = /^\s*\[([\w-]+)(?: "[^"\\]*")?\]\s*$/.exec(line);
-    const [, key = line, value = ''] = /^\s*([\w-]+)\s*(?:=\s*(.*[^\\])?)?$/.exec(line) ?? [];
-    const setting = `${section}.${key}`.toLowerCase();
-    if (header) section = header[1] ?? '';
-    else if (setting === 'core.worktree' && resolve(commonDir, value.trim()) === root) continue;
-    else if (key === line || !safeGitSettings.test(setting)) return setting;
-    else if (setting === 'core.hookspath') hooksFolder = resolve(root, value.trim());
+    const header = /^\s*\[([\w-]+)(?: "([^"\\]*)")?\]\s*$/.exec(line);
+    const [, key, value = ''] = /^\s*([\w-]+)\s*(?:=\s*(.*[^\\])?)?$/.exec(line) ?? [];
+    if (header) [, section = '', subsection] = header;
+    else settings.push({ name: key ? `${section}.${key}`.toLowerCase() : line, subsection, value: value.trim() });
   }
-  // The `post-index-change` hook runs whenever git refreshes the index, which even `git status` does.
-  if (existsSync(join(hooksFolder, 'post-index-change'))) return 'post-index-change';
+  return settings;
+}
+
+/**
+ * The first setting or hook, in this repository or a submodule, that could make a git command of this kind run a
+ * program.
+ */
+export function findRiskySetting(
+  checker: AccessChecker,
+  repository: Repository,
+  kind: keyof typeof gitPrograms,
+): string | undefined {
+  const { root, commonDir } = repository;
+  const hookFolders = [join(commonDir, 'hooks')];
+  // A relative `core.hooksPath` in the user's own config names a folder of the repository too.
+  if (kind !== 'read') hookFolders.push(...configuredHookFolders(repository));
+  for (const { name, value } of settingsOf(checker, repository)) {
+    if (name === 'core.worktree' && resolve(commonDir, value) === root) continue;
+    if (!safeGitSettings.test(name) || gitPrograms[kind].settings?.test(`${name}=${value}`)) return name;
+    if (name === 'core.hookspath') hookFolders.push(resolve(root, value));
+  }
+  const hook = gitPrograms[kind].hooks.find((name) => hookFolders.some((folder) => existsSync(join(folder, name))));
+  if (hook) return hook;
   for (const submodule of submodulesOf(checker, repository)) {
-    const submoduleSetting = findRiskySetting(checker, submodule);
+    const submoduleSetting = findRiskySetting(checker, submodule, kind);
     if (submoduleSetting) return submoduleSetting;
   }
 }

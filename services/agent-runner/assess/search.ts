@@ -1,10 +1,10 @@
-// Checks the files that a recursive search such as `grep -r` or `rg` would open. The search is high-risk if one of them
+// Checks the files that a recursive search such as `grep -r` or `rg` would open. The search is dangerous if one of them
 // is a credential file, or a git-ignored file that may hold secrets.
 import { basename, dirname, join, sep } from 'node:path';
 import type { AccessChecker } from './access-checker.ts';
 import { ripgrepExcludeTexts } from './excludes.ts';
+import { throwDanger } from './findings.ts';
 import { expandBraces, nameMatcher } from './globs.ts';
-import { throwHighRisk } from './high-risk.ts';
 import { isCredential, mayBeCredentialFile } from './paths.ts';
 import { enclosingRepository, repositoryRootedAt } from './repository.ts';
 import { RuleFile } from './rule-file.ts';
@@ -53,7 +53,7 @@ export function checkSearchedFile(checker: AccessChecker, file: string) {
     isCredential(name) &&
     (!mayBeCredentialFile(name) || checker.kindOnDisk(file) !== 'file' || configHoldsSecret(checker, file))
   )
-    throwHighRisk('credentialFile', name);
+    throwDanger('credentialFile', name);
   checker.checkNotIgnoredSecret(file);
 }
 
@@ -68,9 +68,9 @@ function ignoreRulesIn(
     .filter((name) => folderContains(name) && (name !== '.gitignore' || enclosingRepository(checker, folder)))
     .flatMap((name) => {
       const file = join(folder, name);
-      if (checker.kindWritten(file)) throwHighRisk('createdByCommand', checker.relativePath(file));
+      if (checker.kindWritten(file)) throwDanger('createdByCommand', checker.relativePath(file));
       // Only some search tools follow a symlinked ignore file, and its `!` rules could re-include an ignored file.
-      if (checker.kindOnDisk(file) === 'link') throwHighRisk('settingsFile', checker.relativePath(file));
+      if (checker.kindOnDisk(file) === 'link') throwDanger('settingsFile', checker.relativePath(file));
       const text = checker.kindOnDisk(file) === 'file' ? checker.readText(file) : '';
       return RuleFile.parse(folder, text);
     });
@@ -84,7 +84,8 @@ function ignoreRulesIn(
 /** The ignore rules that `folder` inherits from its parents. */
 function inheritedIgnoreRules(checker: AccessChecker, folder: string): RuleFile[] {
   const parent = dirname(folder);
-  if (folder === (enclosingRepository(checker, folder)?.root ?? checker.root)) return [];
+  const top = enclosingRepository(checker, folder)?.root ?? (checker.isInside(folder) ? checker.root : folder);
+  if (folder === top) return [];
   const folderContains = (name: string) =>
     Boolean(checker.kindOnDisk(join(parent, name)) ?? checker.kindWritten(join(parent, name)));
   return ignoreRulesIn(checker, parent, inheritedIgnoreRules(checker, parent), folderContains);
@@ -114,6 +115,8 @@ function searchOpensEntry(
 export function checkSearch(checker: AccessChecker, cwd: string, path: string, options: SearchOptions) {
   const searchRoot = checker.checkRead(cwd, path);
   if ((checker.kindOnDisk(searchRoot) ?? checker.kindWritten(searchRoot)) !== 'folder') return;
+  if (!checker.isInside(searchRoot) && !checker.outside.isGrantable(searchRoot))
+    throwDanger('credentialFile', searchRoot);
   // The starting folder is searched even if it is ignored.
   const folderQueue = new Map([[searchRoot, options.skipsIgnored ? inheritedIgnoreRules(checker, searchRoot) : []]]);
   for (const [folder, inheritedRules] of folderQueue) {

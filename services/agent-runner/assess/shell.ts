@@ -1,24 +1,28 @@
 // Checks every command of a shell script. `cd` and assignments may sit in branches or may fail, so each command is
-// checked in every state (folder and variables) that the shell could be in by then.
+// checked in every state (folder and variables) that the shell could be in by then. Syntax that is not followed makes
+// the script unknown, and the commands inside it are still checked.
 import { accessSync, constants } from 'node:fs';
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import type { Assignment, Command, For, ParsedScript, Redirection, SyntaxNode } from 'unbash';
+import type { Assignment, Command, For, ParsedScript, Redirect, Redirection, SyntaxNode } from 'unbash';
 import type { AccessChecker } from './access-checker.ts';
-import { throwHighRisk } from './high-risk.ts';
-import { checkProgram } from './program.ts';
+import { throwDanger } from './findings.ts';
+import { type CommandContext, checkProgram } from './program.ts';
 import { parseSource } from './source.ts';
+import { childrenOf, descendantsOf } from './syntax.ts';
 import { checkVariable } from './values.ts';
 import {
   type Argument,
-  checkHereDocument,
   type ExpansionContext,
   expand,
-  expandToOneArgument,
+  expandHereDocument,
+  expandToPaths,
   type ShellState,
 } from './words.ts';
 
 const MAX_SHELL_STATES = 16;
 const STEPS_PER_PARSED_SCRIPT = 50;
+const COMMAND_NODE = /^(?:Command|CompoundList|Redirected|For)$/;
 
 /** The states that the shell could be in after a command succeeded, and after it failed. */
 interface Outcome {
@@ -50,26 +54,67 @@ function writesLiteralContent({ name, args, redirects }: Command) {
   return Boolean(body?.text.trim()) && !body?.parts?.some(({ type }) => type === 'CommandExpansion');
 }
 
-export function checkShell(checker: AccessChecker, source: string, cwd: string) {
+/** With `ignoresSyntaxErrors`, the source may be any text, and whatever parses as a command is checked. */
+export function checkShell(checker: AccessChecker, source: string, cwd: string, ignoresSyntaxErrors = false) {
+  const { findings } = checker;
   const sourceOf = (node: SyntaxNode) => source.slice(node.pos, node.end);
+  const noteUnsupported = (node: SyntaxNode) => findings.noteUnknown('unsupportedSyntax', sourceOf(node));
   const expansionContextFor = (shell: ShellState): ExpansionContext => ({
     checker,
     shell,
-    checkSubstitution: (script) => checkParsedScript(script, [shell]),
+    checkCommandsIn: (part) => checkCommandsIn(part, [shell]),
+  });
+  const commandContextFor = (shell: ShellState, input?: Argument): CommandContext => ({
+    checker,
+    cwd: shell.cwd,
+    input,
+    checkScript: (script, folder) => checkShell(checker, script, folder),
+    checkPossibleScript: (script, folder) => checkShell(checker, script, folder, true),
+    checkCommand: checkProgram,
   });
 
   function checkParsedScript(script: ParsedScript, states: ShellState[]) {
     const [error] = script.errors ?? [];
-    if (error) throwHighRisk('unsupportedSyntax', source.slice(error.pos) || source);
+    // A shell may accept what the parser does not, and then run commands that the parser has skipped.
+    if (error && !ignoresSyntaxErrors) throwDanger('uncheckable', source.slice(error.pos) || source);
     checker.countSteps(STEPS_PER_PARSED_SCRIPT, source);
     checkSequence(script.commands, states);
+  }
+
+  /** Checks the commands anywhere inside a node. Each may or may not run, so all states are kept and returned. */
+  function checkCommandsIn(node: SyntaxNode, statesBefore: ShellState[]) {
+    let states = statesBefore;
+    for (const child of childrenOf(node)) {
+      if (child.type === 'Script') checkParsedScript(child, states);
+      else if (child.type === 'Word') for (const shell of states) expand(child, expansionContextFor(shell));
+      else if (COMMAND_NODE.test(child.type)) states = union(states, allStates(checkNode(child, states)));
+      else states = checkCommandsIn(child, states);
+    }
+    return states;
+  }
+
+  function checkUnsupported(node: SyntaxNode, states: ShellState[]) {
+    noteUnsupported(node);
+    return outcomeWithStates(checkCommandsIn(node, states));
+  }
+
+  /** An unknown part may pass any word of the script to any program, as in `echo .env | xargs cat`. */
+  function checkNamedFiles(script: ParsedScript) {
+    for (const node of descendantsOf(script)) {
+      if (node.type !== 'Word') continue;
+      for (const name of node.value.match(/\S+/g) ?? []) {
+        const path = resolve(cwd, name);
+        checker.countSteps(1, name);
+        if (checker.isInside(path) && checker.kindOnDisk(path) === 'file') checker.checkRead(cwd, path);
+      }
+    }
   }
 
   const checkSequence = (nodes: readonly SyntaxNode[], states: ShellState[]) =>
     nodes.reduce((outcome, node) => checkNode(node, allStates(outcome)), outcomeWithStates(states));
 
   function checkNode(node: SyntaxNode, states: ShellState[]): Outcome {
-    if (states.length > MAX_SHELL_STATES) throwHighRisk('tooLarge', sourceOf(node));
+    if (states.length > MAX_SHELL_STATES) throwDanger('tooLarge', sourceOf(node));
     switch (node.type) {
       case 'Statement': {
         const outcome = checkNode(node.command, states);
@@ -123,37 +168,35 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string) 
         ]);
       }
       case 'For':
-        return outcomeWithStates(states.map((shell) => checkLoop(node, shell)));
+        if (!node.wordlist?.length) return checkUnsupported(node, states);
+        return outcomeWithStates(states.flatMap((shell) => checkLoop(node, shell)));
       case 'TestCommand': {
         const testExpression = node.expression;
         if (testExpression.type !== 'TestUnary' || !/^-[defLrswx]$/.test(testExpression.operator))
-          return throwHighRisk('unsupportedSyntax', sourceOf(node));
+          return checkUnsupported(node, states);
         for (const shell of states)
-          checker.checkInside(shell.cwd, expandToOneArgument(testExpression.operand, expansionContextFor(shell)));
+          for (const path of expandToPaths(testExpression.operand, expansionContextFor(shell)))
+            checker.checkListed(shell.cwd, path);
         return outcomeWithStates(states);
       }
       default:
-        return throwHighRisk('unsupportedSyntax', sourceOf(node));
+        return checkUnsupported(node, states);
     }
   }
 
+  /** Returns the states that the shell could be in after the loop. */
   function checkLoop(node: For, shell: ShellState) {
     const name = node.name.text;
-    checkVariable(name);
-    const loopValues =
-      node.wordlist?.flatMap((word) => expand(word, expansionContextFor(shell))) ??
-      throwHighRisk('unsupportedSyntax', sourceOf(node));
-    for (const { text, origin: expansionKind } of loopValues) {
-      const iterationState = withVariable(
-        shell,
-        name,
-        expansionKind === 'glob' ? { text } : { text, origin: expansionKind },
-      );
-      // Refuse a loop body that changes the shell's folder or variables, since the number of iterations may be unknown.
-      if (allStates(checkNode(node.body, [iterationState])).some((state) => state !== iterationState))
-        throwHighRisk('unsupportedSyntax', sourceOf(node));
+    const lastValue: Argument = { text: `$${name}`, origin: 'output' };
+    checkVariable(commandContextFor(shell), name, lastValue, false);
+    let changedStates: ShellState[] = [];
+    for (const { text, origin } of node.wordlist?.flatMap((word) => expand(word, expansionContextFor(shell))) ?? []) {
+      const iterationState = withVariable(shell, name, origin === 'glob' ? { text } : { text, origin });
+      changedStates = allStates(checkNode(node.body, [iterationState])).filter((state) => state !== iterationState);
+      // A body that changes the shell's folder or variables is not followed from one iteration to the next.
+      if (changedStates.length) noteUnsupported(node);
     }
-    return withVariable(shell, name, { text: `$${name}`, origin: 'output' });
+    return [withVariable(shell, name, lastValue), ...changedStates];
   }
 
   function withVariable(shell: ShellState, name: string, value: Argument): ShellState {
@@ -162,92 +205,101 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string) 
   }
 
   /** Checks a `NAME=value` and returns the shell state after it. `isExported` means that programs see the variable. */
-  function checkAssignment(shell: ShellState, { name, value, append, index, text }: Assignment, isExported: boolean) {
-    if (value.type !== 'Word' || append || index || value.text.includes(':~'))
-      return throwHighRisk('unsupportedSyntax', text);
-    if (value.parts?.some(({ type }) => type === 'Glob' || type === 'BraceExpansion'))
-      throwHighRisk('unsupportedSyntax', text);
+  function checkAssignment(shell: ShellState, node: Assignment, isExported: boolean) {
+    const { name, value } = node;
+    if (value.type !== 'Word' || node.append || node.index) {
+      checkUnsupported(node, [shell]);
+      return withVariable(shell, name, { text: `$${name}`, origin: 'output' });
+    }
+    if (value.text.includes(':~') || value.parts?.some(({ type }) => type === 'Glob' || type === 'BraceExpansion'))
+      noteUnsupported(node);
     const [argument = { text: '' }] = expand(value, expansionContextFor(shell));
-    checkVariable(name, isExported ? { checker, cwd: shell.cwd, value: argument } : undefined);
+    checkVariable(commandContextFor(shell), name, argument, isExported);
     return withVariable(shell, name, argument);
   }
 
   /**
-   * Checks a redirection. With `hasLiteralContent` the card shows the new content, so `>` is an edit, not data loss.
+   * Checks a redirection, and returns the text of a here-document or a here-string. With `hasLiteralContent` the card
+   * shows the new content, so `>` is an edit, not data loss.
    */
-  function checkRedirect(node: Redirection, shell: ShellState, hasLiteralContent = false) {
-    if (node.descriptor?.type === 'FileDescriptorVariable') throwHighRisk('unsupportedSyntax', sourceOf(node));
+  function checkRedirect(node: Redirection, shell: ShellState, hasLiteralContent = false): Argument | undefined {
+    if (node.descriptor?.type === 'FileDescriptorVariable') noteUnsupported(node);
     if (node.type === 'HereDoc') {
       // Shells disagree on whether a line continued with a backslash can form the closing delimiter.
-      if (!node.closing || (!node.delimiter?.quoted && node.body.text.includes('\\\n')))
-        throwHighRisk('unsupportedSyntax', sourceOf(node));
-      checkHereDocument(node.body.parts ?? [], expansionContextFor(shell));
+      if (!node.delimiter?.quoted && node.body.text.includes('\\\n')) throwDanger('uncheckable', sourceOf(node));
+      if (!node.closing) noteUnsupported(node);
+      return expandHereDocument(node.body, expansionContextFor(shell));
+    }
+    if (!node.target) noteUnsupported(node);
+    else if (node.type === 'HereString') return expand(node.target, expansionContextFor(shell))[0];
+    else
+      for (const path of expandToPaths(node.target, expansionContextFor(shell)))
+        checkRedirectTarget(node, shell, path, hasLiteralContent);
+  }
+
+  function checkRedirectTarget(node: Redirect, { cwd }: ShellState, path: string, hasLiteralContent: boolean) {
+    const { operator } = node;
+    const copiesDescriptor = operator.endsWith('&');
+    if (/^\/dev\/(?:null|stdout|stderr)$/.test(path) || (copiesDescriptor && /^[12-]$/.test(path))) return;
+    if (/^\/dev\/(?:tcp|udp)\//.test(path)) throwDanger('sendsData', path);
+    if (copiesDescriptor || operator === '<>' || path.startsWith('!')) noteUnsupported(node);
+    if (operator === '<') {
+      checker.checkRead(cwd, path);
       return;
     }
-    const word = node.target ?? throwHighRisk('unsupportedSyntax', sourceOf(node));
-    if (node.type === 'HereString') {
-      expand(word, expansionContextFor(shell));
-      return;
-    }
-    const targetPath = expandToOneArgument(word, expansionContextFor(shell));
-    if (
-      /^\/dev\/(?:null|stdout|stderr)$/.test(targetPath) ||
-      (node.operator.endsWith('&') && /^[12-]$/.test(targetPath))
-    )
-      return;
-    if (node.operator === '<') checker.checkRead(shell.cwd, targetPath);
-    else if (node.operator.endsWith('&') || node.operator === '<>' || targetPath.startsWith('!'))
-      throwHighRisk('unsupportedSyntax', sourceOf(node));
-    else if (node.operator.endsWith('>>') || (hasLiteralContent && node.operator === '>' && !node.descriptor))
-      checker.checkWrite(shell.cwd, targetPath);
-    else checker.checkOverwrite(shell.cwd, targetPath);
+    findings.addScope('edits', '', false);
+    if (operator.endsWith('>>') || (hasLiteralContent && operator === '>' && !node.descriptor))
+      checker.checkWrite(cwd, path);
+    // zsh reads `>!file` as a forced overwrite of `file`.
+    else checker.checkOverwrite(cwd, path.replace(/^!/, ''));
   }
 
   function checkCd(node: Command, shell: ShellState): Outcome {
-    const [word, ...extraArguments] = node.args;
-    if (word?.type !== 'Word' || extraArguments.length || node.prefix.length)
-      return throwHighRisk('unknownCommand', sourceOf(node));
-    const path = expandToOneArgument(word, expansionContextFor(shell));
-    if (/^(?:$|[-+])/.test(path)) throwHighRisk('unknownCommand', sourceOf(node));
+    const paths = node.args.flatMap((word) =>
+      word.type === 'Word' ? expandToPaths(word, expansionContextFor(shell)) : word.text,
+    );
+    const path = paths.at(-1) ?? homedir();
+    const isFollowed = node.name?.text === 'cd' && paths.length === 1 && !node.prefix.length && /^[^-+]/.test(path);
+    if (!isFollowed) findings.noteUnknown('unknownCommand', sourceOf(node));
     const stateAfterCd = { ...shell, cwd: checker.checkRead(shell.cwd, path), pwd: resolve(shell.pwd, path) };
-    if (checker.checkInside(shell.cwd, stateAfterCd.pwd) !== stateAfterCd.cwd) throwHighRisk('outsideWorkspace', path);
+    if (checker.realPathOf(shell.cwd, stateAfterCd.pwd) !== stateAfterCd.cwd) throwDanger('ambiguousPath', path);
     // `cd` can fail unless the folder exists now and nothing earlier in the call could have removed it.
     const willCdSucceed =
-      !checker.hasEffects && !node.redirects.length && checker.kindOnDisk(stateAfterCd.cwd) === 'folder';
+      findings.isEmpty && !node.redirects.length && checker.kindOnDisk(stateAfterCd.cwd) === 'folder';
     if (willCdSucceed) accessSync(stateAfterCd.cwd, constants.X_OK);
-    return { succeeded: [stateAfterCd], failed: willCdSucceed ? [] : [shell] };
+    // A folder that is not known until the command runs may well be the current one.
+    const succeeded = findings.unknownParts.length && /^-|[$`]/.test(path) ? [shell] : [stateAfterCd];
+    return { succeeded, failed: willCdSucceed ? [] : [shell] };
   }
 
   function checkCommand(node: Command, shell: ShellState): Outcome {
     const assignments = node.prefix.filter((item) => item.type === 'Assignment');
     const hasLiteralContent = writesLiteralContent(node);
-    for (const item of node.redirects) checkRedirect(item, shell, hasLiteralContent);
+    const input = node.redirects.map((item) => checkRedirect(item, shell, hasLiteralContent)).findLast(Boolean);
     if (!node.name) {
-      if (node.redirects.length) throwHighRisk('unknownCommand', sourceOf(node));
+      if (node.redirects.length) noteUnsupported(node);
       return outcomeWithStates([assignments.reduce((state, item) => checkAssignment(state, item, false), shell)]);
     }
-    if (node.name.text === 'cd') return checkCd(node, shell);
     for (const item of assignments) checkAssignment(shell, item, true);
-    if (node.name.text === 'export' && node.args.length && !node.redirects.length) {
-      const exportedAssignments = node.args.map((item) =>
-        item.type === 'Assignment' ? item : throwHighRisk('unknownCommand', sourceOf(node)),
-      );
-      if (exportedAssignments.length > 1 && sourceOf(node).includes('$'))
-        throwHighRisk('unsupportedSyntax', sourceOf(node));
-      return outcomeWithStates([
-        exportedAssignments.reduce((state, item) => checkAssignment(state, item, true), shell),
-      ]);
+    if (/^(?:cd|pushd)$/.test(node.name.value)) return checkCd(node, shell);
+
+    // The parser gives assignments as arguments only to `export`, `local` and the like.
+    const declarations = node.args.filter((item) => item.type === 'Assignment');
+    const stateAfter = declarations.reduce((state, item) => checkAssignment(state, item, true), shell);
+    const isPlainExport = node.name.text === 'export' && declarations.length === node.args.length;
+    if (isPlainExport && declarations.length) {
+      if (node.redirects.length || (declarations.length > 1 && sourceOf(node).includes('$'))) noteUnsupported(node);
+      return outcomeWithStates([stateAfter]);
     }
-    const context = expansionContextFor(shell);
+    if (declarations.length) findings.noteUnknown('unknownCommand', sourceOf(node));
     const words = [node.name, ...node.args].flatMap((word) =>
-      word.type === 'Word' ? expand(word, context) : throwHighRisk('unknownCommand', sourceOf(node)),
+      word.type === 'Word' ? expand(word, expansionContextFor(shell)) : { text: word.name },
     );
-    checkProgram(
-      { checker, cwd: shell.cwd, checkScript: (script, folder) => checkShell(checker, script, folder) },
-      words,
-    );
-    return outcomeWithStates([shell]);
+    checkProgram(commandContextFor(shell, input), words);
+    return outcomeWithStates([stateAfter]);
   }
 
-  checkParsedScript(parseSource(source), [{ cwd, pwd: cwd, variables: new Map() }]);
+  const script = parseSource(source);
+  checkParsedScript(script, [{ cwd, pwd: cwd, variables: new Map() }]);
+  if (findings.unknownParts.length) checkNamedFiles(script);
 }

@@ -1,6 +1,6 @@
 // Parses a shell command. First it refuses one that would be slow to parse, or that has invisible characters.
 import { parse } from 'unbash';
-import { throwHighRisk } from './high-risk.ts';
+import { throwDanger } from './findings.ts';
 
 const MAX_COMMAND_LENGTH = 128 * 1024;
 /** Limits nesting depth times command length, since the parser rescans the text for each nested `$(…)`. */
@@ -28,12 +28,9 @@ function isSlowToParse(source: string) {
 }
 
 export function parseSource(source: string) {
-  if (source.length > MAX_COMMAND_LENGTH || isSlowToParse(source)) throwHighRisk('tooLarge', source);
+  if (source.length > MAX_COMMAND_LENGTH || isSlowToParse(source)) throwDanger('tooLarge', source);
   const invisibleCharacter = INVISIBLE_CHARACTER.exec(source)?.[0];
   if (invisibleCharacter)
-    throwHighRisk(
-      'unsupportedSyntax',
-      `U+${invisibleCharacter.charCodeAt(0).toString(16).padStart(4, '0').toUpperCase()}`,
-    );
+    throwDanger('uncheckable', `U+${invisibleCharacter.charCodeAt(0).toString(16).padStart(4, '0').toUpperCase()}`);
   return parse(source);
 }

@@ -1,12 +1,14 @@
 // Works out what a tool call does from its input, diffs and locations, and checks that. The tool's name and kind can
 // add checks but never remove one: a call labelled `read` that carries a command is checked as a command.
-import { isAbsolute } from 'node:path';
 import knownTools from '../../../presets/assess/tools.json';
 import { expandTilde } from '../../../shared/base/home.ts';
 import { sha256 } from '../../../shared/base/ids.ts';
+import type { Scope } from '../../../shared/wire/permission.ts';
 import type { AccessChecker } from './access-checker.ts';
 import { commandOf, diffsOf, fieldsOf, inputOf, pathsIn, type ToolCall } from './call.ts';
-import { throwHighRisk } from './high-risk.ts';
+import { checkDangerousCode, checkName } from './dangers.ts';
+import { throwDanger } from './findings.ts';
+import { checkUrl } from './hosts.ts';
 import { checkSearch, globFilter } from './search.ts';
 import { checkShell } from './shell.ts';
 
@@ -16,20 +18,22 @@ const CATEGORY_BY_NAME = new Map(
     splitNames(names.toLowerCase()).map((name) => [name, category] as const),
   ),
 );
+const ALWAYS_ASKED = splitNames(knownTools.alwaysAsked.toLowerCase());
 const CATEGORY_BY_KIND = new Map(Object.entries(knownTools.kinds));
 const OTHER_FIELDS_BY_CATEGORY = new Map(Object.entries(knownTools.otherFields));
 
 export const labelOf = (call: ToolCall) => call.name || call.title || call.kind || '?';
 
+/** The tool's name. Some agents give it only as the title of a call whose kind is `other`. */
+const nameOf = (call: ToolCall) => call.name || (call.kind === 'other' ? call.title : undefined);
+
 /** The category in presets/assess/tools.json that the call's name or kind belongs to, such as `shell` or `read`. */
 function categoryOf(call: ToolCall) {
-  const name = call.name || (call.kind === 'other' ? call.title : undefined);
-  const category = name
-    ? CATEGORY_BY_NAME.get(name.toLowerCase())
-    : CATEGORY_BY_KIND.get(call.kind ?? (commandOf(call) ? 'execute' : ''));
+  const name = nameOf(call);
   const hasKnownKind = !call.kind || call.kind === 'other' || CATEGORY_BY_KIND.has(call.kind);
-  if (!category || !hasKnownKind) throwHighRisk('unknownTool', labelOf(call));
-  return category;
+  if (!hasKnownKind) return undefined;
+  if (name) return CATEGORY_BY_NAME.get(name.toLowerCase());
+  return CATEGORY_BY_KIND.get(call.kind ?? (commandOf(call) ? 'execute' : ''));
 }
 
 /** Some agents put the command in the call's title, and its folder in a text block such as `[in /path]`. */
@@ -38,8 +42,7 @@ function folderInTextBlock(blocks: Record<string, unknown>[]) {
   const folderLabel = /^\[(?:current working directory|in) /.exec(blockText)?.[0];
   if (!folderLabel) return;
   const [folder, ...textsAfterFolder] = blockText.slice(folderLabel.length).split(/\](?= \(| \[|$)/);
-  if (textsAfterFolder.length !== 1 && textsAfterFolder[0] !== ' [background')
-    throwHighRisk('unsupportedSyntax', blockText);
+  if (textsAfterFolder.length !== 1 && textsAfterFolder[0] !== ' [background') throwDanger('uncheckable', blockText);
   return folder;
 }
 
@@ -51,58 +54,110 @@ function checkEmptying(checker: AccessChecker, file: string, newText: unknown, o
 }
 
 /**
- * Throws a `HighRiskFinding` if the call is high-risk. Otherwise returns the scope that a grant for it would cover:
- * `edits` for any edit, a hash for one command in one folder, and nothing for a read.
+ * Throws a `Danger` if the call is dangerous, and otherwise fills `checker.findings`. For a shell command, returns the
+ * scope that covers just this command in this folder, unless the call has other input that could change what it does.
  */
-export function checkCall(checker: AccessChecker, call: ToolCall) {
+export function checkCall(checker: AccessChecker, call: ToolCall): Scope | undefined {
+  const { findings } = checker;
   const input = inputOf(call);
-  const blocks = (call.content ?? []).map(fieldsOf);
-  const diffs = diffsOf(call);
+  const label = labelOf(call);
   const asPath = (value: unknown) =>
-    typeof value === 'string' ? expandTilde(value) : throwHighRisk('unknownTool', labelOf(call));
+    typeof value === 'string' ? expandTilde(value) : throwDanger('uncheckable', label);
   const valuesOf = (fields: string) => splitNames(fields).flatMap((field) => input[field] ?? []);
 
+  const blocks = (call.content ?? []).map(fieldsOf);
   const [folder = input.command ? '.' : (folderInTextBlock(blocks) ?? '.'), ...otherFolders] = valuesOf(
     knownTools.folderFields,
   );
+  if (otherFolders.length) throwDanger('uncheckable', label);
   const cwd = checker.checkRead(checker.root, asPath(folder));
   const command = commandOf(call);
-  // The command is checked before the tool's name, since it gives the card a more useful reason.
-  if (command !== undefined) checkShell(checker, command, cwd);
+  // Commands are checked before the tool's name, since they give the card a more useful reason.
+  for (const script of [command, ...valuesOf('commands')])
+    if (typeof script === 'string') checkShell(checker, script, cwd);
   // Refuse a script that both creates a symlink and runs commands in parallel, since any of them might follow it.
   const [newLink] = checker.newLinks;
-  if (newLink && checker.hasConcurrentCommands) throwHighRisk('createdByCommand', checker.relativePath(newLink));
-
-  const isEdit = call.kind === 'edit' || diffs.length > 0 || valuesOf(knownTools.editFields).length > 0;
-  let category = categoryOf(call);
-  if (command !== undefined) category = 'shell';
-  else if (isEdit) category = 'edit';
-  if (otherFolders.length || (call.rawInput && typeof call.rawInput !== 'object'))
-    throwHighRisk('unknownTool', labelOf(call));
-  const { folderFields, pathFields, editFields } = knownTools;
-  const knownFields = splitNames(
-    `${folderFields} ${pathFields} ${editFields} ${OTHER_FIELDS_BY_CATEGORY.get(category)}`,
-  );
-  for (const [field, value] of Object.entries(input))
-    if (value && !knownFields.includes(field)) throwHighRisk('unknownTool', `${labelOf(call)}: ${field}`);
+  if (newLink && checker.hasConcurrentCommands) throwDanger('createdByCommand', checker.relativePath(newLink));
 
   const paths = pathsIn(call).map(asPath);
-  if (isEdit || category === 'edit') {
-    if (!paths.length) throwHighRisk('unknownTool', labelOf(call));
-    for (const diff of diffs)
-      if (fieldsOf(diff._meta).kind === 'delete') throwHighRisk('dataLoss', checker.relativePath(asPath(diff.path)));
-    for (const path of paths) checker.checkEdit(cwd, path);
-    for (const { path, oldText, newText } of diffs)
-      checkEmptying(checker, checker.checkInside(cwd, asPath(path)), newText, oldText);
-    for (const path of paths) checkEmptying(checker, checker.checkInside(cwd, path), input.content ?? input.file_text);
+  if (call.kind === 'delete') throwDanger('dataLoss', paths[0] ? checker.relativePath(paths[0]) : label);
+  const namedCategory = categoryOf(call);
+  const hasEdits = call.kind === 'edit' || diffsOf(call).length > 0 || valuesOf(knownTools.editFields).length > 0;
+  // A tool that is not known may change any path that it names.
+  if (hasEdits || namedCategory === 'edit' || (!namedCategory && command === undefined))
+    checkEdits(checker, cwd, call, paths);
+  if (!namedCategory) {
+    checkUnknownTool(checker, call);
+    return undefined;
   }
-  if (category === 'edit') return 'edits';
-  if (category === 'shell') {
-    if (!command?.trim()) throwHighRisk('unknownTool', labelOf(call));
-    for (const path of paths) if (path !== '/dev/null') checker.checkInside(cwd, path);
-    return sha256(`${cwd}\0${command}`);
+
+  let category = hasEdits ? 'edit' : namedCategory;
+  if (command !== undefined) category = 'shell';
+  if (hasEdits || category === 'edit') {
+    if (!paths.length) findings.noteUnknown('unknownTool', label);
+    findings.addScope('edits', '', false);
   }
-  checkReadOnlyCall(checker, cwd, category, paths.length || !input.pattern ? paths : ['.'], input, labelOf(call));
+  if (category === 'shell')
+    for (const path of paths.filter((each) => each !== '/dev/null')) checker.checkListed(cwd, path);
+  else if (category === 'webSearch') findings.addScope('tool', nameOf(call) ?? label, true);
+  else if (category === 'webFetch') checkFetch(checker, input, label);
+  else if (category !== 'edit')
+    checkReadOnlyCall(checker, cwd, category, paths.length || !input.pattern ? paths : ['.'], input, label);
+
+  const unknownInput = findUnknownInput(call, category);
+  if (unknownInput) findings.noteUnknown('unknownTool', unknownInput);
+  checkScopesTogether(checker);
+  if (unknownInput || hasEdits || !command) return undefined;
+  return { kind: 'exact', value: sha256(`${cwd}\0${command}`), mayLast: false };
+}
+
+/** Names the part of a call's input that a tool of this category is not known to have, if any. */
+function findUnknownInput(call: ToolCall, category: string) {
+  const { folderFields, pathFields, editFields } = knownTools;
+  const commonFields = category.startsWith('web') ? '' : `${folderFields} ${pathFields} ${editFields}`;
+  const knownFields = splitNames(`${commonFields} ${OTHER_FIELDS_BY_CATEGORY.get(category)}`);
+  const [field] = Object.entries(inputOf(call)).find(([name, value]) => value && !knownFields.includes(name)) ?? [];
+  const lacksCommand = category === 'shell' && !commandOf(call)?.trim();
+  if (lacksCommand || (call.rawInput && typeof call.rawInput !== 'object')) return labelOf(call);
+  return field === undefined ? undefined : `${labelOf(call)}: ${field}`;
+}
+
+function checkScopesTogether({ findings, changeCount }: AccessChecker) {
+  // Lasting grants alone never cover a call that names files to change or run, as `PYTHONPATH=src git fetch` does.
+  if (changeCount && findings.scopes.every(({ mayLast }) => mayLast)) findings.addScope('edits', '', false);
+  // A grant on a folder is for reading only. It does not cover copying from it, or sending what was read.
+  const { scopes } = findings;
+  const folderScope = scopes.find(({ kind }) => kind === 'folder');
+  if (folderScope && scopes.some(({ kind }) => kind !== 'folder'))
+    findings.noteUnknown('readsOutside', folderScope.value);
+}
+
+function checkEdits(checker: AccessChecker, cwd: string, call: ToolCall, paths: string[]) {
+  const { content, file_text } = inputOf(call);
+  for (const path of paths) checkEmptying(checker, checker.checkEdit(cwd, path), content ?? file_text);
+  for (const { path, oldText, newText, _meta } of diffsOf(call)) {
+    const file = checker.checkInside(cwd, expandTilde(String(path)));
+    if (fieldsOf(_meta).kind === 'delete') throwDanger('dataLoss', checker.relativePath(file));
+    checkEmptying(checker, file, newText, oldText);
+  }
+}
+
+function checkFetch({ findings }: AccessChecker, { url }: Record<string, unknown>, label: string) {
+  if (typeof url !== 'string' || !checkUrl(findings, url)) findings.noteUnknown('unknownTool', label);
+}
+
+/** Asks for a grant on the tool's name. A tool gets none if that would cover any command, or a change of mode. */
+function checkUnknownTool({ findings }: AccessChecker, call: ToolCall) {
+  const name = nameOf(call) ?? '';
+  const isPlainName = /^[\w.:/-]{1,128}$/.test(name);
+  if (isPlainName) checkName(name);
+  const { command, commands, plan, ...otherFields } = inputOf(call);
+  for (const value of Object.values(otherFields)) if (typeof value === 'string') checkDangerousCode(value);
+  const isGrantable =
+    isPlainName && !command && !commands && !plan && !['execute', 'switch_mode'].includes(call.kind ?? '');
+  if (isGrantable && !CATEGORY_BY_NAME.has(name.toLowerCase()) && !ALWAYS_ASKED.includes(name.toLowerCase()))
+    findings.requireGrant('tool', name, true);
+  else findings.noteUnknown('unknownTool', labelOf(call));
 }
 
 /** Checks a call that reads, lists or searches files, or that only keeps the agent's own notes. */
@@ -115,13 +170,13 @@ function checkReadOnlyCall(
   label: string,
 ) {
   const needsPaths = category !== 'notes';
-  if (needsPaths !== Boolean(paths.length)) throwHighRisk('unknownTool', label);
+  if (needsPaths !== Boolean(paths.length)) checker.findings.noteUnknown('unknownTool', label);
   const pattern = String(input.pattern ?? '');
   const globs = String(input.glob ?? input.include ?? '').match(/\S+/g) ?? [];
   const filters = globs.flatMap((glob) => (glob.includes('{') ? glob : glob.split(','))).map(globFilter);
   for (const path of paths) {
     if (category !== 'list') checkSearch(checker, cwd, path, { skipsIgnored: category === 'grep', filters });
-    else if (/\.\.|[{,][/~]|^~/.test(pattern)) throwHighRisk('outsideWorkspace', pattern);
-    else checker.checkInside(isAbsolute(pattern) ? cwd : checker.checkInside(cwd, path), pattern);
+    else if (/\.\.|[{,][/~]|^~/.test(pattern)) checker.findings.noteUnknown('readsOutside', pattern);
+    else checker.checkListed(checker.checkListed(cwd, path), pattern.replace(/[^/]*[*?[{].*/s, ''));
   }
 }

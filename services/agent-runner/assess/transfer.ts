@@ -1,7 +1,7 @@
 // Checks `cp`, `mv` and `ln -s`: each file is checked at both its source and its destination.
 import { basename, dirname, join, resolve } from 'node:path';
 import type { AccessChecker } from './access-checker.ts';
-import { throwHighRisk } from './high-risk.ts';
+import { throwDanger } from './findings.ts';
 
 export function checkTransfer(
   checker: AccessChecker,
@@ -36,7 +36,7 @@ export function checkTransfer(
       continue;
     }
     const realSource = checker.checkRead(cwd, source);
-    if (realSource === checker.root || basename(source) === '..') throwHighRisk('tooLarge', source);
+    if (realSource === checker.root || basename(source) === '..') throwDanger('tooLarge', source);
     if (realSource !== resolve(cwd, source)) newLinkPaths.push(targetPath);
     checkEntry(realSource, targetPath);
     // The source may also become the destination itself, instead of going inside it. That happens if an earlier `mkdir`

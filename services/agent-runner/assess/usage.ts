@@ -22,10 +22,12 @@
 //   copy, move, link      it copies, moves or links its operands to the last one
 //   setsVariables         `NAME=value` words may come before its nested command
 //   mayDownload           it downloads its nested command if that is not installed
+//   obeysNpmrc            a `.npmrc` in the workspace can send it to another server, or make it run a program
 //   git                   git.ts checks it too; knowledge/git.ts lists the traits that only git has
 import { buildToolUsages } from './knowledge/builds.ts';
 import { changeCommandUsages, readCommandUsages } from './knowledge/files.ts';
 import { gitChangeUsages, gitReadUsages } from './knowledge/git.ts';
+import { networkUsages } from './knowledge/network.ts';
 
 export interface Flag {
   /** The type of the flag's value. Undefined if it takes none. */
@@ -35,8 +37,8 @@ export interface Flag {
 }
 
 export interface Usage {
-  /** Whether the program only reads, changes files, or runs the project's own code. */
-  effect: 'read' | 'change' | 'build';
+  /** Whether the program only reads, asks a server, changes files, or runs the project's own code. */
+  effect: 'read' | 'network' | 'change' | 'build';
   flags: Map<string, Flag>;
   /** Whether `-ab` means `-a -b`. False for a program that has single-dash long flags, such as `find -name`. */
   combinesShortFlags: boolean;
@@ -86,9 +88,10 @@ function buildProgramTree() {
   const usagesByEffect = {
     build: buildToolUsages,
     change: { ...changeCommandUsages, ...gitChangeUsages },
+    network: networkUsages,
     read: { ...readCommandUsages, ...gitReadUsages },
   };
-  for (const effect of ['build', 'change', 'read'] as const)
+  for (const effect of ['build', 'change', 'network', 'read'] as const)
     for (const [key, line] of Object.entries(usagesByEffect[effect])) {
       let programs = [root];
       for (const nameAlternatives of key.split(' '))

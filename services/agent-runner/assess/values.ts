@@ -1,15 +1,13 @@
 // Checks a flag's value or an operand against the type that its usage line gives it, such as `num` or `file`.
 import { basename, join } from 'node:path';
 import type { AccessChecker } from './access-checker.ts';
-import { throwHighRisk } from './high-risk.ts';
-import {
-  riskyTaskWords,
-  safeEnvironment,
-  safeScriptWords,
-  safeShellVariables,
-  safeTaskWords,
-} from './knowledge/names.ts';
+import { dangerInName, wordsOf } from './dangers.ts';
+import { throwDanger } from './findings.ts';
+import { checkUrl } from './hosts.ts';
+import { safeEnvironment, safeScriptWords, safeShellVariables, safeTaskWords } from './knowledge/names.ts';
 import { isSafeAwk, isSafeJq, isSafeSed } from './one-liners.ts';
+import type { CommandContext } from './program.ts';
+import { checkAsScript } from './unknown-command.ts';
 import type { Argument } from './words.ts';
 
 /** Returns a truthy value if the text is safe. */
@@ -17,13 +15,7 @@ type ValueCheck = (text: string, checker: AccessChecker, cwd: string) => unknown
 
 const checkFromRegex = (expression: RegExp) => (text: string) => expression.test(text);
 const isStdinOrNull = checkFromRegex(/^(?:-|\/dev\/null)$/);
-/** Splits a name such as `buildDebug` or `test:unit` into lower-case words. */
-const wordsOf = (name: string) =>
-  name
-    .replace(/([a-z])(?=[A-Z])/g, '$1 ')
-    .toLowerCase()
-    .match(/[a-z\d]+/g) ?? [];
-const hasNoRiskyWord = (name: string) => !wordsOf(name).some((word) => riskyTaskWords.has(word));
+const hasNoRiskyWord = (name: string) => !dangerInName(name) && !wordsOf(name).includes('install');
 
 /** Whether a name is that of a safe build task, such as `test`, `test:unit`, `buildDebug` or Gradle's `:app:test`. */
 export const isSafeTaskName = (name: string) =>
@@ -40,7 +32,7 @@ const checkToolArg: ValueCheck = (text, checker, cwd) => {
 /** Checks a script that a command runs. Its name must say that it builds, tests or starts the project. */
 const checkScript: ValueCheck = (text, checker, cwd) => {
   const realPath = checker.checkChange(cwd, text);
-  if (checker.kindWritten(realPath) === 'file') throwHighRisk('createdByCommand', text);
+  if (checker.kindWritten(realPath) === 'file') throwDanger('createdByCommand', text);
   const name = checker.relativePath(realPath) || 'main';
   const words = wordsOf(name.replace(/\.\w+$/, ''));
   const candidateTaskWords = [words[0], wordsOf(basename(name))[0], words.at(-1)];
@@ -51,7 +43,7 @@ const checkScript: ValueCheck = (text, checker, cwd) => {
 
 /** A path that a build writes to. Some tools empty it first, so it must hold nothing worth keeping. */
 const checkBuildOutput: ValueCheck = (text, checker, cwd) => {
-  if (text !== '/dev/null' && !checker.isDisposable(checker.checkChange(cwd, text))) throwHighRisk('dataLoss', text);
+  if (text !== '/dev/null' && !checker.isDisposable(checker.checkChange(cwd, text))) throwDanger('dataLoss', text);
   return true;
 };
 
@@ -77,6 +69,20 @@ const CHECK_BY_TYPE: Record<string, ValueCheck> = {
   /** A git format without signature fields, since checking a signature runs a program. */
   gitFormat: (text) => !/%[-+ ]?G|signature/.test(text),
   gitKey: checkFromRegex(/^(?:user\.(?:name|email)|core\.\w+|init\.defaultBranch)$/i),
+  /** The name of a git remote. git.ts checks that the repository has it. */
+  remote: checkFromRegex(/^\w[\w.-]*$/),
+  /** A branch, a tag or a number on a server. A `:` would make it a URL, or a refspec that moves a local branch. */
+  remoteRef: checkFromRegex(/^#?\w[\w./-]*$/),
+  /** `OWNER/REPO`. With a third part, the first would name another server. */
+  githubRepository: checkFromRegex(/^[\w-]+\/[\w.-]+$/),
+  /** A package's name, with or without a version. npm would fetch a URL, a path or `user/repo` from elsewhere. */
+  registryPackage: (text) =>
+    /^(?:@[\w.-]+\/)?\w[\w.-]*(?:@[\w^~*<>=][\w.^~*<>=-]*)?$/.test(text) && !/\.(?:tgz|tar|gz)$/i.test(text),
+  url: (text, checker) => checkUrl(checker.findings, text),
+  acceptHeader: checkFromRegex(/^accept: ?[\w/+.*-]+$/i),
+  port: checkFromRegex(/^(?:tcp|udp)?:\d+$/i),
+  psLetters: checkFromRegex(/^[afuwx]+$/),
+  psColumns: (text) => /^[\w%,=]+$/.test(text) && !/env/i.test(text),
   sed: isSafeSed,
   awk: isSafeAwk,
   jq: isSafeJq,
@@ -104,8 +110,8 @@ const CHECK_BY_TYPE: Record<string, ValueCheck> = {
   /** The `activate` script of a Python virtual environment. */
   venvActivate: (text, checker, cwd) =>
     /(?:^|\/)\.?v?env\/bin\/activate$/.test(text) && !checker.kindWritten(checker.checkChange(cwd, text)),
-  /** Checks a path that the program lists but does not read, as `ls` does. It only has to be in the workspace. */
-  path: (text, checker, cwd) => checker.checkInside(cwd, text),
+  /** Checks a path that the program lists but does not read, as `ls` does. */
+  path: (text, checker, cwd) => checker.checkListed(cwd, text),
   file: (text, checker, cwd) => {
     if (!isStdinOrNull(text)) checker.checkRead(cwd, text);
     return true;
@@ -129,11 +135,8 @@ const CHECK_BY_TYPE: Record<string, ValueCheck> = {
     if (text.startsWith(':')) return false;
     return checker.checkRead(cwd, text.slice(text.lastIndexOf(':') + 1));
   },
-  /** Checks a branch or tag that the command creates or merges, and records that the command has side effects. */
-  newRef: (text, checker) => {
-    checker.hasEffects = true;
-    return /^\w[\w./@^~{}-]*$/.test(text);
-  },
+  /** A branch or tag that the command creates or merges. */
+  newRef: checkFromRegex(/^\w[\w./@^~{}-]*$/),
   /** A branch to check out. It must not look like a file, since `git checkout FILE` discards that file's changes. */
   branch: (text, checker, cwd) => {
     const path = join(cwd, text);
@@ -142,7 +145,7 @@ const CHECK_BY_TYPE: Record<string, ValueCheck> = {
       checker.kindWritten(path) ||
       /\.[a-z]{2,}$|\/$/i.test(text)
     )
-      throwHighRisk('dataLoss', text);
+      throwDanger('dataLoss', text);
     return /^(?:-|\w[\w./@^~{}-]*)$/.test(text);
   },
 };
@@ -154,14 +157,15 @@ export function checkValue(type: string, text: string, checker: AccessChecker, c
   return Boolean(checkForType(text, checker, cwd));
 }
 
-/** Checks a variable assignment. Pass `exportContext` if programs will see the variable, and not only the shell. */
-export function checkVariable(name: string, exportContext?: { checker: AccessChecker; cwd: string; value: Argument }) {
-  if (!exportContext) {
-    if (!safeShellVariables.test(name) || name in process.env) throwHighRisk('unsafeVariable', name);
-    return;
-  }
-  const { checker, cwd, value } = exportContext;
+/** Checks a variable assignment. `isExported` means that programs see the variable, and not only the shell. */
+export function checkVariable(context: CommandContext, name: string, value: Argument, isExported: boolean) {
+  const { checker, cwd } = context;
   const type = safeEnvironment.get(name);
-  if (!type || value.origin) throwHighRisk('unsafeVariable', name);
-  if (value.text && !checkValue(type, value.text, checker, cwd)) throwHighRisk('unsafeVariable', name);
+  const isSafe = isExported
+    ? type && !value.origin && (!value.text || checkValue(type, value.text, checker, cwd))
+    : safeShellVariables.test(name) && !(name in process.env);
+  if (isSafe) return;
+  checker.findings.noteUnknown('unsafeVariable', name);
+  // Programs run the value of a variable such as `PAGER` or `GIT_SSH_COMMAND`.
+  if (!value.origin) checkAsScript(context, value.text);
 }

@@ -72,6 +72,7 @@ const pythonUsages = {
     --ignore-missing-imports --show-error-codes --select|--ignore|--disable|--profile|--output-format=word
     -l|--line-length|--max-line-length=num ${toolArgs}`,
   'pip|pip3 list|show|freeze|check': '--outdated --format=word <word>...',
+  'pip|pip3 index versions': '<word>',
   'pip|pip3 install': '-q|--quiet -r|--requirement=requirements -e|--editable=localProject <localProject>',
   'uv|poetry|pipenv|pdm|hatch run': '--frozen <tool>',
   'uv|poetry|pipenv|pdm sync|install|lock|build|check|show|tree|venv':
@@ -161,6 +162,7 @@ const otherToolUsages = {
     -I=toolArg -std=?word -o=buildOutput ${toolArgs}`,
   'swift|dart|flutter|zig|mix build|test|analyze|format|compile': toolArgs,
   'shellcheck|yamllint|hadolint|clang-format': `-[ix] ${toolArgs}`,
+  'docker compose ps': '-[aq] --all --services --format=text <word>...',
   'sh|bash': '-[enx] +needsOperand <script> <scriptArg>...',
 };
 

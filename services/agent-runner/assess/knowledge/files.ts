@@ -5,11 +5,24 @@ const searchFlags = `${contextFlags} -e|--regexp=text+replacesOperand -f|--file=
   --ignore-case --line-number --count --files-with-matches --files-without-match --fixed-strings --word-regexp
   --invert-match --only-matching --quiet --no-filename --with-filename --line-buffered --null`;
 
+const psFlags = '-o=psColumns --sort=text --no-headers --forest -ww';
+
 export const readCommandUsages = {
   echo: '+anyArguments',
   printf: '<printFormat> <text>...',
-  'true|false|pwd|whoami|nproc|id': '-[P]',
-  uname: '-[amrs]',
+  'true|false|pwd|whoami|nproc': '-[P]',
+  id: '-[gGnu]',
+  uname: '-[amnoprsv]',
+  'uptime|arch|sw_vers|lscpu': '',
+  hostname: '-[fs]',
+  free: '-[bghkm]',
+  // With a BSD-style `e`, ps prints each process's environment. It can read `-e` that way when BSD options are present.
+  ps: `${psFlags} -A -a -f -u|-U=word -p|--pid|--ppid=fields -C=word -ax -aux -axo|-Ao=psColumns <psLetters>`,
+  'ps -e|-ef|-eF': psFlags,
+  'ps -eo': `${psFlags} <psColumns>`,
+  pgrep: '-[acfilnox] -u|-P=word <text>',
+  lsof: '-[nPt] -i|-s=?text -p=fields <port>',
+  'ss|netstat': '-[alnptu]',
   date: '-[uR] -I=?word <dateFormat>',
   'sleep|seq|exit': '<num>...',
   'which|type': '-[a] <word>...',
@@ -22,7 +35,7 @@ export const readCommandUsages = {
   tree: '-[adfFhiCps] -L=num -I|-P=text --dirsfirst --gitignore --noreport --prune --du <path>...',
   stat: '-[L] -c|--format=text <path>...',
   du: '-[achkms] -d|--max-depth=num --exclude=text <path>...',
-  df: '-[hk] <path>...',
+  df: '-[hHikPT] <text>...',
   find: `-name|-iname|-path|-ipath|-wholename|-regex|-iregex|-printf|-perm|-newermt=text -type=word -newer=path
     -maxdepth|-mindepth|-size|-mtime|-mmin=num -not -and -or -a -o -empty -prune -print -print0 -ls -quit -executable
     <path>...`,
@@ -58,6 +71,9 @@ export const readCommandUsages = {
     --files+namesOnly+replacesOperand <text> <searched>...`,
   'node|python|python3|ruby|php|rg|jq --version': '',
   'node -v': '',
+  // Fetching is no read: the `url` type asks for a grant on the host.
+  curl: `-[fiILsSv] --fail --silent --show-error --location --head --compressed -m|--max-time|--connect-timeout|--retry=num
+    -H|--header=acceptHeader -o|--output=overwritten +needsOperand <url>...`,
 
   // The programs below run a nested command, which is checked too.
   env: '+setsVariables+needsOperand <command>',

@@ -41,13 +41,14 @@ export const gitReadUsages = {
   'git rev-parse': `-q --abbrev-ref --short=?num --verify --show-toplevel --git-dir --is-inside-work-tree
     --symbolic-full-name <revision>...`,
   'git rev-list': '--count --left-right --all -n|--max-count=num <revision>...',
+  'git for-each-ref': '--sort=text --count=num --format=gitFormat --merged|--no-merged|--contains=?word <text>...',
   'git merge-base': '--is-ancestor <revision>...',
   'git describe': '--tags --always --long --dirty --abbrev=?num <revision>',
   'git branch': `${refListFlags} -[arv] --all --remotes --show-current <newRef>...`,
   'git tag': `${refListFlags} -l+listsRefs -n=?num -a+hasEffects -m=message+hasEffects <newRef>...`,
   'git remote': '-v|--verbose+printsRemotes',
   'git remote get-url': '+printsRemotes <word>',
-  'git config': '--get <gitKey>',
+  'git config': '--get --global --local <gitKey>',
   'git stash|worktree list': '',
   'git stash show': '--stat --name-only <revision>',
   'git submodule status': '',
@@ -72,6 +73,28 @@ export const gitChangeUsages = {
   'git merge': `${continueFlags} --ff-only --no-ff --squash --no-commit -m=message <newRef>`,
   'git cherry-pick|revert': `${continueFlags} -[nx] --no-commit <newRef>...`,
   'git init': '-q -b|--initial-branch=word',
+};
+
+const REF_HOOKS = ['post-index-change', 'reference-transaction', 'pre-auto-gc'];
+
+/**
+ * What can make each kind of git command run a program that the repository chose: its hooks, and those of
+ * `safeGitSettings` that match `settings` when written as `section.key=value`.
+ */
+export const gitPrograms: Record<'read' | 'network' | 'change', { hooks: string[]; settings?: RegExp }> = {
+  // The `post-index-change` hook runs whenever git refreshes the index, which even `git status` does.
+  read: { hooks: ['post-index-change'] },
+  network: {
+    hooks: REF_HOOKS,
+    settings: /^(?:core\.sshcommand|credential\.helper|gc\.recentobjectshook|fetch\.bundleuri)=|^\w+\.url="?\w+::/,
+  },
+  change: {
+    hooks: [
+      ...REF_HOOKS,
+      ...'pre-commit prepare-commit-msg commit-msg post-commit pre-merge-commit post-merge post-checkout'.split(' '),
+    ],
+    settings: /^(?:core\.editor|gc\.recentobjectshook|lfs\.(?:path|standalonetransferagent|clean|smudge))=/,
+  },
 };
 
 /** Git settings, as `section.key`, that cannot make a read-only command run a program or print other files. */

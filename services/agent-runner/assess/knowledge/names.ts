@@ -12,10 +12,29 @@ export const safeTaskWords = wordSet(`
 /** Names that mark a script as safe to run, besides `safeTaskWords`: `server.js`, or `examples/basic.py`. */
 export const safeScriptWords = wordSet('app cli configure demo example examples hello index main repro server cmd');
 
-/** One of these words anywhere in a name makes the task or script high-risk, as in `build:deploy`. */
-export const riskyTaskWords = wordSet(`
-  clean cleanup delete deploy destroy down drop erase flush install kill migrate nuke prune publish purge push release
-  remove reset rm rollback seed ship teardown truncate uninstall upload wipe`);
+/** Other spellings of a command, each with the one that its grant has. */
+export const canonicalCommands = new Map(
+  Object.entries({
+    'npm test': ['npm t', 'npm run test'],
+    'npm start': ['npm run start'],
+    'npm install': ['npm i'],
+    'pnpm install': ['pnpm i'],
+    'bun install': ['bun i'],
+    'npm view': ['npm info', 'npm show', 'npm v'],
+    'npm ls': ['npm list'],
+    'git add': ['git stage'],
+    'git stash': ['git stash push'],
+    'cargo build': ['cargo b'],
+    'cargo check': ['cargo c'],
+    'cargo test': ['cargo t'],
+    'gh pr list': ['gh pr ls'],
+    'gh issue list': ['gh issue ls'],
+    'gh run list': ['gh run ls'],
+    'gh release list': ['gh release ls'],
+    'gh workflow list': ['gh workflow ls'],
+    'gh label list': ['gh label ls'],
+  }).flatMap(([canonical, spellings]) => spellings.map((spelling) => [spelling, canonical] as const)),
+);
 
 /** Names that a script may use for its own variables, since they have no special meaning in any shell. */
 export const safeShellVariables =
