@@ -41,7 +41,11 @@ it('names what is wrong with the token, the application or the network, and save
 it.runIf(hasTerminal)('pairs whoever sends the code directly, and catches up from just after it', async () => {
   const { user, dc, flags } = await newDiscordUser();
   const settled = ['--language', 'en', '--memory', 'none', '--agent', 'claude-code'];
-  const terminal = user.initInTerminal([...flags, ...settled], { CARAKA_DISCORD_TOKEN: dc.token }, 'discord');
+  const terminal = user.initInTerminal(
+    [...flags, ...settled, '--no-sandbox'],
+    { CARAKA_DISCORD_TOKEN: dc.token },
+    'discord',
+  );
   const [, code = ''] = await terminal.sees(/direct message:\s+(\w{20})\s/);
   await terminal.sees(/Waiting for the code/);
   dc.say('a guess', { from: '230000000000000666' });
