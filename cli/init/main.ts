@@ -16,6 +16,8 @@ export const defineVerb: Verb = (command, context) => {
     .option('--agent <preset>', texts.agent)
     .option('--install', texts.install)
     .option('--no-install', texts.noInstall)
+    .option('--sandbox', texts.sandbox)
+    .option('--no-sandbox', texts.noSandbox)
     .addOption(new Option('--language <code>', texts.language).choices(['en', 'id']))
     .addOption(new Option('--memory <provider>', texts.memory).choices(MEMORY_PROVIDERS))
     .option('--memory-endpoint <url>', texts.memoryEndpoint)

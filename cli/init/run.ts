@@ -8,7 +8,7 @@ import { SetupError } from '../../shared/base/errors.ts';
 import { writeAtomically } from '../../shared/base/files.ts';
 import { prepareHome } from '../../shared/base/home.ts';
 import { editConfig } from '../../shared/cli-kit/config-file.ts';
-import { Cancelled, openDialog } from '../../shared/cli-kit/dialog.ts';
+import { Cancelled, mayAsk, openDialog } from '../../shared/cli-kit/dialog.ts';
 import { parseSetting } from '../../shared/cli-kit/flags.ts';
 import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
@@ -23,6 +23,7 @@ import { chooseAgent, offerAdapter } from './agent.ts';
 import { CHANNEL_SETUPS } from './channels.ts';
 import { checkMachine } from './machine.ts';
 import { chooseMemory } from './memory.ts';
+import { chooseSandbox } from './sandbox.ts';
 import { chooseWorkspace } from './workspace.ts';
 
 const LANGUAGES = [
@@ -31,7 +32,7 @@ const LANGUAGES = [
 ] as const;
 
 /** When only these flags are given and a channel is already paired, set-up skips the channel step. */
-const NON_CHANNEL_FLAGS = ['workspace', 'agent', 'install', 'language', 'memory', 'memoryEndpoint', 'proxy'];
+const NON_CHANNEL_FLAGS = ['workspace', 'agent', 'install', 'sandbox', 'language', 'memory', 'memoryEndpoint', 'proxy'];
 
 async function chooseChannel({ config, flags, dialog, language }: Setup, requestedChannel?: string) {
   const pairedChannel = CHANNEL_SETUPS.find(({ name }) => config.channels[name]?.allowFrom.length);
@@ -62,12 +63,13 @@ async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Pro
     const { slug, path, known: existingWorkspace } = workspace;
     const agent = await chooseAgent(setup, existingWorkspace?.agent);
     otherAgentIds.add(agent);
-    dialog.done(texts.chosen(slug, withTilde(path), agent));
-    if (agent !== existingWorkspace?.agent)
-      configChanges.push({
-        edit: (edit) => edit.putWorkspace(existingWorkspace ? { slug, agent } : { slug, path: withTilde(path), agent }),
-      });
-  } else if (flags.agent) throw new SetupError(texts.agentNeedsOne);
+    const sandbox = await chooseSandbox(setup, { ...existingWorkspace, agent });
+    dialog.done(texts.chosen(slug, withTilde(path), agent, sandbox));
+    const settings = { slug, path: existingWorkspace ? undefined : withTilde(path), agent, sandbox };
+    if (agent !== existingWorkspace?.agent || sandbox !== existingWorkspace.sandbox)
+      configChanges.push({ edit: (edit) => edit.putWorkspace(settings) });
+  } else if (flags.agent) throw new SetupError(texts.flagNeedsOne('--agent'));
+  else if (flags.sandbox !== undefined) throw new SetupError(texts.flagNeedsOne('--sandbox'));
   for (const agent of otherAgentIds) configChanges.push(await offerAdapter(setup, agent));
   return configChanges;
 }
@@ -89,8 +91,7 @@ function save({ home, language, flags, config }: Setup, changes: Change[]) {
 }
 
 export async function runInit({ home, language: defaultLanguage }: Context, flags: Flags, channelName?: string) {
-  const isInteractive =
-    Boolean(process.stdin.isTTY && process.stdout.isTTY) && flags.input !== false && flags.tokenFile !== '-';
+  const isInteractive = mayAsk(flags) && flags.tokenFile !== '-';
   let language = flags.language ?? defaultLanguage;
   let isSaved = false;
   try {

@@ -1,18 +1,19 @@
 import { CHANNELS } from '../../services/channels.ts';
 import { editConfig } from '../../shared/cli-kit/config-file.ts';
-import { openDialog } from '../../shared/cli-kit/dialog.ts';
+import { Cancelled, mayAsk, openDialog } from '../../shared/cli-kit/dialog.ts';
 import { parseSetting } from '../../shared/cli-kit/flags.ts';
 import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
-import { columns, escapeControls, print } from '../../shared/cli-kit/output.ts';
+import { columns, escapeControls, print, printError } from '../../shared/cli-kit/output.ts';
 import { withTilde } from '../../shared/cli-kit/paths.ts';
 import { cliTexts } from '../../shared/cli-kit/texts.ts';
-import { type Context, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
+import { type Context, EXIT_INTERRUPTED, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
 import { isFolder, loadConfig } from '../../shared/config/load.ts';
 import { Workspace } from '../../shared/config/schema.ts';
 import { readBridge } from '../../shared/runtime/bridge.ts';
 import { runningTexts } from '../bridge/texts.ts';
 import { chooseAgent, offerAdapter } from '../init/agent.ts';
+import { chooseSandbox } from '../init/sandbox.ts';
 import { chooseWorkspace } from '../init/workspace.ts';
 import { workspaceTexts } from './texts.ts';
 
@@ -23,17 +24,24 @@ function printRestartHint({ home, language }: Context) {
   if (readBridge(home).running) print(initTexts[language].restart(commandLineFor('ctl restart')));
 }
 
+function exitIfCancelled({ language }: Context, error: unknown) {
+  if (!(error instanceof Cancelled)) throw error;
+  printError(workspaceTexts[language].stopped);
+  process.exitCode = EXIT_INTERRUPTED;
+}
+
 async function addWorkspace(
   context: Context,
   folder: string,
-  options: { name?: string; agent?: string; install?: boolean },
+  options: { name?: string; agent?: string; install?: boolean; sandbox?: boolean; input?: boolean },
 ) {
   const { home, language } = context;
   const texts = workspaceTexts[language];
   const edit = editConfig(home, CHANNELS);
   const { workspaces } = edit.before;
   const flags = { ...options, workspace: folder };
-  const setup = { ...context, flags, dialog: openDialog(false, language), config: edit.before, isNew: edit.isNew };
+  const dialog = openDialog(mayAsk(options), language);
+  const setup = { ...context, flags, dialog, config: edit.before, isNew: edit.isNew };
   const chosenFolder = await chooseWorkspace(setup, false);
   if (!chosenFolder) throw new Refusal(initTexts[language].workspace.needed);
   if (chosenFolder.known) throw new Refusal(texts.known(chosenFolder.path, chosenFolder.known.slug));
@@ -45,11 +53,12 @@ async function addWorkspace(
   );
   if (findWorkspaceIndex(workspaces, slug) >= 0) throw new Refusal(texts.taken(slug));
   const agent = await chooseAgent(setup, workspaces[0]?.agent);
+  const sandbox = await chooseSandbox(setup, { agent });
   const adapterChange = await offerAdapter(setup, agent);
   const path = withTilde(chosenFolder.path);
-  edit.putWorkspace({ slug, path, agent });
+  edit.putWorkspace({ slug, path, agent, sandbox });
   edit.save();
-  print(initTexts[language].workspace.chosen(slug, escapeControls(path), agent));
+  dialog.done(initTexts[language].workspace.chosen(slug, escapeControls(path), agent, sandbox));
   await adapterChange.afterwards?.();
   printRestartHint(context);
 }
@@ -84,14 +93,20 @@ function removeWorkspace(context: Context, nameArgument: string) {
 export const defineVerb: Verb = (command, context) => {
   const { language } = context;
   const { help } = workspaceTexts[language];
+  const flagHelp = initTexts[language].flags;
   command
     .command('add <folder>')
     .description(help.add)
     .option('--name <slug>', help.name)
     .option('--agent <preset>', help.agent)
-    .option('--install', initTexts[language].flags.install)
-    .examples('caraka workspace add .', 'caraka workspace add ~/dev/blog --name notes')
-    .action((folder, options) => addWorkspace(context, folder, options));
+    .option('--install', flagHelp.install)
+    .option('--sandbox', flagHelp.sandbox)
+    .option('--no-sandbox', flagHelp.noSandbox)
+    .option('--no-input', flagHelp.noInput)
+    .examples('caraka workspace add .', 'caraka workspace add ~/dev/blog --name notes --sandbox')
+    .action((folder, options) =>
+      addWorkspace(context, folder, options).catch((error) => exitIfCancelled(context, error)),
+    );
   command
     .command('list', { isDefault: true })
     .description(help.list)

@@ -15,6 +15,7 @@ export const workspaceTexts = catalogue(
     last: (slug: string) => `@${slug} is the only workspace, and Caraka needs one. Add another first.`,
     removed: (slug: string, path: string) => `Removed @${slug} from the config. ${path} was not touched.`,
     missing: 'missing',
+    stopped: 'Stopped.',
   },
   {
     help: {
@@ -30,5 +31,6 @@ export const workspaceTexts = catalogue(
     last: (slug) => `@${slug} satu-satunya workspace, dan Caraka butuh minimal satu. Tambahkan yang lain dulu.`,
     removed: (slug, path) => `@${slug} dihapus dari konfigurasi. ${path} tidak disentuh.`,
     missing: 'tidak ada',
+    stopped: 'Dihentikan.',
   },
 );

@@ -129,7 +129,8 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
       convertToWorkspaceList();
       const index = originalConfig.workspaces.findIndex(({ slug }) => slug === workspace.slug);
       if (index < 0) return appendToListAt(['workspaces'], workspace);
-      for (const [key, value] of Object.entries(workspace)) setValueAt(['workspaces', index, key], value);
+      for (const [key, value] of Object.entries(workspace))
+        if (value !== undefined) setValueAt(['workspaces', index, key], value);
     },
 
     removeWorkspace(index: number) {

@@ -17,6 +17,8 @@ export const initTexts = catalogue(
       agent: "that workspace's agent (default: one found here)",
       install: "install the agent's adapter if it is missing",
       noInstall: 'do not offer to install it',
+      sandbox: "run the agent's commands in its sandbox, with no cards",
+      noSandbox: 'keep a card for each command and edit',
       language: 'the language that Caraka speaks',
       memory: 'where notes are kept',
       memoryEndpoint: "Titen's address; its key comes from CARAKA_TITEN_API_KEY",
@@ -47,8 +49,9 @@ export const initTexts = catalogue(
       ours: (path: string) => `${path} holds Caraka's own files and secrets. Choose a project's folder.`,
       wide: (path: string) =>
         `An agent may read a workspace without asking, and ${path} holds all your files. Choose a project's folder.`,
-      chosen: (slug: string, path: string, agent: string) => `Workspace @${slug}: ${path}, with ${agent}`,
-      agentNeedsOne: '--agent sets the agent of one workspace. Name its folder with --workspace PATH.',
+      chosen: (slug: string, path: string, agent: string, sandbox?: boolean) =>
+        `Workspace @${slug}: ${path}, with ${agent}${sandbox ? ' in its sandbox' : ''}`,
+      flagNeedsOne: (flag: string) => `${flag} is a setting of one workspace. Name its folder with --workspace PATH.`,
     },
     agent: {
       which: 'Which agent should do the work?',
@@ -64,6 +67,16 @@ export const initTexts = catalogue(
       installing: (pinned: string) => `Installing ${pinned}`,
       installed: (pinned: string) => `Installed ${pinned}`,
       signIn: (agent: string, command: string) => `If you have not signed in to ${agent} here, run:\n  ${command}`,
+    },
+    sandbox: {
+      about:
+        'In a sandbox, the agent edits and runs commands without asking you each time. Commands can write only to this folder, and cannot read your credentials. You are still asked before one leaves the sandbox or reaches a new host.',
+      turnOn: 'Turn on the sandbox? (recommended)',
+      leftOff: 'The sandbox works here, and spares you most cards. Turn it on with --sandbox, or /sandbox in the chat.',
+      onceMended: (reason: string) =>
+        `A sandbox would spare you most cards. ${reason}\nThen send /sandbox in the chat to turn it on.`,
+      notWorking: (reason: string) => `The sandbox is on but does not work, so commands will need cards. ${reason}`,
+      impossible: (reason: string) => `${reason} Leave out --sandbox, or choose another --agent.`,
     },
     memory: {
       which: 'Where should Caraka keep what it remembers between sessions?',
@@ -108,6 +121,8 @@ export const initTexts = catalogue(
       agent: 'agen untuk workspace itu (bawaan: yang ditemukan di sini)',
       install: 'pasang adapter agen bila belum ada',
       noInstall: 'jangan tawarkan pemasangannya',
+      sandbox: 'jalankan perintah agen di sandbox-nya, tanpa kartu',
+      noSandbox: 'tetap pakai kartu untuk setiap perintah dan suntingan',
       language: 'bahasa yang dipakai Caraka',
       memory: 'tempat catatan disimpan',
       memoryEndpoint: 'alamat Titen; kuncinya diambil dari CARAKA_TITEN_API_KEY',
@@ -138,8 +153,9 @@ export const initTexts = catalogue(
       ours: (path) => `${path} berisi berkas dan rahasia milik Caraka. Pilih folder proyek.`,
       wide: (path) =>
         `Agen boleh membaca workspace tanpa bertanya, padahal ${path} memuat semua berkas Anda. Pilih folder sebuah proyek.`,
-      chosen: (slug, path, agent) => `Workspace @${slug}: ${path}, dengan ${agent}`,
-      agentNeedsOne: '--agent mengatur agen untuk satu workspace. Sebutkan foldernya dengan --workspace PATH.',
+      chosen: (slug, path, agent, sandbox) =>
+        `Workspace @${slug}: ${path}, dengan ${agent}${sandbox ? ' di sandbox-nya' : ''}`,
+      flagNeedsOne: (flag) => `${flag} adalah pengaturan satu workspace. Sebutkan foldernya dengan --workspace PATH.`,
     },
     agent: {
       which: 'Agen mana yang akan bekerja?',
@@ -153,6 +169,17 @@ export const initTexts = catalogue(
       installing: (pinned) => `Memasang ${pinned}`,
       installed: (pinned) => `${pinned} terpasang`,
       signIn: (agent, command) => `Bila belum masuk ke ${agent} di mesin ini, jalankan:\n  ${command}`,
+    },
+    sandbox: {
+      about:
+        'Di dalam sandbox, agen menyunting dan menjalankan perintah tanpa bertanya setiap kali. Perintah hanya bisa menulis ke folder ini, dan tidak bisa membaca kredensial Anda. Anda tetap ditanya sebelum perintah keluar dari sandbox atau menghubungi host baru.',
+      turnOn: 'Aktifkan sandbox? (disarankan)',
+      leftOff:
+        'Sandbox berfungsi di sini, dan mengurangi sebagian besar kartu. Aktifkan dengan --sandbox, atau /sandbox di chat.',
+      onceMended: (reason) =>
+        `Sandbox bisa mengurangi sebagian besar kartu. ${reason}\nSetelah itu, kirim /sandbox di chat untuk mengaktifkannya.`,
+      notWorking: (reason) => `Sandbox aktif tetapi tidak berfungsi, jadi perintah akan memerlukan kartu. ${reason}`,
+      impossible: (reason) => `${reason} Hilangkan --sandbox, atau pilih --agent lain.`,
     },
     memory: {
       which: 'Di mana Caraka menyimpan ingatannya antarsesi?',

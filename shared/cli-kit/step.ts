@@ -13,6 +13,7 @@ export interface Flags {
   workspace?: string;
   agent?: string;
   install?: boolean;
+  sandbox?: boolean;
   language?: Language;
   memory?: Config['memory']['provider'];
   memoryEndpoint?: string;

@@ -53,6 +53,30 @@ export async function newUser(options?: TelegramOptions) {
     return { child, ended, screen: () => stripVTControlCharacters(output) };
   }
 
+  /** Runs `caraka` with these arguments in a terminal. */
+  function inTerminal(args: string[], env = {}) {
+    const words = [process.execPath, bundle('caraka'), ...args];
+    const line = `stty cols 200 rows 60; exec ${words.map((word) => `'${word}'`).join(' ')}`;
+    const { child, ended, screen } = launch('script', ['-qefc', line, '/dev/null'], { TERM: 'xterm', ...env });
+    let read = 0;
+    /** Waits for a match in what has appeared since the last one. */
+    async function sees(pattern: RegExp) {
+      const match = await until(`${pattern}`, () => pattern.exec(screen().slice(read)), { explain: screen });
+      read += match.index + match[0].length;
+      return match;
+    }
+    return {
+      ended,
+      screen,
+      sees,
+      async answer(question: RegExp, keys = KEYS.enter) {
+        await sees(question);
+        child.stdin.write(keys);
+      },
+      code: async () => (await sees(/https:\/\/t\.me\/\w+\?start=(\w+)\s/))[1],
+    };
+  }
+
   return {
     home,
     tg,
@@ -76,27 +100,8 @@ export async function newUser(options?: TelegramOptions) {
       return ended;
     },
 
-    initInTerminal(args: string[] = [], env = {}, channel = 'telegram') {
-      const words = [process.execPath, bundle('caraka'), 'init', channel, '--api-root', tg.apiRoot, ...args];
-      const line = `stty cols 200 rows 60; exec ${words.map((word) => `'${word}'`).join(' ')}`;
-      const { child, ended, screen } = launch('script', ['-qefc', line, '/dev/null'], { TERM: 'xterm', ...env });
-      let read = 0;
-      /** Waits for a match in what has appeared since the last one. */
-      async function sees(pattern: RegExp) {
-        const match = await until(`${pattern}`, () => pattern.exec(screen().slice(read)), { explain: screen });
-        read += match.index + match[0].length;
-        return match;
-      }
-      return {
-        ended,
-        screen,
-        sees,
-        async answer(question: RegExp, keys = KEYS.enter) {
-          await sees(question);
-          child.stdin.write(keys);
-        },
-        code: async () => (await sees(/https:\/\/t\.me\/\w+\?start=(\w+)\s/))[1],
-      };
-    },
+    inTerminal,
+    initInTerminal: (args: string[] = [], env = {}, channel = 'telegram') =>
+      inTerminal(['init', channel, '--api-root', tg.apiRoot, ...args], env),
   };
 }

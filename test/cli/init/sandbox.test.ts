@@ -9,7 +9,10 @@ async function userWithAgents() {
   await user.init([...user.script.flags, '--agent', 'sample'], user.script);
   const { sandbox } = loadPresets(user.home).presets.get('claude-code').acp;
   for (const [id, programs] of Object.entries({ boxed: [], needy: ['no-such-program'] }))
-    user.home.writePreset({ id, acp: { command: 'sh', sandbox: { ...sandbox, needs: { [process.platform]: programs } } } });
+    user.home.writePreset({
+      id,
+      acp: { command: 'sh', sandbox: { ...sandbox, needs: { [process.platform]: programs } } },
+    });
   const blog = user.folder('code/blog');
   return {
     ...user,
@@ -40,7 +43,7 @@ describe('the sandbox in a scripted set-up', () => {
 
   it('refuses --sandbox for an agent that has none, or for no workspace', async () => {
     const { init, initBlog, blogEntry } = await userWithAgents();
-    const refusal = (words) => ({ code: 1, output: expect.stringContaining(words) });
+    const refusal = (words) => ({ code: 78, output: expect.stringContaining(words) });
     expect(await initBlog('--agent', 'sample', '--sandbox')).toMatchObject(refusal('has no sandbox'));
     expect(await init(['--sandbox'])).toMatchObject(refusal('--workspace PATH'));
     expect(blogEntry()).toBeUndefined();

@@ -24,7 +24,7 @@ describe.skipIf(!hasTerminal)('caraka init in a terminal', () => {
   it('takes a new user from nothing to a paired bot', async () => {
     const { initInTerminal, tg, home, config, secret, wroteNothing } = await newUser();
     tg.updates.webhook.url = 'https://hooks.example/x';
-    const terminal = initInTerminal();
+    const terminal = initInTerminal(['--no-sandbox']);
     await terminal.answer(/Language/);
     await terminal.answer(/Which folder/, `~/nope${enter}`);
     await terminal.answer(/no folder at.*Which folder/s);
@@ -84,7 +84,7 @@ describe.skipIf(!hasTerminal)('caraka init in a terminal', () => {
   const STEPS = [/Language/, /Which folder/, /Which agent/, /Install it/, /remembers/, /bot's token/, /Scan the code/];
   it.each(STEPS.map((step, index) => [step, index]))('leaves nothing after Ctrl-C at %s', async (step, index) => {
     const { initInTerminal, tg, wroteNothing } = await newUser();
-    const terminal = initInTerminal();
+    const terminal = initInTerminal(['--no-sandbox']);
     for (const earlier of STEPS.slice(0, index))
       await terminal.answer(earlier, earlier.source.includes('token') ? tg.token + enter : enter);
     await terminal.answer(step, ctrlC);
@@ -95,7 +95,7 @@ describe.skipIf(!hasTerminal)('caraka init in a terminal', () => {
 
   it('leaves no part of an adapter after Ctrl-C during its install', async () => {
     const { initInTerminal, script, home, config } = await newUser();
-    const args = [...UP_TO_PAIRING.with(5, 'claude-code'), '--install', '--allow-from', '1001'];
+    const args = [...UP_TO_PAIRING.with(5, 'claude-code'), '--install', '--no-sandbox', '--allow-from', '1001'];
     const terminal = initInTerminal(args, { ...script.env, NPM_HANGS: '1' });
     await until('npm to begin', () => existsSync(join(home.user, 'npm-args')));
     await terminal.answer(/Installing/, ctrlC);
