@@ -39,6 +39,7 @@ const tapsFigure = (name: string, inSandbox: number, withCards: number) => ({
 });
 
 export default async function* benchTaps() {
+  if (process.platform !== 'linux') return console.error('The taps group needs Linux, and was skipped.');
   await installClaudeCode();
   const total = { inSandbox: 0, withCards: 0 };
   for (const job of JOBS) {

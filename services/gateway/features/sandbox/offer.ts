@@ -6,7 +6,7 @@ import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { EndState } from '../../../../shared/schema/rows.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { isOperatorsChat, isReadOnly, operatorChat } from '../../core/people/access.ts';
+import { isOperatorsChat, isReadOnly, operatorChatsOnApps } from '../../core/people/access.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { sandboxSettingOf } from '../../core/workspaces/sandbox.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -29,8 +29,10 @@ export function checkBeforeOffer(gw: Gateway, run: Run, state: EndState) {
   if (state !== 'done' || run.origin === 'forward' || !run.agent) return;
   if (!isOfferDue(gw, workspace) || !hadPermissionCard(gw, run.id)) return;
   const runPlace = placeFor(gw, run);
-  const place = isOperatorsChat(gw, runPlace) ? runPlace : operatorChat(gw, runPlace.channel);
-  if (isReadOnly(gw, place, place.chat.id)) return;
+  // The terminal gets no offer: an open card there would take the input that was meant as the next task.
+  const operatorChat = operatorChatsOnApps(gw).find(({ channel }) => channel === runPlace.channel);
+  if (!operatorChat || isReadOnly(gw, operatorChat, operatorChat.chat.id)) return;
+  const place = isOperatorsChat(gw, runPlace) ? runPlace : operatorChat;
   const memo = { for: 'offer' } satisfies z.infer<typeof OfferCheck>;
   orderRunner(gw, { type: 'sandbox.check', workspace, agent: run.agent }, { place, memo });
 }
