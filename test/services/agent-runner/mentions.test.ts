@@ -141,12 +141,12 @@ describe('an agent that sends what its instructions import', () => {
     const rig = await start({ workspaces: { shop: { files: { ...files, ...instructions } } }, acp });
     const first = rig.start([]);
     expect(await decideNext(rig, first, 0, 'allow')).toEqual(['AGENTS.md imports docs/a.md', 'read']);
-    expect(await decideNext(rig, first, 1, 'reject')).toEqual(['docs/a.md imports .env', 'high']);
+    expect(await decideNext(rig, first, 1, 'reject')).toEqual(['docs/a.md imports .env', 'dangerous']);
     expect(await first.ended()).toMatchObject({ outcome: 'cancelled', problem: expect.stringContaining('.env') });
     expect(rig.agent.events('prompt')).toEqual([]);
 
     const second = rig.start([], { session: first.session });
-    expect(await decideNext(rig, second, 0, 'allow')).toEqual(['docs/a.md imports .env', 'high']);
+    expect(await decideNext(rig, second, 0, 'allow')).toEqual(['docs/a.md imports .env', 'dangerous']);
     await second.ended();
     expect(await rig.start([], { session: first.session }).ended()).toMatchObject({ outcome: 'done' });
   });
@@ -158,7 +158,7 @@ describe('an agent that sends what its instructions import', () => {
     symlinkSync('../.env', join(rig.path(), 'docs/AGENTS.md'));
     const run = rig.start([{ ask: { kind: 'read', locations: [{ path: join(rig.path(), 'docs/deep/b.md') }] } }]);
     await decideNext(rig, run, 0, 'allow');
-    expect(await decideNext(rig, run, 1, 'reject')).toEqual([expect.stringMatching(/imports .*\.env/), 'high']);
+    expect(await decideNext(rig, run, 1, 'reject')).toEqual([expect.stringMatching(/imports .*\.env/), 'dangerous']);
     expect(JSON.stringify(await run.event('outcome'))).toContain('reject');
   });
 });

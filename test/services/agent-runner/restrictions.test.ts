@@ -152,7 +152,7 @@ it('refuse what they deny with no card, and make a card of a read that they ask 
   const rig = await start({ deny: ['Bash(ls:*)'], ask: ['Read(*.csv)'] });
   const run = rig.start([{ ask: shell('ls -l') }, { ask: touching('read', join(rig.path(), 'a.csv')) }]);
   const asked = await run.fact('permission');
-  expect(asked.request).toMatchObject({ risk: 'high', reason: expect.stringContaining(SETTINGS) });
+  expect(asked.request).toMatchObject({ risk: 'dangerous', reason: expect.stringContaining(SETTINGS) });
   await rig.decide(asked, 'allow');
   expect((await run.ended()).problem).toContain('forbids it');
   expect(JSON.stringify(await run.event('outcome'))).toContain('reject');

@@ -171,7 +171,7 @@ describe('the runner', () => {
       { question: { text: 'Keep Tr0ub4dor9xQ?', options: ['Yes'] } },
     ]);
     const card = await run.fact('permission');
-    expect(card.request).toMatchObject({ title: './login [redacted]', risk: 'high' });
+    expect(card.request).toMatchObject({ title: './login [redacted]', risk: 'dangerous' });
     await rig.until('the to-do list', () => run.previews().at(-1)?.todos);
     await rig.decide(card, 'reject');
     await rig.order({ type: 'answer', id: (await run.fact('questions')).id });
