@@ -202,3 +202,11 @@ it('does not trip on an edit that fails because the person changed its file', as
   await runner.decide(card, 'reject');
   expect(await verdict(run)).toEqual(['done']);
 });
+
+it('does not trip on a rejected command whose file a background command goes on writing', async () => {
+  const server = { ...shell('npm start'), rawInput: { command: 'npm start', run_in_background: true } };
+  const written = { run: ['touch', 'busy.db'] };
+  const run = runner.start([{ ask: server }, silently('c', shell('rm busy.db')), written, report('c', 'failed')]);
+  await decide(run, 'allow', 'reject');
+  expect(await verdict(run)).toEqual(['done']);
+});

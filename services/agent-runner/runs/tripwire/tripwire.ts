@@ -1,6 +1,6 @@
 // Detects an agent that edits a file or runs a command without approval.
 import type { AgentToolCall } from '../../agents/agent.ts';
-import { commandOf, diffsOf } from '../../assess/call.ts';
+import { commandOf, diffsOf, inputOf } from '../../assess/call.ts';
 import { isReadOnlyScript, reportsExitCode, shellCommandOf } from './commands.ts';
 import { type Fingerprints, filesNamedBy, fingerprintFiles, hasAnyFileChanged, isEditApplied } from './traces.ts';
 
@@ -42,6 +42,8 @@ export class Tripwire {
    * blamed on an unapproved call, because the user or an allowed call may have written them.
    */
   private ignoreWritesBefore = Date.now();
+  /** Whether an allowed command was sent to the background, where it goes on after its call has ended. */
+  private hasBackgroundCommand = false;
 
   constructor(
     private readonly askedCallIds: Set<string>,
@@ -64,6 +66,7 @@ export class Tripwire {
     if (isRead) return;
     if (isAllowed) {
       this.runningAllowedCalls.set(call.toolCallId, call);
+      this.hasBackgroundCommand ||= Boolean(commandOf(call) && inputOf(call).run_in_background);
       for (const { fingerprints } of this.unapprovedCalls.values()) this.ignoreChangesBy(call, fingerprints);
     } else this.trackUnapprovedCall(call, 'refused');
   }
@@ -121,8 +124,10 @@ export class Tripwire {
 
   private trackUnapprovedCall(call: AgentToolCall, state: UnapprovedCall['state']) {
     const command = shellCommandOf(call);
-    const mayWrite = isEdit(call) || (command !== undefined && !isReadOnlyScript(command));
-    const fingerprints: Fingerprints = mayWrite ? fingerprintFiles(call, this.options.workspace) : new Map();
+    // A server in the background may be writing to a log or a database that the command names.
+    const isWatchedCommand = command !== undefined && !this.hasBackgroundCommand && !isReadOnlyScript(command);
+    const fingerprints: Fingerprints =
+      isEdit(call) || isWatchedCommand ? fingerprintFiles(call, this.options.workspace) : new Map();
     for (const otherCall of this.runningAllowedCalls.values()) this.ignoreChangesBy(otherCall, fingerprints);
     this.unapprovedCalls.set(call.toolCallId, { state, call, fingerprints });
   }
