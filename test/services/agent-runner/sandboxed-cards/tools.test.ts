@@ -80,6 +80,20 @@ describe('a tool that is not confined', () => {
     expect(request(write(at('config/local.yml'))).body.text).not.toContain('pool');
   });
 
+  it("may read the saved output of this workspace's commands, and do nothing else there", () => {
+    const { request, root, path, write: put } = sandboxedShop();
+    const folder = `projects/${path.replace(/\W/g, '-')}/session/tool-results`;
+    put({ [`../${folder}/b1.txt`]: 'output' });
+    symlinkSync(`${root}/clock`, `${root}/${folder}/link.txt`);
+    const calls = [
+      read(`${root}/${folder}/b1.txt`),
+      read(`${root}/${folder}/link.txt`),
+      read(`${root}/projects/-other/session/tool-results/b1.txt`),
+      write(`${root}/${folder}/b1.txt`),
+    ];
+    expect(calls.map((call) => request(call).sandbox)).toEqual(['inside', undefined, undefined, undefined]);
+  });
+
   it('leaves the card of a plan as it is', () => {
     const { request } = sandboxedShop();
     const plan = tool('ExitPlanMode', { plan: 'Fix the cart.' }, 'switch_mode');

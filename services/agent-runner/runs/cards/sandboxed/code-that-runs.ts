@@ -75,7 +75,7 @@ export function findCodeThatRuns(checker: AccessChecker, commands: VisibleComman
     if (!repository) return;
     // The sandbox guards only the settings of repositories that it knows. Those of a nested one can name any program.
     if (relativeIfInside(checker.root, repository.root)) files.add(join(repository.commonDir, 'config'));
-    const hooksFolder = hooksFolderOf(checker, repository);
+    const hooksFolder = hooksFolderOf(repository);
     const hasNoVerify = args[0]?.text === '--no-verify';
     for (const name of hookNamesFor(subcommand, hasNoVerify)) {
       const hook = fileAt('/', join(hooksFolder, name));

@@ -1,11 +1,7 @@
 // Finds a repository's git hooks without running git.
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { expandTilde } from '../../../../../shared/base/home.ts';
-import type { AccessChecker } from '../../../assess/access-checker.ts';
+import { join } from 'node:path';
+import { configuredHookFolders } from '../../../assess/excludes.ts';
 import type { Repository } from '../../../assess/repository.ts';
-
-const HOOKS_PATH_SETTING = /^[ \t]*hookspath[ \t]*=((?:"[^"\n]*"|[^"#;\n])+)/gim;
 
 const MESSAGE_HOOKS = 'prepare-commit-msg commit-msg';
 const MERGE_HOOKS = `pre-merge-commit ${MESSAGE_HOOKS} post-merge`;
@@ -34,12 +30,5 @@ export function hookNamesFor(subcommand: string, hasNoVerify: boolean) {
 }
 
 /** The folder of a repository's hooks, which `core.hooksPath` can move. */
-export function hooksFolderOf(checker: AccessChecker, { root, commonDir }: Repository) {
-  const configFiles = [
-    join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'config'),
-    join(homedir(), '.gitconfig'),
-    join(commonDir, 'config'),
-  ];
-  const setting = [...configFiles.map(checker.readText).join('\n').matchAll(HOOKS_PATH_SETTING)].at(-1)?.[1];
-  return setting ? resolve(root, expandTilde(setting.trim().replaceAll('"', ''))) : join(commonDir, 'hooks');
-}
+export const hooksFolderOf = (repository: Repository) =>
+  configuredHookFolders(repository).at(-1) ?? join(repository.commonDir, 'hooks');

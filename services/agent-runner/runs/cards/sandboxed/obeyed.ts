@@ -10,5 +10,5 @@ export function isObeyed({ checker, agentFiles }: RatingContext, path: string) {
   if (isSettingsPath(name) || isInstructionsPath(name)) return true;
   if (agentFiles.some(({ settings, instructions }) => settings.test(name) || instructions.test(name))) return true;
   const repository = enclosingRepository(checker, checker.root);
-  return repository !== undefined && relativeIfInside(hooksFolderOf(checker, repository), path) !== undefined;
+  return repository !== undefined && relativeIfInside(hooksFolderOf(repository), path) !== undefined;
 }

@@ -1,16 +1,17 @@
 // Rates a call of a tool that the sandbox does not confine, such as the agent's own file reader or editor.
+//
+// presets/assess/sandboxed.json lists the tools that act only on the agent's own session, and the folders in which
+// agents save the output of their commands.
 import { resolve } from 'node:path';
+import { outputFolders, sessionTools } from '../../../../../presets/assess/sandboxed.json';
 import knownTools from '../../../../../presets/assess/tools.json';
 import { expandTilde } from '../../../../../shared/base/home.ts';
 import { lines } from '../../../../../shared/markdown/write.ts';
 import { diffsOf, inputOf, pathsIn, type ToolCall } from '../../../assess/call.ts';
-import { isCredential, relativeIfInside, resolveSymlinks } from '../../../assess/paths.ts';
+import { isCredential, pathRegexForNames, relativeIfInside, resolveSymlinks } from '../../../assess/paths.ts';
 import { describeLoss } from './loss.ts';
 import { isObeyed } from './obeyed.ts';
 import type { Rating, RatingContext } from './rating.ts';
-
-/** Tools that act only on the agent's own session. What a skill then does comes as requests of its own. */
-const SESSION_TOOLS = ['TaskStop', 'KillShell', 'Skill'];
 
 /** The two paths by which a file is known: as the call gives it, and with its symlinks resolved. */
 interface NamedFile {
@@ -47,6 +48,13 @@ function isOpenToCommands({ checker, agentFiles, tempFolder }: RatingContext, { 
   return ![given, real].map(checker.relativePath).some(mayHoldSecrets);
 }
 
+/** Whether the agent saved a command's output in this file. `{workspace}` is its path, with dashes for other signs. */
+function isSavedOutput({ checker }: RatingContext, { real }: NamedFile) {
+  const workspaceName = checker.root.replace(/[^a-z\d]/gi, '-');
+  const folders = outputFolders.map((folder) => folder.replace('{workspace}', workspaceName));
+  return pathRegexForNames(folders, '/[\\w-]+\\.(?:output|txt)$').test(real);
+}
+
 /** Whether an edit replaces or empties the whole file, as opposed to changing a part of it. */
 function replacesFile({ checker }: RatingContext, call: ToolCall, { real }: NamedFile) {
   const input = inputOf(call);
@@ -75,8 +83,8 @@ export function rateUnconfinedTool(context: RatingContext, call: ToolCall): Rati
   if (danger) return { risk: 'dangerous', reason: danger };
   const staysInside =
     assessment.risk === 'read' ||
-    SESSION_TOOLS.includes(call.name ?? '') ||
-    files?.every((file) => isOpenToCommands(context, file));
+    sessionTools.includes(call.name ?? '') ||
+    files?.every((file) => isOpenToCommands(context, file) || (category === 'read' && isSavedOutput(context, file)));
   if (staysInside) return { ...assessment, sandbox: 'inside' };
   if (call.kind === 'switch_mode') return assessment;
   return { ...assessment, reason: lines(assessment.reason, context.texts.unconfinedTool) };
