@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from 'better-sqlite3';
 import { escapeControls, paint } from '../../shared/cli-kit/output.ts';
-import { isErrorOrRefusal } from '../../shared/schema/audit-kinds.ts';
+import { AUDIT_KIND_SQL, isErrorOrRefusal } from '../../shared/schema/audit-kinds.ts';
 import { type AuditRow, detailOf, lastAuditRow } from '../../shared/schema/chain.ts';
 import { createSql } from '../../shared/schema/sql.ts';
 
@@ -22,7 +22,8 @@ export interface AuditFilter {
 }
 
 const SQL_BY_FILTER: Record<keyof AuditFilter, string> = {
-  event: "instr(event || '.', @event || '.') = 1",
+  // The stored names of the events about grants are older than that word, so `grant` stands for all of them.
+  event: `iif(@event = 'grant', ${AUDIT_KIND_SQL} = 'grantChange', instr(event || '.', @event || '.') = 1)`,
   actor: "instr(':' || actor || ':', ':' || @actor || ':')",
   session: 'session = @session',
   run: 'run = @run',

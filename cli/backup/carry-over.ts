@@ -1,6 +1,7 @@
 // A restore copies some data from the current database into the backup's copy (`db`), so that it never brings back a
 // permission that was revoked after the backup. If the current permissions cannot be read, all are dropped.
 import * as z from 'zod/v4';
+import { LOCK_AT_START_SETTING } from '../../shared/schema/grants.ts';
 import type { Sql } from '../../shared/schema/sql.ts';
 import type { CurrentDatabase } from './current.ts';
 
@@ -28,14 +29,38 @@ export function keepCurrentGroups(db: Sql, current: CurrentDatabase) {
 }
 
 /**
- * Replaces the consents in the backup with those in the current database, so that a revoked consent stays revoked.
- * Consents of sessions that the backup lacks are skipped.
+ * Replaces the grants in the backup with those in the current database, so that an ended grant stays ended. Grants for
+ * sessions that are not open in the backup are skipped.
  */
-export function keepCurrentConsents(db: Sql, current: CurrentDatabase) {
-  db.run`DELETE FROM consents`;
-  const consents = current.read((sql) => sql.from('consents', ['session', 'sender', 'agent']).all``);
-  for (const { session, sender, agent } of consents ?? [])
-    db.run`INSERT INTO consents (session, sender, agent) SELECT id, ${sender}, ${agent} FROM sessions WHERE id = ${session}`;
+export function keepCurrentGrants(db: Sql, current: CurrentDatabase) {
+  db.run`DELETE FROM grants`;
+  const grants = current.read((sql) => sql.from('grants').all`WHERE term IN ('session', 'lasting') ORDER BY rowid`);
+  for (const grant of grants ?? [])
+    if (!grant.session || db.exists`SELECT 1 FROM sessions WHERE id = ${grant.session} AND closedAt IS NULL`)
+      db.insert('grants', grant);
+  const endedConfigGrants = current.read((sql) => sql.from('endedConfigGrants', ['id']).all``);
+  for (const endedGrant of endedConfigGrants ?? []) db.insert('endedConfigGrants', endedGrant, 'IGNORE');
+  const sandboxSwitches = current.read((sql) => sql.from('sandboxSwitches').all``);
+  if (!sandboxSwitches) return;
+  db.run`DELETE FROM sandboxSwitches`;
+  for (const sandboxSwitch of sandboxSwitches) db.insert('sandboxSwitches', sandboxSwitch);
+}
+
+/**
+ * Keeps the current database's locks. If it is not known what was ended or locked since the backup (`isCompared` is
+ * false), has the gateway lock every workspace instead, which suspends the sandbox and the grants in the config.
+ */
+export function keepCurrentLocks(db: Sql, current: CurrentDatabase, isCompared: boolean) {
+  db.run`DELETE FROM locks`;
+  for (const lock of current.read((sql) => sql.from('locks', ['workspace']).all``) ?? []) db.insert('locks', lock);
+  const isLockPending = current.read(
+    (sql) => sql.exists`SELECT 1 FROM settings WHERE name = ${LOCK_AT_START_SETTING} AND value = 'true'`,
+  );
+  db.insert(
+    'settings',
+    { name: LOCK_AT_START_SETTING, value: String(!isCompared || Boolean(isLockPending)) },
+    'REPLACE',
+  );
 }
 
 /**

@@ -16,8 +16,9 @@ import { BackupFile, isBackedUp, KEY_FILE, openDatabaseCopy } from './archive.ts
 import {
   dropForgottenMemories,
   dropRemovedSchedules,
-  keepCurrentConsents,
+  keepCurrentGrants,
   keepCurrentGroups,
+  keepCurrentLocks,
   keepIdSequences,
   keepPendingErasures,
   keepSeenFacts,
@@ -93,7 +94,8 @@ export function reconcileBackup(home: Home, { copy, key, madeAt }: Backup, withS
     forgotten: dropForgottenMemories(db, current, divergedAt),
     forks,
   };
-  keepCurrentConsents(db, current);
+  keepCurrentGrants(db, current);
+  keepCurrentLocks(db, current, restoreChanges.compared);
   mergeTripwiresAndWrongCodes(db, current);
   keepPendingErasures(db, current);
   keepSeenFacts(db, current);

@@ -29,9 +29,10 @@ export const backupTexts = catalogue(
       `The preset in use was kept, since it says whether an agent asks first. The backup's differs, and is in ${file}.`,
     withSchedules: "bring back all of the backup's schedules, even removed ones",
     changes: {
-      compared: 'Served groups, their workspaces, consents and tripwire marks stay as they were before this restore.',
+      compared:
+        'Served groups, their workspaces, grants, locks and tripwire marks stay as they were before this restore.',
       notCompared:
-        'The database here was missing, damaged or from another history, so Caraka cannot tell what you took back since the backup. Groups and consents are asked for again. Notes that you forgot since may be back, so check /memory. Newer tripwire marks may be lost.',
+        'The database here was missing, damaged or from another history, so Caraka cannot tell what you took back since the backup. Groups and grants are asked for again, and the sandbox and the grants in config.yaml are suspended until you resume them in /grants. Notes that you forgot since may be back, so check /memory. Newer tripwire marks may be lost.',
       groupsNotServed: (names: string) =>
         `These groups are not served: ${names}. To serve one again, mention the bot there and confirm its card.`,
       schedulesLeftOut: (names: string) =>
@@ -86,9 +87,9 @@ export const backupTexts = catalogue(
     withSchedules: 'pulihkan semua jadwal di cadangan, termasuk yang sudah dihapus',
     changes: {
       compared:
-        'Grup yang dilayani, workspace-nya, persetujuan dan tanda tripwire tetap seperti sebelum pemulihan ini.',
+        'Grup yang dilayani, workspace-nya, izin, kunci dan tanda tripwire tetap seperti sebelum pemulihan ini.',
       notCompared:
-        'Basis data di sini hilang, rusak atau riwayatnya berbeda, jadi Caraka tidak tahu apa yang Anda cabut sejak cadangan dibuat. Grup dan persetujuan akan ditanyakan lagi. Catatan yang sudah dilupakan bisa muncul lagi, jadi periksa /memory. Tanda tripwire yang lebih baru mungkin hilang.',
+        'Basis data di sini hilang, rusak atau riwayatnya berbeda, jadi Caraka tidak tahu apa yang Anda cabut sejak cadangan dibuat. Grup dan izin akan ditanyakan lagi, sedangkan sandbox dan izin di config.yaml ditangguhkan sampai Anda melanjutkannya di /grants. Catatan yang sudah dilupakan bisa muncul lagi, jadi periksa /memory. Tanda tripwire yang lebih baru mungkin hilang.',
       groupsNotServed: (names) =>
         `Grup ini tidak dilayani: ${names}. Untuk melayaninya lagi, sebut bot di sana lalu setujui kartunya.`,
       schedulesLeftOut: (names) =>

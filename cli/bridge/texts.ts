@@ -11,7 +11,7 @@ export const runningTexts = catalogue(
       follow: 'keep printing new lines',
       lines: 'how many past lines to show',
       trustFor: 'how long, at most 60 minutes',
-      bypass: 'switch off all asking, even for high-risk requests',
+      bypass: 'switch off all asking, even for dangerous requests',
     },
     states: {
       starting: 'starting',
@@ -59,7 +59,7 @@ export const runningTexts = catalogue(
       follow: 'terus cetak baris baru',
       lines: 'jumlah baris lama yang ditampilkan',
       trustFor: 'berapa lama, paling lama 60 menit',
-      bypass: 'matikan semua permintaan izin, termasuk yang berisiko tinggi',
+      bypass: 'matikan semua permintaan izin, termasuk yang berbahaya',
     },
     states: {
       starting: 'memulai',

@@ -1,6 +1,43 @@
 // The `allow` section of a workspace: lasting grants that are written in the config.
+import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, join, relative, resolve } from 'node:path';
 import * as z from 'zod/v4';
+import { expandTilde } from '../base/home.ts';
+import { isInFolder } from '../base/paths.ts';
+import { rule } from './hints.ts';
 
-const Values = z.array(z.string().min(1)).default([]);
+/** A program's name and its subcommands, with no flag, path or shell syntax. */
+const COMMAND_PREFIX = /^\w[\w.+-]*(?: \w[\w.:-]*)*$/;
+const HOST_NAME = /^[a-z\d_-]+(?:\.[a-z\d_-]+)*$/i;
+const TOOL_NAME = /^[\w.:/-]+$/;
 
-export const LastingGrants = z.strictObject({ commands: Values, hosts: Values, tools: Values, folders: Values });
+const Folder = z
+  .string()
+  .refine((folder) => isAbsolute(expandTilde(folder)), { ...rule('allowedFolder'), abort: true })
+  .refine((folder) => !isInFolder(homedir(), resolve(expandTilde(folder))), rule('allowedFolderTooWide'));
+
+export const LastingGrants = z.strictObject({
+  commands: z.array(z.string().regex(COMMAND_PREFIX, rule('allowedCommand'))).default([]),
+  hosts: z.array(z.string().regex(HOST_NAME, rule('allowedHost')).toLowerCase()).default([]),
+  tools: z.array(z.string().regex(TOOL_NAME, rule('allowedTool'))).default([]),
+  folders: z.array(Folder).default([]),
+});
+
+function followLinks(path: string) {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path;
+  }
+}
+
+/**
+ * Resolves `~` and links in a folder of `allow.folders`. A link inside a workspace is not followed, since an agent
+ * could point it elsewhere.
+ */
+export function resolveAllowedFolder(folder: string, workspacePaths: string[]) {
+  const path = resolve(expandTilde(folder));
+  const workspacePath = [...workspacePaths, ...workspacePaths.map(followLinks)].find((root) => isInFolder(path, root));
+  return workspacePath ? join(followLinks(workspacePath), relative(workspacePath, path)) : followLinks(path);
+}

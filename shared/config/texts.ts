@@ -78,6 +78,12 @@ export const ruleTexts = catalogue(
     timeZone: 'Use the name of a time zone, such as Asia/Jakarta or Europe/Berlin.',
     proxy: 'Use a whole address that starts with http://, https:// or socks5://.',
     workspaces: 'Add a workspace, such as [{ slug: shop, path: ~/dev/shop }], or run `caraka init`.',
+    allowedCommand:
+      'Give only the program and its subcommands, such as "git fetch" or "gh pr view", with no flags, paths or wildcards.',
+    allowedHost: 'Give one host name, such as registry.npmjs.org, with no https://, port, path or wildcard.',
+    allowedTool: 'Give one tool by the name that its card shows, such as WebSearch, with no brackets or wildcards.',
+    allowedFolder: 'Give the whole path, starting with / or ~/.',
+    allowedFolderTooWide: 'This would open your whole home folder. Name a folder inside it, such as ~/dev/docs.',
     twoForms: 'This does not go with `workspaces`. Move what it says into that list.',
   },
   {
@@ -89,6 +95,13 @@ export const ruleTexts = catalogue(
     timeZone: 'Pakai nama zona waktu, misalnya Asia/Jakarta atau Asia/Makassar.',
     proxy: 'Pakai alamat lengkap yang diawali http://, https:// atau socks5://.',
     workspaces: 'Tambahkan workspace, misalnya [{ slug: toko, path: ~/dev/toko }], atau jalankan `caraka init`.',
+    allowedCommand:
+      'Tulis hanya program dan subperintahnya, misalnya "git fetch" atau "gh pr view", tanpa opsi, path, atau wildcard.',
+    allowedHost: 'Tulis satu nama host, misalnya registry.npmjs.org, tanpa https://, port, path, atau wildcard.',
+    allowedTool: 'Tulis satu alat dengan nama di kartunya, misalnya WebSearch, tanpa kurung atau wildcard.',
+    allowedFolder: 'Tulis path lengkapnya, diawali / atau ~/.',
+    allowedFolderTooWide:
+      'Ini akan membuka seluruh folder home Anda. Sebutkan folder di dalamnya, misalnya ~/dev/docs.',
     twoForms: 'Ini tidak bisa dipakai bersama `workspaces`. Pindahkan isinya ke daftar itu.',
   },
 );

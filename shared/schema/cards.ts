@@ -3,10 +3,17 @@
 // confirms it.
 import type { AuditEvent } from './events.ts';
 
+/**
+ * `task` and `lasting` allowed the request and made a grant, as `grant` did in release 1.0.0. `covered` is a card that a
+ * later grant made unnecessary.
+ */
 export const CARD_OUTCOMES = [
   'open',
   'allow',
+  'task',
+  'lasting',
   'grant',
+  'covered',
   'consented',
   'mended',
   'reject',
@@ -56,6 +63,6 @@ export const CARDS_VIEW_SQL = `
     WHEN kind IN ('question', 'mcp') THEN ${QUESTION_OUTCOME_SQL}
     WHEN outcome = 'note' THEN 'reject'
     WHEN kind = 'consent' AND outcome = 'run' THEN ${CONSENT_OUTCOME_SQL}
-    WHEN outcome IN ('allow', 'grant') THEN ${ALLOW_OUTCOME_SQL}
+    WHEN outcome IN ('allow', 'task', 'lasting', 'grant') THEN ${ALLOW_OUTCOME_SQL}
     ELSE outcome END AS outcome
   FROM choices WHERE request IS NOT NULL AND (kind != 'note' OR closedAt IS NULL)`;

@@ -21,12 +21,15 @@ const requestFields = {
   name: textField,
   form: optionalTextField,
   risk: optionalTextField,
+  sandbox: optionalTextField,
   choice: optionalTextField,
 };
 const outcomeFields = { choice: textField, kind: textField, outcome: textField, digest: textField };
+/** What a grant covers: the kind of request, and the command, host, tool or folder. */
+const coverageFields = { scope: optionalTextField, grant: optionalTextField };
 const forkFields = { fork: textField, digest: optionalTextField };
 
-/** Why a permission request was allowed or rejected. */
+/** Why a permission request was allowed or rejected. `window` is a timed grant. `too-many` is in old rows only. */
 const DecisionBasis = z.enum(['card', 'read', 'sandbox', 'window', 'grant', 'read-only', 'too-many', 'run-ended']);
 
 export const AUDIT_EVENTS = {
@@ -88,14 +91,16 @@ export const AUDIT_EVENTS = {
   'request.asked': { ...requestFields, call: textField, to: textField },
   'request.allowed': { ...requestFields, by: DecisionBasis, trust: optionalTextField },
   'request.rejected': { ...requestFields, by: DecisionBasis },
+  /** A grant was made. `trust` is its id. */
   'trust.opened': {
     trust: textField,
     workspace: textField,
-    minutes: numberField,
-    bypass: z.boolean(),
-    grant: optionalTextField,
+    term: optionalTextField,
+    minutes: numberField.optional(),
+    ...coverageFields,
   },
-  'trust.closed': { trust: textField, workspace: textField, why: textField },
+  /** A grant has ended. */
+  'trust.closed': { trust: textField, workspace: textField, why: textField, ...coverageFields },
 
   'choice.offered': { choice: textField, kind: textField, to: textField, chat: textField, shown: textField },
   'choice.decided': outcomeFields,

@@ -1,4 +1,5 @@
 // The types of rows. tables.ts is generated from the migrations; this file narrows its text columns to unions.
+import type { Scope } from '../wire/permission.ts';
 import type { CARD_OUTCOMES } from './cards.ts';
 import type { RequiredColumns, Tables } from './tables.ts';
 
@@ -11,13 +12,22 @@ export type SessionState =
 interface EnumColumns {
   runs: {
     state: RunState;
-    /** Where the task came from. Trust windows apply only to tasks that a person typed. */
+    /** Where the task came from. Timed grants apply only to tasks that a person typed. */
     origin: 'typed' | 'forward' | 'schedule' | 'agent';
     /** Once the run has been told to stop, the state in which it will end. */
     stopping: 'cancelled' | 'parked' | null;
   };
   /** `opening` while the runner creates the fork, and `settling` while it merges or discards the fork. */
   forks: { state: 'opening' | 'open' | 'settling' };
+  grants: {
+    /** How long it holds. `config` is a lasting grant that is written in the config, and so has no row. */
+    term: 'timed' | 'task' | 'session' | 'lasting' | 'config';
+    /**
+     * What it covers: one scope of a request, every `ordinary` request, or all work inside the `sandbox`. Under `bypass`
+     * and `consent` the agent may act without asking.
+     */
+    scope: Scope['kind'] | 'ordinary' | 'sandbox' | 'bypass' | 'consent';
+  };
   memories: { kind: 'note' | 'observation' };
   cards: { outcome: (typeof CARD_OUTCOMES)[number] };
   sessionStates: { state: SessionState };

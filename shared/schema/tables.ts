@@ -63,10 +63,8 @@ export interface Tables {
     outcome: string | null;
     decidedBy: string | null;
   };
-  consents: {
-    session: string;
-    sender: string;
-    agent: string;
+  endedConfigGrants: {
+    id: string;
   };
   forks: {
     key: string;
@@ -74,6 +72,33 @@ export interface Tables {
     session: string;
     principal: string;
     state: string;
+  };
+  grants: {
+    id: string;
+    workspace: string;
+    term: string;
+    scope: string;
+    value: string;
+    label: string | null;
+    channel: string | null;
+    chat: string | null;
+    room: number | null;
+    thread: string | null;
+    sender: string | null;
+    minutes: number | null;
+    expiresAt: number | null;
+    run: string | null;
+    session: string | null;
+    path: string | null;
+  };
+  heldGrants: {
+    session: string;
+    grantId: string;
+    workspace: string;
+    isRevoked: number;
+  };
+  locks: {
+    workspace: string;
   };
   mcpMailbox: {
     id: number;
@@ -133,6 +158,12 @@ export interface Tables {
     pieces: Buffer;
     openUntil: number;
     dueAt: number;
+  };
+  queuedRequests: {
+    seq: number;
+    id: string;
+    run: string;
+    request: Buffer;
   };
   raisedLimits: {
     day: string;
@@ -267,20 +298,6 @@ export interface Tables {
     failures: number;
     dueAt: number;
   };
-  trust: {
-    id: string;
-    workspace: string;
-    channel: string | null;
-    chat: string | null;
-    room: number | null;
-    thread: string | null;
-    sender: string | null;
-    session: string | null;
-    scope: string | null;
-    label: string | null;
-    bypass: number;
-    expiresAt: number;
-  };
   wrongCodes: {
     scope: string;
     count: number;
@@ -294,8 +311,11 @@ export interface RequiredColumns {
   caught: 'workspace' | 'agent';
   chats: 'channel' | 'id';
   choices: 'id' | 'kind' | 'channel' | 'chat' | 'room' | 'principal' | 'digest' | 'shown' | 'summary' | 'options' | 'takesText' | 'card' | 'createdAt' | 'expiresAt';
-  consents: 'session' | 'sender' | 'agent';
+  endedConfigGrants: 'id';
   forks: 'key' | 'workspace' | 'session' | 'principal' | 'state';
+  grants: 'id' | 'workspace' | 'term' | 'scope';
+  heldGrants: 'session' | 'grantId' | 'workspace';
+  locks: 'workspace';
   mcpMailbox: 'text' | 'createdAt';
   memories: 'kind' | 'channel' | 'chat' | 'sender' | 'text' | 'scope' | 'termPrefix' | 'terms' | 'createdAt';
   messageHashes: 'channel' | 'chat' | 'message' | 'hash' | 'at';
@@ -303,6 +323,7 @@ export interface RequiredColumns {
   outbox: 'id' | 'peer' | 'lane' | 'content' | 'createdAt';
   peers: 'name' | 'boot';
   pendingMessages: 'channel' | 'chat' | 'sender' | 'pieces' | 'openUntil' | 'dueAt';
+  queuedRequests: 'id' | 'run' | 'request';
   raisedLimits: 'day' | 'currency' | 'amount';
   roomWorkspaces: 'channel' | 'chat' | 'workspace';
   runs: 'id' | 'session' | 'workspace' | 'sender' | 'origin' | 'state' | 'createdAt';
@@ -319,6 +340,5 @@ export interface RequiredColumns {
   spending: 'day' | 'channel' | 'chat' | 'currency' | 'amount';
   timers: 'kind' | 'subject' | 'dueAt';
   titenJobs: 'kind' | 'content' | 'dueAt';
-  trust: 'id' | 'workspace' | 'bypass' | 'expiresAt';
   wrongCodes: 'scope' | 'count';
 }

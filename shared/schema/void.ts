@@ -8,7 +8,8 @@ export function cancelPendingWork(db: Sql) {
   const now = Date.now();
   db.run`DELETE FROM pendingMessages`;
   db.run`DELETE FROM outbox`;
-  db.run`DELETE FROM trust`;
+  db.run`DELETE FROM grants WHERE term IN ('timed', 'task')`;
+  db.run`DELETE FROM queuedRequests`;
   db.run`DELETE FROM observing`;
   db.run`DELETE FROM titenJobs`;
   db.run`DELETE FROM mcpMailbox`;

@@ -26,9 +26,9 @@ const allowedIn = (home) => ({
   groups: column(home, 'SELECT id FROM chats WHERE pairedAt IS NOT NULL ORDER BY id'),
   bindings: column(home, "SELECT chat || ' ' || workspace FROM roomWorkspaces WHERE chat LIKE '%001_' ORDER BY 1"),
   schedules: column(home, 'SELECT typed FROM schedules ORDER BY id'),
-  consents: column(home, 'SELECT agent FROM consents ORDER BY 1'),
+  grants: column(home, 'SELECT value FROM grants ORDER BY 1'),
 });
-const NOTHING = { groups: [], bindings: [], schedules: [], consents: [] };
+const NOTHING = { groups: [], bindings: [], schedules: [], grants: [] };
 const notesIn = (home) => column(home, "SELECT text FROM memories WHERE kind = 'note' ORDER BY id");
 
 async function say(text, answer) {
@@ -79,8 +79,12 @@ async function backUpAndMoveOn() {
       VALUES ('channel-telegram', '${REVOKED}', 1, 'Old team'), ('channel-telegram', '${NARROWED}', 1, 'Design');
     INSERT INTO roomWorkspaces VALUES ('channel-telegram', '${REVOKED}', 'shop'),
       ('channel-telegram', '${NARROWED}', 'shop'), ('channel-telegram', '${NARROWED}', 'blog');
-    INSERT INTO consents SELECT session, principal, 'trusted' FROM forks;
-    INSERT INTO consents SELECT session, principal, 'tripped' FROM forks;
+    INSERT INTO sessions (id, channel, chat, room, sender, ownThread, workspace, title, createdAt, usedAt)
+      VALUES ('s', 'channel-telegram', '7', 0, '7', 0, 'blog', '', ${Date.now()}, ${Date.now()});
+    INSERT INTO grants (id, workspace, term, scope, value, session)
+      SELECT value, 'blog', 'session', 'consent', value, 's' FROM json_each('["trusted", "tripped"]');
+    INSERT INTO grants (id, workspace, term, scope, value)
+      VALUES ('a', 'shop', 'lasting', 'host', 'kept.example'), ('b', 'shop', 'lasting', 'host', 'ended.example');
     INSERT INTO caught VALUES ('blog', 'earlier');
     INSERT INTO wrongCodes SELECT session, 1 FROM forks`);
   bridge.home.writePreset({ id: 'mine', acp: { command: 'mine', asksPermission: true } });
@@ -99,7 +103,10 @@ async function backUpAndMoveOn() {
     DELETE FROM roomWorkspaces WHERE chat = '${REVOKED}' OR workspace = 'shop';
     INSERT INTO chats (channel, id, pairedAt) VALUES ('channel-telegram', '${NEWER}', 2);
     INSERT INTO roomWorkspaces VALUES ('channel-telegram', '${NEWER}', 'shop');
-    DELETE FROM consents WHERE agent = 'tripped';
+    DELETE FROM grants WHERE value IN ('tripped', 'ended.example');
+    INSERT INTO endedConfigGrants VALUES ('c');
+    INSERT INTO sandboxSwitches (workspace, isOn, path) VALUES ('blog', 0, '/blog');
+    INSERT INTO locks VALUES ('shop');
     INSERT INTO caught VALUES ('shop', 'tripped');
     UPDATE wrongCodes SET count = 5`);
   bridge.home.writePreset({ id: 'mine', acp: { command: 'mine', asksPermission: false } });
@@ -119,8 +126,11 @@ describe('a restore in the same home', () => {
       groups: [NARROWED, NEWER],
       bindings: [`${NARROWED} blog`, `${NEWER} shop`],
       schedules: ['0 9 1 1 *'],
-      consents: ['trusted'],
+      grants: ['kept.example', 'trusted'],
     });
+    expect(column(home, 'SELECT id FROM endedConfigGrants')).toEqual(['c']);
+    expect(column(home, 'SELECT isOn FROM sandboxSwitches')).toEqual([0]);
+    expect(column(home, 'SELECT workspace FROM locks')).toEqual(['shop']);
     expect(column(home, 'SELECT agent FROM caught ORDER BY 1')).toEqual(['earlier', 'tripped']);
     expect(column(home, 'SELECT count FROM wrongCodes')).toEqual([5]);
     expect(notesIn(home)).toEqual(['we deploy on Fridays']);

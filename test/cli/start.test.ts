@@ -109,7 +109,7 @@ describe('in the foreground', () => {
     expect(Object.keys(await rig.ready())).toEqual(SERVICES);
   });
 
-  it('opens and closes a trust window from the terminal', async () => {
+  it('opens and closes a timed grant from the terminal', async () => {
     expect(await rig.caraka('trust shop --for 30m')).toMatchObject({
       code: 0,
       stdout: expect.stringContaining('shop'),

@@ -80,20 +80,20 @@ const CASES = {
     expect(task.events('prompt')).toHaveLength(1);
   },
 
-  async 'trust window'(stage: Stage) {
+  async 'timed grant'(stage: Stage) {
     const { user } = stage;
     await user.say('@shop');
     await user.sees('New tasks here go to');
     await user.say('/yolo 5m');
-    await user.choose(await user.card('Trust the agent'), 'Open the window');
-    await user.sees('opened a trust window');
+    await user.choose(await user.card('Grant ordinary work'), 'Grant it');
+    await user.sees('granted ordinary work');
     const task = await send(stage, { ask: edit('notes.txt', 'hello\n') }, { ask: shell('git push --force') });
     const risky = await user.card('git push --force');
     expect(task.events('outcome').map(({ outcome }) => outcome)).toEqual(['allow_once']);
     await user.choose(risky, 'Reject');
     await stage.bridge.settled();
     await user.say('/lock');
-    await user.sees('1 standing permission closed');
+    await user.sees('1 grant ended');
   },
 
   async question(stage: Stage) {

@@ -100,13 +100,19 @@ describe('a card', () => {
     await owner.sees('Finished.');
   });
 
-  it('is refused past five undecided', async () => {
-    const task = give([{ ask: [1, 2, 3, 4, 5, 6].map((n) => shell(`rm ${n}`)) }]);
-    await owner.sees('five cards are already waiting');
-    expect(await task.event('outcome')).toMatchObject({ index: 5, outcome: 'reject_once' });
+  it('waits its turn past five undecided, across a restart of the gateway', async () => {
+    const task = give([{ ask: [1, 2, 3, 4, 5, 6, 7].map((n) => shell(`rm ${n}`)) }]);
+    const first = await owner.card('rm 1');
+    const queued = () => bridge.db().prepare('SELECT count(*) FROM queuedRequests').pluck().get();
+    await bridge.until('two to wait', () => queued() === 2);
+    await bridge.kill('gateway');
+    owner.tap(first, 'Reject');
+    await owner.card('rm 6');
+    expect(outcomes(task)).toEqual([[0, 'reject_once']]);
     owner.say('/stop');
     await owner.sees('Stopped');
     expect(task.events('outcome').filter(({ outcome }) => outcome === 'allow_once')).toEqual([]);
+    expect(queued()).toBe(0);
     expect(
       bridge.tg.view(owner.chat).filter(({ thread, buttons }) => thread === owner.thread && buttons.length),
     ).toEqual([]);
@@ -157,24 +163,22 @@ describe('fewer taps', () => {
     expect(JSON.parse(bridge.audit('request.allowed').at(-1).detail).by).toBe('read');
   });
 
-  it('grants that exact command, in that session, until /lock', async () => {
+  it('grants a command for one task, and asks again in the next', async () => {
     const task = give([{ ask: shell('npm test') }, { ask: shell('npm test') }, { ask: shell('npm run build') }]);
-    owner.tap(await owner.card('npm test'), 'for an hour');
-    owner.tap(await owner.card('npm run build'), 'Reject');
+    owner.tap(await owner.card('npm test'), 'for this task');
+    const other = await owner.card('npm run build');
+    owner.say('/grants');
+    await owner.card(/shop: .*npm test.* for the running task/);
+    owner.tap(other, 'Reject');
     await owner.sees('1 allowed without a card');
     expect(task.events('outcome').map(({ outcome }) => outcome)).toEqual(['allow_once', 'allow_once', 'reject_once']);
-    owner.say('/grants');
-    await owner.sees('Grant on shop for npm test');
 
-    owner.thread = undefined;
     give([{ ask: shell('npm test') }]);
     owner.tap(await owner.card('npm test'), 'Reject');
     await owner.sees('Finished.');
-    owner.say('/lock');
-    await owner.sees('1 standing permission closed');
   });
 
-  it('offers no grant for a high-risk request, and says why it is one', async () => {
+  it('offers no grant for a dangerous request, and says why it is one', async () => {
     give([{ ask: shell('git push --force') }]);
     const card = await owner.card('⚠️');
     expect(card.buttons).toHaveLength(3);
@@ -183,11 +187,11 @@ describe('fewer taps', () => {
   });
 });
 
-describe('a trust window', () => {
+describe('a timed grant', () => {
   const open = async () => {
     owner.say('/yolo 10m');
-    owner.tap(await owner.card('no sandbox'), 'Open');
-    await owner.sees('opened a trust window');
+    owner.tap(await owner.card('no sandbox'), 'Grant');
+    await owner.sees('granted ordinary work');
   };
 
   it.each([
@@ -212,7 +216,7 @@ describe('a trust window', () => {
     owner.tap(card, 'Reject');
     await owner.sees('Forward done.');
     owner.say('/lock');
-    await owner.sees('1 standing permission closed');
+    await owner.sees('1 grant ended');
   });
 
   it('closes when the gateway restarts', async () => {
@@ -226,9 +230,9 @@ describe('a trust window', () => {
 
   it('closes when its time is up', async () => {
     owner.say('/yolo 1s');
-    owner.tap(await owner.card(), 'Open');
-    await owner.sees('has closed');
-    expect(bridge.db().prepare('SELECT * FROM trust').all()).toEqual([]);
+    owner.tap(await owner.card(), 'Grant');
+    await owner.sees('has ended');
+    expect(bridge.db().prepare('SELECT * FROM grants').all()).toEqual([]);
   });
 });
 

@@ -83,7 +83,7 @@ it('stops the workspace that is named, and stops in spite of other words', async
 it('says of every command that takes nothing that the rest was not used', async () => {
   for (const { name } of COMMANDS.filter(({ argument }) => !argument)) {
     owner.say(`/${name} blog`);
-    await owner.sees(name === 'lock' ? /Nothing was open.*were not used/s : `/${name} takes nothing after it`);
+    await owner.sees(name === 'lock' ? /no grants to end.*were not used/s : `/${name} takes nothing after it`);
   }
   expect(bridge.audit('session.closed')).toEqual([]);
 });

@@ -29,8 +29,8 @@ afterEach(async () => {
 
 async function openWindow(duration) {
   owner.say(`/yolo ${duration}`);
-  owner.tap(await owner.card('no sandbox'), 'Open');
-  await owner.sees('opened a trust window');
+  owner.tap(await owner.card('no sandbox'), 'Grant');
+  await owner.sees('granted ordinary work');
 }
 
 it('honours neither a card nor a window that ran out while the machine slept', async () => {
@@ -41,7 +41,7 @@ it('honours neither a card nor a window that ran out while the machine slept', a
   clock.set(11 * MINUTE);
   owner.tap(card, 'Allow');
   await owner.card('paused');
-  await owner.sees('has closed');
+  await owner.sees('has ended');
   expect((await task.event('outcome')).outcome).toBe('cancelled');
 });
 
@@ -51,7 +51,7 @@ it('does not stretch a window, or cut a card short, when the clock is set back',
   const task = bridge.agent.script([{ ask: shell('rm b') }, { say: 'Finished.' }]);
   bridge.tg.say(task.prompt, { thread: owner.thread });
   const card = await owner.card('rm b');
-  await owner.sees('has closed');
+  await owner.sees('has ended');
   owner.tap(card, 'Allow');
   await owner.sees('Finished.');
 });

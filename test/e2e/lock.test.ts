@@ -20,14 +20,14 @@ it.each(['chat', 'terminal'])('ends a consent, and the turn that relies on it, f
   owner.tap(await owner.card('can act without approval'), 'Run');
   await task.event('wait');
   owner.say('/grants');
-  await owner.sees('bold runs without approval in shop');
+  await owner.sees('shop: bold runs without approval');
 
   if (from === 'chat') {
     owner.say('/lock');
-    await owner.sees('1 standing permission closed');
+    await owner.sees('1 grant ended');
   } else {
     const said = execFileSync(process.execPath, [bundle('caraka'), 'lock'], { env: bridge.env, encoding: 'utf8' });
-    expect(said).toContain('1 standing permission closed');
+    expect(said).toContain('1 grant ended');
   }
   await owner.sees('Stopped');
   await bridge.until('the end of the agent', () => !agent.alive().length);

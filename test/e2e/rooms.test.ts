@@ -89,13 +89,13 @@ it("lets only a task's sender decide or steer it, and gives a second sender noth
   colleague.say('/yolo 5m');
   await colleague.sees('Only the operator');
   give(operator, [{ ask: shell('npm test') }]);
-  operator.tap(await operator.card(), 'for an hour');
+  operator.tap(await operator.card(), 'for this task');
   await finish(operator);
   operator.say('/yolo 5m');
   const offer = await operator.card();
-  colleague.tap(offer, 'Open');
-  operator.tap(offer, 'Open');
-  await operator.sees('opened a trust window');
+  colleague.tap(offer, 'Grant');
+  operator.tap(offer, 'Grant');
+  await operator.sees('granted ordinary work');
 
   const task = give(colleague, [{ ask: shell('npm test') }]);
   const card = await colleague.card('npm test');
@@ -111,7 +111,7 @@ it("lets only a task's sender decide or steer it, and gives a second sender noth
   bridge.owner.tap(await bridge.owner.card('npm test'), 'Reject');
   await bridge.owner.sees('Finished.');
   operator.say('/lock');
-  await operator.sees('2 standing permissions closed');
+  await operator.sees('1 grant ended');
 });
 
 it.each([
@@ -125,7 +125,7 @@ it.each([
   expect(task.events('outcome').map(({ outcome }) => outcome)).toEqual(['allow_once', 'reject_once', 'reject_once']);
   expect(JSON.parse(bridge.audit('request.rejected').at(-1).detail).by).toBe('read-only');
   person.say('/yolo 5m');
-  await person.sees(/read-only, so no trust|Only the operator/);
+  await person.sees(/read-only, so nothing|Only the operator/);
 });
 
 it('lets nothing of a direct chat, its memory or .env reach a room through any command', async () => {
@@ -140,7 +140,7 @@ it('lets nothing of a direct chat, its memory or .env reach a room through any c
     { wait: true },
   ]);
   owner.say(`canarytitle ${running.prompt}`);
-  owner.tap(await owner.card('canarygrant'), 'for an hour');
+  owner.tap(await owner.card('canarygrant'), 'for this task');
   await running.event('wait');
   owner.say('canaryqueued');
   await owner.sees('number 1');

@@ -82,8 +82,8 @@ describe('a home with an open card of every kind', () => {
     expect(readFileSync(join(cwd, 'prices.txt'), 'utf8')).toBe('tea 3\n');
   });
 
-  it('opens the trust window', async () => {
-    await bridge.tapOld('window', 'Open').sees('opened a trust window on shop for 10 min');
+  it('opens the timed grant', async () => {
+    await bridge.tapOld('window', 'Open').sees('granted ordinary work in shop for 10 min');
   });
 
   it('adds the schedule', async () => {

@@ -25,10 +25,11 @@ export const approvalsPanel: Panel = (page) => {
     },
     query.before,
   );
-  const linkToAudit = (kind: 'window' | 'grant') => link(hrefTo(page, 'audit', { kind }), texts.kinds[kind]);
+  const linkToAudit = (kind: 'sandbox' | 'window' | 'grant') =>
+    link(hrefTo(page, 'audit', { kind }), texts.kinds[kind]);
   return {
     panel: 'approvals',
-    lead: html`${texts.leads.approvals} ${linkToAudit('window')} · ${linkToAudit('grant')}`,
+    lead: html`${texts.leads.approvals} ${linkToAudit('sandbox')} · ${linkToAudit('window')} · ${linkToAudit('grant')}`,
     controls: drawSearchForm(page, [['outcome', texts.any.outcome, toSelectOptions(CARD_OUTCOMES, texts.states)]]),
     body: drawListing(page, cardsPage, texts.empty.approvals, [
       [columns.request, (card) => linkToCard(page, card), 'main'],

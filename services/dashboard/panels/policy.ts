@@ -1,14 +1,15 @@
-// The policy page shows who may do what. It combines the current config file with the groups, trust windows, grants and
-// consents in the database.
+// The policy page shows who may do what. It combines the current config file with the groups and grants in the
+// database.
 
 import { html } from 'hono/html';
 import { acceptedRoomsIn, operatorIn } from '../../../shared/config/access.ts';
 import { accessByChannel, type Config } from '../../../shared/config/schema.ts';
 import { presetTexts } from '../../../shared/presets/texts.ts';
 import { actorOf } from '../../../shared/schema/actor.ts';
-import { areConsentsInForce, isTrustInForce, kindOfTrust } from '../../../shared/schema/trust.ts';
+import { scopeTexts } from '../../../shared/schema/grant-texts.ts';
+import type { Grant } from '../../../shared/schema/grants.ts';
 import { consentReasonsFor } from '../store/consent.ts';
-import { isGatewayUp } from '../store/services.ts';
+import { currentGrants } from '../store/grants.ts';
 import { drawInlineMarkdown } from '../view/card.ts';
 import { hrefTo, type Page, type Panel } from '../view/page.ts';
 import {
@@ -23,36 +24,25 @@ import {
   link,
 } from '../view/parts.ts';
 
-function trustListItems(page: Page): ListItem[] {
-  const { texts, format, db, now } = page;
-  // Trust windows and grants end when the gateway restarts, so show none while the gateway is down.
-  if (!isGatewayUp(page.home)) return [];
-  const activeTrust = db.from('trust').all`ORDER BY expiresAt`.filter((trust) => isTrustInForce(trust, now));
-  return activeTrust.map((trust) => {
-    const { workspace, channel, sender, label, bypass, expiresAt } = trust;
-    const kind = kindOfTrust(trust) === 'grant' ? 'granted' : 'window';
-    return [
-      [workspace, label && html` <code>${label}</code>`],
-      `${channel ? actorOf(channel, sender) : 'terminal'} · ${texts.expiresIn(format.duration(expiresAt - now))}`,
-      drawBadge(page, bypass ? 'bypass' : kind),
-    ];
-  });
+function badgeOf({ scope, term, isSuspended }: Grant) {
+  if (isSuspended) return 'suspended';
+  if (scope === 'consent') return 'consented';
+  return scope === 'bypass' ? 'bypass' : `${term}Grant`;
 }
 
-function consentListItems(page: Page): ListItem[] {
-  const { db } = page;
-  const sessions = db.from('sessions').all`WHERE id IN (SELECT session FROM consents) ORDER BY usedAt DESC`;
-  return sessions
-    .filter(areConsentsInForce)
-    .flatMap(({ id, workspace, channel, title }) =>
-      db.from('consents').all`WHERE session = ${id}`.map(
-        ({ agent, sender }): ListItem => [
-          html`${workspace} <code>${agent}</code>`,
-          [`${actorOf(channel, sender)} · `, link(hrefTo(page, 'runs', { session: id }), title || id)],
-          drawBadge(page, 'consented'),
-        ],
-      ),
-    );
+function grantListItem(page: Page, grant: Grant): ListItem {
+  const { texts, format, db, now } = page;
+  const { workspace, term, channel, sender = null, session, expiresAt } = grant;
+  const title = session && db.from('sessions', ['title']).get`WHERE id = ${session}`?.title;
+  return [
+    [`${workspace}: `, drawInlineMarkdown(scopeTexts[page.config.language].describe(grant))],
+    [
+      channel ? actorOf(channel, sender) : term === 'timed' && 'terminal',
+      session && [' · ', link(hrefTo(page, 'runs', { session }), title || session)],
+      expiresAt && ` · ${texts.expiresIn(format.duration(expiresAt - now))}`,
+    ],
+    drawBadge(page, badgeOf(grant)),
+  ];
 }
 
 function describeRoomRole({ db, texts }: Page, config: Config, channel: string, chat: string) {
@@ -107,9 +97,11 @@ export const policyPanel: Panel = (page) => {
       consentReason && drawBadge(page, 'mayNotAsk'),
     ];
   });
-  const trustAndConsentItems = [...trustListItems(page), ...consentListItems(page)];
+  const grantItems = currentGrants(page, page.home, config.workspaces, page.now).map((grant) =>
+    grantListItem(page, grant),
+  );
   const emptyStateHtml = drawEmptyState(
-    consentReasons.size ? texts.noConsentYet([...consentReasons.keys()].join(', ')) : texts.empty.trust,
+    consentReasons.size ? texts.noConsentYet([...consentReasons.keys()].join(', ')) : texts.empty.grants,
   );
   const limitsHtml = drawDefinitionList([
     [texts.limits.messages, format.number(messagesPerMinute)],
@@ -120,7 +112,7 @@ export const policyPanel: Panel = (page) => {
     panel: 'policy',
     lead: drawTextWithCode(texts.leads.policy),
     body: html`<div class="halves">
-      ${drawSection(texts.trustOpen, trustAndConsentItems.length ? drawItemList(trustAndConsentItems) : emptyStateHtml, link(hrefTo(page, 'audit', { kind: 'trust' }), texts.history))}
+      ${drawSection(texts.grants, grantItems.length ? drawItemList(grantItems) : emptyStateHtml, link(hrefTo(page, 'audit', { kind: 'grantChange' }), texts.history))}
       ${drawSection(texts.schedules, drawScheduleList(page), html`<small>${texts.nextDue}</small>`)}
       ${drawSection(texts.whoMay, drawAccessList(page, config))}
       ${drawSection(texts.whatAsks, drawItemList(texts.risks.map(([risk, rule]) => [risk, drawTextWithCode(rule)])))}

@@ -3,7 +3,7 @@ import { html } from 'hono/html';
 import { type Content, labelFor, type Page } from './page.ts';
 
 const STATES_BY_TONE = {
-  good: ['ready', 'done', 'allow', 'grant', 'answered'],
+  good: ['ready', 'done', 'allow', 'task', 'lasting', 'grant', 'covered', 'answered'],
   bad: ['failed', 'interrupted', 'reject', 'refused', 'bypass', 'consented'],
   warn: [
     'awaiting',
@@ -15,8 +15,11 @@ const STATES_BY_TONE = {
     'late',
     'mayNotAsk',
     'expired',
-    'window',
-    'granted',
+    'timedGrant',
+    'taskGrant',
+    'sessionGrant',
+    'lastingGrant',
+    'configGrant',
   ],
   busy: ['running', 'starting', 'queued', 'preparing', 'assisted'],
 };

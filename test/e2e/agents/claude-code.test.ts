@@ -216,12 +216,12 @@ it('gets the note that came with a rejection before it does anything else', asyn
   expect(existsSync(at('unwanted'))).toBe(false);
 });
 
-it('in a trust window edits without a card, and still asks for what is high-risk', async () => {
+it('in a timed grant edits without a card, and still asks for what is high-risk', async () => {
   send([{ text: 'Ready.' }]);
   await owner.sees('Ready.');
   owner.say('/yolo 5m');
-  owner.tap(await owner.card('Trust the agent'), 'Open');
-  await owner.sees('opened a trust window');
+  owner.tap(await owner.card('Grant ordinary work'), 'Grant');
+  await owner.sees('granted ordinary work');
   send([write(at('trusted.txt')), bash('git clean -fdx'), { text: 'Half done.' }]);
   owner.tap(await owner.card('git clean -fdx'), 'Reject');
   await owner.sees('Half done.');

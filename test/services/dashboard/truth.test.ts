@@ -78,10 +78,12 @@ it('lists a consent while it is in force, and never says that an agent that does
   owner.say('tidy up');
   owner.tap(await owner.card('can act without approval'), 'Run');
   await owner.sees('Noted.');
-  expect(await words('policy')).toMatch(new RegExp(`shop bold telegram:${OWNER} · tidy up Runs without approval`));
+  expect(await words('policy')).toMatch(
+    new RegExp(`shop: bold runs without approval telegram:${OWNER} · tidy up Runs without approval`),
+  );
 
   owner.say('/lock');
-  await owner.sees('closed');
+  await owner.sees('1 grant ended');
   expect(await badges('policy')).not.toContain('Runs without approval');
   owner.say('go on');
   const again = await owner.card('can act without approval');

@@ -20,7 +20,7 @@ it('keeps an order that the disk failed to read, and sends it once the disk work
     throw new Database.SqliteError('disk I/O error', 'SQLITE_IOERR_READ');
   });
   expect(gateway.write('/grants')).toBe('');
-  await expect.poll(() => gateway.ordersOf('send').at(0)?.text, { timeout: 10_000 }).toContain('No trust window');
+  await expect.poll(() => gateway.ordersOf('send').at(0)?.text, { timeout: 10_000 }).toContain('no grants');
 });
 
 it("gives a restarted runner none of its predecessor's orders, even if its hello cannot be handled", async () => {

@@ -52,7 +52,7 @@ it('gives up an order that cannot be read, and no other', async () => {
   gateway.database.exec("UPDATE outbox SET content = x'00'");
   gateway.connect('agent-runner');
   await expect.poll(() => count(gateway, 'outbox')).toBe(0);
-  expect(gateway.write('/grants')).toContain('No trust window');
+  expect(gateway.write('/grants')).toContain('no grants');
 });
 
 it("takes back a failed handler's changes, tells the sender, and handles the next message", () => {

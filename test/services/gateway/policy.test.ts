@@ -1,51 +1,128 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { signOption, verifyOption } from '../../../services/gateway/core/choices/signing.ts';
-import { bypassFor, judge } from '../../../services/gateway/features/approvals/policy.ts';
+import { grantOfferFor } from '../../../services/gateway/features/approvals/grants/offer.ts';
+import { judge, usableGrants } from '../../../services/gateway/features/approvals/grants/policy.ts';
 import { startInProcess } from '../../support/in-process.ts';
 
-const settings = { seed: 7, numRuns: 3000 };
-const either = fc.constantFrom('a', 'b');
-const trust = fc.record({
-  workspace: either,
-  channel: fc.option(either),
-  chat: either,
-  sender: either,
-  session: either,
-  scope: fc.option(either, { freq: 2 }),
-  bypass: fc.constantFrom(0, 1),
-  expiresAt: fc.constantFrom(9, 10, 11, 11),
-});
-const standing = fc.record({
-  ...Object.fromEntries(['workspace', 'session', 'channel', 'chat', 'sender'].map((name) => [name, either])),
-  typed: fc.boolean(),
-  inOperatorsOwnChat: fc.boolean(),
-  readOnly: fc.boolean(),
-  trusts: fc.array(trust, { minLength: 4 }),
-  now: fc.constant(10),
-});
+const settings = { seed: 7, numRuns: 6000 };
+/** Mostly `a`, so that grants often match the run. */
+const name = fc.constantFrom('a', 'a', 'a', 'a', 'b');
+const rarely = fc.constantFrom(false, false, false, false, true);
+const value = fc.constantFrom('/x', '/x', '/x/y', '/xy');
+const kind = fc.constantFrom('command', 'host', 'folder');
+const grant = fc
+  .record({
+    limits: fc.oneof(
+      fc.record({
+        term: fc.constant('timed'),
+        scope: fc.constantFrom('ordinary', 'bypass'),
+        expiresAt: fc.constantFrom(9, 10, 11, 11),
+      }),
+      fc.record({ term: fc.constant('task'), scope: fc.oneof(kind, kind, fc.constant('ordinary')), run: name }),
+      fc.record({ term: fc.constant('session'), scope: fc.constantFrom('host', 'consent') }),
+      fc.record({ term: fc.constantFrom('lasting', 'config'), scope: kind, isSuspended: rarely }),
+      fc.record({ term: fc.constant('lasting'), scope: fc.constant('sandbox'), isSuspended: rarely }),
+    ),
+    value,
+    channel: fc.option(name),
+    ...Object.fromEntries(['workspace', 'chat', 'sender', 'session'].map((field) => [field, name])),
+  })
+  .map(({ limits, ...fields }) => ({ ...fields, ...limits }));
+const situation = fc
+  .record({
+    ...Object.fromEntries(['workspace', 'run', 'session', 'channel', 'chat', 'sender'].map((field) => [field, name])),
+    origin: fc.constantFrom('typed', 'typed', 'schedule', 'forward'),
+    inOperatorsOwnChat: fc.boolean(),
+    readOnly: rarely,
+    grants: fc.array(grant, { minLength: 3 }),
+  })
+  .map((run) => ({ ...run, typed: run.origin === 'typed', forwarded: run.origin === 'forward', now: 10 }));
 const request = fc.record({
-  risk: fc.constantFrom('read', 'ordinary', 'ordinary', 'high'),
-  scope: fc.option(either, { nil: undefined }),
+  form: fc.constantFrom('command', 'command', 'other', 'host', 'plan'),
+  risk: fc.constantFrom('read', 'ordinary', 'ordinary', 'unknown', 'dangerous'),
+  sandbox: fc.constantFrom(undefined, undefined, 'inside', 'leaves'),
+  scopes: fc.option(fc.array(fc.record({ kind, value, mayLast: fc.boolean() }), { minLength: 1, maxLength: 2 }), {
+    nil: undefined,
+  }),
 });
 
-it('allows without a card only a read, or an ordinary request under a live trust of its own sender', () => {
-  let trusted = 0;
-  const property = fc.property(request, standing, (asked, run) => {
+function expectGrantToBelongToRun(used, run) {
+  const { workspace, channel, chat, sender, session } = run;
+  expect(used.workspace).toBe(workspace);
+  expect(used.isSuspended).toBeFalsy();
+  if (used.term === 'task') expect(used.run).toBe(run.run);
+  if (used.term === 'session') expect(used).toMatchObject({ session, sender });
+  if (used.term !== 'timed') return;
+  expect([run.origin, used.expiresAt]).toEqual(['typed', 11]);
+  if (used.channel) expect(used).toMatchObject({ channel, chat, sender });
+  else expect(run.inOperatorsOwnChat).toBe(true);
+}
+
+/** Checks that the grants may cover the request, and returns the rule by which they do. */
+function ruleThatCovers(asked, grants) {
+  const [{ scope, term }] = grants;
+  if (asked.sandbox === 'inside' && (scope === 'sandbox' || term === 'timed')) return `inside, ${term}`;
+  expect(asked.risk).not.toBe('dangerous');
+  if (scope === 'ordinary' || scope === 'bypass') {
+    expect(asked.risk).toBe('ordinary');
+    expect([asked.sandbox, asked.form, ...(asked.scopes ?? []).map((each) => each.kind)].join()).not.toMatch(
+      /leaves|host/,
+    );
+    return `ordinary, ${term}`;
+  }
+  expect(grants.map((used) => used.scope)).toEqual(asked.scopes.map((each) => each.kind));
+  for (const [index, needed] of asked.scopes.entries()) {
+    const used = grants[index];
+    const isParentFolder = needed.kind === 'folder' && used.value === '/x' && needed.value === '/x/y';
+    expect(used.value === needed.value || isParentFolder).toBe(true);
+    expect(needed.mayLast || used.term === 'task' || used.term === 'session').toBe(true);
+  }
+  return `named, ${term}`;
+}
+
+it('allows without a card only a read, or what grants in force for that run cover', () => {
+  const rulesSeen = new Set();
+  const property = fc.property(request, situation, (asked, run) => {
     const verdict = judge(asked, run);
-    if (asked.risk === 'read') return void expect(verdict).toEqual({ action: 'allow' });
-    if (run.readOnly) return void expect([verdict.action, bypassFor(run)]).toEqual(['refuse', undefined]);
-    if (verdict.action !== 'allow') return void expect(verdict.action).toBe('ask');
-    trusted++;
-    const { workspace, channel, chat, sender, session } = run;
-    expect([asked.risk, run.typed]).toEqual(['ordinary', true]);
-    expect(verdict.trust).toMatchObject({ workspace, expiresAt: 11 });
-    if (verdict.trust.channel) expect(verdict.trust).toMatchObject({ channel, chat, sender });
-    else expect(run.inOperatorsOwnChat).toBe(true);
-    if (verdict.trust.scope) expect(verdict.trust).toMatchObject({ scope: asked.scope, session });
+    if (run.readOnly || run.forwarded) expect(usableGrants(run)).toEqual([]);
+    if (verdict.action !== 'allow') {
+      expect(verdict.action).toBe(run.readOnly ? 'refuse' : 'ask');
+    } else if (!verdict.grants.length) {
+      expect([asked.risk, asked.sandbox === 'leaves', asked.form === 'host']).toEqual(['read', false, false]);
+    } else {
+      expect([run.readOnly, run.forwarded, asked.form === 'plan']).toEqual([false, false, false]);
+      for (const used of verdict.grants) expectGrantToBelongToRun(used, run);
+      rulesSeen.add(ruleThatCovers(asked, verdict.grants));
+    }
   });
   fc.assert(property, settings);
-  expect(trusted).toBeGreaterThan(20);
+  expect([...rulesSeen].sort()).toEqual([
+    'inside, lasting',
+    'inside, timed',
+    'named, config',
+    'named, lasting',
+    'named, session',
+    'named, task',
+    'ordinary, task',
+    'ordinary, timed',
+  ]);
+});
+
+it('offers only a grant that would cover the same request next time', () => {
+  let offerCount = 0;
+  const property = fc.property(request, situation, fc.boolean(), (asked, run, mayMakeLasting) => {
+    if (asked.form === 'plan' || judge(asked, run).action !== 'ask') return;
+    const offer = grantOfferFor(asked, run, mayMakeLasting);
+    if (!mayMakeLasting) expect(offer?.terms ?? []).not.toContain('lasting');
+    for (const term of offer?.terms ?? []) {
+      offerCount++;
+      const made = offer.covers.map((coverage) => ({ ...coverage, term, workspace: run.workspace, run: run.run }));
+      expect(judge(asked, { ...run, grants: [...run.grants, ...made] }).action).toBe('allow');
+    }
+  });
+  fc.assert(property, { ...settings, numRuns: 2000 });
+  expect(offerCount).toBeGreaterThan(100);
 });
 
 it('accepts a button only for the very choice and option that it was signed for', () => {

@@ -7,9 +7,9 @@ import { AUDIT_EVENTS } from '../../../shared/schema/events.ts';
 import { COLLEAGUE, OPERATOR, openInProcess, startInProcess } from '../../support/in-process.ts';
 
 const ended = (run, outcome = 'done') => ({ type: 'run.ended', run, outcome, answer: { text: 'Finished.' } });
-const request = { call: 'c', digest: 'd', form: 'command', title: 'rm a', body: { text: 'rm a' }, risk: 'high' };
+const request = { call: 'c', digest: 'd', form: 'command', title: 'rm a', body: { text: 'rm a' }, risk: 'dangerous' };
 
-const OPTIONAL = FEATURES.filter((feature) => !feature.requests?.message);
+const OPTIONAL = FEATURES.filter((feature) => feature.commands && !feature.requests?.message);
 
 it.each(OPTIONAL.map((feature) => [feature.commands[0].name, feature]))(
   'runs a task without the feature of /%s',

@@ -109,7 +109,7 @@ describe('the gateway', () => {
     expect(await channel.say('a', { type: 'run.adopted', run: 'r', session: 's' })).toEqual(refused);
     expect(await channel.say('b', { type: 'trust', workspace: 'shop', minutes: 5, bypass: true })).toEqual(refused);
     expect(await connect('control-x').say('c', message('run this'))).toEqual(refused);
-    expect(bridge.db().prepare('SELECT count(*) FROM trust').pluck().get()).toBe(0);
+    expect(bridge.db().prepare('SELECT count(*) FROM grants').pluck().get()).toBe(0);
   });
 
   it('ignores a repeated fact, also after a restart, and makes messages past the rate limit wait', async () => {

@@ -21,6 +21,6 @@ it('gives the terminal and the dashboard the same errors and refusals', () => {
 it('finds the rows of a kind through an index', () => {
   const [{ detail }] = database
     .prepare(`EXPLAIN QUERY PLAN SELECT id FROM audit WHERE ${AUDIT_KIND_SQL} = ?`)
-    .all('trust');
+    .all('grantChange');
   expect(detail).toContain('INDEX audit_kind');
 });

@@ -110,8 +110,14 @@ export function decideByText(gw: Gateway, message: Incoming, workspace?: string)
   return !refusal;
 }
 
-export function withdraw(gw: Gateway, choiceRow: ChoiceRow, note: string) {
-  if (closeChoice(gw, choiceRow, 'withdrawn')) showOutcome(gw, choiceRow, note);
+/** Closes a choice that needs no decision any more. The outcome is `covered` if a grant has allowed its request. */
+export function withdraw(
+  gw: Gateway,
+  choiceRow: ChoiceRow,
+  note: string,
+  outcome: 'withdrawn' | 'covered' = 'withdrawn',
+) {
+  if (closeChoice(gw, choiceRow, outcome)) showOutcome(gw, choiceRow, note);
 }
 
 export function expireChoice(gw: Gateway, id: string) {

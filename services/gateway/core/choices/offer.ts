@@ -26,7 +26,7 @@ import { choiceTexts } from './texts.ts';
 export const MAX_OPTIONS = 25;
 const MAX_LABEL_CHARS = 60;
 /** A card longer than this may be cut off in the chat, so the instructions for answering it go above its text. */
-const SHORT_CARD_CHARS = 1500;
+export const SHORT_CARD_CHARS = 1500;
 
 /** A reference to a card that is already in the chat, so that a new choice can replace it. */
 export type Card = Pick<ChoiceRow, 'card'>;

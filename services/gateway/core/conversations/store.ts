@@ -94,14 +94,6 @@ export const findSessionByAgentSession = (gw: Gateway, workspace: string, agent:
   sqlOf(gw).from('sessions')
     .get`WHERE workspace = ${workspace} AND agentSessionOf = ${agent} AND agentSession = ${agentSession}`;
 
-/**
- * Lists the keys of the workspace's open forks. Every such key starts with `<slug>+`. The query matches that prefix
- * with a range, using the fact that the comma follows the plus sign in ASCII.
- */
-export const forkKeysOf = (gw: Gateway, slug: string) =>
-  sqlOf(gw)
-    .texts`SELECT DISTINCT workspace FROM sessions WHERE workspace > ${slug} || '+' AND workspace < ${slug} || ','`;
-
 export const sessionStateOf = (gw: Gateway, id: string) =>
   sqlOf(gw).from('sessionStates').get`WHERE id = ${id}`?.state ?? 'idle';
 

@@ -2,9 +2,13 @@
 
 import type { Language } from '../../../../shared/base/catalogue.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
-import { code, fence, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import { code, fence, lines, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import { scopeTexts } from '../../../../shared/schema/grant-texts.ts';
+import type { Coverage } from '../../../../shared/schema/grants.ts';
 import type { PermissionRequest } from '../../../../shared/wire/permission.ts';
 import type { Option } from '../../core/choices/kind.ts';
+import { SHORT_CARD_CHARS } from '../../core/choices/offer.ts';
+import type { GrantOffer } from './grants/offer.ts';
 import { approvalTexts } from './texts.ts';
 
 const FENCE_LANGUAGES = { command: 'sh', diff: 'diff', host: '', other: '' };
@@ -13,31 +17,54 @@ const FENCE_LANGUAGES = { command: 'sh', diff: 'diff', host: '', other: '' };
 export const nameOfRequest = ({ form, title, body }: PermissionRequest, maxChars: number) =>
   shorten(form === 'command' ? body.text : title, maxChars);
 
-export function drawCard(request: PermissionRequest, language: Language, { grantable }: { grantable: boolean }) {
+export const describeCoverage = (covers: Coverage[], language: Language) =>
+  covers.map(scopeTexts[language].describe).join(', ');
+
+interface GrantNotes {
+  offer?: GrantOffer;
+  isLocked: boolean;
+  /** An entry of `allow.commands` that looks as if it should have covered the request. */
+  uselessConfigCommand?: string;
+}
+
+function optionsFor({ form }: PermissionRequest, language: Language, offer?: GrantOffer): Option[] {
   const texts = approvalTexts[language];
-  const { form, title, body, reason } = request;
-  const options: Option[] = [
+  const grantLabels = { task: form === 'plan' ? texts.planTaskButton : texts.taskButton, lasting: texts.alwaysButton };
+  return [
     { value: 'allow', label: form === 'plan' ? texts.approveButton : texts.allowButton, style: 'good' },
     { value: 'reject', label: texts.rejectButton, style: 'danger' },
     { value: 'note', label: texts.noteButton },
+    ...(offer?.terms ?? []).map((term) => ({ value: term, label: grantLabels[term] })),
   ];
-  if (grantable)
-    options.push({
-      value: 'grant',
-      label: request.scopes?.[0]?.kind === 'edits' ? texts.grantEditsButton : texts.grantButton,
-    });
-  const bodyParagraphs =
+}
+
+export function drawCard(request: PermissionRequest, language: Language, notes: GrantNotes) {
+  const texts = approvalTexts[language];
+  const { form, title, body, reason } = request;
+  const { offer, isLocked, uselessConfigCommand } = notes;
+  const requestText =
     form === 'plan'
-      ? [body.text]
-      : [
+      ? body.text
+      : paragraphs(
           !body.text.includes(title) && literal(title),
           reason && `⚠️ ${reason}`,
           fence(body.text, FENCE_LANGUAGES[form]),
-        ];
+        );
+  const grantText = lines(
+    form === 'host' && texts.hostHoldsForSession,
+    offer && texts.grantCovers(offer.terms, describeCoverage(offer.covers, language)),
+    uselessConfigCommand && texts.uselessConfigCommand(uselessConfigCommand),
+    isLocked && texts.workspaceLocked,
+  );
+  // The end of a long card may be cut off, and what a button grants must be seen.
+  const isLong = requestText.length > SHORT_CARD_CHARS;
   return {
-    text: paragraphs(`${CARD_MARK} **${texts.headings[form]}**`, ...bodyParagraphs),
+    text: paragraphs(
+      `${CARD_MARK} **${texts.headings[form]}**`,
+      ...(isLong ? [grantText, requestText] : [requestText, grantText]),
+    ),
     whole: body.whole,
     summary: md`${code(nameOfRequest(request, 200))}`,
-    options,
+    options: optionsFor(request, language, offer),
   };
 }

@@ -1,7 +1,8 @@
-// An agent that might act without asking runs only after the task's sender has consented on a card. A trust window
-// never skips that card.
+// An agent that might act without asking runs only after the task's sender has consented on a card. Consent is a
+// grant for the session, and no other grant skips its card.
 
 import * as z from 'zod/v4';
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { sha256 } from '../../../../shared/base/ids.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
@@ -13,27 +14,23 @@ import type { Card } from '../../core/choices/offer.ts';
 import { announceAgentContextLost } from '../../core/conversations/agent.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { sessionById } from '../../core/conversations/store.ts';
 import { isOperator } from '../../core/people/access.ts';
 import { stopRun } from '../../core/runs/end.ts';
-import { findLiveRun, isRunning, subjectOf } from '../../core/runs/lookup.ts';
+import { findLiveRun, subjectOf } from '../../core/runs/lookup.ts';
 import { pauseRun } from '../../core/runs/retry.ts';
 import type { Run } from '../../core/runs/store.ts';
-import { findRun, openRunsIn, updateRun } from '../../core/runs/store.ts';
+import { findRun, updateRun } from '../../core/runs/store.ts';
 import { runTexts } from '../../core/runs/texts.ts';
 import { clearTripped, markTripped } from '../../core/workspaces/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
-import { isRunReadOnly } from './situation.ts';
-import { allConsents, deleteConsent, insertConsent, isConsentGiven } from './store.ts';
+import { endGrants, grantFromCard } from './grants/lifecycle.ts';
+import { isRunReadOnly } from './grants/situation.ts';
+import { allGrants, holdGrants } from './grants/store.ts';
 import { approvalTexts } from './texts.ts';
 import { askSender } from './waiting.ts';
-
-/** Whether the run's sender has agreed that this agent may act without asking in the session. */
-export const hasConsent = (gw: Gateway, run: Run, agent: string) =>
-  isConsentGiven(gw, { session: run.session, sender: run.sender, agent }) && !isRunReadOnly(gw, run);
 
 /** Records that the agent never received the task or its context, because consent was not given. */
 function markNeverStarted(gw: Gateway, run: Run) {
@@ -65,7 +62,7 @@ export const consentChoice = choiceKind({
     const { id, digest, name } = choice.payload;
     const run = findLiveRun(gw, choice.run);
     if (!run?.agent) return runTexts[gw.language].runEnded;
-    const { workspace, session, sender, agent } = run;
+    const { workspace, agent } = run;
     const subject = { ...subjectOf(run), actor };
     if (value === 'mended') {
       clearTripped(gw, workspace, agent);
@@ -78,7 +75,7 @@ export const consentChoice = choiceKind({
     }
     // Check read-only again, since the config may have changed after the card was shown.
     if (isRunReadOnly(gw, run)) return refuseInReadOnly(gw, run, name);
-    insertConsent(gw, { session, sender, agent });
+    holdGrants(gw, run, [grantFromCard(gw, run, 'session', { scope: 'consent', value: agent })]);
     audit(gw, 'run.consented', subject, { workspace, agent, choice: choice.id });
     orderRunner(gw, { type: 'decide', id, digest, decision: 'allow' });
     return texts.consented(by.name);
@@ -119,33 +116,9 @@ export function onTripwireFired(gw: Gateway, { run: id, name }: RequestOf<'run.t
   if (!run?.agent) return;
   const { workspace, agent } = run;
   markTripped(gw, workspace, agent);
-  for (const consent of consentsWithSessions(gw))
-    if (consent.agent === agent && consent.inSession.workspace === workspace) deleteConsent(gw, consent);
   audit(gw, 'run.unasked', subjectOf(run), { name, workspace, agent });
-}
-
-export const consentsWithSessions = (gw: Gateway) =>
-  allConsents(gw).map((consent) => ({ ...consent, inSession: sessionById(gw, consent.session) }));
-export type ConsentInSession = ReturnType<typeof consentsWithSessions>[number];
-
-/**
- * Revokes consents and stops the agents that relied on them, since such an agent may still be working or have left
- * background processes.
- */
-export function endConsents(gw: Gateway, consents: ConsentInSession[], actor: string) {
-  for (const consent of consents) {
-    deleteConsent(gw, consent);
-    audit(
-      gw,
-      'consent.ended',
-      { actor, session: consent.session },
-      { workspace: consent.inSession.workspace, agent: consent.agent },
-    );
-  }
-  const reliesOnConsent = (run: Run) =>
-    consents.some(({ session, agent }) => session === run.session && agent === run.agent);
-  for (const workspace of new Set(consents.map((consent) => consent.inSession.workspace))) {
-    const runningRuns = openRunsIn(gw, workspace).filter(isRunning);
-    if (!runningRuns.length || runningRuns.some(reliesOnConsent)) orderRunner(gw, { type: 'agent.end', workspace });
-  }
+  const consents = allGrants(gw).filter(
+    (grant) => grant.scope === 'consent' && grant.value === agent && grant.workspace === mainWorkspaceOf(workspace),
+  );
+  endGrants(gw, consents, 'tripped');
 }

@@ -1,27 +1,31 @@
-// Approvals: an agent's permission requests and questions, and the windows, grants and consents that allow work in
-// advance.
+// Approvals: an agent's permission requests and questions, and the grants that allow work in advance.
 
 import { abandonRun } from '../../core/runs/end.ts';
-import { mayUse } from '../../core/workspaces/workspaces.ts';
 import type { Module } from '../../kernel/context.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
+import { askConsent, consentChoice, onTripwireFired } from './consent.ts';
+import { addSandboxWish, startWithGrants } from './grants/agent-start.ts';
 import {
-  describeTrust,
-  grantsCommand,
-  lockCommand,
-  lockFromTerminal,
-  trustFromTerminal,
-  windowChoice,
+  endGrantsIfSessionClosed,
+  endGrantsOfRun,
+  endGrantsThatRoomLost,
+  matchGrantsToConfig,
+  scheduleReviewsIn,
+} from './grants/lifecycle.ts';
+import { grantListChoice, grantsCommand, summarizeGrants } from './grants/list.ts';
+import { lockCommand, lockFromTerminal, lockIfRestoreAsked, resumeChoice } from './grants/lock.ts';
+import { moveGrants } from './grants/store.ts';
+import {
+  endTimedGrantsAtRestart,
+  expireGrant,
+  grantFromTerminal,
+  timedGrantChoice,
   yoloCommand,
-} from './commands.ts';
-import { askConsent, consentChoice, hasConsent, onTripwireFired } from './consent.ts';
+} from './grants/timed.ts';
 import { noteChoice, permissionChoice, receivePermissionRequest } from './permission.ts';
-import { bypassFor } from './policy.ts';
 import { questionChoice, receiveQuestions } from './questions.ts';
-import { addSandboxWish, sandboxWishForRun } from './sandbox-wish.ts';
-import { situationOf } from './situation.ts';
-import { allTrusts } from './store.ts';
-import { closeTrust, wasOpenedIn } from './trust.ts';
+import { reviewIfRequestsAreQueued, reviewRequests } from './review.ts';
+import { allSealedRequests, deleteQueuedRequestsOf } from './store.ts';
 import { sendCardReminder, withdrawRequest } from './waiting.ts';
 
 export const approvals: Module = {
@@ -32,33 +36,45 @@ export const approvals: Module = {
     consent: askConsent,
     withdrawn: withdrawRequest,
     'run.tripped': onTripwireFired,
-    trust: trustFromTerminal,
+    trust: grantFromTerminal,
     lock: lockFromTerminal,
   },
-  choices: [permissionChoice, noteChoice, questionChoice, consentChoice, windowChoice],
-  timers: {
-    reminder: sendCardReminder,
-    trust(gw, id) {
-      for (const trust of allTrusts(gw)) if (trust.id === id) closeTrust(gw, trust, 'expired');
-    },
-  },
-  onRunStarting: (gw, run, agent) => ({
-    bypass: bypassFor(situationOf(gw, run))?.id,
-    sandbox: sandboxWishForRun(gw, run),
-    consented: hasConsent(gw, run, agent),
-  }),
+  choices: [
+    permissionChoice,
+    noteChoice,
+    questionChoice,
+    consentChoice,
+    timedGrantChoice,
+    grantListChoice,
+    resumeChoice,
+  ],
+  timers: { reminder: sendCardReminder, review: reviewRequests, grant: expireGrant },
   completeOrder: addSandboxWish,
-  onChoiceClosed: (gw, id) => clearTimer(gw, 'reminder', id),
+  sealedValuesInUse: allSealedRequests,
+  describeStatus: summarizeGrants,
+  onStart(gw) {
+    endTimedGrantsAtRestart(gw);
+    matchGrantsToConfig(gw);
+    lockIfRestoreAsked(gw);
+  },
+  onRunStarting: startWithGrants,
+  onRunEnded(gw, run) {
+    deleteQueuedRequestsOf(gw, run.id);
+    endGrantsOfRun(gw, run);
+  },
+  onChoiceClosed(gw, id) {
+    clearTimer(gw, 'reminder', id);
+    reviewIfRequestsAreQueued(gw, id);
+  },
   onRequestFailed(gw, request) {
     if (request.type === 'permission' || request.type === 'questions' || request.type === 'consent')
       abandonRun(gw, request.run);
   },
-  onRoomRebound(gw, room, actor) {
-    for (const trust of allTrusts(gw))
-      if (wasOpenedIn(trust, room) && !mayUse(gw, room, trust.workspace)) closeTrust(gw, trust, 'locked', actor);
+  onTimerFailed(gw, kind, run) {
+    if (kind === 'review') abandonRun(gw, run);
   },
-  onStart(gw) {
-    for (const trust of allTrusts(gw)) closeTrust(gw, trust, 'restart');
-  },
-  describeStatus: describeTrust,
+  onSandboxSwitched: scheduleReviewsIn,
+  onSessionChanged: endGrantsIfSessionClosed,
+  onRoomRebound: endGrantsThatRoomLost,
+  onChatMoved: moveGrants,
 };

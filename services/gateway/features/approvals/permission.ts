@@ -3,16 +3,17 @@
 import * as z from 'zod/v4';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { sha256 } from '../../../../shared/base/ids.ts';
-import { paragraphs } from '../../../../shared/markdown/write.ts';
+import { paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import type { AuditDetail } from '../../../../shared/schema/events.ts';
-import { kindOfTrust } from '../../../../shared/schema/trust.ts';
+import type { Grant } from '../../../../shared/schema/grants.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
-import type { PermissionRequest } from '../../../../shared/wire/permission.ts';
+import { PermissionRequest } from '../../../../shared/wire/permission.ts';
 import type { Choice } from '../../core/choices/kind.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { showState } from '../../core/conversations/threads.ts';
+import { isOperator } from '../../core/people/access.ts';
 import { findLiveRun, subjectOf } from '../../core/runs/lookup.ts';
 import { steer } from '../../core/runs/steer.ts';
 import type { Run } from '../../core/runs/store.ts';
@@ -22,17 +23,33 @@ import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
-import { drawCard, nameOfRequest } from './card.ts';
-import { canBeTrusted, judge, scopeKeyOf } from './policy.ts';
-import { isRunReadOnly, situationOf } from './situation.ts';
-import type { Trust } from './store.ts';
+import { describeCoverage, drawCard, nameOfRequest } from './card.ts';
+import { grantFromCard } from './grants/lifecycle.ts';
+import { findUselessConfigCommand, grantOfferFor, OfferedScope } from './grants/offer.ts';
+import type { AssessedRequest } from './grants/policy.ts';
+import { judge } from './grants/policy.ts';
+import { isRunReadOnly, situationOf } from './grants/situation.ts';
+import { holdGrants, isLocked } from './grants/store.ts';
+import { queueRequest } from './store.ts';
 import { approvalTexts } from './texts.ts';
-import { MAX_TRUST_MINUTES, openTrust } from './trust.ts';
-import { askSender, hasTooManyOpenCards, pauseOnExpiry } from './waiting.ts';
+import { askSender, mustQueue, pauseOnExpiry } from './waiting.ts';
 
-/** The parts of a permission request that are stored with its card. */
-const OpenRequest = z.object({ id: z.string(), digest: z.string(), name: z.string(), scope: z.string().optional() });
+/** The parts of a permission request that are stored with its card. Release 1.0.0 stored only the first three. */
+const OpenRequest = z.object({
+  id: z.string(),
+  digest: z.string(),
+  name: z.string(),
+  assessed: PermissionRequest.pick({ form: true, risk: true, sandbox: true, scopes: true }).optional(),
+  /** What the card's grant buttons cover. */
+  covers: z.array(OfferedScope).optional(),
+});
 type OpenRequest = z.infer<typeof OpenRequest>;
+
+const toOpenRequest = (id: string, request: PermissionRequest) => ({
+  id,
+  digest: request.digest,
+  name: nameOfRequest(request, 200),
+});
 
 type DecisionGrounds = Omit<AuditDetail<'request.allowed'>, 'request' | 'digest' | 'name'>;
 
@@ -88,80 +105,117 @@ function askForNote(gw: Gateway, run: Run, choice: Choice<OpenRequest>): undefin
   });
 }
 
+const mayMakeLastingGrant = (gw: Gateway, run: Run) =>
+  isOperator(gw, placeFor(gw, run).channel, run.sender) && !isLocked(gw, mainWorkspaceOf(run.workspace));
+
+/** Makes the grants that come with the tapped option of an allowed request. */
+function makeGrants(gw: Gateway, run: Run, { name, assessed, covers = [] }: OpenRequest, option: string) {
+  // Check the right to a lasting grant again, since a lock or a new config may have come after the card was shown.
+  const term = option === 'task' || (option === 'lasting' && mayMakeLastingGrant(gw, run)) ? option : undefined;
+  if (term)
+    return covers.map((coverage) =>
+      grantFromCard(gw, run, term, { ...coverage, label: coverage.scope === 'exact' ? shorten(name, 80) : undefined }),
+    );
+  if (assessed?.form !== 'host') return [];
+  // The agent remembers an allowed host for its session, so a plain Allow is a grant too.
+  return [grantFromCard(gw, run, 'session', { scope: 'host', value: assessed.scopes?.[0]?.value ?? name })];
+}
+
 export const permissionChoice = choiceKind<OpenRequest>({
   name: 'permission',
   payload: sealedAs(OpenRequest),
   expire: pauseOnExpiry,
   decide(gw, choice, { by, value }) {
     const texts = approvalTexts[gw.language];
-    const { name, scope } = choice.payload;
+    const { payload } = choice;
     const run = findLiveRun(gw, choice.run);
     if (!run) return runTexts[gw.language].runEnded;
     if (value === 'note') return askForNote(gw, run, choice);
 
     // Check read-only again, since the config may have changed after the card was shown.
     const isAllowed = value !== 'reject' && !isRunReadOnly(gw, run);
-    sendDecisionToAgent(gw, run, choice.payload, isAllowed ? 'allow' : 'reject', { by: 'card', choice: choice.id });
-    if (!isAllowed) return value === 'reject' ? texts.rejected(by.name) : texts.readOnly(name);
-    if (value !== 'grant' || !scope) return texts.allowed(by.name);
-    openTrust(gw, {
-      workspace: mainWorkspaceOf(run.workspace),
-      minutes: MAX_TRUST_MINUTES,
-      opener: { place: choice.place, sender: by.id },
-      grant: { session: run.session, scope, label: scope === 'edits' ? texts.edits : name },
-    });
-    return texts.granted(by.name, scope === 'edits');
+    sendDecisionToAgent(gw, run, payload, isAllowed ? 'allow' : 'reject', { by: 'card', choice: choice.id });
+    if (!isAllowed) return value === 'reject' ? texts.rejected(by.name) : texts.readOnly(payload.name);
+    const grants = makeGrants(gw, run, payload, value);
+    if (payload.assessed?.form === 'host') holdGrants(gw, run, grants);
+    if (!grants[0]) return texts.allowed(by.name);
+    return texts.granted(by.name, grants[0].term, describeCoverage(grants, gw.language));
   },
 });
 
-function allowWithoutCard(gw: Gateway, run: Run, openRequest: OpenRequest, request: PermissionRequest, trust?: Trust) {
-  const { form, risk } = request;
-  if (!trust) return sendDecisionToAgent(gw, run, openRequest, 'allow', { by: 'read', form, risk });
-  sendDecisionToAgent(gw, run, openRequest, 'allow', { by: kindOfTrust(trust), trust: trust.id, form, risk });
-  addAutoAllowed(gw, run.id, nameOfRequest(request, 40));
+/** The audit log's word for why a request needed no card. */
+function basisOf(grant: Grant | undefined): DecisionGrounds['by'] {
+  if (!grant) return 'read';
+  if (grant.scope === 'sandbox') return 'sandbox';
+  return grant.term === 'timed' ? 'window' : 'grant';
+}
+
+export function allowWithoutCard(
+  gw: Gateway,
+  run: Run,
+  openRequest: OpenRequest,
+  { form, risk, sandbox }: AssessedRequest,
+  grants: Grant[],
+) {
+  const by = basisOf(grants[0]);
+  const grantIds = [...new Set(grants.map(({ id }) => id))].join(' ');
+  sendDecisionToAgent(gw, run, openRequest, 'allow', { by, trust: grantIds || undefined, form, risk, sandbox });
+  if (form === 'host') holdGrants(gw, run, grants);
+  // The chat is told what a grant let through. Reads and the sandbox's work are too many for that.
+  if (by === 'read' || by === 'sandbox') return;
+  addAutoAllowed(gw, run.id, shorten(openRequest.name, 40));
   showState(gw, run.session);
 }
 
-export function receivePermissionRequest(gw: Gateway, { run: runId, id, request }: RequestOf<'permission'>) {
-  const texts = approvalTexts[gw.language];
-  const { digest, form, risk, call: toolCallId } = request;
-  const scope = scopeKeyOf(request);
-  const name = nameOfRequest(request, 200);
-  const openRequest = { id, digest, scope, name };
-  const run = findLiveRun(gw, runId);
-  if (!run) {
-    audit(gw, 'request.rejected', { run: runId }, { request: id, digest, name, by: 'run-ended' });
-    return orderRunner(gw, { type: 'decide', id, digest, decision: 'cancel' });
+/** Allows or refuses the request if the policy does. Returns false if it needs a card. */
+export function decideWithoutCard(gw: Gateway, run: Run, id: string, request: PermissionRequest) {
+  const openRequest = toOpenRequest(id, request);
+  const verdict = judge(request, situationOf(gw, run));
+  if (verdict.action === 'allow') allowWithoutCard(gw, run, openRequest, request, verdict.grants);
+  if (verdict.action === 'refuse') {
+    sendDecisionToAgent(gw, run, openRequest, 'reject', { by: 'read-only', form: request.form, risk: request.risk });
+    notify(gw, placeFor(gw, run), approvalTexts[gw.language].readOnly(openRequest.name));
   }
+  return verdict.action !== 'ask';
+}
 
+export function askPermission(gw: Gateway, run: Run, id: string, request: PermissionRequest) {
+  const { digest, form, risk, sandbox, scopes, call: toolCallId } = request;
+  const openRequest = toOpenRequest(id, request);
   const situation = situationOf(gw, run);
-  const verdict = judge(request, situation);
-  if (verdict.action === 'allow' && verdict.bySandbox)
-    return sendDecisionToAgent(gw, run, openRequest, 'allow', { by: 'sandbox', form, risk });
-  if (verdict.action === 'allow') return allowWithoutCard(gw, run, openRequest, request, verdict.trust);
-  if (verdict.action === 'refuse' || hasTooManyOpenCards(gw, run)) {
-    const isRefused = verdict.action === 'refuse';
-    sendDecisionToAgent(gw, run, openRequest, 'reject', { by: isRefused ? 'read-only' : 'too-many', form, risk });
-    return notify(gw, placeFor(gw, run), isRefused ? texts.readOnly(name) : texts.tooMany(name));
-  }
-
+  const offer = grantOfferFor(request, situation, mayMakeLastingGrant(gw, run));
   const card = drawCard(request, gw.language, {
-    grantable: risk === 'ordinary' && Boolean(scope) && canBeTrusted(situation),
+    offer,
+    isLocked: isLocked(gw, situation.workspace),
+    uselessConfigCommand: findUselessConfigCommand(request, situation),
   });
   const choice = askSender(gw, run, permissionChoice, {
     ...card,
-    payload: openRequest,
+    payload: { ...openRequest, assessed: { form, risk, sandbox, scopes }, covers: offer?.covers },
     request: id,
     digest: sha256(`${digest} ${toolCallId}`),
   });
   audit(gw, 'request.asked', subjectOf(run), {
     request: id,
     digest,
-    name,
+    name: openRequest.name,
     form,
     risk,
+    sandbox,
     call: toolCallId,
     choice,
     to: run.sender,
   });
+}
+
+export function receivePermissionRequest(gw: Gateway, { run: runId, id, request }: RequestOf<'permission'>) {
+  const run = findLiveRun(gw, runId);
+  if (!run) {
+    const { digest, name } = toOpenRequest(id, request);
+    audit(gw, 'request.rejected', { run: runId }, { request: id, digest, name, by: 'run-ended' });
+    return orderRunner(gw, { type: 'decide', id, digest, decision: 'cancel' });
+  }
+  if (decideWithoutCard(gw, run, id, request)) return;
+  if (mustQueue(gw, run)) queueRequest(gw, run.id, id, { permission: request });
+  else askPermission(gw, run, id, request);
 }

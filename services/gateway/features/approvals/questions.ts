@@ -14,8 +14,9 @@ import { runTexts } from '../../core/runs/texts.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
+import { queueRequest } from './store.ts';
 import { approvalTexts } from './texts.ts';
-import { askSender, hasTooManyOpenCards, pauseOnExpiry } from './waiting.ts';
+import { askSender, mustQueue, pauseOnExpiry } from './waiting.ts';
 
 /** The most answer buttons on a card. Two places are reserved for Done and Skip. */
 const MAX_ANSWER_BUTTONS = MAX_OPTIONS - 2;
@@ -98,8 +99,13 @@ export const questionChoice: ChoiceKind<QuestionProgress> = {
   },
 };
 
+export function askQuestions(gw: Gateway, run: Run, id: string, questions: Question[]) {
+  askNextQuestion(gw, run, { id, questions, answers: [], picked: [] });
+}
+
 export function receiveQuestions(gw: Gateway, { run: runId, id, questions }: RequestOf<'questions'>) {
   const run = findLiveRun(gw, runId);
-  if (!run || hasTooManyOpenCards(gw, run)) orderRunner(gw, { type: 'answer', id });
-  else askNextQuestion(gw, run, { id, questions, answers: [], picked: [] });
+  if (!run) orderRunner(gw, { type: 'answer', id });
+  else if (mustQueue(gw, run)) queueRequest(gw, run.id, id, { questions });
+  else askQuestions(gw, run, id, questions);
 }

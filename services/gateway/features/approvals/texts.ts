@@ -1,18 +1,7 @@
-import { duration, plural } from '../../../../shared/base/amounts.ts';
-import type { Language } from '../../../../shared/base/catalogue.ts';
+import { duration } from '../../../../shared/base/amounts.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
-import { code, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
-
-interface TrustListEntry {
-  workspace: string;
-  /** A description of the requests that a grant allows. Null for a trust window. */
-  label: string | null;
-  bypass: number;
-  leftMs: number;
-}
-
-/** Formats a number of minutes as a time span, in the given language. */
-const minutesText = (minutes: number, language: Language) => duration(minutes * 60_000, language);
+import { code, md, raw, shorten } from '../../../../shared/markdown/write.ts';
+import type { Grant } from '../../../../shared/schema/grants.ts';
 
 export const approvalTexts = catalogue(
   {
@@ -28,14 +17,25 @@ export const approvalTexts = catalogue(
     rejectButton: 'Reject',
     noteButton: 'Reject with a note',
     noNoteButton: 'Reject without a note',
-    grantButton: 'Allow this for an hour',
-    grantEditsButton: 'Allow edits for an hour',
-    edits: 'edits inside the workspace',
+    taskButton: 'Allow for this task',
+    planTaskButton: 'Approve, and allow work for this task',
+    alwaysButton: 'Allow always in this workspace',
+    grantCovers(terms: Grant['term'][], coverage: string): string {
+      if (terms.length > 1) return `“For this task” and “always” cover ${coverage}.`;
+      return `${terms[0] === 'task' ? '“For this task”' : '“Always”'} covers ${coverage}.`;
+    },
+    hostHoldsForSession: '“Allow” holds for the rest of this session.',
+    uselessConfigCommand: (command: string) =>
+      md`${code(command)} is under \`allow\` in config.yaml, but cannot cover this. An entry must be a whole command that only looks, such as \`git fetch\`.`,
+    workspaceLocked: '🔒 This workspace is locked. The operator can resume its grants in `/grants`.',
     typeNote: '✏️ Send your note for the agent as your next message.',
     replyInRoom: 'To type in a group, reply to this message.',
     allowed: (who: string) => md`✅ Allowed by ${who}`,
-    granted: (who: string, edits: boolean) =>
-      md`✅ Allowed by ${who}, and so for an hour ${edits ? 'are edits inside the workspace' : 'is this exact command'}, in this session. \`/lock\` ends that.`,
+    granted(who: string, term: Grant['term'], coverage: string) {
+      const span = term === 'lasting' ? 'always in this workspace' : `for this ${term}`;
+      return md`✅ Allowed by ${who}, and granted ${span}: ${raw(coverage)}. \`/grants\` can end that.`;
+    },
+    coveredByGrant: '✅ Allowed by a grant',
     rejected: (who: string, note?: string) =>
       note ? md`🚫 Rejected by ${who}: ${shorten(note, 200)}` : md`🚫 Rejected by ${who}`,
     rejectedWithoutNote: '🚫 Rejected. No note came in time.',
@@ -45,7 +45,6 @@ export const approvalTexts = catalogue(
     reminder: (remainingMs: number) =>
       `⏳ The agent is still waiting for you. In ${duration(remainingMs, 'en')} the task will be paused.`,
     readOnly: (name: string) => md`🚫 Refused, because this chat or sender is read-only: ${code(name)}`,
-    tooMany: (name: string) => md`🚫 Refused, because five cards are already waiting: ${code(name)}`,
     doneButton: 'Done',
     skipButton: 'Skip',
     howToReply: (options: boolean, isMultiSelect: boolean): string => {
@@ -54,40 +53,9 @@ export const approvalTexts = catalogue(
     },
     answered: (who: string, parts: string[]) =>
       parts.length ? md`✅ ${who}: ${parts.join(', ')}` : md`Skipped by ${who}`,
-    offerWindow: (workspace: string, minutes: number) =>
-      paragraphs(
-        md`**Trust the agent in ${workspace} for ${minutesText(minutes, 'en')}?**`,
-        'For tasks that you type in this chat, edits, builds, tests and local git will go ahead without a card. Anything high-risk still asks.',
-        "This is no sandbox: a test runs the repository's code.",
-      ),
-    openButton: 'Open the window',
-    cancelButton: 'Cancel',
-    opened: (workspace: string, minutes: number, who: string) =>
-      md`⚡ ${who} opened a trust window on **${workspace}** for ${minutesText(minutes, 'en')}. \`/lock\` closes it.`,
-    notOpened: 'No trust window was opened.',
-    windowClosed: (workspace: string, why: 'expired' | 'restart') =>
-      md`🔒 The trust window on **${workspace}** has closed${why === 'restart' ? ', because Caraka restarted' : ''}. Requests get cards again.`,
-    howLong: 'Say for how long, as in `/yolo 15m`.',
-    windowTooLong: (most: number) => `A trust window lasts at most ${most} minutes. Ask for a shorter one.`,
-    noWindowInReadOnly: 'This chat or sender is read-only, so no trust window can be opened here.',
-    trustEntry: ({ workspace, label, bypass, leftMs: remainingMs }: TrustListEntry) =>
-      label
-        ? md`⚡ Grant on ${workspace} for ${code(label)}: ${duration(remainingMs, 'en')} left`
-        : md`⚡ ${bypass ? 'Bypass' : 'Trust window'} on ${workspace}: ${duration(remainingMs, 'en')} left`,
-    consentEntry: (agent: string, workspace: string) =>
-      md`⚡ ${agent} runs without approval in ${workspace}, in the sessions where that was agreed`,
-    nothingOpen: 'No trust window or grant is open here.',
-    locked: (closed: number) =>
-      closed ? `🔒 Locked: ${plural(closed, 'standing permission')} closed.` : '🔒 Nothing was open.',
-    noSuchWorkspace: (slug: string, known: string[]) =>
-      `There is no workspace "${slug}". The config has: ${known.join(', ')}.`,
-    openedFromTerminal: (workspace: string, minutes: number, bypass: boolean) =>
-      bypass
-        ? `For ${minutesText(minutes, 'en')}, tasks that the operator types in a direct chat run in ${workspace} with no asking at all. When that ends, so does the agent.`
-        : `For ${minutesText(minutes, 'en')}, ordinary requests in ${workspace} need no card, in tasks that the operator types in a direct chat.`,
     consent: (agent: string, workspace: string) => md`**${agent} can act without approval in ${workspace}**`,
     whatConsentMeans:
-      'If you run it, it may change files and run commands with no card, for all your tasks in this session.',
+      'If you run it, it may change files and run commands with no card, for your tasks in this session.',
     fixedButton: 'I have fixed it',
     consented: (name: string) => md`✅ ${name} let it run in this session.`,
     declined: (name: string) => md`🚫 ${name} rejected it. Nothing was run.`,
@@ -109,14 +77,25 @@ export const approvalTexts = catalogue(
     rejectButton: 'Tolak',
     noteButton: 'Tolak dengan catatan',
     noNoteButton: 'Tolak tanpa catatan',
-    grantButton: 'Izinkan ini satu jam',
-    grantEditsButton: 'Izinkan suntingan satu jam',
-    edits: 'suntingan di dalam workspace',
+    taskButton: 'Izinkan untuk tugas ini',
+    planTaskButton: 'Setujui, dan izinkan kerja untuk tugas ini',
+    alwaysButton: 'Izinkan selalu di workspace ini',
+    grantCovers(terms, coverage) {
+      if (terms.length > 1) return `“Untuk tugas ini” dan “selalu” mencakup ${coverage}.`;
+      return `${terms[0] === 'task' ? '“Untuk tugas ini”' : '“Selalu”'} mencakup ${coverage}.`;
+    },
+    hostHoldsForSession: '“Izinkan” berlaku sampai sesi ini berakhir.',
+    uselessConfigCommand: (command) =>
+      md`${code(command)} ada di \`allow\` dalam config.yaml, tetapi tidak bisa mencakup ini. Isinya harus perintah utuh yang hanya melihat, seperti \`git fetch\`.`,
+    workspaceLocked: '🔒 Workspace ini terkunci. Operator bisa melanjutkan izinnya di `/grants`.',
     typeNote: '✏️ Kirim catatan untuk agen sebagai pesan berikutnya.',
     replyInRoom: 'Untuk mengetik di grup, balas pesan ini.',
     allowed: (who) => md`✅ Diizinkan oleh ${who}`,
-    granted: (who, edits) =>
-      md`✅ Diizinkan oleh ${who}. Selama satu jam di sesi ini, ${edits ? 'suntingan di dalam workspace' : 'perintah yang persis sama'} juga diizinkan. \`/lock\` mengakhirinya.`,
+    granted(who, term, coverage) {
+      const span = term === 'lasting' ? 'selalu di workspace ini' : `untuk ${term === 'task' ? 'tugas' : 'sesi'} ini`;
+      return md`✅ Diizinkan oleh ${who}, dan berlaku ${span}: ${raw(coverage)}. \`/grants\` bisa mengakhirinya.`;
+    },
+    coveredByGrant: '✅ Tercakup oleh sebuah izin',
     rejected: (who, note) => (note ? md`🚫 Ditolak oleh ${who}: ${shorten(note, 200)}` : md`🚫 Ditolak oleh ${who}`),
     rejectedWithoutNote: '🚫 Ditolak. Catatan tidak datang tepat waktu.',
     withdrawn: '↩️ Agen menarik permintaan ini.',
@@ -124,7 +103,6 @@ export const approvalTexts = catalogue(
       '⏸ Kartu ini kedaluwarsa, jadi tugas dijeda dan workspace bebas. Anda bisa melanjutkannya dalam 24 jam; agen akan bertanya lagi.',
     reminder: (remainingMs) => `⏳ Agen masih menunggu Anda. Dalam ${duration(remainingMs, 'id')} tugas akan dijeda.`,
     readOnly: (name) => md`🚫 Ditolak, karena chat atau pengirim ini hanya-baca: ${code(name)}`,
-    tooMany: (name) => md`🚫 Ditolak, karena sudah ada lima kartu yang menunggu: ${code(name)}`,
     doneButton: 'Selesai',
     skipButton: 'Lewati',
     howToReply: (options, isMultiSelect) => {
@@ -132,38 +110,9 @@ export const approvalTexts = catalogue(
       return options ? 'Pilih satu, atau ketik jawaban sendiri.' : 'Ketik jawaban Anda.';
     },
     answered: (who, parts) => (parts.length ? md`✅ ${who}: ${parts.join(', ')}` : md`Dilewati oleh ${who}`),
-    offerWindow: (workspace, minutes) =>
-      paragraphs(
-        md`**Percayai agen di ${workspace} selama ${minutesText(minutes, 'id')}?**`,
-        'Untuk tugas yang Anda ketik di chat ini, suntingan, build, tes, dan git lokal berjalan tanpa kartu. Yang berisiko tinggi tetap bertanya.',
-        'Ini bukan sandbox: tes menjalankan kode repositori.',
-      ),
-    openButton: 'Buka jendela',
-    cancelButton: 'Batal',
-    opened: (workspace, minutes, who) =>
-      md`⚡ ${who} membuka jendela kepercayaan di **${workspace}** selama ${minutesText(minutes, 'id')}. \`/lock\` menutupnya.`,
-    notOpened: 'Jendela kepercayaan tidak dibuka.',
-    windowClosed: (workspace, why) =>
-      md`🔒 Jendela kepercayaan di **${workspace}** sudah ditutup${why === 'restart' ? ', karena Caraka dimulai ulang' : ''}. Permintaan kembali memakai kartu.`,
-    howLong: 'Sebutkan lamanya, misalnya `/yolo 15m`.',
-    windowTooLong: (most) => `Jendela kepercayaan paling lama ${most} menit. Minta yang lebih singkat.`,
-    noWindowInReadOnly: 'Chat atau pengirim ini hanya-baca, jadi jendela kepercayaan tidak bisa dibuka di sini.',
-    trustEntry: ({ workspace, label, bypass, leftMs: remainingMs }) =>
-      label
-        ? md`⚡ Izin di ${workspace} untuk ${code(label)}: sisa ${duration(remainingMs, 'id')}`
-        : md`⚡ ${bypass ? 'Bypass' : 'Jendela kepercayaan'} di ${workspace}: sisa ${duration(remainingMs, 'id')}`,
-    consentEntry: (agent, workspace) =>
-      md`⚡ ${agent} berjalan tanpa persetujuan di ${workspace}, di sesi yang sudah menyetujuinya`,
-    nothingOpen: 'Tidak ada jendela kepercayaan atau izin yang terbuka di sini.',
-    locked: (closed) => (closed ? `🔒 Terkunci: ${closed} izin ditutup.` : '🔒 Tidak ada yang terbuka.'),
-    noSuchWorkspace: (slug, known) => `Tidak ada workspace "${slug}". Config berisi: ${known.join(', ')}.`,
-    openedFromTerminal: (workspace, minutes, bypass) =>
-      bypass
-        ? `Selama ${minutesText(minutes, 'id')}, tugas yang diketik operator di chat pribadi berjalan di ${workspace} tanpa bertanya sama sekali. Setelah itu agen dihentikan.`
-        : `Selama ${minutesText(minutes, 'id')}, permintaan biasa di ${workspace} tidak perlu kartu, untuk tugas yang diketik operator di chat pribadi.`,
     consent: (agent, workspace) => md`**${agent} bisa bertindak tanpa persetujuan di ${workspace}**`,
     whatConsentMeans:
-      'Jika dijalankan, ia bisa mengubah berkas dan menjalankan perintah tanpa kartu, untuk semua tugas Anda di sesi ini.',
+      'Jika dijalankan, ia bisa mengubah berkas dan menjalankan perintah tanpa kartu, untuk tugas Anda di sesi ini.',
     fixedButton: 'Sudah saya perbaiki',
     consented: (name) => md`✅ ${name} mengizinkannya berjalan di sesi ini.`,
     declined: (name) => md`🚫 ${name} menolaknya. Tidak ada yang dijalankan.`,

@@ -18,14 +18,18 @@ import type { Run } from '../../core/runs/store.ts';
 import { runTexts } from '../../core/runs/texts.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
+import { deleteQueuedRequest, hasQueuedRequests } from './store.ts';
 import { approvalTexts } from './texts.ts';
 
 const MAX_UNDECIDED_CARDS = 5;
 /** The fraction of a card's lifetime after which its one reminder is sent. */
 const REMINDER_LIFETIME_FRACTION = 0.8;
 
-export const hasTooManyOpenCards = (gw: Gateway, run: Run) =>
-  openChoicesOfRun(gw, run.id).filter((choice) => choice.request).length >= MAX_UNDECIDED_CARDS;
+export const hasRoomForCard = (gw: Gateway, run: Run) =>
+  openChoicesOfRun(gw, run.id).filter((choice) => choice.request).length < MAX_UNDECIDED_CARDS;
+
+/** Whether a new request must wait for its card, because too many are open or earlier requests are waiting. */
+export const mustQueue = (gw: Gateway, run: Run) => !hasRoomForCard(gw, run) || hasQueuedRequests(gw, run.id);
 
 /** Offers a card that only the task's sender can decide. Returns the choice's id. */
 export function askSender<Payload>(
@@ -64,6 +68,7 @@ export function pauseOnExpiry(gw: Gateway, choice: Choice) {
 }
 
 export function withdrawRequest(gw: Gateway, { id }: RequestOf<'withdrawn'>) {
+  deleteQueuedRequest(gw, id);
   const [choice] = openChoices(gw, { request: id });
   if (!choice?.session) return;
   withdraw(gw, choice, approvalTexts[gw.language].withdrawn);

@@ -1,0 +1,53 @@
+// Tells the runner which grants an agent starts with: its sandbox and the folders to read there, a bypass, and consent.
+
+import { mainWorkspaceOf } from '../../../../../shared/base/forks.ts';
+import type { Grant } from '../../../../../shared/schema/grants.ts';
+import { isLasting } from '../../../../../shared/schema/grants.ts';
+import type { Order } from '../../../../../shared/wire/messages.ts';
+import type { SandboxWish } from '../../../../../shared/wire/sandbox.ts';
+import type { Run } from '../../../core/runs/store.ts';
+import { isSandboxOn } from '../../../core/workspaces/sandbox.ts';
+import type { Gateway } from '../../../kernel/context.ts';
+import { endAgentIfItHoldsMore } from './held.ts';
+import { usableGrants } from './policy.ts';
+import { situationOf } from './situation.ts';
+import { grantsIn, holdGrants } from './store.ts';
+
+const isLastingFolder = (grant: Grant) => grant.scope === 'folder' && isLasting(grant) && !grant.isSuspended;
+
+/** A workspace's sandbox confines its agent even while it is locked, and even for a forward. */
+function sandboxWishFor(gw: Gateway, slug: string, grants: Grant[]): SandboxWish | undefined {
+  const hasTimedGrant = grants.some(({ term, scope }) => term === 'timed' && scope === 'ordinary');
+  if (!hasTimedGrant && !isSandboxOn(gw, slug)) return undefined;
+  return { folders: [...new Set(grants.filter(isLastingFolder).map(({ value }) => value))].sort() };
+}
+
+export function startWithGrants(gw: Gateway, run: Run, agent: string) {
+  const situation = situationOf(gw, run);
+  const grants = usableGrants(situation);
+  const bypass = grants.find(({ scope }) => scope === 'bypass');
+  const consent = grants.find(({ scope, value }) => scope === 'consent' && value === agent);
+  const sandbox = sandboxWishFor(gw, situation.workspace, grants);
+  endAgentIfItHoldsMore(gw, run, grants);
+  holdGrants(
+    gw,
+    run,
+    grants.filter((grant) => grant === bypass || grant === consent || (sandbox && isLastingFolder(grant))),
+  );
+  return { bypass: bypass?.id, consented: Boolean(consent), sandbox };
+}
+
+/** Adds the sandbox to an order that starts an agent outside a run, so that the next run can use the same agent. */
+export function addSandboxWish(gw: Gateway, order: Order): Order {
+  switch (order.type) {
+    case 'warm':
+    case 'desk.list':
+    case 'desk.resume':
+    case 'desk.handoff': {
+      const slug = mainWorkspaceOf(order.workspace);
+      return { ...order, sandbox: sandboxWishFor(gw, slug, grantsIn(gw, slug)) };
+    }
+    default:
+      return order;
+  }
+}

@@ -1,0 +1,50 @@
+// An agent holds some grants itself, and uses them without asking again: a bypass, consent, the folders that its sandbox
+// may read, and each host that it was once allowed. The only way to take one back is to end the agent's process.
+
+import type { Grant } from '../../../../../shared/schema/grants.ts';
+import { notify } from '../../../core/conversations/messages.ts';
+import { placeFor } from '../../../core/conversations/sessions.ts';
+import { isRunning } from '../../../core/runs/lookup.ts';
+import type { Run } from '../../../core/runs/store.ts';
+import { openRunsIn } from '../../../core/runs/store.ts';
+import type { Gateway } from '../../../kernel/context.ts';
+import { orderRunner } from '../../../kernel/outbox/orders.ts';
+import { deleteHeldGrants, heldGrantIdsOf, holdsRevokedGrant, markHeldGrantsRevoked } from './store.ts';
+import { grantTexts } from './texts.ts';
+
+const runningRunsIn = (gw: Gateway, workspace: string) => openRunsIn(gw, workspace).filter(isRunning);
+
+function endAgent(gw: Gateway, workspace: string) {
+  orderRunner(gw, { type: 'agent.end', workspace });
+  deleteHeldGrants(gw, workspace);
+}
+
+/** Ends the workspace's agent if it holds a revoked grant and no turn is running. */
+export function endAgentIfRevoked(gw: Gateway, workspace: string) {
+  if (holdsRevokedGrant(gw, workspace) && !runningRunsIn(gw, workspace).length) endAgent(gw, workspace);
+}
+
+/**
+ * Takes grants back from the agents that hold them. A running turn is stopped only if its own session holds one and
+ * `stopsTurn` is set. Otherwise the agent ends after the turn.
+ */
+export function revokeHeldGrants(gw: Gateway, ids: string[], { stopsTurn }: { stopsTurn: boolean }) {
+  const heldRows = markHeldGrantsRevoked(gw, ids);
+  const holdsOne = (run: Run) => heldRows.some(({ session }) => session === run.session);
+  for (const workspace of new Set(heldRows.map((row) => row.workspace))) {
+    const runToStop = stopsTurn && runningRunsIn(gw, workspace).find(holdsOne);
+    if (runToStop) {
+      notify(gw, placeFor(gw, runToStop), grantTexts[gw.language].turnStopped);
+      endAgent(gw, workspace);
+    } else endAgentIfRevoked(gw, workspace);
+  }
+}
+
+/**
+ * Ends the agent before a run starts, if the run's session holds a grant that this run may not use. An example is a host
+ * that another sender allowed.
+ */
+export function endAgentIfItHoldsMore(gw: Gateway, run: Run, usableGrants: Grant[]) {
+  const isUsable = (heldId: string) => usableGrants.some(({ id }) => id === heldId);
+  if (!heldGrantIdsOf(gw, run.session).every(isUsable)) endAgent(gw, run.workspace);
+}

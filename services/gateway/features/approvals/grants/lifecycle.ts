@@ -1,0 +1,133 @@
+// Makes and ends grants. policy.ts says what they cover.
+
+import { mainWorkspaceOf } from '../../../../../shared/base/forks.ts';
+import { newId } from '../../../../../shared/base/ids.ts';
+import { actorOf } from '../../../../../shared/schema/actor.ts';
+import type { Coverage, Grant } from '../../../../../shared/schema/grants.ts';
+import { isLasting } from '../../../../../shared/schema/grants.ts';
+import { placeFor } from '../../../core/conversations/sessions.ts';
+import type { Session } from '../../../core/conversations/store.ts';
+import type { Run } from '../../../core/runs/store.ts';
+import { runningRuns } from '../../../core/runs/store.ts';
+import { switchSandbox } from '../../../core/workspaces/sandbox.ts';
+import { findWorkspace, mayUse } from '../../../core/workspaces/workspaces.ts';
+import { audit } from '../../../kernel/audit/audit.ts';
+import type { Gateway } from '../../../kernel/context.ts';
+import type { Place } from '../../../kernel/outbox/place.ts';
+import { clearTimer } from '../../../kernel/timers/store.ts';
+import { setTimer } from '../../../kernel/timers/timers.ts';
+import { endAgentIfRevoked, revokeHeldGrants } from './held.ts';
+import {
+  allGrants,
+  allHeldGrantIds,
+  deleteGrant,
+  grantsIn,
+  grantsOfSession,
+  insertGrant,
+  pruneEndedConfigGrants,
+} from './store.ts';
+
+/** Has the run's undecided requests judged again after this transaction. A timer, so that a crash cannot lose it. */
+export function scheduleReview(gw: Gateway, run: string) {
+  setTimer(gw, 'review', run, Date.now());
+}
+
+export function scheduleReviewsIn(gw: Gateway, slug: string) {
+  for (const run of runningRuns(gw)) if (mainWorkspaceOf(run.workspace) === slug) scheduleReview(gw, run.id);
+}
+
+/** The columns that say who made a grant, and where. */
+export const madeBy = (sender: string, { channel, chat, thread }: Place) => ({
+  channel,
+  chat: chat.id,
+  room: Number(chat.room),
+  thread,
+  sender,
+});
+
+export function addGrant(gw: Gateway, fields: Omit<Grant, 'id' | 'isSuspended'>): Grant {
+  const grant = { id: newId(), ...fields };
+  const { id, workspace, term, scope, value, label, channel, sender = null, session, run } = grant;
+  insertGrant(gw, grant);
+  scheduleReviewsIn(gw, workspace);
+  // Consent is audited as `run.consented`, by the code that asks for it.
+  if (scope === 'consent') return grant;
+  const actor = channel ? actorOf(channel, sender) : 'terminal';
+  const detail = { trust: id, workspace, term, scope, minutes: grant.minutes ?? undefined };
+  audit(gw, 'trust.opened', { actor, session, run }, { ...detail, grant: label ?? (value || undefined) });
+  return grant;
+}
+
+/** Makes the grant that a run's sender picked on a card, or returns the same grant if it already exists. */
+export function grantFromCard(gw: Gateway, run: Run, term: 'task' | 'session' | 'lasting', coverage: Coverage) {
+  const workspace = mainWorkspaceOf(run.workspace);
+  const limits = {
+    task: { session: run.session, run: run.id },
+    session: { session: run.session },
+    lasting: { path: findWorkspace(gw, workspace)?.path },
+  };
+  const fields = { workspace, term, ...coverage, ...limits[term] };
+  const isSame = (grant: Grant) =>
+    grant.term === term &&
+    grant.scope === coverage.scope &&
+    grant.value === coverage.value &&
+    grant.sender === run.sender &&
+    (grant.run ?? run.id) === run.id;
+  const sameGrant = grantsIn(gw, workspace, run.session).find(isSame);
+  return sameGrant ?? addGrant(gw, { ...fields, ...madeBy(run.sender, placeFor(gw, run)) });
+}
+
+type EndReason = 'ended' | 'locked' | 'expired' | 'restart' | 'finished' | 'moved' | 'tripped';
+
+export function endGrants(gw: Gateway, grants: Grant[], why: EndReason, actor = 'caraka') {
+  for (const grant of grants) {
+    const { id, workspace, scope, value, session } = grant;
+    if (scope === 'sandbox') {
+      switchSandbox(gw, workspace, false, actor);
+      continue;
+    }
+    deleteGrant(gw, grant);
+    clearTimer(gw, 'grant', id);
+    if (scope === 'consent') audit(gw, 'consent.ended', { actor, session }, { workspace, agent: value });
+    else {
+      const detail = { trust: id, workspace, why, scope, grant: grant.label ?? (value || undefined) };
+      audit(gw, 'trust.closed', { actor, session }, detail);
+    }
+  }
+  const ids = grants.map(({ id }) => id);
+  // When the tripwire fires, the runner is already stopping the turn, with a message of its own.
+  if (ids.length) revokeHeldGrants(gw, ids, { stopsTurn: why !== 'tripped' });
+}
+
+export function endGrantsOfRun(gw: Gateway, run: Run) {
+  const grants = grantsOfSession(gw, run.session).filter((grant) => grant.run === run.id);
+  endGrants(gw, grants, 'finished');
+  endAgentIfRevoked(gw, run.workspace);
+}
+
+export function endGrantsIfSessionClosed(gw: Gateway, session: Session) {
+  if (session.closedAt) endGrants(gw, grantsOfSession(gw, session.id), 'finished');
+}
+
+/** Whether the grant lets through only work from this chat. A lasting grant belongs to its workspace instead. */
+export const belongsToChat = (grant: Grant, { channel, chat }: Place) =>
+  !isLasting(grant) && grant.channel === channel && grant.chat === chat.id;
+
+/** Ends a room's grants in the workspaces that it may no longer use. */
+export function endGrantsThatRoomLost(gw: Gateway, room: Place, actor: string) {
+  const grants = allGrants(gw).filter((grant) => belongsToChat(grant, room) && !mayUse(gw, room, grant.workspace));
+  endGrants(gw, grants, 'ended', actor);
+}
+
+/**
+ * Applies an edit of the config. A lasting grant ends if its workspace is gone or has another folder, and a grant that
+ * was removed from the config is taken back from the agents that hold it.
+ */
+export function matchGrantsToConfig(gw: Gateway) {
+  const hasMoved = ({ path, workspace }: Grant) => path && path !== findWorkspace(gw, workspace)?.path;
+  endGrants(gw, allGrants(gw).filter(hasMoved), 'moved', 'config');
+  pruneEndedConfigGrants(gw);
+  const currentIds = new Set(allGrants(gw).map(({ id }) => id));
+  const removedIds = allHeldGrantIds(gw).filter((id) => !currentIds.has(id));
+  revokeHeldGrants(gw, removedIds, { stopsTurn: true });
+}

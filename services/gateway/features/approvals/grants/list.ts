@@ -1,0 +1,118 @@
+// /grants lists every grant that applies in a chat, a page at a time, each with a button that ends it.
+
+import * as z from 'zod/v4';
+import { lines, paragraphs } from '../../../../../shared/markdown/write.ts';
+import type { Grant } from '../../../../../shared/schema/grants.ts';
+import { hasExpired, isLasting } from '../../../../../shared/schema/grants.ts';
+import type { ChoiceKind, Option } from '../../../core/choices/kind.ts';
+import type { Card } from '../../../core/choices/offer.ts';
+import { cardLifetimeMs, offer } from '../../../core/choices/offer.ts';
+import type { Command } from '../../../core/conversations/command.ts';
+import { findSession } from '../../../core/conversations/store.ts';
+import { isOperator, isOperatorsChat } from '../../../core/people/access.ts';
+import type { Gateway } from '../../../kernel/context.ts';
+import type { Place } from '../../../kernel/outbox/place.ts';
+import { sealedAs } from '../../../kernel/store/sealed.ts';
+import { endGrants } from './lifecycle.ts';
+import { appliesInChat, lockedWorkspacesOf, resumeGrants } from './lock.ts';
+import { allGrants } from './store.ts';
+import { grantTexts } from './texts.ts';
+
+const GRANTS_PER_PAGE = 8;
+const MAX_GRANTS_IN_STATUS = 4;
+
+/** The operator's direct chat sees every grant. Any other chat sees those that apply in it. */
+const grantsSeenIn = (gw: Gateway, place: Place) =>
+  allGrants(gw).filter(
+    (grant) => !hasExpired(grant, Date.now()) && (isOperatorsChat(gw, place) || appliesInChat(gw, grant, place)),
+  );
+
+function describeGrant(gw: Gateway, grant: Grant) {
+  const title = findSession(gw, grant.session)?.title;
+  return grantTexts[gw.language].entry(grant, { title, leftMs: (grant.expiresAt ?? 0) - Date.now() });
+}
+
+function describeLocks(gw: Gateway, place: Place) {
+  const slugs = lockedWorkspacesOf(gw, place);
+  return slugs.length > 0 && grantTexts[gw.language].lockedIn(slugs);
+}
+
+/** Only the operator can make a lasting grant again, so only the operator may end one. Anyone can suspend it. */
+const mayEnd = (gw: Gateway, grant: Grant, { channel }: Place, sender: string) =>
+  !isLasting(grant) || isOperator(gw, channel, sender);
+
+interface ListRequest {
+  place: Place;
+  sender: string;
+  page: number;
+  /** What the last tap did. It is shown above the list. */
+  note?: string;
+  replaces?: Card;
+}
+
+/** Offers a page of the list as a card. If the page would have no button, returns its text instead. */
+function showGrants(gw: Gateway, { place, sender, note, replaces, page: askedPage }: ListRequest) {
+  const texts = grantTexts[gw.language];
+  const grants = grantsSeenIn(gw, place);
+  const pageCount = Math.max(1, Math.ceil(grants.length / GRANTS_PER_PAGE));
+  const page = askedPage % pageCount;
+  const grantsOnPage = grants.slice(page * GRANTS_PER_PAGE, (page + 1) * GRANTS_PER_PAGE);
+  const lockText = describeLocks(gw, place);
+
+  const options: Option[] = grantsOnPage.flatMap((grant, index) =>
+    mayEnd(gw, grant, place, sender) ? { value: grant.id, label: texts.endButton(index + 1) } : [],
+  );
+  const hasOperatorsGrants = options.length < grantsOnPage.length;
+  if (pageCount > 1) options.push({ value: 'next', label: texts.nextPageButton });
+  if (lockText && isOperator(gw, place.channel, sender)) options.push({ value: 'resume', label: texts.resumeButton });
+  const text = paragraphs(
+    note,
+    grants.length ? texts.listHeading(page + 1, pageCount) : texts.noGrants,
+    lines(...grantsOnPage.map((grant, index) => `${index + 1}. ${describeGrant(gw, grant)}`)),
+    lockText,
+    hasOperatorsGrants && texts.onlyOperatorEnds,
+  );
+  if (!options.length) return text;
+  const card = { text, options, payload: { page }, replaces, openFor: cardLifetimeMs(gw), quiet: true };
+  offer(gw, grantListChoice, { ...card, place, principal: sender });
+  return undefined;
+}
+
+export const grantListChoice: ChoiceKind<{ page: number }> = {
+  name: 'grants',
+  payload: sealedAs(z.object({ page: z.number() })),
+  decide(gw, choice, { by, actor, value }) {
+    const texts = grantTexts[gw.language];
+    const { place, payload } = choice;
+    const redraw = (page: number, note?: string) =>
+      showGrants(gw, { place, sender: by.id, page, note, replaces: choice });
+    if (value === 'next') return redraw(payload.page + 1);
+    if (value === 'resume')
+      return redraw(payload.page, isOperator(gw, place.channel, by.id) ? resumeGrants(gw, place, actor) : undefined);
+    const grant = grantsSeenIn(gw, place).find(({ id }) => id === value);
+    if (!grant) return redraw(payload.page, texts.alreadyEnded);
+    if (!mayEnd(gw, grant, place, by.id)) return redraw(payload.page);
+    endGrants(gw, [grant], 'ended', actor);
+    return redraw(payload.page, texts.ended(grant));
+  },
+};
+
+export const grantsCommand: Command = {
+  name: 'grants',
+  about: {
+    en: 'List all that lets work through without a card, and end any',
+    id: 'Lihat semua yang meloloskan pekerjaan tanpa kartu, dan akhiri',
+  },
+  run: (gw, message) => showGrants(gw, { place: message, sender: message.sender.id, page: 0 }),
+};
+
+/** The first few grants of the chat, for /status. */
+export function summarizeGrants(gw: Gateway, place: Place) {
+  const grants = grantsSeenIn(gw, place).filter(({ isSuspended }) => !isSuspended);
+  const unlistedCount = grants.length - MAX_GRANTS_IN_STATUS;
+  return lines(
+    ...grants.slice(0, MAX_GRANTS_IN_STATUS).map((grant) => `⚡ ${describeGrant(gw, grant)}`),
+    unlistedCount > 0 && grantTexts[gw.language].moreGrants(unlistedCount),
+    describeLocks(gw, place),
+  );
+}

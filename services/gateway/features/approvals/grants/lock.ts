@@ -1,0 +1,108 @@
+// /lock and `caraka lock`. A lock ends timed grants and those for a task or a session, and suspends the lasting ones
+// until the operator resumes them.
+
+import type { Grant } from '../../../../../shared/schema/grants.ts';
+import { isLasting, LOCK_AT_START_SETTING } from '../../../../../shared/schema/grants.ts';
+import type { RequestOf } from '../../../../../shared/wire/messages.ts';
+import { choiceKind, NoPayload } from '../../../core/choices/kind.ts';
+import { cardLifetimeMs, offerInReply } from '../../../core/choices/offer.ts';
+import type { Command } from '../../../core/conversations/command.ts';
+import { authorOf } from '../../../core/conversations/incoming.ts';
+import { isOperator } from '../../../core/people/access.ts';
+import { findWorkspace, mayUse, slugsOf, workspacesOf } from '../../../core/workspaces/workspaces.ts';
+import { audit } from '../../../kernel/audit/audit.ts';
+import type { Gateway } from '../../../kernel/context.ts';
+import type { Place } from '../../../kernel/outbox/place.ts';
+import { readSetting, writeSetting } from '../../../kernel/store/store.ts';
+import { revokeHeldGrants } from './held.ts';
+import { belongsToChat, endGrants, scheduleReviewsIn } from './lifecycle.ts';
+import { allGrants, deleteLock, insertLock, isLocked } from './store.ts';
+import { grantTexts } from './texts.ts';
+import { refuseUnknownWorkspace } from './timed.ts';
+
+function suspendGrants(gw: Gateway, lastingGrants: Grant[], actor: string) {
+  for (const workspace of new Set(lastingGrants.map((grant) => grant.workspace))) {
+    if (isLocked(gw, workspace)) continue;
+    insertLock(gw, workspace);
+    audit(gw, 'trust.suspended', { actor }, { workspace });
+  }
+  const idsOf = (wanted: Grant['scope']) => lastingGrants.filter(({ scope }) => scope === wanted).map(({ id }) => id);
+  // A command that is already running can send data to a host, so that turn must stop. A folder can only be read, and
+  // the turn's next commands get cards.
+  revokeHeldGrants(gw, idsOf('host'), { stopsTurn: true });
+  revokeHeldGrants(gw, idsOf('folder'), { stopsTurn: false });
+}
+
+/** Ends or suspends each of these grants, and returns how many of each. */
+function lock(gw: Gateway, grants: Grant[], actor: string) {
+  const lastingGrants = grants.filter(isLasting);
+  const otherGrants = grants.filter((grant) => !isLasting(grant));
+  endGrants(gw, otherGrants, 'locked', actor);
+  suspendGrants(gw, lastingGrants, actor);
+  return { ended: otherGrants.length, suspended: lastingGrants.length };
+}
+
+/** The slugs of the locked workspaces that the chat may use. */
+export const lockedWorkspacesOf = (gw: Gateway, place: Place) =>
+  slugsOf(workspacesOf(gw, place)).filter((slug) => isLocked(gw, slug));
+
+/** Puts the lasting grants of the chat's workspaces back in force, and returns the text that says so. */
+export function resumeGrants(gw: Gateway, place: Place, actor: string) {
+  const slugs = lockedWorkspacesOf(gw, place);
+  for (const workspace of slugs) {
+    deleteLock(gw, workspace);
+    audit(gw, 'trust.resumed', { actor }, { workspace });
+    scheduleReviewsIn(gw, workspace);
+  }
+  return grantTexts[gw.language].resumed(slugs);
+}
+
+export const resumeChoice = choiceKind({
+  name: 'unlock',
+  payload: NoPayload,
+  operatorOnly: true,
+  decide: (gw, { place }, { actor }) => resumeGrants(gw, place, actor),
+});
+
+/** Whether the grant lets through work from this chat. */
+export const appliesInChat = (gw: Gateway, grant: Grant, place: Place) =>
+  isLasting(grant) ? mayUse(gw, place, grant.workspace) : belongsToChat(grant, place);
+
+export const lockCommand: Command = {
+  name: 'lock',
+  about: {
+    en: 'End or suspend every grant, so that cards return',
+    id: 'Akhiri atau tangguhkan semua izin, agar kartu kembali',
+  },
+  neverWaits: true,
+  run(gw, message) {
+    const texts = grantTexts[gw.language];
+    const isFromOperator = isOperator(gw, message.channel, message.sender.id);
+    // Locking is always safe, so anyone may lock what applies in their chat, and the operator locks every chat.
+    const grants = allGrants(gw).filter((grant) => isFromOperator || appliesInChat(gw, grant, message));
+    const text = texts.locked(lock(gw, grants, authorOf(message)));
+    if (!isFromOperator || !lockedWorkspacesOf(gw, message).length) return text;
+    return offerInReply(gw, resumeChoice, message, {
+      text,
+      summary: text,
+      options: [{ value: 'resume', label: texts.resumeButton }],
+      payload: null,
+      openFor: cardLifetimeMs(gw),
+      quiet: true,
+    });
+  },
+};
+
+export function lockFromTerminal(gw: Gateway, { workspace: slug }: RequestOf<'lock'>) {
+  const targetSlug = findWorkspace(gw, slug)?.slug;
+  if (slug && !targetSlug) return refuseUnknownWorkspace(gw, slug);
+  const grants = allGrants(gw).filter(({ workspace }) => !targetSlug || workspace === targetSlug);
+  return { text: grantTexts[gw.language].locked(lock(gw, grants, 'terminal')) };
+}
+
+/** Suspends every lasting grant after a restore that could not tell which of them had been ended or locked since. */
+export function lockIfRestoreAsked(gw: Gateway) {
+  if (readSetting(gw, LOCK_AT_START_SETTING) !== 'true') return;
+  writeSetting(gw, LOCK_AT_START_SETTING, 'false');
+  suspendGrants(gw, allGrants(gw).filter(isLasting), 'caraka');
+}

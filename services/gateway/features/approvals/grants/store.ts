@@ -1,0 +1,101 @@
+// Reads and writes the tables of grants: `grants`, `endedConfigGrants`, `locks` and `heldGrants`.
+import type { Grant } from '../../../../../shared/schema/grants.ts';
+import { grantsInConfig, listGrants } from '../../../../../shared/schema/grants.ts';
+import type { NewRow } from '../../../../../shared/schema/rows.ts';
+import type { Run } from '../../../core/runs/store.ts';
+import { isSandboxOn } from '../../../core/workspaces/sandbox.ts';
+import { slugsOf } from '../../../core/workspaces/workspaces.ts';
+import type { Gateway } from '../../../kernel/context.ts';
+import { inMemory } from '../../../kernel/context.ts';
+import { sqlOf } from '../../../kernel/store/sql.ts';
+
+const configCache = inMemory((): { grants?: Grant[] } => ({}));
+
+/** The grants that are written in the config, including those that were ended in the chat. */
+function configGrants(gw: Gateway) {
+  const cache = configCache(gw);
+  cache.grants ??= grantsInConfig(gw.config.workspaces);
+  return cache.grants;
+}
+
+const withGrantsThatHaveNoRow = (gw: Gateway, stored: Grant[], slugs: string[]) =>
+  listGrants(sqlOf(gw), {
+    stored,
+    inConfig: configGrants(gw).filter(({ workspace }) => slugs.includes(workspace)),
+    sandboxed: slugs.filter((slug) => isSandboxOn(gw, slug)),
+  });
+
+export const allGrants = (gw: Gateway) =>
+  withGrantsThatHaveNoRow(gw, sqlOf(gw).from('grants').all`ORDER BY rowid DESC`, slugsOf(gw.config.workspaces));
+
+/** The workspace's grants. Those that belong to a session are included only for the given `session`. */
+export const grantsIn = (gw: Gateway, slug: string, session?: string) =>
+  withGrantsThatHaveNoRow(
+    gw,
+    sqlOf(gw).from('grants').all`WHERE (session IS NULL OR session = ${session}) AND workspace = ${slug}`,
+    [slug],
+  );
+
+/** The grants for the session, and for each of its tasks. */
+export const grantsOfSession = (gw: Gateway, session: string) =>
+  sqlOf(gw).from('grants').all`WHERE session = ${session}`;
+
+export const findGrant = (gw: Gateway, id: string) => sqlOf(gw).from('grants').get`WHERE id = ${id}`;
+
+export function insertGrant(gw: Gateway, row: NewRow<'grants'>) {
+  sqlOf(gw).insert('grants', row);
+}
+
+export function deleteGrant(gw: Gateway, { id, term }: Grant) {
+  if (term === 'config') sqlOf(gw).insert('endedConfigGrants', { id }, 'IGNORE');
+  else sqlOf(gw).run`DELETE FROM grants WHERE id = ${id}`;
+}
+
+/** Forgets that a grant was ended once it has left the config, so that writing it there again brings it back. */
+export function pruneEndedConfigGrants(gw: Gateway) {
+  const idsJson = JSON.stringify(configGrants(gw).map(({ id }) => id));
+  sqlOf(gw).run`DELETE FROM endedConfigGrants WHERE id NOT IN (SELECT value FROM json_each(${idsJson}))`;
+}
+
+export function moveGrants(gw: Gateway, channel: string, from: string, to: string) {
+  sqlOf(gw).update('grants', { channel, chat: from }, { chat: to });
+}
+
+export const isLocked = (gw: Gateway, slug: string) => sqlOf(gw).exists`SELECT 1 FROM locks WHERE workspace = ${slug}`;
+
+export function insertLock(gw: Gateway, workspace: string) {
+  sqlOf(gw).insert('locks', { workspace });
+}
+
+export function deleteLock(gw: Gateway, slug: string) {
+  sqlOf(gw).run`DELETE FROM locks WHERE workspace = ${slug}`;
+}
+
+/** Records that the agent of this run will use these grants without asking again. */
+export function holdGrants(gw: Gateway, { session, workspace }: Run, grants: Grant[]) {
+  for (const { id } of grants) sqlOf(gw).insert('heldGrants', { session, grantId: id, workspace }, 'IGNORE');
+}
+
+export const heldGrantIdsOf = (gw: Gateway, session: string) =>
+  sqlOf(gw).texts`SELECT grantId FROM heldGrants WHERE session = ${session}`;
+
+export const allHeldGrantIds = (gw: Gateway) => sqlOf(gw).texts`SELECT DISTINCT grantId FROM heldGrants`;
+
+/** Marks the grants as revoked wherever an agent holds them, and returns those rows. */
+export function markHeldGrantsRevoked(gw: Gateway, ids: string[]) {
+  const rows = sqlOf(gw).from('heldGrants').all`WHERE grantId IN (SELECT value FROM json_each(${JSON.stringify(ids)}))`;
+  for (const { session, grantId } of rows) sqlOf(gw).update('heldGrants', { session, grantId }, { isRevoked: true });
+  return rows;
+}
+
+export const holdsRevokedGrant = (gw: Gateway, workspace: string) =>
+  sqlOf(gw).exists`SELECT 1 FROM heldGrants WHERE workspace = ${workspace} AND isRevoked`;
+
+export function deleteHeldGrants(gw: Gateway, workspace: string) {
+  sqlOf(gw).run`DELETE FROM heldGrants WHERE workspace = ${workspace}`;
+}
+
+/** Where the last task that the session's agent was given came from. */
+export const originOfLastTask = (gw: Gateway, session: string) =>
+  sqlOf(gw).from('runs', ['origin'])
+    .get`WHERE session = ${session} AND startedAt AND origin != 'agent' ORDER BY startedAt DESC LIMIT 1`?.origin;

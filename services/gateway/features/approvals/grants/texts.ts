@@ -1,0 +1,156 @@
+import { duration, plural } from '../../../../../shared/base/amounts.ts';
+import type { Language } from '../../../../../shared/base/catalogue.ts';
+import { catalogue } from '../../../../../shared/base/catalogue.ts';
+import { lines, md, paragraphs, raw } from '../../../../../shared/markdown/write.ts';
+import { scopeTexts } from '../../../../../shared/schema/grant-texts.ts';
+import type { Grant } from '../../../../../shared/schema/grants.ts';
+
+interface EntryDetails {
+  /** The title of the grant's session, if it has one. */
+  title?: string;
+  leftMs: number;
+}
+
+/** Formats a number of minutes as a time span, in the given language. */
+const minutesText = (minutes: number, language: Language) => duration(minutes * 60_000, language);
+
+export const grantTexts = catalogue(
+  {
+    offerTimed: (workspace: string, minutes: number) =>
+      paragraphs(
+        md`**Grant ordinary work in ${workspace} for ${minutesText(minutes, 'en')}?**`,
+        'For tasks that you type in this chat, edits, builds, tests and local git will go ahead without a card.',
+        "If the agent has a sandbox, new tasks run in it, and all that stays inside goes ahead too. With no sandbox, a test runs the repository's code as you.",
+      ),
+    grantButton: 'Grant it',
+    cancelButton: 'Cancel',
+    timedGranted: (workspace: string, minutes: number, who: string) =>
+      md`⚡ ${who} granted ordinary work in **${workspace}** for ${minutesText(minutes, 'en')}. \`/lock\` ends that.`,
+    notGranted: 'Nothing was granted.',
+    timedEnded: (workspace: string, why: 'expired' | 'restart') =>
+      md`🔒 The timed grant in **${workspace}** has ended${why === 'restart' ? ', because Caraka restarted' : ''}.`,
+    extendButton: (minutes: number) => `Extend by ${minutesText(minutes, 'en')}`,
+    howLong: 'Say for how long, as in `/yolo 15m`.',
+    tooLong: (most: number) => `A timed grant lasts at most ${most} minutes. Ask for a shorter one.`,
+    noGrantInReadOnly: 'This chat or sender is read-only, so nothing can be granted here.',
+    noSuchWorkspace: (slug: string, known: string[]) =>
+      `There is no workspace "${slug}". The config has: ${known.join(', ')}.`,
+    grantedFromTerminal: (workspace: string, minutes: number, bypass: boolean) =>
+      bypass
+        ? `For ${minutesText(minutes, 'en')}, tasks that the operator types in a direct chat run in ${workspace} with no asking at all. When that ends, so does the agent.`
+        : `For ${minutesText(minutes, 'en')}, ordinary requests in ${workspace} need no card, in tasks that the operator types in a direct chat.`,
+
+    listHeading: (page: number, pageCount: number) =>
+      `**Grants: what goes ahead without a card**${pageCount > 1 ? ` (${page}/${pageCount})` : ''}`,
+    noGrants: 'There are no grants here, so every change gets a card.',
+    entry(grant: Grant, { title, leftMs }: EntryDetails): string {
+      const sessionName = raw(title ? md` “${title}”` : '');
+      const terms = {
+        timed: `${duration(leftMs, 'en')} left`,
+        task: md`for the running task${sessionName}`,
+        session: md`for the session${sessionName}`,
+        lasting: 'always',
+        config: 'always, from the config',
+      };
+      const term = grant.isSuspended ? 'suspended' : terms[grant.term];
+      return md`**${grant.workspace}**: ${raw(scopeTexts.en.describe(grant))} · ${raw(term)}`;
+    },
+    moreGrants: (count: number) => `…and ${count} more in \`/grants\``,
+    endButton: (position: number) => `End ${position}`,
+    nextPageButton: 'Next page',
+    onlyOperatorEnds: 'Only the operator can end a lasting grant. `/lock` suspends them.',
+    ended: (grant: Grant) =>
+      lines(
+        md`✅ Ended in **${grant.workspace}**: ${raw(scopeTexts.en.describe(grant))}.`,
+        grant.scope === 'sandbox' && 'Commands get cards again, and are no longer confined. `/sandbox` turns it on.',
+        grant.term === 'config' && 'It stays ended, though config.yaml still lists it.',
+      ),
+    alreadyEnded: 'That grant had already ended.',
+    turnStopped:
+      '🔒 This task was using a grant that is no longer in force, so its agent has to restart. `/retry` continues the task.',
+
+    locked({ ended, suspended }: { ended: number; suspended: number }) {
+      if (!ended && !suspended) return '🔒 There were no grants to end.';
+      return [
+        '🔒 Locked.',
+        ended > 0 && `${plural(ended, 'grant')} ended.`,
+        suspended > 0 && `${plural(suspended, 'lasting grant')} suspended, until the operator resumes in \`/grants\`.`,
+      ]
+        .filter(Boolean)
+        .join(' ');
+    },
+    lockedIn: (slugs: string[]) => md`🔒 Locked: ${slugs.join(', ')}. Lasting grants are suspended there.`,
+    resumeButton: 'Resume grants',
+    resumed: (slugs: string[]) =>
+      slugs.length ? md`⚡ Lasting grants are in force again in ${slugs.join(', ')}.` : 'Nothing is locked here.',
+  },
+  {
+    offerTimed: (workspace, minutes) =>
+      paragraphs(
+        md`**Izinkan pekerjaan biasa di ${workspace} selama ${minutesText(minutes, 'id')}?**`,
+        'Untuk tugas yang Anda ketik di chat ini, suntingan, build, tes, dan git lokal berjalan tanpa kartu.',
+        'Jika agen punya sandbox, tugas baru berjalan di dalamnya, dan semua yang tetap di dalam juga lolos. Tanpa sandbox, tes menjalankan kode repositori sebagai Anda.',
+      ),
+    grantButton: 'Beri izin',
+    cancelButton: 'Batal',
+    timedGranted: (workspace, minutes, who) =>
+      md`⚡ ${who} mengizinkan pekerjaan biasa di **${workspace}** selama ${minutesText(minutes, 'id')}. \`/lock\` mengakhirinya.`,
+    notGranted: 'Tidak ada izin yang diberikan.',
+    timedEnded: (workspace, why) =>
+      md`🔒 Izin berwaktu di **${workspace}** sudah berakhir${why === 'restart' ? ', karena Caraka dimulai ulang' : ''}.`,
+    extendButton: (minutes) => `Perpanjang ${minutesText(minutes, 'id')}`,
+    howLong: 'Sebutkan lamanya, misalnya `/yolo 15m`.',
+    tooLong: (most) => `Izin berwaktu paling lama ${most} menit. Minta yang lebih singkat.`,
+    noGrantInReadOnly: 'Chat atau pengirim ini hanya-baca, jadi izin tidak bisa diberikan di sini.',
+    noSuchWorkspace: (slug, known) => `Tidak ada workspace "${slug}". Config berisi: ${known.join(', ')}.`,
+    grantedFromTerminal: (workspace, minutes, bypass) =>
+      bypass
+        ? `Selama ${minutesText(minutes, 'id')}, tugas yang diketik operator di chat pribadi berjalan di ${workspace} tanpa bertanya sama sekali. Setelah itu agen dihentikan.`
+        : `Selama ${minutesText(minutes, 'id')}, permintaan biasa di ${workspace} tidak perlu kartu, untuk tugas yang diketik operator di chat pribadi.`,
+
+    listHeading: (page, pageCount) =>
+      `**Izin: yang berjalan tanpa kartu**${pageCount > 1 ? ` (${page}/${pageCount})` : ''}`,
+    noGrants: 'Tidak ada izin di sini, jadi setiap perubahan mendapat kartu.',
+    entry(grant, { title, leftMs }) {
+      const sessionName = raw(title ? md` “${title}”` : '');
+      const terms = {
+        timed: `sisa ${duration(leftMs, 'id')}`,
+        task: md`untuk tugas yang sedang berjalan${sessionName}`,
+        session: md`untuk sesi${sessionName}`,
+        lasting: 'selalu',
+        config: 'selalu, dari config',
+      };
+      const term = grant.isSuspended ? 'ditangguhkan' : terms[grant.term];
+      return md`**${grant.workspace}**: ${raw(scopeTexts.id.describe(grant))} · ${raw(term)}`;
+    },
+    moreGrants: (count) => `…dan ${count} lagi di \`/grants\``,
+    endButton: (position) => `Akhiri ${position}`,
+    nextPageButton: 'Halaman berikutnya',
+    onlyOperatorEnds: 'Hanya operator yang bisa mengakhiri izin tetap. `/lock` menangguhkannya.',
+    ended: (grant) =>
+      lines(
+        md`✅ Diakhiri di **${grant.workspace}**: ${raw(scopeTexts.id.describe(grant))}.`,
+        grant.scope === 'sandbox' &&
+          'Perintah kembali mendapat kartu, dan tidak lagi dikurung. `/sandbox` menyalakannya.',
+        grant.term === 'config' && 'Izin ini tetap berakhir, walau masih tercantum di config.yaml.',
+      ),
+    alreadyEnded: 'Izin itu sudah berakhir sebelumnya.',
+    turnStopped:
+      '🔒 Tugas ini memakai izin yang tidak berlaku lagi, jadi agennya harus dimulai ulang. `/retry` melanjutkan tugasnya.',
+
+    locked({ ended, suspended }) {
+      if (!ended && !suspended) return '🔒 Tidak ada izin untuk diakhiri.';
+      return [
+        '🔒 Terkunci.',
+        ended > 0 && `${ended} izin diakhiri.`,
+        suspended > 0 && `${suspended} izin tetap ditangguhkan, sampai operator melanjutkannya di \`/grants\`.`,
+      ]
+        .filter(Boolean)
+        .join(' ');
+    },
+    lockedIn: (slugs) => md`🔒 Terkunci: ${slugs.join(', ')}. Izin tetap di sana ditangguhkan.`,
+    resumeButton: 'Lanjutkan izin',
+    resumed: (slugs) =>
+      slugs.length ? md`⚡ Izin tetap berlaku lagi di ${slugs.join(', ')}.` : 'Tidak ada yang terkunci di sini.',
+  },
+);
