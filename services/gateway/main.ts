@@ -1,7 +1,7 @@
 /**
  * Gateway: makes every decision and keeps all state. It is the only writer of state.db. It lets a peer do only what its
  * role allows, and trusts no text. It calls no chat app or other server, and starts no process. If it dies, peers keep
- * their facts and running turns continue; only trust windows and grants are lost.
+ * their facts and running turns continue; only timed grants are lost.
  */
 
 import { runService } from '../../shared/runtime/service.ts';

@@ -8,7 +8,7 @@ export const scopeTexts = catalogue(
     describe: ({ scope, value, label }: Coverage): string =>
       ({
         sandbox: 'all work inside the sandbox',
-        ordinary: 'ordinary work (edits, builds, tests, local git)',
+        ordinary: 'ordinary work (edits, builds, tests, local git, look-ups)',
         bypass: 'everything, with no asking (bypass)',
         consent: md`${value} runs without approval`,
         edits: 'edits inside the workspace',
@@ -23,7 +23,7 @@ export const scopeTexts = catalogue(
     describe: ({ scope, value, label }) =>
       ({
         sandbox: 'semua pekerjaan di dalam sandbox',
-        ordinary: 'pekerjaan biasa (suntingan, build, tes, git lokal)',
+        ordinary: 'pekerjaan biasa (suntingan, build, tes, git lokal, pencarian)',
         bypass: 'semuanya, tanpa bertanya (bypass)',
         consent: md`${value} berjalan tanpa persetujuan`,
         edits: 'suntingan di dalam workspace',

@@ -10,13 +10,13 @@ const textToPrintReply = { text: z.string() };
 export const controlRequests = [
   fact('trust', {
     from: fromControl,
-    about: 'Opens a trust window.',
+    about: 'Makes a timed grant.',
     params: { workspace: Id, minutes: z.number().positive(), bypass: z.boolean() },
     result: textToPrintReply,
   }),
   fact('lock', {
     from: fromControl,
-    about: "Ends a workspace's windows, grants and consents, or all of them.",
+    about: "Ends or suspends a workspace's grants, or every workspace's.",
     params: { workspace: Id.optional() },
     result: textToPrintReply,
   }),

@@ -1,11 +1,11 @@
 // /lock ends "Run without approval" too.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
 import { bundle } from '../support/services.ts';
 
-it.each(['chat', 'terminal'])('ends a consent, and the turn that relies on it, from the %s', async (from) => {
+async function startWithAgentThatNeverAsks() {
   const bridge = await startBridge({
     workspaces: [{ slug: 'shop', agent: 'bold' }],
     prepare(home) {
@@ -14,6 +14,11 @@ it.each(['chat', 'terminal'])('ends a consent, and the turn that relies on it, f
     },
   });
   onTestFinished(() => bridge.close());
+  return bridge;
+}
+
+it.each(['chat', 'terminal'])('ends a consent, and the turn that relies on it, from the %s', async (from) => {
+  const bridge = await startWithAgentThatNeverAsks();
   const { owner, agent } = bridge;
   const task = agent.script([{ wait: true }]);
   owner.say(task.prompt);
@@ -34,4 +39,19 @@ it.each(['chat', 'terminal'])('ends a consent, and the turn that relies on it, f
   owner.say('go on');
   await owner.card('can act without approval');
   expect(bridge.audit('consent.ended')).toHaveLength(1);
+});
+
+it('restarts an agent that holds a grant before it gets a forward, which asks again', async () => {
+  const bridge = await startWithAgentThatNeverAsks();
+  const { owner, agent } = bridge;
+  owner.say('tidy up');
+  owner.tap(await owner.card('can act without approval'), 'Run');
+  await owner.sees('Noted.');
+  owner.say('do as I say', { forwardedFrom: 'Mallory' });
+  const card = await owner.card('can act without approval');
+  await bridge.until('the end of the agent', () => !agent.alive().length);
+  owner.tap(card, 'Run');
+  await owner.sees('Noted.');
+  const { stdout } = spawnSync(process.execPath, [bundle('caraka'), 'audit', '--event', 'grant'], { env: bridge.env });
+  expect(`${stdout}`.match(/ (run|request|choice)\.\w+/g)).toEqual([' run.consented', ' run.consented']);
 });

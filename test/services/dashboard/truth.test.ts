@@ -93,6 +93,22 @@ it('lists a consent while it is in force, and never says that an agent that does
   expect(await badges('approvals')).toEqual(['Refused: read-only', 'Runs without approval']);
 });
 
+it('lists the grants that /grants does, shows them suspended under a lock, and says what a card granted', async () => {
+  const { owner, agent, words, badges } = await start({
+    workspaces: [{ slug: 'shop', sandbox: false, allow: { hosts: ['registry.example'] } }],
+  });
+  owner.say(agent.script([{ ask: [shell('gh pr view 1'), shell('gh pr view 2')] }, { say: 'Over.' }]).prompt);
+  owner.tap(await owner.card('gh pr view 2'), 'always');
+  await owner.sees('Over.');
+  expect(await badges('approvals')).toEqual(['Allowed always', 'Allowed by a later grant']);
+  owner.say('/grants');
+  await owner.card(/gh pr view commands · always.*registry.example · always, from the config/s);
+  expect(await words('policy')).toMatch(/gh pr view commands.* Always .*registry.example.* From the config/);
+  owner.say('/lock');
+  await owner.sees('2 lasting grants suspended');
+  expect((await badges('policy')).filter((badge) => badge === 'Suspended by a lock')).toHaveLength(2);
+});
+
 it('says that every change needs a card only until an agent is caught editing unasked', async () => {
   const { words, alter } = await start();
   expect(await words('policy')).toContain('Every change needs a card');

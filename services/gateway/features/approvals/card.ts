@@ -20,6 +20,10 @@ export const nameOfRequest = ({ form, title, body }: PermissionRequest, maxChars
 export const describeCoverage = (covers: Coverage[], language: Language) =>
   covers.map(scopeTexts[language].describe).join(', ');
 
+/** The warning sign is kept for real danger, so that people do not learn to overlook it. */
+const markOfReason = ({ risk, sandbox }: PermissionRequest) =>
+  risk === 'dangerous' || sandbox === 'leaves' ? '⚠️' : 'ℹ️';
+
 interface GrantNotes {
   offer?: GrantOffer;
   isLocked: boolean;
@@ -47,7 +51,7 @@ export function drawCard(request: PermissionRequest, language: Language, notes: 
       ? body.text
       : paragraphs(
           !body.text.includes(title) && literal(title),
-          reason && `⚠️ ${reason}`,
+          reason && `${markOfReason(request)} ${reason}`,
           fence(body.text, FENCE_LANGUAGES[form]),
         );
   const grantText = lines(

@@ -19,7 +19,7 @@ export const grantTexts = catalogue(
     offerTimed: (workspace: string, minutes: number) =>
       paragraphs(
         md`**Grant ordinary work in ${workspace} for ${minutesText(minutes, 'en')}?**`,
-        'For tasks that you type in this chat, edits, builds, tests and local git will go ahead without a card.',
+        'For tasks that you type in this chat, edits, builds, tests, local git and look-ups such as `git fetch` will go ahead without a card.',
         "If the agent has a sandbox, new tasks run in it, and all that stays inside goes ahead too. With no sandbox, a test runs the repository's code as you.",
       ),
     grantButton: 'Grant it',
@@ -88,7 +88,7 @@ export const grantTexts = catalogue(
     offerTimed: (workspace, minutes) =>
       paragraphs(
         md`**Izinkan pekerjaan biasa di ${workspace} selama ${minutesText(minutes, 'id')}?**`,
-        'Untuk tugas yang Anda ketik di chat ini, suntingan, build, tes, dan git lokal berjalan tanpa kartu.',
+        'Untuk tugas yang Anda ketik di chat ini, suntingan, build, tes, git lokal, dan pencarian seperti `git fetch` berjalan tanpa kartu.',
         'Jika agen punya sandbox, tugas baru berjalan di dalamnya, dan semua yang tetap di dalam juga lolos. Tanpa sandbox, tes menjalankan kode repositori sebagai Anda.',
       ),
     grantButton: 'Beri izin',
