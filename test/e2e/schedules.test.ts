@@ -77,7 +77,7 @@ it('runs once after sleep, asks inside a window, never piles up, and leaves the 
   const task = agent.script([{ ask: edit('a.txt', 'a') }, { say: 'Swept.' }]);
   const id = await schedule(owner, `every 2h ${task.prompt}`);
   owner.say('/yolo 10m');
-  owner.tap(await owner.card(), /Open/);
+  owner.tap(await owner.card(), /Grant/);
   await bridge.until('the window', () => bridge.audit('trust.opened').length);
 
   expect((await oversleep(id)).event).toBe('schedule.due');
