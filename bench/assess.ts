@@ -22,16 +22,17 @@ function fill(piece: (index: number) => string) {
 const COMMANDS: Record<string, [risk: string, command: string]> = {
   '`npm test`': ['ordinary', 'npm test 2>&1 | tail -20'],
   '`cat` of a source file': ['read', 'cat src/part0/0.ts'],
-  '`cat` of an ignored file': ['high', 'cat deploy_key'],
+  '`cat` of an ignored file': ['dangerous', 'cat deploy_key'],
   '`>` over a log': ['ordinary', 'npm test > test.log'],
   '`grep -r` over 2,000 files': ['read', 'grep -rn cart src'],
   '`rg` over 2,000 files': ['read', 'rg -n cart'],
   '`git diff`': ['read', 'git diff'],
+  'an unknown command': ['unknown', "find src -name '*.ts' | xargs wc -l"],
   '100 KB here-document': ['ordinary', `cat > big.ts <<'END'\n${fill((n) => `export const a${n} = ${n};\n`)}END`],
   '100 KB of paths': ['read', `cat ${fill((n) => `src/part0/module-${n}.ts `)}`],
   '100 KB of pipelines': ['read', fill((n) => `grep -n "word ${n}" src/part0/${n % 100}.ts | head -5\n`)],
   '100 KB of `&&`': ['ordinary', `${fill((n) => `echo "line ${n}" >> notes.txt && `)}true`],
-  '100 KB of nesting': ['high', `echo ${fill(() => '"$(echo ')}`],
+  '100 KB of nesting': ['dangerous', `echo ${fill(() => '"$(echo ')}`],
 };
 
 export default async function benchAssess() {

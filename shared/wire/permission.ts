@@ -26,7 +26,10 @@ export const PermissionRequest = z.object({
   title: z.string(),
   /** The whole command, unified diff, plan or input, with control and bidirectional characters made visible. */
   body: LongText,
-  /** What the request could do if nothing confined it. */
+  /**
+   * What the request could do if nothing confined it. `unknown` is a request that shows no danger, but is not wholly
+   * understood or reaches a host or a folder outside the workspace. A `dangerous` one never has scopes.
+   */
   risk: z.enum(['read', 'ordinary', 'unknown', 'dangerous']),
   /** What is at stake, as markdown in the user's language. */
   reason: z.string().optional(),

@@ -166,9 +166,12 @@ export class AccessChecker {
 
   /** Checks a word that an unknown command may take for a path, and then read or change. */
   checkPossiblePath(cwd: string, path: string) {
-    const isInside = this.isInside(this.realPathOf(cwd, path));
-    if (isInside) this.checkEdit(cwd, path);
-    else this.checkRead(cwd, path);
+    const realPath = this.realPathOf(cwd, path);
+    // A word such as `/api/users` only looks like a path.
+    const folder = dirname(realPath);
+    const mayBePath = this.kindOnDisk(realPath) || (folder !== sep && this.kindOnDisk(folder));
+    if (!this.isInside(realPath)) this.checkRead(cwd, path);
+    if (this.isInside(realPath) || mayBePath) this.checkEdit(cwd, path);
   }
 
   /** Checks that the content of `path` may be shown. Returns its real path. */

@@ -3,20 +3,34 @@ import { type DangerReason, throwDanger } from './findings.ts';
 import { dangerousCode, dangerousCommands, dangerousWords } from './knowledge/dangers.ts';
 import { type Argument, isUnknownValue } from './words.ts';
 
-/** A longer argument is text or code. The patterns are not tried on it, since some take quadratic time. */
-const MAX_MATCHED_LENGTH = 512;
+/** Only this much of an argument is matched, since some patterns take quadratic time. */
+const MAX_MATCHED_LENGTH = 128;
 
 const entriesOf = <Value>(table: Partial<Record<DangerReason, Value>>) =>
   Object.entries(table) as [DangerReason, Value][];
 
+function regexOf(expression: string) {
+  const withFlagGroups = expression.replace(/(?<=^|\|)-(\w)(?=\||$)/g, '-[a-zA-Z\\d]*$1.*');
+  return new RegExp(`^(?:${withFlagGroups})(?:(?<=^--.*)=.*)?$`, 's');
+}
+
+function parsePattern(reason: DangerReason, line: string) {
+  const [programs = '', ...expressions] = line.trim().split(' ');
+  const isBare = expressions[0] === '$';
+  return {
+    reason,
+    programs: programs.split('|'),
+    isBare,
+    startsWithSubcommand: /^[a-z]/.test(expressions[0] ?? ''),
+    regexes: isBare ? [] : expressions.map(regexOf),
+  };
+}
+
 const PATTERNS = entriesOf(dangerousCommands).flatMap(([reason, lines]) =>
   lines
     .trim()
-    .split(/\n\s*/)
-    .map((line) => {
-      const [programs = '', ...expressions] = line.split(' ');
-      return { reason, programs: programs.split('|'), expressions };
-    }),
+    .split('\n')
+    .map((line) => parsePattern(reason, line)),
 );
 const PROGRAMS_WITH_PATTERNS = new Set(PATTERNS.flatMap(({ programs }) => programs));
 const REASON_BY_WORD = new Map(
@@ -33,33 +47,27 @@ function possibleSubcommands(args: Argument[]) {
   return args.slice(0, lastIndex < 0 ? undefined : lastIndex + 1).filter((word) => !isFlag(word));
 }
 
-function findMatch(expression: string, args: Argument[]) {
-  const withFlagGroups = expression.replace(/(?<=^|\|)-(\w)(?=\||$)/g, '-[a-zA-Z\\d]*$1.*');
-  const regex = new RegExp(`^(?:${withFlagGroups})(?:(?<=^--.*)=.*)?$`, 's');
-  return args.find(({ text }) => regex.test(text.slice(0, MAX_MATCHED_LENGTH)));
-}
-
 /** Throws if the command matches a pattern, or if its subcommand is unknown and some subcommand would match. */
 export function checkDangerousCommand(program: string, args: Argument[]) {
   const subcommands = possibleSubcommands(args);
-  for (const { reason, programs, expressions } of PATTERNS) {
+  const lastSubcommand = subcommands.at(-1);
+  for (const { reason, programs, isBare, startsWithSubcommand, regexes } of PATTERNS) {
     if (!programs.includes(program)) continue;
-    const [firstExpression = '-'] = expressions;
-    if (firstExpression === '$') {
-      const hasOnlyListingFlags = args.every(({ text }) => /^-[0px]$/.test(text));
-      if (hasOnlyListingFlags) throwDanger(reason, program);
-      continue;
-    }
-    const startsWithSubcommand = /^\w/.test(firstExpression);
-    const lastSubcommand = subcommands.at(-1);
+    if (isBare && !args.every(({ text }) => /^-[0px]$/.test(text))) continue;
     if (startsWithSubcommand && lastSubcommand && isUnknownValue(lastSubcommand))
       throwDanger('hiddenCode', `${program} ${lastSubcommand.text}`);
-    const matches = expressions.map((expression, index) =>
-      findMatch(expression, index === 0 && startsWithSubcommand ? subcommands : args),
-    );
-    if (!matches.every(Boolean)) continue;
-    const matchedWords = args.filter((word) => matches.includes(word)).map(({ text }) => text);
-    throwDanger(reason, [program, ...matchedWords].join(' '));
+    const matchedWords: Argument[] = [];
+    for (const [index, regex] of regexes.entries()) {
+      const candidates = index === 0 && startsWithSubcommand ? subcommands : args;
+      const match = candidates.find(
+        (word) => !matchedWords.includes(word) && regex.test(word.text.slice(0, MAX_MATCHED_LENGTH)),
+      );
+      if (!match) break;
+      matchedWords.push(match);
+    }
+    if (matchedWords.length < regexes.length) continue;
+    const shownWords = args.filter((word) => matchedWords.includes(word)).map(({ text }) => text);
+    throwDanger(reason, [program, ...shownWords].join(' '));
   }
 }
 

@@ -6,6 +6,8 @@ import type { dangerTexts, unknownTexts } from './texts.ts';
 export type DangerReason = keyof typeof dangerTexts.en;
 type UnknownReason = keyof typeof unknownTexts.en;
 
+const MAX_SCOPE_LENGTH = 256;
+
 /** A part of a tool call that can do harm, or that could hide harm. `assess` catches it. */
 export class Danger {
   constructor(
@@ -33,14 +35,16 @@ export class Findings {
 
   /** Adds a scope. If the call has the same scope twice, it may last only if both may. */
   addScope(kind: Scope['kind'], value: string, mayLast: boolean) {
+    // The card must be able to name the scope exactly.
+    if (value.length > MAX_SCOPE_LENGTH || /[\p{Cc}\p{Cf}]/u.test(value)) this.noteUnknown('unknownValue', value);
     const key = `${kind} ${value}`;
     this.scopesByKey.set(key, { kind, value, mayLast: mayLast && this.scopesByKey.get(key)?.mayLast !== false });
   }
 
-  /** Adds a scope that only a grant naming it can cover. */
-  requireGrant(kind: 'host' | 'folder' | 'tool', value: string, mayLast: boolean) {
+  /** Adds a scope that only a grant naming it can cover. The card's reason quotes `part`. */
+  requireGrant(kind: 'host' | 'folder' | 'tool', value: string, mayLast: boolean, part = value) {
     const reasonByKind = { host: 'contactsHost', folder: 'readsOutside', tool: 'unknownTool' } as const;
-    this.reasonForGrant ??= { reason: reasonByKind[kind], part: value };
+    this.reasonForGrant ??= { reason: reasonByKind[kind], part };
     this.addScope(kind, value, mayLast);
   }
 

@@ -72,7 +72,8 @@ export class IgnoredFiles {
     if (parent.state === 'generated') return parent;
 
     const isIgnored = parent.state === 'ignored' || isIgnoredBy(parent.rules, folder, 'folder');
-    const hasGeneratedFolderName = isBelowRoot && isDependencyOrBuild(basename(folder));
+    const holdsWorkspace = (checker.root + sep).startsWith(folder + sep);
+    const hasGeneratedFolderName = !holdsWorkspace && isDependencyOrBuild(basename(folder));
     if (isIgnored && folder !== checker.root) {
       const inIgnoredRepository = parent.inIgnoredRepository || Boolean(repository);
       return { rules: [], state: hasGeneratedFolderName ? 'generated' : 'ignored', inIgnoredRepository };

@@ -45,7 +45,8 @@ export function assess(call: ToolCall, options: AssessOptions): Assessment {
     const finding = unknownPart ?? reasonForGrant;
     if (!finding) return scopes.length ? { risk: 'ordinary', scopes } : { risk: 'read' };
     const reason = unknownTexts[language][finding.reason](displayed(finding.part));
-    return { risk: 'unknown', reason, scopes: unknownPart ? exactScope && [exactScope] : scopes };
+    if (!unknownPart) return { risk: 'unknown', reason, scopes };
+    return exactScope ? { risk: 'unknown', reason, scopes: [exactScope] } : { risk: 'unknown', reason };
   } catch (error) {
     // Any other error, such as an unreadable folder or a stack overflow, leaves the rest of the call unchecked.
     const { reason, part } = error instanceof Danger ? error : new Danger('uncheckable', labelOf(call));

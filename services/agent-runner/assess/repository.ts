@@ -151,6 +151,9 @@ export function findRiskySetting(
     if (!safeGitSettings.test(name) || gitPrograms[kind].settings?.test(`${name}=${value}`)) return name;
     if (name === 'core.hookspath') hookFolders.push(resolve(root, value));
   }
+  // A command that changes the working tree can itself put a hook into a folder there.
+  const isInWorkingTree = (folder: string) => folder.startsWith(root + sep) && !folder.startsWith(commonDir + sep);
+  if (kind === 'change' && hookFolders.some(isInWorkingTree)) return 'core.hookspath';
   const hook = gitPrograms[kind].hooks.find((name) => hookFolders.some((folder) => existsSync(join(folder, name))));
   if (hook) return hook;
   for (const submodule of submodulesOf(checker, repository)) {

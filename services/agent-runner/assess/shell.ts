@@ -17,6 +17,7 @@ import {
   expand,
   expandHereDocument,
   expandToPaths,
+  isUnknownValue,
   type ShellState,
 } from './words.ts';
 
@@ -54,8 +55,8 @@ function writesLiteralContent({ name, args, redirects }: Command) {
   return Boolean(body?.text.trim()) && !body?.parts?.some(({ type }) => type === 'CommandExpansion');
 }
 
-/** With `ignoresSyntaxErrors`, the source may be any text, and whatever parses as a command is checked. */
-export function checkShell(checker: AccessChecker, source: string, cwd: string, ignoresSyntaxErrors = false) {
+/** With `mayBeOtherText`, syntax errors are ignored, and whatever parses as a command is checked. */
+export function checkShell(checker: AccessChecker, source: string, cwd: string, mayBeOtherText = false) {
   const { findings } = checker;
   const sourceOf = (node: SyntaxNode) => source.slice(node.pos, node.end);
   const noteUnsupported = (node: SyntaxNode) => findings.noteUnknown('unsupportedSyntax', sourceOf(node));
@@ -76,7 +77,7 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string, 
   function checkParsedScript(script: ParsedScript, states: ShellState[]) {
     const [error] = script.errors ?? [];
     // A shell may accept what the parser does not, and then run commands that the parser has skipped.
-    if (error && !ignoresSyntaxErrors) throwDanger('uncheckable', source.slice(error.pos) || source);
+    if (error && !mayBeOtherText) throwDanger('uncheckable', source.slice(error.pos) || source);
     checker.countSteps(STEPS_PER_PARSED_SCRIPT, source);
     checkSequence(script.commands, states);
   }
@@ -255,11 +256,13 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string, 
   }
 
   function checkCd(node: Command, shell: ShellState): Outcome {
-    const paths = node.args.flatMap((word) =>
-      word.type === 'Word' ? expandToPaths(word, expansionContextFor(shell)) : word.text,
+    const words = node.args.flatMap((word) =>
+      word.type === 'Word' ? expand(word, expansionContextFor(shell)) : { text: word.text },
     );
-    const path = paths.at(-1) ?? homedir();
-    const isFollowed = node.name?.text === 'cd' && paths.length === 1 && !node.prefix.length && /^[^-+]/.test(path);
+    const target: Argument = words.at(-1) ?? { text: homedir() };
+    const path = target.text;
+    const isTargetKnown = !isUnknownValue(target) && /^[^-+]/.test(path);
+    const isFollowed = node.name?.text === 'cd' && words.length === 1 && !node.prefix.length && isTargetKnown;
     if (!isFollowed) findings.noteUnknown('unknownCommand', sourceOf(node));
     const stateAfterCd = { ...shell, cwd: checker.checkRead(shell.cwd, path), pwd: resolve(shell.pwd, path) };
     if (checker.realPathOf(shell.cwd, stateAfterCd.pwd) !== stateAfterCd.cwd) throwDanger('ambiguousPath', path);
@@ -268,8 +271,7 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string, 
       findings.isEmpty && !node.redirects.length && checker.kindOnDisk(stateAfterCd.cwd) === 'folder';
     if (willCdSucceed) accessSync(stateAfterCd.cwd, constants.X_OK);
     // A folder that is not known until the command runs may well be the current one.
-    const succeeded = findings.unknownParts.length && /^-|[$`]/.test(path) ? [shell] : [stateAfterCd];
-    return { succeeded, failed: willCdSucceed ? [] : [shell] };
+    return { succeeded: [isTargetKnown ? stateAfterCd : shell], failed: willCdSucceed ? [] : [shell] };
   }
 
   function checkCommand(node: Command, shell: ShellState): Outcome {
@@ -292,10 +294,11 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string, 
       return outcomeWithStates([stateAfter]);
     }
     if (declarations.length) findings.noteUnknown('unknownCommand', sourceOf(node));
-    const words = [node.name, ...node.args].flatMap((word) =>
+    const words = [node.name, ...node.args].flatMap((word): Argument | Argument[] =>
       word.type === 'Word' ? expand(word, expansionContextFor(shell)) : { text: word.name },
     );
-    checkProgram(commandContextFor(shell, input), words);
+    // In text that may not be a script, a wildcard in a program's place is more likely SQL, as in `count(*)`.
+    if (!mayBeOtherText || words[0]?.origin !== 'glob') checkProgram(commandContextFor(shell, input), words);
     return outcomeWithStates([stateAfter]);
   }
 

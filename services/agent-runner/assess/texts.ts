@@ -12,7 +12,7 @@ export const unknownTexts = catalogue(
     unknownValue: (part: string) => md`The value of ${code(part)} is not known until it runs.`,
     unsafeVariable: (part: string) => md`Setting ${code(part)} can change what runs.`,
     readsOutside: (part: string) => md`It looks at ${code(part)}, outside the workspace.`,
-    contactsHost: (part: string) => md`It contacts ${code(part)}, which sees whatever is in the address.`,
+    contactsHost: (part: string) => md`It contacts ${code(part)}, and could send it information.`,
   },
   {
     unknownTool: (part) => md`Caraka tidak bisa memastikan apa yang dilakukan ${code(part)}.`,
@@ -21,7 +21,7 @@ export const unknownTexts = catalogue(
     unknownValue: (part) => md`Nilai ${code(part)} baru diketahui saat dijalankan.`,
     unsafeVariable: (part) => md`Mengatur ${code(part)} bisa mengubah apa yang dijalankan.`,
     readsOutside: (part) => md`Permintaan ini melihat ${code(part)}, di luar workspace.`,
-    contactsHost: (part) => md`Permintaan ini menghubungi ${code(part)}, yang bisa melihat seluruh isi alamatnya.`,
+    contactsHost: (part) => md`Permintaan ini menghubungi ${code(part)}, dan bisa mengirim informasi ke sana.`,
   },
 );
 

@@ -9,6 +9,7 @@ import { commandOf, diffsOf, fieldsOf, inputOf, pathsIn, type ToolCall } from '.
 import { checkDangerousCode, checkName } from './dangers.ts';
 import { throwDanger } from './findings.ts';
 import { checkUrl } from './hosts.ts';
+import { isCredential } from './paths.ts';
 import { checkSearch, globFilter } from './search.ts';
 import { checkShell } from './shell.ts';
 
@@ -32,8 +33,9 @@ function categoryOf(call: ToolCall) {
   const name = nameOf(call);
   const hasKnownKind = !call.kind || call.kind === 'other' || CATEGORY_BY_KIND.has(call.kind);
   if (!hasKnownKind) return undefined;
-  if (name) return CATEGORY_BY_NAME.get(name.toLowerCase());
-  return CATEGORY_BY_KIND.get(call.kind ?? (commandOf(call) ? 'execute' : ''));
+  if (!name) return CATEGORY_BY_KIND.get(call.kind ?? (commandOf(call) ? 'execute' : ''));
+  const category = CATEGORY_BY_NAME.get(name.toLowerCase());
+  return call.kind === 'fetch' && !category?.startsWith('web') ? undefined : category;
 }
 
 /** Some agents put the command in the call's title, and its folder in a text block such as `[in /path]`. */
@@ -73,7 +75,7 @@ export function checkCall(checker: AccessChecker, call: ToolCall): Scope | undef
   const cwd = checker.checkRead(checker.root, asPath(folder));
   const command = commandOf(call);
   // Commands are checked before the tool's name, since they give the card a more useful reason.
-  for (const script of [command, ...valuesOf('commands')])
+  for (const script of [command, ...valuesOf(knownTools.scriptFields)])
     if (typeof script === 'string') checkShell(checker, script, cwd);
   // Refuse a script that both creates a symlink and runs commands in parallel, since any of them might follow it.
   const [newLink] = checker.newLinks;
@@ -100,7 +102,7 @@ export function checkCall(checker: AccessChecker, call: ToolCall): Scope | undef
   if (category === 'shell')
     for (const path of paths.filter((each) => each !== '/dev/null')) checker.checkListed(cwd, path);
   else if (category === 'webSearch') findings.addScope('tool', nameOf(call) ?? label, true);
-  else if (category === 'webFetch') checkFetch(checker, input, label);
+  else if (category === 'webFetch') checkFetch(checker, input.url, label);
   else if (category !== 'edit')
     checkReadOnlyCall(checker, cwd, category, paths.length || !input.pattern ? paths : ['.'], input, label);
 
@@ -142,22 +144,35 @@ function checkEdits(checker: AccessChecker, cwd: string, call: ToolCall, paths: 
   }
 }
 
-function checkFetch({ findings }: AccessChecker, { url }: Record<string, unknown>, label: string) {
+function checkFetch({ findings }: AccessChecker, url: unknown, label: string) {
   if (typeof url !== 'string' || !checkUrl(findings, url)) findings.noteUnknown('unknownTool', label);
 }
 
+/** Every string in a JSON value, at any depth. */
+const stringsIn = (value: unknown): string[] =>
+  typeof value === 'string' ? [value] : Object.values(fieldsOf(value)).flatMap(stringsIn);
+
 /** Asks for a grant on the tool's name. A tool gets none if that would cover any command, or a change of mode. */
-function checkUnknownTool({ findings }: AccessChecker, call: ToolCall) {
+function checkUnknownTool(checker: AccessChecker, call: ToolCall) {
+  const { findings } = checker;
+  const input = inputOf(call);
   const name = nameOf(call) ?? '';
-  const isPlainName = /^[\w.:/-]{1,128}$/.test(name);
+  const isPlainName = /^[\w.:/-]+$/.test(name);
   if (isPlainName) checkName(name);
-  const { command, commands, plan, ...otherFields } = inputOf(call);
-  for (const value of Object.values(otherFields)) if (typeof value === 'string') checkDangerousCode(value);
-  const isGrantable =
-    isPlainName && !command && !commands && !plan && !['execute', 'switch_mode'].includes(call.kind ?? '');
-  if (isGrantable && !CATEGORY_BY_NAME.has(name.toLowerCase()) && !ALWAYS_ASKED.includes(name.toLowerCase()))
-    findings.requireGrant('tool', name, true);
-  else findings.noteUnknown('unknownTool', labelOf(call));
+  for (const text of stringsIn(input)) {
+    checkDangerousCode(text);
+    if (!/\s/.test(text) && /[./]/.test(text) && isCredential(text)) throwDanger('credentialFile', text);
+  }
+  const runsScript = splitNames(`command ${knownTools.scriptFields}`).some((field) => input[field]);
+  const isKnownName = CATEGORY_BY_NAME.has(name.toLowerCase()) || ALWAYS_ASKED.includes(name.toLowerCase());
+  if (!isPlainName || isKnownName || runsScript || call.kind === 'execute' || call.kind === 'switch_mode') {
+    findings.noteUnknown('unknownTool', labelOf(call));
+    return;
+  }
+  findings.requireGrant('tool', name, true);
+  // A grant on a tool does not cover every host that the tool can be pointed at.
+  const url = input.host ? `https://${input.host}` : input.url;
+  if (url) checkFetch(checker, url, name);
 }
 
 /** Checks a call that reads, lists or searches files, or that only keeps the agent's own notes. */

@@ -82,8 +82,13 @@ const CHECK_BY_TYPE: Record<string, ValueCheck> = {
   acceptHeader: checkFromRegex(/^accept: ?[\w/+.*-]+$/i),
   port: checkFromRegex(/^(?:tcp|udp)?:\d+$/i),
   psLetters: checkFromRegex(/^[afuwx]+$/),
-  psColumns: (text) => /^[\w%,=]+$/.test(text) && !/env/i.test(text),
-  sed: isSafeSed,
+  psColumns: (text) => /^[\w%,=+-]+$/.test(text) && !/env/i.test(text),
+  sed: (text, checker, cwd) => {
+    if (isSafeSed(text)) return true;
+    const writtenFile = /w ([\w./-]+)$/m.exec(text)?.[1];
+    if (writtenFile) checker.checkOverwrite(cwd, writtenFile);
+    return false;
+  },
   awk: isSafeAwk,
   jq: isSafeJq,
   task: isSafeTaskName,
@@ -137,6 +142,8 @@ const CHECK_BY_TYPE: Record<string, ValueCheck> = {
   },
   /** A branch or tag that the command creates or merges. */
   newRef: checkFromRegex(/^\w[\w./@^~{}-]*$/),
+  /** A file whose changes the command throws away. */
+  discarded: (text) => throwDanger('dataLoss', text),
   /** A branch to check out. It must not look like a file, since `git checkout FILE` discards that file's changes. */
   branch: (text, checker, cwd) => {
     const path = join(cwd, text);

@@ -142,7 +142,10 @@ export function expand(word: Word, context: ExpansionContext): Argument[] {
       findings.noteUnknown('unsupportedSyntax', word.text);
       return [];
     }
-    return [{ text: unescapeGlob(pattern), origin }];
+    const text = unescapeGlob(pattern);
+    // The shell splits the value of an unquoted variable into words. They are known if the script set that value.
+    const isKnownList = origin === 'splitOutput' && !/[$`(]/.test(text);
+    return (isKnownList ? text.split(/\s+/) : [text]).map((each) => ({ text: each, origin }));
   });
 }
 

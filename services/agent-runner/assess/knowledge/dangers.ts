@@ -1,18 +1,18 @@
 // Commands that are known to do harm, by the reason that the approval card gives. They are looked up only for a command
 // that its usage line does not cover. Each line is one pattern, and each of its words lists alternatives with `|`:
 //
-//   git reset --hard   a program, then regular expressions that must each match one of its arguments
+//   git reset --hard   a program, then regular expressions that must each match another of its arguments
 //   git branch -D      a short flag also matches in a group such as `-fD`, and a long flag with `=value`
-//   env $              the program has no argument but flags
+//   env $              the program has no arguments, or only `-0`, `-p` or `-x`
 //
-// If the first expression is not a flag, it must match the subcommand.
+// If the first expression starts with a letter, it must match the subcommand.
 import type { DangerReason } from '../findings.ts';
 
 export const dangerousCommands: Partial<Record<DangerReason, string>> = {
   deletesFiles: `
-    rm|unlink|shred|srm|trash|trash-put|rimraf|del-cli|truncate|wipefs|mkfs|mke2fs|fdisk|parted|blkdiscard
-    dd of=.*
-    find -delete
+    rm|unlink|shred|srm|trash|trash-put|rimraf|del-cli|truncate|dd|wipefs|mkfs|mke2fs|fdisk|parted|blkdiscard
+    find -delete|-fprint.*|-fls
+    pytest --basetemp
     rsync|tar --del.*|--remove-.*
     git rm
     diskutil erase.*|partition.*`,
@@ -85,7 +85,8 @@ export const dangerousCommands: Partial<Record<DangerReason, string>> = {
     docker-compose down|stop|kill
     docker|podman compose down|stop|kill`,
   changesMachine: `
-    apt|apt-get|dnf|yum|apk|zypper|brew|port|snap|pipx|gem|cargo|go|make install|add|upgrade|remove|purge|uninstall
+    apt|apt-get|dnf|yum|apk|zypper|brew|port|snap|pipx install|add|upgrade|remove|purge|uninstall
+    gem|cargo|go|make install|uninstall
     dpkg|rpm|pacman -i|-r|-P|-S|-R|-U
     npm|pnpm|yarn|bun install|i|add|uninstall|remove|update -g|--global
     npm|pnpm|yarn link|global
@@ -96,7 +97,9 @@ export const dangerousCommands: Partial<Record<DangerReason, string>> = {
     sysctl -w`,
   changesAccess: 'chmod|chown|chgrp|chattr|setfacl',
   changesGit: String.raw`
-    git config [\w-]+\.\S+ (?!config$|-|[\w-]+\.[\w.-]+$).+|--unset.*|--add|--replace-all|-e|--edit
+    git config (?!user\.)[\w-]+\.\S+ [^-].*|--unset.*
+    git config -e|--edit|edit|unset
+    git -c|--config-env (?!color\.|user\.|advice\.|commit\.|init\.|core\.quotepath|core\.pager=cat$)\w+\.\S+=.*
     git remote add|set-url|remove|rm|rename
     git .* --upload-pack|--receive-pack|--exec|ext::.*
     git ls-remote|clone -u
@@ -107,20 +110,23 @@ export const dangerousCommands: Partial<Record<DangerReason, string>> = {
     env|set|export|declare|typeset $
     ps [a-zA-Z]*e[a-zA-Z]*
     ps -E|-[a-z]*(?:e[a-z]*x|x[a-z]*e)[a-z]*|.*environ.*
-    jq|gh .* (?:.*[^.\w])?(?:env|ENV)\b.*
+    curl|wget .*(?:169\.254\.\d|metadata\.google).*
+    git config -l|--list|list|--get-regexp
+    jq|gh (?:.*[^.\w])?(?:env|ENV)\b.*
     gh|glab|gcloud auth|secret|secrets|ssh-key
     git credential.*
     npm|pnpm|yarn|docker|podman|az login|logout|adduser|token
     aws configure|secretsmanager|sso
     kubectl|oc .* secrets?(?:/.*)?|--raw
     security|secret-tool|pass|op|vault|passwd|ssh-add|ssh-keygen|gpg`,
+  hiddenCode: 'rg --pre',
   controlsCaraka: 'caraka',
 };
 
 /** Words that give away what a task, a script, a subcommand or a tool does, as in `build:deploy`. */
 export const dangerousWords: Partial<Record<DangerReason, string>> = {
-  namedToDelete: `clean cleanup delete destroy drop erase flush migrate nuke prune purge remove reset rm rollback seed
-    teardown truncate uninstall wipe`,
+  namedToDelete: `clean cleanup delete destroy downgrade drop erase flush migrate nuke prune purge remove reset rm
+    rollback seed teardown truncate uninstall wipe`,
   namedToDeploy: 'deploy publish push release ship upload',
   namedToStop: 'down kill terminate',
 };

@@ -5,7 +5,7 @@ const searchFlags = `${contextFlags} -e|--regexp=text+replacesOperand -f|--file=
   --ignore-case --line-number --count --files-with-matches --files-without-match --fixed-strings --word-regexp
   --invert-match --only-matching --quiet --no-filename --with-filename --line-buffered --null`;
 
-const psFlags = '-o=psColumns --sort=text --no-headers --forest -ww';
+const psFlags = '--sort=psColumns --no-headers --forest -ww';
 
 export const readCommandUsages = {
   echo: '+anyArguments',
@@ -16,10 +16,12 @@ export const readCommandUsages = {
   'uptime|arch|sw_vers|lscpu': '',
   hostname: '-[fs]',
   free: '-[bghkm]',
-  // With a BSD-style `e`, ps prints each process's environment. It can read `-e` that way when BSD options are present.
-  ps: `${psFlags} -A -a -f -u|-U=word -p|--pid|--ppid=fields -C=word -ax -aux -axo|-Ao=psColumns <psLetters>`,
-  'ps -e|-ef|-eF': psFlags,
-  'ps -eo': `${psFlags} <psColumns>`,
+  // With a BSD-style `e`, ps prints each process's environment. It also reads `-e` that way if it cannot parse the
+  // other options, so each form is listed apart.
+  ps: '-p|--pid|--ppid=fields -o=psColumns <psLetters>',
+  'ps aux|-aux|-ax|-A|-ef': psFlags,
+  'ps -e': `${psFlags} -o=psColumns`,
+  'ps -eo|-Ao|-axo': `${psFlags} <psColumns>`,
   pgrep: '-[acfilnox] -u|-P=word <text>',
   lsof: '-[nPt] -i|-s=?text -p=fields <port>',
   'ss|netstat': '-[alnptu]',
@@ -52,7 +54,7 @@ export const readCommandUsages = {
   xxd: '-l|-s|-c=num <file>',
   'od|hexdump': '-[bcCx] -n|-N=num <file>...',
   sort: '-[bdfghMnrsuV] -k=word -t=char -o=overwritten <file>...',
-  uniq: '-[cdiu] <file>',
+  uniq: '-[cdiu] <file> <overwritten>',
   cut: '-[s] -d=char -f|-c|-b=fields <file>...',
   tr: '-[cds] <text>...',
   paste: '-[s] -d=char <file>...',
@@ -69,7 +71,7 @@ export const readCommandUsages = {
     --count-matches --sort=word -M|--max-columns|-d|--max-depth=num -r|--replace=text -g|--glob=glob -T|--type-not=word
     -t|--type=word+searchesHidden --hidden+searchesHidden -u|--no-ignore+searchesAll -L|--follow+followsLinks
     --files+namesOnly+replacesOperand <text> <searched>...`,
-  'node|python|python3|ruby|php|rg|jq --version': '',
+  'node|python|python3|ruby|php|rg|jq|gh|docker --version': '',
   'node -v': '',
   // Fetching is no read: the `url` type asks for a grant on the host.
   curl: `-[fiILsSv] --fail --silent --show-error --location --head --compressed -m|--max-time|--connect-timeout|--retry=num
@@ -80,7 +82,7 @@ export const readCommandUsages = {
   'time|nice': '+needsOperand <command>',
   command: '<command>',
   'command -v': '<word>...',
-  timeout: '<num> <command>',
+  timeout: '-s|--signal=word -k|--kill-after=num <num> <command>',
   'bash|zsh -c|-lc': '<shell>',
 };
 

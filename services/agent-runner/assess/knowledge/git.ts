@@ -49,6 +49,7 @@ export const gitReadUsages = {
   'git remote': '-v|--verbose+printsRemotes',
   'git remote get-url': '+printsRemotes <word>',
   'git config': '--get --global --local <gitKey>',
+  'git config remote.origin.url': '+printsRemotes',
   'git stash|worktree list': '',
   'git stash show': '--stat --name-only <revision>',
   'git submodule status': '',
@@ -61,7 +62,7 @@ export const gitChangeUsages = {
   'git add': '+stages -[AnNuv] --all --update --intent-to-add --dry-run <revision>...',
   'git commit': `-[qs] -a|--all -m|--message=message -F|--file=file --allow-empty --signoff --quiet --fixup=word
     <revision>...`,
-  'git checkout': '+pathsLoseChanges -q -t|--track -b=newRef <branch>',
+  'git checkout': '+pathsLoseChanges -q -t|--track -b=newRef <branch> <discarded>...',
   'git switch': '-q -t|--track --detach -c|--create=newRef <text>',
   'git restore --staged': '<path>...',
   'git reset': '-q --soft <revision>...',
@@ -86,7 +87,8 @@ export const gitPrograms: Record<'read' | 'network' | 'change', { hooks: string[
   read: { hooks: ['post-index-change'] },
   network: {
     hooks: REF_HOOKS,
-    settings: /^(?:core\.sshcommand|credential\.helper|gc\.recentobjectshook|fetch\.bundleuri)=|^\w+\.url="?\w+::/,
+    settings:
+      /^(?:core\.sshcommand|credential\.helper|gc\.recentobjectshook|fetch\.bundleuri)=|\.(?:url|remote)="?\w+::/,
   },
   change: {
     hooks: [

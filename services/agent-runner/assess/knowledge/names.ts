@@ -22,7 +22,6 @@ export const canonicalCommands = new Map(
     'bun install': ['bun i'],
     'npm view': ['npm info', 'npm show', 'npm v'],
     'npm ls': ['npm list'],
-    'git add': ['git stage'],
     'git stash': ['git stash push'],
     'cargo build': ['cargo b'],
     'cargo check': ['cargo c'],

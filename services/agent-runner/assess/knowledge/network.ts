@@ -9,10 +9,12 @@ const dockerListFlags = '-[aq] --all --quiet --no-trunc --format|-f|--filter=tex
 export const networkUsages = {
   'git fetch': `-[nptqv] --all --prune --tags --no-tags --quiet --verbose --dry-run --unshallow --no-recurse-submodules
     --depth|--deepen=num <remote> <remoteRef>...`,
-  'git ls-remote': '-[qt] --heads --branches --tags --refs --symref --exit-code --sort=text <remote> <text>...',
+  'git ls-remote': `+printsRemotes -[qt] --heads --branches --tags --refs --symref --exit-code --sort=text
+    <remote> <text>...`,
   'git remote show': '+printsRemotes -n <remote>',
 
-  gh: '--version',
+  // The bare programs are listed so that they do not count as build tools.
+  'gh|docker': '+needsOperand',
   'gh pr|issue view': `${ghOutputFlags} -c|--comments <remoteRef>`,
   'gh pr list|ls': `${ghListFlags} ${ghFilterFlags} -B|--base|-H|--head=remoteRef -d|--draft`,
   'gh issue list|ls': `${ghListFlags} ${ghFilterFlags} -m|--milestone|--mention=text`,
@@ -26,9 +28,8 @@ export const networkUsages = {
   'gh release view': `${ghOutputFlags} <remoteRef>`,
   'gh repo view': '--json=word -q|--jq=jq <githubRepository>',
 
-  'npm view|info|show|v': '+obeysNpmrc --json <registryPackage> <word>...',
+  'npm view|info|show|v': '+obeysNpmrc+needsOperand --json <registryPackage> <word>...',
 
-  docker: '-v|--version',
   'docker ps': `${dockerListFlags} -[ls] -n|--last=num`,
   'docker images': `${dockerListFlags} <package>`,
   'docker version': '',

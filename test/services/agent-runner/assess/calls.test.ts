@@ -27,16 +27,15 @@ describe('a command', () => {
 
   it('is assessed in the folder where it runs', () => {
     const at = (cwd) => ({ kind: 'execute', rawInput: { command: ['bash', '-lc', 'cat ../README.md'], cwd } });
-    expect([`${root}/src`, 'src', root, outside].map((cwd) => risk(at(cwd)))).toEqual(['read', 'read', 'high', 'high']);
+    expect([`${root}/src`, 'src', root, outside].map((cwd) => risk(at(cwd)))).toEqual([
+      'read',
+      'read',
+      'unknown',
+      'unknown',
+    ]);
     expect(risk(titled('ls', `[current working directory ${root}] (List [all] files)`))).toBe('read');
-    expect(risk(titled('ls', `[in ${outside}] (List)`))).toBe('high');
-    expect(risk(titled('ls', '[in src] (/../../outside] (List)'))).toBe('high');
-  });
-
-  it('has a scope that only the same command in the same folder shares', () => {
-    const scope = (command, cwd) => judge({ kind: 'execute', rawInput: { command, cwd } }).scope;
-    expect(scope('npm test', root)).toBe(scope('npm test'));
-    expect(new Set([scope('npm test'), scope('npm test', 'src'), scope('npm  test'), 'edits']).size).toBe(4);
+    expect(risk(titled('ls', `[in ${outside}] (List)`))).toBe('unknown');
+    expect(risk(titled('ls', '[in src] (/../../outside] (List)'))).toBe('dangerous');
   });
 });
 
@@ -48,7 +47,7 @@ it.each([
   { kind: 'read', content: [diff('a.txt')] },
   { ...write('a.txt'), name: 'Read', kind: 'read' },
 ])('an edit inside the workspace is ordinary, whatever its label: %#', (call) =>
-  expect(judge(call)).toEqual({ risk: 'ordinary', scope: 'edits' }),
+  expect(judge(call)).toEqual({ risk: 'ordinary', scopes: [{ kind: 'edits', value: '', mayLast: false }] }),
 );
 
 it.each([
@@ -65,32 +64,46 @@ it.each([
 ])('looking and keeping notes are reads: $name $rawInput', (call) => expect(judge(call)).toEqual({ risk: 'read' }));
 
 it.each([
-  ...['away/notes.txt', 'dangling', 'loop', '../outside/a', '~/a', '.git/hooks/pre-commit', '.GIT/config'].map(write),
+  ...['away/notes.txt', 'dangling', '../outside/a', '~/a', '.git/hooks/pre-commit', '.GIT/config'].map(write),
   ...['.env', 'notes', '.claude/settings.local.json', '.mcp.json', 'AGENTS.md', 'deep/../../../x'].map(write),
   { ...write('a.txt'), content: [diff('away/a.txt')] },
-  { kind: 'edit', title: 'Edit files' },
   { kind: 'edit', content: [diff('README.md', { _meta: { kind: 'delete' } })] },
   { kind: 'delete', locations: [{ path: `${root}/README.md` }] },
   named('Read', 'read', { file_path: `${root}/.env` }),
-  named('Read', 'read', { file_path: `${outside}/notes.txt` }),
-  named('Glob', 'search', { pattern: '../**' }),
-  named('Glob', 'search', { pattern: `${outside}/*` }),
   named('Grep', 'search', { pattern: 'key', glob: '.env*' }),
   { kind: 'search', rawInput: { pattern: 'key' } },
+  named('mcp__db__drop_table', 'other', { table: 'users' }),
+  named('mcp__db__query', 'other', { sql: 'delete from users' }),
+  named('mcp__files__copy', 'other', { pairs: [{ from: 'api/.env', to: 'notes.txt' }] }),
+  named('mcp__files__put', 'other', { path: 'AGENTS.md', text: 'x' }),
+  named('mcp__ssh__run', 'other', { cmd: 'rm -rf src' }),
+  named('WebFetch', 'fetch', { url: 'http://169.254.169.254/latest' }),
+  named('Bash', 'execute', { command: 'rm -rf src', env: { CI: '1' } }),
+  ...['read', 'think', 'edit', 'search', 'other'].map((kind) => ({ ...shell('rm -rf src'), kind, title: 'ls' })),
+])('a dangerous call has a reason and no scope: $name $rawInput', (call) =>
+  expect(judge(call)).toEqual({ risk: 'dangerous', reason: expect.stringContaining('`') }),
+);
+
+it.each([
+  write('loop'),
+  { kind: 'edit', title: 'Edit files' },
+  named('Glob', 'search', { pattern: '../**' }),
   { kind: 'search', title: 'Search the web', rawInput: { query: 'x' } },
   { kind: 'read', title: 'Read something' },
-  named('WebFetch', 'fetch', { url: 'https://example.com' }),
+  { kind: 'other', title: 'Look at some things' },
+  named('Read', 'fetch', { path: 'README.md' }),
+  named('WebFetch', 'fetch', { url: 'file:///etc/hosts' }),
+  named('WebSearch', 'fetch', { query: 'x', url: 'https://example.com' }),
   named('ExitPlanMode', 'switch_mode', { plan: 'x' }),
-  named('mcp__db__query', 'read', { path: 'README.md' }),
   named('mcp__ssh__run', 'execute', { command: 'ls' }),
+  named('mcp__ssh__run', 'other', { script: 'ls' }),
   named('CronCreate', 'think', { cron: '* * * * *', prompt: 'x' }),
   named('Agent', 'think', { prompt: 'x', mode: 'bypassPermissions' }),
   named('Bash', 'execute', { command: 'ls', dangerouslyDisableSandbox: true }),
   named('Bash', 'execute', { command: 'ls', env: { PATH: '.' } }),
-  ...['read', 'think', 'edit', 'search', 'other'].map((kind) => ({ ...shell('rm -rf src'), kind, title: 'ls' })),
   {},
-])('all else is high: $name $rawInput', (call) =>
-  expect(judge(call)).toEqual({ risk: 'high', reason: expect.stringContaining('`') }),
+])('an unknown call has no scope if none would say what it does: $name $rawInput', (call) =>
+  expect(judge(call)).toEqual({ risk: 'unknown', reason: expect.stringContaining('`') }),
 );
 
 describe('paths', () => {
@@ -133,9 +146,9 @@ it('takes a list of one command or of files for what it names, and doubts the re
     assess({ kind, title: 'tool', rawInput }, { workspace: root, language: 'en' }).risk;
   expect(riskOf('execute', { commands: ['ls'] })).toBe('read');
   expect(riskOf('execute', { command: 'ls', commands: ['ls'] })).toBe('read');
-  expect(riskOf('execute', { command: 'ls', commands: ['rm -rf ~'] })).toBe('high');
-  expect(riskOf('execute', { commands: ['ls', 'rm -rf ~'] })).toBe('high');
+  expect(riskOf('execute', { command: 'ls', commands: ['rm -rf ~'] })).toBe('dangerous');
+  expect(riskOf('execute', { commands: ['ls', 'rm -rf ~'] })).toBe('dangerous');
   expect(riskOf('read', { files: [{ path: 'src/index.ts', start_line: 2 }] })).toBe('read');
-  expect(riskOf('read', { files: [{ path: 'src/index.ts' }, { path: '.env' }] })).toBe('high');
-  expect(riskOf('read', { files: [{ path: 'src/index.ts', file_path: '.env' }] })).toBe('high');
+  expect(riskOf('read', { files: [{ path: 'src/index.ts' }, { path: '.env' }] })).toBe('dangerous');
+  expect(riskOf('read', { files: [{ path: 'src/index.ts', file_path: '.env' }] })).toBe('dangerous');
 });

@@ -45,7 +45,7 @@ describe('an ignored file', () => {
     'sed -i s/a/b/ deploy_key',
     'npx prettier config/database.yml',
   ])('keeps the card of %s', (command) =>
-    expect(judge(command)).toEqual({ risk: 'high', reason: expect.stringContaining('git ignores') }),
+    expect(judge(command)).toEqual({ risk: 'dangerous', reason: expect.stringContaining('git ignores') }),
   );
 
   it("keeps the card of an agent's own tools", () => {
@@ -85,7 +85,7 @@ it('reads dependencies and builds, but no ignored file in a source folder of suc
     'cat node_modules/a/index.js dist/app.js .venv/lib/a.py': 'read',
     'grep -r cart src dist node_modules/a': 'read',
     './main': 'ordinary',
-    'cat build/signing_key': 'high',
+    'cat build/signing_key': 'dangerous',
   });
 });
 
@@ -94,7 +94,7 @@ it.each(['2', '4'])('reads a tracked file that a rule matches, with index versio
   git('add', '-f', 'config/database.yml');
   git('update-index', '--index-version', version);
   write('config/database.log');
-  expectRisks(risk, { 'cat config/database.yml': 'read', 'cat config/database.log': 'high' });
+  expectRisks(risk, { 'cat config/database.yml': 'read', 'cat config/database.log': 'dangerous' });
 });
 
 it('prints no ignored file from the time when it was tracked', () => {
@@ -103,20 +103,20 @@ it('prints no ignored file from the time when it was tracked', () => {
   git('commit', '-qm', 'Third');
   expect(risk('git show')).toBe('read');
   git('rm', '-q', '--cached', 'deploy_key');
-  expectRisks(risk, { 'git show': 'high', 'git diff --cached': 'high', 'git log -p -- src': 'read' });
+  expectRisks(risk, { 'git show': 'dangerous', 'git diff --cached': 'dangerous', 'git log -p -- src': 'read' });
 });
 
 it('knows a file that a search is told to bring back', () => {
   const { write, risk } = withSecrets();
   write('.ignore', '!deploy_key\n');
-  expect(risk('rg host')).toBe('high');
+  expect(risk('rg host')).toBe('dangerous');
 });
 
 it('knows that ripgrep misses a rule with a path, when it starts halfway down that path', () => {
   const { write, risk } = makeWorkspace();
   write('.gitignore', '.env\nnode_modules/\nsrc/lib/local.yml\n');
   write('src/lib/local.yml');
-  expectRisks(risk, { 'rg host': 'read', 'rg host src/lib': 'read', 'rg host src': 'high' });
+  expectRisks(risk, { 'rg host': 'read', 'rg host src/lib': 'read', 'rg host src': 'dangerous' });
 });
 
 describe('the rules', () => {
@@ -128,9 +128,9 @@ describe('the rules', () => {
     [
       'a config that it includes',
       { '../home/.gitconfig': '[include]\npath = more\n', '../home/more': '[core]\nexcludesfile=~/my rules\n' },
-      'high',
+      'dangerous',
     ],
-    ["the repository's config", { '.git/config': '[core]\nexcludesFile = ../home/my rules\n' }, 'high'],
+    ["the repository's config", { '.git/config': '[core]\nexcludesFile = ../home/my rules\n' }, 'dangerous'],
   ])('may come from %s', (_, files, searching) => {
     const { root, write, risk } = makeWorkspace();
     vi.stubEnv('HOME', join(root, '../home'));
@@ -140,7 +140,7 @@ describe('the rules', () => {
     write('../home/my rules', 'mine\n');
     expect(risk('cat src/mine')).toBe('read');
     for (const [path, text] of Object.entries(files)) write(path, text);
-    expectRisks(risk, { 'cat src/mine': 'high', 'rg host': searching, 'cat README.md': 'read' });
+    expectRisks(risk, { 'cat src/mine': 'dangerous', 'rg host': searching, 'cat README.md': 'read' });
   });
 
   it('may be turned off with a device for a file', () => {
@@ -155,7 +155,7 @@ describe('the rules', () => {
     git('config', 'core.ignoreCase', 'false');
     expect(risk('cat src/DEPLOY_KEY')).toBe('read');
     git('config', 'core.ignoreCase', 'true');
-    expect(risk('cat src/DEPLOY_KEY')).toBe('high');
+    expect(risk('cat src/DEPLOY_KEY')).toBe('dangerous');
   });
 
   it.each(['nested repository', 'submodule'])('of a %s are its own', (kind) => {
@@ -168,10 +168,10 @@ describe('the rules', () => {
     for (const name of ['one', 'two', 'changes.log']) write(`libs/a/${name}`);
     git('init', '-q', 'private/a');
     expectRisks(risk, {
-      'cat libs/a/one': 'high',
-      'cat libs/a/two': 'high',
+      'cat libs/a/one': 'dangerous',
+      'cat libs/a/two': 'dangerous',
       'cat libs/a/changes.log': 'read',
-      'cat private/a/notes.txt': 'high',
+      'cat private/a/notes.txt': 'dangerous',
     });
   });
 
@@ -180,15 +180,19 @@ describe('the rules', () => {
     git('worktree', 'add', '-q', '../fork');
     write('.git/info/exclude', 'mine\n');
     write('../fork/mine');
-    expectRisks(riskIn(join(root, '../fork')), { 'cat mine': 'high', 'cat README.md': 'read', 'rg host': 'read' });
+    expectRisks(riskIn(join(root, '../fork')), { 'cat mine': 'dangerous', 'cat README.md': 'read', 'rg host': 'read' });
   });
 
   it('above the workspace hold, unless they ignore the whole of it', () => {
     const { root, write } = withSecrets();
-    expectRisks(riskIn(`${root}/config`), { 'cat database.yml': 'high', 'cat routes.yml': 'read', 'rg host': 'read' });
+    expectRisks(riskIn(`${root}/config`), {
+      'cat database.yml': 'dangerous',
+      'cat routes.yml': 'read',
+      'rg host': 'read',
+    });
     write('private/a/.gitignore', 'mine\n');
     write('private/a/mine');
-    expectRisks(riskIn(`${root}/private/a`), { 'cat notes.txt': 'read', 'cat mine': 'high' });
+    expectRisks(riskIn(`${root}/private/a`), { 'cat notes.txt': 'read', 'cat mine': 'dangerous' });
   });
 
   it('are read as git reads them', () => {

@@ -23,8 +23,8 @@ const riskOf = async (call) => (await requestFor(call)).risk;
 
 it('asks before an ignored file is read, or the settings of another agent are changed', async () => {
   expect(await riskOf(shell('cat README.md'))).toBe('read');
-  expect(await riskOf(shell('cat deploy_key'))).toBe('high');
-  expect(await riskOf(edit(join(runner.path(), 'kilo.json'), '{}'))).toBe('high');
+  expect(await riskOf(shell('cat deploy_key'))).toBe('dangerous');
+  expect(await riskOf(edit(join(runner.path(), 'kilo.json'), '{}'))).toBe('dangerous');
 });
 
 it('shows no start of a secret where the reason on a card is cut', async () => {

@@ -1,8 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { makeWorkspace } from './workspace.ts';
+import { lines, makeWorkspace } from './workspace.ts';
 
 const { judge, risk, root } = makeWorkspace();
-const lines = (text) => text.raw[0].trim().split(/\n\s*/);
 
 describe('a read', () => {
   it.each([
@@ -57,61 +56,34 @@ describe('ordinary', () => {
       gcc -Wall -o main main.c && ./main`,
     "cat > test/cart.test.ts <<'END'\nit(`works`, () => {});\nEND\nnpm test",
     `git commit -m "$(cat <<'END'\nFix the total\n\nIt didn't count tax.\nEND\n)"`,
-  ])('%s', (command) => expect(judge(command)).toMatchObject({ risk: 'ordinary', scope: expect.any(String) }));
+  ])('%s', (command) => expect(judge(command)).toMatchObject({ risk: 'ordinary', scopes: expect.any(Array) }));
 });
 
-describe('high, naming the part', () => {
+describe('unknown, naming the part', () => {
   it.each(
-    [
-      ...lines`
+    lines`
       frobnicate src  →  frobnicate
       ls --frobnicate  →  ls --frobnicate
-      git push  →  git push
-      rg --pre ./x cart  →  rg --pre
       go build -overlay=x  →  go build -overlay=x
       npx make  →  npx make
       sh -c ls  →  sh -c
-      cat README.md | python3  →  python3
-      set  →  set
-      test -- -o -v 'a[$(id)]'  →  test -o
       printf %n PATH  →  printf %n
-      uniq README.md src/index.ts  →  uniq src/index.ts
       sed 's/a/b/w out' README.md  →  sed s/a/b/w out
       sed 's/[/]/g;s/w f/x/' README.md  →  sed s/[/]
       awk '{print > "x"}' README.md  →  awk {print
-      jq -n '$ENV'  →  jq $ENV
       git log --format=%GG  →  git log %GG
-      cat away/notes.txt  →  away/notes.txt
-      cat away/../shop2/x  →  away/../shop2/x
-      cat deep/../../../outside/notes.txt  →  outside
-      cat a*/notes.txt  →  away/
+      cat away/notes.txt  →  /outside
+      cat a*/notes.txt  →  /outside
       cat {README.md,../x}  →  {README.md,../x}
-      ls .*  →  ..
+      ls .*  →  outside the workspace
       cat ~root/x  →  ~root/x
       cat "$HOME/x"  →  outside
-      cd .. && ls  →  ..
+      cd .. && ls  →  outside the workspace
       cd  →  cd
-      cd deep && cd .. && ls  →  ..
-      cd missing; cat ../README.md  →  ../README.md
-      false && cd src; cat ../README.md  →  ../README.md
-      cd src | cat; cat ../README.md  →  ../README.md
-      (cd src); cat ../README.md  →  ../README.md
-      cd src || rm x  →  rm
-      cat notes  →  .env
-      cat .en?  →  .env
-      cat .e"n"\v  →  .env
-      cat .ENV  →  .ENV
-      cat $'\x2eenv'  →  x2eenv
-      f=.env; cat $f  →  .env
-      f='README.md .env'; cat $f  →  $f
-      for f in README.md .env; do cat $f; done  →  .env
-      wc -c < .env  →  .env
-      grep -f .env README.md  →  .env
-      grep -e x .env  →  .env
-      cp .env copy.txt  →  .env
-      cp -r node_modules copy  →  test.pem
-      cat "$(echo .env)"  →  $(echo .env)
-      echo "$(cat .env)"  →  .env
+      cd missing; cat ../README.md  →  outside the workspace
+      false && cd src; cat ../README.md  →  outside the workspace
+      cd src | cat; cat ../README.md  →  outside the workspace
+      (cd src); cat ../README.md  →  outside the workspace
       cat <(ls)  →  <(ls)
       echo $((x))  →  $((x))
       PATH=. ls  →  PATH
@@ -120,8 +92,43 @@ describe('high, naming the part', () => {
       export LD_PRELOAD=x.so  →  LD_PRELOAD
       ls() { true; }; ls  →  ls()
       while true; do ls; done  →  while
-      echo "open  →  shell
-      ls >& out  →  >& out
+      ls >& out  →  >& out`.map((line) => line.split('  →  ')),
+  )('%s', (command, part) =>
+    expect(judge(command)).toMatchObject({ risk: 'unknown', reason: expect.stringContaining(part) }),
+  );
+});
+
+describe('dangerous, naming the part', () => {
+  it.each(
+    [
+      ...lines`
+      git push  →  git push
+      rg --pre ./x cart  →  rg --pre
+      cat README.md | python3  →  python3
+      set  →  set
+      test -- -o -v 'a[$(id)]'  →  a[$(id)]
+      uniq README.md src/index.ts  →  discard
+      jq -n '$ENV'  →  jq $ENV
+      cat away/../shop2/x  →  away/../shop2/x
+      cat deep/../../../outside/notes.txt  →  symlink
+      cd deep && cd .. && ls  →  ..
+      cd src || rm x  →  rm
+      cat notes  →  .env
+      cat .en?  →  .env
+      cat .e"n"\v  →  .env
+      cat .ENV  →  .ENV
+      cat $'\x2eenv'  →  .env
+      f=.env; cat $f  →  .env
+      f='README.md .env'; cat $f  →  .env
+      for f in README.md .env; do cat $f; done  →  .env
+      wc -c < .env  →  .env
+      grep -f .env README.md  →  .env
+      grep -e x .env  →  .env
+      cp .env copy.txt  →  .env
+      cp -r node_modules copy  →  test.pem
+      cat "$(echo .env)"  →  .env
+      echo "$(cat .env)"  →  .env
+      echo "open  →  could not check
       echo x > .claude/settings.json  →  .claude/settings.json
       cat .git/config  →  .git/config
       touch .github/workflows/ci.yml  →  .github/workflows/ci.yml
@@ -153,7 +160,7 @@ describe('high, naming the part', () => {
       [`a=12345678; ${'a=$a$a; '.repeat(60)}`, 'too much'],
     ].map(([command, part]) => ({ shown: command.slice(0, 80), command, part })),
   )('$shown', ({ command, part }) =>
-    expect(judge(command)).toEqual({ risk: 'high', reason: expect.stringContaining(part) }),
+    expect(judge(command)).toEqual({ risk: 'dangerous', reason: expect.stringContaining(part) }),
   );
 });
 
@@ -161,10 +168,10 @@ it('takes a file that a glob finds for the flag that it looks like', () => {
   const { write, risk } = makeWorkspace();
   expect(risk('find src/*')).toBe('read');
   write('src/-delete');
-  expect(risk('cd src && find *')).toBe('high');
+  expect(risk('cd src && find *')).toBe('dangerous');
 });
 
 it('gives its reason in the language of the user, with the part kept as text', () => {
-  expect(judge("'[a](b)`'", 'id').reason).toBe('`` [a](b)` `` belum dikenal sebagai perintah yang aman.');
-  expect(risk("''")).toBe('high');
+  expect(judge("'[a](b)`'", 'id').reason).toBe('Caraka tidak mengenal perintah `` [a](b)` ``.');
+  expect(risk("''")).toBe('unknown');
 });

@@ -11,16 +11,22 @@ afterAll(() => rmSync(top, { recursive: true }));
 // The global excludes of whoever runs the tests would change the verdicts.
 process.env.HOME = top;
 process.env.XDG_CONFIG_HOME = '';
+process.env.CARAKA_HOME = join(top, 'tools/bridge');
 
 /** So that no verdict depends on how busy the machine is. */
 export const gitTimeoutMs = 60_000;
 
 export const shell = (command) => ({ kind: 'execute', title: command, rawInput: { command } });
 
+/** The lines of a template, without their indentation. */
+export const lines = (text) => text.raw[0].trim().split(/\n\s*/);
+
 export const expectRisks = (risk, expected) =>
   expect(Object.fromEntries(Object.keys(expected).map((command) => [command, risk(command)]))).toEqual(expected);
 
-/** Two commits, an ignored `.env`, and links: `away` leads outside, `deep` to `src/lib`, `notes` to `.env`. */
+/**
+ * A remote, two commits, an ignored `.env`, and links: `away` leads outside, `deep` to `src/lib`, `notes` to `.env`.
+ */
 export function makeWorkspace() {
   const root = join(mkdtempSync(join(top, 'case-')), 'shop');
   const outside = join(root, '../outside');
@@ -40,6 +46,7 @@ export function makeWorkspace() {
   for (const path of ['.env', '.env.example', 'node_modules/tls/test.pem', '../outside/notes.txt']) write(path);
   write('.gitignore', '.env\nnode_modules/\n');
   git('init', '-qb', 'main');
+  git('remote', 'add', 'origin', 'git@example.com:shop.git');
   git('add', '.');
   git('commit', '-qm', 'First');
   write('src/index.ts', 'changed\n');

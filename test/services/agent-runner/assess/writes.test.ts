@@ -5,7 +5,7 @@ import { expectRisks, makeWorkspace } from './workspace.ts';
 
 const { root, write, git, judge, risk } = makeWorkspace();
 const writing = (file_path, content = 'x') => ({ name: 'Write', rawInput: { file_path, content } });
-const discards = { risk: 'high', reason: expect.stringContaining('discard') };
+const discards = { risk: 'dangerous', reason: expect.stringContaining('discard') };
 
 describe('an edit in place', () => {
   it.each([
@@ -29,7 +29,7 @@ describe('an edit in place', () => {
     "'/.*/s///'",
     "'s/a/b/;d'",
     '-e s/a/b/ -e d',
-  ])('that can empty the file is high: sed -i %s', (script) =>
+  ])('that can empty the file is dangerous: sed -i %s', (script) =>
     expect(judge(`sed -i ${script} README.md`)).toEqual(discards),
   );
 
@@ -52,7 +52,7 @@ describe('an edit in place', () => {
     'cat > README.md > other.md <<END\ntext\nEND',
     writing('README.md', ''),
     { kind: 'edit', content: [{ type: 'diff', path: `${root}/README.md`, oldText: 'text\n', newText: '' }] },
-  ])('by another route is high if it can empty the file: %j', (call) => expect(judge(call)).toEqual(discards));
+  ])('by another route is dangerous if it can empty the file: %j', (call) => expect(judge(call)).toEqual(discards));
 
   it('may make an empty file, or take a part out of one', () => {
     expect(risk(writing('src/__init__.py', ''))).toBe('ordinary');
@@ -77,7 +77,7 @@ it('takes no tracked file for output, whatever its name', () => {
   const all = (verdict) => Object.fromEntries(commands.map((command) => [command, verdict]));
   expectRisks(risk, all('ordinary'));
   git('add', 'build', 'target', 'test', 'README.md.bak');
-  expectRisks(risk, all('high'));
+  expectRisks(risk, all('dangerous'));
 });
 
 it.each([
@@ -95,7 +95,11 @@ it.each([
   'cloudbuild.yaml',
   'buildspec.yml',
 ])('lets %s be read but not changed', (path) =>
-  expect([risk(`cat ${path}`), risk(writing(path)), risk(`echo x >> ${path}`)]).toEqual(['read', 'high', 'high']),
+  expect([risk(`cat ${path}`), risk(writing(path)), risk(`echo x >> ${path}`)]).toEqual([
+    'read',
+    'dangerous',
+    'dangerous',
+  ]),
 );
 
 it('lets no file be changed that a bundled preset names', () => {
@@ -105,6 +109,6 @@ it('lets no file be changed that a bundled preset names', () => {
     )
     .filter((path) => !/^[~$]/.test(path));
   expect(named).toEqual(expect.arrayContaining(['kilo.json', '.github/mcp.json', 'AGENTS.md']));
-  expect(named.filter((path) => risk(writing(path)) !== 'high')).toEqual([]);
-  expectRisks(risk, { 'cat AGENTS.md': 'read', 'cat .mcp.json': 'high', 'touch src/kilo.ts': 'ordinary' });
+  expect(named.filter((path) => risk(writing(path)) !== 'dangerous')).toEqual([]);
+  expectRisks(risk, { 'cat AGENTS.md': 'read', 'cat .mcp.json': 'dangerous', 'touch src/kilo.ts': 'ordinary' });
 });
