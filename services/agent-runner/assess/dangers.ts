@@ -53,7 +53,8 @@ export function checkDangerousCommand(program: string, args: Argument[]) {
   const lastSubcommand = subcommands.at(-1);
   for (const { reason, programs, isBare, startsWithSubcommand, regexes } of PATTERNS) {
     if (!programs.includes(program)) continue;
-    if (isBare && !args.every(({ text }) => /^-[0px]$/.test(text))) continue;
+    // An unquoted unknown value may expand to no argument at all.
+    if (isBare && !args.every(({ text, origin }) => origin === 'splitOutput' || /^-[0px]$/.test(text))) continue;
     if (startsWithSubcommand && lastSubcommand && isUnknownValue(lastSubcommand))
       throwDanger('hiddenCode', `${program} ${lastSubcommand.text}`);
     const matchedWords: Argument[] = [];

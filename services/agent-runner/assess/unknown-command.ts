@@ -136,9 +136,10 @@ export function checkUnknownCommand(
   // A wrapper such as `env -S` splits what looks like one program name into a whole command.
   if (/\s/.test(programWord.text)) checkAsScript(context, programWord.text);
 
-  const inputWords: Argument[] = ADDS_INPUT_WORDS.test(program) ? [{ text: '…', origin: 'splitOutput' }] : [];
-  const commandStarts = new Set([...certainCommandStarts(program, args), ...unknownWords.filter(isProgramName)]);
-  checkAsCommands(context, [...args, ...inputWords], [...commandStarts]);
+  const commandStarts = [...new Set([...certainCommandStarts(program, args), ...unknownWords.filter(isProgramName)])];
+  checkAsCommands(context, args, commandStarts);
+  if (ADDS_INPUT_WORDS.test(program))
+    checkAsCommands(context, [...args, { text: '…', origin: 'splitOutput' }], commandStarts);
   for (const word of unknownWords) {
     checkAsPaths(context, word.text);
     if (!INTERPRETER.test(program) && !word.origin) checkAsScript(context, word.text);
