@@ -6,8 +6,8 @@ import { type Argument, isUnknownValue } from './words.ts';
 /** Only this much of an argument is matched, since some patterns take quadratic time. */
 const MAX_MATCHED_LENGTH = 128;
 
-const entriesOf = <Value>(table: Partial<Record<DangerReason, Value>>) =>
-  Object.entries(table) as [DangerReason, Value][];
+const entriesOf = <Reason extends DangerReason, Value>(table: Record<Reason, Value>) =>
+  Object.entries(table) as [Reason, Value][];
 
 function regexOf(expression: string) {
   const withFlagGroups = expression.replace(/(?<=^|\|)-(\w)(?=\||$)/g, '-[a-zA-Z\\d]*$1.*');

@@ -27,7 +27,7 @@ const STEPS_PER_UNKNOWN_COMMAND = 30;
 const STEPS_PER_UNKNOWN_WORD = 5;
 const MAX_PATH_LENGTH = 1024;
 
-/** The name by which a program is looked up: `/usr/bin/RM`, `mkfs.ext4` and `rimraf@5` give `rm`, `mkfs` and `rimraf`. */
+/** A program's plain name: `/bin/RM`, `mkfs.ext4` and `rimraf@5` give `rm`, `mkfs` and `rimraf`. */
 const programNameOf = (text: string) =>
   basename(text)
     .toLowerCase()
@@ -125,7 +125,7 @@ export function checkUnknownCommand(
   unknownWords: Argument[],
 ) {
   const program = programNameOf(programWord.text);
-  if (MANUAL_READER.test(program)) return;
+  if (MANUAL_READER.test(program) && args.every(({ text }) => /^\w[\w-]*$/.test(text))) return;
   context.checker.countSteps(STEPS_PER_UNKNOWN_COMMAND + args.length * STEPS_PER_UNKNOWN_WORD, program);
   checkDangerousCommand(program, args);
   const runsCode = SHELL.test(program) || INTERPRETER.test(program);
@@ -148,7 +148,7 @@ export function checkUnknownCommand(
   const usage = programNamed(program)?.usage;
   if (!usage) checkName(basename(programWord.text), programWord.text);
   if (!usage && !runsCode && context.input) checkAsScript(context, context.input.text);
-  // The operands of a program that reads, such as `cat` or `git`, are files and branches rather than subcommands.
+  // A plain word may be a task or a subcommand. For a program that reads, such as `cat`, it is a file's name instead.
   const taskName = usage?.effect === 'read' ? /^\.\/\S+\.sh$/ : /^\S+\.sh$|^\w[\w:-]*$/;
   for (const { text } of unknownWords) if (taskName.test(text)) checkName(text, `${program} ${text}`);
 }

@@ -1,4 +1,4 @@
-// Commands that are known to do harm, by the reason that the approval card gives. They are looked up only for a command
+// Commands that are known to do harm, by the key of their reason in texts.ts. They are looked up only for a command
 // that its usage line does not cover. Each line is one pattern, and each of its words lists alternatives with `|`:
 //
 //   git reset --hard   a program, then regular expressions that must each match another of its arguments
@@ -6,9 +6,8 @@
 //   env $              the program has no arguments, or only `-0`, `-p` or `-x`
 //
 // If the first expression starts with a letter, it must match the subcommand.
-import type { DangerReason } from '../findings.ts';
 
-export const dangerousCommands: Partial<Record<DangerReason, string>> = {
+export const dangerousCommands = {
   deletesFiles: `
     rm|unlink|shred|srm|trash|trash-put|rimraf|del-cli|truncate|dd|wipefs|mkfs|mke2fs|fdisk|parted|blkdiscard
     find -delete|-fprint.*|-fls
@@ -124,7 +123,7 @@ export const dangerousCommands: Partial<Record<DangerReason, string>> = {
 };
 
 /** Words that give away what a task, a script, a subcommand or a tool does, as in `build:deploy`. */
-export const dangerousWords: Partial<Record<DangerReason, string>> = {
+export const dangerousWords = {
   namedToDelete: `clean cleanup delete destroy downgrade drop erase flush migrate nuke prune purge remove reset rm
     rollback seed teardown truncate uninstall wipe`,
   namedToDeploy: 'deploy publish push release ship upload',
@@ -132,7 +131,7 @@ export const dangerousWords: Partial<Record<DangerReason, string>> = {
 };
 
 /** What does harm in the code or the SQL that a command hands to another program. */
-export const dangerousCode: Partial<Record<DangerReason, RegExp>> = {
+export const dangerousCode = {
   deletesFiles: /\b(?:rmtree|unlink(?:Sync)?|rm(?:dir)?Sync|removeSync|rm_rf?|os\.remove|File\.delete)\b|\.rm(?=\()/,
   deletesData:
     /\b(?:drop\s+(?:table|database|schema)|truncate\s+table|delete\s+from|update\s+\S+\s+set|dropDatabase|deleteMany)\b/i,
