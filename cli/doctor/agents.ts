@@ -1,9 +1,11 @@
 import { execFile } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
 import { promisify } from 'node:util';
-import type { Context } from '../../shared/cli-kit/verb.ts';
+import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { isFolder } from '../../shared/config/load.ts';
 import type { Workspace } from '../../shared/config/schema.ts';
+import { parse } from '../../shared/markdown/parse.ts';
+import { render } from '../../shared/markdown/render.ts';
 import {
   findCommand,
   findProgram,
@@ -13,7 +15,8 @@ import {
   stringEnvOf,
 } from '../../shared/presets/presets.ts';
 import { BrokenSettings, readRestrictions } from '../../shared/presets/restrictions.ts';
-import { consentReasonOn, findInstalledRoute, routesToTry } from '../../shared/presets/routes.ts';
+import { consentReasonOn, findInstalledRoute, type Route, routesToTry } from '../../shared/presets/routes.ts';
+import { sandboxProblem } from '../../shared/presets/sandbox.ts';
 import { withoutCarakaVariables } from '../../shared/runtime/environment.ts';
 import { runningTexts } from '../bridge/texts.ts';
 import { type Check, type ContextWithConfig, NETWORK_TIMEOUT_MS, type Report } from './check.ts';
@@ -46,7 +49,24 @@ async function isSignedIn({ signInCheck = [] }: Preset, variables: Record<string
   );
 }
 
-async function checkAgent({ home, language }: Context, report: Report, preset: Preset, workspace: Workspace) {
+/** Says whether the sandbox works, for a workspace that has it on. */
+function checkSandbox(
+  { config, language }: ContextWithConfig,
+  report: Report,
+  preset: Preset,
+  workspace: Workspace,
+  route: Route,
+) {
+  const texts = doctorTexts[language];
+  const problem =
+    sandboxProblem(preset, { ...workspace, containment: config.containment }, language) ??
+    (route === 'cli' ? texts.sandboxNeedsAcp(preset.name) : undefined);
+  if (problem) report.warn(texts.noSandbox(workspace.slug, render(parse(problem))));
+  else report.ok(texts.sandboxed(workspace.slug, commandLineFor(`agents test ${preset.id}`)));
+}
+
+async function checkAgent(context: ContextWithConfig, report: Report, preset: Preset, workspace: Workspace) {
+  const { home, language } = context;
   const { slug } = workspace;
   const texts = doctorTexts[language];
   const { name, acp } = preset;
@@ -67,6 +87,7 @@ async function checkAgent({ home, language }: Context, report: Report, preset: P
   const consentReason = consentReasonOn(route.id, preset, workspace);
   if (consentReason) report.warn(texts.mayNotAsk(slug, name, consentReason.file));
   if (routeSettings.readsCredentials) report.warn(texts.readsCredentials(slug, name));
+  if (workspace.sandbox) checkSandbox(context, report, preset, workspace, route.id);
   try {
     readRestrictions(preset, workspace.path);
   } catch (error) {

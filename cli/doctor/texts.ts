@@ -44,6 +44,9 @@ export const doctorTexts = catalogue(
       `In @${slug}, ${name} may not ask before it acts, so it cannot work through cards. ${file ? `Remove ${file}.` : 'Use an ACP preset with asksPermission.'}`,
     readsCredentials: (slug: string, name: string) =>
       `In @${slug}, ${name} can read credential files such as .env without a card, and Caraka cannot stop that. Keep secrets out of its reach, or use another agent.`,
+    sandboxed: (slug: string, test: string) => `@${slug} runs commands in the agent's sandbox. To prove it: ${test}`,
+    noSandbox: (slug: string, why: string) => `The sandbox of @${slug} is not in force, so every card is back. ${why}`,
+    sandboxNeedsAcp: (name: string) => `${name} has a sandbox only over ACP, so install its adapter.`,
     brokenSettings: (slug: string, name: string, file: string) =>
       `In @${slug}, ${name} will not start, because ${file} cannot be read and may forbid it some things. Fix that file's syntax.`,
     signedOut: (name: string, command?: string) =>
@@ -102,6 +105,9 @@ export const doctorTexts = catalogue(
       `Di @${slug}, ${name} mungkin bertindak tanpa bertanya, jadi tidak bisa bekerja lewat kartu. ${file ? `Hapus ${file}.` : 'Pakai preset ACP dengan asksPermission.'}`,
     readsCredentials: (slug, name) =>
       `Di @${slug}, ${name} bisa membaca berkas kredensial seperti .env tanpa kartu, dan Caraka tidak bisa mencegahnya. Jauhkan rahasia dari jangkauannya, atau pakai agen lain.`,
+    sandboxed: (slug, test) => `@${slug} menjalankan perintah di sandbox agen. Untuk membuktikannya: ${test}`,
+    noSandbox: (slug, why) => `Sandbox @${slug} tidak berlaku, jadi semua kartu muncul lagi. ${why}`,
+    sandboxNeedsAcp: (name) => `${name} hanya punya sandbox lewat ACP, jadi pasang adapternya.`,
     brokenSettings: (slug, name, file) =>
       `Di @${slug}, ${name} tidak akan dijalankan, karena ${file} tidak bisa dibaca dan mungkin berisi larangan untuknya. Perbaiki sintaks berkas itu.`,
     signedOut: (name, command) => `Belum masuk ke ${name}. ${command ? `Jalankan "${command}".` : 'Masuk dulu.'}`,

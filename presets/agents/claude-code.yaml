@@ -44,21 +44,132 @@ acp:
           settingSources: [user, project, local]
   sandbox:
     needs: { linux: [bwrap, socat], darwin: [sandbox-exec] }
-    tools: [Bash]
-    fields: [command, description, timeout, run_in_background]
+    tools: [Bash, Monitor]
+    # `allowed_domains` counts only in auto mode, which is turned off below.
+    fields: [command, description, timeout, timeout_ms, run_in_background, allowed_domains]
     leaveField: dangerouslyDisableSandbox
     hostRequest: { tool: SandboxNetworkAccess, field: host }
+    insideVariable: SANDBOX_RUNTIME
+    standIns:
+      - .claude/.cc-writes
+      - .claude/agents
+      - .claude/commands
+      - .claude/hooks
+      - .claude/launch.json
+      - .claude/loop.md
+      - .claude/output-styles
+      - .claude/routines
+      - .claude/scheduled_tasks.json
+      - .claude/settings.json
+      - .claude/settings.local.json
+      - .claude/skills
+      - .claude/workflows
+      - .git/NOTES_MERGE_WORKTREE
+      - .git/branches
+      - .git/config.lock
+      - .git/glab-cli
+      - .git/info/.claude-sandbox-noreplace
+      - .git/lfs
+      - .git/objects/info/.claude-sandbox-noreplace
+      - .git/objects/info/alternates
+      - .git/objects/info/commit-graphs
+      - .git/remotes
+      - .git/worktrees
+      - .mcp.json
+    note: >-
+      Your shell commands run in a sandbox, and need no approval there. Each request to leave it interrupts the user,
+      so stay inside for builds, tests, package installs and local commits. Just use the network: the user is asked
+      about each new host. Leave only for what needs the user's credentials (git push), for a server that must outlive
+      its command, or for git to change a read-only file, and put only that step in the command that leaves. Inside,
+      the home folder and uncommitted credential files cannot be read, and only the workspace and $TMPDIR keep what is
+      written. Hooks, workflows, git's config, and agent and editor settings are read-only: use your edit tools for
+      those. Empty folders with such names are the sandbox's stand-ins, so ignore them. `git add -A` skips them.
+    settings:
+      userFolder: [$CLAUDE_CONFIG_DIR/, ~/.claude]
+      userFile: settings.json
+      userInstructions: CLAUDE.md
+      projectFiles: [.claude/settings.json, .claude/settings.local.json]
+      meta: [claudeCode, options, settings]
+      keep:
+        - alwaysThinkingEnabled
+        - attribution
+        - effortLevel
+        - includeCoAuthoredBy
+        - language
+        - model
+        - outputStyle
+        - permissions.deny
+        - sandbox.filesystem.denyRead
+        - sandbox.filesystem.denyWrite
+        - sandbox.network.deniedDomains
+      keepFromUser:
+        - apiKeyHelper
+        - autoCompactEnabled
+        - autoMemoryEnabled
+        - availableModels
+        - awsAuthRefresh
+        - awsCredentialExport
+        - cleanupPeriodDays
+        - customHeadersHelper
+        - fallbackModel
+        - forceLoginMethod
+        - forceLoginOrgUUID
+        - gcpAuthRefresh
+        - modelOverrides
+        - proxyAuthHelper
+      variables:
+        key: env
+        keep:
+          - ANTHROPIC_*
+          - AWS_*
+          - AZURE_*
+          - CLAUDE_CODE_CLIENT_*
+          - CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC
+          - CLAUDE_CODE_MAX_*
+          - CLAUDE_CODE_OAUTH_TOKEN
+          - CLAUDE_CODE_SKIP_*_AUTH
+          - CLAUDE_CODE_USE_BEDROCK
+          - CLAUDE_CODE_USE_FOUNDRY
+          - CLAUDE_CODE_USE_VERTEX
+          - CLOUD_ML_REGION
+          - DISABLE_ERROR_REPORTING
+          - DISABLE_TELEMETRY
+          - GOOGLE_*
+          - HTTP*_PROXY
+          - MAX_*_TOKENS
+          - NODE_EXTRA_CA_CERTS
+          - NO_PROXY
+          - VERTEX_REGION_*
+          - "*_TIMEOUT_MS"
+    env:
+      CLAUDE_ENV_FILE: "{setupScript}"
+      CLAUDE_CODE_TMPDIR: "{temp}"
     meta:
       claudeCode:
         options:
-          # Lists merge across settings files, so any of them could take a command out of the sandbox.
+          # Lists merge across settings files, so any file could take a command out of the sandbox.
           settingSources: []
+          # The user's own skills, commands and subagents.
+          plugins: [{ type: local, path: "{userFolder}", skipMcpDiscovery: true }]
           settings:
+            disableAutoMode: disable
             sandbox:
               enabled: true
               failIfUnavailable: true
               autoAllowBashIfSandboxed: false
-              enableWeakerNestedSandbox: true
+              filesystem:
+                allowWrite: ["{writable}"]
+                denyWrite: ["{readOnly}", /tmp/claude]
+                allowRead: ["{readable}", "{userFolder}/skills"]
+                denyRead: ["{hidden}"]
+              credentials:
+                envVars:
+                  - { name: "{secretVariable}", mode: deny }
+                  - { name: ANTHROPIC_CUSTOM_HEADERS, mode: deny }
+                  - { name: CLAUDE_CODE_MESSAGING_TOKEN, mode: deny }
+    # Inside Caraka's containment, root cannot mount a new /proc. Commands get the containment's own.
+    asRoot:
+      meta: { claudeCode: { options: { settings: { sandbox: { enableWeakerNestedSandbox: true } } } } }
   bypass:
     mode: bypassPermissions
     meta:

@@ -5,6 +5,8 @@ import { findProgram, searchPath } from './presets.ts';
 
 const PROBE_TIMEOUT_MS = 5000;
 
+export const isRoot = () => process.getuid?.() === 0;
+
 /**
  * The Linux capabilities that an agent keeps when Caraka runs as root: enough for ordinary builds. With full root
  * capabilities, the agent could undo the mounts that hide Caraka's files.
@@ -15,7 +17,7 @@ const ROOT_CAPABILITIES =
 /** bubblewrap's flags for a sandbox that sees the whole file system, but no process outside it. */
 export const BUBBLEWRAP_BASE_FLAGS = [
   ...['--dev-bind', '/', '/', '--unshare-pid', '--proc', '/proc', '--cap-drop', 'ALL'],
-  ...(process.getuid?.() === 0 ? ROOT_CAPABILITIES.split(' ').flatMap((name) => ['--cap-add', `CAP_${name}`]) : []),
+  ...(isRoot() ? ROOT_CAPABILITIES.split(' ').flatMap((name) => ['--cap-add', `CAP_${name}`]) : []),
 ];
 
 /** PATH with /usr/bin first, since an agent could plant a fake bubblewrap in a writable folder of the user's PATH. */
@@ -48,5 +50,5 @@ const INSTALL_COMMANDS = {
 export function installCommand(programs: string[], path = searchPath()) {
   const installPrefix = Object.entries(INSTALL_COMMANDS).find(([manager]) => findProgram(manager, path))?.[1];
   const packages = programs.map((program) => (program === 'bwrap' ? 'bubblewrap' : program));
-  return installPrefix && `${process.getuid?.() === 0 ? '' : 'sudo '}${installPrefix} ${packages.join(' ')}`;
+  return installPrefix && `${isRoot() ? '' : 'sudo '}${installPrefix} ${packages.join(' ')}`;
 }

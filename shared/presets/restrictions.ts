@@ -55,7 +55,7 @@ const mapOrWildcardSchema = <Value extends z.ZodType>(value: Value) =>
 /** Rules as nested maps, in one of three forms: `"deny"`, `{bash: "deny"}` or `{bash: {"git push *": "deny"}}`. */
 const RuleTable = mapOrWildcardSchema(mapOrWildcardSchema(RuleEffect.nullable()).nullable());
 
-const valueAt = (settings: unknown, path: string) =>
+export const valueAt = (settings: unknown, path: string) =>
   path.split('.').reduce((value, key) => z.record(z.string(), z.unknown()).nullish().parse(value)?.[key], settings);
 
 /**

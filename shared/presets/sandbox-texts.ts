@@ -11,6 +11,9 @@ export const sandboxTexts = catalogue(
     cliFallback: (agent: string) =>
       md`${agent} fell back to its command-line route, which has no sandbox. Run ${code('caraka doctor')} on the computer to see why.`,
     otherSystem: (agent: string) => md`The sandbox of ${agent} does not run on this operating system.`,
+    wholeHome:
+      'The workspace holds your whole home folder, which the sandbox is meant to protect. Use the folder of one project as the workspace.',
+    rootUncontained: md`As root, the sandbox holds only inside Caraka's containment. Remove ${code('containment: false')} from the config, or run Caraka as another user.`,
     missing: (programs: string[], command: string | undefined) =>
       md`The sandbox needs ${programs.join(' and ')}, which Caraka cannot find. ` +
       (command ? md`Run ${code(command)} on the computer.` : 'Install what is missing on the computer.'),
@@ -25,6 +28,9 @@ export const sandboxTexts = catalogue(
     cliFallback: (agent) =>
       md`${agent} beralih ke jalur baris perintah, yang tidak punya sandbox. Jalankan ${code('caraka doctor')} di komputer untuk melihat sebabnya.`,
     otherSystem: (agent) => md`Sandbox ${agent} tidak berjalan di sistem operasi ini.`,
+    wholeHome:
+      'Workspace ini mencakup seluruh folder home kamu, padahal itu yang dilindungi sandbox. Pakai folder satu proyek sebagai workspace.',
+    rootUncontained: md`Sebagai root, sandbox hanya aman di dalam isolasi Caraka. Hapus ${code('containment: false')} dari konfigurasi, atau jalankan Caraka sebagai pengguna lain.`,
     missing: (programs, command) =>
       md`Sandbox memerlukan ${programs.join(' dan ')}, yang tidak ditemukan Caraka. ` +
       (command ? md`Jalankan ${code(command)} di komputer.` : 'Pasang yang belum ada di komputer.'),

@@ -1,16 +1,18 @@
 // Whether an agent's own sandbox can work on this machine. docs/sandbox.md says what the sandbox confines.
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import type { Language } from '../base/catalogue.ts';
 import type { Workspace } from '../config/schema.ts';
 import { findProgram, type Preset } from './presets.ts';
-import { BUBBLEWRAP_BASE_FLAGS, bubblewrapError, installCommand, systemFirstPath } from './programs.ts';
+import { BUBBLEWRAP_BASE_FLAGS, bubblewrapError, installCommand, isRoot, systemFirstPath } from './programs.ts';
 import { sandboxTexts } from './sandbox-texts.ts';
 
-/** The settings that bear on the sandbox: the config's `containment`, and the workspace's `driver`. */
-export interface SandboxSettings extends Pick<Workspace, 'driver'> {
+/** The settings that bear on the sandbox: the config's `containment`, and the workspace's `driver` and `path`. */
+interface SandboxSettings extends Partial<Pick<Workspace, 'driver' | 'path'>> {
   containment: boolean;
 }
 
-/** The namespaces that a sandbox makes for each command. */
+/** The namespaces that a sandbox makes for each command. All users but root also get a new /proc. */
 const COMMAND_FLAGS = ['--ro-bind', '/', '/', '--unshare-user', '--unshare-net', '--unshare-pid'];
 
 /**
@@ -20,7 +22,7 @@ const COMMAND_FLAGS = ['--ro-bind', '/', '/', '--unshare-user', '--unshare-net',
 export function probeNamespaces(isContained: boolean) {
   const bubblewrap = findProgram('bwrap', systemFirstPath()) ?? 'bwrap';
   const containmentFlags = isContained ? [...BUBBLEWRAP_BASE_FLAGS, bubblewrap] : [];
-  return bubblewrapError(bubblewrap, [...containmentFlags, ...COMMAND_FLAGS]);
+  return bubblewrapError(bubblewrap, [...containmentFlags, ...COMMAND_FLAGS, ...(isRoot() ? [] : ['--proc', '/proc'])]);
 }
 
 /**
@@ -29,18 +31,22 @@ export function probeNamespaces(isContained: boolean) {
  */
 export function sandboxProblem(
   { name, acp }: Preset,
-  { containment, driver }: SandboxSettings,
+  { containment, driver, path }: SandboxSettings,
   language: Language,
   probe = probeNamespaces,
 ) {
   const texts = sandboxTexts[language];
   if (!acp?.sandbox) return texts.noSandbox(name);
   if (driver === 'cli') return texts.cliDriver(name);
+  if (path && join(homedir(), '/').startsWith(join(path, '/'))) return texts.wholeHome;
   const { needs } = acp.sandbox;
   const programs = needs ? new Map(Object.entries(needs)).get(process.platform) : [];
   if (!programs) return texts.otherSystem(name);
   const missingPrograms = programs.filter((program) => !findProgram(program));
   if (missingPrograms.length) return texts.missing(missingPrograms, installCommand(missingPrograms));
-  const namespaceError = programs.includes('bwrap') ? probe(containment) : undefined;
+  if (!programs.includes('bwrap')) return undefined;
+  // Without containment, a confined command of root's could still change the kernel's settings in /proc/sys.
+  if (isRoot() && !containment) return texts.rootUncontained;
+  const namespaceError = probe(containment);
   return namespaceError && texts.blocked(namespaceError);
 }

@@ -17,6 +17,8 @@ export const presetTexts = catalogue(
         settings: md`The settings in ${code(file)} can switch its asking off.`,
         tripped: 'It has acted in this workspace without approval before.',
       })[why],
+    brokenSettings: (agent: string, file: string) =>
+      md`${agent} was not started, because Caraka cannot read ${code(file)}, which may forbid it some things. Fix that file's syntax, then send the task again.`,
     consentButton: 'Run without approval',
   },
   {
@@ -31,6 +33,8 @@ export const presetTexts = catalogue(
         settings: md`Pengaturan di ${code(file)} bisa membuatnya tidak meminta izin.`,
         tripped: 'Ia pernah bertindak di workspace ini tanpa izin.',
       })[why],
+    brokenSettings: (agent, file) =>
+      md`${agent} tidak dijalankan, karena Caraka tidak bisa membaca ${code(file)}, yang mungkin berisi larangan untuknya. Perbaiki sintaks berkas itu, lalu kirim lagi tugasnya.`,
     consentButton: 'Jalankan tanpa persetujuan',
   },
 );

@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { findCommand, loadPresets, type Preset } from '../../../shared/presets/presets.ts';
 import { BrokenSettings, type Restrictions, readRestrictions } from '../../../shared/presets/restrictions.ts';
 import { findInstalledRoute, type Route, routesToTry } from '../../../shared/presets/routes.ts';
+import { presetTexts } from '../../../shared/presets/texts.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import { Problem } from '../base/problem.ts';
@@ -54,7 +55,7 @@ export function loadRestrictions({ config }: Service, preset: Preset, { path, fo
     return readRestrictions(preset, path, fork && resolve(fork.main, fork.prefix));
   } catch (error) {
     if (!(error instanceof BrokenSettings)) throw error;
-    throw new Problem(agentTexts[config.language].brokenSettings(preset.name, error.file));
+    throw new Problem(presetTexts[config.language].brokenSettings(preset.name, error.file));
   }
 }
 

@@ -2,29 +2,19 @@
 import knownPaths from '../../../presets/assess/paths.json';
 import { parseJsonc } from '../../../shared/base/jsonc.ts';
 import { isRecord } from '../assess/call.ts';
+import { type Fields, merge } from '../base/fields.ts';
 import type { AgentSpec } from './spec.ts';
 
 const PLACEHOLDER = /\{(\w+)\}/g;
 
-type Fields = Record<string, unknown>;
 /** Gives the value of a single-valued placeholder. `offset` is the placeholder's position in its string. */
 export type Lookup = (name: string, offset: number) => string | undefined;
-
-/** Merges objects recursively. Any other value in `overrides` replaces the one in `base`. */
-export function merge(base: Fields, overrides: Fields = {}) {
-  const mergedFields = { ...base };
-  for (const [key, value] of Object.entries(overrides)) {
-    const baseValue = mergedFields[key];
-    mergedFields[key] = isRecord(baseValue) && isRecord(value) ? merge(baseValue, value) : value;
-  }
-  return mergedFields;
-}
 
 /**
  * The values of the placeholders that stand for a list. For example, the argument `--deny={deny}` is repeated once for
  * each deny rule.
  */
-function listPlaceholderValues({ restrictions }: AgentSpec) {
+function listPlaceholderValues({ restrictions, sandbox }: AgentSpec) {
   const rules = restrictions.flatMap(({ rules }) => rules);
   const ruleTexts = (effect: string) => rules.flatMap((rule) => (rule.list === effect && rule.text) || []);
   return new Map([
@@ -33,6 +23,7 @@ function listPlaceholderValues({ restrictions }: AgentSpec) {
     ['askRead', ruleTexts('ask').filter((text) => /^read/i.test(text))],
     ['credential', knownPaths.credentials.join(' ').split(' ')],
     ['notCredential', knownPaths.notCredentials.join(' ').split(' ')],
+    ...Object.entries(sandbox?.setup?.placeholders ?? {}),
   ]);
 }
 
@@ -52,8 +43,11 @@ function jsonFromEnvironment(name: string) {
 export function createTemplate(spec: AgentSpec, lookup: Lookup = () => undefined) {
   const valuesByListName = listPlaceholderValues(spec);
 
+  const listNameIn = (word: string) =>
+    [...word.matchAll(PLACEHOLDER)].find(([, name = '']) => valuesByListName.has(name))?.[1];
+
   function expandPlaceholders(word: string) {
-    const listName = [...word.matchAll(PLACEHOLDER)].find(([, name = '']) => valuesByListName.has(name))?.[1];
+    const listName = listNameIn(word);
     return (valuesByListName.get(listName ?? '') ?? ['']).map((item) =>
       word.replace(PLACEHOLDER, (placeholder, name: string, offset: number) => {
         if (name === listName) return item;
@@ -69,9 +63,17 @@ export function createTemplate(spec: AgentSpec, lookup: Lookup = () => undefined
       ),
     );
 
+  /** Fills in an item of a list. A map such as `{name: "{deny}"}` is repeated for each value, as a string is. */
+  function expandItem(item: unknown): unknown[] {
+    if (typeof item === 'string') return expandPlaceholders(item);
+    if (!isRecord(item)) return [fillValue(item)];
+    const [key, word] = Object.entries(item).find(([, value]) => typeof value === 'string' && listNameIn(value)) ?? [];
+    if (key === undefined) return [fillFields(item)];
+    return expandPlaceholders(String(word)).map((value) => ({ ...fillFields(item), [key]: value }));
+  }
+
   function fillValue(value: unknown): unknown {
-    if (Array.isArray(value))
-      return value.flatMap((item) => (typeof item === 'string' ? expandPlaceholders(item) : [fillValue(item)]));
+    if (Array.isArray(value)) return value.flatMap(expandItem);
     if (isRecord(value)) return fillFields(value);
     return typeof value === 'string' ? expandPlaceholders(value).join(',') : value;
   }

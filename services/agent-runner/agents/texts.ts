@@ -22,8 +22,6 @@ export const agentTexts = catalogue(
         : 'Install it, or give its full path in the preset.'),
     oldNode: (agent: string, least: number) =>
       md`${agent} needs Node ${least} or newer, and there is none on Caraka's PATH. Install one on the computer, as with ${code(`nvm install ${least}`)}, add its folder to the end of PATH, and start Caraka again.`,
-    brokenSettings: (agent: string, file: string) =>
-      md`${agent} was not started, because Caraka cannot read ${code(file)}, which may forbid it some things. Fix that file's syntax, then send the task again.`,
     exited: (agent: string, status: string, stderrTail: string) =>
       paragraphs(md`${agent} exited unexpectedly (${status}).`, quoteOutput(stderrTail)),
     ended: (agent: string) => md`${agent} was ended before it finished.`,
@@ -50,8 +48,6 @@ export const agentTexts = catalogue(
         : 'Pasang dulu, atau tulis path lengkapnya di preset.'),
     oldNode: (agent, least) =>
       md`${agent} perlu Node ${least} atau yang lebih baru, dan tidak ada di PATH Caraka. Pasang di komputer, misalnya dengan ${code(`nvm install ${least}`)}, tambahkan foldernya di akhir PATH, lalu jalankan Caraka lagi.`,
-    brokenSettings: (agent, file) =>
-      md`${agent} tidak dijalankan, karena Caraka tidak bisa membaca ${code(file)}, yang mungkin berisi larangan untuknya. Perbaiki sintaks berkas itu, lalu kirim lagi tugasnya.`,
     exited: (agent, status, stderrTail) =>
       paragraphs(md`${agent} berhenti mendadak (${status}).`, quoteOutput(stderrTail)),
     ended: (agent) => md`${agent} dihentikan sebelum selesai.`,

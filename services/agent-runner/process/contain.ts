@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { findHome, type Home, packageRoot } from '../../../shared/base/home.ts';
-import { BUBBLEWRAP_BASE_FLAGS } from '../../../shared/presets/programs.ts';
+import { BUBBLEWRAP_BASE_FLAGS, isRoot } from '../../../shared/presets/programs.ts';
 import type { Containment } from '../../../shared/runtime/containment.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { readStatus } from '../../../shared/runtime/status.ts';
@@ -63,7 +63,7 @@ const exposeInHome = (home: Home, kind: Mount['kind'], path: string): Mount[] =>
   }));
 
 /** Returns the mounts with outer folders first. Of two mounts at one path, the later wins. */
-function mountsFor({ home, name }: Service, workspace: Checkout) {
+function mountsFor({ home, name }: Service, workspace: Checkout, cacheFolder?: string) {
   const attachmentFolder = workspaceAttachmentsOf(home, workspace.slug);
   mkdirSync(attachmentFolder, { recursive: true, mode: 0o700 });
   const symlinks = [home.root, home.secrets]
@@ -104,6 +104,9 @@ function mountsFor({ home, name }: Service, workspace: Checkout) {
       .filter(isOutsideCarakaFolders),
     ...concealingMounts.filter((mount) => !isInConcealedFolder(mount)),
     ...[home.agents, attachmentFolder].flatMap((path) => exposeInHome(home, 'read-only', path)),
+    ...(cacheFolder ? exposeInHome(home, 'writable', cacheFolder) : []),
+    // Root can change the kernel's settings with no capability, even from the agent's own sandbox.
+    ...mountsAt('read-only', cacheFolder && isRoot() ? ['/proc/sys'] : []),
   ].sort((first, second) => first.target.length - second.target.length);
 }
 
@@ -119,6 +122,7 @@ function pinParentFolders(mounts: Mount[], workspaces: Mount[]) {
   const parentFolders = [...mounts, ...workspaces].flatMap(({ target }) => foldersAbove(target));
   const workspaceFolders = workspaces.map(({ target }) => target).filter((target) => target !== '/');
   return [...new Set([...parentFolders, ...workspaceFolders])]
+    .filter((folder) => folder !== '/proc')
     .sort((first, second) => second.length - first.length)
     .flatMap((folder) => ['--dev-bind-try', folder, folder]);
 }
@@ -133,11 +137,14 @@ function bubblewrapFlagsFor(mount: Mount) {
   return ['--ro-bind', kind === 'read-only' ? source : '/dev/null', target];
 }
 
-/** The command that runs `argv` contained, or `argv` itself where containment is not in effect. */
-export function contain(service: RunnerService, workspace: Checkout, argv: string[]) {
+/**
+ * The command that runs `argv` contained, or `argv` itself where containment is not in effect. `cacheFolder` is given
+ * for an agent that runs its own sandbox.
+ */
+export function contain(service: RunnerService, workspace: Checkout, argv: string[], cacheFolder?: string) {
   const { containment } = service;
   if (containment.state !== 'on') return argv;
-  const mounts = mountsFor(service, workspace);
+  const mounts = mountsFor(service, workspace, cacheFolder);
   const remountFlags = mounts.flatMap((mount) =>
     mount.kind === 'hidden' && isTmpfs(mount) ? ['--remount-ro', mount.target] : [],
   );

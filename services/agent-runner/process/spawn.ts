@@ -4,6 +4,7 @@ import { delimiter } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { execa } from 'execa';
 import { knownSecrets } from '../../../shared/secrets/secrets.ts';
+import { resolveInside } from '../assess/paths.ts';
 import { secretsInEnvironment } from '../secrets/values.ts';
 import type { Checkout } from '../workspaces/find.ts';
 import { contain, type RunnerService } from './contain.ts';
@@ -26,19 +27,35 @@ export interface AgentProcess {
   end(): Promise<void>;
 }
 
+interface AgentSite {
+  workspace: Checkout;
+  nodeFolder?: string;
+  /** Set for an agent that runs its own sandbox. `writable` lists the folders that its commands can change. */
+  sandbox?: { setup?: { cacheFolder: string; writable: string[] } };
+}
+
+/** Leaves out the folders in which a confined command could plant a program that the agent would run unconfined. */
+const withoutFolders = (path: string, folders: string[]) =>
+  path
+    .split(delimiter)
+    .filter((entry) => folders.every((folder) => !resolveInside(folder, entry)))
+    .join(delimiter);
+
 /**
- * Starts an agent's process, in the sandbox if containment is on. `variables` are the preset's environment variables.
+ * Starts an agent's process, contained if containment is on. `variables` are the preset's environment variables.
  */
 export function spawnAgent(
   service: RunnerService,
-  { workspace, nodeFolder }: { workspace: Checkout; nodeFolder?: string },
+  { workspace, nodeFolder, sandbox }: AgentSite,
   argv: string[],
   variables: Record<string, string>,
 ): AgentProcess {
   const env = agentEnvironment(variables, knownSecrets(service.home, service.channels));
   service.scrubber.learn(secretsInEnvironment(variables));
   if (nodeFolder) env.PATH = [nodeFolder, env.PATH].join(delimiter);
-  const child = execa('/bin/sh', ['-c', WATCHER_SCRIPT, 'agent', ...contain(service, workspace, argv)], {
+  if (sandbox?.setup) env.PATH = withoutFolders(env.PATH ?? '', sandbox.setup.writable);
+  const command = contain(service, workspace, argv, sandbox?.setup?.cacheFolder);
+  const child = execa('/bin/sh', ['-c', WATCHER_SCRIPT, 'agent', ...command], {
     cwd: workspace.path,
     env,
     extendEnv: false,

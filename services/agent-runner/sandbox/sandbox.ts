@@ -1,19 +1,24 @@
+// An agent's own sandbox in one checkout, from the agent's start to its end. docs/sandbox.md says what it confines.
+import { isDeepStrictEqual } from 'node:util';
+import type { Preset } from '../../../shared/presets/presets.ts';
+import { BrokenSettings } from '../../../shared/presets/restrictions.ts';
 import type { SandboxSection } from '../../../shared/presets/sandbox-section.ts';
-import type { SandboxWish } from '../../../shared/wire/sandbox.ts';
+import { presetTexts } from '../../../shared/presets/texts.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
 import { fieldsOf, type ToolCall } from '../assess/call.ts';
+import { Problem } from '../base/problem.ts';
+import { emptyCache, isCacheFull, removeLeftovers } from './private-folders.ts';
+import { type CopiedSettings, copySettings } from './settings.ts';
+import { makeSetup, type SandboxRequest, type Setup } from './setup.ts';
+import { exists, isAbsentOrStandIn, isMountedAnywhere, removeStandIns } from './stand-ins.ts';
+
+const CACHE_CHECK_INTERVAL_MS = 60 * 60_000;
 
 /**
  * What the sandbox does with a call. `confined`: the call is a command that runs inside. `leaves`: it is a command that
  * asks to run outside. `host`: a confined command wants to reach that host. `unconfined`: it is any other tool.
  */
 type Place = 'confined' | 'leaves' | 'unconfined' | { host: string };
-
-/** An agent's sandbox in one checkout. */
-export interface Sandbox {
-  /** What the gateway asked for when the agent started. */
-  wish: SandboxWish;
-  placeOf(call: ToolCall): Place;
-}
 
 /** Reads a call's place from its tool's name and its input, as the preset describes them. */
 export function placeOf({ tools, fields, leaveField, hostRequest }: SandboxSection, call: ToolCall): Place {
@@ -24,4 +29,80 @@ export function placeOf({ tools, fields, leaveField, hostRequest }: SandboxSecti
   const { [leaveField]: asksToLeave = false, ...otherFields } = input;
   if (asksToLeave !== false) return 'leaves';
   return Object.keys(otherFields).every((field) => fields.includes(field)) ? 'confined' : 'unconfined';
+}
+
+export class Sandbox {
+  /** What the agent was given. Set from `open` until `close`. */
+  setup?: Setup;
+  private settings?: CopiedSettings;
+  private cacheCheckedAt = 0;
+  private hasFullCache = false;
+  private isKnownOutdated = false;
+
+  constructor(
+    private readonly service: Service,
+    private readonly request: SandboxRequest & { preset: Preset },
+    /** Resolves once what an earlier runner left has been removed. */
+    private readonly cleanedUp: Promise<void>,
+  ) {}
+
+  /** What the gateway asked for when the agent started. */
+  get wish() {
+    return this.request.wish;
+  }
+
+  placeOf = (call: ToolCall) => placeOf(this.request.section, call);
+
+  /** Call it before the agent starts, and after the checkout's previous agent has ended. */
+  async open() {
+    await this.cleanedUp;
+    this.settings = this.readSettings();
+    this.setup = await makeSetup(this.service, this.request, this.settings);
+  }
+
+  /** Whether the agent must restart to get a new setup, because the settings or the files to guard have changed. */
+  isOutdated() {
+    const { setup } = this;
+    if (!setup) return false;
+    this.isKnownOutdated ||=
+      this.hasFullCache ||
+      !isDeepStrictEqual(this.settings, this.readSettings()) ||
+      !setup.standIns.every(isAbsentOrStandIn) ||
+      setup.survey.hasChanged();
+    return this.isKnownOutdated;
+  }
+
+  /** Removes stand-ins between turns, unless a command still runs in the background. Also measures the cache. */
+  async tidy(isIdle: () => boolean) {
+    const { setup } = this;
+    if (!setup) return;
+    try {
+      if (setup.standIns.some(exists) && !(await isMountedAnywhere(setup.temp)) && isIdle())
+        removeStandIns(setup.standIns);
+      if (Date.now() - this.cacheCheckedAt < CACHE_CHECK_INTERVAL_MS) return;
+      this.cacheCheckedAt = Date.now();
+      this.hasFullCache = await isCacheFull(setup.cacheFolder);
+    } catch (error) {
+      this.service.log.warn('sandbox not tidied', { error });
+    }
+  }
+
+  /** Call it once the agent has ended. */
+  async close() {
+    const { service, setup } = this;
+    this.setup = undefined;
+    await removeLeftovers(service, this.request.workspace.slug);
+    if (setup && this.hasFullCache)
+      await emptyCache(setup.cacheFolder).catch((error) => service.log.warn('cache not emptied', { error }));
+  }
+
+  private readSettings() {
+    const { section, workspace, preset } = this.request;
+    try {
+      return copySettings(section.settings, workspace);
+    } catch (error) {
+      if (!(error instanceof BrokenSettings)) throw error;
+      throw new Problem(presetTexts[this.service.config.language].brokenSettings(preset.name, error.file));
+    }
+  }
 }

@@ -6,7 +6,8 @@ import { sandboxTexts } from '../../../shared/presets/sandbox-texts.ts';
 import type { SandboxWish } from '../../../shared/wire/sandbox.ts';
 import type { RunnerService } from '../process/contain.ts';
 import type { Checkout } from '../workspaces/find.ts';
-import { placeOf, type Sandbox } from './sandbox.ts';
+import { cleanUpAfterCrash } from './private-folders.ts';
+import { Sandbox } from './sandbox.ts';
 
 /** The parts of an agent's spec that its sandbox depends on. */
 interface AgentChoice {
@@ -20,12 +21,16 @@ export class Sandboxes {
   /** The result of trying bubblewrap. It is kept, because starting a process would delay each run. */
   private probeResult?: { error?: string };
 
-  constructor(private readonly service: RunnerService) {}
+  private readonly cleanedUp: Promise<void>;
+
+  constructor(private readonly service: RunnerService) {
+    this.cleanedUp = cleanUpAfterCrash(service);
+  }
 
   /** Why the agent's sandbox would not work and how to mend it, as markdown. Undefined if it would work. */
   problemOf({ preset, route, workspace }: AgentChoice) {
     const { config, containment } = this.service;
-    const settings = { containment: containment.state === 'on', driver: workspace.driver };
+    const settings = { containment: containment.state === 'on', driver: workspace.driver, path: workspace.path };
     const problem = sandboxProblem(preset, settings, config.language, (isContained) => {
       this.probeResult ??= { error: probeNamespaces(isContained) };
       return this.probeResult.error;
@@ -42,6 +47,6 @@ export class Sandboxes {
     const wish = this.wishIfPossible(agent, askedWish);
     const section = agent.preset.acp?.sandbox;
     if (!wish || !section) return undefined;
-    return { wish, placeOf: (call) => placeOf(section, call) };
+    return new Sandbox(this.service, { ...agent, section, wish }, this.cleanedUp);
   }
 }

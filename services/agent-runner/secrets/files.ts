@@ -28,7 +28,7 @@ interface ScannedFolder {
   folders: Map<string, ScannedFolder>;
 }
 
-const isCredentialFile = (relativePath: string) => isCredential(relativePath) && !SOURCE_FILE.test(relativePath);
+export const isCredentialFile = (relativePath: string) => isCredential(relativePath) && !SOURCE_FILE.test(relativePath);
 
 function statsOf(path: string) {
   try {

@@ -5,9 +5,11 @@ import type { NewSessionRequest } from '@agentclientprotocol/sdk';
 import type { Language } from '../../../../shared/base/catalogue.ts';
 import { projectFolders } from '../../../../shared/presets/overrides.ts';
 import { fillPlaceholders } from '../../../../shared/presets/presets.ts';
+import { isRoot } from '../../../../shared/presets/programs.ts';
 import { isCredential, resolveInside } from '../../assess/paths.ts';
+import { merge, mergeJoiningLists, nestAt } from '../../base/fields.ts';
 import type { AcpSpec } from '../spec.ts';
-import { createTemplate, merge } from '../template.ts';
+import { createTemplate } from '../template.ts';
 
 const MAX_INSTRUCTION_BYTES = 256 * 1024;
 
@@ -19,6 +21,7 @@ const activePresetLayers = ({ preset: { acp }, workspace, bypass, sandbox }: Acp
   workspace.projectSettings ? acp.projectSettings : undefined,
   bypass ? acp.bypass : undefined,
   sandbox ? acp.sandbox : undefined,
+  sandbox && isRoot() ? { env: {}, ...acp.sandbox?.asRoot } : undefined,
 ];
 
 /**
@@ -33,7 +36,10 @@ export function argsAndEnvOf(spec: AcpSpec, language: Language) {
   ]);
   const template = createTemplate(spec, (name) => placeholders.get(name) ?? fillPlaceholders(`{${name}}`, language));
   const env = Object.fromEntries(activePresetLayers(spec).flatMap((layer) => Object.entries(layer?.env ?? {})));
-  return { args: template.args(spec.preset.acp.args), env: template.env(env) };
+  return {
+    args: template.args(spec.preset.acp.args),
+    env: { ...spec.sandbox?.setup?.variables, ...template.env(env) },
+  };
 }
 
 /** The file's real path. Undefined if that is outside the workspace, a credential file, or too large. */
@@ -46,26 +52,26 @@ function safeInstructionFilePath(workspace: string, file: string) {
 
 /**
  * Reads the workspace's instruction files, such as AGENTS.md, so that Caraka can pass their text to the agent. Returns
- * undefined if the agent loads these files itself.
+ * none if the agent loads these files itself.
  */
-function instructionsOf({ preset, workspace }: AcpSpec) {
+function projectInstructions({ preset, workspace, sandbox }: AcpSpec) {
   const { instructions } = preset.acp;
-  if (!instructions || (workspace.projectSettings && preset.acp.projectSettings)) return undefined;
+  if (!instructions || (workspace.projectSettings && preset.acp.projectSettings && !sandbox)) return [];
   const fileNameByPath = new Map(
     instructions.files.map((file) => [safeInstructionFilePath(workspace.path, file), file]),
   );
-  const sections = [...fileNameByPath].flatMap(([path, file]) =>
+  return [...fileNameByPath].flatMap(([path, file]) =>
     path ? `Instructions for this project, from ${file}:\n\n${new TextDecoder().decode(readFileSync(path))}` : [],
   );
-  return sections.join('\n\n') || undefined;
 }
+
+const instructionsOf = (spec: AcpSpec) =>
+  [...(spec.sandbox?.setup?.instructions ?? []), ...projectInstructions(spec)].join('\n\n') || undefined;
 
 function instructionsAsMeta(spec: AcpSpec) {
   const metaKeyPath = spec.preset.acp.instructions?.meta;
   const instructions = metaKeyPath && instructionsOf(spec);
-  return instructions
-    ? (metaKeyPath.reduceRight<unknown>((value, key) => ({ [key]: value }), instructions) as AcpMetaFields)
-    : undefined;
+  return instructions ? nestAt(metaKeyPath, instructions) : undefined;
 }
 
 /**
@@ -81,6 +87,8 @@ export function sessionParams(spec: AcpSpec): NewSessionRequest {
     (mergedMeta, layer) => merge(mergedMeta, layer?.meta),
     {},
   );
-  const metaFields = merge(createTemplate(spec).map(presetMeta), instructionsAsMeta(spec));
+  // The preset goes last, so that no copied setting overrides one of its own.
+  const settingsMeta = mergeJoiningLists(spec.sandbox?.setup?.copiedMeta ?? {}, createTemplate(spec).map(presetMeta));
+  const metaFields = merge(settingsMeta, instructionsAsMeta(spec));
   return { cwd: spec.workspace.path, mcpServers: [], ...(Object.keys(metaFields).length ? { _meta: metaFields } : {}) };
 }

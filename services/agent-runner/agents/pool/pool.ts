@@ -81,7 +81,8 @@ async function startAgent(service: RunnerService, spec: AgentSpec, previousAgent
     const [cli] = await Promise.all([import('../cli/agent.ts'), previousAgentEnded]);
     return cli.startAgent(service, spec);
   }
-  const [acp] = await Promise.all([import('../acp/agent.ts'), previousAgentEnded]);
+  const sandboxOpened = Promise.resolve(previousAgentEnded).then(() => spec.sandbox?.open());
+  const [acp] = await Promise.all([import('../acp/agent.ts'), sandboxOpened]);
   return acp.startAgent(service, spec);
 }
 
@@ -119,6 +120,7 @@ export class AgentPool {
   private isUpToDate(spec: AgentSpec, workspace: Checkout, wish?: SandboxWish) {
     return (
       isDeepStrictEqual(spec.sandbox?.wish, this.sandboxes.wishIfPossible(spec, wish)) &&
+      !spec.sandbox?.isOutdated() &&
       isDeepStrictEqual(spec.restrictions, loadRestrictions(this.service, spec.preset, workspace))
     );
   }
@@ -274,6 +276,7 @@ export class AgentPool {
   private scheduleIdleWork(slot: AgentSlot) {
     clearTimeout(slot.timer);
     if (slot.holds || !this.isCurrentSlot(slot)) return;
+    void slot.spec.sandbox?.tidy(() => !slot.holds && this.isCurrentSlot(slot));
     // Close the least recently used sessions that exceed the limit. This is safe now, because the agent is idle.
     for (const oldSessionId of [...slot.opened.keys()].slice(0, -MAX_OPEN_SESSIONS)) void this.release(oldSessionId);
     slot.timer =
@@ -298,7 +301,7 @@ export class AgentPool {
     this.slots.delete(slug);
     this.agentEndByWorkspace.set(
       slug,
-      slot.agent.then((agent) => agent.end(), doNothing),
+      slot.agent.then((agent) => agent.end(), doNothing).then(() => slot.spec.sandbox?.close()),
     );
   }
 }

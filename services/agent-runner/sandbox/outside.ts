@@ -1,0 +1,73 @@
+// What a confined command can read outside its checkout: the system, but of the user's own files only toolchains and
+// granted folders.
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, join } from 'node:path';
+import { findHome } from '../../../shared/base/home.ts';
+import { searchPath } from '../../../shared/presets/presets.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { relativeIfInside } from '../assess/paths.ts';
+import { pathsIn } from './lists.ts';
+import { readIfFile } from './repository.ts';
+
+/** Matches what could be a credential in a package manager's or git's settings. */
+const CREDENTIAL_SETTING = /_auth|auth(?:token|ident|orization)|token\s*[=:]|password|https?:\/\/[^\s/]*@/i;
+
+export const holdsCredential = (file: string) => CREDENTIAL_SETTING.test(readIfFile(file));
+
+export const isWithin = (folders: string[], path: string) =>
+  folders.some((folder) => relativeIfInside(folder, path) !== undefined);
+
+/** The real paths of those that exist. */
+export const realPaths = (paths: (string | undefined)[]) => [
+  ...new Set(paths.flatMap((path) => (path && existsSync(path) ? realpathSync(path) : []))),
+];
+
+/** The folders on PATH. A folder named `bin` brings the `lib` beside it, which holds the code of its programs. */
+const programFolders = () =>
+  searchPath()
+    .split(delimiter)
+    .flatMap((folder) => (basename(folder) === 'bin' ? [folder, join(dirname(folder), 'lib')] : folder));
+
+/**
+ * Replaces a folder that holds a writable one with its other entries. A read-only mount of the whole folder would cover
+ * the writable one.
+ */
+function around(path: string, writable: string[]): string[] {
+  if (!writable.some((folder) => relativeIfInside(path, folder))) return [path];
+  return readdirSync(path).flatMap((name) => around(join(path, name), writable));
+}
+
+interface OwnFolders {
+  /** The root of the checkout's repository, or else the checkout. */
+  root: string;
+  writable: string[];
+  /** Folders to read that are the checkout's own, or were granted. */
+  readable: (string | undefined)[];
+  /** The folder of the agent's own settings and login. */
+  agentFolder?: string;
+}
+
+export function outsideRules({ config, home }: Service, { root, writable, readable, agentFolder }: OwnFolders) {
+  // A workspace that is another folder of the same repository stays visible, or git would see its files as deleted.
+  const otherWorkspaces = realPaths(config.workspaces.map(({ path }) => path)).filter(
+    (path) => path !== root && (!isWithin([root], path) || existsSync(join(path, '.git'))),
+  );
+  const carakaHomes = realPaths([home.root, findHome('').root]);
+  const hidden = [...realPaths([...pathsIn('hiddenFolders'), agentFolder]), ...carakaHomes, ...otherWorkspaces];
+  const tools = realPaths([
+    ...pathsIn('toolchains'),
+    ...programFolders(),
+    ...pathsIn('packageSettings').filter((file) => !holdsCredential(file)),
+  ]).filter((path) => {
+    const isInProject = isWithin([...carakaHomes, ...otherWorkspaces], path) && !isWithin([path], process.execPath);
+    return isWithin(hidden, path) && !hidden.includes(path) && !isInProject && !isWithin([path], homedir());
+  });
+  const granted = realPaths(readable);
+  return {
+    hidden,
+    readable: [...writable, ...tools, ...granted]
+      .flatMap((path) => around(path, writable))
+      .filter((path) => granted.includes(path) || !hidden.includes(path)),
+  };
+}

@@ -1,0 +1,78 @@
+// The folders that belong to one checkout's sandbox: a temp folder for as long as its agent lives, and a package cache.
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
+import { isFork } from '../../../shared/base/forks.ts';
+import type { Home } from '../../../shared/base/home.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { removeStandIns } from './stand-ins.ts';
+
+const MAX_CACHE_KIB = 4 * 2 ** 20;
+const UNUSED_CACHE_MS = 30 * 24 * 60 * 60_000;
+
+const run = promisify(execFile);
+
+/** What an open sandbox may leave behind. It is stored first, so that it can be cleaned up after a crash. */
+export interface Leftovers {
+  /** Holds the agent's own files too, which it obeys. So no edit in it may go through without a card. */
+  temp: string;
+  standIns: string[];
+}
+
+const folderOf = (home: Home, slug: string) => join(home.sandboxes, slug);
+const recordOf = (home: Home, slug: string) => join(folderOf(home, slug), 'leftovers.json');
+
+/** Removes a folder even if something in it is read-only, as Go's cache is. */
+async function removeFolder(folder: string) {
+  const remove = () => rm(folder, { recursive: true, force: true });
+  await remove().catch(() => run('chmod', ['-R', 'u+rwX', folder]).then(remove));
+}
+
+export function makeCacheFolder(home: Home, slug: string) {
+  const folder = join(folderOf(home, slug), 'cache');
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return realpathSync(folder);
+}
+
+/** The folder is in /tmp because programs make sockets in it, and a socket's path holds only about a hundred bytes. */
+export const makeTempFolder = () => realpathSync(mkdtempSync('/tmp/caraka-'));
+
+export const storeLeftovers = (home: Home, slug: string, leftovers: Leftovers) =>
+  writeAtomically(recordOf(home, slug), JSON.stringify(leftovers), { flush: false });
+
+/** The absolute paths at which the checkout's sandbox may have stand-ins now. Empty if it has no open sandbox. */
+export const possibleStandIns = (home: Home, slug: string) =>
+  readRecord<Leftovers>(recordOf(home, slug))?.standIns ?? [];
+
+/** Removes what a checkout's sandbox left. Call it only when its agent has ended. A fork's cache goes too. */
+export async function removeLeftovers({ home, log }: Service, slug: string) {
+  try {
+    const leftovers = readRecord<Leftovers>(recordOf(home, slug));
+    if (leftovers) {
+      removeStandIns(leftovers.standIns);
+      await removeFolder(leftovers.temp);
+      rmSync(recordOf(home, slug));
+    }
+    const changedAt = statSync(folderOf(home, slug), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (isFork(slug) || Date.now() - changedAt > UNUSED_CACHE_MS) await removeFolder(folderOf(home, slug));
+  } catch (error) {
+    log.warn('sandbox not cleaned up', { workspace: slug, error });
+  }
+}
+
+export async function cleanUpAfterCrash(service: Service) {
+  const { sandboxes } = service.home;
+  const slugs = existsSync(sandboxes) ? readdirSync(sandboxes) : [];
+  await Promise.all(slugs.map((slug) => removeLeftovers(service, slug)));
+}
+
+export async function isCacheFull(cacheFolder: string) {
+  // `du` fails on a folder that it cannot read, and still prints the total of the rest.
+  const { stdout } = await run('du', ['-sk', cacheFolder]).catch((failure: { stdout?: string }) => failure);
+  return Number.parseInt(stdout ?? '', 10) > MAX_CACHE_KIB;
+}
+
+export const emptyCache = (cacheFolder: string) => removeFolder(cacheFolder);

@@ -1,0 +1,117 @@
+// What the sandbox must know about git: where a repository keeps its files, which of them git obeys, and its settings.
+import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, relative, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { expandTilde } from '../../../shared/base/home.ts';
+import { isFile, projectFolders } from '../../../shared/presets/overrides.ts';
+import { GIT_TIMEOUT_MS, MAX_OUTPUT_BYTES } from '../git/git.ts';
+import type { Checkout } from '../workspaces/find.ts';
+import { namesIn } from './lists.ts';
+
+const MAX_HASHED_BYTES = 2 ** 24;
+
+export interface GitFolders {
+  root: string;
+  /** The folder of this worktree's HEAD and index. */
+  gitDir: string;
+  /** The folder of the objects, the config and the hooks, which all worktrees share. */
+  commonDir: string;
+}
+
+export interface GitSetting {
+  key: string;
+  value: string;
+}
+
+export const readIfFile = (path: string) => (isFile(path) ? readFileSync(path, 'utf8') : '');
+
+/** The git folders of the repository whose `.git` file or folder is in `root`. */
+export function gitFoldersAt(root: string): GitFolders {
+  const dotGit = join(root, '.git');
+  if (!isFile(dotGit)) return { root, gitDir: dotGit, commonDir: dotGit };
+  const gitDir = resolve(root, readIfFile(dotGit).replace('gitdir:', '').trim());
+  return { root, gitDir, commonDir: resolve(gitDir, readIfFile(join(gitDir, 'commondir')).trim()) };
+}
+
+/** The repository that holds the checkout. One that holds the whole home folder does not count. */
+export function gitFoldersOf({ path, fork }: Checkout): GitFolders | undefined {
+  if (fork) return { root: fork.top, gitDir: dirname(fork.index), commonDir: fork.gitDir };
+  const folders = projectFolders(realpathSync(path));
+  const gitFolders = gitFoldersAt(folders.at(-1) ?? path);
+  return existsSync(join(gitFolders.gitDir, 'HEAD')) ? gitFolders : undefined;
+}
+
+/** Runs a git command that only lists, and returns its NUL-separated fields. Returns none if git is missing or fails. */
+async function listWithGit(cwd: string, args: string[]) {
+  const options = { cwd, timeout: GIT_TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES };
+  const { stdout } = await promisify(execFile)('git', args, options).catch(() => ({ stdout: '' }));
+  return stdout.split('\0').slice(0, -1);
+}
+
+/** Every setting that git has in this folder, lowest precedence first, with the file that it is from. */
+export async function gitSettingsIn(folder: string) {
+  const fields = await listWithGit(folder, ['config', '--list', '--show-origin', '-z']);
+  return fields.flatMap((field, index) => {
+    if (index % 2 === 0) return [];
+    const [, key = field, value = 'true'] = /^(.*?)\n(.*)$/s.exec(field) ?? [];
+    return { key, value, file: resolve(folder, (fields[index - 1] ?? '').replace(/^file:/, '')) };
+  });
+}
+
+/** The path that a setting such as `core.hookspath` names. */
+export function pathInSetting(settings: GitSetting[], key: string, root: string) {
+  const value = settings.findLast((setting) => setting.key === key)?.value;
+  return value ? resolve(root, expandTilde(value)) : undefined;
+}
+
+/** The user's own global ignore rules. */
+export function globalIgnores(settings: GitSetting[], root: string) {
+  const defaultFile = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
+  return readIfFile(pathInSetting(settings, 'core.excludesfile', root) ?? defaultFile);
+}
+
+const linksIn = (folder: string) =>
+  existsSync(folder) && statSync(folder).isDirectory()
+    ? readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+        entry.isSymbolicLink() ? join(folder, entry.name) : [],
+      )
+    : [];
+
+/** The paths, present or not, from which git takes this repository's settings and hooks. */
+export async function pathsThatGitObeys({ root, gitDir, commonDir }: GitFolders) {
+  const settings = await gitSettingsIn(root);
+  const hooksFolder = pathInSetting(settings, 'core.hookspath', root) ?? join(commonDir, 'hooks');
+  const includedFiles = settings
+    .filter(({ key }) => /^include(if\..*)?\.path$/s.test(key))
+    .map(({ value, file }) => resolve(dirname(file), expandTilde(value)));
+  const worktreeFiles = ['commondir', 'gitdir', 'config.worktree'].map((name) => join(gitDir, name));
+  return [
+    ...namesIn('protectedInGitFolder').map((name) => join(commonDir, name)),
+    ...(gitDir === join(root, '.git') ? [] : [join(root, '.git')]),
+    ...(gitDir === commonDir ? [] : worktreeFiles),
+    ...includedFiles,
+    hooksFolder,
+    // A hook is often a link to a script in the workspace.
+    ...linksIn(hooksFolder)
+      .filter(existsSync)
+      .map((link) => realpathSync(link)),
+  ];
+}
+
+/** The files among `paths` whose exact content is in git's index. Git would show it to any command anyway. */
+export async function committedFilesAmong({ root }: GitFolders, paths: string[]) {
+  if (!paths.length) return [];
+  const listIndex = ['-c', 'core.fsmonitor=', '--literal-pathspecs', 'ls-files', '--stage', '-z', '--'];
+  const entries = await listWithGit(root, [...listIndex, ...paths.map((path) => relative(root, path))]);
+  return entries.flatMap((entry) => {
+    const [, id = '', name = ''] = /^\d+ (\w+) \d\t(.*)$/s.exec(entry) ?? [];
+    const path = join(root, name);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile() || stats.size > MAX_HASHED_BYTES) return [];
+    const hash = createHash(id.length === 40 ? 'sha1' : 'sha256').update(`blob ${stats.size}\0`);
+    return hash.update(readFileSync(path)).digest('hex') === id ? path : [];
+  });
+}
