@@ -109,7 +109,7 @@ export function checkGit(checker: AccessChecker, cwd: string, invocation: Invoca
   // The listing below would run that program too.
   const riskySetting = mayRunProgram && findRiskySetting(checker, repository, 'read');
   if (riskySetting) throwDanger('settingsFile', riskySetting);
-  // `git grep PATTERN REVISION` is unknown. Only the working tree's files are checked below, not those of other commits.
+  // `git grep PATTERN REVISION` is unknown, since only the working tree's files are checked below.
   if (invocation.traits.has('grep'))
     for (const { type, text } of invocation.operands.slice(0, invocation.operandsBeforeDashes))
       if (type !== 'text' && !checker.kindOnDisk(checker.checkListed(cwd, text)))

@@ -62,7 +62,8 @@ export const dangerousCommands = {
     ansible|ansible-playbook
     aws|gcloud|az|gsutil|doctl .* (?:create|put|update|modify|terminate|set|run|invoke)(?:-.*)?|sync|cp|mv|rb`,
   actsAsUser: `
-    gh|glab pr|mr|issue|repo|label|release create|merge|close|reopen|comment|review|edit|ready|delete|archive|rename|fork
+    gh|glab pr|mr|issue create|merge|close|reopen|comment|review|edit|ready|delete
+    gh|glab repo|label|release create|edit|delete|archive|rename|fork
     gh workflow|run run|rerun|cancel|enable|disable|delete
     gh|glab api -f|-F|--field|--raw-field|--input|(?:-X|--method=)?(?:POST|PUT|PATCH|DELETE|post|put|patch|delete)
     git send-email
