@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import * as z from 'zod/v4';
-import { expandTilde } from '../base/home.ts';
+import { expandTilde, findHome } from '../base/home.ts';
 import { isInFolder } from '../base/paths.ts';
 import { rule } from './hints.ts';
 
@@ -12,10 +12,17 @@ const COMMAND_PREFIX = /^\w[\w.+-]*(?: \w[\w.:-]*)*$/;
 const HOST_NAME = /^[a-z\d_-]+(?:\.[a-z\d_-]+)*$/i;
 const TOOL_NAME = /^[\w.:/-]+$/;
 
+/** Whether reading the folder would open the user's whole home folder, or any part of Caraka's. */
+function opensAHome(folder: string) {
+  const path = resolve(expandTilde(folder));
+  const carakaHome = findHome().root;
+  return isInFolder(homedir(), path) || isInFolder(carakaHome, path) || isInFolder(path, carakaHome);
+}
+
 const Folder = z
   .string()
   .refine((folder) => isAbsolute(expandTilde(folder)), { ...rule('allowedFolder'), abort: true })
-  .refine((folder) => !isInFolder(homedir(), resolve(expandTilde(folder))), rule('allowedFolderTooWide'));
+  .refine((folder) => !opensAHome(folder), rule('allowedFolderTooWide'));
 
 export const LastingGrants = z.strictObject({
   commands: z.array(z.string().regex(COMMAND_PREFIX, rule('allowedCommand'))).default([]),

@@ -83,7 +83,8 @@ export const ruleTexts = catalogue(
     allowedHost: 'Give one host name, such as registry.npmjs.org, with no https://, port, path or wildcard.',
     allowedTool: 'Give one tool by the name that its card shows, such as WebSearch, with no brackets or wildcards.',
     allowedFolder: 'Give the whole path, starting with / or ~/.',
-    allowedFolderTooWide: 'This would open your whole home folder. Name a folder inside it, such as ~/dev/docs.',
+    allowedFolderTooWide:
+      "This would open your whole home folder, or Caraka's own files. Name a folder such as ~/dev/docs.",
     twoForms: 'This does not go with `workspaces`. Move what it says into that list.',
   },
   {
@@ -101,7 +102,7 @@ export const ruleTexts = catalogue(
     allowedTool: 'Tulis satu alat dengan nama di kartunya, misalnya WebSearch, tanpa kurung atau wildcard.',
     allowedFolder: 'Tulis path lengkapnya, diawali / atau ~/.',
     allowedFolderTooWide:
-      'Ini akan membuka seluruh folder home Anda. Sebutkan folder di dalamnya, misalnya ~/dev/docs.',
+      'Ini akan membuka seluruh folder home Anda, atau berkas milik Caraka. Sebutkan folder seperti ~/dev/docs.',
     twoForms: 'Ini tidak bisa dipakai bersama `workspaces`. Pindahkan isinya ke daftar itu.',
   },
 );

@@ -2,6 +2,7 @@ import { mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { findHome } from '../../../shared/base/home.ts';
 import { newId } from '../../../shared/base/ids.ts';
 import { LastingGrants, resolveAllowedFolder } from '../../../shared/config/allow.ts';
 import { makeHome } from '../../support/home.ts';
@@ -331,6 +332,7 @@ describe('allow in the config', () => {
     ['folders', '../docs', 'whole path'],
     ['folders', '~', 'whole home folder'],
     ['folders', '/', 'whole home folder'],
+    ['folders', findHome().secrets, "Caraka's own files"],
   ])('refuses %s: %s', (key, entry, advice) => {
     expect(LastingGrants.safeParse({ [key]: [entry] }).error.issues).toMatchObject([
       { path: [key, 0], message: expect.stringContaining(advice) },
