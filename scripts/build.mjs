@@ -13,6 +13,7 @@ const entries = [
   ['pm2-thread', 'cli/bridge/pm2-thread.ts'],
   ['mcp', 'cli/mcp/main.ts'],
   ['sample-agent', 'services/agent-runner/sample/main.ts'],
+  ['checkpoints', 'services/agent-runner/checkpoints/worker/main.ts'],
   ...readdirSync('services').map((name) => [name, `services/${name}/main.ts`]),
 ];
 

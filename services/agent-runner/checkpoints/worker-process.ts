@@ -120,7 +120,7 @@ function deferred() {
   return { promise, resolve };
 }
 
-function killGroup(pid: number) {
+export function killGroup(pid: number) {
   try {
     process.kill(-pid, 'SIGKILL');
   } catch {

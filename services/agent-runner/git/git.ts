@@ -145,6 +145,13 @@ export interface Repository {
 }
 
 /**
+ * Runs git on one git folder, without reading its config first. Use it only for commands that apply no filter or merge
+ * driver, or on a folder that no agent can write to.
+ */
+export const gitIn = (gitDir: string, settings: Record<string, string> = {}) =>
+  createGit('/', [...SAFE_SETTINGS, ...Object.entries(settings)], { GIT_DIR: gitDir });
+
+/**
  * The paths of a worktree that Caraka made. They are stored because the agent can rewrite the worktree's `.git` file.
  */
 export interface Worktree {

@@ -1,0 +1,91 @@
+// A snapshot lists everything under a few root folders, `.git` included. Its paths are absolute Latin-1 strings.
+import type { Stats } from 'node:fs';
+
+export interface Entry {
+  /** A snapshot has only the name of what is `ignored` by git or `skipped` as too large, unreadable or special. */
+  kind: 'file' | 'link' | 'folder' | 'ignored' | 'skipped';
+  /** The permission bits of a file or a folder. */
+  mode: number;
+  /** The blob with a file's content or a link's target. For other kinds, a text that changes when the entry does. */
+  id: string;
+  /** While these four match the disk, the file need not be read again. */
+  size: number;
+  ino: number;
+  mtimeMs: number;
+  ctimeMs: number;
+  /** Whether the stat index watches this file. */
+  isWatched?: boolean;
+}
+
+/** One folder's entries. Snapshots share a listing that did not change, which makes them quick to compare. */
+export interface Listing {
+  entries: Map<string, Entry>;
+  /** While this matches the disk, the folder need not be listed again. */
+  stamp?: string;
+  /** The names that an ignore rule matches, and a hash of the rules. */
+  matched?: { names: Set<string>; rulesHash: string };
+}
+
+/** Each listing by its folder's path. */
+export type Snapshot = Map<string, Listing>;
+
+/** The key of the listing whose entries are the root folders, each named by its whole path. */
+export const ROOTS = '';
+
+export interface Change {
+  path: string;
+  before?: Entry;
+  after?: Entry;
+}
+
+export const childPath = (folder: string, name: string) => (folder === ROOTS ? name : `${folder}/${name}`);
+export const parentOf = (path: string) => path.slice(0, path.lastIndexOf('/'));
+export const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
+export const isWithin = (folder: string, path: string) => path === folder || path.startsWith(`${folder}/`);
+
+export function newEntry(kind: Entry['kind'], mode = 0, id = '', stats: Partial<Stats> = {}): Entry {
+  const { size = 0, ino = 0, mtimeMs = 0, ctimeMs = 0 } = stats;
+  return { kind, mode, id, size, ino, mtimeMs, ctimeMs };
+}
+
+export const isSame = (a?: Entry, b?: Entry) => a?.kind === b?.kind && a?.mode === b?.mode && a?.id === b?.id;
+export const hasBlob = (entry?: Entry): entry is Entry => entry?.kind === 'file' || entry?.kind === 'link';
+export const isNameOnly = (entry?: Entry) => entry?.kind === 'ignored' || entry?.kind === 'skipped';
+
+/** Whether the snapshots hold both sides of a change, so that it can be undone. */
+export const isReversible = ({ before, after }: Change) => !isNameOnly(before) && !isNameOnly(after);
+
+/** Whether a file's size, inode and modification time are still those of its entry. */
+export const isUnwritten = (entry: Entry, stats: Stats) =>
+  entry.mtimeMs === stats.mtimeMs && entry.size === stats.size && entry.ino === stats.ino;
+
+export const entryAt = (snapshot: Snapshot, path: string) =>
+  snapshot.get(ROOTS)?.entries.get(path) ?? snapshot.get(parentOf(path))?.entries.get(nameOf(path));
+
+/** Everything below a folder, each folder before its entries. */
+export function* entriesBelow(snapshot: Snapshot, folder: string): Generator<[path: string, entry: Entry]> {
+  for (const [name, entry] of snapshot.get(folder)?.entries ?? []) {
+    yield [childPath(folder, name), entry];
+    if (entry.kind === 'folder') yield* entriesBelow(snapshot, childPath(folder, name));
+  }
+}
+
+/** Lists the differences between two snapshots, each folder before its entries. */
+export function compareSnapshots(older: Snapshot, newer: Snapshot) {
+  const changes: Change[] = [];
+  function compareEntry(folder: string, name: string, before?: Entry, after?: Entry) {
+    if (before === after && before?.kind !== 'folder') return;
+    const change = { path: childPath(folder, name), before, after };
+    if (!isSame(before, after)) changes.push(change);
+    if ((before?.kind === 'folder' || after?.kind === 'folder') && isReversible(change)) compareFolder(change.path);
+  }
+  function compareFolder(folder: string) {
+    const [before, after] = [older.get(folder)?.entries, newer.get(folder)?.entries];
+    for (const [name, entry] of before ?? [])
+      compareEntry(folder, name, entry, before === after ? entry : after?.get(name));
+    if (before === after) return;
+    for (const [name, entry] of after ?? []) if (!before?.has(name)) compareEntry(folder, name, undefined, entry);
+  }
+  compareFolder(ROOTS);
+  return changes;
+}

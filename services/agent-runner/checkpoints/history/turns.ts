@@ -1,0 +1,82 @@
+// The stored turns of one checkout. A turn holds only what differs between its two snapshots.
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { readRecord, writeAtomically } from '../../../../shared/base/files.ts';
+import { newId } from '../../../../shared/base/ids.ts';
+import type { Location } from '../files/git-folders.ts';
+import { type Change, hasBlob } from '../files/snapshot.ts';
+import type { Limits } from '../limits.ts';
+import { CheckpointError, type RecordedTurn, type UndoPlan } from '../results.ts';
+import { readValue, writeValue } from '../store/values.ts';
+import type { RepositoryChange } from './repository-change.ts';
+
+export interface Turn extends RecordedTurn {
+  location: Location;
+  /** The changes outside every repository's git folder. */
+  files: Change[];
+  repositories: RepositoryChange[];
+  /** The git objects that were deleted during this turn or before the next. An undo may bring back refs to them. */
+  lostObjects: Change[];
+  /** If this is an undo that finished, what it did. */
+  plan?: UndoPlan;
+}
+
+interface Summary extends RecordedTurn {
+  file: string;
+  /** The size of the contents that the turn replaced, which only it keeps in the store. */
+  bytes: number;
+}
+
+export const allChangesOf = (turn: Turn) => [...turn.files, ...turn.repositories.flatMap(({ files }) => files)];
+
+export class Turns {
+  private readonly folder: string;
+  private summaries: Summary[];
+
+  constructor(
+    parent: string,
+    private readonly limits: Limits,
+  ) {
+    this.folder = join(parent, 'turns');
+    mkdirSync(this.folder, { recursive: true });
+    this.summaries = readRecord<Summary[]>(join(this.folder, 'list.json')) ?? [];
+  }
+
+  /** Oldest first. */
+  list = (): RecordedTurn[] =>
+    this.summaries.map(({ id, beganAt, undid, changed }) => ({ id, beganAt, undid, changed }));
+  has = (id: string) => this.summaries.some((summary) => summary.id === id);
+
+  /** Reads these turns, oldest first. Throws if one is not stored. */
+  read(ids: string[]) {
+    const summaries = this.summaries.filter(({ id }) => ids.includes(id));
+    const turns = summaries.flatMap(({ file }) => readValue<Turn>(join(this.folder, file)) ?? []);
+    if (turns.length < new Set(ids).size) throw new CheckpointError('no-checkpoint');
+    return turns;
+  }
+
+  /** Adds a turn, or replaces the last one if it has the same id. */
+  write(turn: Turn) {
+    const { id, beganAt, undid, changed } = turn;
+    const replaced = [...new Set([...allChangesOf(turn), ...turn.lostObjects])].map(({ before }) => before);
+    const bytes = replaced.filter(hasBlob).reduce((sum, { size }) => sum + size, 0);
+    const file = newId();
+    writeValue(join(this.folder, file), turn);
+    this.keep([...this.summaries.filter((each) => each.id !== id), { id, beganAt, undid, changed, file, bytes }]);
+  }
+
+  forgetExpired() {
+    const fresh = this.summaries.filter(({ beganAt }) => Date.now() - beganAt < this.limits.ageMs);
+    if (fresh.length < this.summaries.length) this.keep(fresh);
+  }
+
+  /** Stores the newest of these turns that fit the limits, and deletes all others. */
+  private keep(summaries: Summary[]) {
+    const kept = summaries.slice(-this.limits.turns);
+    while (kept.length > 1 && kept.reduce((sum, { bytes }) => sum + bytes, 0) > this.limits.turnBytes) kept.shift();
+    writeAtomically(join(this.folder, 'list.json'), JSON.stringify(kept));
+    this.summaries = kept;
+    for (const name of readdirSync(this.folder))
+      if (name !== 'list.json' && !kept.some(({ file }) => file === name)) rmSync(join(this.folder, name));
+  }
+}

@@ -1,0 +1,96 @@
+// Takes snapshots of one checkout, and copies the contents that are new into the store.
+import { existsSync, readlinkSync } from 'node:fs';
+import { encodePath } from '../../git/snapshot.ts';
+import { ifAccessible, onDisk, realPathOf, withFile } from '../files/disk.ts';
+import { isObjectFile, isObjectFolder, type Location, locate, rootsOf } from '../files/git-folders.ts';
+import { type Entry, hasBlob, ROOTS, type Snapshot } from '../files/snapshot.ts';
+import type { WorkerSetup } from '../layout.ts';
+import { CheckpointError } from '../results.ts';
+import type { Blobs } from '../store/blobs.ts';
+import type { LatestSnapshot } from '../store/latest.ts';
+import { RuleReader } from './rules.ts';
+import { buildStatIndex, findTouchedFiles, needsStatIndex } from './stat-index.ts';
+import { type Unread, type WalkOptions, walk } from './walk.ts';
+
+/** Marks an entry as skipped. Its id then changes whenever the file is written. */
+function skip(entry: Entry) {
+  entry.kind = 'skipped';
+  entry.id = `${entry.size} ${entry.mtimeMs}`;
+}
+
+export class Scanner {
+  private readonly ruleReader = new RuleReader();
+
+  constructor(
+    private readonly setup: WorkerSetup,
+    private readonly blobs: Blobs,
+    private readonly latest: LatestSnapshot,
+  ) {}
+
+  locate(): Location {
+    const location = locate(this.setup.target);
+    return this.ruleReader.inheritedBy(location) ? location : { root: location.root };
+  }
+
+  /** Takes a snapshot. Making it the latest is left to the caller. */
+  async scan(location: Location, covers: WalkOptions['covers'] = () => false, roots = rootsOf(location)) {
+    const { home, limits } = this.setup;
+    const { snapshot: previous, statIndex } = this.latest;
+    const canAskGit = existsSync(statIndex) && previous.get(ROOTS)?.entries.has(location.root);
+    const { snapshot, unread } = walk({
+      location,
+      roots,
+      previous,
+      touched: canAskGit ? await findTouchedFiles(this.blobs.git, statIndex, location.root) : undefined,
+      covers,
+      ruleReader: this.ruleReader,
+      excluded: realPathOf(encodePath(home)) ?? '',
+      maxEntries: limits.files,
+    });
+    if (unread.length) this.applyLimits(location, snapshot, unread);
+    for (const file of unread) {
+      if (hasBlob(file.entry)) this.copy(file);
+      if (this.blobs.isFull) await this.blobs.save();
+    }
+    await this.blobs.save();
+    return snapshot;
+  }
+
+  /** Makes later scans quicker, if enough files have changed since it last did. */
+  refreshStatIndex() {
+    const [root] = this.latest.snapshot.get(ROOTS)?.entries.keys() ?? [];
+    if (!root || !needsStatIndex(this.latest.snapshot, root)) return;
+    const { snapshot, index } = buildStatIndex(this.latest.snapshot, root);
+    this.latest.saveAsBase(snapshot, index);
+  }
+
+  /** Skips the files that are too large, and the largest of git's objects if all do not fit. */
+  private applyLimits(location: Location, snapshot: Snapshot, unread: Unread[]) {
+    const { limits } = this.setup;
+    const objects: Entry[] = [];
+    for (const { path, entry } of unread) {
+      if (isObjectFile(location, path)) objects.push(entry);
+      else if (entry.size > limits.fileBytes) skip(entry);
+    }
+    const bytes = { history: 0, files: 0 };
+    for (const [folder, { entries }] of snapshot) {
+      const share = isObjectFolder(location, folder) ? 'history' : 'files';
+      for (const entry of entries.values()) if (hasBlob(entry)) bytes[share] += entry.size;
+    }
+    if (bytes.files > limits.bytes) throw new CheckpointError('too-large', `more than ${limits.bytes} bytes`);
+    for (const entry of objects.sort((a, b) => b.size - a.size)) {
+      if (bytes.history <= limits.historyBytes) break;
+      bytes.history -= entry.size;
+      skip(entry);
+    }
+  }
+
+  private copy({ path, entry, earlier }: Unread) {
+    const blob =
+      entry.kind === 'link'
+        ? ifAccessible(() => this.blobs.add(readlinkSync(onDisk(path), 'buffer'), earlier?.id))
+        : withFile(path, (descriptor) => this.blobs.addFile(descriptor, entry.size, earlier?.id));
+    if (blob) Object.assign(entry, blob);
+    else skip(entry);
+  }
+}

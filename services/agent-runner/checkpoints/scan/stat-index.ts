@@ -1,0 +1,64 @@
+// Lets git do the slow part of a large scan. Git compares files' stats with an index several times faster than Node
+// can, so the files that have stopped changing are listed in an index of Caraka's own.
+import { lstatSync } from 'node:fs';
+import type { Git } from '../../git/git.ts';
+import { decodePath, encodePath, splitRecords } from '../../git/snapshot.ts';
+import { ifAccessible, onDisk } from '../files/disk.ts';
+import { emptyIndex, formatIndex, newRecord } from '../files/git-index.ts';
+import { type Entry, isWithin, nameOf, parentOf, type Snapshot } from '../files/snapshot.ts';
+
+/** Node checks this many files in the time that it takes to start git. */
+const MAX_UNWATCHED_FILES = 1500;
+/** Git may compare times in whole seconds, so it could miss a second change to a file that is newer than this. */
+const SETTLED_MS = 2000;
+const NS_PER_SECOND = 1_000_000_000n;
+
+const canWatch = ({ kind, ctimeMs }: Entry, now: number) => kind === 'file' && ctimeMs < now - SETTLED_MS;
+
+export function needsStatIndex(snapshot: Snapshot, root: string) {
+  const now = Date.now();
+  let unwatched = 0;
+  for (const [folder, { entries }] of snapshot)
+    if (isWithin(root, folder))
+      for (const entry of entries.values()) if (!entry.isWatched && canWatch(entry, now)) unwatched++;
+  return unwatched > MAX_UNWATCHED_FILES;
+}
+
+/** Returns the index, and a copy of the snapshot in which the files that it lists are marked `isWatched`. */
+export function buildStatIndex(snapshot: Snapshot, root: string) {
+  const now = Date.now();
+  const index = emptyIndex();
+  function watch(path: string, entry: Entry) {
+    if (!canWatch(entry, now) || !isWithin(root, path)) return false;
+    const stats = ifAccessible(() => lstatSync(onDisk(path), { bigint: true }));
+    if (!stats || Math.abs(Number(stats.ctimeNs / 1000n) / 1000 - entry.ctimeMs) > 0.002) return false;
+    const times = [stats.ctimeNs, stats.mtimeNs].flatMap((time) => [time / NS_PER_SECOND, time % NS_PER_SECOND]);
+    const mode = entry.mode & 0o100 ? 0o100755n : 0o100644n;
+    const name = path.slice(root.length + 1);
+    const numbers = [...times, stats.dev, stats.ino, mode, stats.uid, stats.gid, stats.size];
+    index.records.set(name, [newRecord(numbers, entry.id, name)]);
+    return true;
+  }
+  const marked: Snapshot = new Map();
+  for (const [folder, listing] of snapshot) {
+    const entries = new Map<string, Entry>();
+    for (const [name, entry] of listing.entries)
+      entries.set(name, { ...entry, isWatched: watch(`${folder}/${name}`, entry) });
+    marked.set(folder, { ...listing, entries });
+  }
+  return { snapshot: marked, index: formatIndex(index) };
+}
+
+/** The names of the watched files that may have changed, by folder. Undefined if git cannot tell. */
+export async function findTouchedFiles(git: Git, indexFile: string, root: string) {
+  if (encodePath(decodePath(root)) !== root) return undefined;
+  const env = { GIT_INDEX_FILE: indexFile, GIT_WORK_TREE: decodePath(root) };
+  const output = await git(['diff-files', '-z', '--name-only'], { env }).catch(() => undefined);
+  if (!output) return undefined;
+  const touched = new Map<string, Set<string>>();
+  for (const name of splitRecords(output)) {
+    const folder = parentOf(`${root}/${name}`);
+    touched.set(folder, (touched.get(folder) ?? new Set<string>()).add(nameOf(name)));
+  }
+  return touched;
+}

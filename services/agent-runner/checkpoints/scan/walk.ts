@@ -1,0 +1,155 @@
+// The first half of a scan: lists what is on disk, reusing all that has not changed since the previous snapshot. It
+// reads no file's content, so a checkout with too many files is refused quickly.
+import { readdirSync, type Stats } from 'node:fs';
+import { hasRealParent, ifAccessible, onDisk, statsOf } from '../files/disk.ts';
+import type { Location } from '../files/git-folders.ts';
+import {
+  childPath,
+  type Entry,
+  isNameOnly,
+  isSame,
+  isUnwritten,
+  type Listing,
+  newEntry,
+  ROOTS,
+  type Snapshot,
+} from '../files/snapshot.ts';
+import { CheckpointError } from '../results.ts';
+import { GIT_FOLDER_RULES, insideIgnoredFolder, matchesRule, type RuleReader, type Rules } from './rules.ts';
+
+const PERMISSION_BITS = 0o7777;
+/** How long after a change a second one can still get the same time, on file systems with fine and coarse clocks. */
+const CLOCK_TICK_MS = { fine: 25, coarse: 2000 };
+
+export interface WalkOptions {
+  location: Location;
+  roots: string[];
+  previous: Snapshot;
+  /** The watched files that may have changed. Without it, every file is checked. */
+  touched?: Map<string, Set<string>>;
+  /** Whether to cover a path although git ignores it. `wasCovered` says whether the previous snapshot did. */
+  covers(path: string, wasCovered: boolean): boolean;
+  ruleReader: RuleReader;
+  /** A folder to leave out. */
+  excluded: string;
+  maxEntries: number;
+}
+
+/** A file or link whose entry has no `id` yet, because its content must be read. */
+export interface Unread {
+  path: string;
+  entry: Entry;
+  earlier?: Entry;
+}
+
+/**
+ * Whether a file is one that an agent's sandbox makes while a command runs, to stop it from creating a dotfile of that
+ * name. Those are empty and read-only.
+ */
+const isStandIn = (pathInCheckout: string, stats: Stats) =>
+  stats.size === 0 && (stats.mode & 0o222) === 0 && stats.isFile() && pathInCheckout.includes('/.');
+
+export function walk({ location, roots, previous, touched, covers, ruleReader, excluded, maxEntries }: WalkOptions) {
+  const startedAt = Date.now();
+  const snapshot: Snapshot = new Map();
+  const unread: Unread[] = [];
+  let entryCount = 0;
+
+  /** Whether any further change is sure to give the file a new ctime. */
+  const isSettled = ({ ctimeMs }: Stats) => ctimeMs < startedAt - CLOCK_TICK_MS[ctimeMs % 1000 ? 'fine' : 'coarse'];
+
+  function visitFile(path: string, stats: Stats, earlier?: Entry) {
+    if (earlier?.ctimeMs === stats.ctimeMs && isUnwritten(earlier, stats)) return earlier;
+    if (!stats.isFile() && !stats.isSymbolicLink()) return newEntry('skipped');
+    const entry = stats.isFile()
+      ? newEntry('file', stats.mode & PERMISSION_BITS, '', stats)
+      : newEntry('link', 0, '', stats);
+    if (!isSettled(stats)) entry.ctimeMs = Number.NaN;
+    unread.push({ path, entry, earlier });
+    return entry;
+  }
+
+  function visit(path: string, stats: Stats, rules: Rules, earlier?: Entry) {
+    if (!stats.isDirectory()) return visitFile(path, stats, earlier);
+    const isListed = listFolder(path, stats, path.endsWith('/.git') ? GIT_FOLDER_RULES : rules);
+    const entry = isListed ? newEntry('folder', stats.mode & PERMISSION_BITS) : newEntry('skipped');
+    return earlier && isSame(earlier, entry) ? earlier : entry;
+  }
+
+  function visitIgnored(path: string, stats: Stats, rules: Rules, earlier?: Entry) {
+    const wasCovered = earlier !== undefined && !isNameOnly(earlier);
+    if (path !== excluded && (covers(path, wasCovered) || rules.tracks(path)))
+      return visit(path, stats, insideIgnoredFolder(rules), earlier);
+    const entry = newEntry('ignored', 0, stats.isDirectory() ? 'folder' : 'file');
+    return earlier && isSame(earlier, entry) ? earlier : entry;
+  }
+
+  function rulesIn(folder: string, inherited: Rules, has: (name: string) => boolean) {
+    if (inherited === GIT_FOLDER_RULES) return inherited;
+    const isNested = folder !== location.git?.top && has('.git');
+    const rules = isNested ? ruleReader.ofNestedRepository(folder) : inherited;
+    return has('.gitignore') ? ruleReader.withGitignore(rules, folder) : rules;
+  }
+
+  /** Adds a folder's listing, and those of its subfolders. Returns false if it cannot be read. */
+  function listFolder(folder: string, folderStats: Stats, inherited: Rules) {
+    const old = previous.get(folder);
+    let stamp = isSettled(folderStats) ? `${folderStats.ino} ${folderStats.ctimeMs} ${folderStats.mtimeMs}` : undefined;
+    const hasSameNames = stamp !== undefined && old?.stamp === stamp;
+    const names = hasSameNames ? old.entries : ifAccessible(() => new Set(readdirSync(onDisk(folder), 'latin1')));
+    // Without the permission to search a folder, its files would seem to be deleted.
+    if (!names || (!hasSameNames && !statsOf(`${folder}/.`))) return false;
+    entryCount += names.size;
+    if (entryCount > maxEntries) throw new CheckpointError('too-large', `more than ${maxEntries} files`);
+
+    const rules = rulesIn(folder, inherited, (name) => names.has(name));
+    const oldMatches = old?.matched?.rulesHash === rules.hash ? old.matched.names : undefined;
+    const touchedNames = touched?.get(folder);
+    const matches = new Set<string>();
+    const updates = new Map<string, Entry | undefined>();
+    for (const name of names.keys()) {
+      const earlier = old?.entries.get(name);
+      const isUntouched = touched && earlier?.isWatched && !touchedNames?.has(name);
+      if (isUntouched && oldMatches && !oldMatches.has(name)) continue;
+      const path = childPath(folder, name);
+      const stats = statsOf(path);
+      if (!stats || (!earlier && isStandIn(path.slice(location.root.length), stats) && !rules.tracks(path))) {
+        updates.set(name, undefined);
+        stamp = undefined;
+        continue;
+      }
+      const isKnown = oldMatches && earlier && (hasSameNames || (earlier.ino === stats.ino && stats.isFile()));
+      const isIgnored = isKnown
+        ? oldMatches.has(name)
+        : path === excluded || matchesRule(rules, path, stats.isDirectory());
+      if (isIgnored) matches.add(name);
+      const entry = (isIgnored ? visitIgnored : visit)(path, stats, rules, earlier);
+      if (entry !== earlier) updates.set(name, entry);
+    }
+
+    if (hasSameNames && oldMatches && !updates.size) {
+      snapshot.set(folder, old);
+      return true;
+    }
+    const listing: Listing = { entries: new Map(), stamp, matched: { names: matches, rulesHash: rules.hash } };
+    for (const name of names.keys()) {
+      const entry = updates.has(name) ? updates.get(name) : old?.entries.get(name);
+      if (entry) listing.entries.set(name, entry);
+    }
+    snapshot.set(folder, listing);
+    return true;
+  }
+
+  const oldRoots = previous.get(ROOTS);
+  const entries = new Map<string, Entry>();
+  for (const root of roots) {
+    const stats = hasRealParent(root) ? statsOf(root) : undefined;
+    const rules = (root === location.root && ruleReader.inheritedBy(location)) || GIT_FOLDER_RULES;
+    if (stats) entries.set(root, visit(root, stats, rules, oldRoots?.entries.get(root)));
+  }
+  const hasSameRoots =
+    oldRoots?.entries.size === entries.size &&
+    [...entries].every(([root, entry]) => oldRoots.entries.get(root) === entry);
+  snapshot.set(ROOTS, hasSameRoots ? oldRoots : { entries });
+  return { snapshot, unread };
+}

@@ -1,0 +1,59 @@
+// Takes back what a turn did to a repository's refs and stash.
+import { parentOf } from '../files/snapshot.ts';
+import { parsePackedRefs, type Refs, readRefs, STASH } from '../history/refs.ts';
+import { isRecordRef, type RefChange, type RepositoryChange } from '../history/repository-change.ts';
+import type { Draft } from './draft.ts';
+
+/** Sets refs, and deletes those whose value is undefined. */
+export function writeRefs(draft: Draft, commonDir: string, refs: Refs, values: Map<string, string | undefined>) {
+  const packed = parsePackedRefs(refs.packedText);
+  for (const [name, value] of values) {
+    if (value !== undefined) continue;
+    packed.delete(name);
+    for (const base of [commonDir, `${commonDir}/logs`])
+      for (let path = name; path === name || path.split('/').length > 2; path = parentOf(path)) {
+        draft.put(`${base}/${path}`, undefined);
+        if (!path.includes('/')) break;
+      }
+  }
+  for (const [name, value] of values) if (value !== undefined) draft.write(`${commonDir}/${name}`, `${value}\n`);
+  // Writing the file from its valid records also repairs one that an agent has overwritten.
+  const header = /^# pack-refs with:.*\n/.exec(refs.packedText)?.[0] ?? '';
+  const packedText = header + [...packed.values()].map(({ record }) => record).join('');
+  if (packedText !== refs.packedText) draft.write(`${commonDir}/packed-refs`, packedText);
+}
+
+/** Removes the stash entries that the turn added, and puts back those that it dropped. Returns the new top entry. */
+function revertStash(draft: Draft, { commonDir, stash }: RepositoryChange, refs: Refs) {
+  if (!stash) return undefined;
+  const entries = refs.stash.filter(({ line }) => !stash.added.includes(line));
+  let place = 0;
+  for (const entry of stash.before) {
+    const found = entries.findIndex(({ line }) => line === entry.line);
+    if (found >= 0) place = found + 1;
+    else if (stash.dropped.includes(entry.line)) entries.splice(place++, 0, entry);
+  }
+  if (entries.length === refs.stash.length && entries.every((entry, at) => entry === refs.stash[at])) return undefined;
+  const lines = entries.map(({ line, id }, at) => `${entries[at - 1]?.id ?? '0'.repeat(id.length)} ${line}\n`);
+  if (entries.length) draft.write(`${commonDir}/logs/${STASH}`, lines.join(''));
+  return { top: entries.at(-1)?.id };
+}
+
+/** Returns the changes that it took back, and whether the stash was among them. */
+export async function revertRefs(draft: Draft, repository: RepositoryChange) {
+  const { commonDir, gitDir } = repository;
+  const reverted: RefChange[] = [];
+  if (!repository.refs.length && !repository.stash) return { reverted, restoresStash: false };
+  const refs = await readRefs(draft.blobs, draft.snapshot, commonDir, gitDir);
+  for (const change of repository.refs) {
+    const value = refs.values.get(change.name);
+    if (value === change.before) continue;
+    if (value === change.after && !refs.otherHeads.includes(change.name)) reverted.push(change);
+    else if (!isRecordRef(change.name)) draft.collisions.add(`${commonDir}/${change.name}`);
+  }
+  const values = new Map(reverted.map(({ name, before }) => [name, before]));
+  const stash = revertStash(draft, repository, refs);
+  if (stash) values.set(STASH, stash.top);
+  writeRefs(draft, commonDir, refs, values);
+  return { reverted, restoresStash: stash !== undefined };
+}

@@ -1,0 +1,97 @@
+// Takes back what a turn did to one repository's git folder.
+import { isObjectFile, isObjectFolder, type Location } from '../files/git-folders.ts';
+import { formatIndex, isSameStaged, restagedPaths, withoutStats } from '../files/git-index.ts';
+import {
+  type Change,
+  entriesBelow,
+  hasBlob,
+  isReversible,
+  isSame,
+  isWithin,
+  nameOf,
+  parentOf,
+} from '../files/snapshot.ts';
+import { readIndexes } from '../history/refs.ts';
+import { isRestaged, isStateFile, type RepositoryChange } from '../history/repository-change.ts';
+import type { Draft } from './draft.ts';
+import { revertRefs } from './refs.ts';
+
+/** Git's lock files belong to a running command, so they are never brought back. */
+const isRestorable = (change: Change) => isReversible(change) && !(change.path.endsWith('.lock') && change.before);
+
+/** Puts back the entries that the turn staged or unstaged, and keeps what was staged since. Returns whether any. */
+async function revertIndex(draft: Draft, change: Change) {
+  const entry = draft.get(change.path);
+  const indexes = isSame(entry, change.after)
+    ? undefined
+    : await readIndexes(draft.blobs, [change.before, change.after, entry]);
+  const [before, after, current] = indexes ?? [];
+  if (!before || !after || !current) {
+    draft.revert([change]);
+    return !isSame(entry, change.before);
+  }
+  const paths = restagedPaths(before, after).filter(
+    (path) => !isSameStaged(current.records.get(path), before.records.get(path)),
+  );
+  for (const path of paths) {
+    if (!isSameStaged(current.records.get(path), after.records.get(path))) draft.collisions.add(change.path);
+    current.records.set(path, before.records.get(path)?.map(withoutStats) ?? []);
+  }
+  if (paths.length) draft.write(change.path, formatIndex(current));
+  return paths.length > 0;
+}
+
+/** Takes back every change to a repository that the turn made or destroyed. */
+async function revertWhole(draft: Draft, location: Location, { commonDir, kind, files }: RepositoryChange) {
+  const changes: Change[] = [];
+  for (const change of files.filter(isRestorable)) {
+    const entry = draft.get(change.path);
+    // `git status` rewrites the index, which is no later change.
+    const isRefreshed =
+      nameOf(change.path) === 'index' && !(await isRestaged(draft.blobs, { before: change.after, after: entry }));
+    const isKeptObject = kind === 'deleted' && !change.before && isObjectFile(location, change.path);
+    if (!isKeptObject) changes.push(isRefreshed ? { ...change, after: entry } : change);
+  }
+  draft.revert(changes);
+  if (kind !== 'made' || files.find(({ path }) => path === commonDir)?.before || files[0]?.path !== commonDir) return;
+  for (const [path, entry] of entriesBelow(draft.snapshot, commonDir))
+    if (hasBlob(entry) && (isObjectFile(location, path) || isWithin(`${commonDir}/refs`, path)))
+      draft.collisions.add(commonDir);
+  draft.removeTree(commonDir);
+}
+
+/** Returns the ref changes that it took back, and whether it restored the index and the stash. */
+export async function revertRepository(draft: Draft, location: Location, repository: RepositoryChange) {
+  const { commonDir, gitDir, kind, files } = repository;
+  if (kind !== 'changed') {
+    await revertWhole(draft, location, repository);
+    return { reverted: [], restoresStash: false, restoresIndex: false };
+  }
+  if (!draft.get(commonDir)) draft.collisions.add(commonDir);
+  const refs = await revertRefs(draft, repository);
+  const index = files.find(({ path }) => path === `${gitDir}/index`);
+  const restoresIndex = repository.isRestaged && index !== undefined && (await revertIndex(draft, index));
+
+  const state: Change[] = [];
+  const optional: Change[] = [];
+  const reflogs = new Set(refs.reverted.map(({ name }) => `${commonDir}/logs/${name}`));
+  for (const change of files.filter(isRestorable)) {
+    const name = isWithin(gitDir, change.path) ? change.path.slice(gitDir.length + 1) : undefined;
+    if (reflogs.has(change.path)) optional.push(change);
+    if (name === undefined || isObjectFile(location, change.path) || isObjectFolder(location, change.path)) continue;
+    if (isStateFile(name)) state.push(change);
+    else if (!/^((logs\/)?refs|worktrees|packed-refs|index|shallow)(\/|$)/.test(name)) optional.push(change);
+  }
+  draft.revert(state);
+  // These are settings, hooks, reflogs and the like.
+  draft.revert(optional, { isOptional: true });
+  return { ...refs, restoresIndex };
+}
+
+/** Brings back deleted or damaged git objects, in the repositories that are still there. */
+export function restoreObjects(draft: Draft, lostObjects: Change[]) {
+  for (const { path, before } of lostObjects) {
+    const gitDir = /^(.*?)(\/lfs)?\/objects\/[^/]+\/[^/]+(\/[0-9a-f]{64})?$/s.exec(path)?.[1] ?? parentOf(path);
+    if (draft.get(`${gitDir}/HEAD`) && !isSame(draft.get(path), before)) draft.put(path, before);
+  }
+}

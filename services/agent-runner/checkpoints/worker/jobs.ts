@@ -1,0 +1,204 @@
+// The jobs of one checkout's worker. The latest snapshot is the start of the open turn, if there is one.
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { readRecord, writeAtomically } from '../../../../shared/base/files.ts';
+import { type Location, lostObjectsAmong, rootsOf } from '../files/git-folders.ts';
+import { compareSnapshots, entryAt, hasBlob, isReversible, parentOf, type Snapshot } from '../files/snapshot.ts';
+import { countChanges, isFileChange, readDiff } from '../history/diff.ts';
+import { movesGit, sortChanges } from '../history/repository-change.ts';
+import { allChangesOf, type Turn, Turns } from '../history/turns.ts';
+import { type OpenTurn, openTurnFile, type WorkerSetup } from '../layout.ts';
+import { CheckpointError, type Done, type Jobs, type UndoPlan } from '../results.ts';
+import { Scanner } from '../scan/scanner.ts';
+import { Blobs } from '../store/blobs.ts';
+import { LatestSnapshot } from '../store/latest.ts';
+import { readValue, writeValue } from '../store/values.ts';
+import { applyJournal, type Journal } from '../undo/apply.ts';
+import { Draft } from '../undo/draft.ts';
+import { planUndo } from '../undo/plan.ts';
+
+const DONE: Done = { type: 'done' };
+
+interface Started extends OpenTurn {
+  location: Location;
+  roots: string[];
+  /** If this is an undo, the turns that it takes back. Its journal is then on disk too. */
+  undid?: string[];
+}
+
+type UndoJournal = Journal & { plan: UndoPlan };
+
+export class CheckoutJobs implements Jobs {
+  private readonly blobs: Blobs;
+  private readonly latest: LatestSnapshot;
+  private readonly history: Turns;
+  private readonly scanner: Scanner;
+  private readonly journalFile: string;
+
+  constructor(private readonly setup: WorkerSetup) {
+    this.blobs = new Blobs(join(setup.folder, 'blobs'));
+    this.latest = new LatestSnapshot(setup.folder);
+    this.history = new Turns(setup.folder, setup.limits);
+    this.scanner = new Scanner(setup, this.blobs, this.latest);
+    this.journalFile = join(setup.folder, 'undo-journal');
+    this.history.forgetExpired();
+  }
+
+  async warm() {
+    if (!this.openTurn) this.advanceTo(await this.scanner.scan(this.scanner.locate()));
+    return DONE;
+  }
+
+  async begin(id: string) {
+    if (this.openTurn?.id === id) return DONE;
+    // An earlier turn that cannot be ended loses its checkpoint, which must not cost this turn its own.
+    await this.recover().catch(() => {});
+    this.history.forgetExpired();
+    const location = this.scanner.locate();
+    const snapshot = await this.scanner.scan(location);
+    if (entryAt(snapshot, location.root)?.kind !== 'folder')
+      throw new CheckpointError('error', `cannot read the folder ${this.setup.target.path}`);
+    this.advanceTo(snapshot, location);
+    this.open({ id, location, roots: rootsOf(location) });
+    return DONE;
+  }
+
+  async end(id: string) {
+    if (this.openTurn?.id === id) return this.recover();
+    if (!this.history.has(id)) throw new CheckpointError('no-checkpoint');
+    return DONE;
+  }
+
+  /** Ends the open turn, if there is one. */
+  async recover() {
+    const started = this.openTurn;
+    try {
+      if (started && !this.history.has(started.id))
+        await (started.undid ? this.finishUndo(started) : this.record(started));
+    } finally {
+      rmSync(openTurnFile(this.setup.folder), { force: true });
+      rmSync(this.journalFile, { force: true });
+    }
+    return DONE;
+  }
+
+  async turns() {
+    this.history.forgetExpired();
+    return { type: 'turns' as const, turns: this.history.list() };
+  }
+
+  async changesOf(ids: string[]) {
+    const turns = this.history.read(ids);
+    const gitChanged = turns.some(({ repositories }) => repositories.some(movesGit));
+    return { type: 'counts' as const, ...(await countChanges(this.blobs, this.setup.folder, turns)), gitChanged };
+  }
+
+  async diffOf(ids: string[]) {
+    return { type: 'diff' as const, changes: await readDiff(this.blobs, this.setup.folder, this.history.read(ids)) };
+  }
+
+  async planUndo(ids: string[]) {
+    return (await this.draftUndo(ids)).answer;
+  }
+
+  async undo(ids: string[], digest: string, undoId: string) {
+    if (!this.history.has(undoId)) {
+      const { answer, writes, draft, location, roots } = await this.draftUndo(ids);
+      if (answer.type === 'collision') return answer;
+      if (answer.digest !== digest) return { type: 'outdated' as const, plan: answer };
+      const folderModes = new Map<string, number>();
+      for (const folder of new Set(writes.flatMap(({ path }) => [parentOf(path), path]))) {
+        const entry = [draft.get(folder), entryAt(draft.current, folder)].find((each) => each?.kind === 'folder');
+        if (entry) folderModes.set(folder, entry.mode);
+      }
+      await this.blobs.save();
+      writeValue(this.journalFile, { writes, folderModes, plan: answer } satisfies UndoJournal);
+      this.open({ id: undoId, location, roots, undid: ids });
+      await this.recover();
+    }
+    const plan = this.history.read([undoId])[0]?.plan;
+    if (!plan) throw new CheckpointError('error', 'this undo failed partway');
+    return { type: 'undone' as const, plan };
+  }
+
+  /** Finishes an undo that a kill cut short. Every job starts with this, so that none sees a half-restored checkout. */
+  async resumeUndo() {
+    if (this.openTurn?.undid) await this.recover();
+  }
+
+  /** Does the work that no job should wait for. */
+  async tidy() {
+    this.scanner.refreshStatIndex();
+    if (existsSync(this.journalFile) || !this.blobs.needsCompacting()) return;
+    const turns = this.history.read(this.history.list().map(({ id }) => id));
+    const changes = turns.flatMap((turn) => [...allChangesOf(turn), ...turn.lostObjects]);
+    const current = [...this.latest.snapshot.values()].flatMap(({ entries }) => [...entries.values()]);
+    await this.blobs.keepOnly([...current, ...changes.flatMap(({ before, after }) => [before, after])].filter(hasBlob));
+  }
+
+  private get openTurn() {
+    return readRecord<Started>(openTurnFile(this.setup.folder));
+  }
+
+  private open(turn: Omit<Started, 'beganAt' | 'target'>) {
+    const started: Started = { ...turn, beganAt: Date.now(), target: this.setup.target };
+    writeAtomically(openTurnFile(this.setup.folder), JSON.stringify(started));
+  }
+
+  /** Makes a snapshot the latest between turns. Of what changed meanwhile, only the lost git objects are kept. */
+  private advanceTo(snapshot: Snapshot, location = this.scanner.locate()) {
+    const lastId = this.history.list().at(-1)?.id;
+    const lost = lastId ? lostObjectsAmong(location, compareSnapshots(this.latest.snapshot, snapshot)) : [];
+    for (const turn of lastId && lost.length ? this.history.read([lastId]) : [])
+      this.history.write({ ...turn, lostObjects: [...turn.lostObjects, ...lost] });
+    this.latest.save(snapshot);
+  }
+
+  /** Takes a turn's closing snapshot, and stores the turn. `written` are paths to cover even if git ignores them. */
+  private async record({ id, beganAt, location, roots, undid }: Started, written = new Set<string>(), plan?: UndoPlan) {
+    const start = this.latest.snapshot;
+    if (!start.size) throw new CheckpointError('no-checkpoint');
+    // What was covered at the start stays covered, so that a new ignore rule does not look like a deletion.
+    const end = await this.scanner.scan(location, (path, wasCovered) => wasCovered || written.has(path), roots);
+    const changes = compareSnapshots(start, end);
+    const { files, repositories } = await sortChanges({ blobs: this.blobs, start, end }, location, changes);
+    const changed = files.some((change) => isFileChange({ location }, change)) || repositories.some(movesGit);
+    const lostObjects = lostObjectsAmong(location, changes);
+    this.history.write({ id, beganAt, undid, changed, location, files, repositories, lostObjects, plan });
+    this.latest.save(end);
+  }
+
+  private async finishUndo(started: Started) {
+    const journal = readValue<UndoJournal>(this.journalFile);
+    if (!journal) return this.record(started);
+    const written = new Set([...journal.folderModes.keys(), ...journal.writes.map(({ path }) => path)]);
+    try {
+      await applyJournal(this.blobs, started.location, journal);
+    } catch (error) {
+      // Record the part that was done, so that it can be taken back, or completed by another undo.
+      await this.record(started, written);
+      throw error;
+    }
+    await this.record(started, written, journal.plan);
+  }
+
+  private async draftUndo(ids: string[]) {
+    const [first, ...others] = this.history.read(ids);
+    if (!first) throw new CheckpointError('no-checkpoint');
+    if (this.openTurn) throw new CheckpointError('busy');
+    const turns: [Turn, ...Turn[]] = [first, ...others];
+    const { location } = first;
+    const roots = [...new Set(turns.flatMap((turn) => rootsOf(turn.location)))];
+    // The paths to restore are covered even if git now ignores them, so that nothing is overwritten unseen.
+    const changedPaths = new Set<string>();
+    for (const change of turns.flatMap(allChangesOf).filter(isReversible))
+      for (let { path } = change; path && !changedPaths.has(path); path = parentOf(path)) changedPaths.add(path);
+    const current = await this.scanner.scan(location, (path) => changedPaths.has(path), roots);
+    this.advanceTo(current, location);
+
+    const storedIds = this.history.list().map(({ id }) => id);
+    const losses = this.history.read(storedIds.slice(storedIds.indexOf(first.id))).flatMap((turn) => turn.lostObjects);
+    const draft = new Draft(current, roots, this.blobs);
+    return { ...(await planUndo(draft, turns, losses)), draft, location, roots };
+  }
+}

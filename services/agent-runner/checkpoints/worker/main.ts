@@ -1,0 +1,73 @@
+/**
+ * Checkpoint worker: takes one checkout's checkpoints and undoes its turns, one job at a time, for the runner. It
+ * distrusts everything in the checkout, `.git` included. A kill costs only the job in flight: an undo is finished from
+ * its journal by the next worker.
+ */
+import { constants, getPriority, setPriority } from 'node:os';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../../../shared/base/errors.ts';
+import { ensureFolder, readRecord, writeAtomically } from '../../../../shared/base/files.ts';
+import { currentProcessStamp, isAlive, type ProcessStamp } from '../../../../shared/base/process.ts';
+import { GitError } from '../../git/git.ts';
+import type { WorkerSetup } from '../layout.ts';
+import { CheckpointError, failure, type Jobs } from '../results.ts';
+import { killGroup } from '../worker-process.ts';
+import { CheckoutJobs } from './jobs.ts';
+
+/** Tidying waits this long after a job, in case another follows. */
+const TIDY_AFTER_MS = 2500;
+const GIT_FAILURES = { missing: 'no-git', 'too-large': 'too-large', 'too-slow': 'too-slow', refused: 'error' } as const;
+
+function failureOf(error: unknown) {
+  const detail = messageOf(error);
+  if (error instanceof CheckpointError) return failure(error.reason, detail);
+  if (/ENOSPC|EDQUOT|No space left|quota exceeded/.test(detail)) return failure('no-space', detail);
+  return failure(error instanceof GitError ? GIT_FAILURES[error.reason] : 'error', detail);
+}
+
+/** Becomes the only worker in the checkpoints' folder. One that outlived its runner may still be at work there. */
+async function takeOver(setup: WorkerSetup) {
+  ensureFolder(dirname(setup.folder));
+  ensureFolder(setup.folder);
+  const ownerFile = join(setup.folder, 'worker.json');
+  const owner = readRecord<ProcessStamp>(ownerFile);
+  while (owner && owner.pid !== process.pid && isAlive(owner)) {
+    killGroup(owner.pid);
+    await sleep(5);
+  }
+  writeAtomically(ownerFile, JSON.stringify(currentProcessStamp()), { flush: false });
+  return new CheckoutJobs(setup);
+}
+
+function serve(setup: WorkerSetup) {
+  let jobs: CheckoutJobs | undefined;
+  let queue = Promise.resolve();
+  let tidyTimer: NodeJS.Timeout | undefined;
+
+  async function run(name: keyof Jobs, args: unknown[]) {
+    jobs ??= await takeOver(setup);
+    await jobs.resumeUndo();
+    return Reflect.apply(jobs[name], jobs, args);
+  }
+
+  function tidy() {
+    clearTimeout(tidyTimer);
+    // Tidying that fails loses nothing, and is tried again after the next job.
+    queue = queue.then(() => jobs?.tidy()).catch(() => {});
+  }
+
+  process.on('message', ({ name, args }: { name: keyof Jobs; args: unknown[] }) => {
+    clearTimeout(tidyTimer);
+    queue = queue.then(async () => {
+      const answer = await run(name, args).catch(failureOf);
+      // The callback takes the error if the runner has gone.
+      process.send?.(answer, () => {});
+      tidyTimer = setTimeout(tidy, TIDY_AFTER_MS).unref();
+    });
+  });
+  process.on('disconnect', tidy);
+}
+
+setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+serve(JSON.parse(process.argv[2] ?? ''));
