@@ -60,7 +60,10 @@ export async function readRefs(blobs: Blobs, snapshot: Snapshot, commonDir: stri
       .trim()
       .replace(/^ref: /, ''),
   );
-  const stash = values.has(STASH) ? parseReflog(textOf(stashFile)) : [];
+  const stashTop = values.get(STASH);
+  const stash = stashTop ? parseReflog(textOf(stashFile)) : [];
+  // The stash is its ref's reflog, but the ref can outlive that. Such an entry has only an id.
+  if (stashTop && stash.at(-1)?.id !== stashTop) stash.push({ line: stashTop, id: stashTop, at: 0, message: '' });
   return { values, packedText, stash, ownHead, otherHeads, otherGitDirs };
 }
 

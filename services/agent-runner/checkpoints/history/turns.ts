@@ -9,6 +9,7 @@ import type { Limits } from '../limits.ts';
 import { CheckpointError, type RecordedTurn, type UndoPlan } from '../results.ts';
 import { readValue, writeValue } from '../store/values.ts';
 import type { RepositoryChange } from './repository-change.ts';
+import type { Rescue } from './rescue.ts';
 
 export interface Turn extends RecordedTurn {
   location: Location;
@@ -17,6 +18,8 @@ export interface Turn extends RecordedTurn {
   repositories: RepositoryChange[];
   /** The git objects that were deleted during this turn or before the next. An undo may bring back refs to them. */
   lostObjects: Change[];
+  /** Set if the turn destroyed a history that was too large to copy. */
+  rescue?: Rescue;
   /** If this is an undo that finished, what it did. */
   plan?: UndoPlan;
 }

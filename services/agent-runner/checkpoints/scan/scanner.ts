@@ -12,6 +12,8 @@ import { RuleReader } from './rules.ts';
 import { buildStatIndex, findTouchedFiles, needsStatIndex } from './stat-index.ts';
 import { type Unread, type WalkOptions, walk } from './walk.ts';
 
+const LOOSE_OBJECT_ALLOWANCE = 1.25;
+
 /** Marks an entry as skipped. Its id then changes whenever the file is written. */
 function skip(entry: Entry) {
   entry.kind = 'skipped';
@@ -67,9 +69,9 @@ export class Scanner {
   /** Skips the files that are too large, and the largest of git's objects if all do not fit. */
   private applyLimits(location: Location, snapshot: Snapshot, unread: Unread[]) {
     const { limits } = this.setup;
-    const objects: Entry[] = [];
+    const objects: Unread[] = [];
     for (const { path, entry } of unread) {
-      if (isObjectFile(location, path)) objects.push(entry);
+      if (isObjectFile(location, path)) objects.push({ path, entry });
       else if (entry.size > limits.fileBytes) skip(entry);
     }
     const bytes = { history: 0, files: 0 };
@@ -78,8 +80,9 @@ export class Scanner {
       for (const entry of entries.values()) if (hasBlob(entry)) bytes[share] += entry.size;
     }
     if (bytes.files > limits.bytes) throw new CheckpointError('too-large', `more than ${limits.bytes} bytes`);
-    for (const entry of objects.sort((a, b) => b.size - a.size)) {
-      if (bytes.history <= limits.historyBytes) break;
+    for (const { path, entry } of objects.sort((a, b) => b.entry.size - a.entry.size)) {
+      // Loose objects are the newest work, so they get room even when packs have used up the limit.
+      if (bytes.history <= limits.historyBytes * (path.endsWith('.pack') ? 1 : LOOSE_OBJECT_ALLOWANCE)) continue;
       bytes.history -= entry.size;
       skip(entry);
     }

@@ -1,27 +1,36 @@
 // Finds the commits that an undo takes off a branch, and which of them were pushed.
 import { gitIn, outputText } from '../../git/git.ts';
 import { decodePath } from '../../git/snapshot.ts';
-import { filesBelow, isObjectId, parseReflog, readTexts } from '../history/refs.ts';
+import { filesBelow, isObjectId, parseReflog, type ReflogEntry, readTexts } from '../history/refs.ts';
 import type { Draft } from './draft.ts';
 
 /** Reflogs count in whole seconds. */
 const REFLOG_PRECISION_MS = 1000;
 
 /**
- * The commits that were pushed since a time. A commit that was only fetched is on a remote too, but a branch may be
- * moved back from it, as when a pull is undone. The reflogs of the remote-tracking refs tell the two apart.
+ * What remote-tracking refs came to point to since a time: through a push, or through a fetch before any push. A branch
+ * may be moved back from a fetched commit, as when a pull is undone. The refs' reflogs tell the two apart.
  */
-export async function findPushedTips({ blobs, current }: Draft, commonDir: string, since: number) {
+export async function findRemoteTips({ blobs, current }: Draft, commonDir: string, since: number, bases: string[]) {
   const logFiles = filesBelow(current, `${commonDir}/logs/refs/remotes`);
   const unloggedRefs = filesBelow(current, `${commonDir}/refs/remotes`).filter(
     (path) => !logFiles.includes(`${commonDir}/logs${path.slice(commonDir.length)}`),
   );
   const textOf = await readTexts(blobs, current, [...logFiles, ...unloggedRefs]);
-  const pushes = logFiles
-    .flatMap((path) => parseReflog(textOf(path)))
-    .filter(({ at, message }) => at > since - REFLOG_PRECISION_MS && !/^(fetch|pull|clone|remote)/.test(message));
-  return [...pushes.map(({ id }) => id), ...unloggedRefs.map((path) => textOf(path).trim())].filter(isObjectId);
+  const isPush = ({ message }: ReflogEntry) => !/^(fetch|pull|clone|remote)/.test(message);
+  const isNew = ({ at, id }: ReflogEntry) => at > since - REFLOG_PRECISION_MS && !bases.includes(id);
+  const logs = logFiles.map((path) => parseReflog(textOf(path)).filter(isNew));
+  const pushes = logs.flat().filter(isPush);
+  const fetches = logs
+    .flatMap((log) => (log.some(isPush) ? log.slice(0, log.findIndex(isPush)) : log))
+    .filter(({ at }) => pushes.every((push) => at <= push.at));
+  return {
+    pushed: [...pushes.map(({ id }) => id), ...unloggedRefs.map((path) => textOf(path).trim())].filter(isObjectId),
+    fetched: fetches.map(({ id }) => id),
+  };
 }
+
+type RemoteTips = Awaited<ReturnType<typeof findRemoteTips>>;
 
 /** The commits that `tip` has and none of `bases` has, newest first. None if git cannot read the repository. */
 async function listCommits(commonDir: string, tip: string, bases: string[]) {
@@ -36,9 +45,11 @@ async function listCommits(commonDir: string, tip: string, bases: string[]) {
 }
 
 /** Sorts the commits between `bases` and `tip`. `newestPushed` is where their branch must stay, if anywhere. */
-export async function sortCommits(commonDir: string, tip: string, bases: string[], pushedTips: string[]) {
-  const all = await listCommits(commonDir, tip, bases);
-  const unpushed = all.length && pushedTips.length ? await listCommits(commonDir, tip, [...bases, ...pushedTips]) : all;
+export async function sortCommits(commonDir: string, tip: string, bases: string[], remoteTips: RemoteTips) {
+  const earlier = [...bases, ...remoteTips.fetched];
+  const all = await listCommits(commonDir, tip, earlier);
+  const mayBePushed = all.length > 0 && remoteTips.pushed.length > 0;
+  const unpushed = mayBePushed ? await listCommits(commonDir, tip, [...earlier, ...remoteTips.pushed]) : all;
   const firstParents = new Map(unpushed.map(({ id, firstParent }) => [id, firstParent]));
   let stop: string | undefined = tip;
   while (stop && firstParents.has(stop)) stop = firstParents.get(stop);

@@ -8,10 +8,10 @@ import { isObjectId, readRefs } from '../history/refs.ts';
 import { isRecordRef, movesGit, type RefChange, type RepositoryChange } from '../history/repository-change.ts';
 import { allChangesOf, type Turn } from '../history/turns.ts';
 import type { Collision, Commit, FileStep, Sample, UndoPlan } from '../results.ts';
-import { findPushedTips, sortCommits } from './commits.ts';
+import { findRemoteTips, sortCommits } from './commits.ts';
 import type { Draft } from './draft.ts';
 import { writeRefs } from './refs.ts';
-import { restoreObjects, revertRepository } from './repository.ts';
+import { restoreObjects, restoreRescue, revertRepository } from './repository.ts';
 
 const SAMPLE_SIZE = 100;
 
@@ -31,7 +31,7 @@ function actionOf(existsNow: boolean, existsAfterwards: boolean): FileStep['acti
 async function revertTurns(draft: Draft, turns: Turn[]) {
   const moves = new Map<string, RefMove>();
   const restores = { restoresIndex: false, restoresStash: false };
-  for (const { location, files, repositories } of turns.toReversed()) {
+  for (const { location, files, repositories, rescue } of turns.toReversed()) {
     const revertRepositories = async (list: RepositoryChange[]) => {
       for (const repository of list) {
         const { reverted, restoresIndex, restoresStash } = await revertRepository(draft, location, repository);
@@ -47,6 +47,7 @@ async function revertTurns(draft: Draft, turns: Turn[]) {
     await revertRepositories(repositories.filter(({ kind }) => kind === 'made'));
     draft.revert(files.filter(isReversible));
     await revertRepositories(repositories.filter(({ kind }) => kind !== 'made').reverse());
+    if (rescue && location.git) await restoreRescue(draft, location.git, rescue);
   }
   return { moves: [...moves.values()].filter(({ name }) => !isRecordRef(name)), restores };
 }
@@ -63,8 +64,8 @@ async function keepPushedCommits(draft: Draft, turns: Turn[], moves: RefMove[]) 
     const { commonDir, gitDir, earlierTips } = move.repository;
     if (!move.after || !isObjectId(move.after)) continue;
     const bases = move.before ? [move.before].filter(isObjectId) : earlierTips;
-    const pushedTips = await findPushedTips(draft, commonDir, turns[0]?.beganAt ?? 0);
-    const { unpushed, pushed, newestPushed } = await sortCommits(commonDir, move.after, bases, pushedTips);
+    const remoteTips = await findRemoteTips(draft, commonDir, turns[0]?.beganAt ?? 0, bases);
+    const { unpushed, pushed, newestPushed } = await sortCommits(commonDir, move.after, bases, remoteTips);
     for (const { id, subject } of unpushed) takenBack.set(id, { id, subject });
     for (const { id, subject } of pushed) kept.set(id, { id, subject });
     if (!newestPushed || move.name === 'HEAD' || !draft.get(`${commonDir}/HEAD`)) continue;

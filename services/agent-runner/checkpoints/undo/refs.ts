@@ -34,7 +34,8 @@ function revertStash(draft: Draft, { commonDir, stash }: RepositoryChange, refs:
     else if (stash.dropped.includes(entry.line)) entries.splice(place++, 0, entry);
   }
   if (entries.length === refs.stash.length && entries.every((entry, at) => entry === refs.stash[at])) return undefined;
-  const lines = entries.map(({ line, id }, at) => `${entries[at - 1]?.id ?? '0'.repeat(id.length)} ${line}\n`);
+  const logged = entries.filter(({ line, id }) => line !== id);
+  const lines = logged.map(({ line, id }, at) => `${logged[at - 1]?.id ?? '0'.repeat(id.length)} ${line}\n`);
   if (entries.length) draft.write(`${commonDir}/logs/${STASH}`, lines.join(''));
   return { top: entries.at(-1)?.id };
 }

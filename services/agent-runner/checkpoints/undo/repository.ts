@@ -1,5 +1,5 @@
 // Takes back what a turn did to one repository's git folder.
-import { isObjectFile, isObjectFolder, type Location } from '../files/git-folders.ts';
+import { type GitFolders, isObjectFile, isObjectFolder, type Location } from '../files/git-folders.ts';
 import { formatIndex, isSameStaged, restagedPaths, withoutStats } from '../files/git-index.ts';
 import {
   type Change,
@@ -11,10 +11,11 @@ import {
   nameOf,
   parentOf,
 } from '../files/snapshot.ts';
-import { readIndexes } from '../history/refs.ts';
+import { readIndexes, readRefs } from '../history/refs.ts';
 import { isRestaged, isStateFile, type RepositoryChange } from '../history/repository-change.ts';
+import type { Rescue } from '../history/rescue.ts';
 import type { Draft } from './draft.ts';
-import { revertRefs } from './refs.ts';
+import { revertRefs, writeRefs } from './refs.ts';
 
 /** Git's lock files belong to a running command, so they are never brought back. */
 const isRestorable = (change: Change) => isReversible(change) && !(change.path.endsWith('.lock') && change.before);
@@ -78,7 +79,9 @@ export async function revertRepository(draft: Draft, location: Location, reposit
   for (const change of files.filter(isRestorable)) {
     const name = isWithin(gitDir, change.path) ? change.path.slice(gitDir.length + 1) : undefined;
     if (reflogs.has(change.path)) optional.push(change);
-    if (name === undefined || isObjectFile(location, change.path) || isObjectFolder(location, change.path)) continue;
+    // Objects are never deleted, since later commits may use them.
+    const isNewObject = !change.before && isObjectFolder(location, change.path);
+    if (name === undefined || isNewObject || isObjectFile(location, change.path)) continue;
     if (isStateFile(name)) state.push(change);
     else if (!/^((logs\/)?refs|worktrees|packed-refs|index|shallow)(\/|$)/.test(name)) optional.push(change);
   }
@@ -86,6 +89,17 @@ export async function revertRepository(draft: Draft, location: Location, reposit
   // These are settings, hooks, reflogs and the like.
   draft.revert(optional, { isOptional: true });
   return { ...refs, restoresIndex };
+}
+
+/** Makes the repository a shallow one with the rescued commits, and deletes the refs that would point to nothing. */
+export async function restoreRescue(draft: Draft, { commonDir, gitDir }: GitFolders, rescue: Rescue) {
+  for (const [name, entry] of rescue.files) draft.put(`${commonDir}/${name}`, entry);
+  draft.write(`${commonDir}/shallow`, rescue.shallowCommits.map((id) => `${id}\n`).join(''));
+  for (const name of ['info/commit-graph', 'info/commit-graphs', 'pack/multi-pack-index'])
+    draft.removeTree(`${commonDir}/objects/${name}`);
+  const refs = await readRefs(draft.blobs, draft.snapshot, commonDir, gitDir);
+  const lostRefs = [...refs.values.keys()].filter((name) => name.startsWith('refs/remotes/')).concat(rescue.lostTags);
+  writeRefs(draft, commonDir, refs, new Map(lostRefs.map((name) => [name, undefined])));
 }
 
 /** Brings back deleted or damaged git objects, in the repositories that are still there. */

@@ -6,6 +6,7 @@ import { type Location, lostObjectsAmong, rootsOf } from '../files/git-folders.t
 import { compareSnapshots, entryAt, hasBlob, isReversible, parentOf, type Snapshot } from '../files/snapshot.ts';
 import { countChanges, isFileChange, readDiff } from '../history/diff.ts';
 import { movesGit, sortChanges } from '../history/repository-change.ts';
+import { refreshRescue, rescueIfNeeded, storedRescue } from '../history/rescue.ts';
 import { allChangesOf, type Turn, Turns } from '../history/turns.ts';
 import { type OpenTurn, openTurnFile, type WorkerSetup } from '../layout.ts';
 import { CheckpointError, type Done, type Jobs, type UndoPlan } from '../results.ts';
@@ -45,7 +46,7 @@ export class CheckoutJobs implements Jobs {
   }
 
   async warm() {
-    if (!this.openTurn) this.advanceTo(await this.scanner.scan(this.scanner.locate()));
+    if (!this.openTurn) await this.catchUp();
     return DONE;
   }
 
@@ -54,11 +55,7 @@ export class CheckoutJobs implements Jobs {
     // An earlier turn that cannot be ended loses its checkpoint, which must not cost this turn its own.
     await this.recover().catch(() => {});
     this.history.forgetExpired();
-    const location = this.scanner.locate();
-    const snapshot = await this.scanner.scan(location);
-    if (entryAt(snapshot, location.root)?.kind !== 'folder')
-      throw new CheckpointError('error', `cannot read the folder ${this.setup.target.path}`);
-    this.advanceTo(snapshot, location);
+    const location = await this.catchUp();
     this.open({ id, location, roots: rootsOf(location) });
     return DONE;
   }
@@ -133,7 +130,13 @@ export class CheckoutJobs implements Jobs {
     const turns = this.history.read(this.history.list().map(({ id }) => id));
     const changes = turns.flatMap((turn) => [...allChangesOf(turn), ...turn.lostObjects]);
     const current = [...this.latest.snapshot.values()].flatMap(({ entries }) => [...entries.values()]);
-    await this.blobs.keepOnly([...current, ...changes.flatMap(({ before, after }) => [before, after])].filter(hasBlob));
+    const rescues = [storedRescue(this.setup), ...turns.map(({ rescue }) => rescue)];
+    const entries = [
+      ...current,
+      ...changes.flatMap(({ before, after }) => [before, after]),
+      ...rescues.flatMap((rescue) => [...(rescue?.files.values() ?? [])]),
+    ];
+    await this.blobs.keepOnly(entries.filter(hasBlob));
   }
 
   private get openTurn() {
@@ -145,8 +148,19 @@ export class CheckoutJobs implements Jobs {
     writeAtomically(openTurnFile(this.setup.folder), JSON.stringify(started));
   }
 
+  /** Takes the snapshot that a turn can start from. */
+  private async catchUp() {
+    const location = this.scanner.locate();
+    const snapshot = await this.scanner.scan(location);
+    if (entryAt(snapshot, location.root)?.kind !== 'folder')
+      throw new CheckpointError('error', `cannot read the folder ${this.setup.target.path}`);
+    if (location.git) await refreshRescue(this.setup, this.blobs, snapshot, location.git);
+    this.advanceTo(snapshot, location);
+    return location;
+  }
+
   /** Makes a snapshot the latest between turns. Of what changed meanwhile, only the lost git objects are kept. */
-  private advanceTo(snapshot: Snapshot, location = this.scanner.locate()) {
+  private advanceTo(snapshot: Snapshot, location: Location) {
     const lastId = this.history.list().at(-1)?.id;
     const lost = lastId ? lostObjectsAmong(location, compareSnapshots(this.latest.snapshot, snapshot)) : [];
     for (const turn of lastId && lost.length ? this.history.read([lastId]) : [])
@@ -164,7 +178,8 @@ export class CheckoutJobs implements Jobs {
     const { files, repositories } = await sortChanges({ blobs: this.blobs, start, end }, location, changes);
     const changed = files.some((change) => isFileChange({ location }, change)) || repositories.some(movesGit);
     const lostObjects = lostObjectsAmong(location, changes);
-    this.history.write({ id, beganAt, undid, changed, location, files, repositories, lostObjects, plan });
+    const rescue = location.git && (await rescueIfNeeded(this.setup, start, end, location.git));
+    this.history.write({ id, beganAt, undid, changed, location, files, repositories, lostObjects, rescue, plan });
     this.latest.save(end);
   }
 
