@@ -3,6 +3,9 @@ import type { Service } from '../../shared/runtime/service.ts';
 import type { Order, OrderOf, ResultOf } from '../../shared/wire/messages.ts';
 import type { AgentPool } from './agents/pool/pool.ts';
 import { describeError } from './base/problem.ts';
+import type { KeyedQueue } from './base/queue.ts';
+import type { Checkpoints } from './checkpoints/checkpoints.ts';
+import type { ChangeRecorder } from './runs/evidence.ts';
 import type { Runs } from './runs/runs.ts';
 import type { Secrets } from './secrets/secrets.ts';
 
@@ -12,6 +15,13 @@ export interface Runner {
   runs: Runs;
   pool: AgentPool;
   secrets: Secrets;
+  checkpoints: Checkpoints;
+  changes: ChangeRecorder;
+  /**
+   * The queue for work on a workspace's repository, such as a merge or an undo. Its key is the slug, which the
+   * workspace's forks share.
+   */
+  gitJobs: KeyedQueue;
 }
 
 type OrderType = Order<'runner'>['type'];

@@ -11,6 +11,8 @@ import type { ResultOf } from '../../shared/wire/messages.ts';
 import { CHANNELS } from '../channels.ts';
 import { AgentPool } from './agents/pool/pool.ts';
 import { agentFiles } from './assess/agent-files.ts';
+import { createKeyedQueue } from './base/queue.ts';
+import { Checkpoints } from './checkpoints/checkpoints.ts';
 import { handleOrder } from './feature.ts';
 import { desk } from './features/desk/index.ts';
 import { diff } from './features/diff/index.ts';
@@ -18,6 +20,7 @@ import { fileExport } from './features/export/index.ts';
 import { forks } from './features/forks/index.ts';
 import { sandbox } from './features/sandbox/index.ts';
 import { tasks } from './features/tasks/index.ts';
+import { undo } from './features/undo/index.ts';
 import { voice } from './features/voice/index.ts';
 import { clearScratches } from './git/scratch.ts';
 import { clearOldAttachments } from './runs/attachments.ts';
@@ -27,8 +30,9 @@ import { Secrets } from './secrets/secrets.ts';
 
 /**
  * Order matters: `forks` and `diff` both handle `diff` orders, and `forks` must get them first to answer for a fork.
+ * `undo` only takes note of a `warm` order, which `tasks` then answers.
  */
-const FEATURES = [tasks, sandbox, forks, diff, fileExport, voice, desk];
+const FEATURES = [undo, tasks, sandbox, forks, diff, fileExport, voice, desk];
 
 void runService('agent-runner', CHANNELS, (service) => {
   void clearScratches(service.home);
@@ -49,13 +53,21 @@ void runService('agent-runner', CHANNELS, (service) => {
   if (containment.state !== 'on') service.log.warn('agents are not contained', containment);
   const pool = new AgentPool({ ...service, containment });
   const secrets = new Secrets(service);
-  const runs = new Runs(service, link, pool, secrets, new ChangeRecorder(service.home));
-  const features = FEATURES.map((feature) => feature({ service, runs, pool, secrets }));
+  const checkpoints = new Checkpoints(service.home);
+  const changes = new ChangeRecorder(service, link, checkpoints);
+  changes.recover();
+  void checkpoints.recover();
+  const runs = new Runs(service, link, pool, secrets, changes);
+  const runner = { service, runs, pool, secrets, checkpoints, changes, gitJobs: createKeyedQueue() };
+  const features = FEATURES.map((feature) => feature(runner));
 
   return async () => {
     void link.say({ type: 'goodbye' });
-    // Waits for the gateway to acknowledge each run's end. `runService` limits how long a stop may take.
-    await Promise.all([Promise.race([runs.interruptAll(), link.gone()]), pool.close()]);
+    // Waits for the gateway to acknowledge each run's end and evidence. `runService` limits how long a stop may take.
+    const runsReported = runs.interruptAll().then(() => changes.flush());
+    await Promise.all([Promise.race([runsReported, link.gone()]), pool.close()]);
+    // Close the link first. An undo that is cut short must not be reported as failed, since the next runner finishes it.
     link.close();
+    await checkpoints.close();
   };
 });

@@ -28,6 +28,15 @@ export interface Tables {
     workspace: string;
     agent: string;
   };
+  changedTurns: {
+    seq: number;
+    run: string;
+    workspace: string;
+    hasCheckpoint: number;
+    undo: string | null;
+    undoneBy: string | null;
+    undoneAt: number | null;
+  };
   chats: {
     channel: string;
     id: string;
@@ -298,6 +307,11 @@ export interface Tables {
     failures: number;
     dueAt: number;
   };
+  undoNotes: {
+    seq: number;
+    session: string;
+    text: string;
+  };
   wrongCodes: {
     scope: string;
     count: number;
@@ -309,6 +323,7 @@ export interface RequiredColumns {
   audit: 'at' | 'event' | 'actor' | 'detail' | 'hash';
   cards: 'seq' | 'id' | 'summary' | 'channel' | 'principal' | 'createdAt' | 'expiresAt' | 'outcome';
   caught: 'workspace' | 'agent';
+  changedTurns: 'run' | 'workspace' | 'hasCheckpoint';
   chats: 'channel' | 'id';
   choices: 'id' | 'kind' | 'channel' | 'chat' | 'room' | 'principal' | 'digest' | 'shown' | 'summary' | 'options' | 'takesText' | 'card' | 'createdAt' | 'expiresAt';
   endedConfigGrants: 'id';
@@ -340,5 +355,6 @@ export interface RequiredColumns {
   spending: 'day' | 'channel' | 'chat' | 'currency' | 'amount';
   timers: 'kind' | 'subject' | 'dueAt';
   titenJobs: 'kind' | 'content' | 'dueAt';
+  undoNotes: 'session' | 'text';
   wrongCodes: 'scope' | 'count';
 }

@@ -62,7 +62,7 @@ it('picks the workspace after /ws, and describes the command after /help', async
   owner.say('/ws blog');
   await owner.sees('go to blog');
   owner.say('/help diff');
-  expect((await owner.sees('/diff [commit]')).text).not.toContain('/stop');
+  expect((await owner.sees('/diff [last|branch]')).text).not.toContain('/stop');
 });
 
 it('stops the workspace that is named, and stops in spite of other words', async () => {

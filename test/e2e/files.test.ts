@@ -29,6 +29,10 @@ it('ends a turn that changed something with evidence from git, and sends the dif
   owner.tap(await owner.card('npm test'), 'Allow');
   await owner.sees(/1 file changed, \+2 −0 · 1 command failed · \d+ s · \$0\.25/);
   owner.say('/diff');
+  await owner.sees('+two');
+  expect(uploads()).toEqual([]);
+  writeFileSync(join(bridge.workspaces[0].path, 'long.txt'), 'A long line.\n'.repeat(200));
+  owner.say('/diff');
   await fileWith('+two');
 });
 

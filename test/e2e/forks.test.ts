@@ -58,10 +58,10 @@ describe('with topics', () => {
     await fork.sees(/1 file.*\+1/);
     await fork.choose('Keep', /Kept/);
 
-    for (const command of ['/diff', '/file new.txt']) {
-      person.say(command);
-      await rig.until(command, () => person.news().find(({ file }) => file?.bytes.includes('In the fork')));
-    }
+    person.say('/diff');
+    await person.sees('+In the fork');
+    person.say('/file new.txt');
+    await rig.until('the file', () => person.news().find(({ file }) => file?.bytes.includes('In the fork')));
     const next = rig.agent.script([{ ask: edit(join(rig.main, 'list.txt'), 'Out of bounds') }]);
     person.say(next.prompt);
     expect((await person.card('Out of bounds')).text).toContain('⚠️');

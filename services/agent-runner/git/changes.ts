@@ -44,6 +44,22 @@ export const headTree = (git: Git) =>
     .catch(() => git(['hash-object', '-t', 'tree', '--stdin']))
     .then(outputText);
 
+/**
+ * The commit to compare with for a revision that a user typed, or undefined if it names none. If it is a branch that has
+ * moved on, this is the merge base with `head`. Otherwise the branch's own new work would show as removed.
+ */
+export async function findBase(git: Git, revision: string, head = 'HEAD') {
+  const commit = await findCommit(git, revision);
+  if (!commit) return undefined;
+  const fullName = outputText(
+    await git(['rev-parse', '--verify', '--symbolic-full-name', '--end-of-options', revision]),
+  );
+  const isBranch = /^refs\/(?:heads|remotes)\//.test(fullName);
+  // `merge-base` fails if the two have no history in common.
+  const base = isBranch ? await git(['merge-base', commit, head]).then(outputText, () => commit) : commit;
+  return { commit: base, isMergeBase: base !== commit };
+}
+
 /** Returns a tree that contains only `tree`, in the folder `prefix`. */
 async function nestTree(git: Git, prefix: string, tree: string) {
   await git(['read-tree', `--prefix=${decodePath(prefix)}`, tree]);

@@ -1,8 +1,10 @@
+import { isUtf8 } from 'node:buffer';
 import { basename } from 'node:path';
-import { code, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
+import { code, fence, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { ResultOf } from '../../../shared/wire/messages.ts';
 import { writeToSpool } from '../../../shared/wire/spool.ts';
+import type { Of } from '../../../shared/wire/values.ts';
 import { makeVisible } from '../base/visible.ts';
 import type { Changes } from '../git/changes.ts';
 import { type Change, decodePath, sumChanges } from '../git/snapshot.ts';
@@ -10,6 +12,8 @@ import { checkSendable, MAX_SEND_BYTES, MAX_SEND_MEGABYTES, scrubContent } from 
 import { diffTexts } from './texts.ts';
 
 const MAX_LISTED_FILES = 20;
+/** A patch of up to this size is shown in the message. With its summary, it then fits in one message on a phone. */
+const MAX_INLINE_BYTES = 1500;
 
 type OmissionReason = keyof typeof diffTexts.en.omitted;
 
@@ -104,18 +108,49 @@ export function describeChanges(service: Service, folder: string, { changes, ski
   return { text, patch: Buffer.concat(sendableSections), omitted: omittedFiles };
 }
 
-export function diffResult(service: Service, folder: string, changeSet: Changes, against?: string): ResultOf<'diff'> {
+/**
+ * Returns the patch as text for a message. Undefined if it is too long, or if the chat would not show it as it is:
+ * chat text is scrubbed more aggressively than a file, and hides invisible characters.
+ */
+function inlinePatch({ scrubber }: Service, patch: Buffer) {
+  if (patch.length > MAX_INLINE_BYTES || !isUtf8(patch)) return undefined;
+  const text = patch.toString();
+  return scrubber.scrub(text) === text && makeVisible(text) === text ? fence(text, 'diff') : undefined;
+}
+
+export const hasChanges = ({ changes, skipped }: Changes) => changes.length > 0 || skipped.length > 0;
+
+/** A summary of the changes under an optional heading, and the patch: in the text if it is small, or else as a file. */
+export function showChanges(
+  service: Service,
+  folder: string,
+  changeSet: Changes,
+  heading?: string,
+): Of<ResultOf<'diff'>, 'text'> {
   const texts = diffTexts[service.config.language];
-  if (!changeSet.changes.length && !changeSet.skipped.length)
-    return { type: 'text', text: against ? texts.noneSince(against) : texts.none };
   const { text: summary, patch, omitted: omittedFiles } = describeChanges(service, folder, changeSet);
   const omittedFileRows = omittedFiles.map(({ name, why }) => md`${shortName(name)}: ${shorten(why, 160)}`);
   const text = paragraphs(
-    against && texts.comparedWith(against),
+    heading,
     summary,
     omittedFileRows.length > 0 && paragraphs(texts.leftOut, bulletList(omittedFileRows, texts.more)),
   );
   if (!patch.length) return { type: 'text', text };
+  const inline = inlinePatch(service, patch);
+  if (inline) return { type: 'text', text: paragraphs(text, inline) };
   const path = writeToSpool(service.home, patch);
   return { type: 'text', text, files: [{ path, name: `${basename(folder)}.diff`, mime: 'text/plain' }] };
+}
+
+/** Answers `/diff`. `against` is the revision that the user typed, and `isMergeBase` is as in `findBase`. */
+export function diffResult(
+  service: Service,
+  folder: string,
+  changeSet: Changes,
+  { against = '', isMergeBase = false } = {},
+): ResultOf<'diff'> {
+  const texts = diffTexts[service.config.language];
+  if (!hasChanges(changeSet)) return { type: 'nothing', text: against ? texts.noneSince(against) : texts.none };
+  const heading = against && (isMergeBase ? texts.sinceBranching(against) : texts.comparedWith(against));
+  return showChanges(service, folder, changeSet, heading);
 }

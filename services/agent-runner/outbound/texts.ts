@@ -1,7 +1,8 @@
-// Markdown texts for the summary of a diff.
+// Markdown texts for the summary of a diff, and for a checkpoint that failed.
 
 import { catalogue } from '../../../shared/base/catalogue.ts';
 import { code, md, shorten } from '../../../shared/markdown/write.ts';
+import { LIMITS } from '../checkpoints/limits.ts';
 
 /** Formats a revision that the user typed as short inline code. */
 const formatRevision = (typed: string) => code(shorten(typed, 80));
@@ -11,8 +12,11 @@ export const diffTexts = catalogue(
     none: 'No changes since the last commit.',
     noneSince: (typed: string) => md`No changes since ${formatRevision(typed)}.`,
     comparedWith: (typed: string) => md`Compared with ${formatRevision(typed)}:`,
+    sinceBranching: (typed: string) => md`Changes since this branch left ${formatRevision(typed)}:`,
+    noFilesInTurn: 'That turn changed no file. It changed only git: commits, branches, staged files or the stash.',
+    turnNotShown: (why: string) => `That turn's changes cannot be shown. ${why}`,
     unknownRevision: (typed: string) =>
-      md`${formatRevision(typed)} is not a commit, branch or tag in this repository. Name one, as in \`/diff HEAD~1\`, or send /diff alone for the uncommitted changes.`,
+      md`${formatRevision(typed)} is not a commit, branch or tag in this repository. Name one, as in \`/diff HEAD~1\`, or send \`/diff last\` for the last turn.`,
     heading: (files: number, added: number, removed: number) =>
       `**${files} ${files === 1 ? 'file' : 'files'} changed**, +${added} −${removed}`,
     added: 'new',
@@ -46,8 +50,11 @@ export const diffTexts = catalogue(
     none: 'Tidak ada perubahan sejak commit terakhir.',
     noneSince: (typed) => md`Tidak ada perubahan sejak ${formatRevision(typed)}.`,
     comparedWith: (typed) => md`Dibandingkan dengan ${formatRevision(typed)}:`,
+    sinceBranching: (typed) => md`Perubahan sejak branch ini berpisah dari ${formatRevision(typed)}:`,
+    noFilesInTurn: 'Giliran itu tidak mengubah berkas. Yang berubah hanya git: commit, branch, staging, atau stash.',
+    turnNotShown: (why) => `Perubahan dari giliran itu tidak bisa ditampilkan. ${why}`,
     unknownRevision: (typed) =>
-      md`${formatRevision(typed)} bukan commit, branch, atau tag di repositori ini. Sebutkan salah satunya, misalnya \`/diff HEAD~1\`, atau kirim /diff saja untuk perubahan yang belum di-commit.`,
+      md`${formatRevision(typed)} bukan commit, branch, atau tag di repositori ini. Sebutkan salah satunya, misalnya \`/diff HEAD~1\`, atau kirim \`/diff last\` untuk giliran terakhir.`,
     heading: (files, added, removed) => `**${files} berkas berubah**, +${added} −${removed}`,
     added: 'baru',
     deleted: 'dihapus',
@@ -77,5 +84,38 @@ export const diffTexts = catalogue(
       refused: (message) =>
         md`Git tidak bisa membaca perubahan: ${code(message)} Jalankan \`git status\` di workspace untuk melihat apa yang perlu diperbaiki.`,
     },
+  },
+);
+
+const DAYS_KEPT = LIMITS.ageMs / (24 * 3600_000);
+
+export const checkpointFailureTexts = catalogue(
+  {
+    'too-large': (_detail: string) =>
+      'The workspace or its changes are too large. Add generated folders and data to `.gitignore`.',
+    'too-slow': (_detail: string) =>
+      'Reading the workspace is taking too long. Check that `git status` works there, and add large folders to `.gitignore`.',
+    'no-space': (_detail: string) => 'The disk is full. Free some space on your computer.',
+    'no-git': (_detail: string) =>
+      'Checkpoints need git 2.31 or later. Install it on your computer, then restart Caraka.',
+    stopped: (_detail: string) => 'The work was stopped. Try again.',
+    'no-checkpoint': (_detail: string) =>
+      `Its checkpoint has expired. A workspace keeps those of its last ${LIMITS.turns} turns for ${DAYS_KEPT} days, and fewer if they are large.`,
+    busy: (_detail: string) => 'Work is running in this workspace. Wait for it or `/stop` it, then try again.',
+    error: (detail: string) => md`The system said: ${code(detail)}`,
+  },
+  {
+    'too-large': () =>
+      'Workspace atau perubahannya terlalu besar. Tambahkan folder hasil build dan data ke `.gitignore`.',
+    'too-slow': () =>
+      'Membaca workspace terlalu lama. Pastikan `git status` berjalan di sana, dan tambahkan folder besar ke `.gitignore`.',
+    'no-space': () => 'Disk penuh. Kosongkan sebagian ruang di komputer Anda.',
+    'no-git': () =>
+      'Checkpoint memerlukan git 2.31 atau yang lebih baru. Pasang di komputer Anda, lalu mulai ulang Caraka.',
+    stopped: () => 'Pekerjaannya dihentikan. Coba lagi.',
+    'no-checkpoint': () =>
+      `Checkpoint-nya sudah kedaluwarsa. Workspace menyimpan checkpoint ${LIMITS.turns} giliran terakhir selama ${DAYS_KEPT} hari, dan lebih sedikit jika ukurannya besar.`,
+    busy: () => 'Ada pekerjaan yang berjalan di workspace ini. Tunggu atau `/stop` dulu, lalu coba lagi.',
+    error: (detail) => md`Pesan dari sistem: ${code(detail)}`,
   },
 );

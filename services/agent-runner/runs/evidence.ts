@@ -1,44 +1,150 @@
-import type { Home } from '../../../shared/base/home.ts';
-import { watchChanges } from '../git/watch-changes.ts';
+// Takes the two checkpoints of each turn, and reports what changed between them.
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readRecord } from '../../../shared/base/files.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import type { Link } from '../../../shared/wire/link.ts';
+import type { RequestOf } from '../../../shared/wire/messages.ts';
+import type { Checkpoints } from '../checkpoints/checkpoints.ts';
+import type { Target } from '../checkpoints/layout.ts';
+import type { Done, Failure } from '../checkpoints/results.ts';
 import type { Checkout } from '../workspaces/find.ts';
 
-/** How long the git snapshot waits, so that the approval card is sent first. Nobody can decide a card this fast. */
-const SNAPSHOT_DELAY_MS = 20;
-
-/** Counts what a turn changed, using git. No git command runs unless the turn may write. */
-export class Evidence {
-  private baseline?: ReturnType<typeof watchChanges>;
-  private timer?: NodeJS.Timeout;
-
-  constructor(
-    private readonly home: Home,
-    private readonly workspace: Checkout,
-  ) {}
-
-  /** Snapshots the workspace before the turn's first write. Resolves when that is done or has failed. */
-  takeBaseline = () => {
-    this.baseline ??= watchChanges(this.home, this.workspace.path, this.workspace.fork);
-    return this.baseline;
-  };
-
-  /**
-   * Takes the baseline snapshot while a person reads the card. A short delay keeps git from slowing the card's
-   * delivery.
-   */
-  takeBaselineSoon = () => {
-    this.timer ??= setTimeout(this.takeBaseline, SNAPSHOT_DELAY_MS);
-  };
-
-  async summarize(failedCommands: number) {
-    clearTimeout(this.timer);
-    const changes = await this.baseline?.then((countChanges) => countChanges());
-    if (!changes?.files && !failedCommands) return undefined;
-    return { files: 0, added: 0, removed: 0, ...changes, failedCommands };
-  }
+/** A turn that may have written, and whose evidence the gateway does not have yet. */
+interface UnreportedTurn {
+  run: string;
+  workspace: string;
+  target: Target;
+  /** False if the checkpoints do not show this turn's work alone, so that it must not be undone from them. */
+  hasCheckpoint: boolean;
 }
 
-export class ChangeRecorder {
-  constructor(private readonly home: Home) {}
+/** One turn's side of the recorder. */
+export interface TurnRecord {
+  /** Resolves once the checkpoint of the turn's start is made, or has failed. */
+  begun: Promise<Done | Failure>;
+  /** Gives up on the checkpoint of the turn's start, unless it is already made. */
+  abortBegin(): void;
+  /** Call this before the turn writes. What changes during a turn that never calls it is not the agent's work. */
+  recordWrite(): void;
+  /** Like `recordWrite`, for a turn that a person lets write although its checkpoint was not made. */
+  recordWriteWithoutCheckpoint(): void;
+  hasWritten(): boolean;
+  /** Takes the checkpoint of the turn's end. The evidence is sent only after `answerSent` has resolved. */
+  end(failedCommands: number, answerSent: Promise<unknown>): void;
+}
 
-  watch = (workspace: Checkout) => new Evidence(this.home, workspace);
+type Changes = Omit<RequestOf<'run.evidence'>, 'type' | 'run' | 'failedCommands'>;
+
+const NO_CHANGES: Changes = { files: 0, added: 0, removed: 0, checkpoints: 'same' };
+const NO_CHECKPOINT: Changes = { ...NO_CHANGES, checkpoints: 'missing' };
+
+export class ChangeRecorder {
+  /** The ended turns that are not reported yet, each with the promise of its report. */
+  private readonly endingTurns = new Map<UnreportedTurn, Promise<unknown>>();
+  /** Has a file for each unreported turn, so that the next runner can report it if this one is killed. */
+  private readonly folder: string;
+
+  constructor(
+    private readonly service: Service,
+    private readonly link: Link<'runner'>,
+    private readonly checkpoints: Checkpoints,
+  ) {
+    this.folder = join(service.home.run, 'unreported');
+  }
+
+  /** Starts to record a turn. The checkpoint is made in another process, so the caller need not wait for it. */
+  begin(run: string, { slug, path, fork }: Checkout): TurnRecord {
+    const turn = { run, workspace: slug, target: { path, fork }, hasCheckpoint: true };
+    const beginning = new AbortController();
+    const begun = this.checkpoints.begin(turn.target, run, beginning.signal);
+    let hasWritten = false;
+    const recordWrite = () => {
+      if (!hasWritten) this.save(turn);
+      hasWritten = true;
+    };
+    return {
+      begun,
+      abortBegin: () => beginning.abort(),
+      recordWrite,
+      recordWriteWithoutCheckpoint: () => {
+        beginning.abort();
+        // An earlier turn whose last checkpoint is still being made would be blamed for this turn's writes.
+        for (const affectedTurn of [turn, ...this.endingTurnsIn(slug)]) affectedTurn.hasCheckpoint = false;
+        hasWritten = true;
+        this.save(turn);
+      },
+      hasWritten: () => hasWritten,
+      end: (failedCommands, answerSent) => {
+        // What changed during a turn that only read was changed by someone else, so it is not counted.
+        if (!hasWritten) void this.checkpoints.end(turn.target, run);
+        const changes = hasWritten ? this.endAndCount(turn) : NO_CHANGES;
+        this.track(
+          turn,
+          answerSent.then(async () => this.report(turn, await changes, failedCommands)),
+        );
+      },
+    };
+  }
+
+  /** Reports the turns that an earlier runner left unreported. Call it once, before any run starts. */
+  recover() {
+    mkdirSync(this.folder, { recursive: true });
+    for (const name of readdirSync(this.folder)) {
+      const turn = readRecord<UnreportedTurn>(join(this.folder, name));
+      if (turn)
+        this.track(
+          turn,
+          this.endAndCount(turn).then((changes) => this.report(turn, changes, 0)),
+        );
+    }
+  }
+
+  /** Resolves once the gateway has the evidence of every turn that has ended in the workspace, or in all workspaces. */
+  async flush(workspace?: string) {
+    const turns = workspace ? this.endingTurnsIn(workspace) : [...this.endingTurns.keys()];
+    await Promise.all(turns.map((turn) => this.endingTurns.get(turn)));
+  }
+
+  private endingTurnsIn = (workspace: string) =>
+    [...this.endingTurns.keys()].filter((turn) => turn.workspace === workspace);
+
+  private fileOf = ({ run }: UnreportedTurn) => join(this.folder, encodeURIComponent(run));
+
+  private save(turn: UnreportedTurn) {
+    try {
+      writeFileSync(this.fileOf(turn), JSON.stringify(turn));
+    } catch (error) {
+      this.service.log.warn('turn not saved for recovery', { error });
+    }
+  }
+
+  private track(turn: UnreportedTurn, reporting: Promise<void>) {
+    const reported = reporting
+      .catch((error) => this.service.log.error('turn not reported', { error }))
+      .finally(() => this.endingTurns.delete(turn));
+    this.endingTurns.set(turn, reported);
+  }
+
+  private async report(turn: UnreportedTurn, changes: Changes, failedCommands: number) {
+    if (changes.checkpoints !== 'same' || failedCommands)
+      await this.link.say({ type: 'run.evidence', run: turn.run, ...changes, failedCommands });
+    rmSync(this.fileOf(turn), { force: true });
+  }
+
+  private async endAndCount(turn: UnreportedTurn): Promise<Changes> {
+    const { run, target } = turn;
+    const ending = this.checkpoints.end(target, run);
+    if (!turn.hasCheckpoint) return NO_CHECKPOINT;
+    // Try once more, in case the checkpoint process was killed.
+    if ((await ending).type === 'failed') await this.checkpoints.end(target, run);
+    if (!turn.hasCheckpoint) return NO_CHECKPOINT;
+    const counts = await this.checkpoints.changesOf(target, [run]);
+    if (counts.type === 'failed') {
+      this.service.log.warn('changes not counted', { reason: counts.reason, detail: counts.detail });
+      return NO_CHECKPOINT;
+    }
+    const { files, added, removed, gitChanged } = counts;
+    return { files, added, removed, checkpoints: files || gitChanged ? 'differ' : 'same' };
+  }
 }

@@ -33,11 +33,9 @@ export class Requests {
 
   has = (id: string) => this.openRequests.has(id);
 
-  /**
-   * Sends a permission request and resolves with the decision. `onShown` is called once the gateway has the request.
-   */
-  async permit(request: PermissionRequest, signal: AbortSignal, onShown?: () => void) {
-    const sendRequest = (id: string) => this.link.say({ type: 'permission', run: this.run, id, request }).then(onShown);
+  /** Sends a permission request and resolves with the decision. */
+  async permit(request: PermissionRequest, signal: AbortSignal) {
+    const sendRequest = (id: string) => this.link.say({ type: 'permission', run: this.run, id, request });
     return (await this.sendAndAwaitReply(sendRequest, signal, request.digest)).decision ?? 'cancel';
   }
 

@@ -1,10 +1,9 @@
-// One run, from its start to its end: its limits, its permission requests, its cancellation and its final report.
+// One run, from its start to its end: its limits, its agent's output, its cancellation and its final report.
 
-import { paragraphs } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { RunnerFact } from '../../../shared/wire/runner.ts';
-import { isDiskFull, retryWhileDiskFull } from '../../../shared/wire/spool.ts';
+import { retryWhileDiskFull } from '../../../shared/wire/spool.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import type { AgentToolCall, Turn } from '../agents/agent.ts';
 import type { Lease } from '../agents/pool/pool.ts';
@@ -13,17 +12,16 @@ import { describeError, Problem } from '../base/problem.ts';
 import { sanitizeLine, sanitizeSessionInfo } from '../base/sanitize.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
 import { sessionAttachmentsOf } from './attachments.ts';
-import { isPlanning } from './cards/planning.ts';
-import { describeRequest } from './cards/request.ts';
 import { Countdown } from './countdown.ts';
-import type { ChangeRecorder, Evidence } from './evidence.ts';
+import type { ChangeRecorder, TurnRecord } from './evidence.ts';
 import { MAX_OUTPUT_MB, Output } from './output.ts';
+import { type AskingTurn, decideCall } from './permissions.ts';
 import { Requests } from './requests.ts';
-import { findRestriction } from './restrictions.ts';
 import { SessionState } from './session-state.ts';
 import { type RunTexts, runTexts } from './texts.ts';
 import { ToolCalls } from './tool-calls.ts';
 import { Tripwire } from './tripwire/tripwire.ts';
+import { WriteGate } from './write-gate.ts';
 
 const CANCEL_GRACE_MS = 5000;
 /**
@@ -37,6 +35,8 @@ export interface RunKey {
   session: string;
   workspace: string;
 }
+
+const writesUnasked = ({ spec, consented }: Lease) => Boolean(spec.bypass || consented);
 
 type Outcome = Of<RunnerFact, 'run.ended'>['outcome'];
 
@@ -53,7 +53,7 @@ export class Run {
   private readonly timeLimit: Countdown;
   private resolveEnded = () => {};
   private lease?: Lease;
-  private evidence?: Evidence;
+  private recording?: { record: TurnRecord; writeGate: WriteGate };
   private secrets?: SecretWatch;
   private sessionState = new SessionState();
   private isAgentInitiated = false;
@@ -91,11 +91,11 @@ export class Run {
     return this.state === 'ended';
   }
 
-  /** Resolves once the agent may be prompted. An agent that may write without asking waits for a snapshot. */
-  async beforePrompt({ spec, consented }: Lease) {
-    if (this.hasEnded || !consented) return;
-    this.evidence = this.changes.watch(spec.workspace);
-    await this.evidence.takeBaseline();
+  /** Resolves once the agent may be prompted. An agent that may write without asking waits for the checkpoint. */
+  async beforePrompt(lease: Lease) {
+    if (this.hasEnded || !writesUnasked(lease)) return;
+    const decision = await this.startRecording(lease).writeGate.pass();
+    if (decision !== 'allow') this.end('cancelled');
   }
 
   /** Attaches the run to its session. Returns the Turn that receives the agent's output and requests. */
@@ -106,19 +106,32 @@ export class Run {
     { adopted: isAgentInitiated = false } = {},
   ): Turn {
     const { service, output, calls, requests } = this;
-    const evidence = this.evidence ?? this.changes.watch(lease.spec.workspace);
+    const { record, writeGate } = this.startRecording(lease);
     const tripwire = this.tripwireFor(lease, sessionState);
     this.lease = lease;
-    this.evidence = evidence;
     this.secrets = secrets;
     this.sessionState = sessionState;
     this.isAgentInitiated = isAgentInitiated;
     this.state = 'running';
     output.secrets = secrets;
     if (isAgentInitiated) void lease.agent.gone.then((error) => this.fail(error));
-    // In bypass mode the agent writes without asking, so snapshot the workspace now for the summary of changed files.
-    if (lease.spec.bypass) setImmediate(evidence.takeBaseline);
+    if (writesUnasked(lease)) record.recordWrite();
     this.resetSilenceTimer('worked');
+    const warn = (problem: string) => {
+      this.problemMessage ??= problem;
+    };
+    const askingTurn: AskingTurn = {
+      service,
+      spec: lease.spec,
+      sessionState,
+      requests,
+      writeGate,
+      attachmentFolder: sessionAttachmentsOf(service, this.key),
+      startedAt: this.startedAt,
+      isRunning: () => this.state === 'running',
+      warn,
+      showActivity: (activity) => output.activity(activity ?? calls.runningCallTitle()),
+    };
 
     return {
       text: (chunk, messageId) => {
@@ -126,9 +139,7 @@ export class Run {
         this.resetSilenceTimer('spoke');
       },
       thinking: () => this.resetSilenceTimer('worked'),
-      warn: (problem) => {
-        this.problemMessage ??= problem;
-      },
+      warn,
       cost: ({ amount, currency }) =>
         void this.link.say({
           type: 'run.cost',
@@ -142,7 +153,7 @@ export class Run {
         const { call, isNew, isWriting, hasJustEnded, images } = calls.update(update);
         if (isNew) output.endMessage();
         if (hasJustEnded) secrets.afterCall(call);
-        if (isWriting) void evidence.takeBaseline();
+        if (isWriting && !record.hasWritten() && !this.isRead(lease, call)) record.recordWrite();
         for (const image of images) output.image(image);
         output.activity(calls.runningCallTitle());
         this.resetSilenceTimer('worked');
@@ -153,17 +164,10 @@ export class Run {
         const { call } = calls.update(update);
         tripwire?.recordPermissionRequest(call);
         await secrets.beforeCard();
-        const request = await this.buildPermissionRequest(lease, call, signal);
-        output.activity(calls.runningCallTitle());
-        const isRead = request?.risk === 'read';
-        const evidenceIfWriting = isRead ? undefined : evidence;
-        const decision = request
-          ? await requests.permit(request, signal, evidenceIfWriting?.takeBaselineSoon)
-          : 'reject';
-        if (decision === 'allow') await evidenceIfWriting?.takeBaseline();
-        else calls.markRefused(call.toolCallId);
+        const { decision, isRead } = await decideCall(askingTurn, call, signal);
+        if (decision !== 'allow') calls.markRefused(call.toolCallId);
         this.resetSilenceTimer('worked');
-        const finalDecision = this.state === 'running' && (request || !signal.aborted) ? decision : 'cancel';
+        const finalDecision = this.state === 'running' ? decision : 'cancel';
         tripwire?.recordDecision(call, { isAllowed: finalDecision === 'allow', isRead });
         return finalDecision;
       },
@@ -179,6 +183,7 @@ export class Run {
    * it has not stopped after a grace period.
    */
   cancel(problem?: string) {
+    this.recording?.record.abortBegin();
     if (this.state === 'starting') this.end('cancelled', problem);
     if (this.state !== 'running') return;
     this.state = 'cancelling';
@@ -228,67 +233,40 @@ export class Run {
         info: lease && sanitizeSessionInfo(service.scrubber, lease.session.info(), this.sessionState.sanitizedLists),
       }),
     );
+    this.recording?.record.end(calls.failedCommands(), this.endReported);
     this.onEnd();
     this.resolveEnded();
-    void this.endReported.then(async () => {
-      const evidence = await this.evidence?.summarize(calls.failedCommands());
-      if (evidence) await link.say({ type: 'run.evidence', run, ...evidence });
-    });
   }
 
-  /**
-   * Builds the permission request for a call. Resolves with undefined if a rule denies the call or it cannot be shown.
-   * A long request is written to the spool, so this waits while the disk is full.
-   */
-  private async buildPermissionRequest(lease: Lease, call: AgentToolCall, signal: AbortSignal) {
-    const { service } = this;
-    const workspace = lease.spec.workspace.path;
-    const isStillPending = () => this.state === 'running' && !signal.aborted;
-    try {
-      const restriction = findRestriction(call, lease.spec.restrictions, workspace);
-      if (restriction?.effect === 'deny') {
-        const callLabel = sanitizeLine(service.scrubber, commandOf(call) ?? call.title ?? call.name ?? '');
-        this.problemMessage ??= this.texts.denied(callLabel, restriction.file);
-        return undefined;
-      }
-      const isPlanDraft = isPlanning(lease.spec.preset, this.sessionState.planDrafts, call);
-      const requestContext = {
-        workspace,
-        attachmentFolder: sessionAttachmentsOf(service, this.key),
-        planning: isPlanDraft,
-        restrictedBy: restriction?.file,
-        spec: lease.spec,
-        turnStartedAt: this.startedAt,
-      };
-      return await retryWhileDiskFull(() => {
-        try {
-          return isStillPending() ? describeRequest(service, call, requestContext) : undefined;
-        } catch (error) {
-          if (isDiskFull(error)) this.output.activity(this.texts.noRoom);
-          throw error;
-        }
-      });
-    } catch (error) {
-      this.problemMessage ??= paragraphs(this.texts.notShown, describeError(service, error));
-      return undefined;
-    }
+  /** Starts the checkpoint of the turn's start, unless that has been done. */
+  private startRecording({ spec }: Lease) {
+    if (this.recording) return this.recording;
+    const record = this.changes.begin(this.key.run, spec.workspace);
+    const showWait = () => this.output.activity(this.texts.savingCheckpoint);
+    this.recording = { record, writeGate: new WriteGate(this.service, record, this.requests, showWait) };
+    return this.recording;
+  }
+
+  private isRead({ spec }: Lease, call: AgentToolCall) {
+    const { home, config } = this.service;
+    return assess(call, { workspace: spec.workspace.path, language: config.language, home }).risk === 'read';
   }
 
   /** Creates the run's tripwire. Returns undefined if the agent is allowed to act without asking. */
-  private tripwireFor({ spec, consented }: Lease, { askedCallIds }: SessionState) {
-    if (spec.bypass || consented) return undefined;
-    const { home, config } = this.service;
-    const workspace = spec.workspace.path;
+  private tripwireFor(lease: Lease, { askedCallIds }: SessionState) {
+    if (writesUnasked(lease)) return undefined;
+    const { spec } = lease;
     return new Tripwire(askedCallIds, {
-      workspace,
+      workspace: spec.workspace.path,
       confinesCommands: spec.route === 'acp' && spec.preset.acp.confinesCommands,
-      isRead: (call) => assess(call, { workspace, language: config.language, home }).risk === 'read',
+      isRead: (call) => this.isRead(lease, call),
     });
   }
 
   /** Kills an agent that acted without approval, with no grace period, and reports the call to the gateway. */
   private stopUnapprovedAgent({ spec, agent }: Lease, call: AgentToolCall) {
     void agent.end();
+    this.recording?.record.recordWrite();
     this.secrets?.finishSearchSync();
     const callLabel = sanitizeLine(
       this.service.scrubber,

@@ -16,6 +16,11 @@ export const runTexts = catalogue(
     forced: 'The agent did not stop when asked, so its process was ended.',
     noRoom: 'The disk is full. A request is waiting for free space.',
     notShown: 'A request from the agent could not be shown to you, so it was refused.',
+    savingCheckpoint: 'Saving a checkpoint, so that this turn can be undone',
+    writeWithoutCheckpoint: 'Change files without a checkpoint',
+    noCheckpoint: (why: string) =>
+      `No checkpoint could be made, so /undo cannot take back what this turn changes. ${why} Reject stops all of this turn's writes.`,
+    writesRefused: "The agent's writes were refused, because you chose not to go on without a checkpoint.",
     noAttachment: (name: string) => md`The attachment ${code(name)} is no longer here. Send it again.`,
   },
   {
@@ -31,6 +36,11 @@ export const runTexts = catalogue(
     forced: 'Agen tidak berhenti saat diminta, jadi prosesnya diakhiri.',
     noRoom: 'Disk penuh. Sebuah permintaan menunggu sampai ada ruang kosong.',
     notShown: 'Sebuah permintaan dari agen tidak bisa ditampilkan kepada Anda, jadi ditolak.',
+    savingCheckpoint: 'Menyimpan checkpoint, supaya giliran ini bisa diurungkan',
+    writeWithoutCheckpoint: 'Ubah berkas tanpa checkpoint',
+    noCheckpoint: (why) =>
+      `Checkpoint tidak bisa dibuat, jadi /undo tidak bisa mengurungkan perubahan dari giliran ini. ${why} Tolak menghentikan semua penulisan di giliran ini.`,
+    writesRefused: 'Penulisan oleh agen ditolak, karena Anda memilih tidak melanjutkan tanpa checkpoint.',
     noAttachment: (name) => md`Lampiran ${code(name)} sudah tidak ada. Kirim ulang.`,
   },
 );

@@ -6,7 +6,12 @@ import { commandOf, isRecord } from '../assess/call.ts';
 import { sanitizeLine } from '../base/sanitize.ts';
 
 const MAX_TITLES = 50;
+const LOOKING_KINDS = ['read', 'search', 'fetch', 'think', 'switch_mode'];
 const WRITING_KINDS = ['edit', 'delete', 'move', 'execute'];
+
+/** Whether a call could change the workspace, judged by its kind. A call of an unknown kind could. */
+export const mayWrite = (call: AgentToolCall) =>
+  commandOf(call) !== undefined || !LOOKING_KINDS.includes(call.kind ?? '');
 
 const ImageResult = z.object({
   content: z.object({ type: z.literal('image'), mimeType: z.string(), data: z.string() }),
@@ -50,11 +55,12 @@ export class ToolCalls {
       this.failedCommandCount++;
     // Collect a finished call's output, to send its images to the chat. Skip reads: those images are not new.
     const outputBlocks = wasCallOpen && isFinished && call.kind !== 'read' ? (call.content ?? []) : [];
+    const hasStarted = isFinished || call.status === 'in_progress';
     return {
       call,
       isNew,
       hasJustEnded: wasCallOpen && isFinished,
-      isWriting: call.status === 'in_progress' && WRITING_KINDS.includes(call.kind ?? ''),
+      isWriting: hasStarted && WRITING_KINDS.includes(call.kind ?? '') && !this.refusedIds.has(id),
       images: outputBlocks.flatMap((result) => ImageResult.safeParse(result).data?.content ?? []),
     };
   }

@@ -90,7 +90,7 @@ it("does not count a wait for a person toward a run's limit", () => {
   const run = new Run(
     service,
     link,
-    new ChangeRecorder(service.home),
+    new ChangeRecorder(service, link),
     { run: 'r', session: 's', workspace: 'shop' },
     () => {},
   );

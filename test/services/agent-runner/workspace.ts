@@ -44,4 +44,6 @@ export function fixture(config = {}) {
   return { root, path, service, git, write, commit };
 }
 
-export const sent = (result, encoding = 'utf8') => readFileSync(result.files[0].path, encoding);
+/** The content of a result's file, or the patch that is in its text. */
+export const sent = ({ files, text }, encoding = 'utf8') =>
+  files ? readFileSync(files[0].path, encoding) : /^(`{3,})diff\n(.*\n)\1$/ms.exec(text)[2];

@@ -32,11 +32,13 @@ export type Step =
   | { update: object }
   /** A tool call that asks nobody. */
   | { tool: Call }
-  /** Several calls are asked at once. With `write`, an allowed call's diffs are really written; no command ever runs. */
+  /** Several calls are asked at once. With `write`, an allowed call's diffs are really written. */
   | {
       ask: Call | Call[];
       offer?: PermissionOptionKind[];
       write?: boolean;
+      /** Really runs an allowed call's command, with `sh`. */
+      execute?: boolean;
       fails?: boolean;
       /** The call's last status whatever the answer, or null for none. */
       reports?: 'completed' | null;

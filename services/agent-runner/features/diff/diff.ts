@@ -1,8 +1,8 @@
 import { shorten } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
-import { headTree, isIgnoredFolder, readChanges } from '../../git/changes.ts';
-import { findCommit, GitError, openRepository } from '../../git/git.ts';
+import { findBase, headTree, isIgnoredFolder, readChanges } from '../../git/changes.ts';
+import { GitError, openRepository } from '../../git/git.ts';
 import { diffResult } from '../../outbound/diff.ts';
 import { diffTexts } from '../../outbound/texts.ts';
 
@@ -18,11 +18,14 @@ export async function diffWorkspace(
   const texts = diffTexts[service.config.language];
   try {
     const repository = await openRepository(workspacePath);
-    if (!repository) return { type: 'failed', text: texts.noRepository };
-    if (await isIgnoredFolder(repository)) return { type: 'failed', text: texts.ignoredFolder };
-    const base = await (against ? findCommit(repository.git, against) : headTree(repository.git));
+    if (!repository) return { type: 'nothing', text: texts.noRepository };
+    if (await isIgnoredFolder(repository)) return { type: 'nothing', text: texts.ignoredFolder };
+    const base = against
+      ? await findBase(repository.git, against)
+      : { commit: await headTree(repository.git), isMergeBase: false };
     if (!base) return { type: 'failed', text: texts.unknownRevision(against ?? 'HEAD') };
-    return diffResult(service, workspacePath, await readChanges(service.home, repository, base), against);
+    const changeSet = await readChanges(service.home, repository, base.commit);
+    return diffResult(service, workspacePath, changeSet, { against, isMergeBase: base.isMergeBase });
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     return { type: 'failed', text: texts.failed[error.reason](shorten(service.scrubber.scrub(error.message), 400)) };

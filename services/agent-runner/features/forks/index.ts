@@ -1,4 +1,5 @@
 // Forks: creates, reviews, merges and removes the git worktree in which a forked task runs.
+import { resolve } from 'node:path';
 import { isFork, mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { shorten } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
@@ -9,6 +10,7 @@ import { Problem } from '../../base/problem.ts';
 import type { Feature, Runner } from '../../feature.ts';
 import { GitError } from '../../git/git.ts';
 import { findFork } from '../../workspaces/find.ts';
+import { readFork } from '../../workspaces/fork-record.ts';
 import { clearEndedForksHourly, removeFork } from './ended.ts';
 import { findEarlierMerge, mergeFork } from './merge.ts';
 import { buildReview, diffFork, inspectFork } from './review.ts';
@@ -29,9 +31,11 @@ async function settleFork(
   { workspace, digest, merge }: Of<Order, 'fork.settle'>,
   runner: Runner,
 ): Promise<ResultOf<'fork.settle'>> {
-  const { service, runs, pool } = runner;
+  const { service, runs, pool, changes } = runner;
   // End the fork's agent first, because its background processes could go on changing the files.
   await pool.end(workspace);
+  // Let the main workspace's last turn be recorded, or the merge would count as its work.
+  await changes.flush(mainWorkspaceOf(workspace));
   const fork = findFork(service, workspace);
   // First roll back any merge that an earlier runner left unfinished when it was killed.
   await cleanUpAfterMerge(service, fork);
@@ -59,16 +63,12 @@ function toProblem({ config, scrubber }: Service, job: ForkJob, error: unknown) 
 }
 
 export const forks: Feature = (runner) => {
-  const { service, runs, pool, secrets } = runner;
-  const lastJobByWorkspace = new Map<string, Promise<unknown>>();
+  const { service, runs, pool, secrets, checkpoints, gitJobs } = runner;
   void clearEndedForksHourly(service);
 
   /** Queues a job. All forks of a workspace share one queue, so that two merges never overlap. */
   function enqueue<Result>(job: ForkJob, work: () => Promise<Result>) {
-    const slug = mainWorkspaceOf(job.workspace);
-    const jobResult = (lastJobByWorkspace.get(slug) ?? Promise.resolve()).then(work, work);
-    lastJobByWorkspace.set(slug, jobResult);
-    return jobResult.catch((error) => {
+    return gitJobs(mainWorkspaceOf(job.workspace), work).catch((error) => {
       throw toProblem(service, job, error);
     });
   }
@@ -97,6 +97,8 @@ export const forks: Feature = (runner) => {
       enqueue(job, async () => {
         runs.cancelIn(job.workspace);
         await pool.end(job.workspace);
+        const fork = readFork(service.home, job.workspace);
+        if (fork) await checkpoints.remove({ path: resolve(fork.top, fork.prefix), fork });
         await removeFork(service, job.workspace);
         return { type: 'done' };
       }),

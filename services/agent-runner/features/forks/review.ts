@@ -6,10 +6,10 @@ import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { toLongText, writeToSpool } from '../../../../shared/wire/spool.ts';
 import { Problem } from '../../base/problem.ts';
 import { makeVisible } from '../../base/visible.ts';
-import { readChanges } from '../../git/changes.ts';
-import { findCommit, openRepository, openWorktree, outputText } from '../../git/git.ts';
+import { findBase, readChanges } from '../../git/changes.ts';
+import { openRepository, openWorktree, outputText } from '../../git/git.ts';
 import { decodePath } from '../../git/snapshot.ts';
-import { describeChanges, diffResult, displayName } from '../../outbound/diff.ts';
+import { describeChanges, diffResult, displayName, hasChanges } from '../../outbound/diff.ts';
 import { diffTexts } from '../../outbound/texts.ts';
 import { type Fork, headRefOf } from '../../workspaces/fork-record.ts';
 import { ignoredFiles, unmergeableRepositories } from './leftovers.ts';
@@ -54,7 +54,7 @@ export async function buildReview(service: Service, inspection: Inspection): Pro
     ignoredFiles(inspection.worktree, inspection),
   ]);
   const displayNames = (paths: string[]) => paths.map((path) => displayName(service, decodePath(path)));
-  const isEmpty = !inspection.changes.length && !inspection.skipped.length;
+  const isEmpty = !hasChanges(inspection);
   const { text, patch, omitted } = describeChanges(service, inspection.worktree.folder, inspection);
   const omittedFromPatchCount = omitted.length - inspection.skipped.length;
   const omittedHeader = omitted.map(({ name, why }) => `# ${name}: ${why}\n`).join('');
@@ -86,7 +86,12 @@ export async function buildReview(service: Service, inspection: Inspection): Pro
 export async function diffFork(service: Service, fork: Fork, against?: string): Promise<ResultOf<'diff'>> {
   if (!against) return diffResult(service, fork.top, await inspectFork(service, fork));
   const worktree = await openWorktree(fork);
-  const base = await findCommit(worktree.git, against.replace(/^(?:HEAD|@)(?=$|[~^]|@\{)/, headRefOf(fork)));
+  const base = await findBase(
+    worktree.git,
+    against.replace(/^(?:HEAD|@)(?=$|[~^]|@\{)/, headRefOf(fork)),
+    headRefOf(fork),
+  );
   if (!base) return { type: 'failed', text: diffTexts[service.config.language].unknownRevision(against) };
-  return diffResult(service, fork.top, await readChanges(service.home, worktree, base), against);
+  const changeSet = await readChanges(service.home, worktree, base.commit);
+  return diffResult(service, fork.top, changeSet, { against, isMergeBase: base.isMergeBase });
 }

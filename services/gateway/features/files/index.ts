@@ -1,5 +1,4 @@
-// The files feature sends a workspace's diffs and files to the chat. The runner reads them and decides what may be
-// sent.
+// The files feature sends a workspace's files to the chat. The runner reads them and decides what may be sent.
 
 import { inWorkspace } from '../../core/addressing/which-workspace.ts';
 import type { Command } from '../../core/conversations/command.ts';
@@ -10,19 +9,6 @@ import type { Module } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import { ignoredFileChoice, offerIgnoredFile } from './ignored.ts';
 import { mediaChoice, offerMedia } from './media.ts';
-
-const diffCommand: Command = {
-  name: 'diff',
-  argument: '[commit]',
-  about: {
-    en: 'Get the uncommitted changes, or all since a commit',
-    id: 'Ambil perubahan yang belum di-commit, atau semua sejak suatu commit',
-  },
-  run: inWorkspace((gw, message, against, workspace) => {
-    orderAnyRunner(gw, { type: 'diff', workspace, against: against || undefined }, { place: message });
-    return undefined;
-  }),
-};
 
 const fileCommand: Command = {
   name: 'file',
@@ -36,10 +22,9 @@ const fileCommand: Command = {
 };
 
 export const files: Module = {
-  commands: [diffCommand, fileCommand],
+  commands: [fileCommand],
   choices: [mediaChoice, ignoredFileChoice],
   results: {
-    diff: showResult,
     export(gw, result, { order: { workspace }, place }) {
       if (result.type === 'ignored' && place) offerIgnoredFile(gw, { workspace, path: result.path, place });
       else showResult(gw, result, { place });

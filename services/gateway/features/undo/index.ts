@@ -1,15 +1,39 @@
-import type { RequestOf } from '../../../../shared/wire/messages.ts';
-import { notify } from '../../core/conversations/messages.ts';
-import { placeFor } from '../../core/conversations/sessions.ts';
-import { findRun } from '../../core/runs/store.ts';
-import { runTexts } from '../../core/runs/texts.ts';
-import type { Gateway, Module } from '../../kernel/context.ts';
+// The undo feature shows what turns changed, and takes it back: the evidence line, /diff, /undo and /redo. The runner
+// keeps the checkpoints and restores them. The gateway knows whose turn each was, and decides who may undo it.
 
-function showEvidence(gw: Gateway, evidence: RequestOf<'run.evidence'>) {
-  const run = findRun(gw, evidence.run);
-  if (!run?.endedAt || !run.startedAt) return;
-  const cost = run.cost && run.currency ? { amount: run.cost, currency: run.currency } : undefined;
-  notify(gw, placeFor(gw, run), runTexts[gw.language].evidence({ ...evidence, ms: run.endedAt - run.startedAt, cost }));
+import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import type { Gateway, Module } from '../../kernel/context.ts';
+import type { Job } from '../../kernel/outbox/store.ts';
+import { onUndoPlanned, undoChoice } from './card.ts';
+import { redoCommand, redoLastUndo, undoCommand, undoLastTurns } from './commands.ts';
+import { diffCommand, diffLastTurn, onDiff, onTurnDiff } from './diff.ts';
+import { showEvidence } from './evidence.ts';
+import { clearDeliveredNotes, notesFor } from './notes.ts';
+import { isUndoing } from './request.ts';
+import { onUndoSettled } from './result.ts';
+import { shortcutChoice } from './shortcuts.ts';
+import { TurnCommand } from './turns.ts';
+
+function runTurnCommand(gw: Gateway, _result: ResultOf, { order: { workspace }, place, memo }: Job<'evidence.flush'>) {
+  if (!place) return;
+  const command = TurnCommand.parse(memo);
+  if (command.name === 'diff') diffLastTurn(gw, place, workspace, command.whyNoDiff);
+  if (command.name === 'undo') undoLastTurns(gw, place, workspace, command.by, command.count);
+  if (command.name === 'redo') redoLastUndo(gw, place, workspace, command.by);
 }
 
-export const undo: Module = { requests: { 'run.evidence': showEvidence } };
+export const undo: Module = {
+  commands: [diffCommand, undoCommand, redoCommand],
+  choices: [undoChoice, shortcutChoice],
+  requests: { 'run.evidence': showEvidence },
+  results: {
+    diff: onDiff,
+    'diff.turn': onTurnDiff,
+    'evidence.flush': runTurnCommand,
+    'undo.plan': onUndoPlanned,
+    undo: onUndoSettled,
+  },
+  startGate: (gw, run) => (isUndoing(gw, run.workspace) ? 'wait' : 'go'),
+  onRunStarting: (gw, run) => ({ context: notesFor(gw, run) }),
+  onRunEnded: clearDeliveredNotes,
+};

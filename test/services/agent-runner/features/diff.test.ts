@@ -4,6 +4,12 @@ import { expect, it } from 'vitest';
 import { diffWorkspace } from '../../../../services/agent-runner/features/diff/diff.ts';
 import { fixture, sent, TOKEN } from '../workspace.ts';
 
+function patchFile(workspace, result) {
+  const path = join(workspace, '../sent.diff');
+  writeFileSync(path, sent(result));
+  return path;
+}
+
 it('gives staged, unstaged and untracked changes as a patch that applies', async () => {
   const { path, service, git, write, commit } = fixture();
   commit({ 'a.txt': 'one\n', 'b.txt': 'two\n', 'gone.txt': 'bye\n', 'old.txt': 'same\n', '.gitignore': 'dist\n' });
@@ -12,7 +18,7 @@ it('gives staged, unstaged and untracked changes as a patch that applies', async
   git('mv', 'old.txt', 'renamed.txt');
   rmSync(join(path, 'gone.txt'));
   const result = await diffWorkspace(service, path);
-  expect(result.text.split('\n')).toEqual([
+  expect(result.text.split('\n').slice(0, 7)).toEqual([
     '**5 files changed**, +3 −2',
     '',
     '- `a.txt` +1 −0',
@@ -21,21 +27,20 @@ it('gives staged, unstaged and untracked changes as a patch that applies', async
     '- `new *é*.txt` +1 −0 (new)',
     '- `old.txt → renamed.txt` +0 −0',
   ]);
-  expect(result.files[0].name).toBe('shop.diff');
-  git('apply', '--reverse', result.files[0].path);
+  git('apply', '--reverse', patchFile(path, result));
   git('reset', '-q');
   expect(git('status', '--short')).toBe('');
 });
 
 it('says so outside a repository, works before the first commit, and knows when nothing changed', async () => {
   const { path, service, git, write, commit } = fixture();
-  expect(await diffWorkspace(service, path)).toEqual({ type: 'failed', text: expect.stringContaining('git init') });
+  expect(await diffWorkspace(service, path)).toEqual({ type: 'nothing', text: expect.stringContaining('git init') });
   git('init', '-q');
   expect((await diffWorkspace(service, path)).text).toContain('No changes');
   write({ 'a.txt': 'one\n' });
   expect(sent(await diffWorkspace(service, path))).toContain('+one');
   commit();
-  expect(await diffWorkspace(service, path)).toEqual({ type: 'text', text: 'No changes since the last commit.' });
+  expect(await diffWorkspace(service, path)).toEqual({ type: 'nothing', text: 'No changes since the last commit.' });
 });
 
 it('keeps to a workspace that is a subfolder', async () => {
@@ -43,7 +48,7 @@ it('keeps to a workspace that is a subfolder', async () => {
   commit({ 'wéb [1]/a.txt': 'one\n', 'wéb [1]/same.txt': 'same\n', 'api/b.txt': 'two\n' });
   write({ 'wéb [1]/a.txt': 'inside\n', 'api/b.txt': 'private\n', 'c.txt': 'private\n' });
   const result = await diffWorkspace(service, join(path, 'wéb [1]'));
-  expect(result.text).toBe('**1 file changed**, +1 −1\n\n- `a.txt` +1 −1');
+  expect(result.text).toContain('**1 file changed**, +1 −1\n\n- `a.txt` +1 −1');
   expect(sent(result)).toContain('+++ b/a.txt');
   expect(sent(result)).not.toContain('private');
 });
@@ -146,6 +151,30 @@ it('compares with the revision that was typed', async () => {
   }
 });
 
+it('compares with a branch that has moved on from where the two parted', async () => {
+  const { path, service, git, commit } = fixture();
+  commit({ 'a.txt': 'one\n' });
+  git('branch', 'fix');
+  commit({ 'theirs.txt': 'theirs\n' });
+  git('switch', '-q', 'fix');
+  commit({ 'ours.txt': 'ours\n' });
+  const { text } = await diffWorkspace(service, path, 'main');
+  expect(text).toMatch(/since this branch left `main`.*\+ours/s);
+  expect(text).not.toContain('theirs');
+});
+
+it.each([
+  ['is long', 'A line.\n'.repeat(200)],
+  ['has an invisible character', 'a\u202eb\n'],
+  ['is not UTF-8', Buffer.from('café\n', 'latin1')],
+])('sends the patch as a file if it %s', async (_, content) => {
+  const { path, service, git, write } = fixture();
+  git('init', '-q');
+  write({ 'a.txt': content });
+  const { text, files } = await diffWorkspace(service, path);
+  expect([text.includes('```'), files[0].name]).toEqual([false, 'shop.diff']);
+});
+
 it('takes nothing but one commit for a revision', async () => {
   const { path, service, git, commit } = fixture();
   commit({ '.ssh/notes': 'canary\n' });
@@ -177,7 +206,7 @@ it('shows what changed inside submodules, committed there or not, as a patch tha
   expect(result.text).toContain(listed('web/lib'));
   expect(result.text).toContain('- `web/lib`: a submodule or a repository of its own\n- `web/lib/.env`: credentials');
   expect(sent(result)).not.toContain('canary');
-  git('apply', '--reverse', result.files[0].path);
+  git('apply', '--reverse', patchFile(path, result));
   expect(git('-C', 'web/lib', 'status', '--short')).toBe(' M a.txt\n D new.txt\n?? old.txt\n');
 });
 
@@ -199,7 +228,7 @@ it.each(['apps', 'apps/blog/*', '*\n!*/'])('says that a parent repository ignore
   commit({ '.gitignore': `${rule}\n!.gitignore\n`, 'apps/blog/a.txt': 'one\n' });
   const blog = join(path, 'apps/blog');
   expect(await diffWorkspace(service, blog)).toEqual({
-    type: 'failed',
+    type: 'nothing',
     text: expect.stringMatching(/ignores.*git init/),
   });
   git('-C', blog, 'init', '-q');

@@ -1,9 +1,9 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { Checkpoints } from '../../../../services/agent-runner/checkpoints/checkpoints.ts';
 import { diffWorkspace } from '../../../../services/agent-runner/features/diff/diff.ts';
 import { openRepository } from '../../../../services/agent-runner/git/git.ts';
-import { watchChanges } from '../../../../services/agent-runner/git/watch-changes.ts';
 import { fixture, sent } from '../workspace.ts';
 
 /** A repository, and a helper for it that leaves a marker if it is ever run. */
@@ -26,9 +26,13 @@ function trapped() {
 }
 
 async function runEveryJob({ root, path, service, write }) {
-  const changes = await watchChanges(service.home, path);
+  const checkpoints = new Checkpoints(service.home);
+  await checkpoints.begin({ path }, 'turn');
   write({ 'a.txt': 'two\n' });
-  expect(await changes()).toEqual({ files: 1, added: 1, removed: 1 });
+  await checkpoints.end({ path }, 'turn');
+  const counts = await checkpoints.changesOf({ path }, ['turn']);
+  await checkpoints.close();
+  expect(counts).toMatchObject({ files: 1, added: 1, removed: 1 });
   expect(sent(await diffWorkspace(service, path))).toContain('+two');
   const { git } = await openRepository(path);
   await git(['diff', 'HEAD']);

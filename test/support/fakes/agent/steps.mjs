@@ -63,6 +63,7 @@ async function askAndRun(turn, call, step, index) {
   const { toolCall, outcome } = askPermission(turn, call, step, index);
   const allowed = (await outcome).startsWith('allow');
   if (allowed && step.write) applyDiffs(toolCall);
+  if (allowed && step.execute) execFileSync('sh', ['-c', toolCall.rawInput.command], { cwd: turn.session.cwd });
   const { reports: status = allowed && !step.fails ? 'completed' : 'failed' } = step;
   if (status) await tell(turn, 'tool_call_update', { toolCallId: toolCall.toolCallId, status });
 }

@@ -1,0 +1,52 @@
+// Undo: says what taking turns back would do, and does it.
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
+import type { OrderOf, ResultOf } from '../../../../shared/wire/messages.ts';
+import type { Feature, Runner } from '../../feature.ts';
+import { describeFailure } from '../../outbound/failure.ts';
+import { findWorkspace } from '../../workspaces/find.ts';
+import { describeUndone, planResult } from './plan.ts';
+import { undoTexts } from './texts.ts';
+
+const FAILURES_BEFORE_WRITING = ['no-checkpoint', 'busy'];
+
+async function carryOut({ service, runs, checkpoints }: Runner, order: OrderOf<'undo'>): Promise<ResultOf<'undo'>> {
+  const { workspace, targets, digest, id } = order;
+  const texts = undoTexts[service.config.language];
+  // The gateway starts no run during an undo, but an agent can start one by itself.
+  if (runs.runsIn(workspace).length) return { type: 'failed', text: texts.busy };
+  const checkout = findWorkspace(service, workspace);
+  const attempt = () => checkpoints.undo(checkout, targets, digest, id);
+  const firstResult = await attempt();
+  // If the checkpoint process was killed midway, a second call finishes the same undo.
+  const result = firstResult.type === 'failed' ? await attempt() : firstResult;
+  if (
+    firstResult.type === 'failed' &&
+    result.type === 'failed' &&
+    !FAILURES_BEFORE_WRITING.includes(firstResult.reason)
+  )
+    return { type: 'failed', text: texts.failedPartway(describeFailure(service, firstResult)) };
+  if (result.type === 'undone') return describeUndone(service, result.plan);
+  return planResult(service, result.type === 'outdated' ? result.plan : result);
+}
+
+export const undo: Feature = (runner) => {
+  const { service, secrets, changes, checkpoints, gitJobs } = runner;
+  return {
+    warm({ workspace }) {
+      void checkpoints.warm(findWorkspace(service, workspace));
+      return undefined;
+    },
+    async 'evidence.flush'({ workspace }) {
+      await changes.flush(workspace);
+      return { type: 'done' };
+    },
+    async 'undo.plan'({ workspace, targets }) {
+      await secrets.search(workspace);
+      return planResult(service, await checkpoints.planUndo(findWorkspace(service, workspace), targets));
+    },
+    async undo(order) {
+      await secrets.search(order.workspace);
+      return gitJobs(mainWorkspaceOf(order.workspace), () => carryOut(runner, order));
+    },
+  };
+};

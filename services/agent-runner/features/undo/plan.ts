@@ -1,0 +1,75 @@
+// Describes an undo for the chat: what it would do, why it cannot be done, or what it did.
+import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import type { Service } from '../../../../shared/runtime/service.ts';
+import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import type { Collision, Commit, Failure, FileStep, Sample, UndoPlan } from '../../checkpoints/results.ts';
+import { decodePath } from '../../git/snapshot.ts';
+import { displayName } from '../../outbound/diff.ts';
+import { describeFailure } from '../../outbound/failure.ts';
+import { undoTexts } from './texts.ts';
+
+const MAX_ROWS = 10;
+const MAX_PATHS_FOR_AGENT = 20;
+
+/** Returns functions that write a plan's parts as markdown. Names and subjects come from the agent, so they stay text. */
+function formattersFor(service: Service) {
+  const texts = undoTexts[service.config.language];
+  const name = (path: string) => md`${code(shorten(displayName(service, decodePath(path)), 120))}`;
+  return {
+    texts,
+    name,
+    step: ({ path, action }: FileStep) => `${name(path)}${texts.actions[action]}`,
+    commit: ({ id, subject }: Commit) => md`${code(id.slice(0, 7))} ${shorten(displayName(service, subject), 72)}`,
+    /** A heading and the first rows of a list, or nothing if the list is empty. */
+    section<Item>(heading: (total: number) => string, { first, total }: Sample<Item>, format: (item: Item) => string) {
+      const rows = first.slice(0, MAX_ROWS).map(format);
+      if (total > rows.length) rows.push(texts.more(total - rows.length));
+      return total > 0 && paragraphs(heading(total), lines(...rows.map((row) => `- ${row}`)));
+    },
+  };
+}
+
+function describeRestored(service: Service, plan: UndoPlan) {
+  const { texts, step, commit, section } = formattersFor(service);
+  const shortRef = (ref: string) => ref.replace(/^refs\/(?:heads|tags)\//, '');
+  return paragraphs(
+    section(texts.files, plan.files, step),
+    section(texts.commits, plan.commits, commit),
+    section(texts.refs, plan.refs, ({ name, action }) => step({ path: shortRef(name), action })),
+    section(texts.repositories, plan.repositories, step),
+    lines(plan.restoresIndex && texts.index, plan.restoresStash && texts.stash),
+  );
+}
+
+function describeKept(service: Service, { kept }: UndoPlan) {
+  const { texts, name, commit, section } = formattersFor(service);
+  return paragraphs(
+    texts.cannotRestore,
+    section(texts.pushed, kept.pushedCommits, commit),
+    section(texts.ignored, kept.ignored, name),
+    section(texts.skipped, kept.skipped, name),
+    section(texts.sharedRefs, kept.sharedRefs, name),
+  );
+}
+
+/** The text of a plan's card, or the reason why there is no card. */
+export function planResult(service: Service, plan: UndoPlan | Collision | Failure): ResultOf<'undo.plan'> {
+  const { texts, name, section } = formattersFor(service);
+  if (plan.type === 'failed') return { type: 'failed', text: texts.failed(describeFailure(service, plan)) };
+  if (plan.type === 'collision')
+    return { type: 'failed', text: paragraphs(section(texts.collision, plan.paths, name), texts.afterCollision) };
+  if (plan.isEmpty) return { type: 'failed', text: paragraphs(texts.empty, describeKept(service, plan)) };
+  return {
+    type: 'plan',
+    digest: plan.digest,
+    text: paragraphs(describeRestored(service, plan), describeKept(service, plan)),
+  };
+}
+
+export function describeUndone(service: Service, { files, commits }: UndoPlan): ResultOf<'undo'> {
+  return {
+    type: 'undone',
+    text: undoTexts[service.config.language].undone(files.total, commits.total),
+    paths: files.first.slice(0, MAX_PATHS_FOR_AGENT).map(({ path }) => displayName(service, decodePath(path))),
+  };
+}

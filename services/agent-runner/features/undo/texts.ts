@@ -1,0 +1,57 @@
+import { plural } from '../../../../shared/base/amounts.ts';
+import { catalogue } from '../../../../shared/base/catalogue.ts';
+
+export const undoTexts = catalogue(
+  {
+    files: (count: number) => `**Restores ${plural(count, 'file')}:**`,
+    actions: { revert: '', recreate: ' (comes back)', delete: ' (is deleted)' },
+    commits: (count: number) => `**Takes back ${plural(count, 'local commit')}:**`,
+    refs: (_count: number) => '**Resets in git:**',
+    repositories: (_count: number) => '**Restores whole git folders:**',
+    index: 'What was staged is restored.',
+    stash: 'The stash is restored.',
+    more: (count: number) => `and ${count} more`,
+    cannotRestore: '**Cannot restore** files that git ignores, pushed commits, or anything outside the workspace.',
+    pushed: (_count: number) => 'Already pushed, so these commits stay:',
+    ignored: (_count: number) => 'Ignored, so these stay as they are now:',
+    skipped: (_count: number) => 'Too large or unreadable, so these stay as they are now:',
+    sharedRefs: (_count: number) => 'Shared with another checkout, so these stay as they are now:',
+    collision: (_count: number) => 'Nothing was changed, because that would overwrite later changes to:',
+    afterCollision:
+      'If later turns made them, undo those too, as in `/undo 2`. If you made them, set them aside and try again.',
+    empty: 'There is nothing left to restore. To go further back, send a larger number, as in `/undo 2`.',
+    busy: 'The agent has started to work again, so nothing was changed. Wait for it or `/stop` it, then try again.',
+    failed: (why: string) => `That could not be undone. ${why}`,
+    failedPartway: (why: string) =>
+      `⚠️ That failed, and only part of it may have been done. ${why}\n\nOnce that is mended, send the command again to do the rest.`,
+    undone: (files: number, commits: number) =>
+      `${files ? plural(files, 'file') : 'git'} restored${commits ? `, ${plural(commits, 'commit')} taken back` : ''}.`,
+  },
+  {
+    files: (count) => `**Memulihkan ${count} berkas:**`,
+    actions: { revert: '', recreate: ' (kembali ada)', delete: ' (dihapus)' },
+    commits: (count) => `**Menarik ${count} commit lokal:**`,
+    refs: () => '**Dikembalikan di git:**',
+    repositories: () => '**Memulihkan seluruh folder git:**',
+    index: 'Isi staging dipulihkan.',
+    stash: 'Stash dipulihkan.',
+    more: (count) => `dan ${count} lainnya`,
+    cannotRestore:
+      '**Tidak bisa memulihkan** berkas yang diabaikan git, commit yang sudah di-push, atau apa pun di luar workspace.',
+    pushed: () => 'Sudah di-push, jadi commit ini tetap ada:',
+    ignored: () => 'Diabaikan git, jadi tetap seperti sekarang:',
+    skipped: () => 'Terlalu besar atau tidak terbaca, jadi tetap seperti sekarang:',
+    sharedRefs: () => 'Dipakai bersama checkout lain, jadi tetap seperti sekarang:',
+    collision: () => 'Tidak ada yang diubah, karena itu akan menimpa perubahan yang lebih baru pada:',
+    afterCollision:
+      'Jika itu dari giliran sesudahnya, urungkan juga, misalnya `/undo 2`. Jika itu dari Anda, sisihkan dulu lalu coba lagi.',
+    empty:
+      'Tidak ada lagi yang perlu dipulihkan. Untuk mundur lebih jauh, kirim angka yang lebih besar, misalnya `/undo 2`.',
+    busy: 'Agen mulai bekerja lagi, jadi tidak ada yang diubah. Tunggu atau `/stop` dulu, lalu coba lagi.',
+    failed: (why) => `Itu tidak bisa diurungkan. ${why}`,
+    failedPartway: (why) =>
+      `⚠️ Itu gagal, dan mungkin baru sebagian yang dikerjakan. ${why}\n\nSetelah itu diperbaiki, kirim lagi perintahnya untuk mengerjakan sisanya.`,
+    undone: (files, commits) =>
+      `${files ? `${files} berkas` : 'git'} dipulihkan${commits ? `, ${commits} commit ditarik` : ''}.`,
+  },
+);

@@ -1,0 +1,93 @@
+// Gets a decision on each tool call that an agent asks to make during one turn.
+import { paragraphs } from '../../../shared/markdown/write.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { isDiskFull, retryWhileDiskFull } from '../../../shared/wire/spool.ts';
+import type { AgentToolCall, Decision } from '../agents/agent.ts';
+import type { AgentSpec } from '../agents/spec.ts';
+import { commandOf } from '../assess/index.ts';
+import { describeError } from '../base/problem.ts';
+import { sanitizeLine } from '../base/sanitize.ts';
+import { isPlanning } from './cards/planning.ts';
+import { describeRequest } from './cards/request.ts';
+import type { Requests } from './requests.ts';
+import { findRestriction } from './restrictions.ts';
+import type { SessionState } from './session-state.ts';
+import { runTexts } from './texts.ts';
+import { mayWrite } from './tool-calls.ts';
+import type { WriteGate } from './write-gate.ts';
+
+/** The turn in which the agent asks. */
+export interface AskingTurn {
+  service: Service;
+  spec: AgentSpec;
+  sessionState: SessionState;
+  requests: Requests;
+  writeGate: WriteGate;
+  attachmentFolder: string;
+  startedAt: number;
+  isRunning(): boolean;
+  /** Records a problem to show when the turn ends. */
+  warn(problem: string): void;
+  /** Shows this activity in the run's preview. Without one, shows the running tool call. */
+  showActivity(activity?: string): void;
+}
+
+/**
+ * Builds the permission request for a call. Resolves with undefined if a rule denies the call or it cannot be shown.
+ * A long request is written to the spool, so this waits while the disk is full.
+ */
+async function buildRequest(turn: AskingTurn, call: AgentToolCall, signal: AbortSignal) {
+  const { service, spec } = turn;
+  const texts = runTexts[service.config.language];
+  const workspace = spec.workspace.path;
+  try {
+    const restriction = findRestriction(call, spec.restrictions, workspace);
+    if (restriction?.effect === 'deny') {
+      const callLabel = sanitizeLine(service.scrubber, commandOf(call) ?? call.title ?? call.name ?? '');
+      turn.warn(texts.denied(callLabel, restriction.file));
+      return undefined;
+    }
+    const requestContext = {
+      workspace,
+      attachmentFolder: turn.attachmentFolder,
+      planning: isPlanning(spec.preset, turn.sessionState.planDrafts, call),
+      restrictedBy: restriction?.file,
+      spec,
+      turnStartedAt: turn.startedAt,
+    };
+    return await retryWhileDiskFull(() => {
+      try {
+        return turn.isRunning() && !signal.aborted ? describeRequest(service, call, requestContext) : undefined;
+      } catch (error) {
+        if (isDiskFull(error)) turn.showActivity(texts.noRoom);
+        throw error;
+      }
+    });
+  } catch (error) {
+    turn.warn(paragraphs(texts.notShown, describeError(service, error)));
+    return undefined;
+  }
+}
+
+/** Asks for a write. An allowed write still waits for the turn's checkpoint. */
+async function permitWrite({ service, writeGate, warn }: AskingTurn, ask: () => Promise<Decision>) {
+  const decision = writeGate.isRefused ? 'reject' : await ask();
+  const finalDecision = decision === 'allow' ? await writeGate.pass() : decision;
+  if (writeGate.isRefused) warn(runTexts[service.config.language].writesRefused);
+  return finalDecision;
+}
+
+/** Resolves with the decision on a call, and with whether the call only reads. */
+export async function decideCall(
+  turn: AskingTurn,
+  call: AgentToolCall,
+  signal: AbortSignal,
+): Promise<{ decision: Decision; isRead: boolean }> {
+  const request = await buildRequest(turn, call, signal);
+  turn.showActivity();
+  if (!request) return { decision: signal.aborted ? 'cancel' : 'reject', isRead: false };
+  const isRead = request.risk === 'read';
+  const ask = () => turn.requests.permit(request, signal);
+  const isWrite = !isRead && (request.form === 'diff' || mayWrite(call));
+  return { decision: await (isWrite ? permitWrite(turn, ask) : ask()), isRead };
+}

@@ -1,0 +1,82 @@
+// Holds a turn's first write until the checkpoint of its start is made. If none can be made, a person decides.
+import { sha256 } from '../../../shared/base/ids.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import type { PermissionRequest } from '../../../shared/wire/permission.ts';
+import type { Decision } from '../agents/agent.ts';
+import { type Failure, failure } from '../checkpoints/results.ts';
+import { describeFailure } from '../outbound/failure.ts';
+import type { TurnRecord } from './evidence.ts';
+import type { Requests } from './requests.ts';
+import { runTexts } from './texts.ts';
+
+/** How long a write waits for the checkpoint before a person is asked. */
+const DEADLINE_MS = 10_000;
+/** A longer wait than this is shown in the run's preview. */
+const NOTICEABLE_WAIT_MS = 300;
+
+export class WriteGate {
+  /** Whether a person has refused to let this turn write without a checkpoint. */
+  isRefused = false;
+  private decision?: Promise<Decision>;
+
+  constructor(
+    private readonly service: Service,
+    private readonly record: TurnRecord,
+    private readonly requests: Requests,
+    private readonly onLongWait: () => void,
+  ) {}
+
+  /** Resolves with whether the turn may write. That is decided once, for all of the turn's writes. */
+  pass() {
+    this.decision ??= this.decide();
+    return this.decision;
+  }
+
+  private async decide(): Promise<Decision> {
+    const { record } = this;
+    const checkpoint = await this.waitForCheckpoint();
+    if (checkpoint.type === 'done') {
+      record.recordWrite();
+      return 'allow';
+    }
+    // A checkpoint that is only slow goes on. If it is made before anyone answers, the card is withdrawn.
+    const madeLate = new AbortController();
+    void record.begun.then(({ type }) => type === 'done' && madeLate.abort());
+    const decision = await this.requests.permit(this.requestToGoOn(checkpoint), madeLate.signal);
+    if (madeLate.signal.aborted && decision !== 'reject') {
+      record.recordWrite();
+      return 'allow';
+    }
+    if (decision === 'allow') record.recordWriteWithoutCheckpoint();
+    this.isRefused = decision === 'reject';
+    return decision;
+  }
+
+  private async waitForCheckpoint() {
+    const noticeTimer = setTimeout(this.onLongWait, NOTICEABLE_WAIT_MS);
+    let deadlineTimer: NodeJS.Timeout | undefined;
+    const deadline = new Promise<Failure>((resolve) => {
+      deadlineTimer = setTimeout(resolve, DEADLINE_MS, failure('too-slow'));
+    });
+    const checkpoint = await Promise.race([this.record.begun, deadline]);
+    clearTimeout(noticeTimer);
+    clearTimeout(deadlineTimer);
+    return checkpoint;
+  }
+
+  /** The request is `dangerous` and has no scope, so that neither a grant nor the sandbox can answer it. */
+  private requestToGoOn(cause: Failure): PermissionRequest {
+    const texts = runTexts[this.service.config.language];
+    const reason = texts.noCheckpoint(describeFailure(this.service, cause));
+    const title = texts.writeWithoutCheckpoint;
+    return {
+      call: 'checkpoint',
+      digest: sha256(reason),
+      form: 'other',
+      title,
+      body: { text: title },
+      risk: 'dangerous',
+      reason,
+    };
+  }
+}

@@ -1,0 +1,25 @@
+// The evidence line: what a turn changed, by its checkpoints and not by the agent's own account.
+
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { placeFor } from '../../core/conversations/sessions.ts';
+import { findRun } from '../../core/runs/store.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { sendWithShortcuts } from './shortcuts.ts';
+import { insertChangedTurn, isChangedTurn } from './store.ts';
+import { undoTexts } from './texts.ts';
+
+export function showEvidence(gw: Gateway, evidence: RequestOf<'run.evidence'>) {
+  const run = findRun(gw, evidence.run);
+  // A runner that has restarted may report a turn a second time.
+  if (!run?.endedAt || !run.startedAt || isChangedTurn(gw, run.id)) return;
+  const { id, workspace, sender } = run;
+  const place = placeFor(gw, run);
+  const cost = run.cost && run.currency ? { amount: run.cost, currency: run.currency } : undefined;
+  const text = undoTexts[gw.language].evidence({ ...evidence, ms: run.endedAt - run.startedAt, cost });
+  const { checkpoints } = evidence;
+  // Record a turn without a checkpoint too. Otherwise /undo would take the turn before it for the last one.
+  if (checkpoints !== 'same') insertChangedTurn(gw, id, workspace, checkpoints === 'differ');
+  if (checkpoints !== 'differ') notify(gw, place, text);
+  else sendWithShortcuts(gw, { place, principal: sender, text, payload: { workspace, kind: 'turn', id } });
+}

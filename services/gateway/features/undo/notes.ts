@@ -1,0 +1,37 @@
+// Tells an agent about an undo at its next turn. It would otherwise go on believing that its changes are in place.
+
+import type { EndState } from '../../../../shared/schema/rows.ts';
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import { promptOf } from '../../core/runs/lookup.ts';
+import type { Run } from '../../core/runs/store.ts';
+import { taskOf } from '../../core/runs/store.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { ChangedTurn } from './store.ts';
+import { deleteNotes, insertNote, notesOf } from './store.ts';
+
+const UNDO_NOTE =
+  '[Caraka] The user undid earlier work of yours in this workspace: its edits and its local commits are gone. Read files again before you rely on them, and do not redo that work unless asked.';
+const REDO_NOTE =
+  '[Caraka] The user brought back work of yours that they had undone. Read files again before you rely on them.';
+
+/** Leaves a note for the agent of each session that these turns belong to. */
+export function leaveNotes(gw: Gateway, turns: ChangedTurn[], { paths, isRedo }: { paths: string[]; isRedo: boolean }) {
+  const fileList = paths.length ? ` The restored files include: ${JSON.stringify(paths)}` : '';
+  for (const session of new Set(turns.map((turn) => turn.session)))
+    insertNote(gw, session, `${isRedo ? REDO_NOTE : UNDO_NOTE}${fileList}\n\n`);
+}
+
+/**
+ * The notes to put before the run's prompt. They wait for a later run if the prompt may be one of the agent's own
+ * commands, such as `/compact`, which works only at the very start of a prompt.
+ */
+export function notesFor(gw: Gateway, run: Run) {
+  const notes = notesOf(gw, run.session).join('');
+  return notes && !/^\/[^\s/]+(?:\s|$)/.test(promptOf(taskOf(gw, run))) ? notes : '';
+}
+
+/** Deletes the notes that this run delivered. They stay if the run may have ended before the agent got its prompt. */
+export function clearDeliveredNotes(gw: Gateway, run: Run, state: EndState, report?: RequestOf<'run.ended'>) {
+  const didAgentRespond = state === 'done' || Boolean(report?.answer.text || report?.tools?.length);
+  if (didAgentRespond && run.origin !== 'agent' && notesFor(gw, run)) deleteNotes(gw, run.session);
+}

@@ -1,0 +1,123 @@
+import { duration, money, plural } from '../../../../shared/base/amounts.ts';
+import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { md } from '../../../../shared/markdown/write.ts';
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+
+type Evidence = RequestOf<'run.evidence'> & { ms: number; cost?: { amount: number; currency: string } };
+
+const joinWithDots = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
+
+export const undoTexts = catalogue(
+  {
+    evidence: ({ files, added, removed, checkpoints, failedCommands, ms, cost }: Evidence) =>
+      `📊 ${joinWithDots(
+        files > 0 && `${plural(files, 'file')} changed, +${added} −${removed}`,
+        !files && checkpoints === 'differ' && 'Only git changed: commits, branches or staging',
+        checkpoints === 'missing' && 'No checkpoint, so this turn cannot be undone',
+        failedCommands > 0 && `${plural(failedCommands, 'command')} failed`,
+        duration(ms, 'en'),
+        cost && money(cost),
+      )}`,
+    commandsFor: {
+      turn: '`/diff last` shows the changes, and `/undo` takes them back.',
+      undo: '`/redo` brings the changes back.',
+    },
+    diffButton: 'Diff',
+    undoButton: 'Undo',
+    redoButton: 'Redo',
+    cancelButton: 'Cancel',
+
+    lastTurn: 'The last turn that changed something:',
+    lastTurnInstead: 'There are no uncommitted changes to show, so here is the last turn that changed something:',
+    lastTurnUnknown: 'The last turn has no checkpoint, so what it changed is not known.',
+    noChangedTurn: 'No turn here has changed anything, or all have been undone.',
+
+    badCount: (max: number) =>
+      `Send \`/undo\` for the last turn, or a number of turns from 1 to ${max}, as in \`/undo 3\`.`,
+    nothingToUndo: 'There is nothing to undo: no finished turn here has changed anything, or all have been undone.',
+    nothingToRedo: 'There is nothing to redo: no turn here has been undone.',
+    fewerTurns: (count: number) => `Only ${plural(count, 'turn')} here can be undone. Send \`/undo ${count}\`.`,
+    refusals: {
+      'read-only': 'You can only read here, so nothing was changed.',
+      'other chat':
+        'That work belongs to another chat, so nothing was changed. The operator can do this in their direct chat.',
+      'too old': 'That turn is too old to undo, so nothing was changed.',
+      'no checkpoint':
+        'A turn that ran without a checkpoint cannot be undone, so nothing was changed. The Undo button under an earlier turn still works.',
+      undone: 'That turn is already undone. `/redo` brings it back.',
+      redone: 'That undo has already been taken back.',
+      'not their turn': 'Only the person who sent a task, or the operator, can undo it. Nothing was changed.',
+      'not their undo': 'Only the person who undid that, or the operator, can bring it back. Nothing was changed.',
+      busy: 'Work is running in this workspace, so nothing was changed. Wait for it or `/stop` it, then try again.',
+    },
+
+    undoHeading: (turns: number, workspace: string) =>
+      md`Undo ${turns === 1 ? 'this turn' : `these ${turns} turns`} in ${workspace}?`,
+    redoHeading: (turns: number, workspace: string) =>
+      md`Bring back ${turns === 1 ? 'this turn' : `these ${turns} turns`} in ${workspace}?`,
+    turn: (title: string, ageMs: number) => md`- ${joinWithDots(title, `${duration(ageMs, 'en')} ago`)}`,
+    deskWarning: '⚠️ Edits that you made at your desk during the turn go too. Later edits stay.',
+    cancelled: 'Cancelled. Nothing was changed.',
+    chose: (button: string, name: string) => md`${name} chose ${button}.`,
+    planChanged: 'The workspace has changed since that card, so nothing was done. Here is a new one.',
+    undone: (summary: string) => `↩️ Undone: ${summary}`,
+    redone: (summary: string) => `↪️ Brought back: ${summary}`,
+  },
+  {
+    evidence: ({ files, added, removed, checkpoints, failedCommands, ms, cost }) =>
+      `📊 ${joinWithDots(
+        files > 0 && `${files} berkas berubah, +${added} −${removed}`,
+        !files && checkpoints === 'differ' && 'Hanya git yang berubah: commit, branch, atau staging',
+        checkpoints === 'missing' && 'Tanpa checkpoint, jadi giliran ini tidak bisa diurungkan',
+        failedCommands > 0 && `${failedCommands} perintah gagal`,
+        duration(ms, 'id'),
+        cost && money(cost),
+      )}`,
+    commandsFor: {
+      turn: '`/diff last` menampilkan perubahannya, dan `/undo` mengurungkannya.',
+      undo: '`/redo` mengembalikan perubahannya.',
+    },
+    diffButton: 'Diff',
+    undoButton: 'Urungkan',
+    redoButton: 'Kembalikan',
+    cancelButton: 'Batal',
+
+    lastTurn: 'Giliran terakhir yang mengubah sesuatu:',
+    lastTurnInstead: 'Tidak ada perubahan yang belum di-commit, jadi ini giliran terakhir yang mengubah sesuatu:',
+    lastTurnUnknown: 'Giliran terakhir tidak punya checkpoint, jadi perubahannya tidak diketahui.',
+    noChangedTurn: 'Belum ada giliran di sini yang mengubah sesuatu, atau semuanya sudah diurungkan.',
+
+    badCount: (max) =>
+      `Kirim \`/undo\` untuk giliran terakhir, atau jumlah giliran dari 1 sampai ${max}, misalnya \`/undo 3\`.`,
+    nothingToUndo:
+      'Tidak ada yang bisa diurungkan: belum ada giliran selesai di sini yang mengubah sesuatu, atau semuanya sudah diurungkan.',
+    nothingToRedo: 'Tidak ada yang bisa dikembalikan: belum ada giliran di sini yang diurungkan.',
+    fewerTurns: (count) => `Hanya ${count} giliran di sini yang bisa diurungkan. Kirim \`/undo ${count}\`.`,
+    refusals: {
+      'read-only': 'Anda hanya bisa membaca di sini, jadi tidak ada yang diubah.',
+      'other chat':
+        'Pekerjaan itu milik chat lain, jadi tidak ada yang diubah. Operator bisa melakukannya di chat pribadinya.',
+      'too old': 'Giliran itu terlalu lama untuk diurungkan, jadi tidak ada yang diubah.',
+      'no checkpoint':
+        'Giliran yang berjalan tanpa checkpoint tidak bisa diurungkan, jadi tidak ada yang diubah. Tombol Urungkan di bawah giliran sebelumnya tetap berfungsi.',
+      undone: 'Giliran itu sudah diurungkan. `/redo` mengembalikannya.',
+      redone: 'Pengurungan itu sudah dibatalkan.',
+      'not their turn': 'Hanya pengirim tugas atau operator yang bisa mengurungkannya. Tidak ada yang diubah.',
+      'not their undo':
+        'Hanya orang yang mengurungkannya atau operator yang bisa mengembalikannya. Tidak ada yang diubah.',
+      busy: 'Ada pekerjaan yang berjalan di workspace ini, jadi tidak ada yang diubah. Tunggu atau `/stop` dulu, lalu coba lagi.',
+    },
+
+    undoHeading: (turns, workspace) =>
+      md`Urungkan ${turns === 1 ? 'giliran' : `${turns} giliran`} ini di ${workspace}?`,
+    redoHeading: (turns, workspace) =>
+      md`Kembalikan ${turns === 1 ? 'giliran' : `${turns} giliran`} ini di ${workspace}?`,
+    turn: (title, ageMs) => md`- ${joinWithDots(title, `${duration(ageMs, 'id')} lalu`)}`,
+    deskWarning: '⚠️ Suntingan Anda di komputer selama giliran itu ikut hilang. Suntingan sesudahnya tetap ada.',
+    cancelled: 'Dibatalkan. Tidak ada yang diubah.',
+    chose: (button, name) => md`${name} memilih ${button}.`,
+    planChanged: 'Workspace sudah berubah sejak kartu itu, jadi tidak ada yang dilakukan. Ini kartu yang baru.',
+    undone: (summary) => `↩️ Diurungkan: ${summary}`,
+    redone: (summary) => `↪️ Dikembalikan: ${summary}`,
+  },
+);

@@ -1,0 +1,44 @@
+// Finds the turns that `/diff last`, `/undo` and `/redo` are about.
+
+import * as z from 'zod/v4';
+import { Sender } from '../../../../shared/wire/channel.ts';
+import { latestSessionIn } from '../../core/conversations/store.ts';
+import { isOperatorsChat } from '../../core/people/access.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import type { ChangedTurn } from './store.ts';
+import { changedTurnsIn } from './store.ts';
+
+/** Whether the turn may be shown in this chat. A chat sees its own turns, and the operator's direct chat sees all. */
+export const isVisibleAt = (gw: Gateway, place: Place, turn: ChangedTurn) =>
+  isOperatorsChat(gw, place) || (turn.channel === place.channel && turn.chat === place.chat.id);
+
+/** The changed turns that a command at `place` is about, newest first. In a session's thread, only that session's. */
+export function turnsAt(gw: Gateway, place: Place, workspace: string) {
+  const visibleTurns = changedTurnsIn(gw, workspace).filter((turn) => isVisibleAt(gw, place, turn));
+  const threadSession = place.thread ? latestSessionIn(gw, place, workspace) : undefined;
+  const sessionTurns = visibleTurns.filter(({ session }) => session === threadSession?.id);
+  return sessionTurns.length ? sessionTurns : visibleTurns;
+}
+
+/** A command that is about the latest turns. */
+export const TurnCommand = z.discriminatedUnion('name', [
+  /** `whyNoDiff` is set if plain `/diff` had nothing to show, and says why. */
+  z.object({ name: z.literal('diff'), whyNoDiff: z.string().optional() }),
+  z.object({ name: z.literal('undo'), by: Sender, count: z.number() }),
+  z.object({ name: z.literal('redo'), by: Sender }),
+]);
+
+/**
+ * Has the command carried out once the runner has reported every finished turn. A turn's changes are reported after its
+ * answer, so a quick `/undo` would otherwise take the turn before it for the last one.
+ */
+export function afterEvidence(
+  gw: Gateway,
+  place: Place,
+  workspace: string,
+  command: z.infer<typeof TurnCommand>,
+): undefined {
+  orderAnyRunner(gw, { type: 'evidence.flush', workspace }, { place, memo: command });
+}
