@@ -10,8 +10,6 @@ export const runTexts = catalogue(
       md`⚠️ ${agent} did this without approval, so it was ended: ${code(call)}. Nothing was undone; ${code('/diff')} shows what changed. From now on it needs your consent to run here.`,
     denied: (call: string, file: string) =>
       md`🚫 ${code(call)} was refused, because a rule in ${code(file)} forbids it.`,
-    tooLong: (minutes: number) =>
-      md`The task reached its limit of ${minutes} min (${code('limits.runMinutes')}). Tell the agent to continue if you want more.`,
     tooMuch: (megabytes: number) => `The agent wrote more than ${megabytes} MB in one turn. What came is kept.`,
     forced: 'The agent did not stop when asked, so its process was ended.',
     noRoom: 'The disk is full. A request is waiting for free space.',
@@ -29,8 +27,6 @@ export const runTexts = catalogue(
     tripped: (agent, call) =>
       md`⚠️ ${agent} melakukan ini tanpa izin, jadi dihentikan: ${code(call)}. Tidak ada yang dibatalkan; lihat dengan ${code('/diff')}. Mulai sekarang ia perlu persetujuan Anda untuk berjalan di sini.`,
     denied: (call, file) => md`🚫 ${code(call)} ditolak, karena dilarang oleh aturan di ${code(file)}.`,
-    tooLong: (minutes) =>
-      md`Tugas mencapai batas ${minutes} menit (${code('limits.runMinutes')}). Minta agen melanjutkan jika masih perlu.`,
     tooMuch: (megabytes) =>
       `Agen menulis lebih dari ${megabytes} MB dalam satu giliran. Yang sudah masuk tetap disimpan.`,
     forced: 'Agen tidak berhenti saat diminta, jadi prosesnya diakhiri.',

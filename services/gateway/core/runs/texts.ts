@@ -1,19 +1,8 @@
-import { duration, money, plural } from '../../../../shared/base/amounts.ts';
+import { plural } from '../../../../shared/base/amounts.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { code, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
 
 type UnfinishedState = 'failed' | 'cancelled' | 'interrupted';
-
-interface RunEvidence {
-  files: number;
-  added: number;
-  removed: number;
-  failedCommands: number;
-  ms: number;
-  cost?: { amount: number; currency: string };
-}
-
-const joinWithDots = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
 
 const listLastThree = (names: string[]) => `${names.length > 3 ? '… ' : ''}${names.slice(-3).map(code).join(', ')}`;
 
@@ -50,13 +39,6 @@ export const runTexts = catalogue(
     notStarted: (why: string) => paragraphs('❌ The task was not started.', why),
     heard: (transcript: string) => md`🎙 ${transcript}`,
     autoAllowed: (names: string[]) => md`⚡ ${names.length} allowed without a card: ${raw(listLastThree(names))}`,
-    evidence: ({ files, added, removed, failedCommands, ms, cost }: RunEvidence) =>
-      `📊 ${joinWithDots(
-        files > 0 && `${plural(files, 'file')} changed, +${added} −${removed}`,
-        failedCommands > 0 && `${plural(failedCommands, 'command')} failed`,
-        duration(ms, 'en'),
-        cost && money(cost),
-      )}`,
     runEnded: '⏹ Not decided: the task ended first.',
     queueFull: (workspace: string) =>
       md`The queue for ${workspace} is full, so this task was not taken. Send it again later, or make room with \`/queue\`.`,
@@ -90,13 +72,6 @@ export const runTexts = catalogue(
     notStarted: (why) => paragraphs('❌ Tugas tidak dimulai.', why),
     heard: (transcript) => md`🎙 ${transcript}`,
     autoAllowed: (names) => md`⚡ ${names.length} diizinkan tanpa kartu: ${raw(listLastThree(names))}`,
-    evidence: ({ files, added, removed, failedCommands, ms, cost }) =>
-      `📊 ${joinWithDots(
-        files > 0 && `${files} berkas berubah, +${added} −${removed}`,
-        failedCommands > 0 && `${failedCommands} perintah gagal`,
-        duration(ms, 'id'),
-        cost && money(cost),
-      )}`,
     runEnded: '⏹ Tidak diputuskan: tugasnya lebih dulu berakhir.',
     queueFull: (workspace) =>
       md`Antrean ${workspace} penuh, jadi tugas ini tidak diterima. Kirim lagi nanti, atau kosongkan lewat \`/queue\`.`,
