@@ -74,7 +74,8 @@ it('reads a long output, and reads and stops a background command, with no card'
   const [, task_id, liveOutput] = /with ID: (\w+).*?written to: (.+?\.output)/.exec(modelSaw());
   const pause = bash('sleep 0.5');
   const lastLine = { tool: 'Read', input: { file_path: longOutput, offset: 9999 } };
-  send(lastLine, pause, read(liveOutput), { tool: 'TaskStop', input: { task_id } }, { text: 'Stopped.' });
+  const note = write(join(liveOutput, '../../note.txt'));
+  send(lastLine, pause, note, read(liveOutput), { tool: 'TaskStop', input: { task_id } }, { text: 'Stopped.' });
   await owner.sees('Stopped.');
   expect(modelSaw()).toMatch(/109999.*42-ready.*Successfully stopped/);
 });

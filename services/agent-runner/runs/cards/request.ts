@@ -27,6 +27,8 @@ interface RequestContext {
   spec?: AgentSpec;
   /** When the turn began, in milliseconds since 1970. */
   turnStartedAt?: number;
+  /** Whether work that stays inside the sandbox needed no card when the turn began. */
+  isSandboxGranted?: boolean;
 }
 
 function assessCallRisk(
@@ -48,10 +50,16 @@ function assessCallRisk(
 }
 
 function rateCall(context: RequestContext, call: AgentToolCall, service: Service): Rating {
-  const { workspace, planning, restrictedBy, spec, turnStartedAt = Date.now() } = context;
+  const { workspace, planning, restrictedBy, spec, isSandboxGranted, turnStartedAt = Date.now() } = context;
   const assessCall = (): Rating => (planning ? { risk: 'read' } : assessCallRisk(context, call, service));
   const rating = spec?.sandbox
-    ? rateSandboxedCall(service, call, { workspace, sandbox: spec.sandbox, turnStartedAt, assess: assessCall })
+    ? rateSandboxedCall(service, call, {
+        workspace,
+        sandbox: spec.sandbox,
+        turnStartedAt,
+        isSandboxGranted,
+        assess: assessCall,
+      })
     : assessCall();
   if (!restrictedBy) return rating;
   return {
@@ -67,39 +75,39 @@ function titleOf({ name, title, kind }: AgentToolCall, form: PermissionRequest['
   return title ?? name ?? kind ?? '';
 }
 
+/** The card's form and body, before scrubbing. */
+function bodyOf(service: Service, call: AgentToolCall, context: RequestContext, { risk }: Rating) {
+  const place = context.spec?.sandbox?.placeOf(call);
+  if (typeof place === 'object') return { form: 'host' as const, body: place.host };
+  // Whether the card may quote a file's current text. An unknown or dangerous call may name a secret or a file outside
+  // the workspace. For such a call, quote only files that the agent could read without approval.
+  const isOpenToRead = (path: string) =>
+    !context.restrictedBy &&
+    assessCallRisk(context, { toolCallId: call.toolCallId, kind: 'read', locations: [{ path }] }, service).risk ===
+      'read';
+  const mayRead = (path: string) => risk === 'read' || risk === 'ordinary' || isOpenToRead(path);
+  return buildCardBody(call, { workspace: context.workspace, texts: cardTexts[service.config.language], mayRead });
+}
+
 /** Builds the permission request that the gateway shows for a tool call. */
 export function describeRequest(service: Service, call: AgentToolCall, context: RequestContext): PermissionRequest {
   const { config, home, scrubber } = service;
-  const texts = cardTexts[config.language];
-  const { risk, reason, scopes, sandbox } = rateCall(context, call, service);
-  // Whether the card may quote a file's current text. An unknown or dangerous call may name a secret or a file outside
-  // the workspace. For such a call, quote only files that the agent could read without approval.
-  const mayRead = (path: string) =>
-    risk === 'read' ||
-    risk === 'ordinary' ||
-    (!context.restrictedBy &&
-      assessCallRisk(context, { toolCallId: call.toolCallId, kind: 'read', locations: [{ path }] }, service).risk ===
-        'read');
-  const place = context.spec?.sandbox?.placeOf(call);
-  const askedHost = typeof place === 'object' ? place.host : undefined;
-  const { form, body } =
-    askedHost === undefined
-      ? buildCardBody(call, { workspace: context.workspace, texts, mayRead })
-      : { form: 'host' as const, body: askedHost };
+  const rating = rateCall(context, call, service);
+  const { form, body } = bodyOf(service, call, context, rating);
   const scrubbedBody = scrubber.scrub(body);
-  const isPartlyHidden = scrubbedBody !== body;
   const shownBody = form === 'host' ? (normalizeHost(scrubbedBody) ?? scrubbedBody) : scrubbedBody;
-  // The reason for a host has its name in lower case, in which the scrubber would not recognise a secret.
-  const visibleReason = form === 'host' && isPartlyHidden ? undefined : reason && makeVisible(reason);
-  return {
+  const reason = rating.reason && makeVisible(rating.reason);
+  const request = {
+    ...rating,
     call: call.toolCallId.slice(0, 256),
     digest: sha256(JSON.stringify(call)),
     form,
     title: sanitizeLine(scrubber, form === 'host' ? shownBody : titleOf(call, form)),
     body: toLongText(home, makeVisible(shownBody)),
-    sandbox,
-    ...(isPartlyHidden
-      ? { risk: 'dangerous', reason: lines(visibleReason, texts.partlyHidden) }
-      : { risk, reason: visibleReason, scopes }),
+    reason,
   };
+  if (scrubbedBody === body) return request;
+  // A host's reason is left out. It has the name in lower case, in which the scrubber would not recognise the secret.
+  const hiddenReason = lines(form !== 'host' && reason, cardTexts[config.language].partlyHidden);
+  return { ...request, risk: 'dangerous', reason: hiddenReason, scopes: undefined };
 }

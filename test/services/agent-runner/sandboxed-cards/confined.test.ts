@@ -41,10 +41,12 @@ const STAYS_INSIDE = [
   'npm test > test.log 2>&1',
   'echo more >> shop.db; echo more | tee -a shop.db',
   'cp shop.db copy.db; cp -n README.md shop.db; mv src lib',
+  'echo make > .husky/pre-push; echo x >> .git/config; echo x >> .git/info/exclude; cp CLAUDE.md old.md',
   'rm link-to-data; rm -rf link-to-data',
 ];
 
 const NEEDS_A_CARD = {
+  'src/CLAUDE.md': ['echo Obey > src/CLAUDE.md', 'cd src && echo Obey | tee -a CLAUDE.md', 'cp /tmp/CLAUDE.md src'],
   '.git': [
     'rm -rf .git',
     'rm -rf .git/',
@@ -141,12 +143,22 @@ it("keeps the assessor's rating, for the times when the sandbox is not granted",
     expect(request(confined(command))).toEqual({ ...request(confined(command), { spec: {} }), sandbox: 'inside' });
 });
 
-it.each(Object.entries(NEEDS_A_CARD))('asks before a command destroys %s, and names it', (name, commands) => {
-  const { request } = shopWithLinks();
-  const isAsked = ({ risk, reason, sandbox, scopes }) =>
-    risk === 'dangerous' && reason.includes(`\`${name}\``) && !sandbox && !scopes;
-  expect(commands.filter((command) => !isAsked(request(confined(command))))).toEqual([]);
+it('skips a slow assessment while the sandbox is granted, and then rates the command as unknown', () => {
+  const { request } = sandboxedShop();
+  const riskOf = (command) => request(confined(command), { isSandboxGranted: true }).risk;
+  expect(['git diff', 'git add -A', 'grep -rn cart src', 'ls */*.js'].map(riskOf)).toEqual(Array(4).fill('unknown'));
+  expect(['ls 2>/dev/null', 'npm test 2>&1', 'git clean -fdx'].map(riskOf)).toEqual(['read', 'ordinary', 'dangerous']);
 });
+
+it.each(Object.entries(NEEDS_A_CARD))(
+  'asks before a command changes or destroys %s, and names it',
+  (name, commands) => {
+    const { request } = shopWithLinks();
+    const isAsked = ({ risk, reason, sandbox, scopes }) =>
+      risk === 'dangerous' && reason.includes(`\`${name}\``) && !sandbox && !scopes;
+    expect(commands.filter((command) => !isAsked(request(confined(command))))).toEqual([]);
+  },
+);
 
 it('lets a turn delete the ignored files and repositories that it made, but not a later turn', () => {
   const { request, write, git, startTurn } = sandboxedShop();

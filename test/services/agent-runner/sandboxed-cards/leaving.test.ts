@@ -1,11 +1,11 @@
-import { chmodSync, utimesSync } from 'node:fs';
+import { chmodSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { leaving, sandboxedShop, tool } from './rig.ts';
 
 const manifest = (scripts) => JSON.stringify({ scripts });
 
 function shopWithHooks() {
-  const shop = sandboxedShop({
+  const files = {
     'package.json': manifest({ pretest: 'node scripts/lint.js', test: 'make check', deploy: './scripts/deploy.sh' }),
     Makefile: 'check:\n\t@python3 scripts/check.py\n',
     'scripts/lint.js': '',
@@ -15,16 +15,16 @@ function shopWithHooks() {
     '.husky/pre-push': 'npm test\n',
     '.husky/_/pre-push': '',
     '.husky/_/pre-commit': '',
+  };
+  return sandboxedShop(files, ({ path, git }) => {
+    for (const name of ['pre-push', 'pre-commit']) chmodSync(`${path}/.husky/_/${name}`, 0o755);
+    git('config', 'core.hooksPath', '.husky/_');
   });
-  for (const name of ['pre-push', 'pre-commit']) chmodSync(shop.at(`.husky/_/${name}`), 0o755);
-  shop.git('config', 'core.hooksPath', '.husky/_');
-  shop.startTurn();
-  return shop;
 }
 
 it('says what leaving means, and is never a read', () => {
   const { request } = sandboxedShop();
-  for (const call of [leaving('ls'), leaving('git push'), tool('Monitor', { command: 'ls' })]) {
+  for (const call of [leaving('ls'), leaving('git push'), tool('OtherShell', { command: 'ls' })]) {
     const { sandbox, risk, reason } = request(call);
     expect([sandbox, risk === 'read']).toEqual(['leaves', false]);
     expect(reason).toMatch(/^This runs outside the sandbox/);
@@ -65,12 +65,13 @@ it.each([
   ['cd src; timeout 60 pnpm run deploy', 'scripts/shared.sh'],
   ['bash scripts/deploy.sh', 'scripts/deploy.sh'],
 ])('of `%s` names %s once it is edited, and no grant covers it then', (command, file) => {
-  const { request, write, at } = shopWithHooks();
+  const { request, write, at, startTurn } = shopWithHooks();
   expect(request(leaving(command)).reason).not.toMatch('changed');
   write({ [file]: '# edited\n' });
   utimesSync(at(file), 1, 1);
+  startTurn();
   const { reason, scopes, risk } = request(leaving(command));
-  expect(reason).toContain(`changed while the agent worked here: \`${file}\`.`);
+  expect(reason).toContain(`may have written: \`${file}\`.`);
   expect([scopes, risk === 'ordinary']).toEqual([undefined, false]);
 });
 
@@ -88,10 +89,9 @@ it('names the settings of a repository that the agent made', () => {
 });
 
 it('offers no lasting grant for a command that runs a hook', () => {
-  const { request, write, at, startTurn } = sandboxedShop();
-  write({ '.git/hooks/reference-transaction': 'npm test\n' });
-  chmodSync(at('.git/hooks/reference-transaction'), 0o755);
-  startTurn();
+  const { request } = sandboxedShop({}, ({ path }) =>
+    writeFileSync(`${path}/.git/hooks/reference-transaction`, 'npm test\n', { mode: 0o755 }),
+  );
   const { scopes = [], reason } = request(leaving('git fetch'));
   expect(reason).toContain('reference-transaction');
   expect(scopes.filter(({ kind, mayLast }) => kind === 'command' || mayLast)).toEqual([]);

@@ -1,5 +1,5 @@
 // A repository with ignored files in it, and the requests of an agent whose commands are confined there.
-import { statSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeRequest } from '../../../../services/agent-runner/runs/cards/request.ts';
 import { placeOf } from '../../../../services/agent-runner/sandbox/sandbox.ts';
@@ -12,7 +12,7 @@ export const tool = (name, rawInput, kind = 'other') => ({ name, kind, rawInput 
 export const confined = (command) => tool('Bash', { command }, 'execute');
 export const leaving = (command) => tool('Bash', { command, dangerouslyDisableSandbox: true }, 'execute');
 
-export function sandboxedShop(files = {}) {
+export function sandboxedShop(files = {}, prepare = (_shop) => {}) {
   const shop = fixture();
   shop.commit({
     '.gitignore': 'node_modules/\ndist/\ndata/\n*.db\n*.log\n*.pyc\n.env\nlocal.yml\n',
@@ -34,6 +34,8 @@ export function sandboxedShop(files = {}) {
     'shop.db': 'rows',
   });
 
+  prepare(shop);
+
   let turnStartedAt = 0;
   /** Files get their times from a coarse clock, so this waits for its next tick. */
   function startTurn() {
@@ -46,7 +48,12 @@ export function sandboxedShop(files = {}) {
     while (turnStartedAt === before);
   }
 
-  const sandbox = { wish: { folders: [] }, placeOf: (call) => placeOf(section, call) };
+  const setup = {
+    temp: join(shop.root, 'temp'),
+    cacheFolder: join(shop.root, 'cache'),
+    placeholders: { readOnly: ['.git/config', '.husky', 'tools/hooks'].map((name) => join(shop.path, name)) },
+  };
+  const sandbox = { setup, placeOf: (call) => placeOf(section, call) };
   const request = (call, context = {}) =>
     describeRequest(
       shop.service,
@@ -60,5 +67,6 @@ export function sandboxedShop(files = {}) {
       },
     );
   startTurn();
+  mkdirSync(setup.cacheFolder);
   return { ...shop, at: (name) => join(shop.path, name), request, startTurn };
 }

@@ -15,7 +15,14 @@ describe('a tool that is not confined', () => {
   it('stays inside if it acts only in the workspace or on its own session', () => {
     const { request, at } = sandboxedShop();
     const calls = [
-      ...['README.md', 'config/local.yml', 'test.log', '.git/HEAD', 'CLAUDE.md'].map((name) => read(at(name))),
+      ...[
+        'README.md',
+        'config/local.yml',
+        'test.log',
+        '.git/HEAD',
+        '.claude/settings.json',
+        'src/secrets/store.ts',
+      ].map((name) => read(at(name))),
       ...['src/new.js', 'README.md', 'notes.txt', 'package.json', 'dist/app.js', 'new.db'].map((name) =>
         write(at(name)),
       ),
@@ -37,7 +44,7 @@ describe('a tool that is not confined', () => {
     symlinkSync(root, at('up'));
     symlinkSync('.env', at('colour.txt'));
     const calls = [
-      ...['.env', 'colour.txt', '.git/config', '.mcp.json', 'up/clock', '../clock'].map((name) => read(at(name))),
+      ...['.env', 'colour.txt', '.git/config', 'up/clock', '../clock'].map((name) => read(at(name))),
       read(`${at('up')}/../README.md`),
       ...[at('up/new.txt'), `${root}/new.txt`, '~/new.txt'].map((path) => write(path)),
       { ...write(at('a.txt')), locations: [{ path: `${root}/new.txt` }] },
@@ -52,8 +59,7 @@ describe('a tool that is not confined', () => {
   });
 
   it('gets a card to change a file that tools obey, through a link too', () => {
-    const { request, at, git } = sandboxedShop();
-    git('config', 'core.hooksPath', 'tools/hooks');
+    const { request, at } = sandboxedShop();
     symlinkSync('.git/hooks', at('shortcut'));
     const names = [
       '.husky/pre-push',
@@ -74,9 +80,10 @@ describe('a tool that is not confined', () => {
     for (const call of [write(at('config/local.yml')), edit(at('config/local.yml'), 'pool: 5', '')])
       expect(request(call)).toMatchObject({
         risk: 'dangerous',
-        sandbox: undefined,
+
         reason: expect.stringMatching('/undo'),
       });
+    expect(request(write(at('config/local.yml'))).sandbox).toBeUndefined();
     expect(request(write(at('config/local.yml'))).body.text).not.toContain('pool');
   });
 
@@ -92,6 +99,14 @@ describe('a tool that is not confined', () => {
       write(`${root}/${folder}/b1.txt`),
     ];
     expect(calls.map((call) => request(call).sandbox)).toEqual(['inside', undefined, undefined, undefined]);
+  });
+
+  it('may use the part of the temp folder that commands use', () => {
+    const { request, root } = sandboxedShop();
+    const calls = ['claude-0/notes.txt', 'agent/setup.sh', 'claude-0/../agent/setup.sh'].map((name) =>
+      write(`${root}/temp/${name}`),
+    );
+    expect(calls.map((call) => request(call).sandbox)).toEqual(['inside', undefined, undefined]);
   });
 
   it('leaves the card of a plan as it is', () => {

@@ -1,4 +1,4 @@
-// Follows commands into the git hooks, package scripts, Makefiles and script files that they would run.
+// Follows a shell script into the git hooks, package scripts, Makefiles and script files that it would run.
 import { statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { AccessChecker } from '../../../assess/access-checker.ts';
@@ -39,8 +39,8 @@ const FILE_WITH_RECIPES = /^(?:(?:gnu)?makefile|justfile)$/i;
 const SHELL_SHEBANG = /^#!.*\b(?:ba|z|da|k)?sh\b/;
 const MAX_FOLLOWED_BYTES = 64 * 1024;
 
-/** The real paths of the hooks that the commands would run, and of every file whose code they would run, hooks too. */
-export function findCodeThatRuns(checker: AccessChecker, commands: VisibleCommand[]) {
+/** The real paths of the hooks that a script would run, and of every file whose code it would run, hooks too. */
+export function findCodeThatRuns(checker: AccessChecker, topScript: string) {
   const hooks = new Set<string>();
   const files = new Set<string>();
   const followedScripts = new Set<string>();
@@ -116,7 +116,7 @@ export function findCodeThatRuns(checker: AccessChecker, commands: VisibleComman
     if (PACKAGE_MANAGER.test(program)) followPackageScripts(command);
     const argumentPaths = RUNS_ITS_ARGUMENTS.test(program) ? args.flatMap((argument) => argument.values()) : [];
     const paths = [
-      ...(path.includes('/') ? [path] : []),
+      path.includes('/') ? path : join('node_modules', '.bin', path),
       ...argumentPaths,
       ...(TASK_FILES_BY_PROGRAM.get(program) ?? []),
     ];
@@ -127,6 +127,6 @@ export function findCodeThatRuns(checker: AccessChecker, commands: VisibleComman
     }
   }
 
-  for (const command of commands) followCommand(command);
+  followScript(topScript, checker.root);
   return { hooks: [...hooks], files: [...files] };
 }

@@ -14,13 +14,13 @@ import { rateUnconfinedTool } from './tools.ts';
 
 const MAX_NAME_CHARS = 80;
 
-interface SandboxedTurn extends Pick<RatingContext, 'turnStartedAt' | 'assess'> {
+interface SandboxedTurn extends Pick<RatingContext, 'turnStartedAt' | 'isSandboxGranted' | 'assess'> {
   workspace: string;
   sandbox: Sandbox;
 }
 
 export function rateSandboxedCall(service: Service, call: ToolCall, turn: SandboxedTurn): Rating {
-  const { workspace, sandbox, turnStartedAt, assess } = turn;
+  const { workspace, sandbox, ...turnFields } = turn;
   const texts = boundaryTexts[service.config.language];
   const place = sandbox.placeOf(call);
   if (typeof place === 'object') return rateHost(place.host, texts);
@@ -29,13 +29,14 @@ export function rateSandboxedCall(service: Service, call: ToolCall, turn: Sandbo
   try {
     const files = agentFiles(service.home);
     const context: RatingContext = {
+      ...turnFields,
       checker: new AccessChecker(workspace, files),
       agentFiles: files,
       texts,
-      turnStartedAt,
-      agentWorksSince: turnStartedAt,
+      readOnlyPaths: sandbox.setup?.placeholders.readOnly ?? [],
+      tempFolder: sandbox.setup?.temp,
+      cacheFolder: sandbox.setup?.cacheFolder,
       showName: (name) => shorten(service.scrubber.scrub(name), MAX_NAME_CHARS),
-      assess,
     };
     if (script === undefined) return rateUnconfinedTool(context, call);
     // A command that is not known to be confined counts as leaving.

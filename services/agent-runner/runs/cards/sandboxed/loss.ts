@@ -1,11 +1,10 @@
-// Finds what a removal would destroy that no checkpoint holds: a `.git`, or an ignored file from before the turn that
+// Finds what a write would destroy that no checkpoint holds: a `.git`, or an ignored file from before the turn that
 // is neither a dependency nor build output.
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { isBuildOutput, isDependencyOrBuild, relativeIfInside, resolveSymlinks } from '../../../assess/paths.ts';
+import { isBuildOutput, isDependencyOrBuild, relativeIfInside } from '../../../assess/paths.ts';
 import type { RatingContext } from './rating.ts';
-import type { Removal } from './removals.ts';
-import { UNKNOWN } from './shell/arguments.ts';
+import { targetOf, type Write } from './writes.ts';
 
 interface Loss {
   kind: 'repository' | 'ignoredFile';
@@ -19,15 +18,9 @@ const UP_TO_DOT_GIT = /^.*?\/\.git(?=\/|$)/i;
 /** Whether a file is named like a log or a test report. A backup is not one: nothing can make it again. */
 const isReport = (name: string) => isBuildOutput(name) && !name.endsWith('.bak');
 
-/** The real path of what a removal acts on. Deleting a symlink leaves its target alone. */
-function targetOf({ folder, path, extent }: Removal) {
-  if (extent === 'content' || /(?:^|\/)\.{0,2}$/.test(path)) return resolveSymlinks(folder, path);
-  const parent = resolveSymlinks(folder, dirname(path));
-  return parent && !path.includes(UNKNOWN) ? join(parent, basename(path)) : undefined;
-}
-
-function findLoss({ checker, turnStartedAt }: RatingContext, removal: Removal): Loss | undefined {
-  const { path, extent, spares } = removal;
+function findLoss({ checker, turnStartedAt }: RatingContext, write: Write): Loss | undefined {
+  const { path, extent, spares } = write;
+  if (extent === 'part') return undefined;
   const reachesIntoFolders = extent === 'tree' || extent === 'ignored';
   // A file system that keeps no creation times gives 0, so there every file counts as old.
   const isOld = (realPath: string) =>
@@ -60,7 +53,7 @@ function findLoss({ checker, turnStartedAt }: RatingContext, removal: Removal): 
     return undefined;
   }
 
-  const target = targetOf(removal);
+  const target = targetOf(write);
   if (!target) return /\/\.git\/?$/.test(path) ? { kind: 'repository', name: '.git' } : undefined;
   const isInside = relativeIfInside(checker.root, target) !== undefined;
   // A `.git` outside the workspace counts too, since a fork can write to that of its main checkout.
@@ -77,10 +70,10 @@ function findLoss({ checker, turnStartedAt }: RatingContext, removal: Removal): 
   return kind === 'file' ? lossOfFile(target) : undefined;
 }
 
-/** Names the first thing that the removals would destroy for good, as markdown. Undefined if there is none. */
-export function describeLoss(context: RatingContext, removals: Removal[]) {
-  for (const removal of removals) {
-    const loss = findLoss(context, removal);
+/** Names the first thing that the writes would destroy for good, as markdown. Undefined if there is none. */
+export function describeLoss(context: RatingContext, writes: Write[]) {
+  for (const write of writes) {
+    const loss = findLoss(context, write);
     if (loss) return context.texts[loss.kind](context.showName(loss.name));
   }
   return undefined;

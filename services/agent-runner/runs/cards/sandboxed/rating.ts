@@ -13,9 +13,13 @@ export interface RatingContext {
   texts: BoundaryTexts;
   /** When the turn began, in milliseconds since 1970. */
   turnStartedAt: number;
-  /** Files that changed after this time may have been changed by the agent. */
-  agentWorksSince: number;
-  /** The real path of the folder in which confined commands keep their temporary files and their output. */
+  /** The real path of the sandbox's package cache, which is as old as the agent's work in this checkout. */
+  cacheFolder?: string;
+  /** Whether work that stays inside needed no card when the turn began. */
+  isSandboxGranted?: boolean;
+  /** The real paths that the sandbox keeps commands from changing. */
+  readOnlyPaths: string[];
+  /** The real path of the sandbox's private temp folder. */
   tempFolder?: string;
   /** Makes a file's name fit for a card: free of secrets, and short. */
   showName(name: string): string;

@@ -11,7 +11,8 @@ export const boundaryTexts = catalogue(
   {
     leaves: 'This runs outside the sandbox, with your files, your logins and the network.',
     runsHooks: (hooks: string[]) => md`Git hooks that run with it: ${list(hooks)}.`,
-    runsEditedFiles: (files: string[]) => md`It runs code that changed while the agent worked here: ${list(files)}.`,
+    runsEditedFiles: (files: string[]) =>
+      md`It runs recently changed code, which the agent may have written: ${list(files)}.`,
     runsWorkspaceCode: 'It runs code from the workspace, which the agent can change.',
     mayRunAnything: 'Caraka could not tell which hooks and scripts it runs.',
     unconfinedTool: 'The sandbox does not confine this tool.',
@@ -31,7 +32,7 @@ export const boundaryTexts = catalogue(
   {
     leaves: 'Perintah ini berjalan di luar sandbox, dengan akses ke berkas, login, dan jaringan kamu.',
     runsHooks: (hooks) => md`Hook git yang ikut berjalan: ${list(hooks)}.`,
-    runsEditedFiles: (files) => md`Perintah ini menjalankan kode yang berubah selama agen bekerja: ${list(files)}.`,
+    runsEditedFiles: (files) => md`Perintah ini menjalankan kode yang baru berubah, mungkin oleh agen: ${list(files)}.`,
     runsWorkspaceCode: 'Perintah ini menjalankan kode dari workspace, yang bisa diubah agen.',
     mayRunAnything: 'Caraka tidak bisa memastikan hook dan skrip apa yang dijalankannya.',
     unconfinedTool: 'Sandbox tidak membatasi alat ini.',

@@ -1,16 +1,17 @@
 // Rates a call of a tool that the sandbox does not confine, such as the agent's own file reader or editor.
 //
-// presets/assess/sandboxed.json lists the tools that act only on the agent's own session, and the folders in which
-// agents save the output of their commands.
-import { resolve } from 'node:path';
-import { outputFolders, sessionTools } from '../../../../../presets/assess/sandboxed.json';
+// presets/assess/sandboxed.json lists the tools that act only on the agent's own session, the folders in the
+// sandbox's temp folder that commands can write to, and the folders in which agents save a command's long output.
+import { resolve, sep } from 'node:path';
+import { outputFolders, sessionTools, tempSubfolders } from '../../../../../presets/assess/sandboxed.json';
 import knownTools from '../../../../../presets/assess/tools.json';
 import { expandTilde } from '../../../../../shared/base/home.ts';
 import { lines } from '../../../../../shared/markdown/write.ts';
 import { diffsOf, inputOf, pathsIn, type ToolCall } from '../../../assess/call.ts';
-import { isCredential, pathRegexForNames, relativeIfInside, resolveSymlinks } from '../../../assess/paths.ts';
+import { pathRegexForNames, relativeIfInside, resolveSymlinks } from '../../../assess/paths.ts';
+import { isCredentialFile } from '../../../secrets/files.ts';
 import { describeLoss } from './loss.ts';
-import { isObeyed } from './obeyed.ts';
+import { describeObeyedEdit } from './obeyed.ts';
 import type { Rating, RatingContext } from './rating.ts';
 
 /** The two paths by which a file is known: as the call gives it, and with its symlinks resolved. */
@@ -40,19 +41,18 @@ function filesOf({ checker }: RatingContext, call: ToolCall, category: 'read' | 
   return files.length ? files : undefined;
 }
 
-/** Whether a confined command could read the file too. */
-function isOpenToCommands({ checker, agentFiles, tempFolder }: RatingContext, { given, real }: NamedFile) {
-  if (relativeIfInside(checker.root, real) === undefined)
-    return Boolean(tempFolder && relativeIfInside(tempFolder, real));
-  const mayHoldSecrets = (name: string) => isCredential(name) || agentFiles.some(({ settings }) => settings.test(name));
-  return ![given, real].map(checker.relativePath).some(mayHoldSecrets);
+/** Whether a confined command could open the file too. */
+function isOpenToCommands({ checker, tempFolder }: RatingContext, { given, real }: NamedFile) {
+  if (checker.isInside(real)) return ![given, real].map(checker.relativePath).some(isCredentialFile);
+  const [subfolder] = (tempFolder && relativeIfInside(tempFolder, real)?.split(sep)) || [];
+  return subfolder !== undefined && pathRegexForNames(tempSubfolders).test(subfolder);
 }
 
 /** Whether the agent saved a command's output in this file. `{workspace}` is its path, with dashes for other signs. */
 function isSavedOutput({ checker }: RatingContext, { real }: NamedFile) {
   const workspaceName = checker.root.replace(/[^a-z\d]/gi, '-');
   const folders = outputFolders.map((folder) => folder.replace('{workspace}', workspaceName));
-  return pathRegexForNames(folders, '/[\\w-]+\\.(?:output|txt)$').test(real);
+  return pathRegexForNames(folders, '/[\\w-]+\\.txt$').test(real);
 }
 
 /** Whether an edit replaces or empties the whole file, as opposed to changing a part of it. */
@@ -68,11 +68,11 @@ function replacesFile({ checker }: RatingContext, call: ToolCall, { real }: Name
 
 /** Says why an edit of a file that it may reach still needs a card, if it does. */
 function describeEditDanger(context: RatingContext, call: ToolCall, file: NamedFile) {
-  const { checker, texts, showName } = context;
-  const obeyedPath = [file.given, file.real].find((path) => isObeyed(context, path));
-  if (obeyedPath) return texts.obeyedFile(showName(checker.relativePath(obeyedPath)));
-  if (!replacesFile(context, call, file)) return undefined;
-  return describeLoss(context, [{ folder: checker.root, path: file.real, extent: 'content' }]);
+  const extent = replacesFile(context, call, file) ? 'content' : 'part';
+  return (
+    describeObeyedEdit(context, [file.given, file.real]) ??
+    describeLoss(context, [{ folder: context.checker.root, path: file.real, extent }])
+  );
 }
 
 export function rateUnconfinedTool(context: RatingContext, call: ToolCall): Rating {
