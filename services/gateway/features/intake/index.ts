@@ -4,7 +4,7 @@
 import { roleOf } from '../../../../shared/wire/frames.ts';
 import { isServed } from '../../core/conversations/chats.ts';
 import { notify } from '../../core/conversations/messages.ts';
-import { openRunsOfChat } from '../../core/runs/store.ts';
+import { openRunsOfChat, shownStateOf } from '../../core/runs/store.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { countOrdersForChat } from '../../kernel/outbox/store.ts';
@@ -16,11 +16,11 @@ import { staleChoice } from './stale.ts';
 import { countPendingMessages, pruneMessageHashes, shiftPendingDeadlines } from './store.ts';
 
 /**
- * Counts the chat's pending messages, unfinished tasks and unsent replies. A task that waits for a paused task to be
- * resumed is not counted.
+ * Counts the chat's pending messages, unfinished tasks and unsent replies. A task that waits for a paused task, or for
+ * the daily cost limit, is not counted.
  */
 function countChatBacklog(gw: Gateway, place: Place) {
-  const tasks = openRunsOfChat(gw, place).filter(({ held }) => !held);
+  const tasks = openRunsOfChat(gw, place).filter(({ id, held }) => !held && shownStateOf(gw, id) !== 'parked');
   return countPendingMessages(gw, place) + tasks.length + countOrdersForChat(gw, place.chat.id);
 }
 
