@@ -214,6 +214,7 @@ cli:
     - { when: { type: system, subtype: init }, session: session_id }
     - { when: { type: stream_event, parent_tool_use_id: null }, chunk: event.delta.text }
     - { when: { type: assistant }, tool: message.content.*.name }
+    - { when: { type: result }, costUsd: total_cost_usd }
     - { when: { type: result, is_error: false }, answer: result }
     - { when: { type: result, is_error: true }, error: result }
     - { when: { type: result, is_error: true }, error: errors.* }

@@ -33,6 +33,8 @@ const OutputRule = z.strictObject({
   tool: DottedPath.optional(),
   /** The JSON path to a failed turn's error message in the agent's output. */
   error: DottedPath.optional(),
+  /** The JSON path to the session's total cost so far, in US dollars. */
+  costUsd: DottedPath.optional(),
 });
 export type OutputRule = z.infer<typeof OutputRule>;
 

@@ -1,18 +1,22 @@
 // What real Claude Code reports as its cost, and what the ledger makes of it.
-import { mkdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { startBridge } from '../../support/bridge.ts';
 import { startModel } from '../../support/fakes/model.ts';
 import { offline } from './claude.ts';
 import { AGENTS } from './install.ts';
-import { close } from './rig.ts';
+import { CONSENT, close } from './rig.ts';
 
-it('counts a resumed session once, and lets the turn that reaches the limit finish', async () => {
+/** The adapter brings along the command for the CLI route. */
+const PACKAGES = join(AGENTS, 'claude-code', 'node_modules', '@anthropic-ai');
+
+it.each(['acp', 'cli'])('over %s, counts a resumed session once, and lets its last turn finish', async (driver) => {
+  const bin = readdirSync(PACKAGES).find((name) => existsSync(join(PACKAGES, name, 'claude')));
   const model = await startModel();
   const bridge = await startBridge({
-    workspaces: [{ slug: 'shop', agent: 'claude-code' }],
-    env: offline(model),
+    workspaces: [{ slug: 'shop', agent: 'claude-code', driver }],
+    env: { ...offline(model), PATH: [join(PACKAGES, bin), process.env.PATH].join(delimiter) },
     prepare(home) {
       symlinkSync(AGENTS, home.agents);
       mkdirSync(join(home.user, '.claude'));
@@ -23,12 +27,13 @@ it('counts a resumed session once, and lets the turn that reaches the limit fini
     await model.close();
   });
   const column = (query) => bridge.db().prepare(query).pluck().all();
-  async function runTask(answer) {
+  async function runTask(answer, needsConsent = false) {
     bridge.owner.say(model.script([{ text: answer }]).prompt);
+    if (needsConsent) bridge.owner.tap(await bridge.owner.card(CONSENT), 'Run');
     await bridge.owner.sees(answer);
   }
 
-  await runTask('First answer.');
+  await runTask('First answer.', driver === 'cli');
   const [firstCost] = column('SELECT amount FROM spending');
   bridge.configure({ limits: { dailyCost: 1.5 * firstCost } });
   await bridge.restart();

@@ -3,7 +3,7 @@ import type { OutputRule } from '../../../../shared/presets/cli-route.ts';
 
 /** The limit for one line of `jsonl` output, or for the whole of `json` output. */
 const MAX_MESSAGE_CHARS = 32 * 2 ** 20;
-const EVENT_TYPES = ['session', 'text', 'chunk', 'answer', 'tool', 'error'] as const;
+const EVENT_TYPES = ['session', 'text', 'chunk', 'answer', 'tool', 'error', 'costUsd'] as const;
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: a terminal's colour and cursor codes begin with ESC
 const CONTROL_SEQUENCE = /\x1b\[[0-?]{0,32}[@-~]/g;
 const UNFINISHED_ESCAPE_SEQUENCE = /\x1b(\[[0-?]{0,32})?$/;

@@ -35,6 +35,9 @@ export class EventRelay {
         this.completeToolCall();
         this.openToolCallId = newId();
         return this.turn?.toolCall({ toolCallId: this.openToolCallId, title: value, status: 'in_progress' });
+      case 'costUsd':
+        if (Number.isFinite(Number(value))) this.turn?.cost({ amount: Number(value), currency: 'USD' });
+        return;
       case 'noise':
         // A long line is dropped, not cut: the scrubber would not recognise half of a secret.
         if (value.length <= MAX_NON_JSON_LINE_CHARS) this.lastNonJsonLine = value;
