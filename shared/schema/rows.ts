@@ -16,6 +16,8 @@ interface EnumColumns {
     origin: 'typed' | 'forward' | 'schedule' | 'agent';
     /** Once the run has been told to stop, the state in which it will end. */
     stopping: 'cancelled' | 'parked' | null;
+    /** The limit that paused the run: its own time limit, or the daily cost limit. */
+    pauseReason: 'time' | 'budget' | null;
   };
   /** `opening` while the runner creates the fork, and `settling` while it merges or discards the fork. */
   forks: { state: 'opening' | 'open' | 'settling' };

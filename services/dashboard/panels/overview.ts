@@ -31,8 +31,7 @@ function drawCharts(page: Page) {
   const { texts, format } = page;
   const days = dailyTotals(page, page.now);
   const costs = dailyCosts(page, page.config, page.now);
-  const costDays = days.map((day, index) => ({ ...day, ...costs[index] }));
-  const sumOverDays = (name: Exclude<keyof DayTotals, 'currency'>) => days.reduce((total, day) => total + day[name], 0);
+  const sumOverDays = (name: keyof DayTotals) => days.reduce((total, day) => total + day[name], 0);
   const formatMoney = (amount: number) => format.money(amount, costs[0]?.currency);
   return [
     drawChart(page, days, {
@@ -43,7 +42,7 @@ function drawCharts(page: Page) {
       part: (day) => day.failed,
       label: format.number,
     }),
-    drawChart(page, costDays, {
+    drawChart(page, costs, {
       title: texts.columns.cost,
       figure: formatMoney(costs.reduce((total, day) => total + day.cost, 0)) || '–',
       remark: texts.asReported,

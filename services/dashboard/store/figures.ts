@@ -7,28 +7,24 @@ import { createIdFinder, startOfDay } from './time.ts';
 export const CHART_DAYS = 14;
 export const COUNT_PERIOD_DAYS = 30;
 
-const RunTotals = z.object({ runs: z.number(), failed: z.number(), cost: z.number() });
+const RunTotals = z.object({ runs: z.number(), failed: z.number() });
 const CardTotals = z.object({ cards: z.number(), waited: z.number() });
 
 export type DayTotals = ReturnType<typeof dailyTotals>[number];
 
-/** The totals of runs, cost and cards for each of the last CHART_DAYS days, oldest first and including today. */
+/** The totals of runs and cards for each of the last CHART_DAYS days, oldest first and including today. */
 export function dailyTotals(store: Store, now: number) {
   const { db } = store;
   const dayStarts = Array.from({ length: CHART_DAYS + 1 }, (_, index) => startOfDay(now, index + 1 - CHART_DAYS));
   const firstRunIds = dayStarts.map(createIdFinder(store, 'runs'));
   const firstCardIds = dayStarts.map(createIdFinder(store, 'cards'));
-  // Costs in different currencies cannot be added up, so total only those in the most recently used currency.
-  const [currency] = db.texts`SELECT currency FROM runs
-    WHERE seq >= ${firstRunIds[0]} AND currency IS NOT NULL ORDER BY seq DESC LIMIT 1`;
   return dayStarts.slice(0, -1).map((start, day) => {
     const runTotals = db.select(RunTotals)
-      .get`SELECT count(*) AS runs, total(state IN ('failed', 'interrupted')) AS failed,
-      total(cost) FILTER (WHERE currency = ${currency}) AS cost
+      .get`SELECT count(*) AS runs, total(state IN ('failed', 'interrupted')) AS failed
       FROM runs WHERE seq >= ${firstRunIds[day]} AND seq < ${firstRunIds[day + 1]}`;
     const cardTotals = db.select(CardTotals).get`SELECT count(closedAt) AS cards, total(closedAt - createdAt) AS waited
       FROM cards WHERE seq >= ${firstCardIds[day]} AND seq < ${firstCardIds[day + 1]}`;
-    return { start, currency, runs: 0, failed: 0, cost: 0, cards: 0, waited: 0, ...runTotals, ...cardTotals };
+    return { start, runs: 0, failed: 0, cards: 0, waited: 0, ...runTotals, ...cardTotals };
   });
 }
 

@@ -1,15 +1,14 @@
 import { html } from 'hono/html';
-import type { DayTotals } from '../store/figures.ts';
 import type { Page } from './page.ts';
 
-interface ChartOptions {
+interface ChartOptions<Day> {
   title: string;
   /** The headline number of the chart: the total or average for the whole period. `remark` is its caption. */
   figure: string;
   remark: string;
-  value(day: DayTotals): number;
+  value(day: Day): number;
   /** Returns the portion of a day's bar to draw in a second colour, such as the failed runs among all runs. */
-  part?(day: DayTotals): number;
+  part?(day: Day): number;
   label(value: number): string;
 }
 
@@ -17,14 +16,14 @@ interface ChartOptions {
  * Draws a bar chart with one bar for each day. Sizes are SVG attributes, since the content security policy forbids
  * inline styles.
  */
-export function drawChart(
+export function drawChart<Day extends { start: number }>(
   { format, texts }: Page,
-  days: DayTotals[],
-  { title, figure, remark, value, part, label }: ChartOptions,
+  days: Day[],
+  { title, figure, remark, value, part, label }: ChartOptions<Day>,
 ) {
   const highestValue = Math.max(...days.map(value));
   const slotWidth = 100 / days.length;
-  const describeDay = (day: DayTotals) => `${format.day(day.start)}: ${value(day) ? label(value(day)) : '–'}`;
+  const describeDay = (day: Day) => `${format.day(day.start)}: ${value(day) ? label(value(day)) : '–'}`;
   function drawBar(index: number, kind: string, height: number) {
     const asPercent = (share: number) => `${share.toFixed(2)}%`;
     const barLeft = asPercent((index + 0.14) * slotWidth);

@@ -50,10 +50,9 @@ it('gives the figures that reading every row would', () => {
     };
     expect(Object.values(expected)).not.toContain(0);
     expect(countActionsWithoutCard(store, now)).toEqual(expected);
-    for (const { start, runs, cost, waited } of dailyTotals(store, now)) {
+    for (const { start, runs, waited } of dailyTotals(store, now)) {
       const end = startOfDay(start, 1) - 1;
       expect(runs).toBe(db.count`SELECT count(*) FROM runs WHERE createdAt BETWEEN ${start} AND ${end}`);
-      expect(cost).toBeCloseTo(db.count`SELECT sum(cost) FROM runs WHERE createdAt BETWEEN ${start} AND ${end}`);
       expect(waited).toBe(
         db.count`SELECT sum(closedAt - createdAt) FROM choices WHERE createdAt BETWEEN ${start} AND ${end}`,
       );

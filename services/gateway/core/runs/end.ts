@@ -50,11 +50,8 @@ export function stopRun(gw: Gateway, run: Run, endState: NonNullable<Run['stoppi
   withdrawRequests(gw, run);
 }
 
-/** The limit that paused a run: its own time limit, or the daily cost limit. */
-type PauseReason = 'time' | 'budget';
-
 /** Stops a running turn that has reached a limit. The run ends as `parked`, unless the turn finishes first. */
-export function pauseAtLimit(gw: Gateway, id: string, reason: PauseReason) {
+export function pauseAtLimit(gw: Gateway, id: string, reason: NonNullable<Run['pauseReason']>) {
   const run = findLiveRun(gw, id);
   if (!run) return;
   audit(gw, 'run.paused', subjectOf(run), { why: reason });
