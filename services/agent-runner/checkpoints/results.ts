@@ -30,7 +30,7 @@ export interface Counts {
   files: number;
   added: number;
   removed: number;
-  /** Whether HEAD, a branch, a tag, the index or the stash changed, or a repository was made or deleted. */
+  /** Whether HEAD, a ref, the index, the stash, the config or a hook changed, or a repository was made or damaged. */
   gitChanged: boolean;
 }
 
@@ -122,6 +122,13 @@ export interface Jobs {
   diffOf(ids: string[]): Promise<Diff>;
   planUndo(ids: string[]): Promise<UndoPlan | Collision>;
   undo(ids: string[], digest: string, undoId: string): Promise<Undone | Outdated | Collision>;
+}
+
+/** What a worker sends back for each job. */
+export interface Reply {
+  answer: unknown;
+  /** Whether the checkout has so many files that a new worker would be slow to start. */
+  isLarge?: boolean;
 }
 
 /** Thrown inside the worker to answer with a `Failure`. */

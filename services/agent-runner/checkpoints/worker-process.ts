@@ -8,10 +8,10 @@ import { messageOf } from '../../../shared/base/errors.ts';
 import { packageRoot } from '../../../shared/base/home.ts';
 import { withoutCarakaVariables } from '../../../shared/runtime/environment.ts';
 import type { WorkerSetup } from './layout.ts';
-import { type Failure, failure, type Jobs } from './results.ts';
+import { type Failure, failure, type Jobs, type Reply } from './results.ts';
 
-/** The process stays this long after a turn's work, so that the next turn of a conversation need not start one. */
-const IDLE_MS = 120_000;
+/** How long the process waits for another job, by the checkout's size. It holds memory, but a new one takes time. */
+const IDLE_MS = { small: 15_000, large: 300_000 };
 const JOB_TIMEOUT_MS = 300_000;
 
 export type JobResult<Name extends keyof Jobs> = Awaited<ReturnType<Jobs[Name]>> | Failure;
@@ -79,30 +79,35 @@ export class WorkerProcess {
 
   private async send(name: keyof Jobs, args: unknown[], signal?: AbortSignal) {
     clearTimeout(this.idleTimer);
-    const isColdStart = !this.child;
+    // Work that no turn asked for must not leave a process in an idle bridge.
+    const isOneOff = !this.child && (name === 'warm' || name === 'recover');
     this.child ??= this.start();
-    const { child } = this;
-    const { promise, resolve } = deferred();
-    const cancel = (reason: Failure['reason']) => {
-      resolve(failure(reason));
-      void this.kill();
-    };
-    const onAbort = () => cancel('stopped');
-    const onExit = (cause: unknown) => resolve(failure('error', `the checkpoint process ended (${cause ?? 'killed'})`));
-    const timer = setTimeout(cancel, JOB_TIMEOUT_MS, 'too-slow');
-    signal?.addEventListener('abort', onAbort);
-    child.on('message', resolve).on('exit', onExit).on('error', onExit);
-    try {
-      child.send({ name, args });
-      return await promise;
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', onAbort);
-      child.off('message', resolve).off('exit', onExit).off('error', onExit);
-      // Work that no turn asked for must not leave a process in an idle bridge.
-      const idleMs = isColdStart && (name === 'warm' || name === 'recover') ? 0 : IDLE_MS;
-      this.idleTimer = setTimeout(() => this.release(), idleMs).unref();
-    }
+    const { answer, isLarge } = await this.exchange(this.child, { name, args }, signal);
+    const idleMs = isOneOff ? 0 : IDLE_MS[isLarge ? 'large' : 'small'];
+    this.idleTimer = setTimeout(() => this.release(), idleMs).unref();
+    return answer;
+  }
+
+  private exchange(child: ChildProcess, job: object, signal?: AbortSignal) {
+    return new Promise<Reply>((resolve) => {
+      function finish(reply: Reply) {
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', onAbort);
+        child.off('message', finish).off('exit', onExit).off('error', onExit);
+        resolve(reply);
+      }
+      const cancel = (reason: Failure['reason']) => {
+        void this.kill();
+        finish({ answer: failure(reason) });
+      };
+      const onAbort = () => cancel('stopped');
+      const onExit = (cause: unknown) =>
+        finish({ answer: failure('error', `the checkpoint process ended (${cause ?? 'killed'})`) });
+      const timer = setTimeout(cancel, JOB_TIMEOUT_MS, 'too-slow');
+      signal?.addEventListener('abort', onAbort);
+      child.on('message', finish).on('exit', onExit).on('error', onExit);
+      child.send(job);
+    });
   }
 
   /** Lets the process finish its upkeep and exit. */
@@ -110,14 +115,6 @@ export class WorkerProcess {
     if (this.child?.connected) this.child.disconnect();
     this.child = undefined;
   }
-}
-
-function deferred() {
-  let resolve: (value: unknown) => void = () => {};
-  const promise = new Promise((settle) => {
-    resolve = settle;
-  });
-  return { promise, resolve };
 }
 
 export function killGroup(pid: number) {

@@ -1,6 +1,8 @@
 // Reads and writes git's index file, versions 2 to 4, as `gitformat-index` describes it. Git has no command that puts
 // back every kind of entry: it cannot set the intent-to-add flag of a given path.
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { byPath } from './snapshot.ts';
 
 const HEADER_BYTES = 12;
 const MODE_OFFSET = 24;
@@ -11,14 +13,14 @@ const EXTENDED_FLAG = 0x4000;
 const MAX_NAME_LENGTH = 0xfff;
 
 export interface GitIndex {
-  /** Each path's records: one, or up to three in a conflict. A record is an entry's bytes before its path. */
-  records: Map<string, string[]>;
+  /** Sorted by path. A path has one entry, or up to three in a conflict. `record` is the entry's bytes before its path. */
+  entries: { path: string; record: string }[];
   idBytes: number;
   /** False for a split or a sparse index, whose entries cannot be used without an extension. */
   isComplete: boolean;
 }
 
-export const emptyIndex = (idBytes = SHA1_BYTES): GitIndex => ({ records: new Map(), idBytes, isComplete: true });
+export const emptyIndex = (idBytes = SHA1_BYTES): GitIndex => ({ entries: [], idBytes, isComplete: true });
 
 function parseWithIdSize(bytes: Buffer, idBytes: number) {
   const index = emptyIndex(idBytes);
@@ -42,7 +44,7 @@ function parseWithIdSize(bytes: Buffer, idBytes: number) {
     path = prefix + text.slice(offset, end);
     if (end < 0 || Math.min(path.length, MAX_NAME_LENGTH) !== (flags & MAX_NAME_LENGTH)) return undefined;
     offset = hasCompressedPaths ? end + 1 : start + ((end - start + 8) & ~7);
-    index.records.set(path, index.records.get(path)?.concat(record) ?? [record]);
+    index.entries.push({ path, record });
   }
   // An extension that a reader must understand has a lower-case name.
   for (; offset < bytes.length - idBytes; offset += 8 + bytes.readUInt32BE(offset + 4))
@@ -63,15 +65,13 @@ export function parseIndex(bytes: Buffer) {
   }
 }
 
-export function formatIndex({ records, idBytes }: GitIndex) {
-  const entries: string[] = [];
-  let version = 2;
-  for (const path of [...records.keys()].sort())
-    for (const record of records.get(path) ?? []) {
-      if (record.length > ID_OFFSET + idBytes + 2) version = 3;
-      entries.push(record + path + '\0'.repeat(8 - ((record.length + path.length) % 8)));
-    }
-  const bytes = Buffer.from('DIRC'.padEnd(HEADER_BYTES) + entries.join(''), 'latin1');
+/** The entries may be in any order, but for those of one path. */
+export function formatIndex({ entries, idBytes }: GitIndex) {
+  const padded = entries
+    .toSorted(byPath)
+    .map(({ path, record }) => record + path + '\0'.repeat(8 - ((record.length + path.length) % 8)));
+  const version = entries.some(({ record }) => record.length > ID_OFFSET + idBytes + 2) ? 3 : 2;
+  const bytes = Buffer.from('DIRC'.padEnd(HEADER_BYTES) + padded.join(''), 'latin1');
   bytes.writeUInt32BE(version, 4);
   bytes.writeUInt32BE(entries.length, 8);
   const checksum = createHash(idBytes === SHA1_BYTES ? 'sha1' : 'sha256').update(bytes);
@@ -88,20 +88,48 @@ export function newRecord(numbers: bigint[], id: string, path: string) {
 }
 
 /** A record with only its mode, object and flags. The rest is a cache of the file's stats, which git refreshes. */
-export const withoutStats = (record: string) =>
+const withoutStats = (record: string) =>
   record
     .slice(MODE_OFFSET, MODE_OFFSET + 4)
     .padStart(MODE_OFFSET + 4, '\0')
     .padEnd(ID_OFFSET, '\0') + record.slice(ID_OFFSET);
 
-export const isSameStaged = (a: string[] = [], b: string[] = []) =>
-  a.length === b.length &&
-  a.every((record, stage) => record === b[stage] || withoutStats(record) === withoutStats(b[stage] ?? ''));
+/** The place of the first entry whose path is not before `path`. */
+function placeOf({ entries }: GitIndex, path: string) {
+  let [low, high] = [0, entries.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((entries[middle]?.path ?? '') < path) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** A path's entries, without their stats. */
+export function stagedAt(index: GitIndex, path: string) {
+  const entries = index.entries.slice(placeOf(index, path), placeOf(index, `${path}\0`));
+  return entries.map(({ record }) => ({ path, record: withoutStats(record) }));
+}
+
+/** Whether an index has this file, or a file in this folder. */
+export const isTracked = (index: GitIndex, path: string) =>
+  index.entries[placeOf(index, path)]?.path === path ||
+  (index.entries[placeOf(index, `${path}/`)]?.path.startsWith(`${path}/`) ?? false);
+
+export const isSameStaged = (a: GitIndex, b: GitIndex, path: string) =>
+  isDeepStrictEqual(stagedAt(a, path), stagedAt(b, path));
 
 /** The paths that are staged differently in two indexes. */
 export function restagedPaths(a: GitIndex, b: GitIndex) {
-  const paths: string[] = [];
-  for (const [path, records] of a.records) if (!isSameStaged(records, b.records.get(path))) paths.push(path);
-  for (const path of b.records.keys()) if (!a.records.has(path)) paths.push(path);
-  return paths;
+  const paths = new Set<string>();
+  let place = 0;
+  for (const { path, record } of a.entries) {
+    let other = b.entries[place];
+    for (; other && other.path !== path && other.path < path; other = b.entries[++place]) paths.add(other.path);
+    if (other?.path === path) place++;
+    const isSameRecord = other && (other.record === record || withoutStats(other.record) === withoutStats(record));
+    if (other?.path !== path || !isSameRecord) paths.add(path);
+  }
+  for (const { path } of b.entries.slice(place)) paths.add(path);
+  return [...paths];
 }

@@ -15,6 +15,8 @@ export interface Entry {
   ctimeMs: number;
   /** Whether the stat index watches this file. */
   isWatched?: boolean;
+  /** Whether a sandbox may have made this folder. See `scan/stand-ins.ts`. */
+  mayBeStandIn?: boolean;
 }
 
 /** One folder's entries. Snapshots share a listing that did not change, which makes them quick to compare. */
@@ -42,6 +44,11 @@ export const childPath = (folder: string, name: string) => (folder === ROOTS ? n
 export const parentOf = (path: string) => path.slice(0, path.lastIndexOf('/'));
 export const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 export const isWithin = (folder: string, path: string) => path === folder || path.startsWith(`${folder}/`);
+
+export function byPath(a: { path: string }, b: { path: string }) {
+  if (a.path === b.path) return 0;
+  return a.path < b.path ? -1 : 1;
+}
 
 export function newEntry(kind: Entry['kind'], mode = 0, id = '', stats: Partial<Stats> = {}): Entry {
   const { size = 0, ino = 0, mtimeMs = 0, ctimeMs = 0 } = stats;

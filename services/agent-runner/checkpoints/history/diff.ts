@@ -5,7 +5,7 @@ import type { Changes } from '../../git/changes.ts';
 import type { Git } from '../../git/git.ts';
 import { compareTrees, joinRecords, listChanges, sumChanges, writeTree } from '../../git/snapshot.ts';
 import { isGitPath } from '../files/git-folders.ts';
-import { type Change, type Entry, hasBlob, isSame } from '../files/snapshot.ts';
+import { byPath, type Change, type Entry, hasBlob, isSame } from '../files/snapshot.ts';
 import { type Blobs, isLarge } from '../store/blobs.ts';
 import type { Turn } from './turns.ts';
 
@@ -60,7 +60,7 @@ async function withTrees<Value>(
   async function treeOf(side: 'before' | 'after') {
     // Git adds entries to an index far more quickly in sorted order.
     const lines = changes
-      .toSorted((a, b) => (a.path < b.path ? -1 : 1))
+      .toSorted(byPath)
       .flatMap(({ path, [side]: entry }) => (entry ? `${gitModeOf(entry)} ${entry.id}\t${path}` : []));
     await gitWithIndex(side)(['update-index', '-z', '--index-info'], { input: joinRecords(lines) });
     return writeTree(gitWithIndex(side));

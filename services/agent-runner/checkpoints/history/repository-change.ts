@@ -48,12 +48,14 @@ export const isStateFile = (pathInGitDir: string) =>
     pathInGitDir,
   );
 
-export const movesGit = ({ kind, refs, stash, isRestaged, files, gitDir }: RepositoryChange) =>
-  kind !== 'changed' ||
-  isRestaged ||
-  stash !== undefined ||
-  refs.some(({ name }) => !isRecordRef(name)) ||
-  files.some(({ path }) => isWithin(gitDir, path) && isStateFile(path.slice(gitDir.length + 1)));
+export function movesGit({ kind, refs, stash, isRestaged, files, gitDir, commonDir }: RepositoryChange) {
+  if (kind !== 'changed' || isRestaged || stash || refs.some(({ name }) => !isRecordRef(name))) return true;
+  const ownNames = files.flatMap(({ path }) => (isWithin(gitDir, path) ? path.slice(gitDir.length + 1) : []));
+  if (ownNames.some((name) => isStateFile(name) || /^(config$|hooks\/)/.test(name))) return true;
+  // Repacking deletes objects too, but it adds a pack.
+  const objects = files.filter(({ path }) => /^\/objects\/(\w\w|pack)\//.test(path.slice(commonDir.length)));
+  return objects.some(({ before }) => before) && !objects.some(({ path, before }) => !before && path.endsWith('.pack'));
+}
 
 interface Sides {
   blobs: Blobs;

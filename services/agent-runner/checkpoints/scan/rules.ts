@@ -6,8 +6,7 @@ import { RuleFile } from '../../assess/rule-file.ts';
 import { decodePath, pathBytes } from '../../git/snapshot.ts';
 import { ifAccessible, onDisk, readBytes, statsOf } from '../files/disk.ts';
 import { type GitFolders, type Location, pathNamedIn } from '../files/git-folders.ts';
-import { parseIndex } from '../files/git-index.ts';
-import { parentOf } from '../files/snapshot.ts';
+import { type GitIndex, isTracked, parseIndex } from '../files/git-index.ts';
 
 export interface Rules {
   /** Changes when the rules do. */
@@ -34,6 +33,12 @@ function once<Value>(compute: () => Value) {
   };
 }
 
+/** The rules for the entries of a folder that is not ignored, although one of the ignore files may match it. */
+export const insideFolder = (rules: Rules, folder: string): Rules => ({
+  ...rules,
+  files: once(() => rules.files().map((file) => file.forSubfolder(decodePath(folder)))),
+});
+
 export function matchesRule(rules: Rules, path: string, isFolder: boolean) {
   if (rules.verdictForAll !== undefined) return rules.verdictForAll;
   if (path.endsWith('/.git')) return false;
@@ -55,18 +60,9 @@ function withTexts(rules: Rules, folder: string, texts: string[]): Rules {
   return { ...rules, hash: hash.digest('base64'), files };
 }
 
-/** The tracked files and their folders, as paths from the repository's root. */
-function readTrackedPaths(indexFiles: string[]) {
-  const tracked = new Set<string>();
-  for (const file of indexFiles)
-    for (const name of parseIndex(pathBytes(readBytes(file)))?.records.keys() ?? [])
-      for (let path = `/${name}`; path && !tracked.has(path); path = parentOf(path)) tracked.add(path);
-  return tracked;
-}
-
 /** Reads the rules of one checkout. It outlives a scan, so that an index is parsed again only when it has changed. */
 export class RuleReader {
-  private readonly trackedByGitDir = new Map<string, { stamp: string; paths: () => Set<string> }>();
+  private readonly indexesByGitDir = new Map<string, { stamp: string; indexes: GitIndex[] }>();
 
   /**
    * The rules that a checkout's root inherits. Undefined if the repository around it ignores all of it, as one for the
@@ -79,7 +75,7 @@ export class RuleReader {
     for (const name of root.slice(folder.length).split('/').slice(1)) {
       rules = this.withGitignore(rules, folder);
       folder += `/${name}`;
-      if (matchesRule(rules, folder, true)) rules = insideIgnoredFolder(rules);
+      rules = matchesRule(rules, folder, true) ? insideIgnoredFolder(rules) : insideFolder(rules, folder);
     }
     return rules.verdictForAll && !rules.tracks(root) ? undefined : rules;
   }
@@ -98,19 +94,21 @@ export class RuleReader {
   private ofRepository({ top, gitDir, commonDir }: GitFolders) {
     const folders = { root: decodePath(top), gitDir: decodePath(gitDir), commonDir: decodePath(commonDir) };
     const { ignoreCase, texts } = gitExcludeTexts(folders);
-    const tracked = once(() => this.trackedIn(gitDir));
-    const tracks = (path: string) => tracked().has(path.slice(top.length));
+    const indexes = once(() => this.indexesIn(gitDir));
+    const tracks = (path: string) => indexes().some((index) => isTracked(index, path.slice(top.length + 1)));
     return withTexts({ ...NO_RULES, ignoreCase, tracks }, top, texts);
   }
 
-  private trackedIn(gitDir: string) {
-    const names = ifAccessible(() => readdirSync(onDisk(gitDir), 'latin1')) ?? [];
-    const files = names.filter((name) => /^(index$|sharedindex\.)/.test(name)).map((name) => `${gitDir}/${name}`);
+  /** A split index has more than one file. */
+  private indexesIn(gitDir: string) {
     const stats = statsOf(`${gitDir}/index`);
     const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
-    const cached = this.trackedByGitDir.get(gitDir);
-    const tracked = cached?.stamp === stamp ? cached : { stamp, paths: once(() => readTrackedPaths(files)) };
-    this.trackedByGitDir.set(gitDir, tracked);
-    return tracked.paths();
+    const cached = this.indexesByGitDir.get(gitDir);
+    if (cached?.stamp === stamp) return cached.indexes;
+    const indexes = (ifAccessible(() => readdirSync(onDisk(gitDir), 'latin1')) ?? [])
+      .filter((name) => /^(index$|sharedindex\.)/.test(name))
+      .flatMap((name) => parseIndex(pathBytes(readBytes(`${gitDir}/${name}`))) ?? []);
+    this.indexesByGitDir.set(gitDir, { stamp, indexes });
+    return indexes;
   }
 }

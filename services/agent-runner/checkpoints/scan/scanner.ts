@@ -2,8 +2,8 @@
 import { existsSync, readlinkSync } from 'node:fs';
 import { encodePath } from '../../git/snapshot.ts';
 import { ifAccessible, onDisk, realPathOf, withFile } from '../files/disk.ts';
-import { isObjectFile, isObjectFolder, type Location, locate, rootsOf } from '../files/git-folders.ts';
-import { type Entry, hasBlob, ROOTS, type Snapshot } from '../files/snapshot.ts';
+import { isObjectFile, isObjectFolder, type Location, locate } from '../files/git-folders.ts';
+import { type Entry, hasBlob, parentOf, ROOTS, type Snapshot } from '../files/snapshot.ts';
 import type { WorkerSetup } from '../layout.ts';
 import { CheckpointError } from '../results.ts';
 import type { Blobs } from '../store/blobs.ts';
@@ -35,21 +35,20 @@ export class Scanner {
   }
 
   /** Takes a snapshot. Making it the latest is left to the caller. */
-  async scan(location: Location, covers: WalkOptions['covers'] = () => false, roots = rootsOf(location)) {
+  async scan(location: Location, options: Pick<WalkOptions, 'roots' | 'covers' | 'ifTooLarge'>) {
     const { home, limits } = this.setup;
     const { snapshot: previous, statIndex } = this.latest;
     const canAskGit = existsSync(statIndex) && previous.get(ROOTS)?.entries.has(location.root);
     const { snapshot, unread } = walk({
+      ...options,
       location,
-      roots,
       previous,
       touched: canAskGit ? await findTouchedFiles(this.blobs.git, statIndex, location.root) : undefined,
-      covers,
       ruleReader: this.ruleReader,
       excluded: realPathOf(encodePath(home)) ?? '',
       maxEntries: limits.files,
     });
-    if (unread.length) this.applyLimits(location, snapshot, unread);
+    if (unread.length) this.applyLimits(location, snapshot, unread, options.ifTooLarge);
     for (const file of unread) {
       if (hasBlob(file.entry)) this.copy(file);
       if (this.blobs.isFull) await this.blobs.save();
@@ -66,24 +65,26 @@ export class Scanner {
     this.latest.saveAsBase(snapshot, index);
   }
 
-  /** Skips the files that are too large, and the largest of git's objects if all do not fit. */
-  private applyLimits(location: Location, snapshot: Snapshot, unread: Unread[]) {
+  /** Skips each file that is too large, and then the largest new ones until all fit. */
+  private applyLimits(location: Location, snapshot: Snapshot, unread: Unread[], ifTooLarge: WalkOptions['ifTooLarge']) {
     const { limits } = this.setup;
-    const objects: Unread[] = [];
-    for (const { path, entry } of unread) {
-      if (isObjectFile(location, path)) objects.push({ path, entry });
-      else if (entry.size > limits.fileBytes) skip(entry);
-    }
+    for (const { path, entry } of unread)
+      if (entry.size > limits.fileBytes && !isObjectFile(location, path)) skip(entry);
+    const shareOf = (folder: string) => (isObjectFolder(location, folder) ? 'history' : 'files');
     const bytes = { history: 0, files: 0 };
     for (const [folder, { entries }] of snapshot) {
-      const share = isObjectFolder(location, folder) ? 'history' : 'files';
+      const share = shareOf(folder);
       for (const entry of entries.values()) if (hasBlob(entry)) bytes[share] += entry.size;
     }
-    if (bytes.files > limits.bytes) throw new CheckpointError('too-large', `more than ${limits.bytes} bytes`);
-    for (const { path, entry } of objects.sort((a, b) => b.entry.size - a.entry.size)) {
+    if (bytes.files > limits.bytes && ifTooLarge === 'refuse')
+      throw new CheckpointError('too-large', `more than ${limits.bytes} bytes`);
+    if (bytes.files <= limits.bytes && bytes.history <= limits.historyBytes) return;
+    for (const { path, entry } of unread.toSorted((a, b) => b.entry.size - a.entry.size)) {
+      const share = shareOf(parentOf(path));
       // Loose objects are the newest work, so they get room even when packs have used up the limit.
-      if (bytes.history <= limits.historyBytes * (path.endsWith('.pack') ? 1 : LOOSE_OBJECT_ALLOWANCE)) continue;
-      bytes.history -= entry.size;
+      const historyBytes = limits.historyBytes * (path.endsWith('.pack') ? 1 : LOOSE_OBJECT_ALLOWANCE);
+      if (!hasBlob(entry) || bytes[share] <= (share === 'files' ? limits.bytes : historyBytes)) continue;
+      bytes[share] -= entry.size;
       skip(entry);
     }
   }

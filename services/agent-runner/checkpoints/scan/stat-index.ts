@@ -36,7 +36,7 @@ export function buildStatIndex(snapshot: Snapshot, root: string) {
     const mode = entry.mode & 0o100 ? 0o100755n : 0o100644n;
     const name = path.slice(root.length + 1);
     const numbers = [...times, stats.dev, stats.ino, mode, stats.uid, stats.gid, stats.size];
-    index.records.set(name, [newRecord(numbers, entry.id, name)]);
+    index.entries.push({ path: name, record: newRecord(numbers, entry.id, name) });
     return true;
   }
   const marked: Snapshot = new Map();

@@ -15,7 +15,15 @@ import {
   type Snapshot,
 } from '../files/snapshot.ts';
 import { CheckpointError } from '../results.ts';
-import { GIT_FOLDER_RULES, insideIgnoredFolder, matchesRule, type RuleReader, type Rules } from './rules.ts';
+import {
+  GIT_FOLDER_RULES,
+  insideFolder,
+  insideIgnoredFolder,
+  matchesRule,
+  type RuleReader,
+  type Rules,
+} from './rules.ts';
+import { isStandInFile } from './stand-ins.ts';
 
 const PERMISSION_BITS = 0o7777;
 /** How long after a change a second one can still get the same time, on file systems with fine and coarse clocks. */
@@ -33,6 +41,8 @@ export interface WalkOptions {
   /** A folder to leave out. */
   excluded: string;
   maxEntries: number;
+  /** What to do past a limit: fail, or skip what is new. */
+  ifTooLarge: 'refuse' | 'skip';
 }
 
 /** A file or link whose entry has no `id` yet, because its content must be read. */
@@ -42,14 +52,8 @@ export interface Unread {
   earlier?: Entry;
 }
 
-/**
- * Whether a file is one that an agent's sandbox makes while a command runs, to stop it from creating a dotfile of that
- * name. Those are empty and read-only.
- */
-const isStandIn = (pathInCheckout: string, stats: Stats) =>
-  stats.size === 0 && (stats.mode & 0o222) === 0 && stats.isFile() && pathInCheckout.includes('/.');
-
-export function walk({ location, roots, previous, touched, covers, ruleReader, excluded, maxEntries }: WalkOptions) {
+export function walk(options: WalkOptions) {
+  const { location, roots, previous, touched, covers, ruleReader, excluded, maxEntries, ifTooLarge } = options;
   const startedAt = Date.now();
   const snapshot: Snapshot = new Map();
   const unread: Unread[] = [];
@@ -86,8 +90,8 @@ export function walk({ location, roots, previous, touched, covers, ruleReader, e
 
   function rulesIn(folder: string, inherited: Rules, has: (name: string) => boolean) {
     if (inherited === GIT_FOLDER_RULES) return inherited;
-    const isNested = folder !== location.git?.top && has('.git');
-    const rules = isNested ? ruleReader.ofNestedRepository(folder) : inherited;
+    let rules = folder === location.root ? inherited : insideFolder(inherited, folder);
+    if (folder !== location.git?.top && has('.git')) rules = ruleReader.ofNestedRepository(folder);
     return has('.gitignore') ? ruleReader.withGitignore(rules, folder) : rules;
   }
 
@@ -99,8 +103,10 @@ export function walk({ location, roots, previous, touched, covers, ruleReader, e
     const names = hasSameNames ? old.entries : ifAccessible(() => new Set(readdirSync(onDisk(folder), 'latin1')));
     // Without the permission to search a folder, its files would seem to be deleted.
     if (!names || (!hasSameNames && !statsOf(`${folder}/.`))) return false;
+    const isOverLimit = entryCount + names.size > maxEntries;
+    if (isOverLimit && ifTooLarge === 'refuse') throw new CheckpointError('too-large', `more than ${maxEntries} files`);
+    if (isOverLimit && !old) return false;
     entryCount += names.size;
-    if (entryCount > maxEntries) throw new CheckpointError('too-large', `more than ${maxEntries} files`);
 
     const rules = rulesIn(folder, inherited, (name) => names.has(name));
     const oldMatches = old?.matched?.rulesHash === rules.hash ? old.matched.names : undefined;
@@ -113,7 +119,7 @@ export function walk({ location, roots, previous, touched, covers, ruleReader, e
       if (isUntouched && oldMatches && !oldMatches.has(name)) continue;
       const path = childPath(folder, name);
       const stats = statsOf(path);
-      if (!stats || (!earlier && isStandIn(path.slice(location.root.length), stats) && !rules.tracks(path))) {
+      if (!stats || (!earlier && isStandInFile(path.slice(location.root.length), stats) && !rules.tracks(path))) {
         updates.set(name, undefined);
         stamp = undefined;
         continue;

@@ -2,7 +2,16 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { isGitPath, lostObjectsAmong } from '../files/git-folders.ts';
-import { type Change, compareSnapshots, entryAt, hasBlob, isReversible, isSame, isWithin } from '../files/snapshot.ts';
+import {
+  byPath,
+  type Change,
+  compareSnapshots,
+  entryAt,
+  hasBlob,
+  isReversible,
+  isSame,
+  isWithin,
+} from '../files/snapshot.ts';
 import { isFileChange } from '../history/diff.ts';
 import { isObjectId, readRefs } from '../history/refs.ts';
 import { isRecordRef, movesGit, type RefChange, type RepositoryChange } from '../history/repository-change.ts';
@@ -14,6 +23,8 @@ import { writeRefs } from './refs.ts';
 import { restoreObjects, restoreRescue, revertRepository } from './repository.ts';
 
 const SAMPLE_SIZE = 100;
+/** What git notes down as it works. An undo restores these too, but they are no reason for one. */
+const GIT_NOTE = /\/(logs\/HEAD|ORIG_HEAD|AUTO_MERGE|COMMIT_EDITMSG)$/;
 
 /** A ref's change over all the turns that are undone. */
 interface RefMove extends RefChange {
@@ -128,7 +139,7 @@ export async function planUndo(draft: Draft, turns: [Turn, ...Turn[]], laterLoss
     return { answer, writes: [] };
   }
 
-  const fileWrites = writes.filter((write) => isFileChange(first, write)).sort((a, b) => (a.path < b.path ? -1 : 1));
+  const fileWrites = writes.filter((write) => isFileChange(first, write)).sort(byPath);
   const files = fileWrites.map(({ path, before, after }) => ({
     path: pathName(path),
     action: actionOf(hasBlob(before), hasBlob(after)),
@@ -159,7 +170,7 @@ export async function planUndo(draft: Draft, turns: [Turn, ...Turn[]], laterLoss
   const answer: UndoPlan = {
     type: 'plan',
     digest: createHash('sha256').update(JSON.stringify(effects)).digest('hex'),
-    isEmpty: !writes.length,
+    isEmpty: writes.every(({ path }) => isGitPath(first.location, path) && GIT_NOTE.test(path)),
     files: sample(files),
     refs: sample(refs),
     commits: sample(commits.takenBack),

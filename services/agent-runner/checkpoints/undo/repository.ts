@@ -1,6 +1,6 @@
 // Takes back what a turn did to one repository's git folder.
 import { type GitFolders, isObjectFile, isObjectFolder, type Location } from '../files/git-folders.ts';
-import { formatIndex, isSameStaged, restagedPaths, withoutStats } from '../files/git-index.ts';
+import { formatIndex, isSameStaged, restagedPaths, stagedAt } from '../files/git-index.ts';
 import {
   type Change,
   entriesBelow,
@@ -31,15 +31,13 @@ async function revertIndex(draft: Draft, change: Change) {
     draft.revert([change]);
     return !isSame(entry, change.before);
   }
-  const paths = restagedPaths(before, after).filter(
-    (path) => !isSameStaged(current.records.get(path), before.records.get(path)),
-  );
-  for (const path of paths) {
-    if (!isSameStaged(current.records.get(path), after.records.get(path))) draft.collisions.add(change.path);
-    current.records.set(path, before.records.get(path)?.map(withoutStats) ?? []);
-  }
-  if (paths.length) draft.write(change.path, formatIndex(current));
-  return paths.length > 0;
+  const paths = new Set(restagedPaths(before, after).filter((path) => !isSameStaged(current, before, path)));
+  if (!paths.size) return false;
+  if ([...paths].some((path) => !isSameStaged(current, after, path))) draft.collisions.add(change.path);
+  const kept = current.entries.filter(({ path }) => !paths.has(path));
+  const restored = [...paths].flatMap((path) => stagedAt(before, path));
+  draft.write(change.path, formatIndex({ ...current, entries: [...kept, ...restored] }));
+  return true;
 }
 
 /** Takes back every change to a repository that the turn made or destroyed. */
@@ -54,7 +52,8 @@ async function revertWhole(draft: Draft, location: Location, { commonDir, kind, 
     if (!isKeptObject) changes.push(isRefreshed ? { ...change, after: entry } : change);
   }
   draft.revert(changes);
-  if (kind !== 'made' || files.find(({ path }) => path === commonDir)?.before || files[0]?.path !== commonDir) return;
+  // If the turn made the folder itself, what git has put there since goes too, unless that is later work.
+  if (!files.some(({ path, before }) => path === commonDir && !before)) return;
   for (const [path, entry] of entriesBelow(draft.snapshot, commonDir))
     if (hasBlob(entry) && (isObjectFile(location, path) || isWithin(`${commonDir}/refs`, path)))
       draft.collisions.add(commonDir);
@@ -83,7 +82,7 @@ export async function revertRepository(draft: Draft, location: Location, reposit
     const isNewObject = !change.before && isObjectFolder(location, change.path);
     if (name === undefined || isNewObject || isObjectFile(location, change.path)) continue;
     if (isStateFile(name)) state.push(change);
-    else if (!/^((logs\/)?refs|worktrees|packed-refs|index|shallow)(\/|$)/.test(name)) optional.push(change);
+    else if (!/^((logs\/)?refs|worktrees|packed-refs|index|shallow|FETCH_HEAD)(\/|$)/.test(name)) optional.push(change);
   }
   draft.revert(state);
   // These are settings, hooks, reflogs and the like.

@@ -11,6 +11,7 @@ import { allChangesOf, type Turn, Turns } from '../history/turns.ts';
 import { type OpenTurn, openTurnFile, type WorkerSetup } from '../layout.ts';
 import { CheckpointError, type Done, type Jobs, type UndoPlan } from '../results.ts';
 import { Scanner } from '../scan/scanner.ts';
+import { withoutStandInFolders } from '../scan/stand-ins.ts';
 import { Blobs } from '../store/blobs.ts';
 import { LatestSnapshot } from '../store/latest.ts';
 import { readValue, writeValue } from '../store/values.ts';
@@ -19,6 +20,7 @@ import { Draft } from '../undo/draft.ts';
 import { planUndo } from '../undo/plan.ts';
 
 const DONE: Done = { type: 'done' };
+const LARGE_CHECKOUT_FILES = 20_000;
 
 interface Started extends OpenTurn {
   location: Location;
@@ -139,6 +141,12 @@ export class CheckoutJobs implements Jobs {
     await this.blobs.keepOnly(entries.filter(hasBlob));
   }
 
+  get isLarge() {
+    return (
+      [...this.latest.snapshot.values()].reduce((sum, { entries }) => sum + entries.size, 0) > LARGE_CHECKOUT_FILES
+    );
+  }
+
   private get openTurn() {
     return readRecord<Started>(openTurnFile(this.setup.folder));
   }
@@ -151,7 +159,11 @@ export class CheckoutJobs implements Jobs {
   /** Takes the snapshot that a turn can start from. */
   private async catchUp() {
     const location = this.scanner.locate();
-    const snapshot = await this.scanner.scan(location);
+    const snapshot = await this.scanner.scan(location, {
+      roots: rootsOf(location),
+      covers: () => false,
+      ifTooLarge: 'refuse',
+    });
     if (entryAt(snapshot, location.root)?.kind !== 'folder')
       throw new CheckpointError('error', `cannot read the folder ${this.setup.target.path}`);
     if (location.git) await refreshRescue(this.setup, this.blobs, snapshot, location.git);
@@ -173,8 +185,10 @@ export class CheckoutJobs implements Jobs {
     const start = this.latest.snapshot;
     if (!start.size) throw new CheckpointError('no-checkpoint');
     // What was covered at the start stays covered, so that a new ignore rule does not look like a deletion.
-    const end = await this.scanner.scan(location, (path, wasCovered) => wasCovered || written.has(path), roots);
-    const changes = compareSnapshots(start, end);
+    const covers = (path: string, wasCovered: boolean) => wasCovered || written.has(path);
+    const end = await this.scanner.scan(location, { roots, covers, ifTooLarge: 'skip' });
+    const differences = compareSnapshots(start, end);
+    const changes = undid ? differences : withoutStandInFolders(location.root, start, end, differences);
     const { files, repositories } = await sortChanges({ blobs: this.blobs, start, end }, location, changes);
     const changed = files.some((change) => isFileChange({ location }, change)) || repositories.some(movesGit);
     const lostObjects = lostObjectsAmong(location, changes);
@@ -208,7 +222,11 @@ export class CheckoutJobs implements Jobs {
     const changedPaths = new Set<string>();
     for (const change of turns.flatMap(allChangesOf).filter(isReversible))
       for (let { path } = change; path && !changedPaths.has(path); path = parentOf(path)) changedPaths.add(path);
-    const current = await this.scanner.scan(location, (path) => changedPaths.has(path), roots);
+    const current = await this.scanner.scan(location, {
+      roots,
+      covers: (path) => changedPaths.has(path),
+      ifTooLarge: 'skip',
+    });
     this.advanceTo(current, location);
 
     const storedIds = this.history.list().map(({ id }) => id);

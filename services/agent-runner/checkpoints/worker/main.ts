@@ -3,6 +3,7 @@
  * distrusts everything in the checkout, `.git` included. A kill costs only the job in flight: an undo is finished from
  * its journal by the next worker.
  */
+import { existsSync } from 'node:fs';
 import { constants, getPriority, setPriority } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -11,7 +12,7 @@ import { ensureFolder, readRecord, writeAtomically } from '../../../../shared/ba
 import { currentProcessStamp, isAlive, type ProcessStamp } from '../../../../shared/base/process.ts';
 import { GitError } from '../../git/git.ts';
 import type { WorkerSetup } from '../layout.ts';
-import { CheckpointError, failure, type Jobs } from '../results.ts';
+import { CheckpointError, failure, type Jobs, type Reply } from '../results.ts';
 import { killGroup } from '../worker-process.ts';
 import { CheckoutJobs } from './jobs.ts';
 
@@ -46,7 +47,8 @@ function serve(setup: WorkerSetup) {
   let tidyTimer: NodeJS.Timeout | undefined;
 
   async function run(name: keyof Jobs, args: unknown[]) {
-    jobs ??= await takeOver(setup);
+    // Somebody may have deleted the checkpoints to free space.
+    if (!jobs || !existsSync(setup.folder)) jobs = await takeOver(setup);
     await jobs.resumeUndo();
     return Reflect.apply(jobs[name], jobs, args);
   }
@@ -62,7 +64,7 @@ function serve(setup: WorkerSetup) {
     queue = queue.then(async () => {
       const answer = await run(name, args).catch(failureOf);
       // The callback takes the error if the runner has gone.
-      process.send?.(answer, () => {});
+      process.send?.({ answer, isLarge: jobs?.isLarge } satisfies Reply, () => {});
       tidyTimer = setTimeout(tidy, TIDY_AFTER_MS).unref();
     });
   });

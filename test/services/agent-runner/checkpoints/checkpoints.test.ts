@@ -42,10 +42,31 @@ it("counts a turn's own changes, after a commit too, and gives their patch", asy
 
 it("counts neither a refreshed index, packed refs nor a sandbox's stand-in files", async () => {
   const space = setUp();
-  const id = await space.turn('touch a .bashrc; chmod 444 .bashrc; git update-index --refresh; git pack-refs --all');
+  const id = await space.turn(
+    'mkdir -p .github/workflows; touch a .bashrc; chmod 444 .bashrc; git update-index --refresh; git pack-refs --all',
+  );
   expect(await countsOf(space, id)).toMatchObject({ files: 0, gitChanged: false });
-  const next = await space.turn('rm -f .bashrc');
-  expect(await space.plan(id, next)).toMatchObject({ isEmpty: true });
+  expect(await space.plan(await space.turn('rm -rf .bashrc .github'))).toMatchObject({ isEmpty: true });
+});
+
+it('counts lost git objects as a change, but not repacked ones', async () => {
+  const space = setUp();
+  expect(await countsOf(space, await space.turn('git gc -q'))).toMatchObject({ gitChanged: false });
+  expect(await countsOf(space, await space.turn('rm -rf .git/objects/pack'))).toMatchObject({ gitChanged: true });
+});
+
+it('ignores the same files as git', async () => {
+  const space = setUp(`${REPOSITORY}; printf 'build/\\n*.tmp\\n' > .git/info/exclude`);
+  space.write('.gitignore', '*.log\n!keep.log\n/top\ndocs/**/draft\n!build/\nà\n');
+  space.write('sub/.gitignore', '!*.tmp\nlocal/\n');
+  const names = ['x.log', 'keep.log', 'top', 'docs/a/b/draft', 'build/x', 'x.tmp', 'local/x', 'à', 'X.LOG'];
+  const id = await space.turn(() => {
+    for (const name of names) for (const folder of ['', 'sub/']) space.write(folder + name, '');
+  });
+  const listed = space.sh('git ls-files --others --exclude-standard').split('\n');
+  expect((await space.plan(id)).files.first.map(({ path }) => path)).toEqual(
+    listed.filter((name) => name && !name.endsWith('.gitignore')),
+  );
 });
 
 it('counts and restores thousands of untracked files, also once git watches them', async () => {
@@ -133,6 +154,23 @@ it.each([{ files: 20 }, { bytes: 100 }])('refuses a checkout over the limit %j',
   const space = setUp('', { limits });
   writeMany(space, 30, 'text');
   expect(await space.checkpoints.begin(space.target, 'id')).toMatchObject({ type: 'failed', reason: 'too-large' });
+});
+
+it.each([{ files: 20 }, { bytes: 100 }])('still undoes a turn that went over the limit %j', async (limits) => {
+  const space = setUp('echo one > a', { limits });
+  const id = await space.turn(() => {
+    space.sh('rm a');
+    writeMany(space, 30, 'text');
+  });
+  expect((await space.undo(id)).kept.skipped.total).toBeGreaterThan(0);
+  expect(space.sh('cat a')).toBe('one\n');
+});
+
+it('goes on after its folder was deleted', async () => {
+  const space = setUp();
+  await space.turn('rm a');
+  fs.rmSync(space.home.checkpoints, { recursive: true });
+  await expectRoundTrip(space, 'rm b');
 });
 
 it("leaves Caraka's home out of a workspace that contains it", async () => {

@@ -1,0 +1,28 @@
+// While a command runs, an agent's sandbox puts empty stand-ins at the names that the command may not create, such as
+// `.bashrc` or `.husky`. They are no part of a turn's work.
+import type { Stats } from 'node:fs';
+import { type Change, entriesBelow, type Snapshot } from '../files/snapshot.ts';
+
+const WRITE_BITS = 0o222;
+
+/** Scans leave such a file out, unless git tracks it. */
+export const isStandInFile = (pathInCheckout: string, stats: Stats) =>
+  stats.size === 0 && (stats.mode & WRITE_BITS) === 0 && stats.isFile() && pathInCheckout.includes('/.');
+
+const holdsNoFile = (snapshot: Snapshot, folder: string) =>
+  [...entriesBelow(snapshot, folder)].every(([, { kind }]) => kind === 'folder');
+
+/**
+ * A stand-in folder looks like any empty one. So an empty folder with a dot in its path is marked when a turn leaves
+ * it behind, and if a later turn removes it, that is not recorded. Returns the changes to record.
+ */
+export function withoutStandInFolders(root: string, start: Snapshot, end: Snapshot, changes: Change[]) {
+  return changes.flatMap((change): Change | [] => {
+    const { path, before, after } = change;
+    const pathInCheckout = path.slice(root.length);
+    if (!before && after?.kind === 'folder' && pathInCheckout.includes('.') && !pathInCheckout.includes('/.git/'))
+      after.mayBeStandIn = holdsNoFile(end, path);
+    if (!before?.mayBeStandIn || after?.kind === 'folder' || !holdsNoFile(start, path)) return change;
+    return after ? { path, after } : [];
+  });
+}
