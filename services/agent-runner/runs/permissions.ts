@@ -25,6 +25,7 @@ export interface AskingTurn {
   writeGate: WriteGate;
   attachmentFolder: string;
   startedAt: number;
+  isSandboxGranted?: boolean;
   isRunning(): boolean;
   /** Records a problem to show when the turn ends. */
   warn(problem: string): void;
@@ -54,6 +55,7 @@ async function buildRequest(turn: AskingTurn, call: AgentToolCall, signal: Abort
       restrictedBy: restriction?.file,
       spec,
       turnStartedAt: turn.startedAt,
+      isSandboxGranted: turn.isSandboxGranted,
     };
     return await retryWhileDiskFull(() => {
       try {

@@ -34,6 +34,8 @@ export interface RunKey {
   run: string;
   session: string;
   workspace: string;
+  /** Whether work that stays inside the sandbox needed no card when the run began. */
+  sandboxGranted?: boolean;
 }
 
 const writesUnasked = ({ spec, consented }: Lease) => Boolean(spec.bypass || consented);
@@ -127,6 +129,7 @@ export class Run {
       requests,
       writeGate,
       attachmentFolder: sessionAttachmentsOf(service, this.key),
+      isSandboxGranted: this.key.sandboxGranted,
       startedAt: this.startedAt,
       isRunning: () => this.state === 'running',
       warn,

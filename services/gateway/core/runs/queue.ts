@@ -39,6 +39,8 @@ interface StartExtras {
   /** The sender has agreed that the agent may act without asking. */
   consented?: boolean;
   sandbox?: SandboxWish;
+  /** Work that stays inside the sandbox needs no card. */
+  sandboxGranted?: boolean;
 }
 
 declare module '../../kernel/context.ts' {
@@ -128,6 +130,7 @@ function startRun(gw: Gateway, run: Run) {
     bypass: Boolean(startExtras.bypass),
     consented: startExtras.consented,
     sandbox: startExtras.sandbox,
+    sandboxGranted: startExtras.sandboxGranted,
     tripped: hasTripped(gw, workspace, agent),
   });
   showState(gw, session.id);

@@ -9,7 +9,7 @@ import type { Run } from '../../../core/runs/store.ts';
 import { isSandboxOn } from '../../../core/workspaces/sandbox.ts';
 import type { Gateway } from '../../../kernel/context.ts';
 import { endAgentIfItHoldsMore } from './held.ts';
-import { usableGrants } from './policy.ts';
+import { judge, usableGrants } from './policy.ts';
 import { situationOf } from './situation.ts';
 import { grantsIn, holdGrants } from './store.ts';
 
@@ -34,7 +34,8 @@ export function startWithGrants(gw: Gateway, run: Run, agent: string) {
     run,
     grants.filter((grant) => grant === bypass || grant === consent || (sandbox && isLastingFolder(grant))),
   );
-  return { bypass: bypass?.id, consented: Boolean(consent), sandbox };
+  const sandboxGranted = judge({ form: 'command', risk: 'unknown', sandbox: 'inside' }, situation).action === 'allow';
+  return { bypass: bypass?.id, consented: Boolean(consent), sandbox, sandboxGranted };
 }
 
 /** Adds the sandbox to an order that starts an agent outside a run, so that the next run can use the same agent. */
