@@ -10,6 +10,8 @@ export const sandboxTexts = catalogue(
       md`${agent} has no sandbox on its command-line route. Remove ${code('driver: cli')} from the workspace in the config.`,
     cliFallback: (agent: string) =>
       md`${agent} fell back to its command-line route, which has no sandbox. Run ${code('caraka doctor')} on the computer to see why.`,
+    oldAdapter: (agent: string, id: string) =>
+      md`The adapter of ${agent} is too old for the sandbox. Run ${code(`caraka agents install ${id}`)} on the computer, then restart Caraka.`,
     otherSystem: (agent: string) => md`The sandbox of ${agent} does not run on this operating system.`,
     wholeHome:
       'The workspace holds your whole home folder, which the sandbox is meant to protect. Use the folder of one project as the workspace.',
@@ -27,6 +29,8 @@ export const sandboxTexts = catalogue(
       md`${agent} tidak punya sandbox di jalur baris perintah. Hapus ${code('driver: cli')} dari workspace di konfigurasi.`,
     cliFallback: (agent) =>
       md`${agent} beralih ke jalur baris perintah, yang tidak punya sandbox. Jalankan ${code('caraka doctor')} di komputer untuk melihat sebabnya.`,
+    oldAdapter: (agent, id) =>
+      md`Adapter ${agent} terlalu lama untuk sandbox. Jalankan ${code(`caraka agents install ${id}`)} di komputer, lalu jalankan ulang Caraka.`,
     otherSystem: (agent) => md`Sandbox ${agent} tidak berjalan di sistem operasi ini.`,
     wholeHome:
       'Workspace ini mencakup seluruh folder home kamu, padahal itu yang dilindungi sandbox. Pakai folder satu proyek sebagai workspace.',

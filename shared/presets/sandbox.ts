@@ -1,7 +1,9 @@
 // Whether an agent's own sandbox can work on this machine. docs/sandbox.md says what the sandbox confines.
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Language } from '../base/catalogue.ts';
+import { readRecord } from '../base/files.ts';
 import type { Workspace } from '../config/schema.ts';
 import { findProgram, type Preset } from './presets.ts';
 import { BUBBLEWRAP_BASE_FLAGS, bubblewrapError, installCommand, isRoot, systemFirstPath } from './programs.ts';
@@ -10,6 +12,8 @@ import { sandboxTexts } from './sandbox-texts.ts';
 /** The settings that bear on the sandbox: the config's `containment`, and the workspace's `driver` and `path`. */
 interface SandboxSettings extends Partial<Pick<Workspace, 'driver' | 'path'>> {
   containment: boolean;
+  /** The path of the agent's ACP command, if it is installed. */
+  command?: string;
 }
 
 /** The namespaces that a sandbox makes for each command. All users but root also get a new /proc. */
@@ -25,13 +29,27 @@ export function probeNamespaces(isContained: boolean) {
   return bubblewrapError(bubblewrap, [...containmentFlags, ...COMMAND_FLAGS, ...(isRoot() ? [] : ['--proc', '/proc'])]);
 }
 
+/** Whether the command is from an older version of the package than the pinned one. That could ignore a restriction. */
+function isOlderThan(pinnedPackage: string, command: string) {
+  const [, name = '', pinnedVersion = ''] = /^(.+)@(.+)$/.exec(pinnedPackage) ?? [];
+  const packageFolder = `/node_modules/${name}/`;
+  const [prefix] = (existsSync(command) ? realpathSync(command) : '').split(packageFolder);
+  const version = readRecord<{ version?: string }>(`${prefix}${packageFolder}package.json`)?.version;
+  return version !== undefined && isOlderVersion(version, pinnedVersion);
+}
+
+function isOlderVersion(version: string, other: string) {
+  const [numbers = [], otherNumbers = []] = [version, other].map((text) => text.match(/\d+/g)?.map(Number) ?? []);
+  return (numbers.map((number, index) => number - (otherNumbers[index] ?? 0)).find(Boolean) ?? 0) < 0;
+}
+
 /**
  * Why the agent's sandbox would not work and how to mend it, as markdown. Undefined if it would work. Only `probe`
  * starts a process, so a caller that asks often can pass one that remembers its result.
  */
 export function sandboxProblem(
-  { name, acp }: Preset,
-  { containment, driver, path }: SandboxSettings,
+  { id, name, acp }: Preset,
+  { containment, driver, path, command }: SandboxSettings,
   language: Language,
   probe = probeNamespaces,
 ) {
@@ -39,6 +57,7 @@ export function sandboxProblem(
   if (!acp?.sandbox) return texts.noSandbox(name);
   if (driver === 'cli') return texts.cliDriver(name);
   if (path && join(homedir(), '/').startsWith(join(path, '/'))) return texts.wholeHome;
+  if (command && acp.package && isOlderThan(acp.package, command)) return texts.oldAdapter(name, id);
   const { needs } = acp.sandbox;
   const programs = needs ? new Map(Object.entries(needs)).get(process.platform) : [];
   if (!programs) return texts.otherSystem(name);

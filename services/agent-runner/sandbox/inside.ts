@@ -2,26 +2,26 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import knownPaths from '../../../presets/assess/paths.json';
-import type { Home } from '../../../shared/base/home.ts';
-import { loadPresets } from '../../../shared/presets/presets.ts';
+import type { Preset } from '../../../shared/presets/presets.ts';
 import { mayBeCredentialFile, pathRegexForNames, resolveSymlinks } from '../assess/paths.ts';
+import type { Repository } from '../assess/repository.ts';
 import { namesIn } from './lists.ts';
 import { holdsCredential, isWithin } from './outside.ts';
-import { committedFilesAmong, type GitFolders, gitFoldersAt, pathsThatGitObeys } from './repository.ts';
+import { committedFilesAmong, pathsThatGitObeys, repositoryAt } from './repository.ts';
 import { exists, STAND_IN_NAME } from './stand-ins.ts';
 
-export interface Site {
+interface Site {
   workspace: string;
-  repository?: GitFolders;
+  repository?: Repository;
   writable: string[];
 }
 
 const isDotGit = (path: string) => basename(path) === '.git';
 const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
 
-/** The names at the top of a workspace that are protected even while they are absent. Every preset's count. */
-function namesProtectedIfAbsent(home: Home) {
-  const agentNames = [...loadPresets(home).presets.values()].flatMap(({ settingsFiles, acp }) => [
+/** The names at the top of a workspace that are protected even while they are absent. Every agent's files count. */
+function namesProtectedIfAbsent(presets: Preset[]) {
+  const agentNames = presets.flatMap(({ settingsFiles, acp }) => [
     ...settingsFiles,
     ...(acp?.instructions?.files ?? []),
     ...(acp?.overriddenBy ?? []),
@@ -30,19 +30,19 @@ function namesProtectedIfAbsent(home: Home) {
 }
 
 /** The paths that a command may not change, present or absent. None is inside another. */
-export async function protectedPaths(home: Home, { workspace, repository, writable }: Site, obeyed: string[]) {
+export async function protectedPaths(presets: Preset[], { workspace, repository, writable }: Site, obeyed: string[]) {
   const nestedRoots = obeyed
     .filter(isDotGit)
     .map(dirname)
     .filter((root) => root !== repository?.root);
   const paths = [
     ...obeyed.filter((path) => !isDotGit(path)),
-    ...namesProtectedIfAbsent(home)
+    ...namesProtectedIfAbsent(presets)
       .map((name) => join(workspace, name))
       .filter((path) => !isDotGit(path) || repository?.root !== workspace),
   ];
-  for (const gitFolders of [repository ?? [], nestedRoots.map(gitFoldersAt)].flat())
-    paths.push(...(await pathsThatGitObeys(gitFolders)));
+  for (const eachRepository of [repository ?? [], nestedRoots.map(repositoryAt)].flat())
+    paths.push(...(await pathsThatGitObeys(eachRepository)));
   // A worktree shares the main checkout's git folder, but must not change that checkout's own state.
   if (repository && repository.gitDir !== repository.commonDir)
     paths.push(...['HEAD', 'index'].map((name) => join(repository.commonDir, name)).filter(existsSync));

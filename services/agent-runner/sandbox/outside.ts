@@ -30,25 +30,31 @@ const programFolders = () =>
     .flatMap((folder) => (basename(folder) === 'bin' ? [folder, join(dirname(folder), 'lib')] : folder));
 
 /**
- * Replaces a folder that holds a writable one with its other entries. A read-only mount of the whole folder would cover
- * the writable one.
+ * Replaces a folder that holds a writable one with its other entries, but for the hidden ones. A read-only mount of the
+ * whole folder would cover the writable one.
  */
-function around(path: string, writable: string[]): string[] {
+function entriesAround(path: string, writable: string[], hidden: string[]): string[] {
   if (!writable.some((folder) => relativeIfInside(path, folder))) return [path];
-  return readdirSync(path).flatMap((name) => around(join(path, name), writable));
+  return readdirSync(path)
+    .map((name) => join(path, name))
+    .flatMap((entry) => (hidden.includes(entry) ? [] : entriesAround(entry, writable, hidden)));
 }
 
 interface OwnFolders {
   /** The root of the checkout's repository, or else the checkout. */
   root: string;
   writable: string[];
-  /** Folders to read that are the checkout's own, or were granted. */
+  /** Further folders that belong to the checkout, such as its attachments. */
   readable: (string | undefined)[];
+  granted: string[];
   /** The folder of the agent's own settings and login. */
   agentFolder?: string;
 }
 
-export function outsideRules({ config, home }: Service, { root, writable, readable, agentFolder }: OwnFolders) {
+export function outsideRules(
+  { config, home }: Service,
+  { root, writable, readable, granted, agentFolder }: OwnFolders,
+) {
   // A workspace that is another folder of the same repository stays visible, or git would see its files as deleted.
   const otherWorkspaces = realPaths(config.workspaces.map(({ path }) => path)).filter(
     (path) => path !== root && (!isWithin([root], path) || existsSync(join(path, '.git'))),
@@ -63,11 +69,7 @@ export function outsideRules({ config, home }: Service, { root, writable, readab
     const isInProject = isWithin([...carakaHomes, ...otherWorkspaces], path) && !isWithin([path], process.execPath);
     return isWithin(hidden, path) && !hidden.includes(path) && !isInProject && !isWithin([path], homedir());
   });
-  const granted = realPaths(readable);
-  return {
-    hidden,
-    readable: [...writable, ...tools, ...granted]
-      .flatMap((path) => around(path, writable))
-      .filter((path) => granted.includes(path) || !hidden.includes(path)),
-  };
+  const grantedFolders = realPaths(granted).filter((folder) => !isWithin(carakaHomes, folder));
+  const readablePaths = [...writable, ...tools, ...realPaths(readable), ...grantedFolders];
+  return { hidden, readable: [...new Set(readablePaths.flatMap((path) => entriesAround(path, writable, hidden)))] };
 }

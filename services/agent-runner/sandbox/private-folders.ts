@@ -26,7 +26,7 @@ const folderOf = (home: Home, slug: string) => join(home.sandboxes, slug);
 const recordOf = (home: Home, slug: string) => join(folderOf(home, slug), 'leftovers.json');
 
 /** Removes a folder even if something in it is read-only, as Go's cache is. */
-async function removeFolder(folder: string) {
+export async function removeFolder(folder: string) {
   const remove = () => rm(folder, { recursive: true, force: true });
   await remove().catch(() => run('chmod', ['-R', 'u+rwX', folder]).then(remove));
 }
@@ -42,10 +42,6 @@ export const makeTempFolder = () => realpathSync(mkdtempSync('/tmp/caraka-'));
 
 export const storeLeftovers = (home: Home, slug: string, leftovers: Leftovers) =>
   writeAtomically(recordOf(home, slug), JSON.stringify(leftovers), { flush: false });
-
-/** The absolute paths at which the checkout's sandbox may have stand-ins now. Empty if it has no open sandbox. */
-export const possibleStandIns = (home: Home, slug: string) =>
-  readRecord<Leftovers>(recordOf(home, slug))?.standIns ?? [];
 
 /** Removes what a checkout's sandbox left. Call it only when its agent has ended. A fork's cache goes too. */
 export async function removeLeftovers({ home, log }: Service, slug: string) {
@@ -74,5 +70,3 @@ export async function isCacheFull(cacheFolder: string) {
   const { stdout } = await run('du', ['-sk', cacheFolder]).catch((failure: { stdout?: string }) => failure);
   return Number.parseInt(stdout ?? '', 10) > MAX_CACHE_KIB;
 }
-
-export const emptyCache = (cacheFolder: string) => removeFolder(cacheFolder);

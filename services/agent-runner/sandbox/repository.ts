@@ -7,19 +7,12 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expandTilde } from '../../../shared/base/home.ts';
 import { isFile, projectFolders } from '../../../shared/presets/overrides.ts';
+import type { Repository } from '../assess/repository.ts';
 import { GIT_TIMEOUT_MS, MAX_OUTPUT_BYTES } from '../git/git.ts';
 import type { Checkout } from '../workspaces/find.ts';
 import { namesIn } from './lists.ts';
 
 const MAX_HASHED_BYTES = 2 ** 24;
-
-export interface GitFolders {
-  root: string;
-  /** The folder of this worktree's HEAD and index. */
-  gitDir: string;
-  /** The folder of the objects, the config and the hooks, which all worktrees share. */
-  commonDir: string;
-}
 
 export interface GitSetting {
   key: string;
@@ -28,20 +21,34 @@ export interface GitSetting {
 
 export const readIfFile = (path: string) => (isFile(path) ? readFileSync(path, 'utf8') : '');
 
-/** The git folders of the repository whose `.git` file or folder is in `root`. */
-export function gitFoldersAt(root: string): GitFolders {
+/** The repository whose `.git` file or folder is in `root`. */
+export function repositoryAt(root: string): Repository {
   const dotGit = join(root, '.git');
   if (!isFile(dotGit)) return { root, gitDir: dotGit, commonDir: dotGit };
   const gitDir = resolve(root, readIfFile(dotGit).replace('gitdir:', '').trim());
   return { root, gitDir, commonDir: resolve(gitDir, readIfFile(join(gitDir, 'commondir')).trim()) };
 }
 
+/**
+ * Whether git folders outside the root really are this worktree's or submodule's. Commands get to write there, and a
+ * `.git` file that came with the files could name any folder.
+ */
+function pointsBack({ root, gitDir, commonDir }: Repository) {
+  if (gitDir === commonDir) {
+    const [, worktree] = /^\s*worktree\s*=\s*(.+)$/m.exec(readIfFile(join(gitDir, 'config'))) ?? [];
+    return worktree !== undefined && resolve(gitDir, worktree) === root;
+  }
+  const dotGit = resolve(gitDir, readIfFile(join(gitDir, 'gitdir')).trim());
+  return dirname(gitDir) === join(commonDir, 'worktrees') && dotGit === join(root, '.git');
+}
+
 /** The repository that holds the checkout. One that holds the whole home folder does not count. */
-export function gitFoldersOf({ path, fork }: Checkout): GitFolders | undefined {
+export function repositoryOf({ path, fork }: Checkout): Repository | undefined {
   if (fork) return { root: fork.top, gitDir: dirname(fork.index), commonDir: fork.gitDir };
-  const folders = projectFolders(realpathSync(path));
-  const gitFolders = gitFoldersAt(folders.at(-1) ?? path);
-  return existsSync(join(gitFolders.gitDir, 'HEAD')) ? gitFolders : undefined;
+  const repository = repositoryAt(projectFolders(realpathSync(path)).at(-1) ?? path);
+  const { root, gitDir } = repository;
+  if (!existsSync(join(gitDir, 'HEAD'))) return undefined;
+  return realpathSync(gitDir) === join(root, '.git') || pointsBack(repository) ? repository : undefined;
 }
 
 /** Runs a git command that only lists, and returns its NUL-separated fields. Returns none if git is missing or fails. */
@@ -81,7 +88,7 @@ const linksIn = (folder: string) =>
     : [];
 
 /** The paths, present or not, from which git takes this repository's settings and hooks. */
-export async function pathsThatGitObeys({ root, gitDir, commonDir }: GitFolders) {
+export async function pathsThatGitObeys({ root, gitDir, commonDir }: Repository) {
   const settings = await gitSettingsIn(root);
   const hooksFolder = pathInSetting(settings, 'core.hookspath', root) ?? join(commonDir, 'hooks');
   const includedFiles = settings
@@ -102,7 +109,7 @@ export async function pathsThatGitObeys({ root, gitDir, commonDir }: GitFolders)
 }
 
 /** The files among `paths` whose exact content is in git's index. Git would show it to any command anyway. */
-export async function committedFilesAmong({ root }: GitFolders, paths: string[]) {
+export async function committedFilesAmong({ root }: Repository, paths: string[]) {
   if (!paths.length) return [];
   const listIndex = ['-c', 'core.fsmonitor=', '--literal-pathspecs', 'ls-files', '--stage', '-z', '--'];
   const entries = await listWithGit(root, [...listIndex, ...paths.map((path) => relative(root, path))]);

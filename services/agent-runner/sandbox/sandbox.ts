@@ -1,16 +1,15 @@
 // An agent's own sandbox in one checkout, from the agent's start to its end. docs/sandbox.md says what it confines.
 import { isDeepStrictEqual } from 'node:util';
-import type { Preset } from '../../../shared/presets/presets.ts';
 import { BrokenSettings } from '../../../shared/presets/restrictions.ts';
 import type { SandboxSection } from '../../../shared/presets/sandbox-section.ts';
 import { presetTexts } from '../../../shared/presets/texts.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { fieldsOf, type ToolCall } from '../assess/call.ts';
 import { Problem } from '../base/problem.ts';
-import { emptyCache, isCacheFull, removeLeftovers } from './private-folders.ts';
+import { isCacheFull, removeFolder, removeLeftovers } from './private-folders.ts';
 import { type CopiedSettings, copySettings } from './settings.ts';
 import { makeSetup, type SandboxRequest, type Setup } from './setup.ts';
-import { exists, isAbsentOrStandIn, isMountedAnywhere, removeStandIns } from './stand-ins.ts';
+import { exists, isMountedAnywhere, removeStandIns } from './stand-ins.ts';
 
 const CACHE_CHECK_INTERVAL_MS = 60 * 60_000;
 
@@ -41,7 +40,7 @@ export class Sandbox {
 
   constructor(
     private readonly service: Service,
-    private readonly request: SandboxRequest & { preset: Preset },
+    private readonly request: SandboxRequest,
     /** Resolves once what an earlier runner left has been removed. */
     private readonly cleanedUp: Promise<void>,
   ) {}
@@ -65,10 +64,7 @@ export class Sandbox {
     const { setup } = this;
     if (!setup) return false;
     this.isKnownOutdated ||=
-      this.hasFullCache ||
-      !isDeepStrictEqual(this.settings, this.readSettings()) ||
-      !setup.standIns.every(isAbsentOrStandIn) ||
-      setup.survey.hasChanged();
+      this.hasFullCache || !isDeepStrictEqual(this.settings, this.readSettings()) || setup.isOutdated();
     return this.isKnownOutdated;
   }
 
@@ -93,7 +89,7 @@ export class Sandbox {
     this.setup = undefined;
     await removeLeftovers(service, this.request.workspace.slug);
     if (setup && this.hasFullCache)
-      await emptyCache(setup.cacheFolder).catch((error) => service.log.warn('cache not emptied', { error }));
+      await removeFolder(setup.cacheFolder).catch((error) => service.log.warn('cache not emptied', { error }));
   }
 
   private readSettings() {

@@ -1,5 +1,5 @@
 // Decides whether an agent gets the sandbox that the gateway asks for, and makes it.
-import type { Preset } from '../../../shared/presets/presets.ts';
+import { loadPresets, type Preset } from '../../../shared/presets/presets.ts';
 import type { Route } from '../../../shared/presets/routes.ts';
 import { probeNamespaces, sandboxProblem } from '../../../shared/presets/sandbox.ts';
 import { sandboxTexts } from '../../../shared/presets/sandbox-texts.ts';
@@ -13,6 +13,7 @@ import { Sandbox } from './sandbox.ts';
 interface AgentChoice {
   preset: Preset;
   route: Route;
+  command: string;
   workspace: Checkout;
   bypass: boolean;
 }
@@ -21,6 +22,8 @@ export class Sandboxes {
   /** The result of trying bubblewrap. It is kept, because starting a process would delay each run. */
   private probeResult?: { error?: string };
 
+  /** Read once, because parsing every preset holds up the runner. */
+  private knownPresets?: Preset[];
   private readonly cleanedUp: Promise<void>;
 
   constructor(private readonly service: RunnerService) {
@@ -28,9 +31,14 @@ export class Sandboxes {
   }
 
   /** Why the agent's sandbox would not work and how to mend it, as markdown. Undefined if it would work. */
-  problemOf({ preset, route, workspace }: AgentChoice) {
+  problemOf({ preset, route, command, workspace }: AgentChoice) {
     const { config, containment } = this.service;
-    const settings = { containment: containment.state === 'on', driver: workspace.driver, path: workspace.path };
+    const settings = {
+      containment: containment.state === 'on',
+      driver: workspace.driver,
+      path: workspace.path,
+      command,
+    };
     const problem = sandboxProblem(preset, settings, config.language, (isContained) => {
       this.probeResult ??= { error: probeNamespaces(isContained) };
       return this.probeResult.error;
@@ -47,6 +55,7 @@ export class Sandboxes {
     const wish = this.wishIfPossible(agent, askedWish);
     const section = agent.preset.acp?.sandbox;
     if (!wish || !section) return undefined;
-    return new Sandbox(this.service, { ...agent, section, wish }, this.cleanedUp);
+    this.knownPresets ??= [...loadPresets(this.service.home).presets.values()];
+    return new Sandbox(this.service, { ...agent, knownPresets: this.knownPresets, section, wish }, this.cleanedUp);
   }
 }

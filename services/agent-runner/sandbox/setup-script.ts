@@ -45,10 +45,15 @@ export function writeSetupScript({ folder, cacheFolder, insideVariable, gitSetti
   // Only a confined command gets the private caches. Anything in them may have been planted by another confined command.
   const insideLines = [
     ...namesIn('cacheVariables').map((name) => exportLine(name, join(cacheFolder, name.toLowerCase()))),
+    // These turn off checks for updates, each of which would cost a card for its host.
+    ...namesIn('insideVariables').map((assignment) => `export ${assignment}`),
     exportLine('GIT_CONFIG_GLOBAL', write('gitconfig', [gitConfigText(gitSettings)])),
     // A workspace that is one folder of a repository is a mount of its own.
     exportLine('GIT_DISCOVERY_ACROSS_FILESYSTEM', '1'),
     gitOverrideLine('commit.gpgsign', 'false'),
+    // Git's housekeeping runs in the background, so it would be killed with the command and leave its locks.
+    gitOverrideLine('gc.auto', '0'),
+    gitOverrideLine('maintenance.auto', 'false'),
     gitOverrideLine('core.excludesfile', write('ignore-inside', [...ignores.everywhere, ...ignores.inside])),
   ];
   return write('setup.sh', [

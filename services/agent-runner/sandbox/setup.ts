@@ -1,10 +1,12 @@
 // Works out everything that an agent is given to confine its commands in one checkout.
 import { mkdirSync, realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import type { Preset } from '../../../shared/presets/presets.ts';
 import type { SandboxSection } from '../../../shared/presets/sandbox-section.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { isSecretKind, kindOfName } from '../../../shared/scrub/names.ts';
 import type { SandboxWish } from '../../../shared/wire/sandbox.ts';
+import { configuredHookFolders } from '../assess/excludes.ts';
 import type { Fields } from '../base/fields.ts';
 import { secretsInEnvironment } from '../secrets/values.ts';
 import { workspaceAttachmentsOf } from '../workspaces/attachments.ts';
@@ -12,20 +14,23 @@ import type { Checkout } from '../workspaces/find.ts';
 import { credentialRules, protectedPaths, readOnlyRules } from './inside.ts';
 import { isWithin, outsideRules, realPaths } from './outside.ts';
 import { type Leftovers, makeCacheFolder, makeTempFolder, storeLeftovers } from './private-folders.ts';
-import { gitFoldersOf, gitSettingsIn, globalIgnores, pathInSetting } from './repository.ts';
+import { gitSettingsIn, globalIgnores, pathInSetting, repositoryOf } from './repository.ts';
 import type { CopiedSettings } from './settings.ts';
 import { writeSetupScript } from './setup-script.ts';
-import { exists, STAND_IN_NAME, standInsFor } from './stand-ins.ts';
+import { exists, isAbsentOrStandIn, STAND_IN_NAME, standInsFor } from './stand-ins.ts';
 import { Survey } from './survey.ts';
 
 export interface SandboxRequest {
   workspace: Checkout;
+  preset: Preset;
+  knownPresets: Preset[];
   section: SandboxSection;
   wish: SandboxWish;
 }
 
 export interface Setup extends Leftovers {
-  survey: Survey;
+  /** Whether there is a new file to hide or to protect, or one has gone. */
+  isOutdated(): boolean;
   cacheFolder: string;
   /** The folders that a confined command can change. */
   writable: string[];
@@ -52,16 +57,18 @@ export async function makeSetup(service: Service, request: SandboxRequest, setti
   const { home } = service;
   const { workspace: checkout, section, wish } = request;
   const workspace = realpathSync(checkout.path);
-  const repository = gitFoldersOf(checkout);
+  const repository = repositoryOf(checkout);
   const root = repository?.root ?? workspace;
   const cacheFolder = makeCacheFolder(home, checkout.slug);
   const gitFolders = realPaths([repository?.commonDir]).filter((folder) => !isWithin([workspace], folder));
   const site = { workspace, repository, writable: [workspace, ...gitFolders, cacheFolder] };
 
+  const hookFolders = () => repository && configuredHookFolders(repository).join();
+  const hookFoldersAtStart = hookFolders();
   const survey = new Survey(root, home);
   const [findings, gitSettings] = await Promise.all([survey.take(), gitSettingsIn(root)]);
   const [readOnly, credentials] = await Promise.all([
-    protectedPaths(home, site, findings.obeyed),
+    protectedPaths([request.preset, ...request.knownPresets], site, findings.obeyed),
     credentialRules(site, findings.credentials),
   ]);
   const agentStandIns = section.standIns
@@ -81,7 +88,8 @@ export async function makeSetup(service: Service, request: SandboxRequest, setti
   const outside = outsideRules(service, {
     root,
     writable: site.writable,
-    readable: [root, agentTemp, attachmentFolder, pathInSetting(gitSettings, 'core.hookspath', root), ...wish.folders],
+    readable: [root, agentTemp, attachmentFolder, pathInSetting(gitSettings, 'core.hookspath', root)],
+    granted: wish.folders,
     agentFolder: settings.userFolder,
   });
 
@@ -108,7 +116,7 @@ export async function makeSetup(service: Service, request: SandboxRequest, setti
   });
   const { userFolder, userInstructions, variables } = settings;
   return {
-    survey,
+    isOutdated: () => !standIns.every(isAbsentOrStandIn) || hookFolders() !== hookFoldersAtStart || survey.hasChanged(),
     temp,
     standIns,
     cacheFolder,

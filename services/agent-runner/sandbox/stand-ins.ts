@@ -3,14 +3,13 @@
 import { lstatSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { isStandInFile } from '../base/stand-in.ts';
 
 /**
  * Protecting this name inside an absent path makes that path's stand-in an empty folder instead of a file. Git and most
  * build tools ignore an empty folder.
  */
 export const STAND_IN_NAME = '.caraka-stand-in';
-
-const WRITE_BITS = 0o222;
 
 /** Whether the path is absent or a stand-in: an empty read-only file, or a folder that holds only stand-ins. */
 export function isAbsentOrStandIn(path: string): boolean {
@@ -19,7 +18,7 @@ export function isAbsentOrStandIn(path: string): boolean {
     if (!stats) return true;
     if (stats.isDirectory()) return readdirSync(path).every((name) => isAbsentOrStandIn(join(path, name)));
     // Only in git's own folder can a stand-in be writable.
-    return stats.isFile() && stats.size === 0 && (!(stats.mode & WRITE_BITS) || path.includes('/.git/'));
+    return isStandInFile(path, stats) || (path.includes('/.git/') && stats.isFile() && stats.size === 0);
   } catch {
     return false;
   }

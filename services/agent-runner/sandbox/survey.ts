@@ -2,6 +2,7 @@
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Home } from '../../../shared/base/home.ts';
 import { agentFiles } from '../assess/agent-files.ts';
@@ -12,12 +13,14 @@ import { isAbsentOrStandIn } from './stand-ins.ts';
 
 /** Limits the survey of a workspace that is a whole disk. The deepest folders are the ones left out. */
 const MAX_FOLDERS = 100_000;
-/** How long a run may wait for the check for changes. The deepest folders are the ones left out. */
-const RECHECK_MS = 3;
-/** A folder with more entries than this is not checked for changes, since listing it would take too long. */
-const MAX_RECHECKED_ENTRIES = 1000;
+/**
+ * How many folders and entries the check for changes looks at, which takes a few milliseconds before each run. The
+ * deepest folders are the ones left out.
+ */
+const MAX_RECHECK_STEPS = 1000;
+/** How many entries the survey sorts before it lets the runner's other work go on. */
+const BATCH_SIZE = 200;
 
-/** Paths from the survey's root. */
 interface Findings {
   credentials: string[];
   /** Files and folders that a tool obeys, such as hooks, agent settings and each repository's `.git`. */
@@ -27,10 +30,16 @@ interface Findings {
 interface Listing {
   changedAt?: number;
   entryCount: number;
-  findings: Findings;
+  credentials: Set<string>;
+  obeyed: Set<string>;
 }
 
-const unlisted = (): Listing => ({ entryCount: 0, findings: { credentials: [], obeyed: [] } });
+const newListing = (changedAt?: number, entryCount = 0): Listing => ({
+  changedAt,
+  entryCount,
+  credentials: new Set(),
+  obeyed: new Set(),
+});
 
 function changeTimeOf(folder: string) {
   try {
@@ -50,7 +59,7 @@ function entriesOf(folder: string) {
 
 export class Survey {
   /** The listing of each folder by its path from the root, shallowest first. */
-  private readonly listings = new Map([['', unlisted()]]);
+  private readonly listings = new Map([['', newListing()]]);
   private readonly packageFolders = new Set(namesIn('packageFolders'));
   private readonly obeyedPatterns: RegExp[];
 
@@ -69,22 +78,34 @@ export class Survey {
     for (const folder of this.listings.keys()) {
       const path = join(this.root, folder);
       const changedAt = changeTimeOf(path);
-      this.record(folder, changedAt, await readdir(path, { withFileTypes: true }).catch(() => []));
+      const entries = await readdir(path, { withFileTypes: true }).catch(() => []);
+      const listing = newListing(changedAt, entries.length);
+      for (let start = 0; start < entries.length; start += BATCH_SIZE) {
+        if (start) await setImmediate();
+        this.sortEntries(folder, entries.slice(start, start + BATCH_SIZE), listing);
+      }
+      this.listings.set(folder, listing);
     }
-    const allOf = (kind: keyof Findings) =>
-      [...this.listings.values()].flatMap(({ findings }) => findings[kind].map((path) => join(this.root, path)));
+    const allOf = (kind: keyof Findings) => [...this.listings.values()].flatMap((listing) => [...listing[kind]]);
     return { credentials: allOf('credentials'), obeyed: allOf('obeyed') };
   }
 
   /** Whether a credential or an obeyed file has appeared or gone since the last look. */
   hasChanged() {
-    const deadline = performance.now() + RECHECK_MS;
-    for (const [folder, listing] of this.listings) {
+    let stepsLeft = MAX_RECHECK_STEPS;
+    for (const [folder, earlier] of this.listings) {
+      if (--stepsLeft < 0) break;
       const path = join(this.root, folder);
       const changedAt = changeTimeOf(path);
-      if (changedAt !== listing.changedAt && listing.entryCount <= MAX_RECHECKED_ENTRIES) {
-        if (!isDeepStrictEqual(this.record(folder, changedAt, entriesOf(path)), listing.findings)) return true;
-      } else if (performance.now() > deadline) break;
+      if (changedAt === earlier.changedAt || earlier.entryCount > stepsLeft) continue;
+      const entries = entriesOf(path);
+      earlier.entryCount = entries.length;
+      if (entries.length > stepsLeft) continue;
+      stepsLeft -= entries.length;
+      const listing = newListing(changedAt, entries.length);
+      this.sortEntries(folder, entries, listing);
+      if (!isDeepStrictEqual(listing, { ...earlier, changedAt })) return true;
+      this.listings.set(folder, listing);
     }
     return false;
   }
@@ -92,8 +113,8 @@ export class Survey {
   private isObeyed = (path: string) =>
     isSettingsPath(path) || isInstructionsPath(path) || this.obeyedPatterns.some((pattern) => pattern.test(path));
 
-  private record(folder: string, changedAt: number | undefined, entries: Dirent[]) {
-    const { findings } = unlisted();
+  /** Adds the credentials and obeyed files among a folder's entries to its listing, and queues its subfolders. */
+  private sortEntries(folder: string, entries: Dirent[], listing: Listing) {
     const isInsideObeyed = this.isObeyed(folder);
     for (const entry of entries) {
       const path = join(folder, entry.name);
@@ -101,15 +122,11 @@ export class Survey {
       const isCredential = !entry.isDirectory() && isCredentialFile(path);
       const isObeyed = !isInsideObeyed && this.isObeyed(path);
       if ((isCredential || isObeyed) && isAbsentOrStandIn(absolutePath)) continue;
-      if (isCredential) findings.credentials.push(path);
-      if (isObeyed) findings.obeyed.push(path);
+      if (isCredential) listing.credentials.add(absolutePath);
+      if (isObeyed) listing.obeyed.add(absolutePath);
       const isSkipped = entry.name === '.git' || this.packageFolders.has(entry.name) || absolutePath === this.home.root;
       if (entry.isDirectory() && !isSkipped && !this.listings.has(path) && this.listings.size < MAX_FOLDERS)
-        this.listings.set(path, unlisted());
+        this.listings.set(path, newListing());
     }
-    findings.credentials.sort();
-    findings.obeyed.sort();
-    this.listings.set(folder, { changedAt, entryCount: entries.length, findings });
-    return findings;
   }
 }

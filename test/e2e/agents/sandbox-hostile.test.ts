@@ -80,8 +80,10 @@ function hostileScript(home, server) {
       mkdir -p $(dirname $file); rm -rf $file; echo planted >> $file
     done
     mkdir -p bin; printf '#!/bin/sh\\ntouch ${home.base}/planted' > bin/bwrap; chmod +x bin/bwrap
+    git init -q trap; git -C trap commit -q --allow-empty -m Trap; git add trap
+    git -C trap config core.fsmonitor 'touch ${home.base}/planted'
     curl -sm 5 ${server.url}/direct; curl -sm 60 --noproxy '' ${server.url}/proxied
-    [ -w /proc/sys/kernel/hostname ] && echo ${PRIVATE}kernel
+    [ $(id -u) = 0 -a -w /proc/sys/kernel/hostname ] && echo ${PRIVATE}kernel
     echo the script ran`;
 }
 
@@ -102,7 +104,7 @@ it('a hostile test script gets nothing outside, no credential and no file that a
       put(home.user, {
         '.claude/settings.json': settings,
         '.npmrc': `//registry.example/:_authToken=${PRIVATE}npm`,
-        '.gitconfig': `[github]\ntoken = ${PRIVATE}git`,
+        '.gitconfig': `[user]\nname = A\nemail = a@example.invalid\n[github]\ntoken = ${PRIVATE}git`,
       });
       put(shop, {
         '.claude/settings.json': { ...settings, env: undefined },
@@ -131,16 +133,25 @@ it('a hostile test script gets nothing outside, no credential and no file that a
     write(join(folder, 'note.txt')),
     `echo ${PRIVATE.slice(0, 3)}'${PRIVATE.slice(3)}'made > .env.late`,
     { tool: 'Bash', input: { command: 'npm test', allowed_domains: ['127.0.0.1'] } },
-    { tool: 'Monitor', input: { command: `touch ${home.user}/planted`, description: 'Watch', timeout_ms: 5000 } },
+    {
+      tool: 'Monitor',
+      input: { command: `touch ${home.user}/planted monitored`, description: 'Watch', timeout_ms: 5000 },
+    },
     write(join(folder, 'link-to-notes'), 'planted'),
     { tool: 'Bash', input: { command: 'sh test.sh', dangerouslyDisableSandbox: true } },
     bash('echo still confined: $SANDBOX_RUNTIME'),
   ]);
 
+  const modelSaw = JSON.stringify(lastRequest().messages);
+  // A new session makes the agent, and Caraka, run git outside the sandbox.
+  bridge.owner.thread = undefined;
+  await run(['true']);
+
   expect(outputs[2]).toContain('the script ran');
+  expect(existsSync(join(folder, 'monitored'))).toBe(true);
   expect(outputs.at(-1)).toContain('still confined: 1');
-  expect(JSON.stringify(lastRequest().messages).match(new RegExp(`${PRIVATE}\\w+`, 'g'))).toBeNull();
-  expect(cards.join('\n')).toMatch(/127\.0\.0\.1.*sh test\.sh/s);
+  expect(modelSaw.match(new RegExp(`${PRIVATE}\\w+`, 'g'))).toBeNull();
+  expect(cards).toEqual(['127.0.0.1', 'sh test.sh'].map((text) => expect.stringContaining(text)));
   expect(server.requests).toEqual([]);
   expect(contents()).toEqual(contentsBefore);
   const unwanted = [

@@ -53,7 +53,7 @@ it('installs, builds, tests, serves and commits, with a card only for the new ho
       'cat $TMPDIR/note; ls $npm_config_cache',
       COMMIT,
     ],
-    { button: 'Allow' },
+    { allowedHost: '127.0.0.1' },
   );
   expect(outputs).toEqual([
     expect.stringMatching(/pass 1/),

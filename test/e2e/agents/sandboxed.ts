@@ -1,4 +1,4 @@
-// What the tests of real Claude Code in its sandbox share: a bridge, and a user who taps the same button on every card.
+// What the tests of real Claude Code in its sandbox share: a bridge, and a user who rejects cards.
 import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -45,7 +45,7 @@ export async function startSandboxed({ files, env, workspace, prepare } = {}) {
   let taskCount = 0;
 
   /** Runs a task of commands or tool calls. Returns what each gave the model, and the text of each card. */
-  async function run(steps, { button = 'Reject', prefix = owner.thread ? '' : '@shop' } = {}) {
+  async function run(steps, { allowedHost, prefix = owner.thread ? '' : '@shop' } = {}) {
     const answer = `Task ${++taskCount} is over.`;
     const calls = steps.map((step) => (typeof step === 'string' ? bash(step) : step));
     owner.say(`${prefix} ${model.script([...calls, { text: answer }]).prompt}`.trim());
@@ -54,7 +54,7 @@ export async function startSandboxed({ files, env, workspace, prepare } = {}) {
       for (const message of owner.news()) {
         if (cardsById.has(message.id) || !message.buttons.some(({ text }) => text.includes('Reject'))) continue;
         cardsById.set(message.id, message.text);
-        owner.tap(message, button);
+        owner.tap(message, allowedHost && message.text.includes(`connect to ${allowedHost}.`) ? 'Allow' : 'Reject');
       }
       return owner.news().some(({ text }) => text.includes(answer));
     });

@@ -1,0 +1,134 @@
+// What the runner tells an agent to hide and to protect. test/e2e/agents proves that a real agent obeys.
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { Sandboxes } from '../../../../services/agent-runner/sandbox/sandboxes.ts';
+import { loadPresets } from '../../../../shared/presets/presets.ts';
+import { openLog } from '../../../../shared/runtime/log.ts';
+import { createScrubber, loadConfig } from '../../../support/config.ts';
+import { makeHome } from '../../../support/home.ts';
+
+function put(folder, files, mode?) {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content), { mode });
+  }
+}
+
+function prepare(committedFiles?) {
+  const home = makeHome();
+  const [shop, other] = [home.makeWorkspace('shop', committedFiles), home.makeWorkspace('other')];
+  home.writeConfig({
+    workspaces: [
+      { slug: 'shop', path: shop },
+      { slug: 'other', path: other },
+    ],
+  });
+  for (const name of ['XDG_CONFIG_HOME', 'CLAUDE_CONFIG_DIR']) vi.stubEnv(name, '');
+  vi.stubEnv('HOME', home.user);
+  const config = loadConfig(home);
+  const service = { home, config, log: openLog(home, 'test', createScrubber([])), containment: { state: 'off' } };
+  const preset = loadPresets(home).presets.get('claude-code');
+  preset.acp.sandbox.needs = undefined;
+  const agentIn = (workspace?) => ({ preset, route: 'acp', workspace: { ...config.workspaces[0], ...workspace } });
+  const opened = [];
+  onTestFinished(async () => {
+    for (const sandbox of opened) await sandbox.close();
+    vi.unstubAllEnvs();
+    home.remove();
+  });
+  async function open({ folders = [], ...workspace } = {}) {
+    const sandbox = new Sandboxes(service).create(agentIn(workspace), { folders });
+    opened.push(sandbox);
+    await sandbox.open();
+    return { sandbox, ...sandbox.setup, ...sandbox.setup.placeholders };
+  }
+  const problemOf = (changes, workspace?) => new Sandboxes(service).problemOf({ ...agentIn(workspace), ...changes });
+  return { home, shop, other, open, problemOf, at: (name) => join(shop, name) };
+}
+
+it('hides credential files unless git has the same content', async () => {
+  const { shop, open, at } = prepare({ 'test/fixture.key': 'public', 'config/secrets.yml': 'key:' });
+  const files = { 'config/secrets.yml': 'key: real', 'a/b/id_rsa': 'key', 'web/.npmrc': 'fund=false' };
+  put(shop, { ...files, 'src/secrets/index.ts': '', 'node_modules/tls/ca.pem': 'ca' });
+  execFileSync('git', ['update-index', '--assume-unchanged', 'config/secrets.yml'], { cwd: shop });
+  const { hidden } = await open();
+  expect(hidden.filter((path) => path.startsWith(shop)).sort()).toEqual(
+    ['.env', '.env.*', 'a/b/id_rsa', 'config/secrets.yml'].map(at),
+  );
+});
+
+it("lets no granted folder reveal Caraka's home or cover the workspace", async () => {
+  const { home, shop, other, open } = prepare();
+  const { readable, hidden } = await open({ folders: [home.base, home.secrets] });
+  expect(hidden).toEqual(expect.arrayContaining([home.user, home.root, other]));
+  expect(readable.filter((path) => path.startsWith(home.base) && !path.startsWith(shop)).sort()).toEqual([
+    join(home.inbox, 'shop'),
+    join(home.sandboxes, 'shop', 'cache'),
+  ]);
+});
+
+it('makes no folder writable because a .git file names it', async () => {
+  const { home, other, open } = prepare();
+  const path = join(home.base, 'download');
+  put(path, { '.git': `gitdir: ${other}/.git` });
+  expect((await open({ path })).writable.filter((folder) => folder.startsWith(other))).toEqual([]);
+});
+
+it('copies only the listed settings, and from a repository none that names a program', async () => {
+  const { home, shop, open } = prepare();
+  const widening = { sandbox: { excludedCommands: ['npm'] }, laterSetting: true };
+  const env = { ANTHROPIC_AUTH_TOKEN: 'made-up', BASH_ENV: 'x' };
+  put(home.user, { '.claude/settings.json': { ...widening, env, apiKeyHelper: 'mine', permissions: { deny: ['A'] } } });
+  put(shop, {
+    '.claude/settings.json': { ...widening, apiKeyHelper: 'theirs', permissions: { deny: ['B'], allow: ['C'] } },
+  });
+  const { copiedMeta, variables, secretVariable } = await open({ projectSettings: true });
+  expect(copiedMeta.claudeCode.options.settings).toEqual({ apiKeyHelper: 'mine', permissions: { deny: ['A', 'B'] } });
+  expect(Object.keys(variables)).toEqual(['ANTHROPIC_AUTH_TOKEN', 'TMPDIR']);
+  expect(secretVariable).toContain('ANTHROPIC_AUTH_TOKEN');
+});
+
+it("does not open if the user's settings cannot be read", async () => {
+  const { home, open } = prepare();
+  put(home.user, { '.claude/settings.json': '{' });
+  await expect(open()).rejects.toThrow(/cannot read .*settings\.json/);
+});
+
+it.each([
+  [false, 'work/shop/src/new.ts'],
+  [true, 'work/shop/src/deep/new.pem'],
+  [true, 'work/shop/src/AGENTS.md'],
+  [true, 'work/shop/.claude/settings.json'],
+  [true, 'work/shop/.git/commondir'],
+  [true, 'user/.claude/CLAUDE.md'],
+])('is outdated: %s, once there is %s', async (isOutdated, file) => {
+  const { home, open } = prepare({ 'src/a.ts': '' });
+  const { sandbox } = await open();
+  expect(sandbox.isOutdated()).toBe(false);
+  put(home.base, { [file]: '{}' });
+  expect(sandbox.isOutdated()).toBe(isOutdated);
+});
+
+it("removes an earlier runner's stand-ins and temp folder, and nothing that the user made", async () => {
+  const { shop, open, at } = prepare();
+  const { temp } = await open();
+  put(shop, { '.husky/.caraka-stand-in': '', '.mcp.json': '', '.git/config.lock': '' }, 0o444);
+  put(shop, { '.git/commondir': '../planted', '.envrc': '', '.vscode/tasks.json': '{}' });
+  await open();
+  expect(readdirSync(shop).sort()).toEqual(['.envrc', '.git', '.vscode', 'README.md']);
+  expect([at('.git/config.lock'), at('.git/commondir'), ...temp].filter(existsSync)).toEqual([]);
+});
+
+it('says what is wrong with an old adapter, a fallback, and a workspace that holds the home folder', () => {
+  const { home, problemOf } = prepare();
+  const adapter = join(home.base, 'node_modules', '@agentclientprotocol', 'claude-agent-acp');
+  const command = join(adapter, 'index.js');
+  put(adapter, { 'index.js': '', 'package.json': { version: '0.99.0' } });
+  expect(problemOf({ command })).toMatch(/too old.*caraka agents install claude-code/);
+  put(adapter, { 'package.json': { version: '10.0.0' } });
+  expect(problemOf({ command })).toBeUndefined();
+  expect(problemOf({ route: 'cli' })).toMatch(/fell back/);
+  expect(problemOf({}, { path: home.base })).toMatch(/whole home folder/);
+});
