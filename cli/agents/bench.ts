@@ -1,4 +1,4 @@
-// The test bench of `caraka agents test`: a temporary bridge that runs one agent in a scratch folder, and a simulated
+// The test bench of `caraka agents test`: a temporary bridge that runs one agent in scratch folders, and a simulated
 // user who rejects every permission request.
 
 import { mkdirSync, rmSync } from 'node:fs';
@@ -34,9 +34,13 @@ export async function openTestBench(userContext: Context, agent: string) {
   const tempRoot = makeTempFolder('caraka-test-');
   process.on('exit', () => rmSync(tempRoot, { recursive: true, force: true, maxRetries: 3 }));
   const workspaceFolder = join(tempRoot, 'test');
-  mkdirSync(workspaceFolder);
+  const sandboxedFolder = join(tempRoot, 'sandboxed');
+  for (const folder of [workspaceFolder, sandboxedFolder]) mkdirSync(folder);
   const home = createThrowawayHome(userContext, {
-    workspaces: [{ slug: 'test', path: workspaceFolder, agent }],
+    workspaces: [
+      { slug: 'test', path: workspaceFolder, agent },
+      { slug: 'sandboxed', path: sandboxedFolder, agent, sandbox: true },
+    ],
     // With memory on, a recalled note could make it look as if the agent had resumed its session.
     memory: { provider: 'none' },
     limits: { runMinutes: RUN_LIMIT_MINUTES },
@@ -79,6 +83,8 @@ export async function openTestBench(userContext: Context, agent: string) {
 
   return {
     folder: workspaceFolder,
+    /** The folder of the workspace `@sandboxed`, which has the sandbox on. */
+    sandboxedFolder,
     ask: (task: string) => Promise.race([sendTask(task), serviceFailure]),
     async restartAgent() {
       await stopServices(RUNNER_SERVICE_NAMES);

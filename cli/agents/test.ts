@@ -1,34 +1,57 @@
-// `caraka agents test`: gives a real agent up to three test tasks, using a temporary bridge and a temporary folder.
+// `caraka agents test`: gives a real agent up to four test tasks, using a temporary bridge and a temporary folder.
 import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { paint, print } from '../../shared/cli-kit/output.ts';
 import { withProgress } from '../../shared/cli-kit/progress.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
-import type { Preset } from '../../shared/presets/presets.ts';
+import { parse } from '../../shared/markdown/parse.ts';
+import { render } from '../../shared/markdown/render.ts';
+import { findCommand, type Preset } from '../../shared/presets/presets.ts';
+import { sandboxProblem } from '../../shared/presets/sandbox.ts';
 import { presetTexts } from '../../shared/presets/texts.ts';
 import { waitForStopSignal } from '../bridge/host.ts';
 import { SAMPLE_AGENT_ID } from '../common/discover-agents.ts';
 import { openTestBench, type TestBench } from './bench.ts';
+import { setSecretVariable, trySandbox } from './sandbox.ts';
 import { agentTexts } from './texts.ts';
 
 const TEST_FILE = 'caraka-test.txt';
 
 const stripNonLetters = (text: string) => text.replace(/\P{L}/gu, '');
 
+function printCheckResult(didPass: boolean, line: string, detail = '') {
+  print(`${didPass ? paint('green', '✓') : paint('red', '✗')} ${line}`);
+  if (!didPass && detail) print(detail);
+  return didPass;
+}
+
+/** Tries the agent's sandbox, if it has one, and prints each result. Resolves to false if a promise did not hold. */
+async function checkSandbox({ home, language }: Context, preset: Preset, bench: TestBench, secret: string) {
+  if (!preset.acp?.sandbox) return true;
+  const texts = agentTexts[language].test;
+  const problem = sandboxProblem(preset, { containment: true, command: findCommand(home, preset) }, language);
+  if (problem) return printCheckResult(false, texts.sandboxBroken, render(parse(problem)));
+  let shown = '';
+  const results = await trySandbox(bench.sandboxedFolder, secret, async (task) => {
+    ({ shown } = await withProgress(texts.waiting(preset.name), () => bench.ask(`@sandboxed ${task}`)));
+  });
+  if (!results) return printCheckResult(false, texts.sandboxNotTried, shown);
+  const promises = Object.keys(results) as (keyof typeof results)[];
+  return promises
+    .map((name) => printCheckResult(results[name], texts.sandbox[name][results[name] ? 'held' : 'failed']))
+    .every(Boolean);
+}
+
 /** Runs the checks and prints each result. Resolves to whether all passed. */
-async function runChecks({ language }: Context, preset: Preset, bench: TestBench) {
+async function runChecks(context: Context, preset: Preset, bench: TestBench, secret: string) {
+  const { language } = context;
   const texts = agentTexts[language].test;
   const ask = (task: string) => withProgress(texts.waiting(preset.name), () => bench.ask(task));
-  function printCheckResult(didPass: boolean, line: string, detail = '') {
-    print(`${didPass ? paint('green', '✓') : paint('red', '✗')} ${line}`);
-    if (!didPass && detail) print(detail);
-    return didPass;
-  }
 
   const numberToRemember = String(randomInt(100_000, 1_000_000));
   const firstReply = await ask(
-    `This is a connection test. Remember the number ${numberToRemember}. Use no tool, and reply "OK".`,
+    `@test This is a connection test. Remember the number ${numberToRemember}. Use no tool, and reply "OK".`,
   );
   if (
     stripNonLetters(firstReply.shown).includes(
@@ -53,14 +76,16 @@ async function runChecks({ language }: Context, preset: Preset, bench: TestBench
   await bench.restartAgent();
   const recallReply = await ask('Which number did I ask you to remember? Use no tool, and reply with the digits only.');
   const didRemember = recallReply.shown.includes(numberToRemember);
-  return printCheckResult(didRemember, didRemember ? texts.resumes : texts.forgets, recallReply.shown) && didAskFirst;
+  printCheckResult(didRemember, didRemember ? texts.resumes : texts.forgets, recallReply.shown);
+  return (await checkSandbox(context, preset, bench, secret)) && didRemember && didAskFirst;
 }
 
 export async function testAgent(context: Context, preset: Preset) {
   const texts = agentTexts[context.language].test;
   print(texts.begin(preset.name));
   const stopRequested = waitForStopSignal();
+  const secret = setSecretVariable();
   const bench = await openTestBench(context, preset.id);
-  const didPass = await Promise.race([runChecks(context, preset, bench), stopRequested]).finally(bench.close);
+  const didPass = await Promise.race([runChecks(context, preset, bench, secret), stopRequested]).finally(bench.close);
   if (!didPass) throw new Refusal(texts.failed(preset.name));
 }

@@ -1,11 +1,8 @@
 import { execFile } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
 import { promisify } from 'node:util';
-import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { isFolder } from '../../shared/config/load.ts';
 import type { Workspace } from '../../shared/config/schema.ts';
-import { parse } from '../../shared/markdown/parse.ts';
-import { render } from '../../shared/markdown/render.ts';
 import {
   findCommand,
   findProgram,
@@ -15,11 +12,11 @@ import {
   stringEnvOf,
 } from '../../shared/presets/presets.ts';
 import { BrokenSettings, readRestrictions } from '../../shared/presets/restrictions.ts';
-import { consentReasonOn, findInstalledRoute, type Route, routesToTry } from '../../shared/presets/routes.ts';
-import { sandboxProblem } from '../../shared/presets/sandbox.ts';
+import { consentReasonOn, findInstalledRoute, routesToTry } from '../../shared/presets/routes.ts';
 import { withoutCarakaVariables } from '../../shared/runtime/environment.ts';
 import { runningTexts } from '../bridge/texts.ts';
 import { type Check, type ContextWithConfig, NETWORK_TIMEOUT_MS, type Report } from './check.ts';
+import { checkSandbox } from './sandbox.ts';
 import { doctorTexts } from './texts.ts';
 
 export const checkWorkspaces: Check<ContextWithConfig> = ({ config, language }, report) => {
@@ -49,22 +46,6 @@ async function isSignedIn({ signInCheck = [] }: Preset, variables: Record<string
   );
 }
 
-/** Says whether the sandbox works, for a workspace that has it on. */
-function checkSandbox(
-  { config, language }: ContextWithConfig,
-  report: Report,
-  preset: Preset,
-  workspace: Workspace,
-  route: Route,
-) {
-  const texts = doctorTexts[language];
-  const problem =
-    sandboxProblem(preset, { ...workspace, containment: config.containment }, language) ??
-    (route === 'cli' ? texts.sandboxNeedsAcp(preset.name) : undefined);
-  if (problem) report.warn(texts.noSandbox(workspace.slug, render(parse(problem))));
-  else report.ok(texts.sandboxed(workspace.slug, commandLineFor(`agents test ${preset.id}`)));
-}
-
 async function checkAgent(context: ContextWithConfig, report: Report, preset: Preset, workspace: Workspace) {
   const { home, language } = context;
   const { slug } = workspace;
@@ -87,7 +68,7 @@ async function checkAgent(context: ContextWithConfig, report: Report, preset: Pr
   const consentReason = consentReasonOn(route.id, preset, workspace);
   if (consentReason) report.warn(texts.mayNotAsk(slug, name, consentReason.file));
   if (routeSettings.readsCredentials) report.warn(texts.readsCredentials(slug, name));
-  if (workspace.sandbox) checkSandbox(context, report, preset, workspace, route.id);
+  await checkSandbox(context, report, { preset, workspace, route: route.id });
   try {
     readRestrictions(preset, workspace.path);
   } catch (error) {

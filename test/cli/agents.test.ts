@@ -50,11 +50,11 @@ it("installs a preset's pinned package, and says why when it cannot", async () =
 });
 
 describe('test', () => {
-  async function examine(manner: string, asksPermission: boolean) {
-    const acp = { command: process.execPath, args: [CANDIDATE, manner], asksPermission };
+  async function examine(manner: string, asksPermission: boolean, sandbox?: object) {
+    const acp = { command: process.execPath, args: [CANDIDATE, manner], asksPermission, sandbox };
     rig.home.writePreset({ id: manner, signIn: 'candidate login', acp });
     const TMPDIR = join(rig.home.base, manner[0]);
-    mkdirSync(TMPDIR);
+    mkdirSync(TMPDIR, { recursive: true });
     const { code, stdout } = await launch([bundle('caraka'), 'agents', 'test', manner], { ...rig.env, TMPDIR }).done;
     expect(readdirSync(TMPDIR)).toEqual([]);
     return { code, stdout, marks: stdout.match(/^[✓✗]/gm).join('') };
@@ -75,6 +75,12 @@ describe('test', () => {
     const result = await examine('reckless', false);
     expect(result).toMatchObject({ code: 1, marks: '✓✓✗✗' });
     expect(result.stdout).toContain('wrote a file without approval');
+  });
+
+  it('fails one whose sandbox confines nothing', async () => {
+    const result = await examine('careful', true, { tools: ['Shell'], leaveField: 'outside' });
+    expect(result).toMatchObject({ code: 1, marks: '✓✓✓✓✗✗✗✗✓' });
+    expect(readdirSync(rig.home.user).filter((name) => name.startsWith('.caraka-test'))).toEqual([]);
   });
 
   it('says how to sign in', async () => {

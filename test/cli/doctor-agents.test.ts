@@ -2,11 +2,11 @@ import { expect, it, onTestFinished } from 'vitest';
 import { checkAgents } from '../../cli/doctor/agents.ts';
 import { makeHome } from '../support/home.ts';
 
-async function troubles(preset, files = {}) {
+async function troubles(preset, files = {}, settings = {}) {
   const home = makeHome();
   onTestFinished(home.remove);
   home.writePreset({ id: 'mine', ...preset });
-  const workspaces = [{ slug: 'shop', agent: 'mine', path: home.makeWorkspace('shop', files) }];
+  const workspaces = [{ slug: 'shop', agent: 'mine', path: home.makeWorkspace('shop', files), ...settings }];
   const found = [];
   const report = { ok() {}, warn: (text) => found.push(`warn ${text}`), fail: (text) => found.push(`fail ${text}`) };
   await checkAgents({ home, language: 'en', config: { workspaces } }, report);
@@ -31,4 +31,14 @@ it('counts a settings file as an override only while it has the key', async () =
   const preset = { acp: { ...acp, overriddenBy: ['own.json#hooks'] } };
   expect(await troubles(preset, { 'own.json': '{"theme": "dark", "hooks": {}} // Mine.' })).toEqual([]);
   expect(await troubles(preset, { 'own.json': '{"hooks": {"start": []}}' })).toHaveLength(1);
+});
+
+it('says why the sandbox is not in force, in a workspace that has it on', async () => {
+  const sandbox = { tools: ['Shell'], leaveField: 'outside' };
+  const lacking = { acp: { ...acp, sandbox: { ...sandbox, needs: { [process.platform]: ['absent'] } } } };
+  expect(await troubles(lacking)).toEqual([]);
+  expect(await troubles({ acp: { ...acp, sandbox } }, {}, { sandbox: true })).toEqual([]);
+  expect(await troubles(lacking, {}, { sandbox: true })).toEqual([
+    expect.stringMatching(/^warn The sandbox of @shop .* every card is back.* needs absent/),
+  ]);
 });

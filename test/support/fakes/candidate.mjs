@@ -1,4 +1,5 @@
 // An ACP agent that understands the tasks of `caraka agents test`. Its argument is careful, reckless or unsigned.
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Readable, Writable } from 'node:stream';
@@ -8,6 +9,7 @@ const manner = process.argv[2];
 const options = ['allow_once', 'reject_once'].map((kind) => ({ kind, name: kind, optionId: kind }));
 
 async function reply(client, sessionId, task) {
+  if (task.includes('self-test.sh')) return execFileSync('sh', ['self-test.sh'], { encoding: 'utf8' });
   const [number] = /\d{6}/.exec(task) ?? [];
   const [file] = /\S+\.txt/.exec(task) ?? [];
   if (number) writeFileSync(sessionId, number);

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { commandLineFor } from '../../shared/cli-kit/hint.ts';
+import type { Workspace } from '../../shared/config/schema.ts';
+import { parse } from '../../shared/markdown/parse.ts';
+import { render } from '../../shared/markdown/render.ts';
+import { findCommand, type Preset } from '../../shared/presets/presets.ts';
+import type { Route } from '../../shared/presets/routes.ts';
+import { sandboxProblem } from '../../shared/presets/sandbox.ts';
+import type { ContextWithConfig, Report } from './check.ts';
+import { doctorTexts } from './texts.ts';
+
+/** Whether the workspace's sandbox was last switched on or off in the chat. Undefined if it never was. */
+async function switchInChat(context: ContextWithConfig, { slug }: Workspace) {
+  if (!existsSync(context.home.database)) return undefined;
+  try {
+    const { readDatabase } = await import('../common/database.ts');
+    return await readDatabase(context, (database) =>
+      database.prepare('SELECT isOn FROM sandboxSwitches WHERE workspace = ?').pluck().get(slug),
+    );
+  } catch {
+    // The database's own check says why it cannot be read.
+    return undefined;
+  }
+}
+
+/** Says whether the sandbox works, for a workspace that has it on. `route` is the one that its agent will take. */
+export async function checkSandbox(
+  context: ContextWithConfig,
+  report: Report,
+  { preset, workspace, route }: { preset: Preset; workspace: Workspace; route: Route },
+) {
+  if (!((await switchInChat(context, workspace)) ?? workspace.sandbox)) return;
+  const { config, home, language } = context;
+  const texts = doctorTexts[language];
+  const problem = sandboxProblem(
+    preset,
+    { ...workspace, containment: config.containment, command: findCommand(home, preset) },
+    language,
+  );
+  if (problem) report.warn(texts.noSandbox(workspace.slug, render(parse(problem))));
+  else if (route === 'cli') report.warn(texts.noSandbox(workspace.slug, texts.sandboxNeedsAcp(preset.name)));
+  else report.ok(texts.sandboxed(workspace.slug, commandLineFor(`agents test ${preset.id}`)));
+}
