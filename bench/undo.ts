@@ -50,6 +50,8 @@ async function turn(bridge: Bridge, chat: Chat) {
   const task = bridge.task([{ ask: edit('note.txt', content), write: true }, { wait: true }, { say: answer }], 'api');
   const since = now();
   const message = await reaches(task, 'prompt', () => chat.say(task.text));
+  // Let the channel poll again first, or the next message would wait for that and not for the checkpoint.
+  await settle();
   const duringBegin = await messageElsewhere(bridge, chat);
   const card = await bridge.sees(
     chat,

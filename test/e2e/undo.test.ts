@@ -228,7 +228,7 @@ describe('with no checkpoint', () => {
 
 it('on a hung git, stops at once, asks at the deadline, and goes on when git does', async () => {
   const realGit = execSync('command -v git', { encoding: 'utf8' }).trim();
-  const { owner, agent, home, sh, work, stop, start: startService, env } = await start();
+  const { owner, agent, home, sh, stop, start: startService, env } = await start();
   const [bin, hangs] = [join(home.base, 'bin'), join(home.base, 'hangs')];
   mkdirSync(bin);
   writeFileSync(join(bin, 'git'), `#!/bin/sh\nwhile [ -e ${hangs} ]; do sleep 0.1; done\nexec ${realGit} "$@"\n`, {
@@ -239,9 +239,7 @@ it('on a hung git, stops at once, asks at the deadline, and goes on when git doe
   env.PATH = `${bin}:${env.PATH}`;
   await startService('agent-runner');
 
-  // The answer does not wait for the turn's changes to be counted, but the next turn's checkpoint does.
-  await work('echo first >> README.md', { say: 'Answered.' });
-  await owner.sees('Answered.');
+  sh('echo unsaved >> README.md');
   const task = agent.script([{ ask: edit('a.txt', 'held\n'), write: true }]);
   owner.say(task.prompt);
   owner.tap(await owner.card('+held'), 'Allow');
@@ -256,6 +254,5 @@ it('on a hung git, stops at once, asks at the deadline, and goes on when git doe
   expect(sh('ls')).toBe('README.md');
   rmSync(hangs);
   expect((await task.event('outcome', 1)).outcome).toBe('allow_once');
-  await owner.card('📊 1 file changed');
   await owner.card('📊 1 file changed');
 }, 60_000);
