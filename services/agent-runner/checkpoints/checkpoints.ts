@@ -58,11 +58,11 @@ export class Checkpoints {
    * it also deletes the checkpoints of checkouts that are no longer used.
    */
   async recover() {
+    const startedAt = Date.now();
     this.sweepTimer ??= setInterval(() => this.removeExpired(), SWEEP_EVERY_MS).unref();
     for (const folder of await this.listFolders()) {
       const openTurn = readRecord<OpenTurn>(openTurnFile(folder));
-      // A checkout that has a worker may have begun a turn since the start, and that worker recovers by itself.
-      if (openTurn && !this.workers.has(folder)) await this.workerOf(openTurn.target).run('recover', []);
+      if (openTurn && openTurn.beganAt <= startedAt) await this.end(openTurn.target, openTurn.id);
     }
     await this.removeExpired();
   }

@@ -116,7 +116,6 @@ export interface Jobs {
   warm(): Promise<Done>;
   begin(id: string): Promise<Done>;
   end(id: string): Promise<Done>;
-  recover(): Promise<Done>;
   turns(): Promise<{ type: 'turns'; turns: RecordedTurn[] }>;
   changesOf(ids: string[]): Promise<Counts>;
   diffOf(ids: string[]): Promise<Diff>;

@@ -3,7 +3,7 @@
 // cancelled.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { setImmediate as nextTick } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { messageOf } from '../../../shared/base/errors.ts';
 import { packageRoot } from '../../../shared/base/home.ts';
 import { withoutCarakaVariables } from '../../../shared/runtime/environment.ts';
@@ -31,7 +31,7 @@ export class WorkerProcess {
       signal?.addEventListener('abort', giveUp);
       this.enqueue(async () => {
         // Let the caller send its prompt first, since starting a process blocks the event loop.
-        if (!this.child) await nextTick();
+        if (!this.child) await yieldToEventLoop();
         if (signal?.aborted || this.isClosed) return giveUp();
         const result = await this.send(name, args, signal).catch((error) => failure('error', messageOf(error)));
         resolve(result as JobResult<Name>);
@@ -79,8 +79,8 @@ export class WorkerProcess {
 
   private async send(name: keyof Jobs, args: unknown[], signal?: AbortSignal) {
     clearTimeout(this.idleTimer);
-    // Work that no turn asked for must not leave a process in an idle bridge.
-    const isOneOff = !this.child && (name === 'warm' || name === 'recover');
+    // No turn need follow a warm-up, so it must not leave a process in an idle bridge.
+    const isOneOff = !this.child && name === 'warm';
     this.child ??= this.start();
     const { answer, isLarge } = await this.exchange(this.child, { name, args }, signal);
     const idleMs = isOneOff ? 0 : IDLE_MS[isLarge ? 'large' : 'small'];

@@ -63,7 +63,7 @@ export const isNameOnly = (entry?: Entry) => entry?.kind === 'ignored' || entry?
 export const isReversible = ({ before, after }: Change) => !isNameOnly(before) && !isNameOnly(after);
 
 /** Whether a file's size, inode and modification time are still those of its entry. */
-export const isUnwritten = (entry: Entry, stats: Stats) =>
+export const isUnwritten = (entry: Entry, stats: Stats | Entry) =>
   entry.mtimeMs === stats.mtimeMs && entry.size === stats.size && entry.ino === stats.ino;
 
 export const entryAt = (snapshot: Snapshot, path: string) =>
@@ -75,6 +75,19 @@ export function* entriesBelow(snapshot: Snapshot, folder: string): Generator<[pa
     yield [childPath(folder, name), entry];
     if (entry.kind === 'folder') yield* entriesBelow(snapshot, childPath(folder, name));
   }
+}
+
+/** Treats an ignored file that was moved to a name that is not ignored as still ignored, so no undo deletes it. */
+export function withMovedFilesIgnored(changes: Change[]) {
+  const ignoredByInode = new Map(
+    changes.flatMap(({ before }) => (before?.kind === 'ignored' ? [[before.ino, before] as const] : [])),
+  );
+  return changes.map((change) => {
+    const { path, before, after } = change;
+    if (before || after?.kind !== 'file') return change;
+    const ignored = ignoredByInode.get(after.ino);
+    return ignored && isUnwritten(ignored, after) ? { path, after: ignored } : change;
+  });
 }
 
 /** Lists the differences between two snapshots, each folder before its entries. */

@@ -18,13 +18,15 @@ export const filesBelow = (snapshot: Snapshot, folder: string) =>
     hasBlob(entry) && !path.endsWith('.lock') ? path : [],
   );
 
-/** The records in a `packed-refs` file, by ref. A tag's record has a second line. */
+/**
+ * The records in a `packed-refs` file, by ref. A tag's record has a second line. A name becomes a path, so one with
+ * `..` or the like is dropped.
+ */
 export const parsePackedRefs = (text: string) =>
   new Map(
-    [...text.matchAll(/^([0-9a-f]{40,64}) (refs\/.+)\n(\^[0-9a-f]+\n)?/gm)].map(([record, id = '', name = '']) => [
-      name,
-      { id, record },
-    ]),
+    [...text.matchAll(/^([0-9a-f]{40,64}) (refs\/(?!.*(?:\.\.|\/\.|\/\/))[^\0\n]+)\n(\^[0-9a-f]+\n)?/gm)].map(
+      ([record, id = '', name = '']) => [name, { id, record }],
+    ),
   );
 
 /** The lines of a reflog, oldest first. */

@@ -48,7 +48,8 @@ export const isStateFile = (pathInGitDir: string) =>
     pathInGitDir,
   );
 
-export function movesGit({ kind, refs, stash, isRestaged, files, gitDir, commonDir }: RepositoryChange) {
+/** Whether a change is more than git's own housekeeping. */
+export function changesGit({ kind, refs, stash, isRestaged, files, gitDir, commonDir }: RepositoryChange) {
   if (kind !== 'changed' || isRestaged || stash || refs.some(({ name }) => !isRecordRef(name))) return true;
   const ownNames = files.flatMap(({ path }) => (isWithin(gitDir, path) ? path.slice(gitDir.length + 1) : []));
   if (ownNames.some((name) => isStateFile(name) || /^(config$|hooks\/)/.test(name))) return true;

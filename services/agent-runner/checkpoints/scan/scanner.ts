@@ -3,7 +3,7 @@ import { existsSync, readlinkSync } from 'node:fs';
 import { encodePath } from '../../git/snapshot.ts';
 import { ifAccessible, onDisk, realPathOf, withFile } from '../files/disk.ts';
 import { isObjectFile, isObjectFolder, type Location, locate } from '../files/git-folders.ts';
-import { type Entry, hasBlob, parentOf, ROOTS, type Snapshot } from '../files/snapshot.ts';
+import { type Entry, hasBlob, isUnwritten, parentOf, ROOTS, type Snapshot } from '../files/snapshot.ts';
 import type { WorkerSetup } from '../layout.ts';
 import { CheckpointError } from '../results.ts';
 import type { Blobs } from '../store/blobs.ts';
@@ -95,6 +95,8 @@ export class Scanner {
         ? ifAccessible(() => this.blobs.add(readlinkSync(onDisk(path), 'buffer'), earlier?.id))
         : withFile(path, (descriptor) => this.blobs.addFile(descriptor, entry.size, earlier?.id));
     if (blob) Object.assign(entry, blob);
+    // A file that only lost its read permission still has the content that was copied.
+    else if (earlier?.kind === 'file' && isUnwritten(earlier, entry)) entry.id = earlier.id;
     else skip(entry);
   }
 }

@@ -84,8 +84,8 @@ export function walk(options: WalkOptions) {
     const wasCovered = earlier !== undefined && !isNameOnly(earlier);
     if (path !== excluded && (covers(path, wasCovered) || rules.tracks(path)))
       return visit(path, stats, insideIgnoredFolder(rules), earlier);
-    const entry = newEntry('ignored', 0, stats.isDirectory() ? 'folder' : 'file');
-    return earlier && isSame(earlier, entry) ? earlier : entry;
+    const entry = stats.isDirectory() ? newEntry('ignored', 0, 'folder') : newEntry('ignored', 0, 'file', stats);
+    return earlier && isSame(earlier, entry) && isUnwritten(earlier, entry) ? earlier : entry;
   }
 
   function rulesIn(folder: string, inherited: Rules, has: (name: string) => boolean) {

@@ -10,11 +10,13 @@ export function writeRefs(draft: Draft, commonDir: string, refs: Refs, values: M
   for (const [name, value] of values) {
     if (value !== undefined) continue;
     packed.delete(name);
-    for (const base of [commonDir, `${commonDir}/logs`])
-      for (let path = name; path === name || path.split('/').length > 2; path = parentOf(path)) {
-        draft.put(`${base}/${path}`, undefined);
-        if (!path.includes('/')) break;
-      }
+    // Empty folders go too, since one would block a ref of the same name. Git needs `refs/heads` and its like.
+    const folders: string[] = [];
+    for (let folder = parentOf(name); folder.split('/').length > 2; folder = parentOf(folder)) folders.push(folder);
+    for (const path of [name, ...folders]) {
+      draft.put(`${commonDir}/${path}`, undefined);
+      draft.put(`${commonDir}/logs/${path}`, undefined);
+    }
   }
   for (const [name, value] of values) if (value !== undefined) draft.write(`${commonDir}/${name}`, `${value}\n`);
   // Writing the file from its valid records also repairs one that an agent has overwritten.

@@ -3,9 +3,17 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readRecord, writeAtomically } from '../../../../shared/base/files.ts';
 import { type Location, lostObjectsAmong, rootsOf } from '../files/git-folders.ts';
-import { compareSnapshots, entryAt, hasBlob, isReversible, parentOf, type Snapshot } from '../files/snapshot.ts';
+import {
+  compareSnapshots,
+  entryAt,
+  hasBlob,
+  isReversible,
+  parentOf,
+  type Snapshot,
+  withMovedFilesIgnored,
+} from '../files/snapshot.ts';
 import { countChanges, isFileChange, readDiff } from '../history/diff.ts';
-import { movesGit, sortChanges } from '../history/repository-change.ts';
+import { changesGit, sortChanges } from '../history/repository-change.ts';
 import { refreshRescue, rescueIfNeeded, storedRescue } from '../history/rescue.ts';
 import { allChangesOf, type Turn, Turns } from '../history/turns.ts';
 import { type OpenTurn, openTurnFile, type WorkerSetup } from '../layout.ts';
@@ -55,7 +63,7 @@ export class CheckoutJobs implements Jobs {
   async begin(id: string) {
     if (this.openTurn?.id === id) return DONE;
     // An earlier turn that cannot be ended loses its checkpoint, which must not cost this turn its own.
-    await this.recover().catch(() => {});
+    await this.endOpenTurn().catch(() => {});
     this.history.forgetExpired();
     const location = await this.catchUp();
     this.open({ id, location, roots: rootsOf(location) });
@@ -63,13 +71,12 @@ export class CheckoutJobs implements Jobs {
   }
 
   async end(id: string) {
-    if (this.openTurn?.id === id) return this.recover();
+    if (this.openTurn?.id === id) return this.endOpenTurn();
     if (!this.history.has(id)) throw new CheckpointError('no-checkpoint');
     return DONE;
   }
 
-  /** Ends the open turn, if there is one. */
-  async recover() {
+  private async endOpenTurn() {
     const started = this.openTurn;
     try {
       if (started && !this.history.has(started.id))
@@ -88,7 +95,7 @@ export class CheckoutJobs implements Jobs {
 
   async changesOf(ids: string[]) {
     const turns = this.history.read(ids);
-    const gitChanged = turns.some(({ repositories }) => repositories.some(movesGit));
+    const gitChanged = turns.some(({ repositories }) => repositories.some(changesGit));
     return { type: 'counts' as const, ...(await countChanges(this.blobs, this.setup.folder, turns)), gitChanged };
   }
 
@@ -113,7 +120,7 @@ export class CheckoutJobs implements Jobs {
       await this.blobs.save();
       writeValue(this.journalFile, { writes, folderModes, plan: answer } satisfies UndoJournal);
       this.open({ id: undoId, location, roots, undid: ids });
-      await this.recover();
+      await this.endOpenTurn();
     }
     const plan = this.history.read([undoId])[0]?.plan;
     if (!plan) throw new CheckpointError('error', 'this undo failed partway');
@@ -122,7 +129,7 @@ export class CheckoutJobs implements Jobs {
 
   /** Finishes an undo that a kill cut short. Every job starts with this, so that none sees a half-restored checkout. */
   async resumeUndo() {
-    if (this.openTurn?.undid) await this.recover();
+    if (this.openTurn?.undid) await this.endOpenTurn();
   }
 
   /** Does the work that no job should wait for. */
@@ -187,10 +194,10 @@ export class CheckoutJobs implements Jobs {
     // What was covered at the start stays covered, so that a new ignore rule does not look like a deletion.
     const covers = (path: string, wasCovered: boolean) => wasCovered || written.has(path);
     const end = await this.scanner.scan(location, { roots, covers, ifTooLarge: 'skip' });
-    const differences = compareSnapshots(start, end);
+    const differences = withMovedFilesIgnored(compareSnapshots(start, end));
     const changes = undid ? differences : withoutStandInFolders(location.root, start, end, differences);
     const { files, repositories } = await sortChanges({ blobs: this.blobs, start, end }, location, changes);
-    const changed = files.some((change) => isFileChange({ location }, change)) || repositories.some(movesGit);
+    const changed = files.some((change) => isFileChange({ location }, change)) || repositories.some(changesGit);
     const lostObjects = lostObjectsAmong(location, changes);
     const rescue = location.git && (await rescueIfNeeded(this.setup, start, end, location.git));
     this.history.write({ id, beganAt, undid, changed, location, files, repositories, lostObjects, rescue, plan });

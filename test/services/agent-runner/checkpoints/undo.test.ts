@@ -46,6 +46,13 @@ describe('files', () => {
     expect(readDisk(join(space.base, 'outside'))).toEqual(outside);
   });
 
+  it('restores a file that the turn made unreadable', async () => {
+    const space = setUp();
+    const before = readAll(space.top);
+    await space.undo(await space.turn('chmod 000 a'));
+    expect(readAll(space.top)).toEqual(before);
+  });
+
   it('brings back a workspace that was deleted whole', async () => {
     const space = setUp();
     const before = readAll(space.top);
@@ -78,6 +85,12 @@ describe('ignored files', () => {
       'echo notes > .gitignore; echo theirs > notes; git add -A; git commit -qm all',
     );
     expect(plan.files.first.map(({ path }) => path)).toEqual(['.gitignore', 'notes']);
+  });
+
+  it('keeps one that the turn moved to a name that is not ignored', async () => {
+    const space = setUp(IGNORING);
+    const plan = await space.undo(await space.turn('mv .env settings; echo x >> a'));
+    expect([space.sh('cat settings'), plan.kept.ignored.first]).toEqual(['key\n', ['.env', 'settings']]);
   });
 
   it('never overwrites or deletes one', async () => {

@@ -1,0 +1,118 @@
+// Puts a drafted undo in the form that callers get.
+import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
+import { isGitPath } from '../files/git-folders.ts';
+import { byPath, type Change, entryAt, hasBlob, isReversible, isSame, isWithin } from '../files/snapshot.ts';
+import { isFileChange } from '../history/diff.ts';
+import type { RefChange, RepositoryChange } from '../history/repository-change.ts';
+import { allChangesOf, type Turn } from '../history/turns.ts';
+import type { Collision, Commit, FileStep, Sample, UndoPlan } from '../results.ts';
+import type { Draft } from './draft.ts';
+
+const SAMPLE_SIZE = 100;
+/** What git notes down as it works. An undo restores these too, but they are no reason for one. */
+const GIT_NOTE = /\/(logs\/HEAD|ORIG_HEAD|AUTO_MERGE|COMMIT_EDITMSG)$/;
+
+/** A ref's change over all the turns that are undone. */
+export interface RefMove extends RefChange {
+  repository: RepositoryChange;
+}
+
+interface Outcome {
+  /** From the checkout as it is to the draft. */
+  writes: Change[];
+  moves: RefMove[];
+  commits: { takenBack: Commit[]; kept: Commit[] };
+  restores: Pick<UndoPlan, 'restoresIndex' | 'restoresStash'>;
+}
+
+const sample = <Item>(items: Item[]): Sample<Item> => ({ first: items.slice(0, SAMPLE_SIZE), total: items.length });
+const sortedSample = (names: Iterable<string>) => sample([...new Set(names)].sort());
+
+function actionOf(existsNow: boolean, existsAfterwards: boolean): FileStep['action'] {
+  if (!existsAfterwards) return 'delete';
+  return existsNow ? 'revert' : 'recreate';
+}
+
+/** Names paths and refs as results do. */
+function namerFor({ location }: Turn) {
+  const { root, git } = location;
+  const pathName = (path: string, isFolder = false) => (posix.relative(root, path) || '.') + (isFolder ? '/' : '');
+  function refName(path: string) {
+    if (git && path === `${git.gitDir}/HEAD`) return 'HEAD';
+    return git && isWithin(`${git.commonDir}/refs`, path) ? path.slice(git.commonDir.length + 1) : pathName(path);
+  }
+  return { pathName, refName };
+}
+
+/** What the turns changed and no undo can restore. */
+function unrestorable(turns: Turn[], pathName: ReturnType<typeof namerFor>['pathName']) {
+  const changes = turns.flatMap((turn) =>
+    allChangesOf(turn).filter(
+      (change) => !isReversible(change) && (change.before || !isGitPath(turn.location, change.path)),
+    ),
+  );
+  const isSkipped = ({ before, after }: Change) => before?.kind === 'skipped' || after?.kind === 'skipped';
+  const ignored = changes
+    .filter((change) => !isSkipped(change) && !(change.before && change.after))
+    .map(({ path, before, after }) => pathName(path, (before ?? after)?.id === 'folder'));
+  return {
+    ignored: sortedSample(ignored),
+    skipped: sortedSample(changes.filter(isSkipped).map(({ path }) => pathName(path))),
+  };
+}
+
+export const describeCollision = ({ collisions }: Draft, turn: Turn): Collision => ({
+  type: 'collision',
+  paths: sortedSample([...collisions].map(namerFor(turn).refName)),
+});
+
+export function describePlan(draft: Draft, turns: [Turn, ...Turn[]], outcome: Outcome): UndoPlan {
+  const { writes, moves, commits, restores } = outcome;
+  const [first] = turns;
+  const { pathName, refName } = namerFor(first);
+  const repositories = turns.flatMap((turn) => turn.repositories);
+  const fileWrites = writes.filter((write) => isFileChange(first, write)).sort(byPath);
+  const files = fileWrites.map(({ path, before, after }) => ({
+    path: pathName(path),
+    action: actionOf(hasBlob(before), hasBlob(after)),
+  }));
+  const netMoves = moves.filter(({ before, after }) => before !== after);
+  const refs = netMoves.map(({ repository, name, before, after }) => ({
+    name: refName(`${repository.commonDir}/${name}`),
+    action: actionOf(after !== undefined, before !== undefined),
+  }));
+  const wholeRepositories: FileStep[] = [];
+  for (const { commonDir, gitDir } of new Map(repositories.map((each) => [each.commonDir, each])).values()) {
+    const [now, afterwards] = [entryAt(draft.current, `${gitDir}/HEAD`), draft.get(`${gitDir}/HEAD`)];
+    if (isSame(now, afterwards)) continue;
+    const action = actionOf(now !== undefined, afterwards !== undefined);
+    if (action === 'revert') refs.unshift({ name: refName(`${gitDir}/HEAD`), action });
+    else wholeRepositories.push({ path: pathName(commonDir, true), action });
+  }
+  const sharedRefs = repositories.flatMap(({ commonDir, sharedRefs }) =>
+    sharedRefs.map((name) => refName(`${commonDir}/${name}`)),
+  );
+
+  const effects = [
+    turns.map(({ id }) => id),
+    fileWrites.map(({ path, before, after }) => [path, before?.id, before?.mode, after?.id, after?.mode]),
+    netMoves.map(({ name, before, after }) => [name, before, after]),
+    [refs, restores, wholeRepositories, commits.kept],
+  ];
+  return {
+    type: 'plan',
+    digest: createHash('sha256').update(JSON.stringify(effects)).digest('hex'),
+    isEmpty: writes.every(({ path }) => isGitPath(first.location, path) && GIT_NOTE.test(path)),
+    files: sample(files),
+    refs: sample(refs),
+    commits: sample(commits.takenBack),
+    ...restores,
+    repositories: sample(wholeRepositories),
+    kept: {
+      pushedCommits: sample(commits.kept),
+      ...unrestorable(turns, pathName),
+      sharedRefs: sortedSample(sharedRefs),
+    },
+  };
+}
