@@ -120,6 +120,14 @@ describe('/sandbox', () => {
     expect(lastCard()).toBeUndefined();
   });
 
+  it('says that a lock has brought the cards back', () => {
+    const { write, answerCheck, lastText } = start({ sandbox: true });
+    write('/lock');
+    write('/sandbox');
+    answerCheck();
+    expect(lastText('send')).toMatch(/is \*\*on\*\*.*locked/s);
+  });
+
   it('answers at once while the runner is away', () => {
     const { write, fromRunner } = start({ sandbox: true });
     fromRunner({ type: 'goodbye' });

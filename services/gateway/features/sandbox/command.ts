@@ -17,6 +17,7 @@ import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
+import { isLocked } from './store.ts';
 import { offerSwitch } from './switch.ts';
 import { sandboxTexts } from './texts.ts';
 
@@ -78,7 +79,7 @@ export function showCheckedState(gw: Gateway, question: Question & { wantsOn: bo
   if (problem)
     return notify(gw, place, paragraphs(isOn ? texts.broken(workspace) : texts.unavailable(workspace), problem));
 
-  const state = isOn ? texts.on(workspace) : texts.off(workspace);
+  const state = paragraphs(isOn ? texts.on(workspace) : texts.off(workspace), isLocked(gw, workspace) && texts.locked);
   if (isOn && wantsOn) return notify(gw, place, state);
   const refusal = switchRefusal(gw, question, !isOn);
   if (refusal) return notify(gw, place, paragraphs(state, texts.refusals[refusal]));

@@ -2,12 +2,14 @@
 
 import * as z from 'zod/v4';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
+import { paragraphs } from '../../../../shared/markdown/write.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { type Offer, offer } from '../../core/choices/offer.ts';
 import { isSandboxOn, switchSandbox } from '../../core/workspaces/sandbox.ts';
 import { findWorkspace, mayUse } from '../../core/workspaces/workspaces.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
+import { isLocked } from './store.ts';
 import { sandboxTexts } from './texts.ts';
 
 /** `path` is the workspace's folder when the card was made. The config may give it another while the card is open. */
@@ -29,7 +31,8 @@ export const switchChoice = choiceKind({
     const isSameWorkspace = path && findWorkspace(gw, workspace)?.path === path;
     if (!isSameWorkspace || !mayUse(gw, place, workspace)) return texts.workspaceChanged(workspace);
     switchSandbox(gw, workspace, turnsOn, actor);
-    return turnsOn ? texts.turnedOn(workspace) : texts.turnedOff(workspace);
+    if (!turnsOn) return texts.turnedOff(workspace);
+    return paragraphs(texts.turnedOn(workspace), isLocked(gw, workspace) && texts.locked);
   },
 });
 

@@ -19,6 +19,8 @@ export const sandboxTexts = catalogue(
       paragraphs(md`Want fewer cards? Turn on the sandbox in **${workspace}**.`, WHAT_IT_DOES.en),
     askTurnOff: (workspace: string) =>
       md`Turn off the sandbox in **${workspace}**? Commands and edits will need their cards again. From the next task, a command that you allow can reach all your files and the network.`,
+    locked:
+      '🔒 This workspace is locked, so work needs its cards even in the sandbox. The operator can resume in `/grants`.',
     fromNextTask: 'A change takes effect from the next task.',
     turnOnButton: 'Turn on',
     notNowButton: 'Not now',
@@ -50,6 +52,8 @@ export const sandboxTexts = catalogue(
       paragraphs(md`Ingin lebih sedikit kartu? Aktifkan sandbox di **${workspace}**.`, WHAT_IT_DOES.id),
     askTurnOff: (workspace) =>
       md`Nonaktifkan sandbox di **${workspace}**? Perintah dan suntingan akan memerlukan kartu lagi. Mulai tugas berikutnya, perintah yang Anda izinkan bisa menjangkau semua berkas Anda dan jaringan.`,
+    locked:
+      '🔒 Workspace ini terkunci, jadi pekerjaan tetap memerlukan kartu walau di sandbox. Operator bisa melanjutkannya di `/grants`.',
     fromNextTask: 'Perubahan berlaku mulai tugas berikutnya.',
     turnOnButton: 'Aktifkan',
     notNowButton: 'Nanti saja',
