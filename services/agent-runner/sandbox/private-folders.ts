@@ -17,7 +17,7 @@ const run = promisify(execFile);
 
 /** What an open sandbox may leave behind. It is stored first, so that it can be cleaned up after a crash. */
 export interface Leftovers {
-  /** Holds the agent's own files too, which it obeys. So no edit in it may go through without a card. */
+  /** The agent makes its commands' temp folder in here. The subfolder `agent` holds a script that runs unconfined. */
   temp: string;
   standIns: string[];
 }
