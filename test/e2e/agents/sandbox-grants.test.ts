@@ -11,7 +11,7 @@ it('an allowed host holds for its session alone, and is asked about again once i
     return cards.length;
   }
 
-  expect(await countCardsToFetch('/allowed', { button: 'Allow' })).toBe(1);
+  expect(await countCardsToFetch('/allowed', { allowedHost: '127.0.0.1' })).toBe(1);
   expect(await countCardsToFetch('/remembered')).toBe(0);
 
   const firstThread = owner.thread;
