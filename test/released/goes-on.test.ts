@@ -210,7 +210,8 @@ describe('a home with work under way', () => {
       filesIn()
         .map(({ filename, bytes }) => `${filename}: ${bytes}`)
         .sort(),
-    ).toEqual(['README.md: # shop\nOpen on Sundays.\n', expect.stringMatching(/^shop\.diff: .*\+Open on Sundays\./s)]);
+    ).toEqual(['README.md: # shop\nOpen on Sundays.\n']);
+    expect(bridge.shown('+Open on Sundays.')).toHaveLength(1);
     const [sessions] = bridge.shown('Which session in shop');
     expect(sessions.buttons.map(({ text }) => text).join()).toContain('Fix the cart');
     expect(bridge.shown('The session is released')).toHaveLength(1);

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { edit } from '../../../../support/fakes/agent.ts';
@@ -76,8 +76,7 @@ it('clears the scratch folder of a runner that was killed', async () => {
   onTestFinished(runner.close);
   const scratch = join(runner.home.run, 'scratch');
   const held = () => (existsSync(scratch) ? readdirSync(scratch).length : 0);
-  runner.start([{ ask: edit('a.txt', 'a') }]);
-  await runner.until('a baseline', held);
+  mkdirSync(join(scratch, 'left', 'objects'), { recursive: true });
   await runner.stop('SIGKILL');
   expect(held()).toBe(1);
   await runner.boot();
