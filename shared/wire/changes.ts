@@ -12,8 +12,11 @@ export const changeRequests = [
       files: z.number(),
       added: z.number(),
       removed: z.number(),
-      /** How the turn's two checkpoints compare. They may `differ` in git alone, with no file changed. */
-      checkpoints: z.enum(['same', 'differ', 'missing']),
+      /**
+       * How the turn's two checkpoints compare. They may `differ` in git alone, with no file changed. They are
+       * `uncounted` if both were made, but comparing them failed.
+       */
+      checkpoints: z.enum(['same', 'differ', 'uncounted', 'missing']),
       failedCommands: z.number(),
     },
   }),

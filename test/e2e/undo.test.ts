@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
@@ -144,6 +144,11 @@ it('records a turn that the agent began by itself', async () => {
 });
 
 describe('a kill', () => {
+  function workerPid({ checkpoints }) {
+    const [folder] = readdirSync(checkpoints);
+    return JSON.parse(readFileSync(join(checkpoints, folder, 'worker.json'), 'utf8')).pid;
+  }
+
   it('of the runner in a turn leaves that turn with its evidence line and its undo', async () => {
     const { owner, sh, work, undo, kill } = await start();
     await (await work('rm README.md', { wait: true })).event('wait');
@@ -153,18 +158,22 @@ describe('a kill', () => {
     expect(sh('git status --short')).toBe('');
   });
 
-  it.each(['agent-runner', 'gateway'])('of the %s in an undo lets it happen once', async (service) => {
-    const { owner, sh, path, turn, kill, audit, until, settled } = await start();
-    await turn('for n in $(seq 1500); do echo $n > $n.txt; done');
-    owner.say('/undo');
-    owner.tap(await owner.card('Undo this turn'), 'Undo');
-    await until('the undo to begin', () => readdirSync(path).length < 1500);
-    await kill(service);
-    await owner.sees('Undone: 1500 files');
-    await settled();
-    expect([sh('git status --short'), audit('undo.done').length]).toEqual(['', 1]);
-    expect(owner.news().filter(({ text }) => /Undone|could not/.test(text))).toHaveLength(1);
-  });
+  it.each(['agent-runner', 'gateway', 'checkpoint worker'])(
+    'of the %s in an undo lets it happen once',
+    async (service) => {
+      const { owner, sh, path, home, turn, kill, audit, until, settled } = await start();
+      await turn('for n in $(seq 1500); do echo $n > $n.txt; done');
+      owner.say('/undo');
+      owner.tap(await owner.card('Undo this turn'), 'Undo');
+      await until('the undo to begin', () => readdirSync(path).length < 1500);
+      if (service === 'checkpoint worker') process.kill(workerPid(home), 'SIGKILL');
+      else await kill(service);
+      await owner.sees('Undone: 1500 files');
+      await settled();
+      expect([sh('git status --short'), audit('undo.done').length]).toEqual(['', 1]);
+      expect(owner.news().filter(({ text }) => /Undone|could not/.test(text))).toHaveLength(1);
+    },
+  );
 });
 
 describe('with no checkpoint', () => {

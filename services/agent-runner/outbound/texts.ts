@@ -13,7 +13,7 @@ export const diffTexts = catalogue(
     noneSince: (typed: string) => md`No changes since ${formatRevision(typed)}.`,
     comparedWith: (typed: string) => md`Compared with ${formatRevision(typed)}:`,
     sinceBranching: (typed: string) => md`Changes since this branch left ${formatRevision(typed)}:`,
-    noFilesInTurn: 'That turn changed no file. It changed only git: commits, branches, staged files or the stash.',
+    noFilesInTurn: 'That turn changed no file. Only git changed, such as a commit or a branch.',
     turnNotShown: (why: string) => `That turn's changes cannot be shown. ${why}`,
     unknownRevision: (typed: string) =>
       md`${formatRevision(typed)} is not a commit, branch or tag in this repository. Name one, as in \`/diff HEAD~1\`, or send \`/diff last\` for the last turn.`,
@@ -51,7 +51,7 @@ export const diffTexts = catalogue(
     noneSince: (typed) => md`Tidak ada perubahan sejak ${formatRevision(typed)}.`,
     comparedWith: (typed) => md`Dibandingkan dengan ${formatRevision(typed)}:`,
     sinceBranching: (typed) => md`Perubahan sejak branch ini berpisah dari ${formatRevision(typed)}:`,
-    noFilesInTurn: 'Giliran itu tidak mengubah berkas. Yang berubah hanya git: commit, branch, staging, atau stash.',
+    noFilesInTurn: 'Giliran itu tidak mengubah berkas. Hanya git yang berubah, misalnya commit atau branch.',
     turnNotShown: (why) => `Perubahan dari giliran itu tidak bisa ditampilkan. ${why}`,
     unknownRevision: (typed) =>
       md`${formatRevision(typed)} bukan commit, branch, atau tag di repositori ini. Sebutkan salah satunya, misalnya \`/diff HEAD~1\`, atau kirim \`/diff last\` untuk giliran terakhir.`,

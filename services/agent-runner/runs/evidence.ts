@@ -137,12 +137,12 @@ export class ChangeRecorder {
     const ending = this.checkpoints.end(target, run);
     if (!turn.hasCheckpoint) return NO_CHECKPOINT;
     // Try once more, in case the checkpoint process was killed.
-    if ((await ending).type === 'failed') await this.checkpoints.end(target, run);
-    if (!turn.hasCheckpoint) return NO_CHECKPOINT;
+    const ended = (await ending).type === 'done' || (await this.checkpoints.end(target, run)).type === 'done';
+    if (!ended || !turn.hasCheckpoint) return NO_CHECKPOINT;
     const counts = await this.checkpoints.changesOf(target, [run]);
     if (counts.type === 'failed') {
       this.service.log.warn('changes not counted', { reason: counts.reason, detail: counts.detail });
-      return NO_CHECKPOINT;
+      return { ...NO_CHANGES, checkpoints: 'uncounted' };
     }
     const { files, added, removed, gitChanged } = counts;
     return { files, added, removed, checkpoints: files || gitChanged ? 'differ' : 'same' };

@@ -105,6 +105,15 @@ it.each(['0', '21', '-1', '1.5', '1e1', 'all'])('explains itself after /undo %s'
   expect(ordersOf('evidence.flush')).toEqual([]);
 });
 
+it('lets a turn be undone whose changes could not be counted', () => {
+  const { turn, lastCard } = start();
+  turn(undefined, { files: 0, checkpoints: 'uncounted' });
+  expect([lastCard().text, labelsOf(lastCard())]).toEqual([
+    expect.stringContaining('not be counted'),
+    ['Diff', 'Undo'],
+  ]);
+});
+
 it('does not skip over a turn that has no checkpoint', () => {
   const { turn, command, last } = start();
   turn();

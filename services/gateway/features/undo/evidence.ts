@@ -19,7 +19,7 @@ export function showEvidence(gw: Gateway, evidence: RequestOf<'run.evidence'>) {
   const text = undoTexts[gw.language].evidence({ ...evidence, ms: run.endedAt - run.startedAt, cost });
   const { checkpoints } = evidence;
   // Record a turn without a checkpoint too. Otherwise /undo would take the turn before it for the last one.
-  if (checkpoints !== 'same') insertChangedTurn(gw, id, workspace, checkpoints === 'differ');
-  if (checkpoints !== 'differ') notify(gw, place, text);
+  if (checkpoints !== 'same') insertChangedTurn(gw, id, workspace, checkpoints !== 'missing');
+  if (checkpoints === 'same' || checkpoints === 'missing') notify(gw, place, text);
   else sendWithShortcuts(gw, { place, principal: sender, text, payload: { workspace, kind: 'turn', id } });
 }

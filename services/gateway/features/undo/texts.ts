@@ -12,7 +12,8 @@ export const undoTexts = catalogue(
     evidence: ({ files, added, removed, checkpoints, failedCommands, ms, cost }: Evidence) =>
       `📊 ${joinWithDots(
         files > 0 && `${plural(files, 'file')} changed, +${added} −${removed}`,
-        !files && checkpoints === 'differ' && 'Only git changed: commits, branches or staging',
+        !files && checkpoints === 'differ' && 'Only git changed, such as a commit or a branch',
+        checkpoints === 'uncounted' && 'The changes could not be counted',
         checkpoints === 'missing' && 'No checkpoint, so this turn cannot be undone',
         failedCommands > 0 && `${plural(failedCommands, 'command')} failed`,
         duration(ms, 'en'),
@@ -67,7 +68,8 @@ export const undoTexts = catalogue(
     evidence: ({ files, added, removed, checkpoints, failedCommands, ms, cost }) =>
       `📊 ${joinWithDots(
         files > 0 && `${files} berkas berubah, +${added} −${removed}`,
-        !files && checkpoints === 'differ' && 'Hanya git yang berubah: commit, branch, atau staging',
+        !files && checkpoints === 'differ' && 'Hanya git yang berubah, misalnya commit atau branch',
+        checkpoints === 'uncounted' && 'Perubahannya tidak bisa dihitung',
         checkpoints === 'missing' && 'Tanpa checkpoint, jadi giliran ini tidak bisa diurungkan',
         failedCommands > 0 && `${failedCommands} perintah gagal`,
         duration(ms, 'id'),

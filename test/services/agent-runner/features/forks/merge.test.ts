@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { edit } from '../../../../support/fakes/agent.ts';
 import { startRunner } from '../../rig.ts';
 import { TOKEN } from '../../workspace.ts';
 import { sh, startForks } from './rig.ts';
