@@ -1,6 +1,7 @@
 // Records a workspace's files as a git tree, without touching the repository's own index.
 import { accessSync, constants, lstatSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isStandInFile } from '../base/stand-in.ts';
 import { type Git, outputText, type Repository } from './git.ts';
 
 /** Limits on what a snapshot reads, so that a data set or an unignored node_modules is not copied on every turn. */
@@ -62,6 +63,7 @@ export async function snapshot(repository: Repository, scratchGit: Git) {
   let totalBytes = 0;
   for (const path of dirtyPaths) {
     const pathInfo = inspectPath(folder, path);
+    if (pathInfo && !indexEntries.has(path) && isStandInFile(path, pathInfo.stats)) continue;
     const size = pathInfo?.stats.size ?? 0;
     if (pathInfo?.stats.isDirectory() && indexEntries.get(path)?.startsWith(SUBMODULE_MODE)) pathsToRead.push(path);
     else if (!pathInfo || (pathInfo.stats.isDirectory() && indexEntries.has(path))) indexEntries.delete(path);

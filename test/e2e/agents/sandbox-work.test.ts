@@ -103,6 +103,13 @@ it('works in a folder outside git, beside a background command', async () => {
   expect(outputs.slice(1)).toEqual(['one', 'two']);
 });
 
+it('shows no stand-in in /diff while a command runs in the background', async () => {
+  const { bridge, run } = await startSandboxed();
+  await run([inBackground('sleep 600'), 'echo work > work.txt']);
+  bridge.owner.say('/diff');
+  expect((await bridge.owner.sees('work.txt')).text).toMatch(/^1 file changed/);
+});
+
 it.each(['agent', 'runner', 'nothing'])('leaves no stand-in behind after a kill of %s', async (victim) => {
   const { bridge, folder, run, sh } = await startSandboxed();
   const listing = () => sh("find . -not -path './.git/objects/??*' -not -name work.txt 2>/dev/null | sort");

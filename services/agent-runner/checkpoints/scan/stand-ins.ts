@@ -1,13 +1,6 @@
 // While a command runs, an agent's sandbox puts empty stand-ins at the names that the command may not create, such as
 // `.bashrc` or `.husky`. They are no part of a turn's work.
-import type { Stats } from 'node:fs';
 import { type Change, entriesBelow, type Snapshot } from '../files/snapshot.ts';
-
-const WRITE_BITS = 0o222;
-
-/** Scans leave such a file out, unless git tracks it. */
-export const isStandInFile = (pathInCheckout: string, stats: Stats) =>
-  stats.size === 0 && (stats.mode & WRITE_BITS) === 0 && stats.isFile() && pathInCheckout.includes('/.');
 
 const holdsNoFile = (snapshot: Snapshot, folder: string) =>
   [...entriesBelow(snapshot, folder)].every(([, { kind }]) => kind === 'folder');

@@ -1,6 +1,7 @@
 // The first half of a scan: lists what is on disk, reusing all that has not changed since the previous snapshot. It
 // reads no file's content, so a checkout with too many files is refused quickly.
 import { readdirSync, type Stats } from 'node:fs';
+import { isStandInFile } from '../../base/stand-in.ts';
 import { hasRealParent, ifAccessible, onDisk, statsOf } from '../files/disk.ts';
 import type { Location } from '../files/git-folders.ts';
 import {
@@ -23,7 +24,6 @@ import {
   type RuleReader,
   type Rules,
 } from './rules.ts';
-import { isStandInFile } from './stand-ins.ts';
 
 const PERMISSION_BITS = 0o7777;
 /** How long after a change a second one can still get the same time, on file systems with fine and coarse clocks. */
