@@ -1,10 +1,6 @@
 // Every event of the audit log, with the fields of its `detail` column. These names are stored, so they never change.
 
 import * as z from 'zod/v4';
-import * as budget from './draft/budget.ts';
-import * as grants from './draft/grants.ts';
-import * as sandbox from './draft/sandbox.ts';
-import * as undo from './draft/undo.ts';
 
 const textField = z.string();
 const optionalTextField = textField.optional();
@@ -28,6 +24,9 @@ const outcomeFields = { choice: textField, kind: textField, outcome: textField, 
 /** What a grant covers: the kind of request, and the command, host, tool or folder. */
 const coverageFields = { scope: optionalTextField, grant: optionalTextField };
 const forkFields = { fork: textField, digest: optionalTextField };
+/** `runs` are the turns that are taken back. If `redoes` names an earlier undo, they are brought back instead. */
+const undoFields = { workspace: textField, runs: z.array(textField), redoes: optionalTextField };
+const spendingFields = { currency: textField, amount: numberField, limit: numberField };
 
 /** Why a permission request was allowed or rejected. `window` is a timed grant. `too-many` is in old rows only. */
 const DecisionBasis = z.enum(['card', 'read', 'sandbox', 'window', 'grant', 'read-only', 'too-many', 'run-ended']);
@@ -101,6 +100,9 @@ export const AUDIT_EVENTS = {
   },
   /** A grant has ended. */
   'trust.closed': { trust: textField, workspace: textField, why: textField, ...coverageFields },
+  /** A lock suspended the workspace's lasting grants. */
+  'trust.suspended': { workspace: textField },
+  'trust.resumed': { workspace: textField },
 
   'choice.offered': { choice: textField, kind: textField, to: textField, chat: textField, shown: textField },
   'choice.decided': outcomeFields,
@@ -137,10 +139,19 @@ export const AUDIT_EVENTS = {
   'mcp.left': textSummaryFields,
   'mcp.read': { count: numberField },
 
-  ...grants.EVENTS,
-  ...sandbox.EVENTS,
-  ...undo.EVENTS,
-  ...budget.EVENTS,
+  'sandbox.switched': { workspace: textField, isOn: z.boolean() },
+  /** The workspace's sandbox is on, but did not work for this run. */
+  'run.unconfined': { workspace: textField, agent: textField.nullable() },
+
+  'undo.started': { ...undoFields, undo: textField, digest: textField },
+  'undo.done': { ...undoFields, undo: textField },
+  'undo.refused': { ...undoFields, why: textField },
+
+  'run.paused': { why: textField },
+  'budget.warned': spendingFields,
+  'budget.paused': spendingFields,
+  'budget.raised': spendingFields,
+  'budget.resumed': {},
 };
 
 export type AuditEvent = keyof typeof AUDIT_EVENTS;

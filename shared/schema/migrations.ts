@@ -2,11 +2,6 @@
 // A released migration never changes, not even its comments.
 // Times are milliseconds since 1970. A BLOB is JSON sealed with AES-GCM under a key from secrets/approval.key.
 
-import * as budget from './draft/budget.ts';
-import * as grants from './draft/grants.ts';
-import * as sandbox from './draft/sandbox.ts';
-import * as undo from './draft/undo.ts';
-
 export const MIGRATIONS = [
   `
   CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
@@ -283,5 +278,135 @@ export const MIGRATIONS = [
     WHEN event GLOB '*error' OR event GLOB '*failed' OR event GLOB '*bounced' OR event GLOB '*dropped' OR event GLOB '*refused' OR event GLOB '*rejected' OR event GLOB '*wrong' THEN 'trouble'
   END IS NOT NULL;
   `,
-  grants.SQL + sandbox.SQL + undo.SQL + budget.SQL,
+  `
+  -- What lets work through with no card, but for the sandbox and the grants that are written in the config.
+  CREATE TABLE grants (
+    id TEXT PRIMARY KEY,
+    workspace TEXT NOT NULL,
+    term TEXT NOT NULL,                 -- timed, task, session or lasting
+    scope TEXT NOT NULL,                -- the kind of request that it covers
+    value TEXT NOT NULL DEFAULT '',     -- the command, host, tool, folder or agent
+    label TEXT,                         -- what to show, if the value is a hash
+    channel TEXT, chat TEXT, room INTEGER, thread TEXT, sender TEXT, -- who made it and where; null from the terminal
+    minutes REAL, expiresAt INTEGER,    -- of a timed grant
+    run TEXT,                           -- of a grant for a task
+    session TEXT REFERENCES sessions ON DELETE CASCADE, -- of a grant for a task or a session
+    path TEXT                           -- of a lasting grant: the workspace's folder when it was made
+  ) STRICT;
+  CREATE INDEX grants_session ON grants (session);
+  INSERT INTO grants (id, workspace, term, scope, channel, chat, room, thread, sender, expiresAt)
+    SELECT id, workspace, 'timed', iif(bypass, 'bypass', 'ordinary'), channel, chat, room, thread, sender, expiresAt
+    FROM trust WHERE scope IS NULL;
+  INSERT INTO grants (id, workspace, term, scope, value, channel, chat, room, sender, session)
+    SELECT lower(hex(randomblob(6))), substr(workspace, 1, instr(workspace || '+', '+') - 1), 'session', 'consent',
+      consents.agent, channel, chat, room, consents.sender, session
+    FROM consents JOIN sessions ON sessions.id = session WHERE closedAt IS NULL;
+  DELETE FROM timers WHERE kind = 'trust';
+  DROP TABLE trust;
+  DROP TABLE consents;
+
+  -- Grants in the config that were ended in the chat.
+  CREATE TABLE endedConfigGrants (id TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+
+  -- The workspaces whose lasting grants are suspended.
+  CREATE TABLE locks (workspace TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+
+  -- The grants that a running agent keeps using without asking again. 'workspace' may be a fork's key.
+  CREATE TABLE heldGrants (
+    session TEXT REFERENCES sessions ON DELETE CASCADE, grantId TEXT,
+    workspace TEXT NOT NULL,
+    isRevoked INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (session, grantId)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX heldGrants_revoked ON heldGrants (workspace) WHERE isRevoked;
+
+  -- An agent's requests that wait until fewer of its cards are open.
+  CREATE TABLE queuedRequests (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, run TEXT NOT NULL, request BLOB NOT NULL
+  ) STRICT;
+
+  DROP INDEX audit_kind;
+  CREATE INDEX audit_kind ON audit (CASE
+    WHEN event = 'run.unasked' THEN 'unasked'
+    WHEN event = 'run.started' AND instr(detail, '"bypass":') THEN 'bypass'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"sandbox"') THEN 'sandbox'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"window"') THEN 'window'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"grant"') THEN 'grant'
+    WHEN event GLOB 'trust.*' OR event IN ('run.consented', 'consent.ended', 'sandbox.switched') THEN 'grantChange'
+    WHEN event GLOB '*error' OR event GLOB '*failed' OR event GLOB '*bounced' OR event GLOB '*dropped' OR event GLOB '*refused' OR event GLOB '*rejected' OR event GLOB '*wrong' THEN 'trouble'
+  END) WHERE CASE
+    WHEN event = 'run.unasked' THEN 'unasked'
+    WHEN event = 'run.started' AND instr(detail, '"bypass":') THEN 'bypass'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"sandbox"') THEN 'sandbox'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"window"') THEN 'window'
+    WHEN event = 'request.allowed' AND instr(detail, '"by":"grant"') THEN 'grant'
+    WHEN event GLOB 'trust.*' OR event IN ('run.consented', 'consent.ended', 'sandbox.switched') THEN 'grantChange'
+    WHEN event GLOB '*error' OR event GLOB '*failed' OR event GLOB '*bounced' OR event GLOB '*dropped' OR event GLOB '*refused' OR event GLOB '*rejected' OR event GLOB '*wrong' THEN 'trouble'
+  END IS NOT NULL;
+
+  -- The last time that a workspace's sandbox was switched in the chat. 'path' and 'isOnInConfig' are what the config
+  -- file said then.
+  CREATE TABLE sandboxSwitches (
+    workspace TEXT PRIMARY KEY,
+    isOn INTEGER NOT NULL,
+    path TEXT NOT NULL,
+    isOnInConfig INTEGER
+  ) STRICT, WITHOUT ROWID;
+
+  -- Why the sandbox does not work, as the session's chat was last told.
+  ALTER TABLE sessions ADD COLUMN sandboxProblem TEXT;
+
+  -- The turns that changed their workspace, or may have. The runner keeps their checkpoints under the run's id.
+  CREATE TABLE changedTurns (
+    seq INTEGER PRIMARY KEY,
+    run TEXT NOT NULL UNIQUE REFERENCES runs (id) ON DELETE CASCADE,
+    workspace TEXT NOT NULL,
+    hasCheckpoint INTEGER NOT NULL,
+    undo TEXT, undoneBy TEXT, undoneAt INTEGER  -- set while the turn is undone
+  ) STRICT;
+  CREATE INDEX changedTurns_workspace ON changedTurns (workspace, seq);
+
+  -- What a session's agent is yet to be told about an undo.
+  CREATE TABLE undoNotes (
+    seq INTEGER PRIMARY KEY,
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    text TEXT NOT NULL
+  ) STRICT;
+
+  -- Why a run was paused, if not for an unanswered card: time or budget.
+  ALTER TABLE runs ADD COLUMN pauseReason TEXT;
+
+  -- What each chat's tasks cost. A day is a date in the configured time zone, such as 2027-01-31.
+  CREATE TABLE spending (
+    day TEXT, channel TEXT, chat TEXT, currency TEXT,
+    amount REAL NOT NULL,
+    PRIMARY KEY (day, channel, chat, currency)
+  ) STRICT, WITHOUT ROWID;
+  INSERT INTO spending (day, channel, chat, currency, amount)
+    SELECT date(endedAt / 1000, 'unixepoch', 'localtime'), channel, chat, currency, total(cost)
+    FROM runs JOIN sessions ON sessions.id = session
+    WHERE endedAt AND cost > 0 AND currency GLOB '[A-Z][A-Z][A-Z]' GROUP BY 1, 2, 3, 4;
+
+  -- The total cost that an agent last reported for a session.
+  CREATE TABLE sessionCosts (
+    session TEXT REFERENCES sessions ON DELETE CASCADE, agent TEXT, currency TEXT,
+    agentSession TEXT,                  -- the agent's own session, to which the total belongs
+    amount REAL NOT NULL,
+    PRIMARY KEY (session, agent, currency)
+  ) STRICT, WITHOUT ROWID;
+  INSERT INTO sessionCosts (session, agent, currency, agentSession, amount)
+    SELECT id, agentSessionOf, info ->> '$.usage.cost.currency', agentSession, info ->> '$.usage.cost.amount'
+    FROM sessions WHERE agentSessionOf IS NOT NULL
+      AND info ->> '$.usage.cost.amount' > 0 AND info ->> '$.usage.cost.currency' GLOB '[A-Z][A-Z][A-Z]';
+
+  -- A day's cost limit, once the operator has allowed more than the config does.
+  CREATE TABLE raisedLimits (
+    day TEXT, currency TEXT,
+    amount REAL NOT NULL,
+    PRIMARY KEY (day, currency)
+  ) STRICT, WITHOUT ROWID;
+
+  -- How many times schedules queued a task on a day, and how many times the daily cap skipped one.
+  CREATE TABLE scheduleCounts (day TEXT PRIMARY KEY, queued INTEGER NOT NULL, skipped INTEGER NOT NULL) STRICT;
+  `,
 ];
