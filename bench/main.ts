@@ -14,6 +14,8 @@ const GROUPS = [
   'agents',
   'taps',
   'assess',
+  'checkpoints',
+  'undo',
   'growth',
   'memory',
   'verbs',
