@@ -34,7 +34,7 @@ import { runTexts } from './texts.ts';
 interface StartExtras {
   /** Text to put before the prompt. */
   context?: string;
-  /** Set if the agent may skip all permission requests. The value is the id of the trust window that allows this. */
+  /** Set if the agent may skip all permission requests. The value is the id of the grant that allows this. */
   bypass?: string;
   /** The sender has agreed that the agent may act without asking. */
   consented?: boolean;

@@ -128,7 +128,7 @@ export const holdFollowUps = (gw: Gateway, session: string) =>
 export const releaseFollowUps = (gw: Gateway, session: string) =>
   sqlOf(gw).run`UPDATE runs INDEXED BY runs_open SET held = 0 WHERE endedAt IS NULL AND session = ${session} AND held`;
 
-/** The names of the permission requests that were allowed without a card in this run, by a trust window or a grant. */
+/** The names of the permission requests that a grant allowed without a card in this run. */
 export const autoAllowedRequestsOf = (run: Run): string[] => JSON.parse(run.autoAllowed);
 
 export function addAutoAllowed(gw: Gateway, id: string, name: string) {

@@ -1,5 +1,6 @@
-// Reads and writes three tables: `roomWorkspaces` has the workspaces that each room may use, `caught` has the agents
-// that set off the tripwire, and `sandboxSwitches` has the sandboxes that were turned on or off in the chat.
+// Reads and writes four tables: `roomWorkspaces` has the workspaces that each room may use, `caught` has the agents
+// that set off the tripwire, `locks` has the locked workspaces, and `sandboxSwitches` has the sandboxes that were
+// turned on or off in the chat.
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { NewRow } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -25,6 +26,17 @@ export function markTripped(gw: Gateway, workspace: string, agent: string) {
 
 export function clearTripped(gw: Gateway, workspace: string, agent: string | null) {
   sqlOf(gw).run`DELETE FROM caught WHERE workspace = ${mainWorkspaceOf(workspace)} AND agent = ${agent}`;
+}
+
+/** Whether `/lock` has suspended the workspace's lasting grants. */
+export const isLocked = (gw: Gateway, slug: string) => sqlOf(gw).exists`SELECT 1 FROM locks WHERE workspace = ${slug}`;
+
+export function insertLock(gw: Gateway, workspace: string) {
+  sqlOf(gw).insert('locks', { workspace });
+}
+
+export function deleteLock(gw: Gateway, slug: string) {
+  sqlOf(gw).run`DELETE FROM locks WHERE workspace = ${slug}`;
 }
 
 export const allSandboxSwitches = (gw: Gateway) => sqlOf(gw).from('sandboxSwitches').all``;

@@ -19,6 +19,7 @@ import { steer } from '../../core/runs/steer.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { addAutoAllowed } from '../../core/runs/store.ts';
 import { runTexts } from '../../core/runs/texts.ts';
+import { isLocked } from '../../core/workspaces/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
@@ -29,7 +30,7 @@ import { findUselessConfigCommand, grantOfferFor, OfferedScope } from './grants/
 import type { AssessedRequest } from './grants/policy.ts';
 import { judge } from './grants/policy.ts';
 import { isRunReadOnly, situationOf } from './grants/situation.ts';
-import { holdGrants, isLocked } from './grants/store.ts';
+import { holdGrants } from './grants/store.ts';
 import { queueRequest } from './store.ts';
 import { approvalTexts } from './texts.ts';
 import { askSender, mustQueue, pauseOnExpiry } from './waiting.ts';

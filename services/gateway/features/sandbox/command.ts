@@ -13,11 +13,11 @@ import { sessionToContinue } from '../../core/conversations/routing.ts';
 import { isOperator, isReadOnly } from '../../core/people/access.ts';
 import { isRunnerAcceptingRuns } from '../../core/runs/runner.ts';
 import { isSandboxOn } from '../../core/workspaces/sandbox.ts';
+import { isLocked } from '../../core/workspaces/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
-import { isLocked } from './store.ts';
 import { offerSwitch } from './switch.ts';
 import { sandboxTexts } from './texts.ts';
 

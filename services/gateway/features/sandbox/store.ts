@@ -1,4 +1,4 @@
-// Keeps the one setting that says that the sandbox has been offered, and looks up cards and locks.
+// Keeps the one setting that says that the sandbox has been offered, and looks up a run's cards.
 import type { Gateway } from '../../kernel/context.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
 import { readSetting, writeSetting } from '../../kernel/store/store.ts';
@@ -13,5 +13,3 @@ export function markSandboxOffered(gw: Gateway) {
 
 export const hadPermissionCard = (gw: Gateway, run: string) =>
   sqlOf(gw).exists`SELECT 1 FROM choices WHERE run = ${run} AND kind = 'permission'`;
-
-export const isLocked = (gw: Gateway, slug: string) => sqlOf(gw).exists`SELECT 1 FROM locks WHERE workspace = ${slug}`;

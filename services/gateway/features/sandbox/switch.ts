@@ -6,10 +6,10 @@ import { paragraphs } from '../../../../shared/markdown/write.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { type Offer, offer } from '../../core/choices/offer.ts';
 import { isSandboxOn, switchSandbox } from '../../core/workspaces/sandbox.ts';
+import { isLocked } from '../../core/workspaces/store.ts';
 import { findWorkspace, mayUse } from '../../core/workspaces/workspaces.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
-import { isLocked } from './store.ts';
 import { sandboxTexts } from './texts.ts';
 
 /** `path` is the workspace's folder when the card was made. The config may give it another while the card is open. */

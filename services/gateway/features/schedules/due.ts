@@ -1,4 +1,4 @@
-// A schedule queues an ordinary task whenever it is due. Trust windows do not apply to scheduled runs.
+// A schedule queues an ordinary task whenever it is due. Timed grants do not apply to scheduled runs.
 import { isAcceptedRoom, isServed, isServedRoom } from '../../core/conversations/chats.ts';
 import { notify, send } from '../../core/conversations/messages.ts';
 import { placeOf, titleFrom } from '../../core/conversations/sessions.ts';

@@ -9,6 +9,7 @@ import { cardLifetimeMs, offerInReply } from '../../../core/choices/offer.ts';
 import type { Command } from '../../../core/conversations/command.ts';
 import { authorOf } from '../../../core/conversations/incoming.ts';
 import { isOperator } from '../../../core/people/access.ts';
+import { deleteLock, insertLock, isLocked } from '../../../core/workspaces/store.ts';
 import { findWorkspace, mayUse, slugsOf, workspacesOf } from '../../../core/workspaces/workspaces.ts';
 import { audit } from '../../../kernel/audit/audit.ts';
 import type { Gateway } from '../../../kernel/context.ts';
@@ -16,7 +17,7 @@ import type { Place } from '../../../kernel/outbox/place.ts';
 import { readSetting, writeSetting } from '../../../kernel/store/store.ts';
 import { revokeHeldGrants } from './held.ts';
 import { belongsToChat, endGrants, scheduleReviewsIn } from './lifecycle.ts';
-import { allGrants, deleteLock, insertLock, isLocked } from './store.ts';
+import { allGrants } from './store.ts';
 import { grantTexts } from './texts.ts';
 import { refuseUnknownWorkspace } from './timed.ts';
 

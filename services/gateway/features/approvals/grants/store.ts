@@ -1,4 +1,4 @@
-// Reads and writes the tables of grants: `grants`, `endedConfigGrants`, `locks` and `heldGrants`.
+// Reads and writes the tables of grants: `grants`, `endedConfigGrants` and `heldGrants`.
 import type { Grant } from '../../../../../shared/schema/grants.ts';
 import { grantsInConfig, listGrants } from '../../../../../shared/schema/grants.ts';
 import type { NewRow } from '../../../../../shared/schema/rows.ts';
@@ -59,16 +59,6 @@ export function pruneEndedConfigGrants(gw: Gateway) {
 
 export function moveGrants(gw: Gateway, channel: string, from: string, to: string) {
   sqlOf(gw).update('grants', { channel, chat: from }, { chat: to });
-}
-
-export const isLocked = (gw: Gateway, slug: string) => sqlOf(gw).exists`SELECT 1 FROM locks WHERE workspace = ${slug}`;
-
-export function insertLock(gw: Gateway, workspace: string) {
-  sqlOf(gw).insert('locks', { workspace });
-}
-
-export function deleteLock(gw: Gateway, slug: string) {
-  sqlOf(gw).run`DELETE FROM locks WHERE workspace = ${slug}`;
 }
 
 /** Records that the agent of this run will use these grants without asking again. */
