@@ -125,7 +125,7 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
     if (random() < 0.7) addCard(run, digest, stepMs());
     if (random() < 0.002) audit('run.unasked', { name: 'Edit src/cart.ts' }, run);
     while (last.id < rows - 2) {
-      const by = pick(['read', 'read', 'read', 'read', 'read', 'read', 'window', 'grant']);
+      const by = pick(['read', 'read', 'read', 'read', 'read', 'sandbox', 'window', 'grant']);
       const grounds =
         by === 'read'
           ? { name: 'git diff', by, form: 'command', risk: 'read' }

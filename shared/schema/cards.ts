@@ -1,6 +1,6 @@
-// Defines the `cards` view: every choice that an agent waited on, with its real outcome. `choices.outcome` records only
-// which button was tapped, and the gateway may still refuse the tap. So the view reports Allow only if the audit log
-// confirms it.
+// Defines the `cards` view: every choice that an agent waited on, and the budget's card, with its real outcome.
+// `choices.outcome` records only which button was tapped, and the gateway may still refuse the tap. So the view reports
+// a request as allowed only if the audit log confirms it.
 import type { AuditEvent } from './events.ts';
 
 /**
@@ -59,10 +59,10 @@ const ALLOW_OUTCOME_SQL = `CASE
 export const CARDS_VIEW_SQL = `
   SELECT rowid AS seq, id, run, summary, channel, principal, createdAt, expiresAt, closedAt, decidedBy, CASE
     WHEN outcome IS NULL THEN 'open'
-    WHEN outcome IN ('expired', 'withdrawn') THEN outcome
+    WHEN outcome IN ('expired', 'withdrawn') OR kind = 'budget' THEN outcome
     WHEN kind IN ('question', 'mcp') THEN ${QUESTION_OUTCOME_SQL}
     WHEN outcome = 'note' THEN 'reject'
     WHEN kind = 'consent' AND outcome = 'run' THEN ${CONSENT_OUTCOME_SQL}
     WHEN outcome IN ('allow', 'task', 'lasting', 'grant') THEN ${ALLOW_OUTCOME_SQL}
     ELSE outcome END AS outcome
-  FROM choices WHERE request IS NOT NULL AND (kind != 'note' OR closedAt IS NULL)`;
+  FROM choices WHERE (request IS NOT NULL OR kind = 'budget') AND (kind != 'note' OR closedAt IS NULL)`;

@@ -88,7 +88,8 @@ export const AUDIT_EVENTS = {
   'consent.ended': workspaceAgentFields,
 
   'request.asked': { ...requestFields, call: textField, to: textField },
-  'request.allowed': { ...requestFields, by: DecisionBasis, trust: optionalTextField },
+  /** `wholeCommand` is set for a command that had no card, if `name` is only a shortened form of it. */
+  'request.allowed': { ...requestFields, by: DecisionBasis, trust: optionalTextField, wholeCommand: optionalTextField },
   'request.rejected': { ...requestFields, by: DecisionBasis },
   /** A grant was made. `trust` is its id. */
   'trust.opened': {

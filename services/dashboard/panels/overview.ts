@@ -128,7 +128,7 @@ export const overviewPanel: Panel = (page) => {
     <div class="thirds">${drawCharts(page)}</div>
     <div class="halves">
       ${drawSection(texts.undecided, drawItemList([countListItem('unasked'), countListItem('bypass')]), periodLabel)}
-      ${drawSection(texts.allowedAhead, drawItemList([countListItem('window'), countListItem('grant')]), periodLabel)}
+      ${drawSection(texts.allowedAhead, drawItemList([countListItem('sandbox'), countListItem('window'), countListItem('grant')]), periodLabel)}
     </div>`,
   };
 };

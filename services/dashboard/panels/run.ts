@@ -13,7 +13,7 @@ import { drawBadge, drawDefinitionList, drawTime, link } from '../view/parts.ts'
 import { durationOf } from './runs.ts';
 
 const MAX_ROWS_PER_PAGE = 300;
-const MAX_CARD_CHARS_PER_PAGE = 200_000;
+const MAX_CHARS_PER_PAGE = 200_000;
 /** Audit events that get no timeline step of their own, because the card's step already shows the same facts. */
 const EVENTS_COVERED_BY_CARD: string[] = [
   'request.asked',
@@ -51,7 +51,7 @@ function timelineStepForAuditRow(page: Page, row: AuditRow): TimelineStep | unde
   const { event, actor } = row;
   const { texts } = page;
   const detail = detailOf(row);
-  const { by: decisionBasis, name, state, bypass, agent, kind, why: reason } = detail;
+  const { by: decisionBasis, name, wholeCommand, state, bypass, agent, kind, why: reason } = detail;
   const makeStep = (label: string, extraContent?: Content, tone?: string) => ({
     tone,
     content: html`<p>${label} ${extraContent}</p>`,
@@ -60,7 +60,9 @@ function timelineStepForAuditRow(page: Page, row: AuditRow): TimelineStep | unde
   const subjectHtml = name ? html`<code>${`${name}`}</code>` : drawDetail(detail);
   if (EVENTS_COVERED_BY_CARD.includes(event) || decisionBasis === 'card') return undefined;
   if (event === 'message.sent') return kind === 'answer' ? makeStep(label) : undefined;
-  if (event.startsWith('request.')) return makeStep(labelFor(texts.grounds, `${decisionBasis}`), subjectHtml);
+  const basisLabel = labelFor(texts.grounds, `${decisionBasis}`);
+  if (wholeCommand) return { content: html`<div><p>${basisLabel}</p><pre>${`${wholeCommand}`}</pre></div>` };
+  if (event.startsWith('request.')) return makeStep(basisLabel, subjectHtml);
   if (event === 'choice.refused' || event === 'run.refused')
     return makeStep(label, html`<span class="quiet">${labelFor(texts.refusals, `${reason}`)}</span>`);
   if (event === 'run.unasked') return makeStep(label, subjectHtml, 'bad');
@@ -70,6 +72,8 @@ function timelineStepForAuditRow(page: Page, row: AuditRow): TimelineStep | unde
       html`<span class="quiet">${`${agent ?? ''}`}</span> `,
       !!bypass && drawBadge(page, 'bypass'),
     ]);
+  if (event === 'trust.opened' || event === 'trust.closed')
+    return makeStep(label, !!detail.grant && html`<code>${`${detail.grant}`}</code>`);
   const hasLabel = label !== event;
   if (!hasLabel) return makeStep(label, drawDetail(detail));
   return makeStep(label, actor !== 'caraka' && html`<span class="quiet">${actor}</span>`);
@@ -92,14 +96,13 @@ function drawTimeline(page: Page, runId: string, firstRowId: number) {
   const rows = page.db.from('audit')
     .all`WHERE run = ${runId} AND id >= ${firstRowId} ORDER BY id LIMIT ${MAX_ROWS_PER_PAGE + 1}`;
   const timelineItems: Content[] = [];
-  let totalCardChars = 0;
+  let totalChars = 0;
   for (const [index, row] of rows.entries()) {
-    if (index === MAX_ROWS_PER_PAGE || totalCardChars > MAX_CARD_CHARS_PER_PAGE)
-      return { items: timelineItems, later: row.id };
+    if (index === MAX_ROWS_PER_PAGE || totalChars > MAX_CHARS_PER_PAGE) return { items: timelineItems, later: row.id };
     const card = cardOfferedBy(page, row);
     const step = card ? timelineStepForCard(page, card) : timelineStepForAuditRow(page, row);
     if (step) timelineItems.push(html`<li class="${step.tone}">${drawTime(page, row.at, 'clock')}${step.content}</li>`);
-    totalCardChars += card?.shown.length ?? 0;
+    totalChars += (card?.shown ?? row.detail).length;
   }
   return { items: timelineItems };
 }

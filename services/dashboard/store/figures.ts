@@ -38,6 +38,7 @@ export function countActionsWithoutCard(store: Store, now: number) {
   return {
     unasked: countAuditRowsOfKind('unasked'),
     bypass: countAuditRowsOfKind('bypass'),
+    sandbox: countAuditRowsOfKind('sandbox'),
     window: countAuditRowsOfKind('window'),
     grant: countAuditRowsOfKind('grant'),
   };

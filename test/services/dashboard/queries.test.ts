@@ -45,6 +45,7 @@ it('gives the figures that reading every row would', () => {
     const expected = {
       unasked: count('run.unasked', () => true),
       bypass: count('run.started', ({ bypass }) => bypass),
+      sandbox: count('request.allowed', ({ by }) => by === 'sandbox'),
       window: count('request.allowed', ({ by }) => by === 'window'),
       grant: count('request.allowed', ({ by }) => by === 'grant'),
     };

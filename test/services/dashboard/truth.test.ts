@@ -1,6 +1,7 @@
 // The dashboard must agree with the gateway and the runner: on states, on what came of a card, and on what needs no card.
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { confinedShell, withSandboxedAgent } from '../../support/agent-with-sandbox.ts';
 import { startBridge } from '../../support/bridge.ts';
 import { createClock } from '../../support/clock.ts';
 import { shell } from '../../support/fakes/agent.ts';
@@ -107,6 +108,19 @@ it('lists the grants that /grants does, shows them suspended under a lock, and s
   owner.say('/lock');
   await owner.sees('2 lasting grants suspended');
   expect((await badges('policy')).filter((badge) => badge === 'Suspended by a lock')).toHaveLength(2);
+});
+
+it("shows the whole of a command that had no card, counts the sandbox's work, and lists the budget's card", async () => {
+  const { owner, agent, words, badges, db } = await start(withSandboxedAgent({ sandbox: true }));
+  const command = `./run.sh ${'word '.repeat(600)}last`;
+  const usage = { used: 1, size: 2, cost: { amount: 150, currency: 'USD' } };
+  owner.say(agent.script([{ ask: confinedShell(command) }, { usage }]).prompt);
+  const budgetCard = await owner.card('Daily cost limit reached');
+  expect(await words(`runs/${db().prepare('SELECT id FROM runs').pluck().get()}`)).toContain(command);
+  expect(await words('')).toMatch(/Open cards 1 .*Open cards Daily cost limit reached.*Allowed inside the sandbox 1 /);
+  owner.tap(budgetCard, 'Allow');
+  await owner.sees('is allowed for today');
+  expect(await badges('approvals')).toEqual(['Allowed']);
 });
 
 it('says that every change needs a card only until an agent is caught editing unasked', async () => {

@@ -151,16 +151,25 @@ function basisOf(grant: Grant | undefined): DecisionGrounds['by'] {
   return grant.term === 'timed' ? 'window' : 'grant';
 }
 
+/** Allows a request that nobody has tapped. `body` is absent if the request had a card, which keeps its text. */
 export function allowWithoutCard(
   gw: Gateway,
   run: Run,
   openRequest: OpenRequest,
-  { form, risk, sandbox }: AssessedRequest,
+  { form, risk, sandbox, body }: AssessedRequest & Partial<Pick<PermissionRequest, 'body'>>,
   grants: Grant[],
 ) {
   const by = basisOf(grants[0]);
   const grantIds = [...new Set(grants.map(({ id }) => id))].join(' ');
-  sendDecisionToAgent(gw, run, openRequest, 'allow', { by, trust: grantIds || undefined, form, risk, sandbox });
+  const wholeCommand = form === 'command' && body?.text !== openRequest.name ? body?.text : undefined;
+  sendDecisionToAgent(gw, run, openRequest, 'allow', {
+    by,
+    trust: grantIds || undefined,
+    form,
+    risk,
+    sandbox,
+    wholeCommand,
+  });
   if (form === 'host') holdGrants(gw, run, grants);
   // The chat is told what a grant let through. Reads and the sandbox's work are too many for that.
   if (by === 'read' || by === 'sandbox') return;

@@ -1,6 +1,7 @@
 // Writes the audit log. Each row is written in the same transaction as the action that it records.
 import { sha256 } from '../../../../shared/base/ids.ts';
 import type { AuditDetail, AuditEvent } from '../../../../shared/schema/events.ts';
+import { INLINE_CHARS } from '../../../../shared/wire/values.ts';
 import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
 import { HOUR } from '../time.ts';
@@ -8,6 +9,9 @@ import { appendToAudit } from './store.ts';
 
 const MAX_DETAIL_VALUE_CHARS = 2000;
 const MAX_ROWS_PER_HOUR = 20;
+
+/** A command that had no card is recorded nowhere else, so the audit log keeps all of it that the runner sent. */
+const maxCharsOf = (field: string) => (field === 'wholeCommand' ? INLINE_CHARS : MAX_DETAIL_VALUE_CHARS);
 
 /** Who caused an event, and in which session and run. Without an actor, the gateway itself caused it. */
 export interface Subject {
@@ -30,8 +34,8 @@ export function audit<Event extends AuditEvent>(
     actor: subject.actor ?? 'caraka',
     session: subject.session ?? null,
     run: subject.run ?? null,
-    detail: JSON.stringify(detail ?? {}, (_key, value) =>
-      typeof value === 'string' ? gw.scrub(value).slice(0, MAX_DETAIL_VALUE_CHARS) : value,
+    detail: JSON.stringify(detail ?? {}, (field, value) =>
+      typeof value === 'string' ? gw.scrub(value).slice(0, maxCharsOf(field)) : value,
     ),
   });
 }
