@@ -63,6 +63,16 @@ describe('the sandbox', () => {
     expect(ask(command('ls', { risk: 'read', sandbox: 'leaves' }))).toBe('none');
   });
 
+  it('audits the whole of a long command, without its secrets', () => {
+    const { ask, nextTask, audited } = start({ sandbox: true });
+    nextTask();
+    const script = `cat > notes.txt <<END\n${'a line of notes\n'.repeat(7000)}END\necho `;
+    ask({ ...INSIDE, body: { text: `${script}ghp_${'a1B2'.repeat(9)}` } });
+    ask(INSIDE);
+    const [long, short] = audited('request.allowed').map(({ wholeCommand }) => wholeCommand);
+    expect([long.startsWith(script), long.includes('a1B2'), short]).toEqual([true, false, undefined]);
+  });
+
   it.each([
     ['a typed task', {}, 'allow', ['/srv/docs']],
     ['a forward', { forwardedFrom: 'Mallory' }, 'none', []],
@@ -308,18 +318,62 @@ describe('/grants', () => {
   });
 });
 
-it('offers to extend a timed grant as it ends, which clears the card that waited meanwhile', async () => {
-  const { send, write, tap, tapLast, lastCard, nextTask, decisionOn } = start();
-  write('/yolo 5m');
-  tapLast('Grant');
-  nextTask();
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 6 * 60_000, shouldAdvanceTime: true });
-  onTestFinished(() => vi.useRealTimers());
-  const waiting = send(TEST);
-  await expect.poll(() => lastCard().text).toContain('has ended');
-  expect(decisionOn(waiting)).toBe('none');
-  tap(lastCard(), 'Extend by 5 min');
-  await expect.poll(() => decisionOn(waiting)).toBe('allow');
+describe('a timed grant', () => {
+  function startWithTimedGrant() {
+    vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true });
+    onTestFinished(() => vi.useRealTimers());
+    const gateway = start();
+    gateway.write('/yolo 30m');
+    gateway.tapLast('Grant');
+    function passMinutes(minutes) {
+      vi.setSystemTime(Date.now() + minutes * 60_000);
+      gateway.write('/help');
+    }
+    return { ...gateway, passMinutes };
+  }
+
+  it('can be extended before its end while a task runs, which then needs no card', async () => {
+    const { ask, nextTask, passMinutes, lastCard, tapLast, audited } = startWithTimedGrant();
+    nextTask();
+    passMinutes(26);
+    await expect.poll(lastCard).toMatchObject({ kind: 'card', text: expect.stringContaining('ends in') });
+    tapLast('Extend for 30 min');
+    passMinutes(20);
+    expect(ask(TEST)).toBe('allow');
+    expect(audited('trust.closed')).toMatchObject([{ why: 'replaced' }]);
+  });
+
+  it('ends quietly, with no warning, if no task is using it', async () => {
+    const { nextTask, passMinutes, lastCard, database, audited } = startWithTimedGrant();
+    nextTask({ forwardedFrom: 'Mallory' });
+    passMinutes(26);
+    await expect.poll(() => database.prepare("SELECT 1 FROM timers WHERE kind = 'grant.endsSoon'").get()).toBeFalsy();
+    passMinutes(5);
+    await expect.poll(lastCard).toMatchObject({ kind: 'notice', text: expect.stringContaining('has ended') });
+    expect(audited('choice.offered')).toHaveLength(2);
+  });
+
+  it('is extended after its end with one tap, which clears the cards that waited meanwhile', async () => {
+    const { send, tap, lastCard, nextTask, passMinutes, decisionOn } = startWithTimedGrant();
+    nextTask();
+    passMinutes(31);
+    await expect.poll(() => lastCard().text).toContain('has ended');
+    const offer = lastCard();
+    const requests = [TEST, INSIDE, { ...TEST, risk: 'dangerous' }].map((request) => send(request));
+    expect(requests.map(decisionOn)).toEqual(['none', 'none', 'none']);
+    tap(offer, 'Extend');
+    await expect.poll(() => requests.map(decisionOn)).toEqual(['allow', 'allow', 'none']);
+  });
+
+  it('can still be extended by a user who comes back to the task hours later', async () => {
+    const { ask, tapLast, lastCard, nextTask, passMinutes } = startWithTimedGrant();
+    nextTask();
+    passMinutes(31);
+    await expect.poll(() => lastCard().text).toContain('has ended');
+    passMinutes(180);
+    tapLast('Extend');
+    expect(ask(TEST)).toBe('allow');
+  });
 });
 
 describe('allow in the config', () => {

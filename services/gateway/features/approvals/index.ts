@@ -5,6 +5,7 @@ import type { Module } from '../../kernel/context.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
 import { askConsent, consentChoice, onTripwireFired } from './consent.ts';
 import { addSandboxWish, startWithGrants } from './grants/agent-start.ts';
+import { endTimedGrantsAtRestart, expireGrant, warnThatGrantEndsSoon } from './grants/extend.ts';
 import {
   endGrantsIfSessionClosed,
   endGrantsOfRun,
@@ -15,13 +16,7 @@ import {
 import { grantListChoice, grantsCommand, summarizeGrants } from './grants/list.ts';
 import { lockCommand, lockFromTerminal, lockIfRestoreAsked, resumeChoice } from './grants/lock.ts';
 import { moveGrants } from './grants/store.ts';
-import {
-  endTimedGrantsAtRestart,
-  expireGrant,
-  grantFromTerminal,
-  timedGrantChoice,
-  yoloCommand,
-} from './grants/timed.ts';
+import { grantFromTerminal, timedGrantChoice, yoloCommand } from './grants/timed.ts';
 import { noteChoice, permissionChoice, receivePermissionRequest } from './permission.ts';
 import { questionChoice, receiveQuestions } from './questions.ts';
 import { reviewIfRequestsAreQueued, reviewRequests } from './review.ts';
@@ -48,7 +43,12 @@ export const approvals: Module = {
     grantListChoice,
     resumeChoice,
   ],
-  timers: { reminder: sendCardReminder, review: reviewRequests, grant: expireGrant },
+  timers: {
+    reminder: sendCardReminder,
+    review: reviewRequests,
+    grant: expireGrant,
+    'grant.endsSoon': warnThatGrantEndsSoon,
+  },
   completeOrder: addSandboxWish,
   sealedValuesInUse: allSealedRequests,
   describeStatus: summarizeGrants,

@@ -77,7 +77,7 @@ export function grantFromCard(gw: Gateway, run: Run, term: 'task' | 'session' | 
   return sameGrant ?? addGrant(gw, { ...fields, ...madeBy(run.sender, placeFor(gw, run)) });
 }
 
-type EndReason = 'ended' | 'locked' | 'expired' | 'restart' | 'finished' | 'moved' | 'tripped';
+type EndReason = 'ended' | 'locked' | 'expired' | 'replaced' | 'restart' | 'finished' | 'moved' | 'tripped';
 
 export function endGrants(gw: Gateway, grants: Grant[], why: EndReason, actor = 'caraka') {
   for (const grant of grants) {
@@ -88,6 +88,7 @@ export function endGrants(gw: Gateway, grants: Grant[], why: EndReason, actor = 
     }
     deleteGrant(gw, grant);
     clearTimer(gw, 'grant', id);
+    clearTimer(gw, 'grant.endsSoon', id);
     if (scope === 'consent') audit(gw, 'consent.ended', { actor, session }, { workspace, agent: value });
     else {
       const detail = { trust: id, workspace, why, scope, grant: grant.label ?? (value || undefined) };

@@ -48,14 +48,13 @@ function isMeantForRun(grant: Grant, situation: Situation) {
   }
 }
 
+/** Whether the run may use the grant, for as long as the grant lasts. */
+export const mayRunUse = (grant: Grant, situation: Situation) =>
+  canUseGrants(situation) && grant.workspace === situation.workspace && isMeantForRun(grant, situation);
+
 /** The grants that the run may use now. */
-export function usableGrants(situation: Situation) {
-  if (!canUseGrants(situation)) return [];
-  return situation.grants.filter(
-    (grant) =>
-      grant.workspace === situation.workspace && !hasExpired(grant, situation.now) && isMeantForRun(grant, situation),
-  );
-}
+export const usableGrants = (situation: Situation) =>
+  situation.grants.filter((grant) => mayRunUse(grant, situation) && !hasExpired(grant, situation.now));
 
 export function coversScope(grant: Grant, { kind, value, mayLast }: Scope) {
   if (grant.scope !== kind || (isLasting(grant) && !mayLast)) return false;

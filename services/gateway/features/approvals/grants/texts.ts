@@ -27,9 +27,11 @@ export const grantTexts = catalogue(
     timedGranted: (workspace: string, minutes: number, who: string) =>
       md`⚡ ${who} granted ordinary work in **${workspace}** for ${minutesText(minutes, 'en')}. \`/lock\` ends that.`,
     notGranted: 'Nothing was granted.',
+    timedEndsSoon: (workspace: string, leftMs: number) =>
+      md`⏳ The timed grant in **${workspace}** ends in ${duration(leftMs, 'en')}. This task will then need cards again.`,
     timedEnded: (workspace: string, why: 'expired' | 'restart') =>
       md`🔒 The timed grant in **${workspace}** has ended${why === 'restart' ? ', because Caraka restarted' : ''}.`,
-    extendButton: (minutes: number) => `Extend by ${minutesText(minutes, 'en')}`,
+    extendButton: (minutes: number) => `Extend for ${minutesText(minutes, 'en')}`,
     howLong: 'Say for how long, as in `/yolo 15m`.',
     tooLong: (most: number) => `A timed grant lasts at most ${most} minutes. Ask for a shorter one.`,
     noGrantInReadOnly: 'This chat or sender is read-only, so nothing can be granted here.',
@@ -96,6 +98,8 @@ export const grantTexts = catalogue(
     timedGranted: (workspace, minutes, who) =>
       md`⚡ ${who} mengizinkan pekerjaan biasa di **${workspace}** selama ${minutesText(minutes, 'id')}. \`/lock\` mengakhirinya.`,
     notGranted: 'Tidak ada izin yang diberikan.',
+    timedEndsSoon: (workspace, leftMs) =>
+      md`⏳ Izin berwaktu di **${workspace}** berakhir dalam ${duration(leftMs, 'id')}. Setelah itu tugas ini memerlukan kartu lagi.`,
     timedEnded: (workspace, why) =>
       md`🔒 Izin berwaktu di **${workspace}** sudah berakhir${why === 'restart' ? ', karena Caraka dimulai ulang' : ''}.`,
     extendButton: (minutes) => `Perpanjang ${minutesText(minutes, 'id')}`,

@@ -8,31 +8,41 @@ import type { Grant } from '../../../../../shared/schema/grants.ts';
 import type { Refusal, RequestOf } from '../../../../../shared/wire/messages.ts';
 import { inWorkspace } from '../../../core/addressing/which-workspace.ts';
 import { choiceKind } from '../../../core/choices/kind.ts';
-import { cardLifetimeMs, offer, offerInReply } from '../../../core/choices/offer.ts';
+import { cardLifetimeMs, offerInReply } from '../../../core/choices/offer.ts';
 import type { Command } from '../../../core/conversations/command.ts';
 import { authorOf } from '../../../core/conversations/incoming.ts';
-import { notify } from '../../../core/conversations/messages.ts';
 import { isReadOnly } from '../../../core/people/access.ts';
 import { findWorkspace, mayUse, slugsOf } from '../../../core/workspaces/workspaces.ts';
 import { audit } from '../../../kernel/audit/audit.ts';
 import type { Gateway } from '../../../kernel/context.ts';
-import { placeOfRow } from '../../../kernel/outbox/place.ts';
+import type { Place } from '../../../kernel/outbox/place.ts';
 import { sealedAs } from '../../../kernel/store/sealed.ts';
 import { MINUTE } from '../../../kernel/time.ts';
 import { setTimer } from '../../../kernel/timers/timers.ts';
-import { addGrant, endGrants, madeBy } from './lifecycle.ts';
-import { allGrants, findGrant } from './store.ts';
+import { addGrant, belongsToChat, endGrants, madeBy } from './lifecycle.ts';
+import { grantsIn } from './store.ts';
 import { grantTexts } from './texts.ts';
 
 const MAX_MINUTES = 60;
+/** The warning of a timed grant's end comes when this share of its length is left, or MAX_WARNING_MS if that is less. */
+const WARNING_SHARE = 0.2;
+const MAX_WARNING_MS = 5 * MINUTE;
 
 const TimedOffer = z.object({ workspace: z.string(), minutes: z.number() });
 type TimedOffer = z.infer<typeof TimedOffer>;
 
 function addTimedGrant(gw: Gateway, fields: TimedOffer & Pick<Grant, 'scope'>) {
-  const expiresAt = Math.ceil(Date.now() + fields.minutes * MINUTE);
+  const lengthMs = fields.minutes * MINUTE;
+  const expiresAt = Math.ceil(Date.now() + lengthMs);
   const { id } = addGrant(gw, { ...fields, term: 'timed', value: '', expiresAt });
   setTimer(gw, 'grant', id, expiresAt);
+  setTimer(gw, 'grant.endsSoon', id, expiresAt - Math.min(lengthMs * WARNING_SHARE, MAX_WARNING_MS));
+}
+
+/** Ends the chat's timed grant in the workspace, so that the end of an older grant is not announced during a newer. */
+function endEarlierTimedGrant(gw: Gateway, workspace: string, place: Place, actor: string) {
+  const grants = grantsIn(gw, workspace).filter((grant) => grant.term === 'timed' && belongsToChat(grant, place));
+  endGrants(gw, grants, 'replaced', actor);
 }
 
 /** The card of /yolo, and the card that offers Extend. */
@@ -40,10 +50,11 @@ export const timedGrantChoice = choiceKind({
   name: 'window',
   payload: sealedAs(TimedOffer),
   operatorOnly: true,
-  decide(gw, { place, payload }, { by, value }) {
+  decide(gw, { place, payload }, { by, actor, value }) {
     const texts = grantTexts[gw.language];
     if (value !== 'open' || !mayUse(gw, place, payload.workspace)) return texts.notGranted;
     if (isReadOnly(gw, place, by.id)) return texts.noGrantInReadOnly;
+    endEarlierTimedGrant(gw, payload.workspace, place, actor);
     addTimedGrant(gw, { ...payload, scope: 'ordinary', ...madeBy(by.id, place) });
     return texts.timedGranted(payload.workspace, payload.minutes, by.name);
   },
@@ -88,35 +99,4 @@ export function grantFromTerminal(gw: Gateway, { workspace: slug, minutes, bypas
   if (minutes > MAX_MINUTES) return { refused: true, text: texts.tooLong(MAX_MINUTES) } satisfies Refusal;
   addTimedGrant(gw, { workspace, minutes, scope: bypass ? 'bypass' : 'ordinary' });
   return { text: texts.grantedFromTerminal(workspace, minutes, bypass) };
-}
-
-/** Ends a timed grant that nobody asked to end. If it was made in a chat, says so there and offers Extend. */
-function endAndOfferExtend(gw: Gateway, grant: Grant, why: 'expired' | 'restart') {
-  const texts = grantTexts[gw.language];
-  const { workspace, channel, chat, room = null, thread = null, sender, minutes } = grant;
-  endGrants(gw, [grant], why);
-  if (!channel || !chat || !sender) return;
-  const place = placeOfRow({ channel, chat, room, thread });
-  const text = texts.timedEnded(workspace, why);
-  // A grant that release 1.0.0 stored has no length to repeat.
-  if (!minutes) return notify(gw, place, text);
-  offer(gw, timedGrantChoice, {
-    place,
-    principal: sender,
-    text,
-    summary: text,
-    options: [{ value: 'open', label: texts.extendButton(minutes) }],
-    payload: { workspace, minutes },
-    openFor: cardLifetimeMs(gw),
-    quiet: true,
-  });
-}
-
-export function expireGrant(gw: Gateway, id: string) {
-  const grant = findGrant(gw, id);
-  if (grant) endAndOfferExtend(gw, grant, 'expired');
-}
-
-export function endTimedGrantsAtRestart(gw: Gateway) {
-  for (const grant of allGrants(gw)) if (grant.term === 'timed') endAndOfferExtend(gw, grant, 'restart');
 }

@@ -1,0 +1,62 @@
+// Ends a timed grant when its time is up, and offers Extend in the chat that it was made in. If a task is using the
+// grant, the offer also comes shortly before the end, so that the task need not stop for cards.
+
+import type { Grant } from '../../../../../shared/schema/grants.ts';
+import type { Offer } from '../../../core/choices/offer.ts';
+import { cardLifetimeMs, offer } from '../../../core/choices/offer.ts';
+import { notify } from '../../../core/conversations/messages.ts';
+import { placeFor } from '../../../core/conversations/sessions.ts';
+import { RETRIABLE_FOR_MS } from '../../../core/runs/end.ts';
+import { runningRuns } from '../../../core/runs/store.ts';
+import type { Gateway } from '../../../kernel/context.ts';
+import { placeOfRow } from '../../../kernel/outbox/place.ts';
+import { endGrants } from './lifecycle.ts';
+import { mayRunUse } from './policy.ts';
+import { situationOf } from './situation.ts';
+import { allGrants, findGrant } from './store.ts';
+import { grantTexts } from './texts.ts';
+import { timedGrantChoice } from './timed.ts';
+
+const findRunUsing = (gw: Gateway, grant: Grant) =>
+  runningRuns(gw).find((run) => mayRunUse(grant, situationOf(gw, run)));
+
+type ExtendCard = Pick<Offer<unknown>, 'place' | 'text' | 'summary' | 'openFor' | 'quiet'>;
+
+function offerExtend(gw: Gateway, { workspace, sender, minutes }: Grant, card: ExtendCard) {
+  // A grant that an earlier release stored has no length to repeat.
+  if (!sender || !minutes) return notify(gw, card.place, card.text);
+  const options = [{ value: 'open', label: grantTexts[gw.language].extendButton(minutes) }];
+  offer(gw, timedGrantChoice, { ...card, principal: sender, options, payload: { workspace, minutes } });
+}
+
+export function warnThatGrantEndsSoon(gw: Gateway, id: string) {
+  const grant = findGrant(gw, id);
+  const leftMs = (grant?.expiresAt ?? 0) - Date.now();
+  if (!grant?.channel || leftMs <= 0) return;
+  const run = findRunUsing(gw, grant);
+  if (!run) return;
+  const text = grantTexts[gw.language].timedEndsSoon(grant.workspace, leftMs);
+  offerExtend(gw, grant, { place: placeFor(gw, run), text, openFor: leftMs });
+}
+
+function endAndOfferExtend(gw: Gateway, grant: Grant, why: 'expired' | 'restart') {
+  const { workspace, channel, chat, room = null, thread = null } = grant;
+  endGrants(gw, [grant], why);
+  if (!channel || !chat) return;
+  const text = grantTexts[gw.language].timedEnded(workspace, why);
+  const run = findRunUsing(gw, grant);
+  // A running task may now be paused for want of an answer. Its offer stays beside it for as long as its Resume would.
+  const placeAndLifetime = run
+    ? { place: placeFor(gw, run), openFor: RETRIABLE_FOR_MS }
+    : { place: placeOfRow({ channel, chat, room, thread }), openFor: cardLifetimeMs(gw) };
+  offerExtend(gw, grant, { ...placeAndLifetime, text, summary: text, quiet: true });
+}
+
+export function expireGrant(gw: Gateway, id: string) {
+  const grant = findGrant(gw, id);
+  if (grant) endAndOfferExtend(gw, grant, 'expired');
+}
+
+export function endTimedGrantsAtRestart(gw: Gateway) {
+  for (const grant of allGrants(gw)) if (grant.term === 'timed') endAndOfferExtend(gw, grant, 'restart');
+}
