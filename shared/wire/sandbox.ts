@@ -11,7 +11,7 @@ export const sandboxRequests = [
   fact('run.unconfined', {
     from: ['runner'],
     about: 'A run that asked for the sandbox goes on without it. `text` is markdown that says why, and how to mend it.',
-    params: { run: Id, text: z.string() },
+    params: { run: Id, text: z.string(), agentHasSandbox: z.boolean().optional() },
   }),
 ];
 

@@ -48,7 +48,9 @@ export class AgentAdmission {
 
   private announceUnconfined({ run, sandbox: wish }: StartOrder, spec: AgentSpec) {
     const problem = wish && !spec.sandbox && !spec.bypass && this.pool.sandboxes.problemOf(spec);
-    if (problem) void this.link.say({ type: 'run.unconfined', run, text: this.service.scrubber.scrub(problem) });
+    if (!problem) return;
+    const agentHasSandbox = Boolean(spec.preset.acp?.sandbox);
+    void this.link.say({ type: 'run.unconfined', run, text: this.service.scrubber.scrub(problem), agentHasSandbox });
   }
 
   private announceFallback({ run, session }: StartOrder, { fallbackReason, preset }: AgentSpec) {

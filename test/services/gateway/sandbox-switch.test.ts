@@ -5,7 +5,7 @@ import { parse, stringify } from 'yaml';
 import { dropOutdatedSandboxSwitches, isSandboxOn } from '../../../services/gateway/core/workspaces/sandbox.ts';
 import { writeAtomically } from '../../../shared/base/files.ts';
 import { newId } from '../../../shared/base/ids.ts';
-import { COLLEAGUE, OPERATOR, startInProcess } from '../../support/in-process.ts';
+import { COLLEAGUE, OPERATOR, ROOM, startInProcess } from '../../support/in-process.ts';
 
 const labelsOf = (card) => card.buttons.map(({ label }) => label);
 
@@ -199,6 +199,17 @@ describe('the offer of the sandbox', () => {
     expect(isOn()).toBe(true);
   });
 
+  it("comes beside the operator's own task in a group", () => {
+    const { taskWithCard, answerCheck, lastCard, tap, isOn } = start();
+    taskWithCard({ chat: ROOM, addressed: true });
+    answerCheck();
+    expect(lastCard().to.chat.id).toBe(ROOM.id);
+    tap(lastCard(), 'Turn on', { from: COLLEAGUE });
+    expect(isOn()).toBe(false);
+    tap(lastCard(), 'Turn on');
+    expect(isOn()).toBe(true);
+  });
+
   it.each([true, false])('is not made where the config says sandbox: %s', (sandbox) => {
     const { taskWithCard, ordersOf } = start({ sandbox });
     taskWithCard();
@@ -207,9 +218,9 @@ describe('the offer of the sandbox', () => {
 });
 
 describe('a run without its sandbox', () => {
-  function runUnconfined({ beginTask, endTask, fromRunner, ordersOf }) {
+  function runUnconfined({ beginTask, endTask, fromRunner, ordersOf }, agentHasSandbox = true) {
     const run = beginTask();
-    fromRunner({ type: 'run.unconfined', run, text: 'Install socat.' });
+    fromRunner({ type: 'run.unconfined', run, text: 'Install socat.', agentHasSandbox });
     endTask(run);
     return ordersOf('send').filter(({ text }) => /not working.*Install socat/s.test(text)).length;
   }
@@ -222,7 +233,10 @@ describe('a run without its sandbox', () => {
     expect(gateway.audited('run.unconfined')).toHaveLength(3);
   });
 
-  it('is no news where the sandbox is off', () => {
-    expect(runUnconfined(start())).toBe(0);
+  it('is explained under a timed grant too, unless the agent has no sandbox at all', () => {
+    const gateway = start();
+    gateway.write('/yolo 5m');
+    gateway.tap(gateway.lastCard(), 'Grant');
+    expect([runUnconfined(gateway, false), runUnconfined(gateway, true)]).toEqual([0, 1]);
   });
 });

@@ -7,7 +7,7 @@ import { openRunsIn } from '../../core/runs/store.ts';
 import { dropOutdatedSandboxSwitches } from '../../core/workspaces/sandbox.ts';
 import type { Module } from '../../kernel/context.ts';
 import { CommandCheck, sandboxCommand, showCheckedState } from './command.ts';
-import { checkBeforeOffer, OfferCheck, offerSandbox } from './offer.ts';
+import { checkBeforeOffer, noteDeliveredOffer, OfferCheck, offerSandbox } from './offer.ts';
 import { switchChoice } from './switch.ts';
 import { reportUnconfinedRun } from './unconfined.ts';
 
@@ -18,6 +18,7 @@ export const sandbox: Module = {
   choices: [switchChoice],
   requests: { 'run.unconfined': reportUnconfinedRun },
   results: {
+    send: noteDeliveredOffer,
     'sandbox.check'(gw, result, { order: { workspace }, place, memo }) {
       if (!place) return;
       const check = CheckMemo.parse(memo);

@@ -12,6 +12,8 @@ export const sandboxTexts = catalogue(
     off: (workspace: string) => paragraphs(md`The sandbox is **off** in **${workspace}**.`, WHAT_IT_DOES.en),
     broken: (workspace: string) =>
       md`⚠️ The sandbox is on in **${workspace}**, but it is not working, so commands and edits need their cards.`,
+    brokenUnderTimedGrant:
+      "⚠️ The agent's sandbox is not working, so the builds and tests that the timed grant allows can reach all your files. `/lock` ends the grant.",
     unavailable: (workspace: string) => md`The sandbox is **off** in **${workspace}**, and cannot be turned on.`,
     unchecked: (workspace: string, isOn: boolean) =>
       md`The sandbox is ${isOn ? 'on' : 'off'} in **${workspace}**. The agent runner is not connected, so Caraka cannot check whether it works. Try again in a moment.`,
@@ -45,6 +47,8 @@ export const sandboxTexts = catalogue(
     off: (workspace) => paragraphs(md`Sandbox **nonaktif** di **${workspace}**.`, WHAT_IT_DOES.id),
     broken: (workspace) =>
       md`⚠️ Sandbox aktif di **${workspace}**, tetapi tidak berfungsi, jadi perintah dan suntingan memerlukan kartu.`,
+    brokenUnderTimedGrant:
+      '⚠️ Sandbox agen tidak berfungsi, jadi build dan tes yang diloloskan izin berwaktu bisa menjangkau semua berkas Anda. `/lock` mengakhiri izin itu.',
     unavailable: (workspace) => md`Sandbox **nonaktif** di **${workspace}**, dan tidak bisa diaktifkan.`,
     unchecked: (workspace, isOn) =>
       md`Sandbox ${isOn ? 'aktif' : 'nonaktif'} di **${workspace}**. Agent runner tidak tersambung, jadi Caraka tidak bisa memeriksa apakah sandbox berfungsi. Coba lagi sebentar lagi.`,

@@ -11,15 +11,18 @@ import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sandboxTexts } from './texts.ts';
 
-/** Audits a run that goes on without its workspace's sandbox. The chat is told of each problem once in a session. */
-export function reportUnconfinedRun(gw: Gateway, { run: id, text: problem }: RequestOf<'run.unconfined'>) {
+/** Audits a run that goes on without the sandbox that it was promised. The chat is told of a problem once a session. */
+export function reportUnconfinedRun(gw: Gateway, report: RequestOf<'run.unconfined'>) {
+  const { run: id, text: problem, agentHasSandbox } = report;
   const run = findRun(gw, id);
   if (!run) return;
   const workspace = mainWorkspaceOf(run.workspace);
-  // A turn in a /yolo window asks for the sandbox too, but its user has not been promised one.
-  if (!isSandboxOn(gw, workspace)) return;
+  const isOn = isSandboxOn(gw, workspace);
+  // A timed grant asks for the sandbox too, but promises it only if the agent has one.
+  if (!isOn && !agentHasSandbox) return;
   audit(gw, 'run.unconfined', subjectOf(run), { workspace: run.workspace, agent: run.agent });
   if (sessionById(gw, run.session).sandboxProblem === problem) return;
   updateSession(gw, run.session, { sandboxProblem: problem });
-  notify(gw, placeFor(gw, run), paragraphs(sandboxTexts[gw.language].broken(workspace), problem));
+  const texts = sandboxTexts[gw.language];
+  notify(gw, placeFor(gw, run), paragraphs(isOn ? texts.broken(workspace) : texts.brokenUnderTimedGrant, problem));
 }
