@@ -59,14 +59,25 @@ export function createTerminal(language: Language, screen: Screen) {
     screen.preview?.(newestPreview && headers.withoutRepeatedHeader(newestPreview));
   }
 
+  function printMessage({ blocks }: Part) {
+    screen.print(look.renderMessage(headers.forPrinting(blocks)));
+  }
+
+  function showCard(message: string, content: Part, buttons: Button[]) {
+    choices.offer({ message, buttons, content });
+    // An optional card may be the reply to a command, such as /lock. Its buttons can wait their turn, but not its text.
+    const isBehindAnotherCard = choices.current && choices.current.message !== message;
+    if (isBehindAnotherCard && !rejectButtonOf({ buttons })) printMessage(content);
+  }
+
   function deliver(message: string, part: Part) {
     if (part.kind === 'preview') {
       setPreview(message, part.blocks);
       return message;
     }
-    if (part.buttons?.length) choices.offer({ message, buttons: part.buttons, content: part });
+    if (part.buttons?.length) showCard(message, part, part.buttons);
     else {
-      screen.print(look.renderMessage(headers.forPrinting(part.blocks)));
+      printMessage(part);
       choices.close(message);
     }
     screen.onChoice?.();
