@@ -2,6 +2,9 @@
 import { afterEach, beforeEach, expect, it, onTestFinished } from 'vitest';
 import { runDashboard, signIn } from '../services/dashboard/rig.ts';
 import { startBridge } from '../support/bridge.ts';
+import { OWNER, ROOM } from '../support/fakes/telegram.ts';
+
+const COLLEAGUE = 1002;
 
 /** A time zone in which it is about noon, so that no day ends during a test. */
 const hoursAhead = 12 - new Date().getUTCHours();
@@ -9,7 +12,7 @@ const timeZone = `Etc/GMT${hoursAhead > 0 ? '-' : '+'}${Math.abs(hoursAhead)}`;
 
 let bridge;
 beforeEach(async () => {
-  bridge = await startBridge({ config: { timeZone } });
+  bridge = await startBridge({ config: { timeZone, telegram: { allowFrom: [`${OWNER}`, `${COLLEAGUE}`] } } });
 });
 afterEach(() => bridge.close());
 
@@ -54,4 +57,16 @@ it('takes up waiting tasks when it starts with a higher limit', async () => {
   bridge.configure({ limits: { dailyCost: 500 } });
   await bridge.restart();
   await owner.sees('Second done.');
+});
+
+it('lets an operator whose direct chat is closed to the bot allow more from a group', async () => {
+  const { agent, tg } = bridge;
+  tg.setChat(OWNER, { blocked: true });
+  const [colleague, operator] = [COLLEAGUE, OWNER].map((from) => bridge.person({ from, chat: ROOM }));
+  const task = agent.script([{ once: [total(150), { wait: true }] }, { say: 'Finished.' }]);
+  colleague.say(`@${tg.bot.username} ${task.prompt}`);
+  await colleague.sees('when the operator allows more with /usage');
+  operator.say(`/usage@${tg.bot.username}`);
+  operator.tap(await operator.card('Daily cost limit reached'), 'Allow');
+  await colleague.sees('Finished.');
 });
