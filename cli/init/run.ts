@@ -63,7 +63,7 @@ async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Pro
     const { slug, path, known: existingWorkspace } = workspace;
     const agent = await chooseAgent(setup, existingWorkspace?.agent);
     otherAgentIds.add(agent);
-    const sandbox = await chooseSandbox(setup, { ...existingWorkspace, agent });
+    const sandbox = await chooseSandbox(setup, { ...existingWorkspace, path, agent });
     dialog.done(texts.chosen(slug, withTilde(path), agent, sandbox));
     const settings = { slug, path: existingWorkspace ? undefined : withTilde(path), agent, sandbox };
     if (agent !== existingWorkspace?.agent || sandbox !== existingWorkspace.sandbox)

@@ -13,14 +13,15 @@ import { sandboxProblem } from '../../shared/presets/sandbox.ts';
  */
 export async function chooseSandbox(
   { home, language, flags, dialog, config }: Setup,
-  workspace: Pick<Workspace, 'agent' | 'driver' | 'sandbox'>,
+  workspace: Pick<Workspace, 'agent' | 'path' | 'driver' | 'sandbox'>,
 ) {
   const texts = initTexts[language].sandbox;
   const setting = flags.sandbox ?? workspace.sandbox;
   const preset = loadPresets(home).presets.get(workspace.agent);
   if (setting === false || !preset) return setting;
 
-  const problem = sandboxProblem(preset, { containment: config.containment, driver: workspace.driver }, language);
+  const { path, driver } = workspace;
+  const problem = sandboxProblem(preset, { containment: config.containment, path, driver }, language);
   if (problem) {
     const reason = render(parse(problem));
     if (flags.sandbox && !preset.acp?.sandbox) throw new SetupError(texts.impossible(reason));

@@ -53,7 +53,7 @@ async function addWorkspace(
   );
   if (findWorkspaceIndex(workspaces, slug) >= 0) throw new Refusal(texts.taken(slug));
   const agent = await chooseAgent(setup, workspaces[0]?.agent);
-  const sandbox = await chooseSandbox(setup, { agent });
+  const sandbox = await chooseSandbox(setup, { path: chosenFolder.path, agent });
   const adapterChange = await offerAdapter(setup, agent);
   const path = withTilde(chosenFolder.path);
   edit.putWorkspace({ slug, path, agent, sandbox });
