@@ -2,7 +2,7 @@
 import { EventEmitter, once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { isAlive } from '../../services/agent-runner/processes.ts';
 import { type Bridge, startBridge } from '../../support/bridge.ts';
 import { type Model, startModel } from '../../support/fakes/model.ts';
@@ -222,12 +222,15 @@ it('in a timed grant edits without a card, and still asks for what is high-risk'
   owner.say('/yolo 5m');
   owner.tap(await owner.card('Grant ordinary work'), 'Grant');
   await owner.sees('granted ordinary work');
-  send([write(at('trusted.txt')), bash('git clean -fdx'), { text: 'Half done.' }]);
-  owner.tap(await owner.card('git clean -fdx'), 'Reject');
+  // A grant that outlasted a failure here would let the later tests' calls through.
+  onTestFinished(async () => {
+    owner.say('/lock');
+    await owner.sees('Locked');
+  });
+  send([write(at('trusted.txt')), bash('rm -rf .git'), { text: 'Half done.' }]);
+  owner.tap(await owner.card('rm -rf .git'), 'Reject');
   await owner.sees('Half done.');
-  expect(existsSync(at('trusted.txt'))).toBe(true);
-  owner.say('/lock');
-  await owner.sees('Locked');
+  expect([at('trusted.txt'), at('.git/HEAD')].every(existsSync)).toBe(true);
 });
 
 it('asks for what it does after its turn has ended', async () => {
