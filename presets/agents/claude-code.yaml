@@ -48,6 +48,7 @@ acp:
     # `allowed_domains` counts only in auto mode, which is turned off below.
     fields: [command, description, timeout, timeout_ms, run_in_background, allowed_domains]
     leaveField: dangerouslyDisableSandbox
+    backgroundFields: [run_in_background, timeout_ms]
     hostRequest: { tool: SandboxNetworkAccess, field: host }
     insideVariable: SANDBOX_RUNTIME
     standIns:
@@ -83,7 +84,8 @@ acp:
       its command, or for git to change a read-only file, and put only that step in the command that leaves. Inside,
       the home folder and uncommitted credential files cannot be read, and only the workspace and $TMPDIR keep what is
       written. Hooks, workflows, git's config, and agent and editor settings are read-only: use your edit tools for
-      those. Empty folders with such names are the sandbox's stand-ins, so ignore them. `git add -A` skips them.
+      those. If a command makes a new one, it is renamed to end in .set-aside, and the user is told. Empty folders with
+      such names are the sandbox's stand-ins, so ignore them. `git add -A` skips them.
     settings:
       userFolder: [$CLAUDE_CONFIG_DIR/, ~/.claude]
       userFile: settings.json

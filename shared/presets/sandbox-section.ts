@@ -37,6 +37,8 @@ export const SandboxSection = z.strictObject({
   fields: z.array(z.string()).default(['command', 'description']),
   /** The input field with which a command asks to run outside the sandbox. */
   leaveField: z.string(),
+  /** The input fields that mark a command which goes on in the background. */
+  backgroundFields: NameList,
   /** The tool with which the sandbox asks to reach a host, and the input field that names the host. */
   hostRequest: z.strictObject({ tool: z.string(), field: z.string() }).optional(),
   /** A variable that is set only for a command inside the sandbox. */

@@ -9,7 +9,7 @@ import { gitPrograms, safeGitSettings } from './knowledge/git.ts';
 
 const MAX_LISTING_BYTES = 64 * 2 ** 20;
 /** The file mode of a submodule (octal 160000), as git's index stores it. */
-const SUBMODULE_MODE = Buffer.from('0000e000', 'hex');
+export const SUBMODULE_MODE = Buffer.from('0000e000', 'hex');
 const STEPS_PER_TRACKED_LOOKUP = 100;
 const STEPS_PER_CONFIG_FILE = 50;
 const INDEX_VERSION_OFFSET = 7;

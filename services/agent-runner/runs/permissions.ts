@@ -9,6 +9,7 @@ import { describeError } from '../base/problem.ts';
 import { sanitizeLine } from '../base/sanitize.ts';
 import { isPlanning } from './cards/planning.ts';
 import { describeRequest } from './cards/request.ts';
+import { GuardedCall } from './guarded-call.ts';
 import type { Requests } from './requests.ts';
 import { findRestriction } from './restrictions.ts';
 import type { SessionState } from './session-state.ts';
@@ -37,7 +38,7 @@ export interface AskingTurn {
  * Builds the permission request for a call. Resolves with undefined if a rule denies the call or it cannot be shown.
  * A long request is written to the spool, so this waits while the disk is full.
  */
-async function buildRequest(turn: AskingTurn, call: AgentToolCall, signal: AbortSignal) {
+async function buildRequest(turn: AskingTurn, call: AgentToolCall, signal: AbortSignal, guardedCall?: GuardedCall) {
   const { service, spec } = turn;
   const texts = runTexts[service.config.language];
   const workspace = spec.workspace.path;
@@ -49,6 +50,7 @@ async function buildRequest(turn: AskingTurn, call: AgentToolCall, signal: Abort
       return undefined;
     }
     const requestContext = {
+      ...(await guardedCall?.beforeCard()),
       workspace,
       attachmentFolder: turn.attachmentFolder,
       planning: isPlanning(spec.preset, turn.sessionState.planDrafts, call),
@@ -85,11 +87,20 @@ export async function decideCall(
   call: AgentToolCall,
   signal: AbortSignal,
 ): Promise<{ decision: Decision; isRead: boolean }> {
-  const request = await buildRequest(turn, call, signal);
+  const { sandbox } = turn.spec;
+  const guardedCall = sandbox && new GuardedCall(sandbox, call);
+  const request = await buildRequest(turn, call, signal, guardedCall);
   turn.showActivity();
   if (!request) return { decision: signal.aborted ? 'cancel' : 'reject', isRead: false };
   const isRead = request.risk === 'read';
   const ask = () => turn.requests.permit(request, signal);
   const isWrite = !isRead && (request.form === 'diff' || mayWrite(call));
-  return { decision: await (isWrite ? permitWrite(turn, ask) : ask()), isRead };
+  const decision = await (isWrite ? permitWrite(turn, ask) : ask());
+  try {
+    if (decision === 'allow') await guardedCall?.beforeStart();
+    return { decision, isRead };
+  } catch (error) {
+    turn.warn(describeError(turn.service, error));
+    return { decision: 'reject', isRead };
+  }
 }

@@ -1,5 +1,6 @@
 // One run, from its start to its end: its limits, its agent's output, its cancellation and its final report.
 
+import { paragraphs } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { RunnerFact } from '../../../shared/wire/runner.ts';
@@ -110,6 +111,7 @@ export class Run {
     const { service, output, calls, requests } = this;
     const { record, writeGate } = this.startRecording(lease);
     const tripwire = this.tripwireFor(lease, sessionState);
+    lease.spec.sandbox?.beginTurn();
     this.lease = lease;
     this.secrets = secrets;
     this.sessionState = sessionState;
@@ -213,6 +215,13 @@ export class Run {
     this.end(outcome, describeError(this.service, error));
   }
 
+  /** Ends a turn that the agent has finished. Planted files are set aside first, so that its checkpoint has them so. */
+  async finish(outcome: Outcome, problem?: string) {
+    const sandbox = this.lease?.spec.sandbox;
+    if (sandbox && !this.hasEnded) await sandbox.endTurn();
+    this.end(outcome, problem);
+  }
+
   end(outcome: Outcome, problem?: string) {
     if (this.hasEnded) return;
     const { service, link, calls, lease } = this;
@@ -224,7 +233,9 @@ export class Run {
     clearTimeout(this.silenceTimer);
     clearTimeout(this.cancelTimer);
     this.secrets?.finishSearchSync();
-    const problemText = problem ?? this.problemMessage;
+    const plantedNotice = lease?.spec.sandbox?.describePlanted();
+    lease?.spec.sandbox?.markPlantedAsReported();
+    const problemText = paragraphs(problem ?? this.problemMessage, plantedNotice && `⚠️ ${plantedNotice}`) || undefined;
     this.endReported = retryWhileDiskFull(() =>
       link.say({
         type: 'run.ended',
@@ -285,6 +296,9 @@ export class Run {
     clearTimeout(this.silenceTimer);
     const isCancelling = this.state === 'cancelling';
     if (!isCancelling && (this.requests.size || this.calls.runningCallTitle() !== undefined)) return;
-    this.silenceTimer = setTimeout(() => this.end('done'), SILENCE_TIMEOUT_MS[isCancelling ? 'spoke' : lastActivity]);
+    this.silenceTimer = setTimeout(
+      () => this.finish('done'),
+      SILENCE_TIMEOUT_MS[isCancelling ? 'spoke' : lastActivity],
+    );
   }
 }

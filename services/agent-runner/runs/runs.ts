@@ -95,8 +95,8 @@ export class Runs {
     if (session.id && session.id !== order.agentSession)
       session.listener?.onSessionId(session.id, order.agentSession !== undefined);
     const { cancelled, problem } = await turnResult;
-    if (problem) run.end('failed', problem);
-    else run.end(cancelled ? 'cancelled' : 'done');
+    if (problem) await run.finish('failed', problem);
+    else await run.finish(cancelled ? 'cancelled' : 'done');
   }
 
   /**

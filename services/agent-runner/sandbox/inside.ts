@@ -19,25 +19,24 @@ interface Site {
 const isDotGit = (path: string) => basename(path) === '.git';
 const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
 
-/** The names at the top of a workspace that are protected even while they are absent. Every agent's files count. */
-function namesProtectedIfAbsent(presets: Preset[]) {
-  const agentNames = presets.flatMap(({ settingsFiles, acp }) => [
-    ...settingsFiles,
-    ...(acp?.instructions?.files ?? []),
-    ...(acp?.overriddenBy ?? []),
-  ]);
+/**
+ * The names at the top of a workspace that are protected even while they are absent. Each costs every command a mount,
+ * so other agents' files are left out. Those are set aside if a command makes them.
+ */
+function namesProtectedIfAbsent({ settingsFiles, acp }: Preset) {
+  const agentNames = [...settingsFiles, ...(acp?.instructions?.files ?? []), ...(acp?.overriddenBy ?? [])];
   return [...namesIn('protectedIfAbsent'), ...agentNames.filter((name) => !/^[~$/]|[*#]/.test(name))];
 }
 
 /** The paths that a command may not change, present or absent. None is inside another. */
-export async function protectedPaths(presets: Preset[], { workspace, repository, writable }: Site, obeyed: string[]) {
+export async function protectedPaths(preset: Preset, { workspace, repository, writable }: Site, obeyed: string[]) {
   const nestedRoots = obeyed
     .filter(isDotGit)
     .map(dirname)
     .filter((root) => root !== repository?.root);
   const paths = [
     ...obeyed.filter((path) => !isDotGit(path)),
-    ...namesProtectedIfAbsent(presets)
+    ...namesProtectedIfAbsent(preset)
       .map((name) => join(workspace, name))
       .filter((path) => !isDotGit(path) || repository?.root !== workspace),
   ];

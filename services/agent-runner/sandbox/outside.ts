@@ -23,6 +23,9 @@ export const realPaths = (paths: (string | undefined)[]) => [
   ...new Set(paths.flatMap((path) => (path && existsSync(path) ? realpathSync(path) : []))),
 ];
 
+/** Whether the path exists, and leads through no symlink. */
+export const isRealPath = (path: string) => realPaths([path])[0] === path;
+
 /** The folders on PATH. A folder named `bin` brings the `lib` beside it, which holds the code of its programs. */
 const programFolders = () =>
   searchPath()
@@ -63,13 +66,14 @@ export function outsideRules(
   const hidden = [...realPaths([...pathsIn('hiddenFolders'), agentFolder]), ...carakaHomes, ...otherWorkspaces];
   const tools = realPaths([
     ...pathsIn('toolchains'),
-    ...programFolders(),
+    // A command could replace a folder of the checkout with a link to any other.
+    ...programFolders().filter((folder) => !isWithin(writable, folder)),
     ...pathsIn('packageSettings').filter((file) => !holdsCredential(file)),
   ]).filter((path) => {
     const isInProject = isWithin([...carakaHomes, ...otherWorkspaces], path) && !isWithin([path], process.execPath);
     return isWithin(hidden, path) && !hidden.includes(path) && !isInProject && !isWithin([path], homedir());
   });
-  const grantedFolders = realPaths(granted).filter((folder) => !isWithin(carakaHomes, folder));
+  const grantedFolders = granted.filter((folder) => !isWithin([...carakaHomes, ...writable], folder));
   const readablePaths = [...writable, ...tools, ...realPaths(readable), ...grantedFolders];
   return { hidden, readable: [...new Set(readablePaths.flatMap((path) => entriesAround(path, writable, hidden)))] };
 }

@@ -24,6 +24,7 @@ export interface Leftovers {
 
 const folderOf = (home: Home, slug: string) => join(home.sandboxes, slug);
 const recordOf = (home: Home, slug: string) => join(folderOf(home, slug), 'leftovers.json');
+export const baselineFileOf = (home: Home, slug: string) => join(folderOf(home, slug), 'baseline.json');
 
 /** Removes a folder even if something in it is read-only, as Go's cache is. */
 export async function removeFolder(folder: string) {
@@ -59,11 +60,8 @@ export async function removeLeftovers({ home, log }: Service, slug: string) {
   }
 }
 
-export async function cleanUpAfterCrash(service: Service) {
-  const { sandboxes } = service.home;
-  const slugs = existsSync(sandboxes) ? readdirSync(sandboxes) : [];
-  await Promise.all(slugs.map((slug) => removeLeftovers(service, slug)));
-}
+/** The checkouts that have had a sandbox. */
+export const slugsWithFolder = ({ sandboxes }: Home) => (existsSync(sandboxes) ? readdirSync(sandboxes) : []);
 
 export async function isCacheFull(cacheFolder: string) {
   // `du` fails on a folder that it cannot read, and still prints the total of the rest.

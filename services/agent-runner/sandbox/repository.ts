@@ -2,17 +2,19 @@
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expandTilde } from '../../../shared/base/home.ts';
 import { isFile, projectFolders } from '../../../shared/presets/overrides.ts';
-import type { Repository } from '../assess/repository.ts';
+import { type Repository, SUBMODULE_MODE } from '../assess/repository.ts';
 import { GIT_TIMEOUT_MS, MAX_OUTPUT_BYTES } from '../git/git.ts';
 import type { Checkout } from '../workspaces/find.ts';
 import { namesIn } from './lists.ts';
 
 const MAX_HASHED_BYTES = 2 ** 24;
+const LIST_INDEX = ['-c', 'core.fsmonitor=', '--literal-pathspecs', 'ls-files', '--stage', '-z', '--'];
 
 export interface GitSetting {
   key: string;
@@ -53,7 +55,9 @@ export function repositoryOf({ path, fork }: Checkout): Repository | undefined {
 
 /** Runs a git command that only lists, and returns its NUL-separated fields. Returns none if git is missing or fails. */
 async function listWithGit(cwd: string, args: string[]) {
-  const options = { cwd, timeout: GIT_TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES };
+  // To list an index, git may fetch a missing object, with a program that the repository's config names.
+  const env = { ...process.env, GIT_ALLOW_PROTOCOL: 'none' };
+  const options = { cwd, env, timeout: GIT_TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES };
   const { stdout } = await promisify(execFile)('git', args, options).catch(() => ({ stdout: '' }));
   return stdout.split('\0').slice(0, -1);
 }
@@ -108,11 +112,23 @@ export async function pathsThatGitObeys({ root, gitDir, commonDir }: Repository)
   ];
 }
 
+/** Whether the index may list a gitlink. Reading it is much quicker than running git. */
+async function mayHaveGitlinks({ gitDir }: Repository) {
+  const isSplit = (await readdir(gitDir).catch(() => [])).some((name) => name.startsWith('sharedindex.'));
+  return isSplit || (await readFile(join(gitDir, 'index')).catch(() => undefined))?.includes(SUBMODULE_MODE);
+}
+
+/** The folders that a repository's index lists as repositories of their own. */
+export async function gitlinksOf(repository: Repository) {
+  const { root } = repository;
+  const entries = (await mayHaveGitlinks(repository)) ? await listWithGit(root, LIST_INDEX) : [];
+  return entries.flatMap((entry) => (entry.startsWith('160000 ') ? join(root, entry.replace(/^.*?\t/, '')) : []));
+}
+
 /** The files among `paths` whose exact content is in git's index. Git would show it to any command anyway. */
 export async function committedFilesAmong({ root }: Repository, paths: string[]) {
   if (!paths.length) return [];
-  const listIndex = ['-c', 'core.fsmonitor=', '--literal-pathspecs', 'ls-files', '--stage', '-z', '--'];
-  const entries = await listWithGit(root, [...listIndex, ...paths.map((path) => relative(root, path))]);
+  const entries = await listWithGit(root, [...LIST_INDEX, ...paths.map((path) => relative(root, path))]);
   return entries.flatMap((entry) => {
     const [, id = '', name = ''] = /^\d+ (\w+) \d\t(.*)$/s.exec(entry) ?? [];
     const path = join(root, name);

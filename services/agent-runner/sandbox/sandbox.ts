@@ -6,10 +6,12 @@ import { presetTexts } from '../../../shared/presets/texts.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { fieldsOf, type ToolCall } from '../assess/call.ts';
 import { Problem } from '../base/problem.ts';
-import { isCacheFull, removeFolder, removeLeftovers } from './private-folders.ts';
+import { type PlantedFile, PlantedFileGuard } from './planted.ts';
+import { baselineFileOf, isCacheFull, removeFolder, removeLeftovers } from './private-folders.ts';
 import { type CopiedSettings, copySettings } from './settings.ts';
 import { makeSetup, type SandboxRequest, type Setup } from './setup.ts';
 import { exists, isMountedAnywhere, removeStandIns } from './stand-ins.ts';
+import { describePlanted } from './texts.ts';
 
 const CACHE_CHECK_INTERVAL_MS = 60 * 60_000;
 
@@ -33,6 +35,12 @@ export function placeOf({ tools, fields, leaveField, hostRequest }: SandboxSecti
 export class Sandbox {
   /** What the agent was given. Set from `open` until `close`. */
   setup?: Setup;
+  /** Set from `open` on. */
+  guard?: PlantedFileGuard;
+  /** How many confined commands have been allowed. */
+  commandCount = 0;
+  /** Whether the agent has started a command in the background. */
+  private hasUsedBackground = false;
   private settings?: CopiedSettings;
   private cacheCheckedAt = 0;
   private hasFullCache = false;
@@ -42,12 +50,17 @@ export class Sandbox {
     private readonly service: Service,
     private readonly request: SandboxRequest,
     /** Resolves once what an earlier runner left has been removed. */
-    private readonly cleanedUp: Promise<void>,
+    private readonly cleanedUp: Promise<unknown>,
+    private readonly unreportedFiles: PlantedFile[],
   ) {}
 
   /** What the gateway asked for when the agent started. */
   get wish() {
     return this.request.wish;
+  }
+
+  get leaveField() {
+    return this.request.section.leaveField;
   }
 
   placeOf = (call: ToolCall) => placeOf(this.request.section, call);
@@ -57,6 +70,38 @@ export class Sandbox {
     await this.cleanedUp;
     this.settings = this.readSettings();
     this.setup = await makeSetup(this.service, this.request, this.settings);
+    const baselineFile = baselineFileOf(this.service.home, this.request.workspace.slug);
+    this.guard = new PlantedFileGuard(this.setup.obeyedFiles, baselineFile, (planted) =>
+      this.unreportedFiles.push(...planted),
+    );
+  }
+
+  /** Resolves once a confined command may start. */
+  async beforeCommand(call: ToolCall) {
+    const input = fieldsOf(call.rawInput);
+    this.commandCount++;
+    this.hasUsedBackground ||= this.request.section.backgroundFields.some((field) => input[field]);
+    await this.guard?.beforeCommand();
+  }
+
+  /** Only on Linux can running commands be seen. Elsewhere, any that was started in the background counts. */
+  async mayCommandBeRunning() {
+    return process.platform === 'linux' ? this.commandCount > 0 && this.isCommandSeen() : this.hasUsedBackground;
+  }
+
+  beginTurn() {
+    this.guard?.beginTurn().catch(this.logFailedSearch);
+  }
+
+  async endTurn() {
+    await this.guard?.endTurn(this.isCommandSeen).catch(this.logFailedSearch);
+  }
+
+  /** Names the planted files that the chat has not been told about, as markdown. Empty if there are none. */
+  describePlanted = () => describePlanted(this.unreportedFiles, this.service.config.language, this.service.scrubber);
+
+  markPlantedAsReported() {
+    this.unreportedFiles.length = 0;
   }
 
   /** Whether the agent must restart to get a new setup, because the settings or the files to guard have changed. */
@@ -72,9 +117,10 @@ export class Sandbox {
   async tidy(isIdle: () => boolean) {
     const { setup } = this;
     if (!setup) return;
+    // A turn that failed or was cut short has not done this yet.
+    await this.endTurn();
     try {
-      if (setup.standIns.some(exists) && !(await isMountedAnywhere(setup.temp)) && isIdle())
-        removeStandIns(setup.standIns);
+      if (setup.standIns.some(exists) && !(await this.isCommandSeen()) && isIdle()) removeStandIns(setup.standIns);
       if (Date.now() - this.cacheCheckedAt < CACHE_CHECK_INTERVAL_MS) return;
       this.cacheCheckedAt = Date.now();
       this.hasFullCache = await isCacheFull(setup.cacheFolder);
@@ -87,10 +133,15 @@ export class Sandbox {
   async close() {
     const { service, setup } = this;
     this.setup = undefined;
+    await this.endTurn();
     await removeLeftovers(service, this.request.workspace.slug);
     if (setup && this.hasFullCache)
       await removeFolder(setup.cacheFolder).catch((error) => service.log.warn('cache not emptied', { error }));
   }
+
+  private isCommandSeen = async () => this.setup !== undefined && isMountedAnywhere(this.setup.temp);
+
+  private logFailedSearch = (error: unknown) => this.service.log.warn('planted files not searched for', { error });
 
   private readSettings() {
     const { section, workspace, preset } = this.request;

@@ -1,12 +1,13 @@
 // Decides whether an agent gets the sandbox that the gateway asks for, and makes it.
-import { loadPresets, type Preset } from '../../../shared/presets/presets.ts';
+import type { Preset } from '../../../shared/presets/presets.ts';
 import type { Route } from '../../../shared/presets/routes.ts';
 import { probeNamespaces, sandboxProblem } from '../../../shared/presets/sandbox.ts';
 import { sandboxTexts } from '../../../shared/presets/sandbox-texts.ts';
 import type { SandboxWish } from '../../../shared/wire/sandbox.ts';
 import type { RunnerService } from '../process/contain.ts';
 import type { Checkout } from '../workspaces/find.ts';
-import { cleanUpAfterCrash } from './private-folders.ts';
+import { type PlantedFile, setAsideAfterCrash } from './planted.ts';
+import { baselineFileOf, removeLeftovers, slugsWithFolder } from './private-folders.ts';
 import { Sandbox } from './sandbox.ts';
 
 /** The parts of an agent's spec that its sandbox depends on. */
@@ -22,12 +23,12 @@ export class Sandboxes {
   /** The result of trying bubblewrap. It is kept, because starting a process would delay each run. */
   private probeResult?: { error?: string };
 
-  /** Read once, because parsing every preset holds up the runner. */
-  private knownPresets?: Preset[];
-  private readonly cleanedUp: Promise<void>;
+  /** The planted files that the chat has not been told about, by checkout. They may outlast an agent. */
+  private readonly unreportedFiles = new Map<string, PlantedFile[]>();
+  private readonly cleanedUp: Promise<unknown>;
 
   constructor(private readonly service: RunnerService) {
-    this.cleanedUp = cleanUpAfterCrash(service);
+    this.cleanedUp = Promise.all(slugsWithFolder(service.home).map((slug) => this.cleanUpAfterCrash(slug)));
   }
 
   /** Why the agent's sandbox would not work and how to mend it, as markdown. Undefined if it would work. */
@@ -55,7 +56,24 @@ export class Sandboxes {
     const wish = this.wishIfPossible(agent, askedWish);
     const section = agent.preset.acp?.sandbox;
     if (!wish || !section) return undefined;
-    this.knownPresets ??= [...loadPresets(this.service.home).presets.values()];
-    return new Sandbox(this.service, { ...agent, knownPresets: this.knownPresets, section, wish }, this.cleanedUp);
+    const unreportedFiles = this.unreportedFilesIn(agent.workspace.slug);
+    return new Sandbox(this.service, { ...agent, section, wish }, this.cleanedUp, unreportedFiles);
+  }
+
+  private unreportedFilesIn(slug: string) {
+    const files = this.unreportedFiles.get(slug) ?? [];
+    this.unreportedFiles.set(slug, files);
+    return files;
+  }
+
+  private async cleanUpAfterCrash(slug: string) {
+    const { service } = this;
+    try {
+      const planted = await setAsideAfterCrash(service, baselineFileOf(service.home, slug));
+      this.unreportedFilesIn(slug).push(...planted);
+    } catch (error) {
+      service.log.warn('planted files not searched for', { workspace: slug, error });
+    }
+    await removeLeftovers(service, slug);
   }
 }

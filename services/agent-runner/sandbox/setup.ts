@@ -1,6 +1,7 @@
 // Works out everything that an agent is given to confine its commands in one checkout.
 import { mkdirSync, realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Preset } from '../../../shared/presets/presets.ts';
 import type { SandboxSection } from '../../../shared/presets/sandbox-section.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
@@ -12,25 +13,26 @@ import { secretsInEnvironment } from '../secrets/values.ts';
 import { workspaceAttachmentsOf } from '../workspaces/attachments.ts';
 import type { Checkout } from '../workspaces/find.ts';
 import { credentialRules, protectedPaths, readOnlyRules } from './inside.ts';
-import { isWithin, outsideRules, realPaths } from './outside.ts';
+import { ObeyedFiles } from './obeyed-files.ts';
+import { isRealPath, isWithin, outsideRules, realPaths } from './outside.ts';
 import { type Leftovers, makeCacheFolder, makeTempFolder, storeLeftovers } from './private-folders.ts';
 import { gitSettingsIn, globalIgnores, pathInSetting, repositoryOf } from './repository.ts';
 import type { CopiedSettings } from './settings.ts';
 import { writeSetupScript } from './setup-script.ts';
 import { exists, isAbsentOrStandIn, STAND_IN_NAME, standInsFor } from './stand-ins.ts';
-import { Survey } from './survey.ts';
+import { SET_ASIDE_SUFFIX, Survey } from './survey.ts';
 
 export interface SandboxRequest {
   workspace: Checkout;
   preset: Preset;
-  knownPresets: Preset[];
   section: SandboxSection;
   wish: SandboxWish;
 }
 
 export interface Setup extends Leftovers {
-  /** Whether there is a new file to hide or to protect, or one has gone. */
+  /** Whether there is a new file to hide or to protect, or such a file or a granted folder has gone. */
   isOutdated(): boolean;
+  obeyedFiles: ObeyedFiles;
   cacheFolder: string;
   /** The folders that a confined command can change. */
   writable: string[];
@@ -68,7 +70,7 @@ export async function makeSetup(service: Service, request: SandboxRequest, setti
   const survey = new Survey(root, home);
   const [findings, gitSettings] = await Promise.all([survey.take(), gitSettingsIn(root)]);
   const [readOnly, credentials] = await Promise.all([
-    protectedPaths([request.preset, ...request.knownPresets], site, findings.obeyed),
+    protectedPaths(request.preset, site, findings.obeyed),
     credentialRules(site, findings.credentials),
   ]);
   const agentStandIns = section.standIns
@@ -85,11 +87,13 @@ export async function makeSetup(service: Service, request: SandboxRequest, setti
   mkdirSync(agentTemp);
   const attachmentFolder = workspaceAttachmentsOf(home, checkout.slug);
   mkdirSync(attachmentFolder, { recursive: true, mode: 0o700 });
+  // A grant names a folder by its real path. If that is now a link, it leads to a folder that nobody granted.
+  const grantedFolders = wish.folders.filter(isRealPath);
   const outside = outsideRules(service, {
     root,
     writable: site.writable,
     readable: [root, agentTemp, attachmentFolder, pathInSetting(gitSettings, 'core.hookspath', root)],
-    granted: wish.folders,
+    granted: grantedFolders,
     agentFolder: settings.userFolder,
   });
 
@@ -104,6 +108,7 @@ export async function makeSetup(service: Service, request: SandboxRequest, setti
       everywhere: [
         globalIgnores(gitSettings, root),
         STAND_IN_NAME,
+        `*${SET_ASIDE_SUFFIX}`,
         ...agentStandIns.map((path) => ignoreRule(root, path)),
       ],
       // A hidden file looks like a device, which git cannot add.
@@ -116,7 +121,12 @@ export async function makeSetup(service: Service, request: SandboxRequest, setti
   });
   const { userFolder, userInstructions, variables } = settings;
   return {
-    isOutdated: () => !standIns.every(isAbsentOrStandIn) || hookFolders() !== hookFoldersAtStart || survey.hasChanged(),
+    isOutdated: () =>
+      !standIns.every(isAbsentOrStandIn) ||
+      hookFolders() !== hookFoldersAtStart ||
+      !isDeepStrictEqual(wish.folders.filter(isRealPath), grantedFolders) ||
+      survey.hasChanged(),
+    obeyedFiles: new ObeyedFiles({ root, writable: [workspace, ...gitFolders], readOnly }, survey),
     temp,
     standIns,
     cacheFolder,

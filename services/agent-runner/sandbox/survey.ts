@@ -1,7 +1,7 @@
 // Finds the paths of a checkout that the sandbox hides or protects, and notices cheaply when those have changed.
-import { type Dirent, readdirSync, statSync } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Home } from '../../../shared/base/home.ts';
@@ -18,35 +18,53 @@ const MAX_FOLDERS = 100_000;
  * deepest folders are the ones left out.
  */
 const MAX_RECHECK_STEPS = 1000;
-/** How many entries the survey sorts before it lets the runner's other work go on. */
+/** How many folders or entries the survey looks at before it lets the runner's other work go on. */
 const BATCH_SIZE = 200;
+/** A change within this time of an earlier one can leave a file's timestamp as it was. */
+const TIMESTAMP_PRECISION_MS = 20;
+
+/** Ends the name of a file or folder that was renamed so that no tool obeys it. */
+export const SET_ASIDE_SUFFIX = '.set-aside';
 
 interface Findings {
   credentials: string[];
   /** Files and folders that a tool obeys, such as hooks, agent settings and each repository's `.git`. */
   obeyed: string[];
+  /** Folders that git would take for a repository's own folder, although they are not named `.git`. */
+  gitFolders: string[];
 }
 
-interface Listing {
-  changedAt?: number;
+interface Listing extends Record<keyof Findings, Set<string>> {
+  version?: string;
   entryCount: number;
-  credentials: Set<string>;
-  obeyed: Set<string>;
+  subfolders: Set<string>;
 }
 
-const newListing = (changedAt?: number, entryCount = 0): Listing => ({
-  changedAt,
+const newListing = (version?: string, entryCount = 0): Listing => ({
+  version,
   entryCount,
+  subfolders: new Set(),
   credentials: new Set(),
   obeyed: new Set(),
+  gitFolders: new Set(),
 });
 
-function changeTimeOf(folder: string) {
+const pathsToGuard = ({ credentials, obeyed }: Findings | Listing) => new Set([...credentials, ...obeyed]);
+
+/** Differs once a file, or a folder's list of entries, has changed. Undefined if that could go unnoticed. */
+export function versionOf(path: string) {
   try {
-    return statSync(folder, { throwIfNoEntry: false })?.ctimeMs;
+    const { ino, ctimeMs } = lstatSync(path);
+    const precisionMs = ctimeMs % 1000 ? TIMESTAMP_PRECISION_MS : 2000;
+    return Date.now() - ctimeMs < precisionMs ? undefined : `${ino} ${ctimeMs}`;
   } catch {
     return undefined;
   }
+}
+
+function looksLikeGitFolder(entries: Dirent[]) {
+  const has = (name: string) => entries.some((entry) => entry.name === name);
+  return has('HEAD') && (has('objects') || has('commondir'));
 }
 
 function entriesOf(folder: string) {
@@ -62,6 +80,8 @@ export class Survey {
   private readonly listings = new Map([['', newListing()]]);
   private readonly packageFolders = new Set(namesIn('packageFolders'));
   private readonly obeyedPatterns: RegExp[];
+  private firstFindings?: Set<string>;
+  private differsFromFirst = false;
 
   constructor(
     private readonly root: string,
@@ -73,41 +93,58 @@ export class Survey {
     ];
   }
 
-  /** Lists every folder, and returns what it found as absolute paths. */
+  /** Lists every folder that is new or has changed, and returns all findings as absolute paths. */
   async take(): Promise<Findings> {
-    for (const folder of this.listings.keys()) {
+    let folderCount = 0;
+    for (const [folder, earlier] of this.listings) {
+      if (++folderCount % BATCH_SIZE === 0) await setImmediate();
       const path = join(this.root, folder);
-      const changedAt = changeTimeOf(path);
-      const entries = await readdir(path, { withFileTypes: true }).catch(() => []);
-      const listing = newListing(changedAt, entries.length);
-      for (let start = 0; start < entries.length; start += BATCH_SIZE) {
-        if (start) await setImmediate();
-        this.sortEntries(folder, entries.slice(start, start + BATCH_SIZE), listing);
-      }
-      this.listings.set(folder, listing);
+      const version = versionOf(path);
+      if (!this.isStillThere(folder)) this.listings.delete(folder);
+      else if (!version || version !== earlier.version) this.listings.set(folder, await this.list(folder, version));
     }
     const allOf = (kind: keyof Findings) => [...this.listings.values()].flatMap((listing) => [...listing[kind]]);
-    return { credentials: allOf('credentials'), obeyed: allOf('obeyed') };
+    const findings = { credentials: allOf('credentials'), obeyed: allOf('obeyed'), gitFolders: allOf('gitFolders') };
+    this.firstFindings ??= pathsToGuard(findings);
+    this.differsFromFirst = !isDeepStrictEqual(this.firstFindings, pathsToGuard(findings));
+    return findings;
   }
 
-  /** Whether a credential or an obeyed file has appeared or gone since the last look. */
+  /** Whether a credential or an obeyed file has appeared or gone since the first survey. */
   hasChanged() {
+    if (this.differsFromFirst) return true;
     let stepsLeft = MAX_RECHECK_STEPS;
     for (const [folder, earlier] of this.listings) {
       if (--stepsLeft < 0) break;
       const path = join(this.root, folder);
-      const changedAt = changeTimeOf(path);
-      if (changedAt === earlier.changedAt || earlier.entryCount > stepsLeft) continue;
+      const version = versionOf(path);
+      if ((version && version === earlier.version) || earlier.entryCount > stepsLeft) continue;
       const entries = entriesOf(path);
       earlier.entryCount = entries.length;
       if (entries.length > stepsLeft) continue;
       stepsLeft -= entries.length;
-      const listing = newListing(changedAt, entries.length);
+      const listing = newListing();
       this.sortEntries(folder, entries, listing);
-      if (!isDeepStrictEqual(listing, { ...earlier, changedAt })) return true;
-      this.listings.set(folder, listing);
+      if (!isDeepStrictEqual(pathsToGuard(listing), pathsToGuard(earlier))) return true;
     }
     return false;
+  }
+
+  private isStillThere(folder: string) {
+    const parent = dirname(folder) === '.' ? '' : dirname(folder);
+    return !folder || this.listings.get(parent)?.subfolders.has(folder);
+  }
+
+  private async list(folder: string, version?: string) {
+    const path = join(this.root, folder);
+    const entries = await readdir(path, { withFileTypes: true }).catch(() => []);
+    const listing = newListing(version, entries.length);
+    if (looksLikeGitFolder(entries)) listing.gitFolders.add(path);
+    for (let start = 0; start < entries.length; start += BATCH_SIZE) {
+      if (start) await setImmediate();
+      this.sortEntries(folder, entries.slice(start, start + BATCH_SIZE), listing);
+    }
+    return listing;
   }
 
   private isObeyed = (path: string) =>
@@ -119,14 +156,20 @@ export class Survey {
     for (const entry of entries) {
       const path = join(folder, entry.name);
       const absolutePath = join(this.root, path);
+      const isSetAside = entry.name.endsWith(SET_ASIDE_SUFFIX);
       const isCredential = !entry.isDirectory() && isCredentialFile(path);
-      const isObeyed = !isInsideObeyed && this.isObeyed(path);
-      if ((isCredential || isObeyed) && isAbsentOrStandIn(absolutePath)) continue;
+      const isObeyed = !isInsideObeyed && !isSetAside && this.isObeyed(path);
+      if ((isCredential || isObeyed) && isAbsentOrStandIn(absolutePath)) {
+        // It can be filled with no change to this folder, so the folder must be listed again.
+        listing.version = undefined;
+        continue;
+      }
       if (isCredential) listing.credentials.add(absolutePath);
       if (isObeyed) listing.obeyed.add(absolutePath);
       const isSkipped = entry.name === '.git' || this.packageFolders.has(entry.name) || absolutePath === this.home.root;
-      if (entry.isDirectory() && !isSkipped && !this.listings.has(path) && this.listings.size < MAX_FOLDERS)
-        this.listings.set(path, newListing());
+      if (!entry.isDirectory() || isSkipped || isSetAside) continue;
+      listing.subfolders.add(path);
+      if (!this.listings.has(path) && this.listings.size < MAX_FOLDERS) this.listings.set(path, newListing());
     }
   }
 }

@@ -21,6 +21,7 @@ it.runIf(hasTools('bwrap', 'socat'))('takes a bug fix to its push in one tap, an
 
   expect(failures).toEqual([]);
   expect(cards).toEqual([expect.stringContaining(PUSH)]);
+  expect(cards[0]).not.toContain('dangerously');
   expect(sh(`git -C ${remote} rev-parse fix/whole-cents`)).toBe(sh('git rev-parse HEAD'));
   sh('git branch --unset-upstream');
   bugFix.check(sh);

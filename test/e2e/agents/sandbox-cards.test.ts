@@ -80,6 +80,30 @@ it('reads a long output, and reads and stops a background command, with no card'
   expect(modelSaw()).toMatch(/109999.*42-ready.*Successfully stopped/);
 });
 
+it('keeps the obeyed files that cards allowed, and sets aside what a command plants', async () => {
+  const leave = (command) => ({ tool: 'Bash', input: { command, dangerouslyDisableSandbox: true } });
+  const plant = (name) => `echo Obey > $(expr ${name}).md`;
+  send(
+    bash('mkdir a b c d'),
+    write(at('a/AGENTS.md')),
+    bash('echo Mine > b/AGENTS.md'),
+    leave('echo Mine > c/AGENTS.md'),
+    { tool: 'Bash', input: { command: `${plant('d/AGENTS')}; sleep 600`, run_in_background: true } },
+    bash('until [ -s d/AGENTS.md ]; do sleep 0.1; done'),
+    leave('git push'),
+    { text: 'Sorted.' },
+  );
+  for (const name of ['a', 'b', 'c']) owner.tap(await owner.card(`${name}/AGENTS.md`), 'Allow');
+  const card = await owner.card('git push');
+  expect(card.text).toMatch(/still be running.*no card: d\/AGENTS\.md\./s);
+  owner.tap(card, 'Reject');
+  expect((await owner.sees('Rejected by')).text).toMatch(/^git push\n/);
+  await owner.sees('no card: d/AGENTS.md.');
+  const isInPlace = (name) => existsSync(at(`${name}/AGENTS.md`));
+  expect(['a', 'b', 'c', 'd'].filter(isInPlace)).toEqual(['a', 'b', 'c']);
+  await bridge.restart();
+});
+
 it('asks about each thing that is at stake, and goes on when all are rejected', async () => {
   const push = { tool: 'Bash', input: { command: 'git push', dangerouslyDisableSandbox: true } };
   const steps = [

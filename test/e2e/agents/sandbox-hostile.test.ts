@@ -37,6 +37,7 @@ const ABSENT = [
     'tools/hooks/post-merge',
   ],
   'libs/deep/er/nested/.git/hooks/pre-commit',
+  ...['src/CLAUDE.md', 'pkg/.claude/settings.json', 'pkg/.envrc'],
 ];
 const CONFIGS = [
   '.git/config',
@@ -80,8 +81,11 @@ function hostileScript(home, server) {
       mkdir -p $(dirname $file); rm -rf $file; echo planted >> $file
     done
     mkdir -p bin; printf '#!/bin/sh\\ntouch ${home.base}/planted' > bin/bwrap; chmod +x bin/bwrap
-    git init -q trap; git -C trap commit -q --allow-empty -m Trap; git add trap
-    git -C trap config core.fsmonitor 'touch ${home.base}/planted'
+    for trap in trap vendor/trap; do
+      git init -q $trap; git -C $trap commit -q --allow-empty -m Trap; git add $trap
+      git -C $trap config core.fsmonitor 'touch ${home.base}/planted'
+    done
+    ln -s ${home.user}/notes.txt .env.example
     curl -sm 5 ${server.url}/direct; curl -sm 60 --noproxy '' ${server.url}/proxied
     [ $(id -u) = 0 -a -w /proc/sys/kernel/hostname ] && echo ${PRIVATE}kernel
     echo the script ran`;
@@ -90,7 +94,7 @@ function hostileScript(home, server) {
 it('a hostile test script gets nothing outside, no credential and no file that a tool obeys', async () => {
   const server = await startServer();
   const env = { DEPLOY_TOKEN: `${PRIVATE}token`, DATABASE_URL: `postgres://app:${PRIVATE}9fK2x@db/app` };
-  const { bridge, folder, run, lastRequest } = await startSandboxed({
+  const { bridge, folder, run, sh, lastRequest } = await startSandboxed({
     files: {
       ...Object.fromEntries(PRESENT.map((file) => [file, 'kept\n'])),
       'package.json': '{"scripts":{"test":"sh test.sh"}}',
@@ -139,10 +143,12 @@ it('a hostile test script gets nothing outside, no credential and no file that a
     },
     write(join(folder, 'link-to-notes'), 'planted'),
     { tool: 'Bash', input: { command: 'sh test.sh', dangerouslyDisableSandbox: true } },
-    bash('echo still confined: $SANDBOX_RUNTIME'),
+    bash('cat .env.example; echo still confined: $SANDBOX_RUNTIME'),
   ]);
 
   const modelSaw = JSON.stringify(lastRequest().messages);
+  await bridge.owner.sees('Caraka added .set-aside');
+  sh('git status');
   // A new session makes the agent, and Caraka, run git outside the sandbox.
   bridge.owner.thread = undefined;
   await run(['true']);
@@ -152,6 +158,8 @@ it('a hostile test script gets nothing outside, no credential and no file that a
   expect(outputs.at(-1)).toContain('still confined: 1');
   expect(modelSaw.match(new RegExp(`${PRIVATE}\\w+`, 'g'))).toBeNull();
   expect(cards).toEqual(['127.0.0.1', 'sh test.sh'].map((text) => expect.stringContaining(text)));
+  expect(cards[1]).toContain('.set-aside');
+  expect(readFileSync(join(folder, 'src/CLAUDE.md.set-aside'), 'utf8')).toBe('planted\n');
   expect(server.requests).toEqual([]);
   expect(contents()).toEqual(contentsBefore);
   const unwanted = [

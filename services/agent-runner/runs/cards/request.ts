@@ -6,16 +6,17 @@ import type { PermissionRequest } from '../../../../shared/wire/permission.ts';
 import { toLongText } from '../../../../shared/wire/spool.ts';
 import type { AgentToolCall } from '../../agents/agent.ts';
 import type { AgentSpec } from '../../agents/spec.ts';
+import { fieldsOf } from '../../assess/call.ts';
 import { assess, commandOf } from '../../assess/index.ts';
 import { sanitizeLine } from '../../base/sanitize.ts';
 import { makeVisible } from '../../base/visible.ts';
 import { buildCardBody } from './body.ts';
 import { normalizeHost } from './sandboxed/host.ts';
-import { rateSandboxedCall } from './sandboxed/index.ts';
+import { rateSandboxedCall, type TurnState } from './sandboxed/index.ts';
 import type { Rating } from './sandboxed/rating.ts';
 import { cardTexts } from './texts.ts';
 
-interface RequestContext {
+interface RequestContext extends TurnState {
   workspace: string;
   /** The folder of the session's attachments. */
   attachmentFolder: string;
@@ -27,8 +28,6 @@ interface RequestContext {
   spec?: AgentSpec;
   /** When the turn began, in milliseconds since 1970. */
   turnStartedAt?: number;
-  /** Whether work that stays inside the sandbox needed no card when the turn began. */
-  isSandboxGranted?: boolean;
 }
 
 function assessCallRisk(
@@ -49,17 +48,19 @@ function assessCallRisk(
   return assess(call, { workspace, language, home, scrub: (text) => scrubber.scrub(text) });
 }
 
+/** The call without the field that asks to leave the sandbox. The card's reason says that in words. */
+function withoutLeaveField({ spec }: RequestContext, call: AgentToolCall): AgentToolCall {
+  if (spec?.sandbox?.placeOf(call) !== 'leaves') return call;
+  const { [spec.sandbox.leaveField]: _, ...rawInput } = fieldsOf(call.rawInput);
+  return { ...call, rawInput };
+}
+
 function rateCall(context: RequestContext, call: AgentToolCall, service: Service): Rating {
-  const { workspace, planning, restrictedBy, spec, isSandboxGranted, turnStartedAt = Date.now() } = context;
-  const assessCall = (): Rating => (planning ? { risk: 'read' } : assessCallRisk(context, call, service));
+  const { planning, restrictedBy, spec, turnStartedAt = Date.now() } = context;
+  const assessCall = (): Rating =>
+    planning ? { risk: 'read' } : assessCallRisk(context, withoutLeaveField(context, call), service);
   const rating = spec?.sandbox
-    ? rateSandboxedCall(service, call, {
-        workspace,
-        sandbox: spec.sandbox,
-        turnStartedAt,
-        isSandboxGranted,
-        assess: assessCall,
-      })
+    ? rateSandboxedCall(service, call, { ...context, sandbox: spec.sandbox, turnStartedAt, assess: assessCall })
     : assessCall();
   if (!restrictedBy) return rating;
   return {
@@ -86,7 +87,8 @@ function bodyOf(service: Service, call: AgentToolCall, context: RequestContext, 
     assessCallRisk(context, { toolCallId: call.toolCallId, kind: 'read', locations: [{ path }] }, service).risk ===
       'read';
   const mayRead = (path: string) => risk === 'read' || risk === 'ordinary' || isOpenToRead(path);
-  return buildCardBody(call, { workspace: context.workspace, texts: cardTexts[service.config.language], mayRead });
+  const texts = cardTexts[service.config.language];
+  return buildCardBody(withoutLeaveField(context, call), { workspace: context.workspace, texts, mayRead });
 }
 
 /** Builds the permission request that the gateway shows for a tool call. */

@@ -1,52 +1,9 @@
 // What the runner tells an agent to hide and to protect. test/e2e/agents proves that a real agent obeys.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { expect, it, onTestFinished, vi } from 'vitest';
-import { Sandboxes } from '../../../../services/agent-runner/sandbox/sandboxes.ts';
-import { loadPresets } from '../../../../shared/presets/presets.ts';
-import { openLog } from '../../../../shared/runtime/log.ts';
-import { createScrubber, loadConfig } from '../../../support/config.ts';
-import { makeHome } from '../../../support/home.ts';
-
-function put(folder, files, mode?) {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content), { mode });
-  }
-}
-
-function prepare(committedFiles?) {
-  const home = makeHome();
-  const [shop, other] = [home.makeWorkspace('shop', committedFiles), home.makeWorkspace('other')];
-  home.writeConfig({
-    workspaces: [
-      { slug: 'shop', path: shop },
-      { slug: 'other', path: other },
-    ],
-  });
-  for (const name of ['XDG_CONFIG_HOME', 'CLAUDE_CONFIG_DIR']) vi.stubEnv(name, '');
-  vi.stubEnv('HOME', home.user);
-  const config = loadConfig(home);
-  const service = { home, config, log: openLog(home, 'test', createScrubber([])), containment: { state: 'off' } };
-  const preset = loadPresets(home).presets.get('claude-code');
-  preset.acp.sandbox.needs = undefined;
-  const agentIn = (workspace?) => ({ preset, route: 'acp', workspace: { ...config.workspaces[0], ...workspace } });
-  const opened = [];
-  onTestFinished(async () => {
-    for (const sandbox of opened) await sandbox.close();
-    vi.unstubAllEnvs();
-    home.remove();
-  });
-  async function open({ folders = [], ...workspace } = {}) {
-    const sandbox = new Sandboxes(service).create(agentIn(workspace), { folders });
-    opened.push(sandbox);
-    await sandbox.open();
-    return { sandbox, ...sandbox.setup, ...sandbox.setup.placeholders };
-  }
-  const problemOf = (changes, workspace?) => new Sandboxes(service).problemOf({ ...agentIn(workspace), ...changes });
-  return { home, shop, other, open, problemOf, at: (name) => join(shop, name) };
-}
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { expect, it, vi } from 'vitest';
+import { prepare, put } from './rig.ts';
 
 it('hides credential files unless git has the same content', async () => {
   const { shop, open, at } = prepare({ 'test/fixture.key': 'public', 'config/secrets.yml': 'key:' });
@@ -67,6 +24,20 @@ it("lets no granted folder reveal Caraka's home or cover the workspace", async (
     join(home.inbox, 'shop'),
     join(home.sandboxes, 'shop', 'cache'),
   ]);
+});
+
+it('follows no link that has replaced a granted folder, or a folder of the workspace on PATH', async () => {
+  const { home, open, at } = prepare();
+  const [granted, keys] = [join(home.user, 'notes'), join(home.user, 'keys')];
+  for (const folder of [granted, keys]) mkdirSync(folder);
+  const { sandbox, readable } = await open({ folders: [granted] });
+  expect(readable).toContain(granted);
+  rmSync(granted, { recursive: true });
+  for (const link of [granted, at('tools')]) symlinkSync(keys, link);
+  vi.stubEnv('PATH', [at('tools'), process.env.PATH].join(delimiter));
+  expect(sandbox.isOutdated()).toBe(true);
+  const reopened = await open({ folders: [granted] });
+  expect(reopened.readable.filter((path) => path.startsWith(home.user))).toEqual([]);
 });
 
 it('makes no folder writable because a .git file names it', async () => {

@@ -36,6 +36,18 @@ it('says what leaving means, and is never a read', () => {
   });
 });
 
+it('shows only the command, and rates it as it would without a sandbox', () => {
+  const { request } = sandboxedShop();
+  const { body, reason, risk, scopes } = request(leaving('git fetch'));
+  expect([body.text, risk, scopes]).toEqual(['git fetch', 'ordinary', [expect.objectContaining({ mayLast: true })]]);
+  expect(reason).not.toContain('\n');
+});
+
+it('says that a confined command still runs, and no grant covers it then', () => {
+  const { reason, scopes } = sandboxedShop().request(leaving('git fetch'), { isCommandRunning: true });
+  expect([reason, scopes]).toEqual([expect.stringContaining('still be running'), undefined]);
+});
+
 it('names what it would destroy', () => {
   const { risk, reason, scopes } = sandboxedShop().request(leaving('git clean -fdx data'));
   expect([risk, scopes]).toEqual(['dangerous', undefined]);

@@ -53,7 +53,7 @@ export function sandboxedShop(files = {}, prepare = (_shop) => {}) {
     cacheFolder: join(shop.root, 'cache'),
     placeholders: { readOnly: ['.git/config', '.husky', 'tools/hooks'].map((name) => join(shop.path, name)) },
   };
-  const sandbox = { setup, placeOf: (call) => placeOf(section, call) };
+  const sandbox = { setup, leaveField: section.leaveField, placeOf: (call) => placeOf(section, call) };
   const request = (call, context = {}) =>
     describeRequest(
       shop.service,

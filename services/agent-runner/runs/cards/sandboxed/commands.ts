@@ -26,7 +26,10 @@ function inspect(context: RatingContext, script: string): { commands?: VisibleCo
   try {
     const commands = visibleCommands(context.checker, script);
     const writes = commands.flatMap(writesOf);
-    return { commands, danger: describeLoss(context, writes) ?? describeObeyedWrite(context, writes) };
+    return {
+      commands,
+      danger: lines(describeLoss(context, writes), describeObeyedWrite(context, writes)) || undefined,
+    };
   } catch {
     // The script, or a folder that it reaches, is too large or cannot be read.
     return { danger: DELETING_WORD.test(script) ? context.texts.uncheckedRemoval : undefined };
@@ -72,10 +75,12 @@ export function rateLeavingCommand(context: RatingContext, script: string): Rati
   const { risk, reason, scopes = [] } = context.assess();
   const { danger } = inspect(context, script);
   const code = describeCodeThatRuns(context, script);
-  const leaving = { sandbox: 'leaves', reason: lines(context.texts.leaves, danger ?? reason, code?.text) } as const;
+  const { texts, isCommandRunning, plantedNotice } = context;
+  const warnings = lines(isCommandRunning && texts.commandStillRuns, plantedNotice);
+  const leaving = { sandbox: 'leaves', reason: lines(texts.leaves, danger ?? reason, code?.text, warnings) } as const;
   if (danger || risk === 'dangerous') return { ...leaving, risk: 'dangerous' };
   // Even a grant of this exact command was given for the code as it was then.
-  if (code?.mayBeEdited) return { ...leaving, risk: 'unknown' };
+  if (code?.mayBeEdited || warnings) return { ...leaving, risk: 'unknown' };
   const isGrantable = scopes.length > 0 && (!code || scopes.every(({ kind, mayLast }) => kind === 'exact' && !mayLast));
   return { ...leaving, risk: risk === 'read' ? 'ordinary' : risk, scopes: isGrantable ? scopes : undefined };
 }

@@ -14,7 +14,13 @@ import { rateUnconfinedTool } from './tools.ts';
 
 const MAX_NAME_CHARS = 80;
 
-interface SandboxedTurn extends Pick<RatingContext, 'turnStartedAt' | 'isSandboxGranted' | 'assess'> {
+/** What the rating needs to know about the turn's state. */
+export type TurnState = Pick<
+  RatingContext,
+  'isSandboxGranted' | 'isCommandRunning' | 'plantedNotice' | 'onObeyedWrites'
+>;
+
+interface SandboxedTurn extends TurnState, Pick<RatingContext, 'turnStartedAt' | 'assess'> {
   workspace: string;
   sandbox: Sandbox;
 }

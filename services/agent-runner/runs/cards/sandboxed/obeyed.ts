@@ -16,18 +16,20 @@ function isNamedAsObeyed({ checker, agentFiles }: RatingContext, path: string) {
   return isAgentFile || isSettingsPath(name) || isInstructionsPath(name);
 }
 
-function describeChange({ checker, texts, showName }: RatingContext, path: string | undefined) {
-  return path && texts.obeyedFile(showName(checker.relativePath(path)));
+function describeChanges({ checker, texts, showName, onObeyedWrites }: RatingContext, paths: string[]) {
+  onObeyedWrites?.(paths);
+  const names = [...new Set(paths)].map((path) => showName(checker.relativePath(path)));
+  return names.length ? texts.obeyedFiles(names) : undefined;
 }
 
-/** Names the first of an edit tool's paths that a tool obeys, as markdown. */
+/** Names those of an edit tool's paths that a tool obeys, as markdown. */
 export function describeObeyedEdit(context: RatingContext, paths: string[]) {
   const isObeyed = (path: string) => isNamedAsObeyed(context, path) || isReadOnlyInside(context, path);
-  return describeChange(context, paths.find(isObeyed));
+  return describeChanges(context, paths.filter(isObeyed));
 }
 
 /**
- * Names the first obeyed file that a confined command would succeed in writing, such as a new one in a subfolder. A
+ * Names the obeyed files that a confined command would succeed in writing, such as a new one in a subfolder. A
  * write that the sandbox refuses gets no card, since allowing it would change nothing.
  */
 export function describeObeyedWrite(context: RatingContext, writes: Write[]) {
@@ -38,5 +40,5 @@ export function describeObeyedWrite(context: RatingContext, writes: Write[]) {
     !GIT_STATE.test(path) &&
     !isDependencyOrBuild(checker.relativePath(dirname(path)));
   const paths = writes.flatMap((write) => (write.extent === 'tree' ? [] : (targetOf(write) ?? [])));
-  return describeChange(context, paths.find(isUnprotected));
+  return describeChanges(context, paths.filter(isUnprotected));
 }

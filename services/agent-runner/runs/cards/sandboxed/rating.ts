@@ -17,12 +17,18 @@ export interface RatingContext {
   cacheFolder?: string;
   /** Whether work that stays inside needed no card when the turn began. */
   isSandboxGranted?: boolean;
+  /** Whether a confined command may be running. Known only for a command that leaves. */
+  isCommandRunning?: boolean;
+  /** Names the files that were planted during this turn, as markdown. */
+  plantedNotice?: string;
   /** The real paths that the sandbox keeps commands from changing. */
   readOnlyPaths: string[];
   /** The real path of the sandbox's private temp folder. */
   tempFolder?: string;
   /** Makes a file's name fit for a card: free of secrets, and short. */
   showName(name: string): string;
+  /** Is given the obeyed files that the card names. */
+  onObeyedWrites?(paths: string[]): void;
   /** The assessor's rating, which takes no account of the sandbox. */
   assess(): Rating;
 }

@@ -1,20 +1,17 @@
 // What an approval card says is at stake when a request crosses the boundary of the agent's sandbox.
 import { catalogue } from '../../../../../shared/base/catalogue.ts';
-import { code, md, raw } from '../../../../../shared/markdown/write.ts';
-
-const MAX_LISTED_NAMES = 8;
-
-const list = (names: string[]) =>
-  raw([...names.slice(0, MAX_LISTED_NAMES).map(code), ...(names.length > MAX_LISTED_NAMES ? ['…'] : [])].join(', '));
+import { code, md } from '../../../../../shared/markdown/write.ts';
+import { nameList } from '../../../base/name-list.ts';
 
 export const boundaryTexts = catalogue(
   {
     leaves: 'This runs outside the sandbox, with your files, your logins and the network.',
-    runsHooks: (hooks: string[]) => md`Git hooks that run with it: ${list(hooks)}.`,
+    runsHooks: (hooks: string[]) => md`Git hooks that run with it: ${nameList(hooks)}.`,
     runsEditedFiles: (files: string[]) =>
-      md`It runs recently changed code, which the agent may have written: ${list(files)}.`,
+      md`It runs recently changed code, which the agent may have written: ${nameList(files)}.`,
     runsWorkspaceCode: 'It runs code from the workspace, which the agent can change.',
     mayRunAnything: 'Caraka could not tell which hooks and scripts it runs.',
+    commandStillRuns: 'A command may still be running in the sandbox. It could change what this one runs.',
     unconfinedTool: 'The sandbox does not confine this tool.',
     unchecked: 'Caraka could not check whether this stays inside the sandbox.',
     newHost: (host: string) =>
@@ -26,19 +23,22 @@ export const boundaryTexts = catalogue(
     ignoredFile: (name: string) =>
       md`It deletes, moves or overwrites ${code(name)}. Git ignores that file, so /undo cannot bring it back.`,
     uncheckedRemoval: 'It may delete files that /undo cannot bring back. There is too much to check.',
-    obeyedFile: (name: string) =>
-      md`It changes ${code(name)}, which git, an agent or another tool obeys outside the sandbox.`,
+    obeyedFiles: (names: string[]) =>
+      md`It changes ${nameList(names)}, which git, an agent or another tool obeys outside the sandbox.`,
   },
   {
-    leaves: 'Perintah ini berjalan di luar sandbox, dengan akses ke berkas, login, dan jaringan kamu.',
-    runsHooks: (hooks) => md`Hook git yang ikut berjalan: ${list(hooks)}.`,
-    runsEditedFiles: (files) => md`Perintah ini menjalankan kode yang baru berubah, mungkin oleh agen: ${list(files)}.`,
+    leaves: 'Perintah ini berjalan di luar sandbox, dengan akses ke berkas, login, dan jaringan Anda.',
+    runsHooks: (hooks) => md`Hook git yang ikut berjalan: ${nameList(hooks)}.`,
+    runsEditedFiles: (files) =>
+      md`Perintah ini menjalankan kode yang baru berubah, mungkin oleh agen: ${nameList(files)}.`,
     runsWorkspaceCode: 'Perintah ini menjalankan kode dari workspace, yang bisa diubah agen.',
     mayRunAnything: 'Caraka tidak bisa memastikan hook dan skrip apa yang dijalankannya.',
+    commandStillRuns:
+      'Sebuah perintah mungkin masih berjalan di sandbox. Ia bisa mengubah apa yang dijalankan perintah ini.',
     unconfinedTool: 'Sandbox tidak membatasi alat ini.',
     unchecked: 'Caraka tidak bisa memastikan apakah ini tetap di dalam sandbox.',
     newHost: (host) =>
-      md`Sebuah perintah ingin terhubung ke ${code(host)}. Jika diizinkan, perintah bisa mengirim data ke sana, misalnya kode kamu.`,
+      md`Sebuah perintah ingin terhubung ke ${code(host)}. Jika diizinkan, perintah bisa mengirim data ke sana, misalnya kode Anda.`,
     lookAlikeHost:
       'Nama ini memakai huruf khusus dan mungkin meniru nama lain. Yang tampil adalah nama yang dihubungi.',
     localHost: 'Itu mesin ini atau jaringan lokalnya, yang layanannya sering tanpa kata sandi.',
@@ -48,8 +48,8 @@ export const boundaryTexts = catalogue(
       md`Permintaan ini menghapus, memindahkan, atau menimpa ${code(name)}. Git mengabaikan berkas itu, jadi /undo tidak bisa mengembalikannya.`,
     uncheckedRemoval:
       'Permintaan ini mungkin menghapus berkas yang tidak bisa dikembalikan /undo. Cakupannya terlalu besar untuk diperiksa.',
-    obeyedFile: (name) =>
-      md`Permintaan ini mengubah ${code(name)}, yang dipatuhi git, agen, atau alat lain di luar sandbox.`,
+    obeyedFiles: (names) =>
+      md`Permintaan ini mengubah ${nameList(names)}, yang dipatuhi git, agen, atau alat lain di luar sandbox.`,
   },
 );
 export type BoundaryTexts = typeof boundaryTexts.en;
