@@ -98,7 +98,7 @@ describe('the gateway', () => {
     await flooder.socket.send(Buffer.alloc(MAX_FRAME_BYTES + 1));
     await cutOff;
     expect(await connect('control-next').say('l', { type: 'lock' })).toMatchObject({
-      text: expect.stringContaining('Nothing'),
+      text: expect.stringContaining('no grants'),
     });
   });
 
