@@ -1,6 +1,6 @@
 // Stand-ins. On Linux a sandbox protects a path by mounting over it, so for an absent path it first makes an empty file
 // or folder. The agent removes these when its commands end, and Caraka removes what a killed agent leaves.
-import { lstatSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { lstatSync, readdirSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isStandInFile } from '../base/stand-in.ts';
@@ -49,12 +49,26 @@ export function removeStandIns(paths: string[]) {
   }
 }
 
+function mountNamespaceOf(pid: string) {
+  try {
+    return readlinkSync(`/proc/${pid}/ns/mnt`);
+  } catch {
+    // The process has ended, or is another user's.
+    return undefined;
+  }
+}
+
 /** Whether any process has a mount under this folder. Every confined command has one under its temp folder. */
 export async function isMountedAnywhere(folder: string) {
   const pids = (await readdir('/proc').catch(() => [])).filter(Number);
+  // Processes in one namespace have the same mounts, and reading those is slow.
+  const checkedNamespaces = new Set([mountNamespaceOf('self')]);
   for (const pid of pids) {
+    const namespace = mountNamespaceOf(pid);
+    if (!namespace || checkedNamespaces.has(namespace)) continue;
     const mounts = await readFile(`/proc/${pid}/mountinfo`, 'utf8').catch(() => '');
     if (mounts.includes(` ${folder}/`)) return true;
+    if (mounts) checkedNamespaces.add(namespace);
   }
   return false;
 }
