@@ -8,19 +8,13 @@ import { Checkpoints } from '../services/agent-runner/checkpoints/checkpoints.ts
 import type { Failure } from '../services/agent-runner/checkpoints/results.ts';
 import { findHome } from '../shared/base/home.ts';
 import { medians, repeat, timed } from './support/figure.ts';
+import { fileOf, fillRepository, LARGE_WORKSPACES, type WorkspaceSize } from './support/large-workspace.ts';
 
 const RUNS = 5;
-const FILES_PER_FOLDER = 100;
 const EDITED_FILES = 10;
-/** Long enough for new files to settle, and for the worker to tidy up after a job. */
-const PAUSE_MS = 5000;
-const WORKSPACES = [
-  { name: '100 files', files: 100, isTracked: true },
-  { name: '100,000 tracked files', files: 100_000, isTracked: true },
-  { name: '50,000 untracked files', files: 50_000, isTracked: false },
-];
-
-const fileOf = (index: number) => `src/part${Math.floor(index / FILES_PER_FOLDER)}/module${index}.ts`;
+/** Long enough for new files to settle. */
+const PAUSE_MS = 2500;
+const WORKSPACES = [{ name: '100 files', files: 100, isTracked: true }, ...LARGE_WORKSPACES];
 
 /** The answer of a call that must succeed, so that no figure comes from giving up early. */
 async function succeeded<Answer extends { type: string }>(call: Promise<Answer | Failure>) {
@@ -29,24 +23,20 @@ async function succeeded<Answer extends { type: string }>(call: Promise<Answer |
   return answer as Answer;
 }
 
-async function* measure(base: string, { name, files, isTracked }: (typeof WORKSPACES)[number]) {
+async function* measure(base: string, size: WorkspaceSize) {
+  const { name, files } = size;
   const [home, target] = [findHome(join(base, 'home')), { path: join(base, 'work') }];
   const identity = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0'];
   const git = (...args: string[]) =>
     execFileSync('git', [...identity, ...args], { cwd: target.path, maxBuffer: 2 ** 26 });
-  mkdirSync(home.root);
-  for (let index = 0; index < files; index++) {
-    if (index % FILES_PER_FOLDER === 0) mkdirSync(join(target.path, fileOf(index), '..'), { recursive: true });
-    writeFileSync(join(target.path, fileOf(index)), `export const value = ${index};\n`);
-  }
+  for (const folder of [home.root, target.path]) mkdirSync(folder);
   writeFileSync(join(target.path, '.gitignore'), '*.log\n');
   writeFileSync(join(target.path, 'test.log'), '');
-  await sleep(PAUSE_MS);
   git('init', '-q');
-  // The low threshold makes git write one pack, as a clone has.
-  git('-c', 'core.bigFileThreshold=1', 'add', isTracked ? '.' : '.gitignore');
+  git('add', '.gitignore');
   git('commit', '-qm', 'Start');
-  git('repack', '-adq');
+  fillRepository(target.path, size);
+  await sleep(PAUSE_MS);
 
   let checkpoints = new Checkpoints(home);
   try {
@@ -56,7 +46,6 @@ async function* measure(base: string, { name, files, isTracked }: (typeof WORKSP
       unit: 'ms',
     };
     await succeeded(checkpoints.end(target, 'first'));
-    await sleep(PAUSE_MS);
     const samples = await repeat(RUNS, async (run) => {
       const id = `turn-${run}`;
       const status = await timed(() => git('status', '--porcelain', '--untracked-files=all'));

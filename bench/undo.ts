@@ -1,42 +1,22 @@
 // What checkpoints cost a turn in a very large workspace, and a task in another workspace meanwhile.
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { edit } from '../test/support/fakes/agent.ts';
-import type { TestHome } from '../test/support/home.ts';
 import { now } from '../test/support/until.ts';
 import { type Bridge, EMPTY, settle, startBridge } from './support/bridge.ts';
 import { above, medians, repeat } from './support/figure.ts';
 import { STEP_MARGIN_MS, trips } from './support/floors.ts';
 import { mark } from './support/inputs.ts';
+import { fillRepository, LARGE_WORKSPACES } from './support/large-workspace.ts';
 import { telegram } from './support/platforms.ts';
 import { reaches } from './support/steps.ts';
 
 const SAMPLES = 5;
 const TAP_AFTER_MS = 1000;
-const FILES_PER_FOLDER = 100;
-const WORKSPACES = [
-  { name: '100,000 tracked files', files: 100_000, isTracked: true },
-  { name: '50,000 untracked files', files: 50_000, isTracked: false },
-];
+/** A checkpoint checks files that are newer than this in a slower way. Few of a real workspace's files are so new. */
+const FILE_AGE_MS = 2000;
 
 type Chat = Awaited<ReturnType<typeof telegram>>;
-
-function fill({ base, env }: TestHome, { files, isTracked }: (typeof WORKSPACES)[number]) {
-  const cwd = join(base, 'work', 'api');
-  for (let index = 0; index < files; index++) {
-    const folder = join(cwd, 'src', String(Math.floor(index / FILES_PER_FOLDER)));
-    if (index % FILES_PER_FOLDER === 0) mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, `${index}.js`), `export const value = ${index};\n`);
-  }
-  if (!isTracked) return;
-  // Writes the objects as one pack, as a clone has them.
-  const git = (...args: string[]) =>
-    execFileSync('git', ['-c', 'core.bigFileThreshold=1', '-c', 'gc.auto=0', ...args], { cwd, env });
-  git('add', '--all');
-  git('commit', '--quiet', '--message', 'Fill');
-}
 
 /** How long a message takes to reach the agent of the small workspace. */
 async function messageElsewhere(bridge: Bridge, chat: Chat) {
@@ -78,9 +58,13 @@ async function turn(bridge: Bridge, chat: Chat) {
 }
 
 export default async function* benchUndo() {
-  for (const workspace of WORKSPACES) {
+  for (const workspace of LARGE_WORKSPACES) {
     const chat = await telegram();
-    await using bridge = await startBridge([chat], { size: EMPTY, prepare: (home) => fill(home, workspace) });
+    await using bridge = await startBridge([chat], {
+      size: EMPTY,
+      prepare: ({ base }) => fillRepository(join(base, 'work', 'api'), workspace),
+    });
+    await sleep(FILE_AGE_MS);
     await messageElsewhere(bridge, chat);
     await bridge.idle();
     const firstTurn = await turn(bridge, chat);
