@@ -70,12 +70,19 @@ export function createTerminal(language: Language, screen: Screen) {
     if (isBehindAnotherCard && !rejectButtonOf({ buttons })) printMessage(content);
   }
 
+  /** Whether a notice's buttons, such as Undo, would take the numbers away from an unanswered offer, such as Retry. */
+  function wouldDisplaceOffer(message: string, { kind, buttons = [] }: Part) {
+    const { current } = choices;
+    if (kind !== 'notice' || rejectButtonOf({ buttons }) || !current || current.message === message) return false;
+    return current.content.kind !== 'notice' && !rejectButtonOf(current);
+  }
+
   function deliver(message: string, part: Part) {
     if (part.kind === 'preview') {
       setPreview(message, part.blocks);
       return message;
     }
-    if (part.buttons?.length) showCard(message, part, part.buttons);
+    if (part.buttons?.length && !wouldDisplaceOffer(message, part)) showCard(message, part, part.buttons);
     else {
       printMessage(part);
       choices.close(message);
