@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, rmdirSync } from 'node:fs';
 import { expandTilde, type Home, packageRoot } from '../shared/base/home.ts';
+import { removeFolder } from '../shared/base/remove-folder.ts';
 import { confirm } from '../shared/cli-kit/confirm.ts';
 import { expandCommands } from '../shared/cli-kit/hint.ts';
 import { print } from '../shared/cli-kit/output.ts';
@@ -36,7 +37,7 @@ async function uninstall(context: Context, { yes = false, dryRun = false }) {
   }
   const installedUnits = Object.values(serviceManagersFor(home)).filter(({ file }) => existsSync(expandTilde(file)));
   await stopBridge(home);
-  for (const path of pathsToRemove(home)) rmSync(path, { recursive: true, force: true });
+  for (const path of pathsToRemove(home)) await removeFolder(path);
   const remainingEntries = readdirSync(home.root);
   if (!remainingEntries.length) rmdirSync(realpathSync(home.root));
   print(texts.removed);

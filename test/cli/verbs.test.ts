@@ -149,6 +149,8 @@ describe('uninstall', () => {
     writeFileSync(join(home.root, 'notes.txt'), 'mine');
     symlinkSync(shop, home.agents);
     for (const name of ['baileys', 'whatsapp-journal']) mkdirSync(join(home.root, name));
+    mkdirSync(join(home.sandboxes, 'shop/cache/module'), { recursive: true });
+    chmodSync(join(home.sandboxes, 'shop/cache'), 0o555);
     for (const name of ['discord.json', 'whatsapp-gate.json', 'whatsapp-users.json'])
       writeFileSync(join(home.root, name), '{}');
     await rig.caraka('start --detach');

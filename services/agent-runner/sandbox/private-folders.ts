@@ -1,12 +1,12 @@
 // The folders that belong to one checkout's sandbox: a temp folder for as long as its agent lives, and a package cache.
 import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
 import { isFork } from '../../../shared/base/forks.ts';
 import type { Home } from '../../../shared/base/home.ts';
+import { removeFolder } from '../../../shared/base/remove-folder.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { removeStandIns } from './stand-ins.ts';
 
@@ -25,12 +25,6 @@ export interface Leftovers {
 const folderOf = (home: Home, slug: string) => join(home.sandboxes, slug);
 const recordOf = (home: Home, slug: string) => join(folderOf(home, slug), 'leftovers.json');
 export const baselineFileOf = (home: Home, slug: string) => join(folderOf(home, slug), 'baseline.json');
-
-/** Removes a folder even if something in it is read-only, as Go's cache is. */
-export async function removeFolder(folder: string) {
-  const remove = () => rm(folder, { recursive: true, force: true });
-  await remove().catch(() => run('chmod', ['-R', 'u+rwX', folder]).then(remove));
-}
 
 export function makeCacheFolder(home: Home, slug: string) {
   const folder = join(folderOf(home, slug), 'cache');

@@ -1,5 +1,6 @@
 // An agent's own sandbox in one checkout, from the agent's start to its end. docs/sandbox.md says what it confines.
 import { isDeepStrictEqual } from 'node:util';
+import { removeFolder } from '../../../shared/base/remove-folder.ts';
 import { BrokenSettings } from '../../../shared/presets/restrictions.ts';
 import type { SandboxSection } from '../../../shared/presets/sandbox-section.ts';
 import { presetTexts } from '../../../shared/presets/texts.ts';
@@ -7,7 +8,7 @@ import type { Service } from '../../../shared/runtime/service.ts';
 import { fieldsOf, type ToolCall } from '../assess/call.ts';
 import { Problem } from '../base/problem.ts';
 import { type PlantedFile, PlantedFileGuard } from './planted.ts';
-import { baselineFileOf, isCacheFull, removeFolder, removeLeftovers } from './private-folders.ts';
+import { baselineFileOf, isCacheFull, removeLeftovers } from './private-folders.ts';
 import { type CopiedSettings, copySettings } from './settings.ts';
 import { makeSetup, type SandboxRequest, type Setup } from './setup.ts';
 import { exists, isMountedAnywhere, removeStandIns } from './stand-ins.ts';
