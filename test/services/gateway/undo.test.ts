@@ -132,15 +132,25 @@ it("lets a turn's sender or the operator undo it, and shows a group only its own
   const colleagues = turn(colleague);
   const direct = turn();
   expect(command('/undo 2', colleague)).toContain('Only the person who sent');
-  expect(tap(card('/undo', colleague), 'Undo', operator).refused).toBe(true);
-  expect(last('undo.plan').targets).toEqual([colleagues]);
-  card('/undo 2', operator);
+  expect(tap(card('/undo 2', operator), 'Undo', colleague).refused).toBe(true);
   expect(last('undo.plan').targets).toEqual([colleagues, operators]);
   command('/diff last', colleague);
   expect(last('diff.turn').run).toBe(colleagues);
   expect(command('/undo', { from: COLLEAGUE })).toContain('nothing to undo');
   card('/undo 2');
   expect(last('undo.plan').targets).toEqual([direct, colleagues]);
+});
+
+it("lets the operator tap the buttons of a colleague's turn, and records who did", () => {
+  const { turn, card, tap, last, lastCard, database } = start();
+  database.prepare("INSERT OR IGNORE INTO roomWorkspaces VALUES ('channel-telegram', ?, 'shop')").run(ROOM.id);
+  const [operator, colleague] = [OPERATOR, COLLEAGUE].map((from) => ({ from, chat: ROOM }));
+  const run = turn(colleague);
+  tap(lastCard(), 'Undo', operator);
+  expect(last('undo.plan').targets).toEqual([run]);
+  tap(card('/undo', colleague), 'Undo', operator);
+  expect(last('undo').targets).toEqual([run]);
+  expect(database.prepare("SELECT actor FROM audit WHERE event = 'undo.started'").pluck().get()).toContain(OPERATOR);
 });
 
 it('refuses a read-only sender', () => {

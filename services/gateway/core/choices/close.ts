@@ -72,13 +72,17 @@ function refuseDecision(
   return { refused: true, text: choiceTexts[gw.language].refusals[why] };
 }
 
+function mayDecide(gw: Gateway, kind: ChoiceKind | undefined, { channel, principal }: ChoiceRow, deciderId: string) {
+  if (deciderId === principal) return !kind?.operatorOnly || isOperator(gw, channel, deciderId);
+  return Boolean(kind?.openToOperator) && isOperator(gw, channel, deciderId);
+}
+
 /** Checks and applies a person's decision. Returns a refusal if the decision does not count. */
 export function decide(gw: Gateway, row: ChoiceRow, decision: Omit<Decision, 'actor'>): Refusal | undefined {
   const kind = findChoiceKind(gw, row);
   const deciderId = decision.by.id;
   const actor = actorOf(row.channel, deciderId);
-  if (deciderId !== row.principal || (kind?.operatorOnly && !isOperator(gw, row.channel, deciderId)))
-    return refuseDecision(gw, actor, 'notYours', row);
+  if (!mayDecide(gw, kind, row, deciderId)) return refuseDecision(gw, actor, 'notYours', row);
   const session = findSession(gw, row.session);
   if (!kind || (session && !mayUse(gw, placeOfChoice(row), session.workspace)))
     return refuseDecision(gw, actor, 'expired', row);

@@ -41,6 +41,8 @@ export interface ChoiceKind<Payload = unknown> {
   payload: SealedFormat<Payload>;
   /** If set, the person whom the card was offered to must still be the operator when they decide. */
   operatorOnly?: boolean;
+  /** If set, the operator may tap the card's buttons too, whoever it was offered to. */
+  openToOperator?: boolean;
   /** If set, the next message that the card's recipient types in the conversation counts as their answer. */
   takesText?: boolean;
   /** Applies the decision. Returns the card's closing text, or nothing if a new choice has replaced the card. */

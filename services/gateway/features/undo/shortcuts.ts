@@ -44,6 +44,7 @@ export function sendWithShortcuts(gw: Gateway, shortcuts: Shortcuts) {
 export const shortcutChoice = choiceKind({
   name: 'undo-shortcut',
   payload: sealedAs(Subject),
+  openToOperator: true,
   decide(gw, choice, { value, by }) {
     const { place, principal, shown, payload } = choice;
     const { workspace, id } = payload;
