@@ -2,6 +2,7 @@ import { execSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { isAlive } from '../../shared/base/process.ts';
 import { startBridge } from '../support/bridge.ts';
 import { edit, read, shell } from '../support/fakes/agent.ts';
 
@@ -156,6 +157,16 @@ describe('a kill', () => {
     await owner.card('📊 1 file changed');
     await undo();
     expect(sh('git status --short')).toBe('');
+  });
+
+  it('of the runner ends the checkpoint worker too', async () => {
+    const { home, turn, stop, until } = await start();
+    await turn('rm README.md');
+    const [folder] = readdirSync(home.checkpoints);
+    const worker = JSON.parse(readFileSync(join(home.checkpoints, folder, 'worker.json'), 'utf8'));
+    expect(isAlive(worker)).toBe(true);
+    await stop('agent-runner', 'SIGKILL');
+    await until('the worker to end', () => !isAlive(worker));
   });
 
   it.each(['agent-runner', 'gateway', 'checkpoint worker'])(

@@ -4,6 +4,9 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { readRecord } from '../../shared/base/files.ts';
+import { isAlive, type ProcessStamp } from '../../shared/base/process.ts';
+import { isFolder } from '../../shared/config/load.ts';
 import type { Health } from '../../shared/runtime/service.ts';
 import type { TestHome } from './home.ts';
 import { until } from './until.ts';
@@ -12,6 +15,12 @@ export const bundle = (name: string) => fileURLToPath(new URL(`../../dist/${name
 
 const isRunning = (child: ChildProcess) => child.exitCode === null && child.signalCode === null;
 const tail = (text: string) => text.trimEnd().split('\n').slice(-25).join('\n');
+
+function hasLiveWorker({ checkpoints }: TestHome) {
+  const folders = isFolder(checkpoints) ? readdirSync(checkpoints) : [];
+  const workers = folders.flatMap((name) => readRecord<ProcessStamp>(join(checkpoints, name, 'worker.json')) ?? []);
+  return workers.some(isAlive);
+}
 
 export function createServices(home: TestHome, env: NodeJS.ProcessEnv) {
   const children = new Map<string, ChildProcess>();
@@ -80,6 +89,7 @@ export function createServices(home: TestHome, env: NodeJS.ProcessEnv) {
     async close() {
       await Promise.all([...children.keys()].map((name) => stop(name, 'SIGKILL')));
       process.off('exit', killAll);
+      await until('the checkpoint workers to follow their runner', () => !hasLiveWorker(home));
     },
   };
 }

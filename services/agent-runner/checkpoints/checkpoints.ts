@@ -2,19 +2,26 @@
 // entry. Its calls for one checkout run in the order in which they were made, so an end never overlaps the next begin.
 // None rejects: each answers with a `Failure` instead.
 import { createHash } from 'node:crypto';
-import { readdir, rm, stat } from 'node:fs/promises';
+import { statSync } from 'node:fs';
+import { readdir, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readRecord } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
+import { ifAccessible } from './files/disk.ts';
 import { type OpenTurn, openTurnFile, type Target } from './layout.ts';
 import { LIMITS, type Limits } from './limits.ts';
 import { WorkerProcess } from './worker-process.ts';
 
 const SWEEP_EVERY_MS = 6 * 3600_000;
+const HEARTBEAT_MS = 1000;
+/** How long after a killed runner's last heartbeat its agent may still have written. */
+const LAST_WRITE_MARGIN_MS = 5000;
 
 export class Checkpoints {
   /** By the folder that holds the checkout's checkpoints. */
   private readonly workers = new Map<string, WorkerProcess>();
+  /** The heartbeat timer of each turn that this runner began and has not ended, by the turn's id. */
+  private readonly heartbeats = new Map<string, NodeJS.Timeout>();
   private sweepTimer?: NodeJS.Timeout;
 
   constructor(
@@ -26,10 +33,35 @@ export class Checkpoints {
   warm = (target: Target) => this.workerOf(target).run('warm', []);
 
   /** Takes the checkpoint at a turn's start. If an earlier turn has not ended, it ends here. */
-  begin = (target: Target, id: string, signal?: AbortSignal) => this.workerOf(target).run('begin', [id], signal);
+  begin(target: Target, id: string, signal?: AbortSignal) {
+    const [worker, file] = [this.workerOf(target), openTurnFile(this.folderOf(target))];
+    function beat() {
+      worker.keepAlive();
+      utimes(file, new Date(), new Date()).catch(() => {});
+    }
+    this.stopHeartbeat(id);
+    this.heartbeats.set(id, setInterval(beat, HEARTBEAT_MS).unref());
+    return worker.run('begin', [id], signal);
+  }
 
-  /** Takes the checkpoint at a turn's end. A second call changes nothing. */
-  end = (target: Target, id: string) => this.workerOf(target).run('end', [id]);
+  /**
+   * Takes the checkpoint at a turn's end. A second call changes nothing. `busyFolders` are the folders of the other
+   * checkouts in which an agent wrote during the turn.
+   */
+  end(target: Target, id: string, busyFolders?: string[]) {
+    const stoppedBy = this.stopHeartbeat(id) ? undefined : this.lastPossibleWriteIn(target);
+    return this.workerOf(target).run('end', [id, { stoppedBy, busyFolders }]);
+  }
+
+  /** Ends a turn that only read. That takes no scan, and the turn is not kept. */
+  discard(target: Target, id: string) {
+    this.stopHeartbeat(id);
+    const file = openTurnFile(this.folderOf(target));
+    return this.workerOf(target).enqueue(async () => {
+      // If the file stays, the next `begin` ends the turn.
+      if (readRecord<OpenTurn>(file)?.id === id) await rm(file).catch(() => {});
+    });
+  }
 
   /** The ended turns and the undos that are still kept, oldest first. */
   turns = (target: Target) => this.workerOf(target).run('turns', []);
@@ -69,18 +101,32 @@ export class Checkpoints {
 
   /** Ends the worker processes. What they were doing is finished by the next `recover`. */
   async close() {
-    clearInterval(this.sweepTimer);
+    for (const timer of [this.sweepTimer, ...this.heartbeats.values()]) clearInterval(timer);
     await Promise.all([...this.workers.values()].map((worker) => worker.close()));
   }
 
-  private folderOf = ({ path }: Target) =>
-    join(this.home.checkpoints, createHash('sha256').update(path).digest('hex').slice(0, 24));
+  /** Returns whether the turn had a heartbeat. */
+  private stopHeartbeat(id: string) {
+    clearInterval(this.heartbeats.get(id));
+    return this.heartbeats.delete(id);
+  }
 
-  private workerOf({ path, fork }: Target) {
-    const folder = this.folderOf({ path });
+  private lastPossibleWriteIn(target: Target) {
+    const stats = ifAccessible(() => statSync(openTurnFile(this.folderOf(target))));
+    return stats && stats.mtimeMs + LAST_WRITE_MARGIN_MS;
+  }
+
+  private folderOf({ path, slug, fork }: Target) {
+    const key = JSON.stringify([fork?.key ?? slug, path]);
+    return join(this.home.checkpoints, createHash('sha256').update(key).digest('hex').slice(0, 24));
+  }
+
+  private workerOf({ path, slug, fork }: Target) {
+    const target = { path, slug, fork };
+    const folder = this.folderOf(target);
     const worker =
       this.workers.get(folder) ??
-      new WorkerProcess({ folder, home: this.home.root, target: { path, fork }, limits: this.limits });
+      new WorkerProcess({ folder, home: this.home.root, runnerPid: process.pid, target, limits: this.limits });
     this.workers.set(folder, worker);
     return worker;
   }

@@ -13,6 +13,8 @@ export const LIMITS = {
   turns: 50,
   turnBytes: 1024 * MIB,
   ageMs: 7 * 24 * 3600_000,
+  /** How long a worker waits for another job, by the checkout's size. It holds memory, but a new one takes time. */
+  workerIdleMs: { small: 15_000, large: 300_000 },
 };
 
 export type Limits = typeof LIMITS;

@@ -81,16 +81,18 @@ export interface UndoPlan {
   restoresStash: boolean;
   /** The git folders, such as `.git/`, that are brought back or deleted whole. */
   repositories: Sample<FileStep>;
+  /** Whether another workspace's agent wrote in the same folder meanwhile, so that its edits may be among `files`. */
+  wasFolderShared: boolean;
   /** What an undo leaves as it is. */
   kept: {
     /** Their branch stays on the newest of them. The files are restored all the same. */
     pushedCommits: Sample<Commit>;
-    /** Ignored files and folders that were made or deleted. Edits to ignored files are not seen. */
+    /** Ignored files and folders that were made or deleted, and files that were moved in from where no checkpoint looks. */
     ignored: Sample<string>;
     /** Changed files that were too large or could not be read. */
     skipped: Sample<string>;
-    /** Changed refs that another checkout of the repository may have changed. */
-    sharedRefs: Sample<string>;
+    /** Changed refs and files that may hold other work than the turns', such as another checkout's commit. */
+    shared: Sample<string>;
   };
 }
 
@@ -111,16 +113,26 @@ export interface Undone {
   plan: UndoPlan;
 }
 
-/** The jobs of a checkout's worker process. `Checkpoints` documents each. */
+/** What the runner knows about other work that a turn's closing snapshot may show. */
+export interface TurnEnding {
+  /** Set if the runner died during the turn: a time by which the agent had stopped, in milliseconds since 1970. */
+  stoppedBy?: number;
+  /** The folders of the other checkouts in which an agent wrote during the turn. */
+  busyFolders?: string[];
+}
+
+/** The jobs of a checkout's worker process. `Checkpoints` documents those that it offers. */
 export interface Jobs {
   warm(): Promise<Done>;
   begin(id: string): Promise<Done>;
-  end(id: string): Promise<Done>;
+  end(id: string, ending: TurnEnding): Promise<Done>;
   turns(): Promise<{ type: 'turns'; turns: RecordedTurn[] }>;
   changesOf(ids: string[]): Promise<Counts>;
   diffOf(ids: string[]): Promise<Diff>;
   planUndo(ids: string[]): Promise<UndoPlan | Collision>;
   undo(ids: string[], digest: string, undoId: string): Promise<Undone | Outdated | Collision>;
+  /** Frees the space that forgotten turns took up. */
+  tidy(): Promise<Done>;
 }
 
 /** What a worker sends back for each job. */

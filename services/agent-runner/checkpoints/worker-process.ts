@@ -2,6 +2,7 @@
 // loop free, and one checkout from delaying another. The work survives a kill at any point, so a kill is how it is
 // cancelled.
 import { type ChildProcess, spawn } from 'node:child_process';
+import { getPriority, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { messageOf } from '../../../shared/base/errors.ts';
@@ -10,8 +11,8 @@ import { withoutCarakaVariables } from '../../../shared/runtime/environment.ts';
 import type { WorkerSetup } from './layout.ts';
 import { type Failure, failure, type Jobs, type Reply } from './results.ts';
 
-/** How long the process waits for another job, by the checkout's size. It holds memory, but a new one takes time. */
-const IDLE_MS = { small: 15_000, large: 300_000 };
+/** A worker gives way to the bridge. With a higher value, a build on the same machine would hold up a turn's write. */
+const NICE_VALUE = 5;
 const JOB_TIMEOUT_MS = 300_000;
 
 export type JobResult<Name extends keyof Jobs> = Awaited<ReturnType<Jobs[Name]>> | Failure;
@@ -20,6 +21,7 @@ export class WorkerProcess {
   private child?: ChildProcess;
   private queue: Promise<unknown> = Promise.resolve();
   private idleTimer?: NodeJS.Timeout;
+  private tidying?: AbortController;
   private isClosed = false;
 
   constructor(private readonly setup: WorkerSetup) {}
@@ -41,9 +43,15 @@ export class WorkerProcess {
 
   /** Runs `action` after all earlier jobs, and before any later one. */
   enqueue(action: () => Promise<void>) {
+    this.tidying?.abort();
     const finished = this.queue.then(action);
     this.queue = finished.catch(() => {});
     return finished;
+  }
+
+  /** Restarts the wait after which an idle process is ended. */
+  keepAlive() {
+    this.idleTimer?.refresh();
   }
 
   /** Ends the process, and the git commands that it started. The next job starts another. */
@@ -71,6 +79,7 @@ export class WorkerProcess {
       serialization: 'advanced',
       detached: true,
     });
+    if (child.pid) lowerPriority(child.pid);
     const forget = () => {
       if (this.child === child) this.child = undefined;
     };
@@ -79,12 +88,12 @@ export class WorkerProcess {
 
   private async send(name: keyof Jobs, args: unknown[], signal?: AbortSignal) {
     clearTimeout(this.idleTimer);
-    // No turn need follow a warm-up, so it must not leave a process in an idle bridge.
-    const isOneOff = !this.child && name === 'warm';
+    // A warm-up may be followed by no turn, so its process must not stay long in an idle bridge.
+    const isOnlyWarmUp = !this.child && name === 'warm';
     this.child ??= this.start();
     const { answer, isLarge } = await this.exchange(this.child, { name, args }, signal);
-    const idleMs = isOneOff ? 0 : IDLE_MS[isLarge ? 'large' : 'small'];
-    this.idleTimer = setTimeout(() => this.release(), idleMs).unref();
+    const idleMs = this.setup.limits.workerIdleMs[isLarge && !isOnlyWarmUp ? 'large' : 'small'];
+    this.idleTimer = setTimeout(() => this.retire(), idleMs).unref();
     return answer;
   }
 
@@ -110,10 +119,25 @@ export class WorkerProcess {
     });
   }
 
-  /** Lets the process finish its upkeep and exit. */
-  private release() {
-    if (this.child?.connected) this.child.disconnect();
-    this.child = undefined;
+  /** Has the idle process tidy its store, and then ends it. A new job cuts the tidying short. */
+  private retire() {
+    this.idleTimer = undefined;
+    const tidying = new AbortController();
+    void this.enqueue(async () => {
+      if (this.child && !tidying.signal.aborted)
+        await this.exchange(this.child, { name: 'tidy', args: [] }, tidying.signal);
+      await this.kill();
+    });
+    this.tidying = tidying;
+  }
+}
+
+/** The runner does this, since on Linux a process that lowers its own priority lowers only that of one thread. */
+function lowerPriority(pid: number) {
+  try {
+    setPriority(pid, Math.max(getPriority(), NICE_VALUE));
+  } catch {
+    // The process has already ended.
   }
 }
 

@@ -95,7 +95,7 @@ export const checkpointFailureTexts = catalogue(
       'The workspace or its changes are too large. Add generated folders and data to `.gitignore`.',
     'too-slow': (_detail: string) =>
       'Reading the workspace is taking too long. Check that `git status` works there, and add large folders to `.gitignore`.',
-    'no-space': (_detail: string) => 'The disk is full. Free some space on your computer.',
+    'no-space': (_detail: string) => 'The disk is full, or nearly so. Free some space on your computer.',
     'no-git': (_detail: string) =>
       'Checkpoints need git 2.31 or later. Install it on your computer, then restart Caraka.',
     stopped: (_detail: string) => 'The work was stopped. Try again.',
@@ -109,7 +109,7 @@ export const checkpointFailureTexts = catalogue(
       'Workspace atau perubahannya terlalu besar. Tambahkan folder hasil build dan data ke `.gitignore`.',
     'too-slow': () =>
       'Membaca workspace terlalu lama. Pastikan `git status` berjalan di sana, dan tambahkan folder besar ke `.gitignore`.',
-    'no-space': () => 'Disk penuh. Kosongkan sebagian ruang di komputer Anda.',
+    'no-space': () => 'Disk penuh atau hampir penuh. Kosongkan sebagian ruang di komputer Anda.',
     'no-git': () =>
       'Checkpoint memerlukan git 2.31 atau yang lebih baru. Pasang di komputer Anda, lalu mulai ulang Caraka.',
     stopped: () => 'Pekerjaannya dihentikan. Coba lagi.',

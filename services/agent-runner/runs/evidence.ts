@@ -5,6 +5,7 @@ import { readRecord } from '../../../shared/base/files.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { RequestOf } from '../../../shared/wire/messages.ts';
+import { relativeIfInside } from '../assess/paths.ts';
 import type { Checkpoints } from '../checkpoints/checkpoints.ts';
 import type { Target } from '../checkpoints/layout.ts';
 import type { Done, Failure } from '../checkpoints/results.ts';
@@ -17,6 +18,8 @@ interface UnreportedTurn {
   target: Target;
   /** False if the checkpoints do not show this turn's work alone, so that it must not be undone from them. */
   hasCheckpoint: boolean;
+  /** The folders of the other checkouts in which an agent wrote during this turn. */
+  busyFolders: string[];
 }
 
 /** One turn's side of the recorder. */
@@ -40,6 +43,9 @@ const NO_CHANGES: Changes = { files: 0, added: 0, removed: 0, checkpoints: 'same
 const NO_CHECKPOINT: Changes = { ...NO_CHANGES, checkpoints: 'missing' };
 
 export class ChangeRecorder {
+  /** The turns that have written and not ended. */
+  private readonly writingTurns = new Set<UnreportedTurn>();
+  private readonly openTurns = new Set<UnreportedTurn>();
   /** The ended turns that are not reported yet, each with the promise of its report. */
   private readonly endingTurns = new Map<UnreportedTurn, Promise<unknown>>();
   /** Has a file for each unreported turn, so that the next runner can report it if this one is killed. */
@@ -55,12 +61,14 @@ export class ChangeRecorder {
 
   /** Starts to record a turn. The checkpoint is made in another process, so the caller need not wait for it. */
   begin(run: string, { slug, path, fork }: Checkout): TurnRecord {
-    const turn = { run, workspace: slug, target: { path, fork }, hasCheckpoint: true };
+    const busyFolders = [...this.writingTurns].map(({ target }) => target.path);
+    const turn = { run, workspace: slug, target: { path, slug, fork }, hasCheckpoint: true, busyFolders };
+    this.openTurns.add(turn);
     const beginning = new AbortController();
     const begun = this.checkpoints.begin(turn.target, run, beginning.signal);
     let hasWritten = false;
     const recordWrite = () => {
-      if (!hasWritten) this.save(turn);
+      if (!hasWritten) this.startWriting(turn);
       hasWritten = true;
     };
     return {
@@ -72,12 +80,14 @@ export class ChangeRecorder {
         // An earlier turn whose last checkpoint is still being made would be blamed for this turn's writes.
         for (const affectedTurn of [turn, ...this.endingTurnsIn(slug)]) affectedTurn.hasCheckpoint = false;
         hasWritten = true;
-        this.save(turn);
+        this.startWriting(turn);
       },
       hasWritten: () => hasWritten,
       end: (failedCommands, answerSent) => {
+        this.openTurns.delete(turn);
+        this.writingTurns.delete(turn);
         // What changed during a turn that only read was changed by someone else, so it is not counted.
-        if (!hasWritten) void this.checkpoints.end(turn.target, run);
+        if (!hasWritten) void this.checkpoints.discard(turn.target, run);
         const changes = hasWritten ? this.endAndCount(turn) : NO_CHANGES;
         this.track(
           turn,
@@ -104,6 +114,20 @@ export class ChangeRecorder {
   async flush(workspace?: string) {
     const turns = workspace ? this.endingTurnsIn(workspace) : [...this.endingTurns.keys()];
     await Promise.all(turns.map((turn) => this.endingTurns.get(turn)));
+  }
+
+  /** Whether a running turn writes in this folder, or in one inside or around it. */
+  isAgentWritingIn = (folder: string) =>
+    [...this.writingTurns].some(
+      ({ target: { path } }) => (relativeIfInside(folder, path) ?? relativeIfInside(path, folder)) !== undefined,
+    );
+
+  private startWriting(turn: UnreportedTurn) {
+    // A call can be allowed just as its turn ends.
+    if (!this.openTurns.has(turn)) return;
+    this.writingTurns.add(turn);
+    for (const otherTurn of this.openTurns) if (otherTurn !== turn) otherTurn.busyFolders.push(turn.target.path);
+    this.save(turn);
   }
 
   private endingTurnsIn = (workspace: string) =>
@@ -133,11 +157,12 @@ export class ChangeRecorder {
   }
 
   private async endAndCount(turn: UnreportedTurn): Promise<Changes> {
-    const { run, target } = turn;
-    const ending = this.checkpoints.end(target, run);
+    const { run, target, busyFolders } = turn;
+    const end = () => this.checkpoints.end(target, run, busyFolders);
+    const ending = end();
     if (!turn.hasCheckpoint) return NO_CHECKPOINT;
     // Try once more, in case the checkpoint process was killed.
-    const ended = (await ending).type === 'done' || (await this.checkpoints.end(target, run)).type === 'done';
+    const ended = (await ending).type === 'done' || (await end()).type === 'done';
     if (!ended || !turn.hasCheckpoint) return NO_CHECKPOINT;
     const counts = await this.checkpoints.changesOf(target, [run]);
     if (counts.type === 'failed') {

@@ -77,19 +77,6 @@ export function* entriesBelow(snapshot: Snapshot, folder: string): Generator<[pa
   }
 }
 
-/** Treats an ignored file that was moved to a name that is not ignored as still ignored, so no undo deletes it. */
-export function withMovedFilesIgnored(changes: Change[]) {
-  const ignoredByInode = new Map(
-    changes.flatMap(({ before }) => (before?.kind === 'ignored' ? [[before.ino, before] as const] : [])),
-  );
-  return changes.map((change) => {
-    const { path, before, after } = change;
-    if (before || after?.kind !== 'file') return change;
-    const ignored = ignoredByInode.get(after.ino);
-    return ignored && isUnwritten(ignored, after) ? { path, after: ignored } : change;
-  });
-}
-
 /** Lists the differences between two snapshots, each folder before its entries. */
 export function compareSnapshots(older: Snapshot, newer: Snapshot) {
   const changes: Change[] = [];

@@ -39,6 +39,19 @@ export interface RepositoryChange {
   isRestaged: boolean;
 }
 
+export function unchangedRepository(commonDir: string, gitDir: string): RepositoryChange {
+  return {
+    commonDir,
+    gitDir,
+    kind: 'changed',
+    files: [],
+    refs: [],
+    sharedRefs: [],
+    earlierTips: [],
+    isRestaged: false,
+  };
+}
+
 /** These refs record what a remote or Caraka holds, so an undo only brings back those that were destroyed. */
 export const isRecordRef = (name: string) => /^refs\/(remotes|prefetch|caraka)\//.test(name);
 
@@ -58,7 +71,7 @@ export function changesGit({ kind, refs, stash, isRestaged, files, gitDir, commo
   return objects.some(({ before }) => before) && !objects.some(({ path, before }) => !before && path.endsWith('.pack'));
 }
 
-interface Sides {
+export interface Sides {
   blobs: Blobs;
   start: Snapshot;
   end: Snapshot;
@@ -139,7 +152,7 @@ export async function sortChanges(sides: Sides, location: Location, changes: Cha
     const gitDir = commonDir === location.git?.commonDir ? location.git.gitDir : commonDir;
     const kindIfKnown = atEnd.includes(commonDir) ? 'changed' : 'deleted';
     const kind = atStart.includes(commonDir) ? kindIfKnown : 'made';
-    return { commonDir, gitDir, kind, files: [], refs: [], sharedRefs: [], earlierTips: [], isRestaged: false };
+    return { ...unchangedRepository(commonDir, gitDir), kind };
   });
   const files: Change[] = [];
   for (const change of changes)

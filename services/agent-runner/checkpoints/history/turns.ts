@@ -16,6 +16,9 @@ export interface Turn extends RecordedTurn {
   /** The changes outside every repository's git folder. */
   files: Change[];
   repositories: RepositoryChange[];
+  /** The files and git folders that changed too, but are left out because they may hold other work. */
+  sharedPaths: string[];
+  wasFolderShared: UndoPlan['wasFolderShared'];
   /** The git objects that were deleted during this turn or before the next. An undo may bring back refs to them. */
   lostObjects: Change[];
   /** Set if the turn destroyed a history that was too large to copy. */

@@ -1,5 +1,5 @@
 // Takes snapshots of one checkout, and copies the contents that are new into the store.
-import { existsSync, readlinkSync } from 'node:fs';
+import { existsSync, readlinkSync, statfsSync } from 'node:fs';
 import { encodePath } from '../../git/snapshot.ts';
 import { ifAccessible, onDisk, realPathOf, withFile } from '../files/disk.ts';
 import { isObjectFile, isObjectFolder, type Location, locate } from '../files/git-folders.ts';
@@ -48,7 +48,10 @@ export class Scanner {
       excluded: realPathOf(encodePath(home)) ?? '',
       maxEntries: limits.files,
     });
-    if (unread.length) this.applyLimits(location, snapshot, unread, options.ifTooLarge);
+    if (unread.length) {
+      this.applyLimits(location, snapshot, unread, options.ifTooLarge);
+      this.leaveRoomOnDisk(unread, options.ifTooLarge);
+    }
     for (const file of unread) {
       if (hasBlob(file.entry)) this.copy(file);
       if (this.blobs.isFull) await this.blobs.save();
@@ -85,6 +88,21 @@ export class Scanner {
       const historyBytes = limits.historyBytes * (path.endsWith('.pack') ? 1 : LOOSE_OBJECT_ALLOWANCE);
       if (!hasBlob(entry) || bytes[share] <= (share === 'files' ? limits.bytes : historyBytes)) continue;
       bytes[share] -= entry.size;
+      skip(entry);
+    }
+  }
+
+  /** A scan may take up half of the free space. If it filled the disk, the bridge could not even report that. */
+  private leaveRoomOnDisk(unread: Unread[], ifTooLarge: WalkOptions['ifTooLarge']) {
+    const { blocks, bavail, bsize } = statfsSync(this.setup.folder);
+    const entries = unread.map(({ entry }) => entry).filter(hasBlob);
+    let excessBytes = entries.reduce((sum, { size }) => sum + size, 0) - (bavail * bsize) / 2;
+    // Some file systems report no size at all.
+    if (excessBytes <= 0 || !blocks) return;
+    if (ifTooLarge === 'refuse') throw new CheckpointError('no-space');
+    for (const entry of entries.sort((a, b) => b.size - a.size)) {
+      if (excessBytes <= 0) return;
+      excessBytes -= entry.size;
       skip(entry);
     }
   }

@@ -17,6 +17,8 @@ const MAX_PACK_FILES = 150;
 const SETTINGS = {
   'core.bare': 'false',
   'core.compression': '1',
+  // Git would otherwise check files on every core, and delay the bridge.
+  'core.preloadIndex': 'false',
   'core.protectNTFS': 'false',
   'core.protectHFS': 'false',
   'core.attributesFile': '/dev/null',

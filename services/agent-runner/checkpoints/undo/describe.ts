@@ -85,6 +85,9 @@ export function describePlan(draft: Draft, turns: [Turn, ...Turn[]], outcome: Ou
   const wholeRepositories: FileStep[] = [];
   for (const { commonDir, gitDir } of new Map(repositories.map((each) => [each.commonDir, each])).values()) {
     const [now, afterwards] = [entryAt(draft.current, `${gitDir}/HEAD`), draft.get(`${gitDir}/HEAD`)];
+    const tableList = `${commonDir}/reftable/tables.list`;
+    if (now && afterwards && !isSame(entryAt(draft.current, tableList), draft.get(tableList)))
+      refs.push({ name: pathName(`${commonDir}/reftable`, true), action: 'revert' });
     if (isSame(now, afterwards)) continue;
     const action = actionOf(now !== undefined, afterwards !== undefined);
     if (action === 'revert') refs.unshift({ name: refName(`${gitDir}/HEAD`), action });
@@ -109,10 +112,11 @@ export function describePlan(draft: Draft, turns: [Turn, ...Turn[]], outcome: Ou
     commits: sample(commits.takenBack),
     ...restores,
     repositories: sample(wholeRepositories),
+    wasFolderShared: turns.some((turn) => turn.wasFolderShared),
     kept: {
       pushedCommits: sample(commits.kept),
       ...unrestorable(turns, pathName),
-      sharedRefs: sortedSample(sharedRefs),
+      shared: sortedSample([...sharedRefs, ...turns.flatMap(({ sharedPaths }) => sharedPaths.map(refName))]),
     },
   };
 }

@@ -3,21 +3,15 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readRecord, writeAtomically } from '../../../../shared/base/files.ts';
 import { type Location, lostObjectsAmong, rootsOf } from '../files/git-folders.ts';
-import {
-  compareSnapshots,
-  entryAt,
-  hasBlob,
-  isReversible,
-  parentOf,
-  type Snapshot,
-  withMovedFilesIgnored,
-} from '../files/snapshot.ts';
+import { compareSnapshots, entryAt, hasBlob, isReversible, parentOf, type Snapshot } from '../files/snapshot.ts';
 import { countChanges, isFileChange, readDiff } from '../history/diff.ts';
+import { withMovedInFilesIgnored } from '../history/moved-in.ts';
+import { isAfter, isNotAmong, withoutOtherWork } from '../history/other-work.ts';
 import { changesGit, sortChanges } from '../history/repository-change.ts';
 import { refreshRescue, rescueIfNeeded, storedRescue } from '../history/rescue.ts';
 import { allChangesOf, type Turn, Turns } from '../history/turns.ts';
 import { type OpenTurn, openTurnFile, type WorkerSetup } from '../layout.ts';
-import { CheckpointError, type Done, type Jobs, type UndoPlan } from '../results.ts';
+import { CheckpointError, type Done, type Jobs, type TurnEnding, type UndoPlan } from '../results.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { withoutStandInFolders } from '../scan/stand-ins.ts';
 import { Blobs } from '../store/blobs.ts';
@@ -70,17 +64,17 @@ export class CheckoutJobs implements Jobs {
     return DONE;
   }
 
-  async end(id: string) {
-    if (this.openTurn?.id === id) return this.endOpenTurn();
+  async end(id: string, ending: TurnEnding) {
+    if (this.openTurn?.id === id) return this.endOpenTurn(ending);
     if (!this.history.has(id)) throw new CheckpointError('no-checkpoint');
     return DONE;
   }
 
-  private async endOpenTurn() {
+  private async endOpenTurn(ending: TurnEnding = {}) {
     const started = this.openTurn;
     try {
       if (started && !this.history.has(started.id))
-        await (started.undid ? this.finishUndo(started) : this.record(started));
+        await (started.undid ? this.finishUndo(started) : this.record(started, ending));
     } finally {
       rmSync(openTurnFile(this.setup.folder), { force: true });
       rmSync(this.journalFile, { force: true });
@@ -132,10 +126,10 @@ export class CheckoutJobs implements Jobs {
     if (this.openTurn?.undid) await this.endOpenTurn();
   }
 
-  /** Does the work that no job should wait for. */
+  refreshStatIndex = () => this.scanner.refreshStatIndex();
+
   async tidy() {
-    this.scanner.refreshStatIndex();
-    if (existsSync(this.journalFile) || !this.blobs.needsCompacting()) return;
+    if (existsSync(this.journalFile) || !this.blobs.needsCompacting()) return DONE;
     const turns = this.history.read(this.history.list().map(({ id }) => id));
     const changes = turns.flatMap((turn) => [...allChangesOf(turn), ...turn.lostObjects]);
     const current = [...this.latest.snapshot.values()].flatMap(({ entries }) => [...entries.values()]);
@@ -146,6 +140,7 @@ export class CheckoutJobs implements Jobs {
       ...rescues.flatMap((rescue) => [...(rescue?.files.values() ?? [])]),
     ];
     await this.blobs.keepOnly(entries.filter(hasBlob));
+    return DONE;
   }
 
   get isLarge() {
@@ -187,35 +182,43 @@ export class CheckoutJobs implements Jobs {
     this.latest.save(snapshot);
   }
 
-  /** Takes a turn's closing snapshot, and stores the turn. `written` are paths to cover even if git ignores them. */
-  private async record({ id, beganAt, location, roots, undid }: Started, written = new Set<string>(), plan?: UndoPlan) {
+  /** Takes a turn's closing snapshot, and stores the turn. An undo passes its `journal`, and its `plan` if it finished. */
+  private async record(started: Started, ending: TurnEnding, journal?: Journal, plan?: UndoPlan) {
+    const { id, beganAt, location, roots, undid } = started;
     const start = this.latest.snapshot;
     if (!start.size) throw new CheckpointError('no-checkpoint');
+    const written = new Set(journal && [...journal.folderModes.keys(), ...journal.writes.map(({ path }) => path)]);
     // What was covered at the start stays covered, so that a new ignore rule does not look like a deletion.
     const covers = (path: string, wasCovered: boolean) => wasCovered || written.has(path);
     const end = await this.scanner.scan(location, { roots, covers, ifTooLarge: 'skip' });
-    const differences = withMovedFilesIgnored(compareSnapshots(start, end));
-    const changes = undid ? differences : withoutStandInFolders(location.root, start, end, differences);
-    const { files, repositories } = await sortChanges({ blobs: this.blobs, start, end }, location, changes);
-    const changed = files.some((change) => isFileChange({ location }, change)) || repositories.some(changesGit);
+    const differences = compareSnapshots(start, end);
+    const changes = undid
+      ? differences
+      : withoutStandInFolders(location.root, start, end, withMovedInFilesIgnored(start, beganAt, differences));
+    const sides = { blobs: this.blobs, start, end };
+    const work = await withoutOtherWork(sides, location, await sortChanges(sides, location, changes), {
+      isLater: journal ? isNotAmong(journal.writes) : isAfter(ending.stoppedBy),
+      busyFolders: ending.busyFolders ?? [],
+    });
+    const changed =
+      work.files.some((change) => isFileChange({ location }, change)) || work.repositories.some(changesGit);
     const lostObjects = lostObjectsAmong(location, changes);
     const rescue = location.git && (await rescueIfNeeded(this.setup, start, end, location.git));
-    this.history.write({ id, beganAt, undid, changed, location, files, repositories, lostObjects, rescue, plan });
+    this.history.write({ id, beganAt, undid, changed, location, ...work, lostObjects, rescue, plan });
     this.latest.save(end);
   }
 
   private async finishUndo(started: Started) {
     const journal = readValue<UndoJournal>(this.journalFile);
-    if (!journal) return this.record(started);
-    const written = new Set([...journal.folderModes.keys(), ...journal.writes.map(({ path }) => path)]);
+    if (!journal) return this.record(started, {});
     try {
       await applyJournal(this.blobs, started.location, journal);
     } catch (error) {
       // Record the part that was done, so that it can be taken back, or completed by another undo.
-      await this.record(started, written);
+      await this.record(started, {}, journal);
       throw error;
     }
-    await this.record(started, written, journal.plan);
+    await this.record(started, {}, journal, journal.plan);
   }
 
   private async draftUndo(ids: string[]) {

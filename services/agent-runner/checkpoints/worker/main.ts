@@ -4,7 +4,6 @@
  * its journal by the next worker.
  */
 import { existsSync } from 'node:fs';
-import { constants, getPriority, setPriority } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../../shared/base/errors.ts';
@@ -16,8 +15,6 @@ import { CheckpointError, failure, type Jobs, type Reply } from '../results.ts';
 import { killGroup } from '../worker-process.ts';
 import { CheckoutJobs } from './jobs.ts';
 
-/** Tidying waits this long after a job, in case another follows. */
-const TIDY_AFTER_MS = 2500;
 const GIT_FAILURES = { missing: 'no-git', 'too-large': 'too-large', 'too-slow': 'too-slow', refused: 'error' } as const;
 
 function failureOf(error: unknown) {
@@ -27,7 +24,7 @@ function failureOf(error: unknown) {
   return failure(error instanceof GitError ? GIT_FAILURES[error.reason] : 'error', detail);
 }
 
-/** Becomes the only worker in the checkpoints' folder. One that outlived its runner may still be at work there. */
+/** Becomes the only worker in the checkpoints' folder. A killed runner's worker may not have ended yet. */
 async function takeOver(setup: WorkerSetup) {
   ensureFolder(dirname(setup.folder));
   ensureFolder(setup.folder);
@@ -41,35 +38,36 @@ async function takeOver(setup: WorkerSetup) {
   return new CheckoutJobs(setup);
 }
 
+/** Ends this process and the git commands that it started. */
+const exit = () => killGroup(process.pid);
+
 function serve(setup: WorkerSetup) {
   let jobs: CheckoutJobs | undefined;
   let queue = Promise.resolve();
-  let tidyTimer: NodeJS.Timeout | undefined;
 
   async function run(name: keyof Jobs, args: unknown[]) {
+    // A job can still be in the pipe when its runner has died.
+    if (process.ppid !== setup.runnerPid) exit();
     // Somebody may have deleted the checkpoints to free space.
     if (!jobs || !existsSync(setup.folder)) jobs = await takeOver(setup);
     await jobs.resumeUndo();
     return Reflect.apply(jobs[name], jobs, args);
   }
 
-  function tidy() {
-    clearTimeout(tidyTimer);
-    // Tidying that fails loses nothing, and is tried again after the next job.
-    queue = queue.then(() => jobs?.tidy()).catch(() => {});
-  }
+  const reply = (answer: unknown) =>
+    new Promise((resolve) => process.send?.({ answer, isLarge: jobs?.isLarge } satisfies Reply, resolve));
 
   process.on('message', ({ name, args }: { name: keyof Jobs; args: unknown[] }) => {
-    clearTimeout(tidyTimer);
-    queue = queue.then(async () => {
-      const answer = await run(name, args).catch(failureOf);
-      // The callback takes the error if the runner has gone.
-      process.send?.({ answer, isLarge: jobs?.isLarge } satisfies Reply, () => {});
-      tidyTimer = setTimeout(tidy, TIDY_AFTER_MS).unref();
-    });
+    queue = queue
+      .then(async () => {
+        await reply(await run(name, args).catch(failureOf));
+        // After these two jobs the next is furthest off, since a whole turn comes first.
+        if (name === 'warm' || name === 'begin') jobs?.refreshStatIndex();
+      })
+      // Without a fresh stat index, scans are only slower.
+      .catch(() => {});
   });
-  process.on('disconnect', tidy);
+  process.on('disconnect', exit);
 }
 
-setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 serve(JSON.parse(process.argv[2] ?? ''));

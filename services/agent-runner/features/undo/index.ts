@@ -9,12 +9,16 @@ import { undoTexts } from './texts.ts';
 
 const FAILURES_BEFORE_WRITING = ['no-checkpoint', 'busy'];
 
-async function carryOut({ service, runs, checkpoints }: Runner, order: OrderOf<'undo'>): Promise<ResultOf<'undo'>> {
+async function carryOut(
+  { service, runs, changes, checkpoints }: Runner,
+  order: OrderOf<'undo'>,
+): Promise<ResultOf<'undo'>> {
   const { workspace, targets, digest, id } = order;
   const texts = undoTexts[service.config.language];
-  // The gateway starts no run during an undo, but an agent can start one by itself.
-  if (runs.runsIn(workspace).length) return { type: 'failed', text: texts.busy };
   const checkout = findWorkspace(service, workspace);
+  // The gateway starts no run during an undo. But an agent can start one by itself, and workspaces can share a folder.
+  if (runs.runsIn(workspace).length || changes.isAgentWritingIn(checkout.path))
+    return { type: 'failed', text: texts.busy };
   const attempt = () => checkpoints.undo(checkout, targets, digest, id);
   const firstResult = await attempt();
   // If the checkpoint process was killed midway, a second call finishes the same undo.

@@ -48,7 +48,7 @@ function describeKept(service: Service, { kept }: UndoPlan) {
     section(texts.pushed, kept.pushedCommits, commit),
     section(texts.ignored, kept.ignored, name),
     section(texts.skipped, kept.skipped, name),
-    section(texts.sharedRefs, kept.sharedRefs, name),
+    section(texts.shared, kept.shared, name),
   );
 }
 
@@ -62,7 +62,11 @@ export function planResult(service: Service, plan: UndoPlan | Collision | Failur
   return {
     type: 'plan',
     digest: plan.digest,
-    text: paragraphs(describeRestored(service, plan), describeKept(service, plan)),
+    text: paragraphs(
+      describeRestored(service, plan),
+      describeKept(service, plan),
+      plan.wasFolderShared && texts.folderShared,
+    ),
   };
 }
 

@@ -13,14 +13,15 @@ export const undoTexts = catalogue(
     more: (count: number) => `and ${count} more`,
     cannotRestore: '**Cannot restore** files that git ignores, pushed commits, or anything outside the workspace.',
     pushed: (_count: number) => 'Already pushed, so these commits stay:',
-    ignored: (_count: number) => 'Ignored, so these stay as they are now:',
+    ignored: (_count: number) => 'Ignored or moved in from elsewhere, so these stay as they are now:',
     skipped: (_count: number) => 'Too large or unreadable, so these stay as they are now:',
-    sharedRefs: (_count: number) => 'Shared with another checkout, so these stay as they are now:',
+    shared: (_count: number) => 'Other work may have changed these too, so they stay as they are now:',
+    folderShared: "⚠️ Another workspace's agent was working in this folder at the same time. Its edits here go too.",
     collision: (_count: number) => 'Nothing was changed, because that would overwrite later changes to:',
     afterCollision:
       'If later turns made them, undo those too, as in `/undo 2`. If you made them, set them aside and try again.',
     empty: 'There is nothing left to restore. To go further back, send a larger number, as in `/undo 2`.',
-    busy: 'The agent has started to work again, so nothing was changed. Wait for it or `/stop` it, then try again.',
+    busy: 'An agent is working in this folder, so nothing was changed. Wait for it or `/stop` it, then try again.',
     failed: (why: string) => `That could not be undone. ${why}`,
     failedPartway: (why: string) =>
       `⚠️ That failed, and only part of it may have been done. ${why}\n\nOnce that is mended, send the command again to do the rest.`,
@@ -39,15 +40,16 @@ export const undoTexts = catalogue(
     cannotRestore:
       '**Tidak bisa memulihkan** berkas yang diabaikan git, commit yang sudah di-push, atau apa pun di luar workspace.',
     pushed: () => 'Sudah di-push, jadi commit ini tetap ada:',
-    ignored: () => 'Diabaikan git, jadi tetap seperti sekarang:',
+    ignored: () => 'Diabaikan git atau dipindahkan dari tempat lain, jadi tetap seperti sekarang:',
     skipped: () => 'Terlalu besar atau tidak terbaca, jadi tetap seperti sekarang:',
-    sharedRefs: () => 'Dipakai bersama checkout lain, jadi tetap seperti sekarang:',
+    shared: () => 'Mungkin diubah juga oleh pekerjaan lain, jadi tetap seperti sekarang:',
+    folderShared: '⚠️ Agen workspace lain bekerja di folder ini pada saat yang sama. Suntingannya di sini ikut hilang.',
     collision: () => 'Tidak ada yang diubah, karena itu akan menimpa perubahan yang lebih baru pada:',
     afterCollision:
       'Jika itu dari giliran sesudahnya, urungkan juga, misalnya `/undo 2`. Jika itu dari Anda, sisihkan dulu lalu coba lagi.',
     empty:
       'Tidak ada lagi yang perlu dipulihkan. Untuk mundur lebih jauh, kirim angka yang lebih besar, misalnya `/undo 2`.',
-    busy: 'Agen mulai bekerja lagi, jadi tidak ada yang diubah. Tunggu atau `/stop` dulu, lalu coba lagi.',
+    busy: 'Ada agen yang sedang bekerja di folder ini, jadi tidak ada yang diubah. Tunggu atau `/stop` dulu, lalu coba lagi.',
     failed: (why) => `Itu tidak bisa diurungkan. ${why}`,
     failedPartway: (why) =>
       `⚠️ Itu gagal, dan mungkin baru sebagian yang dikerjakan. ${why}\n\nSetelah itu diperbaiki, kirim lagi perintahnya untuk mengerjakan sisanya.`,

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { expectRoundTrip, REPOSITORY, readAll, type Space, setUp, shell } from './support.ts';
@@ -8,6 +9,11 @@ const WAIT = { timeout: 30_000, interval: 1 };
 const storeOf = ({ home }: Space) => join(home.checkpoints, fs.readdirSync(home.checkpoints)[0]);
 const countsOf = (space: Space, ...ids: string[]) => space.checkpoints.changesOf(space.target, ids);
 const idsOf = async (space: Space) => (await space.checkpoints.turns(space.target)).turns.map(({ id }) => id);
+
+function freeBytes() {
+  const { bavail, bsize } = fs.statfsSync(tmpdir());
+  return bavail * bsize;
+}
 
 function writeMany(space: Space, count: number, content: string) {
   for (let index = 0; index < count; index++) space.write(`many/${index % 10}/${index}`, `${content} ${index}\n`);
@@ -73,10 +79,11 @@ it('counts and restores thousands of untracked files, also once git watches them
   const space = setUp();
   const id = await space.turn(() => writeMany(space, 2500, 'one'));
   expect(await countsOf(space, id)).toMatchObject({ files: 2500, added: 2500 });
-  await vi.waitUntil(() => fs.readdirSync(storeOf(space)).some((name) => /^stat-index\.[^.]+$/.test(name)), {
-    ...WAIT,
-    interval: 50,
-  });
+  async function isWatchedAfterWarmUp() {
+    await space.checkpoints.warm(space.target);
+    return fs.readdirSync(storeOf(space)).some((name) => /^stat-index\.[^.]+$/.test(name));
+  }
+  await vi.waitUntil(isWatchedAfterWarmUp, { ...WAIT, interval: 500 });
   const sameSizeAndTime = 'cp -p many/0/0 ../time; echo "two 0" > many/0/0; touch -r ../time many/0/0';
   const plan = await expectRoundTrip(
     space,
@@ -108,6 +115,66 @@ it('ends a turn that a kill cut short', async () => {
   space.sh('rm later');
   expect(readAll(space.top)).toEqual(before);
 });
+
+it('keeps no turn that only read, and blames the next for nothing that changed meanwhile', async () => {
+  const space = setUp();
+  await space.checkpoints.begin(space.target, 'read');
+  space.sh('echo mine > desk');
+  await space.checkpoints.discard(space.target, 'read');
+  const id = await space.turn('rm a');
+  expect([await idsOf(space), await countsOf(space, id)]).toMatchObject([[id], { files: 1 }]);
+});
+
+it('leaves out of a turn what was done between a kill and the next start', async () => {
+  const space = setUp();
+  await space.checkpoints.begin(space.target, 'cut');
+  space.sh('rm a; echo theirs > new');
+  await space.checkpoints.close();
+  // Dates the last heartbeat so that its margin ends now.
+  const lastHeartbeat = new Date(Date.now() - 5000);
+  fs.utimesSync(join(storeOf(space), 'open.json'), lastHeartbeat, lastHeartbeat);
+  space.sh('sleep 0.05; echo mine >> b; echo mine > desk; git add desk; git commit -qm mine');
+  await space.restart();
+  expect((await space.undo('cut')).kept.shared.first).toEqual(['.git', 'b', 'desk']);
+  expect(space.sh('git log --format=%s; git status --short')).toBe('mine\nfirst\n M b\n');
+});
+
+it('leaves out of an undo what was done between its kill and the next start', async () => {
+  const space = setUp();
+  writeMany(space, 600, 'mine');
+  const id = await space.turn('rm -r many');
+  void space.checkpoints.undo(space.target, [id], (await space.plan(id)).digest, 'undo');
+  await vi.waitUntil(() => fs.existsSync(join(space.top, 'many')), WAIT);
+  await space.checkpoints.close();
+  space.sh('echo mine >> a; echo mine > desk');
+  await space.restart();
+  await space.undo('undo');
+  expect(space.sh('git status --short')).toBe(' M a\n?? desk\n');
+});
+
+it('keeps apart the turns of two workspaces that have the same folder', async () => {
+  const space = setUp();
+  const other = { ...space.target, slug: 'other' };
+  const id = await space.turn(async () => {
+    await space.checkpoints.begin(other, 'theirs');
+    space.sh('rm a');
+  }, [other.path]);
+  expect(await space.plan(id)).toMatchObject({ files: { total: 1 }, wasFolderShared: true });
+});
+
+it.runIf(freeBytes() < 2 ** 43)(
+  'refuses a checkout that would fill the disk, and still undoes a turn that made one',
+  async () => {
+    const space = setUp(REPOSITORY, { limits: { fileBytes: Number.MAX_VALUE, bytes: Number.MAX_VALUE } });
+    const id = await space.turn(() => {
+      space.sh('rm a; touch sparse');
+      fs.truncateSync(join(space.top, 'sparse'), freeBytes());
+    });
+    expect((await space.undo(id)).kept.skipped.first).toEqual(['sparse']);
+    space.sh('mv sparse renamed');
+    expect(await space.checkpoints.begin(space.target, 'id')).toMatchObject({ reason: 'no-space' });
+  },
+);
 
 it.each([
   ['as it starts', (space: Space) => fs.existsSync(join(storeOf(space), 'open.json'))],
@@ -182,7 +249,7 @@ it("leaves Caraka's home out of a workspace that contains it", async () => {
 });
 
 it('forgets the oldest turns, and frees their space', async () => {
-  const space = setUp('echo one > a', { limits: { turns: 2 } });
+  const space = setUp('echo one > a', { limits: { turns: 2, workerIdleMs: { small: 200, large: 200 } } });
   space.write('large', randomBytes(40 * 2 ** 20));
   const ids = [await space.turn('rm large'), await space.turn('echo two > a'), await space.turn('echo three > a')];
   expect(await idsOf(space)).toEqual(ids.slice(1));

@@ -68,11 +68,11 @@ export function setUp(script = REPOSITORY, { limits = {}, subfolder = '' } = {})
       fs.writeFileSync(join(top, name), content);
     },
     /** Runs a turn that does `work`, and returns its id. */
-    async turn(work: string | (() => unknown)) {
+    async turn(work: string | (() => unknown), busyFolders?: string[]) {
       const id = `turn-${++count}`;
       expect(await space.checkpoints.begin(space.target, id)).toEqual({ type: 'done' });
       await (typeof work === 'string' ? space.sh(work) : work());
-      expect(await space.checkpoints.end(space.target, id)).toEqual({ type: 'done' });
+      expect(await space.checkpoints.end(space.target, id, busyFolders)).toEqual({ type: 'done' });
       return id;
     },
     plan: (...ids: string[]) => space.checkpoints.planUndo(space.target, ids),

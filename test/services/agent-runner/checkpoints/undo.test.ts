@@ -6,6 +6,7 @@ import { expectRoundTrip, REPOSITORY, readAll, readDisk, readGit, setUp, shell }
 const WITH_REMOTE = `${REPOSITORY}; git init -q --bare ../remote; git remote add origin ../remote; git push -qu origin main`;
 const commit = (name: string) => `echo ${name} > ${name}; git add ${name}; git commit -qm ${name}`;
 const subjects = ({ first }) => first.map(({ subject }) => subject);
+const hasReftable = () => shell('/', 'git init -h 2>&1 || true').includes('ref-format');
 
 describe('files', () => {
   it('says what it restores, and restores it outside git too', async () => {
@@ -91,6 +92,17 @@ describe('ignored files', () => {
     const space = setUp(IGNORING);
     const plan = await space.undo(await space.turn('mv .env settings; echo x >> a'));
     expect([space.sh('cat settings'), plan.kept.ignored.first]).toEqual(['key\n', ['.env', 'settings']]);
+  });
+
+  it('keeps what the turn moved in from an ignored folder or from outside', async (context) => {
+    const space = setUp(`${IGNORING}; echo mine > ../report; sleep 0.05`);
+    context.skip(!fs.statSync(space.top).birthtimeMs, 'This file system records no creation times.');
+    await space.undo(
+      await space.turn('mv out old; mv .env settings; echo more >> settings; mv ../report .; cp a copy'),
+    );
+    expect(space.sh('cat old/built settings report; ls old out; test ! -e copy')).toBe(
+      '1\nkey\nmore\nmine\nold:\nbuilt\n\nout:\nkept\n',
+    );
   });
 
   it('never overwrites or deletes one', async () => {
@@ -252,6 +264,24 @@ describe('git', () => {
     expect(space.sh('cat f ../a test.log')).toBe('2\nx\nx\n');
   });
 
+  it('leaves git alone if another workspace in the working tree committed during the turn', async () => {
+    const space = setUp(`${REPOSITORY}; mkdir web api; echo 1 > api/f; git add api`, { subfolder: 'web' });
+    const api = join(space.top, 'api');
+    const plan = await space.undo(await space.turn('echo 1 > f; git commit -qm theirs', [api]));
+    expect([plan.kept.shared.first, space.sh('ls; git log --format=%s')]).toEqual([['../.git'], 'theirs\nfirst\n']);
+    await space.undo(await space.turn(`echo 2 > ../api/f; ${commit('own')}`, [api]));
+    expect(space.sh('git log --format=%s; git status --short')).toBe('theirs\nfirst\n M ../api/f\n');
+  });
+
+  it.runIf(hasReftable())('restores a reftable whole, unless it holds the branches of other worktrees', async () => {
+    const space = setUp(REPOSITORY.replace('init', 'init --ref-format=reftable'));
+    const plan = await expectRoundTrip(space, `echo x >> a; git stash -q; git checkout -qb idea; ${commit('c')}`);
+    expect(plan.refs.first).toEqual([{ name: '.git/reftable/', action: 'revert' }]);
+    space.sh('git worktree add -qb side ../side');
+    await space.undo(await space.turn(`rm a; cd ../side; ${commit('theirs')}`));
+    expect(space.sh('git status --short; git log -1 --format=%s side')).toBe('theirs\n');
+  });
+
   it.each(['main', 'linked', 'fork'])("leaves another checkout's work alone, from the %s one", async (own) => {
     const space = setUp(`${REPOSITORY}; git worktree add -qb side ../side`);
     const side = join(space.base, 'side');
@@ -264,7 +294,7 @@ describe('git', () => {
     });
     const othersFiles = readDisk(other);
     const plan = await space.undo(id);
-    expect(plan.kept.sharedRefs.first).toEqual(['refs/tags/release']);
+    expect(plan.kept.shared.first).toEqual(['refs/tags/release']);
     expect(space.sh('git log --format=%s; git status --short; git branch --list mine')).toBe('first\n');
     expect(shell(other, 'git log --format=%s; git status --short; git tag; git stash list')).toMatch(
       /^e\nfirst\nrelease\n.*theirs\n$/,
