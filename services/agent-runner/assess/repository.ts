@@ -9,7 +9,7 @@ import { gitPrograms, safeGitSettings } from './knowledge/git.ts';
 
 const MAX_LISTING_BYTES = 64 * 2 ** 20;
 /** The file mode of a submodule (octal 160000), as git's index stores it. */
-export const SUBMODULE_MODE = Buffer.from('0000e000', 'hex');
+const SUBMODULE_MODE = Buffer.from('0000e000', 'hex');
 const STEPS_PER_TRACKED_LOOKUP = 100;
 const STEPS_PER_CONFIG_FILE = 50;
 const INDEX_VERSION_OFFSET = 7;
@@ -105,10 +105,19 @@ export function isTracked(checker: AccessChecker, path: string) {
   return trackedPaths.includes(`\0${name}${nameTerminator}`);
 }
 
+/** Whether an index file has the bytes of a submodule's mode. */
+export function mayListSubmodule(index: Buffer) {
+  // An index is full of zeros, so it is far quicker to search for the mode's last two bytes.
+  const modeEnd = SUBMODULE_MODE.subarray(2);
+  for (let offset = index.indexOf(modeEnd, 2); offset >= 0; offset = index.indexOf(modeEnd, offset + 1))
+    if (index.subarray(offset - 2, offset + 2).equals(SUBMODULE_MODE)) return true;
+  return false;
+}
+
 /** The checked-out submodules, which git commands also enter. Git is run only if the index seems to list one. */
 function submodulesOf(checker: AccessChecker, repository: Repository) {
   const { root } = repository;
-  if (!readIndexFiles(checker, repository).some((index) => index.includes(SUBMODULE_MODE))) return [];
+  if (!readIndexFiles(checker, repository).some(mayListSubmodule)) return [];
   const { stdout } = runGit(checker, root, ['ls-files', '-z', '--stage'], 'git');
   return [...stdout.matchAll(/(?:^|\0)160000 [^\t]+\t([^\0]+)/g)].flatMap(([, name = '']) => {
     // Refuse a submodule whose name is not valid UTF-8, since its folder cannot be found to check its config.

@@ -8,7 +8,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expandTilde } from '../../../shared/base/home.ts';
 import { isFile, projectFolders } from '../../../shared/presets/overrides.ts';
-import { type Repository, SUBMODULE_MODE } from '../assess/repository.ts';
+import { mayListSubmodule, type Repository } from '../assess/repository.ts';
 import { GIT_TIMEOUT_MS, MAX_OUTPUT_BYTES } from '../git/git.ts';
 import type { Checkout } from '../workspaces/find.ts';
 import { namesIn } from './lists.ts';
@@ -115,7 +115,7 @@ export async function pathsThatGitObeys({ root, gitDir, commonDir }: Repository)
 /** Whether the index may list a gitlink. Reading it is much quicker than running git. */
 async function mayHaveGitlinks({ gitDir }: Repository) {
   const isSplit = (await readdir(gitDir).catch(() => [])).some((name) => name.startsWith('sharedindex.'));
-  return isSplit || (await readFile(join(gitDir, 'index')).catch(() => undefined))?.includes(SUBMODULE_MODE);
+  return isSplit || readFile(join(gitDir, 'index')).then(mayListSubmodule, () => false);
 }
 
 /** The folders that a repository's index lists as repositories of their own. */
