@@ -28,6 +28,9 @@ async function messageElsewhere(bridge: Bridge, chat: Chat) {
 async function turn(bridge: Bridge, chat: Chat) {
   const [content, answer] = [mark(), mark()];
   const task = bridge.task([{ ask: edit('note.txt', content), write: true }, { wait: true }, { say: answer }], 'api');
+  const beforeTurn = await messageElsewhere(bridge, chat);
+  await bridge.idle();
+  await settle();
   const since = now();
   const message = await reaches(task, 'prompt', () => chat.say(task.text));
   // Let the channel poll again first, or the next message would wait for that and not for the checkpoint.
@@ -52,6 +55,7 @@ async function turn(bridge: Bridge, chat: Chat) {
     'message to agent': message,
     'tap to agent, 1 s after the prompt': tap,
     'answer to chat': shown.t - endedAt,
+    "another workspace's message, between turns": beforeTurn,
     "another workspace's message, as the turn starts": duringBegin,
     "another workspace's message, as the turn ends": duringEnd,
   };

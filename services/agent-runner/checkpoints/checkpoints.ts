@@ -7,7 +7,6 @@ import { readdir, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readRecord } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
-import { ifAccessible } from './files/disk.ts';
 import { type OpenTurn, openTurnFile, type Target } from './layout.ts';
 import { LIMITS, type Limits } from './limits.ts';
 import { WorkerProcess } from './worker-process.ts';
@@ -112,8 +111,11 @@ export class Checkpoints {
   }
 
   private lastPossibleWriteIn(target: Target) {
-    const stats = ifAccessible(() => statSync(openTurnFile(this.folderOf(target))));
-    return stats && stats.mtimeMs + LAST_WRITE_MARGIN_MS;
+    try {
+      return statSync(openTurnFile(this.folderOf(target))).mtimeMs + LAST_WRITE_MARGIN_MS;
+    } catch {
+      return undefined;
+    }
   }
 
   private folderOf({ path, slug, fork }: Target) {
