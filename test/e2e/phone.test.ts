@@ -62,6 +62,7 @@ it('stops exactly the run whose Stop button is tapped, and nothing on a later or
   const { owner, tg, agent } = bridge;
   const [first, second] = [1, 2].map((n) => agent.script([{ say: `Working on ${n}. ` }, { wait: true }]));
   owner.say(first.prompt);
+  await first.event('wait');
   const progress = { ...(await bridge.until('a Stop button', () => tg.progress()[0])) };
   tg.say(second.prompt);
   const data = progress.buttons[0].callback_data;

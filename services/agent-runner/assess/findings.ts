@@ -25,7 +25,7 @@ export function throwDanger(reason: DangerReason, part: string): never {
 export class Findings {
   /** The parts that were not understood, in the order in which they were found. */
   readonly unknownParts: { reason: UnknownReason; part: string }[] = [];
-  /** Why no `/yolo` window may pass the call even if it is understood: it uses a host, a folder or an unknown tool. */
+  /** Why no timed grant may pass the call even if it is understood: it uses a host, a folder or an unknown tool. */
   reasonForGrant?: { reason: UnknownReason; part: string };
   private readonly scopesByKey = new Map<string, Scope>();
 

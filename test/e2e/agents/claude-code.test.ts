@@ -216,7 +216,7 @@ it('gets the note that came with a rejection before it does anything else', asyn
   expect(existsSync(at('unwanted'))).toBe(false);
 });
 
-it('in a timed grant edits without a card, and still asks for what is high-risk', async () => {
+it('in a timed grant edits without a card, and still asks for what is dangerous', async () => {
   send([{ text: 'Ready.' }]);
   await owner.sees('Ready.');
   owner.say('/yolo 5m');

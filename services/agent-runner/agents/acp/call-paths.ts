@@ -4,7 +4,7 @@ import { EventEmitter, once } from 'node:events';
 import { pathsIn } from '../../assess/call.ts';
 import type { AgentToolCall } from '../agent.ts';
 
-/** How long a read request waits for its path. After that it goes on without a path, and so is rated high-risk. */
+/** How long a read request waits for its path. After that it goes on without a path, and so needs a card. */
 const PATH_TIMEOUT_MS = 5000;
 
 export const isReadWithoutPath = ({ kind, rawInput }: AgentToolCall) =>

@@ -13,9 +13,9 @@ import { approvalTexts } from './texts.ts';
 
 const FENCE_LANGUAGES = { command: 'sh', diff: 'diff', host: '', other: '' };
 
-/** A one-line name for the request: its command, or else its title. */
+/** A one-line name for the request: its command without the comment lines above it, or else its title. */
 export const nameOfRequest = ({ form, title, body }: PermissionRequest, maxChars: number) =>
-  shorten(form === 'command' ? body.text : title, maxChars);
+  shorten(form === 'command' ? body.text.replace(/^(?:#.*\n)+/, '') : title, maxChars);
 
 export const describeCoverage = (covers: Coverage[], language: Language) =>
   covers.map(scopeTexts[language].describe).join(', ');

@@ -25,7 +25,7 @@ describe.each([
   [
     'claude',
     loadPresets({ presets: '' }).presets.get('claude-code').cli,
-    ['session f1883ddd-90e3-481c-8eec-f96fcbf72f10', 'tool Write', 'answer Done.'],
+    ['session f1883ddd-90e3-481c-8eec-f96fcbf72f10', 'tool Write', 'costUsd 0.0016', 'answer Done.'],
   ],
   [
     'codex',
