@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 import { notices } from './notices.mjs';
 
 /** Loaded from node_modules: native addons, pm2 for its licence, and Baileys, which is installed only on request. */
-const NOT_BUNDLED = ['better-sqlite3', 'msgpackr', 'msgpackr-extract', 'zeromq', 'pm2', '@whiskeysockets/baileys'];
+const NOT_BUNDLED = ['better-sqlite3', 'zeromq', 'pm2', '@whiskeysockets/baileys'];
 
 const entries = [
   ['caraka', 'cli/main.ts'],

@@ -1,5 +1,6 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import { Packr } from 'msgpackr';
+// This entry of msgpackr has no native addon, which would add to each process's start.
+import { Packr } from 'msgpackr/pack';
 import { deriveKey } from '../secrets/secrets.ts';
 
 const packr = new Packr({ useRecords: false });
