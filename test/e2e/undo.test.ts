@@ -92,6 +92,24 @@ it('reports a turn that only moved a ref, and none that only read while the user
   expect(sh('git branch; git status --short')).toBe('* main\n?? desk.txt');
 });
 
+it('waits for another workspace on the same folder, and warns that its edits go too', async () => {
+  const { owner, agent, home, path, sh, work, kill } = await start({ workspaces: ['shop', 'twin'] });
+  writeFileSync(home.config, readFileSync(home.config, 'utf8').replace(join(home.base, 'work', 'twin'), path));
+  await kill('agent-runner');
+  const twin = agent.script([{ ask: shell('touch theirs'), execute: true }, { wait: true }]);
+  owner.say(`@twin ${twin.prompt}`);
+  owner.tap(await owner.card('touch theirs'), 'Allow');
+  await twin.event('wait');
+  owner.say('@shop');
+  await work('rm README.md');
+  owner.tap(await owner.card('📊 1 file changed'), 'Undo');
+  const card = await owner.card('Undo this turn');
+  expect(card.text).toContain("Another workspace's agent");
+  owner.tap(card, 'Undo');
+  await owner.sees('An agent is working in this folder');
+  expect(sh('ls')).toBe('theirs');
+});
+
 it('works in a folder outside git', async () => {
   const { owner, sh, turn, undo } = await start();
   sh('rm -r .git');
