@@ -8,7 +8,7 @@ import { SetupError } from '../../shared/base/errors.ts';
 import { writeAtomically } from '../../shared/base/files.ts';
 import { prepareHome } from '../../shared/base/home.ts';
 import { editConfig } from '../../shared/cli-kit/config-file.ts';
-import { Cancelled, mayAsk, openDialog } from '../../shared/cli-kit/dialog.ts';
+import { Cancelled, mayPromptUser, openDialog } from '../../shared/cli-kit/dialog.ts';
 import { parseSetting } from '../../shared/cli-kit/flags.ts';
 import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
@@ -91,7 +91,7 @@ function save({ home, language, flags, config }: Setup, changes: Change[]) {
 }
 
 export async function runInit({ home, language: defaultLanguage }: Context, flags: Flags, channelName?: string) {
-  const isInteractive = mayAsk(flags) && flags.tokenFile !== '-';
+  const isInteractive = mayPromptUser(flags) && flags.tokenFile !== '-';
   let language = flags.language ?? defaultLanguage;
   let isSaved = false;
   try {

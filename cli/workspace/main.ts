@@ -1,6 +1,6 @@
 import { CHANNELS } from '../../services/channels.ts';
 import { editConfig } from '../../shared/cli-kit/config-file.ts';
-import { Cancelled, mayAsk, openDialog } from '../../shared/cli-kit/dialog.ts';
+import { Cancelled, mayPromptUser, openDialog } from '../../shared/cli-kit/dialog.ts';
 import { parseSetting } from '../../shared/cli-kit/flags.ts';
 import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
@@ -40,7 +40,7 @@ async function addWorkspace(
   const edit = editConfig(home, CHANNELS);
   const { workspaces } = edit.before;
   const flags = { ...options, workspace: folder };
-  const dialog = openDialog(mayAsk(options), language);
+  const dialog = openDialog(mayPromptUser(options), language);
   const setup = { ...context, flags, dialog, config: edit.before, isNew: edit.isNew };
   const chosenFolder = await chooseWorkspace(setup, false);
   if (!chosenFolder) throw new Refusal(initTexts[language].workspace.needed);

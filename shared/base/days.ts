@@ -1,6 +1,6 @@
 // Calendar days in a time zone, written as 2027-01-31. Without a time zone, the machine's own applies.
 
-/** Every time zone's offset is a multiple of this, so every day begins at such a multiple. */
+/** Every time zone's offset from UTC is a multiple of 15 minutes, so midnight always falls on a quarter hour. */
 const QUARTER_HOUR_MS = 15 * 60_000;
 const DAY_MS = 24 * 60 * 60_000;
 
@@ -8,7 +8,7 @@ const utcDayAt = (timestamp: number) => new Date(timestamp).toISOString().slice(
 
 export function dayAt(timestamp: number, timeZone?: string) {
   const date = new Date(timestamp);
-  // Swedish dates have the form that is wanted. Locale data is slow to load, so it is used only for another time zone.
+  // The Swedish locale formats dates as YYYY-MM-DD. Locale data loads slowly, so avoid it for the machine's own zone.
   if (timeZone) return date.toLocaleDateString('sv', { timeZone });
   return utcDayAt(timestamp - date.getTimezoneOffset() * 60_000);
 }

@@ -40,7 +40,7 @@ export function findHome(configuredPath = process.env.CARAKA_HOME) {
     agents: join(root, 'agents'),
     /** A git worktree for each open fork. */
     forks: join(root, 'forks'),
-    /** What each workspace held at the start and the end of its recent turns. */
+    /** Snapshots of each workspace at the start and the end of its recent turns, for /undo. */
     checkpoints: join(root, 'checkpoints'),
     /** The temp folders and package caches of sandboxed commands. */
     sandboxes: join(root, 'sandboxes'),

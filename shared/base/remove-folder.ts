@@ -4,6 +4,6 @@ import { promisify } from 'node:util';
 
 /** Removes a folder even if something in it is read-only, as Go's cache is. */
 export async function removeFolder(folder: string) {
-  const remove = () => rm(folder, { recursive: true, force: true });
-  await remove().catch(() => promisify(execFile)('chmod', ['-R', 'u+rwX', folder]).then(remove));
+  const removeRecursively = () => rm(folder, { recursive: true, force: true });
+  await removeRecursively().catch(() => promisify(execFile)('chmod', ['-R', 'u+rwX', folder]).then(removeRecursively));
 }

@@ -9,7 +9,7 @@ import { print, printError } from './output.ts';
 export class Cancelled extends Error {}
 
 /** Whether a command may ask questions: it runs in a terminal, and was not given `--no-input`. */
-export const mayAsk = ({ input }: { input?: boolean }) =>
+export const mayPromptUser = ({ input }: { input?: boolean }) =>
   Boolean(process.stdin.isTTY && process.stdout.isTTY) && input !== false;
 
 type Printer = (text: string) => void;

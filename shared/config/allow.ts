@@ -13,22 +13,22 @@ const HOST_NAME = /^[a-z\d_-]+(?:\.[a-z\d_-]+)*$/i;
 const TOOL_NAME = /^[\w.:/-]+$/;
 
 /** Whether reading the folder would open the user's whole home folder, or any part of Caraka's. */
-function opensAHome(folder: string) {
+function exposesUserOrCarakaHome(folder: string) {
   const path = resolve(expandTilde(folder));
   const carakaHome = findHome().root;
   return isInFolder(homedir(), path) || isInFolder(carakaHome, path) || isInFolder(path, carakaHome);
 }
 
-const Folder = z
+const AllowedFolder = z
   .string()
   .refine((folder) => isAbsolute(expandTilde(folder)), { ...rule('allowedFolder'), abort: true })
-  .refine((folder) => !opensAHome(folder), rule('allowedFolderTooWide'));
+  .refine((folder) => !exposesUserOrCarakaHome(folder), rule('allowedFolderTooWide'));
 
 export const LastingGrants = z.strictObject({
   commands: z.array(z.string().regex(COMMAND_PREFIX, rule('allowedCommand'))).default([]),
   hosts: z.array(z.string().regex(HOST_NAME, rule('allowedHost')).toLowerCase()).default([]),
   tools: z.array(z.string().regex(TOOL_NAME, rule('allowedTool'))).default([]),
-  folders: z.array(Folder).default([]),
+  folders: z.array(AllowedFolder).default([]),
 });
 
 function followLinks(path: string) {

@@ -17,7 +17,7 @@ export const Workspace = z.strictObject({
   /** Forces one route, ACP or CLI, instead of trying ACP first and falling back to the CLI. */
   driver: z.enum(['acp', 'cli']).optional(),
   projectSettings: z.boolean().default(false),
-  /** Whether the agent confines its commands. Unset until the user has decided. */
+  /** Whether the agent runs commands in its sandbox. Unset until the user has chosen. */
   sandbox: z.boolean().optional(),
   allow: LastingGrants.optional(),
 });
@@ -76,9 +76,9 @@ export const GeneralSettings = z.strictObject({
       runMinutes: TimeLimitMinutes.default(30),
       cardMinutes: TimeLimitMinutes.default(10),
       forks: z.int().positive().default(4),
-      /** In the currency that agents report. */
+      /** The most that agents may cost in a day, in the currency that they report. */
       dailyCost: z.number().positive().default(100),
-      /** The default has room for a schedule that runs every five minutes. */
+      /** The most scheduled runs in a day. The default is enough for a schedule that runs every five minutes. */
       dailyScheduledRuns: z.int().positive().default(300),
     })
     .prefault({}),

@@ -3,7 +3,7 @@ import * as z from 'zod/v4';
 import type { Sql } from './sql.ts';
 
 /** The share of the daily cost limit at which the operator is warned. */
-export const WARNING_SHARE = 0.8;
+export const COST_WARNING_FRACTION = 0.8;
 
 /** The setting that holds the day on which the cost limit paused all work. It is empty while work is not paused. */
 export const PAUSED_DAY_SETTING = 'budgetPausedDay';
@@ -24,7 +24,7 @@ export const costsOn = (db: Sql, day: string, only?: { channel: string; chat: st
     WHERE day = ${day} AND channel = coalesce(${only?.channel}, channel) AND chat = coalesce(${only?.chat}, chat)
     GROUP BY currency ORDER BY 1 DESC`;
 
-/** A day's cost in each currency, with the limit that applies to it. The one that is nearest its limit comes first. */
+/** Returns a day's cost and limit in each currency. The currency that is nearest its limit comes first. */
 export function costsAndLimitsOn(db: Sql, day: string, dailyCost: number): CostAndLimit[] {
   const raisedLimitOf = (currency: string) =>
     db.count`SELECT amount FROM raisedLimits WHERE day = ${day} AND currency = ${currency}`;

@@ -4,8 +4,8 @@
 import type { AuditEvent } from './events.ts';
 
 /**
- * `task` and `lasting` allowed the request and made a grant, as `grant` did in release 1.0.0. `covered` is a card that a
- * later grant made unnecessary.
+ * The ways in which a card can end. `task` and `lasting` mean that the request was allowed and a grant was created
+ * (`grant` in release 1.0.0). `covered` means that a later grant allowed the request, so nobody had to answer.
  */
 export const CARD_OUTCOMES = [
   'open',

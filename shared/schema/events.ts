@@ -24,7 +24,9 @@ const outcomeFields = { choice: textField, kind: textField, outcome: textField, 
 /** What a grant covers: the kind of request, and the command, host, tool or folder. */
 const coverageFields = { scope: optionalTextField, grant: optionalTextField };
 const forkFields = { fork: textField, digest: optionalTextField };
-/** `runs` are the turns that are taken back. If `redoes` names an earlier undo, they are brought back instead. */
+/**
+ * The audit fields of an undo. `runs` lists the runs that it reverts, or restores if `redoes` names an earlier undo.
+ */
 const undoFields = { workspace: textField, runs: z.array(textField), redoes: optionalTextField };
 const spendingFields = { currency: textField, amount: numberField, limit: numberField };
 

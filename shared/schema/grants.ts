@@ -6,10 +6,12 @@ import type { Workspace } from '../config/schema.ts';
 import type { Row } from './rows.ts';
 import type { Sql } from './sql.ts';
 
-type RequiredColumn = 'id' | 'workspace' | 'term' | 'scope' | 'value';
+type RequiredGrantColumn = 'id' | 'workspace' | 'term' | 'scope' | 'value';
 
 /** A row of `grants`, or a grant that has no row: a workspace's sandbox, or an entry of `allow` in the config. */
-export interface Grant extends Pick<Row<'grants'>, RequiredColumn>, Partial<Omit<Row<'grants'>, RequiredColumn>> {
+export interface Grant
+  extends Pick<Row<'grants'>, RequiredGrantColumn>,
+    Partial<Omit<Row<'grants'>, RequiredGrantColumn>> {
   /** True for a lasting grant while its workspace is locked. */
   isSuspended?: boolean;
 }
@@ -21,7 +23,7 @@ export const isLasting = ({ term }: Grant) => term === 'lasting' || term === 'co
 
 export const hasExpired = ({ expiresAt }: Grant, now: number) => (expiresAt ?? Infinity) <= now;
 
-/** Makes a grant that has no row. Its id follows from what it covers, so the id is the same after a restart. */
+/** Builds a grant that is not stored in the database. Its id is a hash of what it covers, so it survives a restart. */
 function grantWithoutRow(workspace: string, term: Grant['term'], scope: Grant['scope'], value = ''): Grant {
   return { id: sha256(JSON.stringify([workspace, scope, value])).slice(0, 12), workspace, term, scope, value };
 }
@@ -51,7 +53,10 @@ interface GrantSources {
   sandboxed: string[];
 }
 
-/** Joins the sources into one list, with the lasting grants last. Leaves out those that were ended in the chat. */
+/**
+ * Lists all grants: stored, from the config, and from sandboxes that are on. Lasting grants come last. Config grants
+ * that were ended in the chat are left out.
+ */
 export function listGrants(db: Sql, { stored, inConfig, sandboxed }: GrantSources): Grant[] {
   const endedIds = db.texts`SELECT id FROM endedConfigGrants`;
   const lockedSlugs = db.texts`SELECT workspace FROM locks`;
@@ -66,5 +71,5 @@ export function listGrants(db: Sql, { stored, inConfig, sandboxed }: GrantSource
   ];
 }
 
-/** The name of a setting that a restore sets to `true`, to have the gateway lock every workspace as it starts. */
+/** The name of the setting that makes the gateway lock every workspace as it starts. Restoring a backup can set it. */
 export const LOCK_AT_START_SETTING = 'lockAtStart';

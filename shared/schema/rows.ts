@@ -22,11 +22,11 @@ interface EnumColumns {
   /** `opening` while the runner creates the fork, and `settling` while it merges or discards the fork. */
   forks: { state: 'opening' | 'open' | 'settling' };
   grants: {
-    /** How long it holds. `config` is a lasting grant that is written in the config, and so has no row. */
+    /** How long the grant lasts. `config` is a lasting grant that is written in the config, and so has no row. */
     term: 'timed' | 'task' | 'session' | 'lasting' | 'config';
     /**
-     * What it covers: one scope of a request, every `ordinary` request, or all work inside the `sandbox`. Under `bypass`
-     * and `consent` the agent may act without asking.
+     * What the grant allows: one kind of scope (such as `command`), every `ordinary` request, or all work inside the
+     * `sandbox`. With `bypass` or `consent`, the agent may act without asking.
      */
     scope: Scope['kind'] | 'ordinary' | 'sandbox' | 'bypass' | 'consent';
   };

@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
-// This entry of msgpackr has no native addon, which would add to each process's start.
+// Import `msgpackr/pack`, not `msgpackr`: the main entry loads a native addon, which slows every process's start.
 import { Packr } from 'msgpackr/pack';
 import { deriveKey } from '../secrets/secrets.ts';
 

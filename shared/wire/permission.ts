@@ -2,15 +2,15 @@
 import * as z from 'zod/v4';
 import { LongText } from './values.ts';
 
-/** One thing that a request does, in the terms in which a grant can cover it. */
+/** One thing that a permission request needs and a grant can allow, such as running `npm test` or reaching a host. */
 export const Scope = z.object({
   kind: z.enum(['edits', 'command', 'exact', 'host', 'tool', 'folder']),
   /**
-   * For `command`, its parsed prefix, such as `gh pr view`. For `exact`, a hash of the whole command and its folder.
-   * For `host` and `tool`, the name. For `folder`, the real path of a folder to read. For `edits`, empty.
+   * What the scope names, by `kind`. `command`: a prefix, such as `gh pr view`. `exact`: a hash of the whole command
+   * and its folder. `host` and `tool`: the name. `folder`: the real path of a folder to read. `edits`: empty.
    */
   value: z.string(),
-  /** Whether a lasting grant may cover it. If not, it can be granted only for one task. */
+  /** Whether a lasting grant may cover this scope. If not, the scope can be granted only for one task. */
   mayLast: z.boolean(),
 });
 export type Scope = z.infer<typeof Scope>;
@@ -27,18 +27,18 @@ export const PermissionRequest = z.object({
   /** The whole command, unified diff, plan or input, with control and bidirectional characters made visible. */
   body: LongText,
   /**
-   * What the request could do if nothing confined it. `unknown` is a request that shows no danger, but is not wholly
-   * understood or reaches a host or a folder outside the workspace. A `dangerous` one never has scopes.
+   * How risky the request would be without a sandbox. `unknown` means that no danger was found, but the request is not
+   * fully understood, or reaches a host or a folder outside the workspace. A `dangerous` request never has scopes.
    */
   risk: z.enum(['read', 'ordinary', 'unknown', 'dangerous']),
-  /** What is at stake, as markdown in the user's language. */
+  /** Why the request is risky, as markdown in the user's language. */
   reason: z.string().optional(),
   /**
-   * Set only if the agent runs in its sandbox. `inside` is work that the sandbox confines, or an edit in the workspace,
-   * with nothing in it that needs a card. `leaves` asks to run a command outside the sandbox.
+   * How the request relates to the agent's sandbox, if one is in use. `inside`: confined work, or an edit in the
+   * workspace, with no other reason for a card. `leaves`: a command that would run outside the sandbox.
    */
   sandbox: z.enum(['inside', 'leaves']).optional(),
-  /** Grants let the request through only if they cover all of these. Absent if no such grant can cover it. */
+  /** What grants must cover, in full, for the request to need no card. Absent if no list of scopes describes it. */
   scopes: z.array(Scope).min(1).optional(),
 });
 export type PermissionRequest = z.infer<typeof PermissionRequest>;

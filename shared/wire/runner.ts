@@ -165,7 +165,7 @@ export const runnerOrders = [
       bypass: z.boolean().optional(),
       /** Whether the sender has agreed that the agent may act without asking in this session. */
       consented: z.boolean().optional(),
-      /** Whether work that stays inside the sandbox needs no card now, so that slow assessments can be skipped. */
+      /** Whether work inside the sandbox is allowed without a card. If so, the runner can skip slow risk checks. */
       sandboxGranted: z.boolean().optional(),
       /** Whether the agent has previously changed this workspace without approval. */
       tripped: z.boolean().optional(),

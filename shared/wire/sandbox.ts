@@ -3,7 +3,7 @@ import * as z from 'zod/v4';
 import { fact, order } from './define.ts';
 import { Id, tagged } from './values.ts';
 
-/** Asks for the agent to run in its sandbox. `folders` are granted: commands may read them too. */
+/** Asks the runner to start the agent in its sandbox. `folders` lists extra folders that commands may read. */
 export const SandboxWish = z.object({ folders: z.array(z.string()) });
 export type SandboxWish = z.infer<typeof SandboxWish>;
 

@@ -11,8 +11,9 @@ export function todaysBudget({ db }: Store, { timeZone, limits }: Config, now: n
 }
 
 /**
- * The cost of each of the last CHART_DAYS days, oldest first. Currencies cannot be added up, so only the one that leads
- * on the latest day with a cost is counted. `start` is the date's midnight on this machine, for the chart's labels.
+ * Returns the cost of each of the last CHART_DAYS days, oldest first. Currencies cannot be added up, so the chart uses
+ * only one: the currency with the largest amount on the latest day that had a cost. `start` is the day's local
+ * midnight, for the chart's labels.
  */
 export function dailyCosts({ db }: Store, { timeZone }: Config, now: number) {
   const today = dayAt(now, timeZone);

@@ -1,24 +1,24 @@
 // The overview's tiles for today's cost and scheduled runs, each against its daily limit.
-import { WARNING_SHARE } from '../../../../shared/schema/budget.ts';
+import { COST_WARNING_FRACTION } from '../../../../shared/schema/budget.ts';
 import { todaysBudget } from '../../store/budget.ts';
 import type { Page } from '../../view/page.ts';
 import { drawTextWithCode } from '../../view/parts.ts';
 import { drawTile } from '../../view/tile.ts';
 import { budgetTexts } from './texts.ts';
 
-interface LimitTile {
+interface LimitTileOptions {
   label: string;
   used: number;
   limit: number;
   format(value: number): string;
-  /** Says what follows from the limit being reached. */
+  /** The text that says what happens once the limit is reached. */
   consequence: string;
 }
 
-function drawLimitTile({ config }: Page, { label, used, limit, format, consequence }: LimitTile) {
+function drawLimitTile({ config }: Page, { label, used, limit, format, consequence }: LimitTileOptions) {
   const limitText = budgetTexts[config.language].limit(format(limit));
   if (used >= limit) return drawTile(label, format(used), drawTextWithCode(`${limitText}. ${consequence}`), 'bad');
-  return drawTile(label, format(used), limitText, used >= WARNING_SHARE * limit && 'warn');
+  return drawTile(label, format(used), limitText, used >= COST_WARNING_FRACTION * limit && 'warn');
 }
 
 export function drawBudgetTiles(page: Page) {

@@ -41,8 +41,9 @@ export function withdrawRequests(gw: Gateway, run: Run) {
 }
 
 /**
- * Asks the runner to cancel the run's turn. Once the runner confirms, the run ends in `endState`. A second call changes
- * that state only if a limit paused the run, so that a task which is then stopped does not go on later.
+ * Asks the runner to cancel the run's turn. Once the runner confirms, the run ends in `endState`. If the run is already
+ * stopping, the first end state stays. The exception is a pause at a limit: /stop overrides it, so that the task is not
+ * resumed later.
  */
 export function stopRun(gw: Gateway, run: Run, endState: NonNullable<Run['stopping']>) {
   orderRunner(gw, { type: 'cancel', run: run.id });

@@ -50,7 +50,7 @@ declare module '../../kernel/context.ts' {
      * `wait-briefly` is for a wait of under a second, about which the chat is not told.
      */
     startGate?(gw: Gateway, run: Run): 'go' | 'wait' | 'wait-briefly';
-    /** Called for a new run that was queued and has to wait, and for one that an agent began by itself. */
+    /** Called when a new run is queued but cannot start yet, and when an agent begins a turn by itself. */
     onRunAdded?(gw: Gateway, run: Run): void;
     /** Called just before a run starts, after every `startGate` has returned `go`. */
     onRunStarting?(gw: Gateway, run: Run, agent: string): StartExtras;
@@ -101,7 +101,7 @@ export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewR
   if (attachments.length) orderOutOfSequence(gw, place, { type: 'fetch', attachments }, { run: id });
 
   if (startNext(gw, workspace) === id) return;
-  // While all work is paused, the feature that paused it says why.
+  // If the cost limit has paused all work, the budget feature explains the wait instead.
   if (shownStateOf(gw, id) !== 'parked') explainQueueing(gw, session, id);
   announceRunAdded(gw, id);
 }

@@ -49,7 +49,7 @@ function sendOutcomeToChat(gw: Gateway, run: Run, state: EndState, { answer, fil
   if (autoAllowedRequests.length) notify(gw, place, texts.autoAllowed(autoAllowedRequests));
 
   if (state === 'parked') {
-    // Any other pause is announced by the feature that caused it.
+    // Announce only a pause at the time limit. The budget feature, for example, announces its own pauses.
     if (run.pauseReason === 'time') offerContinue(gw, run, texts.outOfTime(gw.config.limits.runMinutes));
   } else if (state === 'done') {
     if (problem) notify(gw, place, problem);

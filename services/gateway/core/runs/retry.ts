@@ -24,8 +24,8 @@ const UNANSWERED_PREFACE =
 const limitPreface = (limit: string) =>
   `[Caraka] Your last turn on this task was paused because it reached ${limit}. Nothing was rejected, and the user wants you to go on. Check what was already done, do not repeat it, and continue.`;
 
-/** Tells the agent why it gets the task of this run again. */
-function prefaceAfter({ stopping, pauseReason }: Run) {
+/** Returns the text to put before a retried task. It tells the agent why the earlier run stopped. */
+function retryPrefaceFor({ stopping, pauseReason }: Run) {
   if (stopping !== 'parked') return INTERRUPTED_PREFACE;
   if (!pauseReason) return UNANSWERED_PREFACE;
   return limitPreface(pauseReason === 'time' ? 'its time limit' : "the user's daily cost limit");
@@ -35,7 +35,7 @@ function prefaceAfter({ stopping, pauseReason }: Run) {
 export function retry(gw: Gateway, run: Run | undefined, fields: Pick<NewRun, 'urgent' | 'pauseReason'> = {}) {
   if (!run?.task) return false;
   const task = taskOf(gw, run);
-  if (run.startedAt) task.preface = prefaceAfter(run);
+  if (run.startedAt) task.preface = retryPrefaceFor(run);
   forgetTask(gw, run.id);
   for (const choice of openChoicesOfRun(gw, run.id)) withdraw(gw, choice, runTexts[gw.language].retrying);
   // If later tasks were held while this run was paused, the retry must go ahead of them in the queue.
@@ -80,7 +80,7 @@ export function offerRetry(gw: Gateway, run: Run, text: string) {
   offerRetryCard(gw, run, runTexts[gw.language].retryButton, { text, summary: text });
 }
 
-/** Holds the session's queued runs, and offers the card that takes up its paused task again. */
+/** Puts the session's queued runs on hold, and offers a card that resumes its paused task. */
 function offerToUnpause(gw: Gateway, run: Run, label: string, summary: string, replaces?: Card) {
   const heldRunCount = holdFollowUps(gw, run.session);
   const text = paragraphs(summary, heldRunCount > 0 && runTexts[gw.language].followUpsHeld(heldRunCount));

@@ -44,14 +44,14 @@ export function switchSandbox(gw: Gateway, slug: string, isOn: boolean, actor: s
 }
 
 /**
- * Deletes each switch whose workspace has since been removed from the config, or given another folder or another
- * `sandbox` setting there. Must run as the gateway starts, which is when an edit of the config takes effect.
+ * Forgets a `/sandbox on` or `/sandbox off` if the config has since removed the workspace, or changed its folder or its
+ * `sandbox` setting. Must run as the gateway starts, which is when an edit of the config takes effect.
  */
 export function dropOutdatedSandboxSwitches(gw: Gateway) {
   for (const { workspace: slug, path, isOnInConfig } of allSandboxSwitches(gw)) {
     const workspace = gw.config.workspaces.find((candidate) => candidate.slug === slug);
-    const settingAtSwitch = isOnInConfig === null ? undefined : Boolean(isOnInConfig);
-    if (workspace?.path === path && workspace.sandbox === settingAtSwitch) continue;
+    const configSettingWhenSwitched = isOnInConfig === null ? undefined : Boolean(isOnInConfig);
+    if (workspace?.path === path && workspace.sandbox === configSettingWhenSwitched) continue;
     deleteSandboxSwitch(gw, slug);
     audit(gw, 'sandbox.switched', { actor: 'config' }, { workspace: slug, isOn: workspace?.sandbox === true });
   }

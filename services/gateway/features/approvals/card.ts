@@ -21,13 +21,13 @@ export const describeCoverage = (covers: Coverage[], language: Language) =>
   covers.map(scopeTexts[language].describe).join(', ');
 
 /** The warning sign is kept for real danger, so that people do not learn to overlook it. */
-const markOfReason = ({ risk, sandbox }: PermissionRequest) =>
+const riskIconFor = ({ risk, sandbox }: PermissionRequest) =>
   risk === 'dangerous' || sandbox === 'leaves' ? '⚠️' : 'ℹ️';
 
 interface GrantNotes {
   offer?: GrantOffer;
   isLocked: boolean;
-  /** An entry of `allow.commands` that looks as if it should have covered the request. */
+  /** An entry of `allow.commands` that matches the command but cannot allow it. The card points this out. */
   uselessConfigCommand?: string;
 }
 
@@ -51,7 +51,7 @@ export function drawCard(request: PermissionRequest, language: Language, notes: 
       ? body.text
       : paragraphs(
           !body.text.includes(title) && literal(title),
-          reason && `${markOfReason(request)} ${reason}`,
+          reason && `${riskIconFor(request)} ${reason}`,
           fence(body.text, FENCE_LANGUAGES[form]),
         );
   const grantText = lines(
@@ -60,12 +60,12 @@ export function drawCard(request: PermissionRequest, language: Language, notes: 
     uselessConfigCommand && texts.uselessConfigCommand(uselessConfigCommand),
     isLocked && texts.workspaceLocked,
   );
-  // The end of a long card may be cut off, and what a button grants must be seen.
-  const isLong = requestText.length > SHORT_CARD_CHARS;
+  // A chat app may cut off the end of a long card, so a long card explains its grant buttons before the request.
+  const isLongRequest = requestText.length > SHORT_CARD_CHARS;
   return {
     text: paragraphs(
       `${CARD_MARK} **${texts.headings[form]}**`,
-      ...(isLong ? [grantText, requestText] : [requestText, grantText]),
+      ...(isLongRequest ? [grantText, requestText] : [requestText, grantText]),
     ),
     whole: body.whole,
     summary: md`${code(nameOfRequest(request, 200))}`,

@@ -27,7 +27,7 @@ import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { endGrants, grantFromCard } from './grants/lifecycle.ts';
-import { isRunReadOnly } from './grants/situation.ts';
+import { isRunReadOnly } from './grants/policy-context.ts';
 import { allGrants, holdGrants } from './grants/store.ts';
 import { approvalTexts } from './texts.ts';
 import { askSender } from './waiting.ts';

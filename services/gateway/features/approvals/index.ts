@@ -4,17 +4,17 @@ import { abandonRun } from '../../core/runs/end.ts';
 import type { Module } from '../../kernel/context.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
 import { askConsent, consentChoice, onTripwireFired } from './consent.ts';
-import { addSandboxWish, startWithGrants } from './grants/agent-start.ts';
+import { addSandboxOptions, prepareGrantsForRun } from './grants/agent-start.ts';
 import { endTimedGrantsAtRestart, expireGrant, warnThatGrantEndsSoon } from './grants/extend.ts';
 import {
   endGrantsIfSessionClosed,
   endGrantsOfRun,
-  endGrantsThatRoomLost,
-  matchGrantsToConfig,
+  endRoomGrantsInLostWorkspaces,
   scheduleReviewsIn,
+  syncGrantsWithConfig,
 } from './grants/lifecycle.ts';
 import { grantListChoice, grantsCommand, summarizeGrants } from './grants/list.ts';
-import { lockCommand, lockFromTerminal, lockIfRestoreAsked, resumeChoice } from './grants/lock.ts';
+import { lockAfterBackupRestore, lockCommand, lockFromTerminal, resumeChoice } from './grants/lock.ts';
 import { moveGrants } from './grants/store.ts';
 import { grantFromTerminal, timedGrantChoice, yoloCommand } from './grants/timed.ts';
 import { noteChoice, permissionChoice, receivePermissionRequest } from './permission.ts';
@@ -49,15 +49,15 @@ export const approvals: Module = {
     grant: expireGrant,
     'grant.endsSoon': warnThatGrantEndsSoon,
   },
-  completeOrder: addSandboxWish,
+  completeOrder: addSandboxOptions,
   sealedValuesInUse: allSealedRequests,
   describeStatus: summarizeGrants,
   onStart(gw) {
     endTimedGrantsAtRestart(gw);
-    matchGrantsToConfig(gw);
-    lockIfRestoreAsked(gw);
+    syncGrantsWithConfig(gw);
+    lockAfterBackupRestore(gw);
   },
-  onRunStarting: startWithGrants,
+  onRunStarting: prepareGrantsForRun,
   onRunEnded(gw, run) {
     deleteQueuedRequestsOf(gw, run.id);
     endGrantsOfRun(gw, run);
@@ -75,6 +75,6 @@ export const approvals: Module = {
   },
   onSandboxSwitched: scheduleReviewsIn,
   onSessionChanged: endGrantsIfSessionClosed,
-  onRoomRebound: endGrantsThatRoomLost,
+  onRoomRebound: endRoomGrantsInLostWorkspaces,
   onChatMoved: moveGrants,
 };

@@ -29,11 +29,11 @@ import { grantFromCard } from './grants/lifecycle.ts';
 import { findUselessConfigCommand, grantOfferFor, OfferedScope } from './grants/offer.ts';
 import type { AssessedRequest } from './grants/policy.ts';
 import { judge } from './grants/policy.ts';
-import { isRunReadOnly, situationOf } from './grants/situation.ts';
+import { isRunReadOnly, policyContextOf } from './grants/policy-context.ts';
 import { holdGrants } from './grants/store.ts';
 import { queueRequest } from './store.ts';
 import { approvalTexts } from './texts.ts';
-import { askSender, mustQueue, pauseOnExpiry } from './waiting.ts';
+import { askSender, mustQueueRequest, pauseOnExpiry } from './waiting.ts';
 
 /** The parts of a permission request that are stored with its card. Release 1.0.0 stored only the first three. */
 const OpenRequest = z.object({
@@ -83,9 +83,9 @@ export const noteChoice = choiceKind({
   name: 'note',
   payload: sealedAs(OpenRequest),
   takesText: true,
-  decide(gw, choice, { by, typed }) {
+  decide(gw, choice, { by: decisionBasis, typed }) {
     rejectWithNote(gw, choice, typed);
-    return approvalTexts[gw.language].rejected(by.name, typed);
+    return approvalTexts[gw.language].rejected(decisionBasis.name, typed);
   },
   expire(gw, choice) {
     rejectWithNote(gw, choice);
@@ -109,9 +109,9 @@ function askForNote(gw: Gateway, run: Run, choice: Choice<OpenRequest>): undefin
 const mayMakeLastingGrant = (gw: Gateway, run: Run) =>
   isOperator(gw, placeFor(gw, run).channel, run.sender) && !isLocked(gw, mainWorkspaceOf(run.workspace));
 
-/** Makes the grants that come with the tapped option of an allowed request. */
+/** Creates the grants for an allowed request, according to the button that was tapped. */
 function makeGrants(gw: Gateway, run: Run, { name, assessed, covers = [] }: OpenRequest, option: string) {
-  // Check the right to a lasting grant again, since a lock or a new config may have come after the card was shown.
+  // Check again that the sender may create a lasting grant: /lock or a config edit may have come after the card.
   const term = option === 'task' || (option === 'lasting' && mayMakeLastingGrant(gw, run)) ? option : undefined;
   if (term)
     return covers.map((coverage) =>
@@ -126,7 +126,7 @@ export const permissionChoice = choiceKind<OpenRequest>({
   name: 'permission',
   payload: sealedAs(OpenRequest),
   expire: pauseOnExpiry,
-  decide(gw, choice, { by, value }) {
+  decide(gw, choice, { by: decisionBasis, value }) {
     const texts = approvalTexts[gw.language];
     const { payload } = choice;
     const run = findLiveRun(gw, choice.run);
@@ -136,22 +136,24 @@ export const permissionChoice = choiceKind<OpenRequest>({
     // Check read-only again, since the config may have changed after the card was shown.
     const isAllowed = value !== 'reject' && !isRunReadOnly(gw, run);
     sendDecisionToAgent(gw, run, payload, isAllowed ? 'allow' : 'reject', { by: 'card', choice: choice.id });
-    if (!isAllowed) return value === 'reject' ? texts.rejected(by.name) : texts.readOnly(payload.name);
+    if (!isAllowed) return value === 'reject' ? texts.rejected(decisionBasis.name) : texts.readOnly(payload.name);
     const grants = makeGrants(gw, run, payload, value);
     if (payload.assessed?.form === 'host') holdGrants(gw, run, grants);
-    if (!grants[0]) return texts.allowed(by.name);
-    return texts.granted(by.name, grants[0].term, describeCoverage(grants, gw.language));
+    if (!grants[0]) return texts.allowed(decisionBasis.name);
+    return texts.granted(decisionBasis.name, grants[0].term, describeCoverage(grants, gw.language));
   },
 });
 
-/** The audit log's word for why a request needed no card. */
-function basisOf(grant: Grant | undefined): DecisionGrounds['by'] {
+/** Returns the reason that the audit log records for a request that was allowed without a card. */
+function decisionBasisOf(grant: Grant | undefined): DecisionGrounds['by'] {
   if (!grant) return 'read';
   if (grant.scope === 'sandbox') return 'sandbox';
   return grant.term === 'timed' ? 'window' : 'grant';
 }
 
-/** Allows a request that nobody has tapped. `body` is absent if the request had a card, which keeps its text. */
+/**
+ * Allows a request without a person's approval. `body` is absent if a card was shown, since the card stores the text.
+ */
 export function allowWithoutCard(
   gw: Gateway,
   run: Run,
@@ -159,11 +161,11 @@ export function allowWithoutCard(
   { form, risk, sandbox, body }: AssessedRequest & Partial<Pick<PermissionRequest, 'body'>>,
   grants: Grant[],
 ) {
-  const by = basisOf(grants[0]);
+  const decisionBasis = decisionBasisOf(grants[0]);
   const grantIds = [...new Set(grants.map(({ id }) => id))].join(' ');
   const wholeCommand = form === 'command' && body?.text !== openRequest.name ? body?.text : undefined;
   sendDecisionToAgent(gw, run, openRequest, 'allow', {
-    by,
+    by: decisionBasis,
     trust: grantIds || undefined,
     form,
     risk,
@@ -171,8 +173,8 @@ export function allowWithoutCard(
     wholeCommand,
   });
   if (form === 'host') holdGrants(gw, run, grants);
-  // The chat is told what a grant let through. Reads and the sandbox's work are too many for that.
-  if (by === 'read' || by === 'sandbox') return;
+  // List auto-allowed requests in the chat, except reads and work inside the sandbox, which would flood the list.
+  if (decisionBasis === 'read' || decisionBasis === 'sandbox') return;
   addAutoAllowed(gw, run.id, shorten(openRequest.name, 40));
   showState(gw, run.session);
 }
@@ -180,7 +182,7 @@ export function allowWithoutCard(
 /** Allows or refuses the request if the policy does. Returns false if it needs a card. */
 export function decideWithoutCard(gw: Gateway, run: Run, id: string, request: PermissionRequest) {
   const openRequest = toOpenRequest(id, request);
-  const verdict = judge(request, situationOf(gw, run));
+  const verdict = judge(request, policyContextOf(gw, run));
   if (verdict.action === 'allow') allowWithoutCard(gw, run, openRequest, request, verdict.grants);
   if (verdict.action === 'refuse') {
     sendDecisionToAgent(gw, run, openRequest, 'reject', { by: 'read-only', form: request.form, risk: request.risk });
@@ -192,12 +194,12 @@ export function decideWithoutCard(gw: Gateway, run: Run, id: string, request: Pe
 export function askPermission(gw: Gateway, run: Run, id: string, request: PermissionRequest) {
   const { digest, form, risk, sandbox, scopes, call: toolCallId } = request;
   const openRequest = toOpenRequest(id, request);
-  const situation = situationOf(gw, run);
-  const offer = grantOfferFor(request, situation, mayMakeLastingGrant(gw, run));
+  const policyContext = policyContextOf(gw, run);
+  const offer = grantOfferFor(request, policyContext, mayMakeLastingGrant(gw, run));
   const card = drawCard(request, gw.language, {
     offer,
-    isLocked: isLocked(gw, situation.workspace),
-    uselessConfigCommand: findUselessConfigCommand(request, situation),
+    isLocked: isLocked(gw, policyContext.workspace),
+    uselessConfigCommand: findUselessConfigCommand(request, policyContext),
   });
   const choice = askSender(gw, run, permissionChoice, {
     ...card,
@@ -226,6 +228,6 @@ export function receivePermissionRequest(gw: Gateway, { run: runId, id, request 
     return orderRunner(gw, { type: 'decide', id, digest, decision: 'cancel' });
   }
   if (decideWithoutCard(gw, run, id, request)) return;
-  if (mustQueue(gw, run)) queueRequest(gw, run.id, id, { permission: request });
+  if (mustQueueRequest(gw, run)) queueRequest(gw, run.id, id, { permission: request });
   else askPermission(gw, run, id, request);
 }

@@ -16,7 +16,7 @@ import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { queueRequest } from './store.ts';
 import { approvalTexts } from './texts.ts';
-import { askSender, mustQueue, pauseOnExpiry } from './waiting.ts';
+import { askSender, mustQueueRequest, pauseOnExpiry } from './waiting.ts';
 
 /** The most answer buttons on a card. Two places are reserved for Done and Skip. */
 const MAX_ANSWER_BUTTONS = MAX_OPTIONS - 2;
@@ -106,6 +106,6 @@ export function askQuestions(gw: Gateway, run: Run, id: string, questions: Quest
 export function receiveQuestions(gw: Gateway, { run: runId, id, questions }: RequestOf<'questions'>) {
   const run = findLiveRun(gw, runId);
   if (!run) orderRunner(gw, { type: 'answer', id });
-  else if (mustQueue(gw, run)) queueRequest(gw, run.id, id, { questions });
+  else if (mustQueueRequest(gw, run)) queueRequest(gw, run.id, id, { questions });
   else askQuestions(gw, run, id, questions);
 }

@@ -1,4 +1,5 @@
-// Judges a run's undecided requests again, after a grant was made or one of its cards was closed.
+// Applies the policy again to a run's undecided permission requests. A new grant may now allow them, or a closed card
+// may have made room for another.
 
 import { withdraw } from '../../core/choices/close.ts';
 import { findChoice, openChoicesOfRun } from '../../core/choices/store.ts';
@@ -9,7 +10,7 @@ import type { Gateway } from '../../kernel/context.ts';
 import { unseal } from '../../kernel/store/sealed.ts';
 import { scheduleReview } from './grants/lifecycle.ts';
 import { judge } from './grants/policy.ts';
-import { situationOf } from './grants/situation.ts';
+import { policyContextOf } from './grants/policy-context.ts';
 import { allowWithoutCard, askPermission, decideWithoutCard, permissionChoice } from './permission.ts';
 import { askQuestions } from './questions.ts';
 import { deleteQueuedRequest, hasQueuedRequests, queuedRequestsOf } from './store.ts';
@@ -17,11 +18,11 @@ import { approvalTexts } from './texts.ts';
 import { hasRoomForCard } from './waiting.ts';
 
 function closeCardsThatGrantsCover(gw: Gateway, run: Run) {
-  const situation = situationOf(gw, run);
+  const policyContext = policyContextOf(gw, run);
   for (const choice of openChoicesOfRun(gw, run.id)) {
-    if (choice.kind !== permissionChoice.name || !choice.payload || choice.expiresAt <= situation.now) continue;
+    if (choice.kind !== permissionChoice.name || !choice.payload || choice.expiresAt <= policyContext.now) continue;
     const { assessed, ...request } = unseal(gw, permissionChoice.payload, choice.payload);
-    const verdict = assessed && judge(assessed, situation);
+    const verdict = assessed && judge(assessed, policyContext);
     if (!assessed || verdict?.action !== 'allow') continue;
     withdraw(gw, choice, approvalTexts[gw.language].coveredByGrant, 'covered');
     allowWithoutCard(gw, run, request, assessed, verdict.grants);
@@ -48,7 +49,7 @@ export function reviewRequests(gw: Gateway, runId: string) {
   showState(gw, run.session);
 }
 
-/** Gives the place of a closed card to the run's next queued request. */
+/** A run may have only a few cards open. When a card closes, this lets the run's next queued request get its card. */
 export function reviewIfRequestsAreQueued(gw: Gateway, closedChoiceId: string) {
   const runId = findChoice(gw, closedChoiceId)?.run;
   if (runId && hasQueuedRequests(gw, runId)) scheduleReview(gw, runId);

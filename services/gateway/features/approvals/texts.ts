@@ -32,8 +32,8 @@ export const approvalTexts = catalogue(
     replyInRoom: 'To type in a group, reply to this message.',
     allowed: (who: string) => md`✅ Allowed by ${who}`,
     granted(who: string, term: Grant['term'], coverage: string) {
-      const span = term === 'lasting' ? 'always in this workspace' : `for this ${term}`;
-      return md`✅ Allowed by ${who}, and granted ${span}: ${raw(coverage)}. \`/grants\` can end that.`;
+      const termText = term === 'lasting' ? 'always in this workspace' : `for this ${term}`;
+      return md`✅ Allowed by ${who}, and granted ${termText}: ${raw(coverage)}. \`/grants\` can end that.`;
     },
     coveredByGrant: '✅ Allowed by a grant',
     rejected: (who: string, note?: string) =>
@@ -92,8 +92,9 @@ export const approvalTexts = catalogue(
     replyInRoom: 'Untuk mengetik di grup, balas pesan ini.',
     allowed: (who) => md`✅ Diizinkan oleh ${who}`,
     granted(who, term, coverage) {
-      const span = term === 'lasting' ? 'selalu di workspace ini' : `untuk ${term === 'task' ? 'tugas' : 'sesi'} ini`;
-      return md`✅ Diizinkan oleh ${who}, dan berlaku ${span}: ${raw(coverage)}. \`/grants\` bisa mengakhirinya.`;
+      const termText =
+        term === 'lasting' ? 'selalu di workspace ini' : `untuk ${term === 'task' ? 'tugas' : 'sesi'} ini`;
+      return md`✅ Diizinkan oleh ${who}, dan berlaku ${termText}: ${raw(coverage)}. \`/grants\` bisa mengakhirinya.`;
     },
     coveredByGrant: '✅ Tercakup oleh sebuah izin',
     rejected: (who, note) => (note ? md`🚫 Ditolak oleh ${who}: ${shorten(note, 200)}` : md`🚫 Ditolak oleh ${who}`),

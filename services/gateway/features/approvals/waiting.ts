@@ -29,7 +29,7 @@ export const hasRoomForCard = (gw: Gateway, run: Run) =>
   openChoicesOfRun(gw, run.id).filter((choice) => choice.request).length < MAX_UNDECIDED_CARDS;
 
 /** Whether a new request must wait for its card, because too many are open or earlier requests are waiting. */
-export const mustQueue = (gw: Gateway, run: Run) => !hasRoomForCard(gw, run) || hasQueuedRequests(gw, run.id);
+export const mustQueueRequest = (gw: Gateway, run: Run) => !hasRoomForCard(gw, run) || hasQueuedRequests(gw, run.id);
 
 /** Offers a card that only the task's sender can decide. Returns the choice's id. */
 export function askSender<Payload>(

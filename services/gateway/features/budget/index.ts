@@ -6,7 +6,7 @@ import { isRunning } from '../../core/runs/lookup.ts';
 import { findRun } from '../../core/runs/store.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { recordCost } from './ledger.ts';
-import { allowMoreChoice, enforceLimit, explainWait } from './pause.ts';
+import { enforceLimit, explainBudgetWait, raiseLimitChoice } from './pause.ts';
 import { moveSpending, pausedDay, pruneLedger } from './store.ts';
 import { budgetTexts } from './texts.ts';
 import { pauseTurn, requeuePausedTurn } from './turns.ts';
@@ -23,7 +23,7 @@ function onCostReported(gw: Gateway, report: RequestOf<'run.cost'>) {
 
 export const budget: Module = {
   commands: [usageCommand],
-  choices: [allowMoreChoice],
+  choices: [raiseLimitChoice],
   requests: { 'run.cost': onCostReported },
   timers: { 'budget.midnight': (gw) => enforceLimit(gw), 'budget.pauseTurn': pauseTurn },
   calendarTimers: ['budget.midnight'],
@@ -31,7 +31,7 @@ export const budget: Module = {
   onRunAdded(gw, run) {
     if (!pausedDay(gw)) return;
     if (isRunning(run)) pauseTurn(gw, run.id);
-    else explainWait(gw, run);
+    else explainBudgetWait(gw, run);
   },
   onRunEnded: requeuePausedTurn,
   describeStatus: (gw, { channel, sender }) =>

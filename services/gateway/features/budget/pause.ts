@@ -1,4 +1,4 @@
-// Pauses all work once today's cost has reached its limit, and offers the operator a card that allows more.
+// Pauses all work once today's cost has reached its limit, and offers the operator a card that raises the limit.
 
 import * as z from 'zod/v4';
 import { nextMidnight } from '../../../../shared/base/days.ts';
@@ -29,72 +29,75 @@ import { isRequeuedTurn, parkRequeuedTurns, pauseTurnSoon } from './turns.ts';
 
 const costAtLimit = (gw: Gateway) => todaysCosts(gw).find(({ amount, limit }) => amount >= limit);
 
-const midnightOf = (gw: Gateway) => nextMidnight(Date.now(), gw.config.timeZone);
+const nextMidnightInConfigZone = (gw: Gateway) => nextMidnight(Date.now(), gw.config.timeZone);
 
-const openCards = (gw: Gateway) => openChoices(gw, { kind: allowMoreChoice.name });
+const openBudgetCards = (gw: Gateway) => openChoices(gw, { kind: raiseLimitChoice.name });
 
-function withdrawCards(gw: Gateway, note: string) {
-  for (const card of openCards(gw)) withdraw(gw, card, note);
+function withdrawBudgetCards(gw: Gateway, note: string) {
+  for (const card of openBudgetCards(gw)) withdraw(gw, card, note);
 }
 
-/** The payload is the cost that the card allows, on top of what has been spent by the time of the tap. */
-export const allowMoreChoice: ChoiceKind<Cost> = {
+/** The card that raises today's cost limit. The new limit is the cost so far plus the amount in the payload. */
+export const raiseLimitChoice: ChoiceKind<Cost> = {
   name: 'budget',
   payload: sealedAs(z.object({ amount: z.number(), currency: z.string() })),
   operatorOnly: true,
   decide(gw, { place, payload: allowance }, { actor }) {
     const { currency } = allowance;
-    const spent = todaysCosts(gw).find((cost) => cost.currency === currency)?.amount ?? 0;
-    const limit = spent + allowance.amount;
+    const spentToday = todaysCosts(gw).find((cost) => cost.currency === currency)?.amount ?? 0;
+    const limit = spentToday + allowance.amount;
     const note = budgetTexts[gw.language].allowed(allowance);
     saveRaisedLimit(gw, { amount: limit, currency });
-    audit(gw, 'budget.raised', { actor }, { amount: spent, currency, limit });
-    withdrawCards(gw, note);
+    audit(gw, 'budget.raised', { actor }, { amount: spentToday, currency, limit });
+    withdrawBudgetCards(gw, note);
     enforceLimit(gw);
-    // Another currency may be at its limit too.
-    offerToAllowMore(gw, place);
+    // Each currency has its own limit. If another currency is at its limit too, offer a card to raise that one.
+    offerToRaiseLimit(gw, place);
     return note;
   },
 };
 
-/** Offers the operator's card at `place`, if today's cost is at its limit. */
-export function offerToAllowMore(gw: Gateway, place: Place) {
+/** If today's cost has reached the daily limit, shows the operator a card at `place` that raises the limit. */
+export function offerToRaiseLimit(gw: Gateway, place: Place) {
   const texts = budgetTexts[gw.language];
   const cost = costAtLimit(gw);
   const operator = operatorChat(gw, place.channel).chat.id;
   if (!cost || !operator) return;
   const allowance = { amount: gw.config.limits.dailyCost, currency: cost.currency };
   const summary = texts.limitReached(isOperatorsChat(gw, place) ? cost : undefined);
-  offer(gw, allowMoreChoice, {
+  offer(gw, raiseLimitChoice, {
     place,
     principal: operator,
     text: paragraphs(`${CARD_MARK} ${summary}`, texts.allowOrWait(allowance)),
     summary,
     options: [{ value: 'allow', label: texts.allowButton(allowance), style: 'good' }],
     payload: allowance,
-    openFor: midnightOf(gw) - Date.now(),
+    openFor: nextMidnightInConfigZone(gw) - Date.now(),
   });
 }
 
 /**
- * Tells a run's chat that work is paused, and makes sure that the operator of its channel has a card. The card is shown
- * beside the run if it is the operator's own, and else in their direct chat.
+ * Tells a run's chat that the cost limit has paused work, and makes sure that the operator has a card to raise the
+ * limit. The card goes to the run's chat if the operator sent the task, and otherwise to their direct chat.
  */
 function announcePause(gw: Gateway, run: Run) {
   const texts = budgetTexts[gw.language];
   const place = placeFor(gw, run);
-  const hasCard = openCards(gw).some(({ channel }) => channel === place.channel);
+  const hasCard = openBudgetCards(gw).some(({ channel }) => channel === place.channel);
   const isOperatorsRun = isOperator(gw, place.channel, run.sender);
-  if (!hasCard && isOperatorsRun) return offerToAllowMore(gw, place);
+  if (!hasCard && isOperatorsRun) return offerToRaiseLimit(gw, place);
   notify(gw, place, isRequeuedTurn(run) ? texts.turnPaused(isOperatorsRun) : texts.workPaused(isOperatorsRun));
-  if (!hasCard) offerToAllowMore(gw, operatorChat(gw, place.channel));
+  if (!hasCard) offerToRaiseLimit(gw, operatorChat(gw, place.channel));
 }
 
-/** Says why a run that was just queued does not start. An operator who has just sent it gets a new card. */
-export function explainWait(gw: Gateway, run: Run) {
+/**
+ * Tells the chat that a newly queued run must wait for the daily cost limit. If the operator just sent the task, they
+ * get a new card to raise the limit.
+ */
+export function explainBudgetWait(gw: Gateway, run: Run) {
   const place = placeFor(gw, run);
   const wasJustSent = run.origin !== 'schedule' && !isRequeuedTurn(run);
-  if (wasJustSent && isOperator(gw, place.channel, run.sender)) offerToAllowMore(gw, place);
+  if (wasJustSent && isOperator(gw, place.channel, run.sender)) offerToRaiseLimit(gw, place);
   else announcePause(gw, run);
 }
 
@@ -107,7 +110,7 @@ function pauseWork(gw: Gateway, cost: CostAndLimit, cause?: Run) {
   audit(gw, 'budget.paused', { session: cause?.session, run: cause?.id }, cost);
   const openRuns = allOpenRuns(gw);
   for (const run of openRuns.filter(isRunning)) pauseTurnSoon(gw, run);
-  // Each session is told once. A running turn is told later, and only if it does not finish in time.
+  // Announce the pause once per session. A session with a running turn is told later, if that turn gets cut off.
   const waitingRuns = openRuns.filter((run) => !isRunning(run));
   const runsBySession = new Map([cause ?? [], waitingRuns].flat().map((run) => [run.session, run]));
   for (const run of runsBySession.values()) announcePause(gw, run);
@@ -117,7 +120,7 @@ function pauseWork(gw: Gateway, cost: CostAndLimit, cause?: Run) {
 function resumeWork(gw: Gateway) {
   setPausedDay(gw, '');
   audit(gw, 'budget.resumed', {});
-  withdrawCards(gw, budgetTexts[gw.language].resumed);
+  withdrawBudgetCards(gw, budgetTexts[gw.language].resumed);
   for (const workspace of workspacesWithOpenRuns(gw)) startNext(gw, workspace);
   showStatesOfOpenRuns(gw);
 }
@@ -132,5 +135,5 @@ export function enforceLimit(gw: Gateway, cause?: Run) {
     return;
   }
   if (dayOfPause !== today(gw)) pauseWork(gw, cost, cause);
-  setTimer(gw, 'budget.midnight', '', midnightOf(gw));
+  setTimer(gw, 'budget.midnight', '', nextMidnightInConfigZone(gw));
 }

@@ -21,17 +21,17 @@ const formatDay = (day: string, locale: string) =>
 const listCosts = <Item extends Cost>(costs: Item[], format: (cost: Item) => string = money) =>
   costs.slice(0, MAX_CURRENCIES_SHOWN).map(format).join(', ');
 
-const limitOf = ({ limit, currency }: CostAndLimit) => money({ amount: limit, currency });
-const ofLimit = (cost: CostAndLimit) => `${money(cost)} of ${limitOf(cost)}`;
-const ofLimitInIndonesian = (cost: CostAndLimit) => `${money(cost)} dari ${limitOf(cost)}`;
+const formatLimit = ({ limit, currency }: CostAndLimit) => money({ amount: limit, currency });
+const formatCostOfLimit = (cost: CostAndLimit) => `${money(cost)} of ${formatLimit(cost)}`;
+const formatCostOfLimitInIndonesian = (cost: CostAndLimit) => `${money(cost)} dari ${formatLimit(cost)}`;
 
 export const budgetTexts = catalogue(
   {
     nearLimit: (cost: CostAndLimit) =>
-      `⚠️ Today's cost is ${ofLimit(cost)}. At that limit, all work pauses until you allow more.`,
+      `⚠️ Today's cost is ${formatCostOfLimit(cost)}. At that limit, all work pauses until you allow more.`,
     nearSharedLimit:
       "⚠️ Today's cost is near the daily limit. At the limit, work pauses until the operator allows more.",
-    limitReached: (cost?: CostAndLimit) => `**Daily cost limit reached**${cost ? `: ${ofLimit(cost)}` : ''}`,
+    limitReached: (cost?: CostAndLimit) => `**Daily cost limit reached**${cost ? `: ${formatCostOfLimit(cost)}` : ''}`,
     allowOrWait: (allowance: Cost) =>
       `All work is paused, and no task is lost. Allow another ${money(allowance)} for today, or wait for midnight.`,
     allowButton: (allowance: Cost) => `Allow ${money(allowance)} more`,
@@ -50,17 +50,17 @@ export const budgetTexts = catalogue(
       `Context: ${formatCount(usage.used, ',')} of ${formatCount(usage.size, ',')} tokens (${percentUsed(usage)}%)`,
     cost: (costs: Cost[]) => `Cost: ${listCosts(costs) || 'none reported'}`,
     costAgainstLimit: (costs: CostAndLimit[], dailyCost: number) =>
-      `Cost: ${listCosts(costs, ofLimit) || `none reported (the limit is ${dailyCost})`}`,
+      `Cost: ${listCosts(costs, formatCostOfLimit) || `none reported (the limit is ${dailyCost})`}`,
     sharedLimit: (dailyCost: number) => `All chats share a daily limit of ${dailyCost}.`,
     scheduledRuns: (count: number, limit: number) => `Scheduled runs: ${count} of ${limit}`,
     costOfDay: (day: string, costs: Cost[]) => `${formatDay(day, 'en-GB')}: ${listCosts(costs)}`,
   },
   {
     nearLimit: (cost) =>
-      `⚠️ Biaya hari ini ${ofLimitInIndonesian(cost)}. Pada batas itu, semua pekerjaan dijeda sampai Anda mengizinkan tambahan.`,
+      `⚠️ Biaya hari ini ${formatCostOfLimitInIndonesian(cost)}. Pada batas itu, semua pekerjaan dijeda sampai Anda mengizinkan tambahan.`,
     nearSharedLimit:
       '⚠️ Biaya hari ini mendekati batas harian. Pada batas itu, pekerjaan dijeda sampai operator mengizinkan tambahan.',
-    limitReached: (cost) => `**Batas biaya harian tercapai**${cost ? `: ${ofLimitInIndonesian(cost)}` : ''}`,
+    limitReached: (cost) => `**Batas biaya harian tercapai**${cost ? `: ${formatCostOfLimitInIndonesian(cost)}` : ''}`,
     allowOrWait: (allowance) =>
       `Semua pekerjaan dijeda, dan tidak ada tugas yang hilang. Izinkan ${money(allowance)} lagi untuk hari ini, atau tunggu tengah malam.`,
     allowButton: (allowance) => `Izinkan ${money(allowance)} lagi`,
@@ -80,7 +80,7 @@ export const budgetTexts = catalogue(
       `Konteks: ${formatCount(usage.used, '.')} dari ${formatCount(usage.size, '.')} token (${percentUsed(usage)}%)`,
     cost: (costs) => `Biaya: ${listCosts(costs) || 'belum dilaporkan'}`,
     costAgainstLimit: (costs, dailyCost) =>
-      `Biaya: ${listCosts(costs, ofLimitInIndonesian) || `belum dilaporkan (batasnya ${dailyCost})`}`,
+      `Biaya: ${listCosts(costs, formatCostOfLimitInIndonesian) || `belum dilaporkan (batasnya ${dailyCost})`}`,
     sharedLimit: (dailyCost) => `Semua chat berbagi batas harian sebesar ${dailyCost}.`,
     scheduledRuns: (count, limit) => `Tugas terjadwal: ${count} dari ${limit}`,
     costOfDay: (day, costs) => `${formatDay(day, 'id')}: ${listCosts(costs)}`,

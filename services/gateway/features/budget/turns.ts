@@ -12,16 +12,16 @@ import { pausedDay } from './store.ts';
 import { budgetTexts } from './texts.ts';
 
 /**
- * How long a turn may go on once the limit is reached. Some agents report a turn's cost just before they end it, and
- * such a turn must count as done, or its task would be given to the agent again.
+ * How long a running turn may continue after the cost limit is reached. Some agents report a turn's cost just before
+ * the turn ends. Cutting such a turn off would make the agent repeat a finished task.
  */
-const TIME_TO_FINISH_MS = 2000;
+const TURN_GRACE_PERIOD_MS = 2000;
 
 /** Whether the run waits in a queue to continue a turn that the cost limit cut off. */
 export const isRequeuedTurn = (run: Run) => run.state === 'queued' && run.pauseReason === 'budget';
 
 export function pauseTurnSoon(gw: Gateway, run: Run) {
-  setTimer(gw, 'budget.pauseTurn', run.id, Date.now() + TIME_TO_FINISH_MS);
+  setTimer(gw, 'budget.pauseTurn', run.id, Date.now() + TURN_GRACE_PERIOD_MS);
 }
 
 export function pauseTurn(gw: Gateway, run: string) {
@@ -30,7 +30,7 @@ export function pauseTurn(gw: Gateway, run: string) {
 
 export function requeuePausedTurn(gw: Gateway, run: Run, state: EndState) {
   if (!isRunning(run) || state !== 'parked' || run.pauseReason !== 'budget') return;
-  // An agent that keeps starting turns by itself must not fill the queue.
+  // Requeue a turn that the agent began by itself only if its session has none requeued, or they could fill the queue.
   const isSessionRequeued = openRunsIn(gw, run.workspace).some(
     (other) => other.session === run.session && isRequeuedTurn(other),
   );
@@ -39,8 +39,8 @@ export function requeuePausedTurn(gw: Gateway, run: Run, state: EndState) {
 }
 
 /**
- * Takes the turns that were cut off out of their queues, and offers Continue for each. A runaway task would otherwise
- * spend each new day's budget with nobody watching.
+ * Removes from the queues the turns that the cost limit cut off, and offers Continue for each. If they resumed by
+ * themselves, a runaway task could spend each new day's budget with nobody watching.
  */
 export function parkRequeuedTurns(gw: Gateway) {
   for (const run of allOpenRuns(gw).filter(isRequeuedTurn)) {

@@ -13,13 +13,13 @@ import { sessionForCommand } from '../../core/runs/lookup.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { today } from '../../kernel/today.ts';
-import { offerToAllowMore } from './pause.ts';
+import { offerToRaiseLimit } from './pause.ts';
 import { costsOfDay, pausedDay, sessionCostsOf, todaysCosts, todaysScheduledRuns } from './store.ts';
 import { budgetTexts } from './texts.ts';
 
 const EARLIER_DAYS_SHOWN = 6;
 
-function describeSession(gw: Gateway, message: Incoming) {
+function describeSessionUsage(gw: Gateway, message: Incoming) {
   const texts = budgetTexts[gw.language];
   const session = sessionForCommand(gw, message);
   if (!session) return '';
@@ -29,7 +29,7 @@ function describeSession(gw: Gateway, message: Incoming) {
   return lines(texts.sessionHeading, usage && texts.context(usage), cost && texts.cost([cost]));
 }
 
-/** One line for each recent day that had a cost, in one chat or in all chats. */
+/** Returns a line of text for each recent day that had a cost. Without `place`, the costs are those of all chats. */
 function describeEarlierDays(gw: Gateway, place?: Place) {
   const texts = budgetTexts[gw.language];
   const days = Array.from({ length: EARLIER_DAYS_SHOWN }, (_, index) => dayBefore(today(gw), index + 1));
@@ -40,7 +40,7 @@ function describeEarlierDays(gw: Gateway, place?: Place) {
   return dayLines.length > 0 && lines(texts.earlierDaysHeading, ...dayLines);
 }
 
-function describeAllChats(gw: Gateway) {
+function describeCostOfAllChats(gw: Gateway) {
   const texts = budgetTexts[gw.language];
   const { dailyCost, dailyScheduledRuns } = gw.config.limits;
   const scheduledRuns = todaysScheduledRuns(gw);
@@ -52,7 +52,7 @@ function describeAllChats(gw: Gateway) {
   return paragraphs(todayText, describeEarlierDays(gw));
 }
 
-function describeChat(gw: Gateway, place: Place) {
+function describeChatCost(gw: Gateway, place: Place) {
   const texts = budgetTexts[gw.language];
   const todayText = lines(
     texts.thisChatHeading,
@@ -67,15 +67,15 @@ export const usageCommand: Command = {
   about: { en: "Show today's cost and the context used", id: 'Lihat biaya hari ini dan pemakaian konteks' },
   run(gw, message) {
     const usageText = paragraphs(
-      describeSession(gw, message),
-      isOperatorsChat(gw, message) ? describeAllChats(gw) : describeChat(gw, message),
+      describeSessionUsage(gw, message),
+      isOperatorsChat(gw, message) ? describeCostOfAllChats(gw) : describeChatCost(gw, message),
     );
     if (!pausedDay(gw)) return usageText;
     if (!isOperator(gw, message.channel, message.sender.id))
       return paragraphs(usageText, budgetTexts[gw.language].workPaused(false));
     const place = discardUnusedThread(gw, message);
     notify(gw, place, usageText);
-    offerToAllowMore(gw, place);
+    offerToRaiseLimit(gw, place);
     return undefined;
   },
 };

@@ -1,4 +1,4 @@
-import { WARNING_SHARE } from '../../../../shared/schema/budget.ts';
+import { COST_WARNING_FRACTION } from '../../../../shared/schema/budget.ts';
 import { notify, send } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { isOperatorsChat, operatorChat } from '../../core/people/access.ts';
@@ -17,9 +17,10 @@ const WARNED_DAY_SETTING = 'budgetWarnedDay';
 export function warnIfNearLimit(gw: Gateway, run: Run) {
   const texts = budgetTexts[gw.language];
   const [cost] = todaysCosts(gw);
-  if (!cost || cost.amount < WARNING_SHARE * cost.limit || readSetting(gw, WARNED_DAY_SETTING) === today(gw)) return;
+  if (!cost || cost.amount < COST_WARNING_FRACTION * cost.limit || readSetting(gw, WARNED_DAY_SETTING) === today(gw))
+    return;
   writeSetting(gw, WARNED_DAY_SETTING, today(gw));
-  // A cost that jumped past the limit is announced by the pause instead.
+  // If the cost is already at the limit, skip the warning: the message that work is paused replaces it.
   if (cost.amount >= cost.limit) return;
   audit(gw, 'budget.warned', subjectOf(run), cost);
   const place = placeFor(gw, run);

@@ -18,26 +18,29 @@ import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
-import { offerSwitch } from './switch.ts';
+import { offerSandboxSwitch } from './switch.ts';
 import { sandboxTexts } from './texts.ts';
 
-/** The memo of a `sandbox.check` order that `/sandbox` gave. `wantsOn` is set for `/sandbox on`. */
-export const CommandCheck = z.object({ for: z.literal('command'), sender: z.string(), wantsOn: z.boolean() });
+/**
+ * The data kept with a `sandbox.check` order until the runner answers, so that the `/sandbox` command can be answered.
+ * `wantsOn` is true for `/sandbox on`.
+ */
+export const CommandCheckMemo = z.object({ for: z.literal('command'), sender: z.string(), wantsOn: z.boolean() });
 
-interface Question {
+interface SandboxCommandRequest {
   workspace: string;
   place: Place;
   sender: string;
 }
 
 /** Why the sender may not switch the sandbox in this chat, if they may not. */
-function switchRefusal(gw: Gateway, { place, sender }: Question, turnsOn: boolean) {
+function switchRefusal(gw: Gateway, { place, sender }: SandboxCommandRequest, turnsOn: boolean) {
   if (!isOperator(gw, place.channel, sender)) return 'not-operator';
   return turnsOn && isReadOnly(gw, place, sender) ? 'read-only' : undefined;
 }
 
-function offerInChat(gw: Gateway, { workspace, place, sender }: Question, turnsOn: boolean, text: string) {
-  return offerSwitch(gw, { workspace, place, principal: sender, turnsOn, text, openFor: cardLifetimeMs(gw) });
+function offerInChat(gw: Gateway, { workspace, place, sender }: SandboxCommandRequest, turnsOn: boolean, text: string) {
+  return offerSandboxSwitch(gw, { workspace, place, principal: sender, turnsOn, text, openFor: cardLifetimeMs(gw) });
 }
 
 export const sandboxCommand: Command = {
@@ -52,36 +55,43 @@ export const sandboxCommand: Command = {
     const workspace = mainWorkspaceOf(currentWorkspace);
     const sender = message.sender.id;
     const question = { workspace, place: message, sender };
-    const word = argument.toLowerCase();
-    if (!['', 'on', 'off'].includes(word)) return texts.usage;
-    const refusal = word && switchRefusal(gw, question, word === 'on');
+    const onOrOff = argument.toLowerCase();
+    if (!['', 'on', 'off'].includes(onOrOff)) return texts.usage;
+    const refusal = onOrOff && switchRefusal(gw, question, onOrOff === 'on');
     if (refusal) {
       audit(gw, 'command.refused', { actor: authorOf(message) }, { command: 'sandbox', why: refusal });
       return texts.refusals[refusal];
     }
     const isOn = isSandboxOn(gw, workspace);
-    if (word === 'off')
+    if (onOrOff === 'off')
       return isOn ? offerInChat(gw, question, false, texts.askTurnOff(workspace)) : texts.unchanged(workspace, false);
     if (!isRunnerAcceptingRuns(gw)) return texts.unchecked(workspace, isOn);
 
     const agent = agentOf(gw, sessionToContinue(gw, message, currentWorkspace) ?? { workspace });
-    const memo = { for: 'command', sender, wantsOn: word === 'on' } satisfies z.infer<typeof CommandCheck>;
+    const memo = { for: 'command', sender, wantsOn: onOrOff === 'on' } satisfies z.infer<typeof CommandCheckMemo>;
     orderAnyRunner(gw, { type: 'sandbox.check', workspace, agent }, { place: message, memo });
     return undefined;
   }),
 };
 
-/** Answers `/sandbox` once the runner has checked it. `problem` is markdown that says why the sandbox does not work. */
-export function showCheckedState(gw: Gateway, question: Question & { wantsOn: boolean }, problem?: string) {
+/** Answers `/sandbox` after the runner has tested the sandbox. If the test failed, `problem` says why, in markdown. */
+export function showSandboxCheckResult(
+  gw: Gateway,
+  question: SandboxCommandRequest & { wantsOn: boolean },
+  problem?: string,
+) {
   const texts = sandboxTexts[gw.language];
   const { workspace, place, wantsOn } = question;
   const isOn = isSandboxOn(gw, workspace);
   if (problem)
     return notify(gw, place, paragraphs(isOn ? texts.broken(workspace) : texts.unavailable(workspace), problem));
 
-  const state = paragraphs(isOn ? texts.on(workspace) : texts.off(workspace), isLocked(gw, workspace) && texts.locked);
-  if (isOn && wantsOn) return notify(gw, place, state);
+  const stateText = paragraphs(
+    isOn ? texts.on(workspace) : texts.off(workspace),
+    isLocked(gw, workspace) && texts.locked,
+  );
+  if (isOn && wantsOn) return notify(gw, place, stateText);
   const refusal = switchRefusal(gw, question, !isOn);
-  if (refusal) return notify(gw, place, paragraphs(state, texts.refusals[refusal]));
-  return offerInChat(gw, question, !isOn, paragraphs(state, texts.fromNextTask));
+  if (refusal) return notify(gw, place, paragraphs(stateText, texts.refusals[refusal]));
+  return offerInChat(gw, question, !isOn, paragraphs(stateText, texts.fromNextTask));
 }

@@ -6,31 +6,31 @@ import { warmUp } from '../../core/runs/runner.ts';
 import { openRunsIn } from '../../core/runs/store.ts';
 import { dropOutdatedSandboxSwitches } from '../../core/workspaces/sandbox.ts';
 import type { Module } from '../../kernel/context.ts';
-import { CommandCheck, sandboxCommand, showCheckedState } from './command.ts';
-import { checkBeforeOffer, noteDeliveredOffer, OfferCheck, offerSandbox } from './offer.ts';
-import { switchChoice } from './switch.ts';
+import { CommandCheckMemo, sandboxCommand, showSandboxCheckResult } from './command.ts';
+import { checkSandboxBeforeOffer, OfferCheckMemo, offerSandbox, recordSandboxOfferIfSent } from './offer.ts';
+import { sandboxSwitchChoice } from './switch.ts';
 import { reportUnconfinedRun } from './unconfined.ts';
 
-const CheckMemo = z.union([CommandCheck, OfferCheck]);
+const CheckMemo = z.union([CommandCheckMemo, OfferCheckMemo]);
 
 export const sandbox: Module = {
   commands: [sandboxCommand],
-  choices: [switchChoice],
+  choices: [sandboxSwitchChoice],
   requests: { 'run.unconfined': reportUnconfinedRun },
   results: {
-    send: noteDeliveredOffer,
+    send: recordSandboxOfferIfSent,
     'sandbox.check'(gw, result, { order: { workspace }, place, memo }) {
       if (!place) return;
-      const check = CheckMemo.parse(memo);
+      const checkMemo = CheckMemo.parse(memo);
       const problem = result.type === 'sandbox' ? result.problem : failureTextOf(gw, result);
-      if (check.for === 'command') showCheckedState(gw, { ...check, workspace, place }, problem);
+      if (checkMemo.for === 'command') showSandboxCheckResult(gw, { ...checkMemo, workspace, place }, problem);
       else if (!problem) offerSandbox(gw, workspace, place);
     },
   },
   onStart: dropOutdatedSandboxSwitches,
-  onRunEnded: checkBeforeOffer,
+  onRunEnded: checkSandboxBeforeOffer,
   onSandboxSwitched(gw, slug) {
-    // The new setting needs a new agent. Start it now, unless a task is using the old one.
+    // The agent must restart for the sandbox setting to apply. Restart it now, unless the workspace has tasks.
     if (!openRunsIn(gw, slug).length) warmUp(gw, slug);
   },
 };

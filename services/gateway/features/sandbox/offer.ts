@@ -1,5 +1,5 @@
-// Offers the sandbox to an operator who has not decided about it, after a task that needed cards. A setup gets this
-// offer only once, whatever the number of its workspaces, and no task waits for the answer.
+// Suggests turning the sandbox on, after a task that needed permission cards, if the operator has not yet chosen on or
+// off. The suggestion is made once per installation, not per workspace, and no task waits for the answer.
 
 import * as z from 'zod/v4';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
@@ -16,43 +16,43 @@ import { orderRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import type { OrderContext } from '../../kernel/outbox/store.ts';
 import { hadPermissionCard, markSandboxOffered, wasSandboxOffered } from './store.ts';
-import { offerSwitch, switchChoice } from './switch.ts';
+import { offerSandboxSwitch, sandboxSwitchChoice } from './switch.ts';
 import { sandboxTexts } from './texts.ts';
 
-/** The memo of a `sandbox.check` order that decides whether the offer is made. */
-export const OfferCheck = z.object({ for: z.literal('offer') });
+/** Marks a `sandbox.check` order as the check that comes before the operator is offered the sandbox. */
+export const OfferCheckMemo = z.object({ for: z.literal('offer') });
 
-const isOfferDue = (gw: Gateway, workspace: string) =>
+const shouldOfferSandbox = (gw: Gateway, workspace: string) =>
   !wasSandboxOffered(gw) &&
   sandboxSettingOf(gw, workspace) === undefined &&
-  !openChoices(gw, { kind: switchChoice.name }).length;
+  !openChoices(gw, { kind: sandboxSwitchChoice.name }).length;
 
-/** Asks the runner whether the sandbox would work, if this run's end is the moment for the offer. */
-export function checkBeforeOffer(gw: Gateway, run: Run, state: EndState) {
+/** When a run ends and the sandbox should be offered, first asks the runner whether the sandbox would work. */
+export function checkSandboxBeforeOffer(gw: Gateway, run: Run, state: EndState) {
   const workspace = mainWorkspaceOf(run.workspace);
-  // A forward would have needed its cards in the sandbox too.
+  // Skip a task with forwarded text: it needs cards even in the sandbox, so the sandbox would not have helped.
   if (state !== 'done' || run.origin === 'forward' || !run.agent) return;
-  if (!isOfferDue(gw, workspace) || !hadPermissionCard(gw, run.id)) return;
+  if (!shouldOfferSandbox(gw, workspace) || !hadPermissionCard(gw, run.id)) return;
   const runPlace = placeFor(gw, run);
   // The terminal gets no offer: an open card there would take the input that was meant as the next task.
   const directChat = operatorChatsOnApps(gw).find(({ channel }) => channel === runPlace.channel);
   if (!directChat) return;
   const operator = directChat.chat.id;
-  // The operator's own task gets the offer beside it, since a bot may be unable to write to their direct chat.
+  // If the operator sent the task, make the offer in that chat: the bot may be unable to write to their direct chat.
   const place = run.sender === operator ? runPlace : directChat;
   if (isReadOnly(gw, place, operator)) return;
-  const memo = { for: 'offer' } satisfies z.infer<typeof OfferCheck>;
+  const memo = { for: 'offer' } satisfies z.infer<typeof OfferCheckMemo>;
   orderRunner(gw, { type: 'sandbox.check', workspace, agent: run.agent }, { place, memo });
 }
 
 export function offerSandbox(gw: Gateway, workspace: string, place: Place) {
-  if (!isOfferDue(gw, workspace)) return;
+  if (!shouldOfferSandbox(gw, workspace)) return;
   const texts = sandboxTexts[gw.language];
   const text = paragraphs(texts.offer(workspace), texts.fromNextTask);
-  offerSwitch(gw, { workspace, place, principal: operatorChat(gw, place.channel).chat.id, turnsOn: true, text });
+  offerSandboxSwitch(gw, { workspace, place, principal: operatorChat(gw, place.channel).chat.id, turnsOn: true, text });
 }
 
-/** Counts the offer as made once the operator has been sent any card that switches the sandbox. */
-export function noteDeliveredOffer(gw: Gateway, result: ResultOf<'send'>, { card }: OrderContext) {
-  if (card && result.type === 'sent' && findChoice(gw, card)?.kind === switchChoice.name) markSandboxOffered(gw);
+/** Records that the sandbox has been offered, once any card that turns it on or off has been delivered. */
+export function recordSandboxOfferIfSent(gw: Gateway, result: ResultOf<'send'>, { card }: OrderContext) {
+  if (card && result.type === 'sent' && findChoice(gw, card)?.kind === sandboxSwitchChoice.name) markSandboxOffered(gw);
 }

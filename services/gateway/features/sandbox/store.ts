@@ -1,4 +1,4 @@
-// Keeps the one setting that says that the sandbox has been offered, and looks up a run's cards.
+// Records whether the operator has been offered the sandbox, and looks up whether a run had a permission card.
 import type { Gateway } from '../../kernel/context.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
 import { readSetting, writeSetting } from '../../kernel/store/store.ts';

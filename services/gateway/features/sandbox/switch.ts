@@ -12,22 +12,25 @@ import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { sandboxTexts } from './texts.ts';
 
-/** `path` is the workspace's folder when the card was made. The config may give it another while the card is open. */
-const Switch = z.object({ workspace: z.string(), path: z.string().optional(), turnsOn: z.boolean() });
-type Switch = z.infer<typeof Switch>;
+/**
+ * The payload of the card that turns a sandbox on or off. `path` is the workspace's folder when the card was made, so
+ * that a tap can be refused if the config has changed the folder since.
+ */
+const SandboxSwitchPayload = z.object({ workspace: z.string(), path: z.string().optional(), turnsOn: z.boolean() });
+type SandboxSwitchPayload = z.infer<typeof SandboxSwitchPayload>;
 
-const describeUnchanged = (gw: Gateway, { workspace }: Switch) =>
+const describeUnchangedSandbox = (gw: Gateway, { workspace }: SandboxSwitchPayload) =>
   sandboxTexts[gw.language].unchanged(workspace, isSandboxOn(gw, workspace));
 
-export const switchChoice = choiceKind({
+export const sandboxSwitchChoice = choiceKind({
   name: 'sandbox',
-  payload: sealedAs(Switch),
+  payload: sealedAs(SandboxSwitchPayload),
   operatorOnly: true,
-  expire: (gw, { payload }) => describeUnchanged(gw, payload),
+  expire: (gw, { payload }) => describeUnchangedSandbox(gw, payload),
   decide(gw, { place, payload }, { actor, value }) {
     const texts = sandboxTexts[gw.language];
     const { workspace, path, turnsOn } = payload;
-    if (value !== 'switch') return describeUnchanged(gw, payload);
+    if (value !== 'switch') return describeUnchangedSandbox(gw, payload);
     const isSameWorkspace = path && findWorkspace(gw, workspace)?.path === path;
     if (!isSameWorkspace || !mayUse(gw, place, workspace)) return texts.workspaceChanged(workspace);
     switchSandbox(gw, workspace, turnsOn, actor);
@@ -36,11 +39,12 @@ export const switchChoice = choiceKind({
   },
 });
 
-type SwitchCard = Pick<Offer<Switch>, 'place' | 'principal' | 'text' | 'openFor'> & Omit<Switch, 'path'>;
+type SwitchCard = Pick<Offer<SandboxSwitchPayload>, 'place' | 'principal' | 'text' | 'openFor'> &
+  Omit<SandboxSwitchPayload, 'path'>;
 
-export function offerSwitch(gw: Gateway, { workspace, turnsOn, text, ...card }: SwitchCard): undefined {
+export function offerSandboxSwitch(gw: Gateway, { workspace, turnsOn, text, ...card }: SwitchCard): undefined {
   const texts = sandboxTexts[gw.language];
-  offer(gw, switchChoice, {
+  offer(gw, sandboxSwitchChoice, {
     ...card,
     text: `${CARD_MARK} ${text}`,
     options: [

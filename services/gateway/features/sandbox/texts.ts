@@ -1,15 +1,15 @@
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { md, paragraphs } from '../../../../shared/markdown/write.ts';
 
-const WHAT_IT_DOES = {
+const SANDBOX_EXPLANATION = {
   en: 'In the sandbox, the agent edits and runs commands with no card. Commands can write only to this workspace, and cannot read your credentials. You are still asked before one leaves the sandbox or reaches a new host, as a push or an install does.',
   id: 'Di dalam sandbox, agen menyunting dan menjalankan perintah tanpa kartu. Perintah hanya bisa menulis ke workspace ini, dan tidak bisa membaca kredensial Anda. Anda tetap ditanya sebelum perintah keluar dari sandbox atau menghubungi host baru, misalnya saat push atau memasang paket.',
 };
 
 export const sandboxTexts = catalogue(
   {
-    on: (workspace: string) => paragraphs(md`The sandbox is **on** in **${workspace}**.`, WHAT_IT_DOES.en),
-    off: (workspace: string) => paragraphs(md`The sandbox is **off** in **${workspace}**.`, WHAT_IT_DOES.en),
+    on: (workspace: string) => paragraphs(md`The sandbox is **on** in **${workspace}**.`, SANDBOX_EXPLANATION.en),
+    off: (workspace: string) => paragraphs(md`The sandbox is **off** in **${workspace}**.`, SANDBOX_EXPLANATION.en),
     broken: (workspace: string) =>
       md`⚠️ The sandbox is on in **${workspace}**, but it is not working, so commands and edits need their cards.`,
     brokenUnderTimedGrant:
@@ -18,7 +18,7 @@ export const sandboxTexts = catalogue(
     unchecked: (workspace: string, isOn: boolean) =>
       md`The sandbox is ${isOn ? 'on' : 'off'} in **${workspace}**. The agent runner is not connected, so Caraka cannot check whether it works. Try again in a moment.`,
     offer: (workspace: string) =>
-      paragraphs(md`Want fewer cards? Turn on the sandbox in **${workspace}**.`, WHAT_IT_DOES.en),
+      paragraphs(md`Want fewer cards? Turn on the sandbox in **${workspace}**.`, SANDBOX_EXPLANATION.en),
     askTurnOff: (workspace: string) =>
       md`Turn off the sandbox in **${workspace}**? Commands and edits will need their cards again. From the next task, a command that you allow can reach all your files and the network.`,
     locked:
@@ -43,8 +43,8 @@ export const sandboxTexts = catalogue(
     },
   },
   {
-    on: (workspace) => paragraphs(md`Sandbox **aktif** di **${workspace}**.`, WHAT_IT_DOES.id),
-    off: (workspace) => paragraphs(md`Sandbox **nonaktif** di **${workspace}**.`, WHAT_IT_DOES.id),
+    on: (workspace) => paragraphs(md`Sandbox **aktif** di **${workspace}**.`, SANDBOX_EXPLANATION.id),
+    off: (workspace) => paragraphs(md`Sandbox **nonaktif** di **${workspace}**.`, SANDBOX_EXPLANATION.id),
     broken: (workspace) =>
       md`⚠️ Sandbox aktif di **${workspace}**, tetapi tidak berfungsi, jadi perintah dan suntingan memerlukan kartu.`,
     brokenUnderTimedGrant:
@@ -53,7 +53,7 @@ export const sandboxTexts = catalogue(
     unchecked: (workspace, isOn) =>
       md`Sandbox ${isOn ? 'aktif' : 'nonaktif'} di **${workspace}**. Agent runner tidak tersambung, jadi Caraka tidak bisa memeriksa apakah sandbox berfungsi. Coba lagi sebentar lagi.`,
     offer: (workspace) =>
-      paragraphs(md`Ingin lebih sedikit kartu? Aktifkan sandbox di **${workspace}**.`, WHAT_IT_DOES.id),
+      paragraphs(md`Ingin lebih sedikit kartu? Aktifkan sandbox di **${workspace}**.`, SANDBOX_EXPLANATION.id),
     askTurnOff: (workspace) =>
       md`Nonaktifkan sandbox di **${workspace}**? Perintah dan suntingan akan memerlukan kartu lagi. Mulai tugas berikutnya, perintah yang Anda izinkan bisa menjangkau semua berkas Anda dan jaringan.`,
     locked:

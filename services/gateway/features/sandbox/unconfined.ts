@@ -18,7 +18,7 @@ export function reportUnconfinedRun(gw: Gateway, report: RequestOf<'run.unconfin
   if (!run) return;
   const workspace = mainWorkspaceOf(run.workspace);
   const isOn = isSandboxOn(gw, workspace);
-  // A timed grant asks for the sandbox too, but promises it only if the agent has one.
+  // A timed grant requests the sandbox even where it is off. If the agent has no sandbox at all, that is no fault.
   if (!isOn && !agentHasSandbox) return;
   audit(gw, 'run.unconfined', subjectOf(run), { workspace: run.workspace, agent: run.agent });
   if (sessionById(gw, run.session).sandboxProblem === problem) return;

@@ -20,7 +20,7 @@ import {
   deleteSchedule,
   findSchedule,
   promptOfSchedule,
-  todaysCounts,
+  todaysScheduleCounts,
   updateSchedule,
 } from './store.ts';
 import { scheduleTexts } from './texts.ts';
@@ -56,7 +56,8 @@ export function canScheduleRun(gw: Gateway, schedule: Schedule) {
   );
 }
 
-export const isDailyCapReached = (gw: Gateway) => todaysCounts(gw).queued >= gw.config.limits.dailyScheduledRuns;
+export const isDailyCapReached = (gw: Gateway) =>
+  todaysScheduleCounts(gw).queued >= gw.config.limits.dailyScheduledRuns;
 
 function reasonToSkip(gw: Gateway, schedule: Schedule) {
   const { workspace, session, dueAt } = schedule;
@@ -68,17 +69,17 @@ function reasonToSkip(gw: Gateway, schedule: Schedule) {
   return isDailyCapReached(gw) ? 'daily cap' : undefined;
 }
 
-/** Only the day's first skip is announced. */
-function countSkipAtCap(gw: Gateway, place: Place) {
+/** Counts a scheduled run that the daily cap has skipped. The chat is told only of the day's first skip. */
+function recordSkipAtDailyCap(gw: Gateway, place: Place) {
   const text = scheduleTexts[gw.language].capReached(gw.config.limits.dailyScheduledRuns);
-  if (!todaysCounts(gw).skipped) send(gw, place, { kind: 'answer', text });
+  if (!todaysScheduleCounts(gw).skipped) send(gw, place, { kind: 'answer', text });
   addToTodaysCount(gw, 'skipped');
 }
 
 function skipSchedule(gw: Gateway, schedule: Schedule, why: string) {
   const place = placeOfRow(schedule);
   audit(gw, 'schedule.skipped', {}, { schedule: schedule.id, why });
-  if (why === 'daily cap') countSkipAtCap(gw, place);
+  if (why === 'daily cap') recordSkipAtDailyCap(gw, place);
   // If the room has no usable workspace, ask the operator to pick one now. The next message in the room would prompt
   // that too, but might not come for weeks.
   if (place.chat.room && isAcceptedRoom(gw, place) && !isServedRoom(gw, place))

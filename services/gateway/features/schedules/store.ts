@@ -43,10 +43,10 @@ export function moveSchedules(gw: Gateway, channel: string, from: string, to: st
   sqlOf(gw).update('schedules', { channel, chat: from }, { chat: to });
 }
 
-export const todaysCounts = (gw: Gateway) => scheduleCountsOn(sqlOf(gw), today(gw));
+export const todaysScheduleCounts = (gw: Gateway) => scheduleCountsOn(sqlOf(gw), today(gw));
 
 export function addToTodaysCount(gw: Gateway, outcome: 'queued' | 'skipped') {
-  const counts = todaysCounts(gw);
+  const counts = todaysScheduleCounts(gw);
   sqlOf(gw).run`DELETE FROM scheduleCounts`;
   sqlOf(gw).insert('scheduleCounts', { ...counts, [outcome]: counts[outcome] + 1 });
 }

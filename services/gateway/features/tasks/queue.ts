@@ -21,7 +21,7 @@ export function isRunFromChat(gw: Gateway, run: Run, { channel, chat }: Place) {
   return session.channel === channel && session.chat === chat.id;
 }
 
-/** What to add to a waiting task's line if the task will not start when its turn comes. */
+/** Returns the "⏸ …" suffix for a task in /queue that a pause keeps from starting, or else an empty string. */
 function pauseNoteFor(gw: Gateway, run: Run) {
   const state = shownStateOf(gw, run.id);
   return state === 'held' || state === 'parked' ? ` · ⏸ ${taskTexts[gw.language].waitsFor[state]}` : '';

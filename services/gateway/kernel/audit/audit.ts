@@ -10,7 +10,10 @@ import { appendToAudit } from './store.ts';
 const MAX_DETAIL_VALUE_CHARS = 2000;
 const MAX_ROWS_PER_HOUR = 20;
 
-/** A command that had no card is recorded nowhere else, so the audit log keeps all of it that the runner sent. */
+/**
+ * The most characters that the audit log keeps of a field. `wholeCommand` gets a higher limit, because the log is the
+ * only record of a command that was allowed without a card.
+ */
 const maxCharsOf = (field: string) => (field === 'wholeCommand' ? INLINE_CHARS : MAX_DETAIL_VALUE_CHARS);
 
 /** Who caused an event, and in which session and run. Without an actor, the gateway itself caused it. */

@@ -8,38 +8,45 @@ import type { SandboxWish } from '../../../../../shared/wire/sandbox.ts';
 import type { Run } from '../../../core/runs/store.ts';
 import { isSandboxOn } from '../../../core/workspaces/sandbox.ts';
 import type { Gateway } from '../../../kernel/context.ts';
-import { endAgentIfItHoldsMore } from './held.ts';
+import { endAgentIfItHoldsUnusableGrant } from './held.ts';
 import { judge, usableGrants } from './policy.ts';
-import { situationOf } from './situation.ts';
+import { policyContextOf } from './policy-context.ts';
 import { grantsIn, holdGrants } from './store.ts';
 
 const isLastingFolder = (grant: Grant) => grant.scope === 'folder' && isLasting(grant) && !grant.isSuspended;
 
-/** A workspace's sandbox confines its agent even while it is locked, and even for a forward. */
+/**
+ * Returns the sandbox options for an agent's start, or undefined for no sandbox. A sandbox that is on confines the
+ * agent even when no grant applies, as in a locked workspace or for a forwarded message.
+ */
 function sandboxWishFor(gw: Gateway, slug: string, grants: Grant[]): SandboxWish | undefined {
   const hasTimedGrant = grants.some(({ term, scope }) => term === 'timed' && scope === 'ordinary');
   if (!hasTimedGrant && !isSandboxOn(gw, slug)) return undefined;
   return { folders: [...new Set(grants.filter(isLastingFolder).map(({ value }) => value))].sort() };
 }
 
-export function startWithGrants(gw: Gateway, run: Run, agent: string) {
-  const situation = situationOf(gw, run);
-  const grants = usableGrants(situation);
+export function prepareGrantsForRun(gw: Gateway, run: Run, agent: string) {
+  const policyContext = policyContextOf(gw, run);
+  const grants = usableGrants(policyContext);
   const bypass = grants.find(({ scope }) => scope === 'bypass');
   const consent = grants.find(({ scope, value }) => scope === 'consent' && value === agent);
-  const sandbox = sandboxWishFor(gw, situation.workspace, grants);
-  endAgentIfItHoldsMore(gw, run, grants);
+  const sandbox = sandboxWishFor(gw, policyContext.workspace, grants);
+  endAgentIfItHoldsUnusableGrant(gw, run, grants);
   holdGrants(
     gw,
     run,
     grants.filter((grant) => grant === bypass || grant === consent || (sandbox && isLastingFolder(grant))),
   );
-  const sandboxGranted = judge({ form: 'command', risk: 'unknown', sandbox: 'inside' }, situation).action === 'allow';
+  const sandboxGranted =
+    judge({ form: 'command', risk: 'unknown', sandbox: 'inside' }, policyContext).action === 'allow';
   return { bypass: bypass?.id, consented: Boolean(consent), sandbox, sandboxGranted };
 }
 
-/** Adds the sandbox to an order that starts an agent outside a run, so that the next run can use the same agent. */
-export function addSandboxWish(gw: Gateway, order: Order): Order {
+/**
+ * Adds the sandbox options to an order that starts an agent outside a run, such as a warm-up. Without them, the next
+ * run would have to restart the agent.
+ */
+export function addSandboxOptions(gw: Gateway, order: Order): Order {
   switch (order.type) {
     case 'warm':
     case 'desk.list':

@@ -12,18 +12,18 @@ import type { Gateway } from '../../../kernel/context.ts';
 import { placeOfRow } from '../../../kernel/outbox/place.ts';
 import { endGrants } from './lifecycle.ts';
 import { mayRunUse } from './policy.ts';
-import { situationOf } from './situation.ts';
+import { policyContextOf } from './policy-context.ts';
 import { allGrants, findGrant } from './store.ts';
 import { grantTexts } from './texts.ts';
 import { timedGrantChoice } from './timed.ts';
 
-const findRunUsing = (gw: Gateway, grant: Grant) =>
-  runningRuns(gw).find((run) => mayRunUse(grant, situationOf(gw, run)));
+const findRunUsingGrant = (gw: Gateway, grant: Grant) =>
+  runningRuns(gw).find((run) => mayRunUse(grant, policyContextOf(gw, run)));
 
 type ExtendCard = Pick<Offer<unknown>, 'place' | 'text' | 'summary' | 'openFor' | 'quiet'>;
 
 function offerExtend(gw: Gateway, { workspace, sender, minutes }: Grant, card: ExtendCard) {
-  // A grant that an earlier release stored has no length to repeat.
+  // A grant stored by an earlier release has no `minutes`, so send the notice without an Extend button.
   if (!sender || !minutes) return notify(gw, card.place, card.text);
   const options = [{ value: 'open', label: grantTexts[gw.language].extendButton(minutes) }];
   offer(gw, timedGrantChoice, { ...card, principal: sender, options, payload: { workspace, minutes } });
@@ -33,7 +33,7 @@ export function warnThatGrantEndsSoon(gw: Gateway, id: string) {
   const grant = findGrant(gw, id);
   const leftMs = (grant?.expiresAt ?? 0) - Date.now();
   if (!grant?.channel || leftMs <= 0) return;
-  const run = findRunUsing(gw, grant);
+  const run = findRunUsingGrant(gw, grant);
   if (!run) return;
   const text = grantTexts[gw.language].timedEndsSoon(grant.workspace, leftMs);
   offerExtend(gw, grant, { place: placeFor(gw, run), text, openFor: leftMs });
@@ -44,8 +44,9 @@ function endAndOfferExtend(gw: Gateway, grant: Grant, why: 'expired' | 'restart'
   endGrants(gw, [grant], why);
   if (!channel || !chat) return;
   const text = grantTexts[gw.language].timedEnded(workspace, why);
-  const run = findRunUsing(gw, grant);
-  // A running task may now be paused for want of an answer. Its offer stays beside it for as long as its Resume would.
+  const run = findRunUsingGrant(gw, grant);
+  // If a task is running, it may soon pause on an unanswered card. So show Extend in that task's thread, and keep the
+  // button valid for as long as the task could be resumed.
   const placeAndLifetime = run
     ? { place: placeFor(gw, run), openFor: RETRIABLE_FOR_MS }
     : { place: placeOfRow({ channel, chat, room, thread }), openFor: cardLifetimeMs(gw) };

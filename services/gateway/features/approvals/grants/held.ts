@@ -25,14 +25,14 @@ export function endAgentIfRevoked(gw: Gateway, workspace: string) {
 }
 
 /**
- * Takes grants back from the agents that hold them. A running turn is stopped only if its own session holds one and
- * `stopsTurn` is set. Otherwise the agent ends after the turn.
+ * Revokes grants that running agents remember, which requires ending those agents. With `stopsTurn`, a running turn
+ * whose session holds such a grant is stopped now. Otherwise the agent is ended after its turn.
  */
 export function revokeHeldGrants(gw: Gateway, ids: string[], { stopsTurn }: { stopsTurn: boolean }) {
-  const heldRows = markHeldGrantsRevoked(gw, ids);
-  const holdsOne = (run: Run) => heldRows.some(({ session }) => session === run.session);
-  for (const workspace of new Set(heldRows.map((row) => row.workspace))) {
-    const runToStop = stopsTurn && runningRunsIn(gw, workspace).find(holdsOne);
+  const heldGrantRows = markHeldGrantsRevoked(gw, ids);
+  const holdsGrantToRevoke = (run: Run) => heldGrantRows.some(({ session }) => session === run.session);
+  for (const workspace of new Set(heldGrantRows.map((row) => row.workspace))) {
+    const runToStop = stopsTurn && runningRunsIn(gw, workspace).find(holdsGrantToRevoke);
     if (runToStop) {
       notify(gw, placeFor(gw, runToStop), grantTexts[gw.language].turnStopped);
       endAgent(gw, workspace);
@@ -41,10 +41,10 @@ export function revokeHeldGrants(gw: Gateway, ids: string[], { stopsTurn }: { st
 }
 
 /**
- * Ends the agent before a run starts, if the run's session holds a grant that this run may not use. An example is a host
- * that another sender allowed.
+ * Ends the agent before a run starts, if the agent remembers a grant that this run may not use. For example, another
+ * sender may have allowed a host earlier in the session.
  */
-export function endAgentIfItHoldsMore(gw: Gateway, run: Run, usableGrants: Grant[]) {
-  const isUsable = (heldId: string) => usableGrants.some(({ id }) => id === heldId);
-  if (!heldGrantIdsOf(gw, run.session).every(isUsable)) endAgent(gw, run.workspace);
+export function endAgentIfItHoldsUnusableGrant(gw: Gateway, run: Run, usableGrants: Grant[]) {
+  const isUsableGrantId = (heldId: string) => usableGrants.some(({ id }) => id === heldId);
+  if (!heldGrantIdsOf(gw, run.session).every(isUsableGrantId)) endAgent(gw, run.workspace);
 }

@@ -27,7 +27,10 @@ import {
   pruneEndedConfigGrants,
 } from './store.ts';
 
-/** Has the run's undecided requests judged again after this transaction. A timer, so that a crash cannot lose it. */
+/**
+ * Schedules a new policy check of the run's undecided requests, right after the current transaction. The check is a
+ * stored timer, so that it survives a crash.
+ */
 export function scheduleReview(gw: Gateway, run: string) {
   setTimer(gw, 'review', run, Date.now());
 }
@@ -37,7 +40,7 @@ export function scheduleReviewsIn(gw: Gateway, slug: string) {
 }
 
 /** The columns that say who made a grant, and where. */
-export const madeBy = (sender: string, { channel, chat, thread }: Place) => ({
+export const grantCreatorColumns = (sender: string, { channel, chat, thread }: Place) => ({
   channel,
   chat: chat.id,
   room: Number(chat.room),
@@ -61,25 +64,25 @@ export function addGrant(gw: Gateway, fields: Omit<Grant, 'id' | 'isSuspended'>)
 /** Makes the grant that a run's sender picked on a card, or returns the same grant if it already exists. */
 export function grantFromCard(gw: Gateway, run: Run, term: 'task' | 'session' | 'lasting', coverage: Coverage) {
   const workspace = mainWorkspaceOf(run.workspace);
-  const limits = {
+  const fieldsByTerm = {
     task: { session: run.session, run: run.id },
     session: { session: run.session },
     lasting: { path: findWorkspace(gw, workspace)?.path },
   };
-  const fields = { workspace, term, ...coverage, ...limits[term] };
-  const isSame = (grant: Grant) =>
+  const fields = { workspace, term, ...coverage, ...fieldsByTerm[term] };
+  const isSameGrant = (grant: Grant) =>
     grant.term === term &&
     grant.scope === coverage.scope &&
     grant.value === coverage.value &&
     grant.sender === run.sender &&
     (grant.run ?? run.id) === run.id;
-  const sameGrant = grantsIn(gw, workspace, run.session).find(isSame);
-  return sameGrant ?? addGrant(gw, { ...fields, ...madeBy(run.sender, placeFor(gw, run)) });
+  const sameGrant = grantsIn(gw, workspace, run.session).find(isSameGrant);
+  return sameGrant ?? addGrant(gw, { ...fields, ...grantCreatorColumns(run.sender, placeFor(gw, run)) });
 }
 
-type EndReason = 'ended' | 'locked' | 'expired' | 'replaced' | 'restart' | 'finished' | 'moved' | 'tripped';
+type GrantEndReason = 'ended' | 'locked' | 'expired' | 'replaced' | 'restart' | 'finished' | 'moved' | 'tripped';
 
-export function endGrants(gw: Gateway, grants: Grant[], why: EndReason, actor = 'caraka') {
+export function endGrants(gw: Gateway, grants: Grant[], why: GrantEndReason, actor = 'caraka') {
   for (const grant of grants) {
     const { id, workspace, scope, value, session } = grant;
     if (scope === 'sandbox') {
@@ -96,7 +99,7 @@ export function endGrants(gw: Gateway, grants: Grant[], why: EndReason, actor = 
     }
   }
   const ids = grants.map(({ id }) => id);
-  // When the tripwire fires, the runner is already stopping the turn, with a message of its own.
+  // If the tripwire ended the grants, do not stop the turn here: the runner already stops it and tells the user.
   if (ids.length) revokeHeldGrants(gw, ids, { stopsTurn: why !== 'tripped' });
 }
 
@@ -110,12 +113,12 @@ export function endGrantsIfSessionClosed(gw: Gateway, session: Session) {
   if (session.closedAt) endGrants(gw, grantsOfSession(gw, session.id), 'finished');
 }
 
-/** Whether the grant lets through only work from this chat. A lasting grant belongs to its workspace instead. */
+/** Whether the grant is limited to this chat. A lasting grant never is: it applies to its whole workspace. */
 export const belongsToChat = (grant: Grant, { channel, chat }: Place) =>
   !isLasting(grant) && grant.channel === channel && grant.chat === chat.id;
 
 /** Ends a room's grants in the workspaces that it may no longer use. */
-export function endGrantsThatRoomLost(gw: Gateway, room: Place, actor: string) {
+export function endRoomGrantsInLostWorkspaces(gw: Gateway, room: Place, actor: string) {
   const grants = allGrants(gw).filter((grant) => belongsToChat(grant, room) && !mayUse(gw, room, grant.workspace));
   endGrants(gw, grants, 'ended', actor);
 }
@@ -124,9 +127,9 @@ export function endGrantsThatRoomLost(gw: Gateway, room: Place, actor: string) {
  * Applies an edit of the config. A lasting grant ends if its workspace is gone or has another folder, and a grant that
  * was removed from the config is taken back from the agents that hold it.
  */
-export function matchGrantsToConfig(gw: Gateway) {
-  const hasMoved = ({ path, workspace }: Grant) => path && path !== findWorkspace(gw, workspace)?.path;
-  endGrants(gw, allGrants(gw).filter(hasMoved), 'moved', 'config');
+export function syncGrantsWithConfig(gw: Gateway) {
+  const hasWorkspaceMoved = ({ path, workspace }: Grant) => path && path !== findWorkspace(gw, workspace)?.path;
+  endGrants(gw, allGrants(gw).filter(hasWorkspaceMoved), 'moved', 'config');
   pruneEndedConfigGrants(gw);
   const currentIds = new Set(allGrants(gw).map(({ id }) => id));
   const removedIds = allHeldGrantIds(gw).filter((id) => !currentIds.has(id));

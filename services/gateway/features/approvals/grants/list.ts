@@ -21,8 +21,10 @@ import { grantTexts } from './texts.ts';
 const GRANTS_PER_PAGE = 8;
 const MAX_GRANTS_IN_STATUS = 4;
 
-/** The operator's direct chat sees every grant. Any other chat sees those that apply in it. */
-const grantsSeenIn = (gw: Gateway, place: Place) =>
+/**
+ * Returns the grants that /grants lists in a chat: all in the operator's direct chat, elsewhere those that apply there.
+ */
+const grantsVisibleInChat = (gw: Gateway, place: Place) =>
   allGrants(gw).filter(
     (grant) => !hasExpired(grant, Date.now()) && (isOperatorsChat(gw, place) || appliesInChat(gw, grant, place)),
   );
@@ -37,32 +39,35 @@ function describeLocks(gw: Gateway, place: Place) {
   return slugs.length > 0 && grantTexts[gw.language].lockedIn(slugs);
 }
 
-/** Only the operator can make a lasting grant again, so only the operator may end one. Anyone can suspend it. */
-const mayEnd = (gw: Gateway, grant: Grant, { channel }: Place, sender: string) =>
+/**
+ * Whether the sender may end the grant. Only the operator may end a lasting grant, because nobody else could create it
+ * again. Other people can still suspend it with /lock.
+ */
+const mayEndGrant = (gw: Gateway, grant: Grant, { channel }: Place, sender: string) =>
   !isLasting(grant) || isOperator(gw, channel, sender);
 
-interface ListRequest {
+interface GrantListRequest {
   place: Place;
   sender: string;
   page: number;
-  /** What the last tap did. It is shown above the list. */
+  /** The result of the last button tap, which is shown above the list. */
   note?: string;
   replaces?: Card;
 }
 
 /** Offers a page of the list as a card. If the page would have no button, returns its text instead. */
-function showGrants(gw: Gateway, { place, sender, note, replaces, page: askedPage }: ListRequest) {
+function showGrants(gw: Gateway, { place, sender, note, replaces, page: requestedPage }: GrantListRequest) {
   const texts = grantTexts[gw.language];
-  const grants = grantsSeenIn(gw, place);
+  const grants = grantsVisibleInChat(gw, place);
   const pageCount = Math.max(1, Math.ceil(grants.length / GRANTS_PER_PAGE));
-  const page = askedPage % pageCount;
+  const page = requestedPage % pageCount;
   const grantsOnPage = grants.slice(page * GRANTS_PER_PAGE, (page + 1) * GRANTS_PER_PAGE);
   const lockText = describeLocks(gw, place);
 
   const options: Option[] = grantsOnPage.flatMap((grant, index) =>
-    mayEnd(gw, grant, place, sender) ? { value: grant.id, label: texts.endButton(index + 1) } : [],
+    mayEndGrant(gw, grant, place, sender) ? { value: grant.id, label: texts.endButton(index + 1) } : [],
   );
-  const hasOperatorsGrants = options.length < grantsOnPage.length;
+  const hasOperatorOnlyGrants = options.length < grantsOnPage.length;
   if (pageCount > 1) options.push({ value: 'next', label: texts.nextPageButton });
   if (lockText && isOperator(gw, place.channel, sender)) options.push({ value: 'resume', label: texts.resumeButton });
   const text = paragraphs(
@@ -70,7 +75,7 @@ function showGrants(gw: Gateway, { place, sender, note, replaces, page: askedPag
     grants.length ? texts.listHeading(page + 1, pageCount) : texts.noGrants,
     lines(...grantsOnPage.map((grant, index) => `${index + 1}. ${describeGrant(gw, grant)}`)),
     lockText,
-    hasOperatorsGrants && texts.onlyOperatorEnds,
+    hasOperatorOnlyGrants && texts.onlyOperatorEnds,
   );
   if (!options.length) return text;
   const card = { text, options, payload: { page }, replaces, openFor: cardLifetimeMs(gw), quiet: true };
@@ -89,9 +94,9 @@ export const grantListChoice: ChoiceKind<{ page: number }> = {
     if (value === 'next') return redraw(payload.page + 1);
     if (value === 'resume')
       return redraw(payload.page, isOperator(gw, place.channel, by.id) ? resumeGrants(gw, place, actor) : undefined);
-    const grant = grantsSeenIn(gw, place).find(({ id }) => id === value);
+    const grant = grantsVisibleInChat(gw, place).find(({ id }) => id === value);
     if (!grant) return redraw(payload.page, texts.alreadyEnded);
-    if (!mayEnd(gw, grant, place, by.id)) return redraw(payload.page);
+    if (!mayEndGrant(gw, grant, place, by.id)) return redraw(payload.page);
     endGrants(gw, [grant], 'ended', actor);
     return redraw(payload.page, texts.ended(grant));
   },
@@ -106,9 +111,9 @@ export const grantsCommand: Command = {
   run: (gw, message) => showGrants(gw, { place: message, sender: message.sender.id, page: 0 }),
 };
 
-/** The first few grants of the chat, for /status. */
+/** Describes the first few grants that apply in the chat, for /status. */
 export function summarizeGrants(gw: Gateway, place: Place) {
-  const grants = grantsSeenIn(gw, place).filter(({ isSuspended }) => !isSuspended);
+  const grants = grantsVisibleInChat(gw, place).filter(({ isSuspended }) => !isSuspended);
   const unlistedCount = grants.length - MAX_GRANTS_IN_STATUS;
   return lines(
     ...grants.slice(0, MAX_GRANTS_IN_STATUS).map((grant) => `⚡ ${describeGrant(gw, grant)}`),

@@ -27,15 +27,16 @@ function suspendGrants(gw: Gateway, lastingGrants: Grant[], actor: string) {
     insertLock(gw, workspace);
     audit(gw, 'trust.suspended', { actor }, { workspace });
   }
-  const idsOf = (wanted: Grant['scope']) => lastingGrants.filter(({ scope }) => scope === wanted).map(({ id }) => id);
-  // A command that is already running can send data to a host, so that turn must stop. A folder can only be read, and
-  // the turn's next commands get cards.
-  revokeHeldGrants(gw, idsOf('host'), { stopsTurn: true });
-  revokeHeldGrants(gw, idsOf('folder'), { stopsTurn: false });
+  const grantIdsWithScope = (scopeKind: Grant['scope']) =>
+    lastingGrants.filter(({ scope }) => scope === scopeKind).map(({ id }) => id);
+  // Revoking a host stops the turn, because a running command could still send data there. Revoking a folder need not:
+  // the folder can only be read, and the turn's later commands get cards.
+  revokeHeldGrants(gw, grantIdsWithScope('host'), { stopsTurn: true });
+  revokeHeldGrants(gw, grantIdsWithScope('folder'), { stopsTurn: false });
 }
 
 /** Ends or suspends each of these grants, and returns how many of each. */
-function lock(gw: Gateway, grants: Grant[], actor: string) {
+function endOrSuspendGrants(gw: Gateway, grants: Grant[], actor: string) {
   const lastingGrants = grants.filter(isLasting);
   const otherGrants = grants.filter((grant) => !isLasting(grant));
   endGrants(gw, otherGrants, 'locked', actor);
@@ -81,7 +82,7 @@ export const lockCommand: Command = {
     const isFromOperator = isOperator(gw, message.channel, message.sender.id);
     // Locking is always safe, so anyone may lock what applies in their chat, and the operator locks every chat.
     const grants = allGrants(gw).filter((grant) => isFromOperator || appliesInChat(gw, grant, message));
-    const text = texts.locked(lock(gw, grants, authorOf(message)));
+    const text = texts.locked(endOrSuspendGrants(gw, grants, authorOf(message)));
     if (!isFromOperator || !lockedWorkspacesOf(gw, message).length) return text;
     return offerInReply(gw, resumeChoice, message, {
       text,
@@ -98,11 +99,14 @@ export function lockFromTerminal(gw: Gateway, { workspace: slug }: RequestOf<'lo
   const targetSlug = findWorkspace(gw, slug)?.slug;
   if (slug && !targetSlug) return refuseUnknownWorkspace(gw, slug);
   const grants = allGrants(gw).filter(({ workspace }) => !targetSlug || workspace === targetSlug);
-  return { text: grantTexts[gw.language].locked(lock(gw, grants, 'terminal')) };
+  return { text: grantTexts[gw.language].locked(endOrSuspendGrants(gw, grants, 'terminal')) };
 }
 
-/** Suspends every lasting grant after a restore that could not tell which of them had been ended or locked since. */
-export function lockIfRestoreAsked(gw: Gateway) {
+/**
+ * Suspends all lasting grants after a backup was restored, if the restore asked for it. The backup may contain grants
+ * that had been ended or locked since it was made.
+ */
+export function lockAfterBackupRestore(gw: Gateway) {
   if (readSetting(gw, LOCK_AT_START_SETTING) !== 'true') return;
   writeSetting(gw, LOCK_AT_START_SETTING, 'false');
   suspendGrants(gw, allGrants(gw).filter(isLasting), 'caraka');

@@ -3,7 +3,7 @@
 import * as z from 'zod/v4';
 import type { PermissionRequest } from '../../../../../shared/wire/permission.ts';
 import { Scope } from '../../../../../shared/wire/permission.ts';
-import type { Situation } from './policy.ts';
+import type { PolicyContext } from './policy.ts';
 import { canUseGrants, coversScope, usableGrants } from './policy.ts';
 
 /** A card must name all that it grants, and stay short. It offers no grant for more scopes than this. */
@@ -12,26 +12,30 @@ const MAX_SCOPES_ON_CARD = 6;
 export const OfferedScope = z.object({ scope: z.enum([...Scope.shape.kind.options, 'ordinary']), value: z.string() });
 
 export interface GrantOffer {
-  /** What the grant would cover. It leaves out the scopes that other grants cover already. */
+  /** What the offered grant would allow, leaving out anything that an existing grant already allows. */
   covers: z.infer<typeof OfferedScope>[];
-  /** The terms to pick from: for this task, or always in this workspace. */
+  /** How long the grant may last, with a button for each: for this task, or always in this workspace. */
   terms: ('task' | 'lasting')[];
 }
 
-/** `mayMakeLasting` is whether the card's recipient may make a lasting grant now. */
+/**
+ * Returns the grant that a permission card can offer next to Allow, if any. `mayMakeLasting` says whether the card's
+ * recipient may create a lasting grant.
+ */
 export function grantOfferFor(
   { form, risk, sandbox, scopes = [] }: PermissionRequest,
-  situation: Situation,
+  policyContext: PolicyContext,
   mayMakeLasting: boolean,
 ): GrantOffer | undefined {
-  if (!canUseGrants(situation)) return undefined;
+  if (!canUseGrants(policyContext)) return undefined;
   if (form === 'plan') return { covers: [{ scope: 'ordinary', value: '' }], terms: ['task'] };
-  // A grant made for a confined command would also let the same command leave the sandbox, which its card never showed.
+  // Offer no grant for a command inside the sandbox. The grant would also allow that command outside the sandbox, which
+  // the card does not say.
   if (risk === 'dangerous' || sandbox === 'inside') return undefined;
-  const grants = usableGrants(situation);
+  const grants = usableGrants(policyContext);
   const missingScopes = scopes.filter((scope) => !grants.some((grant) => coversScope(grant, scope)));
   const terms: GrantOffer['terms'] = [];
-  // Allow on a host's card already holds for the whole session.
+  // A request to reach a host needs no "for this task" button: plain Allow already lasts for the whole session.
   if (form !== 'host') terms.push('task');
   if (mayMakeLasting && missingScopes.every(({ mayLast }) => mayLast)) terms.push('lasting');
   if (!terms.length || !missingScopes.length || missingScopes.length > MAX_SCOPES_ON_CARD) return undefined;
@@ -39,12 +43,13 @@ export function grantOfferFor(
 }
 
 /**
- * Finds an entry of `allow.commands` that the request's command starts with, but that cannot cover it. Only the
- * assessor knows which commands may be granted for good, so this cannot be checked when the config is read.
+ * Finds an entry of `allow.commands` that matches the start of the request's command and yet does not allow it, so that
+ * the card can say so. Loading the config cannot catch such an entry, because only the runner knows which commands a
+ * lasting grant may cover.
  */
-export function findUselessConfigCommand({ form, body, scopes = [] }: PermissionRequest, situation: Situation) {
+export function findUselessConfigCommand({ form, body, scopes = [] }: PermissionRequest, policyContext: PolicyContext) {
   if (form !== 'command') return undefined;
-  return usableGrants(situation).find(
+  return usableGrants(policyContext).find(
     (grant) =>
       grant.term === 'config' &&
       grant.scope === 'command' &&

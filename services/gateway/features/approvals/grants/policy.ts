@@ -7,7 +7,7 @@ import { hasExpired, isLasting } from '../../../../../shared/schema/grants.ts';
 import type { PermissionRequest, Scope } from '../../../../../shared/wire/permission.ts';
 
 /** What the policy needs to know about a run: where it came from, and which grants exist now. */
-export interface Situation {
+export interface PolicyContext {
   workspace: string;
   run: string;
   session: string;
@@ -16,7 +16,7 @@ export interface Situation {
   sender: string;
   /** Whether the sender typed the task, as opposed to forwarding or scheduling it. */
   typed: boolean;
-  /** Whether the task has forwarded text. A turn that the agent began by itself counts as the session's last task. */
+  /** Whether the task has forwarded text. A turn that the agent began by itself inherits this from the last task. */
   forwarded: boolean;
   inOperatorsOwnChat: boolean;
   readOnly: boolean;
@@ -27,34 +27,38 @@ export interface Situation {
 /** The parts of a permission request that the policy reads. */
 export type AssessedRequest = Pick<PermissionRequest, 'form' | 'risk' | 'sandbox' | 'scopes'>;
 
-/** `grants` are those that let the request through. A read needs none. */
+/** The policy's decision on a request. `grants` are the grants that allowed it, and are empty for a read. */
 export type Verdict = { action: 'allow'; grants: Grant[] } | { action: 'refuse' } | { action: 'ask' };
 
-export const canUseGrants = ({ forwarded, readOnly }: Situation) => !forwarded && !readOnly;
+export const canUseGrants = ({ forwarded, readOnly }: PolicyContext) => !forwarded && !readOnly;
 
-function isMeantForRun(grant: Grant, situation: Situation) {
+function isMeantForRun(grant: Grant, policyContext: PolicyContext) {
   switch (grant.term) {
     case 'timed':
-      if (!situation.typed) return false;
-      if (!grant.channel) return situation.inOperatorsOwnChat;
-      return grant.channel === situation.channel && grant.chat === situation.chat && grant.sender === situation.sender;
+      if (!policyContext.typed) return false;
+      if (!grant.channel) return policyContext.inOperatorsOwnChat;
+      return (
+        grant.channel === policyContext.channel &&
+        grant.chat === policyContext.chat &&
+        grant.sender === policyContext.sender
+      );
     case 'task':
-      return grant.run === situation.run;
+      return grant.run === policyContext.run;
     case 'session':
-      return grant.session === situation.session && grant.sender === situation.sender;
+      return grant.session === policyContext.session && grant.sender === policyContext.sender;
     case 'lasting':
     case 'config':
       return !grant.isSuspended;
   }
 }
 
-/** Whether the run may use the grant, for as long as the grant lasts. */
-export const mayRunUse = (grant: Grant, situation: Situation) =>
-  canUseGrants(situation) && grant.workspace === situation.workspace && isMeantForRun(grant, situation);
+/** Whether the grant applies to the run. Expiry is not checked here. */
+export const mayRunUse = (grant: Grant, policyContext: PolicyContext) =>
+  canUseGrants(policyContext) && grant.workspace === policyContext.workspace && isMeantForRun(grant, policyContext);
 
 /** The grants that the run may use now. */
-export const usableGrants = (situation: Situation) =>
-  situation.grants.filter((grant) => mayRunUse(grant, situation) && !hasExpired(grant, situation.now));
+export const usableGrants = (policyContext: PolicyContext) =>
+  policyContext.grants.filter((grant) => mayRunUse(grant, policyContext) && !hasExpired(grant, policyContext.now));
 
 export function coversScope(grant: Grant, { kind, value, mayLast }: Scope) {
   if (grant.scope !== kind || (isLasting(grant) && !mayLast)) return false;
@@ -65,7 +69,7 @@ export function coversScope(grant: Grant, { kind, value, mayLast }: Scope) {
 const needsNamedGrant = ({ form, sandbox, scopes = [] }: AssessedRequest) =>
   sandbox === 'leaves' || form === 'host' || scopes.some(({ kind }) => kind === 'host');
 
-/** Finds one grant that covers the request without naming it. */
+/** Finds a blanket grant that allows the request, such as /yolo, as opposed to a grant for one command or host. */
 function findBroadGrant(request: AssessedRequest, grants: Grant[]) {
   if (request.sandbox === 'inside') {
     const grant = grants.find(({ scope }) => scope === 'sandbox') ?? grants.find(({ term }) => term === 'timed');
@@ -75,18 +79,18 @@ function findBroadGrant(request: AssessedRequest, grants: Grant[]) {
   return grants.find(({ scope }) => scope === 'ordinary' || scope === 'bypass');
 }
 
-/** Finds a grant for each of the request's scopes. Returns undefined if any scope has none. */
+/** Finds a grant for each command, host or other scope that the request needs. Returns undefined if any is missing. */
 function findNamedGrants({ risk, scopes }: AssessedRequest, grants: Grant[]) {
   if (risk === 'dangerous' || !scopes?.length) return undefined;
   const grantOfEachScope = scopes.map((scope) => grants.find((grant) => coversScope(grant, scope)));
   return grantOfEachScope.every((grant) => grant !== undefined) ? grantOfEachScope : undefined;
 }
 
-export function judge(request: AssessedRequest, situation: Situation): Verdict {
+export function judge(request: AssessedRequest, policyContext: PolicyContext): Verdict {
   if (request.risk === 'read' && !needsNamedGrant(request)) return { action: 'allow', grants: [] };
-  if (situation.readOnly) return { action: 'refuse' };
+  if (policyContext.readOnly) return { action: 'refuse' };
   if (request.form === 'plan') return { action: 'ask' };
-  const grants = usableGrants(situation);
+  const grants = usableGrants(policyContext);
   const broadGrant = findBroadGrant(request, grants);
   const coveringGrants = broadGrant ? [broadGrant] : findNamedGrants(request, grants);
   return coveringGrants ? { action: 'allow', grants: coveringGrants } : { action: 'ask' };

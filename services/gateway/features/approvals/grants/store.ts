@@ -9,16 +9,16 @@ import type { Gateway } from '../../../kernel/context.ts';
 import { inMemory } from '../../../kernel/context.ts';
 import { sqlOf } from '../../../kernel/store/sql.ts';
 
-const configCache = inMemory((): { grants?: Grant[] } => ({}));
+const configGrantCache = inMemory((): { grants?: Grant[] } => ({}));
 
 /** The grants that are written in the config, including those that were ended in the chat. */
 function configGrants(gw: Gateway) {
-  const cache = configCache(gw);
+  const cache = configGrantCache(gw);
   cache.grants ??= grantsInConfig(gw.config.workspaces);
   return cache.grants;
 }
 
-const withGrantsThatHaveNoRow = (gw: Gateway, stored: Grant[], slugs: string[]) =>
+const withConfigAndSandboxGrants = (gw: Gateway, stored: Grant[], slugs: string[]) =>
   listGrants(sqlOf(gw), {
     stored,
     inConfig: configGrants(gw).filter(({ workspace }) => slugs.includes(workspace)),
@@ -26,11 +26,11 @@ const withGrantsThatHaveNoRow = (gw: Gateway, stored: Grant[], slugs: string[]) 
   });
 
 export const allGrants = (gw: Gateway) =>
-  withGrantsThatHaveNoRow(gw, sqlOf(gw).from('grants').all`ORDER BY rowid DESC`, slugsOf(gw.config.workspaces));
+  withConfigAndSandboxGrants(gw, sqlOf(gw).from('grants').all`ORDER BY rowid DESC`, slugsOf(gw.config.workspaces));
 
 /** The workspace's grants. Those that belong to a session are included only for the given `session`. */
 export const grantsIn = (gw: Gateway, slug: string, session?: string) =>
-  withGrantsThatHaveNoRow(
+  withConfigAndSandboxGrants(
     gw,
     sqlOf(gw).from('grants').all`WHERE (session IS NULL OR session = ${session}) AND workspace = ${slug}`,
     [slug],
@@ -51,7 +51,9 @@ export function deleteGrant(gw: Gateway, { id, term }: Grant) {
   else sqlOf(gw).run`DELETE FROM grants WHERE id = ${id}`;
 }
 
-/** Forgets that a grant was ended once it has left the config, so that writing it there again brings it back. */
+/**
+ * Forgets that a config grant was ended in the chat, once it is removed from the config. Adding it again then works.
+ */
 export function pruneEndedConfigGrants(gw: Gateway) {
   const idsJson = JSON.stringify(configGrants(gw).map(({ id }) => id));
   sqlOf(gw).run`DELETE FROM endedConfigGrants WHERE id NOT IN (SELECT value FROM json_each(${idsJson}))`;
@@ -85,7 +87,9 @@ export function deleteHeldGrants(gw: Gateway, workspace: string) {
   sqlOf(gw).run`DELETE FROM heldGrants WHERE workspace = ${workspace}`;
 }
 
-/** Where the last task that the session's agent was given came from. */
+/**
+ * Returns the origin (such as `typed` or `forward`) of the session's latest task, ignoring turns that the agent began.
+ */
 export const originOfLastTask = (gw: Gateway, session: string) =>
   sqlOf(gw).from('runs', ['origin'])
     .get`WHERE session = ${session} AND startedAt AND origin != 'agent' ORDER BY startedAt DESC LIMIT 1`?.origin;

@@ -5,7 +5,7 @@ import { lines, md, paragraphs, raw } from '../../../../../shared/markdown/write
 import { scopeTexts } from '../../../../../shared/schema/grant-texts.ts';
 import type { Grant } from '../../../../../shared/schema/grants.ts';
 
-interface EntryDetails {
+interface GrantLineDetails {
   /** The title of the grant's session, if it has one. */
   title?: string;
   leftMs: number;
@@ -45,16 +45,16 @@ export const grantTexts = catalogue(
     listHeading: (page: number, pageCount: number) =>
       `**Grants: what goes ahead without a card**${pageCount > 1 ? ` (${page}/${pageCount})` : ''}`,
     noGrants: 'There are no grants here, so every change gets a card.',
-    entry(grant: Grant, { title, leftMs }: EntryDetails): string {
+    entry(grant: Grant, { title, leftMs }: GrantLineDetails): string {
       const sessionName = raw(title ? md` “${title}”` : '');
-      const terms = {
+      const termLabels = {
         timed: `${duration(leftMs, 'en')} left`,
         task: md`for the running task${sessionName}`,
         session: md`for the session${sessionName}`,
         lasting: 'always',
         config: 'always, from the config',
       };
-      const term = grant.isSuspended ? 'suspended' : terms[grant.term];
+      const term = grant.isSuspended ? 'suspended' : termLabels[grant.term];
       return md`**${grant.workspace}**: ${raw(scopeTexts.en.describe(grant))} · ${raw(term)}`;
     },
     moreGrants: (count: number) => `…and ${count} more in \`/grants\``,
@@ -117,14 +117,14 @@ export const grantTexts = catalogue(
     noGrants: 'Tidak ada izin di sini, jadi setiap perubahan mendapat kartu.',
     entry(grant, { title, leftMs }) {
       const sessionName = raw(title ? md` “${title}”` : '');
-      const terms = {
+      const termLabels = {
         timed: `sisa ${duration(leftMs, 'id')}`,
         task: md`untuk tugas yang sedang berjalan${sessionName}`,
         session: md`untuk sesi${sessionName}`,
         lasting: 'selalu',
         config: 'selalu, dari config',
       };
-      const term = grant.isSuspended ? 'ditangguhkan' : terms[grant.term];
+      const term = grant.isSuspended ? 'ditangguhkan' : termLabels[grant.term];
       return md`**${grant.workspace}**: ${raw(scopeTexts.id.describe(grant))} · ${raw(term)}`;
     },
     moreGrants: (count) => `…dan ${count} lagi di \`/grants\``,

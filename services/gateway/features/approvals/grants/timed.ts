@@ -19,43 +19,46 @@ import type { Place } from '../../../kernel/outbox/place.ts';
 import { sealedAs } from '../../../kernel/store/sealed.ts';
 import { MINUTE } from '../../../kernel/time.ts';
 import { setTimer } from '../../../kernel/timers/timers.ts';
-import { addGrant, belongsToChat, endGrants, madeBy } from './lifecycle.ts';
+import { addGrant, belongsToChat, endGrants, grantCreatorColumns } from './lifecycle.ts';
 import { grantsIn } from './store.ts';
 import { grantTexts } from './texts.ts';
 
-const MAX_MINUTES = 60;
-/** The warning of a timed grant's end comes when this share of its length is left, or MAX_WARNING_MS if that is less. */
-const WARNING_SHARE = 0.2;
+const MAX_GRANT_MINUTES = 60;
+/** Users are warned when this fraction of a timed grant's time is left, but at most MAX_WARNING_MS before it ends. */
+const WARNING_AT_FRACTION_LEFT = 0.2;
 const MAX_WARNING_MS = 5 * MINUTE;
 
-const TimedOffer = z.object({ workspace: z.string(), minutes: z.number() });
-type TimedOffer = z.infer<typeof TimedOffer>;
+const TimedGrantOffer = z.object({ workspace: z.string(), minutes: z.number() });
+type TimedGrantOffer = z.infer<typeof TimedGrantOffer>;
 
-function addTimedGrant(gw: Gateway, fields: TimedOffer & Pick<Grant, 'scope'>) {
+function addTimedGrant(gw: Gateway, fields: TimedGrantOffer & Pick<Grant, 'scope'>) {
   const lengthMs = fields.minutes * MINUTE;
   const expiresAt = Math.ceil(Date.now() + lengthMs);
   const { id } = addGrant(gw, { ...fields, term: 'timed', value: '', expiresAt });
   setTimer(gw, 'grant', id, expiresAt);
-  setTimer(gw, 'grant.endsSoon', id, expiresAt - Math.min(lengthMs * WARNING_SHARE, MAX_WARNING_MS));
+  setTimer(gw, 'grant.endsSoon', id, expiresAt - Math.min(lengthMs * WARNING_AT_FRACTION_LEFT, MAX_WARNING_MS));
 }
 
-/** Ends the chat's timed grant in the workspace, so that the end of an older grant is not announced during a newer. */
+/**
+ * Ends the chat's current timed grant before a new one starts. Otherwise the old grant's expiry would be announced
+ * while the new grant is active.
+ */
 function endEarlierTimedGrant(gw: Gateway, workspace: string, place: Place, actor: string) {
   const grants = grantsIn(gw, workspace).filter((grant) => grant.term === 'timed' && belongsToChat(grant, place));
   endGrants(gw, grants, 'replaced', actor);
 }
 
-/** The card of /yolo, and the card that offers Extend. */
+/** The card that starts a timed grant. It is shown for /yolo, and as the offer to extend a grant. */
 export const timedGrantChoice = choiceKind({
   name: 'window',
-  payload: sealedAs(TimedOffer),
+  payload: sealedAs(TimedGrantOffer),
   operatorOnly: true,
   decide(gw, { place, payload }, { by, actor, value }) {
     const texts = grantTexts[gw.language];
     if (value !== 'open' || !mayUse(gw, place, payload.workspace)) return texts.notGranted;
     if (isReadOnly(gw, place, by.id)) return texts.noGrantInReadOnly;
     endEarlierTimedGrant(gw, payload.workspace, place, actor);
-    addTimedGrant(gw, { ...payload, scope: 'ordinary', ...madeBy(by.id, place) });
+    addTimedGrant(gw, { ...payload, scope: 'ordinary', ...grantCreatorColumns(by.id, place) });
     return texts.timedGranted(payload.workspace, payload.minutes, by.name);
   },
 });
@@ -74,7 +77,7 @@ export const yoloCommand: Command = {
       return texts.noGrantInReadOnly;
     }
     if (!minutes) return texts.howLong;
-    if (minutes > MAX_MINUTES) return texts.tooLong(MAX_MINUTES);
+    if (minutes > MAX_GRANT_MINUTES) return texts.tooLong(MAX_GRANT_MINUTES);
     return offerInReply(gw, timedGrantChoice, message, {
       text: `${CARD_MARK} ${texts.offerTimed(workspace, minutes)}`,
       options: [
@@ -96,7 +99,7 @@ export function grantFromTerminal(gw: Gateway, { workspace: slug, minutes, bypas
   const texts = grantTexts[gw.language];
   const workspace = findWorkspace(gw, slug)?.slug;
   if (!workspace) return refuseUnknownWorkspace(gw, slug);
-  if (minutes > MAX_MINUTES) return { refused: true, text: texts.tooLong(MAX_MINUTES) } satisfies Refusal;
+  if (minutes > MAX_GRANT_MINUTES) return { refused: true, text: texts.tooLong(MAX_GRANT_MINUTES) } satisfies Refusal;
   addTimedGrant(gw, { workspace, minutes, scope: bypass ? 'bypass' : 'ordinary' });
   return { text: texts.grantedFromTerminal(workspace, minutes, bypass) };
 }

@@ -5,10 +5,10 @@ import { placeFor } from '../../../core/conversations/sessions.ts';
 import { isOperator, isReadOnly } from '../../../core/people/access.ts';
 import type { Run } from '../../../core/runs/store.ts';
 import type { Gateway } from '../../../kernel/context.ts';
-import type { Situation } from './policy.ts';
+import type { PolicyContext } from './policy.ts';
 import { grantsIn, originOfLastTask } from './store.ts';
 
-export function situationOf(gw: Gateway, run: Run): Situation {
+export function policyContextOf(gw: Gateway, run: Run): PolicyContext {
   const { session, sender, origin } = run;
   const workspace = mainWorkspaceOf(run.workspace);
   const place = placeFor(gw, run);
