@@ -63,7 +63,7 @@ export function createTemplate(spec: AgentSpec, lookup: Lookup = () => undefined
       ),
     );
 
-  /** Fills in an item of a list. A map such as `{name: "{deny}"}` is repeated for each value, as a string is. */
+  /** Expands the placeholders in a list item. `{name: "{deny}"}` becomes one map for each value of `deny`. */
   function expandItem(item: unknown): unknown[] {
     if (typeof item === 'string') return expandPlaceholders(item);
     if (!isRecord(item)) return [fillValue(item)];

@@ -4,7 +4,7 @@ export type Fields = Record<string, unknown>;
 
 const isMap = (value: unknown): value is Fields => Object.prototype.toString.call(value) === '[object Object]';
 
-/** Merges maps recursively. `combine` settles any other pair of values, and by default takes the one in `overrides`. */
+/** Deep-merges two maps. Where the values are not both maps, `combine` picks the result: by default the override. */
 export function merge(base: Fields, overrides: Fields = {}, combine = (_: unknown, override: unknown) => override) {
   const mergedFields = { ...base };
   for (const [key, value] of Object.entries(overrides)) {
@@ -15,10 +15,12 @@ export function merge(base: Fields, overrides: Fields = {}, combine = (_: unknow
 }
 
 export const mergeJoiningLists = (base: Fields, overrides: Fields) =>
-  merge(base, overrides, (first, second) =>
-    Array.isArray(first) && Array.isArray(second) ? [...new Set([...first, ...second])] : second,
+  merge(base, overrides, (baseValue, overrideValue) =>
+    Array.isArray(baseValue) && Array.isArray(overrideValue)
+      ? [...new Set([...baseValue, ...overrideValue])]
+      : overrideValue,
   );
 
 /** `nestAt(['a', 'b'], 1)` is `{a: {b: 1}}`. */
 export const nestAt = (keys: string[], value: unknown) =>
-  keys.reduceRight((inner, key) => ({ [key]: inner }), value) as Fields;
+  keys.reduceRight((nestedValue, key) => ({ [key]: nestedValue }), value) as Fields;

@@ -105,7 +105,7 @@ function mountsFor({ home, name }: Service, workspace: Checkout, cacheFolder?: s
     ...concealingMounts.filter((mount) => !isInConcealedFolder(mount)),
     ...[home.agents, attachmentFolder].flatMap((path) => exposeInHome(home, 'read-only', path)),
     ...(cacheFolder ? exposeInHome(home, 'writable', cacheFolder) : []),
-    // Root can change the kernel's settings with no capability, even from the agent's own sandbox.
+    // Make /proc/sys read-only. Root needs no capability to change kernel settings there, even inside the sandbox.
     ...mountsAt('read-only', cacheFolder && isRoot() ? ['/proc/sys'] : []),
   ].sort((first, second) => first.target.length - second.target.length);
 }
@@ -138,8 +138,8 @@ function bubblewrapFlagsFor(mount: Mount) {
 }
 
 /**
- * The command that runs `argv` contained, or `argv` itself where containment is not in effect. `cacheFolder` is given
- * for an agent that runs its own sandbox.
+ * Wraps `argv` in the bubblewrap command that contains the agent. Returns `argv` unchanged if containment is off. Pass
+ * `cacheFolder` only for an agent that runs its own sandbox.
  */
 export function contain(service: RunnerService, workspace: Checkout, argv: string[], cacheFolder?: string) {
   const { containment } = service;

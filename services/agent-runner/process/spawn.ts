@@ -34,7 +34,10 @@ interface AgentSite {
   sandbox?: { setup?: { cacheFolder: string; writable: string[] } };
 }
 
-/** Leaves out the folders in which a confined command could plant a program that the agent would run unconfined. */
+/**
+ * Removes from a PATH value the entries that are inside `folders`. A sandboxed command could plant a program there,
+ * which the agent would then run outside the sandbox.
+ */
 const withoutFolders = (path: string, folders: string[]) =>
   path
     .split(delimiter)

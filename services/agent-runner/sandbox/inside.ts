@@ -1,16 +1,16 @@
-// What a confined command cannot do in its own checkout: read credential files, or change files that tools obey.
+// The sandbox's rules inside the checkout: credential files are hidden, and hooks and tool settings are read-only.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import knownPaths from '../../../presets/assess/paths.json';
 import type { Preset } from '../../../shared/presets/presets.ts';
 import { mayBeCredentialFile, pathRegexForNames, resolveSymlinks } from '../assess/paths.ts';
 import type { Repository } from '../assess/repository.ts';
-import { namesIn } from './lists.ts';
+import { sandboxList } from './lists.ts';
 import { holdsCredential, isWithin } from './outside.ts';
 import { committedFilesAmong, pathsThatGitObeys, repositoryAt } from './repository.ts';
 import { exists, STAND_IN_NAME } from './stand-ins.ts';
 
-interface Site {
+interface CheckoutLayout {
   workspace: string;
   repository?: Repository;
   writable: string[];
@@ -20,22 +20,26 @@ const isDotGit = (path: string) => basename(path) === '.git';
 const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
 
 /**
- * The names at the top of a workspace that are protected even while they are absent. Each costs every command a mount,
- * so other agents' files are left out. Those are set aside if a command makes them.
+ * The top-level names in a workspace that a command may not create, such as this agent's settings files. Other agents'
+ * files are left out, since each name adds a mount to every command. If a command creates one, it is renamed later.
  */
 function namesProtectedIfAbsent({ settingsFiles, acp }: Preset) {
-  const agentNames = [...settingsFiles, ...(acp?.instructions?.files ?? []), ...(acp?.overriddenBy ?? [])];
-  return [...namesIn('protectedIfAbsent'), ...agentNames.filter((name) => !/^[~$/]|[*#]/.test(name))];
+  const agentFileNames = [...settingsFiles, ...(acp?.instructions?.files ?? []), ...(acp?.overriddenBy ?? [])];
+  return [...sandboxList('protectedIfAbsent'), ...agentFileNames.filter((name) => !/^[~$/]|[*#]/.test(name))];
 }
 
-/** The paths that a command may not change, present or absent. None is inside another. */
-export async function protectedPaths(preset: Preset, { workspace, repository, writable }: Site, obeyed: string[]) {
-  const nestedRoots = obeyed
+/** The paths that a sandboxed command may not change or create. Paths inside another protected path are left out. */
+export async function protectedPaths(
+  preset: Preset,
+  { workspace, repository, writable }: CheckoutLayout,
+  obeyedPaths: string[],
+) {
+  const nestedRoots = obeyedPaths
     .filter(isDotGit)
     .map(dirname)
     .filter((root) => root !== repository?.root);
   const paths = [
-    ...obeyed.filter((path) => !isDotGit(path)),
+    ...obeyedPaths.filter((path) => !isDotGit(path)),
     ...namesProtectedIfAbsent(preset)
       .map((name) => join(workspace, name))
       .filter((path) => !isDotGit(path) || repository?.root !== workspace),
@@ -51,8 +55,9 @@ export async function protectedPaths(preset: Preset, { workspace, repository, wr
 }
 
 /**
- * The rules that protect a path. An absent one first gets a rule for a name inside it, so that its stand-in is a folder.
- * For `.git` the names are those that agents protect by themselves, which they could not do once it is read-only.
+ * The paths to mark read-only in order to protect `path`. If `path` is absent, a name inside it comes first, so that
+ * its stand-in is a folder and not a file. For an absent `.git` those names are `hooks` and `config`: the agent mounts
+ * over both anyway, and could not create them in a read-only folder.
  */
 export function readOnlyRules(path: string) {
   if (exists(path) || path.includes('/.git/')) return [path];
@@ -61,19 +66,22 @@ export function readOnlyRules(path: string) {
 }
 
 /**
- * Sorts credential files into those to hide and those that stay readable. `patterns` hide the usual names at the top of
- * the workspace, which covers such a file even if it is made in the middle of a turn.
+ * Decides which credential files to hide and which stay readable. The returned `patterns` hide common names such as
+ * `.env` at the top of the workspace, even if the file is created in the middle of a turn.
  */
-export async function credentialRules({ workspace, repository }: Site, credentials: string[]) {
-  const committedFiles = repository ? await committedFilesAmong(repository, credentials) : [];
+export async function credentialRules({ workspace, repository }: CheckoutLayout, credentialPaths: string[]) {
+  const committedFiles = repository ? await committedFilesAmong(repository, credentialPaths) : [];
   const gitConfig = repository ? [join(repository.commonDir, 'config')] : [];
   const isSecret = (path: string) =>
     !committedFiles.includes(path) && (!mayBeCredentialFile(relative(workspace, path)) || holdsCredential(path));
   const topFolders = readdirSync(workspace).filter((name) => isFolder(join(workspace, name)));
   return {
-    files: [...credentials.filter((path) => isSecret(path) && !isFolder(path)), ...gitConfig.filter(holdsCredential)],
-    // A folder may have such a name too, as a Python environment in `.env` does.
-    patterns: namesIn('rootCredentials').filter(
+    files: [
+      ...credentialPaths.filter((path) => isSecret(path) && !isFolder(path)),
+      ...gitConfig.filter(holdsCredential),
+    ],
+    // Skip a pattern that matches a folder, such as a Python virtual environment named `.env`.
+    patterns: sandboxList('rootCredentials').filter(
       (name) => !topFolders.some((folder) => pathRegexForNames([name]).test(folder)),
     ),
     exceptions: knownPaths.notCredentials.join(' ').split(' '),

@@ -4,7 +4,8 @@ import { userLevelPaths } from '../../../shared/presets/overrides.ts';
 
 type ListName = keyof typeof lists;
 
-export const namesIn = (list: ListName) => [lists[list]].flat().join(' ').split(' ');
+export const sandboxList = (listName: ListName) => [lists[listName]].flat().join(' ').split(' ');
 
 /** The list's paths, with `~/` and `$VARIABLE/` expanded. A path whose variable is unset is left out. */
-export const pathsIn = (list: ListName) => namesIn(list).flatMap((name) => userLevelPaths(name) ?? name);
+export const sandboxPathList = (listName: ListName) =>
+  sandboxList(listName).flatMap((name) => userLevelPaths(name) ?? name);

@@ -1,5 +1,5 @@
-// Lists the files that tools obey, and that the sandbox does not keep a command from changing. A sandbox can protect
-// only the paths that it is given when the agent starts, so a command can make such files in any other place.
+// Lists the files that tools obey (hooks, settings, instructions) and that a sandboxed command could still change. The
+// sandbox protects only the paths known when the agent starts, so a command can create such files elsewhere.
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { sha256 } from '../../../shared/base/ids.ts';
@@ -8,14 +8,14 @@ import { isDependencyOrBuild } from '../assess/paths.ts';
 import { isRealPath, isWithin } from './outside.ts';
 import { gitlinksOf, readIfFile, repositoryAt } from './repository.ts';
 import { exists, isAbsentOrStandIn } from './stand-ins.ts';
-import { type Survey, versionOf } from './survey.ts';
+import { changeStampOf, type Survey } from './survey.ts';
 
 const MAX_HASHED_BYTES = 2 ** 20;
-/** A line that `git init` or `git clone` writes to a config, or that gives the user's name. None names a program. */
-const PLAIN_CONFIG_LINE =
+/** Matches a harmless git config line, such as `git init` or `git clone` writes. No such line can name a program. */
+const HARMLESS_CONFIG_LINE =
   /^\s*(?:\[(?:core|user|(?:remote|branch) "[^"\\]*")\]|(?:repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|url|fetch|remote|merge|name|email) = [^\\]*|)$/;
 
-/** Where a command can write. The paths are real ones. */
+/** The part of the file system that a sandboxed command can write to. All paths have their symlinks resolved. */
 export interface WritableArea {
   /** The root of the checkout's repository, or else the checkout. */
   root: string;
@@ -26,10 +26,10 @@ export interface WritableArea {
 /** A fingerprint of each file or folder, by its path. */
 export type Fingerprints = Record<string, string>;
 
-/** Whether a name in the path is not valid UTF-8. Such a path can only be reported, since no string leads to it. */
-export const isUnreachable = (path: string) => path.includes('\ufffd');
+/** Whether the path had invalid UTF-8 in it. Node cannot open it by its decoded name, so it can only be reported. */
+export const hasInvalidUtf8 = (path: string) => path.includes('\ufffd');
 
-/** Changes whenever the content of the file, or of anything in the folder, changes. Follows no links. */
+/** A fingerprint of a file or a whole folder, which changes whenever the content does. Symlinks are not followed. */
 function fingerprintOf(path: string): string {
   try {
     const stats = lstatSync(path);
@@ -42,12 +42,12 @@ function fingerprintOf(path: string): string {
   }
 }
 
-function isPlainConfig(path: string) {
+function isHarmlessGitConfig(path: string) {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile() || stats.size > MAX_HASHED_BYTES) return false;
   return readIfFile(path)
     .split('\n')
-    .every((line) => PLAIN_CONFIG_LINE.test(line));
+    .every((line) => HARMLESS_CONFIG_LINE.test(line));
 }
 
 /** Whether the folder holds a hook, or cannot be listed. */
@@ -59,12 +59,19 @@ function mayHoldHooks(folder: string) {
   }
 }
 
-/** What could make git run a program in this git folder. A `.git` file or link counts, since it names another folder. */
-function pathsObeyedIn(gitFolder: string) {
+/**
+ * The paths in a git folder that could make git run a program, such as `hooks` and `config`. If `gitFolder` is a file
+ * or a link, it is returned itself, because it can point git at any other folder.
+ */
+function hookAndConfigPaths(gitFolder: string) {
   try {
     if (!lstatSync(gitFolder).isDirectory()) return [gitFolder];
     const [config, hooks] = [join(gitFolder, 'config'), join(gitFolder, 'hooks')];
-    return [join(gitFolder, 'commondir'), isPlainConfig(config) ? [] : config, mayHoldHooks(hooks) ? hooks : []].flat();
+    return [
+      join(gitFolder, 'commondir'),
+      isHarmlessGitConfig(config) ? [] : config,
+      mayHoldHooks(hooks) ? hooks : [],
+    ].flat();
   } catch {
     return [gitFolder];
   }
@@ -72,7 +79,7 @@ function pathsObeyedIn(gitFolder: string) {
 
 export class ObeyedFiles {
   private readonly readOnly: Set<string>;
-  /** Each repository's gitlinks, by its root. They are listed again only once its index has changed. */
+  /** Caches each repository's submodule paths by its root, until its git index changes. */
   private readonly gitlinks = new Map<string, { indexVersion?: string; paths: string[] }>();
 
   constructor(
@@ -84,17 +91,25 @@ export class ObeyedFiles {
 
   async list(): Promise<Fingerprints> {
     const { root, writable } = this.area;
-    const { obeyed, gitFolders } = await this.survey.take();
+    const { obeyed: obeyedPaths, gitFolders } = await this.survey.take();
     const isDotGit = (path: string) => basename(path) === '.git';
-    // A build may copy such files into its output.
-    const files = obeyed.filter((path) => !isDotGit(path) && !isDependencyOrBuild(relative(root, dirname(path))));
-    const roots = await this.withGitlinks([root, ...obeyed.filter(isDotGit).map(dirname)]);
-    const allGitFolders = [...roots.map((each) => join(each, '.git')), ...gitFolders, ...this.sharedGitFolder()];
-    const paths = [...files, ...allGitFolders.flatMap(pathsObeyedIn)].filter(
+    // Skip dependency and build folders, since a build may copy settings files into its output.
+    const toolConfigPaths = obeyedPaths.filter(
+      (path) => !isDotGit(path) && !isDependencyOrBuild(relative(root, dirname(path))),
+    );
+    const repositoryRoots = await this.withGitlinks([root, ...obeyedPaths.filter(isDotGit).map(dirname)]);
+    const allGitFolders = [
+      ...repositoryRoots.map((repositoryRoot) => join(repositoryRoot, '.git')),
+      ...gitFolders,
+      ...this.sharedGitFolder(),
+    ];
+    const paths = [...toolConfigPaths, ...allGitFolders.flatMap(hookAndConfigPaths)].filter(
       (path) => !this.isReadOnly(path) && isWithin(writable, path) && !isAbsentOrStandIn(path),
     );
-    const unreachableGitlinks = roots.flatMap((each) => this.gitlinks.get(each)?.paths ?? []).filter(isUnreachable);
-    return Object.fromEntries([...paths, ...unreachableGitlinks].map((path) => [path, fingerprintOf(path)]));
+    const invalidUtf8Gitlinks = repositoryRoots
+      .flatMap((repositoryRoot) => this.gitlinks.get(repositoryRoot)?.paths ?? [])
+      .filter(hasInvalidUtf8);
+    return Object.fromEntries([...paths, ...invalidUtf8Gitlinks].map((path) => [path, fingerprintOf(path)]));
   }
 
   private isReadOnly = (path: string): boolean =>
@@ -106,19 +121,21 @@ export class ObeyedFiles {
     return this.isReadOnly(join(root, '.git')) ? [repositoryAt(root).commonDir] : [];
   }
 
-  /** Adds the repositories that `git status` would enter from these. They may be in a folder that is not surveyed. */
+  /**
+   * Returns `knownRoots` plus their submodules, recursively. `git status` enters those, even in folders not surveyed.
+   */
   private async withGitlinks(knownRoots: string[]) {
-    const roots = new Set(knownRoots);
-    for (const root of roots) {
+    const repositoryRoots = new Set(knownRoots);
+    for (const root of repositoryRoots) {
       const repository = repositoryAt(root);
-      const index = join(repository.gitDir, 'index');
-      if (!isFile(index)) continue;
-      const indexVersion = versionOf(index);
+      const indexFile = join(repository.gitDir, 'index');
+      if (!isFile(indexFile)) continue;
+      const indexVersion = changeStampOf(indexFile);
       if (!indexVersion || indexVersion !== this.gitlinks.get(root)?.indexVersion)
         this.gitlinks.set(root, { indexVersion, paths: await gitlinksOf(repository) });
-      // Git does not enter a gitlink through a symlink.
-      for (const path of this.gitlinks.get(root)?.paths ?? []) if (isRealPath(path)) roots.add(path);
+      // Skip a submodule whose path goes through a symlink, as git does.
+      for (const path of this.gitlinks.get(root)?.paths ?? []) if (isRealPath(path)) repositoryRoots.add(path);
     }
-    return [...roots];
+    return [...repositoryRoots];
   }
 }

@@ -11,54 +11,59 @@ import type { Service } from '../../../shared/runtime/service.ts';
 import { removeStandIns } from './stand-ins.ts';
 
 const MAX_CACHE_KIB = 4 * 2 ** 20;
-const UNUSED_CACHE_MS = 30 * 24 * 60 * 60_000;
+const MAX_CACHE_IDLE_MS = 30 * 24 * 60 * 60_000;
 
-const run = promisify(execFile);
+const execFileAsync = promisify(execFile);
 
-/** What an open sandbox may leave behind. It is stored first, so that it can be cleaned up after a crash. */
+/** The files that a sandbox may leave behind. Their paths are saved in advance, for the cleanup after a crash. */
 export interface Leftovers {
-  /** The agent makes its commands' temp folder in here. The subfolder `agent` holds a script that runs unconfined. */
+  /** The sandbox's temp folder. It holds the commands' temp files, and the subfolder `agent` with the setup script. */
   temp: string;
   standIns: string[];
 }
 
-const folderOf = (home: Home, slug: string) => join(home.sandboxes, slug);
-const recordOf = (home: Home, slug: string) => join(folderOf(home, slug), 'leftovers.json');
-export const baselineFileOf = (home: Home, slug: string) => join(folderOf(home, slug), 'baseline.json');
+const sandboxFolderOf = (home: Home, slug: string) => join(home.sandboxes, slug);
+const leftoversFileOf = (home: Home, slug: string) => join(sandboxFolderOf(home, slug), 'leftovers.json');
+export const baselineFileOf = (home: Home, slug: string) => join(sandboxFolderOf(home, slug), 'baseline.json');
 
 export function makeCacheFolder(home: Home, slug: string) {
-  const folder = join(folderOf(home, slug), 'cache');
+  const folder = join(sandboxFolderOf(home, slug), 'cache');
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return realpathSync(folder);
 }
 
-/** The folder is in /tmp because programs make sockets in it, and a socket's path holds only about a hundred bytes. */
+/**
+ * Uses /tmp to keep the path short: programs create Unix sockets here, and a socket's path is limited to ~100 bytes.
+ */
 export const makeTempFolder = () => realpathSync(mkdtempSync('/tmp/caraka-'));
 
 export const storeLeftovers = (home: Home, slug: string, leftovers: Leftovers) =>
-  writeAtomically(recordOf(home, slug), JSON.stringify(leftovers), { flush: false });
+  writeAtomically(leftoversFileOf(home, slug), JSON.stringify(leftovers), { flush: false });
 
-/** Removes what a checkout's sandbox left. Call it only when its agent has ended. A fork's cache goes too. */
+/**
+ * Removes the stand-ins and the temp folder that a checkout's sandbox left behind, and its cache if the checkout is a
+ * fork or is long unused. Call this only after the checkout's agent has ended.
+ */
 export async function removeLeftovers({ home, log }: Service, slug: string) {
   try {
-    const leftovers = readRecord<Leftovers>(recordOf(home, slug));
+    const leftovers = readRecord<Leftovers>(leftoversFileOf(home, slug));
     if (leftovers) {
       removeStandIns(leftovers.standIns);
       await removeFolder(leftovers.temp);
-      rmSync(recordOf(home, slug));
+      rmSync(leftoversFileOf(home, slug));
     }
-    const changedAt = statSync(folderOf(home, slug), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (isFork(slug) || Date.now() - changedAt > UNUSED_CACHE_MS) await removeFolder(folderOf(home, slug));
+    const changedAt = statSync(sandboxFolderOf(home, slug), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (isFork(slug) || Date.now() - changedAt > MAX_CACHE_IDLE_MS) await removeFolder(sandboxFolderOf(home, slug));
   } catch (error) {
     log.warn('sandbox not cleaned up', { workspace: slug, error });
   }
 }
 
-/** The checkouts that have had a sandbox. */
-export const slugsWithFolder = ({ sandboxes }: Home) => (existsSync(sandboxes) ? readdirSync(sandboxes) : []);
+/** The slugs of the checkouts that have a sandbox folder in Caraka's home. */
+export const slugsWithSandboxFolder = ({ sandboxes }: Home) => (existsSync(sandboxes) ? readdirSync(sandboxes) : []);
 
 export async function isCacheFull(cacheFolder: string) {
   // `du` fails on a folder that it cannot read, and still prints the total of the rest.
-  const { stdout } = await run('du', ['-sk', cacheFolder]).catch((failure: { stdout?: string }) => failure);
+  const { stdout } = await execFileAsync('du', ['-sk', cacheFolder]).catch((failure: { stdout?: string }) => failure);
   return Number.parseInt(stdout ?? '', 10) > MAX_CACHE_KIB;
 }

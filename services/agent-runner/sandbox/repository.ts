@@ -1,4 +1,4 @@
-// What the sandbox must know about git: where a repository keeps its files, which of them git obeys, and its settings.
+// Reads what the sandbox needs from git: a repository's folders, its hook and config files, and its settings.
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
@@ -11,10 +11,10 @@ import { isFile, projectFolders } from '../../../shared/presets/overrides.ts';
 import { mayListSubmodule, type Repository } from '../assess/repository.ts';
 import { GIT_TIMEOUT_MS, MAX_OUTPUT_BYTES } from '../git/git.ts';
 import type { Checkout } from '../workspaces/find.ts';
-import { namesIn } from './lists.ts';
+import { sandboxList } from './lists.ts';
 
 const MAX_HASHED_BYTES = 2 ** 24;
-const LIST_INDEX = ['-c', 'core.fsmonitor=', '--literal-pathspecs', 'ls-files', '--stage', '-z', '--'];
+const LIST_INDEX_ARGS = ['-c', 'core.fsmonitor=', '--literal-pathspecs', 'ls-files', '--stage', '-z', '--'];
 
 export interface GitSetting {
   key: string;
@@ -32,10 +32,10 @@ export function repositoryAt(root: string): Repository {
 }
 
 /**
- * Whether git folders outside the root really are this worktree's or submodule's. Commands get to write there, and a
- * `.git` file that came with the files could name any folder.
+ * Whether the git folder that a worktree's or submodule's `.git` file names also links back to that checkout. Commands
+ * may write to the git folder, so a forged `.git` file must not be able to name just any folder.
  */
-function pointsBack({ root, gitDir, commonDir }: Repository) {
+function gitFolderLinksBack({ root, gitDir, commonDir }: Repository) {
   if (gitDir === commonDir) {
     const [, worktree] = /^\s*worktree\s*=\s*(.+)$/m.exec(readIfFile(join(gitDir, 'config'))) ?? [];
     return worktree !== undefined && resolve(gitDir, worktree) === root;
@@ -44,18 +44,21 @@ function pointsBack({ root, gitDir, commonDir }: Repository) {
   return dirname(gitDir) === join(commonDir, 'worktrees') && dotGit === join(root, '.git');
 }
 
-/** The repository that holds the checkout. One that holds the whole home folder does not count. */
+/**
+ * The git repository that contains the checkout. A repository that contains the user's whole home folder is ignored.
+ */
 export function repositoryOf({ path, fork }: Checkout): Repository | undefined {
   if (fork) return { root: fork.top, gitDir: dirname(fork.index), commonDir: fork.gitDir };
   const repository = repositoryAt(projectFolders(realpathSync(path)).at(-1) ?? path);
   const { root, gitDir } = repository;
   if (!existsSync(join(gitDir, 'HEAD'))) return undefined;
-  return realpathSync(gitDir) === join(root, '.git') || pointsBack(repository) ? repository : undefined;
+  return realpathSync(gitDir) === join(root, '.git') || gitFolderLinksBack(repository) ? repository : undefined;
 }
 
-/** Runs a git command that only lists, and returns its NUL-separated fields. Returns none if git is missing or fails. */
+/** Runs a read-only git command and returns its NUL-separated output fields, or [] if git is missing or fails. */
 async function listWithGit(cwd: string, args: string[]) {
-  // To list an index, git may fetch a missing object, with a program that the repository's config names.
+  // Forbid fetching. While listing an index, git may fetch a missing object, and so run a program that the repository's
+  // config names.
   const env = { ...process.env, GIT_ALLOW_PROTOCOL: 'none' };
   const options = { cwd, env, timeout: GIT_TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES };
   const { stdout } = await promisify(execFile)('git', args, options).catch(() => ({ stdout: '' }));
@@ -84,7 +87,7 @@ export function globalIgnores(settings: GitSetting[], root: string) {
   return readIfFile(pathInSetting(settings, 'core.excludesfile', root) ?? defaultFile);
 }
 
-const linksIn = (folder: string) =>
+const symlinksInFolder = (folder: string) =>
   existsSync(folder) && statSync(folder).isDirectory()
     ? readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
         entry.isSymbolicLink() ? join(folder, entry.name) : [],
@@ -100,41 +103,41 @@ export async function pathsThatGitObeys({ root, gitDir, commonDir }: Repository)
     .map(({ value, file }) => resolve(dirname(file), expandTilde(value)));
   const worktreeFiles = ['commondir', 'gitdir', 'config.worktree'].map((name) => join(gitDir, name));
   return [
-    ...namesIn('protectedInGitFolder').map((name) => join(commonDir, name)),
+    ...sandboxList('protectedInGitFolder').map((name) => join(commonDir, name)),
     ...(gitDir === join(root, '.git') ? [] : [join(root, '.git')]),
     ...(gitDir === commonDir ? [] : worktreeFiles),
     ...includedFiles,
     hooksFolder,
     // A hook is often a link to a script in the workspace.
-    ...linksIn(hooksFolder)
+    ...symlinksInFolder(hooksFolder)
       .filter(existsSync)
       .map((link) => realpathSync(link)),
   ];
 }
 
-/** Whether the index may list a gitlink. Reading it is much quicker than running git. */
+/** Whether the git index may list a submodule. Reading the index file is much quicker than running git. */
 async function mayHaveGitlinks({ gitDir }: Repository) {
-  const isSplit = (await readdir(gitDir).catch(() => [])).some((name) => name.startsWith('sharedindex.'));
-  return isSplit || readFile(join(gitDir, 'index')).then(mayListSubmodule, () => false);
+  const isSplitIndex = (await readdir(gitDir).catch(() => [])).some((name) => name.startsWith('sharedindex.'));
+  return isSplitIndex || readFile(join(gitDir, 'index')).then(mayListSubmodule, () => false);
 }
 
-/** The folders that a repository's index lists as repositories of their own. */
+/** The paths of a repository's gitlinks: the index entries for submodules and other nested repositories. */
 export async function gitlinksOf(repository: Repository) {
   const { root } = repository;
-  const entries = (await mayHaveGitlinks(repository)) ? await listWithGit(root, LIST_INDEX) : [];
+  const entries = (await mayHaveGitlinks(repository)) ? await listWithGit(root, LIST_INDEX_ARGS) : [];
   return entries.flatMap((entry) => (entry.startsWith('160000 ') ? join(root, entry.replace(/^.*?\t/, '')) : []));
 }
 
-/** The files among `paths` whose exact content is in git's index. Git would show it to any command anyway. */
+/** The files among `paths` whose exact content is in git's index. Hiding them is pointless: `git show` prints them. */
 export async function committedFilesAmong({ root }: Repository, paths: string[]) {
   if (!paths.length) return [];
-  const entries = await listWithGit(root, [...LIST_INDEX, ...paths.map((path) => relative(root, path))]);
+  const entries = await listWithGit(root, [...LIST_INDEX_ARGS, ...paths.map((path) => relative(root, path))]);
   return entries.flatMap((entry) => {
-    const [, id = '', name = ''] = /^\d+ (\w+) \d\t(.*)$/s.exec(entry) ?? [];
+    const [, blobId = '', name = ''] = /^\d+ (\w+) \d\t(.*)$/s.exec(entry) ?? [];
     const path = join(root, name);
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile() || stats.size > MAX_HASHED_BYTES) return [];
-    const hash = createHash(id.length === 40 ? 'sha1' : 'sha256').update(`blob ${stats.size}\0`);
-    return hash.update(readFileSync(path)).digest('hex') === id ? path : [];
+    const hash = createHash(blobId.length === 40 ? 'sha1' : 'sha256').update(`blob ${stats.size}\0`);
+    return hash.update(readFileSync(path)).digest('hex') === blobId ? path : [];
   });
 }

@@ -18,27 +18,27 @@ const CACHE_CHECK_INTERVAL_MS = 60 * 60_000;
 
 /**
  * What the sandbox does with a call. `confined`: the call is a command that runs inside. `leaves`: it is a command that
- * asks to run outside. `host`: a confined command wants to reach that host. `unconfined`: it is any other tool.
+ * asks to run outside. `host`: a sandboxed command wants to reach that host. `unconfined`: it is any other tool.
  */
-type Place = 'confined' | 'leaves' | 'unconfined' | { host: string };
+type CallPlacement = 'confined' | 'leaves' | 'unconfined' | { host: string };
 
-/** Reads a call's place from its tool's name and its input, as the preset describes them. */
-export function placeOf({ tools, fields, leaveField, hostRequest }: SandboxSection, call: ToolCall): Place {
+/** Tells where a tool call would run, such as inside or outside the sandbox, from the tool's name and input. */
+export function placeOf({ tools, fields, leaveField, hostRequest }: SandboxSection, call: ToolCall): CallPlacement {
   const input = fieldsOf(call.rawInput);
   const host = hostRequest && call.name === hostRequest.tool && input[hostRequest.field];
   if (typeof host === 'string') return { host };
   if (!tools.includes(call.name ?? '') || typeof input.command !== 'string') return 'unconfined';
-  const { [leaveField]: asksToLeave = false, ...otherFields } = input;
-  if (asksToLeave !== false) return 'leaves';
+  const { [leaveField]: asksToLeaveSandbox = false, ...otherFields } = input;
+  if (asksToLeaveSandbox !== false) return 'leaves';
   return Object.keys(otherFields).every((field) => fields.includes(field)) ? 'confined' : 'unconfined';
 }
 
 export class Sandbox {
-  /** What the agent was given. Set from `open` until `close`. */
+  /** The rules and folders that the agent's sandbox uses. Set by `open()` and cleared by `close()`. */
   setup?: Setup;
-  /** Set from `open` on. */
+  /** Finds the hooks and tool settings that sandboxed commands plant. Set by `open()`. */
   guard?: PlantedFileGuard;
-  /** How many confined commands have been allowed. */
+  /** How many sandboxed commands have been allowed. */
   commandCount = 0;
   /** Whether the agent has started a command in the background. */
   private hasUsedBackground = false;
@@ -50,12 +50,12 @@ export class Sandbox {
   constructor(
     private readonly service: Service,
     private readonly request: SandboxRequest,
-    /** Resolves once what an earlier runner left has been removed. */
+    /** Resolves once the files left by an earlier runner's sandboxes have been removed. */
     private readonly cleanedUp: Promise<unknown>,
     private readonly unreportedFiles: PlantedFile[],
   ) {}
 
-  /** What the gateway asked for when the agent started. */
+  /** The sandbox options that the gateway asked for when the agent started. */
   get wish() {
     return this.request.wish;
   }
@@ -66,18 +66,20 @@ export class Sandbox {
 
   placeOf = (call: ToolCall) => placeOf(this.request.section, call);
 
-  /** Call it before the agent starts, and after the checkout's previous agent has ended. */
+  /**
+   * Builds the sandbox's setup. Call this after the checkout's previous agent has ended, and before the new one starts.
+   */
   async open() {
     await this.cleanedUp;
     this.settings = this.readSettings();
     this.setup = await makeSetup(this.service, this.request, this.settings);
     const baselineFile = baselineFileOf(this.service.home, this.request.workspace.slug);
-    this.guard = new PlantedFileGuard(this.setup.obeyedFiles, baselineFile, (planted) =>
-      this.unreportedFiles.push(...planted),
+    this.guard = new PlantedFileGuard(this.setup.obeyedFiles, baselineFile, (plantedFiles) =>
+      this.unreportedFiles.push(...plantedFiles),
     );
   }
 
-  /** Resolves once a confined command may start. */
+  /** Records that a sandboxed command is about to run. Resolves once the planted-file guard is ready for it. */
   async beforeCommand(call: ToolCall) {
     const input = fieldsOf(call.rawInput);
     this.commandCount++;
@@ -85,7 +87,10 @@ export class Sandbox {
     await this.guard?.beforeCommand();
   }
 
-  /** Only on Linux can running commands be seen. Elsewhere, any that was started in the background counts. */
+  /**
+   * Whether a sandboxed command may still be running. Only Linux can tell, so elsewhere this is true once any command
+   * has been started in the background.
+   */
   async mayCommandBeRunning() {
     return process.platform === 'linux' ? this.commandCount > 0 && this.isCommandSeen() : this.hasUsedBackground;
   }
@@ -114,11 +119,11 @@ export class Sandbox {
     return this.isKnownOutdated;
   }
 
-  /** Removes stand-ins between turns, unless a command still runs in the background. Also measures the cache. */
+  /** Cleans up between turns: removes stand-ins unless a background command still runs, and checks the cache's size. */
   async tidy(isIdle: () => boolean) {
     const { setup } = this;
     if (!setup) return;
-    // A turn that failed or was cut short has not done this yet.
+    // A turn that failed or was cancelled has not called `endTurn()` yet.
     await this.endTurn();
     try {
       if (setup.standIns.some(exists) && !(await this.isCommandSeen()) && isIdle()) removeStandIns(setup.standIns);
@@ -130,7 +135,7 @@ export class Sandbox {
     }
   }
 
-  /** Call it once the agent has ended. */
+  /** Sets aside planted files and removes the sandbox's temporary files. Call this once the agent has ended. */
   async close() {
     const { service, setup } = this;
     this.setup = undefined;

@@ -1,4 +1,4 @@
-// Decides whether an agent gets the sandbox that the gateway asks for, and makes it.
+// Decides whether an agent can have the sandbox that the gateway asks for, and creates that sandbox.
 import type { Preset } from '../../../shared/presets/presets.ts';
 import type { Route } from '../../../shared/presets/routes.ts';
 import { probeNamespaces, sandboxProblem } from '../../../shared/presets/sandbox.ts';
@@ -7,11 +7,11 @@ import type { SandboxWish } from '../../../shared/wire/sandbox.ts';
 import type { RunnerService } from '../process/contain.ts';
 import type { Checkout } from '../workspaces/find.ts';
 import { type PlantedFile, setAsideAfterCrash } from './planted.ts';
-import { baselineFileOf, removeLeftovers, slugsWithFolder } from './private-folders.ts';
+import { baselineFileOf, removeLeftovers, slugsWithSandboxFolder } from './private-folders.ts';
 import { Sandbox } from './sandbox.ts';
 
 /** The parts of an agent's spec that its sandbox depends on. */
-interface AgentChoice {
+interface SandboxedAgentSpec {
   preset: Preset;
   route: Route;
   command: string;
@@ -23,16 +23,16 @@ export class Sandboxes {
   /** The result of trying bubblewrap. It is kept, because starting a process would delay each run. */
   private probeResult?: { error?: string };
 
-  /** The planted files that the chat has not been told about, by checkout. They may outlast an agent. */
+  /** The planted files that the chat has not been told about, by checkout. Kept here to survive an agent's restart. */
   private readonly unreportedFiles = new Map<string, PlantedFile[]>();
   private readonly cleanedUp: Promise<unknown>;
 
   constructor(private readonly service: RunnerService) {
-    this.cleanedUp = Promise.all(slugsWithFolder(service.home).map((slug) => this.cleanUpAfterCrash(slug)));
+    this.cleanedUp = Promise.all(slugsWithSandboxFolder(service.home).map((slug) => this.cleanUpAfterCrash(slug)));
   }
 
   /** Why the agent's sandbox would not work and how to mend it, as markdown. Undefined if it would work. */
-  problemOf({ preset, route, command, workspace }: AgentChoice) {
+  problemOf({ preset, route, command, workspace }: SandboxedAgentSpec) {
     const { config, containment } = this.service;
     const settings = {
       containment: containment.state === 'on',
@@ -47,13 +47,13 @@ export class Sandboxes {
     return problem ?? (route === 'cli' ? sandboxTexts[config.language].cliFallback(preset.name) : undefined);
   }
 
-  /** The wish, or undefined if the agent is to run without a sandbox. */
-  wishIfPossible(agent: AgentChoice, wish?: SandboxWish) {
+  /** Returns the requested sandbox options, or undefined if the agent must run without a sandbox. */
+  wishIfPossible(agent: SandboxedAgentSpec, wish?: SandboxWish) {
     return wish && !agent.bypass && !this.problemOf(agent) ? wish : undefined;
   }
 
-  create(agent: AgentChoice, askedWish?: SandboxWish): Sandbox | undefined {
-    const wish = this.wishIfPossible(agent, askedWish);
+  create(agent: SandboxedAgentSpec, requestedOptions?: SandboxWish): Sandbox | undefined {
+    const wish = this.wishIfPossible(agent, requestedOptions);
     const section = agent.preset.acp?.sandbox;
     if (!wish || !section) return undefined;
     const unreportedFiles = this.unreportedFilesIn(agent.workspace.slug);
@@ -69,8 +69,8 @@ export class Sandboxes {
   private async cleanUpAfterCrash(slug: string) {
     const { service } = this;
     try {
-      const planted = await setAsideAfterCrash(service, baselineFileOf(service.home, slug));
-      this.unreportedFilesIn(slug).push(...planted);
+      const plantedFiles = await setAsideAfterCrash(service, baselineFileOf(service.home, slug));
+      this.unreportedFilesIn(slug).push(...plantedFiles);
     } catch (error) {
       service.log.warn('planted files not searched for', { workspace: slug, error });
     }

@@ -14,13 +14,15 @@ import { readIfFile } from './repository.ts';
 export interface CopiedSettings {
   userFolder?: string;
   userInstructions?: string;
-  /** The copy, nested as it goes into the session's `_meta` field. */
+  /** The copied settings, nested as they go into the ACP session's `_meta` field. */
   meta: Fields;
-  /** The user's variables. They are kept out of `meta`, which may end up on a command line. */
+  /**
+   * The environment variables from the user's settings. They stay out of `meta`, which may appear on a command line.
+   */
   variables: Record<string, string>;
 }
 
-function readKeys(file: string, keys: string[]): Fields[] {
+function readSettingsKeys(file: string, keys: string[]): Fields[] {
   try {
     const settings = parseJsonc(readIfFile(file).trim() || '{}');
     return keys.flatMap((key) => {
@@ -33,10 +35,12 @@ function readKeys(file: string, keys: string[]): Fields[] {
 }
 
 function userVariables(file: string, { key, keep }: NonNullable<SettingsCopy['variables']>) {
-  const keptNames = pathRegexForNames(keep);
-  const variables = Object.entries(fieldsOf(valueAt(readKeys(file, [key])[0], key)));
+  const keptNamePattern = pathRegexForNames(keep);
+  const variables = Object.entries(fieldsOf(valueAt(readSettingsKeys(file, [key])[0], key)));
   return Object.fromEntries(
-    variables.filter(([name]) => /^\w+$/.test(name) && keptNames.test(name)).map(([name, value]) => [name, `${value}`]),
+    variables
+      .filter(([name]) => /^\w+$/.test(name) && keptNamePattern.test(name))
+      .map(([name, value]) => [name, `${value}`]),
   );
 }
 
@@ -46,8 +50,8 @@ export function copySettings(sources: SettingsCopy | undefined, workspace: Check
   const userFile = join(folder, sources.userFile);
   const projectFiles = workspace.projectSettings ? sources.projectFiles : [];
   const keptSettings = [
-    ...readKeys(userFile, [...sources.keep, ...sources.keepFromUser]),
-    ...projectFiles.flatMap((file) => readKeys(join(workspace.path, file), sources.keep)),
+    ...readSettingsKeys(userFile, [...sources.keep, ...sources.keepFromUser]),
+    ...projectFiles.flatMap((file) => readSettingsKeys(join(workspace.path, file), sources.keep)),
   ];
   return {
     userFolder: resolve(folder),

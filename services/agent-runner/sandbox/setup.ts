@@ -1,4 +1,4 @@
-// Works out everything that an agent is given to confine its commands in one checkout.
+// Builds the sandbox setup for one checkout: the path rules, folders and variables that the agent starts with.
 import { mkdirSync, realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -30,24 +30,24 @@ export interface SandboxRequest {
 }
 
 export interface Setup extends Leftovers {
-  /** Whether there is a new file to hide or to protect, or such a file or a granted folder has gone. */
+  /** Whether the rules are stale: a file to hide or protect has appeared or gone, or a granted folder has gone. */
   isOutdated(): boolean;
   obeyedFiles: ObeyedFiles;
   cacheFolder: string;
-  /** The folders that a confined command can change. */
+  /** The folders that a sandboxed command can change. */
   writable: string[];
   /** The values of the placeholders in the preset's sandbox section. */
   placeholders: Record<string, string[]>;
   variables: Record<string, string>;
   copiedMeta: Fields;
-  /** Texts for the model. */
+  /** Instructions for the model: the preset's note on the sandbox, and the user's own instruction file. */
   instructions: string[];
 }
 
 function isSecretVariable([name, value]: [string, string | undefined]) {
-  const kind = kindOfName(name);
-  const hasSecretName = isSecretKind(kind) || kind === 'likely' || kind === 'vague';
-  // Git refuses to run if one of its numbered settings is missing, and the shell's own PWD reads like a password.
+  const nameKind = kindOfName(name);
+  const hasSecretName = isSecretKind(nameKind) || nameKind === 'likely' || nameKind === 'vague';
+  // Keep two variables whose names only look secret: git fails without GIT_CONFIG_KEY_n, and PWD is not a password.
   if (/^(GIT_CONFIG_KEY_\d+|PWD)$/.test(name)) return false;
   return hasSecretName || secretsInEnvironment({ [name]: value }).length > 0;
 }
@@ -63,15 +63,15 @@ export async function makeSetup(service: Service, request: SandboxRequest, setti
   const root = repository?.root ?? workspace;
   const cacheFolder = makeCacheFolder(home, checkout.slug);
   const gitFolders = realPaths([repository?.commonDir]).filter((folder) => !isWithin([workspace], folder));
-  const site = { workspace, repository, writable: [workspace, ...gitFolders, cacheFolder] };
+  const layout = { workspace, repository, writable: [workspace, ...gitFolders, cacheFolder] };
 
-  const hookFolders = () => repository && configuredHookFolders(repository).join();
-  const hookFoldersAtStart = hookFolders();
+  const readHookFolders = () => repository && configuredHookFolders(repository).join();
+  const hookFoldersAtStart = readHookFolders();
   const survey = new Survey(root, home);
   const [findings, gitSettings] = await Promise.all([survey.take(), gitSettingsIn(root)]);
-  const [readOnly, credentials] = await Promise.all([
-    protectedPaths(request.preset, site, findings.obeyed),
-    credentialRules(site, findings.credentials),
+  const [readOnlyPaths, credentials] = await Promise.all([
+    protectedPaths(request.preset, layout, findings.obeyed),
+    credentialRules(layout, findings.credentials),
   ]);
   const agentStandIns = section.standIns
     .map((name) =>
@@ -79,28 +79,28 @@ export async function makeSetup(service: Service, request: SandboxRequest, setti
     )
     .filter((path) => !exists(path));
   const absentCommonDir = repository ? [join(repository.commonDir, 'commondir')].filter((path) => !exists(path)) : [];
-  const standIns = [...new Set([...agentStandIns, ...readOnly].flatMap(standInsFor)), ...absentCommonDir];
+  const standIns = [...new Set([...agentStandIns, ...readOnlyPaths].flatMap(standInsFor)), ...absentCommonDir];
 
-  const temp = makeTempFolder();
-  storeLeftovers(home, checkout.slug, { temp, standIns });
-  const agentTemp = join(temp, 'agent');
-  mkdirSync(agentTemp);
+  const tempFolder = makeTempFolder();
+  storeLeftovers(home, checkout.slug, { temp: tempFolder, standIns });
+  const agentTempFolder = join(tempFolder, 'agent');
+  mkdirSync(agentTempFolder);
   const attachmentFolder = workspaceAttachmentsOf(home, checkout.slug);
   mkdirSync(attachmentFolder, { recursive: true, mode: 0o700 });
   // A grant names a folder by its real path. If that is now a link, it leads to a folder that nobody granted.
   const grantedFolders = wish.folders.filter(isRealPath);
-  const outside = outsideRules(service, {
+  const outsidePaths = outsideRules(service, {
     root,
-    writable: site.writable,
-    readable: [root, agentTemp, attachmentFolder, pathInSetting(gitSettings, 'core.hookspath', root)],
+    writable: layout.writable,
+    readable: [root, agentTempFolder, attachmentFolder, pathInSetting(gitSettings, 'core.hookspath', root)],
     granted: grantedFolders,
     agentFolder: settings.userFolder,
   });
 
-  const atTop = (names: string[]) => names.map((name) => join(workspace, name));
-  const ignoreAtTop = (name: string) => join(ignoreRule(root, workspace), name);
+  const pathsInWorkspace = (names: string[]) => names.map((name) => join(workspace, name));
+  const topLevelIgnoreRule = (name: string) => join(ignoreRule(root, workspace), name);
   const setupScript = writeSetupScript({
-    folder: agentTemp,
+    folder: agentTempFolder,
     cacheFolder,
     insideVariable: section.insideVariable,
     gitSettings,
@@ -111,10 +111,10 @@ export async function makeSetup(service: Service, request: SandboxRequest, setti
         `*${SET_ASIDE_SUFFIX}`,
         ...agentStandIns.map((path) => ignoreRule(root, path)),
       ],
-      // A hidden file looks like a device, which git cannot add.
+      // The sandbox hides a file by mounting a device over it. `git add` fails on a device, so git must ignore it.
       inside: [
-        ...credentials.patterns.map(ignoreAtTop),
-        ...credentials.exceptions.map((name) => `!${ignoreAtTop(name)}`),
+        ...credentials.patterns.map(topLevelIgnoreRule),
+        ...credentials.exceptions.map((name) => `!${topLevelIgnoreRule(name)}`),
         ...credentials.files.map((path) => ignoreRule(root, path)),
       ],
     },
@@ -123,27 +123,27 @@ export async function makeSetup(service: Service, request: SandboxRequest, setti
   return {
     isOutdated: () =>
       !standIns.every(isAbsentOrStandIn) ||
-      hookFolders() !== hookFoldersAtStart ||
+      readHookFolders() !== hookFoldersAtStart ||
       !isDeepStrictEqual(wish.folders.filter(isRealPath), grantedFolders) ||
       survey.hasChanged(),
-    obeyedFiles: new ObeyedFiles({ root, writable: [workspace, ...gitFolders], readOnly }, survey),
-    temp,
+    obeyedFiles: new ObeyedFiles({ root, writable: [workspace, ...gitFolders], readOnly: readOnlyPaths }, survey),
+    temp: tempFolder,
     standIns,
     cacheFolder,
-    writable: site.writable,
+    writable: layout.writable,
     placeholders: {
-      writable: site.writable,
-      readOnly: readOnly.filter((path) => !agentStandIns.includes(path)).flatMap(readOnlyRules),
-      readable: [...outside.readable, ...atTop(credentials.exceptions), ...credentials.committedFiles],
-      hidden: [...outside.hidden, ...credentials.files, ...atTop(credentials.patterns)],
+      writable: layout.writable,
+      readOnly: readOnlyPaths.filter((path) => !agentStandIns.includes(path)).flatMap(readOnlyRules),
+      readable: [...outsidePaths.readable, ...pathsInWorkspace(credentials.exceptions), ...credentials.committedFiles],
+      hidden: [...outsidePaths.hidden, ...credentials.files, ...pathsInWorkspace(credentials.patterns)],
       secretVariable: Object.entries({ ...process.env, ...variables })
         .filter(isSecretVariable)
         .map(([name]) => name),
-      temp: [temp],
+      temp: [tempFolder],
       setupScript: [setupScript],
       userFolder: userFolder ? [userFolder] : [],
     },
-    variables: { ...variables, TMPDIR: agentTemp },
+    variables: { ...variables, TMPDIR: agentTempFolder },
     copiedMeta: settings.meta,
     instructions: [section.note, userInstructions && `The user's own instructions:\n\n${userInstructions}`].flatMap(
       (text) => text || [],

@@ -6,8 +6,8 @@ import { basename, dirname, join } from 'node:path';
 import { isStandInFile } from '../base/stand-in.ts';
 
 /**
- * Protecting this name inside an absent path makes that path's stand-in an empty folder instead of a file. Git and most
- * build tools ignore an empty folder.
+ * A dummy file name. Protecting `absent/.caraka-stand-in` makes the stand-in for `absent` an empty folder instead of a
+ * file, which is better because git and most build tools ignore empty folders.
  */
 export const STAND_IN_NAME = '.caraka-stand-in';
 
@@ -17,7 +17,7 @@ export function isAbsentOrStandIn(path: string): boolean {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats) return true;
     if (stats.isDirectory()) return readdirSync(path).every((name) => isAbsentOrStandIn(join(path, name)));
-    // Only in git's own folder can a stand-in be writable.
+    // A stand-in is read-only, except inside `.git`, where any empty file counts as one.
     return isStandInFile(path, stats) || (path.includes('/.git/') && stats.isFile() && stats.size === 0);
   } catch {
     return false;
@@ -32,19 +32,19 @@ export const exists = (path: string) => {
   }
 };
 
-/** The paths at which stand-ins could appear when `path` is protected: itself and its parents, where absent. */
+/** Where protecting `path` could create stand-ins: at the path and at each of its parents that does not exist yet. */
 export const standInsFor = (path: string): string[] => (exists(path) ? [] : [path, ...standInsFor(dirname(path))]);
 
 /**
- * Removes the stand-ins at these paths. Call it only while no confined command runs, since removing a stand-in lifts
- * its protection. A `commondir` is removed whatever it holds: it cannot have a stand-in, and a command that plants one
- * points git at a config of its own.
+ * Removes the stand-ins at these paths. Call this only while no sandboxed command runs, since removing a stand-in lifts
+ * its protection. A `commondir` file is removed even if it has content: it cannot be protected by a stand-in, and a
+ * command could plant one to point git at its own config.
  */
 export function removeStandIns(paths: string[]) {
   for (const path of paths) {
     if (!exists(path)) continue;
-    const isThroughLink = realpathSync(dirname(path)) !== dirname(path);
-    if (!isThroughLink && (basename(path) === 'commondir' || isAbsentOrStandIn(path)))
+    const hasSymlinkedParent = realpathSync(dirname(path)) !== dirname(path);
+    if (!hasSymlinkedParent && (basename(path) === 'commondir' || isAbsentOrStandIn(path)))
       rmSync(path, { recursive: true, force: true });
   }
 }
@@ -58,10 +58,12 @@ function mountNamespaceOf(pid: string) {
   }
 }
 
-/** Whether any process has a mount under this folder. Every confined command has one under its temp folder. */
+/**
+ * Whether any process has a mount under `folder`. For a sandbox's temp folder, that means a command is still running.
+ */
 export async function isMountedAnywhere(folder: string) {
   const pids = (await readdir('/proc').catch(() => [])).filter(Number);
-  // Processes in one namespace have the same mounts, and reading those is slow.
+  // Read each mount namespace only once: its processes share their mounts, and reading those is slow.
   const checkedNamespaces = new Set([mountNamespaceOf('self')]);
   for (const pid of pids) {
     const namespace = mountNamespaceOf(pid);

@@ -8,39 +8,39 @@ import type { Home } from '../../../shared/base/home.ts';
 import { agentFiles } from '../assess/agent-files.ts';
 import { isInstructionsPath, isSettingsPath, pathRegexForNames } from '../assess/paths.ts';
 import { isCredentialFile } from '../secrets/files.ts';
-import { namesIn } from './lists.ts';
+import { sandboxList } from './lists.ts';
 import { isAbsentOrStandIn } from './stand-ins.ts';
 
-/** Limits the survey of a workspace that is a whole disk. The deepest folders are the ones left out. */
+/** The most folders to survey, in case the workspace is a whole disk. The deepest folders are skipped. */
 const MAX_FOLDERS = 100_000;
 /**
- * How many folders and entries the check for changes looks at, which takes a few milliseconds before each run. The
- * deepest folders are the ones left out.
+ * The most folders and entries that `hasChanged()` looks at, so that it delays a run by only a few milliseconds. The
+ * deepest folders are skipped.
  */
 const MAX_RECHECK_STEPS = 1000;
 /** How many folders or entries the survey looks at before it lets the runner's other work go on. */
-const BATCH_SIZE = 200;
-/** A change within this time of an earlier one can leave a file's timestamp as it was. */
+const ENTRIES_PER_BATCH = 200;
+/** The precision of file timestamps: two changes this close together may get the same timestamp. */
 const TIMESTAMP_PRECISION_MS = 20;
 
-/** Ends the name of a file or folder that was renamed so that no tool obeys it. */
+/** The suffix added to the name of a planted file or folder, so that tools no longer load it. */
 export const SET_ASIDE_SUFFIX = '.set-aside';
 
-interface Findings {
+interface SurveyFindings {
   credentials: string[];
-  /** Files and folders that a tool obeys, such as hooks, agent settings and each repository's `.git`. */
+  /** Files and folders that tools load and obey, such as hooks, agent settings and each repository's `.git`. */
   obeyed: string[];
-  /** Folders that git would take for a repository's own folder, although they are not named `.git`. */
+  /** Folders that git would treat as a git directory although they are not named `.git`, such as a bare repository. */
   gitFolders: string[];
 }
 
-interface Listing extends Record<keyof Findings, Set<string>> {
+interface FolderListing extends Record<keyof SurveyFindings, Set<string>> {
   version?: string;
   entryCount: number;
   subfolders: Set<string>;
 }
 
-const newListing = (version?: string, entryCount = 0): Listing => ({
+const newListing = (version?: string, entryCount = 0): FolderListing => ({
   version,
   entryCount,
   subfolders: new Set(),
@@ -49,10 +49,13 @@ const newListing = (version?: string, entryCount = 0): Listing => ({
   gitFolders: new Set(),
 });
 
-const pathsToGuard = ({ credentials, obeyed }: Findings | Listing) => new Set([...credentials, ...obeyed]);
+const pathsToGuard = ({ credentials, obeyed }: SurveyFindings | FolderListing) => new Set([...credentials, ...obeyed]);
 
-/** Differs once a file, or a folder's list of entries, has changed. Undefined if that could go unnoticed. */
-export function versionOf(path: string) {
+/**
+ * A stamp that changes when a file, or a folder's list of entries, changes. Undefined if the path is unreadable, or
+ * changed so recently that a further change might not move its timestamp.
+ */
+export function changeStampOf(path: string) {
   try {
     const { ino, ctimeMs } = lstatSync(path);
     const precisionMs = ctimeMs % 1000 ? TIMESTAMP_PRECISION_MS : 2000;
@@ -63,8 +66,8 @@ export function versionOf(path: string) {
 }
 
 function looksLikeGitFolder(entries: Dirent[]) {
-  const has = (name: string) => entries.some((entry) => entry.name === name);
-  return has('HEAD') && (has('objects') || has('commondir'));
+  const hasEntry = (name: string) => entries.some((entry) => entry.name === name);
+  return hasEntry('HEAD') && (hasEntry('objects') || hasEntry('commondir'));
 }
 
 function entriesOf(folder: string) {
@@ -76,9 +79,9 @@ function entriesOf(folder: string) {
 }
 
 export class Survey {
-  /** The listing of each folder by its path from the root, shallowest first. */
+  /** Each folder's listing, keyed by the folder's path relative to the root. Shallow folders come first. */
   private readonly listings = new Map([['', newListing()]]);
-  private readonly packageFolders = new Set(namesIn('packageFolders'));
+  private readonly packageFolders = new Set(sandboxList('packageFolders'));
   private readonly obeyedPatterns: RegExp[];
   private firstFindings?: Set<string>;
   private differsFromFirst = false;
@@ -88,44 +91,50 @@ export class Survey {
     private readonly home: Home,
   ) {
     this.obeyedPatterns = [
-      pathRegexForNames(namesIn('protectedIfAbsent')),
+      pathRegexForNames(sandboxList('protectedIfAbsent')),
       ...agentFiles(home).flatMap(({ settings, instructions }) => [settings, instructions]),
     ];
   }
 
   /** Lists every folder that is new or has changed, and returns all findings as absolute paths. */
-  async take(): Promise<Findings> {
+  async take(): Promise<SurveyFindings> {
     let folderCount = 0;
-    for (const [folder, earlier] of this.listings) {
-      if (++folderCount % BATCH_SIZE === 0) await setImmediate();
+    for (const [folder, previousListing] of this.listings) {
+      if (++folderCount % ENTRIES_PER_BATCH === 0) await setImmediate();
       const path = join(this.root, folder);
-      const version = versionOf(path);
+      const version = changeStampOf(path);
       if (!this.isStillThere(folder)) this.listings.delete(folder);
-      else if (!version || version !== earlier.version) this.listings.set(folder, await this.list(folder, version));
+      else if (!version || version !== previousListing.version)
+        this.listings.set(folder, await this.list(folder, version));
     }
-    const allOf = (kind: keyof Findings) => [...this.listings.values()].flatMap((listing) => [...listing[kind]]);
-    const findings = { credentials: allOf('credentials'), obeyed: allOf('obeyed'), gitFolders: allOf('gitFolders') };
+    const allPathsOfKind = (kind: keyof SurveyFindings) =>
+      [...this.listings.values()].flatMap((listing) => [...listing[kind]]);
+    const findings = {
+      credentials: allPathsOfKind('credentials'),
+      obeyed: allPathsOfKind('obeyed'),
+      gitFolders: allPathsOfKind('gitFolders'),
+    };
     this.firstFindings ??= pathsToGuard(findings);
     this.differsFromFirst = !isDeepStrictEqual(this.firstFindings, pathsToGuard(findings));
     return findings;
   }
 
-  /** Whether a credential or an obeyed file has appeared or gone since the first survey. */
+  /** Whether a credential file or a tool config file has appeared or gone since the first survey. */
   hasChanged() {
     if (this.differsFromFirst) return true;
     let stepsLeft = MAX_RECHECK_STEPS;
-    for (const [folder, earlier] of this.listings) {
+    for (const [folder, previousListing] of this.listings) {
       if (--stepsLeft < 0) break;
       const path = join(this.root, folder);
-      const version = versionOf(path);
-      if ((version && version === earlier.version) || earlier.entryCount > stepsLeft) continue;
+      const version = changeStampOf(path);
+      if ((version && version === previousListing.version) || previousListing.entryCount > stepsLeft) continue;
       const entries = entriesOf(path);
-      earlier.entryCount = entries.length;
+      previousListing.entryCount = entries.length;
       if (entries.length > stepsLeft) continue;
       stepsLeft -= entries.length;
       const listing = newListing();
       this.sortEntries(folder, entries, listing);
-      if (!isDeepStrictEqual(pathsToGuard(listing), pathsToGuard(earlier))) return true;
+      if (!isDeepStrictEqual(pathsToGuard(listing), pathsToGuard(previousListing))) return true;
     }
     return false;
   }
@@ -140,9 +149,9 @@ export class Survey {
     const entries = await readdir(path, { withFileTypes: true }).catch(() => []);
     const listing = newListing(version, entries.length);
     if (looksLikeGitFolder(entries)) listing.gitFolders.add(path);
-    for (let start = 0; start < entries.length; start += BATCH_SIZE) {
+    for (let start = 0; start < entries.length; start += ENTRIES_PER_BATCH) {
       if (start) await setImmediate();
-      this.sortEntries(folder, entries.slice(start, start + BATCH_SIZE), listing);
+      this.sortEntries(folder, entries.slice(start, start + ENTRIES_PER_BATCH), listing);
     }
     return listing;
   }
@@ -150,17 +159,17 @@ export class Survey {
   private isObeyed = (path: string) =>
     isSettingsPath(path) || isInstructionsPath(path) || this.obeyedPatterns.some((pattern) => pattern.test(path));
 
-  /** Adds the credentials and obeyed files among a folder's entries to its listing, and queues its subfolders. */
-  private sortEntries(folder: string, entries: Dirent[], listing: Listing) {
-    const isInsideObeyed = this.isObeyed(folder);
+  /** Records a folder's credential files and tool config files in `listing`, and queues its subfolders. */
+  private sortEntries(folder: string, entries: Dirent[], listing: FolderListing) {
+    const isInObeyedFolder = this.isObeyed(folder);
     for (const entry of entries) {
       const path = join(folder, entry.name);
       const absolutePath = join(this.root, path);
       const isSetAside = entry.name.endsWith(SET_ASIDE_SUFFIX);
       const isCredential = !entry.isDirectory() && isCredentialFile(path);
-      const isObeyed = !isInsideObeyed && !isSetAside && this.isObeyed(path);
+      const isObeyed = !isInObeyedFolder && !isSetAside && this.isObeyed(path);
       if ((isCredential || isObeyed) && isAbsentOrStandIn(absolutePath)) {
-        // It can be filled with no change to this folder, so the folder must be listed again.
+        // A stand-in can gain content without changing this folder's timestamp, so list the folder again next time.
         listing.version = undefined;
         continue;
       }

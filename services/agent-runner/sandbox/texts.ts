@@ -1,4 +1,4 @@
-// What the chat is told about planted files, as markdown.
+// Markdown messages about planted files: hooks or tool settings that a sandboxed command wrote without approval.
 import { catalogue, type Language } from '../../../shared/base/catalogue.ts';
 import { code, lines, md, shorten } from '../../../shared/markdown/write.ts';
 import type { Scrubber } from '../../../shared/scrub/scrubber.ts';
@@ -24,19 +24,19 @@ const plantedTexts = catalogue(
   },
 );
 
-/** Empty if there are no files. */
+/** Tells the user in markdown which planted files were set aside and which could not be. Empty if there are none. */
 export function describePlanted(files: PlantedFile[], language: Language, scrubber: Scrubber) {
   const texts = plantedTexts[language];
-  const namesOf = (isSetAside: boolean) => [
+  const displayNames = (isSetAside: boolean) => [
     ...new Set(
       files
         .filter((file) => file.isSetAside === isSetAside)
         .map(({ name }) => makeVisible(shorten(scrubber.scrub(name), MAX_NAME_CHARS))),
     ),
   ];
-  const [setAside, stillInPlace] = [namesOf(true), namesOf(false)];
+  const [setAsideNames, stillInPlaceNames] = [displayNames(true), displayNames(false)];
   return lines(
-    setAside.length > 0 && texts.setAside(setAside),
-    stillInPlace.length > 0 && texts.stillInPlace(stillInPlace),
+    setAsideNames.length > 0 && texts.setAside(setAsideNames),
+    stillInPlaceNames.length > 0 && texts.stillInPlace(stillInPlaceNames),
   );
 }

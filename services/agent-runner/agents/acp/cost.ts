@@ -19,7 +19,7 @@ export class CostReporter {
     this.reportTo(runningTurn);
   }
 
-  /** Makes `turn` the one that gets the reports from now on. */
+  /** Sends all later cost reports to `turn`. */
   reportTo(turn: Turn | undefined) {
     this.lastTurn = turn ?? this.lastTurn;
     if (!this.lastTurn || !this.total || this.isReported) return;

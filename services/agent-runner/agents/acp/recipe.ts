@@ -87,7 +87,7 @@ export function sessionParams(spec: AcpSpec): NewSessionRequest {
     (mergedMeta, layer) => merge(mergedMeta, layer?.meta),
     {},
   );
-  // The preset goes last, so that no copied setting overrides one of its own.
+  // The preset's values are merged last, so that the user's copied settings cannot override them.
   const settingsMeta = mergeJoiningLists(spec.sandbox?.setup?.copiedMeta ?? {}, createTemplate(spec).map(presetMeta));
   const metaFields = merge(settingsMeta, instructionsAsMeta(spec));
   return { cwd: spec.workspace.path, mcpServers: [], ...(Object.keys(metaFields).length ? { _meta: metaFields } : {}) };

@@ -144,7 +144,10 @@ export class AgentPool {
     slot.agent.then(({ ready }) => ready).then(() => warmAssessor(spec.workspace.path), doNothing);
   }
 
-  /** Warming never replaces a running agent, unless that agent is idle and its sandbox is not the one asked for. */
+  /**
+   * The spec of the agent to start ahead of a run. A running agent keeps its spec, unless it is idle and its sandbox
+   * differs from the requested one.
+   */
   private specToWarm(request: AgentRequest) {
     const slot = this.slots.get(request.workspace);
     if (!slot) return this.specFor(request);
