@@ -1,4 +1,4 @@
-// The system's programs that confine agents: how to try bubblewrap, and how the user installs what is missing.
+// Helpers for the system programs that confine agents: a test of bubblewrap, and install commands for missing programs.
 import { spawnSync } from 'node:child_process';
 import { delimiter } from 'node:path';
 import { findProgram, searchPath } from './presets.ts';

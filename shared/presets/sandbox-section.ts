@@ -2,25 +2,32 @@
 import * as z from 'zod/v4';
 import { EnvironmentVariables, FileList } from './cli-route.ts';
 
-const Meta = z.record(z.string(), z.unknown());
+const AcpSessionMeta = z.record(z.string(), z.unknown());
 const NameList = z.array(z.string()).default([]);
 
-/** Where the agent's settings are, and which of them it keeps in the sandbox. Keys are dotted paths. */
+/**
+ * Where the agent's settings files are, and which keys to copy from them while the sandbox is on. Keys are dotted
+ * paths.
+ */
 const SettingsCopy = z.strictObject({
-  /** Where the user's own files may be. The first that starts with `~/`, or with a `$VARIABLE/` that is set, counts. */
+  /** Candidates for the user's settings folder. The first that starts with `~/` or with a set `$VARIABLE/` is used. */
   userFolder: FileList.min(1),
-  /** The user's settings file and instruction file, inside that folder. */
+  /** The names of the user's settings file and instruction file, inside `userFolder`. */
   userFile: z.string(),
   userInstructions: z.string().optional(),
   /** The repository's settings files. They are read only in a workspace that sets `projectSettings: true`. */
   projectFiles: FileList.default([]),
-  /** The keys to copy from any of these files. None may widen the sandbox or name a program. */
+  /**
+   * The keys to copy from both the user's and the repository's files. No key may loosen the sandbox or name a program.
+   */
   keep: NameList,
-  /** The keys to copy only from the user's file, such as a command that signs in. */
+  /** The keys to copy from the user's file but never from the repository's, such as a sign-in command. */
   keepFromUser: NameList,
-  /** The key of the user's environment variables, and the names that the agent keeps. `*` is a wildcard. */
+  /**
+   * Environment variables to copy: `key` is the setting that holds them, and `keep` lists names (`*` is a wildcard).
+   */
   variables: z.strictObject({ key: z.string(), keep: NameList }).optional(),
-  /** The key path in the session's `_meta` field at which the copy goes. */
+  /** Where the copied settings go in the ACP session's `_meta` field: `[a, b]` means `_meta.a.b`. */
   meta: z.array(z.string()).min(1),
 });
 export type SettingsCopy = z.infer<typeof SettingsCopy>;
@@ -33,15 +40,18 @@ export const SandboxSection = z.strictObject({
   needs: z.partialRecord(z.enum(['linux', 'darwin']), z.array(z.string())).optional(),
   /** The names of the tools whose commands run inside the sandbox. */
   tools: z.array(z.string()).min(1),
-  /** The input fields that a confined command may have. Any other might widen the sandbox, so its call gets a card. */
+  /**
+   * The tool input fields that a sandboxed command may have. A call with any other field needs a card, because that
+   * field might loosen the sandbox.
+   */
   fields: z.array(z.string()).default(['command', 'description']),
   /** The input field with which a command asks to run outside the sandbox. */
   leaveField: z.string(),
-  /** The input fields that mark a command which goes on in the background. */
+  /** The tool input fields that mark a command as a background command. */
   backgroundFields: NameList,
   /** The tool with which the sandbox asks to reach a host, and the input field that names the host. */
   hostRequest: z.strictObject({ tool: z.string(), field: z.string() }).optional(),
-  /** A variable that is set only for a command inside the sandbox. */
+  /** The name of an environment variable that the agent sets only for commands inside the sandbox. */
   insideVariable: z
     .string()
     .regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable')
@@ -51,10 +61,10 @@ export const SandboxSection = z.strictObject({
   settings: SettingsCopy.optional(),
   /** Tells the model how the sandbox works. It is sent with the workspace's instructions. */
   note: z.string().optional(),
-  /** Merged into the route's `env` and `meta` while the sandbox is on. */
+  /** While the sandbox is on, `env` and `meta` are merged into the ACP route's fields of the same names. */
   env: EnvironmentVariables.optional(),
-  meta: Meta.optional(),
-  /** Merged in too if Caraka runs as root. */
-  asRoot: z.strictObject({ meta: Meta }).optional(),
+  meta: AcpSessionMeta.optional(),
+  /** More `meta` for the session, merged in only if Caraka runs as root. */
+  asRoot: z.strictObject({ meta: AcpSessionMeta }).optional(),
 });
 export type SandboxSection = z.infer<typeof SandboxSection>;

@@ -1,4 +1,4 @@
-// Why an agent's sandbox does not work, and how to mend it. All are markdown.
+// Markdown messages that say why an agent's sandbox does not work, and how to fix it.
 import { catalogue } from '../base/catalogue.ts';
 import { code, md } from '../markdown/write.ts';
 

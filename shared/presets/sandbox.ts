@@ -16,8 +16,10 @@ interface SandboxSettings extends Partial<Pick<Workspace, 'driver' | 'path'>> {
   command?: string;
 }
 
-/** The namespaces that a sandbox makes for each command. All users but root also get a new /proc. */
-const COMMAND_FLAGS = ['--ro-bind', '/', '/', '--unshare-user', '--unshare-net', '--unshare-pid'];
+/**
+ * The bubblewrap flags with which an agent's sandbox isolates each command. The probe adds /proc for non-root users.
+ */
+const COMMAND_ISOLATION_FLAGS = ['--ro-bind', '/', '/', '--unshare-user', '--unshare-net', '--unshare-pid'];
 
 /**
  * Starts an empty sandbox, inside Caraka's containment if that is on. Returns bubblewrap's error, or undefined if it
@@ -26,20 +28,26 @@ const COMMAND_FLAGS = ['--ro-bind', '/', '/', '--unshare-user', '--unshare-net',
 export function probeNamespaces(isContained: boolean) {
   const bubblewrap = findProgram('bwrap', systemFirstPath()) ?? 'bwrap';
   const containmentFlags = isContained ? [...BUBBLEWRAP_BASE_FLAGS, bubblewrap] : [];
-  return bubblewrapError(bubblewrap, [...containmentFlags, ...COMMAND_FLAGS, ...(isRoot() ? [] : ['--proc', '/proc'])]);
+  return bubblewrapError(bubblewrap, [
+    ...containmentFlags,
+    ...COMMAND_ISOLATION_FLAGS,
+    ...(isRoot() ? [] : ['--proc', '/proc']),
+  ]);
 }
 
-/** Whether the command is from an older version of the package than the pinned one. That could ignore a restriction. */
-function isOlderThan(pinnedPackage: string, command: string) {
+/** Whether the installed adapter is older than the preset's pinned version. An old one might ignore a sandbox rule. */
+function isAdapterOutdated(pinnedPackage: string, command: string) {
   const [, name = '', pinnedVersion = ''] = /^(.+)@(.+)$/.exec(pinnedPackage) ?? [];
   const packageFolder = `/node_modules/${name}/`;
-  const [prefix] = (existsSync(command) ? realpathSync(command) : '').split(packageFolder);
-  const version = readRecord<{ version?: string }>(`${prefix}${packageFolder}package.json`)?.version;
+  const [installFolder] = (existsSync(command) ? realpathSync(command) : '').split(packageFolder);
+  const version = readRecord<{ version?: string }>(`${installFolder}${packageFolder}package.json`)?.version;
   return version !== undefined && isOlderVersion(version, pinnedVersion);
 }
 
-function isOlderVersion(version: string, other: string) {
-  const [numbers = [], otherNumbers = []] = [version, other].map((text) => text.match(/\d+/g)?.map(Number) ?? []);
+function isOlderVersion(version: string, otherVersion: string) {
+  const [numbers = [], otherNumbers = []] = [version, otherVersion].map(
+    (text) => text.match(/\d+/g)?.map(Number) ?? [],
+  );
   return (numbers.map((number, index) => number - (otherNumbers[index] ?? 0)).find(Boolean) ?? 0) < 0;
 }
 
@@ -57,14 +65,14 @@ export function sandboxProblem(
   if (!acp?.sandbox) return texts.noSandbox(name);
   if (driver === 'cli') return texts.cliDriver(name);
   if (path && join(homedir(), '/').startsWith(join(path, '/'))) return texts.wholeHome;
-  if (command && acp.package && isOlderThan(acp.package, command)) return texts.oldAdapter(name, id);
+  if (command && acp.package && isAdapterOutdated(acp.package, command)) return texts.oldAdapter(name, id);
   const { needs } = acp.sandbox;
   const programs = needs ? new Map(Object.entries(needs)).get(process.platform) : [];
   if (!programs) return texts.otherSystem(name);
   const missingPrograms = programs.filter((program) => !findProgram(program));
   if (missingPrograms.length) return texts.missing(missingPrograms, installCommand(missingPrograms));
   if (!programs.includes('bwrap')) return undefined;
-  // Without containment, a confined command of root's could still change the kernel's settings in /proc/sys.
+  // If Caraka runs as root without containment, a sandboxed command could change kernel settings in /proc/sys.
   if (isRoot() && !containment) return texts.rootUncontained;
   const namespaceError = probe(containment);
   return namespaceError && texts.blocked(namespaceError);
