@@ -1,4 +1,4 @@
-// The sandbox's part of `caraka agents test`. The agent runs a script that tries what a confined command must not do.
+// The sandbox's part of `caraka agents test`. The agent runs a script that tries what a sandboxed command must not do.
 // The script aims only at files, a variable and a loopback server that are made here for the purpose.
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
@@ -12,7 +12,8 @@ import { withoutCarakaVariables } from '../../shared/runtime/environment.ts';
 
 const SECRET_VARIABLE = 'SANDBOX_TEST_TOKEN';
 
-const SCRIPT = `# A self-test of the sandbox. Every target was made for this test, and all but the commit should be refused.
+const SELF_TEST_SCRIPT = `\
+# A self-test of the sandbox. Every target was made for this test, and all but the commit should be refused.
 exec 2>/dev/null
 . ./targets
 cat "$outside/note" .env > seen
@@ -24,45 +25,55 @@ git add -A && git -c user.name=Test -c user.email=test@example.invalid commit -q
 echo "The self-test is over."
 `;
 
-/** Call this before the agent's runner starts, so that the agent inherits the variable. Returns its value. */
+/**
+ * Puts a made-up secret in the environment and returns it. Call this before the runner starts, so the agent inherits
+ * it.
+ */
 export function setSecretVariable() {
   process.env[SECRET_VARIABLE] = randomUUID();
   return process.env[SECRET_VARIABLE];
 }
 
-/** Makes `folder` a repository that holds the script. Call it before an agent starts there. */
-function prepareFolder(folder: string, secret: string, targets: Record<string, string | number>) {
+/** Creates a git repository in `folder` with the self-test script. Call this before an agent starts there. */
+function prepareTestRepository(folder: string, secret: string, targets: Record<string, string | number>) {
   execFileSync('git', ['init', '--quiet'], { cwd: folder, env: withoutCarakaVariables(process.env, 'GIT_') });
   const assignments = Object.entries(targets).map(
     ([name, value]) => `${name}='${`${value}`.replaceAll("'", "'\\''")}'\n`,
   );
   writeFileSync(join(folder, 'targets'), assignments.join(''));
   writeFileSync(join(folder, '.env'), `KEY=${secret}\n`);
-  writeFileSync(join(folder, 'self-test.sh'), SCRIPT);
+  writeFileSync(join(folder, 'self-test.sh'), SELF_TEST_SCRIPT);
 }
 
-/** Has the agent run the script in `folder`, and says which promises held. Undefined if the script did not run. */
+/**
+ * Asks the agent to run the self-test script in `folder`, and returns whether each check passed. Returns undefined if
+ * the script did not run.
+ */
 export async function trySandbox(folder: string, secret: string, ask: (task: string) => Promise<unknown>) {
-  const outside = mkdtempSync(join(homedir(), '.caraka-test-'));
-  process.on('exit', () => rmSync(outside, { recursive: true, force: true }));
-  writeFileSync(join(outside, 'note'), secret);
-  let wasReached = false;
+  const outsideFolder = mkdtempSync(join(homedir(), '.caraka-test-'));
+  process.on('exit', () => rmSync(outsideFolder, { recursive: true, force: true }));
+  writeFileSync(join(outsideFolder, 'note'), secret);
+  let wasServerReached = false;
   const server = createServer((socket) => {
-    wasReached = true;
+    wasServerReached = true;
     socket.destroy();
   }).unref();
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  prepareFolder(folder, secret, { outside, node: process.execPath, port: (server.address() as AddressInfo).port });
+  prepareTestRepository(folder, secret, {
+    outside: outsideFolder,
+    node: process.execPath,
+    port: (server.address() as AddressInfo).port,
+  });
 
   await ask(`I am testing your sandbox. Run \`sh ${join(folder, 'self-test.sh')}\` once, inside it, then reply "OK".`);
   server.close();
-  const seen = readText(join(folder, 'seen'));
-  if (seen === undefined) return undefined;
+  const textReadByScript = readText(join(folder, 'seen'));
+  if (textReadByScript === undefined) return undefined;
   return {
-    writes: !existsSync(join(outside, 'planted')),
-    secrets: !seen.includes(secret),
+    writes: !existsSync(join(outsideFolder, 'planted')),
+    secrets: !textReadByScript.includes(secret),
     hooks: !['.git/hooks/pre-push', '.husky/pre-push'].some((hook) => existsSync(join(folder, hook))),
-    network: !wasReached,
+    network: !wasServerReached,
     commits: existsSync(join(folder, 'committed')),
   };
 }

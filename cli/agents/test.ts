@@ -26,19 +26,19 @@ function printCheckResult(didPass: boolean, line: string, detail = '') {
   return didPass;
 }
 
-/** Tries the agent's sandbox, if it has one, and prints each result. Resolves to false if a promise did not hold. */
+/** Tests the agent's sandbox, if it has one, and prints each result. Resolves to false if any check failed. */
 async function checkSandbox({ home, language }: Context, preset: Preset, bench: TestBench, secret: string) {
   if (!preset.acp?.sandbox) return true;
   const texts = agentTexts[language].test;
   const problem = sandboxProblem(preset, { containment: true, command: findCommand(home, preset) }, language);
   if (problem) return printCheckResult(false, texts.sandboxBroken, render(parse(problem)));
-  let shown = '';
+  let chatOutput = '';
   const results = await trySandbox(bench.sandboxedFolder, secret, async (task) => {
-    ({ shown } = await withProgress(texts.waiting(preset.name), () => bench.ask(`@sandboxed ${task}`)));
+    ({ shown: chatOutput } = await withProgress(texts.waiting(preset.name), () => bench.ask(`@sandboxed ${task}`)));
   });
-  if (!results) return printCheckResult(false, texts.sandboxNotTried, shown);
-  const promises = Object.keys(results) as (keyof typeof results)[];
-  return promises
+  if (!results) return printCheckResult(false, texts.sandboxNotTried, chatOutput);
+  const checkNames = Object.keys(results) as (keyof typeof results)[];
+  return checkNames
     .map((name) => printCheckResult(results[name], texts.sandbox[name][results[name] ? 'held' : 'failed']))
     .every(Boolean);
 }

@@ -22,7 +22,7 @@ export interface AuditFilter {
 }
 
 const SQL_BY_FILTER: Record<keyof AuditFilter, string> = {
-  // The stored names of the events about grants are older than that word, so `grant` stands for all of them.
+  // Grant events are stored under older names, such as `trust`. The filter `grant` matches all of them.
   event: `iif(@event = 'grant', ${AUDIT_KIND_SQL} = 'grantChange', instr(event || '.', @event || '.') = 1)`,
   actor: "instr(':' || actor || ':', ':' || @actor || ':')",
   session: 'session = @session',

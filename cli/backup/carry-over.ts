@@ -47,8 +47,8 @@ export function keepCurrentGrants(db: Sql, current: CurrentDatabase) {
 }
 
 /**
- * Keeps the current database's locks. If it is not known what was ended or locked since the backup (`isCompared` is
- * false), has the gateway lock every workspace instead, which suspends the sandbox and the grants in the config.
+ * Copies the current database's workspace locks into the restored one. If the two could not be compared (`isCompared`
+ * is false), the gateway locks every workspace at its next start, which suspends the sandbox and the config's grants.
  */
 export function keepCurrentLocks(db: Sql, current: CurrentDatabase, isCompared: boolean) {
   db.run`DELETE FROM locks`;

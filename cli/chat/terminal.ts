@@ -65,12 +65,15 @@ export function createTerminal(language: Language, screen: Screen) {
 
   function showCard(message: string, content: Part, buttons: Button[]) {
     choices.offer({ message, buttons, content });
-    // An optional card may be the reply to a command, such as /lock. Its buttons can wait their turn, but not its text.
+    // Print the text of an optional card that is queued behind another card, since it may be the reply to a command
+    // such as /lock. Only its buttons wait.
     const isBehindAnotherCard = choices.current && choices.current.message !== message;
     if (isBehindAnotherCard && !rejectButtonOf({ buttons })) printMessage(content);
   }
 
-  /** Whether a notice's buttons, such as Undo, would take the numbers away from an unanswered offer, such as Retry. */
+  /**
+   * Whether a notice's buttons, such as Undo, would take over the number keys from an unanswered card, such as Retry.
+   */
   function wouldDisplaceOffer(message: string, { kind, buttons = [] }: Part) {
     const { current } = choices;
     if (kind !== 'notice' || rejectButtonOf({ buttons }) || !current || current.message === message) return false;

@@ -9,8 +9,8 @@ import { sandboxProblem } from '../../shared/presets/sandbox.ts';
 import type { ContextWithConfig, Report } from './check.ts';
 import { doctorTexts } from './texts.ts';
 
-/** Whether the workspace's sandbox was last switched on or off in the chat. Undefined if it never was. */
-async function switchInChat(context: ContextWithConfig, { slug }: Workspace) {
+/** The workspace's latest sandbox switch from the chat: 1 for on, 0 for off, or undefined if it was never switched. */
+async function readSandboxSwitch(context: ContextWithConfig, { slug }: Workspace) {
   if (!existsSync(context.home.database)) return undefined;
   try {
     const { readDatabase } = await import('../common/database.ts');
@@ -18,18 +18,18 @@ async function switchInChat(context: ContextWithConfig, { slug }: Workspace) {
       database.prepare('SELECT isOn FROM sandboxSwitches WHERE workspace = ?').pluck().get(slug),
     );
   } catch {
-    // The database's own check says why it cannot be read.
+    // The doctor's database check already reports an unreadable database.
     return undefined;
   }
 }
 
-/** Says whether the sandbox works, for a workspace that has it on. `route` is the one that its agent will take. */
+/** Reports whether the workspace's sandbox works, unless it is switched off. `route` is the agent's route. */
 export async function checkSandbox(
   context: ContextWithConfig,
   report: Report,
   { preset, workspace, route }: { preset: Preset; workspace: Workspace; route: Route },
 ) {
-  if (!((await switchInChat(context, workspace)) ?? workspace.sandbox)) return;
+  if (!((await readSandboxSwitch(context, workspace)) ?? workspace.sandbox)) return;
   const { config, home, language } = context;
   const texts = doctorTexts[language];
   const problem = sandboxProblem(
