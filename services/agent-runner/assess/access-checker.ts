@@ -8,7 +8,7 @@ import { findHome } from '../../../shared/base/home.ts';
 import type { AgentFiles } from './agent-files.ts';
 import { Findings, throwDanger } from './findings.ts';
 import { IgnoredFiles } from './ignored.ts';
-import { Outside } from './outside.ts';
+import { OutsidePathRules } from './outside.ts';
 import {
   isBuildOutput,
   isCredential,
@@ -53,7 +53,7 @@ export class AccessChecker {
   /** Relative paths that are known not to be protected, so they need no second check. */
   private readonly unprotectedPaths = new Set<string>();
   private stepsUsed = 0;
-  private outsideCache?: Outside;
+  private outsideCache?: OutsidePathRules;
 
   constructor(
     workspace: string,
@@ -65,13 +65,15 @@ export class AccessChecker {
     this.root = resolveSymlinks(process.cwd(), workspace) ?? throwDanger('uncheckable', workspace);
   }
 
-  /** Built on first use, since most calls stay inside the workspace. */
+  /** The rules for paths outside the workspace. They are built on first use, since most calls never need them. */
   get outside() {
-    this.outsideCache ??= new Outside(this.carakaHome ?? findHome().root);
+    this.outsideCache ??= new OutsidePathRules(this.carakaHome ?? findHome().root);
     return this.outsideCache;
   }
 
-  /** Adds to the work done so far. Past `MAX_STEPS` the call is dangerous, and the approval card quotes `part`. */
+  /**
+   * Counts work against the assessment's budget. Past `MAX_STEPS` the call is dangerous, and the card quotes `part`.
+   */
   countSteps(steps: number, part: string) {
     this.stepsUsed += steps;
     if (this.stepsUsed > MAX_STEPS) throwDanger('tooLarge', part);
@@ -118,7 +120,7 @@ export class AccessChecker {
 
   isInside = (path: string) => path === this.root || path.startsWith(this.root + sep);
 
-  /** An absolute path relative to the workspace root, or unchanged if it is outside the workspace. */
+  /** Makes an absolute path relative to the workspace root. A path outside the workspace is returned unchanged. */
   relativePath = (path: string) =>
     path.startsWith(this.root + sep) ? path.slice(this.root.length + 1) : (relativeIfInside(this.root, path) ?? path);
 
@@ -153,7 +155,10 @@ export class AccessChecker {
     return realPath;
   }
 
-  /** Asks for a grant on the repository that holds the path, so that one grant serves a project, or on its folder. */
+  /**
+   * Requires a grant to read a path outside the workspace. The grant names the enclosing repository if possible, so
+   * that it covers the whole project, and otherwise the path's folder.
+   */
   private checkOutsideRead(realPath: string) {
     if (this.outside.isPrivate(realPath)) throwDanger('credentialFile', realPath);
     const folder = this.kindOnDisk(realPath) === 'folder' ? realPath : dirname(realPath);
@@ -167,7 +172,7 @@ export class AccessChecker {
   /** Checks a word that an unknown command may take for a path, and then read or change. */
   checkPossiblePath(cwd: string, path: string) {
     const realPath = this.realPathOf(cwd, path);
-    // A word such as `/api/users` only looks like a path.
+    // A word such as `/api/users` is probably not a path if neither it nor its folder exists.
     const folder = dirname(realPath);
     const mayBePath = this.kindOnDisk(realPath) || (folder !== sep && this.kindOnDisk(folder));
     if (!this.isInside(realPath)) this.checkRead(cwd, path);
@@ -190,9 +195,10 @@ export class AccessChecker {
   /** Checks that neither `path` nor its symlink target is named like a protected file. Returns its real path. */
   private checkNotProtected(cwd: string, path: string, isChange: boolean) {
     const realPath = isChange ? this.checkInside(cwd, path) : this.checkListed(cwd, path);
-    const names = [this.relativePath(realPath)];
-    if (realPath !== cwd + sep + path) names.push(relativeIfInside(this.root, resolve(cwd, path)) ?? basename(path));
-    for (const name of names) {
+    const pathSpellings = [this.relativePath(realPath)];
+    if (realPath !== cwd + sep + path)
+      pathSpellings.push(relativeIfInside(this.root, resolve(cwd, path)) ?? basename(path));
+    for (const name of pathSpellings) {
       if (this.unprotectedPaths.has(name)) continue;
       if (isCredential(name)) throwDanger('credentialFile', name);
       if (isSettingsPath(name) || this.agentFiles.some(({ settings }) => settings.test(name)))

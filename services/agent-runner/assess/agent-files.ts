@@ -29,14 +29,14 @@ function agentFilesOf(presets: Preset[]): AgentFiles {
   };
 }
 
-/** The lists that were last built. Parsing a preset takes milliseconds, which no card should wait for. */
-const cache: { bundled?: AgentFiles; user?: { source: string; files: AgentFiles[] } } = {};
+/** Caches each set of presets' file patterns, since parsing the presets would delay every card by milliseconds. */
+const cache: { bundled?: AgentFiles; user?: { presetsFingerprint: string; files: AgentFiles[] } } = {};
 
 function userAgentFiles(home: Pick<Home, 'presets'>) {
-  const source = JSON.stringify(yamlFilesIn(home.presets).map((file) => [file, fingerprintOf(file)]));
-  if (cache.user?.source !== source) {
+  const presetsFingerprint = JSON.stringify(yamlFilesIn(home.presets).map((file) => [file, fingerprintOf(file)]));
+  if (cache.user?.presetsFingerprint !== presetsFingerprint) {
     const presets = [...loadPresets(home, undefined, []).presets.values()];
-    cache.user = { source, files: presets.length ? [agentFilesOf(presets)] : [] };
+    cache.user = { presetsFingerprint, files: presets.length ? [agentFilesOf(presets)] : [] };
   }
   return cache.user.files;
 }

@@ -7,7 +7,7 @@ import { type Argument, isUnknownValue } from './words.ts';
 /** An argument with the type that the usage line gives it. values.ts checks the types. */
 export interface TypedArgument extends Argument {
   type: string;
-  /** The command's word that holds this value, such as `--lines=5` for `5`. */
+  /** The original argument that this value came from. For the value `5`, that may be `--lines=5`. */
   word: Argument;
 }
 

@@ -1,5 +1,5 @@
-// Reads what git takes from outside a repository's working tree: `.git/info/exclude`, the global excludes file, and the
-// configured folders of hooks.
+// Reads the git settings that live outside a repository's working tree: `.git/info/exclude`, the global excludes file,
+// and `core.hooksPath`.
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';

@@ -1,5 +1,5 @@
-// What an assessment finds. A dangerous part is thrown, which ends the assessment. An unknown part is only noted, and
-// the checks go on, so that it cannot hide a dangerous part after it.
+// Holds the results of assessing a tool call. A dangerous part throws a `Danger`, which ends the assessment. An unknown
+// part is only recorded and checking continues, so that a dangerous part after it is still found.
 import type { Scope } from '../../../shared/wire/permission.ts';
 import type { dangerTexts, unknownTexts } from './texts.ts';
 
@@ -8,7 +8,7 @@ type UnknownReason = keyof typeof unknownTexts.en;
 
 const MAX_SCOPE_LENGTH = 256;
 
-/** A part of a tool call that can do harm, or that could hide harm. `assess` catches it. */
+/** Thrown for a part of a tool call that can do harm or could hide harm. `assess` catches it. */
 export class Danger {
   constructor(
     readonly reason: DangerReason,
@@ -21,11 +21,14 @@ export function throwDanger(reason: DangerReason, part: string): never {
   throw new Danger(reason, part);
 }
 
-/** The unknown parts and the scopes of one tool call. */
+/** Collects the parts of one tool call that were not understood, and the scopes that a grant needs to cover it. */
 export class Findings {
   /** The parts that were not understood, in the order in which they were found. */
   readonly unknownParts: { reason: UnknownReason; part: string }[] = [];
-  /** Why no timed grant may pass the call even if it is understood: it uses a host, a folder or an unknown tool. */
+  /**
+   * Set if the call uses a host, an outside folder or an unknown tool. A timed grant does not cover such a call: it
+   * needs a grant that names the host, folder or tool.
+   */
   reasonForGrant?: { reason: UnknownReason; part: string };
   private readonly scopesByKey = new Map<string, Scope>();
 
@@ -33,9 +36,9 @@ export class Findings {
     this.unknownParts.push({ reason, part });
   }
 
-  /** Adds a scope. If the call has the same scope twice, it may last only if both may. */
+  /** Adds a scope. `mayLast` says whether a lasting grant may cover it. If a scope is added twice, `false` wins. */
   addScope(kind: Scope['kind'], value: string, mayLast: boolean) {
-    // The card must be able to name the scope exactly.
+    // A card cannot show a very long value or control characters exactly, so such a scope makes the call unknown.
     if (value.length > MAX_SCOPE_LENGTH || /[\p{Cc}\p{Cf}]/u.test(value)) this.noteUnknown('unknownValue', value);
     const key = `${kind} ${value}`;
     this.scopesByKey.set(key, { kind, value, mayLast: mayLast && this.scopesByKey.get(key)?.mayLast !== false });

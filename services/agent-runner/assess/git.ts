@@ -72,7 +72,7 @@ function fileListingArgsFor({ traits, operands, operandsBeforeDashes = operands.
 /** Checks that a git command contacts only the repository's own remotes, and moves no local branch. */
 function checkRemotes(checker: AccessChecker, repository: Repository | undefined, { name, operands }: Invocation) {
   const settings = repository ? settingsOf(checker, repository) : [];
-  // Git takes any other name for the path of a repository.
+  // Git treats a name that is not a configured remote as the path of a repository.
   const isRemote = (text: string) => settings.some((each) => each.name === 'remote.url' && each.subsection === text);
   for (const { type, text } of operands)
     if (type === 'remote' && !isRemote(text)) checker.findings.noteUnknown('unknownCommand', `${name} ${text}`);
@@ -82,7 +82,7 @@ function checkRemotes(checker: AccessChecker, repository: Repository | undefined
   if (name === 'git fetch' && overwritesLocalRefs) throwDanger('rewritesHistory', name);
 }
 
-/** Returns whether the command may run a program that the repository chose. */
+/** Checks a git command. Returns whether it may run a hook, or a program named in the repository's config. */
 export function checkGit(checker: AccessChecker, cwd: string, invocation: Invocation) {
   const repository = repositoryUsedByGit(checker, cwd);
   const listingArgs = fileListingArgsFor(invocation);
@@ -103,10 +103,10 @@ export function checkGit(checker: AccessChecker, cwd: string, invocation: Invoca
     if (pathFromRoot) checker.checkRead(root, pathFromRoot);
   }
   const isChange = effect === 'change' || invocation.traits.has('hasEffects');
-  const kind = effect === 'network' ? effect : 'read';
-  const mayRunProgram = Boolean(findRiskySetting(checker, repository, isChange ? 'change' : kind));
+  const kindIfReadOnly = effect === 'network' ? effect : 'read';
+  const mayRunProgram = Boolean(findRiskySetting(checker, repository, isChange ? 'change' : kindIfReadOnly));
   if (!listingArgs) return mayRunProgram;
-  // The listing below would run that program too.
+  // Caraka runs git below to list the files. Stop if that would itself run a hook or a configured program.
   const riskySetting = mayRunProgram && findRiskySetting(checker, repository, 'read');
   if (riskySetting) throwDanger('settingsFile', riskySetting);
   // `git grep PATTERN REVISION` is unknown, since only the working tree's files are checked below.

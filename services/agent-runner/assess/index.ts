@@ -35,7 +35,7 @@ interface AssessOptions {
 
 export function assess(call: ToolCall, options: AssessOptions): Assessment {
   const { workspace, language, home, gitTimeoutMs } = options;
-  const displayed = (part: string) =>
+  const formatForCard = (part: string) =>
     shorten(options.scrub?.(part) ?? part, 80).replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd') || "''";
   try {
     const checker = new AccessChecker(workspace, agentFiles(home), gitTimeoutMs, home?.root);
@@ -44,13 +44,13 @@ export function assess(call: ToolCall, options: AssessOptions): Assessment {
     const [unknownPart] = unknownParts;
     const finding = unknownPart ?? reasonForGrant;
     if (!finding) return scopes.length ? { risk: 'ordinary', scopes } : { risk: 'read' };
-    const reason = unknownTexts[language][finding.reason](displayed(finding.part));
+    const reason = unknownTexts[language][finding.reason](formatForCard(finding.part));
     if (!unknownPart) return { risk: 'unknown', reason, scopes };
     return exactScope ? { risk: 'unknown', reason, scopes: [exactScope] } : { risk: 'unknown', reason };
   } catch (error) {
     // Any other error, such as an unreadable folder or a stack overflow, leaves the rest of the call unchecked.
     const { reason, part } = error instanceof Danger ? error : new Danger('uncheckable', labelOf(call));
-    return { risk: 'dangerous', reason: dangerTexts[language][reason](displayed(part)) };
+    return { risk: 'dangerous', reason: dangerTexts[language][reason](formatForCard(part)) };
   }
 }
 

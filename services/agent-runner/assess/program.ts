@@ -2,7 +2,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { AccessChecker } from './access-checker.ts';
 import { type Invocation, parseArguments } from './arguments.ts';
-import { checkDangerousCommand, checkName } from './dangers.ts';
+import { checkDangerousCommand, checkDangerousName } from './dangers.ts';
 import { throwDanger } from './findings.ts';
 import { checkGit } from './git.ts';
 import { javascriptUsages } from './knowledge/builds.ts';
@@ -20,21 +20,21 @@ export interface CommandContext {
   cwd: string;
   /** The here-document or here-string that the command reads. */
   input?: Argument;
-  /** The build tool that runs this command, such as `npx`. The command's scope starts with it. */
+  /** The build tool that runs this command, such as `npx`. It is put in front of the command's scope: `npx tsc`. */
   runner?: string;
   /** Checks the script of a nested shell, as in `bash -c`. */
   checkScript(script: string, cwd: string): void;
   /** Like `checkScript`, for text that may not be a script at all. Its syntax errors are ignored. */
   checkPossibleScript(script: string, cwd: string): void;
-  /** `checkProgram`, for the modules that it imports. */
+  /** Checks a nested command. This is `checkProgram`, passed in the context to avoid a circular import. */
   checkCommand(context: CommandContext, words: Argument[]): void;
 }
 
 const SYSTEM_BIN_PREFIX = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?bin\/(?=[^/]+$)/;
 const VERSION_OR_HELP = /^--(?:version|help)$/;
 
-/** The types of operands that say what a build tool runs, and so belong to its scope, as in `make lint`. */
-const TASK_TYPE = /^(?:task|taskOrTool|makeGoal|gradleTask|mavenGoal|script|localPackage)$/;
+/** The operand types that name what a build tool runs, like `lint` in `make lint`. Such an operand joins the scope. */
+const TASK_OPERAND_TYPE = /^(?:task|taskOrTool|makeGoal|gradleTask|mavenGoal|script|localPackage)$/;
 
 const FILTER_BY_TYPE: Record<string, (pattern: string) => Filter> = {
   glob: globFilter,
@@ -60,21 +60,22 @@ export function checkProgram(context: CommandContext, [programWord, ...args]: Ar
   if (programWord.origin) throwDanger('hiddenCode', programWord.text);
   const { findings } = context.checker;
   context.checker.countSteps(1 + args.length / 4, programWord.text);
-  const unknownPartsBefore = findings.unknownParts.length;
+  const unknownPartCountBefore = findings.unknownParts.length;
   const unknownWords = checkAgainstUsage(context, programWord, args);
-  if (findings.unknownParts.length > unknownPartsBefore) checkUnknownCommand(context, programWord, args, unknownWords);
+  if (findings.unknownParts.length > unknownPartCountBefore)
+    checkUnknownCommand(context, programWord, args, unknownWords);
 }
 
-/** Returns the arguments that the program's usage line does not explain. */
+/** Checks a command against its program's usage line. Returns the arguments that the usage line does not explain. */
 function checkAgainstUsage(context: CommandContext, programWord: Argument, args: Argument[]): Argument[] {
   const { checker, cwd } = context;
   const { findings } = checker;
   const path = programWord.text.replace(SYSTEM_BIN_PREFIX, '');
   const name = basename(path);
-  const isFile = path.includes('/');
-  if (isFile && !checker.isInside(checker.realPathOf(cwd, dirname(path))))
+  const isRunByPath = path.includes('/');
+  if (isRunByPath && !checker.isInside(checker.realPathOf(cwd, dirname(path))))
     findings.noteUnknown('unknownCommand', programWord.text);
-  else if (isFile) {
+  else if (isRunByPath) {
     // Only the program's folder is resolved, because the file may be a symlink to an installed tool.
     if (checker.kindWritten(join(checker.checkChange(cwd, dirname(path)), name))) throwDanger('createdByCommand', path);
     // A file that is not a known build tool is checked as a script, as if `sh` ran it.
@@ -91,9 +92,9 @@ function checkAgainstUsage(context: CommandContext, programWord: Argument, args:
     return [];
   }
   const invocation = parseArguments(findings, name, program, args, startsCommand);
-  // A known danger makes a better reason than a path that one of the command's unknown words happens to look like.
+  // Look for a known dangerous command first. It gives the card a better reason than the path checks below would.
   if (invocation.unknownWords.length) checkDangerousCommand(name, args);
-  if (isFile) {
+  if (isRunByPath) {
     invocation.name = path + invocation.name.slice(name.length);
     invocation.traits.add('runsWorkspaceCode');
   }
@@ -102,9 +103,9 @@ function checkAgainstUsage(context: CommandContext, programWord: Argument, args:
 }
 
 function addCommandScope({ checker, runner }: CommandContext, prefix: string, mayLast: boolean) {
-  const spelling = prefix.replace(' run-script', ' run').replace(/^sh (?=\.\/)/, '');
-  const value = canonicalCommands.get(spelling) ?? spelling;
-  checker.findings.addScope('command', runner ? `${runner} ${value}` : value, mayLast && !runner);
+  const normalizedPrefix = prefix.replace(' run-script', ' run').replace(/^sh (?=\.\/)/, '');
+  const canonicalPrefix = canonicalCommands.get(normalizedPrefix) ?? normalizedPrefix;
+  checker.findings.addScope('command', runner ? `${runner} ${canonicalPrefix}` : canonicalPrefix, mayLast && !runner);
 }
 
 /** Whether npm would read a `.npmrc` of the workspace when it runs in `folder`. */
@@ -124,9 +125,9 @@ function checkInvocation(outerContext: CommandContext, invocation: Invocation) {
   const hasEffects = usage.effect !== 'read' || traits.has('hasEffects');
   if (hasEffects && !checker.isInside(cwd)) throwDanger('outsideWorkspace', cwd);
 
-  const changesBefore = checker.changeCount;
+  const changeCountBefore = checker.changeCount;
   checkArguments(checker, cwd, invocation);
-  const changesFiles = checker.changeCount > changesBefore;
+  const changesFiles = checker.changeCount > changeCountBefore;
   const mayRunWorkspaceCode =
     (traits.has('git') && checkGit(checker, cwd, invocation)) ||
     (traits.has('obeysNpmrc') && hasNpmrc(checker, cwd)) ||
@@ -139,7 +140,7 @@ function checkInvocation(outerContext: CommandContext, invocation: Invocation) {
   }
   if (nestedCommand) checkNestedCommand(context, invocation, nestedCommand);
   else if (hasEffects || changesFiles || mayRunWorkspaceCode || context.runner) {
-    const tasks = operands.filter(({ type, text }) => TASK_TYPE.test(type) && !/^\d+$/.test(text));
+    const tasks = operands.filter(({ type, text }) => TASK_OPERAND_TYPE.test(type) && !/^\d+$/.test(text));
     const prefixes = tasks.length ? tasks.map(({ text }) => `${name} ${text}`) : [name];
     for (const prefix of prefixes) addCommandScope(context, prefix, !changesFiles && !mayRunWorkspaceCode);
   }
@@ -163,7 +164,7 @@ function checkArguments(checker: AccessChecker, cwd: string, invocation: Invocat
     else if (type === 'searched') searchedPaths.push(text);
     else if (type === 'file' && traits.has('inPlace')) checkInPlaceEdit(checker, cwd, invocation, word);
     else if (!checkValue(type, text, checker, cwd)) {
-      if (TASK_TYPE.test(type) && /^[\w:./-]+$/.test(text)) checkName(text);
+      if (TASK_OPERAND_TYPE.test(type) && /^[\w:./-]+$/.test(text)) checkDangerousName(text);
       findings.noteUnknown('unknownCommand', `${name} ${text}`.replace(/^sh (?=\.\/)/, ''));
       invocation.unknownWords.push(word);
     }

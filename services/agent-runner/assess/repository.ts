@@ -5,7 +5,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { AccessChecker } from './access-checker.ts';
 import { configuredHookFolders } from './excludes.ts';
 import { throwDanger } from './findings.ts';
-import { gitPrograms, safeGitSettings } from './knowledge/git.ts';
+import { gitProgramTriggers, safeGitSettings } from './knowledge/git.ts';
 
 const MAX_LISTING_BYTES = 64 * 2 ** 20;
 /** The file mode of a submodule (octal 160000), as git's index stores it. */
@@ -105,11 +105,11 @@ export function isTracked(checker: AccessChecker, path: string) {
   return trackedPaths.includes(`\0${name}${nameTerminator}`);
 }
 
-/** Whether an index file has the bytes of a submodule's mode. */
+/** Whether git's index file may list a submodule, judged by searching its bytes for a submodule's file mode. */
 export function mayListSubmodule(index: Buffer) {
-  // An index is full of zeros, so it is far quicker to search for the mode's last two bytes.
-  const modeEnd = SUBMODULE_MODE.subarray(2);
-  for (let offset = index.indexOf(modeEnd, 2); offset >= 0; offset = index.indexOf(modeEnd, offset + 1))
+  // Search for the mode's last two bytes first. Its first two are zeros, which are very common in an index file.
+  const lastModeBytes = SUBMODULE_MODE.subarray(2);
+  for (let offset = index.indexOf(lastModeBytes, 2); offset >= 0; offset = index.indexOf(lastModeBytes, offset + 1))
     if (index.subarray(offset - 2, offset + 2).equals(SUBMODULE_MODE)) return true;
   return false;
 }
@@ -149,21 +149,24 @@ export function settingsOf(checker: AccessChecker, { commonDir }: Repository) {
 export function findRiskySetting(
   checker: AccessChecker,
   repository: Repository,
-  kind: keyof typeof gitPrograms,
+  kind: keyof typeof gitProgramTriggers,
 ): string | undefined {
   const { root, commonDir } = repository;
   const hookFolders = [join(commonDir, 'hooks')];
-  // A relative `core.hooksPath` in the user's own config names a folder of the repository too.
+  // Include hook folders from the user's git config, since a relative `core.hooksPath` there points into this
+  // repository.
   if (kind !== 'read') hookFolders.push(...configuredHookFolders(repository));
   for (const { name, value } of settingsOf(checker, repository)) {
     if (name === 'core.worktree' && resolve(commonDir, value) === root) continue;
-    if (!safeGitSettings.test(name) || gitPrograms[kind].settings?.test(`${name}=${value}`)) return name;
+    if (!safeGitSettings.test(name) || gitProgramTriggers[kind].settings?.test(`${name}=${value}`)) return name;
     if (name === 'core.hookspath') hookFolders.push(resolve(root, value));
   }
-  // A command that changes the working tree can itself put a hook into a folder there.
+  // A command such as `git checkout` could itself create a hook, if the hooks folder is in the working tree.
   const isInWorkingTree = (folder: string) => folder.startsWith(root + sep) && !folder.startsWith(commonDir + sep);
   if (kind === 'change' && hookFolders.some(isInWorkingTree)) return 'core.hookspath';
-  const hook = gitPrograms[kind].hooks.find((name) => hookFolders.some((folder) => existsSync(join(folder, name))));
+  const hook = gitProgramTriggers[kind].hooks.find((name) =>
+    hookFolders.some((folder) => existsSync(join(folder, name))),
+  );
   if (hook) return hook;
   for (const submodule of submodulesOf(checker, repository)) {
     const submoduleSetting = findRiskySetting(checker, submodule, kind);

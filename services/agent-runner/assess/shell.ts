@@ -55,8 +55,11 @@ function writesLiteralContent({ name, args, redirects }: Command) {
   return Boolean(body?.text.trim()) && !body?.parts?.some(({ type }) => type === 'CommandExpansion');
 }
 
-/** With `mayBeOtherText`, syntax errors are ignored, and whatever parses as a command is checked. */
-export function checkShell(checker: AccessChecker, source: string, cwd: string, mayBeOtherText = false) {
+/**
+ * Checks every command in a shell script. With `mayNotBeScript`, syntax errors are ignored, and whatever parses as a
+ * command is checked.
+ */
+export function checkShell(checker: AccessChecker, source: string, cwd: string, mayNotBeScript = false) {
   const { findings } = checker;
   const sourceOf = (node: SyntaxNode) => source.slice(node.pos, node.end);
   const noteUnsupported = (node: SyntaxNode) => findings.noteUnknown('unsupportedSyntax', sourceOf(node));
@@ -77,12 +80,15 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string, 
   function checkParsedScript(script: ParsedScript, states: ShellState[]) {
     const [error] = script.errors ?? [];
     // A shell may accept what the parser does not, and then run commands that the parser has skipped.
-    if (error && !mayBeOtherText) throwDanger('uncheckable', source.slice(error.pos) || source);
+    if (error && !mayNotBeScript) throwDanger('uncheckable', source.slice(error.pos) || source);
     checker.countSteps(STEPS_PER_PARSED_SCRIPT, source);
     checkSequence(script.commands, states);
   }
 
-  /** Checks the commands anywhere inside a node. Each may or may not run, so all states are kept and returned. */
+  /**
+   * Checks every command nested in a syntax node. Any of them may be skipped, so the result has the shell's states both
+   * before and after each one.
+   */
   function checkCommandsIn(node: SyntaxNode, statesBefore: ShellState[]) {
     let states = statesBefore;
     for (const child of childrenOf(node)) {
@@ -99,7 +105,10 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string, 
     return outcomeWithStates(checkCommandsIn(node, states));
   }
 
-  /** An unknown part may pass any word of the script to any program, as in `echo .env | xargs cat`. */
+  /**
+   * Checks every workspace file that the script names as if it were read. A command that is not understood may be given
+   * any of them, as in `echo .env | xargs cat`.
+   */
   function checkNamedFiles(script: ParsedScript) {
     for (const node of descendantsOf(script)) {
       if (node.type !== 'Word') continue;
@@ -185,19 +194,19 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string, 
     }
   }
 
-  /** Returns the states that the shell could be in after the loop. */
+  /** Checks a `for` loop's body once per value. Returns the states that the shell could be in after the loop. */
   function checkLoop(node: For, shell: ShellState) {
     const name = node.name.text;
-    const lastValue: Argument = { text: `$${name}`, origin: 'output' };
-    checkVariable(commandContextFor(shell), name, lastValue, false);
+    const valueAfterLoop: Argument = { text: `$${name}`, origin: 'output' };
+    checkVariable(commandContextFor(shell), name, valueAfterLoop, false);
     let changedStates: ShellState[] = [];
     for (const { text, origin } of node.wordlist?.flatMap((word) => expand(word, expansionContextFor(shell))) ?? []) {
       const iterationState = withVariable(shell, name, origin === 'glob' ? { text } : { text, origin });
       changedStates = allStates(checkNode(node.body, [iterationState])).filter((state) => state !== iterationState);
-      // A body that changes the shell's folder or variables is not followed from one iteration to the next.
+      // Changes to the shell's folder or variables are not tracked across iterations, so they make the loop unknown.
       if (changedStates.length) noteUnsupported(node);
     }
-    return [withVariable(shell, name, lastValue), ...changedStates];
+    return [withVariable(shell, name, valueAfterLoop), ...changedStates];
   }
 
   function withVariable(shell: ShellState, name: string, value: Argument): ShellState {
@@ -262,15 +271,15 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string, 
     const target: Argument = words.at(-1) ?? { text: homedir() };
     const path = target.text;
     const isTargetKnown = !isUnknownValue(target) && /^[^-+]/.test(path);
-    const isFollowed = node.name?.text === 'cd' && words.length === 1 && !node.prefix.length && isTargetKnown;
-    if (!isFollowed) findings.noteUnknown('unknownCommand', sourceOf(node));
+    const isPlainCd = node.name?.text === 'cd' && words.length === 1 && !node.prefix.length && isTargetKnown;
+    if (!isPlainCd) findings.noteUnknown('unknownCommand', sourceOf(node));
     const stateAfterCd = { ...shell, cwd: checker.checkRead(shell.cwd, path), pwd: resolve(shell.pwd, path) };
     if (checker.realPathOf(shell.cwd, stateAfterCd.pwd) !== stateAfterCd.cwd) throwDanger('ambiguousPath', path);
     // `cd` can fail unless the folder exists now and nothing earlier in the call could have removed it.
     const willCdSucceed =
       findings.isEmpty && !node.redirects.length && checker.kindOnDisk(stateAfterCd.cwd) === 'folder';
     if (willCdSucceed) accessSync(stateAfterCd.cwd, constants.X_OK);
-    // A folder that is not known until the command runs may well be the current one.
+    // If the target of `cd` is not known until the command runs, assume that the shell stays in its current folder.
     return { succeeded: [isTargetKnown ? stateAfterCd : shell], failed: willCdSucceed ? [] : [shell] };
   }
 
@@ -297,8 +306,9 @@ export function checkShell(checker: AccessChecker, source: string, cwd: string, 
     const words = [node.name, ...node.args].flatMap((word): Argument | Argument[] =>
       word.type === 'Word' ? expand(word, expansionContextFor(shell)) : { text: word.name },
     );
-    // In text that may not be a script, a wildcard in a program's place is more likely SQL, as in `count(*)`.
-    if (!mayBeOtherText || words[0]?.origin !== 'glob') checkProgram(commandContextFor(shell, input), words);
+    // In text that may not be a script, skip a command whose program is a glob. It is more likely SQL, as in
+    // `count(*)`.
+    if (!mayNotBeScript || words[0]?.origin !== 'glob') checkProgram(commandContextFor(shell, input), words);
     return outcomeWithStates([stateAfter]);
   }
 

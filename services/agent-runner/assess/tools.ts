@@ -6,7 +6,7 @@ import { sha256 } from '../../../shared/base/ids.ts';
 import type { Scope } from '../../../shared/wire/permission.ts';
 import type { AccessChecker } from './access-checker.ts';
 import { commandOf, diffsOf, fieldsOf, inputOf, pathsIn, type ToolCall } from './call.ts';
-import { checkDangerousCode, checkName } from './dangers.ts';
+import { checkDangerousCode, checkDangerousName } from './dangers.ts';
 import { throwDanger } from './findings.ts';
 import { checkUrl } from './hosts.ts';
 import { isCredential } from './paths.ts';
@@ -19,7 +19,7 @@ const CATEGORY_BY_NAME = new Map(
     splitNames(names.toLowerCase()).map((name) => [name, category] as const),
   ),
 );
-const ALWAYS_ASKED = splitNames(knownTools.alwaysAsked.toLowerCase());
+const TOOLS_THAT_ALWAYS_ASK = splitNames(knownTools.alwaysAsked.toLowerCase());
 const CATEGORY_BY_KIND = new Map(Object.entries(knownTools.kinds));
 const OTHER_FIELDS_BY_CATEGORY = new Map(Object.entries(knownTools.otherFields));
 
@@ -83,17 +83,17 @@ export function checkCall(checker: AccessChecker, call: ToolCall): Scope | undef
 
   const paths = pathsIn(call).map(asPath);
   if (call.kind === 'delete') throwDanger('dataLoss', paths[0] ? checker.relativePath(paths[0]) : label);
-  const namedCategory = categoryOf(call);
+  const declaredCategory = categoryOf(call);
   const hasEdits = call.kind === 'edit' || diffsOf(call).length > 0 || valuesOf(knownTools.editFields).length > 0;
   // A tool that is not known may change any path that it names.
-  if (hasEdits || namedCategory === 'edit' || (!namedCategory && command === undefined))
+  if (hasEdits || declaredCategory === 'edit' || (!declaredCategory && command === undefined))
     checkEdits(checker, cwd, call, paths);
-  if (!namedCategory) {
+  if (!declaredCategory) {
     checkUnknownTool(checker, call);
     return undefined;
   }
 
-  let category = hasEdits ? 'edit' : namedCategory;
+  let category = hasEdits ? 'edit' : declaredCategory;
   if (command !== undefined) category = 'shell';
   if (hasEdits || category === 'edit') {
     if (!paths.length) findings.noteUnknown('unknownTool', label);
@@ -108,12 +108,12 @@ export function checkCall(checker: AccessChecker, call: ToolCall): Scope | undef
 
   const unknownInput = findUnknownInput(call, category);
   if (unknownInput) findings.noteUnknown('unknownTool', unknownInput);
-  checkScopesTogether(checker);
+  checkScopeCombination(checker);
   if (unknownInput || hasEdits || !command) return undefined;
   return { kind: 'exact', value: sha256(`${cwd}\0${command}`), mayLast: false };
 }
 
-/** Names the part of a call's input that a tool of this category is not known to have, if any. */
+/** Returns a label for an input field that tools of this category are not known to have, or for malformed input. */
 function findUnknownInput(call: ToolCall, category: string) {
   const { folderFields, pathFields, editFields } = knownTools;
   const commonFields = category.startsWith('web') ? '' : `${folderFields} ${pathFields} ${editFields}`;
@@ -124,8 +124,9 @@ function findUnknownInput(call: ToolCall, category: string) {
   return field === undefined ? undefined : `${labelOf(call)}: ${field}`;
 }
 
-function checkScopesTogether({ findings, changeCount }: AccessChecker) {
-  // Lasting grants alone never cover a call that names files to change or run, as `PYTHONPATH=src git fetch` does.
+function checkScopeCombination({ findings, changeCount }: AccessChecker) {
+  // If the call names a path to change or run, as `PYTHONPATH=src git fetch` does, lasting grants must not be enough.
+  // Adding the `edits` scope ensures that, since no lasting grant covers it.
   if (changeCount && findings.scopes.every(({ mayLast }) => mayLast)) findings.addScope('edits', '', false);
   // A grant on a folder is for reading only. It does not cover copying from it, or sending what was read.
   const { scopes } = findings;
@@ -152,25 +153,28 @@ function checkFetch({ findings }: AccessChecker, url: unknown, label: string) {
 const stringsIn = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : Object.values(fieldsOf(value)).flatMap(stringsIn);
 
-/** Asks for a grant on the tool's name. A tool gets none if that would cover any command, or a change of mode. */
+/**
+ * Checks a tool that has no known category, and requires a grant on its name. No grant is offered for a tool that runs
+ * commands or switches the agent's mode.
+ */
 function checkUnknownTool(checker: AccessChecker, call: ToolCall) {
   const { findings } = checker;
   const input = inputOf(call);
   const name = nameOf(call) ?? '';
   const isPlainName = /^[\w.:/-]+$/.test(name);
-  if (isPlainName) checkName(name);
+  if (isPlainName) checkDangerousName(name);
   for (const text of stringsIn(input)) {
     checkDangerousCode(text);
     if (!/\s/.test(text) && /[./]/.test(text) && isCredential(text)) throwDanger('credentialFile', text);
   }
   const runsScript = splitNames(`command ${knownTools.scriptFields}`).some((field) => input[field]);
-  const isKnownName = CATEGORY_BY_NAME.has(name.toLowerCase()) || ALWAYS_ASKED.includes(name.toLowerCase());
+  const isKnownName = CATEGORY_BY_NAME.has(name.toLowerCase()) || TOOLS_THAT_ALWAYS_ASK.includes(name.toLowerCase());
   if (!isPlainName || isKnownName || runsScript || call.kind === 'execute' || call.kind === 'switch_mode') {
     findings.noteUnknown('unknownTool', labelOf(call));
     return;
   }
   findings.requireGrant('tool', name, true);
-  // A grant on a tool does not cover every host that the tool can be pointed at.
+  // A grant on the tool does not cover the hosts that it contacts, so a host in its input needs its own grant.
   const url = input.host ? `https://${input.host}` : input.url;
   if (url) checkFetch(checker, url, name);
 }

@@ -1,7 +1,7 @@
 // Checks a flag's value or an operand against the type that its usage line gives it, such as `num` or `file`.
 import { basename, join } from 'node:path';
 import type { AccessChecker } from './access-checker.ts';
-import { dangerInName, wordsOf } from './dangers.ts';
+import { dangerInName, splitNameIntoWords } from './dangers.ts';
 import { throwDanger } from './findings.ts';
 import { checkUrl } from './hosts.ts';
 import { safeEnvironment, safeScriptWords, safeShellVariables, safeTaskWords } from './knowledge/names.ts';
@@ -15,11 +15,13 @@ type ValueCheck = (text: string, checker: AccessChecker, cwd: string) => unknown
 
 const checkFromRegex = (expression: RegExp) => (text: string) => expression.test(text);
 const isStdinOrNull = checkFromRegex(/^(?:-|\/dev\/null)$/);
-const hasNoRiskyWord = (name: string) => !dangerInName(name) && !wordsOf(name).includes('install');
+const hasNoRiskyWord = (name: string) => !dangerInName(name) && !splitNameIntoWords(name).includes('install');
 
 /** Whether a name is that of a safe build task, such as `test`, `test:unit`, `buildDebug` or Gradle's `:app:test`. */
 export const isSafeTaskName = (name: string) =>
-  /^[\w:.-]+$/.test(name) && safeTaskWords.has(wordsOf(name.replace(/^:.*:/, ''))[0] ?? '') && hasNoRiskyWord(name);
+  /^[\w:.-]+$/.test(name) &&
+  safeTaskWords.has(splitNameIntoWords(name.replace(/^:.*:/, ''))[0] ?? '') &&
+  hasNoRiskyWord(name);
 
 /** An argument of a build tool: a path, a test name or a pattern. Each piece that may be a path is checked as one. */
 const checkToolArg: ValueCheck = (text, checker, cwd) => {
@@ -34,8 +36,8 @@ const checkScript: ValueCheck = (text, checker, cwd) => {
   const realPath = checker.checkChange(cwd, text);
   if (checker.kindWritten(realPath) === 'file') throwDanger('createdByCommand', text);
   const name = checker.relativePath(realPath) || 'main';
-  const words = wordsOf(name.replace(/\.\w+$/, ''));
-  const candidateTaskWords = [words[0], wordsOf(basename(name))[0], words.at(-1)];
+  const words = splitNameIntoWords(name.replace(/\.\w+$/, ''));
+  const candidateTaskWords = [words[0], splitNameIntoWords(basename(name))[0], words.at(-1)];
   return (
     hasNoRiskyWord(name) && candidateTaskWords.some((word = '') => safeTaskWords.has(word) || safeScriptWords.has(word))
   );
@@ -71,11 +73,15 @@ const CHECK_BY_TYPE: Record<string, ValueCheck> = {
   gitKey: checkFromRegex(/^(?:user\.(?:name|email)|core\.\w+|init\.defaultBranch)$/i),
   /** The name of a git remote. git.ts checks that the repository has it. */
   remote: checkFromRegex(/^\w[\w.-]*$/),
-  /** A branch, a tag or a number on a server. A `:` would make it a URL, or a refspec that moves a local branch. */
+  /**
+   * A branch, a tag, or an issue or PR number. `:` is refused: it would make a URL, or a refspec that moves a branch.
+   */
   remoteRef: checkFromRegex(/^#?\w[\w./-]*$/),
-  /** `OWNER/REPO`. With a third part, the first would name another server. */
+  /** `OWNER/REPO`. The form `HOST/OWNER/REPO` is refused, since it names another server. */
   githubRepository: checkFromRegex(/^[\w-]+\/[\w.-]+$/),
-  /** A package's name, with or without a version. npm would fetch a URL, a path or `user/repo` from elsewhere. */
+  /**
+   * A package name, with or without a version. A URL, a path or `user/repo` is refused, since it bypasses the registry.
+   */
   registryPackage: (text) =>
     /^(?:@[\w.-]+\/)?\w[\w.-]*(?:@[\w^~*<>=][\w.^~*<>=-]*)?$/.test(text) && !/\.(?:tgz|tar|gz)$/i.test(text),
   url: (text, checker) => checkUrl(checker.findings, text),

@@ -50,7 +50,7 @@ function valueOfVariable(name: string, { checker, shell }: ExpansionContext): Ar
 }
 
 /** zsh runs code from a glob qualifier such as `*(e:…:)`, and from an expansion flag such as `${(e)…}`. */
-const RUNS_CODE_IN_ZSH = /^[?*+@!]\([^)]*(?:e\W|\+)|^\$\{\(/;
+const ZSH_CODE_RUNNING_SYNTAX = /^[?*+@!]\([^)]*(?:e\W|\+)|^\$\{\(/;
 
 function valueOfExpansion(part: WordPart, context: ExpansionContext): Argument {
   if (part.type === 'SimpleExpansion') return valueOfVariable(part.text.slice(1), context);
@@ -59,8 +59,8 @@ function valueOfExpansion(part: WordPart, context: ExpansionContext): Argument {
     if (part.text === `\${${part.parameter}}`) return value;
   }
   if (part.text === '$(pwd)') return { text: context.shell.pwd };
-  if (RUNS_CODE_IN_ZSH.test(part.text)) throwDanger('hiddenCode', part.text);
-  // The parser leaves out a script that is nested too deeply.
+  if (ZSH_CODE_RUNNING_SYNTAX.test(part.text)) throwDanger('hiddenCode', part.text);
+  // The parser omits the script of a `$(…)` that is nested too deeply, so its commands cannot be checked.
   if ('script' in part && !part.script) throwDanger('uncheckable', part.text);
   if (part.type !== 'CommandExpansion' || part.text.startsWith('${'))
     context.checker.findings.noteUnknown('unknownValue', part.text);
@@ -143,9 +143,9 @@ export function expand(word: Word, context: ExpansionContext): Argument[] {
       return [];
     }
     const text = unescapeGlob(pattern);
-    // The shell splits the value of an unquoted variable into words. They are known if the script set that value.
-    const isKnownList = origin === 'splitOutput' && !/[$`(]/.test(text);
-    return (isKnownList ? text.split(/\s+/) : [text]).map((each) => ({ text: each, origin }));
+    // The shell splits an unquoted variable's value into words. Do the same if the script itself set that value.
+    const isKnownUnquotedValue = origin === 'splitOutput' && !/[$`(]/.test(text);
+    return (isKnownUnquotedValue ? text.split(/\s+/) : [text]).map((each) => ({ text: each, origin }));
   });
 }
 

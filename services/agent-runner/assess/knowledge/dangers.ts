@@ -123,7 +123,7 @@ export const dangerousCommands = {
   controlsCaraka: 'caraka',
 };
 
-/** Words that give away what a task, a script, a subcommand or a tool does, as in `build:deploy`. */
+/** Words that mark the name of a task, script, subcommand or tool as dangerous, such as `deploy` in `build:deploy`. */
 export const dangerousWords = {
   namedToDelete: `clean cleanup delete destroy downgrade drop erase flush migrate nuke prune purge remove reset rm
     rollback seed teardown truncate uninstall wipe`,
@@ -131,7 +131,7 @@ export const dangerousWords = {
   namedToStop: 'down kill terminate',
 };
 
-/** What does harm in the code or the SQL that a command hands to another program. */
+/** Patterns for harmful code or SQL that a command passes to another program, as with `python -c` or `psql -c`. */
 export const dangerousCode = {
   deletesFiles: /\b(?:rmtree|unlink(?:Sync)?|rm(?:dir)?Sync|removeSync|rm_rf?|os\.remove|File\.delete)\b|\.rm(?=\()/,
   deletesData:

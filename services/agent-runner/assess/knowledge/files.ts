@@ -16,8 +16,8 @@ export const readCommandUsages = {
   'uptime|arch|sw_vers|lscpu': '',
   hostname: '-[fs]',
   free: '-[bghkm]',
-  // With a BSD-style `e`, ps prints each process's environment. It also reads `-e` that way if it cannot parse the
-  // other options, so each form is listed apart.
+  // With the BSD-style option `e`, ps prints each process's environment. ps also falls back to reading `-e` that way
+  // when it cannot parse the other options. So each safe combination of options has its own usage line.
   ps: '-p|--pid|--ppid=fields -o=psColumns <psLetters>',
   'ps aux|-aux|-ax|-A|-ef': psFlags,
   'ps -e': `${psFlags} -o=psColumns`,
@@ -73,7 +73,7 @@ export const readCommandUsages = {
     --files+namesOnly+replacesOperand <text> <searched>...`,
   'node|python|python3|ruby|php|rg|jq|gh|docker --version': '',
   'node -v': '',
-  // Fetching is no read: the `url` type asks for a grant on the host.
+  // A fetch does not count as a plain read: the `url` type requires a grant on the host.
   curl: `-[fiILsSv] --fail --silent --show-error --location --head --compressed -m|--max-time|--connect-timeout|--retry=num
     -H|--header=acceptHeader -o|--output=overwritten +needsOperand <url>...`,
 

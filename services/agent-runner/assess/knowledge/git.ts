@@ -79,10 +79,10 @@ export const gitChangeUsages = {
 const REF_HOOKS = ['post-index-change', 'reference-transaction', 'pre-auto-gc'];
 
 /**
- * What can make each kind of git command run a program that the repository chose: its hooks, and those of
- * `safeGitSettings` that match `settings` when written as `section.key=value`.
+ * The hooks and settings that can make git run another program, for each kind of git command. `settings` matches, as
+ * `section.key=value`, the entries of `safeGitSettings` that are not safe for that kind.
  */
-export const gitPrograms: Record<'read' | 'network' | 'change', { hooks: string[]; settings?: RegExp }> = {
+export const gitProgramTriggers: Record<'read' | 'network' | 'change', { hooks: string[]; settings?: RegExp }> = {
   // The `post-index-change` hook runs whenever git refreshes the index, which even `git status` does.
   read: { hooks: ['post-index-change'] },
   network: {

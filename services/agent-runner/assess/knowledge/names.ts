@@ -12,7 +12,7 @@ export const safeTaskWords = wordSet(`
 /** Names that mark a script as safe to run, besides `safeTaskWords`: `server.js`, or `examples/basic.py`. */
 export const safeScriptWords = wordSet('app cli configure demo example examples hello index main repro server cmd');
 
-/** Other spellings of a command, each with the one that its grant has. */
+/** Maps a command's aliases to the spelling that grants use, such as `npm i` to `npm install`. */
 export const canonicalCommands = new Map(
   Object.entries({
     'npm test': ['npm t', 'npm run test'],

@@ -1,5 +1,5 @@
-// Usage lines for commands that only look, but ask a server. None takes an address: the server comes from the user's
-// settings or the repository's remotes. usage.ts explains the notation.
+// Usage lines for read-only commands that contact a server. None of them accepts a server address: the server comes
+// from the user's settings or the repository's remotes. usage.ts explains the notation.
 
 const ghOutputFlags = '-R|--repo=githubRepository --json=word -q|--jq=jq';
 const ghListFlags = `${ghOutputFlags} -L|--limit=num -s|--state|--status=word -S|--search=text`;
@@ -13,7 +13,7 @@ export const networkUsages = {
     <remote> <text>...`,
   'git remote show': '+printsRemotes -n <remote>',
 
-  // The bare programs are listed so that they do not count as build tools.
+  // `gh` and `docker` without a subcommand have a usage line only so that they are not mistaken for build tools.
   'gh|docker': '+needsOperand',
   'gh pr|issue view': `${ghOutputFlags} -c|--comments <remoteRef>`,
   'gh pr list|ls': `${ghListFlags} ${ghFilterFlags} -B|--base|-H|--head=remoteRef -d|--draft`,
