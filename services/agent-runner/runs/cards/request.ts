@@ -48,7 +48,7 @@ function assessCallRisk(
   return assess(call, { workspace, language, home, scrub: (text) => scrubber.scrub(text) });
 }
 
-/** The call without the field that asks to leave the sandbox. The card's reason says that in words. */
+/** Removes the input field that asks to leave the sandbox, since the card's reason already says so in words. */
 function withoutLeaveField({ spec }: RequestContext, call: AgentToolCall): AgentToolCall {
   if (spec?.sandbox?.placeOf(call) !== 'leaves') return call;
   const { [spec.sandbox.leaveField]: _, ...rawInput } = fieldsOf(call.rawInput);
@@ -76,17 +76,17 @@ function titleOf({ name, title, kind }: AgentToolCall, form: PermissionRequest['
   return title ?? name ?? kind ?? '';
 }
 
-/** The card's form and body, before scrubbing. */
+/** Builds the card's body and says what form it has, such as a command or a host. Secrets are not yet scrubbed. */
 function bodyOf(service: Service, call: AgentToolCall, context: RequestContext, { risk }: Rating) {
   const place = context.spec?.sandbox?.placeOf(call);
   if (typeof place === 'object') return { form: 'host' as const, body: place.host };
-  // Whether the card may quote a file's current text. An unknown or dangerous call may name a secret or a file outside
-  // the workspace. For such a call, quote only files that the agent could read without approval.
-  const isOpenToRead = (path: string) =>
+  // An unknown or dangerous call may name a secret or a file outside the workspace. So its card quotes a file's current
+  // text only if the agent could read that file without approval.
+  const isReadableWithoutApproval = (path: string) =>
     !context.restrictedBy &&
     assessCallRisk(context, { toolCallId: call.toolCallId, kind: 'read', locations: [{ path }] }, service).risk ===
       'read';
-  const mayRead = (path: string) => risk === 'read' || risk === 'ordinary' || isOpenToRead(path);
+  const mayRead = (path: string) => risk === 'read' || risk === 'ordinary' || isReadableWithoutApproval(path);
   const texts = cardTexts[service.config.language];
   return buildCardBody(withoutLeaveField(context, call), { workspace: context.workspace, texts, mayRead });
 }
@@ -109,7 +109,8 @@ export function describeRequest(service: Service, call: AgentToolCall, context: 
     reason,
   };
   if (scrubbedBody === body) return request;
-  // A host's reason is left out. It has the name in lower case, in which the scrubber would not recognise the secret.
-  const hiddenReason = lines(form !== 'host' && reason, cardTexts[config.language].partlyHidden);
-  return { ...request, risk: 'dangerous', reason: hiddenReason, scopes: undefined };
+  // A request for a host loses its original reason. That reason quotes the host in lower case, where the scrubber would
+  // not recognise a secret.
+  const reasonWhenScrubbed = lines(form !== 'host' && reason, cardTexts[config.language].partlyHidden);
+  return { ...request, risk: 'dangerous', reason: reasonWhenScrubbed, scopes: undefined };
 }

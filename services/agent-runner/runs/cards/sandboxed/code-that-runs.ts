@@ -8,15 +8,15 @@ import { enclosingRepository } from '../../../assess/repository.ts';
 import { hookNamesFor, hooksFolderOf } from './hooks.ts';
 import { splitArguments } from './shell/arguments.ts';
 import { type VisibleCommand, visibleCommands } from './shell/commands.ts';
-import { readGit } from './shell/git.ts';
+import { parseGitCommand } from './shell/git.ts';
 
-/** Programs that run the files among their arguments. */
-const RUNS_ITS_ARGUMENTS =
+/** Programs that run a file given as an argument, as in `node build.js`. */
+const FILE_RUNNING_PROGRAM =
   /^(?:(?:ba|z|da|k)?sh|source|\.|node|bun|deno|tsx|ts-node|python[\d.]*|pytest|vitest|jest|mocha|ruby|perl|php|go|make)$/;
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const INSTALL_SCRIPTS = ['install', 'prepare'];
 const PACK_SCRIPTS = ['prepublishOnly', 'pack', 'prepare', 'publish'];
-/** The package scripts that a subcommand runs besides the one with its own name. */
+/** The package.json scripts that a package manager's subcommand also runs. For example, `npm ci` runs `prepare`. */
 const SCRIPTS_BY_SUBCOMMAND = new Map([
   ...['', 'install', 'i', 'ci', 'add'].map((name) => [name, INSTALL_SCRIPTS] as const),
   ...['pack', 'publish'].map((name) => [name, PACK_SCRIPTS] as const),
@@ -35,17 +35,20 @@ const TASK_FILES_BY_PROGRAM = new Map([
   ['lefthook', ['lefthook.yml', '.lefthook.yml']],
   ['lint-staged', ['package.json', '.lintstagedrc', '.lintstagedrc.json', 'lint-staged.config.js']],
 ]);
-const FILE_WITH_RECIPES = /^(?:(?:gnu)?makefile|justfile)$/i;
+const MAKEFILE_OR_JUSTFILE = /^(?:(?:gnu)?makefile|justfile)$/i;
 const SHELL_SHEBANG = /^#!.*\b(?:ba|z|da|k)?sh\b/;
-const MAX_FOLLOWED_BYTES = 64 * 1024;
+const MAX_SCRIPT_FILE_BYTES = 64 * 1024;
 
-/** The real paths of the hooks that a script would run, and of every file whose code it would run, hooks too. */
+/**
+ * Finds the code that a shell script would run, as real paths. `hooks` has the git hooks, and `files` has every file,
+ * including those hooks.
+ */
 export function findCodeThatRuns(checker: AccessChecker, topScript: string) {
   const hooks = new Set<string>();
   const files = new Set<string>();
   const followedScripts = new Set<string>();
 
-  function fileAt(folder: string, path: string) {
+  function resolveExistingFile(folder: string, path: string) {
     const realPath = resolveSymlinks(folder, path);
     return realPath && checker.kindOnDisk(realPath) === 'file' ? realPath : undefined;
   }
@@ -59,54 +62,59 @@ export function findCodeThatRuns(checker: AccessChecker, topScript: string) {
 
   function followFile(file: string, folder: string) {
     files.add(file);
-    if (statSync(file).size > MAX_FOLLOWED_BYTES) return;
+    if (statSync(file).size > MAX_SCRIPT_FILE_BYTES) return;
     const text = checker.readText(file);
     const isShellScript = text.startsWith('#!')
       ? SHELL_SHEBANG.test(text)
       : /^[^.]+$|\.(?:ba|z)?sh$/.test(basename(file));
-    if (FILE_WITH_RECIPES.test(basename(file)))
+    if (MAKEFILE_OR_JUSTFILE.test(basename(file)))
       for (const [, recipe = ''] of text.matchAll(/^[\t ]+[@+-]*(.+)/gm)) followScript(recipe, folder);
     else if (isShellScript) followScript(text, folder);
   }
 
   function followGit(command: VisibleCommand) {
-    const { subcommand, args, folder } = readGit(command);
+    const { subcommand, args, folder } = parseGitCommand(command);
     const repository = enclosingRepository(checker, folder);
     if (!repository) return;
-    // The sandbox guards only the settings of repositories that it knows. Those of a nested one can name any program.
+    // A nested repository's config counts as code that runs. The sandbox may not protect it, and it can name any
+    // program.
     if (relativeIfInside(checker.root, repository.root)) files.add(join(repository.commonDir, 'config'));
     const hooksFolder = hooksFolderOf(repository);
     const hasNoVerify = args[0]?.text === '--no-verify';
     for (const name of hookNamesFor(subcommand, hasNoVerify)) {
-      const hook = fileAt('/', join(hooksFolder, name));
+      const hook = resolveExistingFile('/', join(hooksFolder, name));
       if (!hook) continue;
       // Husky keeps a stub for every hook in `.husky/_`, which runs the project's hook of that name if there is one.
-      const projectHook = basename(hooksFolder) === '_' ? fileAt('/', join(dirname(hooksFolder), name)) : hook;
+      const projectHook =
+        basename(hooksFolder) === '_' ? resolveExistingFile('/', join(dirname(hooksFolder), name)) : hook;
       if (!projectHook || !(statSync(hook).mode & 0o111)) continue;
       hooks.add(projectHook);
       followFile(projectHook, repository.root);
     }
   }
 
-  function nearestManifest(folder: string): string | undefined {
+  function nearestPackageJson(folder: string): string | undefined {
     if (relativeIfInside(checker.root, folder) === undefined) return undefined;
-    return fileAt(folder, 'package.json') ?? (folder === checker.root ? undefined : nearestManifest(dirname(folder)));
+    return (
+      resolveExistingFile(folder, 'package.json') ??
+      (folder === checker.root ? undefined : nearestPackageJson(dirname(folder)))
+    );
   }
 
   function followPackageScripts({ args, folder }: VisibleCommand) {
     const { operands, optionValues } = splitArguments(args, /^(?:--prefix|--cwd|--dir|-C)$/);
-    const manifest = nearestManifest(resolve(folder, optionValues[0]?.text ?? ''));
-    if (!manifest) return;
-    const scripts = fieldsOf(fieldsOf(JSON.parse(checker.readText(manifest))).scripts);
+    const packageJsonPath = nearestPackageJson(resolve(folder, optionValues[0]?.text ?? ''));
+    if (!packageJsonPath) return;
+    const scripts = fieldsOf(fieldsOf(JSON.parse(checker.readText(packageJsonPath))).scripts);
     const [subcommand = '', scriptName = ''] = operands.map(({ text }) => text);
-    const names = /^run(?:-script)?$/.test(subcommand)
+    const scriptNames = /^run(?:-script)?$/.test(subcommand)
       ? [scriptName]
       : [subcommand, ...(SCRIPTS_BY_SUBCOMMAND.get(subcommand) ?? [])];
-    for (const name of names.flatMap((name) => [`pre${name}`, name, `post${name}`])) {
+    for (const name of scriptNames.flatMap((name) => [`pre${name}`, name, `post${name}`])) {
       const script = scripts[name];
       if (typeof script !== 'string') continue;
-      files.add(manifest);
-      followScript(script, dirname(manifest));
+      files.add(packageJsonPath);
+      followScript(script, dirname(packageJsonPath));
     }
   }
 
@@ -114,14 +122,15 @@ export function findCodeThatRuns(checker: AccessChecker, topScript: string) {
     const { path, program, args, folder } = command;
     if (program === 'git') followGit(command);
     if (PACKAGE_MANAGER.test(program)) followPackageScripts(command);
-    const argumentPaths = RUNS_ITS_ARGUMENTS.test(program) ? args.flatMap((argument) => argument.values()) : [];
+    const argumentPaths = FILE_RUNNING_PROGRAM.test(program) ? args.flatMap((argument) => argument.values()) : [];
     const paths = [
       path.includes('/') ? path : join('node_modules', '.bin', path),
       ...argumentPaths,
       ...(TASK_FILES_BY_PROGRAM.get(program) ?? []),
     ];
-    for (const file of paths.flatMap((candidate) => fileAt(folder, candidate) ?? [])) {
-      // A program outside the workspace is the user's own, unless a confined command put it in the temp folder.
+    for (const file of paths.flatMap((candidate) => resolveExistingFile(folder, candidate) ?? [])) {
+      // A file in the workspace is searched for more commands. A file outside is only listed, since a confined command
+      // may have put it in the temp folder. Installed programs, in a `bin` or `sbin` folder, are skipped.
       if (relativeIfInside(checker.root, file) !== undefined) followFile(file, folder);
       else if (!/\/s?bin\//.test(file)) files.add(file);
     }

@@ -7,39 +7,42 @@ import type { BoundaryTexts } from './texts.ts';
 
 const MAX_HOST_LENGTH = 253;
 const HOST_NAME = /^[\w-]{1,63}(?:\.[\w-]{1,63})*$/;
-const LOCAL_NAME = /^[^.]+$|\.(?:localhost|local|internal|lan|home\.arpa)$/;
+const LOCAL_HOST_NAME = /^[^.]+$|\.(?:localhost|local|internal|lan|home\.arpa)$/;
 const LOCAL_NETWORKS =
   '0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 ::/127 fc00::/7 fe80::/10';
 
-const familyOf = (address: string) => (isIPv6(address) ? 'ipv6' : 'ipv4');
+const ipFamilyOf = (address: string) => (isIPv6(address) ? 'ipv6' : 'ipv4');
 
-/** The host as it is dialled: in lower-case ASCII, or as an address in its usual form. Undefined if it is no host. */
+/**
+ * Normalises a host to the form used to connect: a lower-case ASCII name or a standard IP address. Returns undefined if
+ * the host is not valid.
+ */
 export function normalizeHost(host: string) {
   const address = host.replace(/^\[(.*)\]$/, '$1');
   if (isIPv6(address)) return domainToASCII(`[${address}]`).slice(1, -1) || undefined;
-  // The URL parser would drop or decode some characters, and the result would not be the name that is dialled.
+  // Reject other characters first. `domainToASCII` would drop or decode some, and so return a different host.
   if (!/^[\p{L}\p{M}\p{N}._-]+$/u.test(host)) return undefined;
   const name = domainToASCII(host).replace(/\.$/, '');
   return name.length <= MAX_HOST_LENGTH && HOST_NAME.test(name) ? name : undefined;
 }
 
 function isLocal(host: string) {
-  if (!isIP(host)) return LOCAL_NAME.test(host);
+  if (!isIP(host)) return LOCAL_HOST_NAME.test(host);
   const networks = new BlockList();
   for (const network of LOCAL_NETWORKS.split(' ')) {
     const [address = '', prefixLength] = network.split('/');
-    networks.addSubnet(address, Number(prefixLength), familyOf(address));
+    networks.addSubnet(address, Number(prefixLength), ipFamilyOf(address));
   }
-  return networks.check(host, familyOf(host));
+  return networks.check(host, ipFamilyOf(host));
 }
 
-export function rateHost(askedHost: string, texts: BoundaryTexts): Rating {
-  const host = normalizeHost(askedHost);
+export function rateHost(requestedHost: string, texts: BoundaryTexts): Rating {
+  const host = normalizeHost(requestedHost);
   if (!host) return { risk: 'dangerous', reason: texts.invalidHost };
-  const mayImitate = /(?:^|\.)xn--/.test(host);
+  const hasPunycode = /(?:^|\.)xn--/.test(host);
   return {
     risk: 'unknown',
-    reason: lines(texts.newHost(host), mayImitate && texts.lookAlikeHost, isLocal(host) && texts.localHost),
+    reason: lines(texts.newHost(host), hasPunycode && texts.lookAlikeHost, isLocal(host) && texts.localHost),
     scopes: [{ kind: 'host', value: host, mayLast: true }],
   };
 }

@@ -1,5 +1,5 @@
-// Decides what a request of a sandboxed agent is. Work that stays inside is marked so, and needs no card while the
-// sandbox is granted. Any other request gets a reason that says what is at stake.
+// Rates a permission request from a sandboxed agent. A request that stays inside the sandbox is marked `inside`, and
+// needs no card while the sandbox has a grant. Any other request gets a reason that explains its risk.
 import { shorten } from '../../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../../shared/runtime/service.ts';
 import { AccessChecker } from '../../../assess/access-checker.ts';
@@ -12,9 +12,9 @@ import type { Rating, RatingContext } from './rating.ts';
 import { boundaryTexts } from './texts.ts';
 import { rateUnconfinedTool } from './tools.ts';
 
-const MAX_NAME_CHARS = 80;
+const MAX_SHOWN_FILE_NAME_CHARS = 80;
 
-/** What the rating needs to know about the turn's state. */
+/** The facts about the current turn that are needed to rate a sandboxed agent's request. */
 export type TurnState = Pick<
   RatingContext,
   'isSandboxGranted' | 'isCommandRunning' | 'plantedNotice' | 'onObeyedWrites'
@@ -28,8 +28,8 @@ interface SandboxedTurn extends TurnState, Pick<RatingContext, 'turnStartedAt' |
 export function rateSandboxedCall(service: Service, call: ToolCall, turn: SandboxedTurn): Rating {
   const { workspace, sandbox, ...turnFields } = turn;
   const texts = boundaryTexts[service.config.language];
-  const place = sandbox.placeOf(call);
-  if (typeof place === 'object') return rateHost(place.host, texts);
+  const sandboxPlacement = sandbox.placeOf(call);
+  if (typeof sandboxPlacement === 'object') return rateHost(sandboxPlacement.host, texts);
 
   const script = commandOf(call);
   try {
@@ -42,11 +42,11 @@ export function rateSandboxedCall(service: Service, call: ToolCall, turn: Sandbo
       readOnlyPaths: sandbox.setup?.placeholders.readOnly ?? [],
       tempFolder: sandbox.setup?.temp,
       cacheFolder: sandbox.setup?.cacheFolder,
-      showName: (name) => shorten(service.scrubber.scrub(name), MAX_NAME_CHARS),
+      showName: (name) => shorten(service.scrubber.scrub(name), MAX_SHOWN_FILE_NAME_CHARS),
     };
     if (script === undefined) return rateUnconfinedTool(context, call);
-    // A command that is not known to be confined counts as leaving.
-    return place === 'confined' ? rateConfinedCommand(context, script) : rateLeavingCommand(context, script);
+    // Unless the command is certain to run in the sandbox, rate it as one that runs outside.
+    return sandboxPlacement === 'confined' ? rateConfinedCommand(context, script) : rateLeavingCommand(context, script);
   } catch {
     // A file that the call names cannot be read, or is too large.
     return { risk: 'dangerous', reason: texts.unchecked };

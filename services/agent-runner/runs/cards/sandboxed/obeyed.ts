@@ -1,15 +1,16 @@
-// Recognises changes to the files that git, an agent or another tool acts on outside the sandbox.
+// Detects changes to "obeyed" files: settings, hooks and instructions that git, an agent or another tool acts on
+// outside the sandbox.
 import { dirname } from 'node:path';
 import { isDependencyOrBuild, isInstructionsPath, isSettingsPath, relativeIfInside } from '../../../assess/paths.ts';
 import type { RatingContext } from './rating.ts';
-import { targetOf, type Write } from './writes.ts';
+import { realPathOfWrite, type Write } from './writes.ts';
 
-const GIT_STATE = /(?:^|\/)\.git\/(?!hooks\/|config$)/;
+const GIT_INTERNAL_PATH = /(?:^|\/)\.git\/(?!hooks\/|config$)/;
 
-const isReadOnlyInside = ({ readOnlyPaths }: RatingContext, path: string) =>
+const isReadOnlyInSandbox = ({ readOnlyPaths }: RatingContext, path: string) =>
   readOnlyPaths.some((readOnlyPath) => `${path}/`.toLowerCase().startsWith(`${readOnlyPath}/`.toLowerCase()));
 
-function isNamedAsObeyed({ checker, agentFiles }: RatingContext, path: string) {
+function isSettingsOrInstructionsFile({ checker, agentFiles }: RatingContext, path: string) {
   const name = relativeIfInside(checker.root, path);
   if (name === undefined) return false;
   const isAgentFile = agentFiles.some(({ settings, instructions }) => settings.test(name) || instructions.test(name));
@@ -22,23 +23,23 @@ function describeChanges({ checker, texts, showName, onObeyedWrites }: RatingCon
   return names.length ? texts.obeyedFiles(names) : undefined;
 }
 
-/** Names those of an edit tool's paths that a tool obeys, as markdown. */
+/** Returns a markdown warning if an edit tool changes settings, hooks or instructions that other tools obey. */
 export function describeObeyedEdit(context: RatingContext, paths: string[]) {
-  const isObeyed = (path: string) => isNamedAsObeyed(context, path) || isReadOnlyInside(context, path);
+  const isObeyed = (path: string) => isSettingsOrInstructionsFile(context, path) || isReadOnlyInSandbox(context, path);
   return describeChanges(context, paths.filter(isObeyed));
 }
 
 /**
- * Names the obeyed files that a confined command would succeed in writing, such as a new one in a subfolder. A
- * write that the sandbox refuses gets no card, since allowing it would change nothing.
+ * Returns a markdown warning if a confined command would write settings or instructions that the sandbox does not
+ * protect, such as a new file in a subfolder. A write that the sandbox blocks needs no card, since it fails anyway.
  */
 export function describeObeyedWrite(context: RatingContext, writes: Write[]) {
   const { checker } = context;
   const isUnprotected = (path: string) =>
-    isNamedAsObeyed(context, path) &&
-    !isReadOnlyInside(context, path) &&
-    !GIT_STATE.test(path) &&
+    isSettingsOrInstructionsFile(context, path) &&
+    !isReadOnlyInSandbox(context, path) &&
+    !GIT_INTERNAL_PATH.test(path) &&
     !isDependencyOrBuild(checker.relativePath(dirname(path)));
-  const paths = writes.flatMap((write) => (write.extent === 'tree' ? [] : (targetOf(write) ?? [])));
+  const paths = writes.flatMap((write) => (write.extent === 'tree' ? [] : (realPathOfWrite(write) ?? [])));
   return describeChanges(context, paths.filter(isUnprotected));
 }

@@ -13,22 +13,24 @@ export interface RatingContext {
   texts: BoundaryTexts;
   /** When the turn began, in milliseconds since 1970. */
   turnStartedAt: number;
-  /** The real path of the sandbox's package cache, which is as old as the agent's work in this checkout. */
+  /**
+   * The real path of the sandbox's package cache. Its creation time tells when the agent began work in this checkout.
+   */
   cacheFolder?: string;
-  /** Whether work that stays inside needed no card when the turn began. */
+  /** Whether the sandbox had a grant when the turn began, so that work inside it needs no card. */
   isSandboxGranted?: boolean;
-  /** Whether a confined command may be running. Known only for a command that leaves. */
+  /** Whether a confined command may still be running. Set only when rating a command that asks to leave the sandbox. */
   isCommandRunning?: boolean;
-  /** Names the files that were planted during this turn, as markdown. */
+  /** A markdown warning that lists the files that tools obey and that changed while confined commands could run. */
   plantedNotice?: string;
   /** The real paths that the sandbox keeps commands from changing. */
   readOnlyPaths: string[];
   /** The real path of the sandbox's private temp folder. */
   tempFolder?: string;
-  /** Makes a file's name fit for a card: free of secrets, and short. */
+  /** Formats a file name for a card: scrubs secrets from it and shortens it. */
   showName(name: string): string;
-  /** Is given the obeyed files that the card names. */
+  /** Called with the paths of the settings, hook and instruction files that the card warns about. */
   onObeyedWrites?(paths: string[]): void;
-  /** The assessor's rating, which takes no account of the sandbox. */
+  /** Rates the request with the general rules in assess/, as if there were no sandbox. */
   assess(): Rating;
 }

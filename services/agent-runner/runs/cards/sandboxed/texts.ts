@@ -1,4 +1,4 @@
-// What an approval card says is at stake when a request crosses the boundary of the agent's sandbox.
+// The warnings on an approval card for a request that reaches outside the agent's sandbox.
 import { catalogue } from '../../../../../shared/base/catalogue.ts';
 import { code, md } from '../../../../../shared/markdown/write.ts';
 import { nameList } from '../../../base/name-list.ts';

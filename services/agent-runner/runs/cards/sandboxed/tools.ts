@@ -15,9 +15,9 @@ import { describeObeyedEdit } from './obeyed.ts';
 import type { Rating, RatingContext } from './rating.ts';
 
 /** The two paths by which a file is known: as the call gives it, and with its symlinks resolved. */
-interface NamedFile {
-  given: string;
-  real: string;
+interface FilePaths {
+  requestedPath: string;
+  realPath: string;
 }
 
 function isToolOfCategory({ name, kind }: ToolCall, category: 'read' | 'edit') {
@@ -29,49 +29,52 @@ function filesOf({ checker }: RatingContext, call: ToolCall, category: 'read' | 
   const { pathFields, editFields, otherFields } = knownTools;
   const knownFields = [pathFields, otherFields[category], category === 'edit' ? editFields : ''].join(' ').split(' ');
   if (Object.entries(inputOf(call)).some(([field, value]) => value && !knownFields.includes(field))) return undefined;
-  const files: NamedFile[] = [];
+  const files: FilePaths[] = [];
   for (const path of new Set(pathsIn(call))) {
     if (typeof path !== 'string') return undefined;
-    const given = resolve(checker.root, expandTilde(path));
-    const real = resolveSymlinks(checker.root, expandTilde(path));
-    // A tool may simplify `link/..` before it opens the path, or leave that to the system. Both must lead to one file.
-    if (!real || real !== resolveSymlinks('/', given)) return undefined;
-    files.push({ given, real });
+    const requestedPath = resolve(checker.root, expandTilde(path));
+    const realPath = resolveSymlinks(checker.root, expandTilde(path));
+    // A tool may collapse `link/..` as text, or let the OS follow the symlink first. Give up if the two results differ.
+    if (!realPath || realPath !== resolveSymlinks('/', requestedPath)) return undefined;
+    files.push({ requestedPath, realPath });
   }
   return files.length ? files : undefined;
 }
 
 /** Whether a confined command could open the file too. */
-function isOpenToCommands({ checker, tempFolder }: RatingContext, { given, real }: NamedFile) {
-  if (checker.isInside(real)) return ![given, real].map(checker.relativePath).some(isCredentialFile);
-  const [subfolder] = (tempFolder && relativeIfInside(tempFolder, real)?.split(sep)) || [];
+function isAccessibleInSandbox({ checker, tempFolder }: RatingContext, { requestedPath, realPath }: FilePaths) {
+  if (checker.isInside(realPath)) return ![requestedPath, realPath].map(checker.relativePath).some(isCredentialFile);
+  const [subfolder] = (tempFolder && relativeIfInside(tempFolder, realPath)?.split(sep)) || [];
   return subfolder !== undefined && pathRegexForNames(tempSubfolders).test(subfolder);
 }
 
-/** Whether the agent saved a command's output in this file. `{workspace}` is its path, with dashes for other signs. */
-function isSavedOutput({ checker }: RatingContext, { real }: NamedFile) {
-  const workspaceName = checker.root.replace(/[^a-z\d]/gi, '-');
-  const folders = outputFolders.map((folder) => folder.replace('{workspace}', workspaceName));
-  return pathRegexForNames(folders, '/[\\w-]+\\.txt$').test(real);
+/**
+ * Whether the file is one in which the agent saved a command's long output. In `outputFolders`, `{workspace}` stands
+ * for the workspace's path with a dash for each character that is not a letter or a digit.
+ */
+function isSavedCommandOutput({ checker }: RatingContext, { realPath }: FilePaths) {
+  const dashedWorkspacePath = checker.root.replace(/[^a-z\d]/gi, '-');
+  const folders = outputFolders.map((folder) => folder.replace('{workspace}', dashedWorkspacePath));
+  return pathRegexForNames(folders, '/[\\w-]+\\.txt$').test(realPath);
 }
 
 /** Whether an edit replaces or empties the whole file, as opposed to changing a part of it. */
-function replacesFile({ checker }: RatingContext, call: ToolCall, { real }: NamedFile) {
+function replacesFile({ checker }: RatingContext, call: ToolCall, { realPath }: FilePaths) {
   const input = inputOf(call);
   const isEmptied = (oldText: unknown, newText: unknown) =>
-    !String(newText).trim() && String(oldText).trim() === checker.readText(real).trim();
+    !String(newText).trim() && String(oldText).trim() === checker.readText(realPath).trim();
   return (
     (input.content ?? input.file_text) !== undefined ||
     diffsOf(call).some(({ oldText, newText }) => !oldText || isEmptied(oldText, newText))
   );
 }
 
-/** Says why an edit of a file that it may reach still needs a card, if it does. */
-function describeEditDanger(context: RatingContext, call: ToolCall, file: NamedFile) {
+/** Returns a warning if an edit changes a file that other tools obey, or destroys data that no checkpoint holds. */
+function describeEditDanger(context: RatingContext, call: ToolCall, file: FilePaths) {
   const extent = replacesFile(context, call, file) ? 'content' : 'part';
   return (
-    describeObeyedEdit(context, [file.given, file.real]) ??
-    describeLoss(context, [{ folder: context.checker.root, path: file.real, extent }])
+    describeObeyedEdit(context, [file.requestedPath, file.realPath]) ??
+    describeLoss(context, [{ folder: context.checker.root, path: file.realPath, extent }])
   );
 }
 
@@ -84,7 +87,9 @@ export function rateUnconfinedTool(context: RatingContext, call: ToolCall): Rati
   const staysInside =
     assessment.risk === 'read' ||
     sessionTools.includes(call.name ?? '') ||
-    files?.every((file) => isOpenToCommands(context, file) || (category === 'read' && isSavedOutput(context, file)));
+    files?.every(
+      (file) => isAccessibleInSandbox(context, file) || (category === 'read' && isSavedCommandOutput(context, file)),
+    );
   if (staysInside) return { ...assessment, sandbox: 'inside' };
   if (call.kind === 'switch_mode') return assessment;
   return { ...assessment, reason: lines(assessment.reason, context.texts.unconfinedTool) };

@@ -1,13 +1,13 @@
-// Expands a shell word as far as can be told without running anything. Unlike the assessor's expansion it refuses
-// nothing, and it reads the disk only when a caller asks for the values.
+// Expands a shell word as far as possible without running anything. Unlike assess/words.ts, this module accepts any
+// syntax, and it reads the disk only when a caller asks for an argument's values.
 import { homedir } from 'node:os';
 import type { ParsedScript, Word, WordPart } from 'unbash';
 import type { AccessChecker } from '../../../../assess/access-checker.ts';
 import { escapeGlob, expandBraces, nameMatcher, unescapeGlob } from '../../../../assess/globs.ts';
 import { resolveSymlinks } from '../../../../assess/paths.ts';
 
-/** Stands for text that is not known until the command runs. No path can contain it. */
-export const UNKNOWN = '\0';
+/** A placeholder for text that is not known until the command runs. It is NUL, which no real path can contain. */
+export const UNKNOWN_TEXT = '\0';
 
 export interface Argument {
   /** The argument with its variables filled in, and its globs and braces left as they are. */
@@ -22,23 +22,23 @@ export interface WordContext {
   variables: ReadonlyMap<string, Argument>;
   /** Whether `*` matches names that start with a dot. */
   globsMatchHidden: boolean;
-  /** What the script of a `$(…)` prints. */
+  /** Predicts the output of the script in a `$(…)`. */
   outputOf(script: ParsedScript): Argument;
 }
 
-export const literal = (text: string): Argument => ({ text, values: () => [text] });
+export const literalArgument = (text: string): Argument => ({ text, values: () => [text] });
 
-export const anyOf = (choices: Argument[]): Argument => ({
+export const mergeArguments = (choices: Argument[]): Argument => ({
   text: choices.map(({ text }) => text).join(' '),
   values: () => choices.flatMap((choice) => choice.values()),
 });
 
 function matchGlob({ checker, folder, globsMatchHidden }: WordContext, pattern: string) {
-  const namesIn = (path: string) => {
+  const listFolderNames = (path: string) => {
     const realPath = resolveSymlinks(folder, path);
-    // Only folders in the workspace, or above it, can lead to its files.
-    const isRelevant = realPath && (realPath.startsWith(checker.root) || checker.root.startsWith(realPath));
-    return isRelevant ? [...checker.listFolder(realPath, pattern).keys()] : [];
+    // Only a folder inside the workspace, or a parent of it, can lead to workspace files. Other folders are not listed.
+    const mayLeadToWorkspace = realPath && (realPath.startsWith(checker.root) || checker.root.startsWith(realPath));
+    return mayLeadToWorkspace ? [...checker.listFolder(realPath, pattern).keys()] : [];
   };
   const matchSegment = (paths: string[], segment: string, index: number) => {
     const parents = paths.map((path) => (index ? `${path}/` : path));
@@ -46,7 +46,7 @@ function matchGlob({ checker, folder, globsMatchHidden }: WordContext, pattern: 
     const matchesName = nameMatcher(segment);
     const isMatch = (name: string) => (globsMatchHidden || name[0] !== '.' || segment[0] === '.') && matchesName(name);
     return parents.flatMap((parent) =>
-      namesIn(parent)
+      listFolderNames(parent)
         .filter(isMatch)
         .map((name) => parent + name),
     );
@@ -56,33 +56,36 @@ function matchGlob({ checker, folder, globsMatchHidden }: WordContext, pattern: 
 
 /** The value of a variable or a substitution. */
 function valueOfExpansion(part: WordPart, context: WordContext): Argument {
-  const variable = (name: string) => (name === 'PWD' ? literal(context.folder) : context.variables.get(name));
-  if (part.type === 'SimpleExpansion') return variable(part.text.slice(1)) ?? literal(UNKNOWN);
+  const variableValue = (name: string) =>
+    name === 'PWD' ? literalArgument(context.folder) : context.variables.get(name);
+  if (part.type === 'SimpleExpansion') return variableValue(part.text.slice(1)) ?? literalArgument(UNKNOWN_TEXT);
   if (part.type === 'ParameterExpansion') {
     const { parameter, operation } = part;
-    if (operation && operation.type !== 'Default') return literal(UNKNOWN);
+    if (operation && operation.type !== 'Default') return literalArgument(UNKNOWN_TEXT);
     const hasDefault = operation && /[-=]/.test(operation.operator);
-    return variable(parameter) ?? (hasDefault ? expandWord(operation.operand, context) : literal(UNKNOWN));
+    return (
+      variableValue(parameter) ?? (hasDefault ? expandWord(operation.operand, context) : literalArgument(UNKNOWN_TEXT))
+    );
   }
   if ((part.type === 'CommandExpansion' || part.type === 'ProcessSubstitution') && part.script)
     return context.outputOf(part.script);
-  return literal(UNKNOWN);
+  return literalArgument(UNKNOWN_TEXT);
 }
 
-/** One argument for each part of a word. Their values are glob patterns, in which literal text is escaped. */
-function patternsOf(part: WordPart, context: WordContext, isQuoted = false): Argument[] {
+/** Converts one part of a shell word into arguments whose values are glob patterns. Literal text is glob-escaped. */
+function globPatternsOf(part: WordPart, context: WordContext, isQuoted = false): Argument[] {
   switch (part.type) {
     case 'DoubleQuoted':
     case 'LocaleString':
-      return part.parts.flatMap((child) => patternsOf(child, context, true));
+      return part.parts.flatMap((child) => globPatternsOf(child, context, true));
     case 'Literal':
     case 'SingleQuoted':
     case 'AnsiCQuoted':
       return [{ text: part.value, values: () => [escapeGlob(part.value)] }];
     case 'Glob':
-      return [literal(part.text)];
+      return [literalArgument(part.text)];
     case 'ExtendedGlob':
-      return [literal('*')];
+      return [literalArgument('*')];
     case 'BraceExpansion':
       return [{ text: part.text, values: () => expandBraces(part.text.replace(/["']/g, '')) }];
     default: {
@@ -96,29 +99,29 @@ export function expandWord(word: Word, context: WordContext): Argument {
   // `{}` is where `find -exec` and `xargs -I` put a path, also inside the script of a nested shell.
   const foundPaths = word.value === '{}' && context.variables.get('{}');
   if (foundPaths) return foundPaths;
-  const withHome = (text: string) => (/^~(?:\/|$)/.test(word.text) ? homedir() + text.slice(1) : text);
-  if (!word.parts) return literal(withHome(word.value));
-  const pieces = word.parts.flatMap((part) => patternsOf(part, context));
-  const append = (patterns: string[], piece: Argument) => {
+  const expandHome = (text: string) => (/^~(?:\/|$)/.test(word.text) ? homedir() + text.slice(1) : text);
+  if (!word.parts) return literalArgument(expandHome(word.value));
+  const pieces = word.parts.flatMap((part) => globPatternsOf(part, context));
+  const appendPiece = (patterns: string[], piece: Argument) => {
     const endings = piece.values();
     context.checker.countSteps(patterns.length * endings.length, word.text);
     return patterns.flatMap((pattern) => endings.map((ending) => pattern + ending));
   };
   return {
-    text: withHome(pieces.map(({ text }) => text).join('')),
-    values: () => pieces.reduce(append, ['']).flatMap((pattern) => matchGlob(context, withHome(pattern))),
+    text: expandHome(pieces.map(({ text }) => text).join('')),
+    values: () => pieces.reduce(appendPiece, ['']).flatMap((pattern) => matchGlob(context, expandHome(pattern))),
   };
 }
 
-/** Splits a command's arguments into its options and its operands. `takesValue` matches options that have a value. */
-export function splitArguments(args: Argument[], takesValue = /^$/) {
+/** Splits a command's arguments into options and operands. The argument after an `optionWithValue` is its value. */
+export function splitArguments(args: Argument[], optionWithValue = /^$/) {
   const options: string[] = [];
   const operands: Argument[] = [];
   const optionValues: Argument[] = [];
   for (const [index, argument] of args.entries()) {
-    const previous = args[index - 1]?.text;
+    const previousText = args[index - 1]?.text;
     if (options.includes('--')) operands.push(argument);
-    else if (previous?.startsWith('-') && takesValue.test(previous)) optionValues.push(argument);
+    else if (previousText?.startsWith('-') && optionWithValue.test(previousText)) optionValues.push(argument);
     else if (/^-./.test(argument.text)) options.push(argument.text);
     else operands.push(argument);
   }
