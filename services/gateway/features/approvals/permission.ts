@@ -83,9 +83,9 @@ export const noteChoice = choiceKind({
   name: 'note',
   payload: sealedAs(OpenRequest),
   takesText: true,
-  decide(gw, choice, { by: decisionBasis, typed }) {
+  decide(gw, choice, { by, typed }) {
     rejectWithNote(gw, choice, typed);
-    return approvalTexts[gw.language].rejected(decisionBasis.name, typed);
+    return approvalTexts[gw.language].rejected(by.name, typed);
   },
   expire(gw, choice) {
     rejectWithNote(gw, choice);
@@ -126,7 +126,7 @@ export const permissionChoice = choiceKind<OpenRequest>({
   name: 'permission',
   payload: sealedAs(OpenRequest),
   expire: pauseOnExpiry,
-  decide(gw, choice, { by: decisionBasis, value }) {
+  decide(gw, choice, { by, value }) {
     const texts = approvalTexts[gw.language];
     const { payload } = choice;
     const run = findLiveRun(gw, choice.run);
@@ -136,11 +136,11 @@ export const permissionChoice = choiceKind<OpenRequest>({
     // Check read-only again, since the config may have changed after the card was shown.
     const isAllowed = value !== 'reject' && !isRunReadOnly(gw, run);
     sendDecisionToAgent(gw, run, payload, isAllowed ? 'allow' : 'reject', { by: 'card', choice: choice.id });
-    if (!isAllowed) return value === 'reject' ? texts.rejected(decisionBasis.name) : texts.readOnly(payload.name);
+    if (!isAllowed) return value === 'reject' ? texts.rejected(by.name) : texts.readOnly(payload.name);
     const grants = makeGrants(gw, run, payload, value);
     if (payload.assessed?.form === 'host') holdGrants(gw, run, grants);
-    if (!grants[0]) return texts.allowed(decisionBasis.name);
-    return texts.granted(decisionBasis.name, grants[0].term, describeCoverage(grants, gw.language));
+    if (!grants[0]) return texts.allowed(by.name);
+    return texts.granted(by.name, grants[0].term, describeCoverage(grants, gw.language));
   },
 });
 
