@@ -3,6 +3,7 @@
 import type { EventEmitter } from 'node:events';
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import pm2 from 'pm2';
+import Daemon from 'pm2/lib/Daemon.js';
 import type { Status } from '../../shared/runtime/status.ts';
 import { createPm2Caller, type Pm2Method } from './pm2-api.ts';
 
@@ -15,7 +16,15 @@ export interface ThreadRequest {
 
 export type ThreadEvent = { type: 'status'; status: Status } | { type: 'stderr'; service: string; text: string };
 
+/**
+ * Starts pm2's daemon in this thread. This is Caraka's only use of pm2's internals. The public `connect` can start the
+ * daemon too, but it always waits 100 ms for another daemon first, which is a quarter of Caraka's whole start.
+ */
+const startDaemon = () =>
+  new Promise<void>((resolve) => new Daemon({ ignore_signals: true }).innerStart(() => resolve()));
+
 async function servePm2Calls(parent: MessagePort) {
+  await startDaemon();
   const callPm2 = createPm2Caller(pm2);
   const isNoDaemonMode = true;
   await callPm2('connect', isNoDaemonMode);

@@ -54,8 +54,11 @@ export function createSql(database: Database) {
 
     /** Runs a full SELECT, such as a join or an aggregate, and validates each row with the given zod schema. */
     select: <Shape>(schema: z.ZodType<Shape>) => ({
-      get: createTemplateTag((statement, values) => schema.optional().parse(statement.get(values))),
-      all: createTemplateTag((statement, values) => schema.array().parse(statement.all(values))),
+      get: createTemplateTag((statement, values) => {
+        const row = statement.get(values);
+        return row === undefined ? undefined : schema.parse(row);
+      }),
+      all: createTemplateTag((statement, values) => statement.all(values).map((row) => schema.parse(row))),
     }),
 
     /** Inserts a row and returns its id. `onConflict` says what happens if a row with the same key exists. */

@@ -58,8 +58,9 @@ export interface Link<PeerRole extends Role> {
 }
 
 function parseReply(request: Request, reply: unknown) {
-  const parsedReply = Refusal.safeParse(reply).data ?? definitionOf(REQUESTS, request)?.result.safeParse(reply).data;
-  return parsedReply ?? { refused: true };
+  const isRefusal = reply instanceof Object && 'refused' in reply;
+  const schema = isRefusal ? Refusal : definitionOf(REQUESTS, request)?.result;
+  return schema?.safeParse(reply).data ?? { refused: true };
 }
 
 export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>): Link<PeerRole> {

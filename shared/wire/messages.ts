@@ -4,7 +4,7 @@ import * as z from 'zod/v4';
 import { changeOrders, changeRequests } from './changes.ts';
 import { channelOrders, channelRequests, channelSignals } from './channel.ts';
 import { controlRequests } from './control.ts';
-import { fact, type MessageOf, type Role } from './define.ts';
+import { type Done, fact, type MessageOf, type Role } from './define.ts';
 import { mcpClosed, mcpRequests } from './mcp.ts';
 import { memoryOrders, memoryRequests } from './memory.ts';
 import { progress, runnerOrders, runnerRequests } from './runner.ts';
@@ -59,7 +59,7 @@ export type Signal<Direction extends 'up' | 'down', PeerRole extends Role = Role
   DefinitionsForRole<Extract<(typeof SIGNALS)[number], { way: Direction }>, PeerRole>
 >;
 
-const MessageWithType = z.looseObject({ type: z.string() });
+const MessageWithType = z.object({ type: z.string() });
 
 /** Finds the definition for an unvalidated message, by its `type`. */
 export function definitionOf<Definition extends { type: string }>(definitions: Definition[], message: unknown) {
@@ -76,7 +76,11 @@ function unionSchemaOf<Definition extends { schema: z.ZodObject }>(definitions: 
 export const AnyOrder = unionSchemaOf(ORDERS);
 export const AnySignal = unionSchemaOf(SIGNALS);
 
+const RESULT_SCHEMAS = new Map(
+  ORDERS.map(({ type, results }) => [type, z.discriminatedUnion('type', results as [typeof Done])]),
+);
+
 /** Throws unless the result is one that the order can have. */
 export function parseResult(order: Order, result: unknown): ResultOf {
-  return z.union(definitionOf(ORDERS, order)?.results ?? []).parse(result);
+  return (RESULT_SCHEMAS.get(order.type) ?? z.never()).parse(result);
 }

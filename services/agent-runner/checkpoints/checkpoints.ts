@@ -1,10 +1,12 @@
 // Checkpoints: what a checkout held at the start and the end of each turn, and the way back. This is the library's
 // entry. Its calls for one checkout run in the order in which they were made, so an end never overlaps the next begin.
 // None rejects: each answers with a `Failure` instead.
+
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { readdir, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { readRecord } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
 import { type OpenTurn, openTurnFile, type Target } from './layout.ts';
@@ -12,6 +14,7 @@ import { LIMITS, type Limits } from './limits.ts';
 import { WorkerProcess } from './worker-process.ts';
 
 const SWEEP_EVERY_MS = 6 * 3600_000;
+const POSTPONE_MS = 20;
 const HEARTBEAT_MS = 1000;
 /** How long after a killed runner's last heartbeat its agent may still have written. */
 const LAST_WRITE_MARGIN_MS = 5000;
@@ -30,6 +33,11 @@ export class Checkpoints {
 
   /** Copies a checkout's files ahead of time, so that its first `begin` is as quick as later ones. */
   warm = (target: Target) => this.workerOf(target).run('warm', []);
+
+  /** Briefly delays the checkout's next job, so that its scan does not take the CPU from a message that is being sent. */
+  postponeNextJob(target: Target) {
+    void this.workerOf(target).enqueue(() => sleep(POSTPONE_MS));
+  }
 
   /** Takes the checkpoint at a turn's start. If an earlier turn has not ended, it ends here. */
   begin(target: Target, id: string, signal?: AbortSignal) {

@@ -60,11 +60,12 @@ export class ChangeRecorder {
   }
 
   /** Starts to record a turn. The checkpoint is made in another process, so the caller need not wait for it. */
-  begin(run: string, { slug, path, fork }: Checkout): TurnRecord {
+  begin(run: string, { slug, path, fork }: Checkout, { isPromptWaiting = false } = {}): TurnRecord {
     const busyFolders = [...this.writingTurns].map(({ target }) => target.path);
     const turn = { run, workspace: slug, target: { path, slug, fork }, hasCheckpoint: true, busyFolders };
     this.openTurns.add(turn);
     const beginning = new AbortController();
+    if (!isPromptWaiting) this.checkpoints.postponeNextJob(turn.target);
     const begun = this.checkpoints.begin(turn.target, run, beginning.signal);
     let hasWritten = false;
     const recordWrite = () => {
@@ -86,6 +87,7 @@ export class ChangeRecorder {
       end: (failedCommands, answerSent) => {
         this.openTurns.delete(turn);
         this.writingTurns.delete(turn);
+        this.checkpoints.postponeNextJob(turn.target);
         // What changed during a turn that only read was changed by someone else, so it is not counted.
         if (!hasWritten) void this.checkpoints.discard(turn.target, run);
         const changes = hasWritten ? this.endAndCount(turn) : NO_CHANGES;

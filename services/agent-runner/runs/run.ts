@@ -253,9 +253,9 @@ export class Run {
   }
 
   /** Starts the checkpoint of the turn's start, unless that has been done. */
-  private startRecording({ spec }: Lease) {
+  private startRecording(lease: Lease) {
     if (this.recording) return this.recording;
-    const record = this.changes.begin(this.key.run, spec.workspace);
+    const record = this.changes.begin(this.key.run, lease.spec.workspace, { isPromptWaiting: writesUnasked(lease) });
     const showWait = () => this.output.activity(this.texts.savingCheckpoint);
     this.recording = { record, writeGate: new WriteGate(this.service, record, this.requests, showWait) };
     return this.recording;

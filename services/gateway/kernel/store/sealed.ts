@@ -20,6 +20,8 @@ export const sealedAs = <Value>(schema: z.ZodType<Value>, ...upgrades: SealedFor
 /** The envelope around values of version 2 and later. Values of version 1 are stored without one. */
 const VersionedEnvelope = z.object({ $version: z.int(), value: z.unknown() });
 
+const hasEnvelope = (storedValue: unknown) => storedValue instanceof Object && '$version' in storedValue;
+
 export function seal<Value>(gw: Gateway, { upgrades }: SealedFormat<Value>, value: Value) {
   const storedValue = upgrades.length ? { $version: upgrades.length + 1, value } : value;
   return createVault(keyFor(gw, 'vault')).seal(storedValue);
@@ -28,7 +30,9 @@ export function seal<Value>(gw: Gateway, { upgrades }: SealedFormat<Value>, valu
 /** Decrypts a value and upgrades it to the current format version. Throws if the result does not match the schema. */
 export function unseal<Value>(gw: Gateway, { schema, upgrades }: SealedFormat<Value>, ciphertext: Buffer) {
   const storedValue = createVault(keyFor(gw, 'vault')).open(ciphertext);
-  const { $version, value } = VersionedEnvelope.safeParse(storedValue).data ?? { $version: 1, value: storedValue };
+  const { $version, value } = hasEnvelope(storedValue)
+    ? VersionedEnvelope.parse(storedValue)
+    : { $version: 1, value: storedValue };
   return schema.parse(upgrades.slice($version - 1).reduce((olderValue, upgrade) => upgrade(olderValue), value));
 }
 
