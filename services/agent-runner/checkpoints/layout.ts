@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Fork } from '../workspaces/fork-record.ts';
 import type { Limits } from './limits.ts';
 
-/** A workspace or a fork. A `Checkout` is one. */
+/** The workspace or fork to take checkpoints of. A `Checkout` can be passed as a `Target`. */
 export interface Target {
   path: string;
   /** Tells apart two workspaces that have the same folder. */
@@ -11,7 +11,7 @@ export interface Target {
   fork?: Pick<Fork, 'key' | 'top' | 'gitDir'>;
 }
 
-/** The argument of a worker process. */
+/** The settings that a worker process gets, as JSON on its command line. */
 export interface WorkerSetup {
   folder: string;
   runnerPid: number;
@@ -21,7 +21,7 @@ export interface WorkerSetup {
   limits: Limits;
 }
 
-/** This file exists from a turn's begin to its end, and holds an `OpenTurn`. The runner touches it every second. */
+/** The file that holds the `OpenTurn` while a turn runs. The runner updates its modification time every second. */
 export const openTurnFile = (folder: string) => join(folder, 'open.json');
 
 export interface OpenTurn {

@@ -7,13 +7,15 @@ export const LIMITS = {
   bytes: 2048 * MIB,
   /** A larger file is skipped: a change to it is reported, but cannot be undone. */
   fileBytes: 100 * MIB,
-  /** The most that is copied of git's own objects. Of a longer history, only what no remote has is kept. */
+  /** The most bytes of git objects to copy. Of a larger history, only the unpushed commits are saved. */
   historyBytes: 1024 * MIB,
-  /** The oldest turns are forgotten past any of these three. The last turn is kept whatever its size. */
+  /**
+   * The oldest turns are deleted once `turns`, `turnBytes` or `ageMs` is exceeded. Size never deletes the last turn.
+   */
   turns: 50,
   turnBytes: 1024 * MIB,
   ageMs: 7 * 24 * 3600_000,
-  /** How long a worker waits for another job, by the checkout's size. It holds memory, but a new one takes time. */
+  /** How long an idle worker stays alive. It stays longer in a large checkout, where a new worker is slow to start. */
   workerIdleMs: { small: 15_000, large: 300_000 },
 };
 

@@ -1,5 +1,5 @@
-// What the checkpoint library answers. Paths are Latin-1 strings, one byte to a character, as in `git/snapshot.ts`, so
-// show them through `decodePath`. They are relative to the checkout, and a folder's path ends in a slash.
+// The result types of checkpoint jobs. Paths are Latin-1 strings, one byte to a character, so show them through
+// `decodePath`. They are relative to the checkout, and a folder's path ends in a slash.
 import type { Changes } from '../git/changes.ts';
 
 /** The first items of a list that may be too long to pass between processes, and the length of the whole list. */
@@ -34,7 +34,7 @@ export interface Counts {
   gitChanged: boolean;
 }
 
-/** `changes` is ready for `outbound/diff.ts`. */
+/** The file changes of one or more turns, in the form that `outbound/diff.ts` formats for the chat. */
 export interface Diff {
   type: 'diff';
   changes: Changes;
@@ -42,11 +42,11 @@ export interface Diff {
 
 export interface RecordedTurn {
   id: string;
-  /** In milliseconds since 1970. */
+  /** When the turn began, in milliseconds since 1970. */
   beganAt: number;
-  /** If this is an undo, the ids that it took back. */
+  /** The ids of the turns that were taken back. Set only if this turn is an undo. */
   undid?: string[];
-  /** Whether it changed any file that a checkpoint holds, or anything that `Counts.gitChanged` covers. */
+  /** Whether the turn changed a checkpointed file, or git's state (see `Counts.gitChanged`). */
   changed: boolean;
 }
 
@@ -69,7 +69,7 @@ export interface Commit {
 
 export interface UndoPlan {
   type: 'plan';
-  /** Pass it to `undo`, which then does this plan or nothing. */
+  /** A hash of the plan. `undo` takes it, and changes nothing if the plan is different by then. */
   digest: string;
   /** Whether an undo would change nothing. */
   isEmpty: boolean;
@@ -85,9 +85,9 @@ export interface UndoPlan {
   wasFolderShared: boolean;
   /** What an undo leaves as it is. */
   kept: {
-    /** Their branch stays on the newest of them. The files are restored all the same. */
+    /** Pushed commits are not taken back: the branch stays on the newest one. The files are still restored. */
     pushedCommits: Sample<Commit>;
-    /** Ignored files and folders that were made or deleted, and files that were moved in from where no checkpoint looks. */
+    /** Ignored paths that were created or deleted, and files moved in from an ignored folder or from outside. */
     ignored: Sample<string>;
     /** Changed files that were too large or could not be read. */
     skipped: Sample<string>;
@@ -96,7 +96,7 @@ export interface UndoPlan {
   };
 }
 
-/** Later changes are in the way, so nothing was changed. Names files, and refs as `RefStep.name` does. */
+/** An undo was refused because it would overwrite later changes. `paths` lists the files and refs affected. */
 export interface Collision {
   type: 'collision';
   paths: Sample<string>;
@@ -113,7 +113,7 @@ export interface Undone {
   plan: UndoPlan;
 }
 
-/** What the runner knows about other work that a turn's closing snapshot may show. */
+/** Hints from the runner that help to tell a turn's own changes from other work done at the same time. */
 export interface TurnEnding {
   /** Set if the runner died during the turn: a time by which the agent had stopped, in milliseconds since 1970. */
   stoppedBy?: number;
@@ -121,7 +121,7 @@ export interface TurnEnding {
   busyFolders?: string[];
 }
 
-/** The jobs of a checkout's worker process. `Checkpoints` documents those that it offers. */
+/** The jobs that a checkout's worker process can run. See the `Checkpoints` methods of the same names. */
 export interface Jobs {
   warm(): Promise<Done>;
   begin(id: string): Promise<Done>;

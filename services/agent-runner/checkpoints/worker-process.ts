@@ -11,8 +11,11 @@ import { withoutCarakaVariables } from '../../../shared/runtime/environment.ts';
 import type { WorkerSetup } from './layout.ts';
 import { type Failure, failure, type Jobs, type Reply } from './results.ts';
 
-/** A worker gives way to the bridge. With a higher value, a build on the same machine would hold up a turn's write. */
-const NICE_VALUE = 5;
+/**
+ * Workers run at a slightly lower CPU priority than the bridge. At a much lower one, a busy machine would delay the
+ * checkpoint that a turn's first write waits for.
+ */
+const WORKER_NICENESS = 5;
 const JOB_TIMEOUT_MS = 300_000;
 
 export type JobResult<Name extends keyof Jobs> = Awaited<ReturnType<Jobs[Name]>> | Failure;
@@ -44,9 +47,9 @@ export class WorkerProcess {
   /** Runs `action` after all earlier jobs, and before any later one. */
   enqueue(action: () => Promise<void>) {
     this.tidying?.abort();
-    const finished = this.queue.then(action);
-    this.queue = finished.catch(() => {});
-    return finished;
+    const actionPromise = this.queue.then(action);
+    this.queue = actionPromise.catch(() => {});
+    return actionPromise;
   }
 
   /** Restarts the wait after which an idle process is ended. */
@@ -59,9 +62,9 @@ export class WorkerProcess {
     const { child } = this;
     this.child = undefined;
     if (!child?.pid) return;
-    const exited = new Promise((resolve) => child.once('exit', resolve));
+    const exitPromise = new Promise((resolve) => child.once('exit', resolve));
     killGroup(child.pid);
-    await exited;
+    await exitPromise;
   }
 
   close() {
@@ -80,15 +83,15 @@ export class WorkerProcess {
       detached: true,
     });
     if (child.pid) lowerPriority(child.pid);
-    const forget = () => {
+    const forgetChild = () => {
       if (this.child === child) this.child = undefined;
     };
-    return child.on('exit', forget).on('error', forget);
+    return child.on('exit', forgetChild).on('error', forgetChild);
   }
 
   private async send(name: keyof Jobs, args: unknown[], signal?: AbortSignal) {
     clearTimeout(this.idleTimer);
-    // A warm-up may be followed by no turn, so its process must not stay long in an idle bridge.
+    // A worker that was started only to warm up gets the short idle timeout, since no turn may follow.
     const isOnlyWarmUp = !this.child && name === 'warm';
     this.child ??= this.start();
     const { answer, isLarge } = await this.exchange(this.child, { name, args }, signal);
@@ -132,10 +135,13 @@ export class WorkerProcess {
   }
 }
 
-/** The runner does this, since on Linux a process that lowers its own priority lowers only that of one thread. */
+/**
+ * Lowers a worker's CPU priority. The runner does it right after the spawn, since on Linux the worker could lower only
+ * one of its own threads.
+ */
 function lowerPriority(pid: number) {
   try {
-    setPriority(pid, Math.max(getPriority(), NICE_VALUE));
+    setPriority(pid, Math.max(getPriority(), WORKER_NICENESS));
   } catch {
     // The process has already ended.
   }

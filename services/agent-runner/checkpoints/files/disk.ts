@@ -5,7 +5,7 @@ import { parentOf } from './snapshot.ts';
 
 const MAX_READ_BYTES = 256 * 2 ** 20;
 
-/** A path as Node's file functions take it. An ASCII path needs no copy, which shows on 100,000 files. */
+/** Converts a Latin-1 path to a Buffer for Node's file functions. An ASCII path stays a string, which is faster. */
 export const onDisk = (path: string) => (/[\x80-\xff]/.test(path) ? pathBytes(path) : path);
 
 /** Runs a file operation. Undefined if the path is gone, unreadable or not of the expected type. */
@@ -21,7 +21,7 @@ export function ifAccessible<Value>(operation: () => Value) {
 export const statsOf = (path: string) => ifAccessible(() => lstatSync(onDisk(path), { throwIfNoEntry: false }));
 export const realPathOf = (path: string) => ifAccessible(() => realpathSync.native(onDisk(path), 'latin1'));
 
-/** Whether a path's folder exists, and no link leads to it. */
+/** Whether a path's parent folder exists, and is reached without following any symlink. */
 export function hasRealParent(path: string) {
   const parent = parentOf(path) || '/';
   return realPathOf(parent) === parent;

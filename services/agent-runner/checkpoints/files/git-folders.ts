@@ -1,5 +1,5 @@
-// Tells git's own files from a checkout's. They are read as plain files, since git itself would obey what an agent
-// wrote there.
+// Finds a checkout's git folders, and recognizes the paths inside them. It reads plain files and never runs git, which
+// would obey any config that an agent wrote.
 import { posix } from 'node:path';
 import { encodePath } from '../../git/snapshot.ts';
 import type { Target } from '../layout.ts';
@@ -21,14 +21,18 @@ export interface Location {
   git?: GitFolders;
 }
 
-/** The files in a git folder that are named after their content. Git never edits one, so having more does no harm. */
-const OBJECT_FILE =
+/**
+ * Matches the files in a git folder that are named after their content, such as loose objects and packs. Git never
+ * edits them, so extra ones do no harm.
+ */
+const OBJECT_FILE_PATTERN =
   /\/(objects\/([0-9a-f]{2}\/[0-9a-f/]{38,}|pack\/[a-z]+-[0-9a-f]+\.(pack|idx|promisor|mtimes))|sharedindex\.[0-9a-f]+)$/;
 
 export const isGitPath = ({ root, git }: Location, path: string) =>
   isWithin(root, path) ? /\/\.git(\/|$)/.test(path.slice(root.length)) : git !== undefined;
 
-export const isObjectFile = (location: Location, path: string) => OBJECT_FILE.test(path) && isGitPath(location, path);
+export const isObjectFile = (location: Location, path: string) =>
+  OBJECT_FILE_PATTERN.test(path) && isGitPath(location, path);
 export const isObjectFolder = (location: Location, path: string) =>
   path.includes('/objects/') && isGitPath(location, path);
 
@@ -48,13 +52,16 @@ export const repositoriesIn = (snapshot: Snapshot, location: Location) =>
       isGitPath(location, folder),
   );
 
-/** The real path that a file such as `.git` names, or an empty string. */
+/** Reads a file that holds a path, such as a worktree's `.git` file, and resolves that path. Empty on failure. */
 export function pathNamedIn(file: string) {
-  const named = readBytes(file).replace(/^gitdir: |\r?\n$/g, '');
-  return (named && !named.includes('\0') && realPathOf(posix.resolve(parentOf(file), named))) || '';
+  const pathInFile = readBytes(file).replace(/^gitdir: |\r?\n$/g, '');
+  return (pathInFile && !pathInFile.includes('\0') && realPathOf(posix.resolve(parentOf(file), pathInFile))) || '';
 }
 
-/** An agent can rewrite a `.git` file, so the folder that it names counts only if that folder names it back. */
+/**
+ * Finds the git folders of the working tree at `top`. An agent can rewrite a `.git` file, so the folder that the file
+ * points to is trusted only if that folder points back to `top`.
+ */
 function gitFoldersAt(top: string): GitFolders | undefined {
   const dotGit = `${top}/.git`;
   if (statsOf(dotGit)?.isDirectory()) return { top, gitDir: dotGit, commonDir: dotGit };

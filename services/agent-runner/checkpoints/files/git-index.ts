@@ -28,17 +28,17 @@ function parseWithIdSize(bytes: Buffer, idBytes: number) {
   const hasCompressedPaths = bytes.readUInt32BE(4) === 4;
   let offset = HEADER_BYTES;
   let path = '';
-  for (let remaining = bytes.readUInt32BE(8); remaining > 0; remaining--) {
+  for (let entriesLeft = bytes.readUInt32BE(8); entriesLeft > 0; entriesLeft--) {
     const start = offset;
     const flags = bytes.readUInt16BE(start + ID_OFFSET + idBytes);
     offset += ID_OFFSET + idBytes + (flags & EXTENDED_FLAG ? 4 : 2);
     const record = text.slice(start, offset);
     let prefix = '';
     if (hasCompressedPaths) {
-      let dropped = -1;
-      do dropped = (dropped + 1) * 128 + (bytes.readUInt8(offset) & 127);
+      let droppedChars = -1;
+      do droppedChars = (droppedChars + 1) * 128 + (bytes.readUInt8(offset) & 127);
       while (bytes.readUInt8(offset++) & 128);
-      prefix = path.slice(0, path.length - dropped);
+      prefix = path.slice(0, path.length - droppedChars);
     }
     const end = text.indexOf('\0', offset);
     path = prefix + text.slice(offset, end);
@@ -52,7 +52,10 @@ function parseWithIdSize(bytes: Buffer, idBytes: number) {
   return offset === bytes.length - idBytes ? index : undefined;
 }
 
-/** Undefined if the bytes are not an index. The file does not say how long its object ids are, so both are tried. */
+/**
+ * Parses an index file, or returns undefined if it is invalid. The file does not say whether its object ids are SHA-1
+ * or SHA-256, so both are tried.
+ */
 export function parseIndex(bytes: Buffer) {
   if (bytes.toString('latin1', 0, 4) !== 'DIRC') return undefined;
   for (const idBytes of [SHA1_BYTES, SHA256_BYTES]) {
@@ -65,37 +68,44 @@ export function parseIndex(bytes: Buffer) {
   }
 }
 
-/** The entries may be in any order, but for those of one path. */
+/** Serializes an index. The entries are sorted by path here, but those that share a path must be in order already. */
 export function formatIndex({ entries, idBytes }: GitIndex) {
-  const padded = entries
+  const paddedEntries = entries
     .toSorted(byPath)
     .map(({ path, record }) => record + path + '\0'.repeat(8 - ((record.length + path.length) % 8)));
   const version = entries.some(({ record }) => record.length > ID_OFFSET + idBytes + 2) ? 3 : 2;
-  const bytes = Buffer.from('DIRC'.padEnd(HEADER_BYTES) + padded.join(''), 'latin1');
+  const bytes = Buffer.from('DIRC'.padEnd(HEADER_BYTES) + paddedEntries.join(''), 'latin1');
   bytes.writeUInt32BE(version, 4);
   bytes.writeUInt32BE(entries.length, 8);
   const checksum = createHash(idBytes === SHA1_BYTES ? 'sha1' : 'sha256').update(bytes);
   return Buffer.concat([bytes, checksum.digest()]);
 }
 
-/** A record from its ten numbers: ctime and mtime (seconds, then nanoseconds), device, inode, mode, uid, gid, size. */
+/**
+ * Builds the bytes of an index entry that come before its path. `numbers` are the file's ten stat fields: ctime and
+ * mtime (seconds, then nanoseconds), device, inode, mode, uid, gid and size.
+ */
 export function newRecord(numbers: bigint[], id: string, path: string) {
   const record = Buffer.allocUnsafe(ID_OFFSET + SHA1_BYTES + 2);
-  for (const [place, value] of numbers.entries()) record.writeUInt32BE(Number(BigInt.asUintN(32, value)), place * 4);
+  for (const [position, value] of numbers.entries())
+    record.writeUInt32BE(Number(BigInt.asUintN(32, value)), position * 4);
   record.write(id, ID_OFFSET, 'hex');
   record.writeUInt16BE(Math.min(path.length, MAX_NAME_LENGTH), ID_OFFSET + SHA1_BYTES);
   return record.toString('latin1');
 }
 
-/** A record with only its mode, object and flags. The rest is a cache of the file's stats, which git refreshes. */
+/**
+ * Zeroes the file stats that an index record caches, leaving its mode, object id and flags. Git refreshes the stats at
+ * any time, so comparisons must ignore them.
+ */
 const withoutStats = (record: string) =>
   record
     .slice(MODE_OFFSET, MODE_OFFSET + 4)
     .padStart(MODE_OFFSET + 4, '\0')
     .padEnd(ID_OFFSET, '\0') + record.slice(ID_OFFSET);
 
-/** The place of the first entry whose path is not before `path`. */
-function placeOf({ entries }: GitIndex, path: string) {
+/** Binary search: returns the position of the first entry whose path sorts at or after `path`. */
+function positionOf({ entries }: GitIndex, path: string) {
   let [low, high] = [0, entries.length];
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -107,29 +117,31 @@ function placeOf({ entries }: GitIndex, path: string) {
 
 /** A path's entries, without their stats. */
 export function stagedAt(index: GitIndex, path: string) {
-  const entries = index.entries.slice(placeOf(index, path), placeOf(index, `${path}\0`));
+  const entries = index.entries.slice(positionOf(index, path), positionOf(index, `${path}\0`));
   return entries.map(({ record }) => ({ path, record: withoutStats(record) }));
 }
 
 /** Whether an index has this file, or a file in this folder. */
 export const isTracked = (index: GitIndex, path: string) =>
-  index.entries[placeOf(index, path)]?.path === path ||
-  (index.entries[placeOf(index, `${path}/`)]?.path.startsWith(`${path}/`) ?? false);
+  index.entries[positionOf(index, path)]?.path === path ||
+  (index.entries[positionOf(index, `${path}/`)]?.path.startsWith(`${path}/`) ?? false);
 
-export const isSameStaged = (a: GitIndex, b: GitIndex, path: string) =>
-  isDeepStrictEqual(stagedAt(a, path), stagedAt(b, path));
+export const isSameStaged = (older: GitIndex, newer: GitIndex, path: string) =>
+  isDeepStrictEqual(stagedAt(older, path), stagedAt(newer, path));
 
 /** The paths that are staged differently in two indexes. */
-export function restagedPaths(a: GitIndex, b: GitIndex) {
+export function restagedPaths(older: GitIndex, newer: GitIndex) {
   const paths = new Set<string>();
-  let place = 0;
-  for (const { path, record } of a.entries) {
-    let other = b.entries[place];
-    for (; other && other.path !== path && other.path < path; other = b.entries[++place]) paths.add(other.path);
-    if (other?.path === path) place++;
-    const isSameRecord = other && (other.record === record || withoutStats(other.record) === withoutStats(record));
-    if (other?.path !== path || !isSameRecord) paths.add(path);
+  let position = 0;
+  for (const { path, record } of older.entries) {
+    let otherEntry = newer.entries[position];
+    for (; otherEntry && otherEntry.path !== path && otherEntry.path < path; otherEntry = newer.entries[++position])
+      paths.add(otherEntry.path);
+    if (otherEntry?.path === path) position++;
+    const isSameRecord =
+      otherEntry && (otherEntry.record === record || withoutStats(otherEntry.record) === withoutStats(record));
+    if (otherEntry?.path !== path || !isSameRecord) paths.add(path);
   }
-  for (const { path } of b.entries.slice(place)) paths.add(path);
+  for (const { path } of newer.entries.slice(position)) paths.add(path);
   return [...paths];
 }

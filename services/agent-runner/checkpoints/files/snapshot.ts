@@ -6,14 +6,14 @@ export interface Entry {
   kind: 'file' | 'link' | 'folder' | 'ignored' | 'skipped';
   /** The permission bits of a file or a folder. */
   mode: number;
-  /** The blob with a file's content or a link's target. For other kinds, a text that changes when the entry does. */
+  /** The id of the blob with a file's content or a link's target. Ignored and skipped entries hold a marker instead. */
   id: string;
-  /** While these four match the disk, the file need not be read again. */
+  /** While the size, inode and both times match the file on disk, its content need not be read again. */
   size: number;
   ino: number;
   mtimeMs: number;
   ctimeMs: number;
-  /** Whether the stat index watches this file. */
+  /** Whether this file is in the stat index, through which git detects changes for us. See `scan/stat-index.ts`. */
   isWatched?: boolean;
   /** Whether a sandbox may have made this folder. See `scan/stand-ins.ts`. */
   mayBeStandIn?: boolean;
@@ -22,16 +22,16 @@ export interface Entry {
 /** One folder's entries. Snapshots share a listing that did not change, which makes them quick to compare. */
 export interface Listing {
   entries: Map<string, Entry>;
-  /** While this matches the disk, the folder need not be listed again. */
+  /** The folder's inode and times. While they match the disk, the folder need not be listed again. */
   stamp?: string;
-  /** The names that an ignore rule matches, and a hash of the rules. */
+  /** Caches which names in this folder an ignore rule matches. It is valid while the rules have the same hash. */
   matched?: { names: Set<string>; rulesHash: string };
 }
 
-/** Each listing by its folder's path. */
+/** Maps each folder's absolute path to the listing of its entries. */
 export type Snapshot = Map<string, Listing>;
 
-/** The key of the listing whose entries are the root folders, each named by its whole path. */
+/** A special key in a snapshot. Its listing holds the snapshot's root folders, each named by its absolute path. */
 export const ROOTS = '';
 
 export interface Change {

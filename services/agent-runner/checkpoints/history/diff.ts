@@ -9,14 +9,14 @@ import { byPath, type Change, type Entry, hasBlob, isSame } from '../files/snaps
 import { type Blobs, isLarge } from '../store/blobs.ts';
 import type { Turn } from './turns.ts';
 
-/** Whether a change is to one of the checkout's own files. A folder alone, or an ignored file, is not one. */
+/** Whether a change counts as a changed file. Folders, ignored files and git's own files do not count. */
 export function isFileChange({ location }: Pick<Turn, 'location'>, { path, before, after }: Change) {
   const kinds = [before?.kind, after?.kind];
   if (kinds.includes('ignored') || isGitPath(location, path)) return false;
   return kinds.some((kind) => kind && kind !== 'folder');
 }
 
-/** Each file's change from the first of these turns to the last, with its path from the checkout. */
+/** Merges the turns' changes into one net change per file. The paths are relative to the checkout. */
 function netChanges(turns: Turn[]) {
   const changes = new Map<string, Change>();
   for (const turn of turns)
@@ -24,9 +24,9 @@ function netChanges(turns: Turn[]) {
       const path = change.path.slice(turn.location.root.length + 1);
       changes.set(path, { path, before: (changes.get(path) ?? change).before, after: change.after });
     }
-  const withoutFolder = (entry?: Entry) => (entry?.kind === 'folder' ? undefined : entry);
+  const unlessFolder = (entry?: Entry) => (entry?.kind === 'folder' ? undefined : entry);
   return [...changes.values()]
-    .map(({ path, before, after }) => ({ path, before: withoutFolder(before), after: withoutFolder(after) }))
+    .map(({ path, before, after }) => ({ path, before: unlessFolder(before), after: unlessFolder(after) }))
     .filter(({ before, after }) => !isSame(before, after));
 }
 
@@ -35,28 +35,34 @@ function gitModeOf({ kind, mode }: Entry) {
   return mode & 0o100 ? '100755' : '100644';
 }
 
-/** Whether git can show a change. It cannot without both contents, or if only bits that it ignores differ. */
+/**
+ * Whether git can diff a change. It cannot if the file was skipped or is large, or if the only change is to permission
+ * bits that git does not track.
+ */
 function isComparable({ path, before, after }: Change) {
   if (!path || /(^|\/)\.git(\/|$)/i.test(path)) return false;
   if ([before, after].some((entry) => entry && (entry.kind === 'skipped' || isLarge(entry)))) return false;
   return !before || !after || before.id !== after.id || gitModeOf(before) !== gitModeOf(after);
 }
 
-/** Builds a tree of each side of the changes, and passes them to `use`. The trees are deleted afterwards. */
+/** Builds two temporary git trees, with the files before and after the changes, and passes their ids to `use`. */
 async function withTrees<Value>(
   blobs: Blobs,
   folder: string,
   changes: Change[],
   use: (git: Git, before: string, after: string) => Promise<Value>,
 ) {
-  const scratch = join(folder, 'scratch');
-  rmSync(scratch, { recursive: true, force: true });
-  mkdirSync(scratch);
-  const objects = { GIT_OBJECT_DIRECTORY: scratch, GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(blobs.objects) };
+  const scratchFolder = join(folder, 'scratch');
+  rmSync(scratchFolder, { recursive: true, force: true });
+  mkdirSync(scratchFolder);
+  const objectFolderEnv = {
+    GIT_OBJECT_DIRECTORY: scratchFolder,
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(blobs.objects),
+  };
   const gitWithIndex =
     (name: string): Git =>
     (args, options) =>
-      blobs.git(args, { ...options, env: { ...objects, GIT_INDEX_FILE: join(scratch, name) } });
+      blobs.git(args, { ...options, env: { ...objectFolderEnv, GIT_INDEX_FILE: join(scratchFolder, name) } });
   async function treeOf(side: 'before' | 'after') {
     // Git adds entries to an index far more quickly in sorted order.
     const lines = changes
@@ -69,24 +75,26 @@ async function withTrees<Value>(
     const [before, after] = await Promise.all([treeOf('before'), treeOf('after')]);
     return await use(gitWithIndex('none'), before, after);
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    rmSync(scratchFolder, { recursive: true, force: true });
   }
 }
 
 export async function countChanges(blobs: Blobs, folder: string, turns: Turn[]) {
   const changes = netChanges(turns);
-  const comparable = changes.filter(isComparable);
-  const counts = sumChanges(comparable.length ? await withTrees(blobs, folder, comparable, listChanges) : []);
-  return { ...counts, files: counts.files + changes.length - comparable.length };
+  const comparableChanges = changes.filter(isComparable);
+  const counts = sumChanges(
+    comparableChanges.length ? await withTrees(blobs, folder, comparableChanges, listChanges) : [],
+  );
+  return { ...counts, files: counts.files + changes.length - comparableChanges.length };
 }
 
 export async function readDiff(blobs: Blobs, folder: string, turns: Turn[]): Promise<Changes> {
   const allChanges = netChanges(turns);
-  const comparable = allChanges.filter(isComparable);
-  const [changes, patch, tree] = await withTrees(blobs, folder, comparable, (git, before, after) =>
+  const comparableChanges = allChanges.filter(isComparable);
+  const [changes, patch, tree] = await withTrees(blobs, folder, comparableChanges, (git, before, after) =>
     Promise.all([listChanges(git, before, after), compareTrees(git, before, after, '--patch'), after]),
   );
-  const links = comparable.flatMap(({ after }) => (hasBlob(after) && after.kind === 'link' ? after : []));
+  const links = comparableChanges.flatMap(({ after }) => (hasBlob(after) && after.kind === 'link' ? after : []));
   const contentOf = await blobs.read(links);
   return {
     tree,

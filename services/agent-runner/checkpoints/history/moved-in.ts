@@ -1,5 +1,5 @@
-// A file that a turn moved in from an ignored folder, or from outside the checkout, looks new. But an undo cannot put
-// it back where it was, so deleting it would delete the only copy.
+// Detects files that a turn moved in from an ignored folder or from outside the checkout. They look new, so an undo
+// would delete them, and with them the only copy.
 import { statsOf } from '../files/disk.ts';
 import { type Change, type Entry, hasBlob, isUnwritten, newEntry, type Snapshot } from '../files/snapshot.ts';
 
@@ -9,7 +9,7 @@ const FILE_CLOCK_LAG_MS = 20;
 /** Whether the file was created before a time. False on a file system that does not record that. */
 function wasCreatedBefore(path: string, time: number) {
   const stats = statsOf(path);
-  // A further hard link is as old as its file, and is no only copy.
+  // A new hard link has the old file's creation time, but deleting the link loses nothing.
   if (!stats?.birthtimeMs || stats.nlink > 1) return false;
   // On macOS, a copy that is given an old modification time gets that as its creation time too.
   if (process.platform === 'darwin' && stats.birthtimeMs === stats.mtimeMs) return false;
@@ -29,9 +29,9 @@ export function withMovedInFilesIgnored(start: Snapshot, beganAt: number, change
     const { path, before, after } = change;
     if (before || !hasBlob(after)) return change;
     entriesAtStart ??= entriesByInode(start);
-    const origin = entriesAtStart.get(after.ino);
-    if (hasBlob(origin)) return change;
-    const isMovedIn = (origin && isUnwritten(origin, after)) || wasCreatedBefore(path, beganAt);
+    const sameInodeEntry = entriesAtStart.get(after.ino);
+    if (hasBlob(sameInodeEntry)) return change;
+    const isMovedIn = (sameInodeEntry && isUnwritten(sameInodeEntry, after)) || wasCreatedBefore(path, beganAt);
     return isMovedIn ? { path, after: newEntry('ignored', 0, 'file', after) } : change;
   });
 }

@@ -1,5 +1,5 @@
-// A turn's two snapshots can differ by other work too: what was done after a killed runner's agent had stopped, or by
-// another workspace in the same repository. Where that can be told, it is left out of the turn, so no undo takes it back.
+// Separates a turn's own changes from other work between its two snapshots: edits made after a crash had stopped the
+// agent, or by another workspace in the same repository. An undo must not take that other work back.
 import { gitIn } from '../../git/git.ts';
 import { decodePath, encodePath, splitRecords } from '../../git/snapshot.ts';
 import { realPathOf } from '../files/disk.ts';
@@ -10,20 +10,20 @@ import { isObjectId, readIndexes, STASH } from './refs.ts';
 import { type RepositoryChange, type Sides, unchangedRepository } from './repository-change.ts';
 
 /** Whether a change was made after the turn had stopped. A deletion never counts, since restoring it loses nothing. */
-type IsLater = (change: Change) => boolean;
+type LaterChangeTest = (change: Change) => boolean;
 
 export const isAfter =
-  (stoppedBy = Number.POSITIVE_INFINITY): IsLater =>
+  (stoppedBy = Number.POSITIVE_INFINITY): LaterChangeTest =>
   ({ after }) =>
     hasBlob(after) && (after.ctimeMs || after.mtimeMs) > stoppedBy;
 
-/** An undo's own changes are known exactly: they are its `writes`. */
-export function isNotAmong(writes: Change[]): IsLater {
+/** Returns a test for the files that someone else wrote during an undo: those whose content is not in `writes`. */
+export function isNotAmong(writes: Change[]): LaterChangeTest {
   const writtenIds = new Map(writes.map(({ path, after }) => [path, after?.id]));
   return (change) => isReversible(change) && hasBlob(change.after) && change.after.id !== writtenIds.get(change.path);
 }
 
-function hasLaterRefChange({ commonDir, gitDir, refs, files }: RepositoryChange, isLater: IsLater) {
+function hasLaterRefChange({ commonDir, gitDir, refs, files }: RepositoryChange, isLater: LaterChangeTest) {
   const sharedFiles = [STASH, 'reftable/tables.list', ...refs.map(({ name }) => name)];
   const refFiles = new Set([
     `${gitDir}/HEAD`,
@@ -33,7 +33,10 @@ function hasLaterRefChange({ commonDir, gitDir, refs, files }: RepositoryChange,
   return files.some((change) => refFiles.has(change.path) && isLater(change));
 }
 
-/** A reftable holds the branches of all worktrees, and can only be restored whole. */
+/**
+ * Whether the turn changed a reftable (git's binary ref store) that other worktrees use too. A reftable can only be
+ * restored whole, which would reset their branches as well.
+ */
 function changesSharedReftable({ end }: Sides, { commonDir, files }: RepositoryChange) {
   if (!end.get(`${commonDir}/worktrees`)?.entries.size || !entryAt(end, `${commonDir}/reftable/tables.list`))
     return false;
@@ -43,12 +46,12 @@ function changesSharedReftable({ end }: Sides, { commonDir, files }: RepositoryC
 /** The paths, from the top of the working tree, that were staged, unstaged or committed. */
 async function pathsChangedInGit({ blobs }: Sides, { commonDir, gitDir, files, refs }: RepositoryChange) {
   const index = files.find(({ path }) => path === `${gitDir}/index`);
-  const [older, newer] = (index && (await readIndexes(blobs, [index.before, index.after]))) ?? [];
-  const pathLists = older && newer ? [restagedPaths(older, newer)] : [];
+  const [olderIndex, newerIndex] = (index && (await readIndexes(blobs, [index.before, index.after]))) ?? [];
+  const pathLists = olderIndex && newerIndex ? [restagedPaths(olderIndex, newerIndex)] : [];
   for (const { before = '', after = '' } of refs) {
     if (!isObjectId(before) || !isObjectId(after)) continue;
-    const listing = gitIn(decodePath(commonDir))(['diff-tree', '-r', '-z', '--name-only', before, after]);
-    pathLists.push(await listing.then(splitRecords, () => []));
+    const diffOutput = gitIn(decodePath(commonDir))(['diff-tree', '-r', '-z', '--name-only', before, after]);
+    pathLists.push(await diffOutput.then(splitRecords, () => []));
   }
   return pathLists.flat();
 }
@@ -58,20 +61,20 @@ export async function withoutOtherWork(
   sides: Sides,
   location: Location,
   changes: { files: Change[]; repositories: RepositoryChange[] },
-  { isLater, busyFolders }: { isLater: IsLater; busyFolders: string[] },
+  { isLater, busyFolders }: { isLater: LaterChangeTest; busyFolders: string[] },
 ) {
   const { root, git } = location;
   const busyRoots = busyFolders.flatMap((folder) => realPathOf(encodePath(folder)) ?? []);
   const overlapsRoot = (folder: string) => isWithin(root, folder) || isWithin(folder, root);
-  const siblings = busyRoots.filter((folder) => git && isWithin(git.top, folder) && !overlapsRoot(folder));
+  const busySiblingFolders = busyRoots.filter((folder) => git && isWithin(git.top, folder) && !overlapsRoot(folder));
 
   async function holdsOtherWork(repository: RepositoryChange) {
     if (repository.kind === 'deleted') return false;
     if (hasLaterRefChange(repository, isLater)) return true;
     if (repository.kind === 'changed' && changesSharedReftable(sides, repository)) return true;
-    if (!siblings.length || repository.commonDir !== git?.commonDir) return false;
+    if (!busySiblingFolders.length || repository.commonDir !== git?.commonDir) return false;
     const paths = await pathsChangedInGit(sides, repository);
-    return paths.some((path) => siblings.some((folder) => isWithin(folder, `${git.top}/${path}`)));
+    return paths.some((path) => busySiblingFolders.some((folder) => isWithin(folder, `${git.top}/${path}`)));
   }
 
   const sharedPaths = changes.files.filter(isLater).map(({ path }) => path);
@@ -82,7 +85,7 @@ export async function withoutOtherWork(
       continue;
     }
     const { commonDir, gitDir } = repository;
-    // Lost objects still come back, which harms no other work.
+    // Keep the changes to object files, since restoring a deleted git object cannot harm anyone else's work.
     const files = repository.files.filter(({ path }) => isObjectFile(location, path));
     repositories.push({ ...unchangedRepository(commonDir, gitDir), files });
     sharedPaths.push(commonDir);

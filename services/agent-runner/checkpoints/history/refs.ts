@@ -1,5 +1,5 @@
-// Reads a repository's refs, stash and index from a snapshot. Git stores the same state in several ways, such as a ref
-// that is loose or packed, so comparing the files would show changes that are none.
+// Reads a repository's refs, stash and index from a snapshot. Comparing the raw files would report false changes, since
+// git can store one state in several ways: a ref may be loose or packed, for example.
 import { emptyIndex, parseIndex } from '../files/git-index.ts';
 import { type Entry, entriesBelow, entryAt, hasBlob, type Snapshot } from '../files/snapshot.ts';
 import type { Blobs } from '../store/blobs.ts';
@@ -19,8 +19,8 @@ export const filesBelow = (snapshot: Snapshot, folder: string) =>
   );
 
 /**
- * The records in a `packed-refs` file, by ref. A tag's record has a second line. A name becomes a path, so one with
- * `..` or the like is dropped.
+ * Parses a `packed-refs` file into records by ref name. An annotated tag's record has two lines. Names are later used
+ * as file paths, so unsafe ones, such as those with `..`, are dropped.
  */
 export const parsePackedRefs = (text: string) =>
   new Map(
@@ -33,7 +33,7 @@ export const parsePackedRefs = (text: string) =>
 export const parseReflog = (text: string) =>
   [...text.matchAll(/^[0-9a-f]+ (([0-9a-f]+) [^\t\n]*> (\d+) [-+]\d+\t?([^\n]*))/gm)].map(
     ([, line = '', id = '', seconds, message = '']) => ({
-      /** The line without its first field, the ref's previous value, which changes when an older line is removed. */
+      /** The reflog line without its first field (the ref's previous value), which git may rewrite. */
       line,
       id,
       at: Number(seconds) * 1000,
@@ -43,7 +43,10 @@ export const parseReflog = (text: string) =>
 
 export type ReflogEntry = ReturnType<typeof parseReflog>[number];
 
-/** `gitDir` is the git folder of the checkout whose HEAD is `ownHead`. */
+/**
+ * Reads a repository's refs, stash and HEADs from a snapshot. `ownHead` is the HEAD in `gitDir`, and `otherHeads` are
+ * those of the other worktrees.
+ */
 export async function readRefs(blobs: Blobs, snapshot: Snapshot, commonDir: string, gitDir: string) {
   const worktreeNames = [...(snapshot.get(`${commonDir}/worktrees`)?.entries.keys() ?? [])];
   const otherGitDirs = [commonDir, ...worktreeNames.map((name) => `${commonDir}/worktrees/${name}`)].filter(
@@ -64,7 +67,7 @@ export async function readRefs(blobs: Blobs, snapshot: Snapshot, commonDir: stri
   );
   const stashTop = values.get(STASH);
   const stash = stashTop ? parseReflog(textOf(stashFile)) : [];
-  // The stash is its ref's reflog, but the ref can outlive that. Such an entry has only an id.
+  // Git lists stash entries in the reflog of `refs/stash`. If the reflog lacks the top entry, build it from the ref.
   if (stashTop && stash.at(-1)?.id !== stashTop) stash.push({ line: stashTop, id: stashTop, at: 0, message: '' });
   return { values, packedText, stash, ownHead, otherHeads, otherGitDirs };
 }

@@ -23,15 +23,18 @@ export interface RefChange {
 export interface RepositoryChange {
   commonDir: string;
   gitDir: string;
-  /** `made` and `deleted` mean that there was no working repository at the turn's start, or at its end. */
+  /** `made`: no valid repository existed at the turn's start. `deleted`: none existed at its end. */
   kind: 'made' | 'deleted' | 'changed';
   /** The changed files and folders in `commonDir`. */
   files: Change[];
-  /** The changes to refs that are this checkout's own. */
+  /** The ref changes that this checkout made, as opposed to another worktree. */
   refs: RefChange[];
-  /** The branches and tags that changed, perhaps from another checkout. */
+  /** The names of changed branches and tags that another worktree may have changed. An undo leaves them alone. */
   sharedRefs: string[];
-  /** What the refs pointed to at the start, if the turn made a branch or ended on no branch. */
+  /**
+   * The commits that all refs pointed to at the turn's start. They tell which commits are new on a new branch or a
+   * detached HEAD, and are left empty otherwise.
+   */
   earlierTips: string[];
   /** The commit that the turn ended on, if that was on no branch. */
   detachedHead?: string;
@@ -52,23 +55,26 @@ export function unchangedRepository(commonDir: string, gitDir: string): Reposito
   };
 }
 
-/** These refs record what a remote or Caraka holds, so an undo only brings back those that were destroyed. */
+/** Whether a ref only mirrors a remote or is Caraka's own. An undo restores such a ref only if it was destroyed. */
 export const isRecordRef = (name: string) => /^refs\/(remotes|prefetch|caraka)\//.test(name);
 
-/** The files that say what is checked out and which merge, rebase or the like is under way. */
+/** Whether a file in a git folder records what is checked out, or an operation in progress such as a rebase. */
 export const isStateFile = (pathInGitDir: string) =>
   /^((MERGE_|CHERRY_PICK_|REVERT_|REBASE_)?HEAD$|MERGE_|BISECT_|(rebase-merge|rebase-apply|sequencer|reftable)(\/|$))/.test(
     pathInGitDir,
   );
 
-/** Whether a change is more than git's own housekeeping. */
+/** Whether a repository changed in a way that a user would notice. Housekeeping, such as repacking, does not count. */
 export function changesGit({ kind, refs, stash, isRestaged, files, gitDir, commonDir }: RepositoryChange) {
   if (kind !== 'changed' || isRestaged || stash || refs.some(({ name }) => !isRecordRef(name))) return true;
-  const ownNames = files.flatMap(({ path }) => (isWithin(gitDir, path) ? path.slice(gitDir.length + 1) : []));
-  if (ownNames.some((name) => isStateFile(name) || /^(config$|hooks\/)/.test(name))) return true;
-  // Repacking deletes objects too, but it adds a pack.
-  const objects = files.filter(({ path }) => /^\/objects\/(\w\w|pack)\//.test(path.slice(commonDir.length)));
-  return objects.some(({ before }) => before) && !objects.some(({ path, before }) => !before && path.endsWith('.pack'));
+  const pathsInGitDir = files.flatMap(({ path }) => (isWithin(gitDir, path) ? path.slice(gitDir.length + 1) : []));
+  if (pathsInGitDir.some((name) => isStateFile(name) || /^(config$|hooks\/)/.test(name))) return true;
+  // Deleted objects mean damage, unless a new pack appeared: then git has only repacked them.
+  const objectChanges = files.filter(({ path }) => /^\/objects\/(\w\w|pack)\//.test(path.slice(commonDir.length)));
+  return (
+    objectChanges.some(({ before }) => before) &&
+    !objectChanges.some(({ path, before }) => !before && path.endsWith('.pack'))
+  );
 }
 
 export interface Sides {
@@ -78,18 +84,24 @@ export interface Sides {
 }
 
 /**
- * Returns tests of whether this checkout made a change to a ref or to the stash. Worktrees share those, and git does not
- * record which one changed them, so a change counts only if this checkout's HEAD or its reflog accounts for it.
+ * Returns two predicates that say whether this checkout made a given ref change or stash change. Worktrees share refs
+ * and the stash, and git does not record which worktree changed them, so this is inferred from HEAD and its reflog.
  */
-async function findOwnership({ blobs, start, end }: Sides, gitDir: string, before: Refs, after: Refs) {
+async function buildOwnershipTests({ blobs, start, end }: Sides, gitDir: string, before: Refs, after: Refs) {
   const otherGitDirs = [...before.otherGitDirs, ...after.otherGitDirs];
   if (!otherGitDirs.length) return { ownsRef: () => true, ownsStash: () => true };
   const logFile = `${gitDir}/logs/HEAD`;
   const log = (await readTexts(blobs, end, [logFile]))(logFile);
-  const moves = parseReflog(log.slice(entryAt(start, logFile)?.size));
-  const visited = moves.flatMap(({ message }) => /^checkout: moving from (\S+) to (\S+)/.exec(message)?.slice(1) ?? []);
-  const ownBranches = new Set([before.ownHead, after.ownHead, ...visited.map((name) => `refs/heads/${name}`)]);
-  const ownCommits = new Set(moves.filter(({ message }) => message.startsWith('commit')).map(({ id }) => id));
+  const headMoves = parseReflog(log.slice(entryAt(start, logFile)?.size));
+  const visitedBranchNames = headMoves.flatMap(
+    ({ message }) => /^checkout: moving from (\S+) to (\S+)/.exec(message)?.slice(1) ?? [],
+  );
+  const ownBranches = new Set([
+    before.ownHead,
+    after.ownHead,
+    ...visitedBranchNames.map((name) => `refs/heads/${name}`),
+  ]);
+  const ownCommits = new Set(headMoves.filter(({ message }) => message.startsWith('commit')).map(({ id }) => id));
   const wereOthersIdle = otherGitDirs
     .flatMap((folder) => [`${folder}/HEAD`, `${folder}/logs/HEAD`])
     .every((path) => isSame(entryAt(start, path), entryAt(end, path)));
@@ -110,7 +122,7 @@ async function compareRefs(sides: Sides, { commonDir, gitDir }: RepositoryChange
     readRefs(sides.blobs, sides.start, commonDir, gitDir),
     readRefs(sides.blobs, sides.end, commonDir, gitDir),
   ]);
-  const { ownsRef, ownsStash } = await findOwnership(sides, gitDir, before, after);
+  const { ownsRef, ownsStash } = await buildOwnershipTests(sides, gitDir, before, after);
   const refs: RefChange[] = [];
   const sharedRefs: string[] = [];
   for (const name of new Set([...before.values.keys(), ...after.values.keys()])) {
@@ -121,44 +133,51 @@ async function compareRefs(sides: Sides, { commonDir, gitDir }: RepositoryChange
     else if (!isRecordRef(name) && ![...before.otherHeads, ...after.otherHeads].includes(name)) sharedRefs.push(name);
   }
 
-  const onlyIn = (one: Refs, other: Refs) =>
+  const stashEntriesOnlyIn = (one: Refs, other: Refs) =>
     one.stash.filter(({ line }) => !other.stash.some((each) => each.line === line));
-  const added = onlyIn(after, before).flatMap((entry) => (ownsStash(entry, false) ? entry.line : []));
-  const dropped = onlyIn(before, after).flatMap((entry) => (ownsStash(entry, true) ? entry.line : []));
+  const addedStashLines = stashEntriesOnlyIn(after, before).flatMap((entry) =>
+    ownsStash(entry, false) ? entry.line : [],
+  );
+  const droppedStashLines = stashEntriesOnlyIn(before, after).flatMap((entry) =>
+    ownsStash(entry, true) ? entry.line : [],
+  );
   const detachedHead = isObjectId(after.ownHead) && after.ownHead !== before.ownHead ? after.ownHead : undefined;
-  const needsTips = detachedHead || refs.some((change) => !change.before);
+  const needsEarlierTips = detachedHead || refs.some((change) => !change.before);
   return {
     refs,
     sharedRefs,
     detachedHead,
-    earlierTips: needsTips ? [...new Set([before.ownHead, ...before.values.values()])].filter(isObjectId) : [],
-    stash: added.length || dropped.length ? { before: before.stash, added, dropped } : undefined,
+    earlierTips: needsEarlierTips ? [...new Set([before.ownHead, ...before.values.values()])].filter(isObjectId) : [],
+    stash:
+      addedStashLines.length || droppedStashLines.length
+        ? { before: before.stash, added: addedStashLines, dropped: droppedStashLines }
+        : undefined,
   };
 }
 
 /** Whether two index files stage different things. */
 export async function isRestaged(blobs: Blobs, { before, after }: Omit<Change, 'path'>) {
   if (isSame(before, after)) return false;
-  const [older, newer] = (await readIndexes(blobs, [before, after])) ?? [];
-  return !older || !newer || restagedPaths(older, newer).length > 0;
+  const [olderIndex, newerIndex] = (await readIndexes(blobs, [before, after])) ?? [];
+  return !olderIndex || !newerIndex || restagedPaths(olderIndex, newerIndex).length > 0;
 }
 
 /** Sorts a turn's changes into those of each repository, and those of other files. */
 export async function sortChanges(sides: Sides, location: Location, changes: Change[]) {
-  const [atStart, atEnd] = [repositoriesIn(sides.start, location), repositoriesIn(sides.end, location)];
+  const [foldersAtStart, foldersAtEnd] = [repositoriesIn(sides.start, location), repositoriesIn(sides.end, location)];
   // Longest first, so that a submodule's files in `.git/modules` go to the submodule.
-  const folders = [...new Set([...atStart, ...atEnd])].sort((a, b) => b.length - a.length);
-  const candidates = folders.map((commonDir): RepositoryChange => {
+  const folders = [...new Set([...foldersAtStart, ...foldersAtEnd])].sort((a, b) => b.length - a.length);
+  const allRepositories = folders.map((commonDir): RepositoryChange => {
     const gitDir = commonDir === location.git?.commonDir ? location.git.gitDir : commonDir;
-    const kindIfKnown = atEnd.includes(commonDir) ? 'changed' : 'deleted';
-    const kind = atStart.includes(commonDir) ? kindIfKnown : 'made';
+    const kindIfExisted = foldersAtEnd.includes(commonDir) ? 'changed' : 'deleted';
+    const kind = foldersAtStart.includes(commonDir) ? kindIfExisted : 'made';
     return { ...unchangedRepository(commonDir, gitDir), kind };
   });
   const files: Change[] = [];
   for (const change of changes)
-    (candidates.find(({ commonDir }) => isWithin(commonDir, change.path))?.files ?? files).push(change);
+    (allRepositories.find(({ commonDir }) => isWithin(commonDir, change.path))?.files ?? files).push(change);
 
-  const repositories = candidates.filter((repository) => repository.files.length);
+  const repositories = allRepositories.filter((repository) => repository.files.length);
   for (const repository of repositories.filter(({ kind }) => kind === 'changed')) {
     const index = repository.files.find(({ path }) => path === `${repository.gitDir}/index`);
     repository.isRestaged = await isRestaged(sides.blobs, index ?? {});

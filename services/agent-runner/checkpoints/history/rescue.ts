@@ -1,5 +1,5 @@
-// Saves what matters of a history that is too large to copy: the commits that no remote has, and the files of the
-// commits that they build on. After `rm -rf .git` that gives a shallow repository, which a fetch can complete.
+// Makes a rescue: a partial backup of a git history that is too large to copy. It holds the unpushed commits and the
+// files of the commits they build on. After `rm -rf .git`, it restores a shallow repository that a fetch can complete.
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gitIn, outputText } from '../../git/git.ts';
@@ -21,14 +21,14 @@ export interface Rescue {
   shallowCommits: string[];
 }
 
-interface Stored {
-  /** The packs that were too large, for which this stands in. */
+interface StoredRescue {
+  /** The comma-separated names of the oversized pack files that the rescue was made for. */
   packs: string;
   rescue?: Rescue;
 }
 
-const storedFile = ({ folder }: WorkerSetup) => join(folder, 'rescue');
-const linesOf = (lines: string[]) => Buffer.from(lines.map((line) => `${line}\n`).join(''));
+const rescueFileOf = ({ folder }: WorkerSetup) => join(folder, 'rescue');
+const joinLines = (lines: string[]) => Buffer.from(lines.map((line) => `${line}\n`).join(''));
 
 function skippedPacks(snapshot: Snapshot, { commonDir }: GitFolders) {
   const entries = [...(snapshot.get(`${commonDir}/objects/pack`)?.entries ?? [])];
@@ -41,30 +41,32 @@ async function makeRescue(setup: WorkerSetup, blobs: Blobs, snapshot: Snapshot, 
   const refsIn = (prefix: string) => [...refs.values].filter(([name]) => name.startsWith(prefix));
   const heads = [refs.ownHead, ...refsIn('refs/heads/').map(([, id]) => id)];
   const tips = [...heads, ...refs.stash.map(({ id }) => id)].filter(isObjectId);
-  const listing = await git(['rev-list', '--boundary', '--stdin', '--not', '--remotes'], { input: linesOf(tips) });
-  const commits = new Set(outputText(listing).split('\n'));
-  const boundary = [...commits].flatMap((line) => (line.startsWith('-') ? line.slice(1) : []));
-  const shallowCommits = [...new Set([...boundary, ...tips.filter((id) => !commits.has(id))])];
+  const revListOutput = await git(['rev-list', '--boundary', '--stdin', '--not', '--remotes'], {
+    input: joinLines(tips),
+  });
+  const commits = new Set(outputText(revListOutput).split('\n'));
+  const boundaryCommits = [...commits].flatMap((line) => (line.startsWith('-') ? line.slice(1) : []));
+  const shallowCommits = [...new Set([...boundaryCommits, ...tips.filter((id) => !commits.has(id))])];
   const peeledTags = await git(['for-each-ref', '--format=%(objectname) %(*objectname)', 'refs/tags']);
   const savedTags = outputText(peeledTags)
     .split('\n')
     .map((line) => line.split(' '))
     .flatMap(([id = '', target]) => (commits.has(target || id) ? id : []));
 
-  const scratch = join(setup.folder, 'scratch');
-  rmSync(scratch, { recursive: true, force: true });
-  mkdirSync(scratch);
+  const scratchFolder = join(setup.folder, 'scratch');
+  rmSync(scratchFolder, { recursive: true, force: true });
+  mkdirSync(scratchFolder);
   try {
-    await git(['pack-objects', '-q', '--revs', '--indexed-objects', '--window=0', join(scratch, 'pack')], {
-      input: linesOf([...shallowCommits.map((id) => `--shallow ${id}`), ...tips, ...savedTags]),
+    await git(['pack-objects', '-q', '--revs', '--indexed-objects', '--window=0', join(scratchFolder, 'pack')], {
+      input: joinLines([...shallowCommits.map((id) => `--shallow ${id}`), ...tips, ...savedTags]),
       env: {
-        GIT_OBJECT_DIRECTORY: scratch,
+        GIT_OBJECT_DIRECTORY: scratchFolder,
         GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(decodePath(`${commonDir}/objects`)),
       },
     });
     const files = new Map<string, Entry>();
-    for (const name of readdirSync(scratch).filter((each) => /\.(pack|idx)$/.test(each))) {
-      const blob = withFile(encodePath(join(scratch, name)), (descriptor, size) =>
+    for (const name of readdirSync(scratchFolder).filter((each) => /\.(pack|idx)$/.test(each))) {
+      const blob = withFile(encodePath(join(scratchFolder, name)), (descriptor, size) =>
         size > setup.limits.historyBytes ? undefined : blobs.addFile(descriptor, size),
       );
       if (!blob) return undefined;
@@ -74,33 +76,39 @@ async function makeRescue(setup: WorkerSetup, blobs: Blobs, snapshot: Snapshot, 
     const lostTags = refsIn('refs/tags/').flatMap(([name, id]) => (savedTags.includes(id) ? [] : name));
     return { files, lostTags, shallowCommits };
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    rmSync(scratchFolder, { recursive: true, force: true });
   }
 }
 
-export const storedRescue = (setup: WorkerSetup) => readValue<Stored>(storedFile(setup))?.rescue;
+export const storedRescue = (setup: WorkerSetup) => readValue<StoredRescue>(rescueFileOf(setup))?.rescue;
 
-/** Makes a rescue when the packs that are too large have changed. Objects that are newer than it are copied anyway. */
+/**
+ * Rebuilds the rescue (the partial backup of a large history) if the set of oversized packs has changed. Newer objects
+ * need no rebuild, since snapshots copy them.
+ */
 export async function refreshRescue(setup: WorkerSetup, blobs: Blobs, snapshot: Snapshot, folders: GitFolders) {
   const packs = skippedPacks(snapshot, folders).join();
-  if (!packs) return rmSync(storedFile(setup), { force: true });
-  if (readValue<Stored>(storedFile(setup))?.packs === packs) return;
-  // If git cannot do it, the checkpoint still holds the files, and an undo reports the lost packs as skipped.
+  if (!packs) return rmSync(rescueFileOf(setup), { force: true });
+  if (readValue<StoredRescue>(rescueFileOf(setup))?.packs === packs) return;
+  // A failed rescue is not fatal: the checkpoint still has the working files, and an undo lists the packs as skipped.
   const rescue = await makeRescue(setup, blobs, snapshot, folders).catch(() => undefined);
-  writeValue(storedFile(setup), { packs, rescue } satisfies Stored);
+  writeValue(rescueFileOf(setup), { packs, rescue } satisfies StoredRescue);
 }
 
-/** The stored rescue, if a turn lost the packs that it stands in for. Repacking replaces packs but loses nothing. */
+/**
+ * Returns the stored rescue if the turn destroyed the oversized packs that it backs up. Repacking also removes packs,
+ * so git is asked whether the commits are really gone.
+ */
 export async function rescueIfNeeded(setup: WorkerSetup, start: Snapshot, end: Snapshot, folders: GitFolders) {
   const packFolder = `${folders.commonDir}/objects/pack`;
   const isIntact = (name: string) =>
     isSame(entryAt(start, `${packFolder}/${name}`), entryAt(end, `${packFolder}/${name}`));
   const rescue = skippedPacks(start, folders).every(isIntact) ? undefined : storedRescue(setup);
   if (!rescue) return undefined;
-  const check = gitIn(decodePath(folders.commonDir))(['rev-list', '--no-walk', '--stdin'], {
-    input: linesOf(rescue.shallowCommits),
+  const commitLookup = gitIn(decodePath(folders.commonDir))(['rev-list', '--no-walk', '--stdin'], {
+    input: joinLines(rescue.shallowCommits),
   });
-  return check.then(
+  return commitLookup.then(
     () => undefined,
     () => rescue,
   );

@@ -23,13 +23,13 @@ export interface Turn extends RecordedTurn {
   lostObjects: Change[];
   /** Set if the turn destroyed a history that was too large to copy. */
   rescue?: Rescue;
-  /** If this is an undo that finished, what it did. */
+  /** The plan that was carried out. Set only if this turn is an undo that finished. */
   plan?: UndoPlan;
 }
 
-interface Summary extends RecordedTurn {
+interface TurnSummary extends RecordedTurn {
   file: string;
-  /** The size of the contents that the turn replaced, which only it keeps in the store. */
+  /** The size of the old file contents that are stored so that this turn can be undone. */
   bytes: number;
 }
 
@@ -37,7 +37,7 @@ export const allChangesOf = (turn: Turn) => [...turn.files, ...turn.repositories
 
 export class Turns {
   private readonly folder: string;
-  private summaries: Summary[];
+  private summaries: TurnSummary[];
 
   constructor(
     parent: string,
@@ -45,10 +45,10 @@ export class Turns {
   ) {
     this.folder = join(parent, 'turns');
     mkdirSync(this.folder, { recursive: true });
-    this.summaries = readRecord<Summary[]>(join(this.folder, 'list.json')) ?? [];
+    this.summaries = readRecord<TurnSummary[]>(join(this.folder, 'list.json')) ?? [];
   }
 
-  /** Oldest first. */
+  /** Lists the stored turns, oldest first. */
   list = (): RecordedTurn[] =>
     this.summaries.map(({ id, beganAt, undid, changed }) => ({ id, beganAt, undid, changed }));
   has = (id: string) => this.summaries.some((summary) => summary.id === id);
@@ -64,25 +64,26 @@ export class Turns {
   /** Adds a turn, or replaces the last one if it has the same id. */
   write(turn: Turn) {
     const { id, beganAt, undid, changed } = turn;
-    const replaced = [...new Set([...allChangesOf(turn), ...turn.lostObjects])].map(({ before }) => before);
-    const bytes = replaced.filter(hasBlob).reduce((sum, { size }) => sum + size, 0);
+    const replacedEntries = [...new Set([...allChangesOf(turn), ...turn.lostObjects])].map(({ before }) => before);
+    const bytes = replacedEntries.filter(hasBlob).reduce((sum, { size }) => sum + size, 0);
     const file = newId();
     writeValue(join(this.folder, file), turn);
     this.keep([...this.summaries.filter((each) => each.id !== id), { id, beganAt, undid, changed, file, bytes }]);
   }
 
   forgetExpired() {
-    const fresh = this.summaries.filter(({ beganAt }) => Date.now() - beganAt < this.limits.ageMs);
-    if (fresh.length < this.summaries.length) this.keep(fresh);
+    const unexpiredSummaries = this.summaries.filter(({ beganAt }) => Date.now() - beganAt < this.limits.ageMs);
+    if (unexpiredSummaries.length < this.summaries.length) this.keep(unexpiredSummaries);
   }
 
   /** Stores the newest of these turns that fit the limits, and deletes all others. */
-  private keep(summaries: Summary[]) {
-    const kept = summaries.slice(-this.limits.turns);
-    while (kept.length > 1 && kept.reduce((sum, { bytes }) => sum + bytes, 0) > this.limits.turnBytes) kept.shift();
-    writeAtomically(join(this.folder, 'list.json'), JSON.stringify(kept));
-    this.summaries = kept;
+  private keep(summaries: TurnSummary[]) {
+    const keptSummaries = summaries.slice(-this.limits.turns);
+    while (keptSummaries.length > 1 && keptSummaries.reduce((sum, { bytes }) => sum + bytes, 0) > this.limits.turnBytes)
+      keptSummaries.shift();
+    writeAtomically(join(this.folder, 'list.json'), JSON.stringify(keptSummaries));
+    this.summaries = keptSummaries;
     for (const name of readdirSync(this.folder))
-      if (name !== 'list.json' && !kept.some(({ file }) => file === name)) rmSync(join(this.folder, name));
+      if (name !== 'list.json' && !keptSummaries.some(({ file }) => file === name)) rmSync(join(this.folder, name));
   }
 }

@@ -9,14 +9,14 @@ import { type GitFolders, type Location, pathNamedIn } from '../files/git-folder
 import { type GitIndex, isTracked, parseIndex } from '../files/git-index.ts';
 
 export interface Rules {
-  /** Changes when the rules do. */
+  /** A hash of the ignore rules, which tells whether cached matches are still valid. */
   hash: string;
-  /** The ignore files, highest precedence first. They are parsed on first use, which most scans never come to. */
+  /** The ignore files, highest precedence first. They are parsed lazily, since most scans never need them. */
   files(): RuleFile[];
   /** Whether the repository tracks this file, or a file in this folder. */
   tracks(path: string): boolean;
   ignoreCase?: boolean;
-  /** Set inside an ignored folder, where everything is ignored, and inside a git folder, where nothing is. */
+  /** Overrides the rules for every path: true (ignored) inside an ignored folder, false inside a git folder. */
   verdictForAll?: boolean;
 }
 
@@ -33,7 +33,7 @@ function once<Value>(compute: () => Value) {
   };
 }
 
-/** The rules for the entries of a folder that is not ignored, although one of the ignore files may match it. */
+/** Returns the ignore rules that apply inside `folder`. The caller has already found that `folder` is not ignored. */
 export const insideFolder = (rules: Rules, folder: string): Rules => ({
   ...rules,
   files: once(() => rules.files().map((file) => file.forSubfolder(decodePath(folder)))),
@@ -50,7 +50,7 @@ export function matchesRule(rules: Rules, path: string, isFolder: boolean) {
 }
 
 /** Adds the rules in `texts`, which are relative to `folder`. */
-function withTexts(rules: Rules, folder: string, texts: string[]): Rules {
+function withRuleTexts(rules: Rules, folder: string, texts: string[]): Rules {
   const name = decodePath(folder);
   const hash = createHash('sha1').update(JSON.stringify([rules.hash, rules.ignoreCase, name, texts]));
   const files = once(() => [
@@ -65,8 +65,8 @@ export class RuleReader {
   private readonly indexesByGitDir = new Map<string, { stamp: string; indexes: GitIndex[] }>();
 
   /**
-   * The rules that a checkout's root inherits. Undefined if the repository around it ignores all of it, as one for the
-   * home folder's dotfiles does: the checkout is then no part of that repository.
+   * Returns the ignore rules that a checkout inherits from the repository around it. Undefined if that repository
+   * ignores the whole checkout, as a dotfiles repository in `~` may. The checkout then counts as having no repository.
    */
   inheritedBy({ root, git }: Location) {
     if (!git) return NO_RULES;
@@ -88,7 +88,7 @@ export class RuleReader {
 
   withGitignore(rules: Rules, folder: string) {
     if (rules.verdictForAll !== undefined) return rules;
-    return withTexts(rules, folder, [decodePath(readBytes(`${folder}/.gitignore`))]);
+    return withRuleTexts(rules, folder, [decodePath(readBytes(`${folder}/.gitignore`))]);
   }
 
   private ofRepository({ top, gitDir, commonDir }: GitFolders) {
@@ -96,15 +96,15 @@ export class RuleReader {
     const { ignoreCase, texts } = gitExcludeTexts(folders);
     const indexes = once(() => this.indexesIn(gitDir));
     const tracks = (path: string) => indexes().some((index) => isTracked(index, path.slice(top.length + 1)));
-    return withTexts({ ...NO_RULES, ignoreCase, tracks }, top, texts);
+    return withRuleTexts({ ...NO_RULES, ignoreCase, tracks }, top, texts);
   }
 
-  /** A split index has more than one file. */
+  /** Parses a git folder's index files, with a cache. There are several files if git uses a split index. */
   private indexesIn(gitDir: string) {
     const stats = statsOf(`${gitDir}/index`);
     const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
-    const cached = this.indexesByGitDir.get(gitDir);
-    if (cached?.stamp === stamp) return cached.indexes;
+    const cacheEntry = this.indexesByGitDir.get(gitDir);
+    if (cacheEntry?.stamp === stamp) return cacheEntry.indexes;
     const indexes = (ifAccessible(() => readdirSync(onDisk(gitDir), 'latin1')) ?? [])
       .filter((name) => /^(index$|sharedindex\.)/.test(name))
       .flatMap((name) => parseIndex(pathBytes(readBytes(`${gitDir}/${name}`))) ?? []);

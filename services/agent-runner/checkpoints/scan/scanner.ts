@@ -12,10 +12,10 @@ import { RuleReader } from './rules.ts';
 import { buildStatIndex, findTouchedFiles, needsStatIndex } from './stat-index.ts';
 import { type Unread, type WalkOptions, walk } from './walk.ts';
 
-const LOOSE_OBJECT_ALLOWANCE = 1.25;
+const LOOSE_OBJECT_LIMIT_FACTOR = 1.25;
 
 /** Marks an entry as skipped. Its id then changes whenever the file is written. */
-function skip(entry: Entry) {
+function markSkipped(entry: Entry) {
   entry.kind = 'skipped';
   entry.id = `${entry.size} ${entry.mtimeMs}`;
 }
@@ -38,12 +38,12 @@ export class Scanner {
   async scan(location: Location, options: Pick<WalkOptions, 'roots' | 'covers' | 'ifTooLarge'>) {
     const { home, limits } = this.setup;
     const { snapshot: previous, statIndex } = this.latest;
-    const canAskGit = existsSync(statIndex) && previous.get(ROOTS)?.entries.has(location.root);
+    const canUseStatIndex = existsSync(statIndex) && previous.get(ROOTS)?.entries.has(location.root);
     const { snapshot, unread } = walk({
       ...options,
       location,
       previous,
-      touched: canAskGit ? await findTouchedFiles(this.blobs.git, statIndex, location.root) : undefined,
+      touched: canUseStatIndex ? await findTouchedFiles(this.blobs.git, statIndex, location.root) : undefined,
       ruleReader: this.ruleReader,
       excluded: realPathOf(encodePath(home)) ?? '',
       maxEntries: limits.files,
@@ -60,7 +60,7 @@ export class Scanner {
     return snapshot;
   }
 
-  /** Makes later scans quicker, if enough files have changed since it last did. */
+  /** Rebuilds the stat index, which speeds up later scans, if many files are missing from it. */
   refreshStatIndex() {
     const [root] = this.latest.snapshot.get(ROOTS)?.entries.keys() ?? [];
     if (!root || !needsStatIndex(this.latest.snapshot, root)) return;
@@ -72,38 +72,39 @@ export class Scanner {
   private applyLimits(location: Location, snapshot: Snapshot, unread: Unread[], ifTooLarge: WalkOptions['ifTooLarge']) {
     const { limits } = this.setup;
     for (const { path, entry } of unread)
-      if (entry.size > limits.fileBytes && !isObjectFile(location, path)) skip(entry);
-    const shareOf = (folder: string) => (isObjectFolder(location, folder) ? 'history' : 'files');
-    const bytes = { history: 0, files: 0 };
+      if (entry.size > limits.fileBytes && !isObjectFile(location, path)) markSkipped(entry);
+    const budgetNameOf = (folder: string) => (isObjectFolder(location, folder) ? 'history' : 'files');
+    const bytesByBudget = { history: 0, files: 0 };
     for (const [folder, { entries }] of snapshot) {
-      const share = shareOf(folder);
-      for (const entry of entries.values()) if (hasBlob(entry)) bytes[share] += entry.size;
+      const budgetName = budgetNameOf(folder);
+      for (const entry of entries.values()) if (hasBlob(entry)) bytesByBudget[budgetName] += entry.size;
     }
-    if (bytes.files > limits.bytes && ifTooLarge === 'refuse')
+    if (bytesByBudget.files > limits.bytes && ifTooLarge === 'refuse')
       throw new CheckpointError('too-large', `more than ${limits.bytes} bytes`);
-    if (bytes.files <= limits.bytes && bytes.history <= limits.historyBytes) return;
+    if (bytesByBudget.files <= limits.bytes && bytesByBudget.history <= limits.historyBytes) return;
     for (const { path, entry } of unread.toSorted((a, b) => b.entry.size - a.entry.size)) {
-      const share = shareOf(parentOf(path));
+      const budgetName = budgetNameOf(parentOf(path));
       // Loose objects are the newest work, so they get room even when packs have used up the limit.
-      const historyBytes = limits.historyBytes * (path.endsWith('.pack') ? 1 : LOOSE_OBJECT_ALLOWANCE);
-      if (!hasBlob(entry) || bytes[share] <= (share === 'files' ? limits.bytes : historyBytes)) continue;
-      bytes[share] -= entry.size;
-      skip(entry);
+      const historyBytes = limits.historyBytes * (path.endsWith('.pack') ? 1 : LOOSE_OBJECT_LIMIT_FACTOR);
+      if (!hasBlob(entry) || bytesByBudget[budgetName] <= (budgetName === 'files' ? limits.bytes : historyBytes))
+        continue;
+      bytesByBudget[budgetName] -= entry.size;
+      markSkipped(entry);
     }
   }
 
-  /** A scan may take up half of the free space. If it filled the disk, the bridge could not even report that. */
+  /** Limits a scan to half of the free disk space. On a full disk, the bridge could not even report the failure. */
   private leaveRoomOnDisk(unread: Unread[], ifTooLarge: WalkOptions['ifTooLarge']) {
     const { blocks, bavail, bsize } = statfsSync(this.setup.folder);
     const entries = unread.map(({ entry }) => entry).filter(hasBlob);
     let excessBytes = entries.reduce((sum, { size }) => sum + size, 0) - (bavail * bsize) / 2;
-    // Some file systems report no size at all.
+    // `blocks` is 0 on file systems that do not report their size, so the check is skipped there.
     if (excessBytes <= 0 || !blocks) return;
     if (ifTooLarge === 'refuse') throw new CheckpointError('no-space');
     for (const entry of entries.sort((a, b) => b.size - a.size)) {
       if (excessBytes <= 0) return;
       excessBytes -= entry.size;
-      skip(entry);
+      markSkipped(entry);
     }
   }
 
@@ -115,6 +116,6 @@ export class Scanner {
     if (blob) Object.assign(entry, blob);
     // A file that only lost its read permission still has the content that was copied.
     else if (earlier?.kind === 'file' && isUnwritten(earlier, entry)) entry.id = earlier.id;
-    else skip(entry);
+    else markSkipped(entry);
   }
 }

@@ -6,8 +6,8 @@ const holdsNoFile = (snapshot: Snapshot, folder: string) =>
   [...entriesBelow(snapshot, folder)].every(([, { kind }]) => kind === 'folder');
 
 /**
- * A stand-in folder looks like any empty one. So an empty folder with a dot in its path is marked when a turn leaves
- * it behind, and if a later turn removes it, that is not recorded. Returns the changes to record.
+ * Drops the changes in which a sandbox only removed its own stand-in folder. A stand-in looks like any empty folder, so
+ * each new empty folder with a dot in its path, such as `.husky`, is marked `mayBeStandIn` for later turns.
  */
 export function withoutStandInFolders(root: string, start: Snapshot, end: Snapshot, changes: Change[]) {
   return changes.flatMap((change): Change | [] => {

@@ -7,46 +7,49 @@ import { ifAccessible, onDisk } from '../files/disk.ts';
 import { emptyIndex, formatIndex, newRecord } from '../files/git-index.ts';
 import { type Entry, isWithin, nameOf, parentOf, type Snapshot } from '../files/snapshot.ts';
 
-/** Node checks this many files in the time that it takes to start git. */
+/** Up to this many files may be missing from the stat index. Node checks that many in the time git takes to start. */
 const MAX_UNWATCHED_FILES = 1500;
-/** Git may compare times in whole seconds, so it could miss a second change to a file that is newer than this. */
-const SETTLED_MS = 2000;
+/**
+ * A file must be unchanged for this long to enter the stat index. Git may compare times in whole seconds, so it could
+ * miss a second change that follows quickly.
+ */
+const MIN_UNCHANGED_MS = 2000;
 const NS_PER_SECOND = 1_000_000_000n;
 
-const canWatch = ({ kind, ctimeMs }: Entry, now: number) => kind === 'file' && ctimeMs < now - SETTLED_MS;
+const canWatch = ({ kind, ctimeMs }: Entry, now: number) => kind === 'file' && ctimeMs < now - MIN_UNCHANGED_MS;
 
 export function needsStatIndex(snapshot: Snapshot, root: string) {
   const now = Date.now();
-  let unwatched = 0;
+  let unwatchedCount = 0;
   for (const [folder, { entries }] of snapshot)
     if (isWithin(root, folder))
-      for (const entry of entries.values()) if (!entry.isWatched && canWatch(entry, now)) unwatched++;
-  return unwatched > MAX_UNWATCHED_FILES;
+      for (const entry of entries.values()) if (!entry.isWatched && canWatch(entry, now)) unwatchedCount++;
+  return unwatchedCount > MAX_UNWATCHED_FILES;
 }
 
 /** Returns the index, and a copy of the snapshot in which the files that it lists are marked `isWatched`. */
 export function buildStatIndex(snapshot: Snapshot, root: string) {
   const now = Date.now();
   const index = emptyIndex();
-  function watch(path: string, entry: Entry) {
+  function addToIndex(path: string, entry: Entry) {
     if (!canWatch(entry, now) || !isWithin(root, path)) return false;
     const stats = ifAccessible(() => lstatSync(onDisk(path), { bigint: true }));
     if (!stats || Math.abs(Number(stats.ctimeNs / 1000n) / 1000 - entry.ctimeMs) > 0.002) return false;
     const times = [stats.ctimeNs, stats.mtimeNs].flatMap((time) => [time / NS_PER_SECOND, time % NS_PER_SECOND]);
     const mode = entry.mode & 0o100 ? 0o100755n : 0o100644n;
     const name = path.slice(root.length + 1);
-    const numbers = [...times, stats.dev, stats.ino, mode, stats.uid, stats.gid, stats.size];
-    index.entries.push({ path: name, record: newRecord(numbers, entry.id, name) });
+    const statFields = [...times, stats.dev, stats.ino, mode, stats.uid, stats.gid, stats.size];
+    index.entries.push({ path: name, record: newRecord(statFields, entry.id, name) });
     return true;
   }
-  const marked: Snapshot = new Map();
+  const markedSnapshot: Snapshot = new Map();
   for (const [folder, listing] of snapshot) {
     const entries = new Map<string, Entry>();
     for (const [name, entry] of listing.entries)
-      entries.set(name, { ...entry, isWatched: watch(`${folder}/${name}`, entry) });
-    marked.set(folder, { ...listing, entries });
+      entries.set(name, { ...entry, isWatched: addToIndex(`${folder}/${name}`, entry) });
+    markedSnapshot.set(folder, { ...listing, entries });
   }
-  return { snapshot: marked, index: formatIndex(index) };
+  return { snapshot: markedSnapshot, index: formatIndex(index) };
 }
 
 /** The names of the watched files that may have changed, by folder. Undefined if git cannot tell. */
@@ -55,10 +58,10 @@ export async function findTouchedFiles(git: Git, indexFile: string, root: string
   const env = { GIT_INDEX_FILE: indexFile, GIT_WORK_TREE: decodePath(root) };
   const output = await git(['diff-files', '-z', '--name-only'], { env }).catch(() => undefined);
   if (!output) return undefined;
-  const touched = new Map<string, Set<string>>();
+  const touchedNamesByFolder = new Map<string, Set<string>>();
   for (const name of splitRecords(output)) {
     const folder = parentOf(`${root}/${name}`);
-    touched.set(folder, (touched.get(folder) ?? new Set<string>()).add(nameOf(name)));
+    touchedNamesByFolder.set(folder, (touchedNamesByFolder.get(folder) ?? new Set<string>()).add(nameOf(name)));
   }
-  return touched;
+  return touchedNamesByFolder;
 }

@@ -26,16 +26,16 @@ import {
 } from './rules.ts';
 
 const PERMISSION_BITS = 0o7777;
-/** How long after a change a second one can still get the same time, on file systems with fine and coarse clocks. */
+/** The resolution of file timestamps, by kind of file system. Two changes within one tick can get the same time. */
 const CLOCK_TICK_MS = { fine: 25, coarse: 2000 };
 
 export interface WalkOptions {
   location: Location;
   roots: string[];
   previous: Snapshot;
-  /** The watched files that may have changed. Without it, every file is checked. */
+  /** The names of files in the stat index that may have changed, by folder. If absent, every file is checked. */
   touched?: Map<string, Set<string>>;
-  /** Whether to cover a path although git ignores it. `wasCovered` says whether the previous snapshot did. */
+  /** Whether to include a path although git ignores it. `wasCovered` is true if the previous snapshot included it. */
   covers(path: string, wasCovered: boolean): boolean;
   ruleReader: RuleReader;
   /** A folder to leave out. */
@@ -62,30 +62,30 @@ export function walk(options: WalkOptions) {
   /** Whether any further change is sure to give the file a new ctime. */
   const isSettled = ({ ctimeMs }: Stats) => ctimeMs < startedAt - CLOCK_TICK_MS[ctimeMs % 1000 ? 'fine' : 'coarse'];
 
-  function visitFile(path: string, stats: Stats, earlier?: Entry) {
-    if (earlier?.ctimeMs === stats.ctimeMs && isUnwritten(earlier, stats)) return earlier;
+  function visitFile(path: string, stats: Stats, earlierEntry?: Entry) {
+    if (earlierEntry?.ctimeMs === stats.ctimeMs && isUnwritten(earlierEntry, stats)) return earlierEntry;
     if (!stats.isFile() && !stats.isSymbolicLink()) return newEntry('skipped');
     const entry = stats.isFile()
       ? newEntry('file', stats.mode & PERMISSION_BITS, '', stats)
       : newEntry('link', 0, '', stats);
     if (!isSettled(stats)) entry.ctimeMs = Number.NaN;
-    unread.push({ path, entry, earlier });
+    unread.push({ path, entry, earlier: earlierEntry });
     return entry;
   }
 
-  function visit(path: string, stats: Stats, rules: Rules, earlier?: Entry) {
-    if (!stats.isDirectory()) return visitFile(path, stats, earlier);
+  function visitEntry(path: string, stats: Stats, rules: Rules, earlierEntry?: Entry) {
+    if (!stats.isDirectory()) return visitFile(path, stats, earlierEntry);
     const isListed = listFolder(path, stats, path.endsWith('/.git') ? GIT_FOLDER_RULES : rules);
     const entry = isListed ? newEntry('folder', stats.mode & PERMISSION_BITS) : newEntry('skipped');
-    return earlier && isSame(earlier, entry) ? earlier : entry;
+    return earlierEntry && isSame(earlierEntry, entry) ? earlierEntry : entry;
   }
 
-  function visitIgnored(path: string, stats: Stats, rules: Rules, earlier?: Entry) {
-    const wasCovered = earlier !== undefined && !isNameOnly(earlier);
+  function visitIgnored(path: string, stats: Stats, rules: Rules, earlierEntry?: Entry) {
+    const wasCovered = earlierEntry !== undefined && !isNameOnly(earlierEntry);
     if (path !== excluded && (covers(path, wasCovered) || rules.tracks(path)))
-      return visit(path, stats, insideIgnoredFolder(rules), earlier);
+      return visitEntry(path, stats, insideIgnoredFolder(rules), earlierEntry);
     const entry = stats.isDirectory() ? newEntry('ignored', 0, 'folder') : newEntry('ignored', 0, 'file', stats);
-    return earlier && isSame(earlier, entry) && isUnwritten(earlier, entry) ? earlier : entry;
+    return earlierEntry && isSame(earlierEntry, entry) && isUnwritten(earlierEntry, entry) ? earlierEntry : entry;
   }
 
   function rulesIn(folder: string, inherited: Rules, has: (name: string) => boolean) {
@@ -97,49 +97,52 @@ export function walk(options: WalkOptions) {
 
   /** Adds a folder's listing, and those of its subfolders. Returns false if it cannot be read. */
   function listFolder(folder: string, folderStats: Stats, inherited: Rules) {
-    const old = previous.get(folder);
+    const oldListing = previous.get(folder);
     let stamp = isSettled(folderStats) ? `${folderStats.ino} ${folderStats.ctimeMs} ${folderStats.mtimeMs}` : undefined;
-    const hasSameNames = stamp !== undefined && old?.stamp === stamp;
-    const names = hasSameNames ? old.entries : ifAccessible(() => new Set(readdirSync(onDisk(folder), 'latin1')));
-    // Without the permission to search a folder, its files would seem to be deleted.
+    const hasSameNames = stamp !== undefined && oldListing?.stamp === stamp;
+    const names = hasSameNames
+      ? oldListing.entries
+      : ifAccessible(() => new Set(readdirSync(onDisk(folder), 'latin1')));
+    // Treat a folder without execute permission as unreadable, or its files would seem to be deleted.
     if (!names || (!hasSameNames && !statsOf(`${folder}/.`))) return false;
     const isOverLimit = entryCount + names.size > maxEntries;
     if (isOverLimit && ifTooLarge === 'refuse') throw new CheckpointError('too-large', `more than ${maxEntries} files`);
-    if (isOverLimit && !old) return false;
+    if (isOverLimit && !oldListing) return false;
     entryCount += names.size;
 
     const rules = rulesIn(folder, inherited, (name) => names.has(name));
-    const oldMatches = old?.matched?.rulesHash === rules.hash ? old.matched.names : undefined;
+    const oldIgnoredNames = oldListing?.matched?.rulesHash === rules.hash ? oldListing.matched.names : undefined;
     const touchedNames = touched?.get(folder);
-    const matches = new Set<string>();
-    const updates = new Map<string, Entry | undefined>();
+    const ignoredNames = new Set<string>();
+    const changedEntries = new Map<string, Entry | undefined>();
     for (const name of names.keys()) {
-      const earlier = old?.entries.get(name);
-      const isUntouched = touched && earlier?.isWatched && !touchedNames?.has(name);
-      if (isUntouched && oldMatches && !oldMatches.has(name)) continue;
+      const earlierEntry = oldListing?.entries.get(name);
+      const isUntouched = touched && earlierEntry?.isWatched && !touchedNames?.has(name);
+      if (isUntouched && oldIgnoredNames && !oldIgnoredNames.has(name)) continue;
       const path = childPath(folder, name);
       const stats = statsOf(path);
-      if (!stats || (!earlier && isStandInFile(path.slice(location.root.length), stats) && !rules.tracks(path))) {
-        updates.set(name, undefined);
+      if (!stats || (!earlierEntry && isStandInFile(path.slice(location.root.length), stats) && !rules.tracks(path))) {
+        changedEntries.set(name, undefined);
         stamp = undefined;
         continue;
       }
-      const isKnown = oldMatches && earlier && (hasSameNames || (earlier.ino === stats.ino && stats.isFile()));
-      const isIgnored = isKnown
-        ? oldMatches.has(name)
+      const canReuseMatch =
+        oldIgnoredNames && earlierEntry && (hasSameNames || (earlierEntry.ino === stats.ino && stats.isFile()));
+      const isIgnored = canReuseMatch
+        ? oldIgnoredNames.has(name)
         : path === excluded || matchesRule(rules, path, stats.isDirectory());
-      if (isIgnored) matches.add(name);
-      const entry = (isIgnored ? visitIgnored : visit)(path, stats, rules, earlier);
-      if (entry !== earlier) updates.set(name, entry);
+      if (isIgnored) ignoredNames.add(name);
+      const entry = (isIgnored ? visitIgnored : visitEntry)(path, stats, rules, earlierEntry);
+      if (entry !== earlierEntry) changedEntries.set(name, entry);
     }
 
-    if (hasSameNames && oldMatches && !updates.size) {
-      snapshot.set(folder, old);
+    if (hasSameNames && oldIgnoredNames && !changedEntries.size) {
+      snapshot.set(folder, oldListing);
       return true;
     }
-    const listing: Listing = { entries: new Map(), stamp, matched: { names: matches, rulesHash: rules.hash } };
+    const listing: Listing = { entries: new Map(), stamp, matched: { names: ignoredNames, rulesHash: rules.hash } };
     for (const name of names.keys()) {
-      const entry = updates.has(name) ? updates.get(name) : old?.entries.get(name);
+      const entry = changedEntries.has(name) ? changedEntries.get(name) : oldListing?.entries.get(name);
       if (entry) listing.entries.set(name, entry);
     }
     snapshot.set(folder, listing);
@@ -151,7 +154,7 @@ export function walk(options: WalkOptions) {
   for (const root of roots) {
     const stats = hasRealParent(root) ? statsOf(root) : undefined;
     const rules = (root === location.root && ruleReader.inheritedBy(location)) || GIT_FOLDER_RULES;
-    if (stats) entries.set(root, visit(root, stats, rules, oldRoots?.entries.get(root)));
+    if (stats) entries.set(root, visitEntry(root, stats, rules, oldRoots?.entries.get(root)));
   }
   const hasSameRoots =
     oldRoots?.entries.size === entries.size &&

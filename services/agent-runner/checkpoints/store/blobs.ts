@@ -7,14 +7,14 @@ import { type Git, gitIn, outputText } from '../../git/git.ts';
 import type { Entry } from '../files/snapshot.ts';
 
 const MIB = 2 ** 20;
-const LARGE_BYTES = 8 * MIB;
-/** The most that goes to git, or comes from it, in one command. */
+const LARGE_BLOB_BYTES = 8 * MIB;
+/** The approximate number of blob bytes that one git command reads or writes. */
 const BATCH_BYTES = 32 * MIB;
-/** What git's batch formats add to each blob, at most. */
-const FRAME_BYTES = 64;
+/** An upper bound on the header bytes that git's batch commands add to each blob. */
+const BLOB_HEADER_BYTES = 64;
 const MAX_PACK_FILES = 150;
 
-const SETTINGS = {
+const GIT_SETTINGS = {
   'core.bare': 'false',
   'core.compression': '1',
   // Git would otherwise check files on every core, and delay the bridge.
@@ -29,8 +29,8 @@ const NO_USER_CONFIG = { HOME: '/dev/null', XDG_CONFIG_HOME: '/dev/null', GIT_CO
 
 export type BlobRef = Pick<Entry, 'id' | 'size'>;
 
-export const isLarge = ({ size }: Pick<Entry, 'size'>) => size > LARGE_BYTES;
-const startHash = (size: number) => createHash('sha1').update(`blob ${size}\0`);
+export const isLarge = ({ size }: Pick<Entry, 'size'>) => size > LARGE_BLOB_BYTES;
+const startBlobHash = (size: number) => createHash('sha1').update(`blob ${size}\0`);
 const filesIn = (folder: string) => fs.readdirSync(folder).map((name) => join(folder, name));
 
 /** Splits items into groups whose blobs can be read with one command. */
@@ -39,7 +39,7 @@ export function* inBatches<Item>(items: Item[], sizeOf: (item: Item) => number) 
   let bytes = 0;
   for (const item of items) {
     batch.push(item);
-    bytes += sizeOf(item) + FRAME_BYTES;
+    bytes += sizeOf(item) + BLOB_HEADER_BYTES;
     if (bytes < BATCH_BYTES) continue;
     yield batch;
     batch = [];
@@ -63,7 +63,7 @@ export class Blobs {
     for (const path of [this.packFolder, this.largeFolder, join(folder, 'refs')])
       fs.mkdirSync(path, { recursive: true, mode: 0o700 });
     fs.writeFileSync(join(folder, 'HEAD'), 'ref: refs/heads/unused\n');
-    const git = gitIn(folder, SETTINGS);
+    const git = gitIn(folder, GIT_SETTINGS);
     this.git = (args, { input, env } = {}) => git(args, { input, env: { ...NO_USER_CONFIG, ...env } });
   }
 
@@ -72,13 +72,15 @@ export class Blobs {
     return this.unsavedBytes > BATCH_BYTES;
   }
 
-  /** Adds a content, unless its id is `knownId`. It can be read at once, and outlives this process after `save`. */
+  /**
+   * Stores a blob, unless its id is `knownId`, which is stored already. A small blob is only in memory until `save`.
+   */
   add(content: Buffer, knownId?: string): BlobRef {
-    const blob = { id: startHash(content.length).update(content).digest('hex'), size: content.length };
+    const blob = { id: startBlobHash(content.length).update(content).digest('hex'), size: content.length };
     if (blob.id === knownId || this.unsaved.has(blob.id)) return blob;
     if (isLarge(blob)) return this.addLarge(blob.size, [content]);
     this.unsaved.set(blob.id, content);
-    this.unsavedBytes += blob.size + FRAME_BYTES;
+    this.unsavedBytes += blob.size + BLOB_HEADER_BYTES;
     return blob;
   }
 
@@ -100,17 +102,20 @@ export class Blobs {
     await this.git(['fast-import', '--quiet', '--depth=0'], { input: Buffer.concat(commands) });
   }
 
-  /** Reads blobs into memory, and returns a function that gives each one's content. No blob gives no bytes. */
+  /**
+   * Loads blobs into memory, and returns a lookup function for their contents. Looking up undefined gives an empty
+   * buffer.
+   */
   async read(blobs: (BlobRef | undefined)[]) {
     const contents = new Map<string, Buffer>();
-    const packed: BlobRef[] = [];
+    const packedBlobs: BlobRef[] = [];
     for (const blob of blobs) {
       if (!blob) continue;
       const content = isLarge(blob) ? fs.readFileSync(this.largePath(blob)) : this.unsaved.get(blob.id);
       if (content) contents.set(blob.id, content);
-      else packed.push(blob);
+      else packedBlobs.push(blob);
     }
-    for (const batch of inBatches(packed, ({ size }) => size)) {
+    for (const batch of inBatches(packedBlobs, ({ size }) => size)) {
       const input = Buffer.from(batch.map(({ id }) => `${id}\n`).join(''));
       const output = await this.git(['cat-file', '--buffer', '--batch=%(objectsize)'], { input });
       let offset = 0;
@@ -141,8 +146,8 @@ export class Blobs {
       else packedLines.add(`${blob.id}\n`);
     }
     const input = Buffer.from([...packedLines].join(''));
-    const command = this.git(['pack-objects', '-q', '--window=0', join(this.packFolder, 'pack')], { input });
-    const packName = `pack-${outputText(await command)}`;
+    const packOutput = this.git(['pack-objects', '-q', '--window=0', join(this.packFolder, 'pack')], { input });
+    const packName = `pack-${outputText(await packOutput)}`;
     for (const path of filesIn(this.packFolder)) if (!path.includes(packName)) fs.rmSync(path);
     for (const path of filesIn(this.largeFolder)) if (!largePaths.has(path)) fs.rmSync(path);
     fs.writeFileSync(this.sizeFile, String(this.bytesOnDisk()));
@@ -157,7 +162,7 @@ export class Blobs {
 
   private addLarge(size: number, chunks: Iterable<Buffer>): BlobRef {
     const temporaryPath = join(this.largeFolder, 'incoming');
-    const hash = startHash(size);
+    const hash = startBlobHash(size);
     const descriptor = fs.openSync(temporaryPath, 'w', 0o600);
     try {
       for (const chunk of chunks) {

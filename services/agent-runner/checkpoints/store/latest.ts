@@ -7,17 +7,17 @@ import { newId } from '../../../../shared/base/ids.ts';
 import type { Listing, Snapshot } from '../files/snapshot.ts';
 import { readValue, writeValue } from './values.ts';
 
-interface Base {
+interface BaseSnapshot {
   id: string;
   snapshot: Snapshot;
 }
 
 export class LatestSnapshot {
   snapshot: Snapshot;
-  private base?: Base;
+  private base?: BaseSnapshot;
 
   constructor(private readonly folder: string) {
-    this.base = readValue<Base>(join(folder, 'base'));
+    this.base = readValue<BaseSnapshot>(join(folder, 'base'));
     this.snapshot = new Map(this.base?.snapshot);
     for (const [path, listing] of readValue<Map<string, Listing | undefined>>(this.pathOf('delta')) ?? []) {
       if (listing) this.snapshot.set(path, listing);
@@ -25,7 +25,7 @@ export class LatestSnapshot {
     }
   }
 
-  /** The stat index that the entries marked `isWatched` are in. */
+  /** The path of the stat index: the git index file that lists the entries marked `isWatched`. */
   get statIndex() {
     return this.pathOf('stat-index');
   }
@@ -33,8 +33,8 @@ export class LatestSnapshot {
   save(snapshot: Snapshot) {
     const { base } = this;
     if (!base) return this.saveAsBase(snapshot);
-    if (!differences(this.snapshot, snapshot).size) return;
-    writeValue(this.pathOf('delta'), differences(base.snapshot, snapshot));
+    if (!changedListings(this.snapshot, snapshot).size) return;
+    writeValue(this.pathOf('delta'), changedListings(base.snapshot, snapshot));
     this.snapshot = snapshot;
   }
 
@@ -48,13 +48,16 @@ export class LatestSnapshot {
     for (const path of outdatedFiles) rmSync(path, { force: true });
   }
 
-  /** These files are named after their base, so that a kill cannot leave one beside the wrong base. */
+  /**
+   * The path of a file that belongs to a base snapshot. Its name includes the base's id, so that after a crash it is
+   * never read together with another base.
+   */
   private pathOf(name: 'delta' | 'stat-index', base = this.base) {
     return join(this.folder, `${name}.${base?.id}`);
   }
 }
 
-function differences(older: Snapshot, newer: Snapshot) {
+function changedListings(older: Snapshot, newer: Snapshot) {
   const delta = new Map<string, Listing | undefined>();
   for (const [path, listing] of newer) if (older.get(path) !== listing) delta.set(path, listing);
   for (const path of older.keys()) if (!newer.has(path)) delta.set(path, undefined);

@@ -5,7 +5,7 @@ import { writeAtomically } from '../../../../shared/base/files.ts';
 
 export const writeValue = (path: string, value: unknown) => writeAtomically(path, serialize(value));
 
-/** Undefined if the file is missing or damaged. */
+/** Reads a value that `writeValue` stored. Returns undefined if the file is missing or damaged. */
 export function readValue<Shape>(path: string): Shape | undefined {
   try {
     return deserialize(readFileSync(path));

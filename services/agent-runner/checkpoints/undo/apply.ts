@@ -5,16 +5,16 @@ import { isGitPath, isObjectFile, type Location } from '../files/git-folders.ts'
 import { type Change, type Entry, hasBlob, isUnwritten, parentOf } from '../files/snapshot.ts';
 import { type Blobs, inBatches, isLarge } from '../store/blobs.ts';
 
-const TEMPORARY_NAME = '.caraka-undo.tmp';
-const OWNER_ACCESS = 0o700;
+const TEMPORARY_FILE_NAME = '.caraka-undo.tmp';
+const OWNER_RWX_BITS = 0o700;
 
 export interface Journal {
   writes: Change[];
-  /** The final mode of each folder that is written to. Until the end, a read-only one is made writable. */
+  /** The mode that each affected folder gets when the undo ends. Until then, read-only folders are made writable. */
   folderModes: Map<string, number>;
 }
 
-const temporaryPathIn = (folder: string) => onDisk(`${folder}/${TEMPORARY_NAME}`);
+const temporaryPathIn = (folder: string) => onDisk(`${folder}/${TEMPORARY_FILE_NAME}`);
 
 function setFolderMode(path: string, modeFor: (mode: number) => number) {
   const stats = hasRealParent(path) ? statsOf(path) : undefined;
@@ -24,13 +24,16 @@ function setFolderMode(path: string, modeFor: (mode: number) => number) {
   return true;
 }
 
-/** Whether a path still holds what the plan saw, or nothing. Otherwise it is done already, or has a newer change. */
+/**
+ * Whether the undo may overwrite a path: it is absent, or unchanged since the plan was made. Any other path has either
+ * been restored already or been edited since.
+ */
 function isReplaceable({ path, before }: Change, isIndex = false) {
   if (!hasRealParent(path)) return false;
   const stats = statsOf(path);
   if (!stats) return true;
   if (stats.isDirectory()) return before?.kind === 'folder' && !fs.readdirSync(onDisk(path)).length;
-  // Any `git status` rewrites the index, so a newer one does not mean a newer change.
+  // The index is always replaceable, because even `git status` rewrites it without staging anything.
   return isIndex || (hasBlob(before) && isUnwritten(before, stats));
 }
 
@@ -41,7 +44,7 @@ function remove(path: string) {
 }
 
 /** Writes beside the path and then renames, so that a link or a hard link there is replaced and not written through. */
-function replace(path: string, entry: Entry, content: Buffer | { copyOf: string }, keepsTime: boolean) {
+function replaceFile(path: string, entry: Entry, content: Buffer | { copyOf: string }, keepsTime: boolean) {
   const temporaryPath = temporaryPathIn(parentOf(path));
   if (!Buffer.isBuffer(content)) fs.copyFileSync(content.copyOf, temporaryPath, fs.constants.COPYFILE_EXCL);
   else if (entry.kind === 'link') fs.symlinkSync(content, temporaryPath);
@@ -54,7 +57,7 @@ function replace(path: string, entry: Entry, content: Buffer | { copyOf: string 
 export async function applyJournal(blobs: Blobs, location: Location, { writes, folderModes }: Journal) {
   const folders = [...folderModes].sort(([a], [b]) => a.length - b.length);
   for (const [folder] of folders)
-    if (setFolderMode(folder, (mode) => mode | OWNER_ACCESS)) fs.rmSync(temporaryPathIn(folder), { force: true });
+    if (setFolderMode(folder, (mode) => mode | OWNER_RWX_BITS)) fs.rmSync(temporaryPathIn(folder), { force: true });
   try {
     for (const write of writes.toReversed()) {
       const { before, after } = write;
@@ -62,7 +65,7 @@ export async function applyJournal(blobs: Blobs, location: Location, { writes, f
       if (before && !staysSameType && isReplaceable(write)) remove(write.path);
     }
     for (const { path, after } of writes)
-      if (after?.kind === 'folder' && hasRealParent(path) && !statsOf(path)) fs.mkdirSync(onDisk(path), OWNER_ACCESS);
+      if (after?.kind === 'folder' && hasRealParent(path) && !statsOf(path)) fs.mkdirSync(onDisk(path), OWNER_RWX_BITS);
 
     // Objects go first, so that no ref ever points to a commit that is missing.
     const files = writes
@@ -72,10 +75,11 @@ export async function applyJournal(blobs: Blobs, location: Location, { writes, f
       const contentOf = await blobs.read(batch.map(({ after }) => after).filter((entry) => !isLarge(entry)));
       for (const write of batch) {
         const { path, after } = write;
-        // Git trusts the stats in an index for files that are older than it, so an index must not get a newer time.
+        // A restored index keeps its old modification time. With a newer one, git could miss edits to the files it
+        // lists.
         const isIndex = path.endsWith('/index') && isGitPath(location, path);
         const content = isLarge(after) ? { copyOf: blobs.largePath(after) } : contentOf(after);
-        if (isReplaceable(write, isIndex) && !statsOf(path)?.isDirectory()) replace(path, after, content, isIndex);
+        if (isReplaceable(write, isIndex) && !statsOf(path)?.isDirectory()) replaceFile(path, after, content, isIndex);
       }
     }
   } finally {

@@ -8,8 +8,8 @@ import type { Draft } from './draft.ts';
 const REFLOG_PRECISION_MS = 1000;
 
 /**
- * What remote-tracking refs came to point to since a time: through a push, or through a fetch before any push. A branch
- * may be moved back from a fetched commit, as when a pull is undone. The refs' reflogs tell the two apart.
+ * Finds the commits that remote-tracking refs moved to after `since`, split by their reflogs into pushed and fetched.
+ * An undo must keep pushed commits on their branch, but may take fetched ones off it, as when a pull is undone.
  */
 export async function findRemoteTips({ blobs, current }: Draft, commonDir: string, since: number, bases: string[]) {
   const logFiles = filesBelow(current, `${commonDir}/logs/refs/remotes`);
@@ -44,15 +44,24 @@ async function listCommits(commonDir: string, tip: string, bases: string[]) {
   );
 }
 
-/** Sorts the commits between `bases` and `tip`. `newestPushed` is where their branch must stay, if anywhere. */
+/**
+ * Splits the commits between `bases` and `tip` into pushed and unpushed. If there is a `newestPushed`, an undo moves
+ * the branch back only that far.
+ */
 export async function sortCommits(commonDir: string, tip: string, bases: string[], remoteTips: RemoteTips) {
-  const earlier = [...bases, ...remoteTips.fetched];
-  const all = await listCommits(commonDir, tip, earlier);
-  const mayBePushed = all.length > 0 && remoteTips.pushed.length > 0;
-  const unpushed = mayBePushed ? await listCommits(commonDir, tip, [...earlier, ...remoteTips.pushed]) : all;
-  const firstParents = new Map(unpushed.map(({ id, firstParent }) => [id, firstParent]));
-  let stop: string | undefined = tip;
-  while (stop && firstParents.has(stop)) stop = firstParents.get(stop);
-  const pushed = all.filter(({ id }) => !firstParents.has(id));
-  return { unpushed, pushed, newestPushed: pushed.find(({ id }) => id === stop)?.id };
+  const excludedTips = [...bases, ...remoteTips.fetched];
+  const allCommits = await listCommits(commonDir, tip, excludedTips);
+  const mayBePushed = allCommits.length > 0 && remoteTips.pushed.length > 0;
+  const unpushedCommits = mayBePushed
+    ? await listCommits(commonDir, tip, [...excludedTips, ...remoteTips.pushed])
+    : allCommits;
+  const firstParents = new Map(unpushedCommits.map(({ id, firstParent }) => [id, firstParent]));
+  let newTip: string | undefined = tip;
+  while (newTip && firstParents.has(newTip)) newTip = firstParents.get(newTip);
+  const pushedCommits = allCommits.filter(({ id }) => !firstParents.has(id));
+  return {
+    unpushed: unpushedCommits,
+    pushed: pushedCommits,
+    newestPushed: pushedCommits.find(({ id }) => id === newTip)?.id,
+  };
 }

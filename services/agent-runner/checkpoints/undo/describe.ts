@@ -1,4 +1,4 @@
-// Puts a drafted undo in the form that callers get.
+// Turns an undo's draft into the `UndoPlan` or `Collision` that callers get.
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { isGitPath } from '../files/git-folders.ts';
@@ -10,32 +10,32 @@ import type { Collision, Commit, FileStep, Sample, UndoPlan } from '../results.t
 import type { Draft } from './draft.ts';
 
 const SAMPLE_SIZE = 100;
-/** What git notes down as it works. An undo restores these too, but they are no reason for one. */
-const GIT_NOTE = /\/(logs\/HEAD|ORIG_HEAD|AUTO_MERGE|COMMIT_EDITMSG)$/;
+/** Matches git's bookkeeping files. An undo restores them, but a plan that changes nothing else counts as empty. */
+const GIT_BOOKKEEPING_FILE = /\/(logs\/HEAD|ORIG_HEAD|AUTO_MERGE|COMMIT_EDITMSG)$/;
 
 /** A ref's change over all the turns that are undone. */
 export interface RefMove extends RefChange {
   repository: RepositoryChange;
 }
 
-interface Outcome {
-  /** From the checkout as it is to the draft. */
+interface UndoOutcome {
+  /** The changes to make on disk so that the checkout matches the draft. */
   writes: Change[];
   moves: RefMove[];
   commits: { takenBack: Commit[]; kept: Commit[] };
   restores: Pick<UndoPlan, 'restoresIndex' | 'restoresStash'>;
 }
 
-const sample = <Item>(items: Item[]): Sample<Item> => ({ first: items.slice(0, SAMPLE_SIZE), total: items.length });
-const sortedSample = (names: Iterable<string>) => sample([...new Set(names)].sort());
+const sampleOf = <Item>(items: Item[]): Sample<Item> => ({ first: items.slice(0, SAMPLE_SIZE), total: items.length });
+const sortedSample = (names: Iterable<string>) => sampleOf([...new Set(names)].sort());
 
 function actionOf(existsNow: boolean, existsAfterwards: boolean): FileStep['action'] {
   if (!existsAfterwards) return 'delete';
   return existsNow ? 'revert' : 'recreate';
 }
 
-/** Names paths and refs as results do. */
-function namerFor({ location }: Turn) {
+/** Returns functions that turn absolute paths into the names in a plan, such as `src/a.ts` or `refs/heads/main`. */
+function nameFormattersFor({ location }: Turn) {
   const { root, git } = location;
   const pathName = (path: string, isFolder = false) => (posix.relative(root, path) || '.') + (isFolder ? '/' : '');
   function refName(path: string) {
@@ -46,33 +46,33 @@ function namerFor({ location }: Turn) {
 }
 
 /** What the turns changed and no undo can restore. */
-function unrestorable(turns: Turn[], pathName: ReturnType<typeof namerFor>['pathName']) {
+function listUnrestorablePaths(turns: Turn[], pathName: ReturnType<typeof nameFormattersFor>['pathName']) {
   const changes = turns.flatMap((turn) =>
     allChangesOf(turn).filter(
       (change) => !isReversible(change) && (change.before || !isGitPath(turn.location, change.path)),
     ),
   );
   const isSkipped = ({ before, after }: Change) => before?.kind === 'skipped' || after?.kind === 'skipped';
-  const ignored = changes
+  const ignoredPaths = changes
     .filter((change) => !isSkipped(change) && !(change.before && change.after))
     .map(({ path, before, after }) => pathName(path, (before ?? after)?.id === 'folder'));
   return {
-    ignored: sortedSample(ignored),
+    ignored: sortedSample(ignoredPaths),
     skipped: sortedSample(changes.filter(isSkipped).map(({ path }) => pathName(path))),
   };
 }
 
 export const describeCollision = ({ collisions }: Draft, turn: Turn): Collision => ({
   type: 'collision',
-  paths: sortedSample([...collisions].map(namerFor(turn).refName)),
+  paths: sortedSample([...collisions].map(nameFormattersFor(turn).refName)),
 });
 
-export function describePlan(draft: Draft, turns: [Turn, ...Turn[]], outcome: Outcome): UndoPlan {
+export function describePlan(draft: Draft, turns: [Turn, ...Turn[]], outcome: UndoOutcome): UndoPlan {
   const { writes, moves, commits, restores } = outcome;
-  const [first] = turns;
-  const { pathName, refName } = namerFor(first);
+  const [firstTurn] = turns;
+  const { pathName, refName } = nameFormattersFor(firstTurn);
   const repositories = turns.flatMap((turn) => turn.repositories);
-  const fileWrites = writes.filter((write) => isFileChange(first, write)).sort(byPath);
+  const fileWrites = writes.filter((write) => isFileChange(firstTurn, write)).sort(byPath);
   const files = fileWrites.map(({ path, before, after }) => ({
     path: pathName(path),
     action: actionOf(hasBlob(before), hasBlob(after)),
@@ -84,12 +84,12 @@ export function describePlan(draft: Draft, turns: [Turn, ...Turn[]], outcome: Ou
   }));
   const wholeRepositories: FileStep[] = [];
   for (const { commonDir, gitDir } of new Map(repositories.map((each) => [each.commonDir, each])).values()) {
-    const [now, afterwards] = [entryAt(draft.current, `${gitDir}/HEAD`), draft.get(`${gitDir}/HEAD`)];
+    const [currentHead, restoredHead] = [entryAt(draft.current, `${gitDir}/HEAD`), draft.get(`${gitDir}/HEAD`)];
     const tableList = `${commonDir}/reftable/tables.list`;
-    if (now && afterwards && !isSame(entryAt(draft.current, tableList), draft.get(tableList)))
+    if (currentHead && restoredHead && !isSame(entryAt(draft.current, tableList), draft.get(tableList)))
       refs.push({ name: pathName(`${commonDir}/reftable`, true), action: 'revert' });
-    if (isSame(now, afterwards)) continue;
-    const action = actionOf(now !== undefined, afterwards !== undefined);
+    if (isSame(currentHead, restoredHead)) continue;
+    const action = actionOf(currentHead !== undefined, restoredHead !== undefined);
     if (action === 'revert') refs.unshift({ name: refName(`${gitDir}/HEAD`), action });
     else wholeRepositories.push({ path: pathName(commonDir, true), action });
   }
@@ -97,7 +97,7 @@ export function describePlan(draft: Draft, turns: [Turn, ...Turn[]], outcome: Ou
     sharedRefs.map((name) => refName(`${commonDir}/${name}`)),
   );
 
-  const effects = [
+  const digestInput = [
     turns.map(({ id }) => id),
     fileWrites.map(({ path, before, after }) => [path, before?.id, before?.mode, after?.id, after?.mode]),
     netMoves.map(({ name, before, after }) => [name, before, after]),
@@ -105,17 +105,17 @@ export function describePlan(draft: Draft, turns: [Turn, ...Turn[]], outcome: Ou
   ];
   return {
     type: 'plan',
-    digest: createHash('sha256').update(JSON.stringify(effects)).digest('hex'),
-    isEmpty: writes.every(({ path }) => isGitPath(first.location, path) && GIT_NOTE.test(path)),
-    files: sample(files),
-    refs: sample(refs),
-    commits: sample(commits.takenBack),
+    digest: createHash('sha256').update(JSON.stringify(digestInput)).digest('hex'),
+    isEmpty: writes.every(({ path }) => isGitPath(firstTurn.location, path) && GIT_BOOKKEEPING_FILE.test(path)),
+    files: sampleOf(files),
+    refs: sampleOf(refs),
+    commits: sampleOf(commits.takenBack),
     ...restores,
-    repositories: sample(wholeRepositories),
+    repositories: sampleOf(wholeRepositories),
     wasFolderShared: turns.some((turn) => turn.wasFolderShared),
     kept: {
-      pushedCommits: sample(commits.kept),
-      ...unrestorable(turns, pathName),
+      pushedCommits: sampleOf(commits.kept),
+      ...listUnrestorablePaths(turns, pathName),
       shared: sortedSample([...sharedRefs, ...turns.flatMap(({ sharedPaths }) => sharedPaths.map(refName))]),
     },
   };

@@ -35,35 +35,36 @@ export class Draft {
 
   /** Takes changes back. A path that has changed again since is a collision, or is left alone if `isOptional`. */
   revert(changes: Change[], { isOptional = false } = {}) {
-    const pending = changes.filter(({ path, before, after }) => {
+    const changesToRevert = changes.filter(({ path, before, after }) => {
       const entry = this.get(path);
       if (isSame(entry, after)) return true;
-      const isFolderBack = entry?.kind === 'folder' && before?.kind === 'folder';
-      // A folder that is there but has another mode is no reason to refuse: its entries are judged one by one.
+      const isFolderRestored = entry?.kind === 'folder' && before?.kind === 'folder';
+      // A folder that the turn created is no collision if only its mode changed since. Its entries are checked
+      // separately.
       const isFolderKept = entry?.kind === 'folder' && after?.kind === 'folder' && !before;
-      if (!isSame(entry, before) && !isFolderBack && !isFolderKept && !isOptional) this.collisions.add(path);
+      if (!isSame(entry, before) && !isFolderRestored && !isFolderKept && !isOptional) this.collisions.add(path);
       return false;
     });
     // A folder is made before its entries, and removed after them.
-    for (const { path, before } of pending) if (before?.kind === 'folder') this.put(path, before);
-    for (const { path, before } of pending.reverse()) if (before?.kind !== 'folder') this.put(path, before);
+    for (const { path, before } of changesToRevert) if (before?.kind === 'folder') this.put(path, before);
+    for (const { path, before } of changesToRevert.reverse()) if (before?.kind !== 'folder') this.put(path, before);
   }
 
   /** Sets or deletes an entry. A folder that still holds something is never deleted. */
   put(path: string, entry?: Entry) {
-    const existing = this.get(path);
-    if (!existing && !entry) return;
-    if (existing?.kind === 'folder' && entry?.kind !== 'folder') {
-      const remaining = [...entriesBelow(this.snapshot, path)];
-      if (!entry && remaining.length) return;
-      const obstacles = remaining.filter(([, { kind }]) => kind !== 'folder');
+    const existingEntry = this.get(path);
+    if (!existingEntry && !entry) return;
+    if (existingEntry?.kind === 'folder' && entry?.kind !== 'folder') {
+      const remainingEntries = [...entriesBelow(this.snapshot, path)];
+      if (!entry && remainingEntries.length) return;
+      const obstacles = remainingEntries.filter(([, { kind }]) => kind !== 'folder');
       for (const [obstacle] of obstacles) this.collisions.add(obstacle);
       if (obstacles.length) return;
-      for (const [folder] of remaining) this.snapshot.delete(folder);
+      for (const [folder] of remainingEntries) this.snapshot.delete(folder);
       this.snapshot.delete(path);
     }
     const isRoot = this.roots.includes(path);
-    if (isNameOnly(existing) || (!isRoot && !this.makeFolder(parentOf(path)))) {
+    if (isNameOnly(existingEntry) || (!isRoot && !this.makeFolder(parentOf(path)))) {
       this.collisions.add(path);
       return;
     }
@@ -82,9 +83,9 @@ export class Draft {
   /** Gives a file new content: bytes, or a Latin-1 string. It keeps its mode and its modification time. */
   write(path: string, content: string | Buffer) {
     const { id, size } = this.blobs.add(typeof content === 'string' ? pathBytes(content) : content);
-    const existing = this.get(path);
-    const mode = existing?.kind === 'file' ? existing.mode : DEFAULT_MODES.file;
-    this.put(path, newEntry('file', mode, id, { size, mtimeMs: existing?.mtimeMs }));
+    const existingEntry = this.get(path);
+    const mode = existingEntry?.kind === 'file' ? existingEntry.mode : DEFAULT_MODES.file;
+    this.put(path, newEntry('file', mode, id, { size, mtimeMs: existingEntry?.mtimeMs }));
   }
 
   private makeFolder(path: string) {

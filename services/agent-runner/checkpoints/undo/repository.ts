@@ -20,7 +20,7 @@ import { revertRefs, writeRefs } from './refs.ts';
 /** Git's lock files belong to a running command, so they are never brought back. */
 const isRestorable = (change: Change) => isReversible(change) && !(change.path.endsWith('.lock') && change.before);
 
-/** Puts back the entries that the turn staged or unstaged, and keeps what was staged since. Returns whether any. */
+/** Reverts what the turn staged or unstaged, and keeps what was staged since. Returns whether the index changed. */
 async function revertIndex(draft: Draft, change: Change) {
   const entry = draft.get(change.path);
   const indexes = isSame(entry, change.after)
@@ -34,25 +34,25 @@ async function revertIndex(draft: Draft, change: Change) {
   const paths = new Set(restagedPaths(before, after).filter((path) => !isSameStaged(current, before, path)));
   if (!paths.size) return false;
   if ([...paths].some((path) => !isSameStaged(current, after, path))) draft.collisions.add(change.path);
-  const kept = current.entries.filter(({ path }) => !paths.has(path));
-  const restored = [...paths].flatMap((path) => stagedAt(before, path));
-  draft.write(change.path, formatIndex({ ...current, entries: [...kept, ...restored] }));
+  const keptEntries = current.entries.filter(({ path }) => !paths.has(path));
+  const restoredEntries = [...paths].flatMap((path) => stagedAt(before, path));
+  draft.write(change.path, formatIndex({ ...current, entries: [...keptEntries, ...restoredEntries] }));
   return true;
 }
 
 /** Takes back every change to a repository that the turn made or destroyed. */
-async function revertWhole(draft: Draft, location: Location, { commonDir, kind, files }: RepositoryChange) {
+async function revertWholeRepository(draft: Draft, location: Location, { commonDir, kind, files }: RepositoryChange) {
   const changes: Change[] = [];
   for (const change of files.filter(isRestorable)) {
     const entry = draft.get(change.path);
-    // `git status` rewrites the index, which is no later change.
-    const isRefreshed =
+    // An index that was only rewritten, as by `git status`, must not count as a collision.
+    const isIndexOnlyRefreshed =
       nameOf(change.path) === 'index' && !(await isRestaged(draft.blobs, { before: change.after, after: entry }));
     const isKeptObject = kind === 'deleted' && !change.before && isObjectFile(location, change.path);
-    if (!isKeptObject) changes.push(isRefreshed ? { ...change, after: entry } : change);
+    if (!isKeptObject) changes.push(isIndexOnlyRefreshed ? { ...change, after: entry } : change);
   }
   draft.revert(changes);
-  // If the turn made the folder itself, what git has put there since goes too, unless that is later work.
+  // If the turn created the git folder, delete all of it. Objects or refs added since then are a collision.
   if (!files.some(({ path, before }) => path === commonDir && !before)) return;
   for (const [path, entry] of entriesBelow(draft.snapshot, commonDir))
     if (hasBlob(entry) && (isObjectFile(location, path) || isWithin(`${commonDir}/refs`, path)))
@@ -60,11 +60,14 @@ async function revertWhole(draft: Draft, location: Location, { commonDir, kind, 
   draft.removeTree(commonDir);
 }
 
-/** Returns the ref changes that it took back, and whether it restored the index and the stash. */
+/**
+ * Reverts a turn's changes to one repository. Returns the reverted ref changes, and whether the index and the stash
+ * were restored.
+ */
 export async function revertRepository(draft: Draft, location: Location, repository: RepositoryChange) {
   const { commonDir, gitDir, kind, files } = repository;
   if (kind !== 'changed') {
-    await revertWhole(draft, location, repository);
+    await revertWholeRepository(draft, location, repository);
     return { reverted: [], restoresStash: false, restoresIndex: false };
   }
   if (!draft.get(commonDir)) draft.collisions.add(commonDir);
@@ -72,21 +75,22 @@ export async function revertRepository(draft: Draft, location: Location, reposit
   const index = files.find(({ path }) => path === `${gitDir}/index`);
   const restoresIndex = repository.isRestaged && index !== undefined && (await revertIndex(draft, index));
 
-  const state: Change[] = [];
-  const optional: Change[] = [];
+  const stateFileChanges: Change[] = [];
+  const optionalChanges: Change[] = [];
   const reflogs = new Set(refs.reverted.map(({ name }) => `${commonDir}/logs/${name}`));
   for (const change of files.filter(isRestorable)) {
     const name = isWithin(gitDir, change.path) ? change.path.slice(gitDir.length + 1) : undefined;
-    if (reflogs.has(change.path)) optional.push(change);
+    if (reflogs.has(change.path)) optionalChanges.push(change);
     // Objects are never deleted, since later commits may use them.
     const isNewObject = !change.before && isObjectFolder(location, change.path);
     if (name === undefined || isNewObject || isObjectFile(location, change.path)) continue;
-    if (isStateFile(name)) state.push(change);
-    else if (!/^((logs\/)?refs|worktrees|packed-refs|index|shallow|FETCH_HEAD)(\/|$)/.test(name)) optional.push(change);
+    if (isStateFile(name)) stateFileChanges.push(change);
+    else if (!/^((logs\/)?refs|worktrees|packed-refs|index|shallow|FETCH_HEAD)(\/|$)/.test(name))
+      optionalChanges.push(change);
   }
-  draft.revert(state);
-  // These are settings, hooks, reflogs and the like.
-  draft.revert(optional, { isOptional: true });
+  draft.revert(stateFileChanges);
+  // Settings, hooks and reflogs are restored only if they have not changed since. They never block an undo.
+  draft.revert(optionalChanges, { isOptional: true });
   return { ...refs, restoresIndex };
 }
 

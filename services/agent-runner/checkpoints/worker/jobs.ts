@@ -1,4 +1,4 @@
-// The jobs of one checkout's worker. The latest snapshot is the start of the open turn, if there is one.
+// Implements the jobs of a checkout's worker. While a turn is open, the latest snapshot is that turn's starting state.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readRecord, writeAtomically } from '../../../../shared/base/files.ts';
@@ -24,10 +24,10 @@ import { planUndo } from '../undo/plan.ts';
 const DONE: Done = { type: 'done' };
 const LARGE_CHECKOUT_FILES = 20_000;
 
-interface Started extends OpenTurn {
+interface StartedTurn extends OpenTurn {
   location: Location;
   roots: string[];
-  /** If this is an undo, the turns that it takes back. Its journal is then on disk too. */
+  /** The ids of the turns to take back. Set only for an undo, which also has a journal file on disk. */
   undid?: string[];
 }
 
@@ -56,7 +56,7 @@ export class CheckoutJobs implements Jobs {
 
   async begin(id: string) {
     if (this.openTurn?.id === id) return DONE;
-    // An earlier turn that cannot be ended loses its checkpoint, which must not cost this turn its own.
+    // Close any turn that was left open. Ignore a failure, so that the new turn still gets its checkpoint.
     await this.endOpenTurn().catch(() => {});
     this.history.forgetExpired();
     const location = await this.catchUp();
@@ -71,10 +71,10 @@ export class CheckoutJobs implements Jobs {
   }
 
   private async endOpenTurn(ending: TurnEnding = {}) {
-    const started = this.openTurn;
+    const startedTurn = this.openTurn;
     try {
-      if (started && !this.history.has(started.id))
-        await (started.undid ? this.finishUndo(started) : this.record(started, ending));
+      if (startedTurn && !this.history.has(startedTurn.id))
+        await (startedTurn.undid ? this.finishUndo(startedTurn) : this.record(startedTurn, ending));
     } finally {
       rmSync(openTurnFile(this.setup.folder), { force: true });
       rmSync(this.journalFile, { force: true });
@@ -132,10 +132,10 @@ export class CheckoutJobs implements Jobs {
     if (existsSync(this.journalFile) || !this.blobs.needsCompacting()) return DONE;
     const turns = this.history.read(this.history.list().map(({ id }) => id));
     const changes = turns.flatMap((turn) => [...allChangesOf(turn), ...turn.lostObjects]);
-    const current = [...this.latest.snapshot.values()].flatMap(({ entries }) => [...entries.values()]);
+    const currentEntries = [...this.latest.snapshot.values()].flatMap(({ entries }) => [...entries.values()]);
     const rescues = [storedRescue(this.setup), ...turns.map(({ rescue }) => rescue)];
     const entries = [
-      ...current,
+      ...currentEntries,
       ...changes.flatMap(({ before, after }) => [before, after]),
       ...rescues.flatMap((rescue) => [...(rescue?.files.values() ?? [])]),
     ];
@@ -150,12 +150,12 @@ export class CheckoutJobs implements Jobs {
   }
 
   private get openTurn() {
-    return readRecord<Started>(openTurnFile(this.setup.folder));
+    return readRecord<StartedTurn>(openTurnFile(this.setup.folder));
   }
 
-  private open(turn: Omit<Started, 'beganAt' | 'target'>) {
-    const started: Started = { ...turn, beganAt: Date.now(), target: this.setup.target };
-    writeAtomically(openTurnFile(this.setup.folder), JSON.stringify(started));
+  private open(turn: Omit<StartedTurn, 'beganAt' | 'target'>) {
+    const startedTurn: StartedTurn = { ...turn, beganAt: Date.now(), target: this.setup.target };
+    writeAtomically(openTurnFile(this.setup.folder), JSON.stringify(startedTurn));
   }
 
   /** Takes the snapshot that a turn can start from. */
@@ -173,75 +173,80 @@ export class CheckoutJobs implements Jobs {
     return location;
   }
 
-  /** Makes a snapshot the latest between turns. Of what changed meanwhile, only the lost git objects are kept. */
+  /**
+   * Saves a snapshot taken between turns as the latest. Git objects deleted since the previous snapshot are added to
+   * the last turn's `lostObjects`, because an undo may need them.
+   */
   private advanceTo(snapshot: Snapshot, location: Location) {
     const lastId = this.history.list().at(-1)?.id;
-    const lost = lastId ? lostObjectsAmong(location, compareSnapshots(this.latest.snapshot, snapshot)) : [];
-    for (const turn of lastId && lost.length ? this.history.read([lastId]) : [])
-      this.history.write({ ...turn, lostObjects: [...turn.lostObjects, ...lost] });
+    const newlyLostObjects = lastId ? lostObjectsAmong(location, compareSnapshots(this.latest.snapshot, snapshot)) : [];
+    for (const turn of lastId && newlyLostObjects.length ? this.history.read([lastId]) : [])
+      this.history.write({ ...turn, lostObjects: [...turn.lostObjects, ...newlyLostObjects] });
     this.latest.save(snapshot);
   }
 
   /** Takes a turn's closing snapshot, and stores the turn. An undo passes its `journal`, and its `plan` if it finished. */
-  private async record(started: Started, ending: TurnEnding, journal?: Journal, plan?: UndoPlan) {
-    const { id, beganAt, location, roots, undid } = started;
+  private async record(startedTurn: StartedTurn, ending: TurnEnding, journal?: Journal, plan?: UndoPlan) {
+    const { id, beganAt, location, roots, undid } = startedTurn;
     const start = this.latest.snapshot;
     if (!start.size) throw new CheckpointError('no-checkpoint');
-    const written = new Set(journal && [...journal.folderModes.keys(), ...journal.writes.map(({ path }) => path)]);
-    // What was covered at the start stays covered, so that a new ignore rule does not look like a deletion.
-    const covers = (path: string, wasCovered: boolean) => wasCovered || written.has(path);
+    const writtenPaths = new Set(journal && [...journal.folderModes.keys(), ...journal.writes.map(({ path }) => path)]);
+    // Keep scanning each path that the start snapshot had, so that a new ignore rule does not look like a deletion.
+    const covers = (path: string, wasCovered: boolean) => wasCovered || writtenPaths.has(path);
     const end = await this.scanner.scan(location, { roots, covers, ifTooLarge: 'skip' });
     const differences = compareSnapshots(start, end);
     const changes = undid
       ? differences
       : withoutStandInFolders(location.root, start, end, withMovedInFilesIgnored(start, beganAt, differences));
-    const sides = { blobs: this.blobs, start, end };
-    const work = await withoutOtherWork(sides, location, await sortChanges(sides, location, changes), {
+    const snapshotPair = { blobs: this.blobs, start, end };
+    const ownWork = await withoutOtherWork(snapshotPair, location, await sortChanges(snapshotPair, location, changes), {
       isLater: journal ? isNotAmong(journal.writes) : isAfter(ending.stoppedBy),
       busyFolders: ending.busyFolders ?? [],
     });
-    const changed =
-      work.files.some((change) => isFileChange({ location }, change)) || work.repositories.some(changesGit);
+    const hasChanged =
+      ownWork.files.some((change) => isFileChange({ location }, change)) || ownWork.repositories.some(changesGit);
     const lostObjects = lostObjectsAmong(location, changes);
     const rescue = location.git && (await rescueIfNeeded(this.setup, start, end, location.git));
-    this.history.write({ id, beganAt, undid, changed, location, ...work, lostObjects, rescue, plan });
+    this.history.write({ id, beganAt, undid, changed: hasChanged, location, ...ownWork, lostObjects, rescue, plan });
     this.latest.save(end);
   }
 
-  private async finishUndo(started: Started) {
+  private async finishUndo(startedTurn: StartedTurn) {
     const journal = readValue<UndoJournal>(this.journalFile);
-    if (!journal) return this.record(started, {});
+    if (!journal) return this.record(startedTurn, {});
     try {
-      await applyJournal(this.blobs, started.location, journal);
+      await applyJournal(this.blobs, startedTurn.location, journal);
     } catch (error) {
       // Record the part that was done, so that it can be taken back, or completed by another undo.
-      await this.record(started, {}, journal);
+      await this.record(startedTurn, {}, journal);
       throw error;
     }
-    await this.record(started, {}, journal, journal.plan);
+    await this.record(startedTurn, {}, journal, journal.plan);
   }
 
   private async draftUndo(ids: string[]) {
-    const [first, ...others] = this.history.read(ids);
-    if (!first) throw new CheckpointError('no-checkpoint');
+    const [firstTurn, ...laterTurns] = this.history.read(ids);
+    if (!firstTurn) throw new CheckpointError('no-checkpoint');
     if (this.openTurn) throw new CheckpointError('busy');
-    const turns: [Turn, ...Turn[]] = [first, ...others];
-    const { location } = first;
+    const turns: [Turn, ...Turn[]] = [firstTurn, ...laterTurns];
+    const { location } = firstTurn;
     const roots = [...new Set(turns.flatMap((turn) => rootsOf(turn.location)))];
-    // The paths to restore are covered even if git now ignores them, so that nothing is overwritten unseen.
+    // Scan the paths to restore even if git now ignores them, so that later edits to them are seen as collisions.
     const changedPaths = new Set<string>();
     for (const change of turns.flatMap(allChangesOf).filter(isReversible))
       for (let { path } = change; path && !changedPaths.has(path); path = parentOf(path)) changedPaths.add(path);
-    const current = await this.scanner.scan(location, {
+    const currentSnapshot = await this.scanner.scan(location, {
       roots,
       covers: (path) => changedPaths.has(path),
       ifTooLarge: 'skip',
     });
-    this.advanceTo(current, location);
+    this.advanceTo(currentSnapshot, location);
 
     const storedIds = this.history.list().map(({ id }) => id);
-    const losses = this.history.read(storedIds.slice(storedIds.indexOf(first.id))).flatMap((turn) => turn.lostObjects);
-    const draft = new Draft(current, roots, this.blobs);
+    const losses = this.history
+      .read(storedIds.slice(storedIds.indexOf(firstTurn.id)))
+      .flatMap((turn) => turn.lostObjects);
+    const draft = new Draft(currentSnapshot, roots, this.blobs);
     return { ...(await planUndo(draft, turns, losses)), draft, location, roots };
   }
 }

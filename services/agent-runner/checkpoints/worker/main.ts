@@ -15,23 +15,28 @@ import { CheckpointError, failure, type Jobs, type Reply } from '../results.ts';
 import { killGroup } from '../worker-process.ts';
 import { CheckoutJobs } from './jobs.ts';
 
-const GIT_FAILURES = { missing: 'no-git', 'too-large': 'too-large', 'too-slow': 'too-slow', refused: 'error' } as const;
+const FAILURE_REASON_BY_GIT_REASON = {
+  missing: 'no-git',
+  'too-large': 'too-large',
+  'too-slow': 'too-slow',
+  refused: 'error',
+} as const;
 
 function failureOf(error: unknown) {
   const detail = messageOf(error);
   if (error instanceof CheckpointError) return failure(error.reason, detail);
   if (/ENOSPC|EDQUOT|No space left|quota exceeded/.test(detail)) return failure('no-space', detail);
-  return failure(error instanceof GitError ? GIT_FAILURES[error.reason] : 'error', detail);
+  return failure(error instanceof GitError ? FAILURE_REASON_BY_GIT_REASON[error.reason] : 'error', detail);
 }
 
-/** Becomes the only worker in the checkpoints' folder. A killed runner's worker may not have ended yet. */
-async function takeOver(setup: WorkerSetup) {
+/** Kills any earlier worker that still uses the checkpoint folder, such as a crashed runner's, and takes its place. */
+async function takeOverFolder(setup: WorkerSetup) {
   ensureFolder(dirname(setup.folder));
   ensureFolder(setup.folder);
   const ownerFile = join(setup.folder, 'worker.json');
-  const owner = readRecord<ProcessStamp>(ownerFile);
-  while (owner && owner.pid !== process.pid && isAlive(owner)) {
-    killGroup(owner.pid);
+  const previousWorker = readRecord<ProcessStamp>(ownerFile);
+  while (previousWorker && previousWorker.pid !== process.pid && isAlive(previousWorker)) {
+    killGroup(previousWorker.pid);
     await sleep(5);
   }
   writeAtomically(ownerFile, JSON.stringify(currentProcessStamp()), { flush: false });
@@ -45,11 +50,11 @@ function serve(setup: WorkerSetup) {
   let jobs: CheckoutJobs | undefined;
   let queue = Promise.resolve();
 
-  async function run(name: keyof Jobs, args: unknown[]) {
-    // A job can still be in the pipe when its runner has died.
+  async function runJob(name: keyof Jobs, args: unknown[]) {
+    // Exit if the runner has died: a job that it sent earlier can still arrive.
     if (process.ppid !== setup.runnerPid) exit();
     // Somebody may have deleted the checkpoints to free space.
-    if (!jobs || !existsSync(setup.folder)) jobs = await takeOver(setup);
+    if (!jobs || !existsSync(setup.folder)) jobs = await takeOverFolder(setup);
     await jobs.resumeUndo();
     return Reflect.apply(jobs[name], jobs, args);
   }
@@ -60,11 +65,11 @@ function serve(setup: WorkerSetup) {
   process.on('message', ({ name, args }: { name: keyof Jobs; args: unknown[] }) => {
     queue = queue
       .then(async () => {
-        await reply(await run(name, args).catch(failureOf));
-        // After these two jobs the next is furthest off, since a whole turn comes first.
+        await reply(await runJob(name, args).catch(failureOf));
+        // Refresh the stat index now, because the worker is likely to be idle while the agent's turn runs.
         if (name === 'warm' || name === 'begin') jobs?.refreshStatIndex();
       })
-      // Without a fresh stat index, scans are only slower.
+      // Ignore errors: a failed refresh of the stat index only makes scans slower.
       .catch(() => {});
   });
   process.on('disconnect', exit);
