@@ -45,8 +45,8 @@ export const headTree = (git: Git) =>
     .then(outputText);
 
 /**
- * The commit to compare with for a revision that a user typed, or undefined if it names none. If it is a branch that has
- * moved on, this is the merge base with `head`. Otherwise the branch's own new work would show as removed.
+ * Resolves a revision that a user typed to the commit to diff against, or undefined if it is unknown. A branch resolves
+ * to its merge base with `head`, so that the branch's newer commits do not show as removals.
  */
 export async function findBase(git: Git, revision: string, head = 'HEAD') {
   const commit = await findCommit(git, revision);

@@ -136,13 +136,16 @@ export function showChanges(
     omittedFileRows.length > 0 && paragraphs(texts.leftOut, bulletList(omittedFileRows, texts.more)),
   );
   if (!patch.length) return { type: 'text', text };
-  const inline = inlinePatch(service, patch);
-  if (inline) return { type: 'text', text: paragraphs(text, inline) };
+  const inlinePatchText = inlinePatch(service, patch);
+  if (inlinePatchText) return { type: 'text', text: paragraphs(text, inlinePatchText) };
   const path = writeToSpool(service.home, patch);
   return { type: 'text', text, files: [{ path, name: `${basename(folder)}.diff`, mime: 'text/plain' }] };
 }
 
-/** Answers `/diff`. `against` is the revision that the user typed, and `isMergeBase` is as in `findBase`. */
+/**
+ * Builds the reply to `/diff`. `against` is the revision that the user typed. `isMergeBase` is true if the diff starts
+ * where the current branch left that revision.
+ */
 export function diffResult(
   service: Service,
   folder: string,

@@ -17,7 +17,7 @@ import { runTexts } from './texts.ts';
 import { mayWrite } from './tool-calls.ts';
 import type { WriteGate } from './write-gate.ts';
 
-/** The turn in which the agent asks. */
+/** The state and callbacks of a running turn that are needed to decide on its tool calls. */
 export interface AskingTurn {
   service: Service;
   spec: AgentSpec;
@@ -30,7 +30,7 @@ export interface AskingTurn {
   isRunning(): boolean;
   /** Records a problem to show when the turn ends. */
   warn(problem: string): void;
-  /** Shows this activity in the run's preview. Without one, shows the running tool call. */
+  /** Shows `activity` in the run's preview. With no argument, the preview goes back to the running tool call. */
   showActivity(activity?: string): void;
 }
 
@@ -73,7 +73,7 @@ async function buildRequest(turn: AskingTurn, call: AgentToolCall, signal: Abort
   }
 }
 
-/** Asks for a write. An allowed write still waits for the turn's checkpoint. */
+/** Asks permission for a tool call that writes. If it is allowed, also waits for the turn's starting checkpoint. */
 async function permitWrite({ service, writeGate, warn }: AskingTurn, ask: () => Promise<Decision>) {
   const decision = writeGate.isRefused ? 'reject' : await ask();
   const finalDecision = decision === 'allow' ? await writeGate.pass() : decision;

@@ -1,4 +1,4 @@
-// Holds a turn's first write until the checkpoint of its start is made. If none can be made, a person decides.
+// Delays a turn's first write until its starting checkpoint exists. If that fails, asks a person whether to go on.
 import { sha256 } from '../../../shared/base/ids.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { PermissionRequest } from '../../../shared/wire/permission.ts';
@@ -10,7 +10,7 @@ import type { Requests } from './requests.ts';
 import { runTexts } from './texts.ts';
 
 /** How long a write waits for the checkpoint before a person is asked. */
-const DEADLINE_MS = 10_000;
+const CHECKPOINT_DEADLINE_MS = 10_000;
 /** A longer wait than this is shown in the run's preview. */
 const NOTICEABLE_WAIT_MS = 300;
 
@@ -39,11 +39,11 @@ export class WriteGate {
       record.recordWrite();
       return 'allow';
     }
-    // A checkpoint that is only slow goes on. If it is made before anyone answers, the card is withdrawn.
-    const madeLate = new AbortController();
-    void record.begun.then(({ type }) => type === 'done' && madeLate.abort());
-    const decision = await this.requests.permit(this.requestToGoOn(checkpoint), madeLate.signal);
-    if (madeLate.signal.aborted && decision !== 'reject') {
+    // A checkpoint that timed out keeps running. If it finishes before anyone answers, the card is withdrawn.
+    const withdrawCard = new AbortController();
+    void record.begun.then(({ type }) => type === 'done' && withdrawCard.abort());
+    const decision = await this.requests.permit(this.requestToGoOn(checkpoint), withdrawCard.signal);
+    if (withdrawCard.signal.aborted && decision !== 'reject') {
       record.recordWrite();
       return 'allow';
     }
@@ -56,7 +56,7 @@ export class WriteGate {
     const noticeTimer = setTimeout(this.onLongWait, NOTICEABLE_WAIT_MS);
     let deadlineTimer: NodeJS.Timeout | undefined;
     const deadline = new Promise<Failure>((resolve) => {
-      deadlineTimer = setTimeout(resolve, DEADLINE_MS, failure('too-slow'));
+      deadlineTimer = setTimeout(resolve, CHECKPOINT_DEADLINE_MS, failure('too-slow'));
     });
     const checkpoint = await Promise.race([this.record.begun, deadline]);
     clearTimeout(noticeTimer);
@@ -64,7 +64,10 @@ export class WriteGate {
     return checkpoint;
   }
 
-  /** The request is `dangerous` and has no scope, so that neither a grant nor the sandbox can answer it. */
+  /**
+   * Builds the request to write without a checkpoint. It is `dangerous` and has no scope, so only a person can approve
+   * it, never a grant or the sandbox.
+   */
   private requestToGoOn(cause: Failure): PermissionRequest {
     const texts = runTexts[this.service.config.language];
     const reason = texts.noCheckpoint(describeFailure(this.service, cause));

@@ -34,7 +34,7 @@ async function settleFork(
   const { service, runs, pool, changes } = runner;
   // End the fork's agent first, because its background processes could go on changing the files.
   await pool.end(workspace);
-  // Let the main workspace's last turn be recorded, or the merge would count as its work.
+  // Wait until the main workspace's last turn is recorded, or the merge would count as that turn's work.
   await changes.flush(mainWorkspaceOf(workspace));
   const fork = findFork(service, workspace);
   // First roll back any merge that an earlier runner left unfinished when it was killed.

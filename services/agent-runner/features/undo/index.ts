@@ -9,20 +9,21 @@ import { undoTexts } from './texts.ts';
 
 const FAILURES_BEFORE_WRITING = ['no-checkpoint', 'busy'];
 
-async function carryOut(
+async function carryOutUndo(
   { service, runs, changes, checkpoints }: Runner,
   order: OrderOf<'undo'>,
 ): Promise<ResultOf<'undo'>> {
   const { workspace, targets, digest, id } = order;
   const texts = undoTexts[service.config.language];
   const checkout = findWorkspace(service, workspace);
-  // The gateway starts no run during an undo. But an agent can start one by itself, and workspaces can share a folder.
+  // Refuse while an agent is working here. The gateway starts no run during an undo, but an agent can start one by
+  // itself, and another workspace can share the folder.
   if (runs.runsIn(workspace).length || changes.isAgentWritingIn(checkout.path))
     return { type: 'failed', text: texts.busy };
-  const attempt = () => checkpoints.undo(checkout, targets, digest, id);
-  const firstResult = await attempt();
+  const attemptUndo = () => checkpoints.undo(checkout, targets, digest, id);
+  const firstResult = await attemptUndo();
   // If the checkpoint process was killed midway, a second call finishes the same undo.
-  const result = firstResult.type === 'failed' ? await attempt() : firstResult;
+  const result = firstResult.type === 'failed' ? await attemptUndo() : firstResult;
   if (
     firstResult.type === 'failed' &&
     result.type === 'failed' &&
@@ -50,7 +51,7 @@ export const undo: Feature = (runner) => {
     },
     async undo(order) {
       await secrets.search(order.workspace);
-      return gitJobs(mainWorkspaceOf(order.workspace), () => carryOut(runner, order));
+      return gitJobs(mainWorkspaceOf(order.workspace), () => carryOutUndo(runner, order));
     },
   };
 };

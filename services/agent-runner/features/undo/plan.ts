@@ -11,7 +11,10 @@ import { undoTexts } from './texts.ts';
 const MAX_ROWS = 10;
 const MAX_PATHS_FOR_AGENT = 20;
 
-/** Returns functions that write a plan's parts as markdown. Names and subjects come from the agent, so they stay text. */
+/**
+ * Returns functions that format a plan's parts as markdown. File names and commit subjects come from the agent, so they
+ * are escaped.
+ */
 function formattersFor(service: Service) {
   const texts = undoTexts[service.config.language];
   const name = (path: string) => md`${code(shorten(displayName(service, decodePath(path)), 120))}`;
@@ -29,7 +32,7 @@ function formattersFor(service: Service) {
   };
 }
 
-function describeRestored(service: Service, plan: UndoPlan) {
+function describeWhatIsRestored(service: Service, plan: UndoPlan) {
   const { texts, step, commit, section } = formattersFor(service);
   const shortRef = (ref: string) => ref.replace(/^refs\/(?:heads|tags)\//, '');
   return paragraphs(
@@ -41,7 +44,7 @@ function describeRestored(service: Service, plan: UndoPlan) {
   );
 }
 
-function describeKept(service: Service, { kept }: UndoPlan) {
+function describeWhatStays(service: Service, { kept }: UndoPlan) {
   const { texts, name, commit, section } = formattersFor(service);
   return paragraphs(
     texts.cannotRestore,
@@ -58,13 +61,13 @@ export function planResult(service: Service, plan: UndoPlan | Collision | Failur
   if (plan.type === 'failed') return { type: 'failed', text: texts.failed(describeFailure(service, plan)) };
   if (plan.type === 'collision')
     return { type: 'failed', text: paragraphs(section(texts.collision, plan.paths, name), texts.afterCollision) };
-  if (plan.isEmpty) return { type: 'failed', text: paragraphs(texts.empty, describeKept(service, plan)) };
+  if (plan.isEmpty) return { type: 'failed', text: paragraphs(texts.empty, describeWhatStays(service, plan)) };
   return {
     type: 'plan',
     digest: plan.digest,
     text: paragraphs(
-      describeRestored(service, plan),
-      describeKept(service, plan),
+      describeWhatIsRestored(service, plan),
+      describeWhatStays(service, plan),
       plan.wasFolderShared && texts.folderShared,
     ),
   };
