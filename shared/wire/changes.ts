@@ -59,7 +59,7 @@ export const changeOrders = [
     about:
       'Carries out the plan that has `digest`, only once for each `id`. If the plan has changed, it only gives the new `plan`.',
     params: { ...undoParams, id: Id, digest: z.string() },
-    /** `paths` has the first of the restored files, for telling the agent. */
+    /** `paths` lists the first few restored files. They are named in the agent's next prompt. */
     results: [tagged('undone', { text: z.string(), paths: z.array(z.string()) }), UndoPlan],
   }),
 ];

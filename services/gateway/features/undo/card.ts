@@ -1,4 +1,4 @@
-// The card that shows what an undo would do. The runner carries out only the plan whose digest the card has.
+// The confirmation card for an undo. It carries the plan's digest, so the runner does only what the card showed.
 
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { lines, paragraphs } from '../../../../shared/markdown/write.ts';

@@ -21,10 +21,10 @@ export const undoCommand: Command = {
     id: 'Urungkan perubahan dari giliran terakhir, atau dari beberapa giliran',
   },
   run: inWorkspace((gw, message, argument, workspace) => {
-    const count = Number(argument || 1);
-    if (!/^\d*$/.test(argument) || count < 1 || count > MAX_TURNS_AT_ONCE)
+    const turnCount = Number(argument || 1);
+    if (!/^\d*$/.test(argument) || turnCount < 1 || turnCount > MAX_TURNS_AT_ONCE)
       return undoTexts[gw.language].badCount(MAX_TURNS_AT_ONCE);
-    return afterEvidence(gw, message, workspace, { name: 'undo', by: message.sender, count });
+    return afterEvidence(gw, message, workspace, { name: 'undo', by: message.sender, count: turnCount });
   }),
 };
 
@@ -36,12 +36,12 @@ export const redoCommand: Command = {
   ),
 };
 
-export function undoLastTurns(gw: Gateway, place: Place, workspace: string, by: Sender, count: number) {
+export function undoLastTurns(gw: Gateway, place: Place, workspace: string, by: Sender, turnCount: number) {
   const texts = undoTexts[gw.language];
   const turns = turnsAt(gw, place, workspace).filter(({ undo }) => !undo);
   if (!turns.length) return notify(gw, place, texts.nothingToUndo);
-  if (turns.length < count) return notify(gw, place, texts.fewerTurns(turns.length));
-  planUndo(gw, place, { workspace, runs: turns.slice(0, count).map(({ run }) => run), by });
+  if (turns.length < turnCount) return notify(gw, place, texts.fewerTurns(turns.length));
+  planUndo(gw, place, { workspace, runs: turns.slice(0, turnCount).map(({ run }) => run), by });
 }
 
 /** Plans to bring back all the turns that the undo with the id `redoes` took back. */
@@ -52,7 +52,7 @@ export function planRedo(gw: Gateway, place: Place, workspace: string, by: Sende
 }
 
 export function redoLastUndo(gw: Gateway, place: Place, workspace: string, by: Sender) {
-  const [lastUndone] = turnsAt(gw, place, workspace).toSorted((a, b) => (b.undoneAt ?? 0) - (a.undoneAt ?? 0));
-  if (lastUndone?.undo) planRedo(gw, place, workspace, by, lastUndone.undo);
+  const [lastUndoneTurn] = turnsAt(gw, place, workspace).toSorted((a, b) => (b.undoneAt ?? 0) - (a.undoneAt ?? 0));
+  if (lastUndoneTurn?.undo) planRedo(gw, place, workspace, by, lastUndoneTurn.undo);
   else notify(gw, place, undoTexts[gw.language].nothingToRedo);
 }

@@ -28,7 +28,7 @@ export const diffCommand: Command = {
   }),
 };
 
-/** Shows the result of `/diff`. If it has nothing, as after a commit, the last turn's changes are shown instead. */
+/** Shows the result of `/diff`. If nothing is uncommitted, shows the last turn's changes instead. */
 export function onDiff(gw: Gateway, result: ResultOf<'diff'>, { order, place }: Job<'diff'>) {
   if (result.type !== 'nothing' || !place) showResult(gw, result, { place });
   else if (order.against) notify(gw, place, result.text);

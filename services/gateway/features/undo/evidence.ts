@@ -1,4 +1,5 @@
-// The evidence line: what a turn changed, by its checkpoints and not by the agent's own account.
+// Sends the evidence line, such as "2 files changed, +10 −3", after a turn. Its numbers come from the turn's
+// checkpoints, not from what the agent says.
 
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { notify } from '../../core/conversations/messages.ts';
@@ -18,7 +19,7 @@ export function showEvidence(gw: Gateway, evidence: RequestOf<'run.evidence'>) {
   const cost = run.cost && run.currency ? { amount: run.cost, currency: run.currency } : undefined;
   const text = undoTexts[gw.language].evidence({ ...evidence, ms: run.endedAt - run.startedAt, cost });
   const { checkpoints } = evidence;
-  // Record a turn without a checkpoint too. Otherwise /undo would take the turn before it for the last one.
+  // Record the turn even if it has no checkpoint. Otherwise /undo would silently undo the turn before it.
   if (checkpoints !== 'same') insertChangedTurn(gw, id, workspace, checkpoints !== 'missing');
   if (checkpoints === 'same' || checkpoints === 'missing') notify(gw, place, text);
   else sendWithShortcuts(gw, { place, principal: sender, text, payload: { workspace, kind: 'turn', id } });

@@ -22,8 +22,8 @@ export function leaveNotes(gw: Gateway, turns: ChangedTurn[], { paths, isRedo }:
 }
 
 /**
- * The notes to put before the run's prompt. They wait for a later run if the prompt may be one of the agent's own
- * commands, such as `/compact`, which works only at the very start of a prompt.
+ * Returns the undo notes to put before the run's prompt. Returns none if the prompt looks like an agent's command, such
+ * as `/compact`, which works only at the very start of a prompt. The notes then wait for a later run.
  */
 export function notesFor(gw: Gateway, run: Run) {
   const notes = notesOf(gw, run.session).join('');

@@ -19,7 +19,7 @@ export const UndoRequest = z.object({
   workspace: z.string(),
   /** The runs whose turns are taken back, newest first. */
   runs: z.array(z.string()),
-  /** The id of the undo that took these turns back, if they are to be brought back instead. */
+  /** Set only for a redo: the id of the undo to reverse. */
   redoes: z.string().optional(),
   by: Sender,
 });
@@ -30,7 +30,7 @@ export const undoLaneOf = (workspace: string) => `undo ${workspace}`;
 
 export const isUndoing = (gw: Gateway, workspace: string) => isLaneBusy(gw, undoLaneOf(workspace));
 
-/** The ids of the checkpoints that the runner is to take back. A redo takes back the undo. */
+/** The ids that the runner is to take back: those of the runs, or for a redo, that of the earlier undo. */
 export const targetsOf = ({ runs, redoes }: UndoRequest) => (redoes ? [redoes] : runs);
 
 export const turnsOf = (gw: Gateway, { workspace, runs }: UndoRequest) =>
@@ -40,13 +40,14 @@ function reasonToRefuse(gw: Gateway, place: Place, request: UndoRequest) {
   const { workspace, runs, redoes = null, by } = request;
   const turns = turnsOf(gw, request);
   const actor = actorOf(place.channel, by.id);
-  const isTheirs = turns.every((turn) => (turn.undoneBy ?? actorOf(turn.channel, turn.sender)) === actor);
+  const isRequestersOwnWork = turns.every((turn) => (turn.undoneBy ?? actorOf(turn.channel, turn.sender)) === actor);
   if (isReadOnly(gw, place, by.id)) return 'read-only';
   if (!mayUse(gw, place, workspace) || !turns.every((turn) => isVisibleAt(gw, place, turn))) return 'other chat';
   if (turns.length < runs.length) return 'too old';
   if (turns.some(({ hasCheckpoint }) => !hasCheckpoint)) return 'no checkpoint';
   if (turns.some(({ undo }) => undo !== redoes)) return redoes ? 'redone' : 'undone';
-  if (!isTheirs && !isOperator(gw, place.channel, by.id)) return redoes ? 'not their undo' : 'not their turn';
+  if (!isRequestersOwnWork && !isOperator(gw, place.channel, by.id))
+    return redoes ? 'not their undo' : 'not their turn';
   if (isUndoing(gw, workspace) || openRunsIn(gw, workspace).some(isRunning)) return 'busy';
   return undefined;
 }
@@ -58,14 +59,14 @@ export const auditSubjectOf = (place: Place, { by }: UndoRequest) => ({
 
 export const auditDetailOf = ({ workspace, runs, redoes }: UndoRequest) => ({ workspace, runs, redoes });
 
-export function auditRefusal(gw: Gateway, place: Place, request: UndoRequest, why: string) {
-  audit(gw, 'undo.refused', auditSubjectOf(place, request), { ...auditDetailOf(request), why });
+export function auditRefusal(gw: Gateway, place: Place, request: UndoRequest, refusalReason: string) {
+  audit(gw, 'undo.refused', auditSubjectOf(place, request), { ...auditDetailOf(request), why: refusalReason });
 }
 
-/** If the request may not be carried out now, audits that, and returns the text that says why. */
+/** Checks whether the request is allowed now. If it is not, audits the refusal and returns its text for the chat. */
 export function refuseIfNotAllowed(gw: Gateway, place: Place, request: UndoRequest) {
-  const why = reasonToRefuse(gw, place, request);
-  if (!why) return undefined;
-  auditRefusal(gw, place, request, why);
-  return undoTexts[gw.language].refusals[why];
+  const refusalReason = reasonToRefuse(gw, place, request);
+  if (!refusalReason) return undefined;
+  auditRefusal(gw, place, request, refusalReason);
+  return undoTexts[gw.language].refusals[refusalReason];
 }

@@ -24,14 +24,14 @@ function finishUndo(
 ) {
   const texts = undoTexts[gw.language];
   const { workspace, runs, redoes, by } = request;
-  const subject = auditSubjectOf(place, request);
-  audit(gw, 'undo.done', subject, { ...auditDetailOf(request), undo: id });
+  const auditSubject = auditSubjectOf(place, request);
+  audit(gw, 'undo.done', auditSubject, { ...auditDetailOf(request), undo: id });
   leaveNotes(gw, turnsOf(gw, request), { paths: result.paths, isRedo: Boolean(redoes) });
   if (redoes) {
     for (const run of runs) markRedone(gw, run);
     notify(gw, place, texts.redone(result.text));
   } else {
-    for (const run of runs) markUndone(gw, run, id, subject.actor);
+    for (const run of runs) markUndone(gw, run, id, auditSubject.actor);
     const text = texts.undone(result.text);
     sendWithShortcuts(gw, { place, principal: by.id, text, payload: { workspace, kind: 'undo', id } });
   }

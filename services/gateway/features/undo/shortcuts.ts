@@ -17,18 +17,18 @@ import { planRedo } from './commands.ts';
 import { undoTexts } from './texts.ts';
 
 /** What the buttons are about: the turn or the undo that has this id. */
-const Subject = z.object({ workspace: z.string(), kind: z.enum(['turn', 'undo']), id: z.string() });
+const ShortcutTarget = z.object({ workspace: z.string(), kind: z.enum(['turn', 'undo']), id: z.string() });
 
-interface Shortcuts {
+interface ShortcutMessage {
   place: Place;
   principal: string;
   text: string;
-  payload: z.infer<typeof Subject>;
+  payload: z.infer<typeof ShortcutTarget>;
   replaces?: Card;
 }
 
 /** Sends the text silently, with its buttons. Where the app has no buttons, the text names the commands instead. */
-export function sendWithShortcuts(gw: Gateway, shortcuts: Shortcuts) {
+export function sendWithShortcuts(gw: Gateway, shortcuts: ShortcutMessage) {
   const texts = undoTexts[gw.language];
   const { place, text, payload } = shortcuts;
   if (!capabilitiesOf(gw, place.channel).buttons)
@@ -43,7 +43,7 @@ export function sendWithShortcuts(gw: Gateway, shortcuts: Shortcuts) {
 
 export const shortcutChoice = choiceKind({
   name: 'undo-shortcut',
-  payload: sealedAs(Subject),
+  payload: sealedAs(ShortcutTarget),
   openToOperator: true,
   decide(gw, choice, { value, by }) {
     const { place, principal, shown, payload } = choice;
@@ -51,12 +51,12 @@ export const shortcutChoice = choiceKind({
     if (value === 'diff') orderAnyRunner(gw, { type: 'diff.turn', workspace, run: id }, { place });
     if (value === 'undo') planUndo(gw, place, { workspace, runs: [id], by });
     if (value === 'redo') planRedo(gw, place, workspace, by, id);
-    // A tap spends the choice, so renew the buttons. Without editing that takes a new message, which is worth sending
-    // only after Diff, when Undo may come next.
+    // A choice can be answered only once, so offer the buttons again. In an app that cannot edit messages, that needs a
+    // new message, so do it only after Diff, when the user may still want Undo.
     if (capabilitiesOf(gw, place.channel).edit || value === 'diff')
       sendWithShortcuts(gw, { place, principal, text: shown, payload, replaces: choice });
     return undefined;
   },
-  // The text stays as it is, and only loses its buttons.
+  // When the buttons expire, remove them and keep the message's text.
   expire: (gw, { channel, shown }) => (capabilitiesOf(gw, channel).edit ? shown : undefined),
 });

@@ -20,7 +20,7 @@ const ChangedTurn = z.object({
 });
 export type ChangedTurn = z.infer<typeof ChangedTurn>;
 
-/** How far back the commands look. The runner keeps the checkpoints of fewer turns than this. */
+/** How many recent turns /diff, /undo and /redo consider. This is more than the runner keeps checkpoints for. */
 const MAX_TURNS = 500;
 
 /** The workspace's latest changed turns, newest first. */

@@ -14,7 +14,10 @@ import { changedTurnsIn } from './store.ts';
 export const isVisibleAt = (gw: Gateway, place: Place, turn: ChangedTurn) =>
   isOperatorsChat(gw, place) || (turn.channel === place.channel && turn.chat === place.chat.id);
 
-/** The changed turns that a command at `place` is about, newest first. In a session's thread, only that session's. */
+/**
+ * Lists the changed turns that a command at `place` can act on, newest first. In a session's thread, lists only that
+ * session's turns, if it has any.
+ */
 export function turnsAt(gw: Gateway, place: Place, workspace: string) {
   const visibleTurns = changedTurnsIn(gw, workspace).filter((turn) => isVisibleAt(gw, place, turn));
   const threadSession = place.thread ? latestSessionIn(gw, place, workspace) : undefined;
@@ -22,7 +25,7 @@ export function turnsAt(gw: Gateway, place: Place, workspace: string) {
   return sessionTurns.length ? sessionTurns : visibleTurns;
 }
 
-/** A command that is about the latest turns. */
+/** A /diff, /undo or /redo command that waits until the runner has reported all finished turns. */
 export const TurnCommand = z.discriminatedUnion('name', [
   /** `whyNoDiff` is set if plain `/diff` had nothing to show, and says why. */
   z.object({ name: z.literal('diff'), whyNoDiff: z.string().optional() }),
@@ -31,8 +34,8 @@ export const TurnCommand = z.discriminatedUnion('name', [
 ]);
 
 /**
- * Has the command carried out once the runner has reported every finished turn. A turn's changes are reported after its
- * answer, so a quick `/undo` would otherwise take the turn before it for the last one.
+ * Runs the command once the runner has reported every finished turn. A turn's changes are reported after its answer, so
+ * a quick `/undo` would otherwise undo the turn before it.
  */
 export function afterEvidence(
   gw: Gateway,
