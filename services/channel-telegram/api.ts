@@ -1,6 +1,6 @@
 // The Bot API, with a deadline on every call and each failure as a ChannelError. No error from here holds the token.
 // This file imports grammY's web build, so that its calls go through Caraka's own HTTP client and proxy.
-import { Api, GrammyError, HttpError, type RawApi } from 'grammy/web';
+import { Api, GrammyError, HttpError, InputFile, type RawApi } from 'grammy/web';
 import { ChannelError, type Failure, PLATFORM_FAULT } from '../../shared/channel-kit/failure.ts';
 import { createHttp, type Limits, networkError } from '../../shared/channel-kit/http.ts';
 
@@ -48,11 +48,24 @@ export type BotApi = ReturnType<typeof openApi>;
 export function openApi(token: string, apiRoot: string, proxy?: string) {
   const http = createHttp(proxy);
   // `call` sets a deadline for each request. grammY's own timeout is very long, so that it never fires first.
-  const { raw: rawApi } = new Api(token, {
+  const { raw: rawApi, config } = new Api(token, {
     apiRoot,
     timeoutSeconds: 3600,
     fetch: http.fetch,
     baseFetchConfig: { redirect: 'follow' },
+  });
+  // Each step of a task makes several calls, so only uploads and redirected calls take grammY's slower way, by `fetch`.
+  config.use(async (callByFetch, method, payload, signal) => {
+    if (Object.values(payload).some((value) => value instanceof InputFile)) return callByFetch(method, payload, signal);
+    const url = `${apiRoot}/bot${token}/${method}`;
+    try {
+      const { statusCode, body } = await http.postJson(url, payload, signal as AbortSignal | undefined);
+      const text = await body.text();
+      if (statusCode < 300 || statusCode >= 400) return JSON.parse(text);
+    } catch (error) {
+      throw new HttpError(`${method} failed`, error);
+    }
+    return callByFetch(method, payload, signal);
   });
 
   async function call<Method extends keyof RawApi>(method: Method, args: MethodArgs<Method>, limits: Limits = {}) {

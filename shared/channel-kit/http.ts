@@ -99,6 +99,27 @@ export function createHttp(configuredProxy?: string) {
     return undiciFetch(url, { ...init, headers, redirect: redirectMode, dispatcher: poolFor(new URL(url)) });
   }
 
+  /**
+   * Posts JSON with undici's `request`, which takes about a millisecond less than `fetch`. It follows no redirect and has
+   * no deadline, so call it inside `withDeadline`.
+   */
+  function postJson(address: string, value: unknown, signal?: AbortSignal) {
+    const url = new URL(address);
+    const response = poolFor(url).request({
+      method: 'POST',
+      path: url.pathname + url.search,
+      headers: { 'content-type': 'application/json', 'user-agent': USER_AGENT },
+      body: JSON.stringify(value),
+      signal,
+    });
+    // `request` acts on an abort only once it has a connection, and a proxy may never give it one.
+    return new Promise<Awaited<typeof response>>((resolve, reject) => {
+      signal?.addEventListener('abort', () => reject(new Error('aborted')));
+      if (signal?.aborted) reject(new Error('aborted'));
+      response.then(resolve, reject);
+    });
+  }
+
   /** Runs `call` with a signal that aborts at the deadline, or as soon as the caller's signal does. */
   async function withDeadline<Result>(requestLimits: Limits, call: (signal: AbortSignal) => Promise<Result>) {
     const { deadlineMs = DEFAULT_DEADLINE_MS, signal } = requestLimits;
@@ -141,5 +162,5 @@ export function createHttp(configuredProxy?: string) {
     throw downloadError(status);
   }
 
-  return { fetch, withDeadline, request, download };
+  return { fetch, postJson, withDeadline, request, download };
 }

@@ -3,6 +3,7 @@ import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:net';
 import { buffer, text } from 'node:stream/consumers';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { openApi } from '../../../services/channel-telegram/api.ts';
 import { openGraph } from '../../../services/channel-whatsapp/cloud/graph.ts';
 import { createHttp } from '../../../shared/channel-kit/http.ts';
 import { listen } from '../../support/listen.ts';
@@ -106,4 +107,27 @@ it('reports a response that breaks off as an outage', async () => {
     failure: { kind: 'unreachable' },
     message: 'ECONNRESET',
   });
+});
+
+it('gives up a Telegram call at its deadline while a proxy has not answered', async () => {
+  const sockets = [];
+  const proxy = createServer((socket) => sockets.push(socket));
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    for (const socket of sockets) socket.destroy();
+    proxy.close();
+  });
+  const address = `http://127.0.0.1:${proxy.address().port}`;
+  const call = openApi('1:token', address, address).call('getMe', {}, { deadlineMs: 50 });
+  await expect(call).rejects.toMatchObject({ failure: { kind: 'unreachable' }, message: 'no answer' });
+});
+
+it('follows a redirect of the Telegram API', async () => {
+  const server = createHttpServer((request, response) => {
+    if (request.url === '/moved') response.end('{"ok":true,"result":{"id":1}}');
+    else response.writeHead(307, { location: '/moved' }).end();
+  });
+  const { url, close } = await listen(server);
+  onTestFinished(close);
+  expect(await openApi('1:token', url).call('getMe', {})).toEqual({ id: 1 });
 });
