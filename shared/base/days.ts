@@ -21,4 +21,4 @@ export function nextMidnight(timestamp: number, timeZone?: string) {
   return midnight;
 }
 
-export const dayBefore = (day: string, dayCount: number) => utcDayAt(Date.parse(day) - dayCount * DAY_MS);
+export const subtractDays = (day: string, dayCount: number) => utcDayAt(Date.parse(day) - dayCount * DAY_MS);

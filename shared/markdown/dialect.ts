@@ -70,7 +70,7 @@ function readAddress(state: StateInline) {
   return state.src.slice(state.pos, end);
 }
 
-/** Recognises a web address only by its scheme, because README.md and main.py are file names. */
+/** A web address needs http:// or https://. Otherwise README.md and main.py would be taken for domains. */
 function bareUrlRule(state: StateInline, silent: boolean) {
   if (silent || state.src[state.pos] !== ':') return false;
   const scheme = /https?$/i.exec(state.src.slice(Math.max(0, state.pos - 5), state.pos))?.[0];

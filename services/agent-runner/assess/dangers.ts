@@ -74,8 +74,8 @@ export function checkDangerousCommand(program: string, args: Argument[]) {
       matchedWords.push(match);
     }
     if (matchedWords.length < regexes.length) continue;
-    const wordsToQuote = args.filter((word) => matchedWords.includes(word)).map(({ text }) => text);
-    throwDanger(reason, [program, ...wordsToQuote].join(' '));
+    const wordsToShow = args.filter((word) => matchedWords.includes(word)).map(({ text }) => text);
+    throwDanger(reason, [program, ...wordsToShow].join(' '));
   }
 }
 

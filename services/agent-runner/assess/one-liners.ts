@@ -48,8 +48,8 @@ export function keepsMostLines(script: string) {
       if (action === 'q') return false;
       if (action === 'd') return selectsSpecificLines;
       if (!action.startsWith('s')) return true;
-      const expression = new RegExp(`^${sedRegexPattern(action.charAt(1))}`).exec(action.slice(2))?.[0] ?? '';
-      return selectsSpecificLines || requiresLiteralWord(expression) || !hasWildcard(expression);
+      const searchPattern = new RegExp(`^${sedRegexPattern(action.charAt(1))}`).exec(action.slice(2))?.[0] ?? '';
+      return selectsSpecificLines || requiresLiteralWord(searchPattern) || !hasWildcard(searchPattern);
     },
   );
 }

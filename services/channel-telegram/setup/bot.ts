@@ -72,8 +72,8 @@ export async function openBot({ language, config, dialog }: Setup, token: string
 
     /**
      * Waits for the message with the pairing code, and resolves to its sender. That message and all earlier updates are
-     * removed from Telegram's queue. To protect an earlier update, `errorIfMustKeep` returns an error, which is then
-     * thrown.
+     * removed from Telegram's queue. If `errorIfMustKeep` returns an error for an earlier update, that error is
+     * thrown and the update stays queued.
      */
     async listen(code: string, signal: AbortSignal, errorIfMustKeep: (update: Update) => Error | undefined) {
       let nextUpdateId: number | undefined;

@@ -1,5 +1,5 @@
 // Reads the ledger for the overview. Its days follow the config's time zone, as the daily limits do.
-import { dayAt, dayBefore } from '../../../shared/base/days.ts';
+import { dayAt, subtractDays } from '../../../shared/base/days.ts';
 import type { Config } from '../../../shared/config/schema.ts';
 import { costsAndLimitsOn, costsOn, scheduleCountsOn } from '../../../shared/schema/budget.ts';
 import { CHART_DAYS } from './figures.ts';
@@ -17,7 +17,7 @@ export function todaysBudget({ db }: Store, { timeZone, limits }: Config, now: n
  */
 export function dailyCosts({ db }: Store, { timeZone }: Config, now: number) {
   const today = dayAt(now, timeZone);
-  const days = Array.from({ length: CHART_DAYS }, (_, index) => dayBefore(today, CHART_DAYS - 1 - index));
+  const days = Array.from({ length: CHART_DAYS }, (_, index) => subtractDays(today, CHART_DAYS - 1 - index));
   const costsByDay = days.map((day) => costsOn(db, day));
   const currency = costsByDay.findLast((costs) => costs.length)?.[0]?.currency;
   return days.map((day, index) => ({

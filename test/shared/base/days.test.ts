@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { dayAt, dayBefore, nextMidnight } from '../../../shared/base/days.ts';
+import { dayAt, nextMidnight, subtractDays } from '../../../shared/base/days.ts';
 
 it('names the day in the given time zone', () => {
   const at = Date.parse('2027-02-28T18:00Z');
@@ -14,7 +14,7 @@ it('finds the first moment of the next day, also where a clock change skips midn
   const property = fc.property(time, zone, (at, timeZone) => {
     const midnight = nextMidnight(at, timeZone);
     const day = dayAt(at, timeZone);
-    expect([dayAt(midnight - 1, timeZone), dayBefore(dayAt(midnight, timeZone), 1)]).toEqual([day, day]);
+    expect([dayAt(midnight - 1, timeZone), subtractDays(dayAt(midnight, timeZone), 1)]).toEqual([day, day]);
   });
   fc.assert(property, { seed: 1, numRuns: 100, examples: [[Date.parse('2027-09-04T12:00Z'), 'America/Santiago']] });
 });

@@ -1,7 +1,7 @@
 // /usage shows the session's context and cost, and the cost of recent days. Only the operator's direct chat is shown
 // the cost of all chats. Any other chat is shown its own.
 
-import { dayBefore } from '../../../../shared/base/days.ts';
+import { subtractDays } from '../../../../shared/base/days.ts';
 import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
 import { agentOf, sessionInfoOf } from '../../core/conversations/agent.ts';
 import type { Command } from '../../core/conversations/command.ts';
@@ -32,7 +32,7 @@ function describeSessionUsage(gw: Gateway, message: Incoming) {
 /** Returns a line of text for each recent day that had a cost. Without `place`, the costs are those of all chats. */
 function describeEarlierDays(gw: Gateway, place?: Place) {
   const texts = budgetTexts[gw.language];
-  const days = Array.from({ length: EARLIER_DAYS_SHOWN }, (_, index) => dayBefore(today(gw), index + 1));
+  const days = Array.from({ length: EARLIER_DAYS_SHOWN }, (_, index) => subtractDays(today(gw), index + 1));
   const dayLines = days.flatMap((day) => {
     const costs = costsOfDay(gw, day, place);
     return costs.length ? texts.costOfDay(day, costs) : [];

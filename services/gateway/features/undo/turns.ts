@@ -27,7 +27,7 @@ export function turnsAt(gw: Gateway, place: Place, workspace: string) {
 
 /** A /diff, /undo or /redo command that waits until the runner has reported all finished turns. */
 export const TurnCommand = z.discriminatedUnion('name', [
-  /** `whyNoDiff` is set if plain `/diff` had nothing to show, and says why. */
+  /** `whyNoDiff` is set if `/diff` found no uncommitted changes and falls back to the last turn. It says why. */
   z.object({ name: z.literal('diff'), whyNoDiff: z.string().optional() }),
   z.object({ name: z.literal('undo'), by: Sender, count: z.number() }),
   z.object({ name: z.literal('redo'), by: Sender }),
