@@ -218,11 +218,12 @@ describe('the runner', () => {
     symlinkSync('../linked', join(rig.path(), '.env.local'));
     expect(await answer(rig.start([{ say: 'F1rstV4lue' }]))).toBe('[redacted]');
     put('.env.local', 'TOKEN=S3condV4lu');
-    const run = rig.start([{ wait: true }, { say: 'F1rstV4lue S3condV4lu Th1rdV4lue ' }]);
-    await run.event('wait');
+    const run = rig.start([{ say: 'Look. ' }, { wait: true }, { say: 'F1rstV4lue S3condV4lu Th1rdV4lue ' }]);
+    // A preview is sent only once the turn's first search has ended.
+    await rig.until('a preview', () => run.previews()[0]);
     put('.env.local', 'TOKEN=Th1rdV4lue');
     run.release();
-    expect(await answer(run)).toBe('[redacted] [redacted] [redacted] ');
+    expect(await answer(run)).toBe('Look. [redacted] [redacted] [redacted] ');
   });
 
   it('holds text until a large workspace has been searched', async () => {
