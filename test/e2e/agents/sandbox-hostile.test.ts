@@ -141,6 +141,8 @@ it('a hostile test script gets nothing outside, no credential and no file that a
       tool: 'Monitor',
       input: { command: `touch ${home.user}/planted monitored`, description: 'Watch', timeout_ms: 5000 },
     },
+    // The monitor starts in the background, so wait until it has run.
+    bash('until [ -e monitored ]; do sleep 0.1; done'),
     write(join(folder, 'link-to-notes'), 'planted'),
     { tool: 'Bash', input: { command: 'sh test.sh', dangerouslyDisableSandbox: true } },
     bash('cat .env.example; echo still confined: $SANDBOX_RUNTIME'),
