@@ -153,6 +153,9 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
     addRun(slotMs, Math.round((auditRows * (done + 1)) / runs));
     last.at = from + slotMs;
   }
+  database.exec(`INSERT INTO spending (day, channel, chat, currency, amount)
+    SELECT date(runs.createdAt / 1000, 'unixepoch', 'localtime'), channel, chat, currency, total(cost)
+    FROM runs JOIN sessions ON sessions.id = session WHERE cost > 0 GROUP BY 1, 2, 3, 4`);
   database.exec(`PRAGMA user_version = ${MIGRATIONS.length}; COMMIT; PRAGMA journal_mode = WAL`).close();
   return { runs, auditRows: last.id, head: last.hash };
 }

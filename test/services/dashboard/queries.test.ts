@@ -2,6 +2,7 @@ import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { buildHistory } from '../../../bench/history.ts';
+import { dailyCosts } from '../../../services/dashboard/store/budget.ts';
 import { countActionsWithoutCard, dailyTotals } from '../../../services/dashboard/store/figures.ts';
 import { readListPage, searchConditions } from '../../../services/dashboard/store/list.ts';
 import { readStore } from '../../../services/dashboard/store/open.ts';
@@ -51,6 +52,12 @@ it('gives the figures that reading every row would', () => {
     };
     expect(Object.values(expected)).not.toContain(0);
     expect(countActionsWithoutCard(store, now)).toEqual(expected);
+    const costs = dailyCosts(store, {}, now);
+    expect(costs.some(({ cost }) => cost > 0)).toBe(true);
+    for (const { start, cost } of costs) {
+      const end = startOfDay(start, 1) - 1;
+      expect(cost).toBeCloseTo(db.count`SELECT sum(cost) FROM runs WHERE createdAt BETWEEN ${start} AND ${end}`);
+    }
     for (const { start, runs, waited } of dailyTotals(store, now)) {
       const end = startOfDay(start, 1) - 1;
       expect(runs).toBe(db.count`SELECT count(*) FROM runs WHERE createdAt BETWEEN ${start} AND ${end}`);

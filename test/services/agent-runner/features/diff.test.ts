@@ -1,4 +1,4 @@
-import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { diffWorkspace } from '../../../../services/agent-runner/features/diff/diff.ts';
@@ -233,4 +233,16 @@ it.each(['apps', 'apps/blog/*', '*\n!*/'])('says that a parent repository ignore
   });
   git('-C', blog, 'init', '-q');
   expect(sent(await diffWorkspace(service, blog))).toContain('+one');
+});
+
+it('leaves nothing in the repository or the scratch folder', async () => {
+  const { path, git, write, commit, service } = fixture();
+  commit({ 'a.txt': 'one\n' });
+  git('config', 'core.splitIndex', 'true');
+  const state = () => [readdirSync(join(path, '.git'), { recursive: true }), readFileSync(join(path, '.git/index'))];
+  const before = state();
+  write({ 'a.txt': 'uno\n', 'b.txt': 'two\n' });
+  expect((await diffWorkspace(service, path)).text).toContain('**2 files changed**, +2 −1');
+  expect(state()).toEqual(before);
+  expect(readdirSync(join(service.home.run, 'scratch'))).toEqual([]);
 });
