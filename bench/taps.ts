@@ -1,9 +1,6 @@
 // How many taps five jobs cost on real Claude Code, with cards alone and in the sandbox.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { installPackage } from '../shared/cli-kit/install.ts';
 import { loadPresets } from '../shared/presets/presets.ts';
-import { AGENTS } from '../test/e2e/agents/install.ts';
+import { AGENTS, installPinned } from '../test/e2e/agents/install.ts';
 import { bugFix } from '../test/support/jobs/bug-fix.ts';
 import { cleanUp } from '../test/support/jobs/clean-up.ts';
 import { feature } from '../test/support/jobs/feature.ts';
@@ -15,11 +12,6 @@ import { prepareJob } from '../test/support/jobs/run.ts';
 const JOBS = [bugFix, feature, refactor, investigation, cleanUp];
 /** The most taps that may remain in the sandbox, as a share of those with cards alone. */
 const TARGET_SHARE = 0.08;
-
-async function installClaudeCode() {
-  const { id, acp } = loadPresets({ presets: AGENTS }).presets.get('claude-code');
-  if (!existsSync(join(AGENTS, id))) await installPackage(join(AGENTS, id), acp.package, 'en');
-}
 
 /** Returns the job's cards. Throws if a step went wrong or the result is missing, since its taps then mean nothing. */
 async function cardsOf(job: Job, sandbox: boolean) {
@@ -40,7 +32,7 @@ const tapsFigure = (name: string, inSandbox: number, withCards: number) => ({
 
 export default async function* benchTaps() {
   if (process.platform !== 'linux') return console.error('The taps group needs Linux, and was skipped.');
-  await installClaudeCode();
+  await installPinned(loadPresets({ presets: AGENTS }).presets.get('claude-code'));
   const total = { inSandbox: 0, withCards: 0 };
   for (const job of JOBS) {
     const withCards = (await cardsOf(job, false)).length;

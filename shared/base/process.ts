@@ -58,3 +58,12 @@ export function signalAll(processes: ProcessStamp[], signal: string) {
     }
   }
 }
+
+/** Kills the process group that `pid` leads. */
+export function killGroup(pid: number) {
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch {
+    // The process has already ended.
+  }
+}

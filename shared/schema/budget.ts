@@ -8,7 +8,7 @@ export const COST_WARNING_FRACTION = 0.8;
 /** The setting that holds the day on which the cost limit paused all work. It is empty while work is not paused. */
 export const PAUSED_DAY_SETTING = 'budgetPausedDay';
 
-const Cost = z.object({ amount: z.number(), currency: z.string() });
+export const Cost = z.object({ amount: z.number(), currency: z.string() });
 export type Cost = z.infer<typeof Cost>;
 
 export interface CostAndLimit extends Cost {

@@ -4,7 +4,7 @@ import * as z from 'zod/v4';
 import { changeOrders, changeRequests } from './changes.ts';
 import { channelOrders, channelRequests, channelSignals } from './channel.ts';
 import { controlRequests } from './control.ts';
-import { type Done, fact, type MessageOf, type Role } from './define.ts';
+import { fact, type MessageOf, type Role } from './define.ts';
 import { mcpClosed, mcpRequests } from './mcp.ts';
 import { memoryOrders, memoryRequests } from './memory.ts';
 import { progress, runnerOrders, runnerRequests } from './runner.ts';
@@ -75,12 +75,3 @@ function unionSchemaOf<Definition extends { schema: z.ZodObject }>(definitions: 
 
 export const AnyOrder = unionSchemaOf(ORDERS);
 export const AnySignal = unionSchemaOf(SIGNALS);
-
-const RESULT_SCHEMAS = new Map(
-  ORDERS.map(({ type, results }) => [type, z.discriminatedUnion('type', results as [typeof Done])]),
-);
-
-/** Throws unless the result is one that the order can have. */
-export function parseResult(order: Order, result: unknown): ResultOf {
-  return (RESULT_SCHEMAS.get(order.type) ?? z.never()).parse(result);
-}

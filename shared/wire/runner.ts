@@ -268,4 +268,3 @@ export const runnerOrders = [
     results: [Text],
   }),
 ];
-export type RunnerOrder = MessageOf<(typeof runnerOrders)[number]>;

@@ -1,10 +1,11 @@
 // The gateway's end of the real wire, for tests of one service by itself.
 import { Router } from 'zeromq';
+import { parseResult } from '../../services/gateway/kernel/outbox/settle.ts';
 import { newId } from '../../shared/base/ids.ts';
 import { masterKey } from '../../shared/secrets/secrets.ts';
 import { createCodec } from '../../shared/wire/codec.ts';
 import { Up } from '../../shared/wire/frames.ts';
-import { definitionOf, parseResult, REQUESTS } from '../../shared/wire/messages.ts';
+import { definitionOf, REQUESTS } from '../../shared/wire/messages.ts';
 
 /** Welcomes the peer and takes every request. `wait` is an `until` that explains a failure. */
 export async function playGateway(home, peer, wait) {

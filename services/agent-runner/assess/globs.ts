@@ -9,7 +9,7 @@ const MAX_BRACE_ALTERNATIVES = 64;
 
 export const escapeGlob = (text: string) => text.replace(/[\\*?[]/g, '\\$&');
 export const unescapeGlob = (pattern: string) => pattern.replace(/\\(.)/gs, '$1');
-const hasWildcard = (pattern: string) => /[*?[]/.test(pattern.replace(/\\./gs, ''));
+export const hasWildcard = (pattern: string) => /[*?[]/.test(pattern.replace(/\\./gs, ''));
 
 /** Turns a glob into a function that tests a file name. Its regex never backtracks into a `*`, so it stays fast. */
 export function nameMatcher(pattern: string, flags = '') {

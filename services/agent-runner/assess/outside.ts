@@ -2,11 +2,11 @@
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
 import knownPaths from '../../../presets/assess/paths.json';
-import { isCredential, isSettingsPath, pathRegexForNames, relativeIfInside, resolveSymlinks } from './paths.ts';
+import { isCredential, isSettingsPath, pathRegexForNameLists, relativeIfInside, resolveSymlinks } from './paths.ts';
 
 /** Returns a function that tests whether a path starts with a listed name. Each list is a space-separated string. */
 function pathPrefixMatcher(lists: string[]) {
-  const regex = pathRegexForNames(lists.join(' ').split(' '));
+  const regex = pathRegexForNameLists(lists);
   return (path: string) => regex.exec(path)?.index === 0;
 }
 

@@ -76,7 +76,7 @@ export function pathRegexForNames(names: string[], suffixPattern = '(?:[\\\\/]|$
 }
 
 /** Like `pathRegexForNames`, for the lists in paths.json, where each string holds several space-separated names. */
-const pathRegexForNameLists = (lists: string[], suffixPattern?: string) =>
+export const pathRegexForNameLists = (lists: string[], suffixPattern?: string) =>
   pathRegexForNames(lists.join(' ').split(' '), suffixPattern);
 
 const CREDENTIAL_PATH = pathRegexForNameLists(knownPaths.credentials, '(?:~|\\.(?:bak|backup|old|orig))?(?:[\\\\/]|$)');

@@ -7,7 +7,7 @@ const MAX_COMMAND_LENGTH = 128 * 1024;
 const MAX_RESCANNED_CHARS = 2 * MAX_COMMAND_LENGTH;
 /** Limits parsing time, since the parser rescans a line for each here-document that starts on it. */
 const MAX_HEREDOCS_PER_LINE = 64;
-const INVISIBLE_CHARACTER = /[^\P{Cc}\t\n]|\p{Bidi_Control}/u;
+export const INVISIBLE_CHARACTER = /[^\P{Cc}\t\n]|\p{Bidi_Control}/u;
 
 function isSlowToParse(source: string) {
   // For each open parenthesis, whether it starts a substitution.

@@ -2,13 +2,13 @@
 // entry. Its calls for one checkout run in the order in which they were made, so an end never overlaps the next begin.
 // None rejects: each answers with a `Failure` instead.
 
-import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { readdir, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readRecord } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
+import { sha256 } from '../../../shared/base/ids.ts';
 import { type OpenTurn, openTurnFile, type Target } from './layout.ts';
 import { LIMITS, type Limits } from './limits.ts';
 import { WorkerProcess } from './worker-process.ts';
@@ -128,7 +128,7 @@ export class Checkpoints {
 
   private folderOf({ path, slug, fork }: Target) {
     const key = JSON.stringify([fork?.key ?? slug, path]);
-    return join(this.home.checkpoints, createHash('sha256').update(key).digest('hex').slice(0, 24));
+    return join(this.home.checkpoints, sha256(key).slice(0, 24));
   }
 
   private workerOf({ path, slug, fork }: Target) {

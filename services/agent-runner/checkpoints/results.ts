@@ -44,10 +44,6 @@ export interface RecordedTurn {
   id: string;
   /** When the turn began, in milliseconds since 1970. */
   beganAt: number;
-  /** The ids of the turns that were taken back. Set only if this turn is an undo. */
-  undid?: string[];
-  /** Whether the turn changed a checkpointed file, or git's state (see `Counts.gitChanged`). */
-  changed: boolean;
 }
 
 export interface FileStep {

@@ -1,12 +1,14 @@
 // The runner's handle on the process that does one checkout's checkpoint work. Scanning there keeps the runner's event
 // loop free, and one checkout from delaying another. The work survives a kill at any point, so a kill is how it is
 // cancelled.
+
 import { type ChildProcess, spawn } from 'node:child_process';
 import { getPriority, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { messageOf } from '../../../shared/base/errors.ts';
 import { packageRoot } from '../../../shared/base/home.ts';
+import { killGroup } from '../../../shared/base/process.ts';
 import { withoutCarakaVariables } from '../../../shared/runtime/environment.ts';
 import type { WorkerSetup } from './layout.ts';
 import { type Failure, failure, type Jobs, type Reply } from './results.ts';
@@ -142,14 +144,6 @@ export class WorkerProcess {
 function lowerPriority(pid: number) {
   try {
     setPriority(pid, Math.max(getPriority(), WORKER_NICENESS));
-  } catch {
-    // The process has already ended.
-  }
-}
-
-export function killGroup(pid: number) {
-  try {
-    process.kill(-pid, 'SIGKILL');
   } catch {
     // The process has already ended.
   }

@@ -2,8 +2,7 @@
 // ACP does not start.
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
-import type { RunnerOrder } from '../../../shared/wire/runner.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { OrderOf } from '../../../shared/wire/messages.ts';
 import { consentReasonFor } from '../agents/consent.ts';
 import type { AgentPool, Lease } from '../agents/pool/pool.ts';
 import { type AgentSpec, cliFallback } from '../agents/spec.ts';
@@ -11,7 +10,7 @@ import { NotStarted } from '../base/problem.ts';
 import type { Run } from './run.ts';
 import { runTexts } from './texts.ts';
 
-type StartOrder = Of<RunnerOrder, 'start'>;
+type StartOrder = OrderOf<'start'>;
 
 export class AgentAdmission {
   /** The ids of the sessions whose chat was already told about the fallback to the CLI route. */

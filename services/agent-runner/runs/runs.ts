@@ -2,8 +2,7 @@
 import { newId } from '../../../shared/base/ids.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
-import type { RunnerOrder } from '../../../shared/wire/runner.ts';
-import type { Of } from '../../../shared/wire/values.ts';
+import type { OrderOf } from '../../../shared/wire/messages.ts';
 import type { Session } from '../agents/agent.ts';
 import type { AgentPool, Lease } from '../agents/pool/pool.ts';
 import { agentTexts } from '../agents/texts.ts';
@@ -16,7 +15,7 @@ import type { ChangeRecorder } from './evidence.ts';
 import { Run, type RunKey } from './run.ts';
 import { SessionState } from './session-state.ts';
 
-type StartOrder = Of<RunnerOrder, 'start'>;
+type StartOrder = OrderOf<'start'>;
 
 export class Runs {
   private readonly openRuns = new Map<string, Run>();

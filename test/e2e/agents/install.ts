@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import type { TestProject } from 'vitest/node';
 import { readText, writeAtomically } from '../../../shared/base/files.ts';
 import { installPackage } from '../../../shared/cli-kit/install.ts';
-import { loadPresets } from '../../../shared/presets/presets.ts';
+import { loadPresets, type Preset } from '../../../shared/presets/presets.ts';
 
 export const AGENTS = fileURLToPath(new URL('../../../.agents', import.meta.url));
 
@@ -27,14 +27,17 @@ function findNewerNode() {
   return folder;
 }
 
+/** Installs the preset's pinned adapter, unless that version is there already. */
+export async function installPinned(preset: Preset) {
+  const pinned = preset.acp?.package;
+  const stamp = join(AGENTS, preset.id, 'installed');
+  if (!pinned || readText(stamp) === pinned) return;
+  console.log(`Installing ${basename(pinned)} into .agents/`);
+  await installPackage(join(AGENTS, preset.id), pinned, 'en');
+  writeAtomically(stamp, pinned);
+}
+
 export async function setup(project: TestProject) {
-  for (const preset of loadPresets({ presets: AGENTS }).presets.values()) {
-    const pinned = preset.acp?.package;
-    const stamp = join(AGENTS, preset.id, 'installed');
-    if (!pinned || readText(stamp) === pinned) continue;
-    console.log(`Installing ${basename(pinned)} into .agents/`);
-    await installPackage(join(AGENTS, preset.id), pinned, 'en');
-    writeAtomically(stamp, pinned);
-  }
+  for (const preset of loadPresets({ presets: AGENTS }).presets.values()) await installPinned(preset);
   project.provide('newerNode', findNewerNode());
 }

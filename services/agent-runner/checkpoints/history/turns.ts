@@ -49,8 +49,7 @@ export class Turns {
   }
 
   /** Lists the stored turns, oldest first. */
-  list = (): RecordedTurn[] =>
-    this.summaries.map(({ id, beganAt, undid, changed }) => ({ id, beganAt, undid, changed }));
+  list = (): RecordedTurn[] => this.summaries.map(({ id, beganAt }) => ({ id, beganAt }));
   has = (id: string) => this.summaries.some((summary) => summary.id === id);
 
   /** Reads these turns, oldest first. Throws if one is not stored. */
@@ -63,12 +62,12 @@ export class Turns {
 
   /** Adds a turn, or replaces the last one if it has the same id. */
   write(turn: Turn) {
-    const { id, beganAt, undid, changed } = turn;
+    const { id, beganAt } = turn;
     const replacedEntries = [...new Set([...allChangesOf(turn), ...turn.lostObjects])].map(({ before }) => before);
     const bytes = replacedEntries.filter(hasBlob).reduce((sum, { size }) => sum + size, 0);
     const file = newId();
     writeValue(join(this.folder, file), turn);
-    this.keep([...this.summaries.filter((each) => each.id !== id), { id, beganAt, undid, changed, file, bytes }]);
+    this.keep([...this.summaries.filter((each) => each.id !== id), { id, beganAt, file, bytes }]);
   }
 
   forgetExpired() {

@@ -1,6 +1,7 @@
 // Turns an undo's draft into the `UndoPlan` or `Collision` that callers get.
-import { createHash } from 'node:crypto';
+
 import { posix } from 'node:path';
+import { sha256 } from '../../../../shared/base/ids.ts';
 import { isGitPath } from '../files/git-folders.ts';
 import { byPath, type Change, entryAt, hasBlob, isReversible, isSame, isWithin } from '../files/snapshot.ts';
 import { isFileChange } from '../history/diff.ts';
@@ -105,7 +106,7 @@ export function describePlan(draft: Draft, turns: [Turn, ...Turn[]], outcome: Un
   ];
   return {
     type: 'plan',
-    digest: createHash('sha256').update(JSON.stringify(digestInput)).digest('hex'),
+    digest: sha256(JSON.stringify(digestInput)),
     isEmpty: writes.every(({ path }) => isGitPath(firstTurn.location, path) && GIT_BOOKKEEPING_FILE.test(path)),
     files: sampleOf(files),
     refs: sampleOf(refs),

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { readRecord, writeAtomically } from '../../../../shared/base/files.ts';
 import { type Location, lostObjectsAmong, rootsOf } from '../files/git-folders.ts';
 import { compareSnapshots, entryAt, hasBlob, isReversible, parentOf, type Snapshot } from '../files/snapshot.ts';
-import { countChanges, isFileChange, readDiff } from '../history/diff.ts';
+import { countChanges, readDiff } from '../history/diff.ts';
 import { withMovedInFilesIgnored } from '../history/moved-in.ts';
 import { isAfter, isNotAmong, withoutOtherWork } from '../history/other-work.ts';
 import { changesGit, sortChanges } from '../history/repository-change.ts';
@@ -203,11 +203,9 @@ export class CheckoutJobs implements Jobs {
       isLater: journal ? isNotAmong(journal.writes) : isAfter(ending.stoppedBy),
       busyFolders: ending.busyFolders ?? [],
     });
-    const hasChanged =
-      ownWork.files.some((change) => isFileChange({ location }, change)) || ownWork.repositories.some(changesGit);
     const lostObjects = lostObjectsAmong(location, changes);
     const rescue = location.git && (await rescueIfNeeded(this.setup, start, end, location.git));
-    this.history.write({ id, beganAt, undid, changed: hasChanged, location, ...ownWork, lostObjects, rescue, plan });
+    this.history.write({ id, beganAt, location, ...ownWork, lostObjects, rescue, plan });
     this.latest.save(end);
   }
 

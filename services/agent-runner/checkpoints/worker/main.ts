@@ -8,11 +8,10 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../../shared/base/errors.ts';
 import { ensureFolder, readRecord, writeAtomically } from '../../../../shared/base/files.ts';
-import { currentProcessStamp, isAlive, type ProcessStamp } from '../../../../shared/base/process.ts';
+import { currentProcessStamp, isAlive, killGroup, type ProcessStamp } from '../../../../shared/base/process.ts';
 import { GitError } from '../../git/git.ts';
 import type { WorkerSetup } from '../layout.ts';
 import { CheckpointError, failure, type Jobs, type Reply } from '../results.ts';
-import { killGroup } from '../worker-process.ts';
 import { CheckoutJobs } from './jobs.ts';
 
 const FAILURE_REASON_BY_GIT_REASON = {

@@ -1,4 +1,5 @@
 import { expandTilde } from '../../../../shared/base/home.ts';
+import { killGroup } from '../../../../shared/base/process.ts';
 import { shorten } from '../../../../shared/markdown/write.ts';
 import { withoutCarakaVariables } from '../../../../shared/runtime/environment.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
@@ -24,11 +25,7 @@ async function runTranscriber(program: string, args: string[], cwd: string) {
     detached: true,
   });
   function killProcessGroup() {
-    try {
-      if (child.pid) process.kill(-child.pid, 'SIGKILL');
-    } catch {
-      // Ignore the error, which means that the process group has already ended.
-    }
+    if (child.pid) killGroup(child.pid);
   }
   let timedOut = false;
   const timer = setTimeout(() => {

@@ -1,10 +1,9 @@
 // Pauses all work once today's cost has reached its limit, and offers the operator a card that raises the limit.
 
-import * as z from 'zod/v4';
 import { nextMidnight } from '../../../../shared/base/days.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
-import type { Cost, CostAndLimit } from '../../../../shared/schema/budget.ts';
+import { Cost, type CostAndLimit } from '../../../../shared/schema/budget.ts';
 import { withdraw } from '../../core/choices/close.ts';
 import type { ChoiceKind } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
@@ -40,7 +39,7 @@ function withdrawBudgetCards(gw: Gateway, note: string) {
 /** The card that raises today's cost limit. The new limit is the cost so far plus the amount in the payload. */
 export const raiseLimitChoice: ChoiceKind<Cost> = {
   name: 'budget',
-  payload: sealedAs(z.object({ amount: z.number(), currency: z.string() })),
+  payload: sealedAs(Cost),
   operatorOnly: true,
   decide(gw, { place, payload: allowance }, { actor }) {
     const { currency } = allowance;

@@ -1,7 +1,9 @@
 // Takes the result of each order, and passes it to the modules that wait for it.
 
+import * as z from 'zod/v4';
+import type { Done } from '../../../../shared/wire/define.ts';
 import type { Order, RequestOf, ResultOf } from '../../../../shared/wire/messages.ts';
-import { parseResult } from '../../../../shared/wire/messages.ts';
+import { ORDERS } from '../../../../shared/wire/messages.ts';
 import type { Gateway } from '../context.ts';
 import { capabilitiesOf } from '../peers/store.ts';
 import { peerTexts } from '../peers/texts.ts';
@@ -19,6 +21,15 @@ declare module '../context.ts' {
      */
     retryOnResult?(gw: Gateway, result: ResultOf, job: Job, row: OutboxRow): boolean;
   }
+}
+
+const RESULT_SCHEMAS = new Map(
+  ORDERS.map(({ type, results }) => [type, z.discriminatedUnion('type', results as [typeof Done])]),
+);
+
+/** Throws unless the result is one that the order can have. */
+export function parseResult(order: Order, result: unknown): ResultOf {
+  return (RESULT_SCHEMAS.get(order.type) ?? z.never()).parse(result);
 }
 
 export function handleResult(gw: Gateway, result: ResultOf, job: Job) {

@@ -3,7 +3,7 @@
 import { homedir } from 'node:os';
 import type { ParsedScript, Word, WordPart } from 'unbash';
 import type { AccessChecker } from '../../../../assess/access-checker.ts';
-import { escapeGlob, expandBraces, nameMatcher, unescapeGlob } from '../../../../assess/globs.ts';
+import { escapeGlob, expandBraces, hasWildcard, nameMatcher, unescapeGlob } from '../../../../assess/globs.ts';
 import { resolveSymlinks } from '../../../../assess/paths.ts';
 
 /** A placeholder for text that is not known until the command runs. It is NUL, which no real path can contain. */
@@ -42,7 +42,7 @@ function matchGlob({ checker, folder, globsMatchHidden }: WordContext, pattern: 
   };
   const matchSegment = (paths: string[], segment: string, index: number) => {
     const parents = paths.map((path) => (index ? `${path}/` : path));
-    if (!/[*?[]/.test(segment.replace(/\\./gs, ''))) return parents.map((parent) => parent + unescapeGlob(segment));
+    if (!hasWildcard(segment)) return parents.map((parent) => parent + unescapeGlob(segment));
     const matchesName = nameMatcher(segment);
     const isMatch = (name: string) => (globsMatchHidden || name[0] !== '.' || segment[0] === '.') && matchesName(name);
     return parents.flatMap((parent) =>

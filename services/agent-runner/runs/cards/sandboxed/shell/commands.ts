@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import type { Assignment, Command, Redirection, SyntaxNode, Word } from 'unbash';
 import type { AccessChecker } from '../../../../assess/access-checker.ts';
 import { resolveSymlinks } from '../../../../assess/paths.ts';
-import { parseSource } from '../../../../assess/source.ts';
+import { INVISIBLE_CHARACTER, parseSource } from '../../../../assess/source.ts';
 import {
   type Argument,
   expandWord,
@@ -41,7 +41,7 @@ interface ShellState {
 const TEMP_FOLDER_PLACEHOLDER = '/temporary-folder';
 const NO_INPUT = literalArgument(UNKNOWN_TEXT);
 const SHELL_PROGRAM = /^(?:ba|z|da|k)?sh$/;
-const INVISIBLE_CHARACTERS = /[^\P{Cc}\t\n]|\p{Bidi_Control}/gu;
+const INVISIBLE_CHARACTERS = new RegExp(INVISIBLE_CHARACTER, 'gu');
 
 const union = (...lists: string[][]) => [...new Set(lists.flat())];
 
