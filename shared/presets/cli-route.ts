@@ -80,3 +80,6 @@ export const CliRoute = z
     path: ['read'],
     error: 'expected a rule with text, chunk or answer, which says where the answer is',
   });
+
+/** The value of ACP's `_meta` field, which carries options that are specific to one agent. */
+export const AcpMetaField = z.record(z.string(), z.unknown());

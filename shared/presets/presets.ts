@@ -6,11 +6,8 @@ import type { Language } from '../base/catalogue.ts';
 import { messageOf } from '../base/errors.ts';
 import { expandTilde, type Home, packageRoot } from '../base/home.ts';
 import { readYaml } from '../config/yaml.ts';
-import { ArgumentList, CliRoute, EnvironmentVariables, FileList } from './cli-route.ts';
+import { AcpMetaField, ArgumentList, CliRoute, EnvironmentVariables, FileList } from './cli-route.ts';
 import { SandboxSection } from './sandbox-section.ts';
-
-/** The value of ACP's `_meta` field, which carries options that are specific to one agent. */
-const AcpMetaField = z.record(z.string(), z.unknown());
 
 /** The schema fields that override a route's `env` and `meta`. Maps are merged, and any other value is replaced. */
 const overrideFields = { env: EnvironmentVariables.optional(), meta: AcpMetaField.optional() };

@@ -1,8 +1,7 @@
 // The `acp.sandbox` section of a preset: how to turn on the agent's own sandbox, and what its requests look like.
 import * as z from 'zod/v4';
-import { EnvironmentVariables, FileList } from './cli-route.ts';
+import { AcpMetaField, EnvironmentVariables, FileList } from './cli-route.ts';
 
-const AcpSessionMeta = z.record(z.string(), z.unknown());
 const NameList = z.array(z.string()).default([]);
 
 /**
@@ -63,8 +62,8 @@ export const SandboxSection = z.strictObject({
   note: z.string().optional(),
   /** While the sandbox is on, `env` and `meta` are merged into the ACP route's fields of the same names. */
   env: EnvironmentVariables.optional(),
-  meta: AcpSessionMeta.optional(),
+  meta: AcpMetaField.optional(),
   /** More `meta` for the session, merged in only if Caraka runs as root. */
-  asRoot: z.strictObject({ meta: AcpSessionMeta }).optional(),
+  asRoot: z.strictObject({ meta: AcpMetaField }).optional(),
 });
 export type SandboxSection = z.infer<typeof SandboxSection>;

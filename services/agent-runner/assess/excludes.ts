@@ -23,7 +23,7 @@ function pathsInConfig(key: string, config: string) {
   return [...config.matchAll(settingPattern)].map(([, value = '']) => expandTilde(value.trim().replaceAll('"', '')));
 }
 
-function userGitFiles() {
+export function userGitFiles() {
   const folder = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git');
   return { configs: [join(folder, 'config'), join(homedir(), '.gitconfig')], excludes: join(folder, 'ignore') };
 }

@@ -1,7 +1,9 @@
 // The sandbox's rules inside the checkout: credential files are hidden, and hooks and tool settings are read-only.
-import { existsSync, readdirSync, statSync } from 'node:fs';
+
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import knownPaths from '../../../presets/assess/paths.json';
+import { isFolder } from '../../../shared/config/load.ts';
 import type { Preset } from '../../../shared/presets/presets.ts';
 import { mayBeCredentialFile, pathRegexForNames, resolveSymlinks } from '../assess/paths.ts';
 import type { Repository } from '../assess/repository.ts';
@@ -17,7 +19,6 @@ interface CheckoutLayout {
 }
 
 const isDotGit = (path: string) => basename(path) === '.git';
-const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
 
 /**
  * The top-level names in a workspace that a command may not create, such as this agent's settings files. Other agents'

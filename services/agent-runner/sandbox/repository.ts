@@ -1,13 +1,15 @@
 // Reads what the sandbox needs from git: a repository's folders, its hook and config files, and its settings.
+
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expandTilde } from '../../../shared/base/home.ts';
+import { isFolder } from '../../../shared/config/load.ts';
 import { isFile, projectFolders } from '../../../shared/presets/overrides.ts';
+import { userGitFiles } from '../assess/excludes.ts';
 import { mayListSubmodule, type Repository } from '../assess/repository.ts';
 import { GIT_TIMEOUT_MS, MAX_OUTPUT_BYTES } from '../git/git.ts';
 import type { Checkout } from '../workspaces/find.ts';
@@ -83,12 +85,11 @@ export function pathInSetting(settings: GitSetting[], key: string, root: string)
 
 /** The user's own global ignore rules. */
 export function globalIgnores(settings: GitSetting[], root: string) {
-  const defaultFile = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
-  return readIfFile(pathInSetting(settings, 'core.excludesfile', root) ?? defaultFile);
+  return readIfFile(pathInSetting(settings, 'core.excludesfile', root) ?? userGitFiles().excludes);
 }
 
 const symlinksInFolder = (folder: string) =>
-  existsSync(folder) && statSync(folder).isDirectory()
+  isFolder(folder)
     ? readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
         entry.isSymbolicLink() ? join(folder, entry.name) : [],
       )

@@ -116,10 +116,14 @@ export class AgentPool {
     return fallbackSpec || { ...newSpec, sandbox: this.sandboxes.create(newSpec, wish) };
   }
 
+  private isSandboxAsAsked(spec: AgentSpec, wish?: SandboxWish) {
+    return isDeepStrictEqual(spec.sandbox?.wish, this.sandboxes.wishIfPossible(spec, wish));
+  }
+
   /** An agent receives its deny and ask rules and its sandbox only when it starts, so a change needs a restart. */
   private isUpToDate(spec: AgentSpec, workspace: Checkout, wish?: SandboxWish) {
     return (
-      isDeepStrictEqual(spec.sandbox?.wish, this.sandboxes.wishIfPossible(spec, wish)) &&
+      this.isSandboxAsAsked(spec, wish) &&
       !spec.sandbox?.isOutdated() &&
       isDeepStrictEqual(spec.restrictions, loadRestrictions(this.service, spec.preset, workspace))
     );
@@ -152,11 +156,7 @@ export class AgentPool {
     const slot = this.slots.get(request.workspace);
     if (!slot) return this.specFor(request);
     const { spec, holds } = slot;
-    const isSandboxAsAsked = isDeepStrictEqual(
-      spec.sandbox?.wish,
-      this.sandboxes.wishIfPossible(spec, request.sandbox),
-    );
-    return holds || isSandboxAsAsked ? spec : this.specFor(request);
+    return holds || this.isSandboxAsAsked(spec, request.sandbox) ? spec : this.specFor(request);
   }
 
   list(request: AgentRequest, spec: AgentSpec) {
