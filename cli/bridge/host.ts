@@ -32,7 +32,7 @@ function startPm2Thread(pm2Home: string) {
     env: { PATH: process.env.PATH, ...pm2Environment(pm2Home) },
     stdout: true,
     stderr: true,
-    // Keep the thread's heap small, as the `--max-semi-space-size` flag does for the services.
+    // Keep the thread's heap small, since pm2 is idle nearly all the time.
     resourceLimits: { maxYoungGenerationSizeMb: 1 },
   });
   // Exit if the pm2 thread ends, since nothing would supervise the services.

@@ -38,8 +38,11 @@ export const STOP_TIMEOUT_MS = 4800;
 export const pm2NamespaceOf = (home: Home) =>
   home.root === findHome('').root ? 'caraka' : `caraka-${sha256(realpathSync(home.root)).slice(0, 6)}`;
 
-/** V8 flags for a small young generation and one helper thread. They save about 25 MB after a burst of work. */
-export const LOW_MEMORY_NODE_FLAGS = ['--max-semi-space-size=1', '--v8-pool-size=1'];
+/**
+ * Gives V8 one helper thread, which saves memory. Add only Node's own flags here: a flag of V8's, such as a heap size,
+ * makes Node recompile its built-in modules, which costs each process 20 ms at its start.
+ */
+export const LOW_MEMORY_NODE_FLAGS = ['--v8-pool-size=1'];
 
 /** Makes glibc return freed blocks of 30 KB or more, such as V8's parser uses, to the system. This saves about 9 MB. */
 const LOW_MEMORY_MALLOC_ENV = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '30000' };
