@@ -11,7 +11,7 @@ import { fillRepository, LARGE_WORKSPACES } from './support/large-workspace.ts';
 import { telegram } from './support/platforms.ts';
 import { reaches } from './support/steps.ts';
 
-const SAMPLES = 5;
+const SAMPLES = 11;
 const TAP_AFTER_MS = 1000;
 /** A checkpoint checks files that are newer than this in a slower way. Few of a real workspace's files are so new. */
 const FILE_AGE_MS = 2000;

@@ -3,6 +3,7 @@
 // cancelled.
 
 import { type ChildProcess, spawn } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { getPriority, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
@@ -14,10 +15,10 @@ import type { WorkerSetup } from './layout.ts';
 import { type Failure, failure, type Jobs, type Reply } from './results.ts';
 
 /**
- * Workers run at a slightly lower CPU priority than the bridge. At a much lower one, a busy machine would delay the
+ * Workers run at a lower CPU priority than the bridge. At the lowest one, a busy machine would delay the
  * checkpoint that a turn's first write waits for.
  */
-const WORKER_NICENESS = 5;
+const WORKER_NICENESS = 10;
 const JOB_TIMEOUT_MS = 300_000;
 
 export type JobResult<Name extends keyof Jobs> = Awaited<ReturnType<Jobs[Name]>> | Failure;
@@ -144,7 +145,9 @@ export class WorkerProcess {
 function lowerPriority(pid: number) {
   try {
     setPriority(pid, Math.max(getPriority(), WORKER_NICENESS));
+    // Linux can share the CPU between sessions before it looks at any process's priority, and a worker is a session.
+    writeFileSync(`/proc/${pid}/autogroup`, `${WORKER_NICENESS}`);
   } catch {
-    // The process has already ended.
+    // The process has already ended, or this system does not group processes by session.
   }
 }
