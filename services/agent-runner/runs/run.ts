@@ -158,7 +158,10 @@ export class Run {
         const { call, isNew, isWriting, hasJustEnded, images } = calls.update(update);
         if (isNew) output.endMessage();
         if (hasJustEnded) secrets.afterCall(call);
-        if (isWriting && !record.hasWritten() && !this.isRead(lease, call)) record.recordWrite();
+        if (isWriting && !record.hasWritten()) {
+          if (this.isRead(lease, call)) calls.markRead(call.toolCallId);
+          else record.recordWrite();
+        }
         for (const image of images) output.image(image);
         output.activity(calls.runningCallTitle());
         this.resetSilenceTimer('worked');
@@ -171,6 +174,7 @@ export class Run {
         await secrets.beforeCard();
         const { decision, isRead } = await decideCall(askingTurn, call, signal);
         if (decision !== 'allow') calls.markRefused(call.toolCallId);
+        else if (isRead) calls.markRead(call.toolCallId);
         this.resetSilenceTimer('worked');
         const finalDecision = this.state === 'running' ? decision : 'cancel';
         tripwire?.recordDecision(call, { isAllowed: finalDecision === 'allow', isRead });

@@ -36,6 +36,8 @@ export class ToolCalls {
   /** The title of every tool call in the run, finished or not, by call id. */
   private readonly titleById = new Map<string, string>();
   private readonly refusedIds = new Set<string>();
+  /** The open calls that were assessed as reads, and whose input has not changed since. */
+  private readonly readIds = new Set<string>();
   private latestOpenCall?: AgentToolCall;
   private failedCommandCount = 0;
 
@@ -45,6 +47,8 @@ export class ToolCalls {
     const wasCallOpen = isNew || this.openCalls.has(id);
     const call = mergeCallUpdate(this.openCalls.get(id), update);
     const isFinished = call.status === 'completed' || call.status === 'failed';
+    if (update.rawInput != null) this.readIds.delete(id);
+    const isHarmless = this.readIds.has(id) || this.refusedIds.has(id);
     if (wasCallOpen) this.titleById.set(id, call.title ?? call.name ?? '');
     if (isFinished) this.finish(id);
     else if (wasCallOpen) {
@@ -60,7 +64,7 @@ export class ToolCalls {
       call,
       isNew,
       hasJustEnded: wasCallOpen && isFinished,
-      isWriting: hasStarted && WRITING_KINDS.includes(call.kind ?? '') && !this.refusedIds.has(id),
+      isWriting: hasStarted && WRITING_KINDS.includes(call.kind ?? '') && !isHarmless,
       images: outputBlocks.flatMap((result) => ImageResult.safeParse(result).data?.content ?? []),
     };
   }
@@ -69,6 +73,11 @@ export class ToolCalls {
   markRefused(id: string) {
     this.refusedIds.add(id);
     this.finish(id);
+  }
+
+  /** Marks an open call as one that only reads, so that its later updates need no new assessment. */
+  markRead(id: string) {
+    if (this.openCalls.has(id)) this.readIds.add(id);
   }
 
   /** Returns the title of a running tool call, for the progress preview. Undefined if no call is running. */
@@ -87,6 +96,7 @@ export class ToolCalls {
 
   private finish(id: string) {
     this.openCalls.delete(id);
+    this.readIds.delete(id);
     if (this.latestOpenCall?.toolCallId === id) this.latestOpenCall = undefined;
   }
 }
