@@ -8,6 +8,7 @@ const RELEASED = [
   '3cc8c85536fc9156f6bd5750ba44f9fc3f8d506552c1c8f0772d1a1b2f1d02b3',
   '10d2d71ef83294fc1d2a8ba66d814d9f755cc07e20155633b3d201b5733420b8',
   '51166f079b098fae54e16e7ba1f68aeb166b975c315fd210a2c7b03f12ab76e5',
+  'e6adeca24289ca49d4b830bbc5f9ab7a37d0223f550b603a68a1965a01cf29c0',
 ];
 
 it('keeps every migration as it was released', () => {
