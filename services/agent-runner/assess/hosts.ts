@@ -8,8 +8,9 @@ import { type Findings, throwDanger } from './findings.ts';
  */
 const PLAIN_URL = /^https?:\/\/([a-z\d][a-z\d.-]*)(?::\d+)?(?:[/?#][^\s\\{}[\]]*)?$/i;
 /** The hosts of cloud metadata services, which hand out the machine's credentials. */
-const METADATA_HOST = /^(?:169\.254\.\d+\.\d+|100\.100\.100\.200|metadata(?:\.google\.internal|\.goog)?)$/;
-const LOCAL_HOST_NAME = /^[^.]*$|\.(?:localhost|local|internal)$/;
+export const METADATA_HOST = /^(?:169\.254\.\d+\.\d+|100\.100\.100\.200|fd00:ec2::254|metadata(?:\.google\.internal|\.goog)?)$/;
+/** Matches names that only this machine or its local network resolves. */
+export const LOCAL_HOST_NAME = /^[^.]*$|\.(?:localhost|local|internal|lan|home\.arpa)$/;
 
 /** Requires a grant on the URL's host. Returns false instead if the host cannot be determined for certain. */
 export function checkUrl(findings: Findings, url: string) {

@@ -101,6 +101,8 @@ it.each([
   [tool('WebSearch', 'fetch', { query: 'zod' }), 'ordinary: tool WebSearch (lasting)'],
   [tool('WebFetch', 'fetch', { url: 'https://Zod.dev:443/api', prompt: 'x' }), 'unknown: host zod.dev (lasting)'],
   [tool('WebFetch', 'fetch', { url: 'http://localhost:3000' }), 'unknown: host localhost'],
+  [tool('WebFetch', 'fetch', { url: 'http://nas.lan/notes' }), 'unknown: host nas.lan'],
+  [tool('WebFetch', 'fetch', { url: 'http://router.home.arpa' }), 'unknown: host router.home.arpa'],
   [shell('curl -sL https://zod.dev/api | head'), 'unknown: host zod.dev (lasting)'],
   [shell('curl http://10.0.0.1/ && npm test'), 'unknown: host 10.0.0.1, command npm test'],
   [tool('mcp__db__query', 'other', { sql: 'select 1' }), 'unknown: tool mcp__db__query (lasting)'],

@@ -150,6 +150,14 @@ describe('a request for a host', () => {
     }
   });
 
+  it("cannot be granted if it is a cloud's metadata service, however that is spelled", () => {
+    const ask = asker();
+    for (const host of ['169.254.169.254', '0xa9.254.169.254', 'Metadata.Google.Internal.', '[fd00:ec2::254]']) {
+      const { risk, scopes, reason } = ask(host);
+      expect([risk, scopes, reason], host).toEqual(['dangerous', undefined, expect.stringContaining('credentials')]);
+    }
+  });
+
   it('grants only the plain name that the card shows', () => {
     const ask = asker();
     const name = fc.string({ unit: fc.constantFrom(...'aZ09.-_:/@%[] \0\nßіＡ。\u202e'), maxLength: 12 });

@@ -2,12 +2,12 @@
 import { BlockList, isIP, isIPv6 } from 'node:net';
 import { domainToASCII } from 'node:url';
 import { lines } from '../../../../../shared/markdown/write.ts';
+import { LOCAL_HOST_NAME, METADATA_HOST } from '../../../assess/hosts.ts';
 import type { Rating } from './rating.ts';
 import type { BoundaryTexts } from './texts.ts';
 
 const MAX_HOST_LENGTH = 253;
 const HOST_NAME = /^[\w-]{1,63}(?:\.[\w-]{1,63})*$/;
-const LOCAL_HOST_NAME = /^[^.]+$|\.(?:localhost|local|internal|lan|home\.arpa)$/;
 const LOCAL_NETWORKS =
   '0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 ::/127 fc00::/7 fe80::/10';
 
@@ -39,10 +39,12 @@ function isLocal(host: string) {
 export function rateHost(requestedHost: string, texts: BoundaryTexts): Rating {
   const host = normalizeHost(requestedHost);
   if (!host) return { risk: 'dangerous', reason: texts.invalidHost };
+  if (METADATA_HOST.test(host)) return { risk: 'dangerous', reason: texts.metadataHost(host) };
   const hasPunycode = /(?:^|\.)xn--/.test(host);
   return {
     risk: 'unknown',
     reason: lines(texts.newHost(host), hasPunycode && texts.lookAlikeHost, isLocal(host) && texts.localHost),
+    // A grant on a local host can last here, because a team's own package registry often has such a name.
     scopes: [{ kind: 'host', value: host, mayLast: true }],
   };
 }

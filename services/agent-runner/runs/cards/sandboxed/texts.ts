@@ -18,6 +18,8 @@ export const boundaryTexts = catalogue(
       md`A command wants to connect to ${code(host)}. If you allow it, commands can send data there, such as your code.`,
     lookAlikeHost: 'The name has special letters and may imitate another. It is shown as it will be dialled.',
     localHost: 'That is this machine or its local network, where services often need no password.',
+    metadataHost: (host: string) =>
+      md`A command wants to connect to ${code(host)}, which hands out this machine's cloud credentials.`,
     invalidHost: 'A command wants to connect to something that is not a valid host name. It may be a trick.',
     repository: (name: string) => md`It deletes or overwrites ${code(name)}, where git keeps the project's history.`,
     ignoredFile: (name: string) =>
@@ -42,6 +44,8 @@ export const boundaryTexts = catalogue(
     lookAlikeHost:
       'Nama ini memakai huruf khusus dan mungkin meniru nama lain. Yang tampil adalah nama yang dihubungi.',
     localHost: 'Itu mesin ini atau jaringan lokalnya, yang layanannya sering tanpa kata sandi.',
+    metadataHost: (host) =>
+      md`Sebuah perintah ingin terhubung ke ${code(host)}, yang membagikan kredensial cloud mesin ini.`,
     invalidHost: 'Sebuah perintah ingin terhubung ke sesuatu yang bukan nama host yang sah. Ini mungkin tipuan.',
     repository: (name) => md`Permintaan ini menghapus atau menimpa ${code(name)}, tempat git menyimpan riwayat proyek.`,
     ignoredFile: (name) =>
