@@ -165,11 +165,5 @@ export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Sche
   }
 }
 
-/** Reads a YAML file and validates it with the schema. Returns undefined if there is no such file. */
-export function readYaml<Schema extends z.ZodType>(path: string, schema: Schema, language?: Language) {
-  const text = readSource(path, language);
-  return text === undefined ? undefined : parseYaml({ path, text, language }, schema);
-}
-
 /** Describes a problem that the caller found, with its file, line and key. */
 export const describeProblem = (file: YamlFile, problem: Problem) => parseYamlSyntax(file).describe(problem);

@@ -5,7 +5,7 @@ import * as z from 'zod/v4';
 import type { Language } from '../base/catalogue.ts';
 import { messageOf } from '../base/errors.ts';
 import { expandTilde, type Home, packageRoot } from '../base/home.ts';
-import { readYaml } from '../config/yaml.ts';
+import { parseYaml, readSource } from '../config/yaml.ts';
 import { AcpMetaField, ArgumentList, CliRoute, EnvironmentVariables, FileList } from './cli-route.ts';
 import { SandboxSection } from './sandbox-section.ts';
 
@@ -131,12 +131,23 @@ export function loadPresets(home: Pick<Home, 'presets'>, language?: Language, ne
     : readPresetFiles([...bundledFiles, ...userFiles], language);
 }
 
+/** Each file's last text and its preset. Parsing takes milliseconds, which every start of an agent would wait for. */
+const parsedPresets = new Map<string, { text: string; preset: Preset }>();
+
+function readPreset(path: string, language?: Language) {
+  const text = readSource(path, language);
+  if (text === undefined) return undefined;
+  if (parsedPresets.get(path)?.text !== text)
+    parsedPresets.set(path, { text, preset: parseYaml({ path, text, language }, Preset) });
+  return parsedPresets.get(path)?.preset;
+}
+
 function readPresetFiles(files: string[], language?: Language) {
   const presets = new Map<string, Preset>();
   const problems: string[] = [];
   for (const file of files) {
     try {
-      const preset = readYaml(file, Preset, language);
+      const preset = readPreset(file, language);
       if (preset) presets.set(preset.id, preset);
     } catch (error) {
       problems.push(messageOf(error));
