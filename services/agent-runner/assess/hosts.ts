@@ -8,7 +8,8 @@ import { type Findings, throwDanger } from './findings.ts';
  */
 const PLAIN_URL = /^https?:\/\/([a-z\d][a-z\d.-]*)(?::\d+)?(?:[/?#][^\s\\{}[\]]*)?$/i;
 /** The hosts of cloud metadata services, which hand out the machine's credentials. */
-export const METADATA_HOST = /^(?:169\.254\.\d+\.\d+|100\.100\.100\.200|fd00:ec2::254|metadata(?:\.google\.internal|\.goog)?)$/;
+export const METADATA_HOST =
+  /^(?:169\.254\.\d+\.\d+|100\.100\.100\.200|fd00:ec2::254|metadata(?:\.google\.internal|\.goog)?)$/;
 /** Matches names that only this machine or its local network resolves. */
 export const LOCAL_HOST_NAME = /^[^.]*$|\.(?:localhost|local|internal|lan|home\.arpa)$/;
 

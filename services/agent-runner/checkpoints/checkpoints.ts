@@ -15,6 +15,7 @@ import { WorkerProcess } from './worker-process.ts';
 
 const SWEEP_EVERY_MS = 6 * 3600_000;
 const POSTPONE_MS = 20;
+const MAX_POSTPONE_MS = 150;
 const HEARTBEAT_MS = 1000;
 /** How long after a killed runner's last heartbeat its agent may still have written. */
 const LAST_WRITE_MARGIN_MS = 5000;
@@ -25,6 +26,7 @@ export class Checkpoints {
   /** The heartbeat timer of each turn that this runner began and has not ended, by the turn's id. */
   private readonly heartbeats = new Map<string, NodeJS.Timeout>();
   private sweepTimer?: NodeJS.Timeout;
+  private postponedUntil = 0;
 
   constructor(
     private readonly home: Pick<Home, 'root' | 'checkpoints'>,
@@ -34,9 +36,17 @@ export class Checkpoints {
   /** Copies a checkout's files ahead of time, so that its first `begin` is as quick as later ones. */
   warm = (target: Target) => this.workerOf(target).run('warm', []);
 
-  /** Briefly delays the checkout's next job, so that its scan does not take the CPU from a message that is being sent. */
+  /**
+   * Briefly delays the checkout's next job, so that its scan does not slow a message that is being sent. If other turns
+   * start or end meanwhile, it waits for their messages too, up to a limit.
+   */
   postponeNextJob(target: Target) {
-    void this.workerOf(target).enqueue(() => sleep(POSTPONE_MS));
+    this.postponedUntil = performance.now() + POSTPONE_MS;
+    const deadline = performance.now() + MAX_POSTPONE_MS;
+    const msLeft = () => Math.min(this.postponedUntil, deadline) - performance.now();
+    void this.workerOf(target).enqueue(async () => {
+      while (msLeft() > 0) await sleep(msLeft());
+    });
   }
 
   /** Takes the checkpoint at a turn's start. If an earlier turn has not ended, it ends here. */

@@ -25,7 +25,7 @@ export class AgentAdmission {
   /**
    * Leases an agent for the run. Resolves with undefined if the run ends first, for example because consent is refused.
    */
-  async admit(run: Run, order: StartOrder, spec = this.pool.specFor(order)): Promise<Lease | undefined> {
+  async admit(run: Run, order: StartOrder, spec: AgentSpec): Promise<Lease | undefined> {
     const { consented, tripped } = order;
     const consentReason = consentReasonFor(spec) ?? (tripped ? { why: 'tripped' as const } : undefined);
     this.announceFallback(order, spec);

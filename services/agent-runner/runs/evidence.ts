@@ -59,6 +59,9 @@ export class ChangeRecorder {
     this.folder = join(service.home.run, 'unreported');
   }
 
+  /** Prepares a checkout's checkpoints ahead of a turn. */
+  warm = (checkout: Checkout) => void this.checkpoints.warm(checkout);
+
   /** Starts to record a turn. The checkpoint is made in another process, so the caller need not wait for it. */
   begin(run: string, { slug, path, fork }: Checkout, { isPromptWaiting = false } = {}): TurnRecord {
     const busyFolders = [...this.writingTurns].map(({ target }) => target.path);

@@ -17,6 +17,8 @@ import { SessionState } from './session-state.ts';
 
 type StartOrder = OrderOf<'start'>;
 
+const SLOW_START_MS = 500;
+
 export class Runs {
   private readonly openRuns = new Map<string, Run>();
   private readonly sessionStates = new WeakMap<Session, SessionState>();
@@ -27,7 +29,7 @@ export class Runs {
   constructor(
     private readonly service: Service,
     private readonly link: Link<'runner'>,
-    pool: AgentPool,
+    private readonly pool: AgentPool,
     private readonly secrets: Secrets,
     private readonly changes: ChangeRecorder,
   ) {
@@ -79,7 +81,7 @@ export class Runs {
   private async execute(run: Run, order: StartOrder, earlierRunsEnded: Promise<void>[]) {
     await Promise.all(earlierRunsEnded);
     if (run.hasEnded) return;
-    const lease = await this.admission.admit(run, order);
+    const lease = await this.leaseAgent(run, order);
     if (!lease) return;
     const { session } = lease;
     await session.configure(order);
@@ -96,6 +98,13 @@ export class Runs {
     const { cancelled, problem } = await turnResult;
     if (problem) await run.finish('failed', problem);
     else await run.finish(cancelled ? 'cancelled' : 'done');
+  }
+
+  /** Gets the run's agent. If that agent is slow to start, the wait is used to prepare the turn's checkpoint. */
+  private leaseAgent(run: Run, order: StartOrder) {
+    const spec = this.pool.specFor(order);
+    const warmUpTimer = setTimeout(this.changes.warm, SLOW_START_MS, spec.workspace);
+    return this.admission.admit(run, order, spec).finally(() => clearTimeout(warmUpTimer));
   }
 
   /**
