@@ -1,24 +1,36 @@
 // The gateway's features. None imports another, so each can be removed with its folder and its line here.
 // /help and the platforms' menus list the commands in this order.
 
+import { agentLimits } from './features/agent-limits/index.ts';
 import { approvals } from './features/approvals/index.ts';
+import { ask } from './features/ask/index.ts';
 import { budget } from './features/budget/index.ts';
+import { config } from './features/config/index.ts';
 import { desk } from './features/desk/index.ts';
 import { files } from './features/files/index.ts';
+import { followUps } from './features/follow-ups/index.ts';
 import { forks } from './features/forks/index.ts';
 import { groups } from './features/groups/index.ts';
 import { intake } from './features/intake/index.ts';
+import { jobs } from './features/jobs/index.ts';
 import { mcp } from './features/mcp/index.ts';
 import { memory } from './features/memory/index.ts';
+import { projectCode } from './features/project-code/index.ts';
 import { sandbox } from './features/sandbox/index.ts';
 import { schedules } from './features/schedules/index.ts';
 import { sessions } from './features/sessions/index.ts';
 import { settings } from './features/settings/index.ts';
+import { status } from './features/status/index.ts';
 import { tasks } from './features/tasks/index.ts';
 import { undo } from './features/undo/index.ts';
 
 export const FEATURES = [
+  status,
   tasks,
+  followUps,
+  ask,
+  jobs,
+  agentLimits,
   forks,
   files,
   undo,
@@ -27,10 +39,12 @@ export const FEATURES = [
   settings,
   approvals,
   sandbox,
+  projectCode,
   budget,
   groups,
   memory,
   schedules,
   mcp,
+  config,
   intake,
 ];

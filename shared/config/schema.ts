@@ -20,6 +20,8 @@ export const Workspace = z.strictObject({
   /** Whether the agent runs commands in its sandbox. Unset until the user has chosen. */
   sandbox: z.boolean().optional(),
   allow: LastingGrants.optional(),
+  /** Files and folders that git ignores, such as `.env`, to copy into each fork. */
+  copyToForks: z.array(z.string().min(1)).optional(),
 });
 export type Workspace = z.infer<typeof Workspace>;
 

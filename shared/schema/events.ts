@@ -1,6 +1,7 @@
 // Every event of the audit log, with the fields of its `detail` column. These names are stored, so they never change.
 
 import * as z from 'zod/v4';
+import { DRAFT_EVENTS } from './draft/index.ts';
 
 const textField = z.string();
 const optionalTextField = textField.optional();
@@ -155,6 +156,7 @@ export const AUDIT_EVENTS = {
   'budget.paused': spendingFields,
   'budget.raised': spendingFields,
   'budget.resumed': {},
+  ...DRAFT_EVENTS,
 };
 
 export type AuditEvent = keyof typeof AUDIT_EVENTS;

@@ -2,6 +2,8 @@
 // A released migration never changes, not even its comments.
 // Times are milliseconds since 1970. A BLOB is JSON sealed with AES-GCM under a key from secrets/approval.key.
 
+import { DRAFT_SQL } from './draft/index.ts';
+
 export const MIGRATIONS = [
   `
   CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
@@ -409,4 +411,5 @@ export const MIGRATIONS = [
   -- How many times schedules queued a task on a day, and how many times the daily cap skipped one.
   CREATE TABLE scheduleCounts (day TEXT PRIMARY KEY, queued INTEGER NOT NULL, skipped INTEGER NOT NULL) STRICT;
   `,
+  DRAFT_SQL,
 ];

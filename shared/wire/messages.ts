@@ -1,14 +1,21 @@
 // Every message of the wire, and the types that follow from their definitions. docs/reference/protocol.md lists them.
 
 import * as z from 'zod/v4';
+import { agentLimitOrders, agentLimitRequests } from './agent-limits.ts';
 import { changeOrders, changeRequests } from './changes.ts';
 import { channelOrders, channelRequests, channelSignals } from './channel.ts';
 import { controlRequests } from './control.ts';
 import { fact, type MessageOf, type Role } from './define.ts';
+import { fileOrders } from './files.ts';
+import { forkOrders } from './forks.ts';
+import { jobOrders, jobRequests } from './jobs.ts';
 import { mcpClosed, mcpRequests } from './mcp.ts';
 import { memoryOrders, memoryRequests } from './memory.ts';
+import { projectCodeRequests } from './project-code.ts';
+import { projectOrders, projectRequests } from './projects.ts';
 import { progress, runnerOrders, runnerRequests } from './runner.ts';
 import { sandboxOrders, sandboxRequests } from './sandbox.ts';
+import { statusOrders, statusRequests } from './status.ts';
 import { Id, type Of } from './values.ts';
 
 const settledFact = fact('settled', {
@@ -22,12 +29,29 @@ export const REQUESTS = [
   ...runnerRequests,
   ...sandboxRequests,
   ...changeRequests,
+  ...jobRequests,
+  ...agentLimitRequests,
+  ...statusRequests,
+  ...projectRequests,
+  ...projectCodeRequests,
   ...memoryRequests,
   ...controlRequests,
   ...mcpRequests,
   settledFact,
 ];
-export const ORDERS = [...channelOrders, ...runnerOrders, ...sandboxOrders, ...changeOrders, ...memoryOrders];
+export const ORDERS = [
+  ...channelOrders,
+  ...runnerOrders,
+  ...sandboxOrders,
+  ...changeOrders,
+  ...fileOrders,
+  ...forkOrders,
+  ...jobOrders,
+  ...agentLimitOrders,
+  ...statusOrders,
+  ...projectOrders,
+  ...memoryOrders,
+];
 export const SIGNALS = [...channelSignals, progress, mcpClosed];
 
 type RequestDefinition = (typeof REQUESTS)[number];

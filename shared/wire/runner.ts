@@ -130,16 +130,13 @@ export const progress = signal('progress', {
 export type Progress = MessageOf<typeof progress>;
 
 /** `workspace` is a slug in the config or a fork's key, and `agent` is a preset's id. */
-const workspaceAndAgent = { workspace: Id, agent: Id, sandbox: SandboxWish.optional() };
-
-/** The changes that merging a fork would bring to the branch `into`. `digest` is a hash of exactly those changes. */
-const ForkReview = tagged('review', {
-  text: z.string(),
-  patch: LongText,
-  digest: z.string(),
-  into: z.string(),
-  empty: z.boolean(),
-});
+const workspaceAndAgent = {
+  workspace: Id,
+  agent: Id,
+  sandbox: SandboxWish.optional(),
+  /** The digest from the `code.found` that the operator has turned on for this workspace and agent. */
+  grantedCode: z.string().optional(),
+};
 
 export const runnerOrders = [
   order('warm', {
@@ -226,38 +223,6 @@ export const runnerOrders = [
   order('agent.end', {
     to: toRunner,
     about: "Ends the workspace's agent processes, and with them any turn.",
-    params: { workspace: Id },
-    results: [Done],
-  }),
-  order('export', {
-    to: toRunner,
-    about:
-      'Copies a file of the workspace into the spool. One that git ignores gives `ignored`, with its real path, unless the operator has `confirmed` that path.',
-    params: { workspace: Id, path: z.string(), confirmed: z.boolean().optional() },
-    results: [Text, tagged('ignored', { path: z.string() })],
-  }),
-  order('fork.open', {
-    to: toRunner,
-    about: 'Makes the worktree of the fork whose key is `workspace`.',
-    params: { workspace: Id },
-    results: [Done],
-  }),
-  order('fork.review', {
-    to: toRunner,
-    about: 'Says what merging the fork would bring.',
-    params: { workspace: Id },
-    results: [ForkReview],
-  }),
-  order('fork.settle', {
-    to: toRunner,
-    about:
-      'Merges the fork if `merge` has a commit message, or else confirms its discard with `done`. If the fork has changed since `digest`, it only gives a new `review`.',
-    params: { workspace: Id, digest: z.string(), merge: z.string().optional() },
-    results: [ForkReview, tagged('merged', { commit: z.string(), into: z.string() }), Done],
-  }),
-  order('fork.remove', {
-    to: toRunner,
-    about: "Removes an ended fork's worktree and branch.",
     params: { workspace: Id },
     results: [Done],
   }),

@@ -32,8 +32,8 @@ export interface Command {
 declare module '../../kernel/context.ts' {
   interface Module {
     commands?: Command[];
-    /** Returns text for `/status` to add in this chat. It may be empty. */
-    describeStatus?(gw: Gateway, message: Incoming): string;
+    /** Returns text for `/status` to add about a session, or with no session to the chat's overview. It may be empty. */
+    describeStatus?(gw: Gateway, message: Incoming, session?: Session): string;
     /** Returns a handler to run instead of `/close` for this session, or undefined to close it as usual. */
     closeInstead?(gw: Gateway, session: Session): CommandHandler | undefined;
   }

@@ -3,10 +3,9 @@ import type { Module } from '../../kernel/context.ts';
 import { retryCommand, steerCommand } from './continue.ts';
 import { newCommand } from './new.ts';
 import { queueCommand, unqueueChoice } from './queue.ts';
-import { statusCommand } from './status.ts';
 import { stopCommand } from './stop.ts';
 
 export const tasks: Module = {
-  commands: [newCommand, stopCommand, statusCommand, steerCommand, retryCommand, queueCommand],
+  commands: [newCommand, stopCommand, steerCommand, retryCommand, queueCommand],
   choices: [unqueueChoice],
 };

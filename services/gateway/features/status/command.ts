@@ -14,17 +14,17 @@ import { isRunning, sessionForCommand } from '../../core/runs/lookup.ts';
 import { isRunnerAcceptingRuns } from '../../core/runs/runner.ts';
 import { openRunsIn } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { taskTexts } from './texts.ts';
+import { statusTexts } from './texts.ts';
 
 const MAX_LISTED_SESSIONS = 5;
 
 function sessionLine(gw: Gateway, session: Session) {
   const sessionState = sessionStateOf(gw, session.id);
-  return md`${STATE_MARKS[sessionState]} ${raw(labelOf(session))}: ${taskTexts[gw.language].states[sessionState]}`;
+  return md`${STATE_MARKS[sessionState]} ${raw(labelOf(session))}: ${statusTexts[gw.language].states[sessionState]}`;
 }
 
 function statusOf(gw: Gateway, message: Incoming) {
-  const texts = taskTexts[gw.language];
+  const texts = statusTexts[gw.language];
   const session = sessionForCommand(gw, message);
   const workspace = session?.workspace ?? workspaceAt(gw, message);
   const openRuns = workspace ? openRunsIn(gw, workspace) : [];
@@ -40,7 +40,7 @@ function statusOf(gw: Gateway, message: Incoming) {
       isReadOnly(gw, message, message.sender.id) && texts.readOnlyLine,
       !isRunnerAcceptingRuns(gw) && texts.runnerAwayLine,
     ),
-    ...gw.modules.map((module) => module.describeStatus?.(gw, message)),
+    ...gw.modules.map((module) => module.describeStatus?.(gw, message, session)),
     newestSessions.length > 1 &&
       lines(texts.newestSessions, ...newestSessions.map((listedSession) => `- ${sessionLine(gw, listedSession)}`)),
   );

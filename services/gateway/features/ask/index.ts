@@ -1,0 +1,3 @@
+import type { Module } from '../../kernel/context.ts';
+
+export const ask: Module = {};

@@ -1,0 +1,3 @@
+export const sql = ``;
+
+export const events = {};

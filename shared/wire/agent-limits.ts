@@ -1,0 +1,3 @@
+export const agentLimitRequests = [] as const;
+
+export const agentLimitOrders = [] as const;

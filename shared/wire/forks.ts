@@ -1,0 +1,41 @@
+// The messages about forks.
+import * as z from 'zod/v4';
+import { Done, order } from './define.ts';
+import { Id, LongText, tagged } from './values.ts';
+
+/** The changes that merging a fork would bring to the branch `into`. `digest` is a hash of exactly those changes. */
+const ForkReview = tagged('review', {
+  text: z.string(),
+  patch: LongText,
+  digest: z.string(),
+  into: z.string(),
+  empty: z.boolean(),
+});
+
+export const forkOrders = [
+  order('fork.open', {
+    to: 'runner',
+    about: 'Makes the worktree of the fork whose key is `workspace`.',
+    params: { workspace: Id },
+    results: [Done],
+  }),
+  order('fork.review', {
+    to: 'runner',
+    about: 'Says what merging the fork would bring.',
+    params: { workspace: Id },
+    results: [ForkReview],
+  }),
+  order('fork.settle', {
+    to: 'runner',
+    about:
+      'Merges the fork if `merge` has a commit message, or else confirms its discard with `done`. If the fork has changed since `digest`, it only gives a new `review`.',
+    params: { workspace: Id, digest: z.string(), merge: z.string().optional() },
+    results: [ForkReview, tagged('merged', { commit: z.string(), into: z.string() }), Done],
+  }),
+  order('fork.remove', {
+    to: 'runner',
+    about: "Removes an ended fork's worktree and branch.",
+    params: { workspace: Id },
+    results: [Done],
+  }),
+];

@@ -1,0 +1,3 @@
+export const jobRequests = [] as const;
+
+export const jobOrders = [] as const;

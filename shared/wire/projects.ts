@@ -1,0 +1,3 @@
+export const projectRequests = [] as const;
+
+export const projectOrders = [] as const;

@@ -1,0 +1,3 @@
+export const statusRequests = [] as const;
+
+export const statusOrders = [] as const;
